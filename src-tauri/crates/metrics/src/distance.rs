@@ -1,0 +1,136 @@
+//! Edit distances as the benchmark defines them.
+
+use std::borrow::Cow;
+
+use rapidfuzz::distance::levenshtein;
+use serde::{Deserialize, Serialize};
+
+/// How far a prediction is from its label, in whole numbers so that sums of them are exact.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Distance {
+    pub char_edits: u32,
+    pub word_edits: u32,
+    /// Code points in the longer of the two normalised texts.
+    pub longer: u32,
+}
+
+impl Distance {
+    pub fn between(label: &str, prediction: &str) -> Self {
+        let (label, prediction) = (normalise(label), normalise(prediction));
+        let (ours, theirs): (Vec<char>, Vec<char>) = (label.chars().collect(), prediction.chars().collect());
+        Self {
+            char_edits: edits(&ours, &theirs),
+            word_edits: word_edits(&label, &prediction),
+            longer: ours.len().max(theirs.len()) as u32,
+        }
+    }
+
+    /// The normalised edit distance: 0 for equal texts, 1 for texts with nothing in common.
+    pub fn ned(self) -> f64 {
+        if self.longer == 0 { 0.0 } else { f64::from(self.char_edits) / f64::from(self.longer) }
+    }
+}
+
+/// The denominators of the character and word error rates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Size {
+    pub chars: u32,
+    pub words: u32,
+}
+
+impl Size {
+    pub fn of(label: &str) -> Self {
+        let label = normalise(label);
+        Self { chars: label.chars().count() as u32, words: words(&label).len() as u32 }
+    }
+}
+
+/// Line ends become LF and the ends are trimmed.
+pub fn normalise(text: &str) -> Cow<'_, str> {
+    // The reference trims with Python's `strip`, which also takes the four ASCII separators.
+    let text = text.trim_matches(|c: char| c.is_whitespace() || ('\x1c'..='\x1f').contains(&c));
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
+}
+
+/// Runs between white space. Chinese and Japanese have no spaces, so each of their characters is a word.
+pub fn words(text: &str) -> Vec<&str> {
+    let mut found = Vec::new();
+    for mut rest in text.split_whitespace() {
+        while let Some((at, c)) = rest.char_indices().find(|&(_, c)| is_unspaced(c)) {
+            found.extend([&rest[..at], &rest[at..at + c.len_utf8()]].into_iter().filter(|word| !word.is_empty()));
+            rest = &rest[at + c.len_utf8()..];
+        }
+        found.extend((!rest.is_empty()).then_some(rest));
+    }
+    found
+}
+
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{3001}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
+}
+
+fn word_edits(label: &str, prediction: &str) -> u32 {
+    let mut numbers = std::collections::HashMap::new();
+    let [ours, theirs] = [label, prediction].map(|text| {
+        let number = |word| {
+            let next = numbers.len() as u32;
+            *numbers.entry(word).or_insert(next)
+        };
+        words(text).into_iter().map(number).collect::<Vec<u32>>()
+    });
+    edits(&ours, &theirs)
+}
+
+fn edits<T: PartialEq + rapidfuzz::HashableChar + Copy>(ours: &[T], theirs: &[T]) -> u32 {
+    // Most predictions are close, and the hint lets the search start in a narrow band. The result is exact.
+    let close = levenshtein::Args::default().score_hint(31);
+    levenshtein::distance_with_args(ours.iter().copied(), theirs.iter().copied(), &close) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn ned_ignores_line_end_style_and_outer_space() {
+        assert_eq!(Distance::between(" a\r\nb\rc\n", "a\nb\nc\x1f").ned(), 0.0);
+        assert_eq!(Distance::between("", " \n").ned(), 0.0);
+        assert_eq!(Distance::between("abc", "").ned(), 1.0);
+    }
+
+    #[test]
+    fn ned_counts_code_points_over_the_longer_text() {
+        assert_eq!(Distance::between("配置🚀", "配置x!").ned(), 0.5);
+    }
+
+    #[test]
+    fn each_chinese_character_is_a_word() {
+        assert_eq!(words("let x配置y = 1;"), ["let", "x", "配", "置", "y", "=", "1;"]);
+        assert_eq!(Distance::between("读取 配置 file", "读取 配直 file").word_edits, 1);
+    }
+
+    #[test]
+    fn the_banded_search_equals_the_textbook_table() {
+        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        for _ in 0..200 {
+            let ours: Vec<char> = (0..rng.random_range(0..400)).map(|_| rng.random_range('a'..='f')).collect();
+            let noise = rng.random_range(0.0..0.6);
+            let mut theirs = Vec::new();
+            for &c in &ours {
+                let copies = if rng.random_bool(noise) { rng.random_range(0..3) } else { 1 };
+                theirs.extend((0..copies).map(|_| if rng.random_bool(noise / 2.0) { '配' } else { c }));
+            }
+            let mut row: Vec<u32> = (0..=theirs.len() as u32).collect();
+            for (i, a) in ours.iter().enumerate() {
+                let mut diagonal = std::mem::replace(&mut row[0], i as u32 + 1);
+                for (j, b) in theirs.iter().enumerate() {
+                    let best = (diagonal + u32::from(a != b)).min(row[j] + 1).min(row[j + 1] + 1);
+                    diagonal = std::mem::replace(&mut row[j + 1], best);
+                }
+            }
+            assert_eq!(edits(&ours, &theirs), row[theirs.len()]);
+        }
+    }
+}
