@@ -1,0 +1,5 @@
+export type * from "./bindings";
+export { call, CallError, imageUrl, toCallError } from "./call";
+export { mutate, write } from "./mutate";
+export { refresh, useJob } from "./pulse";
+export { operationOptions, prefetch, queryClient, useOperation } from "./queries";

@@ -1,0 +1,28 @@
+import { toastError } from "../components/toasts";
+import { trackWrite } from "../state/saves";
+import { call } from "./call";
+import type { OperationName, RequestOf, ResponseOf } from "./call";
+import { refresh } from "./pulse";
+
+/** Changes the workspace, and resolves once the screen shows it. Rejects with a `CallError`. */
+export async function write<Name extends OperationName>(
+  name: Name,
+  request: RequestOf<Name>,
+): Promise<ResponseOf<Name>> {
+  const response = await trackWrite(call(name, request));
+  await refresh();
+  return response;
+}
+
+/** Like `write`, but a failure is reported in a toast and resolves to undefined. */
+export async function mutate<Name extends OperationName>(
+  name: Name,
+  request: RequestOf<Name>,
+): Promise<ResponseOf<Name> | undefined> {
+  try {
+    return await write(name, request);
+  } catch (error) {
+    toastError(error);
+    return undefined;
+  }
+}

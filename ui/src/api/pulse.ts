@@ -1,0 +1,44 @@
+import { create } from "zustand";
+import type { Progress } from "./bindings";
+import { call } from "./call";
+import { rereadAll } from "./queries";
+
+const POLL_MS = 250;
+
+const useJobStore = create<{ job: Progress | null }>(() => ({ job: null }));
+let shownRevision: string | null = null;
+let rereads = 0;
+
+/** The progress of the running job, if there is one. */
+export function useJob(): Progress | null {
+  return useJobStore((state) => state.job);
+}
+
+async function show(revision: string | null): Promise<void> {
+  shownRevision = revision;
+  rereads += 1;
+  try {
+    await rereadAll();
+  } finally {
+    rereads -= 1;
+  }
+}
+
+/** Shows a change that this window has just made, without waiting for the next poll. */
+export async function refresh(): Promise<void> {
+  const pulse = await call("pulse", null).catch(() => null);
+  await show(pulse?.revision ?? null);
+}
+
+async function poll(): Promise<void> {
+  const { revision, job } = await call("pulse", null);
+  useJobStore.setState({ job });
+  // Let a reread finish first, or a steady stream of changes would starve the slow queries.
+  if (revision !== shownRevision && rereads === 0) void show(revision);
+}
+
+/** Follows jobs, and changes made from outside the window, for as long as it is open. */
+export function watchPulse(): void {
+  const again = () => void setTimeout(watchPulse, POLL_MS);
+  poll().then(again, again);
+}

@@ -1,0 +1,104 @@
+import { Check, ChevronDown } from "lucide-react";
+import type { LucideIcon } from "lucide-react";
+import { DropdownMenu } from "radix-ui";
+import type { ComponentProps, ReactElement, ReactNode } from "react";
+import { Button } from "./Button";
+import { classes } from "./classes";
+
+interface MenuProps extends Pick<DropdownMenu.DropdownMenuProps, "open" | "onOpenChange"> {
+  trigger: ReactElement;
+  align?: "start" | "end";
+  children: ReactNode;
+}
+
+export function Menu({ trigger, align = "start", children, ...root }: MenuProps) {
+  return (
+    <DropdownMenu.Root modal={false} {...root}>
+      <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content className="menu" align={align} sideOffset={4} collisionPadding={8}>
+          {children}
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  );
+}
+
+export function MenuItem({
+  icon: Icon,
+  children,
+  ...rest
+}: ComponentProps<typeof DropdownMenu.Item> & { icon?: LucideIcon }) {
+  return (
+    <DropdownMenu.Item className="menu-item" {...rest}>
+      {Icon && <Icon size={14} aria-hidden />}
+      {children}
+    </DropdownMenu.Item>
+  );
+}
+
+export function MenuSeparator() {
+  return <DropdownMenu.Separator className="menu-separator" />;
+}
+
+export function MenuTick() {
+  return (
+    <span className="menu-tick">
+      <DropdownMenu.ItemIndicator asChild>
+        <Check size={14} aria-hidden />
+      </DropdownMenu.ItemIndicator>
+    </span>
+  );
+}
+
+export interface Option<Value extends string = string> {
+  value: Value;
+  label: ReactNode;
+}
+
+interface SelectProps<Value extends string> extends Pick<MenuProps, "open" | "onOpenChange"> {
+  /** The accessible name, and what shows while no option is chosen. */
+  label: string;
+  value: Value | null;
+  options: readonly Option<Value>[];
+  onChange: (value: Value) => void;
+  small?: boolean;
+  variant?: "default" | "ghost";
+  disabled?: boolean;
+  className?: string;
+}
+
+/** Built on a menu, because a closed select would change its value on a one-letter shortcut. */
+export function Select<Value extends string>({
+  label,
+  value,
+  options,
+  onChange,
+  open,
+  onOpenChange,
+  className,
+  ...button
+}: SelectProps<Value>) {
+  const chosen = options.find((option) => option.value === value);
+  const trigger = (
+    <Button aria-label={label} className={classes("select", className)} {...button}>
+      <span className="truncate">{chosen?.label ?? (value || label)}</span>
+      <ChevronDown size={13} aria-hidden />
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger} open={open} onOpenChange={onOpenChange}>
+      <DropdownMenu.RadioGroup
+        value={value ?? undefined}
+        onValueChange={(picked) => onChange(picked as Value)}
+      >
+        {options.map((option) => (
+          <DropdownMenu.RadioItem key={option.value} value={option.value} className="menu-item">
+            {value !== null && <MenuTick />}
+            {option.label}
+          </DropdownMenu.RadioItem>
+        ))}
+      </DropdownMenu.RadioGroup>
+    </Menu>
+  );
+}

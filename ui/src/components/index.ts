@@ -1,0 +1,13 @@
+export { Badge, StatusMark } from "./Badge";
+export type { Tone } from "./Badge";
+export { Button, IconButton } from "./Button";
+export { classes } from "./classes";
+export { Dialog } from "./Dialog";
+export { Empty, Failure, Loading } from "./Empty";
+export { Kbd } from "./Kbd";
+export { Menu, MenuItem, MenuSeparator, Select } from "./Menu";
+export type { Option } from "./Menu";
+export { Popover } from "./Popover";
+export { Segmented } from "./Segmented";
+export { toast, toastError } from "./toasts";
+export { Tooltip } from "./Tooltip";

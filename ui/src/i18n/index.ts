@@ -1,0 +1,3 @@
+export * from "./format";
+export * from "./language";
+export * from "./strings";

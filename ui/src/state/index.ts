@@ -1,0 +1,5 @@
+export { useLayout } from "./layout";
+export * from "./navigation";
+export { useOverview } from "./overview";
+export * from "./saves";
+export { setPreferences, useSession } from "./session";

@@ -1,0 +1,53 @@
+import { create } from "zustand";
+import type { Filter, Place, Query } from "../api/bindings";
+
+export const SCREENS = ["review", "samples", "leaderboard", "runs", "export"] as const;
+export type Screen = (typeof SCREENS)[number];
+
+interface Navigation {
+  screen: Screen;
+  reviewQuery: Query;
+  /** Null means the top of the queue. */
+  reviewSample: string | null;
+  samplesQuery: Query;
+}
+
+const START: Navigation = {
+  screen: "review",
+  reviewQuery: { queue: "all" },
+  reviewSample: null,
+  samplesQuery: {},
+};
+
+export const useNavigation = create<Navigation>(() => START);
+
+/** Starts over for a newly opened workspace, at the place where it was left. */
+export function resetNavigation(place: Place | null): void {
+  useNavigation.setState(
+    place ? { ...START, reviewQuery: place.query, reviewSample: place.sample } : START,
+  );
+}
+
+export function showScreen(screen: Screen): void {
+  useNavigation.setState({ screen });
+}
+
+export function openReview(query: Query, sample?: string): void {
+  useNavigation.setState({ screen: "review", reviewQuery: query, reviewSample: sample ?? null });
+}
+
+export function setReviewQuery(reviewQuery: Query): void {
+  useNavigation.setState({ reviewQuery });
+}
+
+export function setReviewSample(reviewSample: string | null): void {
+  useNavigation.setState({ reviewSample });
+}
+
+export function openSamples(filter: Filter): void {
+  useNavigation.setState({ screen: "samples", samplesQuery: { filter } });
+}
+
+export function setSamplesQuery(samplesQuery: Query): void {
+  useNavigation.setState({ samplesQuery });
+}

@@ -1,0 +1,11 @@
+import { createContext, useContext } from "react";
+import type { Overview } from "../api/bindings";
+
+export const OverviewContext = createContext<Overview | null>(null);
+
+/** The open workspace's scheme, runs and counts. Screens are drawn only once it has loaded. */
+export function useOverview(): Overview {
+  const overview = useContext(OverviewContext);
+  if (!overview) throw new Error("useOverview needs an open workspace");
+  return overview;
+}

@@ -1,0 +1,41 @@
+import { create } from "zustand";
+
+export type SaveStatus = "saved" | "saving" | "failed";
+
+export interface PendingSave {
+  status: "saving" | "failed";
+  /** Saves now. Rejects if the text is still not stored. */
+  flush: () => Promise<unknown>;
+}
+
+const useSaves = create<{ pending: ReadonlyMap<unknown, PendingSave> }>(() => ({
+  pending: new Map(),
+}));
+
+/** Says that `owner` holds work that is not stored yet, or with null that it no longer does. */
+export function setPendingSave(owner: unknown, save: PendingSave | null): void {
+  const pending = new Map(useSaves.getState().pending);
+  if (save) pending.set(owner, save);
+  else pending.delete(owner);
+  useSaves.setState({ pending });
+}
+
+/** Counts a write as pending until it settles. Reporting its failure is left to the caller. */
+export function trackWrite<Result>(write: Promise<Result>): Promise<Result> {
+  setPendingSave(write, { status: "saving", flush: () => Promise.allSettled([write]) });
+  return write.finally(() => setPendingSave(write, null));
+}
+
+/** Stores everything that has been typed. Resolves to false if some of it could not be. */
+export async function flushPendingSaves(): Promise<boolean> {
+  const saves = [...useSaves.getState().pending.values()];
+  const results = await Promise.allSettled(saves.map((save) => save.flush()));
+  return results.every((result) => result.status === "fulfilled");
+}
+
+export function useSaveStatus(): SaveStatus {
+  return useSaves(({ pending }) => {
+    if (pending.size === 0) return "saved";
+    return [...pending.values()].some((save) => save.status === "failed") ? "failed" : "saving";
+  });
+}

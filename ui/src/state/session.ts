@@ -1,0 +1,20 @@
+import { create } from "zustand";
+import type { PreferenceChange, SessionState } from "../api/bindings";
+import { call } from "../api/call";
+
+export const useSession = create<SessionState>(() => ({
+  workspace: null,
+  problem: null,
+  preferences: { author: "", language: "system", theme: "system", layout: {} },
+  recent: [],
+}));
+
+let lastWrite: Promise<unknown> = Promise.resolve();
+
+/** Applies at once. Writes go one at a time, so an older one never lands on a newer. */
+export async function setPreferences(change: PreferenceChange): Promise<void> {
+  useSession.setState(({ preferences }) => ({ preferences: { ...preferences, ...change } }));
+  const send = () => call("set_preferences", change);
+  lastWrite = lastWrite.then(send, send);
+  await lastWrite;
+}
