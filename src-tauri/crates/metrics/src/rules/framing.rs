@@ -1,0 +1,172 @@
+//! What a model says around its transcription, or instead of it.
+
+use super::grams::Grams;
+use super::ink::Ink;
+
+const REFUSALS: &[&str] = &[
+    "i'm sorry",
+    "i am sorry",
+    "sorry, i",
+    "sorry, but",
+    "i apologize",
+    "i cannot",
+    "i can't",
+    "i can not",
+    "i couldn't",
+    "i could not",
+    "i'm unable",
+    "i am unable",
+    "i'm not able",
+    "i am not able",
+    "i don't see",
+    "unable to transcribe",
+    "unable to recognize",
+    "no text",
+    "no readable text",
+    "no legible text",
+    "too blurry",
+    "抱歉",
+    "对不起",
+    "我无法",
+    "我不能",
+    "无法识别",
+    "无法辨认",
+    "未识别到",
+    "未检测到文",
+    "没有文字",
+    "看不清",
+];
+const EXPLANATIONS: &[&str] = &[
+    "here is ",
+    "here's ",
+    "here are ",
+    "below is ",
+    "the image ",
+    "this image ",
+    "the screenshot ",
+    "this screenshot ",
+    "the picture ",
+    "the text in ",
+    "the text reads",
+    "this code ",
+    "the code above",
+    "the code defines",
+    "the code shows",
+    "this snippet",
+    "transcription:",
+    "extracted text",
+    "explanation:",
+    "let me know",
+    "hope this helps",
+    "please note",
+    "以下是",
+    "下面是",
+    "内容如下",
+    "结果如下",
+    "文字如下",
+    "代码如下",
+    "识别结果",
+    "图片中",
+    "图中",
+    "截图中",
+    "这张图",
+    "该图",
+    "这段代码",
+    "该代码",
+    "上述代码",
+    "如需",
+    "希望对你",
+    "希望对您",
+];
+const WRAPPING_TAGS: &[&str] = &["code", "pre", "text", "ocr", "output", "result", "answer", "transcription"];
+/// A longer reply has done more than refuse.
+const LONGEST_REFUSAL: usize = 600;
+
+#[derive(Default)]
+pub struct Framing {
+    pub wrapped: bool,
+    pub explained: bool,
+    pub refused: bool,
+}
+
+/// Takes the framing off a prediction. Nothing that the label also holds counts as framing.
+pub fn strip(label: &str, label_ink: &Ink, prediction: &str) -> (Framing, String) {
+    let mut framing = Framing::default();
+    let spoken = fold(prediction);
+    let label_spoken: String = fold(label).split_whitespace().collect();
+    let foreign = |cues: &[&'static str]| -> Vec<&'static str> {
+        let in_label = |cue: &str| label_spoken.contains(&cue.replace(' ', ""));
+        cues.iter().copied().filter(|cue| says(&spoken, cue) && !in_label(cue)).collect()
+    };
+    let grams = std::cell::LazyCell::new(|| Grams::of(&label_ink.chars, 4));
+    let from_label = |text: &str| grams.share_of(&Ink::of(text).chars);
+
+    let refusals = foreign(REFUSALS);
+    if !refusals.is_empty() && prediction.chars().count() <= LONGEST_REFUSAL && from_label(prediction) < 25 {
+        // Saying that a blank image has no text is right, though it is not a transcription.
+        (framing.refused, framing.explained) = (label_ink.len() > 0, label_ink.len() == 0);
+        return (framing, String::new());
+    }
+
+    let cues = [refusals, foreign(EXPLANATIONS)].concat();
+    let mut lines = Vec::new();
+    for (line, spoken) in prediction.split('\n').zip(spoken.split('\n')) {
+        if !cues.iter().any(|cue| says(spoken, cue)) {
+            lines.push(line);
+            continue;
+        }
+        // The transcription may follow on the same line.
+        let (remark, rest) = line.split_once([':', '：']).unwrap_or((line, ""));
+        if from_label(rest) >= 50 && from_label(remark) < 50 {
+            framing.explained = true;
+            lines.push(rest.trim_start());
+        } else if from_label(line) < 50 {
+            framing.explained = true;
+        } else {
+            lines.push(line);
+        }
+    }
+    framing.wrapped = unwrap(&mut lines, label);
+    (framing, lines.join("\n"))
+}
+
+fn fold(text: &str) -> String {
+    text.to_ascii_lowercase().replace('’', "'")
+}
+
+/// Whether the cue occurs, and not as the end of a longer word.
+fn says(spoken: &str, cue: &str) -> bool {
+    let starts_word = |at: usize| !cue.is_ascii() || !spoken[..at].ends_with(|c: char| c.is_ascii_alphanumeric());
+    spoken.contains(cue) && spoken.match_indices(cue).any(|(at, _)| starts_word(at))
+}
+
+/// Removes the fences and tags that the label has no counterpart for, outermost first.
+fn unwrap(lines: &mut Vec<&str>, label: &str) -> bool {
+    let mut marks: Vec<usize> = (0..lines.len()).filter(|&at| is_wrapping(lines[at])).collect();
+    let surplus = marks.len().saturating_sub(label.split('\n').filter(|line| is_wrapping(line)).count());
+    let opens = marks.first().is_some_and(|&first| lines[..first].iter().all(|line| line.trim().is_empty()));
+    let leading = if opens { surplus.div_ceil(2) } else { surplus / 2 };
+    marks.drain(leading..marks.len() - (surplus - leading));
+    let mut numbers = 0..;
+    lines.retain(|_| numbers.next().is_some_and(|at| marks.binary_search(&at).is_err()));
+
+    // A short reply may be wrapped within its one line.
+    let mut filled = lines.iter_mut().filter(|line| !line.trim().is_empty());
+    if let (Some(line), None) = (filled.next(), filled.next())
+        && !label.contains('`')
+        && line.trim().starts_with('`')
+        && line.trim().ends_with('`')
+    {
+        *line = line.trim().trim_matches('`');
+        return true;
+    }
+    surplus > 0
+}
+
+fn is_wrapping(line: &str) -> bool {
+    let line = line.trim();
+    let language = line.trim_start_matches('`');
+    let fence = line.starts_with("```") && language.trim().chars().all(|c| c.is_alphanumeric() || "+#-_".contains(c));
+    let tag = line.strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
+    fence || tag.is_some_and(|name| WRAPPING_TAGS.contains(&name.trim_start_matches('/')))
+}
