@@ -1,6 +1,7 @@
 //! Puts a prediction's lines back in the label's order, so that a moved line is neither missing nor invented.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::grams::{Grams, percent};
@@ -26,7 +27,7 @@ pub struct Reading {
 struct Placement {
     line: Range<usize>,
     start: usize,
-    /// The percentage of the line's runs that are there.
+    /// The percentage of the line that is there.
     likeness: usize,
 }
 
@@ -90,16 +91,20 @@ fn read(label: &Ink, ink: Ink) -> Reading {
     Reading { ink, changes, moved_lines: 0 }
 }
 
-/// Lines that aligned cleanly stay where they are. The rest are looked for in what is left, best match first.
+/// Lines that aligned well stay where they are. The rest are looked for in what is left, best match first.
 fn place_lines(label: &Ink, plain: &Reading) -> Vec<Placement> {
-    let counterparts = plain.counterparts(label);
-    let mut taken = vec![false; plain.ink.len()];
+    let (counterparts, read) = (plain.counterparts(label), &plain.ink.chars);
+    let read_lines: HashSet<&[char]> = plain.ink.by_line(0..read.len()).map(|line| &read[line]).collect();
+    let mut taken = vec![false; read.len()];
     let (mut placed, mut unsettled, mut expected) = (Vec::new(), Vec::new(), 0);
     for line in label.by_line(0..label.len()) {
         expected = counterparts[line.clone()].iter().flatten().next().copied().unwrap_or(expected);
-        if plain.ink.chars[expected..].starts_with(&label.chars[line.clone()]) && !taken[expected] {
-            taken[expected..expected + line.len()].fill(true);
-            placed.push(Placement { line, start: expected, likeness: 100 });
+        let (chars, extent) = (&label.chars[line.clone()], expected..(expected + line.len()).min(read.len()));
+        let likeness = percent(chars.iter().zip(&read[extent.clone()]).filter(|(a, b)| a == b).count(), chars.len());
+        // Lines that differ in one digit align well even when swapped, but then each has an exact copy.
+        if (likeness == 100 || (likeness >= 85 && !read_lines.contains(chars))) && !taken[expected] {
+            taken[extent].fill(true);
+            placed.push(Placement { line, start: expected, likeness });
         } else {
             unsettled.push((line, expected));
         }

@@ -89,15 +89,14 @@ fn misreadings(all: &[Misreading]) -> Option<Clause> {
         ("", _) => (format!("{read} added"), format!("多出 {read}")),
         _ => (format!("{wanted} as {read}"), format!("{wanted} 识别为 {read}")),
     };
-    let (noun, chinese_noun) = match all.iter().all(|one| one.kind == example.kind).then_some(example.kind) {
-        Some(Kind::Symbol) => ("symbol", "符号"),
-        Some(Kind::Word) => ("word", "文字"),
-        Some(Kind::Number) | None => ("place", ""),
+    let count = all.len();
+    let (how_many, chinese_noun) = match all.iter().all(|one| one.kind == example.kind).then_some(example.kind) {
+        Some(Kind::Symbol) => (format!("{} misread", counted(count, "symbol")), "符号"),
+        Some(Kind::Word) => (format!("{} in words", counted(count, "misreading")), "文字"),
+        Some(Kind::Number) => (format!("{} in numbers or paths", counted(count, "misreading")), "数字或路径"),
+        None => (counted(count, "misreading"), ""),
     };
-    Some((
-        format!("{} misread ({english})", counted(all.len(), noun)),
-        format!("{} 处{chinese_noun}识别错误（{chinese}）", all.len()),
-    ))
+    Some((format!("{how_many} ({english})"), format!("{count} 处{chinese_noun}识别错误（{chinese}）")))
 }
 
 fn quoted(text: &str) -> String {
