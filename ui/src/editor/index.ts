@@ -1,0 +1,8 @@
+export { draftOf, flushDraftsOf, storedText, useDraft } from "./drafts";
+export type { TextField } from "./drafts";
+export { focusField } from "./focusField";
+export { InlineLabelEditor } from "./InlineLabelEditor";
+export { LabelEditor } from "./LabelEditor";
+export { NoteField, SavingInput } from "./SavingField";
+export type { Span } from "./spans";
+export { VisibleText } from "./VisibleText";
