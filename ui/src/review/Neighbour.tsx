@@ -1,0 +1,30 @@
+import { imageUrl, useOperation } from "../api";
+import { useDiff } from "./diff/useDiff";
+import { useRunView } from "./runs/useRunView";
+
+function LoadedDiff({ label, prediction }: { label: string; prediction: string }) {
+  useDiff(label, prediction);
+  return null;
+}
+
+/** Keeps what a nearby sample will show loaded, so that moving to it is instant. */
+export function Neighbour({ id }: { id: string }) {
+  const sample = useOperation("sample", { id }).data;
+  const { runs, isOpen } = useRunView();
+  if (!sample) return null;
+  return (
+    <>
+      {sample.image.state === "ok" && (
+        <img hidden alt="" src={imageUrl(id, sample.image.version)} />
+      )}
+      {runs.filter(isOpen).map((run) => {
+        const prediction = sample.runs[run]?.prediction ?? null;
+        return (
+          prediction !== null && (
+            <LoadedDiff key={run} label={sample.label ?? ""} prediction={prediction} />
+          )
+        );
+      })}
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import { Failure, Loading, toast } from "../components";
+import { useText } from "../i18n";
+import { Neighbour } from "./Neighbour";
+import { EmptyQueue } from "./queue/EmptyQueue";
+import { QueuePane } from "./queue/QueuePane";
+import { strings } from "./queue/strings";
+import { useQueue, type ReviewQueue } from "./queue/useQueue";
+import { Split } from "./Split";
+import { StatusStrip } from "./StatusStrip";
+import { Workbench } from "./Workbench";
+import "./review.css";
+
+const NEIGHBOURS = [1, 2, -1];
+
+function CurrentSample({
+  queue: { query, current, index, ready, error, retry, goTo },
+}: {
+  queue: ReviewQueue;
+}) {
+  const text = useText(strings);
+  if (error && !ready) return <Failure error={error} onRetry={retry} />;
+  if (current === null) return ready ? <EmptyQueue query={query} /> : <Loading />;
+  return <Workbench id={current} onAdvance={() => goTo(index + 1) || toast(text.end)} />;
+}
+
+export function ReviewScreen() {
+  const queue = useQueue();
+  const neighbours = NEIGHBOURS.flatMap((step) => queue.entries[queue.index + step]?.id ?? []);
+  return (
+    <div className="review">
+      <Split name="queue" share={17} least={[170, 560]}>
+        <QueuePane queue={queue} />
+        <CurrentSample queue={queue} />
+      </Split>
+      <StatusStrip />
+      {neighbours.map((id) => (
+        <Neighbour key={id} id={id} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+import { Check, ClockAlert, GitMerge, TriangleAlert } from "lucide-react";
+import { useOperation, type Board, type RunScore } from "../api";
+import { Button, classes } from "../components";
+import { common, formatChange, judgeName, useText } from "../i18n";
+import { flushPendingSaves, openReview, showScreen, useOverview, useSaveStatus } from "../state";
+import { strings } from "./strings";
+
+function Standing({ board: { metric }, run }: { board: Board; run: RunScore }) {
+  const text = useText(strings);
+  const digits = metric ? 3 : 2;
+  const change = formatChange(run.change ?? 0, digits);
+  const lowerIsBetter = metric !== null && metric !== "exact";
+  const better = (run.change ?? 0) < 0 === lowerIsBetter;
+  return (
+    <span className="standing" data-standing={run.run_name}>
+      <span className="muted">
+        {run.tied && run.rank !== null && "="}
+        {run.rank ?? "–"}
+      </span>
+      {run.run_name}
+      <b>{run.score.toFixed(digits)}</b>
+      {change && (
+        <span className={better ? "good" : "bad"} title={text.sinceImport}>
+          {change}
+        </span>
+      )}
+    </span>
+  );
+}
+
+function SaveStatus() {
+  const status = useSaveStatus();
+  const { saveStatuses, retry } = useText(common);
+  return (
+    <span
+      className={classes("save-status", status === "failed" ? "bad" : "muted")}
+      data-save={status}
+    >
+      {status === "saved" && <Check size={13} aria-hidden />}
+      {status === "failed" && <TriangleAlert size={13} aria-hidden />}
+      {saveStatuses[status]}
+      {status === "failed" && (
+        <Button small onClick={() => void flushPendingSaves()}>
+          {retry}
+        </Button>
+      )}
+    </span>
+  );
+}
+
+/** The live leaderboard, what is waiting for a person, and whether the work is saved. */
+export function StatusStrip() {
+  const text = useText(strings);
+  const { updating, counts } = useOverview();
+  const boards = useOperation("scores", {}).data?.boards ?? [];
+  const stale = boards
+    .flatMap((board) => board.runs)
+    .reduce((sum, run) => sum + run.stale_verdicts, 0);
+  return (
+    <footer className="status-strip">
+      <div className="standings" role="group" aria-label={text.leaderboard}>
+        {boards.map((board, index) => (
+          <button
+            key={index}
+            type="button"
+            title={[board.prompt_group, board.judge && judgeName(board.judge)]
+              .filter(Boolean)
+              .join(" · ")}
+            onClick={() => showScreen("leaderboard")}
+          >
+            {board.metric && <span className="muted">{text.metrics[board.metric]}</span>}
+            {board.runs.map((run) => (
+              <Standing key={run.run_name} board={board} run={run} />
+            ))}
+          </button>
+        ))}
+      </div>
+      {updating > 0 && <span className="muted">{text.updating}</span>}
+      {counts.conflicts > 0 && (
+        <Button
+          small
+          variant="ghost"
+          icon={GitMerge}
+          className="warn"
+          onClick={() => openReview({ queue: "conflicts" })}
+        >
+          {text.conflicts(counts.conflicts)}
+        </Button>
+      )}
+      {stale > 0 && (
+        <Button
+          small
+          variant="ghost"
+          icon={ClockAlert}
+          className="warn"
+          onClick={() => openReview({ queue: "stale" })}
+        >
+          {text.stale(stale)}
+        </Button>
+      )}
+      <SaveStatus />
+    </footer>
+  );
+}

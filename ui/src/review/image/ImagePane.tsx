@@ -1,0 +1,153 @@
+import { Contrast, ImageOff, RotateCw, Scan, ZoomIn, ZoomOut } from "lucide-react";
+import { useRef, useState, type PointerEvent, type WheelEvent } from "react";
+import { imageUrl, type ImageInfo, type SampleView } from "../../api";
+import { classes, Empty } from "../../components";
+import { useText } from "../../i18n";
+import { useLayout } from "../../state";
+import { CommandButton } from "../CommandButton";
+import { useReviewCommands } from "../keys";
+import { strings } from "./strings";
+import { useViewport } from "./useViewport";
+import type { Point } from "./viewport";
+import "./image.css";
+
+const ZOOM_STEP = 1.4;
+const WHEEL_PIXELS_PER_DOUBLING = 300;
+/** From here up, smoothing would blur the strokes that are being checked. */
+const CRISP_FROM_SCALE = 2;
+const PAN_STEPS: Record<string, Point> = {
+  "Shift+ArrowLeft": { x: 100, y: 0 },
+  "Shift+ArrowRight": { x: -100, y: 0 },
+  "Shift+ArrowUp": { x: 0, y: 100 },
+  "Shift+ArrowDown": { x: 0, y: -100 },
+};
+
+export function ImagePane({ sample: { id, image } }: { sample: SampleView }) {
+  const text = useText(strings);
+  const [unreadable, setUnreadable] = useState<ImageInfo | null>(null);
+  const url = imageUrl(id, image.version);
+  const state = image.state === "ok" && unreadable === image ? "broken" : image.state;
+  return (
+    <section className="pane image-pane" aria-label={text.image} data-image={state}>
+      {state === "ok" ? (
+        <ImageViewer key={url} url={url} image={image} onError={() => setUnreadable(image)} />
+      ) : (
+        <Empty
+          icon={ImageOff}
+          title={text[state]}
+          hint={<span className="mono">{image.path}</span>}
+        />
+      )}
+    </section>
+  );
+}
+
+function ImageViewer({
+  url,
+  image,
+  onError,
+}: {
+  url: string;
+  image: ImageInfo;
+  onError: () => void;
+}) {
+  const text = useText(strings);
+  const frame = useRef<HTMLDivElement>(null);
+  const dragged = useRef<Point>(null);
+  const [inverted, setInverted] = useLayout("review.inverted", false);
+  const { x, y, scale, shown, quarterTurns, zoom, pan, fit, actualSize, rotate } = useViewport(
+    image,
+    frame,
+  );
+  const zoomIn = () => zoom(ZOOM_STEP);
+  const zoomOut = () => zoom(1 / ZOOM_STEP);
+  const invert = () => setInverted(!inverted);
+
+  useReviewCommands("image", {
+    zoomIn,
+    zoomOut,
+    fit,
+    actualSize,
+    rotate,
+    invert,
+    pan: {
+      run: (key = "") => pan(PAN_STEPS[key] ?? { x: 0, y: 0 }),
+      keysLabel: "Shift+←↑↓→",
+      palette: false,
+    },
+  });
+
+  function onWheel({ currentTarget, clientX, clientY, deltaX, deltaY, shiftKey }: WheelEvent) {
+    // Some systems turn the wheel sideways while Shift is held.
+    if (shiftKey) return pan({ x: 0, y: -(deltaY || deltaX) });
+    const { left, top } = currentTarget.getBoundingClientRect();
+    zoom(2 ** (-deltaY / WHEEL_PIXELS_PER_DOUBLING), { x: clientX - left, y: clientY - top });
+  }
+
+  function onPointerDown(event: PointerEvent) {
+    if (event.button !== 0) return;
+    event.currentTarget.setPointerCapture(event.pointerId);
+    dragged.current = { x: event.clientX, y: event.clientY };
+  }
+
+  function onPointerMove({ clientX, clientY }: PointerEvent) {
+    if (!dragged.current) return;
+    pan({ x: clientX - dragged.current.x, y: clientY - dragged.current.y });
+    dragged.current = { x: clientX, y: clientY };
+  }
+
+  const [width, height] = [image.width * scale, image.height * scale];
+  return (
+    <>
+      <header className="pane-bar">
+        <h3>{text.image}</h3>
+        <span className="muted truncate" title={`${image.path}\n${text.hint}`}>
+          {image.width} × {image.height}
+        </span>
+        <span className="spacer" />
+        <CommandButton command="zoomOut" icon={ZoomOut} onClick={zoomOut} />
+        <CommandButton
+          command="actualSize"
+          variant="ghost"
+          className="image-scale"
+          onClick={actualSize}
+        >
+          {Math.round(scale * 100)}%
+        </CommandButton>
+        <CommandButton command="zoomIn" icon={ZoomIn} onClick={zoomIn} />
+        <CommandButton command="fit" icon={Scan} onClick={fit} />
+        <CommandButton command="rotate" icon={RotateCw} onClick={rotate} />
+        <CommandButton command="invert" icon={Contrast} aria-pressed={inverted} onClick={invert} />
+      </header>
+      <div
+        ref={frame}
+        className="image-frame"
+        onWheel={onWheel}
+        onPointerDown={onPointerDown}
+        onPointerMove={onPointerMove}
+        onPointerUp={() => (dragged.current = null)}
+        onPointerCancel={() => (dragged.current = null)}
+        onDoubleClick={fit}
+      >
+        <img
+          src={url}
+          alt={image.path}
+          draggable={false}
+          onError={onError}
+          className={classes(
+            scale >= CRISP_FROM_SCALE && "image-crisp",
+            inverted && "image-inverted",
+          )}
+          style={{
+            width,
+            height,
+            // It turns about its centre, so its box is centred on the place of the turned image.
+            left: Math.round(x + (shown.width * scale - width) / 2),
+            top: Math.round(y + (shown.height * scale - height) / 2),
+            transform: quarterTurns ? `rotate(${quarterTurns * 90}deg)` : undefined,
+          }}
+        />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,16 @@
+import { defineStrings } from "../../i18n";
+
+export const strings = defineStrings({
+  en: {
+    image: "Image",
+    missing: "The image is missing",
+    broken: "The image cannot be read",
+    hint: "Wheel zooms · drag or Shift+wheel moves",
+  },
+  zh: {
+    image: "图片",
+    missing: "找不到图片",
+    broken: "图片无法读取",
+    hint: "滚轮缩放 · 拖动或 Shift+滚轮平移",
+  },
+});

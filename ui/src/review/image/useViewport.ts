@@ -1,0 +1,54 @@
+import { useLayoutEffect, useState, type RefObject } from "react";
+import {
+  confine,
+  fitToRead,
+  fitWhole,
+  turned,
+  zoomAt,
+  type Point,
+  type Size,
+  type Viewport,
+} from "./viewport";
+
+/** A fit is kept as a rule, so that it follows the pane's size until the person zooms or pans. */
+type View = { quarterTurns: number; placement: Viewport | typeof fitWhole };
+
+function useSize(element: RefObject<HTMLElement | null>): Size {
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const target = element.current;
+    if (!target) return;
+    const measure = () => setSize({ width: target.clientWidth, height: target.clientHeight });
+    const observer = new ResizeObserver(measure);
+    observer.observe(target);
+    measure();
+    return () => observer.disconnect();
+  }, [element]);
+  return size;
+}
+
+export function useViewport(image: Size, element: RefObject<HTMLElement | null>) {
+  const frame = useSize(element);
+  const [view, setView] = useState<View>({ quarterTurns: 0, placement: fitToRead });
+  const shown = turned(image, view.quarterTurns);
+  const resolve = ({ placement }: View) =>
+    typeof placement === "function" ? placement(shown, frame) : confine(placement, shown, frame);
+  const move = (change: (viewport: Viewport) => Viewport) =>
+    setView((now) => ({ ...now, placement: change(resolve(now)) }));
+  const centre = { x: frame.width / 2, y: frame.height / 2 };
+
+  return {
+    ...resolve(view),
+    shown,
+    quarterTurns: view.quarterTurns,
+    zoom: (factor: number, at: Point = centre) =>
+      move((now) => zoomAt(now, now.scale * factor, at)),
+    actualSize: () => move((now) => zoomAt(now, 1, centre)),
+    pan: (by: Point) => move((now) => ({ ...now, x: now.x + by.x, y: now.y + by.y })),
+    /** A second fit goes from the whole of a tall image to its width. */
+    fit: () =>
+      setView((now) => ({ ...now, placement: now.placement === fitWhole ? fitToRead : fitWhole })),
+    rotate: () =>
+      setView((now) => ({ quarterTurns: (now.quarterTurns + 1) % 4, placement: fitToRead })),
+  };
+}

@@ -1,0 +1,60 @@
+// Where an image sits in its frame. `x` and `y` are its top left corner as shown, after rotation.
+
+export type Size = { width: number; height: number };
+export type Point = { x: number; y: number };
+export type Viewport = Point & { scale: number };
+
+const MARGIN = 8;
+const LARGEST_FIT = 4;
+const [SMALLEST_SCALE, LARGEST_SCALE] = [0.02, 32];
+/** An image counts as very tall when fitting it whole would leave it this much of its fit to width. */
+const TALL_RATIO = 0.5;
+
+const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
+
+export const turned = (size: Size, quarterTurns: number): Size =>
+  quarterTurns % 2 ? { width: size.height, height: size.width } : size;
+
+/** Centres the image along an axis where it fits, and otherwise keeps it covering the frame. */
+export function confine({ x, y, scale }: Viewport, image: Size, frame: Size): Viewport {
+  const along = (offset: number, length: number, room: number) =>
+    length + 2 * MARGIN <= room
+      ? (room - length) / 2
+      : clamp(offset, room - length - MARGIN, MARGIN);
+  return {
+    scale,
+    x: along(x, image.width * scale, frame.width),
+    y: along(y, image.height * scale, frame.height),
+  };
+}
+
+function scalesToFit(image: Size, frame: Size) {
+  const toWidth = clamp((frame.width - 2 * MARGIN) / image.width, SMALLEST_SCALE, LARGEST_FIT);
+  return {
+    toWidth,
+    whole: clamp((frame.height - 2 * MARGIN) / image.height, SMALLEST_SCALE, toWidth),
+  };
+}
+
+export function fitWhole(image: Size, frame: Size): Viewport {
+  return confine({ x: 0, y: 0, scale: scalesToFit(image, frame).whole }, image, frame);
+}
+
+/** Like `fitWhole`, but a very tall image fills the width and starts at its top. */
+export function fitToRead(image: Size, frame: Size): Viewport {
+  const { toWidth, whole } = scalesToFit(image, frame);
+  const readable = Math.min(toWidth, 1);
+  if (whole >= readable * TALL_RATIO) return fitWhole(image, frame);
+  return confine({ x: 0, y: MARGIN, scale: readable }, image, frame);
+}
+
+/** Changes the scale while the part of the image under `point` stays there. */
+export function zoomAt(viewport: Viewport, wanted: number, point: Point): Viewport {
+  const scale = clamp(wanted, SMALLEST_SCALE, LARGEST_SCALE);
+  const ratio = scale / viewport.scale;
+  return {
+    scale,
+    x: point.x - (point.x - viewport.x) * ratio,
+    y: point.y - (point.y - viewport.y) * ratio,
+  };
+}

@@ -1,0 +1,78 @@
+import { useCommands, type Command } from "../commands";
+import { useText } from "../i18n";
+import { commandStrings } from "./commandStrings";
+
+export type CommandId = keyof (typeof commandStrings)["en"]["titles"];
+type Group = keyof (typeof commandStrings)["en"]["groups"];
+
+/** The Roman numeral, since ten has no digit. */
+const TEN = "x";
+/** The key at each index gives that mark. */
+export const MARK_KEYS = [..."0123456789", TEN];
+
+export const KEYS: Partial<Record<CommandId, string[]>> = {
+  next: ["j"],
+  previous: ["k"],
+  nextOpen: ["u"],
+  pickQueue: ["q"],
+  refreshQueue: ["Shift+q"],
+
+  edit: ["e"],
+  approve: ["Mod+Enter"],
+  rework: ["r"],
+  reject: ["Shift+r"],
+  status: ["Shift+s"],
+  category: ["m"],
+  difficulty: ["d"],
+  details: ["s"],
+  sampleNote: ["Shift+n"],
+  stack: ["Shift+v"],
+
+  nextRun: ["ArrowDown", "Shift+j"],
+  previousRun: ["ArrowUp", "Shift+k"],
+  nextDimension: ["ArrowRight", "l"],
+  previousDimension: ["ArrowLeft", "h"],
+  mark: MARK_KEYS.slice(0, -1),
+  markTen: [TEN],
+  clearMark: ["Backspace"],
+  clearOverride: ["Shift+Backspace"],
+  tags: ["t"],
+  confirm: ["c"],
+  confirmStale: ["Shift+c"],
+  verdictNote: ["n"],
+  openRun: ["Space"],
+  openAll: ["Shift+Space"],
+  pin: ["p"],
+  compare: ["Shift+p"],
+
+  nextHunk: ["]"],
+  previousHunk: ["["],
+  takeHunk: ["a"],
+  takeAll: ["Shift+a"],
+  sideBySide: ["v"],
+
+  zoomIn: ["+", "="],
+  zoomOut: ["-"],
+  fit: ["z"],
+  actualSize: ["Shift+z"],
+  rotate: ["o"],
+  invert: ["i"],
+  pan: ["Shift+ArrowLeft", "Shift+ArrowRight", "Shift+ArrowUp", "Shift+ArrowDown"],
+};
+
+type Handler = Command["run"] | Omit<Command, "id" | "title">;
+
+/** Registers handlers under their commands' titles and keys. */
+export function useReviewCommands(group: Group, handlers: Partial<Record<CommandId, Handler>>) {
+  const { titles, groups } = useText(commandStrings);
+  const entries = Object.entries(handlers) as [CommandId, Handler][];
+  useCommands(
+    entries.map(([id, handler]) => ({
+      id: `review.${id}`,
+      title: titles[id],
+      group: groups[group],
+      keys: KEYS[id],
+      ...(typeof handler === "function" ? { run: handler } : handler),
+    })),
+  );
+}

@@ -1,0 +1,69 @@
+import { RefreshCw } from "lucide-react";
+import { useMemo, useState } from "react";
+import type { Queue } from "../../api";
+import { Select, toast } from "../../components";
+import { FilterBar } from "../../filter";
+import { useText } from "../../i18n";
+import { openReview } from "../../state";
+import { CommandButton } from "../CommandButton";
+import { useReviewCommands } from "../keys";
+import { QueueList } from "./QueueList";
+import { strings } from "./strings";
+import { requery, type ReviewQueue } from "./useQueue";
+import "./queue.css";
+
+export function QueuePane({ queue }: { queue: ReviewQueue }) {
+  const text = useText(strings);
+  const { query, entries, index, outdated, goTo } = queue;
+  const [picking, setPicking] = useState(false);
+  const done = useMemo(() => entries.filter((entry) => entry.done).length, [entries]);
+
+  function nextOpen() {
+    const ahead = entries.findIndex((entry, position) => position > index && !entry.done);
+    const behind = entries.findIndex((entry, position) => position < index && !entry.done);
+    if (!goTo(ahead) && !goTo(behind)) toast(text.allDone);
+  }
+
+  useReviewCommands("queue", {
+    next: () => goTo(index + 1),
+    previous: () => goTo(index - 1),
+    nextOpen,
+    first: () => goTo(0),
+    last: () => goTo(entries.length - 1),
+    pickQueue: () => setPicking(true),
+    refreshQueue: () => requery(query),
+  });
+
+  return (
+    <section className="pane queue-pane" aria-label={text.queue}>
+      <div className="queue-controls">
+        <Select
+          label={text.queue}
+          value={query.queue ?? "all"}
+          options={Object.entries(text.queues).map(([value, label]) => ({
+            value: value as Queue,
+            label,
+          }))}
+          onChange={(picked) => openReview({ filter: query.filter, queue: picked })}
+          open={picking}
+          onOpenChange={setPicking}
+        />
+        <FilterBar
+          compact
+          filter={query.filter ?? {}}
+          onChange={(filter) => requery({ ...query, filter })}
+        />
+      </div>
+      <QueueList queue={queue} />
+      <footer className="queue-progress">
+        <span className="queue-bar" style={{ width: `${(100 * done) / (entries.length || 1)}%` }} />
+        <span className="truncate">{text.done(done, entries.length)}</span>
+        {outdated && (
+          <CommandButton command="refreshQueue" icon={RefreshCw} onClick={() => requery(query)}>
+            {text.refresh}
+          </CommandButton>
+        )}
+      </footer>
+    </section>
+  );
+}

@@ -1,0 +1,194 @@
+import { Command } from "cmdk";
+import { Check } from "lucide-react";
+import { Popover } from "radix-ui";
+import { useMemo, useState, type KeyboardEvent, type ReactNode } from "react";
+import type { RunResult, SampleView, Tag } from "../../api";
+import { isComposing } from "../../commands";
+import { Badge, Button } from "../../components";
+import { useLocalised, useText } from "../../i18n";
+import { useOverview } from "../../state";
+import { edit, setMark, toggleTag } from "../actions";
+import { MARK_KEYS } from "../keys";
+import { strings } from "./strings";
+import { findTags } from "./findTags";
+import type { RunView } from "./useRunView";
+
+interface PickerProps {
+  id: string;
+  run: string;
+  result: RunResult | undefined;
+  view: RunView;
+}
+
+interface AnchoredProps {
+  /** A selector within the focused run's row. */
+  to: string;
+  label: string;
+  view: RunView;
+  onKeyDown?: (event: KeyboardEvent) => void;
+  children: ReactNode;
+}
+
+/** Not a child of the row, which may still be loading when the key is pressed. */
+function Anchored({ to, label, view, onKeyDown, children }: AnchoredProps) {
+  const anchor = useMemo(() => {
+    const element = () => document.querySelector(`.run-row[aria-current] ${to}`) ?? document.body;
+    return { current: { getBoundingClientRect: () => element().getBoundingClientRect() } };
+  }, [to]);
+  return (
+    <Popover.Root open onOpenChange={() => view.point({ picker: null })}>
+      <Popover.Anchor virtualRef={anchor} />
+      <Popover.Portal>
+        <Popover.Content
+          className="popover run-picker"
+          aria-label={label}
+          side="top"
+          align="start"
+          sideOffset={4}
+          collisionPadding={8}
+          onKeyDown={onKeyDown}
+          onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}
+        >
+          {children}
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}
+
+function MarkPicker({ id, run, result, view }: PickerProps) {
+  const text = useText(strings);
+  const localised = useLocalised();
+  const dimension = useOverview().scheme.dimensions[view.dimension];
+  if (!dimension) return null;
+  const choose = (mark: number | null) => {
+    setMark(id, run, dimension.id, mark);
+    view.point({ picker: null });
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (isComposing(event) || ![...MARK_KEYS, "Backspace"].includes(event.key)) return;
+    event.preventDefault();
+    choose(event.key === "Backspace" ? null : MARK_KEYS.indexOf(event.key));
+  };
+  const now = result?.dimension_scores?.[dimension.id];
+  return (
+    <Anchored
+      to=".run-mark[aria-current]"
+      label={localised(dimension.name)}
+      view={view}
+      onKeyDown={onKeyDown}
+    >
+      <p className="run-picker-line">
+        <b>{localised(dimension.name)}</b>
+        <span className="muted">{localised(dimension.asks)}</span>
+      </p>
+      <div className="run-picker-line">
+        {MARK_KEYS.map((key, mark) => (
+          <Button
+            key={key}
+            className="mark-choice"
+            aria-pressed={mark === now}
+            autoFocus={mark === now}
+            onClick={() => choose(mark)}
+          >
+            {mark}
+          </Button>
+        ))}
+        {result?.override.dimension_scores[dimension.id] !== undefined && (
+          <Button variant="ghost" onClick={() => choose(null)}>
+            {text.judgesMark}
+          </Button>
+        )}
+      </div>
+    </Anchored>
+  );
+}
+
+function TagPicker({ id, run, result, view }: PickerProps) {
+  const text = useText(strings);
+  const localised = useLocalised();
+  const [search, setSearch] = useState("");
+  const known = useOverview().scheme.tags;
+  const chosen = result?.error_tags ?? [];
+  // Judges invent tags. Those can be taken off, and put back.
+  const invented = [...new Set([...(result?.verdict?.error_tags ?? []), ...chosen])]
+    .filter((tag) => !known.some((it) => it.id === tag))
+    .map((tag): Tag => ({ id: tag, name: { en: tag, zh: tag }, severe: false }));
+  const toggle = (tag: string) => {
+    toggleTag(id, run, tag);
+    setSearch("");
+  };
+  return (
+    <Anchored to=".run-tags" label={text.tags} view={view}>
+      <Command
+        className="tag-picker"
+        label={text.searchTags}
+        shouldFilter={false}
+        vimBindings={false}
+        loop
+      >
+        <Command.Input
+          className="input"
+          placeholder={text.searchTags}
+          value={search}
+          onValueChange={setSearch}
+        />
+        <Command.List>
+          <Command.Empty className="menu-item muted">{text.noSuchTag}</Command.Empty>
+          {findTags([...known, ...invented], search).map((tag) => (
+            <Command.Item
+              key={tag.id}
+              value={tag.id}
+              className="menu-item"
+              aria-checked={chosen.includes(tag.id)}
+              onSelect={() => toggle(tag.id)}
+            >
+              <span className="menu-tick">
+                {chosen.includes(tag.id) && <Check size={14} aria-hidden />}
+              </span>
+              <span className="tag-name">{localised(tag.name)}</span>
+              {tag.severe && <Badge tone="bad">{text.severe}</Badge>}
+              <span className="spacer" />
+              <small className="muted truncate">{tag.id}</small>
+            </Command.Item>
+          ))}
+        </Command.List>
+      </Command>
+      <div className="run-picker-line">
+        <small className="muted spacer">{text.tagHint}</small>
+        <Button
+          small
+          variant="ghost"
+          disabled={!result?.override.error_tags}
+          onClick={() => edit(id, { run, error_tags: null })}
+        >
+          {text.judgesTags}
+        </Button>
+      </div>
+    </Anchored>
+  );
+}
+
+/** The picker that is open on the focused run, if any. */
+export function Pickers({
+  id,
+  sample,
+  view,
+}: {
+  id: string;
+  sample: SampleView | undefined;
+  view: RunView;
+}) {
+  const { run, picker } = view;
+  if (run === undefined || picker === null) return null;
+  const Picker = picker === "tags" ? TagPicker : MarkPicker;
+  return (
+    <Picker
+      key={`${view.dimension} ${run}`}
+      id={id}
+      run={run}
+      result={sample?.runs[run]}
+      view={view}
+    />
+  );
+}

@@ -1,0 +1,164 @@
+import {
+  Check,
+  ChevronDown,
+  ChevronRight,
+  Equal,
+  MessageSquareText,
+  Pin,
+  Tag,
+  Undo2,
+} from "lucide-react";
+import type { Dimension, RunResult } from "../../api";
+import { Badge, classes } from "../../components";
+import { common, useLocalised, useSchemeNames, useText } from "../../i18n";
+import { useOverview } from "../../state";
+import { clearOverride, edit } from "../actions";
+import { CommandButton } from "../CommandButton";
+import { isOverridden, type NamedResult } from "./groups";
+import { strings } from "./strings";
+import type { RunView } from "./useRunView";
+
+interface MarkProps {
+  result: RunResult;
+  dimension: Dimension;
+  focused: boolean;
+  onClick: () => void;
+}
+
+function Mark({ result, dimension, focused, onClick }: MarkProps) {
+  const text = useText(strings);
+  const name = useLocalised()(dimension.name);
+  const { none } = useText(common);
+  const judged = result.verdict?.dimension_scores[dimension.id];
+  const overridden = result.override.dimension_scores[dimension.id];
+  const said = [judged, overridden].filter((mark) => mark !== undefined).join("→");
+  return (
+    <button
+      type="button"
+      tabIndex={-1}
+      className={classes("run-mark", (overridden ?? judged ?? 10) === 10 && "muted")}
+      data-dimension={dimension.id}
+      aria-label={text.markOf(name, said || none)}
+      aria-current={focused || undefined}
+      onClick={onClick}
+    >
+      {overridden === undefined ? (
+        (judged ?? "–")
+      ) : (
+        <>
+          <small>{judged ?? "–"}→</small>
+          <b>{overridden}</b>
+        </>
+      )}
+    </button>
+  );
+}
+
+function Flags({ result }: { result: RunResult }) {
+  const text = useText(strings);
+  const localised = useLocalised();
+  if (result.prediction === null && !result.verdict) return <Badge>{text.noPrediction}</Badge>;
+  return (
+    <>
+      {!result.verdict && <Badge>{text.noVerdict}</Badge>}
+      {result.verdict && result.severe.length > 0 && (
+        <Badge tone="bad" title={text.severeBecause(result.severe.map(localised))}>
+          {text.severe}
+        </Badge>
+      )}
+      {result.stale && (
+        <Badge tone="warn" title={text.staleBecause}>
+          {text.stale}
+        </Badge>
+      )}
+      {result.confirmed && !result.stale && <Badge tone="good">{text.confirmed}</Badge>}
+      {isOverridden(result) && <Badge tone="accent">{text.overridden}</Badge>}
+      {result.verdict?.needs_human_review && !result.reviewed && (
+        <Badge tone="warn">{text.flagged}</Badge>
+      )}
+      {result.note && <MessageSquareText size={13} className="muted" aria-label={text.hasNote} />}
+    </>
+  );
+}
+
+interface RunRowProps {
+  sample: string;
+  result: NamedResult;
+  /** The run above whose prediction this one repeats. */
+  twinOf?: string;
+  open: boolean;
+  view: RunView;
+}
+
+export function RunRow({ sample, result, twinOf, open, view }: RunRowProps) {
+  const text = useText(strings);
+  const names = useSchemeNames();
+  const { dimensions } = useOverview().scheme;
+  const { run } = result;
+  const focused = run === view.run;
+  const pinned = view.pins.includes(run);
+  const tags = result.error_tags.map(names.tag).join(" · ");
+  const Lead = twinOf ? Equal : open ? ChevronDown : ChevronRight;
+  const editTags = () => view.point({ run, picker: "tags" });
+
+  return (
+    <tr className="run-row" data-run={run} aria-current={focused || undefined}>
+      <th scope="row">
+        <button
+          type="button"
+          className="run-name"
+          aria-expanded={open}
+          title={twinOf ? `${run}\n${text.sameAs(twinOf)}` : run}
+          onClick={() => (open && focused ? view.close(run) : view.open(run))}
+        >
+          <Lead size={14} className="muted" aria-hidden />
+          <span className="truncate">{run}</span>
+        </button>
+      </th>
+      <td className="run-number run-score">{result.score?.toFixed(1) ?? "–"}</td>
+      {dimensions.map((dimension, index) => (
+        <td key={dimension.id}>
+          <Mark
+            result={result}
+            dimension={dimension}
+            focused={focused && index === view.dimension}
+            onClick={() => view.point({ run, dimension: index, picker: "mark" })}
+          />
+        </td>
+      ))}
+      <td className="run-number muted">{result.ned?.toFixed(3) ?? "–"}</td>
+      <td>
+        <div className="run-tags" onClick={editTags}>
+          <Flags result={result} />
+          <span className="truncate muted" title={tags}>
+            {tags}
+          </span>
+        </div>
+      </td>
+      <td>
+        <div className="run-actions">
+          {(isOverridden(result) || result.confirmed) && (
+            <CommandButton
+              command="clearOverride"
+              icon={Undo2}
+              onClick={() => clearOverride(sample, run)}
+            />
+          )}
+          <CommandButton command="tags" icon={Tag} onClick={editTags} />
+          <CommandButton
+            command="confirm"
+            icon={Check}
+            disabled={!result.verdict}
+            onClick={() => edit(sample, { run, confirm: true })}
+          />
+          <CommandButton
+            command="pin"
+            icon={Pin}
+            aria-pressed={pinned}
+            onClick={() => view.togglePin(run)}
+          />
+        </div>
+      </td>
+    </tr>
+  );
+}

@@ -1,0 +1,71 @@
+import type { SampleView } from "../../api";
+import { toast } from "../../components";
+import { useText } from "../../i18n";
+import { useOverview } from "../../state";
+import { clearOverride, confirmStale, edit, setMark, startTyping } from "../actions";
+import { moveHunkCursor, takeChosenHunk, takePrediction } from "../diff/take";
+import { MARK_KEYS, useReviewCommands } from "../keys";
+import { groupsOf } from "./groups";
+import { strings } from "./strings";
+import type { RunView } from "./useRunView";
+
+/** They act on `id`, the reviewer's place. `sample` is that sample, once it has loaded. */
+export function useRunCommands(id: string, sample: SampleView | undefined, view: RunView) {
+  const text = useText(strings);
+  const { dimensions } = useOverview().scheme;
+  const { run } = view;
+  const groups = sample && groupsOf(sample, view.runs);
+  const order = groups?.flat().map((result) => result.run) ?? view.runs;
+  const twins = groups?.find((group) => group.some((result) => result.run === run));
+  const isOpen = twins?.some((result) => view.isOpen(result.run)) ?? true;
+
+  const onRun = (action: (run: string, key?: string) => unknown) => ({
+    enabled: run !== undefined,
+    run: (key?: string) => run !== undefined && action(run, key),
+  });
+  /** Opens the run first, for a command whose work shows inside it. */
+  const inRun = (action: (run: string) => unknown) =>
+    onRun((run) => {
+      if (!isOpen) view.open(run);
+      action(run);
+    });
+  const stepRun = (step: number) =>
+    onRun((run) => view.open(order[order.indexOf(run) + step] ?? run));
+  const stepDimension = (step: number) =>
+    onRun(() =>
+      view.point({ dimension: (view.dimension + step + dimensions.length) % dimensions.length }),
+    );
+  const mark = (value: (key?: string) => number | null) =>
+    onRun((run, key) => {
+      const dimension = dimensions[view.dimension];
+      if (dimension) setMark(id, run, dimension.id, value(key));
+      view.point({ picker: null });
+    });
+
+  useReviewCommands("runs", {
+    nextRun: stepRun(1),
+    previousRun: stepRun(-1),
+    nextDimension: stepDimension(1),
+    previousDimension: stepDimension(-1),
+    mark: { ...mark((key = "") => MARK_KEYS.indexOf(key)), keysLabel: "0–9", palette: false },
+    markTen: mark(() => 10),
+    clearMark: mark(() => null),
+    clearOverride: onRun((run) => clearOverride(id, run)),
+    tags: onRun(() => view.point({ picker: "tags" })),
+    confirm: onRun((run) => edit(id, { run, confirm: true })),
+    confirmStale: onRun(() => confirmStale(id)),
+    verdictNote: inRun((run) => startTyping({ sample: id, name: "note", run })),
+    openRun: onRun(isOpen ? view.close : view.open),
+    openAll: onRun(view.toggleAllOpen),
+    pin: onRun(view.togglePin),
+    compare: onRun(() => (view.canCompare ? view.toggleComparing() : toast(text.pinTwo))),
+  });
+
+  useReviewCommands("diff", {
+    nextHunk: inRun((run) => moveHunkCursor(id, run, 1)),
+    previousHunk: inRun((run) => moveHunkCursor(id, run, -1)),
+    takeHunk: inRun((run) => takeChosenHunk(id, run)),
+    takeAll: inRun((run) => takePrediction(id, run)),
+    sideBySide: onRun(view.toggleSideBySide),
+  });
+}

@@ -1,0 +1,75 @@
+import { useLayoutEffect } from "react";
+import { create } from "zustand";
+import { useLayout, useNavigation, useOverview, useSession } from "../../state";
+import type { DiffLayout } from "../diff/DiffView";
+
+interface Focus {
+  run: string | null;
+  dimension: number;
+  /** The run opened by choice, or false for none. Null follows the focus. */
+  opened: string | false | null;
+  comparing: boolean;
+  picker: "tags" | "mark" | null;
+}
+
+const START: Focus = { run: null, dimension: 0, opened: null, comparing: false, picker: null };
+const MOST_PINS = 2;
+
+const useFocus = create(() => START);
+useSession.subscribe((session, before) => {
+  if (session.workspace !== before.workspace) useFocus.setState(START);
+});
+
+/** Gives the focus back to the run that the queue's filter names, on each new sample. */
+export function useFilterFocus(sample: string | null) {
+  const run = useNavigation((state) => state.reviewQuery.filter?.run);
+  useLayoutEffect(() => {
+    if (run) useFocus.setState({ run, opened: null });
+  }, [run, sample]);
+}
+
+export type RunView = ReturnType<typeof useRunView>;
+
+/** Which runs are focused, pinned and open. All of it carries over from sample to sample. */
+export function useRunView() {
+  const focus = useFocus();
+  const shown = useOverview()
+    .runs.filter(({ hidden }) => !hidden)
+    .map(({ name }) => name);
+  const [storedPins, setPins] = useLayout<string[]>("review.pins", []);
+  const [allOpen, setAllOpen] = useLayout("review.allOpen", false);
+  const [layout, setLayout] = useLayout<DiffLayout>("review.diffLayout", "inline");
+
+  const pins = storedPins.filter((name) => shown.includes(name));
+  const runs = [...pins, ...shown.filter((name) => !pins.includes(name))];
+  const run = runs.find((name) => name === focus.run) ?? runs[0];
+  const opened = focus.opened ?? run;
+  const comparing = focus.comparing && pins.length === MOST_PINS;
+
+  return {
+    runs,
+    run,
+    dimension: focus.dimension,
+    picker: focus.picker,
+    pins,
+    canCompare: pins.length === MOST_PINS,
+    comparing,
+    allOpen,
+    layout,
+    isOpen: (name: string) => allOpen || pins.includes(name) || name === opened,
+    open: (name: string) => useFocus.setState({ run: name, opened: null }),
+    close: (name: string) => useFocus.setState({ run: name, opened: false }),
+    /** Moves the focus without opening or closing anything, so that no row moves under the pointer. */
+    point: (at: Partial<Pick<Focus, "run" | "dimension" | "picker">>) =>
+      useFocus.setState({ ...(at.run && { opened: opened ?? null }), ...at }),
+    togglePin: (name: string) => {
+      useFocus.setState({ run: name, opened: null });
+      setPins(
+        pins.includes(name) ? pins.filter((it) => it !== name) : [...pins, name].slice(-MOST_PINS),
+      );
+    },
+    toggleComparing: () => useFocus.setState({ comparing: !comparing }),
+    toggleAllOpen: () => setAllOpen(!allOpen),
+    toggleSideBySide: () => setLayout(layout === "inline" ? "side-by-side" : "inline"),
+  };
+}

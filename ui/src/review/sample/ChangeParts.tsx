@@ -1,0 +1,41 @@
+import type { Change, JsonValue } from "../../api";
+import { common, formatTime, STATUSES, useLocale, useSchemeNames, useText } from "../../i18n";
+import { ClippedText } from "../diff/ClippedText";
+import { strings } from "./strings";
+
+/** A value of a field, in the words that the rest of the screen uses for it. */
+export function FieldValue({ field, value }: { field: string; value: JsonValue }) {
+  const text = useText(strings);
+  const words = useText(common);
+  const names = useSchemeNames();
+  if (value === null || (Array.isArray(value) && value.length === 0))
+    return <span className="muted">{words.none}</span>;
+  if (value === "") return <span className="muted">{text.empty}</span>;
+  if (typeof value === "boolean") return value ? text.yes : text.no;
+  if (Array.isArray(value))
+    return value
+      .map((tag) => (typeof tag === "string" ? names.tag(tag) : JSON.stringify(tag)))
+      .join(" · ");
+  if (typeof value !== "string") return JSON.stringify(value);
+  if (field === "category" || field === "difficulty") return names[field](value);
+  const status = field === "status" && STATUSES.find((it) => it === value);
+  if (status) return words.statuses[status];
+  return (
+    <span className={isLongText(field) ? "field-text mono" : "field-text"}>
+      <ClippedText text={value} />
+    </span>
+  );
+}
+
+export const isLongText = (field: string) => field === "label" || field === "prediction";
+
+export function Byline({ change: { author, time, kind } }: { change: Change }) {
+  const line = [author, useText(strings).kinds[kind], formatTime(time, useLocale())]
+    .filter(Boolean)
+    .join(" · ");
+  return (
+    <span className="muted truncate" title={line}>
+      {line}
+    </span>
+  );
+}

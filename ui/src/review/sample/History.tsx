@@ -1,0 +1,68 @@
+import { useState } from "react";
+import type { Change, SampleView } from "../../api";
+import { Button } from "../../components";
+import { useLocalised, useText } from "../../i18n";
+import { restore } from "../actions";
+import { TextDiff } from "../diff/TextDiff";
+import { Byline, FieldValue, isLongText } from "./ChangeParts";
+import { strings } from "./strings";
+
+const PAGE = 15;
+
+function WhatChanged({ change: { field, before, after } }: { change: Change }) {
+  if (isLongText(field) && typeof before === "string" && typeof after === "string") {
+    return <TextDiff left={before} right={after} />;
+  }
+  return (
+    <>
+      {before !== null && (
+        <>
+          <FieldValue field={field} value={before} />
+          {" → "}
+        </>
+      )}
+      <FieldValue field={field} value={after} />
+    </>
+  );
+}
+
+export function History({ sample: { id, history } }: { sample: SampleView }) {
+  const text = useText(strings);
+  const localised = useLocalised();
+  const [limit, setLimit] = useState(PAGE);
+  const isInUse = ({ run, field, after }: Change) => {
+    const newest = history.find((it) => it.run === run && it.field === field);
+    return JSON.stringify(newest?.after) === JSON.stringify(after);
+  };
+
+  if (history.length === 0) return <p className="muted">{text.noHistory}</p>;
+  return (
+    <ol className="history">
+      {history.slice(0, limit).map((change) => (
+        <li key={change.edit} data-field={change.field}>
+          <div className="row">
+            <b className="truncate spacer">
+              {[change.run, localised(change.title)].filter(Boolean).join(" · ")}
+            </b>
+            {change.restorable && !isInUse(change) && (
+              <Button small onClick={() => restore(id, change.edit)}>
+                {text.restore}
+              </Button>
+            )}
+          </div>
+          <div className="history-value">
+            <WhatChanged change={change} />
+          </div>
+          <Byline change={change} />
+        </li>
+      ))}
+      {history.length > limit && (
+        <li>
+          <Button small onClick={() => setLimit(limit + PAGE)}>
+            {text.older}
+          </Button>
+        </li>
+      )}
+    </ol>
+  );
+}
