@@ -142,6 +142,12 @@ fn a_breaking_symbol_caps_symbols_at_7_and_many_at_5() {
 }
 
 #[test]
+fn part_of_a_line_dropped_or_added_breaks_it_too() {
+    check(CODE, &CODE.replace(" * rate", ""), &[SymbolMisread], (Symbols, 7), &[Order, Noise]);
+    check(CODE, &CODE.replace("in orders", "in sorted orders"), &[WordMisread, StrayText], (Symbols, 7), &[Coverage]);
+}
+
+#[test]
 fn a_slip_in_a_comment_or_in_chinese_prose_costs_little() {
     assert_eq!(marks(CODE, &CODE.replace("Refunds", "Refunda")), [10, 9, 10, 10, 10, 10]);
     assert_eq!(marks(CHINESE, &CHINESE.replace("等待", "等侍")), [10, 9, 10, 10, 10, 10]);

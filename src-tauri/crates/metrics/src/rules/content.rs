@@ -106,7 +106,7 @@ impl Content {
         }
         if ours.min(theirs) >= STRETCH {
             self.replaced += ours.min(theirs);
-        } else if ours.min(theirs) > 0 {
+        } else if ours.min(theirs) > 0 || damages_line(label, prediction, change) {
             self.misread += ours.min(theirs);
             self.misreadings.push(misreading(label, change.left.clone(), wanted, read));
         }
@@ -172,6 +172,16 @@ impl Content {
 fn grams_of(ink: &Ink, ranges: impl Iterator<Item = Range<usize>>) -> Grams {
     let chars: Vec<char> = ranges.flat_map(|range| ink.chars[range].iter().copied().chain([' '])).collect();
     Grams::of(&chars, GAP)
+}
+
+/// Whether a gap takes part of a line away, or puts something into its middle. Text before or after a line is more
+/// likely a gutter or the next pane.
+fn damages_line(label: &Ink, prediction: &Ink, Change { left, right }: &Change) -> bool {
+    if right.is_empty() {
+        label.by_line(left.clone()).count() == 1 && !label.is_whole_lines(left) && !label.is_comment(left)
+    } else {
+        !(right.start..=right.end).any(|at| prediction.at_line_edge(at))
+    }
 }
 
 fn is_code(ink: &Ink, line: Range<usize>) -> bool {
