@@ -1,1 +1,31 @@
 import "./styles/index.css";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { Tooltip } from "radix-ui";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { call, queryClient } from "./api";
+import { watchPulse } from "./api/pulse";
+import { App } from "./app/App";
+import { ErrorBoundary } from "./app/ErrorBoundary";
+import { toastError } from "./components";
+import { adoptSession } from "./state";
+
+async function start(root: HTMLElement): Promise<void> {
+  // The first paint waits for the preferences, so it is never in the wrong language or theme.
+  await call("session", null).then(adoptSession).catch(toastError);
+  await watchPulse();
+  createRoot(root).render(
+    <StrictMode>
+      <QueryClientProvider client={queryClient}>
+        <Tooltip.Provider delayDuration={450} disableHoverableContent>
+          <ErrorBoundary>
+            <App />
+          </ErrorBoundary>
+        </Tooltip.Provider>
+      </QueryClientProvider>
+    </StrictMode>,
+  );
+}
+
+const root = document.getElementById("root");
+if (root) void start(root);

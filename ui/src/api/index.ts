@@ -3,3 +3,4 @@ export { call, CallError, imageUrl, toCallError } from "./call";
 export { mutate, write } from "./mutate";
 export { refresh, useJob } from "./pulse";
 export { operationOptions, prefetch, queryClient, useOperation } from "./queries";
+export { useTask } from "./task";

@@ -4,12 +4,16 @@ import { call } from "./call";
 import type { OperationName, RequestOf, ResponseOf } from "./call";
 import { refresh } from "./pulse";
 
+/** Jobs can be long and leave nothing half done, so undoing and closing do not wait for them. */
+const JOBS: readonly OperationName[] = ["add_run", "judge_by_rules", "set_scheme"];
+
 /** Changes the workspace, and resolves once the screen shows it. Rejects with a `CallError`. */
 export async function write<Name extends OperationName>(
   name: Name,
   request: RequestOf<Name>,
 ): Promise<ResponseOf<Name>> {
-  const response = await trackWrite(call(name, request));
+  const sent = call(name, request);
+  const response = await (JOBS.includes(name) ? sent : trackWrite(sent));
   await refresh();
   return response;
 }

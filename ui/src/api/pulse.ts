@@ -38,7 +38,8 @@ async function poll(): Promise<void> {
 }
 
 /** Follows jobs, and changes made from outside the window, for as long as it is open. */
-export function watchPulse(): void {
-  const again = () => void setTimeout(watchPulse, POLL_MS);
-  poll().then(again, again);
+export async function watchPulse(): Promise<void> {
+  // A poll that fails is simply tried again; the queries report what is wrong.
+  await poll().catch(() => undefined);
+  setTimeout(() => void watchPulse(), POLL_MS);
 }

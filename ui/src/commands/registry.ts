@@ -33,7 +33,7 @@ export function useCommands(commands: readonly Command[]): void {
   }, []);
 }
 
-export function allCommands(): Command[] {
+function allCommands(): Command[] {
   return [...sources].flatMap((source) => source.current);
 }
 
@@ -74,4 +74,14 @@ export function listenForShortcuts(): () => void {
     window.removeEventListener("keydown", onCapture, true);
     window.removeEventListener("keydown", onBubble);
   };
+}
+
+/** The commands that pass `wanted`, under their headings. */
+export function groupedCommands(wanted: (command: Command) => boolean): [string, Command[]][] {
+  const groups = new Map<string, Command[]>();
+  for (const command of allCommands().filter(wanted)) {
+    const heading = command.group ?? "";
+    groups.set(heading, [...(groups.get(heading) ?? []), command]);
+  }
+  return [...groups];
 }

@@ -33,12 +33,19 @@ export function Loading() {
   );
 }
 
-export function Failure({ error, onRetry }: { error: unknown; onRetry?: () => unknown }) {
+interface FailureProps {
+  error: unknown;
+  onRetry?: () => unknown;
+  children?: ReactNode;
+}
+
+export function Failure({ error, onRetry, children }: FailureProps) {
   const text = useText(common);
   const localised = useLocalised();
   return (
     <Empty icon={TriangleAlert} title={text.failed} hint={localised(toCallError(error).localised)}>
       {onRetry && <Button onClick={() => onRetry()}>{text.retry}</Button>}
+      {children}
     </Empty>
   );
 }

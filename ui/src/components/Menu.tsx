@@ -1,6 +1,7 @@
 import { Check, ChevronDown } from "lucide-react";
 import type { LucideIcon } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
+import { useRef } from "react";
 import type { ComponentProps, ReactElement, ReactNode } from "react";
 import { Button } from "./Button";
 import { classes } from "./classes";
@@ -12,11 +13,29 @@ interface MenuProps extends Pick<DropdownMenu.DropdownMenuProps, "open" | "onOpe
 }
 
 export function Menu({ trigger, align = "start", children, ...root }: MenuProps) {
+  // A trigger left focused would swallow the arrow keys, so only one that had the focus gets it back.
+  const triggerHadFocus = useRef(false);
   return (
     <DropdownMenu.Root modal={false} {...root}>
-      <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
+      <DropdownMenu.Trigger
+        asChild
+        onKeyDown={({ key }) => {
+          triggerHadFocus.current = ["Enter", " ", "ArrowDown"].includes(key);
+        }}
+      >
+        {trigger}
+      </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
-        <DropdownMenu.Content className="menu" align={align} sideOffset={4} collisionPadding={8}>
+        <DropdownMenu.Content
+          className="menu"
+          align={align}
+          sideOffset={4}
+          collisionPadding={8}
+          onCloseAutoFocus={(event) => {
+            if (!triggerHadFocus.current) event.preventDefault();
+            triggerHadFocus.current = false;
+          }}
+        >
           {children}
         </DropdownMenu.Content>
       </DropdownMenu.Portal>

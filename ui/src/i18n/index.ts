@@ -1,3 +1,4 @@
 export * from "./format";
 export * from "./language";
 export * from "./strings";
+export * from "./names";

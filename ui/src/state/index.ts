@@ -3,3 +3,5 @@ export * from "./navigation";
 export { useOverview } from "./overview";
 export * from "./saves";
 export { setPreferences, useSession } from "./session";
+export { closeDialog, showDialog } from "./dialogs";
+export * from "./workspace";

@@ -44,10 +44,27 @@ export function setReviewSample(reviewSample: string | null): void {
   useNavigation.setState({ reviewSample });
 }
 
-export function openSamples(filter: Filter): void {
-  useNavigation.setState({ screen: "samples", samplesQuery: { filter } });
+export function openSamples(filter: Filter, order: Pick<Query, "sort" | "descending"> = {}): void {
+  useNavigation.setState({ screen: "samples", samplesQuery: { filter, ...order } });
 }
 
 export function setSamplesQuery(samplesQuery: Query): void {
   useNavigation.setState({ samplesQuery });
+}
+
+/** Filters name runs, so they have to follow a renaming. */
+export function renameRunInQueries(from: string, to: string): void {
+  const rename = (run: string) => (run === from ? to : run);
+  const follow = (query: Query): Query => {
+    const { run, common_to } = query.filter ?? {};
+    if (run !== from && !common_to?.includes(from)) return query;
+    return {
+      ...query,
+      filter: { ...query.filter, run: run && rename(run), common_to: common_to?.map(rename) },
+    };
+  };
+  useNavigation.setState(({ reviewQuery, samplesQuery }) => ({
+    reviewQuery: follow(reviewQuery),
+    samplesQuery: follow(samplesQuery),
+  }));
 }

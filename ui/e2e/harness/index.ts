@@ -1,0 +1,5 @@
+export * from "./fixture";
+export { Sandbox } from "./sandbox";
+export { AppWindow, button, menuItem } from "./window";
+export type { Target } from "./window";
+export { NINE_SAMPLES } from "./nineSamples";

@@ -1,0 +1,51 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { onTestFinished } from "vitest";
+import { startSession } from "./driver";
+import { AppWindow } from "./window";
+
+const REPOSITORY = resolve(import.meta.dirname, "../../..");
+const BINARY = resolve(REPOSITORY, process.env.ERRATA ?? "target/debug/errata");
+
+/** A temporary folder with its own settings. It and its windows go when the test ends. */
+export class Sandbox {
+  private readonly root = mkdtempSync(join(tmpdir(), "errata-window-"));
+  private readonly windows: AppWindow[] = [];
+  private readonly env = {
+    ...process.env,
+    XDG_CONFIG_HOME: this.path("config"),
+    XDG_DATA_HOME: this.path("data"),
+    XDG_CACHE_HOME: this.path("cache"),
+    LANGUAGE: "en",
+    LC_ALL: "C.UTF-8",
+  };
+
+  constructor() {
+    onTestFinished(async () => {
+      for (const window of this.windows) await window.quit();
+      rmSync(this.root, { recursive: true, force: true, maxRetries: 10 });
+    });
+  }
+
+  path(...parts: string[]): string {
+    return join(this.root, ...parts);
+  }
+
+  /** Runs the command line and returns what it printed. Throws unless it succeeds. */
+  run(args: string[], input?: string): string {
+    return execFileSync(BINARY, args, { env: this.env, input, encoding: "utf8", stdio: "pipe" });
+  }
+
+  json<Value>(...args: string[]): Value {
+    return JSON.parse(this.run([...args, "--json"])) as Value;
+  }
+
+  async launch(...args: string[]): Promise<AppWindow> {
+    const window = new AppWindow(await startSession(BINARY, args, this.env));
+    this.windows.push(window);
+    await window.wait("main");
+    return window;
+  }
+}

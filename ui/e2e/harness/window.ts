@@ -1,0 +1,130 @@
+import { writeFile } from "node:fs/promises";
+import { eventually } from "./driver";
+import type { Session } from "./driver";
+
+/** A CSS selector, or one narrowed to the elements whose text contains `text`. */
+export type Target = string | { css: string; text: string };
+
+export const button = (text: string): Target => ({ css: "button", text });
+export const menuItem = (text: string): Target => ({ css: "[role^=menuitem]", text });
+
+const KEY_CODES: Record<string, string> = {
+  Backspace: "\uE003",
+  Tab: "\uE004",
+  Enter: "\uE007",
+  Shift: "\uE008",
+  Ctrl: "\uE009",
+  Alt: "\uE00A",
+  Escape: "\uE00C",
+  Space: " ",
+  End: "\uE010",
+  Home: "\uE011",
+  ArrowLeft: "\uE012",
+  ArrowUp: "\uE013",
+  ArrowRight: "\uE014",
+  ArrowDown: "\uE015",
+  Delete: "\uE017",
+};
+
+const MATCHES = `[...document.querySelectorAll(arguments[0])]
+  .filter((element) => element.textContent.includes(arguments[1]))`;
+
+const keyDown = (value: string) => ({ type: "keyDown", value });
+const keyUp = (value: string) => ({ type: "keyUp", value });
+
+/** The running app, as a user meets it. */
+export class AppWindow {
+  constructor(private readonly session: Session) {}
+
+  /** Runs a function body in the page, and awaits what it returns. */
+  script<Value>(body: string, ...args: unknown[]): Promise<Value> {
+    return this.session.send("POST", "/execute/sync", { script: body, args });
+  }
+
+  /** Waits until a function body returns something truthy. */
+  until<Value>(body: string, ...args: unknown[]): Promise<Value> {
+    return eventually(async () => {
+      const value = await this.script<Value>(body, ...args);
+      if (!value) throw new Error(`Never came true: ${body} ${JSON.stringify(args)}`);
+      return value;
+    });
+  }
+
+  private query<Value>(target: Target, tail: string): Promise<Value> {
+    const { css, text } = typeof target === "string" ? { css: target, text: "" } : target;
+    return this.script(`return ${MATCHES}${tail}`, css, text);
+  }
+
+  private async find(target: Target): Promise<string> {
+    const element = await this.query<Record<string, string> | null>(
+      target,
+      ".find((element) => !element.disabled)",
+    );
+    const [id] = Object.values(element ?? {});
+    if (!id) throw new Error(`Nothing enabled matches ${JSON.stringify(target)}`);
+    return id;
+  }
+
+  async wait(target: Target): Promise<void> {
+    await eventually(() => this.find(target));
+  }
+
+  async waitUntilGone(target: Target): Promise<void> {
+    await eventually(async () => {
+      const left = await this.texts(target);
+      if (left.length > 0) throw new Error(`Still there: ${JSON.stringify(target)}`);
+    });
+  }
+
+  /** The text of every match at this moment; use it with `expect.poll`. */
+  texts(target: Target): Promise<string[]> {
+    return this.query(target, ".map((element) => element.textContent)");
+  }
+
+  async click(target: Target): Promise<void> {
+    await eventually(async () =>
+      this.session.send("POST", `/element/${await this.find(target)}/click`, {}),
+    );
+  }
+
+  private async sendKeys(actions: object[]): Promise<void> {
+    await this.session.send("POST", "/actions", {
+      actions: [{ type: "key", id: "keyboard", actions }],
+    });
+  }
+
+  /** Presses a key for each character, in whatever has the focus. */
+  type(text: string): Promise<void> {
+    return this.sendKeys([...text].flatMap((key) => [keyDown(key), keyUp(key)]));
+  }
+
+  /** Presses keys together: "Enter", "Ctrl+Shift+z". */
+  chord(keys: string): Promise<void> {
+    const codes = keys.split("+").map((key) => KEY_CODES[key] ?? key);
+    return this.sendKeys([...codes.map(keyDown), ...codes.toReversed().map(keyUp)]);
+  }
+
+  /** Inserts text at the caret whole, as a paste or an input method would. */
+  async insert(text: string): Promise<void> {
+    await this.script("document.execCommand('insertText', false, arguments[0])", text);
+  }
+
+  /** Replaces the text of a field. */
+  async fill(target: Target, text: string): Promise<void> {
+    await this.click(target);
+    await this.chord("Ctrl+a");
+    await this.insert(text);
+  }
+
+  async screenshot(path: string): Promise<void> {
+    await this.script(
+      "return new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))",
+    );
+    await writeFile(path, await this.session.send<string>("GET", "/screenshot"), "base64");
+  }
+
+  /** Ends the process with no chance to save. */
+  quit(): Promise<void> {
+    return this.session.end();
+  }
+}

@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { button, makeWorkspace, NINE_SAMPLES, Sandbox } from "./harness";
+
+test("a cell opens the samples behind it, and the board follows the command line", async () => {
+  const sandbox = new Sandbox();
+  const workspace = makeWorkspace(sandbox, NINE_SAMPLES);
+  const app = await sandbox.launch(workspace);
+  const listed = () => app.texts(".samples-id > button");
+  const usable = ".ranking [data-run=alpha] [data-column=usable] button";
+
+  await app.click(button("Leaderboard"));
+  await expect.poll(() => app.texts(usable)).toEqual(["88.9%"]);
+  await app.click(usable);
+  await expect.poll(listed).toEqual(["s1"]);
+
+  await app.click(button("Leaderboard"));
+  await app.wait(usable);
+  sandbox.run(["edit", workspace], JSON.stringify({ sample: "s1", status: "rejected" }));
+  await expect.poll(() => app.texts(usable)).toEqual(["100.0%"]);
+  await app.click(".heat-map [data-run=alpha] [data-slice='difficulty:simple'] button");
+  await expect.poll(listed).toEqual(["s2"]);
+});
+
+test("unjudged runs rank by the chosen metric, over all samples or the common ones", async () => {
+  const sandbox = new Sandbox();
+  const workspace = makeWorkspace(sandbox, [
+    {
+      id: "a",
+      label: "abcd",
+      runs: { full: { prediction: "abcx" }, part: { prediction: "abcd" } },
+    },
+    { id: "b", label: "efgh", runs: { full: { prediction: "efgx" } } },
+  ]);
+  const app = await sandbox.launch(workspace);
+  const ranking = () => app.texts(".ranking tbody :is(th, td:nth-child(3))");
+
+  await app.click(button("Leaderboard"));
+  await app.click({ css: "[role=radio]", text: "Exact match" });
+  await expect.poll(ranking).toEqual(["part", "50.0%", "full", "0.0%"]);
+  await app.click({ css: "[role=radio]", text: "NED" });
+  await expect.poll(ranking).toEqual(["full", "0.2500", "part", "0.5000"]);
+  expect(await app.texts("td[data-column=coverage]")).toEqual(["2", "1/2"]);
+  await app.click("[name=common]");
+  await expect.poll(ranking).toEqual(["part", "0.0000", "full", "0.2500"]);
+});

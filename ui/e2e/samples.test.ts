@@ -1,0 +1,67 @@
+import { expect, test } from "vitest";
+import { button, makeWorkspace, menuItem, NINE_SAMPLES, Sandbox } from "./harness";
+
+async function openSamples() {
+  const sandbox = new Sandbox();
+  const workspace = makeWorkspace(sandbox, NINE_SAMPLES);
+  const app = await sandbox.launch(workspace);
+  await app.click(button("Samples"));
+  await app.wait("[data-sample=s1] [data-column=label]");
+  return {
+    app,
+    listed: () => app.texts(".samples-id > button"),
+    stored: (id: string) => sandbox.json<{ label: string; status: string }>("show", workspace, id),
+  };
+}
+
+test("two Chinese characters find their samples, which become a review queue", async () => {
+  const { app, listed } = await openSamples();
+  await app.fill("[role=searchbox]", "配置");
+  await expect.poll(listed).toEqual(["s3", "s4"]);
+
+  await app.click(button("Review these"));
+  await expect.poll(() => app.texts("[aria-label=Label]")).toEqual(["错误：找不到配置文件"]);
+  await app.type("j");
+  await expect
+    .poll(() => app.texts("[aria-label=Label] .cm-line"))
+    .toEqual(["[配置]", "port = 80"]);
+});
+
+test("a bulk change is one gesture to undo and redo", async () => {
+  const { app, stored } = await openSamples();
+  const rejected = () => app.texts({ css: "[data-column=status]", text: "Rejected" });
+  await app.type("jx");
+  await app.chord("Shift+ArrowDown");
+  await app.chord("Shift+ArrowDown");
+  await app.type("s");
+  await app.click(menuItem("Rejected"));
+  await expect.poll(rejected).toHaveLength(3);
+  expect(["s1", "s2", "s4", "s5"].map((id) => stored(id).status)).toEqual([
+    "unreviewed",
+    "rejected",
+    "rejected",
+    "unreviewed",
+  ]);
+
+  await app.chord("Ctrl+z");
+  await expect.poll(rejected).toHaveLength(0);
+  expect(stored("s3").status).toBe("unreviewed");
+
+  await app.chord("Ctrl+Shift+z");
+  await expect.poll(rejected).toHaveLength(3);
+});
+
+test("a label edited in place stays put until the editor is left, though it no longer matches", async () => {
+  const { app, listed, stored } = await openSamples();
+  await app.fill("[role=searchbox]", "x = 42");
+  await expect.poll(listed).toEqual(["s8"]);
+  await app.click("[data-sample=s8] [data-column=label]");
+  await app.fill("[aria-label=Label]", "y\t= 4  ");
+  await expect.poll(() => stored("s8").label).toBe("y\t= 4  ");
+  await app.type("#");
+  await expect.poll(() => stored("s8").label).toBe("y\t= 4  #");
+
+  await app.chord("Escape");
+  await app.click(button("Clear filters"));
+  await expect.poll(() => app.texts("[data-sample=s8] [data-column=label]")).toEqual(["y\t= 4  #"]);
+});

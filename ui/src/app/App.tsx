@@ -1,0 +1,75 @@
+import { useEffect } from "react";
+import { useCommands } from "../commands";
+import { listenForShortcuts } from "../commands/registry";
+import { toastError } from "../components";
+import { Toaster } from "../components/Toaster";
+import { useText } from "../i18n";
+import { StartScreen } from "../start/StartScreen";
+import { setPreferences, showDialog, useSession } from "../state";
+import "./app.css";
+import { Dialogs } from "./Dialogs";
+import { useAppearance, useFileDrop, useSaveBeforeClosing } from "./nativeWindow";
+import { strings } from "./strings";
+import { Workspace } from "./Workspace";
+
+function toggleTheme(): void {
+  const theme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+  setPreferences({ theme }).catch(toastError);
+}
+
+export function App() {
+  const text = useText(strings);
+  const workspace = useSession((session) => session.workspace);
+  const dropping = useFileDrop();
+  useAppearance();
+  useSaveBeforeClosing();
+  useEffect(() => listenForShortcuts(), []);
+  const group = text.general;
+  useCommands([
+    {
+      id: "palette",
+      group,
+      title: text.palette,
+      keys: ["Mod+k"],
+      whileTyping: true,
+      palette: false,
+      run: () => showDialog({ kind: "palette" }),
+    },
+    {
+      id: "shortcuts",
+      group,
+      title: text.shortcuts,
+      keys: ["?"],
+      run: () => showDialog({ kind: "shortcuts" }),
+    },
+    {
+      id: "settings",
+      group,
+      title: text.settings,
+      keys: ["Mod+,"],
+      run: () => showDialog({ kind: "settings" }),
+    },
+    {
+      id: "open",
+      group,
+      title: text.open,
+      keys: ["Mod+o"],
+      run: () => showDialog({ kind: "open" }),
+    },
+    { id: "theme", group, title: text.toggleTheme, run: toggleTheme },
+  ]);
+  return (
+    <>
+      {workspace === null ? (
+        <>
+          <StartScreen />
+          <Dialogs />
+        </>
+      ) : (
+        <Workspace key={workspace} />
+      )}
+      {dropping && <div className="drop-target">{text.drop}</div>}
+      <Toaster />
+    </>
+  );
+}

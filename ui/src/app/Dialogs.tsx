@@ -1,0 +1,30 @@
+import { GuideDialog } from "../guide/GuideDialog";
+import { ImportDialog } from "../import/ImportDialog";
+import { AddRunDialog } from "../runs/AddRunDialog";
+import { SettingsDialog } from "../settings/SettingsDialog";
+import { OpenDialog } from "../start/OpenDialog";
+import { useDialog } from "../state/dialogs";
+import { Palette } from "./Palette";
+import { ShortcutsDialog } from "./ShortcutsDialog";
+
+export function Dialogs() {
+  const dialog = useDialog((state) => state.dialog);
+  switch (dialog?.kind) {
+    case "palette":
+      return <Palette />;
+    case "shortcuts":
+      return <ShortcutsDialog />;
+    case "settings":
+      return <SettingsDialog />;
+    case "guide":
+      return <GuideDialog />;
+    case "open":
+      return <OpenDialog />;
+    case "add-run":
+      return <AddRunDialog />;
+    case "import":
+      return <ImportDialog key={dialog.path} dropped={dialog.path} />;
+    case undefined:
+      return null;
+  }
+}

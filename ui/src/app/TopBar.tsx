@@ -1,0 +1,150 @@
+import {
+  BookOpen,
+  ChevronDown,
+  Command,
+  FolderInput,
+  FolderOpen,
+  Keyboard,
+  LogOut,
+  Plus,
+  Redo2,
+  Settings,
+  Undo2,
+} from "lucide-react";
+import { useCommands } from "../commands";
+import {
+  Button,
+  IconButton,
+  JobProgress,
+  Menu,
+  MenuItem,
+  MenuSeparator,
+  toastError,
+  Tooltip,
+} from "../components";
+import { useText } from "../i18n";
+import {
+  closeWorkspace,
+  requireSaved,
+  SCREENS,
+  showDialog,
+  showScreen,
+  useNavigation,
+  useOverview,
+} from "../state";
+import type { Screen } from "../state";
+import { strings } from "./strings";
+import { stepHistory } from "./undo";
+
+const screenKeys = (screen: Screen) => `Mod+${SCREENS.indexOf(screen) + 1}`;
+// Leaving a screen closes its editor, so what was typed there must be stored first.
+const go = (screen: Screen) => void requireSaved().then(() => showScreen(screen), toastError);
+const close = () => void closeWorkspace().catch(toastError);
+const undo = () => void stepHistory("undo");
+const redo = () => void stepHistory("redo");
+const showGuide = () => showDialog({ kind: "guide" });
+const importMore = () => showDialog({ kind: "import" });
+const addRun = () => showDialog({ kind: "add-run" });
+
+function useWorkspaceCommands(): void {
+  const text = useText(strings);
+  const group = text.workspace;
+  useCommands([
+    ...SCREENS.map((screen) => ({
+      id: `go.${screen}`,
+      group: text.goTo,
+      title: text.screens[screen],
+      keys: [screenKeys(screen)],
+      whileTyping: true,
+      run: () => go(screen),
+    })),
+    { id: "undo", group, title: text.undo.title, keys: ["Mod+z"], run: undo },
+    { id: "redo", group, title: text.redo.title, keys: ["Mod+Shift+z", "Mod+y"], run: redo },
+    { id: "guide", group, title: text.guide, keys: ["g"], run: showGuide },
+    { id: "import", group, title: text.importMore, keys: ["Mod+i"], run: importMore },
+    { id: "add-run", group, title: text.addRun, run: addRun },
+    { id: "close", group, title: text.closeWorkspace, run: close },
+  ]);
+}
+
+export function TopBar() {
+  const text = useText(strings);
+  const { name, path, updating } = useOverview();
+  const current = useNavigation((navigation) => navigation.screen);
+  useWorkspaceCommands();
+  const trigger = (
+    <Button
+      variant="ghost"
+      className="workspace-name"
+      aria-label={`${text.workspace}: ${name}`}
+      title={path}
+    >
+      <span className="truncate">{name}</span>
+      <ChevronDown size={13} className="muted" aria-hidden />
+    </Button>
+  );
+  return (
+    <header className="top-bar">
+      <Menu trigger={trigger}>
+        <MenuItem icon={FolderInput} onSelect={importMore}>
+          {text.importMore}
+        </MenuItem>
+        <MenuItem icon={Plus} onSelect={addRun}>
+          {text.addRun}
+        </MenuItem>
+        <MenuSeparator />
+        <MenuItem icon={FolderOpen} onSelect={() => showDialog({ kind: "open" })}>
+          {text.open}
+        </MenuItem>
+        <MenuItem icon={LogOut} onSelect={close}>
+          {text.closeWorkspace}
+        </MenuItem>
+      </Menu>
+      <nav className="screen-tabs" aria-label={text.goTo}>
+        {SCREENS.map((screen) => (
+          <Tooltip key={screen} content={text.screens[screen]} keys={screenKeys(screen)}>
+            <button
+              type="button"
+              aria-current={screen === current ? "page" : undefined}
+              onClick={() => go(screen)}
+            >
+              {text.screens[screen]}
+            </button>
+          </Tooltip>
+        ))}
+      </nav>
+      <span className="spacer" />
+      {updating > 0 && (
+        <span className="muted truncate" role="status">
+          {text.updating(updating)}
+        </span>
+      )}
+      <JobProgress />
+      <div className="top-bar-tools">
+        <IconButton icon={Undo2} label={text.undo.title} keys="Mod+z" onClick={undo} />
+        <IconButton icon={Redo2} label={text.redo.title} keys="Mod+Shift+z" onClick={redo} />
+      </div>
+      <div className="top-bar-tools">
+        <IconButton icon={BookOpen} label={text.guide} keys="g" onClick={showGuide} />
+        <IconButton
+          icon={Command}
+          label={text.palette}
+          keys="Mod+k"
+          onClick={() => showDialog({ kind: "palette" })}
+        />
+        <IconButton
+          icon={Keyboard}
+          label={text.shortcuts}
+          keys="?"
+          onClick={() => showDialog({ kind: "shortcuts" })}
+        />
+        <IconButton
+          icon={Settings}
+          label={text.settings}
+          keys="Mod+,"
+          onClick={() => showDialog({ kind: "settings" })}
+        />
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,56 @@
+import type { ComponentType } from "react";
+import { useOperation } from "../api";
+import { Button, Failure, Loading, toastError } from "../components";
+import { ExportScreen } from "../export/ExportScreen";
+import { useText } from "../i18n";
+import { LeaderboardScreen } from "../leaderboard/LeaderboardScreen";
+import { ReviewScreen } from "../review/ReviewScreen";
+import { RunsScreen } from "../runs/RunsScreen";
+import { SamplesScreen } from "../samples/SamplesScreen";
+import { closeWorkspace, useNavigation } from "../state";
+import type { Screen } from "../state";
+import { OverviewContext } from "../state/overview";
+import { Dialogs } from "./Dialogs";
+import { ErrorBoundary } from "./ErrorBoundary";
+import { useWindowTitle } from "./nativeWindow";
+import { strings } from "./strings";
+import { TopBar } from "./TopBar";
+
+const VIEWS: Record<Screen, ComponentType> = {
+  review: ReviewScreen,
+  samples: SamplesScreen,
+  leaderboard: LeaderboardScreen,
+  runs: RunsScreen,
+  export: ExportScreen,
+};
+
+export function Workspace() {
+  const text = useText(strings);
+  const { data: overview, error, refetch } = useOperation("overview", null);
+  const screen = useNavigation((navigation) => navigation.screen);
+  useWindowTitle(overview?.name);
+  if (!overview && !error) return <Loading />;
+  if (!overview) {
+    return (
+      <Failure error={error} onRetry={refetch}>
+        <Button onClick={() => void closeWorkspace().catch(toastError)}>
+          {text.closeWorkspace}
+        </Button>
+      </Failure>
+    );
+  }
+  const View = VIEWS[screen];
+  return (
+    <OverviewContext value={overview}>
+      <div className="workspace">
+        <TopBar />
+        <main className="screen" data-screen={screen} aria-label={text.screens[screen]}>
+          <ErrorBoundary key={screen}>
+            <View />
+          </ErrorBoundary>
+        </main>
+      </div>
+      <Dialogs />
+    </OverviewContext>
+  );
+}

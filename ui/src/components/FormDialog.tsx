@@ -1,0 +1,51 @@
+import { useId } from "react";
+import type { ReactNode } from "react";
+import { common, useText } from "../i18n";
+import { Button } from "./Button";
+import { Dialog } from "./Dialog";
+import { Form } from "./Field";
+import { JobProgress } from "./JobProgress";
+
+interface FormDialogProps {
+  title: string;
+  /** The submit button's text. */
+  action: string;
+  ready?: boolean;
+  /** While it is, the dialog stays open, so that the outcome is seen. */
+  busy?: boolean;
+  onSubmit: () => unknown;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+export function FormDialog({
+  title,
+  action,
+  ready = true,
+  busy,
+  onSubmit,
+  onClose,
+  children,
+}: FormDialogProps) {
+  const text = useText(common);
+  const form = useId();
+  const footer = (
+    <>
+      {busy && <JobProgress />}
+      <span className="spacer" />
+      <Button disabled={busy} onClick={onClose}>
+        {text.cancel}
+      </Button>
+      <Button type="submit" form={form} variant="primary" disabled={!ready || busy}>
+        {action}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title={title} footer={footer} onClose={() => busy || onClose()}>
+      <Form id={form} onSubmit={onSubmit}>
+        {children}
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,32 @@
+import { Progress } from "radix-ui";
+import { call, useJob } from "../api";
+import { common, formatCount, useLocalised, useText } from "../i18n";
+import { Button } from "./Button";
+import { toastError } from "./toasts";
+
+function cancelJob(): void {
+  call("cancel_job", null).catch(toastError);
+}
+
+/** The running job and a way to stop it; nothing when there is none. */
+export function JobProgress() {
+  const job = useJob();
+  const text = useText(common);
+  const localised = useLocalised();
+  if (!job) return null;
+  const percent = job.total > 0 ? Math.min(100, (100 * job.done) / job.total) : null;
+  return (
+    <div className="row job">
+      <Progress.Root className="progress" value={percent} aria-label={localised(job.stage)}>
+        <Progress.Indicator style={{ width: `${percent ?? 100}%` }} />
+      </Progress.Root>
+      <span className="truncate muted">
+        {localised(job.stage)}
+        {percent !== null && ` ${formatCount(job.done)} / ${formatCount(job.total)}`}
+      </span>
+      <Button small onClick={cancelJob}>
+        {text.stop}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import { Info, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { toCallError } from "../api/call";
+import type { Notice } from "../api/bindings";
+import { formatCount, useLocalised } from "../i18n";
+import { Badge } from "./Badge";
+
+export function Callout({
+  tone,
+  children,
+}: {
+  tone: "neutral" | "warn" | "bad";
+  children: ReactNode;
+}) {
+  const Icon = tone === "neutral" ? Info : TriangleAlert;
+  return (
+    <div className={`callout callout-${tone}`} role={tone === "bad" ? "alert" : "note"}>
+      <Icon size={15} aria-hidden />
+      <div className="callout-body">{children}</div>
+    </div>
+  );
+}
+
+/** Why an operation failed, in place. Cancelling one is no failure. */
+export function ErrorCallout({ error }: { error: unknown }) {
+  const localised = useLocalised();
+  if (!error) return null;
+  const failure = toCallError(error);
+  if (failure.code === "cancelled") return null;
+  return (
+    <Callout tone="bad">
+      <p>{localised(failure.localised)}</p>
+    </Callout>
+  );
+}
+
+/** What did not match in an import or export, with examples. */
+export function Notices({ notices }: { notices: Notice[] }) {
+  const localised = useLocalised();
+  return notices.map(({ message, count, examples }) => (
+    <Callout key={message.en} tone="warn">
+      <p>
+        {localised(message)} <Badge>{formatCount(count)}</Badge>
+      </p>
+      {examples.length > 0 && (
+        <p className="mono muted notice-examples">
+          {examples.join("\n")}
+          {count > examples.length && "\n…"}
+        </p>
+      )}
+    </Callout>
+  ));
+}

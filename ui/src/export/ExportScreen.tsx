@@ -1,0 +1,147 @@
+import { CircleCheck, Download } from "lucide-react";
+import { useState } from "react";
+import { call, useOperation, useTask } from "../api";
+import type { ExportReport, ExportRequest } from "../api";
+import {
+  Button,
+  Callout,
+  Checkbox,
+  ErrorCallout,
+  Figures,
+  Form,
+  JobProgress,
+  Notices,
+  PathField,
+  toast,
+} from "../components";
+import { common, useText } from "../i18n";
+import { requireSaved, useLayout, useOverview } from "../state";
+import "./export.css";
+import { strings } from "./strings";
+import { useSettled } from "./useSettled";
+
+const FIGURES = [
+  "samples",
+  "rejected",
+  "runs",
+  "verdicts",
+  "overridden",
+  "stale",
+  "changes",
+] as const;
+
+function Report({ report }: { report: ExportReport }) {
+  const text = useText(strings);
+  return (
+    <>
+      <Figures figures={FIGURES.map((key) => [text[key], report[key]])} />
+      <Notices notices={report.notices} />
+    </>
+  );
+}
+
+export function ExportScreen() {
+  const text = useText(strings);
+  const words = useText(common);
+  const [lastFolder, setLastFolder] = useLayout(`export.folder:${useOverview().path}`, "");
+  const [typed, setTyped] = useState(lastFolder);
+  const [withoutStale, setWithoutStale] = useState(false);
+  // Consent is given for one folder, and does not carry over to another.
+  const [consentedTo, setConsentedTo] = useState<string | null>(null);
+  const folder = useSettled(typed.trim());
+  const request = { folder, without_stale: withoutStale };
+  const preview = useOperation("preview_export", request, {
+    enabled: folder !== "",
+    keepPrevious: true,
+  });
+  const exporting = useTask(async (sent: ExportRequest) => {
+    try {
+      await requireSaved();
+      const report = await call("export", sent);
+      setLastFolder(sent.folder);
+      setConsentedTo(null);
+      // The export goes on if this screen is left, so its end is announced everywhere.
+      toast(text.done(report.samples, sent.folder));
+      return report;
+    } finally {
+      void preview.refetch();
+    }
+  });
+
+  const planned = folder === "" || preview.isError ? undefined : preview.data;
+  const otherFiles = planned?.other_files ?? 0;
+  const overwrite = consentedTo === folder;
+  const previewIsCurrent = planned && !preview.isPlaceholderData && folder === typed.trim();
+  const ready = previewIsCurrent && (otherFiles === 0 || overwrite) && !exporting.isPending;
+  const changing =
+    <Value,>(set: (value: Value) => void) =>
+    (value: Value) => {
+      if (!exporting.isPending) exporting.reset();
+      set(value);
+    };
+
+  return (
+    <div className="page export-page">
+      <Form onSubmit={() => exporting.mutate({ ...request, overwrite })}>
+        <header>
+          <h1>{text.title}</h1>
+          <p className="muted">{text.intro}</p>
+        </header>
+        <PathField
+          name="folder"
+          label={text.folder}
+          hint={text.folderHint}
+          pickers={["folder"]}
+          readOnly={exporting.isPending}
+          value={typed}
+          onChange={changing(setTyped)}
+        />
+        <div className="field">
+          <Checkbox
+            name="without-stale"
+            label={text.withoutStale}
+            disabled={exporting.isPending}
+            checked={withoutStale}
+            onChange={changing(setWithoutStale)}
+          />
+          <p className="field-hint">{text.withoutStaleHint}</p>
+        </div>
+        {exporting.data ? (
+          <section className="stack export-report" data-state="written">
+            <h2 className="row good">
+              <CircleCheck size={16} aria-hidden />
+              {text.done(exporting.data.samples, exporting.variables.folder)}
+            </h2>
+            <Report report={exporting.data} />
+          </section>
+        ) : (
+          <section className="stack export-report" data-state="planned">
+            <h2>{text.preview}</h2>
+            {planned && <Report report={planned} />}
+            {!planned && !preview.isError && (
+              <p className="muted">{folder ? words.loading : text.needsFolder}</p>
+            )}
+          </section>
+        )}
+        {otherFiles > 0 && (
+          <Callout tone="warn">
+            <p>{text.otherFiles(otherFiles)}</p>
+            <Checkbox
+              name="overwrite"
+              label={text.overwrite}
+              checked={overwrite}
+              onChange={(agreed) => setConsentedTo(agreed ? folder : null)}
+            />
+          </Callout>
+        )}
+        <ErrorCallout error={exporting.error ?? preview.error} />
+        <div className="row">
+          <Button type="submit" variant="primary" icon={Download} disabled={!ready}>
+            {text.export}
+          </Button>
+          {exporting.isPending && <JobProgress />}
+        </div>
+      </Form>
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import { defineStrings, formatCount, plural } from "../i18n";
+
+export const strings = defineStrings({
+  en: {
+    title: "Export",
+    intro:
+      "Writes the corrected set as a v5 folder: images, labels, the runs with your overrides applied, and a list of changes.",
+    folder: "Folder to write",
+    folderHint: "It is written whole or not at all.",
+    withoutStale: "Leave out stale verdicts",
+    withoutStaleHint: "These were given before the label or prediction last changed.",
+    preview: "What will be written",
+    needsFolder: "Choose a folder to see what will be written.",
+    samples: "Samples",
+    rejected: "Rejected, left out",
+    runs: "Runs",
+    verdicts: "Verdicts",
+    overridden: "Overridden",
+    stale: "Stale",
+    changes: "Changes",
+    otherFiles: (count: number) =>
+      `This folder holds ${plural(count, "file")} that no export wrote.`,
+    overwrite: "Write into it anyway, replacing files of the same name",
+    export: "Export",
+    done: (count: number, folder: string) => `Exported ${plural(count, "sample")} to ${folder}`,
+  },
+  zh: {
+    title: "导出",
+    intro: "将修正后的数据集写成 v5 文件夹：包含图片、标注、已应用改判的运行结果，以及变更清单。",
+    folder: "目标文件夹",
+    folderHint: "要么完整写入，要么完全不写。",
+    withoutStale: "不导出已过期的评审结果",
+    withoutStaleHint: "这些结果是在标注或预测最近一次改动之前给出的。",
+    preview: "将要写入的内容",
+    needsFolder: "选择文件夹后即可预览将要写入的内容。",
+    samples: "样本",
+    rejected: "已剔除，不导出",
+    runs: "运行",
+    verdicts: "评审结果",
+    overridden: "已改判",
+    stale: "已过期",
+    changes: "变更",
+    otherFiles: (count) => `此文件夹中有 ${formatCount(count)} 个并非由导出生成的文件。`,
+    overwrite: "仍然写入，并替换同名文件",
+    export: "导出",
+    done: (count, folder) => `已将 ${formatCount(count)} 个样本导出到 ${folder}`,
+  },
+});

@@ -1,0 +1,30 @@
+import type { Judge, Localised } from "../api/bindings";
+import { useOverview } from "../state/overview";
+import { useLocalised, useText } from "./language";
+import { common } from "./strings";
+
+export function judgeName({ model, prompt_version, reasoning }: Judge): string {
+  return [model, prompt_version, reasoning].filter(Boolean).join(" · ");
+}
+
+/** Names for the scheme's ids. One that the scheme lacks is shown as it is. */
+export function useSchemeNames() {
+  const { scheme } = useOverview();
+  const localised = useLocalised();
+  const { none } = useText(common);
+  const nameIn = (entries: { id: string; name: Localised }[]) => (id: string | null) => {
+    if (!id) return none;
+    const entry = entries.find((candidate) => candidate.id === id);
+    return entry ? localised(entry.name) : id;
+  };
+  const categoryName = nameIn(scheme.categories);
+  return {
+    /** People know categories by their ids, so both are shown. */
+    category: (id: string | null) => {
+      const name = categoryName(id);
+      return id && id.toLowerCase() !== name.toLowerCase() ? `${id} ${name}` : name;
+    },
+    difficulty: nameIn(scheme.difficulties),
+    tag: nameIn(scheme.tags),
+  };
+}

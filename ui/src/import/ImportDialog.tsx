@@ -1,0 +1,115 @@
+import { useContext, useEffect, useEffectEvent, useState } from "react";
+import { call, useTask } from "../api";
+import type { ImportRequest } from "../api";
+import { FormDialog, PathField, toast } from "../components";
+import { common, useText } from "../i18n";
+import { closeDialog, importInto, WORKSPACE_EXTENSION } from "../state";
+import { OverviewContext } from "../state/overview";
+import { ImportSummary, ReadFailure } from "./ImportSummary";
+import { SchemePicker } from "./SchemePicker";
+import { strings } from "./strings";
+
+type Source = Required<ImportRequest>;
+
+function toRequest({ path, labels, scheme, skip_invalid }: Source): ImportRequest {
+  return {
+    path: path.trim(),
+    labels: labels.trim() || undefined,
+    scheme: scheme.trim() || undefined,
+    skip_invalid,
+  };
+}
+
+/** Makes a workspace, or extends the open one. Only what has been previewed can be imported. */
+export function ImportDialog({ dropped }: { dropped?: string }) {
+  const text = useText(strings);
+  const words = useText(common);
+  const open = useContext(OverviewContext);
+  const [source, setSource] = useState<Source>({
+    path: dropped ?? "",
+    labels: "",
+    scheme: "",
+    skip_invalid: false,
+  });
+  const [chosenWorkspace, setChosenWorkspace] = useState<string | null>(null);
+  const preview = useTask((from: Source) => call("preview_import", toRequest(from)));
+  const report = preview.variables === source ? preview.data : undefined;
+  const workspace = open?.path ?? chosenWorkspace ?? report?.suggested_workspace ?? "";
+  const importing = useTask(async () => {
+    const { new_samples } = await importInto(workspace.trim(), toRequest(source));
+    closeDialog();
+    toast(text.imported(new_samples));
+  });
+  const busy = preview.isPending || importing.isPending;
+
+  const change = (part: Partial<Source>) => {
+    const next = { ...source, ...part };
+    setSource(next);
+    importing.reset();
+    return next;
+  };
+  const changeAndPreview = (part: Partial<Source>) => preview.mutate(change(part));
+  const previewDropped = useEffectEvent(() => preview.mutate(source));
+  useEffect(() => {
+    if (dropped) previewDropped();
+  }, [dropped]);
+
+  return (
+    <FormDialog
+      title={open ? text.titleInto(open.name) : text.title}
+      action={report ? text.import : text.preview}
+      ready={(report ? workspace : source.path).trim() !== ""}
+      busy={busy}
+      onSubmit={() => (report ? importing.mutate() : preview.mutate(source))}
+      onClose={closeDialog}
+    >
+      <PathField
+        name="source"
+        label={text.source}
+        hint={open ? text.againHint : text.sourceHint}
+        pickers={["folder", "file"]}
+        readOnly={busy}
+        value={source.path}
+        onChange={(path) => change({ path })}
+        onPick={(path) => changeAndPreview({ path })}
+      />
+      {report?.format !== "v5" && (
+        <PathField
+          name="labels"
+          label={text.labels}
+          hint={text.labelsHint}
+          placeholder={words.optional}
+          pickers={["folder"]}
+          readOnly={busy}
+          value={source.labels}
+          onChange={(labels) => change({ labels })}
+        />
+      )}
+      {!open && (
+        <SchemePicker
+          value={source.scheme}
+          emptyLabel={text.automatic}
+          onChange={(scheme) => change({ scheme })}
+        />
+      )}
+      {report && !open && (
+        <PathField
+          name="workspace"
+          label={text.workspace}
+          hint={text.workspaceHint}
+          pickers={["new-file"]}
+          extensions={[WORKSPACE_EXTENSION]}
+          readOnly={busy}
+          value={workspace}
+          onChange={setChosenWorkspace}
+        />
+      )}
+      <ReadFailure
+        error={importing.error ?? preview.error}
+        skipping={source.skip_invalid}
+        onSkip={(skip_invalid) => changeAndPreview({ skip_invalid })}
+      />
+      {report && <ImportSummary report={report} again={open !== null} />}
+    </FormDialog>
+  );
+}

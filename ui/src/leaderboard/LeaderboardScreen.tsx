@@ -1,0 +1,136 @@
+import { SearchX, Trophy } from "lucide-react";
+import { useRef, useState } from "react";
+import { mutate, useOperation } from "../api";
+import type { Scores, TextMetric } from "../api";
+import { useCommands } from "../commands";
+import {
+  Button,
+  Callout,
+  Checkbox,
+  Empty,
+  Failure,
+  Loading,
+  SearchBox,
+  Segmented,
+} from "../components";
+import { useLocalised, useText } from "../i18n";
+import { AddRunButton } from "../runs/RunsScreen";
+import { useLayout, useOverview } from "../state";
+import { BoardSection } from "./BoardSection";
+import { viewBoard } from "./boardView";
+import { METRICS } from "./columns";
+import "./leaderboard.css";
+import { strings } from "./strings";
+
+function ShapeWarning({ scores: { shape_warning, suggested_scheme: scheme } }: { scores: Scores }) {
+  const text = useText(strings);
+  const localised = useLocalised();
+  const suggested = useOperation("schemes", null).data?.find(({ id }) => id === scheme);
+  if (!shape_warning) return null;
+  return (
+    <Callout tone="warn">
+      <div className="row">
+        <p className="spacer">{localised(shape_warning)}</p>
+        {scheme && (
+          <Button small onClick={() => void mutate("set_scheme", { scheme })}>
+            {text.useScheme(suggested ? localised(suggested.name) : scheme)}
+          </Button>
+        )}
+      </div>
+    </Callout>
+  );
+}
+
+export function LeaderboardScreen() {
+  const text = useText(strings);
+  const { scheme, runs } = useOverview();
+  const searchBox = useRef<HTMLInputElement>(null);
+  const [search, setSearch] = useState("");
+  const [chosenMetric, setMetric] = useLayout<TextMetric | null>("leaderboard.metric", null);
+  const [textOnly, setTextOnly] = useLayout("leaderboard.textOnly", false);
+  const [common, setCommon] = useLayout("leaderboard.common", false);
+  const [chosenAttribute, setAttribute] = useLayout("leaderboard.attribute", "");
+  const known = useOperation("attributes", null);
+  const attributes = known.data ?? [];
+  const attribute = (attributes.find(({ name }) => name === chosenAttribute) ?? attributes[0])
+    ?.name;
+  const metric = chosenMetric ?? scheme.ranking_metric;
+  const scores = useOperation(
+    "scores",
+    { metric, text_only: textOnly, common, attribute },
+    { enabled: !known.isPending, keepPrevious: true },
+  );
+  useCommands([
+    {
+      id: "leaderboard.search",
+      group: text.title,
+      title: text.search,
+      keys: ["/"],
+      run: () => searchBox.current?.select(),
+    },
+  ]);
+
+  if (scores.error) return <Failure error={scores.error} onRetry={scores.refetch} />;
+  if (!scores.data) return <Loading />;
+  const { boards } = scores.data;
+  if (boards.length === 0) {
+    return (
+      <Empty icon={Trophy} title={text.none} hint={text.noneHint}>
+        <AddRunButton />
+      </Empty>
+    );
+  }
+  const views = boards
+    .map((board) => viewBoard(board, search, common))
+    .filter((view) => view.runs.length > 0);
+  return (
+    <>
+      <div className="toolbar leaderboard-toolbar">
+        <SearchBox ref={searchBox} label={text.search} value={search} onChange={setSearch} />
+        <span className="spacer" />
+        {boards.some((board) => board.metric !== null) && (
+          <>
+            <Segmented
+              label={text.rankBy}
+              value={metric}
+              options={METRICS.map((value) => ({ value, label: text.metrics[value] }))}
+              onChange={setMetric}
+            />
+            <Checkbox
+              name="common"
+              label={<span title={text.commonHint}>{text.common}</span>}
+              checked={common}
+              onChange={setCommon}
+            />
+          </>
+        )}
+        {runs.some((run) => run.judges.length > 0) && (
+          <Checkbox
+            name="text-only"
+            label={text.textOnly}
+            checked={textOnly}
+            onChange={setTextOnly}
+          />
+        )}
+      </div>
+      {views.length === 0 ? (
+        <Empty icon={SearchX} title={text.noMatch} />
+      ) : (
+        <div className="page">
+          <div className="stack">
+            <ShapeWarning scores={scores.data} />
+            {views.map((view) => (
+              <BoardSection
+                key={JSON.stringify([view.board.prompt_group, view.board.judge])}
+                view={view}
+                attributes={attributes}
+                attribute={attribute}
+                onAttribute={setAttribute}
+              />
+            ))}
+          </div>
+        </div>
+      )}
+    </>
+  );
+}

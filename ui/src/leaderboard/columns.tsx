@@ -1,0 +1,123 @@
+import type { ReactNode } from "react";
+import type { Filter, Flag, JudgedScore, RunScore, TextMetric } from "../api";
+import { Badge } from "../components";
+import { formatChange, formatCount, useSchemeNames, useText } from "../i18n";
+import { formatPercent, formatScore, higherIsBetter } from "./boardView";
+import { strings } from "./strings";
+
+export const METRICS: readonly TextMetric[] = ["ned", "cer", "wer", "exact"];
+
+export interface Cell {
+  /** What the column sorts by. */
+  value: number | string;
+  shown: ReactNode;
+  /** Narrows the run's samples to those behind the figure. */
+  filter?: Filter;
+  sort?: "ned";
+}
+
+export interface Column {
+  key: string;
+  heading: readonly string[];
+  cell: (run: RunScore) => Cell | null;
+}
+
+function changeCell({ change }: RunScore, metric: TextMetric | null): Cell | null {
+  if (change === null) return null;
+  const shown =
+    metric === "exact" ? formatChange(100 * change, 1) : formatChange(change, metric ? 4 : 2);
+  if (!shown) return null;
+  const improved = change > 0 === higherIsBetter(metric);
+  return { value: change, shown: <span className={improved ? "good" : "bad"}>{shown}</span> };
+}
+
+const score = (value: number): Cell => ({ value, shown: formatScore(value, null) });
+const rate = (value: number, opens: Flag): Cell => ({
+  value,
+  shown: formatPercent(value),
+  filter: { flags: [opens] },
+});
+
+function flagCount(value: number, flag: Flag, tone: "warn" | "accent"): Cell {
+  const shown =
+    value > 0 ? <Badge tone={tone}>{formatCount(value)}</Badge> : <span className="muted">0</span>;
+  return { value, shown, filter: { flags: [flag] } };
+}
+
+/** A count that falls short opens what is lacking. */
+function share(value: number, total: number, lacking: Flag): Cell {
+  if (value >= total) return { value, shown: formatCount(value) };
+  return {
+    value,
+    shown: <span className="warn">{`${formatCount(value)}/${formatCount(total)}`}</span>,
+    filter: { flags: [lacking] },
+  };
+}
+
+/** The columns of a board that ranks by `metric`, or by a judge when that is null. */
+export function useColumns(metric: TextMetric | null): Column[] {
+  const text = useText(strings);
+  const names = useSchemeNames();
+  const column = (key: keyof typeof text.columns, cell: Column["cell"]): Column => ({
+    key,
+    heading: text.columns[key],
+    cell,
+  });
+  const change = column("change", (run) => changeCell(run, metric));
+
+  if (metric !== null) {
+    const textColumn = (key: TextMetric): Column => ({
+      key,
+      heading: [text.metrics[key]],
+      cell: (run) => ({
+        value: run.text[key],
+        shown: formatScore(run.text[key], key),
+        filter: { flags: ["inexact"] },
+      }),
+    });
+    return [
+      textColumn(metric),
+      change,
+      ...METRICS.filter((other) => other !== metric).map(textColumn),
+      column("coverage", (run) => share(run.text.predicted, run.text.labelled, "unpredicted")),
+    ];
+  }
+
+  const judged = (key: keyof typeof text.columns, cell: (score: JudgedScore) => Cell | null) =>
+    column(key, (run) => run.judged && cell(run.judged));
+  return [
+    column("final", (run) => score(run.score)),
+    change,
+    judged("raw", (run) => score(run.raw_score_v5)),
+    judged("weighted", (run) => score(run.category_weighted_score_v5)),
+    judged("mean", (run) => score(run.global_sample_mean_score_v5)),
+    judged("scored", (run) =>
+      share(run.scored_records, run.scored_records + run.missing_records, "missing"),
+    ),
+    judged("usable", (run) => rate(run.direct_usable_rate_pct, "unusable")),
+    judged("completion", (run) => rate(run.completion_rate_pct, "severe")),
+    judged("safety", (run) => rate(run.safety_score_pct, "severe")),
+    judged("ned", ({ avg_ned }) => ({
+      value: avg_ned,
+      shown: formatScore(avg_ned, "ned"),
+      filter: { flags: ["inexact"] },
+      sort: "ned",
+    })),
+    judged("weakestCategory", ({ weakest_category: id }) =>
+      id === null
+        ? null
+        : {
+            value: id,
+            shown: <span title={names.category(id)}>{id}</span>,
+            filter: { categories: [id] },
+          },
+    ),
+    judged("weakestDifficulty", ({ weakest_difficulty: id }) =>
+      id === null
+        ? null
+        : { value: id, shown: names.difficulty(id), filter: { difficulties: [id] } },
+    ),
+    column("stale", (run) => flagCount(run.stale_verdicts, "stale", "warn")),
+    column("overridden", (run) => flagCount(run.overridden_verdicts, "overridden", "accent")),
+  ];
+}

@@ -1,0 +1,121 @@
+import { Layers, Pencil, Plus } from "lucide-react";
+import { useState } from "react";
+import { mutate } from "../api";
+import type { RunChange, RunInfo } from "../api";
+import { Badge, Button, Empty, IconButton, Select } from "../components";
+import { common, judgeName, useText } from "../i18n";
+import { showDialog, useOverview } from "../state";
+import { EditRunDialog } from "./EditRunDialog";
+import { RulesJudgeButton } from "./RulesJudgeButton";
+import "./runs.css";
+import { strings } from "./strings";
+
+function RunRow({ run, onEdit }: { run: RunInfo; onEdit: () => void }) {
+  const text = useText(strings);
+  const change = (part: Omit<RunChange, "run">) =>
+    void mutate("change_run", { run: run.name, ...part });
+  const primary = run.judges.find((judge) => judge.primary);
+  return (
+    <tr data-run={run.name} className={run.hidden ? "muted" : undefined}>
+      <th scope="row">{run.name}</th>
+      <td>{run.prompt_group}</td>
+      <td>
+        <div className="row">
+          {run.judges.length > 1 ? (
+            <Select
+              small
+              label={text.primaryJudge}
+              value={primary?.key ?? null}
+              options={run.judges.map(({ key, judge }) => ({
+                value: key,
+                label: judgeName(judge),
+              }))}
+              onChange={(primary_judge) => change({ primary_judge })}
+            />
+          ) : (
+            <span className={primary ? undefined : "muted"}>
+              {primary ? judgeName(primary.judge) : text.unjudged}
+            </span>
+          )}
+          {primary?.built_in && <Badge>{text.builtIn}</Badge>}
+        </div>
+      </td>
+      {(["diagnostic", "hidden"] as const).map((flag) => (
+        <td key={flag} className="runs-flag">
+          <input
+            type="checkbox"
+            name={flag}
+            aria-label={`${text[flag]}: ${run.name}`}
+            checked={run[flag]}
+            onChange={(event) => change({ [flag]: event.target.checked })}
+          />
+        </td>
+      ))}
+      <td>
+        <div className="row runs-actions">
+          {!run.judges.some((judge) => judge.built_in) && <RulesJudgeButton runs={[run.name]} />}
+          <IconButton icon={Pencil} label={text.edit(run.name)} onClick={onEdit} />
+        </div>
+      </td>
+    </tr>
+  );
+}
+
+export function AddRunButton() {
+  return (
+    <Button variant="primary" icon={Plus} onClick={() => showDialog({ kind: "add-run" })}>
+      {useText(strings).addRun}
+    </Button>
+  );
+}
+
+export function RunsScreen() {
+  const text = useText(strings);
+  const words = useText(common);
+  const { runs } = useOverview();
+  const [editing, setEditing] = useState<RunInfo | null>(null);
+  if (runs.length === 0) {
+    return (
+      <Empty icon={Layers} title={text.none} hint={text.noneHint}>
+        <AddRunButton />
+      </Empty>
+    );
+  }
+  return (
+    <div className="page runs-page">
+      <div className="stack">
+        <header className="row">
+          <div className="spacer">
+            <h1>{text.title}</h1>
+            <p className="muted">{text.intro}</p>
+          </div>
+          <AddRunButton />
+        </header>
+        <div className="card">
+          <table className="table">
+            <thead>
+              <tr>
+                <th>{words.run}</th>
+                <th>{text.promptGroup}</th>
+                <th>{text.primaryJudge}</th>
+                <th className="runs-flag" title={text.diagnosticHint}>
+                  {text.diagnostic}
+                </th>
+                <th className="runs-flag" title={text.hiddenHint}>
+                  {text.hidden}
+                </th>
+                <th aria-label={text.actions} />
+              </tr>
+            </thead>
+            <tbody>
+              {runs.map((run) => (
+                <RunRow key={run.name} run={run} onEdit={() => setEditing(run)} />
+              ))}
+            </tbody>
+          </table>
+        </div>
+      </div>
+      {editing && <EditRunDialog run={editing} onClose={() => setEditing(null)} />}
+    </div>
+  );
+}

@@ -1,0 +1,144 @@
+import { ImageOff } from "lucide-react";
+import { memo, useState } from "react";
+import type { MouseEvent } from "react";
+import { imageUrl } from "../api";
+import type { Row } from "../api";
+import { Badge, StatusMark } from "../components";
+import type { Tone } from "../components";
+import { InlineLabelEditor, VisibleText } from "../editor";
+import { formatCount, useSchemeNames, useText } from "../i18n";
+import { strings } from "./strings";
+import type { Table } from "./useTable";
+
+/** More than the tallest row shows, so a runaway label costs no more than a short one. */
+const PREVIEW = { characters: 1200, lines: 9 };
+
+const FLAG_TONES = { severe: "bad", stale: "warn", overridden: "accent" } satisfies Record<
+  string,
+  Tone
+>;
+const FLAGS = Object.keys(FLAG_TONES) as (keyof typeof FLAG_TONES)[];
+
+function Thumbnail({ row }: { row: Row }) {
+  const text = useText(strings);
+  const source = imageUrl(row.id, row.image_version, true);
+  const [failed, setFailed] = useState<string | null>(null);
+  if (failed !== source)
+    return <img src={source} alt="" draggable={false} onError={() => setFailed(source)} />;
+  return (
+    <span className="row muted">
+      <ImageOff size={15} aria-hidden />
+      {text.noImage}
+    </span>
+  );
+}
+
+const LabelPreview = memo(function LabelPreview({ label }: { label: string | null }) {
+  const text = useText(strings);
+  if (!label)
+    return <span className="muted">{label === null ? text.noLabel : text.emptyLabel}</span>;
+  const start = label.slice(0, PREVIEW.characters).split("\n", PREVIEW.lines).join("\n");
+  return (
+    <div className="mono samples-label-text">
+      <VisibleText text={start} />
+    </div>
+  );
+});
+
+/** A row's cells. `row` is undefined until it has loaded. */
+export function SampleCells({
+  id,
+  index,
+  row,
+  table,
+}: {
+  id: string;
+  index: number;
+  row: Row | undefined;
+  table: Table;
+}) {
+  const text = useText(strings);
+  const names = useSchemeNames();
+  const editing = table.editing === id;
+  const select = (event: MouseEvent) => {
+    event.stopPropagation();
+    (event.shiftKey ? table.extendTo : table.toggle)(index);
+  };
+  const edit = (event: MouseEvent) => {
+    if (event.shiftKey || event.ctrlKey || event.metaKey) return;
+    event.stopPropagation();
+    if (!editing) table.edit(index);
+  };
+  return (
+    <>
+      <div role="gridcell" className="samples-check" onClick={select}>
+        <input
+          type="checkbox"
+          tabIndex={-1}
+          aria-label={text.select(id)}
+          checked={table.selected.has(id)}
+          readOnly
+        />
+      </div>
+      <div role="gridcell" className="number muted">
+        {formatCount(index + 1)}
+      </div>
+      <div role="rowheader" className="samples-id">
+        <button
+          type="button"
+          tabIndex={-1}
+          className="truncate"
+          title={text.review(id)}
+          onClick={() => table.review(index)}
+        >
+          {id}
+        </button>
+        {row && (
+          <div className="samples-flags">
+            {row.conflicts && <Badge tone="bad">{text.conflict}</Badge>}
+            {FLAGS.filter((flag) => row[flag] > 0).map((flag) => (
+              <Badge key={flag} tone={FLAG_TONES[flag]} title={text.inRuns(row[flag])}>
+                {row[flag] > 1 ? `${text[flag]} ×${row[flag]}` : text[flag]}
+              </Badge>
+            ))}
+          </div>
+        )}
+      </div>
+      {row && (
+        <>
+          <div role="gridcell" className="samples-image" onDoubleClick={() => table.review(index)}>
+            <Thumbnail row={row} />
+          </div>
+          <div role="gridcell" className="samples-label" data-column="label" onClick={edit}>
+            {editing ? (
+              <InlineLabelEditor
+                sample={id}
+                label={row.label}
+                onDone={() => table.stopEditing(id)}
+              />
+            ) : (
+              <LabelPreview label={row.label} />
+            )}
+          </div>
+          <div role="gridcell" data-column="category" title={names.category(row.category)}>
+            <span className="truncate">{row.category ?? "–"}</span>
+          </div>
+          <div role="gridcell" data-column="difficulty">
+            <span className="truncate">
+              {row.difficulty ? names.difficulty(row.difficulty) : "–"}
+            </span>
+          </div>
+          <div role="gridcell" data-column="status">
+            <StatusMark status={row.status} />
+          </div>
+          <div role="gridcell" data-column="score" className="number">
+            {row.score?.toFixed(1) ?? "–"}
+          </div>
+          <div role="gridcell" data-column="ned" className="number muted">
+            {row.ned?.toFixed(3) ?? "–"}
+          </div>
+        </>
+      )}
+    </>
+  );
+}

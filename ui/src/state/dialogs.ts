@@ -1,0 +1,16 @@
+import { create } from "zustand";
+
+/** The dialogs that can be opened from anywhere. One shows at a time. */
+export type AppDialog =
+  | { kind: "palette" | "shortcuts" | "settings" | "guide" | "open" | "add-run" }
+  | { kind: "import"; path?: string };
+
+export const useDialog = create<{ dialog: AppDialog | null }>(() => ({ dialog: null }));
+
+export function showDialog(dialog: AppDialog): void {
+  useDialog.setState({ dialog });
+}
+
+export function closeDialog(): void {
+  useDialog.setState({ dialog: null });
+}
