@@ -17,9 +17,8 @@ export const fieldKey = ({ sample, name, run }: TextField) => JSON.stringify([sa
 
 export function storedText(view: SampleView, { name, run }: TextField): string | null {
   if (run !== undefined) return view.runs[run]?.note ?? "";
-  return name === "label" || name === "note"
-    ? view[name]
-    : (view.attributes[attributeOf(name)] ?? "");
+  if (name === "label" || name === "note") return view[name];
+  return new Map(Object.entries(view.attributes)).get(attributeOf(name)) ?? "";
 }
 
 function inWorkspace(field: TextField): StoredField {

@@ -1,0 +1,119 @@
+//! A sample's log as people read it: what changed, and where two values disagree.
+
+use serde::Serialize;
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::log::{BatchKind, Edit, Field, Log, NULL, Slot, Trail};
+use crate::message::{Localised, say};
+use crate::model::{Catalog, Status};
+
+/// One change of one field. The autosaves of one visit to the editor are one change.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Change {
+    pub edit: String,
+    pub time: String,
+    pub author: String,
+    pub kind: BatchKind,
+    pub run: Option<String>,
+    /// `label`, `category`, `difficulty`, `status`, `note`, `image` or `attribute:NAME`; with a run, `mark:DIMENSION`,
+    /// `tags`, `note`, `confirm`, `prediction` or `verdict:KEY`.
+    pub field: String,
+    pub title: Localised,
+    /// A text, a number, a list of texts, a boolean or null.
+    pub before: Value,
+    pub after: Value,
+    pub restorable: bool,
+}
+
+/// Values of one field that disagree. The first is in use, and restoring any of them settles it.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Conflict {
+    pub run: Option<String>,
+    pub field: String,
+    pub title: Localised,
+    pub options: Vec<Change>,
+}
+
+pub(super) fn history(catalog: &Catalog, log: &Log) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for (slot, trail) in log.trails().filter(|(slot, _)| !matches!(slot.field, Field::Kind | Field::Record)) {
+        // What an import first brought is worth a line only if it is the label, or has been changed since.
+        if slot.field != Field::Label && matches!(trail.0, [only] if only.batch.kind.is_source()) {
+            continue;
+        }
+        let one_visit = |a: &Edit, b: &Edit| {
+            a.batch.gesture == b.batch.gesture && [a, b].map(|edit| edit.batch.kind) == [BatchKind::Edit; 2]
+        };
+        for visit in trail.0.chunk_by(one_visit) {
+            let last = &visit[visit.len() - 1];
+            changes.push(((last.batch.published, last.number), change(catalog, slot, trail, &visit[0], last)));
+        }
+    }
+    changes.sort_by_key(|(order, _)| std::cmp::Reverse(*order));
+    changes.into_iter().map(|(_, change)| change).collect()
+}
+
+pub(super) fn conflicts(catalog: &Catalog, log: &Log) -> Vec<Conflict> {
+    let conflict = |(slot, trail): (&Slot, Trail)| {
+        let rivals = Some(trail.rivals()).filter(|rivals| rivals.len() > 1)?;
+        let options: Vec<Change> = rivals.into_iter().map(|edit| change(catalog, slot, trail, edit, edit)).collect();
+        let Change { run, field, title, .. } = options[0].clone();
+        Some(Conflict { run, field, title, options })
+    };
+    log.trails().filter_map(conflict).collect()
+}
+
+fn change(catalog: &Catalog, slot: &Slot, trail: Trail, first: &Edit, last: &Edit) -> Change {
+    let replaced = first.replaces.split_whitespace().next().and_then(|id| trail.0.iter().find(|edit| edit.id() == id));
+    Change {
+        edit: last.id(),
+        time: last.batch.time.clone(),
+        author: last.batch.author.clone(),
+        kind: last.batch.kind,
+        run: catalog.run_by_id(&slot.run).map(|run| run.name.clone()),
+        field: slot.field.to_string(),
+        title: title(catalog, &slot.field),
+        before: shown_value(&slot.field, replaced.map_or(NULL, |edit| &edit.value)),
+        after: shown_value(&slot.field, &last.value),
+        restorable: trail.value() != last.value || trail.rivals().len() > 1,
+    }
+}
+
+/// A stored value without its bookkeeping.
+pub(crate) fn shown_value(field: &Field, json: &str) -> Value {
+    let stored: Value = serde_json::from_str(json).unwrap_or_default();
+    match field {
+        Field::Status if stored.is_null() => serde_json::json!(Status::Unreviewed),
+        Field::Confirm => (!stored.is_null()).into(),
+        Field::Mark(_) | Field::Tags => stored["value"].clone(),
+        Field::Prediction => stored["text"].clone(),
+        Field::Image => stored["path"].clone(),
+        Field::Verdict(_) => {
+            let marks = stored["marks"].as_object().into_iter().flatten().map(|(id, mark)| format!("{id} {mark}"));
+            if stored.is_null() { stored } else { marks.collect() }
+        }
+        _ => stored,
+    }
+}
+
+fn title(catalog: &Catalog, field: &Field) -> Localised {
+    match field {
+        Field::Label => say!("Label", "标注"),
+        Field::Category => say!("Category", "类别"),
+        Field::Difficulty => say!("Difficulty", "难度"),
+        Field::Status => say!("Status", "状态"),
+        Field::Note => say!("Note", "备注"),
+        Field::Image => say!("Image", "图片"),
+        Field::Tags => say!("Tags", "错误标签"),
+        Field::Confirm => say!("Confirmed", "已确认"),
+        Field::Prediction => say!("Prediction", "预测"),
+        Field::Record => say!("Source fields", "来源字段"),
+        Field::Attribute(name) => Localised::same(name),
+        Field::Verdict(judge) => say!("Verdict of {judge}", "{judge} 的评判"),
+        Field::Mark(id) => {
+            catalog.scheme().dimension(id).map_or_else(|| Localised::same(id), |known| known.name.clone())
+        }
+        other => Localised::same(other.to_string()),
+    }
+}

@@ -1,0 +1,155 @@
+//! One sample in full.
+
+use std::collections::BTreeMap;
+
+use errata_metrics::grading::Severity;
+use errata_metrics::tally::from_fixed;
+use indexmap::IndexMap;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::history::{conflicts, history};
+use super::{Change, Conflict};
+use crate::error::Result;
+use crate::images::ImageInfo;
+use crate::message::{Localised, say};
+use crate::model::{Examined, Judge, Sample, Standing, Status};
+use crate::scheme::Scheme;
+use crate::store::{Workspace, read_log};
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SampleView {
+    pub id: String,
+    pub image: ImageInfo,
+    pub label: Option<String>,
+    pub category: Option<String>,
+    pub difficulty: Option<String>,
+    /// Several values are joined by `|`.
+    pub attributes: BTreeMap<String, String>,
+    pub status: Status,
+    pub note: String,
+    /// Each run that is not hidden, by name.
+    pub runs: IndexMap<String, RunResult>,
+    /// Newest first.
+    pub history: Vec<Change>,
+    pub conflicts: Vec<Conflict>,
+}
+
+/// `dimension_scores` and `error_tags` are what counts: `verdict`, the primary judge's own, with `override` over it.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RunResult {
+    pub prediction: Option<String>,
+    pub ned: Option<f64>,
+    pub score: Option<f64>,
+    pub dimension_scores: Option<IndexMap<String, u8>>,
+    pub error_tags: Vec<String>,
+    /// The reasons. Empty when it is not severe.
+    pub severe: Vec<Localised>,
+    pub usable: bool,
+    pub stale: bool,
+    pub confirmed: bool,
+    pub reviewed: bool,
+    pub note: String,
+    pub verdict: Option<VerdictView>,
+    pub r#override: OverrideView,
+    pub second_opinions: Vec<VerdictView>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct VerdictView {
+    pub judge: Judge,
+    pub dimension_scores: IndexMap<String, u8>,
+    pub error_tags: Vec<String>,
+    pub reason: Localised,
+    pub needs_human_review: bool,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct OverrideView {
+    pub dimension_scores: IndexMap<String, u8>,
+    pub error_tags: Option<Vec<String>>,
+}
+
+impl Workspace {
+    pub async fn sample(&self, id: &str) -> Result<SampleView> {
+        let (mut db, catalog) = self.snapshot().await?;
+        let log = read_log(&mut db, id).await?;
+        let roots = self.roots(&mut db).await?;
+        let sample = Sample::current(&log)?;
+        let result = |run| run_result(catalog.scheme(), &Examined::new(&catalog, &sample, run));
+        Ok(SampleView {
+            id: id.to_owned(),
+            image: ImageInfo::inspect(&sample.image, roots.locate(&sample.image).as_deref()),
+            runs: catalog.shown_runs().map(|run| (run.name.clone(), result(run))).collect(),
+            history: history(&catalog, &log),
+            conflicts: conflicts(&catalog, &log),
+            label: sample.label,
+            category: sample.category,
+            difficulty: sample.difficulty,
+            attributes: sample.attributes,
+            status: sample.status,
+            note: sample.note,
+        })
+    }
+}
+
+fn run_result(scheme: &Scheme, examined: &Examined) -> RunResult {
+    let (standing, attempt, run) = (examined.official(), examined.attempt, examined.run);
+    let verdict_view = |judge: &str, standing: &Standing| {
+        let verdict = standing.verdict.as_ref()?;
+        Some(VerdictView {
+            judge: run.judges.get(judge)?.clone(),
+            dimension_scores: scheme.in_order(|id| Some(verdict.mark(id))),
+            error_tags: verdict.tags.clone(),
+            reason: verdict.localised_reason(),
+            needs_human_review: verdict.needs_review,
+        })
+    };
+    let severe = match &standing.grade {
+        Some(grade) => grade.severe.iter().map(|severity| explain(scheme, severity)).collect(),
+        None if run.primary.is_some() => vec![say!("There is no verdict", "没有评判结果")],
+        None => Vec::new(),
+    };
+    RunResult {
+        prediction: examined.prediction.map(str::to_owned),
+        ned: standing.ned,
+        score: standing.grade.as_ref().map(|grade| from_fixed(grade.score)),
+        dimension_scores: Some(scheme.in_order(|id| standing.marks.get(id).copied())).filter(|marks| !marks.is_empty()),
+        error_tags: standing.tags.clone(),
+        severe,
+        usable: standing.grade.as_ref().is_some_and(|grade| grade.usable),
+        stale: standing.stale.is_some(),
+        confirmed: standing.confirmed,
+        reviewed: standing.overridden || attempt.confirmation.is_some(),
+        note: attempt.note.clone(),
+        verdict: run.primary.as_ref().and_then(|judge| verdict_view(judge, &standing)),
+        r#override: OverrideView {
+            dimension_scores: scheme.in_order(|id| Some(attempt.marks.get(id)?.value)),
+            error_tags: attempt.tags.as_ref().map(|given| given.value.clone()),
+        },
+        second_opinions: examined
+            .second_opinions()
+            .filter_map(|(judge, opinion)| verdict_view(judge, &opinion))
+            .collect(),
+    }
+}
+
+fn explain(scheme: &Scheme, severity: &Severity) -> Localised {
+    match severity {
+        Severity::LowMark { dimension, limit } => {
+            let Localised { en, zh } = &scheme.dimensions[*dimension].name;
+            say!("{en} is {limit} or less", "{zh}不高于 {limit} 分")
+        }
+        Severity::Runaway { dimension, limit } => {
+            let (Localised { en, zh }, ratio) = (&scheme.dimensions[*dimension].name, scheme.runaway_ratio);
+            say!(
+                "{en} is {limit} or less, and the prediction is over {ratio} times as long as the label",
+                "{zh}不高于 {limit} 分，且预测长度超过标注的 {ratio} 倍"
+            )
+        }
+        Severity::Tag(id) => {
+            let Localised { en, zh } = scheme.tag(id).map_or_else(|| Localised::same(id), |tag| tag.name.clone());
+            say!("Tagged “{en}”", "带有“{zh}”标签")
+        }
+    }
+}

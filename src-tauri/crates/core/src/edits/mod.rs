@@ -1,0 +1,93 @@
+//! What people change: samples, overrides, runs and the scheme. Each call is one gesture, all or none.
+
+mod lines;
+mod plan;
+mod settings;
+mod undo;
+
+use indexmap::IndexMap;
+pub use lines::{EditLine, read_edit_lines};
+pub use settings::{NewCategory, NewTag, RunChange};
+
+use crate::error::{ErrorCode, Result, bad};
+use crate::job::Job;
+use crate::log::{BatchKind, Field, Log, NewEdit, to_json};
+use crate::model::Catalog;
+use crate::store::{Applied, Heading, Workspace};
+
+impl Workspace {
+    /// Calls that share a `gesture` are undone together.
+    pub async fn edit(&self, author: &str, lines: &[EditLine], gesture: Option<&str>, job: &Job) -> Result<Applied> {
+        let mut by_sample: IndexMap<&str, Vec<&EditLine>> = IndexMap::new();
+        for line in lines {
+            if line.sample.is_empty() {
+                return Err(
+                    line.blame(bad!("`sample` is empty. Give a sample's id.", "`sample` 为空，请填写样本 id。"))
+                );
+            }
+            by_sample.entry(&line.sample).or_default().push(line);
+        }
+        let samples: Vec<String> = by_sample.keys().map(|&id| id.to_owned()).collect();
+        let heading = Heading { kind: BatchKind::Edit, author, gesture };
+        self.write(heading, &samples, job, |catalog, log| match by_sample.get(log.sample.as_str()) {
+            Some(lines) => plan::edits_for(catalog, log, lines),
+            None => Ok(Vec::new()),
+        })
+        .await
+    }
+
+    /// The editor's autosave. `seen` is the label as the editor last loaded or saved it: a text that someone has
+    /// put there since is not replaced, so both stand, as a conflict.
+    pub async fn save_label(
+        &self,
+        author: &str,
+        sample: &str,
+        label: &str,
+        seen: Option<&str>,
+        gesture: &str,
+    ) -> Result<Applied> {
+        crate::limits::check_text(label)?;
+        let (value, seen) = (to_json(label), to_json(&seen));
+        self.edit_sample(Heading { kind: BatchKind::Edit, author, gesture: Some(gesture) }, sample, |log| {
+            let heads = log.trail(&Field::Label.own()).heads();
+            let (known, unseen): (Vec<_>, Vec<_>) =
+                heads.into_iter().partition(|head| [&seen, &value].contains(&&head.value));
+            let is_saved = !known.is_empty() && known.iter().all(|head| head.value == value);
+            // The editor's own earlier saves count as seen, even if the answer to one was lost.
+            let own =
+                unseen.into_iter().filter(|head| head.batch.kind == BatchKind::Edit && head.batch.gesture == gesture);
+            Ok((!is_saved).then(|| NewEdit::new(Field::Label.own(), value.clone(), known.into_iter().chain(own))))
+        })
+        .await
+    }
+
+    /// Gives a field the value that an edit in the sample's history gave it. That also settles a conflict.
+    pub async fn restore(&self, author: &str, sample: &str, edit: &str) -> Result<Applied> {
+        self.edit_sample(Heading::new(BatchKind::Edit, author), sample, |log| {
+            let found =
+                log.trails().find_map(|(slot, trail)| Some((slot, trail.0.iter().find(|old| old.id() == edit)?)));
+            let (slot, old) = found.ok_or_else(|| {
+                bad!("`{sample}` has no edit `{edit}` in its history.", "`{sample}` 的历史中没有编辑 `{edit}`。")
+                    .coded(ErrorCode::NotFound)
+            })?;
+            Ok(log.set_json(slot.clone(), old.value.clone()))
+        })
+        .await
+    }
+
+    async fn edit_sample(
+        &self,
+        heading: Heading<'_>,
+        sample: &str,
+        plan: impl Fn(&Log) -> Result<Option<NewEdit>> + Send + Sync,
+    ) -> Result<Applied> {
+        let for_the_sample = |_: &Catalog, log: &Log| {
+            if log.sample != sample {
+                return Ok(Vec::new());
+            }
+            log.require_sample()?;
+            Ok(plan(log)?.into_iter().collect())
+        };
+        self.write(heading, &[sample.to_owned()], &Job::default(), for_the_sample).await
+    }
+}

@@ -1,0 +1,197 @@
+//! Turning one sample's edit lines into edits, or into the reason why not.
+
+use errata_metrics::grading::TOP_MARK;
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::EditLine;
+use crate::error::{Error, Result, bad};
+use crate::import::values::{attribute_text, number};
+use crate::limits::check_text;
+use crate::log::{Field, Log, NULL, NewEdit, Slot, to_json};
+use crate::model::{Basis, Catalog, Confirmation, Examined, Given, Run, Sample};
+
+pub(super) fn edits_for(catalog: &Catalog, log: &Log, lines: &[&EditLine]) -> Result<Vec<NewEdit>> {
+    log.require_sample().map_err(|error| lines[0].blame(error))?;
+    let mut draft = Draft { catalog, sample: Sample::current(log)?, values: IndexMap::new() };
+    for line in lines {
+        draft.take(line).map_err(|error| line.blame(error))?;
+    }
+    Ok(draft.values.into_iter().filter_map(|(slot, value)| log.set_json(slot, value)).collect())
+}
+
+/// The sample as the lines so far leave it, so that marks are given for a label that an earlier line set.
+struct Draft<'a> {
+    catalog: &'a Catalog,
+    sample: Sample,
+    values: IndexMap<Slot, String>,
+}
+
+impl Draft<'_> {
+    fn take(&mut self, line: &EditLine) -> Result<()> {
+        let of_sample = [
+            ("label", line.label.is_some()),
+            ("category", line.category.is_some()),
+            ("difficulty", line.difficulty.is_some()),
+            ("attributes", line.attributes.is_some()),
+            ("status", line.status.is_some()),
+        ];
+        let of_run = [
+            ("dimension_scores", line.dimension_scores.is_some()),
+            ("error_tags", line.error_tags.is_some()),
+            ("confirm", line.confirm.is_some()),
+        ];
+        let first_set = |keys: &[(&'static str, bool)]| keys.iter().find(|(_, is_set)| *is_set).map(|(key, _)| *key);
+        let catalog = self.catalog;
+        let run = line.run.as_deref().map(|name| catalog.run_named(name)).transpose()?;
+        match (run, first_set(&of_sample), first_set(&of_run)) {
+            (Some(_), Some(key), _) => Err(bad!(
+                "`{key}` belongs to the sample, not to a run. Put it on a line without `run`.",
+                "`{key}` 属于样本而不属于运行，请把它写在不含 `run` 的行里。"
+            )),
+            (None, _, Some(key)) => {
+                Err(bad!("`{key}` needs a `run`. Add one to the line.", "`{key}` 需要指定 `run`，请在该行补上。"))
+            }
+            (Some(run), ..) => self.take_verdict(line, run),
+            (None, ..) => self.take_sample(line),
+        }
+    }
+
+    fn take_sample(&mut self, line: &EditLine) -> Result<()> {
+        let scheme = self.catalog.scheme();
+        if let Some(label) = &line.label {
+            check_text(label.as_deref().unwrap_or_default())?;
+            self.set(Field::Label.own(), label)?;
+        }
+        if let Some(category) = &line.category {
+            let refuse = |id| unlisted("category", id, scheme.categories.iter().map(|known| &known.id));
+            let known = category.as_deref().map(|id| scheme.category(id).ok_or_else(|| refuse(id))).transpose()?;
+            self.set(Field::Category.own(), &known.map(|known| &known.id))?;
+        }
+        if let Some(difficulty) = &line.difficulty {
+            let refuse = |id| unlisted("difficulty", id, scheme.difficulties.iter().map(|known| &known.id));
+            let known = difficulty.as_deref().map(|id| scheme.difficulty(id).ok_or_else(|| refuse(id))).transpose()?;
+            self.set(Field::Difficulty.own(), &known.map(|known| &known.id))?;
+        }
+        for (name, value) in line.attributes.iter().flatten() {
+            let name = name.trim();
+            if name.is_empty() || name.eq_ignore_ascii_case("id") {
+                return Err(bad!(
+                    "an attribute cannot be named `{name}`. Choose another name.",
+                    "属性不能命名为 `{name}`，请换一个名字。"
+                ));
+            }
+            let text = attribute_text(value).map_err(|error| error.at(name))?;
+            self.set(Field::Attribute(name.to_owned()).own(), &text)?;
+        }
+        if let Some(status) = line.status {
+            self.set(Field::Status.own(), &status.stored())?;
+        }
+        self.take_note(line, "")
+    }
+
+    fn take_verdict(&mut self, line: &EditLine, run: &Run) -> Result<()> {
+        let scheme = self.catalog.scheme();
+        let attempt = self.sample.attempt(&run.id).clone();
+        let basis =
+            Basis::of(self.sample.label.as_deref(), attempt.prediction.as_ref().map(|prediction| &*prediction.text));
+        let gives_marks = line.dimension_scores.iter().flatten().flatten().any(|(_, mark)| !mark.is_null());
+        if attempt.prediction.is_none()
+            && attempt.verdicts.is_empty()
+            && (gives_marks || matches!(line.error_tags, Some(Some(_))))
+        {
+            let (name, sample) = (&run.name, &line.sample);
+            return Err(bad!(
+                "`{name}` has no prediction for `{sample}`, so there is nothing to mark. Add the prediction first.",
+                "`{name}` 没有 `{sample}` 的预测，无法评分。请先添加预测。"
+            ));
+        }
+
+        if let Some(None) = line.dimension_scores {
+            for dimension in attempt.marks.keys() {
+                self.set_json(Field::Mark(dimension.clone()).of(&run.id), NULL.into())?;
+            }
+        }
+        for (id, mark) in line.dimension_scores.iter().flatten().flatten() {
+            let known = scheme.dimensions.iter().map(|known| &known.id);
+            let dimension = scheme.dimension(id).ok_or_else(|| unlisted("dimension", id, known))?;
+            let given = strict_mark(id, mark)?.map(|value| Given { value, basis: basis.clone() });
+            self.set(Field::Mark(dimension.id.clone()).of(&run.id), &given)?;
+        }
+        if let Some(tags) = &line.error_tags {
+            // A tag that this prediction's judge invented can be kept, though the scheme does not list it.
+            let invented = attempt
+                .verdicts
+                .values()
+                .map(|verdict| &verdict.tags)
+                .chain(attempt.tags.iter().map(|given| &given.value));
+            let known = |tag: &String| {
+                let listed = scheme
+                    .tag(tag)
+                    .map(|known| &known.id)
+                    .or_else(|| invented.clone().flatten().find(|&other| other == tag));
+                listed.cloned().ok_or_else(|| unlisted("tag", tag, scheme.tags.iter().map(|known| &known.id)))
+            };
+            let tags = tags
+                .as_ref()
+                .map(|tags| tags.iter().map(known).collect::<Result<indexmap::IndexSet<_>>>())
+                .transpose()?;
+            self.set(Field::Tags.of(&run.id), &tags.map(|value| Given { value, basis: basis.clone() }))?;
+        }
+        match line.confirm {
+            Some(Some(true)) => self.confirm(line, run, basis)?,
+            Some(_) => self.set_json(Field::Confirm.of(&run.id), NULL.into())?,
+            None => {}
+        }
+        self.take_note(line, &run.id)
+    }
+
+    fn confirm(&mut self, line: &EditLine, run: &Run, basis: Basis) -> Result<()> {
+        let standing = Examined::new(self.catalog, &self.sample, run).official();
+        if standing.verdict.is_none() && !standing.overridden {
+            let (name, sample) = (&run.name, &line.sample);
+            return Err(bad!(
+                "`{name}` has no verdict on `{sample}` to confirm. Give it marks instead.",
+                "`{name}` 对 `{sample}` 没有可确认的评判，请直接评分。"
+            ));
+        }
+        let confirmation = Confirmation { marks: standing.marks, tags: standing.tags, basis };
+        self.set(Field::Confirm.of(&run.id), &confirmation)
+    }
+
+    fn take_note(&mut self, line: &EditLine, run: &str) -> Result<()> {
+        let Some(note) = &line.note else { return Ok(()) };
+        check_text(note.as_deref().unwrap_or_default())?;
+        self.set(Field::Note.of(run), &note.as_ref().filter(|note| !note.is_empty()))
+    }
+
+    fn set(&mut self, slot: Slot, value: &impl Serialize) -> Result<()> {
+        self.set_json(slot, to_json(value))
+    }
+
+    fn set_json(&mut self, slot: Slot, value: String) -> Result<()> {
+        self.sample.apply(&slot, &value)?;
+        self.values.insert(slot, value);
+        Ok(())
+    }
+}
+
+fn strict_mark(dimension: &str, mark: &Value) -> Result<Option<u8>> {
+    match number(mark) {
+        _ if mark.is_null() => Ok(None),
+        Some(whole) if whole.fract() == 0.0 && (0.0..=f64::from(TOP_MARK)).contains(&whole) => Ok(Some(whole as u8)),
+        _ => Err(bad!(
+            "`{dimension}` is {mark}. Give a whole number from 0 to {TOP_MARK}.",
+            "`{dimension}` 的值是 {mark}，请填写 0 到 {TOP_MARK} 的整数。"
+        )),
+    }
+}
+
+fn unlisted<'a>(what: &str, id: &str, known: impl Iterator<Item = &'a String>) -> Error {
+    let known = known.map(String::as_str).collect::<Vec<_>>().join(", ");
+    bad!(
+        "the scheme has no {what} `{id}`. Use one of [{known}], or add it with `errata scheme`.",
+        "方案中没有这个 {what}：`{id}`。请使用 [{known}] 之一，或先将它加入方案。"
+    )
+}

@@ -1,0 +1,101 @@
+//! The one error type: a code to branch on, and a message to show.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::message::{Localised, say};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorCode {
+    BadInput,
+    /// Skipping invalid lines would get past it.
+    BrokenLines,
+    NotFound,
+    FolderNotEmpty,
+    Cancelled,
+    Busy,
+    Storage,
+}
+
+/// What a failed call gives. The message names the file and line, the cause and the next step.
+#[derive(Clone, Debug, Serialize, TS, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub code: ErrorCode,
+    pub message: Localised,
+}
+
+/// An error about the user's input, in English and then in Simplified Chinese.
+macro_rules! bad {
+    ($en:literal, $zh:literal) => {
+        $crate::error::Error { code: $crate::error::ErrorCode::BadInput, message: $crate::message::say!($en, $zh) }
+    };
+}
+pub(crate) use bad;
+
+impl Error {
+    pub fn at(self, place: impl fmt::Display) -> Self {
+        Self { message: self.message.at(place), ..self }
+    }
+
+    pub(crate) fn coded(self, code: ErrorCode) -> Self {
+        Self { code, ..self }
+    }
+
+    pub(crate) fn damaged(cause: impl fmt::Display) -> Self {
+        bad!("the workspace is damaged ({cause}). Open a backup copy.", "工作区已损坏（{cause}）。请打开备份副本。")
+            .coded(ErrorCode::Storage)
+    }
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        const BUSY: u32 = 5;
+        const CORRUPT: u32 = 11;
+        const NOT_A_DATABASE: u32 = 26;
+        let database = error.as_database_error();
+        let cause = database.map_or_else(|| error.to_string(), |error| error.message().to_owned());
+        match database.and_then(|error| error.code()?.parse::<u32>().ok()).map(|extended| extended & 0xff) {
+            Some(BUSY) => bad!(
+                "another program is writing to the workspace. Try again when it has finished.",
+                "另一个程序正在写入工作区，请等它结束后重试。"
+            )
+            .coded(ErrorCode::Busy),
+            Some(CORRUPT | NOT_A_DATABASE) => Self::damaged(cause),
+            _ => Self {
+                code: ErrorCode::Storage,
+                message: say!(
+                    "the workspace could not be read or written ({cause}). Check the free space and the folder's permissions.",
+                    "无法读写工作区（{cause}）。请检查磁盘空间和文件夹权限。"
+                ),
+            },
+        }
+    }
+}
+
+pub(crate) trait AtPath<T> {
+    /// Names the file that an operating-system error is about.
+    fn at_path(self, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Into<std::io::Error>> AtPath<T> for Result<T, E> {
+    fn at_path(self, path: &Path) -> Result<T> {
+        self.map_err(|error| {
+            let error = error.into();
+            let error = match error.kind() {
+                std::io::ErrorKind::NotFound => {
+                    bad!("no such file or folder. Check the path.", "找不到该文件或文件夹，请检查路径。")
+                        .coded(ErrorCode::NotFound)
+                }
+                _ => Error { code: ErrorCode::Storage, message: Localised::same(error.to_string()) },
+            };
+            error.at(path.display())
+        })
+    }
+}

@@ -1,0 +1,50 @@
+//! The list of changes: each field whose value a person has made differ from the files'.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::browse::shown_value;
+use crate::log::{Field, Log, NULL};
+use crate::model::{Catalog, Sample, Status};
+
+#[derive(Serialize)]
+pub(super) struct ChangeLine<'a> {
+    sample: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run: Option<&'a str>,
+    field: String,
+    before: Value,
+    after: Value,
+    author: &'a str,
+    time: &'a str,
+}
+
+/// Of a rejected sample, nothing leaves the workspace but the fact.
+pub(super) fn changes<'a>(catalog: &'a Catalog, log: &'a Log, sample: &Sample) -> Vec<ChangeLine<'a>> {
+    let mut lines = Vec::new();
+    for (slot, trail) in
+        log.trails().filter(|(slot, _)| sample.status != Status::Rejected || slot.field == Field::Status)
+    {
+        let before = trail.sourced().next_back().map_or(NULL, |edit| &edit.value);
+        let Some(edit) = trail.current().filter(|edit| !edit.batch.kind.is_source() && edit.value != before) else {
+            continue;
+        };
+        let run = catalog.run_by_id(&slot.run);
+        let judged = run.and_then(|run| sample.attempt(&run.id).verdicts.get(run.primary.as_ref()?));
+        let before = match (&slot.field, judged) {
+            (Field::Mark(id), Some(verdict)) if before == NULL => verdict.mark(id).into(),
+            (Field::Tags, Some(verdict)) if before == NULL => verdict.tags.clone().into(),
+            _ => shown_value(&slot.field, before),
+        };
+        lines.push(ChangeLine {
+            sample: &log.sample,
+            run: run.map(|run| super::privacy::without_folders(&run.name)),
+            field: slot.field.to_string(),
+            before,
+            after: shown_value(&slot.field, &edit.value),
+            author: &edit.batch.author,
+            time: &edit.batch.time,
+        });
+    }
+    lines
+}

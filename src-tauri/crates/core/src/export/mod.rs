@@ -1,0 +1,131 @@
+//! Writing the corrected set out, from one snapshot of the workspace.
+
+mod changes;
+mod names;
+mod package;
+mod privacy;
+mod records;
+mod target;
+mod v5;
+
+use package::Package;
+use serde::{Deserialize, Serialize};
+use target::Target;
+use tokio::task::block_in_place;
+use ts_rs::TS;
+
+use crate::error::{Error, ErrorCode, Result, bad};
+use crate::job::Job;
+use crate::message::{Notice, say};
+use crate::model::Sample;
+use crate::store::{CHUNK, Workspace, read_logs, sample_ids};
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+pub struct ExportRequest {
+    pub folder: String,
+    /// Leaves out the verdicts that were given for other text.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub without_stale: bool,
+    /// Writes into a folder that has other content.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub overwrite: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, TS)]
+pub struct ExportReport {
+    pub samples: usize,
+    pub rejected: usize,
+    pub runs: usize,
+    pub verdicts: usize,
+    pub overridden: usize,
+    /// Whether they were written or left out.
+    pub stale: usize,
+    pub changes: usize,
+    /// Files in the folder that no export wrote, or that have been changed since. Writing then needs `overwrite`.
+    pub other_files: usize,
+    pub notices: Vec<Notice>,
+}
+
+impl Workspace {
+    /// What an export would write. The folder may be left empty, to see the counts before choosing one.
+    pub async fn preview_export(&self, request: &ExportRequest) -> Result<ExportReport> {
+        let target =
+            (!request.folder.is_empty()).then(|| block_in_place(|| Target::inspect(&request.folder))).transpose()?;
+        self.write_v5(request, target.as_ref(), Package::default(), &Job::default()).await
+    }
+
+    pub async fn export(&self, request: &ExportRequest, job: &Job) -> Result<ExportReport> {
+        let target = block_in_place(|| Target::inspect(&request.folder))?;
+        if self.roots(&mut *self.begin_read().await?).await?.includes(&target.folder) {
+            return Err(holds_sources(&target));
+        }
+        if let Some(first) = target.others.first().filter(|_| !request.overwrite) {
+            let count = target.others.len();
+            let error = bad!(
+                "the folder has other content ({count} in all, such as `{first}`). Choose a new or empty folder, or allow overwriting.",
+                "该文件夹中有其他内容（共 {count} 个文件，如 `{first}`）。请选择新的或空的文件夹，或允许覆盖。"
+            );
+            return Err(error.coded(ErrorCode::FolderNotEmpty).at(&request.folder));
+        }
+        let staging = target.staging()?;
+        let report = self.write_v5(request, Some(&target), Package::new(staging.path().join("new")), job).await?;
+        block_in_place(|| target.receive(staging))?;
+        Ok(report)
+    }
+
+    async fn write_v5(
+        &self,
+        request: &ExportRequest,
+        target: Option<&Target>,
+        package: Package,
+        job: &Job,
+    ) -> Result<ExportReport> {
+        let (mut db, catalog) = self.snapshot().await?;
+        let (ids, roots) = (sample_ids(&mut db).await?, self.roots(&mut db).await?);
+        let replaced = |target: &Target, file: &std::path::Path| {
+            let is_under = |file: std::path::PathBuf| {
+                v5::FOLDERS.iter().any(|folder| file.starts_with(target.folder.join(folder)))
+            };
+            dunce::canonicalize(file).is_ok_and(is_under)
+        };
+        let target = target.filter(|target| target.folder.exists());
+        if let Some(target) = target.filter(|target| roots.includes(&target.folder) || replaced(target, self.path())) {
+            return Err(holds_sources(target));
+        }
+        let names = "SELECT DISTINCT a.key FROM sample, json_each(attributes) a WHERE status <> 'rejected' ORDER BY 1";
+        let attributes = sqlx::query_scalar(names).fetch_all(&mut *db).await?;
+
+        job.begin(say!("Exporting", "正在导出"), ids.len());
+        let mut writer = v5::Writer::begin(&catalog, attributes, request.without_stale, package)?;
+        for ids in ids.chunks(CHUNK) {
+            let logs = read_logs(&mut db, ids).await?;
+            block_in_place(|| {
+                logs.iter().try_for_each(|log| {
+                    let sample = Sample::current(log)?;
+                    let file = roots.locate(&sample.image);
+                    if let Some((target, _)) = target.zip(file.as_ref()).filter(|(target, file)| replaced(target, file))
+                    {
+                        return Err(holds_sources(target));
+                    }
+                    writer.add(log, &sample, file.as_deref())?;
+                    job.advance(1)
+                })
+            })?;
+        }
+        Ok(ExportReport { other_files: target.map_or(0, |target| target.others.len()), ..writer.finish()? })
+    }
+}
+
+fn holds_sources(target: &Target) -> Error {
+    let error = bad!(
+        "the workspace reads its files from this folder, and Errata never writes over those. Choose another folder.",
+        "工作区的源文件位于该文件夹中，Errata 不会覆盖它们。请选择其他文件夹。"
+    );
+    error.at(target.folder.display())
+}
+
+fn pretty(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("exported values have text keys and no fallible parts") + "\n"
+}

@@ -1,0 +1,76 @@
+//! File names for an export. They keep users' own names wherever every system can store them, and never leave the folder.
+
+use std::collections::HashSet;
+
+use crate::import::paths::{join_key, without_extension};
+use crate::model::unclaimed;
+
+/// Most file systems take 255 bytes; the rest is room for a number and an extension.
+const LONGEST_BYTES: usize = 230;
+const RESERVED_ON_WINDOWS: [&str; 4] = ["con", "prn", "aux", "nul"];
+
+/// One part of a path.
+pub(super) fn safe_name(name: &str) -> String {
+    let safe = name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
+    let safe = safe[..safe.floor_char_boundary(LONGEST_BYTES)].trim_end_matches(['.', ' ']);
+    let stem = safe.split('.').next().unwrap_or_default().to_ascii_lowercase();
+    let is_port = stem.len() == 4
+        && (stem.starts_with("com") || stem.starts_with("lpt"))
+        && stem.ends_with(|c: char| c.is_ascii_digit());
+    // A leading dot would hide the file from the next import.
+    if stem.is_empty() || is_port || RESERVED_ON_WINDOWS.contains(&stem.as_str()) {
+        format!("_{safe}")
+    } else {
+        safe.to_owned()
+    }
+}
+
+/// Hands out each path once. Letter case does not tell two apart, since on most computers it does not.
+#[derive(Default)]
+pub(super) struct Paths(HashSet<String>);
+
+impl Paths {
+    pub fn claim(&mut self, stem: &str, ending: &str) -> String {
+        let stem = unclaimed(stem, |stem| self.0.contains(&format!("{stem}{ending}").to_lowercase()));
+        let path = format!("{stem}{ending}");
+        self.0.insert(path.to_lowercase());
+        path
+    }
+
+    /// Under `images/`, in the folders that the source had. An image from outside its set keeps only its name.
+    pub fn image(&mut self, path: &str) -> String {
+        let key = join_key(path);
+        let stem = without_extension(&key);
+        let mut parts: Vec<&str> = stem.split('/').collect();
+        if crate::import::paths::is_from_elsewhere(&key) {
+            parts.drain(..parts.len() - 1);
+        } else if parts.len() > 1 && parts[0].eq_ignore_ascii_case("images") {
+            parts.remove(0);
+        }
+        self.claim(
+            &format!("images/{}", parts.into_iter().map(safe_name).collect::<Vec<_>>().join("/")),
+            &key[stem.len()..],
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn images_keep_their_names_and_stay_inside() {
+        let mut paths = Paths::default();
+        let cases = [
+            ("测试集/images/hard/a.png", "images/hard/a.png"),
+            ("测试 集/C# écran 100%.png", "images/测试 集/C# écran 100%.png"),
+            ("../../home/a.png", "images/a.png"),
+            ("A.png", "images/A-2.png"),
+            ("what?/con.jpg", "images/what_/_con.jpg"),
+        ];
+        for (source, exported) in cases {
+            assert_eq!(paths.image(source), exported);
+        }
+        assert_eq!(["..", "org/model", ".x"].map(safe_name), ["_", "org_model", "_.x"]);
+    }
+}

@@ -1,0 +1,128 @@
+//! The lines of a run's files, with today's label, NED and lengths, so that the benchmark's scripts give our numbers.
+
+use errata_metrics::grading::mean_out_of_100;
+use serde_json::{Map, Value, json};
+
+use super::privacy::{Links, scrubbed, without_folders};
+use crate::import::records::{Review, TAGS};
+use crate::model::{Basis, Examined, Fields, Judge, Standing};
+use crate::scheme::Scheme;
+
+/// `ours`, then whichever of the source's other fields it lacks.
+pub(super) fn with_fields(ours: Value, fields: &Fields, links: Links) -> Value {
+    let mut row: Map<String, Value> = if let Value::Object(row) = ours { row } else { Map::new() };
+    row.retain(|_, value| !value.is_null());
+    for (key, value) in scrubbed(fields.to_map(), links) {
+        row.entry(key).or_insert(value);
+    }
+    row.into()
+}
+
+fn or_insert(row: &mut Value, key: &str, value: &str) {
+    if row.get(key).is_none() {
+        row[key] = value.into();
+    }
+}
+
+pub(super) fn public_judge(judge: &Judge) -> Judge {
+    Judge {
+        model: without_folders(&judge.model).into(),
+        prompt_version: without_folders(&judge.prompt_version).into(),
+        ..judge.clone()
+    }
+}
+
+pub(super) fn prediction_line(
+    image: &str,
+    label: Option<&str>,
+    examined: &Examined,
+    standing: &Standing,
+) -> Option<Value> {
+    let prediction = examined.attempt.prediction.as_ref()?;
+    let ours = json!({
+        "image": image,
+        "prediction": prediction.text,
+        "label": label,
+        "ned": standing.ned,
+        "edit_distance": examined.distance.map(|distance| distance.char_edits),
+        "label_chars": label.map(|_| standing.lengths.label),
+        "prediction_chars": standing.lengths.prediction,
+    });
+    let mut line = with_fields(ours, &prediction.fields, Links::Remove);
+    or_insert(&mut line, "model", without_folders(&examined.run.name));
+    Some(line)
+}
+
+/// None while the verdict is missing.
+pub(super) fn verdict_line(
+    image: &str,
+    judge: &Judge,
+    examined: &Examined,
+    standing: &Standing,
+    scheme: &Scheme,
+) -> Option<Value> {
+    standing.grade.as_ref()?;
+    let (verdict, judge) = (standing.verdict.as_deref(), public_judge(judge));
+    let mut marks = scheme.in_order(|id| standing.marks.get(id).copied());
+    let mean = mean_out_of_100(&marks.values().copied().collect::<Vec<_>>());
+    let unlisted = || {
+        verdict.into_iter().flat_map(|verdict| verdict.marks.clone()).filter(|(id, _)| scheme.dimension(id).is_none())
+    };
+    marks.extend(unlisted());
+    let Basis { label, prediction } = standing.stale.as_ref().unwrap_or(&examined.basis);
+    let ours = json!({
+        "image": image,
+        "dimension_scores": marks,
+        "error_tags": standing.tags,
+        "score_0_100": mean,
+        "grade": scheme.letter(mean),
+        "needs_human_review": verdict.is_some_and(|verdict| verdict.needs_review),
+        "brief_reason": verdict.map_or("", |verdict| &verdict.reason),
+        "judge_model": judge.model,
+        "judge_prompt_version": judge.prompt_version,
+        "judge_reasoning_mode": judge.reasoning,
+        "ned": standing.ned,
+        "label_chars": standing.lengths.label,
+        "prediction_chars": standing.lengths.prediction,
+        "label_sha256": label,
+        "prediction_sha256": prediction,
+    });
+    let mut line = with_fields(ours, verdict.map_or(&Fields::default(), |verdict| &verdict.fields), Links::Remove);
+    or_insert(&mut line, "source_model", without_folders(&examined.run.name));
+    let is_freshened =
+        verdict.is_some_and(|verdict| (&verdict.basis.label, &verdict.basis.prediction) != (label, prediction));
+    if standing.overridden || is_freshened {
+        line["judge_dimension_scores"] = json!(verdict.map(|verdict| {
+            let mut own = scheme.in_order(|id| Some(verdict.mark(id)));
+            own.extend(unlisted());
+            own
+        }));
+        if let Some(verdict) = verdict {
+            line["judge_error_tags"] = json!(verdict.tags);
+            line["judge_label_sha256"] = json!(verdict.basis.label);
+            line["judge_prediction_sha256"] = json!(verdict.basis.prediction);
+        }
+    }
+    Some(line)
+}
+
+/// None where nobody has reviewed the prediction.
+pub(super) fn review(examined: &Examined, standing: &Standing, scheme: &Scheme) -> Option<Review> {
+    let attempt = examined.attempt;
+    let bases = attempt
+        .marks
+        .iter()
+        .map(|(id, given)| (id.as_str(), &given.basis))
+        .chain(attempt.tags.iter().map(|given| (TAGS, &given.basis)));
+    let review = Review {
+        dimension_scores: scheme.in_order(|id| Some(attempt.marks.get(id)?.value)),
+        error_tags: attempt.tags.as_ref().map(|given| given.value.clone()),
+        confirmed: standing.confirmed,
+        note: attempt.note.clone(),
+        given_for: bases
+            .filter(|(_, basis)| **basis != examined.basis)
+            .map(|(key, basis)| (key.to_owned(), basis.clone()))
+            .collect(),
+    };
+    (review != Review::default()).then_some(review)
+}

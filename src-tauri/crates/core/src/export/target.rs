@@ -1,0 +1,110 @@
+//! The folder that an export goes to: whose files are in it, and putting the new ones there whole or not at all.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+use super::package::make_room;
+use crate::error::{AtPath, Result, bad};
+use crate::import::paths::relative;
+use crate::model::file_sha256;
+use crate::store::in_parallel;
+use crate::text_files::read_large_text;
+
+const CONTENTS: &str = "export.json";
+const STAGING: &str = ".errata-export-";
+/// File managers leave these in any folder that they show.
+const LITTER: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
+
+/// Each file of an export with its SHA-256. A file that still matches is the export's own, and the next may replace it.
+#[derive(Default, Serialize, Deserialize)]
+struct Contents {
+    files: BTreeMap<String, String>,
+}
+
+pub(super) struct Target {
+    pub folder: PathBuf,
+    own: Vec<String>,
+    pub others: Vec<String>,
+}
+
+impl Target {
+    pub fn inspect(written: &str) -> Result<Self> {
+        let path = Path::new(written);
+        if written.trim().is_empty() || path.is_file() {
+            return Err(bad!(
+                "`{written}` is no folder. Give a new or empty folder.",
+                "`{written}` 不是文件夹，请指定新的或空的文件夹。"
+            ));
+        }
+        if !path.exists() {
+            return Ok(Self { folder: std::path::absolute(path).at_path(path)?, own: Vec::new(), others: Vec::new() });
+        }
+        let folder = dunce::canonicalize(path).at_path(path)?;
+        let listed =
+            read_large_text(&folder.join(CONTENTS)).ok().and_then(|text| serde_json::from_str::<Contents>(&text).ok());
+        let is_own = |name: &String| {
+            let is_unchanged = |sha256: &String| file_sha256(&folder.join(name)).is_ok_and(|found| found == *sha256);
+            listed.as_ref().is_some_and(|listed| name == CONTENTS || listed.files.get(name).is_some_and(is_unchanged))
+        };
+        let (own, others) = files_in(&folder)?.into_iter().partition(is_own);
+        Ok(Self { folder, own, others })
+    }
+
+    /// A hidden folder on the same disk, which goes when it is dropped. Write the export to its `new`.
+    pub fn staging(&self) -> Result<TempDir> {
+        let nearest = self.folder.ancestors().find(|folder| folder.exists()).unwrap_or(&self.folder);
+        tempfile::Builder::new().prefix(STAGING).tempdir_in(nearest).at_path(nearest)
+    }
+
+    /// Other people's files stay, unless the export has one of the same name.
+    pub fn receive(&self, staging: TempDir) -> Result<()> {
+        let (new, old) = (staging.path().join("new"), staging.path().join("old"));
+        let written = files_in(&new)?;
+        let hashes = in_parallel(&written, |name| file_sha256(&new.join(name)).at_path(&new))?;
+        let contents = Contents { files: written.into_iter().zip(hashes).collect() };
+        std::fs::write(new.join(CONTENTS), super::pretty(&contents)).at_path(&self.folder)?;
+        if !self.folder.exists() {
+            make_room(&self.folder)?;
+            return std::fs::rename(&new, &self.folder).at_path(&self.folder);
+        }
+
+        let replaced: BTreeSet<&str> =
+            contents.files.keys().chain(&self.own).map(|name| top_of(name)).chain([CONTENTS]).collect();
+        for name in self.others.iter().filter(|name| replaced.contains(top_of(name)) && !new.join(name).exists()) {
+            make_room(&new.join(name))?;
+            std::fs::copy(self.folder.join(name), new.join(name)).at_path(&self.folder.join(name))?;
+        }
+        std::fs::create_dir(&old).at_path(&self.folder)?;
+        let moves =
+            |from: &Path, to: &Path| replaced.iter().map(|name| (from.join(name), to.join(name))).collect::<Vec<_>>();
+        let mut moves = [moves(&self.folder, &old), moves(&new, &self.folder)].concat();
+        moves.retain(|(from, _)| from.symlink_metadata().is_ok());
+        for (done, (from, to)) in moves.iter().enumerate() {
+            if let Err(error) = std::fs::rename(from, to).at_path(from) {
+                if moves[..done].iter().rev().any(|(from, to)| std::fs::rename(to, from).is_err()) {
+                    // It now holds the only copy of what was there.
+                    let _ = staging.keep();
+                }
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn top_of(name: &str) -> &str {
+    name.split('/').next().unwrap_or(name)
+}
+
+fn files_in(folder: &Path) -> Result<Vec<String>> {
+    let is_content = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        !name.starts_with(STAGING) && !LITTER.contains(&&*name)
+    };
+    let entries = walkdir::WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_content);
+    let entries = entries.collect::<Result<Vec<_>, _>>().at_path(folder)?;
+    Ok(entries.iter().filter(|entry| !entry.file_type().is_dir()).map(|entry| relative(entry.path(), folder)).collect())
+}

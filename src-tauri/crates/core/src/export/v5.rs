@@ -1,0 +1,199 @@
+//! Writing a Benchmark v5 folder, one sample at a time. docs/formats.md describes each file.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::names::{Paths, safe_name};
+use super::package::Package;
+use super::privacy::{Links, without_folders};
+use super::records::{prediction_line, public_judge, review, verdict_line, with_fields};
+use super::{ExportReport, changes::changes, pretty};
+use crate::error::Result;
+use crate::import::run_files::RunSettings;
+use crate::log::{Field, Log, from_json, to_json};
+use crate::message::{Notices, say};
+use crate::model::{Catalog, Examined, Record, Run, Sample, Standing, Status, sha256};
+use crate::spreadsheet::guard;
+
+/// The folders that an export replaces.
+pub(super) const FOLDERS: [&str; 3] = ["images", "annotations", "runs"];
+
+pub(super) struct Writer<'a> {
+    catalog: &'a Catalog,
+    package: Package,
+    without_stale: bool,
+    attributes: Vec<String>,
+    paths: Paths,
+    /// Each run's folder under the empty key, and each of its second judges' files.
+    run_paths: HashMap<(&'a str, &'a str), String>,
+    labelled: usize,
+    report: ExportReport,
+    notices: Notices,
+}
+
+impl<'a> Writer<'a> {
+    pub fn begin(
+        catalog: &'a Catalog,
+        attributes: Vec<String>,
+        without_stale: bool,
+        mut package: Package,
+    ) -> Result<Self> {
+        let (mut paths, mut run_paths) = (Paths::default(), HashMap::new());
+        for run in &catalog.runs {
+            let name = without_folders(&run.name);
+            let folder = paths.claim(&format!("runs/{}", safe_name(name)), "");
+            let settings = RunSettings {
+                name: Some(name.to_owned()),
+                prompt_group: Some(run.prompt_group.clone()),
+                diagnostic: run.diagnostic,
+                hidden: run.hidden,
+                primary_judge: run.primary.as_ref().and_then(|key| run.judges.get(key)).map(public_judge),
+            };
+            package.write(&format!("{folder}/run.json"), &pretty(&settings))?;
+            package.append(&format!("{folder}/predictions.jsonl"), "")?;
+            for (key, judge) in &run.judges {
+                let file = paths.claim(&format!("{folder}/judges/{}", safe_name(&public_judge(judge).key())), ".jsonl");
+                run_paths.insert((run.id.as_str(), key.as_str()), file);
+            }
+            run_paths.insert((run.id.as_str(), ""), folder);
+        }
+        package.write("scheme.toml", &catalog.file.to_stored())?;
+        package.append("tags.tsv", &table_row("id", attributes.iter().map(String::as_str)))?;
+        package.append("test.json", "[")?;
+        for file in ["manifest.jsonl", "test.jsonl", "changes.jsonl"] {
+            package.append(file, "")?;
+        }
+        let report = ExportReport { runs: catalog.runs.len(), ..ExportReport::default() };
+        Ok(Self {
+            catalog,
+            package,
+            without_stale,
+            attributes,
+            paths,
+            run_paths,
+            labelled: 0,
+            report,
+            notices: Notices::default(),
+        })
+    }
+
+    /// `file` is the sample's image, unless that is missing.
+    pub fn add(&mut self, log: &Log, sample: &Sample, file: Option<&Path>) -> Result<()> {
+        for change in changes(self.catalog, log, sample) {
+            self.package.append_line("changes.jsonl", &change)?;
+            self.report.changes += 1;
+        }
+        if sample.status == Status::Rejected {
+            self.report.rejected += 1;
+            return Ok(());
+        }
+        self.report.samples += 1;
+        let image = self.paths.image(&sample.image.path);
+        let copied = file.map(|file| self.package.copy(&image, file)).transpose()?.flatten();
+        let faults = [
+            (
+                file.is_none(),
+                say!(
+                    "Images that are missing; their labels and runs are written without them",
+                    "图片缺失，仅写出其标注和运行记录"
+                ),
+            ),
+            (
+                sample.label.is_none(),
+                say!(
+                    "Samples with no label are in the manifest, and not in test.jsonl",
+                    "没有标注的样本只写入 manifest，不写入 test.jsonl"
+                ),
+            ),
+            (
+                log.has_conflicts(),
+                say!("Samples with a conflict are written with the value in use", "存在冲突的样本按当前生效的值写出"),
+            ),
+        ];
+        faults.into_iter().filter(|(holds, _)| *holds).for_each(|(_, fault)| self.notices.add(fault, &log.sample));
+
+        self.add_to_set(log, sample, &image, copied.as_ref().or(sample.image.sha256.as_ref()))?;
+        let catalog = self.catalog;
+        catalog
+            .runs
+            .iter()
+            .filter(|run| sample.attempts.contains_key(&run.id))
+            .try_for_each(|run| self.add_to_run(run, sample, &image))
+    }
+
+    pub fn finish(mut self) -> Result<ExportReport> {
+        self.package.append("test.json", "\n]\n")?;
+        self.package.finish()?;
+        Ok(ExportReport { notices: self.notices.0, ..self.report })
+    }
+
+    fn add_to_set(&mut self, log: &Log, sample: &Sample, image: &str, image_sha256: Option<&String>) -> Result<()> {
+        let (id, scheme) = (&log.sample, self.catalog.scheme());
+        let record = from_json::<Option<Record>>(log.trail(&Field::Record.own()).value())?.unwrap_or_default();
+        let mut row = json!({
+            "id": id,
+            "image": image,
+            "primary_category": sample.category.as_ref().map(|id| scheme.category(id).map_or(id, |known| &known.id)),
+            "difficulty_level": sample.difficulty.as_ref().map(|id| scheme.difficulty(id).map_or(id, |known| &known.id)),
+            "image_sha256": image_sha256,
+            "review_status": sample.status.stored(),
+            "review_note": Some(&sample.note).filter(|note| !note.is_empty()),
+        });
+        if let Some(label) = &sample.label {
+            let annotation = self.paths.claim(&format!("annotations/{}", safe_name(id)), ".txt");
+            self.package.write(&annotation, label)?;
+            (row["annotation"], row["annotation_sha256"]) = (annotation.into(), sha256(label).into());
+
+            let mut messages = record.messages;
+            if messages.is_empty() {
+                messages.push(json!({"role": "user", "content": scheme.default_prompt_group().prompt}));
+            }
+            messages.push(json!({"role": "assistant", "content": label}));
+            let test = with_fields(json!({"images": [image], "messages": messages}), &record.test, Links::KeepPublic);
+            self.package.append_line("test.jsonl", &test)?;
+            self.package
+                .append("test.json", &format!("{}\n{}", if self.labelled > 0 { "," } else { "" }, to_json(&test)))?;
+            self.labelled += 1;
+        }
+        self.package.append_line("manifest.jsonl", &with_fields(row, &record.manifest, Links::KeepPublic))?;
+        let values = self.attributes.iter().map(|name| sample.attributes.get(name).map_or("", String::as_str));
+        self.package.append("tags.tsv", &table_row(id, values))
+    }
+
+    fn add_to_run(&mut self, run: &Run, sample: &Sample, image: &str) -> Result<()> {
+        let (examined, scheme) = (Examined::new(self.catalog, sample, run), self.catalog.scheme());
+        let (standing, folder) = (examined.official(), &self.run_paths[&(run.id.as_str(), "")]);
+        let is_kept = |standing: &Standing| !(self.without_stale && standing.stale.is_some());
+        let line_of = |key: &str, standing: &Standing| {
+            verdict_line(image, run.judges.get(key)?, &examined, standing, scheme).filter(|_| is_kept(standing))
+        };
+        let mut prediction = prediction_line(image, sample.label.as_deref(), &examined, &standing);
+        let mut verdict = run.primary.as_ref().and_then(|key| line_of(key, &standing));
+        let review = review(&examined, &standing, scheme).filter(|_| is_kept(&standing));
+        if let Some((line, review)) = verdict.as_mut().or(prediction.as_mut()).zip(review) {
+            line["review"] = json!(review);
+        }
+        self.report.stale += usize::from(standing.stale.is_some());
+        self.report.verdicts += usize::from(verdict.is_some());
+        self.report.overridden += usize::from(standing.overridden && is_kept(&standing));
+
+        let mut lines: Vec<(String, Option<Value>)> =
+            vec![(format!("{folder}/predictions.jsonl"), prediction), (format!("{folder}/judge.jsonl"), verdict)];
+        lines.extend(
+            examined
+                .second_opinions()
+                .map(|(key, opinion)| (self.run_paths[&(run.id.as_str(), key)].clone(), line_of(key, &opinion))),
+        );
+        lines
+            .into_iter()
+            .try_for_each(|(file, line)| line.map_or(Ok(()), |line| self.package.append_line(&file, &line)))
+    }
+}
+
+fn table_row<'c>(first: &'c str, rest: impl Iterator<Item = &'c str>) -> String {
+    let mut table = csv::WriterBuilder::new().delimiter(b'\t').buffer_capacity(256).from_writer(Vec::new());
+    table.write_record(std::iter::once(first).chain(rest).map(guard)).expect("writing to memory does not fail");
+    String::from_utf8_lossy(&table.into_inner().expect("writing to memory does not fail")).into_owned()
+}

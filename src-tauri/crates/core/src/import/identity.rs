@@ -1,0 +1,82 @@
+//! Which of a source's samples the workspace has already, and what the new ones are called.
+
+use std::collections::{HashMap, HashSet};
+
+use super::paths::join_key;
+use super::source::SourceSample;
+use crate::message::{Notices, say};
+use crate::model::{ImageRef, unclaimed};
+use crate::store::Roots;
+
+#[derive(sqlx::FromRow)]
+pub(super) struct Known {
+    pub id: String,
+    #[sqlx(flatten)]
+    pub image: ImageRef,
+}
+
+pub(super) struct Identity {
+    pub id: String,
+    pub is_new: bool,
+    /// None where the workspace is to keep the image that it has.
+    pub image: Option<ImageRef>,
+}
+
+/// A sample is known by its place, or by its content together with its id or path. Two sets that both have an
+/// `images/1.png` so stay apart, and a moved or exported set is found again.
+pub(super) fn identify(
+    samples: &[SourceSample],
+    root: &str,
+    known: &[Known],
+    roots: &Roots,
+    notices: &mut Notices,
+) -> Vec<Identity> {
+    let by_place: HashMap<&str, &Known> =
+        known.iter().filter(|old| old.image.root == root).map(|old| (&*old.image.path, old)).collect();
+    let by_id: HashMap<&str, &Known> = known.iter().map(|old| (&*old.id, old)).collect();
+    let by_content: HashMap<_, &Known> =
+        known.iter().map(|old| ((join_key(&old.image.path), &old.image.sha256), old)).collect();
+    let in_place: Vec<Option<&Known>> = samples.iter().map(|sample| by_place.get(&*sample.path).copied()).collect();
+    let mut claimed: HashSet<&str> = in_place.iter().flatten().map(|old| &*old.id).collect();
+    let mut new_ids = HashSet::new();
+
+    let mut identities = Vec::new();
+    for (sample, in_place) in samples.iter().zip(in_place) {
+        let image = ImageRef { root: root.to_owned(), path: sample.path.clone(), sha256: sample.sha256.clone() };
+        let elsewhere = || {
+            let key = join_key(&sample.path);
+            let is_same = |old: &&&Known| match (&old.image.sha256, &sample.sha256) {
+                (Some(old), Some(new)) => old == new,
+                _ => join_key(&old.image.path).ends_with(&key) || key.ends_with(&join_key(&old.image.path)),
+            };
+            let same_path = by_content.get(&(key.clone(), &sample.sha256)).filter(|_| sample.sha256.is_some());
+            by_id.get(&*sample.id).filter(is_same).or(same_path).copied().filter(|old| claimed.insert(&old.id))
+        };
+        identities.push(match in_place.or_else(elsewhere) {
+            Some(old) => {
+                let follows_the_file =
+                    image.sha256.is_some() && (in_place.is_some() || roots.locate(&old.image).is_none());
+                if follows_the_file && old.image.sha256.is_some() && old.image.sha256 != image.sha256 {
+                    notices.add(
+                        say!("Images that have changed since they were imported", "导入之后发生过变化的图片"),
+                        &sample.path,
+                    );
+                }
+                Identity { id: old.id.clone(), is_new: false, image: follows_the_file.then_some(image) }
+            }
+            None => {
+                let is_taken = |id: &str| id.is_empty() || by_id.contains_key(id) || new_ids.contains(id);
+                let id = if is_taken(&sample.id) { unclaimed(&sample.path, is_taken) } else { sample.id.clone() };
+                if id != sample.id {
+                    notices.add(
+                        say!("Samples whose id was taken are named by their path", "id 已被占用的样本改用路径命名"),
+                        &id,
+                    );
+                }
+                new_ids.insert(id.clone());
+                Identity { id, is_new: true, image: Some(image) }
+            }
+        });
+    }
+    identities
+}

@@ -1,0 +1,298 @@
+//! A source set against a workspace: everything that an import would write, ready to preview or to apply.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tokio::task::block_in_place;
+
+use super::identity::{Identity, Known, identify};
+use super::offers::{self, Entrant};
+use super::paths::Finder;
+use super::reader::{Reader, file_name};
+use super::run_files::RunFiles;
+use super::source::{Source, SourceSample};
+use super::source_run::{SourceRun, read_runs};
+use super::{AddRunRequest, ImportReport, ImportRequest, RunReport, SourceFormat};
+use crate::error::{AtPath, Result, bad};
+use crate::job::Job;
+use crate::log::{BatchKind, Field, Log, NewEdit};
+use crate::message::{Notices, say};
+use crate::model::{Catalog, Run, unclaimed};
+use crate::scheme::SchemeFile;
+use crate::store::{CHUNK, Heading, Roots, Workspace, in_parallel, read_logs};
+
+/// What the workspace holds before the import. Empty when there is no workspace yet.
+struct Before {
+    catalog: Arc<Catalog>,
+    known: Vec<Known>,
+    roots: Roots,
+    slices: (Vec<String>, Vec<String>),
+}
+
+impl Before {
+    async fn read(workspace: Option<&Workspace>) -> Result<Self> {
+        let Some(workspace) = workspace else {
+            let catalog = Arc::new(Catalog::read(Log::default())?);
+            return Ok(Self { catalog, known: Vec::new(), roots: Roots::default(), slices: Default::default() });
+        };
+        let slices = workspace.slices_in_use().await?;
+        let (mut db, catalog) = workspace.snapshot().await?;
+        let known =
+            sqlx::query_as("SELECT id, root, path, sha256 FROM sample ORDER BY position").fetch_all(&mut *db).await?;
+        Ok(Self { catalog, known, roots: workspace.roots(&mut db).await?, slices })
+    }
+}
+
+/// The samples of an import. Adding a run has none.
+struct Set {
+    format: SourceFormat,
+    root: PathBuf,
+    root_id: String,
+    samples: Vec<(SourceSample, Identity)>,
+}
+
+pub(super) struct Intake {
+    before: Arc<Catalog>,
+    set: Option<Set>,
+    /// Each sample's id in the workspace, with its index among the source's.
+    ids: Vec<String>,
+    indices: HashMap<String, usize>,
+    scheme: SchemeFile,
+    entrants: Vec<Entrant>,
+    regroups: bool,
+    notices: Notices,
+}
+
+impl Intake {
+    pub async fn of_set(workspace: Option<&Workspace>, request: &ImportRequest, job: &Job) -> Result<Self> {
+        let before = Before::read(workspace).await?;
+        block_in_place(|| {
+            let mut reader = Reader::new(job, request.skip_invalid);
+            let asked = request.scheme.as_deref().map(SchemeFile::find).transpose()?;
+            let source = Source::read(request, &mut reader)?;
+            let scheme = scheme_for(&source, asked, &before, &mut reader.notices)?;
+            let runs = read_runs(&source.runs, &source.finder, &scheme.scheme, &mut reader)?;
+            let root_id = before.roots.id_for(&source.root);
+            let identities = identify(&source.samples, &root_id, &before.known, &before.roots, &mut reader.notices);
+            let ids: Vec<String> = identities.iter().map(|identity| identity.id.clone()).collect();
+            Ok(Self {
+                indices: ids.iter().cloned().zip(0..).collect(),
+                ids,
+                set: Some(Set {
+                    format: source.format,
+                    root: source.root,
+                    root_id,
+                    samples: source.samples.into_iter().zip(identities).collect(),
+                }),
+                entrants: entrants(runs, &before.catalog, true, &mut reader.notices),
+                before: before.catalog,
+                scheme,
+                regroups: false,
+                notices: reader.notices,
+            })
+        })
+    }
+
+    pub async fn of_run(workspace: &Workspace, request: &AddRunRequest, job: &Job) -> Result<Self> {
+        let Before { catalog, known, .. } = Before::read(Some(workspace)).await?;
+        block_in_place(|| {
+            let mut reader = Reader::new(job, request.skip_invalid);
+            let finder = Finder::new(known.iter().map(|old| [old.id.as_str(), &old.image.root, &old.image.path]));
+            let files = files_of(request)?;
+            let runs = read_runs(std::slice::from_ref(&files), &finder, catalog.scheme(), &mut reader)?;
+            let has_record = |index: &usize| {
+                runs[0].predictions.contains_key(index)
+                    || runs[0].verdicts.values().any(|verdicts| verdicts.contains_key(index))
+            };
+            let touched: Vec<usize> = (0..known.len()).filter(has_record).collect();
+            if touched.is_empty() {
+                let (example, ours) =
+                    (reader.notices.0.iter().flat_map(|notice| &notice.examples).next(), known.first());
+                let (example, ours) = (
+                    example.map(|first| format!(" ({first})")).unwrap_or_default(),
+                    ours.map_or("", |old| &old.image.path),
+                );
+                let error = bad!(
+                    "nothing here belongs to a sample of the workspace{example}. Its images have paths such as `{ours}`.",
+                    "其中没有任何记录对应工作区的样本{example}。工作区的图片路径形如 `{ours}`。"
+                );
+                return Err(error.at(&request.predictions));
+            }
+            Ok(Self {
+                set: None,
+                ids: touched.iter().map(|&index| known[index].id.clone()).collect(),
+                indices: touched.iter().map(|&index| (known[index].id.clone(), index)).collect(),
+                scheme: catalog.file.clone(),
+                entrants: entrants(runs, &catalog, false, &mut reader.notices),
+                before: catalog.clone(),
+                regroups: given(&request.prompt_group).is_some(),
+                notices: reader.notices,
+            })
+        })
+    }
+
+    /// What applying it would report.
+    pub async fn preview(self, workspace: Option<&Workspace>, job: &Job) -> Result<ImportReport> {
+        job.begin(say!("Comparing", "正在比较"), self.ids.len());
+        let mut changes = self.edits(&self.before, &self.before.log)?.len();
+        for ids in self.ids.chunks(CHUNK) {
+            let logs = match workspace {
+                Some(workspace) => read_logs(&mut *workspace.begin_read().await?, ids).await?,
+                None => ids.iter().map(|id| Log::empty(id)).collect(),
+            };
+            changes += in_parallel(&logs, |log| Ok(self.edits(&self.before, log)?.len()))?.into_iter().sum::<usize>();
+            job.advance(ids.len())?;
+        }
+        Ok(self.report(changes))
+    }
+
+    pub async fn apply(mut self, workspace: &Workspace, author: &str, job: &Job) -> Result<ImportReport> {
+        workspace.sweep_abandoned().await?;
+        if let Some(set) = &self.set {
+            workspace.remember_root(&set.root_id, &set.root).await?;
+        }
+        let heading = Heading::new(BatchKind::Import, author);
+        let applied = workspace.write(heading, &self.ids, job, |catalog, log| self.edits(catalog, log)).await?;
+
+        let conflicted =
+            "SELECT id FROM sample WHERE conflicts AND id IN (SELECT value FROM json_each(?)) ORDER BY position";
+        let conflicted = sqlx::query_scalar::<_, String>(conflicted).bind(crate::log::to_json(&applied.samples));
+        for id in conflicted.fetch_all(&mut *workspace.begin_read().await?).await? {
+            let message = say!(
+                "Samples where the file and an edit disagree. The edit stays in use, and the conflicts queue shows both",
+                "文件与编辑不一致的样本。编辑仍然生效，可在冲突队列中查看两者"
+            );
+            self.notices.add(message, id);
+        }
+        Ok(self.report(applied.edits))
+    }
+
+    fn edits(&self, catalog: &Catalog, log: &Log) -> Result<Vec<NewEdit>> {
+        let scheme = &self.scheme.scheme;
+        let Some(&index) = self.indices.get(&log.sample) else {
+            let mut edits: Vec<_> =
+                self.entrants.iter().flat_map(|entrant| entrant.for_catalog(catalog, scheme, self.regroups)).collect();
+            // A scheme that this import leaves alone may have been changed meanwhile, and that change stands.
+            if self.before.log.set(Field::Scheme.own(), &self.scheme.to_stored()).is_some() {
+                edits.extend(log.set(Field::Scheme.own(), &self.scheme.to_stored()));
+            }
+            return Ok(edits);
+        };
+        let own = self.set.as_ref().map(|set| &set.samples[index]);
+        let mut edits =
+            own.map_or(Ok(Vec::new()), |(sample, identity)| offers::for_sample(log, sample, identity, scheme))?;
+        for entrant in &self.entrants {
+            edits.extend(entrant.for_sample(
+                log,
+                index,
+                own.and_then(|(sample, _)| sample.label.as_deref()),
+                scheme,
+            )?);
+        }
+        Ok(edits)
+    }
+
+    fn report(self, changes: usize) -> ImportReport {
+        let samples = || self.set.iter().flat_map(|set| &set.samples);
+        let run = |Entrant { run, is_new, .. }: &Entrant| RunReport {
+            name: run.name.clone(),
+            is_new: *is_new,
+            predictions: run.predictions.len(),
+            verdicts: run.verdicts.values().map(HashMap::len).sum(),
+            unmatched: run.unmatched,
+        };
+        ImportReport {
+            format: self.set.as_ref().map_or(SourceFormat::V5, |set| set.format),
+            scheme: self.scheme.scheme.id.clone(),
+            samples: self.ids.len(),
+            new_samples: samples().filter(|(_, identity)| identity.is_new).count(),
+            labelled: samples().filter(|(sample, _)| sample.label.is_some()).count(),
+            changes,
+            runs: self.entrants.iter().map(run).collect(),
+            suggested_workspace: self.set.as_ref().map(|set| workspace_beside(&set.root)).unwrap_or_default(),
+            notices: self.notices.0,
+        }
+    }
+}
+
+/// The one asked for, else the workspace's, else the folder's own, else the built-in one that suits the set.
+fn scheme_for(
+    source: &Source,
+    asked: Option<SchemeFile>,
+    before: &Before,
+    notices: &mut Notices,
+) -> Result<SchemeFile> {
+    let in_use = |kept: &'_ [String], of: fn(&SourceSample) -> &Option<String>| -> Vec<String> {
+        kept.iter().cloned().chain(source.samples.iter().filter_map(|sample| of(sample).clone())).collect()
+    };
+    let used =
+        [in_use(&before.slices.0, |sample| &sample.category), in_use(&before.slices.1, |sample| &sample.difficulty)];
+    let [categories, difficulties] = used.each_ref().map(|ids| ids.iter().map(String::as_str).collect::<Vec<_>>());
+    let base = match (asked, &source.scheme) {
+        (Some(asked), _) => asked,
+        (None, _) if !before.known.is_empty() => before.catalog.file.clone(),
+        (None, Some(file)) => SchemeFile::read(file)?,
+        (None, None) => SchemeFile::suited_to(&categories),
+    };
+    let file = base.covering(&categories, &difficulties)?;
+    let added = file.scheme.categories[base.scheme.categories.len()..]
+        .iter()
+        .map(|added| &added.id)
+        .filter(|_| base.scheme.weighs_categories());
+    for id in added.chain(file.scheme.difficulties[base.scheme.difficulties.len()..].iter().map(|added| &added.id)) {
+        notices.add(
+            say!(
+                "Categories and difficulties that the scheme lacked were added, with no weight",
+                "方案中原本没有的类别和难度已加入，权重为 0"
+            ),
+            id,
+        );
+    }
+    Ok(file)
+}
+
+/// `by_first_name` finds a run again that has been renamed since its folder was imported.
+fn entrants(runs: Vec<SourceRun>, catalog: &Catalog, by_first_name: bool, notices: &mut Notices) -> Vec<Entrant> {
+    let names: Vec<String> = runs.iter().map(|run| run.name.clone()).collect();
+    let mut entrants: Vec<Entrant> = Vec::new();
+    for run in runs {
+        let renamed = || catalog.run_by_id(&run.name).filter(|known| by_first_name && !names.contains(&known.name));
+        let known = catalog.run_named(&run.name).ok().or_else(renamed);
+        let is_taken = |id: &str| catalog.run_by_id(id).is_some() || entrants.iter().any(|other| other.id == id);
+        let id = known.map_or_else(|| unclaimed(&run.name, is_taken), |known| known.id.clone());
+        let entrant = Entrant::new(run, id, known);
+        for key in entrant.second_judges().filter(|key| known.is_none_or(|known| !known.judges.contains_key(*key))) {
+            let message = say!(
+                "Verdicts of a further judge are kept as a second opinion, on their own board",
+                "其他评判的结果作为第二意见保留，单独排名"
+            );
+            notices.add(message, format!("{}: {key}", entrant.run.name));
+        }
+        entrants.push(entrant);
+    }
+    entrants
+}
+
+fn given(text: &Option<String>) -> Option<String> {
+    text.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned)
+}
+
+fn files_of(request: &AddRunRequest) -> Result<RunFiles> {
+    let path = Path::new(&request.predictions);
+    let mut files =
+        if path.metadata().at_path(path)?.is_dir() { RunFiles::in_folder(path)? } else { RunFiles::default() };
+    files.name = Run::checked_name(&request.name)?.to_owned();
+    files.predictions.get_or_insert_with(|| path.to_owned());
+    if let Some(judge) = &request.judge {
+        (files.verdicts, files.settings.primary_judge) = (vec![judge.into()], None);
+    }
+    files.settings.prompt_group = given(&request.prompt_group).or(files.settings.prompt_group);
+    files.reasoning = given(&request.reasoning);
+    Ok(files)
+}
+
+fn workspace_beside(root: &Path) -> String {
+    let file = |name: &str| root.with_file_name(format!("{name}.errata"));
+    file(&unclaimed(&file_name(root), |name| file(name).exists())).display().to_string()
+}

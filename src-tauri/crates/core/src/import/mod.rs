@@ -1,0 +1,120 @@
+//! Taking sets and runs in. Every file is read and checked before anything is written, and none is written to.
+
+mod attributes;
+mod identity;
+mod intake;
+mod offers;
+pub(crate) mod paths;
+mod plain_folder;
+mod reader;
+pub(crate) mod records;
+pub(crate) mod run_files;
+mod source;
+mod source_run;
+mod v5;
+pub(crate) mod values;
+
+use std::path::Path;
+
+use intake::Intake;
+use serde::{Deserialize, Serialize};
+pub use source::SourceFormat;
+use ts_rs::TS;
+
+use crate::error::{AtPath, Result};
+use crate::job::Job;
+use crate::message::Notice;
+use crate::store::Workspace;
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct ImportRequest {
+    pub path: String,
+    /// Recognised from the files unless given.
+    pub format: Option<SourceFormat>,
+    /// A folder of .txt files, for a plain folder of images.
+    pub labels: Option<String>,
+    /// A built-in scheme's id, or the path of a TOML file.
+    pub scheme: Option<String>,
+    #[serde(default)]
+    #[ts(as = "Option<bool>")]
+    pub skip_invalid: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct AddRunRequest {
+    pub name: String,
+    /// JSONL, or a folder with a text file for each image.
+    pub predictions: String,
+    pub judge: Option<String>,
+    pub prompt_group: Option<String>,
+    /// The judge's reasoning mode, which its file does not record.
+    pub reasoning: Option<String>,
+    #[serde(default)]
+    #[ts(as = "Option<bool>")]
+    pub skip_invalid: bool,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ImportReport {
+    pub format: SourceFormat,
+    pub scheme: String,
+    pub samples: usize,
+    pub new_samples: usize,
+    pub labelled: usize,
+    /// The values that are new to the workspace.
+    pub changes: usize,
+    pub runs: Vec<RunReport>,
+    pub notices: Vec<Notice>,
+    /// A free name beside the source.
+    pub suggested_workspace: String,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RunReport {
+    pub name: String,
+    pub is_new: bool,
+    pub predictions: usize,
+    pub verdicts: usize,
+    pub unmatched: usize,
+}
+
+/// What importing into `workspace`, or into a new one, would find and change.
+pub async fn preview(workspace: Option<&Workspace>, request: &ImportRequest, job: &Job) -> Result<ImportReport> {
+    Intake::of_set(workspace, request, job).await?.preview(workspace, job).await
+}
+
+/// Makes or extends the workspace at `path`. A new one appears only once it is whole.
+pub async fn import(path: &Path, author: &str, request: &ImportRequest, job: &Job) -> Result<ImportReport> {
+    if path.exists() {
+        let workspace = Workspace::open(path).await?;
+        let report = workspace.import(author, request, job).await;
+        workspace.close().await;
+        return report;
+    }
+    let intake = Intake::of_set(None, request, job).await?;
+    let folder = std::path::absolute(path).at_path(path)?.with_file_name("");
+    std::fs::create_dir_all(&folder).at_path(&folder)?;
+    let draft =
+        tempfile::Builder::new().prefix(".errata-import-").make_in(&folder, |draft| std::fs::File::create_new(draft));
+    let draft = draft.at_path(path)?.into_temp_path();
+    let workspace = Workspace::create(&draft).await?;
+    let report = intake.apply(&workspace, author, job).await;
+    workspace.close().await;
+    let report = report?;
+    draft.persist_noclobber(path).at_path(path)?;
+    Ok(report)
+}
+
+impl Workspace {
+    /// Adds what is new, and keeps every edit.
+    pub async fn import(&self, author: &str, request: &ImportRequest, job: &Job) -> Result<ImportReport> {
+        Intake::of_set(Some(self), request, job).await?.apply(self, author, job).await
+    }
+
+    /// Adds a run, or extends the run of that name.
+    pub async fn add_run(&self, author: &str, request: &AddRunRequest, job: &Job) -> Result<ImportReport> {
+        Intake::of_run(self, request, job).await?.apply(self, author, job).await
+    }
+}

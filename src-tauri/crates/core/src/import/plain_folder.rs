@@ -1,0 +1,92 @@
+//! A folder of images, with same-name text files for labels beside them, in another folder, or not yet.
+
+use std::path::Path;
+
+use super::paths::{Names, last_part, without_extension};
+use super::reader::{Reader, files_under};
+use super::source::SourceSample;
+use crate::error::{Result, bad};
+use crate::images::IMAGE_EXTENSIONS;
+use crate::message::say;
+use crate::text_files::{has_extension, read_label};
+
+/// `images/a/1.png` and `labels/a/1.txt` are a pair.
+const PARALLEL_FOLDERS: [&str; 4] = ["images", "labels", "annotations", "gt"];
+
+pub(super) fn read(folder: &Path, labels: Option<&Path>, reader: &mut Reader) -> Result<Vec<SourceSample>> {
+    reader.job.begin(say!("Looking for images", "正在查找图片"), 0);
+    let files = files_under(folder, reader.job)?;
+    for set in files.iter().filter(|file| ["test.jsonl", "manifest.jsonl"].contains(&last_part(file))) {
+        reader.notices.add(
+            say!(
+                "A benchmark's files were not read. To read them, import their own folder",
+                "未读取基准文件。如需读取，请导入它们所在的文件夹"
+            ),
+            set,
+        );
+    }
+    let images = files.iter().filter(|file| has_extension(Path::new(file), IMAGE_EXTENSIONS));
+    let new_sample = |path: &String| SourceSample {
+        id: without_extension(last_part(path)).to_owned(),
+        path: path.clone(),
+        ..SourceSample::default()
+    };
+    let mut samples: Vec<SourceSample> = images.map(new_sample).collect();
+
+    let mut texts = match labels {
+        Some(labels) if labels.is_file() => {
+            return Err(bad!(
+                "this is a file. Give the folder of .txt labels.",
+                "这是一个文件，请选择存放 .txt 标注的文件夹。"
+            )
+            .at(labels.display()));
+        }
+        Some(labels) => files_under(labels, reader.job)?,
+        None => files,
+    };
+    texts.retain(|file| has_extension(Path::new(file), &["txt"]));
+    let pairs = pair(&samples, &texts, labels.is_some());
+    reader.job.begin(say!("Reading labels", "正在读取标注"), samples.len());
+    let mut is_used = vec![false; texts.len()];
+    for (sample, text) in samples.iter_mut().zip(pairs) {
+        reader.job.advance(1)?;
+        let Some(text) = text else { continue };
+        is_used[text] = true;
+        match read_label(&labels.unwrap_or(folder).join(&texts[text])) {
+            Ok(label) => sample.label = Some(label),
+            Err(error) => reader.broken(error)?,
+        }
+    }
+    for (text, _) in texts.iter().zip(is_used).filter(|(text, is_used)| !is_used && !text.starts_with("runs/")) {
+        reader.notices.add(say!("Text files that match no image", "没有对应图片的文本文件"), text);
+    }
+    Ok(samples)
+}
+
+/// Each sample's text file. A name alone is enough only in a folder given for labels, and only where no other shares it.
+fn pair(samples: &[SourceSample], texts: &[String], by_name_too: bool) -> Vec<Option<usize>> {
+    let (mut beside, mut parallel, mut named, mut stems) = <(Names, Names, Names, Names)>::default();
+    for (index, text) in texts.iter().enumerate() {
+        let bare = without_extension(text);
+        let bare = bare.strip_suffix(".gt").unwrap_or(bare);
+        beside.add(bare, index);
+        parallel.add(&without_parallel_folders(bare), index);
+        named.add(last_part(bare), index);
+    }
+    samples.iter().enumerate().for_each(|(index, sample)| stems.add(&sample.id, index));
+    let text_of = |sample: &SourceSample| {
+        let names = [sample.path.as_str(), without_extension(&sample.path)];
+        let by_name = || named.get(&sample.id).filter(|_| by_name_too && stems.get(&sample.id).is_some());
+        (names.iter().find_map(|name| beside.get(name)))
+            .or_else(|| names.iter().find_map(|name| parallel.get(&without_parallel_folders(name))))
+            .or_else(by_name)
+    };
+    samples.iter().map(text_of).collect()
+}
+
+fn without_parallel_folders(path: &str) -> String {
+    let is_parallel = |part: &str| {
+        PARALLEL_FOLDERS.iter().any(|name| part.strip_suffix('/').is_some_and(|part| part.eq_ignore_ascii_case(name)))
+    };
+    path.split_inclusive('/').filter(|part| !is_parallel(part)).collect()
+}

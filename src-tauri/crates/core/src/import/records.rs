@@ -1,0 +1,196 @@
+//! One line of a run's predictions or verdicts. docs/formats.md lists the fields.
+
+use std::collections::BTreeMap;
+
+use errata_metrics::grading::TOP_MARK;
+use indexmap::{IndexMap, IndexSet};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::values::{Row, drop_secrets, number, take, take_name, take_switch, take_text, text, wrong_type};
+use crate::error::{Result, bad};
+use crate::message::{Notices, say};
+use crate::model::{Basis, Fields, Judge, Marks, Prediction, Recorded, Verdict, sha256};
+use crate::scheme::Scheme;
+
+/// The key of `Review::given_for` that stands for the tags.
+pub(crate) const TAGS: &str = "error_tags";
+
+/// What people laid over a verdict, as an export writes it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Review {
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub dimension_scores: IndexMap<String, u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error_tags: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub confirmed: bool,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub note: String,
+    /// The hashes of the texts that an override was given for, where those are not the exported ones.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub given_for: BTreeMap<String, Basis>,
+}
+
+pub(super) struct PredictionRecord {
+    pub prediction: Prediction,
+    /// Of the label that the record carries.
+    pub label_sha256: Option<String>,
+    pub request_prompt: Option<String>,
+    pub review: Option<Review>,
+}
+
+pub(super) struct VerdictRecord {
+    pub judge: Judge,
+    /// None where only a person gave marks. A hash that the record does not state is empty.
+    pub verdict: Option<Verdict>,
+    pub review: Option<Review>,
+}
+
+impl PredictionRecord {
+    pub fn of_text(text: String) -> Self {
+        Self {
+            prediction: Prediction { text, fields: Fields::default() },
+            label_sha256: None,
+            request_prompt: None,
+            review: None,
+        }
+    }
+
+    /// None for a request that failed.
+    pub fn read(mut row: Row) -> Result<Option<Self>> {
+        let Some(text) = take_text(&mut row, &["prediction"])? else { return Ok(None) };
+        let label_sha256 = take_text(&mut row, &["label"])?.map(sha256);
+        let review = take_review(&mut row);
+        let request_prompt = row.get("request_prompt").and_then(Value::as_str).map(str::to_owned);
+        let fields = rest(row, &["ned", "edit_distance", "label_chars", "prediction_chars"]);
+        Ok(Some(Self { prediction: Prediction { text, fields }, label_sha256, request_prompt, review }))
+    }
+}
+
+impl VerdictRecord {
+    /// None for a line with no marks at all.
+    pub fn read(mut row: Row, scheme: &Scheme, place: &str, notices: &mut Notices) -> Result<Option<Self>> {
+        let top_level: Row =
+            scheme.dimensions.iter().filter_map(|each| Some((each.id.clone(), take(&mut row, &each.id)?))).collect();
+        let Some(written) = take(&mut row, "dimension_scores").or((!top_level.is_empty()).then(|| top_level.into()))
+        else {
+            return Ok(None);
+        };
+        let (mut marks, mut tags) =
+            (read_marks(written, scheme, place, notices)?, read_tags(take(&mut row, TAGS), scheme)?);
+        let mut basis = take_basis(&mut row, "")?;
+        let (mut review, mut has_verdict) = (take_review(&mut row), true);
+
+        if row.contains_key("judge_dimension_scores") {
+            let own = take(&mut row, "judge_dimension_scores")
+                .map(|own| read_marks(own, scheme, place, notices))
+                .transpose()?;
+            has_verdict = own.is_some();
+            let (own_marks, own_tags) =
+                (own.unwrap_or_default(), read_tags(take(&mut row, "judge_error_tags"), scheme)?);
+            // The outer marks are what counts, also when someone has changed them in the file.
+            let review = review.get_or_insert_default();
+            for (id, mark) in marks {
+                if own_marks.get(&id) != Some(&mark) || review.dimension_scores.contains_key(&id) {
+                    review.dimension_scores.insert(id, mark);
+                }
+            }
+            if tags != own_tags || review.error_tags.is_some() {
+                review.error_tags = Some(tags);
+            }
+            (marks, tags, basis) = (own_marks, own_tags, take_basis(&mut row, "judge_")?);
+        }
+
+        let mut name = |key| take_name(&mut row, &[key]);
+        let judge = Judge {
+            model: name("judge_model")?.unwrap_or_else(|| "unknown".into()),
+            prompt_version: name("judge_prompt_version")?.unwrap_or_else(|| "unknown".into()),
+            reasoning: name("judge_reasoning_mode")?,
+        };
+        let figure = |key| row.get(key).and_then(number);
+        let recorded = figure("prediction_chars").map(|chars| Recorded {
+            ned: figure("ned").unwrap_or(1.0).clamp(0.0, 1.0),
+            prediction_chars: chars as usize,
+        });
+        let verdict = Verdict {
+            marks,
+            tags,
+            reason: take_text(&mut row, &["brief_reason"])?.unwrap_or_default(),
+            reason_zh: None,
+            needs_review: take_switch(&mut row, "needs_human_review"),
+            basis,
+            recorded,
+            fields: rest(row, &["ned", "label_chars", "prediction_chars", "score_0_100", "grade"]),
+        };
+        Ok(Some(Self { judge, verdict: has_verdict.then_some(verdict), review }))
+    }
+}
+
+/// The fields to give back on export, less those that it works out afresh.
+fn rest(mut row: Row, derived: &[&str]) -> Fields {
+    row.retain(|key, _| !derived.contains(&key.as_str()));
+    drop_secrets(&mut row);
+    Fields::new(&row)
+}
+
+/// A `review` of another shape is someone else's field, and stays one.
+fn take_review(row: &mut Row) -> Option<Review> {
+    let mut review = Review::deserialize(row.get("review")?).ok().filter(|review| *review != Review::default())?;
+    review.dimension_scores.values_mut().for_each(|mark| *mark = TOP_MARK.min(*mark));
+    row.shift_remove("review");
+    Some(review)
+}
+
+fn take_basis(row: &mut Row, prefix: &str) -> Result<Basis> {
+    let mut hash = |of| {
+        take_name(row, &[&format!("{prefix}{of}_sha256")]).map(|hash| hash.unwrap_or_default().to_ascii_lowercase())
+    };
+    Ok(Basis { label: hash("label")?, prediction: hash("prediction")? })
+}
+
+fn read_marks(written: Value, scheme: &Scheme, place: &str, notices: &mut Notices) -> Result<Marks> {
+    let Value::Object(written) = written else { return Err(wrong_type("dimension_scores", &written)) };
+    let mut marks = Marks::new();
+    for (key, value) in written.into_iter().filter(|(_, value)| !value.is_null()) {
+        let id = scheme.dimension(&key).map_or(key, |known| known.id.clone());
+        let given = number(&value).ok_or_else(|| {
+            bad!(
+                "`{id}` is {value}. Give a number from 0 to {TOP_MARK}.",
+                "`{id}` 的值是 {value}，请填写 0 到 {TOP_MARK} 的数。"
+            )
+        })?;
+        let mark = given.round_ties_even().clamp(0.0, TOP_MARK.into());
+        if mark != given {
+            notices.add(
+                say!(
+                    "Marks that were made a whole number from 0 to {TOP_MARK}",
+                    "已取为 0 到 {TOP_MARK} 之间整数的评分"
+                ),
+                format!("{place}: {id} {value}"),
+            );
+        }
+        marks.insert(id, mark as u8);
+    }
+    if let Some(absent) = scheme.dimensions.iter().find(|each| !marks.contains_key(&each.id)) {
+        notices.add(
+            say!("Verdicts that lack a mark, which counts as 0", "评判缺少某项评分，按 0 分计"),
+            format!("{place}: {}", absent.id),
+        );
+    }
+    Ok(marks)
+}
+
+fn read_tags(written: Option<Value>, scheme: &Scheme) -> Result<Vec<String>> {
+    let written: Vec<String> = match written {
+        None => Vec::new(),
+        Some(Value::Array(tags)) => {
+            tags.into_iter().filter(|tag| !tag.is_null()).map(|tag| text(TAGS, tag)).collect::<Result<_>>()?
+        }
+        Some(joined) => text(TAGS, joined)?.split([',', ';', '|', '，', '、']).map(str::to_owned).collect(),
+    };
+    let tags =
+        written.iter().map(|tag| scheme.tag(tag).map_or(tag.trim(), |known| &known.id)).filter(|tag| !tag.is_empty());
+    Ok(tags.collect::<IndexSet<_>>().into_iter().map(str::to_owned).collect())
+}

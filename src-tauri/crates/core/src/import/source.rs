@@ -1,0 +1,136 @@
+//! A set of samples as its files have it, before it meets a workspace.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use super::paths::Finder;
+use super::reader::{Reader, entry_named, file_name};
+use super::run_files::{self, RunFiles};
+use super::{ImportRequest, attributes, plain_folder, v5};
+use crate::error::{AtPath, Result, bad};
+use crate::images::upright_size;
+use crate::message::say;
+use crate::model::{Fields, Status, file_sha256};
+use crate::store::in_parallel;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum SourceFormat {
+    V5,
+    Images,
+}
+
+/// What is None here, the files are silent on. That never clears a value in the workspace.
+#[derive(Debug, Default)]
+pub(super) struct SourceSample {
+    pub id: String,
+    /// From the root.
+    pub path: String,
+    /// As the manifest claims it, until the file has been read.
+    pub sha256: Option<String>,
+    pub label: Option<String>,
+    pub category: Option<String>,
+    pub difficulty: Option<String>,
+    pub status: Option<Status>,
+    pub note: Option<String>,
+    pub attributes: BTreeMap<String, String>,
+    pub messages: Option<Vec<Value>>,
+    pub manifest_fields: Option<Fields>,
+    pub test_fields: Option<Fields>,
+}
+
+pub(super) struct Source {
+    pub format: SourceFormat,
+    pub root: PathBuf,
+    pub samples: Vec<SourceSample>,
+    pub finder: Finder,
+    pub runs: Vec<RunFiles>,
+    pub scheme: Option<PathBuf>,
+}
+
+impl Source {
+    pub fn read(request: &ImportRequest, reader: &mut Reader) -> Result<Self> {
+        let path = Path::new(&request.path);
+        let is_folder = path.metadata().at_path(path)?.is_dir();
+        // A linked file's images lie beside the link, so only its folder is resolved.
+        let folder = if is_folder { path } else { path.parent().unwrap_or(path) };
+        let root = dunce::canonicalize(Path::new(".").join(folder)).at_path(path)?;
+        let set_files = if is_folder { v5::set_files(path)? } else { vec![v5::single_file(path)?] };
+        let format =
+            request.format.unwrap_or(if set_files.is_empty() { SourceFormat::Images } else { SourceFormat::V5 });
+        let mut samples = match (format, &request.labels) {
+            (SourceFormat::Images, labels) if is_folder => {
+                plain_folder::read(path, labels.as_deref().map(Path::new), reader)?
+            }
+            (SourceFormat::Images, _) => {
+                return Err(bad!("this is a file. Give the folder of images.", "这是一个文件，请选择图片文件夹。")
+                    .at(path.display()));
+            }
+            (SourceFormat::V5, None) => v5::read(&root, &set_files, reader)?,
+            (SourceFormat::V5, Some(_)) => {
+                let error = bad!(
+                    "this set names its own labels. A folder of labels goes only with a plain folder of images.",
+                    "该数据集自带标注。标注文件夹只适用于普通的图片文件夹。"
+                );
+                return Err(error.at(path.display()));
+            }
+        };
+        if samples.is_empty() {
+            let error = bad!(
+                "no samples were found. Choose a folder with test.jsonl, a manifest, or images (PNG, JPEG, WebP, BMP, TIFF).",
+                "没有找到样本。请选择包含 test.jsonl、manifest 或图片（PNG、JPEG、WebP、BMP、TIFF）的文件夹。"
+            );
+            return Err(error.at(path.display()));
+        }
+        check_images(&root, &mut samples, reader)?;
+
+        let root_name = file_name(&root);
+        let finder = Finder::new(samples.iter().map(|sample| [sample.id.as_str(), &root_name, &sample.path]));
+        let (mut runs, mut scheme) = (Vec::new(), None);
+        if is_folder {
+            attributes::read(path, &finder, &mut samples, reader)?;
+            runs = run_files::discover(path)?;
+            scheme = entry_named(path, &["scheme.toml"])?;
+        } else if !run_files::discover(&root).unwrap_or_default().is_empty() {
+            let message = say!(
+                "A single file brings no runs. Import its folder to get them",
+                "单个文件不会带入运行，导入其所在文件夹即可"
+            );
+            reader.notices.add(message, root.display());
+        }
+        Ok(Self { format, root, samples, finder, runs, scheme })
+    }
+}
+
+fn check_images(root: &Path, samples: &mut [SourceSample], reader: &mut Reader) -> Result<()> {
+    let job = reader.job;
+    job.begin(say!("Checking images", "正在检查图片"), samples.len());
+    let found = in_parallel(samples, |sample| {
+        job.advance(1)?;
+        let file = Some(root.join(&sample.path)).filter(|file| file.is_file());
+        Ok(file.and_then(|file| Some((file_sha256(&file).ok()?, upright_size(&file).is_ok()))))
+    })?;
+    for (sample, found) in samples.iter_mut().zip(found) {
+        let claimed = sample.sha256.take();
+        let fault = match &found {
+            None => Some(say!("Images that are missing; their labels can still be edited", "图片缺失，其标注仍可编辑")),
+            Some((_, false)) => {
+                Some(say!("Images that are broken; their labels can still be edited", "图片已损坏，其标注仍可编辑"))
+            }
+            Some((sha256, _)) if claimed.is_some_and(|claimed| !claimed.eq_ignore_ascii_case(sha256)) => Some(say!(
+                "Images that differ from the manifest's `image_sha256`",
+                "图片与 manifest 中的 `image_sha256` 不符"
+            )),
+            Some(_) => None,
+        };
+        if let Some(fault) = fault {
+            reader.notices.add(fault, &sample.path);
+        }
+        sample.sha256 = found.map(|(sha256, _)| sha256);
+    }
+    Ok(())
+}

@@ -1,0 +1,208 @@
+//! A run as its files have it, joined to the samples.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use super::paths::{Finder, without_extension};
+use super::reader::{Reader, files_under, total_size};
+use super::records::{PredictionRecord, Review, VerdictRecord};
+use super::run_files::{RunFiles, RunSettings};
+use super::values::{Row, take_image, take_name};
+use crate::error::{Result, bad};
+use crate::message::{Notices, say};
+use crate::model::{Judge, Verdict, sha256};
+use crate::scheme::Scheme;
+use crate::store::in_parallel;
+use crate::text_files::{has_extension, read_label};
+
+/// Records are kept by the index of their sample, and the last one read counts.
+#[derive(Default)]
+pub(super) struct SourceRun {
+    pub name: String,
+    pub settings: RunSettings,
+    pub predictions: HashMap<usize, PredictionRecord>,
+    pub verdicts: IndexMap<Judge, HashMap<usize, Verdict>>,
+    pub reviews: HashMap<usize, Review>,
+    pub unmatched: usize,
+    /// How many records were asked for with each prompt.
+    prompts: IndexMap<String, usize>,
+}
+
+/// Reads runs side by side.
+pub(super) fn read_runs(
+    runs: &[RunFiles],
+    finder: &Finder,
+    scheme: &Scheme,
+    reader: &mut Reader,
+) -> Result<Vec<SourceRun>> {
+    let (job, skip_invalid) = (reader.job, reader.skip_invalid);
+    job.begin(say!("Reading runs", "正在读取运行"), total_size(runs.iter().flat_map(RunFiles::files)));
+    let read = in_parallel(runs, |files| {
+        let mut reader = Reader::new(job, skip_invalid);
+        Ok((SourceRun::read(files, finder, scheme, &mut reader)?, reader.notices))
+    })?;
+    let (runs, notices): (Vec<_>, Vec<_>) = read.into_iter().unzip();
+    notices.into_iter().for_each(|notices| reader.notices.extend(notices));
+    Ok(runs)
+}
+
+impl SourceRun {
+    fn read(files: &RunFiles, finder: &Finder, scheme: &Scheme, reader: &mut Reader) -> Result<Self> {
+        let mut run = Self { name: files.name.clone(), settings: files.settings.clone(), ..Self::default() };
+        match &files.predictions {
+            Some(folder) if folder.is_dir() => run.read_texts(folder, finder, reader)?,
+            Some(file) => run.read_predictions(file, finder, reader)?,
+            None => {}
+        }
+        for file in &files.verdicts {
+            run.read_verdicts(file, files.reasoning.as_deref(), finder, scheme, reader)?;
+            let commonest = run.verdicts.iter().rev().max_by_key(|(_, verdicts)| verdicts.len());
+            run.settings.primary_judge =
+                run.settings.primary_judge.take().or(commonest.map(|(judge, _)| judge.clone()));
+        }
+        if run.prompts.len() > 1 {
+            reader.notices.add(
+                say!("Runs that mix prompts; the commonest decides the group", "运行混用了多个提示词，按最常见的分组"),
+                &run.name,
+            );
+        }
+        Ok(run)
+    }
+
+    /// Runs that were sent the same prompt share a group, whether or not the scheme has a name for it.
+    pub fn prompt_group(&self, scheme: &Scheme) -> String {
+        let sent = self.prompts.iter().rev().max_by_key(|(_, count)| **count).map(|(prompt, _)| prompt);
+        let group_of =
+            |prompt: &String| match scheme.prompt_groups.iter().find(|group| bare_prompt(&group.prompt) == *prompt) {
+                Some(group) => group.id.clone(),
+                None => format!("prompt_{}", &sha256(prompt)[..8]),
+            };
+        self.settings
+            .prompt_group
+            .clone()
+            .or(sent.map(group_of))
+            .unwrap_or_else(|| scheme.default_prompt_group().id.clone())
+    }
+
+    fn read_predictions(&mut self, file: &Path, finder: &Finder, reader: &mut Reader) -> Result<()> {
+        let (mut read, mut failed) = (0, None);
+        reader.run_rows(file, |mut row, place, notices| {
+            let Some(sample) = self.sample_of(&mut row, finder, place, notices)? else { return Ok(()) };
+            let Some(mut record) = PredictionRecord::read(row)? else {
+                notices.add(say!("Lines with no `prediction` were passed over", "已跳过没有 `prediction` 的行"), place);
+                failed.get_or_insert_with(|| place.to_owned());
+                return Ok(());
+            };
+            if let Some(prompt) = record.request_prompt.take() {
+                *self.prompts.entry(bare_prompt(&prompt)).or_default() += 1;
+            }
+            self.reviews.extend(record.review.take().map(|review| (sample, review)));
+            self.predictions.insert(sample, record);
+            read += 1;
+            Ok(())
+        })?;
+        match failed.filter(|_| read == 0) {
+            Some(place) => reader.broken(
+                bad!(
+                    "no line has a `prediction`. Check that it is the right file.",
+                    "没有任何一行包含 `prediction`，请确认文件是否正确。"
+                )
+                .at(place),
+            ),
+            None => Ok(()),
+        }
+    }
+
+    fn read_verdicts(
+        &mut self,
+        file: &Path,
+        reasoning: Option<&str>,
+        finder: &Finder,
+        scheme: &Scheme,
+        reader: &mut Reader,
+    ) -> Result<()> {
+        let (mut read, mut failed) = (0, None);
+        reader.run_rows(file, |mut row, place, notices| {
+            let Some(sample) = self.sample_of(&mut row, finder, place, notices)? else { return Ok(()) };
+            let Some(VerdictRecord { mut judge, verdict, review }) = VerdictRecord::read(row, scheme, place, notices)?
+            else {
+                notices.add(say!("Lines with no marks were passed over", "已跳过没有评分的行"), place);
+                failed.get_or_insert_with(|| place.to_owned());
+                return Ok(());
+            };
+            judge.reasoning = judge.reasoning.or(reasoning.map(str::to_owned));
+            self.reviews.extend(review.map(|review| (sample, review)));
+            self.verdicts.entry(judge).or_default().extend(verdict.map(|verdict| (sample, verdict)));
+            read += 1;
+            Ok(())
+        })?;
+        match failed.filter(|_| read == 0) {
+            Some(place) => reader.broken(
+                bad!(
+                    "no line has `dimension_scores`. Check that it is the right file.",
+                    "没有任何一行包含 `dimension_scores`，请确认文件是否正确。"
+                )
+                .at(place),
+            ),
+            None => Ok(()),
+        }
+    }
+
+    fn read_texts(&mut self, folder: &Path, finder: &Finder, reader: &mut Reader) -> Result<()> {
+        let mut names = files_under(folder, reader.job)?;
+        names.retain(|name| has_extension(Path::new(name), &["txt", "md"]));
+        for name in names {
+            reader.job.advance(0)?;
+            let file = folder.join(&name);
+            let Some(sample) = finder.by_name(without_extension(&name)) else {
+                self.count_unmatched(&file.display().to_string(), &mut reader.notices);
+                continue;
+            };
+            match read_label(&file) {
+                Ok(_) if self.predictions.contains_key(&sample) => {
+                    reader.broken(
+                        bad!(
+                            "another file also holds this image's prediction. Remove one of them.",
+                            "另一个文件也包含这张图片的预测，请删除其中之一。"
+                        )
+                        .at(file.display()),
+                    )?;
+                }
+                Ok(text) => _ = self.predictions.insert(sample, PredictionRecord::of_text(text)),
+                Err(error) => reader.broken(error)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn sample_of(
+        &mut self,
+        row: &mut Row,
+        finder: &Finder,
+        place: &str,
+        notices: &mut Notices,
+    ) -> Result<Option<usize>> {
+        let (written, found) = match take_image(row) {
+            Ok(image) => (image.clone(), finder.by_path(&image)),
+            Err(error) => take_name(row, &["id"])?.map(|id| (id.clone(), finder.by_name(&id))).ok_or(error)?,
+        };
+        if found.is_none() {
+            self.count_unmatched(&format!("{place}: {written}"), notices);
+        }
+        Ok(found)
+    }
+
+    fn count_unmatched(&mut self, example: &str, notices: &mut Notices) {
+        self.unmatched += 1;
+        notices.add(
+            say!("Records that match no one sample count for nothing", "无法唯一对应到样本的记录，不计入结果"),
+            example,
+        );
+    }
+}
+
+fn bare_prompt(prompt: &str) -> String {
+    prompt.replace("<image>", "").trim().to_owned()
+}

@@ -1,0 +1,201 @@
+//! The samples of a Benchmark v5 set: its manifest and its test.jsonl, joined on the image.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::paths::{SET_FOLDERS, is_from_elsewhere, join_key, last_part, relative, tails, tidy, without_extension};
+use super::reader::{Reader, entry_named, total_size};
+use super::source::SourceSample;
+use super::values::{Row, drop_secrets, take, take_image, take_name, take_text, text, wrong_type};
+use crate::error::{AtPath, Result, bad};
+use crate::images::IMAGE_EXTENSIONS;
+use crate::message::{Notices, say};
+use crate::model::{Fields, Status};
+use crate::text_files::{has_extension, read_label};
+
+/// The manifest and then the test file, where the folder has them.
+pub(super) fn set_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut folders = vec![folder.to_owned()];
+    folders.extend(entry_named(folder, &SET_FOLDERS)?);
+    let first = |names: &[&str]| folders.iter().find_map(|folder| entry_named(folder, names).transpose());
+    [first(&["manifest.jsonl"]), first(&["test.jsonl", "test.json"])].into_iter().flatten().collect()
+}
+
+pub(super) fn single_file(path: &Path) -> Result<PathBuf> {
+    if !has_extension(path, &["jsonl", "json"]) {
+        let error = bad!(
+            "this kind of file cannot be imported. Choose a folder, a test.jsonl, a test.json or a manifest.",
+            "无法导入这种文件。请选择文件夹、test.jsonl、test.json 或 manifest。"
+        );
+        return Err(error.at(path.display()));
+    }
+    Ok(path.to_owned())
+}
+
+pub(super) fn read(root: &Path, files: &[PathBuf], reader: &mut Reader) -> Result<Vec<SourceSample>> {
+    reader.job.begin(say!("Reading labels", "正在读取标注"), total_size(files));
+    let mut samples: IndexMap<String, SourceSample> = IndexMap::new();
+    let mut listed = Vec::new();
+    for file in files {
+        let folder = Path::new(".").join(file.parent().unwrap_or(file));
+        let places = Places { root, folder: relative(&dunce::canonicalize(&folder).at_path(&folder)?, root) };
+        let mut seen = HashSet::new();
+        reader.rows(file, |row, place, notices| {
+            let sample = sample_of(row, &places, place, notices)?;
+            let key = join_key(&sample.path);
+            if !seen.insert(key.clone()) {
+                notices.add(
+                    say!("Images listed more than once; the last line counts", "图片重复出现，以最后一行为准"),
+                    place,
+                );
+            }
+            let earlier = samples.entry(key).or_default();
+            *earlier = joined(std::mem::take(earlier), sample, notices);
+            Ok(())
+        })?;
+        listed.push(seen);
+    }
+    for (key, sample) in &mut samples {
+        if sample.id.is_empty() {
+            sample.id = without_extension(last_part(&sample.path)).to_owned();
+        }
+        if listed.len() > 1 && !listed[0].contains(key) {
+            reader
+                .notices
+                .add(say!("Samples that the manifest does not list", "manifest 中没有列出的样本"), &sample.path);
+        }
+        if sample.status == Some(Status::Rejected) {
+            reader.notices.add(
+                say!("Samples listed as rejected; no score counts them", "已标为拒绝的样本，不计入任何分数"),
+                &sample.id,
+            );
+        }
+    }
+    Ok(samples.into_values().collect())
+}
+
+/// A later row speaks over an earlier one, wherever it speaks.
+fn joined(earlier: SourceSample, later: SourceSample, notices: &mut Notices) -> SourceSample {
+    let is_new_file = earlier.messages.is_none() && later.messages.is_some();
+    if is_new_file && earlier.label.as_ref().zip(later.label.as_ref()).is_some_and(|(a, b)| a.trim() != b.trim()) {
+        let message = say!(
+            "Labels on which the manifest and the test file differ; the test file counts",
+            "manifest 与 test 文件的标注不一致，以 test 文件为准"
+        );
+        notices.add(message, &later.path);
+    }
+    let keeps_id = later.id.is_empty() || (is_new_file && !earlier.id.is_empty());
+    SourceSample {
+        id: if keeps_id { earlier.id } else { later.id },
+        path: if earlier.path.is_empty() { later.path } else { earlier.path },
+        sha256: later.sha256.or(earlier.sha256),
+        label: later.label.or(earlier.label),
+        category: later.category.or(earlier.category),
+        difficulty: later.difficulty.or(earlier.difficulty),
+        status: later.status.or(earlier.status),
+        note: later.note.or(earlier.note),
+        attributes: later.attributes,
+        messages: later.messages.or(earlier.messages),
+        manifest_fields: later.manifest_fields.or(earlier.manifest_fields),
+        test_fields: later.test_fields.or(earlier.test_fields),
+    }
+}
+
+/// Where the paths in one file may lead.
+struct Places<'a> {
+    root: &'a Path,
+    /// The file's own, from the root.
+    folder: String,
+}
+
+impl Places<'_> {
+    /// The path from the root to the file that is meant, or to where it should be.
+    fn resolve(&self, written: &str) -> String {
+        let (path, key) = (tidy(written), join_key(written));
+        let as_written = match Path::new(&path).is_absolute() {
+            true => relative(Path::new(&path), self.root),
+            false if path != key => path.clone(),
+            false => tidy(&format!("./{}/{path}", self.folder)),
+        };
+        let under_set = SET_FOLDERS.iter().map(|folder| format!("{folder}/{key}"));
+        let ends = tails(&path).filter(|_| is_from_elsewhere(&path)).map(str::to_owned);
+        let mut guesses = [as_written.clone(), key.clone()].into_iter().chain(under_set).chain(ends);
+        guesses.find(|guess| self.root.join(guess).is_file()).unwrap_or(as_written)
+    }
+}
+
+fn sample_of(mut row: Row, places: &Places, place: &str, notices: &mut Notices) -> Result<SourceSample> {
+    if row.contains_key("dimension_scores")
+        || row.contains_key("raw_prediction")
+        || (row.contains_key("prediction") && row.contains_key("model"))
+    {
+        return Err(bad!(
+            "this is a line of a run, not of a set. Add the file as a run instead.",
+            "这是运行的记录而不是数据集的记录，请改用“添加运行”。"
+        ));
+    }
+    let image = take_image(&mut row)?;
+    if !has_extension(Path::new(&image), IMAGE_EXTENSIONS) {
+        return Err(bad!(
+            "`{image}` is no PNG, JPEG, WebP, BMP or TIFF file. Convert it, or correct the line.",
+            "`{image}` 不是 PNG、JPEG、WebP、BMP 或 TIFF 文件。请转换格式或修正该行。"
+        ));
+    }
+    let mut sample = SourceSample {
+        id: take_name(&mut row, &["id"])?.unwrap_or_default(),
+        path: places.resolve(&image),
+        sha256: take_name(&mut row, &["image_sha256"])?,
+        label: take_text(&mut row, &["label", "text", "ground_truth"])?,
+        category: take_name(&mut row, &["primary_category", "category"])?,
+        difficulty: take_name(&mut row, &["difficulty_level", "difficulty"])?,
+        note: take_text(&mut row, &["review_note"])?.filter(|note| !note.is_empty()),
+        status: row.get("review_status").and_then(Value::as_str).and_then(Status::named),
+        ..SourceSample::default()
+    };
+    if sample.status.is_some() {
+        take(&mut row, "review_status");
+    }
+    take(&mut row, "annotation_sha256");
+    if let Some(written) = take_name(&mut row, &["annotation"])? {
+        if !has_extension(Path::new(&written), &["txt", "md"]) {
+            return Err(bad!(
+                "`annotation` must be the path of a .txt file. Put a label itself in `label`.",
+                "`annotation` 必须是 .txt 文件的路径，标注文本请写在 `label` 中。"
+            ));
+        }
+        match Some(places.root.join(places.resolve(&written))).filter(|file| file.is_file()) {
+            Some(file) => sample.label = Some(read_label(&file)?),
+            None => {
+                notices.add(say!("Annotation files that are missing", "标注文件缺失"), format!("{place}: {written}"))
+            }
+        }
+    }
+    drop_secrets(&mut row);
+    match take(&mut row, "messages") {
+        Some(Value::Array(mut messages)) => {
+            sample.label = answer(&mut messages)?.or(sample.label);
+            (sample.messages, sample.test_fields) = (Some(messages), Some(Fields::new(&row)));
+        }
+        Some(other) => return Err(wrong_type("messages", &other)),
+        None => sample.manifest_fields = Some(Fields::new(&row)),
+    }
+    Ok(sample)
+}
+
+/// Takes the assistant's last message off the conversation, and gives its text.
+fn answer(messages: &mut Vec<Value>) -> Result<Option<String>> {
+    let is_answer =
+        |message: &Value| message["role"].as_str().is_some_and(|role| role.trim().eq_ignore_ascii_case("assistant"));
+    let Some(last) = messages.iter().rposition(is_answer) else { return Ok(None) };
+    let content = match messages.remove(last)["content"].take() {
+        Value::Null => return Ok(None),
+        Value::Array(parts) => {
+            parts.iter().filter_map(|part| part["text"].as_str().or(part.as_str())).collect::<String>().into()
+        }
+        content => content,
+    };
+    text("content", content).map(Some)
+}

@@ -1,0 +1,28 @@
+//! The workspace and every operation on it. The window and the command line both call these, and nothing here knows
+//! either. docs/architecture.md is the map.
+
+pub mod browse;
+pub mod edits;
+mod error;
+pub mod export;
+pub mod images;
+pub mod import;
+mod job;
+mod limits;
+mod log;
+mod message;
+mod model;
+pub mod scheme;
+pub mod scores;
+pub mod session;
+mod spreadsheet;
+mod store;
+mod text_files;
+
+pub use errata_metrics::formula::TextMetric;
+pub use error::{Error, ErrorCode, Result};
+pub use job::{Job, Progress};
+pub use log::BatchKind;
+pub use message::{Localised, Notice};
+pub use model::{Judge, RULES_MODEL, Status};
+pub use store::{Applied, Workspace};

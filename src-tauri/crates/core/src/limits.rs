@@ -1,0 +1,20 @@
+//! The sizes past which input is refused. docs/formats.md states them.
+
+use crate::error::{Result, bad};
+
+/// Code points in one label or prediction.
+const TEXT_CHARS: usize = 1_000_000;
+/// One line of a JSONL file, or one text file.
+pub const LINE_BYTES: u64 = 32 << 20;
+/// A file that has to be parsed whole, such as test.json.
+pub const FILE_BYTES: u64 = 1 << 30;
+
+pub fn check_text(text: &str) -> Result<()> {
+    if text.len() > TEXT_CHARS && text.chars().count() > TEXT_CHARS {
+        return Err(bad!(
+            "the text is longer than the limit of {TEXT_CHARS} characters. Shorten or split it.",
+            "文本超过 {TEXT_CHARS} 个字符的上限，请缩短或拆分。"
+        ));
+    }
+    Ok(())
+}

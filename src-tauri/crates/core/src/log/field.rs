@@ -1,0 +1,89 @@
+//! What an edit can be about. The names written here are part of the workspace format.
+
+use std::fmt;
+
+/// One field of one target, within a sample or within the workspace itself. Empty means none.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Slot {
+    pub region: String,
+    pub run: String,
+    pub field: Field,
+}
+
+macro_rules! fields {
+    (plain { $($plain:ident = $name:literal,)* } keyed { $($keyed:ident = $prefix:literal,)* }) => {
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) enum Field {
+            $($plain,)*
+            $($keyed(String),)*
+            Unknown(String),
+        }
+
+        impl Field {
+            pub fn named(name: &str) -> Self {
+                match (name, name.split_once(':')) {
+                    $(($name, _) => Self::$plain,)*
+                    $((_, Some(($prefix, key))) => Self::$keyed(key.to_owned()),)*
+                    _ => Self::Unknown(name.to_owned()),
+                }
+            }
+        }
+
+        impl fmt::Display for Field {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                match self {
+                    $(Self::$plain => f.write_str($name),)*
+                    $(Self::$keyed(key) => write!(f, "{}:{key}", $prefix),)*
+                    Self::Unknown(name) => f.write_str(name),
+                }
+            }
+        }
+    };
+}
+
+fields! {
+    plain {
+        // Of a sample.
+        Image = "image",
+        Kind = "kind",
+        Label = "label",
+        Category = "category",
+        Difficulty = "difficulty",
+        Status = "status",
+        Record = "record",
+        // Of a sample, or of a sample and a run.
+        Note = "note",
+        // Of a sample and a run.
+        Prediction = "prediction",
+        Tags = "tags",
+        Confirm = "confirm",
+        // Of a run.
+        Name = "name",
+        PromptGroup = "prompt_group",
+        Diagnostic = "diagnostic",
+        Hidden = "hidden",
+        PrimaryJudge = "primary_judge",
+        // Of the workspace.
+        Scheme = "scheme",
+    }
+    keyed {
+        // Of a sample, by name.
+        Attribute = "attribute",
+        // Of a sample and a run, by judge and by dimension.
+        Verdict = "verdict",
+        Mark = "mark",
+        // Of a run, by key.
+        Judge = "judge",
+    }
+}
+
+impl Field {
+    /// This field of the sample, or of the workspace.
+    pub fn own(self) -> Slot {
+        self.of("")
+    }
+
+    pub fn of(self, run: &str) -> Slot {
+        Slot { region: String::new(), run: run.to_owned(), field: self }
+    }
+}

@@ -1,0 +1,92 @@
+//! The append-only log. Everything else in a workspace is a reading of it.
+
+mod field;
+mod trail;
+
+use std::sync::Arc;
+
+pub(crate) use field::{Field, Slot};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+pub(crate) use trail::{Log, Trail};
+use ts_rs::TS;
+
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+pub enum BatchKind {
+    Import,
+    Edit,
+    Undo,
+    Redo,
+    Job,
+}
+
+impl BatchKind {
+    /// What files and models brought in, as against what a person decided.
+    pub(crate) fn is_source(self) -> bool {
+        matches!(self, Self::Import | Self::Job)
+    }
+}
+
+#[derive(Debug, sqlx::FromRow)]
+pub(crate) struct Batch {
+    pub seq: i64,
+    pub id: String,
+    pub kind: BatchKind,
+    pub author: String,
+    pub time: String,
+    /// An undo or redo carries the gesture that it takes back or brings back.
+    pub gesture: String,
+    /// It follows no other batch, so it is the import that made the workspace.
+    pub is_first: bool,
+    pub published: i64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Edit {
+    pub seq: i64,
+    pub batch: Arc<Batch>,
+    pub number: i64,
+    pub replaces: String,
+    /// JSON. `null` clears the field.
+    pub value: String,
+}
+
+pub(crate) const NULL: &str = "null";
+
+impl Edit {
+    /// The same in every copy of the workspace.
+    pub fn id(&self) -> String {
+        format!("{}:{}", self.batch.id, self.number)
+    }
+
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
+        from_json(&self.value)
+    }
+}
+
+/// An edit on its way into the log.
+#[derive(Debug)]
+pub(crate) struct NewEdit {
+    pub slot: Slot,
+    pub value: String,
+    pub replaces: String,
+}
+
+impl NewEdit {
+    pub fn new<'a>(slot: Slot, value: String, replaces: impl IntoIterator<Item = &'a Edit>) -> Self {
+        Self { slot, value, replaces: replaces.into_iter().map(Edit::id).collect::<Vec<_>>().join(" ") }
+    }
+}
+
+pub(crate) fn to_json(value: &(impl Serialize + ?Sized)) -> String {
+    serde_json::to_string(value).expect("stored values have text keys and no fallible parts")
+}
+
+/// For JSON that Errata itself stored.
+pub(crate) fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json).map_err(Error::damaged)
+}

@@ -1,0 +1,112 @@
+//! Reading edits: which still stand, which one counts, and what a new one replaces.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::Serialize;
+
+use super::{Edit, NULL, NewEdit, Slot, to_json};
+
+/// The edits of one slot, oldest first.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Trail<'a>(pub &'a [Edit]);
+
+impl<'a> Trail<'a> {
+    /// The edits that no other replaces, the one that counts first.
+    ///
+    /// A person's value goes before a file's, and the rest go by id: every copy chooses alike, and no clock has a say.
+    pub fn heads(self) -> Vec<&'a Edit> {
+        let replaced: HashSet<&str> = self.0.iter().flat_map(|edit| edit.replaces.split_whitespace()).collect();
+        let mut heads: Vec<_> =
+            self.0.iter().filter(|edit| replaced.is_empty() || !replaced.contains(edit.id().as_str())).collect();
+        heads.sort_by_key(|edit| (edit.batch.kind.is_source(), &edit.batch.id, edit.number));
+        heads
+    }
+
+    /// One head for each value. More than one is a conflict.
+    pub fn rivals(self) -> Vec<&'a Edit> {
+        let (mut heads, mut seen) = (self.heads(), HashSet::new());
+        if heads.len() > 1 {
+            heads.retain(|edit| seen.insert(&edit.value));
+        }
+        heads
+    }
+
+    pub fn current(self) -> Option<&'a Edit> {
+        self.heads().first().copied()
+    }
+
+    pub fn value(self) -> &'a str {
+        self.current().map_or(NULL, |edit| &edit.value)
+    }
+
+    pub fn sourced(self) -> impl DoubleEndedIterator<Item = &'a Edit> {
+        self.0.iter().filter(|edit| edit.batch.kind.is_source())
+    }
+}
+
+/// The edits of one sample, or of the workspace and its runs.
+#[derive(Debug, Default)]
+pub(crate) struct Log {
+    pub sample: String,
+    pub slots: BTreeMap<Slot, Vec<Edit>>,
+}
+
+impl Log {
+    pub fn empty(sample: &str) -> Self {
+        Self { sample: sample.to_owned(), slots: BTreeMap::new() }
+    }
+
+    pub fn trail(&self, slot: &Slot) -> Trail<'_> {
+        Trail(self.slots.get(slot).map_or(&[], Vec::as_slice))
+    }
+
+    pub fn trails(&self) -> impl Iterator<Item = (&Slot, Trail<'_>)> {
+        self.slots.iter().map(|(slot, edits)| (slot, Trail(edits)))
+    }
+
+    pub fn first_edit(&self) -> Option<&Edit> {
+        self.slots.values().flatten().min_by_key(|edit| edit.seq)
+    }
+
+    pub fn current(&self) -> Vec<(&Slot, &Edit)> {
+        self.trails().filter_map(|(slot, trail)| Some((slot, trail.current()?))).collect()
+    }
+
+    /// Each slot as a file or a model first filled it.
+    pub fn original(&self) -> Vec<(&Slot, &Edit)> {
+        self.trails().filter_map(|(slot, trail)| Some((slot, trail.sourced().next()?))).collect()
+    }
+
+    pub fn has_conflicts(&self) -> bool {
+        self.trails().any(|(_, trail)| trail.rivals().len() > 1)
+    }
+
+    /// A person's decision. It settles any conflict, and is dropped if it changes nothing.
+    pub fn set(&self, slot: Slot, value: &(impl Serialize + ?Sized)) -> Option<NewEdit> {
+        self.set_json(slot, to_json(value))
+    }
+
+    pub fn set_json(&self, slot: Slot, value: String) -> Option<NewEdit> {
+        let trail = self.trail(&slot);
+        let changes = trail.value() != value || trail.rivals().len() > 1;
+        changes.then(|| NewEdit::new(slot, value, trail.heads()))
+    }
+
+    /// A value from a file. It never replaces what a person decided: where both have changed, both stand.
+    pub fn offer(&self, slot: Slot, value: &(impl Serialize + ?Sized)) -> Option<NewEdit> {
+        let value = to_json(value);
+        self.offer_unless(slot, &value, |known| known == value)
+    }
+
+    /// `is_known` says whether a value in the log is, for this purpose, the one on offer.
+    pub fn offer_unless(&self, slot: Slot, value: &str, is_known: impl Fn(&str) -> bool) -> Option<NewEdit> {
+        let trail = self.trail(&slot);
+        let last_offered = trail.sourced().next_back().map_or(NULL, |edit| &edit.value);
+        if is_known(last_offered) || is_known(trail.value()) {
+            return None;
+        }
+        let untouched =
+            trail.heads().into_iter().filter(|edit| edit.batch.kind.is_source() || edit.value == last_offered);
+        Some(NewEdit::new(slot, value.to_owned(), untouched))
+    }
+}

@@ -1,0 +1,128 @@
+//! What the log says about the workspace itself: its scheme, its runs and their judges.
+
+use std::collections::BTreeMap;
+
+use errata_metrics::grading::Rubric;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::error::{ErrorCode, Result, bad};
+use crate::log::{Field, Log, Slot};
+use crate::scheme::{Scheme, SchemeFile, neutral_scheme};
+
+/// The model name of the built-in judge, and its key in every run.
+pub const RULES_MODEL: &str = "rules";
+const RULES_VERSION: &str = "errata_rules_v1";
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
+pub struct Judge {
+    pub model: String,
+    pub prompt_version: String,
+    pub reasoning: Option<String>,
+}
+
+impl Judge {
+    pub(crate) fn built_in() -> Self {
+        Self { model: RULES_MODEL.into(), prompt_version: RULES_VERSION.into(), reasoning: None }
+    }
+
+    /// The key that a run gives this judge. It stays when the reasoning mode is set later.
+    pub(crate) fn key(&self) -> String {
+        if self.model == RULES_MODEL && self.prompt_version == RULES_VERSION {
+            return RULES_MODEL.into();
+        }
+        let reasoning = self.reasoning.as_ref().map(|mode| format!("+{mode}")).unwrap_or_default();
+        format!("{}@{}{reasoning}", self.model, self.prompt_version)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Run {
+    /// The name it first had.
+    pub id: String,
+    pub name: String,
+    pub prompt_group: String,
+    pub diagnostic: bool,
+    pub hidden: bool,
+    pub primary: Option<String>,
+    pub judges: BTreeMap<String, Judge>,
+}
+
+impl Run {
+    pub fn checked_name(name: &str) -> Result<&str> {
+        let name = name.trim();
+        if name.is_empty() || name.chars().any(char::is_control) {
+            return Err(bad!("a run needs a name, on one line.", "运行需要一个单行的名字。"));
+        }
+        Ok(name)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Catalog {
+    pub log: Log,
+    pub file: SchemeFile,
+    pub rubric: Rubric,
+    /// In the order they were added.
+    pub runs: Vec<Run>,
+}
+
+impl Catalog {
+    pub fn read(log: Log) -> Result<Self> {
+        let mut file = None;
+        let mut runs: BTreeMap<&str, Run> = BTreeMap::new();
+        for (slot, edit) in log.current() {
+            if slot.run.is_empty() {
+                if slot.field == Field::Scheme {
+                    file = Some(SchemeFile::from_stored(&edit.read::<String>()?)?);
+                }
+                continue;
+            }
+            let run = runs.entry(&slot.run).or_insert_with(|| Run { id: slot.run.clone(), ..Run::default() });
+            match &slot.field {
+                Field::Name => run.name = edit.read()?,
+                Field::PromptGroup => run.prompt_group = edit.read()?,
+                Field::Diagnostic => run.diagnostic = edit.read::<Option<bool>>()?.unwrap_or_default(),
+                Field::Hidden => run.hidden = edit.read::<Option<bool>>()?.unwrap_or_default(),
+                Field::PrimaryJudge => run.primary = edit.read()?,
+                Field::Judge(key) => run.judges.extend(edit.read::<Option<Judge>>()?.map(|judge| (key.clone(), judge))),
+                _ => {}
+            }
+        }
+        let mut runs: Vec<Run> = runs.into_values().collect();
+        runs.sort_by_key(|run| log.trail(&Field::Name.of(&run.id)).0.first().map(|edit| edit.seq));
+        let file = file.unwrap_or_else(neutral_scheme);
+        Ok(Self { rubric: file.scheme.rubric(), file, runs, log })
+    }
+
+    /// Whether an edit of this slot can change what any sample scores.
+    pub fn is_rescored_by(slot: &Slot) -> bool {
+        matches!(&slot.field, Field::Scheme | Field::PrimaryJudge) || slot.field == Field::Judge(RULES_MODEL.into())
+    }
+
+    pub fn scheme(&self) -> &Scheme {
+        &self.file.scheme
+    }
+
+    pub fn shown_runs(&self) -> impl Iterator<Item = &Run> {
+        self.runs.iter().filter(|run| !run.hidden)
+    }
+
+    pub fn run_by_id(&self, id: &str) -> Option<&Run> {
+        self.runs.iter().find(|run| run.id == id)
+    }
+
+    pub fn run_named(&self, name: &str) -> Result<&Run> {
+        self.runs.iter().find(|run| run.name == name).ok_or_else(|| {
+            let known = self.runs.iter().map(|run| run.name.as_str()).collect::<Vec<_>>().join(", ");
+            let error = match known.is_empty() {
+                true => bad!("there is no run `{name}`. Add a run first.", "没有名为 `{name}` 的运行，请先添加运行。"),
+                false => bad!(
+                    "there is no run `{name}`. The runs are: {known}.",
+                    "没有名为 `{name}` 的运行。现有运行：{known}。"
+                ),
+            };
+            error.coded(ErrorCode::NotFound)
+        })
+    }
+}

@@ -1,0 +1,30 @@
+//! The workspace's things as they stand, read from the log by pure functions.
+
+mod catalog;
+mod sample;
+mod standing;
+mod verdict;
+
+pub(crate) use catalog::{Catalog, Run};
+pub use catalog::{Judge, RULES_MODEL};
+pub use sample::Status;
+pub(crate) use sample::{Attempt, ImageRef, Record, Sample, attribute_values};
+use sha2::{Digest, Sha256};
+pub(crate) use standing::{Examined, Standing};
+pub(crate) use verdict::{Basis, Confirmation, Fields, Given, Marks, Prediction, Recorded, Verdict};
+
+pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+pub(crate) fn file_sha256(file: &std::path::Path) -> std::io::Result<String> {
+    let mut hasher = Sha256::new();
+    std::io::copy(&mut std::fs::File::open(file)?, &mut hasher)?;
+    Ok(hex::encode(hasher.finalize()))
+}
+
+/// `wanted`, or the first of `wanted-2`, `wanted-3` and so on that is free.
+pub(crate) fn unclaimed(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{wanted}-{number}"));
+    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !is_taken(name)).expect("numbers do not run out")
+}

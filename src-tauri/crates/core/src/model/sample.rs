@@ -1,0 +1,138 @@
+//! One sample, with what each run made of it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Confirmation, Fields, Given, Prediction, Verdict};
+use crate::error::Result;
+use crate::log::{Edit, Field, Log, Slot};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+pub enum Status {
+    #[default]
+    Unreviewed,
+    Approved,
+    Rework,
+    Rejected,
+}
+
+impl Status {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        serde_json::from_value(name.trim().to_lowercase().into()).ok()
+    }
+
+    /// Unreviewed is stored as no value, so that going back to it is no change from the import.
+    pub(crate) fn stored(self) -> Option<Self> {
+        (self != Self::Unreviewed).then_some(self)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, sqlx::FromRow)]
+pub(crate) struct ImageRef {
+    pub root: String,
+    /// Under the root, with `/` between its parts.
+    pub path: String,
+    /// None when the file could not be read at import.
+    pub sha256: Option<String>,
+}
+
+/// What the source said about a sample that Errata has no use for but gives back on export.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Record {
+    /// The conversation that leads up to the label.
+    pub messages: Vec<serde_json::Value>,
+    pub manifest: Fields,
+    pub test: Fields,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sample {
+    pub image: ImageRef,
+    pub label: Option<String>,
+    pub category: Option<String>,
+    pub difficulty: Option<String>,
+    pub status: Status,
+    pub note: String,
+    /// Several values are joined by `|`.
+    pub attributes: BTreeMap<String, String>,
+    /// By run id.
+    pub attempts: BTreeMap<String, Attempt>,
+}
+
+/// One run's prediction for a sample, its judges' verdicts, and what people laid over them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Attempt {
+    pub prediction: Option<Prediction>,
+    pub prediction_edit: Option<i64>,
+    /// By judge key.
+    pub verdicts: BTreeMap<String, Verdict>,
+    pub marks: BTreeMap<String, Given<u8>>,
+    pub tags: Option<Given<Vec<String>>>,
+    pub confirmation: Option<Confirmation>,
+    pub note: String,
+}
+
+pub(crate) fn attribute_values(joined: &str) -> impl Iterator<Item = &str> {
+    joined.split('|').map(str::trim).filter(|value| !value.is_empty())
+}
+
+impl Sample {
+    pub fn current(log: &Log) -> Result<Self> {
+        Self::from_edits(&log.current())
+    }
+
+    pub fn from_edits(edits: &[(&Slot, &Edit)]) -> Result<Self> {
+        let mut sample = Self::default();
+        for (slot, edit) in edits.iter().filter(|(slot, _)| slot.region.is_empty()) {
+            sample.apply(slot, &edit.value)?;
+            if slot.field == Field::Prediction {
+                sample.attempt_mut(&slot.run).prediction_edit = Some(edit.seq);
+            }
+        }
+        Ok(sample)
+    }
+
+    pub fn apply(&mut self, slot: &Slot, json: &str) -> Result<()> {
+        use crate::log::from_json as read;
+        let text = || Ok::<_, crate::Error>(read::<Option<String>>(json)?.unwrap_or_default());
+        match (&slot.field, slot.run.as_str()) {
+            (Field::Image, "") => self.image = read(json)?,
+            (Field::Label, "") => self.label = read(json)?,
+            (Field::Category, "") => self.category = read(json)?,
+            (Field::Difficulty, "") => self.difficulty = read(json)?,
+            (Field::Status, "") => self.status = read::<Option<Status>>(json)?.unwrap_or_default(),
+            (Field::Note, "") => self.note = text()?,
+            (Field::Attribute(name), "") => put(&mut self.attributes, name, read(json)?),
+            (Field::Prediction, run) => self.attempt_mut(run).prediction = read(json)?,
+            (Field::Verdict(judge), run) => put(&mut self.attempt_mut(run).verdicts, judge, read(json)?),
+            (Field::Mark(dimension), run) => put(&mut self.attempt_mut(run).marks, dimension, read(json)?),
+            (Field::Tags, run) => self.attempt_mut(run).tags = read(json)?,
+            (Field::Confirm, run) => self.attempt_mut(run).confirmation = read(json)?,
+            (Field::Note, run) => self.attempt_mut(run).note = text()?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Empty where the run has nothing on this sample.
+    pub fn attempt(&self, run: &str) -> &Attempt {
+        static NONE: std::sync::LazyLock<Attempt> = std::sync::LazyLock::new(Attempt::default);
+        self.attempts.get(run).unwrap_or(&NONE)
+    }
+
+    fn attempt_mut(&mut self, run: &str) -> &mut Attempt {
+        self.attempts.entry(run.to_owned()).or_default()
+    }
+}
+
+fn put<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) {
+    match value {
+        Some(value) => map.insert(key.to_owned(), value),
+        None => map.remove(key),
+    };
+}

@@ -1,0 +1,133 @@
+//! Predictions and marks as the log stores them. These shapes are part of the workspace format.
+
+use std::collections::BTreeMap;
+
+use errata_metrics::grading::mean_out_of_100;
+use errata_metrics::rules::assess;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use super::sha256;
+use crate::message::Localised;
+use crate::scheme::Scheme;
+
+/// By dimension id.
+pub(crate) type Marks = BTreeMap<String, u8>;
+
+/// The fields of a source record that Errata does not know. They stay unparsed until an export wants them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Fields(Box<RawValue>);
+
+impl Fields {
+    pub fn new(fields: &Map<String, Value>) -> Self {
+        Self(serde_json::value::to_raw_value(fields).expect("JSON serialises"))
+    }
+
+    pub fn to_map(&self) -> Map<String, Value> {
+        serde_json::from_str(self.0.get()).unwrap_or_default()
+    }
+}
+
+impl Default for Fields {
+    fn default() -> Self {
+        Self::new(&Map::new())
+    }
+}
+
+impl PartialEq for Fields {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.get() == other.0.get()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Prediction {
+    pub text: String,
+    pub fields: Fields,
+}
+
+/// The SHA-256 of the label and the prediction that marks were given for.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Basis {
+    pub label: String,
+    pub prediction: String,
+}
+
+impl Basis {
+    pub fn of(label: Option<&str>, prediction: Option<&str>) -> Self {
+        Self { label: sha256(label.unwrap_or_default()), prediction: sha256(prediction.unwrap_or_default()) }
+    }
+}
+
+/// A person's mark or tags.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Given<T> {
+    pub value: T,
+    pub basis: Basis,
+}
+
+/// A person's word that these marks and tags hold for these texts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Confirmation {
+    pub marks: Marks,
+    pub tags: Vec<String>,
+    pub basis: Basis,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Verdict {
+    pub marks: Marks,
+    pub tags: Vec<String>,
+    pub reason: String,
+    /// Only the built-in judge speaks both languages, and its verdicts are not stored.
+    #[serde(skip)]
+    pub reason_zh: Option<String>,
+    pub needs_review: bool,
+    pub basis: Basis,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recorded: Option<Recorded>,
+    pub fields: Fields,
+}
+
+/// What a judge's record says of a prediction that the workspace does not have.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Recorded {
+    pub ned: f64,
+    pub prediction_chars: usize,
+}
+
+impl Verdict {
+    /// The built-in judge's verdict, in the scheme's vocabulary.
+    pub fn by_rules(scheme: &Scheme, label: &str, prediction: &str, basis: Basis) -> Self {
+        let assessment = assess(label, prediction);
+        let marks: Marks = (scheme.dimensions.iter())
+            .filter_map(|dimension| Some((dimension.id.clone(), assessment.mark(dimension.measures?))))
+            .collect();
+        let raised = scheme.tags.iter().filter(|tag| tag.raised_by.is_some_and(|by| assessment.findings.contains(&by)));
+        let mut tags: Vec<String> = raised.map(|tag| tag.id.clone()).collect();
+        let mean = mean_out_of_100(&marks.values().copied().collect::<Vec<_>>());
+        let clean = scheme.clean_tag.as_ref().filter(|clean| tags.is_empty() && mean >= clean.from);
+        tags.extend(clean.map(|clean| clean.id.clone()));
+        tags.sort();
+        Self {
+            marks,
+            tags,
+            reason: assessment.reason_en,
+            reason_zh: Some(assessment.reason_zh),
+            needs_review: false,
+            basis,
+            recorded: None,
+            fields: Fields::default(),
+        }
+    }
+
+    pub fn localised_reason(&self) -> Localised {
+        Localised { en: self.reason.clone(), zh: self.reason_zh.as_ref().unwrap_or(&self.reason).clone() }
+    }
+
+    /// An absent dimension is 0.
+    pub fn mark(&self, dimension: &str) -> u8 {
+        self.marks.get(dimension).copied().unwrap_or(0)
+    }
+}

@@ -1,0 +1,148 @@
+//! One window's state: the workspace that it has open, and the jobs that it has started.
+
+mod bindings;
+mod demo;
+mod operations;
+mod settings;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
+
+pub use operations::typescript;
+use serde::Serialize;
+pub use settings::{Home, Language, PreferenceChange, Preferences, Recent, Theme};
+use ts_rs::TS;
+
+use crate::error::{Error, ErrorCode, Result, bad};
+use crate::import::{ImportReport, ImportRequest, import};
+use crate::job::{Job, Progress};
+use crate::store::{Workspace, lagging};
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SessionState {
+    /// The open file, if any.
+    pub workspace: Option<String>,
+    /// Why the workspace that was asked for at launch did not open.
+    pub problem: Option<Error>,
+    pub preferences: Preferences,
+    pub recent: Vec<Recent>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Pulse {
+    /// Changes whenever anyone, in this window or outside it, changes the workspace.
+    pub revision: String,
+    pub job: Option<Progress>,
+}
+
+#[derive(Default)]
+struct State {
+    workspace: Option<Workspace>,
+    problem: Option<Error>,
+    /// A job lasts as long as its work holds it.
+    jobs: Vec<Weak<Job>>,
+    catching_up: Weak<Job>,
+}
+
+pub struct Session {
+    home: Home,
+    state: Mutex<State>,
+}
+
+impl Session {
+    pub fn new(home: Home) -> Self {
+        Self { home, state: Mutex::default() }
+    }
+
+    pub fn workspace(&self) -> Result<Workspace> {
+        let none = || bad!("no workspace is open.", "没有打开的工作区。").coded(ErrorCode::NotFound);
+        self.lock().workspace.clone().ok_or_else(none)
+    }
+
+    /// The start screen then says why it is shown.
+    pub fn failed_to_launch(&self, problem: Error) {
+        self.lock().problem = Some(problem);
+    }
+
+    /// If the file cannot be opened, the workspace that was open stays so.
+    pub async fn open(&self, path: &Path) -> Result<()> {
+        if !self.is_open(path) {
+            let workspace = Workspace::open(path).await?;
+            // A list of recent files that cannot be written is no reason to keep a workspace shut.
+            let _ = self.home.remember(&workspace.path().to_string_lossy());
+            self.replace(Some(workspace)).await;
+        }
+        Ok(())
+    }
+
+    pub async fn open_demo(&self, fresh: bool) -> Result<()> {
+        if fresh && self.is_open(&self.home.demo_path()) {
+            self.close().await;
+        }
+        self.open(&self.home.demo(fresh).await?).await
+    }
+
+    pub async fn close(&self) {
+        self.cancel_jobs();
+        self.replace(None).await;
+    }
+
+    async fn replace(&self, workspace: Option<Workspace>) {
+        self.lock().problem = None;
+        let old = std::mem::replace(&mut self.lock().workspace, workspace);
+        if let Some(old) = old {
+            old.close().await;
+        }
+    }
+
+    fn is_open(&self, path: &Path) -> bool {
+        self.workspace().is_ok_and(|open| dunce::canonicalize(path).is_ok_and(|path| path == open.path()))
+    }
+
+    async fn import(&self, path: &Path, request: &ImportRequest) -> Result<ImportReport> {
+        let (author, job) = (self.home.author(), self.start_job());
+        let report = match self.is_open(path) {
+            true => self.workspace()?.import(&author, request, &job).await?,
+            false => import(path, &author, request, &job).await?,
+        };
+        self.open(path).await?;
+        Ok(report)
+    }
+
+    fn state(&self) -> SessionState {
+        let workspace = self.workspace().ok().map(|open| open.path().display().to_string());
+        let problem = self.lock().problem.clone();
+        SessionState { workspace, problem, preferences: self.home.preferences(), recent: self.home.recent() }
+    }
+
+    async fn pulse(&self) -> Result<Pulse> {
+        let job = self.lock().jobs.iter().rev().find_map(Weak::upgrade).map(|job| job.progress());
+        let Ok(workspace) = self.workspace() else { return Ok(Pulse { revision: String::new(), job }) };
+        let revision = workspace.revision().await?;
+        // The program that wrote a large batch may have been killed before its scores caught up.
+        if job.is_none()
+            && self.lock().catching_up.strong_count() == 0
+            && lagging(&mut *workspace.begin_read().await?).await? > 0
+        {
+            let job = Arc::new(Job::default());
+            self.lock().catching_up = Arc::downgrade(&job);
+            tokio::spawn(async move { workspace.catch_up(&job).await });
+        }
+        Ok(Pulse { revision, job })
+    }
+
+    fn start_job(&self) -> Arc<Job> {
+        let (job, mut state) = (Arc::new(Job::default()), self.lock());
+        state.jobs.retain(|job| job.strong_count() > 0);
+        state.jobs.push(Arc::downgrade(&job));
+        job
+    }
+
+    fn cancel_jobs(&self) {
+        self.lock().jobs.iter().filter_map(Weak::upgrade).for_each(|job| job.cancel());
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("the state is only copied and swapped under the lock")
+    }
+}

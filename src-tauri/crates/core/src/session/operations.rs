@@ -1,0 +1,155 @@
+//! Everything that the window can ask for, with the type of each request and answer.
+
+use std::path::Path;
+
+use errata_metrics::diff::{Piece, diff};
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+use ts_rs::TS;
+
+use super::bindings::Bindings;
+use super::{PreferenceChange, Pulse, Session, SessionState};
+use crate::browse::{Attribute, Listed, Overview, Place, Query, Row, SampleView};
+use crate::edits::{EditLine, NewCategory, NewTag, RunChange};
+use crate::error::{Result, bad};
+use crate::export::{ExportReport, ExportRequest};
+use crate::import::{self, AddRunRequest, ImportReport, ImportRequest};
+use crate::job::Job;
+use crate::scheme::{SchemeChoice, built_in_schemes};
+use crate::scores::{ScoreRequest, Scores};
+use crate::store::{Applied, in_parallel};
+
+/// One list gives both the dispatch and the TypeScript, so the two cannot drift apart.
+macro_rules! operations {
+    ($session:ident: $($(#[doc = $doc:literal])* $name:ident($request:pat => $Request:ty) -> $Response:ty $body:block)*) => {
+        impl Session {
+            /// Runs an operation by name, and gives its answer as JSON.
+            pub async fn call(&self, operation: &str, request: Value) -> Result<Box<RawValue>> {
+                let $session = self;
+                let malformed = |cause| bad!("the request is malformed ({cause}).", "请求格式有误（{cause}）。").at(operation);
+                match operation {
+                    $(stringify!($name) => {
+                        let $request: $Request = serde_json::from_value(request).map_err(malformed)?;
+                        let response: Result<$Response> = Box::pin(async move { $body }).await;
+                        serde_json::value::to_raw_value(&response?).map_err(malformed)
+                    })*
+                    _ => Err(bad!("there is no operation `{operation}`.", "没有 `{operation}` 这个操作。")),
+                }
+            }
+        }
+
+        /// The text of ui/src/api/bindings.ts.
+        pub fn typescript() -> String {
+            let mut bindings = Bindings::new();
+            $(bindings.add::<$Request, $Response>(stringify!($name), &[$($doc),*]);)*
+            bindings.finish()
+        }
+    };
+}
+
+macro_rules! requests {
+    ($($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* })*) => {
+        $(#[derive(Deserialize, TS)] struct $name { $($(#[$attribute])* $field: $type),* })*
+    };
+}
+
+requests! {
+    OfFile { path: String }
+    OfRun { run: String }
+    OfSample { id: String }
+    OfScheme { scheme: String }
+    DemoRequest { fresh: bool }
+    ImportInto { workspace: String, source: ImportRequest }
+    RowsRequest { ids: Vec<String>, run: Option<String>, #[ts(optional)] judge: Option<String> }
+    DiffRequest { left: String, rights: Vec<String> }
+    EditRequest { edits: Vec<EditLine>, gesture: Option<String> }
+    SaveRequest { sample: String, label: String, seen: Option<String>, gesture: String }
+    RestoreRequest { sample: String, edit: String }
+}
+
+operations! { session:
+    session(() => ()) -> SessionState { Ok(session.state()) }
+    set_preferences(change => PreferenceChange) -> SessionState {
+        session.home.set_preferences(change).map(|()| session.state())
+    }
+    open(file => OfFile) -> SessionState { session.open(Path::new(&file.path)).await.map(|()| session.state()) }
+    /// `fresh` discards earlier edits to the demo.
+    open_demo(demo => DemoRequest) -> SessionState { session.open_demo(demo.fresh).await.map(|()| session.state()) }
+    close(() => ()) -> SessionState {
+        session.close().await;
+        Ok(session.state())
+    }
+    forget_recent(file => OfFile) -> SessionState { session.home.forget(&file.path).map(|()| session.state()) }
+    /// Cheap enough to poll a few times a second. It works with no workspace open.
+    pulse(() => ()) -> Pulse { session.pulse().await }
+    cancel_job(() => ()) -> () {
+        session.cancel_jobs();
+        Ok(())
+    }
+
+    /// A job, against the open workspace if there is one. It fails with `broken_lines` where `skip_invalid` would help.
+    preview_import(request => ImportRequest) -> ImportReport {
+        import::preview(session.workspace().ok().as_ref(), &request, &session.start_job()).await
+    }
+    /// A job. It makes or extends `workspace`, and opens it.
+    import(request => ImportInto) -> ImportReport {
+        session.import(Path::new(&request.workspace), &request.source).await
+    }
+    /// A job.
+    add_run(request => AddRunRequest) -> ImportReport {
+        session.workspace()?.add_run(&session.home.author(), &request, &session.start_job()).await
+    }
+    preview_export(request => ExportRequest) -> ExportReport { session.workspace()?.preview_export(&request).await }
+    /// A job.
+    export(request => ExportRequest) -> ExportReport {
+        session.workspace()?.export(&request, &session.start_job()).await
+    }
+
+    schemes(() => ()) -> Vec<SchemeChoice> { Ok(built_in_schemes()) }
+    set_scheme(request => OfScheme) -> () {
+        session.workspace()?.set_scheme(&session.home.author(), &request.scheme, &Job::default()).await
+    }
+    add_category(category => NewCategory) -> () {
+        session.workspace()?.add_category(&session.home.author(), &category, &Job::default()).await
+    }
+    add_tag(tag => NewTag) -> () { session.workspace()?.add_tag(&session.home.author(), &tag, &Job::default()).await }
+    change_run(change => RunChange) -> () {
+        session.workspace()?.change_run(&session.home.author(), &change, &Job::default()).await
+    }
+    judge_by_rules(request => OfRun) -> () {
+        session.workspace()?.judge_by_rules(&session.home.author(), &request.run, &Job::default()).await
+    }
+
+    overview(() => ()) -> Overview { session.workspace()?.overview().await }
+    attributes(() => ()) -> Vec<Attribute> { session.workspace()?.attributes().await }
+    list(query => Query) -> Vec<Listed> { session.workspace()?.list(&query).await }
+    rows(request => RowsRequest) -> Vec<Row> {
+        session.workspace()?.rows(&request.ids, request.run.as_deref(), request.judge.as_deref()).await
+    }
+    sample(request => OfSample) -> SampleView { session.workspace()?.sample(&request.id).await }
+    /// `left` against each of `rights`.
+    diffs(texts => DiffRequest) -> Vec<Vec<Piece>> {
+        tokio::task::block_in_place(|| in_parallel(&texts.rights, |right| Ok(diff(&texts.left, right))))
+    }
+    scores(request => ScoreRequest) -> Scores { session.workspace()?.scores(&request).await }
+    place(() => ()) -> Option<Place> { session.workspace()?.place().await }
+    set_place(place => Place) -> () { session.workspace()?.set_place(&place).await }
+
+    /// One gesture, all or none. Calls that share a `gesture` id are undone together.
+    edit(request => EditRequest) -> Applied {
+        let (author, gesture) = (session.home.author(), request.gesture.as_deref());
+        session.workspace()?.edit(&author, &request.edits, gesture, &Job::default()).await
+    }
+    /// `seen` is the label as the editor last loaded or saved it. If someone has changed it since, both texts are kept.
+    save_label(SaveRequest { sample, label, seen, gesture } => SaveRequest) -> Applied {
+        session.workspace()?.save_label(&session.home.author(), &sample, &label, seen.as_deref(), &gesture).await
+    }
+    /// Gives a field the value that `edit` gave it.
+    restore(request => RestoreRequest) -> Applied {
+        session.workspace()?.restore(&session.home.author(), &request.sample, &request.edit).await
+    }
+    /// Fails with `not_found` when there is nothing to undo.
+    undo(() => ()) -> Applied { session.workspace()?.undo(&session.home.author(), &Job::default()).await }
+    redo(() => ()) -> Applied { session.workspace()?.redo(&session.home.author(), &Job::default()).await }
+}

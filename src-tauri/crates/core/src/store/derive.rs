@@ -1,0 +1,220 @@
+//! From one sample's log to its rows and its share of the tallies. Pure, so a sample costs the same at any size.
+
+use std::collections::BTreeMap;
+
+use errata_metrics::distance::Size;
+use errata_metrics::tally::{Count, Sum, Tally, from_fixed, to_fixed};
+use serde::{Deserialize, Serialize};
+
+use crate::browse::Flag;
+use crate::error::Result;
+use crate::log::Log;
+use crate::model::{Catalog, Examined, Run, Sample, Standing, Status};
+
+/// Raise this whenever anything here, or the built-in judge, would give another answer. Workspaces then derive afresh.
+pub(super) const DERIVATION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum State {
+    Unlabelled,
+    Conflicted,
+    #[serde(untagged)]
+    Is(Status),
+}
+
+/// The tallies of some samples.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sheet {
+    pub set: Tally,
+    pub states: BTreeMap<State, i64>,
+    /// By run id, then by judge key; the empty key holds what needs no judge.
+    pub runs: BTreeMap<String, BTreeMap<String, Tally>>,
+}
+
+impl Sum for Sheet {
+    fn add(&mut self, other: &Self, times: i64) {
+        self.set.add(&other.set, times);
+        self.states.add(&other.states, times);
+        self.runs.add(&other.runs, times);
+    }
+}
+
+/// The tallies of samples with one category and difficulty. Empty means none.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Cell {
+    pub category: String,
+    pub difficulty: String,
+    pub sheet: Sheet,
+}
+
+/// What one sample adds to the tallies, now and as first imported.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Share {
+    current: Cell,
+    /// None while it is the same as `current`.
+    original: Option<Cell>,
+}
+
+impl Share {
+    pub fn cell(&self, original: bool) -> &Cell {
+        self.original.as_ref().filter(|_| original).unwrap_or(&self.current)
+    }
+}
+
+pub(super) struct ResultRow {
+    pub run: String,
+    pub judge: String,
+    pub prediction: Option<i64>,
+    pub ned: Option<f64>,
+    pub score: Option<f64>,
+    pub flags: i64,
+    pub tags: Vec<String>,
+}
+
+pub(super) struct Derived {
+    pub position: i64,
+    pub sample: Sample,
+    pub conflicted: bool,
+    pub results: Vec<ResultRow>,
+    pub share: Share,
+}
+
+pub(super) fn derive(catalog: &Catalog, log: &Log) -> Result<Derived> {
+    log.require_sample()?;
+    let (now, first) = (log.current(), log.original());
+    let sample = Sample::from_edits(&now)?;
+    let conflicted = log.has_conflicts();
+    let (mut current, results) = tally(catalog, &sample);
+    current.sheet.states.extend(conflicted.then_some((State::Conflicted, 1)));
+
+    let entered = log.first_edit();
+    let original = if !entered.is_some_and(|edit| edit.batch.is_first) {
+        Some(Cell::default())
+    } else if now.iter().map(|(_, edit)| edit.seq).eq(first.iter().map(|(_, edit)| edit.seq)) {
+        None
+    } else {
+        Some(tally(catalog, &Sample::from_edits(&first)?).0)
+    };
+    Ok(Derived {
+        position: entered.map_or(0, |edit| edit.seq),
+        sample,
+        conflicted,
+        results,
+        share: Share { current, original },
+    })
+}
+
+pub(crate) fn share_of(catalog: &Catalog, log: &Log) -> Result<Share> {
+    Ok(derive(catalog, log)?.share)
+}
+
+fn tally(catalog: &Catalog, sample: &Sample) -> (Cell, Vec<ResultRow>) {
+    let size = sample.label.as_deref().map(Size::of);
+    let mut sheet = Sheet { set: sizes(size), ..Sheet::default() };
+    let mut results = Vec::new();
+    for run in catalog.runs.iter().filter(|run| sample.attempts.contains_key(&run.id)) {
+        let examined = Examined::new(catalog, sample, run);
+        let mut tallies = BTreeMap::from([(String::new(), text_tally(&examined, size))]);
+        let official = examined.official();
+        let primary = tallies.entry(run.primary.clone().unwrap_or_default()).or_default();
+        count_marks(primary, &official, run.primary.is_some(), size);
+        results.push(result_row(&examined, "", &official));
+        if official.grade.is_none() || run.primary.is_none() {
+            // Tags without a verdict are counted for people to see, but cost no points.
+            tallies.entry(String::new()).or_default().count_tags(&official.tags);
+        }
+        for (judge, opinion) in examined.second_opinions() {
+            count_marks(tallies.entry(judge.to_owned()).or_default(), &opinion, true, size);
+            results.push(result_row(&examined, judge, &opinion));
+        }
+        sheet.runs.insert(run.id.clone(), tallies);
+    }
+    if sample.status == Status::Rejected {
+        sheet = Sheet::default();
+    } else if sample.label.is_none() {
+        sheet.states.insert(State::Unlabelled, 1);
+    }
+    sheet.states.insert(State::Is(sample.status), 1);
+
+    // A change of scheme may spell the same category another way.
+    let scheme = catalog.scheme();
+    let category = sample.category.as_deref().map(|id| scheme.category(id).map_or(id, |known| &known.id));
+    let difficulty = sample.difficulty.as_deref().map(|id| scheme.difficulty(id).map_or(id, |known| &known.id));
+    let (category, difficulty) = (category.unwrap_or_default().into(), difficulty.unwrap_or_default().into());
+    (Cell { category, difficulty, sheet }, results)
+}
+
+fn sizes(size: Option<Size>) -> Tally {
+    let mut tally = Tally::default();
+    tally[Count::Samples] = 1;
+    if let Some(size) = size {
+        tally[Count::Labelled] = 1;
+        tally[Count::NonEmpty] = (size.chars > 0).into();
+        tally[Count::Chars] = size.chars.into();
+        tally[Count::Words] = size.words.into();
+    }
+    tally
+}
+
+fn text_tally(examined: &Examined, size: Option<Size>) -> Tally {
+    let mut tally = examined.prediction.map(|_| sizes(size)).unwrap_or_default();
+    if let Some(distance) = examined.distance {
+        tally[Count::Ned] = to_fixed(distance.ned());
+        tally[Count::CharEdits] = distance.char_edits.into();
+        tally[Count::WordEdits] = distance.word_edits.into();
+        tally[Count::Exact] = (distance.char_edits == 0).into();
+    }
+    tally
+}
+
+fn count_marks(tally: &mut Tally, standing: &Standing, has_board: bool, size: Option<Size>) {
+    tally[Count::Stale] = standing.stale.is_some().into();
+    tally[Count::Overridden] = standing.overridden.into();
+    let Some(grade) = standing.grade.as_ref().filter(|_| has_board) else { return };
+    let against_nothing = f64::from(size.is_some_and(|size| size.chars > 0));
+    tally[Count::Samples] = 1;
+    tally[Count::Ned] = to_fixed(standing.ned.unwrap_or(against_nothing));
+    tally[Count::Score] = grade.score;
+    tally[Count::Severe] = (!grade.severe.is_empty()).into();
+    tally[Count::Usable] = grade.usable.into();
+    tally[Count::Complete] = grade.complete.into();
+    tally.count_tags(&standing.tags);
+}
+
+pub(crate) fn flag_bits(flags: impl IntoIterator<Item = Flag>) -> i64 {
+    flags.into_iter().fold(0, |bits, flag| bits | 1 << flag as u8)
+}
+
+fn missing_flags() -> i64 {
+    flag_bits([Flag::Missing, Flag::Severe, Flag::Unusable, Flag::Incomplete])
+}
+
+/// The flags of a sample for which a run has no row.
+pub(crate) fn unattempted_flags(run: &Run) -> i64 {
+    flag_bits([Flag::Unpredicted, Flag::Inexact]) | if run.primary.is_some() { missing_flags() } else { 0 }
+}
+
+fn result_row(examined: &Examined, judge: &str, standing: &Standing) -> ResultRow {
+    let grade = standing.grade.as_ref();
+    let holding = [
+        (Flag::Severe, grade.is_some_and(|grade| !grade.severe.is_empty())),
+        (Flag::Unusable, grade.is_some_and(|grade| !grade.usable)),
+        (Flag::Incomplete, grade.is_some_and(|grade| !grade.complete)),
+        (Flag::Stale, standing.stale.is_some()),
+        (Flag::Overridden, standing.overridden),
+        (Flag::Unpredicted, examined.prediction.is_none()),
+        (Flag::Inexact, examined.distance.is_none_or(|distance| distance.char_edits > 0)),
+        (Flag::Flagged, standing.verdict.as_ref().is_some_and(|verdict| verdict.needs_review)),
+    ];
+    let missing = if grade.is_none() && examined.run.primary.is_some() { missing_flags() } else { 0 };
+    ResultRow {
+        run: examined.run.id.clone(),
+        judge: judge.to_owned(),
+        prediction: examined.attempt.prediction_edit,
+        ned: standing.ned,
+        score: grade.map(|grade| from_fixed(grade.score)),
+        flags: missing | flag_bits(holding.into_iter().filter_map(|(flag, holds)| holds.then_some(flag))),
+        tags: standing.tags.clone(),
+    }
+}

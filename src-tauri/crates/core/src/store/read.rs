@@ -1,0 +1,95 @@
+//! Loading the published part of the log.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use sqlx::SqliteConnection;
+
+use super::Workspace;
+use crate::error::{ErrorCode, Result, bad};
+use crate::log::{Batch, Edit, Field, Log, Slot, to_json};
+use crate::model::Catalog;
+
+/// How many samples are read or written at a time. It bounds both memory and how long a job holds the write lock.
+pub(crate) const CHUNK: usize = 200;
+
+type EditRow = (i64, i64, i64, i64, String, String, String, String, String);
+
+/// One log for each id, in order. An id that is not in the workspace gets an empty one.
+pub(crate) async fn read_logs(db: &mut SqliteConnection, samples: &[String]) -> Result<Vec<Log>> {
+    let rows: Vec<EditRow> = sqlx::query_as(
+        "SELECT wanted.key, seq, batch, number, region, run, field, replaces, edit.value
+         FROM json_each(?) AS wanted CROSS JOIN edit ON edit.sample = wanted.value",
+    )
+    .bind(to_json(samples))
+    .fetch_all(&mut *db)
+    .await?;
+    let batches: Vec<Batch> = sqlx::query_as(
+        "SELECT seq, id, kind, author, time, gesture, follows = '[]' AS is_first, published FROM batch
+         WHERE seq IN (SELECT value FROM json_each(?)) AND published IS NOT NULL",
+    )
+    .bind(to_json(&rows.iter().map(|row| row.2).collect::<BTreeSet<_>>()))
+    .fetch_all(db)
+    .await?;
+    let batches: HashMap<i64, Arc<Batch>> = batches.into_iter().map(|batch| (batch.seq, Arc::new(batch))).collect();
+
+    let mut logs: Vec<Log> = samples.iter().map(|sample| Log::empty(sample)).collect();
+    for (index, seq, batch, number, region, run, field, replaces, value) in rows {
+        if let Some(batch) = batches.get(&batch).cloned() {
+            let slot = Slot { region, run, field: Field::named(&field) };
+            logs[index as usize].slots.entry(slot).or_default().push(Edit { seq, batch, number, replaces, value });
+        }
+    }
+    for edits in logs.iter_mut().flat_map(|log| log.slots.values_mut()) {
+        edits.sort_by_key(|edit| (edit.batch.published, edit.number));
+    }
+    Ok(logs)
+}
+
+pub(crate) async fn read_log(db: &mut SqliteConnection, sample: &str) -> Result<Log> {
+    let log = read_logs(db, &[sample.to_owned()]).await?.remove(0);
+    log.require_sample()?;
+    Ok(log)
+}
+
+impl Log {
+    pub fn require_sample(&self) -> Result<()> {
+        let sample = &self.sample;
+        if self.trail(&Field::Image.own()).0.is_empty() {
+            let error = bad!("there is no sample `{sample}`. `errata list` gives the ids.", "没有样本 `{sample}`。");
+            return Err(error.coded(ErrorCode::NotFound));
+        }
+        Ok(())
+    }
+}
+
+/// In import order.
+pub(crate) async fn sample_ids(db: &mut SqliteConnection) -> Result<Vec<String>> {
+    Ok(sqlx::query_scalar("SELECT id FROM sample ORDER BY position").fetch_all(db).await?)
+}
+
+impl Workspace {
+    /// The catalog as `db` sees it. Parsing a scheme costs more than an edit, so the last one is kept.
+    pub(crate) async fn catalog(&self, db: &mut SqliteConnection) -> Result<Arc<Catalog>> {
+        let latest: Option<String> = sqlx::query_scalar(
+            "SELECT batch.id FROM edit CROSS JOIN batch ON batch.seq = edit.batch
+             WHERE sample = '' AND published IS NOT NULL ORDER BY published DESC LIMIT 1",
+        )
+        .fetch_optional(&mut *db)
+        .await?;
+        let kept = || self.catalog.lock().expect("the catalog is only swapped under the lock");
+        if let Some((_, catalog)) = kept().as_ref().filter(|(read_at, _)| *read_at == latest) {
+            return Ok(catalog.clone());
+        }
+        let catalog = Arc::new(Catalog::read(read_logs(db, &[String::new()]).await?.remove(0))?);
+        *kept() = Some((latest, catalog.clone()));
+        Ok(catalog)
+    }
+
+    /// A snapshot with its catalog.
+    pub(crate) async fn snapshot(&self) -> Result<(super::Transaction, Arc<Catalog>)> {
+        let mut db = self.begin_read().await?;
+        let catalog = self.catalog(&mut db).await?;
+        Ok((db, catalog))
+    }
+}

@@ -1,0 +1,229 @@
+//! The one door through which the log grows.
+//!
+//! A small batch is one transaction, scores included. A large one is staged a chunk at a time, unseen, and
+//! published by its last transaction; its scores then catch up in chunks. Either way it is all or nothing,
+//! and no other writer waits longer than a chunk.
+
+use serde::Serialize;
+use sqlx::{QueryBuilder, SqliteConnection};
+use ts_rs::TS;
+
+use super::settle::{give_way, settle_chunk};
+use super::{CHUNK, Workspace, read_local, read_logs, write_local};
+use crate::error::{ErrorCode, Result, bad};
+use crate::job::Job;
+use crate::log::{BatchKind, Log, NewEdit, to_json};
+use crate::message::say;
+use crate::model::Catalog;
+
+/// A batch still unpublished after this long was left by a program that died.
+const ABANDONED_AFTER: jiff::SignedDuration = jiff::SignedDuration::from_hours(6);
+/// SQLite takes 32,766 parameters in a statement.
+pub(super) const ROWS_PER_INSERT: usize = 1000;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Heading<'a> {
+    pub kind: BatchKind,
+    pub author: &'a str,
+    /// None starts a gesture of its own.
+    pub gesture: Option<&'a str>,
+}
+
+impl<'a> Heading<'a> {
+    pub fn new(kind: BatchKind, author: &'a str) -> Self {
+        Self { kind, author, gesture: None }
+    }
+}
+
+/// `samples` are those that changed.
+#[derive(Clone, Debug, Default, Serialize, TS)]
+pub struct Applied {
+    pub edits: usize,
+    pub samples: Vec<String>,
+}
+
+struct Staged {
+    seq: i64,
+    id: String,
+    applied: Applied,
+}
+
+impl Workspace {
+    /// Appends one batch. `plan` gives the edits for each of `samples`, and is then asked about the workspace's own
+    /// log, whose `sample` is empty. It runs under the write lock, so what it sees is what its edits replace.
+    pub(crate) async fn write(
+        &self,
+        heading: Heading<'_>,
+        samples: &[String],
+        job: &Job,
+        plan: impl Fn(&Catalog, &Log) -> Result<Vec<NewEdit>> + Send + Sync,
+    ) -> Result<Applied> {
+        let mut staged = None;
+        if let Err(error) = self.stage_and_publish(heading, samples, job, plan, &mut staged).await {
+            if let Some(staged) = staged.filter(|_| samples.len() > CHUNK) {
+                // If this fails too, the rows stay unseen until they are swept.
+                let _ = self.discard(&staged.id).await;
+            }
+            return Err(error);
+        }
+        let Some(staged) = staged.filter(|staged| staged.applied.edits > 0) else { return Ok(Applied::default()) };
+        self.settle_batch(staged.seq, job).await?;
+        Ok(staged.applied)
+    }
+
+    /// For a batch that is about the scheme or the runs alone.
+    pub(crate) async fn write_catalog(
+        &self,
+        heading: Heading<'_>,
+        job: &Job,
+        plan: impl Fn(&Catalog) -> Result<Vec<NewEdit>> + Send + Sync,
+    ) -> Result<()> {
+        self.write(heading, &[], job, |catalog, _| plan(catalog)).await.map(drop)
+    }
+
+    async fn stage_and_publish(
+        &self,
+        heading: Heading<'_>,
+        samples: &[String],
+        job: &Job,
+        plan: impl Fn(&Catalog, &Log) -> Result<Vec<NewEdit>> + Send + Sync,
+        staged: &mut Option<Staged>,
+    ) -> Result<()> {
+        job.begin(say!("Writing", "正在写入"), samples.len());
+        let mut db = self.begin_write().await?;
+        let staged = staged.insert(open_batch(&mut db, heading).await?);
+        for (number, chunk) in samples.chunks(CHUNK).enumerate() {
+            if number > 0 {
+                db.commit().await?;
+                give_way().await;
+                db = self.begin_write().await?;
+            }
+            let catalog = self.catalog(&mut db).await?;
+            let logs = read_logs(&mut db, chunk).await?;
+            let planned = super::in_parallel(&logs, |log| Ok((log.sample.as_str(), plan(&catalog, log)?)))?;
+            insert_edits(&mut db, staged, planned).await?;
+            job.advance(chunk.len())?;
+        }
+
+        let catalog = self.catalog(&mut db).await?;
+        let own = plan(&catalog, &catalog.log)?;
+        if own.iter().any(|edit| Catalog::is_rescored_by(&edit.slot)) {
+            let everything = "INSERT OR IGNORE INTO unsettled SELECT ?, id FROM sample";
+            sqlx::query(everything).bind(staged.seq).execute(&mut *db).await?;
+        }
+        insert_edits(&mut db, staged, vec![("", own)]).await?;
+        if staged.applied.edits == 0 {
+            sqlx::query("DELETE FROM batch WHERE seq = ?").bind(staged.seq).execute(&mut *db).await?;
+            return Ok(if samples.len() > CHUNK { db.commit().await? } else { db.rollback().await? });
+        }
+        publish(&mut db, staged).await?;
+        let catalog = self.catalog(&mut db).await?;
+        settle_chunk(&mut db, &catalog, staged.seq).await?;
+        Ok(db.commit().await?)
+    }
+
+    /// Removes a batch that was never published, and so was never part of the log.
+    async fn discard(&self, id: &str) -> Result<()> {
+        loop {
+            let mut db = self.begin_write().await?;
+            let unpublished = "SELECT seq FROM batch WHERE id = ? AND published IS NULL";
+            let Some(seq): Option<i64> = sqlx::query_scalar(unpublished).bind(id).fetch_optional(&mut *db).await?
+            else {
+                return Ok(());
+            };
+            let some_edits = "DELETE FROM edit WHERE seq IN (SELECT seq FROM edit WHERE batch = ? LIMIT 10000)";
+            if sqlx::query(some_edits).bind(seq).execute(&mut *db).await?.rows_affected() == 0 {
+                sqlx::query("DELETE FROM unsettled WHERE batch = ?").bind(seq).execute(&mut *db).await?;
+                sqlx::query("DELETE FROM batch WHERE seq = ?").bind(seq).execute(&mut *db).await?;
+            }
+            db.commit().await?;
+            give_way().await;
+        }
+    }
+
+    pub(crate) async fn sweep_abandoned(&self) -> Result<()> {
+        let abandoned: Vec<String> = sqlx::query_scalar("SELECT id FROM batch WHERE published IS NULL AND time < ?")
+            .bind(format!("{:.3}", jiff::Timestamp::now() - ABANDONED_AFTER))
+            .fetch_all(&self.readers)
+            .await?;
+        for id in abandoned {
+            self.discard(&id).await?;
+        }
+        Ok(())
+    }
+
+    /// Changes with every batch, whoever wrote it, and while scores catch up with one.
+    pub async fn revision(&self) -> Result<String> {
+        let mut db = self.begin_read().await?;
+        let heads: Vec<String> = read_local(&mut db, HEADS).await?.unwrap_or_default();
+        Ok(format!("{}/{}", heads.join("+"), super::lagging(&mut db).await?))
+    }
+}
+
+const HEADS: &str = "heads";
+
+async fn open_batch(db: &mut SqliteConnection, heading: Heading<'_>) -> Result<Staged> {
+    if heading.author.trim().is_empty() {
+        return Err(bad!("the author's name is empty. Give a name.", "作者名为空，请填写名字。"));
+    }
+    let id = uuid::Uuid::new_v4().simple().to_string();
+    let inserted = sqlx::query("INSERT INTO batch (id, kind, author, time, gesture) VALUES (?, ?, ?, ?, ?)")
+        .bind(&id)
+        .bind(heading.kind)
+        .bind(heading.author)
+        .bind(format!("{:.3}", jiff::Timestamp::now()))
+        .bind(heading.gesture.unwrap_or(&id))
+        .execute(db)
+        .await?;
+    Ok(Staged { seq: inserted.last_insert_rowid(), id, applied: Applied::default() })
+}
+
+async fn insert_edits(
+    db: &mut SqliteConnection,
+    staged: &mut Staged,
+    planned: Vec<(&str, Vec<NewEdit>)>,
+) -> Result<()> {
+    let changed = planned.iter().filter(|(sample, edits)| !sample.is_empty() && !edits.is_empty());
+    let changed: Vec<String> = changed.map(|(sample, _)| (*sample).to_owned()).collect();
+    let mut rows = planned.into_iter().flat_map(|(sample, edits)| edits.into_iter().map(move |edit| (sample, edit)));
+    loop {
+        let some: Vec<_> = rows.by_ref().take(ROWS_PER_INSERT).collect();
+        if some.is_empty() {
+            break;
+        }
+        let mut insert =
+            QueryBuilder::new("INSERT INTO edit (batch, number, sample, region, run, field, replaces, value) ");
+        insert.push_values(some, |mut row, (sample, NewEdit { slot, value, replaces })| {
+            row.push_bind(staged.seq).push_bind(staged.applied.edits as i64).push_bind(sample);
+            row.push_bind(slot.region).push_bind(slot.run).push_bind(slot.field.to_string());
+            row.push_bind(replaces).push_bind(value);
+            staged.applied.edits += 1;
+        });
+        insert.build().execute(&mut *db).await?;
+    }
+    let unsettle = "INSERT OR IGNORE INTO unsettled SELECT ?, value FROM json_each(?)";
+    sqlx::query(unsettle).bind(staged.seq).bind(to_json(&changed)).execute(db).await?;
+    staged.applied.samples.extend(changed);
+    Ok(())
+}
+
+async fn publish(db: &mut SqliteConnection, staged: &Staged) -> Result<()> {
+    let heads: Vec<String> = read_local(db, HEADS).await?.unwrap_or_default();
+    let published = sqlx::query(
+        "UPDATE batch SET follows = ?1, published = 1 + coalesce((SELECT max(published) FROM batch), 0)
+         WHERE seq = ?2 AND (SELECT count(*) FROM edit WHERE batch = ?2) = ?3",
+    )
+    .bind(to_json(&heads))
+    .bind(staged.seq)
+    .bind(staged.applied.edits as i64)
+    .execute(&mut *db)
+    .await?;
+    if published.rows_affected() == 0 {
+        let error = bad!(
+            "the job was paused for so long that it was given up. Run it again.",
+            "任务暂停过久，已被放弃，请重新运行。"
+        );
+        return Err(error.coded(ErrorCode::Cancelled));
+    }
+    write_local(db, HEADS, &[&staged.id]).await
+}

@@ -1,0 +1,152 @@
+//! Reading users' text, JSON and JSONL files. No label is ever decoded lossily.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde_json::value::RawValue;
+
+use crate::error::{AtPath, Error, Result, bad};
+use crate::limits::{FILE_BYTES, LINE_BYTES, check_text};
+
+fn decoded(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
+
+fn too_long(limit: u64) -> Error {
+    let megabytes = limit >> 20;
+    bad!(
+        "longer than the limit of {megabytes} MB. Check that it is the right file.",
+        "超过 {megabytes} MB 的上限，请确认文件是否正确。"
+    )
+}
+
+fn not_unicode() -> Error {
+    bad!(
+        "the text is neither UTF-8 nor UTF-16. Save the file as UTF-8.",
+        "文本既不是 UTF-8 也不是 UTF-16，请将文件另存为 UTF-8。"
+    )
+}
+
+fn not_json(error: &serde_json::Error) -> Error {
+    let column = error.column();
+    if error.is_eof() {
+        return bad!("the JSON is cut short. Complete or remove the line.", "JSON 不完整，请补全或删除该行。");
+    }
+    let cause = without_position(error);
+    bad!(
+        "not valid JSON ({cause} at column {column}). Correct the line.",
+        "不是有效的 JSON（第 {column} 列：{cause}），请修正该行。"
+    )
+}
+
+/// serde's own line number counts from the record, not from the file.
+pub fn without_position(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause).to_owned()
+}
+
+fn line_of(bytes: &[u8], offset: usize) -> usize {
+    bytes[..offset].iter().filter(|&&byte| byte == b'\n').count() + 1
+}
+
+fn read_up_to(path: &Path, limit: u64) -> Result<String> {
+    let file = File::open(path).at_path(path)?;
+    if file.metadata().at_path(path)?.len() > limit {
+        return Err(too_long(limit).at(path.display()));
+    }
+    let mut bytes = Vec::new();
+    decoded(file.take(limit)).read_to_end(&mut bytes).at_path(path)?;
+    String::from_utf8(bytes).map_err(|error| {
+        not_unicode().at(format!("{}:{}", path.display(), line_of(error.as_bytes(), error.utf8_error().valid_up_to())))
+    })
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    read_up_to(path, LINE_BYTES)
+}
+
+/// A label or a prediction that has a file to itself.
+pub fn read_label(path: &Path) -> Result<String> {
+    let text = read_text(path)?;
+    check_text(&text).map_err(|error| error.at(path.display()))?;
+    Ok(text)
+}
+
+pub fn read_large_text(path: &Path) -> Result<String> {
+    read_up_to(path, FILE_BYTES)
+}
+
+/// One record of a JSONL file or a JSON array, not yet parsed.
+pub struct Record<'a> {
+    pub line: usize,
+    bytes: &'a [u8],
+}
+
+impl Record<'_> {
+    pub fn parse(&self) -> Result<serde_json::Map<String, serde_json::Value>> {
+        let text = std::str::from_utf8(self.bytes);
+        match text.ok().map(serde_json::from_str) {
+            Some(Ok(serde_json::Value::Object(fields))) => Ok(fields),
+            Some(Ok(_)) => Err(bad!("expected one JSON object on the line.", "该行应当是一个 JSON 对象。")),
+            Some(Err(error)) => Err(not_json(&error)),
+            None if self.is_torn() => serde_json::from_slice(self.bytes).map_err(|error| not_json(&error)),
+            None => Err(not_unicode()),
+        }
+    }
+
+    /// Whether it stops in mid-record, as the last line does when its writer is killed.
+    pub fn is_torn(&self) -> bool {
+        serde_json::from_slice::<serde::de::IgnoredAny>(self.bytes).is_err_and(|error| error.is_eof())
+    }
+
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+}
+
+/// Visits each line that is not blank. `name` is for messages.
+pub fn each_line(source: impl Read, name: &Path, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
+    let mut reader = BufReader::with_capacity(1 << 16, decoded(source));
+    let (mut buffer, mut line) = (Vec::new(), 0);
+    while (&mut reader).take(LINE_BYTES + 1).read_until(b'\n', &mut buffer).at_path(name)? > 0 {
+        if buffer.len() as u64 > LINE_BYTES {
+            return Err(too_long(LINE_BYTES).at(format!("{}:{}", name.display(), line + 1)));
+        }
+        // JSON has no bare CR inside a record, so one can only be a line end.
+        for bytes in buffer.trim_ascii_end().split(|&byte| byte == b'\r') {
+            line += 1;
+            if !bytes.trim_ascii().is_empty() {
+                visit(Record { line, bytes })?;
+            }
+        }
+        buffer.clear();
+    }
+    Ok(())
+}
+
+/// Visits the records of a `.json` array, or of any other file as JSONL.
+pub fn each_record(path: &Path, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
+    if !has_extension(path, &["json"]) {
+        return each_line(File::open(path).at_path(path)?, path, visit);
+    }
+    let text = read_large_text(path)?;
+    if !text.trim_start().starts_with('[') {
+        return each_line(text.as_bytes(), path, visit);
+    }
+    let items: Vec<&RawValue> = serde_json::from_str(&text)
+        .map_err(|error| not_json(&error).at(format!("{}:{}", path.display(), error.line())))?;
+    let (mut line, mut counted) = (1, 0);
+    for item in items {
+        let offset = item.get().as_ptr() as usize - text.as_ptr() as usize;
+        line += line_of(&text.as_bytes()[counted..], offset - counted) - 1;
+        counted = offset;
+        visit(Record { line, bytes: item.get().as_bytes() })?;
+    }
+    Ok(())
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
+}

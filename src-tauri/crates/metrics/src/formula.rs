@@ -1,0 +1,150 @@
+//! From tallies to a run's figures: the final score, its penalties, and the unjudged metrics.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::tally::{Count, Sum, Tally, from_fixed};
+
+/// Some samples of a set, and what one run or judge made of them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Part {
+    pub set: Tally,
+    pub run: Tally,
+}
+
+impl Sum for Part {
+    fn add(&mut self, other: &Self, times: i64) {
+        self.set.add(&other.set, times);
+        self.run.add(&other.run, times);
+    }
+}
+
+/// What a penalty is charged on.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Charge {
+    Severe,
+    Missing,
+    Unusable,
+    /// Each tag counts by itself, so one sample can count several times.
+    Tags(Vec<String>),
+}
+
+impl Part {
+    pub fn missing(&self) -> i64 {
+        self.set[Count::Samples] - self.run[Count::Samples]
+    }
+
+    /// Missing verdicts are left out of the mean, and charged for elsewhere.
+    pub fn mean_score(&self) -> Option<f64> {
+        (self.run[Count::Samples] > 0).then(|| round4(self.mean(Count::Score)))
+    }
+
+    /// The mean of a fixed-point count over the samples that the run has.
+    pub fn mean(&self, count: Count) -> f64 {
+        from_fixed(self.run[count]) / self.run[Count::Samples].max(1) as f64
+    }
+
+    /// A percentage of the set's samples; of no samples, 0.
+    pub fn rate(&self, count: i64) -> f64 {
+        100.0 * count as f64 / self.set[Count::Samples].max(1) as f64
+    }
+
+    pub fn charged_rate(&self, charge: &Charge) -> f64 {
+        match charge {
+            Charge::Severe => self.rate(self.run[Count::Severe] + self.missing()),
+            Charge::Missing => self.rate(self.missing()),
+            Charge::Unusable => 100.0 - self.rate(self.run[Count::Usable]),
+            Charge::Tags(tags) => self.rate(tags.iter().filter_map(|tag| self.run.tags().get(tag)).sum()),
+        }
+    }
+
+    /// What a penalty of `points`, were every sample charged, comes to.
+    pub fn penalty(&self, charge: &Charge, points: f64) -> f64 {
+        points * self.charged_rate(charge) / 100.0
+    }
+
+    /// Over the labelled samples, with a missing prediction counted as empty.
+    pub fn text_metric(&self, metric: TextMetric) -> f64 {
+        let unpredicted = |count| self.set[count] - self.run[count];
+        let (total, over) = match metric {
+            TextMetric::Ned => {
+                (from_fixed(self.run[Count::Ned]) + unpredicted(Count::NonEmpty) as f64, Count::Labelled)
+            }
+            TextMetric::Cer => ((self.run[Count::CharEdits] + unpredicted(Count::Chars)) as f64, Count::Chars),
+            TextMetric::Wer => ((self.run[Count::WordEdits] + unpredicted(Count::Words)) as f64, Count::Words),
+            TextMetric::Exact => {
+                let empty = unpredicted(Count::Labelled) - unpredicted(Count::NonEmpty);
+                ((self.run[Count::Exact] + empty) as f64, Count::Labelled)
+            }
+        };
+        total / self.set[over].max(1) as f64
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum TextMetric {
+    #[default]
+    Ned,
+    Cer,
+    Wer,
+    Exact,
+}
+
+impl TextMetric {
+    pub fn lower_is_better(self) -> bool {
+        self != Self::Exact
+    }
+}
+
+/// The mean of the categories' scores by weight. A category with no score adds 0.
+pub fn weighted_score(categories: &[(f64, Option<f64>)]) -> f64 {
+    let total: f64 = categories.iter().map(|(weight, _)| weight).sum();
+    categories.iter().map(|(weight, score)| weight * score.unwrap_or(0.0)).sum::<f64>() / total
+}
+
+/// Rounds the exact value of the float, as the reference's `round(x, 4)` does; scaling first would not.
+pub fn round4(value: f64) -> f64 {
+    format!("{value:.4}").parse::<f64>().unwrap_or(value) + 0.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tally::to_fixed;
+
+    fn tally(counts: &[(Count, i64)]) -> Tally {
+        let mut tally = Tally::default();
+        counts.iter().for_each(|&(count, value)| tally[count] = value);
+        tally
+    }
+
+    #[test]
+    fn missing_verdicts_leave_the_mean_and_count_as_severe() {
+        let run =
+            tally(&[(Count::Samples, 3), (Count::Score, to_fixed(200.0)), (Count::Severe, 1), (Count::Usable, 1)]);
+        let part = Part { set: tally(&[(Count::Samples, 4)]), run };
+        assert_eq!(part.mean_score(), Some(66.6667));
+        assert_eq!(part.penalty(&Charge::Severe, 10.0), 5.0);
+        assert_eq!(part.penalty(&Charge::Unusable, 20.0), 15.0);
+    }
+
+    #[test]
+    fn a_slice_with_no_samples_is_unusable_but_not_severe() {
+        assert_eq!(Part::default().penalty(&Charge::Unusable, 20.0), 20.0);
+        assert_eq!(Part::default().penalty(&Charge::Severe, 10.0), 0.0);
+        assert_eq!(weighted_score(&[(0.5, Some(80.0)), (0.5, Part::default().mean_score())]), 40.0);
+    }
+
+    #[test]
+    fn a_missing_prediction_counts_as_empty() {
+        // Labels "abcd" (read as "abcx"), "ef gh" (not read) and "" (not read).
+        let set = tally(&[(Count::Labelled, 3), (Count::NonEmpty, 2), (Count::Chars, 9), (Count::Words, 3)]);
+        let mut run = tally(&[(Count::Labelled, 1), (Count::NonEmpty, 1), (Count::Chars, 4), (Count::Words, 1)]);
+        run.add(&tally(&[(Count::Ned, to_fixed(0.25)), (Count::CharEdits, 1), (Count::WordEdits, 1)]), 1);
+        let part = Part { set, run };
+        let metrics = [TextMetric::Ned, TextMetric::Cer, TextMetric::Wer, TextMetric::Exact];
+        assert_eq!(metrics.map(|metric| part.text_metric(metric)), [1.25 / 3.0, 6.0 / 9.0, 1.0, 1.0 / 3.0]);
+    }
+}

@@ -1,0 +1,9 @@
+//! Pure functions over texts and marks. Nothing here reads a file or knows a benchmark's vocabulary.
+
+pub mod align;
+pub mod diff;
+pub mod distance;
+pub mod formula;
+pub mod grading;
+pub mod rules;
+pub mod tally;
