@@ -1,1 +1,26 @@
-fn main() {}
+//! The `errata` program: a window and a command line, both thin over core.
+
+mod cli;
+mod window;
+
+use std::process::ExitCode;
+
+use cli::Invocation;
+use errata_core::session::Home;
+
+fn main() -> ExitCode {
+    let folder = |base: Option<std::path::PathBuf>| base.unwrap_or_default().join("errata");
+    let user = whoami::fallible::username().unwrap_or_else(|_| "unknown".into());
+    let home = Home { config: folder(dirs::config_dir()), data: folder(dirs::data_dir()), user };
+    let outcome = match cli::invocation() {
+        Invocation::Window(start) => window::run(home, start),
+        Invocation::Command { command, json } => cli::run(command, json, &home),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            cli::warn(&format!("error: {error}"));
+            ExitCode::FAILURE
+        }
+    }
+}

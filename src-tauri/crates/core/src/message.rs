@@ -66,6 +66,10 @@ pub struct Notice {
     pub message: Localised,
     pub count: usize,
     pub examples: Vec<String>,
+    /// The examples are all of them, however many: each is data that was left out on request.
+    #[serde(skip)]
+    #[ts(skip)]
+    pub lists_all: bool,
 }
 
 /// Gathers what went less than perfectly, one entry for each kind.
@@ -76,7 +80,11 @@ impl Notices {
     const EXAMPLES: usize = 1000;
 
     pub fn add(&mut self, message: Localised, example: impl fmt::Display) {
-        self.merge(Notice { message, count: 1, examples: vec![example.to_string()] });
+        self.merge(Notice { message, count: 1, examples: vec![example.to_string()], lists_all: false });
+    }
+
+    pub fn list(&mut self, message: Localised, entry: impl fmt::Display) {
+        self.merge(Notice { message, count: 1, examples: vec![entry.to_string()], lists_all: true });
     }
 
     pub fn extend(&mut self, others: Self) {
@@ -88,7 +96,9 @@ impl Notices {
             Some(notice) => {
                 notice.count += new.count;
                 notice.examples.extend(new.examples);
-                notice.examples.truncate(Self::EXAMPLES);
+                if !notice.lists_all {
+                    notice.examples.truncate(Self::EXAMPLES);
+                }
             }
             None => self.0.push(new),
         }

@@ -37,7 +37,7 @@ impl<'a> Reader<'a> {
         if !self.skip_invalid {
             return Err(error.coded(ErrorCode::BrokenLines));
         }
-        self.notices.add(say!("Invalid lines were skipped", "已跳过无效的行"), error);
+        self.notices.list(say!("Invalid lines were skipped", "已跳过无效的行"), error);
         Ok(())
     }
 

@@ -1,11 +1,13 @@
 //! Writing the operations' types as TypeScript.
 
-use std::collections::BTreeMap;
+use std::any::TypeId;
+use std::collections::{BTreeMap, HashSet};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
 pub(super) struct Bindings {
     config: Config,
+    seen: HashSet<TypeId>,
     types: BTreeMap<String, String>,
     operations: String,
 }
@@ -13,8 +15,12 @@ pub(super) struct Bindings {
 impl Bindings {
     pub fn new() -> Self {
         // Every count that core sends fits a JavaScript number.
-        let mut bindings =
-            Self { config: Config::new().with_large_int("number"), types: BTreeMap::new(), operations: String::new() };
+        let mut bindings = Self {
+            config: Config::new().with_large_int("number"),
+            seen: HashSet::new(),
+            types: BTreeMap::new(),
+            operations: String::new(),
+        };
         bindings.visit::<crate::Error>();
         bindings
     }
@@ -42,11 +48,12 @@ impl Bindings {
 
 impl TypeVisitor for Bindings {
     fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if !self.seen.insert(TypeId::of::<T>()) {
+            return;
+        }
         if T::output_path().is_some() {
             let declaration = format!("{}export {}\n\n", T::docs().unwrap_or_default(), T::decl(&self.config));
-            if self.types.insert(T::ident(&self.config), declaration).is_some() {
-                return;
-            }
+            self.types.insert(T::ident(&self.config), declaration);
         }
         T::visit_generics(self);
         T::visit_dependencies(self);

@@ -1,0 +1,264 @@
+//! The commands and their flags. Scripts depend on these names: add to them, and never rename one.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use errata_core::TextMetric;
+use errata_core::browse::{Queue, SortBy};
+use errata_core::import::SourceFormat;
+
+/// Review OCR benchmarks: correct labels and verdicts, and watch the scores move.
+///
+/// With no command it opens the window: on the start screen, or where WS was left.
+#[derive(Parser)]
+#[command(name = "errata", version, override_usage = "errata [WS]\n       errata <COMMAND> ...")]
+pub struct Arguments {
+    /// A workspace file to open in the window
+    #[arg(value_name = "WS")]
+    pub workspace: Option<PathBuf>,
+    #[command(subcommand)]
+    pub command: Option<AnyCommand>,
+    /// Print JSON instead of a table
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum AnyCommand {
+    /// Open the window on the demo benchmark
+    Demo,
+    #[command(flatten)]
+    Headless(Box<Command>),
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make or extend a workspace from a file or folder
+    Import(Import),
+    /// Add a run, or extend the run of that name
+    AddRun(On<AddRun>),
+    /// Print the leaderboards, best run first
+    Score(On<Score>),
+    /// Print a queue of samples, in order
+    List(On<List>),
+    /// Print one sample, with its runs and history
+    Show(On<Show>),
+    /// Apply JSONL edits, all or none
+    Edit(On<Edit>),
+    /// Take back the author's last gesture
+    Undo(On<Author>),
+    /// Bring back what the author last undid
+    Redo(On<Author>),
+    /// Write the corrected set to a folder
+    Export(On<Export>),
+    /// Have a judge mark a run's predictions
+    Judge(On<Judge>),
+    /// List the runs, or rename, regroup or hide one
+    Run(On<Run>),
+    /// Print the scheme, change it, or add a category or tag
+    Scheme(On<Scheme>),
+}
+
+#[derive(Args)]
+pub struct On<Flags: Args> {
+    /// The workspace file
+    #[arg(value_name = "WS")]
+    pub workspace: PathBuf,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+#[derive(Args)]
+pub struct Author {
+    /// Who the history names [default: the saved name, else the system user]
+    #[arg(long, value_name = "NAME")]
+    pub author: Option<String>,
+}
+
+/// Core's enums are spelled here as they are in JSON.
+fn named<T: serde::de::DeserializeOwned>(name: &str) -> serde_json::Result<T> {
+    serde_json::from_value(name.to_lowercase().into())
+}
+
+#[derive(Args)]
+pub struct Import {
+    /// The workspace file, made if it is not there
+    #[arg(value_name = "WS")]
+    pub workspace: PathBuf,
+    /// A v5 folder, one of its files, or a folder of images
+    pub path: String,
+    /// v5 or images [default: recognised from the files]
+    #[arg(long, value_parser = named::<SourceFormat>)]
+    pub format: Option<SourceFormat>,
+    /// dev-ocr-v5, general, or the path of a TOML file
+    #[arg(long)]
+    pub scheme: Option<String>,
+    /// A folder of same-name .txt labels, for a folder of images
+    #[arg(long, value_name = "DIR")]
+    pub labels: Option<String>,
+    /// Pass over broken lines, and list them
+    #[arg(long)]
+    pub skip_invalid: bool,
+    /// Say what would be imported, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    #[command(flatten)]
+    pub author: Author,
+}
+
+#[derive(Args)]
+pub struct AddRun {
+    /// The run's name
+    pub name: String,
+    /// JSONL, or a folder with a .txt or .md file for each image
+    #[arg(long, value_name = "PATH")]
+    pub predictions: String,
+    /// A judge's verdicts, as JSONL
+    #[arg(long, value_name = "FILE")]
+    pub judge: Option<String>,
+    /// The board it ranks on [default: from the prompt that was sent]
+    #[arg(long, value_name = "GROUP")]
+    pub prompt_group: Option<String>,
+    /// The judge's reasoning mode, which its file does not record
+    #[arg(long, value_name = "MODE")]
+    pub reasoning: Option<String>,
+    /// Pass over broken lines, and list them
+    #[arg(long)]
+    pub skip_invalid: bool,
+    #[command(flatten)]
+    pub author: Author,
+}
+
+#[derive(Args)]
+pub struct Score {
+    /// The set as first imported, each run with its first verdicts
+    #[arg(long)]
+    pub original: bool,
+    /// What runs with no judge rank by: ned, cer, wer or exact
+    #[arg(long, value_parser = named::<TextMetric>)]
+    pub metric: Option<TextMetric>,
+    /// Rank judged runs by that metric too
+    #[arg(long)]
+    pub text_only: bool,
+    /// Without a judge, count only the samples that every run predicted
+    #[arg(long)]
+    pub common: bool,
+    /// Add the scores by this attribute
+    #[arg(long, value_name = "NAME")]
+    pub attribute: Option<String>,
+}
+
+#[derive(Args)]
+pub struct List {
+    /// all, stale or conflicts
+    #[arg(long, default_value = "all", value_parser = named::<Queue>)]
+    pub queue: Queue,
+    /// Terms such as 'category:P01,P02 run:NAME is:severe score:..60 "some text"'
+    #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
+    pub filter: String,
+    /// order, id, label, category, difficulty, status, score or ned
+    #[arg(long, default_value = "order", value_parser = named::<SortBy>)]
+    pub sort: SortBy,
+    /// Sort the other way
+    #[arg(long)]
+    pub descending: bool,
+    /// Print only the first N
+    #[arg(long, value_name = "N")]
+    pub limit: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// The sample's id
+    pub id: String,
+}
+
+#[derive(Args)]
+pub struct Edit {
+    /// One edit a line, such as {"sample": "s1", "label": "text"} [default: standard input]
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub author: Author,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ExportFormat {
+    V5,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// A new or empty folder, or that of an earlier export
+    #[arg(value_name = "DIR")]
+    pub folder: String,
+    /// The layout to write
+    #[arg(long, default_value = "v5", ignore_case = true)]
+    pub format: ExportFormat,
+    /// Leave out verdicts that were given for other text
+    #[arg(long)]
+    pub without_stale: bool,
+    /// Write even though the folder has other content
+    #[arg(long)]
+    pub overwrite: bool,
+}
+
+#[derive(Args)]
+pub struct Judge {
+    /// The run's name
+    pub run: String,
+    /// The judge; `rules` is built in, and needs no server
+    #[arg(long, value_parser = [errata_core::RULES_MODEL])]
+    pub model: String,
+    #[command(flatten)]
+    pub author: Author,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The run to change
+    pub name: Option<String>,
+    /// Its new name
+    #[arg(long, value_name = "NAME", requires = "name")]
+    pub rename: Option<String>,
+    /// The board it ranks on
+    #[arg(long, value_name = "GROUP", requires = "name")]
+    pub prompt_group: Option<String>,
+    /// Keep it off the boards and the review screen
+    #[arg(long, num_args = 0..=1, default_missing_value = "true", requires = "name")]
+    pub hidden: Option<bool>,
+    /// Show its scores, but give it no rank
+    #[arg(long, num_args = 0..=1, default_missing_value = "true", requires = "name")]
+    pub diagnostic: Option<bool>,
+    /// The judge whose verdicts are official
+    #[arg(long, value_name = "KEY", requires = "name")]
+    pub primary_judge: Option<String>,
+    /// That judge's reasoning mode; empty for none
+    #[arg(long, value_name = "MODE", requires = "name")]
+    pub reasoning: Option<String>,
+    #[command(flatten)]
+    pub author: Author,
+}
+
+#[derive(Args)]
+pub struct Scheme {
+    /// Change to dev-ocr-v5, general, or a TOML file
+    #[arg(long, value_name = "SCHEME", group = "change")]
+    pub set: Option<String>,
+    /// Add a category with this id
+    #[arg(long, value_name = "ID", groups = ["change", "entry"])]
+    pub add_category: Option<String>,
+    /// Add an error tag with this id
+    #[arg(long, value_name = "ID", groups = ["change", "entry"])]
+    pub add_tag: Option<String>,
+    /// What people call the new category or tag [default: its id]
+    #[arg(long, requires = "entry")]
+    pub name: Option<String>,
+    /// The new category's weight [default: 0]
+    #[arg(long, requires = "entry", conflicts_with = "add_tag")]
+    pub weight: Option<f64>,
+    /// The new tag makes a verdict severe
+    #[arg(long, requires = "entry", conflicts_with = "add_category")]
+    pub severe: bool,
+    #[command(flatten)]
+    pub author: Author,
+}

@@ -1,0 +1,191 @@
+//! Each command, as a call to core.
+
+use std::error::Error;
+use std::fs::File;
+use std::path::Path;
+
+use errata_core::browse::{Listed, Query};
+use errata_core::edits::{NewCategory, NewTag, RunChange, read_edit_lines};
+use errata_core::export::ExportRequest;
+use errata_core::import::{self, AddRunRequest, ImportReport, ImportRequest};
+use errata_core::scores::ScoreRequest;
+use errata_core::session::Home;
+use errata_core::{Applied, Job, Workspace};
+use serde_json::json;
+
+use super::arguments::{
+    AddRun, Author, Command, Edit, Export, ExportFormat, Import, Judge, List, On, Run, Scheme, Score, Show,
+};
+use super::tables::{self, counted};
+use super::terminal::Output;
+
+type Outcome = Result<Output, Box<dyn Error>>;
+
+pub struct Context<'a> {
+    pub home: &'a Home,
+    pub job: &'a Job,
+}
+
+impl Context<'_> {
+    pub async fn run(&self, command: Command) -> Outcome {
+        match command {
+            Command::Import(flags) => self.import(flags).await,
+            Command::AddRun(on) => self.within(on, Self::add_run).await,
+            Command::Score(on) => self.within(on, Self::score).await,
+            Command::List(on) => self.within(on, Self::list).await,
+            Command::Show(on) => self.within(on, Self::show).await,
+            Command::Edit(on) => self.within(on, Self::edit).await,
+            Command::Undo(on) => self.within(on, Self::undo).await,
+            Command::Redo(on) => self.within(on, Self::redo).await,
+            Command::Export(on) => self.within(on, Self::export).await,
+            Command::Judge(on) => self.within(on, Self::judge).await,
+            Command::Run(on) => self.within(on, Self::runs).await,
+            Command::Scheme(on) => self.within(on, Self::scheme).await,
+        }
+    }
+
+    async fn within<Flags: clap::Args>(
+        &self,
+        on: On<Flags>,
+        work: impl AsyncFnOnce(&Self, &Workspace, Flags) -> Outcome,
+    ) -> Outcome {
+        let workspace = Workspace::open(&on.workspace).await?;
+        let outcome = work(self, &workspace, on.flags).await;
+        workspace.close().await;
+        outcome
+    }
+
+    fn author(&self, Author { author }: Author) -> String {
+        author.map_or_else(|| self.home.author(), |name| name.trim().to_owned())
+    }
+
+    async fn import(&self, flags: Import) -> Outcome {
+        let Import { workspace, path, format, scheme, labels, skip_invalid, dry_run, author } = flags;
+        let request = ImportRequest { path, format, labels, scheme, skip_invalid };
+        if !dry_run {
+            return Ok(imported(
+                import::import(&workspace, &self.author(author), &request, self.job).await?,
+                "Imported",
+            ));
+        }
+        let open = if workspace.exists() { Some(Workspace::open(&workspace).await?) } else { None };
+        let report = import::preview(open.as_ref(), &request, self.job).await;
+        if let Some(open) = open {
+            open.close().await;
+        }
+        Ok(imported(report?, "Would import"))
+    }
+
+    async fn add_run(&self, workspace: &Workspace, flags: AddRun) -> Outcome {
+        let AddRun { name, predictions, judge, prompt_group, reasoning, skip_invalid, author } = flags;
+        let request = AddRunRequest { name, predictions, judge, prompt_group, reasoning, skip_invalid };
+        let report = workspace.add_run(&self.author(author), &request, self.job).await?;
+        Ok(Output::new(tables::runs_read(&report), &report).with_notices(report.notices))
+    }
+
+    async fn score(&self, workspace: &Workspace, flags: Score) -> Outcome {
+        let Score { original, metric, text_only, common, attribute } = flags;
+        if let Some(name) = &attribute {
+            let known: Vec<String> = workspace.attributes().await?.into_iter().map(|known| known.name).collect();
+            if !known.contains(name) {
+                return Err(format!(
+                    "no sample has the attribute `{name}`. The attributes are [{}].",
+                    known.join(", ")
+                )
+                .into());
+            }
+        }
+        let scores = workspace.scores(&ScoreRequest { original, metric, text_only, common, attribute }).await?;
+        Ok(Output::new(tables::boards(&scores), &scores.to_summary()))
+    }
+
+    async fn list(&self, workspace: &Workspace, List { queue, filter, sort, descending, limit }: List) -> Outcome {
+        let listed = workspace.list(&Query { queue, filter: filter.parse()?, sort, descending, limit }).await?;
+        let row = |Listed { id, status, reason }: &Listed| json!({"id": id, "reason": reason.as_ref().map_or("", |reason| &reason.en), "status": status});
+        Ok(Output::new(tables::queue(&listed), &listed.iter().map(row).collect::<Vec<_>>()))
+    }
+
+    async fn show(&self, workspace: &Workspace, Show { id }: Show) -> Outcome {
+        let sample = workspace.sample(&id).await?;
+        Ok(Output::new(tables::sample(&sample), &sample))
+    }
+
+    async fn edit(&self, workspace: &Workspace, Edit { file, author }: Edit) -> Outcome {
+        let lines = match file.filter(|file| file != Path::new("-")) {
+            Some(file) => {
+                read_edit_lines(File::open(&file).map_err(|error| format!("{}: {error}", file.display()))?, &file)?
+            }
+            None => read_edit_lines(std::io::stdin(), Path::new("standard input"))?,
+        };
+        Ok(applied("Made", &workspace.edit(&self.author(author), &lines, None, self.job).await?))
+    }
+
+    async fn undo(&self, workspace: &Workspace, author: Author) -> Outcome {
+        Ok(applied("Took back", &workspace.undo(&self.author(author), self.job).await?))
+    }
+
+    async fn redo(&self, workspace: &Workspace, author: Author) -> Outcome {
+        Ok(applied("Brought back", &workspace.redo(&self.author(author), self.job).await?))
+    }
+
+    async fn export(&self, workspace: &Workspace, flags: Export) -> Outcome {
+        let Export { folder, format: ExportFormat::V5, without_stale, overwrite } = flags;
+        let request = ExportRequest { folder, without_stale, overwrite };
+        let report = workspace.export(&request, self.job).await?;
+        Ok(Output::new(tables::exported(&request, &report), &report).with_notices(report.notices))
+    }
+
+    async fn judge(&self, workspace: &Workspace, Judge { run, author, .. }: Judge) -> Outcome {
+        workspace.judge_by_rules(&self.author(author), &run, self.job).await?;
+        let mut runs = workspace.overview().await?.runs;
+        runs.retain(|listed| listed.name == run);
+        Ok(Output::new(tables::runs(&runs), &runs))
+    }
+
+    async fn runs(&self, workspace: &Workspace, flags: Run) -> Outcome {
+        let Run { name, rename, prompt_group, hidden, diagnostic, primary_judge, reasoning, author } = flags;
+        if let Some(run) = name {
+            let change = RunChange { run, name: rename, prompt_group, diagnostic, hidden, reasoning, primary_judge };
+            workspace.change_run(&self.author(author), &change, self.job).await?;
+        }
+        let runs = workspace.overview().await?.runs;
+        Ok(Output::new(tables::runs(&runs), &runs))
+    }
+
+    async fn scheme(&self, workspace: &Workspace, flags: Scheme) -> Outcome {
+        let (author, name) = (self.author(flags.author), flags.name.unwrap_or_default());
+        let text = if let Some(scheme) = flags.set {
+            workspace.set_scheme(&author, &scheme, self.job).await.map(|()| format!("Changed the scheme to {scheme}."))
+        } else if let Some(id) = flags.add_category {
+            let category = NewCategory { id, name, weight: flags.weight.unwrap_or_default() };
+            workspace
+                .add_category(&author, &category, self.job)
+                .await
+                .map(|()| format!("Added the category {}.", category.id))
+        } else if let Some(id) = flags.add_tag {
+            let tag = NewTag { id, name, severe: flags.severe };
+            workspace.add_tag(&author, &tag, self.job).await.map(|()| format!("Added the tag {}.", tag.id))
+        } else {
+            workspace.scheme_toml().await
+        };
+        Ok(Output::new(text?, &workspace.overview().await?.scheme))
+    }
+}
+
+fn imported(report: ImportReport, verb: &str) -> Output {
+    let ImportReport { samples, new_samples, labelled, scheme, .. } = &report;
+    let samples = counted(*samples, "sample");
+    let head = format!("{verb} {samples} ({new_samples} new, {labelled} labelled) under the scheme {scheme}.");
+    Output::new(format!("{head}\n{}", tables::runs_read(&report)).trim_end().into(), &report)
+        .with_notices(report.notices)
+}
+
+fn applied(verb: &str, applied: &Applied) -> Output {
+    let (edits, samples) = (counted(applied.edits, "change"), counted(applied.samples.len(), "sample"));
+    let text = match (applied.edits, applied.samples.len()) {
+        (0, _) => "Nothing changed.".into(),
+        (_, 0) => format!("{verb} {edits} to the runs or the scheme."),
+        _ => format!("{verb} {edits} to {samples}."),
+    };
+    Output::new(text, applied)
+}

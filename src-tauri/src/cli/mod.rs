@@ -1,0 +1,55 @@
+//! The command line. docs/command-line.md is its manual.
+
+mod arguments;
+mod commands;
+mod tables;
+mod terminal;
+
+use std::error::Error;
+
+use arguments::{AnyCommand, Arguments, Command};
+use clap::{CommandFactory, Parser};
+use errata_core::session::Home;
+use errata_core::{ErrorCode, Job};
+pub use terminal::warn;
+
+use crate::window::Start;
+
+pub enum Invocation {
+    Window(Start),
+    Command { command: Box<Command>, json: bool },
+}
+
+/// Exits with 2 on wrong usage.
+pub fn invocation() -> Invocation {
+    let Arguments { workspace, command, json } = Arguments::parse();
+    let wrong = |message: String| Arguments::command().error(clap::error::ErrorKind::InvalidSubcommand, message).exit();
+    match (command, workspace) {
+        (Some(_), Some(word)) => wrong(format!("the command comes first, before '{}'", word.display())),
+        (Some(AnyCommand::Demo), None) => Invocation::Window(Start::Demo),
+        (Some(AnyCommand::Headless(command)), None) => Invocation::Command { command, json },
+        (None, Some(word)) if word.extension().is_none() && !word.exists() => {
+            wrong(format!("'{}' is neither a command nor a workspace file", word.display()))
+        }
+        (None, workspace) => Invocation::Window(workspace.map_or(Start::Screen, Start::Workspace)),
+    }
+}
+
+pub fn run(command: Box<Command>, json: bool, home: &Home) -> Result<(), Box<dyn Error>> {
+    let job = Job::default();
+    let context = commands::Context { home, job: &job };
+    let runtime = tokio::runtime::Runtime::new()?;
+    let output = terminal::with_progress(&job, || runtime.block_on(context.run(*command))).map_err(with_flag)?;
+    Ok(output.print(json)?)
+}
+
+/// Core's messages serve the window too, so the flag that gets past an error is added here.
+fn with_flag(error: Box<dyn Error>) -> Box<dyn Error> {
+    match error.downcast_ref::<errata_core::Error>().map(|error| error.code) {
+        Some(ErrorCode::BrokenLines) => {
+            format!("{error}\n--skip-invalid passes over such lines, and lists them.").into()
+        }
+        Some(ErrorCode::FolderNotEmpty) => format!("{error}\n--overwrite allows it.").into(),
+        _ => error,
+    }
+}

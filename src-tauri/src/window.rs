@@ -1,0 +1,86 @@
+//! The window. Its page can call core's operations and load the workspace's images, and nothing else.
+
+use std::error::Error;
+use std::path::PathBuf;
+
+use errata_core::session::{Home, Session};
+use serde_json::Value;
+use serde_json::value::RawValue;
+use tauri::async_runtime::{block_on, spawn};
+use tauri::http::{Response, StatusCode, Uri, header};
+use tauri::{Manager, RunEvent, State, Url, WebviewUrl, WebviewWindowBuilder};
+
+pub enum Start {
+    Screen,
+    Workspace(PathBuf),
+    Demo,
+}
+
+#[tauri::command]
+async fn call(session: State<'_, Session>, operation: String, request: Value) -> errata_core::Result<Box<RawValue>> {
+    session.call(&operation, request).await
+}
+
+pub fn run(home: Home, start: Start) -> Result<(), Box<dyn Error>> {
+    let session = Session::new(home);
+    let opened = match start {
+        Start::Screen => Ok(()),
+        Start::Workspace(path) => block_on(session.open(&path)),
+        Start::Demo => block_on(session.open_demo(false)),
+    };
+    if !has_display() {
+        block_on(session.close());
+        opened?;
+        return Err(
+            "there is no display to open the window on. `errata --help` lists the commands that need none.".into()
+        );
+    }
+    if let Err(problem) = opened {
+        session.failed_to_launch(problem);
+    }
+
+    let app = tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .manage(session)
+        .invoke_handler(tauri::generate_handler![call])
+        .register_asynchronous_uri_scheme_protocol("image", |context, request, responder| {
+            let app = context.app_handle().clone();
+            spawn(async move { responder.respond(image(&app.state(), request.uri()).await) });
+        })
+        .build(tauri::generate_context!())?;
+    WebviewWindowBuilder::new(&app, "main", WebviewUrl::default())
+        .title("Errata")
+        .inner_size(1400.0, 900.0)
+        .min_inner_size(900.0, 600.0)
+        .prevent_overflow()
+        .on_navigation(is_our_page)
+        .build()?;
+    app.run(|app, event| {
+        if let RunEvent::Exit = event {
+            block_on(app.state::<Session>().close());
+        }
+    });
+    Ok(())
+}
+
+fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY"].into_iter().any(is_set)
+}
+
+fn is_our_page(url: &Url) -> bool {
+    url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost")
+}
+
+/// The address names a sample, never a file.
+async fn image(session: &Session, uri: &Uri) -> Response<Vec<u8>> {
+    let sample =
+        percent_encoding::percent_decode_str(uri.path().strip_prefix('/').unwrap_or_default()).decode_utf8_lossy();
+    let thumbnail = uri.query().is_some_and(|query| query.split('&').any(|part| part == "thumbnail"));
+    let picture = async { session.workspace()?.picture(&sample, thumbnail).await }.await;
+    let response = match picture {
+        Ok(picture) => Response::builder().header(header::CONTENT_TYPE, picture.media_type).body(picture.bytes),
+        Err(_) => Response::builder().status(StatusCode::NOT_FOUND).body(Vec::new()),
+    };
+    response.expect("the status and the header are valid")
+}

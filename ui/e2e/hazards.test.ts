@@ -1,0 +1,136 @@
+// Each of these has cost the users of other labelling tools their work.
+
+import { readFileSync, rmSync } from "node:fs";
+import { expect, test } from "vitest";
+import { Sandbox, writeBenchmark } from "./harness";
+import { copyImage, EDITOR, openWorkspace, review } from "./reviewing";
+
+const judged = (prediction: string) => ({ model: { prediction, marks: [9, 9, 9, 9, 9, 9] } });
+
+test("changing one character of a label with tabs, CRLF and runs of spaces changes only that", async () => {
+  const label = "\tif a:   \r\n\t  \treturn  se1f  \r\nlone\rCR e\u0301\u3000\u200b\n\r\n";
+  const { app, storedLabel } = await review([{ id: "a", label }]);
+
+  await app.type("e");
+  const keys = [
+    "ArrowDown",
+    "End",
+    "ArrowLeft",
+    "ArrowLeft",
+    "ArrowLeft",
+    "Backspace",
+    "l",
+    "Escape",
+  ];
+  for (const key of keys) await app.chord(key);
+
+  await storedLabel("a").toBe(label.replace("se1f", "self"));
+});
+
+test("typing pinyin and picking a candidate by digit or Enter neither navigates nor scores", async () => {
+  const { app, stored, storedLabel, shownSample } = await review([
+    { id: "a", label: "", runs: judged("张") },
+    { id: "b", label: "b", runs: judged("b") },
+  ]);
+  // WebDriver has no input method, so this sends the events that one causes. WebKit ends the
+  // composition before the key that picked the candidate, which then has only its keyCode to show.
+  const compose = (picked: string, pick: object, keyComesLast: boolean) =>
+    app.script(
+      `const [picked, pick, keyComesLast] = arguments;
+      const target = document.activeElement;
+      const send = (Kind, type, init) => target.dispatchEvent(new Kind(type, { bubbles: true, cancelable: true, ...init }));
+      const press = (init) => send(KeyboardEvent, "keydown", { keyCode: 229, ...init });
+      send(CompositionEvent, "compositionstart", {});
+      for (const key of "zhang") press({ key, isComposing: true });
+      if (!keyComesLast) press({ ...pick, isComposing: true });
+      document.execCommand("insertText", false, picked);
+      send(CompositionEvent, "compositionend", { data: picked });
+      if (keyComesLast) press(pick);`,
+      picked,
+      pick,
+      keyComesLast,
+    );
+  const composeEveryWay = async () => {
+    await compose("张", { key: "1" }, false);
+    await compose("章", { key: "2" }, true);
+    await compose("zhang", { key: "Enter" }, false);
+    await compose("zhang", { key: "Enter" }, true);
+    await compose("长", { key: "Enter", ctrlKey: true }, true);
+  };
+
+  await composeEveryWay();
+  await app.type("e");
+  await composeEveryWay();
+  await app.chord("Escape");
+
+  await storedLabel("a").toBe("张章zhangzhang长");
+  await app.wait("[data-save=saved]");
+  await shownSample().toBe("a");
+  expect(stored("a")).toMatchObject({ status: "unreviewed", runs: { model: { reviewed: false } } });
+});
+
+test("an image with Chinese, spaces, # and % in its path imports, shows and exports under its name", async () => {
+  const [id, image] = ["C# écran 100%", "测试 集/C# écran 100%.png"];
+  const box = new Sandbox();
+  const workspace = box.path("set.errata");
+  writeBenchmark(box.path("set"), [{ id, image, label: "a" }]);
+  copyImage("plain.png", box.path("set", image));
+  box.run(["import", workspace, box.path("set")]);
+  const { shownSample, imageSize } = await openWorkspace(box, workspace);
+
+  await shownSample().toBe(id);
+  await imageSize().toEqual([20, 8]);
+
+  box.run(["export", workspace, box.path("out"), "--format", "v5"]);
+  const { images } = JSON.parse(readFileSync(box.path("out", "test.jsonl"), "utf8")) as {
+    images: [string];
+  };
+  expect(images[0]).toContain(image);
+  expect(readFileSync(box.path("out", images[0]))).toEqual(readFileSync(box.path("set", image)));
+});
+
+test("an image deleted mid-edit loses nothing", async () => {
+  const { app, box, storedLabel } = await review([{ id: "a", label: "" }]);
+
+  await app.type("ebefore");
+  rmSync(box.path("set", "images", "a.bmp"));
+  await app.type(" during");
+  await app.wait({ css: "[data-image=missing]", text: "a.bmp" });
+  await app.type(" after");
+
+  await storedLabel("a").toBe("before during after");
+});
+
+test("markup in a label or a prediction stays text", async () => {
+  const label = "<script>window.ran = true</script>";
+  const prediction = '<img src="x" onerror="window.ran = true"><b id="made">';
+  const { app, editorLines } = await review([{ id: "a", label, runs: judged(prediction) }]);
+
+  await editorLines().toEqual([label]);
+  await app.type("v");
+  await expect.poll(() => app.texts(".runs-pane .diff-text")).toEqual([label, prediction]);
+  await app.chord("Shift+A");
+  await editorLines().toEqual([prediction]);
+  await app.type("s");
+  await app.wait({ css: ".history", text: "script" });
+
+  expect(await app.texts("#made, img[onerror], main script")).toEqual([]);
+  expect(await app.script("return 'ran' in window")).toBe(false);
+});
+
+test("text typed just before the window closes is saved", async () => {
+  const { app, storedLabel } = await review([{ id: "a", label: "" }]);
+  await app.type("e");
+
+  // With no window manager there is no close button, so this delivers Tauri's event for one,
+  // as soon as the editor has the text and so before any autosave.
+  await app.script(
+    `const event = "tauri://close-requested";
+    const ids = Object.getOwnPropertyNames(__internal_unstable_listeners_object_id__[event]);
+    document.execCommand("insertText", false, "last words");
+    setTimeout(() => __internal_unstable_listeners_function_id__({ event, payload: null }, ids));`,
+  );
+
+  await expect.poll(() => app.texts(EDITOR).catch(() => "closed")).toBe("closed");
+  await storedLabel("a").toBe("last words");
+});

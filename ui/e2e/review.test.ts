@@ -1,0 +1,171 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { button, DIMENSIONS, Sandbox, type FixtureSample } from "./harness";
+import { copyImage, openWorkspace, review } from "./reviewing";
+
+const [COVERAGE = "", SYMBOLS = ""] = DIMENSIONS;
+const MARKS = [9, 7, 10, 9, 10, 9];
+
+const SAMPLE: FixtureSample = {
+  id: "a",
+  label: "return se1f\r\n\tpass\r\nexit(O)",
+  runs: {
+    judged: {
+      prediction: "return self\n\tpass\nexit(0)",
+      marks: MARKS,
+      tags: ["wrong_code_symbol"],
+    },
+    unjudged: { prediction: "nothing" },
+  },
+};
+
+test("a hunk is taken alone, undone, and the whole prediction taken", async () => {
+  const { app, storedLabel, editorLines } = await review([SAMPLE]);
+
+  await app.type("]a");
+  await storedLabel("a").toBe("return se1f\r\n\tpass\r\nexit(0)");
+  await app.chord("Ctrl+z");
+  await editorLines().toEqual(["return se1f", "\tpass", "exit(O)"]);
+  await app.type("aa");
+  await storedLabel("a").toBe("return self\r\n\tpass\r\nexit(0)");
+  await app.wait({ css: ".diff-bar", text: "CRLF" });
+  await app.chord("Shift+A");
+  await storedLabel("a").toBe("return self\n\tpass\nexit(0)");
+});
+
+test("marks and tags are overridden beside the judge's own, and cleared", async () => {
+  const { app, stored } = await review([SAMPLE]);
+  const override = () => expect.poll(() => stored("a").runs.judged?.override);
+
+  await app.type("xl3");
+  await app.type("thalluc");
+  await app.chord("Enter");
+  await app.type("wrong_code");
+  await app.chord("Enter");
+  await app.chord("Escape");
+  await override().toEqual({
+    dimension_scores: { [COVERAGE]: 10, [SYMBOLS]: 3 },
+    error_tags: ["hallucinated_text"],
+  });
+  await app.wait({ css: `[data-run=judged] [data-dimension=${SYMBOLS}]`, text: "7→3" });
+  await app.wait({ css: "[data-run=judged] .badge", text: "severe" });
+
+  await app.click("[data-run=judged] [data-command=clearOverride]");
+  await override().toEqual({ dimension_scores: {}, error_tags: null });
+});
+
+test("a prediction with no verdict can be tagged and noted", async () => {
+  const { app, stored } = await review([SAMPLE]);
+
+  await app.chord("ArrowDown");
+  await app.type("ttruncated");
+  await app.chord("Enter");
+  await app.chord("Escape");
+  await app.type("njust 1 word");
+
+  await expect
+    .poll(() => stored("a").runs.unjudged)
+    .toMatchObject({ error_tags: ["truncated_output"], note: "just 1 word" });
+});
+
+test("a verdict made stale by an edit stays in its queue once confirmed", async () => {
+  const { app, stored, shownSample } = await review([SAMPLE, { id: "b", label: "b" }]);
+
+  await app.type("e#");
+  await app.chord("Escape");
+  await app.type("j");
+  await app.click(button("1 stale verdict"));
+  await app.wait({ css: ".queue-progress", text: "0 of 1 done" });
+  await app.type("c");
+
+  await app.wait({ css: ".queue-progress", text: "1 of 1 done" });
+  await shownSample().toBe("a");
+  expect(stored("a").runs.judged).toMatchObject({ stale: false, confirmed: true });
+  await app.click("[data-command=refreshQueue]");
+  await app.wait({ css: ".empty", text: "No verdict is stale" });
+});
+
+test("fast keys act on the sample they were pressed on, and the place is remembered", async () => {
+  const samples = [..."abcdefgh"].map((id) => ({ ...SAMPLE, id, label: id }));
+  const { app, box, workspace, stored, storedLabel } = await review(samples);
+
+  await app.type("1j2rjjj6jejk");
+  await app.chord("Ctrl+Enter");
+  await app.type("8");
+
+  const marks = () => samples.map(({ id }) => stored(id).runs.judged?.dimension_scores?.[COVERAGE]);
+  await expect.poll(marks).toEqual([1, 2, 9, 9, 9, 6, 9, 8]);
+  await storedLabel("g").toBe("jkg");
+  expect(["b", "g"].map((id) => stored(id).status)).toEqual(["rework", "approved"]);
+
+  await app.quit();
+  await (await openWorkspace(box, workspace)).shownSample().toBe("h");
+});
+
+test("an earlier label is restored from the history", async () => {
+  const { app, editAs, editorLines, storedLabel } = await review([{ id: "a", label: "first\r\n" }]);
+
+  editAs("someone", { sample: "a", label: "second" });
+  await editorLines().toEqual(["second"]);
+  await app.type("s");
+  await app.click({ css: ".history [data-field=label] button", text: "Restore" });
+
+  await storedLabel("a").toBe("first\r\n");
+  await editorLines().toEqual(["first", ""]);
+});
+
+test("a label that changed in the source as well is a conflict, settled with one click", async () => {
+  const { app, box, workspace, stored, storedLabel, editorLines } = await review([
+    { id: "a", label: "" },
+  ]);
+
+  await app.type("emine");
+  await storedLabel("a").toBe("mine");
+  const changed = {
+    id: "a",
+    image: "images/a.bmp",
+    label: "theirs",
+    primary_category: "P01",
+    difficulty_level: "medium",
+  };
+  writeFileSync(box.path("set", "manifest.jsonl"), `${JSON.stringify(changed)}\n`);
+  box.run(["import", workspace, box.path("set")]);
+
+  const values = async () => (await app.texts(".conflict-value")).sort();
+  await expect.poll(values).toEqual(["mine", "theirs"]);
+  await editorLines().toEqual(["mine"]);
+  const place = (await app.texts(".conflict-value")).indexOf("theirs") + 1;
+  await app.click(`.conflict-option:nth-child(${place}) button`);
+
+  await app.waitUntilGone(".conflicts");
+  await editorLines().toEqual(["theirs"]);
+  expect(stored("a")).toMatchObject({ label: "theirs", conflicts: [] });
+});
+
+test("BMP, TIFF, WebP and EXIF-turned images show at their size, and a broken one says so", async () => {
+  const box = new Sandbox();
+  const workspace = box.path("set.errata");
+  const images = [
+    { name: "plain.bmp", size: [16, 6] },
+    { name: "plain.tiff", size: [24, 10] },
+    { name: "plain.webp", size: [30, 12] },
+    // Stored as 40 by 16, with an orientation that turns it upright.
+    { name: "sideways.jpg", size: [16, 40] },
+  ];
+  mkdirSync(box.path("set"));
+  images.forEach(({ name }, index) => copyImage(name, box.path("set", `${index}-${name}`)));
+  writeFileSync(box.path("set", "broken.png"), "not an image");
+  box.run(["import", workspace, box.path("set")]);
+  const { app, imageSize, stored } = await openWorkspace(box, workspace);
+
+  for (const { size } of images) {
+    await imageSize().toEqual(size);
+    await app.wait({ css: ".image-pane", text: size.join(" × ") });
+    await app.type("j");
+  }
+  await app.wait({ css: "[data-image=broken]", text: "broken.png" });
+
+  await app.type("e");
+  await app.chord("Ctrl+Enter");
+  await expect.poll(() => stored("broken")).toMatchObject({ status: "approved", label: null });
+});
