@@ -50,10 +50,7 @@ export function ExportScreen() {
   const [consentedTo, setConsentedTo] = useState<string | null>(null);
   const folder = useSettled(typed.trim());
   const request = { folder, without_stale: withoutStale };
-  const preview = useOperation("preview_export", request, {
-    enabled: folder !== "",
-    keepPrevious: true,
-  });
+  const preview = useOperation("preview_export", request, { keepPrevious: true });
   const exporting = useTask(async (sent: ExportRequest) => {
     try {
       await requireSaved();
@@ -68,11 +65,11 @@ export function ExportScreen() {
     }
   });
 
-  const planned = folder === "" || preview.isError ? undefined : preview.data;
+  const planned = preview.isError ? undefined : preview.data;
   const otherFiles = planned?.other_files ?? 0;
   const overwrite = consentedTo === folder;
   const previewIsCurrent = planned && !preview.isPlaceholderData && folder === typed.trim();
-  const ready = previewIsCurrent && (otherFiles === 0 || overwrite) && !exporting.isPending;
+  const ready = folder !== "" && previewIsCurrent && (otherFiles === 0 || overwrite) && !exporting.isPending;
   const changing =
     <Value,>(set: (value: Value) => void) =>
     (value: Value) => {
@@ -119,7 +116,7 @@ export function ExportScreen() {
             <h2>{text.preview}</h2>
             {planned && <Report report={planned} />}
             {!planned && !preview.isError && (
-              <p className="muted">{folder ? words.loading : text.needsFolder}</p>
+              <p className="muted">{words.loading}</p>
             )}
           </section>
         )}

@@ -9,7 +9,7 @@ import { ImportSummary, ReadFailure } from "./ImportSummary";
 import { SchemePicker } from "./SchemePicker";
 import { strings } from "./strings";
 
-type Source = Required<ImportRequest>;
+type Source = Required<Omit<ImportRequest, "format">>;
 
 function toRequest({ path, labels, scheme, skip_invalid }: Source): ImportRequest {
   return {

@@ -95,7 +95,7 @@ export function useColumns(metric: TextMetric | null): Column[] {
       share(run.scored_records, run.scored_records + run.missing_records, "missing"),
     ),
     judged("usable", (run) => rate(run.direct_usable_rate_pct, "unusable")),
-    judged("completion", (run) => rate(run.completion_rate_pct, "severe")),
+    judged("completion", (run) => rate(run.completion_rate_pct, "incomplete")),
     judged("safety", (run) => rate(run.safety_score_pct, "severe")),
     judged("ned", ({ avg_ned }) => ({
       value: avg_ned,

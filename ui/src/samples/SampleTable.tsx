@@ -2,7 +2,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "react";
 import type { MouseEvent } from "react";
 import { useOperation } from "../api";
-import type { Query } from "../api";
+import type { Filter, Query } from "../api";
 import { isTyping } from "../commands";
 import { ErrorCallout } from "../components";
 import { useText } from "../i18n";
@@ -16,12 +16,12 @@ const HEADER_HEIGHT = 30;
 /** Rows are read in blocks, a block ahead each way, so scrolling seldom meets one unread. */
 const BLOCK = 25;
 
-function useRows(ids: readonly string[], first: number, last: number, run: string | null) {
+function useRows(ids: readonly string[], first: number, last: number, filter: Filter = {}) {
   const start = Math.max(0, Math.floor(first / BLOCK) - 1) * BLOCK;
   const end = (Math.floor(last / BLOCK) + 2) * BLOCK;
   const { data, error } = useOperation(
     "rows",
-    { ids: ids.slice(start, end), run },
+    { ids: ids.slice(start, end), run: filter.run ?? null, judge: filter.judge },
     { keepPrevious: true },
   );
   const rows = useMemo(() => new Map(data?.map((row) => [row.id, row])), [data]);
@@ -53,7 +53,7 @@ export function SampleTable({
     ids,
     items[0]?.index ?? 0,
     items.at(-1)?.index ?? 0,
-    query.filter?.run ?? null,
+    query.filter,
   );
   useTableCommands(table, () =>
     Math.max(1, Math.floor((grid.current?.clientHeight ?? 0) / rowHeight) - 1),
