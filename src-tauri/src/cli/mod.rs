@@ -47,9 +47,9 @@ pub fn run(command: Box<Command>, json: bool, home: &Home) -> Result<(), Box<dyn
 fn with_flag(error: Box<dyn Error>) -> Box<dyn Error> {
     match error.downcast_ref::<errata_core::Error>().map(|error| error.code) {
         Some(ErrorCode::BrokenLines) => {
-            format!("{error}\n--skip-invalid passes over such lines, and lists them.").into()
+            format!("{error} --skip-invalid passes over such lines, and lists them.").into()
         }
-        Some(ErrorCode::FolderNotEmpty) => format!("{error}\n--overwrite allows it.").into(),
+        Some(ErrorCode::FolderNotEmpty) => format!("{error} --overwrite allows it.").into(),
         _ => error,
     }
 }

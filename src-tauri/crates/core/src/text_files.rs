@@ -29,15 +29,16 @@ fn not_unicode() -> Error {
     )
 }
 
-fn not_json(error: &serde_json::Error) -> Error {
-    let column = error.column();
+fn not_json(error: &serde_json::Error, json: &[u8]) -> Error {
     if error.is_eof() {
         return bad!("the JSON is cut short. Complete or remove the line.", "JSON 不完整，请补全或删除该行。");
     }
-    let cause = without_position(error);
+    let line = json.split(|&byte| byte == b'\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let rest = String::from_utf8_lossy(line.get(error.column().saturating_sub(1)..).unwrap_or_default());
+    let (cause, found) = (without_position(error), rest.chars().take(20).collect::<String>());
     bad!(
-        "not valid JSON ({cause} at column {column}). Correct the line.",
-        "不是有效的 JSON（第 {column} 列：{cause}），请修正该行。"
+        "not valid JSON ({cause} at `{found}`). Correct the line.",
+        "不是有效的 JSON（`{found}` 处：{cause}），请修正该行。"
     )
 }
 
@@ -90,8 +91,8 @@ impl Record<'_> {
         match text.ok().map(serde_json::from_str) {
             Some(Ok(serde_json::Value::Object(fields))) => Ok(fields),
             Some(Ok(_)) => Err(bad!("expected one JSON object on the line.", "该行应当是一个 JSON 对象。")),
-            Some(Err(error)) => Err(not_json(&error)),
-            None if self.is_torn() => serde_json::from_slice(self.bytes).map_err(|error| not_json(&error)),
+            Some(Err(error)) => Err(not_json(&error, self.bytes)),
+            None if self.is_torn() => serde_json::from_slice(self.bytes).map_err(|error| not_json(&error, self.bytes)),
             None => Err(not_unicode()),
         }
     }
@@ -126,17 +127,16 @@ pub fn each_line(source: impl Read, name: &Path, mut visit: impl FnMut(Record) -
     Ok(())
 }
 
-/// Visits the records of a `.json` array, or of any other file as JSONL.
+/// Visits the records of a JSON array or of JSONL, whichever the file holds.
 pub fn each_record(path: &Path, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
-    if !has_extension(path, &["json"]) {
-        return each_line(File::open(path).at_path(path)?, path, visit);
+    let open = || File::open(path).at_path(path);
+    let first = BufReader::new(decoded(open()?)).bytes().map_while(Result::ok).find(|byte| !byte.is_ascii_whitespace());
+    if first != Some(b'[') {
+        return each_line(open()?, path, visit);
     }
     let text = read_large_text(path)?;
-    if !text.trim_start().starts_with('[') {
-        return each_line(text.as_bytes(), path, visit);
-    }
     let items: Vec<&RawValue> = serde_json::from_str(&text)
-        .map_err(|error| not_json(&error).at(format!("{}:{}", path.display(), error.line())))?;
+        .map_err(|error| not_json(&error, text.as_bytes()).at(format!("{}:{}", path.display(), error.line())))?;
     let (mut line, mut counted) = (1, 0);
     for item in items {
         let offset = item.get().as_ptr() as usize - text.as_ptr() as usize;

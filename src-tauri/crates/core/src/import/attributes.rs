@@ -21,8 +21,10 @@ pub(super) fn read(folder: &Path, finder: &Finder, samples: &mut [SourceSample],
     if text.trim().is_empty() {
         return Ok(());
     }
-    let (header, id_column, rows) =
-        [b'\t', b',', b';'].into_iter().find_map(|separator| table(&text, separator)).ok_or_else(|| {
+    let (separator, (header, id_column, rows)) = [b'\t', b',', b';']
+        .into_iter()
+        .find_map(|separator| Some((separator, table(&text, separator)?)))
+        .ok_or_else(|| {
             let error = bad!(
                 "no column is headed `id`. Start the file with a row of `id` and the attributes' names.",
                 "没有标题为 `id` 的列。请在首行写上 `id` 和各属性的名字。"
@@ -34,6 +36,15 @@ pub(super) fn read(folder: &Path, finder: &Finder, samples: &mut [SourceSample],
         let place = format!("{}:{}", file.display(), row.position().map_or(0, csv::Position::line));
         let id = unguard(row.get(id_column).unwrap_or_default());
         if row.iter().all(str::is_empty) {
+            continue;
+        }
+        if row.iter().any(|cell| cell.contains('\n') && cell.matches(char::from(separator)).count() + 1 >= header.len())
+        {
+            let error = bad!(
+                "a double quote takes in the rows after it. Close it, or write it twice.",
+                "有一个双引号把后面的行也包含了进来。请补上配对的引号，或将它写两次。"
+            );
+            reader.broken(error.at(place))?;
             continue;
         }
         if row.iter().skip(header.len()).any(|cell| !cell.is_empty()) {

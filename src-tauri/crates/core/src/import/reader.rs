@@ -48,7 +48,9 @@ impl<'a> Reader<'a> {
         mut visit: impl FnMut(Row, &str, &mut Notices) -> Result<()>,
     ) -> Result<Option<Error>> {
         let (mut torn, name) = (None, path.display().to_string());
+        let mut is_empty = true;
         each_record(path, |record| {
+            is_empty = false;
             self.job.advance(record.size())?;
             torn.take().map_or(Ok(()), |earlier| self.broken(earlier))?;
             let place = format!("{name}:{}", record.line);
@@ -59,6 +61,9 @@ impl<'a> Reader<'a> {
             }
             Ok(())
         })?;
+        if is_empty {
+            self.notices.add(say!("Files that hold no records", "不含任何记录的文件"), name);
+        }
         Ok(torn)
     }
 }

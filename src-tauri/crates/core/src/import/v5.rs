@@ -67,6 +67,9 @@ pub(super) fn read(root: &Path, files: &[PathBuf], reader: &mut Reader) -> Resul
                 .notices
                 .add(say!("Samples that the manifest does not list", "manifest 中没有列出的样本"), &sample.path);
         }
+        if sample.label.is_none() {
+            reader.notices.add(say!("Samples that have no label yet", "尚无标注的样本"), &sample.id);
+        }
         if sample.status == Some(Status::Rejected) {
             reader.notices.add(
                 say!("Samples listed as rejected; no score counts them", "已标为拒绝的样本，不计入任何分数"),

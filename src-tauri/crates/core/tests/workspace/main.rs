@@ -1,1 +1,11 @@
+//! Core through its public functions, on files in a temporary folder.
+
 mod bindings;
+mod browsing;
+mod editing;
+mod exporting;
+mod importing;
+mod live_scores;
+mod runs;
+mod storing;
+mod support;

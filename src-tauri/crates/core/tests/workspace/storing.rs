@@ -1,0 +1,72 @@
+use errata_core::images::ImageState;
+use errata_core::{Job, Workspace};
+use serde_json::json;
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{ConnectOptions, Connection};
+
+use crate::support::*;
+
+async fn run_sql(folder: &Folder, file: &str, sql: &'static str) -> sqlx::Result<()> {
+    let mut db = SqliteConnectOptions::new().filename(folder.path(file)).create_if_missing(true).connect().await?;
+    let outcome = sqlx::raw_sql(sql).execute(&mut db).await;
+    db.close().await?;
+    outcome.map(drop)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_file_that_is_not_ours_to_read_is_refused_untouched() {
+    let folder = Folder::with_set(1);
+    folder.open("set").await.close().await;
+    run_sql(&folder, "set.errata", "PRAGMA user_version = 999").await.unwrap();
+    run_sql(&folder, "other.errata", "CREATE TABLE theirs (x)").await.unwrap();
+    folder.write("text.errata", "just text");
+    folder.write("empty.errata", "");
+    let before = folder.files("");
+    for (file, cause) in
+        [("set", "newer"), ("other", "not an Errata"), ("text", "not an Errata"), ("empty", "not an Errata")]
+    {
+        let file = format!("{file}.errata");
+        assert!(Workspace::open(&folder.path(&file)).await.err().unwrap().to_string().contains(cause), "{file}");
+        assert!(folder.import(&file, &folder.request("set")).await.is_err());
+    }
+    assert!(folder.files("") == before);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_closed_workspace_is_one_file_that_moves_with_its_images_or_alone() {
+    let folder = Folder::with_set(1);
+    let desk = folder.open("set").await;
+    desk.set(json!({"sample": "s0", "label": "kept"})).await;
+    desk.close().await;
+    assert!(!folder.path("set.errata-wal").exists());
+    folder.write("alone/copy.errata", std::fs::read(folder.path("set.errata")).unwrap());
+    let copy = Desk::open(&folder.path("alone/copy.errata")).await.sample("s0").await.unwrap();
+    folder.rename("set", "both/set");
+    folder.rename("set.errata", "both/set.errata");
+    for sample in [copy, Desk::open(&folder.path("both/set.errata")).await.sample("s0").await.unwrap()] {
+        assert_eq!((sample.label.as_deref(), sample.image.state), (Some("kept"), ImageState::Ok));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_log_cannot_be_rewritten_and_the_rest_is_rebuilt_from_it() {
+    let folder = Folder::with_set(9);
+    let desk = folder.open("set").await;
+    desk.set(json!({"sample": "s2", "label": "changed", "status": "approved"})).await;
+    let before = desk.figures().await;
+    desk.close().await;
+    for sql in ["DELETE FROM edit", "UPDATE edit SET value = 'null'", "DELETE FROM batch"] {
+        assert!(run_sql(&folder, "set.errata", sql).await.is_err(), "{sql}");
+    }
+    run_sql(&folder, "set.errata", "DELETE FROM tally; DELETE FROM local WHERE key = 'derivation'").await.unwrap();
+    assert_eq!(Desk::open(&folder.path("set.errata")).await.figures().await, before);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_cancelled_import_leaves_nothing() {
+    let (folder, job) = (Folder::with_set(3), Job::default());
+    let before = folder.files("");
+    job.cancel();
+    assert!(errata_core::import::import(&folder.path("w.errata"), "a", &folder.request("set"), &job).await.is_err());
+    assert!(folder.files("") == before);
+}

@@ -1,0 +1,133 @@
+//! The command line as a script uses it, on the demo benchmark and with no display.
+
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+
+const DEMO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../data/demo");
+
+struct Shell(tempfile::TempDir);
+
+impl Shell {
+    fn with_demo() -> Self {
+        let shell = Self(tempfile::tempdir().unwrap());
+        shell.json(&["import", "w.errata", DEMO]);
+        shell
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_errata"));
+        command.args(arguments).current_dir(&self.0).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+            .env("XDG_CONFIG_HOME", self.0.path())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    fn run(&self, arguments: &[&str], input: &str) -> Output {
+        let mut child = self.command(arguments).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child.wait_with_output().unwrap()
+    }
+
+    fn text(&self, arguments: &[&str], input: &str) -> String {
+        let output = self.run(arguments, input);
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn json(&self, arguments: &[&str]) -> Value {
+        serde_json::from_str(&self.text(&[arguments, &["--json"]].concat(), "")).unwrap()
+    }
+}
+
+#[test]
+fn correcting_a_label_moves_the_scores_and_reaches_the_export() {
+    let shell = Shell::with_demo();
+    let score = |arguments: &[&str]| {
+        let runs = shell.json(arguments)["boards"][0]["runs"].as_array().unwrap().clone();
+        runs.iter().find(|run| run["run_name"] == "tesseract").unwrap()["final_score_v5"].as_f64().unwrap()
+    };
+    let (before, label) = (
+        score(&["score", "w.errata"]),
+        shell.json(&["show", "w.errata", "s001"])["label"].as_str().unwrap().replace("se1f", "self"),
+    );
+    shell.text(&["edit", "w.errata", "--author", "甲"], &json!({"sample": "s001", "label": label}).to_string());
+    let after = score(&["score", "w.errata"]);
+    assert!(after > before && score(&["score", "w.errata", "--original"]) == before);
+    assert_eq!(shell.json(&["show", "w.errata", "s001"])["history"][0]["author"], "甲");
+
+    shell.json(&["export", "w.errata", "out", "--format", "v5"]);
+    shell.json(&["import", "again.errata", "out"]);
+    assert_eq!(score(&["score", "again.errata"]), after);
+    for (command, expected) in [("undo", before), ("redo", after)] {
+        shell.json(&[command, "w.errata", "--author", "甲"]);
+        assert_eq!(score(&["score", "w.errata"]), expected);
+    }
+    assert_eq!(
+        shell.json(&["list", "w.errata", "--limit", "1"]),
+        json!([{"id": "s001", "reason": "", "status": "unreviewed"}])
+    );
+}
+
+#[test]
+fn the_demos_verdicts_are_what_the_built_in_judge_gives() {
+    let shell = Shell::with_demo();
+    shell.json(&["export", "w.errata", "out"]);
+    for run in shell.json(&["run", "w.errata"]).as_array().unwrap() {
+        let file = format!("runs/{}/judge.jsonl", run["name"].as_str().unwrap());
+        let [kept, fresh] =
+            [DEMO.as_ref(), &*shell.0.path().join("out")].map(|folder| std::fs::read(folder.join(&file)).unwrap());
+        assert!(kept == fresh, "{file} is out of date; data/README.md says how to make it again");
+    }
+}
+
+#[test]
+fn bad_input_exits_1_and_wrong_usage_2_with_the_cause() {
+    let shell = Shell::with_demo();
+    let cases: [(&[&str], i32, &str); 8] = [
+        (&["score", "absent.errata"], 1, "absent.errata"),
+        (&["show", "w.errata", "s999"], 1, "s999"),
+        (&["list", "w.errata", "--filter", "catgory:P01"], 1, "catgory"),
+        (&["export", "w.errata", "."], 1, "--overwrite"),
+        (&["score", "w.errata", "--attribute", "them"], 1, "theme"),
+        (&["scroe"], 2, "scroe"),
+        (&["list", "w.errata", "--queue", "best"], 2, "stale"),
+        (&["add-run", "w.errata", "x"], 2, "--predictions"),
+    ];
+    for (arguments, code, cause) in cases {
+        let output = shell.run(arguments, "");
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(code) && message.contains(cause) && output.stdout.is_empty(),
+            "{arguments:?}: {message}"
+        );
+    }
+    assert!(!shell.0.path().join("absent.errata").exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_window_says_so_when_there_is_no_display() {
+    let output = Shell::with_demo().run(&["w.errata"], "");
+    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("no display"));
+}
+
+#[test]
+fn a_label_cannot_drive_the_terminal() {
+    let shell = Shell::with_demo();
+    shell.text(&["edit", "w.errata"], &json!({"sample": "s001", "label": "\u{1b}[2J"}).to_string());
+    let shown = shell.text(&["show", "w.errata", "s001"], "");
+    assert!(shown.contains("[2J") && !shown.contains('\u{1b}'));
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let shell = Shell::with_demo();
+    let mut child = shell.command(&["score", "w.errata", "--json"]).spawn().unwrap();
+    drop(child.stdout.take());
+    assert!(child.wait().unwrap().success());
+}
