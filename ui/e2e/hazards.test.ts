@@ -134,3 +134,58 @@ test("text typed just before the window closes is saved", async () => {
   await expect.poll(() => app.texts(EDITOR).catch(() => "closed")).toBe("closed");
   await storedLabel("a").toBe("last words");
 });
+
+test("text typed just before leaving the sample or the screen is saved", async () => {
+  const { app, storedLabel, shownSample } = await review([
+    { id: "a", label: "" },
+    { id: "b", label: "" },
+  ]);
+
+  await app.type("efirst");
+  await app.click(".queue-entry[data-sample=b]");
+  await shownSample().toBe("b");
+  await app.type("esecond");
+  await app.chord("Ctrl+2");
+
+  await storedLabel("a").toBe("first");
+  await storedLabel("b").toBe("second");
+});
+
+test("one visit to the editor is undone and redone whole, however often it saved", async () => {
+  const { app, storedLabel, editorLines } = await review([{ id: "a", label: "\r\n" }]);
+
+  await app.type("eone");
+  await storedLabel("a").toBe("one\r\n");
+  await app.type(" two");
+  await app.chord("Escape");
+  await app.chord("Ctrl+z");
+  await editorLines().toEqual(["", ""]);
+  await storedLabel("a").toBe("\r\n");
+
+  await app.chord("Ctrl+Shift+z");
+  await editorLines().toEqual(["one two", ""]);
+  await storedLabel("a").toBe("one two\r\n");
+});
+
+test("an edit from outside while text is being composed loses neither text", async () => {
+  const { app, editAs, editorLines } = await review([{ id: "a", label: "" }]);
+  const composition = (type: string) =>
+    app.script(
+      "document.activeElement.dispatchEvent(new CompositionEvent(arguments[0], { bubbles: true }))",
+      type,
+    );
+
+  // Composing holds the autosave back, so the other edit is sure to come first.
+  await app.type("e");
+  await composition("compositionstart");
+  await app.insert("mine");
+  editAs("someone", { sample: "a", label: "theirs" });
+  await composition("compositionend");
+  await app.wait(".conflicts");
+  await app.type(" too");
+
+  await editorLines().toEqual(["mine too"]);
+  await expect
+    .poll(async () => (await app.texts(".conflict-value")).sort())
+    .toEqual(["mine too", "theirs"]);
+});

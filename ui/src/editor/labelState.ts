@@ -6,6 +6,7 @@ import {
 } from "@codemirror/commands";
 import { EditorState, type ChangeSpec, type Extension } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
+import { leaveComposingKeys } from "./leaveComposingKeys";
 import { exactLineEnds, insert, insertLineEnd, stepOverLineEnd } from "./lineEnds";
 import { showGlyphs } from "./showGlyphs";
 import { markedSpans } from "./spans";
@@ -36,6 +37,7 @@ export function labelState(label: string, extensions: Extension = []): EditorSta
       extensions,
       exactLineEnds,
       exactKeys,
+      leaveComposingKeys,
       history(),
       showGlyphs,
       markedSpans,
