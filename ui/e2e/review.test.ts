@@ -169,3 +169,104 @@ test("BMP, TIFF, WebP and EXIF-turned images show at their size, and a broken on
   await app.chord("Ctrl+Enter");
   await expect.poll(() => stored("broken")).toMatchObject({ status: "approved", label: null });
 });
+
+test("four runs' scores stay in view beside a long diff, wherever it is scrolled", async () => {
+  const lines = (word: string) => `${word} line\n`.repeat(60);
+  const names = ["one", "two", "three", "four"];
+  const runs = Object.fromEntries(
+    names.map((run) => [run, { prediction: lines(run), marks: MARKS }]),
+  );
+  const { app } = await review([{ id: "a", label: lines("label"), runs }]);
+  const inView = (css: string) =>
+    expect.poll(() =>
+      app.script(
+        `return [...document.querySelectorAll(arguments[0])].filter((element) => {
+          const { left, top, height } = element.getBoundingClientRect();
+          return element.contains(document.elementFromPoint(left + 2, top + height / 2));
+        }).length`,
+        css,
+      ),
+    );
+
+  for (const key of ["]", "[", "["]) {
+    await app.type(key);
+    await inView(".diff-hunk[aria-current]").toBe(1);
+    await inView(".run-row").toBe(4);
+    await inView(".diff-bar").toBe(1);
+  }
+});
+
+test("identical predictions share a diff, and two pinned runs stay open and compare", async () => {
+  const runs = { a: { prediction: "cat" }, b: { prediction: "cot" }, c: { prediction: "cat" } };
+  const { app } = await review([{ id: "s", label: "cut", runs }]);
+  const open = () => expect.poll(() => app.texts(".run-card h3"));
+
+  await open().toEqual(["a = c"]);
+  await app.type("p");
+  await app.click("[data-run=b] .run-name");
+  await app.type("p");
+  await open().toEqual(["a = c", "b"]);
+  await app.chord("Shift+P");
+  await expect.poll(() => app.texts(".run-comparison .diff-hunk")).toEqual(["ao"]);
+});
+
+test("category, difficulty, status, note and attributes are set from the keyboard", async () => {
+  const { app, stored } = await review([SAMPLE]);
+
+  for (const key of ["m", "d", "Shift+S"]) {
+    await app.chord(key);
+    await app.wait("[role=menu]");
+    await app.chord("End");
+    await app.chord("ArrowUp");
+    await app.chord("Enter");
+    await app.waitUntilGone("[role=menu]");
+  }
+  await app.chord("Shift+N");
+  await app.type("jk 1");
+  await app.click(".attribute-adder input");
+  await app.type("font");
+  await app.chord("Enter");
+  await app.type("mono");
+
+  await expect
+    .poll(() => stored("a"))
+    .toMatchObject({
+      category: "P09",
+      difficulty: "hard",
+      status: "rework",
+      note: "jk 1",
+      attributes: { font: "mono" },
+    });
+});
+
+test("the image zooms at the pointer, pans, turns and fits again", async () => {
+  const { app, imageSize } = await review([SAMPLE]);
+  await imageSize().toEqual([96, 32]);
+  const box = () =>
+    app.script<DOMRect>(
+      "return document.querySelector('.image-frame img').getBoundingClientRect().toJSON()",
+    );
+  const side = (name: "left" | "width" | "height") => expect.poll(async () => (await box())[name]);
+  const fitted = await box();
+  const pointer = Math.round(fitted.left + fitted.width / 4);
+
+  await app.script(
+    `document.querySelector(".image-frame").dispatchEvent(
+      new WheelEvent("wheel", { bubbles: true, clientX: arguments[0], deltaY: -600 }))`,
+    pointer,
+  );
+  await side("width").toBeCloseTo(4 * fitted.width, 0);
+  const zoomed = await box();
+  expect((pointer - zoomed.left) / zoomed.width).toBeCloseTo(0.25, 2);
+
+  await app.chord("Shift+ArrowRight");
+  await side("left").toBe(zoomed.left - 100);
+  await app.type("z");
+  await side("width").toBe(fitted.width);
+  await app.type("oi");
+  await app.wait(".image-inverted");
+  const turned = await box();
+  expect(turned.height / turned.width).toBeCloseTo(3, 1);
+  await app.chord("Shift+O");
+  await side("width").toBe(fitted.width);
+});

@@ -28,7 +28,7 @@ export function ReviewScreen() {
   const neighbours = NEIGHBOURS.flatMap((step) => queue.entries[queue.index + step]?.id ?? []);
   return (
     <div className="review">
-      <Split name="queue" share={17} least={[170, 560]}>
+      <Split name="queue" share={15} least={[170, 560]}>
         <QueuePane queue={queue} />
         <CurrentSample queue={queue} />
       </Split>

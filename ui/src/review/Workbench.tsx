@@ -39,7 +39,7 @@ export function Workbench({ id, onAdvance }: { id: string; onAdvance: () => void
       {!shown && (error ? <Failure error={error} onRetry={refetch} /> : <Loading />)}
       {shown && <ConflictBanner sample={shown} />}
       {shown && (
-        <Split name="runs" vertical share={view.runs.length > 0 ? 54 : 76} least={[140, 60]}>
+        <Split name="runs" vertical share={view.runs.length > 0 ? 50 : 76} least={[140, 150]}>
           <Split
             key={String(stacked)}
             name={stacked ? "stacked" : "label"}

@@ -40,8 +40,7 @@ export const KEYS: Partial<Record<CommandId, string[]>> = {
   confirm: ["c"],
   confirmStale: ["Shift+c"],
   verdictNote: ["n"],
-  openRun: ["Space"],
-  openAll: ["Shift+Space"],
+  openAll: ["Space"],
   pin: ["p"],
   compare: ["Shift+p"],
 
@@ -56,6 +55,7 @@ export const KEYS: Partial<Record<CommandId, string[]>> = {
   fit: ["z"],
   actualSize: ["Shift+z"],
   rotate: ["o"],
+  rotateBack: ["Shift+o"],
   invert: ["i"],
   pan: ["Shift+ArrowLeft", "Shift+ArrowRight", "Shift+ArrowUp", "Shift+ArrowDown"],
 };

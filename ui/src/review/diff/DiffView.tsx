@@ -78,7 +78,10 @@ function SegmentView({
 function RowView({ row, ...choice }: Choice & { row: Row }) {
   return (
     <div className={classes("diff-row", row.changed && "diff-changed")}>
-      <span className="diff-number" data-line={row.line} />
+      <span
+        className="diff-number"
+        data-line={row.segments.some(({ left }) => left) ? row.line : undefined}
+      />
       {SIDES[choice.layout ?? "inline"].map((side) => (
         <div key={side} className="diff-text">
           {row.segments.map((segment, index) => (

@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight, Equal } from "lucide-react";
-import { useCallback, useEffect, useMemo, useRef } from "react";
+import { useCallback, useEffect, useMemo, useRef, type ReactNode } from "react";
 import type { Piece, SampleView } from "../../api";
-import { Failure, Loading } from "../../components";
+import { Failure } from "../../components";
 import { useDraft } from "../../editor";
 import { useText } from "../../i18n";
 import { CommandButton } from "../CommandButton";
@@ -22,6 +22,7 @@ interface PredictionDiffProps {
   sample: SampleView;
   run: string;
   prediction: string;
+  heading: ReactNode;
   /** Whether the keys for differences act on this one. */
   focused: boolean;
   layout: DiffLayout;
@@ -35,13 +36,18 @@ export function PredictionDiff(props: PredictionDiffProps) {
   const [, { text }] = useDraft({ sample: sample.id, name: "label" }, sample.label, sample);
   const { pieces, error } = useDiff(text ?? "", prediction);
   if (error) return <Failure error={error} />;
-  return pieces ? <Differences {...props} pieces={pieces} /> : <Loading />;
+  return pieces ? (
+    <Differences {...props} pieces={pieces} />
+  ) : (
+    <div className="diff-bar">{props.heading}</div>
+  );
 }
 
 function Differences({
   sample: { id },
   run,
   prediction,
+  heading,
   focused,
   layout,
   onUse,
@@ -82,15 +88,17 @@ function Differences({
 
   if (!current) {
     return (
-      <p className="diff-bar muted">
+      <div className="diff-bar muted" onClickCapture={onUse}>
+        {heading}
         <Equal size={13} aria-hidden />
         {leftOf(pieces) === prediction ? text.same : text.sameButLineEnds}
-      </p>
+      </div>
     );
   }
   return (
-    <div ref={element} className="diff-frame" onClickCapture={onUse}>
+    <div ref={element} onClickCapture={onUse}>
       <div className="diff-bar">
+        {heading}
         <CommandButton
           command="previousHunk"
           icon={ChevronLeft}
@@ -101,7 +109,7 @@ function Differences({
           icon={ChevronRight}
           onClick={() => moveHunkCursor(id, run, 1)}
         />
-        <span className="muted">
+        <span className="muted truncate">
           {chosen
             ? text.position(hunks.indexOf(chosen) + 1, hunks.length)
             : text.differences(hunks.length)}

@@ -68,7 +68,8 @@ function ImageViewer({
     zoomOut,
     fit,
     actualSize,
-    rotate,
+    rotate: () => rotate(1),
+    rotateBack: () => rotate(-1),
     invert,
     pan: {
       run: (key = "") => pan(PAN_STEPS[key] ?? { x: 0, y: 0 }),
@@ -116,7 +117,7 @@ function ImageViewer({
         </CommandButton>
         <CommandButton command="zoomIn" icon={ZoomIn} onClick={zoomIn} />
         <CommandButton command="fit" icon={Scan} onClick={fit} />
-        <CommandButton command="rotate" icon={RotateCw} onClick={rotate} />
+        <CommandButton command="rotate" icon={RotateCw} onClick={() => rotate(1)} />
         <CommandButton command="invert" icon={Contrast} aria-pressed={inverted} onClick={invert} />
       </header>
       <div

@@ -48,7 +48,7 @@ export function useViewport(image: Size, element: RefObject<HTMLElement | null>)
     /** A second fit goes from the whole of a tall image to its width. */
     fit: () =>
       setView((now) => ({ ...now, placement: now.placement === fitWhole ? fitToRead : fitWhole })),
-    rotate: () =>
-      setView((now) => ({ quarterTurns: (now.quarterTurns + 1) % 4, placement: fitToRead })),
+    rotate: (by: 1 | -1) =>
+      setView((now) => ({ quarterTurns: (now.quarterTurns + by + 4) % 4, placement: fitToRead })),
   };
 }

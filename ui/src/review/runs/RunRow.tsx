@@ -1,13 +1,4 @@
-import {
-  Check,
-  ChevronDown,
-  ChevronRight,
-  Equal,
-  MessageSquareText,
-  Pin,
-  Tag,
-  Undo2,
-} from "lucide-react";
+import { Check, Equal, MessageSquareText, Pin, Tag, Undo2 } from "lucide-react";
 import type { Dimension, RunResult } from "../../api";
 import { Badge, classes } from "../../components";
 import { common, useLocalised, useSchemeNames, useText } from "../../i18n";
@@ -86,11 +77,10 @@ interface RunRowProps {
   result: NamedResult;
   /** The run above whose prediction this one repeats. */
   twinOf?: string;
-  open: boolean;
   view: RunView;
 }
 
-export function RunRow({ sample, result, twinOf, open, view }: RunRowProps) {
+export function RunRow({ sample, result, twinOf, view }: RunRowProps) {
   const text = useText(strings);
   const names = useSchemeNames();
   const { dimensions } = useOverview().scheme;
@@ -98,22 +88,20 @@ export function RunRow({ sample, result, twinOf, open, view }: RunRowProps) {
   const focused = run === view.run;
   const pinned = view.pins.includes(run);
   const tags = result.error_tags.map(names.tag).join(" · ");
-  const Lead = twinOf ? Equal : open ? ChevronDown : ChevronRight;
   const editTags = () => view.point({ run, picker: "tags" });
 
   return (
-    <tr className="run-row" data-run={run} aria-current={focused || undefined}>
+    <tr
+      className="run-row"
+      onClick={() => view.point({ run })}
+      data-run={run}
+      aria-current={focused || undefined}
+    >
       <th scope="row">
-        <button
-          type="button"
-          className="run-name"
-          aria-expanded={open}
-          title={twinOf ? `${run}\n${text.sameAs(twinOf)}` : run}
-          onClick={() => (open && focused ? view.close(run) : view.open(run))}
-        >
-          <Lead size={14} className="muted" aria-hidden />
+        <div className="run-name" title={twinOf ? `${run}\n${text.sameAs(twinOf)}` : run}>
+          {twinOf && <Equal size={14} className="muted" aria-label={text.sameAs(twinOf)} />}
           <span className="truncate">{run}</span>
-        </button>
+        </div>
       </th>
       <td className="run-number run-score">{result.score?.toFixed(1) ?? "–"}</td>
       {dimensions.map((dimension, index) => (
@@ -127,36 +115,36 @@ export function RunRow({ sample, result, twinOf, open, view }: RunRowProps) {
         </td>
       ))}
       <td className="run-number muted">{result.ned?.toFixed(3) ?? "–"}</td>
-      <td>
-        <div className="run-tags" onClick={editTags}>
-          <Flags result={result} />
-          <span className="truncate muted" title={tags}>
-            {tags}
-          </span>
-        </div>
-      </td>
-      <td>
-        <div className="run-actions">
-          {(isOverridden(result) || result.confirmed) && (
+      <td colSpan={2}>
+        <div className="run-end">
+          <div className="run-tags" onClick={editTags}>
+            <Flags result={result} />
+            <span className="truncate muted" title={tags}>
+              {tags}
+            </span>
+          </div>
+          <div className="run-actions">
+            {(isOverridden(result) || result.confirmed) && (
+              <CommandButton
+                command="clearOverride"
+                icon={Undo2}
+                onClick={() => clearOverride(sample, run)}
+              />
+            )}
+            <CommandButton command="tags" icon={Tag} onClick={editTags} />
             <CommandButton
-              command="clearOverride"
-              icon={Undo2}
-              onClick={() => clearOverride(sample, run)}
+              command="confirm"
+              icon={Check}
+              disabled={!result.verdict}
+              onClick={() => edit(sample, { run, confirm: true })}
             />
-          )}
-          <CommandButton command="tags" icon={Tag} onClick={editTags} />
-          <CommandButton
-            command="confirm"
-            icon={Check}
-            disabled={!result.verdict}
-            onClick={() => edit(sample, { run, confirm: true })}
-          />
-          <CommandButton
-            command="pin"
-            icon={Pin}
-            aria-pressed={pinned}
-            onClick={() => view.togglePin(run)}
-          />
+            <CommandButton
+              command="pin"
+              icon={Pin}
+              aria-pressed={pinned}
+              onClick={() => view.togglePin(run)}
+            />
+          </div>
         </div>
       </td>
     </tr>

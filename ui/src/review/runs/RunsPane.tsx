@@ -5,22 +5,17 @@ import { Button, Empty, Tooltip } from "../../components";
 import { common, useLocalised, useText } from "../../i18n";
 import { showScreen, useOverview } from "../../state";
 import { CommandButton } from "../CommandButton";
-import { PredictionDiff } from "../diff/PredictionDiff";
-import { TextDiff } from "../diff/TextDiff";
-import { groupsOf, type Group } from "./groups";
+import { groupsOf } from "./groups";
+import { RunDetails } from "./RunDetails";
 import { RunRow } from "./RunRow";
 import { strings } from "./strings";
 import type { RunView } from "./useRunView";
-import { VerdictDetail } from "./VerdictDetail";
 import "./runs.css";
 
 interface PaneProps {
   sample: SampleView;
   view: RunView;
 }
-
-/** The run's name, score, NED, tags and actions. */
-const OTHER_COLUMNS = 5;
 
 function Heading({ view }: { view: RunView }) {
   const text = useText(strings);
@@ -68,91 +63,11 @@ function Heading({ view }: { view: RunView }) {
   );
 }
 
-function Comparison({ sample, view, columns }: PaneProps & { columns: number }) {
-  const text = useText(strings);
-  const [first = "", second = ""] = view.pins;
-  const [left = "", right = ""] = view.pins.map((run) => sample.runs[run]?.prediction ?? "");
-  return (
-    <tbody>
-      <tr>
-        <td colSpan={columns} className="run-detail run-comparison">
-          <div className="diff-frame">
-            <div className="diff-bar">
-              <span className="diff-legend" aria-label={text.comparing(first, second)}>
-                <del>{first}</del> <ins>{second}</ins>
-              </span>
-              {left === right && <span className="muted">{text.identical}</span>}
-            </div>
-            <TextDiff
-              key={JSON.stringify([sample.id, first])}
-              left={left}
-              right={right}
-              layout={view.layout}
-            />
-          </div>
-        </td>
-      </tr>
-    </tbody>
-  );
-}
-
-function GroupRows({
-  sample,
-  view,
-  group,
-  columns,
-}: PaneProps & { group: Group; columns: number }) {
-  const [first] = group;
-  const open = group.some(({ run }) => view.isOpen(run));
-  const focused = group.find(({ run }) => run === view.run);
-  return (
-    <tbody>
-      {group.map((result) => (
-        <RunRow
-          key={result.run}
-          sample={sample.id}
-          result={result}
-          twinOf={result === first ? undefined : first.run}
-          open={open}
-          view={view}
-        />
-      ))}
-      {open && (
-        <tr>
-          <td key={sample.id} colSpan={columns} className="run-detail">
-            {group.map((result) => (
-              <VerdictDetail
-                key={result.run}
-                sample={sample}
-                result={result}
-                named={group.length > 1}
-              />
-            ))}
-            {first.prediction !== null && (
-              <PredictionDiff
-                key={first.prediction}
-                sample={sample}
-                run={first.run}
-                prediction={first.prediction}
-                focused={focused !== undefined}
-                layout={view.layout}
-                onUse={() => focused ?? view.point({ run: first.run })}
-              />
-            )}
-          </td>
-        </tr>
-      )}
-    </tbody>
-  );
-}
-
 export function RunsPane({ sample, view }: PaneProps) {
   const text = useText(strings);
-  const scroller = useRef<HTMLElement>(null);
-  const columns = useOverview().scheme.dimensions.length + OTHER_COLUMNS;
+  const scroller = useRef<HTMLDivElement>(null);
   const groups = groupsOf(sample, view.runs);
 
-  useEffect(() => scroller.current?.scrollTo({ top: 0 }), [sample.id, view.comparing]);
   useEffect(() => {
     scroller.current
       ?.querySelector(".run-row[aria-current] > th")
@@ -167,20 +82,26 @@ export function RunsPane({ sample, view }: PaneProps) {
     );
   }
   return (
-    <section ref={scroller} className="runs-pane" aria-label={text.runs}>
-      <table className="runs-table">
-        <Heading view={view} />
-        {view.comparing && <Comparison sample={sample} view={view} columns={columns} />}
-        {groups.map((group) => (
-          <GroupRows
-            key={group[0].run}
-            sample={sample}
-            view={view}
-            group={group}
-            columns={columns}
-          />
-        ))}
-      </table>
+    <section className="pane runs-pane" aria-label={text.runs}>
+      <div ref={scroller} className="run-scores">
+        <table className="runs-table">
+          <Heading view={view} />
+          {groups.map((group) => (
+            <tbody key={group[0].run}>
+              {group.map((result, index) => (
+                <RunRow
+                  key={result.run}
+                  sample={sample.id}
+                  result={result}
+                  twinOf={index > 0 ? group[0].run : undefined}
+                  view={view}
+                />
+              ))}
+            </tbody>
+          ))}
+        </table>
+      </div>
+      <RunDetails sample={sample} view={view} groups={groups} />
     </section>
   );
 }

@@ -7,25 +7,33 @@ import { useOverview } from "../../state";
 import type { NamedResult } from "./groups";
 import { strings } from "./strings";
 
-/** What a person changed among the judge's tags. The tags that count are in the run's row. */
-function TagChanges({ result }: { result: RunResult }) {
+/** The judge's tags, and what a person added to them or took away. */
+function Tags({ result: { verdict, error_tags: chosen } }: { result: RunResult }) {
   const text = useText(strings);
   const names = useSchemeNames();
-  const chosen = result.override.error_tags;
-  if (!chosen) return null;
-  const judged = result.verdict?.error_tags ?? [];
-  const changes = [
-    { tags: chosen.filter((tag) => !judged.includes(tag)), Icon: Plus, title: text.tagAdded },
-    { tags: judged.filter((tag) => !chosen.includes(tag)), Icon: Minus, title: text.tagRemoved },
-  ];
-  return changes.map(({ tags, Icon, title }) =>
-    tags.map((tag) => (
-      <Badge key={tag} tone={Icon === Plus ? "accent" : "neutral"} title={title}>
-        <Icon size={11} aria-label={title} />
-        {names.tag(tag)}
-      </Badge>
-    )),
+  const judged = verdict?.error_tags ?? [];
+  return (
+    <div className="verdict-tags">
+      {[...new Set([...judged, ...chosen])].map((tag) => {
+        const [added, removed] = [!judged.includes(tag), !chosen.includes(tag)];
+        const change = added ? text.tagAdded : removed ? text.tagRemoved : undefined;
+        return (
+          <Badge key={tag} tone={added ? "accent" : "neutral"} title={change}>
+            {added && <Plus size={11} aria-label={change} />}
+            {removed && <Minus size={11} aria-label={change} />}
+            {removed ? <s>{names.tag(tag)}</s> : names.tag(tag)}
+          </Badge>
+        );
+      })}
+    </div>
   );
+}
+
+/** Judges quote characters between backticks. */
+function Reason({ children }: { children: string }) {
+  return children
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }
 
 function SecondOpinion({ verdict }: { verdict: VerdictView }) {
@@ -60,23 +68,23 @@ export function VerdictDetail({
   const { run, verdict, severe, stale, second_opinions } = result;
   return (
     <div className="verdict" data-verdict={run}>
-      <div className="verdict-words">
+      <p className="muted">
+        {named && <b>{run} · </b>}
+        {verdict ? text.judgedBy(judgeName(verdict.judge)) : text.noVerdict}
+      </p>
+      {verdict && localised(verdict.reason) && (
         <p>
-          {named && <b>{run} </b>}
-          {verdict && localised(verdict.reason)}{" "}
-          <span className="muted">
-            {verdict ? `— ${judgeName(verdict.judge)}` : text.noVerdict}
-          </span>{" "}
-          <TagChanges result={result} />
+          <Reason>{localised(verdict.reason)}</Reason>
         </p>
-        {verdict && severe.length > 0 && (
-          <p className="bad">{text.severeBecause(severe.map(localised))}</p>
-        )}
-        {stale && <p className="warn">{text.staleBecause}</p>}
-        {second_opinions.map((opinion) => (
-          <SecondOpinion key={judgeName(opinion.judge)} verdict={opinion} />
-        ))}
-      </div>
+      )}
+      {verdict && severe.length > 0 && (
+        <p className="bad">{text.severeBecause(severe.map(localised))}</p>
+      )}
+      {stale && <p className="warn">{text.staleBecause}</p>}
+      <Tags result={result} />
+      {second_opinions.map((opinion) => (
+        <SecondOpinion key={judgeName(opinion.judge)} verdict={opinion} />
+      ))}
       <NoteField sample={sample} run={run} label={text.note} className="verdict-note" />
     </div>
   );

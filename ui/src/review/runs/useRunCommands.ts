@@ -16,21 +16,13 @@ export function useRunCommands(id: string, sample: SampleView | undefined, view:
   const { run } = view;
   const groups = sample && groupsOf(sample, view.runs);
   const order = groups?.flat().map((result) => result.run) ?? view.runs;
-  const twins = groups?.find((group) => group.some((result) => result.run === run));
-  const isOpen = twins?.some((result) => view.isOpen(result.run)) ?? true;
 
   const onRun = (action: (run: string, key?: string) => unknown) => ({
     enabled: run !== undefined,
     run: (key?: string) => run !== undefined && action(run, key),
   });
-  /** Opens the run first, for a command whose work shows inside it. */
-  const inRun = (action: (run: string) => unknown) =>
-    onRun((run) => {
-      if (!isOpen) view.open(run);
-      action(run);
-    });
   const stepRun = (step: number) =>
-    onRun((run) => view.open(order[order.indexOf(run) + step] ?? run));
+    onRun((run) => view.point({ run: order[order.indexOf(run) + step] ?? run }));
   const stepDimension = (step: number) =>
     onRun(() =>
       view.point({ dimension: (view.dimension + step + dimensions.length) % dimensions.length }),
@@ -54,18 +46,17 @@ export function useRunCommands(id: string, sample: SampleView | undefined, view:
     tags: onRun(() => view.point({ picker: "tags" })),
     confirm: onRun((run) => edit(id, { run, confirm: true })),
     confirmStale: onRun(() => confirmStale(id)),
-    verdictNote: inRun((run) => startTyping({ sample: id, name: "note", run })),
-    openRun: onRun(isOpen ? view.close : view.open),
+    verdictNote: onRun((run) => startTyping({ sample: id, name: "note", run })),
     openAll: onRun(view.toggleAllOpen),
     pin: onRun(view.togglePin),
     compare: onRun(() => (view.canCompare ? view.toggleComparing() : toast(text.pinTwo))),
   });
 
   useReviewCommands("diff", {
-    nextHunk: inRun((run) => moveHunkCursor(id, run, 1)),
-    previousHunk: inRun((run) => moveHunkCursor(id, run, -1)),
-    takeHunk: inRun((run) => takeChosenHunk(id, run)),
-    takeAll: inRun((run) => takePrediction(id, run)),
+    nextHunk: onRun((run) => moveHunkCursor(id, run, 1)),
+    previousHunk: onRun((run) => moveHunkCursor(id, run, -1)),
+    takeHunk: onRun((run) => takeChosenHunk(id, run)),
+    takeAll: onRun((run) => takePrediction(id, run)),
     sideBySide: onRun(view.toggleSideBySide),
   });
 }

@@ -6,13 +6,11 @@ import type { DiffLayout } from "../diff/DiffView";
 interface Focus {
   run: string | null;
   dimension: number;
-  /** The run opened by choice, or false for none. Null follows the focus. */
-  opened: string | false | null;
   comparing: boolean;
   picker: "tags" | "mark" | null;
 }
 
-const START: Focus = { run: null, dimension: 0, opened: null, comparing: false, picker: null };
+const START: Focus = { run: null, dimension: 0, comparing: false, picker: null };
 const MOST_PINS = 2;
 
 const useFocus = create(() => START);
@@ -24,7 +22,7 @@ useSession.subscribe((session, before) => {
 export function useFilterFocus(sample: string | null) {
   const run = useNavigation((state) => state.reviewQuery.filter?.run);
   useLayoutEffect(() => {
-    if (run) useFocus.setState({ run, opened: null });
+    if (run) useFocus.setState({ run });
   }, [run, sample]);
 }
 
@@ -43,7 +41,6 @@ export function useRunView() {
   const pins = storedPins.filter((name) => shown.includes(name));
   const runs = [...pins, ...shown.filter((name) => !pins.includes(name))];
   const run = runs.find((name) => name === focus.run) ?? runs[0];
-  const opened = focus.opened ?? run;
   const comparing = focus.comparing && pins.length === MOST_PINS;
 
   return {
@@ -56,14 +53,10 @@ export function useRunView() {
     comparing,
     allOpen,
     layout,
-    isOpen: (name: string) => allOpen || pins.includes(name) || name === opened,
-    open: (name: string) => useFocus.setState({ run: name, opened: null }),
-    close: (name: string) => useFocus.setState({ run: name, opened: false }),
-    /** Moves the focus without opening or closing anything, so that no row moves under the pointer. */
-    point: (at: Partial<Pick<Focus, "run" | "dimension" | "picker">>) =>
-      useFocus.setState({ ...(at.run && { opened: opened ?? null }), ...at }),
+    isOpen: (name: string) => allOpen || pins.includes(name) || name === run,
+    point: (at: Partial<Pick<Focus, "run" | "dimension" | "picker">>) => useFocus.setState(at),
     togglePin: (name: string) => {
-      useFocus.setState({ run: name, opened: null });
+      useFocus.setState({ run: name });
       setPins(
         pins.includes(name) ? pins.filter((it) => it !== name) : [...pins, name].slice(-MOST_PINS),
       );
