@@ -114,7 +114,8 @@ impl Workspace {
         insert_edits(&mut db, staged, vec![("", own)]).await?;
         if staged.applied.edits == 0 {
             sqlx::query("DELETE FROM batch WHERE seq = ?").bind(staged.seq).execute(&mut *db).await?;
-            return Ok(if samples.len() > CHUNK { db.commit().await? } else { db.rollback().await? });
+            let ended = if samples.len() > CHUNK { db.commit().await } else { db.rollback().await };
+            return Ok(ended?);
         }
         publish(&mut db, staged).await?;
         let catalog = self.catalog(&mut db).await?;
