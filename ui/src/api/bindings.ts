@@ -113,7 +113,7 @@ common_to?: Array<string>, };
  * `missing`: no verdict. `unpredicted`: no prediction. `unusable`: not directly usable. `inexact`: differs from the
  * label. `flagged`: the judge asked for a person. `incomplete`: counts against the completion rate.
  */
-export type Flag = "severe" | "stale" | "overridden" | "missing" | "unpredicted" | "unusable" | "inexact" | "flagged" | "unlabelled" | "incomplete";
+export type Flag = "severe" | "stale" | "overridden" | "missing" | "unpredicted" | "unusable" | "inexact" | "flagged" | "unlabelled" | "incomplete" | "labelled";
 
 /**
  * `width` and `height` are as displayed, after EXIF orientation, and 0 unless the state is `ok`.

@@ -77,6 +77,7 @@ pub enum Flag {
     Flagged,
     Unlabelled,
     Incomplete,
+    Labelled,
 }
 
 const KEYS: &str = "category, difficulty, status, attribute.NAME, run, judge, tag, is, score, text, label, prediction";

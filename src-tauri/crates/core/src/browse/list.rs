@@ -209,6 +209,9 @@ fn push_sample_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Filter) -> 
     if filter.flags.contains(&Flag::Unlabelled) {
         sql.push(" AND s.label IS NULL");
     }
+    if filter.flags.contains(&Flag::Labelled) {
+        sql.push(" AND s.label IS NOT NULL");
+    }
     for (name, value) in &filter.attributes {
         sql.push(if value.is_empty() { " AND NOT" } else { " AND" });
         sql.push(" EXISTS (SELECT 1 FROM json_each(s.attributes) a, json_each(a.value) v WHERE a.key = ")
@@ -251,7 +254,7 @@ fn push_search(sql: &mut Sql, text: &str, within: SearchIn) -> Result<()> {
 }
 
 fn push_run_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Filter) {
-    let flags = flag_bits(filter.flags.iter().copied().filter(|&flag| flag != Flag::Unlabelled));
+    let flags = flag_bits(filter.flags.iter().copied().filter(|&flag| !matches!(flag, Flag::Unlabelled | Flag::Labelled)));
     if flags == 0 && filter.tags.is_empty() && filter.score_min.is_none() && filter.score_max.is_none() {
         return;
     }

@@ -197,7 +197,7 @@ impl SourceRun {
     fn count_unmatched(&mut self, example: &str, notices: &mut Notices) {
         self.unmatched += 1;
         notices.add(
-            say!("Records that match no one sample count for nothing", "无法唯一对应到样本的记录，不计入结果"),
+            say!("Records that match no single sample were left out", "无法唯一对应到样本的记录，不计入结果"),
             example,
         );
     }
