@@ -22,6 +22,7 @@ const SAMPLE: FixtureSample = {
 test("a hunk is taken alone, undone, and the whole prediction taken", async () => {
   const { app, storedLabel, editorLines } = await review([SAMPLE]);
 
+  await app.wait(".diff [data-glyph=CRLF]");
   await app.type("]a");
   await storedLabel("a").toBe("return se1f\r\n\tpass\r\nexit(0)");
   await app.chord("Ctrl+z");
@@ -66,6 +67,19 @@ test("a prediction with no verdict can be tagged and noted", async () => {
   await expect
     .poll(() => stored("a").runs.unjudged)
     .toMatchObject({ error_tags: ["truncated_output"], note: "just 1 word" });
+});
+
+test("a person's own marks, with no verdict under them, go stale and can be confirmed", async () => {
+  const { app, stored } = await review([SAMPLE]);
+
+  await app.chord("ArrowDown");
+  await app.type("5");
+  await app.wait({ css: "[data-run=unjudged] .run-mark", text: "5" });
+  await app.type("e#");
+  await app.wait({ css: "[data-run=unjudged] .badge", text: "stale" });
+  await app.click("[data-run=unjudged] [data-command=confirm]");
+
+  await expect.poll(() => stored("a").runs.unjudged?.stale).toBe(false);
 });
 
 test("a verdict made stale by an edit stays in its queue once confirmed", async () => {
@@ -134,6 +148,9 @@ test("a label that changed in the source as well is a conflict, settled with one
   const values = async () => (await app.texts(".conflict-value")).sort();
   await expect.poll(values).toEqual(["mine", "theirs"]);
   await editorLines().toEqual(["mine"]);
+  await app.chord("Escape");
+  await app.type("s");
+  await app.wait(".history > li:first-child button");
   const place = (await app.texts(".conflict-value")).indexOf("theirs") + 1;
   await app.click(`.conflict-option:nth-child(${place}) button`);
 

@@ -39,7 +39,12 @@ function SegmentView({
   if (kind === "same") return <ClippedText text={left} />;
   if (kind === "line-end") {
     const own = side === "both" ? (left.includes("\r") ? left : right) : segment[side];
-    return <span className="diff-line-end">{own.replaceAll("\r", "␍")}</span>;
+    return (
+      <>
+        {own.includes("\r") && <span className="glyph-line-end" data-glyph="CRLF" />}
+        {own.replaceAll("\r", "")}
+      </>
+    );
   }
   const removed = side === "right" ? "" : left;
   const added = side === "left" ? "" : right;

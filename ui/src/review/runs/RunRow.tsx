@@ -37,7 +37,7 @@ function Mark({ result, dimension, focused, onClick }: MarkProps) {
         (judged ?? "–")
       ) : (
         <>
-          <small>{judged ?? "–"}→</small>
+          {judged !== undefined && <small>{judged}→</small>}
           <b>{overridden}</b>
         </>
       )}
@@ -135,7 +135,7 @@ export function RunRow({ sample, result, twinOf, view }: RunRowProps) {
             <CommandButton
               command="confirm"
               icon={Check}
-              disabled={!result.verdict}
+              disabled={!result.verdict && !isOverridden(result)}
               onClick={() => edit(sample, { run, confirm: true })}
             />
             <CommandButton

@@ -26,11 +26,13 @@ function WhatChanged({ change: { field, before, after } }: { change: Change }) {
   );
 }
 
-export function History({ sample: { id, history } }: { sample: SampleView }) {
+export function History({ sample: { id, history, conflicts } }: { sample: SampleView }) {
   const text = useText(strings);
   const localised = useLocalised();
   const [limit, setLimit] = useState(PAGE);
   const isInUse = ({ run, field, after }: Change) => {
+    // In a conflict the newest value need not be the one in use.
+    if (conflicts.some((it) => it.run === run && it.field === field)) return false;
     const newest = history.find((it) => it.run === run && it.field === field);
     return JSON.stringify(newest?.after) === JSON.stringify(after);
   };
