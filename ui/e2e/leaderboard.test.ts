@@ -43,3 +43,38 @@ test("unjudged runs rank by the chosen metric, over all samples or the common on
   await app.click("[name=common]");
   await expect.poll(ranking).toEqual(["part", "0.0000", "full", "0.2500"]);
 });
+
+test("keys move between cells, and the board is found again as it was left", async () => {
+  const sandbox = new Sandbox();
+  const app = await sandbox.launch(makeWorkspace(sandbox, NINE_SAMPLES));
+  const order = () => app.texts(".ranking tbody th");
+
+  await app.click(button("Leaderboard"));
+  await app.click({ css: ".ranking thead button", text: "Run" });
+  await expect.poll(order).toEqual(["alpha", "beta"]);
+  await app.type("jlj");
+  expect(await app.focused()).toBe("95.32");
+  await app.chord("Enter");
+  await app.wait({ css: ".chip", text: "beta" });
+
+  await app.chord("Ctrl+3");
+  await expect.poll(() => app.focused()).toBe("95.32");
+  expect(await order()).toEqual(["alpha", "beta"]);
+  await app.chord("ArrowUp");
+  expect(await app.focused()).toBe("87.81");
+});
+
+test("a text score counts only the samples with a label, and opens only those", async () => {
+  const sandbox = new Sandbox();
+  const runs = { only: { prediction: "abcx" } };
+  const workspace = makeWorkspace(
+    sandbox,
+    ["a", "b"].map((id) => ({ id, label: "abcd", runs })),
+  );
+  sandbox.run(["edit", workspace], JSON.stringify({ sample: "b", label: null }));
+  const app = await sandbox.launch(workspace);
+
+  await app.click(button("Leaderboard"));
+  await app.click({ css: "td[data-column=coverage] button", text: "1" });
+  await expect.poll(() => app.texts(".samples-id > button")).toEqual(["a"]);
+});

@@ -64,7 +64,7 @@ test("import, correct, override, rescore, restart and export", async () => {
   const folder = sandbox.path("exported");
   await app.click(button("Export"));
   await app.fill("[name=folder]", folder);
-  await app.click(SUBMIT);
+  await app.chord("Enter");
   await app.wait({ css: "[data-state=written]", text: "Exported 9 samples" });
   expect(recordsIn(join(folder, "test.jsonl"))).toMatchObject(
     NINE_SAMPLES.map(({ id, label }) => ({

@@ -65,3 +65,35 @@ test("a label edited in place stays put until the editor is left, though it no l
   await app.click(button("Clear filters"));
   await expect.poll(() => app.texts("[data-sample=s8] [data-column=label]")).toEqual(["y\t= 4  #"]);
 });
+
+test("filters combine, a heading sorts, and a chip takes its filter away", async () => {
+  const { app, listed } = await openSamples();
+  const filterBy = async (facet: string, value: string) => {
+    await app.click("[aria-label=Filter]");
+    await app.click(menuItem(facet));
+    await app.chord("ArrowRight");
+    await app.click({ css: "[role=menuitemcheckbox]", text: value });
+    await app.chord("Escape");
+    await app.waitUntilGone("[role=menu]");
+  };
+  await filterBy("Difficulty", "Simple");
+  await expect.poll(listed).toEqual(["s1", "s2"]);
+  await app.click({ css: "[role=columnheader] button", text: "Label" });
+  await expect.poll(listed).toEqual(["s2", "s1"]);
+  await filterBy("Flag", "Differs from the label");
+  await expect.poll(listed).toEqual(["s1"]);
+  await filterBy("Run", "beta");
+  await expect.poll(listed).toEqual([]);
+  await app.click("[aria-label='Remove the filter Flag']");
+  await expect.poll(listed).toEqual(["s2", "s1"]);
+});
+
+test("a label with more lines than its row says how many more", async () => {
+  const sandbox = new Sandbox();
+  const label = "1\n2\n3\n4\n5\n6\n";
+  const app = await sandbox.launch(makeWorkspace(sandbox, [{ id: "long", label }]));
+  await app.click(button("Samples"));
+  await expect.poll(() => app.texts(".samples-more")).toEqual(["+2"]);
+  await app.click({ css: "[role=radio]", text: "Large" });
+  await app.waitUntilGone(".samples-more");
+});

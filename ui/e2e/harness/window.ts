@@ -17,6 +17,7 @@ const KEY_CODES: Record<string, string> = {
   Alt: "\uE00A",
   Escape: "\uE00C",
   Space: " ",
+  PageDown: "\uE00F",
   End: "\uE010",
   Home: "\uE011",
   ArrowLeft: "\uE012",
@@ -114,6 +115,11 @@ export class AppWindow {
     await this.click(target);
     await this.chord("Ctrl+a");
     await this.insert(text);
+  }
+
+  /** The text of whatever has the focus. */
+  focused(): Promise<string> {
+    return this.script("return document.activeElement.textContent");
   }
 
   async screenshot(path: string): Promise<void> {

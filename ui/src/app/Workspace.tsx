@@ -1,3 +1,4 @@
+import { Activity, useState } from "react";
 import type { ComponentType } from "react";
 import { useOperation } from "../api";
 import { Button, Failure, Loading, toastError } from "../components";
@@ -24,6 +25,25 @@ const VIEWS: Record<Screen, ComponentType> = {
   export: ExportScreen,
 };
 
+/** Screens that keep their scroll, sorting and focus while another is shown. */
+const KEPT: readonly Screen[] = ["leaderboard"];
+
+function Screens({ current }: { current: Screen }) {
+  const [visited, setVisited] = useState([current]);
+  if (!visited.includes(current)) setVisited([...visited, current]);
+  const hidden = KEPT.filter((screen) => screen !== current && visited.includes(screen));
+  return [current, ...hidden].map((screen) => {
+    const View = VIEWS[screen];
+    return (
+      <Activity key={screen} mode={screen === current ? "visible" : "hidden"}>
+        <ErrorBoundary>
+          <View />
+        </ErrorBoundary>
+      </Activity>
+    );
+  });
+}
+
 export function Workspace() {
   const text = useText(strings);
   const { data: overview, error, refetch } = useOperation("overview", null);
@@ -39,15 +59,12 @@ export function Workspace() {
       </Failure>
     );
   }
-  const View = VIEWS[screen];
   return (
     <OverviewContext value={overview}>
       <div className="workspace">
         <TopBar />
         <main className="screen" data-screen={screen} aria-label={text.screens[screen]}>
-          <ErrorBoundary key={screen}>
-            <View />
-          </ErrorBoundary>
+          <Screens current={screen} />
         </main>
       </div>
       <Dialogs />

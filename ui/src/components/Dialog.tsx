@@ -10,6 +10,7 @@ import { classes } from "./classes";
 interface DialogProps {
   title: string;
   onClose: () => void;
+  /** For reading: the body takes the focus, so that keys scroll it. */
   wide?: boolean;
   /** No heading and no padding, for content that brings its own. */
   bare?: boolean;
@@ -36,7 +37,13 @@ export function Dialog({ title, onClose, wide, bare, footer, children }: DialogP
           }}
         >
           <Radix.Title className={bare ? "visually-hidden" : "dialog-title"}>{title}</Radix.Title>
-          {bare ? children : <div className="dialog-body">{children}</div>}
+          {bare ? (
+            children
+          ) : (
+            <div className="dialog-body" tabIndex={wide ? 0 : undefined}>
+              {children}
+            </div>
+          )}
           {footer && <div className="dialog-footer">{footer}</div>}
           {!bare && (
             <Radix.Close asChild>

@@ -1,6 +1,6 @@
 import { Progress } from "radix-ui";
 import { call, useJob } from "../api";
-import { common, formatCount, useLocalised, useText } from "../i18n";
+import { common, useLocalised, useText } from "../i18n";
 import { Button } from "./Button";
 import { toastError } from "./toasts";
 
@@ -22,7 +22,7 @@ export function JobProgress() {
       </Progress.Root>
       <span className="truncate muted">
         {localised(job.stage)}
-        {percent !== null && ` ${formatCount(job.done)} / ${formatCount(job.total)}`}
+        {percent !== null && ` ${Math.floor(percent)}%`}
       </span>
       <Button small onClick={cancelJob}>
         {text.stop}

@@ -1,5 +1,5 @@
 import { Info, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import type { ReactNode, Ref } from "react";
 import { toCallError } from "../api/call";
 import type { Notice } from "../api/bindings";
 import { formatCount, useLocalised } from "../i18n";
@@ -7,18 +7,25 @@ import { Badge } from "./Badge";
 
 export function Callout({
   tone,
+  ref,
   children,
 }: {
   tone: "neutral" | "warn" | "bad";
+  ref?: Ref<HTMLDivElement>;
   children: ReactNode;
 }) {
   const Icon = tone === "neutral" ? Info : TriangleAlert;
   return (
-    <div className={`callout callout-${tone}`} role={tone === "bad" ? "alert" : "note"}>
+    <div ref={ref} className={`callout callout-${tone}`} role={tone === "bad" ? "alert" : "note"}>
       <Icon size={15} aria-hidden />
       <div className="callout-body">{children}</div>
     </div>
   );
+}
+
+/** In a long form, the place for an error can be below the fold. */
+function reveal(callout: HTMLDivElement | null): void {
+  callout?.scrollIntoView({ block: "nearest" });
 }
 
 /** Why an operation failed, in place. Cancelling one is no failure. */
@@ -28,7 +35,7 @@ export function ErrorCallout({ error }: { error: unknown }) {
   const failure = toCallError(error);
   if (failure.code === "cancelled") return null;
   return (
-    <Callout tone="bad">
+    <Callout key={failure.message} ref={reveal} tone="bad">
       <p>{localised(failure.localised)}</p>
     </Callout>
   );

@@ -7,13 +7,15 @@ const SETTLE_MS = 200;
 
 interface SearchBoxProps {
   label: string;
+  /** The label, unless given. */
+  placeholder?: string;
   value: string;
   onChange: (value: string) => void;
   ref?: Ref<HTMLInputElement>;
 }
 
 /** Reports its text once typing pauses, and never the spelling an input method is still composing. */
-export function SearchBox({ label, value, onChange, ref }: SearchBoxProps) {
+export function SearchBox({ label, placeholder = label, value, onChange, ref }: SearchBoxProps) {
   const [draft, setDraft] = useState<string | null>(null);
   const [composing, setComposing] = useState(false);
   const report = (text: string | null) => {
@@ -34,7 +36,7 @@ export function SearchBox({ label, value, onChange, ref }: SearchBoxProps) {
         className="input"
         role="searchbox"
         aria-label={label}
-        placeholder={label}
+        placeholder={placeholder}
         spellCheck={false}
         value={draft ?? value}
         onChange={(event) => setDraft(event.target.value)}

@@ -48,9 +48,14 @@ export function ExportScreen() {
   const [withoutStale, setWithoutStale] = useState(false);
   // Consent is given for one folder, and does not carry over to another.
   const [consentedTo, setConsentedTo] = useState<string | null>(null);
-  const folder = useSettled(typed.trim());
+  const folder = typed.trim();
+  const previewed = useSettled(folder);
   const request = { folder, without_stale: withoutStale };
-  const preview = useOperation("preview_export", request, { keepPrevious: true });
+  const preview = useOperation(
+    "preview_export",
+    { ...request, folder: previewed },
+    { keepPrevious: true },
+  );
   const exporting = useTask(async (sent: ExportRequest) => {
     try {
       await requireSaved();
@@ -66,10 +71,11 @@ export function ExportScreen() {
   });
 
   const planned = preview.isError ? undefined : preview.data;
-  const otherFiles = planned?.other_files ?? 0;
+  const previewIsCurrent = !preview.isPlaceholderData && previewed === folder;
+  const otherFiles = (previewIsCurrent && planned?.other_files) || 0;
   const overwrite = consentedTo === folder;
-  const previewIsCurrent = planned && !preview.isPlaceholderData && folder === typed.trim();
-  const ready = folder !== "" && previewIsCurrent && (otherFiles === 0 || overwrite) && !exporting.isPending;
+  // Enter need not wait for the preview: core itself refuses a folder with other content.
+  const ready = folder !== "" && (otherFiles === 0 || overwrite) && !exporting.isPending;
   const changing =
     <Value,>(set: (value: Value) => void) =>
     (value: Value) => {
@@ -115,9 +121,7 @@ export function ExportScreen() {
           <section className="stack export-report" data-state="planned">
             <h2>{text.preview}</h2>
             {planned && <Report report={planned} />}
-            {!planned && !preview.isError && (
-              <p className="muted">{words.loading}</p>
-            )}
+            {!planned && !preview.isError && <p className="muted">{words.loading}</p>}
           </section>
         )}
         {otherFiles > 0 && (
@@ -127,7 +131,7 @@ export function ExportScreen() {
               name="overwrite"
               label={text.overwrite}
               checked={overwrite}
-              onChange={(agreed) => setConsentedTo(agreed ? folder : null)}
+              onChange={changing((agreed: boolean) => setConsentedTo(agreed ? folder : null))}
             />
           </Callout>
         )}

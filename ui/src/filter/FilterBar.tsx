@@ -107,6 +107,7 @@ export function FilterBar({ filter, onChange, compact }: FilterBarProps) {
       <SearchBox
         ref={search}
         label={text.search[scope]}
+        placeholder={compact ? text.searchBriefly : undefined}
         value={filter.text ?? ""}
         onChange={(typed) => change({ ...filter, text: typed })}
       />

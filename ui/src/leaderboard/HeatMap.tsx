@@ -10,7 +10,6 @@ import { strings } from "./strings";
 export interface SliceColumn {
   key: string;
   title: string;
-  hint?: string;
   startsGroup?: boolean;
   filter: Filter;
   of: (run: RunScore) => Slice | undefined;
@@ -87,12 +86,8 @@ export function HeatMap({ view, columns }: { view: BoardView; columns: SliceColu
           <tr>
             <td />
             {columns.map((column) => (
-              <th
-                key={column.key}
-                title={column.hint ?? column.title}
-                data-starts-group={column.startsGroup}
-              >
-                <div className="truncate">{column.title}</div>
+              <th key={column.key} title={column.title} data-starts-group={column.startsGroup}>
+                <div className="heat-title">{column.title}</div>
                 <small className="muted">
                   {formatCount(Math.max(...board.runs.map((run) => column.of(run)?.count ?? 0)))}
                 </small>

@@ -16,6 +16,7 @@ import {
 import { useLocalised, useText } from "../i18n";
 import { AddRunButton } from "../runs/RunsScreen";
 import { useLayout, useOverview } from "../state";
+import { BoardPage } from "./BoardPage";
 import { BoardSection } from "./BoardSection";
 import { viewBoard } from "./boardView";
 import { METRICS } from "./columns";
@@ -43,14 +44,15 @@ function ShapeWarning({ scores: { shape_warning, suggested_scheme: scheme } }: {
 
 export function LeaderboardScreen() {
   const text = useText(strings);
-  const { scheme, runs } = useOverview();
+  const overview = useOverview();
+  const { scheme, runs } = overview;
   const searchBox = useRef<HTMLInputElement>(null);
   const [search, setSearch] = useState("");
   const [chosenMetric, setMetric] = useLayout<TextMetric | null>("leaderboard.metric", null);
   const [textOnly, setTextOnly] = useLayout("leaderboard.textOnly", false);
   const [common, setCommon] = useLayout("leaderboard.common", false);
   const [chosenAttribute, setAttribute] = useLayout("leaderboard.attribute", "");
-  const known = useOperation("attributes", null);
+  const known = useOperation("attributes", null, { keepPrevious: true });
   const attributes = known.data ?? [];
   const attribute = (attributes.find(({ name }) => name === chosenAttribute) ?? attributes[0])
     ?.name;
@@ -81,7 +83,7 @@ export function LeaderboardScreen() {
     );
   }
   const views = boards
-    .map((board) => viewBoard(board, search, common))
+    .map((board) => viewBoard(board, overview, search, common))
     .filter((view) => view.runs.length > 0);
   return (
     <>
@@ -116,20 +118,18 @@ export function LeaderboardScreen() {
       {views.length === 0 ? (
         <Empty icon={SearchX} title={text.noMatch} />
       ) : (
-        <div className="page">
-          <div className="stack">
-            <ShapeWarning scores={scores.data} />
-            {views.map((view) => (
-              <BoardSection
-                key={JSON.stringify([view.board.prompt_group, view.board.judge])}
-                view={view}
-                attributes={attributes}
-                attribute={attribute}
-                onAttribute={setAttribute}
-              />
-            ))}
-          </div>
-        </div>
+        <BoardPage>
+          <ShapeWarning scores={scores.data} />
+          {views.map((view) => (
+            <BoardSection
+              key={JSON.stringify([view.board.prompt_group, view.board.judge])}
+              view={view}
+              attributes={attributes}
+              attribute={attribute}
+              onAttribute={setAttribute}
+            />
+          ))}
+        </BoardPage>
       )}
     </>
   );

@@ -74,8 +74,8 @@ export function RankingTable({ view, detailed, onDetail }: RankingProps) {
           {runs.map((run) => (
             <tr key={run.run_name} data-run={run.run_name} aria-current={run === detailed}>
               <td data-column="rank" className="muted" title={run.tied ? text.tied : undefined}>
-                {run.rank ?? "–"}
                 {run.tied && "="}
+                {run.rank ?? "–"}
               </td>
               <th scope="row">
                 <button

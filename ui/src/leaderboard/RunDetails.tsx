@@ -31,6 +31,7 @@ export function Waterfall({ score, open }: { score: JudgedScore; open: Open }) {
       {waterfallSteps(score).map((step) => {
         const penalty = step.kind === "penalty" ? step.penalty : null;
         const name = step.kind === "penalty" ? localised(step.penalty.name) : text.steps[step.kind];
+        const countsTags = (penalty?.filter.tags?.length ?? 0) > 1;
         const isTotal = !penalty && step.kind !== "cap";
         return (
           <button
@@ -42,7 +43,9 @@ export function Waterfall({ score, open }: { score: JudgedScore; open: Open }) {
             <span className="truncate" title={name}>
               {name}
             </span>
-            <span className="muted">{penalty && formatPercent(penalty.rate_pct)}</span>
+            <span className="muted" title={countsTags ? text.countsTags : undefined}>
+              {penalty && formatPercent(penalty.rate_pct)}
+            </span>
             <Bar {...step} />
             <span>
               {isTotal ? formatScore(step.to, null) : (formatChange(step.to - step.from) ?? "0.00")}

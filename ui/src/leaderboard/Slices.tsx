@@ -32,8 +32,7 @@ export function SchemeSlices({ view }: { view: BoardView }) {
   const columns: SliceColumn[] = [
     ...categories.map((id) => ({
       key: `category:${id}`,
-      title: id || names.category(id),
-      hint: names.category(id),
+      title: names.category(id),
       filter: { categories: [id] },
       of: (run: RunScore) => run.category_scores[id],
     })),

@@ -1,4 +1,5 @@
-import type { Board, Filter, RunScore, TextMetric } from "../api";
+import type { Board, Filter, Flag, Overview, RunScore, TextMetric } from "../api";
+import { tidy } from "../filter/facets";
 import { STATUSES } from "../i18n";
 import { openSamples } from "../state";
 
@@ -9,7 +10,7 @@ export const formatPercent = (percent: number) => `${percent.toFixed(1)}%`;
 
 /** `metric` is null for a judge's score. */
 export function formatScore(score: number, metric: TextMetric | null): string {
-  if (metric === null) return score.toFixed(2);
+  if (metric === null) return score.toFixed(2).replace("-", "−");
   return metric === "exact" ? formatPercent(100 * score) : score.toFixed(4);
 }
 
@@ -26,21 +27,34 @@ export interface BoardView {
   open: (run: RunScore, filter?: Filter, sort?: "score" | "ned") => void;
 }
 
-export function viewBoard(board: Board, search: string, commonOnly: boolean): BoardView {
+export function viewBoard(
+  board: Board,
+  overview: Overview,
+  search: string,
+  commonOnly: boolean,
+): BoardView {
   const wanted = search.trim().toLowerCase();
   const shared = commonOnly && !board.judge && { common_to: board.runs.map((run) => run.run_name) };
+  // Conditions that would change nothing are left out, so that the chips say what matters.
+  const counted = overview.counts.rejected > 0 && { statuses: COUNTED };
+  const required: Flag[] = !board.judge && overview.counts.unlabelled > 0 ? ["labelled"] : [];
+  const judgeOf = ({ run_name, judge_key: judge }: RunScore) => {
+    const judges = overview.runs.find(({ name }) => name === run_name)?.judges ?? [];
+    return judge !== null && judges.length > 1 && { judge };
+  };
   return {
     board,
     runs: board.runs.filter((run) => run.run_name.toLowerCase().includes(wanted)),
     open: (run, filter, sort = board.judge ? "score" : "ned") =>
       openSamples(
-        {
-          statuses: COUNTED,
+        tidy({
+          ...counted,
           ...shared,
           ...filter,
+          flags: [...required, ...(filter?.flags ?? [])],
           run: run.run_name,
-          judge: run.judge_key ?? undefined,
-        },
+          ...judgeOf(run),
+        }),
         { sort, descending: sort === "ned" },
       ),
   };

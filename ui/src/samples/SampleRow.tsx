@@ -10,8 +10,8 @@ import { formatCount, useSchemeNames, useText } from "../i18n";
 import { strings } from "./strings";
 import type { Table } from "./useTable";
 
-/** More than the tallest row shows, so a runaway label costs no more than a short one. */
-const PREVIEW = { characters: 1200, lines: 9 };
+/** More characters than a row has room for, so a runaway line costs no more than a short one. */
+const PREVIEW_WIDTH = 200;
 
 const FLAG_TONES = { severe: "bad", stale: "warn", overridden: "accent" } satisfies Record<
   string,
@@ -33,15 +33,32 @@ function Thumbnail({ row }: { row: Row }) {
   );
 }
 
-const LabelPreview = memo(function LabelPreview({ label }: { label: string | null }) {
+const LabelPreview = memo(function LabelPreview({
+  label,
+  fit,
+}: {
+  label: string | null;
+  fit: number;
+}) {
   const text = useText(strings);
   if (!label)
     return <span className="muted">{label === null ? text.noLabel : text.emptyLabel}</span>;
-  const start = label.slice(0, PREVIEW.characters).split("\n", PREVIEW.lines).join("\n");
+  const start = label
+    .split("\n", fit)
+    .map((line) => line.slice(0, PREVIEW_WIDTH))
+    .join("\n");
+  const lines = label.trimEnd().split("\n").length;
   return (
-    <div className="mono samples-label-text">
-      <VisibleText text={start} />
-    </div>
+    <>
+      <div className="mono samples-label-text">
+        <VisibleText text={start} />
+      </div>
+      {lines > fit && (
+        <span className="samples-more muted" title={text.moreLines(lines - fit)}>
+          +{formatCount(lines - fit)}
+        </span>
+      )}
+    </>
   );
 });
 
@@ -51,11 +68,14 @@ export function SampleCells({
   index,
   row,
   table,
+  lines,
 }: {
   id: string;
   index: number;
   row: Row | undefined;
   table: Table;
+  /** How many lines of the label fit. */
+  lines: number;
 }) {
   const text = useText(strings);
   const names = useSchemeNames();
@@ -117,7 +137,7 @@ export function SampleCells({
                 onDone={() => table.stopEditing(id)}
               />
             ) : (
-              <LabelPreview label={row.label} />
+              <LabelPreview label={row.label} fit={lines} />
             )}
           </div>
           <div role="gridcell" data-column="category" title={names.category(row.category)}>

@@ -13,6 +13,8 @@ import type { Table } from "./useTable";
 import { useTableCommands } from "./useTableCommands";
 
 const HEADER_HEIGHT = 30;
+const LINE_HEIGHT = 18;
+const ROW_PADDING = 13;
 /** Rows are read in blocks, a block ahead each way, so scrolling seldom meets one unread. */
 const BLOCK = 25;
 
@@ -31,14 +33,15 @@ function useRows(ids: readonly string[], first: number, last: number, filter: Fi
 export function SampleTable({
   query,
   table,
-  rowHeight,
+  lines,
 }: {
   query: Query;
   table: Table;
-  rowHeight: number;
+  lines: number;
 }) {
   const text = useText(strings);
   const grid = useRef<HTMLDivElement>(null);
+  const rowHeight = lines * LINE_HEIGHT + ROW_PADDING;
   const { ids, cursor, editing } = table;
   const virtualizer = useVirtualizer({
     count: ids.length,
@@ -97,7 +100,7 @@ export function SampleTable({
               data-cursor={index === cursor || undefined}
               onClick={(event) => click(event, index)}
             >
-              <SampleCells id={id} index={index} row={rows.get(id)} table={table} />
+              <SampleCells id={id} index={index} row={rows.get(id)} table={table} lines={lines} />
             </div>
           );
         })}

@@ -19,9 +19,9 @@ import { SelectionBar } from "./SelectionBar";
 import { strings } from "./strings";
 import { useTable } from "./useTable";
 
-const ROW_HEIGHTS = { small: 49, medium: 85, large: 157 };
-type RowSize = keyof typeof ROW_HEIGHTS;
-const ROW_SIZES = Object.keys(ROW_HEIGHTS) as RowSize[];
+const ROW_LINES = { small: 2, medium: 4, large: 8 };
+type RowSize = keyof typeof ROW_LINES;
+const ROW_SIZES = Object.keys(ROW_LINES) as RowSize[];
 
 function NothingListed({ onClear }: { onClear: () => void }) {
   const text = useText(strings);
@@ -60,7 +60,7 @@ export function SamplesScreen() {
     if (list.error) return <Failure error={list.error} onRetry={list.refetch} />;
     if (list.isPending) return <Loading />;
     if (!any) return <NothingListed onClear={() => setSamplesQuery({ ...query, filter: {} })} />;
-    return <SampleTable key={size} query={query} table={table} rowHeight={ROW_HEIGHTS[size]} />;
+    return <SampleTable key={size} query={query} table={table} lines={ROW_LINES[size]} />;
   };
   return (
     <>
