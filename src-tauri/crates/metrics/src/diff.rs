@@ -21,6 +21,8 @@ const PAIRING_BUDGET: usize = 1 << 24;
 pub struct Piece {
     pub left: String,
     pub right: String,
+    /// The sides differ only in ways that the comparison rules let pass.
+    pub ignored: bool,
 }
 
 /// Joining the `left` sides gives `left` back byte for byte, and likewise `right`.
@@ -254,7 +256,7 @@ impl Texts<'_> {
         let mut pieces = Vec::new();
         let mut push = |left: Range<usize>, right: Range<usize>| {
             if !left.is_empty() || !right.is_empty() {
-                pieces.push(Piece { left: self.left.slice(left).into(), right: self.right.slice(right).into() });
+                pieces.push(Piece { left: self.left.slice(left).into(), right: self.right.slice(right).into(), ignored: false });
             }
         };
         let (mut i, mut j) = (0, 0);

@@ -1,9 +1,11 @@
 //! Pure functions over texts and marks. Nothing here reads a file or knows a benchmark's vocabulary.
 
 pub mod align;
+pub mod comparison;
 pub mod diff;
 pub mod distance;
 pub mod formula;
 pub mod grading;
 pub mod rules;
+pub mod suspects;
 pub mod tally;

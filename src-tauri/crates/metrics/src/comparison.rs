@@ -1,0 +1,131 @@
+//! Which differences are only a matter of labelling convention.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::diff::{Piece, diff};
+
+static PUNCTUATION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\p{P}+").expect("the pattern is valid"));
+
+/// What diffs, suspects and unjudged metrics let pass.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+pub struct ComparisonRules {
+    pub case: bool,
+    /// All white space, indentation and line breaks included.
+    pub spacing: bool,
+    /// What Unicode classes as punctuation. Symbols such as `+` and `=` are not.
+    pub punctuation: bool,
+    /// Full-width forms of ASCII characters.
+    pub width: bool,
+    /// Literal text, in which `*` stands for any stretch of one line.
+    pub ignore: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
+    pub rules: ComparisonRules,
+    ignored: Option<Regex>,
+}
+
+impl Comparison {
+    /// Fails only for patterns too large to compile.
+    pub fn new(rules: ComparisonRules) -> Result<Self, regex::Error> {
+        let translate = |pattern: &String| {
+            let rest_of_line = if pattern.ends_with('*') { r"[^\r\n]*" } else { "" };
+            pattern.split('*').map(regex::escape).collect::<Vec<_>>().join(r"[^\r\n]*?") + rest_of_line
+        };
+        let patterns: Vec<String> = rules.ignore.iter().filter(|pattern| !pattern.is_empty()).map(translate).collect();
+        let ignored = (!patterns.is_empty()).then(|| Regex::new(&patterns.join("|"))).transpose()?;
+        Ok(Self { rules, ignored })
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.rules == ComparisonRules::default()
+    }
+
+    /// The characters that count, folded, each with its byte offset in `text`.
+    pub fn chars(&self, text: &str) -> Vec<(usize, char)> {
+        let mut dropped = vec![false; text.len()];
+        for pattern in self.ignored.iter().chain(self.rules.punctuation.then(|| &*PUNCTUATION)) {
+            pattern.find_iter(text).for_each(|found| dropped[found.range()].fill(true));
+        }
+        let counts = |&(at, c): &(usize, char)| !(dropped[at] || self.rules.spacing && c.is_whitespace());
+        text.char_indices().filter(counts).map(|(at, c)| (at, self.fold_char(c))).collect()
+    }
+
+    pub fn fold<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if self.is_exact() { text.into() } else { self.chars(text).into_iter().map(|(_, c)| c).collect() }
+    }
+
+    /// The same with white space kept, for what counts words.
+    pub fn fold_words<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        Self { rules: ComparisonRules { spacing: false, ..self.rules.clone() }, ignored: self.ignored.clone() }.fold(text)
+    }
+
+    /// The plain [`diff`], with the hunks that these rules let pass marked as ignored.
+    pub fn diff(&self, left: &str, right: &str) -> Vec<Piece> {
+        let mut pieces = diff(left, right);
+        if self.is_exact() {
+            return pieces;
+        }
+        let all_pass = self.fold(left) == self.fold(right);
+        let mut sides = [left, right].map(|text| (self.chars(text).into_iter().peekable(), 0));
+        for piece in &mut pieces {
+            let mut counted = sides.iter_mut().zip([&piece.left, &piece.right]).map(|((chars, end), text)| {
+                *end += text.len();
+                std::iter::from_fn(|| chars.next_if(|(at, _)| at < end)).map(|(_, c)| c).collect::<String>()
+            });
+            let passes = counted.next() == counted.next();
+            piece.ignored = piece.left != piece.right && (passes || all_pass);
+        }
+        pieces
+    }
+
+    fn fold_char(&self, c: char) -> char {
+        let c = match c {
+            '\u{ff01}'..='\u{ff5e}' if self.rules.width => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
+            '\u{3000}' if self.rules.width => ' ',
+            _ => c,
+        };
+        if self.rules.case { c.to_lowercase().next().unwrap_or(c) } else { c }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with(change: impl FnOnce(&mut ComparisonRules)) -> Comparison {
+        let mut rules = ComparisonRules::default();
+        change(&mut rules);
+        Comparison::new(rules).unwrap()
+    }
+
+    #[test]
+    fn each_rule_folds_only_its_own() {
+        let text = "Ａb, c+d [a note]。";
+        assert_eq!(with(|rules| rules.case = true).fold(text), "ａb, c+d [a note]。");
+        assert_eq!(with(|rules| rules.width = true).fold(text), "Ab, c+d [a note]。");
+        assert_eq!(with(|rules| rules.spacing = true).fold(text), "Ａb,c+d[anote]。");
+        assert_eq!(with(|rules| rules.punctuation = true).fold(text), "Ａb c+d a note");
+    }
+
+    #[test]
+    fn a_pattern_is_literal_but_for_its_stars() {
+        let comparison = with(|rules| rules.ignore = vec!["[*note*]".into(), "# *".into()]);
+        assert_eq!(comparison.fold("one [*note*] two [my note] [x] # to the end\nnote"), "one  two  [x] \nnote");
+    }
+
+    #[test]
+    fn a_diff_keeps_every_hunk_and_marks_those_that_pass() {
+        let comparison = with(|rules| (rules.case, rules.ignore) = (true, vec!["[*]".into()]));
+        let pieces = comparison.diff("Hello there[sic] wor1d", "hello there world");
+        let hunks: Vec<_> = pieces.iter().filter(|piece| piece.left != piece.right).map(|piece| (&*piece.left, piece.ignored)).collect();
+        assert_eq!(hunks, [("H", true), ("[sic]", true), ("1", false)]);
+    }
+}
