@@ -13,11 +13,11 @@ fn main() -> ExitCode {
     let user = whoami::fallible::username().unwrap_or_else(|_| "unknown".into());
     let home = Home { config: folder(dirs::config_dir()), data: folder(dirs::data_dir()), user };
     let outcome = match cli::invocation() {
-        Invocation::Window(start) => window::run(home, start),
+        Invocation::Window(start) => window::run(home, start).map(|()| ExitCode::SUCCESS),
         Invocation::Command { command, json } => cli::run(command, json, &home),
     };
     match outcome {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(code) => code,
         Err(error) => {
             cli::warn(&format!("error: {error}"));
             ExitCode::FAILURE

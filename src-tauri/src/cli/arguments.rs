@@ -57,6 +57,8 @@ pub enum Command {
     Run(On<Run>),
     /// Print the scheme, change it, or add a category or tag
     Scheme(On<Scheme>),
+    #[command(flatten)]
+    Curation(super::curation::arguments::Curation),
 }
 
 #[derive(Args)]
@@ -76,8 +78,8 @@ pub struct Author {
 }
 
 /// Core's enums are spelled here as they are in JSON.
-fn named<T: serde::de::DeserializeOwned>(name: &str) -> serde_json::Result<T> {
-    serde_json::from_value(name.to_lowercase().into())
+pub fn named<T: serde::de::DeserializeOwned>(name: &str) -> serde_json::Result<T> {
+    serde_json::from_value(name.to_lowercase().replace('-', "_").into())
 }
 
 #[derive(Args)]
@@ -134,6 +136,9 @@ pub struct Score {
     /// The set as first imported, each run with its first verdicts
     #[arg(long)]
     pub original: bool,
+    /// A frozen version
+    #[arg(long, value_name = "V", conflicts_with = "original")]
+    pub version: Option<String>,
     /// What runs with no judge rank by: ned, cer, wer or exact
     #[arg(long, value_parser = named::<TextMetric>)]
     pub metric: Option<TextMetric>,
@@ -150,7 +155,7 @@ pub struct Score {
 
 #[derive(Args)]
 pub struct List {
-    /// all, stale or conflicts
+    /// all, suspects, stale, conflicts, proposals, spot_check or unlabelled
     #[arg(long, default_value = "all", value_parser = named::<Queue>)]
     pub queue: Queue,
     /// Terms such as 'category:P01,P02 run:NAME is:severe score:..60 "some text"'
@@ -171,12 +176,18 @@ pub struct List {
 pub struct Show {
     /// The sample's id
     pub id: String,
+    /// Add the label's doubtful spans
+    #[arg(long)]
+    pub doubts: bool,
 }
 
 #[derive(Args)]
 pub struct Edit {
     /// One edit a line, such as {"sample": "s1", "label": "text"} [default: standard input]
     pub file: Option<PathBuf>,
+    /// Why, for the history and the list of changes
+    #[arg(long, default_value = "", hide_default_value = true)]
+    pub reason: String,
     #[command(flatten)]
     pub author: Author,
 }
@@ -194,6 +205,12 @@ pub struct Export {
     /// The layout to write
     #[arg(long, default_value = "v5", ignore_case = true)]
     pub format: ExportFormat,
+    /// Write a frozen version, as a release
+    #[arg(long, value_name = "V")]
+    pub version: Option<String>,
+    /// Put each image in images/<difficulty>/<category>/
+    #[arg(long)]
+    pub by_slice: bool,
     /// Leave out verdicts that were given for other text
     #[arg(long)]
     pub without_stale: bool,
@@ -239,11 +256,26 @@ pub struct Run {
     pub author: Author,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Fold {
+    Case,
+    Spacing,
+    Punctuation,
+    Width,
+    None,
+}
+
 #[derive(Args)]
 pub struct Scheme {
     /// Change to dev-ocr-v5, general, or a TOML file
     #[arg(long, value_name = "SCHEME", group = "change")]
     pub set: Option<String>,
+    /// Set the comparison rules to let these pass , joined by commas
+    #[arg(long, value_delimiter = ',', ignore_case = true, conflicts_with = "change")]
+    pub fold: Option<Vec<Fold>>,
+    /// Set the patterns that they ignore, with * for any text; repeat it for more, or give ''
+    #[arg(long, value_name = "PATTERN", conflicts_with = "change")]
+    pub ignore: Option<Vec<String>>,
     /// Add a category with this id
     #[arg(long, value_name = "ID", groups = ["change", "entry"])]
     pub add_category: Option<String>,

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::Path;
 
 use errata_core::browse::{Listed, Query};
-use errata_core::edits::{NewCategory, NewTag, RunChange, read_edit_lines};
+use errata_core::edits::{Gesture, NewCategory, NewTag, RunChange, read_edit_lines};
 use errata_core::export::ExportRequest;
 use errata_core::import::{self, AddRunRequest, ImportReport, ImportRequest};
 use errata_core::scores::ScoreRequest;
@@ -14,12 +14,12 @@ use errata_core::{Applied, Job, Workspace};
 use serde_json::json;
 
 use super::arguments::{
-    AddRun, Author, Command, Edit, Export, ExportFormat, Import, Judge, List, On, Run, Scheme, Score, Show,
+    AddRun, Author, Command, Edit, Export, ExportFormat, Fold, Import, Judge, List, On, Run, Scheme, Score, Show,
 };
 use super::tables::{self, counted};
 use super::terminal::Output;
 
-type Outcome = Result<Output, Box<dyn Error>>;
+pub type Outcome = Result<Output, Box<dyn Error>>;
 
 pub struct Context<'a> {
     pub home: &'a Home,
@@ -41,10 +41,11 @@ impl Context<'_> {
             Command::Judge(on) => self.within(on, Self::judge).await,
             Command::Run(on) => self.within(on, Self::runs).await,
             Command::Scheme(on) => self.within(on, Self::scheme).await,
+            Command::Curation(command) => self.curate(command).await,
         }
     }
 
-    async fn within<Flags: clap::Args>(
+    pub async fn within<Flags: clap::Args>(
         &self,
         on: On<Flags>,
         work: impl AsyncFnOnce(&Self, &Workspace, Flags) -> Outcome,
@@ -55,7 +56,7 @@ impl Context<'_> {
         outcome
     }
 
-    fn author(&self, Author { author }: Author) -> String {
+    pub fn author(&self, Author { author }: Author) -> String {
         author.map_or_else(|| self.home.author(), |name| name.trim().to_owned())
     }
 
@@ -84,7 +85,7 @@ impl Context<'_> {
     }
 
     async fn score(&self, workspace: &Workspace, flags: Score) -> Outcome {
-        let Score { original, metric, text_only, common, attribute } = flags;
+        let Score { original, version, metric, text_only, common, attribute } = flags;
         if let Some(name) = &attribute {
             let known: Vec<String> = workspace.attributes().await?.into_iter().map(|known| known.name).collect();
             if !known.contains(name) {
@@ -95,7 +96,8 @@ impl Context<'_> {
                 .into());
             }
         }
-        let scores = workspace.scores(&ScoreRequest { original, metric, text_only, common, attribute }).await?;
+        let scores =
+            workspace.scores(&ScoreRequest { original, version, metric, text_only, common, attribute }).await?;
         Ok(Output::new(tables::boards(&scores), &scores.to_summary()))
     }
 
@@ -105,19 +107,28 @@ impl Context<'_> {
         Ok(Output::new(tables::queue(&listed), &listed.iter().map(row).collect::<Vec<_>>()))
     }
 
-    async fn show(&self, workspace: &Workspace, Show { id }: Show) -> Outcome {
+    async fn show(&self, workspace: &Workspace, Show { id, doubts }: Show) -> Outcome {
         let sample = workspace.sample(&id).await?;
-        Ok(Output::new(tables::sample(&sample), &sample))
+        let (mut text, mut json) = (tables::sample(&sample), json!(sample));
+        if doubts {
+            let doubts = workspace.doubts(&id, None).await?;
+            text += &format!("\n\n{}", super::curation::tables::doubts(&doubts));
+            json["doubts"] = json!(doubts);
+        }
+        Ok(Output::new(text, &json))
     }
 
-    async fn edit(&self, workspace: &Workspace, Edit { file, author }: Edit) -> Outcome {
+    async fn edit(&self, workspace: &Workspace, Edit { file, reason, author }: Edit) -> Outcome {
         let lines = match file.filter(|file| file != Path::new("-")) {
             Some(file) => {
                 read_edit_lines(File::open(&file).map_err(|error| format!("{}: {error}", file.display()))?, &file)?
             }
             None => read_edit_lines(std::io::stdin(), Path::new("standard input"))?,
         };
-        Ok(applied("Made", &workspace.edit(&self.author(author), &lines, None, self.job).await?))
+        Ok(applied(
+            "Made",
+            &workspace.edit(&self.author(author), &lines, Gesture { id: None, reason: &reason }, self.job).await?,
+        ))
     }
 
     async fn undo(&self, workspace: &Workspace, author: Author) -> Outcome {
@@ -129,8 +140,8 @@ impl Context<'_> {
     }
 
     async fn export(&self, workspace: &Workspace, flags: Export) -> Outcome {
-        let Export { folder, format: ExportFormat::V5, without_stale, overwrite } = flags;
-        let request = ExportRequest { folder, without_stale, overwrite };
+        let Export { folder, format: ExportFormat::V5, version, by_slice, without_stale, overwrite } = flags;
+        let request = ExportRequest { folder, version, by_slice, without_stale, overwrite };
         let report = workspace.export(&request, self.job).await?;
         Ok(Output::new(tables::exported(&request, &report), &report).with_notices(report.notices))
     }
@@ -165,6 +176,15 @@ impl Context<'_> {
         } else if let Some(id) = flags.add_tag {
             let tag = NewTag { id, name, severe: flags.severe };
             workspace.add_tag(&author, &tag, self.job).await.map(|()| format!("Added the tag {}.", tag.id))
+        } else if flags.fold.is_some() || flags.ignore.is_some() {
+            let mut rules = workspace.overview().await?.scheme.comparison;
+            if let Some(folds) = flags.fold {
+                [rules.case, rules.spacing, rules.punctuation, rules.width] =
+                    [Fold::Case, Fold::Spacing, Fold::Punctuation, Fold::Width].map(|fold| folds.contains(&fold));
+            }
+            rules.ignore = flags.ignore.unwrap_or(rules.ignore);
+            rules.ignore.retain(|pattern| !pattern.is_empty());
+            workspace.set_comparison(&author, &rules, self.job).await.map(|()| "Changed the comparison rules.".into())
         } else {
             workspace.scheme_toml().await
         };
@@ -180,11 +200,11 @@ fn imported(report: ImportReport, verb: &str) -> Output {
         .with_notices(report.notices)
 }
 
-fn applied(verb: &str, applied: &Applied) -> Output {
+pub fn applied(verb: &str, applied: &Applied) -> Output {
     let (edits, samples) = (counted(applied.edits, "change"), counted(applied.samples.len(), "sample"));
     let text = match (applied.edits, applied.samples.len()) {
         (0, _) => "Nothing changed.".into(),
-        (_, 0) => format!("{verb} {edits} to the runs or the scheme."),
+        (_, 0) => format!("{verb} {edits} to the workspace."),
         _ => format!("{verb} {edits} to {samples}."),
     };
     Output::new(text, applied)

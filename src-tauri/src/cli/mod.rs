@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod curation;
 mod tables;
 mod terminal;
 
@@ -35,7 +36,7 @@ pub fn invocation() -> Invocation {
     }
 }
 
-pub fn run(command: Box<Command>, json: bool, home: &Home) -> Result<(), Box<dyn Error>> {
+pub fn run(command: Box<Command>, json: bool, home: &Home) -> Result<std::process::ExitCode, Box<dyn Error>> {
     let job = Job::default();
     let context = commands::Context { home, job: &job };
     let runtime = tokio::runtime::Runtime::new()?;
@@ -50,6 +51,7 @@ fn with_flag(error: Box<dyn Error>) -> Box<dyn Error> {
             format!("{error} --skip-invalid passes over such lines, and lists them.").into()
         }
         Some(ErrorCode::FolderNotEmpty) => format!("{error} --overwrite allows it.").into(),
+        Some(ErrorCode::Blocked) => format!("{error} `errata check` lists the findings.").into(),
         _ => error,
     }
 }

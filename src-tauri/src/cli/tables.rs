@@ -8,14 +8,14 @@ use errata_core::scores::{Board, RunScore, Scores};
 use serde::Serialize;
 use serde_json::Value;
 
-const NONE: &str = "-";
+pub const NONE: &str = "-";
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A heading that starts with `>` stands over numbers, which align right.
-fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut table = Table::new();
     table
         .load_preset(comfy_table::presets::NOTHING)
@@ -29,7 +29,7 @@ fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Stri
 }
 
 /// A value as JSON spells it, without the quotes of a text.
-fn word(value: &impl Serialize) -> String {
+pub fn word(value: &impl Serialize) -> String {
     match serde_json::json!(value) {
         Value::String(text) => text,
         Value::Null => NONE.into(),
@@ -37,7 +37,7 @@ fn word(value: &impl Serialize) -> String {
     }
 }
 
-fn figure(value: impl Into<Option<f64>>) -> String {
+pub fn figure(value: impl Into<Option<f64>>) -> String {
     value.into().map_or(NONE.into(), |value| format!("{value:.4}"))
 }
 
@@ -146,6 +146,8 @@ pub fn sample(sample: &SampleView) -> String {
         let prediction = result.prediction.as_deref().map_or("  No prediction.".into(), indented);
         parts.push(format!("{name}: {}\n{prediction}", standing(result)));
     }
+    parts.extend(sample.model_made.then(|| "The label is model-made, until someone approves it.".into()));
+    parts.extend(sample.proposals.iter().map(|(source, label)| format!("Proposed by {source}\n{}", indented(label))));
     for conflict in &sample.conflicts {
         let options = conflict
             .options

@@ -1,6 +1,7 @@
 //! What reaches the terminal: results on standard output; progress and warnings on standard error.
 
 use std::io::{self, Write};
+use std::process::ExitCode;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
@@ -15,18 +16,29 @@ pub struct Output {
     text: String,
     json: String,
     notices: Vec<Notice>,
+    fails: bool,
 }
 
 impl Output {
     pub fn new(text: String, json: &impl Serialize) -> Self {
-        Self { text, json: serde_json::to_string_pretty(json).expect("results are plain data"), notices: Vec::new() }
+        Self {
+            text,
+            json: serde_json::to_string_pretty(json).expect("results are plain data"),
+            notices: Vec::new(),
+            fails: false,
+        }
     }
 
     pub fn with_notices(self, notices: Vec<Notice>) -> Self {
         Self { notices, ..self }
     }
 
-    pub fn print(self, json: bool) -> io::Result<()> {
+    /// For a command that worked, and found something wrong.
+    pub fn failing_if(self, fails: bool) -> Self {
+        Self { fails, ..self }
+    }
+
+    pub fn print(self, json: bool) -> io::Result<ExitCode> {
         for Notice { message, count, examples, lists_all } in &self.notices {
             let shown = if *lists_all { examples.len() } else { examples.len().min(EXAMPLES_SHOWN) };
             warn(&format!("warning: {message} ({count}):"));
@@ -37,8 +49,8 @@ impl Output {
         }
         let text = if json { self.json } else { inert(&self.text) };
         match writeln!(io::stdout(), "{text}") {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            written => written,
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error),
+            _ => Ok(ExitCode::from(u8::from(self.fails))),
         }
     }
 }

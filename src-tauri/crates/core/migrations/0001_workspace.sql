@@ -11,6 +11,7 @@ CREATE TABLE batch (
     author    TEXT NOT NULL,
     time      TEXT NOT NULL,
     gesture   TEXT NOT NULL,                     -- batches that are undone together share it
+    reason    TEXT NOT NULL,
     follows   TEXT NOT NULL DEFAULT '[]',        -- JSON: the ids of the log's heads when it was made
     published INTEGER UNIQUE                     -- local order; NULL while a job is still writing it
 ) STRICT;
@@ -50,6 +51,13 @@ CREATE TABLE root (
     relative TEXT NOT NULL                       -- to the folder of the workspace
 ) STRICT;
 
+-- Where an image was found again after its folder had moved.
+CREATE TABLE relinked (
+    sha256 TEXT PRIMARY KEY,
+    root   TEXT NOT NULL,
+    path   TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE local (
     key   TEXT PRIMARY KEY,
     value TEXT NOT NULL                          -- JSON
@@ -74,6 +82,7 @@ CREATE TABLE sample (
     difficulty TEXT NOT NULL,
     status     TEXT NOT NULL,
     conflicts  INTEGER NOT NULL,
+    flags      INTEGER NOT NULL,
     attributes TEXT NOT NULL,                    -- JSON: each name's list of values
     label      TEXT
 ) STRICT;

@@ -18,6 +18,8 @@ pub enum ErrorCode {
     BrokenLines,
     NotFound,
     FolderNotEmpty,
+    /// Something has to be settled before a version can be frozen.
+    Blocked,
     Cancelled,
     Busy,
     Storage,

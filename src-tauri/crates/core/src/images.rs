@@ -65,9 +65,23 @@ impl Workspace {
         let mut db = self.begin_read().await?;
         let image = sqlx::query_as("SELECT root, path, sha256 FROM sample WHERE id = ?").bind(sample);
         let image: Option<ImageRef> = image.fetch_optional(&mut *db).await?;
-        let roots = self.roots(&mut db).await?;
-        Ok(image.and_then(|image| roots.locate(&image)))
+        let Some(image) = image else { return Ok(None) };
+        self.locate(&mut db, &image).await
     }
+}
+
+/// As paths from the folder.
+pub(crate) fn images_under(folder: &Path, job: &crate::Job) -> Result<Vec<String>> {
+    let mut files = crate::import::reader::files_under(folder, job)?;
+    files.retain(|file| !file.is_empty() && crate::text_files::has_extension(Path::new(file), IMAGE_EXTENSIONS));
+    Ok(files)
+}
+
+pub(crate) fn decode_upright(file: &Path) -> ImageResult<DynamicImage> {
+    let reader = || ImageReader::open(file)?.with_guessed_format();
+    let mut image = reader()?.decode()?;
+    image.apply_orientation(reader()?.into_decoder()?.orientation().unwrap_or(Orientation::NoTransforms));
+    Ok(image)
 }
 
 /// Reads the header alone.
@@ -82,8 +96,10 @@ pub(crate) fn upright_size(file: &Path) -> ImageResult<(u32, u32)> {
 fn render(file: &Path, thumbnail: bool) -> ImageResult<Picture> {
     let bytes = std::fs::read(file)?;
     let format = image::guess_format(&bytes)?;
-    let reader = || ImageReader::with_format(Cursor::new(&bytes), format);
-    let orientation = reader().into_decoder()?.orientation().unwrap_or(Orientation::NoTransforms);
+    let orientation = ImageReader::with_format(Cursor::new(&bytes), format)
+        .into_decoder()?
+        .orientation()
+        .unwrap_or(Orientation::NoTransforms);
     // Web views turn a JPEG by its EXIF tag, but not every other format.
     let shows_as_it_is = format == ImageFormat::Jpeg
         || (matches!(format, ImageFormat::Png | ImageFormat::WebP) && orientation == Orientation::NoTransforms);
@@ -91,8 +107,7 @@ fn render(file: &Path, thumbnail: bool) -> ImageResult<Picture> {
         return Ok(Picture { media_type: format.to_mime_type(), bytes });
     }
 
-    let mut image = reader().decode()?;
-    image.apply_orientation(orientation);
+    let mut image = decode_upright(file)?;
     if thumbnail && (image.width() > THUMBNAIL.0 || image.height() > THUMBNAIL.1) {
         image = image.thumbnail(THUMBNAIL.0, THUMBNAIL.1);
     }

@@ -2,6 +2,7 @@
 //! either. docs/architecture.md is the map.
 
 pub mod browse;
+pub mod check;
 pub mod edits;
 mod error;
 pub mod export;
@@ -15,10 +16,14 @@ mod model;
 pub mod scheme;
 pub mod scores;
 pub mod session;
+pub mod spot_check;
 mod spreadsheet;
 mod store;
+pub mod suspects;
 mod text_files;
+pub mod versions;
 
+pub use errata_metrics::comparison::ComparisonRules;
 pub use errata_metrics::formula::TextMetric;
 pub use error::{Error, ErrorCode, Result};
 pub use job::{Job, Progress};

@@ -10,7 +10,11 @@ pub const LINE_BYTES: u64 = 32 << 20;
 pub const FILE_BYTES: u64 = 1 << 30;
 
 pub fn check_text(text: &str) -> Result<()> {
-    if text.len() > TEXT_CHARS && text.chars().count() > TEXT_CHARS {
+    if text.len() > TEXT_CHARS { check_length(text.chars().count()) } else { Ok(()) }
+}
+
+pub fn check_length(chars: usize) -> Result<()> {
+    if chars > TEXT_CHARS {
         return Err(bad!(
             "the text is longer than the limit of {TEXT_CHARS} characters. Shorten or split it.",
             "文本超过 {TEXT_CHARS} 个字符的上限，请缩短或拆分。"

@@ -64,7 +64,8 @@ impl Comparison {
 
     /// The same with white space kept, for what counts words.
     pub fn fold_words<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        Self { rules: ComparisonRules { spacing: false, ..self.rules.clone() }, ignored: self.ignored.clone() }.fold(text)
+        Self { rules: ComparisonRules { spacing: false, ..self.rules.clone() }, ignored: self.ignored.clone() }
+            .fold(text)
     }
 
     /// The plain [`diff`], with the hunks that these rules let pass marked as ignored.
@@ -125,7 +126,11 @@ mod tests {
     fn a_diff_keeps_every_hunk_and_marks_those_that_pass() {
         let comparison = with(|rules| (rules.case, rules.ignore) = (true, vec!["[*]".into()]));
         let pieces = comparison.diff("Hello there[sic] wor1d", "hello there world");
-        let hunks: Vec<_> = pieces.iter().filter(|piece| piece.left != piece.right).map(|piece| (&*piece.left, piece.ignored)).collect();
+        let hunks: Vec<_> = pieces
+            .iter()
+            .filter(|piece| piece.left != piece.right)
+            .map(|piece| (&*piece.left, piece.ignored))
+            .collect();
         assert_eq!(hunks, [("H", true), ("[sic]", true), ("1", false)]);
     }
 }

@@ -256,7 +256,11 @@ impl Texts<'_> {
         let mut pieces = Vec::new();
         let mut push = |left: Range<usize>, right: Range<usize>| {
             if !left.is_empty() || !right.is_empty() {
-                pieces.push(Piece { left: self.left.slice(left).into(), right: self.right.slice(right).into(), ignored: false });
+                pieces.push(Piece {
+                    left: self.left.slice(left).into(),
+                    right: self.right.slice(right).into(),
+                    ignored: false,
+                });
             }
         };
         let (mut i, mut j) = (0, 0);

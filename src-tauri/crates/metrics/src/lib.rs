@@ -6,6 +6,7 @@ pub mod diff;
 pub mod distance;
 pub mod formula;
 pub mod grading;
+pub mod interval;
 pub mod rules;
 pub mod suspects;
 pub mod tally;

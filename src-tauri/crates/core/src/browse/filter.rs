@@ -47,6 +47,10 @@ pub struct Filter {
     pub score_min: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score_max: Option<f64>,
+    /// Keeps just these samples.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>")]
+    pub ids: Vec<String>,
     /// Keeps the samples that each of these runs predicted.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<String>>")]
@@ -78,9 +82,18 @@ pub enum Flag {
     Unlabelled,
     Incomplete,
     Labelled,
+    ModelMade,
+    Proposed,
 }
 
-const KEYS: &str = "category, difficulty, status, attribute.NAME, run, judge, tag, is, score, text, label, prediction";
+impl Flag {
+    pub(crate) fn is_of_the_sample(self) -> bool {
+        matches!(self, Self::Unlabelled | Self::Labelled | Self::ModelMade | Self::Proposed)
+    }
+}
+
+const KEYS: &str =
+    "id, category, difficulty, status, attribute.NAME, run, judge, tag, is, score, text, label, prediction";
 
 /// Terms such as `category:P01,P02 is:severe score:..60 "some text"`. docs/command-line.md has the syntax.
 impl FromStr for Filter {
@@ -110,6 +123,7 @@ impl Filter {
         match key {
             "category" => self.categories.extend(values()),
             "difficulty" => self.difficulties.extend(values()),
+            "id" => self.ids.extend(values()),
             "tag" => self.tags.extend(values()),
             "status" => self.statuses.extend(values().map(named).collect::<Result<Vec<Status>>>()?),
             "is" => self.flags.extend(values().map(named).collect::<Result<Vec<Flag>>>()?),

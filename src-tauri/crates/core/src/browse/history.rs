@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 use crate::log::{BatchKind, Edit, Field, Log, NULL, Slot, Trail};
 use crate::message::{Localised, say};
-use crate::model::{Catalog, Status};
+use crate::model::{Catalog, Examined, Sample, Status};
 
 /// One change of one field. The autosaves of one visit to the editor are one change.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -15,6 +15,8 @@ pub struct Change {
     pub time: String,
     pub author: String,
     pub kind: BatchKind,
+    /// Why, if the author or the tool said.
+    pub reason: String,
     pub run: Option<String>,
     /// `label`, `category`, `difficulty`, `status`, `note`, `image` or `attribute:NAME`; with a run, `mark:DIMENSION`,
     /// `tags`, `note`, `confirm`, `prediction` or `verdict:KEY`.
@@ -37,7 +39,7 @@ pub struct Conflict {
 
 pub(super) fn history(catalog: &Catalog, log: &Log) -> Vec<Change> {
     let mut changes = Vec::new();
-    for (slot, trail) in log.trails().filter(|(slot, _)| !matches!(slot.field, Field::Kind | Field::Record)) {
+    for (slot, trail) in log.trails().filter(|(slot, _)| !slot.field.is_bookkeeping()) {
         // What an import first brought is worth a line only if it is the label, or has been changed since.
         if slot.field != Field::Label && matches!(trail.0, [only] if only.batch.kind.is_source()) {
             continue;
@@ -71,12 +73,24 @@ fn change(catalog: &Catalog, slot: &Slot, trail: Trail, first: &Edit, last: &Edi
         time: last.batch.time.clone(),
         author: last.batch.author.clone(),
         kind: last.batch.kind,
+        reason: last.batch.reason.clone(),
         run: catalog.run_by_id(&slot.run).map(|run| run.name.clone()),
         field: slot.field.to_string(),
         title: title(catalog, &slot.field),
         before: shown_value(&slot.field, replaced.map_or(NULL, |edit| &edit.value)),
         after: shown_value(&slot.field, &last.value),
         restorable: trail.value() != last.value || trail.rivals().len() > 1,
+    }
+}
+
+/// The same, but where no override lies, the judge's mark or tags that count instead.
+pub(crate) fn counting_value(catalog: &Catalog, sample: &Sample, slot: &Slot, json: &str) -> Value {
+    let is_the_judges = json == NULL && matches!(slot.field, Field::Mark(_) | Field::Tags);
+    let run = catalog.run_by_id(&slot.run).filter(|_| is_the_judges);
+    match (&slot.field, run.and_then(|run| Examined::new(catalog, sample, run).official().verdict)) {
+        (Field::Mark(id), Some(verdict)) => verdict.mark(id).into(),
+        (Field::Tags, Some(verdict)) => verdict.tags.clone().into(),
+        _ => shown_value(&slot.field, json),
     }
 }
 
@@ -88,7 +102,11 @@ pub(crate) fn shown_value(field: &Field, json: &str) -> Value {
         Field::Confirm => (!stored.is_null()).into(),
         Field::Mark(_) | Field::Tags => stored["value"].clone(),
         Field::Prediction => stored["text"].clone(),
-        Field::Image => stored["path"].clone(),
+        Field::Image if !stored.is_null() => {
+            let (path, sha256) =
+                (stored["path"].as_str().unwrap_or_default(), stored["sha256"].as_str().and_then(|hash| hash.get(..8)));
+            sha256.map_or(path.into(), |sha256| format!("{path} ({sha256})").into())
+        }
         Field::Verdict(_) => {
             let marks = stored["marks"].as_object().into_iter().flatten().map(|(id, mark)| format!("{id} {mark}"));
             if stored.is_null() { stored } else { marks.collect() }
@@ -97,7 +115,7 @@ pub(crate) fn shown_value(field: &Field, json: &str) -> Value {
     }
 }
 
-fn title(catalog: &Catalog, field: &Field) -> Localised {
+pub(crate) fn title(catalog: &Catalog, field: &Field) -> Localised {
     match field {
         Field::Label => say!("Label", "标注"),
         Field::Category => say!("Category", "类别"),
@@ -109,6 +127,13 @@ fn title(catalog: &Catalog, field: &Field) -> Localised {
         Field::Confirm => say!("Confirmed", "已确认"),
         Field::Prediction => say!("Prediction", "预测"),
         Field::Record => say!("Source fields", "来源字段"),
+        Field::Scheme => say!("Scheme", "方案"),
+        Field::Name => say!("Name", "名称"),
+        Field::PromptGroup => say!("Prompt group", "提示词分组"),
+        Field::Diagnostic => say!("Diagnostic", "仅供诊断"),
+        Field::Hidden => say!("Hidden", "隐藏"),
+        Field::PrimaryJudge => say!("Primary judge", "主评判"),
+        Field::Judge(key) => say!("Judge {key}", "评判 {key}"),
         Field::Attribute(name) => Localised::same(name),
         Field::Verdict(judge) => say!("Verdict of {judge}", "{judge} 的评判"),
         Field::Mark(id) => {

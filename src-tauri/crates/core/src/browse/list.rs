@@ -1,8 +1,10 @@
 //! Queues and the sample table. Users' text reaches SQL only as a bound value.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use sqlx::{QueryBuilder, Sqlite};
+use sqlx::{QueryBuilder, Sqlite, SqliteConnection};
 use ts_rs::TS;
 
 use super::{Filter, Flag, SearchIn};
@@ -17,8 +19,13 @@ use crate::store::{Workspace, flag_bits, read_local, unattempted_flags, write_lo
 pub enum Queue {
     #[default]
     All,
+    Suspects,
     Stale,
     Conflicts,
+    Proposals,
+    SpotCheck,
+    /// Those on which the runs agree most come first.
+    Unlabelled,
 }
 
 /// `score` and `ned` are the filter's run's, else the mean over the runs shown.
@@ -74,6 +81,7 @@ pub struct Row {
     pub stale: u32,
     pub overridden: u32,
     pub conflicts: bool,
+    pub model_made: bool,
 }
 
 /// Where reviewing was left.
@@ -94,30 +102,25 @@ const PLACE: &str = "place";
 impl Workspace {
     pub async fn list(&self, query: &Query) -> Result<Vec<Listed>> {
         let (mut db, catalog) = self.snapshot().await?;
-        let mut sql = with_scope(&catalog, query.filter.run.as_deref(), query.filter.judge.as_deref())?;
-        sql.push("SELECT s.id, s.status, ");
-        match query.queue {
-            Queue::Stale => {
-                sql.push(format!("(SELECT group_concat(scope.name, ', ') {RESULTS} WHERE {})", has(Flag::Stale)))
+        let mut listed = select(&mut db, &catalog, query).await?;
+        let ids: Vec<String> = listed.iter().filter(|_| query.queue.is_ranked()).map(|row| row.id.clone()).collect();
+        let ranking = match query.queue {
+            Queue::Suspects => self.rank_suspects(&mut db, &catalog, &ids).await?,
+            Queue::Unlabelled => self.rank_unlabelled(&mut db, &catalog, &ids).await?,
+            Queue::SpotCheck => crate::spot_check::waiting(&mut db, &catalog).await?,
+            Queue::All | Queue::Stale | Queue::Conflicts | Queue::Proposals => return Ok(listed),
+        };
+        let mut ranking: HashMap<String, _> =
+            ranking.into_iter().enumerate().map(|(rank, (id, reason))| (id, (rank, Some(reason)))).collect();
+        listed.retain_mut(|row| ranking.get_mut(&row.id).map(|(_, reason)| row.reason = reason.take()).is_some());
+        if query.sort == SortBy::Order {
+            listed.sort_by_key(|row| ranking[&row.id].0);
+            if query.descending {
+                listed.reverse();
             }
-            Queue::All | Queue::Conflicts => sql.push("NULL"),
-        };
-        sql.push(" AS runs FROM sample s WHERE ").push(match query.queue {
-            Queue::All => "TRUE",
-            Queue::Stale => "s.status <> 'rejected' AND runs IS NOT NULL",
-            Queue::Conflicts => "s.conflicts",
-        });
-        push_sample_conditions(&mut sql, &catalog, &query.filter)?;
-        push_run_conditions(&mut sql, &catalog, &query.filter);
-        push_order(&mut sql, &catalog, query);
-
-        let rows: Vec<(String, Status, Option<String>)> = sql.build_query_as().fetch_all(&mut *db).await?;
-        let reason = |runs: Option<String>| match query.queue {
-            Queue::All => None,
-            Queue::Stale => runs.map(|runs| say!("marked for other text: {runs}", "评分针对的是旧文本：{runs}")),
-            Queue::Conflicts => Some(say!("two values disagree", "存在相互冲突的值")),
-        };
-        Ok(rows.into_iter().map(|(id, status, runs)| Listed { id, status, reason: reason(runs) }).collect())
+        }
+        listed.truncate(query.limit.map_or(usize::MAX, |limit| limit as usize));
+        Ok(listed)
     }
 
     /// In the order of `ids`. Scores and counts are those of `run`, else of all runs shown.
@@ -125,10 +128,12 @@ impl Workspace {
         let (mut db, catalog) = self.snapshot().await?;
         let mut sql = with_scope(&catalog, run, judge)?;
         let count = |flag| format!("(SELECT count(*) {RESULTS} WHERE {})", has(flag));
+        let model_made = flag_bits([Flag::ModelMade]);
         let [severe, stale, overridden] = [Flag::Severe, Flag::Stale, Flag::Overridden].map(count);
         sql.push(format!(
             "SELECT s.id, coalesce(s.sha256, '') AS image_version, s.label, nullif(s.category, '') AS category,
-                    nullif(s.difficulty, '') AS difficulty, s.status, s.conflicts, {} AS score, {} AS ned,
+                    nullif(s.difficulty, '') AS difficulty, s.status, s.conflicts, s.flags & {model_made} > 0 AS model_made,
+                    {} AS score, {} AS ned,
                     {severe} AS severe, {stale} AS stale, {overridden} AS overridden FROM json_each(",
             mean("score"),
             mean("ned"),
@@ -152,6 +157,45 @@ impl Workspace {
         write_local(&mut db, PLACE, place).await?;
         Ok(db.commit().await?)
     }
+}
+
+impl Queue {
+    /// Its order, and who is in it, take more than SQL to work out.
+    fn is_ranked(self) -> bool {
+        matches!(self, Self::Suspects | Self::SpotCheck | Self::Unlabelled)
+    }
+}
+
+/// The samples that pass a filter and are not rejected, in import order.
+pub(crate) async fn filtered_ids(db: &mut SqliteConnection, catalog: &Catalog, filter: &Filter) -> Result<Vec<String>> {
+    let listed = select(db, catalog, &Query { filter: filter.clone(), ..Query::default() }).await?;
+    Ok(listed.into_iter().filter(|row| row.status != Status::Rejected).map(|row| row.id).collect())
+}
+
+async fn select(db: &mut SqliteConnection, catalog: &Catalog, query: &Query) -> Result<Vec<Listed>> {
+    let mut sql = with_scope(catalog, query.filter.run.as_deref(), query.filter.judge.as_deref())?;
+    let stale_runs = format!("(SELECT group_concat(scope.name, ', ') {RESULTS} WHERE {})", has(Flag::Stale));
+    let in_the_set_and = |flag| format!("s.status <> 'rejected' AND s.flags & {}", flag_bits([flag]));
+    sql.push("SELECT s.id, s.status, ").push(if query.queue == Queue::Stale { &stale_runs } else { "NULL" });
+    sql.push(" AS runs FROM sample s WHERE ").push(match query.queue {
+        Queue::All | Queue::SpotCheck => "TRUE".into(),
+        Queue::Stale => "s.status <> 'rejected' AND runs IS NOT NULL".into(),
+        Queue::Conflicts => "s.conflicts".into(),
+        Queue::Suspects => in_the_set_and(Flag::Labelled),
+        Queue::Proposals => in_the_set_and(Flag::Proposed),
+        Queue::Unlabelled => in_the_set_and(Flag::Unlabelled),
+    });
+    push_sample_conditions(&mut sql, catalog, &query.filter)?;
+    push_run_conditions(&mut sql, catalog, &query.filter);
+    push_order(&mut sql, catalog, query);
+
+    let rows: Vec<(String, Status, Option<String>)> = sql.build_query_as().fetch_all(db).await?;
+    let reason = |runs: Option<String>| match query.queue {
+        Queue::Conflicts => Some(say!("two values disagree", "存在相互冲突的值")),
+        Queue::Proposals => Some(say!("a revised label is proposed", "有待处理的修订建议")),
+        _ => runs.map(|runs| say!("stale: {runs}", "已过期：{runs}")),
+    };
+    Ok(rows.into_iter().map(|(id, status, runs)| Listed { id, status, reason: reason(runs) }).collect())
 }
 
 fn has(flag: Flag) -> String {
@@ -206,12 +250,9 @@ fn push_sample_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Filter) -> 
     push_one_of(sql, "s.category", &spelled(&filter.categories, &|id| Some(scheme.category(id)?.id.clone()))?);
     push_one_of(sql, "s.difficulty", &spelled(&filter.difficulties, &|id| Some(scheme.difficulty(id)?.id.clone()))?);
     push_one_of(sql, "s.status", &filter.statuses);
-    if filter.flags.contains(&Flag::Unlabelled) {
-        sql.push(" AND s.label IS NULL");
-    }
-    if filter.flags.contains(&Flag::Labelled) {
-        sql.push(" AND s.label IS NOT NULL");
-    }
+    push_one_of(sql, "s.id", &filter.ids);
+    let flags = flag_bits(filter.flags.iter().copied().filter(|flag| flag.is_of_the_sample()));
+    sql.push(format!(" AND s.flags & {flags} = {flags}"));
     for (name, value) in &filter.attributes {
         sql.push(if value.is_empty() { " AND NOT" } else { " AND" });
         sql.push(" EXISTS (SELECT 1 FROM json_each(s.attributes) a, json_each(a.value) v WHERE a.key = ")
@@ -254,7 +295,7 @@ fn push_search(sql: &mut Sql, text: &str, within: SearchIn) -> Result<()> {
 }
 
 fn push_run_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Filter) {
-    let flags = flag_bits(filter.flags.iter().copied().filter(|&flag| !matches!(flag, Flag::Unlabelled | Flag::Labelled)));
+    let flags = flag_bits(filter.flags.iter().copied().filter(|flag| !flag.is_of_the_sample()));
     if flags == 0 && filter.tags.is_empty() && filter.score_min.is_none() && filter.score_max.is_none() {
         return;
     }
@@ -300,5 +341,5 @@ fn push_order(sql: &mut Sql, catalog: &Catalog, query: &Query) {
         SortBy::Ned => _ = sql.push(format!(" ORDER BY {}", mean("ned"))),
     }
     sql.push(if query.descending { " DESC" } else { "" }).push(" NULLS LAST, s.position LIMIT ");
-    sql.push_bind(query.limit.map_or(-1, i64::from));
+    sql.push_bind(query.limit.filter(|_| !query.queue.is_ranked()).map_or(-1, i64::from));
 }

@@ -7,8 +7,9 @@ mod overview;
 mod sample_view;
 
 pub use filter::{Filter, Flag, SearchIn};
-pub(crate) use history::shown_value;
 pub use history::{Change, Conflict};
+pub(crate) use history::{counting_value, shown_value, title};
+pub(crate) use list::filtered_ids;
 pub use list::{Listed, Place, Query, Queue, Row, SortBy};
 pub use overview::{Attribute, Counts, Overview, RunInfo, RunJudge};
 pub use sample_view::{OverrideView, RunResult, SampleView, VerdictView};

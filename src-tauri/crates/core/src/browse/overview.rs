@@ -67,7 +67,7 @@ impl Workspace {
             (unreviewed + approved + rework + rejected, count(State::Unlabelled), count(State::Conflicted));
         Ok(Overview {
             path: self.path().display().to_string(),
-            name: self.path().file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            name: self.name(),
             scheme: catalog.scheme().clone(),
             runs: catalog.runs.iter().map(run_info).collect(),
             counts: Counts { total, unreviewed, approved, rework, rejected, unlabelled, conflicts },

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use errata_metrics::diff::Piece;
 use errata_metrics::grading::Severity;
 use errata_metrics::tally::from_fixed;
 use indexmap::IndexMap;
@@ -15,7 +16,7 @@ use crate::images::ImageInfo;
 use crate::message::{Localised, say};
 use crate::model::{Examined, Judge, Sample, Standing, Status};
 use crate::scheme::Scheme;
-use crate::store::{Workspace, read_log};
+use crate::store::{Workspace, in_parallel, read_log};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct SampleView {
@@ -24,6 +25,10 @@ pub struct SampleView {
     pub label: Option<String>,
     pub category: Option<String>,
     pub difficulty: Option<String>,
+    /// The label came from models, and nobody has approved it.
+    pub model_made: bool,
+    /// Revised labels that wait to be accepted or rejected, by source.
+    pub proposals: BTreeMap<String, String>,
     /// Several values are joined by `|`.
     pub attributes: BTreeMap<String, String>,
     pub status: Status,
@@ -47,6 +52,8 @@ pub struct RunResult {
     pub severe: Vec<Localised>,
     pub usable: bool,
     pub stale: bool,
+    /// The prediction was made from an image that has since been replaced.
+    pub outdated: bool,
     pub confirmed: bool,
     pub reviewed: bool,
     pub note: String,
@@ -71,15 +78,23 @@ pub struct OverrideView {
 }
 
 impl Workspace {
+    /// `left` against each of `rights`, under the scheme's comparison rules.
+    pub async fn text_diffs(&self, left: &str, rights: &[String]) -> Result<Vec<Vec<Piece>>> {
+        let (_, catalog) = self.snapshot().await?;
+        tokio::task::block_in_place(|| in_parallel(rights, |right| Ok(catalog.comparison.diff(left, right))))
+    }
+
     pub async fn sample(&self, id: &str) -> Result<SampleView> {
         let (mut db, catalog) = self.snapshot().await?;
         let log = read_log(&mut db, id).await?;
-        let roots = self.roots(&mut db).await?;
         let sample = Sample::current(&log)?;
+        let file = self.locate(&mut db, &sample.image).await?;
         let result = |run| run_result(catalog.scheme(), &Examined::new(&catalog, &sample, run));
         Ok(SampleView {
             id: id.to_owned(),
-            image: ImageInfo::inspect(&sample.image, roots.locate(&sample.image).as_deref()),
+            image: ImageInfo::inspect(&sample.image, file.as_deref()),
+            model_made: sample.is_model_made(),
+            proposals: sample.open_proposals().map(|(source, label)| (source.clone(), label.clone())).collect(),
             runs: catalog.shown_runs().map(|run| (run.name.clone(), result(run))).collect(),
             history: history(&catalog, &log),
             conflicts: conflicts(&catalog, &log),
@@ -112,7 +127,8 @@ fn run_result(scheme: &Scheme, examined: &Examined) -> RunResult {
     };
     RunResult {
         prediction: examined.prediction.map(str::to_owned),
-        ned: standing.ned,
+        ned: examined.shown_ned(&standing),
+        outdated: examined.outdated,
         score: standing.grade.as_ref().map(|grade| from_fixed(grade.score)),
         dimension_scores: Some(scheme.in_order(|id| standing.marks.get(id).copied())).filter(|marks| !marks.is_empty()),
         error_tags: standing.tags.clone(),

@@ -40,6 +40,12 @@ pub struct EditLine {
     pub error_tags: Option<Option<Vec<String>>>,
     #[serde(default, deserialize_with = "nullable")]
     pub confirm: Option<Option<bool>>,
+    /// The key of a doubt that is not to be raised again.
+    pub dismiss: Option<String>,
+    /// The source of a proposal, which becomes the label.
+    pub accept: Option<String>,
+    /// The source of a proposal that is turned down.
+    pub reject: Option<String>,
     /// The file and line, for messages.
     #[serde(skip)]
     #[ts(skip)]

@@ -2,11 +2,13 @@
 
 mod lines;
 mod plan;
+mod replace;
 mod settings;
 mod undo;
 
 use indexmap::IndexMap;
 pub use lines::{EditLine, read_edit_lines};
+pub use replace::{ReplaceMatch, ReplacePreview, Replacement};
 pub use settings::{NewCategory, NewTag, RunChange};
 
 use crate::error::{ErrorCode, Result, bad};
@@ -15,9 +17,22 @@ use crate::log::{BatchKind, Field, Log, NewEdit, to_json};
 use crate::model::Catalog;
 use crate::store::{Applied, Heading, Workspace};
 
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gesture<'a> {
+    /// Calls that share one are undone together.
+    pub id: Option<&'a str>,
+    /// Shown beside each change.
+    pub reason: &'a str,
+}
+
+impl<'a> Gesture<'a> {
+    fn heading(self, author: &'a str) -> Heading<'a> {
+        Heading { kind: BatchKind::Edit, author, gesture: self.id, reason: self.reason }
+    }
+}
+
 impl Workspace {
-    /// Calls that share a `gesture` are undone together.
-    pub async fn edit(&self, author: &str, lines: &[EditLine], gesture: Option<&str>, job: &Job) -> Result<Applied> {
+    pub async fn edit(&self, author: &str, lines: &[EditLine], gesture: Gesture<'_>, job: &Job) -> Result<Applied> {
         let mut by_sample: IndexMap<&str, Vec<&EditLine>> = IndexMap::new();
         for line in lines {
             if line.sample.is_empty() {
@@ -28,7 +43,7 @@ impl Workspace {
             by_sample.entry(&line.sample).or_default().push(line);
         }
         let samples: Vec<String> = by_sample.keys().map(|&id| id.to_owned()).collect();
-        let heading = Heading { kind: BatchKind::Edit, author, gesture };
+        let heading = gesture.heading(author);
         self.write(heading, &samples, job, |catalog, log| match by_sample.get(log.sample.as_str()) {
             Some(lines) => plan::edits_for(catalog, log, lines),
             None => Ok(Vec::new()),
@@ -44,18 +59,19 @@ impl Workspace {
         sample: &str,
         label: &str,
         seen: Option<&str>,
-        gesture: &str,
+        gesture: Gesture<'_>,
     ) -> Result<Applied> {
         crate::limits::check_text(label)?;
         let (value, seen) = (to_json(label), to_json(&seen));
-        self.edit_sample(Heading { kind: BatchKind::Edit, author, gesture: Some(gesture) }, sample, |log| {
+        self.edit_sample(gesture.heading(author), sample, |log| {
             let heads = log.trail(&Field::Label.own()).heads();
             let (known, unseen): (Vec<_>, Vec<_>) =
                 heads.into_iter().partition(|head| [&seen, &value].contains(&&head.value));
             let is_saved = !known.is_empty() && known.iter().all(|head| head.value == value);
             // The editor's own earlier saves count as seen, even if the answer to one was lost.
-            let own =
-                unseen.into_iter().filter(|head| head.batch.kind == BatchKind::Edit && head.batch.gesture == gesture);
+            let own = unseen
+                .into_iter()
+                .filter(|head| head.batch.kind == BatchKind::Edit && Some(&*head.batch.gesture) == gesture.id);
             Ok((!is_saved).then(|| NewEdit::new(Field::Label.own(), value.clone(), known.into_iter().chain(own))))
         })
         .await

@@ -36,6 +36,9 @@ impl Draft<'_> {
             ("difficulty", line.difficulty.is_some()),
             ("attributes", line.attributes.is_some()),
             ("status", line.status.is_some()),
+            ("dismiss", line.dismiss.is_some()),
+            ("accept", line.accept.is_some()),
+            ("reject", line.reject.is_some()),
         ];
         let of_run = [
             ("dimension_scores", line.dimension_scores.is_some()),
@@ -60,6 +63,20 @@ impl Draft<'_> {
 
     fn take_sample(&mut self, line: &EditLine) -> Result<()> {
         let scheme = self.catalog.scheme();
+        for (source, is_accepted) in [(&line.reject, false), (&line.accept, true)] {
+            let Some(source) = source else { continue };
+            let proposed = self.sample.proposals.get(source).cloned().ok_or_else(|| {
+                bad!(
+                    "no proposal from `{source}` is waiting here. `errata show` lists those that are.",
+                    "此样本没有来自 `{source}` 的待处理建议。"
+                )
+            })?;
+            self.set_json(Field::Proposal(source.clone()).own(), NULL.into())?;
+            if is_accepted {
+                self.set(Field::Label.own(), &proposed)?;
+                self.set_json(Field::Origin.own(), NULL.into())?;
+            }
+        }
         if let Some(label) = &line.label {
             check_text(label.as_deref().unwrap_or_default())?;
             self.set(Field::Label.own(), label)?;
@@ -87,6 +104,13 @@ impl Draft<'_> {
         }
         if let Some(status) = line.status {
             self.set(Field::Status.own(), &status.stored())?;
+            // A decision on a drawn sample answers the spot check, even if it leaves the status as it was.
+            if let Some(draw) = self.catalog.spot_check.as_ref().filter(|draw| draw.labels.contains_key(&line.sample)) {
+                self.set(Field::Checked(draw.id.clone()).own(), &status.stored().map(|_| true))?;
+            }
+        }
+        if let Some(key) = &line.dismiss {
+            self.set(Field::Dismissed(key.clone()).own(), &true)?;
         }
         self.take_note(line, "")
     }
@@ -95,7 +119,7 @@ impl Draft<'_> {
         let scheme = self.catalog.scheme();
         let attempt = self.sample.attempt(&run.id).clone();
         let basis =
-            Basis::of(self.sample.label.as_deref(), attempt.prediction.as_ref().map(|prediction| &*prediction.text));
+            Basis::of(self.sample.label.as_deref(), attempt.prediction.as_ref(), self.sample.image.sha256.as_deref());
         let gives_marks = line.dimension_scores.iter().flatten().flatten().any(|(_, mark)| !mark.is_null());
         if attempt.prediction.is_none()
             && attempt.verdicts.is_empty()
@@ -149,7 +173,7 @@ impl Draft<'_> {
 
     fn confirm(&mut self, line: &EditLine, run: &Run, basis: Basis) -> Result<()> {
         let standing = Examined::new(self.catalog, &self.sample, run).official();
-        if standing.verdict.is_none() && !standing.overridden {
+        if standing.verdict.is_none() && !standing.overridden && standing.stale.is_none() && !standing.confirmed {
             let (name, sample) = (&run.name, &line.sample);
             return Err(bad!(
                 "`{name}` has no verdict on `{sample}` to confirm. Give it marks instead.",

@@ -1,5 +1,6 @@
 //! Changes to the runs and the scheme.
 
+use errata_metrics::comparison::ComparisonRules;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -80,6 +81,10 @@ impl Workspace {
     pub async fn add_tag(&self, author: &str, tag: &NewTag, job: &Job) -> Result<()> {
         let entry = entry(&tag.id, &tag.name, "severe", tag.severe.into());
         self.change_scheme(author, job, |file| file.with_entries("tags", [entry.clone()])).await
+    }
+
+    pub async fn set_comparison(&self, author: &str, rules: &ComparisonRules, job: &Job) -> Result<()> {
+        self.change_scheme(author, job, |file| file.with_comparison(rules)).await
     }
 
     /// The workspace's scheme as a file of its own, to change and set again.

@@ -45,7 +45,7 @@ impl Workspace {
             }
             let (batches, samples) = latest_phase(&mut db, author, &gesture, is_undone).await?;
             drop(db);
-            let heading = Heading { kind, author, gesture: Some(&gesture) };
+            let heading = Heading { gesture: Some(&gesture), ..Heading::new(kind, author) };
             let applied = self.write(heading, &samples, job, |_, log| reversal(log, &batches, author)).await?;
             // A visit to the editor that ended where it began is nothing to take back.
             if applied.edits > 0 {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::browse::shown_value;
+use crate::browse::{counting_value, shown_value};
 use crate::log::{Field, Log, NULL};
 use crate::model::{Catalog, Sample, Status};
 
@@ -17,33 +17,30 @@ pub(super) struct ChangeLine<'a> {
     after: Value,
     author: &'a str,
     time: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    reason: &'a str,
 }
 
 /// Of a rejected sample, nothing leaves the workspace but the fact.
 pub(super) fn changes<'a>(catalog: &'a Catalog, log: &'a Log, sample: &Sample) -> Vec<ChangeLine<'a>> {
     let mut lines = Vec::new();
-    for (slot, trail) in
-        log.trails().filter(|(slot, _)| sample.status != Status::Rejected || slot.field == Field::Status)
-    {
+    for (slot, trail) in log.trails().filter(|(slot, _)| {
+        if sample.status == Status::Rejected { slot.field == Field::Status } else { !slot.field.is_bookkeeping() }
+    }) {
         let before = trail.sourced().next_back().map_or(NULL, |edit| &edit.value);
         let Some(edit) = trail.current().filter(|edit| !edit.batch.kind.is_source() && edit.value != before) else {
             continue;
         };
         let run = catalog.run_by_id(&slot.run);
-        let judged = run.and_then(|run| sample.attempt(&run.id).verdicts.get(run.primary.as_ref()?));
-        let before = match (&slot.field, judged) {
-            (Field::Mark(id), Some(verdict)) if before == NULL => verdict.mark(id).into(),
-            (Field::Tags, Some(verdict)) if before == NULL => verdict.tags.clone().into(),
-            _ => shown_value(&slot.field, before),
-        };
         lines.push(ChangeLine {
             sample: &log.sample,
             run: run.map(|run| super::privacy::without_folders(&run.name)),
             field: slot.field.to_string(),
-            before,
+            before: counting_value(catalog, sample, slot, before),
             after: shown_value(&slot.field, &edit.value),
             author: &edit.batch.author,
             time: &edit.batch.time,
+            reason: &edit.batch.reason,
         });
     }
     lines

@@ -5,6 +5,7 @@ mod names;
 mod package;
 mod privacy;
 mod records;
+mod release;
 mod target;
 mod v5;
 
@@ -17,12 +18,20 @@ use ts_rs::TS;
 use crate::error::{Error, ErrorCode, Result, bad};
 use crate::job::Job;
 use crate::message::{Notice, say};
-use crate::model::Sample;
-use crate::store::{CHUNK, Workspace, read_logs, sample_ids};
+use crate::model::{Sample, Status};
+use crate::store::{CHUNK, Workspace, read_logs, sample_ids, scan};
+use crate::versions::Moment;
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 pub struct ExportRequest {
     pub folder: String,
+    /// A frozen version, which is written as a release; or `original`.
+    #[ts(optional)]
+    pub version: Option<String>,
+    /// Puts each image in `images/<difficulty>/<category>/`.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub by_slice: bool,
     /// Leaves out the verdicts that were given for other text.
     #[serde(default)]
     #[ts(as = "Option<bool>", optional)]
@@ -83,6 +92,7 @@ impl Workspace {
         job: &Job,
     ) -> Result<ExportReport> {
         let (mut db, catalog) = self.snapshot().await?;
+        let moment = Moment::named(&mut db, &catalog, request.version.as_deref()).await?;
         let (ids, roots) = (sample_ids(&mut db).await?, self.roots(&mut db).await?);
         let replaced = |target: &Target, file: &std::path::Path| {
             let is_under = |file: std::path::PathBuf| {
@@ -94,28 +104,40 @@ impl Workspace {
         if let Some(target) = target.filter(|target| roots.includes(&target.folder) || replaced(target, self.path())) {
             return Err(holds_sources(target));
         }
-        let names = "SELECT DISTINCT a.key FROM sample, json_each(attributes) a WHERE status <> 'rejected' ORDER BY 1";
-        let attributes = sqlx::query_scalar(names).fetch_all(&mut *db).await?;
+        let attributes = attribute_names(&mut db, &ids, &moment).await?;
 
         job.begin(say!("Exporting", "正在导出"), ids.len());
-        let mut writer = v5::Writer::begin(&catalog, attributes, request.without_stale, package)?;
+        let mut writer = v5::Writer::begin(&moment, attributes, request, package)?;
         for ids in ids.chunks(CHUNK) {
             let logs = read_logs(&mut db, ids).await?;
             block_in_place(|| {
-                logs.iter().try_for_each(|log| {
-                    let sample = Sample::current(log)?;
+                logs.iter().filter_map(|log| moment.view(log)).try_for_each(|log| {
+                    let sample = Sample::current(&log)?;
                     let file = roots.locate(&sample.image);
                     if let Some((target, _)) = target.zip(file.as_ref()).filter(|(target, file)| replaced(target, file))
                     {
                         return Err(holds_sources(target));
                     }
-                    writer.add(log, &sample, file.as_deref())?;
+                    writer.add(&log, &sample, file.as_deref())?;
                     job.advance(1)
                 })
             })?;
         }
         Ok(ExportReport { other_files: target.map_or(0, |target| target.others.len()), ..writer.finish()? })
     }
+}
+
+/// The columns of tags.tsv, which have to be known before its first row.
+async fn attribute_names(db: &mut sqlx::SqliteConnection, ids: &[String], moment: &Moment) -> Result<Vec<String>> {
+    let job = Job::default();
+    let names = scan(db, ids, &job, |log| {
+        let Some(log) = moment.view(log) else { return Ok(None) };
+        let mut edits = log.current();
+        edits.retain(|(slot, _)| slot.run.is_empty());
+        let sample = Sample::from_edits(&edits)?;
+        Ok((sample.status != Status::Rejected).then(|| sample.attributes.into_keys()))
+    });
+    Ok(names.await?.into_iter().flatten().collect::<std::collections::BTreeSet<_>>().into_iter().collect())
 }
 
 fn holds_sources(target: &Target) -> Error {

@@ -37,20 +37,21 @@ impl Paths {
         path
     }
 
-    /// Under `images/`, in the folders that the source had. An image from outside its set keeps only its name.
-    pub fn image(&mut self, path: &str) -> String {
+    /// Under `images/`, in `folders` or else in those that the source had. An image from outside its set keeps only its
+    /// name. Also says whether any part had to change.
+    pub fn image(&mut self, path: &str, folders: Option<[&str; 2]>) -> (String, bool) {
         let key = join_key(path);
         let stem = without_extension(&key);
         let mut parts: Vec<&str> = stem.split('/').collect();
-        if crate::import::paths::is_from_elsewhere(&key) {
-            parts.drain(..parts.len() - 1);
+        if folders.is_some() || crate::import::paths::is_from_elsewhere(&key) {
+            parts.splice(..parts.len() - 1, folders.into_iter().flatten());
         } else if parts.len() > 1 && parts[0].eq_ignore_ascii_case("images") {
             parts.remove(0);
         }
-        self.claim(
-            &format!("images/{}", parts.into_iter().map(safe_name).collect::<Vec<_>>().join("/")),
-            &key[stem.len()..],
-        )
+        let (safe, ending) = (parts.iter().copied().map(safe_name).collect::<Vec<_>>().join("/"), &key[stem.len()..]);
+        let claimed = self.claim(&format!("images/{safe}"), ending);
+        let is_renamed = claimed != format!("images/{}{ending}", parts.join("/"));
+        (claimed, is_renamed)
     }
 }
 
@@ -69,7 +70,7 @@ mod tests {
             ("what?/con.jpg", "images/what_/_con.jpg"),
         ];
         for (source, exported) in cases {
-            assert_eq!(paths.image(source), exported);
+            assert_eq!(paths.image(source, None).0, exported);
         }
         assert_eq!(["..", "org/model", ".x"].map(safe_name), ["_", "org_model", "_.x"]);
     }

@@ -23,9 +23,9 @@ impl Package {
         Self { folder: Some(folder), growing: BTreeMap::new() }
     }
 
-    pub fn write(&mut self, path: &str, text: &str) -> Result<()> {
+    pub fn write(&mut self, path: &str, content: impl AsRef<[u8]>) -> Result<()> {
         let Some(file) = self.place(path)? else { return Ok(()) };
-        std::fs::write(&file, text).at_path(&file)
+        std::fs::write(&file, content).at_path(&file)
     }
 
     /// Gives the SHA-256 of the copy.
@@ -50,8 +50,13 @@ impl Package {
         self.append(path, &(to_json(row) + "\n"))
     }
 
-    pub fn finish(self) -> Result<()> {
-        self.growing.into_iter().try_for_each(|(file, mut writer)| writer.flush().at_path(&file))
+    /// Nothing is appended after this.
+    pub fn close_files(&mut self) -> Result<()> {
+        std::mem::take(&mut self.growing).into_iter().try_for_each(|(file, mut writer)| writer.flush().at_path(&file))
+    }
+
+    pub fn checksums(&self) -> Result<BTreeMap<String, String>> {
+        self.folder.as_deref().map_or(Ok(BTreeMap::new()), super::target::checksums)
     }
 
     fn place(&self, path: &str) -> Result<Option<PathBuf>> {

@@ -41,7 +41,8 @@ pub(super) fn prediction_line(
     let prediction = examined.attempt.prediction.as_ref()?;
     let ours = json!({
         "image": image,
-        "prediction": prediction.text,
+        "image_sha256": prediction.image.as_ref().filter(|_| examined.outdated),
+    "prediction": prediction.text,
         "label": label,
         "ned": standing.ned,
         "edit_distance": examined.distance.map(|distance| distance.char_edits),

@@ -62,9 +62,7 @@ impl Target {
     /// Other people's files stay, unless the export has one of the same name.
     pub fn receive(&self, staging: TempDir) -> Result<()> {
         let (new, old) = (staging.path().join("new"), staging.path().join("old"));
-        let written = files_in(&new)?;
-        let hashes = in_parallel(&written, |name| file_sha256(&new.join(name)).at_path(&new))?;
-        let contents = Contents { files: written.into_iter().zip(hashes).collect() };
+        let contents = Contents { files: checksums(&new)? };
         std::fs::write(new.join(CONTENTS), super::pretty(&contents)).at_path(&self.folder)?;
         if !self.folder.exists() {
             make_room(&self.folder)?;
@@ -93,6 +91,12 @@ impl Target {
         }
         Ok(())
     }
+}
+
+pub(super) fn checksums(folder: &Path) -> Result<BTreeMap<String, String>> {
+    let names = files_in(folder)?;
+    let hashes = in_parallel(&names, |name| file_sha256(&folder.join(name)).at_path(folder))?;
+    Ok(names.into_iter().zip(hashes).collect())
 }
 
 fn top_of(name: &str) -> &str {

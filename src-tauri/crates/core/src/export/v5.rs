@@ -9,21 +9,24 @@ use super::names::{Paths, safe_name};
 use super::package::Package;
 use super::privacy::{Links, without_folders};
 use super::records::{prediction_line, public_judge, review, verdict_line, with_fields};
-use super::{ExportReport, changes::changes, pretty};
+use super::release::Release;
+use super::{ExportReport, ExportRequest, changes::changes, pretty};
 use crate::error::Result;
 use crate::import::run_files::RunSettings;
 use crate::log::{Field, Log, from_json, to_json};
 use crate::message::{Notices, say};
 use crate::model::{Catalog, Examined, Record, Run, Sample, Standing, Status, sha256};
 use crate::spreadsheet::guard;
+use crate::versions::Moment;
 
 /// The folders that an export replaces.
-pub(super) const FOLDERS: [&str; 3] = ["images", "annotations", "runs"];
+pub(super) const FOLDERS: [&str; 4] = ["images", "annotations", "runs", "audit"];
 
 pub(super) struct Writer<'a> {
     catalog: &'a Catalog,
     package: Package,
-    without_stale: bool,
+    request: &'a ExportRequest,
+    release: Option<Release<'a>>,
     attributes: Vec<String>,
     paths: Paths,
     /// Each run's folder under the empty key, and each of its second judges' files.
@@ -35,11 +38,12 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn begin(
-        catalog: &'a Catalog,
+        moment: &'a Moment,
         attributes: Vec<String>,
-        without_stale: bool,
+        request: &'a ExportRequest,
         mut package: Package,
     ) -> Result<Self> {
+        let (catalog, release) = (&*moment.catalog, moment.frozen.as_ref().map(Release::new));
         let (mut paths, mut run_paths) = (Paths::default(), HashMap::new());
         for run in &catalog.runs {
             let name = without_folders(&run.name);
@@ -51,7 +55,7 @@ impl<'a> Writer<'a> {
                 hidden: run.hidden,
                 primary_judge: run.primary.as_ref().and_then(|key| run.judges.get(key)).map(public_judge),
             };
-            package.write(&format!("{folder}/run.json"), &pretty(&settings))?;
+            package.write(&format!("{folder}/run.json"), pretty(&settings))?;
             package.append(&format!("{folder}/predictions.jsonl"), "")?;
             for (key, judge) in &run.judges {
                 let file = paths.claim(&format!("{folder}/judges/{}", safe_name(&public_judge(judge).key())), ".jsonl");
@@ -59,7 +63,7 @@ impl<'a> Writer<'a> {
             }
             run_paths.insert((run.id.as_str(), ""), folder);
         }
-        package.write("scheme.toml", &catalog.file.to_stored())?;
+        package.write("scheme.toml", catalog.file.to_stored())?;
         package.append("tags.tsv", &table_row("id", attributes.iter().map(String::as_str)))?;
         package.append("test.json", "[")?;
         for file in ["manifest.jsonl", "test.jsonl", "changes.jsonl"] {
@@ -69,7 +73,8 @@ impl<'a> Writer<'a> {
         Ok(Self {
             catalog,
             package,
-            without_stale,
+            request,
+            release,
             attributes,
             paths,
             run_paths,
@@ -90,8 +95,27 @@ impl<'a> Writer<'a> {
             return Ok(());
         }
         self.report.samples += 1;
-        let image = self.paths.image(&sample.image.path);
+        let slices = [&sample.difficulty, &sample.category].map(|id| id.as_deref().unwrap_or("unassigned"));
+        let (image, is_renamed) = self.paths.image(&sample.image.path, self.request.by_slice.then_some(slices));
+        let frozen_image = self.release.as_ref().map(|release| release.image_of(&log.sample, sample));
+        let file = file.filter(|_| frozen_image != Some(None));
         let copied = file.map(|file| self.package.copy(&image, file)).transpose()?.flatten();
+        if let Some(release) = &mut self.release {
+            if frozen_image
+                .flatten()
+                .is_some_and(|then| file.is_none() || copied.as_ref().is_some_and(|now| *now != then))
+            {
+                return Err(release.lost_image(sample));
+            }
+            release.count(sample);
+        }
+        if is_renamed {
+            let message = say!(
+                "Images were renamed, because Windows cannot hold their names or another had them",
+                "以下图片的名字在 Windows 上不可用或已被占用，已改名"
+            );
+            self.notices.add(message, format!("{} → {image}", sample.image.path));
+        }
         let faults = [
             (
                 file.is_none(),
@@ -125,20 +149,23 @@ impl<'a> Writer<'a> {
 
     pub fn finish(mut self) -> Result<ExportReport> {
         self.package.append("test.json", "\n]\n")?;
-        self.package.finish()?;
+        self.package.close_files()?;
+        self.release.map_or(Ok(()), |release| release.finish(&mut self.package))?;
         Ok(ExportReport { notices: self.notices.0, ..self.report })
     }
 
     fn add_to_set(&mut self, log: &Log, sample: &Sample, image: &str, image_sha256: Option<&String>) -> Result<()> {
         let (id, scheme) = (&log.sample, self.catalog.scheme());
         let record = from_json::<Option<Record>>(log.trail(&Field::Record.own()).value())?.unwrap_or_default();
+        let origin = sample.origin.filter(|_| sample.is_model_made());
         let mut row = json!({
             "id": id,
             "image": image,
             "primary_category": sample.category.as_ref().map(|id| scheme.category(id).map_or(id, |known| &known.id)),
             "difficulty_level": sample.difficulty.as_ref().map(|id| scheme.difficulty(id).map_or(id, |known| &known.id)),
             "image_sha256": image_sha256,
-            "review_status": sample.status.stored(),
+            "label_source": origin,
+        "review_status": sample.status.stored(),
             "review_note": Some(&sample.note).filter(|note| !note.is_empty()),
         });
         if let Some(label) = &sample.label {
@@ -151,7 +178,11 @@ impl<'a> Writer<'a> {
                 messages.push(json!({"role": "user", "content": scheme.default_prompt_group().prompt}));
             }
             messages.push(json!({"role": "assistant", "content": label}));
-            let test = with_fields(json!({"images": [image], "messages": messages}), &record.test, Links::KeepPublic);
+            let test = with_fields(
+                json!({"images": [image], "messages": messages, "label_source": origin}),
+                &record.test,
+                Links::KeepPublic,
+            );
             self.package.append_line("test.jsonl", &test)?;
             self.package
                 .append("test.json", &format!("{}\n{}", if self.labelled > 0 { "," } else { "" }, to_json(&test)))?;
@@ -165,7 +196,7 @@ impl<'a> Writer<'a> {
     fn add_to_run(&mut self, run: &Run, sample: &Sample, image: &str) -> Result<()> {
         let (examined, scheme) = (Examined::new(self.catalog, sample, run), self.catalog.scheme());
         let (standing, folder) = (examined.official(), &self.run_paths[&(run.id.as_str(), "")]);
-        let is_kept = |standing: &Standing| !(self.without_stale && standing.stale.is_some());
+        let is_kept = |standing: &Standing| !(self.request.without_stale && standing.stale.is_some());
         let line_of = |key: &str, standing: &Standing| {
             verdict_line(image, run.judges.get(key)?, &examined, standing, scheme).filter(|_| is_kept(standing))
         };
@@ -192,7 +223,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn table_row<'c>(first: &'c str, rest: impl Iterator<Item = &'c str>) -> String {
+pub(super) fn table_row<'c>(first: &'c str, rest: impl Iterator<Item = &'c str>) -> String {
     let mut table = csv::WriterBuilder::new().delimiter(b'\t').buffer_capacity(256).from_writer(Vec::new());
     table.write_record(std::iter::once(first).chain(rest).map(guard)).expect("writing to memory does not fail");
     String::from_utf8_lossy(&table.into_inner().expect("writing to memory does not fail")).into_owned()

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::paths::join_key;
+use super::paths::{Finder, join_key};
 use super::source::SourceSample;
 use crate::message::{Notices, say};
 use crate::model::{ImageRef, unclaimed};
@@ -13,6 +13,14 @@ pub(super) struct Known {
     pub id: String,
     #[sqlx(flatten)]
     pub image: ImageRef,
+}
+
+pub(super) async fn known_samples(db: &mut sqlx::SqliteConnection) -> crate::Result<Vec<Known>> {
+    Ok(sqlx::query_as("SELECT id, root, path, sha256 FROM sample ORDER BY position").fetch_all(db).await?)
+}
+
+pub(super) fn finder_of(known: &[Known]) -> Finder {
+    Finder::new(known.iter().map(|old| [old.id.as_str(), &old.image.root, &old.image.path]))
 }
 
 pub(super) struct Identity {
@@ -54,8 +62,7 @@ pub(super) fn identify(
         };
         identities.push(match in_place.or_else(elsewhere) {
             Some(old) => {
-                let follows_the_file =
-                    image.sha256.is_some() && (in_place.is_some() || roots.locate(&old.image).is_none());
+                let follows_the_file = !sample.is_missing && (in_place.is_some() || roots.locate(&old.image).is_none());
                 if follows_the_file && old.image.sha256.is_some() && old.image.sha256 != image.sha256 {
                     notices.add(
                         say!("Images that have changed since they were imported", "导入之后发生过变化的图片"),

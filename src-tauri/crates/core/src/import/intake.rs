@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use tokio::task::block_in_place;
 
-use super::identity::{Identity, Known, identify};
+use super::identity::{Identity, Known, finder_of, identify, known_samples};
 use super::offers::{self, Entrant};
-use super::paths::Finder;
+
 use super::reader::{Reader, file_name};
 use super::run_files::RunFiles;
 use super::source::{Source, SourceSample};
@@ -38,8 +38,7 @@ impl Before {
         };
         let slices = workspace.slices_in_use().await?;
         let (mut db, catalog) = workspace.snapshot().await?;
-        let known =
-            sqlx::query_as("SELECT id, root, path, sha256 FROM sample ORDER BY position").fetch_all(&mut *db).await?;
+        let known = known_samples(&mut db).await?;
         Ok(Self { catalog, known, roots: workspace.roots(&mut db).await?, slices })
     }
 }
@@ -98,7 +97,7 @@ impl Intake {
         let Before { catalog, known, .. } = Before::read(Some(workspace)).await?;
         block_in_place(|| {
             let mut reader = Reader::new(job, request.skip_invalid);
-            let finder = Finder::new(known.iter().map(|old| [old.id.as_str(), &old.image.root, &old.image.path]));
+            let finder = finder_of(&known);
             let files = files_of(request)?;
             let runs = read_runs(std::slice::from_ref(&files), &finder, catalog.scheme(), &mut reader)?;
             let has_record = |index: &usize| {
@@ -183,12 +182,7 @@ impl Intake {
         let mut edits =
             own.map_or(Ok(Vec::new()), |(sample, identity)| offers::for_sample(log, sample, identity, scheme))?;
         for entrant in &self.entrants {
-            edits.extend(entrant.for_sample(
-                log,
-                index,
-                own.and_then(|(sample, _)| sample.label.as_deref()),
-                scheme,
-            )?);
+            edits.extend(entrant.for_sample(log, index, own.map(|(sample, _)| sample), scheme)?);
         }
         Ok(edits)
     }
@@ -200,7 +194,7 @@ impl Intake {
             is_new: *is_new,
             predictions: run.predictions.len(),
             verdicts: run.verdicts.values().map(HashMap::len).sum(),
-            unmatched: run.unmatched,
+            unmatched: run.surplus.count,
         };
         ImportReport {
             format: self.set.as_ref().map_or(SourceFormat::V5, |set| set.format),

@@ -6,7 +6,8 @@ mod intake;
 mod offers;
 pub(crate) mod paths;
 mod plain_folder;
-mod reader;
+mod proposals;
+pub(crate) mod reader;
 pub(crate) mod records;
 pub(crate) mod run_files;
 mod source;
@@ -17,8 +18,10 @@ pub(crate) mod values;
 use std::path::Path;
 
 use intake::Intake;
+pub use proposals::{ProposeReport, ProposeRequest};
 use serde::{Deserialize, Serialize};
 pub use source::SourceFormat;
+pub(crate) use source_run::Surplus;
 use ts_rs::TS;
 
 use crate::error::{AtPath, Result};

@@ -6,7 +6,9 @@ use super::source::SourceSample;
 use super::source_run::SourceRun;
 use crate::error::{Result, bad};
 use crate::log::{Field, Log, NewEdit, from_json, to_json};
-use crate::model::{Basis, Catalog, Confirmation, Given, Judge, Prediction, RULES_MODEL, Record, Run, Verdict};
+use crate::model::{
+    Basis, Catalog, Confirmation, Declared, Given, ImageRef, Judge, Prediction, RULES_MODEL, Record, Run, Verdict,
+};
 use crate::scheme::Scheme;
 
 const KIND: &str = "text";
@@ -40,7 +42,11 @@ pub(super) fn for_sample(
     edits.extend(texts.into_iter().chain(attributes).filter_map(|(field, text)| log.offer(field.own(), text?)));
     edits.extend(sample.status.and_then(|status| log.offer(Field::Status.own(), &status.stored())));
 
-    let kept = from_json::<Option<Record>>(log.trail(&Field::Record.own()).value())?.unwrap_or_default();
+    edits.extend(sample.origin.and_then(|origin| log.offer(Field::Origin.own(), &origin)));
+    let declared = Declared { id: (sample.id != identity.id).then(|| sample.id.clone()), ..sample.declared.clone() };
+    edits.extend(log.offer(Field::Declared.own(), &Some(declared).filter(|declared| *declared != Declared::default())));
+
+    let kept: Record = log.read(&Field::Record.own())?.unwrap_or_default();
     let record = Record {
         messages: sample.messages.as_ref().unwrap_or(&kept.messages).clone(),
         manifest: sample.manifest_fields.as_ref().unwrap_or(&kept.manifest).clone(),
@@ -86,6 +92,7 @@ impl Entrant {
         if known.is_none() || regroups {
             edits.extend(log.set(Field::PromptGroup.of(id), &run.prompt_group(scheme)));
         }
+        edits.extend(log.set(Field::Surplus.of(id), &Some(&run.surplus).filter(|surplus| surplus.count > 0)));
         let mut judges: indexmap::IndexMap<&String, &Judge> = self.keys.iter().zip(run.verdicts.keys()).collect();
         if known.is_none_or(|known| known.primary.is_none()) {
             judges.extend(self.primary.as_ref().zip(run.settings.primary_judge.as_ref()));
@@ -96,21 +103,31 @@ impl Entrant {
         edits
     }
 
-    /// `label` is the one that stands beside the run in its source, if any does.
-    pub fn for_sample(&self, log: &Log, index: usize, label: Option<&str>, scheme: &Scheme) -> Result<Vec<NewEdit>> {
+    /// `own` is the sample that stands beside the run in its source, if any does.
+    pub fn for_sample(
+        &self,
+        log: &Log,
+        index: usize,
+        own: Option<&SourceSample>,
+        scheme: &Scheme,
+    ) -> Result<Vec<NewEdit>> {
         let (record, slot) = (self.run.predictions.get(&index), Field::Prediction.of(&self.id));
-        let kept_label: Option<String> = from_json(log.trail(&Field::Label.own()).value())?;
-        let kept: Option<Prediction> = from_json(log.trail(&slot).value())?;
-        let (label, prediction) =
-            (label.or(kept_label.as_deref()), record.map(|record| &record.prediction).or(kept.as_ref()));
-        let prediction = prediction.map(|prediction| prediction.text.as_str());
-        let beside = Basis::of(label, prediction);
+        let label = own.and_then(|own| own.label.clone()).or(log.read(&Field::Label.own())?);
+        let kept_image = log.read::<ImageRef>(&Field::Image.own())?.and_then(|image| image.sha256);
+        let image = own.and_then(|own| own.sha256.clone()).or(kept_image);
+        let offered = record.map(|record| Prediction {
+            image: record.prediction.image.clone().or(image.clone()),
+            ..record.prediction.clone()
+        });
+        let prediction = offered.clone().or(log.read(&slot)?);
+        let beside = Basis::of(label.as_deref(), prediction.as_ref(), image.as_deref());
 
         let mut edits = Vec::new();
-        if let Some(record) = record {
-            let is_known =
-                |json: &str| from_json::<Prediction>(json).is_ok_and(|old| old.text == record.prediction.text);
-            edits.extend(log.offer_unless(slot, &to_json(&record.prediction), is_known));
+        if let Some((record, offered)) = record.zip(offered) {
+            let is_same = |old: Prediction| {
+                old.text == offered.text && !old.is_of_another_image(record.prediction.image.as_deref())
+            };
+            edits.extend(log.offer_unless(slot, &to_json(&offered), |json| from_json(json).is_ok_and(is_same)));
         }
         let mut official = None;
         for (key, verdicts) in self.keys.iter().zip(self.run.verdicts.values()) {

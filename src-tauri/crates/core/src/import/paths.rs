@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 /// Where a set keeps its manifest, if not at its root.
-pub(super) const SET_FOLDERS: [&str; 2] = ["测试集", "testset"];
+pub(crate) const SET_FOLDERS: [&str; 2] = ["测试集", "testset"];
 const FORMER_SET_FOLDER: &str = "code_ocr_eval_dataset_v3";
 
 /// With `/` between its parts, and without `.` or a `..` that can be resolved.

@@ -72,7 +72,7 @@ pub(super) fn total_size<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> us
     files.into_iter().filter_map(|file| file.metadata().ok()).map(|found| found.len() as usize).sum()
 }
 
-pub(super) fn file_name(path: &Path) -> String {
+pub(crate) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
@@ -81,7 +81,7 @@ fn is_hidden(name: &str) -> bool {
 }
 
 /// What a folder holds, in natural order. Empty if it is no folder.
-pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
@@ -99,7 +99,7 @@ pub(super) fn entry_named(folder: &Path, names: &[&str]) -> Result<Option<PathBu
 }
 
 /// Every file under a folder, as a path from it with `/` between the parts, in natural order.
-pub(super) fn files_under(folder: &Path, job: &Job) -> Result<Vec<String>> {
+pub(crate) fn files_under(folder: &Path, job: &Job) -> Result<Vec<String>> {
     let walk = walkdir::WalkDir::new(folder).follow_links(true).into_iter();
     let mut files = Vec::new();
     for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy())) {

@@ -51,7 +51,7 @@ pub(super) struct VerdictRecord {
 impl PredictionRecord {
     pub fn of_text(text: String) -> Self {
         Self {
-            prediction: Prediction { text, fields: Fields::default() },
+            prediction: Prediction { text, image: None, fields: Fields::default() },
             label_sha256: None,
             request_prompt: None,
             review: None,
@@ -62,10 +62,11 @@ impl PredictionRecord {
     pub fn read(mut row: Row) -> Result<Option<Self>> {
         let Some(text) = take_text(&mut row, &["prediction"])? else { return Ok(None) };
         let label_sha256 = take_text(&mut row, &["label"])?.map(sha256);
+        let image = take_name(&mut row, &["image_sha256"])?.map(|hash| hash.to_ascii_lowercase());
         let review = take_review(&mut row);
         let request_prompt = row.get("request_prompt").and_then(Value::as_str).map(str::to_owned);
         let fields = rest(row, &["ned", "edit_distance", "label_chars", "prediction_chars"]);
-        Ok(Some(Self { prediction: Prediction { text, fields }, label_sha256, request_prompt, review }))
+        Ok(Some(Self { prediction: Prediction { text, image, fields }, label_sha256, request_prompt, review }))
     }
 }
 

@@ -14,7 +14,7 @@ use super::{ImportRequest, attributes, plain_folder, v5};
 use crate::error::{AtPath, Result, bad};
 use crate::images::upright_size;
 use crate::message::say;
-use crate::model::{Fields, Status, file_sha256};
+use crate::model::{Declared, Fields, Origin, Status, file_sha256};
 use crate::store::in_parallel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -30,8 +30,10 @@ pub(super) struct SourceSample {
     pub id: String,
     /// From the root.
     pub path: String,
-    /// As the manifest claims it, until the file has been read.
     pub sha256: Option<String>,
+    pub is_missing: bool,
+    pub declared: Declared,
+    pub origin: Option<Origin>,
     pub label: Option<String>,
     pub category: Option<String>,
     pub difficulty: Option<String>,
@@ -115,13 +117,13 @@ fn check_images(root: &Path, samples: &mut [SourceSample], reader: &mut Reader) 
         Ok(file.and_then(|file| Some((file_sha256(&file).ok()?, upright_size(&file).is_ok()))))
     })?;
     for (sample, found) in samples.iter_mut().zip(found) {
-        let claimed = sample.sha256.take();
+        sample.declared.image_sha256.take_if(|claimed| found.as_ref().is_some_and(|(sha256, _)| claimed == sha256));
         let fault = match &found {
             None => Some(say!("Images that are missing; their labels can still be edited", "图片缺失，其标注仍可编辑")),
             Some((_, false)) => {
                 Some(say!("Images that are broken; their labels can still be edited", "图片已损坏，其标注仍可编辑"))
             }
-            Some((sha256, _)) if claimed.is_some_and(|claimed| !claimed.eq_ignore_ascii_case(sha256)) => Some(say!(
+            Some(_) if sample.declared.image_sha256.is_some() => Some(say!(
                 "Images that differ from the manifest's `image_sha256`",
                 "图片与 manifest 中的 `image_sha256` 不符"
             )),
@@ -130,7 +132,9 @@ fn check_images(root: &Path, samples: &mut [SourceSample], reader: &mut Reader) 
         if let Some(fault) = fault {
             reader.notices.add(fault, &sample.path);
         }
-        sample.sha256 = found.map(|(sha256, _)| sha256);
+        // A missing image is known by the hash that was declared for it, so that relinking can find it.
+        sample.is_missing = found.is_none();
+        sample.sha256 = found.map(|(sha256, _)| sha256).or_else(|| sample.declared.image_sha256.take());
     }
     Ok(())
 }

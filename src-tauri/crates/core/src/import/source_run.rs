@@ -5,7 +5,7 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use super::paths::{Finder, without_extension};
+use super::paths::{Finder, last_part, without_extension};
 use super::reader::{Reader, files_under, total_size};
 use super::records::{PredictionRecord, Review, VerdictRecord};
 use super::run_files::{RunFiles, RunSettings};
@@ -17,6 +17,14 @@ use crate::scheme::Scheme;
 use crate::store::in_parallel;
 use crate::text_files::{has_extension, read_label};
 
+/// A run's records that matched no sample, when its files were last read.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Surplus {
+    pub count: usize,
+    /// The first one's image.
+    pub example: String,
+}
+
 /// Records are kept by the index of their sample, and the last one read counts.
 #[derive(Default)]
 pub(super) struct SourceRun {
@@ -25,7 +33,7 @@ pub(super) struct SourceRun {
     pub predictions: HashMap<usize, PredictionRecord>,
     pub verdicts: IndexMap<Judge, HashMap<usize, Verdict>>,
     pub reviews: HashMap<usize, Review>,
-    pub unmatched: usize,
+    pub surplus: Surplus,
     /// How many records were asked for with each prompt.
     prompts: IndexMap<String, usize>,
 }
@@ -157,7 +165,7 @@ impl SourceRun {
             reader.job.advance(0)?;
             let file = folder.join(&name);
             let Some(sample) = finder.by_name(without_extension(&name)) else {
-                self.count_unmatched(&file.display().to_string(), &mut reader.notices);
+                self.count_unmatched(&folder.display().to_string(), &name, &mut reader.notices);
                 continue;
             };
             match read_label(&file) {
@@ -189,13 +197,17 @@ impl SourceRun {
             Err(error) => take_name(row, &["id"])?.map(|id| (id.clone(), finder.by_name(&id))).ok_or(error)?,
         };
         if found.is_none() {
-            self.count_unmatched(&format!("{place}: {written}"), notices);
+            self.count_unmatched(place, &written, notices);
         }
         Ok(found)
     }
 
-    fn count_unmatched(&mut self, example: &str, notices: &mut Notices) {
-        self.unmatched += 1;
+    fn count_unmatched(&mut self, place: &str, image: &str, notices: &mut Notices) {
+        if self.surplus.count == 0 {
+            self.surplus.example = last_part(image).to_owned();
+        }
+        self.surplus.count += 1;
+        let example = format!("{place}: {image}");
         notices.add(
             say!("Records that match no single sample were left out", "无法唯一对应到样本的记录，不计入结果"),
             example,

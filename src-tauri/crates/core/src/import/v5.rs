@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::paths::{SET_FOLDERS, is_from_elsewhere, join_key, last_part, relative, tails, tidy, without_extension};
@@ -13,7 +14,7 @@ use super::values::{Row, drop_secrets, take, take_image, take_name, take_text, t
 use crate::error::{AtPath, Result, bad};
 use crate::images::IMAGE_EXTENSIONS;
 use crate::message::{Notices, say};
-use crate::model::{Fields, Status};
+use crate::model::{Declared, Fields, Origin, Status, file_sha256, sha256};
 use crate::text_files::{has_extension, read_label};
 
 /// The manifest and then the test file, where the folder has them.
@@ -44,9 +45,10 @@ pub(super) fn read(root: &Path, files: &[PathBuf], reader: &mut Reader) -> Resul
         let places = Places { root, folder: relative(&dunce::canonicalize(&folder).at_path(&folder)?, root) };
         let mut seen = HashSet::new();
         reader.rows(file, |row, place, notices| {
-            let sample = sample_of(row, &places, place, notices)?;
+            let mut sample = sample_of(row, &places, place, notices)?;
             let key = join_key(&sample.path);
             if !seen.insert(key.clone()) {
+                sample.declared.is_listed_twice = true;
                 notices.add(
                     say!("Images listed more than once; the last line counts", "图片重复出现，以最后一行为准"),
                     place,
@@ -66,6 +68,19 @@ pub(super) fn read(root: &Path, files: &[PathBuf], reader: &mut Reader) -> Resul
             reader
                 .notices
                 .add(say!("Samples that the manifest does not list", "manifest 中没有列出的样本"), &sample.path);
+        }
+        sample
+            .declared
+            .annotation_sha256
+            .take_if(|claimed| sample.label.as_ref().is_none_or(|label| sha256(label) == *claimed));
+        if sample.declared.annotation_sha256.is_some() {
+            reader.notices.add(
+                say!(
+                    "Labels that differ from the manifest's `annotation_sha256`",
+                    "标注与 manifest 中的 `annotation_sha256` 不符"
+                ),
+                &sample.id,
+            );
         }
         if sample.label.is_none() {
             reader.notices.add(say!("Samples that have no label yet", "尚无标注的样本"), &sample.id);
@@ -94,7 +109,15 @@ fn joined(earlier: SourceSample, later: SourceSample, notices: &mut Notices) -> 
     SourceSample {
         id: if keeps_id { earlier.id } else { later.id },
         path: if earlier.path.is_empty() { later.path } else { earlier.path },
-        sha256: later.sha256.or(earlier.sha256),
+        sha256: None,
+        is_missing: false,
+        declared: Declared {
+            id: None,
+            image_sha256: later.declared.image_sha256.or(earlier.declared.image_sha256),
+            annotation_sha256: later.declared.annotation_sha256.or(earlier.declared.annotation_sha256),
+            is_listed_twice: later.declared.is_listed_twice || earlier.declared.is_listed_twice,
+        },
+        origin: later.origin.or(earlier.origin),
         label: later.label.or(earlier.label),
         category: later.category.or(earlier.category),
         difficulty: later.difficulty.or(earlier.difficulty),
@@ -150,7 +173,12 @@ fn sample_of(mut row: Row, places: &Places, place: &str, notices: &mut Notices) 
     let mut sample = SourceSample {
         id: take_name(&mut row, &["id"])?.unwrap_or_default(),
         path: places.resolve(&image),
-        sha256: take_name(&mut row, &["image_sha256"])?,
+        declared: Declared {
+            image_sha256: take_name(&mut row, &["image_sha256"])?.map(|hash| hash.to_ascii_lowercase()),
+            annotation_sha256: take_name(&mut row, &["annotation_sha256"])?.map(|hash| hash.to_ascii_lowercase()),
+            ..Declared::default()
+        },
+        origin: row.get("label_source").and_then(|source| Origin::deserialize(source).ok()),
         label: take_text(&mut row, &["label", "text", "ground_truth"])?,
         category: take_name(&mut row, &["primary_category", "category"])?,
         difficulty: take_name(&mut row, &["difficulty_level", "difficulty"])?,
@@ -161,7 +189,9 @@ fn sample_of(mut row: Row, places: &Places, place: &str, notices: &mut Notices) 
     if sample.status.is_some() {
         take(&mut row, "review_status");
     }
-    take(&mut row, "annotation_sha256");
+    if sample.origin.is_some() {
+        take(&mut row, "label_source");
+    }
     if let Some(written) = take_name(&mut row, &["annotation"])? {
         if !has_extension(Path::new(&written), &["txt", "md"]) {
             return Err(bad!(
@@ -170,7 +200,13 @@ fn sample_of(mut row: Row, places: &Places, place: &str, notices: &mut Notices) 
             ));
         }
         match Some(places.root.join(places.resolve(&written))).filter(|file| file.is_file()) {
-            Some(file) => sample.label = Some(read_label(&file)?),
+            Some(file) => {
+                sample.label = Some(read_label(&file)?);
+                sample
+                    .declared
+                    .annotation_sha256
+                    .take_if(|claimed| file_sha256(&file).is_ok_and(|found| found == *claimed));
+            }
             None => {
                 notices.add(say!("Annotation files that are missing", "标注文件缺失"), format!("{place}: {written}"))
             }
@@ -189,7 +225,7 @@ fn sample_of(mut row: Row, places: &Places, place: &str, notices: &mut Notices) 
 }
 
 /// Takes the assistant's last message off the conversation, and gives its text.
-fn answer(messages: &mut Vec<Value>) -> Result<Option<String>> {
+pub(super) fn answer(messages: &mut Vec<Value>) -> Result<Option<String>> {
     let is_answer =
         |message: &Value| message["role"].as_str().is_some_and(|role| role.trim().eq_ignore_ascii_case("assistant"));
     let Some(last) = messages.iter().rposition(is_answer) else { return Ok(None) };

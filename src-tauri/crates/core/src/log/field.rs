@@ -51,6 +51,8 @@ fields! {
         Difficulty = "difficulty",
         Status = "status",
         Record = "record",
+        Origin = "origin",
+        Declared = "declared",
         // Of a sample, or of a sample and a run.
         Note = "note",
         // Of a sample and a run.
@@ -63,21 +65,47 @@ fields! {
         Diagnostic = "diagnostic",
         Hidden = "hidden",
         PrimaryJudge = "primary_judge",
+        Surplus = "surplus",
         // Of the workspace.
         Scheme = "scheme",
+        SpotCheck = "spot_check",
     }
     keyed {
-        // Of a sample, by name.
+        // Of a sample: by name, by doubt, by source and by draw.
         Attribute = "attribute",
+        Dismissed = "dismissed",
+        Proposal = "proposal",
+        Checked = "checked",
         // Of a sample and a run, by judge and by dimension.
         Verdict = "verdict",
         Mark = "mark",
         // Of a run, by key.
         Judge = "judge",
+        // Of the workspace: by finding, and by name.
+        Waiver = "waiver",
+        Version = "version",
     }
 }
 
 impl Field {
+    /// Whether it records how the work went, and is no part of the data.
+    pub fn is_bookkeeping(&self) -> bool {
+        use Field::*;
+        matches!(
+            self,
+            Kind | Record
+                | Origin
+                | Declared
+                | Surplus
+                | SpotCheck
+                | Dismissed(_)
+                | Proposal(_)
+                | Checked(_)
+                | Waiver(_)
+                | Version(_)
+        )
+    }
+
     /// This field of the sample, or of the workspace.
     pub fn own(self) -> Slot {
         self.of("")

@@ -40,12 +40,14 @@ pub(crate) struct Batch {
     pub time: String,
     /// An undo or redo carries the gesture that it takes back or brings back.
     pub gesture: String,
+    /// Why, if the author or the tool said.
+    pub reason: String,
     /// It follows no other batch, so it is the import that made the workspace.
     pub is_first: bool,
     pub published: i64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Edit {
     pub seq: i64,
     pub batch: Arc<Batch>,

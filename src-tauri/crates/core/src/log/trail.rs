@@ -45,7 +45,7 @@ impl<'a> Trail<'a> {
 }
 
 /// The edits of one sample, or of the workspace and its runs.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Log {
     pub sample: String,
     pub slots: BTreeMap<Slot, Vec<Edit>>,
@@ -62,6 +62,11 @@ impl Log {
 
     pub fn trails(&self) -> impl Iterator<Item = (&Slot, Trail<'_>)> {
         self.slots.iter().map(|(slot, edits)| (slot, Trail(edits)))
+    }
+
+    /// The value that counts, or None where there is none.
+    pub fn read<T: serde::de::DeserializeOwned>(&self, slot: &Slot) -> crate::Result<Option<T>> {
+        super::from_json(self.trail(slot).value())
     }
 
     pub fn first_edit(&self) -> Option<&Edit> {

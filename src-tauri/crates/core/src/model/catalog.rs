@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use errata_metrics::comparison::Comparison;
 use errata_metrics::grading::Rubric;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -58,11 +59,24 @@ impl Run {
     }
 }
 
+/// The samples of a spot check.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Draw {
+    pub id: String,
+    pub seed: u32,
+    /// How many samples they were drawn from.
+    pub population: usize,
+    /// In the order drawn, each with the SHA-256 that its label then had.
+    pub labels: indexmap::IndexMap<String, String>,
+}
+
 #[derive(Debug)]
 pub(crate) struct Catalog {
     pub log: Log,
     pub file: SchemeFile,
     pub rubric: Rubric,
+    pub comparison: Comparison,
+    pub spot_check: Option<Draw>,
     /// In the order they were added.
     pub runs: Vec<Run>,
 }
@@ -92,7 +106,8 @@ impl Catalog {
         let mut runs: Vec<Run> = runs.into_values().collect();
         runs.sort_by_key(|run| log.trail(&Field::Name.of(&run.id)).0.first().map(|edit| edit.seq));
         let file = file.unwrap_or_else(neutral_scheme);
-        Ok(Self { rubric: file.scheme.rubric(), file, runs, log })
+        let (comparison, spot_check) = (file.scheme.compiled_comparison()?, log.read(&Field::SpotCheck.own())?);
+        Ok(Self { rubric: file.scheme.rubric(), comparison, spot_check, file, runs, log })
     }
 
     /// Whether an edit of this slot can change what any sample scores.

@@ -50,6 +50,24 @@ pub(crate) struct Record {
     pub test: Fields,
 }
 
+/// What a source claimed about a sample that did not hold.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Declared {
+    /// An id that another sample had.
+    pub id: Option<String>,
+    pub image_sha256: Option<String>,
+    pub annotation_sha256: Option<String>,
+    pub is_listed_twice: bool,
+}
+
+/// Where a label came from, when that was no person.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Origin {
+    Model,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sample {
     pub image: ImageRef,
@@ -60,6 +78,9 @@ pub(crate) struct Sample {
     pub note: String,
     /// Several values are joined by `|`.
     pub attributes: BTreeMap<String, String>,
+    pub origin: Option<Origin>,
+    /// Labels that wait for a decision, by source.
+    pub proposals: BTreeMap<String, String>,
     /// By run id.
     pub attempts: BTreeMap<String, Attempt>,
 }
@@ -108,6 +129,8 @@ impl Sample {
             (Field::Status, "") => self.status = read::<Option<Status>>(json)?.unwrap_or_default(),
             (Field::Note, "") => self.note = text()?,
             (Field::Attribute(name), "") => put(&mut self.attributes, name, read(json)?),
+            (Field::Origin, "") => self.origin = read(json)?,
+            (Field::Proposal(source), "") => put(&mut self.proposals, source, read(json)?),
             (Field::Prediction, run) => self.attempt_mut(run).prediction = read(json)?,
             (Field::Verdict(judge), run) => put(&mut self.attempt_mut(run).verdicts, judge, read(json)?),
             (Field::Mark(dimension), run) => put(&mut self.attempt_mut(run).marks, dimension, read(json)?),
@@ -117,6 +140,16 @@ impl Sample {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Until a person approves it.
+    pub fn is_model_made(&self) -> bool {
+        self.origin == Some(Origin::Model) && self.label.is_some() && self.status != Status::Approved
+    }
+
+    /// The proposals that would change the label.
+    pub fn open_proposals(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.proposals.iter().filter(|(_, proposed)| self.label.as_ref() != Some(proposed))
     }
 
     /// Empty where the run has nothing on this sample.

@@ -17,6 +17,8 @@ pub(crate) struct Examined<'a> {
     pub basis: Basis,
     /// None without both texts.
     pub distance: Option<Distance>,
+    /// The prediction was made from an image that has since been replaced.
+    pub outdated: bool,
 }
 
 pub(crate) struct Standing<'a> {
@@ -40,7 +42,29 @@ impl<'a> Examined<'a> {
         let (label, attempt) = (sample.label.as_deref(), sample.attempt(&run.id));
         let prediction = attempt.prediction.as_ref().map(|prediction| prediction.text.as_str());
         let distance = label.zip(prediction).map(|(label, prediction)| Distance::between(label, prediction));
-        Self { catalog, label, run, attempt, prediction, basis: Basis::of(label, prediction), distance }
+        let image = sample.image.sha256.as_deref();
+        let outdated = attempt.prediction.as_ref().is_some_and(|prediction| prediction.is_of_another_image(image));
+        let basis = Basis::of(label, attempt.prediction.as_ref(), image);
+        Self { catalog, label, run, attempt, prediction, basis, distance, outdated }
+    }
+
+    /// The distance under the scheme's comparison rules, for what no judge scores.
+    pub fn compared(&self) -> Option<Distance> {
+        let comparison = &self.catalog.comparison;
+        if comparison.is_exact() {
+            return self.distance;
+        }
+        let texts = [self.label?, self.prediction?];
+        let ([label, prediction], words) =
+            (texts.map(|text| comparison.fold(text)), texts.map(|text| comparison.fold_words(text)));
+        let distance = Distance::between(&label, &prediction);
+        let word_edits = if distance.char_edits == 0 { 0 } else { Distance::between(&words[0], &words[1]).word_edits };
+        Some(Distance { word_edits, ..distance })
+    }
+
+    /// The NED that this run's board is made of.
+    pub fn shown_ned(&self, standing: &Standing) -> Option<f64> {
+        if self.run.primary.is_some() { standing.ned } else { self.compared().map(Distance::ned) }
     }
 
     /// With the primary judge, if the run has one.
@@ -93,6 +117,10 @@ impl<'a> Examined<'a> {
             weigh(basis, confirmation.is_some_and(|given| given.tags == *tags));
         }
         let tags = tagged.map(|(tags, _)| tags.clone()).unwrap_or_default();
+
+        if self.outdated && confirmation.is_none() {
+            stale.get_or_insert_with(|| Basis::of(self.label, self.attempt.prediction.as_ref(), None));
+        }
 
         let recorded = verdict.as_ref().and_then(|verdict| verdict.recorded).filter(|_| self.prediction.is_none());
         let length = |text: Option<&str>| text.map_or(0, |text| text.chars().count());

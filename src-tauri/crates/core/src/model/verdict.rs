@@ -44,7 +44,15 @@ impl PartialEq for Fields {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Prediction {
     pub text: String,
+    /// The SHA-256 of the image that it was made from, if that is known.
+    pub image: Option<String>,
     pub fields: Fields,
+}
+
+impl Prediction {
+    pub fn is_of_another_image(&self, image: Option<&str>) -> bool {
+        self.image.as_deref().zip(image).is_some_and(|(then, now)| then != now)
+    }
 }
 
 /// The SHA-256 of the label and the prediction that marks were given for.
@@ -55,8 +63,14 @@ pub(crate) struct Basis {
 }
 
 impl Basis {
-    pub fn of(label: Option<&str>, prediction: Option<&str>) -> Self {
-        Self { label: sha256(label.unwrap_or_default()), prediction: sha256(prediction.unwrap_or_default()) }
+    /// Beside another image a prediction is another one, so that whatever was said of it before is stale.
+    pub fn of(label: Option<&str>, prediction: Option<&Prediction>, image: Option<&str>) -> Self {
+        let text = prediction.map_or("", |prediction| &prediction.text);
+        let other_image = image.filter(|_| prediction.is_some_and(|prediction| prediction.is_of_another_image(image)));
+        Self {
+            label: sha256(label.unwrap_or_default()),
+            prediction: sha256([other_image.unwrap_or_default(), text].concat()),
+        }
     }
 }
 

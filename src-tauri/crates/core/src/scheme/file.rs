@@ -86,6 +86,12 @@ impl SchemeFile {
         Self::from_table(table)
     }
 
+    pub fn with_comparison(&self, rules: &errata_metrics::comparison::ComparisonRules) -> Result<Self> {
+        let mut table = self.table.clone();
+        table.insert("comparison".into(), Value::try_from(rules).expect("switches and texts are TOML"));
+        Self::from_table(table)
+    }
+
     /// Lists every category and difficulty in use, so that no sample falls out of the slices.
     pub fn covering(&self, categories: &[&str], difficulties: &[&str]) -> Result<Self> {
         let unlisted = |used: &[&str], is_listed: &dyn Fn(&str) -> bool| {

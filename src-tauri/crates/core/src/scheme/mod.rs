@@ -2,6 +2,7 @@
 
 mod file;
 
+use errata_metrics::comparison::{Comparison, ComparisonRules};
 use errata_metrics::formula::{Charge, TextMetric};
 use errata_metrics::grading::{DimensionRule, Rubric};
 use errata_metrics::rules::{Aspect, Finding};
@@ -29,6 +30,8 @@ pub struct Scheme {
     pub dimensions: Vec<Dimension>,
     #[serde(default)]
     pub tags: Vec<Tag>,
+    #[serde(default)]
+    pub comparison: ComparisonRules,
     pub ranking_metric: TextMetric,
     pub tie_gap: f64,
     pub unstable_above_pct: f64,
@@ -205,7 +208,13 @@ impl Scheme {
         }
     }
 
+    pub(crate) fn compiled_comparison(&self) -> Result<Comparison> {
+        Comparison::new(self.comparison.clone())
+            .map_err(|_| bad!("the patterns to ignore are too long. Shorten them.", "要忽略的模式过长，请缩短。"))
+    }
+
     fn validate(&self) -> Result<()> {
+        self.compiled_comparison()?;
         let lists: [(&str, Vec<&String>); 4] = [
             ("categories", self.categories.iter().map(|entry| &entry.id).collect()),
             ("difficulties", self.difficulties.iter().map(|entry| &entry.id).collect()),

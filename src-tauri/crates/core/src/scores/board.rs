@@ -64,11 +64,12 @@ pub(super) fn score(catalog: &Catalog, line_up: LineUp, views: &Views, request: 
         runs[index].1.rank = official.iter().position(|&other| other == score).map(|ahead| ahead + 1);
         runs[index].1.tied = official.iter().enumerate().any(|(place, &other)| place != index && is_tie(score, other));
     }
+    let counted = if metric.is_some() { Count::Labelled } else { Count::Samples };
     Board {
         prompt_group: line_up.prompt_group.to_owned(),
         judge: line_up.judge.cloned(),
         metric,
-        samples: samples_where(&views.shown, |_, _| true),
+        samples: views.shown.cells.values().map(|sheet| sheet.set[counted]).sum(),
         runs: runs.into_iter().map(|(_, run)| run).collect(),
     }
 }

@@ -16,6 +16,8 @@ pub struct ScoreRequest {
     /// The set as first imported, each run with its first verdicts.
     #[ts(as = "Option<bool>")]
     pub original: bool,
+    /// A frozen version, `original` or `current`.
+    pub version: Option<String>,
     /// What boards without a judge rank by. The scheme has the default.
     pub metric: Option<TextMetric>,
     /// Ranks judged runs by the text metric too.
@@ -43,6 +45,7 @@ pub struct Board {
     pub judge: Option<Judge>,
     /// Set where there is no judge. Lower is better, except for `exact`.
     pub metric: Option<TextMetric>,
+    /// Without a judge, only the labelled ones.
     pub samples: i64,
     /// Best first, then the diagnostic ones.
     pub runs: Vec<RunScore>,

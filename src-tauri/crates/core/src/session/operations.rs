@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use errata_metrics::diff::{Piece, diff};
+use errata_metrics::comparison::ComparisonRules;
+use errata_metrics::diff::Piece;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -11,14 +12,18 @@ use ts_rs::TS;
 use super::bindings::Bindings;
 use super::{PreferenceChange, Pulse, Session, SessionState};
 use crate::browse::{Attribute, Listed, Overview, Place, Query, Row, SampleView};
-use crate::edits::{EditLine, NewCategory, NewTag, RunChange};
+use crate::check::{CheckReport, CheckRequest, Relinked};
+use crate::edits::{EditLine, Gesture, NewCategory, NewTag, ReplacePreview, Replacement, RunChange};
 use crate::error::{Result, bad};
 use crate::export::{ExportReport, ExportRequest};
-use crate::import::{self, AddRunRequest, ImportReport, ImportRequest};
+use crate::import::{self, AddRunRequest, ImportReport, ImportRequest, ProposeReport, ProposeRequest};
 use crate::job::Job;
 use crate::scheme::{SchemeChoice, built_in_schemes};
 use crate::scores::{ScoreRequest, Scores};
-use crate::store::{Applied, in_parallel};
+use crate::spot_check::{DrawRequest, SpotCheck};
+use crate::store::Applied;
+use crate::suspects::{Agreement, ConsensusPreview, ConsensusRequest, DoubtView, Draft, RunConfusions};
+use crate::versions::{DiffRequest, Difference, FreezeRequest, RevertRequest, Version};
 
 /// One list gives both the dispatch and the TypeScript, so the two cannot drift apart.
 macro_rules! operations {
@@ -62,9 +67,14 @@ requests! {
     DemoRequest { fresh: bool }
     ImportInto { workspace: String, source: ImportRequest }
     RowsRequest { ids: Vec<String>, run: Option<String>, #[ts(optional)] judge: Option<String> }
-    DiffRequest { left: String, rights: Vec<String> }
-    EditRequest { edits: Vec<EditLine>, gesture: Option<String> }
-    SaveRequest { sample: String, label: String, seen: Option<String>, gesture: String }
+    TextsRequest { left: String, rights: Vec<String> }
+    EditRequest { edits: Vec<EditLine>, gesture: Option<String>, #[ts(optional)] reason: Option<String> }
+    SaveRequest {
+        sample: String, label: String, seen: Option<String>, gesture: String, #[ts(optional)] reason: Option<String>
+    }
+    DoubtsRequest { sample: String, label: Option<String> }
+    OfSamples { samples: Vec<String> }
+    WaiveRequest { keys: Vec<String>, reason: Option<String> }
     RestoreRequest { sample: String, edit: String }
 }
 
@@ -114,6 +124,9 @@ operations! { session:
         session.workspace()?.add_category(&session.home.author(), &category, &Job::default()).await
     }
     add_tag(tag => NewTag) -> () { session.workspace()?.add_tag(&session.home.author(), &tag, &Job::default()).await }
+    set_comparison(rules => ComparisonRules) -> () {
+        session.workspace()?.set_comparison(&session.home.author(), &rules, &Job::default()).await
+    }
     change_run(change => RunChange) -> () {
         session.workspace()?.change_run(&session.home.author(), &change, &Job::default()).await
     }
@@ -129,21 +142,20 @@ operations! { session:
     }
     sample(request => OfSample) -> SampleView { session.workspace()?.sample(&request.id).await }
     /// `left` against each of `rights`.
-    diffs(texts => DiffRequest) -> Vec<Vec<Piece>> {
-        tokio::task::block_in_place(|| in_parallel(&texts.rights, |right| Ok(diff(&texts.left, right))))
-    }
+    diffs(texts => TextsRequest) -> Vec<Vec<Piece>> { session.workspace()?.text_diffs(&texts.left, &texts.rights).await }
     scores(request => ScoreRequest) -> Scores { session.workspace()?.scores(&request).await }
     place(() => ()) -> Option<Place> { session.workspace()?.place().await }
     set_place(place => Place) -> () { session.workspace()?.set_place(&place).await }
 
     /// One gesture, all or none. Calls that share a `gesture` id are undone together.
     edit(request => EditRequest) -> Applied {
-        let (author, gesture) = (session.home.author(), request.gesture.as_deref());
-        session.workspace()?.edit(&author, &request.edits, gesture, &Job::default()).await
+        let gesture = Gesture { id: request.gesture.as_deref(), reason: request.reason.as_deref().unwrap_or_default() };
+        session.workspace()?.edit(&session.home.author(), &request.edits, gesture, &Job::default()).await
     }
     /// `seen` is the label as the editor last loaded or saved it. If someone has changed it since, both texts are kept.
-    save_label(SaveRequest { sample, label, seen, gesture } => SaveRequest) -> Applied {
-        session.workspace()?.save_label(&session.home.author(), &sample, &label, seen.as_deref(), &gesture).await
+    save_label(SaveRequest { sample, label, seen, gesture, reason } => SaveRequest) -> Applied {
+        let gesture = Gesture { id: Some(&gesture), reason: reason.as_deref().unwrap_or_default() };
+        session.workspace()?.save_label(&session.home.author(), &sample, &label, seen.as_deref(), gesture).await
     }
     /// Gives a field the value that `edit` gave it.
     restore(request => RestoreRequest) -> Applied {
@@ -152,4 +164,54 @@ operations! { session:
     /// Fails with `not_found` when there is nothing to undo.
     undo(() => ()) -> Applied { session.workspace()?.undo(&session.home.author(), &Job::default()).await }
     redo(() => ()) -> Applied { session.workspace()?.redo(&session.home.author(), &Job::default()).await }
+
+    /// Of `label`, the text in the editor; null means the stored label.
+    doubts(request => DoubtsRequest) -> Vec<DoubtView> {
+        session.workspace()?.doubts(&request.sample, request.label.as_deref()).await
+    }
+    /// What the runs vote for on one sample. Null with fewer than two predictions.
+    draft(request => OfSample) -> Option<Draft> { session.workspace()?.draft(&request.id).await }
+    agreement(() => ()) -> Agreement { session.workspace()?.agreement().await }
+    confusions(() => ()) -> Vec<RunConfusions> { session.workspace()?.confusions().await }
+    preview_consensus(request => ConsensusRequest) -> ConsensusPreview {
+        session.workspace()?.preview_consensus(&request).await
+    }
+    /// A job, and one gesture.
+    label_by_consensus(request => ConsensusRequest) -> Applied {
+        session.workspace()?.label_by_consensus(&session.home.author(), &request, &session.start_job()).await
+    }
+    spot_check(() => ()) -> Option<SpotCheck> { session.workspace()?.spot_check().await }
+    draw_spot_check(request => DrawRequest) -> () {
+        session.workspace()?.draw_spot_check(&session.home.author(), request).await
+    }
+    preview_replace(request => Replacement) -> ReplacePreview { session.workspace()?.preview_replace(&request).await }
+    /// A job, and one gesture.
+    replace(request => Replacement) -> Applied {
+        session.workspace()?.replace(&session.home.author(), &request, &session.start_job()).await
+    }
+    /// A job.
+    propose(request => ProposeRequest) -> ProposeReport {
+        session.workspace()?.propose(&session.home.author(), &request, &session.start_job()).await
+    }
+
+    /// A job that reads every image.
+    check(request => CheckRequest) -> CheckReport { session.workspace()?.check(&request, &session.start_job()).await }
+    /// A null reason withdraws the waivers.
+    waive(request => WaiveRequest) -> Applied {
+        session.workspace()?.waive(&session.home.author(), &request.keys, request.reason.as_deref()).await
+    }
+    /// A job. `path` is a folder.
+    relink(folder => OfFile) -> Relinked {
+        session.workspace()?.relink(Path::new(&folder.path), &session.start_job()).await
+    }
+    accept_images(request => OfSamples) -> Applied {
+        session.workspace()?.accept_images(&session.home.author(), &request.samples, &Job::default()).await
+    }
+    versions(() => ()) -> Vec<Version> { session.workspace()?.versions().await }
+    /// A job. It checks the set itself, and fails with `blocked` while anything stands against it.
+    freeze(request => FreezeRequest) -> Version {
+        session.workspace()?.freeze(&session.home.author(), &request, &session.start_job()).await
+    }
+    diff(request => DiffRequest) -> Difference { session.workspace()?.diff(&request).await }
+    revert(request => RevertRequest) -> Applied { session.workspace()?.revert(&session.home.author(), &request).await }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::browse::Flag;
 use crate::error::Result;
 use crate::log::Log;
-use crate::model::{Catalog, Examined, Run, Sample, Standing, Status};
+use crate::model::{Catalog, Examined, Run, Sample, Standing, Status, attribute_values};
 
 /// Raise this whenever anything here, or the built-in judge, would give another answer. Workspaces then derive afresh.
 pub(super) const DERIVATION: u32 = 1;
@@ -105,12 +105,28 @@ pub(super) fn derive(catalog: &Catalog, log: &Log) -> Result<Derived> {
     })
 }
 
-pub(crate) fn share_of(catalog: &Catalog, log: &Log) -> Result<Share> {
-    Ok(derive(catalog, log)?.share)
+pub(crate) fn share_of(catalog: &Catalog, log: &Log) -> Result<(Attributes, Share)> {
+    let derived = derive(catalog, log)?;
+    Ok((attributes_of(&derived.sample), derived.share))
+}
+
+/// Each name with its values.
+pub(crate) type Attributes = BTreeMap<String, Vec<String>>;
+
+pub(super) fn attributes_of(sample: &Sample) -> Attributes {
+    sample
+        .attributes
+        .iter()
+        .map(|(name, joined)| (name.clone(), attribute_values(joined).map(str::to_owned).collect()))
+        .collect()
 }
 
 fn tally(catalog: &Catalog, sample: &Sample) -> (Cell, Vec<ResultRow>) {
-    let size = sample.label.as_deref().map(Size::of);
+    let comparison = &catalog.comparison;
+    let size = sample.label.as_deref().map(|label| Size {
+        chars: Size::of(&comparison.fold(label)).chars,
+        ..Size::of(&comparison.fold_words(label))
+    });
     let mut sheet = Sheet { set: sizes(size), ..Sheet::default() };
     let mut results = Vec::new();
     for run in catalog.runs.iter().filter(|run| sample.attempts.contains_key(&run.id)) {
@@ -118,14 +134,14 @@ fn tally(catalog: &Catalog, sample: &Sample) -> (Cell, Vec<ResultRow>) {
         let mut tallies = BTreeMap::from([(String::new(), text_tally(&examined, size))]);
         let official = examined.official();
         let primary = tallies.entry(run.primary.clone().unwrap_or_default()).or_default();
-        count_marks(primary, &official, run.primary.is_some(), size);
+        count_marks(primary, &official, run.primary.is_some(), sample);
         results.push(result_row(&examined, "", &official));
         if official.grade.is_none() || run.primary.is_none() {
             // Tags without a verdict are counted for people to see, but cost no points.
             tallies.entry(String::new()).or_default().count_tags(&official.tags);
         }
         for (judge, opinion) in examined.second_opinions() {
-            count_marks(tallies.entry(judge.to_owned()).or_default(), &opinion, true, size);
+            count_marks(tallies.entry(judge.to_owned()).or_default(), &opinion, true, sample);
             results.push(result_row(&examined, judge, &opinion));
         }
         sheet.runs.insert(run.id.clone(), tallies);
@@ -159,7 +175,7 @@ fn sizes(size: Option<Size>) -> Tally {
 
 fn text_tally(examined: &Examined, size: Option<Size>) -> Tally {
     let mut tally = examined.prediction.map(|_| sizes(size)).unwrap_or_default();
-    if let Some(distance) = examined.distance {
+    if let Some(distance) = examined.compared() {
         tally[Count::Ned] = to_fixed(distance.ned());
         tally[Count::CharEdits] = distance.char_edits.into();
         tally[Count::WordEdits] = distance.word_edits.into();
@@ -168,11 +184,11 @@ fn text_tally(examined: &Examined, size: Option<Size>) -> Tally {
     tally
 }
 
-fn count_marks(tally: &mut Tally, standing: &Standing, has_board: bool, size: Option<Size>) {
+fn count_marks(tally: &mut Tally, standing: &Standing, has_board: bool, sample: &Sample) {
     tally[Count::Stale] = standing.stale.is_some().into();
     tally[Count::Overridden] = standing.overridden.into();
     let Some(grade) = standing.grade.as_ref().filter(|_| has_board) else { return };
-    let against_nothing = f64::from(size.is_some_and(|size| size.chars > 0));
+    let against_nothing = f64::from(sample.label.as_ref().is_some_and(|label| !label.trim().is_empty()));
     tally[Count::Samples] = 1;
     tally[Count::Ned] = to_fixed(standing.ned.unwrap_or(against_nothing));
     tally[Count::Score] = grade.score;
@@ -184,6 +200,16 @@ fn count_marks(tally: &mut Tally, standing: &Standing, has_board: bool, size: Op
 
 pub(crate) fn flag_bits(flags: impl IntoIterator<Item = Flag>) -> i64 {
     flags.into_iter().fold(0, |bits, flag| bits | 1 << flag as u8)
+}
+
+pub(super) fn sample_flags(sample: &Sample) -> i64 {
+    let holding = [
+        (Flag::Labelled, sample.label.is_some()),
+        (Flag::Unlabelled, sample.label.is_none()),
+        (Flag::ModelMade, sample.is_model_made()),
+        (Flag::Proposed, sample.open_proposals().next().is_some()),
+    ];
+    flag_bits(holding.into_iter().filter_map(|(flag, holds)| holds.then_some(flag)))
 }
 
 fn missing_flags() -> i64 {
@@ -204,7 +230,7 @@ fn result_row(examined: &Examined, judge: &str, standing: &Standing) -> ResultRo
         (Flag::Stale, standing.stale.is_some()),
         (Flag::Overridden, standing.overridden),
         (Flag::Unpredicted, examined.prediction.is_none()),
-        (Flag::Inexact, examined.distance.is_none_or(|distance| distance.char_edits > 0)),
+        (Flag::Inexact, examined.compared().is_none_or(|distance| distance.char_edits > 0)),
         (Flag::Flagged, standing.verdict.as_ref().is_some_and(|verdict| verdict.needs_review)),
     ];
     let missing = if grade.is_none() && examined.run.primary.is_some() { missing_flags() } else { 0 };
@@ -212,7 +238,7 @@ fn result_row(examined: &Examined, judge: &str, standing: &Standing) -> ResultRo
         run: examined.run.id.clone(),
         judge: judge.to_owned(),
         prediction: examined.attempt.prediction_edit,
-        ned: standing.ned,
+        ned: examined.shown_ned(standing),
         score: grade.map(|grade| from_fixed(grade.score)),
         flags: missing | flag_bits(holding.into_iter().filter_map(|(flag, holds)| holds.then_some(flag))),
         tags: standing.tags.clone(),

@@ -12,16 +12,16 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-pub(crate) use derive::{Cell, Share, Sheet, State, flag_bits, share_of, unattempted_flags};
+pub(crate) use derive::{Attributes, Cell, Share, Sheet, State, flag_bits, share_of, unattempted_flags};
 pub(crate) use local::{read_local, write_local};
-pub(crate) use read::{CHUNK, read_log, read_logs, sample_ids};
+pub(crate) use read::{CHUNK, read_log, read_logs, sample_ids, scan};
 pub(crate) use roots::Roots;
 pub(crate) use settle::lagging;
 use sqlx::migrate::Migrator;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection, Sqlite, SqlitePool};
 pub use write::Applied;
-pub(crate) use write::Heading;
+pub(crate) use write::{Heading, heads};
 
 use crate::error::{AtPath, Error, ErrorCode, Result, bad};
 use crate::job::Job;
@@ -45,6 +45,7 @@ pub struct Workspace {
     /// One connection, so that writers in this process queue in turn.
     writer: SqlitePool,
     catalog: Arc<Mutex<Option<KeptCatalog>>>,
+    pub(crate) learned: Arc<crate::suspects::Learned>,
 }
 
 impl Workspace {
@@ -93,6 +94,10 @@ impl Workspace {
         &self.path
     }
 
+    pub fn name(&self) -> String {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
     /// A snapshot: nothing that is written meanwhile shows in it.
     pub(crate) async fn begin_read(&self) -> Result<Transaction> {
         Ok(self.readers.begin().await?)
@@ -115,7 +120,7 @@ impl Workspace {
             pool.acquire_timeout(PATIENCE).connect_lazy_with(options(&path).busy_timeout(wait))
         };
         let (readers, writer) = (pool(4, PATIENCE), pool(1, Duration::from_millis(1)));
-        Self { path: path.into(), readers, writer, catalog: Arc::default() }
+        Self { path: path.into(), readers, writer, catalog: Arc::default(), learned: Arc::default() }
     }
 
     async fn disconnect(&self) {

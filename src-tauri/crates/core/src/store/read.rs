@@ -25,7 +25,7 @@ pub(crate) async fn read_logs(db: &mut SqliteConnection, samples: &[String]) -> 
     .fetch_all(&mut *db)
     .await?;
     let batches: Vec<Batch> = sqlx::query_as(
-        "SELECT seq, id, kind, author, time, gesture, follows = '[]' AS is_first, published FROM batch
+        "SELECT seq, id, kind, author, time, gesture, reason, follows = '[]' AS is_first, published FROM batch
          WHERE seq IN (SELECT value FROM json_each(?)) AND published IS NOT NULL",
     )
     .bind(to_json(&rows.iter().map(|row| row.2).collect::<BTreeSet<_>>()))
@@ -61,6 +61,22 @@ impl Log {
         }
         Ok(())
     }
+}
+
+/// Reads samples a chunk at a time, and gathers in order what `read` makes of each.
+pub(crate) async fn scan<T: Send>(
+    db: &mut SqliteConnection,
+    samples: &[String],
+    job: &crate::Job,
+    read: impl Fn(&Log) -> Result<Option<T>> + Send + Sync,
+) -> Result<Vec<T>> {
+    let mut found = Vec::new();
+    for ids in samples.chunks(CHUNK) {
+        let logs = read_logs(db, ids).await?;
+        found.extend(tokio::task::block_in_place(|| super::in_parallel(&logs, &read))?.into_iter().flatten());
+        job.advance(ids.len())?;
+    }
+    Ok(found)
 }
 
 /// In import order.

@@ -6,14 +6,14 @@ use std::time::Duration;
 use errata_metrics::tally::Sum;
 use sqlx::{QueryBuilder, SqliteConnection};
 
-use super::derive::{DERIVATION, Derived, derive};
+use super::derive::{DERIVATION, Derived, attributes_of, derive, sample_flags};
 use super::write::ROWS_PER_INSERT;
 use super::{CHUNK, Share, Sheet, Workspace, in_parallel, read_local, read_logs, write_local};
 use crate::error::Result;
 use crate::job::Job;
 use crate::log::{from_json, to_json};
 use crate::message::say;
-use crate::model::{Catalog, attribute_values};
+use crate::model::Catalog;
 
 const DERIVED_BY: &str = "derivation";
 
@@ -141,12 +141,14 @@ async fn insert_rows(db: &mut SqliteConnection, ids: &[String], derived: &[Deriv
     let mut samples = QueryBuilder::new("INSERT OR REPLACE INTO sample ");
     samples.push_values(ids.iter().zip(derived), |mut row, (id, derived)| {
         let (sample, cell) = (&derived.sample, derived.share.cell(false));
-        let attributes: BTreeMap<_, Vec<_>> =
-            sample.attributes.iter().map(|(name, joined)| (name, attribute_values(joined).collect())).collect();
+
         row.push_bind(derived.position).push_bind(id);
         row.push_bind(&sample.image.root).push_bind(&sample.image.path).push_bind(&sample.image.sha256);
         row.push_bind(&cell.category).push_bind(&cell.difficulty).push_bind(sample.status);
-        row.push_bind(derived.conflicted).push_bind(to_json(&attributes)).push_bind(&sample.label);
+        row.push_bind(derived.conflicted)
+            .push_bind(sample_flags(sample))
+            .push_bind(to_json(&attributes_of(sample)))
+            .push_bind(&sample.label);
     });
     samples.build().execute(&mut *db).await?;
 

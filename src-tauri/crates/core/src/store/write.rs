@@ -27,11 +27,16 @@ pub(crate) struct Heading<'a> {
     pub author: &'a str,
     /// None starts a gesture of its own.
     pub gesture: Option<&'a str>,
+    pub reason: &'a str,
 }
 
 impl<'a> Heading<'a> {
     pub fn new(kind: BatchKind, author: &'a str) -> Self {
-        Self { kind, author, gesture: None }
+        Self { kind, author, gesture: None, reason: "" }
+    }
+
+    pub fn because(self, reason: &'a str) -> Self {
+        Self { reason, ..self }
     }
 }
 
@@ -156,24 +161,31 @@ impl Workspace {
     /// Changes with every batch, whoever wrote it, and while scores catch up with one.
     pub async fn revision(&self) -> Result<String> {
         let mut db = self.begin_read().await?;
-        let heads: Vec<String> = read_local(&mut db, HEADS).await?.unwrap_or_default();
+        let heads = heads(&mut db).await?;
         Ok(format!("{}/{}", heads.join("+"), super::lagging(&mut db).await?))
     }
 }
 
 const HEADS: &str = "heads";
 
+/// The batches that no other follows.
+pub(crate) async fn heads(db: &mut SqliteConnection) -> Result<Vec<String>> {
+    Ok(read_local(db, HEADS).await?.unwrap_or_default())
+}
+
 async fn open_batch(db: &mut SqliteConnection, heading: Heading<'_>) -> Result<Staged> {
     if heading.author.trim().is_empty() {
         return Err(bad!("the author's name is empty. Give a name.", "作者名为空，请填写名字。"));
     }
+    crate::limits::check_text(heading.reason)?;
     let id = uuid::Uuid::new_v4().simple().to_string();
-    let inserted = sqlx::query("INSERT INTO batch (id, kind, author, time, gesture) VALUES (?, ?, ?, ?, ?)")
+    let inserted = sqlx::query("INSERT INTO batch (id, kind, author, time, gesture, reason) VALUES (?, ?, ?, ?, ?, ?)")
         .bind(&id)
         .bind(heading.kind)
         .bind(heading.author)
         .bind(format!("{:.3}", jiff::Timestamp::now()))
         .bind(heading.gesture.unwrap_or(&id))
+        .bind(heading.reason.trim())
         .execute(db)
         .await?;
     Ok(Staged { seq: inserted.last_insert_rowid(), id, applied: Applied::default() })
@@ -209,7 +221,7 @@ async fn insert_edits(
 }
 
 async fn publish(db: &mut SqliteConnection, staged: &Staged) -> Result<()> {
-    let heads: Vec<String> = read_local(db, HEADS).await?.unwrap_or_default();
+    let heads = heads(db).await?;
     let published = sqlx::query(
         "UPDATE batch SET follows = ?1, published = 1 + coalesce((SELECT max(published) FROM batch), 0)
          WHERE seq = ?2 AND (SELECT count(*) FROM edit WHERE batch = ?2) = ?3",

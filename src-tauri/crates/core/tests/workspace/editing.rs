@@ -1,8 +1,11 @@
 use errata_core::browse::Queue;
+use errata_core::edits::Gesture;
 use errata_core::{ErrorCode, Job};
 use serde_json::json;
 
 use crate::support::*;
+
+const VISIT: Gesture = Gesture { id: Some("visit"), reason: "" };
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_refused_line_is_named_and_no_line_is_kept() {
@@ -68,7 +71,7 @@ async fn one_visit_to_the_editor_is_one_undo_and_one_line_of_history() {
     let folder = Folder::with_set(1);
     let (desk, job) = (folder.open("set").await, Job::default());
     for (text, seen) in [("a", &*label(0)), ("ab", "a"), ("abc", "ab")] {
-        desk.save_label("a", "s0", text, Some(seen), "visit").await.unwrap();
+        desk.save_label("a", "s0", text, Some(seen), VISIT).await.unwrap();
     }
     assert_eq!(desk.sample("s0").await.unwrap().history.len(), 2);
     desk.undo("a", &job).await.unwrap();
@@ -98,7 +101,7 @@ async fn typing_over_a_label_that_changed_meanwhile_keeps_both() {
     let folder = Folder::with_set(1);
     let desk = folder.open("set").await;
     desk.try_edit("b", &[json!({"sample": "s0", "label": "theirs"})]).await.unwrap();
-    desk.save_label("a", "s0", "mine", Some(&label(0)), "visit").await.unwrap();
+    desk.save_label("a", "s0", "mine", Some(&label(0)), VISIT).await.unwrap();
     let mut options: Vec<_> =
         desk.sample("s0").await.unwrap().conflicts[0].options.iter().map(|option| option.after.to_string()).collect();
     options.sort();

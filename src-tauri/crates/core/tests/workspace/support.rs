@@ -169,7 +169,7 @@ impl Desk {
         self.edit(
             author,
             &errata_core::edits::read_edit_lines(text.as_bytes(), Path::new("edits"))?,
-            None,
+            Default::default(),
             &Job::default(),
         )
         .await

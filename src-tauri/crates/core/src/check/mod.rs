@@ -1,0 +1,127 @@
+//! What is wrong with a set as a whole, and what stands between it and a release.
+
+mod finding;
+mod likeness;
+mod of_images;
+mod of_records;
+mod repairs;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub use finding::{Finding, FindingKind, Waiver};
+pub use repairs::Relinked;
+use serde::{Deserialize, Serialize};
+use sqlx::SqliteConnection;
+use tokio::task::block_in_place;
+use ts_rs::TS;
+
+use crate::browse::{Filter, filtered_ids};
+use crate::error::Result;
+use crate::job::Job;
+use crate::log::{Field, Log};
+use crate::message::say;
+use crate::model::{Catalog, Declared, Examined, ImageRef, Sample, Status};
+use crate::store::{Workspace, scan};
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct CheckRequest {
+    /// A folder of training images that the set should not overlap.
+    pub train: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct CheckReport {
+    pub samples: usize,
+    pub findings: Vec<Finding>,
+    pub blockers: Blockers,
+}
+
+/// What has to be zero before a version can be frozen. Only findings can be waived.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
+pub struct Blockers {
+    pub findings: usize,
+    pub stale_verdicts: usize,
+    pub rework: usize,
+    pub conflicts: usize,
+}
+
+/// What the checks need of one sample that is not rejected.
+struct Facts {
+    id: String,
+    image: ImageRef,
+    status: Status,
+    /// None without a label.
+    is_blank: Option<bool>,
+    declared: Declared,
+    has_conflicts: bool,
+    /// For each run that is shown.
+    attempts: Vec<AttemptFacts>,
+}
+
+struct AttemptFacts {
+    is_predicted: bool,
+    lacks_verdict: bool,
+    is_stale: bool,
+}
+
+fn facts(catalog: &Catalog, log: &Log) -> Result<Facts> {
+    let sample = Sample::current(log)?;
+    let attempt = |run| {
+        let examined = Examined::new(catalog, &sample, run);
+        let standing = examined.official();
+        let lacks_verdict = examined.run.primary.is_some() && standing.grade.is_none();
+        AttemptFacts { is_predicted: examined.prediction.is_some(), lacks_verdict, is_stale: standing.stale.is_some() }
+    };
+    Ok(Facts {
+        id: log.sample.clone(),
+        attempts: catalog.shown_runs().map(attempt).collect(),
+        status: sample.status,
+        is_blank: sample.label.as_ref().map(|label| label.trim().is_empty()),
+        declared: log.read(&Field::Declared.own())?.unwrap_or_default(),
+        has_conflicts: log.has_conflicts(),
+        image: sample.image,
+    })
+}
+
+/// By sample, the SHA-256 of each image that is not what the log says; None for one that is missing.
+pub(crate) type OddImages = BTreeMap<String, Option<String>>;
+
+impl Workspace {
+    /// Reads every image.
+    pub async fn check(&self, request: &CheckRequest, job: &Job) -> Result<CheckReport> {
+        let (mut db, catalog) = self.snapshot().await?;
+        Ok(self.check_in(&mut db, &catalog, request, job).await?.0)
+    }
+
+    pub(crate) async fn check_in(
+        &self,
+        db: &mut SqliteConnection,
+        catalog: &Catalog,
+        request: &CheckRequest,
+        job: &Job,
+    ) -> Result<(CheckReport, OddImages)> {
+        let (ids, roots) = (filtered_ids(db, catalog, &Filter::default()).await?, self.roots(db).await?);
+        job.begin(say!("Checking labels and runs", "正在检查标注和运行"), ids.len());
+        let samples = scan(db, &ids, job, |log| facts(catalog, log).map(Some)).await?;
+        let train = request.train.as_deref().filter(|folder| !folder.is_empty()).map(Path::new);
+        let (mut findings, odd) = block_in_place(|| of_images::findings(&samples, &roots, train, job))?;
+        findings.extend(of_records::findings(&samples, catalog)?);
+        findings.sort_by_key(|finding| finding.kind);
+        for finding in &mut findings {
+            finding.waiver = Waiver::of(catalog, &finding.key)?;
+        }
+        let blockers = Blockers {
+            findings: findings.iter().filter(|finding| finding.blocks && finding.waiver.is_none()).count(),
+            stale_verdicts: samples
+                .iter()
+                .flat_map(|sample| &sample.attempts)
+                .filter(|attempt| attempt.is_stale)
+                .count(),
+            rework: samples.iter().filter(|sample| sample.status == Status::Rework).count(),
+            conflicts: samples.iter().filter(|sample| sample.has_conflicts).count(),
+        };
+        Ok((CheckReport { samples: samples.len(), findings, blockers }, odd))
+    }
+}

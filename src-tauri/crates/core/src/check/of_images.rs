@@ -1,0 +1,136 @@
+//! Findings about the image files.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use super::FindingKind::*;
+use super::likeness::Inspected;
+use super::{Facts, Finding, OddImages};
+use crate::error::{Result, bad};
+use crate::images::images_under;
+use crate::job::Job;
+use crate::message::say;
+use crate::store::{Roots, in_parallel};
+
+/// The samples that have one same file.
+struct Copies<'a> {
+    image: &'a Inspected,
+    ids: Vec<String>,
+}
+
+pub(super) fn findings(
+    samples: &[Facts],
+    roots: &Roots,
+    train: Option<&Path>,
+    job: &Job,
+) -> Result<(Vec<Finding>, OddImages)> {
+    let training = train.map(|folder| inspect_training(folder, job)).transpose()?.unwrap_or_default();
+    job.begin(say!("Checking images", "正在检查图片"), samples.len());
+    let inspected = in_parallel(samples, |sample| {
+        job.advance(1).map(|()| roots.locate(&sample.image).and_then(|file| Inspected::of(&file)))
+    })?;
+
+    let (mut findings, mut odd, mut by_hash) = (Vec::new(), OddImages::new(), IndexMap::new());
+    for (sample, image) in samples.iter().zip(&inspected) {
+        findings.extend(of_file(sample, image.as_ref()));
+        let found = image.as_ref().map(|image| image.sha256.clone());
+        if found.is_none() || found != sample.image.sha256 {
+            odd.insert(sample.id.clone(), found);
+        }
+        if let Some(image) = image {
+            by_hash.entry(&image.sha256).or_insert(Copies { image, ids: Vec::new() }).ids.push(sample.id.clone());
+        }
+    }
+    let distinct: Vec<Copies> = by_hash.into_values().collect();
+    for Copies { ids, .. } in distinct.iter().filter(|copies| copies.ids.len() > 1) {
+        let count = ids.len();
+        findings.push(Finding::new(
+            DuplicateImage,
+            ids.clone(),
+            (),
+            say!("{count} samples have the same image", "{count} 个样本的图片完全相同"),
+        ));
+    }
+    job.begin(say!("Comparing images", "正在比较图片"), distinct.len());
+    findings.extend(near_duplicates(&distinct, job)?);
+    findings.extend(
+        in_parallel(&distinct, |copies| job.advance(0).map(|()| overlap(copies, &training)))?.into_iter().flatten(),
+    );
+    Ok((findings, odd))
+}
+
+fn of_file(sample: &Facts, image: Option<&Inspected>) -> Vec<Finding> {
+    let (path, found) = (&sample.image.path, image.map(|image| &image.sha256));
+    let holding = [
+        (image.is_none(), MissingImage, say!("{path} is missing", "{path} 缺失")),
+        (
+            image.is_some_and(|image| image.look.is_none()),
+            UnreadableImage,
+            say!("{path} cannot be read as an image", "{path} 无法作为图片读取"),
+        ),
+        (
+            image.is_some() && found != sample.image.sha256.as_ref(),
+            ChangedImage,
+            say!("{path} has changed since it was imported", "{path} 在导入之后发生了变化"),
+        ),
+        (
+            sample.declared.image_sha256.is_some() && sample.declared.image_sha256 != sample.image.sha256,
+            HashMismatch,
+            say!(
+                "{path} does not have the SHA-256 that the manifest declares",
+                "{path} 与 manifest 声明的 SHA-256 不符"
+            ),
+        ),
+    ];
+    let holding = holding.into_iter().filter(|(holds, ..)| *holds);
+    holding.map(|(_, kind, message)| Finding::new(kind, vec![sample.id.clone()], found, message)).collect()
+}
+
+/// Each image joins the group of the first one that it is near.
+fn near_duplicates(distinct: &[Copies], job: &Job) -> Result<Vec<Finding>> {
+    let numbered: Vec<(usize, &Copies)> = distinct.iter().enumerate().collect();
+    let mut firsts = in_parallel(&numbered, |(index, copies)| {
+        job.advance(1).map(|()| {
+            distinct[..*index].iter().position(|earlier| earlier.image.is_near(copies.image)).unwrap_or(*index)
+        })
+    })?;
+    let mut groups: IndexMap<usize, Vec<&Copies>> = IndexMap::new();
+    for (index, copies) in numbered {
+        firsts[index] = firsts[firsts[index]];
+        groups.entry(firsts[index]).or_default().push(copies);
+    }
+    let finding = |group: Vec<&Copies>| {
+        let ids: Vec<String> = group.iter().flat_map(|copies| copies.ids.clone()).collect();
+        let count = ids.len();
+        Finding::new(
+            NearDuplicateImage,
+            ids,
+            (),
+            say!("{count} samples have images that look the same", "{count} 个样本的图片看起来相同"),
+        )
+    };
+    Ok(groups.into_values().filter(|group| group.len() > 1).map(finding).collect())
+}
+
+fn inspect_training(folder: &Path, job: &Job) -> Result<Vec<(String, Inspected)>> {
+    let names = images_under(folder, job)?;
+    if names.is_empty() {
+        return Err(bad!("the training folder holds no images. Check the path.", "训练文件夹中没有图片，请检查路径。")
+            .at(folder.display()));
+    }
+    job.begin(say!("Reading training images", "正在读取训练图片"), names.len());
+    let inspected =
+        in_parallel(&names, |name| job.advance(1).map(|()| Some((name.clone(), Inspected::of(&folder.join(name))?))))?;
+    Ok(inspected.into_iter().flatten().collect())
+}
+
+fn overlap(Copies { image, ids }: &Copies, training: &[(String, Inspected)]) -> Option<Finding> {
+    if let Some((name, _)) = training.iter().find(|(_, other)| other.sha256 == image.sha256) {
+        let message = say!("the image is in the training folder, as {name}", "图片也在训练文件夹中：{name}");
+        return Some(Finding::new(TrainOverlap, ids.clone(), &image.sha256, message));
+    }
+    let (name, other) = training.iter().find(|(_, other)| other.is_near(image))?;
+    let message = say!("the image looks like the training folder's {name}", "图片与训练文件夹中的 {name} 看起来相同");
+    Some(Finding::new(NearTrainOverlap, ids.clone(), &other.sha256, message))
+}

@@ -1,0 +1,116 @@
+//! Findings about labels, ids and runs.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::FindingKind::*;
+use super::{AttemptFacts, Facts, Finding};
+use crate::error::Result;
+use crate::import::Surplus;
+use crate::log::Field;
+use crate::message::say;
+use crate::model::{Catalog, RULES_MODEL, Run};
+
+pub(super) fn findings(samples: &[Facts], catalog: &Catalog) -> Result<Vec<Finding>> {
+    let mut findings: Vec<Finding> = samples.iter().flat_map(of_sample).collect();
+    let mut claims: IndexMap<&String, Vec<String>> = IndexMap::new();
+    for sample in samples {
+        claims.entry(sample.declared.id.as_ref().unwrap_or(&sample.id)).or_default().push(sample.id.clone());
+    }
+    for (id, samples) in claims.into_iter().filter(|(_, samples)| samples.len() > 1) {
+        let count = samples.len();
+        findings.push(Finding::new(
+            DuplicateId,
+            samples,
+            id,
+            say!("{count} samples came with the id `{id}`", "{count} 个样本导入时的 id 都是 `{id}`"),
+        ));
+    }
+    for (index, run) in catalog.shown_runs().enumerate() {
+        findings.extend(
+            of_run(samples, catalog, index, run)?
+                .into_iter()
+                .map(|finding| Finding { run: Some(run.name.clone()), ..finding }),
+        );
+    }
+    findings.extend(of_groups(catalog));
+    Ok(findings)
+}
+
+fn of_sample(sample: &Facts) -> Vec<Finding> {
+    let declared = &sample.declared;
+    let holding = [
+        (sample.is_blank.is_none(), NoLabel, say!("there is no label yet", "尚无标注")),
+        (sample.is_blank == Some(true), EmptyLabel, say!("the label is empty", "标注为空")),
+        (
+            declared.is_listed_twice,
+            DuplicateId,
+            say!("one file lists this image more than once", "同一文件多次列出了这张图片"),
+        ),
+        (
+            declared.annotation_sha256.is_some(),
+            HashMismatch,
+            say!(
+                "the imported label does not have the SHA-256 that the manifest declares",
+                "导入的标注与 manifest 声明的 SHA-256 不符"
+            ),
+        ),
+    ];
+    let holding = holding.into_iter().filter(|(holds, ..)| *holds);
+    holding.map(|(_, kind, message)| Finding::new(kind, vec![sample.id.clone()], "label", message)).collect()
+}
+
+fn of_run(samples: &[Facts], catalog: &Catalog, index: usize, run: &Run) -> Result<Vec<Finding>> {
+    let (name, total, mut findings) = (&run.name, samples.len(), Vec::new());
+    let those = |holds: fn(&AttemptFacts) -> bool| {
+        let ids: Vec<String> =
+            samples.iter().filter(|sample| holds(&sample.attempts[index])).map(|sample| sample.id.clone()).collect();
+        (!ids.is_empty()).then_some((ids.len(), ids))
+    };
+    if let Some((count, ids)) = those(|attempt| !attempt.is_predicted) {
+        let message = say!(
+            "{name} has no prediction for {count} of {total} samples",
+            "{name} 缺少 {total} 个样本中 {count} 个的预测"
+        );
+        findings.push(Finding::new(MissingRecords, ids, (&run.id, "predictions"), message));
+    }
+    if let Some((count, ids)) = those(|attempt| attempt.is_predicted && attempt.lacks_verdict) {
+        let message = say!("{name} has no verdict on {count} of its predictions", "{name} 有 {count} 条预测没有评判");
+        findings.push(Finding::new(MissingRecords, ids, (&run.id, "verdicts"), message));
+    }
+    if let Some(Surplus { count, example }) = catalog.log.read(&Field::Surplus.of(&run.id))? {
+        let message = say!(
+            "{name} came with records for no sample: {count} in all, such as {example}",
+            "{name} 有 {count} 条记录不对应任何样本，如 {example}"
+        );
+        findings.push(Finding::new(SurplusRecords, Vec::new(), (&run.id, count), message));
+    }
+    let judges: Vec<&str> = run.judges.keys().map(String::as_str).filter(|&key| key != RULES_MODEL).collect();
+    if judges.len() > 1 {
+        let (listed, primary) = (judges.join(", "), run.primary.as_deref().unwrap_or_default());
+        let message = say!(
+            "{name} has verdicts from several judges ({listed}); only those of {primary} count",
+            "{name} 含有多个评判（{listed}）的结果，只有 {primary} 的计入分数"
+        );
+        findings.push(Finding::new(MixedJudges, Vec::new(), (&run.id, &judges), message));
+    }
+    Ok(findings)
+}
+
+fn of_groups(catalog: &Catalog) -> Vec<Finding> {
+    let mut groups: IndexMap<&String, IndexSet<String>> = IndexMap::new();
+    for run in catalog.shown_runs().filter(|run| !run.diagnostic) {
+        groups
+            .entry(&run.prompt_group)
+            .or_default()
+            .extend(run.primary.as_ref().and_then(|key| run.judges.get(key)).map(|judge| judge.key()));
+    }
+    let finding = |(group, judges): (&String, IndexSet<String>)| {
+        let listed = Vec::from_iter(judges).join(", ");
+        let message = say!(
+            "the runs of {group} have different judges ({listed}), so they cannot be ranked together",
+            "{group} 中各运行的评判不同（{listed}），无法一起排名"
+        );
+        Finding::new(MixedJudges, Vec::new(), (group, &listed), message)
+    };
+    groups.into_iter().filter(|(_, judges)| judges.len() > 1).map(finding).collect()
+}

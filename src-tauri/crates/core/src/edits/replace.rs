@@ -1,0 +1,201 @@
+//! Find and replace across labels.
+
+use regex::{Captures, Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::browse::{Filter, filtered_ids};
+use crate::error::{Result, bad};
+use crate::job::Job;
+use crate::limits::check_text;
+use crate::log::{BatchKind, Field, Log};
+use crate::store::{Applied, Heading, Workspace, scan};
+
+const MATCHES_SHOWN: usize = 1000;
+const CONTEXT_CHARS: usize = 30;
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+pub struct Replacement {
+    pub find: String,
+    /// With `regex`, `$1` or `${name}` is a group, `$$` a dollar, and `\n`, `\r`, `\t` and `\\` what they are in code.
+    pub replace: String,
+    /// `^` and `$` then match at each line.
+    pub regex: bool,
+    pub ignore_case: bool,
+    pub filter: Filter,
+    /// Samples to leave as they are.
+    pub except: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ReplacePreview {
+    pub samples: usize,
+    pub matches: usize,
+    /// The first thousand, those in `except` included. The counts leave those out.
+    pub shown: Vec<ReplaceMatch>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ReplaceMatch {
+    pub sample: String,
+    pub line: usize,
+    pub before: String,
+    pub found: String,
+    pub replacement: String,
+    pub after: String,
+}
+
+enum Part {
+    Text(String),
+    Group(usize),
+}
+
+struct Rewriter {
+    pattern: Regex,
+    template: Vec<Part>,
+}
+
+impl Rewriter {
+    fn new(request: &Replacement) -> Result<Self> {
+        if request.find.is_empty() {
+            return Err(bad!(
+                "there is nothing to find. Give a text or a pattern.",
+                "查找内容为空，请填写文本或模式。"
+            ));
+        }
+        let source = if request.regex { request.find.clone() } else { regex::escape(&request.find) };
+        let pattern =
+            RegexBuilder::new(&source).case_insensitive(request.ignore_case).multi_line(true).crlf(true).build();
+        let pattern = pattern.map_err(|error| {
+            let cause = error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned();
+            bad!("the pattern is not valid: {cause}.", "正则表达式无效：{cause}。")
+        })?;
+        let template = if request.regex {
+            template(&request.replace, &pattern)?
+        } else {
+            vec![Part::Text(request.replace.clone())]
+        };
+        Ok(Self { pattern, template })
+    }
+
+    /// Each match that would change, with what it becomes.
+    fn changes<'a>(&self, label: &'a str) -> Result<Vec<(regex::Match<'a>, String)>> {
+        let (mut changes, mut written) = (Vec::new(), 0);
+        for groups in self.pattern.captures_iter(label) {
+            let (found, replacement) = (groups.get_match(), self.expand(&groups));
+            written += replacement.chars().count();
+            crate::limits::check_length(written)?;
+            changes.extend((replacement != found.as_str()).then_some((found, replacement)));
+        }
+        Ok(changes)
+    }
+
+    fn expand(&self, groups: &Captures) -> String {
+        let texts = self.template.iter().map(|part| match part {
+            Part::Text(text) => text,
+            Part::Group(number) => groups.get(*number).map_or("", |group| group.as_str()),
+        });
+        texts.collect()
+    }
+
+    fn rewrite(&self, label: &str) -> Result<String> {
+        let (mut text, mut end) = (String::new(), 0);
+        for (found, replacement) in self.changes(label)? {
+            text += &label[end..found.start()];
+            text += &replacement;
+            end = found.end();
+        }
+        text += &label[end..];
+        check_text(&text).map(|()| text)
+    }
+}
+
+/// The regex crate would read `$1st` as a group named `1st`, and put nothing for a group that is not there.
+fn template(written: &str, pattern: &Regex) -> Result<Vec<Part>> {
+    let tokens = Regex::new(r"(?s)\$(\d+)|\$\{(\w+)\}|\$\$|\\[nrt\\]|\\(\d)|.").expect("the pattern is valid");
+    let part = |token: Captures| {
+        let Some(name) = token.iter().skip(1).flatten().next().map(|name| name.as_str()) else {
+            let escapes = [("$$", "$"), (r"\n", "\n"), (r"\r", "\r"), (r"\t", "\t"), (r"\\", r"\")];
+            return Ok(Part::Text(
+                escapes.iter().find(|(escape, _)| *escape == &token[0]).map_or(&token[0], |(_, text)| text).into(),
+            ));
+        };
+        let number = name.parse().ok().or_else(|| pattern.capture_names().position(|known| known == Some(name)));
+        let number = number.filter(|&number| number < pattern.captures_len());
+        number.map(Part::Group).ok_or_else(|| {
+            bad!(
+                "the pattern has no group `{name}`. Write `$$` for a dollar sign.",
+                "模式中没有分组 `{name}`。美元符号请写成 `$$`。"
+            )
+        })
+    };
+    tokens.captures_iter(written).map(part).collect()
+}
+
+fn label_of(log: &Log) -> Result<Option<String>> {
+    log.read(&Field::Label.own())
+}
+
+impl Workspace {
+    pub async fn preview_replace(&self, request: &Replacement) -> Result<ReplacePreview> {
+        let rewriter = Rewriter::new(request)?;
+        let mut preview = ReplacePreview { samples: 0, matches: 0, shown: Vec::new() };
+        for (sample, label) in self.labels_to_rewrite(&rewriter, &request.filter).await? {
+            let changes = rewriter.changes(&label)?;
+            if !request.except.contains(&sample) {
+                preview.samples += 1;
+                preview.matches += changes.len();
+            }
+            for (found, replacement) in changes.into_iter().take(MATCHES_SHOWN - preview.shown.len()) {
+                let (head, tail, on_the_line) =
+                    (&label[..found.start()], &label[found.end()..], |c: &char| !matches!(c, '\r' | '\n'));
+                let before: Vec<char> = head.chars().rev().take_while(on_the_line).take(CONTEXT_CHARS).collect();
+                preview.shown.push(ReplaceMatch {
+                    sample: sample.clone(),
+                    line: head.matches('\n').count() + 1,
+                    before: before.into_iter().rev().collect(),
+                    found: found.as_str().to_owned(),
+                    replacement,
+                    after: tail.chars().take_while(on_the_line).take(CONTEXT_CHARS).collect(),
+                });
+            }
+        }
+        Ok(preview)
+    }
+
+    /// One gesture.
+    pub async fn replace(&self, author: &str, request: &Replacement, job: &Job) -> Result<Applied> {
+        let rewriter = Rewriter::new(request)?;
+        let found = self.labels_to_rewrite(&rewriter, &request.filter).await?;
+        let ids: Vec<String> = found.into_iter().map(|(id, _)| id).filter(|id| !request.except.contains(id)).collect();
+        let reason = format!("replaced `{}` with `{}`", request.find, request.replace);
+        self.write(Heading::new(BatchKind::Edit, author).because(&reason), &ids, job, |_, log| {
+            let label = label_of(log)?
+                .map(|label| rewriter.rewrite(&label))
+                .transpose()
+                .map_err(|error| error.at(&log.sample))?;
+            // Only the value in use is replaced, so a conflict stays for a person to settle.
+            let in_use = log.trail(&Field::Label.own()).current();
+            let heads = log
+                .trail(&Field::Label.own())
+                .heads()
+                .into_iter()
+                .filter(|head| Some(&head.value) == in_use.map(|edit| &edit.value));
+            Ok(Vec::from_iter(
+                label.map(|label| crate::log::NewEdit::new(Field::Label.own(), crate::log::to_json(&label), heads)),
+            ))
+        })
+        .await
+    }
+
+    async fn labels_to_rewrite(&self, rewriter: &Rewriter, filter: &Filter) -> Result<Vec<(String, String)>> {
+        let (mut db, catalog) = self.snapshot().await?;
+        let ids = filtered_ids(&mut db, &catalog, filter).await?;
+        scan(&mut db, &ids, &Job::default(), |log| {
+            let Some(label) = label_of(log)? else { return Ok(None) };
+            let changes = rewriter.rewrite(&label).map_err(|error| error.at(&log.sample))? != label;
+            Ok(changes.then(|| (log.sample.clone(), label)))
+        })
+        .await
+    }
+}

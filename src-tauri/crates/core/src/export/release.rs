@@ -1,0 +1,77 @@
+//! What a frozen version adds to an export.
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+use super::names::safe_name;
+use super::package::Package;
+use super::pretty;
+use crate::error::{Error, Result, bad};
+use crate::model::Sample;
+use crate::versions::Frozen;
+
+pub(super) struct Release<'a> {
+    frozen: &'a Frozen,
+    categories: BTreeMap<String, usize>,
+    difficulties: BTreeMap<String, usize>,
+    model_made: usize,
+}
+
+impl<'a> Release<'a> {
+    pub fn new(frozen: &'a Frozen) -> Self {
+        Self { frozen, categories: BTreeMap::new(), difficulties: BTreeMap::new(), model_made: 0 }
+    }
+
+    /// The SHA-256 of the file that the sample had when it was frozen, or None if it had none.
+    pub fn image_of(&self, id: &str, sample: &Sample) -> Option<String> {
+        self.frozen.odd_images.get(id).unwrap_or(&sample.image.sha256).clone()
+    }
+
+    pub fn lost_image(&self, sample: &Sample) -> Error {
+        let name = &self.frozen.version.name;
+        let error = bad!(
+            "the image is no longer the one in `{name}`. Put that one back, or relink a folder that has it.",
+            "图片已不是版本 `{name}` 中的那一张。请放回原图，或重新链接含有原图的文件夹。"
+        );
+        error.at(&sample.image.path)
+    }
+
+    pub fn count(&mut self, sample: &Sample) {
+        for (counts, id) in [(&mut self.categories, &sample.category), (&mut self.difficulties, &sample.difficulty)] {
+            *counts.entry(id.clone().unwrap_or_default()).or_default() += 1;
+        }
+        self.model_made += usize::from(sample.is_model_made());
+    }
+
+    /// Comes last, since the checksums cover every other file.
+    pub fn finish(self, package: &mut Package) -> Result<()> {
+        let Frozen { version, findings, statements, .. } = self.frozen;
+        for (name, content) in statements {
+            package.write(&safe_name(name), hex::decode(content).map_err(Error::damaged)?)?;
+        }
+        let summary = json!({
+            "dataset_id": version.dataset_id,
+            "content_version": version.name,
+            "frozen_at": version.time,
+            "frozen_by": version.author,
+            "note": version.note,
+            "samples": version.samples,
+            "model_made_labels": self.model_made,
+            "category_counts": self.categories,
+            "difficulty_counts": self.difficulties,
+            "blocking_findings": [],
+            "waived_findings_and_warnings": findings,
+        });
+        let summary = super::privacy::scrubbed(
+            summary.as_object().cloned().unwrap_or_default(),
+            super::privacy::Links::KeepPublic,
+        );
+        package.write("audit/freeze_summary.json", pretty(&summary))?;
+        let rows = package
+            .checksums()?
+            .into_iter()
+            .map(|(path, sha256)| super::v5::table_row(&path, [sha256.as_str()].into_iter()));
+        package.write("audit/checksums.tsv", format!("path\tsha256\n{}", rows.collect::<String>()))
+    }
+}

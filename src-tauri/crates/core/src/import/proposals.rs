@@ -1,0 +1,117 @@
+//! Revised labels from elsewhere. They wait beside the label until someone accepts or rejects them.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tokio::task::block_in_place;
+use ts_rs::TS;
+
+use super::identity::{finder_of, known_samples};
+use super::paths::{Finder, without_extension};
+use super::reader::{Reader, file_name, files_under};
+use super::v5;
+use super::values::{take, take_image, take_name, take_text};
+use crate::error::{AtPath, Result, bad};
+use crate::job::Job;
+use crate::log::{BatchKind, Field, to_json};
+use crate::message::{Notice, Notices, say};
+use crate::store::{Heading, Workspace};
+use crate::text_files::{has_extension, read_label};
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct ProposeRequest {
+    /// A v5 folder, a folder of .txt files, or JSONL that names each sample and its label.
+    pub path: String,
+    /// What to call their origin. The default is the file's name.
+    pub source: Option<String>,
+    #[serde(default)]
+    #[ts(as = "Option<bool>")]
+    pub skip_invalid: bool,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ProposeReport {
+    pub source: String,
+    /// The labels that matched a sample.
+    pub matched: usize,
+    /// Those of them that differ from its label, and that this source had not proposed before.
+    pub proposed: usize,
+    pub notices: Vec<Notice>,
+}
+
+impl Workspace {
+    pub async fn propose(&self, author: &str, request: &ProposeRequest, job: &Job) -> Result<ProposeReport> {
+        let (path, mut reader) = (Path::new(&request.path), Reader::new(job, request.skip_invalid));
+        let known = known_samples(&mut *self.begin_read().await?).await?;
+        let labels = block_in_place(|| read(path, &finder_of(&known), &mut reader))?;
+        if labels.is_empty() {
+            let error = bad!(
+                "no label here belongs to a sample of the workspace. Name each by its id or its image.",
+                "其中没有任何标注对应工作区的样本。请用 id 或图片路径指明样本。"
+            );
+            return Err(error.at(path.display()));
+        }
+        let labels: IndexMap<String, String> =
+            labels.into_iter().map(|(index, label)| (known[index].id.clone(), to_json(&label))).collect();
+        let named = request.source.as_deref().map(str::trim).filter(|name| !name.is_empty());
+        let source = named.map_or_else(|| file_name(&dunce::canonicalize(path).unwrap_or_default()), str::to_owned);
+        let ids: Vec<String> = labels.keys().cloned().collect();
+        let applied = self.write(Heading::new(BatchKind::Import, author), &ids, job, |_, log| {
+            let slot = Field::Proposal(source.clone()).own();
+            let last = log.trail(&slot).sourced().next_back().map(|edit| &edit.value);
+            let is_news = |label: &&String| Some(*label) != last && *label != log.trail(&Field::Label.own()).value();
+            Ok(Vec::from_iter(
+                labels.get(&log.sample).filter(is_news).and_then(|label| log.set_json(slot.clone(), label.clone())),
+            ))
+        });
+        let proposed = applied.await?.edits;
+        Ok(ProposeReport { source, matched: labels.len(), proposed, notices: reader.notices.0 })
+    }
+}
+
+/// By the index of their sample.
+fn read(path: &Path, finder: &Finder, reader: &mut Reader) -> Result<IndexMap<usize, String>> {
+    let mut labels = IndexMap::new();
+    let mut offer = |found: Option<usize>, label: String, place: &str, notices: &mut Notices| match found {
+        Some(index) => _ = labels.insert(index, label),
+        None => notices
+            .add(say!("Labels that match no single sample were left out", "无法唯一对应到样本的标注，已略过"), place),
+    };
+    if !path.metadata().at_path(path)?.is_dir() {
+        reader.rows(&v5::single_file(path)?, |mut row, place, notices| {
+            let by_id = take_name(&mut row, &["sample", "id"])?.and_then(|id| finder.by_name(&id));
+            let found = take_image(&mut row).ok().and_then(|image| finder.by_path(&image)).or(by_id);
+            let answer = if let Some(Value::Array(mut messages)) = take(&mut row, "messages") {
+                v5::answer(&mut messages)?
+            } else {
+                None
+            };
+            let label = answer.or(take_text(&mut row, &["label", "text", "ground_truth"])?);
+            let label = label.ok_or_else(|| {
+                bad!(
+                    "the line has no `label`. Add it, or give the set's folder.",
+                    "该行没有 `label`。请补上，或改选数据集的文件夹。"
+                )
+            })?;
+            offer(found, label, place, notices);
+            Ok(())
+        })?;
+    } else if let files @ [_, ..] = &*v5::set_files(path)? {
+        for sample in v5::read(&dunce::canonicalize(path).at_path(path)?, files, reader)? {
+            let found = finder.by_path(&sample.path).or_else(|| finder.by_name(&sample.id));
+            sample.label.into_iter().for_each(|label| offer(found, label, &sample.path, &mut reader.notices));
+        }
+    } else {
+        for name in files_under(path, reader.job)?.iter().filter(|name| has_extension(Path::new(name), &["txt", "md"]))
+        {
+            match read_label(&path.join(name)) {
+                Ok(label) => offer(finder.by_name(without_extension(name)), label, name, &mut reader.notices),
+                Err(error) => reader.broken(error)?,
+            }
+        }
+    }
+    Ok(labels)
+}

@@ -1,0 +1,141 @@
+//! The doubtful spans of one label, and the queue of the labels most in doubt.
+
+use errata_metrics::suspects::{Doubt, DoubtKind, Reading, Trust, suspicion, swap_partners};
+use serde::Serialize;
+use sqlx::SqliteConnection;
+use tokio::task::block_in_place;
+use ts_rs::TS;
+
+use super::reading;
+use super::reasons::{reason, swapped_with};
+use crate::error::Result;
+use crate::job::Job;
+use crate::log::{Field, Log, NULL};
+use crate::message::Localised;
+use crate::model::{Catalog, Sample, Status, sha256};
+use crate::store::{Workspace, read_log, scan};
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct DoubtView {
+    /// An edit line's `dismiss` takes it.
+    pub key: String,
+    pub kind: DoubtKind,
+    /// In UTF-16 units of the label, as an editor counts. They are equal where something is missing.
+    pub from: usize,
+    pub to: usize,
+    pub found: String,
+    pub alternative: String,
+    /// Those that read the alternative, of `of` that had a say. A lint needs none.
+    pub runs: Vec<String>,
+    pub of: usize,
+    pub reason: Localised,
+    /// A weak doubt is given only when it is the one that the queue names.
+    pub strong: bool,
+}
+
+/// The words around the span stand for its place, so a dismissal outlasts edits elsewhere in the label.
+fn key_of(label: &str, doubt: &Doubt) -> String {
+    let before = label[..doubt.span.start].chars().rev().skip_while(|c| c.is_whitespace());
+    let after = label[doubt.span.end..].chars().skip_while(|c| c.is_whitespace());
+    let word =
+        |chars: &mut dyn Iterator<Item = char>| chars.take_while(|c| !c.is_whitespace()).take(8).collect::<String>();
+    let parts = [&word(&mut { before }), &label[doubt.span.clone()], &doubt.alternative, &word(&mut { after })];
+    sha256(parts.join("\0"))[..16].to_owned()
+}
+
+fn open_doubts(trust: &Trust, log: &Log, reading: &Reading) -> Vec<Doubt> {
+    let mut doubts = trust.examine(reading);
+    let label = reading.label.unwrap_or_default();
+    doubts.retain(|doubt| log.trail(&Field::Dismissed(key_of(label, doubt)).own()).value() == NULL);
+    doubts
+}
+
+fn heaviest(doubts: &[Doubt]) -> Option<&Doubt> {
+    doubts.iter().rev().max_by(|a, b| a.weight.total_cmp(&b.weight))
+}
+
+/// A manifest may call every sample approved. Only a person's approval in this workspace settles a doubt.
+fn is_approved_here(log: &Log, sample: &Sample) -> bool {
+    let status = log.trail(&Field::Status.own()).current();
+    sample.status == Status::Approved && status.is_some_and(|edit| edit.batch.kind == crate::BatchKind::Edit)
+}
+
+struct Suspect {
+    id: String,
+    suspicion: f64,
+    reason: Localised,
+    /// Kept only where the label may be another image's.
+    unrelated: Option<Sample>,
+}
+
+impl Workspace {
+    /// In the label's order. `typed` is the text in the editor, which may be ahead of the stored label.
+    pub async fn doubts(&self, id: &str, typed: Option<&str>) -> Result<Vec<DoubtView>> {
+        let (mut db, catalog) = self.snapshot().await?;
+        let (log, trust) = (read_log(&mut db, id).await?, self.trust(&mut db, &catalog).await?);
+        let sample = Sample::current(&log)?;
+        let Some(label) = typed.or(sample.label.as_deref()) else { return Ok(Vec::new()) };
+        let doubts =
+            block_in_place(|| open_doubts(&trust, &log, &Reading { label: Some(label), ..reading(&catalog, &sample) }));
+        let names: Vec<&String> = catalog.shown_runs().map(|run| &run.name).collect();
+        let swap = self.learned.swaps.lock().expect("swaps are only copied under the lock").get(id).cloned();
+
+        let view = |doubt: &Doubt| {
+            let swap = swap.as_ref().filter(|(_, theirs)| doubt.kind == DoubtKind::Unrelated && theirs != label);
+            let [from, to] = [doubt.span.start, doubt.span.end].map(|at| label[..at].encode_utf16().count());
+            DoubtView {
+                key: key_of(label, doubt),
+                kind: doubt.kind,
+                from,
+                to,
+                found: label[doubt.span.clone()].to_owned(),
+                alternative: swap.map_or(&doubt.alternative, |(_, theirs)| theirs).clone(),
+                runs: doubt.voters.iter().map(|&run| names[run].clone()).collect(),
+                of: doubt.of,
+                reason: swap.map_or_else(|| reason(label, doubt), |(other, _)| swapped_with(other)),
+                strong: doubt.is_strong,
+            }
+        };
+        Ok(doubts.iter().filter(|&doubt| doubt.is_strong || Some(doubt) == heaviest(&doubts)).map(view).collect())
+    }
+
+    /// Those of `ids` that are in doubt, most first, each with its best reason.
+    pub(crate) async fn rank_suspects(
+        &self,
+        db: &mut SqliteConnection,
+        catalog: &Catalog,
+        ids: &[String],
+    ) -> Result<Vec<(String, Localised)>> {
+        let trust = self.trust(db, catalog).await?;
+        let mut suspects = scan(db, ids, &Job::default(), |log| {
+            let sample = Sample::current(log)?;
+            let Some(label) = sample.label.as_deref().filter(|_| !is_approved_here(log, &sample)) else {
+                return Ok(None);
+            };
+            let doubts = open_doubts(&trust, log, &reading(catalog, &sample));
+            Ok(heaviest(&doubts).map(|top| Suspect {
+                id: log.sample.clone(),
+                suspicion: suspicion(&doubts),
+                reason: reason(label, top),
+                unrelated: (top.kind == DoubtKind::Unrelated).then(|| sample.clone()),
+            }))
+        })
+        .await?;
+        suspects.sort_by(|a, b| b.suspicion.total_cmp(&a.suspicion));
+
+        let unrelated: Vec<(&String, &Sample)> =
+            suspects.iter().filter_map(|each| Some((&each.id, each.unrelated.as_ref()?))).collect();
+        let readings: Vec<Reading> = unrelated.iter().map(|(_, sample)| reading(catalog, sample)).collect();
+        let partners = block_in_place(|| swap_partners(&readings));
+        let mut swaps = self.learned.swaps.lock().expect("swaps are only copied under the lock");
+        swaps.extend(unrelated.iter().zip(partners).filter_map(|((id, _), partner)| {
+            let (other, sample) = unrelated[partner?];
+            Some((id.to_string(), (other.clone(), sample.label.clone()?)))
+        }));
+        let entry = |Suspect { id, reason, unrelated, .. }| {
+            let swap = swaps.get(&id).filter(|_| unrelated.is_some());
+            (id, swap.map_or(reason, |(other, _)| swapped_with(other)))
+        };
+        Ok(suspects.into_iter().map(entry).collect())
+    }
+}

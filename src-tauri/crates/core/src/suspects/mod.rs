@@ -1,0 +1,79 @@
+//! What the runs, taken together, say about the labels. docs/finding-errors.md has the method.
+
+mod agreement;
+mod confusions;
+mod doubts;
+mod drafts;
+mod reasons;
+
+use std::sync::Arc;
+
+pub use agreement::{Agreement, Contender};
+pub use confusions::{Confusion, RunConfusions};
+pub use doubts::DoubtView;
+pub use drafts::{ConsensusPreview, ConsensusRequest, Draft, VoteMethod};
+use errata_metrics::comparison::ComparisonRules;
+use errata_metrics::suspects::{Reading, Trust};
+use sqlx::SqliteConnection;
+use tokio::task::block_in_place;
+
+use crate::browse::{Filter, filtered_ids};
+use crate::error::Result;
+use crate::job::Job;
+use crate::model::{Catalog, Sample};
+use crate::store::{Workspace, scan};
+
+/// More samples than this teach nothing new about a run.
+const LEARNED_FROM: usize = 1000;
+
+/// What was learned holds until files or models bring something new, so that marks do not shift as labels are corrected.
+#[derive(PartialEq)]
+struct Lesson {
+    last_source_batch: Option<i64>,
+    runs: Vec<String>,
+    rules: ComparisonRules,
+}
+
+#[derive(Default)]
+pub(crate) struct Learned {
+    trust: tokio::sync::Mutex<Option<(Lesson, Arc<Trust>)>>,
+    /// For a label that the queue found to be another image's: that other sample, with the label it then had.
+    swaps: std::sync::Mutex<std::collections::HashMap<String, (String, String)>>,
+}
+
+fn reading<'a>(catalog: &Catalog, sample: &'a Sample) -> Reading<'a> {
+    let prediction = |run: &crate::model::Run| Some(sample.attempt(&run.id).prediction.as_ref()?.text.as_str());
+    Reading { label: sample.label.as_deref(), predictions: catalog.shown_runs().map(prediction).collect() }
+}
+
+/// Evenly spread over the set, and at most `LEARNED_FROM`.
+async fn typical_samples(db: &mut SqliteConnection, catalog: &Catalog) -> Result<Vec<Sample>> {
+    let ids = filtered_ids(db, catalog, &Filter::default()).await?;
+    let spread: Vec<String> = ids.iter().step_by(ids.len().div_ceil(LEARNED_FROM).max(1)).cloned().collect();
+    scan(db, &spread, &Job::default(), |log| Sample::current(log).map(Some)).await
+}
+
+/// A label that the runs made themselves is no evidence on them.
+fn human_reading<'a>(catalog: &Catalog, sample: &'a Sample) -> Reading<'a> {
+    Reading { label: sample.label.as_deref().filter(|_| !sample.is_model_made()), ..reading(catalog, sample) }
+}
+
+impl Workspace {
+    async fn trust(&self, db: &mut SqliteConnection, catalog: &Catalog) -> Result<Arc<Trust>> {
+        let last = "SELECT max(published) FROM batch WHERE kind IN ('import', 'job')";
+        let lesson = Lesson {
+            last_source_batch: sqlx::query_scalar(last).fetch_one(&mut *db).await?,
+            runs: catalog.shown_runs().map(|run| run.id.clone()).collect(),
+            rules: catalog.comparison.rules.clone(),
+        };
+        let mut kept = self.learned.trust.lock().await;
+        if let Some((_, trust)) = kept.as_ref().filter(|(learned, _)| *learned == lesson) {
+            return Ok(trust.clone());
+        }
+        let samples = typical_samples(db, catalog).await?;
+        let readings: Vec<Reading> = samples.iter().map(|sample| human_reading(catalog, sample)).collect();
+        let trust = Arc::new(block_in_place(|| Trust::learn(&readings, &catalog.comparison)));
+        *kept = Some((lesson, trust.clone()));
+        Ok(trust)
+    }
+}

@@ -1,0 +1,269 @@
+//! What changed between two versions, by whom and why, and what it did to the scores.
+
+use std::collections::BTreeSet;
+
+use errata_metrics::formula::{TextMetric, round4};
+use errata_metrics::tally::from_fixed;
+use indexmap::{IndexMap, IndexSet};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use super::Moment;
+use crate::browse::{counting_value, title};
+use crate::error::{ErrorCode, Result, bad};
+use crate::job::Job;
+use crate::log::{BatchKind, Edit, Field, Log, NULL, Slot};
+use crate::message::Localised;
+use crate::model::{Catalog, Examined, Judge, Sample, Status};
+use crate::scores::ScoreRequest;
+use crate::store::{Applied, Heading, Workspace, sample_ids, scan};
+
+/// Each is a version's name, `original` or `current`.
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct DiffRequest {
+    pub from: String,
+    pub to: String,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Difference {
+    pub runs: Vec<RunEffect>,
+    /// To the scheme and the runs.
+    pub settings: Vec<FieldChange>,
+    pub samples: Vec<SampleChanges>,
+}
+
+/// One run on one board. A side is null where it was not on that board.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RunEffect {
+    pub run: String,
+    pub prompt_group: String,
+    pub judge: Option<Judge>,
+    pub metric: Option<TextMetric>,
+    pub before: Option<Placing>,
+    pub after: Option<Placing>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Placing {
+    pub score: f64,
+    pub rank: Option<usize>,
+}
+
+/// Whether the workspace had the sample in both versions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Presence {
+    Kept,
+    Added,
+    Removed,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SampleChanges {
+    pub sample: String,
+    pub presence: Presence,
+    pub changes: Vec<FieldChange>,
+    pub effects: Vec<SampleEffect>,
+}
+
+/// A run's score on one sample, or its NED if it has no judge. Null where the sample did not count.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SampleEffect {
+    pub run: String,
+    pub judged: bool,
+    pub before: Option<f64>,
+    pub after: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct FieldChange {
+    /// The last edit that made it, which is what `revert` takes.
+    pub edit: String,
+    pub run: Option<String>,
+    pub field: String,
+    pub title: Localised,
+    pub before: Value,
+    pub after: Value,
+    pub authors: Vec<String>,
+    pub time: String,
+    /// The reasons that were given, and the note on the sample or the verdict.
+    pub why: Vec<String>,
+    /// False once the field has its earlier value again.
+    pub revertible: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct RevertRequest {
+    pub edit: String,
+    /// The version whose value the field gets.
+    pub to: String,
+}
+
+/// A log at one version.
+struct Side<'a> {
+    catalog: &'a Catalog,
+    log: &'a Log,
+    sample: Sample,
+}
+
+/// Emptying one of these would leave a run or a sample that is not whole.
+fn can_become(slot: &Slot, value: &str) -> bool {
+    value != NULL || !matches!(slot.field, Field::Image | Field::Scheme | Field::Name | Field::PromptGroup)
+}
+
+fn field_changes(from: &Side, to: &Side, now: &Log) -> Vec<FieldChange> {
+    let slots: BTreeSet<&Slot> = from.log.slots.keys().chain(to.log.slots.keys()).collect();
+    let change = |slot: &Slot| {
+        let (before, after) = (from.log.trail(slot), to.log.trail(slot));
+        let in_one_only = |edit: &&Edit| {
+            [before, after].map(|side| side.0.iter().any(|own| own.seq == edit.seq)).iter().filter(|&&is| is).count()
+                == 1
+        };
+        let between: Vec<&Edit> = now.trail(slot).0.iter().filter(in_one_only).collect();
+        // The records that a new run brings are no change to a sample.
+        let is_a_first_record = !slot.run.is_empty()
+            && !now.sample.is_empty()
+            && between.len() == now.trail(slot).0.len()
+            && matches!(&*between, [only] if only.batch.kind.is_source());
+        let last = between
+            .last()
+            .filter(|_| before.value() != after.value() && !slot.field.is_bookkeeping() && !is_a_first_record)?;
+        let note = if slot.run.is_empty() { &to.sample.note } else { &to.sample.attempt(&slot.run).note };
+        let why = between.iter().map(|edit| &edit.batch.reason).chain((slot.field != Field::Note).then_some(note));
+        Some(FieldChange {
+            edit: last.id(),
+            run: to.catalog.run_by_id(&slot.run).or(from.catalog.run_by_id(&slot.run)).map(|run| run.name.clone()),
+            field: slot.field.to_string(),
+            title: title(to.catalog, &slot.field),
+            before: counting_value(from.catalog, &from.sample, slot, before.value()),
+            after: counting_value(to.catalog, &to.sample, slot, after.value()),
+            authors: between
+                .iter()
+                .map(|edit| edit.batch.author.clone())
+                .collect::<IndexSet<_>>()
+                .into_iter()
+                .collect(),
+            time: last.batch.time.clone(),
+            why: why.filter(|text| !text.is_empty()).collect::<IndexSet<_>>().into_iter().cloned().collect(),
+            revertible: now.trail(slot).value() != before.value() && can_become(slot, before.value()),
+        })
+    };
+    slots.into_iter().filter_map(change).collect()
+}
+
+fn effects(from: &Side, to: &Side) -> Vec<SampleEffect> {
+    let effect = |run: &crate::model::Run| {
+        let judged = run.primary.is_some();
+        let figure = |side: &Side| {
+            let run = side.catalog.run_by_id(&run.id).filter(|_| side.sample.status != Status::Rejected)?;
+            let examined = Examined::new(side.catalog, &side.sample, run);
+            let figure = if judged {
+                examined.official().grade.map(|grade| from_fixed(grade.score))
+            } else {
+                examined.compared().map(|distance| distance.ned())
+            };
+            figure.map(round4)
+        };
+        Some(SampleEffect { run: run.name.clone(), judged, before: figure(from), after: figure(to) })
+            .filter(|effect| effect.before != effect.after)
+    };
+    to.catalog.shown_runs().filter_map(effect).collect()
+}
+
+fn sample_changes([from, to]: [&Moment; 2], log: &Log) -> Result<Option<SampleChanges>> {
+    let (presence, changes, effects) = match (from.view(log), to.view(log)) {
+        (Some(before), Some(after)) => {
+            let from = Side { catalog: &from.catalog, sample: Sample::current(&before)?, log: &before };
+            let to = Side { catalog: &to.catalog, sample: Sample::current(&after)?, log: &after };
+            let changes = field_changes(&from, &to, log);
+            if changes.is_empty() {
+                return Ok(None);
+            }
+            (Presence::Kept, changes, effects(&from, &to))
+        }
+        (None, None) => return Ok(None),
+        (before, _) => (if before.is_some() { Presence::Removed } else { Presence::Added }, Vec::new(), Vec::new()),
+    };
+    Ok(Some(SampleChanges { sample: log.sample.clone(), presence, changes, effects }))
+}
+
+impl Workspace {
+    pub async fn diff(&self, request: &DiffRequest) -> Result<Difference> {
+        let (mut db, now) = self.snapshot().await?;
+        let from = Moment::named(&mut db, &now, Some(&request.from)).await?;
+        let to = Moment::named(&mut db, &now, Some(&request.to)).await?;
+        let ids = sample_ids(&mut db).await?;
+        let samples = scan(&mut db, &ids, &Job::default(), |log| sample_changes([&from, &to], log)).await?;
+        let [before, after] = [&from, &to].map(|moment| Side {
+            catalog: &moment.catalog,
+            log: &moment.catalog.log,
+            sample: Sample::default(),
+        });
+        let settings = field_changes(&before, &after, &now.log);
+
+        let mut runs = IndexMap::new();
+        for (moment, version, is_after) in [(&to, &request.to, true), (&from, &request.from, false)] {
+            let request = ScoreRequest { version: Some(version.clone()), ..ScoreRequest::default() };
+            for board in crate::scores::scores_in(&mut db, &now, &request).await?.boards {
+                for run in board
+                    .runs
+                    .into_iter()
+                    .filter(|run| run.judged.as_ref().is_none_or(|judged| judged.scored_records > 0))
+                {
+                    let effect = runs
+                        .entry((moment.catalog.run_named(&run.run_name)?.id.clone(), run.judge_key))
+                        .or_insert_with(|| RunEffect {
+                            run: run.run_name,
+                            prompt_group: board.prompt_group.clone(),
+                            judge: board.judge.clone(),
+                            metric: board.metric,
+                            before: None,
+                            after: None,
+                        });
+                    *if is_after { &mut effect.after } else { &mut effect.before } =
+                        Some(Placing { score: run.score, rank: run.rank });
+                }
+            }
+        }
+        Ok(Difference { runs: runs.into_values().collect(), settings, samples })
+    }
+
+    /// Gives the field that an edit changed the value that it had in a version. That is a new edit.
+    pub async fn revert(&self, author: &str, request: &RevertRequest) -> Result<Applied> {
+        let (mut db, now) = self.snapshot().await?;
+        let moment = Moment::named(&mut db, &now, Some(&request.to)).await?;
+        let RevertRequest { edit, to } = request;
+        let unknown = || {
+            bad!(
+                "`{edit}` is no change that can be reverted to `{to}`. `errata diff` lists those that can.",
+                "`{edit}` 无法还原到 `{to}`。"
+            )
+            .coded(ErrorCode::NotFound)
+        };
+        let (batch, number) = edit.split_once(':').ok_or_else(unknown)?;
+        let owner = "SELECT sample FROM edit WHERE batch = (SELECT seq FROM batch WHERE id = ?) AND number = ?";
+        let sample: String =
+            sqlx::query_scalar(owner).bind(batch).bind(number).fetch_optional(&mut *db).await?.ok_or_else(unknown)?;
+        drop(db);
+        let (ids, reason) = (Vec::from_iter((!sample.is_empty()).then(|| sample.clone())), format!("reverted to {to}"));
+        self.write(Heading::new(BatchKind::Edit, author).because(&reason), &ids, &Job::default(), |_, log| {
+            if log.sample != sample {
+                return Ok(Vec::new());
+            }
+            let then = if sample.is_empty() {
+                Some(std::borrow::Cow::Borrowed(&moment.catalog.log))
+            } else {
+                moment.view(log)
+            };
+            let slot = log
+                .trails()
+                .find(|(slot, trail)| !slot.field.is_bookkeeping() && trail.0.iter().any(|old| old.id() == *edit));
+            let found = slot.zip(then.as_ref()).map(|((slot, _), then)| (slot, then.trail(slot).value()));
+            let (slot, value) = found.filter(|(slot, value)| can_become(slot, value)).ok_or_else(unknown)?;
+            Ok(Vec::from_iter(log.set_json(slot.clone(), value.to_owned())))
+        })
+        .await
+    }
+}

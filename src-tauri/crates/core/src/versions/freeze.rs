@@ -1,0 +1,150 @@
+//! Naming the present state, once nothing stands against releasing it.
+
+use std::collections::BTreeMap;
+
+use regex::Regex;
+use serde::Deserialize;
+use ts_rs::TS;
+
+use super::{CURRENT, Frozen, KeptFinding, ORIGINAL, Version, frozen};
+use crate::check::{Blockers, CheckRequest, Finding};
+use crate::error::{AtPath, Error, ErrorCode, Result, bad};
+use crate::import::paths::SET_FOLDERS;
+use crate::import::reader::{entries, file_name};
+use crate::job::Job;
+use crate::log::{BatchKind, Field};
+use crate::message::{Localised, say};
+use crate::model::Catalog;
+use crate::store::{Heading, Roots, Workspace, heads};
+
+const STATEMENT_BYTES: u64 = 8 << 20;
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct FreezeRequest {
+    pub name: String,
+    /// The default is that of the last version, else the workspace's name.
+    pub dataset_id: Option<String>,
+    pub note: Option<String>,
+    /// A folder of training images that the set should not overlap.
+    pub train: Option<String>,
+}
+
+impl Workspace {
+    /// Checks the set first, and freezes exactly the state that it checked.
+    pub async fn freeze(&self, author: &str, request: &FreezeRequest, job: &Job) -> Result<Version> {
+        let (mut db, catalog) = self.snapshot().await?;
+        let name = request.name.trim();
+        check_name(&catalog, name)?;
+        let (report, odd_images) =
+            self.check_in(&mut db, &catalog, &CheckRequest { train: request.train.clone() }, job).await?;
+        if report.blockers != Blockers::default() {
+            return Err(blocked(&report.blockers));
+        }
+        let given = request.dataset_id.as_deref().map(str::trim).filter(|id| !id.is_empty()).map(str::to_owned);
+        let version = Version {
+            name: name.to_owned(),
+            dataset_id: given
+                .or(frozen(&catalog)?.pop().map(|last| last.version.dataset_id))
+                .unwrap_or_else(|| self.name()),
+            note: request.note.clone().unwrap_or_default(),
+            author: author.to_owned(),
+            time: format!("{:.0}", jiff::Timestamp::now()),
+            samples: report.samples,
+        };
+        let keep =
+            |Finding { kind, message, samples, waiver, .. }| KeptFinding { kind, message: message.en, samples, waiver };
+        let frozen = Frozen {
+            version,
+            heads: heads(&mut db).await?,
+            findings: report.findings.into_iter().map(keep).collect(),
+            odd_images,
+            statements: statements(&self.roots(&mut db).await?)?,
+        };
+        drop(db);
+        self.write_catalog(Heading::new(BatchKind::Job, author), job, |catalog| {
+            check_name(catalog, name)?;
+            Ok(Vec::from_iter(catalog.log.set(Field::Version(name.to_owned()).own(), &frozen)))
+        })
+        .await?;
+        Ok(frozen.version)
+    }
+}
+
+fn check_name(catalog: &Catalog, name: &str) -> Result<()> {
+    if name.is_empty()
+        || name.chars().count() > 100
+        || name.chars().any(char::is_control)
+        || [ORIGINAL, CURRENT].contains(&name)
+    {
+        return Err(bad!(
+            "a version needs a short name other than `{ORIGINAL}` and `{CURRENT}`, such as 5.3.",
+            "版本需要一个简短的名字（如 5.3），且不能是 `{ORIGINAL}` 或 `{CURRENT}`。"
+        ));
+    }
+    if catalog.log.slots.contains_key(&Field::Version(name.to_owned()).own()) {
+        return Err(bad!(
+            "`{name}` is frozen already, and never changes. Choose a new name.",
+            "版本 `{name}` 已冻结，不能再更改。请换一个名字。"
+        ));
+    }
+    Ok(())
+}
+
+fn blocked(&Blockers { findings, stale_verdicts, rework, conflicts }: &Blockers) -> Error {
+    let reasons = [
+        (
+            findings,
+            say!("Fix or waive the check's findings ({findings}).", "请修复或豁免检查发现的 {findings} 个问题。"),
+        ),
+        (
+            stale_verdicts,
+            say!(
+                "Confirm or replace the stale verdicts ({stale_verdicts}).",
+                "请确认或更新 {stale_verdicts} 条过期的评判。"
+            ),
+        ),
+        (rework, say!("Finish the samples sent back for rework ({rework}).", "请处理 {rework} 个待返工的样本。")),
+        (conflicts, say!("Settle the conflicts ({conflicts}).", "请解决 {conflicts} 个冲突。")),
+    ];
+    let reasons = reasons.into_iter().filter(|(count, _)| *count > 0).map(|(_, reason)| reason);
+    Error {
+        code: ErrorCode::Blocked,
+        message: reasons.fold(say!("the set cannot be frozen yet.", "暂时无法冻结。"), Localised::then),
+    }
+}
+
+/// The files in which a source says what it is and how it may be used.
+fn statements(roots: &Roots) -> Result<BTreeMap<String, String>> {
+    let is_statement = r"(?i)^(readme|licen[cs]e|notice|copying|citation|authors|data_?(sheet|card)|dataset_?card)|statement|声明|说明";
+    let (is_statement, mut found) = (Regex::new(is_statement).expect("the pattern is valid"), BTreeMap::new());
+    for folder in
+        roots.folders().flat_map(|root| [root.clone()].into_iter().chain(SET_FOLDERS.map(|name| root.join(name))))
+    {
+        for file in entries(&folder)?.into_iter().filter(|file| is_statement.is_match(&file_name(file))) {
+            // A link could bring in any file on the computer, and a sample's image or label is no statement.
+            let about = file.symlink_metadata().at_path(&file)?;
+            let is_sample = |image: &&str| file.with_extension(image).is_file();
+            if !about.is_file() || crate::images::IMAGE_EXTENSIONS.iter().any(is_sample) {
+                continue;
+            }
+            if about.len() > STATEMENT_BYTES {
+                let (limit, place) = (STATEMENT_BYTES >> 20, file.display());
+                return Err(bad!(
+                    "a statement file can have {limit} MB at most. Move it out of the folder.",
+                    "说明文件不能超过 {limit} MB，请将它移出该文件夹。"
+                )
+                .at(place));
+            }
+            let content = hex::encode(std::fs::read(&file).at_path(&file)?);
+            if !found.values().any(|known| *known == content) {
+                let name = file_name(&file);
+                let stem = crate::import::paths::without_extension(&name);
+                let free =
+                    crate::model::unclaimed(stem, |free| found.contains_key(&format!("{free}{}", &name[stem.len()..])));
+                found.insert(free + &name[stem.len()..], content);
+            }
+        }
+    }
+    Ok(found)
+}

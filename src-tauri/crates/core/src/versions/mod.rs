@@ -1,0 +1,70 @@
+//! Named states of the set, which nothing that comes later changes, and the differences between any two.
+
+mod diff;
+mod freeze;
+mod moment;
+
+use std::collections::BTreeMap;
+
+pub use diff::{
+    DiffRequest, Difference, FieldChange, Placing, Presence, RevertRequest, RunEffect, SampleChanges, SampleEffect,
+};
+pub use freeze::FreezeRequest;
+pub(crate) use moment::Moment;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::check::{FindingKind, OddImages, Waiver};
+use crate::error::Result;
+use crate::log::Field;
+use crate::model::Catalog;
+use crate::store::Workspace;
+
+/// Wherever a version is asked for, these name the set as first imported and as it is now.
+pub const ORIGINAL: &str = "original";
+pub const CURRENT: &str = "current";
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Version {
+    pub name: String,
+    pub dataset_id: String,
+    pub note: String,
+    pub author: String,
+    pub time: String,
+    pub samples: usize,
+}
+
+/// A version as the log stores it. This shape is part of the workspace format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Frozen {
+    pub version: Version,
+    heads: Vec<String>,
+    /// The findings that were waived, and the warnings.
+    pub findings: Vec<KeptFinding>,
+    pub odd_images: OddImages,
+    /// The source's licence, README and the like by name, in hexadecimal, as they were then.
+    pub statements: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct KeptFinding {
+    kind: FindingKind,
+    message: String,
+    samples: Vec<String>,
+    waiver: Option<Waiver>,
+}
+
+/// Oldest first.
+fn frozen(catalog: &Catalog) -> Result<Vec<Frozen>> {
+    let mut edits = catalog.log.current();
+    edits.retain(|(slot, _)| matches!(slot.field, Field::Version(_)));
+    edits.sort_by_key(|(_, edit)| edit.batch.published);
+    edits.into_iter().map(|(_, edit)| edit.read()).collect()
+}
+
+impl Workspace {
+    /// Oldest first.
+    pub async fn versions(&self) -> Result<Vec<Version>> {
+        Ok(frozen(&self.snapshot().await?.1)?.into_iter().map(|frozen| frozen.version).collect())
+    }
+}

@@ -1,0 +1,82 @@
+//! The log as it stood at a version.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use sqlx::SqliteConnection;
+
+use super::{CURRENT, Frozen, ORIGINAL, frozen};
+use crate::error::{ErrorCode, Result, bad};
+use crate::log::{Edit, Field, Log, to_json};
+use crate::model::Catalog;
+
+enum Extent {
+    Everything,
+    Original,
+    Batches(HashSet<i64>),
+}
+
+pub(crate) struct Moment {
+    extent: Extent,
+    pub catalog: Arc<Catalog>,
+    pub frozen: Option<Frozen>,
+}
+
+impl Moment {
+    /// None is the present.
+    pub async fn named(db: &mut SqliteConnection, now: &Arc<Catalog>, name: Option<&str>) -> Result<Self> {
+        let unfrozen = |extent| Ok(Self { extent, catalog: now.clone(), frozen: None });
+        let name = match name.map(str::trim) {
+            None | Some(CURRENT) => return unfrozen(Extent::Everything),
+            Some(ORIGINAL) => return unfrozen(Extent::Original),
+            Some(name) => name,
+        };
+        let versions = frozen(now)?;
+        let Some(frozen) = versions.iter().find(|frozen| frozen.version.name == name) else {
+            let known =
+                [ORIGINAL].into_iter().chain(versions.iter().map(|frozen| &*frozen.version.name)).chain([CURRENT]);
+            let known = known.collect::<Vec<_>>().join(", ");
+            return Err(bad!(
+                "there is no version `{name}`. Use one of {known}.",
+                "没有版本 `{name}`。请使用 {known} 之一。"
+            )
+            .coded(ErrorCode::NotFound));
+        };
+        let batches: Vec<i64> = sqlx::query_scalar(
+            "WITH RECURSIVE within (id) AS (
+                 SELECT value FROM json_each(?)
+                 UNION SELECT earlier.value FROM within JOIN batch USING (id), json_each(batch.follows) earlier
+             ) SELECT seq FROM within JOIN batch USING (id)",
+        )
+        .bind(to_json(&frozen.heads))
+        .fetch_all(db)
+        .await?;
+        let batches: HashSet<i64> = batches.into_iter().collect();
+        let catalog = Catalog::read(keeping(&now.log, |edits| within(&batches, edits)))?;
+        Ok(Self { extent: Extent::Batches(batches), catalog: catalog.into(), frozen: Some(frozen.clone()) })
+    }
+
+    /// None for a sample that the workspace did not have then.
+    pub fn view<'a>(&self, log: &'a Log) -> Option<Cow<'a, Log>> {
+        let first_sourced =
+            |edits: &[Edit]| edits.iter().filter(|edit| edit.batch.kind.is_source()).take(1).cloned().collect();
+        let view = match &self.extent {
+            Extent::Everything => Cow::Borrowed(log),
+            Extent::Original if log.first_edit()?.batch.is_first => Cow::Owned(keeping(log, first_sourced)),
+            Extent::Original => return None,
+            Extent::Batches(batches) => Cow::Owned(keeping(log, |edits| within(batches, edits))),
+        };
+        view.slots.contains_key(&Field::Image.own()).then_some(view)
+    }
+}
+
+fn within(batches: &HashSet<i64>, edits: &[Edit]) -> Vec<Edit> {
+    edits.iter().filter(|edit| batches.contains(&edit.batch.seq)).cloned().collect()
+}
+
+fn keeping(log: &Log, keep: impl Fn(&[Edit]) -> Vec<Edit>) -> Log {
+    let slots =
+        log.slots.iter().map(|(slot, edits)| (slot.clone(), keep(edits))).filter(|(_, edits)| !edits.is_empty());
+    Log { sample: log.sample.clone(), slots: slots.collect() }
+}

@@ -1,0 +1,207 @@
+//! Their results as people read them.
+
+use errata_core::check::{Blockers, CheckReport, Finding};
+use errata_core::edits::ReplacePreview;
+use errata_core::spot_check::SpotCheck;
+use errata_core::suspects::{Agreement, ConsensusPreview, DoubtView, RunConfusions};
+use errata_core::versions::{Difference, FieldChange, Placing, Presence, RunEffect, SampleChanges, Version};
+use similar::{ChangeTag, TextDiff};
+
+use crate::cli::tables::{NONE, counted, figure, table, word};
+
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+fn first_few(ids: &[String]) -> String {
+    const SHOWN: usize = 3;
+    let more = ids.get(SHOWN).map(|_| format!(" and {} more", ids.len() - SHOWN)).unwrap_or_default();
+    ids[..ids.len().min(SHOWN)].join(", ") + &more
+}
+
+pub fn doubts(doubts: &[DoubtView]) -> String {
+    let row = |doubt: &DoubtView| vec![doubt.key.clone(), doubt.reason.en.clone(), doubt.runs.join(", ")];
+    if doubts.is_empty() { "No doubts.".into() } else { table(&["doubt", "reason", "runs"], doubts.iter().map(row)) }
+}
+
+pub fn spot_check(check: &SpotCheck) -> String {
+    let SpotCheck { seed, population, checked, .. } = check;
+    let (drawn, wrong) = (check.drawn.len(), check.wrong.len());
+    let head = format!("Drew {drawn} of {population} labels with seed {seed}. Checked: {checked}. Wrong: {wrong}.");
+    let Some((rate, left)) = check.rate.zip(check.still_wrong) else {
+        return format!("{head}\nApprove, correct or send back each sample of the `spot_check` queue.");
+    };
+    let rate = rate.map(|share| 100.0 * share);
+    format!(
+        "{head}\n{:.1}% of labels were wrong (95% interval {:.1}% to {:.1}%), so about {:.0} still are ({:.0} to {:.0}).",
+        rate.estimate,
+        rate.low,
+        rate.high,
+        left.estimate,
+        left.low.floor(),
+        left.high.ceil()
+    )
+}
+
+pub fn consensus(preview: &ConsensusPreview, threshold: f64) -> String {
+    let row =
+        |least: f64| vec![least.to_string(), preview.confidences.partition_point(|&sure| sure >= least).to_string()];
+    let others = table(&[">threshold", ">would pass"], [1.0, 0.99, 0.95, 0.9, 0.8, 0.7, 0.5].map(row));
+    format!(
+        "{} of {} would pass at {threshold}.\n\n{others}",
+        preview.passing,
+        counted(preview.unlabelled, "unlabelled sample")
+    )
+}
+
+pub fn agreement(agreement: &Agreement) -> String {
+    let names: Vec<String> = agreement.runs.iter().map(|run| format!(">{run}")).collect();
+    let headings: Vec<&str> = std::iter::once("").chain(names.iter().map(String::as_str)).collect();
+    let rows = agreement
+        .runs
+        .iter()
+        .zip(&agreement.matrix)
+        .map(|(run, row)| [run.clone()].into_iter().chain(row.iter().copied().map(figure)).collect());
+    let mut text =
+        format!("Mean 1 - NED between runs, on {}\n{}", counted(agreement.samples, "sample"), table(&headings, rows));
+    if !agreement.contenders.is_empty() {
+        let rows = agreement.contenders.iter().map(|each| {
+            vec![
+                each.run.clone().unwrap_or_else(|| format!("vote: {}", word(&each.vote))),
+                figure(each.ned),
+                each.covered.to_string(),
+            ]
+        });
+        text += &format!("\n\n{}", table(&["against the labels", ">NED", ">samples"], rows));
+    }
+    text
+}
+
+pub fn confusions(runs: &[RunConfusions]) -> String {
+    const SHOWN: usize = 10;
+    let rows = runs.iter().flat_map(|run| {
+        run.confusions.iter().take(SHOWN).map(|each| {
+            vec![
+                run.run.clone(),
+                quoted(&each.label),
+                quoted(&each.read),
+                each.count.to_string(),
+                first_few(&each.samples),
+            ]
+        })
+    });
+    table(&["run", "label", "read as", ">times", "samples"], rows)
+}
+
+pub fn matches(preview: &ReplacePreview) -> String {
+    let rows = preview.shown.iter().map(|each| {
+        let [old, new] =
+            [&each.found, &each.replacement].map(|middle| quoted(&format!("{}{middle}{}", each.before, each.after)));
+        vec![each.sample.clone(), each.line.to_string(), old, new]
+    });
+    let total =
+        format!("Would make {} in {}.", counted(preview.matches, "replacement"), counted(preview.samples, "label"));
+    if preview.shown.is_empty() {
+        total
+    } else {
+        format!("{}\n{total}", table(&["sample", ">line", "now", "then"], rows))
+    }
+}
+
+pub fn findings(report: &CheckReport) -> String {
+    let row = |finding: &Finding| {
+        let state = match &finding.waiver {
+            Some(waiver) => format!("waived: {}", waiver.reason),
+            None => if finding.blocks { "blocks" } else { "warns" }.into(),
+        };
+        vec![finding.key.clone(), word(&finding.kind), first_few(&finding.samples), finding.message.en.clone(), state]
+    };
+    let listed = match report.findings.is_empty() {
+        true => format!("No findings in {}.", counted(report.samples, "sample")),
+        false => table(&["key", "kind", "samples", "finding", ""], report.findings.iter().map(row)),
+    };
+    let Blockers { findings, stale_verdicts, rework, conflicts } = report.blockers;
+    let counts = [
+        (findings, "unwaived finding"),
+        (stale_verdicts, "stale verdict"),
+        (rework, "rework sample"),
+        (conflicts, "conflict"),
+    ];
+    let blockers: Vec<String> =
+        counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect();
+    let verdict = if blockers.is_empty() {
+        "The set can be frozen.".into()
+    } else {
+        format!("Freezing is blocked by {}.", blockers.join(", "))
+    };
+    format!("{listed}\n{verdict}")
+}
+
+pub fn versions(versions: &[Version]) -> String {
+    let row = |each: &Version| {
+        [&each.name, &each.dataset_id, &each.samples.to_string(), &each.time, &each.author, &each.note]
+            .map(String::clone)
+            .into()
+    };
+    if versions.is_empty() {
+        return "No version has been frozen yet.".into();
+    }
+    table(&["version", "dataset", ">samples", "frozen", "by", "note"], versions.iter().map(row))
+}
+
+pub fn difference(difference: &Difference) -> String {
+    let mut parts: Vec<String> = difference.samples.iter().map(sample_changes).collect();
+    if !difference.settings.is_empty() {
+        parts.push(format!(
+            "The scheme and the runs{}",
+            difference.settings.iter().map(field_change).collect::<String>()
+        ));
+    }
+    if parts.is_empty() {
+        parts.push("Nothing changed.".into());
+    }
+    let row = |effect: &RunEffect| {
+        let board = effect.judge.as_ref().map_or_else(|| word(&effect.metric), |judge| judge.model.clone());
+        let [before, after] = [&effect.before, &effect.after].map(|side| side.as_ref().map(|side| side.score));
+        let change = before.zip(after).filter(|(a, b)| a != b).map_or(NONE.into(), |(a, b)| format!("{:+.4}", b - a));
+        let rank = |side: &Option<Placing>| word(&side.as_ref().and_then(|side| side.rank));
+        let ranks = format!("{} -> {}", rank(&effect.before), rank(&effect.after));
+        vec![
+            effect.run.clone(),
+            format!("{}, {board}", effect.prompt_group),
+            figure(before),
+            figure(after),
+            change,
+            ranks,
+        ]
+    };
+    let headings = ["run", "board", ">before", ">after", ">change", "rank"];
+    parts.extend((!difference.runs.is_empty()).then(|| table(&headings, difference.runs.iter().map(row))));
+    parts.join("\n\n")
+}
+
+fn sample_changes(sample: &SampleChanges) -> String {
+    if sample.presence != Presence::Kept {
+        return format!("{}: {}", sample.sample, word(&sample.presence));
+    }
+    let effects = sample.effects.iter().map(|effect| {
+        let unit = if effect.judged { "score" } else { "NED" };
+        format!("\n  {} {unit}: {} -> {}", effect.run, figure(effect.before), figure(effect.after))
+    });
+    sample.sample.clone() + &sample.changes.iter().map(field_change).chain(effects).collect::<String>()
+}
+
+fn field_change(change: &FieldChange) -> String {
+    let run = change.run.as_ref().map(|run| format!("{run} ")).unwrap_or_default();
+    let why: String = change.why.iter().map(|why| format!("\n    why: {why}")).collect();
+    let values =
+        match change.before.as_str().zip(change.after.as_str()).filter(|(a, b)| a.contains('\n') || b.contains('\n')) {
+            Some((before, after)) => {
+                let lines = TextDiff::from_lines(before, after);
+                let changed = lines.iter_all_changes().filter(|line| line.tag() != ChangeTag::Equal);
+                changed.map(|line| format!("\n    {} {}", line.tag(), line.value().trim_end_matches('\n'))).collect()
+            }
+            None => format!("\n    {} -> {}", change.before, change.after),
+        };
+    format!("\n  {run}{}, by {} (edit {}){values}{why}", change.field, change.authors.join(", "), change.edit)
+}
