@@ -10,6 +10,20 @@ predictions: string, judge?: string, prompt_group?: string,
  */
 reasoning?: string, skip_invalid?: boolean, };
 
+export type Agreement = {
+/**
+ * How many it was measured on: all of a small set, and an even spread of a large one.
+ */
+samples: number, runs: Array<string>,
+/**
+ * The mean of 1 − NED between each two runs, over the samples that both predicted.
+ */
+matrix: Array<Array<number | null>>,
+/**
+ * Each run and both votes against the labels that people gave, best first. The votes are not shown those labels.
+ */
+contenders: Array<Contender>, };
+
 /**
  * `samples` are those that changed.
  */
@@ -19,11 +33,20 @@ export type Attribute = { name: string, values: Array<string>, };
 
 export type BatchKind = "import" | "edit" | "undo" | "redo" | "job";
 
+/**
+ * What has to be zero before a version can be frozen. Only findings can be waived.
+ */
+export type Blockers = { findings: number, stale_verdicts: number, rework: number, conflicts: number, };
+
 export type Board = { prompt_group: string, judge: Judge | null,
 /**
  * Set where there is no judge. Lower is better, except for `exact`.
  */
-metric: TextMetric | null, samples: number,
+metric: TextMetric | null,
+/**
+ * Without a judge, only the labelled ones.
+ */
+samples: number,
 /**
  * Best first, then the diagnostic ones.
  */
@@ -34,7 +57,11 @@ export type Category = { id: string, name: Localised, weight: number, };
 /**
  * One change of one field. The autosaves of one visit to the editor are one change.
  */
-export type Change = { edit: string, time: string, author: string, kind: BatchKind, run: string | null,
+export type Change = { edit: string, time: string, author: string, kind: BatchKind,
+/**
+ * Why, if the author or the tool said.
+ */
+reason: string, run: string | null,
 /**
  * `label`, `category`, `difficulty`, `status`, `note`, `image` or `attribute:NAME`; with a run, `mark:DIMENSION`,
  * `tags`, `note`, `confirm`, `prediction` or `verdict:KEY`.
@@ -45,35 +72,146 @@ field: string, title: Localised,
  */
 before: JsonValue, after: JsonValue, restorable: boolean, };
 
+export type CheckReport = { samples: number, findings: Array<Finding>, blockers: Blockers, };
+
+export type CheckRequest = {
+/**
+ * A folder of training images that the set should not overlap.
+ */
+train?: string, };
+
+/**
+ * What diffs, suspects and unjudged metrics let pass.
+ */
+export type ComparisonRules = { case: boolean,
+/**
+ * All white space, indentation and line breaks included.
+ */
+spacing: boolean,
+/**
+ * What Unicode classes as punctuation. Symbols such as `+` and `=` are not.
+ */
+punctuation: boolean,
+/**
+ * Full-width forms of ASCII characters.
+ */
+width: boolean,
+/**
+ * Literal text, in which `*` stands for any stretch of one line.
+ */
+ignore: Array<string>, };
+
 /**
  * Values of one field that disagree. The first is in use, and restoring any of them settles it.
  */
 export type Conflict = { run: string | null, field: string, title: Localised, options: Array<Change>, };
 
+/**
+ * An empty side means that the run added or dropped the character.
+ */
+export type Confusion = { label: string, read: string, count: number, samples: Array<string>, };
+
+export type ConsensusPreview = { unlabelled: number, passing: number,
+/**
+ * Of every sample with two predictions or more, highest first.
+ */
+confidences: Array<number>,
+/**
+ * The least confident of those that pass.
+ */
+borderline: Array<Draft>, };
+
+export type ConsensusRequest = { method: VoteMethod,
+/**
+ * The least confidence, from 0 to 1, at which a vote becomes the label.
+ */
+threshold: number, filter: Filter, };
+
+/**
+ * It is either a run or a vote.
+ */
+export type Contender = { run: string | null, vote: VoteMethod | null,
+/**
+ * The mean over the labelled samples, with a missing text counted as empty.
+ */
+ned: number, covered: number, };
+
 export type Counts = { total: number, unreviewed: number, approved: number, rework: number, rejected: number, unlabelled: number, conflicts: number, };
 
 export type DemoRequest = { fresh: boolean, };
 
-export type DiffRequest = { left: string, rights: Array<string>, };
+/**
+ * Each is a version's name, `original` or `current`.
+ */
+export type DiffRequest = { from: string, to: string, };
+
+export type Difference = { runs: Array<RunEffect>,
+/**
+ * To the scheme and the runs.
+ */
+settings: Array<FieldChange>, samples: Array<SampleChanges>, };
 
 export type Difficulty = { id: string, name: Localised, };
 
 export type Dimension = { id: string, name: Localised, short: Localised, asks: Localised, weight: number, };
 
+export type DoubtKind = "text" | "indentation" | "cut_short" | "unrelated" | "invisible" | "look_alike" | "full_width" | "mixed_indentation" | "fence" | "preamble";
+
+export type DoubtView = {
+/**
+ * An edit line's `dismiss` takes it.
+ */
+key: string, kind: DoubtKind,
+/**
+ * In UTF-16 units of the label, as an editor counts. They are equal where something is missing.
+ */
+from: number, to: number, found: string, alternative: string,
+/**
+ * Those that read the alternative, of `of` that had a say. A lint needs none.
+ */
+runs: Array<string>, of: number, reason: Localised,
+/**
+ * A weak doubt is given only when it is the one that the queue names.
+ */
+strong: boolean, };
+
+export type DoubtsRequest = { sample: string, label: string | null, };
+
+export type Draft = { sample: string, label: string, confidence: number, };
+
+export type DrawRequest = { size: number, seed: number, };
+
 /**
  * With `run`: `dimension_scores`, `error_tags`, `note` and `confirm`; null clears an override, or one mark of it.
  * Without: the rest; null removes a label, category, difficulty or attribute.
  */
-export type EditLine = { sample: string, run?: string, label?: string | null, category?: string | null, difficulty?: string | null, attributes?: { [key in string]: string | null }, status?: Status, note?: string | null, dimension_scores?: { [key in string]: number | null } | null, error_tags?: Array<string> | null, confirm?: boolean | null, };
+export type EditLine = { sample: string, run?: string, label?: string | null, category?: string | null, difficulty?: string | null, attributes?: { [key in string]: string | null }, status?: Status, note?: string | null, dimension_scores?: { [key in string]: number | null } | null, error_tags?: Array<string> | null, confirm?: boolean | null,
+/**
+ * The key of a doubt that is not to be raised again.
+ */
+dismiss?: string,
+/**
+ * The source of a proposal, which becomes the label.
+ */
+accept?: string,
+/**
+ * The source of a proposal that is turned down.
+ */
+reject?: string, };
 
-export type EditRequest = { edits: Array<EditLine>, gesture: string | null, };
+export type EditRequest = { edits: Array<EditLine>, gesture: string | null, reason?: string, };
 
 /**
  * What a failed call gives. The message names the file and line, the cause and the next step.
  */
 export type Error = { code: ErrorCode, message: Localised, };
 
-export type ErrorCode = "bad_input" | "broken_lines" | "not_found" | "folder_not_empty" | "cancelled" | "busy" | "storage";
+export type ErrorCode = "bad_input" | "broken_lines" | "not_found" | "folder_not_empty" | "blocked" | "cancelled" | "busy" | "storage";
+
+/**
+ * With its 95% interval.
+ */
+export type Estimate = { estimate: number, low: number, high: number, };
 
 export type ExportReport = { samples: number, rejected: number, runs: number, verdicts: number, overridden: number,
 /**
@@ -87,6 +225,14 @@ other_files: number, notices: Array<Notice>, };
 
 export type ExportRequest = { folder: string,
 /**
+ * A frozen version, which is written as a release; or `original`.
+ */
+version?: string,
+/**
+ * Puts each image in `images/<difficulty>/<category>/`.
+ */
+by_slice?: boolean,
+/**
  * Leaves out the verdicts that were given for other text.
  */
 without_stale?: boolean,
@@ -94,6 +240,20 @@ without_stale?: boolean,
  * Writes into a folder that has other content.
  */
 overwrite?: boolean, };
+
+export type FieldChange = {
+/**
+ * The last edit that made it, which is what `revert` takes.
+ */
+edit: string, run: string | null, field: string, title: Localised, before: JsonValue, after: JsonValue, authors: Array<string>, time: string,
+/**
+ * The reasons that were given, and the note on the sample or the verdict.
+ */
+why: Array<string>,
+/**
+ * False once the field has its earlier value again.
+ */
+revertible: boolean, };
 
 /**
  * A sample passes when it has one of the values in each list, and all of the flags. Tags, flags and scores must
@@ -105,15 +265,41 @@ export type Filter = { text?: string, search_in?: SearchIn, categories?: Array<s
  */
 judge?: string, tags?: Array<string>, flags?: Array<Flag>, score_min?: number, score_max?: number,
 /**
+ * Keeps just these samples.
+ */
+ids?: Array<string>,
+/**
  * Keeps the samples that each of these runs predicted.
  */
 common_to?: Array<string>, };
+
+export type Finding = {
+/**
+ * What a waiver names. It changes with the evidence, so a waiver never covers something that nobody has seen.
+ */
+key: string, kind: FindingKind, message: Localised, samples: Array<string>, run: string | null,
+/**
+ * False for a mere warning.
+ */
+blocks: boolean, waiver: Waiver | null, };
+
+export type FindingKind = "missing_image" | "unreadable_image" | "changed_image" | "hash_mismatch" | "no_label" | "empty_label" | "duplicate_id" | "duplicate_image" | "train_overlap" | "missing_records" | "surplus_records" | "mixed_judges" | "near_duplicate_image" | "near_train_overlap";
 
 /**
  * `missing`: no verdict. `unpredicted`: no prediction. `unusable`: not directly usable. `inexact`: differs from the
  * label. `flagged`: the judge asked for a person. `incomplete`: counts against the completion rate.
  */
-export type Flag = "severe" | "stale" | "overridden" | "missing" | "unpredicted" | "unusable" | "inexact" | "flagged" | "unlabelled" | "incomplete" | "labelled";
+export type Flag = "severe" | "stale" | "overridden" | "missing" | "unpredicted" | "unusable" | "inexact" | "flagged" | "unlabelled" | "incomplete" | "labelled" | "model_made" | "proposed";
+
+export type FreezeRequest = { name: string,
+/**
+ * The default is that of the last version, else the workspace's name.
+ */
+dataset_id?: string, note?: string,
+/**
+ * A folder of training images that the set should not overlap.
+ */
+train?: string, };
 
 /**
  * `width` and `height` are as displayed, after EXIF orientation, and 0 unless the state is `ok`.
@@ -186,6 +372,8 @@ export type OfRun = { run: string, };
 
 export type OfSample = { id: string, };
 
+export type OfSamples = { samples: Array<string>, };
+
 export type OfScheme = { scheme: string, };
 
 export type OverrideView = { dimension_scores: { [key in string]: number }, error_tags: Array<string> | null, };
@@ -205,12 +393,18 @@ filter: Filter, };
 /**
  * A stretch of both texts. The two sides are equal where the texts agree; otherwise it is a hunk.
  */
-export type Piece = { left: string, right: string, };
+export type Piece = { left: string, right: string,
+/**
+ * The sides differ only in ways that the comparison rules let pass.
+ */
+ignored: boolean, };
 
 /**
  * Where reviewing was left.
  */
 export type Place = { query: Query, sample: string | null, };
+
+export type Placing = { score: number, rank: number | null, };
 
 export type PreferenceChange = { author?: string, language?: Language, theme?: Theme, layout?: { [key in string]: string }, };
 
@@ -220,7 +414,32 @@ export type Preferences = { author: string, language: Language, theme: Theme,
  */
 layout: { [key in string]: string }, };
 
+/**
+ * Whether the workspace had the sample in both versions.
+ */
+export type Presence = "kept" | "added" | "removed";
+
 export type Progress = { stage: Localised, done: number, total: number, };
+
+export type ProposeReport = { source: string,
+/**
+ * The labels that matched a sample.
+ */
+matched: number,
+/**
+ * Those of them that differ from its label, and that this source had not proposed before.
+ */
+proposed: number, notices: Array<Notice>, };
+
+export type ProposeRequest = {
+/**
+ * A v5 folder, a folder of .txt files, or JSONL that names each sample and its label.
+ */
+path: string,
+/**
+ * What to call their origin. The default is the file's name.
+ */
+source?: string, skip_invalid?: boolean, };
 
 export type Pulse = {
 /**
@@ -230,16 +449,49 @@ revision: string, job: Progress | null, };
 
 export type Query = { queue?: Queue, filter?: Filter, sort?: SortBy, descending?: boolean, limit?: number, };
 
-export type Queue = "all" | "stale" | "conflicts";
+export type Queue = "all" | "suspects" | "stale" | "conflicts" | "proposals" | "spot_check" | "unlabelled";
 
 export type Recent = { path: string, name: string, opened: string, exists: boolean, };
 
+/**
+ * `found` includes images that only a frozen version still needs.
+ */
+export type Relinked = { found: number, still_lost: number, };
+
+export type ReplaceMatch = { sample: string, line: number, before: string, found: string, replacement: string, after: string, };
+
+export type ReplacePreview = { samples: number, matches: number,
+/**
+ * The first thousand, those in `except` included. The counts leave those out.
+ */
+shown: Array<ReplaceMatch>, };
+
+export type Replacement = { find: string,
+/**
+ * With `regex`, `$1` or `${name}` is a group, `$$` a dollar, and `\n`, `\r`, `\t` and `\\` what they are in code.
+ */
+replace: string,
+/**
+ * `^` and `$` then match at each line.
+ */
+regex: boolean, ignore_case: boolean, filter: Filter,
+/**
+ * Samples to leave as they are.
+ */
+except: Array<string>, };
+
 export type RestoreRequest = { sample: string, edit: string, };
+
+export type RevertRequest = { edit: string,
+/**
+ * The version whose value the field gets.
+ */
+to: string, };
 
 /**
  * `severe`, `stale` and `overridden` count runs.
  */
-export type Row = { id: string, image_version: string, label: string | null, category: string | null, difficulty: string | null, status: Status, score: number | null, ned: number | null, severe: number, stale: number, overridden: number, conflicts: boolean, };
+export type Row = { id: string, image_version: string, label: string | null, category: string | null, difficulty: string | null, status: Status, score: number | null, ned: number | null, severe: number, stale: number, overridden: number, conflicts: boolean, model_made: boolean, };
 
 export type RowsRequest = { ids: Array<string>, run: string | null, judge?: string, };
 
@@ -252,6 +504,17 @@ reasoning?: string,
  * A judge's key.
  */
 primary_judge?: string, };
+
+export type RunConfusions = { run: string,
+/**
+ * Commonest first.
+ */
+confusions: Array<Confusion>, };
+
+/**
+ * One run on one board. A side is null where it was not on that board.
+ */
+export type RunEffect = { run: string, prompt_group: string, judge: Judge | null, metric: TextMetric | null, before: Placing | null, after: Placing | null, };
 
 export type RunInfo = { name: string, prompt_group: string, diagnostic: boolean, hidden: boolean, judges: Array<RunJudge>, };
 
@@ -270,7 +533,11 @@ export type RunResult = { prediction: string | null, ned: number | null, score: 
 /**
  * The reasons. Empty when it is not severe.
  */
-severe: Array<Localised>, usable: boolean, stale: boolean, confirmed: boolean, reviewed: boolean, note: string, verdict: VerdictView | null, override: OverrideView, second_opinions: Array<VerdictView>, };
+severe: Array<Localised>, usable: boolean, stale: boolean,
+/**
+ * The prediction was made from an image that has since been replaced.
+ */
+outdated: boolean, confirmed: boolean, reviewed: boolean, note: string, verdict: VerdictView | null, override: OverrideView, second_opinions: Array<VerdictView>, };
 
 export type RunScore = { run_name: string, judge_key: string | null,
 /**
@@ -290,7 +557,22 @@ score: number,
  */
 change: number | null, stale_verdicts: number, overridden_verdicts: number, judged: JudgedScore | null, text: TextScore, category_scores: { [key in string]: Slice }, difficulty_scores: { [key in string]: Slice }, attribute_scores: { [key in string]: Slice }, top_error_tags: Array<[string, number]>, };
 
+export type SampleChanges = { sample: string, presence: Presence, changes: Array<FieldChange>, effects: Array<SampleEffect>, };
+
+/**
+ * A run's score on one sample, or its NED if it has no judge. Null where the sample did not count.
+ */
+export type SampleEffect = { run: string, judged: boolean, before: number | null, after: number | null, };
+
 export type SampleView = { id: string, image: ImageInfo, label: string | null, category: string | null, difficulty: string | null,
+/**
+ * The label came from models, and nobody has approved it.
+ */
+model_made: boolean,
+/**
+ * Revised labels that wait to be accepted or rejected, by source.
+ */
+proposals: { [key in string]: string },
 /**
  * Several values are joined by `|`.
  */
@@ -304,7 +586,7 @@ runs: { [key in string]: RunResult },
  */
 history: Array<Change>, conflicts: Array<Conflict>, };
 
-export type SaveRequest = { sample: string, label: string, seen: string | null, gesture: string, };
+export type SaveRequest = { sample: string, label: string, seen: string | null, gesture: string, reason?: string, };
 
 /**
  * The window is sent the names; the rules stay in core.
@@ -313,7 +595,7 @@ export type Scheme = { id: string, name: Localised,
 /**
  * Markdown, which may come from a user's file.
  */
-guide: Localised, categories: Array<Category>, difficulties: Array<Difficulty>, dimensions: Array<Dimension>, tags: Array<Tag>, ranking_metric: TextMetric, tie_gap: number, unstable_above_pct: number, };
+guide: Localised, categories: Array<Category>, difficulties: Array<Difficulty>, dimensions: Array<Dimension>, tags: Array<Tag>, comparison: ComparisonRules, ranking_metric: TextMetric, tie_gap: number, unstable_above_pct: number, };
 
 export type SchemeChoice = { id: string, name: Localised, };
 
@@ -322,6 +604,10 @@ export type ScoreRequest = {
  * The set as first imported, each run with its first verdicts.
  */
 original?: boolean,
+/**
+ * A frozen version, `original` or `current`.
+ */
+version?: string,
 /**
  * What boards without a judge rank by. The scheme has the default.
  */
@@ -373,6 +659,28 @@ export type SortBy = "order" | "id" | "label" | "category" | "difficulty" | "sta
 
 export type SourceFormat = "v5" | "images";
 
+export type SpotCheck = { seed: number,
+/**
+ * The labelled samples that there were to draw from.
+ */
+population: number, drawn: Array<string>,
+/**
+ * Approved, sent back or rejected since the draw.
+ */
+checked: number,
+/**
+ * Those of the checked whose label was changed, or that were not approved.
+ */
+wrong: Array<string>,
+/**
+ * The share of labels that were wrong at the draw.
+ */
+rate: Estimate | null,
+/**
+ * How many labels that leaves wrong: among those not checked, and those sent back as they were.
+ */
+still_wrong: Estimate | null, };
+
 export type Status = "unreviewed" | "approved" | "rework" | "rejected";
 
 export type Tag = { id: string, name: Localised, severe: boolean, };
@@ -384,9 +692,19 @@ export type TextMetric = "ned" | "cer" | "wer" | "exact";
  */
 export type TextScore = { labelled: number, predicted: number, ned: number, cer: number, wer: number, exact: number, };
 
+export type TextsRequest = { left: string, rights: Array<string>, };
+
 export type Theme = "system" | "light" | "dark";
 
 export type VerdictView = { judge: Judge, dimension_scores: { [key in string]: number }, error_tags: Array<string>, reason: Localised, needs_human_review: boolean, };
+
+export type Version = { name: string, dataset_id: string, note: string, author: string, time: string, samples: number, };
+
+export type VoteMethod = "spans" | "whole";
+
+export type WaiveRequest = { keys: Array<string>, reason: string | null, };
+
+export type Waiver = { reason: string, author: string, };
 
 export type Operations = {
   session: { request: null; response: SessionState };
@@ -412,6 +730,7 @@ export type Operations = {
   set_scheme: { request: OfScheme; response: null };
   add_category: { request: NewCategory; response: null };
   add_tag: { request: NewTag; response: null };
+  set_comparison: { request: ComparisonRules; response: null };
   change_run: { request: RunChange; response: null };
   judge_by_rules: { request: OfRun; response: null };
   overview: { request: null; response: Overview };
@@ -420,7 +739,7 @@ export type Operations = {
   rows: { request: RowsRequest; response: Array<Row> };
   sample: { request: OfSample; response: SampleView };
   /** `left` against each of `rights`. */
-  diffs: { request: DiffRequest; response: Array<Array<Piece>> };
+  diffs: { request: TextsRequest; response: Array<Array<Piece>> };
   scores: { request: ScoreRequest; response: Scores };
   place: { request: null; response: Place | null };
   set_place: { request: Place; response: null };
@@ -433,4 +752,32 @@ export type Operations = {
   /** Fails with `not_found` when there is nothing to undo. */
   undo: { request: null; response: Applied };
   redo: { request: null; response: Applied };
+  /** Of `label`, the text in the editor; null means the stored label. */
+  doubts: { request: DoubtsRequest; response: Array<DoubtView> };
+  /** What the runs vote for on one sample. Null with fewer than two predictions. */
+  draft: { request: OfSample; response: Draft | null };
+  agreement: { request: null; response: Agreement };
+  confusions: { request: null; response: Array<RunConfusions> };
+  preview_consensus: { request: ConsensusRequest; response: ConsensusPreview };
+  /** A job, and one gesture. */
+  label_by_consensus: { request: ConsensusRequest; response: Applied };
+  spot_check: { request: null; response: SpotCheck | null };
+  draw_spot_check: { request: DrawRequest; response: null };
+  preview_replace: { request: Replacement; response: ReplacePreview };
+  /** A job, and one gesture. */
+  replace: { request: Replacement; response: Applied };
+  /** A job. */
+  propose: { request: ProposeRequest; response: ProposeReport };
+  /** A job that reads every image. */
+  check: { request: CheckRequest; response: CheckReport };
+  /** A null reason withdraws the waivers. */
+  waive: { request: WaiveRequest; response: Applied };
+  /** A job. `path` is a folder. */
+  relink: { request: OfFile; response: Relinked };
+  accept_images: { request: OfSamples; response: Applied };
+  versions: { request: null; response: Array<Version> };
+  /** A job. It checks the set itself, and fails with `blocked` while anything stands against it. */
+  freeze: { request: FreezeRequest; response: Version };
+  diff: { request: DiffRequest; response: Difference };
+  revert: { request: RevertRequest; response: Applied };
 };
