@@ -1,0 +1,3 @@
+export function CurateScreen() {
+  return <div className="curate" />;
+}
