@@ -1,10 +1,13 @@
 import { Activity, useState } from "react";
 import type { ComponentType } from "react";
 import { useOperation } from "../api";
+import { ChangesScreen } from "../changes/ChangesScreen";
 import { Button, Failure, Loading, toastError } from "../components";
+import { CurateScreen } from "../curate/CurateScreen";
 import { ExportScreen } from "../export/ExportScreen";
 import { useText } from "../i18n";
 import { LeaderboardScreen } from "../leaderboard/LeaderboardScreen";
+import { ReleaseScreen } from "../release/ReleaseScreen";
 import { ReviewScreen } from "../review/ReviewScreen";
 import { RunsScreen } from "../runs/RunsScreen";
 import { SamplesScreen } from "../samples/SamplesScreen";
@@ -22,6 +25,9 @@ const VIEWS: Record<Screen, ComponentType> = {
   samples: SamplesScreen,
   leaderboard: LeaderboardScreen,
   runs: RunsScreen,
+  curate: CurateScreen,
+  changes: ChangesScreen,
+  release: ReleaseScreen,
   export: ExportScreen,
 };
 

@@ -12,7 +12,7 @@ import {
   MenuSeparator,
   SearchBox,
 } from "../components";
-import { useText } from "../i18n";
+import { common, useText } from "../i18n";
 import { FacetItems, FacetSubmenu } from "./FacetMenu";
 import { tidy, useFacets } from "./facets";
 import type { Facet } from "./facets";
@@ -62,6 +62,7 @@ interface FilterBarProps {
 
 export function FilterBar({ filter, onChange, compact }: FilterBarProps) {
   const text = useText(strings);
+  const words = useText(common);
   const { facets, attributes } = useFacets(filter);
   const search = useRef<HTMLInputElement>(null);
   const [menuOpen, setMenuOpen] = useState(false);
@@ -119,6 +120,14 @@ export function FilterBar({ filter, onChange, compact }: FilterBarProps) {
         {attributes.map(submenu)}
       </Menu>
       <div className="chips">
+        {filter.ids && filter.ids.length > 0 && (
+          <Chip
+            title={words.samples(filter.ids.length)}
+            onRemove={() => change({ ...filter, ids: undefined })}
+          >
+            <span className="chip-text truncate">{words.samples(filter.ids.length)}</span>
+          </Chip>
+        )}
         {[...facets, ...attributes, scopeFacet]
           .filter((facet) => facet.chosen.length > 0)
           .map((facet) => (

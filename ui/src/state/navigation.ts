@@ -1,7 +1,16 @@
 import { create } from "zustand";
 import type { Filter, Place, Query } from "../api/bindings";
 
-export const SCREENS = ["review", "samples", "leaderboard", "runs", "export"] as const;
+export const SCREENS = [
+  "review",
+  "samples",
+  "leaderboard",
+  "runs",
+  "curate",
+  "changes",
+  "release",
+  "export",
+] as const;
 export type Screen = (typeof SCREENS)[number];
 
 interface Navigation {

@@ -1,0 +1,5 @@
+import { Loading } from "../components";
+
+export function ReleaseScreen() {
+  return <Loading />;
+}
