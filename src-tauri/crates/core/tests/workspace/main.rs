@@ -2,6 +2,8 @@
 
 mod bindings;
 mod browsing;
+mod checking;
+mod curating;
 mod editing;
 mod exporting;
 mod importing;
@@ -9,3 +11,4 @@ mod live_scores;
 mod runs;
 mod storing;
 mod support;
+mod versions;

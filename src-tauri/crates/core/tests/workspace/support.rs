@@ -188,6 +188,10 @@ impl Desk {
             .await
     }
 
+    pub async fn checked(&self) -> errata_core::check::CheckReport {
+        self.check(&Default::default(), &Job::default()).await.unwrap()
+    }
+
     pub async fn label(&self, id: &str) -> Option<String> {
         self.sample(id).await.unwrap().label
     }

@@ -1,0 +1,115 @@
+use errata_core::Job;
+use errata_core::check::{CheckReport, CheckRequest, FindingKind, FindingKind::*};
+use errata_core::images::ImageState;
+use serde_json::json;
+
+use crate::support::*;
+
+const DEMO_IMAGES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../data/demo/images");
+
+fn of_kind(report: &CheckReport, kind: FindingKind) -> Vec<String> {
+    report.findings.iter().filter(|finding| finding.kind == kind).map(|finding| finding.samples.join(" ")).collect()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn each_fault_is_found_on_its_sample() {
+    let folder = Folder::with_set(9);
+    folder.write("set/images/s1.png", "not an image");
+    folder.image("set/images/s4.png", 3);
+    folder.change_rows("set/manifest.jsonl", |rows| {
+        rows[5]["image_sha256"] = "0".repeat(64).into();
+        rows[6]["annotation_sha256"] = "0".repeat(64).into();
+        rows[8]["id"] = "s7".into();
+    });
+    folder.change_rows("set/runs/a/judge.jsonl", |rows| {
+        rows[0]["judge_model"] = "another".into();
+        rows.push(verdict_row("images/gone.png", [5; 6]));
+    });
+    let desk = folder.open("set").await;
+    folder.remove("set/images/s0.png");
+    folder.image("set/images/s2.png", 99);
+    folder.image("train/x/seen.png", 7);
+    desk.set(json!({"sample": "s3", "label": " \n"})).await;
+
+    let report = desk.check(&CheckRequest { train: Some(folder.text_path("train")) }, &Job::default()).await.unwrap();
+    let expected: [(FindingKind, &[&str]); 11] = [
+        (MissingImage, &["s0"]),
+        (UnreadableImage, &["s1"]),
+        (ChangedImage, &["s2"]),
+        (EmptyLabel, &["s3"]),
+        (DuplicateImage, &["s3 s4"]),
+        (HashMismatch, &["s5", "s6"]),
+        (TrainOverlap, &["s7"]),
+        (DuplicateId, &["s7 images/s8.png"]),
+        (MissingRecords, &["s0", "s1", "s0"]),
+        (SurplusRecords, &[""]),
+        (MixedJudges, &[""]),
+    ];
+    for (kind, samples) in expected {
+        assert_eq!(of_kind(&report, kind), samples, "{kind:?}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_resaved_image_only_warns_and_other_screenshots_pass() {
+    let folder = Folder::new();
+    for number in 1..=5 {
+        folder.write(&format!("plain/{number}.png"), std::fs::read(format!("{DEMO_IMAGES}/s00{number}.png")).unwrap());
+    }
+    let first = image::open(folder.path("plain/1.png")).unwrap();
+    first.thumbnail(first.width() * 2 / 3, first.height()).into_rgb8().save(folder.path("plain/6.jpg")).unwrap();
+    (1..=6).for_each(|number| folder.write(&format!("plain/{number}.txt"), "text"));
+    let report = folder.open("plain").await.checked().await;
+    assert_eq!((of_kind(&report, NearDuplicateImage), report.blockers.findings), (vec!["1 6".into()], 0));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_waiver_covers_only_what_was_seen() {
+    let folder = Folder::with_set(1);
+    folder.remove("set/runs/b");
+    let desk = folder.open("set").await;
+    folder.image("set/images/s0.png", 50);
+    let keys = [desk.checked().await.findings[0].key.clone()];
+    assert!(desk.waive("a", &keys, Some(" ")).await.is_err());
+    desk.waive("a", &keys, Some("cropped")).await.unwrap();
+    assert_eq!(desk.checked().await.blockers.findings, 0);
+    folder.image("set/images/s0.png", 51);
+    assert_eq!(desk.checked().await.blockers.findings, 1);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn moved_and_renamed_images_are_found_by_content() {
+    let folder = Folder::with_set(3);
+    let desk = folder.open("set").await;
+    folder.rename("set/images/s0.png", "elsewhere/deep/renamed.png");
+    folder.remove("set/images/s1.png");
+    folder.image("elsewhere/s1.png", 77);
+    let relinked = desk.relink(&folder.path("elsewhere"), &Job::default()).await.unwrap();
+    assert_eq!((relinked.found, relinked.still_lost), (1, 1));
+    let image = desk.sample("s0").await.unwrap().image;
+    assert_eq!((image.state, &*image.path), (ImageState::Ok, "images/s0.png"));
+    assert_eq!(of_kind(&desk.checked().await, MissingImage), ["s1"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn accepting_a_changed_image_makes_its_predictions_stale() {
+    let folder = Folder::with_set(3);
+    folder.remove("set/runs/b/judge.jsonl");
+    let desk = folder.open("set").await;
+    desk.set(json!({"sample": "s2", "run": "a", "confirm": true})).await;
+    folder.image("set/images/s2.png", 99);
+    desk.accept_images("a", &["s2".into()], &Job::default()).await.unwrap();
+    desk.reimport(&folder, "set").await;
+    desk.export_to(&folder, "out").await.unwrap();
+    for desk in [&desk, &folder.open("out").await] {
+        let report = desk.checked().await;
+        assert_eq!((of_kind(&report, ChangedImage).len(), report.blockers.stale_verdicts), (0, 2));
+    }
+    for run in ["a", "b"] {
+        desk.set(json!({"sample": "s2", "run": run, "confirm": true})).await;
+    }
+    desk.export_to(&folder, "confirmed").await.unwrap();
+    for desk in [&desk, &folder.open("confirmed").await] {
+        assert_eq!(desk.checked().await.blockers.stale_verdicts, 0);
+    }
+}
