@@ -698,7 +698,11 @@ export type Theme = "system" | "light" | "dark";
 
 export type VerdictView = { judge: Judge, dimension_scores: { [key in string]: number }, error_tags: Array<string>, reason: Localised, needs_human_review: boolean, };
 
-export type Version = { name: string, dataset_id: string, note: string, author: string, time: string, samples: number, };
+export type Version = { name: string, dataset_id: string, note: string, author: string, time: string, samples: number,
+/**
+ * The source's licence, README and the like, which its release carries.
+ */
+statements: Array<string>, };
 
 export type VoteMethod = "spans" | "whole";
 

@@ -136,7 +136,9 @@ impl Context<'_> {
         let request = FreezeRequest { name, dataset_id, note, train: train.train };
         let version = workspace.freeze(&self.author(author), &request, self.job).await?;
         let text = format!("Froze {} as {} {}.", counted(version.samples, "sample"), version.dataset_id, version.name);
-        Ok(Output::new(text, &version))
+        let carried = (!version.statements.is_empty())
+            .then(|| format!(" Its release carries {}.", version.statements.join(", ")));
+        Ok(Output::new(text + &carried.unwrap_or_default(), &version))
     }
 
     async fn versions(&self, workspace: &Workspace, _: Nothing) -> Outcome {

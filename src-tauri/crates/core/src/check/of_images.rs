@@ -77,10 +77,7 @@ fn of_file(sample: &Facts, image: Option<&Inspected>) -> Vec<Finding> {
         (
             sample.declared.image_sha256.is_some() && sample.declared.image_sha256 != sample.image.sha256,
             HashMismatch,
-            say!(
-                "{path} does not have the SHA-256 that the manifest declares",
-                "{path} 与 manifest 声明的 SHA-256 不符"
-            ),
+            say!("{path} does not have the SHA-256 that was declared for it", "{path} 与声明的 SHA-256 不符"),
         ),
     ];
     let holding = holding.into_iter().filter(|(holds, ..)| *holds);

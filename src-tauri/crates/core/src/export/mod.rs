@@ -91,7 +91,7 @@ impl Workspace {
         package: Package,
         job: &Job,
     ) -> Result<ExportReport> {
-        let (mut db, catalog) = self.snapshot().await?;
+        let (mut db, catalog) = self.settled_snapshot(job).await?;
         let moment = Moment::named(&mut db, &catalog, request.version.as_deref()).await?;
         let (ids, roots) = (sample_ids(&mut db).await?, self.roots(&mut db).await?);
         let replaced = |target: &Target, file: &std::path::Path| {

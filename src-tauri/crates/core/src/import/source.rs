@@ -88,13 +88,13 @@ impl Source {
             );
             return Err(error.at(path.display()));
         }
-        check_images(&root, &mut samples, reader)?;
 
         let root_name = file_name(&root);
         let finder = Finder::new(samples.iter().map(|sample| [sample.id.as_str(), &root_name, &sample.path]));
         let (mut runs, mut scheme) = (Vec::new(), None);
         if is_folder {
             attributes::read(path, &finder, &mut samples, reader)?;
+            v5::read_checksums(path, &finder, &mut samples)?;
             runs = run_files::discover(path)?;
             scheme = entry_named(path, &["scheme.toml"])?;
         } else if !run_files::discover(&root).unwrap_or_default().is_empty() {
@@ -104,6 +104,7 @@ impl Source {
             );
             reader.notices.add(message, root.display());
         }
+        check_images(&root, &mut samples, reader)?;
         Ok(Self { format, root, samples, finder, runs, scheme })
     }
 }
@@ -123,10 +124,9 @@ fn check_images(root: &Path, samples: &mut [SourceSample], reader: &mut Reader) 
             Some((_, false)) => {
                 Some(say!("Images that are broken; their labels can still be edited", "图片已损坏，其标注仍可编辑"))
             }
-            Some(_) if sample.declared.image_sha256.is_some() => Some(say!(
-                "Images that differ from the manifest's `image_sha256`",
-                "图片与 manifest 中的 `image_sha256` 不符"
-            )),
+            Some(_) if sample.declared.image_sha256.is_some() => {
+                Some(say!("Images that do not have their declared SHA-256", "图片与声明的 SHA-256 不符"))
+            }
             Some(_) => None,
         };
         if let Some(fault) = fault {

@@ -7,7 +7,9 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::paths::{SET_FOLDERS, is_from_elsewhere, join_key, last_part, relative, tails, tidy, without_extension};
+use super::paths::{
+    Finder, SET_FOLDERS, is_from_elsewhere, join_key, last_part, relative, tails, tidy, without_extension,
+};
 use super::reader::{Reader, entry_named, total_size};
 use super::source::SourceSample;
 use super::values::{Row, drop_secrets, take, take_image, take_name, take_text, text, wrong_type};
@@ -15,7 +17,7 @@ use crate::error::{AtPath, Result, bad};
 use crate::images::IMAGE_EXTENSIONS;
 use crate::message::{Notices, say};
 use crate::model::{Declared, Fields, Origin, Status, file_sha256, sha256};
-use crate::text_files::{has_extension, read_label};
+use crate::text_files::{has_extension, read_label, read_large_text};
 
 /// The manifest and then the test file, where the folder has them.
 pub(super) fn set_files(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -93,6 +95,20 @@ pub(super) fn read(root: &Path, files: &[PathBuf], reader: &mut Reader) -> Resul
         }
     }
     Ok(samples.into_values().collect())
+}
+
+/// A frozen release declares its images' hashes in a table, each beside its path.
+pub(super) fn read_checksums(folder: &Path, finder: &Finder, samples: &mut [SourceSample]) -> Result<()> {
+    let Some(file) = entry_named(&folder.join("audit"), &["checksums.tsv"])? else { return Ok(()) };
+    for row in read_large_text(&file)?.split(['\r', '\n']) {
+        let cells = || row.split('\t').map(|cell| cell.trim().trim_matches('"'));
+        let sha256 = cells().find(|cell| cell.len() == 64 && cell.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        let image = cells().find(|cell| has_extension(Path::new(cell), IMAGE_EXTENSIONS));
+        if let Some((index, sha256)) = image.and_then(|image| finder.by_path(image)).zip(sha256) {
+            samples[index].declared.image_sha256.get_or_insert_with(|| sha256.to_ascii_lowercase());
+        }
+    }
+    Ok(())
 }
 
 /// A later row speaks over an earlier one, wherever it speaks.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::browse::Flag;
 use crate::error::Result;
-use crate::log::Log;
+use crate::log::{Edit, Field, Log, Slot};
 use crate::model::{Catalog, Examined, Run, Sample, Standing, Status, attribute_values};
 
 /// Raise this whenever anything here, or the built-in judge, would give another answer. Workspaces then derive afresh.
@@ -52,7 +52,7 @@ pub(crate) struct Cell {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Share {
     current: Cell,
-    /// None while it is the same as `current`.
+    /// None while it scores the same as `current`.
     original: Option<Cell>,
 }
 
@@ -91,7 +91,7 @@ pub(super) fn derive(catalog: &Catalog, log: &Log) -> Result<Derived> {
     let entered = log.first_edit();
     let original = if !entered.is_some_and(|edit| edit.batch.is_first) {
         Some(Cell::default())
-    } else if now.iter().map(|(_, edit)| edit.seq).eq(first.iter().map(|(_, edit)| edit.seq)) {
+    } else if scored_edits(&now).eq(scored_edits(&first)) {
         None
     } else {
         Some(tally(catalog, &Sample::from_edits(&first)?).0)
@@ -103,6 +103,16 @@ pub(super) fn derive(catalog: &Catalog, log: &Log) -> Result<Derived> {
         results,
         share: Share { current, original },
     })
+}
+
+/// Approving a sample, or a note on it, moves no score, so it need not be scored a second time as first imported.
+fn scored_edits<'a>(edits: &'a [(&Slot, &Edit)]) -> impl Iterator<Item = i64> + 'a {
+    let is_scored = |(slot, edit): &&(&Slot, &Edit)| match &slot.field {
+        Field::Status => edit.read().ok() == Some(Status::Rejected),
+        Field::Note | Field::Attribute(_) => false,
+        field => !field.is_bookkeeping(),
+    };
+    edits.iter().filter(is_scored).map(|(_, edit)| edit.seq)
 }
 
 pub(crate) fn share_of(catalog: &Catalog, log: &Log) -> Result<(Attributes, Share)> {

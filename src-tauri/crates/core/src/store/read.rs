@@ -102,6 +102,18 @@ impl Workspace {
         Ok(catalog)
     }
 
+    /// A snapshot whose list of samples has caught up with the log, for work that must leave none out.
+    pub(crate) async fn settled_snapshot(&self, job: &crate::Job) -> Result<(super::Transaction, Arc<Catalog>)> {
+        loop {
+            let (mut db, catalog) = self.snapshot().await?;
+            if super::lagging(&mut db).await? == 0 {
+                return Ok((db, catalog));
+            }
+            drop(db);
+            self.catch_up(job).await?;
+        }
+    }
+
     /// A snapshot with its catalog.
     pub(crate) async fn snapshot(&self) -> Result<(super::Transaction, Arc<Catalog>)> {
         let mut db = self.begin_read().await?;

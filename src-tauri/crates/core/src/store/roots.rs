@@ -27,9 +27,15 @@ impl Roots {
         relinked.into_iter().chain([image]).filter_map(files).flatten().find(|file| file.is_file())
     }
 
-    /// Each root's folder, where it can be found.
-    pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {
-        self.places.values().filter_map(|places| places.iter().find(|place| place.is_dir()))
+    /// The folder that an image was imported from; if that is gone, the one it was relinked to.
+    pub fn folder_of(&self, image: &ImageRef) -> Option<&PathBuf> {
+        let relinked = image.sha256.as_ref().and_then(|sha256| self.relinked.get(sha256));
+        [image]
+            .into_iter()
+            .chain(relinked)
+            .filter_map(|image| self.places.get(&image.root))
+            .flatten()
+            .find(|place| place.is_dir())
     }
 
     /// Whether this folder, resolved, is one that samples were imported from.

@@ -14,8 +14,8 @@ use crate::import::reader::{entries, file_name};
 use crate::job::Job;
 use crate::log::{BatchKind, Field};
 use crate::message::{Localised, say};
-use crate::model::Catalog;
-use crate::store::{Heading, Roots, Workspace, heads};
+use crate::model::{Catalog, ImageRef};
+use crate::store::{Heading, Workspace, heads};
 
 const STATEMENT_BYTES: u64 = 8 << 20;
 
@@ -33,7 +33,7 @@ pub struct FreezeRequest {
 impl Workspace {
     /// Checks the set first, and freezes exactly the state that it checked.
     pub async fn freeze(&self, author: &str, request: &FreezeRequest, job: &Job) -> Result<Version> {
-        let (mut db, catalog) = self.snapshot().await?;
+        let (mut db, catalog) = self.settled_snapshot(job).await?;
         let name = request.name.trim();
         check_name(&catalog, name)?;
         let (report, odd_images) =
@@ -41,6 +41,11 @@ impl Workspace {
         if report.blockers != Blockers::default() {
             return Err(blocked(&report.blockers));
         }
+        let one_of_each_root =
+            "SELECT root, path, sha256, min(position) FROM sample WHERE status <> 'rejected' GROUP BY root ORDER BY 4";
+        let images: Vec<ImageRef> = sqlx::query_as(one_of_each_root).fetch_all(&mut *db).await?;
+        let roots = self.roots(&mut db).await?;
+        let statements = statements(images.iter().filter_map(|image| roots.folder_of(image)))?;
         let given = request.dataset_id.as_deref().map(str::trim).filter(|id| !id.is_empty()).map(str::to_owned);
         let version = Version {
             name: name.to_owned(),
@@ -51,6 +56,7 @@ impl Workspace {
             author: author.to_owned(),
             time: format!("{:.0}", jiff::Timestamp::now()),
             samples: report.samples,
+            statements: statements.keys().cloned().collect(),
         };
         let keep =
             |Finding { kind, message, samples, waiver, .. }| KeptFinding { kind, message: message.en, samples, waiver };
@@ -59,7 +65,7 @@ impl Workspace {
             heads: heads(&mut db).await?,
             findings: report.findings.into_iter().map(keep).collect(),
             odd_images,
-            statements: statements(&self.roots(&mut db).await?)?,
+            statements,
         };
         drop(db);
         self.write_catalog(Heading::new(BatchKind::Job, author), job, |catalog| {
@@ -115,12 +121,10 @@ fn blocked(&Blockers { findings, stale_verdicts, rework, conflicts }: &Blockers)
 }
 
 /// The files in which a source says what it is and how it may be used.
-fn statements(roots: &Roots) -> Result<BTreeMap<String, String>> {
+fn statements<'a>(roots: impl Iterator<Item = &'a std::path::PathBuf>) -> Result<BTreeMap<String, String>> {
     let is_statement = r"(?i)^(readme|licen[cs]e|notice|copying|citation|authors|data_?(sheet|card)|dataset_?card)|statement|声明|说明";
     let (is_statement, mut found) = (Regex::new(is_statement).expect("the pattern is valid"), BTreeMap::new());
-    for folder in
-        roots.folders().flat_map(|root| [root.clone()].into_iter().chain(SET_FOLDERS.map(|name| root.join(name))))
-    {
+    for folder in roots.flat_map(|root| [root.clone()].into_iter().chain(SET_FOLDERS.map(|name| root.join(name)))) {
         for file in entries(&folder)?.into_iter().filter(|file| is_statement.is_match(&file_name(file))) {
             // A link could bring in any file on the computer, and a sample's image or label is no statement.
             let about = file.symlink_metadata().at_path(&file)?;

@@ -32,6 +32,8 @@ pub struct Version {
     pub author: String,
     pub time: String,
     pub samples: usize,
+    /// The source's licence, README and the like, which its release carries.
+    pub statements: Vec<String>,
 }
 
 /// A version as the log stores it. This shape is part of the workspace format.
@@ -42,7 +44,7 @@ pub(crate) struct Frozen {
     /// The findings that were waived, and the warnings.
     pub findings: Vec<KeptFinding>,
     pub odd_images: OddImages,
-    /// The source's licence, README and the like by name, in hexadecimal, as they were then.
+    /// Each statement file as it was then, in hexadecimal.
     pub statements: BTreeMap<String, String>,
 }
 

@@ -16,6 +16,7 @@ async fn each_fault_is_found_on_its_sample() {
     let folder = Folder::with_set(9);
     folder.write("set/images/s1.png", "not an image");
     folder.image("set/images/s4.png", 3);
+    folder.write("set/audit/checksums.tsv", format!("path\tsha256\r\n./images/s7.png\t{}\r\n", "A".repeat(64)));
     folder.change_rows("set/manifest.jsonl", |rows| {
         rows[5]["image_sha256"] = "0".repeat(64).into();
         rows[6]["annotation_sha256"] = "0".repeat(64).into();
@@ -38,7 +39,7 @@ async fn each_fault_is_found_on_its_sample() {
         (ChangedImage, &["s2"]),
         (EmptyLabel, &["s3"]),
         (DuplicateImage, &["s3 s4"]),
-        (HashMismatch, &["s5", "s6"]),
+        (HashMismatch, &["s5", "s7", "s6"]),
         (TrainOverlap, &["s7"]),
         (DuplicateId, &["s7 images/s8.png"]),
         (MissingRecords, &["s0", "s1", "s0"]),
