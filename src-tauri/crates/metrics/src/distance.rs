@@ -81,7 +81,7 @@ fn word_edits(label: &str, prediction: &str) -> u32 {
     edits(&ours, &theirs)
 }
 
-fn edits<T: PartialEq + rapidfuzz::HashableChar + Copy>(ours: &[T], theirs: &[T]) -> u32 {
+pub(crate) fn edits<T: PartialEq + rapidfuzz::HashableChar + Copy>(ours: &[T], theirs: &[T]) -> u32 {
     // Most predictions are close, and the hint lets the search start in a narrow band. The result is exact.
     let close = levenshtein::Args::default().score_hint(31);
     levenshtein::distance_with_args(ours.iter().copied(), theirs.iter().copied(), &close) as u32

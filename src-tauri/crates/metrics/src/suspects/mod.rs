@@ -1,11 +1,39 @@
 //! Where a label is doubtful, from what the runs read and from the label alone.
+//!
+//! Every doubt is a pair of hypotheses, that the image shows the label or that it shows the alternative, and its
+//! weight is the log odds of the second. Ink, spacing and indentation are weighed apart, since a run can be good at
+//! one and useless at another.
+
+mod characters;
+mod consensus;
+mod counts;
+mod edits;
+mod examine;
+mod indentation;
+mod kinship;
+mod language;
+mod learn;
+mod lint;
+mod misreading;
+mod panel;
+mod spacing;
+mod splice;
+mod text;
+mod unrelated;
+mod witness;
 
 use std::ops::Range;
 
 use serde::Serialize;
 use ts_rs::TS;
 
+pub use self::unrelated::swap_partners;
 use crate::comparison::Comparison;
+
+/// The weight above which a doubt is worth marking.
+const STRONG: f64 = 0.0;
+/// Below this, a doubt does not even move a sample in the queue.
+const FAINTEST: f64 = -6.0;
 
 /// One sample's texts. There is an entry for each run, in the same order for every sample.
 #[derive(Clone, Debug, Default)]
@@ -43,14 +71,32 @@ pub struct Doubt {
     pub voters: Vec<usize>,
     /// How many runs had a say.
     pub of: usize,
+    /// Log odds that the alternative is right, so negative for a weak doubt.
     pub weight: f64,
     /// Worth marking in the editor.
     pub is_strong: bool,
 }
 
+impl Doubt {
+    fn new(kind: DoubtKind, span: Range<usize>, alternative: String, weight: f64) -> Self {
+        Self { kind, span, alternative, voters: Vec::new(), of: 0, weight, is_strong: weight > STRONG }
+    }
+
+    fn backed(self, voters: Vec<usize>, panel: &panel::Panel) -> Self {
+        Self { voters, of: panel.witnesses.len(), ..self }
+    }
+}
+
 /// What a set of samples shows each run can be trusted on.
 #[derive(Debug, Default)]
-pub struct Trust {}
+pub struct Trust {
+    comparison: Comparison,
+    runs: Vec<learn::Habits>,
+    kinship: kinship::Kinship,
+    language: language::Language,
+    nesting: indentation::Nesting,
+    conventions: Vec<DoubtKind>,
+}
 
 /// A label made from predictions alone, with a confidence from 0 to 1.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,34 +105,9 @@ pub struct Vote {
     pub confidence: f64,
 }
 
-impl Trust {
-    /// Samples without a label count too.
-    pub fn learn(_readings: &[Reading], _comparison: &Comparison) -> Self {
-        Self {}
-    }
-
-    /// In the label's order, and never overlapping. Empty without a label.
-    pub fn examine(&self, _reading: &Reading) -> Vec<Doubt> {
-        Vec::new()
-    }
-
-    /// Votes span by span. None with fewer than two predictions.
-    pub fn vote_by_spans(&self, _predictions: &[Option<&str>]) -> Option<Vote> {
-        None
-    }
-
-    /// Picks the prediction with the highest mean similarity to the others. None with fewer than two.
-    pub fn vote_whole(&self, _predictions: &[Option<&str>]) -> Option<Vote> {
-        None
-    }
-}
-
 /// What the queue ranks a sample by, from the doubts that nobody has dismissed.
-pub fn suspicion(_doubts: &[Doubt]) -> f64 {
-    0.0
-}
-
-/// For samples whose label is unrelated to their predictions: which other's label fits them, if one does.
-pub fn swap_partners(unrelated: &[Reading]) -> Vec<Option<usize>> {
-    vec![None; unrelated.len()]
+///
+/// It grows with the odds that any of them is right, and is 0 only when there are none.
+pub fn suspicion(doubts: &[Doubt]) -> f64 {
+    doubts.iter().map(|doubt| doubt.weight.min(100.0).exp()).fold(0.0, |sum, odds| sum + odds).ln_1p()
 }

@@ -1,0 +1,183 @@
+//! How likely a run is to read one string where the image has another.
+
+use super::counts::{Counts, Map, fingerprint, smoothed};
+use super::text::{Class, Text, distance, information};
+use super::witness::{LONGEST_SLIP, Witness, size};
+use crate::align::Change;
+
+/// What is assumed of a run that nothing is known about, for each kind of slip.
+const USUAL_RATE: f64 = 0.005;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Char(char),
+    Class(Class),
+    Any,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Event {
+    Shown(Subject),
+    Misread(Subject),
+    Dropped(Subject),
+    Added(Subject),
+    Confused(char, char),
+    /// A long difference, by whether the run read more than there is.
+    Passage {
+        is_longer: bool,
+    },
+    /// The same by what was read, which tells a run's boilerplate.
+    Phrase(u64),
+}
+
+pub fn observe(judged: &Text, witness: &Witness) -> Counts<Event> {
+    let mut counts = Counts::default();
+    let note = |counts: &mut Counts<Event>, event: fn(Subject) -> Event, c: char, count: usize| {
+        for subject in [Subject::Char(c), Subject::Class(Class::of(c)), Subject::Any] {
+            counts.add(event(subject), count);
+        }
+    };
+    for (c, count) in judged.ink.iter().copied().collect::<Counts<char>>().iter() {
+        note(&mut counts, Event::Shown, c, count);
+    }
+    for change in &witness.changes {
+        let (shown, read) = (&judged.ink[change.left.clone()], &witness.text.ink[change.right.clone()]);
+        if size(change) > LONGEST_SLIP {
+            counts.add(Event::Passage { is_longer: read.len() > shown.len() }, 1);
+            counts.add(Event::Phrase(fingerprint((shown, read))), 1);
+        }
+        for (&shown, &read) in shown.iter().zip(read) {
+            note(&mut counts, Event::Misread, shown, 1);
+            counts.add(Event::Confused(shown, read), 1);
+        }
+        if shown.len().abs_diff(read.len()) <= LONGEST_SLIP {
+            shown.iter().skip(read.len()).for_each(|&c| note(&mut counts, Event::Dropped, c, 1));
+            read.iter().skip(shown.len()).for_each(|&c| note(&mut counts, Event::Added, c, 1));
+        }
+    }
+    counts
+}
+
+/// Slips per character.
+pub fn slip_rate(counts: &Counts<Event>) -> f64 {
+    smoothed(slips(counts), counts.get(Event::Shown(Subject::Any)), 3.0 * USUAL_RATE, 200.0)
+}
+
+fn slips(counts: &Counts<Event>) -> f64 {
+    [Event::Misread, Event::Dropped, Event::Added].into_iter().map(|event| counts.get(event(Subject::Any))).sum()
+}
+
+/// A run's habits across the workspace, adapted to one sample: a hand or a font brings confusions of its own.
+pub struct Channel<'a> {
+    overall: &'a Counts<Event>,
+    here: Counts<Event>,
+    /// How much more the run slips here than it usually does.
+    difficulty: f64,
+    costs: Map<(Option<char>, Option<char>), f64>,
+}
+
+impl<'a> Channel<'a> {
+    pub fn new(overall: &'a Counts<Event>, judged: &Text, witness: &Witness) -> Self {
+        let here = observe(judged, witness);
+        let expected = slip_rate(overall) * judged.len() as f64;
+        let difficulty = smoothed((slips(&here) - 2.0).max(0.0), expected, 1.0, 3.0);
+        Self { overall, here, difficulty, costs: Map::default() }
+    }
+
+    /// The log of how much likelier `read` is if the image has `proposed` than if it has `written`.
+    pub fn favours(&mut self, written: &[char], proposed: &[char], read: &[char]) -> f64 {
+        self.cost(written, read) - self.cost(proposed, read)
+    }
+
+    /// The same for a long edit, given as what it takes out of `written` and puts into `proposed`. Its characters
+    /// come and go together, so it counts as one rare event, by how much of it the run bears out.
+    pub fn favours_passage(&self, [written, proposed, read]: [&[char]; 3], out: &[char], into: &[char]) -> f64 {
+        let support = support(written, proposed, read);
+        let (shown, misread) = if support > 0.0 { (out, into) } else { (into, out) };
+        let event = Event::Passage { is_longer: misread.len() > shown.len() };
+        let chances = |counts: &Counts<Event>| counts.get(Event::Shown(Subject::Any));
+        let overall = smoothed(self.overall.others(event), chances(self.overall), 2e-4, 2000.0);
+        let rate = smoothed(self.here.others(event), chances(&self.here), overall, 500.0);
+        let habitual =
+            self.overall.others(Event::Phrase(fingerprint((shown, misread)))) / (chances(self.overall) + 200.0);
+        support * -(habitual + rate * (-passage_information(misread)).exp()).ln()
+    }
+
+    /// Minus the log probability of the likeliest way to read `shown` as `read`.
+    fn cost(&mut self, shown: &[char], read: &[char]) -> f64 {
+        let added: Vec<f64> = read.iter().map(|&c| self.step(None, Some(c))).collect();
+        let mut row = vec![0.0; read.len() + 1];
+        (0..read.len()).for_each(|j| row[j + 1] = row[j] + added[j]);
+        for &ours in shown {
+            let dropped = self.step(Some(ours), None);
+            let mut diagonal = row[0];
+            row[0] += dropped;
+            for (j, &theirs) in read.iter().enumerate() {
+                let best =
+                    (diagonal + self.step(Some(ours), Some(theirs))).min(row[j + 1] + dropped).min(row[j] + added[j]);
+                diagonal = std::mem::replace(&mut row[j + 1], best);
+            }
+        }
+        row[read.len()]
+    }
+
+    fn step(&mut self, shown: Option<char>, read: Option<char>) -> f64 {
+        if let Some(&cost) = self.costs.get(&(shown, read)) {
+            return cost;
+        }
+        let probability = match (shown, read) {
+            (Some(c), Some(read)) if c == read => 1.0 - self.rate(Event::Misread, c) - self.rate(Event::Dropped, c),
+            (Some(c), Some(read)) => self.confusion(c, read),
+            (Some(c), None) => self.rate(Event::Dropped, c),
+            (None, Some(c)) => self.addition(c),
+            (None, None) => 1.0,
+        };
+        let floor = if shown == read { 0.02 } else { 1e-7 };
+        *self.costs.entry((shown, read)).or_insert(-probability.clamp(floor, 1.0).ln())
+    }
+
+    fn rate(&self, event: fn(Subject) -> Event, c: char) -> f64 {
+        let narrow = |prior: f64, (subject, strength): (Subject, f64)| {
+            smoothed(self.overall.others(event(subject)), self.overall.get(Event::Shown(subject)), prior, strength)
+        };
+        let levels = [(Subject::Any, 200.0), (Subject::Class(Class::of(c)), 30.0), (Subject::Char(c), 20.0)];
+        self.adapted(levels.into_iter().fold(USUAL_RATE, narrow), event(Subject::Char(c)), Subject::Char(c))
+    }
+
+    fn confusion(&self, shown: char, read: char) -> f64 {
+        let subject = Subject::Char(shown);
+        let guess = if shown.eq_ignore_ascii_case(&read) { 0.2 } else { (-information(&[read])).exp() * 0.25 };
+        let event = Event::Confused(shown, read);
+        let misread = self.overall.others(Event::Misread(subject));
+        let overall = smoothed(self.overall.others(event), misread, guess, 3.0 + misread / 5.0);
+        let share = smoothed(self.here.others(event), self.here.others(Event::Misread(subject)), overall, 3.0);
+        self.rate(Event::Misread, shown) * share
+    }
+
+    fn addition(&self, c: char) -> f64 {
+        let [any, this] = [Subject::Any, Subject::Char(c)].map(|subject| self.overall.others(Event::Added(subject)));
+        let rate = smoothed(any, self.overall.get(Event::Shown(Subject::Any)), USUAL_RATE, 200.0);
+        let share = smoothed(this, any, (-information(&[c])).exp() * 0.25, 20.0);
+        self.adapted(rate * share, Event::Added(Subject::Char(c)), Subject::Any)
+    }
+
+    fn adapted(&self, usual: f64, event: Event, among: Subject) -> f64 {
+        let odds = self.difficulty * usual / (1.0 - usual).max(0.01);
+        let strength = if among == Subject::Any { 300.0 } else { 15.0 };
+        smoothed(self.here.others(event), self.here.get(Event::Shown(among)), odds / (1.0 + odds), strength)
+    }
+}
+
+/// From 1 if `read` has all that sets `proposed` apart from `written`, to −1 if it has none of it.
+pub fn support(written: &[char], proposed: &[char], read: &[char]) -> f64 {
+    (distance(written, read) as f64 - distance(proposed, read) as f64) / distance(written, proposed).max(1) as f64
+}
+
+/// Words hang together, so a passage is no harder to hit on than its opening.
+pub fn passage_information(passage: &[char]) -> f64 {
+    information(&passage[..passage.len().min(3)])
+}
+
+pub fn is_passage(change: &Change) -> bool {
+    size(change) > LONGEST_SLIP
+}

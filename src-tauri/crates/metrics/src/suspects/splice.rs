@@ -1,0 +1,144 @@
+//! Turns an edit of the ink into bytes to replace, with the spacing and indentation that should go with it.
+
+use std::ops::Range;
+
+use super::indentation::{indent_like, lines, measure};
+use super::text::{Class, Gap, Text, width};
+use super::witness::Witness;
+use super::{Doubt, DoubtKind};
+use crate::align::Change;
+
+/// Longer words are easier to check by the letters that differ.
+const LONGEST_WORD: usize = 16;
+
+/// The bytes of `judged` to replace, and with what, so that it has the witness's reading of a change.
+pub fn splice(judged: &Text, witness: &Witness, change: &Change) -> (Range<usize>, String) {
+    let (ours, theirs, source) = (&change.left, &change.right, witness.text);
+    let (before, after) = (judged.gap(ours.start), judged.gap(ours.end));
+    let (at_start, at_end) = (ours.start == 0, ours.end == judged.len());
+    let borrowed = |at: usize| borrowed_gap(judged, witness, change, at);
+    let passage = || {
+        let letters = theirs.clone().map(|at| (at, source.spelling(at..at + 1)));
+        letters
+            .map(|(at, letter)| if at == theirs.start { letter.into() } else { borrowed(at) + letter })
+            .collect::<String>()
+    };
+    let (opening, closing) = (source.gaps[theirs.start], source.gaps[theirs.end]);
+    let replacement = if theirs.is_empty() {
+        let misfit = |gap: &str| (Gap::of(gap) as u8).abs_diff(opening as u8);
+        // Where both are line breaks, the second has the indentation of the line that stays.
+        let keeps_first = !at_end && (misfit(before) < misfit(after) || at_start && !Gap::of(after).breaks_line());
+        match after.rsplit_once('\n') {
+            Some((_, indent)) if at_start && !at_end => indent.into(),
+            Some((_, indent)) if keeps_first && Gap::of(before).breaks_line() => {
+                [before.trim_end_matches([' ', '\t']), indent].concat()
+            }
+            _ => if keeps_first || at_start && !at_end { before } else { after }.into(),
+        }
+    } else if ours.is_empty() {
+        let gap = Gap::of(before);
+        let misfit = |other: Gap| (gap.min(Gap::LineBreak) as u8).abs_diff(other.min(Gap::LineBreak) as u8);
+        if before == "  " && !at_start && !at_end {
+            format!(" {} ", passage())
+        } else if at_start && closing.breaks_line() {
+            [indent_for(judged, witness, change, theirs.start), passage(), judged.line_end().into(), before.into()]
+                .concat()
+        } else if at_start || !at_end && misfit(opening) < misfit(closing) {
+            [before, &passage(), &if at_end { String::new() } else { borrowed(theirs.end) }].concat()
+        } else if at_end && !opening.breaks_line() && gap == Gap::Space {
+            [before, &passage()].concat()
+        } else if at_end && opening.breaks_line() && !before.ends_with('\n') {
+            borrowed(theirs.start) + &passage()
+        } else {
+            [&borrowed(theirs.start), &passage(), before].concat()
+        }
+    } else if ours.len() == theirs.len() && ours.len() <= 3 {
+        let letter = |(at, read): (usize, usize)| [judged.gap(at), source.spelling(read..read + 1)];
+        ours.clone().zip(theirs.clone()).flat_map(letter).chain([after]).collect()
+    } else {
+        let fitted = |own: &str, at: usize, is_edge: bool| {
+            if is_edge || Gap::of(own).breaks_line() == source.gaps[at].breaks_line() {
+                own.into()
+            } else {
+                borrowed(at)
+            }
+        };
+        [fitted(before, theirs.start, at_start), passage(), fitted(after, theirs.end, at_end)].concat()
+    };
+    let span = judged.gap_bytes(ours.start).start..judged.gap_bytes(ours.end).end;
+    narrowed(judged.source, span, &replacement)
+}
+
+/// The witness's gap before `at`, with the judged text's line ends and indentation.
+fn borrowed_gap(judged: &Text, witness: &Witness, change: &Change, at: usize) -> String {
+    match witness.text.gap(at).rsplit_once('\n') {
+        Some((breaks, rest)) if at < witness.text.len() => {
+            judged.with_own_line_ends(&format!("{breaks}\n"))
+                + &indent_for(judged, witness, change, at)
+                + rest.trim_start()
+        }
+        _ => judged.with_own_line_ends(witness.text.gap(at)),
+    }
+}
+
+fn indent_for(judged: &Text, witness: &Witness, change: &Change, at: usize) -> String {
+    if witness.text.source.lines().any(|line| line.starts_with([' ', '\t'])) {
+        return indent_like(judged, measure(&lines(judged), witness)(width(witness.text.indent(at))));
+    }
+    // With nothing to go by, a line belongs to the deeper of its neighbours more often than not.
+    let neighbours = [change.left.start.checked_sub(1), Some(change.left.end).filter(|&next| next < judged.len())];
+    neighbours.into_iter().flatten().map(|at| judged.indent(at)).max_by_key(|indent| width(indent)).unwrap_or("").into()
+}
+
+/// Leaves out what the span and its replacement have in common at either end.
+fn narrowed(source: &str, span: Range<usize>, replacement: &str) -> (Range<usize>, String) {
+    fn shared(ours: impl Iterator<Item = char>, theirs: impl Iterator<Item = char>) -> usize {
+        ours.zip(theirs).take_while(|(ours, theirs)| ours == theirs).map(|(c, _)| c.len_utf8()).sum()
+    }
+    let written = &source[span.clone()];
+    let tail = shared(written.chars().rev(), replacement.chars().rev());
+    let (written, replacement) = (&written[..written.len() - tail], &replacement[..replacement.len() - tail]);
+    let head = shared(written.chars(), replacement.chars());
+    (span.start + head..span.end - tail, replacement[head..].into())
+}
+
+/// Widens doubts inside a short word to all of it, unless that would reach a neighbour. They must be in order.
+pub fn widen_to_words(doubts: &mut [Doubt], label: &str) {
+    let in_word = |c: char| c == '_' || c.is_alphanumeric() && Class::of(c) != Class::Ideograph;
+    for index in 0..doubts.len() {
+        let floor = doubts[..index].last().map_or(0, |before| before.span.end);
+        let ceiling = doubts.get(index + 1).map_or(label.len(), |next| next.span.start);
+        let Doubt { kind, span, alternative, .. } = &mut doubts[index];
+        let written = &label[span.clone()];
+        // A space that comes or goes is best seen between its words.
+        let is_spacing = [written, alternative].iter().all(|text| text.chars().all(|c| c == ' '));
+        let reaches = |edge: fn(&str) -> Option<char>| {
+            is_spacing || [written, alternative].into_iter().filter_map(edge).any(in_word)
+        };
+        let start = if reaches(|text| text.chars().next()) {
+            label[..span.start].trim_end_matches(in_word).len()
+        } else {
+            span.start
+        };
+        let end = if reaches(|text| text.chars().next_back()) {
+            label.len() - label[span.end..].trim_start_matches(in_word).len()
+        } else {
+            span.end
+        };
+        let is_short = (end - start) - span.len() <= LONGEST_WORD;
+        if matches!(kind, DoubtKind::Text | DoubtKind::LookAlike) && is_short && floor <= start && end <= ceiling {
+            *alternative = [&label[start..span.start], alternative, &label[span.end..end]].concat();
+            *span = start..end;
+        }
+    }
+}
+
+/// The text with these replacements, which are in order and do not overlap.
+pub fn apply(source: &str, replacements: impl IntoIterator<Item = (Range<usize>, String)>) -> String {
+    let (mut text, mut done) = (String::new(), 0);
+    for (span, replacement) in replacements {
+        text.extend([&source[done..span.start], &replacement]);
+        done = span.end;
+    }
+    text + &source[done..]
+}

@@ -1,0 +1,144 @@
+//! One run's prediction, lined up with the text that is being judged.
+
+use std::ops::Range;
+
+use super::text::{Gap, Text};
+use crate::align::{self, Change, Op};
+
+/// A difference of more characters than this is one event, not so many slips.
+pub const LONGEST_SLIP: usize = 5;
+/// This many equal characters in a row are taken as aligned for good.
+const SOLID: usize = 10;
+const REALIGNING_BUDGET: usize = 1 << 18;
+
+pub struct Witness<'a> {
+    pub run: usize,
+    pub text: &'a Text<'a>,
+    /// Ink of the judged text on the left, of the prediction on the right.
+    pub changes: Vec<Change>,
+    /// For each character of the judged ink, where the prediction has the same.
+    pub partners: Vec<Option<usize>>,
+}
+
+impl<'a> Witness<'a> {
+    pub fn new(run: usize, judged: &Text, text: &'a Text<'a>) -> Self {
+        let mut changes = changes_with_whole_gaps(&judged.ink, &text.ink);
+        align::slide_gaps(&mut changes, &judged.ink, &text.ink, |gap| {
+            seam(judged, gap.left.start)
+                + seam(judged, gap.left.end)
+                + seam(text, gap.right.start)
+                + seam(text, gap.right.end)
+        });
+        let mut partners = Vec::with_capacity(judged.len());
+        let mut theirs = 0;
+        for change in &changes {
+            partners.extend((theirs..change.right.start).map(Some));
+            partners.resize(change.left.end, None);
+            theirs = change.right.end;
+        }
+        partners.extend((theirs..text.len()).map(Some));
+        Self { run, text, changes, partners }
+    }
+
+    /// A stretch of the judged ink, widened by `margin` and on to characters both have, and what was read there.
+    pub fn around(&self, span: &Range<usize>, margin: usize) -> Change {
+        let anchor = |at: usize| Some((at, self.partners[at]?));
+        let before = (0..span.start.saturating_sub(margin)).rev().find_map(anchor);
+        let after = (span.end + margin..self.partners.len()).find_map(anchor);
+        let start = before.map_or((0, 0), |(ours, theirs)| (ours + 1, theirs + 1));
+        let end = after.unwrap_or((self.partners.len(), self.text.len()));
+        Change { left: start.0..end.0, right: start.1..end.1 }
+    }
+
+    /// The prediction's gap that stands for the one before `at`, if it read both neighbours and nothing between.
+    pub fn gap_at(&self, at: usize) -> Option<Gap> {
+        let (before, after) = (self.partners[at - 1]?, self.partners[at]?);
+        (before + 1 == after).then(|| self.text.gaps[after])
+    }
+
+    /// Where the prediction starts the line that the judged text starts at `at`. Its first letters may be misread.
+    pub fn line_at(&self, at: usize) -> Option<usize> {
+        let opening = self.around(&(at..at), 0);
+        let is_near = opening.left.len().max(opening.right.len()) <= LONGEST_SLIP;
+        (opening.right.start..=opening.right.end).rfind(|&theirs| is_near && self.text.starts_line(theirs))
+    }
+}
+
+pub fn size(change: &Change) -> usize {
+    change.left.len().max(change.right.len())
+}
+
+fn seam(text: &Text, at: usize) -> u8 {
+    match text.gaps[at] {
+        _ if at == 0 || at == text.len() => 4,
+        Gap::LineBreak | Gap::BlankLine => 4,
+        Gap::Space => 2,
+        Gap::Tight => u8::from(!(text.ink[at - 1].is_alphanumeric() && text.ink[at].is_alphanumeric())),
+    }
+}
+
+/// A minimal script picks stray letters out of a missing line to save an edit nearby. Where lengths differ that
+/// much, the stretch is aligned again with long gaps made cheap.
+fn changes_with_whole_gaps(left: &[char], right: &[char]) -> Vec<Change> {
+    let steps = align::align(left, right);
+    let mut changes = Vec::new();
+    for stretch in steps.split(|step| step.op == Op::Equal && step.left.len() >= SOLID) {
+        let (Some(first), Some(last)) = (stretch.first(), stretch.last()) else { continue };
+        let (ours, theirs) = (first.left.start..last.left.end, first.right.start..last.right.end);
+        let is_lopsided = ours.len().abs_diff(theirs.len()) > LONGEST_SLIP;
+        if is_lopsided && stretch.len() > 1 && ours.len() * theirs.len() <= REALIGNING_BUDGET {
+            let moved = |range: Range<usize>, by: usize| range.start + by..range.end + by;
+            let placed =
+                |found: Change| Change { left: moved(found.left, ours.start), right: moved(found.right, theirs.start) };
+            changes.extend(realign(&left[ours.clone()], &right[theirs.clone()]).into_iter().map(placed));
+        } else {
+            changes.extend(align::changes(stretch));
+        }
+    }
+    changes
+}
+
+fn realign(left: &[char], right: &[char]) -> Vec<Change> {
+    const EDIT: u32 = 4;
+    const LONG_GAP: u32 = 12;
+    let columns = right.len() + 1;
+    // For each cell, its cost and the cell that its last move started from.
+    let mut table = vec![(0, 0); (left.len() + 1) * columns];
+    let mut deleting = vec![(u32::MAX / 2, 0); columns];
+    for i in 0..=left.len() {
+        let mut inserting = (u32::MAX / 2, 0);
+        for j in usize::from(i == 0)..columns {
+            let here = i * columns + j;
+            let from = |cell: usize, cost: u32| (table[cell].0 + cost, cell);
+            let mut best = (u32::MAX, 0);
+            if i > 0 {
+                deleting[j] = (deleting[j].0 + 1, deleting[j].1).min(from(here - columns, LONG_GAP));
+                best = deleting[j].min(from(here - columns, EDIT));
+            }
+            if j > 0 {
+                inserting = (inserting.0 + 1, inserting.1).min(from(here - 1, LONG_GAP));
+                best = best.min(inserting).min(from(here - 1, EDIT));
+            }
+            if i > 0 && j > 0 {
+                best = best.min(from(here - columns - 1, if left[i - 1] == right[j - 1] { 0 } else { EDIT }));
+            }
+            table[here] = best;
+        }
+    }
+    let mut changes: Vec<Change> = Vec::new();
+    let mut here = table.len() - 1;
+    while here > 0 {
+        let (cost, from) = table[here];
+        let step = Change { left: from / columns..here / columns, right: from % columns..here % columns };
+        match changes.last_mut() {
+            _ if cost == table[from].0 => {}
+            Some(next) if next.left.start == step.left.end => {
+                (next.left.start, next.right.start) = (step.left.start, step.right.start);
+            }
+            _ => changes.push(step),
+        }
+        here = from;
+    }
+    changes.reverse();
+    changes
+}
