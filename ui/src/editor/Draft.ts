@@ -1,7 +1,7 @@
 /** Where a draft's text is kept. */
 export type StoredField = {
   /** `seen` is the text as last loaded or saved; `gesture` is shared by the saves of one visit. */
-  save(text: string, seen: string | null, gesture: string): Promise<unknown>;
+  save(text: string, seen: string | null, gesture: string, reason?: string): Promise<unknown>;
   read(): Promise<{ text: string | null; inConflict: boolean }>;
 };
 
@@ -29,6 +29,7 @@ export class Draft {
   private seen: string | null;
   private visit: string | null = null;
   private gesture = "";
+  private reason: string | undefined;
   private composing = false;
   /** Counts local changes and saves, to recognise a read that they have overtaken. */
   private clock = 0;
@@ -85,6 +86,15 @@ export class Draft {
     await this.flush();
   }
 
+  /** Like `replace`, but only if the text is still `before`. `reason` goes in the history. */
+  async rewrite(before: string, after: string, reason?: string): Promise<boolean> {
+    await this.flush();
+    if ((this.state.text ?? "") !== before) return false;
+    this.change(after, newGesture(), reason);
+    await this.flush();
+    return true;
+  }
+
   /** Resolves once everything typed so far is stored, and rejects if it could not be. */
   flush(): Promise<void> {
     clearTimeout(this.timer);
@@ -114,9 +124,10 @@ export class Draft {
     return text === this.seen ? null : text;
   }
 
-  private change(text: string | null, gesture: string) {
+  private change(text: string | null, gesture: string, reason?: string) {
     this.clock++;
     this.gesture = gesture;
+    this.reason = reason;
     this.publish(
       this.state.status === "failed" ? { ...this.state, text } : { text, status: "saving" },
     );
@@ -127,7 +138,7 @@ export class Draft {
     if (text !== null) {
       this.sending = true;
       try {
-        await this.field.save(text, this.seen, this.gesture);
+        await this.field.save(text, this.seen, this.gesture, this.reason);
         this.seen = text;
       } catch (error) {
         this.publish({ text: this.state.text, status: "failed", error });

@@ -10,6 +10,7 @@ import { offerFocus } from "./focusField";
 import { labelState } from "./labelState";
 import { setSpans, type Span } from "./spans";
 import { strings } from "./strings";
+import { useNotes, type Notes } from "./useNotes";
 import "./editor.css";
 
 interface LabelEditorProps {
@@ -20,6 +21,7 @@ interface LabelEditorProps {
   spans?: readonly Span[];
   /** Scrolled to whenever it changes, with the caret put at its start. */
   reveal?: Span;
+  notes?: Notes;
   onLeave?: () => void;
 }
 
@@ -32,7 +34,15 @@ function leave(view: EditorView) {
   return true;
 }
 
-export function LabelEditor({ sample, draft, inline, spans, reveal, onLeave }: LabelEditorProps) {
+export function LabelEditor({
+  sample,
+  draft,
+  inline,
+  spans,
+  reveal,
+  notes,
+  onLeave,
+}: LabelEditorProps) {
   const text = useText(strings);
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
@@ -84,5 +94,12 @@ export function LabelEditor({ sample, draft, inline, spans, reveal, onLeave }: L
     editor.current?.dispatch({ selection: { anchor: reveal.from }, effects });
   }, [reveal]);
 
-  return <div ref={parent} className={classes("label-editor", inline && "label-editor-inline")} />;
+  const rows = useNotes(editor, draft, notes);
+
+  return (
+    <>
+      <div ref={parent} className={classes("label-editor", inline && "label-editor-inline")} />
+      {rows}
+    </>
+  );
 }

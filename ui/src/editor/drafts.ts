@@ -24,9 +24,9 @@ export function storedText(view: SampleView, { name, run }: TextField): string |
 function inWorkspace(field: TextField): StoredField {
   const { sample, name, run } = field;
   return {
-    async save(text, seen, gesture) {
+    async save(text, seen, gesture, reason) {
       if (name === "label") {
-        await call("save_label", { sample, label: text, seen, gesture });
+        await call("save_label", { sample, label: text, seen, gesture, reason });
       } else {
         const value = text || null;
         const fields =

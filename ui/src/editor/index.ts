@@ -5,4 +5,5 @@ export { InlineLabelEditor } from "./InlineLabelEditor";
 export { LabelEditor } from "./LabelEditor";
 export { NoteField, SavingInput } from "./SavingField";
 export type { Span } from "./spans";
+export type { Note, Notes } from "./useNotes";
 export { VisibleText } from "./VisibleText";

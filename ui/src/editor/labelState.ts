@@ -8,6 +8,7 @@ import { EditorState, type ChangeSpec, type Extension } from "@codemirror/state"
 import { EditorView, keymap } from "@codemirror/view";
 import { leaveComposingKeys } from "./leaveComposingKeys";
 import { exactLineEnds, insert, insertLineEnd, stepOverLineEnd } from "./lineEnds";
+import { showNotes } from "./notes";
 import { showGlyphs } from "./showGlyphs";
 import { markedSpans } from "./spans";
 
@@ -41,6 +42,7 @@ export function labelState(label: string, extensions: Extension = []): EditorSta
       history(),
       showGlyphs,
       markedSpans,
+      showNotes,
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({
         spellcheck: "false",

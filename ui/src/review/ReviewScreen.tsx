@@ -13,14 +13,18 @@ import "./review.css";
 const NEIGHBOURS = [1, 2, -1];
 
 function CurrentSample({
-  queue: { query, current, index, ready, error, retry, goTo },
+  queue: { query, current, entries, index, ready, error, retry, goTo },
 }: {
   queue: ReviewQueue;
 }) {
   const text = useText(strings);
   if (error && !ready) return <Failure error={error} onRetry={retry} />;
   if (current === null) return ready ? <EmptyQueue query={query} /> : <Loading />;
-  return <Workbench id={current} onAdvance={() => goTo(index + 1) || toast(text.end)} />;
+  // A spot check measures what the runs miss, so they must not lead the eye before the decision.
+  const blind = query.queue === "spot_check" && (!ready || entries[index]?.left === false);
+  return (
+    <Workbench id={current} blind={blind} onAdvance={() => goTo(index + 1) || toast(text.end)} />
+  );
 }
 
 export function ReviewScreen() {

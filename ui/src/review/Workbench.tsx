@@ -3,6 +3,7 @@ import { Failure, Loading } from "../components";
 import { useLayout } from "../state";
 import { ImagePane } from "./image/ImagePane";
 import { useReviewCommands } from "./keys";
+import { Proposals } from "./proposals/Proposals";
 import { Pickers } from "./runs/Pickers";
 import { RunsPane } from "./runs/RunsPane";
 import { useRunCommands } from "./runs/useRunCommands";
@@ -14,8 +15,15 @@ import { SampleBar } from "./sample/SampleBar";
 import { Split } from "./Split";
 import "./sample/sample.css";
 
+interface WorkbenchProps {
+  id: string;
+  /** Hides the doubts. */
+  blind: boolean;
+  onAdvance: () => void;
+}
+
 /** One sample. Until it has loaded the last one stays in view, while keys already act on `id`. */
-export function Workbench({ id, onAdvance }: { id: string; onAdvance: () => void }) {
+export function Workbench({ id, blind, onAdvance }: WorkbenchProps) {
   const { data: shown, error, refetch } = useOperation("sample", { id }, { keepPrevious: true });
   const loaded = shown?.id === id ? shown : undefined;
   const [detailsShown, showDetails] = useLayout("review.details", false);
@@ -38,6 +46,7 @@ export function Workbench({ id, onAdvance }: { id: string; onAdvance: () => void
       />
       {!shown && (error ? <Failure error={error} onRetry={refetch} /> : <Loading />)}
       {shown && <ConflictBanner sample={shown} />}
+      {shown && <Proposals key={shown.id} sample={shown} active={shown === loaded} />}
       {shown && (
         <Split name="runs" vertical share={view.runs.length > 0 ? 50 : 76} least={[140, 150]}>
           <Split
@@ -48,7 +57,12 @@ export function Workbench({ id, onAdvance }: { id: string; onAdvance: () => void
             least={stacked ? [70, 70] : [250, 200]}
           >
             <ImagePane sample={shown} />
-            <LabelPane sample={shown} stacked={stacked} onStack={stack} />
+            <LabelPane
+              sample={shown}
+              place={{ id, blind, onAdvance }}
+              stacked={stacked}
+              onStack={stack}
+            />
           </Split>
           <Split name="details" share={72} least={[300, 220]}>
             <RunsPane sample={shown} view={view} />

@@ -9,11 +9,12 @@ import { trackWrite } from "../state";
 let lastAction: Promise<unknown> = Promise.resolve();
 
 /** Runs `action` after the earlier ones, and after saving what was typed: marks remember the label. */
-export function inTurn(sample: string, action: () => Promise<unknown>): void {
+export function inTurn(sample: string, action: () => Promise<unknown>, after?: () => void): void {
   const turn = lastAction
     .then(() => flushDraftsOf(sample))
     .then(action)
-    .catch(toastError);
+    .catch(toastError)
+    .then(after);
   lastAction = turn;
   void trackWrite(turn).then(() => (lastAction === turn ? refresh() : undefined));
 }
@@ -24,6 +25,20 @@ const send = (sample: string, edits: Fields[]) =>
   call("edit", { edits: edits.map((fields) => ({ sample, ...fields })), gesture: null });
 
 export const readSample = (id: string) => call("sample", { id });
+
+/** The sample as it is stored, and its label's draft brought up to date with that. */
+export async function readLabel(sample: string) {
+  const view = await readSample(sample);
+  const draft = draftOf({ sample, name: "label" }, view.label);
+  await draft.notice(view.label);
+  return { view, draft };
+}
+
+/** Saves `next`, which was worked out from `label`. False, with nothing changed, if the label has moved on. */
+export async function rewriteLabel(sample: string, label: string, next: string, reason?: string) {
+  const { draft } = await readLabel(sample);
+  return draft.rewrite(label, next, reason);
+}
 
 export function edit(sample: string, fields: Fields): void {
   inTurn(sample, () => send(sample, [fields]));

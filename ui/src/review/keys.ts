@@ -28,6 +28,14 @@ export const KEYS: Partial<Record<CommandId, string[]>> = {
   sampleNote: ["Shift+n"],
   stack: ["Shift+v"],
 
+  acceptDoubt: ["y"],
+  dismissDoubt: ["w"],
+  nextDoubt: ["."],
+  previousDoubt: [","],
+  acceptProposal: ["Shift+y"],
+  rejectProposal: ["Shift+w"],
+  takeVote: ["Shift+y"],
+
   nextRun: ["ArrowDown", "Shift+j"],
   previousRun: ["ArrowUp", "Shift+k"],
   nextDimension: ["ArrowRight", "l"],

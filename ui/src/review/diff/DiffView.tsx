@@ -4,6 +4,7 @@ import type { Piece } from "../../api";
 import { classes } from "../../components";
 import { useText } from "../../i18n";
 import { ClippedText } from "./ClippedText";
+import type { Side } from "./hunks";
 import { blocksOf, rowsOf, type Block, type Row, type Segment } from "./rows";
 import { strings } from "./strings";
 import "./diff.css";
@@ -22,7 +23,6 @@ interface DiffViewProps {
 }
 
 type Choice = Omit<DiffViewProps, "pieces">;
-type Side = keyof Piece | "both";
 
 /** How many pieces are drawn at a time, so that a runaway prediction cannot freeze the page. */
 const PAGE = 600;
@@ -33,7 +33,7 @@ function SegmentView({
   chosen,
   onChoose,
   onTake,
-}: Choice & { segment: Segment; side: Side }) {
+}: Choice & { segment: Segment; side: Side | "both" }) {
   const text = useText(strings);
   const { kind, left, right, piece } = segment;
   if (kind === "same") return <ClippedText text={left} />;
@@ -44,6 +44,13 @@ function SegmentView({
         {own.includes("\r") && <span className="glyph-line-end" data-glyph="CRLF" />}
         {own.replaceAll("\r", "")}
       </>
+    );
+  }
+  if (kind === "ignored") {
+    return (
+      <span className="diff-ignored" title={text.ignored(left, right)}>
+        <ClippedText text={side === "both" ? right || left : segment[side]} />
+      </span>
     );
   }
   const removed = side === "right" ? "" : left;

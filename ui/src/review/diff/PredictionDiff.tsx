@@ -6,7 +6,7 @@ import { useDraft } from "../../editor";
 import { useText } from "../../i18n";
 import { CommandButton } from "../CommandButton";
 import { DiffView, type DiffLayout } from "./DiffView";
-import { hunksOf, leftOf, nearestHunk } from "./hunks";
+import { differsInLineEndsOnly, hunksOf, leftOf, nearestHunk } from "./hunks";
 import { strings } from "./strings";
 import {
   cursorIndex,
@@ -87,11 +87,16 @@ function Differences({
   );
 
   if (!current) {
+    const byRules = pieces.some((it, index) => it.ignored && !differsInLineEndsOnly(pieces, index));
+    const sameness = leftOf(pieces) === prediction ? text.same : text.sameButLineEnds;
     return (
-      <div className="diff-bar muted" onClickCapture={onUse}>
-        {heading}
-        <Equal size={13} aria-hidden />
-        {leftOf(pieces) === prediction ? text.same : text.sameButLineEnds}
+      <div onClickCapture={onUse}>
+        <div className="diff-bar muted">
+          {heading}
+          <Equal size={13} aria-hidden />
+          {byRules ? text.sameByRules : sameness}
+        </div>
+        {byRules && <DiffView pieces={pieces} layout={layout} />}
       </div>
     );
   }

@@ -1,18 +1,23 @@
+import { useMemo } from "react";
 import { Failure } from "../../components";
 import { DiffView, type DiffLayout } from "./DiffView";
 import { useDiff } from "./useDiff";
 
-/** A diff to read, with nothing to take. */
-export function TextDiff({
-  left,
-  right,
-  layout,
-}: {
+interface TextDiffProps {
   left: string;
   right: string;
   layout?: DiffLayout;
-}) {
+  /** Applies the comparison rules. They are for readings: a change to a label is shown in full. */
+  byRules?: boolean;
+}
+
+/** A diff to read, with nothing to take. */
+export function TextDiff({ left, right, layout, byRules }: TextDiffProps) {
   const { pieces, error } = useDiff(left, right);
+  const shown = useMemo(
+    () => (byRules ? pieces : pieces?.map((piece) => ({ ...piece, ignored: false }))),
+    [pieces, byRules],
+  );
   if (error) return <Failure error={error} />;
-  return pieces ? <DiffView pieces={pieces} layout={layout} /> : null;
+  return shown ? <DiffView pieces={shown} layout={layout} /> : null;
 }

@@ -1,22 +1,43 @@
 import { describe, expect, it } from "vitest";
-import { applyHunk, hunksOf, leftOf } from "./hunks";
+import { hunksOf, leftOf, splice, wholeRight } from "./hunks";
 import { blocksOf, rowsOf } from "./rows";
 
-const pieces = (...parts: (string | [string, string])[]) =>
-  parts.map((part) =>
-    typeof part === "string" ? { left: part, right: part } : { left: part[0], right: part[1] },
-  );
+const pieces = (...parts: (string | [string, string, "ignored"?])[]) =>
+  parts.map((part) => {
+    const [left, right, ignored] = typeof part === "string" ? [part, part] : part;
+    return { left, right, ignored: ignored !== undefined };
+  });
 
 describe("hunks", () => {
   it("changes only the hunk that is taken", () => {
     const diff = pieces("😀\tse", ["1", "l"], "f\r\n", ["", "x"], "y");
-    const taken = hunksOf(diff).map((hunk) => applyHunk(leftOf(diff), hunk));
+    const taken = hunksOf(diff).map(({ from, to, right }) => splice(leftOf(diff), from, to, right));
     expect(taken).toEqual(["😀\tself\r\ny", "😀\tse1f\r\nxy"]);
   });
 
   it("passes over CRLF against LF, but not a lone CR", () => {
     const diff = pieces("a", ["\r", ""], "\nb", ["\n", "\r\n"], "c", ["\r", ""], "d");
     expect(hunksOf(diff).map((hunk) => hunk.piece)).toEqual([5]);
+  });
+
+  it("passes over what the comparison rules let pass, and keeps its place after it", () => {
+    const diff = pieces(["[note] A", "a", "ignored"], "b\n", ["1", "l"]);
+    expect(hunksOf(diff)).toMatchObject([{ piece: 2, from: 10, to: 11 }]);
+    expect(rowsOf(diff).map((row) => row.changed)).toEqual([false, true]);
+  });
+
+  it.each([
+    ["a\r\nb", 3, "x\ny\n", "a\r\nx\r\ny\r\nb"],
+    ["a\nb", 3, "\r\nx", "a\nb\nx"],
+    ["a\nb\r\nc", 2, "x\n", "a\nx\r\nb\r\nc"],
+    ["a", 1, "\r\nx", "a\r\nx"],
+  ])("gives text put into %j the label's line ends", (label, at, text, after) => {
+    expect(splice(label, at, at, text)).toBe(after);
+  });
+
+  it("takes a whole prediction and leaves each line end as it was", () => {
+    const diff = pieces(["A", "a", "ignored"], "\n", ["", "new\n"], "b", ["\r\n", "\n"], "c");
+    expect(wholeRight(diff)).toBe("a\nnew\r\nb\r\nc");
   });
 });
 
@@ -25,7 +46,7 @@ describe("rows", () => {
     const rows = rowsOf(pieces("a\n", ["", "new\n"], "b", ["\n", " "], "c\nd"));
     const sides = rows.map(({ line, segments }) => [
       line,
-      leftOf(segments),
+      segments.map((it) => it.left).join(""),
       segments.map((it) => it.right).join(""),
     ]);
     expect(sides).toEqual([

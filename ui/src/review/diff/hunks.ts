@@ -1,7 +1,9 @@
 import type { Piece } from "../../api/bindings";
 
 /** A difference, with its place in the left text. `piece` is its index among the pieces. */
-export type Hunk = Piece & { piece: number; from: number; to: number };
+export type Hunk = Pick<Piece, Side> & { piece: number; from: number; to: number };
+
+export type Side = "left" | "right";
 
 export const leftOf = (pieces: readonly Piece[]) => pieces.map((piece) => piece.left).join("");
 
@@ -9,7 +11,7 @@ export const leftOf = (pieces: readonly Piece[]) => pieces.map((piece) => piece.
 export function differsInLineEndsOnly(pieces: readonly Piece[], index: number): boolean {
   const [piece, next] = [pieces[index], pieces[index + 1]];
   if (!piece || piece.left === piece.right) return false;
-  const plain = (side: keyof Piece) =>
+  const plain = (side: Side) =>
     (piece[side] + (next?.[side].charAt(0) ?? "")).replaceAll("\r\n", "\n");
   return plain("left") === plain("right");
 }
@@ -18,9 +20,9 @@ export function differsInLineEndsOnly(pieces: readonly Piece[], index: number): 
 export function hunksOf(pieces: readonly Piece[]): Hunk[] {
   const hunks: Hunk[] = [];
   let from = 0;
-  pieces.forEach(({ left, right }, piece) => {
+  pieces.forEach(({ left, right, ignored }, piece) => {
     const to = from + left.length;
-    if (left !== right && !differsInLineEndsOnly(pieces, piece))
+    if (left !== right && !ignored && !differsInLineEndsOnly(pieces, piece))
       hunks.push({ left, right, piece, from, to });
     from = to;
   });
@@ -31,5 +33,27 @@ export function hunksOf(pieces: readonly Piece[]): Hunk[] {
 export const nearestHunk = (hunks: readonly Hunk[], index: number) =>
   hunks[Math.min(index, hunks.length - 1)];
 
-export const applyHunk = (text: string, { from, to, right }: Hunk) =>
-  text.slice(0, from) + right + text.slice(to);
+/** `text` with the line ends that `label` has at `position`. A label of one line has no say. */
+function withLineEnds(text: string, label: string, position: number): string {
+  const ahead = label.indexOf("\n", position);
+  const nearest = ahead < 0 ? label.lastIndexOf("\n") : ahead;
+  if (nearest < 0) return text;
+  return text.replace(/\r?\n/g, label[nearest - 1] === "\r" ? "\r\n" : "\n");
+}
+
+/** Puts text from elsewhere into a label, which keeps its own line ends. */
+export const splice = (label: string, from: number, to: number, text: string) =>
+  label.slice(0, from) + withLineEnds(text, label, from) + label.slice(to);
+
+/** The right text, with the left one's line ends. */
+export function wholeRight(pieces: readonly Piece[]): string {
+  const label = leftOf(pieces);
+  let position = 0;
+  const taken = pieces.map(({ left, right }, piece) => {
+    const from = position;
+    position += left.length;
+    const stays = left === right || differsInLineEndsOnly(pieces, piece);
+    return stays ? left : withLineEnds(right, label, from);
+  });
+  return taken.join("");
+}

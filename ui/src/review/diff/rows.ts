@@ -1,7 +1,10 @@
 import type { Piece } from "../../api/bindings";
-import { differsInLineEndsOnly } from "./hunks";
+import { differsInLineEndsOnly, type Side } from "./hunks";
 
-export type Segment = Piece & { kind: "same" | "hunk" | "line-end"; piece: number };
+export type Segment = Pick<Piece, Side> & {
+  kind: "same" | "hunk" | "line-end" | "ignored";
+  piece: number;
+};
 
 /** Whole lines of both texts that belong side by side. `line` is where it starts in the left text. */
 export type Row = { line: number; segments: Segment[]; changed: boolean };
@@ -28,9 +31,11 @@ export function rowsOf(pieces: readonly Piece[]): Row[] {
     if (!leftMidLine && !rightMidLine) row = null;
   };
 
-  pieces.forEach(({ left, right }, piece) => {
-    if (left !== right) {
-      add({ left, right, piece, kind: differsInLineEndsOnly(pieces, piece) ? "line-end" : "hunk" });
+  pieces.forEach(({ left, right, ignored }, piece) => {
+    if (differsInLineEndsOnly(pieces, piece)) {
+      add({ left, right, piece, kind: "line-end" });
+    } else if (left !== right) {
+      add({ left, right, piece, kind: ignored ? "ignored" : "hunk" });
     } else {
       for (const text of left.match(/[^\n]*\n|[^\n]+/g) ?? [])
         add({ left: text, right: text, piece, kind: "same" });

@@ -4,6 +4,9 @@ export const strings = defineStrings({
   en: {
     same: "The same as the label",
     sameButLineEnds: "The same as the label, but for CRLF against LF",
+    sameByRules: "The same as the label, by the comparison rules",
+    ignored: (left: string, right: string) =>
+      `The comparison rules let “${left}” against “${right}” pass`,
     position: (index: number, count: number) => `Difference ${index} of ${formatCount(count)}`,
     differences: (count: number) => plural(count, "difference"),
     take: "Take",
@@ -18,6 +21,8 @@ export const strings = defineStrings({
   zh: {
     same: "与标注相同",
     sameButLineEnds: "除 CRLF 与 LF 的区别外，与标注相同",
+    sameByRules: "按比较规则，与标注相同",
+    ignored: (left, right) => `比较规则忽略“${left}”与“${right}”的差异`,
     position: (index, count) => `第 ${index} 处差异，共 ${formatCount(count)} 处`,
     differences: (count) => `${formatCount(count)} 处差异`,
     take: "采纳",

@@ -3,10 +3,9 @@
 import { create } from "zustand";
 import { operationOptions, queryClient, type Piece } from "../../api";
 import { toast } from "../../components";
-import { draftOf } from "../../editor";
 import { currentText } from "../../i18n";
-import { inTurn, readSample } from "../actions";
-import { applyHunk, hunksOf, leftOf, nearestHunk, type Hunk } from "./hunks";
+import { inTurn, readLabel, rewriteLabel } from "../actions";
+import { hunksOf, leftOf, nearestHunk, splice, wholeRight, type Hunk } from "./hunks";
 import { strings } from "./strings";
 
 /** The chosen difference. `pointed` is its place in `label`, for the editor to show. */
@@ -41,16 +40,10 @@ export function pointAt(
   useHunkCursor.setState({ cursor: cursor ?? null });
 }
 
-async function textsOf(sample: string, run: string) {
-  const view = await readSample(sample);
-  const draft = draftOf({ sample, name: "label" }, view.label);
-  await draft.notice(view.label);
-  return { draft, prediction: view.runs[run]?.prediction ?? null };
-}
-
 /** The differences from the text that is in the editor now, which the screen may not show yet. */
 async function differences(sample: string, run: string) {
-  const { draft, prediction } = await textsOf(sample, run);
+  const { view, draft } = await readLabel(sample);
+  const prediction = view.runs[run]?.prediction ?? null;
   if (prediction === null) return null;
   const label = draft.state.text ?? "";
   const [pieces = []] = await queryClient.fetchQuery(
@@ -61,14 +54,15 @@ async function differences(sample: string, run: string) {
     cursorIndex(useHunkCursor.getState().cursor, sample, prediction),
     hunks.length - 1,
   );
-  return { draft, prediction, label, hunks, index };
+  return { prediction, label, pieces, hunks, index };
 }
 
-async function take(sample: string, label: string, hunk: Hunk) {
-  const draft = draftOf({ sample, name: "label" }, label);
-  if ((draft.state.text ?? "") !== label) return toast(currentText(strings).outdated);
-  await draft.replace((text) => (text === label ? applyHunk(text, hunk) : text));
+async function rewrite(sample: string, label: string, next: string) {
+  if (!(await rewriteLabel(sample, label, next))) toast(currentText(strings).outdated);
 }
+
+const take = (sample: string, label: string, { from, to, right }: Hunk) =>
+  rewrite(sample, label, splice(label, from, to, right));
 
 export function moveHunkCursor(sample: string, run: string, step: number): void {
   inTurn(sample, async () => {
@@ -94,7 +88,7 @@ export function takeShownHunk(sample: string, pieces: readonly Piece[], hunk: Hu
 
 export function takePrediction(sample: string, run: string): void {
   inTurn(sample, async () => {
-    const { draft, prediction } = await textsOf(sample, run);
-    if (prediction !== null) await draft.replace(() => prediction);
+    const found = await differences(sample, run);
+    if (found) await rewrite(sample, found.label, wholeRight(found.pieces));
   });
 }

@@ -2,17 +2,20 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useMemo, useRef } from "react";
 import { classes, StatusMark } from "../../components";
 import { useLocalised, useText } from "../../i18n";
+import { Reason } from "../Reason";
 import { strings } from "./strings";
 import type { ReviewQueue } from "./useQueue";
 
-const [ONE_LINE, TWO_LINES] = [26, 42];
+const [ONE_LINE, TWO_LINES, THREE_LINES] = [26, 42, 58];
 
 export function QueueList({ queue: { query, entries, index, goTo } }: { queue: ReviewQueue }) {
   const text = useText(strings);
   const localised = useLocalised();
   const scroller = useRef<HTMLDivElement>(null);
   const hasReasons = useMemo(() => entries.some(({ reason }) => reason), [entries]);
-  const height = hasReasons || (query.queue ?? "all") !== "all" ? TWO_LINES : ONE_LINE;
+  const { queue = "all" } = query;
+  const usual = hasReasons || queue !== "all" ? TWO_LINES : ONE_LINE;
+  const height = queue === "suspects" ? THREE_LINES : usual;
   const list = useVirtualizer({
     count: entries.length,
     getScrollElement: () => scroller.current,
@@ -26,12 +29,12 @@ export function QueueList({ queue: { query, entries, index, goTo } }: { queue: R
   useEffect(() => list.scrollToIndex(Math.max(index, 0)), [list, index, entries.length]);
 
   return (
-    <div ref={scroller} className="queue-list">
+    <div ref={scroller} className="queue-list" data-queue={queue}>
       <div role="listbox" aria-label={text.queue} style={{ height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ index: position, start }) => {
           const entry = entries[position];
           if (!entry) return null;
-          const reason = entry.left ? text.left : entry.reason && localised(entry.reason);
+          const reason = entry.left ? text.left[queue] : entry.reason && localised(entry.reason);
           return (
             <div
               key={entry.id}
@@ -47,7 +50,11 @@ export function QueueList({ queue: { query, entries, index, goTo } }: { queue: R
             >
               <StatusMark status={entry.status} iconOnly />
               <span className="truncate">{entry.id}</span>
-              {height === TWO_LINES && <span className="queue-reason truncate">{reason}</span>}
+              {height > ONE_LINE && (
+                <span className="queue-reason">
+                  <Reason>{reason ?? ""}</Reason>
+                </span>
+              )}
             </div>
           );
         })}

@@ -7,14 +7,16 @@ import { useText } from "../../i18n";
 import { openReview } from "../../state";
 import { CommandButton } from "../CommandButton";
 import { useReviewCommands } from "../keys";
+import { isRanked } from "./entries";
 import { QueueList } from "./QueueList";
+import { SpotEstimate } from "./SpotEstimate";
 import { strings } from "./strings";
 import { requery, type ReviewQueue } from "./useQueue";
 import "./queue.css";
 
 export function QueuePane({ queue }: { queue: ReviewQueue }) {
   const text = useText(strings);
-  const { query, entries, index, outdated, goTo } = queue;
+  const { query, entries, index, ready, outdated, goTo } = queue;
   const [picking, setPicking] = useState(false);
   const done = useMemo(() => entries.filter((entry) => entry.done).length, [entries]);
 
@@ -55,12 +57,17 @@ export function QueuePane({ queue }: { queue: ReviewQueue }) {
         />
       </div>
       <QueueList queue={queue} />
+      {query.queue === "spot_check" && <SpotEstimate />}
       <footer className="queue-progress">
         <span className="queue-bar" style={{ width: `${(100 * done) / (entries.length || 1)}%` }} />
-        <span className="truncate">{text.done(done, entries.length)}</span>
+        <span className="truncate">
+          {ready || queue.error || !isRanked(query)
+            ? text.done(done, entries.length)
+            : text.ranking}
+        </span>
         {outdated && (
           <CommandButton command="refreshQueue" icon={RefreshCw} onClick={() => requery(query)}>
-            {text.refresh}
+            {!isRanked(query) && text.refresh}
           </CommandButton>
         )}
       </footer>

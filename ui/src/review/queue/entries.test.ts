@@ -23,3 +23,18 @@ it("counts a stale sample as done once it is no longer stale", () => {
   const entries = entriesOf({ queue: "stale" }, snapshot, live, []);
   expect(entries.map(({ done }) => done)).toEqual([false, true, false]);
 });
+
+it("keeps a suspect's reason, and counts it done once decided or out of doubt", () => {
+  const reason = { en: "why", zh: "why" };
+  const ranked = [listed("a", "approved"), listed("b"), listed("c")].map((it) => ({
+    ...it,
+    reason,
+  }));
+  const now = [listed("a", "approved"), listed("b", "rework"), listed("c")];
+  const entries = entriesOf({ queue: "suspects" }, ranked, now, [], new Set(["c"]));
+  expect(entries.map((it) => [it.reason, it.done])).toEqual([
+    [reason, false],
+    [reason, true],
+    [reason, true],
+  ]);
+});

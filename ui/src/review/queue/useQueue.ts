@@ -2,16 +2,18 @@ import { useEffect, useLayoutEffect, useMemo } from "react";
 import { create } from "zustand";
 import { call, useOperation, type Listed, type Place, type Query } from "../../api";
 import { setReviewSample, useNavigation, useSession } from "../../state";
-import { entriesOf, sameOrder } from "./entries";
+import { entriesOf, isRanked, liveQuery, sameOrder } from "./entries";
 
 interface Snapshot {
   query: Query | null;
   listed: readonly Listed[];
   /** A query made here, for which the sample on screen gives way if it is not listed. */
   narrowed: Query | null;
+  /** The suspects that were last seen with no doubt left. */
+  cleared: ReadonlySet<string>;
 }
 
-const NONE: Snapshot = { query: null, listed: [], narrowed: null };
+const NONE: Snapshot = { query: null, listed: [], narrowed: null, cleared: new Set() };
 
 // Outside the screen, so that a look at the leaderboard does not reshuffle the queue either.
 const useSnapshot = create(() => NONE);
@@ -31,7 +33,15 @@ function takeSnapshot(query: Query, listed: readonly Listed[]) {
   const givesWay =
     useSnapshot.getState().narrowed === query && !listed.some(({ id }) => id === reviewSample);
   if (givesWay) setReviewSample(null);
-  useSnapshot.setState({ query, listed });
+  useSnapshot.setState({ query, listed, cleared: NONE.cleared });
+}
+
+export function setCleared(sample: string, isCleared: boolean): void {
+  const cleared = new Set(useSnapshot.getState().cleared);
+  if (cleared.has(sample) === isCleared) return;
+  if (isCleared) cleared.add(sample);
+  else cleared.delete(sample);
+  useSnapshot.setState({ cleared });
 }
 
 let lastPlace: Promise<unknown> = Promise.resolve();
@@ -48,21 +58,32 @@ export function useQueue() {
   const query = useNavigation((state) => state.reviewQuery);
   const chosen = useNavigation((state) => state.reviewSample);
   const snapshot = useSnapshot();
-  const live = useOperation("list", query);
   const ready = snapshot.query === query;
-
-  const fresh = live.isStale ? undefined : live.data;
   const wanted = !ready || snapshot.listed.length === 0;
+  const ranked = isRanked(query);
+  const listing = useOperation("list", query, { enabled: wanted || !ranked });
+  const live = useOperation("list", liveQuery(query));
+
+  const fresh = listing.isStale ? undefined : listing.data;
   useLayoutEffect(() => {
     if (wanted && fresh) takeSnapshot(query, fresh);
   }, [wanted, fresh, query]);
 
-  const now = (ready && live.data) || snapshot.listed;
-  const outdated = useMemo(() => !sameOrder(snapshot.listed, now), [snapshot, now]);
+  // Another queue's rows would be mistaken for this one's while it is being ranked.
+  const listed = snapshot.query?.queue === query.queue ? snapshot.listed : NONE.listed;
+  const now = (ready && live.data) || listed;
+  const outdated = useMemo(() => ranked || !sameOrder(listed, now), [ranked, listed, now]);
   const everything = useOperation("list", { queue: "all" }, { enabled: outdated }).data;
   const entries = useMemo(
-    () => entriesOf(snapshot.query ?? {}, snapshot.listed, now, (outdated && everything) || []),
-    [snapshot, now, outdated, everything],
+    () =>
+      entriesOf(
+        snapshot.query ?? {},
+        listed,
+        now,
+        (outdated && everything) || [],
+        snapshot.cleared,
+      ),
+    [snapshot, listed, now, outdated, everything],
   );
 
   const current = chosen ?? (ready ? entries[0]?.id : null) ?? null;
@@ -86,8 +107,8 @@ export function useQueue() {
     index,
     ready,
     outdated,
-    error: live.error,
-    retry: live.refetch,
+    error: listing.error,
+    retry: listing.refetch,
     goTo,
   };
 }

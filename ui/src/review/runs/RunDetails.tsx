@@ -26,7 +26,7 @@ function Comparison({ sample, view }: DetailsProps) {
         </span>
         {left === right && <span className="muted">{text.identical}</span>}
       </div>
-      <TextDiff key={first} left={left} right={right} layout={view.layout} />
+      <TextDiff key={first} left={left} right={right} layout={view.layout} byRules />
     </div>
   );
 }

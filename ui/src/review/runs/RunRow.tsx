@@ -58,8 +58,8 @@ function Flags({ result }: { result: RunResult }) {
         </Badge>
       )}
       {result.stale && (
-        <Badge tone="warn" title={text.staleBecause}>
-          {text.stale}
+        <Badge tone="warn" title={result.outdated ? text.outdatedBecause : text.staleBecause}>
+          {result.outdated ? text.outdated : text.stale}
         </Badge>
       )}
       {result.confirmed && !result.stale && <Badge tone="good">{text.confirmed}</Badge>}
@@ -135,7 +135,7 @@ export function RunRow({ sample, result, twinOf, view }: RunRowProps) {
             <CommandButton
               command="confirm"
               icon={Check}
-              disabled={!result.verdict && !isOverridden(result)}
+              disabled={!result.verdict && !isOverridden(result) && !result.stale}
               onClick={() => edit(sample, { run, confirm: true })}
             />
             <CommandButton

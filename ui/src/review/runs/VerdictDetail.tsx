@@ -4,6 +4,7 @@ import { Badge } from "../../components";
 import { NoteField } from "../../editor";
 import { judgeName, useLocalised, useSchemeNames, useText } from "../../i18n";
 import { useOverview } from "../../state";
+import { Reason } from "../Reason";
 import type { NamedResult } from "./groups";
 import { strings } from "./strings";
 
@@ -27,13 +28,6 @@ function Tags({ result: { verdict, error_tags: chosen } }: { result: RunResult }
       })}
     </div>
   );
-}
-
-/** Judges quote characters between backticks. */
-function Reason({ children }: { children: string }) {
-  return children
-    .split(/`([^`]+)`/)
-    .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }
 
 function SecondOpinion({ verdict }: { verdict: VerdictView }) {
@@ -65,7 +59,7 @@ export function VerdictDetail({
 }) {
   const text = useText(strings);
   const localised = useLocalised();
-  const { run, verdict, severe, stale, second_opinions } = result;
+  const { run, verdict, severe, stale, outdated, second_opinions } = result;
   return (
     <div className="verdict" data-verdict={run}>
       <p className="muted">
@@ -80,7 +74,7 @@ export function VerdictDetail({
       {verdict && severe.length > 0 && (
         <p className="bad">{text.severeBecause(severe.map(localised))}</p>
       )}
-      {stale && <p className="warn">{text.staleBecause}</p>}
+      {stale && <p className="warn">{outdated ? text.outdatedBecause : text.staleBecause}</p>}
       <Tags result={result} />
       {second_opinions.map((opinion) => (
         <SecondOpinion key={judgeName(opinion.judge)} verdict={opinion} />

@@ -21,6 +21,9 @@ export const strings = defineStrings({
     severeBecause: (reasons: string[]) => `Severe: ${reasons.join("; ")}`,
     staleBecause:
       "These marks were given for an earlier label or prediction. They still count; confirm them if they still hold.",
+    outdated: "older image",
+    outdatedBecause:
+      "The image was replaced after this prediction was made. Predict again, or confirm if the prediction still stands.",
     tagAdded: "Added by a person",
     tagRemoved: "The judge’s tag, removed by a person",
     judgedBy: (judge: string) => `Judge: ${judge}`,
@@ -55,6 +58,8 @@ export const strings = defineStrings({
     sameAs: (run) => `预测与 ${run} 相同`,
     severeBecause: (reasons) => `严重：${reasons.join("；")}`,
     staleBecause: "这些评分针对的是改动前的标注或预测，目前仍计入得分；如仍然适用，请确认。",
+    outdated: "图片已更换",
+    outdatedBecause: "此预测生成后图片已被更换。请重新预测；如预测仍然适用，请确认。",
     tagAdded: "人工添加",
     tagRemoved: "评审给出，已被人工移除",
     judgedBy: (judge) => `评审：${judge}`,

@@ -4,6 +4,7 @@ import { Button } from "../../components";
 import { useLocalised, useText } from "../../i18n";
 import { restore } from "../actions";
 import { TextDiff } from "../diff/TextDiff";
+import { Reason } from "../Reason";
 import { Byline, FieldValue, isLongText } from "./ChangeParts";
 import { strings } from "./strings";
 
@@ -55,6 +56,11 @@ export function History({ sample: { id, history, conflicts } }: { sample: Sample
           <div className="history-value">
             <WhatChanged change={change} />
           </div>
+          {change.reason && (
+            <p className="history-reason muted">
+              <Reason>{change.reason}</Reason>
+            </p>
+          )}
           <Byline change={change} />
         </li>
       ))}

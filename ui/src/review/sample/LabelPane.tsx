@@ -1,12 +1,16 @@
 import { Rows2, TriangleAlert } from "lucide-react";
 import { useMemo } from "react";
 import { toCallError, type SampleView } from "../../api";
-import { Button, Kbd } from "../../components";
+import { Badge, Button, Kbd } from "../../components";
 import { LabelEditor, useDraft, type Span } from "../../editor";
 import { common, useLocalised, useText } from "../../i18n";
 import { inTurn } from "../actions";
 import { CommandButton } from "../CommandButton";
 import { useHunkCursor } from "../diff/take";
+import { notesOf } from "../doubts/DoubtNote";
+import { DoubtsBar } from "../doubts/DoubtsBar";
+import { useDoubts, type ReviewPlace } from "../doubts/useDoubts";
+import { Vote } from "../proposals/Vote";
 import { strings } from "./strings";
 
 /** The chosen hunk's place in the label, for as long as the label is the one it was found in. */
@@ -29,22 +33,29 @@ function usePointedSpan(sample: string, label: string): Span | undefined {
 
 interface LabelPaneProps {
   sample: SampleView;
+  place: ReviewPlace;
   stacked: boolean;
   onStack: () => void;
 }
 
-export function LabelPane({ sample, stacked, onStack }: LabelPaneProps) {
+export function LabelPane({ sample, place, stacked, onStack }: LabelPaneProps) {
   const text = useText(strings);
   const { retry } = useText(common);
   const localised = useLocalised();
   const [draft, state] = useDraft({ sample: sample.id, name: "label" }, sample.label, sample);
   const pointed = usePointedSpan(sample.id, state.text ?? "");
   const spans = useMemo(() => (pointed ? [pointed] : []), [pointed]);
+  const doubts = useDoubts(sample.id, state.text, place);
 
   return (
     <section className="pane label-pane">
       <header className="pane-bar">
         <h3>{text.label}</h3>
+        {sample.model_made && (
+          <Badge tone="warn" title={text.modelMadeBecause}>
+            {text.modelMade}
+          </Badge>
+        )}
         <span className="label-hint label-hint-enter truncate">
           <Kbd keys="e" /> {text.toEdit}
         </span>
@@ -52,6 +63,7 @@ export function LabelPane({ sample, stacked, onStack }: LabelPaneProps) {
           <Kbd keys="Escape" /> {text.toLeave}
         </span>
         <span className="spacer" />
+        <DoubtsBar doubts={doubts} blind={place.blind} />
         {state.text === null && (
           <Button small onClick={() => inTurn(sample.id, () => draft.replace((typed) => typed))}>
             {text.markEmpty}
@@ -59,7 +71,16 @@ export function LabelPane({ sample, stacked, onStack }: LabelPaneProps) {
         )}
         <CommandButton command="stack" icon={Rows2} aria-pressed={stacked} onClick={onStack} />
       </header>
-      <LabelEditor sample={sample.id} draft={draft} spans={spans} reveal={pointed} />
+      <LabelEditor
+        sample={sample.id}
+        draft={draft}
+        spans={spans}
+        reveal={pointed}
+        notes={notesOf(doubts)}
+      />
+      {state.text === null && (
+        <Vote key={sample.id} sample={sample} active={sample.id === place.id} />
+      )}
       {state.status === "failed" && (
         <p className="label-failure" role="alert">
           <TriangleAlert size={14} aria-hidden />

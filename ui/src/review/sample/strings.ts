@@ -4,6 +4,8 @@ import type { BatchKind } from "../../api";
 export const strings = defineStrings({
   en: {
     label: "Label",
+    modelMade: "model-made",
+    modelMadeBecause: "This label came from models, and nobody has approved it yet.",
     markEmpty: "The image has no text",
     notSaved: "Not saved yet; trying again.",
     toEdit: "to edit",
@@ -40,6 +42,8 @@ export const strings = defineStrings({
   },
   zh: {
     label: "标注",
+    modelMade: "模型生成",
+    modelMadeBecause: "此标注由模型生成，尚未经人工通过。",
     markEmpty: "图中没有文字",
     notSaved: "尚未保存，正在重试。",
     toEdit: "编辑",

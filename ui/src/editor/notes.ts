@@ -1,0 +1,117 @@
+// Remarks on stretches of the label: each is marked in place, with a row of its own beside its line.
+// They follow the text as it is edited, and never change it.
+
+import { StateEffect, StateField, type Text } from "@codemirror/state";
+import { Decoration, EditorView, ViewPlugin, WidgetType } from "@codemirror/view";
+
+/** `from` and `to` are equal where something is missing. `host` is what its row shows, if it has one. */
+export type PlacedNote = {
+  from: number;
+  to: number;
+  current: boolean;
+  /** It is about lines that belong before the one at `from`. */
+  above: boolean;
+  host?: HTMLElement;
+};
+
+export const setNotes = StateEffect.define<readonly PlacedNote[]>();
+
+/** Below a longer stretch than this, or a longer paragraph, the row would be out of sight. */
+const [MOST_LINES, MOST_CHARACTERS] = [4, 200];
+
+class Row extends WidgetType {
+  constructor(
+    private readonly host: HTMLElement,
+    private readonly above: boolean,
+  ) {
+    super();
+  }
+
+  override eq(other: Row) {
+    return other.host === this.host && other.above === this.above;
+  }
+
+  override get estimatedHeight() {
+    return 34;
+  }
+
+  override toDOM() {
+    const row = document.createElement("div");
+    row.className = this.above ? "note-row note-row-above" : "note-row";
+    row.append(this.host);
+    return row;
+  }
+}
+
+class Gap extends WidgetType {
+  constructor(private readonly current: boolean) {
+    super();
+  }
+
+  override eq(other: Gap) {
+    return other.current === this.current;
+  }
+
+  override toDOM() {
+    const gap = document.createElement("span");
+    gap.className = this.current ? "note-gap note-current" : "note-gap";
+    return gap;
+  }
+}
+
+/** Where the note's row goes, and the position that it points at. */
+export function rowPlace(doc: Text, { from, to, above }: PlacedNote) {
+  const [first, last] = [doc.lineAt(from), doc.lineAt(Math.max(from, to - 1))];
+  if (above || last.number - first.number >= MOST_LINES || to - from > MOST_CHARACTERS)
+    return { at: first.from, above: true, target: from };
+  const at = last.to - to > MOST_CHARACTERS ? to : last.to;
+  return { at, above: false, target: Math.max(from, last.from) };
+}
+
+function decorate(doc: Text, note: PlacedNote) {
+  const { from, to, current, host } = note;
+  const hasInk = /[^\r\n]/.test(doc.sliceString(from, to));
+  const mark = hasInk
+    ? Decoration.mark({ class: current ? "note-mark note-current" : "note-mark" }).range(from, to)
+    : Decoration.widget({ widget: new Gap(current), side: 1 }).range(from);
+  if (!host) return [mark];
+  const { at, above } = rowPlace(doc, note);
+  const widget = new Row(host, above);
+  return [mark, Decoration.widget({ widget, block: true, side: above ? -1 : 1 }).range(at)];
+}
+
+const placedNotes = StateField.define<readonly PlacedNote[]>({
+  create: () => [],
+  update(notes, { effects, changes }) {
+    const replacement = effects.find((effect) => effect.is(setNotes));
+    if (replacement) return replacement.value;
+    if (changes.empty) return notes;
+    return notes.map((note) => {
+      const from = changes.mapPos(note.from, 1);
+      return { ...note, from, to: Math.max(from, changes.mapPos(note.to, -1)) };
+    });
+  },
+});
+
+const drawNotes = EditorView.decorations.compute([placedNotes], (state) =>
+  Decoration.set(
+    state.field(placedNotes).flatMap((note) => decorate(state.doc, note)),
+    true,
+  ),
+);
+
+/** Tells each row how far along its line the stretch is, which wrapping and wide characters decide. */
+const alignRows = ViewPlugin.define((view) => {
+  const read = () =>
+    view.state.field(placedNotes).flatMap((note) => {
+      if (!note.host?.isConnected) return [];
+      const left = view.coordsAtPos(rowPlace(view.state.doc, note).target)?.left ?? 0;
+      return { host: note.host, offset: left - note.host.getBoundingClientRect().left };
+    });
+  const write = (rows: ReturnType<typeof read>) => {
+    for (const { host, offset } of rows) host.style.setProperty("--at", `${Math.max(0, offset)}px`);
+  };
+  return { update: () => view.requestMeasure({ key: placedNotes, read, write }) };
+});
+
+export const showNotes = [placedNotes, drawNotes, alignRows];

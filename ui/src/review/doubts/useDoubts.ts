@@ -1,0 +1,93 @@
+// A key acts only on a doubt that is on screen for the very text in the editor. Unlike the other
+// keys of this screen it is not kept for later, as nobody would have seen what it accepts.
+
+import { useEffect, useRef, useState } from "react";
+import { write, type DoubtView } from "../../api";
+import { toast } from "../../components";
+import { currentText } from "../../i18n";
+import { useNavigation } from "../../state";
+import { inTurn, rewriteLabel } from "../actions";
+import { splice } from "../diff/hunks";
+import { useReviewCommands } from "../keys";
+import { setCleared } from "../queue/useQueue";
+import { strings } from "./strings";
+import { useAnswer, type Answer } from "./useAnswer";
+
+/** Where the reviewer is, which the sample on screen can lag behind. */
+export type ReviewPlace = { id: string; blind: boolean; onAdvance: () => void };
+
+async function accept({ sample, label }: Answer, { from, to, alternative, reason }: DoubtView) {
+  const next = splice(label, from, to, alternative);
+  if (!(await rewriteLabel(sample, label, next, currentText(reason))))
+    toast(currentText(strings).outdated);
+}
+
+const dismiss = ({ sample }: Answer, { key }: DoubtView) =>
+  write("edit", { edits: [{ sample, dismiss: key }], gesture: null });
+
+export type Doubts = ReturnType<typeof useDoubts>;
+
+export function useDoubts(sample: string, label: string | null, place: ReviewPlace) {
+  const inSuspects = useNavigation((state) => state.reviewQuery.queue === "suspects");
+  const arrived = place.id === sample;
+  // Whether to hide them is known only for the reviewer's place.
+  const mayHide = useNavigation((state) => state.reviewQuery.queue === "spot_check");
+  const { answer, error, wanted } = useAnswer(sample, label, !place.blind && (arrived || !mayHide));
+  const [cursor, setCursor] = useState({ sample, index: 0, moved: false });
+  if (cursor.sample !== sample) setCursor({ sample, index: 0, moved: false });
+  const [settling, setSettling] = useState(false);
+  const nextPressedAt = useRef<string>(null);
+
+  const doubts = answer?.doubts ?? [];
+  const index = Math.min(cursor.index, doubts.length - 1);
+  const fresh = answer?.label === label;
+  const ready = arrived && !settling && (fresh || !wanted || error !== null);
+  const moveTo = (index: number) => setCursor({ sample, index, moved: true });
+
+  const settle = (action: typeof accept | typeof dismiss) => (at: number) => {
+    const doubt = doubts[at];
+    if (!ready || !fresh || !doubt) return;
+    // The next doubt will take this one's index.
+    moveTo(at);
+    setSettling(true);
+    inTurn(
+      sample,
+      () => action(answer, doubt),
+      () => setSettling(false),
+    );
+  };
+
+  function next() {
+    if (!ready) nextPressedAt.current = place.id;
+    else if (index + 1 < doubts.length) moveTo(index + 1);
+    else place.onAdvance();
+  }
+
+  // A "next" that came before the doubts did lands on the first that is left, and skips none.
+  useEffect(() => {
+    if (!ready) return;
+    const pressed = nextPressedAt.current === sample;
+    nextPressedAt.current = null;
+    if (pressed && cursor.index >= doubts.length) place.onAdvance();
+  });
+
+  useEffect(() => {
+    if (inSuspects && answer) setCleared(answer.sample, answer.doubts.length === 0);
+  }, [inSuspects, answer]);
+
+  const actions = {
+    accept: settle(accept),
+    dismiss: settle(dismiss),
+    previous: () => moveTo(Math.max(0, index - 1)),
+    next,
+    moveTo,
+  };
+  useReviewCommands("doubts", {
+    acceptDoubt: () => actions.accept(index),
+    dismissDoubt: () => actions.dismiss(index),
+    nextDoubt: next,
+    previousDoubt: actions.previous,
+  });
+
+  return { answer, error, index, leadCaret: inSuspects || cursor.moved, ...actions };
+}
