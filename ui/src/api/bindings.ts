@@ -1,715 +1,342 @@
 // Generated from core. To refresh it: UPDATE_BINDINGS=1 cargo test -p errata-core bindings
-
 export type AddRunRequest = { name: string,
-/**
- * JSONL, or a folder with a text file for each image.
- */
+  /** JSONL, or a folder with a text file for each image. */
 predictions: string, judge?: string, prompt_group?: string,
-/**
- * The judge's reasoning mode, which its file does not record.
- */
+  /** The judge's reasoning mode, which its file does not record. */
 reasoning?: string, skip_invalid?: boolean, };
-
 export type Agreement = {
-/**
- * How many it was measured on: all of a small set, and an even spread of a large one.
- */
+  /** How many it was measured on: all of a small set, and an even spread of a large one. */
 samples: number, runs: Array<string>,
-/**
- * The mean of 1 − NED between each two runs, over the samples that both predicted.
- */
+  /** The mean of 1 − NED between each two runs, over the samples that both predicted. */
 matrix: Array<Array<number | null>>,
-/**
- * Each run and both votes against the labels that people gave, best first. The votes are not shown those labels.
- */
+  /** Each run and both votes against the labels that people gave, best first. The votes are not shown those labels. */
 contenders: Array<Contender>, };
-
-/**
- * `samples` are those that changed.
- */
+/** `samples` are those that changed. */
 export type Applied = { edits: number, samples: Array<string>, };
-
 export type Attribute = { name: string, values: Array<string>, };
-
 export type BatchKind = "import" | "edit" | "undo" | "redo" | "job";
-
-/**
- * What has to be zero before a version can be frozen. Only findings can be waived.
- */
+/** What has to be zero before a version can be frozen. Only findings can be waived. */
 export type Blockers = { findings: number, stale_verdicts: number, rework: number, conflicts: number, };
-
 export type Board = { prompt_group: string, judge: Judge | null,
-/**
- * Set where there is no judge. Lower is better, except for `exact`.
- */
+  /** Set where there is no judge. Lower is better, except for `exact`. */
 metric: TextMetric | null,
-/**
- * Without a judge, only the labelled ones.
- */
+  /** Without a judge, only the labelled ones. */
 samples: number,
-/**
- * Best first, then the diagnostic ones.
- */
+  /** Best first, then the diagnostic ones. */
 runs: Array<RunScore>, };
-
 export type Category = { id: string, name: Localised, weight: number, };
-
-/**
- * One change of one field. The autosaves of one visit to the editor are one change.
- */
+/** One change of one field. The autosaves of one visit to the editor are one change. */
 export type Change = { edit: string, time: string, author: string, kind: BatchKind,
-/**
- * Why, if the author or the tool said.
- */
+  /** Why, if the author or the tool said. */
 reason: string, run: string | null,
-/**
- * `label`, `category`, `difficulty`, `status`, `note`, `image` or `attribute:NAME`; with a run, `mark:DIMENSION`,
- * `tags`, `note`, `confirm`, `prediction` or `verdict:KEY`.
- */
+  /** `label`, `category`, `difficulty`, `status`, `note`, `image` or `attribute:NAME`; with a run, `mark:DIMENSION`, `tags`, `note`, `confirm`, `prediction` or `verdict:KEY`. */
 field: string, title: Localised,
-/**
- * A text, a number, a list of texts, a boolean or null.
- */
+  /** A text, a number, a list of texts, a boolean or null. */
 before: JsonValue, after: JsonValue, restorable: boolean, };
-
 export type CheckReport = { samples: number, findings: Array<Finding>, blockers: Blockers, };
-
 export type CheckRequest = {
-/**
- * A folder of training images that the set should not overlap.
- */
+  /** A folder of training images that the set should not overlap. */
 train?: string, };
-
-/**
- * What diffs, suspects and unjudged metrics let pass.
- */
+/** What diffs, suspects and unjudged metrics let pass. */
 export type ComparisonRules = { case: boolean,
-/**
- * All white space, indentation and line breaks included.
- */
+  /** All white space, indentation and line breaks included. */
 spacing: boolean,
-/**
- * What Unicode classes as punctuation. Symbols such as `+` and `=` are not.
- */
+  /** What Unicode classes as punctuation. Symbols such as `+` and `=` are not. */
 punctuation: boolean,
-/**
- * Full-width forms of ASCII characters.
- */
+  /** Full-width forms of ASCII characters. */
 width: boolean,
-/**
- * Literal text, in which `*` stands for any stretch of one line.
- */
+  /** Literal text, in which `*` stands for any stretch of one line. */
 ignore: Array<string>, };
-
-/**
- * Values of one field that disagree. The first is in use, and restoring any of them settles it.
- */
+/** Values of one field that disagree. The first is in use, and restoring any of them settles it. */
 export type Conflict = { run: string | null, field: string, title: Localised, options: Array<Change>, };
-
-/**
- * An empty side means that the run added or dropped the character.
- */
+/** An empty side means that the run added or dropped the character. */
 export type Confusion = { label: string, read: string, count: number, samples: Array<string>, };
-
 export type ConsensusPreview = { unlabelled: number, passing: number,
-/**
- * Of every sample with two predictions or more, highest first.
- */
+  /** Of every sample with two predictions or more, highest first. */
 confidences: Array<number>,
-/**
- * The least confident of those that pass.
- */
+  /** The least confident of those that pass. */
 borderline: Array<Draft>, };
-
 export type ConsensusRequest = { method: VoteMethod,
-/**
- * The least confidence, from 0 to 1, at which a vote becomes the label.
- */
+  /** The least confidence, from 0 to 1, at which a vote becomes the label. */
 threshold: number, filter: Filter, };
-
-/**
- * It is either a run or a vote.
- */
+/** It is either a run or a vote. */
 export type Contender = { run: string | null, vote: VoteMethod | null,
-/**
- * The mean over the labelled samples, with a missing text counted as empty.
- */
+  /** The mean over the labelled samples, with a missing text counted as empty. */
 ned: number, covered: number, };
-
 export type Counts = { total: number, unreviewed: number, approved: number, rework: number, rejected: number, unlabelled: number, conflicts: number, };
-
 export type DemoRequest = { fresh: boolean, };
-
-/**
- * Each is a version's name, `original` or `current`.
- */
+/** Each is a version's name, `original` or `current`. */
 export type DiffRequest = { from: string, to: string, };
-
 export type Difference = { runs: Array<RunEffect>,
-/**
- * To the scheme and the runs.
- */
+  /** To the scheme and the runs. */
 settings: Array<FieldChange>, samples: Array<SampleChanges>, };
-
 export type Difficulty = { id: string, name: Localised, };
-
 export type Dimension = { id: string, name: Localised, short: Localised, asks: Localised, weight: number, };
-
 export type DoubtKind = "text" | "indentation" | "cut_short" | "unrelated" | "invisible" | "look_alike" | "full_width" | "mixed_indentation" | "fence" | "preamble";
-
 export type DoubtView = {
-/**
- * An edit line's `dismiss` takes it.
- */
+  /** An edit line's `dismiss` takes it. */
 key: string, kind: DoubtKind,
-/**
- * In UTF-16 units of the label, as an editor counts. They are equal where something is missing.
- */
+  /** In UTF-16 units of the label, as an editor counts. They are equal where something is missing. */
 from: number, to: number, found: string, alternative: string,
-/**
- * Those that read the alternative, of `of` that had a say. A lint needs none.
- */
+  /** Those that read the alternative, of `of` that had a say. A lint needs none. */
 runs: Array<string>, of: number, reason: Localised,
-/**
- * A weak doubt is given only when it is the one that the queue names.
- */
+  /** A weak doubt is given only when it is the one that the queue names. */
 strong: boolean, };
-
 export type DoubtsRequest = { sample: string, label: string | null, };
-
 export type Draft = { sample: string, label: string, confidence: number, };
-
 export type DrawRequest = { size: number, seed: number, };
-
-/**
- * With `run`: `dimension_scores`, `error_tags`, `note` and `confirm`; null clears an override, or one mark of it.
- * Without: the rest; null removes a label, category, difficulty or attribute.
- */
+/** With `run`: `dimension_scores`, `error_tags`, `note` and `confirm`; null clears an override, or one mark of it. Without: the rest; null removes a label, category, difficulty or attribute. */
 export type EditLine = { sample: string, run?: string, label?: string | null, category?: string | null, difficulty?: string | null, attributes?: { [key in string]: string | null }, status?: Status, note?: string | null, dimension_scores?: { [key in string]: number | null } | null, error_tags?: Array<string> | null, confirm?: boolean | null,
-/**
- * The key of a doubt that is not to be raised again.
- */
+  /** The key of a doubt that is not to be raised again. */
 dismiss?: string,
-/**
- * The source of a proposal, which becomes the label.
- */
+  /** The source of a proposal, which becomes the label. */
 accept?: string,
-/**
- * The source of a proposal that is turned down.
- */
+  /** The source of a proposal that is turned down. */
 reject?: string, };
-
 export type EditRequest = { edits: Array<EditLine>, gesture: string | null, reason?: string, };
-
-/**
- * What a failed call gives. The message names the file and line, the cause and the next step.
- */
+/** What a failed call gives. The message names the file and line, the cause and the next step. */
 export type Error = { code: ErrorCode, message: Localised, };
-
 export type ErrorCode = "bad_input" | "broken_lines" | "not_found" | "folder_not_empty" | "blocked" | "cancelled" | "busy" | "storage";
-
-/**
- * With its 95% interval.
- */
+/** With its 95% interval. */
 export type Estimate = { estimate: number, low: number, high: number, };
-
 export type ExportReport = { samples: number, rejected: number, runs: number, verdicts: number, overridden: number,
-/**
- * Whether they were written or left out.
- */
+  /** Whether they were written or left out. */
 stale: number, changes: number,
-/**
- * Files in the folder that no export wrote, or that have been changed since. Writing then needs `overwrite`.
- */
+  /** Files in the folder that no export wrote, or that have been changed since. Writing then needs `overwrite`. */
 other_files: number, notices: Array<Notice>, };
-
 export type ExportRequest = { folder: string,
-/**
- * A frozen version, which is written as a release; or `original`.
- */
+  /** A frozen version, which is written as a release; or `original`. */
 version?: string,
-/**
- * Puts each image in `images/<difficulty>/<category>/`.
- */
+  /** Puts each image in `images/<difficulty>/<category>/`. */
 by_slice?: boolean,
-/**
- * Leaves out the verdicts that were given for other text.
- */
+  /** Leaves out the verdicts that were given for other text. */
 without_stale?: boolean,
-/**
- * Writes into a folder that has other content.
- */
+  /** Writes into a folder that has other content. */
 overwrite?: boolean, };
-
 export type FieldChange = {
-/**
- * The last edit that made it, which is what `revert` takes.
- */
+  /** The last edit that made it, which is what `revert` takes. */
 edit: string, run: string | null, field: string, title: Localised, before: JsonValue, after: JsonValue, authors: Array<string>, time: string,
-/**
- * The reasons that were given, and the note on the sample or the verdict.
- */
+  /** The reasons that were given, and the note on the sample or the verdict. */
 why: Array<string>,
-/**
- * False once the field has its earlier value again.
- */
+  /** False once the field has its earlier value again. */
 revertible: boolean, };
-
-/**
- * A sample passes when it has one of the values in each list, and all of the flags. Tags, flags and scores must
- * hold for one run: `run` if given, else any that is shown. An empty category, difficulty or attribute value means none.
- */
+/** A sample passes when it has one of the values in each list, and all of the flags. Tags, flags and scores must hold for one run: `run` if given, else any that is shown. An empty category, difficulty or attribute value means none. */
 export type Filter = { text?: string, search_in?: SearchIn, categories?: Array<string>, difficulties?: Array<string>, statuses?: Array<Status>, attributes?: { [key in string]: string }, run?: string,
-/**
- * A judge's key. The default is the primary judge.
- */
+  /** A judge's key. The default is the primary judge. */
 judge?: string, tags?: Array<string>, flags?: Array<Flag>, score_min?: number, score_max?: number,
-/**
- * Keeps just these samples.
- */
+  /** Keeps just these samples. */
 ids?: Array<string>,
-/**
- * Keeps the samples that each of these runs predicted.
- */
+  /** Keeps the samples that each of these runs predicted. */
 common_to?: Array<string>, };
-
 export type Finding = {
-/**
- * What a waiver names. It changes with the evidence, so a waiver never covers something that nobody has seen.
- */
+  /** What a waiver names. It changes with the evidence, so a waiver never covers something that nobody has seen. */
 key: string, kind: FindingKind, message: Localised, samples: Array<string>, run: string | null,
-/**
- * False for a mere warning.
- */
+  /** False for a mere warning. */
 blocks: boolean, waiver: Waiver | null, };
-
 export type FindingKind = "missing_image" | "unreadable_image" | "changed_image" | "hash_mismatch" | "no_label" | "empty_label" | "duplicate_id" | "duplicate_image" | "train_overlap" | "missing_records" | "surplus_records" | "mixed_judges" | "near_duplicate_image" | "near_train_overlap";
-
-/**
- * `missing`: no verdict. `unpredicted`: no prediction. `unusable`: not directly usable. `inexact`: differs from the
- * label. `flagged`: the judge asked for a person. `incomplete`: counts against the completion rate.
- */
+/** `missing`: no verdict. `unpredicted`: no prediction. `unusable`: not directly usable. `inexact`: differs from the label. `flagged`: the judge asked for a person. `incomplete`: counts against the completion rate. */
 export type Flag = "severe" | "stale" | "overridden" | "missing" | "unpredicted" | "unusable" | "inexact" | "flagged" | "unlabelled" | "incomplete" | "labelled" | "model_made" | "proposed";
-
 export type FreezeRequest = { name: string,
-/**
- * The default is that of the last version, else the workspace's name.
- */
+  /** The default is that of the last version, else the workspace's name. */
 dataset_id?: string, note?: string,
-/**
- * A folder of training images that the set should not overlap.
- */
+  /** A folder of training images that the set should not overlap. */
 train?: string, };
-
-/**
- * `width` and `height` are as displayed, after EXIF orientation, and 0 unless the state is `ok`.
- */
+/** `width` and `height` are as displayed, after EXIF orientation, and 0 unless the state is `ok`. */
 export type ImageInfo = { path: string,
-/**
- * Differs between images, so that a cache never shows one for another.
- */
+  /** Differs between images, so that a cache never shows one for another. */
 version: string, state: ImageState, width: number, height: number, };
-
 export type ImageState = "ok" | "missing" | "broken";
-
 export type ImportInto = { workspace: string, source: ImportRequest, };
-
 export type ImportReport = { format: SourceFormat, scheme: string, samples: number, new_samples: number, labelled: number,
-/**
- * The values that are new to the workspace.
- */
+  /** The values that are new to the workspace. */
 changes: number, runs: Array<RunReport>, notices: Array<Notice>,
-/**
- * A free name beside the source.
- */
+  /** A free name beside the source. */
 suggested_workspace: string, };
-
 export type ImportRequest = { path: string,
-/**
- * Recognised from the files unless given.
- */
+  /** Recognised from the files unless given. */
 format?: SourceFormat,
-/**
- * A folder of .txt files, for a plain folder of images.
- */
+  /** A folder of .txt files, for a plain folder of images. */
 labels?: string,
-/**
- * A built-in scheme's id, or the path of a TOML file.
- */
+  /** A built-in scheme's id, or the path of a TOML file. */
 scheme?: string, skip_invalid?: boolean, };
-
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
-
 export type Judge = { model: string, prompt_version: string, reasoning: string | null, };
-
-/**
- * The final score is the weighted one less each of `slice_penalties` and `reliability_penalty_v5`, which is the sum of
- * `reliability_terms` up to a cap.
- */
+/** The final score is the weighted one less each of `slice_penalties` and `reliability_penalty_v5`, which is the sum of `reliability_terms` up to a cap. */
 export type JudgedScore = { scored_records: number, missing_records: number, final_score_v5: number, raw_score_v5: number, category_weighted_score_v5: number, global_sample_mean_score_v5: number, reliability_penalty_v5: number, severe_rate_pct: number, direct_usable_rate_pct: number, completion_rate_pct: number, safety_score_pct: number, avg_ned: number, weakest_category: string | null, weakest_difficulty: string | null, slice_penalties: Array<Penalty>, reliability_terms: Array<Penalty>, };
-
 export type Language = "system" | "en" | "zh";
-
 export type Listed = { id: string, status: Status, reason: Localised | null, };
-
-/**
- * A message in each of the window's languages.
- */
+/** A message in each of the window's languages. */
 export type Localised = { en: string, zh: string, };
-
 export type NewCategory = { id: string, name: string, weight: number, };
-
 export type NewTag = { id: string, name: string, severe: boolean, };
-
-/**
- * A kind of thing that did not match, with the first examples.
- */
+/** A kind of thing that did not match, with the first examples. */
 export type Notice = { message: Localised, count: number, examples: Array<string>, };
-
 export type OfFile = { path: string, };
-
 export type OfRun = { run: string, };
-
 export type OfSample = { id: string, };
-
 export type OfSamples = { samples: Array<string>, };
-
 export type OfScheme = { scheme: string, };
-
 export type OverrideView = { dimension_scores: { [key in string]: number }, error_tags: Array<string> | null, };
-
 export type Overview = { path: string, name: string, scheme: Scheme, runs: Array<RunInfo>, counts: Counts,
-/**
- * How many samples' scores are still catching up with a large change.
- */
+  /** How many samples' scores are still catching up with a large change. */
 updating: number, };
-
 export type Penalty = { key: string, name: Localised, rate_pct: number, points: number,
-/**
- * Finds the samples that cost these points, once the run is added to it.
- */
+  /** Finds the samples that cost these points, once the run is added to it. */
 filter: Filter, };
-
-/**
- * A stretch of both texts. The two sides are equal where the texts agree; otherwise it is a hunk.
- */
+/** A stretch of both texts. The two sides are equal where the texts agree; otherwise it is a hunk. */
 export type Piece = { left: string, right: string,
-/**
- * The sides differ only in ways that the comparison rules let pass.
- */
+  /** The sides differ only in ways that the comparison rules let pass. */
 ignored: boolean, };
-
-/**
- * Where reviewing was left.
- */
+/** Where reviewing was left. */
 export type Place = { query: Query, sample: string | null, };
-
 export type Placing = { score: number, rank: number | null, };
-
 export type PreferenceChange = { author?: string, language?: Language, theme?: Theme, layout?: { [key in string]: string }, };
-
 export type Preferences = { author: string, language: Language, theme: Theme,
-/**
- * The window's own store, for pane sizes and view choices.
- */
+  /** The window's own store, for pane sizes and view choices. */
 layout: { [key in string]: string }, };
-
-/**
- * Whether the workspace had the sample in both versions.
- */
+/** Whether the workspace had the sample in both versions. */
 export type Presence = "kept" | "added" | "removed";
-
 export type Progress = { stage: Localised, done: number, total: number, };
-
 export type ProposeReport = { source: string,
-/**
- * The labels that matched a sample.
- */
+  /** The labels that matched a sample. */
 matched: number,
-/**
- * Those of them that differ from its label, and that this source had not proposed before.
- */
+  /** Those of them that differ from its label, and that this source had not proposed before. */
 proposed: number, notices: Array<Notice>, };
-
 export type ProposeRequest = {
-/**
- * A v5 folder, a folder of .txt files, or JSONL that names each sample and its label.
- */
+  /** A v5 folder, a folder of .txt files, or JSONL that names each sample and its label. */
 path: string,
-/**
- * What to call their origin. The default is the file's name.
- */
+  /** What to call their origin. The default is the file's name. */
 source?: string, skip_invalid?: boolean, };
-
 export type Pulse = {
-/**
- * Changes whenever anyone, in this window or outside it, changes the workspace.
- */
+  /** Changes whenever anyone, in this window or outside it, changes the workspace. */
 revision: string, job: Progress | null, };
-
 export type Query = { queue?: Queue, filter?: Filter, sort?: SortBy, descending?: boolean, limit?: number, };
-
 export type Queue = "all" | "suspects" | "stale" | "conflicts" | "proposals" | "spot_check" | "unlabelled";
-
 export type Recent = { path: string, name: string, opened: string, exists: boolean, };
-
-/**
- * `found` includes images that only a frozen version still needs.
- */
+/** `found` includes images that only a frozen version still needs. */
 export type Relinked = { found: number, still_lost: number, };
-
 export type ReplaceMatch = { sample: string, line: number, before: string, found: string, replacement: string, after: string, };
-
 export type ReplacePreview = { samples: number, matches: number,
-/**
- * The first thousand, those in `except` included. The counts leave those out.
- */
+  /** The first thousand, those in `except` included. The counts leave those out. */
 shown: Array<ReplaceMatch>, };
-
 export type Replacement = { find: string,
-/**
- * With `regex`, `$1` or `${name}` is a group, `$$` a dollar, and `\n`, `\r`, `\t` and `\\` what they are in code.
- */
+  /** With `regex`, `$1` or `${name}` is a group, `$$` a dollar, and `\n`, `\r`, `\t` and `\\` what they are in code. */
 replace: string,
-/**
- * `^` and `$` then match at each line.
- */
+  /** `^` and `$` then match at each line. */
 regex: boolean, ignore_case: boolean, filter: Filter,
-/**
- * Samples to leave as they are.
- */
+  /** Samples to leave as they are. */
 except: Array<string>, };
-
 export type RestoreRequest = { sample: string, edit: string, };
-
 export type RevertRequest = { edit: string,
-/**
- * The version whose value the field gets.
- */
+  /** The version whose value the field gets. */
 to: string, };
-
-/**
- * `severe`, `stale` and `overridden` count runs.
- */
+/** `severe`, `stale` and `overridden` count runs. */
 export type Row = { id: string, image_version: string, label: string | null, category: string | null, difficulty: string | null, status: Status, score: number | null, ned: number | null, severe: number, stale: number, overridden: number, conflicts: boolean, model_made: boolean, };
-
 export type RowsRequest = { ids: Array<string>, run: string | null, judge?: string, };
-
 export type RunChange = { run: string, name?: string, prompt_group?: string, diagnostic?: boolean, hidden?: boolean,
-/**
- * The primary judge's reasoning mode; empty for none.
- */
+  /** The primary judge's reasoning mode; empty for none. */
 reasoning?: string,
-/**
- * A judge's key.
- */
+  /** A judge's key. */
 primary_judge?: string, };
-
 export type RunConfusions = { run: string,
-/**
- * Commonest first.
- */
+  /** Commonest first. */
 confusions: Array<Confusion>, };
-
-/**
- * One run on one board. A side is null where it was not on that board.
- */
+/** One run on one board. A side is null where it was not on that board. */
 export type RunEffect = { run: string, prompt_group: string, judge: Judge | null, metric: TextMetric | null, before: Placing | null, after: Placing | null, };
-
 export type RunInfo = { name: string, prompt_group: string, diagnostic: boolean, hidden: boolean, judges: Array<RunJudge>, };
-
 export type RunJudge = {
-/**
- * Names the judge within its run.
- */
+  /** Names the judge within its run. */
 key: string, judge: Judge, built_in: boolean, primary: boolean, };
-
 export type RunReport = { name: string, is_new: boolean, predictions: number, verdicts: number, unmatched: number, };
-
-/**
- * `dimension_scores` and `error_tags` are what counts: `verdict`, the primary judge's own, with `override` over it.
- */
+/** `dimension_scores` and `error_tags` are what counts: `verdict`, the primary judge's own, with `override` over it. */
 export type RunResult = { prediction: string | null, ned: number | null, score: number | null, dimension_scores: { [key in string]: number } | null, error_tags: Array<string>,
-/**
- * The reasons. Empty when it is not severe.
- */
+  /** The reasons. Empty when it is not severe. */
 severe: Array<Localised>, usable: boolean, stale: boolean,
-/**
- * The prediction was made from an image that has since been replaced.
- */
+  /** The prediction was made from an image that has since been replaced. */
 outdated: boolean, confirmed: boolean, reviewed: boolean, note: string, verdict: VerdictView | null, override: OverrideView, second_opinions: Array<VerdictView>, };
-
 export type RunScore = { run_name: string, judge_key: string | null,
-/**
- * A diagnostic run has none.
- */
+  /** A diagnostic run has none. */
 rank: number | null,
-/**
- * Within the tie gap of a neighbour.
- */
+  /** Within the tie gap of a neighbour. */
 tied: boolean,
-/**
- * What the board ranks by: the final score (0..100) with a judge, else its metric (a fraction).
- */
+  /** What the board ranks by: the final score (0..100) with a judge, else its metric (a fraction). */
 score: number,
-/**
- * Since import.
- */
+  /** Since import. */
 change: number | null, stale_verdicts: number, overridden_verdicts: number, judged: JudgedScore | null, text: TextScore, category_scores: { [key in string]: Slice }, difficulty_scores: { [key in string]: Slice }, attribute_scores: { [key in string]: Slice }, top_error_tags: Array<[string, number]>, };
-
 export type SampleChanges = { sample: string, presence: Presence, changes: Array<FieldChange>, effects: Array<SampleEffect>, };
-
-/**
- * A run's score on one sample, or its NED if it has no judge. Null where the sample did not count.
- */
+/** A run's score on one sample, or its NED if it has no judge. Null where the sample did not count. */
 export type SampleEffect = { run: string, judged: boolean, before: number | null, after: number | null, };
-
 export type SampleView = { id: string, image: ImageInfo, label: string | null, category: string | null, difficulty: string | null,
-/**
- * The label came from models, and nobody has approved it.
- */
+  /** The label came from models, and nobody has approved it. */
 model_made: boolean,
-/**
- * Revised labels that wait to be accepted or rejected, by source.
- */
+  /** Revised labels that wait to be accepted or rejected, by source. */
 proposals: { [key in string]: string },
-/**
- * Several values are joined by `|`.
- */
+  /** Several values are joined by `|`. */
 attributes: { [key in string]: string }, status: Status, note: string,
-/**
- * Each run that is not hidden, by name.
- */
+  /** Each run that is not hidden, by name. */
 runs: { [key in string]: RunResult },
-/**
- * Newest first.
- */
+  /** Newest first. */
 history: Array<Change>, conflicts: Array<Conflict>, };
-
 export type SaveRequest = { sample: string, label: string, seen: string | null, gesture: string, reason?: string, };
-
-/**
- * The window is sent the names; the rules stay in core.
- */
+/** The window is sent the names; the rules stay in core. */
 export type Scheme = { id: string, name: Localised,
-/**
- * Markdown, which may come from a user's file.
- */
+  /** Markdown, which may come from a user's file. */
 guide: Localised, categories: Array<Category>, difficulties: Array<Difficulty>, dimensions: Array<Dimension>, tags: Array<Tag>, comparison: ComparisonRules, ranking_metric: TextMetric, tie_gap: number, unstable_above_pct: number, };
-
 export type SchemeChoice = { id: string, name: Localised, };
-
 export type ScoreRequest = {
-/**
- * The set as first imported, each run with its first verdicts.
- */
+  /** The set as first imported, each run with its first verdicts. */
 original?: boolean,
-/**
- * A frozen version, `original` or `current`.
- */
+  /** A frozen version, `original` or `current`. */
 version?: string,
-/**
- * What boards without a judge rank by. The scheme has the default.
- */
+  /** What boards without a judge rank by. The scheme has the default. */
 metric?: TextMetric,
-/**
- * Ranks judged runs by the text metric too.
- */
+  /** Ranks judged runs by the text metric too. */
 text_only?: boolean,
-/**
- * On boards without a judge, keeps the samples that every run predicted.
- */
+  /** On boards without a judge, keeps the samples that every run predicted. */
 common?: boolean,
-/**
- * Fills `attribute_scores`, with "" for samples that lack it.
- */
+  /** Fills `attribute_scores`, with "" for samples that lack it. */
 attribute?: string, };
-
 export type Scores = { boards: Array<Board>,
-/**
- * How the scheme punishes this set for its own shape.
- */
+  /** How the scheme punishes this set for its own shape. */
 shape_warning: Localised | null,
-/**
- * A scheme that would not.
- */
+  /** A scheme that would not. */
 suggested_scheme: string | null, };
-
 export type SearchIn = "both" | "labels" | "predictions";
-
 export type SessionState = {
-/**
- * The open file, if any.
- */
+  /** The open file, if any. */
 workspace: string | null,
-/**
- * Why the workspace that was asked for at launch did not open.
- */
+  /** Why the workspace that was asked for at launch did not open. */
 problem: Error | null, preferences: Preferences, recent: Array<Recent>, };
-
-/**
- * `score` is in the unit of the board.
- */
+/** `score` is in the unit of the board. */
 export type Slice = { count: number, scored: number, score: number | null, severe_rate_pct: number, unstable: boolean, };
-
-/**
- * `score` and `ned` are the filter's run's, else the mean over the runs shown.
- */
+/** `score` and `ned` are the filter's run's, else the mean over the runs shown. */
 export type SortBy = "order" | "id" | "label" | "category" | "difficulty" | "status" | "score" | "ned";
-
 export type SourceFormat = "v5" | "images";
-
 export type SpotCheck = { seed: number,
-/**
- * The labelled samples that there were to draw from.
- */
+  /** The labelled samples that there were to draw from. */
 population: number, drawn: Array<string>,
-/**
- * Approved, sent back or rejected since the draw.
- */
+  /** Approved, sent back or rejected since the draw. */
 checked: number,
-/**
- * Those of the checked whose label was changed, or that were not approved.
- */
+  /** Those of the checked whose label was changed, or that were not approved. */
 wrong: Array<string>,
-/**
- * The share of labels that were wrong at the draw.
- */
+  /** The share of labels that were wrong at the draw. */
 rate: Estimate | null,
-/**
- * How many labels that leaves wrong: among those not checked, and those sent back as they were.
- */
+  /** How many labels that leaves wrong: among those not checked, and those sent back as they were. */
 still_wrong: Estimate | null, };
-
 export type Status = "unreviewed" | "approved" | "rework" | "rejected";
-
 export type Tag = { id: string, name: Localised, severe: boolean, };
-
 export type TextMetric = "ned" | "cer" | "wer" | "exact";
-
-/**
- * Fractions, over `labelled` samples of which `predicted` have a prediction. The rest count as empty.
- */
+/** Fractions, over `labelled` samples of which `predicted` have a prediction. The rest count as empty. */
 export type TextScore = { labelled: number, predicted: number, ned: number, cer: number, wer: number, exact: number, };
-
 export type TextsRequest = { left: string, rights: Array<string>, };
-
 export type Theme = "system" | "light" | "dark";
-
 export type VerdictView = { judge: Judge, dimension_scores: { [key in string]: number }, error_tags: Array<string>, reason: Localised, needs_human_review: boolean, };
-
 export type Version = { name: string, dataset_id: string, note: string, author: string, time: string, samples: number,
-/**
- * The source's licence, README and the like, which its release carries.
- */
+  /** The source's licence, README and the like, which its release carries. */
 statements: Array<string>, };
-
 export type VoteMethod = "spans" | "whole";
-
 export type WaiveRequest = { keys: Array<string>, reason: string | null, };
-
 export type Waiver = { reason: string, author: string, };
-
 export type Operations = {
   session: { request: null; response: SessionState };
   set_preferences: { request: PreferenceChange; response: SessionState };

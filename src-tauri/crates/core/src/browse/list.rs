@@ -1,18 +1,18 @@
-//! Queues and the sample table. Users' text reaches SQL only as a bound value.
+//! Queues and the sample table.
 
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
-use sqlx::{QueryBuilder, Sqlite, SqliteConnection};
+use sqlx::SqliteConnection;
 use ts_rs::TS;
 
-use super::{Filter, Flag, SearchIn};
-use crate::error::{Result, bad};
+use super::sql::{RESULTS, has, mean, push_order, push_run_conditions, push_sample_conditions, with_scope};
+use super::{Filter, Flag};
+use crate::error::Result;
 use crate::log::to_json;
 use crate::message::{Localised, say};
-use crate::model::{Catalog, Run, Status};
-use crate::store::{Workspace, flag_bits, read_local, unattempted_flags, write_local};
+use crate::model::{Catalog, Status};
+use crate::store::{Workspace, flag_bits, read_local, write_local};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -91,12 +91,6 @@ pub struct Place {
     pub sample: Option<String>,
 }
 
-type Sql = QueryBuilder<Sqlite>;
-
-/// Each run in scope beside its result for the sample `s`, if it has one.
-const RESULTS: &str =
-    " FROM scope LEFT JOIN result r ON r.sample = s.position AND r.run = scope.run AND r.judge = scope.judge ";
-const FLAGS: &str = "coalesce(r.flags, scope.unattempted)";
 const PLACE: &str = "place";
 
 impl Workspace {
@@ -161,7 +155,7 @@ impl Workspace {
 
 impl Queue {
     /// Its order, and who is in it, take more than SQL to work out.
-    fn is_ranked(self) -> bool {
+    pub(super) fn is_ranked(self) -> bool {
         matches!(self, Self::Suspects | Self::SpotCheck | Self::Unlabelled)
     }
 }
@@ -196,150 +190,4 @@ async fn select(db: &mut SqliteConnection, catalog: &Catalog, query: &Query) -> 
         _ => runs.map(|runs| say!("stale: {runs}", "已过期：{runs}")),
     };
     Ok(rows.into_iter().map(|(id, status, runs)| Listed { id, status, reason: reason(runs) }).collect())
-}
-
-fn has(flag: Flag) -> String {
-    format!("{FLAGS} & {}", flag_bits([flag]))
-}
-
-fn mean(column: &str) -> String {
-    format!("(SELECT avg(r.{column}) {RESULTS})")
-}
-
-/// Starts a query with the table `scope`: the runs, and the judge of each, that conditions on results look at.
-fn with_scope(catalog: &Catalog, run: Option<&str>, judge: Option<&str>) -> Result<Sql> {
-    let mut runs: Vec<&Run> = match run {
-        Some(name) => vec![catalog.run_named(name)?],
-        None => catalog.shown_runs().collect(),
-    };
-    if let Some(key) = judge {
-        runs.retain(|run| run.judges.contains_key(key));
-        if runs.is_empty() {
-            return Err(bad!("there is no judge `{key}`. `errata run` lists each run's judges.", "没有评判 `{key}`。"));
-        }
-    }
-    let entry = |run: &&Run| {
-        let second_opinion = judge.filter(|&key| run.primary.as_deref() != Some(key));
-        json!([run.id, run.name, second_opinion.unwrap_or_default(), unattempted_flags(run)])
-    };
-    let mut sql = Sql::new(
-        "WITH scope (run, name, judge, unattempted) AS MATERIALIZED
-         (SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(",
-    );
-    sql.push_bind(to_json(&runs.iter().map(entry).collect::<Vec<_>>())).push(")) ");
-    Ok(sql)
-}
-
-fn push_one_of(sql: &mut Sql, column: &str, values: &[impl Serialize]) {
-    if !values.is_empty() {
-        sql.push(format!(" AND {column} IN (SELECT value FROM json_each(")).push_bind(to_json(values)).push("))");
-    }
-}
-
-fn push_sample_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Filter) -> Result<()> {
-    let scheme = catalog.scheme();
-    let spelled = |written: &[String], find: &dyn Fn(&str) -> Option<String>| {
-        let known = |id: &String| {
-            let found = if id.is_empty() { Some(String::new()) } else { find(id) };
-            found.ok_or_else(|| {
-                bad!("the scheme has no `{id}`. Check the filter.", "方案中没有 `{id}`，请检查筛选条件。")
-            })
-        };
-        written.iter().map(known).collect::<Result<Vec<_>>>()
-    };
-    push_one_of(sql, "s.category", &spelled(&filter.categories, &|id| Some(scheme.category(id)?.id.clone()))?);
-    push_one_of(sql, "s.difficulty", &spelled(&filter.difficulties, &|id| Some(scheme.difficulty(id)?.id.clone()))?);
-    push_one_of(sql, "s.status", &filter.statuses);
-    push_one_of(sql, "s.id", &filter.ids);
-    let flags = flag_bits(filter.flags.iter().copied().filter(|flag| flag.is_of_the_sample()));
-    sql.push(format!(" AND s.flags & {flags} = {flags}"));
-    for (name, value) in &filter.attributes {
-        sql.push(if value.is_empty() { " AND NOT" } else { " AND" });
-        sql.push(" EXISTS (SELECT 1 FROM json_each(s.attributes) a, json_each(a.value) v WHERE a.key = ")
-            .push_bind(name);
-        sql.push(" AND ").push_bind(value).push(" IN ('', v.value))");
-    }
-    for name in &filter.common_to {
-        sql.push(" AND EXISTS (SELECT 1 FROM result WHERE sample = s.position AND prediction IS NOT NULL AND run = ");
-        sql.push_bind(&catalog.run_named(name)?.id).push(")");
-    }
-    if let Some(text) = filter.text.as_deref().filter(|text| !text.is_empty()) {
-        push_search(sql, text, filter.search_in.unwrap_or_default())?;
-    }
-    Ok(())
-}
-
-/// A scan, not an index: trigrams cannot find a word of two Chinese characters.
-fn push_search(sql: &mut Sql, text: &str, within: SearchIn) -> Result<()> {
-    const LONGEST: usize = 2000;
-    if text.chars().count() > LONGEST {
-        return Err(bad!("a search can have {LONGEST} characters at most.", "搜索内容最多 {LONGEST} 个字符。"));
-    }
-    let pattern = format!("(?i){}", regex::escape(text));
-    sql.push(" AND (FALSE");
-    if within == SearchIn::Both {
-        sql.push(" OR s.id REGEXP ").push_bind(&pattern);
-    }
-    if within != SearchIn::Predictions {
-        sql.push(" OR coalesce(s.label, '') REGEXP ").push_bind(&pattern);
-    }
-    if within != SearchIn::Labels {
-        sql.push(
-            " OR EXISTS (SELECT 1 FROM scope CROSS JOIN result r ON r.sample = s.position AND r.run = scope.run AND r.judge = ''
-                         CROSS JOIN edit ON edit.seq = r.prediction WHERE coalesce(edit.value ->> 'text', '') REGEXP ",
-        );
-        sql.push_bind(&pattern).push(")");
-    }
-    sql.push(")");
-    Ok(())
-}
-
-fn push_run_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Filter) {
-    let flags = flag_bits(filter.flags.iter().copied().filter(|flag| !flag.is_of_the_sample()));
-    if flags == 0 && filter.tags.is_empty() && filter.score_min.is_none() && filter.score_max.is_none() {
-        return;
-    }
-    sql.push(format!(" AND EXISTS (SELECT 1 {RESULTS} WHERE {FLAGS} & {flags} = {flags}"));
-    if !filter.tags.is_empty() {
-        let scheme = catalog.scheme();
-        let tags: Vec<&String> = filter.tags.iter().map(|tag| scheme.tag(tag).map_or(tag, |known| &known.id)).collect();
-        sql.push(" AND (EXISTS (SELECT 1 FROM json_each(r.tags) tag WHERE TRUE");
-        push_one_of(sql, "tag.value", &tags);
-        sql.push(if tags.contains(&&scheme.missing_tag) {
-            format!(") OR {})", has(Flag::Missing))
-        } else {
-            "))".into()
-        });
-    }
-    for (comparison, bound) in [(" AND r.score >= ", filter.score_min), (" AND r.score <= ", filter.score_max)] {
-        if let Some(bound) = bound {
-            sql.push(comparison).push_bind(bound);
-        }
-    }
-    sql.push(")");
-}
-
-fn push_order(sql: &mut Sql, catalog: &Catalog, query: &Query) {
-    let scheme = catalog.scheme();
-    let mut as_listed = |column: &str, ids: String| {
-        sql.push(" ORDER BY (SELECT key FROM json_each(").push_bind(ids).push(format!(") WHERE value = {column})"));
-    };
-    match query.sort {
-        SortBy::Category => {
-            as_listed("s.category", to_json(&scheme.categories.iter().map(|each| &each.id).collect::<Vec<_>>()))
-        }
-        SortBy::Difficulty => {
-            as_listed("s.difficulty", to_json(&scheme.difficulties.iter().map(|each| &each.id).collect::<Vec<_>>()))
-        }
-        SortBy::Status => {
-            as_listed("s.status", to_json(&[Status::Unreviewed, Status::Rework, Status::Approved, Status::Rejected]))
-        }
-        SortBy::Order => _ = sql.push(" ORDER BY s.position"),
-        SortBy::Id => _ = sql.push(" ORDER BY s.id COLLATE natural_order"),
-        SortBy::Label => _ = sql.push(" ORDER BY s.label"),
-        SortBy::Score => _ = sql.push(format!(" ORDER BY {}", mean("score"))),
-        SortBy::Ned => _ = sql.push(format!(" ORDER BY {}", mean("ned"))),
-    }
-    sql.push(if query.descending { " DESC" } else { "" }).push(" NULLS LAST, s.position LIMIT ");
-    sql.push_bind(query.limit.filter(|_| !query.queue.is_ranked()).map_or(-1, i64::from));
 }

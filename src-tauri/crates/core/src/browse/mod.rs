@@ -5,6 +5,7 @@ mod history;
 mod list;
 mod overview;
 mod sample_view;
+mod sql;
 
 pub use filter::{Filter, Flag, SearchIn};
 pub use history::{Change, Conflict};

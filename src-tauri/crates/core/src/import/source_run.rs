@@ -95,32 +95,15 @@ impl SourceRun {
     }
 
     fn read_predictions(&mut self, file: &Path, finder: &Finder, reader: &mut Reader) -> Result<()> {
-        let (mut read, mut failed) = (0, None);
-        reader.run_rows(file, |mut row, place, notices| {
-            let Some(sample) = self.sample_of(&mut row, finder, place, notices)? else { return Ok(()) };
-            let Some(mut record) = PredictionRecord::read(row)? else {
-                notices.add(say!("Lines with no `prediction` were passed over", "已跳过没有 `prediction` 的行"), place);
-                failed.get_or_insert_with(|| place.to_owned());
-                return Ok(());
-            };
+        self.read_records(file, "prediction", finder, reader, |run, sample, row, _, _| {
+            let Some(mut record) = PredictionRecord::read(row)? else { return Ok(false) };
             if let Some(prompt) = record.request_prompt.take() {
-                *self.prompts.entry(bare_prompt(&prompt)).or_default() += 1;
+                *run.prompts.entry(bare_prompt(&prompt)).or_default() += 1;
             }
-            self.reviews.extend(record.review.take().map(|review| (sample, review)));
-            self.predictions.insert(sample, record);
-            read += 1;
-            Ok(())
-        })?;
-        match failed.filter(|_| read == 0) {
-            Some(place) => reader.broken(
-                bad!(
-                    "no line has a `prediction`. Check that it is the right file.",
-                    "没有任何一行包含 `prediction`，请确认文件是否正确。"
-                )
-                .at(place),
-            ),
-            None => Ok(()),
-        }
+            run.reviews.extend(record.review.take().map(|review| (sample, review)));
+            run.predictions.insert(sample, record);
+            Ok(true)
+        })
     }
 
     fn read_verdicts(
@@ -131,31 +114,40 @@ impl SourceRun {
         scheme: &Scheme,
         reader: &mut Reader,
     ) -> Result<()> {
-        let (mut read, mut failed) = (0, None);
+        self.read_records(file, "dimension_scores", finder, reader, |run, sample, row, place, notices| {
+            let Some(mut record) = VerdictRecord::read(row, scheme, place, notices)? else { return Ok(false) };
+            record.judge.reasoning = record.judge.reasoning.or(reasoning.map(str::to_owned));
+            run.reviews.extend(record.review.map(|review| (sample, review)));
+            run.verdicts.entry(record.judge).or_default().extend(record.verdict.map(|verdict| (sample, verdict)));
+            Ok(true)
+        })
+    }
+
+    /// `take` says whether the line had its `field`. A few without are failed requests; all without is the wrong file.
+    fn read_records(
+        &mut self,
+        file: &Path,
+        field: &str,
+        finder: &Finder,
+        reader: &mut Reader,
+        mut take: impl FnMut(&mut Self, usize, Row, &str, &mut Notices) -> Result<bool>,
+    ) -> Result<()> {
+        let (mut has_any, mut first_without) = (false, None);
         reader.run_rows(file, |mut row, place, notices| {
             let Some(sample) = self.sample_of(&mut row, finder, place, notices)? else { return Ok(()) };
-            let Some(VerdictRecord { mut judge, verdict, review }) = VerdictRecord::read(row, scheme, place, notices)?
-            else {
-                notices.add(say!("Lines with no marks were passed over", "已跳过没有评分的行"), place);
-                failed.get_or_insert_with(|| place.to_owned());
-                return Ok(());
-            };
-            judge.reasoning = judge.reasoning.or(reasoning.map(str::to_owned));
-            self.reviews.extend(review.map(|review| (sample, review)));
-            self.verdicts.entry(judge).or_default().extend(verdict.map(|verdict| (sample, verdict)));
-            read += 1;
+            if take(self, sample, row, place, notices)? {
+                has_any = true;
+            } else {
+                notices.add(say!("Lines with no `{field}` were passed over", "已跳过没有 `{field}` 的行"), place);
+                first_without.get_or_insert_with(|| place.to_owned());
+            }
             Ok(())
         })?;
-        match failed.filter(|_| read == 0) {
-            Some(place) => reader.broken(
-                bad!(
-                    "no line has `dimension_scores`. Check that it is the right file.",
-                    "没有任何一行包含 `dimension_scores`，请确认文件是否正确。"
-                )
-                .at(place),
-            ),
-            None => Ok(()),
-        }
+        let error = bad!(
+            "no line has `{field}`. Check that it is the right file.",
+            "没有任何一行包含 `{field}`，请确认文件是否正确。"
+        );
+        first_without.filter(|_| !has_any).map_or(Ok(()), |place| reader.broken(error.at(place)))
     }
 
     fn read_texts(&mut self, folder: &Path, finder: &Finder, reader: &mut Reader) -> Result<()> {

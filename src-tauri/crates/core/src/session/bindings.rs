@@ -42,7 +42,13 @@ impl Bindings {
              export type Operations = {{\n{}}};\n",
             self.operations
         );
+        // ts-rs spreads each comment over three lines or more.
         text.replace(" \n", "\n")
+            .replace("\n */", " */")
+            .replace("\n * ", " ")
+            .replace("\n/**", "\n  /**")
+            .replace("\n\n  /**", "\n\n/**")
+            .replace("\n\n", "\n")
     }
 }
 
