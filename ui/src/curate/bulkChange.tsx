@@ -1,0 +1,72 @@
+// What the tools that change many labels in one gesture have in common.
+
+import { CircleCheck, Undo2 } from "lucide-react";
+import { useRef } from "react";
+import { call, useOperation, useTask, write } from "../api";
+import type { Filter, Operations, Pulse } from "../api";
+import { stepHistory } from "../app/undo";
+import { Button, toast } from "../components";
+import { FilterBar } from "../filter";
+import { useText } from "../i18n";
+import { openReview } from "../state";
+import { isShown, useCurate } from "./state";
+import { strings } from "./strings";
+
+const OPERATIONS = { replace: "replace", consensus: "label_by_consensus" } as const;
+type BulkTool = keyof typeof OPERATIONS;
+type Request<Tool extends BulkTool> = Operations[(typeof OPERATIONS)[Tool]]["request"];
+type Describe = (samples: number) => string;
+
+/** The rest of a revision moves while scores catch up, which is nobody's gesture. */
+const headsOf = ({ revision }: Pulse) => revision.replace(/\/.*/, "");
+
+export function useBulkChange<Tool extends BulkTool>(tool: Tool, describe: Describe) {
+  const text = useText(strings);
+  return useTask(async (request: Request<Tool>) => {
+    const { samples } = await write(OPERATIONS[tool], request);
+    if (samples.length === 0) return toast(describe(0));
+    useCurate.setState({ outcome: { tool, samples, heads: headsOf(await call("pulse", null)) } });
+    if (!isShown(tool))
+      toast(describe(samples.length), {
+        action: { label: text.reviewThem, run: () => openReview({ filter: { ids: samples } }) },
+      });
+  });
+}
+
+/** Shown only until the next change, after which Undo would take back something else. */
+export function LastChange({ tool, describe }: { tool: BulkTool; describe: Describe }) {
+  const text = useText(strings);
+  const outcome = useCurate((state) => state.outcome);
+  const pulse = useOperation("pulse", null);
+  if (outcome?.tool !== tool || !pulse.data || headsOf(pulse.data) !== outcome.heads) return null;
+  const undo = () => {
+    useCurate.setState({ outcome: null });
+    void stepHistory("undo");
+  };
+  return (
+    <div className="row curate-outcome" role="status">
+      <CircleCheck size={15} className="good" aria-hidden />
+      <span className="spacer">{describe(outcome.samples.length)}</span>
+      <Button small onClick={() => openReview({ filter: { ids: outcome.samples } })}>
+        {text.reviewThem}
+      </Button>
+      <Button small icon={Undo2} disabled={pulse.isFetching} onClick={undo}>
+        {text.undo}
+      </Button>
+    </div>
+  );
+}
+
+/** The filter's bar, and whether its search box has reported all that was typed into it. */
+export function useScope(filter: Filter, onChange: (filter: Filter) => void) {
+  const text = useText(strings);
+  const group = useRef<HTMLDivElement>(null);
+  const bar = (
+    <div ref={group} className="curate-scope" role="group" aria-label={text.within}>
+      <span>{text.within}</span>
+      <FilterBar filter={filter} onChange={onChange} />
+    </div>
+  );
+  const isReported = () => group.current?.querySelector("input")?.value === (filter.text ?? "");
+  return { bar, isReported };
+}

@@ -1,0 +1,108 @@
+import type { ReactNode } from "react";
+import { useOperation } from "../../api";
+import type { ConsensusRequest, VoteMethod } from "../../api";
+import { useCommands } from "../../commands";
+import { Button, ErrorCallout, Segmented, Tooltip } from "../../components";
+import { useSettled } from "../../export/useSettled";
+import { common, useText } from "../../i18n";
+import { useBulkChange, useScope } from "../bulkChange";
+import { leaveField } from "../leaveField";
+import { useForm } from "../state";
+import { strings as shared } from "../strings";
+import { Borderline } from "./Borderline";
+import { thresholdOf } from "./confidence";
+import { strings } from "./strings";
+import { Threshold } from "./Threshold";
+
+const METHODS: VoteMethod[] = ["spans", "whole"];
+
+/** `children` go beside the button that applies the vote. */
+export function Voting({ children }: { children: ReactNode }) {
+  const text = useText(strings);
+  const { title: group, methods } = useText(shared);
+  const words = useText(common);
+  const [form, change] = useForm("consensus");
+  const { method, percent, filter } = form;
+  const settled = useSettled(percent);
+  const request: ConsensusRequest = { method, filter, threshold: thresholdOf(settled) };
+  const preview = useOperation("preview_consensus", request, { keepPrevious: true });
+  const labelling = useBulkChange("consensus", text.done);
+  const scope = useScope(filter, (filter) => change({ filter }));
+
+  const votes = preview.isError ? undefined : preview.data;
+  const passing = votes?.confidences.filter((each) => each >= thresholdOf(percent)).length ?? 0;
+  const unvoted = votes ? votes.unlabelled - votes.confidences.length : 0;
+  const isCurrent = settled === percent && !preview.isFetching && !preview.isPlaceholderData;
+  const ready = isCurrent && passing > 0 && !labelling.isPending;
+  const apply = () => {
+    if (!scope.isReported()) return;
+    leaveField();
+    labelling.mutate(request);
+  };
+  useCommands([
+    {
+      id: "curate.apply",
+      group,
+      title: text.apply,
+      keys: ["Mod+Enter"],
+      whileTyping: true,
+      enabled: ready,
+      run: apply,
+    },
+  ]);
+
+  return (
+    <>
+      <div className="curate-scope consensus-method">
+        <span>{text.method}</span>
+        <Segmented
+          label={text.method}
+          value={method}
+          options={METHODS.map((value) => ({ value, label: methods[value] }))}
+          onChange={(method) => change({ method })}
+        />
+        <p className="field-hint">{text.methodHints[method]}</p>
+      </div>
+      {scope.bar}
+      <div className="card consensus-cut">
+        <div className="row">
+          <h2 className="spacer">
+            {text.threshold} {percent}%
+          </h2>
+          {unvoted > 0 && <span className="muted">{text.unvoted(unvoted)} ·</span>}
+          <span className="consensus-passing" role="status">
+            {votes ? text.passing(passing, votes.unlabelled) : !preview.isError && words.loading}
+          </span>
+        </div>
+        <Threshold
+          confidences={votes?.confidences}
+          percent={percent}
+          onChange={(percent) => change({ percent })}
+        />
+      </div>
+      <ErrorCallout error={labelling.error ?? preview.error} />
+      <div className="row">
+        <Tooltip content={text.apply} keys="Mod+Enter">
+          <Button name="apply" variant="primary" disabled={!ready} onClick={apply}>
+            {passing > 0 ? text.label(passing) : text.apply}
+          </Button>
+        </Tooltip>
+        <span className="spacer" />
+        {children}
+      </div>
+      {votes && (
+        <section className="curate-part consensus-examples" aria-busy={!isCurrent}>
+          <h2>{text.borderline}</h2>
+          <p className="curate-intro">
+            {votes.passing > 0
+              ? text.borderlineHint
+              : votes.confidences.length > 0
+                ? text.nonePass
+                : text.noneWithin}
+          </p>
+          <Borderline drafts={votes.borderline} />
+        </section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,101 @@
+import { FileInput } from "lucide-react";
+import { useTask, write } from "../../api";
+import type { ProposeReport } from "../../api";
+import { useCommands } from "../../commands";
+import { Button, Figures, Form, Notices, PathField, TextField, toast } from "../../components";
+import { useText } from "../../i18n";
+import { ReadFailure } from "../../import/ImportSummary";
+import { leaveField } from "../leaveField";
+import { QueuePeek } from "../QueuePeek";
+import { isShown, useForm } from "../state";
+import { strings as shared } from "../strings";
+import { strings } from "./strings";
+
+function Report({ report: { source, matched, proposed, notices } }: { report: ProposeReport }) {
+  const text = useText(strings);
+  return (
+    <div className="stack curate-report" role="status">
+      <h3>{text.done(proposed, source)}</h3>
+      <Figures
+        figures={[
+          [text.matched, matched],
+          [text.proposed, proposed],
+          [text.known, matched - proposed],
+        ]}
+      />
+      <Notices notices={notices} />
+    </div>
+  );
+}
+
+export function ProposalsTool() {
+  const text = useText(strings);
+  const { title: group } = useText(shared);
+  const [form, change] = useForm("propose");
+  const path = form.path.trim();
+  const proposing = useTask(async () => {
+    change({ report: null });
+    const source = form.source.trim() || undefined;
+    const report = await write("propose", { path, source, skip_invalid: form.skipInvalid });
+    change({ report });
+    if (isShown("proposals")) leaveField();
+    else toast(text.done(report.proposed, report.source));
+  });
+  const ready = path !== "" && !proposing.isPending;
+  const run = () => proposing.mutate();
+  useCommands([
+    {
+      id: "curate.apply",
+      group,
+      title: text.takeIn,
+      keys: ["Mod+Enter"],
+      whileTyping: true,
+      enabled: ready,
+      run,
+    },
+  ]);
+  // Leave to skip broken lines is given for one file, and does not carry over to another.
+  const changePath = (path: string) => {
+    proposing.reset();
+    change({ path, skipInvalid: false, report: null });
+  };
+
+  return (
+    <>
+      <p className="curate-intro">{text.intro}</p>
+      <Form className="curate-part" onSubmit={run}>
+        <PathField
+          data-first
+          name="path"
+          label={text.path}
+          hint={text.pathHint}
+          pickers={["folder", "file"]}
+          readOnly={proposing.isPending}
+          value={form.path}
+          onChange={changePath}
+        />
+        <TextField
+          name="source"
+          label={text.source}
+          placeholder={text.sourceDefault}
+          value={form.source}
+          onChange={(source) => change({ source })}
+        >
+          <Button type="submit" icon={FileInput} disabled={!ready}>
+            {text.takeIn}
+          </Button>
+        </TextField>
+        <ReadFailure
+          error={proposing.error}
+          skipping={form.skipInvalid}
+          onSkip={(skipInvalid) => change({ skipInvalid })}
+        />
+        {form.report && <Report report={form.report} />}
+      </Form>
+      <section className="curate-part">
+        <h2>{text.waiting}</h2>
+        <QueuePeek queue="proposals" action={text.review} summary={text.count} />
+      </section>
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+import { ArrowRight } from "lucide-react";
+import { Progress } from "radix-ui";
+import type { SpotCheck } from "../../api";
+import { useCommands } from "../../commands";
+import { Button, Tooltip } from "../../components";
+import { useText } from "../../i18n";
+import { openReview } from "../../state";
+import { strings as shared } from "../strings";
+import { strings } from "./strings";
+
+const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
+
+function Estimate({ check: { rate, still_wrong, checked, wrong, population } }: Props) {
+  const text = useText(strings);
+  if (!rate || !still_wrong) return <p className="muted">{text.noEstimate}</p>;
+  const count = Math.round(still_wrong.estimate);
+  if (checked === population) {
+    return (
+      <div className="curate-estimate">
+        <strong>{text.exactly(count)}</strong>
+        <p className="muted">{text.allChecked}</p>
+      </div>
+    );
+  }
+  // Rounded outwards, so that the range never claims more than is known.
+  const [low, high] = [Math.floor(still_wrong.low), Math.ceil(still_wrong.high)];
+  const rates = [percent(rate.estimate), percent(rate.low), percent(rate.high)] as const;
+  return (
+    <div className="curate-estimate">
+      <strong>{count === 0 ? text.upTo(high) : text.about(count)}</strong>
+      <p>{text.between(low, high, population)}</p>
+      <p className="muted">{text.rate(wrong.length, checked, ...rates)}</p>
+    </div>
+  );
+}
+
+interface Props {
+  check: SpotCheck;
+}
+
+export function SpotCheckCard({ check }: Props) {
+  const text = useText(strings);
+  const { title: group } = useText(shared);
+  const { checked, drawn, wrong } = check;
+  const unfinished = checked < drawn.length;
+  const title = checked === 0 ? text.start : text.resume;
+  const run = () => openReview({ queue: "spot_check" });
+  useCommands([{ id: "curate.check", group, title, keys: ["c"], enabled: unfinished, run }]);
+  const progress = text.progress(checked, drawn.length);
+  return (
+    <div className="card curate-check">
+      <Estimate check={check} />
+      <div className="row">
+        {unfinished && (
+          <Tooltip content={title} keys="c">
+            <Button variant="primary" icon={ArrowRight} onClick={run}>
+              {title}
+            </Button>
+          </Tooltip>
+        )}
+        <Progress.Root
+          className="progress"
+          value={checked}
+          max={drawn.length}
+          aria-label={progress}
+        >
+          <Progress.Indicator style={{ width: percent(checked / drawn.length) }} />
+        </Progress.Root>
+        <span className="muted spacer">
+          {progress} · {text.drawnWith(check.seed)}
+        </span>
+        {wrong.length > 0 && (
+          <Button onClick={() => openReview({ filter: { ids: wrong } })}>
+            {text.seeWrong(wrong.length)}
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}
