@@ -5,7 +5,17 @@ import type { OperationName, RequestOf, ResponseOf } from "./call";
 import { refresh } from "./pulse";
 
 /** Jobs can be long and leave nothing half done, so undoing and closing do not wait for them. */
-const JOBS: readonly OperationName[] = ["add_run", "judge_by_rules", "set_scheme"];
+const JOBS: readonly OperationName[] = [
+  "add_run",
+  "judge_by_rules",
+  "set_scheme",
+  "set_comparison",
+  "label_by_consensus",
+  "replace",
+  "propose",
+  "relink",
+  "freeze",
+];
 
 /** Changes the workspace, and resolves once the screen shows it. Rejects with a `CallError`. */
 export async function write<Name extends OperationName>(

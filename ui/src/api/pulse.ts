@@ -6,7 +6,7 @@ import { rereadAll } from "./queries";
 const POLL_MS = 250;
 
 const useJobStore = create<{ job: Progress | null }>(() => ({ job: null }));
-let shownRevision: string | null = null;
+const useRevisionStore = create<{ revision: string | null }>(() => ({ revision: null }));
 let rereads = 0;
 
 /** The progress of the running job, if there is one. */
@@ -14,8 +14,13 @@ export function useJob(): Progress | null {
   return useJobStore((state) => state.job);
 }
 
+/** The revision of the workspace that the window shows. */
+export function useRevision(): string | null {
+  return useRevisionStore((state) => state.revision);
+}
+
 async function show(revision: string | null): Promise<void> {
-  shownRevision = revision;
+  useRevisionStore.setState({ revision });
   rereads += 1;
   try {
     await rereadAll();
@@ -34,7 +39,7 @@ async function poll(): Promise<void> {
   const { revision, job } = await call("pulse", null);
   useJobStore.setState({ job });
   // Let a reread finish first, or a steady stream of changes would starve the slow queries.
-  if (revision !== shownRevision && rereads === 0) void show(revision);
+  if (revision !== useRevisionStore.getState().revision && rereads === 0) void show(revision);
 }
 
 /** Follows jobs, and changes made from outside the window, for as long as it is open. */

@@ -16,7 +16,7 @@ export const queryClient = new QueryClient({
   },
 });
 
-/** Operations whose answer depends on the request alone. */
+/** Operations whose answer no edit changes. */
 const PURE: readonly unknown[] = ["diffs", "schemes"] satisfies OperationName[];
 
 export function operationOptions<Name extends OperationName>(name: Name, request: RequestOf<Name>) {
@@ -47,6 +47,11 @@ export function useOperation<Name extends OperationName>(
 
 export function prefetch<Name extends OperationName>(name: Name, request: RequestOf<Name>): void {
   void queryClient.prefetchQuery(operationOptions(name, request));
+}
+
+/** Diffs depend on nothing in the workspace but its comparison rules. */
+export function rereadDiffs(): void {
+  void queryClient.invalidateQueries({ queryKey: ["diffs"] });
 }
 
 /** Resolves once everything on screen has been read again. */

@@ -22,6 +22,7 @@ import {
   toastError,
   Tooltip,
 } from "../components";
+import { useCurateCommands } from "../curate/commands";
 import { useText } from "../i18n";
 import {
   closeWorkspace,
@@ -72,6 +73,7 @@ export function TopBar() {
   const { name, path, updating } = useOverview();
   const current = useNavigation((navigation) => navigation.screen);
   useWorkspaceCommands();
+  useCurateCommands();
   const trigger = (
     <Button
       variant="ghost"

@@ -1,6 +1,6 @@
-import { Activity, useState } from "react";
+import { Activity, useEffect, useState } from "react";
 import type { ComponentType } from "react";
-import { useOperation } from "../api";
+import { rereadDiffs, useOperation } from "../api";
 import { ChangesScreen } from "../changes/ChangesScreen";
 import { Button, Failure, Loading, toastError } from "../components";
 import { CurateScreen } from "../curate/CurateScreen";
@@ -55,6 +55,7 @@ export function Workspace() {
   const { data: overview, error, refetch } = useOperation("overview", null);
   const screen = useNavigation((navigation) => navigation.screen);
   useWindowTitle(overview?.name);
+  useEffect(rereadDiffs, [overview?.scheme.comparison]);
   if (!overview && !error) return <Loading />;
   if (!overview) {
     return (

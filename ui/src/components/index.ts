@@ -20,3 +20,6 @@ export { Callout, ErrorCallout, Notices } from "./Notice";
 export { PathField } from "./PathField";
 export { SortButton } from "./SortButton";
 export type { SortDirection } from "./SortButton";
+export { cursorIndex, CursorList, TOP } from "./CursorList";
+export type { Cursor } from "./CursorList";
+export { SampleThumbnail, Thumbnail } from "./Thumbnail";

@@ -2,11 +2,13 @@ import { CircleCheck, Download } from "lucide-react";
 import { useState } from "react";
 import { call, useOperation, useTask } from "../api";
 import type { ExportReport, ExportRequest } from "../api";
+import { VersionSelect } from "../changes/VersionSelect";
 import {
   Button,
   Callout,
   Checkbox,
   ErrorCallout,
+  Field,
   Figures,
   Form,
   JobProgress,
@@ -15,7 +17,15 @@ import {
   toast,
 } from "../components";
 import { common, useText } from "../i18n";
-import { requireSaved, useLayout, useOverview } from "../state";
+import {
+  CURRENT,
+  openExport,
+  ORIGINAL,
+  requireSaved,
+  useLayout,
+  useNavigation,
+  useOverview,
+} from "../state";
 import "./export.css";
 import { strings } from "./strings";
 import { useSettled } from "./useSettled";
@@ -43,14 +53,17 @@ function Report({ report }: { report: ExportReport }) {
 export function ExportScreen() {
   const text = useText(strings);
   const words = useText(common);
-  const [lastFolder, setLastFolder] = useLayout(`export.folder:${useOverview().path}`, "");
+  const { path } = useOverview();
+  const [lastFolder, setLastFolder] = useLayout(`export.folder:${path}`, "");
   const [typed, setTyped] = useState(lastFolder);
   const [withoutStale, setWithoutStale] = useState(false);
+  const [bySlice, setBySlice] = useLayout(`export.bySlice:${path}`, false);
+  const version = useNavigation((navigation) => navigation.exportedVersion);
   // Consent is given for one folder, and does not carry over to another.
   const [consentedTo, setConsentedTo] = useState<string | null>(null);
   const folder = typed.trim();
   const previewed = useSettled(folder);
-  const request = { folder, without_stale: withoutStale };
+  const request = { folder, version, by_slice: bySlice, without_stale: withoutStale };
   const preview = useOperation(
     "preview_export",
     { ...request, folder: previewed },
@@ -90,6 +103,23 @@ export function ExportScreen() {
           <h1>{text.title}</h1>
           <p className="muted">{text.intro}</p>
         </header>
+        <Field
+          label={words.version}
+          hint={text.versionHints[version === CURRENT || version === ORIGINAL ? version : "frozen"]}
+        >
+          <VersionSelect
+            label={words.version}
+            value={version}
+            command={{
+              id: "export.version",
+              group: text.title,
+              title: text.chooseVersion,
+              keys: ["v"],
+            }}
+            disabled={exporting.isPending}
+            onChange={changing(openExport)}
+          />
+        </Field>
         <PathField
           name="folder"
           label={text.folder}
@@ -99,6 +129,16 @@ export function ExportScreen() {
           value={typed}
           onChange={changing(setTyped)}
         />
+        <div className="field">
+          <Checkbox
+            name="by-slice"
+            label={text.bySlice}
+            disabled={exporting.isPending}
+            checked={bySlice}
+            onChange={changing(setBySlice)}
+          />
+          <p className="field-hint">{text.bySliceHint}</p>
+        </div>
         <div className="field">
           <Checkbox
             name="without-stale"

@@ -5,6 +5,15 @@ export const strings = defineStrings({
     title: "Export",
     intro:
       "Writes the corrected set as a v5 folder: images, labels, the runs with your overrides applied, and a list of changes.",
+    chooseVersion: "Choose the version to export",
+    versionHints: {
+      current: "The set as it is now. For a release with checksums, freeze a version first.",
+      original: "The set as first imported, with none of the corrections.",
+      frozen:
+        "A release: it adds checksums, a freeze summary and the source’s licence and README, and is the same bytes each time.",
+    },
+    bySlice: "Sort images into folders",
+    bySliceHint: "Each goes in images/<difficulty>/<category>/, following your corrections.",
     folder: "Folder to write",
     folderHint: "It is written whole or not at all.",
     withoutStale: "Leave out stale verdicts",
@@ -26,6 +35,14 @@ export const strings = defineStrings({
   zh: {
     title: "导出",
     intro: "将修正后的数据集写成 v5 文件夹：包含图片、标注、已应用改判的运行结果，以及变更清单。",
+    chooseVersion: "选择要导出的版本",
+    versionHints: {
+      current: "数据集当前的状态。如需带校验和的发布包，请先冻结一个版本。",
+      original: "首次导入时的数据集，不含任何修正。",
+      frozen: "发布包：另含校验和、冻结摘要以及源数据的许可和说明文件，每次导出的内容完全相同。",
+    },
+    bySlice: "将图片分文件夹存放",
+    bySliceHint: "按修正后的难度和类别，存入 images/<难度>/<类别>/。",
     folder: "目标文件夹",
     folderHint: "要么完整写入，要么完全不写。",
     withoutStale: "不导出已过期的评审结果",

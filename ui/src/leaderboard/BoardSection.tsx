@@ -3,6 +3,7 @@ import type { Filter } from "../api";
 import { Select } from "../components";
 import { common, judgeName, useText } from "../i18n";
 import { RulesJudgeButton } from "../runs/RulesJudgeButton";
+import { RulesHint } from "../settings/RulesHint";
 import { useOverview } from "../state";
 import { higherIsBetter } from "./boardView";
 import type { BoardView } from "./boardView";
@@ -12,7 +13,13 @@ import { AttributeSlices, SchemeSlices } from "./Slices";
 import type { AttributeChoice } from "./Slices";
 import { strings } from "./strings";
 
-export function BoardSection({ view, ...attributeChoice }: AttributeChoice & { view: BoardView }) {
+interface BoardSectionProps extends AttributeChoice {
+  view: BoardView;
+  /** False for an earlier version, which nothing can be done about. */
+  current: boolean;
+}
+
+export function BoardSection({ view, current, ...attributeChoice }: BoardSectionProps) {
   const text = useText(strings);
   const words = useText(common);
   const overview = useOverview();
@@ -35,10 +42,14 @@ export function BoardSection({ view, ...attributeChoice }: AttributeChoice & { v
       <header className="row">
         <h2>{board.prompt_group}</h2>
         <span className="muted spacer">{basis.filter(Boolean).join(" · ")}</span>
-        <RulesJudgeButton runs={unjudged} />
+        {current && <RulesJudgeButton runs={unjudged} />}
       </header>
       <RankingTable view={view} detailed={detailed} onDetail={setChosen} />
-      {board.metric && <p className="field-hint">{text.missingCountsEmpty}</p>}
+      {board.metric && (
+        <p className="field-hint">
+          {text.missingCountsEmpty} {current && <RulesHint />}
+        </p>
+      )}
       {detailed?.judged && (
         <div className="board-details">
           <section className="board-part">

@@ -2,6 +2,7 @@ import { SearchX, Trophy } from "lucide-react";
 import { useRef, useState } from "react";
 import { mutate, useOperation } from "../api";
 import type { Scores, TextMetric } from "../api";
+import { useVersionName, VersionSelect } from "../changes/VersionSelect";
 import { useCommands } from "../commands";
 import {
   Button,
@@ -13,9 +14,9 @@ import {
   SearchBox,
   Segmented,
 } from "../components";
-import { useLocalised, useText } from "../i18n";
+import { common as commonStrings, useLocalised, useText } from "../i18n";
 import { AddRunButton } from "../runs/RunsScreen";
-import { useLayout, useOverview } from "../state";
+import { CURRENT, openLeaderboard, useLayout, useNavigation, useOverview } from "../state";
 import { BoardPage } from "./BoardPage";
 import { BoardSection } from "./BoardSection";
 import { viewBoard } from "./boardView";
@@ -42,8 +43,25 @@ function ShapeWarning({ scores: { shape_warning, suggested_scheme: scheme } }: {
   );
 }
 
+function PastNotice({ version }: { version: string }) {
+  const text = useText(strings);
+  const name = useVersionName();
+  return (
+    <Callout tone="neutral">
+      <div className="row">
+        <p className="spacer">{text.past(name(version))}</p>
+        <Button small onClick={() => openLeaderboard(CURRENT)}>
+          {text.showCurrent}
+        </Button>
+      </div>
+    </Callout>
+  );
+}
+
 export function LeaderboardScreen() {
   const text = useText(strings);
+  const words = useText(commonStrings);
+  const version = useNavigation((navigation) => navigation.scoredVersion);
   const overview = useOverview();
   const { scheme, runs } = overview;
   const searchBox = useRef<HTMLInputElement>(null);
@@ -59,7 +77,13 @@ export function LeaderboardScreen() {
   const metric = chosenMetric ?? scheme.ranking_metric;
   const scores = useOperation(
     "scores",
-    { metric, text_only: textOnly, common, attribute },
+    {
+      metric,
+      text_only: textOnly,
+      common,
+      attribute,
+      version: version === CURRENT ? undefined : version,
+    },
     { enabled: !known.isPending, keepPrevious: true },
   );
   useCommands([
@@ -72,10 +96,18 @@ export function LeaderboardScreen() {
     },
   ]);
 
-  if (scores.error) return <Failure error={scores.error} onRetry={scores.refetch} />;
+  if (scores.error) {
+    return (
+      <Failure error={scores.error} onRetry={scores.refetch}>
+        {version !== CURRENT && (
+          <Button onClick={() => openLeaderboard(CURRENT)}>{text.showCurrent}</Button>
+        )}
+      </Failure>
+    );
+  }
   if (!scores.data) return <Loading />;
   const { boards } = scores.data;
-  if (boards.length === 0) {
+  if (boards.length === 0 && version === CURRENT) {
     return (
       <Empty icon={Trophy} title={text.none} hint={text.noneHint}>
         <AddRunButton />
@@ -88,6 +120,17 @@ export function LeaderboardScreen() {
   return (
     <>
       <div className="toolbar leaderboard-toolbar">
+        <VersionSelect
+          label={words.version}
+          value={version}
+          command={{
+            id: "leaderboard.version",
+            group: text.title,
+            title: text.chooseVersion,
+            keys: ["v"],
+          }}
+          onChange={openLeaderboard}
+        />
         <SearchBox ref={searchBox} label={text.search} value={search} onChange={setSearch} />
         <span className="spacer" />
         {boards.some((board) => board.metric !== null) && (
@@ -116,14 +159,19 @@ export function LeaderboardScreen() {
         )}
       </div>
       {views.length === 0 ? (
-        <Empty icon={SearchX} title={text.noMatch} />
+        <Empty icon={SearchX} title={boards.length > 0 ? text.noMatch : text.noRunsThen} />
       ) : (
         <BoardPage>
-          <ShapeWarning scores={scores.data} />
+          {version === CURRENT ? (
+            <ShapeWarning scores={scores.data} />
+          ) : (
+            <PastNotice version={version} />
+          )}
           {views.map((view) => (
             <BoardSection
               key={JSON.stringify([view.board.prompt_group, view.board.judge])}
               view={view}
+              current={version === CURRENT}
               attributes={attributes}
               attribute={attribute}
               onAttribute={setAttribute}

@@ -1,6 +1,6 @@
 import type { Board, Filter, Flag, Overview, RunScore, TextMetric } from "../api";
 import { tidy } from "../filter/facets";
-import { STATUSES } from "../i18n";
+import { judgeName, STATUSES } from "../i18n";
 import { openSamples } from "../state";
 
 /** No score counts a rejected sample, so no cell opens one. */
@@ -16,6 +16,12 @@ export function formatScore(score: number, metric: TextMetric | null): string {
 
 export function higherIsBetter(metric: TextMetric | null): boolean {
   return metric === null || metric === "exact";
+}
+
+/** What tells a board from the others. */
+export function boardTitle(board: Pick<Board, "prompt_group" | "judge" | "metric">): string {
+  const basis = board.judge ? judgeName(board.judge) : board.metric?.toUpperCase();
+  return [board.prompt_group, basis].filter(Boolean).join(" · ");
 }
 
 /** A board as it is shown. */

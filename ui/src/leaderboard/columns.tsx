@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 import type { Filter, Flag, JudgedScore, RunScore, TextMetric } from "../api";
 import { Badge } from "../components";
-import { formatChange, formatCount, useSchemeNames, useText } from "../i18n";
-import { formatPercent, formatScore, higherIsBetter } from "./boardView";
+import { formatCount, useSchemeNames, useText } from "../i18n";
+import { formatPercent, formatScore } from "./boardView";
+import { ScoreChange } from "./ScoreChange";
 import { strings } from "./strings";
 
 export const METRICS: readonly TextMetric[] = ["ned", "cer", "wer", "exact"];
@@ -23,12 +24,7 @@ export interface Column {
 }
 
 function changeCell({ change }: RunScore, metric: TextMetric | null): Cell | null {
-  if (change === null) return null;
-  const shown =
-    metric === "exact" ? formatChange(100 * change, 1) : formatChange(change, metric ? 4 : 2);
-  if (!shown) return null;
-  const improved = change > 0 === higherIsBetter(metric);
-  return { value: change, shown: <span className={improved ? "good" : "bad"}>{shown}</span> };
+  return change ? { value: change, shown: <ScoreChange change={change} metric={metric} /> } : null;
 }
 
 const score = (value: number): Cell => ({ value, shown: formatScore(value, null) });

@@ -1,5 +1,26 @@
-import { Loading } from "../components";
+import { useOperation } from "../api";
+import { ErrorCallout } from "../components";
+import { useText } from "../i18n";
+import { CheckPanel } from "./CheckPanel";
+import { FreezeForm } from "./FreezeForm";
+import "./release.css";
+import { strings } from "./strings";
+import { VersionList } from "./VersionList";
 
 export function ReleaseScreen() {
-  return <Loading />;
+  const text = useText(strings);
+  const { data: versions, error } = useOperation("versions", null);
+  return (
+    <div className="with-aside">
+      <CheckPanel />
+      <aside aria-label={text.versions}>
+        <FreezeForm latest={versions?.at(-1)} />
+        <section className="stack release-versions">
+          <h2>{text.versions}</h2>
+          <ErrorCallout error={error} />
+          {versions && <VersionList versions={versions} />}
+        </section>
+      </aside>
+    </div>
+  );
 }

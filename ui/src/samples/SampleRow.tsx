@@ -1,9 +1,7 @@
-import { ImageOff } from "lucide-react";
-import { memo, useState } from "react";
+import { memo } from "react";
 import type { MouseEvent } from "react";
-import { imageUrl } from "../api";
 import type { Row } from "../api";
-import { Badge, StatusMark } from "../components";
+import { Badge, StatusMark, Thumbnail } from "../components";
 import type { Tone } from "../components";
 import { InlineLabelEditor, VisibleText } from "../editor";
 import { formatCount, useSchemeNames, useText } from "../i18n";
@@ -18,20 +16,6 @@ const FLAG_TONES = { severe: "bad", stale: "warn", overridden: "accent" } satisf
   Tone
 >;
 const FLAGS = Object.keys(FLAG_TONES) as (keyof typeof FLAG_TONES)[];
-
-function Thumbnail({ row }: { row: Row }) {
-  const text = useText(strings);
-  const source = imageUrl(row.id, row.image_version, true);
-  const [failed, setFailed] = useState<string | null>(null);
-  if (failed !== source)
-    return <img src={source} alt="" draggable={false} onError={() => setFailed(source)} />;
-  return (
-    <span className="row muted">
-      <ImageOff size={15} aria-hidden />
-      {text.noImage}
-    </span>
-  );
-}
 
 const LabelPreview = memo(function LabelPreview({
   label,
@@ -116,6 +100,7 @@ export function SampleCells({
         {row && (
           <div className="samples-flags">
             {row.conflicts && <Badge tone="bad">{text.conflict}</Badge>}
+            {row.model_made && <Badge title={text.modelMadeHint}>{text.modelMade}</Badge>}
             {FLAGS.filter((flag) => row[flag] > 0).map((flag) => (
               <Badge key={flag} tone={FLAG_TONES[flag]} title={text.inRuns(row[flag])}>
                 {row[flag] > 1 ? `${text[flag]} ×${row[flag]}` : text[flag]}

@@ -3,6 +3,7 @@ import type { Language, PreferenceChange, Theme } from "../api";
 import { Dialog, Field, Form, Segmented, TextField, toastError } from "../components";
 import { useText } from "../i18n";
 import { closeDialog, setPreferences, useSession } from "../state";
+import { ComparisonSettings } from "./ComparisonSettings";
 import { SchemeSettings } from "./SchemeSettings";
 import "./settings.css";
 import { strings } from "./strings";
@@ -61,6 +62,7 @@ export function SettingsDialog() {
             />
           </Field>
         </div>
+        {workspace !== null && <ComparisonSettings />}
         {workspace !== null && <SchemeSettings />}
       </div>
     </Dialog>

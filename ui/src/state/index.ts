@@ -5,3 +5,4 @@ export * from "./saves";
 export { setPreferences, useSession } from "./session";
 export { closeDialog, showDialog } from "./dialogs";
 export * from "./workspace";
+export { createWorkspaceStore } from "./workspaceStore";

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { Filter, Place, Query } from "../api/bindings";
+import type { DiffRequest, Filter, Place, Query } from "../api/bindings";
 
 export const SCREENS = [
   "review",
@@ -13,12 +13,19 @@ export const SCREENS = [
 ] as const;
 export type Screen = (typeof SCREENS)[number];
 
+/** Wherever a version is asked for, these name the set as first imported and as it is now. */
+export const ORIGINAL = "original";
+export const CURRENT = "current";
+
 interface Navigation {
   screen: Screen;
   reviewQuery: Query;
   /** Null means the top of the queue. */
   reviewSample: string | null;
   samplesQuery: Query;
+  scoredVersion: string;
+  exportedVersion: string;
+  compared: DiffRequest;
 }
 
 const START: Navigation = {
@@ -26,6 +33,9 @@ const START: Navigation = {
   reviewQuery: { queue: "all" },
   reviewSample: null,
   samplesQuery: {},
+  scoredVersion: CURRENT,
+  exportedVersion: CURRENT,
+  compared: { from: ORIGINAL, to: CURRENT },
 };
 
 export const useNavigation = create<Navigation>(() => START);
@@ -59,6 +69,18 @@ export function openSamples(filter: Filter, order: Pick<Query, "sort" | "descend
 
 export function setSamplesQuery(samplesQuery: Query): void {
   useNavigation.setState({ samplesQuery });
+}
+
+export function openLeaderboard(scoredVersion: string): void {
+  useNavigation.setState({ screen: "leaderboard", scoredVersion });
+}
+
+export function openExport(exportedVersion: string): void {
+  useNavigation.setState({ screen: "export", exportedVersion });
+}
+
+export function openChanges(compared: DiffRequest): void {
+  useNavigation.setState({ screen: "changes", compared });
 }
 
 /** Filters name runs, so they have to follow a renaming. */

@@ -1,0 +1,76 @@
+import type { Difference, FieldChange, JsonValue, SampleChanges } from "../api";
+
+export const KINDS = [
+  "label",
+  "override",
+  "status",
+  "details",
+  "image",
+  "records",
+  "presence",
+  "settings",
+] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** One row of the list. Settings have no sample, and a sample that came or went has no change. */
+export interface Entry {
+  key: string;
+  kind: Kind;
+  sample: SampleChanges | null;
+  change: FieldChange | null;
+}
+
+/** An empty value asks for nothing. */
+export interface Narrowing {
+  kind: Kind | "";
+  author: string;
+  text: string;
+}
+
+export const EVERYTHING: Narrowing = { kind: "", author: "", text: "" };
+
+function kindOf({ run, field }: FieldChange): Kind {
+  if (run !== null) return /^(prediction|verdict)/.test(field) ? "records" : "override";
+  return field === "label" || field === "status" || field === "image" ? field : "details";
+}
+
+export function entriesOf({ samples, settings }: Difference): Entry[] {
+  const entry = (kind: Kind, sample: SampleChanges | null, change: FieldChange | null) => ({
+    key: JSON.stringify([sample?.sample, change?.run, change?.field]),
+    kind,
+    sample,
+    change,
+  });
+  const ofSample = (sample: SampleChanges) =>
+    sample.presence === "kept"
+      ? sample.changes.map((change) => entry(kindOf(change), sample, change))
+      : [entry("presence", sample, null)];
+  return [
+    ...settings.map((change) => entry("settings", null, change)),
+    ...samples.flatMap((sample) =>
+      ofSample(sample).sort((left, right) => KINDS.indexOf(left.kind) - KINDS.indexOf(right.kind)),
+    ),
+  ];
+}
+
+export function asText(value: JsonValue): string {
+  if (value === null) return "";
+  return typeof value === "string" ? value : JSON.stringify(value, null, 2);
+}
+
+export function narrow(entries: Entry[], { kind, author, text }: Narrowing): Entry[] {
+  const wanted = text.trim().toLowerCase();
+  const mentions = ({ sample, change }: Entry) => {
+    const own = change
+      ? [change.run, change.title.en, change.title.zh, change.before, change.after, ...change.why]
+      : [];
+    const values = [sample?.sample ?? null, ...own];
+    return values.some((value) => asText(value).toLowerCase().includes(wanted));
+  };
+  return entries.filter(
+    (entry) =>
+      (!kind || entry.kind === kind) &&
+      (!author || entry.change?.authors.includes(author)) &&
+      (!wanted || mentions(entry)),
+  );
+}

@@ -1,0 +1,49 @@
+import { useOperation } from "../api";
+import type { Query } from "../api";
+import { STATUSES, useText } from "../i18n";
+import { openReview, useOverview } from "../state";
+import { useCheck, useIsOutdated } from "./check";
+import { isOpen } from "./findings";
+import { strings } from "./strings";
+
+/** One condition for freezing. */
+export interface Gate {
+  id: string;
+  state: "passed" | "blocked" | "unknown";
+  text: string;
+  /** Opens the samples that stand in the way. */
+  open?: () => void;
+}
+
+const KEPT = STATUSES.filter((status) => status !== "rejected");
+
+function useFindingsGate(): Gate {
+  const { findings: text } = useText(strings).gates;
+  const result = useCheck((state) => state.result);
+  const outdated = useIsOutdated();
+  const id = "findings";
+  if (!result || outdated) return { id, state: "unknown", text: text.unknown };
+  const count = result.findings.filter((finding) => finding.blocks && isOpen(finding)).length;
+  if (count > 0) return { id, state: "blocked", text: text.blocked(count) };
+  return { id, state: "passed", text: text.passed };
+}
+
+/** Queues are cheap to list, so these follow the workspace without a check. */
+function useQueueGate(id: "stale" | "rework" | "conflicts", queue: Query): Gate {
+  const text = useText(strings).gates[id];
+  const { rejected } = useOverview().counts;
+  const query = rejected > 0 ? { filter: { statuses: KEPT }, ...queue } : queue;
+  const count = useOperation("list", query).data?.length;
+  if (count === undefined) return { id, state: "unknown", text: "…" };
+  if (count === 0) return { id, state: "passed", text: text.passed };
+  return { id, state: "blocked", text: text.blocked(count), open: () => openReview(query) };
+}
+
+export function useGates(): Gate[] {
+  return [
+    useFindingsGate(),
+    useQueueGate("stale", { queue: "stale" }),
+    useQueueGate("rework", { queue: "all", filter: { statuses: ["rework"] } }),
+    useQueueGate("conflicts", { queue: "conflicts" }),
+  ];
+}
