@@ -4,10 +4,11 @@ import type { Queue } from "../api";
 import { useCommands } from "../commands";
 import { Button, ErrorCallout, Tooltip } from "../components";
 import { common, useLocalised, useText } from "../i18n";
+import { Reason } from "../review/Reason";
 import { openReview } from "../state";
 import { strings } from "./strings";
 
-const SHOWN = 5;
+const SHOWN = 10;
 
 interface QueuePeekProps {
   queue: Queue;
@@ -49,7 +50,11 @@ export function QueuePeek({ queue, action, summary }: QueuePeekProps) {
               onClick={() => openReview({ queue }, id)}
             >
               <span className="truncate">{id}</span>
-              {reason && <span className="truncate muted">{localised(reason)}</span>}
+              {reason && (
+                <span className="truncate muted">
+                  <Reason>{localised(reason)}</Reason>
+                </span>
+              )}
             </button>
           ))}
         </div>

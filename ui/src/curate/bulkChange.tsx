@@ -2,7 +2,7 @@
 
 import { CircleCheck, Undo2 } from "lucide-react";
 import { useRef } from "react";
-import { call, useOperation, useTask, write } from "../api";
+import { call, refresh, useOperation, useTask } from "../api";
 import type { Filter, Operations, Pulse } from "../api";
 import { stepHistory } from "../app/undo";
 import { Button, toast } from "../components";
@@ -23,13 +23,15 @@ const headsOf = ({ revision }: Pulse) => revision.replace(/\/.*/, "");
 export function useBulkChange<Tool extends BulkTool>(tool: Tool, describe: Describe) {
   const text = useText(strings);
   return useTask(async (request: Request<Tool>) => {
-    const { samples } = await write(OPERATIONS[tool], request);
+    const { samples } = await call(OPERATIONS[tool], request);
     if (samples.length === 0) return toast(describe(0));
+    // Before the screen is read again, which can take long enough for another gesture.
     useCurate.setState({ outcome: { tool, samples, heads: headsOf(await call("pulse", null)) } });
     if (!isShown(tool))
       toast(describe(samples.length), {
         action: { label: text.reviewThem, run: () => openReview({ filter: { ids: samples } }) },
       });
+    await refresh();
   });
 }
 

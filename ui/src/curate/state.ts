@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import type { Filter, ProposeReport, Replacement, VoteMethod } from "../api";
-import { toastError } from "../components";
+import { toastError, TOP } from "../components";
+import type { Cursor } from "../components";
 import { requireSaved, showScreen, useNavigation, useSession } from "../state";
 
 export const TOOLS = [
@@ -27,7 +28,7 @@ interface Forms {
   propose: { path: string; source: string; skipInvalid: boolean; report: ProposeReport | null };
   consensus: { method: VoteMethod; percent: number; filter: Filter };
   confusions: { limit: number; opened: string | null };
-  matches: { cursor: number };
+  cursor: Cursor;
 }
 
 interface Curate extends Forms {
@@ -46,7 +47,7 @@ const START: Curate = {
   propose: { path: "", source: "", skipInvalid: false, report: null },
   consensus: { method: "spans", percent: 90, filter: {} },
   confusions: { limit: 10, opened: null },
-  matches: { cursor: 0 },
+  cursor: TOP,
 };
 
 // Outside the screen, so that a trip to Review loses nothing.

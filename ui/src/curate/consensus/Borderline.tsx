@@ -29,7 +29,7 @@ export function Borderline({ drafts }: { drafts: Draft[] }) {
         <header className="row">
           <button
             type="button"
-            className="truncate"
+            className="link truncate"
             title={words.open(sample)}
             onClick={() => openReview({ queue: "unlabelled" }, sample)}
           >

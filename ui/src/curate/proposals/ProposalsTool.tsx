@@ -34,12 +34,12 @@ export function ProposalsTool() {
   const [form, change] = useForm("propose");
   const path = form.path.trim();
   const proposing = useTask(async () => {
+    leaveField();
     change({ report: null });
     const source = form.source.trim() || undefined;
     const report = await write("propose", { path, source, skip_invalid: form.skipInvalid });
     change({ report });
-    if (isShown("proposals")) leaveField();
-    else toast(text.done(report.proposed, report.source));
+    if (!isShown("proposals")) toast(text.done(report.proposed, report.source));
   });
   const ready = path !== "" && !proposing.isPending;
   const run = () => proposing.mutate();
@@ -61,9 +61,10 @@ export function ProposalsTool() {
   };
 
   return (
-    <>
-      <p className="curate-intro">{text.intro}</p>
+    <div className="curate-columns">
       <Form className="curate-part" onSubmit={run}>
+        <h2>{text.revised}</h2>
+        <p className="curate-intro">{text.intro}</p>
         <PathField
           data-first
           name="path"
@@ -80,22 +81,23 @@ export function ProposalsTool() {
           placeholder={text.sourceDefault}
           value={form.source}
           onChange={(source) => change({ source })}
-        >
-          <Button type="submit" icon={FileInput} disabled={!ready}>
-            {text.takeIn}
-          </Button>
-        </TextField>
+        />
         <ReadFailure
           error={proposing.error}
           skipping={form.skipInvalid}
           onSkip={(skipInvalid) => change({ skipInvalid })}
         />
+        <div className="row">
+          <Button type="submit" icon={FileInput} disabled={!ready}>
+            {text.takeIn}
+          </Button>
+        </div>
         {form.report && <Report report={form.report} />}
       </Form>
       <section className="curate-part">
         <h2>{text.waiting}</h2>
         <QueuePeek queue="proposals" action={text.review} summary={text.count} />
       </section>
-    </>
+    </div>
   );
 }

@@ -4,7 +4,8 @@ export const strings = defineStrings({
   en: {
     intro:
       "Take in revised labels from a colleague, a vendor or a newer release. Each waits beside the current label until you accept or reject it.",
-    path: "Revised labels",
+    revised: "Revised labels",
+    path: "File or folder",
     pathHint:
       "A v5 folder, a folder of .txt files named after the images, or JSONL with sample and label on each line.",
     source: "Where they come from",
@@ -21,8 +22,9 @@ export const strings = defineStrings({
       count === 0 ? "No proposal is waiting." : `${plural(count, "sample")} with a proposal`,
   },
   zh: {
-    intro: "导入来自同事、供应商或新版本的修订标注。每条建议都与当前标注并存，直到你接受或拒绝。",
-    path: "修订后的标注",
+    intro: "导入来自同事、供应商或新版本的修订标注。每条建议都与当前标注并存，直到你采纳或拒绝。",
+    revised: "修订后的标注",
+    path: "文件或文件夹",
     pathHint: "v5 文件夹、以图片命名的 .txt 文件所在的文件夹，或每行含 sample 和 label 的 JSONL。",
     source: "来源名称",
     sourceDefault: "默认为文件名",

@@ -1,10 +1,11 @@
-import { useVirtualizer } from "@tanstack/react-virtual";
-import { memo, useEffect, useRef } from "react";
+import { memo, useMemo } from "react";
 import type { ReplaceMatch } from "../../api";
 import { useCommands } from "../../commands";
+import { CursorList, cursorIndex } from "../../components";
 import { VisibleText } from "../../editor";
 import { useText } from "../../i18n";
 import { openReview } from "../../state";
+import { leaveField } from "../leaveField";
 import { useForm } from "../state";
 import { strings as shared } from "../strings";
 import { strings } from "./strings";
@@ -42,109 +43,86 @@ interface MatchListProps {
 export function MatchList({ matches, except, outdated, onExcept }: MatchListProps) {
   const text = useText(strings);
   const words = useText(shared);
-  const [place, setPlace] = useForm("matches");
-  const clamp = (index: number) => Math.max(0, Math.min(index, matches.length - 1));
-  const cursor = clamp(place.cursor);
-  const grid = useRef<HTMLDivElement>(null);
-  const virtualizer = useVirtualizer({
-    count: matches.length,
-    getScrollElement: () => grid.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 8,
-  });
-  useEffect(() => virtualizer.scrollToIndex(cursor), [virtualizer, cursor]);
-
-  const moveTo = (index: number) => {
-    setPlace({ cursor: clamp(index) });
-    grid.current?.focus();
-  };
+  const [cursor, setCursor] = useForm("cursor");
+  const rows = useMemo(
+    () =>
+      matches.map((match, at) => ({
+        key: `${at}:${match.sample}`,
+        match,
+        startsSample: matches[at - 1]?.sample !== match.sample,
+      })),
+    [matches],
+  );
+  const index = cursorIndex(rows, cursor);
+  const current = matches[index]?.sample ?? "";
   const toggle = (sample: string) =>
     onExcept(except.has(sample) ? [...except].filter((id) => id !== sample) : [...except, sample]);
   const review = (sample: string) =>
     openReview({ filter: { ids: [...new Set(matches.map((match) => match.sample))] } }, sample);
-  const current = matches[cursor]?.sample ?? "";
-  const command = (
-    name: "next" | "previous" | "ends" | "toggle" | "review",
-    keys: string[],
-    run: (key?: string) => void,
-  ) => ({
-    id: `matches.${name}`,
-    group: words.title,
-    title: text[name],
-    palette: false,
-    keys,
-    run,
-  });
+  const group = text.matches;
   useCommands([
-    command("next", ["j", "ArrowDown"], () => moveTo(cursor + 1)),
-    command("previous", ["k", "ArrowUp"], () => moveTo(cursor - 1)),
-    command("ends", ["Home", "End"], (key) => moveTo(key === "Home" ? 0 : Infinity)),
-    command("toggle", ["x", "Space"], () => toggle(current)),
-    command("review", ["Enter"], () => review(current)),
+    {
+      id: "matches.toggle",
+      group,
+      title: text.toggle,
+      keys: ["x", "Space"],
+      run: () => toggle(current),
+    },
+    {
+      id: "matches.review",
+      group,
+      title: text.review,
+      keys: ["Enter"],
+      run: () => review(current),
+    },
   ]);
 
-  const row = (match: ReplaceMatch, index: number, top: number) => {
-    const { sample } = match;
-    const startsSample = matches[index - 1]?.sample !== sample;
-    return (
-      <div
-        key={index}
-        id={`match-${index}`}
-        role="row"
-        className="match"
-        style={{ top, height: ROW_HEIGHT }}
-        aria-rowindex={index + 1}
-        aria-selected={!except.has(sample)}
-        data-sample={sample}
-        data-starts-sample={startsSample}
-        data-cursor={index === cursor}
-        onClick={() => moveTo(index)}
-      >
-        <div role="rowheader" className="row">
-          <input
-            type="checkbox"
-            tabIndex={-1}
-            aria-label={text.include(sample)}
-            checked={!except.has(sample)}
-            onChange={() => toggle(sample)}
-          />
-          <button
-            type="button"
-            tabIndex={-1}
-            className="truncate"
-            title={words.open(sample)}
-            onClick={() => review(sample)}
-          >
-            {sample}
-          </button>
-        </div>
-        <div role="gridcell" className="match-line muted" title={text.line(match.line)}>
-          {match.line}
-        </div>
-        <div role="gridcell" className="match-text mono">
-          <Context match={match} />
-        </div>
-      </div>
-    );
-  };
   return (
-    <div
-      ref={grid}
-      role="grid"
-      tabIndex={0}
-      className="card matches"
-      aria-label={text.matches}
-      aria-multiselectable
-      aria-busy={outdated}
-      aria-rowcount={matches.length}
-      aria-activedescendant={`match-${cursor}`}
-    >
-      <div role="rowgroup" style={{ height: virtualizer.getTotalSize() }}>
-        {virtualizer.getVirtualItems().map(({ index, start }) => {
-          const match = matches[index];
-          return match && row(match, index, start);
-        })}
-      </div>
+    <div className="card matches" aria-busy={outdated}>
+      <CursorList
+        label={group}
+        rows={rows}
+        index={index}
+        onMove={setCursor}
+        estimateHeight={() => ROW_HEIGHT}
+      >
+        {({ match, match: { sample }, startsSample }) => (
+          <div
+            className="match"
+            style={{ height: ROW_HEIGHT }}
+            data-sample={sample}
+            data-starts-sample={startsSample}
+            data-left-out={except.has(sample)}
+          >
+            <div className="row match-sample">
+              <input
+                type="checkbox"
+                tabIndex={-1}
+                aria-label={text.include(sample)}
+                checked={!except.has(sample)}
+                onChange={() => toggle(sample)}
+                // With the focus, it would keep Space and Enter after the cursor has moved on.
+                onFocus={leaveField}
+              />
+              <button
+                type="button"
+                tabIndex={-1}
+                className="link truncate"
+                title={words.open(sample)}
+                onClick={() => review(sample)}
+              >
+                {sample}
+              </button>
+            </div>
+            <div className="match-line muted" title={text.line(match.line)}>
+              {match.line}
+            </div>
+            <div className="match-text mono">
+              <Context match={match} />
+            </div>
+          </div>
+        )}
+      </CursorList>
     </div>
   );
 }

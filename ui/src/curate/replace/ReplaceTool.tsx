@@ -13,6 +13,7 @@ import {
   Loading,
   TextField,
   Tooltip,
+  TOP,
 } from "../../components";
 import { useSettled } from "../../export/useSettled";
 import { useText } from "../../i18n";
@@ -58,7 +59,7 @@ export function ReplaceTool() {
   const replacing = useBulkChange("replace", text.done);
   const edit = (part: Partial<Replacement>) => {
     if (!replacing.isPending) replacing.reset();
-    useCurate.setState({ matches: { cursor: 0 } });
+    useCurate.setState({ cursor: TOP });
     change(part);
   };
   const scope = useScope(form.filter, (filter) => edit({ filter }));

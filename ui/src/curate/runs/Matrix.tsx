@@ -12,7 +12,7 @@ export function Matrix({ runs, matrix }: Pick<Agreement, "runs" | "matrix">) {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const cell = (a: number, b: number) => {
     const value = matrix[a]?.[b] ?? null;
-    if (a === b) return <td key={b} className="agreement-self" />;
+    if (a === b) return <td key={b} />;
     if (value === null) {
       return (
         <td key={b} className="muted" title={text.noOverlap}>

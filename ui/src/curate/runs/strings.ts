@@ -3,7 +3,7 @@ import { defineStrings, formatCount, plural } from "../../i18n";
 export const strings = defineStrings({
   en: {
     needsTwo: "Agreement needs two runs",
-    needsTwoHint: "Add another model's predictions to see how alike they read.",
+    needsTwoHint: "Add the predictions of at least two models to see how alike they read.",
     matrix: "Run against run",
     matrixIntro: (samples: number) =>
       `How alike each two runs read, as the mean of 1 − NED over ${plural(samples, "sample")}. Runs that are nearly the same add little to a vote.`,
@@ -12,7 +12,7 @@ export const strings = defineStrings({
     noOverlap: "These runs have no sample in common",
     contenders: "Votes against runs",
     contendersIntro:
-      "The distance of each run and each vote from the labels that people gave. Lower is better. The votes are not shown those labels.",
+      "The distance from the labels that people gave, which the votes never see. Lower is better.",
     noHumanLabels:
       "There is nothing to compare with until a person has written or approved a label.",
     reader: "Run or vote",
@@ -39,7 +39,7 @@ export const strings = defineStrings({
   },
   zh: {
     needsTwo: "一致性至少需要两个运行",
-    needsTwoHint: "再添加一个模型的预测，即可比较它们的识别结果。",
+    needsTwoHint: "添加至少两个模型的预测，即可比较它们的识别结果。",
     matrix: "运行两两对比",
     matrixIntro: (samples) =>
       `每两个运行的相似程度，即 ${formatCount(samples)} 个样本上 1 − NED 的平均值。几乎相同的运行对投票帮助不大。`,

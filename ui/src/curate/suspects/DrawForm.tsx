@@ -32,13 +32,16 @@ export function DrawForm({ check }: { check: SpotCheck | null }) {
   const drawing = useTask(async () => {
     setConfirming(false);
     if (size !== null && seed !== null) await write("draw_spot_check", { size, seed });
-    leaveField();
   });
   const problem =
     size === null ? text.badSize(labelled) : seed === null ? text.badSeed(LARGEST_SEED) : null;
   const ready = problem === null && !drawing.isPending;
   const action = check ? text.drawAgain : text.draw;
-  const submit = () => (check && check.checked > 0 ? setConfirming(true) : drawing.mutate());
+  const submit = () => {
+    leaveField();
+    if (check && check.checked > 0) setConfirming(true);
+    else drawing.mutate();
+  };
   useCommands([{ id: "curate.draw", group, title: action, enabled: ready, run: submit }]);
 
   if (!drawable.data) return <ErrorCallout error={drawable.error} />;

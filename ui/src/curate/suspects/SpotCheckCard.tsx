@@ -16,21 +16,21 @@ function Estimate({ check: { rate, still_wrong, checked, wrong, population } }: 
   const count = Math.round(still_wrong.estimate);
   if (checked === population) {
     return (
-      <div className="curate-estimate">
+      <>
         <strong>{text.exactly(count)}</strong>
         <p className="muted">{text.allChecked}</p>
-      </div>
+      </>
     );
   }
   // Rounded outwards, so that the range never claims more than is known.
   const [low, high] = [Math.floor(still_wrong.low), Math.ceil(still_wrong.high)];
   const rates = [percent(rate.estimate), percent(rate.low), percent(rate.high)] as const;
   return (
-    <div className="curate-estimate">
+    <>
       <strong>{count === 0 ? text.upTo(high) : text.about(count)}</strong>
       <p>{text.between(low, high, population)}</p>
       <p className="muted">{text.rate(wrong.length, checked, ...rates)}</p>
-    </div>
+    </>
   );
 }
 
@@ -49,7 +49,14 @@ export function SpotCheckCard({ check }: Props) {
   const progress = text.progress(checked, drawn.length);
   return (
     <div className="card curate-check">
-      <Estimate check={check} />
+      <div className="curate-estimate">
+        <Estimate check={check} />
+        {wrong.length > 0 && (
+          <Button small onClick={() => openReview({ filter: { ids: wrong } })}>
+            {text.seeWrong(wrong.length)}
+          </Button>
+        )}
+      </div>
       <div className="row">
         {unfinished && (
           <Tooltip content={title} keys="c">
@@ -66,14 +73,9 @@ export function SpotCheckCard({ check }: Props) {
         >
           <Progress.Indicator style={{ width: percent(checked / drawn.length) }} />
         </Progress.Root>
-        <span className="muted spacer">
+        <span className="muted">
           {progress} · {text.drawnWith(check.seed)}
         </span>
-        {wrong.length > 0 && (
-          <Button onClick={() => openReview({ filter: { ids: wrong } })}>
-            {text.seeWrong(wrong.length)}
-          </Button>
-        )}
       </div>
     </div>
   );

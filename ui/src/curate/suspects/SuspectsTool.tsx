@@ -10,7 +10,7 @@ export function SuspectsTool() {
   const text = useText(strings);
   const { data: check, error } = useOperation("spot_check", null);
   return (
-    <>
+    <div className="curate-columns">
       <section className="curate-part">
         <h2>{text.suspects}</h2>
         <p className="curate-intro">{text.suspectsIntro}</p>
@@ -23,6 +23,6 @@ export function SuspectsTool() {
         {check && <SpotCheckCard check={check} />}
         {check !== undefined && <DrawForm check={check} />}
       </section>
-    </>
+    </div>
   );
 }
