@@ -208,7 +208,7 @@ path: string,
   /** What to call their origin. The default is the file's name. */
 source?: string, skip_invalid?: boolean, };
 export type Pulse = {
-  /** Changes whenever anyone, in this window or outside it, changes the workspace. */
+  /** Changes whenever anyone, in this window or outside it, changes the workspace. What follows its `/` only counts down while scores catch up. */
 revision: string, job: Progress | null, };
 export type Query = { queue?: Queue, filter?: Filter, sort?: SortBy, descending?: boolean, limit?: number, };
 export type Queue = "all" | "suspects" | "stale" | "conflicts" | "proposals" | "spot_check" | "unlabelled";
@@ -218,7 +218,9 @@ export type Relinked = { found: number, still_lost: number, };
 export type ReplaceMatch = { sample: string, line: number, before: string, found: string, replacement: string, after: string, };
 export type ReplacePreview = { samples: number, matches: number,
   /** The first thousand, those in `except` included. The counts leave those out. */
-shown: Array<ReplaceMatch>, };
+shown: Array<ReplaceMatch>,
+  /** There are more than are shown. */
+truncated: boolean, };
 export type Replacement = { find: string,
   /** With `regex`, `$1` or `${name}` is a group, `$$` a dollar, and `\n`, `\r`, `\t` and `\\` what they are in code. */
 replace: string,

@@ -72,6 +72,13 @@ pub fn read_text(path: &Path) -> Result<String> {
 pub fn read_label(path: &Path) -> Result<String> {
     let text = read_text(path)?;
     check_text(&text).map_err(|error| error.at(path.display()))?;
+    if text.contains('\0') {
+        return Err(bad!(
+            "the text holds NUL characters, as UTF-16 with no byte-order mark does. Save the file as UTF-8.",
+            "文本含有 NUL 字符，可能是不带 BOM 的 UTF-16。请将文件另存为 UTF-8。"
+        )
+        .at(path.display()));
+    }
     Ok(text)
 }
 
@@ -90,8 +97,11 @@ impl Record<'_> {
         let text = std::str::from_utf8(self.bytes);
         match text.ok().map(serde_json::from_str) {
             Some(Ok(serde_json::Value::Object(fields))) => Ok(fields),
-            Some(Ok(_)) => Err(bad!("expected one JSON object on the line.", "该行应当是一个 JSON 对象。")),
-            Some(Err(error)) => Err(not_json(&error, self.bytes)),
+            Some(Err(error)) if !self.bytes.trim_ascii_start().starts_with(b"[") => Err(not_json(&error, self.bytes)),
+            Some(_) => Err(bad!(
+                "expected one JSON object on each line, with no array around them.",
+                "每行应当是一个 JSON 对象，外面不要套数组。"
+            )),
             None if self.is_torn() => serde_json::from_slice(self.bytes).map_err(|error| not_json(&error, self.bytes)),
             None => Err(not_unicode()),
         }

@@ -37,7 +37,12 @@ impl Comparison {
     pub fn new(rules: ComparisonRules) -> Result<Self, regex::Error> {
         let translate = |pattern: &String| {
             let rest_of_line = if pattern.ends_with('*') { r"[^\r\n]*" } else { "" };
-            pattern.split('*').map(regex::escape).collect::<Vec<_>>().join(r"[^\r\n]*?") + rest_of_line
+            // Within brackets or quotes a star stays inside one pair, or `[*note*]` would reach back to `a[0]`.
+            let ends = [pattern.chars().next(), pattern.chars().next_back()].map(Option::unwrap_or_default);
+            let is_enclosed = ends.iter().all(|&c| c != '*' && !c.is_alphanumeric() && !c.is_whitespace());
+            let fences = if is_enclosed { regex::escape(&String::from_iter(ends)) } else { String::new() };
+            pattern.split('*').map(regex::escape).collect::<Vec<_>>().join(&format!(r"[^\r\n{fences}]*?"))
+                + rest_of_line
         };
         let patterns: Vec<String> = rules.ignore.iter().filter(|pattern| !pattern.is_empty()).map(translate).collect();
         let ignored = (!patterns.is_empty()).then(|| Regex::new(&patterns.join("|"))).transpose()?;
@@ -120,6 +125,7 @@ mod tests {
     fn a_pattern_is_literal_but_for_its_stars() {
         let comparison = with(|rules| rules.ignore = vec!["[*note*]".into(), "# *".into()]);
         assert_eq!(comparison.fold("one [*note*] two [my note] [x] # to the end\nnote"), "one  two  [x] \nnote");
+        assert_eq!(comparison.fold("a[0] = b [note]"), "a[0] = b ");
     }
 
     #[test]

@@ -22,7 +22,7 @@ pub enum Curation {
     Replace(On<Replace>),
     /// Take in revised labels as proposals to accept or reject
     Propose(On<Propose>),
-    /// Print what is wrong with the set; exit 1 if any of it blocks a release
+    /// Print what is wrong with the set; exit 1 for any finding that is neither waived nor a warning
     Check(On<Train>),
     /// Let findings of `check` stay, with a reason
     Waive(On<Waive>),

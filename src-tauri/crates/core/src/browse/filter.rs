@@ -119,7 +119,7 @@ impl FromStr for Filter {
 
 impl Filter {
     fn add(&mut self, key: &str, value: &str) -> Result<()> {
-        let values = || value.split(',').map(|value| value.trim().to_owned());
+        let values = || value.split([',', '，']).map(|value| value.trim().to_owned());
         match key {
             "category" => self.categories.extend(values()),
             "difficulty" => self.difficulties.extend(values()),
@@ -159,6 +159,10 @@ fn named<T: DeserializeOwned>(name: String) -> Result<T> {
         .map_err(|cause| bad!("in the filter: {cause}.", "筛选条件有误：{cause}。"))
 }
 
+fn is_key(word: &str) -> bool {
+    word.starts_with("attribute.") || KEYS.split(", ").any(|key| key == word)
+}
+
 #[derive(Default)]
 struct Term {
     key: Option<String>,
@@ -178,6 +182,10 @@ fn terms(written: &str) -> Result<Vec<Term>> {
         match c {
             '"' if !quoted || rest.next_if_eq(&'"').is_none() => quoted = !quoted,
             ':' if !quoted && term.key.is_none() => term.key = Some(std::mem::take(&mut term.value)),
+            // A Chinese keyboard types this colon. After anything but a key it is text to search for.
+            '：' if !quoted && term.key.is_none() && is_key(&term.value) => {
+                term.key = Some(std::mem::take(&mut term.value))
+            }
             _ => term.value.push(c),
         }
     }
@@ -194,7 +202,7 @@ mod tests {
     #[test]
     fn terms_fill_the_filter() {
         let filter: Filter =
-            r#"category:P01,P02 is:Severe run:"my model" score:..60 attribute.主题:深色 配置"#.parse().unwrap();
+            r#"category：P01，P02 is:Severe run:"my model" score:..60 attribute.主题:深色 配置"#.parse().unwrap();
         let expected = Filter {
             categories: vec!["P01".into(), "P02".into()],
             flags: vec![Flag::Severe],

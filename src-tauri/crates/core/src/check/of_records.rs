@@ -50,8 +50,8 @@ fn of_sample(sample: &Facts) -> Vec<Finding> {
             declared.annotation_sha256.is_some(),
             HashMismatch,
             say!(
-                "the imported label does not have the SHA-256 that the manifest declares",
-                "导入的标注与 manifest 声明的 SHA-256 不符"
+                "the annotation does not have the SHA-256 that the manifest declares",
+                "标注文件与 manifest 声明的 SHA-256 不符"
             ),
         ),
     ];

@@ -12,7 +12,7 @@ use crate::log::{BatchKind, Field, Log};
 use crate::store::{Applied, Heading, Workspace, scan};
 
 const MATCHES_SHOWN: usize = 1000;
-const CONTEXT_CHARS: usize = 30;
+const CONTEXT_CHARS: usize = 50;
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 pub struct Replacement {
@@ -33,6 +33,8 @@ pub struct ReplacePreview {
     pub matches: usize,
     /// The first thousand, those in `except` included. The counts leave those out.
     pub shown: Vec<ReplaceMatch>,
+    /// There are more than are shown.
+    pub truncated: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -132,6 +134,12 @@ fn template(written: &str, pattern: &Regex) -> Result<Vec<Part>> {
     tokens.captures_iter(written).map(part).collect()
 }
 
+/// To the end of the line, or to an ellipsis.
+fn context(chars: impl Iterator<Item = char>) -> String {
+    let line = chars.take_while(|c| !matches!(c, '\r' | '\n')).take(CONTEXT_CHARS + 1);
+    line.enumerate().map(|(index, c)| if index < CONTEXT_CHARS { c } else { '…' }).collect()
+}
+
 fn label_of(log: &Log) -> Result<Option<String>> {
     log.read(&Field::Label.own())
 }
@@ -139,24 +147,23 @@ fn label_of(log: &Log) -> Result<Option<String>> {
 impl Workspace {
     pub async fn preview_replace(&self, request: &Replacement) -> Result<ReplacePreview> {
         let rewriter = Rewriter::new(request)?;
-        let mut preview = ReplacePreview { samples: 0, matches: 0, shown: Vec::new() };
+        let mut preview = ReplacePreview { samples: 0, matches: 0, shown: Vec::new(), truncated: false };
         for (sample, label) in self.labels_to_rewrite(&rewriter, &request.filter).await? {
             let changes = rewriter.changes(&label)?;
             if !request.except.contains(&sample) {
                 preview.samples += 1;
                 preview.matches += changes.len();
             }
+            preview.truncated |= preview.shown.len() + changes.len() > MATCHES_SHOWN;
             for (found, replacement) in changes.into_iter().take(MATCHES_SHOWN - preview.shown.len()) {
-                let (head, tail, on_the_line) =
-                    (&label[..found.start()], &label[found.end()..], |c: &char| !matches!(c, '\r' | '\n'));
-                let before: Vec<char> = head.chars().rev().take_while(on_the_line).take(CONTEXT_CHARS).collect();
+                let (head, tail) = (&label[..found.start()], &label[found.end()..]);
                 preview.shown.push(ReplaceMatch {
                     sample: sample.clone(),
                     line: head.matches('\n').count() + 1,
-                    before: before.into_iter().rev().collect(),
+                    before: context(head.chars().rev()).chars().rev().collect(),
                     found: found.as_str().to_owned(),
                     replacement,
-                    after: tail.chars().take_while(on_the_line).take(CONTEXT_CHARS).collect(),
+                    after: context(tail.chars()),
                 });
             }
         }

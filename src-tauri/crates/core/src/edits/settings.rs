@@ -124,14 +124,7 @@ fn run_edits(catalog: &Catalog, change: &RunChange) -> Result<Vec<NewEdit>> {
     let (run, log) = (catalog.run_named(&change.run)?, &catalog.log);
     let mut edits = Vec::new();
     if let Some(name) = &change.name {
-        let name = Run::checked_name(name)?;
-        if catalog.runs.iter().any(|other| other.name == name && other.id != run.id) {
-            return Err(bad!(
-                "another run is called `{name}`. Choose a different name.",
-                "已有名为 `{name}` 的运行，请换一个名字。"
-            ));
-        }
-        edits.extend(log.set(Field::Name.of(&run.id), name));
+        edits.extend(log.set(Field::Name.of(&run.id), Run::checked_name(name)?));
     }
     if let Some(group) = &change.prompt_group {
         let group = Some(group.trim()).filter(|group| !group.is_empty());

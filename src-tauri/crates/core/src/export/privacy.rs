@@ -6,6 +6,7 @@ use regex::{Captures, Regex};
 use serde_json::{Map, Value};
 
 use crate::import::paths::last_part;
+use crate::model::Fields;
 
 /// These hold what was on the screen or what a model said, where a path or an address is the content.
 const TEXT_FIELDS: [&str; 5] = ["raw_prediction", "prompt", "request_prompt", "raw_response", "reasoning_content"];
@@ -23,13 +24,37 @@ static PRIVATE_ADDRESS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)^file:|/v\d+/?$|/completions|localhost|\d{1,3}(\.\d{1,3}){3}|://[^/]*(:\d+|@)"));
 static WHOLE_PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(~?/[^/\s][^\n]*|[A-Za-z]:[\\/][^\n]*|\\\\[^\n]+)$"));
 static PATH_IN_TEXT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(^|[\s"'=(])((/[^\s/"']+){2,}|[A-Za-z]:[\\/][^\s"']+)"#));
+    LazyLock::new(|| pattern(r#"(^|[\s"'=(])((/[^\s/"']+){2,}|[A-Za-z]:[\\/]([^\\/:"'\n]+[\\/])*[^\s"']*)"#));
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Links {
     /// A sample's public links say where it came from, and whom to credit.
     KeepPublic,
     Remove,
+}
+
+/// Remembers which fields it had to change, so that none is changed unsaid.
+#[derive(Default)]
+pub(super) struct Scrubber(std::sync::Mutex<std::collections::BTreeSet<String>>);
+
+impl Scrubber {
+    /// `ours` without its nulls, then whichever of the source's other fields it lacks.
+    pub fn with_fields(&self, ours: Value, fields: &Fields, links: Links) -> Value {
+        let mut row: Map<String, Value> = if let Value::Object(row) = ours { row } else { Map::new() };
+        row.retain(|_, value| !value.is_null());
+        let theirs = fields.to_map();
+        let public = scrubbed(theirs.clone(), links);
+        let changed = theirs.into_iter().filter(|(key, value)| public.get(key) != Some(value)).map(|(key, _)| key);
+        self.0.lock().expect("the set is only added to under the lock").extend(changed);
+        for (key, value) in public {
+            row.entry(key).or_insert(value);
+        }
+        row.into()
+    }
+
+    pub fn changed_fields(self) -> std::collections::BTreeSet<String> {
+        self.0.into_inner().unwrap_or_default()
+    }
 }
 
 pub(super) fn scrubbed(mut fields: Map<String, Value>, links: Links) -> Map<String, Value> {
@@ -82,12 +107,14 @@ mod tests {
             "error": "cannot open '/srv/set/a.png' via 10.0.0.2:80/v1",
             "raw_prediction": "/usr/bin/env http://localhost:3000",
             "ratio": "3/4 and/or",
+            "log": r"failed at C:\Users\张三\我的 文档\a.png today",
         });
         let expected = json!({
             "model": "Qwen-VL",
             "request": {"url": REMOVED, "files": ["a.png"]},
             "error": format!("cannot open 'a.png' via {REMOVED}"),
             "raw_prediction": "/usr/bin/env http://localhost:3000",
+            "log": "failed at a.png today",
             "ratio": "3/4 and/or",
         });
         assert_eq!(scrub_json(record, Links::Remove), expected);

@@ -1,22 +1,12 @@
 //! The lines of a run's files, with today's label, NED and lengths, so that the benchmark's scripts give our numbers.
 
 use errata_metrics::grading::mean_out_of_100;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::privacy::{Links, scrubbed, without_folders};
+use super::privacy::{Links, Scrubber, without_folders};
 use crate::import::records::{Review, TAGS};
 use crate::model::{Basis, Examined, Fields, Judge, Standing};
 use crate::scheme::Scheme;
-
-/// `ours`, then whichever of the source's other fields it lacks.
-pub(super) fn with_fields(ours: Value, fields: &Fields, links: Links) -> Value {
-    let mut row: Map<String, Value> = if let Value::Object(row) = ours { row } else { Map::new() };
-    row.retain(|_, value| !value.is_null());
-    for (key, value) in scrubbed(fields.to_map(), links) {
-        row.entry(key).or_insert(value);
-    }
-    row.into()
-}
 
 fn or_insert(row: &mut Value, key: &str, value: &str) {
     if row.get(key).is_none() {
@@ -37,6 +27,7 @@ pub(super) fn prediction_line(
     label: Option<&str>,
     examined: &Examined,
     standing: &Standing,
+    scrubber: &Scrubber,
 ) -> Option<Value> {
     let prediction = examined.attempt.prediction.as_ref()?;
     let ours = json!({
@@ -49,7 +40,7 @@ pub(super) fn prediction_line(
         "label_chars": label.map(|_| standing.lengths.label),
         "prediction_chars": standing.lengths.prediction,
     });
-    let mut line = with_fields(ours, &prediction.fields, Links::Remove);
+    let mut line = scrubber.with_fields(ours, &prediction.fields, Links::Remove);
     or_insert(&mut line, "model", without_folders(&examined.run.name));
     Some(line)
 }
@@ -61,6 +52,7 @@ pub(super) fn verdict_line(
     examined: &Examined,
     standing: &Standing,
     scheme: &Scheme,
+    scrubber: &Scrubber,
 ) -> Option<Value> {
     standing.grade.as_ref()?;
     let (verdict, judge) = (standing.verdict.as_deref(), public_judge(judge));
@@ -88,7 +80,8 @@ pub(super) fn verdict_line(
         "label_sha256": label,
         "prediction_sha256": prediction,
     });
-    let mut line = with_fields(ours, verdict.map_or(&Fields::default(), |verdict| &verdict.fields), Links::Remove);
+    let mut line =
+        scrubber.with_fields(ours, verdict.map_or(&Fields::default(), |verdict| &verdict.fields), Links::Remove);
     or_insert(&mut line, "source_model", without_folders(&examined.run.name));
     let is_freshened =
         verdict.is_some_and(|verdict| (&verdict.basis.label, &verdict.basis.prediction) != (label, prediction));

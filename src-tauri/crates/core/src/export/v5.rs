@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::names::{Paths, safe_name};
 use super::package::Package;
-use super::privacy::{Links, without_folders};
-use super::records::{prediction_line, public_judge, review, verdict_line, with_fields};
+use super::privacy::{Links, Scrubber, without_folders};
+use super::records::{prediction_line, public_judge, review, verdict_line};
 use super::release::Release;
 use super::{ExportReport, ExportRequest, changes::changes, pretty};
 use crate::error::Result;
@@ -34,6 +34,7 @@ pub(super) struct Writer<'a> {
     labelled: usize,
     report: ExportReport,
     notices: Notices,
+    scrubber: Scrubber,
 }
 
 impl<'a> Writer<'a> {
@@ -81,6 +82,7 @@ impl<'a> Writer<'a> {
             labelled: 0,
             report,
             notices: Notices::default(),
+            scrubber: Scrubber::default(),
         })
     }
 
@@ -116,7 +118,18 @@ impl<'a> Writer<'a> {
             );
             self.notices.add(message, format!("{} → {image}", sample.image.path));
         }
+        // The manifest keeps the hash that the predictions were made for, so the change stays in sight.
+        let has_changed = self.release.is_none()
+            && copied.as_ref().zip(sample.image.sha256.as_ref()).is_some_and(|(now, then)| now != then);
+        let copied = copied.filter(|_| !has_changed);
         let faults = [
+            (
+                has_changed,
+                say!(
+                    "Images that have changed since they were imported, and no longer match the manifest's hash",
+                    "导入之后发生变化、已与 manifest 中哈希不符的图片"
+                ),
+            ),
             (
                 file.is_none(),
                 say!(
@@ -148,6 +161,12 @@ impl<'a> Writer<'a> {
     }
 
     pub fn finish(mut self) -> Result<ExportReport> {
+        for field in self.scrubber.changed_fields() {
+            self.notices.add(
+                say!("Fields from which an absolute path or an address was cut", "已去除其中绝对路径或地址的字段"),
+                field,
+            );
+        }
         self.package.append("test.json", "\n]\n")?;
         self.package.close_files()?;
         self.release.map_or(Ok(()), |release| release.finish(&mut self.package))?;
@@ -178,7 +197,7 @@ impl<'a> Writer<'a> {
                 messages.push(json!({"role": "user", "content": scheme.default_prompt_group().prompt}));
             }
             messages.push(json!({"role": "assistant", "content": label}));
-            let test = with_fields(
+            let test = self.scrubber.with_fields(
                 json!({"images": [image], "messages": messages, "label_source": origin}),
                 &record.test,
                 Links::KeepPublic,
@@ -188,7 +207,8 @@ impl<'a> Writer<'a> {
                 .append("test.json", &format!("{}\n{}", if self.labelled > 0 { "," } else { "" }, to_json(&test)))?;
             self.labelled += 1;
         }
-        self.package.append_line("manifest.jsonl", &with_fields(row, &record.manifest, Links::KeepPublic))?;
+        self.package
+            .append_line("manifest.jsonl", &self.scrubber.with_fields(row, &record.manifest, Links::KeepPublic))?;
         let values = self.attributes.iter().map(|name| sample.attributes.get(name).map_or("", String::as_str));
         self.package.append("tags.tsv", &table_row(id, values))
     }
@@ -198,9 +218,10 @@ impl<'a> Writer<'a> {
         let (standing, folder) = (examined.official(), &self.run_paths[&(run.id.as_str(), "")]);
         let is_kept = |standing: &Standing| !(self.request.without_stale && standing.stale.is_some());
         let line_of = |key: &str, standing: &Standing| {
-            verdict_line(image, run.judges.get(key)?, &examined, standing, scheme).filter(|_| is_kept(standing))
+            verdict_line(image, run.judges.get(key)?, &examined, standing, scheme, &self.scrubber)
+                .filter(|_| is_kept(standing))
         };
-        let mut prediction = prediction_line(image, sample.label.as_deref(), &examined, &standing);
+        let mut prediction = prediction_line(image, sample.label.as_deref(), &examined, &standing, &self.scrubber);
         let mut verdict = run.primary.as_ref().and_then(|key| line_of(key, &standing));
         let review = review(&examined, &standing, scheme).filter(|_| is_kept(&standing));
         if let Some((line, review)) = verdict.as_mut().or(prediction.as_mut()).zip(review) {

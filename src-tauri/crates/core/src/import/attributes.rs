@@ -67,7 +67,10 @@ pub(super) fn read(folder: &Path, finder: &Finder, samples: &mut [SourceSample],
         for (name, cell) in
             header.iter().zip(&row).filter(|(name, _)| !name.is_empty() && !name.eq_ignore_ascii_case("id"))
         {
-            let values = attribute_text(&unguard(cell).into()).map_err(|error| error.at(&place))?;
+            // A second column or row for an attribute adds values.
+            let earlier = samples[index].attributes.get(unguard(name));
+            let values =
+                attribute_text(&serde_json::json!([earlier, unguard(cell)])).map_err(|error| error.at(&place))?;
             samples[index].attributes.extend(values.map(|values| (unguard(name).to_owned(), values)));
         }
     }

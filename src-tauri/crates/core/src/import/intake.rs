@@ -1,8 +1,8 @@
 //! A source set against a workspace: everything that an import would write, ready to preview or to apply.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use tokio::task::block_in_place;
 
@@ -16,7 +16,7 @@ use super::source_run::{SourceRun, read_runs};
 use super::{AddRunRequest, ImportReport, ImportRequest, RunReport, SourceFormat};
 use crate::error::{AtPath, Result, bad};
 use crate::job::Job;
-use crate::log::{BatchKind, Field, Log, NewEdit};
+use crate::log::{BatchKind, Field, Log, NewEdit, to_json};
 use crate::message::{Notices, say};
 use crate::model::{Catalog, Run, unclaimed};
 use crate::scheme::SchemeFile;
@@ -48,6 +48,8 @@ struct Set {
     format: SourceFormat,
     root: PathBuf,
     root_id: String,
+    /// The gesture that every import of this folder has, by which it knows its own earlier values.
+    source: String,
     samples: Vec<(SourceSample, Identity)>,
 }
 
@@ -61,6 +63,8 @@ pub(super) struct Intake {
     entrants: Vec<Entrant>,
     regroups: bool,
     notices: Notices,
+    /// The samples in which an earlier import's value gives way.
+    replaced: Mutex<BTreeSet<String>>,
 }
 
 impl Intake {
@@ -73,22 +77,25 @@ impl Intake {
             let scheme = scheme_for(&source, asked, &before, &mut reader.notices)?;
             let runs = read_runs(&source.runs, &source.finder, &scheme.scheme, &mut reader)?;
             let root_id = before.roots.id_for(&source.root);
+            let source_id = format!("import of {root_id}");
             let identities = identify(&source.samples, &root_id, &before.known, &before.roots, &mut reader.notices);
             let ids: Vec<String> = identities.iter().map(|identity| identity.id.clone()).collect();
             Ok(Self {
                 indices: ids.iter().cloned().zip(0..).collect(),
                 ids,
+                entrants: entrants(runs, &before.catalog, Some(&source_id), &mut reader.notices),
                 set: Some(Set {
                     format: source.format,
                     root: source.root,
                     root_id,
+                    source: source_id,
                     samples: source.samples.into_iter().zip(identities).collect(),
                 }),
-                entrants: entrants(runs, &before.catalog, true, &mut reader.notices),
                 before: before.catalog,
                 scheme,
                 regroups: false,
                 notices: reader.notices,
+                replaced: Mutex::default(),
             })
         })
     }
@@ -113,8 +120,8 @@ impl Intake {
                     ours.map_or("", |old| &old.image.path),
                 );
                 let error = bad!(
-                    "nothing here belongs to a sample of the workspace{example}. Its images have paths such as `{ours}`.",
-                    "其中没有任何记录对应工作区的样本{example}。工作区的图片路径形如 `{ours}`。"
+                    "nothing here matches exactly one sample{example}. The workspace's paths are like `{ours}`; where sets share a path, start it with its set's folder.",
+                    "其中没有任何记录能唯一对应到样本{example}。工作区的图片路径形如 `{ours}`；若多个数据集路径相同，请在开头加上数据集的文件夹名。"
                 );
                 return Err(error.at(&request.predictions));
             }
@@ -123,10 +130,11 @@ impl Intake {
                 ids: touched.iter().map(|&index| known[index].id.clone()).collect(),
                 indices: touched.iter().map(|&index| (known[index].id.clone(), index)).collect(),
                 scheme: catalog.file.clone(),
-                entrants: entrants(runs, &catalog, false, &mut reader.notices),
+                entrants: entrants(runs, &catalog, None, &mut reader.notices),
                 before: catalog.clone(),
                 regroups: given(&request.prompt_group).is_some(),
                 notices: reader.notices,
+                replaced: Mutex::default(),
             })
         })
     }
@@ -151,12 +159,13 @@ impl Intake {
         if let Some(set) = &self.set {
             workspace.remember_root(&set.root_id, &set.root).await?;
         }
-        let heading = Heading::new(BatchKind::Import, author);
+        let heading =
+            Heading { gesture: self.set.as_ref().map(|set| &*set.source), ..Heading::new(BatchKind::Import, author) };
         let applied = workspace.write(heading, &self.ids, job, |catalog, log| self.edits(catalog, log)).await?;
 
         let conflicted =
             "SELECT id FROM sample WHERE conflicts AND id IN (SELECT value FROM json_each(?)) ORDER BY position";
-        let conflicted = sqlx::query_scalar::<_, String>(conflicted).bind(crate::log::to_json(&applied.samples));
+        let conflicted = sqlx::query_scalar::<_, String>(conflicted).bind(to_json(&applied.samples));
         for id in conflicted.fetch_all(&mut *workspace.begin_read().await?).await? {
             let message = say!(
                 "Samples where the file and an edit disagree. The edit stays in use, and the conflicts queue shows both",
@@ -184,10 +193,35 @@ impl Intake {
         for entrant in &self.entrants {
             edits.extend(entrant.for_sample(log, index, own.map(|(sample, _)| sample), scheme)?);
         }
+        if let Some(set) = &self.set {
+            // A file that has not changed is no news, whatever another source has brought since.
+            let last_own = |slot| log.trail(slot).sourced().rfind(|old| old.batch.gesture == set.source);
+            let is_news: Vec<bool> = edits
+                .iter()
+                .map(|new| {
+                    new.slot.field == Field::Image || last_own(&new.slot).is_none_or(|old| old.value != new.value)
+                })
+                .collect();
+            edits = edits.into_iter().zip(is_news).filter_map(|(edit, is_news)| is_news.then_some(edit)).collect();
+        }
+        if edits.iter().any(|edit| {
+            !edit.replaces.is_empty() && !edit.slot.field.is_bookkeeping() && edit.slot.field != Field::Image
+        }) {
+            self.replaced.lock().expect("the set is only added to under the lock").insert(log.sample.clone());
+        }
         Ok(edits)
     }
 
-    fn report(self, changes: usize) -> ImportReport {
+    fn report(mut self, changes: usize) -> ImportReport {
+        for id in std::mem::take(&mut self.replaced).into_inner().unwrap_or_default() {
+            self.notices.add(
+                say!(
+                    "Samples in which these files replace values imported earlier",
+                    "这些文件取代了此前导入的值的样本"
+                ),
+                id,
+            );
+        }
         let samples = || self.set.iter().flat_map(|set| &set.samples);
         let run = |Entrant { run, is_new, .. }: &Entrant| RunReport {
             name: run.name.clone(),
@@ -246,13 +280,25 @@ fn scheme_for(
     Ok(file)
 }
 
-/// `by_first_name` finds a run again that has been renamed since its folder was imported.
-fn entrants(runs: Vec<SourceRun>, catalog: &Catalog, by_first_name: bool, notices: &mut Notices) -> Vec<Entrant> {
+/// A folder, which has a `source`, finds its runs again though they have been renamed.
+fn entrants(runs: Vec<SourceRun>, catalog: &Catalog, source: Option<&str>, notices: &mut Notices) -> Vec<Entrant> {
     let names: Vec<String> = runs.iter().map(|run| run.name.clone()).collect();
     let mut entrants: Vec<Entrant> = Vec::new();
     for run in runs {
-        let renamed = || catalog.run_by_id(&run.name).filter(|known| by_first_name && !names.contains(&known.name));
-        let known = catalog.run_named(&run.name).ok().or_else(renamed);
+        let first_naming = |known: &&Run| catalog.log.trail(&Field::Name.of(&known.id)).0.first();
+        let is_from_here = |known: &&Run| {
+            first_naming(known)
+                .is_some_and(|edit| Some(&*edit.batch.gesture) == source && edit.value == to_json(&run.name))
+        };
+        let renamed = || catalog.run_by_id(&run.name).filter(|known| source.is_some() && !names.contains(&known.name));
+        let is_free = |known: &&Run| entrants.iter().all(|other| other.id != known.id);
+        let known = catalog
+            .runs
+            .iter()
+            .find(is_from_here)
+            .or(catalog.run_named(&run.name).ok())
+            .or_else(renamed)
+            .filter(is_free);
         let is_taken = |id: &str| catalog.run_by_id(id).is_some() || entrants.iter().any(|other| other.id == id);
         let id = known.map_or_else(|| unclaimed(&run.name, is_taken), |known| known.id.clone());
         let entrant = Entrant::new(run, id, known);

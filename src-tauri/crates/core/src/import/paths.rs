@@ -74,6 +74,8 @@ impl Names {
 pub(super) struct Finder {
     paths: Names,
     ids: Names,
+    /// Paths from the root's own name on, without their extension.
+    placed: Names,
     /// File names, and paths and names without their extension.
     short: Names,
 }
@@ -88,6 +90,7 @@ impl Finder {
             finder.paths.add(&format!("{root}/{path}"), index);
             finder.ids.add(id, index);
             finder.short.add(last_part(path), index);
+            finder.placed.add(&format!("{root}/{}", without_extension(path)), index);
             let bare = without_extension(&key);
             std::iter::once(bare).chain(tails(bare)).for_each(|name| finder.short.add(name, index));
         }
@@ -100,6 +103,26 @@ impl Finder {
             true => tails(&key).find_map(|tail| self.paths.get(tail)),
             false => self.by_name(&key).filter(|_| !key.contains('/')),
         })
+    }
+
+    /// For a text file that is named after its image. Where several images have that name, only its own place decides.
+    pub fn by_file(&self, folder: &Path, name: &str) -> Option<usize> {
+        let bare = without_extension(name);
+        if self.short.0[0].get(bare) != Some(&None) {
+            return self.by_name(bare);
+        }
+        let place = tidy(&dunce::canonicalize(folder).ok()?.join(bare).to_string_lossy());
+        tails(&place).find_map(|tail| self.placed.get(tail))
+    }
+
+    /// For a path in a file that lies in one of several sets with that path.
+    pub fn by_path_from(&self, file: &Path, written: &str) -> Option<usize> {
+        let in_the_set_above = || {
+            let file = dunce::canonicalize(file).ok()?;
+            let mut folders = file.ancestors().filter_map(Path::file_name);
+            folders.find_map(|folder| self.paths.get(&format!("{}/{}", folder.to_string_lossy(), tidy(written))))
+        };
+        self.by_path(written).or_else(in_the_set_above)
     }
 
     pub fn by_name(&self, name: &str) -> Option<usize> {

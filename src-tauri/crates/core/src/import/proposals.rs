@@ -9,7 +9,7 @@ use tokio::task::block_in_place;
 use ts_rs::TS;
 
 use super::identity::{finder_of, known_samples};
-use super::paths::{Finder, without_extension};
+use super::paths::Finder;
 use super::reader::{Reader, file_name, files_under};
 use super::v5;
 use super::values::{take, take_image, take_name, take_text};
@@ -83,7 +83,7 @@ fn read(path: &Path, finder: &Finder, reader: &mut Reader) -> Result<IndexMap<us
     if !path.metadata().at_path(path)?.is_dir() {
         reader.rows(&v5::single_file(path)?, |mut row, place, notices| {
             let by_id = take_name(&mut row, &["sample", "id"])?.and_then(|id| finder.by_name(&id));
-            let found = take_image(&mut row).ok().and_then(|image| finder.by_path(&image)).or(by_id);
+            let found = take_image(&mut row).ok().and_then(|image| finder.by_path_from(path, &image)).or(by_id);
             let answer = if let Some(Value::Array(mut messages)) = take(&mut row, "messages") {
                 v5::answer(&mut messages)?
             } else {
@@ -101,14 +101,15 @@ fn read(path: &Path, finder: &Finder, reader: &mut Reader) -> Result<IndexMap<us
         })?;
     } else if let files @ [_, ..] = &*v5::set_files(path)? {
         for sample in v5::read(&dunce::canonicalize(path).at_path(path)?, files, reader)? {
-            let found = finder.by_path(&sample.path).or_else(|| finder.by_name(&sample.id));
+            let found =
+                finder.by_path_from(path, &sample.path).or_else(|| finder.by_file(path, &format!("{}.txt", sample.id)));
             sample.label.into_iter().for_each(|label| offer(found, label, &sample.path, &mut reader.notices));
         }
     } else {
         for name in files_under(path, reader.job)?.iter().filter(|name| has_extension(Path::new(name), &["txt", "md"]))
         {
             match read_label(&path.join(name)) {
-                Ok(label) => offer(finder.by_name(without_extension(name)), label, name, &mut reader.notices),
+                Ok(label) => offer(finder.by_file(path, name), label, name, &mut reader.notices),
                 Err(error) => reader.broken(error)?,
             }
         }

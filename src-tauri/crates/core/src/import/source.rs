@@ -32,6 +32,7 @@ pub(super) struct SourceSample {
     pub path: String,
     pub sha256: Option<String>,
     pub is_missing: bool,
+    pub has_annotation: bool,
     pub declared: Declared,
     pub origin: Option<Origin>,
     pub label: Option<String>,

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use super::paths::{Finder, last_part, without_extension};
+use super::paths::{Finder, last_part};
 use super::reader::{Reader, files_under, total_size};
 use super::records::{PredictionRecord, Review, VerdictRecord};
 use super::run_files::{RunFiles, RunSettings};
@@ -134,7 +134,7 @@ impl SourceRun {
     ) -> Result<()> {
         let (mut has_any, mut first_without) = (false, None);
         reader.run_rows(file, |mut row, place, notices| {
-            let Some(sample) = self.sample_of(&mut row, finder, place, notices)? else { return Ok(()) };
+            let Some(sample) = self.sample_of(&mut row, file, finder, place, notices)? else { return Ok(()) };
             if take(self, sample, row, place, notices)? {
                 has_any = true;
             } else {
@@ -156,7 +156,7 @@ impl SourceRun {
         for name in names {
             reader.job.advance(0)?;
             let file = folder.join(&name);
-            let Some(sample) = finder.by_name(without_extension(&name)) else {
+            let Some(sample) = finder.by_file(folder, &name) else {
                 self.count_unmatched(&folder.display().to_string(), &name, &mut reader.notices);
                 continue;
             };
@@ -180,12 +180,13 @@ impl SourceRun {
     fn sample_of(
         &mut self,
         row: &mut Row,
+        file: &Path,
         finder: &Finder,
         place: &str,
         notices: &mut Notices,
     ) -> Result<Option<usize>> {
         let (written, found) = match take_image(row) {
-            Ok(image) => (image.clone(), finder.by_path(&image)),
+            Ok(image) => (image.clone(), finder.by_path_from(file, &image)),
             Err(error) => take_name(row, &["id"])?.map(|id| (id.clone(), finder.by_name(&id))).ok_or(error)?,
         };
         if found.is_none() {

@@ -71,10 +71,9 @@ pub(super) fn read(root: &Path, files: &[PathBuf], reader: &mut Reader) -> Resul
                 .notices
                 .add(say!("Samples that the manifest does not list", "manifest 中没有列出的样本"), &sample.path);
         }
-        sample
-            .declared
-            .annotation_sha256
-            .take_if(|claimed| sample.label.as_ref().is_none_or(|label| sha256(label) == *claimed));
+        sample.declared.annotation_sha256.take_if(|claimed| {
+            !sample.has_annotation && sample.label.as_ref().is_none_or(|label| sha256(label) == *claimed)
+        });
         if sample.declared.annotation_sha256.is_some() {
             reader.notices.add(
                 say!(
@@ -127,6 +126,7 @@ fn joined(earlier: SourceSample, later: SourceSample, notices: &mut Notices) -> 
         path: if earlier.path.is_empty() { later.path } else { earlier.path },
         sha256: None,
         is_missing: false,
+        has_annotation: later.has_annotation || earlier.has_annotation,
         declared: Declared {
             id: None,
             image_sha256: later.declared.image_sha256.or(earlier.declared.image_sha256),
@@ -204,6 +204,12 @@ fn sample_of(mut row: Row, places: &Places, place: &str, notices: &mut Notices) 
     };
     if sample.status.is_some() {
         take(&mut row, "review_status");
+    } else if let Some(status) = row.get("review_status").filter(|status| !status.is_null() && *status != "") {
+        let message = say!(
+            "Samples count as unreviewed whose `review_status` is none of approved, rework and rejected",
+            "`review_status` 不是 approved、rework 或 rejected 的样本，按未审核处理"
+        );
+        notices.add(message, format!("{place}: {status}"));
     }
     if sample.origin.is_some() {
         take(&mut row, "label_source");
@@ -217,11 +223,12 @@ fn sample_of(mut row: Row, places: &Places, place: &str, notices: &mut Notices) 
         }
         match Some(places.root.join(places.resolve(&written))).filter(|file| file.is_file()) {
             Some(file) => {
-                sample.label = Some(read_label(&file)?);
-                sample
-                    .declared
-                    .annotation_sha256
-                    .take_if(|claimed| file_sha256(&file).is_ok_and(|found| found == *claimed));
+                let label = read_label(&file)?;
+                let is_true = |claimed: &mut String| {
+                    sha256(&label) == *claimed || file_sha256(&file).is_ok_and(|found| found == *claimed)
+                };
+                sample.declared.annotation_sha256.take_if(is_true);
+                (sample.label, sample.has_annotation) = (Some(label), true);
             }
             None => {
                 notices.add(say!("Annotation files that are missing", "标注文件缺失"), format!("{place}: {written}"))

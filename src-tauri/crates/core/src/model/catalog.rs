@@ -115,6 +115,18 @@ impl Catalog {
         matches!(&slot.field, Field::Scheme | Field::PrimaryJudge) || slot.field == Field::Judge(RULES_MODEL.into())
     }
 
+    /// Renaming, undoing and reverting could each give two runs one name.
+    pub fn require_distinct_names(&self) -> Result<()> {
+        let mut seen = std::collections::HashSet::new();
+        match self.runs.iter().map(|run| &run.name).find(|name| !seen.insert(*name)) {
+            Some(name) => Err(bad!(
+                "two runs would be called `{name}`. Rename the other one first.",
+                "这会让两个运行都叫 `{name}`，请先重命名另一个。"
+            )),
+            None => Ok(()),
+        }
+    }
+
     pub fn scheme(&self) -> &Scheme {
         &self.file.scheme
     }

@@ -113,7 +113,8 @@ impl<'a> Examined<'a> {
         let own = person.and_then(|person| person.tags.as_ref()).map(|given| (&given.value, &given.basis));
         overridden |= own.is_some();
         let tagged = own.or_else(|| verdict.as_ref().map(|verdict| (&verdict.tags, &verdict.basis)));
-        if let Some((tags, basis)) = tagged {
+        // Once a person has given every mark afresh, an empty list of the judge's tags leaves nothing to doubt.
+        if let Some((tags, basis)) = tagged.filter(|(tags, _)| own.is_some() || !tags.is_empty()) {
             weigh(basis, confirmation.is_some_and(|given| given.tags == *tags));
         }
         let tags = tagged.map(|(tags, _)| tags.clone()).unwrap_or_default();

@@ -30,7 +30,8 @@ pub struct SessionState {
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Pulse {
-    /// Changes whenever anyone, in this window or outside it, changes the workspace.
+    /// Changes whenever anyone, in this window or outside it, changes the workspace. What follows its `/` only
+    /// counts down while scores catch up.
     pub revision: String,
     pub job: Option<Progress>,
 }

@@ -124,6 +124,7 @@ impl Workspace {
         }
         publish(&mut db, staged).await?;
         let catalog = self.catalog(&mut db).await?;
+        catalog.require_distinct_names()?;
         settle_chunk(&mut db, &catalog, staged.seq).await?;
         Ok(db.commit().await?)
     }

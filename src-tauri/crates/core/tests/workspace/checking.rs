@@ -114,3 +114,13 @@ async fn accepting_a_changed_image_makes_its_predictions_stale() {
         assert_eq!(desk.checked().await.blockers.stale_verdicts, 0);
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_change_to_a_file_stays_in_sight_through_an_export() {
+    let folder = Folder::with_set(3);
+    let desk = folder.open("set").await;
+    folder.image("set/images/s0.png", 99);
+    assert!(has_notice(&desk.export_to(&folder, "out").await.unwrap().notices, "changed", "s0"));
+    folder.write("out/annotations/s1.txt", "changed by hand");
+    assert_eq!(of_kind(&folder.open("out").await.checked().await, HashMismatch), ["s0", "s1"]);
+}

@@ -38,6 +38,7 @@ async fn marks_are_stale_until_confirmed_or_the_text_changes_back() {
         (json!({"sample": "s0", "label": "other"}), true),
         (json!({"sample": "s0", "run": "a", "dimension_scores": {SYMBOLS: 3}}), true),
         (json!({"sample": "s0", "run": "a", "confirm": true}), false),
+        (json!({"sample": "s0", "run": "a", "dimension_scores": marks([5; 6]), "confirm": null}), false),
         (json!({"sample": "s0", "label": label(0)}), true),
         (json!({"sample": "s0", "run": "a", "dimension_scores": null}), false),
     ];

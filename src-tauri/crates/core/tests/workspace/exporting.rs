@@ -90,7 +90,7 @@ async fn unknown_fields_come_back_without_paths_addresses_or_keys() {
     )
     .await
     .unwrap();
-    desk.export_to(&folder, "out").await.unwrap();
+    assert!(has_notice(&desk.export_to(&folder, "out").await.unwrap().notices, "cut", "origin"));
 
     assert_eq!(folder.read_rows("out/manifest.jsonl")[0]["dpi"], json!({"x": 0.1}));
     let written = &folder.read_rows("out/runs/_.._c/predictions.jsonl")[0];

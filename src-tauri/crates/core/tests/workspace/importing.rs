@@ -246,6 +246,7 @@ async fn a_plain_folder_finds_its_labels() {
 #[tokio::test(flavor = "multi_thread")]
 async fn attributes_are_read_from_a_table_however_it_was_saved() {
     let tables = [
+        "id\ttheme\tnote\ttheme\ns0\tdark\t=1\tdim",
         "id\ttheme\tnote\ns0\tdark|dim\t'=1\n",
         "Visual tags\r\n\r\nID;theme;note;\r\n;;;\r\ns0; dark | dim ;=1;\r\n",
         "theme,id,note\n\"dark|dim\",s0,=1",
@@ -287,4 +288,18 @@ async fn a_single_file_brings_no_runs() {
     assert_eq!((report.labelled, report.runs.len()), (2, 0));
     let error = folder.import("w.errata", &folder.request(FILES[3].replace("/b/", "/a/").as_str())).await.unwrap_err();
     assert!(error.to_string().contains("as a run"), "{error}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn what_cannot_be_understood_is_said() {
+    let folder = Folder::with_set(1);
+    folder.change_rows(FILES[0], |rows| rows[0]["review_status"] = "驳回".into());
+    assert!(has_notice(
+        &folder.import("w.errata", &folder.request("set")).await.unwrap().notices,
+        "unreviewed",
+        "驳回"
+    ));
+    folder.image("plain/1.png", 0);
+    folder.write("plain/1.txt", b"x\0=\0");
+    assert!(folder.import("p.errata", &folder.request("plain")).await.unwrap_err().to_string().contains("UTF-16"));
 }

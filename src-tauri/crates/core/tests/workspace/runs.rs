@@ -132,3 +132,37 @@ async fn a_scheme_can_be_ones_own_and_can_grow() {
         desk.set_scheme("a", &folder.text_path("own.toml"), &job).await.unwrap_err().to_string().contains("exponnet")
     );
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_unchanged_folder_does_not_take_back_what_came_later() {
+    let (folder, job) = (Folder::with_set(3), Job::default());
+    let desk = folder.open("set").await;
+    folder.rows("newer.jsonl", &[json!({"image": "s0.png", "prediction": "newer"})]);
+    assert!(has_notice(&add(&desk, &folder, "a", "newer.jsonl", None).await.unwrap().notices, "replace", "s0"));
+    desk.change_run("a", &RunChange { run: "b".into(), name: Some("old".into()), ..RunChange::default() }, &job)
+        .await
+        .unwrap();
+    add(&desk, &folder, "b", "newer.jsonl", None).await.unwrap();
+    assert_eq!(desk.reimport(&folder, "set").await.changes, 0);
+    assert!(desk.undo("a", &job).await.unwrap_err().to_string().contains("two runs"));
+
+    folder.change_rows("set/runs/a/predictions.jsonl", |rows| rows[0]["prediction"] = "newest".into());
+    desk.reimport(&folder, "set").await;
+    assert_eq!(desk.result("s0", "a").await.prediction.unwrap(), "newest");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_name_that_two_sets_share_is_told_by_where_its_file_lies() {
+    let folder = Folder::with_set(1);
+    let desk = folder.open("set").await;
+    folder.image("second/images/s0.png", 50);
+    desk.reimport(&folder, "second").await;
+    folder.write("second/images/s0.md", "beside it");
+    folder.rows("second/out/p.jsonl", &[json!({"image": "images/s0.png", "prediction": "within its set"})]);
+    for (run, path) in [("c", "second/images"), ("d", "second/out/p.jsonl")] {
+        add(&desk, &folder, run, path, None).await.unwrap();
+        assert_eq!(desk.ids(&format!("run:{run} is:unpredicted")).await, ["s0"]);
+    }
+    folder.write("nowhere/s0.txt", "whose?");
+    assert!(add(&desk, &folder, "e", "nowhere", None).await.is_err());
+}
