@@ -7,6 +7,7 @@ import type { Cursor } from "../components";
 import { common, useLocalised, useText } from "../i18n";
 import { openReview } from "../state";
 import { ChangeRow } from "./ChangeRow";
+import { linesOf } from "./entries";
 import type { Entry } from "./entries";
 import { strings } from "./strings";
 import { useVersionName } from "./VersionSelect";
@@ -24,11 +25,7 @@ export function ChangeList({ entries, from, cursor, onMove }: ChangeListProps) {
   const words = useText(common);
   const localised = useLocalised();
   const earlier = useVersionName()(from);
-  const rows = useMemo(
-    () =>
-      entries.map((entry, at) => ({ ...entry, leads: entry.sample !== entries[at - 1]?.sample })),
-    [entries],
-  );
+  const rows = useMemo(() => linesOf(entries), [entries]);
   const index = cursorIndex(rows, cursor);
   const current = rows[index];
 
@@ -72,8 +69,7 @@ export function ChangeList({ entries, from, cursor, onMove }: ChangeListProps) {
     >
       {(row) => (
         <ChangeRow
-          entry={row}
-          leads={row.leads}
+          line={row}
           earlier={earlier}
           onOpen={() => open(row)}
           onRevert={() => void revert(row)}

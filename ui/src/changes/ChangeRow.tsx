@@ -5,7 +5,7 @@ import { common, formatTime, useLocale, useLocalised, useText } from "../i18n";
 import { TextDiff } from "../review/diff/TextDiff";
 import { FieldValue, isLongText } from "../review/sample/ChangeParts";
 import { asText } from "./entries";
-import type { Entry } from "./entries";
+import type { Line } from "./entries";
 import { strings } from "./strings";
 
 function Effect({ effect: { run, judged, before, after } }: { effect: SampleEffect }) {
@@ -70,11 +70,6 @@ function Change({ change, earlier, onRevert }: ChangeProps) {
           <TextDiff left={asText(before)} right={asText(after)} />
         </div>
       )}
-      {change.why.map((reason) => (
-        <p key={reason} className="change-why">
-          {reason}
-        </p>
-      ))}
     </>
   );
 }
@@ -94,15 +89,13 @@ function SampleHeading({ sample, onOpen }: { sample: SampleChanges; onOpen: () =
 }
 
 interface ChangeRowProps extends Omit<ChangeProps, "change"> {
-  entry: Entry;
-  /** Whether it is the first row of its sample, which carries the heading. */
-  leads: boolean;
+  line: Line;
   onOpen: () => void;
 }
 
-export function ChangeRow({ entry, leads, onOpen, ...reverting }: ChangeRowProps) {
+export function ChangeRow({ line, onOpen, ...reverting }: ChangeRowProps) {
   const text = useText(strings);
-  const { sample, change, kind } = entry;
+  const { sample, change, kind, leads, why } = line;
   return (
     <div
       className={classes("change", leads && "change-leads")}
@@ -116,6 +109,11 @@ export function ChangeRow({ entry, leads, onOpen, ...reverting }: ChangeRowProps
       <div className="change-body">
         {leads && sample && <SampleHeading sample={sample} onOpen={onOpen} />}
         {change && <Change change={change} {...reverting} />}
+        {why.map((reason) => (
+          <p key={reason} className="change-why">
+            {reason}
+          </p>
+        ))}
         {sample && sample.presence !== "kept" && <p>{text.presence[sample.presence]}</p>}
       </div>
     </div>

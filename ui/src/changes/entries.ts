@@ -53,6 +53,23 @@ export function entriesOf({ samples, settings }: Difference): Entry[] {
   ];
 }
 
+export interface Line extends Entry {
+  /** The first of its sample, which carries the heading. */
+  leads: boolean;
+  /** Its reasons, unless the line above has just given them. */
+  why: string[];
+}
+
+export function linesOf(entries: Entry[]): Line[] {
+  return entries.map((entry, at) => {
+    const above = entries[at - 1];
+    const leads = entry.sample !== above?.sample;
+    const why = entry.change?.why ?? [];
+    const repeats = !leads && why.join("\n") === above?.change?.why.join("\n");
+    return { ...entry, leads, why: repeats ? [] : why };
+  });
+}
+
 export function asText(value: JsonValue): string {
   if (value === null) return "";
   return typeof value === "string" ? value : JSON.stringify(value, null, 2);

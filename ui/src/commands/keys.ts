@@ -14,6 +14,11 @@ export function isTyping(target: EventTarget | null): boolean {
   );
 }
 
+/** Gives the keys back to the screen's shortcuts. */
+export function leaveField(): void {
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+}
+
 function parse(shortcut: string): { modifiers: string[]; key: string } {
   const parts = shortcut.split(/\+(?=.)/);
   return { key: parts.pop() ?? "", modifiers: parts };

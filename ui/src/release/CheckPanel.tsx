@@ -1,6 +1,6 @@
 import { ListChecks, ShieldCheck } from "lucide-react";
 import { useState } from "react";
-import { useCommands } from "../commands";
+import { leaveField, useCommands } from "../commands";
 import {
   Badge,
   Button,
@@ -50,11 +50,15 @@ export function CheckPanel() {
       run: check,
     },
   ]);
+  const submit = () => {
+    leaveField();
+    void check();
+  };
   const Dialog = question && FINDING_DIALOGS[question.action];
 
   return (
     <section aria-label={text.check}>
-      <Form className="check-form" onSubmit={check}>
+      <Form className="check-form" onSubmit={submit}>
         <div className="row">
           <h2>{text.check}</h2>
           {running ? <JobProgress /> : result && <Status result={result} />}

@@ -19,10 +19,6 @@ function toggleFold(kind: FindingKind): void {
   }));
 }
 
-function open({ findings }: FindingLine, sample?: string): void {
-  openReview({ queue: "all", filter: { ids: samplesOf(findings) } }, sample);
-}
-
 interface FindingListProps {
   findings: Finding[];
   onAsk: (question: Question) => void;
@@ -37,6 +33,12 @@ export function FindingList({ findings, onAsk }: FindingListProps) {
   const index = cursorIndex(lines, cursor);
   const current = lines[index];
   const available = current ? actionsOf(current) : [];
+  const open = (line: FindingLine, sample?: string) => {
+    const own = samplesOf(line.findings);
+    // A finding about one sample opens among the others of its kind, to be worked through in turn.
+    const ids = own.length > 1 ? own : samplesOf(findings.filter(({ kind }) => kind === line.kind));
+    openReview({ queue: "all", filter: { ids } }, sample ?? own[0]);
+  };
   const group = text.findings;
   useCommands([
     {

@@ -2,7 +2,7 @@ import { CircleCheck, CircleDashed, OctagonX, Snowflake } from "lucide-react";
 import { useRef } from "react";
 import { call, toCallError } from "../api";
 import type { Version } from "../api";
-import { useCommands } from "../commands";
+import { leaveField, useCommands } from "../commands";
 import {
   Button,
   ErrorCallout,

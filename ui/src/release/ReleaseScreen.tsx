@@ -1,4 +1,5 @@
 import { useOperation } from "../api";
+import { leaveField, useCommands } from "../commands";
 import { ErrorCallout } from "../components";
 import { useText } from "../i18n";
 import { CheckPanel } from "./CheckPanel";
@@ -10,6 +11,17 @@ import { VersionList } from "./VersionList";
 export function ReleaseScreen() {
   const text = useText(strings);
   const { data: versions, error } = useOperation("versions", null);
+  useCommands([
+    {
+      id: "release.leave",
+      group: text.title,
+      title: text.leaveField,
+      keys: ["Escape"],
+      whileTyping: true,
+      palette: false,
+      run: leaveField,
+    },
+  ]);
   return (
     <div className="with-aside">
       <CheckPanel />

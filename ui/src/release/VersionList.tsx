@@ -73,7 +73,6 @@ function VersionCard({ version, previous, newest }: VersionProps) {
         {[words.samples(samples), author, formatTime(time, useLocale())].join(" · ")}
       </p>
       {note && <p className="version-note">{note}</p>}
-      {open && <VersionScores version={name} />}
       <div className="row version-actions">
         {actions.map(({ id, icon, run }) => (
           <Button
@@ -88,6 +87,7 @@ function VersionCard({ version, previous, newest }: VersionProps) {
           </Button>
         ))}
       </div>
+      {open && <VersionScores version={name} />}
     </li>
   );
 }

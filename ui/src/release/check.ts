@@ -16,6 +16,8 @@ export interface CheckResult {
 interface CheckState {
   result: CheckResult | null;
   running: boolean;
+  /** The revision is moving under a change that the result will follow. */
+  keeping: boolean;
   error: unknown;
   cursor: Cursor;
   folded: FindingKind[];
@@ -27,6 +29,7 @@ interface CheckState {
 export const useCheck = createWorkspaceStore<CheckState>({
   result: null,
   running: false,
+  keeping: false,
   error: null,
   cursor: TOP,
   folded: [],
@@ -60,15 +63,20 @@ export async function keepingCheck<Result>(
   patch = (finding: Finding) => finding,
 ): Promise<Result> {
   const { result } = useCheck.getState();
-  const before = await revisionNow();
-  const outcome = await change();
-  const after = await revisionNow();
-  if (result && useCheck.getState().result === result) {
-    const revision = result.revision === before ? after : result.revision;
-    useCheck.setState({ result: { ...result, revision, findings: result.findings.map(patch) } });
+  const wasCurrent = result?.revision === (await revisionNow());
+  useCheck.setState({ keeping: wasCurrent });
+  try {
+    const outcome = await change();
+    const after = await revisionNow();
+    await refresh();
+    if (result && useCheck.getState().result === result) {
+      const revision = wasCurrent ? after : result.revision;
+      useCheck.setState({ result: { ...result, revision, findings: result.findings.map(patch) } });
+    }
+    return outcome;
+  } finally {
+    useCheck.setState({ keeping: false });
   }
-  await refresh();
-  return outcome;
 }
 
 /** A null reason withdraws the waivers. */
@@ -95,8 +103,8 @@ export function useTraining() {
 }
 
 export function useIsOutdated(): boolean {
-  const result = useCheck((state) => state.result);
+  const { result, keeping } = useCheck();
   const revision = useRevision();
   const { train } = useTraining();
-  return result !== null && (result.revision !== revision || result.train !== train);
+  return result !== null && ((!keeping && result.revision !== revision) || result.train !== train);
 }

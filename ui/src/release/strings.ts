@@ -3,6 +3,7 @@ import { defineStrings, formatCount, plural } from "../i18n";
 export const strings = defineStrings({
   en: {
     title: "Release",
+    leaveField: "Leave the field",
     check: "Check",
     checkTheSet: "Check the set",
     checkAgain: "Check again",
@@ -48,7 +49,7 @@ export const strings = defineStrings({
       "The predictions were made from the old file, so they become stale, and so do their verdicts. Confirm or replace those before you freeze.",
     acceptHint: "Labels stay as they are: see that each still fits its image. You can undo this.",
     freezeTitle: "Freeze a version",
-    freezeHint: "A version never changes. You can score and export it at any time.",
+    freezeHint: "It never changes, and can be exported at any time.",
     gates: {
       findings: {
         unknown: "Freezing checks the set first",
@@ -90,6 +91,7 @@ export const strings = defineStrings({
   },
   zh: {
     title: "发布",
+    leaveField: "离开输入框",
     check: "检查",
     checkTheSet: "检查数据集",
     checkAgain: "重新检查",
