@@ -189,3 +189,23 @@ test("an edit from outside while text is being composed loses neither text", asy
     .poll(async () => (await app.texts(".conflict-value")).sort())
     .toEqual(["mine too", "theirs"]);
 });
+
+test("text taken from a prediction gets the label's line ends, and ignored differences are no hunks", async () => {
+  const label = "Alpha one\r\nbeta two\r\ndelta four\r\n";
+  const prediction = "alpha one\nbeta two\ngamma three\ndelta four\n";
+  const { app, box, workspace, storedLabel } = await review([
+    { id: "a", label, runs: judged(prediction) },
+  ]);
+  await app.wait({ css: ".diff-bar", text: "Difference 1 of 2" });
+  box.run(["scheme", workspace, "--fold", "case"]);
+  await app.wait({ css: ".diff-bar", text: "Difference 1 of 1" });
+  await app.wait(".diff-ignored");
+
+  await app.type("a");
+  await storedLabel("a").toBe("Alpha one\r\nbeta two\r\ngamma three\r\ndelta four\r\n");
+  await app.wait({ css: ".diff-bar", text: "by the comparison rules" });
+  await app.chord("Ctrl+z");
+  await storedLabel("a").toBe(label);
+  await app.chord("Shift+a");
+  await storedLabel("a").toBe(prediction.replaceAll("\n", "\r\n"));
+});

@@ -30,8 +30,10 @@ test("a hunk is taken alone, undone, and the whole prediction taken", async () =
   await app.type("aa");
   await storedLabel("a").toBe("return self\r\n\tpass\r\nexit(0)");
   await app.wait({ css: ".diff-bar", text: "CRLF" });
+  await app.chord("Ctrl+z");
+  await editorLines().toEqual(["return se1f", "\tpass", "exit(0)"]);
   await app.chord("Shift+A");
-  await storedLabel("a").toBe("return self\n\tpass\nexit(0)");
+  await storedLabel("a").toBe("return self\r\n\tpass\r\nexit(0)");
 });
 
 test("marks and tags are overridden beside the judge's own, and cleared", async () => {

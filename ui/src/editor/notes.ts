@@ -73,7 +73,7 @@ function decorate(doc: Text, note: PlacedNote) {
   const hasInk = /[^\r\n]/.test(doc.sliceString(from, to));
   const mark = hasInk
     ? Decoration.mark({ class: current ? "note-mark note-current" : "note-mark" }).range(from, to)
-    : Decoration.widget({ widget: new Gap(current), side: 1 }).range(from);
+    : Decoration.widget({ widget: new Gap(current), side: -1 }).range(from);
   if (!host) return [mark];
   const { at, above } = rowPlace(doc, note);
   const widget = new Row(host, above);

@@ -17,7 +17,7 @@ import "./sample/sample.css";
 
 interface WorkbenchProps {
   id: string;
-  /** Hides the doubts. */
+  /** Hides the doubts and the proposals. */
   blind: boolean;
   onAdvance: () => void;
 }
@@ -46,7 +46,7 @@ export function Workbench({ id, blind, onAdvance }: WorkbenchProps) {
       />
       {!shown && (error ? <Failure error={error} onRetry={refetch} /> : <Loading />)}
       {shown && <ConflictBanner sample={shown} />}
-      {shown && <Proposals key={shown.id} sample={shown} active={shown === loaded} />}
+      {shown && !blind && <Proposals key={shown.id} sample={shown} active={shown === loaded} />}
       {shown && (
         <Split name="runs" vertical share={view.runs.length > 0 ? 50 : 76} least={[140, 150]}>
           <Split

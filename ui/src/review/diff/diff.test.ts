@@ -20,6 +20,11 @@ describe("hunks", () => {
     expect(hunksOf(diff).map((hunk) => hunk.piece)).toEqual([5]);
   });
 
+  it("passes over CRLF against LF right before a hunk", () => {
+    const diff = pieces("a", ["\r\n", "\n"], ["", "new\n"], "b", ["\r\n", "\n"], ["x", "y"]);
+    expect(hunksOf(diff).map((hunk) => hunk.piece)).toEqual([2, 5]);
+  });
+
   it("passes over what the comparison rules let pass, and keeps its place after it", () => {
     const diff = pieces(["[note] A", "a", "ignored"], "b\n", ["1", "l"]);
     expect(hunksOf(diff)).toMatchObject([{ piece: 2, from: 10, to: 11 }]);

@@ -11,8 +11,10 @@ export const leftOf = (pieces: readonly Piece[]) => pieces.map((piece) => piece.
 export function differsInLineEndsOnly(pieces: readonly Piece[], index: number): boolean {
   const [piece, next] = [pieces[index], pieces[index + 1]];
   if (!piece || piece.left === piece.right) return false;
-  const plain = (side: Side) =>
-    (piece[side] + (next?.[side].charAt(0) ?? "")).replaceAll("\r\n", "\n");
+  const plain = (side: Side) => {
+    const text = piece[side].replaceAll("\r\n", "\n");
+    return next?.[side].startsWith("\n") ? text.replace(/\r$/, "") : text;
+  };
   return plain("left") === plain("right");
 }
 

@@ -1,5 +1,5 @@
 import type { DoubtView } from "../../api";
-import { Badge, Kbd } from "../../components";
+import { Badge, classes, Kbd } from "../../components";
 import { VisibleText, type Notes } from "../../editor";
 import { useLocalised, useText } from "../../i18n";
 import { ClippedText } from "../diff/ClippedText";
@@ -61,6 +61,9 @@ function DoubtNote({ doubt, at, doubts }: DoubtNoteProps) {
   const reason = useLocalised()(doubt.reason);
   const current = at === doubts.index;
   const voted = doubt.runs.length > 0;
+  const isLong = doubt.alternative.length > SHORT || doubt.alternative.trim().includes("\n");
+  // It is cut to one line, so it has to be opened before it can be accepted.
+  const folded = isLong && !current;
   const action = (name: "accept" | "dismiss") => (
     <button
       type="button"
@@ -76,7 +79,7 @@ function DoubtNote({ doubt, at, doubts }: DoubtNoteProps) {
   return (
     <div className="doubt-note" aria-current={current || undefined}>
       <div
-        className="doubt-card"
+        className={classes("doubt-card", isLong && "doubt-long", folded && "doubt-folded")}
         role="note"
         aria-label={reason}
         // The focus stays where it is, and with it the meaning of the keys.
@@ -91,10 +94,10 @@ function DoubtNote({ doubt, at, doubts }: DoubtNoteProps) {
             </span>
           )}
           {!doubt.strong && <Badge title={text.weakBecause}>{text.weak}</Badge>}
-          {action("accept")}
-          {action("dismiss")}
+          {!folded && action("accept")}
+          {!folded && action("dismiss")}
         </span>
-        {(!voted || doubt.kind === "unrelated") && (
+        {current && (!voted || doubt.kind === "unrelated") && (
           <span className="doubt-reason">
             <Reason>{reason}</Reason>
           </span>
