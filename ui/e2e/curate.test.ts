@@ -14,9 +14,10 @@ test("a replacement is previewed, narrowed, applied and undone, and never from a
   const stored = () => Object.keys(labels).map((id) => labelOf(sandbox, workspace, id));
   const app = await sandbox.launch(workspace);
 
-  await app.click(button("Curate"));
-  await app.click(button("Find and replace"));
-  await app.fill("[name=find]", "se1f");
+  await app.wait(".cm-line");
+  await app.chord("Ctrl+Shift+f");
+  await app.until("return document.activeElement.name === 'find'");
+  await app.type("se1f");
   await app.fill("[name=replace]", "self");
   await app.wait(button("Replace in 2 labels"));
   expect(await app.texts(".match-text")).toEqual([
@@ -61,6 +62,7 @@ test("a replacement is previewed, narrowed, applied and undone, and never from a
   await app.click("[name=replace]");
   await app.chord("Ctrl+a");
   await app.chord("Backspace");
+  await app.wait(".replace-unseen .glyph-space");
   await app.click(button("Delete from 1 label"));
   await app.wait(".curate-outcome");
   expect(labelOf(sandbox, workspace, "a")).toBe("se1f.x\r\n\tse1f.y");
@@ -144,7 +146,7 @@ test("the runs label the images that they agree on, and leave the rest to a pers
   await app.chord("End");
   await app.chord("ArrowLeft");
   await app.click(button("Label 1 image"));
-  await app.wait(button("Label 1 image by hand"));
+  await app.wait(button("Review 1 unlabelled image"));
   expect(labelOf(sandbox, workspace, "sure")).toBe("return self.root");
   expect(labelOf(sandbox, workspace, "unsure")).toBeNull();
   await app.click(button("Review 1 model-made label"));

@@ -52,6 +52,7 @@ export function CurateScreen() {
       group,
       title: text.edit,
       keys: ["e"],
+      palette: false,
       run: () => body.current?.querySelector<HTMLElement>("[data-first], input[name]")?.focus(),
     },
   ]);

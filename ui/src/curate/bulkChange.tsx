@@ -9,7 +9,7 @@ import { Button, toast } from "../components";
 import { FilterBar } from "../filter";
 import { useText } from "../i18n";
 import { openReview } from "../state";
-import { isShown, useCurate } from "./state";
+import { announceFailure, isShown, useCurate } from "./state";
 import { strings } from "./strings";
 
 const OPERATIONS = { replace: "replace", consensus: "label_by_consensus" } as const;
@@ -23,7 +23,9 @@ const headsOf = ({ revision }: Pulse) => revision.replace(/\/.*/, "");
 export function useBulkChange<Tool extends BulkTool>(tool: Tool, describe: Describe) {
   const text = useText(strings);
   return useTask(async (request: Request<Tool>) => {
-    const { samples } = await call(OPERATIONS[tool], request);
+    const { samples } = await call(OPERATIONS[tool], request).catch((error: unknown) =>
+      announceFailure(tool, error),
+    );
     if (samples.length === 0) return toast(describe(0));
     // Before the screen is read again, which can take long enough for another gesture.
     useCurate.setState({ outcome: { tool, samples, heads: headsOf(await call("pulse", null)) } });

@@ -1,8 +1,8 @@
-import { create } from "zustand";
+import { toCallError } from "../api";
 import type { Filter, ProposeReport, Replacement, VoteMethod } from "../api";
 import { toastError, TOP } from "../components";
 import type { Cursor } from "../components";
-import { requireSaved, showScreen, useNavigation, useSession } from "../state";
+import { createWorkspaceStore, requireSaved, showScreen, useNavigation } from "../state";
 
 export const TOOLS = [
   "suspects",
@@ -26,7 +26,7 @@ interface Forms {
   draw: { size: string | null; seed: string };
   replace: Replacement;
   propose: { path: string; source: string; skipInvalid: boolean; report: ProposeReport | null };
-  consensus: { method: VoteMethod; percent: number; filter: Filter };
+  consensus: { method: VoteMethod; permille: number; filter: Filter };
   confusions: { limit: number; opened: string | null };
   cursor: Cursor;
 }
@@ -45,16 +45,13 @@ const START: Curate = {
   draw: { size: null, seed: "0" },
   replace: { find: "", replace: "", regex: false, ignore_case: false, filter: {}, except: [] },
   propose: { path: "", source: "", skipInvalid: false, report: null },
-  consensus: { method: "spans", percent: 90, filter: {} },
+  consensus: { method: "spans", permille: 900, filter: {} },
   confusions: { limit: 10, opened: null },
   cursor: TOP,
 };
 
 // Outside the screen, so that a trip to Review loses nothing.
-export const useCurate = create(() => START);
-useSession.subscribe((session, before) => {
-  if (session.workspace !== before.workspace) useCurate.setState(START);
-});
+export const useCurate = createWorkspaceStore(START);
 
 /** One tool's inputs, and a way to change some of them. */
 export function useForm<Name extends keyof Forms>(name: Name) {
@@ -75,4 +72,10 @@ export function openCurate(tool: Tool): void {
 /** A job goes on when its tool is left, and then has to announce its end elsewhere. */
 export function isShown(tool: Tool): boolean {
   return useNavigation.getState().screen === "curate" && useCurate.getState().tool === tool;
+}
+
+/** Rethrows, for the tool to show in place if it is still there. */
+export function announceFailure(tool: Tool, error: unknown): never {
+  if (!isShown(tool) && toCallError(error).code !== "cancelled") toastError(error);
+  throw error;
 }

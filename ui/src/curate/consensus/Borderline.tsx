@@ -6,7 +6,7 @@ import { useText } from "../../i18n";
 import { ClippedText } from "../../review/diff/ClippedText";
 import { openReview } from "../../state";
 import { strings as shared } from "../strings";
-import { percentOf } from "./confidence";
+import { formatPermille, permilleOf } from "./confidence";
 import { strings } from "./strings";
 
 function Picture({ sample, version }: { sample: string; version: string }) {
@@ -35,7 +35,7 @@ export function Borderline({ drafts }: { drafts: Draft[] }) {
           >
             {sample}
           </button>
-          <Badge>{percentOf(confidence)}%</Badge>
+          <Badge>{formatPermille(permilleOf(confidence))}</Badge>
         </header>
         <div className="borderline-image">
           {version !== undefined && <Picture key={version} sample={sample} version={version} />}

@@ -1,20 +1,22 @@
 import { useMemo } from "react";
 import { useText } from "../../i18n";
-import { histogram } from "./confidence";
+import { formatPermille, FULL, histogram } from "./confidence";
 import { strings } from "./strings";
 
-const TICKS = [0, 25, 50, 75, 100];
+const TICKS = [0, 20, 40, 60, 80, 100];
 
 interface ThresholdProps {
   confidences: readonly number[] | undefined;
-  percent: number;
-  onChange: (percent: number) => void;
+  permille: number;
+  onChange: (permille: number) => void;
 }
 
 /** A slider laid over the distribution that it cuts. */
-export function Threshold({ confidences, percent, onChange }: ThresholdProps) {
+export function Threshold({ confidences, permille, onChange }: ThresholdProps) {
   const text = useText(strings);
-  const counts = useMemo(() => histogram(confidences ?? []), [confidences]);
+  const { floor, step, counts } = useMemo(() => histogram(confidences ?? []), [confidences]);
+  const valueAt = (at: number) => floor + at * step;
+  const cut = counts.findIndex((_, at) => valueAt(at) >= permille);
   const most = Math.max(1, ...counts);
   return (
     <div className="threshold">
@@ -22,10 +24,10 @@ export function Threshold({ confidences, percent, onChange }: ThresholdProps) {
         {counts.map((count, at) => (
           <div
             key={at}
-            title={text.bin(`${at}%`, count)}
-            data-passes={at >= percent}
-            data-cut={at === percent}
-            onClick={() => onChange(at)}
+            title={text.bin(formatPermille(valueAt(at)), count)}
+            data-passes={at >= cut}
+            data-cut={at === cut}
+            onClick={() => onChange(valueAt(at))}
           >
             {count > 0 && <div style={{ height: `${(100 * count) / most}%` }} />}
           </div>
@@ -35,13 +37,16 @@ export function Threshold({ confidences, percent, onChange }: ThresholdProps) {
         type="range"
         name="threshold"
         aria-label={text.threshold}
-        aria-valuetext={`${percent}%`}
-        value={percent}
+        aria-valuetext={formatPermille(permille)}
+        min={floor}
+        max={FULL}
+        step={step}
+        value={valueAt(cut)}
         onChange={(event) => onChange(event.target.valueAsNumber)}
       />
       <div className="threshold-ticks muted" aria-hidden>
-        {TICKS.map((tick) => (
-          <span key={tick}>{tick}%</span>
+        {TICKS.map((at) => (
+          <span key={at}>{formatPermille(valueAt(at))}</span>
         ))}
       </div>
     </div>

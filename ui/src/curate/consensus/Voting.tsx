@@ -10,7 +10,7 @@ import { leaveField } from "../leaveField";
 import { useForm } from "../state";
 import { strings as shared } from "../strings";
 import { Borderline } from "./Borderline";
-import { thresholdOf } from "./confidence";
+import { formatPermille, thresholdOf } from "./confidence";
 import { strings } from "./strings";
 import { Threshold } from "./Threshold";
 
@@ -22,17 +22,17 @@ export function Voting({ children }: { children: ReactNode }) {
   const { title: group, methods } = useText(shared);
   const words = useText(common);
   const [form, change] = useForm("consensus");
-  const { method, percent, filter } = form;
-  const settled = useSettled(percent);
+  const { method, permille, filter } = form;
+  const settled = useSettled(permille);
   const request: ConsensusRequest = { method, filter, threshold: thresholdOf(settled) };
   const preview = useOperation("preview_consensus", request, { keepPrevious: true });
   const labelling = useBulkChange("consensus", text.done);
   const scope = useScope(filter, (filter) => change({ filter }));
 
   const votes = preview.isError ? undefined : preview.data;
-  const passing = votes?.confidences.filter((each) => each >= thresholdOf(percent)).length ?? 0;
+  const passing = votes?.confidences.filter((each) => each >= thresholdOf(permille)).length ?? 0;
   const unvoted = votes ? votes.unlabelled - votes.confidences.length : 0;
-  const isCurrent = settled === percent && !preview.isFetching && !preview.isPlaceholderData;
+  const isCurrent = settled === permille && !preview.isFetching && !preview.isPlaceholderData;
   const ready = isCurrent && passing > 0 && !labelling.isPending;
   const apply = () => {
     if (!scope.isReported()) return;
@@ -67,7 +67,7 @@ export function Voting({ children }: { children: ReactNode }) {
       <div className="card consensus-cut">
         <div className="row">
           <h2 className="spacer">
-            {text.threshold} {percent}%
+            {text.threshold} {formatPermille(permille)}
           </h2>
           {unvoted > 0 && <span className="muted">{text.unvoted(unvoted)} ·</span>}
           <span className="consensus-passing" role="status">
@@ -76,8 +76,8 @@ export function Voting({ children }: { children: ReactNode }) {
         </div>
         <Threshold
           confidences={votes?.confidences}
-          percent={percent}
-          onChange={(percent) => change({ percent })}
+          permille={permille}
+          onChange={(permille) => change({ permille })}
         />
       </div>
       <ErrorCallout error={labelling.error ?? preview.error} />

@@ -1,15 +1,27 @@
-/** The slider moves in whole percents, and core takes a share. */
-export const thresholdOf = (percent: number) => percent / 100;
+// The slider counts in whole thousandths, so that no rounding moves a vote across it.
 
-/** The highest setting of the slider at which a vote still passes. */
-export function percentOf(confidence: number): number {
-  const nearest = Math.round(100 * confidence);
+export const FULL = 1000;
+const STEPS = 100;
+const FLOORS = [900, 800, 500];
+
+export const thresholdOf = (permille: number) => permille / FULL;
+export const formatPermille = (permille: number) => `${permille / 10}%`;
+
+/** The highest threshold at which a vote still passes. */
+export function permilleOf(confidence: number): number {
+  const nearest = Math.round(FULL * confidence);
   return confidence >= thresholdOf(nearest) ? nearest : nearest - 1;
 }
 
-/** How many votes there are at each setting, from 0 to 100. */
-export function histogram(confidences: readonly number[]): number[] {
-  const counts = new Array<number>(101).fill(0);
-  for (const percent of confidences.map(percentOf)) counts[percent] = (counts[percent] ?? 0) + 1;
-  return counts;
+/** The votes at each step of an axis that starts near the least sure, since good runs crowd the top. */
+export function histogram(confidences: readonly number[]) {
+  const votes = confidences.map(permilleOf);
+  const floor = FLOORS.find((start) => votes.every((vote) => vote >= start)) ?? 0;
+  const step = (FULL - floor) / STEPS;
+  const counts = new Array<number>(STEPS + 1).fill(0);
+  for (const vote of votes) {
+    const at = Math.floor((vote - floor) / step);
+    counts[at] = (counts[at] ?? 0) + 1;
+  }
+  return { floor, step, counts };
 }

@@ -5,7 +5,7 @@ export const strings = defineStrings({
     intro:
       "The runs vote on each image that has no label, and a vote that is sure enough becomes its label. Runs can share a mistake, so such labels are marked model-made until a person approves them, in exports too.",
     allLabelled: "Every image has a label",
-    allLabelledHint: "Import images without labels, with two runs or more, to have them voted on.",
+    allLabelledHint: "A vote needs unlabelled images and at least two runs.",
     needsRuns: "A vote needs two runs",
     needsRunsHint: "Add the predictions of at least two models for the unlabelled images.",
     method: "Vote",
@@ -28,7 +28,7 @@ export const strings = defineStrings({
     emptyVote: "The vote is for an empty label.",
     noImage: "The image cannot be shown.",
     modelMade: (count: number) => `Review ${plural(count, "model-made label")}`,
-    rest: (count: number) => `Label ${plural(count, "image")} by hand`,
+    rest: (count: number) => `Review ${plural(count, "unlabelled image")}`,
   },
   zh: {
     intro:
@@ -56,6 +56,6 @@ export const strings = defineStrings({
     emptyVote: "投票结果为空标注。",
     noImage: "无法显示图片。",
     modelMade: (count) => `审核 ${formatCount(count)} 条模型生成的标注`,
-    rest: (count) => `手动标注 ${formatCount(count)} 张图片`,
+    rest: (count) => `审核 ${formatCount(count)} 张未标注的图片`,
   },
 });

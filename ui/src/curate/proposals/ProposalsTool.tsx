@@ -7,7 +7,7 @@ import { useText } from "../../i18n";
 import { ReadFailure } from "../../import/ImportSummary";
 import { leaveField } from "../leaveField";
 import { QueuePeek } from "../QueuePeek";
-import { isShown, useForm } from "../state";
+import { announceFailure, isShown, useForm } from "../state";
 import { strings as shared } from "../strings";
 import { strings } from "./strings";
 
@@ -37,7 +37,10 @@ export function ProposalsTool() {
     leaveField();
     change({ report: null });
     const source = form.source.trim() || undefined;
-    const report = await write("propose", { path, source, skip_invalid: form.skipInvalid });
+    const request = { path, source, skip_invalid: form.skipInvalid };
+    const report = await write("propose", request).catch((error: unknown) =>
+      announceFailure("proposals", error),
+    );
     change({ report });
     if (!isShown("proposals")) toast(text.done(report.proposed, report.source));
   });

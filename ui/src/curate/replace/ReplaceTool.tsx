@@ -15,6 +15,7 @@ import {
   Tooltip,
   TOP,
 } from "../../components";
+import { VisibleText } from "../../editor";
 import { useSettled } from "../../export/useSettled";
 import { useText } from "../../i18n";
 import { LastChange, useBulkChange, useScope } from "../bulkChange";
@@ -33,6 +34,16 @@ function leaveOnEnter(event: KeyboardEvent): void {
   if (event.key !== "Enter" || event.ctrlKey || event.metaKey || isComposing(event)) return;
   event.preventDefault();
   leaveField();
+}
+
+/** An input shows no sign of a space at either end, of a tab or of an invisible character. */
+function Unseen({ typed }: { typed: string }) {
+  if (!/^\s|\s$|[^\S ]|\p{C}/u.test(typed)) return null;
+  return (
+    <code className="replace-unseen" aria-hidden>
+      <VisibleText whiteSpace text={typed} />
+    </code>
+  );
 }
 
 function KeyHints() {
@@ -119,7 +130,9 @@ export function ReplaceTool() {
           value={form.find}
           onChange={editFind}
           onKeyDown={leaveOnEnter}
-        />
+        >
+          <Unseen typed={form.find} />
+        </TextField>
         <TextField
           name="replace"
           label={text.replaceWith}
@@ -127,7 +140,9 @@ export function ReplaceTool() {
           value={form.replace}
           onChange={(replace) => edit({ replace })}
           onKeyDown={leaveOnEnter}
-        />
+        >
+          <Unseen typed={form.replace} />
+        </TextField>
       </div>
       <div className="replace-options">
         <Checkbox
@@ -169,7 +184,7 @@ export function ReplaceTool() {
           </Button>
         )}
         <span className="spacer" />
-        {found && found.shown.length > 0 && <KeyHints />}
+        {found && found.shown.length > 0 && except.size === 0 && <KeyHints />}
       </footer>
     </>
   );

@@ -65,17 +65,19 @@ export function SpotCheckCard({ check }: Props) {
             </Button>
           </Tooltip>
         )}
-        <Progress.Root
-          className="progress"
-          value={checked}
-          max={drawn.length}
-          aria-label={progress}
-        >
-          <Progress.Indicator style={{ width: percent(checked / drawn.length) }} />
-        </Progress.Root>
-        <span className="muted">
-          {progress} · {text.drawnWith(check.seed)}
-        </span>
+        <div className="row">
+          <Progress.Root
+            className="progress"
+            value={checked}
+            max={drawn.length}
+            aria-label={progress}
+          >
+            <Progress.Indicator style={{ width: percent(checked / drawn.length) }} />
+          </Progress.Root>
+          <span className="muted">
+            {progress} · {text.drawnWith(check.seed)}
+          </span>
+        </div>
       </div>
     </div>
   );
