@@ -122,6 +122,11 @@ export class AppWindow {
     return this.script("return document.activeElement.textContent");
   }
 
+  async resize(width: number, height: number): Promise<void> {
+    await this.session.send("POST", "/window/rect", { width, height });
+    await this.until("return innerWidth === arguments[0]", width);
+  }
+
   async screenshot(path: string): Promise<void> {
     await this.script(
       "return new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))",

@@ -64,6 +64,7 @@ function useWorkspaceCommands(): void {
     { id: "guide", group, title: text.guide, keys: ["g"], run: showGuide },
     { id: "import", group, title: text.importMore, keys: ["Mod+i"], run: importMore },
     { id: "add-run", group, title: text.addRun, run: addRun },
+    { id: "rules", group, title: text.rules, run: () => showDialog({ kind: "settings" }) },
     { id: "close", group, title: text.closeWorkspace, run: close },
   ]);
 }

@@ -27,6 +27,19 @@ function needsDiff({ field, before, after }: FieldChange): boolean {
   return [before, after].some((value) => !Array.isArray(value) && asText(value).includes("\n"));
 }
 
+function Values({ change: { field, before, after } }: { change: FieldChange }) {
+  const text = useText(strings);
+  // An override can give the very mark that the judge gave.
+  const same = JSON.stringify(before) === JSON.stringify(after);
+  return (
+    <span>
+      <FieldValue field={field} value={before} />
+      {same ? <span className="muted"> · {text.sameValue}</span> : " → "}
+      {!same && <FieldValue field={field} value={after} />}
+    </span>
+  );
+}
+
 interface ChangeProps {
   change: FieldChange;
   /** The name of the version that reverting goes back to. */
@@ -45,12 +58,7 @@ function Change({ change, earlier, onRevert }: ChangeProps) {
       <div className="change-line">
         <div className="change-what">
           <b>{[run, localised(change.title)].filter(Boolean).join(" · ")}</b>
-          {!diffed && (
-            <span>
-              <FieldValue field={field} value={before} /> →{" "}
-              <FieldValue field={field} value={after} />
-            </span>
-          )}
+          {!diffed && <Values change={change} />}
         </div>
         <span className="muted truncate change-byline" title={byline}>
           {byline}

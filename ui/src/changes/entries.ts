@@ -64,9 +64,9 @@ export function linesOf(entries: Entry[]): Line[] {
   return entries.map((entry, at) => {
     const above = entries[at - 1];
     const leads = entry.sample !== above?.sample;
+    const said = leads || !above?.change ? [] : [above.change.after, ...above.change.why];
     const why = entry.change?.why ?? [];
-    const repeats = !leads && why.join("\n") === above?.change?.why.join("\n");
-    return { ...entry, leads, why: repeats ? [] : why };
+    return { ...entry, leads, why: why.every((reason) => said.includes(reason)) ? [] : why };
   });
 }
 

@@ -23,6 +23,7 @@ export const strings = defineStrings({
       settings: "Settings",
     },
     presence: { added: "Added to the set", removed: "Removed from the set" },
+    sameValue: "same value as before",
     revert: "Revert",
     revertThis: "Revert this change",
     revertTo: (version: string) =>
@@ -68,6 +69,7 @@ export const strings = defineStrings({
       settings: "设置",
     },
     presence: { added: "已加入数据集", removed: "已移出数据集" },
+    sameValue: "取值与之前相同",
     revert: "还原",
     revertThis: "还原此项变更",
     revertTo: (version) => `恢复为「${version}」中的值。已冻结的版本不受影响。`,

@@ -13,7 +13,7 @@ export const strings = defineStrings({
     showCurrent: "Show current scores",
     noRunsThen: "This version has no runs",
     rankBy: "Text metric",
-    textOnly: "Rank by a text metric instead of the judge",
+    textOnly: "Rank by text, not the judge",
     common: "Common samples only",
     commonHint: "Keep only the samples that every run on the board predicted",
     useScheme: (name: string) => `Switch to ${name}`,

@@ -33,6 +33,7 @@ const useFreeze = createWorkspaceStore(BLANK);
 async function freeze(train: string): Promise<void> {
   const text = currentText(strings);
   const { name, datasetId, note } = useFreeze.getState();
+  leaveField();
   useFreeze.setState({ running: true, error: null });
   try {
     await requireSaved();

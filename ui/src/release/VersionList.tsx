@@ -53,7 +53,6 @@ function VersionCard({ version, previous, newest }: VersionProps) {
       id: `version.${id}.${name}`,
       group: text.versions,
       title: text.ofVersion[id](name),
-      enabled: open,
       run,
     })),
   );
