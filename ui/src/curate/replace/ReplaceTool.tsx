@@ -26,9 +26,6 @@ import { MatchList } from "./MatchList";
 import { strings } from "./strings";
 import "./replace.css";
 
-/** Where core cuts a preview off. */
-const MOST_LISTED = 1000;
-
 /** Enter leads to the matches. It never applies them. */
 function leaveOnEnter(event: KeyboardEvent): void {
   if (event.key !== "Enter" || event.ctrlKey || event.metaKey || isComposing(event)) return;
@@ -118,7 +115,6 @@ export function ReplaceTool() {
       />
     );
   };
-  const isPartial = found?.shown.length === MOST_LISTED;
 
   return (
     <>
@@ -163,7 +159,7 @@ export function ReplaceTool() {
       <LastChange tool="replace" describe={text.done} />
       <ErrorCallout error={replacing.error} />
       <div className="replace-results">{results()}</div>
-      {isPartial && (
+      {found?.truncated && (
         <Callout tone="warn">
           <p>{text.partial(found.shown.length)}</p>
         </Callout>
