@@ -89,7 +89,7 @@ export function MatchList({ matches, except, outdated, onExcept }: MatchListProp
         {({ match, match: { sample }, startsSample }) => (
           <div
             className="match"
-            style={{ height: ROW_HEIGHT }}
+            style={{ minHeight: ROW_HEIGHT }}
             data-sample={sample}
             data-starts-sample={startsSample}
             data-left-out={except.has(sample)}
