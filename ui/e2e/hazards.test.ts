@@ -209,3 +209,17 @@ test("text taken from a prediction gets the label's line ends, and ignored diffe
   await app.chord("Shift+a");
   await storedLabel("a").toBe(prediction.replaceAll("\n", "\r\n"));
 });
+
+test("typing beside the rows of doubts keeps every line break", async () => {
+  const paragraph = `a\u200bb ${"more words ".repeat(30)}`;
+  const { app, storedLabel } = await review([
+    { id: "a", label: `x\u200by\r\nz\u200b\r\n${paragraph}\r\nend` },
+  ]);
+  await expect.poll(() => app.texts(".doubt-note")).toHaveLength(3);
+
+  await app.type("e");
+  for (const key of ["End", "1", "ArrowDown", "End", "Backspace", "2", "ArrowRight", "3"])
+    await app.chord(key);
+
+  await storedLabel("a").toBe(`x\u200by1\r\nz2\r\n3${paragraph}\r\nend`);
+});

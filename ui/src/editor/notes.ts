@@ -59,25 +59,32 @@ class Gap extends WidgetType {
   }
 }
 
-/** Where the note's row goes, and the position that it points at. */
+/**
+ * Where the note's row goes, and the position that it points at. A row hangs on the start of a line
+ * wherever there is one: CodeMirror misreads the line break next to a block widget inside or at the
+ * end of a line, and typing there would change the label's lines.
+ */
 export function rowPlace(doc: Text, { from, to, above }: PlacedNote) {
   const [first, last] = [doc.lineAt(from), doc.lineAt(Math.max(from, to - 1))];
-  if (above || last.number - first.number >= MOST_LINES || to - from > MOST_CHARACTERS)
-    return { at: first.from, above: true, target: from };
-  const at = last.to - to > MOST_CHARACTERS ? to : last.to;
-  return { at, above: false, target: Math.max(from, last.from) };
+  const isLong = last.number - first.number >= MOST_LINES || to - from > MOST_CHARACTERS;
+  const nearerTheTop = last.to - to > Math.max(MOST_CHARACTERS, from - first.from);
+  if (above || isLong || nearerTheTop)
+    return { at: first.from, side: -1, above: true, target: from };
+  const place = last.number < doc.lines ? { at: last.to + 1, side: -2 } : { at: last.to, side: 1 };
+  return { ...place, above: false, target: Math.max(from, last.from) };
 }
 
 function decorate(doc: Text, note: PlacedNote) {
   const { from, to, current, host } = note;
-  const hasInk = /[^\r\n]/.test(doc.sliceString(from, to));
-  const mark = hasInk
-    ? Decoration.mark({ class: current ? "note-mark note-current" : "note-mark" }).range(from, to)
+  const text = doc.sliceString(from, to);
+  const look = text.trim().includes("\n") ? "note-lines" : "note-mark";
+  const mark = /[^\r\n]/.test(text)
+    ? Decoration.mark({ class: current ? `${look} note-current` : look }).range(from, to)
     : Decoration.widget({ widget: new Gap(current), side: -1 }).range(from);
   if (!host) return [mark];
-  const { at, above } = rowPlace(doc, note);
+  const { at, side, above } = rowPlace(doc, note);
   const widget = new Row(host, above);
-  return [mark, Decoration.widget({ widget, block: true, side: above ? -1 : 1 }).range(at)];
+  return [mark, Decoration.widget({ widget, block: true, side }).range(at)];
 }
 
 const placedNotes = StateField.define<readonly PlacedNote[]>({
