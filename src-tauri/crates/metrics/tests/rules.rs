@@ -221,6 +221,7 @@ fn only_a_fence_that_the_label_lacks_is_a_wrapper() {
 
 #[test]
 fn an_empty_label_wants_an_empty_prediction() {
+    assert_eq!(assess("", CODE).mark(Symbols), 1);
     check("", " \n", &[], (Noise, 10), &ASPECTS);
     check("", "|.", &[StrayText], (Noise, 3), &[Coverage]);
     check("", STORY, &[Invention], (Noise, 3), &[Coverage]);

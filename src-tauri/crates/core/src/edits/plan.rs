@@ -10,11 +10,11 @@ use crate::error::{Error, Result, bad};
 use crate::import::values::{attribute_text, number};
 use crate::limits::check_text;
 use crate::log::{Field, Log, NULL, NewEdit, Slot, to_json};
-use crate::model::{Basis, Catalog, Confirmation, Examined, Given, Run, Sample};
+use crate::model::{Basis, Catalog, Confirmation, Examined, Given, Run, Sample, Status, came_approved};
 
 pub(super) fn edits_for(catalog: &Catalog, log: &Log, lines: &[&EditLine]) -> Result<Vec<NewEdit>> {
     log.require_sample().map_err(|error| lines[0].blame(error))?;
-    let mut draft = Draft { catalog, sample: Sample::current(log)?, values: IndexMap::new() };
+    let mut draft = Draft { catalog, log, sample: Sample::current(log)?, values: IndexMap::new() };
     for line in lines {
         draft.take(line).map_err(|error| line.blame(error))?;
     }
@@ -24,6 +24,7 @@ pub(super) fn edits_for(catalog: &Catalog, log: &Log, lines: &[&EditLine]) -> Re
 /// The sample as the lines so far leave it, so that marks are given for a label that an earlier line set.
 struct Draft<'a> {
     catalog: &'a Catalog,
+    log: &'a Log,
     sample: Sample,
     values: IndexMap<Slot, String>,
 }
@@ -104,6 +105,9 @@ impl Draft<'_> {
         }
         if let Some(status) = line.status {
             self.set(Field::Status.own(), &status.stored())?;
+            if came_approved(self.log) {
+                self.set(Field::Reapproved.own(), &(status == Status::Approved).then_some(true))?;
+            }
             // A decision on a drawn sample answers the spot check, even if it leaves the status as it was.
             if let Some(draw) = self.catalog.spot_check.as_ref().filter(|draw| draw.labels.contains_key(&line.sample)) {
                 self.set(Field::Checked(draw.id.clone()).own(), &status.stored().map(|_| true))?;

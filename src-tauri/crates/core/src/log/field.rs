@@ -53,6 +53,7 @@ fields! {
         Record = "record",
         Origin = "origin",
         Declared = "declared",
+        Reapproved = "reapproved",
         // Of a sample, or of a sample and a run.
         Note = "note",
         // Of a sample and a run.
@@ -96,6 +97,7 @@ impl Field {
             Kind | Record
                 | Origin
                 | Declared
+                | Reapproved
                 | Surplus
                 | SpotCheck
                 | Dismissed(_)

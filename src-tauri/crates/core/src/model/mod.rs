@@ -8,7 +8,7 @@ mod verdict;
 pub(crate) use catalog::{Catalog, Draw, Run};
 pub use catalog::{Judge, RULES_MODEL};
 pub use sample::Status;
-pub(crate) use sample::{Attempt, Declared, ImageRef, Origin, Record, Sample, attribute_values};
+pub(crate) use sample::{Attempt, Declared, ImageRef, Origin, Record, Sample, attribute_values, came_approved};
 use sha2::{Digest, Sha256};
 pub(crate) use standing::{Examined, Standing};
 pub(crate) use verdict::{Basis, Confirmation, Fields, Given, Marks, Prediction, Recorded, Verdict};

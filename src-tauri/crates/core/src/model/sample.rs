@@ -102,6 +102,11 @@ pub(crate) fn attribute_values(joined: &str) -> impl Iterator<Item = &str> {
     joined.split('|').map(str::trim).filter(|value| !value.is_empty())
 }
 
+/// A manifest may call every sample approved, which says less than a person's approval in this workspace.
+pub(crate) fn came_approved(log: &Log) -> bool {
+    log.trail(&Field::Status.own()).sourced().next_back().is_some_and(|edit| edit.read().ok() == Some(Status::Approved))
+}
+
 impl Sample {
     pub fn current(log: &Log) -> Result<Self> {
         Self::from_edits(&log.current())

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::job::Job;
 use crate::log::{Field, Log, NULL};
 use crate::message::Localised;
-use crate::model::{Catalog, Sample, Status, sha256};
+use crate::model::{Catalog, Sample, Status, came_approved, sha256};
 use crate::store::{Workspace, read_log, scan};
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -54,10 +54,8 @@ fn heaviest(doubts: &[Doubt]) -> Option<&Doubt> {
     doubts.iter().rev().max_by(|a, b| a.weight.total_cmp(&b.weight))
 }
 
-/// A manifest may call every sample approved. Only a person's approval in this workspace settles a doubt.
 fn is_approved_here(log: &Log, sample: &Sample) -> bool {
-    let status = log.trail(&Field::Status.own()).current();
-    sample.status == Status::Approved && status.is_some_and(|edit| edit.batch.kind == crate::BatchKind::Edit)
+    sample.status == Status::Approved && (!came_approved(log) || log.trail(&Field::Reapproved.own()).value() != NULL)
 }
 
 struct Suspect {

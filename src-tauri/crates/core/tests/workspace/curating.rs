@@ -227,3 +227,18 @@ async fn proposals_change_nothing_until_accepted_and_do_not_come_back() {
     assert_eq!((propose("revised.jsonl").await, desk.queue(Queue::Proposals).await.len()), (0, 0));
     assert_eq!((desk.label("s0").await.unwrap(), desk.label("s1").await.unwrap()), ("zero".into(), label(1)));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn only_a_persons_approval_takes_a_sample_off_the_queue() {
+    let folder = with_readers(|n| Some(truth(n)));
+    folder.rows(
+        "set/manifest.jsonl",
+        &[json!({"image": "s0.png", "label": truth(0).replace("self.", "se1f."), "review_status": "approved"})],
+    );
+    let desk = folder.open("set").await;
+    assert_eq!(desk.queue(Queue::Suspects).await, ["s0"]);
+    desk.set(json!({"sample": "s0", "status": "approved"})).await;
+    assert!(desk.queue(Queue::Suspects).await.is_empty());
+    desk.undo("a", &Job::default()).await.unwrap();
+    assert_eq!(desk.queue(Queue::Suspects).await, ["s0"]);
+}

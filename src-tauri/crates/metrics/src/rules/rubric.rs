@@ -23,7 +23,11 @@ impl Evidence {
             return [0; 6];
         }
         // Little that was read cannot show that symbols, layout or order would have been kept.
-        let shown = scale(self.percent_unread(), &[(60, 10), (75, 6), (90, 4), (97, 2)], 1);
+        // Nor can text where the label has none.
+        let shown = match self.content.label_size {
+            0 => scale(self.content.prediction_size, &[(0, 10), (19, 3)], 1),
+            _ => scale(self.percent_unread(), &[(60, 10), (75, 6), (90, 4), (97, 2)], 1),
+        };
         let [symbols, indentation, structure, order] =
             [self.symbols(), self.indentation(), self.structure(), self.order()].map(|mark| mark.min(shown));
         [self.coverage(), symbols, indentation, structure, order, self.noise()]
