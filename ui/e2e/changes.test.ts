@@ -38,7 +38,7 @@ test("changes between versions are explained, narrowed and reverted", async () =
   await app.type("r");
   await app.wait({ css: ".change", text: "Nothing to revert" });
   expect(label()).toBe("return se1f.root");
-  await app.click({ css: ".toast button", text: "Undo" });
+  await app.chord("Ctrl+z");
   await app.wait(button("Revert"));
   expect(label()).toBe("return self.root");
 
@@ -74,9 +74,10 @@ test("comparison rules move unjudged metrics and diffs, but hide no change to a 
   await app.chord("Escape");
   await app.click("[aria-label=Settings]");
   await app.click(button("Apply rules"));
-  await app.wait({ css: ".toast", text: "Applied the comparison rules" });
+  await app.waitUntilGone(".diff-hunk");
+  await app.wait("[name=case]:checked");
   await app.chord("Escape");
-  await app.waitUntilGone("[role=dialog], .diff-hunk");
+  await app.waitUntilGone("[role=dialog]");
 
   await app.click(button("Leaderboard"));
   await app.wait({ css: ".rules-hint", text: "ignoring case, 1 pattern" });

@@ -122,7 +122,7 @@ test("findings are relinked, accepted and waived, and outlast a trip to Review",
   await app.wait(gate("stale", "passed"));
   await answer(app, "version", "1.0");
   await app.wait({ css: gate("findings", "blocked"), text: "4 findings" });
-  await app.click(".toast [aria-label=Close]");
+  await app.script(`document.querySelector(".toast [aria-label=Close]")?.click()`);
 
   await app.click(action("finding-kind", "missing_image", "relink"));
   await answer(app, "images", sandbox.path("moved"));

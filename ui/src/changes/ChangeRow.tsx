@@ -50,7 +50,7 @@ interface ChangeProps {
 function Change({ change, earlier, onRevert }: ChangeProps) {
   const text = useText(strings);
   const localised = useLocalised();
-  const { run, field, before, after } = change;
+  const { run, before, after } = change;
   const byline = `${change.authors.join(", ")} · ${formatTime(change.time, useLocale())}`;
   const diffed = needsDiff(change);
   return (
