@@ -235,8 +235,11 @@ test("category, difficulty, status, note and attributes are set from the keyboar
   for (const key of ["m", "d", "Shift+S"]) {
     await app.chord(key);
     await app.wait("[role=menu]");
+    // The menu moves the focus a moment after each key.
     await app.chord("End");
+    await app.wait("[role=menuitemradio]:last-child[data-highlighted]");
     await app.chord("ArrowUp");
+    await app.wait("[role=menuitemradio]:nth-last-child(2)[data-highlighted]");
     await app.chord("Enter");
     await app.waitUntilGone("[role=menu]");
   }

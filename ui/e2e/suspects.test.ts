@@ -112,6 +112,11 @@ test("a spot check hides doubts until the decision, and counts one that changes 
   await app.wait({ css: ".spot-estimate", text: "95% interval" });
   await app.click(".queue-entry[data-sample=a]");
   await app.wait(CURRENT);
+
+  await pickQueue(app, "Suspects");
+  await app.wait({ css: ".queue-entry[aria-selected=true]", text: "se1f" });
+  await app.type("r");
+  await app.wait({ css: ".queue-progress", text: "1 of" });
 });
 
 test("proposals and the runs' vote are taken by key, and a replaced image is confirmed", async () => {

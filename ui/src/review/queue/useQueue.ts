@@ -44,6 +44,15 @@ export function setCleared(sample: string, isCleared: boolean): void {
   useSnapshot.setState({ cleared });
 }
 
+/** Forgets the status that a suspect was listed with, so that deciding the same again counts as done. */
+export function noteDecision(sample: string): void {
+  const { query, listed } = useSnapshot.getState();
+  if (query?.queue !== "suspects") return;
+  useSnapshot.setState({
+    listed: listed.map((it) => (it.id === sample ? { ...it, status: "unreviewed" } : it)),
+  });
+}
+
 let lastPlace: Promise<unknown> = Promise.resolve();
 
 /** One write at a time, so an older place never lands on a newer. Losing one is no loss of work. */

@@ -7,6 +7,7 @@ import { useOverview } from "../../state";
 import { edit, startTyping } from "../actions";
 import { CommandButton } from "../CommandButton";
 import { useReviewCommands } from "../keys";
+import { noteDecision } from "../queue/useQueue";
 import { strings } from "./strings";
 
 type Picker = "status" | "category" | "difficulty";
@@ -27,11 +28,16 @@ export function SampleBar({ id, sample, detailsShown, showDetails, onAdvance }: 
   const { categories, difficulties } = useOverview().scheme;
   const [picking, setPicking] = useState<Picker | null>(null);
 
+  const setStatus = (status: Status) => {
+    // Sent even if unchanged, since it answers a spot check and settles a suspect.
+    edit(id, { status });
+    noteDecision(id);
+  };
   const decide = (status: Status) => () => {
     // Leaving the field saves it, and makes the next keys shortcuts again.
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     getSelection()?.removeAllRanges();
-    edit(id, { status });
+    setStatus(status);
     onAdvance();
   };
   const toggleDetails = () => showDetails(!detailsShown);
@@ -84,7 +90,7 @@ export function SampleBar({ id, sample, detailsShown, showDetails, onAdvance }: 
         {...picker("status")}
         value={sample?.status ?? null}
         options={STATUSES.map((value) => ({ value, label: <StatusMark status={value} /> }))}
-        onChange={(status) => edit(id, { status })}
+        onChange={setStatus}
       />
       {schemeSelect("category", categories, text.noCategory)}
       {schemeSelect("difficulty", difficulties, text.noDifficulty)}
