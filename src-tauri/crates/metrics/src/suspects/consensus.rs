@@ -2,8 +2,10 @@
 
 use super::counts::Counts;
 use super::panel::{Ballot, Panel, Standing, ballots};
-use super::splice::{apply, splice};
+use super::scales::Scales;
+use super::splice::apply;
 use super::text::{Text, similarity, width};
+use super::witness::size;
 use super::{Trust, Vote, edits, indentation, misreading, spacing};
 use crate::distance::normalise;
 
@@ -38,30 +40,44 @@ impl Trust {
     pub(super) fn merge(&self, predictions: &[Option<&str>], ballots: &[&Ballot]) -> Vote {
         let voices = self.kinship.voices(&ballots.iter().map(|ballot| ballot.run).collect::<Vec<_>>());
         let say =
-            |(ballot, voice): (&&Ballot, &f64)| voice * misreading::slip_rate(&self.habits(ballot.run).ink).powf(-0.5);
+            |(ballot, voice): (&&Ballot, &f64)| voice / misreading::slip_rate(&self.habits(ballot.run).ink).sqrt();
         let says: Vec<f64> = ballots.iter().zip(&voices).map(say).collect();
         let inks: Vec<&[char]> = ballots.iter().map(|ballot| &ballot.text.ink[..]).collect();
         let mut text = ballots[most_central(&inks, &says, true).0].text.source.to_owned();
-        let mut revise = |step: &dyn Fn(&Panel) -> String| {
+        let mut revise = |step: &mut dyn FnMut(&Panel) -> String| {
             let draft = Text::new(&text, &self.comparison);
             let revised = step(&Panel::new(self, &draft, ballots));
             std::mem::replace(&mut text, revised) != text
         };
+        let mut at_risk = 0.0;
         // Of two edits that touch, the second has to wait for another round.
-        for _ in 0..2.0 as usize {
-            if !revise(&|panel| with_voted_ink(panel, predictions)) {
+        for _ in 0..2 {
+            let is_changed = revise(&mut |panel| {
+                let mut edits = edits::find(panel, &mut Scales::new(panel, predictions, Standing::Draft), |_| true);
+                at_risk = edits.iter().map(|edit| risk(edit.weight, size(&edit.change))).sum();
+                edits.retain(|edit| edit.weight > 0.0);
+                edits::made(panel, &edits)
+            });
+            if !is_changed {
                 break;
             }
         }
-        revise(&|panel| {
-            let won = spacing::find(panel, Standing::Draft).into_iter().filter(|doubt| doubt.weight > 0.0);
+        revise(&mut |panel| {
+            let doubts = spacing::find(panel, Standing::Draft, |_| true);
+            at_risk += doubts.iter().map(|doubt| risk(doubt.weight, 1)).sum::<f64>();
+            let won = doubts.into_iter().filter(|doubt| doubt.weight > 0.0);
             apply(panel.judged.source, won.map(|doubt| (doubt.span, doubt.alternative)))
         });
-        revise(&with_voted_indentation);
+        revise(&mut with_voted_indentation);
 
         let ink = Text::new(&text, &self.comparison).ink;
-        let agreement: f64 = inks.iter().zip(&says).map(|(read, say)| say * similarity(&ink, read)).sum();
-        Vote { text: text.trim_end().into(), confidence: (agreement / says.iter().sum::<f64>()).clamp(0.0, 1.0) }
+        let agreement = inks.iter().zip(&says).map(|(read, say)| say * similarity(&ink, read)).sum::<f64>()
+            / says.iter().sum::<f64>();
+        let certainty = 1.0 - (at_risk / ink.len().max(1) as f64).min(1.0);
+        // Runs that all lose indentation agree on it perfectly.
+        let is_flat = text.trim().contains('\n') && !text.lines().any(|line| line.starts_with([' ', '\t']));
+        let lost = if is_flat && !self.comparison.rules.spacing { self.indent_share } else { 0.0 };
+        Vote { text: text.trim_end().into(), confidence: (agreement.sqrt() * certainty * (1.0 - lost)).clamp(0.0, 1.0) }
     }
 }
 
@@ -81,10 +97,10 @@ fn most_central(texts: &[impl AsRef<[char]>], weights: &[f64], counts_itself: bo
     means.fold((0, 0.0), |best, mean| if mean.1 > best.1 + 1e-12 { mean } else { best })
 }
 
-fn with_voted_ink(panel: &Panel, predictions: &[Option<&str>]) -> String {
-    let language = panel.trust.language.with(predictions, &panel.judged.ink);
-    let won = edits::find(panel, &language, Standing::Draft).into_iter().filter(|edit| edit.weight > 0.0);
-    apply(panel.judged.source, won.map(|edit| splice(panel.judged, &panel.witnesses[edit.source], &edit.change)))
+/// The characters that a choice with these log odds is expected to get wrong. Runs are less independent than the
+/// odds take them to be.
+fn risk(weight: f64, characters: usize) -> f64 {
+    characters as f64 / (1.0 + (weight.abs() / 3.0).exp())
 }
 
 /// Runs lose indentation far more often than they invent it, so only those that show some have a say.

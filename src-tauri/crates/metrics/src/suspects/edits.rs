@@ -3,105 +3,52 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::FAINTEST;
-use super::language::Context;
-use super::misreading::{Channel, is_passage, passage_information, support};
-use super::panel::{Panel, Standing};
-use super::text::information;
-use super::witness::{Witness, size};
+use super::panel::Panel;
+use super::scales::{MARGIN, Scales, Weighed};
+use super::splice::{apply, splice};
+use super::witness::{is_passage, size};
+use super::{FAINTEST, STRONG, spacing};
 use crate::align::{self, Change};
-
-/// Characters on either side that are compared along with an edit, as each run may place it a little differently.
-const MARGIN: usize = 1;
-/// A run that needs a wider stretch than this to find its place again has nothing to say on a slip.
-const WIDEST_WINDOW: usize = 20;
 
 pub struct Edit {
     /// The witness whose reading is proposed.
     pub source: usize,
     pub change: Change,
-    /// Log odds that the edit is right.
     pub weight: f64,
+    merit: f64,
 }
 
-/// The edits worth a look, in order and apart from each other.
-pub fn find(panel: &Panel, language: &Context, standing: Standing) -> Vec<Edit> {
-    let channel = |witness: &Witness| Channel::new(&panel.trust.habits(witness.run).ink, panel.judged, witness);
-    let mut channels: Vec<Channel> = panel.witnesses.iter().map(channel).collect();
-    let floor = if standing == Standing::Label { FAINTEST } else { -4.0 };
-    let mut edits = Vec::new();
-    for (source, change) in proposals(panel) {
-        let written = &panel.judged.ink[change.left.clone()];
-        let proposed = &panel.witnesses[source].text.ink[change.right.clone()];
-        let evidence = evidence(panel, &mut channels, &change, proposed);
-        if standing == Standing::Label && evidence <= 0.0 {
-            continue;
-        }
-        let fluency = if is_passage(&change) { 0.0 } else { language.favours(&change.left, proposed) };
-        let content = if is_passage(&change) { passage_information } else { information };
-        let weight = match standing {
-            Standing::Draft => evidence + 1.0 * fluency + content(written) - content(proposed),
-            Standing::Label => {
-                let is_swap = written.len() == 2 && written.iter().eq(proposed.iter().rev());
-                let slip =
-                    -8.0 - if is_swap { 2.5 } else { content(proposed) } + if is_passage(&change) { 0.0 } else { 0.0 };
-                slip + 0.7 * fluency + panel.trust.kinship.discount(0.8 * evidence, written, proposed)
-            }
-        };
-        if weight > floor {
-            edits.push(Edit { source, change, weight });
-        }
-    }
-    best_apart(edits)
-}
-
-/// The runs that read `proposed` in place of `span`. They may slip within a long passage.
-pub fn voters(panel: &Panel, span: &Range<usize>, proposed: &[char]) -> Vec<usize> {
-    let enough = if span.len().max(proposed.len()) > 3 { 0.6 } else { 1.0 };
-    let agrees = |witness: &&Witness| {
-        let (written, edited, read) = versions(panel, witness, span, proposed);
-        support(written, &edited, read) >= enough
+/// The edits worth a look among the spans that are `open`, in order and apart from each other.
+pub fn find(panel: &Panel, scales: &mut Scales, open: impl Fn(&Range<usize>) -> bool) -> Vec<Edit> {
+    let edit = |(source, change): (usize, Change)| {
+        let Weighed { weight, merit } = scales.weigh(panel.witnesses[source].text, &change)?;
+        (weight > FAINTEST).then_some(Edit { source, change, weight, merit })
     };
-    panel.witnesses.iter().filter(agrees).map(|witness| witness.run).collect()
+    best_apart(proposals(panel, open).into_iter().filter_map(edit).collect())
 }
 
-fn evidence(panel: &Panel, channels: &mut [Channel], change: &Change, proposed: &[char]) -> f64 {
-    let mut total = 0.0;
-    for ((witness, channel), voice) in panel.witnesses.iter().zip(channels).zip(&panel.voices) {
-        let (written, edited, read) = versions(panel, witness, &change.left, proposed);
-        if is_passage(change) {
-            total += voice
-                * channel.favours_passage([written, &edited, read], &panel.judged.ink[change.left.clone()], proposed);
-        } else if written.len().max(read.len()) <= WIDEST_WINDOW {
-            let favours = channel.favours(written, &edited, read);
-            total += voice * favours * if favours < 0.0 { 1.0 } else { 1.0 };
-        }
-    }
-    total
+/// The judged text with these edits made.
+pub fn made(panel: &Panel, edits: &[Edit]) -> String {
+    apply(
+        panel.judged.source,
+        edits.iter().map(|edit| splice(panel.judged, &panel.witnesses[edit.source], &edit.change)),
+    )
 }
 
-/// The stretch around an edit: as it is written, as it would be, and as the witness read it.
-fn versions<'a>(
-    panel: &'a Panel,
-    witness: &'a Witness,
-    span: &Range<usize>,
-    proposed: &[char],
-) -> (&'a [char], Vec<char>, &'a [char]) {
-    let (window, ink) = (witness.around(span, MARGIN), &panel.judged.ink);
-    let edited = [&ink[window.left.start..span.start], proposed, &ink[span.end..window.left.end]].concat();
-    (&ink[window.left], edited, &witness.text.ink[window.right])
-}
-
-/// Each distinct difference once, with a witness that has it.
-fn proposals(panel: &Panel) -> Vec<(usize, Change)> {
+/// Each distinct difference once, from the witness whose spacing is most often right.
+fn proposals(panel: &Panel, open: impl Fn(&Range<usize>) -> bool) -> Vec<(usize, Change)> {
     let mut all: Vec<(usize, Change)> = Vec::new();
     for (source, witness) in panel.witnesses.iter().enumerate() {
-        all.extend(variants(&witness.changes).into_iter().map(|change| (source, change)));
+        all.extend(
+            variants(&witness.changes).into_iter().filter(|change| open(&change.left)).map(|change| (source, change)),
+        );
     }
     let key = |(source, change): &(usize, Change)| {
         (change.left.start, change.left.end, &panel.witnesses[*source].text.ink[change.right.clone()])
     };
-    all.sort_by_key(key);
+    let tidiness: Vec<f64> =
+        panel.witnesses.iter().map(|witness| spacing::accuracy(&panel.trust.habits(witness.run).gaps)).collect();
+    all.sort_by(|one, other| key(one).cmp(&key(other)).then(tidiness[other.0].total_cmp(&tidiness[one.0])));
     all.dedup_by(|one, other| key(one) == key(other) && one.0 == other.0);
 
     let mut backed = Vec::new();
@@ -145,14 +92,17 @@ fn variants(changes: &[Change]) -> Vec<Change> {
     found
 }
 
-/// Edits that touch are rival accounts of one place, so only the likeliest stays.
+/// Edits that touch are rival accounts of one place, so only the best stays, as sure as the surest of them.
 fn best_apart(mut edits: Vec<Edit>) -> Vec<Edit> {
-    edits.sort_by(|one, other| other.weight.total_cmp(&one.weight));
+    let rank = |edit: &Edit| if edit.weight > STRONG { edit.merit.max(STRONG) } else { edit.weight };
+    edits.sort_by(|one, other| rank(other).total_cmp(&rank(one)));
     let mut kept: Vec<Edit> = Vec::new();
     for edit in edits {
         let next = kept.partition_point(|other| other.change.left.end + MARGIN < edit.change.left.start);
         if kept.get(next).is_none_or(|other| other.change.left.start > edit.change.left.end + MARGIN) {
             kept.insert(next, edit);
+        } else {
+            kept[next].weight = kept[next].weight.max(edit.weight);
         }
     }
     kept

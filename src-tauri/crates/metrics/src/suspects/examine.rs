@@ -1,13 +1,13 @@
 //! Gathers the doubts about one label, from the runs and from lint.
 
-use std::cell::LazyCell;
-
 use super::edits::{self, Edit};
 use super::panel::{Ballot, Panel, Standing, ballots};
-use super::splice::{splice, widen_to_words};
+use super::rewording::{Wording, reword};
+use super::scales::{Scales, voters};
+use super::splice::{apply, widen_to_words};
 use super::text::Text;
 use super::unrelated::{Relation, relate};
-use super::witness::{Witness, size};
+use super::witness::Witness;
 use super::{Doubt, DoubtKind, FAINTEST, Reading, STRONG, Trust, indentation, lint, spacing};
 
 /// What a lint finding loses for each voice that read the same as the label. Two outweigh most findings.
@@ -36,8 +36,8 @@ impl Trust {
         let panel = Panel::new(self, &text, &related);
         let mut doubts = ink_doubts(&panel, reading, &related);
         if !self.comparison.rules.spacing {
-            doubts.extend(spacing::find(&panel, Standing::Label));
-            doubts.extend(indentation::find(&panel));
+            doubts.extend(spacing::find(&panel, Standing::Label, |_| true));
+            doubts.extend(indentation::find(&panel, Standing::Label));
         }
         let mut doubts = with_lint(doubts, &panel);
         widen_to_words(&mut doubts, label);
@@ -46,64 +46,17 @@ impl Trust {
 }
 
 fn ink_doubts(panel: &Panel, reading: &Reading, ballots: &[&Ballot]) -> Vec<Doubt> {
-    let (trust, label) = (panel.trust, panel.judged);
-    let vote = LazyCell::new(|| trust.merge(&reading.predictions, ballots).text);
-    let voted = LazyCell::new(|| Text::new(&vote, &trust.comparison));
-    let consensus = LazyCell::new(|| Witness::new(0, label, &voted));
-    let doubt = |edit: Edit| {
-        let (mut witness, mut change) = (tidiest_source(panel, &edit), edit.change.clone());
-        change.right = witness
-            .changes
-            .iter()
-            .find(|own| {
-                own.left == change.left
-                    && own.right.len() == change.right.len()
-                    && !std::ptr::eq(witness, &panel.witnesses[edit.source])
-            })
-            .map_or(change.right, |own| own.right.clone());
-        // Any one run may slip within a passage, or not know its indentation.
-        if change.right.len() > 3 && edit.weight > STRONG {
-            let overlapping = consensus.around(&change.left, 0);
-            let nearby = consensus
-                .changes
-                .iter()
-                .filter(|other| other.left.start <= change.left.end + 3 && change.left.start <= other.left.end + 3);
-            let best = nearby
-                .max_by_key(|other| size(other))
-                .filter(|other| other.left.len().abs_diff(change.left.len()) <= 3)
-                .cloned()
-                .unwrap_or(overlapping);
-            if size(&best).abs_diff(size(&change)) * 3 <= size(&change) {
-                (witness, change) = (&consensus, best);
-            }
-        }
-        let (span, alternative) = splice(label, witness, &change);
-        let reads_on = change.left.end == label.len() && change.right.len() > change.left.len() + 3;
-        let voters = edits::voters(panel, &change.left, &witness.text.ink[change.right.clone()]);
+    let mut scales = Scales::new(panel, &reading.predictions, Standing::Label);
+    let edits = edits::find(panel, &mut scales, |_| true);
+    let (strong, weak): (Vec<Edit>, Vec<Edit>) = edits.into_iter().partition(|edit| edit.weight > STRONG);
+    let mut wordings = reword(panel, &mut scales, &reading.predictions, ballots, &strong);
+    wordings.extend(weak.iter().map(|edit| Wording::as_read(panel, edit)));
+    let doubt = |Wording { ink, proposed, span, alternative, weight }| {
+        let reads_on = ink.end == panel.judged.len() && proposed.len() > ink.len() + 3;
         let kind = if reads_on { DoubtKind::CutShort } else { DoubtKind::Text };
-        Doubt::new(kind, span, alternative, edit.weight).backed(voters, panel)
+        Doubt::new(kind, span, alternative, weight).backed(voters(panel, &ink, &proposed), panel)
     };
-    let language = trust.language.with(&reading.predictions, &label.ink);
-    edits::find(panel, &language, Standing::Label).into_iter().map(doubt).collect()
-}
-
-/// Of the witnesses that make the very same edit, the one whose spacing is most often right.
-fn tidiest_source<'a>(panel: &'a Panel, edit: &Edit) -> &'a Witness<'a> {
-    let source = &panel.witnesses[edit.source];
-    let proposed = &source.text.ink[edit.change.right.clone()];
-    let makes_it = |witness: &&Witness| {
-        witness
-            .changes
-            .iter()
-            .any(|own| own.left == edit.change.left && witness.text.ink[own.right.clone()] == *proposed)
-    };
-    let accuracy = |witness: &Witness| spacing::accuracy(&panel.trust.habits(witness.run).gaps);
-    panel
-        .witnesses
-        .iter()
-        .filter(makes_it)
-        .max_by(|one, other| accuracy(one).total_cmp(&accuracy(other)))
-        .unwrap_or(source)
+    wordings.into_iter().map(doubt).collect()
 }
 
 /// Adds the lint findings, and settles overlaps: lint names the fault better, and the runs add their weight to it.
@@ -123,13 +76,10 @@ fn with_lint(mut doubts: Vec<Doubt>, panel: &Panel) -> Vec<Doubt> {
             doubts.retain(|doubt| !overlap(doubt, &finding));
         }
         let proposed = Text::new(&finding.alternative, &panel.trust.comparison).ink;
-        let voters = if ink.is_empty() { Vec::new() } else { edits::voters(panel, &ink, &proposed) };
+        let voters = if ink.is_empty() { Vec::new() } else { voters(panel, &ink, &proposed) };
         let fixed = |doubt: &Doubt| {
-            Text::new(
-                &super::splice::apply(label.source, [(doubt.span.clone(), doubt.alternative.clone())]),
-                &panel.trust.comparison,
-            )
-            .ink
+            Text::new(&apply(label.source, [(doubt.span.clone(), doubt.alternative.clone())]), &panel.trust.comparison)
+                .ink
         };
         let seconds =
             |doubt: &&Doubt| overlap(doubt, &finding) && (!voters.is_empty() || fixed(doubt) == fixed(&finding));

@@ -1,10 +1,16 @@
 //! Each line's depth, by the runs that keep indentation.
 
 use super::counts::{Counts, smoothed};
-use super::panel::Panel;
+use super::panel::{Panel, Standing};
 use super::text::{TAB_WIDTH, Text, width};
 use super::witness::Witness;
-use super::{Doubt, DoubtKind, FAINTEST};
+use super::{Doubt, DoubtKind, FAINTEST, Reading};
+
+/// Log odds that a label has a given line at the wrong depth, before anything is read.
+const LABEL_SLIP: f64 = -3.5;
+const NESTING_SHARE: f64 = 0.7;
+/// Evidence below this, in nats, is as good as none.
+const TELLING: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
@@ -55,6 +61,19 @@ pub fn lines(text: &Text) -> Vec<Line> {
     text.line_starts().map(|start| Line { start, depth: width(text.indent(start)), after: after(start) }).collect()
 }
 
+/// How much of a text is indentation, by the run that keeps the most.
+pub fn share(readings: &[Reading]) -> f64 {
+    let of_text = |text: &str| {
+        text.lines().map(|line| line.len() - line.trim_start().len()).sum::<usize>() as f64 / text.len().max(1) as f64
+    };
+    let of_run = |run: usize| {
+        let shares: Vec<f64> =
+            readings.iter().filter_map(|reading| reading.predictions.get(run)?.map(of_text)).collect();
+        shares.iter().sum::<f64>() / (shares.len() + 1) as f64
+    };
+    (0..readings.first().map_or(0, |reading| reading.predictions.len())).map(of_run).fold(0.0, f64::max)
+}
+
 pub fn observe_nesting(text: &Text) -> Nesting {
     lines(text).windows(2).map(|pair| (pair[1].after, pair[1].depth.cmp(&pair[0].depth))).collect()
 }
@@ -74,7 +93,7 @@ pub fn accuracy(counts: &Counts<Event>) -> f64 {
     smoothed(count(Outcome::Same), Outcome::ALL.map(count).iter().sum(), 0.5, 2.0)
 }
 
-pub fn find(panel: &Panel) -> Vec<Doubt> {
+pub fn find(panel: &Panel, standing: Standing) -> Vec<Doubt> {
     let lines = lines(panel.judged);
     let readings: Vec<Vec<Option<usize>>> =
         panel.witnesses.iter().map(|witness| depths_read(&lines, witness)).collect();
@@ -94,24 +113,30 @@ pub fn find(panel: &Panel) -> Vec<Doubt> {
             .collect();
         rivals.sort_unstable();
         rivals.dedup();
+        let support = |witness: usize, depth: usize| {
+            favours(&panel.trust.habits(panel.witnesses[witness].run).indents, &lines, &readings[witness], index, depth)
+        };
         let weigh = |depth: usize| {
-            let each = panel.witnesses.iter().zip(&readings).zip(&panel.voices);
-            let evidence: f64 = each
-                .map(|((witness, depths), voice)| {
-                    voice * favours(&panel.trust.habits(witness.run).indents, &lines, depths, index, depth)
-                })
-                .sum();
+            let evidence: f64 =
+                panel.voices.iter().enumerate().map(|(witness, voice)| voice * support(witness, depth)).sum();
+            let prior = if standing == Standing::Label { LABEL_SLIP } else { 0.0 };
             let regularity = 2.0 * (f64::from(is_regular(depth)) - f64::from(is_regular(line.depth)));
             let nesting = nesting_favours(&panel.trust.nesting, &lines, index, depth);
-            if evidence < 0.5 { FAINTEST } else { 1.0 * evidence + regularity + 0.7 * nesting - 4.0 }
+            if evidence < TELLING { FAINTEST } else { evidence + regularity + NESTING_SHARE * nesting + prior }
         };
         let best = rivals.into_iter().map(|depth| (weigh(depth), depth)).max_by(|one, other| one.0.total_cmp(&other.0));
         if let Some((weight, depth)) = best.filter(|&(weight, _)| weight > FAINTEST) {
-            let agreeing =
-                panel.witnesses.iter().zip(&readings).filter(|(_, depths)| depths[index].map(settle) == Some(depth));
+            // A run that never keeps indentation has no say, even where its flat line happens to agree.
+            let heard: Vec<usize> =
+                (0..readings.len()).filter(|&witness| support(witness, depth).abs() * 2.0 > TELLING).collect();
+            let agreeing = heard.iter().filter(|&&witness| support(witness, depth) > 0.0);
+            let voters = agreeing.map(|&witness| panel.witnesses[witness].run).collect();
             let (span, alternative) = (panel.judged.indent_bytes(line.start), indent_like(panel.judged, depth));
-            let voters = agreeing.map(|(witness, _)| witness.run).collect();
-            doubts.push(Doubt::new(DoubtKind::Indentation, span, alternative, weight).backed(voters, panel));
+            doubts.push(Doubt {
+                voters,
+                of: heard.len(),
+                ..Doubt::new(DoubtKind::Indentation, span, alternative, weight)
+            });
         }
     }
     doubts
@@ -158,9 +183,8 @@ fn favours(overall: &Counts<Event>, lines: &[Line], depths: &[Option<usize>], in
     let shift = |other: usize| Some(depths[other]? as isize - lines[other].depth as isize);
     let nearby = index.saturating_sub(NEIGHBOURHOOD)..lines.len().min(index + NEIGHBOURHOOD);
     // A block that the label has shifted as one says nothing against the run.
-    let is_outside = |other: &usize| {
-        *other != index && (shift(*other) != shift(index) || read == 0 || shift(index) == Some(0) || 1.0 == 0.0)
-    };
+    let is_outside =
+        |other: &usize| *other != index && (shift(*other) != shift(index) || read == 0 || shift(index) == Some(0));
     let here: Counts<Event> =
         nearby.filter(is_outside).filter_map(|other| Some(Event::of(lines[other].depth, depths[other]?))).collect();
     let likelihood = |shown: usize| {

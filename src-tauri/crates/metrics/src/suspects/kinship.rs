@@ -15,13 +15,22 @@ enum Event {
     Position,
     Char(char),
     /// An edit that most runs make at one place.
-    Joint(u64),
+    Joint {
+        edit: u64,
+        is_slip: bool,
+    },
+}
+
+impl Event {
+    fn joint(written: &[char], read: &[char]) -> Self {
+        Self::Joint { edit: fingerprint((written, read)), is_slip: written.len().max(read.len()) <= 2 }
+    }
 }
 
 #[derive(Debug, Default)]
 pub struct Kinship {
     counts: Counts<Event>,
-    /// Joint edits that were seen only once, which tells how often a new one turns up.
+    /// Joint slips that were seen only once, which tells how often a new one turns up.
     novelties: f64,
 }
 
@@ -48,7 +57,7 @@ impl Kinship {
             }
             if same.len() > 1 && same.len() * 2 >= panel.witnesses.len() {
                 let (start, end, read) = same[0].0;
-                counts.add(Event::Joint(fingerprint((&panel.judged.ink[start..end], read))), 1);
+                counts.add(Event::joint(&panel.judged.ink[start..end], read), 1);
             }
         }
         for one in &panel.witnesses {
@@ -63,7 +72,10 @@ impl Kinship {
     pub fn pool<'a>(samples: impl Iterator<Item = &'a Self>) -> Self {
         let mut counts = Counts::default();
         samples.for_each(|sample| counts.absorb(&sample.counts));
-        let novelties = counts.iter().filter(|&(event, count)| matches!(event, Event::Joint(_)) && count == 1).count();
+        let novelties = counts
+            .iter()
+            .filter(|&(event, count)| matches!(event, Event::Joint { is_slip: true, .. }) && count == 1)
+            .count();
         Self { counts, novelties: novelties as f64 }
     }
 
@@ -72,7 +84,7 @@ impl Kinship {
         let likeness = |one: usize, other: usize| {
             let (same, all) =
                 (self.counts.get(Event::SameMistake(one, other)), self.counts.get(Event::Mistake(one, other)));
-            if one == other { 1.0 } else { (2.0 * same / (all + MISTAKES_BY_CHANCE)).powf(2.0) }
+            if one == other { 1.0 } else { (2.0 * same / (all + MISTAKES_BY_CHANCE)).powi(2) }
         };
         runs.iter().map(|&run| 1.0 / runs.iter().map(|&other| likeness(run, other)).sum::<f64>()).collect()
     }
@@ -82,8 +94,9 @@ impl Kinship {
         let chances = self.counts.get(written.first().map_or(Event::Position, |&c| Event::Char(c)));
         let novel = smoothed(self.novelties, self.counts.get(Event::Position), 1e-4, 5000.0);
         let guess = (-information(&read[..read.len().min(3)])).exp();
-        let habitual = self.counts.others(Event::Joint(fingerprint((written, read)))) / (chances + 20.0);
+        let habitual = self.counts.others(Event::joint(written, read)) / (chances + 20.0);
         let ceiling = -(habitual + novel * guess).ln();
-        evidence.min(ceiling) + 0.4 * (evidence - ceiling).max(0.0)
+        // Evidence past the ceiling still counts a little, as a misleading image seldom misleads every run.
+        evidence.min(ceiling) + 5.0 * ((evidence - ceiling).max(0.0) / 8.0).ln_1p()
     }
 }

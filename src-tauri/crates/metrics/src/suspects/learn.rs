@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::counts::Counts;
 use super::kinship::Kinship;
 use super::panel::{Panel, ballots};
+use super::surplus::Surplus;
 use super::text::Text;
 use super::unrelated::{Relation, relate};
 use super::{Reading, Trust, indentation, lint, misreading, spacing};
@@ -14,6 +15,7 @@ use crate::comparison::Comparison;
 
 /// Samples without a label cost a vote each, and add little once this many samples have been seen.
 const ENOUGH_SAMPLES: usize = 200;
+const VOTING_ROUNDS: usize = 2;
 
 /// How one run reads.
 #[derive(Debug, Default)]
@@ -21,6 +23,15 @@ pub struct Habits {
     pub ink: Counts<misreading::Event>,
     pub gaps: Counts<spacing::Event>,
     pub indents: Counts<indentation::Event>,
+}
+
+/// What one sample shows.
+struct Lesson {
+    runs: Vec<(usize, Habits)>,
+    kinship: Kinship,
+    surplus: Surplus,
+    nesting: indentation::Nesting,
+    ink: Vec<char>,
 }
 
 impl Trust {
@@ -32,13 +43,14 @@ impl Trust {
         let unlabelled: Vec<&Reading> =
             readings.iter().filter(can_vote).take(ENOUGH_SAMPLES.saturating_sub(labelled.len())).collect();
         let mut trust = Self::from_texts(&labelled, comparison);
-        for _ in 0..if unlabelled.is_empty() { 0 } else { 2.0 as usize } {
+        for _ in 0..if unlabelled.is_empty() { 0 } else { VOTING_ROUNDS } {
             let votes: Vec<_> =
                 unlabelled.par_iter().map(|reading| trust.vote_by_spans(&reading.predictions)).collect();
             let voted =
                 unlabelled.iter().zip(&votes).filter_map(|(reading, vote)| Some((*reading, &*vote.as_ref()?.text)));
             trust = Self::from_texts(&labelled.iter().copied().chain(voted).collect::<Vec<_>>(), comparison);
         }
+        trust.indent_share = indentation::share(readings);
         trust.conventions = lint::conventions(labelled.iter().map(|(_, label)| *label));
         trust
     }
@@ -63,18 +75,20 @@ impl Trust {
                 let (ink, gaps) = (misreading::observe(&text, witness), spacing::observe(&text, witness));
                 (witness.run, Habits { ink, gaps, indents: indentation::observe(&text, witness) })
             });
-            (
-                habits.collect::<Vec<_>>(),
-                Kinship::observe(&panel),
-                indentation::observe_nesting(&text),
-                text.ink.clone(),
-            )
+            Lesson {
+                runs: habits.collect(),
+                kinship: Kinship::observe(&panel),
+                surplus: Surplus::observe(&panel),
+                nesting: indentation::observe_nesting(&text),
+                ink: text.ink.clone(),
+            }
         };
         let observed: Vec<_> = samples.par_iter().map(observe).collect();
-        trust.kinship = Kinship::pool(observed.iter().map(|(_, kinship, ..)| kinship));
-        for ((reading, _), (runs, _, nesting, ink)) in samples.iter().zip(&observed) {
+        trust.kinship = Kinship::pool(observed.iter().map(|lesson| &lesson.kinship));
+        for ((reading, _), Lesson { runs, surplus, nesting, ink, .. }) in samples.iter().zip(&observed) {
             trust.language.learn(&reading.predictions, ink);
             trust.nesting.absorb(nesting);
+            trust.surplus.absorb(surplus);
             trust.runs.resize_with(trust.runs.len().max(reading.predictions.len()), Habits::default);
             for (run, habits) in runs {
                 trust.runs[*run].ink.absorb(&habits.ink);

@@ -2,8 +2,7 @@
 
 use super::counts::{Counts, Map, fingerprint, smoothed};
 use super::text::{Class, Text, distance, information};
-use super::witness::{LONGEST_SLIP, Witness, size};
-use crate::align::Change;
+use super::witness::{LONGEST_SLIP, Witness, is_passage};
 
 /// What is assumed of a run that nothing is known about, for each kind of slip.
 const USUAL_RATE: f64 = 0.005;
@@ -42,7 +41,7 @@ pub fn observe(judged: &Text, witness: &Witness) -> Counts<Event> {
     }
     for change in &witness.changes {
         let (shown, read) = (&judged.ink[change.left.clone()], &witness.text.ink[change.right.clone()]);
-        if size(change) > LONGEST_SLIP {
+        if is_passage(change) {
             counts.add(Event::Passage { is_longer: read.len() > shown.len() }, 1);
             counts.add(Event::Phrase(fingerprint((shown, read))), 1);
         }
@@ -89,10 +88,9 @@ impl<'a> Channel<'a> {
         self.cost(written, read) - self.cost(proposed, read)
     }
 
-    /// The same for a long edit, given as what it takes out of `written` and puts into `proposed`. Its characters
-    /// come and go together, so it counts as one rare event, by how much of it the run bears out.
-    pub fn favours_passage(&self, [written, proposed, read]: [&[char]; 3], out: &[char], into: &[char]) -> f64 {
-        let support = support(written, proposed, read);
+    /// The same for a long edit that takes `out` and puts `into`. Its characters come and go together, so it counts
+    /// as one rare event, by the [`support`] that the run gives it.
+    pub fn favours_passage(&self, support: f64, out: &[char], into: &[char]) -> f64 {
         let (shown, misread) = if support > 0.0 { (out, into) } else { (into, out) };
         let event = Event::Passage { is_longer: misread.len() > shown.len() };
         let chances = |counts: &Counts<Event>| counts.get(Event::Shown(Subject::Any));
@@ -103,8 +101,15 @@ impl<'a> Channel<'a> {
         support * -(habitual + rate * (-passage_information(misread)).exp()).ln()
     }
 
+    pub fn cost_of_a_slip(&self) -> f64 {
+        information(&['a']) - (slip_rate(self.overall) * self.difficulty).min(1.0).ln()
+    }
+
     /// Minus the log probability of the likeliest way to read `shown` as `read`.
     fn cost(&mut self, shown: &[char], read: &[char]) -> f64 {
+        if shown == read {
+            return shown.iter().map(|&c| self.step(Some(c), Some(c))).sum();
+        }
         let added: Vec<f64> = read.iter().map(|&c| self.step(None, Some(c))).collect();
         let mut row = vec![0.0; read.len() + 1];
         (0..read.len()).for_each(|j| row[j + 1] = row[j] + added[j]);
@@ -146,7 +151,7 @@ impl<'a> Channel<'a> {
 
     fn confusion(&self, shown: char, read: char) -> f64 {
         let subject = Subject::Char(shown);
-        let guess = if shown.eq_ignore_ascii_case(&read) { 0.2 } else { (-information(&[read])).exp() * 0.25 };
+        let guess = if shown.eq_ignore_ascii_case(&read) { 0.2 } else { by_chance(read) };
         let event = Event::Confused(shown, read);
         let misread = self.overall.others(Event::Misread(subject));
         let overall = smoothed(self.overall.others(event), misread, guess, 3.0 + misread / 5.0);
@@ -157,7 +162,7 @@ impl<'a> Channel<'a> {
     fn addition(&self, c: char) -> f64 {
         let [any, this] = [Subject::Any, Subject::Char(c)].map(|subject| self.overall.others(Event::Added(subject)));
         let rate = smoothed(any, self.overall.get(Event::Shown(Subject::Any)), USUAL_RATE, 200.0);
-        let share = smoothed(this, any, (-information(&[c])).exp() * 0.25, 20.0);
+        let share = smoothed(this, any, by_chance(c), 20.0);
         self.adapted(rate * share, Event::Added(Subject::Char(c)), Subject::Any)
     }
 
@@ -168,16 +173,17 @@ impl<'a> Channel<'a> {
     }
 }
 
-/// From 1 if `read` has all that sets `proposed` apart from `written`, to −1 if it has none of it.
-pub fn support(written: &[char], proposed: &[char], read: &[char]) -> f64 {
-    (distance(written, read) as f64 - distance(proposed, read) as f64) / distance(written, proposed).max(1) as f64
+/// How often a slip that has no precedent comes out as this character.
+fn by_chance(c: char) -> f64 {
+    (-information(&[c])).exp() / 4.0
+}
+
+/// From 1 if `read` has all the `edits` that set `proposed` apart from `written`, to −1 if it has none of them.
+pub fn support(written: &[char], proposed: &[char], read: &[char], edits: usize) -> f64 {
+    (distance(written, read) as f64 - distance(proposed, read) as f64) / edits.max(1) as f64
 }
 
 /// Words hang together, so a passage is no harder to hit on than its opening.
 pub fn passage_information(passage: &[char]) -> f64 {
     information(&passage[..passage.len().min(3)])
-}
-
-pub fn is_passage(change: &Change) -> bool {
-    size(change) > LONGEST_SLIP
 }

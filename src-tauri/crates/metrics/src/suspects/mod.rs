@@ -16,8 +16,11 @@ mod learn;
 mod lint;
 mod misreading;
 mod panel;
+mod rewording;
+mod scales;
 mod spacing;
 mod splice;
+mod surplus;
 mod text;
 mod unrelated;
 mod witness;
@@ -93,8 +96,11 @@ pub struct Trust {
     comparison: Comparison,
     runs: Vec<learn::Habits>,
     kinship: kinship::Kinship,
+    surplus: surplus::Surplus,
     language: language::Language,
     nesting: indentation::Nesting,
+    /// How much of a text is indentation.
+    indent_share: f64,
     conventions: Vec<DoubtKind>,
 }
 

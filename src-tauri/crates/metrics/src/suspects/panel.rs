@@ -23,9 +23,10 @@ pub fn ballots<'a>(predictions: &[Option<&'a str>], label: Option<&str>, compari
     let shortest = if label_length > 0 { label_length } else { lengths.first().copied().unwrap_or(0) };
     let may_loop = |text: &str| text.len() > 3 * shortest + 200 && ends_in_a_loop(text);
     let usual = texts.iter().filter(|(_, text)| !may_loop(text)).map(|(_, text)| text.len()).fold(shortest, usize::max);
-    let runner_up = lengths.iter().rev().nth(1).map_or(0, |&length| length).max(label_length);
-    let dwarfs_all = |text: &str| runner_up > 0 && text.len() > 10 * runner_up + 5000;
-    texts.retain(|(_, text)| !(dwarfs_all(text) || text.len() > 2 * usual && may_loop(text)));
+    let median = lengths.get(lengths.len().saturating_sub(1) / 2).map_or(0, |&length| length);
+    let typical = if lengths.len() == 1 && label_length > 0 { label_length } else { median.max(label_length) };
+    let dwarfs_the_rest = |text: &str| text.len() > 10 * typical + 20_000;
+    texts.retain(|(_, text)| !(dwarfs_the_rest(text) || text.len() > 2 * usual && may_loop(text)));
 
     let ballots = texts.into_iter().map(|(run, text)| Ballot { run, text: Text::new(text, comparison) });
     ballots.collect()

@@ -2,9 +2,16 @@
 
 use super::counts::{Counts, smoothed};
 use super::panel::{Panel, Standing};
+use super::splice::indent_read;
 use super::text::{Class, Gap, Text};
 use super::witness::Witness;
 use super::{Doubt, DoubtKind, FAINTEST};
+
+/// Log odds that a label has the wrong gap at a given place, before anything is read.
+const LABEL_SLIP: f64 = -8.0;
+/// A wide gap in the image looks like a space to every run, so they agree by accident more than they do on ink.
+const INDEPENDENCE: f64 = 0.6;
+const CONVENTION_SHARE: f64 = 0.7;
 
 /// The characters on either side of a gap: signs as they are, the rest by class.
 type Setting = Option<[char; 2]>;
@@ -33,13 +40,14 @@ pub fn accuracy(counts: &Counts<Event>) -> f64 {
     smoothed(Gap::ALL.iter().map(|&gap| count(gap, gap)).sum(), all, 0.9, 10.0)
 }
 
-pub fn find(panel: &Panel, standing: Standing) -> Vec<Doubt> {
+/// Looks at the gaps before the ink that is `open`.
+pub fn find(panel: &Panel, standing: Standing, open: impl Fn(usize) -> bool) -> Vec<Doubt> {
     let judged = panel.judged;
     let mut doubts = Vec::new();
     for at in 1..judged.len() {
         let written = judged.gaps[at];
         let differs = |witness: &Witness| witness.gap_at(at).is_some_and(|read| read != written);
-        if !panel.witnesses.iter().any(differs) || !judged.gap(at).trim().is_empty() {
+        if !open(at) || !panel.witnesses.iter().any(differs) || !judged.gap(at).trim().is_empty() {
             continue;
         }
         let readers = |gap: Gap| panel.witnesses.iter().filter(move |witness| witness.gap_at(at) == Some(gap));
@@ -47,7 +55,13 @@ pub fn find(panel: &Panel, standing: Standing) -> Vec<Doubt> {
         let weighed = rivals.map(|gap| (weigh(panel, at, gap, standing), gap));
         let Some((weight, gap)) = weighed.max_by(|one, other| one.0.total_cmp(&other.0)) else { continue };
         if weight > FAINTEST {
-            let indent = judged.indent(at);
+            let read = |witness: &Witness| indent_read(judged, witness, witness.partners[at]?);
+            let own = || judged.indent(at).to_owned();
+            let indent = &if written.breaks_line() || !gap.breaks_line() {
+                own()
+            } else {
+                readers(gap).find_map(read).unwrap_or_else(own)
+            };
             let alternative = match gap {
                 Gap::Tight => String::new(),
                 Gap::Space => " ".into(),
@@ -85,7 +99,7 @@ fn weigh(panel: &Panel, at: usize, proposed: Gap, standing: Standing) -> f64 {
     match standing {
         Standing::Draft => evidence + convention,
         Standing::Label if evidence <= 0.0 => f64::NEG_INFINITY,
-        Standing::Label => 0.6 * evidence + 0.7 * convention - 9.0,
+        Standing::Label => LABEL_SLIP + INDEPENDENCE * evidence + CONVENTION_SHARE * convention,
     }
 }
 

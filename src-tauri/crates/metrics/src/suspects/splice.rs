@@ -81,9 +81,15 @@ fn borrowed_gap(judged: &Text, witness: &Witness, change: &Change, at: usize) ->
     }
 }
 
+/// The indentation of the witness's line at `at` in the judged text's measure, if it shows any indentation at all.
+pub fn indent_read(judged: &Text, witness: &Witness, at: usize) -> Option<String> {
+    let is_indented = witness.text.source.lines().any(|line| line.starts_with([' ', '\t']));
+    is_indented.then(|| indent_like(judged, measure(&lines(judged), witness)(width(witness.text.indent(at)))))
+}
+
 fn indent_for(judged: &Text, witness: &Witness, change: &Change, at: usize) -> String {
-    if witness.text.source.lines().any(|line| line.starts_with([' ', '\t'])) {
-        return indent_like(judged, measure(&lines(judged), witness)(width(witness.text.indent(at))));
+    if let Some(indent) = indent_read(judged, witness, at) {
+        return indent;
     }
     // With nothing to go by, a line belongs to the deeper of its neighbours more often than not.
     let neighbours = [change.left.start.checked_sub(1), Some(change.left.end).filter(|&next| next < judged.len())];
@@ -91,7 +97,7 @@ fn indent_for(judged: &Text, witness: &Witness, change: &Change, at: usize) -> S
 }
 
 /// Leaves out what the span and its replacement have in common at either end.
-fn narrowed(source: &str, span: Range<usize>, replacement: &str) -> (Range<usize>, String) {
+pub fn narrowed(source: &str, span: Range<usize>, replacement: &str) -> (Range<usize>, String) {
     fn shared(ours: impl Iterator<Item = char>, theirs: impl Iterator<Item = char>) -> usize {
         ours.zip(theirs).take_while(|(ours, theirs)| ours == theirs).map(|(c, _)| c.len_utf8()).sum()
     }

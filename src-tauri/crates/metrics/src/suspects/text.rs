@@ -56,7 +56,7 @@ impl Class {
 
 /// What it takes to guess these characters, in nats. Two runs seldom hit on the same ideograph by chance.
 pub fn information(chars: &[char]) -> f64 {
-    chars.iter().map(|&c| if Class::of(c) == Class::Ideograph { 2.0 } else { 1.0 } * 2.5).sum()
+    chars.iter().map(|&c| if Class::of(c) == Class::Ideograph { 5.0 } else { 2.5 }).sum()
 }
 
 pub struct Text<'a> {

@@ -1,9 +1,11 @@
 //! Labels that belong to another image.
 
+use rayon::prelude::*;
+
 use super::Reading;
 use super::counts::{Counts, fingerprint};
 use super::panel::{Ballot, ballots};
-use super::text::Text;
+use super::text::{Text, similarity};
 use crate::comparison::Comparison;
 
 /// A shorter text can lose all its stretches to one slip.
@@ -13,18 +15,22 @@ const STRETCH: usize = 4;
 const RELATED: f64 = 0.5;
 
 /// The short stretches of a text's ink. They tell related texts at any length and in any order, without aligning.
-pub struct Stretches(Counts<u64>, usize);
+struct Stretches {
+    all: Counts<u64>,
+    distinct: usize,
+}
 
 impl Stretches {
-    pub fn of(text: &Text) -> Self {
+    fn of(text: &Text) -> Self {
         let counts: Counts<u64> = text.ink.windows(STRETCH).map(fingerprint).collect();
         let distinct = counts.iter().count();
-        Self(counts, distinct)
+        Self { all: counts, distinct }
     }
 
     /// The share of these that `other` has too.
-    pub fn found_in(&self, other: &Self) -> f64 {
-        self.0.iter().filter(|&(stretch, _)| other.0.get(stretch) > 0.0).count() as f64 / self.1.max(1) as f64
+    fn found_in(&self, other: &Self) -> f64 {
+        self.all.iter().filter(|&(stretch, _)| other.all.get(stretch) > 0.0).count() as f64
+            / self.distinct.max(1) as f64
     }
 }
 
@@ -44,8 +50,12 @@ pub fn relate<'a>(label: &Text, ballots: &'a [Ballot<'a>], voices: &[f64]) -> Re
     let fits: Vec<f64> = theirs.iter().map(|other| ours.found_in(other)).collect();
     let best = fits.iter().copied().fold(0.0, f64::max);
     // Runs that read only part of the label still read the label.
-    let read_in_part = theirs.iter().any(|other| other.1 >= SHORTEST && other.found_in(&ours) > 0.75);
-    if best < RELATED && !read_in_part {
+    let is_part = |other: &Stretches| other.found_in(&ours) > 0.75;
+    let read_in_part =
+        theirs.iter().all(is_part) || theirs.iter().any(|other| other.distinct >= SHORTEST && is_part(other));
+    // A few slips leave little of a short text's stretches.
+    let is_close = |ballot: &Ballot| label.len() < 100 && similarity(&label.ink, &ballot.text.ink) > 0.6;
+    if best < RELATED && !read_in_part && !ballots.iter().any(is_close) {
         let agrees = |one: usize| {
             let agreement =
                 |other: usize| theirs[one].found_in(&theirs[other]).min(theirs[other].found_in(&theirs[one]));
@@ -73,7 +83,7 @@ pub fn swap_partners(unrelated: &[Reading]) -> Vec<Option<usize>> {
     // A whole set can be out of step, so labels are looked up by their stretches instead of tried one by one.
     let mut holders: Vec<(u64, usize)> = Vec::new();
     for (index, label) in labels.iter().enumerate() {
-        holders.extend(label.0.iter().map(|(stretch, _)| (stretch, index)));
+        holders.extend(label.all.iter().map(|(stretch, _)| (stretch, index)));
     }
     holders.sort_unstable();
     let partner = |(own, reading): (usize, &Reading)| {
@@ -81,7 +91,7 @@ pub fn swap_partners(unrelated: &[Reading]) -> Vec<Option<usize>> {
         for ballot in ballots(&reading.predictions, None, &exact) {
             let read = Stretches::of(&ballot.text);
             let mut shared = vec![0; labels.len()];
-            for (stretch, _) in read.0.iter() {
+            for (stretch, _) in read.all.iter() {
                 let from = holders.partition_point(|holder| holder.0 < stretch);
                 holders[from..]
                     .iter()
@@ -89,11 +99,11 @@ pub fn swap_partners(unrelated: &[Reading]) -> Vec<Option<usize>> {
                     .for_each(|holder| shared[holder.1] += 1);
             }
             for ((fit, shared), label) in fits.iter_mut().zip(shared).zip(&labels) {
-                *fit = fit.max(f64::from(2 * shared) / (label.1 + read.1).max(1) as f64);
+                *fit = fit.max(f64::from(2 * shared) / (label.distinct + read.distinct).max(1) as f64);
             }
         }
         let fitting = (0..labels.len()).rev().filter(|&other| other != own && fits[other] >= RELATED.max(fits[own]));
         fitting.max_by(|&one, &other| fits[one].total_cmp(&fits[other]))
     };
-    unrelated.iter().enumerate().map(partner).collect()
+    unrelated.par_iter().enumerate().map(partner).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::counts::{Map, mix};
 use super::text::{Gap, Text};
 use crate::align::{self, Change, Op};
 
@@ -22,7 +23,12 @@ pub struct Witness<'a> {
 
 impl<'a> Witness<'a> {
     pub fn new(run: usize, judged: &Text, text: &'a Text<'a>) -> Self {
-        let mut changes = changes_with_whole_gaps(&judged.ink, &text.ink);
+        let mut changes = Vec::new();
+        for part in parts_between_anchors(&judged.ink, &text.ink) {
+            let found = changes_with_whole_gaps(&judged.ink[part.left.clone()], &text.ink[part.right.clone()]);
+            changes.extend(found.into_iter().map(|change| placed(change, &part)));
+        }
+        postpone_gaps(&mut changes, &judged.ink, &text.ink);
         align::slide_gaps(&mut changes, &judged.ink, &text.ink, |gap| {
             seam(judged, gap.left.start)
                 + seam(judged, gap.left.end)
@@ -68,6 +74,10 @@ pub fn size(change: &Change) -> usize {
     change.left.len().max(change.right.len())
 }
 
+pub fn is_passage(change: &Change) -> bool {
+    size(change) > LONGEST_SLIP
+}
+
 fn seam(text: &Text, at: usize) -> u8 {
     match text.gaps[at] {
         _ if at == 0 || at == text.len() => 4,
@@ -77,6 +87,51 @@ fn seam(text: &Text, at: usize) -> u8 {
     }
 }
 
+/// Moves each one-sided change to the last place that describes the same edit, from where it can slide to any.
+fn postpone_gaps(changes: &mut [Change], left: &[char], right: &[char]) {
+    let mut ceiling = left.len();
+    for change in changes.iter_mut().rev() {
+        let (ink, gap) = if change.right.is_empty() { (left, &change.left) } else { (right, &change.right) };
+        if change.left.is_empty() || change.right.is_empty() {
+            let by = (0..ceiling - change.left.end).take_while(|by| ink[gap.start + by] == ink[gap.end + by]).count();
+            *change = placed(change.clone(), &Change { left: by..by, right: by..by });
+        }
+        ceiling = change.left.start.saturating_sub(1);
+    }
+}
+
+fn placed(change: Change, within: &Change) -> Change {
+    let moved = |range: Range<usize>, by: usize| range.start + by..range.end + by;
+    Change { left: moved(change.left, within.left.start), right: moved(change.right, within.right.start) }
+}
+
+/// Cuts both texts at solid stretches that each has once. Noisy texts align many times faster in parts.
+fn parts_between_anchors(left: &[char], right: &[char]) -> Vec<Change> {
+    let hashes = |ink: &[char]| -> Vec<u64> {
+        ink.windows(SOLID).map(|stretch| stretch.iter().fold(0, |hash, &c| mix(hash, c.into()))).collect()
+    };
+    let ours = hashes(left);
+    // How often each side has a stretch, and where the right has it.
+    let mut seen: Map<u64, (u32, u32, usize)> = Map::with_capacity_and_hasher(ours.len(), Default::default());
+    ours.iter().for_each(|&hash| seen.entry(hash).or_default().0 += 1);
+    for (at, hash) in hashes(right).into_iter().enumerate() {
+        seen.entry(hash).and_modify(|entry| *entry = (entry.0, entry.1 + 1, at));
+    }
+    let anchor = |(at, hash): (usize, &u64)| matches!(seen[hash], (1, 1, _)).then(|| (at, seen[hash].2));
+    let anchors: Vec<(usize, usize)> = ours.iter().enumerate().filter_map(anchor).collect();
+    let (mut parts, mut i, mut j) = (Vec::new(), 0, 0);
+    for index in align::longest_rising(&anchors.iter().map(|anchor| anchor.1).collect::<Vec<_>>()) {
+        // Only the middle is held, as a neighbouring edit may be better placed over its ends.
+        let (to_i, to_j) = (anchors[index].0 + SOLID / 2, anchors[index].1 + SOLID / 2);
+        if to_i >= i && to_j >= j && left[to_i] == right[to_j] {
+            parts.extend((left[i..to_i] != right[j..to_j]).then_some(Change { left: i..to_i, right: j..to_j }));
+            (i, j) = (to_i + 1, to_j + 1);
+        }
+    }
+    parts.push(Change { left: i..left.len(), right: j..right.len() });
+    parts
+}
+
 /// A minimal script picks stray letters out of a missing line to save an edit nearby. Where lengths differ that
 /// much, the stretch is aligned again with long gaps made cheap.
 fn changes_with_whole_gaps(left: &[char], right: &[char]) -> Vec<Change> {
@@ -84,13 +139,11 @@ fn changes_with_whole_gaps(left: &[char], right: &[char]) -> Vec<Change> {
     let mut changes = Vec::new();
     for stretch in steps.split(|step| step.op == Op::Equal && step.left.len() >= SOLID) {
         let (Some(first), Some(last)) = (stretch.first(), stretch.last()) else { continue };
-        let (ours, theirs) = (first.left.start..last.left.end, first.right.start..last.right.end);
+        let part = Change { left: first.left.start..last.left.end, right: first.right.start..last.right.end };
+        let (ours, theirs) = (&left[part.left.clone()], &right[part.right.clone()]);
         let is_lopsided = ours.len().abs_diff(theirs.len()) > LONGEST_SLIP;
         if is_lopsided && stretch.len() > 1 && ours.len() * theirs.len() <= REALIGNING_BUDGET {
-            let moved = |range: Range<usize>, by: usize| range.start + by..range.end + by;
-            let placed =
-                |found: Change| Change { left: moved(found.left, ours.start), right: moved(found.right, theirs.start) };
-            changes.extend(realign(&left[ours.clone()], &right[theirs.clone()]).into_iter().map(placed));
+            changes.extend(realign(ours, theirs).into_iter().map(|change| placed(change, &part)));
         } else {
             changes.extend(align::changes(stretch));
         }

@@ -1,0 +1,244 @@
+mod reading;
+
+use errata_metrics::comparison::{Comparison, ComparisonRules};
+use errata_metrics::suspects::{Doubt, DoubtKind, Reading, Trust, suspicion, swap_partners};
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use reading::{Sample, flat, runaway, samples};
+
+const TEXT: &str = "def board(self, queue):\n    for rider in queue:\n        self.seats -= 1\n        greet(rider, 350)\n    return self.seats";
+
+fn read_well(text: &str) -> Sample {
+    Sample { text: text.into(), predictions: vec![text.into(), flat(text), flat(text), flat(text).replace('.', ". ")] }
+}
+
+fn trust_among(others: &[Sample], reading: &Reading, comparison: &Comparison) -> Trust {
+    let readings = others.iter().map(|sample| sample.labelled(Some(&sample.text))).chain([reading.clone()]);
+    Trust::learn(&readings.collect::<Vec<_>>(), comparison)
+}
+
+fn strong(trust: &Trust, reading: &Reading) -> Vec<Doubt> {
+    trust.examine(reading).into_iter().filter(|doubt| doubt.is_strong).collect()
+}
+
+fn accept(label: &str, doubts: &[Doubt]) -> String {
+    let mut label = label.to_owned();
+    doubts.iter().rev().for_each(|doubt| label.replace_range(doubt.span.clone(), &doubt.alternative));
+    label
+}
+
+/// The strong doubts about a label, which must turn it into the sample's text and then be gone.
+#[track_caller]
+fn mend(sample: &Sample, label: &str) -> Vec<Doubt> {
+    let trust = trust_among(&samples(30, 0.01), &sample.labelled(Some(label)), &Comparison::default());
+    let doubts = strong(&trust, &sample.labelled(Some(label)));
+    assert_eq!(accept(label, &doubts), sample.text, "{doubts:?}");
+    assert_eq!(strong(&trust, &sample.labelled(Some(&sample.text))), []);
+    doubts
+}
+
+#[test]
+fn a_slip_is_shown_as_its_word_with_its_voters() {
+    let mut sample = read_well(TEXT);
+    let label = TEXT.replace("return self", "return se1f");
+    sample.predictions[2] = flat(TEXT).replace("return self", "return seIf");
+    let [doubt] = &mend(&sample, &label)[..] else { panic!("not one doubt") };
+    assert_eq!((&label[doubt.span.clone()], &*doubt.alternative), ("se1f", "self"));
+    assert_eq!((doubt.kind, &doubt.voters[..], doubt.of), (DoubtKind::Text, &[0, 1, 3][..], 4));
+}
+
+#[test]
+fn accepting_restores_the_text_with_its_spacing() {
+    let damages = [
+        ("350", "380"),
+        ("rider, 350", "rider 350"),
+        ("queue):", "queue)"),
+        ("greet", "geret"),
+        ("greet", "announce"),
+        (" in queue", " queue"),
+        ("-= 1", "-= the 1"),
+        ("return self", "returnself"),
+        ("    return", "    eturn"),
+        ("\n        self.seats -= 1", ""),
+        ("def board(self, queue):\n", ""),
+        ("\n        self.seats -= 1", "\n        self.seats -= 1\n        self.seats -= 1"),
+        ("self.seats -= 1\n        greet(rider, 350)", "greet(rider, 350)\n        self.seats -= 1"),
+        ("queue:\n        self", "queue: self"),
+    ];
+    for (right, wrong) in damages {
+        mend(&read_well(TEXT), &TEXT.replace(right, wrong));
+    }
+}
+
+#[test]
+fn alternatives_have_the_labels_line_ends() {
+    let sample = Sample { text: TEXT.replace('\n', "\r\n"), ..read_well(TEXT) };
+    mend(&sample, &sample.text.replace("\r\n        self.seats -= 1", ""));
+}
+
+#[test]
+fn a_chinese_slip_is_one_character() {
+    let text = "// 渡轮已经离开码头，请等待下一班\nwait(ferry)";
+    let label = text.replace('已', "己");
+    let doubts = mend(&read_well(text), &label);
+    assert_eq!(&label[doubts[0].span.clone()], "己");
+}
+
+#[test]
+fn only_the_run_that_keeps_indentation_has_a_say_on_it() {
+    for wrong in ["\n    self.seats -=", "\n            self.seats -="] {
+        let doubts = mend(&read_well(TEXT), &TEXT.replace("\n        self.seats -=", wrong));
+        assert_eq!((doubts[0].kind, &doubts[0].voters[..], doubts[0].of), (DoubtKind::Indentation, &[0][..], 1));
+    }
+}
+
+#[test]
+fn another_width_of_indentation_is_no_difference() {
+    let mut sample = read_well(TEXT);
+    sample.predictions[0] = TEXT.replace("    ", "  ");
+    mend(&sample, TEXT);
+}
+
+#[test]
+fn a_truncated_label_is_completed_by_the_vote() {
+    let mut sample = read_well(TEXT);
+    sample.predictions[0] = TEXT.replace("greet", "qreet");
+    sample.predictions[1] = flat(TEXT).replace("350", "35O");
+    assert_eq!(mend(&sample, &TEXT[..35])[0].kind, DoubtKind::CutShort);
+    assert_eq!(mend(&read_well(TEXT), "")[0].kind, DoubtKind::CutShort);
+}
+
+#[test]
+fn swapped_labels_are_unrelated_and_find_each_other() {
+    let [ours, theirs] = [TEXT, "SELECT name, depth\nFROM channels\nORDER BY depth DESC;"].map(read_well);
+    assert_eq!(mend(&ours, &theirs.text)[0].kind, DoubtKind::Unrelated);
+    let stray = read_well("The last boat leaves at nine.");
+    let readings =
+        [ours.labelled(Some(&theirs.text)), stray.labelled(Some("Nobody read this one.")), theirs.labelled(Some(TEXT))];
+    assert_eq!(swap_partners(&readings), [Some(2), None, Some(0)]);
+}
+
+#[test]
+fn what_the_runs_always_misread_is_no_doubt() {
+    let misread = |sample: Sample| Sample {
+        predictions: sample.predictions.iter().map(|text| text.replace('_', "-")).collect(),
+        ..sample
+    };
+    let others: Vec<Sample> = samples(30, 0.01).into_iter().map(misread).collect();
+    let sample = misread(read_well("free_seats = count(deck)"));
+    let reading = sample.labelled(Some(&sample.text));
+    assert_eq!(strong(&trust_among(&others, &reading, &Comparison::default()), &reading), []);
+}
+
+#[test]
+fn what_most_labels_leave_out_is_no_doubt() {
+    let with_tabs = |(index, sample): (usize, Sample)| Sample {
+        predictions: sample.predictions.iter().map(|text| format!("file{}.py Terminal\n{text}", index * 37)).collect(),
+        ..sample
+    };
+    let all: Vec<Sample> = samples(30, 0.01).into_iter().enumerate().map(with_tabs).collect();
+    let reading = all[0].labelled(Some(&all[0].text));
+    assert_eq!(strong(&trust_among(&all[1..], &reading, &Comparison::default()), &reading), []);
+}
+
+#[test]
+fn copies_of_a_run_are_one_voice() {
+    let copied = |sample: Sample| Sample {
+        predictions: [0, 1, 2, 2, 2, 2].map(|run| sample.predictions[run].clone()).into(),
+        ..sample
+    };
+    let all: Vec<Sample> = samples(30, 0.03).into_iter().map(copied).collect();
+    let readings: Vec<Reading> = all.iter().map(|sample| sample.labelled(Some(&sample.text))).collect();
+    let trust = Trust::learn(&readings, &Comparison::default());
+    assert_eq!(readings.iter().flat_map(|reading| strong(&trust, reading)).collect::<Vec<_>>(), []);
+}
+
+#[test]
+fn a_wrong_label_ranks_first_even_with_one_run() {
+    for runs in [1, 4] {
+        let mut all = samples(30, 0.003);
+        all.iter_mut().for_each(|sample| sample.predictions.truncate(runs));
+        all[17].text = all[17].text.replace("return", "retrun");
+        let readings: Vec<Reading> = all.iter().map(|sample| sample.labelled(Some(&sample.text))).collect();
+        let trust = Trust::learn(&readings, &Comparison::default());
+        let of = |index: &usize| suspicion(&trust.examine(&readings[*index]));
+        assert_eq!((0..all.len()).max_by(|one, other| of(one).total_cmp(&of(other))), Some(17));
+    }
+}
+
+#[test]
+fn one_sample_is_enough_to_learn_from() {
+    let (sample, label) = (read_well(TEXT), TEXT.replace("350", "380"));
+    let reading = sample.labelled(Some(&label));
+    assert_eq!(accept(&label, &strong(&trust_among(&[], &reading, &Comparison::default()), &reading)), TEXT);
+}
+
+#[test]
+fn the_rules_let_differences_pass_and_leave_spellings_alone() {
+    let rules =
+        ComparisonRules { case: true, spacing: true, punctuation: true, width: true, ignore: vec!["[*]".into()] };
+    let comparison = Comparison::new(rules).unwrap();
+    let sample = read_well("The Ferry leaves, at noon, from Pier Nine.");
+    let label = "the ferry [torn] leaves at  ｎoon from Pier Mine";
+    let reading = sample.labelled(Some(label));
+    let doubts = trust_among(&samples(10, 0.01), &reading, &comparison).examine(&reading);
+    assert_eq!(accept(label, &doubts), label.replace("Mine", "Nine"));
+}
+
+#[test]
+fn empty_and_runaway_predictions_change_nothing() {
+    let (mut sample, label) = (read_well(TEXT), TEXT.replace("350", "380"));
+    let trust = trust_among(&samples(10, 0.01), &sample.labelled(Some(&label)), &Comparison::default());
+    let spans = |sample: &Sample| {
+        trust
+            .examine(&sample.labelled(Some(&label)))
+            .into_iter()
+            .map(|doubt| (doubt.span, doubt.voters, doubt.of))
+            .collect::<Vec<_>>()
+    };
+    let before = spans(&sample);
+    sample.predictions.extend([String::new(), runaway(&label), runaway("")]);
+    assert_eq!(spans(&sample), before);
+    assert_eq!(trust.examine(&sample.labelled(None)), []);
+}
+
+#[test]
+fn doubts_are_ordered_apart_and_repeatable_on_any_text() {
+    const PIECES: &[&str] = &[
+        "ab", "tide", " ", "\n", "\r\n", "    ", "\t", "（", "码头", "=", "```", "\u{200b}", "\u{a0}", "о", "🚢",
+        "[x]", "7", "İ",
+    ];
+    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(3);
+    for round in 0..400 {
+        let pieces: Vec<&str> = (0..rng.random_range(0..30)).map(|_| *PIECES.choose(&mut rng).unwrap()).collect();
+        let mut variant = |noise: f64| -> String {
+            let piece = |&piece| {
+                if rng.random_bool(noise) {
+                    PIECES.choose(&mut rng).unwrap().repeat(rng.random_range(0..3))
+                } else {
+                    String::from(piece)
+                }
+            };
+            pieces.iter().map(piece).collect()
+        };
+        let sample = Sample { text: variant(0.2), predictions: (0..round % 5).map(|_| variant(0.05)).collect() };
+        let folds = round % 3 == 0;
+        let rules = ComparisonRules {
+            case: folds,
+            spacing: round % 6 == 0,
+            punctuation: folds,
+            width: folds,
+            ignore: Vec::new(),
+        };
+        let (comparison, reading) = (Comparison::new(rules).unwrap(), sample.labelled(Some(&sample.text)));
+        let doubts = trust_among(&[], &reading, &comparison).examine(&reading);
+        assert!(doubts.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start), "{doubts:?}");
+        assert!(
+            doubts.iter().all(|doubt| sample.text[doubt.span.clone()] != doubt.alternative && doubt.weight.is_finite()),
+            "{doubts:?}"
+        );
+        assert_eq!(trust_among(&[], &reading, &comparison).examine(&reading), doubts);
+        let vote = Trust::learn(&[sample.labelled(None)], &comparison).vote_by_spans(&reading.predictions);
+        assert!(vote.is_none_or(|vote| (0.0..=1.0).contains(&vote.confidence)));
+    }
+}
