@@ -45,7 +45,7 @@ const START: Curate = {
   draw: { size: null, seed: "0" },
   replace: { find: "", replace: "", regex: false, ignore_case: false, filter: {}, except: [] },
   propose: { path: "", source: "", skipInvalid: false, report: null },
-  consensus: { method: "spans", permille: 900, filter: {} },
+  consensus: { method: "spans", permille: 980, filter: {} },
   confusions: { limit: 10, opened: null },
   cursor: TOP,
 };

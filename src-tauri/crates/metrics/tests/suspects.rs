@@ -186,6 +186,17 @@ fn the_rules_let_differences_pass_and_leave_spellings_alone() {
 }
 
 #[test]
+fn an_insertion_does_not_double_the_signs_that_the_rules_let_pass() {
+    let comparison = Comparison::new(ComparisonRules { punctuation: true, ..ComparisonRules::default() }).unwrap();
+    let sample = read_well("harbour.berth(quay_number[east])");
+    for label in ["harbour.berth([east])", "harbour.(quay_number[east])"] {
+        let reading = sample.labelled(Some(label));
+        let doubts = trust_among(&samples(10, 0.01), &reading, &comparison).examine(&reading);
+        assert_eq!(accept(label, &doubts), sample.text);
+    }
+}
+
+#[test]
 fn empty_and_runaway_predictions_change_nothing() {
     let (mut sample, label) = (read_well(TEXT), TEXT.replace("350", "380"));
     let trust = trust_among(&samples(10, 0.01), &sample.labelled(Some(&label)), &Comparison::default());

@@ -73,7 +73,7 @@ pub struct Consensus {
     #[arg(long, default_value = "spans", value_parser = named::<VoteMethod>)]
     pub method: VoteMethod,
     /// The least confidence, from 0 to 1, at which a vote becomes the label
-    #[arg(long, default_value_t = 0.9)]
+    #[arg(long, default_value_t = 0.98)]
     pub threshold: f64,
     #[command(flatten)]
     pub scope: Scope,

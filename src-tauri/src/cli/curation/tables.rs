@@ -46,7 +46,7 @@ pub fn spot_check(check: &SpotCheck) -> String {
 pub fn consensus(preview: &ConsensusPreview, threshold: f64) -> String {
     let row =
         |least: f64| vec![least.to_string(), preview.confidences.partition_point(|&sure| sure >= least).to_string()];
-    let others = table(&[">threshold", ">would pass"], [1.0, 0.99, 0.95, 0.9, 0.8, 0.7, 0.5].map(row));
+    let others = table(&[">threshold", ">would pass"], [1.0, 0.99, 0.98, 0.95, 0.9, 0.8, 0.7, 0.5].map(row));
     format!(
         "{} of {} would pass at {threshold}.\n\n{others}",
         preview.passing,

@@ -38,7 +38,14 @@ pub fn splice(judged: &Text, witness: &Witness, change: &Change) -> (Range<usize
     } else if ours.is_empty() {
         let gap = Gap::of(before);
         let misfit = |other: Gap| (gap.min(Gap::LineBreak) as u8).abs_diff(other.min(Gap::LineBreak) as u8);
-        if before == "  " && !at_start && !at_end {
+        // Signs that the comparison lets pass lie in the gap, and the passage goes between them, not beside a copy.
+        let has_signs = |gap: &&str| !gap.trim().is_empty() && !gap.contains('\n');
+        let head = Some(source.gap(theirs.start)).filter(has_signs).and_then(|head| before.strip_prefix(head));
+        let tail = Some(source.gap(theirs.end)).filter(has_signs).and_then(|tail| before.strip_suffix(tail));
+        if let Some(cut) = head.map(|rest| before.len() - rest.len()).or(tail.map(str::len)) {
+            let or_borrowed = |own: &str, at| if own.is_empty() { borrowed(at) } else { own.to_owned() };
+            [or_borrowed(&before[..cut], theirs.start), passage(), or_borrowed(&before[cut..], theirs.end)].concat()
+        } else if before == "  " && !at_start && !at_end {
             format!(" {} ", passage())
         } else if at_start && closing.breaks_line() {
             [indent_for(judged, witness, change, theirs.start), passage(), judged.line_end().into(), before.into()]
