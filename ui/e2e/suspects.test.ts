@@ -146,6 +146,9 @@ test("proposals and the runs' vote are taken by key, and a replaced image is con
 
   await pickQueue(app, "Unlabelled");
   await app.wait({ css: ".vote", text: "% sure" });
+  await app.chord("Ctrl+Enter");
+  await app.wait({ css: ".toast", text: "no label to approve" });
+  expect(stored("r").status).toBe("unreviewed");
   await app.chord("Shift+y");
   await storedLabel("r").toBe(sample("r").label);
   await app.wait({ css: ".label-pane .badge", text: "model-made" });

@@ -3,6 +3,7 @@ import type { FieldChange, SampleChanges, SampleEffect } from "../api";
 import { Badge, Button, classes, SampleThumbnail, Tooltip } from "../components";
 import { common, formatTime, useLocale, useLocalised, useText } from "../i18n";
 import { TextDiff } from "../review/diff/TextDiff";
+import { Reason } from "../review/Reason";
 import { FieldValue, isLongText } from "../review/sample/ChangeParts";
 import { asText } from "./entries";
 import type { Line } from "./entries";
@@ -119,7 +120,7 @@ export function ChangeRow({ line, onOpen, ...reverting }: ChangeRowProps) {
         {change && <Change change={change} {...reverting} />}
         {why.map((reason) => (
           <p key={reason} className="change-why">
-            {reason}
+            <Reason>{reason}</Reason>
           </p>
         ))}
         {sample && sample.presence !== "kept" && <p>{text.presence[sample.presence]}</p>}

@@ -18,7 +18,9 @@ export function ScoreRangeDialog({ filter, onChange, onClose }: ScoreRangeProps)
   const [low, setLow] = useState(String(filter.score_min ?? ""));
   const [high, setHigh] = useState(String(filter.score_max ?? ""));
   const apply = () => {
-    onChange({ ...filter, score_min: bound(low), score_max: bound(high) });
+    const [from, to] = [bound(low), bound(high)];
+    const isReversed = from !== undefined && to !== undefined && from > to;
+    onChange({ ...filter, score_min: isReversed ? to : from, score_max: isReversed ? from : to });
     onClose();
   };
   return (
@@ -27,13 +29,13 @@ export function ScoreRangeDialog({ filter, onChange, onClose }: ScoreRangeProps)
         <TextField {...SCORE} label={text.lowest} placeholder="0" value={low} onChange={setLow} />
         <TextField
           {...SCORE}
-          min={low || 0}
           label={text.highest}
           placeholder="100"
           value={high}
           onChange={setHigh}
         />
       </div>
+      {!filter.run && <p className="muted">{text.anyRunScores}</p>}
     </FormDialog>
   );
 }

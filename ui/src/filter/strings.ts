@@ -35,6 +35,8 @@ export const strings = defineStrings({
     },
     score: "Score",
     scoreRange: "Score range",
+    anyRunScores:
+      "A sample passes when any one run scores in this range, though the table shows the mean. Filter by a run to see its own scores.",
     lowest: "At least",
     highest: "At most",
     apply: "Apply",
@@ -70,6 +72,8 @@ export const strings = defineStrings({
     },
     score: "得分",
     scoreRange: "得分范围",
+    anyRunScores:
+      "只要有一个运行的得分在此范围内，样本就会保留，而表格显示的是平均分。按运行筛选即可查看该运行的得分。",
     lowest: "不低于",
     highest: "不高于",
     apply: "应用",

@@ -84,7 +84,9 @@ export function RankingTable({ view, detailed, onDetail }: RankingProps) {
                   onClick={() => (detailed ? onDetail(run.run_name) : view.open(run))}
                 >
                   <span className="truncate">{run.run_name}</span>
-                  {run.rank === null && <Badge>{text.diagnostic}</Badge>}
+                  {run.rank === null && (run.judged || run.text.labelled > 0) && (
+                    <Badge>{text.diagnostic}</Badge>
+                  )}
                 </button>
               </th>
               {columns.map((column) => {

@@ -1,7 +1,8 @@
 import { Check, MessageSquareText, PanelRight } from "lucide-react";
 import { useState } from "react";
 import type { SampleView, Status } from "../../api";
-import { Select, StatusMark } from "../../components";
+import { Select, StatusMark, toast } from "../../components";
+import { draftOf } from "../../editor";
 import { common, STATUSES, useSchemeNames, useText } from "../../i18n";
 import { useOverview } from "../../state";
 import { edit, startTyping } from "../actions";
@@ -37,6 +38,11 @@ export function SampleBar({ id, sample, detailsShown, showDetails, onAdvance }: 
     // Leaving the field saves it, and makes the next keys shortcuts again.
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     getSelection()?.removeAllRanges();
+    const isKnownUnlabelled =
+      sample?.id === id &&
+      sample.label === null &&
+      draftOf({ sample: id, name: "label" }, null).state.text === null;
+    if (status === "approved" && isKnownUnlabelled) return toast(text.nothingToApprove);
     setStatus(status);
     onAdvance();
   };

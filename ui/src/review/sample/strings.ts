@@ -6,6 +6,7 @@ export const strings = defineStrings({
     label: "Label",
     modelMade: "model-made",
     modelMadeBecause: "This label came from models, and nobody has approved it yet.",
+    nothingToApprove: "There is no label to approve yet. Type one, or take a run's text.",
     markEmpty: "The image has no text",
     notSaved: "Not saved yet; trying again.",
     toEdit: "to edit",
@@ -42,6 +43,7 @@ export const strings = defineStrings({
   },
   zh: {
     label: "标注",
+    nothingToApprove: "还没有可通过的标注。请先输入，或采用某个运行的文本。",
     modelMade: "模型生成",
     modelMadeBecause: "此标注由模型生成，尚未经人工通过。",
     markEmpty: "图中没有文字",

@@ -132,10 +132,10 @@ pub(crate) fn title(catalog: &Catalog, field: &Field) -> Localised {
         Field::PromptGroup => say!("Prompt group", "提示词分组"),
         Field::Diagnostic => say!("Diagnostic", "仅供诊断"),
         Field::Hidden => say!("Hidden", "隐藏"),
-        Field::PrimaryJudge => say!("Primary judge", "主评判"),
-        Field::Judge(key) => say!("Judge {key}", "评判 {key}"),
+        Field::PrimaryJudge => say!("Primary judge", "主评审"),
+        Field::Judge(key) => say!("Judge {key}", "评审 {key}"),
         Field::Attribute(name) => Localised::same(name),
-        Field::Verdict(judge) => say!("Verdict of {judge}", "{judge} 的评判"),
+        Field::Verdict(judge) => say!("Verdict of {judge}", "{judge} 的评审"),
         Field::Mark(id) => {
             catalog.scheme().dimension(id).map_or_else(|| Localised::same(id), |known| known.name.clone())
         }

@@ -122,7 +122,7 @@ fn run_result(scheme: &Scheme, examined: &Examined) -> RunResult {
     };
     let severe = match &standing.grade {
         Some(grade) => grade.severe.iter().map(|severity| explain(scheme, severity)).collect(),
-        None if run.primary.is_some() => vec![say!("There is no verdict", "没有评判结果")],
+        None if run.primary.is_some() => vec![say!("There is no verdict", "没有评审结果")],
         None => Vec::new(),
     };
     RunResult {

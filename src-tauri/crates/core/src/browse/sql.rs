@@ -34,7 +34,7 @@ pub(super) fn with_scope(catalog: &Catalog, run: Option<&str>, judge: Option<&st
     if let Some(key) = judge {
         runs.retain(|run| run.judges.contains_key(key));
         if runs.is_empty() {
-            return Err(bad!("there is no judge `{key}`. `errata run` lists each run's judges.", "没有评判 `{key}`。"));
+            return Err(bad!("there is no judge `{key}`. `errata run` lists each run's judges.", "没有评审 `{key}`。"));
         }
     }
     let entry = |run: &&Run| {

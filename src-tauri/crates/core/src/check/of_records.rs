@@ -74,7 +74,7 @@ fn of_run(samples: &[Facts], catalog: &Catalog, index: usize, run: &Run) -> Resu
         findings.push(Finding::new(MissingRecords, ids, (&run.id, "predictions"), message));
     }
     if let Some((count, ids)) = those(|attempt| attempt.is_predicted && attempt.lacks_verdict) {
-        let message = say!("{name} has no verdict on {count} of its predictions", "{name} 有 {count} 条预测没有评判");
+        let message = say!("{name} has no verdict on {count} of its predictions", "{name} 有 {count} 条预测没有评审");
         findings.push(Finding::new(MissingRecords, ids, (&run.id, "verdicts"), message));
     }
     if let Some(Surplus { count, example }) = catalog.log.read(&Field::Surplus.of(&run.id))? {
@@ -89,7 +89,7 @@ fn of_run(samples: &[Facts], catalog: &Catalog, index: usize, run: &Run) -> Resu
         let (listed, primary) = (judges.join(", "), run.primary.as_deref().unwrap_or_default());
         let message = say!(
             "{name} has verdicts from several judges ({listed}); only those of {primary} count",
-            "{name} 含有多个评判（{listed}）的结果，只有 {primary} 的计入分数"
+            "{name} 含有多个评审（{listed}）的结果，只有 {primary} 的计入分数"
         );
         findings.push(Finding::new(MixedJudges, Vec::new(), (&run.id, &judges), message));
     }
@@ -108,7 +108,7 @@ fn of_groups(catalog: &Catalog) -> Vec<Finding> {
         let listed = Vec::from_iter(judges).join(", ");
         let message = say!(
             "the runs of {group} have different judges ({listed}), so they cannot be ranked together",
-            "{group} 中各运行的评判不同（{listed}），无法一起排名"
+            "{group} 中各运行的评审不同（{listed}），无法一起排名"
         );
         Finding::new(MixedJudges, Vec::new(), (group, &listed), message)
     };

@@ -181,7 +181,7 @@ impl Draft<'_> {
             let (name, sample) = (&run.name, &line.sample);
             return Err(bad!(
                 "`{name}` has no verdict on `{sample}` to confirm. Give it marks instead.",
-                "`{name}` 对 `{sample}` 没有可确认的评判，请直接评分。"
+                "`{name}` 对 `{sample}` 没有可确认的评审，请直接评分。"
             ));
         }
         let confirmation = Confirmation { marks: standing.marks, tags: standing.tags, basis };

@@ -175,7 +175,8 @@ impl Workspace {
         let rewriter = Rewriter::new(request)?;
         let found = self.labels_to_rewrite(&rewriter, &request.filter).await?;
         let ids: Vec<String> = found.into_iter().map(|(id, _)| id).filter(|id| !request.except.contains(id)).collect();
-        let reason = format!("replaced `{}` with `{}`", request.find, request.replace);
+        let reason =
+            format!("`{}` → `{}`", request.find, if request.replace.is_empty() { "∅" } else { &request.replace });
         self.write(Heading::new(BatchKind::Edit, author).because(&reason), &ids, job, |_, log| {
             let label = label_of(log)?
                 .map(|label| rewriter.rewrite(&label))

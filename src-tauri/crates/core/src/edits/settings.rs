@@ -53,7 +53,7 @@ impl Workspace {
             {
                 return Err(bad!(
                     "the built-in judge cannot mark `{id}`. Give that dimension a `measures` in the scheme.",
-                    "内置评判无法为 `{id}` 评分，请在方案中为该维度设置 `measures`。"
+                    "内置评审无法为 `{id}` 评分，请在方案中为该维度设置 `measures`。"
                 ));
             }
             let judge = catalog.log.set(Field::Judge(RULES_MODEL.into()).of(&run.id), &Judge::built_in());
@@ -144,13 +144,13 @@ fn run_edits(catalog: &Catalog, change: &RunChange) -> Result<Vec<NewEdit>> {
         let (name, known) = (&run.name, run.judges.keys().map(String::as_str).collect::<Vec<_>>().join(", "));
         return Err(bad!(
             "`{name}` has no such judge. Its judges are [{known}].",
-            "`{name}` 没有这个评判。现有评判：[{known}]。"
+            "`{name}` 没有这个评审。现有评审：[{known}]。"
         ));
     };
     edits.extend(log.set(Field::PrimaryJudge.of(&run.id), key));
     if let Some(mode) = change.reasoning.as_deref().map(str::trim) {
         if key == RULES_MODEL && !mode.is_empty() {
-            return Err(bad!("the built-in judge has no reasoning mode.", "内置评判没有推理模式。"));
+            return Err(bad!("the built-in judge has no reasoning mode.", "内置评审没有推理模式。"));
         }
         let judge = Judge { reasoning: (!mode.is_empty()).then(|| mode.to_owned()), ..judge.clone() };
         edits.extend(log.set(Field::Judge(key.to_owned()).of(&run.id), &judge));

@@ -63,8 +63,8 @@ pub(super) struct Intake {
     entrants: Vec<Entrant>,
     regroups: bool,
     notices: Notices,
-    /// The samples in which an earlier import's value gives way.
-    replaced: Mutex<BTreeSet<String>>,
+    /// The samples that had a value already, each with whether that gives way. If not, the two conflict.
+    overlaps: Mutex<BTreeSet<(bool, String)>>,
 }
 
 impl Intake {
@@ -95,7 +95,7 @@ impl Intake {
                 scheme,
                 regroups: false,
                 notices: reader.notices,
-                replaced: Mutex::default(),
+                overlaps: Mutex::default(),
             })
         })
     }
@@ -134,7 +134,7 @@ impl Intake {
                 before: catalog.clone(),
                 regroups: given(&request.prompt_group).is_some(),
                 notices: reader.notices,
-                replaced: Mutex::default(),
+                overlaps: Mutex::default(),
             })
         })
     }
@@ -154,7 +154,7 @@ impl Intake {
         Ok(self.report(changes))
     }
 
-    pub async fn apply(mut self, workspace: &Workspace, author: &str, job: &Job) -> Result<ImportReport> {
+    pub async fn apply(self, workspace: &Workspace, author: &str, job: &Job) -> Result<ImportReport> {
         workspace.sweep_abandoned().await?;
         if let Some(set) = &self.set {
             workspace.remember_root(&set.root_id, &set.root).await?;
@@ -162,17 +162,6 @@ impl Intake {
         let heading =
             Heading { gesture: self.set.as_ref().map(|set| &*set.source), ..Heading::new(BatchKind::Import, author) };
         let applied = workspace.write(heading, &self.ids, job, |catalog, log| self.edits(catalog, log)).await?;
-
-        let conflicted =
-            "SELECT id FROM sample WHERE conflicts AND id IN (SELECT value FROM json_each(?)) ORDER BY position";
-        let conflicted = sqlx::query_scalar::<_, String>(conflicted).bind(to_json(&applied.samples));
-        for id in conflicted.fetch_all(&mut *workspace.begin_read().await?).await? {
-            let message = say!(
-                "Samples where the file and an edit disagree. The edit stays in use, and the conflicts queue shows both",
-                "文件与编辑不一致的样本。编辑仍然生效，可在冲突队列中查看两者"
-            );
-            self.notices.add(message, id);
-        }
         Ok(self.report(applied.edits))
     }
 
@@ -204,23 +193,27 @@ impl Intake {
                 .collect();
             edits = edits.into_iter().zip(is_news).filter_map(|(edit, is_news)| is_news.then_some(edit)).collect();
         }
-        if edits.iter().any(|edit| {
-            !edit.replaces.is_empty() && !edit.slot.field.is_bookkeeping() && edit.slot.field != Field::Image
-        }) {
-            self.replaced.lock().expect("the set is only added to under the lock").insert(log.sample.clone());
+        for edit in edits.iter().filter(|edit| !edit.slot.field.is_bookkeeping() && edit.slot.field != Field::Image) {
+            let (standing, replaced) = (log.trail(&edit.slot).heads().len(), edit.replaces.split_whitespace().count());
+            let mut overlaps = self.overlaps.lock().expect("the set is only added to under the lock");
+            overlaps.extend((standing > 0).then(|| (replaced == standing, log.sample.clone())));
         }
         Ok(edits)
     }
 
     fn report(mut self, changes: usize) -> ImportReport {
-        for id in std::mem::take(&mut self.replaced).into_inner().unwrap_or_default() {
-            self.notices.add(
-                say!(
+        for (is_replaced, id) in std::mem::take(&mut self.overlaps).into_inner().unwrap_or_default() {
+            let message = match is_replaced {
+                true => say!(
                     "Samples in which these files replace values imported earlier",
                     "这些文件取代了此前导入的值的样本"
                 ),
-                id,
-            );
+                false => say!(
+                    "Samples where the file and an edit disagree. The edit stays in use, and the conflicts queue shows both",
+                    "文件与编辑不一致的样本。编辑仍然生效，可在冲突队列中查看两者"
+                ),
+            };
+            self.notices.add(message, id);
         }
         let samples = || self.set.iter().flat_map(|set| &set.samples);
         let run = |Entrant { run, is_new, .. }: &Entrant| RunReport {
@@ -305,7 +298,7 @@ fn entrants(runs: Vec<SourceRun>, catalog: &Catalog, source: Option<&str>, notic
         for key in entrant.second_judges().filter(|key| known.is_none_or(|known| !known.judges.contains_key(*key))) {
             let message = say!(
                 "Verdicts of a further judge are kept as a second opinion, on their own board",
-                "其他评判的结果作为第二意见保留，单独排名"
+                "其他评审的结果作为第二意见保留，单独排名"
             );
             notices.add(message, format!("{}: {key}", entrant.run.name));
         }

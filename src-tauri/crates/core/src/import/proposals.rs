@@ -46,6 +46,7 @@ impl Workspace {
     pub async fn propose(&self, author: &str, request: &ProposeRequest, job: &Job) -> Result<ProposeReport> {
         let (path, mut reader) = (Path::new(&request.path), Reader::new(job, request.skip_invalid));
         let known = known_samples(&mut *self.begin_read().await?).await?;
+        let are_text_files = path.is_dir() && v5::set_files(path)?.is_empty();
         let labels = block_in_place(|| read(path, &finder_of(&known), &mut reader))?;
         if labels.is_empty() {
             let error = bad!(
@@ -55,21 +56,32 @@ impl Workspace {
             return Err(error.at(path.display()));
         }
         let labels: IndexMap<String, String> =
-            labels.into_iter().map(|(index, label)| (known[index].id.clone(), to_json(&label))).collect();
+            labels.into_iter().map(|(index, label)| (known[index].id.clone(), label)).collect();
         let named = request.source.as_deref().map(str::trim).filter(|name| !name.is_empty());
         let source = named.map_or_else(|| file_name(&dunce::canonicalize(path).unwrap_or_default()), str::to_owned);
         let ids: Vec<String> = labels.keys().cloned().collect();
         let applied = self.write(Heading::new(BatchKind::Import, author), &ids, job, |_, log| {
             let slot = Field::Proposal(source.clone()).own();
             let last = log.trail(&slot).sourced().next_back().map(|edit| &edit.value);
-            let is_news = |label: &&String| Some(*label) != last && *label != log.trail(&Field::Label.own()).value();
-            Ok(Vec::from_iter(
-                labels.get(&log.sample).filter(is_news).and_then(|label| log.set_json(slot.clone(), label.clone())),
-            ))
+            let Some(text) = labels.get(&log.sample) else { return Ok(Vec::new()) };
+            let label = log.read::<String>(&Field::Label.own())?.filter(|_| are_text_files);
+            let value = to_json(&label.map_or_else(|| text.clone(), |label| ended_like(&label, text)));
+            let is_news = Some(&value) != last && value != log.trail(&Field::Label.own()).value();
+            Ok(Vec::from_iter(is_news.then(|| log.set_json(slot, value)).flatten()))
         });
         let proposed = applied.await?.edits;
         Ok(ProposeReport { source, matched: labels.len(), proposed, notices: reader.notices.0 })
     }
+}
+
+/// A text editor's line ends and final newline are no revision.
+fn ended_like(label: &str, text: &str) -> String {
+    let [unix_label, unix] = [label, text].map(|text| text.replace("\r\n", "\n"));
+    let [body, unix] = [&unix_label, &unix].map(|text| text.strip_suffix('\n').unwrap_or(text));
+    if body == unix {
+        return label.to_owned();
+    }
+    format!("{unix}{}", &unix_label[body.len()..]).replace('\n', if label.contains("\r\n") { "\r\n" } else { "\n" })
 }
 
 /// By the index of their sample.

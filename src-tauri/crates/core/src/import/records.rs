@@ -176,7 +176,7 @@ fn read_marks(written: Value, scheme: &Scheme, place: &str, notices: &mut Notice
     }
     if let Some(absent) = scheme.dimensions.iter().find(|each| !marks.contains_key(&each.id)) {
         notices.add(
-            say!("Verdicts that lack a mark, which counts as 0", "评判缺少某项评分，按 0 分计"),
+            say!("Verdicts that lack a mark, which counts as 0", "评审缺少某项评分，按 0 分计"),
             format!("{place}: {}", absent.id),
         );
     }

@@ -58,7 +58,11 @@ pub(super) fn score(catalog: &Catalog, line_up: LineUp, views: &Views, request: 
     let badness = |run: &RunScore| if metric.is_some_and(TextMetric::lower_is_better) { run.score } else { -run.score };
     runs.sort_by(|(x, a), (y, b)| x.cmp(y).then(badness(a).total_cmp(&badness(b))).then(a.run_name.cmp(&b.run_name)));
 
-    let official: Vec<f64> = runs.iter().filter(|(diagnostic, _)| !diagnostic).map(|(_, run)| run.score).collect();
+    let official: Vec<f64> = runs
+        .iter()
+        .filter(|(diagnostic, run)| !diagnostic && (metric.is_none() || run.text.labelled > 0))
+        .map(|(_, run)| run.score)
+        .collect();
     let is_tie = |a: f64, b: f64| a == b || (metric.is_none() && round4((a - b).abs()) < scheme.tie_gap);
     for (index, &score) in official.iter().enumerate() {
         runs[index].1.rank = official.iter().position(|&other| other == score).map(|ahead| ahead + 1);
@@ -299,7 +303,7 @@ fn penalty(key: String, name: Localised, part: &Part, charge: &Charge, points: f
 fn slice_penalty_name(Localised { en, zh }: &Localised, charge: &Charge) -> Localised {
     match charge {
         Charge::Severe => say!("{en} samples that are severe", "{zh}样本中的严重错误"),
-        Charge::Missing => say!("{en} samples with no verdict", "{zh}样本缺失评判"),
+        Charge::Missing => say!("{en} samples with no verdict", "{zh}样本缺失评审"),
         Charge::Unusable => say!("{en} samples not directly usable", "{zh}样本不可直接使用"),
         Charge::Tags(_) => say!("{en} samples with certain tags", "{zh}样本带有特定标签"),
     }

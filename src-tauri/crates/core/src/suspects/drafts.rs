@@ -104,7 +104,8 @@ impl Workspace {
         ids: &[String],
     ) -> Result<Vec<(String, Localised)>> {
         let drafts = self.drafts(db, catalog, ids, VoteMethod::default(), &Job::default()).await?;
-        let reason = |confidence: f64| say!("the runs' vote is {confidence:.0}% sure", "投票置信度 {confidence:.0}%");
+        let reason =
+            |confidence: f64| say!("the span vote is {confidence:.0}% sure", "逐段投票置信度 {confidence:.0}%");
         let mut ranked: indexmap::IndexMap<_, _> =
             drafts.into_iter().map(|draft| (draft.sample, reason((100.0 * draft.confidence).floor()))).collect();
         for id in ids {

@@ -7,7 +7,8 @@ use crate::message::{Localised, say};
 const QUOTED_CHARS: usize = 24;
 
 fn quoted(text: &str) -> String {
-    let line = text.trim().replace("\r\n", "\n").replace('\n', "↵");
+    let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = text.trim().lines().map(words).collect::<Vec<_>>().join("↵");
     let short = line.chars().take(QUOTED_CHARS).chain(line.chars().nth(QUOTED_CHARS).map(|_| '…'));
     format!("`{}`", short.collect::<String>())
 }
@@ -21,12 +22,15 @@ pub(super) fn reason(label: &str, doubt: &Doubt) -> Localised {
     let (found, read) = (quoted(written), quoted(&doubt.alternative));
     let line = label[..doubt.span.end].matches('\n').count() + 1;
     let (runs, s) = match (votes, of) {
-        (1, 1) => ("the one run".to_owned(), "s"),
+        (1, 1) => ("the only run with a say".to_owned(), "s"),
         _ => (format!("{votes} of {of} runs"), if votes == 1 { "s" } else { "" }),
     };
     let code = written.chars().find(|c| !c.is_ascii_graphic() && *c != ' ').map_or(0, u32::from);
     match doubt.kind {
-        DoubtKind::Text if doubt.alternative.trim().is_empty() && written.trim().is_empty() => {
+        DoubtKind::Text
+            if doubt.alternative.split_whitespace().collect::<String>()
+                == written.split_whitespace().collect::<String>() =>
+        {
             say!("{runs} space{s} line {line} differently", "{of} 个运行中有 {votes} 个在第 {line} 行的空白不同")
         }
         DoubtKind::Text if doubt.alternative.trim().is_empty() => {

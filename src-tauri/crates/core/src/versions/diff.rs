@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use errata_metrics::formula::{TextMetric, round4};
+use errata_metrics::formula::TextMetric;
 use errata_metrics::tally::from_fixed;
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
@@ -113,6 +113,20 @@ fn can_become(slot: &Slot, value: &str) -> bool {
     value != NULL || !matches!(slot.field, Field::Image | Field::Scheme | Field::Name | Field::PromptGroup)
 }
 
+/// The edits that the last value grew out of: not those taken back, nor those that a file's value displaced.
+fn lasting<'a>(start: &str, edits: &[&'a Edit]) -> Vec<&'a Edit> {
+    let mut kept: Vec<&Edit> = Vec::new();
+    for &edit in edits {
+        match kept.iter().position(|earlier| earlier.value == edit.value) {
+            Some(again) => kept.truncate(again + 1),
+            None if edit.value == start => kept.clear(),
+            None if edit.batch.kind.is_source() => kept = vec![edit],
+            None => kept.push(edit),
+        }
+    }
+    kept
+}
+
 fn field_changes(from: &Side, to: &Side, now: &Log) -> Vec<FieldChange> {
     let slots: BTreeSet<&Slot> = from.log.slots.keys().chain(to.log.slots.keys()).collect();
     let change = |slot: &Slot| {
@@ -131,7 +145,11 @@ fn field_changes(from: &Side, to: &Side, now: &Log) -> Vec<FieldChange> {
             .last()
             .filter(|_| before.value() != after.value() && !slot.field.is_bookkeeping() && !is_a_first_record)?;
         let note = if slot.run.is_empty() { &to.sample.note } else { &to.sample.attempt(&slot.run).note };
-        let why = between.iter().map(|edit| &edit.batch.reason).chain((slot.field != Field::Note).then_some(note));
+        let earlier = if before.0.len() <= after.0.len() { before } else { after };
+        let why = lasting(earlier.value(), &between)
+            .into_iter()
+            .map(|edit| &edit.batch.reason)
+            .chain((slot.field != Field::Note).then_some(note));
         Some(FieldChange {
             edit: last.id(),
             run: to.catalog.run_by_id(&slot.run).or(from.catalog.run_by_id(&slot.run)).map(|run| run.name.clone()),
@@ -159,12 +177,11 @@ fn effects(from: &Side, to: &Side) -> Vec<SampleEffect> {
         let figure = |side: &Side| {
             let run = side.catalog.run_by_id(&run.id).filter(|_| side.sample.status != Status::Rejected)?;
             let examined = Examined::new(side.catalog, &side.sample, run);
-            let figure = if judged {
+            if judged {
                 examined.official().grade.map(|grade| from_fixed(grade.score))
             } else {
                 examined.compared().map(|distance| distance.ned())
-            };
-            figure.map(round4)
+            }
         };
         Some(SampleEffect { run: run.name.clone(), judged, before: figure(from), after: figure(to) })
             .filter(|effect| effect.before != effect.after)
@@ -196,9 +213,10 @@ impl Workspace {
         let to = Moment::named(&mut db, &now, Some(&request.to)).await?;
         let ids = sample_ids(&mut db).await?;
         let samples = scan(&mut db, &ids, &Job::default(), |log| sample_changes([&from, &to], log)).await?;
-        let [before, after] = [&from, &to].map(|moment| Side {
+        let logs = [from.settings(), to.settings()];
+        let [before, after] = [(&from, &logs[0]), (&to, &logs[1])].map(|(moment, log)| Side {
             catalog: &moment.catalog,
-            log: &moment.catalog.log,
+            log,
             sample: Sample::default(),
         });
         let settings = field_changes(&before, &after, &now.log);
@@ -210,7 +228,7 @@ impl Workspace {
                 for run in board
                     .runs
                     .into_iter()
-                    .filter(|run| run.judged.as_ref().is_none_or(|judged| judged.scored_records > 0))
+                    .filter(|run| run.judged.as_ref().map_or(run.text.predicted, |judged| judged.scored_records) > 0)
                 {
                     let effect = runs
                         .entry((moment.catalog.run_named(&run.run_name)?.id.clone(), run.judge_key))
@@ -252,11 +270,7 @@ impl Workspace {
             if log.sample != sample {
                 return Ok(Vec::new());
             }
-            let then = if sample.is_empty() {
-                Some(std::borrow::Cow::Borrowed(&moment.catalog.log))
-            } else {
-                moment.view(log)
-            };
+            let then = if sample.is_empty() { Some(moment.settings()) } else { moment.view(log) };
             let slot = log
                 .trails()
                 .find(|(slot, trail)| !slot.field.is_bookkeeping() && trail.0.iter().any(|old| old.id() == *edit));

@@ -107,7 +107,7 @@ fn blocked(&Blockers { findings, stale_verdicts, rework, conflicts }: &Blockers)
             stale_verdicts,
             say!(
                 "Confirm or replace the stale verdicts ({stale_verdicts}).",
-                "请确认或更新 {stale_verdicts} 条过期的评判。"
+                "请确认或更新 {stale_verdicts} 条过期的评审。"
             ),
         ),
         (rework, say!("Finish the samples sent back for rework ({rework}).", "请处理 {rework} 个待返工的样本。")),

@@ -57,10 +57,16 @@ impl Moment {
         Ok(Self { extent: Extent::Batches(batches), catalog: catalog.into(), frozen: Some(frozen.clone()) })
     }
 
+    /// The scheme and the runs' settings as they were, though the original set is scored under today's.
+    pub fn settings(&self) -> Cow<'_, Log> {
+        match self.extent {
+            Extent::Original => Cow::Owned(keeping(&self.catalog.log, first_sourced)),
+            _ => Cow::Borrowed(&self.catalog.log),
+        }
+    }
+
     /// None for a sample that the workspace did not have then.
     pub fn view<'a>(&self, log: &'a Log) -> Option<Cow<'a, Log>> {
-        let first_sourced =
-            |edits: &[Edit]| edits.iter().filter(|edit| edit.batch.kind.is_source()).take(1).cloned().collect();
         let view = match &self.extent {
             Extent::Everything => Cow::Borrowed(log),
             Extent::Original if log.first_edit()?.batch.is_first => Cow::Owned(keeping(log, first_sourced)),
@@ -69,6 +75,10 @@ impl Moment {
         };
         view.slots.contains_key(&Field::Image.own()).then_some(view)
     }
+}
+
+fn first_sourced(edits: &[Edit]) -> Vec<Edit> {
+    edits.iter().filter(|edit| edit.batch.kind.is_source()).take(1).cloned().collect()
 }
 
 fn within(batches: &HashSet<i64>, edits: &[Edit]) -> Vec<Edit> {

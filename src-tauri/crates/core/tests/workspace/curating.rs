@@ -212,7 +212,8 @@ async fn proposals_change_nothing_until_accepted_and_do_not_come_back() {
             json!({"sample": "s2", "text": label(2)}),
         ],
     );
-    folder.write("texts/s0.txt", "null");
+    folder.write("texts/s0.txt", "null\nvoid");
+    folder.write("texts/s2.txt", label(2).replace("\r\n", "\n").trim_end_matches('\n'));
     let propose = async |path: &str| {
         desk.propose("a", &ProposeRequest { path: folder.text_path(path), ..Default::default() }, &Job::default())
             .await
@@ -222,6 +223,7 @@ async fn proposals_change_nothing_until_accepted_and_do_not_come_back() {
     assert_eq!([propose("revised.jsonl").await, propose("texts").await, propose("set").await], [2, 1, 0]);
     assert_eq!((desk.queue(Queue::Proposals).await.len(), desk.label("s0").await), (2, Some(label(0))));
 
+    assert_eq!(desk.sample("s0").await.unwrap().proposals["texts"], "null\r\nvoid\r\n");
     desk.set(json!({"sample": "s0", "accept": "revised.jsonl", "reject": "texts"})).await;
     desk.set(json!({"sample": "s1", "reject": "revised.jsonl"})).await;
     assert_eq!((propose("revised.jsonl").await, desk.queue(Queue::Proposals).await.len()), (0, 0));

@@ -177,7 +177,9 @@ async fn importing_again_adds_what_is_new_and_keeps_every_edit() {
         (rows[1], rows[2]) = (test_row("images/s1.png", "theirs"), test_row("images/s2.png", "newer"));
         rows.push(test_row("images/new.png", ""));
     });
+    let previewed = preview(Some(&desk), &folder.request("set"), &Job::default()).await.unwrap();
     let report = desk.reimport(&folder, "set").await;
+    assert_eq!(json!(previewed), json!(report));
     assert!(report.new_samples == 1 && has_notice(&report.notices, "disagree", "s1"));
     for (id, expected) in [("s0", "mine"), ("s1", "mine too"), ("s2", "newer"), ("new", "")] {
         assert_eq!(desk.label(id).await.as_deref(), Some(expected));

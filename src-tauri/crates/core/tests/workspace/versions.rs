@@ -143,3 +143,27 @@ async fn a_diff_says_who_changed_what_and_why_and_each_change_can_be_reverted() 
         );
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_diff_gives_no_reason_that_was_taken_back_and_no_score_that_never_was() {
+    let (folder, job) = (Folder::with_set(2), Job::default());
+    for file in ["set/test.jsonl", "set/runs/a/judge.jsonl", "set/runs/b"] {
+        folder.remove(file);
+    }
+    let desk = folder.open("set").await;
+    assert_eq!(desk.run("a").await.rank, None);
+    for (text, reason) in [("first", "kept"), ("second", "taken back")] {
+        let line = serde_json::from_value(json!({"sample": "s0", "label": text})).unwrap();
+        desk.edit("a", &[line], Gesture { id: None, reason }, &job).await.unwrap();
+    }
+    desk.undo("a", &job).await.unwrap();
+    let regrouped =
+        errata_core::edits::RunChange { run: "a".into(), prompt_group: Some("long".into()), ..Default::default() };
+    desk.change_run("a", &regrouped, &job).await.unwrap();
+
+    let found = diff(&desk, "original", "current").await;
+    assert_eq!(found.samples[0].changes[0].why, ["kept"]);
+    assert!(found.runs[0].before.is_none() && found.runs[0].after.is_some());
+    desk.revert("a", &RevertRequest { edit: found.settings[0].edit.clone(), to: "original".into() }).await.unwrap();
+    assert_eq!(desk.overview().await.unwrap().runs[0].prompt_group, "short_prompt");
+}
