@@ -186,7 +186,9 @@ test("BMP, TIFF, WebP and EXIF-turned images show at their size, and a broken on
 
   await app.type("e");
   await app.chord("Ctrl+Enter");
-  await expect.poll(() => stored("broken")).toMatchObject({ status: "approved", label: null });
+  await app.wait({ css: ".toast", text: "no label to approve" });
+  await app.type("r");
+  await expect.poll(() => stored("broken")).toMatchObject({ status: "rework", label: null });
 });
 
 test("four runs' scores stay in view beside a long diff, wherever it is scrolled", async () => {
