@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { useOperation } from "../../api";
 import type { ConsensusRequest, VoteMethod } from "../../api";
-import { useCommands } from "../../commands";
 import { Button, ErrorCallout, Segmented, Tooltip } from "../../components";
 import { useSettled } from "../../export/useSettled";
 import { common, useText } from "../../i18n";
@@ -9,6 +8,7 @@ import { useBulkChange, useScope } from "../bulkChange";
 import { leaveField } from "../leaveField";
 import { useForm } from "../state";
 import { strings as shared } from "../strings";
+import { useApplyKey } from "../useApplyKey";
 import { Borderline } from "./Borderline";
 import { formatPermille, thresholdOf } from "./confidence";
 import { strings } from "./strings";
@@ -39,17 +39,7 @@ export function Voting({ children }: { children: ReactNode }) {
     leaveField();
     labelling.mutate(request);
   };
-  useCommands([
-    {
-      id: "curate.apply",
-      group,
-      title: text.apply,
-      keys: ["Mod+Enter"],
-      whileTyping: true,
-      enabled: ready,
-      run: apply,
-    },
-  ]);
+  useApplyKey(group, text.apply, ready, apply);
 
   return (
     <>

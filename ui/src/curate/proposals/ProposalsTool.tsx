@@ -1,7 +1,6 @@
 import { FileInput } from "lucide-react";
 import { useTask, write } from "../../api";
 import type { ProposeReport } from "../../api";
-import { useCommands } from "../../commands";
 import { Button, Figures, Form, Notices, PathField, TextField, toast } from "../../components";
 import { useText } from "../../i18n";
 import { ReadFailure } from "../../import/ImportSummary";
@@ -9,6 +8,7 @@ import { leaveField } from "../leaveField";
 import { QueuePeek } from "../QueuePeek";
 import { announceFailure, isShown, useForm } from "../state";
 import { strings as shared } from "../strings";
+import { useApplyKey } from "../useApplyKey";
 import { strings } from "./strings";
 
 function Report({ report: { source, matched, proposed, notices } }: { report: ProposeReport }) {
@@ -46,17 +46,7 @@ export function ProposalsTool() {
   });
   const ready = path !== "" && !proposing.isPending;
   const run = () => proposing.mutate();
-  useCommands([
-    {
-      id: "curate.apply",
-      group,
-      title: text.takeIn,
-      keys: ["Mod+Enter"],
-      whileTyping: true,
-      enabled: ready,
-      run,
-    },
-  ]);
+  useApplyKey(group, text.takeIn, ready, run);
   // Leave to skip broken lines is given for one file, and does not carry over to another.
   const changePath = (path: string) => {
     proposing.reset();

@@ -2,7 +2,7 @@ import { Replace, SearchX } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import { useOperation } from "../../api";
 import type { Replacement } from "../../api";
-import { isComposing, useCommands } from "../../commands";
+import { isComposing } from "../../commands";
 import {
   Button,
   Callout,
@@ -22,6 +22,7 @@ import { LastChange, useBulkChange, useScope } from "../bulkChange";
 import { leaveField } from "../leaveField";
 import { useCurate, useForm } from "../state";
 import { strings as shared } from "../strings";
+import { useApplyKey } from "../useApplyKey";
 import { MatchList } from "./MatchList";
 import { strings } from "./strings";
 import "./replace.css";
@@ -87,17 +88,7 @@ export function ReplaceTool() {
     leaveField();
     replacing.mutate(previewed);
   };
-  useCommands([
-    {
-      id: "curate.apply",
-      group,
-      title: text.apply,
-      keys: ["Mod+Enter"],
-      whileTyping: true,
-      enabled: ready,
-      run: apply,
-    },
-  ]);
+  useApplyKey(group, text.apply, ready, apply);
 
   const except = new Set(form.except);
   const results = () => {

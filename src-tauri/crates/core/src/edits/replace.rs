@@ -8,7 +8,7 @@ use crate::browse::{Filter, filtered_ids};
 use crate::error::{Result, bad};
 use crate::job::Job;
 use crate::limits::check_text;
-use crate::log::{BatchKind, Field, Log};
+use crate::log::{BatchKind, Field, Log, NewEdit, to_json};
 use crate::store::{Applied, Heading, Workspace, scan};
 
 const MATCHES_SHOWN: usize = 1000;
@@ -183,15 +183,9 @@ impl Workspace {
                 .transpose()
                 .map_err(|error| error.at(&log.sample))?;
             // Only the value in use is replaced, so a conflict stays for a person to settle.
-            let in_use = log.trail(&Field::Label.own()).current();
-            let heads = log
-                .trail(&Field::Label.own())
-                .heads()
-                .into_iter()
-                .filter(|head| Some(&head.value) == in_use.map(|edit| &edit.value));
-            Ok(Vec::from_iter(
-                label.map(|label| crate::log::NewEdit::new(Field::Label.own(), crate::log::to_json(&label), heads)),
-            ))
+            let trail = log.trail(&Field::Label.own());
+            let in_use = trail.heads().into_iter().filter(|head| head.value == trail.value());
+            Ok(Vec::from_iter(label.map(|label| NewEdit::new(Field::Label.own(), to_json(&label), in_use))))
         })
         .await
     }

@@ -13,7 +13,7 @@ use super::release::Release;
 use super::{ExportReport, ExportRequest, changes::changes, pretty};
 use crate::error::Result;
 use crate::import::run_files::RunSettings;
-use crate::log::{Field, Log, from_json, to_json};
+use crate::log::{Field, Log, to_json};
 use crate::message::{Notices, say};
 use crate::model::{Catalog, Examined, Record, Run, Sample, Standing, Status, sha256};
 use crate::spreadsheet::guard;
@@ -175,7 +175,7 @@ impl<'a> Writer<'a> {
 
     fn add_to_set(&mut self, log: &Log, sample: &Sample, image: &str, image_sha256: Option<&String>) -> Result<()> {
         let (id, scheme) = (&log.sample, self.catalog.scheme());
-        let record = from_json::<Option<Record>>(log.trail(&Field::Record.own()).value())?.unwrap_or_default();
+        let record: Record = log.read(&Field::Record.own())?.unwrap_or_default();
         let origin = sample.origin.filter(|_| sample.is_model_made());
         let mut row = json!({
             "id": id,
