@@ -24,6 +24,40 @@ metric: TextMetric | null,
 samples: number,
   /** Best first, then the diagnostic ones. */
 runs: Array<RunScore>, };
+export type CallDefaults = { pace: Pace,
+  /** The scheme's prompt for predictions. */
+prompt: string, judge_prompts: Array<PromptChoice>, attributes: { [key in string]: Array<string> },
+  /** The jobs that this person last started, latest first, without their filters. They come from the person's settings and never from a workspace. */
+recent: Array<CallRequest>, };
+/** A job that this window started. */
+export type CallJob = { id: number, request: CallRequest, plan: CallPlan, progress: CallProgress, };
+/** What a job would do. Its counts are of the samples that pass the filter. */
+export type CallPlan = {
+  /** `missing` and `stale`; with `again`, `fresh` too. */
+to_ask: number, missing: number, stale: number, fresh: number,
+  /** For a judge, those without a label or without a prediction of the present image. */
+unready: number,
+  /** The first that would be asked for. */
+first: string | null,
+  /** The model or program that would be asked. */
+model: string, judge: Judge | null,
+  /** The run has another primary judge, whose verdicts stay the official ones. */
+second_opinion: boolean, warnings: Array<Localised>, };
+export type CallProgress = { state: CallState, total: number, stored: number,
+  /** The samples that used up their attempts, and stay as they were. */
+failures: Array<Failure>,
+  /** The stored predictions that ended at `max_tokens`. */
+cut_off: Array<string>, retries: number,
+  /** Why the latest attempt that failed did so, until one succeeds. */
+last_fault: Localised | null, tokens: Tokens,
+  /** How many requests may be out at once just now. It falls while the server is busy. */
+workers: number,
+  /** How much longer the server has asked to be left alone. */
+waiting_seconds: number, seconds: number, error: Error | null, };
+export type CallRequest = { task: Task, engine: Engine, filter?: Filter,
+  /** Asks for what is already there and fresh too, and replaces it. */
+again?: boolean, pace?: Pace, };
+export type CallState = "running" | "finished" | "cancelled" | "stopped";
 export type Category = { id: string, name: Localised, weight: number, };
 /** One change of one field. The autosaves of one visit to the editor are one change. */
 export type Change = { edit: string, time: string, author: string, kind: BatchKind,
@@ -65,6 +99,9 @@ export type Contender = { run: string | null, vote: VoteMethod | null,
 ned: number, covered: number, };
 export type Counts = { total: number, unreviewed: number, approved: number, rework: number, rejected: number, unlabelled: number, conflicts: number, };
 export type DemoRequest = { fresh: boolean, };
+export type DescribeTask = {
+  /** Each name with the values to choose from; none means `call_defaults`. Answers are stored as `model_NAME`. */
+attributes?: { [key in string]: Array<string> }, image?: Sending, reply_format?: ReplyFormat, };
 /** Each is a version's name, `original` or `current`. */
 export type DiffRequest = { from: string, to: string, };
 export type Difference = { runs: Array<RunEffect>,
@@ -94,6 +131,7 @@ accept?: string,
   /** The source of a proposal that is turned down. */
 reject?: string, };
 export type EditRequest = { edits: Array<EditLine>, gesture: string | null, reason?: string, };
+export type Engine = { "kind": "server" } & Server | { "kind": "program", command: string, };
 /** What a failed call gives. The message names the file and line, the cause and the next step. */
 export type Error = { code: ErrorCode, message: Localised, };
 export type ErrorCode = "bad_input" | "broken_lines" | "not_found" | "folder_not_empty" | "blocked" | "cancelled" | "busy" | "storage";
@@ -113,6 +151,7 @@ by_slice?: boolean,
 without_stale?: boolean,
   /** Writes into a folder that has other content. */
 overwrite?: boolean, };
+export type Failure = { sample: string, reason: Localised, };
 export type FieldChange = {
   /** The last edit that made it, which is what `revert` takes. */
 edit: string, run: string | null, field: string, title: Localised, before: JsonValue, after: JsonValue, authors: Array<string>, time: string,
@@ -161,8 +200,18 @@ labels?: string,
 scheme?: string, skip_invalid?: boolean, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 export type Judge = { model: string, prompt_version: string, reasoning: string | null, };
+export type JudgeTask = { run: string,
+  /** The default is that of the run's judge of this model, else the built-in English prompt. */
+prompt_version?: string,
+  /** A text with `__REFERENCE__` and `__PREDICTION__` in it. The workspace keeps it under its version. */
+prompt?: string, system_prompt?: string,
+  /** The name of the reasoning mode, which tells two judges apart. The default follows from the parameters. */
+reasoning?: string, reply_format?: ReplyFormat, };
 /** The final score is the weighted one less each of `slice_penalties` and `reliability_penalty_v5`, which is the sum of `reliability_terms` up to a cap. */
 export type JudgedScore = { scored_records: number, missing_records: number, final_score_v5: number, raw_score_v5: number, category_weighted_score_v5: number, global_sample_mean_score_v5: number, reliability_penalty_v5: number, severe_rate_pct: number, direct_usable_rate_pct: number, completion_rate_pct: number, safety_score_pct: number, avg_ned: number, weakest_category: string | null, weakest_difficulty: string | null, slice_penalties: Array<Penalty>, reliability_terms: Array<Penalty>, };
+export type KeyRequest = { url: string, key: string | null, };
+/** Where the key is. The key itself is never part of a request. */
+export type KeySource = { "kind": "none" } | { "kind": "environment", variable: string, } | { "kind": "keychain" };
 export type Language = "system" | "en" | "zh";
 export type Listed = { id: string, status: Status, reason: Localised | null, };
 /** A message in each of the window's languages. */
@@ -172,14 +221,27 @@ export type NewTag = { id: string, name: string, severe: boolean, };
 /** A kind of thing that did not match, with the first examples. */
 export type Notice = { message: Localised, count: number, examples: Array<string>, };
 export type OfFile = { path: string, };
+export type OfJob = { id: number, };
 export type OfRun = { run: string, };
 export type OfSample = { id: string, };
 export type OfSamples = { samples: Array<string>, };
 export type OfScheme = { scheme: string, };
+export type OfServer = { url: string, };
 export type OverrideView = { dimension_scores: { [key in string]: number }, error_tags: Array<string> | null, };
 export type Overview = { path: string, name: string, scheme: Scheme, runs: Array<RunInfo>, counts: Counts,
   /** How many samples' scores are still catching up with a large change. */
 updating: number, };
+export type Pace = {
+  /** The most requests at once. */
+workers: number,
+  /** For each sample. */
+attempts: number,
+  /** For each request. */
+timeout_seconds: number, };
+/** Temperature defaults to 0, and `max_tokens` to 4096. The rest are sent only if given. */
+export type Parameters = { temperature?: number, max_tokens?: number, top_p?: number, top_k?: number, repetition_penalty?: number, reasoning_effort?: string,
+  /** Further fields of the request, laid over the others. A null leaves that field out. */
+extra?: { [key in string]: JsonValue }, };
 export type Penalty = { key: string, name: Localised, rate_pct: number, points: number,
   /** Finds the samples that cost these points, once the run is added to it. */
 filter: Filter, };
@@ -190,6 +252,13 @@ ignored: boolean, };
 /** Where reviewing was left. */
 export type Place = { query: Query, sample: string | null, };
 export type Placing = { score: number, rank: number | null, };
+export type PredictTask = {
+  /** Made if there is none of this name. */
+run: string,
+  /** The default is the prompt that the run has, else the scheme's. `<image>` in it is not sent. */
+prompt?: string,
+  /** For a new run. The default follows from the prompt. */
+prompt_group?: string, image?: Sending, };
 export type PreferenceChange = { author?: string, language?: Language, theme?: Theme, layout?: { [key in string]: string }, };
 export type Preferences = { author: string, language: Language, theme: Theme,
   /** The window's own store, for pane sizes and view choices. */
@@ -197,6 +266,8 @@ layout: { [key in string]: string }, };
 /** Whether the workspace had the sample in both versions. */
 export type Presence = "kept" | "added" | "removed";
 export type Progress = { stage: Localised, done: number, total: number, };
+/** A judge's prompt, built in or kept by the workspace. */
+export type PromptChoice = { version: string, built_in: boolean, text: string, system: string | null, };
 export type ProposeReport = { source: string,
   /** The labels that matched a sample. */
 matched: number,
@@ -213,6 +284,7 @@ revision: string, job: Progress | null, };
 export type Query = { queue?: Queue, filter?: Filter, sort?: SortBy, descending?: boolean, limit?: number, };
 export type Queue = "all" | "suspects" | "stale" | "conflicts" | "proposals" | "spot_check" | "unlabelled";
 export type Recent = { path: string, name: string, opened: string, exists: boolean, };
+export type RejudgeRequest = { sample: string, run: string | null, };
 /** `found` includes images that only a frozen version still needs. */
 export type Relinked = { found: number, still_lost: number, };
 export type ReplaceMatch = { sample: string, line: number, before: string, found: string, replacement: string, after: string, };
@@ -228,6 +300,7 @@ replace: string,
 regex: boolean, ignore_case: boolean, filter: Filter,
   /** Samples to leave as they are. */
 except: Array<string>, };
+export type ReplyFormat = "text" | "json_object" | "json_schema";
 export type RestoreRequest = { sample: string, edit: string, };
 export type RevertRequest = { edit: string,
   /** The version whose value the field gets. */
@@ -251,7 +324,9 @@ export type RunJudge = {
 key: string, judge: Judge, built_in: boolean, primary: boolean, };
 export type RunReport = { name: string, is_new: boolean, predictions: number, verdicts: number, unmatched: number, };
 /** `dimension_scores` and `error_tags` are what counts: `verdict`, the primary judge's own, with `override` over it. */
-export type RunResult = { prediction: string | null, ned: number | null, score: number | null, dimension_scores: { [key in string]: number } | null, error_tags: Array<string>,
+export type RunResult = { prediction: string | null,
+  /** What the prediction was asked with, if Errata asked for it. */
+request_parameters: { [key in string]: JsonValue } | null, ned: number | null, score: number | null, dimension_scores: { [key in string]: number } | null, error_tags: Array<string>,
   /** The reasons. Empty when it is not severe. */
 severe: Array<Localised>, usable: boolean, stale: boolean,
   /** The prediction was made from an image that has since been replaced. */
@@ -304,6 +379,16 @@ shape_warning: Localised | null,
   /** A scheme that would not. */
 suggested_scheme: string | null, };
 export type SearchIn = "both" | "labels" | "predictions";
+export type Sending = {
+  /** Before the prompt, not after it. */
+first?: boolean,
+  /** A larger image is scaled down to this many. */
+max_pixels?: number, };
+export type Server = {
+  /** A base, or the full address of chat/completions. */
+url: string,
+  /** Empty means the run's own, or its primary judge's. */
+model: string, key: KeySource, parameters: Parameters, };
 export type SessionState = {
   /** The open file, if any. */
 workspace: string | null,
@@ -327,11 +412,24 @@ rate: Estimate | null,
 still_wrong: Estimate | null, };
 export type Status = "unreviewed" | "approved" | "rework" | "rejected";
 export type Tag = { id: string, name: Localised, severe: boolean, };
+export type Task = { "kind": "predict" } & PredictTask | { "kind": "judge" } & JudgeTask | { "kind": "describe" } & DescribeTask;
 export type TextMetric = "ned" | "cer" | "wer" | "exact";
 /** Fractions, over `labelled` samples of which `predicted` have a prediction. The rest count as empty. */
 export type TextScore = { labelled: number, predicted: number, ned: number, cer: number, wer: number, exact: number, };
 export type TextsRequest = { left: string, rights: Array<string>, };
 export type Theme = "system" | "light" | "dark";
+export type Tokens = { prompt: number, completion: number, };
+/** One request for one sample, of which nothing is stored. */
+export type Trial = { sample: string,
+  /** The text that was sent, or the command that was run. */
+sent: string, reply: string | null, prediction: string | null,
+  /** Of the prediction, where there is a label. */
+ned: number | null, verdict: VerdictView | null, attributes: { [key in string]: string } | null,
+  /** Why there is no result. */
+problem: Localised | null,
+  /** The reply ended at `max_tokens`. */
+cut_off: boolean, tokens: Tokens, seconds: number, };
+export type TrialRequest = { request: CallRequest, sample: string | null, };
 export type VerdictView = { judge: Judge, dimension_scores: { [key in string]: number }, error_tags: Array<string>, reason: Localised, needs_human_review: boolean, };
 export type Version = { name: string, dataset_id: string, note: string, author: string, time: string, samples: number,
   /** The source's licence, README and the like, which its release carries. */
@@ -366,6 +464,24 @@ export type Operations = {
   set_comparison: { request: ComparisonRules; response: null };
   change_run: { request: RunChange; response: null };
   judge_by_rules: { request: OfRun; response: null };
+  call_defaults: { request: null; response: CallDefaults };
+  /** Counts, and contacts nothing. It needs no address or key yet. */
+  plan_calls: { request: CallRequest; response: CallPlan };
+  /** One request, stored nowhere. With no `sample`, the plan's first, else the first that is ready. */
+  try_call: { request: TrialRequest; response: Trial };
+  /** Answers at once. The job goes on until it ends, is cancelled, or the workspace is closed. */
+  start_calls: { request: CallRequest; response: CallJob };
+  /** A job for each run, or for `run`, whose verdict on the sample is stale or missing, with the server last used for its judge. Fails with `not_found` when this person has not called that judge before. */
+  rejudge: { request: RejudgeRequest; response: Array<CallJob> };
+  /** Oldest first. Cheap enough to poll. */
+  call_jobs: { request: null; response: Array<CallJob> };
+  /** Cancels a running job, or forgets one that has ended. */
+  end_calls: { request: OfJob; response: null };
+  /** Puts a server's key in the system keychain; null removes it. */
+  set_key: { request: KeyRequest; response: null };
+  /** Fails where the system has no keychain. */
+  has_key: { request: OfServer; response: boolean };
+  read_prompt: { request: OfFile; response: string };
   overview: { request: null; response: Overview };
   attributes: { request: null; response: Array<Attribute> };
   list: { request: Query; response: Array<Listed> };

@@ -93,13 +93,15 @@ pub(crate) fn upright_size(file: &Path) -> ImageResult<(u32, u32)> {
     Ok(if is_sideways { (height, width) } else { (width, height) })
 }
 
+pub(crate) fn orientation(bytes: &[u8], format: ImageFormat) -> ImageResult<Orientation> {
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
+    Ok(decoder.orientation().unwrap_or(Orientation::NoTransforms))
+}
+
 fn render(file: &Path, thumbnail: bool) -> ImageResult<Picture> {
     let bytes = std::fs::read(file)?;
     let format = image::guess_format(&bytes)?;
-    let orientation = ImageReader::with_format(Cursor::new(&bytes), format)
-        .into_decoder()?
-        .orientation()
-        .unwrap_or(Orientation::NoTransforms);
+    let orientation = orientation(&bytes, format)?;
     // Web views turn a JPEG by its EXIF tag, but not every other format.
     let shows_as_it_is = format == ImageFormat::Jpeg
         || (matches!(format, ImageFormat::Png | ImageFormat::WebP) && orientation == Orientation::NoTransforms);

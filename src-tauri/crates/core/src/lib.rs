@@ -2,6 +2,7 @@
 //! either. docs/architecture.md is the map.
 
 pub mod browse;
+pub mod calling;
 pub mod check;
 pub mod edits;
 mod error;

@@ -8,6 +8,8 @@ const TEXT_CHARS: usize = 1_000_000;
 pub const LINE_BYTES: u64 = 32 << 20;
 /// A file that has to be parsed whole, such as test.json.
 pub const FILE_BYTES: u64 = 1 << 30;
+/// One reply of a server, or what a program prints.
+pub const REPLY_BYTES: usize = 16 << 20;
 
 pub fn check_text(text: &str) -> Result<()> {
     if text.len() > TEXT_CHARS { check_length(text.chars().count()) } else { Ok(()) }

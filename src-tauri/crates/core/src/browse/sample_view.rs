@@ -14,7 +14,7 @@ use super::{Change, Conflict};
 use crate::error::Result;
 use crate::images::ImageInfo;
 use crate::message::{Localised, say};
-use crate::model::{Examined, Judge, Sample, Standing, Status};
+use crate::model::{Examined, Judge, Sample, Standing, Status, Verdict};
 use crate::scheme::Scheme;
 use crate::store::{Workspace, in_parallel, read_log};
 
@@ -44,6 +44,8 @@ pub struct SampleView {
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct RunResult {
     pub prediction: Option<String>,
+    /// What the prediction was asked with, if Errata asked for it.
+    pub request_parameters: Option<serde_json::Map<String, serde_json::Value>>,
     pub ned: Option<f64>,
     pub score: Option<f64>,
     pub dimension_scores: Option<IndexMap<String, u8>>,
@@ -75,6 +77,18 @@ pub struct VerdictView {
 pub struct OverrideView {
     pub dimension_scores: IndexMap<String, u8>,
     pub error_tags: Option<Vec<String>>,
+}
+
+impl VerdictView {
+    pub(crate) fn new(scheme: &Scheme, judge: &Judge, verdict: &Verdict) -> Self {
+        Self {
+            judge: judge.clone(),
+            dimension_scores: scheme.in_order(|id| Some(verdict.mark(id))),
+            error_tags: verdict.tags.clone(),
+            reason: verdict.localised_reason(),
+            needs_human_review: verdict.needs_review,
+        }
+    }
 }
 
 impl Workspace {
@@ -111,14 +125,7 @@ impl Workspace {
 fn run_result(scheme: &Scheme, examined: &Examined) -> RunResult {
     let (standing, attempt, run) = (examined.official(), examined.attempt, examined.run);
     let verdict_view = |judge: &str, standing: &Standing| {
-        let verdict = standing.verdict.as_ref()?;
-        Some(VerdictView {
-            judge: run.judges.get(judge)?.clone(),
-            dimension_scores: scheme.in_order(|id| Some(verdict.mark(id))),
-            error_tags: verdict.tags.clone(),
-            reason: verdict.localised_reason(),
-            needs_human_review: verdict.needs_review,
-        })
+        Some(VerdictView::new(scheme, run.judges.get(judge)?, standing.verdict.as_ref()?))
     };
     let severe = match &standing.grade {
         Some(grade) => grade.severe.iter().map(|severity| explain(scheme, severity)).collect(),
@@ -127,6 +134,8 @@ fn run_result(scheme: &Scheme, examined: &Examined) -> RunResult {
     };
     RunResult {
         prediction: examined.prediction.map(str::to_owned),
+        request_parameters: (attempt.prediction.as_ref())
+            .and_then(|prediction| prediction.fields.to_map().get("request_parameters")?.as_object().cloned()),
         ned: examined.shown_ned(&standing),
         outdated: examined.outdated,
         score: standing.grade.as_ref().map(|grade| from_fixed(grade.score)),

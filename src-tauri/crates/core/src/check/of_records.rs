@@ -6,7 +6,7 @@ use super::FindingKind::*;
 use super::{AttemptFacts, Facts, Finding};
 use crate::error::Result;
 use crate::import::Surplus;
-use crate::log::Field;
+use crate::log::{BatchKind, Field};
 use crate::message::say;
 use crate::model::{Catalog, RULES_MODEL, Run};
 
@@ -84,7 +84,13 @@ fn of_run(samples: &[Facts], catalog: &Catalog, index: usize, run: &Run) -> Resu
         );
         findings.push(Finding::new(SurplusRecords, Vec::new(), (&run.id, count), message));
     }
-    let judges: Vec<&str> = run.judges.keys().map(String::as_str).filter(|&key| key != RULES_MODEL).collect();
+    // A second opinion that someone asked for here is no accident of a file.
+    let is_asked_for = |key: &str| {
+        let first = catalog.log.trail(&Field::Judge(key.to_owned()).of(&run.id)).0.first();
+        run.primary.as_deref() != Some(key) && first.is_some_and(|edit| edit.batch.kind == BatchKind::Job)
+    };
+    let judges = run.judges.keys().map(String::as_str);
+    let judges: Vec<&str> = judges.filter(|&key| key != RULES_MODEL && !is_asked_for(key)).collect();
     if judges.len() > 1 {
         let (listed, primary) = (judges.join(", "), run.primary.as_deref().unwrap_or_default());
         let message = say!(

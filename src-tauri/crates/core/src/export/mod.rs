@@ -10,6 +10,7 @@ mod target;
 mod v5;
 
 use package::Package;
+pub(crate) use privacy::without_folders;
 use serde::{Deserialize, Serialize};
 use target::Target;
 use tokio::task::block_in_place;

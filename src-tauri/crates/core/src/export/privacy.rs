@@ -76,7 +76,7 @@ fn scrub(value: &mut Value, links: Links) {
 }
 
 /// A model served from a folder is named by its path, of which the last part is still its name.
-pub(super) fn without_folders(name: &str) -> &str {
+pub(crate) fn without_folders(name: &str) -> &str {
     if WHOLE_PATH.is_match(name) { last_part(name.trim_end_matches(['/', '\\'])) } else { name }
 }
 

@@ -183,7 +183,7 @@ fn read_marks(written: Value, scheme: &Scheme, place: &str, notices: &mut Notice
     Ok(marks)
 }
 
-fn read_tags(written: Option<Value>, scheme: &Scheme) -> Result<Vec<String>> {
+pub(crate) fn read_tags(written: Option<Value>, scheme: &Scheme) -> Result<Vec<String>> {
     let written: Vec<String> = match written {
         None => Vec::new(),
         Some(Value::Array(tags)) => {

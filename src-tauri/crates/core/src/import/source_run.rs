@@ -12,8 +12,8 @@ use super::run_files::{RunFiles, RunSettings};
 use super::values::{Row, take_image, take_name};
 use crate::error::{Result, bad};
 use crate::message::{Notices, say};
-use crate::model::{Judge, Verdict, sha256};
-use crate::scheme::Scheme;
+use crate::model::{Judge, Verdict};
+use crate::scheme::{Scheme, bare_prompt};
 use crate::store::in_parallel;
 use crate::text_files::{has_extension, read_label};
 
@@ -79,18 +79,13 @@ impl SourceRun {
         Ok(run)
     }
 
-    /// Runs that were sent the same prompt share a group, whether or not the scheme has a name for it.
     pub fn prompt_group(&self, scheme: &Scheme) -> String {
         let sent = self.prompts.iter().rev().max_by_key(|(_, count)| **count).map(|(prompt, _)| prompt);
-        let group_of =
-            |prompt: &String| match scheme.prompt_groups.iter().find(|group| bare_prompt(&group.prompt) == *prompt) {
-                Some(group) => group.id.clone(),
-                None => format!("prompt_{}", &sha256(prompt)[..8]),
-            };
+
         self.settings
             .prompt_group
             .clone()
-            .or(sent.map(group_of))
+            .or(sent.map(|prompt| scheme.prompt_group_of(prompt)))
             .unwrap_or_else(|| scheme.default_prompt_group().id.clone())
     }
 
@@ -206,8 +201,4 @@ impl SourceRun {
             example,
         );
     }
-}
-
-fn bare_prompt(prompt: &str) -> String {
-    prompt.replace("<image>", "").trim().to_owned()
 }

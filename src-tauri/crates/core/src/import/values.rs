@@ -7,7 +7,7 @@ use crate::limits::check_text;
 use crate::model::attribute_values;
 
 /// One line of a source file. Fields are taken out as they are understood, and the rest is kept for export.
-pub(super) type Row = Map<String, Value>;
+pub(crate) type Row = Map<String, Value>;
 
 /// `8`, `8.0` and `"8"` are one number.
 pub(crate) fn number(value: &Value) -> Option<f64> {
@@ -37,7 +37,7 @@ pub(super) fn wrong_type(key: &str, value: &Value) -> Error {
 }
 
 /// Removes a field, whatever the case of its key. Null is as good as absent.
-pub(super) fn take(row: &mut Row, key: &str) -> Option<Value> {
+pub(crate) fn take(row: &mut Row, key: &str) -> Option<Value> {
     let value = row.shift_remove(key).or_else(|| {
         let written = row.keys().find(|written| written.trim().eq_ignore_ascii_case(key))?.clone();
         row.shift_remove(&written)
@@ -46,13 +46,13 @@ pub(super) fn take(row: &mut Row, key: &str) -> Option<Value> {
 }
 
 /// Removes all of `keys`, and gives the exact text of the first that is there.
-pub(super) fn take_text(row: &mut Row, keys: &[&str]) -> Result<Option<String>> {
+pub(crate) fn take_text(row: &mut Row, keys: &[&str]) -> Result<Option<String>> {
     let found: Vec<_> = keys.iter().filter_map(|key| Some((key, take(row, key)?))).collect();
     found.into_iter().next().map(|(key, value)| text(key, value)).transpose()
 }
 
 /// The same for a name, which has no outer spaces and is never empty.
-pub(super) fn take_name(row: &mut Row, keys: &[&str]) -> Result<Option<String>> {
+pub(crate) fn take_name(row: &mut Row, keys: &[&str]) -> Result<Option<String>> {
     let names = keys.iter().map(|key| take_text(row, &[key])).collect::<Result<Vec<_>>>()?;
     Ok(names.iter().flatten().map(|name| name.trim()).find(|name| !name.is_empty()).map(str::to_owned))
 }
@@ -66,7 +66,7 @@ pub(super) fn text(key: &str, value: Value) -> Result<String> {
     }
 }
 
-pub(super) fn take_switch(row: &mut Row, key: &str) -> bool {
+pub(crate) fn take_switch(row: &mut Row, key: &str) -> bool {
     take(row, key).is_some_and(|value| match value {
         Value::Bool(on) => on,
         Value::String(word) => ["true", "yes", "1", "是"].contains(&word.trim().to_lowercase().as_str()),
@@ -91,7 +91,7 @@ pub(super) fn take_image(row: &mut Row) -> Result<String> {
 }
 
 /// Scripts sometimes log their settings with each record, and a workspace never holds a key.
-pub(super) fn drop_secrets(row: &mut Row) {
+pub(crate) fn drop_secrets(row: &mut Row) {
     const SECRETS: [&str; 5] = ["apikey", "authorization", "accesstoken", "secret", "password"];
     row.retain(|key, value| {
         if let Value::Object(inner) = value {

@@ -82,8 +82,9 @@ fields! {
         Mark = "mark",
         // Of a run, by key.
         Judge = "judge",
-        // Of the workspace: by finding, and by name.
+        // Of the workspace: by finding, by version, and by name.
         Waiver = "waiver",
+        Prompt = "prompt",
         Version = "version",
     }
 }
@@ -104,6 +105,7 @@ impl Field {
                 | Proposal(_)
                 | Checked(_)
                 | Waiver(_)
+                | Prompt(_)
                 | Version(_)
         )
     }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use errata_metrics::grading::mean_out_of_100;
 use errata_metrics::rules::assess;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -120,9 +119,7 @@ impl Verdict {
             .collect();
         let raised = scheme.tags.iter().filter(|tag| tag.raised_by.is_some_and(|by| assessment.findings.contains(&by)));
         let mut tags: Vec<String> = raised.map(|tag| tag.id.clone()).collect();
-        let mean = mean_out_of_100(&marks.values().copied().collect::<Vec<_>>());
-        let clean = scheme.clean_tag.as_ref().filter(|clean| tags.is_empty() && mean >= clean.from);
-        tags.extend(clean.map(|clean| clean.id.clone()));
+        scheme.add_clean_tag(&mut tags, &marks);
         tags.sort();
         Self {
             marks,

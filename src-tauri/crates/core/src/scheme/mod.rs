@@ -4,7 +4,7 @@ mod file;
 
 use errata_metrics::comparison::{Comparison, ComparisonRules};
 use errata_metrics::formula::{Charge, TextMetric};
-use errata_metrics::grading::{DimensionRule, Rubric};
+use errata_metrics::grading::{DimensionRule, Rubric, mean_out_of_100};
 use errata_metrics::rules::{Aspect, Finding};
 pub use file::{SchemeChoice, built_in_schemes};
 pub(crate) use file::{SchemeFile, neutral_scheme};
@@ -13,6 +13,7 @@ use ts_rs::TS;
 
 use crate::error::{Result, bad};
 use crate::message::Localised;
+use crate::model::{Marks, sha256};
 
 /// The window is sent the names; the rules stay in core.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -156,6 +157,11 @@ fn is_called(written: &str, id: &str, name: &Localised) -> bool {
     [id, &name.en, &name.zh].iter().any(|known| known.eq_ignore_ascii_case(written.trim()))
 }
 
+/// The image is no part of a prompt's text.
+pub(crate) fn bare_prompt(prompt: &str) -> String {
+    prompt.replace("<image>", "").trim().to_owned()
+}
+
 impl Scheme {
     pub(crate) fn category(&self, written: &str) -> Option<&Category> {
         let by_id = self.categories.iter().find(|category| category.id == written);
@@ -186,6 +192,20 @@ impl Scheme {
 
     pub(crate) fn default_prompt_group(&self) -> &PromptGroup {
         &self.prompt_groups[0]
+    }
+
+    /// Runs that were sent the same prompt share a group, whether or not the scheme has a name for it.
+    pub(crate) fn prompt_group_of(&self, bare: &str) -> String {
+        match self.prompt_groups.iter().find(|group| bare_prompt(&group.prompt) == bare) {
+            Some(group) => group.id.clone(),
+            None => format!("prompt_{}", &sha256(bare)[..8]),
+        }
+    }
+
+    pub(crate) fn add_clean_tag(&self, tags: &mut Vec<String>, marks: &Marks) {
+        let mean = mean_out_of_100(&marks.values().copied().collect::<Vec<_>>());
+        let clean = self.clean_tag.as_ref().filter(|clean| tags.is_empty() && mean >= clean.from);
+        tags.extend(clean.map(|clean| clean.id.clone()));
     }
 
     pub(crate) fn letter(&self, score: u8) -> &str {

@@ -1,6 +1,7 @@
 //! One window's state: the workspace that it has open, and the jobs that it has started.
 
 mod bindings;
+mod calls;
 mod demo;
 mod operations;
 mod settings;
@@ -43,6 +44,7 @@ struct State {
     /// A job lasts as long as its work holds it.
     jobs: Vec<Weak<Job>>,
     catching_up: Weak<Job>,
+    calls: calls::CallJobs,
 }
 
 pub struct Session {
@@ -89,6 +91,7 @@ impl Session {
     }
 
     async fn replace(&self, workspace: Option<Workspace>) {
+        self.end_all_calls().await;
         self.lock().problem = None;
         let old = std::mem::replace(&mut self.lock().workspace, workspace);
         if let Some(old) = old {

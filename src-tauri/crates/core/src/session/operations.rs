@@ -12,6 +12,7 @@ use ts_rs::TS;
 use super::bindings::Bindings;
 use super::{PreferenceChange, Pulse, Session, SessionState};
 use crate::browse::{Attribute, Listed, Overview, Place, Query, Row, SampleView};
+use crate::calling::{self, CallDefaults, CallJob, CallPlan, CallRequest, Trial};
 use crate::check::{CheckReport, CheckRequest, Relinked};
 use crate::edits::{EditLine, Gesture, NewCategory, NewTag, ReplacePreview, Replacement, RunChange};
 use crate::error::{Result, bad};
@@ -62,6 +63,11 @@ macro_rules! requests {
 requests! {
     OfFile { path: String }
     OfRun { run: String }
+    OfJob { id: u32 }
+    OfServer { url: String }
+    KeyRequest { url: String, key: Option<String> }
+    TrialRequest { request: CallRequest, sample: Option<String> }
+    RejudgeRequest { sample: String, run: Option<String> }
     OfSample { id: String }
     OfScheme { scheme: String }
     DemoRequest { fresh: bool }
@@ -133,6 +139,31 @@ operations! { session:
     judge_by_rules(request => OfRun) -> () {
         session.workspace()?.judge_by_rules(&session.home.author(), &request.run, &Job::default()).await
     }
+
+    call_defaults(() => ()) -> CallDefaults { session.call_defaults().await }
+    /// Counts, and contacts nothing. It needs no address or key yet.
+    plan_calls(request => CallRequest) -> CallPlan { session.workspace()?.plan_calls(&request).await }
+    /// One request, stored nowhere. With no `sample`, the plan's first, else the first that is ready.
+    try_call(trial => TrialRequest) -> Trial {
+        session.workspace()?.try_call(&trial.request, trial.sample.as_deref()).await
+    }
+    /// Answers at once. The job goes on until it ends, is cancelled, or the workspace is closed.
+    start_calls(request => CallRequest) -> CallJob { session.start_calls(request).await }
+    /// A job for each run, or for `run`, whose verdict on the sample is stale or missing, with the server last used
+    /// for its judge. Fails with `not_found` when this person has not called that judge before.
+    rejudge(request => RejudgeRequest) -> Vec<CallJob> { session.rejudge(&request.sample, request.run.as_deref()).await }
+    /// Oldest first. Cheap enough to poll.
+    call_jobs(() => ()) -> Vec<CallJob> { Ok(session.call_jobs()) }
+    /// Cancels a running job, or forgets one that has ended.
+    end_calls(job => OfJob) -> () {
+        session.end_calls(job.id);
+        Ok(())
+    }
+    /// Puts a server's key in the system keychain; null removes it.
+    set_key(request => KeyRequest) -> () { calling::set_key(&request.url, request.key.as_deref()) }
+    /// Fails where the system has no keychain.
+    has_key(server => OfServer) -> bool { calling::has_key(&server.url) }
+    read_prompt(file => OfFile) -> String { calling::read_prompt(Path::new(&file.path)) }
 
     overview(() => ()) -> Overview { session.workspace()?.overview().await }
     attributes(() => ()) -> Vec<Attribute> { session.workspace()?.attributes().await }

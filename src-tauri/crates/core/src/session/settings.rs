@@ -8,10 +8,12 @@ use std::sync::Mutex;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::calling::CallRequest;
 use crate::error::{AtPath, Result};
 use crate::log::to_json;
 
 const RECENT_KEPT: usize = 12;
+const CALLS_KEPT: usize = 40;
 
 /// Where this person's things are kept, and who the system says they are.
 #[derive(Clone, Debug)]
@@ -72,6 +74,8 @@ struct Settings {
     preferences: Preferences,
     /// Paths with when each was opened, latest first.
     recent: Vec<(String, String)>,
+    /// Each a `CallRequest`, latest first. One that no longer parses must not cost the other settings.
+    calls: Vec<serde_json::Value>,
 }
 
 impl Home {
@@ -122,6 +126,25 @@ impl Home {
 
     pub(super) fn forget(&self, path: &str) -> Result<()> {
         self.change(|settings| settings.recent.retain(|(known, _)| known != path))
+    }
+
+    pub(super) fn recent_calls(&self) -> Vec<CallRequest> {
+        self.read().calls.into_iter().filter_map(|request| serde_json::from_value(request).ok()).collect()
+    }
+
+    /// It displaces the same set-up for another run.
+    pub(super) fn remember_calls(&self, request: &CallRequest) -> Result<()> {
+        let set_up = |request: &serde_json::Value| {
+            let mut request = request.clone();
+            request.pointer_mut("/task/run").map(serde_json::Value::take);
+            request
+        };
+        let request = serde_json::json!(request);
+        self.change(|Settings { calls, .. }| {
+            calls.retain(|known| set_up(known) != set_up(&request));
+            calls.insert(0, request);
+            calls.truncate(CALLS_KEPT);
+        })
     }
 
     fn file(&self) -> PathBuf {

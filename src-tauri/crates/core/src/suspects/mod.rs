@@ -60,7 +60,9 @@ fn human_reading<'a>(catalog: &Catalog, sample: &'a Sample) -> Reading<'a> {
 
 impl Workspace {
     async fn trust(&self, db: &mut SqliteConnection, catalog: &Catalog) -> Result<Arc<Trust>> {
-        let last = "SELECT max(published) FROM batch WHERE kind IN ('import', 'job')";
+        let last = "SELECT (SELECT published FROM batch WHERE kind = 'import' OR (kind = 'job' AND EXISTS (
+                        SELECT 1 FROM edit WHERE edit.batch = batch.seq AND field IN ('label', 'prediction')
+                    )) ORDER BY published DESC LIMIT 1)";
         let lesson = Lesson {
             last_source_batch: sqlx::query_scalar(last).fetch_one(&mut *db).await?,
             runs: catalog.shown_runs().map(|run| run.id.clone()).collect(),

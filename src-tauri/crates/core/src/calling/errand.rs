@@ -1,0 +1,67 @@
+//! What predicting, judging and describing each have to supply.
+
+use serde_json::{Map, Value};
+
+use super::{ReplyFormat, Sending, Tokens, Trial};
+use crate::error::Result;
+use crate::log::{Log, NewEdit, Slot};
+use crate::model::{Catalog, Sample};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Need {
+    Missing,
+    Stale,
+    Fresh,
+    Unready,
+}
+
+impl Need {
+    pub fn is_asked(self, again: bool) -> bool {
+        matches!(self, Self::Missing | Self::Stale) || (again && self == Self::Fresh)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Question {
+    pub system: Option<String>,
+    pub text: String,
+    /// Set when the sample's image goes with it.
+    pub image: Option<Sending>,
+    /// With the JSON schema of the answer.
+    pub format: (ReplyFormat, Value),
+}
+
+#[derive(Default)]
+pub(super) struct Reply {
+    pub text: String,
+    /// There was no content at all, which is not an empty answer.
+    pub is_null: bool,
+    pub cut_off: bool,
+    pub tokens: Tokens,
+    /// How it was asked for and what it cost, to be stored with the result.
+    pub record: Map<String, Value>,
+}
+
+/// The values that a reply gives the sample's fields, as JSON.
+pub(super) type Answer = Vec<(Slot, String)>;
+
+pub(super) trait Errand: Send + Sync {
+    fn need(&self, sample: &Sample) -> Need;
+
+    fn question(&self, id: &str, sample: &Sample) -> Question;
+
+    /// An error means that the reply cannot be read, and is worth asking for again.
+    fn read(&self, sample: &Sample, reply: &Reply) -> Result<Answer>;
+
+    /// Fills in what `sample`, with a trial's answer applied to it, now has.
+    fn show(&self, sample: &Sample, trial: &mut Trial);
+
+    /// What the workspace has to know before it can hold an answer. A job with no answer leaves no trace.
+    fn enrol(&self, _catalog: &Catalog) -> Result<Vec<NewEdit>> {
+        Ok(Vec::new())
+    }
+
+    fn store(&self, log: &Log, slot: Slot, value: String) -> Option<NewEdit> {
+        log.set_json(slot, value)
+    }
+}

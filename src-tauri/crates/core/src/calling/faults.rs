@@ -1,0 +1,176 @@
+//! What a failed request calls for: another try, a slower pace, or the end of the job.
+
+use std::sync::LazyLock;
+use std::time::{Duration, SystemTime};
+
+use regex::Regex;
+use reqwest::header::{HeaderMap, RETRY_AFTER};
+use serde_json::Value;
+
+use crate::error::{Error, bad};
+
+/// A server that asks for more patience than this has run out for the day.
+const LONGEST_WAIT: Duration = Duration::from_secs(600);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Remedy {
+    /// Something about this sample, or this one reply.
+    Retry,
+    /// The server is overloaded, and may have said for how long.
+    SlowDown(Option<Duration>),
+    /// Nothing answers at the address.
+    Reconnect,
+    /// No attempt at this sample can succeed.
+    Skip,
+    /// No request can succeed.
+    Stop,
+}
+
+#[derive(Debug)]
+pub(super) struct Fault {
+    pub remedy: Remedy,
+    pub error: Error,
+}
+
+impl Remedy {
+    pub fn for_error(self, error: Error) -> Fault {
+        Fault { remedy: self, error }
+    }
+}
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(&format!("(?i){source}")).expect("the pattern is valid")
+}
+
+static NO_QUOTA: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        "insufficient.{0,12}(quota|balance|credit|fund)|balance is (insufficient|too low)|arrearage|余额不足|欠费|额度已?(不足|用[尽完])",
+    )
+});
+static TOO_OFTEN: LazyLock<Regex> =
+    LazyLock::new(|| pattern("rate.?limit|too many requests|[rt]pm limit|频繁|限流|频率"));
+static BAD_KEY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern("(invalid|incorrect|valid).api.?key|api.?key.(is.)?(not valid|invalid)|令牌.{0,6}(无效|过期)")
+});
+static NO_MODEL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"model.{0,120}(not.found|not.exist)|(unknown|invalid|no such|not a valid).model|模型.{0,60}(不存在|无可用渠道)",
+    )
+});
+static BAD_REQUEST: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        "unsupported.(parameter|value)|(unrecognized|unknown).(request argument|parameter)|image input is not supported|not a multimodal|not support (image|vision|multimodal)",
+    )
+});
+static THIS_CONTENT: LazyLock<Regex> = LazyLock::new(|| pattern("moderation|flagged|content.(policy|filter)|敏感"));
+
+/// Servers disagree on where in the body the reason goes.
+fn reason(body: &str) -> String {
+    let json: Value = serde_json::from_str(body).unwrap_or_default();
+    let json = json.get(0).unwrap_or(&json);
+    let places = ["/error/message", "/error", "/message", "/detail", "/msg"];
+    let said = places.iter().find_map(|place| json.pointer(place)?.as_str()).unwrap_or(body);
+    let upstream = json.pointer("/error/metadata/raw").and_then(Value::as_str).unwrap_or_default();
+    said.split_whitespace().chain(upstream.split_whitespace()).collect::<Vec<_>>().join(" ").chars().take(400).collect()
+}
+
+pub(super) fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let written = headers.get(RETRY_AFTER)?.to_str().ok()?.trim();
+    match written.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => Some(httpdate::parse_http_date(written).ok()?.duration_since(SystemTime::now()).unwrap_or_default()),
+    }
+}
+
+/// The words count before the status, which relays and hosted services use in their own ways.
+pub(super) fn refusal(status: u16, body: &str, wait: Option<Duration>) -> Fault {
+    let said = reason(body);
+    let (words, said) = (format!("{said} {body}"), format!("{status} {said}").trim_end().to_owned());
+    let says = |pattern: &Regex| pattern.is_match(&words);
+    let (remedy, error) = if status == 402 || says(&NO_QUOTA) {
+        (
+            Remedy::Stop,
+            bad!("the account has no quota left (the server said: {said}).", "账户额度已用尽（服务器返回：{said}）。"),
+        )
+    } else if wait.is_some_and(|wait| wait > LONGEST_WAIT) {
+        let minutes = wait.unwrap_or_default().as_secs().div_ceil(60);
+        let error = bad!(
+            "the server asks to wait {minutes} minutes (it said: {said}). Run the job again then.",
+            "服务器要求等待 {minutes} 分钟（返回：{said}），请届时重新运行。"
+        );
+        (Remedy::Stop, error)
+    } else if status == 429 || (status != 401 && says(&TOO_OFTEN)) {
+        (
+            Remedy::SlowDown(wait),
+            bad!("the server limits the rate (it said: {said}).", "服务器限制了请求频率（返回：{said}）。"),
+        )
+    } else if says(&NO_MODEL) {
+        let error = bad!(
+            "the server does not have this model (it said: {said}). Check the model's name.",
+            "服务器上没有这个模型（返回：{said}），请检查模型名。"
+        );
+        (Remedy::Stop, error)
+    } else if matches!(status, 401 | 407) || (status == 403 && !says(&THIS_CONTENT)) || says(&BAD_KEY) {
+        let error = bad!(
+            "the server refused access (it said: {said}). Check the key.",
+            "服务器拒绝了访问（返回：{said}），请检查密钥。"
+        );
+        (Remedy::Stop, error)
+    } else if matches!(status, 300..=399 | 404 | 405) {
+        let error = bad!(
+            "there is no such model or endpoint at this address (the server said: {said}). Check both.",
+            "该地址上没有这个模型或接口（服务器返回：{said}），请检查两者。"
+        );
+        (Remedy::Stop, error)
+    } else if says(&BAD_REQUEST) {
+        let error = bad!(
+            "the model cannot take this request (the server said: {said}). Change the parameter or the model.",
+            "模型无法接受该请求（服务器返回：{said}），请修改参数或更换模型。"
+        );
+        (Remedy::Stop, error)
+    } else {
+        let remedy = if status == 408 || status >= 500 { Remedy::SlowDown(wait) } else { Remedy::Retry };
+        (remedy, bad!("the server said: {said}", "服务器返回：{said}"))
+    };
+    remedy.for_error(error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_words_decide_before_the_status() {
+        let slow = Remedy::SlowDown(None);
+        for (status, body, remedy) in [
+            (429, r#"{"error": {"message": "slow down"}}"#, slow),
+            (403, r#"{"message": "\u8bbf\u95ee\u8fc7\u4e8e\u9891\u7e41"}"#, slow),
+            (502, "<html>Bad Gateway</html>", slow),
+            (429, r#"{"error": {"message": "Check your plan", "code": "insufficient_quota"}}"#, Remedy::Stop),
+            (429, r#"{"error": {"code": "1113", "message": "余额不足，请充值"}}"#, Remedy::Stop),
+            (402, "", Remedy::Stop),
+            (401, "", Remedy::Stop),
+            (403, "Forbidden", Remedy::Stop),
+            (400, r#"[{"error": {"message": "API key not valid."}}]"#, Remedy::Stop),
+            (400, r#"{"error": {"message": "x/y is not a valid model ID"}}"#, Remedy::Stop),
+            (503, r#"{"error": {"message": "none", "code": "model_not_found"}}"#, Remedy::Stop),
+            (404, "404 page not found", Remedy::Stop),
+            (400, r#"{"error": {"message": "Unsupported parameter: 'max_tokens'"}}"#, Remedy::Stop),
+            (403, r#"{"error": {"message": "the input was flagged"}}"#, Remedy::Retry),
+            (400, r#"{"message": "This model's maximum context length is 4096"}"#, Remedy::Retry),
+            (413, "", Remedy::Retry),
+        ] {
+            assert_eq!(refusal(status, body, None).remedy, remedy, "{status} {body}");
+        }
+        assert_eq!(refusal(429, "", Some(Duration::from_secs(86400))).remedy, Remedy::Stop);
+    }
+
+    #[test]
+    fn retry_after_is_seconds_or_a_date() {
+        let wait = |value: &str| retry_after(&HeaderMap::from_iter([(RETRY_AFTER, value.parse().unwrap())]));
+        assert_eq!(wait("1.5"), Some(Duration::from_millis(1500)));
+        assert_eq!(wait("Wed, 21 Oct 2015 07:28:00 GMT"), Some(Duration::ZERO));
+        assert!(wait("Fri, 01 Jan 2100 00:00:00 GMT").unwrap() > LONGEST_WAIT);
+        assert_eq!([wait("-1"), wait("soon")], [None, None]);
+    }
+}

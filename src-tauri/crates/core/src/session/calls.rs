@@ -1,0 +1,134 @@
+//! The jobs of calls that a window has started. They run while the person goes on reviewing.
+
+use std::sync::Arc;
+
+use tokio::task::JoinHandle;
+
+use super::Session;
+use crate::browse::Filter;
+use crate::calling::{
+    CallDefaults, CallJob, CallPlan, CallProgress, CallRequest, CallState, Calls, Engine, JudgeTask, Monitor, Task,
+};
+use crate::error::{ErrorCode, Result, bad};
+use crate::model::Judge;
+
+#[derive(Default)]
+pub(super) struct CallJobs {
+    started: Vec<Started>,
+    count: u32,
+}
+
+struct Started {
+    id: u32,
+    request: CallRequest,
+    plan: CallPlan,
+    monitor: Arc<Monitor>,
+    running: JoinHandle<CallProgress>,
+}
+
+impl Started {
+    fn view(&self) -> CallJob {
+        CallJob {
+            id: self.id,
+            request: self.request.clone(),
+            plan: self.plan.clone(),
+            progress: self.monitor.progress(),
+        }
+    }
+}
+
+impl Session {
+    pub(super) async fn call_defaults(&self) -> Result<CallDefaults> {
+        Ok(CallDefaults { recent: self.home.recent_calls(), ..self.workspace()?.call_defaults().await? })
+    }
+
+    pub(super) async fn start_calls(&self, request: CallRequest) -> Result<CallJob> {
+        let calls = self.workspace()?.prepare_calls(&request).await?;
+        // Settings that cannot be written are no reason to refuse the job.
+        let _ = self.home.remember_calls(&spelled_out(&request, &calls.plan));
+        Ok(self.spawn(request, calls))
+    }
+
+    /// The address and the key's place come from the person's own settings. Were they the workspace's, whoever sent it
+    /// could choose where the key goes.
+    pub(super) async fn rejudge(&self, sample: &str, only: Option<&str>) -> Result<Vec<CallJob>> {
+        let (workspace, recent) = (self.workspace()?, self.home.recent_calls());
+        let (view, mut ready) = (workspace.sample(sample).await?, Vec::new());
+        for run in workspace.overview().await?.runs.iter().filter(|run| only.is_none_or(|only| only == run.name)) {
+            let primary = run.judges.iter().find(|judge| judge.primary && !judge.built_in);
+            let result = view.runs.get(&run.name).filter(|result| result.prediction.is_some());
+            let Some(primary) = primary.filter(|_| result.is_some_and(|it| it.stale || it.verdict.is_none())) else {
+                continue;
+            };
+            let model = &primary.judge.model;
+            let mut request =
+                recent.iter().find_map(|used| asking(&primary.judge, &run.name, used)).ok_or_else(|| {
+                    bad!(
+                        "you have not called `{model}` before. Give its server once.",
+                        "尚未调用过 `{model}`，请先指定一次服务器。"
+                    )
+                    .coded(ErrorCode::NotFound)
+                })?;
+            request.filter.ids = vec![sample.to_owned()];
+            ready.push((workspace.prepare_calls(&request).await?, request));
+        }
+        ready.retain(|(calls, _)| calls.plan.to_ask > 0);
+        Ok(ready.into_iter().map(|(calls, request)| self.spawn(request, calls)).collect())
+    }
+
+    pub(super) fn call_jobs(&self) -> Vec<CallJob> {
+        self.lock().calls.started.iter().map(Started::view).collect()
+    }
+
+    pub(super) fn end_calls(&self, id: u32) {
+        self.lock().calls.started.retain(|job| {
+            if job.id == id {
+                job.monitor.cancel();
+            }
+            job.id != id || job.monitor.progress().state == CallState::Running
+        });
+    }
+
+    /// Waits until what has arrived is stored, so that the workspace can be closed.
+    pub(super) async fn end_all_calls(&self) {
+        let started = std::mem::take(&mut self.lock().calls.started);
+        started.iter().for_each(|job| job.monitor.cancel());
+        for job in started {
+            let _ = job.running.await;
+        }
+    }
+
+    fn spawn(&self, request: CallRequest, calls: Calls) -> CallJob {
+        let (plan, monitor, author) = (calls.plan.clone(), calls.monitor.clone(), self.home.author());
+        let running = tokio::spawn(async move { calls.run(&author).await });
+        let jobs = &mut self.lock().calls;
+        jobs.count += 1;
+        let started = Started { id: jobs.count, request, plan, monitor, running };
+        let view = started.view();
+        jobs.started.push(started);
+        view
+    }
+}
+
+/// With what the workspace supplied filled in, and without what was for this once.
+fn spelled_out(request: &CallRequest, plan: &CallPlan) -> CallRequest {
+    let mut request = CallRequest { filter: Filter::default(), again: false, ..request.clone() };
+    if let Engine::Server(server) = &mut request.engine {
+        server.model.clone_from(&plan.model);
+    }
+    if let (Task::Judge(task), Some(judge)) = (&mut request.task, &plan.judge) {
+        task.prompt_version = Some(judge.prompt_version.clone());
+    }
+    request
+}
+
+/// An earlier request, turned to this judge and run, if it called the same model in the same mode.
+fn asking(judge: &Judge, run: &str, used: &CallRequest) -> Option<CallRequest> {
+    let (Task::Judge(task), Some(server)) = (&used.task, used.engine.server()) else { return None };
+    let mut task = JudgeTask { run: run.to_owned(), ..task.clone() };
+    if task.prompt_version.replace(judge.prompt_version.clone()).as_ref() != Some(&judge.prompt_version) {
+        (task.prompt, task.system_prompt) = (None, None);
+    }
+    let is_the_same = server.model == judge.model && task.reasoning_mode(&server.parameters) == judge.reasoning;
+    is_the_same.then(|| CallRequest { task: Task::Judge(task), ..used.clone() })
+}
