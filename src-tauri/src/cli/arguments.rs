@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use errata_core::TextMetric;
 use errata_core::browse::{Queue, SortBy};
 use errata_core::import::SourceFormat;
+use errata_core::scores::ScoreRequest;
 
 /// Review OCR benchmarks: correct labels and verdicts, and watch the scores move.
 ///
@@ -51,12 +52,14 @@ pub enum Command {
     Redo(On<Author>),
     /// Write the corrected set to a folder
     Export(On<Export>),
-    /// Have a judge mark a run's predictions
-    Judge(On<Judge>),
     /// List the runs, or rename, regroup or hide one
     Run(On<Run>),
     /// Print the scheme, change it, or add a category or tag
     Scheme(On<Scheme>),
+    #[command(flatten)]
+    Calling(super::calling::arguments::Calling),
+    #[command(flatten)]
+    Auditing(super::auditing::arguments::Auditing),
     #[command(flatten)]
     Curation(super::curation::arguments::Curation),
 }
@@ -133,6 +136,18 @@ pub struct AddRun {
 
 #[derive(Args)]
 pub struct Score {
+    #[command(flatten)]
+    pub view: View,
+    /// Add the scores by this attribute
+    #[arg(long, value_name = "NAME")]
+    pub attribute: Option<String>,
+    /// Add each score's 95% sampling interval
+    #[arg(long)]
+    pub intervals: bool,
+}
+
+#[derive(Args)]
+pub struct View {
     /// The set as first imported, each run with its first verdicts
     #[arg(long)]
     pub original: bool,
@@ -148,14 +163,17 @@ pub struct Score {
     /// Without a judge, count only the samples that every run predicted
     #[arg(long)]
     pub common: bool,
-    /// Add the scores by this attribute
-    #[arg(long, value_name = "NAME")]
-    pub attribute: Option<String>,
+}
+
+impl From<View> for ScoreRequest {
+    fn from(View { original, version, metric, text_only, common }: View) -> Self {
+        Self { original, version, metric, text_only, common, attribute: None }
+    }
 }
 
 #[derive(Args)]
 pub struct List {
-    /// all, suspects, stale, conflicts, proposals, spot_check or unlabelled
+    /// all, suspects, verdicts, stale, audit, conflicts, proposals, spot_check or unlabelled
     #[arg(long, default_value = "all", value_parser = named::<Queue>)]
     pub queue: Queue,
     /// Terms such as 'category:P01,P02 run:NAME is:severe score:..60 "some text"'
@@ -176,7 +194,7 @@ pub struct List {
 pub struct Show {
     /// The sample's id
     pub id: String,
-    /// Add the label's doubtful spans
+    /// Add the label's doubtful spans, and the doubtful verdicts
     #[arg(long)]
     pub doubts: bool,
 }
@@ -220,17 +238,6 @@ pub struct Export {
 }
 
 #[derive(Args)]
-pub struct Judge {
-    /// The run's name
-    pub run: String,
-    /// The judge; `rules` is built in, and needs no server
-    #[arg(long, value_parser = [errata_core::RULES_MODEL])]
-    pub model: String,
-    #[command(flatten)]
-    pub author: Author,
-}
-
-#[derive(Args)]
 pub struct Run {
     /// The run to change
     pub name: Option<String>,
@@ -270,7 +277,7 @@ pub struct Scheme {
     /// Change to dev-ocr-v5, general, or a TOML file
     #[arg(long, value_name = "SCHEME", group = "change")]
     pub set: Option<String>,
-    /// Set the comparison rules to let these pass , joined by commas
+    /// Set the comparison rules to let these pass, joined by commas
     #[arg(long, value_delimiter = ',', ignore_case = true, conflicts_with = "change")]
     pub fold: Option<Vec<Fold>>,
     /// Set the patterns that they ignore, with * for any text; repeat it for more, or give ''

@@ -10,11 +10,11 @@ use errata_core::export::ExportRequest;
 use errata_core::import::{self, AddRunRequest, ImportReport, ImportRequest};
 use errata_core::scores::ScoreRequest;
 use errata_core::session::Home;
-use errata_core::{Applied, Job, Workspace};
+use errata_core::{Applied, Estimate, Job, Workspace};
 use serde_json::json;
 
 use super::arguments::{
-    AddRun, Author, Command, Edit, Export, ExportFormat, Fold, Import, Judge, List, On, Run, Scheme, Score, Show,
+    AddRun, Author, Command, Edit, Export, ExportFormat, Fold, Import, List, On, Run, Scheme, Score, Show,
 };
 use super::tables::{self, counted};
 use super::terminal::Output;
@@ -38,9 +38,10 @@ impl Context<'_> {
             Command::Undo(on) => self.within(on, Self::undo).await,
             Command::Redo(on) => self.within(on, Self::redo).await,
             Command::Export(on) => self.within(on, Self::export).await,
-            Command::Judge(on) => self.within(on, Self::judge).await,
             Command::Run(on) => self.within(on, Self::runs).await,
             Command::Scheme(on) => self.within(on, Self::scheme).await,
+            Command::Calling(command) => self.call(command).await,
+            Command::Auditing(command) => self.audit_or_publish(command).await,
             Command::Curation(command) => self.curate(command).await,
         }
     }
@@ -85,7 +86,7 @@ impl Context<'_> {
     }
 
     async fn score(&self, workspace: &Workspace, flags: Score) -> Outcome {
-        let Score { original, version, metric, text_only, common, attribute } = flags;
+        let Score { view, attribute, intervals } = flags;
         if let Some(name) = &attribute {
             let known: Vec<String> = workspace.attributes().await?.into_iter().map(|known| known.name).collect();
             if !known.contains(name) {
@@ -96,9 +97,19 @@ impl Context<'_> {
                 .into());
             }
         }
-        let scores =
-            workspace.scores(&ScoreRequest { original, version, metric, text_only, common, attribute }).await?;
-        Ok(Output::new(tables::boards(&scores), &scores.to_summary()))
+        let request = ScoreRequest { attribute, ..view.into() };
+        let scores = workspace.scores(&request).await?;
+        let intervals = if intervals { workspace.intervals(&request).await? } else { Vec::new() };
+        let intervals: Vec<Vec<Option<Estimate>>> = (scores.boards.iter().zip(intervals))
+            .map(|(board, intervals)| board.runs.iter().map(|run| intervals.get(&run.run_name).copied()).collect())
+            .collect();
+        let mut summary = scores.to_summary();
+        for (board, intervals) in intervals.iter().enumerate() {
+            for (run, interval) in intervals.iter().enumerate() {
+                summary["boards"][board]["runs"][run]["interval"] = json!(interval);
+            }
+        }
+        Ok(Output::new(tables::boards(&scores, &intervals), &summary))
     }
 
     async fn list(&self, workspace: &Workspace, List { queue, filter, sort, descending, limit }: List) -> Outcome {
@@ -114,6 +125,9 @@ impl Context<'_> {
             let doubts = workspace.doubts(&id, None).await?;
             text += &format!("\n\n{}", super::curation::tables::doubts(&doubts));
             json["doubts"] = json!(doubts);
+            let verdicts = workspace.doubtful_verdicts(&id).await?;
+            text.extend(verdicts.iter().map(super::auditing::tables::doubtful_verdict));
+            json["doubtful_verdicts"] = json!(verdicts);
         }
         Ok(Output::new(text, &json))
     }
@@ -144,13 +158,6 @@ impl Context<'_> {
         let request = ExportRequest { folder, version, by_slice, without_stale, overwrite };
         let report = workspace.export(&request, self.job).await?;
         Ok(Output::new(tables::exported(&request, &report), &report).with_notices(report.notices))
-    }
-
-    async fn judge(&self, workspace: &Workspace, Judge { run, author, .. }: Judge) -> Outcome {
-        workspace.judge_by_rules(&self.author(author), &run, self.job).await?;
-        let mut runs = workspace.overview().await?.runs;
-        runs.retain(|listed| listed.name == run);
-        Ok(Output::new(tables::runs(&runs), &runs))
     }
 
     async fn runs(&self, workspace: &Workspace, flags: Run) -> Outcome {

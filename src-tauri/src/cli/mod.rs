@@ -1,6 +1,8 @@
 //! The command line. docs/command-line.md is its manual.
 
 mod arguments;
+mod auditing;
+mod calling;
 mod commands;
 mod curation;
 mod tables;
@@ -21,16 +23,19 @@ pub enum Invocation {
     Command { command: Box<Command>, json: bool },
 }
 
+fn wrong_usage(message: impl std::fmt::Display) -> ! {
+    Arguments::command().error(clap::error::ErrorKind::InvalidSubcommand, message).exit()
+}
+
 /// Exits with 2 on wrong usage.
 pub fn invocation() -> Invocation {
     let Arguments { workspace, command, json } = Arguments::parse();
-    let wrong = |message: String| Arguments::command().error(clap::error::ErrorKind::InvalidSubcommand, message).exit();
     match (command, workspace) {
-        (Some(_), Some(word)) => wrong(format!("the command comes first, before '{}'", word.display())),
+        (Some(_), Some(word)) => wrong_usage(format!("the command comes first, before '{}'", word.display())),
         (Some(AnyCommand::Demo), None) => Invocation::Window(Start::Demo),
         (Some(AnyCommand::Headless(command)), None) => Invocation::Command { command, json },
         (None, Some(word)) if word.extension().is_none() && !word.exists() => {
-            wrong(format!("'{}' is neither a command nor a workspace file", word.display()))
+            wrong_usage(format!("'{}' is neither a command nor a workspace file", word.display()))
         }
         (None, workspace) => Invocation::Window(workspace.map_or(Start::Screen, Start::Workspace)),
     }

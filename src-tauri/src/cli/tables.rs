@@ -5,6 +5,7 @@ use errata_core::browse::{Listed, RunInfo, RunResult, SampleView};
 use errata_core::export::{ExportReport, ExportRequest};
 use errata_core::import::ImportReport;
 use errata_core::scores::{Board, RunScore, Scores};
+use errata_core::{Estimate, Judge};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -45,20 +46,30 @@ fn those_that_hold<'a>(words: impl IntoIterator<Item = (bool, &'a str)>) -> Stri
     words.into_iter().filter_map(|(holds, word)| holds.then_some(word)).collect::<Vec<_>>().join(", ")
 }
 
-pub fn boards(scores: &Scores) -> String {
+pub fn range(interval: Option<Estimate>) -> String {
+    interval.map_or(NONE.into(), |Estimate { low, high, .. }| format!("{low:.4} to {high:.4}"))
+}
+
+pub fn judge(judge: &Judge) -> String {
+    let reasoning = judge.reasoning.as_ref().map(|mode| format!(", reasoning {mode}")).unwrap_or_default();
+    format!("{} ({}{reasoning})", judge.model, judge.prompt_version)
+}
+
+/// `intervals` are by board and run, or there are none.
+pub fn boards(scores: &Scores, intervals: &[Vec<Option<Estimate>>]) -> String {
     if scores.boards.is_empty() {
         return "There are no runs to score. Add one with `errata add-run`.".into();
     }
     let advice = scores.shape_warning.iter().zip(&scores.suggested_scheme);
     let advice =
         advice.map(|(warning, scheme)| format!("{warning} `errata scheme WS --set {scheme}` scores without that."));
-    scores.boards.iter().map(board).chain(advice).collect::<Vec<_>>().join("\n\n")
+    let boards = scores.boards.iter().enumerate().map(|(index, each)| board(each, intervals.get(index)));
+    boards.chain(advice).collect::<Vec<_>>().join("\n\n")
 }
 
-fn board(board: &Board) -> String {
+fn board(board: &Board, intervals: Option<&Vec<Option<Estimate>>>) -> String {
     let (ranked_by, headings): (String, &[&str]) = match &board.judge {
-        Some(judge) => {
-            let reasoning = judge.reasoning.as_ref().map(|mode| format!(", reasoning {mode}")).unwrap_or_default();
+        Some(by) => {
             let headings = &[
                 ">final",
                 ">change",
@@ -72,14 +83,20 @@ fn board(board: &Board) -> String {
                 ">overridden",
                 "unstable",
             ];
-            (format!("judged by {} ({}{reasoning})", judge.model, judge.prompt_version), headings)
+            (format!("judged by {}", judge(by)), headings)
         }
         None => (
             format!("no judge, ranked by {}", word(&board.metric)),
             &[">score", ">change", ">NED", ">CER", ">WER", ">exact", ">predicted"],
         ),
     };
-    let figures = table(&[&["rank", "run"], headings].concat(), board.runs.iter().map(board_row));
+    let (mut headings, mut rows) =
+        ([&["rank", "run"], headings].concat(), Vec::from_iter(board.runs.iter().map(board_row)));
+    if let Some(intervals) = intervals {
+        headings.insert(3, ">95% interval");
+        rows.iter_mut().zip(intervals).for_each(|(row, interval)| row.insert(3, range(*interval)));
+    }
+    let figures = table(&headings, rows);
     let mut text =
         format!("{}, {ranked_by}, {}\n{figures}", board.prompt_group, counted(board.samples as usize, "sample"));
 
@@ -129,8 +146,11 @@ pub fn queue(listed: &[Listed]) -> String {
     table(&["id", "status", if has_reasons { "reason" } else { "" }], listed.iter().map(row))
 }
 
+pub fn indented(text: &str) -> String {
+    text.split('\n').map(|line| format!("  | {line}")).collect::<Vec<_>>().join("\n")
+}
+
 pub fn sample(sample: &SampleView) -> String {
-    let indented = |text: &str| text.split('\n').map(|line| format!("  | {line}")).collect::<Vec<_>>().join("\n");
     let mut facts = vec![
         vec!["image".into(), format!("{} ({})", sample.image.path, word(&sample.image.state))],
         vec!["category".into(), word(&sample.category)],

@@ -1,6 +1,7 @@
 //! The workspace and every operation on it. The window and the command line both call these, and nothing here knows
 //! either. docs/architecture.md is the map.
 
+pub mod audit;
 pub mod browse;
 pub mod calling;
 pub mod check;
@@ -14,6 +15,7 @@ mod limits;
 mod log;
 mod message;
 mod model;
+pub mod report;
 pub mod scheme;
 pub mod scores;
 pub mod session;
@@ -26,6 +28,7 @@ pub mod versions;
 
 pub use errata_metrics::comparison::ComparisonRules;
 pub use errata_metrics::formula::TextMetric;
+pub use errata_metrics::interval::Estimate;
 pub use error::{Error, ErrorCode, Result};
 pub use job::{Job, Progress};
 pub use log::BatchKind;

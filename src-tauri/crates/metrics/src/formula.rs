@@ -66,6 +66,12 @@ impl Part {
 
     /// Over the labelled samples, with a missing prediction counted as empty.
     pub fn text_metric(&self, metric: TextMetric) -> f64 {
+        let (total, over) = self.text_fraction(metric);
+        total / over.max(1.0)
+    }
+
+    /// The numerator and the denominator, each of which is a sum over the samples.
+    pub fn text_fraction(&self, metric: TextMetric) -> (f64, f64) {
         let unpredicted = |count| self.set[count] - self.run[count];
         let (total, over) = match metric {
             TextMetric::Ned => {
@@ -78,7 +84,7 @@ impl Part {
                 ((self.run[Count::Exact] + empty) as f64, Count::Labelled)
             }
         };
-        total / self.set[over].max(1) as f64
+        (total, self.set[over] as f64)
     }
 }
 

@@ -26,6 +26,10 @@ pub enum Queue {
     SpotCheck,
     /// Those on which the runs agree most come first.
     Unlabelled,
+    /// Doubtful verdicts, those that would move a score or a rank most first.
+    Verdicts,
+    /// Drawn verdicts that wait for a person.
+    Audit,
 }
 
 /// `score` and `ned` are the filter's run's, else the mean over the runs shown.
@@ -98,9 +102,12 @@ impl Workspace {
         let (mut db, catalog) = self.snapshot().await?;
         let mut listed = select(&mut db, &catalog, query).await?;
         let ids: Vec<String> = listed.iter().filter(|_| query.queue.is_ranked()).map(|row| row.id.clone()).collect();
+        let runs = catalog.named_or_shown(query.filter.run.as_deref())?;
         let ranking = match query.queue {
             Queue::Suspects => self.rank_suspects(&mut db, &catalog, &ids).await?,
             Queue::Unlabelled => self.rank_unlabelled(&mut db, &catalog, &ids).await?,
+            Queue::Verdicts => self.rank_verdicts(&mut db, &catalog, &runs, &ids).await?,
+            Queue::Audit => crate::audit::waiting(&mut db, &catalog, &runs).await?,
             Queue::SpotCheck => crate::spot_check::waiting(&mut db, &catalog).await?,
             Queue::All | Queue::Stale | Queue::Conflicts | Queue::Proposals => return Ok(listed),
         };
@@ -156,7 +163,7 @@ impl Workspace {
 impl Queue {
     /// Its order, and who is in it, take more than SQL to work out.
     pub(super) fn is_ranked(self) -> bool {
-        matches!(self, Self::Suspects | Self::SpotCheck | Self::Unlabelled)
+        matches!(self, Self::Suspects | Self::SpotCheck | Self::Unlabelled | Self::Verdicts | Self::Audit)
     }
 }
 
@@ -173,6 +180,7 @@ async fn select(db: &mut SqliteConnection, catalog: &Catalog, query: &Query) -> 
     sql.push("SELECT s.id, s.status, ").push(if query.queue == Queue::Stale { &stale_runs } else { "NULL" });
     sql.push(" AS runs FROM sample s WHERE ").push(match query.queue {
         Queue::All | Queue::SpotCheck => "TRUE".into(),
+        Queue::Verdicts | Queue::Audit => "s.status <> 'rejected'".into(),
         Queue::Stale => "s.status <> 'rejected' AND runs IS NOT NULL".into(),
         Queue::Conflicts => "s.conflicts".into(),
         Queue::Suspects => in_the_set_and(Flag::Labelled),

@@ -27,10 +27,7 @@ pub(super) fn mean(column: &str) -> String {
 
 /// Starts a query with the table `scope`: the runs, and the judge of each, that conditions on results look at.
 pub(super) fn with_scope(catalog: &Catalog, run: Option<&str>, judge: Option<&str>) -> Result<Sql> {
-    let mut runs: Vec<&Run> = match run {
-        Some(name) => vec![catalog.run_named(name)?],
-        None => catalog.shown_runs().collect(),
-    };
+    let mut runs = catalog.named_or_shown(run)?;
     if let Some(key) = judge {
         runs.retain(|run| run.judges.contains_key(key));
         if runs.is_empty() {

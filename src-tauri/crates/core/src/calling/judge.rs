@@ -52,7 +52,7 @@ impl JudgeTask {
 impl Judging {
     pub fn new(catalog: &Arc<Catalog>, task: &JudgeTask, server: &Server, plan: &mut CallPlan) -> Result<Self> {
         let run = catalog.run_named(&task.run)?;
-        let primary = run.primary.as_ref().and_then(|key| run.judges.get(key));
+        let primary = run.primary_judge();
         let served = primary.map(|judge| &*judge.model).filter(|model| *model != RULES_MODEL);
         let model = given(Some(&server.model)).or(served).ok_or_else(no_model)?.to_owned();
         // A run that has no verdicts yet joins the board that the others are on.

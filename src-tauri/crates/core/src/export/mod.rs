@@ -9,19 +9,23 @@ mod release;
 mod target;
 mod v5;
 
-use package::Package;
-pub(crate) use privacy::without_folders;
+pub(crate) use names::{Paths, safe_name};
+pub(crate) use package::Package;
+pub(crate) use privacy::{Scrubber, without_folders};
+pub(crate) use records::{prediction_line, public_judge, verdict_line};
 use serde::{Deserialize, Serialize};
 use target::Target;
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
-use crate::error::{Error, ErrorCode, Result, bad};
+use crate::error::{ErrorCode, Result, bad};
 use crate::job::Job;
 use crate::message::{Notice, say};
 use crate::model::{Sample, Status};
 use crate::store::{CHUNK, Workspace, read_logs, sample_ids, scan};
 use crate::versions::Moment;
+
+const CONTENTS: &str = "export.json";
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 pub struct ExportRequest {
@@ -61,28 +65,35 @@ pub struct ExportReport {
 impl Workspace {
     /// What an export would write. The folder may be left empty, to see the counts before choosing one.
     pub async fn preview_export(&self, request: &ExportRequest) -> Result<ExportReport> {
-        let target =
-            (!request.folder.is_empty()).then(|| block_in_place(|| Target::inspect(&request.folder))).transpose()?;
+        let target = (!request.folder.is_empty())
+            .then(|| block_in_place(|| Target::inspect(&request.folder, CONTENTS)))
+            .transpose()?;
         self.write_v5(request, target.as_ref(), Package::default(), &Job::default()).await
     }
 
     pub async fn export(&self, request: &ExportRequest, job: &Job) -> Result<ExportReport> {
-        let target = block_in_place(|| Target::inspect(&request.folder))?;
+        let target = self.claim_folder(&request.folder, CONTENTS, request.overwrite).await?;
+        let staging = target.staging()?;
+        let report = self.write_v5(request, Some(&target), Package::new(staging.path().join("new")), job).await?;
+        block_in_place(|| target.receive(staging))?;
+        Ok(report)
+    }
+
+    /// `contents` names the file in which this kind of output lists what it wrote.
+    pub(crate) async fn claim_folder(&self, folder: &str, contents: &'static str, overwrite: bool) -> Result<Target> {
+        let target = block_in_place(|| Target::inspect(folder, contents))?;
         if self.roots(&mut *self.begin_read().await?).await?.includes(&target.folder) {
-            return Err(holds_sources(&target));
+            return Err(target.holds_sources());
         }
-        if let Some(first) = target.others.first().filter(|_| !request.overwrite) {
+        if let Some(first) = target.others.first().filter(|_| !overwrite) {
             let count = target.others.len();
             let error = bad!(
                 "the folder has other content ({count} in all, such as `{first}`). Choose a new or empty folder, or allow overwriting.",
                 "该文件夹中有其他内容（共 {count} 个文件，如 `{first}`）。请选择新的或空的文件夹，或允许覆盖。"
             );
-            return Err(error.coded(ErrorCode::FolderNotEmpty).at(&request.folder));
+            return Err(error.coded(ErrorCode::FolderNotEmpty).at(folder));
         }
-        let staging = target.staging()?;
-        let report = self.write_v5(request, Some(&target), Package::new(staging.path().join("new")), job).await?;
-        block_in_place(|| target.receive(staging))?;
-        Ok(report)
+        Ok(target)
     }
 
     async fn write_v5(
@@ -103,7 +114,7 @@ impl Workspace {
         };
         let target = target.filter(|target| target.folder.exists());
         if let Some(target) = target.filter(|target| roots.includes(&target.folder) || replaced(target, self.path())) {
-            return Err(holds_sources(target));
+            return Err(target.holds_sources());
         }
         let attributes = attribute_names(&mut db, &ids, &moment).await?;
 
@@ -117,7 +128,7 @@ impl Workspace {
                     let file = roots.locate(&sample.image);
                     if let Some((target, _)) = target.zip(file.as_ref()).filter(|(target, file)| replaced(target, file))
                     {
-                        return Err(holds_sources(target));
+                        return Err(target.holds_sources());
                     }
                     writer.add(&log, &sample, file.as_deref())?;
                     job.advance(1)
@@ -141,14 +152,6 @@ async fn attribute_names(db: &mut sqlx::SqliteConnection, ids: &[String], moment
     Ok(names.await?.into_iter().flatten().collect::<std::collections::BTreeSet<_>>().into_iter().collect())
 }
 
-fn holds_sources(target: &Target) -> Error {
-    let error = bad!(
-        "the workspace reads its files from this folder, and Errata never writes over those. Choose another folder.",
-        "工作区的源文件位于该文件夹中，Errata 不会覆盖它们。请选择其他文件夹。"
-    );
-    error.at(target.folder.display())
-}
-
-fn pretty(value: &impl Serialize) -> String {
+pub(crate) fn pretty(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect("exported values have text keys and no fallible parts") + "\n"
 }

@@ -10,7 +10,7 @@ const LONGEST_BYTES: usize = 230;
 const RESERVED_ON_WINDOWS: [&str; 4] = ["con", "prn", "aux", "nul"];
 
 /// One part of a path.
-pub(super) fn safe_name(name: &str) -> String {
+pub(crate) fn safe_name(name: &str) -> String {
     let safe = name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
     let safe = safe[..safe.floor_char_boundary(LONGEST_BYTES)].trim_end_matches(['.', ' ']);
     let stem = safe.split('.').next().unwrap_or_default().to_ascii_lowercase();
@@ -27,7 +27,7 @@ pub(super) fn safe_name(name: &str) -> String {
 
 /// Hands out each path once. Letter case does not tell two apart, since on most computers it does not.
 #[derive(Default)]
-pub(super) struct Paths(HashSet<String>);
+pub(crate) struct Paths(HashSet<String>);
 
 impl Paths {
     pub fn claim(&mut self, stem: &str, ending: &str) -> String {

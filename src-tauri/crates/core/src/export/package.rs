@@ -13,7 +13,7 @@ use crate::log::to_json;
 
 /// With no folder it writes nothing, which is how a preview counts.
 #[derive(Default)]
-pub(super) struct Package {
+pub(crate) struct Package {
     folder: Option<PathBuf>,
     growing: BTreeMap<PathBuf, BufWriter<File>>,
 }

@@ -27,7 +27,7 @@ static PATH_IN_TEXT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(^|[\s"'=(])((/[^\s/"']+){2,}|[A-Za-z]:[\\/]([^\\/:"'\n]+[\\/])*[^\s"']*)"#));
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Links {
+pub(crate) enum Links {
     /// A sample's public links say where it came from, and whom to credit.
     KeepPublic,
     Remove,
@@ -35,7 +35,7 @@ pub(super) enum Links {
 
 /// Remembers which fields it had to change, so that none is changed unsaid.
 #[derive(Default)]
-pub(super) struct Scrubber(std::sync::Mutex<std::collections::BTreeSet<String>>);
+pub(crate) struct Scrubber(std::sync::Mutex<std::collections::BTreeSet<String>>);
 
 impl Scrubber {
     /// `ours` without its nulls, then whichever of the source's other fields it lacks.

@@ -14,7 +14,7 @@ fn or_insert(row: &mut Value, key: &str, value: &str) {
     }
 }
 
-pub(super) fn public_judge(judge: &Judge) -> Judge {
+pub(crate) fn public_judge(judge: &Judge) -> Judge {
     Judge {
         model: without_folders(&judge.model).into(),
         prompt_version: without_folders(&judge.prompt_version).into(),
@@ -22,7 +22,7 @@ pub(super) fn public_judge(judge: &Judge) -> Judge {
     }
 }
 
-pub(super) fn prediction_line(
+pub(crate) fn prediction_line(
     image: &str,
     label: Option<&str>,
     examined: &Examined,
@@ -46,7 +46,7 @@ pub(super) fn prediction_line(
 }
 
 /// None while the verdict is missing.
-pub(super) fn verdict_line(
+pub(crate) fn verdict_line(
     image: &str,
     judge: &Judge,
     examined: &Examined,

@@ -7,13 +7,12 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::package::make_room;
-use crate::error::{AtPath, Result, bad};
+use crate::error::{AtPath, Error, Result, bad};
 use crate::import::paths::relative;
 use crate::model::file_sha256;
 use crate::store::in_parallel;
 use crate::text_files::read_large_text;
 
-const CONTENTS: &str = "export.json";
 const STAGING: &str = ".errata-export-";
 /// File managers leave these in any folder that they show.
 const LITTER: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
@@ -24,14 +23,16 @@ struct Contents {
     files: BTreeMap<String, String>,
 }
 
-pub(super) struct Target {
+pub(crate) struct Target {
     pub folder: PathBuf,
+    /// The name of the file that holds the `Contents`.
+    contents: &'static str,
     own: Vec<String>,
     pub others: Vec<String>,
 }
 
 impl Target {
-    pub fn inspect(written: &str) -> Result<Self> {
+    pub fn inspect(written: &str, contents: &'static str) -> Result<Self> {
         let path = Path::new(written);
         if written.trim().is_empty() || path.is_file() {
             return Err(bad!(
@@ -40,17 +41,30 @@ impl Target {
             ));
         }
         if !path.exists() {
-            return Ok(Self { folder: std::path::absolute(path).at_path(path)?, own: Vec::new(), others: Vec::new() });
+            return Ok(Self {
+                folder: std::path::absolute(path).at_path(path)?,
+                contents,
+                own: Vec::new(),
+                others: Vec::new(),
+            });
         }
         let folder = dunce::canonicalize(path).at_path(path)?;
         let listed =
-            read_large_text(&folder.join(CONTENTS)).ok().and_then(|text| serde_json::from_str::<Contents>(&text).ok());
+            read_large_text(&folder.join(contents)).ok().and_then(|text| serde_json::from_str::<Contents>(&text).ok());
         let is_own = |name: &String| {
             let is_unchanged = |sha256: &String| file_sha256(&folder.join(name)).is_ok_and(|found| found == *sha256);
-            listed.as_ref().is_some_and(|listed| name == CONTENTS || listed.files.get(name).is_some_and(is_unchanged))
+            listed.as_ref().is_some_and(|listed| name == contents || listed.files.get(name).is_some_and(is_unchanged))
         };
         let (own, others) = files_in(&folder)?.into_iter().partition(is_own);
-        Ok(Self { folder, own, others })
+        Ok(Self { folder, contents, own, others })
+    }
+
+    pub fn holds_sources(&self) -> Error {
+        let error = bad!(
+            "the workspace reads its files from this folder, and Errata never writes over those. Choose another folder.",
+            "工作区的源文件位于该文件夹中，Errata 不会覆盖它们。请选择其他文件夹。"
+        );
+        error.at(self.folder.display())
     }
 
     /// A hidden folder on the same disk, which goes when it is dropped. Write the export to its `new`.
@@ -63,14 +77,14 @@ impl Target {
     pub fn receive(&self, staging: TempDir) -> Result<()> {
         let (new, old) = (staging.path().join("new"), staging.path().join("old"));
         let contents = Contents { files: checksums(&new)? };
-        std::fs::write(new.join(CONTENTS), super::pretty(&contents)).at_path(&self.folder)?;
+        std::fs::write(new.join(self.contents), super::pretty(&contents)).at_path(&self.folder)?;
         if !self.folder.exists() {
             make_room(&self.folder)?;
             return std::fs::rename(&new, &self.folder).at_path(&self.folder);
         }
 
         let replaced: BTreeSet<&str> =
-            contents.files.keys().chain(&self.own).map(|name| top_of(name)).chain([CONTENTS]).collect();
+            contents.files.keys().chain(&self.own).map(|name| top_of(name)).chain([self.contents]).collect();
         for name in self.others.iter().filter(|name| replaced.contains(top_of(name)) && !new.join(name).exists()) {
             make_room(&new.join(name))?;
             std::fs::copy(self.folder.join(name), new.join(name)).at_path(&self.folder.join(name))?;

@@ -70,6 +70,7 @@ fields! {
         // Of the workspace.
         Scheme = "scheme",
         SpotCheck = "spot_check",
+        Private = "private",
     }
     keyed {
         // Of a sample: by name, by doubt, by source and by draw.
@@ -80,8 +81,9 @@ fields! {
         // Of a sample and a run, by judge and by dimension.
         Verdict = "verdict",
         Mark = "mark",
-        // Of a run, by key.
+        // Of a run, by key and by draw.
         Judge = "judge",
+        Audit = "audit",
         // Of the workspace: by finding, by version, and by name.
         Waiver = "waiver",
         Prompt = "prompt",
@@ -101,6 +103,8 @@ impl Field {
                 | Reapproved
                 | Surplus
                 | SpotCheck
+                | Private
+                | Audit(_)
                 | Dismissed(_)
                 | Proposal(_)
                 | Checked(_)

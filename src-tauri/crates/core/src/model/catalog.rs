@@ -50,6 +50,10 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    pub fn primary_judge(&self) -> Option<&Judge> {
+        self.judges.get(self.primary.as_ref()?)
+    }
+
     pub fn checked_name(name: &str) -> Result<&str> {
         let name = name.trim();
         if name.is_empty() || name.chars().any(char::is_control) {
@@ -133,6 +137,10 @@ impl Catalog {
 
     pub fn shown_runs(&self) -> impl Iterator<Item = &Run> {
         self.runs.iter().filter(|run| !run.hidden)
+    }
+
+    pub fn named_or_shown(&self, name: Option<&str>) -> Result<Vec<&Run>> {
+        name.map_or_else(|| Ok(self.shown_runs().collect()), |name| Ok(vec![self.run_named(name)?]))
     }
 
     pub fn run_by_id(&self, id: &str) -> Option<&Run> {

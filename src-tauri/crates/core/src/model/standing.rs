@@ -72,6 +72,18 @@ impl<'a> Examined<'a> {
         self.standing(self.run.primary.as_deref(), Some(self.attempt))
     }
 
+    /// The primary judge's verdict alone.
+    pub fn without_review(&self) -> Standing<'a> {
+        self.standing(self.run.primary.as_deref(), None)
+    }
+
+    /// Whether a person has given a mark, tags or a confirmation for today's texts.
+    pub fn is_reviewed_afresh(&self) -> bool {
+        let Attempt { marks, tags, confirmation, .. } = self.attempt;
+        let bases = marks.values().map(|given| &given.basis).chain(tags.iter().map(|given| &given.basis));
+        bases.chain(confirmation.iter().map(|given| &given.basis)).any(|basis| *basis == self.basis)
+    }
+
     /// With each other judge, by key. Overrides do not apply.
     pub fn second_opinions(&self) -> impl Iterator<Item = (&'a str, Standing<'a>)> {
         let others = self.run.judges.keys().filter(|key| Some(*key) != self.run.primary.as_ref());

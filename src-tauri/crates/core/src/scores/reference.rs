@@ -55,7 +55,7 @@ impl Scores {
     }
 }
 
-fn run_summary(board: &Board, run: &RunScore) -> Value {
+pub(crate) fn run_summary(board: &Board, run: &RunScore) -> Value {
     let object = |value: Value| if let Value::Object(fields) = value { fields } else { Default::default() };
     let mut summary = object(json!(run));
     summary.insert("total_manifest_records".into(), board.samples.into());

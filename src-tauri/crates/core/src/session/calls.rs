@@ -44,8 +44,7 @@ impl Session {
 
     pub(super) async fn start_calls(&self, request: CallRequest) -> Result<CallJob> {
         let calls = self.workspace()?.prepare_calls(&request).await?;
-        // Settings that cannot be written are no reason to refuse the job.
-        let _ = self.home.remember_calls(&spelled_out(&request, &calls.plan));
+        self.home.remember_job(&request, &calls.plan);
         Ok(self.spawn(request, calls))
     }
 
@@ -107,6 +106,13 @@ impl Session {
         let view = started.view();
         jobs.started.push(started);
         view
+    }
+}
+
+impl super::Home {
+    /// Lets the window offer this set-up again. Settings that cannot be written are no reason to refuse a job.
+    pub fn remember_job(&self, request: &CallRequest, plan: &CallPlan) {
+        let _ = self.remember_calls(&spelled_out(request, plan));
     }
 }
 

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use errata_metrics::comparison::ComparisonRules;
 use errata_metrics::diff::Piece;
+use errata_metrics::interval::Estimate;
+use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -11,6 +13,7 @@ use ts_rs::TS;
 
 use super::bindings::Bindings;
 use super::{PreferenceChange, Pulse, Session, SessionState};
+use crate::audit::{AuditDraw, BlindAnswer, BlindItem, BoardAudit, DoubtfulVerdict, JudgeComparison, Revealed};
 use crate::browse::{Attribute, Listed, Overview, Place, Query, Row, SampleView};
 use crate::calling::{self, CallDefaults, CallJob, CallPlan, CallRequest, Trial};
 use crate::check::{CheckReport, CheckRequest, Relinked};
@@ -19,8 +22,9 @@ use crate::error::{Result, bad};
 use crate::export::{ExportReport, ExportRequest};
 use crate::import::{self, AddRunRequest, ImportReport, ImportRequest, ProposeReport, ProposeRequest};
 use crate::job::Job;
+use crate::report::{ReportRequest, WrittenReport};
 use crate::scheme::{SchemeChoice, built_in_schemes};
-use crate::scores::{ScoreRequest, Scores};
+use crate::scores::{CompareRequest, HeadToHead, ScoreRequest, Scores};
 use crate::spot_check::{DrawRequest, SpotCheck};
 use crate::store::Applied;
 use crate::suspects::{Agreement, ConsensusPreview, ConsensusRequest, DoubtView, Draft, RunConfusions};
@@ -122,6 +126,13 @@ operations! { session:
         session.workspace()?.export(&request, &session.start_job()).await
     }
 
+    /// A job.
+    report(request => ReportRequest) -> WrittenReport {
+        session.workspace()?.report(&session.home.author(), &request, &session.start_job()).await
+    }
+    /// Whether reports leave out the set's images and texts, unless a request says otherwise.
+    is_private(() => ()) -> bool { session.workspace()?.is_private().await }
+
     schemes(() => ()) -> Vec<SchemeChoice> { Ok(built_in_schemes()) }
     set_scheme(request => OfScheme) -> () {
         session.workspace()?.set_scheme(&session.home.author(), &request.scheme, &Job::default()).await
@@ -175,6 +186,9 @@ operations! { session:
     /// `left` against each of `rights`.
     diffs(texts => TextsRequest) -> Vec<Vec<Piece>> { session.workspace()?.text_diffs(&texts.left, &texts.rights).await }
     scores(request => ScoreRequest) -> Scores { session.workspace()?.scores(&request).await }
+    /// For each board of `scores`, in the same order, each run's 95% sampling interval.
+    intervals(request => ScoreRequest) -> Vec<IndexMap<String, Estimate>> { session.workspace()?.intervals(&request).await }
+    compare(request => CompareRequest) -> HeadToHead { session.workspace()?.compare(&request).await }
     place(() => ()) -> Option<Place> { session.workspace()?.place().await }
     set_place(place => Place) -> () { session.workspace()?.set_place(&place).await }
 
@@ -224,6 +238,16 @@ operations! { session:
     propose(request => ProposeRequest) -> ProposeReport {
         session.workspace()?.propose(&session.home.author(), &request, &session.start_job()).await
     }
+
+    audits(() => ()) -> Vec<BoardAudit> { session.workspace()?.audits().await }
+    /// Gives the newly drawn samples, by run.
+    draw_audit(request => AuditDraw) -> IndexMap<String, Vec<String>> {
+        session.workspace()?.draw_audit(&session.home.author(), &request).await
+    }
+    next_blind(() => ()) -> Option<BlindItem> { session.workspace()?.next_blind().await }
+    answer_blind(answer => BlindAnswer) -> Revealed { session.workspace()?.answer_blind(&session.home.author(), &answer).await }
+    judge_comparisons(() => ()) -> Vec<JudgeComparison> { session.workspace()?.judge_comparisons().await }
+    doubtful_verdicts(request => OfSample) -> Vec<DoubtfulVerdict> { session.workspace()?.doubtful_verdicts(&request.id).await }
 
     /// A job that reads every image.
     check(request => CheckRequest) -> CheckReport { session.workspace()?.check(&request, &session.start_job()).await }

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use errata_metrics::distance::Size;
+use errata_metrics::formula::Part;
+use errata_metrics::grading::Grade;
 use errata_metrics::tally::{Count, Sum, Tally, from_fixed, to_fixed};
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +12,7 @@ use crate::browse::Flag;
 use crate::error::Result;
 use crate::log::{Edit, Field, Log, Slot};
 use crate::model::{Catalog, Examined, Run, Sample, Standing, Status, attribute_values};
+use crate::scheme::Scheme;
 
 /// Raise this whenever anything here, or the built-in judge, would give another answer. Workspaces then derive afresh.
 pub(super) const DERIVATION: u32 = 1;
@@ -32,6 +35,13 @@ pub(crate) struct Sheet {
     pub runs: BTreeMap<String, BTreeMap<String, Tally>>,
 }
 
+impl Sheet {
+    pub fn part(&self, run: &str, judge: &str) -> Part {
+        let run = self.runs.get(run).and_then(|tallies| tallies.get(judge));
+        Part { set: self.set.clone(), run: run.cloned().unwrap_or_default() }
+    }
+}
+
 impl Sum for Sheet {
     fn add(&mut self, other: &Self, times: i64) {
         self.set.add(&other.set, times);
@@ -46,6 +56,17 @@ pub(crate) struct Cell {
     pub category: String,
     pub difficulty: String,
     pub sheet: Sheet,
+}
+
+impl Cell {
+    /// The one that a sample belongs in, with nothing counted yet.
+    pub fn of(scheme: &Scheme, sample: &Sample) -> Self {
+        // A change of scheme may spell the same category another way.
+        let category = sample.category.as_deref().map(|id| scheme.category(id).map_or(id, |known| &known.id));
+        let difficulty = sample.difficulty.as_deref().map(|id| scheme.difficulty(id).map_or(id, |known| &known.id));
+        let (category, difficulty) = (category.unwrap_or_default().into(), difficulty.unwrap_or_default().into());
+        Self { category, difficulty, sheet: Sheet::default() }
+    }
 }
 
 /// What one sample adds to the tallies, now and as first imported.
@@ -162,13 +183,7 @@ fn tally(catalog: &Catalog, sample: &Sample) -> (Cell, Vec<ResultRow>) {
         sheet.states.insert(State::Unlabelled, 1);
     }
     sheet.states.insert(State::Is(sample.status), 1);
-
-    // A change of scheme may spell the same category another way.
-    let scheme = catalog.scheme();
-    let category = sample.category.as_deref().map(|id| scheme.category(id).map_or(id, |known| &known.id));
-    let difficulty = sample.difficulty.as_deref().map(|id| scheme.difficulty(id).map_or(id, |known| &known.id));
-    let (category, difficulty) = (category.unwrap_or_default().into(), difficulty.unwrap_or_default().into());
-    (Cell { category, difficulty, sheet }, results)
+    (Cell { sheet, ..Cell::of(catalog.scheme(), sample) }, results)
 }
 
 fn sizes(size: Option<Size>) -> Tally {
@@ -199,13 +214,20 @@ fn count_marks(tally: &mut Tally, standing: &Standing, has_board: bool, sample: 
     tally[Count::Overridden] = standing.overridden.into();
     let Some(grade) = standing.grade.as_ref().filter(|_| has_board) else { return };
     let against_nothing = f64::from(sample.label.as_ref().is_some_and(|label| !label.trim().is_empty()));
-    tally[Count::Samples] = 1;
     tally[Count::Ned] = to_fixed(standing.ned.unwrap_or(against_nothing));
+    tally.add(&verdict_tally(grade, &standing.tags), 1);
+}
+
+/// What one verdict adds to its run's final score.
+pub(crate) fn verdict_tally(grade: &Grade, tags: &[String]) -> Tally {
+    let mut tally = Tally::default();
+    tally[Count::Samples] = 1;
     tally[Count::Score] = grade.score;
     tally[Count::Severe] = (!grade.severe.is_empty()).into();
     tally[Count::Usable] = grade.usable.into();
     tally[Count::Complete] = grade.complete.into();
-    tally.count_tags(&standing.tags);
+    tally.count_tags(tags);
+    tally
 }
 
 pub(crate) fn flag_bits(flags: impl IntoIterator<Item = Flag>) -> i64 {

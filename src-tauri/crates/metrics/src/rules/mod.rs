@@ -5,6 +5,7 @@
 //! `layout`. The `rubric` turns evidence into marks and findings, and `reason` into words. All of it is in whole
 //! numbers, so every platform gives the same verdict.
 
+mod caps;
 mod content;
 mod framing;
 mod grams;
@@ -16,6 +17,7 @@ mod rubric;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::caps::Cap;
 use self::content::Content;
 use self::framing::Framing;
 use self::ink::Ink;
@@ -60,6 +62,8 @@ pub enum Finding {
 pub struct Assessment {
     marks: [u8; 6],
     pub findings: Vec<Finding>,
+    /// The rubric's caps that the texts call for, whoever marks them.
+    pub caps: Vec<Cap>,
     pub reason_en: String,
     pub reason_zh: String,
 }
@@ -92,5 +96,5 @@ pub fn assess(label: &str, prediction: &str) -> Assessment {
         layout: Layout::compare(&label_ink, &reading),
     };
     let (reason_en, reason_zh) = reason::explain(&evidence);
-    Assessment { marks: evidence.marks(), findings: evidence.findings(), reason_en, reason_zh }
+    Assessment { marks: evidence.marks(), findings: evidence.findings(), caps: evidence.caps(), reason_en, reason_zh }
 }

@@ -1,0 +1,124 @@
+//! Checking the judge: doubtful verdicts, a random draw marked blind, and what that says. docs/auditing.md has the method.
+
+mod agreement;
+mod blind;
+mod corrected;
+mod doubts;
+mod draw;
+mod judges;
+mod marking;
+mod queue;
+mod types;
+
+use std::sync::Arc;
+
+pub use blind::{BlindAnswer, BlindItem, Revealed};
+use corrected::Audited;
+pub(crate) use draw::waiting;
+use errata_metrics::formula::round4;
+use errata_metrics::interval::Estimate;
+use errata_metrics::strata::more_to_separate;
+use indexmap::IndexMap;
+use sqlx::SqliteConnection;
+pub use types::*;
+
+use crate::error::{Result, bad};
+use crate::model::{Catalog, Run};
+use crate::store::Workspace;
+
+/// Fewer answers on a side say too little about whether the judge favours a run.
+const FEWEST_FOR_FAVOUR: usize = 5;
+
+impl Workspace {
+    /// One for each board of primary judges, whether or not anything has been drawn from it.
+    pub async fn audits(&self) -> Result<Vec<BoardAudit>> {
+        let (mut db, catalog) = self.snapshot().await?;
+        audits_in(&mut db, &catalog).await
+    }
+
+    /// That of the board that this run is on.
+    pub async fn audit(&self, run: &str) -> Result<BoardAudit> {
+        let (mut db, catalog) = self.snapshot().await?;
+        let run = judged_run(&catalog, run)?;
+        let peers = boards(&catalog).into_iter().find(|runs| runs.iter().any(|peer| peer.id == run.id));
+        board_audit(&mut db, &catalog, &peers.unwrap_or_else(|| vec![run])).await
+    }
+}
+
+pub(crate) async fn audits_in(db: &mut SqliteConnection, catalog: &Arc<Catalog>) -> Result<Vec<BoardAudit>> {
+    let mut audits = Vec::new();
+    for runs in boards(catalog) {
+        audits.push(board_audit(db, catalog, &runs).await?);
+    }
+    Ok(audits)
+}
+
+fn judged_run<'a>(catalog: &'a Catalog, name: &str) -> Result<&'a Run> {
+    Some(catalog.run_named(name)?).filter(|run| run.primary_judge().is_some()).ok_or_else(|| {
+        bad!("`{name}` has no judge to audit. Have it judged first.", "`{name}` 没有可审计的评审，请先评审该运行。")
+    })
+}
+
+/// The runs that are shown, grouped by prompt group and primary judge.
+fn boards(catalog: &Catalog) -> Vec<Vec<&Run>> {
+    let mut boards: IndexMap<_, Vec<&Run>> = IndexMap::new();
+    for run in catalog.shown_runs().filter(|run| run.primary_judge().is_some()) {
+        boards.entry((&run.prompt_group, run.primary_judge())).or_default().push(run);
+    }
+    boards.into_values().collect()
+}
+
+async fn board_audit(db: &mut SqliteConnection, catalog: &Catalog, runs: &[&Run]) -> Result<BoardAudit> {
+    let mut audited = Vec::new();
+    for run in runs {
+        audited.push(Audited::read(db, catalog, run).await?);
+    }
+    audited.sort_by(|a, b| b.best_guess().total_cmp(&a.best_guess()));
+    let ranked: Vec<&Audited> = audited.iter().filter(|each| !each.run.diagnostic).collect();
+    let scheme = catalog.scheme();
+    let run_audit = |each: &Audited| RunAudit {
+        run: each.run.name.clone(),
+        drawn: each.drawn.iter().map(|drawn| drawn.id.clone()).collect(),
+        answered: each.drawn.iter().filter(|drawn| !drawn.is_waiting()).count(),
+        waiting: each.drawn.iter().filter(|drawn| drawn.is_waiting()).count(),
+        strata: each.strata_view(scheme),
+        later_verdicts: each.later_verdicts,
+        judge_score: round4(each.judge_score),
+        corrected_score: each.corrected.map(|corrected| corrected.map(round4)),
+        agreement: agreement::of(scheme, &each.pairs),
+        favour: favour(each, &audited),
+    };
+    Ok(BoardAudit {
+        prompt_group: runs[0].prompt_group.clone(),
+        judge: runs[0].primary_judge().expect("only judged runs are audited").clone(),
+        agreement: agreement::of(scheme, &audited.iter().flat_map(|each| each.pairs.clone()).collect::<Vec<_>>()),
+        ranks: ranked.windows(2).filter_map(|pair| rank_gap([pair[0], pair[1]], scheme.tie_gap)).collect(),
+        runs: audited.iter().map(run_audit).collect(),
+    })
+}
+
+fn favour(run: &Audited, all: &[Audited]) -> Option<Estimate> {
+    let excess = |each: &Audited| each.pairs.iter().map(agreement::Pair::excess).collect::<Vec<_>>();
+    let others: Vec<f64> = all.iter().filter(|other| other.run.id != run.run.id).flat_map(excess).collect();
+    let tested = all.iter().filter(|each| each.pairs.len() >= FEWEST_FOR_FAVOUR).count();
+    // Between two runs there is one comparison, seen from both sides.
+    let gap = Estimate::of_mean_gap(&excess(run), &others, if tested > 2 { tested } else { 1 });
+    gap.filter(|_| run.pairs.len().min(others.len()) >= FEWEST_FOR_FAVOUR).map(|gap| gap.map(round4))
+}
+
+/// A run without an estimate is taken to have the other's bias and spread.
+fn rank_gap(pair: [&Audited; 2], tie_gap: f64) -> Option<RankGap> {
+    let model = pair.iter().find(|each| each.corrected.is_some())?;
+    let scores = pair.map(|each| each.corrected.map(|corrected| corrected.estimate));
+    let gap = scores[0].zip(scores[1]).map_or(pair[0].judge_score - pair[1].judge_score, |(a, b)| a - b);
+    let strata = pair.map(|each| {
+        let mut strata = each.strata.clone();
+        if each.corrected.is_none() {
+            strata.iter_mut().zip(&model.strata).for_each(|(own, known)| own.variance = known.variance);
+        }
+        strata
+    });
+    let tied = round4(gap.abs()) < tie_gap;
+    let more = if tied { [0, 0] } else { more_to_separate([&strata[0], &strata[1]], gap) };
+    Some(RankGap { runs: pair.map(|each| each.run.name.clone()), gap: round4(gap), tied, more })
+}

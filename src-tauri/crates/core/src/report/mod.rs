@@ -1,0 +1,209 @@
+//! Reports for people, and figures for programs, from one snapshot. docs/reports.md lists the files.
+
+mod board_page;
+mod document;
+mod run_page;
+mod samples;
+mod table_file;
+mod wording;
+
+use document::{Block, Document};
+use errata_metrics::interval::Estimate;
+use samples::RunFiles;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tokio::task::block_in_place;
+use ts_rs::TS;
+use wording::Wording;
+
+use crate::audit::{BoardAudit, RunAudit, audits_in};
+use crate::error::{Result, bad};
+use crate::export::{Package, Paths, pretty, public_judge, safe_name, without_folders};
+use crate::job::Job;
+use crate::log::{BatchKind, Field};
+use crate::message::say;
+use crate::model::{Catalog, Sample, Status};
+use crate::scores::{Board, RunScore, ScoreRequest, intervals_in, run_summary, scores_in};
+use crate::session::Language;
+use crate::store::{CHUNK, Heading, Workspace, read_logs, sample_ids};
+use crate::versions::{CURRENT, Moment};
+
+/// Not the export's own name for it, so that a report never takes an export's files for its earlier self.
+const CONTENTS: &str = "contents.json";
+const RUNS: &str = "runs";
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(default)]
+#[ts(optional_fields)]
+pub struct ReportRequest {
+    pub folder: String,
+    /// A frozen version, or `original`.
+    pub version: Option<String>,
+    /// Leaves out every image and text of the set. The workspace remembers the choice.
+    pub private: Option<bool>,
+    /// English unless it is `zh`.
+    #[ts(as = "Option<Language>")]
+    pub language: Language,
+    /// Writes into a folder that has other content.
+    #[ts(as = "Option<bool>")]
+    pub overwrite: bool,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct WrittenReport {
+    /// The path of the leaderboard's HTML page.
+    pub page: String,
+    pub runs: usize,
+    pub private: bool,
+}
+
+/// What holds for every page.
+struct Setting<'a> {
+    words: Wording<'a>,
+    dataset: String,
+    version: String,
+    time: String,
+    private: bool,
+}
+
+/// One run on one board, with all that is known of it.
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    board: &'a Board,
+    score: &'a RunScore,
+    interval: Option<Estimate>,
+    audit: Option<&'a RunAudit>,
+}
+
+impl Entry<'_> {
+    fn name(&self) -> &str {
+        without_folders(&self.score.run_name)
+    }
+
+    /// The keys of the benchmark's own summary file, and ours.
+    fn summary(&self, setting: &Setting) -> Value {
+        let mut summary = run_summary(self.board, self.score);
+        let scheme = setting.words.scheme;
+        let weakest = self.score.judged.as_ref().and_then(|judged| scheme.category(judged.weakest_category.as_ref()?));
+        let further = json!({
+            "run_name": self.name(),
+            "judge_key": null,
+            "created_at": setting.time,
+            "prompt_group": self.board.prompt_group,
+            "judge": self.board.judge.as_ref().map(public_judge),
+            "benchmark_family": "v5",
+            "dataset_id": setting.dataset,
+            "dataset_version": setting.dataset,
+            "content_version": setting.version,
+            "weakest_category_name": weakest.map(|category| &category.name.zh),
+            "interval": self.interval,
+            "corrected_score": self.audit.and_then(|audit| audit.corrected_score),
+        });
+        further.as_object().into_iter().flatten().for_each(|(key, value)| summary[key] = value.clone());
+        scheme.categories.iter().for_each(|each| summary["category_scores"][&each.id]["name"] = json!(each.name.zh));
+        summary.as_object_mut().map(|fields| fields.shift_remove("judge_key"));
+        summary
+    }
+}
+
+fn is_private(catalog: &Catalog) -> Result<bool> {
+    Ok(catalog.log.read(&Field::Private.own())?.unwrap_or_default())
+}
+
+fn write_pages(package: &mut Package, folder: &str, name: &str, document: &Document) -> Result<()> {
+    for block in &document.blocks {
+        if let Block::Image { path, bytes, .. } = block {
+            package.write(&format!("{folder}{path}"), bytes)?;
+        }
+    }
+    package.write(&format!("{folder}{name}.md"), document.markdown())?;
+    package.write(&format!("{folder}{name}.html"), document.html())
+}
+
+impl Workspace {
+    pub async fn is_private(&self) -> Result<bool> {
+        is_private(&self.snapshot().await?.1)
+    }
+
+    pub async fn report(&self, author: &str, request: &ReportRequest, job: &Job) -> Result<WrittenReport> {
+        let target = self.claim_folder(&request.folder, CONTENTS, request.overwrite).await?;
+        if self.path().starts_with(target.folder.join(RUNS)) {
+            return Err(target.holds_sources());
+        }
+        if let Some(private) = request.private {
+            // As a job, so that no undo makes a private set public.
+            let plan =
+                |catalog: &Catalog| Ok(Vec::from_iter(catalog.log.set(Field::Private.own(), &private.then_some(true))));
+            self.write_catalog(Heading::new(BatchKind::Job, author), &Job::default(), plan).await?;
+        }
+        let (mut db, now) = self.settled_snapshot(job).await?;
+        let moment = Moment::named(&mut db, &now, request.version.as_deref()).await?;
+        let (catalog, version) = (&*moment.catalog, request.version.as_deref().map_or(CURRENT, str::trim));
+        let asked = ScoreRequest { version: request.version.clone(), ..ScoreRequest::default() };
+        let (scores, intervals) = (scores_in(&mut db, &now, &asked).await?, intervals_in(&mut db, &now, &asked).await?);
+        if scores.boards.is_empty() {
+            return Err(bad!("there is no run to report on. Add one first.", "没有可报告的运行，请先添加运行。"));
+        }
+        let audits: Vec<BoardAudit> = if version == CURRENT { audits_in(&mut db, &now).await? } else { Vec::new() };
+        let setting = Setting {
+            words: Wording { scheme: catalog.scheme(), is_chinese: matches!(request.language, Language::Zh) },
+            dataset: moment.frozen.as_ref().map_or_else(|| self.name(), |frozen| frozen.version.dataset_id.clone()),
+            version: version.to_owned(),
+            time: format!("{:.0}", jiff::Timestamp::now()),
+            private: is_private(&now)?,
+        };
+        let mut boards: Vec<Vec<Entry>> = Vec::new();
+        for (board, intervals) in scores.boards.iter().zip(&intervals) {
+            let audited =
+                audits.iter().filter(|audit| Some(&audit.judge) == board.judge.as_ref()).flat_map(|audit| &audit.runs);
+            let entries = board.runs.iter().map(|score| Entry {
+                board,
+                score,
+                interval: intervals.get(&score.run_name).copied(),
+                audit: audited.clone().find(|audit| audit.run == score.run_name && !audit.drawn.is_empty()),
+            });
+            boards.push(entries.collect());
+        }
+
+        let (mut paths, mut runs) = (Paths::default(), Vec::new());
+        for entry in boards.iter().flatten() {
+            let run = catalog.run_named(&entry.score.run_name)?;
+            if run.primary == entry.score.judge_key {
+                let folder = paths.claim(&format!("{RUNS}/{}", safe_name(entry.name())), "/");
+                runs.push((*entry, RunFiles::new(catalog, run, folder, setting.private)));
+            }
+        }
+        let staging = target.staging()?;
+        let mut package = Package::new(staging.path().join("new"));
+        let (ids, roots) = (sample_ids(&mut db).await?, self.roots(&mut db).await?);
+        job.begin(say!("Writing reports", "正在生成报告"), ids.len());
+        for ids in ids.chunks(CHUNK) {
+            let logs = read_logs(&mut db, ids).await?;
+            block_in_place(|| {
+                for log in logs.iter().filter_map(|log| moment.view(log)) {
+                    let sample = Sample::current(&log)?;
+                    if sample.status != Status::Rejected {
+                        let (image, _) = paths.image(&sample.image.path, None);
+                        runs.iter_mut()
+                            .try_for_each(|(_, files)| files.add(&mut package, &log.sample, &image, &sample))?;
+                    }
+                }
+                job.advance(ids.len())
+            })?;
+        }
+        block_in_place(|| {
+            for (entry, files) in &runs {
+                write_pages(&mut package, &files.folder, "report", &run_page::page(&setting, entry, files, &roots))?;
+                package.write(&format!("{}summary.json", files.folder), pretty(&entry.summary(&setting)))?;
+            }
+            let links = runs.iter().map(|(entry, files)| (entry.name().to_owned(), format!("{}report", files.folder)));
+            let page = board_page::page(&setting, &boards, scores.shape_warning.as_ref(), links.collect());
+            write_pages(&mut package, "", "leaderboard", &page)?;
+            package.write("leaderboard.csv", board_page::table_file(&setting, &boards))?;
+            package.close_files()?;
+            target.receive(staging)
+        })?;
+        let page = target.folder.join("leaderboard.html").display().to_string();
+        Ok(WrittenReport { page, runs: runs.len(), private: setting.private })
+    }
+}

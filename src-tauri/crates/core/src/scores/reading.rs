@@ -1,0 +1,196 @@
+//! One run's figures, from its tallies.
+
+use errata_metrics::formula::{Charge, Part, TextMetric, round4, weighted_score};
+use errata_metrics::tally::{Count, Sum};
+
+use super::{JudgedScore, Penalty, RunScore, Slice, Tallies, TextScore};
+use crate::browse::{Filter, Flag};
+use crate::message::{Localised, say};
+use crate::model::Run;
+use crate::scheme::Scheme;
+use crate::store::Sheet;
+
+const COMMONEST_TAGS: usize = 30;
+
+/// One run under one judge (the empty key for none), in some tallies.
+pub(super) struct Reading<'a> {
+    pub scheme: &'a Scheme,
+    pub tallies: &'a Tallies,
+    pub run: &'a Run,
+    pub judge: &'a str,
+    pub metric: Option<TextMetric>,
+}
+
+impl Reading<'_> {
+    fn part<'s>(&self, judge: &str, sheets: impl IntoIterator<Item = &'s Sheet>) -> Part {
+        let mut part = Part::default();
+        sheets.into_iter().for_each(|sheet| part.add(&sheet.part(&self.run.id, judge), 1));
+        part
+    }
+
+    pub fn whole(&self, judge: &str) -> Part {
+        self.part(judge, self.tallies.cells.values())
+    }
+
+    pub fn category(&self, id: &str) -> Part {
+        self.part(self.judge, self.tallies.cells.iter().filter(|(cell, _)| cell.0 == id).map(|(_, sheet)| sheet))
+    }
+
+    pub fn difficulty(&self, id: &str) -> Part {
+        self.part(self.judge, self.tallies.cells.iter().filter(|(cell, _)| cell.1 == id).map(|(_, sheet)| sheet))
+    }
+
+    fn slice(&self, part: &Part) -> Slice {
+        let count = part.set[Count::Samples];
+        let Some(metric) = self.metric else {
+            let severe_rate_pct = round4(part.charged_rate(&Charge::Severe));
+            let unstable = severe_rate_pct > self.scheme.unstable_above_pct;
+            return Slice {
+                count,
+                scored: part.run[Count::Samples],
+                score: part.mean_score(),
+                severe_rate_pct,
+                unstable,
+            };
+        };
+        let score = (part.set[Count::Labelled] > 0).then(|| round4(part.text_metric(metric)));
+        Slice { count, scored: part.run[Count::Labelled], score, severe_rate_pct: 0.0, unstable: false }
+    }
+
+    /// None when the run has nothing in these tallies.
+    pub fn headline(&self) -> Option<f64> {
+        let slice = self.slice(&self.whole(self.judge));
+        let score = slice.score.filter(|_| slice.scored > 0)?;
+        Some(if self.metric.is_some() { score } else { self.judged().final_score_v5 })
+    }
+
+    pub fn run_score(&self) -> RunScore {
+        let (whole, text) = (self.whole(self.judge), self.whole(""));
+        let judged = self.metric.is_none().then(|| self.judged());
+        let primary = self.run.primary.as_deref().unwrap_or_default();
+        let marks = if judged.is_some() { whole.clone() } else { self.whole(primary) };
+
+        let mut tags = marks.run.tags().clone();
+        if !primary.is_empty() && (judged.is_none() || self.judge == primary) {
+            tags.add(text.run.tags(), 1);
+        }
+        if judged.is_some() {
+            tags.add(&[(self.scheme.missing_tag.clone(), whole.missing())].into(), 1);
+        }
+        let mut top_error_tags: Vec<_> = tags.into_iter().collect();
+        top_error_tags.sort_by_key(|(_, count)| -count);
+        top_error_tags.truncate(COMMONEST_TAGS);
+
+        let [ned, cer, wer, exact] = [TextMetric::Ned, TextMetric::Cer, TextMetric::Wer, TextMetric::Exact]
+            .map(|metric| round4(text.text_metric(metric)));
+        let (categories, difficulties) = (self.scheme.categories.iter(), self.scheme.difficulties.iter());
+        let values = self.tallies.values.iter();
+        RunScore {
+            run_name: self.run.name.clone(),
+            judge_key: judged.is_some().then(|| self.judge.to_owned()),
+            rank: None,
+            tied: false,
+            score: judged.as_ref().map(|judged| judged.final_score_v5).or(self.slice(&whole).score).unwrap_or_default(),
+            change: None,
+            stale_verdicts: marks.run[Count::Stale],
+            overridden_verdicts: marks.run[Count::Overridden],
+            judged,
+            text: TextScore {
+                labelled: text.set[Count::Labelled],
+                predicted: text.run[Count::Labelled],
+                ned,
+                cer,
+                wer,
+                exact,
+            },
+            category_scores: categories.map(|each| (each.id.clone(), self.slice(&self.category(&each.id)))).collect(),
+            difficulty_scores: difficulties
+                .map(|each| (each.id.clone(), self.slice(&self.difficulty(&each.id))))
+                .collect(),
+            attribute_scores: values
+                .map(|(value, sheet)| (value.clone(), self.slice(&self.part(self.judge, [sheet]))))
+                .collect(),
+            top_error_tags,
+        }
+    }
+
+    pub fn judged(&self) -> JudgedScore {
+        let (scheme, whole) = (self.scheme, self.whole(self.judge));
+        let categories: Vec<_> =
+            scheme.categories.iter().map(|each| (each.weight, self.category(&each.id).mean_score())).collect();
+        let difficulties: Vec<Part> = scheme.difficulties.iter().map(|each| self.difficulty(&each.id)).collect();
+        let mean = whole.mean_score().unwrap_or_default();
+        let weighted = if scheme.weighs_categories() { weighted_score(&categories) } else { mean };
+
+        let (mut raw, mut slice_penalties, mut named) =
+            (weighted, Vec::new(), super::reference::NamedFigures::default());
+        for (difficulty, part) in scheme.difficulties.iter().zip(&difficulties) {
+            let Some(rule) = &difficulty.penalty else { continue };
+            raw -= part.penalty(&rule.on, rule.points);
+            let key = named.add_slice_penalty(&difficulty.id, part, rule);
+            let mut penalty = penalty(key, slice_penalty_name(&difficulty.name, &rule.on), part, &rule.on, rule.points);
+            penalty.filter.difficulties.push(difficulty.id.clone());
+            slice_penalties.push(penalty);
+        }
+        let terms = scheme.reliability.iter();
+        let reliability =
+            terms.clone().map(|term| whole.penalty(&term.on, term.points)).sum::<f64>().min(scheme.reliability_cap);
+        let reliability_terms: Vec<_> =
+            terms.map(|term| penalty(term.id.clone(), term.name.clone(), &whole, &term.on, term.points)).collect();
+        let severe = whole.charged_rate(&Charge::Severe);
+        JudgedScore {
+            scored_records: whole.run[Count::Samples],
+            missing_records: whole.missing(),
+            final_score_v5: round4((raw - reliability).clamp(0.0, 100.0)),
+            raw_score_v5: round4(raw),
+            category_weighted_score_v5: round4(weighted),
+            global_sample_mean_score_v5: mean,
+            reliability_penalty_v5: round4(reliability),
+            severe_rate_pct: round4(severe),
+            direct_usable_rate_pct: round4(whole.rate(whole.run[Count::Usable])),
+            completion_rate_pct: round4(whole.rate(whole.run[Count::Complete])),
+            safety_score_pct: round4(100.0 - severe),
+            avg_ned: round4(whole.mean(Count::Ned)),
+            weakest_category: weakest(
+                scheme.categories.iter().map(|each| &each.id).zip(categories.iter().map(|(_, score)| *score)),
+            ),
+            weakest_difficulty: weakest(
+                scheme.difficulties.iter().map(|each| &each.id).zip(difficulties.iter().map(Part::mean_score)),
+            ),
+            named_figures: named.finish(&reliability_terms),
+            slice_penalties,
+            reliability_terms,
+        }
+    }
+}
+
+/// One with no score comes first, and a tie goes to the earlier.
+fn weakest<'a>(scores: impl Iterator<Item = (&'a String, Option<f64>)>) -> Option<String> {
+    scores.min_by(|(_, a), (_, b)| a.unwrap_or(-1.0).total_cmp(&b.unwrap_or(-1.0))).map(|(id, _)| id.clone())
+}
+
+fn penalty(key: String, name: Localised, part: &Part, charge: &Charge, points: f64) -> Penalty {
+    let flagged = |flag| Filter { flags: vec![flag], ..Filter::default() };
+    let filter = match charge {
+        Charge::Severe => flagged(Flag::Severe),
+        Charge::Missing => flagged(Flag::Missing),
+        Charge::Unusable => flagged(Flag::Unusable),
+        Charge::Tags(tags) => Filter { tags: tags.clone(), ..Filter::default() },
+    };
+    Penalty {
+        key,
+        name,
+        rate_pct: round4(part.charged_rate(charge)),
+        points: round4(part.penalty(charge, points)),
+        filter,
+    }
+}
+
+fn slice_penalty_name(Localised { en, zh }: &Localised, charge: &Charge) -> Localised {
+    match charge {
+        Charge::Severe => say!("{en} samples that are severe", "{zh}样本中的严重错误"),
+        Charge::Missing => say!("{en} samples with no verdict", "{zh}样本缺失评审"),
+        Charge::Unusable => say!("{en} samples not directly usable", "{zh}样本不可直接使用"),
+        Charge::Tags(_) => say!("{en} samples with certain tags", "{zh}样本带有特定标签"),
+    }
+}

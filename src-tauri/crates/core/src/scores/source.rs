@@ -1,0 +1,137 @@
+//! Where a board's tallies come from: the stored sums where those will do, else each sample's share.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use errata_metrics::tally::{Count, Sum};
+use sqlx::SqliteConnection;
+
+use super::ScoreRequest;
+use super::board::LineUp;
+use crate::error::Result;
+use crate::log::from_json;
+use crate::model::{Catalog, Run};
+use crate::store::{Attributes, CHUNK, Cell, Share, Sheet, in_parallel, sample_ids, scan, share_of};
+use crate::versions::{Moment, ORIGINAL};
+
+/// The tallies of some samples, as they are or as first imported.
+#[derive(Clone, Default)]
+pub(crate) struct Tallies {
+    /// By category and difficulty.
+    pub cells: BTreeMap<(String, String), Sheet>,
+    /// By the value of the attribute that was asked for.
+    pub values: BTreeMap<String, Sheet>,
+}
+
+impl Tallies {
+    pub async fn stored(db: &mut SqliteConnection, original: bool) -> Result<Self> {
+        let cells = sqlx::query_as("SELECT category, difficulty, value FROM tally WHERE original = ?").bind(original);
+        let cells: Vec<(String, String, String)> = cells.fetch_all(db).await?;
+        let cells =
+            cells.into_iter().map(|(category, difficulty, json)| Ok(((category, difficulty), from_json(&json)?)));
+        Ok(Self { cells: cells.collect::<Result<_>>()?, values: BTreeMap::new() })
+    }
+
+    pub fn add(&mut self, cell: &Cell, times: i64) {
+        self.cells.entry((cell.category.clone(), cell.difficulty.clone())).or_default().add(&cell.sheet, times);
+    }
+}
+
+/// What a board shows, and what its changes are measured from.
+#[derive(Default)]
+pub(super) struct Views {
+    pub shown: Tallies,
+    pub original: Tallies,
+}
+
+pub(super) struct Source {
+    pub moment: Moment,
+    pub request: ScoreRequest,
+    /// Nothing that was stored is used.
+    pub from_the_log: bool,
+}
+
+/// A rejected sample has no current share, but it was in the set as first imported.
+pub(super) fn is_predicted_by(runs: &[&Run], share: &Share) -> bool {
+    runs.iter().all(|run| {
+        let texts = [false, true].map(|original| share.cell(original).sheet.runs.get(&run.id)?.get(""));
+        texts.into_iter().flatten().any(|text| text[Count::Samples] > 0)
+    })
+}
+
+impl Source {
+    pub async fn new(db: &mut SqliteConnection, catalog: &Arc<Catalog>, request: &ScoreRequest) -> Result<Self> {
+        let moment = Moment::named(db, catalog, request.version.as_deref()).await?;
+        let original = request.original || request.version.as_deref().map(str::trim) == Some(ORIGINAL);
+        Ok(Self {
+            from_the_log: moment.frozen.is_some(),
+            moment,
+            request: ScoreRequest { original, ..request.clone() },
+        })
+    }
+
+    /// The runs that must all have predicted a sample for it to count on this board.
+    pub fn common_to<'a>(&self, line_up: &LineUp<'a>) -> Vec<&'a Run> {
+        if self.request.common && line_up.judge.is_none() { line_up.runs() } else { Vec::new() }
+    }
+
+    pub async fn views(&self, db: &mut SqliteConnection, common_to: &[&Run]) -> Result<Views> {
+        let ScoreRequest { original, attribute, .. } = &self.request;
+        if !self.from_the_log && attribute.is_none() && common_to.is_empty() {
+            return Ok(Views {
+                shown: Tallies::stored(db, *original).await?,
+                original: Tallies::stored(db, true).await?,
+            });
+        }
+        let (mut views, none) = (Views::default(), vec![String::new()]);
+        let add = |_: &str, attributes: &Attributes, share: &Share| {
+            if !is_predicted_by(common_to, share) {
+                return;
+            }
+            let shown = share.cell(*original);
+            views.shown.add(shown, 1);
+            views.original.add(share.cell(true), 1);
+            let values = attribute.iter().flat_map(|name| attributes.get(name).unwrap_or(&none));
+            for value in values.filter(|_| shown.sheet.set[Count::Samples] > 0) {
+                views.shown.values.entry(value.clone()).or_default().add(&shown.sheet, 1);
+            }
+        };
+        self.each_share(db, add).await?;
+        Ok(views)
+    }
+
+    /// In import order, with the sample's id.
+    pub async fn each_share(
+        &self,
+        db: &mut SqliteConnection,
+        mut visit: impl FnMut(&str, &Attributes, &Share) + Send,
+    ) -> Result<()> {
+        if self.from_the_log {
+            let share = |log: &crate::log::Log| {
+                let share = self.moment.view(log).map(|view| share_of(&self.moment.catalog, &view)).transpose()?;
+                Ok(share.map(|share| (log.sample.clone(), share)))
+            };
+            for ids in sample_ids(db).await?.chunks(CHUNK) {
+                let shares = scan(db, ids, &crate::Job::default(), share).await?;
+                shares.iter().for_each(|(id, (attributes, share))| visit(id, attributes, share));
+            }
+            return Ok(());
+        }
+        let mut after = -1;
+        loop {
+            let rows: Vec<(i64, String, String, String)> = sqlx::query_as(
+                "SELECT position, id, attributes, value FROM sample JOIN share ON share.sample = position
+                 WHERE position > ? ORDER BY position LIMIT 2000",
+            )
+            .bind(after)
+            .fetch_all(&mut *db)
+            .await?;
+            let Some((last, ..)) = rows.last() else { return Ok(()) };
+            after = *last;
+            let parsed = in_parallel(&rows, |(_, id, attributes, share)| {
+                Ok((id, from_json::<Attributes>(attributes)?, from_json::<Share>(share)?))
+            })?;
+            parsed.iter().for_each(|(id, attributes, share)| visit(id, attributes, share));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The commands that ask models.
+
+pub mod arguments;
+mod commands;
+mod progress;
