@@ -14,7 +14,17 @@ contenders: Array<Contender>, };
 /** `samples` are those that changed. */
 export type Applied = { edits: number, samples: Array<string>, };
 export type Attribute = { name: string, values: Array<string>, };
+export type AuditDraw = { runs: Array<string>,
+  /** How many more verdicts of each run. */
+size: number, seed: number, };
 export type BatchKind = "import" | "edit" | "undo" | "redo" | "job";
+export type BlindAnswer = { key: string, sample: string, dimension_scores: { [key in string]: number }, error_tags: Array<string>, };
+/** All that a person may see before they answer. */
+export type BlindItem = {
+  /** Stands for the run and for both texts. */
+key: string, sample: string, image: ImageInfo, label: string | null, prediction: string | null,
+  /** This one included. */
+waiting: number, };
 /** What has to be zero before a version can be frozen. Only findings can be waived. */
 export type Blockers = { findings: number, stale_verdicts: number, rework: number, conflicts: number, };
 export type Board = { prompt_group: string, judge: Judge | null,
@@ -24,6 +34,13 @@ metric: TextMetric | null,
 samples: number,
   /** Best first, then the diagnostic ones. */
 runs: Array<RunScore>, };
+export type BoardAudit = { prompt_group: string, judge: Judge,
+  /** Best first, by the corrected score where there is one. */
+runs: Array<RunAudit>,
+  /** Over the answers of all its runs. */
+agreement: JudgeAgreement,
+  /** Neighbours, of which at least one has a corrected score. */
+ranks: Array<RankGap>, };
 export type CallDefaults = { pace: Pace,
   /** The scheme's prompt for predictions. */
 prompt: string, judge_prompts: Array<PromptChoice>, attributes: { [key in string]: Array<string> },
@@ -71,6 +88,9 @@ export type CheckReport = { samples: number, findings: Array<Finding>, blockers:
 export type CheckRequest = {
   /** A folder of training images that the set should not overlap. */
 train?: string, };
+export type CompareRequest = { runs: [string, string],
+  /** The first run's key for the judge whose board is meant. The default is the first board that has both runs. */
+judge?: string, scores?: ScoreRequest, };
 /** What diffs, suspects and unjudged metrics let pass. */
 export type ComparisonRules = { case: boolean,
   /** All white space, indentation and line breaks included. */
@@ -85,6 +105,8 @@ ignore: Array<string>, };
 export type Conflict = { run: string | null, field: string, title: Localised, options: Array<Change>, };
 /** An empty side means that the run added or dropped the character. */
 export type Confusion = { label: string, read: string, count: number, samples: Array<string>, };
+/** Counts, with a row for each mark of the reference and a column for each mark of the judge. */
+export type ConfusionMatrix = Array<Array<number>>;
 export type ConsensusPreview = { unlabelled: number, passing: number,
   /** Of every sample with two predictions or more, highest first. */
 confidences: Array<number>,
@@ -109,6 +131,7 @@ export type Difference = { runs: Array<RunEffect>,
 settings: Array<FieldChange>, samples: Array<SampleChanges>, };
 export type Difficulty = { id: string, name: Localised, };
 export type Dimension = { id: string, name: Localised, short: Localised, asks: Localised, weight: number, };
+export type Dispute = { id: string, scores: [number, number], };
 export type DoubtKind = "text" | "indentation" | "cut_short" | "unrelated" | "invisible" | "look_alike" | "full_width" | "mixed_indentation" | "fence" | "preamble";
 export type DoubtView = {
   /** An edit line's `dismiss` takes it. */
@@ -119,6 +142,11 @@ from: number, to: number, found: string, alternative: string,
 runs: Array<string>, of: number, reason: Localised,
   /** A weak doubt is given only when it is the one that the queue names. */
 strong: boolean, };
+export type DoubtfulVerdict = { run: string, reasons: Array<Localised>,
+  /** What the run's final score would gain if the doubts hold. */
+points: number,
+  /** The run that it would then pass, or fall behind. */
+overtakes: string | null, };
 export type DoubtsRequest = { sample: string, label: string | null, };
 export type Draft = { sample: string, label: string, confidence: number, };
 export type DrawRequest = { size: number, seed: number, };
@@ -175,11 +203,22 @@ blocks: boolean, waiver: Waiver | null, };
 export type FindingKind = "missing_image" | "unreadable_image" | "changed_image" | "hash_mismatch" | "no_label" | "empty_label" | "duplicate_id" | "duplicate_image" | "train_overlap" | "missing_records" | "surplus_records" | "mixed_judges" | "near_duplicate_image" | "near_train_overlap";
 /** `missing`: no verdict. `unpredicted`: no prediction. `unusable`: not directly usable. `inexact`: differs from the label. `flagged`: the judge asked for a person. `incomplete`: counts against the completion rate. */
 export type Flag = "severe" | "stale" | "overridden" | "missing" | "unpredicted" | "unusable" | "inexact" | "flagged" | "unlabelled" | "incomplete" | "labelled" | "model_made" | "proposed";
+export type FlagAgreement = { both: number, only_judge: number, only_reference: number, neither: number, precision: number | null, recall: number | null, kappa: number | null, };
 export type FreezeRequest = { name: string,
   /** The default is that of the last version, else the workspace's name. */
 dataset_id?: string, note?: string,
   /** A folder of training images that the set should not overlap. */
 train?: string, };
+/** Figures are in the unit of the board, and differences are the first run's less the second's. */
+export type HeadToHead = { runs: [string, string], judge: Judge | null, metric: TextMetric | null, scores: [Estimate, Estimate], gap: Estimate,
+  /** The better run, if the interval leaves out zero and the gap is no tie. */
+winner: string | null,
+  /** Under the scheme's tie gap. */
+tied: boolean,
+  /** How many samples speak for each run. */
+ahead: [number, number], level: number,
+  /** For each run, the samples that do most for it. */
+samples: [Array<SampleGap>, Array<SampleGap>], };
 /** `width` and `height` are as displayed, after EXIF orientation, and 0 unless the state is `ok`. */
 export type ImageInfo = { path: string,
   /** Differs between images, so that a cache never shows one for another. */
@@ -200,6 +239,16 @@ labels?: string,
 scheme?: string, skip_invalid?: boolean, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 export type Judge = { model: string, prompt_version: string, reasoning: string | null, };
+/** A judge against a reference, which is a person or the primary judge. A bias above zero is the judge's generosity. */
+export type JudgeAgreement = { overall: VerdictAgreement, dimensions: { [key in string]: MarkAgreement },
+  /** Those that either side gave. */
+tags: { [key in string]: FlagAgreement }, categories: { [key in string]: VerdictAgreement }, };
+/** A second opinion beside the primary judge's own verdicts, on the samples that both marked for today's texts. */
+export type JudgeComparison = { run: string,
+  /** The primary judge, then the other. */
+judges: [Judge, Judge], key: string, mean_scores: [number, number], agreement: JudgeAgreement,
+  /** The widest first. */
+disputes: Array<Dispute>, };
 export type JudgeTask = { run: string,
   /** The default is that of the run's judge of this model, else the built-in English prompt. */
 prompt_version?: string,
@@ -216,6 +265,7 @@ export type Language = "system" | "en" | "zh";
 export type Listed = { id: string, status: Status, reason: Localised | null, };
 /** A message in each of the window's languages. */
 export type Localised = { en: string, zh: string, };
+export type MarkAgreement = { bias: number | null, mean_error: number | null, kappa: number | null, confusion: ConfusionMatrix, };
 export type NewCategory = { id: string, name: string, weight: number, };
 export type NewTag = { id: string, name: string, severe: boolean, };
 /** A kind of thing that did not match, with the first examples. */
@@ -282,7 +332,12 @@ export type Pulse = {
   /** Changes whenever anyone, in this window or outside it, changes the workspace. What follows its `/` only counts down while scores catch up. */
 revision: string, job: Progress | null, };
 export type Query = { queue?: Queue, filter?: Filter, sort?: SortBy, descending?: boolean, limit?: number, };
-export type Queue = "all" | "suspects" | "stale" | "conflicts" | "proposals" | "spot_check" | "unlabelled";
+export type Queue = "all" | "suspects" | "stale" | "conflicts" | "proposals" | "spot_check" | "unlabelled" | "verdicts" | "audit";
+export type RankGap = { runs: [string, string], gap: number,
+  /** Under the scheme's tie gap, which no audit changes. */
+tied: boolean,
+  /** The further answers on each run that would settle it, if the gap holds. Zeros when it is settled, or tied. */
+more: [number, number], };
 export type Recent = { path: string, name: string, opened: string, exists: boolean, };
 export type RejudgeRequest = { sample: string, run: string | null, };
 /** `found` includes images that only a frozen version still needs. */
@@ -301,13 +356,34 @@ regex: boolean, ignore_case: boolean, filter: Filter,
   /** Samples to leave as they are. */
 except: Array<string>, };
 export type ReplyFormat = "text" | "json_object" | "json_schema";
+export type ReportRequest = { folder: string,
+  /** A frozen version, or `original`. */
+version?: string,
+  /** Leaves out every image and text of the set. The workspace remembers the choice. */
+private?: boolean,
+  /** English unless it is `zh`. */
+language?: Language,
+  /** Writes into a folder that has other content. */
+overwrite?: boolean, };
 export type RestoreRequest = { sample: string, edit: string, };
+export type Revealed = { run: string, result: RunResult, };
 export type RevertRequest = { edit: string,
   /** The version whose value the field gets. */
 to: string, };
 /** `severe`, `stale` and `overridden` count runs. */
 export type Row = { id: string, image_version: string, label: string | null, category: string | null, difficulty: string | null, status: Status, score: number | null, ned: number | null, severe: number, stale: number, overridden: number, conflicts: boolean, model_made: boolean, };
 export type RowsRequest = { ids: Array<string>, run: string | null, judge?: string, };
+export type RunAudit = { run: string,
+  /** In the order drawn. */
+drawn: Array<string>, answered: number, waiting: number, strata: Array<StratumCount>,
+  /** How many more verdicts there are than at the first draw. The estimate takes them to be like the rest. */
+later_verdicts: number,
+  /** The final score by the judge's own verdicts, with no override. */
+judge_score: number,
+  /** Had a person marked everything. None until each stratum has two answers. */
+corrected_score: Estimate | null, agreement: JudgeAgreement,
+  /** The judge's bias on this run less that on the board's others, in points of a verdict's score. */
+favour: Estimate | null, };
 export type RunChange = { run: string, name?: string, prompt_group?: string, diagnostic?: boolean, hidden?: boolean,
   /** The primary judge's reasoning mode; empty for none. */
 reasoning?: string,
@@ -343,6 +419,11 @@ change: number | null, stale_verdicts: number, overridden_verdicts: number, judg
 export type SampleChanges = { sample: string, presence: Presence, changes: Array<FieldChange>, effects: Array<SampleEffect>, };
 /** A run's score on one sample, or its NED if it has no judge. Null where the sample did not count. */
 export type SampleEffect = { run: string, judged: boolean, before: number | null, after: number | null, };
+export type SampleGap = { id: string,
+  /** Each run's own figure on this sample. */
+scores: [number | null, number | null],
+  /** Its part of the gap, before the cap and the clamp. */
+gap: number, };
 export type SampleView = { id: string, image: ImageInfo, label: string | null, category: string | null, difficulty: string | null,
   /** The label came from models, and nobody has approved it. */
 model_made: boolean,
@@ -411,6 +492,11 @@ rate: Estimate | null,
   /** How many labels that leaves wrong: among those not checked, and those sent back as they were. */
 still_wrong: Estimate | null, };
 export type Status = "unreviewed" | "approved" | "rework" | "rejected";
+export type StratumCount = {
+  /** None for the samples whose difficulty has no penalty. */
+difficulty: string | null, verdicts: number,
+  /** The answers that feed the estimate. */
+answers: number, };
 export type Tag = { id: string, name: Localised, severe: boolean, };
 export type Task = { "kind": "predict" } & PredictTask | { "kind": "judge" } & JudgeTask | { "kind": "describe" } & DescribeTask;
 export type TextMetric = "ned" | "cer" | "wer" | "exact";
@@ -430,6 +516,8 @@ problem: Localised | null,
   /** The reply ended at `max_tokens`. */
 cut_off: boolean, tokens: Tokens, seconds: number, };
 export type TrialRequest = { request: CallRequest, sample: string | null, };
+/** `bias` and `mean_error` are in points of a verdict's score, out of 100. `kappa` is over all marks together. */
+export type VerdictAgreement = { count: number, bias: number | null, mean_error: number | null, kappa: number | null, severe: FlagAgreement, };
 export type VerdictView = { judge: Judge, dimension_scores: { [key in string]: number }, error_tags: Array<string>, reason: Localised, needs_human_review: boolean, };
 export type Version = { name: string, dataset_id: string, note: string, author: string, time: string, samples: number,
   /** The source's licence, README and the like, which its release carries. */
@@ -437,6 +525,9 @@ statements: Array<string>, };
 export type VoteMethod = "spans" | "whole";
 export type WaiveRequest = { keys: Array<string>, reason: string | null, };
 export type Waiver = { reason: string, author: string, };
+export type WrittenReport = {
+  /** The path of the leaderboard's HTML page. */
+page: string, runs: number, private: boolean, };
 export type Operations = {
   session: { request: null; response: SessionState };
   set_preferences: { request: PreferenceChange; response: SessionState };
@@ -457,6 +548,10 @@ export type Operations = {
   preview_export: { request: ExportRequest; response: ExportReport };
   /** A job. */
   export: { request: ExportRequest; response: ExportReport };
+  /** A job. */
+  report: { request: ReportRequest; response: WrittenReport };
+  /** Whether reports leave out the set's images and texts, unless a request says otherwise. */
+  is_private: { request: null; response: boolean };
   schemes: { request: null; response: Array<SchemeChoice> };
   set_scheme: { request: OfScheme; response: null };
   add_category: { request: NewCategory; response: null };
@@ -490,6 +585,9 @@ export type Operations = {
   /** `left` against each of `rights`. */
   diffs: { request: TextsRequest; response: Array<Array<Piece>> };
   scores: { request: ScoreRequest; response: Scores };
+  /** For each board of `scores`, in the same order, each run's 95% sampling interval. */
+  intervals: { request: ScoreRequest; response: Array<{ [key in string]: Estimate }> };
+  compare: { request: CompareRequest; response: HeadToHead };
   place: { request: null; response: Place | null };
   set_place: { request: Place; response: null };
   /** One gesture, all or none. Calls that share a `gesture` id are undone together. */
@@ -517,6 +615,13 @@ export type Operations = {
   replace: { request: Replacement; response: Applied };
   /** A job. */
   propose: { request: ProposeRequest; response: ProposeReport };
+  audits: { request: null; response: Array<BoardAudit> };
+  /** Gives the newly drawn samples, by run. */
+  draw_audit: { request: AuditDraw; response: { [key in string]: Array<string> } };
+  next_blind: { request: null; response: BlindItem | null };
+  answer_blind: { request: BlindAnswer; response: Revealed };
+  judge_comparisons: { request: null; response: Array<JudgeComparison> };
+  doubtful_verdicts: { request: OfSample; response: Array<DoubtfulVerdict> };
   /** A job that reads every image. */
   check: { request: CheckRequest; response: CheckReport };
   /** A null reason withdraws the waivers. */

@@ -15,6 +15,7 @@ const JOBS: readonly OperationName[] = [
   "propose",
   "relink",
   "freeze",
+  "report",
 ];
 
 /** Changes the workspace, and resolves once the screen shows it. Rejects with a `CallError`. */

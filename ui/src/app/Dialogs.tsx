@@ -1,5 +1,7 @@
+import { CallDialog } from "../calling/CallDialog";
 import { GuideDialog } from "../guide/GuideDialog";
 import { ImportDialog } from "../import/ImportDialog";
+import { ReportDialog } from "../report/ReportDialog";
 import { AddRunDialog } from "../runs/AddRunDialog";
 import { SettingsDialog } from "../settings/SettingsDialog";
 import { OpenDialog } from "../start/OpenDialog";
@@ -24,6 +26,10 @@ export function Dialogs() {
       return <AddRunDialog />;
     case "import":
       return <ImportDialog key={dialog.path} dropped={dialog.path} />;
+    case "call":
+      return <CallDialog preset={dialog.preset} />;
+    case "report":
+      return <ReportDialog version={dialog.version} />;
     case undefined:
       return null;
   }

@@ -11,6 +11,10 @@ import {
   Settings,
   Undo2,
 } from "lucide-react";
+import { JobsButton } from "../calling/JobsButton";
+import { showJobs, useCallJobs } from "../calling/jobs";
+import { openCalls } from "../calling/open";
+import { strings as callStrings } from "../calling/strings";
 import { useCommands } from "../commands";
 import {
   Button,
@@ -24,8 +28,10 @@ import {
 } from "../components";
 import { useCurateCommands } from "../curate/commands";
 import { useText } from "../i18n";
+import { strings as reportStrings } from "../report/strings";
 import {
   closeWorkspace,
+  CURRENT,
   requireSaved,
   SCREENS,
   showDialog,
@@ -49,6 +55,9 @@ const addRun = () => showDialog({ kind: "add-run" });
 
 function useWorkspaceCommands(): void {
   const text = useText(strings);
+  const calls = useText(callStrings);
+  const report = useText(reportStrings);
+  const hasJobs = useCallJobs(({ jobs }) => jobs.length > 0);
   const group = text.workspace;
   useCommands([
     ...SCREENS.map((screen) => ({
@@ -64,6 +73,19 @@ function useWorkspaceCommands(): void {
     { id: "guide", group, title: text.guide, keys: ["g"], run: showGuide },
     { id: "import", group, title: text.importMore, keys: ["Mod+i"], run: importMore },
     { id: "add-run", group, title: text.addRun, run: addRun },
+    ...(["predict", "judge", "describe"] as const).map((task) => ({
+      id: task,
+      group,
+      title: `${calls.titles[task]}…`,
+      run: () => openCalls({ task }),
+    })),
+    { id: "jobs", group, title: calls.jobsTitle, enabled: hasJobs, run: () => showJobs(true) },
+    {
+      id: "report",
+      group,
+      title: `${report.title}…`,
+      run: () => showDialog({ kind: "report", version: CURRENT }),
+    },
     { id: "rules", group, title: text.rules, run: () => showDialog({ kind: "settings" }) },
     { id: "close", group, title: text.closeWorkspace, run: close },
   ]);
@@ -123,6 +145,7 @@ export function TopBar() {
         </span>
       )}
       <JobProgress />
+      <JobsButton />
       <div className="top-bar-tools">
         <IconButton icon={Undo2} label={text.undo.title} keys="Mod+z" onClick={undo} />
         <IconButton icon={Redo2} label={text.redo.title} keys="Mod+Shift+z" onClick={redo} />

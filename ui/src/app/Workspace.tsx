@@ -1,6 +1,7 @@
 import { Activity, useEffect, useState } from "react";
 import type { ComponentType } from "react";
 import { rereadDiffs, useOperation } from "../api";
+import { AuditScreen } from "../audit/AuditScreen";
 import { ChangesScreen } from "../changes/ChangesScreen";
 import { Button, Failure, Loading, toastError } from "../components";
 import { CurateScreen } from "../curate/CurateScreen";
@@ -29,6 +30,7 @@ const VIEWS: Record<Screen, ComponentType> = {
   changes: ChangesScreen,
   release: ReleaseScreen,
   export: ExportScreen,
+  audit: AuditScreen,
 };
 
 /** Screens that keep their scroll, sorting and focus while another is shown. */

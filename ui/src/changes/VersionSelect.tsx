@@ -21,7 +21,7 @@ interface VersionSelectProps {
   label: string;
   value: string;
   /** The command that opens it. */
-  command: Omit<Command, "run">;
+  command?: Omit<Command, "run">;
   disabled?: boolean;
   onChange: (version: string) => void;
 }
@@ -30,7 +30,7 @@ export function VersionSelect({ command, ...select }: VersionSelectProps) {
   const name = useVersionName();
   const options = useTimeline().map((value) => ({ value, label: name(value) }));
   const [open, setOpen] = useState(false);
-  useCommands([{ ...command, enabled: !select.disabled, run: () => setOpen(true) }]);
+  useCommands(command ? [{ ...command, enabled: !select.disabled, run: () => setOpen(true) }] : []);
   return (
     <Select
       className="version-select"

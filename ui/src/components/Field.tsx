@@ -44,6 +44,24 @@ export function TextField({ label, hint, onChange, children, ...input }: TextFie
   );
 }
 
+type TextAreaProps = Omit<ComponentProps<"textarea">, "onChange"> &
+  Pick<TextFieldProps, "label" | "hint" | "onChange">;
+
+export function TextArea({ label, hint, onChange, ...area }: TextAreaProps) {
+  const id = useId();
+  return (
+    <Field label={label} hint={hint} htmlFor={id}>
+      <textarea
+        id={id}
+        className="input"
+        spellCheck={false}
+        onChange={(event) => onChange(event.target.value)}
+        {...area}
+      />
+    </Field>
+  );
+}
+
 interface CheckboxProps extends Omit<ComponentProps<"input">, "onChange"> {
   label: ReactNode;
   onChange: (checked: boolean) => void;

@@ -1,7 +1,7 @@
-import { Progress } from "radix-ui";
 import { call, useJob } from "../api";
 import { common, useLocalised, useText } from "../i18n";
 import { Button } from "./Button";
+import { ProgressBar } from "./ProgressBar";
 import { toastError } from "./toasts";
 
 function cancelJob(): void {
@@ -17,9 +17,7 @@ export function JobProgress() {
   const percent = job.total > 0 ? Math.min(100, (100 * job.done) / job.total) : null;
   return (
     <div className="row job">
-      <Progress.Root className="progress" value={percent} aria-label={localised(job.stage)}>
-        <Progress.Indicator style={{ width: `${percent ?? 100}%` }} />
-      </Progress.Root>
+      <ProgressBar percent={percent} label={localised(job.stage)} />
       <span className="truncate muted">
         {localised(job.stage)}
         {percent !== null && ` ${Math.floor(percent)}%`}

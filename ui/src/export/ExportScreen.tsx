@@ -17,6 +17,7 @@ import {
   toast,
 } from "../components";
 import { common, useText } from "../i18n";
+import { ReportButton } from "../report/ReportButton";
 import {
   CURRENT,
   openExport,
@@ -25,10 +26,10 @@ import {
   useLayout,
   useNavigation,
   useOverview,
+  useSettled,
 } from "../state";
 import "./export.css";
 import { strings } from "./strings";
-import { useSettled } from "./useSettled";
 
 const FIGURES = [
   "samples",
@@ -99,9 +100,12 @@ export function ExportScreen() {
   return (
     <div className="page export-page">
       <Form onSubmit={() => exporting.mutate({ ...request, overwrite })}>
-        <header>
-          <h1>{text.title}</h1>
-          <p className="muted">{text.intro}</p>
+        <header className="row">
+          <div className="spacer">
+            <h1>{text.title}</h1>
+            <p className="muted">{text.intro}</p>
+          </div>
+          <ReportButton version={version} />
         </header>
         <Field
           label={words.version}

@@ -1,12 +1,15 @@
+import { GitCompareArrows } from "lucide-react";
 import { useState } from "react";
-import type { Filter } from "../api";
-import { Select } from "../components";
+import type { Filter, RunScore } from "../api";
+import { openAudit } from "../audit/state";
+import { Button, Callout, Select } from "../components";
 import { common, judgeName, useText } from "../i18n";
 import { RulesJudgeButton } from "../runs/RulesJudgeButton";
 import { RulesHint } from "../settings/RulesHint";
 import { useOverview } from "../state";
 import { higherIsBetter } from "./boardView";
 import type { BoardView } from "./boardView";
+import { HeadToHeadDialog } from "./HeadToHeadDialog";
 import { RankingTable } from "./RankingTable";
 import { TagCounts, Waterfall } from "./RunDetails";
 import { AttributeSlices, SchemeSlices } from "./Slices";
@@ -25,6 +28,7 @@ export function BoardSection({ view, current, ...attributeChoice }: BoardSection
   const overview = useOverview();
   const { board, runs } = view;
   const [chosen, setChosen] = useState<string | null>(null);
+  const [compared, setCompared] = useState<RunScore | undefined>();
   const detailed = board.judge
     ? (runs.find((run) => run.run_name === chosen) ?? runs[0])
     : undefined;
@@ -32,6 +36,12 @@ export function BoardSection({ view, current, ...attributeChoice }: BoardSection
   const unjudged = overview.runs
     .filter(({ name, judges }) => judges.length === 0 && runs.some((run) => run.run_name === name))
     .map((run) => run.name);
+  const isSecondOpinion = runs.some(({ run_name, judge_key }) =>
+    overview.runs.some(
+      ({ name, judges }) =>
+        name === run_name && judges.some(({ key, primary }) => key === judge_key && !primary),
+    ),
+  );
   const basis = [
     board.judge && text.judgedBy(judgeName(board.judge)),
     board.metric && text.rankedBy(text.metrics[board.metric], higherIsBetter(board.metric)),
@@ -43,8 +53,27 @@ export function BoardSection({ view, current, ...attributeChoice }: BoardSection
         <h2>{board.prompt_group}</h2>
         <span className="muted spacer">{basis.filter(Boolean).join(" · ")}</span>
         {current && <RulesJudgeButton runs={unjudged} />}
+        {board.runs.length > 1 && (
+          <Button small icon={GitCompareArrows} onClick={() => setCompared(detailed ?? runs[0])}>
+            {text.versus.title}
+          </Button>
+        )}
       </header>
-      <RankingTable view={view} detailed={detailed} onDetail={setChosen} />
+      <RankingTable view={view} detailed={detailed} onDetail={setChosen} onCompare={setCompared} />
+      {board.judge && <p className="field-hint">{text.tieRule(overview.scheme.tie_gap)}</p>}
+      {isSecondOpinion && current && (
+        <Callout tone="neutral">
+          <div className="row">
+            <p className="spacer">{text.secondOpinion}</p>
+            <Button small onClick={() => openAudit(false)}>
+              {text.sideBySide}
+            </Button>
+          </div>
+        </Callout>
+      )}
+      {compared && (
+        <HeadToHeadDialog view={view} run={compared} onClose={() => setCompared(undefined)} />
+      )}
       {board.metric && (
         <p className="field-hint">
           {text.missingCountsEmpty} {current && <RulesHint />}

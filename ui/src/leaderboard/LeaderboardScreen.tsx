@@ -15,6 +15,7 @@ import {
   Segmented,
 } from "../components";
 import { common as commonStrings, useLocalised, useText } from "../i18n";
+import { ReportButton } from "../report/ReportButton";
 import { AddRunButton } from "../runs/RunsScreen";
 import { CURRENT, openLeaderboard, useLayout, useNavigation, useOverview } from "../state";
 import { BoardPage } from "./BoardPage";
@@ -75,17 +76,20 @@ export function LeaderboardScreen() {
   const attribute = (attributes.find(({ name }) => name === chosenAttribute) ?? attributes[0])
     ?.name;
   const metric = chosenMetric ?? scheme.ranking_metric;
+  const request = {
+    metric,
+    text_only: textOnly,
+    common,
+    version: version === CURRENT ? undefined : version,
+  };
   const scores = useOperation(
     "scores",
-    {
-      metric,
-      text_only: textOnly,
-      common,
-      attribute,
-      version: version === CURRENT ? undefined : version,
-    },
+    { ...request, attribute },
     { enabled: !known.isPending, keepPrevious: true },
   );
+  const intervals = useOperation("intervals", request, {
+    enabled: scores.isSuccess && !scores.isPlaceholderData,
+  }).data;
   useCommands([
     {
       id: "leaderboard.search",
@@ -115,7 +119,15 @@ export function LeaderboardScreen() {
     );
   }
   const views = boards
-    .map((board) => viewBoard(board, overview, search, common))
+    .map((board, index) =>
+      viewBoard(
+        board,
+        overview,
+        search,
+        request,
+        scores.isPlaceholderData ? undefined : intervals?.[index],
+      ),
+    )
     .filter((view) => view.runs.length > 0);
   return (
     <>
@@ -157,6 +169,7 @@ export function LeaderboardScreen() {
             onChange={setTextOnly}
           />
         )}
+        <ReportButton version={version} />
       </div>
       {views.length === 0 ? (
         <Empty icon={SearchX} title={boards.length > 0 ? text.noMatch : text.noRunsThen} />

@@ -13,6 +13,7 @@ interface RankingProps {
   /** The run whose details are shown below, on boards that have them. */
   detailed?: RunScore;
   onDetail: (run: string) => void;
+  onCompare: (run: RunScore) => void;
 }
 
 function compare(left: number | string, right: number | string): number {
@@ -20,10 +21,10 @@ function compare(left: number | string, right: number | string): number {
   return String(left).localeCompare(String(right), undefined, { numeric: true });
 }
 
-export function RankingTable({ view, detailed, onDetail }: RankingProps) {
+export function RankingTable({ view, detailed, onDetail, onCompare }: RankingProps) {
   const text = useText(strings);
   const words = useText(common);
-  const columns = useColumns(view.board.metric);
+  const columns = useColumns(view);
   const [sort, setSort] = useState<{ key: string; direction: SortDirection }>({
     key: "rank",
     direction: "ascending",
@@ -94,7 +95,12 @@ export function RankingTable({ view, detailed, onDetail }: RankingProps) {
                 return (
                   <td key={column.key} data-column={column.key} className="number">
                     {cell ? (
-                      <button type="button" onClick={() => view.open(run, cell.filter, cell.sort)}>
+                      <button
+                        type="button"
+                        onClick={() =>
+                          cell.compares ? onCompare(run) : view.open(run, cell.filter, cell.sort)
+                        }
+                      >
                         {cell.shown}
                       </button>
                     ) : (

@@ -1,4 +1,13 @@
-import type { Board, Filter, Flag, Overview, RunScore, TextMetric } from "../api";
+import type {
+  Board,
+  Estimate,
+  Filter,
+  Flag,
+  Overview,
+  RunScore,
+  ScoreRequest,
+  TextMetric,
+} from "../api";
 import { tidy } from "../filter/facets";
 import { judgeName, STATUSES } from "../i18n";
 import { openSamples } from "../state";
@@ -10,8 +19,16 @@ export const formatPercent = (percent: number) => `${percent.toFixed(1)}%`;
 
 /** `metric` is null for a judge's score. */
 export function formatScore(score: number, metric: TextMetric | null): string {
-  if (metric === null) return score.toFixed(2).replace("-", "−");
-  return metric === "exact" ? formatPercent(100 * score) : score.toFixed(4);
+  const shown =
+    metric === "exact" ? formatPercent(100 * score) : score.toFixed(metric === null ? 2 : 4);
+  return shown.replace("-", "−");
+}
+
+export function formatRange({ low, high }: Estimate, metric: TextMetric | null): string {
+  const [from, to] = [low, high].map((bound) =>
+    metric === null ? bound.toFixed(1).replace("-", "−") : formatScore(bound, metric),
+  );
+  return low < 0 ? `${from} … ${to}` : `${from}–${to}`;
 }
 
 export function higherIsBetter(metric: TextMetric | null): boolean {
@@ -27,6 +44,10 @@ export function boardTitle(board: Pick<Board, "prompt_group" | "judge" | "metric
 /** A board as it is shown. */
 export interface BoardView {
   board: Board;
+  /** What it is the answer to. */
+  request: ScoreRequest;
+  /** By run. They come a moment after the scores. */
+  intervals: Record<string, Estimate | undefined>;
   /** The runs that the search leaves, in rank order. */
   runs: RunScore[];
   /** Opens the samples behind one of a run's figures, worst first. */
@@ -37,10 +58,12 @@ export function viewBoard(
   board: Board,
   overview: Overview,
   search: string,
-  commonOnly: boolean,
+  request: ScoreRequest,
+  intervals: BoardView["intervals"] = {},
 ): BoardView {
   const wanted = search.trim().toLowerCase();
-  const shared = commonOnly && !board.judge && { common_to: board.runs.map((run) => run.run_name) };
+  const shared = request.common &&
+    !board.judge && { common_to: board.runs.map((run) => run.run_name) };
   // Conditions that would change nothing are left out, so that the chips say what matters.
   const counted = overview.counts.rejected > 0 && { statuses: COUNTED };
   const required: Flag[] = !board.judge && overview.counts.unlabelled > 0 ? ["labelled"] : [];
@@ -50,6 +73,8 @@ export function viewBoard(
   };
   return {
     board,
+    request,
+    intervals,
     runs: board.runs.filter((run) => run.run_name.toLowerCase().includes(wanted)),
     open: (run, filter, sort = board.judge ? "score" : "ned") =>
       openSamples(

@@ -2,7 +2,8 @@ import type { ReactNode } from "react";
 import type { Filter, Flag, JudgedScore, RunScore, TextMetric } from "../api";
 import { Badge } from "../components";
 import { formatCount, useSchemeNames, useText } from "../i18n";
-import { formatPercent, formatScore } from "./boardView";
+import { formatPercent, formatRange, formatScore } from "./boardView";
+import type { BoardView } from "./boardView";
 import { ScoreChange } from "./ScoreChange";
 import { strings } from "./strings";
 
@@ -15,6 +16,8 @@ export interface Cell {
   /** Narrows the run's samples to those behind the figure. */
   filter?: Filter;
   sort?: "ned";
+  /** It opens the head-to-head, not the samples. */
+  compares?: boolean;
 }
 
 export interface Column {
@@ -50,8 +53,7 @@ function share(value: number, total: number, lacking: Flag): Cell {
   };
 }
 
-/** The columns of a board that ranks by `metric`, or by a judge when that is null. */
-export function useColumns(metric: TextMetric | null): Column[] {
+export function useColumns({ board: { metric, runs }, intervals }: BoardView): Column[] {
   const text = useText(strings);
   const names = useSchemeNames();
   const column = (key: keyof typeof text.columns, cell: Column["cell"]): Column => ({
@@ -60,6 +62,12 @@ export function useColumns(metric: TextMetric | null): Column[] {
     cell,
   });
   const change = column("change", (run) => changeCell(run, metric));
+  const interval = column("interval", ({ run_name }) => {
+    const found = intervals[run_name];
+    if (!found) return null;
+    const shown = <span className="muted">{formatRange(found, metric)}</span>;
+    return { value: found.low, shown, compares: runs.length > 1 };
+  });
 
   if (metric !== null) {
     const textColumn = (key: TextMetric): Column => ({
@@ -73,6 +81,7 @@ export function useColumns(metric: TextMetric | null): Column[] {
     });
     return [
       textColumn(metric),
+      interval,
       change,
       ...METRICS.filter((other) => other !== metric).map(textColumn),
       column("coverage", (run) => share(run.text.predicted, run.text.labelled, "unpredicted")),
@@ -83,6 +92,7 @@ export function useColumns(metric: TextMetric | null): Column[] {
     column(key, (run) => run.judged && cell(run.judged));
   return [
     column("final", (run) => score(run.score)),
+    interval,
     change,
     judged("raw", (run) => score(run.raw_score_v5)),
     judged("weighted", (run) => score(run.category_weighted_score_v5)),

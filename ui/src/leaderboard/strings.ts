@@ -34,6 +34,7 @@ export const strings = defineStrings({
     showDetails: (run: string) => `Show the details of ${run}`,
     columns: {
       final: ["Final", "The raw score less the reliability penalty"],
+      interval: ["95% interval", "Where the score would fall on another set of such samples"],
       change: ["Change", "Since import"],
       raw: ["Raw", "The weighted score less the difficulty penalties"],
       weighted: ["Weighted", "The categories’ scores, weighted"],
@@ -48,6 +49,24 @@ export const strings = defineStrings({
       stale: ["Stale", "Verdicts given before the label or prediction changed"],
       overridden: ["Overridden", "Verdicts that a person has changed"],
       coverage: ["Coverage", "Labelled samples with a prediction"],
+    },
+    tieRule: (gap: number) =>
+      `A gap under ${gap} is a tie (=): that much is the judge’s noise alone. The interval is how far the choice of samples moves a score.`,
+    secondOpinion:
+      "This board holds a second opinion. Samples that its judge has not marked count as missing.",
+    sideBySide: "Compare the judges on their common samples",
+    versus: {
+      title: "Head to head",
+      against: "against",
+      gap: "Gap",
+      better: (run: string) => `${run} is better, by more than the choice of samples explains.`,
+      tie: "It is a tie.",
+      unsettled: "Another set of samples could turn this gap around.",
+      method:
+        "95% intervals, by a bootstrap that gives both runs the same samples. The gap’s can leave out zero, the tick, even where the two scores’ overlap.",
+      speakFor: (count: number, run: string) => `${plural(count, "sample")} for ${run}`,
+      sample: "Sample",
+      ofTheGap: "Of the gap",
     },
     makeUp: "How the score is made up",
     steps: {
@@ -98,6 +117,7 @@ export const strings = defineStrings({
     showDetails: (run) => `查看 ${run} 的明细`,
     columns: {
       final: ["最终分", "原始分减去可靠性扣分"],
+      interval: ["95% 区间", "换一批同类样本时，得分可能落在的范围"],
       change: ["变化", "相对于导入时"],
       raw: ["原始分", "加权分减去各难度扣分"],
       weighted: ["加权分", "各类别得分的加权和"],
@@ -112,6 +132,23 @@ export const strings = defineStrings({
       stale: ["已过期", "在标注或预测改动之前给出的评审结果"],
       overridden: ["已改判", "经人工修改的评审结果"],
       coverage: ["覆盖", "有预测的已标注样本"],
+    },
+    tieRule: (gap) =>
+      `分差小于 ${gap} 视为并列（=），这只是评审本身的噪声。区间表示样本的选取会使得分变动多少。`,
+    secondOpinion: "此榜单含有第二意见，该评审未评过的样本按缺失计。",
+    sideBySide: "在共同样本上对比评审",
+    versus: {
+      title: "两两对比",
+      against: "对",
+      gap: "分差",
+      better: (run) => `${run} 更好，差距无法用样本的选取来解释。`,
+      tie: "两者并列。",
+      unsettled: "换一批样本，结果可能反转。",
+      method:
+        "95% 区间由配对自助法得出，两个运行每次使用相同的样本。即使两个得分的区间重叠，分差的区间也可能不含零（竖线）。",
+      speakFor: (count, run) => `${run} 占优的 ${formatCount(count)} 个样本`,
+      sample: "样本",
+      ofTheGap: "对分差的贡献",
     },
     makeUp: "得分构成",
     steps: { weighted: "加权分", raw: "原始分", cap: "超出上限，不再扣除", final: "最终分" },

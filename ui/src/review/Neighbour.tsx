@@ -10,6 +10,7 @@ function LoadedDiff({ label, prediction }: { label: string; prediction: string }
 /** Keeps what a nearby sample will show loaded, so that moving to it is instant. */
 export function Neighbour({ id }: { id: string }) {
   const sample = useOperation("sample", { id }).data;
+  useOperation("doubtful_verdicts", { id });
   const { runs, isOpen } = useRunView();
   if (!sample) return null;
   return (

@@ -8,6 +8,7 @@ import { Pickers } from "./runs/Pickers";
 import { RunsPane } from "./runs/RunsPane";
 import { useRunCommands } from "./runs/useRunCommands";
 import { useFilterFocus, useRunView } from "./runs/useRunView";
+import { useVerdictQueue } from "./runs/useVerdictDoubts";
 import { ConflictBanner } from "./sample/ConflictBanner";
 import { DetailsPane } from "./sample/DetailsPane";
 import { LabelPane } from "./sample/LabelPane";
@@ -32,6 +33,7 @@ export function Workbench({ id, blind, onAdvance }: WorkbenchProps) {
   const view = useRunView();
 
   useFilterFocus(id);
+  useVerdictQueue(id, view);
   useRunCommands(id, loaded, view);
   useReviewCommands("sample", { stack });
 

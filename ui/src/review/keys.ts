@@ -47,6 +47,7 @@ export const KEYS: Partial<Record<CommandId, string[]>> = {
   tags: ["t"],
   confirm: ["c"],
   confirmStale: ["Shift+c"],
+  rejudge: ["b"],
   verdictNote: ["n"],
   openAll: ["Space"],
   pin: ["p"],

@@ -2,6 +2,9 @@ import { Layers, Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import { mutate } from "../api";
 import type { RunChange, RunInfo } from "../api";
+import type { TaskKind } from "../calling/callForm";
+import { openCalls } from "../calling/open";
+import { strings as callStrings } from "../calling/strings";
 import { Badge, Button, Empty, IconButton, Select } from "../components";
 import { common, judgeName, useText } from "../i18n";
 import { showDialog, useOverview } from "../state";
@@ -9,6 +12,15 @@ import { EditRunDialog } from "./EditRunDialog";
 import { RulesJudgeButton } from "./RulesJudgeButton";
 import "./runs.css";
 import { strings } from "./strings";
+
+function CallButton({ task, run }: { task: TaskKind; run?: string }) {
+  const { buttons, titles } = useText(callStrings);
+  return (
+    <Button small={run !== undefined} title={titles[task]} onClick={() => openCalls({ task, run })}>
+      {buttons[task]}
+    </Button>
+  );
+}
 
 function RunRow({ run, onEdit }: { run: RunInfo; onEdit: () => void }) {
   const text = useText(strings);
@@ -54,6 +66,8 @@ function RunRow({ run, onEdit }: { run: RunInfo; onEdit: () => void }) {
       <td>
         <div className="row runs-actions">
           {!run.judges.some((judge) => judge.built_in) && <RulesJudgeButton runs={[run.name]} />}
+          <CallButton task="predict" run={run.name} />
+          <CallButton task="judge" run={run.name} />
           <IconButton icon={Pencil} label={text.edit(run.name)} onClick={onEdit} />
         </div>
       </td>
@@ -78,6 +92,7 @@ export function RunsScreen() {
     return (
       <Empty icon={Layers} title={text.none} hint={text.noneHint}>
         <AddRunButton />
+        <CallButton task="predict" />
       </Empty>
     );
   }
@@ -89,6 +104,9 @@ export function RunsScreen() {
             <h1>{text.title}</h1>
             <p className="muted">{text.intro}</p>
           </div>
+          <CallButton task="describe" />
+          <CallButton task="predict" />
+          <CallButton task="judge" />
           <AddRunButton />
         </header>
         <div className="card">

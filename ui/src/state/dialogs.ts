@@ -1,9 +1,12 @@
 import { create } from "zustand";
+import type { CallPreset } from "../calling/firstForm";
 
 /** The dialogs that can be opened from anywhere. One shows at a time. */
 export type AppDialog =
   | { kind: "palette" | "shortcuts" | "settings" | "guide" | "open" | "add-run" }
-  | { kind: "import"; path?: string };
+  | { kind: "import"; path?: string }
+  | { kind: "call"; preset: CallPreset }
+  | { kind: "report"; version: string };
 
 export const useDialog = create<{ dialog: AppDialog | null }>(() => ({ dialog: null }));
 

@@ -10,6 +10,7 @@ export const SCREENS = [
   "changes",
   "release",
   "export",
+  "audit",
 ] as const;
 export type Screen = (typeof SCREENS)[number];
 

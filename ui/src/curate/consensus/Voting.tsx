@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useOperation } from "../../api";
 import type { ConsensusRequest, VoteMethod } from "../../api";
 import { Button, ErrorCallout, Segmented, Tooltip } from "../../components";
-import { useSettled } from "../../export/useSettled";
+import { useSettled } from "../../state/useSettled";
 import { common, useText } from "../../i18n";
 import { useBulkChange, useScope } from "../bulkChange";
 import { leaveField } from "../leaveField";

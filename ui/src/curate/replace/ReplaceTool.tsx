@@ -16,7 +16,7 @@ import {
   TOP,
 } from "../../components";
 import { VisibleText } from "../../editor";
-import { useSettled } from "../../export/useSettled";
+import { useSettled } from "../../state/useSettled";
 import { useText } from "../../i18n";
 import { LastChange, useBulkChange, useScope } from "../bulkChange";
 import { leaveField } from "../leaveField";

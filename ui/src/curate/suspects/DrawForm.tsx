@@ -5,19 +5,13 @@ import type { SpotCheck } from "../../api";
 import { useCommands } from "../../commands";
 import { Button, ErrorCallout, Form, FormDialog, TextField } from "../../components";
 import { useText } from "../../i18n";
+import { LARGEST_SEED, wholeNumber } from "../../i18n/numbers";
 import { leaveField } from "../leaveField";
 import { useForm } from "../state";
 import { strings as shared } from "../strings";
 import { strings } from "./strings";
 
 const USUAL_SIZE = 50;
-const LARGEST_SEED = 2 ** 32 - 1;
-
-function wholeNumber(typed: string, least: number, most: number): number | null {
-  const digits = typed.normalize("NFKC").trim();
-  const value = Number(digits);
-  return /^\d+$/.test(digits) && value >= least && value <= most ? value : null;
-}
 
 export function DrawForm({ check }: { check: SpotCheck | null }) {
   const text = useText(strings);

@@ -22,7 +22,7 @@ const PAN_STEPS: Record<string, Point> = {
   "Shift+ArrowDown": { x: 0, y: -100 },
 };
 
-export function ImagePane({ sample: { id, image } }: { sample: SampleView }) {
+export function ImagePane({ sample: { id, image } }: { sample: Pick<SampleView, "id" | "image"> }) {
   const text = useText(strings);
   const [unreadable, setUnreadable] = useState<ImageInfo | null>(null);
   const url = imageUrl(id, image.version);

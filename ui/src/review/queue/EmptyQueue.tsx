@@ -1,5 +1,6 @@
 import { Inbox } from "lucide-react";
 import { useOperation, type Query, type Queue } from "../../api";
+import { openAudit } from "../../audit/state";
 import { Button, Empty } from "../../components";
 import { openCurate } from "../../curate/state";
 import { useText } from "../../i18n";
@@ -14,6 +15,7 @@ const NEXT_STEPS: Record<Advice, () => void> = {
   proposals: () => openCurate("proposals"),
   spot_check: () => openCurate("suspects"),
   checked: () => openCurate("suspects"),
+  verdicts: () => openAudit(false),
   unlabelled: () => openReview({ queue: "all", filter: { flags: ["model_made"] } }),
 };
 
@@ -22,7 +24,9 @@ function useAdvice(queue: Queue): Advice | undefined {
   const drawn = useOperation("spot_check", null, { enabled: queue === "spot_check" }).data;
   if (queue === "suspects" && runs.length < 2) return "fewRuns";
   if (queue === "spot_check" && drawn) return "checked";
-  return queue === "all" || queue === "stale" || queue === "conflicts" ? undefined : queue;
+  return queue === "all" || queue === "stale" || queue === "conflicts" || queue === "audit"
+    ? undefined
+    : queue;
 }
 
 export function EmptyQueue({ query: { queue = "all", filter = {} } }: { query: Query }) {

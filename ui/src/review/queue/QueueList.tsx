@@ -15,7 +15,7 @@ export function QueueList({ queue: { query, entries, index, goTo } }: { queue: R
   const hasReasons = useMemo(() => entries.some(({ reason }) => reason), [entries]);
   const { queue = "all" } = query;
   const usual = hasReasons || queue !== "all" ? TWO_LINES : ONE_LINE;
-  const height = queue === "suspects" ? THREE_LINES : usual;
+  const height = queue === "suspects" || queue === "verdicts" ? THREE_LINES : usual;
   const list = useVirtualizer({
     count: entries.length,
     getScrollElement: () => scroller.current,

@@ -1,6 +1,7 @@
 import { RefreshCw } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { Queue } from "../../api";
+import { openAudit } from "../../audit/state";
 import { Select, toast } from "../../components";
 import { FilterBar } from "../../filter";
 import { useText } from "../../i18n";
@@ -46,7 +47,12 @@ export function QueuePane({ queue }: { queue: ReviewQueue }) {
             value: value as Queue,
             label,
           }))}
-          onChange={(picked) => openReview({ filter: query.filter, queue: picked })}
+          // This screen shows the judge's marks, and an audit has to be blind.
+          onChange={(picked) =>
+            picked === "audit"
+              ? openAudit(true)
+              : openReview({ filter: query.filter, queue: picked })
+          }
           open={picking}
           onOpenChange={setPicking}
         />

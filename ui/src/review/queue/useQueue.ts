@@ -9,7 +9,7 @@ interface Snapshot {
   listed: readonly Listed[];
   /** A query made here, for which the sample on screen gives way if it is not listed. */
   narrowed: Query | null;
-  /** The suspects that were last seen with no doubt left. */
+  /** The samples that were last seen with no doubt left. */
   cleared: ReadonlySet<string>;
 }
 

@@ -1,16 +1,14 @@
-import { Command } from "cmdk";
-import { Check } from "lucide-react";
 import { Popover } from "radix-ui";
-import { useMemo, useState, type KeyboardEvent, type ReactNode } from "react";
+import { useMemo, type KeyboardEvent, type ReactNode } from "react";
 import type { RunResult, SampleView, Tag } from "../../api";
 import { isComposing } from "../../commands";
-import { Badge, Button } from "../../components";
+import { Button } from "../../components";
 import { useLocalised, useText } from "../../i18n";
 import { useOverview } from "../../state";
 import { edit, setMark, toggleTag } from "../actions";
 import { MARK_KEYS } from "../keys";
 import { strings } from "./strings";
-import { findTags } from "./findTags";
+import { TagList } from "./TagList";
 import type { RunView } from "./useRunView";
 
 interface PickerProps {
@@ -106,54 +104,19 @@ function MarkPicker({ id, run, result, view }: PickerProps) {
 
 function TagPicker({ id, run, result, view }: PickerProps) {
   const text = useText(strings);
-  const localised = useLocalised();
-  const [search, setSearch] = useState("");
   const known = useOverview().scheme.tags;
   const chosen = result?.error_tags ?? [];
   // Judges invent tags. Those can be taken off, and put back.
   const invented = [...new Set([...(result?.verdict?.error_tags ?? []), ...chosen])]
     .filter((tag) => !known.some((it) => it.id === tag))
     .map((tag): Tag => ({ id: tag, name: { en: tag, zh: tag }, severe: false }));
-  const toggle = (tag: string) => {
-    toggleTag(id, run, tag);
-    setSearch("");
-  };
   return (
     <Anchored to=".run-tags" label={text.tags} view={view}>
-      <Command
-        className="tag-picker"
-        label={text.searchTags}
-        shouldFilter={false}
-        vimBindings={false}
-        loop
-      >
-        <Command.Input
-          className="input"
-          placeholder={text.searchTags}
-          value={search}
-          onValueChange={setSearch}
-        />
-        <Command.List>
-          <Command.Empty className="menu-item muted">{text.noSuchTag}</Command.Empty>
-          {findTags([...known, ...invented], search).map((tag) => (
-            <Command.Item
-              key={tag.id}
-              value={tag.id}
-              className="menu-item"
-              aria-checked={chosen.includes(tag.id)}
-              onSelect={() => toggle(tag.id)}
-            >
-              <span className="menu-tick">
-                {chosen.includes(tag.id) && <Check size={14} aria-hidden />}
-              </span>
-              <span className="tag-name">{localised(tag.name)}</span>
-              {tag.severe && <Badge tone="bad">{text.severe}</Badge>}
-              <span className="spacer" />
-              <small className="muted truncate">{tag.id}</small>
-            </Command.Item>
-          ))}
-        </Command.List>
-      </Command>
+      <TagList
+        tags={[...known, ...invented]}
+        chosen={chosen}
+        onToggle={(tag) => toggleTag(id, run, tag)}
+      />
       <div className="run-picker-line">
         <small className="muted spacer">{text.tagHint}</small>
         <Button

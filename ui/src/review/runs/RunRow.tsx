@@ -1,5 +1,6 @@
 import { Check, Equal, MessageSquareText, Pin, Tag, Undo2 } from "lucide-react";
 import type { Dimension, RunResult } from "../../api";
+import { useIsBeingJudged } from "../../calling/jobs";
 import { Badge, classes } from "../../components";
 import { common, useLocalised, useSchemeNames, useText } from "../../i18n";
 import { useOverview } from "../../state";
@@ -8,6 +9,7 @@ import { CommandButton } from "../CommandButton";
 import { isOverridden, type NamedResult } from "./groups";
 import { strings } from "./strings";
 import type { RunView } from "./useRunView";
+import { useVerdictDoubt } from "./useVerdictDoubts";
 
 interface MarkProps {
   result: RunResult;
@@ -45,12 +47,15 @@ function Mark({ result, dimension, focused, onClick }: MarkProps) {
   );
 }
 
-function Flags({ result }: { result: RunResult }) {
+function Flags({ sample, result }: { sample: string; result: NamedResult }) {
   const text = useText(strings);
   const localised = useLocalised();
+  const doubt = useVerdictDoubt(sample, result.run);
+  const isBeingJudged = useIsBeingJudged(sample, result.run);
   if (result.prediction === null && !result.verdict) return <Badge>{text.noPrediction}</Badge>;
   return (
     <>
+      {isBeingJudged && <Badge tone="accent">{text.judging}</Badge>}
       {!result.verdict && <Badge>{text.noVerdict}</Badge>}
       {result.verdict && result.severe.length > 0 && (
         <Badge tone="bad" title={text.severeBecause(result.severe.map(localised))}>
@@ -66,6 +71,11 @@ function Flags({ result }: { result: RunResult }) {
       {isOverridden(result) && <Badge tone="accent">{text.overridden}</Badge>}
       {result.verdict?.needs_human_review && !result.reviewed && (
         <Badge tone="warn">{text.flagged}</Badge>
+      )}
+      {doubt && !result.verdict?.needs_human_review && (
+        <Badge tone="warn" title={doubt.reasons.map(localised).join("\n")}>
+          {text.doubtful}
+        </Badge>
       )}
       {result.note && <MessageSquareText size={13} className="muted" aria-label={text.hasNote} />}
     </>
@@ -118,7 +128,7 @@ export function RunRow({ sample, result, twinOf, view }: RunRowProps) {
       <td colSpan={2}>
         <div className="run-end">
           <div className="run-tags" onClick={editTags}>
-            <Flags result={result} />
+            <Flags sample={sample} result={result} />
             <span className="truncate muted" title={tags}>
               {tags}
             </span>

@@ -1,12 +1,16 @@
-import { Minus, Plus } from "lucide-react";
+import { Gavel, Minus, Plus } from "lucide-react";
 import type { RunResult, SampleView, VerdictView } from "../../api";
+import { servedJudge } from "../../calling/firstForm";
 import { Badge } from "../../components";
 import { NoteField } from "../../editor";
-import { judgeName, useLocalised, useSchemeNames, useText } from "../../i18n";
+import { formatChange, judgeName, useLocalised, useSchemeNames, useText } from "../../i18n";
 import { useOverview } from "../../state";
+import { CommandButton } from "../CommandButton";
 import { Reason } from "../Reason";
 import type { NamedResult } from "./groups";
+import { rejudge } from "./rejudge";
 import { strings } from "./strings";
+import { useVerdictDoubt } from "./useVerdictDoubts";
 
 /** The judge's tags, and what a person added to them or took away. */
 function Tags({ result: { verdict, error_tags: chosen } }: { result: RunResult }) {
@@ -47,6 +51,24 @@ function SecondOpinion({ verdict }: { verdict: VerdictView }) {
   );
 }
 
+function Doubt({ sample, run }: { sample: string; run: string }) {
+  const text = useText(strings);
+  const localised = useLocalised();
+  const doubt = useVerdictDoubt(sample, run);
+  if (!doubt) return null;
+  return (
+    <div className="warn verdict-doubt">
+      {text.doubtfulBecause(formatChange(doubt.points))}
+      <ul>
+        {doubt.reasons.map(localised).map((reason) => (
+          <li key={reason}>{reason}</li>
+        ))}
+      </ul>
+      {doubt.overtakes && text.overtakes(doubt.overtakes)}
+    </div>
+  );
+}
+
 /** `named` tells it from the verdicts on the same prediction by other runs. */
 export function VerdictDetail({
   sample,
@@ -60,6 +82,8 @@ export function VerdictDetail({
   const text = useText(strings);
   const localised = useLocalised();
   const { run, verdict, severe, stale, outdated, second_opinions } = result;
+  const { runs } = useOverview();
+  const parameters = Object.entries(result.request_parameters ?? {});
   return (
     <div className="verdict" data-verdict={run}>
       <p className="muted">
@@ -75,10 +99,32 @@ export function VerdictDetail({
         <p className="bad">{text.severeBecause(severe.map(localised))}</p>
       )}
       {stale && <p className="warn">{outdated ? text.outdatedBecause : text.staleBecause}</p>}
+      {!outdated &&
+        (stale || !verdict) &&
+        result.prediction !== null &&
+        servedJudge(runs.find(({ name }) => name === run)) && (
+          <p>
+            <CommandButton
+              command="rejudge"
+              icon={Gavel}
+              keyHint
+              onClick={() => rejudge(sample.id, run, runs)}
+            >
+              {text.rejudge}
+            </CommandButton>
+          </p>
+        )}
+      <Doubt sample={sample.id} run={run} />
       <Tags result={result} />
       {second_opinions.map((opinion) => (
         <SecondOpinion key={judgeName(opinion.judge)} verdict={opinion} />
       ))}
+      {parameters.length > 0 && (
+        <p className="muted">
+          {text.askedWith}{" "}
+          {parameters.map(([name, value]) => `${name} ${JSON.stringify(value)}`).join(" · ")}
+        </p>
+      )}
       <NoteField sample={sample} run={run} label={text.note} className="verdict-note" />
     </div>
   );

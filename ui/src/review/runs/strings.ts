@@ -2,6 +2,14 @@ import { defineStrings } from "../../i18n";
 
 export const strings = defineStrings({
   en: {
+    nothingToRejudge: "No verdict on this sample is stale or missing.",
+    rejudge: "Judge again",
+    judging: "judging…",
+    doubtful: "doubtful",
+    doubtfulBecause: (points: string | null) =>
+      points ? `Doubtful, by ${points} of the final score:` : "Doubtful:",
+    overtakes: (run: string) => `It would change places with ${run}.`,
+    askedWith: "Predicted with",
     runs: "Runs",
     score: "Score",
     tags: "Tags",
@@ -40,6 +48,13 @@ export const strings = defineStrings({
     pinTwo: "Pin two runs first.",
   },
   zh: {
+    nothingToRejudge: "此样本没有已过期或缺失的评审结果。",
+    rejudge: "重新评审",
+    judging: "评审中…",
+    doubtful: "可疑",
+    doubtfulBecause: (points) => (points ? `评审可疑，可能使最终分变动 ${points}：` : "评审可疑："),
+    overtakes: (run) => `名次将与 ${run} 互换。`,
+    askedWith: "预测参数",
     runs: "运行",
     score: "得分",
     tags: "错误标签",

@@ -1,4 +1,5 @@
 import type { SampleView } from "../../api";
+import { openCalls } from "../../calling/open";
 import { toast } from "../../components";
 import { useText } from "../../i18n";
 import { useOverview } from "../../state";
@@ -6,13 +7,18 @@ import { clearOverride, confirmStale, edit, setMark, startTyping } from "../acti
 import { moveHunkCursor, takeChosenHunk, takePrediction } from "../diff/take";
 import { MARK_KEYS, useReviewCommands } from "../keys";
 import { groupsOf } from "./groups";
+import { rejudge } from "./rejudge";
 import { strings } from "./strings";
 import type { RunView } from "./useRunView";
 
 /** They act on `id`, the reviewer's place. `sample` is that sample, once it has loaded. */
 export function useRunCommands(id: string, sample: SampleView | undefined, view: RunView) {
   const text = useText(strings);
-  const { dimensions } = useOverview().scheme;
+  const {
+    scheme: { dimensions },
+    runs,
+  } = useOverview();
+  const filter = { ids: [id] };
   const { run } = view;
   const groups = sample && groupsOf(sample, view.runs);
   const order = groups?.flat().map((result) => result.run) ?? view.runs;
@@ -46,6 +52,9 @@ export function useRunCommands(id: string, sample: SampleView | undefined, view:
     tags: onRun(() => view.point({ picker: "tags" })),
     confirm: onRun((run) => edit(id, { run, confirm: true })),
     confirmStale: onRun(() => confirmStale(id)),
+    rejudge: onRun((run) => rejudge(id, run, runs)),
+    predictAgain: onRun((run) => openCalls({ task: "predict", run, filter, again: true })),
+    secondOpinion: onRun((run) => openCalls({ task: "judge", run, filter })),
     verdictNote: onRun((run) => startTyping({ sample: id, name: "note", run })),
     openAll: onRun(view.toggleAllOpen),
     pin: onRun(view.togglePin),

@@ -1,0 +1,140 @@
+import { CircleCheck, TriangleAlert, X } from "lucide-react";
+import type { CallJob } from "../api";
+import { Button, ErrorCallout, IconButton, Popover, ProgressBar } from "../components";
+import { common, formatCount, useLocalised, useText } from "../i18n";
+import { openReview } from "../state";
+import "./calling.css";
+import { endJob, isRunning, showJobs, useCallJobs } from "./jobs";
+import { openCalls } from "./open";
+import { strings } from "./strings";
+
+const FAILURES_SHOWN = 5;
+
+const sum = (jobs: CallJob[], count: (progress: CallJob["progress"]) => number) =>
+  jobs.reduce((total, { progress }) => total + count(progress), 0);
+const settled = (jobs: CallJob[]) => sum(jobs, (it) => it.stored + it.failures.length);
+const percent = (jobs: CallJob[]) => (100 * settled(jobs)) / (sum(jobs, (it) => it.total) || 1);
+
+function Leftovers({ job: { request, progress } }: { job: CallJob }) {
+  const text = useText(strings);
+  const failed = progress.failures.map(({ sample }) => sample);
+  const reopen = (filter = request.filter, again = request.again) => {
+    showJobs(false);
+    openCalls({ task: request.task.kind, request, filter, again });
+  };
+  return (
+    <div className="row">
+      {progress.state !== "finished" && (
+        <Button small onClick={() => reopen()}>
+          {text.goOn}
+        </Button>
+      )}
+      {failed.length > 0 && (
+        <Button small onClick={() => reopen({ ids: failed })}>
+          {text.retryFailed}
+        </Button>
+      )}
+      {progress.cut_off.length > 0 && (
+        <Button small onClick={() => reopen({ ids: progress.cut_off }, true)}>
+          {text.retryCutOff(progress.cut_off.length)}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function JobCard({ job }: { job: CallJob }) {
+  const text = useText(strings);
+  const words = useText(common);
+  const localised = useLocalised();
+  const { request, plan, progress } = job;
+  const { task } = request;
+  const { failures, tokens } = progress;
+  const title = [text.jobs[task.kind], task.kind !== "describe" && task.run, plan.model];
+  const facts = [
+    text.states[progress.state],
+    text.stored(progress.stored, progress.total),
+    failures.length > 0 && text.failed(failures.length),
+    progress.retries > 0 && text.retries(progress.retries),
+    tokens.prompt > 0 && text.tokens(tokens.prompt, tokens.completion),
+    text.seconds(progress.seconds),
+  ];
+  const review = (sample: string) => {
+    showJobs(false);
+    openReview({ queue: "all", filter: { ids: failures.map((it) => it.sample) } }, sample);
+  };
+  return (
+    <section className="call-job" data-state={progress.state}>
+      <header className="row">
+        <h3 className="truncate spacer">{title.filter(Boolean).join(" · ")}</h3>
+        {isRunning(job) ? (
+          <Button small onClick={() => endJob(job.id)}>
+            {words.stop}
+          </Button>
+        ) : (
+          <IconButton small icon={X} label={text.dismiss} onClick={() => endJob(job.id)} />
+        )}
+      </header>
+      {isRunning(job) && <ProgressBar percent={percent([job])} label={text.jobs[task.kind]} />}
+      <p className="muted">{facts.filter(Boolean).join(" · ")}</p>
+      {isRunning(job) && progress.last_fault && (
+        <p className="warn">
+          {text.slowed(progress.workers, progress.waiting_seconds)} {localised(progress.last_fault)}
+        </p>
+      )}
+      <ErrorCallout error={progress.error} />
+      {failures.slice(0, FAILURES_SHOWN).map(({ sample, reason }) => (
+        <p key={sample}>
+          <button type="button" className="link" onClick={() => review(sample)}>
+            {sample}
+          </button>{" "}
+          <span className="bad">{localised(reason)}</span>
+        </p>
+      ))}
+      {failures.length > FAILURES_SHOWN && (
+        <p className="muted">{text.more(failures.length - FAILURES_SHOWN)}</p>
+      )}
+      {!isRunning(job) && <Leftovers job={job} />}
+    </section>
+  );
+}
+
+/** How the jobs are going, in the top bar; nothing while there are none. */
+export function JobsButton() {
+  const text = useText(strings);
+  const { jobs, open } = useCallJobs();
+  if (jobs.length === 0) return null;
+  const running = jobs.filter(isRunning);
+  const troubled = jobs.some(({ progress }) => progress.error ?? progress.failures.length > 0);
+  const trigger = (
+    <Button
+      small
+      variant="ghost"
+      className={troubled ? "call-jobs-button warn" : "call-jobs-button"}
+      aria-label={text.jobsTitle}
+      icon={troubled ? TriangleAlert : running.length === 0 ? CircleCheck : undefined}
+    >
+      {running.length > 0 && <ProgressBar percent={percent(running)} label={text.jobsTitle} />}
+      <span className="truncate">
+        {running.length > 0
+          ? `${formatCount(settled(running))}/${formatCount(sum(running, (it) => it.total))}`
+          : text.jobsTitle}
+      </span>
+    </Button>
+  );
+  return (
+    <Popover
+      trigger={trigger}
+      label={text.jobsTitle}
+      className="call-jobs"
+      align="end"
+      open={open}
+      onOpenChange={showJobs}
+      onOpenAutoFocus={(event) => event.preventDefault()}
+    >
+      {jobs.toReversed().map((job) => (
+        <JobCard key={job.id} job={job} />
+      ))}
+    </Popover>
+  );
+}

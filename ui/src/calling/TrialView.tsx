@@ -1,0 +1,56 @@
+import type { Trial } from "../api";
+import { Badge, Callout } from "../components";
+import { useLocalised, useSchemeNames, useText } from "../i18n";
+import { useOverview } from "../state";
+import { strings } from "./strings";
+
+const reveal = (section: HTMLElement | null) => section?.scrollIntoView({ block: "nearest" });
+
+export function TrialView({ trial }: { trial: Trial }) {
+  const text = useText(strings);
+  const localised = useLocalised();
+  const names = useSchemeNames();
+  const { dimensions } = useOverview().scheme;
+  const { verdict, tokens, problem } = trial;
+  const facts = [
+    text.seconds(trial.seconds),
+    tokens.prompt > 0 && text.tokens(tokens.prompt, tokens.completion),
+    trial.ned !== null && `NED ${trial.ned.toFixed(3)}`,
+    text.notStored,
+  ];
+  const found = [
+    ...Object.entries(trial.attributes ?? {}).map((pair) => pair.join(" ")),
+    ...dimensions.flatMap(({ id, short }) =>
+      verdict ? `${localised(short)} ${verdict.dimension_scores[id]}` : [],
+    ),
+    ...(verdict?.error_tags.map(names.tag) ?? []),
+  ];
+  return (
+    <section ref={reveal} className="call-trial">
+      <p>
+        <b>{trial.sample}</b> <span className="muted">{facts.filter(Boolean).join(" · ")}</span>
+      </p>
+      {problem && <Callout tone="bad">{localised(problem)}</Callout>}
+      {trial.cut_off && <Callout tone="warn">{text.cutOff}</Callout>}
+      {found.length > 0 && (
+        <p className="call-found">
+          {found.map((each) => (
+            <Badge key={each}>{each}</Badge>
+          ))}
+        </p>
+      )}
+      {verdict && <p>{localised(verdict.reason)}</p>}
+      {trial.prediction !== null && <pre className="call-text mono">{trial.prediction}</pre>}
+      {trial.reply !== null && (
+        <details open={problem !== null}>
+          <summary>{text.reply}</summary>
+          <pre className="call-text mono">{trial.reply}</pre>
+        </details>
+      )}
+      <details>
+        <summary>{text.sent}</summary>
+        <pre className="call-text mono">{trial.sent}</pre>
+      </details>
+    </section>
+  );
+}
