@@ -88,12 +88,18 @@ fn the_demos_verdicts_are_what_the_built_in_judge_gives() {
 #[test]
 fn bad_input_exits_1_and_wrong_usage_2_with_the_cause() {
     let shell = Shell::with_demo();
-    let cases: [(&[&str], i32, &str); 8] = [
+    let cases: [(&[&str], i32, &str); 14] = [
         (&["score", "absent.errata"], 1, "absent.errata"),
         (&["show", "w.errata", "s999"], 1, "s999"),
         (&["list", "w.errata", "--filter", "catgory:P01"], 1, "catgory"),
         (&["export", "w.errata", "."], 1, "--overwrite"),
         (&["score", "w.errata", "--attribute", "them"], 1, "theme"),
+        (&["audit", "w.errata", "ocrad"], 1, "--draw"),
+        (&["audit", "w.errata", "ocrad", "--draw", "46"], 1, "45 verdicts"),
+        (&["compare", "w.errata", "ocrad", "nobody"], 1, "tesseract"),
+        (&["judge", "w.errata", "ocrad", "--model", "m"], 2, "--url"),
+        (&["predict", "w.errata", "x", "--command", "a {image}", "--top-k", "1"], 2, "--command"),
+        (&["predict", "w.errata", "x", "--dry-run", "--param", "stop=[a]"], 2, "no JSON"),
         (&["scroe"], 2, "scroe"),
         (&["list", "w.errata", "--queue", "best"], 2, "stale"),
         (&["add-run", "w.errata", "x"], 2, "--predictions"),
@@ -107,6 +113,37 @@ fn bad_input_exits_1_and_wrong_usage_2_with_the_cause() {
         );
     }
     assert!(!shell.0.path().join("absent.errata").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_job_exits_1_while_any_sample_is_left_over() {
+    let shell = Shell::with_demo();
+    let predict =
+        |command| shell.run(&["predict", "w.errata", "new", "--filter", "id:s001,s002", "--command", command], "");
+    let partly = predict("sh -c 'case $0 in *1.png) echo read;; *) exit 3;; esac' {image}");
+    assert!(partly.status.code() == Some(1) && String::from_utf8_lossy(&partly.stderr).contains("s002"));
+    assert!(String::from_utf8_lossy(&predict("sh -c 'echo later' {image}").stdout).starts_with("Stored 1 of 1"));
+    assert_eq!(shell.json(&["judge", "w.errata", "new", "--model", "rules"])[0]["judges"][0]["key"], "rules");
+    assert_eq!(shell.json(&["show", "w.errata", "s001"])["runs"]["new"]["prediction"], "read");
+}
+
+#[test]
+fn an_audit_is_drawn_answered_and_reported() {
+    let shell = Shell::with_demo();
+    let drawn = shell.json(&["audit", "w.errata", "rapidocr", "--draw", "12", "--seed", "3"])["drawn"].clone();
+    let answer = |id| format!("{}\n", json!({"sample": id, "run": "rapidocr", "confirm": true}));
+    shell.text(&["edit", "w.errata"], &drawn.as_array().unwrap().iter().map(answer).collect::<String>());
+    let audit = shell.json(&["audit", "w.errata", "rapidocr"]);
+    assert_eq!(audit["corrected_score"]["estimate"], audit["judge_score"]);
+    assert!(shell.text(&["audit", "w.errata", "rapidocr"], "").contains("12 answered, 0 waiting"));
+
+    shell.json(&["report", "w.errata", "out"]);
+    let summary: Value =
+        serde_json::from_slice(&std::fs::read(shell.0.path().join("out/runs/rapidocr/summary.json")).unwrap()).unwrap();
+    let scored = shell.json(&["score", "w.errata", "--intervals"])["boards"][0]["runs"].as_array().unwrap().clone();
+    assert_eq!(summary["corrected_score"], audit["corrected_score"]);
+    assert_eq!(summary["interval"], scored.iter().find(|run| run["run_name"] == "rapidocr").unwrap()["interval"]);
 }
 
 #[cfg(target_os = "linux")]

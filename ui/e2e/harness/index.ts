@@ -3,3 +3,4 @@ export { Sandbox } from "./sandbox";
 export { AppWindow, button, menuItem } from "./window";
 export type { Target } from "./window";
 export { NINE_SAMPLES } from "./nineSamples";
+export { standIn } from "./standIn";

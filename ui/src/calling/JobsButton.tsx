@@ -130,6 +130,9 @@ export function JobsButton() {
       align="end"
       open={open}
       onOpenChange={showJobs}
+      // Not a dialog, which would hold back the keys while a job runs.
+      role="group"
+      onFocusOutside={(event) => event.preventDefault()}
       onOpenAutoFocus={(event) => event.preventDefault()}
     >
       {jobs.toReversed().map((job) => (

@@ -124,18 +124,22 @@ pub struct ServerFlags {
     /// Use the key that `errata key` saved for this server
     #[arg(long, conflicts_with = "api_key_env")]
     pub keychain: bool,
-    /// [default: 0]
+    /// How freely it samples [default: 0]
     #[arg(long, value_name = "T", value_parser = finite)]
     pub temperature: Option<f64>,
-    /// [default: 4096]
+    /// The longest reply [default: 4096]
     #[arg(long, value_name = "N")]
     pub max_tokens: Option<u32>,
+    /// Sent as top_p
     #[arg(long, value_name = "P", value_parser = finite)]
     pub top_p: Option<f64>,
+    /// Sent as top_k
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     pub top_k: Option<i32>,
+    /// Sent as repetition_penalty; llama.cpp wants --param repeat_penalty=R instead
     #[arg(long, value_name = "R", value_parser = finite)]
     pub repetition_penalty: Option<f64>,
+    /// Sent as reasoning_effort
     #[arg(long, value_name = "EFFORT")]
     pub reasoning_effort: Option<String>,
     /// A further field of the request, as JSON or plain text; null leaves a field out; repeat it

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use errata_core::calling::{CallPlan, CallProgress, CallState, Calls, Trial};
+use errata_core::calling::{CallPlan, CallProgress, CallState, Calls, Tokens, Trial};
 use errata_core::{Localised, Notice};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -61,11 +61,8 @@ pub fn outcome(done: &CallProgress) -> String {
     if *total == 0 {
         return "Nothing is missing or stale.".into();
     }
-    let mut text =
-        format!("Stored {stored} of {total} in {seconds:.1} s, after {}", counted(*retries, "repeated attempt"));
-    text.extend(
-        (tokens.prompt > 0).then(|| format!(", for {} tokens in and {} out", tokens.prompt, tokens.completion)),
-    );
+    let mut text = format!("Stored {stored} of {total} in {seconds:.1} s{}", cost(*tokens));
+    text.extend((*retries > 0).then(|| format!(", after {}", counted(*retries, "repeated attempt"))));
     let state = if done.state == CallState::Cancelled { " Cancelled." } else { "" };
     let rest = (stored < total).then(|| format!(" The same command asks for the other {}.", total - stored));
     format!("{text}.{state}{}", rest.unwrap_or_default())
@@ -113,8 +110,9 @@ pub fn trial(trial: &Trial) -> String {
         Some(format!("{title}\n{}\n\n", crate::cli::tables::indented(text?.trim_end())))
     };
     let parts: String = parts.into_iter().filter_map(part).collect();
-    format!(
-        "{parts}Tried {sample} in {seconds:.1} s, for {} tokens in and {} out. Nothing was stored.",
-        tokens.prompt, tokens.completion
-    )
+    format!("{parts}Tried {sample} in {seconds:.1} s{}. Nothing was stored.", cost(*tokens))
+}
+
+fn cost(Tokens { prompt, completion }: Tokens) -> String {
+    if prompt > 0 { format!(", for {prompt} tokens in and {completion} out") } else { String::new() }
 }

@@ -49,7 +49,7 @@ impl<'a> Scrutiny<'a> {
             doubts
                 .extend(self.distant_text(seen).into_iter().chain(self.broken_caps(seen)).chain(self.false_tags(seen)));
         }
-        doubts.extend(self.equal_prediction(peers).into_iter().chain(self.other_judges()));
+        doubts.extend(self.equal_prediction(peers, seen.as_ref()).into_iter().chain(self.other_judges()));
         if self.asks_for_review {
             let instead = seen.map_or_else(|| self.verdict.clone(), |seen| self.as_measured(&seen));
             doubts.push(Doubt { reason: say!("the judge asked for a person", "评审请求人工复核"), instead });
@@ -157,7 +157,8 @@ impl<'a> Scrutiny<'a> {
         }
     }
 
-    fn equal_prediction(&self, peers: &[Examined]) -> Option<Doubt> {
+    /// Of two such verdicts, the doubt falls on the one that no person gave and that is further from the built-in judge's.
+    fn equal_prediction(&self, peers: &[Examined], seen: Option<&Assessment>) -> Option<Doubt> {
         let (run, text) = (self.examined.run, normalise(self.examined.prediction?));
         let is_twin = |peer: &&Examined| {
             peer.run.id != run.id
@@ -167,6 +168,10 @@ impl<'a> Scrutiny<'a> {
         peers.iter().filter(is_twin).find_map(|peer| {
             let standing = Some(peer.official()).filter(|standing| standing.stale.is_none())?;
             let instead = Marking::of(self.catalog, &standing).filter(|other| self.differs(other, INCONSISTENT))?;
+            let error = |marking: &Marking| seen.map(|seen| (marking.score() - self.as_measured(seen).score()).abs());
+            if error(&instead) > error(&self.verdict) && !peer.is_reviewed_afresh() {
+                return None;
+            }
             let (name, Localised { en, zh }) = (&peer.run.name, self.contrast(&instead));
             Some(Doubt {
                 reason: say!("{name} has the same text, marked {en}", "{name} 的文本相同，却是 {zh}"),

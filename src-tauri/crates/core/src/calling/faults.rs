@@ -12,6 +12,9 @@ use crate::error::{Error, bad};
 /// A server that asks for more patience than this has run out for the day.
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
 
+/// OpenRouter says 402 with this when too much is being spent at once, which passes.
+const IN_FLIGHT: &str = "in_flight_budget";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Remedy {
     /// Something about this sample, or this one reply.
@@ -48,7 +51,7 @@ static NO_QUOTA: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static TOO_OFTEN: LazyLock<Regex> =
-    LazyLock::new(|| pattern("rate.?limit|too many requests|[rt]pm limit|频繁|限流|频率"));
+    LazyLock::new(|| pattern("rate.?limit|too many requests|in_flight_budget|[rt]pm limit|频繁|限流|频率"));
 static BAD_KEY: LazyLock<Regex> = LazyLock::new(|| {
     pattern("(invalid|incorrect|valid).api.?key|api.?key.(is.)?(not valid|invalid)|令牌.{0,6}(无效|过期)")
 });
@@ -62,7 +65,8 @@ static BAD_REQUEST: LazyLock<Regex> = LazyLock::new(|| {
         "unsupported.(parameter|value)|(unrecognized|unknown).(request argument|parameter)|image input is not supported|not a multimodal|not support (image|vision|multimodal)",
     )
 });
-static THIS_CONTENT: LazyLock<Regex> = LazyLock::new(|| pattern("moderation|flagged|content.(policy|filter)|敏感"));
+static THIS_CONTENT: LazyLock<Regex> =
+    LazyLock::new(|| pattern("moderation|guardrail|flagged|content.(policy|filter)|敏感"));
 
 /// Servers disagree on where in the body the reason goes.
 fn reason(body: &str) -> String {
@@ -87,7 +91,7 @@ pub(super) fn refusal(status: u16, body: &str, wait: Option<Duration>) -> Fault 
     let said = reason(body);
     let (words, said) = (format!("{said} {body}"), format!("{status} {said}").trim_end().to_owned());
     let says = |pattern: &Regex| pattern.is_match(&words);
-    let (remedy, error) = if status == 402 || says(&NO_QUOTA) {
+    let (remedy, error) = if (status == 402 || says(&NO_QUOTA)) && !body.contains(IN_FLIGHT) {
         (
             Remedy::Stop,
             bad!("the account has no quota left (the server said: {said}).", "账户额度已用尽（服务器返回：{said}）。"),
@@ -149,6 +153,7 @@ mod tests {
             (429, r#"{"error": {"message": "Check your plan", "code": "insufficient_quota"}}"#, Remedy::Stop),
             (429, r#"{"error": {"code": "1113", "message": "余额不足，请充值"}}"#, Remedy::Stop),
             (402, "", Remedy::Stop),
+            (402, r#"{"error": {"metadata": {"limit_source": "openrouter_in_flight_budget"}}}"#, slow),
             (401, "", Remedy::Stop),
             (403, "Forbidden", Remedy::Stop),
             (400, r#"[{"error": {"message": "API key not valid."}}]"#, Remedy::Stop),

@@ -114,19 +114,28 @@ impl Reading<'_> {
         }
     }
 
-    pub fn judged(&self) -> JudgedScore {
-        let (scheme, whole) = (self.scheme, self.whole(self.judge));
-        let categories: Vec<_> =
-            scheme.categories.iter().map(|each| (each.weight, self.category(&each.id).mean_score())).collect();
-        let difficulties: Vec<Part> = scheme.difficulties.iter().map(|each| self.difficulty(&each.id)).collect();
-        let mean = whole.mean_score().unwrap_or_default();
-        let weighted = if scheme.weighs_categories() { weighted_score(&categories) } else { mean };
+    fn category_scores(&self) -> Vec<(f64, Option<f64>)> {
+        self.scheme.categories.iter().map(|each| (each.weight, self.category(&each.id).mean_score())).collect()
+    }
 
-        let (mut raw, mut slice_penalties, mut named) =
-            (weighted, Vec::new(), super::reference::NamedFigures::default());
+    /// The weighted score and the raw one, not yet rounded.
+    pub fn weighted_and_raw(&self) -> (f64, f64) {
+        let weighted = match self.scheme.weighs_categories() {
+            true => weighted_score(&self.category_scores()),
+            false => self.whole(self.judge).mean_score().unwrap_or_default(),
+        };
+        let rules = self.scheme.difficulties.iter().filter_map(|each| Some((&each.id, each.penalty.as_ref()?)));
+        (weighted, rules.fold(weighted, |raw, (id, rule)| raw - self.difficulty(id).penalty(&rule.on, rule.points)))
+    }
+
+    fn judged(&self) -> JudgedScore {
+        let (scheme, whole, categories) = (self.scheme, self.whole(self.judge), self.category_scores());
+        let difficulties: Vec<Part> = scheme.difficulties.iter().map(|each| self.difficulty(&each.id)).collect();
+        let (mean, (weighted, raw)) = (whole.mean_score().unwrap_or_default(), self.weighted_and_raw());
+
+        let (mut slice_penalties, mut named) = (Vec::new(), super::reference::NamedFigures::default());
         for (difficulty, part) in scheme.difficulties.iter().zip(&difficulties) {
             let Some(rule) = &difficulty.penalty else { continue };
-            raw -= part.penalty(&rule.on, rule.points);
             let key = named.add_slice_penalty(&difficulty.id, part, rule);
             let mut penalty = penalty(key, slice_penalty_name(&difficulty.name, &rule.on), part, &rule.on, rule.points);
             penalty.filter.difficulties.push(difficulty.id.clone());

@@ -90,7 +90,6 @@ async fn resample(
     })
 }
 
-/// `score` is the board's own figure, which the sum of terms can miss in its last digit.
 fn interval(score: f64, rounds: impl IntoIterator<Item = f64>) -> Estimate {
     percentile_interval(score, rounds).map(round4)
 }

@@ -49,7 +49,7 @@ impl<'a> Weights<'a> {
         let total = match metric {
             Some(metric) => Term { points: whole.text_metric(metric), penalty: 0.0 },
             None => Term {
-                points: reading.judged().raw_score_v5,
+                points: reading.weighted_and_raw().1,
                 penalty: scheme.reliability.iter().map(|term| whole.penalty(&term.on, term.points)).sum(),
             },
         };

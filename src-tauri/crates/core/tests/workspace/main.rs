@@ -1,14 +1,20 @@
 //! Core through its public functions, on files in a temporary folder.
 
+mod auditing;
 mod bindings;
 mod browsing;
+mod calling;
 mod checking;
+mod comparing;
 mod curating;
+mod doubting;
 mod editing;
 mod exporting;
 mod importing;
 mod live_scores;
+mod reporting;
 mod runs;
+mod stand_in;
 mod storing;
 mod support;
 mod versions;

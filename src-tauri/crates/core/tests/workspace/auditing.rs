@@ -1,0 +1,165 @@
+use errata_core::Job;
+use errata_core::audit::{AuditDraw, BlindAnswer, RunAudit};
+use errata_core::browse::Queue;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const JUDGED: [u8; 6] = [10, 9, 8, 9, 10, 9];
+
+async fn draw(desk: &Desk, run: &str, size: usize, seed: u32) -> Vec<String> {
+    desk.draw_audit("a", &AuditDraw { runs: vec![run.into()], size, seed }).await.unwrap().swap_remove(run).unwrap()
+}
+
+async fn audit(desk: &Desk, run: &str) -> RunAudit {
+    desk.audit(run).await.unwrap().runs.into_iter().find(|audit| audit.run == run).unwrap()
+}
+
+fn number(id: &str) -> usize {
+    id[1..].parse().unwrap()
+}
+
+async fn answer(desk: &Desk, run: &str, ids: &[String], fields: impl Fn(usize) -> Value) {
+    let line = |id: &String| {
+        let mut line = fields(number(id));
+        (line["sample"], line["run"]) = (json!(id), json!(run));
+        line
+    };
+    desk.try_edit("a", &ids.iter().map(line).collect::<Vec<_>>()).await.unwrap();
+}
+
+fn agree(_: usize) -> Value {
+    json!({"confirm": true})
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_draw_is_seeded_stratified_stored_and_added_to() {
+    let folder = Folder::with_set(90);
+    let desk = folder.open("set").await;
+    let first = draw(&desk, "a", 30, 7).await;
+    let counts = [0, 1, 2].map(|difficulty| first.iter().filter(|id| number(id) % 3 == difficulty).count());
+    // At stake are 25 × the categories' weight, 12 / 3, and the penalty: 33.75, 15.5 and 22.75 points.
+    assert_eq!(counts, [14, 6, 10]);
+    desk.undo("a", &Job::default()).await.unwrap();
+    assert!(desk.queue(Queue::Audit).await.is_empty());
+    assert_eq!(draw(&desk, "a", 30, 7).await, first);
+
+    let more = draw(&desk, "a", 60, 8).await;
+    assert!(more.iter().all(|id| !first.contains(id)));
+    assert_eq!(Desk::open(desk.path()).await.queue(Queue::Audit).await, [first, more].concat());
+    let refused = desk.draw_audit("a", &AuditDraw { runs: vec!["b".into(), "a".into()], size: 1, seed: 0 }).await;
+    assert!(
+        refused.unwrap_err().to_string().contains("the 0 verdicts of `a`") && audit(&desk, "b").await.drawn.is_empty()
+    );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn marking_every_verdict_gives_exactly_the_score_on_the_board() {
+    let folder = Folder::with_set(45);
+    let desk = folder.open("set").await;
+    // It stands in for a missing verdict, so it cannot be drawn.
+    desk.set(json!({"sample": "s0", "run": "b", "dimension_scores": marks([9; 6])})).await;
+    // The second takes the reliability penalty past its cap.
+    for (run, verdicts, tagged) in [("b", 43, 9), ("a", 45, 1)] {
+        let drawn = draw(&desk, run, verdicts, 0).await;
+        let tags = |n| if n % tagged == 0 { json!(["hallucinated_text"]) } else { json!([]) };
+        answer(
+            &desk,
+            run,
+            &drawn,
+            |n| json!({"dimension_scores": marks([9, 6 + (n % 5) as u8, 9, 9, 9, 8]), "error_tags": tags(n)}),
+        )
+        .await;
+        let (corrected, score) = (audit(&desk, run).await.corrected_score.unwrap(), desk.run(run).await.score);
+        assert!((corrected.estimate - score).abs() < 2e-4 && corrected.low == corrected.high, "{corrected:?} {score}");
+    }
+    assert_eq!(desk.run("a").await.judged.unwrap().reliability_penalty_v5, 15.0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn hand_picked_overrides_never_feed_the_estimate() {
+    let folder = Folder::with_set(90);
+    let desk = folder.open("set").await;
+    let (judged, drawn) = (desk.run("a").await.score, draw(&desk, "a", 24, 1).await);
+    answer(&desk, "a", &drawn, |_| json!({"note": "no answer"})).await;
+    assert_eq!((audit(&desk, "a").await.waiting, audit(&desk, "a").await.corrected_score), (24, None));
+    answer(&desk, "a", &drawn, agree).await;
+    let agreed = audit(&desk, "a").await.corrected_score.unwrap();
+    assert!(agreed.estimate == judged && agreed.low < judged - 1.0 && agreed.high > judged + 1.0, "{agreed:?}");
+
+    let others: Vec<String> = desk.ids("").await.into_iter().filter(|id| !drawn.contains(id)).collect();
+    answer(&desk, "a", &others, |_| json!({"dimension_scores": marks([1; 6])})).await;
+    assert_eq!((audit(&desk, "a").await.corrected_score, audit(&desk, "a").await.judge_score), (Some(agreed), judged));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn those_reviewed_before_the_draw_wait_for_their_turn() {
+    let folder = Folder::with_set(90);
+    let desk = folder.open("set").await;
+    let drawn = draw(&desk, "a", 30, 1).await;
+    desk.undo("a", &Job::default()).await.unwrap();
+    answer(&desk, "a", &drawn[20..], |_| json!({"dimension_scores": marks([1; 6])})).await;
+    draw(&desk, "a", 30, 1).await;
+    answer(&desk, "a", &drawn[..10], agree).await;
+    let early = audit(&desk, "a").await;
+    assert_eq!((early.answered, early.corrected_score.unwrap().estimate), (20, early.judge_score));
+    answer(&desk, "a", &drawn[10..20], agree).await;
+    assert_eq!(audit(&desk, "a").await.agreement.overall.count, 30);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_answer_lapses_with_its_label_and_a_rejected_sample_leaves_the_draw() {
+    let folder = Folder::with_set(30);
+    let desk = folder.open("set").await;
+    let drawn = draw(&desk, "a", 9, 0).await;
+    answer(&desk, "a", &drawn, agree).await;
+    desk.set(json!({"sample": drawn[0], "label": "new"})).await;
+    desk.set(json!({"sample": drawn[1], "status": "rejected"})).await;
+    assert_eq!((desk.queue(Queue::Audit).await, audit(&desk, "a").await.answered), (drawn[..1].to_vec(), 7));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn agreement_favour_and_what_would_settle_a_rank() {
+    let folder = Folder::with_set(90);
+    let desk = folder.open("set").await;
+    let [ours, theirs] = [draw(&desk, "a", 12, 0).await, draw(&desk, "b", 12, 0).await];
+    answer(&desk, "a", &ours, |n| json!({"dimension_scores": {SYMBOLS: 7}, "error_tags": if n == number(&ours[0]) { json!(["repeated_output"]) } else { json!([]) }})).await;
+    assert_eq!(desk.audit("a").await.unwrap().ranks[0].more[0], 0);
+    answer(&desk, "b", &theirs, agree).await;
+
+    let (board, own) = (desk.audit("b").await.unwrap(), audit(&desk, "a").await);
+    let (symbols, severe) = (&own.agreement.dimensions[SYMBOLS], &own.agreement.overall.severe);
+    assert_eq!(
+        (symbols.bias, symbols.confusion.count(7, 9), board.agreement.dimensions[SYMBOLS].bias),
+        (Some(2.0), 12, Some(1.0))
+    );
+    assert_eq!((severe.only_reference, severe.recall, severe.precision), (1, Some(0.0), None));
+    assert_eq!(own.agreement.tags.keys().collect::<Vec<_>>(), ["repeated_output"]);
+    // 24 × (0.9^1.35 − 0.7^1.35)
+    assert_eq!((own.agreement.overall.bias, own.favour.unwrap().estimate), (Some(5.9896), 5.9896));
+    assert!(own.favour.unwrap().excludes_zero());
+    assert_eq!((&board.ranks[0].runs, board.ranks[0].more), (&["a".to_owned(), "b".to_owned()], [0, 0]));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn marking_blind_shows_neither_run_nor_marks_until_the_answer() {
+    let folder = Folder::with_set(6);
+    let desk = folder.open("set").await;
+    draw(&desk, "a", 2, 0).await;
+    let item = desk.next_blind().await.unwrap().unwrap();
+    let keys: Vec<String> = json!(item).as_object().unwrap().keys().cloned().collect();
+    assert_eq!(keys, ["key", "sample", "image", "label", "prediction", "waiting"]);
+
+    let dimension_scores = DIMENSIONS.map(str::to_owned).into_iter().zip(JUDGED).collect();
+    let given = BlindAnswer { key: item.key, sample: item.sample, dimension_scores, error_tags: Vec::new() };
+    let partial = BlindAnswer { dimension_scores: [(SYMBOLS.to_owned(), 1)].into(), ..given.clone() };
+    assert!(desk.answer_blind("a", &partial).await.unwrap_err().to_string().contains("has no mark"));
+    let revealed = desk.answer_blind("a", &given).await.unwrap();
+    assert_eq!(
+        (&*revealed.run, revealed.result.reviewed, desk.next_blind().await.unwrap().unwrap().waiting),
+        ("a", true, 1)
+    );
+
+    desk.set(json!({"sample": given.sample, "label": "other"})).await;
+    assert!(desk.answer_blind("a", &given).await.unwrap_err().to_string().contains("changed meanwhile"));
+}

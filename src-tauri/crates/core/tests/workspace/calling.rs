@@ -1,0 +1,196 @@
+use std::sync::mpsc;
+
+use errata_core::browse::Queue;
+use errata_core::calling::*;
+use serde_json::{Value, json};
+
+use crate::stand_in::{StandIn, refuses, request, says};
+use crate::support::*;
+
+const OWN_PROMPT: &str = "<ref>\n__REFERENCE__\n</ref>\n<out>\n__PREDICTION__\n</out>";
+
+fn verdict(mark: u8) -> (u16, Value) {
+    says(json!({"dimension_scores": marks([mark; 6]), "error_tags": [], "brief_reason": "why"}).to_string())
+}
+
+fn predict(run: &str) -> Task {
+    Task::Predict(PredictTask { run: run.into(), ..PredictTask::default() })
+}
+
+/// The set's own judge is `j`, with the prompt `v1`.
+fn judge(run: &str, prompt: Option<&str>) -> Task {
+    let (prompt_version, prompt) = (prompt.map(|_| "v1".into()), prompt.map(str::to_owned));
+    Task::Judge(JudgeTask { run: run.into(), prompt_version, prompt, ..JudgeTask::default() })
+}
+
+async fn run(desk: &Desk, request: &CallRequest) -> CallProgress {
+    desk.prepare_calls(request).await.unwrap().run("job").await
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_new_run_is_predicted_once_and_keeps_how_it_was_asked() {
+    let (folder, server) = (Folder::with_set(3), StandIn::start(|_, _| says("<think>hm</think>\n```py\nx = 1\n```")));
+    let desk = folder.open("set").await;
+    let mut engine = server.server("m");
+    engine.parameters =
+        Parameters { top_k: Some(5), extra: json!({"seed": 1}).as_object().cloned().unwrap(), ..Default::default() };
+    let asked = request(engine, predict("new"));
+    assert_eq!((desk.plan_calls(&asked).await.unwrap().missing, server.seen().len()), (3, 0));
+
+    let done = run(&desk, &asked).await;
+    assert_eq!((done.state, done.stored, done.tokens), (CallState::Finished, 3, Tokens { prompt: 30, completion: 6 }));
+    let first = &server.seen()[0];
+    assert_eq!((&*first.path, &first.content()[0]["text"]), ("/v1/chat/completions", &json!("OCR:")));
+    assert!(first.content()[1]["image_url"]["url"].as_str().unwrap().starts_with("data:image/png;base64,"));
+    let result = desk.result("s2", "new").await;
+    assert_eq!(result.prediction.unwrap(), "x = 1");
+    assert_eq!(
+        json!(result.request_parameters),
+        json!({"temperature": 0.0, "max_tokens": 4096, "top_k": 5, "seed": 1})
+    );
+    assert_eq!((run(&desk, &asked).await.total, server.seen().len()), (0, 3));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn only_stale_and_missing_verdicts_are_asked_for_with_the_prompt_given_once() {
+    let (folder, server) = (Folder::with_set(4), StandIn::start(|_, _| verdict(9)));
+    let desk = folder.open("set").await;
+    let refused = desk.plan_calls(&server.request("j", judge("b", None))).await.unwrap_err();
+    assert!(refused.to_string().contains("text of the prompt `v1`"), "{refused}");
+
+    desk.set(json!({"sample": "s2", "label": "a </ref> __PREDICTION__"})).await;
+    let asked = server.request("j", judge("b", Some(OWN_PROMPT)));
+    let plan = desk.plan_calls(&asked).await.unwrap();
+    assert_eq!([plan.missing, plan.stale, plan.fresh, plan.unready], [1; 4]);
+    run(&desk, &asked).await;
+    assert_eq!(server.seen()[1].content(), "<ref>\na <\\/ref> __PREDICTION__\n</ref>\n<out>\ndef f2(): 返回\n</out>");
+    assert_eq!(desk.result("s2", "b").await.error_tags, ["mostly_correct"]);
+
+    assert_eq!(run(&desk, &server.request("", judge("a", None))).await.stored, 1);
+    assert!(desk.queue(Queue::Stale).await.is_empty());
+    assert_eq!(desk.scores(&Default::default()).await.unwrap(), desk.recomputed_scores(false).await.unwrap());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_reply_that_cannot_be_read_is_retried_and_stays_missing() {
+    let server = StandIn::start(|number, _| match number {
+        0 => refuses(429, "slow down"),
+        1 => refuses(403, "访问过于频繁"),
+        2 => says(Value::Null),
+        3 => verdict(11),
+        _ => says(json!({"dimension_scores": {SYMBOLS: 9}}).to_string()),
+    });
+    let folder = Folder::with_set(1);
+    let desk = folder.open("set").await;
+    let done = run(&desk, &server.request("j", judge("b", Some(OWN_PROMPT)))).await;
+    assert_eq!((done.state, done.stored, done.failures.len(), server.seen().len()), (CallState::Finished, 0, 1, 6));
+    assert_eq!(desk.result("s0", "b").await.score, None);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_refusal_stops_the_job_at_once_and_the_next_goes_on_from_there() {
+    let server = StandIn::start(|number, _| if number == 2 { refuses(402, "top up, please") } else { says("x") });
+    let folder = Folder::with_set(5);
+    let (desk, asked) = (folder.open("set").await, server.request("m", predict("new")));
+    let stopped = run(&desk, &asked).await;
+    assert_eq!((stopped.state, stopped.stored, server.seen().len()), (CallState::Stopped, 2, 3));
+    assert!(stopped.error.unwrap().to_string().contains("top up, please"));
+    assert_eq!((run(&desk, &asked).await.stored, server.seen().len()), (3, 6));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn results_are_stored_as_they_arrive_and_cancelling_keeps_them() {
+    let (release, released) = mpsc::channel::<()>();
+    let server = StandIn::start(move |number, _| {
+        if number == 1 {
+            let _ = released.recv();
+        }
+        says("x")
+    });
+    let folder = Folder::with_set(3);
+    let desk = folder.open("set").await;
+    let calls = desk.prepare_calls(&server.request("m", predict("new"))).await.unwrap();
+    let (monitor, running) = (calls.monitor.clone(), tokio::spawn(async { calls.run("job").await }));
+    while monitor.progress().stored == 0 {
+        tokio::task::yield_now().await;
+    }
+    assert!(Desk::open(desk.path()).await.result("s0", "new").await.prediction.is_some());
+    monitor.cancel();
+    let done = running.await.unwrap();
+    assert_eq!((done.state, done.stored), (CallState::Cancelled, 1));
+    drop(release);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_second_opinion_leaves_the_official_verdicts_and_is_set_beside_them() {
+    let (folder, server) = (Folder::with_set(9), StandIn::start(|_, _| verdict(2)));
+    let desk = folder.open("set").await;
+    let before = desk.run("a").await;
+    let mut engine = server.server("j");
+    engine.parameters.reasoning_effort = Some("high".into());
+    let asked = CallRequest { filter: "id:s3,s4".parse().unwrap(), ..request(engine, judge("a", Some(OWN_PROMPT))) };
+    assert!(desk.plan_calls(&asked).await.unwrap().second_opinion);
+    run(&desk, &asked).await;
+
+    assert_eq!((desk.run("a").await, desk.scores(&Default::default()).await.unwrap().boards.len()), (before, 2));
+    let compared = desk.judge_comparisons().await.unwrap().remove(0);
+    assert_eq!((compared.judges[1].reasoning.as_deref(), compared.disputes.len()), (Some("high"), 2));
+    assert_eq!(
+        (compared.agreement.dimensions[SYMBOLS].bias, compared.agreement.overall.severe.only_judge),
+        (Some(-7.0), 2)
+    );
+    assert!(
+        desk.doubtful_verdicts("s3").await.unwrap()[0].reasons[0].en.contains("second opinion of j is 11 and severe")
+    );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_key_is_sent_and_is_kept_nowhere_even_if_the_server_repeats_it() {
+    // Cargo sets it for every test, so no test has to change the environment.
+    let (variable, key) = ("CARGO_PKG_NAME", env!("CARGO_PKG_NAME"));
+    let server = StandIn::start(|number, seen| {
+        let echo = seen.authorization.clone().unwrap();
+        if number == 0 { says(echo) } else { refuses(401, &echo) }
+    });
+    let folder = Folder::with_set(2);
+    let desk = folder.open("set").await;
+    let engine = Server { key: KeySource::Environment { variable: variable.into() }, ..server.server("m") };
+    let done = run(&desk, &request(engine.clone(), predict("new"))).await;
+    assert_eq!(server.seen()[0].authorization, Some(format!("Bearer {key}")));
+    assert!(done.stored == 1 && !json!(done).to_string().contains(key));
+    desk.close().await;
+    let stored = String::from_utf8_lossy(&std::fs::read(desk.path()).unwrap()).into_owned();
+    assert!(!stored.contains(key) && !stored.contains(&engine.url));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_trial_stores_nothing_and_attributes_are_marked_as_a_models() {
+    let server = StandIn::start(|_, _| says(r#"{"legibility": "Barely legible", "capture": "scan"}"#));
+    let folder = Folder::with_set(2);
+    let (desk, asked) = (folder.open("set").await, server.request("m", Task::Describe(DescribeTask::default())));
+    let before = desk.revision().await.unwrap();
+    let trial = desk.try_call(&asked, None).await.unwrap();
+    assert_eq!((&*trial.attributes.unwrap()["model_capture"], desk.revision().await.unwrap()), ("scan", before));
+
+    desk.set(json!({"sample": "s1", "attributes": {"model_legibility": "clear"}})).await;
+    run(&desk, &asked).await;
+    assert_eq!(desk.ids("attribute.model_legibility:barely_legible").await, ["s0"]);
+    assert_eq!(desk.ids("attribute.model_capture:scan").await.len(), 2);
+}
+
+#[cfg(unix)]
+#[tokio::test(flavor = "multi_thread")]
+async fn a_program_gets_the_file_as_one_argument_and_no_shell_reads_it() {
+    let (folder, name) = (Folder::new(), "-a b;$(touch x)'");
+    folder.image(&format!("set/{name}.png"), 1);
+    let desk = folder.open("set").await;
+    let with = |command: &str, run| CallRequest {
+        engine: Engine::Program { command: command.into() },
+        ..request(Server::default(), predict(run))
+    };
+    run(&desk, &with("basename {image} .png", "names")).await;
+    assert_eq!(desk.result(name, "names").await.prediction.unwrap(), name);
+    assert_eq!(run(&desk, &with("false {image}", "fails")).await.failures.len(), 1);
+    assert_eq!(run(&desk, &with("no-such-program {image}", "absent")).await.state, CallState::Stopped);
+    assert_eq!(desk.overview().await.unwrap().runs.len(), 1);
+}

@@ -1,0 +1,74 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import type { RunAudit } from "../src/api/bindings";
+import { button, menuItem, NINE_SAMPLES } from "./harness";
+import { review } from "./reviewing";
+
+test("a blind audit is drawn, marked from the keyboard, and gives corrected scores", async () => {
+  const { app, box, workspace } = await review(NINE_SAMPLES);
+  const left = (count: number) => app.wait({ css: ".blind [role=status]", text: `${count} to go` });
+  await app.chord("Ctrl+9");
+  await app.fill("[name=size]", "4");
+  await app.chord("Enter");
+
+  await left(8);
+  await app.type("9");
+  await app.chord("Enter");
+  await app.wait({ css: ".toast", text: "every dimension" });
+  await app.type("7t");
+  await app.type("invented");
+  await app.chord("Enter");
+  await app.chord("Escape");
+  await app.waitUntilGone("[role=dialog]");
+  for (let waiting = 8; waiting > 0; waiting--) {
+    await left(waiting);
+    // Both runs are marked on one sample before either is named.
+    const [shown] = await app.texts(waiting > 6 ? "main" : ".with-aside > section");
+    expect(shown).not.toMatch(/alpha|beta|Marks for/);
+    await app.chord("Shift+X");
+    await app.chord("Enter");
+  }
+  await app.wait({ css: ".blind-reveal", text: "alpha" });
+  await app.chord("Ctrl+z");
+  await left(1);
+  await app.chord("Enter");
+  await app.click({ css: ".empty button", text: "Results" });
+
+  const audit = box.json<RunAudit>("audit", workspace, "beta");
+  expect(audit).toMatchObject({ answered: 4, waiting: 0 });
+  await expect
+    .poll(() => app.texts("[data-run=beta] [data-column=corrected]"))
+    .toEqual([audit.corrected_score?.estimate.toFixed(2)]);
+  await app.wait({ css: "[data-part=agreement] th", text: "Invented text" });
+  const counts = await app.texts(".confusion tbody td");
+  expect(counts.reduce((sum, count) => sum + Number(count), 0)).toBe(8);
+});
+
+test("the queue of doubtful verdicts turns to the run, says why, and ticks it off", async () => {
+  const samples = structuredClone(NINE_SAMPLES);
+  samples[4]!.runs!.beta!.marks = [10, 2, 10, 10, 10, 10];
+  const { app, shownSample } = await review(samples);
+  await app.type("q");
+  await app.click(menuItem("Doubtful verdicts"));
+  await shownSample().toBe("s5");
+  await app.wait({ css: "[data-verdict=beta]", text: "an exact match, yet severe" });
+  await app.wait("[data-run=beta][aria-current]");
+  await app.type("lx");
+  await app.wait({ css: "[data-sample=s5]", text: "No doubt left" });
+});
+
+test("the leaderboard shows intervals, compares two runs and writes a report", async () => {
+  const { app, box, shownSample } = await review(NINE_SAMPLES);
+  await app.click(button("Leaderboard"));
+  await app.click(button("Report…"));
+  await app.fill("[name=folder]", box.path("report"));
+  await app.click("[name=private]");
+  await app.click(button("Write"));
+  await app.waitUntilGone("[role=dialog]");
+  expect(readFileSync(box.path("report/runs/alpha/report.md"), "utf8")).toContain("is private");
+
+  await app.click("[data-run=alpha] [data-column=interval] button");
+  await expect.poll(() => app.texts("[data-gap] td")).toContain("7.51");
+  await app.click({ css: ".versus-samples button", text: "s1" });
+  await shownSample().toBe("s1");
+});
