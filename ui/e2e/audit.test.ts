@@ -40,7 +40,7 @@ test("a blind audit is drawn, marked from the keyboard, and gives corrected scor
     .poll(() => app.texts("[data-run=beta] [data-column=corrected]"))
     .toEqual([audit.corrected_score?.estimate.toFixed(2)]);
   await app.wait({ css: "[data-part=agreement] th", text: "Invented text" });
-  const counts = await app.texts(".confusion tbody td");
+  const counts = await app.texts(".confusion-grid tbody td");
   expect(counts.reduce((sum, count) => sum + Number(count), 0)).toBe(8);
 });
 

@@ -9,7 +9,7 @@ interface ConfusionGridProps {
 export function ConfusionGrid({ counts, sides }: ConfusionGridProps) {
   const most = Math.max(1, ...counts.flat());
   return (
-    <table className="confusion">
+    <table className="confusion-grid">
       <caption>
         {sides[0]} ↓ · {sides[1]} →
       </caption>

@@ -8,7 +8,7 @@ import { endJob, isRunning, showJobs, useCallJobs } from "./jobs";
 import { openCalls } from "./open";
 import { strings } from "./strings";
 
-const FAILURES_SHOWN = 5;
+const REASONS_SHOWN = 4;
 
 const sum = (jobs: CallJob[], count: (progress: CallJob["progress"]) => number) =>
   jobs.reduce((total, { progress }) => total + count(progress), 0);
@@ -59,9 +59,10 @@ function JobCard({ job }: { job: CallJob }) {
     tokens.prompt > 0 && text.tokens(tokens.prompt, tokens.completion),
     text.seconds(progress.seconds),
   ];
-  const review = (sample: string) => {
+  const reasons = [...new Set(failures.map(({ reason }) => localised(reason)))];
+  const review = (ids: string[]) => {
     showJobs(false);
-    openReview({ queue: "all", filter: { ids: failures.map((it) => it.sample) } }, sample);
+    openReview({ queue: "all", filter: { ids } });
   };
   return (
     <section className="call-job" data-state={progress.state}>
@@ -83,16 +84,22 @@ function JobCard({ job }: { job: CallJob }) {
         </p>
       )}
       <ErrorCallout error={progress.error} />
-      {failures.slice(0, FAILURES_SHOWN).map(({ sample, reason }) => (
-        <p key={sample}>
-          <button type="button" className="link" onClick={() => review(sample)}>
-            {sample}
-          </button>{" "}
-          <span className="bad">{localised(reason)}</span>
-        </p>
-      ))}
-      {failures.length > FAILURES_SHOWN && (
-        <p className="muted">{text.more(failures.length - FAILURES_SHOWN)}</p>
+      {reasons.slice(0, REASONS_SHOWN).map((reason) => {
+        const samples = failures
+          .filter((it) => localised(it.reason) === reason)
+          .map((it) => it.sample);
+        return (
+          <p key={reason}>
+            <button type="button" className="link" onClick={() => review(samples)}>
+              {samples[0]} {samples.length > 1 && text.more(samples.length - 1)}
+            </button>
+            <br />
+            <span className="bad">{reason}</span>
+          </p>
+        );
+      })}
+      {reasons.length > REASONS_SHOWN && (
+        <p className="muted">{text.more(reasons.length - REASONS_SHOWN)}</p>
       )}
       {!isRunning(job) && <Leftovers job={job} />}
     </section>

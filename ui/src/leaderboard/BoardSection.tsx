@@ -7,7 +7,7 @@ import { common, judgeName, useText } from "../i18n";
 import { RulesJudgeButton } from "../runs/RulesJudgeButton";
 import { RulesHint } from "../settings/RulesHint";
 import { useOverview } from "../state";
-import { higherIsBetter } from "./boardView";
+import { higherIsBetter, isSecondOpinion } from "./boardView";
 import type { BoardView } from "./boardView";
 import { HeadToHeadDialog } from "./HeadToHeadDialog";
 import { RankingTable } from "./RankingTable";
@@ -36,12 +36,7 @@ export function BoardSection({ view, current, ...attributeChoice }: BoardSection
   const unjudged = overview.runs
     .filter(({ name, judges }) => judges.length === 0 && runs.some((run) => run.run_name === name))
     .map((run) => run.name);
-  const isSecondOpinion = runs.some(({ run_name, judge_key }) =>
-    overview.runs.some(
-      ({ name, judges }) =>
-        name === run_name && judges.some(({ key, primary }) => key === judge_key && !primary),
-    ),
-  );
+  const hasSecondOpinion = runs.some((run) => isSecondOpinion(run, overview.runs));
   const basis = [
     board.judge && text.judgedBy(judgeName(board.judge)),
     board.metric && text.rankedBy(text.metrics[board.metric], higherIsBetter(board.metric)),
@@ -61,7 +56,7 @@ export function BoardSection({ view, current, ...attributeChoice }: BoardSection
       </header>
       <RankingTable view={view} detailed={detailed} onDetail={setChosen} onCompare={setCompared} />
       {board.judge && <p className="field-hint">{text.tieRule(overview.scheme.tie_gap)}</p>}
-      {isSecondOpinion && current && (
+      {hasSecondOpinion && current && (
         <Callout tone="neutral">
           <div className="row">
             <p className="spacer">{text.secondOpinion}</p>

@@ -2,6 +2,7 @@ import { Check, ClockAlert, GitMerge, TriangleAlert } from "lucide-react";
 import { useOperation, type Board, type RunScore } from "../api";
 import { Button, classes } from "../components";
 import { common, formatChange, judgeName, useText } from "../i18n";
+import { isSecondOpinion } from "../leaderboard/boardView";
 import { flushPendingSaves, openReview, showScreen, useOverview, useSaveStatus } from "../state";
 import { strings } from "./strings";
 
@@ -51,10 +52,13 @@ function SaveStatus() {
 /** The live leaderboard, what is waiting for a person, and whether the work is saved. */
 export function StatusStrip() {
   const text = useText(strings);
-  const { updating, counts } = useOverview();
-  const boards = useOperation("scores", {}).data?.boards ?? [];
+  const { updating, counts, runs } = useOverview();
+  const isOfficial = (run: RunScore) => !isSecondOpinion(run, runs);
+  const boards = (useOperation("scores", {}).data?.boards ?? []).filter((board) =>
+    board.runs.some(isOfficial),
+  );
   const stale = boards
-    .flatMap((board) => board.runs)
+    .flatMap((board) => board.runs.filter(isOfficial))
     .reduce((sum, run) => sum + run.stale_verdicts, 0);
   return (
     <footer className="status-strip">

@@ -54,6 +54,8 @@ fn rank(RankGap { runs: [first, second], gap, tied, more }: &RankGap) -> String 
     let outcome = match more {
         _ if *tied => "a tie.".into(),
         [0, 0] => "settled.".into(),
+        [ours, 0] => format!("about {ours} more answers on {first} would settle it."),
+        [0, theirs] => format!("about {theirs} more answers on {second} would settle it."),
         [ours, theirs] => format!("about {ours} more answers on {first} and {theirs} on {second} would settle it."),
     };
     format!("{first} against {second}, {gap:+.2}: {outcome}")

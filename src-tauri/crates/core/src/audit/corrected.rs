@@ -84,10 +84,6 @@ impl<'a> Audited<'a> {
         })
     }
 
-    pub fn best_guess(&self) -> f64 {
-        self.corrected.map_or(self.judge_score, |corrected| corrected.estimate)
-    }
-
     pub fn strata_view(&self, scheme: &Scheme) -> Vec<StratumCount> {
         let named = penalised(scheme).cloned().map(Some).chain([None]).zip(&self.strata);
         let count = |(difficulty, stratum): (_, &Stratum)| StratumCount {

@@ -16,7 +16,7 @@ pub use blind::{BlindAnswer, BlindItem, Revealed};
 use corrected::Audited;
 pub(crate) use draw::waiting;
 use errata_metrics::formula::round4;
-use errata_metrics::interval::Estimate;
+use errata_metrics::interval::{Estimate, mean_and_variance};
 use errata_metrics::strata::more_to_separate;
 use indexmap::IndexMap;
 use sqlx::SqliteConnection;
@@ -73,7 +73,12 @@ async fn board_audit(db: &mut SqliteConnection, catalog: &Catalog, runs: &[&Run]
     for run in runs {
         audited.push(Audited::read(db, catalog, run).await?);
     }
-    audited.sort_by(|a, b| b.best_guess().total_cmp(&a.best_guess()));
+    // A lenient judge is lenient on the runs that nobody has audited too, so those are moved by the usual correction.
+    let corrections: Vec<f64> =
+        audited.iter().filter_map(|each| Some(each.corrected?.estimate - each.judge_score)).collect();
+    let (usual, _) = mean_and_variance(&corrections);
+    let guess = |each: &Audited| each.corrected.map_or((each.judge_score + usual).clamp(0.0, 100.0), |it| it.estimate);
+    audited.sort_by(|a, b| guess(b).total_cmp(&guess(a)).then(b.judge_score.total_cmp(&a.judge_score)));
     let ranked: Vec<&Audited> = audited.iter().filter(|each| !each.run.diagnostic).collect();
     let scheme = catalog.scheme();
     let run_audit = |each: &Audited| RunAudit {
@@ -92,7 +97,10 @@ async fn board_audit(db: &mut SqliteConnection, catalog: &Catalog, runs: &[&Run]
         prompt_group: runs[0].prompt_group.clone(),
         judge: runs[0].primary_judge().expect("only judged runs are audited").clone(),
         agreement: agreement::of(scheme, &audited.iter().flat_map(|each| each.pairs.clone()).collect::<Vec<_>>()),
-        ranks: ranked.windows(2).filter_map(|pair| rank_gap([pair[0], pair[1]], scheme.tie_gap)).collect(),
+        ranks: ranked
+            .windows(2)
+            .filter_map(|pair| rank_gap([pair[0], pair[1]], guess(pair[0]) - guess(pair[1]), scheme.tie_gap))
+            .collect(),
         runs: audited.iter().map(run_audit).collect(),
     })
 }
@@ -106,11 +114,9 @@ fn favour(run: &Audited, all: &[Audited]) -> Option<Estimate> {
     gap.filter(|_| run.pairs.len().min(others.len()) >= FEWEST_FOR_FAVOUR).map(|gap| gap.map(round4))
 }
 
-/// A run without an estimate is taken to have the other's bias and spread.
-fn rank_gap(pair: [&Audited; 2], tie_gap: f64) -> Option<RankGap> {
+/// A run without an estimate is taken to have the other's spread.
+fn rank_gap(pair: [&Audited; 2], gap: f64, tie_gap: f64) -> Option<RankGap> {
     let model = pair.iter().find(|each| each.corrected.is_some())?;
-    let scores = pair.map(|each| each.corrected.map(|corrected| corrected.estimate));
-    let gap = scores[0].zip(scores[1]).map_or(pair[0].judge_score - pair[1].judge_score, |(a, b)| a - b);
     let strata = pair.map(|each| {
         let mut strata = each.strata.clone();
         if each.corrected.is_none() {

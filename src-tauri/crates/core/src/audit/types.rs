@@ -21,7 +21,7 @@ pub struct AuditDraw {
 pub struct BoardAudit {
     pub prompt_group: String,
     pub judge: Judge,
-    /// Best first, by the corrected score where there is one.
+    /// Best first, by the corrected score. A run that has none is placed as if it had the others' mean correction.
     pub runs: Vec<RunAudit>,
     /// Over the answers of all its runs.
     pub agreement: JudgeAgreement,

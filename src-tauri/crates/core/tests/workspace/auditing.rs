@@ -124,7 +124,9 @@ async fn agreement_favour_and_what_would_settle_a_rank() {
     let desk = folder.open("set").await;
     let [ours, theirs] = [draw(&desk, "a", 12, 0).await, draw(&desk, "b", 12, 0).await];
     answer(&desk, "a", &ours, |n| json!({"dimension_scores": {SYMBOLS: 7}, "error_tags": if n == number(&ours[0]) { json!(["repeated_output"]) } else { json!([]) }})).await;
-    assert_eq!(desk.audit("a").await.unwrap().ranks[0].more[0], 0);
+    // Until `b` is audited too, it is taken to be as overrated as `a`.
+    let (rank, judged) = (desk.audit("a").await.unwrap().ranks.remove(0), audit(&desk, "b").await.judge_score);
+    assert!(rank.more[1] >= 6 && rank.gap > audit(&desk, "a").await.corrected_score.unwrap().estimate - judged);
     answer(&desk, "b", &theirs, agree).await;
 
     let (board, own) = (desk.audit("b").await.unwrap(), audit(&desk, "a").await);
