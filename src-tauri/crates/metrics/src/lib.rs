@@ -1,12 +1,15 @@
 //! Pure functions over texts and marks. Nothing here reads a file or knows a benchmark's vocabulary.
 
 pub mod align;
+pub mod assignment;
 pub mod bootstrap;
 pub mod comparison;
 pub mod confusion;
 pub mod diff;
 pub mod distance;
+pub mod document;
 pub mod formula;
+pub mod geometry;
 pub mod grading;
 pub mod interval;
 pub mod rules;

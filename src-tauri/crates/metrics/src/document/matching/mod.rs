@@ -1,0 +1,1 @@
+//! Pairing the ground truth with a prediction.

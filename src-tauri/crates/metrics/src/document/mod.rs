@@ -1,0 +1,20 @@
+//! Document pages, scored as the OmniDocBench v1.6 evaluator scores them. docs/page-scores.md is the manual.
+
+pub mod cdm;
+pub mod layout;
+pub mod markdown;
+pub mod matching;
+pub mod normalise;
+pub mod page;
+pub mod quirks;
+pub mod table;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+/// Why markup could not be read as it stands. It still gets a score.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Flaw {
+    pub en: String,
+    pub zh: String,
+}

@@ -1,0 +1,21 @@
+//! The reference's vectors are other people's material, so they are read from the folder that `ERRATA_CASES` names.
+
+#![allow(dead_code, reason = "each test binary uses some of these")]
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+pub fn path(name: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("ERRATA_CASES").expect("ERRATA_CASES names the folder of cases")).join(name)
+}
+
+pub fn json(name: &str) -> Value {
+    serde_json::from_slice(&std::fs::read(path(name)).unwrap()).unwrap()
+}
+
+/// The lines of a file in `pages/golden`.
+pub fn golden(name: &str) -> Vec<Value> {
+    let text = std::fs::read_to_string(path("pages/golden").join(name)).unwrap();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
