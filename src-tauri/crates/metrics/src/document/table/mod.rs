@@ -67,15 +67,37 @@ pub enum Notation {
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum GridChange {
-    SetContent { row: usize, column: usize, content: String },
-    InsertRow { before: usize },
-    InsertColumn { before: usize },
-    RemoveRows { from: usize, to: usize },
-    RemoveColumns { from: usize, to: usize },
+    SetContent {
+        row: usize,
+        column: usize,
+        content: String,
+    },
+    InsertRow {
+        before: usize,
+    },
+    InsertColumn {
+        before: usize,
+    },
+    RemoveRows {
+        from: usize,
+        to: usize,
+    },
+    RemoveColumns {
+        from: usize,
+        to: usize,
+    },
     /// It grows to whole cells, and joins their contents.
-    Merge { from: [usize; 2], to: [usize; 2] },
-    Split { row: usize, column: usize },
-    Convert { to: Notation },
+    Merge {
+        from: [usize; 2],
+        to: [usize; 2],
+    },
+    Split {
+        row: usize,
+        column: usize,
+    },
+    Convert {
+        to: Notation,
+    },
 }
 
 /// Of HTML or OTSL. Blank markup gives a grid with no rows.

@@ -1,0 +1,96 @@
+//! A formula in canonical form.
+
+use super::faults::Fault;
+
+/// A place in `Formula::tokens`.
+pub type TokenId = usize;
+
+pub struct Token {
+    pub name: String,
+    /// The byte of the source at which it starts.
+    pub at: usize,
+}
+
+#[derive(Default)]
+pub struct Formula {
+    pub row: Row,
+    pub tokens: Vec<Token>,
+    /// The tokens as the canonical form lists them: subscripts come before superscripts.
+    pub order: Vec<TokenId>,
+    pub fault: Option<Fault>,
+}
+
+pub type Row = Vec<Node>;
+
+pub enum Node {
+    /// Whatever takes no argument, in LaTeX that both typesetters read.
+    Leaf {
+        token: Option<TokenId>,
+        latex: String,
+    },
+    Group(Row),
+    /// `\displaystyle` or the like, which holds to the end of its row.
+    Style(String),
+    Scripts(Box<Scripts>),
+    Command {
+        token: Option<TokenId>,
+        latex: String,
+        option: Option<Row>,
+        arguments: Vec<Row>,
+    },
+    Fenced {
+        left: Fence,
+        body: Row,
+        right: Fence,
+    },
+    Array {
+        columns: Vec<char>,
+        rows: Vec<Vec<Row>>,
+        small: bool,
+    },
+}
+
+pub struct Scripts {
+    pub base: Node,
+    pub limits: Option<bool>,
+    pub sub: Option<Row>,
+    pub sup: Option<Row>,
+}
+
+pub struct Fence {
+    pub token: Option<TokenId>,
+    pub delimiter: String,
+}
+
+impl Node {
+    /// The token that owns whatever ink of the node no token inside it owns.
+    pub fn token(&self) -> Option<TokenId> {
+        match self {
+            Self::Leaf { token, .. } | Self::Command { token, .. } => *token,
+            Self::Scripts(scripts) => scripts.base.token(),
+            Self::Fenced { left, .. } => left.token,
+            Self::Group(_) | Self::Style(_) | Self::Array { .. } => None,
+        }
+    }
+
+    pub fn space(latex: impl Into<String>) -> Self {
+        Self::Leaf { token: None, latex: latex.into() }
+    }
+
+    /// A command that is no token itself.
+    pub fn wrapper(latex: &str, arguments: Vec<Row>) -> Self {
+        Self::Command { token: None, latex: latex.into(), option: None, arguments }
+    }
+}
+
+impl Scripts {
+    pub fn on(base: Node) -> Self {
+        Self { base, limits: None, sub: None, sup: None }
+    }
+}
+
+impl Fence {
+    pub fn none() -> Self {
+        Self { token: None, delimiter: ".".into() }
+    }
+}
