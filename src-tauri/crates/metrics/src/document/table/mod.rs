@@ -1,37 +1,20 @@
 //! Tables: their normal form, TEDS, OTSL, and the grid that the editor works on.
 
+mod cell_text;
+mod limits;
+mod normal_form;
+mod otsl;
+mod tags;
+mod teds;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use self::cell_text::normalise_cell;
+pub use self::normal_form::normalise;
+pub use self::otsl::{is_otsl, otsl_to_html};
+pub use self::teds::{Teds, teds};
 use super::Flaw;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Teds {
-    pub teds: f64,
-    pub teds_s: f64,
-    /// Why both are 0, where a table could not be read or is past a limit.
-    pub flaw: Option<Flaw>,
-}
-
-/// Empty where there is no table.
-pub fn normalise(_html: &str) -> String {
-    todo!()
-}
-
-/// Of two normal forms. It is not clamped.
-pub fn teds(_gt: &str, _pred: &str) -> Teds {
-    todo!()
-}
-
-/// NaviDC-OCR's converter alone. An error is for input past a limit.
-pub fn otsl_to_html(_otsl: &str) -> Result<String, Flaw> {
-    todo!()
-}
-
-/// Whether it is written in OTSL rather than in HTML.
-pub fn is_otsl(_markup: &str) -> bool {
-    todo!()
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct GridCell {

@@ -1,0 +1,68 @@
+//! The form in which a cell's text is compared.
+
+use unicode_normalization::UnicodeNormalization;
+
+#[rustfmt::skip]
+const COMMANDS: &[(&str, char)] = &[
+    ("checkmark", '√'), ("checked", '√'), ("surd", '√'), ("times", '×'), ("xmark", '×'), ("crossmark", '×'),
+    ("pm", '±'), ("mp", '∓'), ("partial", '∂'), ("alpha", 'α'), ("beta", 'β'), ("gamma", 'γ'), ("gama", 'γ'),
+    ("mu", 'μ'), ("lambda", 'λ'), ("theta", 'θ'), ("eta", 'η'), ("pi", 'π'), ("rho", 'ρ'), ("sigma", 'σ'),
+    ("omega", 'ω'), ("delta", 'δ'), ("Delta", 'Δ'), ("tau", 'τ'), ("epsilon", 'ε'), ("varepsilon", 'ε'),
+    ("phi", 'φ'), ("varphi", 'φ'), ("varnothing", '∅'), ("emptyset", '∅'), ("sim", '～'),
+    ("%", '%'), ("#", '#'), ("&", '&'), ("_", '_'),
+];
+const DELIMITERS: [[&str; 2]; 4] = [["$$", "$$"], ["\\[", "\\]"], ["\\(", "\\)"], ["$", "$"]];
+const LONGEST_PEELED: usize = 128;
+
+/// White space as Python has it, which takes in the four ASCII separators.
+pub fn is_space(c: char) -> bool {
+    c.is_whitespace() || ('\x1c'..='\x1f').contains(&c)
+}
+
+pub fn nfkc(text: &str) -> String {
+    if text.is_ascii() { text.to_owned() } else { text.nfkc().collect() }
+}
+
+/// Trimmed, with one space for each run of white space.
+pub fn shrink_spaces(text: &str) -> String {
+    text.split(is_space).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// Of one run of text in a cell, with no tags or entities in it.
+pub fn normalise_cell(text: &str) -> String {
+    let text = replace_symbols(&nfkc(text).replace('\u{200b}', ""));
+    let mut inside = text.trim_matches(is_space);
+    while let Some(peeled) = peel(inside) {
+        inside = peeled;
+    }
+    if matches!(inside, "-" | "–" | "−") { "—".to_owned() } else { shrink_spaces(&replace_symbols(inside)) }
+}
+
+fn peel(text: &str) -> Option<&str> {
+    let inside = DELIMITERS.iter().find_map(|[open, close]| text.strip_prefix(open)?.strip_suffix(close))?;
+    let inside = inside.trim_matches(is_space);
+    ((1..=LONGEST_PEELED).contains(&inside.chars().count()) && !inside.contains(['<', '>', '$'])).then_some(inside)
+}
+
+fn replace_symbols(text: &str) -> String {
+    let mut replaced = String::with_capacity(text.len());
+    let mut chars = text.chars();
+    while let Some(c) = chars.next() {
+        replaced.push(match c {
+            '✓' | '✔' | '☑' | '✅' | '🗸' => '√',
+            '✗' | '✘' | '✕' | '✖' | '☒' | '❌' | '╳' | '⨯' => '×',
+            'Ø' => '∅',
+            '∼' | '〜' => '～',
+            // Quirk::CellSymbolPrefix
+            '\\' => match COMMANDS.iter().find(|(name, _)| chars.as_str().starts_with(name)) {
+                Some(&(name, symbol)) => {
+                    chars = chars.as_str()[name.len()..].chars();
+                    symbol
+                }
+                None => c,
+            },
+            _ => c,
+        });
+    }
+    replaced
+}

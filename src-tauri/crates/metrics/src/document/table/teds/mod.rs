@@ -1,0 +1,43 @@
+//! Tree-edit-distance similarity.
+
+mod distance;
+mod lexer;
+mod nesting;
+mod tree;
+
+use self::distance::distance;
+use self::tree::{Names, Tree};
+use super::limits::flaw;
+use crate::document::Flaw;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Teds {
+    pub teds: f64,
+    pub teds_s: f64,
+    /// Why both are 0, where a table could not be read or is past a limit.
+    pub flaw: Option<Flaw>,
+}
+
+/// Of two normal forms. It is not clamped.
+pub fn teds(gt: &str, pred: &str) -> Teds {
+    compare(gt, pred).unwrap_or_else(|flaw| Teds { flaw: Some(flaw), ..Teds::default() })
+}
+
+fn compare(gt: &str, pred: &str) -> Result<Teds, Flaw> {
+    let mut names = Names::default();
+    let gt = Tree::read(gt, &mut names)
+        .map_err(|cause| flaw(format!("Ground truth: {}", cause.en), format!("真值：{}", cause.zh)))?;
+    let pred = Tree::read(pred, &mut names)
+        .map_err(|cause| flaw(format!("Prediction: {}", cause.en), format!("预测：{}", cause.zh)))?;
+    let elements = gt.elements.max(pred.elements);
+    if elements == 0 {
+        return Err(flaw("Neither table has a row or a cell.", "两个表格都没有行或单元格。"));
+    }
+
+    let similarity = |gt: &Tree, pred: &Tree| distance(gt, pred).map(|distance| 1.0 - distance / elements as f64);
+    Ok(Teds {
+        teds: similarity(&gt, &pred)?,
+        teds_s: similarity(&gt.without_text(), &pred.without_text())?,
+        flaw: None,
+    })
+}
