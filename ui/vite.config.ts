@@ -3,7 +3,13 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   plugins: [react()],
-  // The bundle is read from the binary, so splitting it would save no download.
-  build: { outDir: "dist", target: "safari16", chunkSizeWarningLimit: 2000 },
+  build: {
+    outDir: "dist",
+    target: "safari16",
+    // The bundle is read from the binary, so splitting it would save no download.
+    chunkSizeWarningLimit: 2000,
+    // The content security policy allows no `data:` font.
+    assetsInlineLimit: 0,
+  },
   test: { environment: "jsdom", include: ["src/**/*.test.{ts,tsx}"] },
 });

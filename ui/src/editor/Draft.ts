@@ -18,7 +18,7 @@ export const RETRY_DELAY_MS = 2000;
 /** Half a surrogate pair is no character, and cannot be stored as UTF-8. */
 const wholeCharacters = (text: string) => text.replace(/\p{Cs}/gu, "");
 
-const newGesture = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const newGesture = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /**
  * The text of one field as the person has it, which saves itself. It outlives the editor that shows
@@ -35,6 +35,7 @@ export class Draft {
   private clock = 0;
   private mayBeOutdated = false;
   private sending = false;
+  private deriving = 0;
   private saves: Promise<unknown> = Promise.resolve();
   private timer: ReturnType<typeof setTimeout> | undefined;
   private readonly listeners = new Set<() => void>();
@@ -75,8 +76,30 @@ export class Draft {
       text === "" && this.seen === null && !this.sending ? null : text,
       this.visit ?? newGesture(),
     );
-    // Not restarted by further typing, so that a long burst is saved as it goes.
-    this.timer ??= setTimeout(this.flushQuietly, SAVE_DELAY_MS);
+    this.saveSoon();
+  }
+
+  /** Types a text that takes time to work out. Such changes apply in order, and `flush` waits for them. */
+  derive(change: (text: string) => Promise<string>, gesture = newGesture()): Promise<void> {
+    this.deriving++;
+    if (this.state.status === "saved") this.publish({ ...this.state, status: "saving" });
+    const applied = this.saves
+      .then(async () => {
+        // One save belongs to one gesture. A failed one is retried along with this change.
+        if (gesture !== this.gesture) await this.save().catch(() => undefined);
+        let before, after;
+        do {
+          before = this.state.text ?? "";
+          after = await change(before);
+        } while (before !== (this.state.text ?? ""));
+        if (after !== before) this.change(after, gesture);
+      })
+      .finally(() => {
+        this.deriving--;
+        this.saveSoon();
+      });
+    this.saves = applied.catch(() => undefined);
+    return applied;
   }
 
   /** Sets the whole text as a gesture of its own, after saving what was typed. */
@@ -119,6 +142,11 @@ export class Draft {
   /** A failure shows in `state` and is retried, so there is nothing more to do with it here. */
   private readonly flushQuietly = () => void this.flush().catch(() => undefined);
 
+  /** Not put off by further typing, so that a long burst is saved as it goes. */
+  private saveSoon() {
+    this.timer ??= setTimeout(this.flushQuietly, SAVE_DELAY_MS);
+  }
+
   private get unsaved(): string | null {
     const text = this.state.text === null ? null : wholeCharacters(this.state.text);
     return text === this.seen ? null : text;
@@ -149,7 +177,7 @@ export class Draft {
         this.clock++;
       }
     }
-    const status = this.unsaved === null ? "saved" : "saving";
+    const status = this.unsaved === null && this.deriving === 0 ? "saved" : "saving";
     if (status !== this.state.status) this.publish({ text: this.state.text, status });
     void this.catchUp();
   }

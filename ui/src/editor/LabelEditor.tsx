@@ -15,7 +15,10 @@ import "./editor.css";
 
 interface LabelEditorProps {
   sample: string;
+  region?: string;
   draft: Draft;
+  /** Another editor of the same draft answers to `focusField`. */
+  secondary?: boolean;
   /** In a table row: no line numbers, focused at once, and left with Ctrl+Enter too. */
   inline?: boolean;
   spans?: readonly Span[];
@@ -36,7 +39,9 @@ function leave(view: EditorView) {
 
 export function LabelEditor({
   sample,
+  region,
   draft,
+  secondary,
   inline,
   spans,
   reveal,
@@ -69,15 +74,17 @@ export function LabelEditor({
       view.dispatch({ selection: { anchor: state.doc.length }, scrollIntoView: true });
       view.focus();
     }
-    const withdraw = offerFocus(fieldKey({ sample, name: "label" }), (typedAhead) => {
+    return () => view.destroy();
+  }, [draft, inline]);
+
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (!view || secondary) return;
+    return offerFocus(fieldKey({ sample, name: "label", region }), (typedAhead) => {
       view.focus();
       if (typedAhead) view.dispatch(view.state.replaceSelection(typedAhead));
     });
-    return () => {
-      withdraw();
-      view.destroy();
-    };
-  }, [sample, draft, inline]);
+  }, [sample, region, draft, inline, secondary]);
 
   useLayoutEffect(() => {
     const named = EditorView.contentAttributes.of({ "aria-label": text.label });

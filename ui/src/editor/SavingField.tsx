@@ -13,7 +13,7 @@ import { offerFocus } from "./focusField";
 
 type Control = HTMLInputElement | HTMLTextAreaElement;
 
-interface SavingFieldProps extends Omit<TextField, "sample"> {
+interface SavingFieldProps extends Omit<TextField, "sample" | "region"> {
   sample: SampleView;
   label: string;
 }

@@ -4,29 +4,34 @@ import { toastError } from "../components";
 import { setPendingSave, useSession } from "../state";
 import { Draft, type DraftState, type StoredField } from "./Draft";
 
-/** A text that saves itself, named as in the history. With `run` it is the note on a verdict. */
+/** A text that saves itself, named as in the history. */
 export type TextField = {
   sample: string;
   name: "label" | "note" | `attribute:${string}`;
+  /** Makes `note` the note on that run's verdict. */
   run?: string;
+  /** Makes `label` that region's content. */
+  region?: string;
 };
 
 const attributeOf = (name: string) => name.slice("attribute:".length);
 
-export const fieldKey = ({ sample, name, run }: TextField) => JSON.stringify([sample, name, run]);
+export const fieldKey = ({ sample, name, run, region }: TextField) =>
+  JSON.stringify([sample, name, run, region]);
 
-export function storedText(view: SampleView, { name, run }: TextField): string | null {
+export function storedText(view: SampleView, { name, run, region }: TextField): string | null {
+  if (region !== undefined) return view.regions.find(({ id }) => id === region)?.content ?? null;
   if (run !== undefined) return view.runs[run]?.note ?? "";
   if (name === "label" || name === "note") return view[name];
   return new Map(Object.entries(view.attributes)).get(attributeOf(name)) ?? "";
 }
 
 function inWorkspace(field: TextField): StoredField {
-  const { sample, name, run } = field;
+  const { sample, name, run, region } = field;
   return {
     async save(text, seen, gesture, reason) {
       if (name === "label") {
-        await call("save_label", { sample, label: text, seen, gesture, reason });
+        await call("save_label", { sample, region, label: text, seen, gesture, reason });
       } else {
         const value = text || null;
         const fields =
@@ -37,7 +42,12 @@ function inWorkspace(field: TextField): StoredField {
     },
     async read() {
       const view = await call("sample", { id: sample });
-      const inConflict = view.conflicts.some((it) => it.field === name && it.run === (run ?? null));
+      const inConflict = view.conflicts.some(
+        (it) =>
+          it.field === (region === undefined ? name : "content") &&
+          it.run === (run ?? null) &&
+          it.region === (region ?? null),
+      );
       return { text: storedText(view, field), inConflict };
     },
   };

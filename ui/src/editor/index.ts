@@ -1,6 +1,8 @@
-export { draftOf, flushDraftsOf, storedText, useDraft } from "./drafts";
+export { newGesture } from "./Draft";
+export type { Draft } from "./Draft";
+export { draftOf, fieldKey, flushDraftsOf, storedText, useDraft } from "./drafts";
 export type { TextField } from "./drafts";
-export { focusField } from "./focusField";
+export { focusField, offerFocus } from "./focusField";
 export { InlineLabelEditor } from "./InlineLabelEditor";
 export { LabelEditor } from "./LabelEditor";
 export { NoteField, SavingInput } from "./SavingField";

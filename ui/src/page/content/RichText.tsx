@@ -1,0 +1,48 @@
+import DOMPurify from "dompurify";
+import { createElement, type ReactNode } from "react";
+import { Formula } from "./Formula";
+import { stretches } from "./latex";
+
+const TAGS = ["b", "strong", "i", "em", "u", "s", "sub", "sup", "br", "p", "ul", "ol", "li"];
+/** Of one cell. Fewer tags cannot nest deep enough to slow the parser. */
+const MOST_TAGS = 200;
+const LONGEST = 200_000;
+const MOST_FORMULAS = 1000;
+const MOST_LATEX = 40_000;
+
+/** Whether all of its formulas can be typeset without holding up the window. */
+export function isModest(markup: string): boolean {
+  if (markup.length > LONGEST) return false;
+  const formulas = stretches(markup).flatMap(({ latex }) => latex ?? []);
+  return formulas.length <= MOST_FORMULAS && formulas.join("").length <= MOST_LATEX;
+}
+
+/** Text with its formulas. Anything else that looks like markup is shown as it is written. */
+export function Prose({ text }: { text: string }) {
+  return stretches(text).map(({ source, latex }, index) =>
+    latex ? <Formula key={index} inline latex={latex} /> : source.replaceAll("\\$", "$"),
+  );
+}
+
+/** Builds the tree anew from names and text alone, so nothing of the parsed nodes reaches the page. */
+function rebuild(parent: Node): ReactNode[] {
+  return [...parent.childNodes].map((node, key) =>
+    node instanceof Element ? (
+      createElement(node.localName, { key }, ...rebuild(node))
+    ) : (
+      <Prose key={key} text={node.textContent ?? ""} />
+    ),
+  );
+}
+
+/** A table cell's HTML, with only its emphasis, lists and formulas. `text` stands in for too much of it. */
+export function CellMarkup({ html, text }: { html: string; text: string }) {
+  if (html === text || html.split("<").length > MOST_TAGS) return <Prose text={text} />;
+  return rebuild(
+    DOMPurify.sanitize(html, {
+      ALLOWED_TAGS: TAGS,
+      ALLOWED_ATTR: [],
+      RETURN_DOM_FRAGMENT: true,
+    }),
+  );
+}

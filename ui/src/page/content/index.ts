@@ -1,0 +1,3 @@
+export { ContentEditor, useContent } from "./ContentEditor";
+export { MatchView } from "./MatchView";
+export { Rendered } from "./Rendered";

@@ -1,0 +1,73 @@
+import katex from "katex";
+
+const MARK = "\\htmlClass{unmatched}";
+const LONGEST = 12_000;
+const DEEPEST = 60;
+/** KaTeX sets what is under an accent twice, so nested accents double the work at each level. */
+const ACCENT_DEPTH = 8;
+const ACCENT =
+  /^\\(wide(hat|tilde|check)|hat|tilde|check|bar|vec|d{1,4}ot|acute|grave|breve|mathring|[Oo]ver\w*(arrow|harpoon|group|segment))\b/;
+const NESTING = /\\(?:left|right)(?![a-zA-Z])|\\[a-zA-Z]+\s*\{?|\\.|[{}]/g;
+/** A few bytes of these can ask for any amount of work. */
+const UNBOUNDED =
+  /\\(?:[gex]?def|(?:future)?let|(?:new|renew|provide)command)(?![a-zA-Z])|align(?:ed)?at\*?\}(?!\s*(?:\d|\{\d\d?\}))/;
+const DELIMITED = /^(?:\$\$(.*)\$\$|\$([^$]*)\$|\\\[(.*)\\\]|\\\((.*)\\\))$/s;
+const INLINE = /\\\$|\$\$([^$]+)\$\$|\$([^$\n]+)\$|\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]/gs;
+
+export const undelimit = (latex: string) =>
+  DELIMITED.exec(latex.trim())?.slice(1).join("") ?? latex;
+
+/** Whether typesetting it could hold up the window. */
+export function isExcessive(latex: string): boolean {
+  if (latex.replaceAll(MARK, "").length > LONGEST || UNBOUNDED.test(latex)) return true;
+  const depths: number[] = [];
+  for (const [token] of latex.matchAll(NESTING)) {
+    if (token === "}" || token === "\\right") depths.pop();
+    if (token !== "\\left" && (token === "\\{" || !token.endsWith("{"))) continue;
+    const depth = (depths.at(-1) ?? 0) + (ACCENT.test(token) ? ACCENT_DEPTH : 1);
+    if (depth > DEEPEST) return true;
+    depths.push(depth);
+  }
+  return false;
+}
+
+export interface Setting {
+  inline?: boolean;
+  /** It comes from core, with its unmatched symbols marked. */
+  marked?: boolean;
+}
+
+/** The formula, typeset. Throws KaTeX's complaint. */
+export function typeset(latex: string, { inline, marked }: Setting = {}): HTMLElement {
+  const element = document.createElement("span");
+  katex.render(latex, element, {
+    displayMode: !inline,
+    output: "html",
+    strict: "ignore",
+    maxExpand: 3000,
+    maxSize: 20,
+    macros: { "\\mbox": "\\text{#1}", "\\label": "\\@firstoftwo{}{#1}" },
+    trust: (context) =>
+      marked === true && context.command === "\\htmlClass" && context.class === "unmatched",
+  });
+  return element;
+}
+
+export interface Stretch {
+  source: string;
+  /** Without its delimiters, where the stretch is a formula. */
+  latex?: string;
+}
+
+/** A text, cut into its prose and its formulas. */
+export function stretches(text: string): Stretch[] {
+  const found: Stretch[] = [];
+  let done = 0;
+  for (const match of text.matchAll(INLINE)) {
+    const latex = match.slice(1).join("");
+    if (!latex) continue;
+    found.push({ source: text.slice(done, match.index) }, { source: match[0], latex });
+    done = match.index + match[0].length;
+  }
+  return [...found, { source: text.slice(done) }].filter(({ source }) => source);
+}
