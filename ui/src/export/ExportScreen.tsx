@@ -1,7 +1,7 @@
 import { CircleCheck, Download } from "lucide-react";
 import { useState } from "react";
 import { call, useOperation, useTask } from "../api";
-import type { ExportReport, ExportRequest } from "../api";
+import type { ExportRequest } from "../api";
 import { VersionSelect } from "../changes/VersionSelect";
 import {
   Button,
@@ -9,11 +9,10 @@ import {
   Checkbox,
   ErrorCallout,
   Field,
-  Figures,
   Form,
   JobProgress,
-  Notices,
   PathField,
+  Segmented,
   toast,
 } from "../components";
 import { common, useText } from "../i18n";
@@ -23,38 +22,23 @@ import {
   openExport,
   ORIGINAL,
   requireSaved,
+  useIsForDocuments,
   useLayout,
   useNavigation,
   useOverview,
   useSettled,
 } from "../state";
 import "./export.css";
+import { FORMATS, Report, type Format } from "./Report";
 import { strings } from "./strings";
-
-const FIGURES = [
-  "samples",
-  "rejected",
-  "runs",
-  "verdicts",
-  "overridden",
-  "stale",
-  "changes",
-] as const;
-
-function Report({ report }: { report: ExportReport }) {
-  const text = useText(strings);
-  return (
-    <>
-      <Figures figures={FIGURES.map((key) => [text[key], report[key]])} />
-      <Notices notices={report.notices} />
-    </>
-  );
-}
 
 export function ExportScreen() {
   const text = useText(strings);
   const words = useText(common);
   const { path } = useOverview();
+  const documents = useIsForDocuments();
+  const [chosenFormat, setFormat] = useLayout<Format>(`export.format:${path}`, "omnidocbench");
+  const format = documents ? chosenFormat : "v5";
   const [lastFolder, setLastFolder] = useLayout(`export.folder:${path}`, "");
   const [typed, setTyped] = useState(lastFolder);
   const [withoutStale, setWithoutStale] = useState(false);
@@ -73,7 +57,14 @@ export function ExportScreen() {
   const exporting = useTask(async (sent: ExportRequest) => {
     try {
       await requireSaved();
-      const report = await call("export", sent);
+      const report = await (format === "v5"
+        ? call("export", sent)
+        : call("export_pages", {
+            folder: sent.folder,
+            version,
+            overwrite: sent.overwrite,
+            format,
+          }));
       setLastFolder(sent.folder);
       setConsentedTo(null);
       // The export goes on if this screen is left, so its end is announced everywhere.
@@ -103,13 +94,26 @@ export function ExportScreen() {
         <header className="row">
           <div className="spacer">
             <h1>{text.title}</h1>
-            <p className="muted">{text.intro}</p>
+            <p className="muted">{text.intros[format]}</p>
           </div>
           <ReportButton version={version} />
         </header>
+        {documents && (
+          <Field label={text.format}>
+            <Segmented
+              label={text.format}
+              value={format}
+              options={FORMATS.map((value) => ({ value, label: text.formats[value] }))}
+              onChange={changing(setFormat)}
+            />
+          </Field>
+        )}
         <Field
           label={words.version}
-          hint={text.versionHints[version === CURRENT || version === ORIGINAL ? version : "frozen"]}
+          hint={
+            format === "v5" &&
+            text.versionHints[version === CURRENT || version === ORIGINAL ? version : "frozen"]
+          }
         >
           <VersionSelect
             label={words.version}
@@ -133,38 +137,42 @@ export function ExportScreen() {
           value={typed}
           onChange={changing(setTyped)}
         />
-        <div className="field">
-          <Checkbox
-            name="by-slice"
-            label={text.bySlice}
-            disabled={exporting.isPending}
-            checked={bySlice}
-            onChange={changing(setBySlice)}
-          />
-          <p className="field-hint">{text.bySliceHint}</p>
-        </div>
-        <div className="field">
-          <Checkbox
-            name="without-stale"
-            label={text.withoutStale}
-            disabled={exporting.isPending}
-            checked={withoutStale}
-            onChange={changing(setWithoutStale)}
-          />
-          <p className="field-hint">{text.withoutStaleHint}</p>
-        </div>
+        {format === "v5" && (
+          <>
+            <div className="field">
+              <Checkbox
+                name="by-slice"
+                label={text.bySlice}
+                disabled={exporting.isPending}
+                checked={bySlice}
+                onChange={changing(setBySlice)}
+              />
+              <p className="field-hint">{text.bySliceHint}</p>
+            </div>
+            <div className="field">
+              <Checkbox
+                name="without-stale"
+                label={text.withoutStale}
+                disabled={exporting.isPending}
+                checked={withoutStale}
+                onChange={changing(setWithoutStale)}
+              />
+              <p className="field-hint">{text.withoutStaleHint}</p>
+            </div>
+          </>
+        )}
         {exporting.data ? (
           <section className="stack export-report" data-state="written">
             <h2 className="row good">
               <CircleCheck size={16} aria-hidden />
               {text.done(exporting.data.samples, exporting.variables.folder)}
             </h2>
-            <Report report={exporting.data} />
+            <Report report={exporting.data} format={format} />
           </section>
         ) : (
           <section className="stack export-report" data-state="planned">
             <h2>{text.preview}</h2>
-            {planned && <Report report={planned} />}
+            {planned && <Report planned report={planned} format={format} />}
             {!planned && !preview.isError && <p className="muted">{words.loading}</p>}
           </section>
         )}

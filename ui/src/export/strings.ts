@@ -3,8 +3,15 @@ import { defineStrings, formatCount, plural } from "../i18n";
 export const strings = defineStrings({
   en: {
     title: "Export",
-    intro:
-      "Writes the corrected set as a v5 folder: images, labels, the runs with your overrides applied, and a list of changes.",
+    intros: {
+      v5: "Writes the corrected set as a v5 folder: images, labels, the runs with your overrides applied, and a list of changes.",
+      omnidocbench:
+        "Writes the pages as an OmniDocBench file that differs from its source only where it was edited, with the images, the runs and a list of changes.",
+      layout:
+        "Writes each page’s regions as NaviDC-OCR’s layout lines, with the images and a list of changes.",
+    },
+    format: "Format",
+    formats: { omnidocbench: "OmniDocBench JSON", layout: "Layout lines", v5: "v5 folder" },
     chooseVersion: "Choose the version to export",
     versionHints: {
       current: "The set as it is now. For a release with checksums, freeze a version first.",
@@ -34,7 +41,14 @@ export const strings = defineStrings({
   },
   zh: {
     title: "导出",
-    intro: "将修正后的数据集写成 v5 文件夹：包含图片、标注、已应用改判的运行结果，以及变更清单。",
+    intros: {
+      v5: "将修正后的数据集写成 v5 文件夹：包含图片、标注、已应用改判的运行结果，以及变更清单。",
+      omnidocbench:
+        "将页面写成 OmniDocBench 文件，只有编辑过的地方与源文件不同；另含图片、运行结果和变更清单。",
+      layout: "将每页的区域写成 NaviDC-OCR 的版面行；另含图片和变更清单。",
+    },
+    format: "格式",
+    formats: { omnidocbench: "OmniDocBench JSON", layout: "版面行", v5: "v5 文件夹" },
     chooseVersion: "选择要导出的版本",
     versionHints: {
       current: "数据集当前的状态。如需带校验和的发布包，请先冻结一个版本。",

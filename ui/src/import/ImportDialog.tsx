@@ -1,7 +1,7 @@
 import { useContext, useEffect, useEffectEvent, useState } from "react";
 import { call, useTask } from "../api";
-import type { ImportRequest } from "../api";
-import { FormDialog, PathField, toast } from "../components";
+import type { ImportRequest, Kind } from "../api";
+import { Field, FormDialog, PathField, Select, toast } from "../components";
 import { common, useText } from "../i18n";
 import { closeDialog, importInto, WORKSPACE_EXTENSION } from "../state";
 import { OverviewContext } from "../state/overview";
@@ -9,13 +9,16 @@ import { ImportSummary, ReadFailure } from "./ImportSummary";
 import { SchemePicker } from "./SchemePicker";
 import { strings } from "./strings";
 
-type Source = Required<Omit<ImportRequest, "format">>;
+type Source = Required<Omit<ImportRequest, "format" | "kind">> & { kind: Kind | "" };
 
-function toRequest({ path, labels, scheme, skip_invalid }: Source): ImportRequest {
+const KINDS = ["", "text", "code", "table", "formula", "chart", "seal", "page"] as const;
+
+function toRequest({ path, labels, scheme, kind, skip_invalid }: Source): ImportRequest {
   return {
     path: path.trim(),
     labels: labels.trim() || undefined,
     scheme: scheme.trim() || undefined,
+    kind: kind || undefined,
     skip_invalid,
   };
 }
@@ -29,6 +32,7 @@ export function ImportDialog({ dropped }: { dropped?: string }) {
     path: dropped ?? "",
     labels: "",
     scheme: "",
+    kind: "",
     skip_invalid: false,
   });
   const [chosenWorkspace, setChosenWorkspace] = useState<string | null>(null);
@@ -73,7 +77,7 @@ export function ImportDialog({ dropped }: { dropped?: string }) {
         onChange={(path) => change({ path })}
         onPick={(path) => changeAndPreview({ path })}
       />
-      {report?.format !== "v5" && (
+      {(!report || report.format === "images") && (
         <PathField
           name="labels"
           label={text.labels}
@@ -84,6 +88,16 @@ export function ImportDialog({ dropped }: { dropped?: string }) {
           value={source.labels}
           onChange={(labels) => change({ labels })}
         />
+      )}
+      {report?.format !== "omnidocbench" && (
+        <Field label={text.kind} hint={text.kindHint}>
+          <Select
+            label={text.kind}
+            value={source.kind}
+            options={KINDS.map((value) => ({ value, label: text.kinds[value || "unsaid"] }))}
+            onChange={(kind) => (report ? changeAndPreview : change)({ kind })}
+          />
+        </Field>
       )}
       {!open && (
         <SchemePicker

@@ -3,16 +3,17 @@ import type { CSSProperties } from "react";
 import type { Filter, RunScore, Slice } from "../api";
 import { formatCount, useText } from "../i18n";
 import { useOverview } from "../state";
-import { formatPercent, formatScore, higherIsBetter } from "./boardView";
-import type { BoardView } from "./boardView";
+import { formatPercent, scaleOf } from "./boardView";
+import type { BoardView, Scale } from "./boardView";
 import { strings } from "./strings";
 
 export interface SliceColumn {
   key: string;
   title: string;
   startsGroup?: boolean;
-  filter: Filter;
-  of: (run: RunScore) => Slice | undefined;
+  /** Without one, its cells open nothing. */
+  filter?: Filter;
+  of: (run: RunScore) => (Pick<Slice, "count" | "score"> & Partial<Slice>) | undefined;
 }
 
 export function HeatLegend({ judged }: { judged: boolean }) {
@@ -36,11 +37,17 @@ export function HeatLegend({ judged }: { judged: boolean }) {
   );
 }
 
-export function HeatMap({ view, columns }: { view: BoardView; columns: SliceColumn[] }) {
+interface HeatMapProps {
+  view: BoardView;
+  columns: SliceColumn[];
+  scale?: Scale;
+}
+
+export function HeatMap({ view, columns, scale = scaleOf(view.board.metric) }: HeatMapProps) {
   const text = useText(strings);
   const { scheme } = useOverview();
   const { board } = view;
-  const sign = higherIsBetter(board.metric) ? 1 : -1;
+  const sign = scale.higherIsBetter ? 1 : -1;
   const merits = (runs: RunScore[], column: SliceColumn) =>
     runs.flatMap((run) => column.of(run)?.score ?? []).map((score) => sign * score);
   // Shades and stars come from the whole board, so that searching does not change them.
@@ -56,18 +63,20 @@ export function HeatMap({ view, columns }: { view: BoardView; columns: SliceColu
       ranked.length > 1 && ranked.includes(run) && merit === Math.max(...merits(ranked, column));
     const heat = merit === null ? 0 : best > worst ? (merit - worst) / (best - worst) : 0.5;
     const facts = [
-      text.sliceFacts(slice.scored, slice.count),
-      board.judge && text.severeShare(formatPercent(slice.severe_rate_pct)),
+      slice.scored !== undefined && text.sliceFacts(slice.scored, slice.count),
+      board.judge && text.severeShare(formatPercent(slice.severe_rate_pct ?? 0)),
     ];
+    const { filter } = column;
+    const Tile = filter ? "button" : "div";
     return (
-      <button
-        type="button"
+      <Tile
+        className="heat-tile"
         style={{ "--heat": heat } as CSSProperties}
         title={facts.filter(Boolean).join(" · ")}
-        onClick={() => view.open(run, column.filter)}
+        {...(filter && { type: "button", onClick: () => view.open(run, filter) })}
       >
         {isBest && <Star size={11} className="heat-best" role="img" aria-label={text.best} />}
-        {slice.score === null ? "–" : formatScore(slice.score, board.metric)}
+        {slice.score === null ? "–" : scale.format(slice.score)}
         {slice.unstable && (
           <TriangleAlert
             size={12}
@@ -76,7 +85,7 @@ export function HeatMap({ view, columns }: { view: BoardView; columns: SliceColu
             aria-label={text.unstable(scheme.unstable_above_pct)}
           />
         )}
-      </button>
+      </Tile>
     );
   };
   return (

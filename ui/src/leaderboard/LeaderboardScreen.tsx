@@ -23,6 +23,7 @@ import { BoardSection } from "./BoardSection";
 import { viewBoard } from "./boardView";
 import { METRICS } from "./columns";
 import "./leaderboard.css";
+import { PageBoard } from "./PageBoard";
 import { strings } from "./strings";
 
 function ShapeWarning({ scores: { shape_warning, suggested_scheme: scheme } }: { scores: Scores }) {
@@ -68,7 +69,10 @@ export function LeaderboardScreen() {
   const searchBox = useRef<HTMLInputElement>(null);
   const [search, setSearch] = useState("");
   const [chosenMetric, setMetric] = useLayout<TextMetric | null>("leaderboard.metric", null);
-  const [textOnly, setTextOnly] = useLayout("leaderboard.textOnly", false);
+  const [wantsTextOnly, setTextOnly] = useLayout("leaderboard.textOnly", false);
+  // The choice is remembered across workspaces, and must not hide a board of pages where it is not offered.
+  const hasJudges = runs.some((run) => run.judges.length > 0);
+  const textOnly = wantsTextOnly && hasJudges;
   const [common, setCommon] = useLayout("leaderboard.common", false);
   const [chosenAttribute, setAttribute] = useLayout("leaderboard.attribute", "");
   const known = useOperation("attributes", null, { keepPrevious: true });
@@ -161,7 +165,7 @@ export function LeaderboardScreen() {
             />
           </>
         )}
-        {runs.some((run) => run.judges.length > 0) && (
+        {hasJudges && (
           <Checkbox
             name="text-only"
             label={text.textOnly}
@@ -180,16 +184,21 @@ export function LeaderboardScreen() {
           ) : (
             <PastNotice version={version} />
           )}
-          {views.map((view) => (
-            <BoardSection
-              key={JSON.stringify([view.board.prompt_group, view.board.judge])}
-              view={view}
-              current={version === CURRENT}
-              attributes={attributes}
-              attribute={attribute}
-              onAttribute={setAttribute}
-            />
-          ))}
+          {views.map((view) => {
+            const key = JSON.stringify([view.board.prompt_group, view.board.judge]);
+            return view.board.pages ? (
+              <PageBoard key={key} view={view} />
+            ) : (
+              <BoardSection
+                key={key}
+                view={view}
+                current={version === CURRENT}
+                attributes={attributes}
+                attribute={attribute}
+                onAttribute={setAttribute}
+              />
+            );
+          })}
         </BoardPage>
       )}
     </>

@@ -12,8 +12,8 @@ interface RankingProps {
   view: BoardView;
   /** The run whose details are shown below, on boards that have them. */
   detailed?: RunScore;
-  onDetail: (run: string) => void;
-  onCompare: (run: RunScore) => void;
+  onDetail?: (run: string) => void;
+  onCompare?: (run: RunScore) => void;
 }
 
 function compare(left: number | string, right: number | string): number {
@@ -82,7 +82,7 @@ export function RankingTable({ view, detailed, onDetail, onCompare }: RankingPro
                 <button
                   type="button"
                   title={detailed && text.showDetails(run.run_name)}
-                  onClick={() => (detailed ? onDetail(run.run_name) : view.open(run))}
+                  onClick={() => (detailed ? onDetail?.(run.run_name) : view.open(run))}
                 >
                   <span className="truncate">{run.run_name}</span>
                   {run.rank === null && (run.judged || run.text.labelled > 0) && (
@@ -98,7 +98,7 @@ export function RankingTable({ view, detailed, onDetail, onCompare }: RankingPro
                       <button
                         type="button"
                         onClick={() =>
-                          cell.compares ? onCompare(run) : view.open(run, cell.filter, cell.sort)
+                          cell.compares ? onCompare?.(run) : view.open(run, cell.filter, cell.sort)
                         }
                       >
                         {cell.shown}

@@ -8,8 +8,19 @@ import { HeatLegend, HeatMap } from "./HeatMap";
 import type { SliceColumn } from "./HeatMap";
 import { strings } from "./strings";
 
-/** An attribute can have a value for every sample, so its columns come a few at a time. */
 const VALUES_AT_ONCE = 24;
+
+/** An attribute can have a value for every sample, so they come a few at a time, with a button for more. */
+export function useSomeValues<Value>(values: Value[]) {
+  const text = useText(strings);
+  const [limit, setLimit] = useState(VALUES_AT_ONCE);
+  const more = values.length > limit && (
+    <Button small variant="ghost" onClick={() => setLimit(limit + VALUES_AT_ONCE)}>
+      {text.moreValues(Math.min(VALUES_AT_ONCE, values.length - limit))}
+    </Button>
+  );
+  return [values.slice(0, limit), more] as const;
+}
 
 type SliceKind = "category_scores" | "difficulty_scores" | "attribute_scores";
 
@@ -69,10 +80,9 @@ export function AttributeSlices({
 }: AttributeChoice & { view: BoardView }) {
   const text = useText(strings);
   const words = useText(common);
-  const [limit, setLimit] = useState(VALUES_AT_ONCE);
+  const [values, more] = useSomeValues(occupied(view.board.runs, "attribute_scores"));
   if (attribute === undefined) return null;
-  const values = occupied(view.board.runs, "attribute_scores");
-  const columns = values.slice(0, limit).map((value) => ({
+  const columns = values.map((value) => ({
     key: `attribute:${value}`,
     title: value || words.none,
     filter: { attributes: { [attribute]: value } },
@@ -89,11 +99,7 @@ export function AttributeSlices({
           options={attributes.map(({ name }) => ({ value: name, label: name }))}
           onChange={onAttribute}
         />
-        {values.length > limit && (
-          <Button small variant="ghost" onClick={() => setLimit(limit + VALUES_AT_ONCE)}>
-            {text.moreValues(Math.min(VALUES_AT_ONCE, values.length - limit))}
-          </Button>
-        )}
+        {more}
       </header>
       <HeatMap view={view} columns={columns} />
     </section>

@@ -36,6 +36,17 @@ export function higherIsBetter(metric: TextMetric | null): boolean {
   return metric === null || metric === "exact";
 }
 
+/** How a figure is written, and which way is up. */
+export interface Scale {
+  format: (score: number) => string;
+  higherIsBetter: boolean;
+}
+
+export const scaleOf = (metric: TextMetric | null): Scale => ({
+  format: (score) => formatScore(score, metric),
+  higherIsBetter: higherIsBetter(metric),
+});
+
 /** What tells a board from the others. */
 export function boardTitle(board: Pick<Board, "prompt_group" | "judge" | "metric">): string {
   const basis = board.judge ? judgeName(board.judge) : board.metric?.toUpperCase();
@@ -70,7 +81,7 @@ export function viewBoard(
 ): BoardView {
   const wanted = search.trim().toLowerCase();
   const shared = request.common &&
-    !board.judge && { common_to: board.runs.map((run) => run.run_name) };
+    board.metric !== null && { common_to: board.runs.map((run) => run.run_name) };
   // Conditions that would change nothing are left out, so that the chips say what matters.
   const counted = overview.counts.rejected > 0 && { statuses: COUNTED };
   const required: Flag[] = !board.judge && overview.counts.unlabelled > 0 ? ["labelled"] : [];
@@ -83,7 +94,7 @@ export function viewBoard(
     request,
     intervals,
     runs: board.runs.filter((run) => run.run_name.toLowerCase().includes(wanted)),
-    open: (run, filter, sort = board.judge ? "score" : "ned") =>
+    open: (run, filter, sort = board.metric ? "ned" : "score") =>
       openSamples(
         tidy({
           ...counted,

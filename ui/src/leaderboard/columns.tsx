@@ -4,6 +4,7 @@ import { Badge } from "../components";
 import { formatCount, useSchemeNames, useText } from "../i18n";
 import { formatPercent, formatRange, formatScore } from "./boardView";
 import type { BoardView } from "./boardView";
+import { usePageColumns } from "./pageColumns";
 import { ScoreChange } from "./ScoreChange";
 import { strings } from "./strings";
 
@@ -53,9 +54,11 @@ function share(value: number, total: number, lacking: Flag): Cell {
   };
 }
 
-export function useColumns({ board: { metric, runs }, intervals }: BoardView): Column[] {
+export function useColumns({ board, intervals }: BoardView): Column[] {
+  const { metric, runs } = board;
   const text = useText(strings);
   const names = useSchemeNames();
+  const { figures, missing } = usePageColumns(board);
   const column = (key: keyof typeof text.columns, cell: Column["cell"]): Column => ({
     key,
     heading: text.columns[key],
@@ -68,6 +71,8 @@ export function useColumns({ board: { metric, runs }, intervals }: BoardView): C
     const shown = <span className="muted">{formatRange(found, metric)}</span>;
     return { value: found.low, shown, compares: runs.length > 1 };
   });
+
+  if (board.pages) return [...figures.slice(0, 1), change, missing, ...figures.slice(1)];
 
   if (metric !== null) {
     const textColumn = (key: TextMetric): Column => ({

@@ -3,12 +3,13 @@ import { useTask, write } from "../api";
 import { Button, Dialog, FormDialog, Notices, PathField, TextField } from "../components";
 import { common, useText } from "../i18n";
 import { ReadFailure, RunReports } from "../import/ImportSummary";
-import { closeDialog } from "../state";
+import { closeDialog, useIsForDocuments } from "../state";
 import { strings } from "./strings";
 
 export function AddRunDialog() {
   const text = useText(strings);
   const words = useText(common);
+  const documents = useIsForDocuments();
   const [form, setForm] = useState({
     name: "",
     predictions: "",
@@ -63,24 +64,28 @@ export function AddRunDialog() {
       <TextField label={words.name} hint={text.nameHint} {...field("name")} />
       <PathField
         label={text.predictions}
-        hint={text.predictionsHint}
+        hint={documents ? text.pagesHint : text.predictionsHint}
         pickers={["folder", "file"]}
         {...field("predictions")}
       />
-      <PathField
-        label={text.judgeFile}
-        placeholder={words.optional}
-        pickers={["file"]}
-        {...field("judge")}
-      />
+      {!documents && (
+        <PathField
+          label={text.judgeFile}
+          placeholder={words.optional}
+          pickers={["file"]}
+          {...field("judge")}
+        />
+      )}
       <div className="field-row">
         <TextField label={text.promptGroup} placeholder={text.fromFiles} {...field("group")} />
-        <TextField
-          label={text.reasoning}
-          placeholder={words.none}
-          disabled={!judge}
-          {...field("reasoning")}
-        />
+        {!documents && (
+          <TextField
+            label={text.reasoning}
+            placeholder={words.none}
+            disabled={!judge}
+            {...field("reasoning")}
+          />
+        )}
       </div>
       <ReadFailure error={adding.error} skipping={skipInvalid} onSkip={setSkipInvalid} />
     </FormDialog>

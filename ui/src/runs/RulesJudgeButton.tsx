@@ -2,6 +2,7 @@ import { Gavel } from "lucide-react";
 import { mutate, useTask } from "../api";
 import { Button, toast, Tooltip } from "../components";
 import { useText } from "../i18n";
+import { useIsForDocuments } from "../state";
 import { strings } from "./strings";
 
 /** Has the built-in judge mark each of `runs`, stopping at the first that fails. */
@@ -13,7 +14,7 @@ export function RulesJudgeButton({ runs }: { runs: string[] }) {
     }
     toast(text.judged(runs.join(", ")));
   });
-  if (runs.length === 0) return null;
+  if (useIsForDocuments() || runs.length === 0) return null;
   return (
     <Tooltip content={text.judgeByRulesHint}>
       <Button small icon={Gavel} disabled={judging.isPending} onClick={() => judging.mutate()}>

@@ -7,7 +7,7 @@ import { openCalls } from "../calling/open";
 import { strings as callStrings } from "../calling/strings";
 import { Badge, Button, Empty, IconButton, Select } from "../components";
 import { common, judgeName, useText } from "../i18n";
-import { showDialog, useOverview } from "../state";
+import { showDialog, useIsForDocuments, useOverview } from "../state";
 import { EditRunDialog } from "./EditRunDialog";
 import { RulesJudgeButton } from "./RulesJudgeButton";
 import "./runs.css";
@@ -22,7 +22,13 @@ function CallButton({ task, run }: { task: TaskKind; run?: string }) {
   );
 }
 
-function RunRow({ run, onEdit }: { run: RunInfo; onEdit: () => void }) {
+interface RunRowProps {
+  run: RunInfo;
+  judging: boolean;
+  onEdit: () => void;
+}
+
+function RunRow({ run, judging, onEdit }: RunRowProps) {
   const text = useText(strings);
   const change = (part: Omit<RunChange, "run">) =>
     void mutate("change_run", { run: run.name, ...part });
@@ -31,7 +37,7 @@ function RunRow({ run, onEdit }: { run: RunInfo; onEdit: () => void }) {
     <tr data-run={run.name} className={run.hidden ? "muted" : undefined}>
       <th scope="row">{run.name}</th>
       <td>{run.prompt_group}</td>
-      <td>
+      <td hidden={!judging}>
         <div className="row">
           {run.judges.length > 1 ? (
             <Select
@@ -67,7 +73,7 @@ function RunRow({ run, onEdit }: { run: RunInfo; onEdit: () => void }) {
         <div className="row runs-actions">
           {!run.judges.some((judge) => judge.built_in) && <RulesJudgeButton runs={[run.name]} />}
           <CallButton task="predict" run={run.name} />
-          <CallButton task="judge" run={run.name} />
+          {judging && <CallButton task="judge" run={run.name} />}
           <IconButton icon={Pencil} label={text.edit(run.name)} onClick={onEdit} />
         </div>
       </td>
@@ -87,6 +93,8 @@ export function RunsScreen() {
   const text = useText(strings);
   const words = useText(common);
   const { runs } = useOverview();
+  const documents = useIsForDocuments();
+  const judging = !documents || runs.some((run) => run.judges.length > 0);
   const [editing, setEditing] = useState<RunInfo | null>(null);
   if (runs.length === 0) {
     return (
@@ -102,11 +110,11 @@ export function RunsScreen() {
         <header className="row">
           <div className="spacer">
             <h1>{text.title}</h1>
-            <p className="muted">{text.intro}</p>
+            <p className="muted">{judging ? text.intro : text.pagesIntro}</p>
           </div>
           <CallButton task="describe" />
           <CallButton task="predict" />
-          <CallButton task="judge" />
+          {judging && <CallButton task="judge" />}
           <AddRunButton />
         </header>
         <div className="card">
@@ -115,7 +123,7 @@ export function RunsScreen() {
               <tr>
                 <th>{words.run}</th>
                 <th>{text.promptGroup}</th>
-                <th>{text.primaryJudge}</th>
+                <th hidden={!judging}>{text.primaryJudge}</th>
                 <th className="runs-flag" title={text.diagnosticHint}>
                   {text.diagnostic}
                 </th>
@@ -127,7 +135,7 @@ export function RunsScreen() {
             </thead>
             <tbody>
               {runs.map((run) => (
-                <RunRow key={run.name} run={run} onEdit={() => setEditing(run)} />
+                <RunRow key={run.name} run={run} judging={judging} onEdit={() => setEditing(run)} />
               ))}
             </tbody>
           </table>

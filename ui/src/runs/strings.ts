@@ -5,6 +5,8 @@ export const strings = defineStrings({
     title: "Runs",
     intro:
       "A run is one model’s predictions. Runs rank together when they share a prompt group and a judge.",
+    pagesIntro:
+      "A run is one parser’s predictions. Runs rank together when they share a prompt group.",
     none: "No runs yet",
     noneHint: "Add a model’s predictions to compare them with the labels and rank them.",
     addRun: "Add a run",
@@ -12,6 +14,8 @@ export const strings = defineStrings({
     nameHint: "The name of an existing run extends it.",
     predictions: "Predictions",
     predictionsHint: "A JSONL file, or a folder with one text file per image.",
+    pagesHint:
+      "A folder with one Markdown file per page, a NaviDC-OCR or MinerU output folder, a folder of layout lines, or a JSONL file. A missing page is scored as empty.",
     judgeFile: "Judge’s verdicts",
     promptGroup: "Prompt group",
     fromFiles: "As the files say",
@@ -34,6 +38,7 @@ export const strings = defineStrings({
   zh: {
     title: "运行",
     intro: "一次运行即一个模型的全部预测。提示词分组和评审都相同的运行才会一起排名。",
+    pagesIntro: "一次运行即一个解析模型的全部预测。提示词分组相同的运行才会一起排名。",
     none: "还没有运行",
     noneHint: "添加模型的预测后，即可与标注对比并参与排名。",
     addRun: "添加运行",
@@ -41,6 +46,8 @@ export const strings = defineStrings({
     nameHint: "使用已有运行的名称会在其基础上追加。",
     predictions: "预测",
     predictionsHint: "JSONL 文件，或每张图片对应一个文本文件的文件夹。",
+    pagesHint:
+      "每页一个 Markdown 文件的文件夹、NaviDC-OCR 或 MinerU 的输出文件夹、版面行文件夹，或 JSONL 文件。缺失的页面按空白计分。",
     judgeFile: "评审结果",
     promptGroup: "提示词分组",
     fromFiles: "以文件为准",

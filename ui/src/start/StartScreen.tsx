@@ -1,15 +1,25 @@
-import { FolderInput, FolderOpen, Play, RotateCcw, Settings } from "lucide-react";
+import { FileText, FolderInput, FolderOpen, Play, RotateCcw, Settings } from "lucide-react";
 import type { LucideIcon } from "lucide-react";
 import { useState } from "react";
 import type { ComponentProps } from "react";
 import { useTask } from "../api";
 import { useCommands } from "../commands";
-import { Button, ErrorCallout, FormDialog, IconButton, JobProgress } from "../components";
+import {
+  Button,
+  ErrorCallout,
+  FormDialog,
+  IconButton,
+  JobProgress,
+  Segmented,
+} from "../components";
 import { useText } from "../i18n";
 import { openDemo, openWorkspace, showDialog, useSession } from "../state";
 import { RecentList } from "./RecentList";
 import "./start.css";
 import { strings } from "./strings";
+
+const DEMOS = ["screenshots", "pages"] as const;
+type Demo = (typeof DEMOS)[number];
 
 interface ChoiceProps extends ComponentProps<"button"> {
   icon: LucideIcon;
@@ -31,14 +41,23 @@ export function StartScreen() {
   const text = useText(strings);
   const problem = useSession((session) => session.problem);
   const [confirmingFresh, setConfirmingFresh] = useState(false);
+  const [freshOne, setFreshOne] = useState<Demo>("screenshots");
   const opening = useTask((open: () => Promise<void>) => open());
   const busy = opening.isPending;
   const startImport = () => showDialog({ kind: "import" });
-  const startDemo = (fresh: boolean) => opening.mutate(() => openDemo(fresh));
+  const startDemo = (demo: Demo, fresh = false) =>
+    opening.mutate(() => openDemo(fresh, demo === "pages"));
   const { group } = text;
   useCommands([
     { id: "import", group, title: text.import, keys: ["Mod+i"], enabled: !busy, run: startImport },
-    { id: "demo", group, title: text.demo, enabled: !busy, run: () => startDemo(false) },
+    { id: "demo", group, title: text.demo, enabled: !busy, run: () => startDemo("screenshots") },
+    {
+      id: "demo.pages",
+      group,
+      title: text.pagesDemo,
+      enabled: !busy,
+      run: () => startDemo("pages"),
+    },
   ]);
   return (
     <main className="page start" data-screen="start">
@@ -76,7 +95,14 @@ export function StartScreen() {
             title={text.demo}
             hint={text.demoHint}
             disabled={busy}
-            onClick={() => startDemo(false)}
+            onClick={() => startDemo("screenshots")}
+          />
+          <Choice
+            icon={FileText}
+            title={text.pagesDemo}
+            hint={text.pagesDemoHint}
+            disabled={busy}
+            onClick={() => startDemo("pages")}
           />
         </div>
         <div className="row start-aside">
@@ -103,9 +129,15 @@ export function StartScreen() {
           onClose={() => setConfirmingFresh(false)}
           onSubmit={() => {
             setConfirmingFresh(false);
-            startDemo(true);
+            startDemo(freshOne, true);
           }}
         >
+          <Segmented
+            label={text.whichDemo}
+            value={freshOne}
+            options={DEMOS.map((value) => ({ value, label: text.demos[value] }))}
+            onChange={setFreshOne}
+          />
           <p>{text.freshDemoWarning}</p>
         </FormDialog>
       )}

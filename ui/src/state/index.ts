@@ -1,6 +1,6 @@
 export { useLayout } from "./layout";
 export * from "./navigation";
-export { useOverview } from "./overview";
+export { useIsForDocuments, useOverview } from "./overview";
 export * from "./saves";
 export { setPreferences, useSession } from "./session";
 export { closeDialog, showDialog } from "./dialogs";

@@ -9,3 +9,8 @@ export function useOverview(): Overview {
   if (!overview) throw new Error("useOverview needs an open workspace");
   return overview;
 }
+
+/** Whether the scheme is one for documents, which are scored as pages and need no judge. */
+export function useIsForDocuments(): boolean {
+  return useOverview().scheme.classes.length > 0;
+}

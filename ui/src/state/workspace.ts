@@ -33,9 +33,9 @@ export async function openWorkspace(path: string): Promise<void> {
   await adoptSession(await call("open", { path }));
 }
 
-export async function openDemo(fresh: boolean): Promise<void> {
+export async function openDemo(fresh: boolean, pages: boolean): Promise<void> {
   await requireSaved();
-  await adoptSession(await call("open_demo", { fresh }));
+  await adoptSession(await call("open_demo", { fresh, pages }));
 }
 
 export async function closeWorkspace(): Promise<void> {
