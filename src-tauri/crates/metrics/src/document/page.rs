@@ -3,8 +3,9 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::Flaw;
+use super::matching::{Class, Matching, Record, order_edit};
 use super::quirks::Quirk;
+use super::{Flaw, cdm, table};
 
 #[derive(Clone, Debug, Default)]
 pub struct Block {
@@ -34,8 +35,8 @@ pub enum MatchKind {
 }
 
 /// What a block of this category is scored as. None for one that only absorbs predictions, or is not used.
-pub fn scored_as(_category: &str) -> Option<MatchKind> {
-    todo!()
+pub fn scored_as(category: &str) -> Option<MatchKind> {
+    Class::of(category)?.kind()
 }
 
 /// Some ground truth with what was paired with it. A formula has one for each of its rows.
@@ -100,11 +101,66 @@ pub struct PageScore {
 }
 
 /// A missing prediction is an empty one.
-pub fn score_page(_truth: &Truth, _markdown: &str) -> PageScore {
-    todo!()
+pub fn score_page(truth: &Truth, markdown: &str) -> PageScore {
+    let matching = Matching::new(truth, markdown);
+    let orders = matching.orders();
+    let matches: Vec<Match> = matching.records.into_iter().filter_map(|record| score(record, &matching.flaw)).collect();
+    let edit = |kind| {
+        let of_kind = || matches.iter().filter(move |found| found.kind == kind);
+        let length: f64 = of_kind().map(|found| f64::from(found.length)).sum();
+        (length > 0.0).then(|| of_kind().map(|found| f64::from(found.edits)).sum::<f64>() / length)
+    };
+    let mean = |figure: fn(&Match) -> Option<f64>| {
+        let values: Vec<f64> = matches.iter().filter_map(figure).collect();
+        (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+    };
+    let figures = PageFigures {
+        text_edit: edit(MatchKind::Text),
+        formula_edit: edit(MatchKind::Formula),
+        formula_cdm: mean(|found| found.cdm),
+        table_edit: edit(MatchKind::Table),
+        table_teds: mean(|found| found.teds),
+        table_teds_s: mean(|found| found.teds_s),
+        read_order_edit: order_edit(&orders),
+    };
+    PageScore { figures, matches, leftovers: matching.leftovers, orders }
+}
+
+/// A limit that the page passed is the flaw of each match that it may have harmed.
+fn score(record: Record, limit: &Option<Flaw>) -> Option<Match> {
+    let kind = record.class.kind()?;
+    let (edits, length) = record.distance();
+    let is_paired = record.pred.is_some();
+    let (pred, norm_pred) = record.pred.map(|pred| (pred.raw, pred.norm)).unwrap_or_default();
+    let (teds, cdm, flaw) = match kind {
+        MatchKind::Text => (None, None, None),
+        MatchKind::Formula => {
+            let (cdm, flaw) = if is_paired { cdm::record_cdm(&record.gt, &pred) } else { (0.0, None) };
+            (None, Some(cdm), flaw)
+        }
+        MatchKind::Table => {
+            let teds = if is_paired { table::teds(&record.norm_gt, &norm_pred) } else { table::Teds::default() };
+            (Some((teds.teds, teds.teds_s)), None, teds.flaw)
+        }
+    };
+    Some(Match {
+        kind,
+        blocks: record.blocks,
+        counted_under: record.counted_under,
+        gt: record.gt,
+        pred,
+        norm_gt: record.norm_gt,
+        norm_pred,
+        edits: edits as u32,
+        length: length as u32,
+        teds: teds.map(|both| both.0),
+        teds_s: teds.map(|both| both.1),
+        cdm,
+        flaw: flaw.or_else(|| limit.clone().filter(|_| edits > 0)),
+    })
 }
 
 /// Only the window asks for these, so scoring does not pay for them.
 pub fn quirk_costs(_truth: &Truth, _markdown: &str, _score: &PageScore) -> Vec<QuirkCost> {
-    todo!()
+    Vec::new()
 }

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test binary uses some of these")]
 
+pub mod pages;
+
 use std::path::PathBuf;
 
 use serde_json::Value;
