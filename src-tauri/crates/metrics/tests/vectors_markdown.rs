@@ -2,6 +2,7 @@
 
 mod vectors;
 
+use errata_metrics::document::markdown::{self, Category, Element, Fine};
 use errata_metrics::document::normalise;
 use serde_json::{Value, json};
 
@@ -47,4 +48,61 @@ fn commands_have_their_texts() {
     let undated = probe.as_object().unwrap().iter().filter(|(name, _)| !matches!(name.as_str(), "today" | "maketitle"));
     let cases = undated.map(|(name, text)| (format!("\\{name}{{x}}{{y}}"), text.clone())).collect();
     assert_all(cases, |input| json!(normalise::latex_to_text(input)));
+}
+
+fn written(element: &Element) -> Value {
+    let category = match element.category {
+        Category::Text => "text_all",
+        Category::Formula => "equation_isolated",
+        Category::FormulaRescue => "formula_rescue",
+        Category::HtmlTable => "html_table",
+        Category::LatexTable => "latex_table",
+    };
+    let fine = element.fine.map(|fine| match fine {
+        Fine::TextBlock => "text_block",
+        Fine::Code => "code",
+        Fine::EquationCaption => "equation_caption",
+        Fine::EquationInline => "equation_inline",
+        Fine::ImageFormula => "image_formula",
+        Fine::TextFormula => "text_formula",
+        Fine::TableFormula => "table_formula_rescue",
+        Fine::PipeTable => "md2html_table",
+    });
+    json!({"category": category, "fine": fine, "start": element.start, "end": element.end, "content": element.content})
+}
+
+/// The vectors group the elements by category, in the order in which the categories first occur.
+fn grouped_elements(page: &str) -> Value {
+    let elements = markdown::split(page);
+    let mut grouped: Vec<_> = elements.iter().collect();
+    grouped.sort_by_key(|element| elements.iter().position(|other| other.category == element.category));
+    grouped.into_iter().map(written).collect()
+}
+
+#[test]
+#[ignore = "needs the reference's vectors"]
+fn formulas_are_told_from_prose() {
+    assert_all(cases("formula_like"), |input| json!(markdown::is_formula_like(input)));
+}
+
+#[test]
+#[ignore = "needs the reference's vectors"]
+fn pipe_tables_become_html() {
+    assert_all(cases("pipe_to_html"), |input| json!(markdown::pipe_tables_to_html(input)));
+}
+
+#[test]
+#[ignore = "needs the reference's vectors"]
+fn small_pages_have_their_elements() {
+    assert_all(cases("split_markdown"), grouped_elements);
+}
+
+#[test]
+#[ignore = "needs the reference's vectors"]
+fn demo_predictions_have_their_elements() {
+    let cases = vectors::golden("demo_elements.jsonl").into_iter().map(|line| {
+        let path = vectors::path("pages/predictions").join(line["file"].as_str().unwrap());
+        (std::fs::read_to_string(path).unwrap(), line["elements"].clone())
+    });
+    assert_all(cases.collect(), grouped_elements);
 }

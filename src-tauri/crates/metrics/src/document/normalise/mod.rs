@@ -79,6 +79,6 @@ pub fn text(text: &str) -> String {
 }
 
 /// One after the other, so that deleting one can bring about the next.
-pub(super) fn without_each<'a>(text: String, needles: impl IntoIterator<Item = &'a str>) -> String {
+pub fn without_each<'a>(text: String, needles: impl IntoIterator<Item = &'a str>) -> String {
     needles.into_iter().fold(text, |text, needle| if text.contains(needle) { text.replace(needle, "") } else { text })
 }

@@ -9,6 +9,8 @@ pub const DOUBLE_DOLLARS: Delimiters = ("$$", "$$");
 pub const BRACKETS: Delimiters = (r"\[", r"\]");
 pub const DOLLARS: Delimiters = ("$", "$");
 pub const PARENTHESES: Delimiters = (r"\(", r"\)");
+/// In the order in which they are tried.
+pub const MATH: &[Delimiters] = &[DOUBLE_DOLLARS, BRACKETS, DOLLARS, PARENTHESES];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
@@ -62,6 +64,10 @@ pub fn find<'a>(text: &'a str, kinds: &[Delimiters], reach: Reach) -> Vec<Span<'
         spans.extend(span);
     }
     spans
+}
+
+pub fn ranges(text: &str, kinds: &[Delimiters], reach: Reach) -> Vec<Range<usize>> {
+    find(text, kinds, reach).into_iter().map(|span| span.range).collect()
 }
 
 /// Each span gives way to what `with` makes of it.
