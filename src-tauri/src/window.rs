@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::path::PathBuf;
 
-use errata_core::session::{Home, Session};
+use errata_core::session::{Demo, Home, Session};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use tauri::async_runtime::{block_on, spawn};
@@ -13,7 +13,7 @@ use tauri::{Manager, RunEvent, State, Url, WebviewUrl, WebviewWindowBuilder};
 pub enum Start {
     Screen,
     Workspace(PathBuf),
-    Demo,
+    Demo(Demo),
 }
 
 #[tauri::command]
@@ -26,7 +26,7 @@ pub fn run(home: Home, start: Start) -> Result<(), Box<dyn Error>> {
     let opened = match start {
         Start::Screen => Ok(()),
         Start::Workspace(path) => block_on(session.open(&path)),
-        Start::Demo => block_on(session.open_demo(false)),
+        Start::Demo(demo) => block_on(session.open_one_demo(demo, false)),
     };
     if !has_display() {
         block_on(session.close());

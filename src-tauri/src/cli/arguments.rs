@@ -27,7 +27,11 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum AnyCommand {
     /// Open the window on the demo benchmark
-    Demo,
+    Demo {
+        /// Its document pages, not its screenshots
+        #[arg(long)]
+        pages: bool,
+    },
     #[command(flatten)]
     Headless(Box<Command>),
 }
@@ -52,6 +56,12 @@ pub enum Command {
     Redo(On<Author>),
     /// Write the corrected set to a folder
     Export(On<Export>),
+    /// Answer each line of JSONL on standard input: {"gt", "pred"}, or {"otsl"}
+    Metric {
+        /// ned, teds, cdm (an approximation) or otsl
+        #[arg(value_parser = named::<errata_core::pages::Metric>)]
+        metric: errata_core::pages::Metric,
+    },
     /// List the runs, or rename, regroup or hide one
     Run(On<Run>),
     /// Print the scheme, change it, or add a category or tag
@@ -90,12 +100,15 @@ pub struct Import {
     /// The workspace file, made if it is not there
     #[arg(value_name = "WS")]
     pub workspace: PathBuf,
-    /// A v5 folder, one of its files, or a folder of images
+    /// A v5 folder, one of its files, an OmniDocBench file, or a folder of images
     pub path: String,
-    /// v5 or images [default: recognised from the files]
+    /// v5, omnidocbench or images [default: recognised from the files]
     #[arg(long, value_parser = named::<SourceFormat>)]
     pub format: Option<SourceFormat>,
-    /// dev-ocr-v5, general, or the path of a TOML file
+    /// What the images show: text, code, table, formula, chart or seal
+    #[arg(long, value_parser = named::<errata_core::Kind>)]
+    pub kind: Option<errata_core::Kind>,
+    /// dev-ocr-v5, general, document, or the path of a TOML file
     #[arg(long)]
     pub scheme: Option<String>,
     /// A folder of same-name .txt labels, for a folder of images
@@ -115,7 +128,7 @@ pub struct Import {
 pub struct AddRun {
     /// The run's name
     pub name: String,
-    /// JSONL, or a folder with a .txt or .md file for each image
+    /// JSONL, or a folder with a .txt or .md file for each image, as parsers write them; or layout lines
     #[arg(long, value_name = "PATH")]
     pub predictions: String,
     /// A judge's verdicts, as JSONL
@@ -141,6 +154,9 @@ pub struct Score {
     /// Add the scores by this attribute
     #[arg(long, value_name = "NAME")]
     pub attribute: Option<String>,
+    /// For pages, add the figures by page and block attribute
+    #[arg(long)]
+    pub breakdown: bool,
     /// Add each score's 95% sampling interval
     #[arg(long)]
     pub intervals: bool,
@@ -213,6 +229,8 @@ pub struct Edit {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum ExportFormat {
     V5,
+    Omnidocbench,
+    Layout,
 }
 
 #[derive(Args)]
@@ -274,7 +292,7 @@ pub enum Fold {
 
 #[derive(Args)]
 pub struct Scheme {
-    /// Change to dev-ocr-v5, general, or a TOML file
+    /// Change to dev-ocr-v5, general, document, or a TOML file
     #[arg(long, value_name = "SCHEME", group = "change")]
     pub set: Option<String>,
     /// Set the comparison rules to let these pass, joined by commas

@@ -6,16 +6,17 @@ use std::path::Path;
 
 use errata_core::browse::{Listed, Query};
 use errata_core::edits::{Gesture, NewCategory, NewTag, RunChange, read_edit_lines};
-use errata_core::export::ExportRequest;
+use errata_core::export::{ExportRequest, PageFormat, PagesExport};
 use errata_core::import::{self, AddRunRequest, ImportReport, ImportRequest};
 use errata_core::scores::ScoreRequest;
 use errata_core::session::Home;
-use errata_core::{Applied, Estimate, Job, Workspace};
+use errata_core::{Applied, Estimate, Job, Kind, Workspace};
 use serde_json::json;
 
 use super::arguments::{
     AddRun, Author, Command, Edit, Export, ExportFormat, Fold, Import, List, On, Run, Scheme, Score, Show,
 };
+use super::page_tables;
 use super::tables::{self, counted};
 use super::terminal::Output;
 
@@ -38,6 +39,7 @@ impl Context<'_> {
             Command::Undo(on) => self.within(on, Self::undo).await,
             Command::Redo(on) => self.within(on, Self::redo).await,
             Command::Export(on) => self.within(on, Self::export).await,
+            Command::Metric { .. } => unreachable!("it streams, and has no result to print"),
             Command::Run(on) => self.within(on, Self::runs).await,
             Command::Scheme(on) => self.within(on, Self::scheme).await,
             Command::Calling(command) => self.call(command).await,
@@ -62,8 +64,8 @@ impl Context<'_> {
     }
 
     async fn import(&self, flags: Import) -> Outcome {
-        let Import { workspace, path, format, scheme, labels, skip_invalid, dry_run, author } = flags;
-        let request = ImportRequest { path, format, labels, scheme, skip_invalid };
+        let Import { workspace, path, format, kind, scheme, labels, skip_invalid, dry_run, author } = flags;
+        let request = ImportRequest { path, format, labels, kind, scheme, skip_invalid };
         if !dry_run {
             return Ok(imported(
                 import::import(&workspace, &self.author(author), &request, self.job).await?,
@@ -86,7 +88,7 @@ impl Context<'_> {
     }
 
     async fn score(&self, workspace: &Workspace, flags: Score) -> Outcome {
-        let Score { view, attribute, intervals } = flags;
+        let Score { view, attribute, breakdown, intervals } = flags;
         if let Some(name) = &attribute {
             let known: Vec<String> = workspace.attributes().await?.into_iter().map(|known| known.name).collect();
             if !known.contains(name) {
@@ -109,7 +111,12 @@ impl Context<'_> {
                 summary["boards"][board]["runs"][run]["interval"] = json!(interval);
             }
         }
-        Ok(Output::new(tables::boards(&scores, &intervals), &summary))
+        let mut text = tables::boards(&scores, &intervals);
+        if breakdown {
+            let breakdown = workspace.page_breakdown(&request).await?;
+            (summary["breakdown"], text) = (json!(breakdown), text + &page_tables::breakdown(&breakdown));
+        }
+        Ok(Output::new(text, &summary))
     }
 
     async fn list(&self, workspace: &Workspace, List { queue, filter, sort, descending, limit }: List) -> Outcome {
@@ -121,6 +128,10 @@ impl Context<'_> {
     async fn show(&self, workspace: &Workspace, Show { id, doubts }: Show) -> Outcome {
         let sample = workspace.sample(&id).await?;
         let (mut text, mut json) = (tables::sample(&sample), json!(sample));
+        if sample.kind == Kind::Page || workspace.overview().await?.scheme.is_for_documents() {
+            let results = workspace.page_results(&id).await?;
+            (json["page_results"], text) = (json!(results), text + &page_tables::page(&sample, &results));
+        }
         if doubts {
             let doubts = workspace.doubts(&id, None).await?;
             text += &format!("\n\n{}", super::curation::tables::doubts(&doubts));
@@ -154,9 +165,23 @@ impl Context<'_> {
     }
 
     async fn export(&self, workspace: &Workspace, flags: Export) -> Outcome {
-        let Export { folder, format: ExportFormat::V5, version, by_slice, without_stale, overwrite } = flags;
-        let request = ExportRequest { folder, version, by_slice, without_stale, overwrite };
-        let report = workspace.export(&request, self.job).await?;
+        let Export { folder, format, version, by_slice, without_stale, overwrite } = flags;
+        let request =
+            ExportRequest { folder: folder.clone(), version: version.clone(), by_slice, without_stale, overwrite };
+        let format = match format {
+            ExportFormat::V5 => None,
+            _ if by_slice || without_stale => {
+                return Err("--by-slice and --without-stale are for the v5 format.".into());
+            }
+            ExportFormat::Omnidocbench => Some(PageFormat::Omnidocbench),
+            ExportFormat::Layout => Some(PageFormat::Layout),
+        };
+        let report = match format {
+            Some(format) => {
+                workspace.export_pages(&PagesExport { folder, format, version, overwrite }, self.job).await?
+            }
+            None => workspace.export(&request, self.job).await?,
+        };
         Ok(Output::new(tables::exported(&request, &report), &report).with_notices(report.notices))
     }
 

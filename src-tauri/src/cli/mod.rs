@@ -5,6 +5,7 @@ mod auditing;
 mod calling;
 mod commands;
 mod curation;
+mod page_tables;
 mod tables;
 mod terminal;
 
@@ -12,7 +13,7 @@ use std::error::Error;
 
 use arguments::{AnyCommand, Arguments, Command};
 use clap::{CommandFactory, Parser};
-use errata_core::session::Home;
+use errata_core::session::{Demo, Home};
 use errata_core::{ErrorCode, Job};
 pub use terminal::warn;
 
@@ -32,7 +33,9 @@ pub fn invocation() -> Invocation {
     let Arguments { workspace, command, json } = Arguments::parse();
     match (command, workspace) {
         (Some(_), Some(word)) => wrong_usage(format!("the command comes first, before '{}'", word.display())),
-        (Some(AnyCommand::Demo), None) => Invocation::Window(Start::Demo),
+        (Some(AnyCommand::Demo { pages }), None) => {
+            Invocation::Window(Start::Demo(if pages { Demo::Pages } else { Demo::Screenshots }))
+        }
         (Some(AnyCommand::Headless(command)), None) => Invocation::Command { command, json },
         (None, Some(word)) if word.extension().is_none() && !word.exists() => {
             wrong_usage(format!("'{}' is neither a command nor a workspace file", word.display()))
@@ -42,6 +45,10 @@ pub fn invocation() -> Invocation {
 }
 
 pub fn run(command: Box<Command>, json: bool, home: &Home) -> Result<std::process::ExitCode, Box<dyn Error>> {
+    if let Command::Metric { metric } = *command {
+        errata_core::pages::answer_lines(metric, std::io::stdin(), std::io::stdout())?;
+        return Ok(std::process::ExitCode::SUCCESS);
+    }
     let job = Job::default();
     let context = commands::Context { home, job: &job };
     let runtime = tokio::runtime::Runtime::new()?;

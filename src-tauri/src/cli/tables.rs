@@ -85,6 +85,9 @@ fn board(board: &Board, intervals: Option<&Vec<Option<Estimate>>>) -> String {
             ];
             (format!("judged by {}", judge(by)), headings)
         }
+        None if board.pages => {
+            ("scored as OmniDocBench v1.6, with CDM approximated".into(), &super::page_tables::BOARD_HEADINGS)
+        }
         None => (
             format!("no judge, ranked by {}", word(&board.metric)),
             &[">score", ">change", ">NED", ">CER", ">WER", ">exact", ">predicted"],
@@ -119,7 +122,13 @@ fn board_row(run: &RunScore) -> Vec<String> {
     let rank = word(&run.rank) + if run.tied { " (tie)" } else { "" };
     let change = run.change.filter(|&change| change != 0.0).map_or(NONE.into(), |change| format!("{change:+.4}"));
     let mut row = vec![rank, run.run_name.clone(), figure(run.score), change];
-    if let Some(judged) = &run.judged {
+    if let Some(pages) = &run.pages {
+        row.extend(
+            super::page_tables::figures(&pages.figures)
+                .into_iter()
+                .chain([format!("{} of {}", pages.missing, pages.samples)]),
+        );
+    } else if let Some(judged) = &run.judged {
         let slices = run.category_scores.iter().chain(&run.difficulty_scores);
         row.extend([
             figure(judged.raw_score_v5),
@@ -183,7 +192,7 @@ pub fn sample(sample: &SampleView) -> String {
             change.author.clone(),
             word(&change.kind),
             word(&change.run),
-            change.field.clone(),
+            change.region.iter().map(|region| format!("region {region} ")).collect::<String>() + &change.field,
             value,
         ]
     });

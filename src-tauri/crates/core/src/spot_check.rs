@@ -81,9 +81,8 @@ impl Workspace {
             ));
         }
         ids.sort_by_cached_key(|id| sha256(format!("{seed}:{id}")));
-        let hash = |log: &crate::log::Log| {
-            Ok(log.read::<String>(&Field::Label.own())?.map(|label| (log.sample.clone(), sha256(label))))
-        };
+        let hash =
+            |log: &crate::log::Log| Ok(Sample::current(log)?.label.map(|label| (log.sample.clone(), sha256(label))));
         let labels = scan(&mut db, &ids[..size], &Job::default(), hash).await?.into_iter().collect();
         let draw = Draw { id: uuid::Uuid::new_v4().simple().to_string(), seed, population, labels };
         drop(db);

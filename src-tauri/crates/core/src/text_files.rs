@@ -82,6 +82,13 @@ pub fn read_label(path: &Path) -> Result<String> {
     Ok(text)
 }
 
+/// Enough of a file to tell what it is.
+pub fn read_start(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    decoded(File::open(path).at_path(path)?).take(1 << 12).read_to_end(&mut bytes).at_path(path)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
 pub fn read_large_text(path: &Path) -> Result<String> {
     read_up_to(path, FILE_BYTES)
 }

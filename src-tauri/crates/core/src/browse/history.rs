@@ -18,6 +18,7 @@ pub struct Change {
     /// Why, if the author or the tool said.
     pub reason: String,
     pub run: Option<String>,
+    pub region: Option<String>,
     /// `label`, `category`, `difficulty`, `status`, `note`, `image` or `attribute:NAME`; with a run, `mark:DIMENSION`,
     /// `tags`, `note`, `confirm`, `prediction` or `verdict:KEY`.
     pub field: String,
@@ -32,6 +33,7 @@ pub struct Change {
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Conflict {
     pub run: Option<String>,
+    pub region: Option<String>,
     pub field: String,
     pub title: Localised,
     pub options: Vec<Change>,
@@ -60,8 +62,8 @@ pub(super) fn conflicts(catalog: &Catalog, log: &Log) -> Vec<Conflict> {
     let conflict = |(slot, trail): (&Slot, Trail)| {
         let rivals = Some(trail.rivals()).filter(|rivals| rivals.len() > 1)?;
         let options: Vec<Change> = rivals.into_iter().map(|edit| change(catalog, slot, trail, edit, edit)).collect();
-        let Change { run, field, title, .. } = options[0].clone();
-        Some(Conflict { run, field, title, options })
+        let Change { run, region, field, title, .. } = options[0].clone();
+        Some(Conflict { run, region, field, title, options })
     };
     log.trails().filter_map(conflict).collect()
 }
@@ -75,6 +77,7 @@ fn change(catalog: &Catalog, slot: &Slot, trail: Trail, first: &Edit, last: &Edi
         kind: last.batch.kind,
         reason: last.batch.reason.clone(),
         run: catalog.run_by_id(&slot.run).map(|run| run.name.clone()),
+        region: slot.region_id(),
         field: slot.field.to_string(),
         title: title(catalog, &slot.field),
         before: shown_value(&slot.field, replaced.map_or(NULL, |edit| &edit.value)),
@@ -85,7 +88,7 @@ fn change(catalog: &Catalog, slot: &Slot, trail: Trail, first: &Edit, last: &Edi
 
 /// The same, but where no override lies, the judge's mark or tags that count instead.
 pub(crate) fn counting_value(catalog: &Catalog, sample: &Sample, slot: &Slot, json: &str) -> Value {
-    let is_the_judges = json == NULL && matches!(slot.field, Field::Mark(_) | Field::Tags);
+    let is_the_judges = json == NULL && slot.region.is_empty() && matches!(slot.field, Field::Mark(_) | Field::Tags);
     let run = catalog.run_by_id(&slot.run).filter(|_| is_the_judges);
     match (&slot.field, run.and_then(|run| Examined::new(catalog, sample, run).official().verdict)) {
         (Field::Mark(id), Some(verdict)) => verdict.mark(id).into(),
@@ -99,7 +102,8 @@ pub(crate) fn shown_value(field: &Field, json: &str) -> Value {
     let stored: Value = serde_json::from_str(json).unwrap_or_default();
     match field {
         Field::Status if stored.is_null() => serde_json::json!(Status::Unreviewed),
-        Field::Confirm => (!stored.is_null()).into(),
+        Field::Rotation if stored.is_null() => 0.into(),
+        Field::Confirm | Field::Ignore | Field::Deleted => (!stored.is_null()).into(),
         Field::Mark(_) | Field::Tags => stored["value"].clone(),
         Field::Prediction => stored["text"].clone(),
         Field::Image if !stored.is_null() => {
@@ -118,6 +122,14 @@ pub(crate) fn shown_value(field: &Field, json: &str) -> Value {
 pub(crate) fn title(catalog: &Catalog, field: &Field) -> Localised {
     match field {
         Field::Label => say!("Label", "标注"),
+        Field::Kind => say!("Kind", "类型"),
+        Field::Content => say!("Content", "内容"),
+        Field::Class => say!("Class", "区域类别"),
+        Field::Outline => say!("Outline", "轮廓"),
+        Field::Rotation => say!("Rotation", "旋转"),
+        Field::Order => say!("Reading order", "阅读顺序"),
+        Field::Ignore => say!("Ignored", "已忽略"),
+        Field::Deleted => say!("Deleted", "已删除"),
         Field::Category => say!("Category", "类别"),
         Field::Difficulty => say!("Difficulty", "难度"),
         Field::Status => say!("Status", "状态"),

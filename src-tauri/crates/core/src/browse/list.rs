@@ -11,7 +11,7 @@ use super::{Filter, Flag};
 use crate::error::Result;
 use crate::log::to_json;
 use crate::message::{Localised, say};
-use crate::model::{Catalog, Status};
+use crate::model::{Catalog, Kind, Status};
 use crate::store::{Workspace, flag_bits, read_local, write_local};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -74,6 +74,7 @@ pub struct Listed {
 #[derive(Clone, Debug, Serialize, TS, sqlx::FromRow)]
 pub struct Row {
     pub id: String,
+    pub kind: Kind,
     pub image_version: String,
     pub label: Option<String>,
     pub category: Option<String>,
@@ -134,6 +135,7 @@ impl Workspace {
         sql.push(format!(
             "SELECT s.id, coalesce(s.sha256, '') AS image_version, s.label, nullif(s.category, '') AS category,
                     nullif(s.difficulty, '') AS difficulty, s.status, s.conflicts, s.flags & {model_made} > 0 AS model_made,
+                    coalesce((SELECT value ->> '$' FROM edit WHERE sample = s.id AND field = 'kind' ORDER BY seq DESC), 'text') AS kind,
                     {} AS score, {} AS ned,
                     {severe} AS severe, {stale} AS stale, {overridden} AS overridden FROM json_each(",
             mean("score"),

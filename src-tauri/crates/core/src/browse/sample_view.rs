@@ -14,7 +14,8 @@ use super::{Change, Conflict};
 use crate::error::Result;
 use crate::images::ImageInfo;
 use crate::message::{Localised, say};
-use crate::model::{Examined, Judge, Sample, Standing, Status, Verdict};
+use crate::model::{Examined, Judge, Kind, Sample, Standing, Status, Verdict};
+use crate::pages::{RegionView, region_views};
 use crate::scheme::Scheme;
 use crate::store::{Workspace, in_parallel, read_log};
 
@@ -22,7 +23,11 @@ use crate::store::{Workspace, in_parallel, read_log};
 pub struct SampleView {
     pub id: String,
     pub image: ImageInfo,
+    pub kind: Kind,
+    /// A page's is made from its regions, and cannot be edited.
     pub label: Option<String>,
+    /// In reading order, those outside it last.
+    pub regions: Vec<RegionView>,
     pub category: Option<String>,
     pub difficulty: Option<String>,
     /// The label came from models, and nobody has approved it.
@@ -107,6 +112,8 @@ impl Workspace {
         Ok(SampleView {
             id: id.to_owned(),
             image: ImageInfo::inspect(&sample.image, file.as_deref()),
+            kind: sample.kind,
+            regions: region_views(&sample),
             model_made: sample.is_model_made(),
             proposals: sample.open_proposals().map(|(source, label)| (source.clone(), label.clone())).collect(),
             runs: catalog.shown_runs().map(|run| (run.name.clone(), result(run))).collect(),

@@ -89,8 +89,12 @@ impl Errand for Predicting {
         fields.extend(self.prompt.clone().map(|prompt| ("request_prompt".into(), prompt.into())));
         fields.insert("raw_prediction".into(), reply.text.clone().into());
         fields.extend(reply.record.clone());
-        let prediction =
-            Prediction { text: text.to_owned(), image: sample.image.sha256.clone(), fields: Fields::new(&fields) };
+        let prediction = Prediction {
+            text: text.to_owned(),
+            image: sample.image.sha256.clone(),
+            regions: Vec::new(),
+            fields: Fields::new(&fields),
+        };
         Ok(vec![(Field::Prediction.of(&self.run.id), to_json(&prediction))])
     }
 

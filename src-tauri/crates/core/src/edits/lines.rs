@@ -9,11 +9,12 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::error::{Error, Result, bad};
-use crate::model::Status;
+use crate::model::{Kind, Status};
 use crate::text_files;
 
 /// With `run`: `dimension_scores`, `error_tags`, `note` and `confirm`; null clears an override, or one mark of it.
-/// Without: the rest; null removes a label, category, difficulty or attribute.
+/// With `region`: `content`, `class`, `outline`, `rotation`, `ignore`, `deleted`, `attributes`, and `after` or `order`; or with `run` too, `error_tags`.
+/// With neither: the rest; null removes a label, category, difficulty or attribute.
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
@@ -21,6 +22,23 @@ pub struct EditLine {
     #[serde(deserialize_with = "id")]
     pub sample: String,
     pub run: Option<String>,
+    #[serde(default, deserialize_with = "optional_id")]
+    pub region: Option<String>,
+    pub kind: Option<Kind>,
+    #[serde(default, deserialize_with = "nullable")]
+    pub content: Option<Option<String>>,
+    pub class: Option<String>,
+    #[ts(as = "Option<Vec<[f64; 2]>>")]
+    pub outline: Option<Value>,
+    pub rotation: Option<u16>,
+    pub ignore: Option<bool>,
+    pub deleted: Option<bool>,
+    /// The region that this one is to follow in the reading order; null puts it at the front.
+    #[serde(default, deserialize_with = "nullable_id")]
+    pub after: Option<Option<String>>,
+    /// Null takes it out of the reading order.
+    #[serde(default, deserialize_with = "nullable")]
+    pub order: Option<Option<f64>>,
     #[serde(default, deserialize_with = "nullable")]
     pub label: Option<Option<String>>,
     #[serde(default, deserialize_with = "nullable")]
@@ -72,6 +90,14 @@ fn id<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
         Value::Number(number) => Ok(number.to_string()),
         other => String::deserialize(other).map_err(serde::de::Error::custom),
     }
+}
+
+fn optional_id<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    Option::<Value>::deserialize(value)?.map(id).transpose().map_err(serde::de::Error::custom)
+}
+
+fn nullable_id<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Option<String>>, D::Error> {
+    optional_id(value).map(Some)
 }
 
 fn status<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Status>, D::Error> {

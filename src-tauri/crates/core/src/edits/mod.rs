@@ -2,19 +2,21 @@
 
 mod lines;
 mod plan;
+mod regions;
 mod replace;
 mod settings;
 mod undo;
 
 use indexmap::IndexMap;
 pub use lines::{EditLine, read_edit_lines};
+pub use regions::Reshaping;
 pub use replace::{ReplaceMatch, ReplacePreview, Replacement};
 pub use settings::{NewCategory, NewTag, RunChange};
 
 use crate::error::{ErrorCode, Result, bad};
 use crate::job::Job;
 use crate::log::{BatchKind, Field, Log, NewEdit, to_json};
-use crate::model::Catalog;
+use crate::model::{Catalog, Sample};
 use crate::store::{Applied, Heading, Workspace};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,10 +63,28 @@ impl Workspace {
         seen: Option<&str>,
         gesture: Gesture<'_>,
     ) -> Result<Applied> {
+        self.save_content(author, (sample, None), label, seen, gesture).await
+    }
+
+    /// The same for a sample's label or, with a region, for that region's content.
+    pub async fn save_content(
+        &self,
+        author: &str,
+        (sample, region): (&str, Option<&str>),
+        label: &str,
+        seen: Option<&str>,
+        gesture: Gesture<'_>,
+    ) -> Result<Applied> {
         crate::limits::check_text(label)?;
+        let slot = region.map_or(Field::Label.own(), |region| Field::Content.in_region(region));
         let (value, seen) = (to_json(label), to_json(&seen));
         self.edit_sample(gesture.heading(author), sample, |log| {
-            let heads = log.trail(&Field::Label.own()).heads();
+            // What is typed into a region that someone has just deleted is kept, and comes back with it.
+            if region.is_none_or(|region| log.trail(&Field::Class.in_region(region)).0.is_empty()) {
+                let sample = Sample::current(log)?;
+                region.map_or_else(|| sample.require_own_label(), |region| sample.region(region).map(drop))?;
+            }
+            let heads = log.trail(&slot).heads();
             let (known, unseen): (Vec<_>, Vec<_>) =
                 heads.into_iter().partition(|head| [&seen, &value].contains(&&head.value));
             let is_saved = !known.is_empty() && known.iter().all(|head| head.value == value);
@@ -72,7 +92,7 @@ impl Workspace {
             let own = unseen
                 .into_iter()
                 .filter(|head| head.batch.kind == BatchKind::Edit && Some(&*head.batch.gesture) == gesture.id);
-            Ok((!is_saved).then(|| NewEdit::new(Field::Label.own(), value.clone(), known.into_iter().chain(own))))
+            Ok((!is_saved).then(|| NewEdit::new(slot.clone(), value.clone(), known.into_iter().chain(own))))
         })
         .await
     }

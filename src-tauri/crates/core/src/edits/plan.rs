@@ -10,7 +10,7 @@ use crate::error::{Error, Result, bad};
 use crate::import::values::{attribute_text, number};
 use crate::limits::check_text;
 use crate::log::{Field, Log, NULL, NewEdit, Slot, to_json};
-use crate::model::{Basis, Catalog, Confirmation, Examined, Given, Run, Sample, Status, came_approved};
+use crate::model::{Basis, Catalog, Confirmation, Examined, Given, Kind, Run, Sample, Status, came_approved};
 
 pub(super) fn edits_for(catalog: &Catalog, log: &Log, lines: &[&EditLine]) -> Result<Vec<NewEdit>> {
     log.require_sample().map_err(|error| lines[0].blame(error))?;
@@ -40,6 +40,17 @@ impl Draft<'_> {
             ("dismiss", line.dismiss.is_some()),
             ("accept", line.accept.is_some()),
             ("reject", line.reject.is_some()),
+            ("kind", line.kind.is_some()),
+        ];
+        let of_region = [
+            ("content", line.content.is_some()),
+            ("class", line.class.is_some()),
+            ("outline", line.outline.is_some()),
+            ("rotation", line.rotation.is_some()),
+            ("ignore", line.ignore.is_some()),
+            ("deleted", line.deleted.is_some()),
+            ("after", line.after.is_some()),
+            ("order", line.order.is_some()),
         ];
         let of_run = [
             ("dimension_scores", line.dimension_scores.is_some()),
@@ -49,6 +60,30 @@ impl Draft<'_> {
         let first_set = |keys: &[(&'static str, bool)]| keys.iter().find(|(_, is_set)| *is_set).map(|(key, _)| *key);
         let catalog = self.catalog;
         let run = line.run.as_deref().map(|name| catalog.run_named(name)).transpose()?;
+        if let Some(region) = &line.region {
+            let allowed: &[&str] =
+                if run.is_some() { &["error_tags"] } else { &["label", "category", "attributes", "dismiss"] };
+            let others = [
+                &of_sample[..],
+                &of_run,
+                &[("note", line.note.is_some())],
+                if run.is_some() { &of_region } else { &[] },
+            ];
+            if let Some((key, _)) = others.concat().into_iter().find(|(key, is_set)| *is_set && !allowed.contains(key))
+            {
+                return Err(bad!(
+                    "`{key}` does not go with these keys. Put it on a line of its own.",
+                    "`{key}` 不能与这些键同时使用，请单独写一行。"
+                ));
+            }
+            return self.take_region(line, region, run);
+        }
+        if let Some(key) = first_set(&of_region) {
+            return Err(bad!(
+                "`{key}` needs a `region`. Add one to the line.",
+                "`{key}` 需要指定 `region`，请在该行补上。"
+            ));
+        }
         match (run, first_set(&of_sample), first_set(&of_run)) {
             (Some(_), Some(key), _) => Err(bad!(
                 "`{key}` belongs to the sample, not to a run. Put it on a line without `run`.",
@@ -62,8 +97,42 @@ impl Draft<'_> {
         }
     }
 
+    fn take_region(&mut self, line: &EditLine, region: &str, run: Option<&Run>) -> Result<()> {
+        if let Some(key) = &line.dismiss {
+            self.set(Field::Dismissed(key.clone()).own(), &true)?;
+        }
+        let Some(run) = run else {
+            let values = super::regions::values(self.catalog, &self.sample, region, line)?;
+            return values.into_iter().try_for_each(|(field, value)| self.set_json(field.in_region(region), value));
+        };
+        self.sample.region(region)?;
+        let (scheme, Some(tags)) = (self.catalog.scheme(), &line.error_tags) else { return Ok(()) };
+        let known = |tag: &String| {
+            scheme
+                .tag(tag)
+                .map(|known| &known.id)
+                .ok_or_else(|| unlisted("tag", tag, scheme.tags.iter().map(|known| &known.id)))
+        };
+        let value = tags.iter().flatten().map(known).collect::<Result<indexmap::IndexSet<_>>>()?;
+        let given =
+            (!value.is_empty()).then(|| Given { value, basis: Examined::new(self.catalog, &self.sample, run).basis });
+        self.set(Slot { region: region.to_owned(), ..Field::Tags.of(&run.id) }, &given)
+    }
+
     fn take_sample(&mut self, line: &EditLine) -> Result<()> {
         let scheme = self.catalog.scheme();
+        if line.label.is_some() || line.accept.is_some() {
+            self.sample.require_own_label()?;
+        }
+        if let Some(kind) = line.kind {
+            if (kind == Kind::Page) != self.sample.page.is_some() {
+                return Err(bad!(
+                    "a page comes from a file of pages, and stays one.",
+                    "页面只能从页面文件导入，且不能改为其他类型。"
+                ));
+            }
+            self.set(Field::Kind.own(), &kind)?;
+        }
         for (source, is_accepted) in [(&line.reject, false), (&line.accept, true)] {
             let Some(source) = source else { continue };
             let proposed = self.sample.proposals.get(source).cloned().ok_or_else(|| {

@@ -8,7 +8,8 @@ use crate::browse::{Filter, filtered_ids};
 use crate::error::{Result, bad};
 use crate::job::Job;
 use crate::limits::check_text;
-use crate::log::{BatchKind, Field, Log, NewEdit, to_json};
+use crate::log::{BatchKind, Field, Log, NewEdit, Slot, to_json};
+use crate::model::{Kind, Sample};
 use crate::store::{Applied, Heading, Workspace, scan};
 
 const MATCHES_SHOWN: usize = 1000;
@@ -140,18 +141,25 @@ fn context(chars: impl Iterator<Item = char>) -> String {
     line.enumerate().map(|(index, c)| if index < CONTEXT_CHARS { c } else { '…' }).collect()
 }
 
-fn label_of(log: &Log) -> Result<Option<String>> {
-    log.read(&Field::Label.own())
+/// A sample's label, or the contents of a page's regions.
+fn texts_of(log: &Log) -> Result<Vec<(Slot, String)>> {
+    let sample = Sample::current(log)?;
+    if sample.kind != Kind::Page {
+        return Ok(Vec::from_iter(sample.label.map(|label| (Field::Label.own(), label))));
+    }
+    let regions = sample.regions_as_read().into_iter();
+    Ok(regions.filter_map(|region| Some((Field::Content.in_region(&region.id), region.content.clone()?))).collect())
 }
 
 impl Workspace {
     pub async fn preview_replace(&self, request: &Replacement) -> Result<ReplacePreview> {
         let rewriter = Rewriter::new(request)?;
         let mut preview = ReplacePreview { samples: 0, matches: 0, shown: Vec::new(), truncated: false };
-        for (sample, label) in self.labels_to_rewrite(&rewriter, &request.filter).await? {
-            let changes = rewriter.changes(&label)?;
-            if !request.except.contains(&sample) {
-                preview.samples += 1;
+        let found = self.labels_to_rewrite(&rewriter, &request.filter).await?;
+        preview.samples = found.iter().filter(|(sample, _)| !request.except.contains(sample)).count();
+        for (sample, label) in found.iter().flat_map(|(sample, texts)| texts.iter().map(move |text| (sample, text))) {
+            let changes = rewriter.changes(label)?;
+            if !request.except.contains(sample) {
                 preview.matches += changes.len();
             }
             preview.truncated |= preview.shown.len() + changes.len() > MATCHES_SHOWN;
@@ -178,25 +186,29 @@ impl Workspace {
         let reason =
             format!("`{}` → `{}`", request.find, if request.replace.is_empty() { "∅" } else { &request.replace });
         self.write(Heading::new(BatchKind::Edit, author).because(&reason), &ids, job, |_, log| {
-            let label = label_of(log)?
-                .map(|label| rewriter.rewrite(&label))
-                .transpose()
-                .map_err(|error| error.at(&log.sample))?;
-            // Only the value in use is replaced, so a conflict stays for a person to settle.
-            let trail = log.trail(&Field::Label.own());
-            let in_use = trail.heads().into_iter().filter(|head| head.value == trail.value());
-            Ok(Vec::from_iter(label.map(|label| NewEdit::new(Field::Label.own(), to_json(&label), in_use))))
+            let mut edits = Vec::new();
+            for (slot, text) in texts_of(log)? {
+                let (rewritten, trail) =
+                    (rewriter.rewrite(&text).map_err(|error| error.at(&log.sample))?, log.trail(&slot));
+                // Only the value in use is replaced, so a conflict stays for a person to settle.
+                let in_use = trail.heads().into_iter().filter(|head| head.value == trail.value());
+                edits.extend((rewritten != text).then(|| NewEdit::new(slot, to_json(&rewritten), in_use)));
+            }
+            Ok(edits)
         })
         .await
     }
 
-    async fn labels_to_rewrite(&self, rewriter: &Rewriter, filter: &Filter) -> Result<Vec<(String, String)>> {
+    async fn labels_to_rewrite(&self, rewriter: &Rewriter, filter: &Filter) -> Result<Vec<(String, Vec<String>)>> {
         let (mut db, catalog) = self.snapshot().await?;
         let ids = filtered_ids(&mut db, &catalog, filter).await?;
         scan(&mut db, &ids, &Job::default(), |log| {
-            let Some(label) = label_of(log)? else { return Ok(None) };
-            let changes = rewriter.rewrite(&label).map_err(|error| error.at(&log.sample))? != label;
-            Ok(changes.then(|| (log.sample.clone(), label)))
+            let mut changing = Vec::new();
+            for (_, text) in texts_of(log)? {
+                changing
+                    .extend((rewriter.rewrite(&text).map_err(|error| error.at(&log.sample))? != text).then_some(text));
+            }
+            Ok((!changing.is_empty()).then(|| (log.sample.clone(), changing)))
         })
         .await
     }

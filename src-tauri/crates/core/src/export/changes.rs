@@ -12,6 +12,8 @@ pub(super) struct ChangeLine<'a> {
     sample: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     run: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    region: Option<String>,
     field: String,
     before: Value,
     after: Value,
@@ -35,6 +37,7 @@ pub(super) fn changes<'a>(catalog: &'a Catalog, log: &'a Log, sample: &Sample) -
         lines.push(ChangeLine {
             sample: &log.sample,
             run: run.map(|run| super::privacy::without_folders(&run.name)),
+            region: slot.region_id(),
             field: slot.field.to_string(),
             before: counting_value(catalog, sample, slot, before),
             after: shown_value(&slot.field, &edit.value),

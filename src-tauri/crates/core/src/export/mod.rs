@@ -3,6 +3,7 @@
 mod changes;
 mod names;
 mod package;
+mod pages;
 mod privacy;
 mod records;
 mod release;
@@ -11,6 +12,7 @@ mod v5;
 
 pub(crate) use names::{Paths, safe_name};
 pub(crate) use package::Package;
+pub use pages::{PageFormat, PagesExport};
 pub(crate) use privacy::{Scrubber, without_folders};
 pub(crate) use records::{prediction_line, public_judge, verdict_line};
 use serde::{Deserialize, Serialize};
@@ -106,14 +108,10 @@ impl Workspace {
         let (mut db, catalog) = self.settled_snapshot(job).await?;
         let moment = Moment::named(&mut db, &catalog, request.version.as_deref()).await?;
         let (ids, roots) = (sample_ids(&mut db).await?, self.roots(&mut db).await?);
-        let replaced = |target: &Target, file: &std::path::Path| {
-            let is_under = |file: std::path::PathBuf| {
-                v5::FOLDERS.iter().any(|folder| file.starts_with(target.folder.join(folder)))
-            };
-            dunce::canonicalize(file).is_ok_and(is_under)
-        };
         let target = target.filter(|target| target.folder.exists());
-        if let Some(target) = target.filter(|target| roots.includes(&target.folder) || replaced(target, self.path())) {
+        if let Some(target) =
+            target.filter(|target| roots.includes(&target.folder) || target.would_replace(self.path()))
+        {
             return Err(target.holds_sources());
         }
         let attributes = attribute_names(&mut db, &ids, &moment).await?;
@@ -126,7 +124,8 @@ impl Workspace {
                 logs.iter().filter_map(|log| moment.view(log)).try_for_each(|log| {
                     let sample = Sample::current(&log)?;
                     let file = roots.locate(&sample.image);
-                    if let Some((target, _)) = target.zip(file.as_ref()).filter(|(target, file)| replaced(target, file))
+                    if let Some((target, _)) =
+                        target.zip(file.as_ref()).filter(|(target, file)| target.would_replace(file))
                     {
                         return Err(target.holds_sources());
                     }

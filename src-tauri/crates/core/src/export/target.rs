@@ -13,6 +13,8 @@ use crate::model::file_sha256;
 use crate::store::in_parallel;
 use crate::text_files::read_large_text;
 
+/// The folders that an export or a report replaces.
+const FOLDERS: [&str; 5] = ["images", "annotations", "runs", "audit", "layouts"];
 const STAGING: &str = ".errata-export-";
 /// File managers leave these in any folder that they show.
 const LITTER: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
@@ -57,6 +59,11 @@ impl Target {
         };
         let (own, others) = files_in(&folder)?.into_iter().partition(is_own);
         Ok(Self { folder, contents, own, others })
+    }
+
+    pub fn would_replace(&self, file: &Path) -> bool {
+        dunce::canonicalize(file)
+            .is_ok_and(|file| FOLDERS.iter().any(|folder| file.starts_with(self.folder.join(folder))))
     }
 
     pub fn holds_sources(&self) -> Error {

@@ -15,12 +15,9 @@ use crate::error::Result;
 use crate::import::run_files::RunSettings;
 use crate::log::{Field, Log, to_json};
 use crate::message::{Notices, say};
-use crate::model::{Catalog, Examined, Record, Run, Sample, Standing, Status, sha256};
+use crate::model::{Catalog, Examined, Kind, Record, Run, Sample, Standing, Status, sha256};
 use crate::spreadsheet::guard;
 use crate::versions::Moment;
-
-/// The folders that an export replaces.
-pub(super) const FOLDERS: [&str; 4] = ["images", "annotations", "runs", "audit"];
 
 pub(super) struct Writer<'a> {
     catalog: &'a Catalog,
@@ -145,6 +142,13 @@ impl<'a> Writer<'a> {
                 ),
             ),
             (
+                sample.page.is_some(),
+                say!(
+                    "Pages are written as plain text. The OmniDocBench format keeps their regions",
+                    "页面以纯文本写出。导出为 OmniDocBench 格式可保留区域"
+                ),
+            ),
+            (
                 log.has_conflicts(),
                 say!("Samples with a conflict are written with the value in use", "存在冲突的样本按当前生效的值写出"),
             ),
@@ -184,7 +188,8 @@ impl<'a> Writer<'a> {
             "difficulty_level": sample.difficulty.as_ref().map(|id| scheme.difficulty(id).map_or(id, |known| &known.id)),
             "image_sha256": image_sha256,
             "label_source": origin,
-        "review_status": sample.status.stored(),
+            "kind": Some(sample.kind).filter(|kind| ![Kind::Text, Kind::Page].contains(kind)),
+            "review_status": sample.status.stored(),
             "review_note": Some(&sample.note).filter(|note| !note.is_empty()),
         });
         if let Some(label) = &sample.label {

@@ -228,7 +228,7 @@ impl Intake {
             scheme: self.scheme.scheme.id.clone(),
             samples: self.ids.len(),
             new_samples: samples().filter(|(_, identity)| identity.is_new).count(),
-            labelled: samples().filter(|(sample, _)| sample.label.is_some()).count(),
+            labelled: samples().filter(|(sample, _)| sample.label.is_some() || sample.page.is_some()).count(),
             changes,
             runs: self.entrants.iter().map(run).collect(),
             suggested_workspace: self.set.as_ref().map(|set| workspace_beside(&set.root)).unwrap_or_default(),
@@ -250,12 +250,23 @@ fn scheme_for(
     let used =
         [in_use(&before.slices.0, |sample| &sample.category), in_use(&before.slices.1, |sample| &sample.difficulty)];
     let [categories, difficulties] = used.each_ref().map(|ids| ids.iter().map(String::as_str).collect::<Vec<_>>());
+    let has_documents = source.samples.iter().all(|sample| sample.kind.is_some_and(crate::Kind::is_of_documents));
     let base = match (asked, &source.scheme) {
         (Some(asked), _) => asked,
         (None, _) if !before.known.is_empty() => before.catalog.file.clone(),
         (None, Some(file)) => SchemeFile::read(file)?,
+        (None, None) if has_documents => SchemeFile::for_documents(),
         (None, None) => SchemeFile::suited_to(&categories),
     };
+    if has_documents && !base.scheme.is_for_documents() {
+        notices.add(
+            say!(
+                "This scheme scores pages, tables and formulas as plain text; `document` does not",
+                "此方案把页面、表格和公式当作纯文本计分，`document` 方案则不会"
+            ),
+            &base.scheme.id,
+        );
+    }
     let file = base.covering(&categories, &difficulties)?;
     let added = file.scheme.categories[base.scheme.categories.len()..]
         .iter()

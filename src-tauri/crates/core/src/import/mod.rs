@@ -4,6 +4,8 @@ mod attributes;
 mod identity;
 mod intake;
 mod offers;
+pub(crate) mod omnidocbench;
+mod parsed_pages;
 pub(crate) mod paths;
 mod plain_folder;
 mod proposals;
@@ -37,6 +39,8 @@ pub struct ImportRequest {
     pub format: Option<SourceFormat>,
     /// A folder of .txt files, for a plain folder of images.
     pub labels: Option<String>,
+    /// What the images show, for a set that does not say.
+    pub kind: Option<crate::Kind>,
     /// A built-in scheme's id, or the path of a TOML file.
     pub scheme: Option<String>,
     #[serde(default)]

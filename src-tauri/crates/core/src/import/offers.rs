@@ -7,11 +7,10 @@ use super::source_run::SourceRun;
 use crate::error::{Result, bad};
 use crate::log::{Field, Log, NewEdit, from_json, to_json};
 use crate::model::{
-    Basis, Catalog, Confirmation, Declared, Given, ImageRef, Judge, Prediction, RULES_MODEL, Record, Run, Verdict,
+    Basis, Catalog, Confirmation, Declared, Given, ImageRef, Judge, Prediction, RULES_MODEL, Record, Run, Sample,
+    Verdict,
 };
 use crate::scheme::Scheme;
-
-const KIND: &str = "text";
 
 pub(super) fn for_sample(
     log: &Log,
@@ -28,7 +27,10 @@ pub(super) fn for_sample(
     }
     let mut edits = Vec::new();
     edits.extend(identity.image.as_ref().and_then(|image| log.offer(Field::Image.own(), image)));
-    edits.extend(identity.is_new.then(|| log.offer(Field::Kind.own(), KIND)).flatten());
+    edits.extend(
+        sample.kind.or(identity.is_new.then(Default::default)).and_then(|kind| log.offer(Field::Kind.own(), &kind)),
+    );
+    edits.extend(sample.page.as_ref().map(|page| page.offers(log)).transpose()?.into_iter().flatten());
 
     let category = sample.category.as_ref().map(|id| scheme.category(id).map_or(id, |known| &known.id));
     let difficulty = sample.difficulty.as_ref().map(|id| scheme.difficulty(id).map_or(id, |known| &known.id));
@@ -112,7 +114,9 @@ impl Entrant {
         scheme: &Scheme,
     ) -> Result<Vec<NewEdit>> {
         let (record, slot) = (self.run.predictions.get(&index), Field::Prediction.of(&self.id));
-        let label = own.and_then(|own| own.label.clone()).or(log.read(&Field::Label.own())?);
+        let label = own
+            .and_then(|own| own.label.clone())
+            .map_or_else(|| Sample::current(log).map(|sample| sample.label), |label| Ok(Some(label)))?;
         let kept_image = log.read::<ImageRef>(&Field::Image.own())?.and_then(|image| image.sha256);
         let image = own.and_then(|own| own.sha256.clone()).or(kept_image);
         let offered = record.map(|record| Prediction {
@@ -125,7 +129,8 @@ impl Entrant {
         let mut edits = Vec::new();
         if let Some((record, offered)) = record.zip(offered) {
             let is_same = |old: Prediction| {
-                old.text == offered.text && !old.is_of_another_image(record.prediction.image.as_deref())
+                (&old.text, &old.regions) == (&offered.text, &offered.regions)
+                    && !old.is_of_another_image(record.prediction.image.as_deref())
             };
             edits.extend(log.offer_unless(slot, &to_json(&offered), |json| from_json(json).is_ok_and(is_same)));
         }

@@ -78,6 +78,8 @@ pub(super) struct Finder {
     placed: Names,
     /// File names, and paths and names without their extension.
     short: Names,
+    /// Names without their extension and without any `.pdf`, as OmniDocBench also looks for them.
+    pages: Names,
 }
 
 impl Finder {
@@ -92,6 +94,7 @@ impl Finder {
             finder.short.add(last_part(path), index);
             finder.placed.add(&format!("{root}/{}", without_extension(path)), index);
             let bare = without_extension(&key);
+            finder.pages.add(&last_part(bare).replace(".pdf", ""), index);
             std::iter::once(bare).chain(tails(bare)).for_each(|name| finder.short.add(name, index));
         }
         finder
@@ -123,6 +126,11 @@ impl Finder {
             folders.find_map(|folder| self.paths.get(&format!("{}/{}", folder.to_string_lossy(), tidy(written))))
         };
         self.by_path(written).or_else(in_the_set_above)
+    }
+
+    /// For a parser's file, in whatever folder the parser put it.
+    pub fn by_page_name(&self, name: &str) -> Option<usize> {
+        self.by_name(name).or_else(|| self.pages.get(name))
     }
 
     pub fn by_name(&self, name: &str) -> Option<usize> {

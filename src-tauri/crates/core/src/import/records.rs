@@ -51,7 +51,7 @@ pub(super) struct VerdictRecord {
 impl PredictionRecord {
     pub fn of_text(text: String) -> Self {
         Self {
-            prediction: Prediction { text, image: None, fields: Fields::default() },
+            prediction: Prediction { text, image: None, regions: Vec::new(), fields: Fields::default() },
             label_sha256: None,
             request_prompt: None,
             review: None,
@@ -66,7 +66,12 @@ impl PredictionRecord {
         let review = take_review(&mut row);
         let request_prompt = row.get("request_prompt").and_then(Value::as_str).map(str::to_owned);
         let fields = rest(row, &["ned", "edit_distance", "label_chars", "prediction_chars"]);
-        Ok(Some(Self { prediction: Prediction { text, image, fields }, label_sha256, request_prompt, review }))
+        Ok(Some(Self {
+            prediction: Prediction { text, image, regions: Vec::new(), fields },
+            label_sha256,
+            request_prompt,
+            review,
+        }))
     }
 }
 

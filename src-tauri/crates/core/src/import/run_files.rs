@@ -68,7 +68,8 @@ fn read_settings(file: &Path) -> Result<RunSettings> {
 }
 
 /// `runs/<run>/`, then `<run>_predictions.jsonl` and `<run>_judge.jsonl` at the root or in `evaluations/`.
-pub(super) fn discover(root: &Path) -> Result<Vec<RunFiles>> {
+/// Beside pages, a run's folder may hold a file for each instead.
+pub(super) fn discover(root: &Path, of_pages: bool) -> Result<Vec<RunFiles>> {
     let under = |name| entry_named(root, &[name])?.map_or(Ok(Vec::new()), |folder| entries(&folder));
     let twice = |name: &str, path: &Path| {
         bad!(
@@ -79,7 +80,8 @@ pub(super) fn discover(root: &Path) -> Result<Vec<RunFiles>> {
     };
     let mut runs: IndexMap<String, RunFiles> = IndexMap::new();
     for folder in under("runs")?.iter().filter(|folder| folder.is_dir()) {
-        let run = RunFiles::in_folder(folder)?;
+        let mut run = RunFiles::in_folder(folder)?;
+        run.predictions = run.predictions.or(of_pages.then(|| folder.clone()));
         if run.files().next().is_some()
             && let Some(other) = runs.insert(run.name.clone(), run)
         {

@@ -10,11 +10,11 @@ use ts_rs::TS;
 use super::paths::Finder;
 use super::reader::{Reader, entry_named, file_name};
 use super::run_files::{self, RunFiles};
-use super::{ImportRequest, attributes, plain_folder, v5};
+use super::{ImportRequest, attributes, omnidocbench, plain_folder, v5};
 use crate::error::{AtPath, Result, bad};
 use crate::images::upright_size;
 use crate::message::say;
-use crate::model::{Declared, Fields, Origin, Status, file_sha256};
+use crate::model::{Declared, Fields, Kind, Origin, Status, file_sha256};
 use crate::store::in_parallel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -22,6 +22,7 @@ use crate::store::in_parallel;
 pub enum SourceFormat {
     V5,
     Images,
+    Omnidocbench,
 }
 
 /// What is None here, the files are silent on. That never clears a value in the workspace.
@@ -35,6 +36,8 @@ pub(super) struct SourceSample {
     pub has_annotation: bool,
     pub declared: Declared,
     pub origin: Option<Origin>,
+    pub kind: Option<Kind>,
+    pub page: Option<omnidocbench::SourcePage>,
     pub label: Option<String>,
     pub category: Option<String>,
     pub difficulty: Option<String>,
@@ -63,8 +66,19 @@ impl Source {
         let folder = if is_folder { path } else { path.parent().unwrap_or(path) };
         let root = dunce::canonicalize(Path::new(".").join(folder)).at_path(path)?;
         let set_files = if is_folder { v5::set_files(path)? } else { vec![v5::single_file(path)?] };
-        let format =
-            request.format.unwrap_or(if set_files.is_empty() { SourceFormat::Images } else { SourceFormat::V5 });
+        let pages = if is_folder { omnidocbench::files_in(path)? } else { set_files.clone() };
+        let format = request.format.unwrap_or(match &set_files[..] {
+            [] => SourceFormat::Images,
+            [file] if !is_folder && omnidocbench::is_file_of_pages(file) => SourceFormat::Omnidocbench,
+            _ => SourceFormat::V5,
+        });
+        for file in pages.iter().filter(|_| format == SourceFormat::Images) {
+            let message = say!(
+                "A file of pages was not read. Import that file, or choose the OmniDocBench format",
+                "未读取页面文件。请导入该文件，或选择 OmniDocBench 格式"
+            );
+            reader.notices.add(message, file.display());
+        }
         let mut samples = match (format, &request.labels) {
             (SourceFormat::Images, labels) if is_folder => {
                 plain_folder::read(path, labels.as_deref().map(Path::new), reader)?
@@ -74,7 +88,8 @@ impl Source {
                     .at(path.display()));
             }
             (SourceFormat::V5, None) => v5::read(&root, &set_files, reader)?,
-            (SourceFormat::V5, Some(_)) => {
+            (SourceFormat::Omnidocbench, None) => omnidocbench::read(&root, &pages, reader)?,
+            (_, Some(_)) => {
                 let error = bad!(
                     "this set names its own labels. A folder of labels goes only with a plain folder of images.",
                     "该数据集自带标注。标注文件夹只适用于普通的图片文件夹。"
@@ -90,15 +105,24 @@ impl Source {
             return Err(error.at(path.display()));
         }
 
+        if request.kind == Some(Kind::Page) && format != SourceFormat::Omnidocbench {
+            return Err(bad!("pages come from an OmniDocBench file. Import that.", "页面须从 OmniDocBench 文件导入。")
+                .at(path.display()));
+        }
+        samples
+            .iter_mut()
+            .filter(|sample| sample.page.is_none())
+            .for_each(|sample| sample.kind = request.kind.or(sample.kind));
+
         let root_name = file_name(&root);
         let finder = Finder::new(samples.iter().map(|sample| [sample.id.as_str(), &root_name, &sample.path]));
         let (mut runs, mut scheme) = (Vec::new(), None);
         if is_folder {
             attributes::read(path, &finder, &mut samples, reader)?;
             v5::read_checksums(path, &finder, &mut samples)?;
-            runs = run_files::discover(path)?;
+            runs = run_files::discover(path, format == SourceFormat::Omnidocbench)?;
             scheme = entry_named(path, &["scheme.toml"])?;
-        } else if !run_files::discover(&root).unwrap_or_default().is_empty() {
+        } else if !run_files::discover(&root, format == SourceFormat::Omnidocbench).unwrap_or_default().is_empty() {
             let message = say!(
                 "A single file brings no runs. Import its folder to get them",
                 "单个文件不会带入运行，导入其所在文件夹即可"

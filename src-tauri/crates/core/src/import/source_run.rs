@@ -5,7 +5,8 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use super::paths::{Finder, last_part};
+use super::parsed_pages::{MIDDLE, from_lines, from_middle};
+use super::paths::{Finder, last_part, without_extension};
 use super::reader::{Reader, files_under, total_size};
 use super::records::{PredictionRecord, Review, VerdictRecord};
 use super::run_files::{RunFiles, RunSettings};
@@ -60,8 +61,8 @@ impl SourceRun {
     fn read(files: &RunFiles, finder: &Finder, scheme: &Scheme, reader: &mut Reader) -> Result<Self> {
         let mut run = Self { name: files.name.clone(), settings: files.settings.clone(), ..Self::default() };
         match &files.predictions {
-            Some(folder) if folder.is_dir() => run.read_texts(folder, finder, reader)?,
-            Some(file) => run.read_predictions(file, finder, reader)?,
+            Some(folder) if folder.is_dir() => run.read_texts(folder, finder, scheme, reader)?,
+            Some(file) => run.read_predictions(file, finder, scheme, reader)?,
             None => {}
         }
         for file in &files.verdicts {
@@ -89,9 +90,14 @@ impl SourceRun {
             .unwrap_or_else(|| scheme.default_prompt_group().id.clone())
     }
 
-    fn read_predictions(&mut self, file: &Path, finder: &Finder, reader: &mut Reader) -> Result<()> {
-        self.read_records(file, "prediction", finder, reader, |run, sample, row, _, _| {
+    fn read_predictions(&mut self, file: &Path, finder: &Finder, scheme: &Scheme, reader: &mut Reader) -> Result<()> {
+        self.read_records(file, "prediction", finder, reader, |run, sample, row, _, notices| {
             let Some(mut record) = PredictionRecord::read(row)? else { return Ok(false) };
+            if let Some(found) =
+                scheme.is_for_documents().then(|| from_lines(&record.prediction.text, file, notices)).flatten()
+            {
+                (record.prediction.text, record.prediction.regions) = (String::new(), found);
+            }
             if let Some(prompt) = record.request_prompt.take() {
                 *run.prompts.entry(bare_prompt(&prompt)).or_default() += 1;
             }
@@ -145,29 +151,51 @@ impl SourceRun {
         first_without.filter(|_| !has_any).map_or(Ok(()), |place| reader.broken(error.at(place)))
     }
 
-    fn read_texts(&mut self, folder: &Path, finder: &Finder, reader: &mut Reader) -> Result<()> {
-        let mut names = files_under(folder, reader.job)?;
-        names.retain(|name| has_extension(Path::new(name), &["txt", "md"]));
+    /// A file of layout lines, or a parser's `_middle.json`, gives the regions that go with a text.
+    fn read_texts(&mut self, folder: &Path, finder: &Finder, scheme: &Scheme, reader: &mut Reader) -> Result<()> {
+        let (mut names, of_documents) = (files_under(folder, reader.job)?, scheme.is_for_documents());
+        let endings: &[&str] = if of_documents { &["txt", "md", "mmd", "html", "tex", "otsl"] } else { &["txt", "md"] };
+        let is_middle = |name: &str| of_documents && name.to_lowercase().ends_with(MIDDLE);
+        names.retain(|name| has_extension(Path::new(name), endings) || is_middle(name));
+        let mut regions = HashMap::new();
         for name in names {
             reader.job.advance(0)?;
-            let file = folder.join(&name);
-            let Some(sample) = finder.by_file(folder, &name) else {
+            let (file, named) = (
+                folder.join(&name),
+                if is_middle(&name) { format!("{}.md", &name[..name.len() - MIDDLE.len()]) } else { name.clone() },
+            );
+            let as_a_page =
+                || of_documents.then(|| finder.by_page_name(without_extension(last_part(&named)))).flatten();
+            let Some(sample) = finder.by_file(folder, &named).or_else(as_a_page) else {
                 self.count_unmatched(&folder.display().to_string(), &name, &mut reader.notices);
                 continue;
             };
-            match read_label(&file) {
-                Ok(_) if self.predictions.contains_key(&sample) => {
-                    reader.broken(
-                        bad!(
-                            "another file also holds this image's prediction. Remove one of them.",
-                            "另一个文件也包含这张图片的预测，请删除其中之一。"
-                        )
-                        .at(file.display()),
-                    )?;
+            let mut take = || {
+                if is_middle(&name) {
+                    return from_middle(&file).map(|found| _ = regions.insert(sample, found));
                 }
-                Ok(text) => _ = self.predictions.insert(sample, PredictionRecord::of_text(text)),
-                Err(error) => reader.broken(error)?,
-            }
+                let text = read_label(&file)?;
+                if let Some(found) = of_documents.then(|| from_lines(&text, &file, &mut reader.notices)).flatten() {
+                    regions.entry(sample).or_insert(found);
+                } else if self.predictions.contains_key(&sample) {
+                    let twice = bad!(
+                        "another file also holds this image's prediction. Remove one of them.",
+                        "另一个文件也包含这张图片的预测，请删除其中之一。"
+                    );
+                    return Err(twice.at(file.display()));
+                } else {
+                    self.predictions.insert(sample, PredictionRecord::of_text(text));
+                }
+                Ok(())
+            };
+            take().or_else(|error| reader.broken(error))?;
+        }
+        for (sample, found) in regions {
+            self.predictions
+                .entry(sample)
+                .or_insert_with(|| PredictionRecord::of_text(String::new()))
+                .prediction
+                .regions = found;
         }
         Ok(())
     }

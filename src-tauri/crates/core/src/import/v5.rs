@@ -16,7 +16,7 @@ use super::values::{Row, drop_secrets, take, take_image, take_name, take_text, t
 use crate::error::{AtPath, Result, bad};
 use crate::images::IMAGE_EXTENSIONS;
 use crate::message::{Notices, say};
-use crate::model::{Declared, Fields, Origin, Status, file_sha256, sha256};
+use crate::model::{Declared, Fields, Kind, Origin, Status, file_sha256, sha256};
 use crate::text_files::{has_extension, read_label, read_large_text};
 
 /// The manifest and then the test file, where the folder has them.
@@ -133,6 +133,8 @@ fn joined(earlier: SourceSample, later: SourceSample, notices: &mut Notices) -> 
             annotation_sha256: later.declared.annotation_sha256.or(earlier.declared.annotation_sha256),
             is_listed_twice: later.declared.is_listed_twice || earlier.declared.is_listed_twice,
         },
+        kind: later.kind.or(earlier.kind),
+        page: None,
         origin: later.origin.or(earlier.origin),
         label: later.label.or(earlier.label),
         category: later.category.or(earlier.category),
@@ -194,6 +196,7 @@ fn sample_of(mut row: Row, places: &Places, place: &str, notices: &mut Notices) 
             annotation_sha256: take_name(&mut row, &["annotation_sha256"])?.map(|hash| hash.to_ascii_lowercase()),
             ..Declared::default()
         },
+        kind: row.get("kind").and_then(|kind| Kind::deserialize(kind).ok()).filter(|kind| *kind != Kind::Page),
         origin: row.get("label_source").and_then(|source| Origin::deserialize(source).ok()),
         label: take_text(&mut row, &["label", "text", "ground_truth"])?,
         category: take_name(&mut row, &["primary_category", "category"])?,

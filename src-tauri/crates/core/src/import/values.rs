@@ -58,7 +58,7 @@ pub(crate) fn take_name(row: &mut Row, keys: &[&str]) -> Result<Option<String>> 
 }
 
 /// A label that is all digits may have been saved as a number.
-pub(super) fn text(key: &str, value: Value) -> Result<String> {
+pub(crate) fn text(key: &str, value: Value) -> Result<String> {
     match value {
         Value::String(text) => check_text(&text).map(|()| text).map_err(|error| error.at(key)),
         Value::Number(number) => Ok(number.to_string()),

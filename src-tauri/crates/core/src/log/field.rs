@@ -10,6 +10,12 @@ pub(crate) struct Slot {
     pub field: Field,
 }
 
+impl Slot {
+    pub fn region_id(&self) -> Option<String> {
+        (!self.region.is_empty()).then(|| self.region.clone())
+    }
+}
+
 macro_rules! fields {
     (plain { $($plain:ident = $name:literal,)* } keyed { $($keyed:ident = $prefix:literal,)* }) => {
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,6 +60,15 @@ fields! {
         Origin = "origin",
         Declared = "declared",
         Reapproved = "reapproved",
+        Page = "page",
+        // Of a region, which also has a record and attributes.
+        Class = "class",
+        Outline = "outline",
+        Rotation = "rotation",
+        Order = "order",
+        Ignore = "ignore",
+        Deleted = "deleted",
+        Content = "content",
         // Of a sample, or of a sample and a run.
         Note = "note",
         // Of a sample and a run.
@@ -97,7 +112,7 @@ impl Field {
         use Field::*;
         matches!(
             self,
-            Kind | Record
+            Page | Record
                 | Origin
                 | Declared
                 | Reapproved
@@ -117,6 +132,10 @@ impl Field {
     /// This field of the sample, or of the workspace.
     pub fn own(self) -> Slot {
         self.of("")
+    }
+
+    pub fn in_region(self, region: &str) -> Slot {
+        Slot { region: region.to_owned(), ..self.own() }
     }
 
     pub fn of(self, run: &str) -> Slot {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Confirmation, Fields, Given, Prediction, Verdict};
+use super::{Confirmation, Fields, Given, Kind, Page, Prediction, Region, Verdict};
 use crate::error::Result;
 use crate::log::{Edit, Field, Log, Slot};
 
@@ -71,7 +71,12 @@ pub(crate) enum Origin {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sample {
     pub image: ImageRef,
+    pub kind: Kind,
+    /// A page's is made from its regions.
     pub label: Option<String>,
+    pub page: Option<Page>,
+    /// By id, the deleted ones too.
+    pub regions: BTreeMap<String, Region>,
     pub category: Option<String>,
     pub difficulty: Option<String>,
     pub status: Status,
@@ -94,6 +99,8 @@ pub(crate) struct Attempt {
     pub verdicts: BTreeMap<String, Verdict>,
     pub marks: BTreeMap<String, Given<u8>>,
     pub tags: Option<Given<Vec<String>>>,
+    /// By region id.
+    pub region_tags: BTreeMap<String, Given<Vec<String>>>,
     pub confirmation: Option<Confirmation>,
     pub note: String,
 }
@@ -114,11 +121,14 @@ impl Sample {
 
     pub fn from_edits(edits: &[(&Slot, &Edit)]) -> Result<Self> {
         let mut sample = Self::default();
-        for (slot, edit) in edits.iter().filter(|(slot, _)| slot.region.is_empty()) {
+        for (slot, edit) in edits {
             sample.apply(slot, &edit.value)?;
             if slot.field == Field::Prediction {
                 sample.attempt_mut(&slot.run).prediction_edit = Some(edit.seq);
             }
+        }
+        if sample.kind == Kind::Page {
+            sample.label = Some(sample.page_text());
         }
         Ok(sample)
     }
@@ -127,6 +137,15 @@ impl Sample {
         use crate::log::from_json as read;
         let text = || Ok::<_, crate::Error>(read::<Option<String>>(json)?.unwrap_or_default());
         match (&slot.field, slot.run.as_str()) {
+            (Field::Tags, run) if !slot.region.is_empty() => {
+                put(&mut self.attempt_mut(run).region_tags, &slot.region, read(json)?)
+            }
+            (field, _) if !slot.region.is_empty() => {
+                let new = || Region { id: slot.region.clone(), ..Region::default() };
+                self.regions.entry(slot.region.clone()).or_insert_with(new).apply(field, json)?;
+            }
+            (Field::Kind, "") => self.kind = read::<Option<Kind>>(json)?.unwrap_or_default(),
+            (Field::Page, "") => self.page = read(json)?,
             (Field::Image, "") => self.image = read(json)?,
             (Field::Label, "") => self.label = read(json)?,
             (Field::Category, "") => self.category = read(json)?,
@@ -168,7 +187,7 @@ impl Sample {
     }
 }
 
-fn put<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) {
+pub(super) fn put<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) {
     match value {
         Some(value) => map.insert(key.to_owned(), value),
         None => map.remove(key),

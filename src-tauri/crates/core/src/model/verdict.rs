@@ -45,6 +45,8 @@ pub(crate) struct Prediction {
     pub text: String,
     /// The SHA-256 of the image that it was made from, if that is known.
     pub image: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub regions: Vec<super::FoundRegion>,
     pub fields: Fields,
 }
 

@@ -127,7 +127,7 @@ impl Workspace {
 
     pub async fn report(&self, author: &str, request: &ReportRequest, job: &Job) -> Result<WrittenReport> {
         let target = self.claim_folder(&request.folder, CONTENTS, request.overwrite).await?;
-        if self.path().starts_with(target.folder.join(RUNS)) {
+        if target.would_replace(self.path()) {
             return Err(target.holds_sources());
         }
         if let Some(private) = request.private {

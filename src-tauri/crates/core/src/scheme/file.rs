@@ -26,7 +26,9 @@ pub fn built_in_schemes() -> Vec<SchemeChoice> {
 
 /// The built-in scheme that asks nothing of a set's shape.
 pub(crate) fn neutral_scheme() -> SchemeFile {
-    SchemeFile::built_in().find(|file| file.scheme.categories.is_empty()).expect("labels/ has a scheme for any set")
+    SchemeFile::built_in()
+        .find(|file| file.scheme.categories.is_empty() && !file.scheme.is_for_documents())
+        .expect("labels/ has a scheme for any set")
 }
 
 /// A scheme with the TOML it was read from, what it extends and its guide included.
@@ -65,6 +67,10 @@ impl SchemeFile {
             2 * categories.iter().filter(|category| file.scheme.category(category).is_some()).count() > categories.len()
         };
         Self::built_in().find(knows_most).unwrap_or_else(neutral_scheme)
+    }
+
+    pub fn for_documents() -> Self {
+        Self::built_in().find(|file| file.scheme.is_for_documents()).expect("labels/ has a scheme for documents")
     }
 
     pub fn from_stored(text: &str) -> Result<Self> {

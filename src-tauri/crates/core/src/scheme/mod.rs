@@ -31,6 +31,9 @@ pub struct Scheme {
     pub dimensions: Vec<Dimension>,
     #[serde(default)]
     pub tags: Vec<Tag>,
+    /// Of a page's regions. A scheme that has some scores its samples as documents.
+    #[serde(default)]
+    pub classes: Vec<Class>,
     #[serde(default)]
     pub comparison: ComparisonRules,
     pub ranking_metric: TextMetric,
@@ -81,6 +84,17 @@ pub struct Difficulty {
     #[serde(skip_serializing)]
     #[ts(skip)]
     pub(crate) penalty: Option<SlicePenalty>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Class {
+    pub id: String,
+    pub name: Localised,
+    /// What layout lines call it.
+    #[serde(skip_serializing)]
+    #[ts(skip)]
+    pub(crate) layout_label: String,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -183,6 +197,10 @@ impl Scheme {
     /// The marks that there are, in the order of the dimensions.
     pub(crate) fn in_order(&self, mark: impl Fn(&str) -> Option<u8>) -> indexmap::IndexMap<String, u8> {
         self.dimensions.iter().filter_map(|dimension| Some((dimension.id.clone(), mark(&dimension.id)?))).collect()
+    }
+
+    pub fn is_for_documents(&self) -> bool {
+        !self.classes.is_empty()
     }
 
     /// Without category weights, every sample weighs the same.

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::reading::Reading;
 use super::source::Views;
-use super::{Board, RunScore, ScoreRequest, Scores, Tallies};
+use super::{Board, RunScore, ScoreRequest, Scores, Tallies, pages};
 use crate::message::{Localised, say};
 use crate::model::{Catalog, Judge, Run};
 use crate::scheme::{Scheme, neutral_scheme};
@@ -15,6 +15,7 @@ use crate::scheme::{Scheme, neutral_scheme};
 pub(super) struct LineUp<'a> {
     prompt_group: &'a str,
     pub judge: Option<&'a Judge>,
+    pub pages: bool,
     pub entrants: Vec<(&'a Run, &'a str)>,
 }
 
@@ -25,17 +26,18 @@ impl<'a> LineUp<'a> {
 
     /// What it ranks by, where there is no judge.
     pub fn metric(&self, scheme: &Scheme, request: &ScoreRequest) -> Option<TextMetric> {
-        self.judge.is_none().then(|| request.metric.unwrap_or(scheme.ranking_metric))
+        (self.judge.is_none() && !self.pages).then(|| request.metric.unwrap_or(scheme.ranking_metric))
     }
 }
 
-/// Boards of primary judges come first, then those with no judge, then second opinions.
+/// A board of pages comes first, then those of primary judges, then those with no judge, then second opinions.
 pub(super) fn line_ups<'a>(catalog: &'a Catalog, request: &ScoreRequest) -> Vec<LineUp<'a>> {
-    let mut entries = Vec::new();
+    let (mut entries, are_pages) = (Vec::new(), catalog.scheme().is_for_documents() && !request.text_only);
     for run in catalog.shown_runs() {
-        if request.text_only || run.judges.is_empty() {
-            entries.push((1, run, "", None));
-        } else {
+        if are_pages || request.text_only || run.judges.is_empty() {
+            entries.push((if are_pages { -1 } else { 1 }, run, "", None));
+        }
+        if !request.text_only {
             let place = |key| if run.primary.as_ref() == Some(key) { 0 } else { 2 };
             entries.extend(run.judges.iter().map(|(key, judge)| (place(key), run, key.as_str(), Some(judge))));
         }
@@ -45,16 +47,29 @@ pub(super) fn line_ups<'a>(catalog: &'a Catalog, request: &ScoreRequest) -> Vec<
     for (_, run, key, judge) in entries {
         boards.entry((run.prompt_group.as_str(), judge)).or_default().push((run, key));
     }
-    boards.into_iter().map(|((prompt_group, judge), entrants)| LineUp { prompt_group, judge, entrants }).collect()
+    boards
+        .into_iter()
+        .map(|((prompt_group, judge), entrants)| LineUp {
+            prompt_group,
+            judge,
+            pages: are_pages && judge.is_none(),
+            entrants,
+        })
+        .collect()
 }
 
 pub(super) fn score(catalog: &Catalog, line_up: &LineUp, views: &Views, request: &ScoreRequest) -> Board {
     let scheme = catalog.scheme();
     let metric = line_up.metric(scheme, request);
     let entrant = |&(run, judge): &(&Run, &str)| {
-        let reading = |tallies| Reading { scheme, tallies, run, judge, metric };
-        let (mut shown, original) = (reading(&views.shown).run_score(), reading(&views.original));
-        shown.change = original.headline().map(|before| round4(shown.score - before));
+        let by_text = metric.or(line_up.pages.then_some(scheme.ranking_metric));
+        let reading = |tallies| Reading { scheme, tallies, run, judge, metric: by_text };
+        let (mut shown, mut before) = (reading(&views.shown).run_score(), reading(&views.original).headline());
+        if line_up.pages {
+            pages::rescore(&mut shown, &views.shown, run);
+            before = pages::headline(&views.original, run);
+        }
+        shown.change = before.map(|before| round4(shown.score - before));
         (run.diagnostic, shown)
     };
     let mut runs: Vec<(bool, RunScore)> = line_up.entrants.iter().map(entrant).collect();
@@ -63,19 +78,20 @@ pub(super) fn score(catalog: &Catalog, line_up: &LineUp, views: &Views, request:
 
     let official: Vec<f64> = runs
         .iter()
-        .filter(|(diagnostic, run)| !diagnostic && (metric.is_none() || run.text.labelled > 0))
+        .filter(|(diagnostic, run)| !diagnostic && (line_up.judge.is_some() || run.text.labelled > 0))
         .map(|(_, run)| run.score)
         .collect();
-    let is_tie = |a: f64, b: f64| a == b || (metric.is_none() && round4((a - b).abs()) < scheme.tie_gap);
+    let is_tie = |a: f64, b: f64| a == b || (line_up.judge.is_some() && round4((a - b).abs()) < scheme.tie_gap);
     for (index, &score) in official.iter().enumerate() {
         runs[index].1.rank = official.iter().position(|&other| other == score).map(|ahead| ahead + 1);
         runs[index].1.tied = official.iter().enumerate().any(|(place, &other)| place != index && is_tie(score, other));
     }
-    let counted = if metric.is_some() { Count::Labelled } else { Count::Samples };
+    let counted = if line_up.judge.is_none() { Count::Labelled } else { Count::Samples };
     Board {
         prompt_group: line_up.prompt_group.to_owned(),
         judge: line_up.judge.cloned(),
         metric,
+        pages: line_up.pages,
         samples: views.shown.cells.values().map(|sheet| sheet.set[counted]).sum(),
         runs: runs.into_iter().map(|(_, run)| run).collect(),
     }

@@ -1,6 +1,7 @@
 //! The leaderboard, read from the tallies.
 
 mod board;
+mod pages;
 mod reading;
 mod reference;
 mod sampling;
@@ -11,6 +12,8 @@ mod types;
 use std::sync::Arc;
 
 use errata_metrics::tally::Sum;
+pub(crate) use pages::breakdown_in;
+pub use pages::{BreakdownRow, PageBreakdown, PageScores};
 pub(crate) use reference::run_summary;
 pub(crate) use sampling::intervals_in;
 pub use sampling::{CompareRequest, HeadToHead, SampleGap};

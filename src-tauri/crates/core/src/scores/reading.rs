@@ -95,6 +95,7 @@ impl Reading<'_> {
             stale_verdicts: marks.run[Count::Stale],
             overridden_verdicts: marks.run[Count::Overridden],
             judged,
+            pages: None,
             text: TextScore {
                 labelled: text.set[Count::Labelled],
                 predicted: text.run[Count::Labelled],

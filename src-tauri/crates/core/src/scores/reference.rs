@@ -66,6 +66,10 @@ pub(crate) fn run_summary(board: &Board, run: &RunScore) -> Value {
     );
     summary.extend(summary.get("judged").cloned().map(object).unwrap_or_default());
     summary.extend(run.judged.iter().flat_map(|judged| judged.named_figures.clone()));
-    summary.retain(|key, _| !["judged", "slice_penalties", "reliability_terms"].contains(&key.as_str()));
+    if let Some(pages) = &run.pages {
+        summary.extend(object(json!(pages.figures)).into_iter().filter(|(key, _)| key != "score"));
+        summary.insert("missing_pages".into(), pages.missing.into());
+    }
+    summary.retain(|key, _| !["judged", "pages", "slice_penalties", "reliability_terms"].contains(&key.as_str()));
     summary.into()
 }

@@ -68,6 +68,9 @@ async fn resample(
     entrants: &[(&Run, &str)],
     mut visit: impl FnMut(&str, &Cell, &[Weights]) + Send,
 ) -> Result<Vec<(f64, Vec<f64>)>> {
+    if entrants.is_empty() {
+        return Ok(Vec::new());
+    }
     let (scheme, common_to) = (source.moment.catalog.scheme(), source.common_to(line_up));
     let (tallies, metric) = (source.views(db, &common_to).await?.shown, line_up.metric(scheme, &source.request));
     let weights: Vec<Weights> =
@@ -102,7 +105,8 @@ pub(crate) async fn intervals_in(
     let source = Source::new(db, catalog, &ScoreRequest { attribute: None, ..request.clone() }).await?;
     let mut boards = Vec::new();
     for line_up in line_ups(&source.moment.catalog, &source.request) {
-        let resampled = resample(db, &source, &line_up, &line_up.entrants, |_, _, _| ()).await?;
+        let entrants = if line_up.pages { &[][..] } else { &line_up.entrants };
+        let resampled = resample(db, &source, &line_up, entrants, |_, _, _| ()).await?;
         let named = line_up.entrants.iter().zip(resampled);
         boards.push(named.map(|((run, _), (score, rounds))| (run.name.clone(), interval(score, rounds))).collect());
     }
@@ -173,7 +177,7 @@ fn shared_board<'a, 'b>(
     if first == second {
         return Err(bad!("both runs are `{first}`. Name two.", "两个运行都是 `{first}`，请指定两个不同的运行。"));
     }
-    let shared = line_ups.iter().find_map(|line_up| {
+    let shared = line_ups.iter().filter(|line_up| !line_up.pages).find_map(|line_up| {
         let entrant = |name: &str| line_up.entrants.iter().find(|(run, _)| run.name == name).copied();
         let entrants = [entrant(first)?, entrant(second)?];
         judge.as_ref().is_none_or(|key| key == entrants[0].1).then_some((line_up, entrants))

@@ -45,6 +45,8 @@ pub struct Board {
     pub judge: Option<Judge>,
     /// Set where there is no judge. Lower is better, except for `exact`.
     pub metric: Option<TextMetric>,
+    /// It is scored as OmniDocBench scores pages, and has neither a judge nor a metric.
+    pub pages: bool,
     /// Without a judge, only the labelled ones.
     pub samples: i64,
     /// Best first, then the diagnostic ones.
@@ -59,13 +61,14 @@ pub struct RunScore {
     pub rank: Option<usize>,
     /// Within the tie gap of a neighbour.
     pub tied: bool,
-    /// What the board ranks by: the final score (0..100) with a judge, else its metric (a fraction).
+    /// What the board ranks by: the final score (0..100) with a judge, Overall for pages, else its metric (a fraction).
     pub score: f64,
     /// Since import.
     pub change: Option<f64>,
     pub stale_verdicts: i64,
     pub overridden_verdicts: i64,
     pub judged: Option<JudgedScore>,
+    pub pages: Option<super::PageScores>,
     pub text: TextScore,
     pub category_scores: IndexMap<String, Slice>,
     pub difficulty_scores: IndexMap<String, Slice>,

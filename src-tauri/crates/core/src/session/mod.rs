@@ -9,6 +9,7 @@ mod settings;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
+pub use demo::Demo;
 pub use operations::typescript;
 use serde::Serialize;
 pub use settings::{Home, Language, PreferenceChange, Preferences, Recent, Theme};
@@ -79,10 +80,14 @@ impl Session {
     }
 
     pub async fn open_demo(&self, fresh: bool) -> Result<()> {
-        if fresh && self.is_open(&self.home.demo_path()) {
+        self.open_one_demo(Demo::Screenshots, fresh).await
+    }
+
+    pub async fn open_one_demo(&self, demo: Demo, fresh: bool) -> Result<()> {
+        if fresh && self.is_open(&self.home.demo_path(demo)) {
             self.close().await;
         }
-        self.open(&self.home.demo(fresh).await?).await
+        self.open(&self.home.demo(demo, fresh).await?).await
     }
 
     pub async fn close(&self) {

@@ -4,27 +4,31 @@ use std::path::Path;
 
 use errata_metrics::comparison::ComparisonRules;
 use errata_metrics::diff::Piece;
+use errata_metrics::document::cdm::{self, FormulaMatch};
+use errata_metrics::document::table::{Grid, GridChange};
 use errata_metrics::interval::Estimate;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
+use tokio::task::block_in_place;
 use ts_rs::TS;
 
 use super::bindings::Bindings;
-use super::{PreferenceChange, Pulse, Session, SessionState};
+use super::{Demo, PreferenceChange, Pulse, Session, SessionState};
 use crate::audit::{AuditDraw, BlindAnswer, BlindItem, BoardAudit, DoubtfulVerdict, JudgeComparison, Revealed};
 use crate::browse::{Attribute, Listed, Overview, Place, Query, Row, SampleView};
 use crate::calling::{self, CallDefaults, CallJob, CallPlan, CallRequest, Trial};
 use crate::check::{CheckReport, CheckRequest, Relinked};
-use crate::edits::{EditLine, Gesture, NewCategory, NewTag, ReplacePreview, Replacement, RunChange};
+use crate::edits::{EditLine, Gesture, NewCategory, NewTag, ReplacePreview, Replacement, Reshaping, RunChange};
 use crate::error::{Result, bad};
-use crate::export::{ExportReport, ExportRequest};
+use crate::export::{ExportReport, ExportRequest, PagesExport};
 use crate::import::{self, AddRunRequest, ImportReport, ImportRequest, ProposeReport, ProposeRequest};
 use crate::job::Job;
+use crate::pages::{self, PageResults, TableComparison};
 use crate::report::{ReportRequest, WrittenReport};
 use crate::scheme::{SchemeChoice, built_in_schemes};
-use crate::scores::{CompareRequest, HeadToHead, ScoreRequest, Scores};
+use crate::scores::{CompareRequest, HeadToHead, PageBreakdown, ScoreRequest, Scores};
 use crate::spot_check::{DrawRequest, SpotCheck};
 use crate::store::Applied;
 use crate::suspects::{Agreement, ConsensusPreview, ConsensusRequest, DoubtView, Draft, RunConfusions};
@@ -74,13 +78,18 @@ requests! {
     RejudgeRequest { sample: String, run: Option<String> }
     OfSample { id: String }
     OfScheme { scheme: String }
-    DemoRequest { fresh: bool }
+    DemoRequest { fresh: bool, #[ts(optional)] pages: Option<bool> }
+    OfMarkup { markup: String }
+    MarkupPair { gt: String, pred: String }
+    TableRequest { markup: String, change: GridChange }
+    ReshapeRequest { sample: String, change: Reshaping }
     ImportInto { workspace: String, source: ImportRequest }
     RowsRequest { ids: Vec<String>, run: Option<String>, #[ts(optional)] judge: Option<String> }
     TextsRequest { left: String, rights: Vec<String> }
     EditRequest { edits: Vec<EditLine>, gesture: Option<String>, #[ts(optional)] reason: Option<String> }
     SaveRequest {
-        sample: String, label: String, seen: Option<String>, gesture: String, #[ts(optional)] reason: Option<String>
+        sample: String, label: String, seen: Option<String>, gesture: String, #[ts(optional)] reason: Option<String>,
+        #[ts(optional)] region: Option<String>
     }
     DoubtsRequest { sample: String, label: Option<String> }
     OfSamples { samples: Vec<String> }
@@ -95,7 +104,10 @@ operations! { session:
     }
     open(file => OfFile) -> SessionState { session.open(Path::new(&file.path)).await.map(|()| session.state()) }
     /// `fresh` discards earlier edits to the demo.
-    open_demo(demo => DemoRequest) -> SessionState { session.open_demo(demo.fresh).await.map(|()| session.state()) }
+    open_demo(demo => DemoRequest) -> SessionState {
+        let which = if demo.pages == Some(true) { Demo::Pages } else { Demo::Screenshots };
+        session.open_one_demo(which, demo.fresh).await.map(|()| session.state())
+    }
     close(() => ()) -> SessionState {
         session.close().await;
         Ok(session.state())
@@ -198,9 +210,10 @@ operations! { session:
         session.workspace()?.edit(&session.home.author(), &request.edits, gesture, &Job::default()).await
     }
     /// `seen` is the label as the editor last loaded or saved it. If someone has changed it since, both texts are kept.
-    save_label(SaveRequest { sample, label, seen, gesture, reason } => SaveRequest) -> Applied {
+    save_label(SaveRequest { sample, label, seen, gesture, reason, region } => SaveRequest) -> Applied {
         let gesture = Gesture { id: Some(&gesture), reason: reason.as_deref().unwrap_or_default() };
-        session.workspace()?.save_label(&session.home.author(), &sample, &label, seen.as_deref(), gesture).await
+        let (author, place) = (session.home.author(), (sample.as_str(), region.as_deref()));
+        session.workspace()?.save_content(&author, place, &label, seen.as_deref(), gesture).await
     }
     /// Gives a field the value that `edit` gave it.
     restore(request => RestoreRequest) -> Applied {
@@ -238,6 +251,21 @@ operations! { session:
     propose(request => ProposeRequest) -> ProposeReport {
         session.workspace()?.propose(&session.home.author(), &request, &session.start_job()).await
     }
+
+    page_results(request => OfSample) -> PageResults { session.workspace()?.page_results(&request.id).await }
+    page_breakdown(request => ScoreRequest) -> PageBreakdown { session.workspace()?.page_breakdown(&request).await }
+    /// One gesture. Gives the regions that it leaves.
+    reshape(request => ReshapeRequest) -> Vec<String> {
+        session.workspace()?.reshape(&session.home.author(), &request.sample, &request.change).await
+    }
+    /// A job.
+    export_pages(request => PagesExport) -> ExportReport {
+        session.workspace()?.export_pages(&request, &session.start_job()).await
+    }
+    table_grid(table => OfMarkup) -> Grid { block_in_place(|| pages::table_grid(&table.markup)) }
+    change_table(table => TableRequest) -> String { block_in_place(|| pages::change_table(&table.markup, &table.change)) }
+    compare_tables(pair => MarkupPair) -> TableComparison { block_in_place(|| pages::compare_tables(&pair.gt, &pair.pred)) }
+    explain_formula(pair => MarkupPair) -> FormulaMatch { Ok(block_in_place(|| cdm::explain(&pair.gt, &pair.pred))) }
 
     audits(() => ()) -> Vec<BoardAudit> { session.workspace()?.audits().await }
     /// Gives the newly drawn samples, by run.

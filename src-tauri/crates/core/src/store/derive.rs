@@ -12,6 +12,7 @@ use crate::browse::Flag;
 use crate::error::Result;
 use crate::log::{Edit, Field, Log, Slot};
 use crate::model::{Catalog, Examined, Run, Sample, Standing, Status, attribute_values};
+use crate::pages::{Groups, Scored};
 use crate::scheme::Scheme;
 
 /// Raise this whenever anything here, or the built-in judge, would give another answer. Workspaces then derive afresh.
@@ -33,6 +34,9 @@ pub(crate) struct Sheet {
     pub states: BTreeMap<State, i64>,
     /// By run id, then by judge key; the empty key holds what needs no judge.
     pub runs: BTreeMap<String, BTreeMap<String, Tally>>,
+    /// Under a scheme for documents: with the empty key what no prediction scores, and by run id how that run differs.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pages: BTreeMap<String, Groups>,
 }
 
 impl Sheet {
@@ -47,6 +51,7 @@ impl Sum for Sheet {
         self.set.add(&other.set, times);
         self.states.add(&other.states, times);
         self.runs.add(&other.runs, times);
+        self.pages.add(&other.pages, times);
     }
 }
 
@@ -93,6 +98,16 @@ pub(super) struct ResultRow {
     pub tags: Vec<String>,
 }
 
+impl ResultRow {
+    /// A run with no judge is listed and sorted by the page's own figures.
+    fn show_page(&mut self, groups: &Groups, run: &Run) {
+        let figures = groups.get("").map(|page| page.figures()).unwrap_or_default();
+        if run.primary.is_none() {
+            (self.score, self.ned) = (figures.score, figures.text_edit.or(figures.table_edit).or(figures.formula_edit));
+        }
+    }
+}
+
 pub(super) struct Derived {
     pub position: i64,
     pub sample: Sample,
@@ -130,7 +145,7 @@ pub(super) fn derive(catalog: &Catalog, log: &Log) -> Result<Derived> {
 fn scored_edits<'a>(edits: &'a [(&Slot, &Edit)]) -> impl Iterator<Item = i64> + 'a {
     let is_scored = |(slot, edit): &&(&Slot, &Edit)| match &slot.field {
         Field::Status => edit.read().ok() == Some(Status::Rejected),
-        Field::Note | Field::Attribute(_) => false,
+        Field::Note | Field::Attribute(_) => !slot.region.is_empty(),
         field => !field.is_bookkeeping(),
     };
     edits.iter().filter(is_scored).map(|(_, edit)| edit.seq)
@@ -160,13 +175,26 @@ fn tally(catalog: &Catalog, sample: &Sample) -> (Cell, Vec<ResultRow>) {
     });
     let mut sheet = Sheet { set: sizes(size), ..Sheet::default() };
     let mut results = Vec::new();
+    let unread = catalog.scheme().is_for_documents().then(|| Scored::of(sample, None).groups(sample));
     for run in catalog.runs.iter().filter(|run| sample.attempts.contains_key(&run.id)) {
         let examined = Examined::new(catalog, sample, run);
         let mut tallies = BTreeMap::from([(String::new(), text_tally(&examined, size))]);
         let official = examined.official();
         let primary = tallies.entry(run.primary.clone().unwrap_or_default()).or_default();
         count_marks(primary, &official, run.primary.is_some(), sample);
-        results.push(result_row(&examined, "", &official));
+        let mut row = result_row(&examined, "", &official);
+        if let Some(unread) = &unread {
+            let mut groups = Scored::of(sample, examined.attempt.prediction.as_ref()).groups(sample);
+            row.show_page(&groups, run);
+            groups.add(unread, -1);
+            sheet.pages.insert(run.id.clone(), groups);
+        }
+        let tagged = examined.attempt.region_tags.iter().filter(|(id, _)| sample.region(id).is_ok());
+        for (_, given) in tagged {
+            tallies.entry(String::new()).or_default().count_tags(&given.value);
+            row.tags.extend(given.value.iter().cloned());
+        }
+        results.push(row);
         if official.grade.is_none() || run.primary.is_none() {
             // Tags without a verdict are counted for people to see, but cost no points.
             tallies.entry(String::new()).or_default().count_tags(&official.tags);
@@ -177,6 +205,7 @@ fn tally(catalog: &Catalog, sample: &Sample) -> (Cell, Vec<ResultRow>) {
         }
         sheet.runs.insert(run.id.clone(), tallies);
     }
+    sheet.pages.extend(unread.map(|groups| (String::new(), groups)));
     if sample.status == Status::Rejected {
         sheet = Sheet::default();
     } else if sample.label.is_none() {

@@ -72,7 +72,9 @@ impl Workspace {
         let (mut db, catalog) = self.snapshot().await?;
         let (log, trust) = (read_log(&mut db, id).await?, self.trust(&mut db, &catalog).await?);
         let sample = Sample::current(&log)?;
-        let Some(label) = typed.or(sample.label.as_deref()) else { return Ok(Vec::new()) };
+        let Some(label) = typed.or(sample.label.as_deref()).filter(|_| !sample.kind.is_of_documents()) else {
+            return Ok(Vec::new());
+        };
         let doubts =
             block_in_place(|| open_doubts(&trust, &log, &Reading { label: Some(label), ..reading(&catalog, &sample) }));
         let names: Vec<&String> = catalog.shown_runs().map(|run| &run.name).collect();
@@ -110,6 +112,16 @@ impl Workspace {
             let Some(label) = sample.label.as_deref().filter(|_| !is_approved_here(log, &sample)) else {
                 return Ok(None);
             };
+            if sample.kind.is_of_documents() {
+                let doubts = crate::pages::region_doubts(catalog, log, &sample);
+                let (id, suspicion) = (log.sample.clone(), doubts.iter().map(|doubt| doubt.weight).sum());
+                return Ok(doubts.into_iter().next().map(|top| Suspect {
+                    id,
+                    suspicion,
+                    reason: top.reason,
+                    unrelated: None,
+                }));
+            }
             let doubts = open_doubts(&trust, log, &reading(catalog, &sample));
             Ok(heaviest(&doubts).map(|top| Suspect {
                 id: log.sample.clone(),

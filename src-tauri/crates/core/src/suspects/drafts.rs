@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use errata_metrics::document::page::MatchKind;
 use errata_metrics::suspects::{Trust, Vote};
 use serde::{Deserialize, Serialize};
 use sqlx::SqliteConnection;
@@ -141,8 +142,15 @@ impl Workspace {
         let trust = self.trust(db, catalog).await?;
         job.begin(say!("Voting", "正在投票"), ids.len());
         let mut drafts = scan(db, ids, job, |log| {
-            let vote = method.vote(&trust, &reading(catalog, &Sample::current(log)?).predictions);
-            Ok(vote.map(|vote| Draft { sample: log.sample.clone(), label: vote.text, confidence: vote.confidence }))
+            let sample = Sample::current(log)?;
+            let (predictions, kind) = (reading(catalog, &sample).predictions, sample.kind.compared_as());
+            // Markup pieced together from several runs might not parse, so a table or a formula is taken whole.
+            let vote = match kind {
+                MatchKind::Text => method.vote(&trust, &predictions).map(|vote| (vote.text, vote.confidence)),
+                _ => crate::pages::vote(kind, &predictions.into_iter().flatten().collect::<Vec<_>>())
+                    .map(|(text, confidence)| (text.to_owned(), confidence)),
+            };
+            Ok(vote.map(|(label, confidence)| Draft { sample: log.sample.clone(), label, confidence }))
         })
         .await?;
         drafts.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));

@@ -68,7 +68,7 @@ pub struct SampleChanges {
     pub effects: Vec<SampleEffect>,
 }
 
-/// A run's score on one sample, or its NED if it has no judge. Null where the sample did not count.
+/// A run's score on one sample, or its NED if it has neither a judge nor a scheme for documents. Null where the sample did not count.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct SampleEffect {
     pub run: String,
@@ -82,6 +82,7 @@ pub struct FieldChange {
     /// The last edit that made it, which is what `revert` takes.
     pub edit: String,
     pub run: Option<String>,
+    pub region: Option<String>,
     pub field: String,
     pub title: Localised,
     pub before: Value,
@@ -110,7 +111,8 @@ struct Side<'a> {
 
 /// Emptying one of these would leave a run or a sample that is not whole.
 fn can_become(slot: &Slot, value: &str) -> bool {
-    value != NULL || !matches!(slot.field, Field::Image | Field::Scheme | Field::Name | Field::PromptGroup)
+    value != NULL
+        || !matches!(slot.field, Field::Image | Field::Scheme | Field::Name | Field::PromptGroup | Field::Outline)
 }
 
 /// The edits that the last value grew out of: not those taken back, nor those that a file's value displaced.
@@ -153,6 +155,7 @@ fn field_changes(from: &Side, to: &Side, now: &Log) -> Vec<FieldChange> {
         Some(FieldChange {
             edit: last.id(),
             run: to.catalog.run_by_id(&slot.run).or(from.catalog.run_by_id(&slot.run)).map(|run| run.name.clone()),
+            region: slot.region_id(),
             field: slot.field.to_string(),
             title: title(to.catalog, &slot.field),
             before: counting_value(from.catalog, &from.sample, slot, before.value()),
@@ -173,11 +176,14 @@ fn field_changes(from: &Side, to: &Side, now: &Log) -> Vec<FieldChange> {
 
 fn effects(from: &Side, to: &Side) -> Vec<SampleEffect> {
     let effect = |run: &crate::model::Run| {
-        let judged = run.primary.is_some();
+        let is_of_documents = run.primary.is_none() && to.catalog.scheme().is_for_documents();
+        let judged = run.primary.is_some() || is_of_documents;
         let figure = |side: &Side| {
             let run = side.catalog.run_by_id(&run.id).filter(|_| side.sample.status != Status::Rejected)?;
             let examined = Examined::new(side.catalog, &side.sample, run);
-            if judged {
+            if is_of_documents {
+                crate::pages::Scored::of(&side.sample, examined.attempt.prediction.as_ref()).measures().figures().score
+            } else if judged {
                 examined.official().grade.map(|grade| from_fixed(grade.score))
             } else {
                 examined.compared().map(|distance| distance.ned())

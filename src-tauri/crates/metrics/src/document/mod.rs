@@ -7,7 +7,9 @@ pub mod matching;
 pub mod normalise;
 pub mod page;
 pub mod quirks;
+pub mod single;
 pub mod table;
+pub mod votes;
 
 use serde::Serialize;
 use ts_rs::TS;

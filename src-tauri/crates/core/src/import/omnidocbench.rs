@@ -1,0 +1,128 @@
+//! The pages of an OmniDocBench file.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::paths::{last_part, tidy, without_extension};
+use super::reader::{Reader, entries, file_name, total_size};
+use super::source::SourceSample;
+use super::values::Row;
+use crate::error::{Result, bad};
+use crate::images::upright_size;
+use crate::log::{Field, Log, NULL, NewEdit, to_json};
+use crate::message::say;
+use crate::model::{Fields, Kind, Page, Region, read_attributes, unclaimed};
+use crate::text_files::{has_extension, read_start};
+
+pub(crate) const BLOCKS: &str = "layout_dets";
+const MOST_REGIONS: usize = 5000;
+
+#[derive(Debug)]
+pub(super) struct SourcePage {
+    page: Page,
+    /// Each with its whole record.
+    regions: Vec<(Region, Fields)>,
+}
+
+pub(super) fn is_file_of_pages(path: &Path) -> bool {
+    has_extension(path, &["json", "jsonl"])
+        && read_start(path)
+            .is_ok_and(|start| start.contains(&format!("\"{BLOCKS}\":")) || start.contains("\"page_info\":"))
+}
+
+pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    Ok(entries(folder)?.into_iter().filter(|file| is_file_of_pages(file)).collect())
+}
+
+/// Ids are numbers in one file and texts in another.
+pub(crate) fn id_text(id: &Value) -> String {
+    id.as_str().map_or_else(|| id.to_string(), str::to_owned)
+}
+
+pub(super) fn read(root: &Path, files: &[PathBuf], reader: &mut Reader) -> Result<Vec<SourceSample>> {
+    reader.job.begin(say!("Reading pages", "正在读取页面"), total_size(files));
+    let mut samples = indexmap::IndexMap::new();
+    for file in files {
+        reader.rows(file, |row, place, notices| {
+            let mut sample = sample_of(row, root, file_name(file))?;
+            sample.declared.is_listed_twice = samples.contains_key(&sample.path);
+            if sample.declared.is_listed_twice {
+                notices
+                    .add(say!("Pages listed more than once; the last counts", "页面重复出现，以最后一次为准"), place);
+            }
+            samples.insert(sample.path.clone(), sample);
+            Ok(())
+        })?;
+    }
+    Ok(samples.into_values().collect())
+}
+
+fn sample_of(mut row: Row, root: &Path, file: String) -> Result<SourceSample> {
+    let info = row.get("page_info").cloned().unwrap_or_default();
+    let (Some(image), Some(Value::Array(blocks))) = (info["image_path"].as_str(), row.get_mut(BLOCKS).map(Value::take))
+    else {
+        return Err(bad!(
+            "a page needs `page_info.image_path` and a list of `{BLOCKS}`. Correct it.",
+            "页面须包含 `page_info.image_path` 和 `{BLOCKS}` 列表，请修正。"
+        ));
+    };
+    if blocks.len() > MOST_REGIONS {
+        return Err(bad!(
+            "the page has over {MOST_REGIONS} regions, which is the limit.",
+            "该页面的区域超过了 {MOST_REGIONS} 个的上限。"
+        ));
+    }
+    let (mut regions, mut ids) = (Vec::new(), HashSet::new());
+    for (index, block) in blocks.iter().enumerate() {
+        let written = Some(&block["anno_id"]).filter(|id| !id.is_null()).map(id_text).filter(|id| !id.is_empty());
+        let id = unclaimed(&written.unwrap_or_else(|| format!("b{index}")), |id| ids.contains(id));
+        let block = block.as_object().cloned().unwrap_or_default();
+        let region = Region::of_block(id.clone(), &block).map_err(|error| error.at(format!("{BLOCKS}[{index}]")))?;
+        regions.push((region, Fields::new(&block)));
+        ids.insert(id);
+    }
+    let relations = row.get("extra").and_then(|extra| extra["relation"].as_array()).into_iter().flatten();
+    let truncated = relations.filter(|relation| relation["relation_type"] == "truncated");
+    let truncated = truncated.map(|relation| ["source_anno_id", "target_anno_id"].map(|end| id_text(&relation[end])));
+
+    let (written, name) = (tidy(image), last_part(image));
+    let places = [format!("images/{name}"), format!("images/{written}"), written, name.to_owned()];
+    let path = places.iter().find(|path| root.join(path).is_file()).unwrap_or(&places[0]).clone();
+    let stated = ["width", "height"].map(|side| info[side].as_f64().unwrap_or(0.0) as u32);
+    let page = Page {
+        file,
+        size: upright_size(&root.join(&path)).map_or(stated, Into::into),
+        regions: regions.iter().map(|(region, _)| region.id.clone()).collect(),
+        truncated: truncated.collect(),
+        fields: Fields::new(&row),
+    };
+    Ok(SourceSample {
+        id: without_extension(name).to_owned(),
+        path,
+        kind: Some(Kind::Page),
+        attributes: read_attributes(info.get("page_attribute")),
+        page: Some(SourcePage { page, regions }),
+        ..SourceSample::default()
+    })
+}
+
+impl SourcePage {
+    /// A region that the file had and no longer has is offered as deleted.
+    pub fn offers(&self, log: &Log) -> Result<Vec<NewEdit>> {
+        let mut edits = Vec::from_iter(log.offer(Field::Page.own(), &self.page));
+        for (region, record) in &self.regions {
+            for (field, value) in region.stored().into_iter().chain([(Field::Record, to_json(record))]) {
+                edits.extend(log.offer_unless(field.in_region(&region.id), &value, |known| known == value));
+            }
+        }
+        let was_filed = |(slot, trail): &(&crate::log::Slot, crate::log::Trail)| {
+            slot.field == Field::Record && trail.value() != NULL
+        };
+        let filed = log.trails().filter(was_filed).map(|(slot, _)| &slot.region);
+        let gone = filed.filter(|id| !id.is_empty() && !self.page.regions.contains(id));
+        edits.extend(gone.filter_map(|id| log.offer(Field::Deleted.in_region(id), &true)));
+        Ok(edits)
+    }
+}

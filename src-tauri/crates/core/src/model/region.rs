@@ -1,0 +1,239 @@
+//! What a sample shows, and the regions of a page.
+
+use std::collections::BTreeMap;
+
+use errata_metrics::document::page::{MatchKind, scored_as};
+use errata_metrics::geometry::Point;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use ts_rs::TS;
+
+use super::Fields;
+use crate::error::{Result, bad};
+use crate::import::values::{attribute_text, number, text};
+use crate::log::{Field, from_json, to_json};
+
+const PICTURES: [&str; 2] = ["figure", "abandon"];
+pub(crate) const TURN: &str = "text_rotate";
+const MOST_POINTS: usize = 10_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+pub enum Kind {
+    #[default]
+    Text,
+    Code,
+    Table,
+    Formula,
+    Chart,
+    Seal,
+    Page,
+}
+
+impl Kind {
+    /// What its label is compared as. A chart's label is the table behind it.
+    pub(crate) fn compared_as(self) -> MatchKind {
+        match self {
+            Self::Table | Self::Chart => MatchKind::Table,
+            Self::Formula => MatchKind::Formula,
+            Self::Text | Self::Code | Self::Seal | Self::Page => MatchKind::Text,
+        }
+    }
+
+    pub(crate) fn is_of_documents(self) -> bool {
+        !matches!(self, Self::Text | Self::Code)
+    }
+}
+
+/// What a page's source said of it as a whole. This shape is part of the workspace format.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Page {
+    /// The name of the file that it came in.
+    pub file: String,
+    /// Of the upright image. Sources state it too, but often the wrong way round.
+    pub size: [u32; 2],
+    /// Its regions' ids, in the order of the file.
+    pub regions: Vec<String>,
+    /// Pieces of one paragraph.
+    pub truncated: Vec<[String; 2]>,
+    /// Its record, without the regions.
+    pub fields: Fields,
+}
+
+/// A region that a run found. This shape is part of the workspace format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct FoundRegion {
+    /// In the run's own words.
+    pub class: String,
+    /// In fractions of the page.
+    pub outline: Vec<Point>,
+    pub rotation: Option<u16>,
+    pub content: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Region {
+    pub id: String,
+    pub class: String,
+    /// In pixels of the upright image.
+    pub outline: Vec<Point>,
+    pub rotation: u16,
+    /// Only how it compares with the others matters, so one region can move alone.
+    pub order: Option<f64>,
+    pub ignore: bool,
+    pub deleted: bool,
+    pub content: Option<String>,
+    pub attributes: BTreeMap<String, String>,
+}
+
+/// Two points are the corners of a box. They may come as pairs or as one list of numbers.
+pub(crate) fn read_outline(written: &Value) -> Result<Vec<Point>> {
+    let items = written.as_array().into_iter().flatten();
+    let numbers = items.flat_map(|item| item.as_array().map_or(std::slice::from_ref(item), Vec::as_slice));
+    let numbers: Option<Vec<f64>> = numbers.map(|value| number(value).filter(|at| at.abs() < 1e7)).collect();
+    match numbers.as_deref().map(<[f64]>::as_chunks::<2>) {
+        Some((&[[left, top], [right, bottom]], [])) => {
+            Ok(vec![[left, top], [right, top], [right, bottom], [left, bottom]])
+        }
+        Some((points, [])) if (3..=MOST_POINTS).contains(&points.len()) => Ok(points.to_vec()),
+        _ => Err(bad!(
+            "an outline is 2 to {MOST_POINTS} points, each an x and a y in pixels.",
+            "轮廓应包含 2 到 {MOST_POINTS} 个点，每个点由以像素计的 x 和 y 组成。"
+        )),
+    }
+}
+
+pub(crate) fn read_attributes(written: Option<&Value>) -> BTreeMap<String, String> {
+    let given = written.and_then(Value::as_object).into_iter().flatten();
+    given.filter_map(|(name, value)| Some((name.clone(), attribute_text(value).ok()??))).collect()
+}
+
+/// OmniDocBench keeps a text's rotation among its attributes.
+pub(crate) fn turn_name(rotation: u16) -> String {
+    if rotation == 0 { "normal".into() } else { format!("rotate{rotation}") }
+}
+
+impl Region {
+    /// From one of OmniDocBench's `layout_dets`.
+    pub fn of_block(id: String, block: &Map<String, Value>) -> Result<Self> {
+        let class = block.get("category_type").and_then(Value::as_str);
+        let class =
+            class.ok_or_else(|| bad!("it has no `category_type`. Add one.", "缺少 `category_type`，请补上。"))?;
+        let attributes = read_attributes(block.get("attribute"));
+        let is_turned = |rotation: &u16| attributes.get(TURN) == Some(&turn_name(*rotation));
+        let mut region = Self {
+            id,
+            class: class.to_owned(),
+            outline: block
+                .get("poly")
+                .filter(|poly| !poly.is_null())
+                .map(read_outline)
+                .transpose()?
+                .unwrap_or_default(),
+            rotation: [90, 180, 270].into_iter().find(is_turned).unwrap_or(0),
+            order: block.get("order").and_then(number),
+            ignore: block.get("ignore").and_then(Value::as_bool).unwrap_or(false),
+            attributes,
+            ..Self::default()
+        };
+        let key = region.content_key();
+        region.content =
+            block.get(key).filter(|value| !value.is_null()).map(|value| text(key, value.clone())).transpose()?;
+        Ok(region)
+    }
+
+    pub fn content_key(&self) -> &'static str {
+        match scored_as(&self.class) {
+            Some(MatchKind::Table) => "html",
+            Some(MatchKind::Formula) => "latex",
+            _ => "text",
+        }
+    }
+
+    /// None for a picture.
+    pub fn holds(&self) -> Option<MatchKind> {
+        scored_as(&self.class)
+            .or((!PICTURES.contains(&&*self.class) || self.content.is_some()).then_some(MatchKind::Text))
+    }
+
+    pub fn is_scored(&self) -> bool {
+        !self.ignore && scored_as(&self.class).is_some()
+    }
+
+    /// Each field as the log stores it. What is usual is stored as no value.
+    pub fn stored(&self) -> Vec<(Field, String)> {
+        let attributes = self.attributes.iter().map(|(name, value)| (Field::Attribute(name.clone()), to_json(value)));
+        let own = [
+            (Field::Class, to_json(&self.class)),
+            (Field::Outline, to_json(&self.outline)),
+            (Field::Rotation, to_json(&Some(self.rotation).filter(|turn| *turn != 0))),
+            (Field::Order, to_json(&self.order)),
+            (Field::Ignore, to_json(&self.ignore.then_some(true))),
+            (Field::Deleted, to_json(&self.deleted.then_some(true))),
+            (Field::Content, to_json(&self.content)),
+        ];
+        own.into_iter().chain(attributes).collect()
+    }
+
+    pub(super) fn apply(&mut self, field: &Field, json: &str) -> Result<()> {
+        fn or_usual<T: Default + serde::de::DeserializeOwned>(json: &str) -> Result<T> {
+            Ok(from_json::<Option<T>>(json)?.unwrap_or_default())
+        }
+        match field {
+            Field::Class => self.class = or_usual(json)?,
+            Field::Outline => self.outline = or_usual(json)?,
+            Field::Rotation => self.rotation = or_usual(json)?,
+            Field::Order => self.order = from_json(json)?,
+            Field::Ignore => self.ignore = or_usual(json)?,
+            Field::Deleted => self.deleted = or_usual(json)?,
+            Field::Content => self.content = from_json(json)?,
+            Field::Attribute(name) => super::sample::put(&mut self.attributes, name, from_json(json)?),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Undoing the gesture that drew it leaves it with no class.
+    pub fn exists(&self) -> bool {
+        !self.deleted && !self.class.is_empty()
+    }
+}
+
+impl super::Sample {
+    /// Those of the source in its order, then those drawn since.
+    pub fn regions_as_filed(&self) -> Vec<&Region> {
+        let filed = self.page.as_ref().map_or(&[][..], |page| &page.regions);
+        let mut regions: Vec<&Region> = self.regions.values().filter(|region| region.exists()).collect();
+        regions.sort_by_cached_key(|region| filed.iter().position(|id| *id == region.id).unwrap_or(usize::MAX));
+        regions
+    }
+
+    /// Those outside the reading order come last.
+    pub fn regions_as_read(&self) -> Vec<&Region> {
+        let mut regions = self.regions_as_filed();
+        regions.sort_by(|a, b| a.order.unwrap_or(f64::INFINITY).total_cmp(&b.order.unwrap_or(f64::INFINITY)));
+        regions
+    }
+
+    pub fn region(&self, id: &str) -> Result<&Region> {
+        self.regions.get(id).filter(|region| region.exists()).ok_or_else(|| {
+            bad!("the sample has no region `{id}`. `errata show` lists its regions.", "该样本没有区域 `{id}`。")
+                .coded(crate::ErrorCode::NotFound)
+        })
+    }
+
+    pub fn require_own_label(&self) -> Result<()> {
+        let derived = bad!(
+            "a page's label is made from its regions. Name a `region`.",
+            "页面的标注由各区域组成，请指定 `region`。"
+        );
+        if self.kind == Kind::Page { Err(derived) } else { Ok(()) }
+    }
+
+    /// A page's label, for searching and for judges: its contents in reading order.
+    pub(super) fn page_text(&self) -> String {
+        let contents = self.regions_as_read().into_iter().filter_map(|region| region.content.as_deref());
+        contents.collect::<Vec<_>>().join("\n\n")
+    }
+}

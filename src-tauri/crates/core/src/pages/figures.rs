@@ -1,0 +1,71 @@
+//! The figures of a page, a run or a slice. Each is a mean, so whole-number sums give it exactly.
+
+use errata_metrics::document::page;
+use errata_metrics::tally::{Sum, from_fixed, to_fixed};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// Edit distances are fractions, and the rest are out of 100. Each is null where nothing counts towards it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
+pub struct PageFigures {
+    /// The mean of 100 × (1 − `text_edit`), `table_teds` and `formula_cdm`, or of those of them that there are.
+    pub score: Option<f64>,
+    /// The same where there are all three.
+    pub overall: Option<f64>,
+    pub text_edit: Option<f64>,
+    /// An approximation.
+    pub formula_cdm: Option<f64>,
+    pub formula_edit: Option<f64>,
+    pub table_teds: Option<f64>,
+    pub table_teds_s: Option<f64>,
+    pub table_edit: Option<f64>,
+    pub read_order_edit: Option<f64>,
+    pub layout_iou: Option<f64>,
+}
+
+/// A sum in fixed point and a count, for each figure that is measured.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Measures([[i64; 2]; 8]);
+
+impl Sum for Measures {
+    fn add(&mut self, other: &Self, times: i64) {
+        let pairs = self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened());
+        pairs.for_each(|(total, count)| total.add(count, times));
+    }
+}
+
+impl Measures {
+    pub fn of(it: page::PageFigures, layout: Option<f64>) -> Self {
+        let page::PageFigures { text_edit, formula_cdm, formula_edit, table_teds, table_teds_s, table_edit, .. } = it;
+        let values =
+            [text_edit, formula_cdm, formula_edit, table_teds, table_teds_s, table_edit, it.read_order_edit, layout];
+        Self(values.map(|value| value.map_or([0, 0], |value| [to_fixed(value), 1])))
+    }
+
+    /// How many texts, formulas and tables it holds.
+    pub fn count(&self) -> i64 {
+        [0, 2, 5].iter().map(|&edit| self.0[edit][1]).sum()
+    }
+
+    pub fn figures(&self) -> PageFigures {
+        let [text_edit, cdm, formula_edit, teds, teds_s, table_edit, read_order_edit, layout] =
+            self.0.map(|[sum, count]| (count > 0).then(|| from_fixed(sum) / count as f64));
+        let [formula_cdm, table_teds, table_teds_s, layout_iou] =
+            [cdm, teds, teds_s, layout].map(|it| it.map(|share| 100.0 * share));
+        let parts: Vec<f64> =
+            [text_edit.map(|edit| 100.0 * (1.0 - edit)), table_teds, formula_cdm].into_iter().flatten().collect();
+        let score = (!parts.is_empty()).then(|| parts.iter().sum::<f64>() / parts.len() as f64);
+        PageFigures {
+            score,
+            overall: score.filter(|_| parts.len() == 3),
+            text_edit,
+            formula_cdm,
+            formula_edit,
+            table_teds,
+            table_teds_s,
+            table_edit,
+            read_order_edit,
+            layout_iou,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Tables and formulas apart from any workspace: for the editors, and as a filter for scripts.
+
+use std::io::{Read, Write};
+use std::path::Path;
+use std::sync::mpsc;
+
+use errata_metrics::distance::Distance;
+use errata_metrics::document::single::table_html;
+use errata_metrics::document::table::{self, CellMark, Grid, GridChange};
+use errata_metrics::document::{Flaw, cdm};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use ts_rs::TS;
+
+use crate::error::{AtPath, Error, ErrorCode, Result, bad};
+use crate::import::values::{Row, take_text};
+use crate::limits::check_text;
+use crate::message::Localised;
+use crate::text_files::each_line;
+
+/// How far reading may run ahead of writing.
+const LINES_IN_FLIGHT: usize = 256;
+
+impl From<Flaw> for Error {
+    fn from(Flaw { en, zh }: Flaw) -> Self {
+        Self { code: ErrorCode::BadInput, message: Localised { en, zh } }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct TableComparison {
+    pub grids: [Grid; 2],
+    pub marks: [Vec<CellMark>; 2],
+}
+
+pub fn table_grid(markup: &str) -> Result<Grid> {
+    check_text(markup)?;
+    Ok(table::grid(markup)?)
+}
+
+pub fn change_table(markup: &str, change: &GridChange) -> Result<String> {
+    check_text(markup)?;
+    Ok(table::change_grid(markup, change)?)
+}
+
+pub fn compare_tables(gt: &str, pred: &str) -> Result<TableComparison> {
+    let grids = [table_grid(&table_html(gt)?)?, table_grid(&table_html(pred)?)?];
+    Ok(TableComparison { marks: table::differing_cells(&grids[0], &grids[1]), grids })
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Metric {
+    Ned,
+    Teds,
+    Cdm,
+    Otsl,
+}
+
+impl Metric {
+    /// With the worst score, and the cause under `error`.
+    fn refusal(self, error: &Error) -> Value {
+        let mut worst = match self {
+            Self::Ned => json!({"ned": 1.0}),
+            Self::Teds => json!({"teds": 0.0, "teds_s": 0.0}),
+            Self::Cdm => json!({"cdm": 0.0}),
+            Self::Otsl => json!({"html": ""}),
+        };
+        worst["error"] = error.to_string().into();
+        worst
+    }
+
+    fn answer(self, mut row: Row) -> Result<Value> {
+        let mut text = |key: &str| {
+            let is_there = row.keys().any(|written| written.trim().eq_ignore_ascii_case(key));
+            let absent = || bad!("the line has no `{key}`. Add it.", "该行没有 `{key}`，请补上。");
+            take_text(&mut row, &[key])?.or(is_there.then(String::new)).ok_or_else(absent)
+        };
+        Ok(match self {
+            Self::Ned => json!({"ned": Distance::between(&text("gt")?, &text("pred")?).ned()}),
+            Self::Cdm => json!({"cdm": cdm::cdm(&text("gt")?, &text("pred")?)}),
+            Self::Otsl => json!({"html": table::otsl_to_html(&text("otsl")?)?}),
+            Self::Teds => match table::teds(&table::normalise(&text("gt")?), &table::normalise(&text("pred")?)) {
+                table::Teds { flaw: Some(flaw), .. } => return Err(flaw.into()),
+                table::Teds { teds, teds_s, .. } => json!({"teds": teds, "teds_s": teds_s}),
+            },
+        })
+    }
+}
+
+/// Answers each line of JSONL as it arrives, on all cores and in order. It ends quietly when nobody reads any more.
+pub fn answer_lines(metric: Metric, input: impl Read, mut output: impl Write + Send) -> Result<()> {
+    let (name, (queue, queued)) =
+        (Path::new("standard input"), mpsc::sync_channel::<mpsc::Receiver<Value>>(LINES_IN_FLIGHT));
+    std::thread::scope(|scope| {
+        let writing = scope.spawn(move || {
+            queued
+                .into_iter()
+                .flatten()
+                .try_for_each(|answer| writeln!(output, "{answer}").and_then(|()| output.flush()))
+        });
+        let read = each_line(input, name, move |record| {
+            let (row, line, (answered, answer)) = (record.parse(), record.line, mpsc::channel());
+            rayon::spawn(move || {
+                let answer = row.and_then(|row| metric.answer(row));
+                let _ = answered.send(answer.unwrap_or_else(|error| metric.refusal(&error.at(format!("line {line}")))));
+            });
+            queue.send(answer).map_err(|_| bad!("nobody reads the answers.", "没有程序读取结果。"))
+        });
+        match writing.join().expect("writing does not panic") {
+            Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+            written => written.at_path(Path::new("standard output")).and(read),
+        }
+    })
+}

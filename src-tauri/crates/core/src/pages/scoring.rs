@@ -1,0 +1,121 @@
+//! One sample against one prediction, under a scheme for documents.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, LazyLock, Mutex};
+
+use errata_metrics::document::layout::match_layouts;
+use errata_metrics::document::page::{Block, MatchKind, PageScore, Truth, score_page};
+use errata_metrics::document::single::{score_single, table_html};
+use errata_metrics::geometry::Point;
+use errata_metrics::tally::Sum;
+
+use super::{Measures, RunRegion};
+use crate::model::{Kind, Prediction, Region, Sample, sha256};
+
+const SCORES_KEPT: usize = 256;
+
+/// Under the empty key the page itself, and under `name: value` its matches with that block attribute.
+pub(crate) type Groups = BTreeMap<String, Measures>;
+
+impl Region {
+    /// As OmniDocBench has it, which is HTML for a table.
+    pub(crate) fn published_content(&self) -> Option<String> {
+        let content = self.content.as_deref()?;
+        let is_otsl = self.holds() == Some(MatchKind::Table) && errata_metrics::document::table::is_otsl(content);
+        Some(is_otsl.then(|| table_html(content).ok()).flatten().unwrap_or(content.into()).into_owned())
+    }
+}
+
+pub(super) fn truth(sample: &Sample) -> Truth {
+    let block = |region: &Region| Block {
+        id: region.id.clone(),
+        category: region.class.clone(),
+        order: region.order,
+        ignore: region.ignore,
+        content: region.published_content().unwrap_or_default(),
+    };
+    let links = sample.page.iter().flat_map(|page| &page.truncated);
+    Truth {
+        blocks: sample.regions_as_filed().into_iter().map(block).collect(),
+        truncated: links.filter(|ends| ends.iter().all(|id| sample.region(id).is_ok())).cloned().collect(),
+    }
+}
+
+/// An edit scores its page as it is and as it was imported, and the window then asks for it again.
+fn remembered(inputs: impl std::fmt::Debug, score: impl FnOnce() -> PageScore) -> Arc<PageScore> {
+    static KEPT: LazyLock<Mutex<HashMap<String, Arc<PageScore>>>> = LazyLock::new(Mutex::default);
+    let (key, kept) = (sha256(format!("{inputs:?}")), || KEPT.lock().expect("scores are only copied under the lock"));
+    let known = kept().get(&key).cloned();
+    known.unwrap_or_else(|| {
+        let (score, mut kept) = (Arc::new(score()), kept());
+        if kept.len() >= SCORES_KEPT {
+            kept.clear();
+        }
+        kept.insert(key, score.clone());
+        score
+    })
+}
+
+pub(crate) struct Scored {
+    pub score: Arc<PageScore>,
+    pub regions: Vec<RunRegion>,
+    /// None where the run gave no regions.
+    layout: Option<f64>,
+}
+
+impl Scored {
+    /// No prediction is an empty one. A sample with no label has no score.
+    pub fn of(sample: &Sample, prediction: Option<&Prediction>) -> Self {
+        let text = prediction.map_or("", |prediction| &prediction.text);
+        let score = match (sample.kind, &sample.label) {
+            (Kind::Page, _) => {
+                let truth = truth(sample);
+                remembered((&truth, text), || score_page(&truth, text))
+            }
+            (kind, Some(label)) => remembered((kind, label, text), || score_single(kind.compared_as(), label, text)),
+            (_, None) => Arc::default(),
+        };
+        let [width, height] = sample.page.as_ref().map_or([0; 2], |page| page.size).map(f64::from);
+        let found = prediction.iter().flat_map(|prediction| &prediction.regions).filter(|_| width > 0.0);
+        let mut regions: Vec<RunRegion> = found
+            .map(|found| RunRegion {
+                class: found.class.clone(),
+                outline: found.outline.iter().map(|[x, y]| [x * width, y * height]).collect(),
+                rotation: found.rotation,
+                content: found.content.clone(),
+                partner: None,
+                iou: None,
+            })
+            .collect();
+        let layout = (!regions.is_empty()).then(|| pair_regions(sample, &mut regions));
+        Self { score, regions, layout }
+    }
+
+    pub fn measures(&self) -> Measures {
+        Measures::of(self.score.figures, self.layout)
+    }
+
+    pub fn groups(&self, sample: &Sample) -> Groups {
+        let mut groups = Groups::from([(String::new(), self.measures())]);
+        for found in &self.score.matches {
+            let regions = found.counted_under.iter().filter_map(|id| sample.regions.get(id));
+            for (name, value) in regions.flat_map(|region| &region.attributes) {
+                groups.entry(format!("{name}: {value}")).or_default().add(&Measures::of(found.figures(), None), 1);
+            }
+        }
+        groups
+    }
+}
+
+/// Gives the layout's score. Regions that are ignored or are not content are no part of it.
+fn pair_regions(sample: &Sample, found: &mut [RunRegion]) -> f64 {
+    let mut ours = sample.regions_as_filed();
+    ours.retain(|region| !region.ignore && region.class != "abandon" && !region.outline.is_empty());
+    let outlines: [Vec<&[Point]>; 2] =
+        [ours.iter().map(|region| &*region.outline).collect(), found.iter().map(|region| &*region.outline).collect()];
+    let matched = match_layouts(&outlines[0], &outlines[1]);
+    for (own, theirs, iou) in matched.pairs {
+        (found[theirs].partner, found[theirs].iou) = (Some(ours[own].id.clone()), Some(iou));
+    }
+    matched.score
+}

@@ -1,0 +1,170 @@
+//! What several readings of one region say about its label.
+
+use std::collections::BTreeMap;
+
+use super::normalise;
+use super::page::MatchKind;
+use super::single::similarity;
+use super::table::{CellFault, GridChange, Notation, change_grid, differing_cells, grid, is_otsl};
+use crate::diff::diff;
+use crate::geometry::{Point, iou};
+
+/// Readings this alike have read the same thing.
+const ALIKE: f64 = 0.95;
+const OUTLINES_ALIKE: f64 = 0.8;
+const OUTLINE_ASTRAY: f64 = 0.6;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Objection<T> {
+    pub instead: T,
+    /// Indices into the readings.
+    pub voters: Vec<usize>,
+    /// How much more like the readings the label would be.
+    pub gain: f64,
+}
+
+/// The reading most like the others, with its mean similarity to them. None with fewer than two.
+pub fn most_central<T: Copy>(readings: &[T], alike: impl Fn(T, T) -> f64) -> Option<(usize, f64)> {
+    let mut sums = vec![0.0; readings.len()];
+    for (second, first) in (0..readings.len()).flat_map(|second| (0..second).map(move |first| (second, first))) {
+        let both = alike(readings[first], readings[second]);
+        (sums[first], sums[second]) = (sums[first] + both, sums[second] + both);
+    }
+    let best = sums.into_iter().enumerate().rev().max_by(|(_, a), (_, b)| a.total_cmp(b));
+    best.filter(|_| readings.len() > 1).map(|(index, sum)| (index, sum / (readings.len() - 1) as f64))
+}
+
+fn is_majority(voters: usize, readings: usize) -> bool {
+    voters >= 2 && 2 * voters > readings
+}
+
+/// The changes that most readings make alike, in the order of their places, and all who made one.
+fn shared<Place: Ord>(changes: impl Iterator<Item = Vec<Place>>) -> (Vec<Place>, Vec<usize>) {
+    let (mut votes, mut readings) = (BTreeMap::<Place, Vec<usize>>::new(), 0);
+    for (reading, own) in changes.enumerate() {
+        own.into_iter().for_each(|change| votes.entry(change).or_default().push(reading));
+        readings += 1;
+    }
+    votes.retain(|_, voters| is_majority(voters.len(), readings));
+    let voters = (0..readings).filter(|reading| votes.values().any(|voters| voters.contains(reading))).collect();
+    (votes.into_keys().collect(), voters)
+}
+
+/// Only where letters take the place of letters: parsers also drop whole lines alike, and write markup their own way.
+fn reworded(label: &str, readings: &[&str]) -> Option<(String, Vec<usize>)> {
+    let is_plain = |text: &str| !text.contains(['$', '\\', '<', '\n', '{', '}']);
+    let changes = |reading: &&str| {
+        let mut end = 0;
+        let placed = diff(label, reading).into_iter().map(|piece| {
+            end += piece.left.len();
+            (end - piece.left.len(), end, piece.right)
+        });
+        let counts = |(start, end, read): &(usize, usize, String)| {
+            let (written, in_formula) = (&label[*start..*end], label[..*start].matches('$').count() % 2 == 1);
+            let [ours, theirs] = [written, read].map(normalise::text);
+            ours != theirs
+                && ours.chars().count().abs_diff(theirs.chars().count()) <= 2
+                && is_plain(written)
+                && is_plain(read)
+                && !in_formula
+        };
+        placed.filter(counts).collect()
+    };
+    let (changes, voters) = shared(readings.iter().map(changes));
+    let mut text = label.to_owned();
+    changes.iter().rev().for_each(|(start, end, read)| text.replace_range(start..end, read));
+    (!changes.is_empty()).then_some((text, voters))
+}
+
+fn with_cells_changed(label: &str, readings: &[&str]) -> Option<(String, Vec<usize>)> {
+    let ours = grid(label).ok()?;
+    let changes = |reading: &&str| {
+        let theirs = grid(reading).unwrap_or_default();
+        let [marks, _] = differing_cells(&ours, &theirs);
+        let reworded = marks.into_iter().filter(|mark| mark.fault == CellFault::Content);
+        let read = reworded.filter_map(|mark| Some((mark.cell, theirs.cells[mark.partner?].text.trim().to_owned())));
+        read.filter(|(cell, text)| !text.is_empty() && !ours.cells[*cell].content.contains('$')).collect()
+    };
+    let (changes, voters) = shared(readings.iter().map(changes));
+    let set = |markup: String, (cell, text): &(usize, String)| {
+        let content = if is_otsl(label) { text.clone() } else { text.replace('&', "&amp;").replace('<', "&lt;") };
+        change_grid(
+            &markup,
+            &GridChange::SetContent { row: ours.cells[*cell].row, column: ours.cells[*cell].column, content },
+        )
+        .ok()
+    };
+    Some((changes.iter().try_fold(label.to_owned(), set).filter(|_| !changes.is_empty())?, voters))
+}
+
+fn whole(kind: MatchKind, label: &str, readings: &[&str]) -> Option<(String, Vec<usize>)> {
+    let (central, _) = most_central(readings, |a, b| similarity(kind, a, b))?;
+    let agrees = |reading: &str| {
+        let alike = similarity(kind, readings[central], reading);
+        alike >= ALIKE && alike > similarity(kind, label, reading)
+    };
+    let voters: Vec<usize> = (0..readings.len()).filter(|&index| agrees(readings[index])).collect();
+    let read = readings[central];
+    let instead = match kind {
+        MatchKind::Formula => label.replacen(normalise::undelimit(label), normalise::undelimit(read), 1),
+        MatchKind::Table if is_otsl(label) => change_grid(read, &GridChange::Convert { to: Notation::Otsl }).ok()?,
+        _ => read.trim().to_owned(),
+    };
+    is_majority(voters.len(), readings.len()).then_some((instead, voters))
+}
+
+/// The smallest change to a region's content that most readings ask for, if it makes the label more like them.
+pub fn object_to_content(kind: MatchKind, label: &str, readings: &[&str]) -> Option<Objection<String>> {
+    let (instead, voters) = match kind {
+        MatchKind::Text => reworded(label, readings),
+        MatchKind::Table => with_cells_changed(label, readings).or_else(|| whole(kind, label, readings)),
+        MatchKind::Formula => whole(kind, label, readings),
+    }?;
+    let gains = readings.iter().map(|reading| similarity(kind, &instead, reading) - similarity(kind, label, reading));
+    let gain = gains.sum::<f64>() / readings.len() as f64;
+    (gain > 0.0).then_some(Objection { instead, voters, gain })
+}
+
+pub fn object_to_outline(label: &[Point], readings: &[&[Point]]) -> Option<Objection<Vec<Point>>> {
+    let central = readings[most_central(readings, iou)?.0];
+    let voters: Vec<usize> =
+        (0..readings.len()).filter(|&index| iou(central, readings[index]) >= OUTLINES_ALIKE).collect();
+    let overlap = iou(central, label);
+    let objection = Objection { instead: central.to_vec(), voters, gain: OUTLINE_ASTRAY - overlap };
+    (is_majority(objection.voters.len(), readings.len()) && overlap < OUTLINE_ASTRAY).then_some(objection)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn instead(kind: MatchKind, label: &str, readings: &[&str]) -> Option<String> {
+        object_to_content(kind, label, readings).map(|objection| objection.instead)
+    }
+
+    #[test]
+    fn only_what_most_readings_share_is_changed() {
+        let readings = ["# The tide rose twlce.", "The tide rose twice", "Thc tide rose twice."];
+        assert_eq!(instead(MatchKind::Text, "The tile rose twice.", &readings).unwrap(), "The tide rose twice.");
+        assert_eq!(instead(MatchKind::Text, "The tide rose twice.", &readings), None);
+
+        let row = |a, b| format!("<table><tr><td>{a}</td><td>{b}</td></tr></table>");
+        let voted =
+            instead(MatchKind::Table, &row("<b>x</b>", "17"), &[&row("x", "11"), &row("y", "11"), &row("z", "11")]);
+        assert_eq!(voted.unwrap(), row("<b>x</b>", "11"));
+    }
+
+    #[test]
+    fn a_formula_is_doubted_for_its_symbols_and_not_for_its_spelling() {
+        let readings = [r"\[\frac{a}{b}+c\]", r"\[\dfrac a b + c\]"];
+        assert_eq!(instead(MatchKind::Formula, r"$$\frac{a}{b}-c$$", &readings).unwrap(), r"$$\frac{a}{b}+c$$");
+        assert_eq!(instead(MatchKind::Formula, r"$$ \frac {a} {b} + c $$", &readings), None);
+    }
+
+    #[test]
+    fn an_outline_is_doubted_when_the_readings_agree_on_another() {
+        let from = |top: f64| [[0.0, top], [9.0, top], [9.0, top + 10.0], [0.0, top + 10.0]];
+        assert_eq!(object_to_outline(&from(6.0), &[&from(0.0), &from(0.5)]).unwrap().voters, [0, 1]);
+        assert_eq!(object_to_outline(&from(1.0), &[&from(0.0), &from(0.5)]), None);
+    }
+}
