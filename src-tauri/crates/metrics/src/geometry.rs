@@ -150,7 +150,7 @@ fn bends(points: &[Point], tolerance: f64) -> Vec<f64> {
 /// The upper part comes first, or the left one where the line is nearer to upright. Where a side has several pieces,
 /// they are joined along the line. A box that is cut squarely gives two boxes.
 pub fn cut(outline: &[Point], line: [Point; 2]) -> Option<[Vec<Point>; 2]> {
-    if !has_extent(outline) || !line.iter().all(is_sound) {
+    if !has_extent(outline) || !line.iter().all(is_sound) || line[0] == line[1] {
         return None;
     }
     let [across, down] = [0, 1].map(|axis| line[1][axis] - line[0][axis]);
@@ -158,8 +158,25 @@ pub fn cut(outline: &[Point], line: [Point; 2]) -> Option<[Vec<Point>; 2]> {
     let [from, to] = if is_reversed { [line[1], line[0]] } else { line };
     let [first, second] = [[to, from], [from, to]].map(|line| side(outline, line));
     let sliver = box_area(bounds(outline)) * 1e-9;
-    let whole = |part: Vec<Point>| (signed_area(&part).abs() > sliver).then(|| as_box(&part).map_or(part, corners));
+    let whole = |part: Vec<Point>| {
+        let part = without_flat_points(&part);
+        (signed_area(&part).abs() > sliver).then(|| as_box(&part).map_or(part, corners))
+    };
     Some([whole(first)?, whole(second)?])
+}
+
+/// An edge that lies along the cut would leave a spike on the far side of it.
+fn without_flat_points(outline: &[Point]) -> Vec<Point> {
+    let mut points = outline.to_vec();
+    points.dedup();
+    if points.first() == points.last() {
+        points.pop();
+    }
+    let at = |index: usize| points[index % points.len()];
+    (0..points.len())
+        .filter(|&index| turn(at(index + points.len() - 1), at(index), at(index + 1)) != 0.0)
+        .map(at)
+        .collect()
 }
 
 /// Sutherland–Hodgman against one edge.

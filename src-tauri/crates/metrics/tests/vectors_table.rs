@@ -52,9 +52,7 @@ fn pubtabnet_s_published_values_are_those_of_the_raw_html() {
     for (name, value) in published.as_object().unwrap() {
         let (gt, pred) = (text(&labels[name], "html"), text(&predictions, name));
         assert_close(teds(gt, pred).teds, value, name);
-        let normalised = teds(&normalise(gt), &normalise(pred));
-        assert_eq!(normalised.flaw, None);
-        println!("{name}: {value} as published, {} normalised", normalised.teds);
+        assert_eq!(teds(&normalise(gt), &normalise(pred)).flaw, None);
     }
 }
 

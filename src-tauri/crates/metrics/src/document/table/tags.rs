@@ -25,6 +25,10 @@ pub struct Tag {
 }
 
 impl Tag {
+    pub fn opens(&self) -> bool {
+        matches!(self.kind, Kind::Start | Kind::SelfClosing)
+    }
+
     pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }

@@ -6,7 +6,8 @@ mod nesting;
 mod tree;
 
 use self::distance::distance;
-use self::tree::{Names, Tree};
+pub use self::tree::Names;
+use self::tree::Tree;
 use super::limits::flaw;
 use crate::document::Flaw;
 
@@ -40,4 +41,9 @@ fn compare(gt: &str, pred: &str) -> Result<Teds, Flaw> {
         teds_s: similarity(&gt.without_text(), &pred.without_text())?,
         flaw: None,
     })
+}
+
+/// What TEDS compares of the first cell of a normal form.
+pub fn first_cell_tokens(table: &str, names: &mut Names) -> Option<Vec<u32>> {
+    Some(Tree::read(table, names).ok()?.subtrees.into_iter().next()?.tokens)
 }

@@ -1,6 +1,7 @@
 //! The tree that TEDS compares. Equal subtrees are kept once, which is what makes a looping table cheap.
 
 use std::collections::HashMap;
+use std::num::IntErrorKind::{NegOverflow, PosOverflow};
 
 use super::lexer::{Lexer, Piece};
 use super::nesting::{is_void, rank, start_closes};
@@ -45,7 +46,14 @@ pub struct Tree {
 impl Tree {
     /// The first table that is directly in the body.
     pub fn read(html: &str, names: &mut Names) -> Result<Self, Flaw> {
-        let mut builder = Builder { names: std::mem::take(names), ..Builder::default() };
+        let mut builder = Builder {
+            names,
+            tree: Self::default(),
+            open: Vec::new(),
+            nodes: Vec::new(),
+            strays: 0,
+            after_nested_cell: false,
+        };
         for piece in Lexer::new(html) {
             match piece {
                 Piece::Start { name, colspan, rowspan, self_closing } => {
@@ -60,7 +68,6 @@ impl Tree {
             }
         }
         builder.close_down_to(0);
-        *names = builder.names;
         if builder.tree.subtrees.is_empty() { Err(limits::no_table()) } else { Ok(builder.tree) }
     }
 
@@ -90,9 +97,8 @@ enum Role {
     InCell,
 }
 
-#[derive(Default)]
-struct Builder {
-    names: Names,
+struct Builder<'a> {
+    names: &'a mut Names,
     tree: Tree,
     open: Vec<(String, Role)>,
     /// The open branches, then the open cell.
@@ -102,7 +108,7 @@ struct Builder {
     after_nested_cell: bool,
 }
 
-impl Builder {
+impl Builder<'_> {
     fn role(&self) -> Option<Role> {
         self.open.last().map(|&(_, role)| role)
     }
@@ -194,7 +200,6 @@ fn is_frame(name: &str) -> bool {
 }
 
 fn span(value: Option<&str>) -> Result<i64, Flaw> {
-    use std::num::IntErrorKind::{NegOverflow, PosOverflow};
     match value.unwrap_or("1").trim().parse::<i64>() {
         Ok(span) if span.unsigned_abs() <= MAX_SPAN as u64 => Ok(span),
         Err(error) if !matches!(error.kind(), PosOverflow | NegOverflow) => {
