@@ -161,6 +161,6 @@ fn score(record: Record, limit: &Option<Flaw>) -> Option<Match> {
 }
 
 /// Only the window asks for these, so scoring does not pay for them.
-pub fn quirk_costs(_truth: &Truth, _markdown: &str, _score: &PageScore) -> Vec<QuirkCost> {
-    Vec::new()
+pub fn quirk_costs(truth: &Truth, markdown: &str, score: &PageScore) -> Vec<QuirkCost> {
+    super::matching::quirk_costs(truth, markdown, score)
 }

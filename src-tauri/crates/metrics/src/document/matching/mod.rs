@@ -8,6 +8,7 @@ macro_rules! pattern {
 }
 
 mod alignment;
+mod costs;
 mod formulas;
 mod limits;
 mod norm;
@@ -16,6 +17,7 @@ mod prediction;
 mod quick;
 mod record;
 mod repair;
+mod rewrites;
 mod rows;
 mod runs;
 mod set_order;
@@ -24,6 +26,7 @@ mod truth;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(super) use self::costs::quirk_costs;
 pub(super) use self::order::order_edit;
 pub(super) use self::record::Record;
 pub use self::rows::{formula_rows, logic_rewrite};
