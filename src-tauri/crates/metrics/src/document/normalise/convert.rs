@@ -59,13 +59,16 @@ impl<'a> Reader<'a> {
 
     /// The text up to the closer, or to the end.
     fn until(&mut self, closer: Option<&str>) -> Option<String> {
+        if self.depth == DEEPEST_NESTING {
+            return None;
+        }
         self.depth += 1;
         let mut text = String::new();
         while !self.rest.is_empty() && !closer.is_some_and(|closer| self.eat(closer)) {
-            if self.depth > DEEPEST_NESTING || text.len() > LONGEST_TEXT {
+            text += &if closer == Some("]") && self.eat("[") { self.until(closer)? } else { self.piece()? };
+            if text.len() > LONGEST_TEXT {
                 return None;
             }
-            text += &if closer == Some("]") && self.eat("[") { self.until(closer)? } else { self.piece()? };
         }
         self.depth -= 1;
         Some(text)
