@@ -1,10 +1,10 @@
 import { Undo2 } from "lucide-react";
-import type { FieldChange, SampleChanges, SampleEffect } from "../api";
+import { useOperation, type FieldChange, type SampleChanges, type SampleEffect } from "../api";
 import { Badge, Button, classes, SampleThumbnail, Tooltip } from "../components";
-import { common, formatTime, useLocale, useLocalised, useText } from "../i18n";
+import { common, formatTime, useLocale, useText } from "../i18n";
 import { TextDiff } from "../review/diff/TextDiff";
 import { Reason } from "../review/Reason";
-import { FieldValue, isLongText } from "../review/sample/ChangeParts";
+import { FieldValue, isLongText, useFieldTitle } from "../review/sample/ChangeParts";
 import { asText } from "./entries";
 import type { Line } from "./entries";
 import { strings } from "./strings";
@@ -42,23 +42,25 @@ function Values({ change: { field, before, after } }: { change: FieldChange }) {
 }
 
 interface ChangeProps {
+  sample?: string;
   change: FieldChange;
   /** The name of the version that reverting goes back to. */
   earlier: string;
   onRevert: () => void;
 }
 
-function Change({ change, earlier, onRevert }: ChangeProps) {
+function Change({ sample = "", change, earlier, onRevert }: ChangeProps) {
   const text = useText(strings);
-  const localised = useLocalised();
-  const { run, before, after } = change;
+  const page = useOperation("sample", { id: sample }, { enabled: change.region !== null }).data;
+  const titleOf = useFieldTitle(page?.regions);
+  const { before, after } = change;
   const byline = `${change.authors.join(", ")} · ${formatTime(change.time, useLocale())}`;
   const diffed = needsDiff(change);
   return (
     <>
       <div className="change-line">
         <div className="change-what">
-          <b>{[run, localised(change.title)].filter(Boolean).join(" · ")}</b>
+          <b>{titleOf(change)}</b>
           {!diffed && <Values change={change} />}
         </div>
         <span className="muted truncate change-byline" title={byline}>
@@ -97,7 +99,7 @@ function SampleHeading({ sample, onOpen }: { sample: SampleChanges; onOpen: () =
   );
 }
 
-interface ChangeRowProps extends Omit<ChangeProps, "change"> {
+interface ChangeRowProps extends Omit<ChangeProps, "sample" | "change"> {
   line: Line;
   onOpen: () => void;
 }
@@ -117,7 +119,7 @@ export function ChangeRow({ line, onOpen, ...reverting }: ChangeRowProps) {
       </div>
       <div className="change-body">
         {leads && sample && <SampleHeading sample={sample} onOpen={onOpen} />}
-        {change && <Change change={change} {...reverting} />}
+        {change && <Change sample={sample?.sample} change={change} {...reverting} />}
         {why.map((reason) => (
           <p key={reason} className="change-why">
             <Reason>{reason}</Reason>

@@ -2,6 +2,7 @@ import type { Difference, FieldChange, JsonValue, SampleChanges } from "../api";
 
 export const KINDS = [
   "label",
+  "regions",
   "override",
   "status",
   "details",
@@ -29,14 +30,15 @@ export interface Narrowing {
 
 export const EVERYTHING: Narrowing = { kind: "", author: "", text: "" };
 
-function kindOf({ run, field }: FieldChange): Kind {
+function kindOf({ run, region, field }: FieldChange): Kind {
   if (run !== null) return /^(prediction|verdict)/.test(field) ? "records" : "override";
+  if (region) return field === "content" ? "label" : "regions";
   return field === "label" || field === "status" || field === "image" ? field : "details";
 }
 
 export function entriesOf({ samples, settings }: Difference): Entry[] {
   const entry = (kind: Kind, sample: SampleChanges | null, change: FieldChange | null) => ({
-    key: JSON.stringify([sample?.sample, change?.run, change?.field]),
+    key: JSON.stringify([sample?.sample, change?.run, change?.region, change?.field]),
     kind,
     sample,
     change,

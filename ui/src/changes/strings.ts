@@ -14,6 +14,7 @@ export const strings = defineStrings({
     anyone: "Anyone",
     kinds: {
       label: "Labels",
+      regions: "Regions",
       override: "Overrides",
       status: "Statuses",
       details: "Other details",
@@ -60,6 +61,7 @@ export const strings = defineStrings({
     anyone: "所有人",
     kinds: {
       label: "标注",
+      regions: "区域",
       override: "改判",
       status: "状态",
       details: "其他信息",

@@ -25,6 +25,7 @@ export function useSchemeNames() {
       return id && id.toLowerCase() !== name.toLowerCase() ? `${id} ${name}` : name;
     },
     difficulty: nameIn(scheme.difficulties),
+    class: nameIn(scheme.classes),
     tag: nameIn(scheme.tags),
   };
 }

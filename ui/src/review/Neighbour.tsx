@@ -1,4 +1,5 @@
 import { imageUrl, useOperation } from "../api";
+import { isDocument } from "../page/state";
 import { useDiff } from "./diff/useDiff";
 import { useRunView } from "./runs/useRunView";
 
@@ -11,6 +12,8 @@ function LoadedDiff({ label, prediction }: { label: string; prediction: string }
 export function Neighbour({ id }: { id: string }) {
   const sample = useOperation("sample", { id }).data;
   useOperation("doubtful_verdicts", { id });
+  const scoredByMatches = sample !== undefined && isDocument(sample);
+  useOperation("page_results", { id }, { enabled: scoredByMatches });
   const { runs, isOpen } = useRunView();
   if (!sample) return null;
   return (
@@ -18,14 +21,15 @@ export function Neighbour({ id }: { id: string }) {
       {sample.image.state === "ok" && (
         <img hidden alt="" src={imageUrl(id, sample.image.version)} />
       )}
-      {runs.filter(isOpen).map((run) => {
-        const prediction = sample.runs[run]?.prediction ?? null;
-        return (
-          prediction !== null && (
-            <LoadedDiff key={run} label={sample.label ?? ""} prediction={prediction} />
-          )
-        );
-      })}
+      {!scoredByMatches &&
+        runs.filter(isOpen).map((run) => {
+          const prediction = sample.runs[run]?.prediction ?? null;
+          return (
+            prediction !== null && (
+              <LoadedDiff key={run} label={sample.label ?? ""} prediction={prediction} />
+            )
+          );
+        })}
     </>
   );
 }

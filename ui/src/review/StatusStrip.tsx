@@ -73,6 +73,11 @@ export function StatusStrip() {
             onClick={() => showScreen("leaderboard")}
           >
             {board.metric && <span className="muted">{text.metrics[board.metric]}</span>}
+            {board.pages && (
+              <span className="muted" title={text.overallHint}>
+                {text.overall}
+              </span>
+            )}
             {board.runs.map((run) => (
               <Standing key={run.run_name} board={board} run={run} />
             ))}

@@ -19,24 +19,31 @@ export function inTurn(sample: string, action: () => Promise<unknown>, after?: (
   void trackWrite(turn).then(() => (lastAction === turn ? refresh() : undefined));
 }
 
-type Fields = Omit<EditLine, "sample">;
+export type Fields = Omit<EditLine, "sample">;
 
 const send = (sample: string, edits: Fields[]) =>
   call("edit", { edits: edits.map((fields) => ({ sample, ...fields })), gesture: null });
 
 export const readSample = (id: string) => call("sample", { id });
 
-/** The sample as it is stored, and its label's draft brought up to date with that. */
-export async function readLabel(sample: string) {
+/** The sample as it is stored, and the draft of its label or a region's content brought up to date with that. */
+export async function readLabel(sample: string, region?: string) {
   const view = await readSample(sample);
-  const draft = draftOf({ sample, name: "label" }, view.label);
-  await draft.notice(view.label);
+  const field: TextField = { sample, name: "label", region };
+  const draft = draftOf(field, storedText(view, field));
+  await draft.notice(storedText(view, field));
   return { view, draft };
 }
 
 /** Saves `next`, which was worked out from `label`. False, with nothing changed, if the label has moved on. */
-export async function rewriteLabel(sample: string, label: string, next: string, reason?: string) {
-  const { draft } = await readLabel(sample);
+export async function rewriteLabel(
+  sample: string,
+  label: string,
+  next: string,
+  reason?: string,
+  region?: string,
+) {
+  const { draft } = await readLabel(sample, region);
   return draft.rewrite(label, next, reason);
 }
 
@@ -44,7 +51,7 @@ export function edit(sample: string, fields: Fields): void {
   inTurn(sample, () => send(sample, [fields]));
 }
 
-function editFrom(sample: string, choose: (view: SampleView) => Fields[]): void {
+export function editFrom(sample: string, choose: (view: SampleView) => Fields[]): void {
   inTurn(sample, async () => {
     const edits = choose(await readSample(sample));
     if (edits.length > 0) await send(sample, edits);
@@ -59,13 +66,11 @@ export function clearOverride(sample: string, run: string): void {
   edit(sample, { run, dimension_scores: null, error_tags: null, confirm: null });
 }
 
+export const toggled = (list: string[], item: string) =>
+  list.includes(item) ? list.filter((it) => it !== item) : [...list, item];
+
 export function toggleTag(sample: string, run: string, tag: string): void {
-  editFrom(sample, (view) => {
-    const tags = view.runs[run]?.error_tags ?? [];
-    return [
-      { run, error_tags: tags.includes(tag) ? tags.filter((it) => it !== tag) : [...tags, tag] },
-    ];
-  });
+  editFrom(sample, (view) => [{ run, error_tags: toggled(view.runs[run]?.error_tags ?? [], tag) }]);
 }
 
 export function confirmStale(sample: string): void {
@@ -80,10 +85,16 @@ export function restore(sample: string, editId: string): void {
   inTurn(sample, () => call("restore", { sample, edit: editId }));
 }
 
+export const firstWithContent = (view: SampleView) => view.regions.find((it) => it.kind !== null);
+
 export function startTyping(field: TextField): void {
   focusField(field, (typed) =>
     inTurn(field.sample, async () => {
-      const draft = draftOf(field, storedText(await readSample(field.sample), field));
+      const view = await readSample(field.sample);
+      // The sample may have turned out to be a page, whose text is in its regions.
+      const region =
+        field.name === "label" ? (field.region ?? firstWithContent(view)?.id) : field.region;
+      const draft = draftOf({ ...field, region }, storedText(view, { ...field, region }));
       // Where the caret would have been.
       await draft.replace((text) => (field.name === "label" ? typed + text : text + typed));
     }),

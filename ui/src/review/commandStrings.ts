@@ -1,4 +1,5 @@
 import { defineStrings } from "../i18n";
+import { pageCommandStrings as page } from "../page/commandStrings";
 
 export const commandStrings = defineStrings({
   en: {
@@ -9,6 +10,7 @@ export const commandStrings = defineStrings({
       runs: "Runs and verdicts",
       diff: "Differences",
       image: "Image",
+      ...page.en.groups,
     },
     titles: {
       next: "Next sample",
@@ -66,6 +68,7 @@ export const commandStrings = defineStrings({
       rotateBack: "Rotate left",
       invert: "Invert the colours",
       pan: "Move the image",
+      ...page.en.titles,
     },
   },
   zh: {
@@ -76,6 +79,7 @@ export const commandStrings = defineStrings({
       runs: "运行与评审结果",
       diff: "差异",
       image: "图片",
+      ...page.zh.groups,
     },
     titles: {
       next: "下一个样本",
@@ -133,6 +137,7 @@ export const commandStrings = defineStrings({
       rotateBack: "向左旋转",
       invert: "反色",
       pan: "平移图片",
+      ...page.zh.titles,
     },
   },
 });

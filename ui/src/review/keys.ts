@@ -10,6 +10,8 @@ const TEN = "x";
 /** The key at each index gives that mark. */
 export const MARK_KEYS = [..."0123456789", TEN];
 
+const ARROWS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"];
+
 export const KEYS: Partial<Record<CommandId, string[]>> = {
   next: ["j"],
   previous: ["k"],
@@ -66,7 +68,40 @@ export const KEYS: Partial<Record<CommandId, string[]>> = {
   rotate: ["o"],
   rotateBack: ["Shift+o"],
   invert: ["i"],
-  pan: ["Shift+ArrowLeft", "Shift+ArrowRight", "Shift+ArrowUp", "Shift+ArrowDown"],
+  pan: ARROWS.map((arrow) => `Shift+${arrow}`),
+  zoomToRegion: ["Enter"],
+
+  nextRegion: ["ArrowDown"],
+  previousRegion: ["ArrowUp"],
+  keepRegion: ["x"],
+  regionClass: ["c"],
+  regionPlace: ["p"],
+  readEarlier: ["["],
+  readLater: ["]"],
+  rotateRegion: ["o"],
+  rotateRegionBack: ["Shift+o"],
+  ignore: ["Shift+i"],
+  regionAttributes: ["Shift+a"],
+  merge: ["Shift+m"],
+  remove: ["Delete", "Backspace"],
+  pageTags: ["Shift+t"],
+  overlay: ["Space"],
+  blink: ["v"],
+
+  selectTool: ["1"],
+  boxTool: ["2"],
+  polygonTool: ["3"],
+  traceTool: ["4"],
+  retraceTool: ["5"],
+  splitTool: ["6"],
+  nudge: ARROWS.flatMap((arrow) => [`Alt+${arrow}`, `Alt+Shift+${arrow}`]),
+  nextHandle: ["ArrowRight", "l"],
+  previousHandle: ["ArrowLeft", "h"],
+  addCorner: ["a"],
+  takeBackCorner: ["Backspace"],
+  moveCut: ARROWS,
+  finish: ["Enter"],
+  letGo: ["Escape"],
 };
 
 type Handler = Command["run"] | Omit<Command, "id" | "title">;

@@ -64,12 +64,13 @@ export function SampleCells({
   const text = useText(strings);
   const names = useSchemeNames();
   const editing = table.editing === id;
+  const isPage = row?.kind === "page";
   const select = (event: MouseEvent) => {
     event.stopPropagation();
     (event.shiftKey ? table.extendTo : table.toggle)(index);
   };
   const edit = (event: MouseEvent) => {
-    if (event.shiftKey || event.ctrlKey || event.metaKey) return;
+    if (isPage || event.shiftKey || event.ctrlKey || event.metaKey) return;
     event.stopPropagation();
     if (!editing) table.edit(index);
   };
@@ -114,8 +115,14 @@ export function SampleCells({
           <div role="gridcell" className="samples-image" onDoubleClick={() => table.review(index)}>
             <Thumbnail row={row} />
           </div>
-          <div role="gridcell" className="samples-label" data-column="label" onClick={edit}>
-            {editing ? (
+          <div
+            role="gridcell"
+            className="samples-label"
+            data-column="label"
+            data-kind={row.kind}
+            onClick={edit}
+          >
+            {editing && !isPage ? (
               <InlineLabelEditor
                 sample={id}
                 label={row.label}

@@ -58,7 +58,7 @@ export function SampleTable({
     items.at(-1)?.index ?? 0,
     query.filter,
   );
-  useTableCommands(table, () =>
+  useTableCommands(table, rows.get(ids[cursor] ?? ""), () =>
     Math.max(1, Math.floor((grid.current?.clientHeight ?? 0) / rowHeight) - 1),
   );
   useLayoutEffect(() => virtualizer.scrollToIndex(cursor), [virtualizer, cursor, query, editing]);

@@ -1,9 +1,14 @@
+import type { Row } from "../api";
 import { useCommands } from "../commands";
 import { useText } from "../i18n";
 import { strings } from "./strings";
 import type { Table } from "./useTable";
 
-export function useTableCommands(table: Table, rowsPerPage: () => number): void {
+export function useTableCommands(
+  table: Table,
+  row: Row | undefined,
+  rowsPerPage: () => number,
+): void {
   const text = useText(strings);
   const { cursor } = table;
   const onRow = { group: text.title, enabled: table.ids.length > 0 };
@@ -60,7 +65,14 @@ export function useTableCommands(table: Table, rowsPerPage: () => number): void 
       enabled: table.selected.size > 0,
       run: table.clearSelection,
     },
-    { ...onRow, id: "samples.edit", title: text.edit, keys: ["e"], run: () => table.edit(cursor) },
+    {
+      ...onRow,
+      id: "samples.edit",
+      title: text.edit,
+      keys: ["e"],
+      // A page's text is in its regions, which only Review shows.
+      run: () => (row?.kind === "page" ? table.review : table.edit)(cursor),
+    },
     {
       ...onRow,
       id: "samples.review",

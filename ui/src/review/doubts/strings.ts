@@ -3,6 +3,7 @@ import { defineStrings, formatCount, plural } from "../../i18n";
 export const strings = defineStrings({
   en: {
     position: (index: number, count: number) => `Doubt ${index} of ${formatCount(count)}`,
+    onPage: (count: number) => `${plural(count, "doubt")} on this page`,
     none: "No doubt left",
     hidden: "Doubts show once you decide",
     failed: "Doubts could not be loaded",
@@ -23,6 +24,7 @@ export const strings = defineStrings({
   },
   zh: {
     position: (index, count) => `疑点 ${index} / ${formatCount(count)}`,
+    onPage: (count) => `此页有 ${formatCount(count)} 个疑点`,
     none: "已无疑点",
     hidden: "作出判断后显示疑点",
     failed: "疑点加载失败",

@@ -1,5 +1,5 @@
 import { Contrast, ImageOff, RotateCw, Scan, ZoomIn, ZoomOut } from "lucide-react";
-import { useRef, useState, type PointerEvent, type WheelEvent } from "react";
+import { useRef, useState, type PointerEvent, type ReactNode, type WheelEvent } from "react";
 import { imageUrl, type ImageInfo, type SampleView } from "../../api";
 import { classes, Empty } from "../../components";
 import { useText } from "../../i18n";
@@ -7,7 +7,7 @@ import { useLayout } from "../../state";
 import { CommandButton } from "../CommandButton";
 import { useReviewCommands } from "../keys";
 import { strings } from "./strings";
-import { useViewport } from "./useViewport";
+import { useViewport, type ViewportControl } from "./useViewport";
 import type { Point } from "./viewport";
 import "./image.css";
 
@@ -22,7 +22,15 @@ const PAN_STEPS: Record<string, Point> = {
   "Shift+ArrowDown": { x: 0, y: -100 },
 };
 
-export function ImagePane({ sample: { id, image } }: { sample: Pick<SampleView, "id" | "image"> }) {
+/** Drawn over the image, which then cannot be turned. */
+type Layer = (viewport: ViewportControl) => ReactNode;
+
+interface ImagePaneProps {
+  sample: Pick<SampleView, "id" | "image">;
+  layer?: Layer;
+}
+
+export function ImagePane({ sample: { id, image }, layer }: ImagePaneProps) {
   const text = useText(strings);
   const [unreadable, setUnreadable] = useState<ImageInfo | null>(null);
   const url = imageUrl(id, image.version);
@@ -30,7 +38,13 @@ export function ImagePane({ sample: { id, image } }: { sample: Pick<SampleView, 
   return (
     <section className="pane image-pane" aria-label={text.image} data-image={state}>
       {state === "ok" ? (
-        <ImageViewer key={url} url={url} image={image} onError={() => setUnreadable(image)} />
+        <ImageViewer
+          key={url}
+          url={url}
+          image={image}
+          layer={layer}
+          onError={() => setUnreadable(image)}
+        />
       ) : (
         <Empty
           icon={ImageOff}
@@ -45,20 +59,20 @@ export function ImagePane({ sample: { id, image } }: { sample: Pick<SampleView, 
 function ImageViewer({
   url,
   image,
+  layer,
   onError,
 }: {
   url: string;
   image: ImageInfo;
+  layer?: Layer;
   onError: () => void;
 }) {
   const text = useText(strings);
   const frame = useRef<HTMLDivElement>(null);
   const dragged = useRef<Point>(null);
   const [inverted, setInverted] = useLayout("review.inverted", false);
-  const { x, y, scale, shown, quarterTurns, zoom, pan, fit, actualSize, rotate } = useViewport(
-    image,
-    frame,
-  );
+  const viewport = useViewport(image, frame);
+  const { x, y, scale, shown, quarterTurns, zoom, pan, fit, actualSize, rotate } = viewport;
   const zoomIn = () => zoom(ZOOM_STEP);
   const zoomOut = () => zoom(1 / ZOOM_STEP);
   const invert = () => setInverted(!inverted);
@@ -68,8 +82,7 @@ function ImageViewer({
     zoomOut,
     fit,
     actualSize,
-    rotate: () => rotate(1),
-    rotateBack: () => rotate(-1),
+    ...(!layer && { rotate: () => rotate(1), rotateBack: () => rotate(-1) }),
     invert,
     pan: {
       run: (key = "") => pan(PAN_STEPS[key] ?? { x: 0, y: 0 }),
@@ -117,7 +130,7 @@ function ImageViewer({
         </CommandButton>
         <CommandButton command="zoomIn" icon={ZoomIn} onClick={zoomIn} />
         <CommandButton command="fit" icon={Scan} onClick={fit} />
-        <CommandButton command="rotate" icon={RotateCw} onClick={() => rotate(1)} />
+        {!layer && <CommandButton command="rotate" icon={RotateCw} onClick={() => rotate(1)} />}
         <CommandButton command="invert" icon={Contrast} aria-pressed={inverted} onClick={invert} />
       </header>
       <div
@@ -148,6 +161,7 @@ function ImageViewer({
             transform: quarterTurns ? `rotate(${quarterTurns * 90}deg)` : undefined,
           }}
         />
+        {layer?.(viewport)}
       </div>
     </>
   );

@@ -1,10 +1,13 @@
 import { useLayoutEffect, useState, type RefObject } from "react";
 import {
+  bringIntoView,
   confine,
+  fitArea,
   fitToRead,
   fitWhole,
   turned,
   zoomAt,
+  type Area,
   type Point,
   type Size,
   type Viewport,
@@ -13,7 +16,7 @@ import {
 /** A fit is kept as a rule, so that it follows the pane's size until the person zooms or pans. */
 type View = { quarterTurns: number; placement: Viewport | typeof fitWhole };
 
-function useSize(element: RefObject<HTMLElement | null>): Size {
+export function useSize(element: RefObject<HTMLElement | null>): Size {
   const [size, setSize] = useState({ width: 0, height: 0 });
   useLayoutEffect(() => {
     const target = element.current;
@@ -26,6 +29,8 @@ function useSize(element: RefObject<HTMLElement | null>): Size {
   }, [element]);
   return size;
 }
+
+export type ViewportControl = ReturnType<typeof useViewport>;
 
 export function useViewport(image: Size, element: RefObject<HTMLElement | null>) {
   const frame = useSize(element);
@@ -45,6 +50,12 @@ export function useViewport(image: Size, element: RefObject<HTMLElement | null>)
       move((now) => zoomAt(now, now.scale * factor, at)),
     actualSize: () => move((now) => zoomAt(now, 1, centre)),
     pan: (by: Point) => move((now) => ({ ...now, x: now.x + by.x, y: now.y + by.y })),
+    zoomTo: (area: Area) => move(() => fitArea(area, frame)),
+    reveal: (area: Area) =>
+      setView((now) => {
+        const placement = frame.width > 0 && bringIntoView(area, resolve(now), frame);
+        return placement ? { ...now, placement } : now;
+      }),
     /** A second fit goes from the whole of a tall image to its width. */
     fit: () =>
       setView((now) => ({ ...now, placement: now.placement === fitWhole ? fitToRead : fitWhole })),

@@ -2,6 +2,7 @@
 
 export type Size = { width: number; height: number };
 export type Point = { x: number; y: number };
+export type Area = Point & Size;
 export type Viewport = Point & { scale: number };
 
 const MARGIN = 8;
@@ -9,8 +10,11 @@ const LARGEST_FIT = 4;
 const [SMALLEST_SCALE, LARGEST_SCALE] = [0.02, 32];
 /** An image counts as very tall when fitting it whole would leave it this much of its fit to width. */
 const TALL_RATIO = 0.5;
+/** How much of the frame an area fills when zoomed to, so that what is around it shows too. */
+const AREA_SHARE = 0.85;
 
-const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
+export const clamp = (value: number, low: number, high: number) =>
+  Math.min(Math.max(value, low), high);
 
 export const turned = (size: Size, quarterTurns: number): Size =>
   quarterTurns % 2 ? { width: size.height, height: size.width } : size;
@@ -57,4 +61,25 @@ export function zoomAt(viewport: Viewport, wanted: number, point: Point): Viewpo
     x: point.x - (point.x - viewport.x) * ratio,
     y: point.y - (point.y - viewport.y) * ratio,
   };
+}
+
+/** Puts the middle of an area of the image in the middle of the frame. */
+function centreOn(area: Area, scale: number, frame: Size): Viewport {
+  return {
+    scale,
+    x: frame.width / 2 - (area.x + area.width / 2) * scale,
+    y: frame.height / 2 - (area.y + area.height / 2) * scale,
+  };
+}
+
+export function fitArea(area: Area, frame: Size): Viewport {
+  return centreOn(area, scalesToFit(area, frame).whole * AREA_SHARE, frame);
+}
+
+/** Null if the middle of the area is in the frame already. */
+export function bringIntoView(area: Area, now: Viewport, frame: Size): Viewport | null {
+  const centred = centreOn(area, now.scale, frame);
+  const isIn =
+    Math.abs(centred.x - now.x) < frame.width / 2 && Math.abs(centred.y - now.y) < frame.height / 2;
+  return isIn ? null : centred;
 }

@@ -1,5 +1,4 @@
-import { Popover } from "radix-ui";
-import { useMemo, type KeyboardEvent, type ReactNode } from "react";
+import type { KeyboardEvent } from "react";
 import type { RunResult, SampleView, Tag } from "../../api";
 import { isComposing } from "../../commands";
 import { Button } from "../../components";
@@ -7,6 +6,7 @@ import { useLocalised, useText } from "../../i18n";
 import { useOverview } from "../../state";
 import { edit, setMark, toggleTag } from "../actions";
 import { MARK_KEYS } from "../keys";
+import { Anchored } from "./Anchored";
 import { strings } from "./strings";
 import { TagList } from "./TagList";
 import type { RunView } from "./useRunView";
@@ -16,42 +16,6 @@ interface PickerProps {
   run: string;
   result: RunResult | undefined;
   view: RunView;
-}
-
-interface AnchoredProps {
-  /** A selector within the focused run's row. */
-  to: string;
-  label: string;
-  view: RunView;
-  onKeyDown?: (event: KeyboardEvent) => void;
-  children: ReactNode;
-}
-
-/** Not a child of the row, which may still be loading when the key is pressed. */
-function Anchored({ to, label, view, onKeyDown, children }: AnchoredProps) {
-  const anchor = useMemo(() => {
-    const element = () => document.querySelector(`.run-row[aria-current] ${to}`) ?? document.body;
-    return { current: { getBoundingClientRect: () => element().getBoundingClientRect() } };
-  }, [to]);
-  return (
-    <Popover.Root open onOpenChange={() => view.point({ picker: null })}>
-      <Popover.Anchor virtualRef={anchor} />
-      <Popover.Portal>
-        <Popover.Content
-          className="popover run-picker"
-          aria-label={label}
-          side="top"
-          align="start"
-          sideOffset={4}
-          collisionPadding={8}
-          onKeyDown={onKeyDown}
-          onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}
-        >
-          {children}
-        </Popover.Content>
-      </Popover.Portal>
-    </Popover.Root>
-  );
 }
 
 function MarkPicker({ id, run, result, view }: PickerProps) {
@@ -71,9 +35,9 @@ function MarkPicker({ id, run, result, view }: PickerProps) {
   const now = result?.dimension_scores?.[dimension.id];
   return (
     <Anchored
-      to=".run-mark[aria-current]"
+      to=".run-row[aria-current] .run-mark[aria-current]"
       label={localised(dimension.name)}
-      view={view}
+      onClose={() => view.point({ picker: null })}
       onKeyDown={onKeyDown}
     >
       <p className="run-picker-line">
@@ -111,7 +75,11 @@ function TagPicker({ id, run, result, view }: PickerProps) {
     .filter((tag) => !known.some((it) => it.id === tag))
     .map((tag): Tag => ({ id: tag, name: { en: tag, zh: tag }, severe: false }));
   return (
-    <Anchored to=".run-tags" label={text.tags} view={view}>
+    <Anchored
+      to=".run-row[aria-current] .run-tags"
+      label={text.tags}
+      onClose={() => view.point({ picker: null })}
+    >
       <TagList
         tags={[...known, ...invented]}
         chosen={chosen}

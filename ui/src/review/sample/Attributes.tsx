@@ -1,6 +1,6 @@
 import { Plus, X } from "lucide-react";
 import { Fragment, useId, useState } from "react";
-import { useOperation, type SampleView } from "../../api";
+import { useOperation, type RegionView, type SampleView } from "../../api";
 import { isComposing } from "../../commands";
 import { Form, IconButton } from "../../components";
 import { SavingInput } from "../../editor";
@@ -10,18 +10,29 @@ import { strings } from "./strings";
 
 const MOST_SUGGESTIONS = 50;
 
-/** A field for every attribute of the set. An empty one means that the sample does not have it. */
-export function Attributes({ sample }: { sample: SampleView }) {
+/** The attributes of the page's regions that hold the same kind of content, with their values. */
+function attributesLike({ kind }: RegionView, regions: RegionView[]) {
+  const pairs = regions.flatMap((it) => (it.kind === kind ? Object.entries(it.attributes) : []));
+  return [...new Set(pairs.map(([name]) => name))].map((name) => ({
+    name,
+    values: [...new Set(pairs.filter((pair) => pair[0] === name).map(([, value]) => value))],
+  }));
+}
+
+/** A field for every attribute in use. An empty one means that the sample or region does not have it. */
+export function Attributes({ sample, region }: { sample: SampleView; region?: RegionView }) {
   const text = useText(strings);
   const suggestions = useId();
-  const known = useOperation("attributes", null).data ?? [];
+  const ofSamples = useOperation("attributes", null, { enabled: !region }).data ?? [];
+  const known = region ? attributesLike(region, sample.regions) : ofSamples;
+  const { attributes } = region ?? sample;
   const [newName, setNewName] = useState("");
   // A field stays once it has been added or entered, even while no sample has a value for it.
   const [kept, setKept] = useState<string[]>([]);
   const keep = (name: string) =>
     setKept((names) => (names.includes(name) ? names : [...names, name]));
   const names = [
-    ...new Set([...known.map(({ name }) => name), ...Object.keys(sample.attributes), ...kept]),
+    ...new Set([...known.map(({ name }) => name), ...Object.keys(attributes), ...kept]),
   ].sort();
 
   function add() {
@@ -29,7 +40,7 @@ export function Attributes({ sample }: { sample: SampleView }) {
     if (!name) return;
     keep(name);
     setNewName("");
-    startTyping({ sample: sample.id, name: `attribute:${name}` });
+    startTyping({ sample: sample.id, name: `attribute:${name}`, region: region?.id });
   }
 
   return (
@@ -43,6 +54,7 @@ export function Attributes({ sample }: { sample: SampleView }) {
             <SavingInput
               sample={sample}
               name={`attribute:${name}`}
+              region={region?.id}
               label={name}
               list={suggestions + index}
               onFocusCapture={() => keep(name)}
@@ -59,8 +71,8 @@ export function Attributes({ sample }: { sample: SampleView }) {
               small
               icon={X}
               label={text.removeAttribute(name)}
-              disabled={!Object.hasOwn(sample.attributes, name)}
-              onClick={() => edit(sample.id, { attributes: { [name]: null } })}
+              disabled={!Object.hasOwn(attributes, name)}
+              onClick={() => edit(sample.id, { region: region?.id, attributes: { [name]: null } })}
             />
           </Fragment>
         ))}

@@ -1,10 +1,10 @@
 import { GitMerge } from "lucide-react";
 import type { Change, SampleView } from "../../api";
 import { Badge, Button } from "../../components";
-import { useLocalised, useText } from "../../i18n";
+import { useText } from "../../i18n";
 import { restore } from "../actions";
 import { TextDiff } from "../diff/TextDiff";
-import { Byline, FieldValue, isLongText } from "./ChangeParts";
+import { Byline, FieldValue, isLongText, useFieldTitle } from "./ChangeParts";
 import { strings } from "./strings";
 
 /** A text is shown with what sets it apart from its rival marked, which is often one character. */
@@ -19,17 +19,17 @@ function OptionValue({ option: { field, after }, rival }: { option: Change; riva
   );
 }
 
-export function ConflictBanner({ sample: { id, conflicts } }: { sample: SampleView }) {
+export function ConflictBanner({ sample: { id, conflicts, regions } }: { sample: SampleView }) {
   const text = useText(strings);
-  const localised = useLocalised();
+  const titleOf = useFieldTitle(regions);
   if (conflicts.length === 0) return null;
   return (
     <div className="conflicts" role="alert">
-      {conflicts.map(({ run, field, title, options }) => (
-        <section key={JSON.stringify([id, run, field])}>
+      {conflicts.map(({ run, region, field, title, options }) => (
+        <section key={JSON.stringify([id, run, region, field])}>
           <p className="row">
             <GitMerge size={14} className="warn" aria-hidden />
-            <b>{text.conflict([run, localised(title)].filter(Boolean).join(" · "))}</b>
+            <b>{text.conflict(titleOf({ run, region, title }))}</b>
             <span className="truncate">{text.conflictHint}</span>
           </p>
           <div className="conflict-options">

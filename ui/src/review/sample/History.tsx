@@ -1,11 +1,11 @@
 import { useState } from "react";
-import type { Change, SampleView } from "../../api";
+import type { Change, Conflict, SampleView } from "../../api";
 import { Button } from "../../components";
-import { useLocalised, useText } from "../../i18n";
+import { useText } from "../../i18n";
 import { restore } from "../actions";
 import { TextDiff } from "../diff/TextDiff";
 import { Reason } from "../Reason";
-import { Byline, FieldValue, isLongText } from "./ChangeParts";
+import { Byline, FieldValue, isLongText, useFieldTitle } from "./ChangeParts";
 import { strings } from "./strings";
 
 const PAGE = 15;
@@ -27,14 +27,16 @@ function WhatChanged({ change: { field, before, after } }: { change: Change }) {
   );
 }
 
-export function History({ sample: { id, history, conflicts } }: { sample: SampleView }) {
+export function History({ sample: { id, history, conflicts, regions } }: { sample: SampleView }) {
   const text = useText(strings);
-  const localised = useLocalised();
+  const titleOf = useFieldTitle(regions);
   const [limit, setLimit] = useState(PAGE);
-  const isInUse = ({ run, field, after }: Change) => {
+  const isInUse = ({ run, region, field, after }: Change) => {
+    const isSame = (it: Change | Conflict) =>
+      it.run === run && it.region === region && it.field === field;
     // In a conflict the newest value need not be the one in use.
-    if (conflicts.some((it) => it.run === run && it.field === field)) return false;
-    const newest = history.find((it) => it.run === run && it.field === field);
+    if (conflicts.some(isSame)) return false;
+    const newest = history.find(isSame);
     return JSON.stringify(newest?.after) === JSON.stringify(after);
   };
 
@@ -44,9 +46,7 @@ export function History({ sample: { id, history, conflicts } }: { sample: Sample
       {history.slice(0, limit).map((change) => (
         <li key={change.edit} data-field={change.field}>
           <div className="row">
-            <b className="truncate spacer">
-              {[change.run, localised(change.title)].filter(Boolean).join(" · ")}
-            </b>
+            <b className="truncate spacer">{titleOf(change)}</b>
             {change.restorable && !isInUse(change) && (
               <Button small onClick={() => restore(id, change.edit)}>
                 {text.restore}

@@ -4,6 +4,7 @@ import type { SampleView, Status } from "../../api";
 import { Select, StatusMark, toast } from "../../components";
 import { draftOf } from "../../editor";
 import { common, STATUSES, useSchemeNames, useText } from "../../i18n";
+import { startTypingOnPage } from "../../page/actions";
 import { useOverview } from "../../state";
 import { edit, startTyping } from "../actions";
 import { CommandButton } from "../CommandButton";
@@ -49,7 +50,10 @@ export function SampleBar({ id, sample, detailsShown, showDetails, onAdvance }: 
   const toggleDetails = () => showDetails(!detailsShown);
 
   useReviewCommands("sample", {
-    edit: () => startTyping({ sample: id, name: "label" }),
+    edit: () =>
+      sample?.id === id && sample.kind === "page"
+        ? startTypingOnPage(sample)
+        : startTyping({ sample: id, name: "label" }),
     approve: { run: decide("approved"), whileTyping: true },
     rework: decide("rework"),
     reject: decide("rejected"),

@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+import type { SampleView } from "../api";
+import { useLayout } from "../state";
+import type { ReviewPlace } from "./doubts/useDoubts";
+import { ImagePane } from "./image/ImagePane";
+import { useReviewCommands } from "./keys";
+import { Pickers } from "./runs/Pickers";
+import { RunsPane } from "./runs/RunsPane";
+import { useRunCommands } from "./runs/useRunCommands";
+import type { RunView } from "./runs/useRunView";
+import { LabelPane } from "./sample/LabelPane";
+import { Split } from "./Split";
+
+interface LabelPanesProps {
+  /** It can lag behind `place`, and at first there is none. */
+  shown: SampleView | undefined;
+  place: ReviewPlace;
+  view: RunView;
+  details: ReactNode;
+}
+
+/** The image, the label and the runs' verdicts of a sample of text or code. */
+export function LabelPanes({ shown, place, view, details }: LabelPanesProps) {
+  const { id } = place;
+  const loaded = shown?.id === id ? shown : undefined;
+  const [stacked, setStacked] = useLayout("review.stacked", false);
+  const stack = () => setStacked(!stacked);
+
+  useRunCommands(id, loaded, view);
+  useReviewCommands("sample", { stack });
+
+  return (
+    <>
+      {shown && (
+        <Split name="runs" vertical share={view.runs.length > 0 ? 50 : 76} least={[140, 150]}>
+          <Split
+            key={String(stacked)}
+            name={stacked ? "stacked" : "label"}
+            vertical={stacked}
+            share={50}
+            least={stacked ? [70, 70] : [250, 200]}
+          >
+            <ImagePane sample={shown} />
+            <LabelPane sample={shown} place={place} stacked={stacked} onStack={stack} />
+          </Split>
+          <Split name="details" share={72} least={[300, 220]}>
+            <RunsPane sample={shown} view={view} />
+            {details}
+          </Split>
+        </Split>
+      )}
+      <Pickers id={id} sample={loaded} view={view} />
+    </>
+  );
+}
