@@ -29,8 +29,8 @@ export interface FixtureSample {
 }
 
 /** A plain grey BMP. Errata tells formats by content, so it may go under any image's name. */
-function bitmap(shade: number): Buffer {
-  const [width, height, headerSize] = [96, 32, 54];
+export function bitmap(shade: number, width = 96, height = 32): Buffer {
+  const headerSize = 54;
   const file = Buffer.alloc(headerSize + width * height * 3, shade).fill(0, 0, headerSize);
   file.write("BM");
   file.writeUInt32LE(file.length, 2);

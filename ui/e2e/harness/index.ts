@@ -3,4 +3,5 @@ export { Sandbox } from "./sandbox";
 export { AppWindow, button, menuItem } from "./window";
 export type { Target } from "./window";
 export { NINE_SAMPLES } from "./nineSamples";
+export * from "./pages";
 export { standIn } from "./standIn";

@@ -105,6 +105,22 @@ export class AppWindow {
     return this.sendKeys([...codes.map(keyDown), ...codes.toReversed().map(keyUp)]);
   }
 
+  /** Presses the pointer at the first of some places in the window, and lets go at the last. */
+  async drag(path: [number, number][], holding?: "Shift" | "Ctrl"): Promise<void> {
+    const [start, ...rest] = path.map(([x, y]) => ({
+      type: "pointerMove",
+      x: Math.round(x),
+      y: Math.round(y),
+    }));
+    const actions = [start, { type: "pointerDown", button: 0 }, ...rest, { type: "pointerUp", button: 0 }];
+    const key = holding && KEY_CODES[holding];
+    if (key) await this.sendKeys([keyDown(key)]);
+    await this.session.send("POST", "/actions", {
+      actions: [{ type: "pointer", id: "mouse", parameters: { pointerType: "mouse" }, actions }],
+    });
+    if (key) await this.sendKeys([keyUp(key)]);
+  }
+
   /** Inserts text at the caret whole, as a paste or an input method would. */
   async insert(text: string): Promise<void> {
     await this.script("document.execCommand('insertText', false, arguments[0])", text);

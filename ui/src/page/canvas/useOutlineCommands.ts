@@ -1,5 +1,6 @@
 import { useRef } from "react";
 import type { Point } from "../../api";
+import { newGesture } from "../../editor";
 import { useReviewCommands } from "../../review/keys";
 import { setOutline } from "../actions";
 import { addCorner, moveHandle, moveOutline, type Held } from "../geometry";
@@ -33,7 +34,7 @@ export function useOutlineCommands(page: Page, active: boolean): void {
     if (!region) return;
     const time = performance.now();
     const goesOn = last.current.region === region.id && time - last.current.time < SAME_GESTURE_MS;
-    const gesture = goesOn ? last.current.gesture : crypto.randomUUID();
+    const gesture = goesOn ? last.current.gesture : newGesture();
     last.current = { region: region.id, time, gesture };
     const [by, { image }] = [stepOf(key), page.sample];
     if (handle === null) setOutline(id, region.id, moveOutline(outline, by, image), gesture);
