@@ -13,14 +13,14 @@ import { offerFocus } from "./focusField";
 
 type Control = HTMLInputElement | HTMLTextAreaElement;
 
-interface SavingFieldProps extends Omit<TextField, "sample" | "region"> {
+interface SavingFieldProps extends Omit<TextField, "sample"> {
   sample: SampleView;
   label: string;
 }
 
 /** The props that make an input or a text area save itself as the label does. */
-function useSaving<Element extends Control>({ sample, name, run, label }: SavingFieldProps) {
-  const field = { sample: sample.id, name, run };
+function useSaving<Element extends Control>({ sample, name, run, region, label }: SavingFieldProps) {
+  const field = { sample: sample.id, name, run, region };
   const key = fieldKey(field);
   const [draft, { text, status }] = useDraft(field, storedText(sample, field), sample);
   const ref = useRef<Element>(null);
@@ -59,6 +59,7 @@ function useSaving<Element extends Control>({ sample, name, run, label }: Saving
 export function SavingInput({
   sample,
   name,
+  region,
   label,
   ...input
 }: SavingFieldProps & ComponentProps<"input">) {
@@ -67,7 +68,7 @@ export function SavingInput({
       className="input"
       spellCheck={false}
       {...input}
-      {...useSaving<HTMLInputElement>({ sample, name, label })}
+      {...useSaving<HTMLInputElement>({ sample, name, region, label })}
     />
   );
 }

@@ -10,7 +10,7 @@ export type TextField = {
   name: "label" | "note" | `attribute:${string}`;
   /** Makes `note` the note on that run's verdict. */
   run?: string;
-  /** Makes `label` that region's content. */
+  /** Makes `label` that region's content, and an attribute that region's. */
   region?: string;
 };
 
@@ -20,10 +20,12 @@ export const fieldKey = ({ sample, name, run, region }: TextField) =>
   JSON.stringify([sample, name, run, region]);
 
 export function storedText(view: SampleView, { name, run, region }: TextField): string | null {
-  if (region !== undefined) return view.regions.find(({ id }) => id === region)?.content ?? null;
+  const owner = region === undefined ? view : view.regions.find(({ id }) => id === region);
+  if (!owner) return null;
+  if ("content" in owner && name === "label") return owner.content;
   if (run !== undefined) return view.runs[run]?.note ?? "";
   if (name === "label" || name === "note") return view[name];
-  return new Map(Object.entries(view.attributes)).get(attributeOf(name)) ?? "";
+  return new Map(Object.entries(owner.attributes)).get(attributeOf(name)) ?? "";
 }
 
 function inWorkspace(field: TextField): StoredField {
@@ -36,7 +38,7 @@ function inWorkspace(field: TextField): StoredField {
         const value = text || null;
         const fields =
           name === "note" ? { run, note: value } : { attributes: { [attributeOf(name)]: value } };
-        await call("edit", { edits: [{ sample, ...fields }], gesture });
+        await call("edit", { edits: [{ sample, region, ...fields }], gesture });
       }
       void refresh();
     },
@@ -44,7 +46,7 @@ function inWorkspace(field: TextField): StoredField {
       const view = await call("sample", { id: sample });
       const inConflict = view.conflicts.some(
         (it) =>
-          it.field === (region === undefined ? name : "content") &&
+          it.field === (region !== undefined && name === "label" ? "content" : name) &&
           it.run === (run ?? null) &&
           it.region === (region ?? null),
       );
