@@ -30,17 +30,20 @@ export type Blockers = { findings: number, stale_verdicts: number, rework: numbe
 export type Board = { prompt_group: string, judge: Judge | null,
   /** Set where there is no judge. Lower is better, except for `exact`. */
 metric: TextMetric | null,
+  /** It is scored as OmniDocBench scores pages, and has neither a judge nor a metric. */
+pages: boolean,
   /** Without a judge, only the labelled ones. */
 samples: number,
   /** Best first, then the diagnostic ones. */
 runs: Array<RunScore>, };
 export type BoardAudit = { prompt_group: string, judge: Judge,
-  /** Best first, by the corrected score where there is one. */
+  /** Best first, by the corrected score. A run that has none is placed as if it had the others' mean correction. */
 runs: Array<RunAudit>,
   /** Over the answers of all its runs. */
 agreement: JudgeAgreement,
   /** Neighbours, of which at least one has a corrected score. */
 ranks: Array<RankGap>, };
+export type BreakdownRow = { attribute: string, value: string, count: number, runs: { [key in string]: PageFigures }, };
 export type CallDefaults = { pace: Pace,
   /** The scheme's prompt for predictions. */
 prompt: string, judge_prompts: Array<PromptChoice>, attributes: { [key in string]: Array<string> },
@@ -76,10 +79,14 @@ export type CallRequest = { task: Task, engine: Engine, filter?: Filter,
 again?: boolean, pace?: Pace, };
 export type CallState = "running" | "finished" | "cancelled" | "stopped";
 export type Category = { id: string, name: Localised, weight: number, };
+export type CellFault = "content" | "structure";
+export type CellMark = {
+  /** An index into its own grid's cells, and into the other's. */
+cell: number, partner: number | null, fault: CellFault, };
 /** One change of one field. The autosaves of one visit to the editor are one change. */
 export type Change = { edit: string, time: string, author: string, kind: BatchKind,
   /** Why, if the author or the tool said. */
-reason: string, run: string | null,
+reason: string, run: string | null, region: string | null,
   /** `label`, `category`, `difficulty`, `status`, `note`, `image` or `attribute:NAME`; with a run, `mark:DIMENSION`, `tags`, `note`, `confirm`, `prediction` or `verdict:KEY`. */
 field: string, title: Localised,
   /** A text, a number, a list of texts, a boolean or null. */
@@ -88,6 +95,7 @@ export type CheckReport = { samples: number, findings: Array<Finding>, blockers:
 export type CheckRequest = {
   /** A folder of training images that the set should not overlap. */
 train?: string, };
+export type Class = { id: string, name: Localised, };
 export type CompareRequest = { runs: [string, string],
   /** The first run's key for the judge whose board is meant. The default is the first board that has both runs. */
 judge?: string, scores?: ScoreRequest, };
@@ -102,7 +110,7 @@ width: boolean,
   /** Literal text, in which `*` stands for any stretch of one line. */
 ignore: Array<string>, };
 /** Values of one field that disagree. The first is in use, and restoring any of them settles it. */
-export type Conflict = { run: string | null, field: string, title: Localised, options: Array<Change>, };
+export type Conflict = { run: string | null, region: string | null, field: string, title: Localised, options: Array<Change>, };
 /** An empty side means that the run added or dropped the character. */
 export type Confusion = { label: string, read: string, count: number, samples: Array<string>, };
 /** Counts, with a row for each mark of the reference and a column for each mark of the judge. */
@@ -120,7 +128,7 @@ export type Contender = { run: string | null, vote: VoteMethod | null,
   /** The mean over the labelled samples, with a missing text counted as empty. */
 ned: number, covered: number, };
 export type Counts = { total: number, unreviewed: number, approved: number, rework: number, rejected: number, unlabelled: number, conflicts: number, };
-export type DemoRequest = { fresh: boolean, };
+export type DemoRequest = { fresh: boolean, pages?: boolean, };
 export type DescribeTask = {
   /** Each name with the values to choose from; none means `call_defaults`. Answers are stored as `model_NAME`. */
 attributes?: { [key in string]: Array<string> }, image?: Sending, reply_format?: ReplyFormat, };
@@ -150,8 +158,12 @@ overtakes: string | null, };
 export type DoubtsRequest = { sample: string, label: string | null, };
 export type Draft = { sample: string, label: string, confidence: number, };
 export type DrawRequest = { size: number, seed: number, };
-/** With `run`: `dimension_scores`, `error_tags`, `note` and `confirm`; null clears an override, or one mark of it. Without: the rest; null removes a label, category, difficulty or attribute. */
-export type EditLine = { sample: string, run?: string, label?: string | null, category?: string | null, difficulty?: string | null, attributes?: { [key in string]: string | null }, status?: Status, note?: string | null, dimension_scores?: { [key in string]: number | null } | null, error_tags?: Array<string> | null, confirm?: boolean | null,
+/** With `run`: `dimension_scores`, `error_tags`, `note` and `confirm`; null clears an override, or one mark of it. With `region`: `content`, `class`, `outline`, `rotation`, `ignore`, `deleted`, `attributes`, and `after` or `order`; or with `run` too, `error_tags`. With neither: the rest; null removes a label, category, difficulty or attribute. */
+export type EditLine = { sample: string, run?: string, region?: string, kind?: Kind, content?: string | null, class?: string, outline?: Array<[number, number]>, rotation?: number, ignore?: boolean, deleted?: boolean,
+  /** The region that this one is to follow in the reading order; null puts it at the front. */
+after?: string | null,
+  /** Null takes it out of the reading order. */
+order?: number | null, label?: string | null, category?: string | null, difficulty?: string | null, attributes?: { [key in string]: string | null }, status?: Status, note?: string | null, dimension_scores?: { [key in string]: number | null } | null, error_tags?: Array<string> | null, confirm?: boolean | null,
   /** The key of a doubt that is not to be raised again. */
 dismiss?: string,
   /** The source of a proposal, which becomes the label. */
@@ -182,7 +194,7 @@ overwrite?: boolean, };
 export type Failure = { sample: string, reason: Localised, };
 export type FieldChange = {
   /** The last edit that made it, which is what `revert` takes. */
-edit: string, run: string | null, field: string, title: Localised, before: JsonValue, after: JsonValue, authors: Array<string>, time: string,
+edit: string, run: string | null, region: string | null, field: string, title: Localised, before: JsonValue, after: JsonValue, authors: Array<string>, time: string,
   /** The reasons that were given, and the note on the sample or the verdict. */
 why: Array<string>,
   /** False once the field has its earlier value again. */
@@ -204,11 +216,25 @@ export type FindingKind = "missing_image" | "unreadable_image" | "changed_image"
 /** `missing`: no verdict. `unpredicted`: no prediction. `unusable`: not directly usable. `inexact`: differs from the label. `flagged`: the judge asked for a person. `incomplete`: counts against the completion rate. */
 export type Flag = "severe" | "stale" | "overridden" | "missing" | "unpredicted" | "unusable" | "inexact" | "flagged" | "unlabelled" | "incomplete" | "labelled" | "model_made" | "proposed";
 export type FlagAgreement = { both: number, only_judge: number, only_reference: number, neither: number, precision: number | null, recall: number | null, kappa: number | null, };
+/** Why markup could not be read as it stands. It still gets a score. */
+export type Flaw = { en: string, zh: string, };
+export type FormulaMatch = { cdm: number, gt: Typeset, pred: Typeset, };
 export type FreezeRequest = { name: string,
   /** The default is that of the last version, else the workspace's name. */
 dataset_id?: string, note?: string,
   /** A folder of training images that the set should not overlap. */
 train?: string, };
+/** Every slot is covered by exactly one cell. They come in reading order. */
+export type Grid = { rows: number, columns: number, cells: Array<GridCell>, };
+export type GridCell = { row: number, column: number, rows: number, columns: number,
+  /** As the markup has it: in HTML, with its inline tags and entities. */
+content: string,
+  /** The same as plain text, for showing. */
+text: string,
+  /** The index of the cell of the parsed markup that this one is, or None for one that the markup did not have. */
+origin: number | null, };
+/** Rows and columns count from 0, and ranges include both ends. */
+export type GridChange = { "kind": "set_content", row: number, column: number, content: string, } | { "kind": "insert_row", before: number, } | { "kind": "insert_column", before: number, } | { "kind": "remove_rows", from: number, to: number, } | { "kind": "remove_columns", from: number, to: number, } | { "kind": "merge", from: [number, number], to: [number, number], } | { "kind": "split", row: number, column: number, } | { "kind": "convert", to: Notation, };
 /** Figures are in the unit of the board, and differences are the first run's less the second's. */
 export type HeadToHead = { runs: [string, string], judge: Judge | null, metric: TextMetric | null, scores: [Estimate, Estimate], gap: Estimate,
   /** The better run, if the interval leaves out zero and the gap is no tie. */
@@ -235,6 +261,8 @@ export type ImportRequest = { path: string,
 format?: SourceFormat,
   /** A folder of .txt files, for a plain folder of images. */
 labels?: string,
+  /** What the images show, for a set that does not say. */
+kind?: Kind,
   /** A built-in scheme's id, or the path of a TOML file. */
 scheme?: string, skip_invalid?: boolean, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
@@ -261,17 +289,32 @@ export type JudgedScore = { scored_records: number, missing_records: number, fin
 export type KeyRequest = { url: string, key: string | null, };
 /** Where the key is. The key itself is never part of a request. */
 export type KeySource = { "kind": "none" } | { "kind": "environment", variable: string, } | { "kind": "keychain" };
+export type Kind = "text" | "code" | "table" | "formula" | "chart" | "seal" | "page";
 export type Language = "system" | "en" | "zh";
+/** Part of the prediction that was paired with nothing, and so costs nothing. */
+export type Leftover = { kind: MatchKind, content: string,
+  /** The header, caption or the like that absorbed it. */
+absorbed_by: string | null, };
 export type Listed = { id: string, status: Status, reason: Localised | null, };
 /** A message in each of the window's languages. */
 export type Localised = { en: string, zh: string, };
 export type MarkAgreement = { bias: number | null, mean_error: number | null, kappa: number | null, confusion: ConfusionMatrix, };
+export type MarkupPair = { gt: string, pred: string, };
+/** Some ground truth with what was paired with it. A formula has one for each of its rows. */
+export type Match = { kind: MatchKind,
+  /** The blocks that it really holds. */
+blocks: Array<string>, gt: string,
+  /** Empty where nothing was paired. */
+pred: string, norm_gt: string, norm_pred: string, edits: number, length: number, teds: number | null, teds_s: number | null, cdm: number | null, flaw: Flaw | null, };
+export type MatchKind = "text" | "formula" | "table";
 export type NewCategory = { id: string, name: string, weight: number, };
 export type NewTag = { id: string, name: string, severe: boolean, };
+export type Notation = "html" | "otsl";
 /** A kind of thing that did not match, with the first examples. */
 export type Notice = { message: Localised, count: number, examples: Array<string>, };
 export type OfFile = { path: string, };
 export type OfJob = { id: number, };
+export type OfMarkup = { markup: string, };
 export type OfRun = { run: string, };
 export type OfSample = { id: string, };
 export type OfSamples = { samples: Array<string>, };
@@ -288,6 +331,31 @@ workers: number,
 attempts: number,
   /** For each request. */
 timeout_seconds: number, };
+export type PageBreakdown = {
+  /** Means over pages, by page attribute. */
+pages: Array<BreakdownRow>,
+  /** Means over matches, by block attribute. */
+blocks: Array<BreakdownRow>, };
+/** Edit distances are fractions, and the rest are out of 100. Each is null where nothing counts towards it. */
+export type PageFigures = {
+  /** The mean of 100 × (1 − `text_edit`), `table_teds` and `formula_cdm`, or of those of them that there are. */
+score: number | null,
+  /** The same where there are all three. */
+overall: number | null, text_edit: number | null,
+  /** An approximation. */
+formula_cdm: number | null, formula_edit: number | null, table_teds: number | null, table_teds_s: number | null, table_edit: number | null, read_order_edit: number | null, layout_iou: number | null, };
+export type PageFormat = "omnidocbench" | "layout";
+export type PageResults = { runs: { [key in string]: RunPage },
+  /** The gravest first. */
+doubts: Array<RegionDoubt>, };
+export type PageScores = { figures: PageFigures, samples: number,
+  /** Those with no prediction, which count as empty. */
+missing: number, };
+export type PagesExport = { folder: string, format: PageFormat,
+  /** A frozen version, or `original`. */
+version?: string,
+  /** Writes into a folder that has other content. */
+overwrite?: boolean, };
 /** Temperature defaults to 0, and `max_tokens` to 4096. The rest are sent only if given. */
 export type Parameters = { temperature?: number, max_tokens?: number, top_p?: number, top_k?: number, repetition_penalty?: number, reasoning_effort?: string,
   /** Further fields of the request, laid over the others. A null leaves that field out. */
@@ -333,12 +401,30 @@ export type Pulse = {
 revision: string, job: Progress | null, };
 export type Query = { queue?: Queue, filter?: Filter, sort?: SortBy, descending?: boolean, limit?: number, };
 export type Queue = "all" | "suspects" | "stale" | "conflicts" | "proposals" | "spot_check" | "unlabelled" | "verdicts" | "audit";
+export type Quirk = "math_alphabets_differ" | "slash_letter_dropped" | "column_letters_dropped" | "arrows_conflated" | "cell_symbol_prefix" | "cell_spaces_dropped" | "escaped_tag_decoded" | "fence_language_kept" | "dollars_pair_up" | "text_offsets_drift" | "pipe_cell_dropped" | "pipe_escape_ignored" | "pipe_swallows_text" | "first_row_eaten" | "first_table_unplaced" | "indices_shift" | "prediction_reused" | "repair_indices_shift" | "joining_spaces_charged" | "omissions_misorder" | "inline_tags_counted" | "over_not_rewritten" | "operator_name_whole" | "big_command_clipped" | "ne_differs_from_neq" | "loose_placement" | "raw_unicode_lost";
+export type QuirkNote = { quirk: Quirk, message: Localised, regions: Array<string>, };
 export type RankGap = { runs: [string, string], gap: number,
   /** Under the scheme's tie gap, which no audit changes. */
 tied: boolean,
   /** The further answers on each run that would settle it, if the gap holds. Zeros when it is settled, or tied. */
 more: [number, number], };
 export type Recent = { path: string, name: string, opened: string, exists: boolean, };
+export type RegionDoubt = {
+  /** An edit line's `dismiss` takes it. */
+key: string,
+  /** Empty for the label of a sample that has no regions. */
+region: string, reason: Localised,
+  /** Those that vote for the content or the outline below. */
+runs: Array<string>, content: string | null, outline: Array<[number, number]> | null, };
+export type RegionView = { id: string, class: string,
+  /** What its content is. None for a picture. */
+kind: MatchKind | null, scored: boolean,
+  /** In pixels of the upright image. */
+outline: Array<[number, number]>,
+  /** In degrees clockwise. */
+rotation: number,
+  /** In the reading order, from 1. */
+place: number | null, ignore: boolean, content: string | null, attributes: { [key in string]: string }, };
 export type RejudgeRequest = { sample: string, run: string | null, };
 /** `found` includes images that only a frozen version still needs. */
 export type Relinked = { found: number, still_lost: number, };
@@ -365,13 +451,18 @@ private?: boolean,
 language?: Language,
   /** Writes into a folder that has other content. */
 overwrite?: boolean, };
+export type ReshapeRequest = { sample: string, change: Reshaping, };
+/** `tolerance` is in pixels, and thins a freehand trace. */
+export type Reshaping = { "kind": "draw", outline: Array<[number, number]>, class: string,
+  /** The region that it follows in the reading order. Without one it comes last. */
+after: string | null, tolerance?: number, } | { "kind": "retrace", region: string, outline: Array<[number, number]>, tolerance: number, } | { "kind": "split", region: string, line: [[number, number], [number, number]], } | { "kind": "merge", regions: Array<string>, };
 export type RestoreRequest = { sample: string, edit: string, };
 export type Revealed = { run: string, result: RunResult, };
 export type RevertRequest = { edit: string,
   /** The version whose value the field gets. */
 to: string, };
 /** `severe`, `stale` and `overridden` count runs. */
-export type Row = { id: string, image_version: string, label: string | null, category: string | null, difficulty: string | null, status: Status, score: number | null, ned: number | null, severe: number, stale: number, overridden: number, conflicts: boolean, model_made: boolean, };
+export type Row = { id: string, kind: Kind, image_version: string, label: string | null, category: string | null, difficulty: string | null, status: Status, score: number | null, ned: number | null, severe: number, stale: number, overridden: number, conflicts: boolean, model_made: boolean, };
 export type RowsRequest = { ids: Array<string>, run: string | null, judge?: string, };
 export type RunAudit = { run: string,
   /** In the order drawn. */
@@ -398,6 +489,12 @@ export type RunInfo = { name: string, prompt_group: string, diagnostic: boolean,
 export type RunJudge = {
   /** Names the judge within its run. */
 key: string, judge: Judge, built_in: boolean, primary: boolean, };
+export type RunPage = {
+  /** It has no prediction, which is scored as an empty one. */
+missing: boolean, figures: PageFigures, matches: Array<Match>, leftovers: Array<Leftover>, quirks: Array<QuirkNote>, regions: Array<RunRegion>, region_tags: { [key in string]: Array<string> }, };
+export type RunRegion = { class: string, outline: Array<[number, number]>, rotation: number | null, content: string | null,
+  /** The region of the ground truth that it is paired with. */
+partner: string | null, iou: number | null, };
 export type RunReport = { name: string, is_new: boolean, predictions: number, verdicts: number, unmatched: number, };
 /** `dimension_scores` and `error_tags` are what counts: `verdict`, the primary judge's own, with `override` over it. */
 export type RunResult = { prediction: string | null,
@@ -412,19 +509,23 @@ export type RunScore = { run_name: string, judge_key: string | null,
 rank: number | null,
   /** Within the tie gap of a neighbour. */
 tied: boolean,
-  /** What the board ranks by: the final score (0..100) with a judge, else its metric (a fraction). */
+  /** What the board ranks by: the final score (0..100) with a judge, Overall for pages, else its metric (a fraction). */
 score: number,
   /** Since import. */
-change: number | null, stale_verdicts: number, overridden_verdicts: number, judged: JudgedScore | null, text: TextScore, category_scores: { [key in string]: Slice }, difficulty_scores: { [key in string]: Slice }, attribute_scores: { [key in string]: Slice }, top_error_tags: Array<[string, number]>, };
+change: number | null, stale_verdicts: number, overridden_verdicts: number, judged: JudgedScore | null, pages: PageScores | null, text: TextScore, category_scores: { [key in string]: Slice }, difficulty_scores: { [key in string]: Slice }, attribute_scores: { [key in string]: Slice }, top_error_tags: Array<[string, number]>, };
 export type SampleChanges = { sample: string, presence: Presence, changes: Array<FieldChange>, effects: Array<SampleEffect>, };
-/** A run's score on one sample, or its NED if it has no judge. Null where the sample did not count. */
+/** A run's score on one sample, or its NED if it has neither a judge nor a scheme for documents. Null where the sample did not count. */
 export type SampleEffect = { run: string, judged: boolean, before: number | null, after: number | null, };
 export type SampleGap = { id: string,
   /** Each run's own figure on this sample. */
 scores: [number | null, number | null],
   /** Its part of the gap, before the cap and the clamp. */
 gap: number, };
-export type SampleView = { id: string, image: ImageInfo, label: string | null, category: string | null, difficulty: string | null,
+export type SampleView = { id: string, image: ImageInfo, kind: Kind,
+  /** A page's is made from its regions, and cannot be edited. */
+label: string | null,
+  /** In reading order, those outside it last. */
+regions: Array<RegionView>, category: string | null, difficulty: string | null,
   /** The label came from models, and nobody has approved it. */
 model_made: boolean,
   /** Revised labels that wait to be accepted or rejected, by source. */
@@ -435,11 +536,13 @@ attributes: { [key in string]: string }, status: Status, note: string,
 runs: { [key in string]: RunResult },
   /** Newest first. */
 history: Array<Change>, conflicts: Array<Conflict>, };
-export type SaveRequest = { sample: string, label: string, seen: string | null, gesture: string, reason?: string, };
+export type SaveRequest = { sample: string, label: string, seen: string | null, gesture: string, reason?: string, region?: string, };
 /** The window is sent the names; the rules stay in core. */
 export type Scheme = { id: string, name: Localised,
   /** Markdown, which may come from a user's file. */
-guide: Localised, categories: Array<Category>, difficulties: Array<Difficulty>, dimensions: Array<Dimension>, tags: Array<Tag>, comparison: ComparisonRules, ranking_metric: TextMetric, tie_gap: number, unstable_above_pct: number, };
+guide: Localised, categories: Array<Category>, difficulties: Array<Difficulty>, dimensions: Array<Dimension>, tags: Array<Tag>,
+  /** Of a page's regions. A scheme that has some scores its samples as documents. */
+classes: Array<Class>, comparison: ComparisonRules, ranking_metric: TextMetric, tie_gap: number, unstable_above_pct: number, };
 export type SchemeChoice = { id: string, name: Localised, };
 export type ScoreRequest = {
   /** The set as first imported, each run with its first verdicts. */
@@ -479,7 +582,7 @@ problem: Error | null, preferences: Preferences, recent: Array<Recent>, };
 export type Slice = { count: number, scored: number, score: number | null, severe_rate_pct: number, unstable: boolean, };
 /** `score` and `ned` are the filter's run's, else the mean over the runs shown. */
 export type SortBy = "order" | "id" | "label" | "category" | "difficulty" | "status" | "score" | "ned";
-export type SourceFormat = "v5" | "images";
+export type SourceFormat = "v5" | "images" | "omnidocbench";
 export type SpotCheck = { seed: number,
   /** The labelled samples that there were to draw from. */
 population: number, drawn: Array<string>,
@@ -497,6 +600,12 @@ export type StratumCount = {
 difficulty: string | null, verdicts: number,
   /** The answers that feed the estimate. */
 answers: number, };
+/** One visible token, in pixels of its formula's picture. */
+export type Symbol = { token: string,
+  /** The character that it shows as; empty for a rule. */
+glyph: string, bounds: [number, number, number, number], matched: boolean, };
+export type TableComparison = { grids: [Grid, Grid], marks: [Array<CellMark>, Array<CellMark>], };
+export type TableRequest = { markup: string, change: GridChange, };
 export type Tag = { id: string, name: Localised, severe: boolean, };
 export type Task = { "kind": "predict" } & PredictTask | { "kind": "judge" } & JudgeTask | { "kind": "describe" } & DescribeTask;
 export type TextMetric = "ned" | "cer" | "wer" | "exact";
@@ -516,6 +625,9 @@ problem: Localised | null,
   /** The reply ended at `max_tokens`. */
 cut_off: boolean, tokens: Tokens, seconds: number, };
 export type TrialRequest = { request: CallRequest, sample: string | null, };
+export type Typeset = { size: [number, number], symbols: Array<Symbol>,
+  /** LaTeX for KaTeX that shows the formula with each symbol that found no match in `\htmlClass{unmatched}{…}`. Matched symbols inside one of those, as under a root, are in `\htmlClass{matched}{…}`. Empty if refused. */
+marked: string, flaw: Flaw | null, };
 /** `bias` and `mean_error` are in points of a verdict's score, out of 100. `kappa` is over all marks together. */
 export type VerdictAgreement = { count: number, bias: number | null, mean_error: number | null, kappa: number | null, severe: FlagAgreement, };
 export type VerdictView = { judge: Judge, dimension_scores: { [key in string]: number }, error_tags: Array<string>, reason: Localised, needs_human_review: boolean, };
@@ -615,6 +727,16 @@ export type Operations = {
   replace: { request: Replacement; response: Applied };
   /** A job. */
   propose: { request: ProposeRequest; response: ProposeReport };
+  page_results: { request: OfSample; response: PageResults };
+  page_breakdown: { request: ScoreRequest; response: PageBreakdown };
+  /** One gesture. Gives the regions that it leaves. */
+  reshape: { request: ReshapeRequest; response: Array<string> };
+  /** A job. */
+  export_pages: { request: PagesExport; response: ExportReport };
+  table_grid: { request: OfMarkup; response: Grid };
+  change_table: { request: TableRequest; response: string };
+  compare_tables: { request: MarkupPair; response: TableComparison };
+  explain_formula: { request: MarkupPair; response: FormulaMatch };
   audits: { request: null; response: Array<BoardAudit> };
   /** Gives the newly drawn samples, by run. */
   draw_audit: { request: AuditDraw; response: { [key in string]: Array<string> } };
