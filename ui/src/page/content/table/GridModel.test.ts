@@ -59,15 +59,6 @@ it("applies keys in order however far core lags, with a gesture for each visit",
   expect(await gestures()).toEqual(["one|b", "one||b", "one|two|b", "one|two|b!"]);
 });
 
-it("does not build on markup that a half-typed cell has upset", async () => {
-  const { model, draft, gestures } = setUp("a|b");
-  model.type("x|");
-  await gestures();
-  model.type("x");
-  await draft.flush();
-  expect(await gestures()).toEqual(["x|b"]);
-});
-
 it("writes nothing of a visit without typing, or of letters still being composed", async () => {
   const { model, down, gestures } = setUp("a|b");
   model.open(true);

@@ -25,8 +25,7 @@ interface Visit {
   gesture: string;
   text: string;
   cell?: GridCell;
-  /** The markup that the visit began with, and what it has made of it so far. */
-  markup?: { base: string; text: string; result: string };
+  written?: { content: string; markup: string };
 }
 
 /**
@@ -148,13 +147,12 @@ export class GridModel {
     this.shown = null;
     this.publish({ grid: { ...grid, cells } });
     const written = this.write(async (markup) => {
-      const { text, markup: last } = visit;
-      if (last?.result === markup && last.text === text) return markup;
-      // Half a tag can swallow the cells after it, so no keystroke builds on the one before.
-      const base = last?.result === markup ? last.base : markup;
-      const change = { kind: "set_content", row, column, content: text } as const;
-      visit.markup = { base, text, result: await this.tables.change(base, change) };
-      return visit.markup.result;
+      // Keys that were pressed while core was busy go as one change.
+      const content = visit.text;
+      if (visit.written?.markup === markup && visit.written.content === content) return markup;
+      markup = await this.tables.change(markup, { kind: "set_content", row, column, content });
+      visit.written = { markup, content };
+      return markup;
     }, visit.gesture);
     void written.then(() => this.read());
   }

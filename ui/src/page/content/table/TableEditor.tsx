@@ -36,10 +36,9 @@ export function TableEditor({ sample, region, draft, markup }: TableEditorProps)
   const input = useRef<HTMLTextAreaElement>(null);
   const [focused, setFocused] = useState(false);
   const [sourceWanted, setSourceWanted] = useLayout("table.source", true);
-  const { grid, error, selection, typed } = state;
+  const { grid, error, selection } = state;
   const loading = !grid && !error;
-  // Half-typed markup can spoil the table for a moment, and must not take the cell away.
-  const usable = grid !== null && (typed !== null || (!error && grid.rows > 0 && isDrawable(grid)));
+  const usable = grid !== null && !error && grid.rows > 0 && isDrawable(grid);
   // Once the source was needed it stays, or mending it would close it under the caret.
   const [sourceNeeded, setSourceNeeded] = useState(false);
   if (!loading && !usable && !sourceNeeded) setSourceNeeded(true);
