@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
-import type { Point, RegionView } from "../src/api/bindings";
+import type { RegionView } from "../src/api/bindings";
 import { makePagesWorkspace, menuItem, PAGE_SIZE, Sandbox, type FixturePage } from "./harness";
 import { EDITOR } from "./reviewing";
+
+type Point = [number, number];
 
 const table = (depth: string) =>
   `<table><tr><td>Harbour</td><td>Depth</td></tr><tr><td>North</td><td>${depth}</td></tr></table>`;
@@ -13,7 +15,11 @@ const TIDES: FixturePage = {
   id: "tides",
   blocks: [
     { category: "title", at: [60, 30, 340, 70], content: "Tides" },
-    { category: "text_block", at: [60, 100, 200, 90, 340, 100, 340, 180, 60, 180], content: PARAGRAPH },
+    {
+      category: "text_block",
+      at: [60, 100, 200, 90, 340, 100, 340, 180, 60, 180],
+      content: PARAGRAPH,
+    },
     { category: "table", at: [60, 210, 340, 300], content: table("72") },
     { category: "equation_isolated", at: [120, 330, 280, 370], content: "$$h=a-b$$" },
   ],
@@ -35,7 +41,7 @@ async function open(pages: FixturePage[]) {
     selectedRow: () => expect.poll(() => app.texts(".region-row[aria-current] .region-place")),
     overall: async () => Number(await app.texts("[data-standing=alpha] b")),
     /** Drags along a path in pixels of the image; one point is a click. */
-    async drag(path: Point[], holding?: "Shift") {
+    drag: async (path: Point[], holding?: "Shift") => {
       const { x, y, width } = await app.script<DOMRect>(
         "return document.querySelector('.image-frame > img').getBoundingClientRect().toJSON()",
       );
@@ -59,7 +65,11 @@ test("a polygon, a table cell and a formula are edited, and Overall moves", asyn
 
   await drag([[200, 140]]);
   await selectedRow().toEqual(["2"]);
-  await drag([[340, 180], [350, 190], [370, 195]]);
+  await drag([
+    [340, 180],
+    [350, 190],
+    [370, 195],
+  ]);
   await expect
     .poll(() => regions()[1]?.outline)
     .toEqual(near([60, 100], [200, 90], [340, 100], [370, 195], [60, 180]));
@@ -85,12 +95,20 @@ test("regions are drawn, split, merged, reordered and deleted, and each is undon
   const counted = () => expect.poll(async () => (await app.texts(".region-row")).length);
 
   await app.type("2");
-  await drag([[60, 400], [200, 440], [340, 480]]);
+  await drag([
+    [60, 400],
+    [200, 440],
+    [340, 480],
+  ]);
   await selectedRow().toEqual(["5"]);
   expect(regions()[4]?.outline).toEqual(near([60, 400], [340, 400], [340, 480], [60, 480]));
 
   await app.type("6");
-  await drag([[200, 390], [200, 440], [200, 490]]);
+  await drag([
+    [200, 390],
+    [200, 440],
+    [200, 490],
+  ]);
   await counted().toBe(6);
 
   await drag([[100, 440]]);
@@ -118,7 +136,11 @@ test("regions are drawn, split, merged, reordered and deleted, and each is undon
 
 test("a polygon is clicked out, and a freehand trace is thinned", async () => {
   const { app, regions, selectedRow, drag } = await open([TIDES]);
-  const triangle: Point[] = [[20, 400], [120, 400], [70, 480]];
+  const triangle: Point[] = [
+    [20, 400],
+    [120, 400],
+    [70, 480],
+  ];
   await app.type("3");
   for (const corner of triangle) await drag([corner]);
   await app.chord("Enter");
@@ -141,14 +163,26 @@ test("a region is changed from the keyboard alone", async () => {
   await app.chord("Alt+Shift+ArrowDown");
   await app.chord("ArrowRight");
   await app.chord("Alt+ArrowLeft");
-  await title().toMatchObject({ outline: [[59, 40], [340, 40], [340, 80], [59, 80]] });
+  await title().toMatchObject({
+    outline: [
+      [59, 40],
+      [340, 40],
+      [340, 80],
+      [59, 80],
+    ],
+  });
 
   await app.type("oeHigh ");
   await app.chord("Escape");
   await app.chord("Shift+I");
   await app.type("c");
   await app.click(menuItem("Header"));
-  await title().toMatchObject({ rotation: 90, content: "High Tides", ignore: true, class: "header" });
+  await title().toMatchObject({
+    rotation: 90,
+    content: "High Tides",
+    ignore: true,
+    class: "header",
+  });
 
   await app.chord("Shift+A");
   await app.fill("[aria-label='New attribute']", "ink");
@@ -183,6 +217,10 @@ test("a missing prediction shows, a region is tagged, and doubts are settled", a
   await selectedRow().toEqual(["4"]);
   await app.type("w");
   await app.waitUntilGone(".page-doubt");
-  expect(regions().slice(2).map(({ content }) => content)).toEqual([table("12"), "$$h=a-b$$"]);
+  expect(
+    regions()
+      .slice(2)
+      .map(({ content }) => content),
+  ).toEqual([table("12"), "$$h=a-b$$"]);
   await app.wait({ css: ".queue-pane", text: "1 of 1" });
 });

@@ -112,7 +112,12 @@ export class AppWindow {
       x: Math.round(x),
       y: Math.round(y),
     }));
-    const actions = [start, { type: "pointerDown", button: 0 }, ...rest, { type: "pointerUp", button: 0 }];
+    const actions = [
+      start,
+      { type: "pointerDown", button: 0 },
+      ...rest,
+      { type: "pointerUp", button: 0 },
+    ];
     const key = holding && KEY_CODES[holding];
     if (key) await this.sendKeys([keyDown(key)]);
     await this.session.send("POST", "/actions", {

@@ -19,7 +19,13 @@ interface SavingFieldProps extends Omit<TextField, "sample"> {
 }
 
 /** The props that make an input or a text area save itself as the label does. */
-function useSaving<Element extends Control>({ sample, name, run, region, label }: SavingFieldProps) {
+function useSaving<Element extends Control>({
+  sample,
+  name,
+  run,
+  region,
+  label,
+}: SavingFieldProps) {
   const field = { sample: sample.id, name, run, region };
   const key = fieldKey(field);
   const [draft, { text, status }] = useDraft(field, storedText(sample, field), sample);

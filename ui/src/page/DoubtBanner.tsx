@@ -6,7 +6,7 @@ import { strings } from "../review/doubts/strings";
 import { Reason } from "../review/Reason";
 import { OutlineValue } from "./regions/OutlineValue";
 import type { Page } from "./state";
-import { hasAlternative, storedContent, type PageDoubts } from "./usePageDoubts";
+import { storedContent, type PageDoubts } from "./usePageDoubts";
 
 /** The doubt about the content in view, or else the way to those elsewhere on the page. */
 export function DoubtBanner({ page, doubts }: { page: Page; doubts: PageDoubts }) {
@@ -20,15 +20,15 @@ export function DoubtBanner({ page, doubts }: { page: Page; doubts: PageDoubts }
         <span className="warn truncate spacer" role="status">
           {current ? text.position(index + 1, all.length) : text.onPage(all.length)}
         </span>
-        {current && hasAlternative(current) && (
-          <CommandButton command="acceptDoubt" keyHint onClick={doubts.accept}>
-            {text.accept}
-          </CommandButton>
-        )}
         {current && (
-          <CommandButton command="dismissDoubt" keyHint onClick={doubts.dismiss}>
-            {text.dismiss}
-          </CommandButton>
+          <>
+            <CommandButton command="acceptDoubt" keyHint onClick={doubts.accept}>
+              {text.accept}
+            </CommandButton>
+            <CommandButton command="dismissDoubt" keyHint onClick={doubts.dismiss}>
+              {text.dismiss}
+            </CommandButton>
+          </>
         )}
         {index > 0 && (
           <CommandButton command="previousDoubt" icon={ChevronLeft} onClick={doubts.previous} />

@@ -1,7 +1,7 @@
 // The changes to a page's regions. Like the others of this screen they wait their turn, and each is
 // one gesture.
 
-import { call, write, type RegionView, type Reshape, type SampleView } from "../api";
+import { call, write, type RegionView, type Reshaping, type SampleView } from "../api";
 import {
   editFrom,
   firstWithContent,
@@ -64,7 +64,7 @@ export function setOutline(sample: string, region: string, outline: Outline, ges
 }
 
 /** Selects what comes of it, unless the reviewer has gone on to something else. */
-export function reshape(sample: string, change: Reshape): void {
+export function reshape(sample: string, change: Reshaping): void {
   const before = focusOn(sample);
   inTurn(sample, async () => {
     const [first] = await write("reshape", { sample, change });

@@ -1,11 +1,10 @@
 // Outlines, in pixels of the image. Their handles go round them: 2i is corner i, and 2i + 1 is the
 // middle of the edge that follows it.
 
-import type { Point } from "../api";
-import { clamp, type Size } from "../review/image/viewport";
+import { clamp, type Area, type Size } from "../review/image/viewport";
 
+export type Point = [x: number, y: number];
 export type Outline = Point[];
-export type Bounds = Size & { x: number; y: number };
 
 /** Imported boxes are often a fraction of a pixel out of square. */
 const SQUARE_WITHIN = 0.5;
@@ -16,7 +15,7 @@ export const distance = (a: Point, b: Point) => Math.hypot(a[0] - b[0], a[1] - b
 export const svgPoints = (outline: Outline) => outline.join(" ");
 export const isCorner = (handle: number) => handle % 2 === 0;
 
-export function boundsOf(outline: Outline): Bounds {
+export function boundsOf(outline: Outline): Area {
   if (outline.length === 0) return { x: 0, y: 0, width: 0, height: 0 };
   const [xs, ys] = [outline.map(([x]) => x), outline.map(([, y]) => y)];
   const [x, y] = [Math.min(...xs), Math.min(...ys)];

@@ -15,14 +15,10 @@ import { select, type Page } from "./state";
 export const storedContent = ({ sample, region }: Page) =>
   (region ? region.content : sample.label) ?? "";
 
-export const hasAlternative = ({ content, outline }: RegionDoubt) =>
-  content !== null || outline !== null;
-
 async function accept(page: Page, { region, content, outline, reason }: RegionDoubt) {
   const sample = page.id;
   if (outline) {
-    const edits = [{ sample, region, outline, content: content ?? undefined }];
-    await write("edit", { edits, gesture: null });
+    await write("edit", { edits: [{ sample, region, outline }], gesture: null });
   } else if (content !== null) {
     const why = currentText(reason);
     if (!(await rewriteLabel(sample, storedContent(page), content, why, page.region?.id)))
@@ -70,8 +66,8 @@ export function usePageDoubts(page: Page, found: RegionDoubt[] | undefined, plac
     if (queue === "suspects" && found) setCleared(id, found.length === 0);
   }, [queue, id, found]);
 
-  const settle = (action: typeof accept | typeof dismiss) => () => {
-    if (!ready || !current || (action === accept && !hasAlternative(current))) return;
+  function settle(action: typeof accept | typeof dismiss) {
+    if (!ready || !current) return;
     setSettling(true);
     inTurn(
       id,
@@ -83,13 +79,13 @@ export function usePageDoubts(page: Page, found: RegionDoubt[] | undefined, plac
           setSettling(false);
         }),
     );
-  };
+  }
 
   const actions = {
-    accept: settle(accept),
-    dismiss: settle(dismiss),
+    accept: () => settle(accept),
+    dismiss: () => settle(dismiss),
     previous: () => moveTo(doubts[Math.max(0, index - 1)]),
-    next() {
+    next: () => {
       if (!ready) return;
       if (index + 1 < doubts.length) moveTo(doubts[index + 1]);
       else place.onAdvance();

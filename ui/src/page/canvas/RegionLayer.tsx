@@ -1,8 +1,8 @@
 import { useEffect, useEffectEvent, type PointerEvent } from "react";
-import type { Match, Point, RunPage } from "../../api";
+import type { Match, RunPage } from "../../api";
 import type { ViewportControl } from "../../review/image/useViewport";
 import { useReviewCommands } from "../../review/keys";
-import { boundsOf, svgPoints, within, type Outline } from "../geometry";
+import { boundsOf, svgPoints, within, type Outline, type Point } from "../geometry";
 import type { Page } from "../state";
 import { Handles, PredictedShapes, ReadingPath, RegionShapes } from "./Shapes";
 import { useDragging } from "./useDragging";

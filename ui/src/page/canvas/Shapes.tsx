@@ -1,6 +1,6 @@
 // What is drawn over the page. Every outline here is in pixels of the screen.
 
-import type { Match, Point, RegionView, RunPage } from "../../api";
+import type { Match, RegionView, RunPage } from "../../api";
 import { useSchemeNames, useText } from "../../i18n";
 import {
   boundsOf,
@@ -10,6 +10,7 @@ import {
   isCorner,
   svgPoints,
   type Outline,
+  type Point,
 } from "../geometry";
 import { LOSS_MARKS, lossOf } from "../results/losses";
 import { strings } from "./strings";

@@ -1,8 +1,15 @@
 import { useRef, useState, type PointerEvent } from "react";
-import type { Point } from "../../api";
 import type { ViewportControl } from "../../review/image/useViewport";
 import { setOutline } from "../actions";
-import { addCorner, distance, isCorner, moveHandle, moveOutline, type Outline } from "../geometry";
+import {
+  addCorner,
+  distance,
+  isCorner,
+  moveHandle,
+  moveOutline,
+  type Outline,
+  type Point,
+} from "../geometry";
 import { deleteCorner } from "../regions/useRegionCommands";
 import { point, type Page } from "../state";
 import { saveHeld } from "./useOutlineCommands";
@@ -72,7 +79,7 @@ export function useDragging(page: Page, { scale, pan, fit }: ViewportControl) {
       } else if (now.handle !== null) point(id, { handle: now.handle });
       else if (!now.dragged) page.choose(now.region, event.shiftKey);
     },
-    end() {
+    end: () => {
       press.current = null;
       showOutline(undefined);
     },

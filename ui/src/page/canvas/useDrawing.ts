@@ -1,9 +1,16 @@
 import { useState } from "react";
-import type { Point } from "../../api";
 import { useReviewCommands } from "../../review/keys";
 import { clamp } from "../../review/image/viewport";
 import { reshape } from "../actions";
-import { boundsOf, boxBetween, distance, lineOf, type Cut, type Outline } from "../geometry";
+import {
+  boundsOf,
+  boxBetween,
+  distance,
+  lineOf,
+  type Cut,
+  type Outline,
+  type Point,
+} from "../geometry";
 import { point, type Page } from "../state";
 import { stepOf } from "./useOutlineCommands";
 

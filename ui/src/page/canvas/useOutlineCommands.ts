@@ -1,9 +1,8 @@
 import { useRef } from "react";
-import type { Point } from "../../api";
 import { newGesture } from "../../editor";
 import { useReviewCommands } from "../../review/keys";
 import { setOutline } from "../actions";
-import { addCorner, moveHandle, moveOutline, type Held } from "../geometry";
+import { addCorner, moveHandle, moveOutline, type Held, type Point } from "../geometry";
 import { point, type Page } from "../state";
 
 /** Nudges that follow each other this closely are undone together. */
