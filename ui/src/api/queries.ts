@@ -17,7 +17,13 @@ export const queryClient = new QueryClient({
 });
 
 /** Operations whose answer no edit changes. */
-const PURE: readonly unknown[] = ["diffs", "schemes"] satisfies OperationName[];
+const PURE: readonly unknown[] = [
+  "diffs",
+  "schemes",
+  "table_grid",
+  "compare_tables",
+  "explain_formula",
+] satisfies OperationName[];
 
 export function operationOptions<Name extends OperationName>(name: Name, request: RequestOf<Name>) {
   return queryOptions<ResponseOf<Name>, CallError>({

@@ -22,23 +22,21 @@ import {
   openExport,
   ORIGINAL,
   requireSaved,
-  useIsForDocuments,
   useLayout,
   useNavigation,
   useOverview,
   useSettled,
 } from "../state";
 import "./export.css";
-import { FORMATS, Report, type Format } from "./Report";
+import { FORMATS, Report } from "./Report";
 import { strings } from "./strings";
+import { useFormat } from "./useFormat";
 
 export function ExportScreen() {
   const text = useText(strings);
   const words = useText(common);
   const { path } = useOverview();
-  const documents = useIsForDocuments();
-  const [chosenFormat, setFormat] = useLayout<Format>(`export.format:${path}`, "omnidocbench");
-  const format = documents ? chosenFormat : "v5";
+  const [format, setFormat] = useFormat();
   const [lastFolder, setLastFolder] = useLayout(`export.folder:${path}`, "");
   const [typed, setTyped] = useState(lastFolder);
   const [withoutStale, setWithoutStale] = useState(false);
@@ -98,7 +96,7 @@ export function ExportScreen() {
           </div>
           <ReportButton version={version} />
         </header>
-        {documents && (
+        {setFormat && (
           <Field label={text.format}>
             <Segmented
               label={text.format}

@@ -1,6 +1,6 @@
 import { useContext, useEffect, useEffectEvent, useState } from "react";
 import { call, useTask } from "../api";
-import type { ImportRequest, Kind } from "../api";
+import type { ImportRequest } from "../api";
 import { Field, FormDialog, PathField, Select, toast } from "../components";
 import { common, useText } from "../i18n";
 import { closeDialog, importInto, WORKSPACE_EXTENSION } from "../state";
@@ -9,9 +9,9 @@ import { ImportSummary, ReadFailure } from "./ImportSummary";
 import { SchemePicker } from "./SchemePicker";
 import { strings } from "./strings";
 
-type Source = Required<Omit<ImportRequest, "format" | "kind">> & { kind: Kind | "" };
+type Source = Required<Omit<ImportRequest, "format" | "kind">> & { kind: (typeof KINDS)[number] };
 
-const KINDS = ["", "text", "code", "table", "formula", "chart", "seal", "page"] as const;
+const KINDS = ["", "text", "code", "table", "formula", "chart", "seal"] as const;
 
 function toRequest({ path, labels, scheme, kind, skip_invalid }: Source): ImportRequest {
   return {

@@ -38,11 +38,10 @@ function rebuild(parent: Node): ReactNode[] {
 /** A table cell's HTML, with only its emphasis, lists and formulas. `text` stands in for too much of it. */
 export function CellMarkup({ html, text }: { html: string; text: string }) {
   if (html === text || html.split("<").length > MOST_TAGS) return <Prose text={text} />;
-  return rebuild(
-    DOMPurify.sanitize(html, {
-      ALLOWED_TAGS: TAGS,
-      ALLOWED_ATTR: [],
-      RETURN_DOM_FRAGMENT: true,
-    }),
-  );
+  const clean = DOMPurify.sanitize(html, {
+    ALLOWED_TAGS: TAGS,
+    ALLOWED_ATTR: [],
+    RETURN_DOM_FRAGMENT: true,
+  });
+  return clean && rebuild(clean);
 }

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef, type ClipboardEvent, type RefObject } from "react";
+import { useEffect, useLayoutEffect, useRef, type ClipboardEvent, type RefObject } from "react";
 import { isComposing } from "../../../commands";
 import { useText } from "../../../i18n";
 import { gridAction } from "./gridKeys";
@@ -37,6 +37,9 @@ export function CellInput({ ref, model, state, onFocusChange }: CellInputProps) 
       style.height = `${input.scrollHeight + input.offsetHeight - input.clientHeight}px`;
     }
   });
+
+  // An element that is removed loses the focus without a blur.
+  useEffect(() => () => onFocusChange(false), [onFocusChange]);
 
   const copy = (event: ClipboardEvent) => {
     if (typed !== null || !cell) return;

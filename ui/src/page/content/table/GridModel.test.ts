@@ -40,7 +40,7 @@ function setUp(markup: string) {
     type: (text: string) => [...text].forEach((key) => model.type((model.state.typed ?? "") + key)),
     down: () => model.select((grid, { anchor }) => only(step(grid, anchor, [1, 0]))),
     /** What each gesture left. */
-    async gestures() {
+    gestures: async () => {
       await flushPendingSaves();
       await draft.flush();
       return [...new Map(saves.map(([text, gesture]) => [gesture, text])).values()];

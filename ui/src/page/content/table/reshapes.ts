@@ -30,7 +30,7 @@ export const RESHAPES = {
   rowBelow: insert("row", true),
   columnLeft: insert("column", false),
   columnRight: insert("column", true),
-  removeRows(grid, selection) {
+  removeRows: (grid, selection) => {
     const { top, left, bottom } = slotsOf(selection);
     if (bottom - top + 1 >= grid.rows) return null;
     return {
@@ -38,7 +38,7 @@ export const RESHAPES = {
       selection: only([top, left]),
     };
   },
-  removeColumns(grid, selection) {
+  removeColumns: (grid, selection) => {
     const { top, left, right } = slotsOf(selection);
     if (right - left + 1 >= grid.columns) return null;
     return {
@@ -46,7 +46,7 @@ export const RESHAPES = {
       selection: only([top, left]),
     };
   },
-  merge(grid, selection) {
+  merge: (grid, selection) => {
     if (selectedCells(grid, selection).length < 2) return null;
     const { top, left, bottom, right } = slotsOf(selection);
     return {
@@ -54,7 +54,7 @@ export const RESHAPES = {
       selection: only([top, left]),
     };
   },
-  split(grid, { anchor }) {
+  split: (grid, { anchor }) => {
     const cell = cellAt(grid, anchor);
     if (!cell || cell.rows * cell.columns === 1) return null;
     const { row, column } = cell;
