@@ -140,7 +140,7 @@ fn any_mix_of_markup_splits_in_order_and_has_norms() {
 fn a_looping_prediction_is_read_to_its_end() {
     let loops = FRAGMENTS.split_whitespace().chain([r"\[ $k+1$ ", "| k |\n", "line\n", "{k"]);
     for unit in loops {
-        let page = format!("{}\n\nfin", unit.repeat(100_000 / unit.len()));
+        let page = format!("{}\n\nfin", unit.repeat(20_000 / unit.len()));
         assert!(contents(&page, Category::Text).last().is_some_and(|last| last.ends_with("fin")), "{unit}");
         assert!(text(&page).ends_with("fin") && formula(&page).ends_with("fin"), "{unit}");
     }

@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use Effect::{Accent, Alphabet, Capitals, Template};
+use Effect::{Accent, Alphabet, Capitals, Content, Template};
 
 #[derive(Clone, Copy)]
 pub enum Effect {
     /// `#1` stands for the first braced argument, and so on.
     Template(&'static str),
+    /// Its last argument.
+    Content,
     /// A template whose argument is put in capitals.
     Capitals(&'static str),
     /// A combining mark for each character.
@@ -50,14 +52,14 @@ const OTHERS: &[(&str, &str, Effect)] = &[
     ("ket", "{", Template("|#1⟩")),
     ("braket", "{{", Template("⟨#1|#2⟩")),
     ("ketbra", "{{", Template("|#1⟩⟨#2|")),
-    ("text textrm textit textbf textsc textsl emph mathrm underline", "{", Template("#1")),
-    ("overline widehat widetilde wideparen overleftharpoon overrightharpoon", "{", Template("#1")),
+    ("text textrm textit textbf textsc textsl emph mathrm", "{", Content),
+    ("overline underline widehat widetilde wideparen overleftharpoon overrightharpoon", "{", Template("#1")),
     ("overleftarrow overrightarrow overleftrightarrow overbrace overbracket", "{", Template("#1")),
     ("underleftarrow underrightarrow underleftrightarrow underbrace underbracket", "{", Template("#1")),
     ("overgroup undergroup overlinesegment underlinesegment", "{", Template("#1")),
-    ("textcolor colorbox", "[{{", Template("#2")),
-    ("texorpdfstring", "{{", Template("#2")),
-    ("fcolorbox", "[{[{{", Template("#3")),
+    ("textcolor colorbox", "[{{", Content),
+    ("texorpdfstring", "{{", Content),
+    ("fcolorbox", "[{[{{", Content),
     ("footnote", "[{", Template("[#1]")),
     ("url", "{", Template("<#1>")),
     ("ref autoref cref", "{", Template("<ref>")),

@@ -181,7 +181,7 @@ fn without_arguments(name: &str) -> Option<String> {
     match command(name).effect {
         _ if name == "sqrt" => None,
         Effect::Accent(mark) => Some(format!(" {mark}")),
-        Effect::Template("#1" | "#2" | "#3") | Effect::Alphabet(..) => Some(String::new()),
+        Effect::Content | Effect::Alphabet(..) => Some(String::new()),
         Effect::Template(template) | Effect::Capitals(template) => Some(fill(template, &["%s"; 2])),
     }
 }
@@ -189,6 +189,7 @@ fn without_arguments(name: &str) -> Option<String> {
 fn apply(effect: Effect, arguments: &[String]) -> String {
     match effect {
         Effect::Template(template) => fill(template, arguments),
+        Effect::Content => arguments.last().cloned().unwrap_or_default(),
         Effect::Capitals(template) => fill(template, &[arguments[0].to_uppercase()]),
         Effect::Accent(mark) => trim(&arguments[0]).chars().flat_map(|c| [dotted(c), mark].into_iter().nfc()).collect(),
         Effect::Alphabet(first, elsewhere) => arguments[0].chars().map(|c| styled(c, first, elsewhere)).collect(),
