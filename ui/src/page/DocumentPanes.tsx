@@ -26,6 +26,9 @@ import "./page.css";
 import "./regions/regions.css";
 import "./results/results.css";
 
+/** In percent of the height, until the person drags. */
+const EDITOR_SHARES = { text: 28, formula: 36, table: 52 };
+
 function ContentPane({ page, active }: { page: Page; active: boolean }) {
   const text = useText(strings);
   const { sample, region, contentKind } = page;
@@ -112,7 +115,13 @@ export function DocumentPanes({ sample, place, view }: DocumentPanesProps) {
         {block === undefined ? (
           run !== undefined && result && <Findings page={page} run={run} result={result} />
         ) : (
-          <Split name="content" vertical share={38} least={[90, 100]}>
+          <Split
+            key={contentKind}
+            name={`content-${contentKind}`}
+            vertical
+            share={EDITOR_SHARES[contentKind ?? "text"]}
+            least={[90, 100]}
+          >
             <ContentPane page={page} active={active} />
             {region && compare ? (
               <Split name="compare" vertical share={45} least={[30, 60]}>

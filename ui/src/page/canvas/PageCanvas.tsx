@@ -5,7 +5,7 @@ import { CommandButton } from "../../review/CommandButton";
 import { ImagePane } from "../../review/image/ImagePane";
 import { useReviewCommands } from "../../review/keys";
 import { useLayout } from "../../state";
-import { useClassOptions } from "../regions/names";
+import { PLAIN_TEXT, useClassOptions } from "../regions/names";
 import { useRegionCommands } from "../regions/useRegionCommands";
 import { needsRegion, point, type Tool } from "../state";
 import { RegionLayer, type Drawn } from "./RegionLayer";
@@ -27,7 +27,7 @@ const TOOLS = Object.keys(TOOL_ICONS) as Tool[];
 export function PageCanvas({ page, active, predicted, ...drawn }: Drawn & { active: boolean }) {
   const text = useText(strings);
   const classOptions = useClassOptions();
-  const [newClass, setNewClass] = useLayout("review.newClass", "text_block");
+  const [newClass, setNewClass] = useLayout("review.newClass", PLAIN_TEXT);
   const [overlaid, setOverlaid] = useLayout("review.overlaid", false);
   const overlay = () => setOverlaid(!overlaid);
   const { id, tool, region } = page;
@@ -90,8 +90,8 @@ export function PageCanvas({ page, active, predicted, ...drawn }: Drawn & { acti
           {text.hints[tool]}
         </p>
       )}
-      {tool === "select" && overlaid && predicted.length === 0 && (
-        <p className="page-hint">{text.noPredicted}</p>
+      {tool === "select" && overlaid && (
+        <p className="page-hint">{predicted.length > 0 ? text.predicted : text.noPredicted}</p>
       )}
     </div>
   );

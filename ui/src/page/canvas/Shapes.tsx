@@ -12,12 +12,13 @@ import {
   type Outline,
   type Point,
 } from "../geometry";
+import { PLAIN_TEXT } from "../regions/names";
 import { LOSS_MARKS, lossOf } from "../results/losses";
 import { strings } from "./strings";
 
 const TAG_HEIGHT = 13;
 const DIGIT_WIDTH = 6.5;
-/** A narrower region shows its class only when it is pointed at or selected. */
+/** Plain text and narrower regions show their class only when they are pointed at or selected. */
 const NAMED_FROM_WIDTH = 70;
 const HANDLE = 8;
 /** A shorter edge has no room for a handle in its middle. */
@@ -58,6 +59,7 @@ export function RegionShapes({ regions, selected, matches }: RegionShapesProps) 
       const tag = `${place ?? ""}${loss && loss !== "none" ? LOSS_MARKS[loss] : ""}`;
       const tagWidth = Math.max(TAG_HEIGHT, tag.length * DIGIT_WIDTH + 4);
       const [x, y] = anchorOf(outline);
+      const isQuiet = region.class === PLAIN_TEXT || boundsOf(outline).width < NAMED_FROM_WIDTH;
       return (
         <g
           key={id}
@@ -65,7 +67,7 @@ export function RegionShapes({ regions, selected, matches }: RegionShapesProps) 
           data-loss={loss}
           data-ignored={region.ignore || undefined}
           data-selected={selected.includes(id) || undefined}
-          data-narrow={boundsOf(outline).width < NAMED_FROM_WIDTH || undefined}
+          data-quiet={isQuiet || undefined}
         >
           <polygon data-region={id} points={svgPoints(outline)} />
           {tag && (
@@ -94,9 +96,7 @@ export function PredictedShapes({ regions }: Pick<RunPage, "regions">) {
       <g key={index} className="region-predicted">
         <polygon points={svgPoints(outline)} />
         <text className="region-name" x={x + width - 2} y={y + height - 3}>
-          {iou === null
-            ? `${names.class(region.class)} · ${text.unpaired}`
-            : `IoU ${iou.toFixed(2)}`}
+          {iou === null ? `${names.class(region.class)} · ${text.unpaired}` : iou.toFixed(2)}
         </text>
       </g>
     );

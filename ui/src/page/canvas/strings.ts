@@ -5,6 +5,7 @@ export const strings = defineStrings({
     tools: "Tools",
     newClass: "Class of the new region",
     unpaired: "unpaired",
+    predicted: "Dashed: the run’s regions, each with its IoU.",
     noPredicted: "This run has no regions here.",
     hints: {
       box: "Drag from corner to corner.",
@@ -20,6 +21,7 @@ export const strings = defineStrings({
     tools: "工具",
     newClass: "新区域的类别",
     unpaired: "未配对",
+    predicted: "虚线为运行的区域，数字为其 IoU。",
     noPredicted: "此运行在这里没有区域。",
     hints: {
       box: "从一角拖到对角。",

@@ -17,8 +17,8 @@ const LARGEST_SCALE = 2;
 /** About what a Latin letter and a line take in rendered text, in pixels. */
 const [LETTER_WIDTH, LINE_HEIGHT] = [7.5, 22];
 
-const scaleToFit = (size: Size, room: Size) =>
-  Math.max(0, Math.min(room.width / size.width, room.height / size.height, LARGEST_SCALE)) || 0;
+const scaleToFit = (size: Size, room: Size, largest = LARGEST_SCALE) =>
+  Math.max(0, Math.min(room.width / size.width, room.height / size.height, largest)) || 0;
 
 /** The width at which text wraps to about the shape of its crop. */
 function wrappingWidth(text: string, crop: Size): number | undefined {
@@ -55,7 +55,7 @@ function Crop({ sample: { id, image }, outline, rotation }: Shape & { sample: Sa
 
 function Fitted({ kind, markup, size }: { kind: MatchKind; markup: string; size: Size }) {
   const element = useRef<HTMLDivElement>(null);
-  const scale = scaleToFit(useSize(element), size);
+  const scale = scaleToFit(useSize(element), size, 2 * LARGEST_SCALE);
   const maxWidth = kind === "text" ? wrappingWidth(markup, size) : undefined;
   return (
     <div

@@ -2,6 +2,9 @@ import type { MatchKind, RegionView } from "../../api";
 import { useSchemeNames } from "../../i18n";
 import { useOverview } from "../../state";
 
+/** The class of most regions. */
+export const PLAIN_TEXT = "text_block";
+
 const PREVIEW_LENGTH = 160;
 /** Enough of a table's markup to hold that many characters of its cells. */
 const MARKUP_LENGTH = 2000;

@@ -43,8 +43,10 @@ function Group({
 export function Findings({ page, run, result }: { page: Page; run: string; result: RunPage }) {
   const text = useText(strings);
   const localised = useLocalised();
-  const missed = result.matches.filter((match) => lossOf(match) === "missed");
-  const lost = result.matches.filter((match) => ["slight", "heavy"].includes(lossOf(match)));
+  const placeOf = ({ blocks }: Match) => page.regions.findIndex(({ id }) => blocks.includes(id));
+  const matches = result.matches.toSorted((a, b) => placeOf(a) - placeOf(b));
+  const missed = matches.filter((match) => lossOf(match) === "missed");
+  const lost = matches.filter((match) => ["slight", "heavy"].includes(lossOf(match)));
   const matchRow = (match: Match, index: number) => (
     <li key={index} className="row">
       <RegionLinks page={page} ids={match.blocks.slice(0, 1)} />

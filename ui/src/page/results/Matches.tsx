@@ -9,6 +9,7 @@ import { MatchView } from "../content";
 import { useRegionName } from "../regions/names";
 import { reveal } from "../reveal";
 import { point, type Page } from "../state";
+import { lossOf } from "./losses";
 import { LossFigure } from "./LossFigure";
 import { strings } from "./strings";
 import { Tags } from "./Tags";
@@ -33,6 +34,7 @@ function RunMatches({ page, block, run, result, view }: RunMatchesProps) {
   const others = page.regions.filter(
     ({ id }) => id !== block && matches.some(({ blocks }) => blocks.includes(id)),
   );
+  const differs = matches.some((match) => match.edits > 0 || lossOf(match) !== "none");
   const [only] = matches.length === 1 ? matches : [];
   return (
     <article className="run-matches" data-run={run} aria-current={focused || undefined}>
@@ -57,6 +59,7 @@ function RunMatches({ page, block, run, result, view }: RunMatchesProps) {
         </p>
       ))}
       {!result.missing &&
+        (focused || differs) &&
         matches.map((match, index) => (
           <div key={index}>
             {!only && (
