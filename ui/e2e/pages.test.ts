@@ -212,10 +212,10 @@ test("a missing prediction shows, a region is tagged, and doubts are settled", a
 
   await app.type("q");
   await app.click(menuItem("Suspects"));
-  await selectedRow().toEqual(["3"]);
-  await app.type("y");
   await selectedRow().toEqual(["4"]);
   await app.type("w");
+  await selectedRow().toEqual(["3"]);
+  await app.type("y");
   await app.waitUntilGone(".page-doubt");
   expect(
     regions()

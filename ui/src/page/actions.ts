@@ -1,11 +1,20 @@
 // The changes to a page's regions. Like the others of this screen they wait their turn, and each is
 // one gesture.
 
-import { call, write, type RegionView, type Reshaping, type SampleView } from "../api";
+import {
+  call,
+  operationOptions,
+  queryClient,
+  write,
+  type RegionView,
+  type Reshaping,
+  type SampleView,
+} from "../api";
 import {
   editFrom,
   firstWithContent,
   inTurn,
+  readSample,
   startTyping,
   toggled,
   type Fields,
@@ -58,6 +67,9 @@ export function setOutline(sample: string, region: string, outline: Outline, ges
     async () => {
       if (gesture && !isLatest()) return;
       await write("edit", { edits: [{ sample, region, outline }], gesture: gesture ?? null });
+      // A later reread can cut that one short, and the next nudge must not start from the old outline.
+      const read = operationOptions("sample", { id: sample });
+      queryClient.setQueryData(read.queryKey, await readSample(sample));
     },
     () => isLatest() && useUnsaved.setState({ [region]: undefined }),
   );

@@ -30,6 +30,7 @@ export function PageCanvas({ page, active, predicted, ...drawn }: Drawn & { acti
   const [newClass, setNewClass] = useLayout("review.newClass", PLAIN_TEXT);
   const [overlaid, setOverlaid] = useLayout("review.overlaid", false);
   const overlay = () => setOverlaid(!overlaid);
+  const overlayHint = predicted.length > 0 ? text.predicted : text.noPredicted;
   const { id, tool, region } = page;
   const pick = (tool: Tool) => ({
     enabled: active && (region !== undefined || !needsRegion(tool)),
@@ -76,23 +77,18 @@ export function PageCanvas({ page, active, predicted, ...drawn }: Drawn & { acti
           />
         )}
       />
-      {tool !== "select" && (
-        <p className="page-hint">
-          {!needsRegion(tool) && (
-            <Select
-              small
-              label={text.newClass}
-              value={newClass}
-              options={classOptions}
-              onChange={setNewClass}
-            />
-          )}
-          {text.hints[tool]}
-        </p>
-      )}
-      {tool === "select" && overlaid && (
-        <p className="page-hint">{predicted.length > 0 ? text.predicted : text.noPredicted}</p>
-      )}
+      <p className="page-hint">
+        {tool !== "select" && !needsRegion(tool) && (
+          <Select
+            small
+            label={text.newClass}
+            value={newClass}
+            options={classOptions}
+            onChange={setNewClass}
+          />
+        )}
+        <span>{tool === "select" && overlaid ? overlayHint : text.hints[tool]}</span>
+      </p>
     </div>
   );
 }

@@ -8,6 +8,7 @@ export const strings = defineStrings({
     predicted: "Dashed: the run’s regions, each with its IoU.",
     noPredicted: "This run has no regions here.",
     hints: {
+      select: "~ lost under a tenth · ! lost more · ✕ unmatched",
       box: "Drag from corner to corner.",
       polygon: "Click each corner, then the first again or Enter.",
       trace: "Drag around the region.",
@@ -24,6 +25,7 @@ export const strings = defineStrings({
     predicted: "虚线为运行的区域，数字为其 IoU。",
     noPredicted: "此运行在这里没有区域。",
     hints: {
+      select: "~ 失分不足一成 · ! 失分更多 · ✕ 未匹配",
       box: "从一角拖到对角。",
       polygon: "依次单击各顶点，再单击起点或按 Enter。",
       trace: "沿区域边缘拖动一圈。",
