@@ -71,7 +71,8 @@ export function setOutline(sample: string, region: string, outline: Outline, ges
       const read = operationOptions("sample", { id: sample });
       queryClient.setQueryData(read.queryKey, await readSample(sample));
     },
-    () => isLatest() && useUnsaved.setState({ [region]: undefined }),
+    // What was read reaches the screen a task later.
+    () => void setTimeout(() => isLatest() && useUnsaved.setState({ [region]: undefined })),
   );
 }
 
