@@ -2,7 +2,7 @@ import { defineStrings, formatCount } from "../i18n";
 
 export const pageStrings = defineStrings({
   en: {
-    basis: "scored as OmniDocBench v1.6 scores",
+    basis: "by OmniDocBench v1.6",
     figures: {
       score: ["Overall", "The mean of 100 × (1 − text edit), formula CDM and table TEDS"],
       text_edit: ["Text edit ↓", "Normalised edit distance of the text. Lower is better"],

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from "react";
+import { memo, useState, type ReactNode } from "react";
 import { useOperation, type CellMark, type Grid, type Match, type Typeset } from "../../api";
 import { Segmented } from "../../components";
 import { useLocalised, useText } from "../../i18n";
@@ -90,7 +90,7 @@ function Formulas({ match }: { match: Match }) {
   return (
     <>
       <p className="match-legend">
-        <span title={text.approximateHint}>{text.cdm((match.cdm ?? data.cdm).toFixed(3))}</span>
+        <span title={text.approximateHint}>{text.approximate}</span>
         <span>
           <i className="unmatched" />
           {text.unmatched(unmatchedIn(data.gt), unmatchedIn(data.pred))}
@@ -107,7 +107,7 @@ function Formulas({ match }: { match: Match }) {
 type View = "drawn" | "written" | "scored";
 
 /** What a run made of some ground truth, with the differences marked. */
-export function MatchView({ match }: { match: Match }) {
+export const MatchView = memo(function MatchView({ match }: { match: Match }) {
   const text = useText(strings);
   const localised = useLocalised();
   const [chosen, setChosen] = useState<View>("drawn");
@@ -134,4 +134,4 @@ export function MatchView({ match }: { match: Match }) {
       {flaw && <Problem>{localised(flaw)}</Problem>}
     </div>
   );
-}
+});

@@ -1,5 +1,6 @@
 import { memo } from "react";
-import { useOperation, type MatchKind } from "../../api";
+import { useOperation, type Grid, type MatchKind } from "../../api";
+import { useSettled } from "../../state";
 import { Formula } from "./Formula";
 import { Refusal } from "./Problem";
 import { CellMarkup, isModest, Prose } from "./RichText";
@@ -7,12 +8,19 @@ import { GridTable } from "./table/GridTable";
 import "./content.css";
 
 const LONGEST_TEXT = 50_000;
+const LIVE_TABLE = 3000;
 
 /** Drawn from core's grid, which reads HTML and OTSL alike and refuses absurd spans. */
 function RenderedTable({ markup }: { markup: string }) {
-  const { data: grid, error } = useOperation("table_grid", { markup }, { keepPrevious: true });
+  // A large table is too slow to lay out at every key.
+  const settled = useSettled(markup);
+  const request = { markup: markup.length > LIVE_TABLE ? settled : markup };
+  const { data, error } = useOperation("table_grid", request, { keepPrevious: true });
   if (error) return <Refusal error={error} />;
-  if (!grid) return null;
+  return data && <PrintedGrid grid={data} />;
+}
+
+const PrintedGrid = memo(function PrintedGrid({ grid }: { grid: Grid }) {
   const rich = isModest(grid.cells.map(({ content }) => content).join("\n"));
   return (
     <GridTable grid={grid}>
@@ -23,7 +31,7 @@ function RenderedTable({ markup }: { markup: string }) {
       )}
     </GridTable>
   );
-}
+});
 
 function RenderedText({ text }: { text: string }) {
   if (text.length > LONGEST_TEXT) return `${text.slice(0, LONGEST_TEXT)}…`;

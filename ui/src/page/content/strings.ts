@@ -21,7 +21,7 @@ export const strings = defineStrings({
       structure: "The other table lacks this cell, or gives it other spans",
     },
     otherReads: (text: string) => `The other table has “${text}” here`,
-    cdm: (score: string) => `CDM ≈ ${score} (approximate)`,
+    approximate: "CDM is approximate",
     approximateHint: "Errata typesets formulas itself, so its CDM can differ from the reference’s",
     unmatched: (gt: number, pred: number) =>
       `${plural(gt, "symbol")} missed, ${formatCount(pred)} extra`,
@@ -46,7 +46,7 @@ export const strings = defineStrings({
       structure: "另一张表缺少此单元格，或其跨行、跨列数不同",
     },
     otherReads: (text) => `另一张表此处为“${text}”`,
-    cdm: (score) => `CDM ≈ ${score}（近似值）`,
+    approximate: "CDM 为近似值",
     approximateHint: "Errata 自行排版公式，因此 CDM 可能与参考实现略有出入",
     unmatched: (gt, pred) => `漏掉 ${formatCount(gt)} 个符号，多出 ${formatCount(pred)} 个`,
   },

@@ -1,4 +1,4 @@
-import { memo, useEffect, useRef, type MouseEvent, type ReactNode } from "react";
+import { memo, useEffect, useRef, type MouseEvent } from "react";
 import type { Grid, GridCell } from "../../../api";
 import { useText } from "../../../i18n";
 import type { GridModel } from "./GridModel";
@@ -37,21 +37,20 @@ interface EditableGridProps {
   grid: Grid;
   selection: Selection;
   onPoint: () => void;
-  /** The cell's input, which is laid over the table. */
-  children: ReactNode;
 }
 
-export function EditableGrid({ model, grid, selection, onPoint, children }: EditableGridProps) {
+export const EditableGrid = memo(function EditableGrid(props: EditableGridProps) {
+  const { model, grid, selection, onPoint } = props;
   const text = useText(strings);
-  const frame = useRef<HTMLDivElement>(null);
+  const table = useRef<HTMLTableElement>(null);
   const dragging = useRef(false);
   const area = slotsOf(selection);
   const current = cellAt(grid, selection.anchor);
   const { row, column } = cellAt(grid, selection.head) ?? {};
 
   useEffect(() => {
-    if (dragging.current || !frame.current?.matches(":focus-within")) return;
-    frame.current
+    if (dragging.current || !table.current?.parentElement?.matches(":focus-within")) return;
+    table.current
       .querySelector(`td[data-row="${row}"][data-column="${column}"]`)
       ?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [row, column]);
@@ -79,39 +78,35 @@ export function EditableGrid({ model, grid, selection, onPoint, children }: Edit
     </thead>
   );
   return (
-    <div ref={frame} className="grid-frame">
-      <div className="grid-sheet">
-        <GridTable
-          grid={grid}
-          role="grid"
-          aria-label={text.table}
-          aria-multiselectable
-          head={head}
-          rowHead={(at) => (
-            <th scope="row" data-row={at} data-selected={area.top <= at && at <= area.bottom}>
-              {at + 1}
-            </th>
-          )}
-          onMouseDown={(event) => {
-            event.preventDefault();
-            onPoint();
-            dragging.current = event.button === 0;
-            point(event, event.shiftKey);
-          }}
-          onMouseOver={(event) => dragging.current && point(event, true)}
-          onDoubleClick={({ target }) => (target as Element).closest("td") && model.open(true)}
-        >
-          {(cell) => (
-            <Cell
-              key={cell.column}
-              {...cell}
-              selected={overlaps(cell, area)}
-              current={cell === current}
-            />
-          )}
-        </GridTable>
-        {children}
-      </div>
-    </div>
+    <GridTable
+      ref={table}
+      grid={grid}
+      role="grid"
+      aria-label={text.table}
+      aria-multiselectable
+      head={head}
+      rowHead={(at) => (
+        <th scope="row" data-row={at} data-selected={area.top <= at && at <= area.bottom}>
+          {at + 1}
+        </th>
+      )}
+      onMouseDown={(event) => {
+        event.preventDefault();
+        onPoint();
+        dragging.current = event.button === 0;
+        point(event, event.shiftKey);
+      }}
+      onMouseOver={(event) => dragging.current && point(event, true)}
+      onDoubleClick={({ target }) => (target as Element).closest("td") && model.open(true)}
+    >
+      {(cell) => (
+        <Cell
+          key={cell.column}
+          {...cell}
+          selected={overlaps(cell, area)}
+          current={cell === current}
+        />
+      )}
+    </GridTable>
   );
-}
+});

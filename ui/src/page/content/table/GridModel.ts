@@ -25,6 +25,8 @@ interface Visit {
   gesture: string;
   text: string;
   cell?: GridCell;
+  /** The last text that was meant for core, and the last that core has put in. */
+  sent?: string;
   written?: { content: string; markup: string };
 }
 
@@ -102,14 +104,26 @@ export class GridModel {
     // A text area has only LF.
     visit.text = visit.cell?.content.includes("\r\n") ? text.replace(/\r?\n/g, "\r\n") : text;
     this.publish({ typed: text });
-    if (!composing) this.withGrid((grid) => this.writeCell(grid, visit));
+    if (!composing) this.withGrid(() => this.writeCell(visit));
   }
 
   close() {
-    if (!this.visit) return;
+    const { visit } = this;
+    if (!visit) return;
     this.visit = null;
     this.publish({ typed: null });
     this.draft.leave();
+    this.withGrid((grid) => {
+      const { cell, sent } = visit;
+      if (!cell || sent === undefined) return;
+      const isVisited = ({ row, column }: GridCell) => row === cell.row && column === cell.column;
+      const cells = grid.cells.map((it) =>
+        isVisited(it) ? { ...it, content: sent, text: sent } : it,
+      );
+      this.shown = null;
+      this.publish({ grid: { ...grid, cells } });
+      void this.read();
+    });
   }
 
   private get markup() {
@@ -136,25 +150,20 @@ export class GridModel {
     }
   }
 
-  private writeCell(grid: Grid, visit: Visit) {
+  private writeCell(visit: Visit) {
     if (!visit.cell) return;
     const { row, column } = visit.cell;
-    const cells = grid.cells.map((cell) =>
-      cell.row === row && cell.column === column
-        ? { ...cell, content: visit.text, text: visit.text }
-        : cell,
-    );
-    this.shown = null;
-    this.publish({ grid: { ...grid, cells } });
+    visit.sent = visit.text;
     const written = this.write(async (markup) => {
       // Keys that were pressed while core was busy go as one change.
-      const content = visit.text;
+      const { sent: content = "" } = visit;
       if (visit.written?.markup === markup && visit.written.content === content) return markup;
       markup = await this.tables.change(markup, { kind: "set_content", row, column, content });
       visit.written = { markup, content };
       return markup;
     }, visit.gesture);
-    void written.then(() => this.read());
+    // A large table is slow to lay out, so it stays as it is under the cell's input.
+    void written.then(() => (this.visit?.sent === undefined ? this.read() : undefined));
   }
 
   private async write(change: (markup: string) => Promise<string>, gesture?: string) {

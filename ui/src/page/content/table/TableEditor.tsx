@@ -1,4 +1,11 @@
-import { useLayoutEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
+import {
+  useCallback,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from "react";
 import { call } from "../../../api";
 import { toastError } from "../../../components";
 import { fieldKey, LabelEditor, offerFocus, type Draft } from "../../../editor";
@@ -43,7 +50,7 @@ export function TableEditor({ sample, region, draft, markup }: TableEditorProps)
   const [sourceNeeded, setSourceNeeded] = useState(false);
   if (!loading && !usable && !sourceNeeded) setSourceNeeded(true);
   const sourceShown = sourceWanted || sourceNeeded;
-  const focus = () => input.current?.focus({ preventScroll: true });
+  const focus = useCallback(() => input.current?.focus({ preventScroll: true }), []);
 
   useLayoutEffect(() => {
     if (!usable) return;
@@ -51,7 +58,7 @@ export function TableEditor({ sample, region, draft, markup }: TableEditorProps)
       focus();
       if (typedAhead) model.type(typedAhead);
     });
-  }, [sample, region, model, usable]);
+  }, [sample, region, model, usable, focus]);
 
   return (
     <>
@@ -70,9 +77,12 @@ export function TableEditor({ sample, region, draft, markup }: TableEditorProps)
       {loading && <div className="grid-frame" />}
       {error !== undefined && <Refusal error={error} />}
       {usable && (
-        <EditableGrid model={model} grid={grid} selection={selection} onPoint={focus}>
-          <CellInput ref={input} model={model} state={state} onFocusChange={setFocused} />
-        </EditableGrid>
+        <div className="grid-frame">
+          <div className="grid-sheet">
+            <EditableGrid model={model} grid={grid} selection={selection} onPoint={focus} />
+            <CellInput ref={input} model={model} state={state} onFocusChange={setFocused} />
+          </div>
+        </div>
       )}
       {grid && !usable && !error && (
         <Problem>{grid.rows > 0 ? text.tooLarge(grid.rows, grid.columns) : text.blank}</Problem>
