@@ -4,7 +4,6 @@ import { common, useText } from "../i18n";
 import { useLayout } from "../state";
 import type { BoardView } from "./boardView";
 import { HeatLegend, HeatMap } from "./HeatMap";
-import { useFigureHeadings } from "./pageColumns";
 import { figuresOf, SCALES, type Figure } from "./pageFigures";
 import { pageStrings } from "./pageStrings";
 import { useSomeValues } from "./Slices";
@@ -20,12 +19,15 @@ function Breakdown({ view, level, rows }: BreakdownProps) {
   const text = useText(pageStrings);
   const { chooseAttribute } = useText(strings);
   const { none } = useText(common);
-  const headings = useFigureHeadings(view.board);
+  const headings = { ...text.figures, score: text.partial };
   const [chosenAttribute, setAttribute] = useLayout(`leaderboard.${level}.attribute`, "");
   const [chosenFigure, setFigure] = useLayout<Figure>(`leaderboard.${level}.figure`, "score");
   const attributes = [...new Set(rows.map((row) => row.attribute))];
-  const attribute = attributes.includes(chosenAttribute) ? chosenAttribute : attributes[0];
-  const values = rows.filter((row) => row.attribute === attribute);
+  const valuesOf = (name?: string) => rows.filter((row) => row.attribute === name);
+  const attribute = attributes.includes(chosenAttribute)
+    ? chosenAttribute
+    : (attributes.find((name) => valuesOf(name).length > 1) ?? attributes[0]);
+  const values = valuesOf(attribute);
   const [shown, more] = useSomeValues(values);
   // A block is of one kind, so a mean of Overall's parts would only repeat one of them.
   const figures = figuresOf(values.flatMap((row) => Object.values(row.runs))).filter(

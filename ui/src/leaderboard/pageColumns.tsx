@@ -5,17 +5,11 @@ import type { Column } from "./columns";
 import { figuresOf, SCALES } from "./pageFigures";
 import { pageStrings } from "./pageStrings";
 
-/** The figures' names and hints. A set that lacks one of Overall's parts has no Overall. */
-export function useFigureHeadings({ runs }: Board) {
-  const text = useText(pageStrings);
-  const hasOverall = runs.some((run) => typeof run.pages?.figures.overall === "number");
-  return hasOverall ? text.figures : { ...text.figures, score: text.partial };
-}
-
 /** A column for each figure that some run has, and one that counts the missing predictions. */
 export function usePageColumns(board: Board): { figures: Column[]; missing: Column } {
   const text = useText(pageStrings);
-  const headings = useFigureHeadings(board);
+  const hasOverall = board.runs.some((run) => typeof run.pages?.figures.overall === "number");
+  const headings = hasOverall ? text.figures : { ...text.figures, score: text.partial };
   return {
     figures: figuresOf(board.runs.map((run) => run.pages?.figures)).map((figure) => ({
       key: figure,

@@ -52,7 +52,7 @@ export class GridModel {
   readonly subscribe = (listener: () => void) => {
     this.listeners.add(listener);
     const follow = () => {
-      if (this.writing === 0 && this.markup !== this.shown) this.inOrder(() => this.read());
+      if (this.isBehind) this.inOrder(() => this.read());
     };
     const unsubscribe = this.draft.subscribe(follow);
     follow();
@@ -130,6 +130,11 @@ export class GridModel {
     return this.draft.state.text ?? "";
   }
 
+  /** A large table is slow to lay out, so it is not read again while a cell is being typed. */
+  private get isBehind() {
+    return this.writing === 0 && this.visit?.sent === undefined && this.markup !== this.shown;
+  }
+
   private inOrder(action: () => Promise<void> | void) {
     const done = this.waiting ? this.waiting.then(action) : action();
     if (!done) return;
@@ -162,8 +167,7 @@ export class GridModel {
       visit.written = { markup, content };
       return markup;
     }, visit.gesture);
-    // A large table is slow to lay out, so it stays as it is under the cell's input.
-    void written.then(() => (this.visit?.sent === undefined ? this.read() : undefined));
+    void written.then(() => this.read());
   }
 
   private async write(change: (markup: string) => Promise<string>, gesture?: string) {
@@ -181,7 +185,7 @@ export class GridModel {
 
   private async read(selection?: Selection) {
     if (selection) this.state = { ...this.state, selection };
-    while (this.writing === 0 && this.markup !== this.shown) {
+    while (this.isBehind) {
       const { markup } = this;
       const found = await this.tables.read(markup).then(
         (grid) => ({ grid, error: undefined }),
