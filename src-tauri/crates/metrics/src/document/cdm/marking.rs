@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 
+use super::snippets::parsed;
 use super::tree::{Fence, Node, Row, Scripts, TokenId};
 
 pub fn write(formula: &[Node], unmatched: &HashSet<TokenId>) -> String {
@@ -36,6 +37,7 @@ impl Writer<'_> {
     fn node(self, node: &Node) -> String {
         match node {
             Node::Leaf { latex, .. } | Node::Style(latex) => latex.clone(),
+            Node::Space(width) => format!(r"\kern{{{width:.3}em}}"),
             Node::Group(nodes) => self.braced(nodes),
             Node::Scripts(scripts) => self.scripts(scripts),
             Node::Command { latex, option, arguments, .. } => {
@@ -84,7 +86,7 @@ fn is_operator(node: &Node) -> bool {
     match node {
         Node::Command { latex, .. } => latex == r"\mathop",
         Node::Leaf { latex, .. } => {
-            ratex_parser::parse(latex).is_ok_and(|nodes| matches!(nodes[..], [ratex_parser::ParseNode::Op { .. }]))
+            matches!(parsed(latex)[..], [ratex_parser::ParseNode::Op { .. }])
         }
         _ => false,
     }

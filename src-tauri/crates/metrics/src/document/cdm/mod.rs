@@ -11,6 +11,7 @@ mod placement;
 mod reader;
 mod scanner;
 mod setting;
+mod snippets;
 mod tree;
 mod vocabulary;
 

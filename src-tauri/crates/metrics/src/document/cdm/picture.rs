@@ -72,8 +72,14 @@ impl Picture {
                 own.push(ink);
             }
         }
+        for (id, token) in self.formula.tokens.iter().enumerate() {
+            if let Some((partner, span)) = token.partner.zip(span(&by_token[id])) {
+                let is_left = |ink: &&Ink| ink.bounds[0] + ink.bounds[2] < span[0] + span[2];
+                (by_token[id], by_token[partner]) = by_token[id].iter().copied().partition(is_left);
+            }
+        }
         for &id in &self.formula.order {
-            let Some(bounds) = by_token[id].iter().map(|ink| ink.bounds).reduce(union) else { continue };
+            let Some(bounds) = span(&by_token[id]) else { continue };
             let token = self.formula.tokens[id].name.clone();
             let glyph = glyph(&token, &by_token[id]);
             self.typeset.symbols.push(Symbol { token, glyph, bounds: pixels(bounds), matched: false });
@@ -107,6 +113,10 @@ impl Picture {
             }
         }
     }
+}
+
+fn span(inks: &[&Ink]) -> Option<Bounds> {
+    inks.iter().map(|ink| ink.bounds).reduce(union)
 }
 
 fn glyph(token: &str, inks: &[&Ink]) -> String {

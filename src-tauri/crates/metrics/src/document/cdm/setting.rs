@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use ratex_layout::LayoutOptions;
-use ratex_parser::parse_node::{AlignSpec, AlignType, StyleStr};
+use ratex_parser::parse_node::{AlignSpec, AlignType, Measurement, StyleStr};
 use ratex_parser::{Mode, ParseNode};
 use ratex_types::color::Color;
 use ratex_types::display_item::DisplayItem;
 
-use super::tree::{Fence, Node, Row, Scripts, TokenId};
+use super::snippets::parsed;
+use super::tree::{Node, Row, Scripts, TokenId};
 
 /// TeX's 5 pt on each side of a column, in em of 12 pt type.
 const COLUMN_MARGIN: f64 = 5.0 / 12.0;
@@ -43,7 +44,13 @@ fn styled(style: StyleStr, body: Vec<ParseNode>) -> ParseNode {
 fn row(nodes: &[Node]) -> Vec<ParseNode> {
     let mut set = Vec::new();
     for run in nodes.chunk_by(|_, next| !matches!(next, Node::Style(_))) {
-        let body = run.iter().map(|node| painted(node.token(), unpainted(node))).collect();
+        let body = run
+            .iter()
+            .flat_map(|node| match node {
+                Node::Group(_) | Node::Space(_) | Node::Style(_) | Node::Array { .. } => unpainted(node),
+                _ => vec![painted(node.token(), unpainted(node))],
+            })
+            .collect();
         match &run[0] {
             Node::Style(name) => set.push(styled(style(name), body)),
             _ => set.extend(body),
@@ -63,12 +70,24 @@ fn style(name: &str) -> StyleStr {
 
 fn unpainted(node: &Node) -> Vec<ParseNode> {
     match node {
-        Node::Leaf { latex, .. } => ratex_parser::parse(latex).unwrap_or_default(),
+        Node::Leaf { latex, .. } => parsed(latex),
+        Node::Space(width) => vec![ParseNode::Kern {
+            mode: Mode::Math,
+            dimension: Measurement { number: *width, unit: "em".into() },
+            loc: None,
+        }],
         Node::Group(nodes) => vec![group(row(nodes))],
         Node::Style(_) => Vec::new(),
         Node::Scripts(scripts) => vec![scripted(scripts)],
         Node::Command { latex, option, arguments, .. } => command(latex, option.as_deref(), arguments),
-        Node::Fenced { left, body, right } => vec![fenced(left, body, right)],
+        Node::Fenced { left, body, right } => vec![ParseNode::LeftRight {
+            mode: Mode::Math,
+            body: row(body),
+            left: left.delimiter.clone(),
+            right: right.delimiter.clone(),
+            right_color: None,
+            loc: None,
+        }],
         Node::Array { columns, rows, small } => vec![array(columns, rows, *small)],
     }
 }
@@ -84,7 +103,7 @@ fn scripted(scripts: &Scripts) -> ParseNode {
 
 /// Has the parser read the command with stand-ins for its arguments, and puts the real ones in their place.
 fn command(latex: &str, option: Option<&[Node]>, arguments: &[Row]) -> Vec<ParseNode> {
-    let mut nodes = ratex_parser::parse(&format!("{latex}{}", "{a}".repeat(arguments.len()))).unwrap_or_default();
+    let mut nodes = parsed(&format!("{latex}{}", "{a}".repeat(arguments.len())));
     let first = row(&arguments[0]);
     match nodes.first_mut() {
         Some(ParseNode::GenFrac { numer, denom, .. }) => {
@@ -118,19 +137,6 @@ fn command(latex: &str, option: Option<&[Node]>, arguments: &[Row]) -> Vec<Parse
     nodes
 }
 
-/// One pair of delimiters has one colour, so each side gets a pair of its own.
-fn fenced(left: &Fence, body: &[Node], right: &Fence) -> ParseNode {
-    let pair = |left: &str, body, right: &str| ParseNode::LeftRight {
-        mode: Mode::Math,
-        body,
-        left: left.into(),
-        right: right.into(),
-        right_color: None,
-        loc: None,
-    };
-    pair(&left.delimiter, vec![painted(right.token, vec![pair(".", row(body), &right.delimiter)])], ".")
-}
-
 fn array(columns: &[char], rows: &[Vec<Row>], small: bool) -> ParseNode {
     let column = |align: &char| AlignSpec {
         align_type: AlignType::Align,
@@ -148,7 +154,7 @@ fn array(columns: &[char], rows: &[Vec<Row>], small: bool) -> ParseNode {
         col_separation_type: None,
         hskip_before_and_after: Some(!small),
         add_jot: None,
-        arraystretch: if small { 0.5 } else { 14.5 / 14.4 },
+        arraystretch: if small { 0.5 } else { 1.0 },
         tags: None,
         leqno: None,
         is_cd: None,

@@ -9,6 +9,8 @@ pub struct Token {
     pub name: String,
     /// The byte of the source at which it starts.
     pub at: usize,
+    /// For a left delimiter, the right one, which is set in the same colour.
+    pub partner: Option<TokenId>,
 }
 
 #[derive(Default)]
@@ -25,10 +27,12 @@ pub type Row = Vec<Node>;
 pub enum Node {
     /// Whatever takes no argument, in LaTeX that both typesetters read.
     Leaf {
-        token: Option<TokenId>,
+        token: TokenId,
         latex: String,
     },
     Group(Row),
+    /// In em.
+    Space(f64),
     /// `\displaystyle` or the like, which holds to the end of its row.
     Style(String),
     Scripts(Box<Scripts>),
@@ -66,15 +70,12 @@ impl Node {
     /// The token that owns whatever ink of the node no token inside it owns.
     pub fn token(&self) -> Option<TokenId> {
         match self {
-            Self::Leaf { token, .. } | Self::Command { token, .. } => *token,
+            Self::Leaf { token, .. } => Some(*token),
+            Self::Command { token, .. } => *token,
             Self::Scripts(scripts) => scripts.base.token(),
-            Self::Fenced { left, .. } => left.token,
-            Self::Group(_) | Self::Style(_) | Self::Array { .. } => None,
+            Self::Fenced { left, right, .. } => left.token.or(right.token),
+            Self::Group(_) | Self::Space(_) | Self::Style(_) | Self::Array { .. } => None,
         }
-    }
-
-    pub fn space(latex: impl Into<String>) -> Self {
-        Self::Leaf { token: None, latex: latex.into() }
     }
 
     /// A command that is no token itself.

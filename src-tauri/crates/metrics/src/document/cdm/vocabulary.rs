@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::scanner::Scanner;
+use super::snippets::parsed;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -112,6 +113,20 @@ pub fn font(command: &str) -> Option<&'static str> {
 
 pub const UPRIGHT: &str = r"\mathrm";
 
+/// The width of a spacing command, in em.
+pub fn space(command: &str) -> Option<f64> {
+    let mu = match command {
+        r"\!" => -3.0,
+        r"\," => 3.0,
+        r"\:" | r"\>" => 4.0,
+        r"\;" => 5.0,
+        r"\quad" => 18.0,
+        r"\qquad" => 36.0,
+        _ => return None,
+    };
+    Some(mu / 18.0)
+}
+
 /// The command with which the typesetters draw a decoration in mathematics.
 pub fn decoration(command: &str) -> String {
     match command {
@@ -149,7 +164,7 @@ pub fn drawing(lexeme: &str) -> Option<String> {
 }
 
 fn is_drawable(latex: &str) -> bool {
-    ratex_parser::parse(latex).is_ok_and(|nodes| !nodes.is_empty())
+    !parsed(latex).is_empty()
 }
 
 pub fn is_delimiter(lexeme: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::{Reader, Scope};
 use crate::document::cdm::faults::{Fault, MAX_CELLS};
 use crate::document::cdm::scanner::Scanner;
-use crate::document::cdm::tree::{Fence, Node, Row};
+use crate::document::cdm::tree::{Node, Row};
 
 type Rows = Vec<Vec<Row>>;
 
@@ -16,7 +16,7 @@ impl Reader<'_> {
             self.scanner.raw_argument();
         }
         let delimiters = delimiters(&name);
-        let left = delimiters.map(|[left, _]| self.implied_fence(r"\left", left, at));
+        let left = delimiters.map(|[left, _]| self.fence(r"\left", left, at));
         let mut rows = self.rows(Scope { environment: true, ..scope });
         let end = self.scanner.at;
         if self.close(r"\begin", r"\end") {
@@ -31,7 +31,8 @@ impl Reader<'_> {
         };
         let array = self.array(columns, rows, name == "subarray");
         let Some((left, [_, right])) = left.zip(delimiters) else { return array };
-        Node::Fenced { left, body: vec![array], right: self.implied_fence(r"\right", right, end) }
+        let right = self.fence(r"\right", right, end);
+        self.fenced(left, vec![array], right)
     }
 
     pub(super) fn substack(&mut self, scope: Scope) -> Node {
@@ -50,10 +51,6 @@ impl Reader<'_> {
             self.note(Fault::TooManyCells);
         }
         Node::Array { columns, rows, small }
-    }
-
-    fn implied_fence(&mut self, command: &str, delimiter: &str, at: usize) -> Fence {
-        Fence { token: Some(self.token(format!("{command}{delimiter}"), at)), delimiter: delimiter.into() }
     }
 
     fn rows(&mut self, scope: Scope) -> Rows {

@@ -15,7 +15,7 @@ impl<'a> Reader<'a> {
         let node = match name {
             r"\begin" => Some(self.environment(at, scope)),
             r"\substack" => Some(self.substack(scope)),
-            r"\left" => Some(self.fenced(at, scope)),
+            r"\left" => Some(self.left_right(at, scope)),
             r"\right" => {
                 self.note(Fault::Stray(name.into()));
                 self.sized_delimiter(name, at)
@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
     }
 
     fn modulus(&mut self, at: usize, scope: Scope) -> Node {
-        let token = Some(self.token(r"\pmod", at));
+        let token = self.token(r"\pmod", at);
         let mut row = vec![Node::Leaf { token, latex: r"\quad(\mathrm{mod}\,\,".into() }];
         row.extend(self.argument(r"\pmod", scope));
         row.push(Node::Leaf { token, latex: ")".into() });
@@ -143,8 +143,7 @@ impl<'a> Reader<'a> {
         if relates { Node::wrapper(r"\mathrel", vec![row]) } else { Node::Group(row) }
     }
 
-    /// A command and the delimiter after it, which are one token.
-    fn fence(&mut self, command: &str, at: usize) -> Fence {
+    fn delimiter(&mut self, command: &str, at: usize) -> Fence {
         self.scanner.skip_spaces();
         let mut ahead = self.scanner;
         let delimiter = ahead.raw_argument().trim();
@@ -153,21 +152,21 @@ impl<'a> Reader<'a> {
             return Fence::none();
         }
         self.scanner = ahead;
-        Fence { token: Some(self.token(format!("{command}{delimiter}"), at)), delimiter: delimiter.into() }
+        self.fence(command, delimiter, at)
     }
 
     fn sized_delimiter(&mut self, name: &str, at: usize) -> Option<Node> {
-        let Fence { token, delimiter } = self.fence(name, at);
+        let Fence { token, delimiter } = self.delimiter(name, at);
         let size = if matches!(name, r"\middle" | r"\right") { r"\big" } else { name };
-        token.map(|_| Node::Leaf { token, latex: format!("{size}{delimiter}") })
+        token.map(|token| Node::Leaf { token, latex: format!("{size}{delimiter}") })
     }
 
-    fn fenced(&mut self, at: usize, scope: Scope) -> Node {
-        let left = self.fence(r"\left", at);
+    fn left_right(&mut self, at: usize, scope: Scope) -> Node {
+        let left = self.delimiter(r"\left", at);
         let body = self.row(Scope { fence: true, option: false, ..scope.deeper() });
         let at = self.scanner.at;
-        let right = if self.close(r"\left", r"\right") { self.fence(r"\right", at) } else { Fence::none() };
-        Node::Fenced { left, body, right }
+        let right = if self.close(r"\left", r"\right") { self.delimiter(r"\right", at) } else { Fence::none() };
+        self.fenced(left, body, right)
     }
 
     /// A space, or a rule, which is no token and so only takes up room.
@@ -182,7 +181,7 @@ impl<'a> Reader<'a> {
         if width.abs().max(height.abs()) > MAX_LENGTH_EM {
             self.note(Fault::TooWide);
         }
-        Some(Node::space(format!(r"\kern{{{width:.3}em}}")))
+        Some(Node::Space(width))
     }
 
     fn skip_definition(&mut self, name: &str) {

@@ -5,8 +5,10 @@ mod commands;
 
 use super::faults::{Fault, MAX_DEPTH, MAX_TOKENS};
 use super::scanner::Scanner;
-use super::tree::{Formula, Node, Row, Scripts, Token, TokenId};
+use super::tree::{Fence, Formula, Node, Row, Scripts, Token, TokenId};
 use super::vocabulary::{self, Role};
+
+const WORD_SPACE: f64 = 0.333;
 
 /// A formula that is refused comes back empty, with its fault.
 pub fn read(latex: &str) -> Formula {
@@ -75,13 +77,26 @@ impl<'a> Reader<'a> {
         if id == MAX_TOKENS {
             self.note(Fault::TooManyTokens);
         }
-        self.formula.tokens.push(Token { name: name.into(), at });
+        self.formula.tokens.push(Token { name: name.into(), at, partner: None });
         self.formula.order.push(id);
         id
     }
 
     fn leaf(&mut self, name: impl Into<String>, latex: impl Into<String>, at: usize) -> Node {
-        Node::Leaf { token: Some(self.token(name, at)), latex: latex.into() }
+        Node::Leaf { token: self.token(name, at), latex: latex.into() }
+    }
+
+    /// A command and the delimiter after it are one token.
+    fn fence(&mut self, command: &str, delimiter: &str, at: usize) -> Fence {
+        let token = (delimiter != ".").then(|| self.token(format!("{command}{delimiter}"), at));
+        Fence { token, delimiter: delimiter.into() }
+    }
+
+    fn fenced(&mut self, left: Fence, body: Row, right: Fence) -> Node {
+        if let Some(id) = left.token {
+            self.formula.tokens[id].partner = right.token;
+        }
+        Node::Fenced { left, body, right }
     }
 
     /// The next lexeme of this scope, not yet taken.
@@ -202,14 +217,14 @@ impl<'a> Reader<'a> {
             r"\\" => {
                 self.note(Fault::Stray(lexeme.into()));
                 self.scanner.skip_setting();
-                row.push(Node::space(r"\ "));
+                row.push(Node::Space(WORD_SPACE));
             }
-            r"\," | r"\:" | r"\;" | r"\!" | r"\quad" | r"\qquad" => row.push(Node::space(lexeme)),
+            _ if let Some(width) = vocabulary::space(lexeme) => row.push(Node::Space(width)),
             _ if lexeme == "~" || lexeme.trim_start_matches('\\').trim().is_empty() => {
                 if lexeme.trim().is_empty() {
                     self.scanner.skip_spaces();
                 }
-                row.push(Node::space(r"\ "));
+                row.push(Node::Space(WORD_SPACE));
             }
             _ if lexeme.starts_with('\\') => self.command(lexeme, at, scope, row),
             _ => row.extend(self.symbol(lexeme, at, scope)),
