@@ -102,6 +102,10 @@ fn board(board: &Board, intervals: Option<&Vec<Option<Estimate>>>) -> String {
     let figures = table(&headings, rows);
     let mut text =
         format!("{}, {ranked_by}, {}\n{figures}", board.prompt_group, counted(board.samples as usize, "sample"));
+    let unofficial: Vec<&str> = board.runs.iter().filter(|run| run.second_opinion).map(|run| &*run.run_name).collect();
+    if !unofficial.is_empty() {
+        text += &format!("\nA second opinion on {}. What it has not judged counts as missing.", unofficial.join(", "));
+    }
 
     if let Some(first) = board.runs.first().filter(|run| !run.attribute_scores.is_empty()) {
         let names: Vec<String> = board.runs.iter().map(|run| format!(">{}", run.run_name)).collect();

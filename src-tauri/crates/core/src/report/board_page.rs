@@ -4,11 +4,11 @@ use serde_json::json;
 
 use super::document::{Block, Document};
 use super::wording::{NONE, Wording, decimals, figure, range};
-use super::{Entry, Setting, table_file};
+use super::{Entry, Setting, page_figures, table_file};
 use crate::message::{Localised, say};
 
 /// Each column of leaderboard.csv, as a path into a run's summary.
-const COLUMNS: [&str; 30] = [
+const COLUMNS: [&str; 31] = [
     "prompt_group",
     "judge/model",
     "judge/prompt_version",
@@ -39,14 +39,18 @@ const COLUMNS: [&str; 30] = [
     "text/exact",
     "stale_verdicts",
     "overridden_verdicts",
+    "second_opinion",
 ];
 
 pub(super) fn table_file(setting: &Setting, boards: &[Vec<Entry>]) -> String {
+    let of_pages = page_figures::KEYS.into_iter().chain(["missing_pages"]).filter(|_| setting.breakdown.is_some());
+    let columns: Vec<&str> = COLUMNS.into_iter().chain(of_pages).collect();
     let row = |entry: &Entry| {
         let summary = entry.summary(setting);
-        table_file::row(COLUMNS.map(|path| json!(summary.pointer(&format!("/{path}")))))
+        table_file::row(columns.iter().map(|path| json!(summary.pointer(&format!("/{path}")))))
     };
-    table_file::head(COLUMNS.map(|path| path.replace('/', "_"))) + &boards.iter().flatten().map(row).collect::<String>()
+    let rows: String = boards.iter().flatten().map(row).collect();
+    table_file::head(columns.iter().map(|path| path.replace('/', "_"))) + &rows
 }
 
 pub(super) fn page(
@@ -61,6 +65,11 @@ pub(super) fn page(
     for entries in boards {
         let board = entries[0].board;
         blocks.push(Block::Heading(2, format!("{} · {}", board.prompt_group, words.judge(board))));
+        if board.pages {
+            blocks.extend(page_figures::ranking(words, entries));
+            blocks.extend(page_figures::breakdown(setting, entries));
+            continue;
+        }
         blocks.push(ranking(words, entries));
         let samples = board.samples;
         let mut note = say!(
@@ -69,6 +78,10 @@ pub(super) fn page(
         );
         if board.judge.is_some() {
             note = note.then(say!("A gap under {gap} is a tie (=).", "分差小于 {gap} 视为并列（=）。"));
+        }
+        let unofficial = entries.iter().filter(|entry| entry.score.second_opinion).map(Entry::name);
+        if let Some(runs) = Some(unofficial.collect::<Vec<_>>().join(", ")).filter(|runs| !runs.is_empty()) {
+            note = note.then(say!("For {runs} this is a second opinion.", "对 {runs} 而言，这是第二意见。"));
         }
         blocks.push(Block::Text(words.of(&note)));
         blocks.extend(

@@ -2,10 +2,13 @@
 
 mod board_page;
 mod document;
+mod page_figures;
 mod run_page;
 mod samples;
 mod table_file;
 mod wording;
+
+use std::collections::HashMap;
 
 use document::{Block, Document};
 use errata_metrics::interval::Estimate;
@@ -23,7 +26,7 @@ use crate::job::Job;
 use crate::log::{BatchKind, Field};
 use crate::message::say;
 use crate::model::{Catalog, Sample, Status};
-use crate::scores::{Board, RunScore, ScoreRequest, intervals_in, run_summary, scores_in};
+use crate::scores::{Board, PageBreakdown, RunScore, ScoreRequest, breakdown_in, intervals_in, run_summary, scores_in};
 use crate::session::Language;
 use crate::store::{CHUNK, Heading, Workspace, read_logs, sample_ids};
 use crate::versions::{CURRENT, Moment};
@@ -64,6 +67,8 @@ struct Setting<'a> {
     version: String,
     time: String,
     private: bool,
+    /// Under a scheme for documents.
+    breakdown: Option<PageBreakdown>,
 }
 
 /// One run on one board, with all that is known of it.
@@ -91,7 +96,7 @@ impl Entry<'_> {
             "created_at": setting.time,
             "prompt_group": self.board.prompt_group,
             "judge": self.board.judge.as_ref().map(public_judge),
-            "benchmark_family": "v5",
+            "benchmark_family": if self.board.pages { "omnidocbench" } else { "v5" },
             "dataset_id": setting.dataset,
             "dataset_version": setting.dataset,
             "content_version": setting.version,
@@ -103,6 +108,17 @@ impl Entry<'_> {
         scheme.categories.iter().for_each(|each| summary["category_scores"][&each.id]["name"] = json!(each.name.zh));
         summary.as_object_mut().map(|fields| fields.shift_remove("judge_key"));
         summary
+    }
+}
+
+/// What a second opinion has not judged counts as missing, so its score on part of a run would say nothing of the model.
+fn drop_partial_opinions(boards: &mut [Board]) {
+    let judged = |run: &RunScore| run.judged.as_ref().map_or(0, |judged| judged.scored_records);
+    let official =
+        boards.iter().flat_map(|board| &board.runs).filter(|run| !run.second_opinion && run.judged.is_some());
+    let official: HashMap<String, i64> = official.map(|run| (run.run_name.clone(), judged(run))).collect();
+    for board in boards {
+        board.runs.retain(|run| !run.second_opinion || Some(&judged(run)) >= official.get(&run.run_name));
     }
 }
 
@@ -140,10 +156,12 @@ impl Workspace {
         let moment = Moment::named(&mut db, &now, request.version.as_deref()).await?;
         let (catalog, version) = (&*moment.catalog, request.version.as_deref().map_or(CURRENT, str::trim));
         let asked = ScoreRequest { version: request.version.clone(), ..ScoreRequest::default() };
-        let (scores, intervals) = (scores_in(&mut db, &now, &asked).await?, intervals_in(&mut db, &now, &asked).await?);
+        let (mut scores, intervals) =
+            (scores_in(&mut db, &now, &asked).await?, intervals_in(&mut db, &now, &asked).await?);
         if scores.boards.is_empty() {
             return Err(bad!("there is no run to report on. Add one first.", "没有可报告的运行，请先添加运行。"));
         }
+        drop_partial_opinions(&mut scores.boards);
         let audits: Vec<BoardAudit> = if version == CURRENT { audits_in(&mut db, &now).await? } else { Vec::new() };
         let setting = Setting {
             words: Wording { scheme: catalog.scheme(), is_chinese: matches!(request.language, Language::Zh) },
@@ -151,9 +169,13 @@ impl Workspace {
             version: version.to_owned(),
             time: format!("{:.0}", jiff::Timestamp::now()),
             private: is_private(&now)?,
+            breakdown: match catalog.scheme().is_for_documents() {
+                true => Some(breakdown_in(&mut db, &now, &asked).await?),
+                false => None,
+            },
         };
         let mut boards: Vec<Vec<Entry>> = Vec::new();
-        for (board, intervals) in scores.boards.iter().zip(&intervals) {
+        for (board, intervals) in scores.boards.iter().zip(&intervals).filter(|(board, _)| !board.runs.is_empty()) {
             let audited =
                 audits.iter().filter(|audit| Some(&audit.judge) == board.judge.as_ref()).flat_map(|audit| &audit.runs);
             let entries = board.runs.iter().map(|score| Entry {
@@ -168,7 +190,9 @@ impl Workspace {
         let (mut paths, mut runs) = (Paths::default(), Vec::new());
         for entry in boards.iter().flatten() {
             let run = catalog.run_named(&entry.score.run_name)?;
-            if run.primary == entry.score.judge_key {
+            if runs.iter().all(|(other, _): &(Entry, _)| other.score.run_name != run.name)
+                && !entry.score.second_opinion
+            {
                 let folder = paths.claim(&format!("{RUNS}/{}", safe_name(entry.name())), "/");
                 runs.push((*entry, RunFiles::new(catalog, run, folder, setting.private)));
             }

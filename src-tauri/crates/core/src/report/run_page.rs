@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use image::codecs::jpeg::JpegEncoder;
-use serde_json::Value;
+use indexmap::IndexMap;
 
 use super::board_page::{corrected, rank};
 use super::document::{Block, Document};
 use super::samples::{Case, RunFiles};
 use super::wording::{Wording, decimals, figure, range};
-use super::{Entry, Setting};
+use super::{Entry, Setting, page_figures};
 use crate::images::decode_upright;
+use crate::message::say;
 use crate::scores::{JudgedScore, Penalty};
 use crate::store::Roots;
 
@@ -21,17 +22,18 @@ pub(super) fn page(setting: &Setting, entry: &Entry, files: &RunFiles, roots: &R
     let (words, Entry { board, score, .. }) = (&setting.words, entry);
     let mut facts = setting.facts();
     facts.push((words.say("Prompt group", "提示词分组"), board.prompt_group.clone()));
-    for (key, en, zh) in [
-        ("model", "Model", "模型"),
-        ("request_prompt", "Prompt", "提示词"),
-        ("request_parameters", "Parameters", "参数"),
-    ] {
-        let written = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        facts.extend(files.example.get(key).map(|value| (words.say(en, zh), written(value))));
-    }
-    facts.push((words.say("Judge", "评审"), words.judge(board)));
+    let names = [words.say("Model", "模型"), words.say("Prompt", "提示词"), words.say("Parameters", "参数")];
+    facts
+        .extend(names.into_iter().zip(&files.set_ups).filter_map(|(name, used)| Some((name, commonest(words, used)?))));
+    facts.push((words.say("Scored by", "评分方式"), words.judge(board)));
 
-    let mut blocks = vec![Block::Facts(facts), words.heading("Figures", "指标"), Block::Facts(figures(words, entry))];
+    let mut blocks = vec![Block::Facts(facts), words.heading("Figures", "指标")];
+    if board.pages {
+        blocks.extend(page_figures::ranking(words, &[*entry]));
+        blocks.extend(page_figures::breakdown(setting, &[*entry]));
+    } else {
+        blocks.push(Block::Facts(figures(words, entry)));
+    }
     blocks.extend(score.judged.as_ref().map(|judged| arithmetic(words, judged)));
     blocks.extend(corrected(words, &[*entry]).into_iter().flatten());
 
@@ -63,6 +65,14 @@ pub(super) fn page(setting: &Setting, entry: &Entry, files: &RunFiles, roots: &R
         blocks.extend(worst_case(setting, index + 1, case, roots));
     }
     setting.document(format!("{} · {}", entry.name(), setting.dataset), blocks)
+}
+
+/// Retries may have been asked for in other ways than the rest.
+fn commonest(words: &Wording, used: &IndexMap<String, usize>) -> Option<String> {
+    let (usual, count) = used.iter().rev().max_by_key(|(_, count)| **count)?;
+    let all: usize = used.values().sum();
+    let share = say!(" ({count} of {all} predictions)", "（{all} 条预测中的 {count} 条）");
+    Some(if *count == all { usual.clone() } else { usual.clone() + &words.of(&share) })
 }
 
 fn figures(words: &Wording, entry @ Entry { board, score, interval, .. }: &Entry) -> Vec<(String, String)> {

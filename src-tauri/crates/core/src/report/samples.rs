@@ -2,16 +2,19 @@
 
 use errata_metrics::formula::round4;
 use errata_metrics::tally::from_fixed;
-use serde_json::{Value, json};
+use indexmap::IndexMap;
+use serde_json::json;
 
-use super::table_file;
+use super::{page_figures, table_file};
 use crate::error::Result;
 use crate::export::{Package, Scrubber, prediction_line, verdict_line};
 use crate::message::Localised;
 use crate::model::{Catalog, Examined, ImageRef, Run, Sample};
+use crate::pages::Scored;
 use crate::store::Cell;
 
 const WORST_CASES: usize = 10;
+const SET_UP: [&str; 3] = ["model", "request_prompt", "request_parameters"];
 const COLUMNS: [&str; 10] = [
     "id",
     "primary_category",
@@ -55,23 +58,25 @@ pub(super) struct RunFiles<'a> {
     has_begun: bool,
     /// It ends in a slash.
     pub folder: String,
-    /// The record of the first prediction, which tells how the run was made.
-    pub example: Value,
+    /// For each of `SET_UP`, how many predictions were made with each value.
+    pub set_ups: [IndexMap<String, usize>; 3],
     /// The worst first.
     pub worst: Vec<Case>,
 }
 
 impl<'a> RunFiles<'a> {
     pub fn new(catalog: &'a Catalog, run: &'a Run, folder: String, private: bool) -> Self {
-        Self { catalog, run, private, has_begun: false, folder, example: Value::Null, worst: Vec::new() }
+        Self { catalog, run, private, has_begun: false, folder, set_ups: Default::default(), worst: Vec::new() }
     }
 
     pub fn add(&mut self, package: &mut Package, id: &str, image: &str, sample: &Sample) -> Result<()> {
         let (scheme, scrubber) = (self.catalog.scheme(), Scrubber::default());
         let (examined, cell) = (Examined::new(self.catalog, sample, self.run), Cell::of(scheme, sample));
         let (standing, judge) = (examined.official(), self.run.primary_judge());
-        if self.example.is_null() {
-            self.example = prediction_line(image, None, &examined, &standing, &scrubber).unwrap_or_default();
+        let made = prediction_line(image, None, &examined, &standing, &scrubber).unwrap_or_default();
+        for (value, used) in SET_UP.iter().zip(&mut self.set_ups).filter_map(|(key, used)| Some((made.get(key)?, used)))
+        {
+            *used.entry(value.as_str().map_or_else(|| value.to_string(), str::to_owned)).or_default() += 1;
         }
         let (grade, ned) = (standing.grade.as_ref().filter(|_| judge.is_some()), examined.shown_ned(&standing));
         let (score, is_missing) = (grade.map(|grade| from_fixed(grade.score)), judge.is_some() && grade.is_none());
@@ -101,6 +106,10 @@ impl<'a> RunFiles<'a> {
                 line[key] = value.clone();
             }
         }
+        let prediction = sample.attempt(&self.run.id).prediction.as_ref();
+        let page = scheme.is_for_documents().then(|| Scored::of(sample, prediction).measures().figures());
+        let (of_page, page_keys) = (json!(page), page_figures::KEYS.into_iter().filter(|_| page.is_some()));
+        page_keys.clone().for_each(|key| line[key] = of_page[key].clone());
         package.append_line(&format!("{}samples.jsonl", self.folder), &line)?;
 
         let (table, dimensions) =
@@ -110,18 +119,20 @@ impl<'a> RunFiles<'a> {
             ("prediction", examined.prediction),
             ("brief_reason", line["brief_reason"].as_str()),
         ];
-        let texts = texts.iter().filter(|_| !self.private);
+        let (texts, columns) = (texts.iter().filter(|_| !self.private), COLUMNS.into_iter().chain(page_keys));
         if !std::mem::replace(&mut self.has_begun, true) {
-            let names = COLUMNS.into_iter().chain(dimensions.clone()).chain(["error_tags"]);
+            let names = columns.clone().chain(dimensions.clone()).chain(["error_tags"]);
             package.append(&table, &table_file::head(names.chain(texts.clone().map(|(name, _)| *name))))?;
         }
         let figure = |name| line[name].as_f64().map_or(line[name].clone(), |value| round4(value).into());
-        let cells = COLUMNS.map(figure).into_iter().chain(dimensions.map(|id| line["dimension_scores"][id].clone()));
+        let cells = columns.map(figure).chain(dimensions.map(|id| line["dimension_scores"][id].clone()));
         let cells = cells.chain([tags.join("|").into()]).chain(texts.map(|(_, text)| json!(text)));
         package.append(&table, &table_file::row(cells))?;
 
         let badness = |score: Option<f64>, ned: Option<f64>| (-score.unwrap_or(0.0), ned.unwrap_or(0.0));
-        let is_flawed = if judge.is_some() { score.is_some_and(|score| score < 100.0) } else { ned > Some(0.0) };
+        let (score, ned) = page.map_or((score, ned), |page| (page.score, page.text_edit));
+        let is_flawed =
+            if judge.is_some() || page.is_some() { score.is_some_and(|score| score < 100.0) } else { ned > Some(0.0) };
         let place = self.worst.partition_point(|case| badness(case.score, case.ned) >= badness(score, ned));
         if is_flawed && place < WORST_CASES {
             let case = Case {

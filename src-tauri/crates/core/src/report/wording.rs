@@ -53,6 +53,9 @@ impl Wording<'_> {
     }
 
     pub fn judge(&self, board: &Board) -> String {
+        if board.pages {
+            return self.say("OmniDocBench v1.6, with CDM approximated", "OmniDocBench v1.6，CDM 为近似值");
+        }
         let Some(judge) = board.judge.as_ref().map(public_judge) else {
             let metric = match board.metric.unwrap_or_default() {
                 TextMetric::Exact => self.say("exact match", "完全一致率"),
@@ -65,9 +68,9 @@ impl Wording<'_> {
     }
 }
 
-/// A judge's score has two decimals, and a text metric four.
+/// A score out of 100 has two decimals, and a text metric four.
 pub(super) fn figure(board: &Board, value: impl Into<Option<f64>>) -> String {
-    decimals(value, if board.judge.is_some() { 2 } else { 4 })
+    decimals(value, if board.metric.is_some() { 4 } else { 2 })
 }
 
 pub(super) fn decimals(value: impl Into<Option<f64>>, places: usize) -> String {

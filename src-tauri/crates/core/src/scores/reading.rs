@@ -88,6 +88,7 @@ impl Reading<'_> {
         RunScore {
             run_name: self.run.name.clone(),
             judge_key: judged.is_some().then(|| self.judge.to_owned()),
+            second_opinion: judged.is_some() && self.judge != primary,
             rank: None,
             tied: false,
             score: judged.as_ref().map(|judged| judged.final_score_v5).or(self.slice(&whole).score).unwrap_or_default(),

@@ -183,6 +183,12 @@ fn shared_board<'a, 'b>(
         judge.as_ref().is_none_or(|key| key == entrants[0].1).then_some((line_up, entrants))
     });
     shared.ok_or_else(|| {
+        if line_ups.iter().all(|line_up| line_up.pages) {
+            return bad!(
+                "Overall has no sampling interval. Compare these runs by attribute in the breakdown, or by text alone.",
+                "Overall 没有抽样区间。请在属性明细中比较这些运行，或改为仅按文本比较。"
+            );
+        }
         bad!(
             "`{first}` and `{second}` share no such board. Both must be shown, with one prompt group and one judge, or be compared by text alone.",
             "`{first}` 和 `{second}` 不在同一个榜单上。两者须均未隐藏，且提示词分组和评审相同，或改为仅按文本比较。"

@@ -57,6 +57,8 @@ pub struct Board {
 pub struct RunScore {
     pub run_name: String,
     pub judge_key: Option<String>,
+    /// The judge is not this run's official one.
+    pub second_opinion: bool,
     /// A diagnostic run has none.
     pub rank: Option<usize>,
     /// Within the tie gap of a neighbour.

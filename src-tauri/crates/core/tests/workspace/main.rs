@@ -12,6 +12,7 @@ mod editing;
 mod exporting;
 mod importing;
 mod live_scores;
+mod paging;
 mod reporting;
 mod runs;
 mod stand_in;

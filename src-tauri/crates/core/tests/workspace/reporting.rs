@@ -102,3 +102,25 @@ async fn a_report_never_takes_the_place_of_an_export_or_a_source() {
     assert!(exported.iter().all(|(path, bytes)| folder.files("out").get(path) == Some(bytes)));
     assert!(report(&desk, &folder, "set", forced).await.is_err());
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_retry_or_a_second_opinion_on_a_few_is_not_published_as_the_whole_run() {
+    let folder = Folder::with_set(3);
+    folder.change_rows("set/runs/a/predictions.jsonl", |rows| {
+        rows.iter_mut().zip(["retried", "usual", "usual"]).for_each(|(row, model)| row["model"] = json!(model))
+    });
+    folder.change_rows("set/runs/a/judge.jsonl", |rows| {
+        let by = |model: &str, row: &Value| {
+            let mut row = row.clone();
+            row["judge_model"] = json!(model);
+            row
+        };
+        let others: Vec<Value> = rows.iter().map(|row| by("thorough", row)).chain([by("partial", &rows[0])]).collect();
+        rows.extend(others);
+    });
+    report(&folder.open("set").await, &folder, "out", Default::default()).await.unwrap();
+    assert!(folder.read("out/runs/a/report.md").contains("usual (2 of 3 predictions)"));
+    let (page, table) = (folder.read("out/leaderboard.md"), folder.read("out/leaderboard.csv"));
+    assert!(page.contains("thorough") && page.contains("For a this is a second opinion"), "{page}");
+    assert!(!page.contains("partial") && !table.contains("partial"));
+}
