@@ -505,6 +505,8 @@ severe: Array<Localised>, usable: boolean, stale: boolean,
   /** The prediction was made from an image that has since been replaced. */
 outdated: boolean, confirmed: boolean, reviewed: boolean, note: string, verdict: VerdictView | null, override: OverrideView, second_opinions: Array<VerdictView>, };
 export type RunScore = { run_name: string, judge_key: string | null,
+  /** The judge is not this run's official one. */
+second_opinion: boolean,
   /** A diagnostic run has none. */
 rank: number | null,
   /** Within the tie gap of a neighbour. */

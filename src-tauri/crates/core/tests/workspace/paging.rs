@@ -1,7 +1,7 @@
 use errata_core::browse::Queue;
 use errata_core::edits::{Replacement, Reshaping};
 use errata_core::export::{PageFormat, PagesExport};
-use errata_core::import::{AddRunRequest, ImportRequest};
+use errata_core::import::{AddRunRequest, ImportRequest, SourceFormat};
 use errata_core::pages::PageFigures;
 use errata_core::report::ReportRequest;
 use errata_core::scores::ScoreRequest;
@@ -54,7 +54,10 @@ async fn with_pages() -> (Folder, Desk) {
 
 async fn open_pages(folder: &Folder, source: &str) -> Desk {
     let workspace = format!("{source}.errata");
-    folder.import(&workspace, &folder.request(&format!("{source}/pages.json"))).await.unwrap();
+    folder
+        .import(&workspace, &ImportRequest { format: Some(SourceFormat::Omnidocbench), ..folder.request(source) })
+        .await
+        .unwrap();
     Desk::open(&folder.path(&workspace)).await
 }
 
