@@ -34,6 +34,7 @@ fn text_counts_towards_teds_and_not_towards_teds_s() {
     let scores = score(&table("pear,fig;4,9"), &table("peer,fig;4,9"));
     assert_eq!(scores, Teds { teds: 1.0 - 0.25 / 6.0, teds_s: 1.0, flaw: None });
     assert_eq!(score(&table("pear,fig;4,9"), &table("pear,fig")).teds_s, 0.5);
+    assert_eq!(score(&table("/>"), &table("")).teds, 0.5);
 }
 
 #[test]

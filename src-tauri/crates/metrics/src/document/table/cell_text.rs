@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::document::normalise::chars::{is_space, shrink_spaces};
+
 #[rustfmt::skip]
 const COMMANDS: &[(&str, char)] = &[
     ("checkmark", '√'), ("checked", '√'), ("surd", '√'), ("times", '×'), ("xmark", '×'), ("crossmark", '×'),
@@ -14,18 +16,8 @@ const COMMANDS: &[(&str, char)] = &[
 const DELIMITERS: [[&str; 2]; 4] = [["$$", "$$"], ["\\[", "\\]"], ["\\(", "\\)"], ["$", "$"]];
 const LONGEST_PEELED: usize = 128;
 
-/// White space as Python has it, which takes in the four ASCII separators.
-pub fn is_space(c: char) -> bool {
-    c.is_whitespace() || ('\x1c'..='\x1f').contains(&c)
-}
-
 pub fn nfkc(text: &str) -> String {
     if text.is_ascii() { text.to_owned() } else { text.nfkc().collect() }
-}
-
-/// Trimmed, with one space for each run of white space.
-pub fn shrink_spaces(text: &str) -> String {
-    text.split(is_space).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// Of one run of text in a cell, with no tags or entities in it.

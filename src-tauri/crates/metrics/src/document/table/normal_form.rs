@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::cell_text::{nfkc, normalise_cell, shrink_spaces};
+use super::cell_text::{nfkc, normalise_cell};
 use super::tags::{Kind, Tag, entity, tags};
+use crate::document::normalise::chars::shrink_spaces;
 
 #[rustfmt::skip]
 const VOID: &[&str] = &[

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::cell_text::is_space;
 use super::limits::{self, MAX_SLOTS};
 use crate::document::Flaw;
+use crate::document::normalise::chars::is_space;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {

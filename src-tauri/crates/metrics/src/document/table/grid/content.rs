@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::Notation;
 use super::html_reader::{HtmlTable, is_structural};
 use crate::document::Flaw;
-use crate::document::table::cell_text::{is_space, shrink_spaces};
+use crate::document::normalise::chars::{is_space, shrink_spaces};
 use crate::document::table::limits::flaw;
 use crate::document::table::otsl::words;
 use crate::document::table::tags::{Kind, Tag, tags};

@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use super::{Grid, GridCell};
 use crate::document::Flaw;
-use crate::document::table::cell_text::is_space;
+use crate::document::normalise::chars::is_space;
 use crate::document::table::otsl::{Slots, Token, Word, words};
 
 #[derive(Default)]

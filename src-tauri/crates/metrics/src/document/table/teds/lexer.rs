@@ -86,8 +86,7 @@ impl<'a> Lexer<'a> {
             }
             self.take_while(is_blank);
         }
-        let self_closing = !self.eat(">");
-        self.eat("/>");
+        let self_closing = !self.eat(">") && self.eat("/>");
         self.raw_until = ["</script", "</style"].into_iter().find(|end| !self_closing && end[2..] == name);
         Piece::Start { name, colspan, rowspan, self_closing }
     }
