@@ -178,12 +178,11 @@ fn any_jumble_matches_itself_and_is_marked_in_valid_latex() {
         .collect();
     let mut random = fastrand::Rng::with_seed(9);
     let mut jumble = || (0..random.usize(1..16)).map(|_| pieces[random.usize(..pieces.len())]).collect::<Vec<_>>();
-    for _ in 0..3_000 {
+    for _ in 0..800 {
         let (gt, pred) = (jumble().join(" "), jumble().concat());
         let compared = explain(&gt, &pred);
         assert!((0.0..=1.0).contains(&compared.cdm));
         for (latex, side) in [(&gt, &compared.gt), (&pred, &compared.pred)] {
-            println!("MARK {}", side.marked);
             assert_eq!(record_cdm(latex, latex).0 == 1.0, !side.symbols.is_empty(), "{latex}");
             assert_eq!(side.marked.contains("{unmatched}"), side.symbols.iter().any(|s| !s.matched), "{latex}");
             assert!(

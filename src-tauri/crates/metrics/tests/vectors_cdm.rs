@@ -70,13 +70,10 @@ fn symbols_are_the_reference_tokens_near_the_reference_places() {
                     |axis: usize| (a.bounds[axis] + a.bounds[axis + 2] - b.bounds[axis] - b.bounds[axis + 2]) / 2.0;
                 misses.push(off(0).hypot(off(1)));
             }
-            if (0..2).any(|axis| (ours.size[axis] - theirs.size[axis]).abs() > 7.0) {
-                println!("{} {side}: {:?} for {:?}", case["id"], ours.size, theirs.size);
-            }
         }
     }
     println!("centres are {:.1} px off on average", mean(&misses));
-    assert!(mean(&misses) < 8.0);
+    assert!(mean(&misses) < 5.0);
 }
 
 #[test]
@@ -127,7 +124,7 @@ fn real_formulas_are_read() {
         let compared = explain(text(pair, "gt_formula"), text(pair, "extracted_formula"));
         for side in [&compared.gt, &compared.pred] {
             assert!(!side.symbols.is_empty(), "{}", pair["gt_id"]);
-            println!("MARK {}", side.marked);
+            assert!(!side.marked.is_empty());
             if let Some(flaw) = &side.flaw {
                 println!("{}: {}", pair["gt_id"], flaw.en);
                 flawed += 1;

@@ -1,6 +1,7 @@
 //! Sets a formula with each token in a colour of its own, by which its ink can be told apart.
 
 use std::collections::HashMap;
+use std::{panic, thread};
 
 use ratex_layout::LayoutOptions;
 use ratex_parser::parse_node::{AlignSpec, AlignType, Measurement, StyleStr};
@@ -14,8 +15,15 @@ use super::tree::{Node, Row, Scripts, TokenId};
 /// TeX's 5 pt on each side of a column, in em of 12 pt type.
 const COLUMN_MARGIN: f64 = 5.0 / 12.0;
 
+/// Unoptimised, the typesetter takes up to 200 KB for each level of nesting, which a caller's stack may not have.
+const STACK_BYTES: usize = 16 << 20;
+
 pub fn set(formula: &[Node]) -> Vec<DisplayItem> {
-    ratex_layout::to_display_list(&ratex_layout::layout(&row(formula), &LayoutOptions::default())).items
+    let set = || ratex_layout::to_display_list(&ratex_layout::layout(&row(formula), &LayoutOptions::default())).items;
+    thread::scope(|scope| match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, set) {
+        Ok(typesetter) => typesetter.join().unwrap_or_else(|cause| panic::resume_unwind(cause)),
+        Err(_) => set(),
+    })
 }
 
 pub fn token_of(colour: Color) -> Option<TokenId> {

@@ -234,6 +234,9 @@ impl<'a> Reader<'a> {
     fn symbol(&mut self, lexeme: &str, at: usize, scope: Scope) -> Option<Node> {
         let latex = if lexeme.chars().all(vocabulary::is_cjk) {
             format!(r"\text{{{lexeme}}}")
+        } else if lexeme.contains(char::is_control) {
+            self.note(Fault::Unicode(lexeme.escape_unicode().to_string()));
+            return None;
         } else if !lexeme.is_ascii() {
             // Quirk::RawUnicodeLost
             self.note(Fault::Unicode(lexeme.into()));
