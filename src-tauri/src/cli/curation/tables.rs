@@ -192,7 +192,8 @@ fn sample_changes(sample: &SampleChanges) -> String {
 }
 
 fn field_change(change: &FieldChange) -> String {
-    let run = change.run.as_ref().map(|run| format!("{run} ")).unwrap_or_default();
+    let region = change.region.as_ref().map(|region| format!("region {region}"));
+    let owner: String = change.run.iter().chain(&region).map(|name| format!("{name} ")).collect();
     let why: String = change.why.iter().map(|why| format!("\n    why: {why}")).collect();
     let values =
         match change.before.as_str().zip(change.after.as_str()).filter(|(a, b)| a.contains('\n') || b.contains('\n')) {
@@ -203,5 +204,5 @@ fn field_change(change: &FieldChange) -> String {
             }
             None => format!("\n    {} -> {}", change.before, change.after),
         };
-    format!("\n  {run}{}, by {} (edit {}){values}{why}", change.field, change.authors.join(", "), change.edit)
+    format!("\n  {owner}{}, by {} (edit {}){values}{why}", change.field, change.authors.join(", "), change.edit)
 }
