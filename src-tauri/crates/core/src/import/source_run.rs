@@ -177,7 +177,14 @@ impl SourceRun {
                 let text = read_label(&file)?;
                 if let Some(found) = of_documents.then(|| from_lines(&text, &file, &mut reader.notices)).flatten() {
                     regions.entry(sample).or_insert(found);
-                } else if self.predictions.contains_key(&sample) {
+                } else if of_documents && text.trim().is_empty() {
+                    // It may be the layout of a page on which nothing was found.
+                    self.predictions.entry(sample).or_insert_with(|| PredictionRecord::of_text(text));
+                } else if self
+                    .predictions
+                    .get(&sample)
+                    .is_some_and(|known| !of_documents || !known.prediction.text.trim().is_empty())
+                {
                     let twice = bad!(
                         "another file also holds this image's prediction. Remove one of them.",
                         "另一个文件也包含这张图片的预测，请删除其中之一。"

@@ -234,6 +234,7 @@ async fn a_parsers_folder_and_layout_lines_bring_their_regions() {
     let middle = json!({"pdf_info": [{"page_size": [50, 50], "para_blocks": [{"type": "text", "bbox": [0, 0, 50, 5], "lines": lines}]}]});
     folder.write("parser/p/vlm/p.md", markdown(FIRST));
     folder.write("parser/p/vlm/p_middle.json", middle.to_string());
+    folder.write("parser/p/vlm/p.txt", "");
     add_run(&desk, &folder, "parser").await;
     let run = desk.page_results("p").await.unwrap().runs.swap_remove("parser").unwrap();
     assert_eq!((run.figures.overall, run.regions[0].partner.as_deref()), (Some(100.0), Some("0")));
@@ -241,6 +242,7 @@ async fn a_parsers_folder_and_layout_lines_bring_their_regions() {
 
     export(&desk, &folder, "lines", PageFormat::Layout).await;
     folder.rename("lines/layouts", "layouts");
+    folder.write("layouts/q.txt", folder.read("layouts/q.txt").replace('\n', "\r"));
     add_run(&desk, &folder, "layouts").await;
     assert!(figures(&desk, "layouts").await.layout_iou > Some(99.0));
 }

@@ -25,7 +25,8 @@ pub struct LayoutBlock {
 /// The blocks, and the numbers from 1 of the lines that are neither blank nor a block.
 pub fn read_lines(text: &str) -> (Vec<LayoutBlock>, Vec<usize>) {
     let (mut blocks, mut skipped) = (Vec::new(), Vec::new());
-    for (number, line) in (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty()) {
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    for (number, line) in (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty()) {
         match read_line(line) {
             Some(block) => blocks.push(block),
             None => skipped.push(number),
