@@ -16,7 +16,7 @@ export function bound(
 ) {
   return {
     name,
-    value: form[name] as string,
+    value: form[name],
     onChange: (value: string) => change({ [name]: value }),
   };
 }

@@ -54,7 +54,8 @@ pub struct Judge {
     /// A file with a system prompt to go with it
     #[arg(long, value_name = "FILE")]
     pub system_prompt: Option<PathBuf>,
-    /// errata_judge_en_v1, errata_judge_zh_v1 or one of your own [default: the one this judge has on the run]
+    /// errata_judge_en_v1, errata_judge_zh_v1 or one of your own [default: with --prompt, the version that has
+    /// that text, else a new one; without, the one this judge has on the run, else errata_judge_en_v1]
     #[arg(long, value_name = "V")]
     pub prompt_version: Option<String>,
     /// The name of the reasoning mode, which tells two boards apart [default: from the parameters]

@@ -137,7 +137,7 @@ impl Context<'_> {
         let done = progress::watch(calls, &self.author(flags.author)).await;
         done.error.iter().for_each(|error| warn(&format!("error: {error}")));
         let is_whole = done.state == CallState::Finished && done.failures.is_empty();
-        let output = Output::new(progress::outcome(&done), &json!({"plan": plan, "progress": done}));
+        let output = Output::new(progress::outcome(&plan, &done), &json!({"plan": plan, "progress": done}));
         Ok(output.with_notices(progress::notices(&done)).failing_if(!is_whole))
     }
 }

@@ -56,10 +56,10 @@ fn show(bar: &ProgressBar, now: &CallProgress) {
     bar.set_message(message);
 }
 
-pub fn outcome(done: &CallProgress) -> String {
+pub fn outcome(plan: &CallPlan, done: &CallProgress) -> String {
     let CallProgress { stored, total, retries, seconds, tokens, .. } = done;
     if *total == 0 {
-        return "Nothing is missing or stale.".into();
+        return if plan.fresh > 0 { "Nothing is missing or stale." } else { "There is no sample to ask about." }.into();
     }
     let mut text = format!("Stored {stored} of {total} in {seconds:.1} s{}", cost(*tokens));
     text.extend((*retries > 0).then(|| format!(", after {}", counted(*retries, "repeated attempt"))));

@@ -36,6 +36,8 @@ pub(super) struct Reply {
     pub text: String,
     /// There was no content at all, which is not an empty answer.
     pub is_null: bool,
+    /// Why the model or the server's filter gave no answer.
+    pub refusal: Option<String>,
     pub cut_off: bool,
     pub tokens: Tokens,
     /// How it was asked for and what it cost, to be stored with the result.

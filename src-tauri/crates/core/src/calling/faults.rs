@@ -75,7 +75,12 @@ fn reason(body: &str) -> String {
     let places = ["/error/message", "/error", "/message", "/detail", "/msg"];
     let said = places.iter().find_map(|place| json.pointer(place)?.as_str()).unwrap_or(body);
     let upstream = json.pointer("/error/metadata/raw").and_then(Value::as_str).unwrap_or_default();
-    said.split_whitespace().chain(upstream.split_whitespace()).collect::<Vec<_>>().join(" ").chars().take(400).collect()
+    in_brief(&format!("{said} {upstream}"))
+}
+
+/// A server's words on one short line.
+pub(super) fn in_brief(said: &str) -> String {
+    said.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(400).collect()
 }
 
 pub(super) fn retry_after(headers: &HeaderMap) -> Option<Duration> {

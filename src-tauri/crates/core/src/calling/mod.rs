@@ -27,11 +27,12 @@ pub use prompts::read_prompt;
 pub use runner::Calls;
 pub use types::*;
 
-use crate::browse::filtered_ids;
+use crate::browse::{Filter, filtered_ids};
 use crate::error::{Result, bad};
 use crate::job::Job;
+use crate::message::say;
 use crate::model::Sample;
-use crate::store::{Workspace, read_log, scan};
+use crate::store::{Workspace, scan};
 
 /// A request, worked out against the workspace as it stands.
 struct Survey {
@@ -81,14 +82,8 @@ impl Workspace {
         let errand: Box<dyn Errand> = match &request.task {
             Task::Predict(task) => {
                 let run = catalog.runs.iter().find(|run| run.name == task.run.trim());
-                let example = "SELECT s.id FROM result JOIN sample s ON s.position = result.sample
-                               WHERE run = ? AND prediction IS NOT NULL LIMIT 1";
-                let example = sqlx::query_scalar(example).bind(run.map(|run| &run.id));
-                let example: Option<String> = example.fetch_optional(&mut *db).await?;
-                let example = match example.zip(run) {
-                    Some((id, run)) => {
-                        Sample::current(&read_log(&mut db, &id).await?)?.attempt(&run.id).prediction.clone()
-                    }
+                let example = match run {
+                    Some(run) => predict::typical(&mut db, run).await?,
                     None => None,
                 };
                 Box::new(predict::Predicting::new(&catalog, task, &request.engine, example, &mut plan)?)
@@ -101,6 +96,9 @@ impl Workspace {
             }
         };
         let ids = filtered_ids(&mut db, &catalog, &request.filter).await?;
+        if ids.is_empty() && request.is_filtered() {
+            plan.warnings.push(say!("No sample matches the filter.", "没有样本符合筛选条件。"));
+        }
         let need = |log: &_| Ok(Some(errand.need(&Sample::current(log)?)));
         let (mut wanted, mut first_ready) = (Vec::new(), None);
         for (need, id) in scan(&mut db, &ids, &Job::default(), need).await?.into_iter().zip(ids) {
@@ -119,6 +117,12 @@ impl Workspace {
         }
         (plan.to_ask, plan.first) = (wanted.len(), wanted.first().cloned());
         Ok(Survey { errand, plan, wanted, first_ready })
+    }
+}
+
+impl CallRequest {
+    pub(crate) fn is_filtered(&self) -> bool {
+        self.filter != Filter::default()
     }
 }
 

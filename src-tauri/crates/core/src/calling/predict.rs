@@ -2,12 +2,13 @@
 
 use errata_metrics::distance::Distance;
 use serde_json::{Map, Value};
+use sqlx::SqliteConnection;
 
 use super::errand::{Answer, Errand, Need, Question, Reply};
 use super::{CallPlan, Engine, PredictTask, Sending, Trial, given, no_model, program, replies};
 use crate::error::{Result, bad};
 use crate::limits::check_text;
-use crate::log::{Field, NewEdit, to_json};
+use crate::log::{Field, NewEdit, from_json, to_json};
 use crate::message::say;
 use crate::model::{Catalog, Fields, Prediction, Run, Sample, unclaimed};
 use crate::scheme::bare_prompt;
@@ -20,8 +21,18 @@ pub(super) struct Predicting {
     image: Sending,
 }
 
+/// A prediction by the run's commonest model and prompt, so that a retry of a few samples changes neither.
+pub(super) async fn typical(db: &mut SqliteConnection, run: &Run) -> Result<Option<Prediction>> {
+    let query = "SELECT value FROM edit WHERE seq = (
+                 SELECT min(e.seq) FROM result r CROSS JOIN edit e ON e.seq = r.prediction WHERE r.run = ? AND r.judge = ''
+                 GROUP BY e.value ->> '$.fields.model', e.value ->> '$.fields.request_prompt'
+                 ORDER BY count(*) DESC, min(e.seq) LIMIT 1)";
+    let value: Option<String> = sqlx::query_scalar(query).bind(&run.id).fetch_optional(db).await?;
+    value.map_or(Ok(None), |value| from_json(&value))
+}
+
 impl Predicting {
-    /// `example` is one of the predictions that the run has.
+    /// `example` is the run's `typical` prediction.
     pub fn new(
         catalog: &Catalog,
         task: &PredictTask,

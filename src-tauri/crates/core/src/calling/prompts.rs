@@ -35,7 +35,15 @@ pub(super) struct Chosen {
 }
 
 pub fn read_prompt(path: &Path) -> Result<String> {
-    crate::text_files::read_label(path)
+    let text = crate::text_files::read_label(path)?;
+    if text.trim().is_empty() {
+        let error = bad!(
+            "the file is empty. Write the prompt in it, or leave it out.",
+            "文件为空。请写入提示词，或不使用该文件。"
+        );
+        return Err(error.at(path.display()));
+    }
+    Ok(text)
 }
 
 /// An editor's line ends and final newline do not make another prompt.
@@ -78,8 +86,8 @@ pub(super) fn choose(catalog: &Catalog, task: &JudgeTask, usual: Option<&str>) -
             let choice = known.iter().find(|choice| choice.version == version).ok_or_else(|| {
                 let known = known.iter().map(|choice| &*choice.version).collect::<Vec<_>>().join(", ");
                 bad!(
-                    "the workspace does not have the text of the prompt `{version}`. Give its file once, with that version, or choose one of {known} for a board of its own.",
-                    "工作区没有提示词 `{version}` 的文本。请连同该版本名提供一次提示词文件，或改用 {known} 之一另开榜单。"
+                    "the workspace does not have the text of the prompt `{version}`. Give its file once under that version (on the command line, `--prompt FILE --prompt-version {version}`), or choose one of {known} for a board of its own.",
+                    "工作区没有提示词 `{version}` 的文本。请连同该版本名提供一次提示词文件（命令行：`--prompt FILE --prompt-version {version}`），或改用 {known} 之一另开榜单。"
                 )
             })?;
             (version.to_owned(), Wording { text: choice.text.clone(), system: system.or(choice.system.clone()) })

@@ -178,6 +178,9 @@ impl Calls {
     }
 
     fn read(&self, sample: &Sample, reply: &Reply) -> Result<Answer> {
+        if let Some(said) = &reply.refusal {
+            return Err(bad!("the model declined (the server said: {said}).", "模型拒绝回答（服务器返回：{said}）。"));
+        }
         if reply.is_null && !reply.cut_off {
             return Err(bad!("the reply has no content.", "回复没有内容。"));
         }

@@ -5,7 +5,7 @@ use reqwest::{Client, Url, redirect};
 use serde_json::{Map, Value, json};
 
 use super::errand::{Question, Reply};
-use super::faults::{Fault, Remedy, refusal, retry_after};
+use super::faults::{Fault, Remedy, in_brief, refusal, retry_after};
 use super::{Parameters, ReplyFormat, Server, Tokens, given, keys};
 use crate::error::{Result, bad};
 use crate::import::values::drop_secrets;
@@ -158,11 +158,13 @@ impl Connection {
 
     fn reply(&self, question: &Question, json: &Value) -> Reply {
         let (choice, usage) = (&json["choices"][0], &json["usage"]);
+        let filtered = choice["finish_reason"].as_str().filter(|reason| *reason == "content_filter");
         let text = match &choice["message"]["content"] {
-            _ if choice["finish_reason"] == "content_filter" => None,
+            _ if filtered.is_some() => None,
             Value::Array(parts) => Some(parts.iter().filter_map(|part| part["text"].as_str()).collect()),
             content => content.as_str().map(str::to_owned),
         };
+        let refusal = given(choice["message"]["refusal"].as_str()).or(filtered).map(in_brief);
         let mut asked_with = self.parameters.clone();
         if let Some(sending) = question.image {
             asked_with.extend(sending.max_pixels.map(|cap| ("max_pixels".into(), cap.into())));
@@ -176,6 +178,7 @@ impl Connection {
         let count = |name| usage[name].as_u64().unwrap_or(0);
         Reply {
             is_null: text.is_none(),
+            refusal: refusal.filter(|_| given(text.as_deref()).is_none()),
             text: text.unwrap_or_default(),
             cut_off: choice["finish_reason"] == "length",
             tokens: Tokens { prompt: count("prompt_tokens"), completion: count("completion_tokens") },

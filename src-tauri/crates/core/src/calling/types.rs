@@ -64,7 +64,7 @@ pub struct Sending {
 #[ts(optional_fields)]
 pub struct JudgeTask {
     pub run: String,
-    /// The default is that of the run's judge of this model, else the built-in English prompt.
+    /// The default follows from `prompt`. Without one, it is that of the run's judge of this model, else the English one.
     pub prompt_version: Option<String>,
     /// A text with `__REFERENCE__` and `__PREDICTION__` in it. The workspace keeps it under its version.
     pub prompt: Option<String>,

@@ -5,12 +5,9 @@ use std::sync::Arc;
 use tokio::task::JoinHandle;
 
 use super::Session;
-use crate::browse::Filter;
-use crate::calling::{
-    CallDefaults, CallJob, CallPlan, CallProgress, CallRequest, CallState, Calls, Engine, JudgeTask, Monitor, Task,
-};
+use super::usual_calls::asking;
+use crate::calling::{CallDefaults, CallJob, CallPlan, CallProgress, CallRequest, CallState, Calls, Monitor};
 use crate::error::{ErrorCode, Result, bad};
-use crate::model::Judge;
 
 #[derive(Default)]
 pub(super) struct CallJobs {
@@ -107,34 +104,4 @@ impl Session {
         jobs.started.push(started);
         view
     }
-}
-
-impl super::Home {
-    /// Lets the window offer this set-up again. Settings that cannot be written are no reason to refuse a job.
-    pub fn remember_job(&self, request: &CallRequest, plan: &CallPlan) {
-        let _ = self.remember_calls(&spelled_out(request, plan));
-    }
-}
-
-/// With what the workspace supplied filled in, and without what was for this once.
-fn spelled_out(request: &CallRequest, plan: &CallPlan) -> CallRequest {
-    let mut request = CallRequest { filter: Filter::default(), again: false, ..request.clone() };
-    if let Engine::Server(server) = &mut request.engine {
-        server.model.clone_from(&plan.model);
-    }
-    if let (Task::Judge(task), Some(judge)) = (&mut request.task, &plan.judge) {
-        task.prompt_version = Some(judge.prompt_version.clone());
-    }
-    request
-}
-
-/// An earlier request, turned to this judge and run, if it called the same model in the same mode.
-fn asking(judge: &Judge, run: &str, used: &CallRequest) -> Option<CallRequest> {
-    let (Task::Judge(task), Some(server)) = (&used.task, used.engine.server()) else { return None };
-    let mut task = JudgeTask { run: run.to_owned(), ..task.clone() };
-    if task.prompt_version.replace(judge.prompt_version.clone()).as_ref() != Some(&judge.prompt_version) {
-        (task.prompt, task.system_prompt) = (None, None);
-    }
-    let is_the_same = server.model == judge.model && task.reasoning_mode(&server.parameters) == judge.reasoning;
-    is_the_same.then(|| CallRequest { task: Task::Judge(task), ..used.clone() })
 }

@@ -5,6 +5,7 @@ mod calls;
 mod demo;
 mod operations;
 mod settings;
+mod usual_calls;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, Weak};

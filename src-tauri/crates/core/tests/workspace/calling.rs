@@ -2,6 +2,7 @@ use std::sync::mpsc;
 
 use errata_core::browse::Queue;
 use errata_core::calling::*;
+use errata_core::session::{Home, Session};
 use serde_json::{Value, json};
 
 use crate::stand_in::{StandIn, refuses, request, says};
@@ -56,7 +57,7 @@ async fn only_stale_and_missing_verdicts_are_asked_for_with_the_prompt_given_onc
     let (folder, server) = (Folder::with_set(4), StandIn::start(|_, _| verdict(9)));
     let desk = folder.open("set").await;
     let refused = desk.plan_calls(&server.request("j", judge("b", None))).await.unwrap_err();
-    assert!(refused.to_string().contains("text of the prompt `v1`"), "{refused}");
+    assert!(refused.to_string().contains("`--prompt FILE --prompt-version v1`"), "{refused}");
 
     desk.set(json!({"sample": "s2", "label": "a </ref> __PREDICTION__"})).await;
     let asked = server.request("j", judge("b", Some(OWN_PROMPT)));
@@ -85,6 +86,58 @@ async fn a_reply_that_cannot_be_read_is_retried_and_stays_missing() {
     let done = run(&desk, &server.request("j", judge("b", Some(OWN_PROMPT)))).await;
     assert_eq!((done.state, done.stored, done.failures.len(), server.seen().len()), (CallState::Finished, 0, 1, 6));
     assert_eq!(desk.result("s0", "b").await.score, None);
+}
+
+fn retry(engine: Server, task: Task, filter: &str) -> CallRequest {
+    CallRequest { filter: filter.parse().unwrap(), again: true, ..request(engine, task) }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_retry_with_another_model_leaves_the_runs_own() {
+    let (folder, server) = (Folder::with_set(3), StandIn::start(|_, _| says("x")));
+    let desk = folder.open("set").await;
+    run(&desk, &server.request("m", predict("new"))).await;
+    run(&desk, &retry(server.server("other"), predict("new"), "id:s0")).await;
+    let plan = desk.plan_calls(&server.request("", predict("new"))).await.unwrap();
+    assert_eq!((&*plan.model, plan.warnings.len()), ("m", 0));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_filtered_job_moves_a_judges_address_and_leaves_its_usual_parameters() {
+    let (folder, [first, moved]) = (Folder::with_set(3), [9, 8].map(|mark| StandIn::start(move |_, _| verdict(mark))));
+    let home = Home { config: folder.path("config"), data: folder.path("data"), user: "a".into() };
+    let (desk, session) = (folder.open("set").await, Session::new(home.clone()));
+    let start = async |asked: &CallRequest| home.remember_job(asked, &desk.plan_calls(asked).await.unwrap());
+    let parameters = Parameters { max_tokens: Some(77), ..Parameters::default() };
+    let once = retry(Server { parameters, ..moved.server("j") }, judge("a", Some(OWN_PROMPT)), "id:s1");
+    desk.set(json!({"sample": "s2", "label": "new"})).await;
+    session.open(desk.path()).await.unwrap();
+    let rejudge = || session.call("rejudge", json!({"sample": "s2", "run": "a"}));
+
+    start(&once).await;
+    assert!(rejudge().await.unwrap_err().to_string().contains("have not called"));
+    start(&first.request("j", judge("a", Some(OWN_PROMPT)))).await;
+    start(&once).await;
+    let jobs: Value = serde_json::from_str(rejudge().await.unwrap().get()).unwrap();
+    assert_eq!(jobs[0]["request"]["engine"], json!(Engine::Server(moved.server("j").into())));
+    session.close().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_empty_filter_an_empty_prompt_and_a_model_that_declines_are_named() {
+    let declines =
+        |content| (200, json!({"choices": [{"message": {"content": content, "refusal": "Not this image."}}]}));
+    let server = StandIn::start(move |number, _| declines(if number == 0 { json!("") } else { Value::Null }));
+    let folder = Folder::with_set(1);
+    let desk = folder.open("set").await;
+    let plan = desk.plan_calls(&retry(server.server("m"), predict("new"), "id:nope")).await.unwrap();
+    assert_eq!(plan.warnings[0].en, "No sample matches the filter.");
+
+    folder.write("prompt.txt", " \n");
+    assert!(read_prompt(&folder.path("prompt.txt")).unwrap_err().to_string().contains("is empty"));
+
+    let done = run(&desk, &server.request("m", predict("new"))).await;
+    assert!(done.failures[0].reason.en.contains("Not this image."));
 }
 
 #[tokio::test(flavor = "multi_thread")]
