@@ -1,6 +1,5 @@
 import { Tag } from "lucide-react";
-import { useRef, useState } from "react";
-import { mutate, refresh } from "../api";
+import { useState } from "react";
 import type { BlindItem } from "../api";
 import { useCommands } from "../commands";
 import { Badge, Button, Kbd, Popover, toast } from "../components";
@@ -8,66 +7,46 @@ import { useLocalised, useSchemeNames, useText } from "../i18n";
 import { MARK_KEYS } from "../review/keys";
 import { TagList } from "../review/runs/TagList";
 import { useOverview } from "../state";
-import { NO_DRAFT, useAudit } from "./state";
+import { inOrder, sendAnswer } from "./answering";
+import { changeDraft, draftOf, NO_DRAFT, useAudit } from "./state";
 import type { Draft } from "./state";
 import { strings } from "./strings";
 
 const TOP_MARK = MARK_KEYS.length - 1;
 
 /** Nothing is filled in beforehand: a suggested mark would anchor the person as the judge's does. */
-export function MarkForm({ item: { key, sample } }: { item: BlindItem }) {
+export function MarkForm({ item: shown }: { item: BlindItem }) {
   const text = useText(strings);
   const localised = useLocalised();
   const names = useSchemeNames();
   const { dimensions, tags: known } = useOverview().scheme;
-  const { marks, tags, cursor } = useAudit((state) => state.drafts[key]) ?? NO_DRAFT;
+  const { marks, tags, cursor } = useAudit((state) => state.drafts[shown.key]) ?? NO_DRAFT;
   const [picking, setPicking] = useState(false);
-  const sending = useRef(false);
 
-  // Read afresh, since keys can come faster than the screen is drawn.
-  const draft = () => useAudit.getState().drafts[key] ?? NO_DRAFT;
-  const change = (part: Partial<Draft>) =>
-    useAudit.setState(({ drafts }) => ({ drafts: { ...drafts, [key]: { ...draft(), ...part } } }));
+  const change = (part: (draft: Draft) => Partial<Draft>) =>
+    inOrder((item) => changeDraft(item, part));
   const within = (index: number) => Math.max(0, Math.min(index, dimensions.length - 1));
-  const step = (by: number) => change({ cursor: within(draft().cursor + by) });
-  const mark = (value: number, index = draft().cursor) => {
+  const step = (by: number) => change(({ cursor }) => ({ cursor: within(cursor + by) }));
+  const marked = (value: number, at?: number) => (draft: Draft) => {
+    const index = at ?? draft.cursor;
     const id = dimensions[index]?.id;
-    if (id) change({ marks: { ...draft().marks, [id]: value }, cursor: within(index + 1) });
+    return id ? { marks: { ...draft.marks, [id]: value }, cursor: within(index + 1) } : {};
   };
   const fillRest = () =>
-    change({
-      marks: {
-        ...Object.fromEntries(dimensions.map(({ id }) => [id, TOP_MARK])),
-        ...draft().marks,
-      },
+    change(({ marks }) => ({
+      marks: { ...Object.fromEntries(dimensions.map(({ id }) => [id, TOP_MARK])), ...marks },
+    }));
+  const toggle = (tag: string) =>
+    change(({ tags }) => ({
+      tags: tags.includes(tag) ? tags.filter((it) => it !== tag) : [...tags, tag],
+    }));
+  const submit = () =>
+    inOrder((item) => {
+      const unmarked = dimensions.findIndex(({ id }) => draftOf(item).marks[id] === undefined);
+      if (unmarked < 0) return sendAnswer(item);
+      changeDraft(item, () => ({ cursor: unmarked }));
+      toast(text.markAll);
     });
-  const toggle = (tag: string) => {
-    const { tags } = draft();
-    change({ tags: tags.includes(tag) ? tags.filter((it) => it !== tag) : [...tags, tag] });
-  };
-  const submit = async () => {
-    if (sending.current) return;
-    const { marks, tags } = draft();
-    const unmarked = dimensions.findIndex(({ id }) => marks[id] === undefined);
-    if (unmarked >= 0) {
-      change({ cursor: unmarked });
-      return toast(text.markAll);
-    }
-    sending.current = true;
-    const answer = await mutate("answer_blind", {
-      key,
-      sample,
-      dimension_scores: marks,
-      error_tags: tags,
-    });
-    sending.current = false;
-    if (!answer) return refresh();
-    useAudit.setState(({ revealed }) => {
-      const others =
-        revealed.sample === sample ? revealed.answers.filter(({ run }) => run !== answer.run) : [];
-      return { revealed: { sample, answers: [...others, answer] } };
-    });
-  };
 
   const command = (
     id: keyof typeof text.commands,
@@ -82,7 +61,7 @@ export function MarkForm({ item: { key, sample } }: { item: BlindItem }) {
   });
   useCommands([
     {
-      ...command("mark", MARK_KEYS, (pressed = "") => mark(MARK_KEYS.indexOf(pressed))),
+      ...command("mark", MARK_KEYS, (pressed = "") => change(marked(MARK_KEYS.indexOf(pressed)))),
       keysLabel: "0–9, X",
       palette: false,
     },
@@ -115,7 +94,7 @@ export function MarkForm({ item: { key, sample } }: { item: BlindItem }) {
                   aria-pressed={marks[id] === value}
                   // With the focus, it would take the Enter that submits.
                   onMouseDown={(event) => event.preventDefault()}
-                  onClick={() => mark(value, index)}
+                  onClick={() => changeDraft(shown, marked(value, index))}
                 >
                   {value}
                 </button>
@@ -156,7 +135,7 @@ export function MarkForm({ item: { key, sample } }: { item: BlindItem }) {
           variant="primary"
           disabled={dimensions.some(({ id }) => marks[id] === undefined)}
           onMouseDown={(event) => event.preventDefault()}
-          onClick={() => void submit()}
+          onClick={submit}
         >
           {text.answer}
         </Button>
