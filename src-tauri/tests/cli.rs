@@ -94,7 +94,7 @@ fn bad_input_exits_1_and_wrong_usage_2_with_the_cause() {
         (&["list", "w.errata", "--filter", "catgory:P01"], 1, "catgory"),
         (&["export", "w.errata", "."], 1, "--overwrite"),
         (&["score", "w.errata", "--attribute", "them"], 1, "theme"),
-        (&["audit", "w.errata", "ocrad"], 1, "--draw"),
+        (&["audit", "w.errata", "ocrad"], 1, "--draw 45"),
         (&["audit", "w.errata", "ocrad", "--draw", "46"], 1, "45 verdicts"),
         (&["compare", "w.errata", "ocrad", "nobody"], 1, "tesseract"),
         (&["judge", "w.errata", "ocrad", "--model", "m"], 2, "--url"),
@@ -137,6 +137,7 @@ fn an_audit_is_drawn_answered_and_reported() {
     let audit = shell.json(&["audit", "w.errata", "rapidocr"]);
     assert_eq!(audit["corrected_score"]["estimate"], audit["judge_score"]);
     assert!(shell.text(&["audit", "w.errata", "rapidocr"], "").contains("12 answered, 0 waiting"));
+    assert!(shell.text(&["audit", "w.errata", "rapidocr"], "").contains("as on the audited runs, which puts it at"));
 
     shell.json(&["report", "w.errata", "out"]);
     let summary: Value =

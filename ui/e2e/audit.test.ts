@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { RunAudit } from "../src/api/bindings";
-import { button, menuItem, NINE_SAMPLES } from "./harness";
+import { button, DIMENSIONS, menuItem, NINE_SAMPLES } from "./harness";
 import { review } from "./reviewing";
 
 test("a blind audit is drawn, marked from the keyboard, and gives corrected scores", async () => {
@@ -42,6 +42,29 @@ test("a blind audit is drawn, marked from the keyboard, and gives corrected scor
   await app.wait({ css: "[data-part=agreement] th", text: "Invented text" });
   const counts = await app.texts(".confusion-grid tbody td");
   expect(counts.reduce((sum, count) => sum + Number(count), 0)).toBe(8);
+});
+
+test("marks typed without a pause land in order, and a half-marked image gives nothing away", async () => {
+  const { app, box, stored, workspace } = await review(NINE_SAMPLES);
+  const enter = "\uE007";
+  await app.chord("Ctrl+9");
+  await app.fill("[name=size]", "2");
+  await app.chord("Enter");
+  await app.wait({ css: ".blind [role=status]", text: "4 to go" });
+  await app.type(`123456${enter}`);
+  await app.chord("Escape");
+  await app.wait(button("Mark 3 blind"));
+  expect((await app.texts("main")).join()).not.toMatch(/1\/2|Bias/);
+
+  await app.type("m");
+  await app.wait({ css: ".blind [role=status]", text: "3 to go" });
+  await app.type(["234567", "345678", "456789", ""].join(enter));
+  await app.wait(".blind-done");
+  const given = box
+    .json<RunAudit>("audit", workspace, "alpha")
+    .drawn.flatMap((id) => Object.values(stored(id).runs))
+    .map((result) => DIMENSIONS.map((name) => result?.dimension_scores?.[name]).join(""));
+  expect(given.toSorted()).toEqual(["123456", "234567", "345678", "456789"]);
 });
 
 test("the queue of doubtful verdicts turns to the run, says why, and ticks it off", async () => {

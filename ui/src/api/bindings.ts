@@ -13,6 +13,8 @@ matrix: Array<Array<number | null>>,
 contenders: Array<Contender>, };
 /** `samples` are those that changed. */
 export type Applied = { edits: number, samples: Array<string>, };
+/** What stands in for a run's corrected score: the judge's, moved by the mean correction of the audited runs. */
+export type AssumedScore = { run: string, score: number, };
 export type Attribute = { name: string, values: Array<string>, };
 export type AuditDraw = { runs: Array<string>,
   /** How many more verdicts of each run. */
@@ -278,7 +280,7 @@ judges: [Judge, Judge], key: string, mean_scores: [number, number], agreement: J
   /** The widest first. */
 disputes: Array<Dispute>, };
 export type JudgeTask = { run: string,
-  /** The default is that of the run's judge of this model, else the built-in English prompt. */
+  /** The default follows from `prompt`. Without one, it is that of the run's judge of this model, else the English one. */
 prompt_version?: string,
   /** A text with `__REFERENCE__` and `__PREDICTION__` in it. The workspace keeps it under its version. */
 prompt?: string, system_prompt?: string,
@@ -403,7 +405,7 @@ export type Query = { queue?: Queue, filter?: Filter, sort?: SortBy, descending?
 export type Queue = "all" | "suspects" | "stale" | "conflicts" | "proposals" | "spot_check" | "unlabelled" | "verdicts" | "audit";
 export type Quirk = "math_alphabets_differ" | "slash_letter_dropped" | "column_letters_dropped" | "arrows_conflated" | "cell_symbol_prefix" | "cell_spaces_dropped" | "escaped_tag_decoded" | "fence_language_kept" | "dollars_pair_up" | "text_offsets_drift" | "pipe_cell_dropped" | "pipe_escape_ignored" | "pipe_swallows_text" | "first_row_eaten" | "first_table_unplaced" | "indices_shift" | "prediction_reused" | "repair_indices_shift" | "joining_spaces_charged" | "omissions_misorder" | "inline_tags_counted" | "over_not_rewritten" | "operator_name_whole" | "big_command_clipped" | "ne_differs_from_neq" | "loose_placement" | "raw_unicode_lost";
 export type QuirkNote = { quirk: Quirk, message: Localised, regions: Array<string>, };
-export type RankGap = { runs: [string, string], gap: number,
+export type RankGap = { runs: [string, string], gap: number, assumed: AssumedScore | null,
   /** Under the scheme's tie gap, which no audit changes. */
 tied: boolean,
   /** The further answers on each run that would settle it, if the gap holds. Zeros when it is settled, or tied. */

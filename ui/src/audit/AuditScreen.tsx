@@ -57,7 +57,8 @@ function Results({ boards }: { boards: BoardAudit[] }) {
   const text = useText(strings);
   const [chosen, setChosen] = useState("");
   const board = boards.find((each) => titleOf(each) === chosen) ?? boards[0];
-  const waiting = boards.flatMap(({ runs }) => runs).reduce((sum, run) => sum + run.waiting, 0);
+  // The boards count an answer as waiting until its image is finished.
+  const waiting = useOperation("next_blind", null).data?.waiting ?? 0;
   const mark = () => openAudit(true);
   const doubt = () => openReview({ queue: "verdicts" });
   const group = text.title;

@@ -27,7 +27,7 @@ function Favour({ favour }: Pick<RunAudit, "favour">) {
   );
 }
 
-function Rank({ rank: { runs, gap, tied, more } }: { rank: RankGap }) {
+function Rank({ rank: { runs, gap, assumed, tied, more } }: { rank: RankGap }) {
   const text = useText(strings);
   const needed = runs.flatMap((run, side) => (more[side] ? text.moreOf(more[side], run) : []));
   const outcome = tied ? text.tie : needed.length > 0 ? text.wouldSettle(needed) : text.settled;
@@ -36,7 +36,8 @@ function Rank({ rank: { runs, gap, tied, more } }: { rank: RankGap }) {
       <Badge tone={tied ? "neutral" : needed.length > 0 ? "warn" : "good"}>
         {text.rankStates[tied ? "tied" : needed.length > 0 ? "open" : "settled"]}
       </Badge>{" "}
-      {text.against(runs[0], runs[1], signed(gap))} {outcome}
+      {text.against(runs[0], runs[1], signed(gap))}{" "}
+      {assumed && text.assuming(assumed.run, decimal(assumed.score))} {outcome}
     </li>
   );
 }

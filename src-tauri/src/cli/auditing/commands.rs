@@ -13,6 +13,8 @@ use crate::cli::curation::arguments::Nothing;
 use crate::cli::tables::counted;
 use crate::cli::terminal::Output;
 
+const USUAL_DRAW: usize = 60;
+
 impl Context<'_> {
     pub async fn audit_or_publish(&self, command: Auditing) -> Outcome {
         match command {
@@ -35,8 +37,15 @@ impl Context<'_> {
             return Ok(Output::new(text, &json!({"drawn": drawn})));
         }
         let board = workspace.audit(&run).await?;
-        let own = board.runs.iter().find(|each| each.run == run && !each.drawn.is_empty());
-        let own = own.ok_or_else(|| format!("no verdicts of `{run}` have been drawn yet. Start with `--draw 60`."))?;
+        let own = board.runs.iter().find(|each| each.run == run);
+        let Some(own) = own.filter(|own| !own.drawn.is_empty()) else {
+            let size = own.iter().flat_map(|own| &own.strata).map(|each| each.verdicts).sum::<usize>().min(USUAL_DRAW);
+            return Err(match size {
+                0 => format!("`{run}` has no verdicts to draw. Have it judged first."),
+                _ => format!("no verdicts of `{run}` have been drawn yet. Start with `--draw {size}`."),
+            }
+            .into());
+        };
         let mut json = json!(own);
         json["board"] = json!(board);
         Ok(Output::new(tables::audit(own, &board), &json))

@@ -2,7 +2,8 @@
 
 use errata_core::Estimate;
 use errata_core::audit::{
-    BoardAudit, DoubtfulVerdict, FlagAgreement, JudgeAgreement, JudgeComparison, RankGap, RunAudit, VerdictAgreement,
+    AssumedScore, BoardAudit, DoubtfulVerdict, FlagAgreement, JudgeAgreement, JudgeComparison, RankGap, RunAudit,
+    VerdictAgreement,
 };
 use errata_core::scores::{HeadToHead, SampleGap};
 
@@ -50,7 +51,7 @@ fn agreement(
     ]
 }
 
-fn rank(RankGap { runs: [first, second], gap, tied, more }: &RankGap) -> String {
+fn rank(RankGap { runs: [first, second], gap, assumed, tied, more }: &RankGap) -> String {
     let outcome = match more {
         _ if *tied => "a tie.".into(),
         [0, 0] => "settled.".into(),
@@ -58,7 +59,10 @@ fn rank(RankGap { runs: [first, second], gap, tied, more }: &RankGap) -> String 
         [0, theirs] => format!("about {theirs} more answers on {second} would settle it."),
         [ours, theirs] => format!("about {ours} more answers on {first} and {theirs} on {second} would settle it."),
     };
-    format!("{first} against {second}, {gap:+.2}: {outcome}")
+    let assumption = assumed.as_ref().map(|AssumedScore { run, score }| {
+        format!(" if the judge is as biased on {run} as on the audited runs, which puts it at {score:.2}")
+    });
+    format!("{first} against {second}, {gap:+.2}{}: {outcome}", assumption.unwrap_or_default())
 }
 
 pub fn audit(own: &RunAudit, board: &BoardAudit) -> String {

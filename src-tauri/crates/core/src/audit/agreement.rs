@@ -25,19 +25,24 @@ impl Pair {
     fn both<T>(&self, read: impl Fn(&Marking) -> T) -> [T; 2] {
         [read(&self.reference), read(&self.judge)]
     }
+
+    /// None where the reference gave no mark, which would set the judge against itself.
+    fn marks(&self, dimension: usize) -> Option<[u8; 2]> {
+        self.reference.own_marks[dimension].then(|| self.both(|side| side.marks[dimension]))
+    }
 }
 
 pub(super) fn of(scheme: &Scheme, pairs: &[Pair]) -> JudgeAgreement {
     let all: Vec<&Pair> = pairs.iter().collect();
     let dimension = |index: usize| {
-        let confusion = ConfusionMatrix::of(TOP_MARK, all.iter().map(|pair| pair.both(|side| side.marks[index])));
+        let confusion = ConfusionMatrix::of(TOP_MARK, all.iter().filter_map(|pair| pair.marks(index)));
         let [bias, mean_error, kappa] = [confusion.bias(), confusion.mean_error(), confusion.kappa()].map(rounded);
         MarkAgreement { bias, mean_error, kappa, confusion }
     };
     // It says that there is nothing to tag, which a person marking blind has no reason to say.
     let is_fault = |tag: &&String| scheme.clean_tag.as_ref().is_none_or(|clean| clean.id != **tag);
     let mut tags: IndexSet<&String> =
-        all.iter().flat_map(|pair| pair.reference.tags.iter().chain(&pair.judge.tags)).filter(is_fault).collect();
+        tagged(&all).flat_map(|pair| pair.reference.tags.iter().chain(&pair.judge.tags)).filter(is_fault).collect();
     tags.sort_by_cached_key(|tag| scheme.tags.iter().position(|known| known.id == **tag).unwrap_or(usize::MAX));
     let category = |id: &String| {
         let within: Vec<&Pair> = pairs.iter().filter(|pair| pair.category == *id).collect();
@@ -65,18 +70,22 @@ fn verdicts(pairs: &[&Pair]) -> VerdictAgreement {
     let mean = |value: fn(f64) -> f64| {
         (count > 0).then(|| round4(pairs.iter().map(|pair| value(pair.excess())).sum::<f64>() / count as f64))
     };
-    let marks = pairs.iter().flat_map(|pair| pair.reference.marks.iter().zip(&pair.judge.marks));
+    let marks = pairs.iter().flat_map(|pair| (0..pair.judge.marks.len()).filter_map(|index| pair.marks(index)));
     VerdictAgreement {
         count,
         bias: mean(|excess| excess),
         mean_error: mean(f64::abs),
-        kappa: rounded(ConfusionMatrix::of(TOP_MARK, marks.map(|(reference, judge)| [*reference, *judge])).kappa()),
+        kappa: rounded(ConfusionMatrix::of(TOP_MARK, marks).kappa()),
         severe: flag(pairs, Marking::is_severe),
     }
 }
 
+fn tagged<'a>(pairs: &[&'a Pair]) -> impl Iterator<Item = &'a Pair> {
+    pairs.iter().copied().filter(|pair| pair.reference.own_tags)
+}
+
 fn flag(pairs: &[&Pair], holds: impl Fn(&Marking) -> bool) -> FlagAgreement {
-    let matrix = ConfusionMatrix::of(1, pairs.iter().map(|pair| pair.both(|side| holds(side).into())));
+    let matrix = ConfusionMatrix::of(1, tagged(pairs).map(|pair| pair.both(|side| holds(side).into())));
     FlagAgreement {
         both: matrix.count(1, 1),
         only_judge: matrix.count(0, 1),

@@ -8,7 +8,7 @@ use sqlx::SqliteConnection;
 
 use super::StratumCount;
 use super::agreement::Pair;
-use super::draw::{self, Drawn};
+use super::draw::{self, Drawn, Unfinished};
 use super::marking::Marking;
 use crate::browse::Flag;
 use crate::error::Result;
@@ -42,7 +42,13 @@ pub(super) struct Audited<'a> {
 }
 
 impl<'a> Audited<'a> {
-    pub async fn read(db: &mut SqliteConnection, catalog: &Catalog, run: &'a Run) -> Result<Self> {
+    /// The answers that are part of `withheld` count as not yet given.
+    pub async fn read(
+        db: &mut SqliteConnection,
+        catalog: &Catalog,
+        run: &'a Run,
+        withheld: &Unfinished,
+    ) -> Result<Self> {
         let (scheme, judge) = (catalog.scheme(), run.primary.as_deref().unwrap_or_default());
         let (tallies, unjudged) = without_overrides(db, catalog, run).await?;
         let weights = Weights::new(scheme, &tallies, run, judge, None);
@@ -61,7 +67,8 @@ impl<'a> Audited<'a> {
             *population = population.saturating_sub(1);
         }
 
-        let drawn = draw::drawn(db, catalog, run).await?;
+        let mut drawn = draw::drawn(db, catalog, run).await?;
+        drawn.iter_mut().filter(|drawn| drawn.is_part_of(withheld)).for_each(|drawn| drawn.person = None);
         let (mut changes, mut pairs) = (vec![Vec::new(); strata.len()], Vec::new());
         for (drawn, person) in answers(&drawn) {
             let change = weights.change(&drawn.cell, drawn.judge.tally(), person.tally());

@@ -1,6 +1,6 @@
 //! Drawing verdicts at random, and where each drawn one stands.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use errata_metrics::strata::picks;
 use indexmap::IndexMap;
@@ -13,7 +13,7 @@ use super::{AuditDraw, judged_run};
 use crate::browse::Flag;
 use crate::error::{Result, bad};
 use crate::job::Job;
-use crate::log::{BatchKind, Field};
+use crate::log::{BatchKind, Field, Log, from_json};
 use crate::message::{Localised, say};
 use crate::model::{Catalog, Examined, Run, Sample, Status, sha256};
 use crate::store::{Cell, Heading, Workspace, flag_bits, scan};
@@ -26,14 +26,23 @@ pub(super) struct Stored {
     pub population: usize,
     /// In the order drawn, each with whether someone had reviewed it already.
     samples: IndexMap<String, bool>,
+    /// Its place in the log.
+    #[serde(skip)]
+    drawn_at: i64,
 }
 
 /// Oldest first.
 pub(super) fn stored(catalog: &Catalog, run: &Run) -> Result<Vec<Stored>> {
-    let mut edits = catalog.log.current();
-    edits.retain(|(slot, _)| slot.run == run.id && matches!(slot.field, Field::Audit(_)));
-    edits.sort_by_key(|(slot, _)| catalog.log.trail(slot).0.first().map(|edit| edit.seq));
-    edits.into_iter().filter_map(|(_, edit)| edit.read().transpose()).collect()
+    let mut draws = Vec::new();
+    for (_, trail) in
+        catalog.log.trails().filter(|(slot, _)| slot.run == run.id && matches!(slot.field, Field::Audit(_)))
+    {
+        let (draw, drawn_at): (Option<Stored>, _) =
+            (from_json(trail.value())?, trail.0.first().map_or(0, |edit| edit.seq));
+        draws.extend(draw.map(|draw| Stored { drawn_at, ..draw }));
+    }
+    draws.sort_by_key(|draw| draw.drawn_at);
+    Ok(draws)
 }
 
 pub(super) struct Drawn {
@@ -44,12 +53,44 @@ pub(super) struct Drawn {
     pub judge: Marking,
     pub is_judge_stale: bool,
     pub person: Option<Marking>,
+    /// The place in the log of the latest review.
+    answered_at: Option<i64>,
 }
 
 impl Drawn {
     pub fn is_waiting(&self) -> bool {
         self.person.is_none()
     }
+
+    /// Whether it was answered while another run's verdict on its image was waiting, as that still is.
+    pub fn is_part_of(&self, unfinished: &Unfinished) -> bool {
+        unfinished.get(&self.id).is_some_and(|since| self.answered_at > Some(*since))
+    }
+}
+
+/// The samples on which a verdict waits for its answer, each with the place in the log since which it has.
+pub(super) type Unfinished = HashMap<String, i64>;
+
+pub(super) async fn unfinished(db: &mut SqliteConnection, catalog: &Catalog) -> Result<Unfinished> {
+    let mut found = Unfinished::new();
+    for run in catalog.shown_runs() {
+        for draw in stored(catalog, run)? {
+            for drawn in read_verdicts(db, catalog, run, &draw.samples).await?.into_iter().filter(Drawn::is_waiting) {
+                let since = found.entry(drawn.id).or_insert(draw.drawn_at);
+                *since = draw.drawn_at.min(*since);
+            }
+        }
+    }
+    Ok(found)
+}
+
+fn answered_at(log: &Log, run: &Run) -> Option<i64> {
+    let is_review = |field: &Field| matches!(field, Field::Mark(_) | Field::Tags | Field::Confirm);
+    log.current()
+        .into_iter()
+        .filter(|(slot, _)| slot.run == run.id && is_review(&slot.field))
+        .map(|(_, edit)| edit.seq)
+        .max()
 }
 
 /// Those of `samples` that are in the set and have a verdict from the run's primary judge.
@@ -71,6 +112,7 @@ pub(super) async fn read_verdicts(
             judge,
             is_judge_stale: own.stale.is_some(),
             person: Marking::by_a_person(catalog, &examined),
+            answered_at: answered_at(log, run),
         }))
     })
     .await
@@ -89,19 +131,22 @@ pub(super) async fn scored(db: &mut SqliteConnection, run: &Run, flags: &[Flag])
     Ok(sqlx::query_as(query).bind(&run.id).bind(flag_bits(flags.iter().copied())).fetch_all(db).await?)
 }
 
-/// The verdicts that wait for an answer, those of all runs taken in turn. Stopping early still leaves a random draw.
+/// The verdicts that wait for an answer, those on one image together. Stopping early still leaves a random draw.
 pub(super) async fn unanswered<'a>(
     db: &mut SqliteConnection,
     catalog: &Catalog,
     runs: &[&'a Run],
 ) -> Result<Vec<(&'a Run, String)>> {
-    let mut waiting = Vec::new();
+    let (mut waiting, mut places) = (Vec::new(), HashMap::new());
     for run in runs {
-        let places = drawn(db, catalog, run).await?.into_iter().enumerate();
-        waiting.extend(places.filter(|(_, drawn)| drawn.is_waiting()).map(|(place, drawn)| (place, *run, drawn.id)));
+        for (place, drawn) in drawn(db, catalog, run).await?.into_iter().enumerate() {
+            let first = places.entry(drawn.id.clone()).or_insert(place);
+            *first = place.min(*first);
+            waiting.extend(drawn.is_waiting().then_some((*run, drawn.id)));
+        }
     }
-    waiting.sort_by_cached_key(|(place, run, id)| (*place, id.clone(), super::blind::key(run, id)));
-    Ok(waiting.into_iter().map(|(_, run, id)| (run, id)).collect())
+    waiting.sort_by_cached_key(|(run, id)| (places[id], id.clone(), super::blind::key(run, id)));
+    Ok(waiting)
 }
 
 /// The `audit` queue.
@@ -119,7 +164,7 @@ pub(crate) async fn waiting(
 }
 
 async fn draw(db: &mut SqliteConnection, catalog: &Catalog, run: &Run, size: usize, seed: u32) -> Result<Stored> {
-    let (audited, scheme) = (Audited::read(db, catalog, run).await?, catalog.scheme());
+    let (audited, scheme) = (Audited::read(db, catalog, run, &Unfinished::new()).await?, catalog.scheme());
     let mut strata = audited.strata.clone();
     strata.iter_mut().for_each(|stratum| stratum.taken = 0);
     audited.drawn.iter().for_each(|drawn| strata[stratum_of(scheme, &drawn.cell.difficulty)].taken += 1);
@@ -142,6 +187,7 @@ async fn draw(db: &mut SqliteConnection, catalog: &Catalog, run: &Run, size: usi
     let samples = read_verdicts(db, catalog, run, &chosen).await?.into_iter();
     Ok(Stored {
         seed,
+        drawn_at: 0,
         population: strata.iter().map(|stratum| stratum.population).sum(),
         samples: samples.map(|drawn| (drawn.id, drawn.person.is_some())).collect(),
     })

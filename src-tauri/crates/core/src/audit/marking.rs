@@ -3,7 +3,7 @@
 use errata_metrics::grading::{Grade, Lengths};
 use errata_metrics::tally::{Tally, from_fixed};
 
-use crate::model::{Catalog, Examined, Marks, Standing};
+use crate::model::{Basis, Catalog, Examined, Marks, Standing};
 use crate::store::verdict_tally;
 
 #[derive(Clone, Debug)]
@@ -12,6 +12,9 @@ pub(super) struct Marking {
     pub marks: Vec<u8>,
     pub tags: Vec<String>,
     pub grade: Grade,
+    /// Which of the marks, and whether the tags, are this side's own. What a person leaves out is the judge's.
+    pub own_marks: Vec<bool>,
+    pub own_tags: bool,
     lengths: Lengths,
 }
 
@@ -19,7 +22,8 @@ impl Marking {
     fn new(catalog: &Catalog, marks: &Marks, tags: &[String], lengths: Lengths) -> Option<Self> {
         let marks = catalog.scheme().dimensions.iter().map(|dimension| marks.get(&dimension.id).copied());
         let marks: Vec<u8> = marks.collect::<Option<_>>()?;
-        Some(Self { grade: catalog.rubric.grade(&marks, tags, lengths), marks, tags: tags.to_vec(), lengths })
+        let (grade, own_marks) = (catalog.rubric.grade(&marks, tags, lengths), vec![true; marks.len()]);
+        Some(Self { grade, marks, tags: tags.to_vec(), own_marks, own_tags: true, lengths })
     }
 
     /// None while the verdict is missing.
@@ -34,15 +38,22 @@ impl Marking {
             return None;
         }
         let (attempt, Standing { mut marks, mut tags, lengths, .. }) = (examined.attempt, examined.official());
-        if let Some(confirmed) = attempt.confirmation.as_ref().filter(|given| given.basis == examined.basis) {
+        let confirmation = attempt.confirmation.as_ref().filter(|given| given.basis == examined.basis);
+        if let Some(confirmed) = confirmation {
             marks.extend(confirmed.marks.clone().into_iter().filter(|(id, _)| !attempt.marks.contains_key(id)));
             tags = if attempt.tags.is_some() { tags } else { confirmed.tags.clone() };
         }
-        Self::new(catalog, &marks, &tags, lengths)
+        let is_own = |basis: Option<&Basis>| confirmation.is_some() || basis == Some(&examined.basis);
+        let dimensions = catalog.scheme().dimensions.iter();
+        Some(Self {
+            own_marks: dimensions.map(|each| is_own(attempt.marks.get(&each.id).map(|given| &given.basis))).collect(),
+            own_tags: is_own(attempt.tags.as_ref().map(|given| &given.basis)),
+            ..Self::new(catalog, &marks, &tags, lengths)?
+        })
     }
 
     pub fn with(&self, catalog: &Catalog, marks: Vec<u8>, tags: Vec<String>) -> Self {
-        Self { grade: catalog.rubric.grade(&marks, &tags, self.lengths), marks, tags, lengths: self.lengths }
+        Self { grade: catalog.rubric.grade(&marks, &tags, self.lengths), marks, tags, ..self.clone() }
     }
 
     pub fn score(&self) -> f64 {

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 pub use blind::{BlindAnswer, BlindItem, Revealed};
 use corrected::Audited;
+use draw::Unfinished;
 pub(crate) use draw::waiting;
 use errata_metrics::formula::round4;
 use errata_metrics::interval::{Estimate, mean_and_variance};
@@ -30,10 +31,12 @@ use crate::store::Workspace;
 const FEWEST_FOR_FAVOUR: usize = 5;
 
 impl Workspace {
-    /// One for each board of primary judges, whether or not anything has been drawn from it.
+    /// One for each board of primary judges, whether or not anything has been drawn from it. An answer is left out
+    /// while its image waits for other runs' answers, since any figure that it moved would say whose it was.
     pub async fn audits(&self) -> Result<Vec<BoardAudit>> {
         let (mut db, catalog) = self.snapshot().await?;
-        audits_in(&mut db, &catalog).await
+        let withheld = draw::unfinished(&mut db, &catalog).await?;
+        board_audits(&mut db, &catalog, &withheld).await
     }
 
     /// That of the board that this run is on.
@@ -41,14 +44,18 @@ impl Workspace {
         let (mut db, catalog) = self.snapshot().await?;
         let run = judged_run(&catalog, run)?;
         let peers = boards(&catalog).into_iter().find(|runs| runs.iter().any(|peer| peer.id == run.id));
-        board_audit(&mut db, &catalog, &peers.unwrap_or_else(|| vec![run])).await
+        board_audit(&mut db, &catalog, &peers.unwrap_or_else(|| vec![run]), &Unfinished::new()).await
     }
 }
 
 pub(crate) async fn audits_in(db: &mut SqliteConnection, catalog: &Arc<Catalog>) -> Result<Vec<BoardAudit>> {
+    board_audits(db, catalog, &Unfinished::new()).await
+}
+
+async fn board_audits(db: &mut SqliteConnection, catalog: &Catalog, withheld: &Unfinished) -> Result<Vec<BoardAudit>> {
     let mut audits = Vec::new();
     for runs in boards(catalog) {
-        audits.push(board_audit(db, catalog, &runs).await?);
+        audits.push(board_audit(db, catalog, &runs, withheld).await?);
     }
     Ok(audits)
 }
@@ -68,10 +75,15 @@ fn boards(catalog: &Catalog) -> Vec<Vec<&Run>> {
     boards.into_values().collect()
 }
 
-async fn board_audit(db: &mut SqliteConnection, catalog: &Catalog, runs: &[&Run]) -> Result<BoardAudit> {
+async fn board_audit(
+    db: &mut SqliteConnection,
+    catalog: &Catalog,
+    runs: &[&Run],
+    withheld: &Unfinished,
+) -> Result<BoardAudit> {
     let mut audited = Vec::new();
     for run in runs {
-        audited.push(Audited::read(db, catalog, run).await?);
+        audited.push(Audited::read(db, catalog, run, withheld).await?);
     }
     // A lenient judge is lenient on the runs that nobody has audited too, so those are moved by the usual correction.
     let corrections: Vec<f64> =
@@ -97,10 +109,7 @@ async fn board_audit(db: &mut SqliteConnection, catalog: &Catalog, runs: &[&Run]
         prompt_group: runs[0].prompt_group.clone(),
         judge: runs[0].primary_judge().expect("only judged runs are audited").clone(),
         agreement: agreement::of(scheme, &audited.iter().flat_map(|each| each.pairs.clone()).collect::<Vec<_>>()),
-        ranks: ranked
-            .windows(2)
-            .filter_map(|pair| rank_gap([pair[0], pair[1]], guess(pair[0]) - guess(pair[1]), scheme.tie_gap))
-            .collect(),
+        ranks: ranked.windows(2).filter_map(|pair| rank_gap([pair[0], pair[1]], guess, scheme.tie_gap)).collect(),
         runs: audited.iter().map(run_audit).collect(),
     })
 }
@@ -115,7 +124,7 @@ fn favour(run: &Audited, all: &[Audited]) -> Option<Estimate> {
 }
 
 /// A run without an estimate is taken to have the other's spread.
-fn rank_gap(pair: [&Audited; 2], gap: f64, tie_gap: f64) -> Option<RankGap> {
+fn rank_gap(pair: [&Audited; 2], guess: impl Fn(&Audited) -> f64, tie_gap: f64) -> Option<RankGap> {
     let model = pair.iter().find(|each| each.corrected.is_some())?;
     let strata = pair.map(|each| {
         let mut strata = each.strata.clone();
@@ -124,7 +133,10 @@ fn rank_gap(pair: [&Audited; 2], gap: f64, tie_gap: f64) -> Option<RankGap> {
         }
         strata
     });
+    let gap = guess(pair[0]) - guess(pair[1]);
+    let unaudited = pair.iter().find(|each| each.corrected.is_none());
+    let assumed = unaudited.map(|each| AssumedScore { run: each.run.name.clone(), score: round4(guess(each)) });
     let tied = round4(gap.abs()) < tie_gap;
     let more = if tied { [0, 0] } else { more_to_separate([&strata[0], &strata[1]], gap) };
-    Some(RankGap { runs: pair.map(|each| each.run.name.clone()), gap: round4(gap), tied, more })
+    Some(RankGap { runs: pair.map(|each| each.run.name.clone()), gap: round4(gap), assumed, tied, more })
 }

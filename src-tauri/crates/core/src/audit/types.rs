@@ -61,10 +61,18 @@ pub struct StratumCount {
 pub struct RankGap {
     pub runs: [String; 2],
     pub gap: f64,
+    pub assumed: Option<AssumedScore>,
     /// Under the scheme's tie gap, which no audit changes.
     pub tied: bool,
     /// The further answers on each run that would settle it, if the gap holds. Zeros when it is settled, or tied.
     pub more: [usize; 2],
+}
+
+/// What stands in for a run's corrected score: the judge's, moved by the mean correction of the audited runs.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct AssumedScore {
+    pub run: String,
+    pub score: f64,
 }
 
 /// A judge against a reference, which is a person or the primary judge. A bias above zero is the judge's generosity.

@@ -127,6 +127,11 @@ async fn agreement_favour_and_what_would_settle_a_rank() {
     // Until `b` is audited too, it is taken to be as overrated as `a`.
     let (rank, judged) = (desk.audit("a").await.unwrap().ranks.remove(0), audit(&desk, "b").await.judge_score);
     assert!(rank.more[1] >= 6 && rank.gap > audit(&desk, "a").await.corrected_score.unwrap().estimate - judged);
+    let (assumed, own) = (rank.assumed.unwrap(), audit(&desk, "a").await);
+    let corrected = own.corrected_score.unwrap().estimate;
+    let moved = (judged + corrected - own.judge_score).max(0.0);
+    assert!(assumed.run == "b" && (assumed.score - moved).abs() < 1e-3, "{assumed:?} {moved}");
+    assert!((corrected - assumed.score - rank.gap).abs() < 1e-3);
     answer(&desk, "b", &theirs, agree).await;
 
     let (board, own) = (desk.audit("b").await.unwrap(), audit(&desk, "a").await);
@@ -164,4 +169,43 @@ async fn marking_blind_shows_neither_run_nor_marks_until_the_answer() {
 
     desk.set(json!({"sample": given.sample, "label": "other"})).await;
     assert!(desk.answer_blind("a", &given).await.unwrap_err().to_string().contains("changed meanwhile"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn what_an_answer_leaves_to_the_judge_is_no_agreement() {
+    let folder = Folder::with_set(9);
+    let desk = folder.open("set").await;
+    let drawn = draw(&desk, "a", 6, 0).await;
+    answer(&desk, "a", &drawn[..3], |_| json!({"dimension_scores": marks(JUDGED)})).await;
+    answer(&desk, "a", &drawn[3..5], |_| json!({"error_tags": ["repeated_output"]})).await;
+    answer(&desk, "a", &drawn[5..], agree).await;
+    let agreement = audit(&desk, "a").await.agreement;
+    let (tag, severe) = (&agreement.tags["repeated_output"], &agreement.overall.severe);
+    assert_eq!([tag.only_reference, tag.neither, severe.only_reference, severe.neither], [2, 1, 2, 1]);
+    assert_eq!((agreement.overall.count, agreement.dimensions[SYMBOLS].confusion.count(9, 9)), (6, 4));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_answer_shows_in_the_window_once_its_image_is_finished() {
+    let folder = Folder::with_set(9);
+    let desk = folder.open("set").await;
+    let shown = async || desk.audits().await.unwrap().remove(0);
+    let seen = draw(&desk, "a", 1, 0).await;
+    answer(&desk, "a", &seen, agree).await;
+    // Other seeds put one image at different places in the two draws.
+    draw(&desk, "a", 8, 1).await;
+    draw(&desk, "b", 7, 2).await;
+    assert_eq!(shown().await.agreement.overall.count, 1);
+
+    let mut answered = 1;
+    while let Some(item) = desk.next_blind().await.unwrap() {
+        let (before, dimension_scores) = (json!(shown().await), DIMENSIONS.map(|id| (id.to_owned(), 5)).into());
+        let given = BlindAnswer { key: item.key, sample: item.sample, dimension_scores, error_tags: Vec::new() };
+        desk.answer_blind("a", &given).await.unwrap();
+        answered += 1;
+        match desk.next_blind().await.unwrap().filter(|next| next.sample == given.sample) {
+            Some(_) => assert_eq!(json!(shown().await), before),
+            None => assert_eq!(shown().await.runs.iter().map(|run| run.answered).sum::<usize>(), answered),
+        }
+    }
 }
