@@ -1,5 +1,6 @@
 import { Plus, X } from "lucide-react";
 import { Fragment, useId, useState } from "react";
+import { flushSync } from "react-dom";
 import { useOperation, type RegionView, type SampleView } from "../../api";
 import { isComposing } from "../../commands";
 import { Form, IconButton } from "../../components";
@@ -38,7 +39,8 @@ export function Attributes({ sample, region }: { sample: SampleView; region?: Re
   function add() {
     const name = newName.trim();
     if (!name) return;
-    keep(name);
+    // Its field must be there at once: a popover closes if the focus waits outside it.
+    flushSync(() => keep(name));
     setNewName("");
     startTyping({ sample: sample.id, name: `attribute:${name}`, region: region?.id });
   }
