@@ -5,8 +5,7 @@ import { entriesOf, EVERYTHING, linesOf, narrow } from "./entries";
 function change(field: string, rest: Partial<FieldChange> = {}): FieldChange {
   const title = { en: field, zh: field };
   const base = { edit: "1:0", time: "", authors: ["mei"], why: [], revertible: true };
-  return { ...base, run: null,
-    region: null, field, title, before: null, after: null, ...rest };
+  return { ...base, run: null, region: null, field, title, before: null, after: null, ...rest };
 }
 
 const why = ["Looked again"];
