@@ -111,7 +111,7 @@ fn a_quirk_is_named_with_its_blocks_only_when_it_costs_points() {
         (Quirk::SlashLetterDropped, TEXT, "It sails 40 km / night.", "It sails 40 km/night."),
         (Quirk::FenceLanguageKept, "code_txt", "sail(north)", "```python\nsail(north)\n```\n\n"),
         (Quirk::ColumnLettersDropped, FORMULA, "$$x_r=1$$", "$$x_{r}=1$$"),
-        (Quirk::JoiningSpacesCharged, FORMULA, r"$$a+b=17 \quad c-d=42$$", "$$a+b=17$$\n\n$$c-d=42$$"),
+        (Quirk::JoiningSpacesCharged, FORMULA, r"$$a+b+d+e+f=17 \quad c=4$$", "$$a+b+d+e+f=17$$\n\n$$c=4$$"),
         (Quirk::OverNotRewritten, FORMULA, r"$$\frac{a}{b}$$", r"$${a \over b}$$"),
         (Quirk::OperatorNameWhole, FORMULA, r"$$\det A$$", r"$$\operatorname{det} A$$"),
         (Quirk::NeDiffersFromNeq, FORMULA, r"$$a \neq b$$", r"$$a \ne b$$"),

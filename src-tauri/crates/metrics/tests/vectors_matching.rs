@@ -2,7 +2,7 @@
 
 mod vectors;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use errata_metrics::document::matching::{formula_rows, logic_rewrite};
 use errata_metrics::document::page::{Match, MatchKind, PageFigures, PageScore, score_page};
@@ -184,10 +184,8 @@ fn check_run(golden: &str, predictions: &str) {
                 labels(&blocks.iter().find(|b| b["anno_id"] == id.parse::<u64>().unwrap()).unwrap()["attribute"])
             };
             for (found, value) in score.matches.iter().filter_map(|found| Some((found, (figure.of_match)(found)?))) {
-                found
-                    .counted_under
-                    .iter()
-                    .flat_map(labels_of)
+                BTreeSet::from_iter(found.counted_under.iter().flat_map(labels_of))
+                    .into_iter()
                     .for_each(|label| by_block.entry(label).or_default().push(value));
             }
         }

@@ -45,7 +45,7 @@ pub struct Match {
     pub kind: MatchKind,
     /// The blocks that it really holds.
     pub blocks: Vec<String>,
-    /// The blocks whose attributes the breakdown counts it under, once for each entry.
+    /// The blocks whose attributes the breakdown counts it under. It counts once under a label that several have.
     #[serde(skip)]
     #[ts(skip)]
     pub counted_under: Vec<String>,
@@ -117,7 +117,7 @@ pub fn score_page(truth: &Truth, markdown: &str) -> PageScore {
     let figures = PageFigures {
         text_edit: edit(MatchKind::Text),
         formula_edit: edit(MatchKind::Formula),
-        formula_cdm: mean(|found| found.cdm),
+        formula_cdm: mean(|found| found.cdm).or(matching.has_formula.then_some(0.0)),
         table_edit: edit(MatchKind::Table),
         table_teds: mean(|found| found.teds),
         table_teds_s: mean(|found| found.teds_s),

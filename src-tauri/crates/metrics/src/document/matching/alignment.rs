@@ -10,6 +10,8 @@ pub const TOLERANCE: f64 = 1e-12;
 /// What one row is paired with.
 pub struct Choice<'a> {
     pub pieces: Vec<&'a Piece>,
+    /// What its position is read from.
+    pub label: &'a Piece,
     pub edits: usize,
     pub length: usize,
 }
@@ -88,7 +90,7 @@ pub fn align<'a>(
                 members.push(pieces[member.place]);
             }
             let (edits, length) = (state.edits - before.edits, state.length - before.length);
-            choices[row] = Some(Choice { pieces: members, edits, length });
+            choices[row] = Some(Choice { pieces: members, label: pieces[start], edits, length });
         }
         state = before;
     }

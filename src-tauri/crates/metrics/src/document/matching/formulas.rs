@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Context;
 use super::alignment::{Choice, align, precedes, share};
 use super::limits::{LARGEST_PADDED, Limit};
+use super::listed::{Listed, list};
 use super::norm::ratio;
 use super::prediction::{Piece, Prediction, predictions};
 use super::quick::quick_match;
@@ -24,7 +25,7 @@ struct Contest<'a> {
     context: &'a Context,
     /// How many predictions the logic rewrite changed in the pool that is being tried.
     rewritten: usize,
-    rank: [f64; 5],
+    rank: [f64; 6],
     records: Vec<Record>,
 }
 
@@ -37,11 +38,11 @@ struct Measured {
 /// One record for each row. `first` are the formula records of the page's quick match.
 pub fn rematch(rows: &[&Entry], first: Vec<Record>, mix: &[Prediction], context: &Context) -> Vec<Record> {
     if rows.is_empty() || context.elements.is_empty() {
-        return rows.iter().map(|row| Record::of(row)).collect();
+        return list(rows, |row| &row.norm, context).iter().map(record).collect();
     }
-    let mut contest = Contest { rows, context, rewritten: 0, rank: [f64::MAX; 5], records: Vec::new() };
-    contest.enter_records(first);
+    let mut contest = Contest { rows, context, rewritten: 0, rank: [f64::MAX; 6], records: Vec::new() };
     let mut pool = pool(mix, context);
+    contest.enter_records(first, pool.len());
     contest.enter_pool(&pool);
     for prediction in &mut pool {
         let rewritten = logic_rewrite(&prediction.whole.raw);
@@ -74,10 +75,10 @@ impl Contest<'_> {
     fn enter_pool(&mut self, pool: &[Prediction]) {
         let mut inline_last: Vec<&Piece> = pool.iter().map(|prediction| &prediction.whole).collect();
         inline_last.sort_by_key(|piece| piece.inline);
-        self.enter_records(quick_match(self.rows, &inline_last, self.context).records);
+        self.enter_records(quick_match(self.rows, &inline_last, self.context).records, pool.len());
 
         let wholes: Vec<Measured> = pool.iter().map(|prediction| self.measure(prediction.whole.clone())).collect();
-        self.enter_assignment(wholes.iter());
+        self.enter_assignment(&Vec::from_iter(&wholes));
         self.enter_alignments(pool.iter().map(|prediction| &prediction.whole));
         if pool.iter().any(|prediction| !prediction.rows.is_empty()) {
             self.enter_regroupings(pool, &wholes);
@@ -114,7 +115,7 @@ impl Contest<'_> {
                     first = last + 1;
                 }
             }
-            self.enter_assignment(pieces.into_iter());
+            self.enter_assignment(&pieces);
         }
     }
 
@@ -129,11 +130,14 @@ impl Contest<'_> {
         (0..rows.len()).map(|first| (first..rows.len()).map(|last| part(&rows[first..=last])).collect()).collect()
     }
 
-    fn enter_assignment<'p>(&mut self, pieces: impl Iterator<Item = &'p Measured>) {
-        let pieces: Vec<&Measured> = pieces.filter(|measured| measured.piece.norm.length > 0).collect();
-        let (rows, columns) = (self.rows.len(), pieces.len());
-        let length = |row: usize, column: usize| self.rows[row].norm.length.max(pieces[column].piece.norm.length);
-        let ned = |row: usize, column: usize| ratio(pieces[column].edits[row], length(row, column));
+    fn enter_assignment(&mut self, pieces: &[&Measured]) {
+        let entries = list(self.rows, |row| &row.norm, self.context);
+        let places: Vec<usize> = (0..self.rows.len()).filter(|&row| self.rows[row].norm.length > 0).collect();
+        let pieces = list(pieces, |measured| &measured.piece.norm, self.context);
+        let (rows, columns) = (entries.len(), pieces.len());
+        let edits = |row: usize, column: usize| pieces[column].own.edits[places[row]];
+        let length = |row: usize, column: usize| entries[row].own.norm.length.max(pieces[column].own.piece.norm.length);
+        let ned = |row: usize, column: usize| ratio(edits(row, column), length(row, column));
         // Padding changes only the ties, so it is not paid for where the sum loses anyway.
         let mut pairs = assign(rows, columns, ned);
         let sum = pairs.iter().map(|&(row, column)| ned(row, column)).sum::<f64>() + (rows - pairs.len()) as f64;
@@ -147,59 +151,71 @@ impl Contest<'_> {
                 _ => 1.0,
             });
         }
-        let mut choices: Vec<_> = self.rows.iter().map(|_| None).collect();
+        let mut choices: Vec<_> = entries.iter().map(|_| None).collect();
         for (row, column) in pairs.into_iter().filter(|&(row, column)| row < rows && column < columns) {
-            let Measured { piece, edits } = pieces[column];
-            choices[row] = Some(Choice { pieces: vec![piece], edits: edits[row], length: length(row, column) });
+            let (label, pieces) = (&pieces[column].label.piece, vec![&pieces[column].own.piece]);
+            choices[row] = Some(Choice { pieces, label, edits: edits(row, column), length: length(row, column) });
         }
-        self.enter_choices(&choices);
+        self.enter_choices(entries.iter().map(record), &choices);
     }
 
     fn enter_alignments<'p>(&mut self, pieces: impl Iterator<Item = &'p Piece>) {
         let pieces: Vec<&Piece> = pieces.filter(|piece| piece.norm.length > 0).collect();
         for gaps in [false, true] {
             if let Some(choices) = align(self.rows, &pieces, gaps, &self.context.limits) {
-                self.enter_choices(&choices);
+                self.enter_choices(self.rows.iter().map(|row| Record::of(row)), &choices);
             }
         }
     }
 
-    fn enter_choices(&mut self, choices: &[Option<Choice>]) {
+    fn enter_choices(&mut self, unpaired: impl Iterator<Item = Record>, choices: &[Option<Choice>]) {
         let cost = |choice: &Option<Choice>| choice.as_ref().map_or(1.0, |choice| ratio(choice.edits, choice.length));
         let paired = || choices.iter().flatten();
         let distances = paired().map(|choice| (choice.edits, choice.length)).collect();
-        let sources = paired().flat_map(|choice| &choice.pieces).map(|piece| piece.source).collect();
-        if self.takes_lead(choices.iter().map(cost).sum(), distances, sources) {
-            let record = |(row, choice): (&&Entry, &Option<Choice>)| Record {
-                pred: choice.as_ref().map(|choice| Paired::new(&choice.pieces, choice.pieces[0], " ")),
+        let used = paired().flat_map(|choice| &choice.pieces).map(|piece| piece.source).collect();
+        if self.takes_lead(choices.iter().map(cost).collect(), distances, used) {
+            let pair = |(record, choice): (Record, &Option<Choice>)| Record {
+                pred: choice.as_ref().map(|choice| Paired::new(&choice.pieces, choice.label, " ")),
                 cost: cost(choice),
-                ..Record::of(row)
+                ..record
             };
-            self.records = self.rows.iter().zip(choices).map(record).collect();
+            self.records = unpaired.zip(choices).map(pair).collect();
         }
     }
 
-    fn enter_records(&mut self, records: Vec<Record>) {
+    /// The evaluator takes their indices for places in the pool, even where they are places among the page's text.
+    fn enter_records(&mut self, records: Vec<Record>, pool_size: usize) {
         let is_plain = |record: &Record| record.members == 1 && record.pred.iter().all(|pred| pred.typed_formula);
         if records.len() != self.rows.len() || !records.iter().all(is_plain) {
             return;
         }
         let paired = || records.iter().filter_map(|record| Some((record, record.pred.as_ref()?)));
         let distances = paired().map(|(record, pred)| distance(&record.norm_gt, &pred.norm)).collect();
-        let sources = paired().flat_map(|(_, pred)| &pred.sources).copied().collect();
-        if self.takes_lead(records.iter().map(|record| record.cost).sum(), distances, sources) {
+        let used = paired().flat_map(|(_, pred)| &pred.indices).copied().filter(|&at| at < pool_size).collect();
+        if self.takes_lead(records.iter().map(|record| record.cost).collect(), distances, used) {
             self.records = records;
         }
     }
 
-    /// The evaluator also ranks by mean cost, which follows from the sum because every way has a record for each row.
-    fn takes_lead(&mut self, cost: f64, distances: Vec<(usize, usize)>, sources: FxHashSet<usize>) -> bool {
-        let edits = share(distances.iter().map(|pair| pair.0).sum(), distances.iter().map(|pair| pair.1).sum());
-        let rank = [cost, edits, -(sources.len() as f64), -(self.rewritten as f64), -(distances.len() as f64)];
+    /// There is a cost for each row, and a distance for each row that is paired.
+    fn takes_lead(&mut self, costs: Vec<f64>, distances: Vec<(usize, usize)>, used: FxHashSet<usize>) -> bool {
+        let cost: f64 = costs.iter().sum();
+        let rank = [
+            cost,
+            share(distances.iter().map(|pair| pair.0).sum(), distances.iter().map(|pair| pair.1).sum()),
+            -(used.len() as f64),
+            cost / costs.len().max(1) as f64,
+            -(self.rewritten as f64),
+            (costs.len() - distances.len()) as f64,
+        ];
         let leads = precedes(&rank, &self.rank);
         if leads {
             self.rank = rank;
         }
         leads
     }
+}
+
+fn record(row: &Listed<Entry>) -> Record {
+    Record::new(&[row.own], &[row.label])
 }

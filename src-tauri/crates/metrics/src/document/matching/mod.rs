@@ -11,6 +11,7 @@ mod alignment;
 mod costs;
 mod formulas;
 mod limits;
+mod listed;
 mod norm;
 mod order;
 mod prediction;
@@ -59,6 +60,8 @@ pub(super) struct Matching {
     pub leftovers: Vec<Leftover>,
     /// The limit that the prediction passed.
     pub flaw: Option<Flaw>,
+    /// Even if no row of it has a record.
+    pub has_formula: bool,
     elements: Vec<Element>,
 }
 
@@ -86,7 +89,13 @@ impl Matching {
         records.extend(tables::match_tables(&tables, &context));
 
         let leftovers = leftovers(&records, &mix, absorbed.into_iter().collect(), &context.elements);
-        Self { records, leftovers, flaw: context.limits.flaw(), elements: context.elements }
+        Self {
+            records,
+            leftovers,
+            flaw: context.limits.flaw(),
+            has_formula: !rows.is_empty(),
+            elements: context.elements,
+        }
     }
 
     /// The two sequences that the reading order compares.

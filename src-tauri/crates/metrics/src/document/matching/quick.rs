@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Context;
 use super::limits::{LONGEST_SEARCH, Limit};
+use super::listed::{Listed, list};
 use super::norm::Norm;
 use super::prediction::Piece;
 use super::record::{Paired, Record};
@@ -17,14 +18,6 @@ use crate::document::quirks::Quirk;
 const NEAR: f64 = 0.25;
 const PAIR_LIMIT: f64 = 0.7;
 const CONTAINED_LIMIT: f64 = 0.4;
-
-/// Something with a norm that is not empty.
-struct Listed<'a, T> {
-    index: usize,
-    own: &'a T,
-    /// What its order, attributes, position and type are read from.
-    label: &'a T,
-}
 
 type Gt<'a> = Listed<'a, Entry>;
 type Pred<'a> = Listed<'a, Piece>;
@@ -64,12 +57,6 @@ pub fn quick_match(entries: &[&Entry], pieces: &[&Piece], context: &Context) -> 
         }
     }
     quick
-}
-
-fn list<'a, T>(all: &[&'a T], norm: impl Fn(&T) -> &Norm, context: &Context) -> Vec<Listed<'a, T>> {
-    let shifts = context.keeps(Quirk::IndicesShift);
-    let kept = all.iter().filter(|own| norm(own).length > 0).enumerate();
-    kept.map(|(index, &own)| Listed { index, own, label: if shifts { all[index] } else { own } }).collect()
 }
 
 fn record(gts: &[&Gt], preds: &[&Pred], is_last_resort: bool) -> Record {
