@@ -87,7 +87,19 @@ impl Page<'_> {
             is_changed |= content != block.content;
             block.content = content;
         }
-        self.edits_saved(&is_changed.then(|| Matching::new(&truth, &markdown))?, kind)
+        let without = is_changed.then(|| Matching::new(&truth, &markdown))?;
+        if kind == MatchKind::Table { self.teds_saved(&without) } else { self.edits_saved(&without, kind) }
+    }
+
+    /// Edits would mislead: the markup of a pipe table's cell costs more of them than a lost cell does.
+    fn teds_saved(&self, without: &Matching) -> Harm {
+        let ours = self.score.matches.iter().filter_map(|found| found.teds);
+        let tables = without.records.iter().filter(|record| record.class.is(MatchKind::Table));
+        let teds =
+            |table: &Record| table.pred.as_ref().map_or(0.0, |pred| table::teds(&table.norm_gt, &pred.norm).teds);
+        let gains: Vec<_> = tables.zip(ours).map(|(table, ours)| (&table.blocks, teds(table) - ours)).collect();
+        let total: f64 = gains.iter().map(|(_, gain)| gain).sum();
+        some(gains.into_iter().filter(|(_, gain)| gain.min(total) > 1e-9).map(|(blocks, _)| blocks))
     }
 
     fn spared(&self, quirk: Quirk) -> Harm {
