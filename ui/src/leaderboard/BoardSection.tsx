@@ -7,7 +7,7 @@ import { common, judgeName, useText } from "../i18n";
 import { RulesJudgeButton } from "../runs/RulesJudgeButton";
 import { RulesHint } from "../settings/RulesHint";
 import { useOverview } from "../state";
-import { higherIsBetter, isSecondOpinion } from "./boardView";
+import { higherIsBetter } from "./boardView";
 import type { BoardView } from "./boardView";
 import { HeadToHeadDialog } from "./HeadToHeadDialog";
 import { RankingTable } from "./RankingTable";
@@ -36,7 +36,7 @@ export function BoardSection({ view, current, ...attributeChoice }: BoardSection
   const unjudged = overview.runs
     .filter(({ name, judges }) => judges.length === 0 && runs.some((run) => run.run_name === name))
     .map((run) => run.name);
-  const hasSecondOpinion = runs.some((run) => isSecondOpinion(run, overview.runs));
+  const hasSecondOpinion = runs.some((run) => run.second_opinion);
   const basis = [
     board.judge && text.judgedBy(judgeName(board.judge)),
     board.metric && text.rankedBy(text.metrics[board.metric], higherIsBetter(board.metric)),

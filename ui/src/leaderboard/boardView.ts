@@ -4,7 +4,6 @@ import type {
   Filter,
   Flag,
   Overview,
-  RunInfo,
   RunScore,
   ScoreRequest,
   TextMetric,
@@ -51,12 +50,6 @@ export const scaleOf = (metric: TextMetric | null): Scale => ({
 export function boardTitle(board: Pick<Board, "prompt_group" | "judge" | "metric">): string {
   const basis = board.judge ? judgeName(board.judge) : board.metric?.toUpperCase();
   return [board.prompt_group, basis].filter(Boolean).join(" · ");
-}
-
-/** Whether this row's judge is not the run's primary one. */
-export function isSecondOpinion({ run_name, judge_key }: RunScore, runs: RunInfo[]): boolean {
-  const judges = runs.find(({ name }) => name === run_name)?.judges ?? [];
-  return judges.some(({ key, primary }) => key === judge_key && !primary);
 }
 
 /** A board as it is shown. */

@@ -2,7 +2,6 @@ import { Check, ClockAlert, GitMerge, TriangleAlert } from "lucide-react";
 import { useOperation, type Board, type RunScore } from "../api";
 import { Button, classes } from "../components";
 import { common, formatChange, judgeName, useText } from "../i18n";
-import { isSecondOpinion } from "../leaderboard/boardView";
 import { flushPendingSaves, openReview, showScreen, useOverview, useSaveStatus } from "../state";
 import { strings } from "./strings";
 
@@ -52,8 +51,8 @@ function SaveStatus() {
 /** The live leaderboard, what is waiting for a person, and whether the work is saved. */
 export function StatusStrip() {
   const text = useText(strings);
-  const { updating, counts, runs } = useOverview();
-  const isOfficial = (run: RunScore) => !isSecondOpinion(run, runs);
+  const { updating, counts } = useOverview();
+  const isOfficial = (run: RunScore) => !run.second_opinion;
   const boards = (useOperation("scores", {}).data?.boards ?? []).filter((board) =>
     board.runs.some(isOfficial),
   );

@@ -1,6 +1,6 @@
 //! One sample against one prediction, under a scheme for documents.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock, Mutex};
 
 use errata_metrics::document::layout::match_layouts;
@@ -99,7 +99,7 @@ impl Scored {
         let mut groups = Groups::from([(String::new(), self.measures())]);
         for found in &self.score.matches {
             let regions = found.counted_under.iter().filter_map(|id| sample.regions.get(id));
-            for (name, value) in regions.flat_map(|region| &region.attributes) {
+            for (name, value) in regions.flat_map(|region| &region.attributes).collect::<BTreeSet<_>>() {
                 groups.entry(format!("{name}: {value}")).or_default().add(&Measures::of(found.figures(), None), 1);
             }
         }
