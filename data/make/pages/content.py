@@ -7,7 +7,7 @@ def paper() -> Sheet:
     page = Sheet("paper.png", "academic_literature", "english", "double_column", 19)
     page.frame("Notes on Kitchen Physics, Volume 12", "47")
     page.title("How Fast Does a Cup of Tea Cool?", 1.9, centred=True)
-    page.text("Ines Marlow and Tobias Wren", centred=True)
+    page.text("An experiment to try at home", centred=True)
     top = page.y + 16
     page.column(MARGIN, WIDTH / 2 - 22, top)
     page.title("1 Introduction")

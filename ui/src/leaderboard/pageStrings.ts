@@ -23,7 +23,7 @@ export const pageStrings = defineStrings({
       "≈ CDM is approximate, and with it Overall: Errata typesets formulas itself, without TeX.",
     breakdowns: { pages: "By page attribute", blocks: "By block attribute" },
     chooseFigure: "Choose a figure",
-    noTags: "Nothing is tagged yet. Tag a run’s page or region in Review.",
+    noTags: "Nothing is tagged yet. Tag a page or a region in Review.",
   },
   zh: {
     basis: "按 OmniDocBench v1.6 计分",

@@ -48,7 +48,9 @@ export function typeset(latex: string, { inline, marked }: Setting = {}): HTMLEl
     maxSize: 20,
     macros: { "\\mbox": "\\text{#1}", "\\label": "\\@firstoftwo{}{#1}" },
     trust: (context) =>
-      marked === true && context.command === "\\htmlClass" && context.class === "unmatched",
+      marked === true &&
+      context.command === "\\htmlClass" &&
+      ["matched", "unmatched"].includes(context.class),
   });
   return element;
 }
