@@ -233,7 +233,7 @@ impl super::Sample {
 
     /// A page's label, for searching and for judges: its contents in reading order.
     pub(super) fn page_text(&self) -> String {
-        let contents = self.regions_as_read().into_iter().filter_map(|region| region.content.as_deref());
+        let contents = self.regions_as_read().into_iter().filter_map(Region::published_content);
         contents.collect::<Vec<_>>().join("\n\n")
     }
 }
