@@ -67,7 +67,8 @@ pub(super) fn values(catalog: &Catalog, sample: &Sample, id: &str, line: &EditLi
     let is_known = sample.regions.get(id).is_some_and(|region| !region.class.is_empty());
     let class = line.class.as_ref().or(line.category.as_ref().and_then(Option::as_ref));
     let is_new = !is_known && !id.trim().is_empty() && class.is_some() && line.outline.is_some();
-    if !is_new && !(is_known && line.deleted.is_some()) {
+    let may_be_absent = is_new || (is_known && line.deleted.is_some());
+    if !may_be_absent {
         let next =
             crate::message::say!("A new one needs `class` and `outline`.", "新建区域须给出 `class` 和 `outline`。");
         sample.region(id).map_err(|error| crate::Error { message: error.message.then(next), ..error })?;
