@@ -177,6 +177,7 @@ test("an edit from outside while text is being composed loses neither text", asy
 
   // Composing holds the autosave back, so the other edit is sure to come first.
   await app.type("e");
+  await app.wait(".cm-content:focus");
   await composition("compositionstart");
   await app.insert("mine");
   editAs("someone", { sample: "a", label: "theirs" });
