@@ -17,7 +17,7 @@ export const strings = defineStrings({
     leaderboard: "排行榜",
     sinceImport: "导入以来的变化",
     metrics: { ned: "NED", cer: "CER", wer: "WER", exact: "完全匹配" },
-    overall: "综合得分 ≈",
+    overall: "总分 ≈",
     overallHint: "文本、TEDS 与 CDM 的平均值，其中 CDM 为近似值",
     updating: "正在更新得分…",
     stale: (count) => `${formatCount(count)} 条评审结果已过期`,

@@ -42,13 +42,13 @@ export const strings = defineStrings({
   zh: {
     results: "各运行在此样本上的结果",
     columns: {
-      score: ["得分", "此样本所含的综合得分各项的平均值"],
+      score: ["得分", "此样本所含的总分各项的平均值"],
       text_edit: ["文本", "文本的编辑距离，越低越好"],
       table_teds: ["TEDS", "表格在结构和内容上的相似度"],
       table_teds_s: ["TEDS-S", "表格仅在结构上的相似度"],
       formula_cdm: ["CDM ≈", "近似的 CDM：公式排版未使用 TeX"],
       read_order_edit: ["顺序", "阅读顺序的编辑距离，越低越好"],
-      layout_iou: ["IoU", "运行的区域与标注区域的重叠度，不计入综合得分"],
+      layout_iou: ["IoU", "运行的区域与标注区域的重叠度，不计入总分"],
     },
     approximate: "CDM 为近似值：公式排版未使用 TeX",
     losses: {

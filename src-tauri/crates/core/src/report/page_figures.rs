@@ -24,7 +24,7 @@ pub(super) const KEYS: [&str; 9] = [
 fn headings(words: &Wording) -> Vec<String> {
     words.headings(
         ">Overall|>Text edit|>CDM (approx.)|>TEDS|>TEDS-S|>Order edit|>Layout IoU",
-        ">Overall|>文本编辑距离|>CDM（近似）|>TEDS|>TEDS-S|>顺序编辑距离|>版面 IoU",
+        ">总分|>文本编辑距离|>CDM（近似）|>TEDS|>TEDS-S|>顺序编辑距离|>版面 IoU",
     )
 }
 
@@ -51,7 +51,7 @@ pub(super) fn ranking(words: &Wording, entries: &[Entry]) -> [Block; 2] {
     let samples = entries[0].board.samples;
     let note = say!(
         "Of {samples} samples. A missing prediction is scored as an empty one. Where there are no texts, tables or formulas, Overall is the mean of the rest.",
-        "共 {samples} 个样本。缺失的预测按空白计分。若没有文本、表格或公式中的某一类，Overall 取其余各项的平均。"
+        "共 {samples} 个样本。缺失的预测按空白计分。若没有文本、表格或公式中的某一类，总分取其余各项的平均。"
     );
     [Block::Table(headings.concat(), entries.iter().filter_map(row).collect()), Block::Text(words.of(&note))]
 }

@@ -186,7 +186,7 @@ fn shared_board<'a, 'b>(
         if line_ups.iter().all(|line_up| line_up.pages) {
             return bad!(
                 "Overall has no sampling interval. Compare these runs by attribute in the breakdown, or by text alone.",
-                "Overall 没有抽样区间。请在属性明细中比较这些运行，或改为仅按文本比较。"
+                "总分没有抽样区间。请在属性明细中比较这些运行，或改为仅按文本比较。"
             );
         }
         bad!(
