@@ -8,11 +8,11 @@ use sqlx::sqlite::SqliteJournalMode;
 use tokio::task::block_in_place;
 
 use super::behind::Behind;
-use super::rows::{Moves, Rows};
+use super::rows::{Moves, Rows, SampleRows};
 use super::write::{EditRow, insert_edit_rows, open_batch, publish};
 use super::{Applied, CHUNK, Heading, Workspace, in_parallel, make_file, require_vacant};
 use crate::draft::Draft;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::log::{Batch, Edit, Log, NewEdit};
 use crate::message::say;
@@ -53,43 +53,20 @@ impl NewWorkspace {
         db.commit().await?;
 
         let blank = Catalog::read(Log::default())?;
-        let own = || plan(&blank, &blank.log);
-        let catalog = Catalog::read(log_of("", own()?, &batch, 0))?;
+        let planned = |sample: &str| Ok::<_, Error>(log_of(sample, plan(&blank, &Log::empty(sample))?, &batch));
+        let catalog = Catalog::read(planned("")?)?;
         catalog.require_distinct_names()?;
-
-        let (applied, mut moves, mut behind) = (&mut staged.applied, Moves::default(), Behind::default());
-        let writing = async {
-            for chunk in samples.chunks(CHUNK) {
-                let (edits, rows) = block_in_place(|| {
-                    let planned = in_parallel(chunk, |sample| Ok((sample, plan(&blank, &Log::empty(sample))?)))?;
-                    let mut logs = Vec::new();
-                    for (sample, edits) in planned.into_iter().filter(|(_, edits)| !edits.is_empty()) {
-                        let first = applied.edits;
-                        applied.edits += edits.len();
-                        applied.samples.push(sample.clone());
-                        logs.push(log_of(sample, edits, &batch, first));
-                    }
-                    let mut rows = Rows::derive_onto(std::mem::take(&mut moves), &catalog, &logs)?;
-                    moves = std::mem::take(&mut rows.moves);
-                    Ok::<_, crate::Error>((edit_rows(logs), rows))
-                })?;
-                let workspace = self.workspace.clone();
-                let write = async move {
-                    let mut db = workspace.begin_write().await?;
-                    insert_edit_rows(&mut db, edits).await?;
-                    rows.insert(&mut db).await?;
-                    Ok(db.commit().await?)
-                };
-                behind.start(write).await?;
-                job.advance(chunk.len())?;
-            }
-            Ok(())
+        // From start to end on one core, while the sample's texts are in its cache.
+        let scored = |sample: &String| {
+            let log = planned(sample)?;
+            let rows = log.is_sample().then(|| SampleRows::derive(&catalog, &log)).transpose()?;
+            Ok((edit_rows(log), rows))
         };
-        let written: Result<()> = writing.await;
-        written.and(behind.finish().await)?;
 
-        let own = edit_rows(vec![log_of("", own()?, &batch, staged.applied.edits)]);
-        staged.applied.edits += own.len();
+        let mut behind = Behind::default();
+        let written = self.write_samples(samples, job, scored, &mut staged.applied, &mut behind).await;
+        let moves = behind.finish().await.and(written)?;
+        let own = count_in(edit_rows(planned("")?), &mut staged.applied).collect();
         let mut db = self.workspace.begin_write().await?;
         insert_edit_rows(&mut db, own).await?;
         moves.apply(&mut db).await?;
@@ -99,6 +76,38 @@ impl NewWorkspace {
         Ok(staged.applied)
     }
 
+    /// Gives what the tallies gain, which is stored once and not with every chunk.
+    async fn write_samples(
+        &self,
+        samples: &[String],
+        job: &Job,
+        scored: impl Fn(&String) -> Result<(Vec<EditRow>, Option<SampleRows>)> + Send + Sync,
+        applied: &mut Applied,
+        behind: &mut Behind,
+    ) -> Result<Moves> {
+        let mut moves = Moves::default();
+        for chunk in samples.chunks(CHUNK) {
+            let (mut edits, mut rows) = (Vec::new(), Rows::default());
+            rows.moves = moves;
+            for (sample, (own, derived)) in chunk.iter().zip(block_in_place(|| in_parallel(chunk, &scored))?) {
+                derived.into_iter().for_each(|derived| rows.push(derived.after(applied.edits as i64)));
+                applied.samples.extend((!own.is_empty()).then(|| sample.clone()));
+                edits.extend(count_in(own, applied));
+            }
+            moves = std::mem::take(&mut rows.moves);
+            let workspace = self.workspace.clone();
+            let write = async move {
+                let mut db = workspace.begin_write().await?;
+                insert_edit_rows(&mut db, edits).await?;
+                rows.insert(&mut db).await?;
+                Ok(db.commit().await?)
+            };
+            behind.start(write).await?;
+            job.advance(chunk.len())?;
+        }
+        Ok(moves)
+    }
+
     /// Puts it at `path` if its filling went well.
     pub async fn conclude<T>(self, path: &Path, filled: Result<T>) -> Result<T> {
         self.workspace.disconnect().await;
@@ -106,29 +115,36 @@ impl NewWorkspace {
     }
 }
 
-/// As it will be read once it is written. In an empty table, SQLite counts rows from one.
-fn log_of(sample: &str, edits: Vec<NewEdit>, batch: &Arc<Batch>, first_number: usize) -> Log {
+/// As it would be read if its edits were the first in the table, whose rows SQLite counts from one.
+fn log_of(sample: &str, edits: Vec<NewEdit>, batch: &Arc<Batch>) -> Log {
     let mut log = Log::empty(sample);
-    for (NewEdit { slot, value, replaces }, number) in edits.into_iter().zip(first_number as i64..) {
+    for (NewEdit { slot, value, replaces }, number) in edits.into_iter().zip(0..) {
         let edit = Edit { seq: number + 1, batch: batch.clone(), number, replaces, value };
         log.slots.entry(slot).or_insert_with(|| Vec::with_capacity(1)).push(edit);
     }
     log
 }
 
-fn edit_rows(logs: Vec<Log>) -> Vec<EditRow> {
-    let mut rows = Vec::new();
-    for Log { sample, slots } in logs {
-        let start = rows.len();
-        for (slot, edits) in slots {
-            let slots = std::iter::repeat_n(slot, edits.len());
-            rows.extend(edits.into_iter().zip(slots).map(|(Edit { batch, number, replaces, value, .. }, slot)| {
-                EditRow { batch: batch.seq, number, sample: sample.clone(), edit: NewEdit { slot, value, replaces } }
-            }));
-        }
-        rows[start..].sort_unstable_by_key(|row| row.number);
+fn edit_rows(Log { sample, slots }: Log) -> Vec<EditRow> {
+    let mut rows = Vec::with_capacity(slots.len());
+    for (slot, edits) in slots {
+        let slots = std::iter::repeat_n(slot, edits.len());
+        rows.extend(edits.into_iter().zip(slots).map(|(Edit { batch, number, replaces, value, .. }, slot)| EditRow {
+            batch: batch.seq,
+            number,
+            sample: sample.clone(),
+            edit: NewEdit { slot, value, replaces },
+        }));
     }
+    rows.sort_unstable_by_key(|row| row.number);
     rows
+}
+
+/// Numbers edits on from those that the batch has already.
+fn count_in(edits: Vec<EditRow>, applied: &mut Applied) -> impl Iterator<Item = EditRow> + use<> {
+    let before = applied.edits as i64;
+    applied.edits += edits.len();
+    edits.into_iter().map(move |row| EditRow { number: before + row.number, ..row })
 }
 
 #[cfg(test)]

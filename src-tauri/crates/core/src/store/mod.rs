@@ -50,6 +50,8 @@ pub(crate) type Transaction = sqlx::Transaction<'static, Sqlite>;
 type KeptCatalog = ((Option<String>, i64), Arc<Catalog>);
 
 const CHECKPOINT: &str = "PRAGMA wal_checkpoint(TRUNCATE)";
+/// Rows of a kilobyte or two leave less of these empty than of SQLite's usual 4 KB. Larger ones make a save slower.
+const PAGE_BYTES: u32 = 8192;
 /// How long to wait for another program's write.
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -227,7 +229,7 @@ impl Workspace {
 }
 
 async fn make_file(path: &Path, journal: SqliteJournalMode) -> Result<()> {
-    let mut db = options(path).create_if_missing(true).journal_mode(journal).connect().await?;
+    let mut db = options(path).create_if_missing(true).page_size(PAGE_BYTES).journal_mode(journal).connect().await?;
     let made = migration::apply_migrations(&mut db).await;
     let made = made.and(sqlx::query(CHECKPOINT).execute(&mut db).await.map_err(Error::from));
     made.and(db.close().await.map_err(Error::from))
@@ -248,7 +250,8 @@ pub(crate) fn in_parallel<'a, T: Sync, U: Send>(
     use rayon::prelude::*;
     match items {
         [only] => Ok(vec![work(only)?]),
-        _ => items.par_iter().map(work).collect::<Vec<_>>().into_iter().collect(),
+        // One at a time, or a core stands idle while a thread that has lost its turn holds a share of the work.
+        _ => items.par_iter().with_max_len(1).map(work).collect::<Vec<_>>().into_iter().collect(),
     }
 }
 

@@ -6,7 +6,7 @@ use errata_metrics::tally::Sum;
 use sqlx::SqliteConnection;
 
 use super::behind::insert_all;
-use super::derive::{ResultRow, attributes_of, derive, sample_flags};
+use super::derive::{Derived, ResultRow, attributes_of, derive, sample_flags};
 use super::{Share, Sheet, in_parallel};
 use crate::error::Result;
 use crate::log::{Log, from_json, to_json};
@@ -56,6 +56,41 @@ struct SampleRow {
     kind: Kind,
 }
 
+/// What one sample's log comes to.
+pub(super) struct SampleRows {
+    sample: SampleRow,
+    results: Vec<ResultRow>,
+    share: Share,
+    share_json: String,
+}
+
+impl SampleRows {
+    pub fn derive(catalog: &Catalog, log: &Log) -> Result<Self> {
+        let Derived { position, sample, conflicted, results, share } = derive(catalog, log)?;
+        let sample = SampleRow {
+            position,
+            id: log.sample.clone(),
+            category: share.cell(false).category.clone(),
+            difficulty: share.cell(false).difficulty.clone(),
+            status: sample.status,
+            conflicted,
+            flags: sample_flags(&sample),
+            attributes: to_json(&attributes_of(&sample)),
+            kind: sample.kind,
+            image: sample.image,
+            label: sample.label,
+        };
+        Ok(Self { sample, results, share_json: to_json(&share), share })
+    }
+
+    /// As if so many more edits had come before its own, in the same batch.
+    pub fn after(mut self, edits: i64) -> Self {
+        self.sample.position += edits;
+        self.results.iter_mut().flat_map(|result| &mut result.prediction).for_each(|seq| *seq += edits);
+        self
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Rows {
     samples: Vec<SampleRow>,
@@ -68,38 +103,16 @@ pub(super) struct Rows {
 impl Rows {
     /// All the work that needs no database.
     pub fn derive(catalog: &Catalog, logs: &[Log]) -> Result<Self> {
-        Self::derive_onto(Moves::default(), catalog, logs)
+        let (logs, mut rows) = (Vec::from_iter(logs.iter().filter(|log| log.is_sample())), Self::default());
+        in_parallel(&logs, |log| SampleRows::derive(catalog, log))?.into_iter().for_each(|sample| rows.push(sample));
+        Ok(rows)
     }
 
-    /// The same, after other samples' moves.
-    pub fn derive_onto(moves: Moves, catalog: &Catalog, logs: &[Log]) -> Result<Self> {
-        let logs = Vec::from_iter(logs.iter().filter(|log| log.is_sample()));
-        let derived = in_parallel(&logs, |log| {
-            let derived = derive(catalog, log)?;
-            let (sample, cell) = (derived.sample, derived.share.cell(false));
-            let row = SampleRow {
-                position: derived.position,
-                id: log.sample.clone(),
-                category: cell.category.clone(),
-                difficulty: cell.difficulty.clone(),
-                status: sample.status,
-                conflicted: derived.conflicted,
-                flags: sample_flags(&sample),
-                attributes: to_json(&attributes_of(&sample)),
-                kind: sample.kind,
-                image: sample.image,
-                label: sample.label,
-            };
-            Ok((row, derived.results, to_json(&derived.share), derived.share))
-        })?;
-        let mut rows = Self { moves, ..Self::default() };
-        for (sample, results, json, share) in derived {
-            rows.shares.push((sample.position, json));
-            rows.moves.add(&share, 1);
-            rows.results.extend(results.into_iter().map(|result| (sample.position, result)));
-            rows.samples.push(sample);
-        }
-        Ok(rows)
+    pub fn push(&mut self, SampleRows { sample, results, share, share_json }: SampleRows) {
+        self.shares.push((sample.position, share_json));
+        self.moves.add(&share, 1);
+        self.results.extend(results.into_iter().map(|result| (sample.position, result)));
+        self.samples.push(sample);
     }
 
     pub async fn store(mut self, db: &mut SqliteConnection) -> Result<()> {
