@@ -108,8 +108,9 @@ impl Draft<'_> {
         self.sample.region(region)?;
         let Some(tags) = &line.error_tags else { return Ok(()) };
         let value = self.known_tags(tags.as_deref().unwrap_or_default(), &[])?;
-        let given =
-            (!value.is_empty()).then(|| Given { value, basis: Examined::new(self.catalog, &self.sample, run).basis });
+        let (label, image) = (self.sample.label.as_deref(), self.sample.image.sha256.as_deref());
+        let basis = Basis::of(label, self.sample.attempt(&run.id).prediction.as_ref(), image);
+        let given = (!value.is_empty()).then_some(Given { value, basis });
         self.set(Slot { region: region.to_owned(), ..Field::Tags.of(&run.id) }, &given)
     }
 
