@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::Deserializer;
 use serde_json::value::RawValue;
 
 use crate::error::{AtPath, Error, Result, bad};
@@ -55,10 +56,14 @@ pub fn without_position(error: &serde_json::Error) -> String {
 }
 
 fn line_of(bytes: &[u8], offset: usize) -> usize {
-    bytes[..offset].iter().filter(|&&byte| byte == b'\n').count() + 1
+    memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1
 }
 
-fn read_up_to(path: &Path, limit: u64) -> Result<String> {
+fn not_unicode_from(bytes: &[u8], offset: usize, path: &Path) -> Error {
+    not_unicode().at(format!("{}:{}", path.display(), line_of(bytes, offset)))
+}
+
+fn bytes_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let file = File::open(path).at_path(path)?;
     let size = file.metadata().at_path(path)?.len();
     if size > limit {
@@ -67,9 +72,12 @@ fn read_up_to(path: &Path, limit: u64) -> Result<String> {
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(size as usize).map_err(std::io::Error::from).at_path(path)?;
     decoded(file.take(limit)).read_to_end(&mut bytes).at_path(path)?;
-    String::from_utf8(bytes).map_err(|error| {
-        not_unicode().at(format!("{}:{}", path.display(), line_of(error.as_bytes(), error.utf8_error().valid_up_to())))
-    })
+    Ok(bytes)
+}
+
+fn read_up_to(path: &Path, limit: u64) -> Result<String> {
+    String::from_utf8(bytes_up_to(path, limit)?)
+        .map_err(|error| not_unicode_from(error.as_bytes(), error.utf8_error().valid_up_to(), path))
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
@@ -184,17 +192,35 @@ pub fn each_record(path: &Path, mut visit: impl FnMut(Record) -> Result<()>) -> 
     if first != Some(b'[') {
         return each_line(open()?, path, visit);
     }
-    let text = read_large_text(path)?;
-    let items: Vec<&RawValue> = serde_json::from_str(&text)
-        .map_err(|error| not_json(&error, text.as_bytes()).at(format!("{}:{}", path.display(), error.line())))?;
-    let (mut line, mut counted) = (1, 0);
-    for item in items {
+    let bytes = bytes_up_to(path, FILE_BYTES)?;
+    let text =
+        simdutf8::compat::from_utf8(&bytes).map_err(|error| not_unicode_from(&bytes, error.valid_up_to(), path))?;
+    let (mut json, mut line, mut counted, mut visited) = (serde_json::Deserializer::from_str(text), 1, 0, Ok(()));
+    let read = json.deserialize_seq(Items(|item: &RawValue| {
         let offset = item.get().as_ptr() as usize - text.as_ptr() as usize;
-        line += line_of(&text.as_bytes()[counted..], offset - counted) - 1;
-        counted = offset;
-        visit(Record { line, bytes: item.get().as_bytes() })?;
+        (line, counted) = (line + line_of(&bytes[counted..], offset - counted) - 1, offset);
+        visited = visit(Record { line, bytes: item.get().as_bytes() });
+        visited.is_ok()
+    }));
+    visited?;
+    read.and_then(|()| json.end())
+        .map_err(|error| not_json(&error, &bytes).at(format!("{}:{}", path.display(), error.line())))
+}
+
+/// Hands on an array's items as they are found, for as long as it is told to go on.
+struct Items<Take>(Take);
+
+impl<'de, Take: FnMut(&RawValue) -> bool> serde::de::Visitor<'de> for Items<Take> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an array")
     }
-    Ok(())
+
+    fn visit_seq<A: serde::de::SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
+        while items.next_element::<&RawValue>()?.is_some_and(&mut self.0) {}
+        Ok(())
+    }
 }
 
 /// The members of a file that is one JSON object, each with its line. None for an array or for JSONL.

@@ -94,6 +94,9 @@ impl Entrant {
                 }
                 None => (log.read(&slot)?, None),
             };
+        if self.run.verdicts.is_empty() && !self.run.reviews.has(index) {
+            return Ok(edits);
+        }
         let beside = Basis::beside(subject.label.clone(), prediction.as_ref(), subject.image.as_deref());
 
         let (mut official, review) = (None, self.run.reviews.get(index)?);

@@ -11,6 +11,7 @@ mod intake;
 mod offers;
 pub(crate) mod omnidocbench;
 mod parsed_pages;
+mod parsing_ahead;
 pub(crate) mod paths;
 mod plain_folder;
 mod proposals;

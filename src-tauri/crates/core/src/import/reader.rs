@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::parsing_ahead::{Parsed, each_parsed};
 use super::values::Row;
 use crate::error::{AtPath, Error, ErrorCode, Result};
 use crate::job::Job;
 use crate::message::{Notices, say};
-use crate::text_files::each_record;
 
 pub(crate) struct Reader<'a> {
     pub job: &'a Job,
@@ -49,13 +49,13 @@ impl<'a> Reader<'a> {
     ) -> Result<Option<Error>> {
         let (mut torn, name) = (None, path.display().to_string());
         let mut is_empty = true;
-        each_record(path, |record| {
+        each_parsed(path, |Parsed { line, size, row, is_torn }| {
             is_empty = false;
-            self.job.advance(record.size())?;
+            self.job.advance(size)?;
             torn.take().map_or(Ok(()), |earlier| self.broken(earlier))?;
-            let place = format!("{name}:{}", record.line);
-            match record.parse().and_then(|row| visit(row, &place, &mut self.notices)) {
-                Err(error) if record.is_torn() => torn = Some(error.at(place)),
+            let place = format!("{name}:{line}");
+            match row.and_then(|row| visit(row, &place, &mut self.notices)) {
+                Err(error) if is_torn => torn = Some(error.at(place)),
                 Err(error) => self.broken(error.at(place))?,
                 Ok(()) => {}
             }

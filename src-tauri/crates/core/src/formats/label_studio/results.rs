@@ -33,7 +33,7 @@ pub(super) fn original_size(result: &Value) -> Option<Point> {
     stated_size(["original_width", "original_height"].map(|side| number(&result[side])))
 }
 
-fn has_geometry(value: &Value) -> bool {
+pub(super) fn has_geometry(value: &Value) -> bool {
     !value["points"].is_null() || !value["width"].is_null()
 }
 
@@ -79,8 +79,9 @@ impl Task<'_> {
         if parts.len() > 1 {
             self.notice(say!("Several texts in one box were joined as lines", "同一文本框中的多段文本已按行合并"));
         }
-        let parts = parts.iter().map(|part| text("text", part.clone())).collect::<Result<Vec<_>>>()?;
-        text("text", parts.join("\n").into()).map(Some)
+        let lines = parts.iter().map(|part| text("text", part.clone())).collect::<Result<Vec<_>>>()?;
+        let joined = lines.into_iter().reduce(|joined, line| joined + "\n" + &line);
+        text("text", joined.unwrap_or_default().into()).map(Some)
     }
 
     fn region(&mut self, id: String, results: &[&Value], size: Option<Point>, facts: RegionFacts) -> Result<Region> {

@@ -8,7 +8,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use super::TOOL;
-use super::results::{Transcript, original_size, results_of};
+use super::results::{Transcript, has_geometry, original_size, results_of};
 use crate::error::{Result, bad};
 use crate::formats::regions::{Facts, Locator, kept_for, prediction_of, size_of};
 use crate::formats::{Entry, EntryImage, Input};
@@ -133,12 +133,16 @@ impl Task<'_> {
         };
         let (image, id) = self.image(&take_address(&mut data)?, locator);
         let (mut facts, listed) = (Facts::take(&mut data)?, take_list(&mut task, "predictions")?);
-        let annotations = [take_list(&mut task, "annotations")?, take_list(&mut task, "completions")?].concat();
+        let mut annotations = take_list(&mut task, "annotations")?;
+        annotations.extend(take_list(&mut task, "completions")?);
         if !take_list(&mut task, "drafts")?.is_empty() {
             self.notice(say!("Drafts that were never submitted were not read", "未读取尚未提交的草稿"));
         }
-        let own_size = size_of(&self.input.root.join(&image)).map(|size| size.map(f64::from));
-        let size = own_size.or_else(|| annotations.iter().chain(&listed).flat_map(results_of).find_map(original_size));
+        // Only outlines and pages need the image's size, and opening it costs as much as the rest of a task.
+        let results = || annotations.iter().chain(&listed).flat_map(results_of);
+        let is_drawn_on = facts.is_page() || results().any(|result| has_geometry(&result["value"]));
+        let own_size = is_drawn_on.then(|| size_of(&self.input.root.join(&image))).flatten();
+        let size = own_size.map(|size| size.map(f64::from)).or_else(|| results().find_map(original_size));
 
         let (annotation, known) = (self.annotation(&annotations), std::mem::take(&mut facts.regions));
         let Transcript { text, regions } =
