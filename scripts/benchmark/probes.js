@@ -1,6 +1,7 @@
 // Runs in the window's page, and times what it shows and asks for. window.py reads `probes`.
 
-const find = (css) => document.querySelector(css);
+/** What is inert is laid out ahead, and not on screen. */
+const find = (css) => document.querySelector(`${css}:not(.leaf-behind *)`);
 const nextFrame = () => new Promise(requestAnimationFrame);
 
 /** Called within a frame's callbacks, it resolves once that frame has been laid out and painted. */
@@ -65,36 +66,6 @@ function timeNextSave() {
   });
 }
 
-const copies = [];
-
-/**
- * The webview's own part in showing a sample: ready-made copies of its panes are shown by turns, and none of the app's
- * script runs. Those that are laid out `ahead` have only to be painted.
- */
-async function copyTimes(ahead, pause) {
-  const panes = find(".workbench");
-  const { left, top, width, height } = panes.getBoundingClientRect();
-  const place = `left: ${left}px; top: ${top}px; width: ${width}px; height: ${height}px`;
-  const boxes = [0, 1].map(() => document.body.appendChild(document.createElement("div")));
-  for (const box of boxes) box.style.cssText = `position: fixed; display: grid; contain: strict; opacity: 0; ${place}`;
-  panes.style.visibility = "hidden";
-  const times = [];
-  for (const copy of copies.map((kept) => kept.cloneNode(true))) {
-    const [next, last] = boxes.reverse();
-    next.replaceChildren(...(ahead ? [copy] : []));
-    await new Promise((waited) => setTimeout(waited, pause));
-    const changed = performance.now();
-    if (!ahead) next.append(copy);
-    [next.style.opacity, last.style.opacity] = [1, 0];
-    await nextFrame();
-    await afterPaint();
-    times.push(performance.now() - changed);
-  }
-  boxes.forEach((box) => box.remove());
-  panes.style.visibility = "";
-  return times;
-}
-
 let save;
 
 window.probes = {
@@ -103,6 +74,4 @@ window.probes = {
   expectSave: () => void (save = timeNextSave()),
   takeSave: () => save,
   call: (operation, request) => window.__TAURI_INTERNALS__.invoke("call", { operation, request }),
-  keepCopy: () => void copies.push(find(".workbench").cloneNode(true)),
-  copyTimes,
 };

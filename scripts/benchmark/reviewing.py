@@ -18,8 +18,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
     for which, key, most in [("median", "key_median_ms", 2), ("99th percentile", "key_p99_ms", 6)]:
         work = f"Key press to the next sample painted at {bench.large:,}, {which}, against a frame"
         yield Figure(work, large[key], FRAME_MS, "ms", at_most=most)
-    for which, key in [("laid out and painted", "ready_made_ms"), ("only painted", "laid_out_ms")]:
-        yield Figure(f"A ready-made copy of a sample's panes {which}, against a frame", large[key], FRAME_MS, "ms")
+    yield Figure("Key press to the sample before, median, against a frame", large["back_ms"], FRAME_MS, "ms")
 
     workspace, more = bench.copy(SMALL), bench.source(bench.large // 10, first=bench.large)
     busy = window.save_during(bench.errata, workspace, [str(bench.errata), "import", str(workspace), str(more)])

@@ -16,7 +16,7 @@ PROBES = Path(__file__).with_name("probes.js").read_text(encoding="utf-8")
 LAUNCHES = 3
 PRESSES = 200
 SAVES = 15
-COPIES = 21
+BACK = 21
 # Three samples a second is faster than anyone reviews, and leaves time to prefetch.
 PRESS_PAUSE_MS = 330
 # For what follows the first paint to be loaded too.
@@ -60,15 +60,6 @@ def time_moves(window: Window, keys: str) -> list[float]:
     return window.run("return probes.takeMoves()")
 
 
-def time_copies(window: Window) -> list[float]:
-    """The medians of showing ready-made panes, and of showing those that are laid out already."""
-    for _ in range(COPIES):
-        time_moves(window, "j")
-        window.run("probes.keepCopy()")
-    call = "return probes.copyTimes(...arguments)"
-    return [median(window.run(call, ahead, PRESS_PAUSE_MS)) for ahead in (False, True)]
-
-
 def time_save(window: Window) -> float:
     """Types a character into the label. Leaving the editor saves it at once."""
     window.run("probes.expectSave()")
@@ -83,7 +74,7 @@ def percentile(values: list[float], share: float) -> float:
 
 
 def measure(errata: Path, workspace: Path) -> dict[str, float]:
-    """The workspace needs more than `PRESSES` and `COPIES` samples together."""
+    """The workspace needs more than `PRESSES` samples."""
     opens: dict[bool, list[float]] = {False: [], True: []}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         # The first launch fills the system's caches, and is not counted.
@@ -97,15 +88,14 @@ def measure(errata: Path, workspace: Path) -> dict[str, float]:
             time.sleep(SETTLE_S)
             memory = memory_mb(window)
             moves = time_moves(window, "j" * PRESSES)
-            ready_made, laid_out = time_copies(window)
+            back = time_moves(window, "k" * BACK)
             saves = [time_save(window) for _ in range(SAVES)]
     return {
         "open_ms": median(opens[False]),
         "resume_at_last_ms": median(opens[True]),
         "memory_mb": memory,
         "save_ms": median(saves),
-        "ready_made_ms": ready_made,
-        "laid_out_ms": laid_out,
+        "back_ms": median(back),
         "key_median_ms": median(moves),
         "key_p99_ms": percentile(moves, 0.99),
     }

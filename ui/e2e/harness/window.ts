@@ -30,8 +30,9 @@ const KEY_CODES: Record<string, string> = {
 /** The key under which WebDriver takes an element's id. */
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 
+/** The next sample's panes are in the page too, where nobody sees them. */
 const MATCHES = `[...document.querySelectorAll(arguments[0])]
-  .filter((element) => element.textContent.includes(arguments[1]))`;
+  .filter((element) => !element.closest(".leaf-behind") && element.textContent.includes(arguments[1]))`;
 
 const keyDown = (value: string) => ({ type: "keyDown", value });
 const keyUp = (value: string) => ({ type: "keyUp", value });

@@ -1,3 +1,3 @@
 export { isComposing, isTyping, leaveField, matches } from "./keys";
-export { useCommands } from "./registry";
+export { OnScreen, useCommands } from "./registry";
 export type { Command } from "./registry";

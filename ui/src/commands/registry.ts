@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef } from "react";
+import { createContext, use, useEffect, useLayoutEffect, useRef } from "react";
 import { isComposing, isTyping, matches } from "./keys";
 
 export interface Command {
@@ -21,11 +21,15 @@ export interface Command {
 
 const sources = new Set<{ current: readonly Command[] }>();
 
+/** False around what is mounted but unseen, which then offers no commands. */
+export const OnScreen = createContext(true);
+
 /** Offers commands to the keyboard, the palette and the list of shortcuts while mounted. */
 export function useCommands(commands: readonly Command[]): void {
-  const source = useRef(commands);
+  const source = useRef<readonly Command[]>([]);
+  const isOnScreen = use(OnScreen);
   useLayoutEffect(() => {
-    source.current = commands;
+    source.current = isOnScreen ? commands : [];
   });
   useEffect(() => {
     sources.add(source);

@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
-import type { SampleView } from "../api";
+import { useOperation, type SampleView } from "../api";
+import { isDocument } from "../page/state";
 import { useLayout } from "../state";
+import { Ahead } from "./Ahead";
 import type { ReviewPlace } from "./doubts/useDoubts";
 import { ImagePane } from "./image/ImagePane";
 import { useReviewCommands } from "./keys";
@@ -15,16 +17,27 @@ interface LabelPanesProps {
   /** It can lag behind `place`, and at first there is none. */
   shown: SampleView | undefined;
   place: ReviewPlace;
+  nextId: string | undefined;
   view: RunView;
   details: ReactNode;
 }
 
 /** The image, the label and the runs' verdicts of a sample of text or code. */
-export function LabelPanes({ shown, place, view, details }: LabelPanesProps) {
+export function LabelPanes({ shown, place, nextId, view, details }: LabelPanesProps) {
   const { id } = place;
   const loaded = shown?.id === id ? shown : undefined;
   const [stacked, setStacked] = useLayout("review.stacked", false);
   const stack = () => setStacked(!stacked);
+  const following = useOperation("sample", { id: nextId ?? id }).data;
+  const next = following && !isDocument(following) ? following : undefined;
+  const label = (sample: SampleView) => ({
+    sample: sample.id,
+    pane: <LabelPane sample={sample} place={place} stacked={stacked} onStack={stack} />,
+  });
+  const runs = (sample: SampleView) => ({
+    sample: sample.id,
+    pane: <RunsPane sample={sample} view={view} />,
+  });
 
   useRunCommands(id, loaded, view);
   useReviewCommands("sample", { stack });
@@ -41,10 +54,10 @@ export function LabelPanes({ shown, place, view, details }: LabelPanesProps) {
             least={stacked ? [70, 70] : [250, 200]}
           >
             <ImagePane sample={shown} />
-            <LabelPane sample={shown} place={place} stacked={stacked} onStack={stack} />
+            <Ahead shown={label(shown)} next={next && label(next)} />
           </Split>
           <Split name="details" share={72} least={[300, 220]}>
-            <RunsPane sample={shown} view={view} />
+            <Ahead shown={runs(shown)} next={next && runs(next)} />
             {details}
           </Split>
         </Split>

@@ -1,9 +1,12 @@
 import { memo, type SyntheticEvent } from "react";
 import { imageUrl, useOperation } from "../api";
 import { isDocument } from "../page/state";
+import { usePainted } from "./afterPaint";
 import { useDiff } from "./diff/useDiff";
+import type { ReviewQueue } from "./queue/useQueue";
 import { useRunView } from "./runs/useRunView";
 
+const NEIGHBOURS = [1, 2, -1];
 /** A decoded image takes four bytes a pixel, so a larger one waits until it is shown. */
 const MOST_PIXELS_AHEAD = 16_000_000;
 
@@ -18,8 +21,7 @@ function LoadedDiff({ label, prediction }: { label: string; prediction: string }
   return null;
 }
 
-/** Keeps what a nearby sample will show loaded, so that moving to it is instant. */
-export const Neighbour = memo(function Neighbour({ id }: { id: string }) {
+const Neighbour = memo(function Neighbour({ id }: { id: string }) {
   const sample = useOperation("sample", { id }).data;
   useOperation("doubtful_verdicts", { id });
   const scoredByMatches = sample !== undefined && isDocument(sample);
@@ -43,3 +45,10 @@ export const Neighbour = memo(function Neighbour({ id }: { id: string }) {
     </>
   );
 });
+
+/** Keeps what nearby samples will show loaded, so that moving to one waits for nothing. */
+export function Neighbours({ queue: { index, entryAt } }: { queue: ReviewQueue }) {
+  const painted = usePainted(index);
+  const ids = NEIGHBOURS.flatMap((by) => entryAt(painted + by)?.id ?? []);
+  return ids.map((id) => <Neighbour key={id} id={id} />);
+}

@@ -17,13 +17,15 @@ import "./sample/sample.css";
 
 interface WorkbenchProps {
   id: string;
+  /** The sample after it in the queue. */
+  nextId: string | undefined;
   /** Hides the doubts and the proposals. */
   blind: boolean;
   onAdvance: () => void;
 }
 
 /** One sample. Until it has loaded the last one stays in view, while keys already act on `id`. */
-export function Workbench({ id, blind, onAdvance }: WorkbenchProps) {
+export function Workbench({ id, nextId, blind, onAdvance }: WorkbenchProps) {
   const { data: shown, error, refetch } = useOperation("sample", { id }, { keepPrevious: true });
   const loaded = shown?.id === id ? shown : undefined;
   const [detailsShown, showDetails] = useLayout("review.details", false);
@@ -68,7 +70,7 @@ export function Workbench({ id, blind, onAdvance }: WorkbenchProps) {
           {details}
         </Split>
       ) : (
-        <LabelPanes shown={shown} place={place} view={view} details={details} />
+        <LabelPanes shown={shown} place={place} nextId={nextId} view={view} details={details} />
       )}
     </div>
   );

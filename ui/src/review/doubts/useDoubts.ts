@@ -1,8 +1,9 @@
 // A key acts only on a doubt that is on screen for the very text in the editor. Unlike the other
 // keys of this screen it is not kept for later, as nobody would have seen what it accepts.
 
-import { useEffect, useRef, useState } from "react";
+import { use, useEffect, useRef, useState } from "react";
 import { write, type DoubtView } from "../../api";
+import { OnScreen } from "../../commands";
 import { toast } from "../../components";
 import { currentText } from "../../i18n";
 import { useNavigation } from "../../state";
@@ -35,7 +36,7 @@ export function useDoubts(
   hasFinding: boolean,
 ) {
   const inSuspects = useNavigation((state) => state.reviewQuery.queue === "suspects");
-  const arrived = place.id === sample;
+  const arrived = use(OnScreen) && place.id === sample;
   // Whether to hide them is known only for the reviewer's place.
   const mayHide = useNavigation((state) => state.reviewQuery.queue === "spot_check");
   const { answer, error, wanted } = useAnswer(sample, label, !place.blind && (arrived || !mayHide));
@@ -78,8 +79,9 @@ export function useDoubts(
   });
 
   useEffect(() => {
-    if (inSuspects && answer) setCleared(answer.sample, answer.doubts.length === 0 && !hasFinding);
-  }, [inSuspects, answer, hasFinding]);
+    if (inSuspects && arrived && answer)
+      setCleared(answer.sample, answer.doubts.length === 0 && !hasFinding);
+  }, [inSuspects, arrived, answer, hasFinding]);
 
   const actions = {
     accept: settle(accept),

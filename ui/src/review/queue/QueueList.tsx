@@ -65,12 +65,15 @@ export function QueueList({ queue: { query, opened, total, index } }: { queue: R
     getScrollElement: () => scroller.current,
     estimateSize: () => height,
     overscan: 8,
-    scrollPaddingStart: height,
-    scrollPaddingEnd: 2 * height,
   });
 
   useEffect(() => list.measure(), [list, height]);
-  useEffect(() => list.scrollToIndex(Math.max(index, 0)), [list, index, total]);
+  // Half a list at a time, since scrolling with every move would paint every row again.
+  useEffect(() => {
+    const { startIndex = 0, endIndex = 0 } = list.range ?? {};
+    if (index <= startIndex || index >= endIndex - 1)
+      list.scrollToIndex(Math.max(index, 0), { align: "center" });
+  }, [list, index, total]);
   const items = list.getVirtualItems();
   const { entryAt } = useEntries(opened, items[0]?.index ?? 0, items.at(-1)?.index ?? 0);
 

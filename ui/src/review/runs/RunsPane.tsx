@@ -1,5 +1,5 @@
 import { Columns2, GitCompareArrows, UnfoldVertical } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { memo } from "react";
 import type { SampleView } from "../../api";
 import { Tooltip } from "../../components";
 import { common, useLocalised, useText } from "../../i18n";
@@ -9,6 +9,7 @@ import { groupsOf } from "./groups";
 import { NoRuns } from "./NoRuns";
 import { RunDetails } from "./RunDetails";
 import { RunRow } from "./RunRow";
+import { ScoresScroller } from "./ScoresScroller";
 import { strings } from "./strings";
 import type { RunView } from "./useRunView";
 import "./runs.css";
@@ -64,21 +65,13 @@ function Heading({ view }: { view: RunView }) {
   );
 }
 
-export function RunsPane({ sample, view }: PaneProps) {
+export const RunsPane = memo(function RunsPane({ sample, view }: PaneProps) {
   const text = useText(strings);
-  const scroller = useRef<HTMLDivElement>(null);
   const groups = groupsOf(sample, view.runs);
-
-  useEffect(() => {
-    scroller.current
-      ?.querySelector(".run-row[aria-current] > th")
-      ?.scrollIntoView({ block: "nearest" });
-  }, [sample.id, view.run]);
-
   if (groups.length === 0) return <NoRuns hint={text.noRunsHint} />;
   return (
     <section className="pane runs-pane" aria-label={text.runs}>
-      <div ref={scroller} className="run-scores">
+      <ScoresScroller sample={sample.id} run={view.run}>
         <table className="runs-table">
           <Heading view={view} />
           {groups.map((group) => (
@@ -95,8 +88,8 @@ export function RunsPane({ sample, view }: PaneProps) {
             </tbody>
           ))}
         </table>
-      </div>
+      </ScoresScroller>
       <RunDetails sample={sample} view={view} groups={groups} />
     </section>
   );
-}
+});
