@@ -1,6 +1,6 @@
 // Runs in the window's page, and times what it shows and asks for. window.py reads `probes`.
 
-/** What is inert is laid out ahead, and not on screen. */
+/** The next sample's panes are in the page too, unseen. */
 const find = (css) => document.querySelector(`${css}:not(.leaf-behind *)`);
 const nextFrame = () => new Promise(requestAnimationFrame);
 

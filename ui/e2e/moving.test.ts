@@ -1,4 +1,4 @@
-// The next sample's label and runs are laid out behind the current one's, and a move swaps them.
+// The next sample's image, label and runs are laid out behind the current one's, and a move swaps them.
 
 import { expect, test } from "vitest";
 import type { AppWindow } from "./harness";
@@ -8,10 +8,10 @@ const MARKS = [9, 9, 9, 9, 9, 9];
 
 function samples(ids: string[], runCount = 1) {
   const runs = (id: string) =>
-    Array.from({ length: runCount }, (_, at) => [
-      `run ${10 + at}`,
-      { prediction: `label ${id} by ${at}`, marks: MARKS },
-    ]);
+    Array.from(
+      { length: runCount },
+      (_, at) => [`run ${10 + at}`, { prediction: `label ${id} by ${at}`, marks: MARKS }] as const,
+    );
   return ids.map((id) => ({ id, label: `label ${id}`, runs: Object.fromEntries(runs(id)) }));
 }
 
@@ -35,7 +35,7 @@ test("a move shows the panes that were waiting, with whatever has changed meanwh
   await app.type("j");
 
   await editorLines().toEqual(["changed b"]);
-  expect(await app.texts("[data-waited]")).toHaveLength(2);
+  expect(await app.texts("[data-waited]")).toHaveLength(3);
   expect(await app.texts(".run-card h3")).toEqual(["run 11"]);
   await laidOut(app, "label c");
   await app.type("k");

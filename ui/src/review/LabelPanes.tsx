@@ -5,6 +5,7 @@ import { useLayout } from "../state";
 import { Ahead } from "./Ahead";
 import type { ReviewPlace } from "./doubts/useDoubts";
 import { ImagePane } from "./image/ImagePane";
+import { isReadiedAhead } from "./image/viewport";
 import { useReviewCommands } from "./keys";
 import { Pickers } from "./runs/Pickers";
 import { RunsPane } from "./runs/RunsPane";
@@ -30,6 +31,10 @@ export function LabelPanes({ shown, place, nextId, view, details }: LabelPanesPr
   const stack = () => setStacked(!stacked);
   const following = useOperation("sample", { id: nextId ?? id }).data;
   const next = following && !isDocument(following) ? following : undefined;
+  const image = (sample: SampleView) => ({
+    sample: sample.id,
+    pane: <ImagePane sample={sample} />,
+  });
   const label = (sample: SampleView) => ({
     sample: sample.id,
     pane: <LabelPane sample={sample} place={place} stacked={stacked} onStack={stack} />,
@@ -53,7 +58,10 @@ export function LabelPanes({ shown, place, nextId, view, details }: LabelPanesPr
             share={50}
             least={stacked ? [70, 70] : [250, 200]}
           >
-            <ImagePane sample={shown} />
+            <Ahead
+              shown={image(shown)}
+              next={next && isReadiedAhead(next.image) ? image(next) : undefined}
+            />
             <Ahead shown={label(shown)} next={next && label(next)} />
           </Split>
           <Split name="details" share={72} least={[300, 220]}>

@@ -3,16 +3,15 @@ import { imageUrl, useOperation } from "../api";
 import { isDocument } from "../page/state";
 import { usePainted } from "./afterPaint";
 import { useDiff } from "./diff/useDiff";
+import { isReadiedAhead } from "./image/viewport";
 import type { ReviewQueue } from "./queue/useQueue";
 import { useRunView } from "./runs/useRunView";
 
 const NEIGHBOURS = [1, 2, -1];
-/** A decoded image takes four bytes a pixel, so a larger one waits until it is shown. */
-const MOST_PIXELS_AHEAD = 16_000_000;
 
 function decodeAhead({ currentTarget: image }: SyntheticEvent<HTMLImageElement>) {
   // One that does not decode says so when it is shown.
-  if (image.naturalWidth * image.naturalHeight <= MOST_PIXELS_AHEAD)
+  if (isReadiedAhead({ width: image.naturalWidth, height: image.naturalHeight }))
     image.decode().catch(() => undefined);
 }
 

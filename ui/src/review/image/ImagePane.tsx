@@ -104,8 +104,8 @@ function ImageViewer({
     dragged.current = { x: event.clientX, y: event.clientY };
   }
 
-  function onPointerMove({ clientX, clientY }: PointerEvent) {
-    if (!dragged.current) return;
+  function onPointerMove({ currentTarget, pointerId, clientX, clientY }: PointerEvent) {
+    if (!dragged.current || !currentTarget.hasPointerCapture(pointerId)) return;
     pan({ x: clientX - dragged.current.x, y: clientY - dragged.current.y });
     dragged.current = { x: clientX, y: clientY };
   }
@@ -139,8 +139,6 @@ function ImageViewer({
         onWheel={onWheel}
         onPointerDown={onPointerDown}
         onPointerMove={onPointerMove}
-        onPointerUp={() => (dragged.current = null)}
-        onPointerCancel={() => (dragged.current = null)}
         onDoubleClick={fit}
       >
         <img

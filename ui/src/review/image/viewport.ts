@@ -83,3 +83,6 @@ export function bringIntoView(area: Area, now: Viewport, frame: Size): Viewport 
     Math.abs(centred.x - now.x) < frame.width / 2 && Math.abs(centred.y - now.y) < frame.height / 2;
   return isIn ? null : centred;
 }
+
+/** A decoded image takes four bytes a pixel, so a larger one waits until it is shown. */
+export const isReadiedAhead = ({ width, height }: Size) => width * height <= 16_000_000;
