@@ -67,31 +67,33 @@ def their_times(server: Server, export: Path) -> dict[str, float]:
     return whole | {name: median(each) for name, each in times.items()}
 
 
-def import_ms(bench: Bench, source: Path) -> float:
-    """Label Studio is sent its tasks from memory, so our files are in the system's cache."""
-    workspace, times = bench.scratch / "back.errata", []
+def our_times(bench: Bench, samples: int, export: Path) -> list[dict[str, float]]:
+    """Three turns, which leave `export` written. Label Studio gets its tasks from memory, so our files are cached."""
+    workspace, back, turns = bench.copy(samples), bench.scratch / "back.errata", []
     for _ in range(3):
-        warm(source)
-        times.append(1000 * bench.run("import", workspace, source).seconds)
-        workspace.unlink()
-    return median(times)
+        shutil.rmtree(export, ignore_errors=True)
+        costs = {"export": bench.run("export", workspace, export, "--format", "label_studio")}
+        for key, source in {"import": bench.source(samples), "import_tasks": export}.items():
+            warm(source)
+            costs[key] = bench.run("import", back, source)
+            back.unlink()
+        turns.append({key: 1000 * cost.seconds for key, cost in costs.items()})
+    return turns
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
     samples, export = bench.large // 10, bench.scratch / "export"
-    workspace = bench.copy(samples)
-    ours = {
-        "export": 1000 * bench.run("export", workspace, export, "--format", "label_studio").seconds,
-        "import": import_ms(bench, bench.source(samples)),
-        "import_tasks": import_ms(bench, export),
-        **bench.ask_core("calls", workspace)[0],
-    }
+    # The machine's speed drifts while Label Studio works, so ours are timed on both sides of that.
+    turns = our_times(bench, samples, export)
     with label_studio(bench.scratch) as server:
         theirs = their_times(server, export)
+    turns += our_times(bench, samples, export)
     shutil.rmtree(export)
+    [ours] = bench.ask_core("calls", bench.copy(samples))
+    ours |= {key: median(turn[key] for turn in turns) for key in turns[0]}
     for work, key, least in [
-        ("import, ours of the v5 folder", "import", 10),
         ("import of the same tasks.json", "import_tasks", 10),
+        ("import, ours of the v5 folder with its verdicts", "import", 10),
         ("export", "export", 10),
         ("open a sample", "open_sample", 20),
         ("save an edit", "save", 20),

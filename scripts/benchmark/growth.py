@@ -12,6 +12,10 @@ TIMES = 10
 ADDED = 1_000
 
 
+def middle(turns: list[Cost]) -> Cost:
+    return sorted(turns, key=attrgetter("seconds"))[len(turns) // 2]
+
+
 def costs(bench: Bench, samples: int) -> dict[str, Cost]:
     source, imported = bench.source(samples), bench.data / f"{samples}.errata"
     imported.unlink(missing_ok=True)
@@ -25,7 +29,8 @@ def costs(bench: Bench, samples: int) -> dict[str, Cost]:
         "Freeze": ["freeze", "1.0"],
     }.items():
         warm(ours, source / "测试集")
-        found[work] = bench.run(command, ours, *arguments)
+        # A search is over in seconds, so one slow moment would decide its ratio.
+        found[work] = middle([bench.run(command, ours, *arguments) for _ in range(3 if work == "Search" else 1)])
     shutil.rmtree(bench.scratch / "export")
 
     edits = ({"sample": f"s{number:06}", "label": f"corrected {number}\n" * 60} for number in range(0, samples, 10))
@@ -37,24 +42,27 @@ def costs(bench: Bench, samples: int) -> dict[str, Cost]:
     return found
 
 
-def adding(bench: Bench) -> Figure:
-    large, empty, onto_large, onto_nothing = bench.copy(bench.large), bench.scratch / "empty.errata", [], []
+def adding(bench: Bench) -> Iterator[Figure]:
+    """No command makes a workspace with no samples, so one with a single sample stands for it."""
+    large, new, turns = bench.copy(bench.large), bench.scratch / "new.errata", []
     for turn in range(3):
         more = bench.source(ADDED, first=bench.large + turn * ADDED)
-        onto_large.append(bench.run("import", large, more).seconds)
-        onto_nothing.append(bench.run("import", empty, more).seconds)
-        empty.unlink()
-    work = f"Add {ADDED:,} samples to {bench.large:,}, against to none"
-    return Figure(work, median(onto_large), median(onto_nothing), "s", at_most=1.5)
+        warm(more, large)
+        turns.append([bench.run("import", workspace, more).seconds for workspace in (large, bench.copy(1), new)])
+        new.unlink()
+    onto_large, onto_one, as_new = map(median, zip(*turns, strict=True))
+    work = f"Add {ADDED:,} samples to {bench.large:,}, against"
+    yield Figure(f"{work} to a workspace of one", onto_large, onto_one, "s", at_most=1.5)
+    yield Figure(f"{work} making a new workspace of them", onto_large, as_new, "s")
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
     # The small set's times are short, so one slow second would decide a ratio.
     before, large, *after = (costs(bench, bench.large // part) for part in (TIMES, 1, TIMES, TIMES))
-    small = {work: sorted((turn[work] for turn in [before, *after]), key=attrgetter("seconds"))[1] for work in large}
+    small = {work: middle([turn[work] for turn in [before, *after]]) for work in large}
     sizes = f"{bench.large:,} against {bench.large // TIMES:,}"
     for work in large:
         yield Figure(f"{work}, {sizes}", large[work].seconds, small[work].seconds, "s", at_most=12)
     for work in ("Import", "Export"):
         yield Figure(f"{work}'s peak memory, {sizes}", large[work].peak_mb, small[work].peak_mb, "MB", at_most=1.5)
-    yield adding(bench)
+    yield from adding(bench)
