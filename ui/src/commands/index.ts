@@ -1,3 +1,3 @@
-export { isComposing, isTyping, leaveField, matches } from "./keys";
+export { holdsInput, isComposing, isTyping, leaveField, matches } from "./keys";
 export { OnScreen, useCommands } from "./registry";
 export type { Command } from "./registry";

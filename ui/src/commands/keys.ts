@@ -14,6 +14,12 @@ export function isTyping(target: EventTarget | null): boolean {
   );
 }
 
+/** Whether keys can reach it. WebKit types where the selection is, even without the focus. */
+export const holdsInput = (element: Element) =>
+  [document.activeElement, getSelection()?.anchorNode ?? null].some((node) =>
+    element.contains(node),
+  );
+
 /** Gives the keys back to the screen's shortcuts. */
 export function leaveField(): void {
   if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();

@@ -1,6 +1,7 @@
 import { Compartment, type EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from "react";
+import { holdsInput } from "../commands";
 import { classes } from "../components";
 import { useText } from "../i18n";
 import { bindDraft } from "./bindDraft";
@@ -37,9 +38,7 @@ function leave(view: EditorView) {
   return true;
 }
 
-const isInUse = ({ dom, compositionStarted }: EditorView) =>
-  compositionStarted ||
-  [document.activeElement, getSelection()?.anchorNode ?? null].some((node) => dom.contains(node));
+const isInUse = ({ dom, compositionStarted }: EditorView) => compositionStarted || holdsInput(dom);
 
 /** Keeping a view is quicker than making one. One in use goes, or typing would go on in another label. */
 function viewOf(state: EditorState, last: EditorView | null, parent: Element | null) {

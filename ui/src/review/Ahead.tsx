@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from "react";
 import { flushSync } from "react-dom";
-import { OnScreen } from "../commands";
+import { holdsInput, OnScreen } from "../commands";
 import { afterPaint } from "./afterPaint";
 
 /** Longer than a held key takes to repeat, so that nothing is laid out for samples that fly past. */
@@ -49,8 +49,7 @@ export function Ahead({ shown, next }: { shown: Leaf; next: Leaf | undefined }) 
   useLayoutEffect(() => {
     if (!isTurning) return;
     const finish = () => setLeaves(turnedOnto());
-    const inUse = [document.activeElement, getSelection()?.anchorNode ?? null];
-    if (inUse.some((node) => behind.current?.contains(node))) return finish();
+    if (behind.current && holdsInput(behind.current)) return finish();
     const listening = new AbortController();
     for (const name of ["keydown", "pointerdown"])
       addEventListener(name, () => flushSync(finish), { capture: true, signal: listening.signal });
