@@ -1,11 +1,13 @@
 //! Edit distances as the benchmark defines them.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use rapidfuzz::distance::levenshtein;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::few_edits::few_edits;
+use crate::band::Pattern;
 pub use crate::words::{Words, words};
 
 /// How far a prediction is from its label, in whole numbers so that sums of them are exact.
@@ -44,31 +46,39 @@ impl Distance {
 /// A label, made ready to be set against several predictions.
 pub struct Chars<'a> {
     text: Cow<'a, str>,
-    chars: Vec<char>,
+    /// Not made while every prediction equals the label.
+    numbered: OnceLock<(Pattern, FxHashMap<char, u32>)>,
 }
+
+/// An ASCII character is its own number. This is that of any other which the label lacks, and the rest follow.
+const FOREIGN: u32 = 128;
 
 impl<'a> Chars<'a> {
     pub fn of(label: &'a str) -> Self {
-        let text = normalise(label);
-        Self { chars: chars_of(&text), text }
+        Self { text: normalise(label), numbered: OnceLock::new() }
     }
 
     /// With no word edits counted.
     pub fn distance_to(&self, prediction: &str) -> Distance {
-        let (ours, prediction) = (&self.chars, normalise(prediction));
+        let prediction = normalise(prediction);
+        let length = prediction.chars().count();
         if self.text == prediction {
-            return Distance { longer: ours.len() as u32, ..Distance::default() };
+            return Distance { longer: length as u32, ..Distance::default() };
         }
-        let theirs = chars_of(&prediction);
-        let char_edits = few_edits(ours, &theirs).unwrap_or_else(|| edits(ours, &theirs));
-        Distance { char_edits, word_edits: 0, longer: ours.len().max(theirs.len()) as u32 }
+        let (ours, numbers) = self.numbered.get_or_init(|| numbered(&self.text));
+        let number = |c: char| if c.is_ascii() { c.into() } else { numbers.get(&c).copied().unwrap_or(FOREIGN) };
+        let char_edits = ours.edits_to(prediction.chars().map(number), length);
+        Distance { char_edits, word_edits: 0, longer: ours.len().max(length) as u32 }
     }
 }
 
-fn chars_of(text: &str) -> Vec<char> {
-    let mut chars = vec!['\0'; text.chars().count()];
-    chars.iter_mut().zip(text.chars()).for_each(|(slot, c)| *slot = c);
-    chars
+fn numbered(text: &str) -> (Pattern, FxHashMap<char, u32>) {
+    let (mut numbers, mut symbols) = (FxHashMap::default(), Vec::with_capacity(text.len()));
+    for c in text.chars() {
+        let next = FOREIGN + 1 + numbers.len() as u32;
+        symbols.push(if c.is_ascii() { c.into() } else { *numbers.entry(c).or_insert(next) });
+    }
+    (Pattern::new(symbols, FOREIGN as usize + 1 + numbers.len()), numbers)
 }
 
 /// For when no word error rate is wanted.
@@ -108,6 +118,7 @@ pub(crate) fn edits<T: PartialEq + rapidfuzz::HashableChar + Copy>(ours: &[T], t
 
 #[cfg(test)]
 mod tests {
+    use rand::seq::IndexedRandom;
     use rand::{Rng, SeedableRng};
 
     use super::*;
@@ -131,34 +142,67 @@ mod tests {
         assert_eq!(Distance::between("读取 配置 file", "读取 配直 file").word_edits, 1);
     }
 
+    fn by_the_textbook(ours: &[char], theirs: &[char]) -> u32 {
+        let mut row: Vec<u32> = (0..=theirs.len() as u32).collect();
+        for (i, a) in ours.iter().enumerate() {
+            let mut diagonal = std::mem::replace(&mut row[0], i as u32 + 1);
+            for (j, b) in theirs.iter().enumerate() {
+                let best = (diagonal + u32::from(a != b)).min(row[j] + 1).min(row[j + 1] + 1);
+                diagonal = std::mem::replace(&mut row[j + 1], best);
+            }
+        }
+        row[theirs.len()]
+    }
+
     #[test]
-    fn both_searches_equal_the_textbook_table() {
-        let (mut rng, mut given_up) = (rand_chacha::ChaCha8Rng::seed_from_u64(1), 0);
+    fn every_band_and_the_whole_search_equal_the_textbook_table() {
+        let (mut rng, mut by_sixty_fours) = (rand_chacha::ChaCha8Rng::seed_from_u64(1), [0; 5]);
         for turn in 0..2000 {
-            let (length, last) = if turn % 10 == 0 { (400, 'f') } else { (8, 'b') };
-            let ours: Vec<char> = (0..rng.random_range(0..length)).map(|_| rng.random_range('a'..=last)).collect();
+            let (length, kinds) = if turn % 4 == 0 { (700, rng.random_range(2..=6)) } else { (8, 2) };
+            let letters = &['a', '置', 'b', 'é', 'c', 'd'][..kinds];
+            let ours = Vec::from_iter((0..rng.random_range(0..length)).map(|_| *letters.choose(&mut rng).unwrap()));
             let noise = rng.random_range(0.0..0.6);
             let mut theirs = Vec::new();
             for &c in &ours {
                 let copies = if rng.random_bool(noise) { rng.random_range(0..3) } else { 1 };
                 theirs.extend((0..copies).map(|_| if rng.random_bool(noise / 2.0) { '配' } else { c }));
             }
-            let mut row: Vec<u32> = (0..=theirs.len() as u32).collect();
-            for (i, a) in ours.iter().enumerate() {
-                let mut diagonal = std::mem::replace(&mut row[0], i as u32 + 1);
-                for (j, b) in theirs.iter().enumerate() {
-                    let best = (diagonal + u32::from(a != b)).min(row[j] + 1).min(row[j + 1] + 1);
-                    diagonal = std::mem::replace(&mut row[j + 1], best);
-                }
+            // A passage that is lost, or read in another place, takes the best way to a band's edge.
+            let at = rng.random_range(0..=theirs.len());
+            match rng.random_range(0..4) {
+                0 => drop(theirs.drain(at..theirs.len().min(at + rng.random_range(0..300)))),
+                1 => theirs.rotate_left(at / 4),
+                _ => {}
             }
-            assert_eq!(edits(&ours, &theirs), row[theirs.len()]);
-            match few_edits(&ours, &theirs) {
-                Some(found) => assert_eq!(found, row[theirs.len()]),
-                None => given_up += 1,
+            let expected = by_the_textbook(&ours, &theirs);
+            by_sixty_fours[(expected as usize / 64).min(4)] += 1;
+            for (one, other) in [(&ours, &theirs), (&theirs, &ours)] {
+                assert_eq!(edits(one, other), expected);
+                assert_eq!(Distance::in_chars(&String::from_iter(one), &String::from_iter(other)).char_edits, expected);
+                let [spaced, others] = [one, other].map(|text| String::from_iter(text.iter().flat_map(|&c| [c, ' '])));
+                assert_eq!(Words::of(&spaced).edits_to(&others), expected);
             }
-            let [spaced, others] = [ours, theirs].map(|text| String::from_iter(text.iter().flat_map(|&c| [c, ' '])));
-            assert_eq!(Words::of(&spaced).edits_to(&others), row[row.len() - 1]);
         }
-        assert!((1..200).contains(&given_up));
+        assert!(by_sixty_fours.iter().all(|&count| count > 20), "{by_sixty_fours:?}");
+    }
+
+    #[test]
+    fn edits_that_just_fit_a_band_or_just_do_not_are_counted() {
+        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        let middle = String::from_iter((0..600).map(|_| rng.random_range('a'..='z')));
+        for count in [64, 128, 256].into_iter().flat_map(|width| width - 3..=width + 3) {
+            for lost in [0, 1, count / 2, count - 1, count] {
+                let (label, prediction) = ("<".repeat(lost) + &middle, middle.clone() + &">".repeat(count - lost));
+                assert_eq!(Distance::in_chars(&label, &prediction).char_edits, count as u32);
+                assert_eq!(Distance::in_chars(&prediction, &label).char_edits, count as u32);
+            }
+        }
+    }
+
+    #[test]
+    fn a_label_of_too_many_different_characters_for_a_band_is_still_measured() {
+        let label = String::from_iter('\u{4e00}'..'\u{7000}');
+        let found = Distance::between(&label, &label.replace('\u{5000}', "").replace('\u{6000}', "x"));
+        assert_eq!(found, Distance { char_edits: 2, word_edits: 2, longer: 0x2200 });
     }
 }

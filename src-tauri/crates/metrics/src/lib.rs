@@ -2,13 +2,13 @@
 
 pub mod align;
 pub mod assignment;
+mod band;
 pub mod bootstrap;
 pub mod comparison;
 pub mod confusion;
 pub mod diff;
 pub mod distance;
 pub mod document;
-mod few_edits;
 pub mod formula;
 pub mod geometry;
 pub mod grading;

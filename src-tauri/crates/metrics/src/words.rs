@@ -1,9 +1,13 @@
 //! The words that the word error rate counts.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
+use std::sync::OnceLock;
 
-use crate::distance::{edits, trimmed};
-use crate::few_edits::few_edits;
+use rustc_hash::FxHashMap;
+
+use crate::band::Pattern;
+use crate::distance::trimmed;
 
 /// Runs between white space. Chinese and Japanese have no spaces, so each of their characters is a word.
 pub fn words(text: &str) -> Vec<&str> {
@@ -13,17 +17,22 @@ pub fn words(text: &str) -> Vec<&str> {
 fn split<T>(text: &str, word: impl Fn(Range<usize>) -> T) -> Vec<T> {
     let (mut found, mut start) = (Vec::with_capacity(text.len() / 3), 0);
     for (block, bytes) in text.as_bytes().chunks(64).enumerate() {
-        // A bit for each byte that may begin a break. Testing each with a branch is what would take the time.
-        let mut breaks = bytes.iter().rfold(0, |bits, &byte| bits << 1 | u64::from(!(b'!'..0xc0).contains(&byte)));
+        let mut breaks = possible_breaks(bytes);
         while breaks != 0 {
             let at = 64 * block + breaks.trailing_zeros() as usize;
             breaks &= breaks - 1;
-            let Some(c) = text[at..].chars().next().filter(|&c| c.is_whitespace() || is_unspaced(c)) else { continue };
+            let (width, is_word) = match bytes[at % 64] {
+                b' ' | b'\t'..=b'\r' => (1, false),
+                _ => match text[at..].chars().next() {
+                    Some(c) if c.is_whitespace() || is_unspaced(c) => (c.len_utf8(), is_unspaced(c)),
+                    _ => continue,
+                },
+            };
             if start < at {
                 found.push(word(start..at));
             }
-            start = at + c.len_utf8();
-            if is_unspaced(c) {
+            start = at + width;
+            if is_word {
                 found.push(word(at..start));
             }
         }
@@ -32,21 +41,41 @@ fn split<T>(text: &str, word: impl Fn(Range<usize>) -> T) -> Vec<T> {
     found
 }
 
+/// A bit for each of up to 64 bytes that may begin a break. Testing each with a branch is what would take the time.
+fn possible_breaks(bytes: &[u8]) -> u64 {
+    // Multiplying by it gathers the lowest bits of eight bytes in the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut flags = [0; 64];
+    flags.iter_mut().zip(bytes).for_each(|(flag, byte)| *flag = u8::from(!(b'!'..0xc0).contains(byte)));
+    let eights = flags.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56);
+    eights.rfold(0, |bits, eight| bits << 8 | eight)
+}
+
 fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{3001}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
 }
 
 /// Its first bytes as one number, which is all that most comparisons need, and the rest.
-#[derive(Eq)]
+#[derive(Clone, Copy, Eq)]
 struct Word<'a>(u64, &'a [u8]);
 
 impl<'a> Word<'a> {
+    #[inline(always)]
     fn at(text: &'a [u8], place: Range<usize>) -> Self {
         let (ahead, length) = (&text[place.start..], place.len().min(8));
-        let padded = || std::array::from_fn(|at| ahead.get(at).copied().unwrap_or_default());
-        let eight = u64::from_le_bytes(ahead.first_chunk().copied().unwrap_or_else(padded));
+        let padded = || ahead.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        let eight = ahead.first_chunk().map_or_else(padded, |&eight| u64::from_le_bytes(eight));
         // What lies past the word becomes 0xff, which is in no UTF-8.
         Self(eight | u64::MAX.unbounded_shl(8 * length as u32), &ahead[length..place.len()])
+    }
+}
+
+impl Hash for Word<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.0);
+        if !self.1.is_empty() {
+            hasher.write(self.1);
+        }
     }
 }
 
@@ -57,32 +86,38 @@ impl PartialEq for Word<'_> {
 }
 
 /// A label's words, made ready to be set against several predictions.
-pub struct Words<'a>(Vec<Word<'a>>);
+pub struct Words<'a> {
+    words: Vec<Word<'a>>,
+    /// From one, since zero stands for any word that the label lacks. Not made where words are only counted.
+    numbered: OnceLock<(Pattern, FxHashMap<Word<'a>, u32>)>,
+}
 
 impl<'a> Words<'a> {
     pub fn of(text: &'a str) -> Self {
         let text = trimmed(text);
-        Self(split(text, |place| Word::at(text.as_bytes(), place)))
+        Self { words: split(text, |place| Word::at(text.as_bytes(), place)), numbered: OnceLock::new() }
     }
 
     pub fn count(&self) -> u32 {
-        self.0.len() as u32
+        self.words.len() as u32
     }
 
     pub fn edits_to(&self, prediction: &str) -> u32 {
-        let (ours, theirs) = (&self.0, &Words::of(prediction).0);
-        few_edits(ours, theirs).unwrap_or_else(|| {
-            let mut numbers = rustc_hash::FxHashMap::default();
-            let [ours, theirs] = [ours, theirs].map(|words| {
-                let number = |&Word(first, rest)| {
-                    let next = numbers.len() as u32;
-                    *numbers.entry((first, rest)).or_insert(next)
-                };
-                words.iter().map(number).collect::<Vec<u32>>()
-            });
-            edits(&ours, &theirs)
-        })
+        let (ours, numbers) = self.numbered.get_or_init(|| numbered(&self.words));
+        let text = trimmed(prediction);
+        let theirs = split(text, |place| numbers.get(&Word::at(text.as_bytes(), place)).copied().unwrap_or(0));
+        ours.edits_to(theirs.iter().copied(), theirs.len())
     }
+}
+
+fn numbered<'a>(words: &[Word<'a>]) -> (Pattern, FxHashMap<Word<'a>, u32>) {
+    let mut numbers = FxHashMap::with_capacity_and_hasher(words.len(), Default::default());
+    let number = |&word| {
+        let next = numbers.len() as u32 + 1;
+        *numbers.entry(word).or_insert(next)
+    };
+    let symbols = words.iter().map(number).collect();
+    (Pattern::new(symbols, numbers.len() + 1), numbers)
 }
 
 #[cfg(test)]
@@ -99,7 +134,7 @@ mod tests {
         for _ in 0..300 {
             let text: String = (0..rng.random_range(0..120)).map(|_| *parts.choose(&mut rng).unwrap()).collect();
             let spaced = text.replace('配', " 配 ").replace('𠀀', " 𠀀 ");
-            let (plain, Words(packed)) = (Vec::from_iter(spaced.split_whitespace()), Words::of(&text));
+            let (plain, Words { words: packed, .. }) = (Vec::from_iter(spaced.split_whitespace()), Words::of(&text));
             assert_eq!((words(&text), packed.len()), (plain.clone(), plain.len()));
             for (one, word) in plain.iter().zip(&packed) {
                 assert!(plain.iter().zip(&packed).all(|(other, theirs)| (one == other) == (word == theirs)));
