@@ -67,13 +67,13 @@ pub(super) fn identify(
     let by_id: HashMap<&str, &Known> = known.iter().map(|old| (&*old.id, old)).collect();
     let by_content: HashMap<_, &Known> =
         known.iter().map(|old| ((join_key(&old.image.path), &old.image.sha256), old)).collect();
-    let (mut claimed, mut placed) = (HashSet::new(), Vec::new());
-    for sample in samples.iter() {
-        let (_, sample) = sample?;
+    let (mut claimed, mut placed) = (HashSet::new(), vec![(None, None); samples.len()]);
+    for sample in samples.iter().take_while(|_| !known.is_empty()) {
+        let (index, sample) = sample?;
         let there = by_place.get(&(root_of(&sample), &*sample.path)).copied();
         let named = sample.extends.as_deref().and_then(|id| by_id.get(id).copied());
         claimed.extend(named.map(|old| old.id.as_str()));
-        placed.push((there, named));
+        placed[index] = (there, named);
     }
     for (there, named) in &mut placed {
         *there = there.filter(|old| named.map_or_else(|| claimed.insert(&old.id), |named| named.id == old.id));

@@ -2,13 +2,13 @@
 
 use std::io::{Error, ErrorKind};
 use std::path::Path;
-use std::sync::mpsc::{SyncSender, sync_channel};
+use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
 
 use super::values::Row;
 use crate::error::{AtPath, Result};
-use crate::text_files::each_record;
+use crate::text_files::{Record, each_record};
 
-/// Records change threads in parcels of this size, and one parcel at most waits to be taken.
+/// Records change threads in parcels of this size, and two parcels at most wait to be taken.
 const PARCEL_BYTES: usize = 128 << 10;
 
 pub(super) struct Parsed {
@@ -18,24 +18,61 @@ pub(super) struct Parsed {
     pub is_torn: bool,
 }
 
+impl Parsed {
+    fn of(record: Record) -> Self {
+        let row = record.parse();
+        Self { line: record.line, size: record.bytes.len(), is_torn: row.is_err() && record.is_torn(), row }
+    }
+}
+
+enum Held {
+    Parsed(Parsed),
+    Unparsed { line: usize, bytes: Vec<u8> },
+}
+
+impl Held {
+    /// A large record is not copied, since it may yet turn out to be past a limit.
+    fn of(record: Record) -> Self {
+        match record.bytes.len() {
+            ..PARCEL_BYTES => Self::Unparsed { line: record.line, bytes: record.bytes.to_vec() },
+            _ => Self::Parsed(Parsed::of(record)),
+        }
+    }
+
+    fn parsed(self) -> Parsed {
+        match self {
+            Self::Parsed(parsed) => parsed,
+            Self::Unparsed { line, bytes } => Parsed::of(Record { line, bytes: &bytes }),
+        }
+    }
+}
+
 /// In the file's order, and so are its faults.
 pub(super) fn each_parsed(path: &Path, visit: impl FnMut(Parsed) -> Result<()>) -> Result<()> {
     std::thread::scope(|scope| {
-        let (send, parcels) = sync_channel(0);
+        let (send, parcels) = sync_channel(1);
         let parsing = scope.spawn(move || parse(path, &send));
-        parcels.into_iter().flatten().try_for_each(visit)?;
+        parcels.into_iter().flatten().map(Held::parsed).try_for_each(visit)?;
         parsing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
-fn parse(path: &Path, taker: &SyncSender<Vec<Parsed>>) -> Result<()> {
-    // Whoever has stopped taking has an error of their own, so this one is never shown.
-    let send = |parcel| taker.send(parcel).map_err(|_| Error::from(ErrorKind::BrokenPipe)).at_path(path);
+fn parse(path: &Path, taker: &SyncSender<Vec<Held>>) -> Result<()> {
+    let send = |parcel| {
+        // A taker that has nothing waiting parses this one itself, and so the two cores share the work.
+        let is_taken = match taker.try_send(parcel) {
+            Err(TrySendError::Full(parcel)) => {
+                taker.send(parcel.into_iter().map(|held| Held::Parsed(held.parsed())).collect()).is_ok()
+            }
+            sent => sent.is_ok(),
+        };
+        // Whoever has stopped taking has an error of their own, so this one is never shown.
+        is_taken.then_some(()).ok_or(Error::from(ErrorKind::BrokenPipe)).at_path(path)
+    };
     let (mut parcel, mut size) = (Vec::new(), 0);
     let read = each_record(path, |record| {
-        let row = record.parse();
-        parcel.push(Parsed { line: record.line, size: record.size(), is_torn: row.is_err() && record.is_torn(), row });
-        size += record.size();
+        size += record.bytes.len();
+        parcel.push(Held::of(record));
         if size >= PARCEL_BYTES {
             size = 0;
             send(std::mem::take(&mut parcel))?;
@@ -65,7 +102,9 @@ mod tests {
     #[test]
     fn records_and_faults_come_in_the_order_of_the_file() {
         let count = 5 * PARCEL_BYTES / 1000;
-        let rows = Vec::from_iter((1..=count).map(|line| format!(r#"{{"line": {line}, "text": "{:1000}"}}"#, "")));
+        let length = |line| if line % 200 == 0 { PARCEL_BYTES } else { 1000 };
+        let row = |line| format!(r#"{{"line": {line}, "text": "{}"}}"#, " ".repeat(length(line)));
+        let rows = Vec::from_iter((1..=count).map(row));
         let (lines, array) = (rows.join("\n"), format!("[{}]", rows.join(",\n")));
         for text in [&lines, &array] {
             assert_eq!(visited(text, 0), (Vec::from_iter(1..=count), None));

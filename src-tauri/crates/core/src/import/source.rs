@@ -87,8 +87,12 @@ impl SourceSample {
         ImageRef { root: root.to_owned(), path: self.path.clone(), sha256: self.sha256.clone() }
     }
 
-    fn make_page(&mut self, root: &Path) -> Result<()> {
+    fn take_kind(&mut self, kind: Kind, root: &Path) -> Result<()> {
         if self.page.is_some() {
+            return Ok(());
+        }
+        if kind != Kind::Page {
+            self.kind = Some(kind);
             return Ok(());
         }
         if self.label.is_some() || self.extends.is_some() {
@@ -207,16 +211,14 @@ impl Source {
             return Err(error.at(path.display()));
         }
 
+        if let Some(kind) = request.kind {
+            samples.change_each(|_, sample| sample.take_kind(kind, &root))?;
+        }
         let (root_name, mut finder) = (file_name(&root), Finder::default());
-        samples.change_each(|_, sample| {
-            if request.kind == Some(Kind::Page) {
-                sample.make_page(&root)?;
-            } else if sample.page.is_none() {
-                sample.kind = request.kind.or(sample.kind);
-            }
+        for sample in samples.iter() {
+            let (_, sample) = sample?;
             finder.add([&sample.id, &root_name, &sample.path]);
-            Ok(())
-        })?;
+        }
         let (mut runs, mut scheme) = (Vec::new(), None);
         if is_folder {
             attributes::read(path, &finder, &mut samples, reader)?;

@@ -1,11 +1,12 @@
 //! Reading users' text, JSON and JSONL files. No label is ever decoded lossily.
 
+mod array;
+
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde::Deserializer;
 use serde_json::value::RawValue;
 
 use crate::error::{AtPath, Error, Result, bad};
@@ -59,25 +60,24 @@ fn line_of(bytes: &[u8], offset: usize) -> usize {
     memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1
 }
 
-fn not_unicode_from(bytes: &[u8], offset: usize, path: &Path) -> Error {
-    not_unicode().at(format!("{}:{}", path.display(), line_of(bytes, offset)))
-}
-
-fn bytes_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
+/// With its size.
+fn open_up_to(path: &Path, limit: u64) -> Result<(impl Read, usize)> {
     let file = File::open(path).at_path(path)?;
     let size = file.metadata().at_path(path)?.len();
     if size > limit {
         return Err(too_long(limit).at(path.display()));
     }
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(size as usize).map_err(std::io::Error::from).at_path(path)?;
-    decoded(file.take(limit)).read_to_end(&mut bytes).at_path(path)?;
-    Ok(bytes)
+    Ok((decoded(file.take(limit)), size as usize))
 }
 
 fn read_up_to(path: &Path, limit: u64) -> Result<String> {
-    String::from_utf8(bytes_up_to(path, limit)?)
-        .map_err(|error| not_unicode_from(error.as_bytes(), error.utf8_error().valid_up_to(), path))
+    let ((mut file, size), mut bytes) = (open_up_to(path, limit)?, Vec::new());
+    bytes.try_reserve_exact(size).map_err(std::io::Error::from).at_path(path)?;
+    file.read_to_end(&mut bytes).at_path(path)?;
+    String::from_utf8(bytes).map_err(|error| {
+        let line = line_of(error.as_bytes(), error.utf8_error().valid_up_to());
+        not_unicode().at(format!("{}:{line}", path.display()))
+    })
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
@@ -129,7 +129,7 @@ pub fn read_object(path: &Path) -> Result<serde_json::Map<String, serde_json::Va
 /// One record of a JSONL file or a JSON array, not yet parsed.
 pub struct Record<'a> {
     pub line: usize,
-    bytes: &'a [u8],
+    pub bytes: &'a [u8],
 }
 
 impl Record<'_> {
@@ -157,10 +157,6 @@ impl Record<'_> {
     pub fn is_torn(&self) -> bool {
         serde_json::from_slice::<serde::de::IgnoredAny>(self.bytes).is_err_and(|error| error.is_eof())
     }
-
-    pub fn size(&self) -> usize {
-        self.bytes.len()
-    }
 }
 
 /// Visits each line that is not blank. `name` is for messages.
@@ -186,41 +182,13 @@ pub fn each_line(source: impl Read, name: &Path, mut visit: impl FnMut(Record) -
 }
 
 /// Visits the records of a JSON array or of JSONL, whichever the file holds.
-pub fn each_record(path: &Path, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
+pub fn each_record(path: &Path, visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
     let open = || File::open(path).at_path(path);
     let first = BufReader::new(decoded(open()?)).bytes().map_while(Result::ok).find(|byte| !byte.is_ascii_whitespace());
     if first != Some(b'[') {
         return each_line(open()?, path, visit);
     }
-    let bytes = bytes_up_to(path, FILE_BYTES)?;
-    let text =
-        simdutf8::compat::from_utf8(&bytes).map_err(|error| not_unicode_from(&bytes, error.valid_up_to(), path))?;
-    let (mut json, mut line, mut counted, mut visited) = (serde_json::Deserializer::from_str(text), 1, 0, Ok(()));
-    let read = json.deserialize_seq(Items(|item: &RawValue| {
-        let offset = item.get().as_ptr() as usize - text.as_ptr() as usize;
-        (line, counted) = (line + line_of(&bytes[counted..], offset - counted) - 1, offset);
-        visited = visit(Record { line, bytes: item.get().as_bytes() });
-        visited.is_ok()
-    }));
-    visited?;
-    read.and_then(|()| json.end())
-        .map_err(|error| not_json(&error, &bytes).at(format!("{}:{}", path.display(), error.line())))
-}
-
-/// Hands on an array's items as they are found, for as long as it is told to go on.
-struct Items<Take>(Take);
-
-impl<'de, Take: FnMut(&RawValue) -> bool> serde::de::Visitor<'de> for Items<Take> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("an array")
-    }
-
-    fn visit_seq<A: serde::de::SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
-        while items.next_element::<&RawValue>()?.is_some_and(&mut self.0) {}
-        Ok(())
-    }
+    array::each_item(open_up_to(path, FILE_BYTES)?.0, path, array::WINDOW_BYTES, visit)
 }
 
 /// The members of a file that is one JSON object, each with its line. None for an array or for JSONL.
