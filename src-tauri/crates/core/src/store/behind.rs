@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use sqlx::SqliteConnection;
 use tokio::task::JoinHandle;
 
 use crate::error::Result;
@@ -31,19 +30,4 @@ impl Behind {
         let Some(write) = self.0.take() else { return Ok(()) };
         write.await.map_err(|_| sqlx::Error::WorkerCrashed)?
     }
-}
-
-/// Inserts many rows to a statement. Statements have few sizes, since each stays prepared.
-pub(super) async fn insert_all<T: Send>(
-    db: &mut SqliteConnection,
-    head: &str,
-    rows: Vec<T>,
-    bind: impl Fn(sqlx::query_builder::Separated<'_, sqlx::Sqlite, &'static str>, T) + Sync,
-) -> Result<()> {
-    let mut rows = rows.into_iter();
-    while let Some(size) = [200, 40, 8, 1].into_iter().find(|&size| size <= rows.len()) {
-        let mut insert = sqlx::QueryBuilder::new(head);
-        insert.push_values(rows.by_ref().take(size), &bind).build().execute(&mut *db).await?;
-    }
-    Ok(())
 }

@@ -1,22 +1,29 @@
 //! A new workspace's first batch. Nobody else can see the file yet, and it is thrown away unless all goes well. So it
 //! needs no journal on disk, and each sample is scored as it is written instead of being read back afterwards.
 
+use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
-use sqlx::sqlite::SqliteJournalMode;
-use tokio::task::block_in_place;
+use sqlx::sqlite::{SqliteJournalMode, SqliteSynchronous};
+use tokio::sync::mpsc;
+use tokio::task::{block_in_place, spawn_blocking};
 
-use super::behind::Behind;
 use super::rows::{Moves, Rows, SampleRows};
 use super::write::{EditRow, insert_edit_rows, open_batch, publish};
 use super::{Applied, CHUNK, Heading, Workspace, in_parallel, make_file, require_vacant};
 use crate::draft::Draft;
-use crate::error::{Error, Result};
+use crate::error::{AtPath, Error, Result};
 use crate::job::Job;
 use crate::log::{Batch, Edit, Log, NewEdit};
 use crate::message::say;
 use crate::model::Catalog;
+
+/// So many are scored ahead, and no core stands idle while one is stored.
+const WAITING_CHUNKS: usize = 2;
+
+/// One sample's edits, and the rows that they come to.
+type Scored = (Vec<EditRow>, Option<SampleRows>);
 
 pub(crate) struct NewWorkspace {
     pub workspace: Workspace,
@@ -28,8 +35,10 @@ impl NewWorkspace {
         require_vacant(path)?;
         let draft = Draft::file_beside(path)?;
         make_file(draft.path(), SqliteJournalMode::Memory).await?;
-        let mut workspace =
-            Workspace::connect(draft.path(), |options| options.journal_mode(SqliteJournalMode::Memory))?;
+        // No commit need wait for the disk, since the draft is flushed before it gets its name.
+        let mut workspace = Workspace::connect(draft.path(), |options| {
+            options.journal_mode(SqliteJournalMode::Memory).synchronous(SqliteSynchronous::Off)
+        })?;
         // One connection, since with such a journal a reader would keep the writer out.
         workspace.readers = workspace.writer.clone();
         Ok(Self { workspace, draft })
@@ -63,49 +72,29 @@ impl NewWorkspace {
             Ok((edit_rows(log), rows))
         };
 
-        let mut behind = Behind::default();
-        let written = self.write_samples(samples, job, scored, &mut staged.applied, &mut behind).await;
-        let moves = behind.finish().await.and(written)?;
+        let (send, chunks) = mpsc::channel(WAITING_CHUNKS);
+        let storing = tokio::spawn(store_chunks(self.workspace.clone(), chunks));
+        let scoring = block_in_place(move || {
+            for chunk in samples.chunks(CHUNK) {
+                // It is refused only once the storing has failed.
+                if send.blocking_send(in_parallel(chunk, &scored)?).is_err() {
+                    break;
+                }
+                job.advance(chunk.len())?;
+            }
+            Ok::<_, Error>(())
+        });
+        let stored = storing.await.map_err(|_| sqlx::Error::WorkerCrashed)?;
+        let moves;
+        (staged.applied, moves) = scoring.and(stored)?;
         let own = count_in(edit_rows(planned("")?), &mut staged.applied).collect();
         let mut db = self.workspace.begin_write().await?;
         insert_edit_rows(&mut db, own).await?;
-        moves.apply(&mut db).await?;
+        Rows::of_moves(moves).insert(&mut db).await?;
         publish(&mut db, &staged).await?;
         db.commit().await?;
         sqlx::query("PRAGMA journal_mode = WAL").execute(&self.workspace.writer).await?;
         Ok(staged.applied)
-    }
-
-    /// Gives what the tallies gain, which is stored once and not with every chunk.
-    async fn write_samples(
-        &self,
-        samples: &[String],
-        job: &Job,
-        scored: impl Fn(&String) -> Result<(Vec<EditRow>, Option<SampleRows>)> + Send + Sync,
-        applied: &mut Applied,
-        behind: &mut Behind,
-    ) -> Result<Moves> {
-        let mut moves = Moves::default();
-        for chunk in samples.chunks(CHUNK) {
-            let (mut edits, mut rows) = (Vec::new(), Rows::default());
-            rows.moves = moves;
-            for (sample, (own, derived)) in chunk.iter().zip(block_in_place(|| in_parallel(chunk, &scored))?) {
-                derived.into_iter().for_each(|derived| rows.push(derived.after(applied.edits as i64)));
-                applied.samples.extend((!own.is_empty()).then(|| sample.clone()));
-                edits.extend(count_in(own, applied));
-            }
-            moves = std::mem::take(&mut rows.moves);
-            let workspace = self.workspace.clone();
-            let write = async move {
-                let mut db = workspace.begin_write().await?;
-                insert_edit_rows(&mut db, edits).await?;
-                rows.insert(&mut db).await?;
-                Ok(db.commit().await?)
-            };
-            behind.start(write).await?;
-            job.advance(chunk.len())?;
-        }
-        Ok(moves)
     }
 
     /// Puts it at `path` if its filling went well.
@@ -113,6 +102,33 @@ impl NewWorkspace {
         self.workspace.disconnect().await;
         filled.and_then(|outcome| self.draft.publish(path).map(|()| outcome))
     }
+}
+
+/// Also gives what the tallies gain, which is stored once and not with every chunk.
+async fn store_chunks(workspace: Workspace, mut chunks: mpsc::Receiver<Vec<Scored>>) -> Result<(Applied, Moves)> {
+    // The disk takes the file as it grows, so that little is left to wait for at the end.
+    let file = File::options().write(true).open(workspace.path()).at_path(workspace.path())?;
+    let (grown, growths) = std::sync::mpsc::sync_channel(1);
+    let flushing = spawn_blocking(move || growths.iter().try_for_each(|()| file.sync_data()));
+
+    let (mut applied, mut moves) = (Applied::default(), Moves::default());
+    while let Some(chunk) = chunks.recv().await {
+        let (mut edits, mut rows) = (Vec::new(), Rows::of_moves(moves));
+        for (own, derived) in chunk {
+            derived.into_iter().for_each(|derived| rows.push(derived.after(applied.edits as i64)));
+            applied.samples.extend(own.first().map(|edit| edit.sample.clone()));
+            edits.extend(count_in(own, &mut applied));
+        }
+        moves = std::mem::take(&mut rows.moves);
+        let mut db = workspace.begin_write().await?;
+        insert_edit_rows(&mut db, edits).await?;
+        rows.insert(&mut db).await?;
+        db.commit().await?;
+        let _ = grown.try_send(());
+    }
+    drop(grown);
+    flushing.await.map_err(|_| sqlx::Error::WorkerCrashed)?.at_path(workspace.path())?;
+    Ok((applied, moves))
 }
 
 /// As it would be read if its edits were the first in the table, whose rows SQLite counts from one.

@@ -7,6 +7,7 @@ mod derive;
 mod first_batch;
 mod following;
 mod health;
+mod inserts;
 mod local;
 mod migration;
 mod order;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use errata_metrics::tally::Sum;
 use sqlx::SqliteConnection;
 
-use super::behind::insert_all;
 use super::derive::{Derived, ResultRow, attributes_of, derive, sample_flags};
+use super::inserts::Inserts;
 use super::{Share, Sheet, in_parallel};
 use crate::error::Result;
 use crate::log::{Log, from_json, to_json};
@@ -25,20 +25,28 @@ impl Moves {
         }
     }
 
-    pub async fn apply(self, db: &mut SqliteConnection) -> Result<()> {
-        let moving = self.0.into_iter().filter(|(_, sheet)| *sheet != Sheet::default());
-        for ((original, category, difficulty), mut sheet) in moving {
-            let cell = |sql| sqlx::query_scalar(sql).bind(original).bind(&category).bind(&difficulty);
-            let taken = "DELETE FROM tally WHERE (original, category, difficulty) = (?, ?, ?) RETURNING value";
-            let stored: Vec<String> = cell(taken).fetch_all(&mut *db).await?;
-            for stored in stored {
-                sheet.add(&from_json(&stored)?, 1);
-            }
-            if sheet != Sheet::default() {
-                cell("INSERT INTO tally VALUES (?, ?, ?, ?)").bind(to_json(&sheet)).fetch_all(&mut *db).await?;
-            }
+    /// Takes the tallies that move out of their table, for `inserts` to put back.
+    async fn apply(mut self, db: &mut SqliteConnection, inserts: &mut Inserts) -> Result<()> {
+        self.0.retain(|_, sheet| *sheet != Sheet::default());
+        if self.0.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        let taken = sqlx::query_as(
+            "DELETE FROM tally
+             WHERE (original, category, difficulty) IN (SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?))
+             RETURNING original, category, difficulty, value",
+        );
+        let taken: Vec<(_, _, _, String)> =
+            taken.bind(to_json(&Vec::from_iter(self.0.keys()))).fetch_all(&mut *db).await?;
+        for (original, category, difficulty, stored) in taken {
+            self.0.entry((original, category, difficulty)).or_default().add(&from_json(&stored)?, 1);
+        }
+        let cells = self.0.into_iter().filter(|(_, sheet)| *sheet != Sheet::default()).collect();
+        let added =
+            inserts.add(db, "INSERT INTO tally ", cells, |mut row, ((original, category, difficulty), sheet)| {
+                row.push_bind(original).push_bind(category).push_bind(difficulty).push_bind(to_json(&sheet));
+            });
+        added.await
     }
 }
 
@@ -101,6 +109,11 @@ pub(super) struct Rows {
 }
 
 impl Rows {
+    /// With no samples yet.
+    pub fn of_moves(moves: Moves) -> Self {
+        Self { moves, ..Self::default() }
+    }
+
     /// All the work that needs no database.
     pub fn derive(catalog: &Catalog, logs: &[Log]) -> Result<Self> {
         let (logs, mut rows) = (Vec::from_iter(logs.iter().filter(|log| log.is_sample())), Self::default());
@@ -116,40 +129,40 @@ impl Rows {
     }
 
     pub async fn store(mut self, db: &mut SqliteConnection) -> Result<()> {
-        // A merge can bring an earlier import of the same sample, which gives it another position.
-        let held = "SELECT json_group_array(position) FROM sample WHERE id IN (SELECT value FROM json_each(?))";
+        // By id, since a merge can bring an earlier import of the same sample, which gives it another position.
+        let taken_back = "
+            DELETE FROM result WHERE sample IN (SELECT position FROM sample WHERE id IN (SELECT atom FROM json_each(?1)));
+            DELETE FROM share WHERE sample IN (SELECT position FROM sample WHERE id IN (SELECT atom FROM json_each(?1)))
+            RETURNING value";
         let ids = to_json(&self.samples.iter().map(|sample| &sample.id).collect::<Vec<_>>());
-        let positions: String = sqlx::query_scalar(held).bind(ids).fetch_one(&mut *db).await?;
-
-        let taken_back = "DELETE FROM share WHERE sample IN (SELECT value FROM json_each(?)) RETURNING value";
-        let old: Vec<String> = sqlx::query_scalar(taken_back).bind(&positions).fetch_all(&mut *db).await?;
+        let old: Vec<String> = sqlx::query_scalar(taken_back).bind(ids).fetch_all(&mut *db).await?;
         for share in old {
             self.moves.add(&from_json(&share)?, -1);
         }
-        let outdated = "DELETE FROM result WHERE sample IN (SELECT value FROM json_each(?))";
-        sqlx::query(outdated).bind(&positions).execute(&mut *db).await?;
         self.insert(db).await
     }
 
     /// For samples that have no rows yet.
     pub async fn insert(self, db: &mut SqliteConnection) -> Result<()> {
-        self.moves.apply(db).await?;
-        insert_all(db, "INSERT OR REPLACE INTO sample ", self.samples, |mut row, sample| {
+        let mut inserts = Inserts::new();
+        self.moves.apply(db, &mut inserts).await?;
+        let samples = inserts.add(db, "INSERT OR REPLACE INTO sample ", self.samples, |mut row, sample| {
             row.push_bind(sample.position).push_bind(sample.id);
             row.push_bind(sample.image.root).push_bind(sample.image.path).push_bind(sample.image.sha256);
             row.push_bind(sample.category).push_bind(sample.difficulty).push_bind(sample.status);
             row.push_bind(sample.conflicted).push_bind(sample.flags).push_bind(sample.attributes);
             row.push_bind(sample.label).push_bind(sample.kind);
-        })
-        .await?;
-        insert_all(db, "INSERT INTO share ", self.shares, |mut row, (position, share)| {
+        });
+        samples.await?;
+        let shares = inserts.add(db, "INSERT INTO share ", self.shares, |mut row, (position, share)| {
             row.push_bind(position).push_bind(share);
-        })
-        .await?;
-        insert_all(db, "INSERT INTO result ", self.results, |mut row, (position, result)| {
+        });
+        shares.await?;
+        let results = inserts.add(db, "INSERT INTO result ", self.results, |mut row, (position, result)| {
             row.push_bind(position).push_bind(result.run).push_bind(result.judge).push_bind(result.prediction);
             row.push_bind(result.ned).push_bind(result.score).push_bind(result.flags).push_bind(to_json(&result.tags));
-        })
-        .await
+        });
+        results.await?;
+        inserts.finish(db).await
     }
 }

@@ -158,5 +158,22 @@ pub(super) async fn settle_chunk(db: &mut SqliteConnection, catalog: &Catalog, b
     if ids.is_empty() {
         return Ok(false);
     }
-    Rows::derive(catalog, &read_logs(db, &ids).await?)?.store(db).await.map(|()| true)
+    settle(db, catalog, ids).await.map(|()| true)
+}
+
+/// At once, for a chunk of samples at most.
+pub(super) async fn settle(db: &mut SqliteConnection, catalog: &Catalog, mut ids: Vec<String>) -> Result<()> {
+    ids.sort();
+    ids.dedup();
+    if ids.is_empty() {
+        return Ok(());
+    }
+    Rows::derive(catalog, &read_logs(db, &ids).await?)?.store(db).await
+}
+
+/// Has these samples wait for a batch.
+pub(super) async fn unsettle(db: &mut SqliteConnection, batch: i64, ids: &[String]) -> Result<()> {
+    let waiting = "INSERT OR IGNORE INTO unsettled SELECT ?, value FROM json_each(?)";
+    sqlx::query(waiting).bind(batch).bind(to_json(ids)).execute(db).await?;
+    Ok(())
 }

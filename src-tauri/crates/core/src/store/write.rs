@@ -5,13 +5,15 @@
 //! and no other writer waits longer than a chunk.
 
 use serde::Serialize;
-use sqlx::SqliteConnection;
+use sqlx::query_builder::Separated;
+use sqlx::{Sqlite, SqliteConnection};
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
-use super::behind::{Behind, give_way, insert_all};
-use super::settle::settle_chunk;
-use super::{CHUNK, Workspace, in_parallel, read_local, read_logs, write_local};
+use super::behind::{Behind, give_way};
+use super::inserts::Inserts;
+use super::settle::{settle, settle_chunk, unsettle};
+use super::{CHUNK, Workspace, in_parallel, read_local, read_logs};
 use crate::error::{ErrorCode, Result, bad};
 use crate::job::Job;
 use crate::log::{BatchKind, Field, Log, NewEdit, to_json};
@@ -54,26 +56,16 @@ pub(super) struct Staged {
     is_settled: bool,
 }
 
-/// Edits that have their numbers in a batch.
-struct Numbered {
-    batch: i64,
-    rows: Vec<EditRow>,
-    /// The samples that they change, as JSON.
-    samples: String,
-}
-
 impl Staged {
-    fn number(&mut self, planned: Vec<(&str, Vec<NewEdit>)>) -> Numbered {
+    fn number(&mut self, planned: Vec<(&str, Vec<NewEdit>)>) -> Vec<EditRow> {
         let changed = planned.iter().filter(|(sample, edits)| !sample.is_empty() && !edits.is_empty());
-        let changed: Vec<String> = changed.map(|(sample, _)| (*sample).to_owned()).collect();
+        self.applied.samples.extend(changed.map(|(sample, _)| (*sample).to_owned()));
         let edits = planned.into_iter().flat_map(|(sample, edits)| edits.into_iter().map(move |edit| (sample, edit)));
         let row =
             |((sample, edit), number): ((&str, _), _)| EditRow { batch: self.seq, number, sample: sample.into(), edit };
         let rows: Vec<EditRow> = edits.zip(self.applied.edits as i64..).map(row).collect();
-        let numbered = Numbered { batch: self.seq, samples: to_json(&changed), rows };
-        self.applied.edits += numbered.rows.len();
-        self.applied.samples.extend(changed);
-        numbered
+        self.applied.edits += rows.len();
+        rows
     }
 
     fn plan(
@@ -81,19 +73,8 @@ impl Staged {
         catalog: &Catalog,
         logs: &[Log],
         plan: &(impl Fn(&Catalog, &Log) -> Result<Vec<NewEdit>> + Sync),
-    ) -> Result<Numbered> {
+    ) -> Result<Vec<EditRow>> {
         Ok(self.number(in_parallel(logs, |log| Ok((log.sample.as_str(), plan(catalog, log)?)))?))
-    }
-}
-
-impl Numbered {
-    async fn insert(self, db: &mut SqliteConnection) -> Result<()> {
-        if !self.rows.is_empty() {
-            insert_edit_rows(db, self.rows).await?;
-            let unsettle = "INSERT OR IGNORE INTO unsettled SELECT ?, value FROM json_each(?)";
-            sqlx::query(unsettle).bind(self.batch).bind(self.samples).execute(db).await?;
-        }
-        Ok(())
     }
 }
 
@@ -153,18 +134,15 @@ impl Workspace {
         let catalog = self.catalog(&mut db).await?;
         if samples.len() <= CHUNK {
             let logs = read_logs(&mut db, samples).await?;
-            staged.plan(&catalog, &logs, &plan)?.insert(&mut db).await?;
+            insert_edit_rows(&mut db, staged.plan(&catalog, &logs, &plan)?).await?;
             job.advance(samples.len())?;
         }
 
         let own = plan(&catalog, &catalog.log)?;
-        if own.iter().any(|edit| Catalog::is_rescored_by(&edit.slot)) {
-            let everything = "INSERT OR IGNORE INTO unsettled SELECT ?, id FROM sample";
-            sqlx::query(everything).bind(staged.seq).execute(&mut *db).await?;
-        }
+        let rescores_all = own.iter().any(|edit| Catalog::is_rescored_by(&edit.slot));
         let renames = own.iter().any(|edit| edit.slot.field == Field::Name);
         let changes_catalog = !own.is_empty();
-        staged.number(vec![("", own)]).insert(&mut db).await?;
+        insert_edit_rows(&mut db, staged.number(vec![("", own)])).await?;
         if staged.applied.edits == 0 {
             sqlx::query("DELETE FROM batch WHERE seq = ?").bind(staged.seq).execute(&mut *db).await?;
             let ended = if samples.len() > CHUNK { db.commit().await } else { db.rollback().await };
@@ -175,7 +153,17 @@ impl Workspace {
         if renames {
             catalog.require_distinct_names()?;
         }
-        staged.is_settled = settle_chunk(&mut db, &catalog, staged.seq).await?;
+        if rescores_all {
+            let everything = "INSERT OR IGNORE INTO unsettled SELECT ?, id FROM sample";
+            sqlx::query(everything).bind(staged.seq).execute(&mut *db).await?;
+            if samples.len() <= CHUNK {
+                unsettle(&mut db, staged.seq, &staged.applied.samples).await?;
+            }
+        }
+        staged.is_settled = match rescores_all || samples.len() > CHUNK {
+            true => settle_chunk(&mut db, &catalog, staged.seq).await?,
+            false => settle(&mut db, &catalog, staged.applied.samples.clone()).await.map(|()| true)?,
+        };
         Ok(db.commit().await?)
     }
 
@@ -191,10 +179,13 @@ impl Workspace {
             let (mut db, catalog) = self.snapshot().await?;
             let logs = read_logs(&mut db, chunk).await?;
             drop(db);
-            let (edits, workspace) = (block_in_place(|| staged.plan(&catalog, &logs, plan))?, self.clone());
+            let (batch, before, workspace) = (staged.seq, staged.applied.samples.len(), self.clone());
+            let edits = block_in_place(|| staged.plan(&catalog, &logs, plan))?;
+            let changed = staged.applied.samples[before..].to_vec();
             let write = async move {
                 let mut db = workspace.begin_write().await?;
-                edits.insert(&mut db).await?;
+                insert_edit_rows(&mut db, edits).await?;
+                unsettle(&mut db, batch, &changed).await?;
                 Ok(db.commit().await?)
             };
             behind.start(write).await?;
@@ -278,24 +269,28 @@ pub(super) struct EditRow {
 
 pub(super) async fn insert_edit_rows(db: &mut SqliteConnection, rows: Vec<EditRow>) -> Result<()> {
     let head = "INSERT INTO edit (batch, number, sample, region, run, field, replaces, value) ";
-    insert_all(db, head, rows, |mut row, EditRow { batch, number, sample, edit }| {
+    let bind = |mut row: Separated<'_, Sqlite, &str>, EditRow { batch, number, sample, edit }| {
         row.push_bind(batch).push_bind(number).push_bind(sample);
         row.push_bind(edit.slot.region).push_bind(edit.slot.run).push_bind(edit.slot.field.to_string());
         row.push_bind(edit.replaces).push_bind(edit.value);
-    })
-    .await
+    };
+    let mut inserts = Inserts::new();
+    inserts.add(db, head, rows, bind).await?;
+    inserts.finish(db).await
 }
 
+/// The batch follows the log's heads, and is then the only one.
 pub(super) async fn publish(db: &mut SqliteConnection, staged: &Staged) -> Result<()> {
-    let heads = heads(db).await?;
     let published = sqlx::query(
-        "UPDATE batch SET follows = ?1, published = 1 + coalesce((SELECT max(published) FROM batch), 0)
-         WHERE seq = ?2 AND (SELECT count(*) FROM edit WHERE batch = ?2) = ?3",
+        "UPDATE batch SET follows = coalesce((SELECT value FROM local WHERE key = ?1 AND json_valid(value)), '[]'),
+                          published = 1 + coalesce((SELECT max(published) FROM batch), 0)
+         WHERE seq = ?2 AND (SELECT count(*) FROM edit WHERE batch = ?2) = ?3;
+         INSERT OR REPLACE INTO local SELECT ?1, json_array(id) FROM batch WHERE seq = ?2 AND published IS NOT NULL",
     )
-    .bind(to_json(&heads))
+    .bind(HEADS)
     .bind(staged.seq)
     .bind(staged.applied.edits as i64)
-    .execute(&mut *db)
+    .execute(db)
     .await?;
     if published.rows_affected() == 0 {
         let error = bad!(
@@ -304,5 +299,5 @@ pub(super) async fn publish(db: &mut SqliteConnection, staged: &Staged) -> Resul
         );
         return Err(error.coded(ErrorCode::Cancelled));
     }
-    write_local(db, HEADS, &[&staged.id]).await
+    Ok(())
 }

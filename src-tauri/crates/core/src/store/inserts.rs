@@ -1,0 +1,50 @@
+//! Inserting rows in few calls. Each call is a trip to the connection's thread, which costs more than a row does.
+
+use sqlx::query_builder::Separated;
+use sqlx::{QueryBuilder, Sqlite, SqliteConnection};
+
+use crate::error::Result;
+
+/// Rows to a statement. The large ones have few sizes, since each stays prepared.
+const SIZES: [usize; 2] = [200, 40];
+
+/// The rows that filled no large statement, of all tables, which `finish` inserts in one call.
+#[must_use]
+pub(super) struct Inserts {
+    rest: QueryBuilder<Sqlite>,
+    is_empty: bool,
+    follows_large: bool,
+}
+
+impl Inserts {
+    pub fn new() -> Self {
+        Self { rest: QueryBuilder::new(""), is_empty: true, follows_large: false }
+    }
+
+    pub async fn add<T: Send>(
+        &mut self,
+        db: &mut SqliteConnection,
+        head: &str,
+        rows: Vec<T>,
+        bind: impl Fn(Separated<'_, Sqlite, &'static str>, T) + Sync,
+    ) -> Result<()> {
+        let mut rows = rows.into_iter();
+        while let Some(size) = SIZES.into_iter().find(|&size| size <= rows.len()) {
+            QueryBuilder::new(head).push_values(rows.by_ref().take(size), &bind).build().execute(&mut *db).await?;
+            self.follows_large = true;
+        }
+        if rows.len() > 0 {
+            self.rest.push(head).push_values(rows, bind).push(";");
+            self.is_empty = false;
+        }
+        Ok(())
+    }
+
+    pub async fn finish(mut self, db: &mut SqliteConnection) -> Result<()> {
+        if !self.is_empty {
+            // What is left of a large insert seldom has the same size again, and is not kept prepared.
+            self.rest.build().persistent(!self.follows_large).execute(db).await?;
+        }
+        Ok(())
+    }
+}
