@@ -1,7 +1,7 @@
 import { cleanup, fireEvent, render } from "@testing-library/react";
 import type { ReactNode } from "react";
 import { afterEach, expect, onTestFinished, test } from "vitest";
-import { listenForShortcuts, useCommands } from "./registry";
+import { groupedCommands, listenForShortcuts, useCommands } from "./registry";
 
 afterEach(cleanup);
 
@@ -58,4 +58,16 @@ test("a focused button keeps Enter, but not letters", () => {
   fireEvent.keyDown(page.getByRole("button"), { key: "Enter" });
   fireEvent.keyDown(page.getByRole("button"), { key: "j" });
   expect(fired).toEqual(["j"]);
+});
+
+test("ranked headings keep their order, whichever was mounted first", () => {
+  function Pane({ group, groupRank }: { group: string; groupRank?: number }) {
+    useCommands([{ id: group, title: group, group, groupRank, run: () => undefined }]);
+    return null;
+  }
+  render(<Pane group="Image" groupRank={5} />);
+  render(<Pane group="Go to" />);
+  render(<Pane group="Doubts" groupRank={0} />);
+  const headings = groupedCommands(() => true).map(([heading]) => heading);
+  expect(headings).toEqual(["Go to", "Doubts", "Image"]);
 });

@@ -6,6 +6,8 @@ export interface Command {
   title: string;
   /** The heading it is listed under. */
   group?: string;
+  /** Its heading's place, where that must not follow the order of mounting. Those with none come first. */
+  groupRank?: number;
   /** Alternatives, such as `["j", "ArrowDown"]` or `["Mod+Shift+z"]`. Mod is Ctrl, or Cmd on macOS. */
   keys?: readonly string[];
   /** Shown in place of `keys`, for a range such as "0–9". */
@@ -83,7 +85,9 @@ export function listenForShortcuts(): () => void {
 /** The commands that pass `wanted`, under their headings. */
 export function groupedCommands(wanted: (command: Command) => boolean): [string, Command[]][] {
   const groups = new Map<string, Command[]>();
-  for (const command of allCommands().filter(wanted)) {
+  const rank = ({ groupRank }: Command) => groupRank ?? -1;
+  const commands = allCommands().filter(wanted);
+  for (const command of commands.sort((one, other) => rank(one) - rank(other))) {
     const heading = command.group ?? "";
     groups.set(heading, [...(groups.get(heading) ?? []), command]);
   }

@@ -113,11 +113,13 @@ type Handler = Command["run"] | Omit<Command, "id" | "title">;
 export function useReviewCommands(group: Group, handlers: Partial<Record<CommandId, Handler>>) {
   const { titles, groups } = useText(commandStrings);
   const entries = Object.entries(handlers) as [CommandId, Handler][];
+  const groupRank = Object.keys(groups).indexOf(group);
   useCommands(
     entries.map(([id, handler]) => ({
       id: `review.${id}`,
       title: titles[id],
       group: groups[group],
+      groupRank,
       keys: KEYS[id],
       ...(typeof handler === "function" ? { run: handler } : handler),
     })),
