@@ -2,6 +2,7 @@ import { useQueries } from "@tanstack/react-query";
 import { useEffect, useLayoutEffect } from "react";
 import { call, useRevision, type Place } from "../../api";
 import { useNavigation } from "../../state";
+import { afterPaint } from "../afterPaint";
 import {
   indexOf,
   locate,
@@ -72,7 +73,7 @@ export function useQueue() {
   const current = chosen ?? entryAt(index)?.id ?? null;
 
   useEffect(() => {
-    if (ready) rememberPlace({ query, sample: current });
+    if (ready) afterPaint(() => rememberPlace({ query, sample: current }));
   }, [ready, query, current]);
 
   return {
