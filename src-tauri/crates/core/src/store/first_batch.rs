@@ -77,7 +77,7 @@ impl NewWorkspace {
         let scoring = block_in_place(move || {
             for chunk in samples.chunks(CHUNK) {
                 // It is refused only once the storing has failed.
-                if send.blocking_send(in_parallel(chunk, &scored)?).is_err() {
+                if send.blocking_send(in_parallel(chunk, scored)?).is_err() {
                     break;
                 }
                 job.advance(chunk.len())?;
