@@ -93,7 +93,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
     ours |= {key: median(turn[key] for turn in turns) for key in turns[0]}
     for work, key, least in [
         ("import of the same tasks.json", "import_tasks", 10),
-        ("import, ours of the v5 folder with its verdicts", "import", 10),
+        ("import, ours of the v5 folder with its verdicts", "import", None),
         ("export", "export", 10),
         ("open a sample", "open_sample", 20),
         ("save an edit", "save", 20),

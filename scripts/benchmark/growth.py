@@ -29,8 +29,7 @@ def costs(bench: Bench, samples: int) -> dict[str, Cost]:
         "Freeze": ["freeze", "1.0"],
     }.items():
         warm(ours, source / "测试集")
-        # A search is over in seconds, so one slow moment would decide its ratio.
-        found[work] = middle([bench.run(command, ours, *arguments) for _ in range(3 if work == "Search" else 1)])
+        found[work] = bench.run(command, ours, *arguments)
     shutil.rmtree(bench.scratch / "export")
 
     edits = ({"sample": f"s{number:06}", "label": f"corrected {number}\n" * 60} for number in range(0, samples, 10))
@@ -57,9 +56,11 @@ def adding(bench: Bench) -> Iterator[Figure]:
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
-    # The small set's times are short, so one slow second would decide a ratio.
-    before, large, *after = (costs(bench, bench.large // part) for part in (TIMES, 1, TIMES, TIMES))
-    small = {work: middle([turn[work] for turn in [before, *after]]) for work in large}
+    # By turns, since one slow spell of the machine would else decide a ratio.
+    turns = [[costs(bench, bench.large // part) for part in (TIMES, 1)] for _ in range(3)]
+    small, large = (
+        {work: middle([turn[work] for turn in size]) for work in size[0]} for size in zip(*turns, strict=True)
+    )
     sizes = f"{bench.large:,} against {bench.large // TIMES:,}"
     for work in large:
         yield Figure(f"{work}, {sizes}", large[work].seconds, small[work].seconds, "s", at_most=12)

@@ -17,8 +17,10 @@ LAUNCHES = 3
 PRESSES = 200
 SAVES = 15
 BACK = 21
-# Three samples a second is faster than anyone reviews, and leaves time to prefetch.
-PRESS_PAUSE_MS = 330
+HURRIED = 51
+# Faster than anyone reviews. With no graphics card, getting the next sample ready takes up to about half a second.
+PRESS_PAUSE_MS = 700
+HURRIED_PAUSE_MS = 330
 # For what follows the first paint to be loaded too.
 SETTLE_S = 3
 
@@ -55,8 +57,10 @@ def memory_mb(window: Window) -> float:
     return sum(map(int, re.findall(r"^Pss: +(\d+) kB", rollups, re.MULTILINE))) / 1024
 
 
-def time_moves(window: Window, keys: str) -> list[float]:
-    window.press(keys, PRESS_PAUSE_MS)
+def time_moves(window: Window, keys: str, pause_ms: int = HURRIED_PAUSE_MS) -> list[float]:
+    # In parts, each of which ends within the driver's patience.
+    for start in range(0, len(keys), 50):
+        window.press(keys[start : start + 50], pause_ms)
     return window.run("return probes.takeMoves()")
 
 
@@ -74,7 +78,7 @@ def percentile(values: list[float], share: float) -> float:
 
 
 def measure(errata: Path, workspace: Path) -> dict[str, float]:
-    """The workspace needs more than `PRESSES` samples."""
+    """The workspace needs more than `PRESSES` + `HURRIED` samples."""
     opens: dict[bool, list[float]] = {False: [], True: []}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         # The first launch fills the system's caches, and is not counted.
@@ -87,7 +91,8 @@ def measure(errata: Path, workspace: Path) -> dict[str, float]:
         with reviewing(errata, workspace, home) as (window, _):
             time.sleep(SETTLE_S)
             memory = memory_mb(window)
-            moves = time_moves(window, "j" * PRESSES)
+            moves = time_moves(window, "j" * PRESSES, PRESS_PAUSE_MS)
+            hurried = time_moves(window, "j" * HURRIED)
             back = time_moves(window, "k" * BACK)
             saves = [time_save(window) for _ in range(SAVES)]
     return {
@@ -97,6 +102,7 @@ def measure(errata: Path, workspace: Path) -> dict[str, float]:
         "save_ms": median(saves),
         "back_ms": median(back),
         "key_median_ms": median(moves),
+        "hurried_ms": median(hurried),
         "key_p99_ms": percentile(moves, 0.99),
     }
 
