@@ -5,11 +5,16 @@ import { useText } from "../i18n";
 import { closeDialog } from "../state";
 import { strings } from "./strings";
 
+/** The review screen's own keys, which are ranked, come before those that work everywhere. */
+function listedGroups() {
+  const groups = groupedCommands(({ keys, keysLabel }) => Boolean(keysLabel ?? keys?.length));
+  const ranked = groups.filter(([, [first]]) => first?.groupRank !== undefined);
+  return [...ranked, ...groups.filter((group) => !ranked.includes(group))];
+}
+
 export function ShortcutsDialog() {
   const text = useText(strings);
-  const [groups] = useState(() =>
-    groupedCommands(({ keys, keysLabel }) => Boolean(keysLabel ?? keys?.length)),
-  );
+  const [groups] = useState(listedGroups);
   return (
     <Dialog wide title={text.shortcuts} onClose={closeDialog}>
       <div className="shortcuts">
