@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::SqliteConnection;
 
 use super::order::Order;
-use super::settle::{NO_BATCH, give_way, settle_chunk};
+use super::settle::{NO_BATCH, give_way, settle_chunk, unsettle};
 use super::write::{EditRow, heads, insert_edit_rows};
 use super::{CHUNK, Workspace, read_local, write_local};
 use crate::error::{ErrorCode, Result, bad};
@@ -170,8 +170,7 @@ impl<'a> Absorbing<'a> {
 
     async fn insert(&self, db: &mut SqliteConnection, rows: Vec<EditRow>) -> Result<()> {
         let samples: BTreeSet<&String> = rows.iter().map(|row| &row.sample).filter(|id| !id.is_empty()).collect();
-        let unsettle = sqlx::query("INSERT OR IGNORE INTO unsettled SELECT ?, value FROM json_each(?)");
-        unsettle.bind(self.awaited).bind(to_json(&samples)).execute(&mut *db).await?;
+        unsettle(db, self.awaited, &Vec::from_iter(samples)).await?;
         insert_edit_rows(db, rows).await
     }
 

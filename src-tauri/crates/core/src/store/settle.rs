@@ -172,7 +172,11 @@ pub(super) async fn settle(db: &mut SqliteConnection, catalog: &Catalog, mut ids
 }
 
 /// Has these samples wait for a batch.
-pub(super) async fn unsettle(db: &mut SqliteConnection, batch: i64, ids: &[String]) -> Result<()> {
+pub(super) async fn unsettle(
+    db: &mut SqliteConnection,
+    batch: i64,
+    ids: &[impl serde::Serialize + Sync],
+) -> Result<()> {
     let waiting = "INSERT OR IGNORE INTO unsettled SELECT ?, value FROM json_each(?)";
     sqlx::query(waiting).bind(batch).bind(to_json(ids)).execute(db).await?;
     Ok(())
