@@ -12,13 +12,12 @@ const SIZES: [usize; 2] = [200, 40];
 #[must_use]
 pub(super) struct Inserts {
     rest: QueryBuilder<Sqlite>,
-    is_empty: bool,
     follows_large: bool,
 }
 
 impl Inserts {
     pub fn new() -> Self {
-        Self { rest: QueryBuilder::new(""), is_empty: true, follows_large: false }
+        Self { rest: QueryBuilder::new(""), follows_large: false }
     }
 
     pub async fn add<T: Send>(
@@ -35,13 +34,12 @@ impl Inserts {
         }
         if rows.len() > 0 {
             self.rest.push(head).push_values(rows, bind).push(";");
-            self.is_empty = false;
         }
         Ok(())
     }
 
     pub async fn finish(mut self, db: &mut SqliteConnection) -> Result<()> {
-        if !self.is_empty {
+        if !self.rest.sql().as_str().is_empty() {
             // What is left of a large insert seldom has the same size again, and is not kept prepared.
             self.rest.build().persistent(!self.follows_large).execute(db).await?;
         }
