@@ -51,6 +51,9 @@ pub struct Export {
     /// Leave out verdicts that were given for other text
     #[arg(long)]
     without_stale: bool,
+    /// Add what labels said before they were changed, and the reasons for the changes
+    #[arg(long)]
+    with_history: bool,
     /// Write even though the folder has other content
     #[arg(long)]
     overwrite: bool,
@@ -75,6 +78,7 @@ impl Context<'_> {
             without_model_made: flags.without_model_made,
             by_slice: flags.by_slice,
             without_stale: flags.without_stale,
+            with_history: flags.with_history,
             overwrite: flags.overwrite,
         };
         let (report, text);

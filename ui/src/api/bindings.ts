@@ -312,6 +312,8 @@ without_model_made?: boolean,
 by_slice?: boolean,
   /** Leaves out the verdicts that were given for other text. */
 without_stale?: boolean,
+  /** Adds what labels said before they were changed, and the reasons given for the changes. */
+with_history?: boolean,
   /** Writes into a folder that has other content. */
 overwrite?: boolean, };
 export type Failure = { sample: string, reason: Localised, };
@@ -670,6 +672,8 @@ export type ReportRequest = { folder: string,
 version?: string,
   /** Leaves out every image and text of the set. The workspace remembers the choice. */
 private?: boolean,
+  /** Adds every sample's label, prediction and judge's reason. Otherwise only a few of the worst cases show theirs. */
+with_texts?: boolean,
   /** English unless it is `zh`. */
 language?: Language,
   /** Writes into a folder that has other content. */

@@ -121,6 +121,13 @@ export function ExportScreen() {
             checked={options.withoutModelMade}
             onChange={(withoutModelMade) => change({ withoutModelMade })}
           />
+          <Choice
+            name="with-history"
+            label={text.withHistory}
+            hint={text.withHistoryHint}
+            checked={options.withHistory}
+            onChange={(withHistory) => change({ withHistory })}
+          />
         </fieldset>
         <footer className="stack">
           <PathField

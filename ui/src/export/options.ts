@@ -18,6 +18,7 @@ export interface Options {
   prompt: string;
   withoutModelMade: boolean;
   withoutStale: boolean;
+  withHistory: boolean;
 }
 
 export const USUAL_OPTIONS: Options = {
@@ -34,6 +35,7 @@ export const USUAL_OPTIONS: Options = {
   prompt: "",
   withoutModelMade: false,
   withoutStale: false,
+  withHistory: false,
 };
 
 export interface OptionsProps {

@@ -20,6 +20,8 @@ export const strings = defineStrings({
     usualPrompt: "The sample’s own, else the usual one",
     withoutModelMade: "Leave out model-made labels",
     withoutModelMadeHint: "Those that nobody has approved yet.",
+    withHistory: "Add the labels’ earlier text",
+    withHistoryHint: "This includes what you removed, and the reasons for your changes.",
     chooseVersion: "Choose the version to export",
     versionHints: {
       current: "The set as it is now. For a release with checksums, freeze a version first.",
@@ -75,6 +77,8 @@ export const strings = defineStrings({
     usualPrompt: "样本自带的提示词，否则用默认提示词",
     withoutModelMade: "不导出模型生成的标注",
     withoutModelMadeHint: "指尚未经人工通过的标注。",
+    withHistory: "附带标注的先前文本",
+    withHistoryHint: "包括你已删除的内容，以及各项修改的理由。",
     chooseVersion: "选择要导出的版本",
     versionHints: {
       current: "数据集当前的状态。如需带校验和的发布包，请先冻结一个版本。",

@@ -42,6 +42,7 @@ export function useExportForm(folder: string) {
     version,
     filter: options.scope === "bar" ? options.filter : {},
     without_model_made: options.withoutModelMade,
+    with_history: options.withHistory,
     ...(format === "v5" && { by_slice: bySlice, without_stale: options.withoutStale }),
     ...rowOptions(options, choice),
   };

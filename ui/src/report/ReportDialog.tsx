@@ -27,14 +27,24 @@ export function ReportDialog({ version: first }: { version: string }) {
   const [version, setVersion] = useState(first);
   const [language, setLanguage] = useState(useLocale());
   const [chosenPrivacy, setPrivacy] = useState<boolean>();
-  const isPrivate = useOperation("is_private", null).data;
+  const wasPrivate = useOperation("is_private", null).data;
+  const isPrivate = chosenPrivacy ?? wasPrivate ?? false;
+  const [wantsTexts, setWantsTexts] = useState(false);
+  const withTexts = wantsTexts && !isPrivate;
   // Consent is given for one folder, and does not carry over to another.
   const [consentedTo, setConsentedTo] = useState<string | null>(null);
   const folder = typed.trim();
   const overwrite = consentedTo === folder;
   const writing = useTask(async () => {
     await requireSaved();
-    const request = { folder, version, language, private: chosenPrivacy, overwrite };
+    const request = {
+      folder,
+      version,
+      language,
+      private: chosenPrivacy,
+      with_texts: withTexts,
+      overwrite,
+    };
     const { page } = await write("report", request);
     setLastFolder(folder);
     closeDialog();
@@ -72,13 +82,18 @@ export function ReportDialog({ version: first }: { version: string }) {
         </Field>
       </div>
       <div className="field">
-        <Checkbox
-          name="private"
-          label={text.private}
-          checked={chosenPrivacy ?? isPrivate ?? false}
-          onChange={setPrivacy}
-        />
+        <Checkbox name="private" label={text.private} checked={isPrivate} onChange={setPrivacy} />
         <p className="field-hint">{text.privateHint}</p>
+      </div>
+      <div className="field">
+        <Checkbox
+          name="with-texts"
+          label={text.withTexts}
+          checked={withTexts}
+          disabled={isPrivate}
+          onChange={setWantsTexts}
+        />
+        <p className="field-hint">{text.withTextsHint}</p>
       </div>
       <ErrorCallout error={writing.error} />
       {writing.error?.code === "folder_not_empty" && (

@@ -12,6 +12,9 @@ export const strings = defineStrings({
     private: "The set is private",
     privateHint:
       "Leaves out its images, labels and predictions, and the judge’s reasons. The workspace remembers this.",
+    withTexts: "Add every label and prediction",
+    withTextsHint:
+      "Whoever gets the report then has the answers. Otherwise only a few worst cases show theirs.",
     overwrite: "Write there anyway, replacing files of the same name",
     write: "Write",
     done: (page: string) => `Wrote the reports. They begin at ${page}`,
@@ -25,6 +28,8 @@ export const strings = defineStrings({
     language: "语言",
     private: "数据集不公开",
     privateHint: "报告中不含图片、标注、预测和评审理由。工作区会记住此选择。",
+    withTexts: "附带全部标注和预测",
+    withTextsHint: "收到报告的人将得到全部答案。否则只有少数最差样本会显示文本。",
     overwrite: "仍然写入，并替换同名文件",
     write: "生成",
     done: (page) => `报告已生成，首页为 ${page}`,

@@ -56,6 +56,9 @@ pub struct Report {
     /// Leave out the set's images and texts, now and in later reports; --private=false brings them back
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub private: Option<bool>,
+    /// Add every sample's label, prediction and judge's reason
+    #[arg(long)]
+    pub with_texts: bool,
     /// en or zh
     #[arg(long, default_value = "en", value_parser = named::<Language>)]
     pub language: Language,

@@ -62,12 +62,13 @@ impl Context<'_> {
     }
 
     async fn report(&self, workspace: &Workspace, flags: Report) -> Outcome {
-        let Report { folder, version, private, language, overwrite, author } = flags;
-        let request = ReportRequest { folder, version, private, language, overwrite };
+        let Report { folder, version, private, with_texts, language, overwrite, author } = flags;
+        let request = ReportRequest { folder, version, private, with_texts, language, overwrite };
         let written = workspace.report(&self.author(author), &request, self.job).await?;
         let content = match written.private {
             true => "The set is private, so no image or text of it is in them.",
-            false => "They show images and texts of the set; --private leaves those out.",
+            false if with_texts => "They hold every label of the set.",
+            false => "They show a few worst cases, and no other label; --private leaves those out too.",
         };
         let text = format!("Wrote reports on {}. {content}\n{}", counted(written.runs, "run"), written.page);
         Ok(Output::new(text, &written))

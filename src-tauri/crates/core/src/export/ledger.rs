@@ -1,13 +1,10 @@
 //! The account of an export: every row is either written or skipped for a reason.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::listing::FileGroup;
 use super::package::Package;
-use super::privacy::Scrubber;
 use super::table_row;
 use crate::error::Result;
 use crate::message::{Localised, Notice, Notices, say};
@@ -70,7 +67,6 @@ pub(super) struct Ledger {
     pub package: Package,
     pub report: ExportReport,
     pub notices: Notices,
-    pub scrubber: Arc<Scrubber>,
     pub without_model_made: bool,
 }
 
@@ -107,12 +103,6 @@ impl Ledger {
     }
 
     pub fn close(mut self) -> Result<(ExportReport, Package)> {
-        for field in self.scrubber.changed_fields() {
-            self.notices.add(
-                say!("Fields from which an absolute path or an address was cut", "已去除其中绝对路径或地址的字段"),
-                field,
-            );
-        }
         self.package.close_files()?;
         let (total, files) = (self.report.written + self.report.skipped, self.package.listing.groups());
         Ok((ExportReport { total, files, notices: self.notices.0, ..self.report }, self.package))

@@ -1,5 +1,6 @@
 //! Saying what a workspace has that no export carries, so that nobody loses it unawares by importing one.
 
+use super::Selection;
 use crate::log::{Field, NULL};
 use crate::message::{Notices, say};
 use crate::model::Catalog;
@@ -19,5 +20,14 @@ pub(super) fn note(catalog: &Catalog, workspace: &str, has_runs: bool, notices: 
             _ => continue,
         };
         notices.add(message, catalog.run_by_id(&slot.run).map_or(workspace, |run| &run.name));
+    }
+}
+
+pub(super) fn note_hidden_runs(selection: &Selection, notices: &mut Notices) {
+    for run in selection.hidden_runs() {
+        notices.add(
+            say!("Hidden runs were left out. Show a run to export it", "已隐藏的运行未导出。如需导出，请先将其显示"),
+            &run.name,
+        );
     }
 }

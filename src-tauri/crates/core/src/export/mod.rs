@@ -3,7 +3,9 @@
 mod changes;
 mod checksums;
 mod claim;
+mod credentials;
 mod driver;
+mod earlier_texts;
 mod ledger;
 mod left_behind;
 mod listing;
@@ -19,27 +21,33 @@ mod request;
 mod rows;
 mod selection;
 mod splits;
+mod statements;
 mod target;
+mod user_folders;
 mod v5;
 
 use driver::Driver;
+pub(crate) use earlier_texts::EarlierTexts;
 use ledger::Ledger;
 pub use ledger::{ExportReport, LeftOut, RowName, WrittenRow};
 pub use listing::FileGroup;
 pub(crate) use names::{Paths, safe_name};
 pub(crate) use package::{Package, make_room};
-pub(crate) use page_records::page_record;
+pub(crate) use page_records::{PageWriting, page_record};
 pub use pages::{PageFormat, PagesExport};
 pub(crate) use privacy::{Scrubber, without_folders};
 pub(crate) use records::{prediction_line, public_judge, verdict_line};
 pub use request::{ExportFormat, ExportRequest, FormatChoice, Pairs, Purpose};
 pub(crate) use selection::{Chosen, Selection};
 use serde::Serialize;
+pub(crate) use splits::OTHER_SPLIT;
 pub use splits::Shares;
+pub(crate) use statements::is_statement;
 pub(crate) use target::Target;
 use tokio::task::block_in_place;
 
 use crate::error::Result;
+use crate::import::SourceFormat;
 use crate::job::Job;
 use crate::message::{Localised, say};
 use crate::spreadsheet::guard;
@@ -78,9 +86,9 @@ impl Workspace {
     ) -> Result<(ExportReport, Package)> {
         let choice = request.checked()?;
         let (mut db, now) = self.settled_snapshot(job).await?;
-        let (moment, roots) =
-            (Moment::named(&mut db, &now, request.version.as_deref()).await?, self.roots(&mut db).await?);
-        let mut selection = Selection::whole(&mut db, moment, roots, job).await?;
+        let moment = Moment::named(&mut db, &now, request.version.as_deref()).await?;
+        let mut selection = Selection::whole(self, &mut db, &now, moment, job).await?;
+        selection.with_history = request.with_history;
         selection.narrow(&mut db, &now, &request.filter).await?;
         let mut ledger = Ledger { package, without_model_made: request.without_model_made, ..Ledger::default() };
         match request.format.module() {
@@ -95,6 +103,10 @@ impl Workspace {
         }
         let is_v5 = request.format.module().is_none() && !choice.needs_pages;
         left_behind::note(&now, &self.name(), is_v5, &mut ledger.notices);
+        if is_v5 || request.format == SourceFormat::Omnidocbench.into() {
+            left_behind::note_hidden_runs(&selection, &mut ledger.notices);
+        }
+        selection.scrubber.report(&mut ledger.notices);
         ledger.close()
     }
 }

@@ -10,7 +10,7 @@ use ts_rs::TS;
 
 use super::changes::append_changes;
 use super::ledger::Ledger;
-use super::page_records::{indented, page_record};
+use super::page_records::{PageWriting, indented, page_record};
 use super::pictures::{Pictures, turned};
 use super::selection::{Chosen, Selection};
 use super::{ExportFormat, ExportReport, ExportRequest, Paths, exporting, in_conflict, safe_name, without_folders};
@@ -71,16 +71,17 @@ pub(super) async fn write(
     let (catalog, is_layout) = (&*selection.moment.catalog, format == ExportFormat::Layout);
     let (mut paths, mut begun) = (Paths::default(), BTreeSet::new());
     let folder_of = |run: &Run| format!("runs/{}", safe_name(without_folders(&run.name)));
-    let runs = catalog.runs.iter().filter(|_| !is_layout);
+    let runs = selection.shown_runs().filter(|_| !is_layout);
     let runs: Vec<_> = runs.map(|run| (run, paths.claim(&folder_of(run), ""))).collect();
-    let add = |Chosen { log, sample, file }, ()| {
-        let (id, log, file) = (&log.sample, &log, file.as_deref());
+    let add = |chosen: Chosen, ()| {
+        let Chosen { log, sample, earlier, file } = &chosen;
+        let (id, file) = (&log.sample, file.as_deref());
         let Some(page) = &sample.page else {
             return ledger.skip(id, id, say!("The sample is no page", "该样本不是页面"));
         };
-        append_changes(catalog, log, &sample, ledger)?;
+        append_changes(selection, &chosen, ledger)?;
         let unlabelled = || sample.label.is_none().then(|| say!("The page has no regions yet", "该页面还没有区域"));
-        if let Some(reason) = ledger.refusal(&sample).or_else(unlabelled) {
+        if let Some(reason) = ledger.refusal(sample).or_else(unlabelled) {
             return ledger.skip(id, id, reason);
         }
         ledger.count_sample();
@@ -101,7 +102,7 @@ pub(super) async fn write(
             ledger.notices.add(in_conflict(), id);
         }
         if is_layout {
-            return ledger.package.write(&format!("layouts/{stem}.txt"), layout_lines(catalog, &sample, page.size));
+            return ledger.package.write(&format!("layouts/{stem}.txt"), layout_lines(catalog, sample, page.size));
         }
         for (run, folder) in &runs {
             let Some(prediction) = &sample.attempt(&run.id).prediction else { continue };
@@ -115,7 +116,8 @@ pub(super) async fn write(
                 ledger.package.write(&format!("{folder}/{stem}.txt"), write_lines(&found.collect::<Vec<_>>()))?;
             }
         }
-        let record = page_record(log, &sample, page, is_foreign.then_some(&image), &mut ledger.notices)?;
+        let writing = PageWriting { scrubber: &selection.scrubber, earlier, with_history: selection.with_history };
+        let record = page_record(log, sample, page, &image, &writing, &mut ledger.notices)?;
         let file = if is_foreign { USUAL_FILE.into() } else { safe_name(&page.file) };
         let lead = if begun.insert(file.clone()) { "[" } else { "," };
         ledger.package.append(&file, format!("{lead}{}", indented(&record)))

@@ -1,110 +1,255 @@
-//! Keeping a person's folders and servers out of the fields that an export passes on.
+//! Which of a source's fields may leave: a sample's own but for what is private, and of a run's only those listed.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::sync::{LazyLock, Mutex, MutexGuard};
+use std::sync::{LazyLock, Mutex};
 
-use regex::{Captures, Regex};
-use serde_json::{Map, Value};
+use regex::Regex;
+use serde_json::{Map, Value, json};
 
+use super::credentials::{is_credential, without_credentials};
+use super::earlier_texts::EarlierTexts;
+use super::user_folders::UserFolders;
 use crate::import::paths::last_part;
-use crate::model::Fields;
+use crate::message::{Notices, say};
+use crate::model::{Fields, Sample};
+use crate::store::{Roots, Workspace};
 
-/// These hold what was on the screen or what a model said, where a path or an address is the content.
-const TEXT_FIELDS: [&str; 5] = ["raw_prediction", "prompt", "request_prompt", "raw_response", "reasoning_content"];
-const REMOVED: &str = "[address removed]";
+static WHOLE_PATH: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(~?/[^/\s][^\n]*|[A-Za-z]:[\\/][^\n]*|\\\\[^\n]+)$").expect("the pattern is valid"));
 
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
+/// What a listed field of a run's record holds. docs/formats.md has the list.
+#[derive(Clone, Copy)]
+pub(super) enum Listed {
+    /// A model's name, which may be the folder that it was served from.
+    Model,
+    Prompt,
+    /// What the model said. A path or an address in it was in the image.
+    Answer,
+    /// One word, such as a finish reason.
+    Word,
+    /// Errata's own warnings, in both languages.
+    Warnings,
 }
 
-static ENDPOINT_KEY: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)endpoint|(base|api|server|judge)_?(url|base|address)|(^|_)(host|server|proxy)$"));
-static ADDRESS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?i)[a-z][a-z0-9+.-]*://[^\s"']+|\b(localhost|\d{1,3}(\.\d{1,3}){3}):\d+[^\s"']*"#));
-static PRIVATE_ADDRESS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)^file:|/v\d+/?$|/completions|localhost|\d{1,3}(\.\d{1,3}){3}|://[^/]*(:\d+|@)"));
-static WHOLE_PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(~?/[^/\s][^\n]*|[A-Za-z]:[\\/][^\n]*|\\\\[^\n]+)$"));
-static PATH_IN_TEXT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(^|[\s"'=(])((/[^\s/"']+){2,}|[A-Za-z]:[\\/]([^\\/:"'\n]+[\\/])*[^\s"']*)"#));
+/// Within a field such as `request_parameters`, the words that leave beside the numbers.
+const SETTINGS: [&str; 4] = ["reasoning_effort", "effort", "reply_format", "detail"];
+const LONGEST_WORD: usize = 64;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Links {
-    /// A sample's public links say where it came from, and whom to credit.
-    KeepPublic,
-    Remove,
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Cause {
+    Private,
+    EarlierText,
+    Unlisted,
 }
 
 /// Remembers which fields it had to change, so that none is changed unsaid.
-#[derive(Default)]
-pub(crate) struct Scrubber(Mutex<BTreeSet<String>>);
+pub(crate) struct Scrubber {
+    folders: UserFolders,
+    changed: Mutex<BTreeSet<(Cause, String)>>,
+}
 
 impl Scrubber {
-    /// `ours` without its nulls, then whichever of the source's other fields it lacks.
-    pub fn with_fields(&self, ours: Value, fields: &Fields, links: Links) -> Value {
-        let mut row: Map<String, Value> = if let Value::Object(row) = ours { row } else { Map::new() };
-        row.retain(|_, value| !value.is_null());
-        for (key, mut value) in fields.to_map() {
-            let outcome = scrub_field(&key, &mut value, links);
-            if outcome != Outcome::Same {
-                self.changed().insert(key.clone());
-            }
-            if outcome != Outcome::Dropped {
-                row.entry(key).or_insert(value);
-            }
+    pub fn new(workspace: &Workspace, roots: &Roots) -> Self {
+        let folders = roots.folders().map(|folder| folder.as_path()).chain(workspace.path().parent());
+        Self { folders: UserFolders::new(folders), changed: Mutex::default() }
+    }
+
+    /// The text without credentials and this user's folders. `field` names it in the notice.
+    pub fn text(&self, field: &str, text: &str) -> String {
+        let public = self.folders.remove_from(&without_credentials(text)).into_owned();
+        if public != text {
+            self.note(Cause::Private, field);
         }
-        row.into()
+        public
     }
 
-    pub fn changed_fields(&self) -> BTreeSet<String> {
-        self.changed().clone()
+    /// A note or a judge's reason. None if it quotes an earlier text of the label.
+    pub fn comment<'t>(&self, field: &str, text: &'t str, earlier: &EarlierTexts) -> Option<Cow<'t, str>> {
+        if earlier.are_quoted_in(text) {
+            self.note(Cause::EarlierText, field);
+            return None;
+        }
+        Some(self.folders.remove_from(text))
     }
 
-    fn changed(&self) -> MutexGuard<'_, BTreeSet<String>> {
-        self.0.lock().expect("the set is only read or added to under the lock")
+    /// Cleans the attributes of a sample and of its regions.
+    pub fn sample_attributes(&self, sample: &mut Sample) {
+        for attributes in
+            sample.regions.values_mut().map(|region| &mut region.attributes).chain([&mut sample.attributes])
+        {
+            attributes.retain(|name, value| self.attribute(name, value).map(|public| *value = public).is_some());
+        }
+    }
+
+    /// None for a credential.
+    pub fn attribute(&self, name: &str, value: &str) -> Option<String> {
+        (!self.withholds(name, &json!(value))).then(|| self.text(name, value))
+    }
+
+    /// Cleans a sample's or a region's own fields, however deep they lie.
+    pub fn own_fields(&self, fields: &mut Map<String, Value>, earlier: &EarlierTexts) {
+        fields.retain(|name, value| self.keeps_field(name, value, earlier, false));
+    }
+
+    /// `ours` without its nulls, then whichever of the sample's own fields it lacks.
+    pub fn with_own_fields(&self, ours: Value, fields: &Fields, earlier: &EarlierTexts) -> Map<String, Value> {
+        let mut theirs = fields.to_map();
+        self.own_fields(&mut theirs, earlier);
+        joined(ours, theirs)
+    }
+
+    /// The turns that lead up to the label. `image` takes the place of whatever a part named the image by.
+    pub(super) fn messages(&self, mut messages: Vec<Value>, image: &str, earlier: &EarlierTexts) -> Vec<Value> {
+        messages.retain_mut(|message| {
+            let parts = message.get_mut("content").and_then(Value::as_array_mut).into_iter().flatten();
+            parts.for_each(|part| point_to(image, part));
+            let is_answer = message["role"] == "assistant";
+            let quotes = |text: &str| if is_answer { earlier.are_quoted_in(text) } else { earlier.are_whole_in(text) };
+            if message.get("content").is_some_and(|content| any_text(content, &quotes)) {
+                self.note(Cause::EarlierText, "messages");
+                return false;
+            }
+            self.keeps_field("messages", message, &EarlierTexts::default(), false)
+        });
+        messages
+    }
+
+    /// `ours` without its nulls, then the `listed` fields and the numbers of a run's record.
+    pub(super) fn with_run_fields(
+        &self,
+        ours: Value,
+        fields: &Fields,
+        listed: &[(&str, Listed)],
+        earlier: &EarlierTexts,
+    ) -> Value {
+        let mut theirs = fields.to_map();
+        theirs.retain(|name, value| {
+            let kind = listed.iter().find(|(listed, _)| listed == name).map(|(_, kind)| *kind);
+            match (kind, value) {
+                (Some(Listed::Prompt), Value::String(text)) if earlier.are_whole_in(text) => {
+                    self.note(Cause::EarlierText, name);
+                    return false;
+                }
+                (Some(Listed::Prompt), Value::String(text)) => *text = self.text(name, text),
+                (Some(Listed::Model), Value::String(text)) => *text = self.text(name, without_folders(text)),
+                (Some(Listed::Answer), Value::String(_)) => {}
+                (Some(Listed::Word), Value::String(text)) if is_word(text) => {}
+                (Some(Listed::Warnings), value) => return self.keeps_field(name, value, earlier, false),
+                (_, value) => return self.keeps_numbers(name, name, value),
+            }
+            true
+        });
+        joined(ours, theirs).into()
+    }
+
+    pub fn report(&self, notices: &mut Notices) {
+        for (cause, field) in self.changed.lock().expect("the set is only read or added to under the lock").iter() {
+            let message = match cause {
+                Cause::Private => say!(
+                    "Fields from which a credential, a signature or one of your folders was cut",
+                    "已去除其中凭据、签名或你的文件夹路径的字段"
+                ),
+                Cause::EarlierText => say!(
+                    "Fields that were left out where they quote an earlier text of the label. Exporting with history keeps them",
+                    "引用了标注先前文本而未写出的字段。连同历史一起导出即可保留"
+                ),
+                Cause::Unlisted => say!(
+                    "Fields of runs' records whose text was left out. Only the documented fields and numbers are written",
+                    "运行记录中未写出其文本的字段。只有文档列出的字段和数值会写出"
+                ),
+            };
+            notices.add(message, field);
+        }
+    }
+
+    fn note(&self, cause: Cause, field: &str) {
+        self.changed.lock().expect("the set is only read or added to under the lock").insert((cause, field.to_owned()));
+    }
+
+    fn withholds(&self, name: &str, value: &Value) -> bool {
+        let is_withheld = is_credential(name, value);
+        if is_withheld {
+            self.note(Cause::Private, name);
+        }
+        is_withheld
+    }
+
+    /// A list is left out whole where one of its items is, since the rest would take the wrong places.
+    pub(super) fn keeps_field(
+        &self,
+        name: &str,
+        value: &mut Value,
+        earlier: &EarlierTexts,
+        is_in_a_list: bool,
+    ) -> bool {
+        if self.withholds(name, value) {
+            return false;
+        }
+        match value {
+            Value::String(text) if earlier.are_copied_in(text, is_in_a_list) => {
+                self.note(Cause::EarlierText, name);
+                return false;
+            }
+            Value::String(text) => *text = self.text(name, text),
+            Value::Array(items) => return items.iter_mut().all(|item| self.keeps_field(name, item, earlier, true)),
+            Value::Object(fields) => fields.retain(|name, value| self.keeps_field(name, value, earlier, is_in_a_list)),
+            _ => {}
+        }
+        true
+    }
+
+    /// Cuts a value down to its numbers and switches, and says whether any is left. `field` is the outermost name.
+    fn keeps_numbers(&self, field: &str, name: &str, value: &mut Value) -> bool {
+        let is_kept = is_word(name)
+            && !is_credential(name, value)
+            && match value {
+                Value::String(text) => SETTINGS.contains(&name) && is_word(text),
+                Value::Array(items) => items.iter_mut().all(|item| self.keeps_numbers(field, name, item)),
+                Value::Object(fields) => {
+                    fields.retain(|name, value| self.keeps_numbers(field, name, value));
+                    !fields.is_empty()
+                }
+                _ => true,
+            };
+        if !is_kept {
+            self.note(Cause::Unlisted, field);
+        }
+        is_kept
     }
 }
 
-#[derive(PartialEq)]
-enum Outcome {
-    Same,
-    Changed,
-    Dropped,
-}
-
-pub(super) fn scrubbed(fields: Map<String, Value>, links: Links) -> Value {
-    let mut value = fields.into();
-    scrub(&mut value, links);
-    value
-}
-
-fn scrub_field(key: &str, value: &mut Value, links: Links) -> Outcome {
-    if value.is_string() && ENDPOINT_KEY.is_match(key) {
-        Outcome::Dropped
-    } else if !TEXT_FIELDS.contains(&key) && scrub(value, links) {
-        Outcome::Changed
-    } else {
-        Outcome::Same
+fn joined(ours: Value, theirs: Map<String, Value>) -> Map<String, Value> {
+    let mut row = if let Value::Object(row) = ours { row } else { Map::new() };
+    row.retain(|_, value| !value.is_null());
+    for (name, value) in theirs {
+        row.entry(name).or_insert(value);
     }
+    row
 }
 
-/// Says whether it changed anything.
-fn scrub(value: &mut Value, links: Links) -> bool {
-    let mut has_changed = false;
+/// Too plain to be a sentence, a path or an address.
+fn is_word(text: &str) -> bool {
+    text.len() <= LONGEST_WORD && text.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
+}
+
+fn any_text(value: &Value, passes: &impl Fn(&str) -> bool) -> bool {
     match value {
-        // Every path and address has one of these, and most texts have none.
-        Value::String(text) if text.contains(['/', '\\', ':']) => {
-            let public = scrubbed_text(text, links);
-            (has_changed, *text) = (public != *text, public);
-        }
-        Value::Array(values) => values.iter_mut().for_each(|value| has_changed |= scrub(value, links)),
-        Value::Object(fields) => fields.retain(|key, value| {
-            let outcome = scrub_field(key, value, links);
-            has_changed |= outcome != Outcome::Same;
-            outcome != Outcome::Dropped
-        }),
-        _ => {}
+        Value::Array(items) => items.iter().any(|item| any_text(item, passes)),
+        Value::Object(part) => part.get("text").is_some_and(|text| any_text(text, passes)),
+        other => other.as_str().is_some_and(passes),
     }
-    has_changed
+}
+
+/// Makes the image part of a message name the exported image. It may have held a path, an address or the image itself.
+fn point_to(image: &str, part: &mut Value) {
+    for (name, value) in part.as_object_mut().into_iter().flatten() {
+        match (name.as_str(), value) {
+            ("image" | "image_url" | "image_path" | "url" | "path", Value::String(text)) => *text = image.to_owned(),
+            ("image" | "image_url", inner) => point_to(image, inner),
+            _ => {}
+        }
+    }
 }
 
 /// A model served from a folder is named by its path, of which the last part is still its name.
@@ -113,55 +258,5 @@ pub(crate) fn without_folders(name: &str) -> &str {
         last_part(name.trim_end_matches(['/', '\\']))
     } else {
         name
-    }
-}
-
-fn scrubbed_text(text: &str, links: Links) -> String {
-    let text = ADDRESS.replace_all(without_folders(text), |found: &Captures| match links {
-        Links::KeepPublic if !PRIVATE_ADDRESS.is_match(&found[0]) => found[0].to_owned(),
-        _ => REMOVED.to_owned(),
-    });
-    PATH_IN_TEXT.replace_all(&text, |found: &Captures| format!("{}{}", &found[1], last_part(&found[2]))).into_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    fn scrub_json(value: Value, links: Links) -> Value {
-        scrubbed(value.as_object().unwrap().clone(), links)
-    }
-
-    #[test]
-    fn paths_and_endpoints_go_and_content_stays() {
-        let record = json!({
-            "model": "/home/a/my models/Qwen-VL/",
-            "base_url": "gpu7:8000",
-            "request": {"url": "https://api.example.com/x", "files": [r"D:\data\a.png"]},
-            "error": "cannot open '/srv/set/a.png' via 10.0.0.2:80/v1",
-            "raw_prediction": "/usr/bin/env http://localhost:3000",
-            "ratio": "3/4 and/or",
-            "log": r"failed at C:\Users\张三\我的 文档\a.png today",
-        });
-        let expected = json!({
-            "model": "Qwen-VL",
-            "request": {"url": REMOVED, "files": ["a.png"]},
-            "error": format!("cannot open 'a.png' via {REMOVED}"),
-            "raw_prediction": "/usr/bin/env http://localhost:3000",
-            "log": "failed at a.png today",
-            "ratio": "3/4 and/or",
-        });
-        assert_eq!(scrub_json(record, Links::Remove), expected);
-    }
-
-    #[test]
-    fn a_sample_keeps_its_public_source() {
-        let row = json!({"source_url": "https://example.com/a/b", "made_by": "http://10.0.0.2:8000/v1"});
-        assert_eq!(
-            scrub_json(row, Links::KeepPublic),
-            json!({"source_url": "https://example.com/a/b", "made_by": REMOVED})
-        );
     }
 }

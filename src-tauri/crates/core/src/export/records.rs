@@ -3,10 +3,24 @@
 use errata_metrics::grading::mean_out_of_100;
 use serde_json::{Value, json};
 
-use super::privacy::{Links, Scrubber, without_folders};
+use super::EarlierTexts;
+use super::privacy::{Listed, Scrubber, without_folders};
 use crate::import::records::{Review, TAGS};
-use crate::model::{Basis, Examined, Fields, Judge, Standing};
+use crate::model::{Basis, Examined, Fields, Judge, Prediction, Standing};
 use crate::scheme::Scheme;
+
+/// The texts of a source's prediction record that may leave, beside those that are written afresh.
+const OF_A_PREDICTION: [(&str, Listed); 7] = [
+    ("model", Listed::Model),
+    ("prompt", Listed::Prompt),
+    ("request_prompt", Listed::Prompt),
+    ("raw_prediction", Listed::Answer),
+    ("finish_reason", Listed::Word),
+    ("two_stage", Listed::Word),
+    (Prediction::WARNINGS, Listed::Warnings),
+];
+/// The same for a verdict. What a judge was asked and its raw reply quote the label of that day, so they are not here.
+const OF_A_VERDICT: [(&str, Listed); 2] = [("source_model", Listed::Model), ("finish_reason", Listed::Word)];
 
 fn or_insert(row: &mut Value, key: &str, value: &str) {
     if row.get(key).is_none() {
@@ -28,19 +42,20 @@ pub(crate) fn prediction_line(
     examined: &Examined,
     standing: &Standing,
     scrubber: &Scrubber,
+    earlier: &EarlierTexts,
 ) -> Option<Value> {
     let prediction = examined.attempt.prediction.as_ref()?;
     let ours = json!({
         "image": image,
         "image_sha256": prediction.image.as_ref().filter(|_| examined.outdated),
-    "prediction": prediction.text,
+        "prediction": prediction.text,
         "label": label,
         "ned": standing.ned,
         "edit_distance": examined.distance.map(|distance| distance.char_edits),
         "label_chars": label.map(|_| standing.lengths.label),
         "prediction_chars": standing.lengths.prediction,
     });
-    let mut line = scrubber.with_fields(ours, &prediction.fields, Links::Remove);
+    let mut line = scrubber.with_run_fields(ours, &prediction.fields, &OF_A_PREDICTION, earlier);
     or_insert(&mut line, "model", without_folders(&examined.run.name));
     Some(line)
 }
@@ -53,6 +68,7 @@ pub(crate) fn verdict_line(
     standing: &Standing,
     scheme: &Scheme,
     scrubber: &Scrubber,
+    earlier: &EarlierTexts,
 ) -> Option<Value> {
     standing.grade.as_ref()?;
     let (verdict, judge) = (standing.verdict.as_deref(), public_judge(judge));
@@ -70,7 +86,7 @@ pub(crate) fn verdict_line(
         "score_0_100": mean,
         "grade": scheme.letter(mean),
         "needs_human_review": verdict.is_some_and(|verdict| verdict.needs_review),
-        "brief_reason": verdict.map_or("", |verdict| &verdict.reason),
+        "brief_reason": verdict.and_then(|verdict| scrubber.comment("brief_reason", &verdict.reason, earlier)).unwrap_or_default(),
         "judge_model": judge.model,
         "judge_prompt_version": judge.prompt_version,
         "judge_reasoning_mode": judge.reasoning,
@@ -80,8 +96,12 @@ pub(crate) fn verdict_line(
         "label_sha256": label,
         "prediction_sha256": prediction,
     });
-    let mut line =
-        scrubber.with_fields(ours, verdict.map_or(&Fields::default(), |verdict| &verdict.fields), Links::Remove);
+    let mut line = scrubber.with_run_fields(
+        ours,
+        verdict.map_or(&Fields::default(), |verdict| &verdict.fields),
+        &OF_A_VERDICT,
+        earlier,
+    );
     or_insert(&mut line, "source_model", without_folders(&examined.run.name));
     let is_freshened =
         verdict.is_some_and(|verdict| (&verdict.basis.label, &verdict.basis.prediction) != (label, prediction));
@@ -101,7 +121,13 @@ pub(crate) fn verdict_line(
 }
 
 /// None where nobody has reviewed the prediction.
-pub(super) fn review(examined: &Examined, standing: &Standing, scheme: &Scheme) -> Option<Review> {
+pub(super) fn review(
+    examined: &Examined,
+    standing: &Standing,
+    scheme: &Scheme,
+    scrubber: &Scrubber,
+    earlier: &EarlierTexts,
+) -> Option<Review> {
     let attempt = examined.attempt;
     let bases = attempt
         .marks
@@ -112,7 +138,7 @@ pub(super) fn review(examined: &Examined, standing: &Standing, scheme: &Scheme) 
         dimension_scores: scheme.in_order(|id| Some(attempt.marks.get(id)?.value)),
         error_tags: attempt.tags.as_ref().map(|given| given.value.clone()),
         confirmed: standing.confirmed,
-        note: attempt.note.clone(),
+        note: scrubber.comment("review", &attempt.note, earlier).unwrap_or_default().into_owned(),
         given_for: bases
             .filter(|(_, basis)| **basis != examined.basis)
             .map(|(key, basis)| (key.to_owned(), basis.clone()))

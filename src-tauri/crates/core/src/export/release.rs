@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::ledger::Ledger;
 use super::names::safe_name;
-use super::package::Package;
-use super::pretty;
+use super::statements::is_frozen_statement;
+use super::{Selection, pretty, without_folders};
 use crate::error::{Error, Result, bad};
+use crate::message::say;
 use crate::model::Sample;
 use crate::versions::Frozen;
 
@@ -47,30 +49,55 @@ impl<'a> Release<'a> {
     }
 
     /// Comes last, since the checksums cover every other file.
-    pub fn finish(self, package: &mut Package) -> Result<()> {
+    pub fn finish(self, selection: &Selection, Ledger { package, notices, .. }: &mut Ledger) -> Result<()> {
         let Frozen { version, findings, statements, .. } = self.frozen;
         for (name, content) in statements {
-            package.write(&safe_name(name), hex::decode(content).map_err(Error::damaged)?)?;
+            // An earlier Errata froze any file whose name had such a word in it.
+            if is_frozen_statement(name) {
+                package.write(&safe_name(name), hex::decode(content).map_err(Error::damaged)?)?;
+            } else {
+                let message = say!(
+                    "Files that were frozen with the version were left out, since they are no README, licence, notice, citation or data sheet",
+                    "随版本冻结的以下文件不是 README、许可、声明、引用或数据说明文件，因此未写出"
+                );
+                notices.add(message, name);
+            }
         }
+        let findings = findings.iter().filter_map(|finding| public_finding(json!(finding), selection));
         let summary = json!({
             "dataset_id": version.dataset_id,
             "content_version": version.name,
             "frozen_at": version.time,
             "frozen_by": version.author,
-            "note": version.note,
+            "note": selection.scrubber.text("note", &version.note),
             "samples": self.categories.values().sum::<usize>(),
             "model_made_labels": self.model_made,
             "category_counts": self.categories,
             "difficulty_counts": self.difficulties,
             "blocking_findings": [],
-            "waived_findings_and_warnings": findings,
+            "waived_findings_and_warnings": Vec::from_iter(findings),
         });
-        let summary = super::privacy::scrubbed(
-            summary.as_object().cloned().unwrap_or_default(),
-            super::privacy::Links::KeepPublic,
-        );
         package.write("audit/freeze_summary.json", pretty(&summary))?;
         package.append(CHECKSUMS, "path\tsha256\n")?;
         package.append_checksums(CHECKSUMS, |path, sha256| super::table_row(path, [sha256].into_iter()))
     }
+}
+
+/// None for a finding on a run that has been hidden since the freeze. Such a message starts with the run's name.
+fn public_finding(mut finding: Value, selection: &Selection) -> Option<Value> {
+    let message = finding["message"].as_str().unwrap_or_default();
+    if selection.hidden_runs().any(|run| message.starts_with(&format!("{} ", run.name))) {
+        return None;
+    }
+    // It may name a model by its folder, or a record by the path that it had on another computer.
+    let without_path = |word: &str| {
+        let path = word.trim_start_matches('(');
+        format!("{}{}", &word[..word.len() - path.len()], without_folders(path))
+    };
+    let message = selection.scrubber.text("message", message);
+    finding["message"] = Vec::from_iter(message.split(' ').map(without_path)).join(" ").into();
+    if let Some(Value::String(reason)) = finding.pointer_mut("/waiver/reason") {
+        *reason = selection.scrubber.text("reason", reason);
+    }
+    Some(finding)
 }

@@ -56,6 +56,10 @@ pub struct ExportRequest {
     #[serde(default)]
     #[ts(as = "Option<bool>", optional)]
     pub without_stale: bool,
+    /// Adds what labels said before they were changed, and the reasons given for the changes.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub with_history: bool,
     /// Writes into a folder that has other content.
     #[serde(default)]
     #[ts(as = "Option<bool>", optional)]

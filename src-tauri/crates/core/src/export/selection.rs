@@ -8,13 +8,14 @@ use std::sync::Arc;
 use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 
+use super::{EarlierTexts, Scrubber};
 use crate::browse::{Filter, passing};
 use crate::error::{Result, bad};
 use crate::job::Job;
 use crate::log::{Field, Log, from_json, to_json};
 use crate::message::{Localised, say};
-use crate::model::{Catalog, ImageRef, Kind, Sample, Status};
-use crate::store::{Attributes, CHUNK, Roots, attributes_of, in_parallel, read_logs, scan};
+use crate::model::{Catalog, ImageRef, Kind, Run, Sample, Status};
+use crate::store::{Attributes, CHUNK, Roots, Workspace, attributes_of, in_parallel, read_logs, scan};
 use crate::versions::Moment;
 
 /// Two steps' samples are in memory at a time.
@@ -28,12 +29,19 @@ pub(crate) struct Selection<'a> {
     pub job: &'a Job,
     /// Whether a chosen sample has its verdicts, which are half of what it costs to read.
     pub has_verdicts: bool,
+    /// Whether the earlier texts of labels may leave.
+    pub with_history: bool,
+    pub scrubber: Scrubber,
+    /// The ids of the runs that are hidden today. A frozen version may have shown them.
+    hidden_now: HashSet<String>,
 }
 
 /// A sample as it was at the selection's moment.
 pub(crate) struct Chosen {
     pub log: Log,
+    /// Its attributes, and its regions', hold only what may leave.
     pub sample: Sample,
+    pub earlier: EarlierTexts,
     /// Its image's, unless that is missing.
     pub file: Option<PathBuf>,
 }
@@ -60,11 +68,33 @@ struct GistRow {
 
 impl<'a> Selection<'a> {
     /// The snapshot must be a settled one.
-    pub async fn whole(db: &mut SqliteConnection, moment: Moment, roots: Roots, job: &'a Job) -> Result<Self> {
+    pub async fn whole(
+        workspace: &Workspace,
+        db: &mut SqliteConnection,
+        now: &Catalog,
+        moment: Moment,
+        job: &'a Job,
+    ) -> Result<Self> {
+        let roots = workspace.roots(db).await?;
         let all: String = sqlx::query_scalar("SELECT json_group_array(position) FROM sample").fetch_one(db).await?;
         let mut positions: Vec<i64> = from_json(&all)?;
         positions.sort_unstable();
-        Ok(Self { moment, roots, positions, job, has_verdicts: true })
+        let hidden_now = now.runs.iter().filter(|run| run.hidden).map(|run| run.id.clone()).collect();
+        let scrubber = Scrubber::new(workspace, &roots);
+        Ok(Self { moment, roots, positions, job, has_verdicts: true, with_history: false, scrubber, hidden_now })
+    }
+
+    /// The runs that may leave: those that were shown at the moment, and have not been hidden since.
+    pub fn shown_runs(&self) -> impl Iterator<Item = &Run> {
+        self.moment.catalog.runs.iter().filter(|run| !self.hides(run))
+    }
+
+    pub fn hidden_runs(&self) -> impl Iterator<Item = &Run> {
+        self.moment.catalog.runs.iter().filter(|run| self.hides(run))
+    }
+
+    fn hides(&self, run: &Run) -> bool {
+        run.hidden || self.hidden_now.contains(&run.id)
     }
 
     pub(super) async fn narrow(
@@ -173,12 +203,14 @@ impl<'a> Selection<'a> {
             let Some(view) = self.moment.view(log) else { return Ok(None) };
             let mut edits = view.current();
             edits.retain(|(slot, _)| self.has_verdicts || !matches!(slot.field, Field::Verdict(_)));
-            let sample = Sample::from_edits(&edits)?;
+            let mut sample = Sample::from_edits(&edits)?;
+            self.scrubber.sample_attributes(&mut sample);
+            let earlier = if self.with_history { EarlierTexts::default() } else { EarlierTexts::of(&view, &sample)? };
             let narrowed = if let Cow::Owned(narrowed) = view { Some(narrowed) } else { None };
-            Ok(Some((narrowed, self.roots.locate(&sample.image), sample)))
+            Ok(Some((narrowed, self.roots.locate(&sample.image), sample, earlier)))
         })?;
-        let chosen = |(log, read): (Log, Option<(Option<Log>, _, _)>)| {
-            read.map(|(narrowed, file, sample)| Chosen { log: narrowed.unwrap_or(log), sample, file })
+        let chosen = |(log, read): (Log, Option<(Option<Log>, _, _, _)>)| {
+            read.map(|(narrowed, file, sample, earlier)| Chosen { log: narrowed.unwrap_or(log), sample, earlier, file })
         };
         Ok(logs.into_iter().zip(read).filter_map(chosen).collect())
     }

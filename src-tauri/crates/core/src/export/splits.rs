@@ -11,12 +11,15 @@ use ts_rs::TS;
 use super::selection::Gist;
 use crate::check::{Inspected, Lookalikes};
 use crate::error::{Error, Result, bad};
+use crate::import::values::attribute_text;
 use crate::job::Job;
 use crate::message::say;
-use crate::model::{Sample, attribute_values, sha256};
+use crate::model::{Fields, Record, Sample, attribute_values, sha256};
 use crate::store::{CHUNK, in_parallel};
 
 pub(super) const SPLITS: [&str; 3] = ["train", "validation", "test"];
+/// Stands for any other split, such as `holdout`. Only annotation tools get its samples.
+pub(crate) const OTHER_SPLIT: &str = "other";
 /// The attribute that names a sample's split.
 pub(super) const SPLIT: &str = "split";
 
@@ -67,17 +70,24 @@ impl Shares {
     }
 }
 
-/// The split that a sample came with, else train.
-pub(super) fn own_split(sample: &Sample) -> &'static str {
-    split_named(sample.attributes.get(SPLIT).into_iter().flat_map(|joined| attribute_values(joined)))
+/// The split that a sample came with, as an attribute or else as a field of its record. One with none is for training.
+pub(super) fn own_split(sample: &Sample, record: &Record) -> &'static str {
+    let attribute = sample.attributes.iter().find(|(name, _)| name.eq_ignore_ascii_case(SPLIT));
+    let field = || {
+        let mut fields = [&record.manifest, &record.test].into_iter().flat_map(Fields::to_map);
+        let (_, value) = fields.find(|(name, _)| name.eq_ignore_ascii_case(SPLIT))?;
+        attribute_text(&value).unwrap_or_else(|_| Some(value.to_string()))
+    };
+    split_named(attribute_values(&attribute.map(|(_, value)| value.clone()).or_else(field).unwrap_or_default()))
 }
 
 /// The same from the attribute's values.
 pub(super) fn split_named<'a>(values: impl Iterator<Item = &'a str>) -> &'static str {
     match &*values.collect::<Vec<_>>().join("|").to_lowercase() {
+        "" | "train" | "training" => SPLITS[0],
         "validation" | "valid" | "val" | "dev" => SPLITS[1],
-        "test" | "testing" | "eval" => SPLITS[2],
-        _ => SPLITS[0],
+        "test" | "testing" | "eval" | "evaluation" => SPLITS[2],
+        _ => OTHER_SPLIT,
     }
 }
 

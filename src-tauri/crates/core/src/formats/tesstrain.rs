@@ -118,7 +118,8 @@ impl Writer for PairWriter {
             Err(_) => return Ok(Outcome::Skipped(say!("The image is broken", "图片已损坏"))),
         };
         let (model, name) = (&self.model, without_extension(item.file_name));
-        let model = if self.is_split { format!("{model}_{}", item.split) } else { model.clone() };
+        let model =
+            if self.is_split || item.split != "train" { format!("{model}_{}", item.split) } else { model.clone() };
         let stem = self.paths.claim(&format!("{model}-ground-truth/{}", for_make(name)), "");
         let image = format!("{stem}.{}", if is(&["tif", "tiff"]) { "tif" } else { "png" });
         match png {

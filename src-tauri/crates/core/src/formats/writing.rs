@@ -34,6 +34,7 @@ pub(crate) struct Item<'a> {
     pub label: Option<&'a str>,
     /// A whole page's, in reading order, each with the fields that its source had. None for anything else.
     pub regions: Option<&'a [(&'a Region, serde_json::Map<String, serde_json::Value>)]>,
+    /// `train`, `validation` or `test`. An annotation tool may also get `other`.
     pub split: &'static str,
     /// What the model is asked, without `<image>`.
     pub prompt: &'a str,

@@ -5,7 +5,7 @@ use std::collections::{BinaryHeap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::BatchKind;
+use super::{Batch, BatchKind};
 
 /// A batch as it travels between copies. This shape is part of the patch format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,6 +19,14 @@ pub(crate) struct Header {
     pub follows: Vec<String>,
     /// How many it was made with. A share holds only those on its own samples.
     pub edits: i64,
+}
+
+impl Header {
+    /// The batch before any workspace has given it a row and a place.
+    pub fn unstored_batch(&self) -> Batch {
+        let Self { id, kind, author, time, gesture, reason, follows, .. } = self.clone();
+        Batch { seq: 0, id, kind, author, time, gesture, reason, is_first: follows.is_empty(), published: 0 }
+    }
 }
 
 /// Each after those that it follows, and otherwise by time. Batches that follow each other in a ring are left out.

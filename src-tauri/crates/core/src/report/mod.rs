@@ -1,6 +1,7 @@
 //! Reports for people, and figures for programs, from one snapshot. docs/releases.md lists the files.
 
 mod board_page;
+mod disclosure;
 mod document;
 mod page_figures;
 mod run_page;
@@ -10,6 +11,7 @@ mod wording;
 
 use std::collections::HashMap;
 
+use disclosure::Disclosure;
 use document::{Block, Document};
 use errata_metrics::interval::Estimate;
 use samples::{RunFiles, RunLines};
@@ -21,7 +23,7 @@ use wording::Wording;
 
 use crate::audit::{BoardAudit, RunAudit, audits_in};
 use crate::error::{Result, bad};
-use crate::export::{Chosen, Package, Paths, Selection, pretty, public_judge, safe_name, without_folders};
+use crate::export::{Chosen, Package, Paths, Scrubber, Selection, pretty, public_judge, safe_name, without_folders};
 use crate::job::Job;
 use crate::log::{BatchKind, Field};
 use crate::message::{Localised, say};
@@ -44,6 +46,9 @@ pub struct ReportRequest {
     pub version: Option<String>,
     /// Leaves out every image and text of the set. The workspace remembers the choice.
     pub private: Option<bool>,
+    /// Adds every sample's label, prediction and judge's reason. Otherwise only a few of the worst cases show theirs.
+    #[ts(as = "Option<bool>")]
+    pub with_texts: bool,
     /// English unless it is `zh`.
     #[ts(as = "Option<Language>")]
     pub language: Language,
@@ -66,7 +71,8 @@ struct Setting<'a> {
     dataset: String,
     version: String,
     time: String,
-    private: bool,
+    disclosure: Disclosure,
+    scrubber: &'a Scrubber,
     conflicts: usize,
     conflict_warning: Option<Localised>,
     /// Under a scheme for documents.
@@ -124,10 +130,6 @@ fn drop_partial_opinions(boards: &mut [Board]) {
     }
 }
 
-fn is_private(catalog: &Catalog) -> Result<bool> {
-    Ok(catalog.log.read(&Field::Private.own())?.unwrap_or_default())
-}
-
 fn write_pages(package: &mut Package, folder: &str, name: &str, document: &Document) -> Result<()> {
     for block in &document.blocks {
         if let Block::Image { path, bytes, .. } = block {
@@ -140,27 +142,29 @@ fn write_pages(package: &mut Package, folder: &str, name: &str, document: &Docum
 
 impl Workspace {
     pub async fn is_private(&self) -> Result<bool> {
-        is_private(&self.snapshot().await?.1)
+        Ok(self.snapshot().await?.1.is_private())
     }
 
     pub async fn report(&self, author: &str, request: &ReportRequest, job: &Job) -> Result<WrittenReport> {
         let target = self.claim_folder(&request.folder, CONTENTS, request.overwrite, job).await?;
-        if let Some(private) = request.private {
-            // As a job, so that no undo makes a private set public.
-            let plan =
-                |catalog: &Catalog| Ok(Vec::from_iter(catalog.log.set(Field::Private.own(), &private.then_some(true))));
-            self.write_catalog(Heading::new(BatchKind::Job, author), &Job::default(), plan).await?;
-        }
         let (mut db, now) = self.settled_snapshot(job).await?;
+        let new_privacy = request.private.filter(|private| *private != now.is_private());
+        if new_privacy.is_some() {
+            Heading::new(BatchKind::Job, author).check()?;
+        }
         let moment = Moment::named(&mut db, &now, request.version.as_deref()).await?;
-        let roots = self.roots(&mut db).await?;
-        let selection = Selection::whole(&mut db, moment, roots, job).await?;
-        let Selection { moment, roots, .. } = &selection;
+        let disclosure = Disclosure::of(request, &now)?;
+        let selection = Selection::whole(self, &mut db, &now, moment, job).await?;
+        let Selection { moment, roots, scrubber, .. } = &selection;
         let (catalog, version) = (&*moment.catalog, request.version.as_deref().map_or(CURRENT, str::trim));
         let asked = ScoreRequest { version: request.version.clone(), ..ScoreRequest::default() };
         let (mut scores, intervals) =
             (scores_in(&mut db, &now, &asked).await?, intervals_in(&mut db, &now, &asked).await?);
-        if scores.boards.is_empty() {
+        for board in &mut scores.boards {
+            board.runs.retain(|score| selection.shown_runs().any(|run| run.name == score.run_name));
+            board.runs.iter_mut().for_each(|score| disclosure.count_tags(catalog.scheme(), &mut score.top_error_tags));
+        }
+        if scores.boards.iter().all(|board| board.runs.is_empty()) {
             return Err(bad!("there is no run to report on. Add one first.", "没有可报告的运行，请先添加运行。"));
         }
         drop_partial_opinions(&mut scores.boards);
@@ -170,7 +174,8 @@ impl Workspace {
             dataset: moment.frozen.as_ref().map_or_else(|| self.name(), |frozen| frozen.version.dataset_id.clone()),
             version: version.to_owned(),
             time: format!("{:.0}", jiff::Timestamp::now()),
-            private: is_private(&now)?,
+            disclosure,
+            scrubber,
             conflicts: scores.conflicts,
             conflict_warning: scores.conflict_warning.clone(),
             breakdown: match catalog.scheme().is_for_documents() {
@@ -198,7 +203,7 @@ impl Workspace {
                 && !entry.score.second_opinion
             {
                 let folder = paths.claim(&format!("{RUNS}/{}", safe_name(entry.name())), "/");
-                runs.push((*entry, RunFiles::new(catalog, run, folder, setting.private)));
+                runs.push((*entry, RunFiles::new(catalog, run, folder, &setting)));
             }
         }
         let (staging, mut package) = target.staging()?;
@@ -208,9 +213,8 @@ impl Workspace {
                 (sample.status != Status::Rejected).then(|| paths.image(&sample.image.path, None).0)
             };
             let placed: Vec<_> = chosen.iter().map(|chosen| (chosen, place(chosen))).collect();
-            in_parallel(&placed, |(Chosen { log, sample, .. }, image)| {
-                let lines =
-                    image.iter().flat_map(|image| makers.iter().map(|run| run.lines(&log.sample, image, sample)));
+            in_parallel(&placed, |(chosen, image)| {
+                let lines = image.iter().flat_map(|image| makers.iter().map(|run| run.lines(image, chosen)));
                 Ok(lines.collect())
             })
         };
@@ -218,9 +222,15 @@ impl Workspace {
             runs.iter_mut().zip(lines).try_for_each(|((_, files), lines)| files.add(&mut package, lines))
         };
         selection.each(&mut db, say!("Writing reports", "正在生成报告"), prepare, write).await?;
+        let shown = disclosure.shown_cases(&Vec::from_iter(runs.iter().map(|(_, files)| files)));
         block_in_place(|| {
             for (entry, files) in &runs {
-                write_pages(&mut package, &files.folder, "report", &run_page::page(&setting, entry, files, roots))?;
+                write_pages(
+                    &mut package,
+                    &files.folder,
+                    "report",
+                    &run_page::page(&setting, entry, files, &shown, roots),
+                )?;
                 package.write(&format!("{}summary.json", files.folder), pretty(&entry.summary(&setting)))?;
             }
             let links = runs.iter().map(|(entry, files)| (entry.name().to_owned(), format!("{}report", files.folder)));
@@ -229,7 +239,14 @@ impl Workspace {
             package.write("leaderboard.csv", board_page::table_file(&setting, &boards))?;
             target.receive(staging, package)
         })?;
+        drop(db);
+        if let Some(private) = new_privacy {
+            // Last, so that a report that fails changes nothing. As a job, so that no undo makes a private set public.
+            let plan =
+                |catalog: &Catalog| Ok(Vec::from_iter(catalog.log.set(Field::Private.own(), &private.then_some(true))));
+            self.write_catalog(Heading::new(BatchKind::Job, author), &Job::default(), plan).await?;
+        }
         let page = target.folder.join("leaderboard.html").display().to_string();
-        Ok(WrittenReport { page, runs: runs.len(), private: setting.private })
+        Ok(WrittenReport { page, runs: runs.len(), private: disclosure == Disclosure::Figures })
     }
 }

@@ -56,10 +56,11 @@ pub(super) fn ranking(words: &Wording, entries: &[Entry]) -> [Block; 2] {
     [Block::Table(headings.concat(), entries.iter().filter_map(row).collect()), Block::Text(words.of(&note))]
 }
 
-pub(super) fn breakdown(Setting { words, breakdown, .. }: &Setting, entries: &[Entry]) -> Vec<Block> {
+pub(super) fn breakdown(Setting { words, breakdown, scrubber, .. }: &Setting, entries: &[Entry]) -> Vec<Block> {
     let table = |(title, rows): (String, &Vec<BreakdownRow>)| {
         let line = |(row, entry): (&BreakdownRow, &Entry)| {
-            let start = [format!("{}: {}", row.attribute, row.value), row.count.to_string(), entry.name().into()];
+            let value = scrubber.attribute(&row.attribute, &row.value)?;
+            let start = [format!("{}: {value}", row.attribute), row.count.to_string(), entry.name().into()];
             Some(start.into_iter().chain(cells(row.runs.get(&entry.score.run_name)?)).collect())
         };
         let lines = rows.iter().flat_map(|row| entries.iter().map(move |entry| (row, entry))).filter_map(line);

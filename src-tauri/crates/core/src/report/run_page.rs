@@ -1,5 +1,6 @@
 //! One run's page.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use image::codecs::jpeg::JpegEncoder;
@@ -9,7 +10,7 @@ use super::board_page::{corrected, rank};
 use super::document::{Block, Document};
 use super::samples::{Case, RunFiles};
 use super::wording::{Wording, decimals, figure, range};
-use super::{Entry, Setting, page_figures};
+use super::{Disclosure, Entry, Setting, page_figures};
 use crate::images::decode_upright;
 use crate::message::say;
 use crate::scores::{JudgedScore, Penalty};
@@ -18,13 +19,22 @@ use crate::store::Roots;
 const LONGEST_SIDE: u32 = 1400;
 const CHARS_SHOWN: usize = 3000;
 
-pub(super) fn page(setting: &Setting, entry: &Entry, files: &RunFiles, roots: &Roots) -> Document {
+/// `shown` are the ids of the worst cases that show their image and texts.
+pub(super) fn page(
+    setting: &Setting,
+    entry: &Entry,
+    files: &RunFiles,
+    shown: &HashSet<String>,
+    roots: &Roots,
+) -> Document {
     let (words, Entry { board, score, .. }) = (&setting.words, entry);
     let mut facts = setting.facts();
     facts.push((words.say("Prompt group", "提示词分组"), board.prompt_group.clone()));
     let names = [words.say("Model", "模型"), words.say("Prompt", "提示词"), words.say("Parameters", "参数")];
-    facts
-        .extend(names.into_iter().zip(&files.set_ups).filter_map(|(name, used)| Some((name, commonest(words, used)?))));
+    // A prompt that differs for each sample is about that sample, and may quote it.
+    let is_per_sample = |used: &IndexMap<String, usize>| used.len() > 1 && used.values().all(|count| *count == 1);
+    let set_ups = names.into_iter().zip(&files.set_ups).filter(|(_, used)| !is_per_sample(used));
+    facts.extend(set_ups.filter_map(|(name, used)| Some((name, commonest(words, used)?))));
     facts.push((words.say("Scored by", "评分方式"), words.judge(board)));
 
     let mut blocks = vec![Block::Facts(facts)];
@@ -59,12 +69,18 @@ pub(super) fn page(setting: &Setting, entry: &Entry, files: &RunFiles, roots: &R
 
     if !files.worst.is_empty() {
         blocks.push(words.heading("Worst cases", "最差样本"));
-        let note = words
-            .say("The set is private, so its images and texts are left out.", "数据集未公开，因此不含图片和文本。");
-        blocks.extend(setting.private.then_some(Block::Text(note)));
+        let note = match setting.disclosure {
+            Disclosure::Figures => words
+                .say("The set is private, so its images and texts are left out.", "数据集未公开，因此不含图片和文本。"),
+            _ => words.say(
+                "Only some show their image and texts, so that the report gives away a tenth of the labels at most.",
+                "仅部分样本显示图片和文本，使报告至多包含十分之一的标注。",
+            ),
+        };
+        blocks.extend(files.worst.iter().any(|case| !shown.contains(&case.id)).then_some(Block::Text(note)));
     }
     for (index, case) in files.worst.iter().enumerate() {
-        blocks.extend(worst_case(setting, index + 1, case, roots));
+        blocks.extend(worst_case(words, index + 1, case, shown.contains(&case.id), roots));
     }
     setting.document(format!("{} · {}", entry.name(), setting.dataset), blocks)
 }
@@ -117,7 +133,7 @@ fn arithmetic(words: &Wording, judged: &JudgedScore) -> Block {
     Block::Table(words.headings("Step|>Rate %|>Points", "步骤|>比例 %|>分数"), rows)
 }
 
-fn worst_case(Setting { words, private, .. }: &Setting, number: usize, case: &Case, roots: &Roots) -> Vec<Block> {
+fn worst_case(words: &Wording, number: usize, case: &Case, is_shown: bool, roots: &Roots) -> Vec<Block> {
     let listed = |names: Vec<String>| names.join(&words.say(", ", "、"));
     let slices = [&case.cell.category, &case.cell.difficulty].into_iter().filter(|id| !id.is_empty());
     let mut facts = vec![
@@ -129,12 +145,12 @@ fn worst_case(Setting { words, private, .. }: &Setting, number: usize, case: &Ca
     facts.extend(
         case.reason
             .iter()
-            .filter(|_| !private)
+            .filter(|_| is_shown)
             .map(|reason| (words.say("Judge's reason", "评审理由"), words.of(reason))),
     );
     facts.retain(|(_, value)| !value.is_empty());
     let mut blocks = vec![Block::Heading(3, format!("{number}. {}", case.id)), Block::Facts(facts)];
-    if !private {
+    if is_shown {
         blocks.push(match roots.locate(&case.image).and_then(|file| jpeg(&file).ok()) {
             Some(bytes) => Block::Image { path: format!("images/{number}.jpg"), name: case.id.clone(), bytes },
             None => Block::Text(words.say("The image is missing or broken.", "图片缺失或已损坏。")),

@@ -3,14 +3,14 @@
 use errata_metrics::formula::round4;
 use errata_metrics::tally::from_fixed;
 use indexmap::IndexMap;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{page_figures, table_file};
+use super::{Disclosure, Setting, page_figures, table_file};
 use crate::error::Result;
-use crate::export::{Package, Scrubber, prediction_line, verdict_line};
+use crate::export::{Chosen, Package, Scrubber, prediction_line, verdict_line};
 use crate::log::to_json;
 use crate::message::Localised;
-use crate::model::{Catalog, Examined, ImageRef, Run, Sample};
+use crate::model::{Catalog, Examined, ImageRef, Run};
 use crate::pages::Scored;
 use crate::store::Cell;
 
@@ -29,8 +29,10 @@ const COLUMNS: [&str; 10] = [
     "ned",
 ];
 const TEXTS: [&str; 3] = ["label", "prediction", "brief_reason"];
-/// All that a private report keeps of a judge's record. Any other field might quote the set.
-const FIGURES: [&str; 8] = [
+/// All that a report without texts keeps of a judge's record. Any other field might give a label away, even its hash.
+const FIGURES: [&str; 10] = [
+    "subjective_adjustment_m5_p4",
+    "judge_reasoning_mode",
     "source_model",
     "score_0_100",
     "grade",
@@ -58,7 +60,8 @@ pub(super) struct Case {
 pub(super) struct LineMaker<'a> {
     catalog: &'a Catalog,
     run: &'a Run,
-    private: bool,
+    disclosure: Disclosure,
+    scrubber: &'a Scrubber,
 }
 
 /// What one sample adds to a run's report.
@@ -72,7 +75,8 @@ pub(super) struct RunLines {
 
 pub(super) struct RunFiles<'a> {
     pub maker: LineMaker<'a>,
-    has_begun: bool,
+    /// How many have been added.
+    pub samples: usize,
     /// It ends in a slash.
     pub folder: String,
     /// For each of `SET_UP`, how many predictions were made with each value.
@@ -82,9 +86,9 @@ pub(super) struct RunFiles<'a> {
 }
 
 impl<'a> RunFiles<'a> {
-    pub fn new(catalog: &'a Catalog, run: &'a Run, folder: String, private: bool) -> Self {
-        let maker = LineMaker { catalog, run, private };
-        Self { maker, has_begun: false, folder, set_ups: Default::default(), worst: Vec::new() }
+    pub fn new(catalog: &'a Catalog, run: &'a Run, folder: String, setting: &Setting<'a>) -> Self {
+        let maker = LineMaker { catalog, run, disclosure: setting.disclosure, scrubber: setting.scrubber };
+        Self { maker, samples: 0, folder, set_ups: Default::default(), worst: Vec::new() }
     }
 
     pub fn add(&mut self, package: &mut Package, RunLines { record, row, set_up, case }: RunLines) -> Result<()> {
@@ -94,7 +98,8 @@ impl<'a> RunFiles<'a> {
         }
         package.append(&format!("{}samples.jsonl", self.folder), record)?;
         let table = format!("{}samples.csv", self.folder);
-        if !std::mem::replace(&mut self.has_begun, true) {
+        self.samples += 1;
+        if self.samples == 1 {
             package.append(&table, self.maker.head())?;
         }
         package.append(&table, row)?;
@@ -112,23 +117,28 @@ impl LineMaker<'_> {
         page_figures::KEYS.into_iter().filter(|_| self.catalog.scheme().is_for_documents())
     }
 
+    fn has_texts(&self) -> bool {
+        self.disclosure == Disclosure::AllTexts
+    }
+
     fn head(&self) -> Vec<u8> {
         let dimensions = self.catalog.scheme().dimensions.iter().map(|each| &*each.id);
         let figures = Vec::from_iter(COLUMNS.into_iter().chain(self.page_keys()));
-        let texts = TEXTS.into_iter().filter(|_| !self.private);
+        let texts = TEXTS.into_iter().filter(|_| self.has_texts());
         table_file::head(figures.into_iter().chain(dimensions).chain(["error_tags"]).chain(texts)).into()
     }
 
-    pub fn lines(&self, id: &str, image: &str, sample: &Sample) -> RunLines {
-        let (scheme, scrubber) = (self.catalog.scheme(), Scrubber::default());
+    pub fn lines(&self, image: &str, Chosen { log, sample, earlier, .. }: &Chosen) -> RunLines {
+        let (id, scheme, scrubber) = (&log.sample, self.catalog.scheme(), self.scrubber);
         let (examined, cell) = (Examined::new(self.catalog, sample, self.run), Cell::of(scheme, sample));
         let (standing, judge) = (examined.official(), self.run.primary_judge());
-        let made = prediction_line(image, None, &examined, &standing, &scrubber).unwrap_or_default();
+        let made = prediction_line(image, None, &examined, &standing, scrubber, earlier).unwrap_or_default();
         let set_up = SET_UP
             .map(|key| made.get(key).map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned)));
         let (grade, ned) = (standing.grade.as_ref().filter(|_| judge.is_some()), examined.shown_ned(&standing));
         let (score, is_missing) = (grade.map(|grade| from_fixed(grade.score)), judge.is_some() && grade.is_none());
         let tags = if is_missing { std::slice::from_ref(&scheme.missing_tag) } else { &standing.tags };
+        let tags = self.disclosure.tags(scheme, tags.iter().map(String::as_str));
         let mut line = json!({
             "id": id,
             "image": image,
@@ -147,12 +157,19 @@ impl LineMaker<'_> {
             "stale": standing.stale.is_some(),
             "overridden": standing.overridden,
         });
-        let record = judge.and_then(|judge| verdict_line(image, judge, &examined, &standing, scheme, &scrubber));
+        let record =
+            judge.and_then(|judge| verdict_line(image, judge, &examined, &standing, scheme, scrubber, earlier));
         let record = record.unwrap_or_else(|| json!({"score_0_100": judge.map(|_| 0)}));
         for (key, value) in record.as_object().into_iter().flatten() {
-            if line.get(key).is_none() && (!self.private || FIGURES.contains(&key.as_str())) {
+            if line.get(key).is_none() && (self.has_texts() || FIGURES.contains(&key.as_str())) {
                 line[key] = value.clone();
             }
+        }
+        if let Some(own) = line.get_mut("judge_error_tags") {
+            *own = json!(self.disclosure.tags(scheme, own.as_array().into_iter().flatten().filter_map(Value::as_str)));
+        }
+        if let Some(Value::Object(own)) = line.get_mut("judge_dimension_scores") {
+            own.retain(|id, _| scheme.dimension(id).is_some());
         }
         let prediction = sample.attempt(&self.run.id).prediction.as_ref();
         let page = scheme.is_for_documents().then(|| Scored::of(sample, prediction).measures().figures());
@@ -163,7 +180,8 @@ impl LineMaker<'_> {
         let figure = |name| line[name].as_f64().map_or(line[name].clone(), |value| round4(value).into());
         let marks = scheme.dimensions.iter().map(|each| line["dimension_scores"][&each.id].clone());
         let cells = COLUMNS.into_iter().chain(self.page_keys()).map(figure).chain(marks).chain([tags.join("|").into()]);
-        let row = table_file::row(cells.chain(texts.iter().filter(|_| !self.private).map(|text| json!(text)))).into();
+        let row =
+            table_file::row(cells.chain(texts.iter().filter(|_| self.has_texts()).map(|text| json!(text)))).into();
 
         let (score, ned) = page.map_or((score, ned), |page| (page.score, page.text_edit));
         let is_flawed =
@@ -173,8 +191,12 @@ impl LineMaker<'_> {
             image: sample.image.clone(),
             label: sample.label.clone().unwrap_or_default(),
             prediction: examined.prediction.unwrap_or_default().to_owned(),
-            tags: standing.tags.clone(),
-            reason: standing.verdict.as_ref().map(|verdict| verdict.localised_reason()),
+            tags: self.disclosure.tags(scheme, standing.tags.iter().map(String::as_str)),
+            reason: standing.verdict.as_ref().and_then(|verdict| {
+                let Localised { en, zh } = verdict.localised_reason();
+                let public = |text: &str| Some(scrubber.comment("brief_reason", text, earlier)?.into_owned());
+                Some(Localised { en: public(&en)?, zh: public(&zh)? })
+            }),
             cell,
             score,
             ned,

@@ -124,7 +124,9 @@ impl Workspace {
         if let Some((_, catalog)) = kept().as_ref().filter(|(read_at, _)| *read_at == latest) {
             return Ok(catalog.clone());
         }
-        let catalog = Arc::new(Catalog::read(read_logs(db, &[String::new()]).await?.remove(0))?);
+        let mut log = read_logs(db, &[String::new()]).await?.remove(0);
+        crate::team::add_partial_draws(db, &mut log).await?;
+        let catalog = Arc::new(Catalog::read(log)?);
         *kept() = Some((latest, catalog.clone()));
         Ok(catalog)
     }

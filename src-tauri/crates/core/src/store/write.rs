@@ -40,6 +40,13 @@ impl<'a> Heading<'a> {
     pub fn because(self, reason: &'a str) -> Self {
         Self { reason, ..self }
     }
+
+    pub fn check(&self) -> Result<()> {
+        if self.author.trim().is_empty() {
+            return Err(bad!("the author's name is empty. Give a name.", "作者名为空，请填写名字。"));
+        }
+        crate::limits::check_text(self.reason)
+    }
 }
 
 /// `samples` are those that changed.
@@ -243,10 +250,7 @@ pub(crate) async fn heads(db: &mut SqliteConnection) -> Result<Vec<String>> {
 }
 
 pub(super) async fn open_batch(db: &mut SqliteConnection, heading: Heading<'_>) -> Result<Staged> {
-    if heading.author.trim().is_empty() {
-        return Err(bad!("the author's name is empty. Give a name.", "作者名为空，请填写名字。"));
-    }
-    crate::limits::check_text(heading.reason)?;
+    heading.check()?;
     let id = uuid::Uuid::new_v4().simple().to_string();
     let inserted = sqlx::query("INSERT INTO batch (id, kind, author, time, gesture, reason) VALUES (?, ?, ?, ?, ?, ?)")
         .bind(&id)

@@ -2,16 +2,20 @@
 
 mod agreement;
 mod archive;
+mod assignment;
 mod merge;
 mod other_copy;
+mod partial_draws;
 mod patch;
 mod progress;
+mod share_contents;
 mod shares;
 mod survey;
 
 pub use agreement::{Alpha, PairAgreement};
 pub(crate) use archive::{is_archive, unpack};
 pub use merge::{Contribution, MergeReport};
+pub(crate) use partial_draws::add_partial_draws;
 pub use patch::{PatchReport, PatchRequest};
 pub use progress::{Annotator, Team};
 pub use shares::{Share, ShareRequest, SharesReport};

@@ -12,11 +12,11 @@ use sqlx::SqliteConnection;
 use ts_rs::TS;
 
 use super::other_copy::{OtherCopy, origins};
-use super::shares::CUT;
+use super::share_contents::CUT;
 use crate::draft::Draft;
 use crate::error::{AtPath, Error, ErrorCode, Result, bad};
 use crate::job::Job;
-use crate::log::{Batch, Edit, Field, Header, Log, PLACES_IN_BATCH, Slot, to_json};
+use crate::log::{Edit, Field, Header, Log, PLACES_IN_BATCH, Slot, to_json};
 use crate::message::say;
 use crate::model::Catalog;
 use crate::store::{Lacking, Workspace, headers, read_local};
@@ -135,18 +135,7 @@ impl Reading {
     }
 
     fn keep(&mut self, header: Header, edits: Vec<EditLine>) {
-        let Header { id, kind, author, time, gesture, reason, follows, .. } = header.clone();
-        let batch = Arc::new(Batch {
-            seq: 0,
-            id,
-            kind,
-            author,
-            time,
-            gesture,
-            reason,
-            is_first: follows.is_empty(),
-            published: 0,
-        });
+        let batch = Arc::new(header.unstored_batch());
         for (EditLine { sample, region, run, field, value, replaces }, number) in edits.into_iter().zip(0..) {
             let log = self.patch.logs.entry(sample).or_insert_with_key(|sample| Log::empty(sample));
             let edit = Edit { seq: 0, batch: batch.clone(), number, replaces, value: value.get().to_owned() };

@@ -6,8 +6,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::agreement::{self, Alpha, Overlap, PairAgreement};
+use super::assignment::ASSIGNING;
 use super::other_copy::samples_in;
-use super::shares::ASSIGNING;
 use crate::error::Result;
 use crate::job::Job;
 use crate::log::{Ancestry, BatchKind, Edit, Field, Log, NULL, Slot};

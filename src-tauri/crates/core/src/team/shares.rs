@@ -1,6 +1,6 @@
-//! Dealing samples out to people. A share is a workspace with the whole history of its own samples, and no others.
+//! Dealing samples out to people. A share is a workspace with the history of its own samples, and nothing of the others.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -9,20 +9,18 @@ use tokio::task::block_in_place;
 use ts_rs::TS;
 
 use super::archive;
+use super::assignment::Assignment;
+use super::share_contents::Contents;
 use crate::browse::filtered_ids;
 use crate::draft::Draft;
 use crate::error::{AtPath, Result, bad};
 use crate::export::{Paths, safe_name};
 use crate::job::Job;
-use crate::log::{BatchKind, Field, NULL, to_json};
+use crate::log::to_json;
 use crate::message::{Notice, Notices, say};
 use crate::model::{ImageRef, sha256};
-use crate::store::{Absorbing, CHUNK, Heading, Workspace, headers, heads, read_logs, write_local};
+use crate::store::Workspace;
 
-/// In a share: the heads of the log that it was cut from.
-pub(super) const CUT: &str = "cut";
-/// The gesture of every batch that assigns samples.
-pub(super) const ASSIGNING: &str = "shares";
 const MOST_PEOPLE: usize = 100;
 const IMAGES: &str = "share-images";
 
@@ -132,23 +130,42 @@ impl Workspace {
         Ok((SharesReport { samples, overlap, shares, notices: Vec::new() }, hands))
     }
 
-    /// Notes here who has which samples, and writes a share for each person.
+    /// Writes a share for each person, and notes here who has which samples. If it fails, it does neither.
     pub async fn cut_shares(&self, author: &str, request: &ShareRequest, job: &Job) -> Result<SharesReport> {
-        let (mut report, hands) = self.plan_shares(request).await?;
+        let (report, hands) = self.plan_shares(request).await?;
         if request.folder.trim().is_empty() {
             return Err(bad!("choose a folder for the shares.", "请选择存放分工文件的文件夹。"));
         }
-        let folder = Path::new(&request.folder);
+        let folder = std::path::absolute(&request.folder).at_path(Path::new(&request.folder))?;
+        let new_folders = Vec::from_iter(folder.ancestors().take_while(|folder| !folder.exists()));
+        let written = self.write_shares(author, &folder, report, &hands, job).await;
+        if written.is_err() {
+            // One that someone has put a file into meanwhile stays.
+            new_folders.into_iter().for_each(|folder| _ = std::fs::remove_dir(folder));
+        }
+        written
+    }
+
+    async fn write_shares(
+        &self,
+        author: &str,
+        folder: &Path,
+        mut report: SharesReport,
+        hands: &[Vec<String>],
+        job: &Job,
+    ) -> Result<SharesReport> {
         let folder = std::fs::create_dir_all(folder).and_then(|()| dunce::canonicalize(folder)).at_path(folder)?;
         let staging = Draft::folder_in(&folder)?;
-        self.assign(author, &report.shares, &hands, job).await?;
+        let (mut db, catalog) = self.snapshot().await?;
+        let assignment = Assignment::plan(&mut db, author, &report.shares, hands, job).await?;
 
-        let (mut db, mut notices, mut drafts) = (self.begin_read().await?, Notices::default(), Vec::new());
-        for (share, hand) in report.shares.iter().zip(&hands) {
+        let (mut notices, mut drafts) = (Notices::default(), Vec::new());
+        for (share, hand) in report.shares.iter().zip(hands) {
             let draft = staging.path().join(Path::new(&share.path).file_name().unwrap_or_default());
             let file = draft.with_extension("errata");
             let copy = Workspace::create(&file).await?;
-            let filled = self.fill_share(&mut db, &copy, hand, job).await;
+            let filled =
+                Contents { catalog: &catalog, assignment: assignment.as_ref(), hand }.write(&mut db, &copy, job).await;
             let images = match filled {
                 Ok(()) if archive::is_archive(&draft) => self.bring_images(&mut db, &copy, hand, &mut notices).await,
                 Ok(()) => copy.take_roots(&self.roots(&mut db).await?, &folder).await.map(|()| BTreeMap::new()),
@@ -164,42 +181,15 @@ impl Workspace {
             }
             drafts.push(draft);
         }
+        drop(db);
+        if let Some(assignment) = assignment {
+            assignment.write(self).await?;
+        }
         for (share, draft) in report.shares.iter_mut().zip(drafts) {
             share.bytes = draft.metadata().at_path(&draft)?.len() as usize;
             std::fs::rename(&draft, &share.path).at_path(Path::new(&share.path))?;
         }
         Ok(SharesReport { notices: notices.0, ..report })
-    }
-
-    /// A sample that is dealt again is no longer its earlier holder's.
-    async fn assign(&self, author: &str, shares: &[Share], hands: &[Vec<String>], job: &Job) -> Result<()> {
-        let mut holders: HashMap<&String, Vec<&String>> = HashMap::new();
-        for (share, hand) in shares.iter().zip(hands) {
-            hand.iter().for_each(|id| holders.entry(id).or_default().push(&share.name));
-        }
-        let ids: Vec<String> = holders.keys().map(|&id| id.clone()).collect();
-        let heading = Heading { gesture: Some(ASSIGNING), ..Heading::new(BatchKind::Job, author) };
-        let assigned = self.write(heading, &ids, job, |_, log| {
-            let Some(names) = holders.get(&log.sample) else { return Ok(Vec::new()) };
-            let former =
-                log.slots.keys().filter(|slot| matches!(&slot.field, Field::Assigned(name) if !names.contains(&name)));
-            let given = names.iter().filter_map(|&name| log.set(Field::Assigned(name.clone()).own(), &true));
-            Ok(former.filter_map(|slot| log.set_json(slot.clone(), NULL.into())).chain(given).collect())
-        });
-        assigned.await.map(drop)
-    }
-
-    async fn fill_share(&self, db: &mut SqliteConnection, copy: &Workspace, hand: &[String], job: &Job) -> Result<()> {
-        let mut absorbing = Absorbing::begin(copy, headers(db).await?).await?;
-        job.begin(say!("Cutting a share", "正在生成分工"), hand.len());
-        for ids in hand.chunks(CHUNK).chain([&[String::new()][..]]) {
-            absorbing.stage(read_logs(db, ids).await?).await?;
-            job.advance(ids.len())?;
-        }
-        absorbing.end(Ok(()), job).await?;
-        let mut own = copy.begin_write().await?;
-        write_local(&mut own, CUT, &heads(db).await?).await?;
-        Ok(own.commit().await?)
     }
 
     /// Tells the share where its images will lie, and gives each one's file by its name in the archive.

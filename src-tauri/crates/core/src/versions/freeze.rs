@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use regex::Regex;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -126,10 +125,9 @@ fn blocked(&Blockers { findings, stale_verdicts, rework, conflicts }: &Blockers)
 
 /// The files in which a source says what it is and how it may be used.
 fn statements<'a>(roots: impl Iterator<Item = &'a std::path::PathBuf>) -> Result<BTreeMap<String, String>> {
-    let is_statement = r"(?i)^(readme|licen[cs]e|notice|copying|citation|authors|data_?(sheet|card)|dataset_?card)|statement|声明|说明";
-    let (is_statement, mut found) = (Regex::new(is_statement).expect("the pattern is valid"), BTreeMap::new());
+    let mut found = BTreeMap::new();
     for folder in roots.flat_map(|root| [root.clone()].into_iter().chain(SET_FOLDERS.map(|name| root.join(name)))) {
-        for file in entries(&folder)?.into_iter().filter(|file| is_statement.is_match(&file_name(file))) {
+        for file in entries(&folder)?.into_iter().filter(|file| crate::export::is_statement(&file_name(file))) {
             // A link could bring in any file on the computer, and a sample's image or label is no statement.
             let about = file.symlink_metadata().at_path(&file)?;
             let is_sample = |image: &&str| file.with_extension(image).is_file();

@@ -48,14 +48,14 @@ async fn with_a_page() -> (Folder, Desk) {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_captured_page_keeps_its_record_with_outlines_moved_and_is_compared_with_its_source() {
     let (folder, desk) = with_a_page().await;
-    desk.set(json!({"sample": "p", "region": "8", "content": "silt to the plain."})).await;
+    desk.set(json!({"sample": "p", "region": "3", "content": "Rivers carry."})).await;
     capture(&folder, &desk, "out", "", 1).await.unwrap();
     let (source, page) =
         (pages(&folder, "set/pages.json").remove(0), pages(&folder, "out/captured_pages.json").remove(0));
     let preview = desk.preview_capture(&CapturePreviewRequest { options: options(""), place: 9 }).await.unwrap();
     let [_, shown] = preview.sides.unwrap();
     let block = &page["layout_dets"][1];
-    assert_eq!((&block["text"], &page["extra"]), (&json!("silt to the plain."), &source["extra"]));
+    assert_eq!((&page["layout_dets"][0]["text"], &page["extra"]), (&json!("Rivers carry."), &source["extra"]));
     assert_eq!([&block["poly"], &block["line_with_spans"][0]["poly"]], [&json!(shown.outlines[1].as_flattened()); 2]);
     assert_eq!(page["control_points"]["points"], json!(shown.control_points));
     let size = image::image_dimensions(folder.path("out/images/p-medium-7-1.jpg")).unwrap();

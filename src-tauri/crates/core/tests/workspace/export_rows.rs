@@ -93,7 +93,7 @@ async fn every_row_is_written_or_listed() {
     let folder = Folder::with_set(6);
     folder.change_rows("set/test.jsonl", |rows| _ = rows.remove(1));
     folder.change_rows("set/manifest.jsonl", |rows| {
-        (rows[4]["label_source"], rows[5]["made_by"]) = ("model".into(), "/home/a/tool.py".into())
+        (rows[4]["label_source"], rows[5]["made_by"]) = ("model".into(), folder.text_path("tool.py").into())
     });
     folder.remove("set/runs");
     let desk = folder.open("set").await;
@@ -111,7 +111,7 @@ async fn every_row_is_written_or_listed() {
     ];
     assert_eq!((skipped(&report), report.written, report.total), (reasons.map(String::from).to_vec(), 2, 6));
     assert_eq!(folder.read("out/skipped.tsv").lines().nth(3), Some("s2\ts2\tThe image is missing"));
-    assert!(has_notice(&report.notices, "a model made", "s4") && has_notice(&report.notices, "path", "made_by"));
+    assert!(has_notice(&report.notices, "a model made", "s4") && has_notice(&report.notices, "folders", "made_by"));
     let rows = report.files.iter().find(|file| file.path.ends_with(".jsonl")).unwrap();
     let text = folder.read(&format!("out/{}", rows.path));
     assert!(text.contains("<image>Read it.") && text.contains("label_source") && !text.contains("/home/a"), "{text}");

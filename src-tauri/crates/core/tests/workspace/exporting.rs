@@ -37,7 +37,7 @@ async fn overrides_are_applied_with_the_judges_own_marks_beside_them() {
         .iter()
         .map(|row| json!([row["sample"], row["before"], row["after"]]))
         .collect();
-    assert_eq!(changes, [json!(["s0", 9, 3]), json!(["s1", label(1), "新"]), json!(["s2", "unreviewed", "rejected"])]);
+    assert_eq!(changes, [json!(["s0", 9, 3]), json!(["s1", null, "新"]), json!(["s2", "unreviewed", "rejected"])]);
     assert!(
         folder.files("out").iter().all(
             |(path, bytes)| !path.ends_with("s2.png") && !String::from_utf8_lossy(bytes).contains("withdrawn-text")

@@ -56,7 +56,7 @@ async fn users_text_becomes_no_markup_formula_or_path() {
     let renaming =
         errata_core::edits::RunChange { run: "b".into(), name: Some("@x/../<b>|".into()), ..Default::default() };
     desk.change_run("a", &renaming, &Job::default()).await.unwrap();
-    report(&desk, &folder, "out", Default::default()).await.unwrap();
+    report(&desk, &folder, "out", ReportRequest { with_texts: true, ..Default::default() }).await.unwrap();
     for (path, bytes) in folder.files("out") {
         match path.extension().and_then(|ending| ending.to_str()) {
             Some("html") => {

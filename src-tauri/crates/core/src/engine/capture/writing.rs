@@ -11,13 +11,13 @@ use ts_rs::TS;
 use super::{CAPTURE_SURFACE, CAPTURED_PAGES, CaptureOptions, source_image};
 use crate::engine::{MadeReport, MadeSample, MadeSet, SOURCE_ID, SOURCE_SHA256};
 use crate::error::{Result, bad};
-use crate::export::page_record;
+use crate::export::{EarlierTexts, PageWriting, Scrubber, page_record};
 use crate::import::omnidocbench::BLOCKS;
 use crate::import::paths::last_part;
 use crate::job::Job;
 use crate::log::{Log, to_json};
 use crate::message::say;
-use crate::model::{Page, Sample, attribute_values, read_outline};
+use crate::model::{Page, Sample, Status, attribute_values, read_outline};
 use crate::store::{CHUNK, Roots, Workspace, read_logs, scan};
 
 const MOST_COPIES: u32 = 100;
@@ -36,6 +36,7 @@ pub struct CaptureRequest {
 struct Writer<'a> {
     request: &'a CaptureRequest,
     set: MadeSet,
+    scrubber: Scrubber,
     /// Of every source, so that each row can have them all.
     attribute_names: BTreeSet<String>,
     pages: usize,
@@ -63,6 +64,13 @@ impl Writer<'_> {
     fn add_copies(&mut self, log: &Log, roots: &Roots, job: &Job) -> Result<()> {
         let (CaptureRequest { copies, options, .. }, id) = (self.request, &log.sample);
         let mut sample = Sample::current(log)?;
+        if sample.status == Status::Rework {
+            self.set
+                .notices
+                .add(say!("Labels that were sent back for rework were left out", "已退回返工的标注未生成拍摄图"), id);
+            return job.advance(*copies as usize);
+        }
+        self.scrubber.sample_attributes(&mut sample);
         // A file of pages cannot say that a page is unlabelled, and its capture would pass for a blank one.
         let unlabelled = say!("Pages that have no regions yet were left out", "尚无区域的页面未生成拍摄图");
         let is_bare = sample.page.is_some() && sample.label.is_none();
@@ -111,11 +119,12 @@ impl Writer<'_> {
 
     fn add_page(&mut self, log: &Log, sample: &Sample, page: &Page, name: &str, made: &Capture) -> Result<()> {
         let image = last_part(&self.set.add_image(name, "jpg", &made.jpeg)?).to_owned();
-        let is_foreign = !page.fields.to_map().contains_key("page_info");
-        let mut record = page_record(log, sample, page, is_foreign.then_some(&image), &mut self.set.notices)?;
+        let earlier = &EarlierTexts::of(log, sample)?;
+        let writing = PageWriting { scrubber: &self.scrubber, earlier, with_history: false };
+        let mut record = page_record(log, sample, page, &image, &writing, &mut self.set.notices)?;
         carry_outlines(&mut record[BLOCKS], &made.warp);
         let [width, height] = made.warp.frame;
-        for (key, value) in [("image_path", json!(image)), ("width", json!(width)), ("height", json!(height))] {
+        for (key, value) in [("width", json!(width)), ("height", json!(height))] {
             record["page_info"][key] = value;
         }
         // Last, since a file of pages is recognised by how it starts.
@@ -148,6 +157,7 @@ impl Writer<'_> {
         if self.pages > 0 {
             self.set.package.append(CAPTURED_PAGES, "\n]\n")?;
         }
+        self.scrubber.report(&mut self.set.notices);
         self.set.finish()
     }
 }
@@ -167,7 +177,7 @@ impl Workspace {
         let attributes = scan(&mut db, &ids, job, |log| Ok(Some(Sample::current(log)?.attributes))).await?;
         let attribute_names = attributes.into_iter().flat_map(BTreeMap::into_keys).collect();
 
-        let mut writer = Writer { request, set, attribute_names, pages: 0 };
+        let mut writer = Writer { request, set, scrubber: Scrubber::new(self, &roots), attribute_names, pages: 0 };
         job.begin(say!("Capturing", "正在模拟拍摄"), ids.len() * request.copies as usize);
         for ids in ids.chunks(CHUNK) {
             let logs = read_logs(&mut db, ids).await?;

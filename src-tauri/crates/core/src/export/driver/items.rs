@@ -6,10 +6,8 @@ use super::{Driver, Writing};
 use crate::engine::SYSTEM_PROMPT;
 use crate::error::Result;
 use crate::export::pictures::Picture;
-use crate::export::privacy::Links;
 use crate::export::rows::Row;
-use crate::export::splits::own_split;
-use crate::export::{safe_name, without_folders};
+use crate::export::{EarlierTexts, safe_name, without_folders};
 use crate::formats::{Item, Outcome};
 use crate::log::{Field, Log};
 use crate::model::{Fields, Record, Region, Sample};
@@ -19,35 +17,46 @@ use crate::scheme::bare_prompt;
 const OF_THE_REGION: [&str; 10] =
     ["category_type", "poly", "ignore", "order", "text", "html", "latex", "attribute", "line_with_spans", "merge_list"];
 
+/// The sample that a row is made from.
+pub(super) struct Source<'a> {
+    pub log: &'a Log,
+    pub sample: &'a Sample,
+    pub record: &'a Record,
+    pub earlier: &'a EarlierTexts,
+    pub split: &'static str,
+}
+
 impl Driver<'_> {
     pub(super) fn offer(
         &mut self,
         writing: &mut Writing,
-        log: &Log,
-        sample: &Sample,
+        source: &Source,
         row: &Row,
         picture: &Picture,
     ) -> Result<Outcome> {
         let (catalog, is_whole) =
             (&*self.selection.moment.catalog, row.region.is_none() && self.request.task.is_none());
-        let record: Record = log.read(&Field::Record.own())?.unwrap_or_default();
+        let (&Source { sample, record, earlier, split, .. }, scrubber) = (source, &self.selection.scrubber);
+        let file_name = format!("{}.{}", writing.stems.claim(&safe_name(&row.id), ""), picture.extension);
         let ours = json!({"label_source": sample.origin.filter(|_| sample.is_model_made())});
-        let fields = self.public(self.public(ours, &record.manifest).into(), &record.test);
+        let fields = scrubber.with_own_fields(ours, &record.manifest, earlier);
+        let fields = scrubber.with_own_fields(fields.into(), &record.test, earlier);
         let (messages, prompt) = match (self.request.task, &self.request.prompt) {
             (_, Some(prompt)) => (Vec::new(), bare_prompt(prompt)),
             (Some(task), None) => (vec![json!({"role": "system", "content": SYSTEM_PROMPT})], task.prompt().to_owned()),
             (None, None) => {
                 let messages = if is_whole { record.messages.clone() } else { Vec::new() };
+                let messages = scrubber.messages(messages, &file_name, earlier);
                 let asked = question(&messages);
                 (messages, bare_prompt(asked.as_ref().unwrap_or(&catalog.scheme().default_prompt_group().prompt)))
             }
         };
-        let with_fields = |region| Ok((region, self.region_fields(log, region)?));
+        let with_fields = |region| Ok((region, self.region_fields(source, region)?));
         let regions = sample.page.as_ref().filter(|_| is_whole);
         let regions =
             regions.map(|_| sample.regions_as_read().into_iter().map(with_fields).collect::<Result<Vec<_>>>());
         let regions = regions.transpose()?;
-        let shown = catalog.runs.iter().filter(|run| is_whole && !run.hidden);
+        let shown = self.selection.shown_runs().filter(|_| is_whole);
         let predictions =
             shown.filter_map(|run| Some((without_folders(&run.name), sample.attempt(&run.id).prediction.as_ref()?)));
         let item = Item {
@@ -56,29 +65,26 @@ impl Driver<'_> {
             kind: row.kind,
             label: row.label.as_deref(),
             regions: regions.as_deref(),
-            split: own_split(sample),
+            split,
             prompt: &prompt,
             messages: &messages,
             rejected: row.rejected.as_deref(),
             predictions: &predictions.collect::<Vec<_>>(),
             fields: &fields,
             file: Some(&picture.file),
-            file_name: &format!("{}.{}", writing.stems.claim(&safe_name(&row.id), ""), picture.extension),
+            file_name: &file_name,
             size: picture.size,
         };
         writing.writer.add(&item, &mut self.ledger.package)
     }
 
-    fn public(&self, ours: Value, theirs: &Fields) -> Map<String, Value> {
-        serde_json::from_value(self.ledger.scrubber.with_fields(ours, theirs, Links::KeepPublic)).unwrap_or_default()
-    }
-
-    fn region_fields(&self, log: &Log, region: &Region) -> Result<Map<String, Value>> {
+    fn region_fields(&self, &Source { log, earlier, .. }: &Source, region: &Region) -> Result<Map<String, Value>> {
         let mut fields = log.read::<Fields>(&Field::Record.in_region(&region.id))?.unwrap_or_default().to_map();
         if fields.contains_key(OF_THE_REGION[0]) {
             fields.retain(|key, _| !OF_THE_REGION.contains(&key.as_str()));
         }
-        Ok(self.public(Value::Null, &Fields::new(&fields)))
+        self.selection.scrubber.own_fields(&mut fields, earlier);
+        Ok(fields)
     }
 }
 

@@ -5,6 +5,7 @@ mod items;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
+use items::Source;
 use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 
@@ -13,13 +14,15 @@ use super::pictures::{Pictures, turned};
 use super::release::Release;
 use super::rows::{self, Row};
 use super::selection::{Chosen, Gist, Selection};
-use super::splits::{Member, SPLIT, SPLITS, deal, own_split, split_named};
+use super::splits::{Member, OTHER_SPLIT, SPLIT, SPLITS, deal, own_split, split_named};
 use super::{ExportRequest, Paths, Purpose, exporting, in_conflict, safe_name};
 use crate::engine::SOURCE_SHA256;
 use crate::error::{Result, bad};
 use crate::formats::{Format, Outcome, Setting, Writer};
+use crate::import::SourceFormat;
+use crate::log::Field;
 use crate::message::{Localised, say};
-use crate::model::{Catalog, Run, file_sha256};
+use crate::model::{Catalog, Record, Run, Sample, Status, file_sha256};
 use crate::store::in_parallel;
 use crate::suspects::open_findings;
 
@@ -81,7 +84,10 @@ impl Driver<'_> {
 
     fn rivals(&self) -> Result<Vec<Run>> {
         let Some(pairs) = &self.request.pairs else { return Ok(Vec::new()) };
-        let runs = self.catalog().named_or_shown(pairs.run.as_deref())?;
+        let runs = match &pairs.run {
+            Some(name) => vec![self.catalog().run_named(name)?],
+            None => self.selection.shown_runs().collect(),
+        };
         if runs.is_empty() {
             return Err(bad!(
                 "preference pairs need a run's answers, and no run is shown. Add one first.",
@@ -125,7 +131,7 @@ impl Driver<'_> {
 
     /// In place of its pictures, a sample may come with the reason to skip it.
     fn add(&mut self, writing: &mut Writing, chosen: Chosen, pictures: Result<Pictures, Localised>) -> Result<()> {
-        let Chosen { ref log, mut sample, .. } = chosen;
+        let Chosen { ref log, mut sample, ref earlier, .. } = chosen;
         let (id, written) = (&log.sample, self.ledger.report.written);
         let rows = match &self.request.pairs {
             Some(_) => rows::of_pairs(id, &sample, self.catalog(), &writing.rivals),
@@ -133,8 +139,11 @@ impl Driver<'_> {
             None if self.request.regions && sample.page.is_some() => rows::of_regions(id, &sample),
             None => vec![rows::whole(id, &sample)],
         };
-        let mut pictures = self.ledger.refusal(&sample).map_or(pictures, Err);
         sample.attributes.extend(writing.dealt.get(id).map(|split| (SPLIT.into(), split.to_string())));
+        let record: Record = log.read(&Field::Record.own())?.unwrap_or_default();
+        let split = writing.dealt.get(id).copied().unwrap_or_else(|| own_split(&sample, &record));
+        let refusal = self.ledger.refusal(&sample).or_else(|| self.unfit_for_training(&sample, split));
+        let mut pictures = refusal.map_or(pictures, Err);
         for row in rows {
             let is_unlabelled = row.label.is_none() && self.purpose != Purpose::Annotation;
             let picture = match (&mut pictures, &row.fault) {
@@ -152,10 +161,15 @@ impl Driver<'_> {
                     .or_insert(sample.image.sha256.clone().unwrap_or_default());
             }
             let outcome = match picture {
-                Ok(picture) => self.offer(writing, log, &sample, &row, &picture)?,
+                Ok(picture) => self.offer(
+                    writing,
+                    &Source { log, sample: &sample, record: &record, earlier, split },
+                    &row,
+                    &picture,
+                )?,
                 Err(reason) => Outcome::Skipped(reason),
             };
-            self.account(outcome, id, &row, own_split(&sample))?;
+            self.account(outcome, id, &row, split)?;
         }
         if self.ledger.report.written > written {
             self.ledger.report.samples += 1;
@@ -163,6 +177,7 @@ impl Driver<'_> {
             let remarks = [
                 (!is_cut && pictures.is_ok_and(|pictures| pictures.is_turned), turned()),
                 (log.has_conflicts(), in_conflict()),
+                (sample.status == Status::Rework, say!("Labels that were sent back for rework", "已退回返工的标注")),
                 (
                     !open_findings(log, &sample).is_empty(),
                     say!("Samples that the self-check failed or doubts", "自检未通过或存疑的样本"),
@@ -175,6 +190,22 @@ impl Driver<'_> {
             remarks.into_iter().filter(|(holds, _)| *holds).for_each(|(_, it)| self.ledger.notices.add(it, id));
         }
         Ok(())
+    }
+
+    /// Why no model should learn from a sample. An annotation tool may be where its label is put right.
+    fn unfit_for_training(&self, sample: &Sample, split: &str) -> Option<Localised> {
+        let trains = self.purpose != Purpose::Annotation;
+        if trains && sample.status == Status::Rework {
+            return Some(say!("The label was sent back for rework", "标注已退回返工"));
+        }
+        // PaddleOCR trains on Label.txt too, which has no room for a split but its folder's name.
+        let needs_split = trains || self.request.format == SourceFormat::PaddleLabel.into();
+        (needs_split && split == OTHER_SPLIT).then(|| {
+            say!(
+                "Its split is none of train, validation and test. Rename the split, or deal the samples by shares",
+                "其划分不是 train、validation 或 test。请修改划分名称，或按比例重新划分"
+            )
+        })
     }
 
     fn account(&mut self, outcome: Outcome, sample: &str, row: &Row, split: &str) -> Result<()> {

@@ -10,16 +10,14 @@ use sqlx::SqliteConnection;
 
 use super::ledger::{Ledger, refusal};
 use super::names::{Paths, safe_name};
-use super::privacy::Links;
 use super::release::Release;
 use super::selection::{Chosen, Selection};
 use super::{ExportRequest, changes::append_changes, exporting, in_conflict, table_row};
 use crate::error::Result;
-use crate::log::{Field, Log, to_json};
+use crate::log::{Field, to_json};
 use crate::message::say;
-use crate::model::{Catalog, Kind, Record, Sample, sha256};
+use crate::model::{Kind, Record, Sample, sha256};
 use crate::store::in_parallel;
-use crate::versions::Moment;
 
 pub(super) async fn write(
     db: &mut SqliteConnection,
@@ -30,18 +28,18 @@ pub(super) async fn write(
     // The columns of tags.tsv have to be known before its first row.
     let mut attributes = BTreeSet::new();
     selection.survey(db, |gist| attributes.extend(gist.attributes.into_keys())).await?;
-    let runs = RunFiles::begin(&selection.moment.catalog, request.without_stale, ledger)?;
-    let (mut writer, mut images) = (Writer::begin(&selection.moment, attributes, ledger)?, Paths::default());
+    let runs = RunFiles::begin(selection, request.without_stale, ledger)?;
+    let (mut writer, mut images) = (Writer::begin(selection, attributes, ledger)?, Paths::default());
     let prepare = |chosen: &[Chosen]| {
         let mut place = |sample: &Sample| {
             let slices = [&sample.difficulty, &sample.category].map(|id| id.as_deref().unwrap_or("unassigned"));
             let is_written = refusal(sample, request.without_model_made).is_none();
             is_written.then(|| images.image(&sample.image.path, request.by_slice.then_some(slices)))
         };
-        let placed: Vec<_> = chosen.iter().map(|chosen| (&chosen.sample, place(&chosen.sample))).collect();
-        in_parallel(&placed, |(sample, place)| {
+        let placed: Vec<_> = chosen.iter().map(|chosen| (chosen, place(&chosen.sample))).collect();
+        in_parallel(&placed, |(chosen, place)| {
             let Some((image, is_renamed)) = place.clone() else { return Ok(Prepared::default()) };
-            Ok(Prepared { lines: runs.lines(sample, &image), image, is_renamed })
+            Ok(Prepared { lines: runs.lines(chosen, &image), image, is_renamed })
         })
     };
     selection.each(db, exporting(), prepare, |chosen, prepared| writer.add(&chosen, prepared)).await?;
@@ -58,7 +56,7 @@ struct Prepared<'a> {
 }
 
 struct Writer<'a> {
-    catalog: &'a Catalog,
+    selection: &'a Selection<'a>,
     ledger: &'a mut Ledger,
     release: Option<Release<'a>>,
     attributes: BTreeSet<String>,
@@ -67,8 +65,8 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn begin(moment: &'a Moment, attributes: BTreeSet<String>, ledger: &'a mut Ledger) -> Result<Self> {
-        let (catalog, release) = (&*moment.catalog, moment.frozen.as_ref().map(Release::new));
+    fn begin(selection: &'a Selection<'a>, attributes: BTreeSet<String>, ledger: &'a mut Ledger) -> Result<Self> {
+        let (catalog, release) = (&*selection.moment.catalog, selection.moment.frozen.as_ref().map(Release::new));
         let package = &mut ledger.package;
         package.write("scheme.toml", catalog.file.to_stored())?;
         package.append("tags.tsv", table_row("id", attributes.iter().map(String::as_str)))?;
@@ -76,13 +74,12 @@ impl<'a> Writer<'a> {
         for file in ["manifest.jsonl", "test.jsonl", "changes.jsonl"] {
             package.append(file, "")?;
         }
-        ledger.report.runs = catalog.runs.len();
-        Ok(Self { catalog, ledger, release, attributes, annotations: Paths::default(), labelled: 0 })
+        Ok(Self { selection, ledger, release, attributes, annotations: Paths::default(), labelled: 0 })
     }
 
-    fn add(&mut self, Chosen { log, sample, file }: &Chosen, prepared: Prepared) -> Result<()> {
+    fn add(&mut self, chosen @ Chosen { log, sample, file, .. }: &Chosen, prepared: Prepared) -> Result<()> {
         let Prepared { image, is_renamed, lines } = prepared;
-        append_changes(self.catalog, log, sample, self.ledger)?;
+        append_changes(self.selection, chosen, self.ledger)?;
         if let Some(reason) = self.ledger.refusal(sample) {
             return self.ledger.skip(&log.sample, &log.sample, reason);
         }
@@ -146,18 +143,19 @@ impl<'a> Writer<'a> {
             .filter(|(holds, _)| *holds)
             .for_each(|(_, fault)| self.ledger.notices.add(fault, &log.sample));
 
-        self.add_to_set(log, sample, &image, copied.as_ref().or(sample.image.sha256.as_ref()))?;
+        self.add_to_set(chosen, &image, copied.as_ref().or(sample.image.sha256.as_ref()))?;
         lines.append(self.ledger)
     }
 
     fn finish(self) -> Result<()> {
         self.ledger.package.append("test.json", "\n]\n")?;
         self.ledger.package.close_files()?;
-        self.release.map_or(Ok(()), |release| release.finish(&mut self.ledger.package))
+        self.release.map_or(Ok(()), |release| release.finish(self.selection, self.ledger))
     }
 
-    fn add_to_set(&mut self, log: &Log, sample: &Sample, image: &str, image_sha256: Option<&String>) -> Result<()> {
-        let (id, scheme) = (&log.sample, self.catalog.scheme());
+    fn add_to_set(&mut self, chosen: &Chosen, image: &str, image_sha256: Option<&String>) -> Result<()> {
+        let (Chosen { log, sample, earlier, .. }, scrubber) = (chosen, &self.selection.scrubber);
+        let (id, scheme) = (&log.sample, self.selection.moment.catalog.scheme());
         let record: Record = log.read(&Field::Record.own())?.unwrap_or_default();
         let origin = sample.origin.filter(|_| sample.is_model_made());
         let mut row = json!({
@@ -169,32 +167,29 @@ impl<'a> Writer<'a> {
             "label_source": origin,
             "kind": Some(sample.kind).filter(|kind| ![Kind::Text, Kind::Page].contains(kind)),
             "review_status": sample.status.stored(),
-            "review_note": Some(&sample.note).filter(|note| !note.is_empty()),
+            "review_note": scrubber.comment("review_note", &sample.note, earlier).filter(|note| !note.is_empty()),
         });
         if let Some(label) = &sample.label {
             let annotation = self.annotations.claim(&format!("annotations/{}", safe_name(id)), ".txt");
             self.ledger.package.write(&annotation, label)?;
             (row["annotation"], row["annotation_sha256"]) = (annotation.into(), sha256(label).into());
 
-            let mut messages = record.messages;
-            if messages.is_empty() {
+            let mut messages = scrubber.messages(record.messages, image, earlier);
+            if messages.iter().all(|message| message["role"] == "system") {
                 messages.push(json!({"role": "user", "content": scheme.default_prompt_group().prompt}));
             }
             messages.push(json!({"role": "assistant", "content": label}));
-            let test = self.ledger.scrubber.with_fields(
+            let test = scrubber.with_own_fields(
                 json!({"images": [image], "messages": messages, "label_source": origin}),
                 &record.test,
-                Links::KeepPublic,
+                earlier,
             );
             let (test, lead) = (to_json(&test), if self.labelled > 0 { "," } else { "" });
             self.ledger.package.append("test.jsonl", format!("{test}\n"))?;
             self.ledger.package.append("test.json", format!("{lead}\n{test}"))?;
             self.labelled += 1;
         }
-        self.ledger.package.append_line(
-            "manifest.jsonl",
-            &self.ledger.scrubber.with_fields(row, &record.manifest, Links::KeepPublic),
-        )?;
+        self.ledger.package.append_line("manifest.jsonl", &scrubber.with_own_fields(row, &record.manifest, earlier))?;
         let values = self.attributes.iter().map(|name| sample.attributes.get(name).map_or("", String::as_str));
         self.ledger.package.append("tags.tsv", table_row(id, values))
     }

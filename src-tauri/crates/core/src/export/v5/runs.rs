@@ -1,21 +1,20 @@
 //! The folder of each run. Its lines are most of an export's work, so they can be made on any thread.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use crate::error::Result;
 use crate::export::ledger::Ledger;
 use crate::export::records::{prediction_line, public_judge, review, verdict_line};
-use crate::export::{Paths, Scrubber, pretty, safe_name, without_folders};
+use crate::export::{Chosen, Paths, Scrubber, Selection, pretty, safe_name, without_folders};
 use crate::import::run_files::RunSettings;
-use crate::model::{Catalog, Examiner, Run, Sample, Standing};
+use crate::model::{Catalog, Examiner, Run, Standing};
 
 pub(super) struct RunFiles<'a> {
     catalog: &'a Catalog,
     without_stale: bool,
-    scrubber: Arc<Scrubber>,
+    scrubber: &'a Scrubber,
     folders: Vec<RunFolder<'a>>,
 }
 
@@ -37,9 +36,9 @@ pub(super) struct RunLines<'a> {
 }
 
 impl<'a> RunFiles<'a> {
-    pub fn begin(catalog: &'a Catalog, without_stale: bool, ledger: &mut Ledger) -> Result<Self> {
+    pub fn begin(selection: &'a Selection, without_stale: bool, ledger: &mut Ledger) -> Result<Self> {
         let (mut paths, mut folders) = (Paths::default(), Vec::new());
-        for run in &catalog.runs {
+        for run in selection.shown_runs() {
             let name = without_folders(&run.name);
             let folder = paths.claim(&format!("runs/{}", safe_name(name)), "");
             let settings = RunSettings {
@@ -57,11 +56,12 @@ impl<'a> RunFiles<'a> {
             });
             folders.push(RunFolder { run, predictions, verdicts, second_opinions: files.collect() });
         }
-        Ok(Self { catalog, without_stale, scrubber: ledger.scrubber.clone(), folders })
+        ledger.report.runs = folders.len();
+        Ok(Self { catalog: &selection.moment.catalog, without_stale, scrubber: &selection.scrubber, folders })
     }
 
     /// `image` is the sample's path in the export.
-    pub fn lines(&self, sample: &Sample, image: &str) -> RunLines<'_> {
+    pub fn lines(&self, Chosen { sample, earlier, .. }: &Chosen, image: &str) -> RunLines<'_> {
         let (mut lines, scheme) = (RunLines::default(), self.catalog.scheme());
         let examiner = Examiner::new(self.catalog, sample);
         for folder in self.folders.iter().filter(|folder| sample.attempts.contains_key(&folder.run.id)) {
@@ -69,12 +69,13 @@ impl<'a> RunFiles<'a> {
             let (run, standing) = (folder.run, examined.official());
             let is_kept = |standing: &Standing| !(self.without_stale && standing.stale.is_some());
             let line_of = |key: &str, standing: &Standing| {
-                verdict_line(image, run.judges.get(key)?, &examined, standing, scheme, &self.scrubber)
+                verdict_line(image, run.judges.get(key)?, &examined, standing, scheme, self.scrubber, earlier)
                     .filter(|_| is_kept(standing))
             };
-            let mut prediction = prediction_line(image, sample.label.as_deref(), &examined, &standing, &self.scrubber);
+            let mut prediction =
+                prediction_line(image, sample.label.as_deref(), &examined, &standing, self.scrubber, earlier);
             let mut verdict = run.primary.as_ref().and_then(|key| line_of(key, &standing));
-            let review = review(&examined, &standing, scheme).filter(|_| is_kept(&standing));
+            let review = review(&examined, &standing, scheme, self.scrubber, earlier).filter(|_| is_kept(&standing));
             if let Some((line, review)) = verdict.as_mut().or(prediction.as_mut()).zip(review) {
                 line["review"] = json!(review);
             }

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::region_of_class;
 use crate::error::{Result, bad};
+use crate::export::OTHER_SPLIT;
 use crate::formats::{Entry, Item};
 use crate::import::values::Row;
 use crate::model::{Kind, Region};
@@ -48,7 +49,9 @@ pub(crate) struct Facts {
 impl Facts {
     pub fn of(item: &Item) -> Self {
         let mut attributes = item.sample.attributes.clone();
-        attributes.insert("split".into(), item.split.into());
+        if item.split != OTHER_SPLIT {
+            attributes.insert("split".into(), item.split.into());
+        }
         Self {
             id: Some(item.id.to_owned()),
             kind: Some(item.kind),
