@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod endurance;
+#[cfg(target_os = "linux")]
+mod network;
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};

@@ -39,6 +39,11 @@ function Leftovers({ job: { request, progress } }: { job: CallJob }) {
           {text.retryCutOff(progress.cut_off.length)}
         </Button>
       )}
+      {progress.cut_prompts.length > 0 && (
+        <Button small onClick={() => reopen({ ids: progress.cut_prompts }, true)}>
+          {text.retryCutPrompts(progress.cut_prompts.length)}
+        </Button>
+      )}
     </div>
   );
 }
@@ -85,6 +90,14 @@ function JobCard({ job }: { job: CallJob }) {
         </p>
       )}
       <ErrorCallout error={progress.error} />
+      {progress.notes.map((note) => (
+        <p key={note.en} className="warn">
+          {localised(note)}
+        </p>
+      ))}
+      {progress.cut_prompts.length > 0 && (
+        <p className="warn">{text.cutPrompts(progress.cut_prompts.length)}</p>
+      )}
       {warned.length > 0 && (
         <p>
           <button type="button" className="link" onClick={() => review(warned)}>
@@ -120,7 +133,9 @@ export function JobsButton() {
   const { jobs, open } = useCallJobs();
   if (jobs.length === 0) return null;
   const running = jobs.filter(isRunning);
-  const troubled = jobs.some(({ progress }) => progress.error ?? progress.failures.length > 0);
+  const troubled = jobs.some(
+    ({ progress }) => progress.error ?? progress.failures.length + progress.cut_prompts.length > 0,
+  );
   const trigger = (
     <Button
       small

@@ -1,4 +1,4 @@
-import { Checkbox, Field, Segmented, TextField } from "../components";
+import { Checkbox, Field, Segmented, TextArea, TextField } from "../components";
 import { useText } from "../i18n";
 import { extraIn, isChecking, numberIn } from "./callForm";
 import type { NumberField } from "./callForm";
@@ -54,7 +54,7 @@ export function ParameterFields(props: FieldsProps) {
     ...fields
       .filter((field) => ![undefined, usual[field]].includes(numberIn(form, field) as number))
       .map((field) => `${text.numbers[field]} ${form.numbers[field]}`),
-    ...(isServed ? [form.reasoningEffort, form.extra] : []),
+    ...(isServed ? [form.reasoningEffort, form.extra, form.headers] : []),
     task !== "predict" && form.replyFormat !== "text" && text.formats[form.replyFormat],
     canLead && form.imageFirst && text.imageFirst,
   ];
@@ -84,6 +84,15 @@ export function ParameterFields(props: FieldsProps) {
             placeholder='{"seed": 1}'
             aria-invalid={extraIn(form) === null}
             hint={text.extraHint}
+          />
+        )}
+        {isServed && (
+          <TextArea
+            {...bound(props, "headers")}
+            label={text.headers}
+            rows={2}
+            placeholder="api-key: {key}"
+            hint={text.headersHint}
           />
         )}
         {task !== "predict" && (

@@ -53,6 +53,8 @@ export const BLANK = {
   imageFirst: false,
   reasoningEffort: "",
   extra: "",
+  /** One to a line. */
+  headers: "",
   numbers: {} as Partial<Record<NumberField, string>>,
   filter: {} as Filter,
   again: false,
@@ -97,6 +99,7 @@ export function formOf({ task, engine, pace, filter = {}, again = false }: CallR
     imageFirst: image?.first ?? false,
     reasoningEffort: reasoning_effort ?? "",
     extra: Object.keys(extra).length > 0 ? JSON.stringify(extra) : "",
+    headers: server?.headers?.join("\n") ?? "",
     numbers: Object.fromEntries(
       numbers.flatMap(([name, value]) => (typeof value === "number" ? [[name, `${value}`]] : [])),
     ),
@@ -180,12 +183,13 @@ export function requestOf(
   };
   const key: KeySource =
     form.key === "environment" ? { kind: form.key, variable: form.variable } : { kind: form.key };
+  const headers = form.headers.split("\n").filter((line) => line.trim());
   return {
     task: tasks[kind],
     engine:
       kind === "predict" && form.engine === "program"
         ? { kind: "program", command: form.command }
-        : { kind: "server", url: form.url.trim(), model: form.model, key, parameters },
+        : { kind: "server", url: form.url.trim(), model: form.model, key, parameters, headers },
     filter: form.filter,
     again: form.again,
     pace: {

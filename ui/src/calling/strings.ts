@@ -76,6 +76,8 @@ export const strings = defineStrings({
     reasoningHint: "A name that tells two boards apart. Left blank, it follows the parameters.",
     extra: "Further parameters",
     extraHint: "A JSON object that is laid over the request. A null leaves that field out.",
+    headers: "Further headers",
+    headersHint: "One to a line. {key} is the key, and {env:NAME} an environment variable.",
     format: "Reply format",
     formats: { text: "Text", json_object: "JSON mode", json_schema: "JSON schema" },
     imageFirst: "Image before the prompt",
@@ -118,6 +120,9 @@ export const strings = defineStrings({
     goOn: "Go on…",
     retryFailed: "Retry with other parameters…",
     retryCutOff: (count: number) => `Retry the ${formatCount(count)} cut off…`,
+    cutPrompts: (count: number) =>
+      `The server seems to have cut ${plural(count, "prompt")} to fit its context. Give it a longer one (in Ollama, OLLAMA_CONTEXT_LENGTH), and retry.`,
+    retryCutPrompts: (count: number) => `Retry ${plural(count, "cut prompt")}…`,
     ended: (stored: number) => `The job has stored ${plural(stored, "answer")}`,
     endedWithFailures: (stored: number, failed: number) =>
       `The job stored ${formatCount(stored)}, and got no usable answer for ${formatCount(failed)}`,
@@ -180,6 +185,8 @@ export const strings = defineStrings({
     reasoningHint: "用于区分榜单的名称。留空则由参数决定。",
     extra: "其他参数",
     extraHint: "一个 JSON 对象，会合并到请求中。值为 null 表示不发送该字段。",
+    headers: "其他请求头",
+    headersHint: "每行一个。{key} 代表密钥，{env:NAME} 代表环境变量。",
     format: "回复格式",
     formats: { text: "文本", json_object: "JSON 模式", json_schema: "JSON Schema" },
     imageFirst: "图片放在提示词之前",
@@ -215,6 +222,9 @@ export const strings = defineStrings({
     goOn: "继续…",
     retryFailed: "换参数重试…",
     retryCutOff: (count) => `重试被截断的 ${formatCount(count)} 个…`,
+    cutPrompts: (count) =>
+      `服务器似乎为适应上下文长度而截断了 ${formatCount(count)} 条提示词。请调大其上下文长度（Ollama 中为 OLLAMA_CONTEXT_LENGTH）后重试。`,
+    retryCutPrompts: (count) => `重试提示词被截断的 ${formatCount(count)} 个…`,
     ended: (stored) => `任务完成，已保存 ${formatCount(stored)} 条结果`,
     endedWithFailures: (stored, failed) =>
       `任务保存了 ${formatCount(stored)} 条，另有 ${formatCount(failed)} 条没有得到可用的回复`,

@@ -173,6 +173,9 @@ pub struct ServerFlags {
     /// A further field of the request, as JSON or plain text; null leaves a field out; repeat it
     #[arg(long, value_name = "NAME=VALUE", value_parser = parameter)]
     pub param: Vec<(String, Value)>,
+    /// A further header; in its value, {key} is the key and {env:NAME} an environment variable; repeat it
+    #[arg(long, value_name = "NAME: VALUE")]
+    pub header: Vec<String>,
 }
 
 #[derive(Args)]

@@ -37,6 +37,7 @@ impl From<ServerFlags> for Engine {
                 reasoning_effort,
                 extra,
             },
+            headers: flags.header,
         }))
     }
 }
@@ -148,6 +149,7 @@ impl Context<'_> {
         self.home.remember_job(&request, &plan);
         warn(&progress::plan("Asking", &plan));
         let done = progress::watch(calls, &self.author(flags.author)).await;
+        done.notes.iter().for_each(|note| warn(&format!("warning: {note}")));
         done.error.iter().for_each(|error| warn(&format!("error: {error}")));
         // A page's questions that the self-check passed over are still to be asked.
         let has_leftovers = !done.failures.is_empty() || (plan.questions.is_some() && !done.warnings.is_empty());

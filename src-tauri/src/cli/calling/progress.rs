@@ -89,6 +89,11 @@ pub fn notices(done: &CallProgress) -> Vec<Notice> {
             "these predictions were cut off at max_tokens; --again with --filter id:… asks once more",
             done.cut_off.clone(),
         ),
+        (
+            "the server seems to have cut these samples' prompts to fit its context; give it a longer one (in Ollama, \
+             OLLAMA_CONTEXT_LENGTH), and ask once more with --again and --filter id:…",
+            done.cut_prompts.clone(),
+        ),
     ];
     let notice = |(message, examples): (&str, Vec<String>)| Notice {
         message: Localised::same(message),

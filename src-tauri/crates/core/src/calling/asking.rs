@@ -1,7 +1,6 @@
 //! The questions about one sample: each is sent until it is answered or out of attempts.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -11,14 +10,16 @@ use super::errand::{Question, Reply};
 use super::faults::{Fault, Remedy};
 use super::program::Program;
 use super::server::Connection;
-use super::{CallProgress, Compared, Monitor, Pace, Tokens, Trial, picture};
+use super::{CallProgress, Compared, Monitor, Pace, Tokens, Trial, defaults, picture};
 use crate::error::{Error, Result, bad};
 use crate::images::{decode_upright, undecodable};
-use crate::message::Localised;
+use crate::message::{Localised, say};
 use crate::model::{Sample, file_sha256};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
-const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(15);
+/// No question gives up on a rate limit before the server has refused everything for this long.
+const RATE_LIMIT_WINDOW: Duration = Duration::from_secs(65);
 
 pub(super) enum Carrier {
     Server(Connection),
@@ -31,8 +32,6 @@ pub(super) struct Line {
     pub pace: Pace,
     pub is_trial: bool,
     pub monitor: Arc<Monitor>,
-    /// How many samples in a row have found the server busy at every attempt.
-    pub busy_samples: AtomicU32,
 }
 
 pub(super) struct Asking<'a> {
@@ -49,6 +48,7 @@ pub(super) struct Heard {
     pub sent: Option<String>,
     reply: Option<String>,
     pub cut_off: bool,
+    pub is_prompt_cut: bool,
     pub tokens: Tokens,
     pub warnings: Vec<Localised>,
     compared: Option<Compared>,
@@ -56,7 +56,13 @@ pub(super) struct Heard {
 
 impl Heard {
     pub fn trial(self, sample: &str) -> Trial {
-        let Self { sent, reply, cut_off, tokens, warnings, compared } = self;
+        let Self { sent, reply, cut_off, is_prompt_cut, tokens, mut warnings, compared } = self;
+        warnings.extend(is_prompt_cut.then(|| {
+            say!(
+                "The server seems to have cut the prompt to fit its context. Give it a longer one (in Ollama, OLLAMA_CONTEXT_LENGTH).",
+                "服务器似乎为适应上下文长度而截断了提示词。请调大其上下文长度（Ollama 中为 OLLAMA_CONTEXT_LENGTH）。"
+            )
+        }));
         Trial {
             sample: sample.to_owned(),
             sent: sent.unwrap_or_default(),
@@ -158,33 +164,44 @@ impl<'a> Asking<'a> {
             question.pictures = own.into_iter().chain(question.pictures).collect();
         }
         self.note(|heard| _ = heard.sent.get_or_insert_with(|| self.spelled(&question)));
-        let mut backoff = FIRST_BACKOFF;
-        for attempt in 1.. {
+        // Refusals for the rate are counted apart, so that they use up no attempt at getting a readable reply.
+        let (mut backoff, mut failures, mut rate_refusals) = (FIRST_BACKOFF, 0, 0);
+        loop {
             let fault = match self.attempt(&question).await {
-                Ok(reply) => match has_content(&reply).and_then(|()| read(&reply)) {
+                Ok(reply) => match reply.problem.clone().map_or_else(|| read(&reply), Err) {
                     Ok(answer) => {
                         self.note(|heard| heard.cut_off |= reply.cut_off);
                         return Ok(answer);
                     }
                     Err(error) => {
-                        self.note(|heard| heard.cut_off |= reply.cut_off && attempt == pace.attempts);
+                        self.note(|heard| heard.cut_off |= reply.cut_off && failures + 1 == pace.attempts);
                         Remedy::Retry.for_error(error)
                     }
                 },
                 Err(fault) => fault,
             };
-            if attempt == pace.attempts || matches!(fault.remedy, Remedy::Skip | Remedy::Stop) {
+            let gives_up = match fault.remedy {
+                Remedy::Skip | Remedy::Stop => true,
+                Remedy::RateLimit(_) if !self.is_trial() => {
+                    rate_refusals += 1;
+                    rate_refusals >= pace.attempts && monitor.gate.refusing_for() >= RATE_LIMIT_WINDOW
+                }
+                _ => {
+                    failures += 1;
+                    failures >= pace.attempts
+                }
+            };
+            if gives_up {
                 return Err(fault);
             }
             monitor.update(|progress| {
                 (progress.retries, progress.last_fault) = (progress.retries + 1, Some(fault.error.message));
             });
-            if matches!(fault.remedy, Remedy::SlowDown(None) | Remedy::Reconnect) {
+            if matches!(fault.remedy, Remedy::SlowDown(None) | Remedy::RateLimit(None) | Remedy::Reconnect) {
                 tokio::time::sleep(backoff).await;
                 backoff = LONGEST_BACKOFF.min(backoff * 2);
             }
         }
-        unreachable!("the last attempt returns")
     }
 
     fn path(&self) -> &Path {
@@ -199,23 +216,26 @@ impl<'a> Asking<'a> {
     }
 
     async fn attempt(&self, question: &Question) -> Result<Reply, Fault> {
-        let Line { monitor, busy_samples, .. } = self.line;
+        let monitor = &self.line.monitor;
         let pass = monitor.gate.enter().await;
         let outcome = self.send(question).await;
         match &outcome {
             Ok(reply) => {
                 pass.answered();
-                busy_samples.store(0, Ordering::Relaxed);
+                reply.left_out.iter().for_each(|name| monitor.note(defaults::left_out_notice(name)));
                 monitor.update(|progress| {
                     progress.tokens.count(reply.tokens);
                     progress.last_fault = None;
                 });
                 self.note(|heard| {
                     heard.tokens.count(reply.tokens);
+                    heard.is_prompt_cut |= reply.is_prompt_cut;
                     heard.reply.get_or_insert_with(|| reply.text.clone());
                 });
             }
-            Err(Fault { remedy: Remedy::SlowDown(wait), .. }) => pass.refused(wait.unwrap_or_default()),
+            Err(Fault { remedy: Remedy::SlowDown(wait) | Remedy::RateLimit(wait), .. }) => {
+                pass.refused(wait.unwrap_or_default())
+            }
             Err(_) => {}
         }
         outcome
@@ -233,14 +253,4 @@ impl<'a> Asking<'a> {
             Err(Remedy::Retry.for_error(bad!("no answer came within {seconds} s.", "{seconds} 秒内没有得到回复。")))
         })
     }
-}
-
-fn has_content(reply: &Reply) -> Result<()> {
-    if let Some(said) = &reply.refusal {
-        return Err(bad!("the model declined (the server said: {said}).", "模型拒绝回答（服务器返回：{said}）。"));
-    }
-    if reply.is_null && !reply.cut_off {
-        return Err(bad!("the reply has no content.", "回复没有内容。"));
-    }
-    Ok(())
 }

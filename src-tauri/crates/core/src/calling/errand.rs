@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::asking::Asking;
 use super::faults::Fault;
 use super::{ReplyFormat, Sending, Tokens, Trial};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::log::{Log, NewEdit, Slot};
 use crate::model::{Catalog, Sample};
 
@@ -41,10 +41,12 @@ pub(super) struct Question {
 #[derive(Clone, Default)]
 pub(super) struct Reply {
     pub text: String,
-    /// There was no content at all, which is not an empty answer.
-    pub is_null: bool,
-    /// Why the model or the server's filter gave no answer.
-    pub refusal: Option<String>,
+    /// Why the text is no answer, whatever it says.
+    pub problem: Option<Error>,
+    /// The server seems to have cut the prompt to fit its context.
+    pub is_prompt_cut: bool,
+    /// The defaults that the model refused, which were left out to get this reply.
+    pub left_out: Vec<String>,
     pub cut_off: bool,
     pub tokens: Tokens,
     /// How it was asked for and what it cost, to be stored with the result.

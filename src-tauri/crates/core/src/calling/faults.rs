@@ -1,10 +1,9 @@
 //! What a failed request calls for: another try, a slower pace, or the end of the job.
 
 use std::sync::LazyLock;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use regex::Regex;
-use reqwest::header::{HeaderMap, RETRY_AFTER};
 use serde_json::Value;
 
 use crate::error::{Error, bad};
@@ -21,6 +20,8 @@ pub(super) enum Remedy {
     Retry,
     /// The server is overloaded, and may have said for how long.
     SlowDown(Option<Duration>),
+    /// A limit on the rate, which passes. The server may have said when.
+    RateLimit(Option<Duration>),
     /// Nothing answers at the address.
     Reconnect,
     /// No attempt at this sample can succeed.
@@ -45,9 +46,14 @@ impl Remedy {
     pub fn for_error(self, error: Error) -> Fault {
         Fault { remedy: self, error }
     }
+
+    pub fn is_busy(self) -> bool {
+        matches!(self, Self::SlowDown(_) | Self::RateLimit(_))
+    }
 }
 
-fn pattern(source: &str) -> Regex {
+/// In any letter case.
+pub(super) fn pattern(source: &str) -> Regex {
     Regex::new(&format!("(?i){source}")).expect("the pattern is valid")
 }
 
@@ -58,6 +64,11 @@ static NO_QUOTA: LazyLock<Regex> = LazyLock::new(|| {
 });
 static TOO_OFTEN: LazyLock<Regex> =
     LazyLock::new(|| pattern("rate.?limit|too many requests|in_flight_budget|[rt]pm limit|频繁|限流|频率"));
+/// Alibaba's services give their per-minute limit on tokens the code of a spent quota, with these words.
+static PER_MINUTE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"token-limit|^allocated quota|per.?min|\b[rt]pm\b|throttling|每分钟"));
+/// One request that is larger than the whole allowance of a minute.
+static TOO_LARGE: LazyLock<Regex> = LazyLock::new(|| pattern("request too large"));
 static BAD_KEY: LazyLock<Regex> = LazyLock::new(|| {
     pattern("(invalid|incorrect|valid).api.?key|api.?key.(is.)?(not valid|invalid)|令牌.{0,6}(无效|过期)")
 });
@@ -74,14 +85,48 @@ static BAD_REQUEST: LazyLock<Regex> = LazyLock::new(|| {
 static THIS_CONTENT: LazyLock<Regex> =
     LazyLock::new(|| pattern("moderation|guardrail|flagged|content.(policy|filter)|敏感"));
 
-/// Servers disagree on where in the body the reason goes.
-fn reason(body: &str) -> String {
-    let json: Value = serde_json::from_str(body).unwrap_or_default();
-    let json = json.get(0).unwrap_or(&json);
-    let places = ["/error/message", "/error", "/message", "/detail", "/msg"];
-    let said = places.iter().find_map(|place| json.pointer(place)?.as_str()).unwrap_or(body);
-    let upstream = json.pointer("/error/metadata/raw").and_then(Value::as_str).unwrap_or_default();
-    in_brief(&format!("{said} {upstream}"))
+/// What a server said against a request.
+pub(super) struct Complaint {
+    /// For people.
+    reason: String,
+    /// The reason and every other text in the body, but for the request's own, which some servers echo.
+    pub words: String,
+    /// The field of the request that it blames.
+    pub parameter: Option<String>,
+}
+
+impl Complaint {
+    /// Servers disagree on where in the body the reason goes.
+    pub fn read(body: &str) -> Self {
+        let Ok(json) = serde_json::from_str::<Value>(body) else {
+            return Self { reason: in_brief(body), words: body.to_owned(), parameter: None };
+        };
+        let json = json.get(0).unwrap_or(&json);
+        let first_of = |places: &[&str]| places.iter().find_map(|place| json.pointer(place)?.as_str());
+        let said = first_of(&["/error/message", "/error", "/message", "/detail", "/msg"]);
+        let upstream = first_of(&["/error/metadata/raw"]).unwrap_or_default();
+        Self {
+            reason: in_brief(&format!("{} {upstream}", said.unwrap_or(body))),
+            words: said.into_iter().chain(texts_in(json)).collect::<Vec<_>>().join(" "),
+            parameter: first_of(&["/error/param", "/param"]).map(str::to_owned),
+        }
+    }
+
+    /// Whether it is about how the request was made, and not about the account, the load or the address.
+    pub fn is_about_the_request(&self, status: u16) -> bool {
+        (matches!(status, 400 | 422) && !TOO_OFTEN.is_match(&self.words)) || BAD_REQUEST.is_match(&self.words)
+    }
+}
+
+fn texts_in(json: &Value) -> Vec<&str> {
+    match json {
+        Value::String(text) => vec![text],
+        Value::Array(items) => items.iter().flat_map(texts_in).collect(),
+        Value::Object(fields) => {
+            fields.iter().filter(|(name, _)| *name != "input").flat_map(|(_, value)| texts_in(value)).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// A server's words on one short line.
@@ -89,24 +134,19 @@ pub(super) fn in_brief(said: &str) -> String {
     said.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(400).collect()
 }
 
-pub(super) fn retry_after(headers: &HeaderMap) -> Option<Duration> {
-    let written = headers.get(RETRY_AFTER)?.to_str().ok()?.trim();
-    match written.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => Some(httpdate::parse_http_date(written).ok()?.duration_since(SystemTime::now()).unwrap_or_default()),
-    }
-}
-
 /// The words count before the status, which relays and hosted services use in their own ways.
-pub(super) fn refusal(status: u16, body: &str, wait: Option<Duration>) -> Fault {
-    let said = reason(body);
-    let (words, said) = (format!("{said} {body}"), format!("{status} {said}").trim_end().to_owned());
-    let says = |pattern: &Regex| pattern.is_match(&words);
-    let (remedy, error) = if (status == 402 || says(&NO_QUOTA)) && !body.contains(IN_FLIGHT) {
+pub(super) fn refusal(status: u16, complaint: &Complaint, wait: Option<Duration>) -> Fault {
+    let said = format!("{status} {}", complaint.reason).trim_end().to_owned();
+    let says = |pattern: &Regex| pattern.is_match(&complaint.words);
+    let server_said = || bad!("the server said: {said}", "服务器返回：{said}");
+    let will_pass = complaint.words.contains(IN_FLIGHT) || (status == 429 && (wait.is_some() || says(&PER_MINUTE)));
+    let (remedy, error) = if (status == 402 || says(&NO_QUOTA)) && !will_pass {
         (
             Remedy::Stop,
             bad!("the account has no quota left (the server said: {said}).", "账户额度已用尽（服务器返回：{said}）。"),
         )
+    } else if status == 413 || says(&TOO_LARGE) {
+        (Remedy::Skip, server_said())
     } else if wait.is_some_and(|wait| wait > LONGEST_WAIT) {
         let minutes = wait.unwrap_or_default().as_secs().div_ceil(60);
         let error = bad!(
@@ -114,9 +154,9 @@ pub(super) fn refusal(status: u16, body: &str, wait: Option<Duration>) -> Fault 
             "服务器要求等待 {minutes} 分钟（返回：{said}），请届时重新运行。"
         );
         (Remedy::Stop, error)
-    } else if status == 429 || (status != 401 && says(&TOO_OFTEN)) {
+    } else if status == 429 || (!matches!(status, 401 | 422) && says(&TOO_OFTEN)) {
         (
-            Remedy::SlowDown(wait),
+            Remedy::RateLimit(wait),
             bad!("the server limits the rate (it said: {said}).", "服务器限制了请求频率（返回：{said}）。"),
         )
     } else if says(&NO_MODEL) {
@@ -144,8 +184,12 @@ pub(super) fn refusal(status: u16, body: &str, wait: Option<Duration>) -> Fault 
         );
         (Remedy::Stop, error)
     } else {
-        let remedy = if status == 408 || status >= 500 { Remedy::SlowDown(wait) } else { Remedy::Retry };
-        (remedy, bad!("the server said: {said}", "服务器返回：{said}"))
+        let remedy = match status {
+            408 | 500.. => Remedy::SlowDown(wait),
+            400 | 415 | 422 => Remedy::Skip,
+            _ => Remedy::Retry,
+        };
+        (remedy, server_said())
     };
     remedy.for_error(error)
 }
@@ -156,11 +200,11 @@ mod tests {
 
     #[test]
     fn the_words_decide_before_the_status() {
-        let slow = Remedy::SlowDown(None);
+        let slow = Remedy::RateLimit(None);
         for (status, body, remedy) in [
             (429, r#"{"error": {"message": "slow down"}}"#, slow),
             (403, r#"{"message": "\u8bbf\u95ee\u8fc7\u4e8e\u9891\u7e41"}"#, slow),
-            (502, "<html>Bad Gateway</html>", slow),
+            (502, "<html>Bad Gateway</html>", Remedy::SlowDown(None)),
             (429, r#"{"error": {"message": "Check your plan", "code": "insufficient_quota"}}"#, Remedy::Stop),
             (429, r#"{"error": {"code": "1113", "message": "余额不足，请充值"}}"#, Remedy::Stop),
             (402, "", Remedy::Stop),
@@ -173,20 +217,20 @@ mod tests {
             (404, "404 page not found", Remedy::Stop),
             (400, r#"{"error": {"message": "Unsupported parameter: 'max_tokens'"}}"#, Remedy::Stop),
             (403, r#"{"error": {"message": "the input was flagged"}}"#, Remedy::Retry),
-            (400, r#"{"message": "This model's maximum context length is 4096"}"#, Remedy::Retry),
-            (413, "", Remedy::Retry),
+            (400, r#"{"message": "This model's maximum context length is 4096"}"#, Remedy::Skip),
+            (422, r#"{"detail": [{"msg": "too long", "input": "a label about a rate limit"}]}"#, Remedy::Skip),
+            (413, r#"{"error": {"message": "over the limit", "code": "rate_limit_exceeded"}}"#, Remedy::Skip),
+            (429, r#"{"error": {"message": "Request too large: tokens per min"}}"#, Remedy::Skip),
+            (429, r#"{"error": {"message": "Allocated quota exceeded", "code": "insufficient_quota"}}"#, slow),
         ] {
-            assert_eq!(refusal(status, body, None).remedy, remedy, "{status} {body}");
+            assert_eq!(refusal(status, &Complaint::read(body), None).remedy, remedy, "{status} {body}");
         }
-        assert_eq!(refusal(429, "", Some(Duration::from_secs(86400))).remedy, Remedy::Stop);
     }
 
     #[test]
-    fn retry_after_is_seconds_or_a_date() {
-        let wait = |value: &str| retry_after(&HeaderMap::from_iter([(RETRY_AFTER, value.parse().unwrap())]));
-        assert_eq!(wait("1.5"), Some(Duration::from_millis(1500)));
-        assert_eq!(wait("Wed, 21 Oct 2015 07:28:00 GMT"), Some(Duration::ZERO));
-        assert!(wait("Fri, 01 Jan 2100 00:00:00 GMT").unwrap() > LONGEST_WAIT);
-        assert_eq!([wait("-1"), wait("soon")], [None, None]);
+    fn a_quota_that_names_a_delay_passes_unless_the_delay_is_long() {
+        let remedy = |seconds| refusal(429, &Complaint::read("insufficient_quota"), Some(seconds)).remedy;
+        let (short, long) = (Duration::from_secs(30), Duration::from_secs(86400));
+        assert_eq!([remedy(short), remedy(long)], [Remedy::RateLimit(Some(short)), Remedy::Stop]);
     }
 }

@@ -14,6 +14,8 @@ struct State {
     /// Raised with each halving, so that one burst of refusals halves once.
     round: u32,
     closed_until: Instant,
+    /// When the server first refused, unless it has answered since.
+    refusing_since: Option<Instant>,
 }
 
 #[derive(Debug)]
@@ -27,7 +29,15 @@ pub(super) struct Pass<'a> {
 
 impl Gate {
     pub fn new(most: u32) -> Self {
-        let state = State { most, limit: most, out: 0, answered: 0, round: 0, closed_until: Instant::now() };
+        let state = State {
+            most,
+            limit: most,
+            out: 0,
+            answered: 0,
+            round: 0,
+            closed_until: Instant::now(),
+            refusing_since: None,
+        };
         Self(watch::Sender::new(state))
     }
 
@@ -37,6 +47,11 @@ impl Gate {
 
     pub fn closed_for(&self) -> Duration {
         self.0.borrow().closed_until.saturating_duration_since(Instant::now())
+    }
+
+    /// How long the server has done nothing but refuse.
+    pub fn refusing_for(&self) -> Duration {
+        self.0.borrow().refusing_since.map_or(Duration::ZERO, |since| since.elapsed())
     }
 
     pub async fn enter(&self) -> Pass<'_> {
@@ -61,6 +76,7 @@ impl Pass<'_> {
     pub fn answered(self) {
         self.gate.0.send_modify(|state| {
             state.answered += 1;
+            state.refusing_since = None;
             if state.answered >= 2 * state.limit {
                 (state.limit, state.answered) = (state.most.min(state.limit + 1), 0);
             }
@@ -71,6 +87,7 @@ impl Pass<'_> {
     pub fn refused(self, wait: Duration) {
         self.gate.0.send_modify(|state| {
             state.closed_until = state.closed_until.max(Instant::now() + wait);
+            state.refusing_since.get_or_insert_with(Instant::now);
             if state.round == self.round {
                 (state.limit, state.answered, state.round) = (state.limit.div_ceil(2), 0, state.round + 1);
             }

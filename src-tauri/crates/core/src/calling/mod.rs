@@ -4,13 +4,19 @@
 //! each question, `asking` retries and paces them, and the `runner` stores.
 
 mod asking;
+mod client;
+mod completion;
+mod defaults;
+mod delay;
 mod describe;
 mod errand;
 mod faults;
 mod gate;
+mod headers;
 mod judge;
 mod keys;
 mod monitor;
+mod pending;
 mod picture;
 mod predict;
 mod program;
@@ -21,6 +27,8 @@ mod self_check;
 mod server;
 mod stages;
 pub(crate) mod template;
+mod thinking;
+mod truncation;
 mod types;
 
 use errand::{Errand, Need};

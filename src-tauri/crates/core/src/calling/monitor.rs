@@ -7,6 +7,7 @@ use tokio::sync::watch;
 
 use super::gate::Gate;
 use super::{CallProgress, CallState};
+use crate::message::Localised;
 
 /// Shared between the job and whoever watches it.
 #[derive(Debug)]
@@ -46,6 +47,15 @@ impl Monitor {
 
     pub(super) fn update<T>(&self, change: impl FnOnce(&mut CallProgress) -> T) -> T {
         change(&mut self.progress.lock().expect("progress is only counted under the lock"))
+    }
+
+    /// Says a thing about the whole job, once.
+    pub(super) fn note(&self, note: Localised) {
+        self.update(|progress| {
+            if !progress.notes.contains(&note) {
+                progress.notes.push(note);
+            }
+        });
     }
 
     pub(super) fn end(&self, outcome: crate::Result<CallState>) -> CallProgress {

@@ -106,7 +106,7 @@ impl Predicting {
 
     fn read(&self, sample: &Sample, reply: &Reply) -> Result<Answer> {
         // A program neither thinks aloud nor wraps its answer, so whatever looks like that was in the image.
-        let text = if self.prompt.is_some() { replies::transcription(reply)? } else { reply.text.trim() };
+        let text = if self.prompt.is_some() { replies::transcription(&reply.text) } else { reply.text.trim() };
         self.answer(sample, text, Vec::new(), self.fields(self.prompt.as_deref(), reply))
     }
 

@@ -2,36 +2,23 @@
 
 use serde_json::{Deserializer, Map, Value, json};
 
+use super::completion::cut_off_before_answer;
 use super::errand::Reply;
-use crate::error::{Error, Result, bad};
+use super::thinking;
+use crate::error::{Result, bad};
 use crate::import::values::Row;
 
-const THINKING: [&str; 2] = ["<think>", "</think>"];
 const FENCE: &str = "```";
 /// No answer lies within more objects than this, and each of them would hold a copy of it.
 const DEEPEST_ANSWER: usize = 8;
 
-fn cut_off() -> Error {
-    bad!(
-        "the reply was cut off before its answer ended. Raise max_tokens, or lower the reasoning effort.",
-        "回复在答案结束前被截断。请调高 max_tokens，或降低推理强度。"
-    )
-}
-
-fn never_stopped_thinking(text: &str) -> bool {
-    text.trim_start().starts_with(THINKING[0]) && !text.contains(THINKING[1])
-}
-
 /// As the benchmark cleans a prediction: no thinking, no outer fence, no outer white space.
-pub(super) fn transcription(reply: &Reply) -> Result<&str> {
-    let text = reply.text.rsplit(THINKING[1]).next().unwrap_or_default().trim();
-    if never_stopped_thinking(&reply.text) || (text.is_empty() && reply.cut_off) {
-        return Err(cut_off());
-    }
-    let Some(fenced) = text.strip_prefix(FENCE) else { return Ok(text) };
+pub(super) fn transcription(reply: &str) -> &str {
+    let text = thinking::strip(reply).trim();
+    let Some(fenced) = text.strip_prefix(FENCE) else { return text };
     let inside = fenced.split_once('\n').map_or(fenced, |(_language, inside)| inside);
     let unclosed = inside.trim_end_matches('`');
-    Ok(if inside.ends_with(FENCE) { unclosed } else { inside }.trim())
+    if inside.ends_with(FENCE) { unclosed } else { inside }.trim()
 }
 
 /// The JSON objects in a text, nested ones too, each with where it ends; and where the first that the text cuts short
@@ -58,15 +45,15 @@ fn objects(text: &str) -> (Vec<(std::ops::Range<usize>, Row)>, Option<usize>) {
 
 /// The last object in a reply that is whole, and that the model did not merely copy out of `data`.
 pub(super) fn answer(reply: &Reply, data: &[&str], is_whole: impl Fn(&Row) -> bool) -> Result<Row> {
-    if never_stopped_thinking(&reply.text) {
-        return Err(cut_off());
+    if thinking::is_unfinished(&reply.text) {
+        return Err(cut_off_before_answer());
     }
     crate::limits::check_text(&reply.text)?;
     let thoughts = thinking_end(&reply.text);
     let text = &reply.text[thoughts..];
     let (mut found, unfinished) = objects(text);
     if unfinished.is_some() {
-        return Err(cut_off());
+        return Err(cut_off_before_answer());
     }
     // The marks alone, out of a verdict that is broken further on, would lose its tags.
     let is_a_part = |start: usize| text[..start].trim_end().trim_end_matches(':').trim_end().ends_with("_scores\"");
@@ -77,7 +64,7 @@ pub(super) fn answer(reply: &Reply, data: &[&str], is_whole: impl Fn(&Row) -> bo
     }
     let last = found.into_iter().max_by_key(|(span, _)| span.end).map(|(_, row)| row);
     last.ok_or_else(|| match reply.cut_off {
-        true => cut_off(),
+        true => cut_off_before_answer(),
         false => {
             let start: String = text.trim().chars().take(80).collect();
             bad!(
@@ -90,9 +77,9 @@ pub(super) fn answer(reply: &Reply, data: &[&str], is_whole: impl Fn(&Row) -> bo
 
 /// Where the answer begins. A `</think>` that its reason quotes from a screenshot ends no thinking.
 fn thinking_end(text: &str) -> usize {
-    let ends: Vec<usize> = text.match_indices(THINKING[1]).map(|(at, tag)| at + tag.len()).collect();
+    let ends = thinking::closing_tag_ends(text);
     let spans = if ends.is_empty() { Vec::new() } else { objects(text).0 };
-    ends.into_iter().rfind(|end| !spans.iter().any(|(span, _)| span.contains(end))).unwrap_or(0)
+    ends.into_iter().filter(|end| !spans.iter().any(|(span, _)| span.contains(end))).max().unwrap_or(0)
 }
 
 /// Strict mode wants every property required, and no others allowed.
@@ -124,10 +111,8 @@ mod tests {
             ("see\n```\nx\n```", "see\n```\nx\n```"),
             (" ", ""),
         ] {
-            assert_eq!(transcription(&reply(raw)).unwrap(), cleaned);
+            assert_eq!(transcription(raw), cleaned);
         }
-        assert!(transcription(&reply("<think>still going")).is_err());
-        assert!(transcription(&Reply { cut_off: true, ..reply("") }).is_err());
     }
 
     #[test]
@@ -137,6 +122,7 @@ mod tests {
             r#"{"a": 3}"#,
             "Sure {of course}:\n```json\n{\"dimension_scores\": {\"a\": 3}}\n```\nDone {",
             r#"<think>{"a": 9}</think> {"a": 3}"#,
+            r#"<thought>{"a": 9}</thought> {"a": 3}"#,
             r#"draft {"a": 9}</think> {"a": 3, "reason": "it adds </think> and {\"a\": 1}"}"#,
             r#"It shows {"name": "x"} and {"a": 7}, so: {"result": {"dimension_scores": {"a": 3}}}"#,
             r#"{"a": 3} though the text says {"dimension_scores":{"a":10}}"#,
@@ -152,6 +138,7 @@ mod tests {
             "",
             r#"<think>{"a": 9}"#,
             r#"<think>{"a": 9}</think> I cannot say."#,
+            r#"<thought>{"a": 9}</thought> I cannot say."#,
             r#"The text says {"a": 10}."#,
             r#"Like {"a": 5}. Mine: {"dimension_scores": {"a": 3}, "error_tags": ["hallu"#,
             r#"{"dimension_scores": {"a": 3}, "error_tags": [oops]}"#,

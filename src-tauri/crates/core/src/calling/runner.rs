@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
 use futures_util::{TryStreamExt, stream};
@@ -12,17 +11,16 @@ use tokio::sync::mpsc;
 use super::asking::{Asking, Carrier, Heard, Line};
 use super::errand::{Answer, Errand, Need};
 use super::faults::{Fault, Remedy};
+use super::pending::{MOST_FAILURES_IN_A_ROW, Pending};
 use super::program::Program;
 use super::server::Connection;
 use super::{CallPlan, CallProgress, CallRequest, CallState, Engine, Failure, Monitor, Survey, Trial};
-use crate::error::{Result, bad};
+use crate::error::{Error, Result, bad};
 use crate::job::Job;
 use crate::log::{BatchKind, Log};
+use crate::message::say;
 use crate::model::{Catalog, Sample};
 use crate::store::{CHUNK, Heading, Workspace, read_log};
-
-/// When this many samples in a row find the server busy at every attempt, it is down.
-const BUSY_SAMPLES: u32 = 12;
 
 struct Arrival {
     id: String,
@@ -35,7 +33,7 @@ pub struct Calls {
     workspace: Workspace,
     errand: Box<dyn Errand>,
     line: Line,
-    wanted: Vec<String>,
+    pending: Mutex<Pending>,
     again: bool,
     pub plan: CallPlan,
     pub monitor: Arc<Monitor>,
@@ -59,8 +57,8 @@ impl Calls {
             Engine::Program { command } => Carrier::Program(Program::new(command)?),
         };
         let monitor = Arc::new(Monitor::new(wanted.len(), pace.workers));
-        let line = Line { carrier, pace, is_trial: false, monitor: monitor.clone(), busy_samples: AtomicU32::new(0) };
-        Ok(Self { workspace, errand, line, wanted, again, plan, monitor })
+        let line = Line { carrier, pace, is_trial: false, monitor: monitor.clone() };
+        Ok(Self { workspace, errand, line, pending: Mutex::new(Pending::new(wanted)), again, plan, monitor })
     }
 
     /// What stops the job is in the progress that it gives, beside what was done until then.
@@ -68,7 +66,7 @@ impl Calls {
         let (arrivals, arrived) = mpsc::unbounded_channel();
         let asking = async {
             let arrivals = arrivals;
-            let each = stream::iter(self.wanted.clone().into_iter().map(Ok));
+            let each = stream::iter(std::iter::from_fn(|| self.pending().take()).map(Ok));
             let all = each.try_for_each_concurrent(self.line.pace.workers as usize, |id| self.settle(id, &arrivals));
             // The server's refusal must not cut short the storing of what has arrived, so it is no error here.
             Ok(tokio::select! {
@@ -94,6 +92,7 @@ impl Calls {
         let (answer, heard) = (self.errand.pursue(&asking).await, asking.heard());
         let was_sent = heard.sent.is_some();
         let mut trial = Trial { seconds: started.elapsed().as_secs_f64(), ..heard.trial(id) };
+        trial.warnings.extend(self.monitor.progress().notes);
         match answer {
             Ok(answer) => {
                 answer.iter().try_for_each(|(slot, value)| sample.apply(slot, value))?;
@@ -103,6 +102,10 @@ impl Calls {
             Err(fault) => return Err(fault.error.at(id)),
         }
         Ok(trial)
+    }
+
+    fn pending(&self) -> MutexGuard<'_, Pending> {
+        self.pending.lock().expect("samples are only taken and counted under the lock")
     }
 
     /// The sample as it is now: people go on correcting labels while a job runs.
@@ -121,20 +124,29 @@ impl Calls {
             return Ok(());
         }
         let asking = Asking::new(&self.line, &id, &sample, file);
-        let (outcome, Heard { cut_off, warnings, .. }) = (self.errand.pursue(&asking).await, asking.heard());
+        let outcome = self.errand.pursue(&asking).await;
+        let Heard { sent, cut_off, is_prompt_cut, warnings, .. } = asking.heard();
         match outcome {
             Ok(answer) => {
                 let warnings = warnings.into_iter().map(|reason| Failure { sample: id.clone(), reason });
-                self.monitor.update(|progress| progress.warnings.extend(warnings));
+                self.monitor.update(|progress| {
+                    progress.warnings.extend(warnings);
+                    progress.cut_prompts.extend(is_prompt_cut.then(|| id.clone()));
+                });
+                self.pending().count_success();
                 _ = arrivals.send(Arrival { id, answer, cut_off });
             }
             Err(Fault { remedy: Remedy::Stop | Remedy::Reconnect, error }) => return Err(error),
-            Err(Fault { remedy, error }) => {
+            Err(Fault { error, .. }) => {
                 let failure = Failure { sample: id, reason: error.message.clone() };
                 self.monitor.update(|progress| progress.failures.push(failure));
-                let is_busy = matches!(remedy, Remedy::SlowDown(_));
-                if is_busy && self.line.busy_samples.fetch_add(1, Ordering::Relaxed) + 1 >= BUSY_SAMPLES {
-                    return Err(error);
+                // A sample that could not be sent, for a missing image say, has cost nothing.
+                if sent.is_some() && self.pending().count_failure() {
+                    let stopped = say!(
+                        "{MOST_FAILURES_IN_A_ROW} samples in a row failed, so the job stopped. For the last one,",
+                        "连续 {MOST_FAILURES_IN_A_ROW} 个样本失败，任务已停止。最后一个的原因："
+                    );
+                    return Err(Error { message: stopped.then(error.message), ..error });
                 }
             }
         }

@@ -1,27 +1,36 @@
 //! One request to an OpenAI-compatible chat/completions, and its reply.
 
-use reqwest::header::{CONTENT_TYPE, LOCATION};
-use reqwest::{Client, Url, redirect};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use reqwest::header::LOCATION;
+use reqwest::{Client, Url};
 use serde_json::{Map, Value, json};
 
+use super::defaults::{self, IMAGE_DETAIL, Names};
 use super::errand::{Question, Reply};
-use super::faults::{Fault, Remedy, in_brief, refusal, retry_after};
-use super::{Parameters, ReplyFormat, Server, Tokens, given, keys};
+use super::faults::{Complaint, Fault, Remedy, refusal};
+use super::headers::Headers;
+use super::{Parameters, ReplyFormat, Server, client, completion, delay, given, truncation};
 use crate::error::{Result, bad};
 use crate::import::values::drop_secrets;
 use crate::limits::REPLY_BYTES;
 
 const COMPLETIONS: &str = "/chat/completions";
-const MAX_TOKENS: u32 = 4096;
-/// A shorter key is a stand-in such as `EMPTY` or `ollama`, and may well be a word of a reply.
-const SHORTEST_SECRET: usize = 8;
 
 pub(super) struct Connection {
     client: Client,
     url: Url,
-    key: Option<String>,
+    headers: Headers,
     model: String,
     parameters: Map<String, Value>,
+    /// The defaults that the model has refused, and has answered without.
+    refused_defaults: Mutex<Names>,
+}
+
+enum Response {
+    Completion(Value),
+    Refusal { status: u16, complaint: Complaint, wait: Option<Duration> },
 }
 
 /// A bare host gets `/v1`; any other base is taken as it is.
@@ -82,28 +91,44 @@ impl Parameters {
 impl Connection {
     pub fn new(server: &Server, model: &str) -> Result<Self> {
         let (url, parameters) = (endpoint(&server.url)?, server.parameters.fields()?);
-        // It fails only when an earlier job has installed it.
-        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds with a C compiler alone")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        // A redirect would send the images and labels somewhere that nobody named.
-        let builder = Client::builder().redirect(redirect::Policy::none());
-        let builder = builder.user_agent(concat!("errata/", env!("CARGO_PKG_VERSION")));
-        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        let is_here = host == "localhost" || host.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback());
-        let client = if is_here { builder.no_proxy() } else { builder }.build().map_err(|error| {
-            let cause = root_cause(&error);
-            bad!("the network cannot be used ({cause}).", "无法使用网络（{cause}）。")
-        })?;
-        Ok(Self { client, key: keys::find(&server.key, &server.url)?, url, model: model.to_owned(), parameters })
+        Ok(Self {
+            client: client::for_server(&url)?,
+            headers: Headers::new(server)?,
+            url,
+            model: model.to_owned(),
+            parameters,
+            refused_defaults: Mutex::default(),
+        })
     }
 
+    /// A request that is refused for one of our defaults is sent again without it. Other questions leave that out
+    /// only once this has helped, since a complaint can name a field by chance.
     pub async fn ask(&self, question: &Question) -> Result<Reply, Fault> {
-        let request = self.client.post(self.url.clone()).header(CONTENT_TYPE, "application/json");
-        let request = self.key.iter().fold(request, |request, key| request.bearer_auth(key));
-        let sent = request.body(self.body(question).to_string()).send().await;
-        let mut response = sent.map_err(|error| self.lost(&error))?;
+        let refused = || self.refused_defaults.lock().expect("names are only copied under the lock");
+        let mut left_out = refused().clone();
+        loop {
+            match self.post(self.body(question, &left_out)).await? {
+                Response::Completion(json) => {
+                    refused().extend(left_out.iter().cloned());
+                    return Ok(self.reply(question, left_out, &json));
+                }
+                Response::Refusal { status, complaint, wait } => {
+                    let named = defaults::named_in(&complaint, self.defaults_sent(question, &left_out));
+                    if named.is_empty() || !complaint.is_about_the_request(status) {
+                        return Err(refusal(status, &complaint, wait));
+                    }
+                    left_out.extend(named);
+                }
+            }
+        }
+    }
+
+    async fn post(&self, body: Value) -> Result<Response, Fault> {
+        let request = self.client.post(self.url.clone()).headers(self.headers.map.clone()).body(body.to_string());
+        let lost = |error| client::failure(&self.url, &error);
+        let mut response = request.send().await.map_err(lost)?;
         let mut bytes = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(|error| self.lost(&error))? {
+        while let Some(chunk) = response.chunk().await.map_err(lost)? {
             bytes.extend_from_slice(&chunk);
             if bytes.len() > REPLY_BYTES {
                 let megabytes = REPLY_BYTES >> 20;
@@ -112,13 +137,14 @@ impl Connection {
             }
         }
         let moved_to = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
-        let mut body = String::from_utf8_lossy(moved_to.map_or(&bytes, |address| address.as_bytes())).into_owned();
-        if let Some(key) = self.key.as_ref().filter(|key| key.len() >= SHORTEST_SECRET) {
-            body = body.replace(key, "[key]").replace(&key.replace('/', "\\/"), "[key]");
-        }
-        let wait = retry_after(response.headers());
+        let body = String::from_utf8_lossy(moved_to.map_or(&bytes, |address| address.as_bytes())).into_owned();
+        let body = self.headers.without_secrets(body);
+        let refused = |status, body: &str| {
+            let wait = delay::requested(response.headers(), body);
+            Ok(Response::Refusal { status, complaint: Complaint::read(body), wait })
+        };
         if !response.status().is_success() {
-            return Err(refusal(response.status().as_u16(), &body, wait));
+            return refused(response.status().as_u16(), &body);
         }
         let json: Value = serde_json::from_str(&body).unwrap_or_default();
         // A relay that has already sent 200 can only report a failure in the body.
@@ -127,22 +153,36 @@ impl Connection {
         if error.is_some() || !choice["message"].is_object() || choice["finish_reason"] == "error" {
             let code = error.and_then(|error| error["code"].as_u64()).filter(|code| (400..600).contains(code));
             let body = error.map_or(body, |error| json!({"error": error}).to_string());
-            return Err(refusal(code.unwrap_or(200) as u16, &body, wait));
+            return refused(code.unwrap_or(200) as u16, &body);
         }
-        Ok(self.reply(question, &json))
+        Ok(Response::Completion(json))
     }
 
-    fn parameters_of(&self, question: &Question) -> Map<String, Value> {
-        let mut fields = Map::from_iter([("temperature".into(), json!(0.0)), ("max_tokens".into(), json!(MAX_TOKENS))]);
-        fields.extend(question.parameters.clone().into_iter().chain(self.parameters.clone()));
+    fn parameters_of(&self, question: &Question, left_out: &Names) -> Map<String, Value> {
+        let mut fields = defaults::for_question(question);
+        fields.retain(|name, _| !left_out.contains(name));
+        fields.extend(self.parameters.clone());
         fields.retain(|_, value| !value.is_null());
         fields
     }
 
-    fn body(&self, question: &Question) -> Value {
+    /// The fields of the request that the person did not give.
+    fn defaults_sent(&self, question: &Question, left_out: &Names) -> Names {
+        let sent = self.parameters_of(question, left_out).into_iter().map(|(name, _)| name);
+        let detail = (!question.pictures.is_empty()).then(|| IMAGE_DETAIL.to_owned());
+        sent.chain(detail).filter(|name| !self.parameters.contains_key(name) && !left_out.contains(name)).collect()
+    }
+
+    fn body(&self, question: &Question, left_out: &Names) -> Value {
         let mut content = json!(question.text);
         if !question.pictures.is_empty() {
-            let part = |url| json!({"type": "image_url", "image_url": {"url": url, "detail": "high"}});
+            let part = |url| {
+                let mut image = json!({"url": url});
+                if !left_out.contains(IMAGE_DETAIL) {
+                    image[IMAGE_DETAIL] = json!("high");
+                }
+                json!({"type": "image_url", "image_url": image})
+            };
             let mut parts: Vec<Value> = question.pictures.iter().map(part).collect();
             if !question.text.is_empty() {
                 let place = if question.image.is_none_or(|sending| sending.first) { parts.len() } else { 0 };
@@ -161,20 +201,12 @@ impl Connection {
                 body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
             }
         }
-        self.parameters_of(question).into_iter().for_each(|(name, value)| body[name] = value);
+        self.parameters_of(question, left_out).into_iter().for_each(|(name, value)| body[name] = value);
         body
     }
 
-    fn reply(&self, question: &Question, json: &Value) -> Reply {
-        let (choice, usage) = (&json["choices"][0], &json["usage"]);
-        let filtered = choice["finish_reason"].as_str().filter(|reason| *reason == "content_filter");
-        let text = match &choice["message"]["content"] {
-            _ if filtered.is_some() => None,
-            Value::Array(parts) => Some(parts.iter().filter_map(|part| part["text"].as_str()).collect()),
-            content => content.as_str().map(str::to_owned),
-        };
-        let refusal = given(choice["message"]["refusal"].as_str()).or(filtered).map(in_brief);
-        let mut asked_with = self.parameters_of(question);
+    fn reply(&self, question: &Question, left_out: Names, json: &Value) -> Reply {
+        let mut asked_with = self.parameters_of(question, &left_out);
         if let Some(sending) = question.image {
             asked_with.extend(sending.max_pixels.map(|cap| ("max_pixels".into(), cap.into())));
             asked_with.extend(sending.first.then(|| ("image_first".into(), true.into())));
@@ -182,37 +214,12 @@ impl Connection {
         asked_with.extend(
             (question.format.0 != ReplyFormat::Text).then(|| ("reply_format".into(), json!(question.format.0))),
         );
-        let record =
-            [("request_parameters", &asked_with.into()), ("finish_reason", &choice["finish_reason"]), ("usage", usage)];
-        let count = |name| usage[name].as_u64().unwrap_or(0);
-        Reply {
-            is_null: text.is_none(),
-            refusal: refusal.filter(|_| given(text.as_deref()).is_none()),
-            text: text.unwrap_or_default(),
-            cut_off: choice["finish_reason"] == "length",
-            tokens: Tokens { prompt: count("prompt_tokens"), completion: count("completion_tokens") },
-            record: record
-                .into_iter()
-                .filter(|(_, value)| !value.is_null())
-                .map(|(name, value)| (name.into(), value.clone()))
-                .collect(),
-        }
+        let mut reply = completion::read(json);
+        reply.record.shift_insert(0, "request_parameters".into(), asked_with.into());
+        reply.is_prompt_cut = truncation::is_prompt_cut(question, reply.tokens.prompt);
+        reply.left_out = left_out.into_iter().collect();
+        reply
     }
-
-    fn lost(&self, error: &reqwest::Error) -> Fault {
-        let (server, cause) = (self.url.origin().ascii_serialization(), root_cause(error));
-        match error.is_connect() {
-            true => Remedy::Reconnect.for_error(bad!(
-                "{server} cannot be reached ({cause}). Check the address, and that the server is running.",
-                "无法连接 {server}（{cause}）。请检查地址，并确认服务器已启动。"
-            )),
-            false => Remedy::SlowDown(None).for_error(bad!("the connection broke ({cause}).", "连接中断（{cause}）。")),
-        }
-    }
-}
-
-fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
-    std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
 }
 
 #[cfg(test)]

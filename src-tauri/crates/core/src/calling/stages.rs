@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 use super::asking::{Asking, off_thread};
 use super::errand::{Question, Reply};
 use super::faults::{Fault, in_brief};
-use super::{LayoutMode, Sending, picture, replies};
+use super::{LayoutMode, Sending, picture, replies, thinking};
 use crate::cutting::{for_parser, piece_for_parser};
 use crate::engine::{SYSTEM_PROMPT, Task, clean_block, is_container, page_markdown};
 use crate::error::{Result, bad};
@@ -53,7 +53,7 @@ fn question(task: Task) -> Question {
 }
 
 fn written(reply: &Reply) -> &str {
-    reply.text.trim().trim_end_matches(END_OF_TURN).trim_end()
+    thinking::strip(&reply.text).trim().trim_end_matches(END_OF_TURN).trim_end()
 }
 
 /// A sample that shows one thing has no layout to find.
@@ -67,8 +67,7 @@ pub(super) async fn parse(asking: &Asking<'_>, mode: LayoutMode, sending: Sendin
         Kind::Seal => Task::Seal,
     };
     let read = |reply: &Reply| {
-        let ended = Reply { text: written(reply).to_owned(), ..reply.clone() };
-        let text = replies::transcription(&ended)?.to_owned();
+        let text = replies::transcription(written(reply)).to_owned();
         Ok(Parsed { text, regions: Vec::new(), prompt: task.prompt(), reply: reply.clone() })
     };
     asking.ask(Question { image: Some(Sending { first: true, ..sending }), ..question(task) }, read).await

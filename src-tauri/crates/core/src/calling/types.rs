@@ -129,6 +129,9 @@ pub struct Server {
     pub model: String,
     pub key: KeySource,
     pub parameters: Parameters,
+    /// Further headers, each as `Name: value`. In a value, `{key}` is the key and `{env:NAME}` an environment variable.
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub headers: Vec<String>,
 }
 
 /// Where the key is. The key itself is never part of a request.
@@ -214,7 +217,7 @@ pub struct Trial {
     pub prediction: Option<String>,
     /// Those that two-stage parsing found.
     pub regions: Vec<FoundRegion>,
-    /// What was passed over.
+    /// What was passed over or left out.
     pub warnings: Vec<Localised>,
     /// Of the prediction, where there is a label.
     pub ned: Option<f64>,
@@ -256,6 +259,10 @@ pub struct CallProgress {
     pub failures: Vec<Failure>,
     /// The stored predictions that ended at `max_tokens`.
     pub cut_off: Vec<String>,
+    /// The samples whose prompt the server seems to have cut to fit its context. Their answers are stored.
+    pub cut_prompts: Vec<String>,
+    /// What holds for the whole job, such as a default that was left out.
+    pub notes: Vec<Localised>,
     /// What was passed over in the samples that were stored.
     pub warnings: Vec<Failure>,
     pub measurement: Option<Measurement>,

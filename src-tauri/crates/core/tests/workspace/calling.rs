@@ -84,7 +84,7 @@ async fn a_reply_that_cannot_be_read_is_retried_and_stays_missing() {
     let folder = Folder::with_set(1);
     let desk = folder.open("set").await;
     let done = run(&desk, &server.request("j", judge("b", Some(OWN_PROMPT)))).await;
-    assert_eq!((done.state, done.stored, done.failures.len(), server.seen().len()), (CallState::Finished, 0, 1, 6));
+    assert_eq!((done.state, done.stored, done.failures.len(), server.seen().len()), (CallState::Finished, 0, 1, 8));
     assert_eq!(desk.result("s0", "b").await.score, None);
 }
 

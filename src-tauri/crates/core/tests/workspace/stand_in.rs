@@ -1,5 +1,6 @@
 //! A chat/completions server on loopback that answers as a test tells it to.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use errata_core::calling::{CallRequest, Engine, Pace, Server, Task};
@@ -10,6 +11,8 @@ use tiny_http::{Header, Response};
 pub struct Seen {
     pub path: String,
     pub authorization: Option<String>,
+    /// By name, in lower case.
+    pub headers: HashMap<String, String>,
     pub body: Value,
 }
 
@@ -42,12 +45,14 @@ impl StandIn {
             for (number, mut request) in server.incoming_requests().enumerate() {
                 let key = request.headers().iter().find(|header| header.field.equiv("Authorization"));
                 let authorization = key.map(|header| header.value.to_string());
+                let header = |header: &Header| (header.field.to_string().to_lowercase(), header.value.to_string());
+                let headers = request.headers().iter().map(header).collect();
                 let body = serde_json::from_reader(request.as_reader()).unwrap_or_default();
-                let seen = Seen { path: request.url().into(), authorization, body };
+                let seen = Seen { path: request.url().into(), authorization, headers, body };
                 all.lock().unwrap().push(seen.clone());
                 let (status, body) = answer(number, &seen);
                 let response = Response::from_string(body.to_string()).with_status_code(status);
-                let _ = request.respond(response.with_header(Header::from_bytes("Retry-After", "0").unwrap()));
+                let _ = request.respond(response);
             }
         });
         stand_in

@@ -82,7 +82,7 @@ impl Checker {
             match self.compare(asking, part_id(part), make).await {
                 Ok((truth, opinion)) => answered.push((part, truth, opinion)),
                 Err(fault) if matches!(fault.remedy, Remedy::Stop | Remedy::Reconnect) => return Err(fault),
-                Err(fault @ Fault { remedy: Remedy::SlowDown(_), .. }) if answered.is_empty() => return Err(fault),
+                Err(fault) if fault.remedy.is_busy() && answered.is_empty() => return Err(fault),
                 Err(fault) => faults.push((part, fault)),
             }
         }
