@@ -29,6 +29,25 @@ test("a backup holds what was just typed, and replaces no file", async () => {
   expect(copies.map((name) => labelIn(box, box.path("copies", name)))).toEqual(["typed"]);
 });
 
+test("restoring a backup shows its labels, and keeps what it replaced", async () => {
+  const { app, box, workspace } = await review([{ id: "a", label: "" }]);
+  box.json("backup", workspace, box.path("monday.errata"));
+  await app.type("etuesday");
+  await app.click(".workspace-name");
+  await app.click(menuItem("Restore a backup"));
+
+  await app.fill("[name=backup]", box.path("missing.errata"));
+  await app.click(button("Restore"));
+  await app.wait({ css: "[role=alert]", text: "missing.errata" });
+  expect(await violations(app)).toEqual([]);
+  await app.fill("[name=backup]", box.path("monday.errata"));
+  await app.click(button("Restore"));
+  await app.wait({ css: ".toast", text: "set.before-restore.errata" });
+
+  await expect.poll(async () => (await app.texts(EDITOR)).map((text) => text.trim())).toEqual([""]);
+  expect(labelIn(box, box.path("set.before-restore.errata"))).toBe("tuesday");
+});
+
 test("a save that fails says so and keeps the text, and what is shown as saved outlives a kill", async () => {
   const box = new Sandbox();
   const workspace = makeWorkspace(box, [{ id: "a", label: "" }]);

@@ -62,6 +62,8 @@ pub enum Command {
     Export(On<super::exporting::Export>),
     /// Write a checked copy of a workspace, even while it is open elsewhere
     Backup(On<Backup>),
+    /// Put a backup in the place of a workspace, which is kept under another name
+    Restore(On<Restore>),
     /// Answer each line of JSONL on standard input: {"gt", "pred"}, or {"otsl"}
     Metric {
         /// ned, teds, cdm (an approximation), otsl, or reward, whose lines also have "task"
@@ -247,6 +249,12 @@ pub struct Edit {
 pub struct Backup {
     /// A new file, or a folder for one named by the time [default: the folder of WS]
     pub destination: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Restore {
+    /// The backup, which stays as it is
+    pub backup: PathBuf,
 }
 
 #[derive(Args)]

@@ -1,7 +1,6 @@
 //! Each command, as a call to core.
 
 use std::error::Error;
-use std::fs::File;
 use std::path::Path;
 
 use errata_core::browse::{Listed, Query};
@@ -12,7 +11,9 @@ use errata_core::session::Home;
 use errata_core::{Applied, Estimate, Job, Kind, Workspace};
 use serde_json::json;
 
-use super::arguments::{AddRun, Author, Backup, Command, Edit, Fold, Import, List, On, Run, Scheme, Score, Show};
+use super::arguments::{
+    AddRun, Author, Backup, Command, Edit, Fold, Import, List, On, Restore, Run, Scheme, Score, Show,
+};
 use super::page_tables;
 use super::tables::{self, counted};
 use super::terminal::{Output, warn};
@@ -38,6 +39,7 @@ impl Context<'_> {
             Command::Redo(on) => self.within(on, Self::redo).await,
             Command::Export(on) => self.within(on, Self::export).await,
             Command::Backup(on) => self.back_up(on).await,
+            Command::Restore(on) => self.restore(on).await,
             Command::Metric { .. } => unreachable!("it streams, and has no result to print"),
             Command::Synth(command) => self.synth(command).await,
             Command::Run(on) => self.within(on, Self::runs).await,
@@ -96,6 +98,12 @@ impl Context<'_> {
     async fn back_up(&self, On { workspace, flags }: On<Backup>) -> Outcome {
         let backup = errata_core::back_up(&workspace, flags.destination.as_deref(), self.job).await?;
         Ok(Output::new(format!("Wrote and checked {}", backup.path), &backup))
+    }
+
+    async fn restore(&self, On { workspace, flags }: On<Restore>) -> Outcome {
+        let restored = errata_core::restore(&workspace, &flags.backup, self.job).await?;
+        let kept = restored.kept.as_ref().map(|kept| format!(" What it replaced is kept as {kept}"));
+        Ok(Output::new(format!("Restored {}.{}", restored.path, kept.unwrap_or_default()), &restored))
     }
 
     async fn add_run(&self, workspace: &Workspace, flags: AddRun) -> Outcome {
@@ -163,9 +171,10 @@ impl Context<'_> {
 
     async fn edit(&self, workspace: &Workspace, Edit { file, reason, author }: Edit) -> Outcome {
         let lines = match file.filter(|file| file != Path::new("-")) {
-            Some(file) => {
-                read_edit_lines(File::open(&file).map_err(|error| format!("{}: {error}", file.display()))?, &file)?
-            }
+            Some(file) => read_edit_lines(
+                errata_core::open_file(&file).map_err(|error| format!("{}: {error}", file.display()))?,
+                &file,
+            )?,
             None => read_edit_lines(std::io::stdin(), Path::new("standard input"))?,
         };
         Ok(applied(

@@ -87,6 +87,10 @@ export type CallProgress = { state: CallState, total: number, stored: number,
 failures: Array<Failure>,
   /** The stored predictions that ended at `max_tokens`. */
 cut_off: Array<string>,
+  /** The samples whose prompt the server seems to have cut to fit its context. Their answers are stored. */
+cut_prompts: Array<string>,
+  /** What holds for the whole job, such as a default that was left out. */
+notes: Array<Localised>,
   /** What was passed over in the samples that were stored. */
 warnings: Array<Failure>, measurement: Measurement | null, retries: number,
   /** Why the latest attempt that failed did so, until one succeeds. */
@@ -611,7 +615,9 @@ path: string,
 source?: string, skip_invalid?: boolean, };
 export type Pulse = {
   /** Changes whenever anyone, in this window or outside it, changes the workspace. What follows its `/` only counts down while scores catch up. */
-revision: string, job: Progress | null, };
+revision: string, job: Progress | null,
+  /** What a check of the whole file has found. Nothing is saved from then on. */
+damage: Error | null, };
 export type Purpose = "benchmark" | "training" | "lines" | "annotation";
 export type Query = { queue?: Queue, filter?: Filter, sort?: SortBy, descending?: boolean, limit?: number, };
 export type Queue = "all" | "suspects" | "stale" | "conflicts" | "proposals" | "spot_check" | "unlabelled" | "verdicts" | "audit";
@@ -683,7 +689,11 @@ export type ReshapeRequest = { sample: string, change: Reshaping, };
 export type Reshaping = { "kind": "draw", outline: Array<[number, number]>, class: string,
   /** The region that it follows in the reading order. Without one it comes last. */
 after: string | null, tolerance?: number, } | { "kind": "retrace", region: string, outline: Array<[number, number]>, tolerance: number, } | { "kind": "split", region: string, line: [[number, number], [number, number]], } | { "kind": "merge", regions: Array<string>, };
+export type RestoreBackupRequest = { workspace: string, backup: string, };
 export type RestoreRequest = { sample: string, edit: string, };
+export type Restored = { path: string,
+  /** Where the workspace that was replaced now is. None if there was none. */
+kept: string | null, };
 export type Revealed = { run: string, result: RunResult, };
 export type RevertRequest = { edit: string,
   /** The version whose value the field gets. */
@@ -816,7 +826,9 @@ export type Server = {
   /** A base, or the full address of chat/completions. */
 url: string,
   /** Empty means the run's own, or its primary judge's. */
-model: string, key: KeySource, parameters: Parameters, };
+model: string, key: KeySource, parameters: Parameters,
+  /** Further headers, each as `Name: value`. In a value, `{key}` is the key and `{env:NAME}` an environment variable. */
+headers?: Array<string>, };
 export type SessionState = {
   /** The open file, if any. */
 workspace: string | null,
@@ -921,7 +933,7 @@ export type Trial = { sample: string,
 sent: string, reply: string | null, prediction: string | null,
   /** Those that two-stage parsing found. */
 regions: Array<FoundRegion>,
-  /** What was passed over. */
+  /** What was passed over or left out. */
 warnings: Array<Localised>,
   /** Of the prediction, where there is a label. */
 ned: number | null, verdict: VerdictView | null, attributes: { [key in string]: string } | null, compared: Compared | null,
@@ -956,6 +968,8 @@ export type Operations = {
   close: { request: null; response: SessionState };
   /** A job. The request is a new file or a folder; null means the workspace's own folder. */
   back_up: { request: string | null; response: Backup };
+  /** A job. If `workspace` is the open one, it is closed afterwards. */
+  restore_backup: { request: RestoreBackupRequest; response: Restored };
   forget_recent: { request: OfFile; response: SessionState };
   /** Cheap enough to poll a few times a second. It works with no workspace open. */
   pulse: { request: null; response: Pulse };

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { Progress } from "./bindings";
+import type { Progress, Pulse } from "./bindings";
 import { call } from "./call";
 import { rereadAll } from "./queries";
 
@@ -9,12 +9,18 @@ const CATCHING_UP_MS = 2000;
 
 const useJobStore = create<{ job: Progress | null }>(() => ({ job: null }));
 const useRevisionStore = create<{ revision: string | null }>(() => ({ revision: null }));
+const useDamageStore = create<Pick<Pulse, "damage">>(() => ({ damage: null }));
 let rereads = 0;
 let shownAt = 0;
 
 /** The progress of the running job, if there is one. */
 export function useJob(): Progress | null {
   return useJobStore((state) => state.job);
+}
+
+/** What a check of the open workspace's whole file has found wrong. */
+export function useDamage(): Pulse["damage"] {
+  return useDamageStore((state) => state.damage);
 }
 
 /** The revision of the workspace that the window shows. */
@@ -47,8 +53,10 @@ function isWorthShowing(revision: string): boolean {
 }
 
 async function poll(): Promise<void> {
-  const { revision, job } = await call("pulse", null);
+  const { revision, job, damage } = await call("pulse", null);
   useJobStore.setState({ job });
+  if (damage?.message.en !== useDamageStore.getState().damage?.message.en)
+    useDamageStore.setState({ damage });
   // Let a reread finish first, or a steady stream of changes would starve the slow queries.
   if (isWorthShowing(revision) && rereads === 0) void show(revision);
 }

@@ -1,4 +1,5 @@
 import { BackupDialog } from "../backup/BackupDialog";
+import { RestoreDialog } from "../backup/RestoreDialog";
 import { CallDialog } from "../calling/CallDialog";
 import { GuideDialog } from "../guide/GuideDialog";
 import { ImportDialog } from "../import/ImportDialog";
@@ -42,6 +43,8 @@ export function Dialogs() {
       return <SharesDialog />;
     case "backup":
       return <BackupDialog />;
+    case "restore":
+      return <RestoreDialog workspace={dialog.workspace} />;
     case undefined:
       return null;
   }

@@ -5,6 +5,7 @@ import {
   DatabaseBackup,
   FolderInput,
   FolderOpen,
+  History,
   Keyboard,
   LogOut,
   Plus,
@@ -12,6 +13,7 @@ import {
   Settings,
   Undo2,
 } from "lucide-react";
+import { strings as backupStrings } from "../backup/strings";
 import { JobsButton } from "../calling/JobsButton";
 import { showJobs, useCallJobs } from "../calling/jobs";
 import { openCalls } from "../calling/open";
@@ -40,6 +42,7 @@ import {
   showScreen,
   useNavigation,
   useOverview,
+  useSession,
 } from "../state";
 import type { Screen } from "../state";
 import { useTeamCommands } from "../team/TeamScreen";
@@ -56,12 +59,15 @@ const redo = () => void stepHistory("redo");
 const showGuide = () => showDialog({ kind: "guide" });
 const importMore = () => showDialog({ kind: "import" });
 const backUp = () => showDialog({ kind: "backup" });
+const restore = () =>
+  showDialog({ kind: "restore", workspace: useSession.getState().workspace ?? "" });
 const addRun = () => showDialog({ kind: "add-run" });
 
 function useWorkspaceCommands(): void {
   const text = useText(strings);
   const calls = useText(callStrings);
   const report = useText(reportStrings);
+  const backups = useText(backupStrings);
   const hasJobs = useCallJobs(({ jobs }) => jobs.length > 0);
   const group = text.workspace;
   useCommands([
@@ -93,12 +99,14 @@ function useWorkspaceCommands(): void {
     },
     { id: "rules", group, title: text.rules, run: () => showDialog({ kind: "settings" }) },
     { id: "backup", group, title: text.backUp, run: backUp },
+    { id: "restore", group, title: backups.restore.command, run: restore },
     { id: "close", group, title: text.closeWorkspace, run: close },
   ]);
 }
 
 export function TopBar() {
   const text = useText(strings);
+  const backups = useText(backupStrings);
   const { name, path, updating } = useOverview();
   const current = useNavigation((navigation) => navigation.screen);
   useWorkspaceCommands();
@@ -128,6 +136,9 @@ export function TopBar() {
         </MenuItem>
         <MenuItem icon={DatabaseBackup} onSelect={backUp}>
           {text.backUp}
+        </MenuItem>
+        <MenuItem icon={History} onSelect={restore}>
+          {backups.restore.command}
         </MenuItem>
         <MenuSeparator />
         <MenuItem icon={FolderOpen} onSelect={() => showDialog({ kind: "open" })}>

@@ -2,6 +2,7 @@ import { Activity, useEffect, useState } from "react";
 import type { ComponentType } from "react";
 import { rereadDiffs, useOperation } from "../api";
 import { AuditScreen } from "../audit/AuditScreen";
+import { DamageNotice } from "../backup/DamageNotice";
 import { ChangesScreen } from "../changes/ChangesScreen";
 import { Button, Failure, Loading, toastError } from "../components";
 import { CurateScreen } from "../curate/CurateScreen";
@@ -78,6 +79,7 @@ export function Workspace() {
       <div className="workspace">
         <TopBar />
         <OpeningNotice />
+        <DamageNotice />
         <main className="screen" data-screen={screen} aria-label={text.screens[screen]}>
           <Screens current={screen} />
         </main>

@@ -10,6 +10,18 @@ export const strings = defineStrings({
     besideWorkspace: "Beside the workspace",
     action: "Back up",
     done: (path: string) => `Wrote and checked ${path}`,
+    restore: {
+      command: "Restore a backup…",
+      title: "Restore a backup",
+      intro:
+        "Puts a checked copy of the backup in the workspace’s place. What it replaces is kept beside it, under another name.",
+      workspace: "Workspace to replace",
+      backup: "Backup",
+      action: "Restore",
+      done: "Restored.",
+      kept: (path: string) => `Restored. What it replaced is kept as ${path}`,
+    },
+    notSaved: "Nothing more is saved to it.",
   },
   zh: {
     title: "备份工作区",
@@ -19,5 +31,16 @@ export const strings = defineStrings({
     besideWorkspace: "工作区所在的文件夹",
     action: "备份",
     done: (path) => `已写入并校验 ${path}`,
+    restore: {
+      command: "恢复备份…",
+      title: "恢复备份",
+      intro: "用经过校验的备份副本替换工作区。被替换的文件会改名后保留在旁边。",
+      workspace: "要替换的工作区",
+      backup: "备份",
+      action: "恢复",
+      done: "已恢复。",
+      kept: (path) => `已恢复。被替换的文件保留为 ${path}`,
+    },
+    notSaved: "此后不会再向其保存任何内容。",
   },
 });

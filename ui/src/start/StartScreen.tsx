@@ -1,9 +1,18 @@
-import { FileText, FolderInput, FolderOpen, Play, RotateCcw, Settings } from "lucide-react";
+import {
+  FileText,
+  FolderInput,
+  FolderOpen,
+  History,
+  Play,
+  RotateCcw,
+  Settings,
+} from "lucide-react";
 import type { LucideIcon } from "lucide-react";
 import { useState } from "react";
 import type { ComponentProps } from "react";
 import appIcon from "../../../src-tauri/icons/icon.svg?inline";
 import { useTask } from "../api";
+import { strings as backupStrings } from "../backup/strings";
 import { useCommands } from "../commands";
 import {
   Button,
@@ -40,6 +49,7 @@ function Choice({ icon: Icon, title, hint, ...rest }: ChoiceProps) {
 
 export function StartScreen() {
   const text = useText(strings);
+  const backups = useText(backupStrings);
   const problem = useSession((session) => session.problem);
   const [confirmingFresh, setConfirmingFresh] = useState(false);
   const [freshOne, setFreshOne] = useState<Demo>("screenshots");
@@ -110,6 +120,16 @@ export function StartScreen() {
         <div className="row start-aside">
           {busy && <JobProgress />}
           <span className="spacer" />
+          <Button
+            small
+            variant="ghost"
+            className="muted"
+            icon={History}
+            disabled={busy}
+            onClick={() => showDialog({ kind: "restore", workspace: "" })}
+          >
+            {backups.restore.command}
+          </Button>
           <Button
             small
             variant="ghost"

@@ -5,6 +5,7 @@ import type { CallPreset } from "../calling/firstForm";
 export type AppDialog =
   | { kind: "palette" | "shortcuts" | "settings" | "guide" | "open" | "add-run" }
   | { kind: "merge" | "patch" | "shares" | "backup" }
+  | { kind: "restore"; workspace: string }
   | { kind: "import"; path?: string }
   | { kind: "call"; preset: CallPreset }
   | { kind: "report"; version: string };

@@ -127,6 +127,11 @@ impl<T, E: Into<std::io::Error>> AtPath<T> for Result<T, E> {
                 }
                 std::io::ErrorKind::StorageFull | std::io::ErrorKind::QuotaExceeded => Error::disk_full(),
                 std::io::ErrorKind::ReadOnlyFilesystem => Error::read_only(),
+                // `open_file` gives this kind, with no code of the system's.
+                std::io::ErrorKind::ResourceBusy if error.raw_os_error().is_none() => bad!(
+                    "this is the open workspace itself. Choose another file.",
+                    "这就是当前打开的工作区。请选择其他文件。"
+                ),
                 std::io::ErrorKind::PermissionDenied => bad!(
                     "permission is denied. Change the permissions, or use another folder.",
                     "没有访问权限。请修改权限，或改用其他文件夹。"

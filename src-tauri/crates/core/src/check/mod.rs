@@ -25,6 +25,7 @@ use crate::error::Result;
 use crate::job::Job;
 use crate::model::{Catalog, Status};
 use crate::store::Workspace;
+use crate::versions::Digests;
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[ts(optional_fields)]
@@ -57,6 +58,7 @@ impl Workspace {
     pub async fn check(&self, request: &CheckRequest, job: &Job) -> Result<CheckReport> {
         self.verify().await?;
         let (mut db, catalog) = self.settled_snapshot(job).await?;
+        Digests::default().verify_all(&mut db, &catalog, job).await?;
         Ok(self.check_in(&mut db, &catalog, request, job).await?.0)
     }
 

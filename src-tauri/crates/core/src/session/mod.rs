@@ -6,11 +6,13 @@ mod demo;
 mod operations;
 mod reviewing;
 mod settings;
+mod settings_file;
 mod usual_calls;
 
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::time::Duration;
 
 pub use demo::Demo;
 pub use operations::typescript;
@@ -27,7 +29,7 @@ use crate::images::Picture;
 use crate::import::{ImportReport, ImportRequest, import};
 use crate::job::{Job, Progress};
 use crate::message::Localised;
-use crate::store::Workspace;
+use crate::store::{Restore, Restored, Workspace};
 use crate::team::{is_archive, unpack};
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -48,6 +50,8 @@ pub struct Pulse {
     /// counts down while scores catch up.
     pub revision: String,
     pub job: Option<Progress>,
+    /// What a check of the whole file has found. Nothing is saved from then on.
+    pub damage: Option<Error>,
 }
 
 #[derive(Default)]
@@ -147,13 +151,23 @@ impl Session {
     }
 
     pub async fn close(&self) {
-        self.cancel_jobs();
         self.replace(None).await;
     }
 
+    /// Closes the workspace first if it is the one that is replaced, and leaves it closed.
+    async fn restore(&self, path: &Path, backup: &Path) -> Result<Restored> {
+        let restore = Restore::prepare(path, backup, &self.start_job()).await?;
+        if self.is_open(path) {
+            self.close().await;
+        }
+        restore.finish().await
+    }
+
     async fn replace(&self, workspace: Option<Workspace>) {
+        self.end_jobs().await;
         self.end_all_calls().await;
         self.lock().problem = None;
+        workspace.iter().for_each(Workspace::verify_in_background);
         let reviewing = workspace.as_ref().map(|workspace| Arc::new(Reviewing::new(workspace)));
         let old = {
             let mut state = self.lock();
@@ -177,10 +191,14 @@ impl Session {
         }
         if !path.exists() {
             let report = import(path, &author, request, &job).await?;
+            // Opening a workspace waits for every job.
+            drop(job);
             return self.open(path).await.map(|()| report);
         }
         let workspace = open_sound(path).await?;
-        match workspace.import(&author, request, &job).await {
+        let imported = workspace.import(&author, request, &job).await;
+        drop(job);
+        match imported {
             Ok(report) => {
                 self.adopt(workspace).await;
                 Ok(report)
@@ -198,15 +216,20 @@ impl Session {
 
     async fn pulse(&self) -> Result<Pulse> {
         let job = self.lock().jobs.iter().rev().find_map(Weak::upgrade).map(|job| job.progress());
-        let Ok(workspace) = self.workspace() else { return Ok(Pulse { revision: String::new(), job }) };
-        let revision = self.at_hand()?.revision().await?;
+        let Ok(workspace) = self.workspace() else { return Ok(Pulse { revision: String::new(), job, damage: None }) };
+        let damage = workspace.damage();
+        let revision = match self.at_hand()?.revision().await {
+            Err(_) if damage.is_some() => return Ok(Pulse { revision: String::new(), job, damage }),
+            revision => revision?,
+        };
+        workspace.checkpoint_leftovers();
         // The program that wrote a large batch may have been killed before its scores caught up.
         if job.is_none() && self.lock().catching_up.strong_count() == 0 && !revision.ends_with("/0") {
             let (job, runtime) = (Arc::new(Job::default()), tokio::runtime::Handle::current());
             self.lock().catching_up = Arc::downgrade(&job);
             tokio::task::spawn_blocking(move || runtime.block_on(workspace.catch_up(&job)));
         }
-        Ok(Pulse { revision, job })
+        Ok(Pulse { revision, job, damage })
     }
 
     fn start_job(&self) -> Arc<Job> {
@@ -218,6 +241,18 @@ impl Session {
 
     fn cancel_jobs(&self) {
         self.lock().jobs.iter().filter_map(Weak::upgrade).for_each(|job| job.cancel());
+    }
+
+    /// Cancels the jobs and waits for them, so that each cleans up while its workspace is still open.
+    async fn end_jobs(&self) {
+        let jobs: Vec<Weak<Job>> = {
+            let state = self.lock();
+            state.jobs.iter().chain([&state.catching_up]).cloned().collect()
+        };
+        jobs.iter().filter_map(Weak::upgrade).for_each(|job| job.cancel());
+        while jobs.iter().any(|job| job.strong_count() > 0) {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {

@@ -121,6 +121,7 @@ requests! {
     OfSamples { samples: Vec<String> }
     WaiveRequest { keys: Vec<String>, reason: Option<String> }
     RestoreRequest { sample: String, edit: String }
+    RestoreBackupRequest { workspace: String, backup: String }
 }
 
 operations! { session:
@@ -141,6 +142,10 @@ operations! { session:
     /// A job. The request is a new file or a folder; null means the workspace's own folder.
     back_up(destination => Option<String>) -> crate::Backup {
         session.workspace()?.back_up(destination.as_deref().map(Path::new), &session.start_job()).await
+    }
+    /// A job. If `workspace` is the open one, it is closed afterwards.
+    restore_backup(request => RestoreBackupRequest) -> crate::Restored {
+        session.restore(Path::new(&request.workspace), Path::new(&request.backup)).await
     }
     forget_recent(file => OfFile) -> SessionState { session.home.forget(&file.path).map(|()| session.state()) }
     /// Cheap enough to poll a few times a second. It works with no workspace open.

@@ -1,17 +1,21 @@
 //! What Errata remembers about a person, apart from any workspace.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use ts_rs::TS;
 
+use super::settings_file::{SettingsFile, list_at, object_at, understood, understood_items};
 use crate::calling::CallRequest;
-use crate::error::{AtPath, Result};
-use crate::log::to_json;
+use crate::error::Result;
 
+const PREFERENCES: &str = "preferences";
+/// Paths with when each was opened, latest first.
+const RECENT: &str = "recent";
+/// Each a `CallRequest`, latest first.
+const CALLS: &str = "calls";
 const RECENT_KEPT: usize = 12;
 const CALLS_KEPT: usize = 40;
 
@@ -41,8 +45,7 @@ pub enum Theme {
     Dark,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, Serialize, TS)]
 pub struct Preferences {
     pub author: String,
     pub language: Language,
@@ -68,16 +71,6 @@ pub struct Recent {
     pub exists: bool,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Settings {
-    preferences: Preferences,
-    /// Paths with when each was opened, latest first.
-    recent: Vec<(String, String)>,
-    /// Each a `CallRequest`, latest first. One that no longer parses must not cost the other settings.
-    calls: Vec<serde_json::Value>,
-}
-
 impl Home {
     /// The saved name, else the system user.
     pub fn author(&self) -> String {
@@ -85,11 +78,16 @@ impl Home {
     }
 
     pub(super) fn preferences(&self) -> Preferences {
-        let mut preferences = self.read().preferences;
-        if preferences.author.is_empty() {
-            preferences.author.clone_from(&self.user);
+        let settings = self.settings().read();
+        let stored = |name: &str| settings.get(PREFERENCES)?.get(name);
+        let layout = stored("layout").and_then(Value::as_object).into_iter().flatten();
+        let author = understood::<String>(stored("author")).filter(|author| !author.is_empty());
+        Preferences {
+            author: author.unwrap_or_else(|| self.user.clone()),
+            language: understood(stored("language")).unwrap_or_default(),
+            theme: understood(stored("theme")).unwrap_or_default(),
+            layout: layout.filter_map(|(name, value)| Some((name.clone(), value.as_str()?.to_owned()))).collect(),
         }
-        preferences
     }
 
     pub(super) fn recent(&self) -> Vec<Recent> {
@@ -102,68 +100,58 @@ impl Home {
                 opened,
             }
         };
-        self.read().recent.into_iter().map(recent).collect()
+        understood_items(self.settings().read().get(RECENT)).into_iter().map(recent).collect()
     }
 
     pub(super) fn set_preferences(&self, change: PreferenceChange) -> Result<()> {
-        self.change(|Settings { preferences, .. }| {
-            if let Some(author) = change.author {
-                preferences.author = author.trim().to_owned();
+        let PreferenceChange { author, language, theme, layout } = change;
+        let author = author.as_deref().map(str::trim);
+        let changed = [("author", json!(author)), ("language", json!(language)), ("theme", json!(theme))];
+        self.settings().change(|settings| {
+            let preferences = object_at(settings, PREFERENCES);
+            for (name, value) in changed.into_iter().filter(|(_, value)| !value.is_null()) {
+                preferences.insert(name.into(), value);
             }
-            preferences.language = change.language.unwrap_or(preferences.language);
-            preferences.theme = change.theme.unwrap_or(preferences.theme);
-            preferences.layout.extend(change.layout.unwrap_or_default());
+            let layout = layout.into_iter().flatten().map(|(name, value)| (name, value.into()));
+            object_at(preferences, "layout").extend(layout);
         })
     }
 
     pub(super) fn remember(&self, path: &str) -> Result<()> {
-        self.change(|Settings { recent, .. }| {
-            recent.retain(|(known, _)| known != path);
-            recent.insert(0, (path.to_owned(), format!("{:.0}", jiff::Timestamp::now())));
+        self.settings().change(|settings| {
+            let recent = list_at(settings, RECENT);
+            recent.retain(|entry| entry[0] != path);
+            recent.insert(0, json!([path, format!("{:.0}", jiff::Timestamp::now())]));
             recent.truncate(RECENT_KEPT);
         })
     }
 
     pub(super) fn forget(&self, path: &str) -> Result<()> {
-        self.change(|settings| settings.recent.retain(|(known, _)| known != path))
+        self.settings().change(|settings| list_at(settings, RECENT).retain(|entry| entry[0] != path))
     }
 
     pub(super) fn recent_calls(&self) -> Vec<CallRequest> {
-        self.read().calls.into_iter().filter_map(|request| serde_json::from_value(request).ok()).collect()
+        understood_items(self.settings().read().get(CALLS))
     }
 
     /// It displaces the same set-up for another run.
     pub(super) fn remember_calls(&self, request: &CallRequest) -> Result<()> {
-        let set_up = |request: &serde_json::Value| {
-            let mut request = request.clone();
-            request.pointer_mut("/task/run").map(serde_json::Value::take);
+        // Through `CallRequest`, so that one stored before a field was added compares equal.
+        let set_up = |request: &Value| {
+            let mut request = json!(understood::<CallRequest>(Some(request)));
+            request.pointer_mut("/task/run").map(Value::take);
             request
         };
-        let request = serde_json::json!(request);
-        self.change(|Settings { calls, .. }| {
+        let request = json!(request);
+        self.settings().change(|settings| {
+            let calls = list_at(settings, CALLS);
             calls.retain(|known| set_up(known) != set_up(&request));
             calls.insert(0, request);
             calls.truncate(CALLS_KEPT);
         })
     }
 
-    fn file(&self) -> PathBuf {
-        self.config.join("settings.json")
-    }
-
-    /// Read each time, since another window may have changed them. Settings that do not parse are as good as none.
-    fn read(&self) -> Settings {
-        std::fs::read(self.file()).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
-    }
-
-    fn change(&self, change: impl FnOnce(&mut Settings)) -> Result<()> {
-        static IN_TURN: Mutex<()> = Mutex::new(());
-        let _turn = IN_TURN.lock();
-        let mut settings = self.read();
-        change(&mut settings);
-        std::fs::create_dir_all(&self.config).at_path(&self.config)?;
-        let mut draft = tempfile::NamedTempFile::new_in(&self.config).at_path(&self.config)?;
-        draft.write_all(to_json(&settings).as_bytes()).at_path(&self.file())?;
-        draft.persist(self.file()).map(drop).at_path(&self.file())
+    fn settings(&self) -> SettingsFile {
+        SettingsFile::in_folder(&self.config)
     }
 }

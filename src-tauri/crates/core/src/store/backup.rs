@@ -28,22 +28,24 @@ pub async fn back_up(path: &Path, destination: Option<&Path>, job: &Job) -> Resu
     backup
 }
 
+/// A free name in `folder` for a copy of a workspace, with `mark` before its extension.
+pub(super) fn vacant_name(workspace: &Path, folder: &Path, mark: &str) -> PathBuf {
+    let name = workspace.file_stem().unwrap_or_default().display();
+    let file = |stem: &str| folder.join(format!("{stem}.errata"));
+    file(&unclaimed(&format!("{name}.{mark}"), |stem| require_vacant(&file(stem)).is_err()))
+}
+
 impl Workspace {
     /// `destination` is a new file, or a folder for one named by the time. None means the workspace's own folder.
     pub async fn back_up(&self, destination: Option<&Path>, job: &Job) -> Result<Backup> {
         let destination = destination.unwrap_or(self.folder());
         let is_folder = destination.is_dir() || destination.to_string_lossy().ends_with(std::path::is_separator);
         let file = match is_folder {
-            true => self.vacant_name(destination, &jiff::Zoned::now().strftime("%Y-%m-%d-%H%M%S").to_string()),
+            true => vacant_name(&self.path, destination, &jiff::Zoned::now().strftime("%Y-%m-%d-%H%M%S").to_string()),
             false => destination.to_owned(),
         };
         self.copy_to(&file, job).await?;
         Ok(Backup { bytes: file.metadata().at_path(&file)?.len() as usize, path: file.display().to_string() })
-    }
-
-    pub(super) fn vacant_name(&self, folder: &Path, mark: &str) -> PathBuf {
-        let file = |stem: &str| folder.join(format!("{stem}.errata"));
-        file(&unclaimed(&format!("{}.{mark}", self.name()), |stem| require_vacant(&file(stem)).is_err()))
     }
 
     pub(super) async fn copy_to(&self, file: &Path, job: &Job) -> Result<()> {
@@ -56,7 +58,7 @@ impl Workspace {
         }
     }
 
-    async fn write_copy(&self, draft: &Path, job: &Job) -> Result<()> {
+    pub(super) async fn write_copy(&self, draft: &Path, job: &Job) -> Result<()> {
         job.begin(say!("Copying", "正在复制"), 2);
         sqlx::query("VACUUM INTO ?").bind(draft.to_string_lossy().as_ref()).execute(&self.readers).await?;
         job.advance(1)?;
@@ -68,6 +70,8 @@ impl Workspace {
 
     async fn finish_copy(&self, copy: &Self) -> Result<()> {
         copy.verify().await?;
+        // A write gives the copy an id of its own, so that no write-ahead log of the original is taken for its log.
+        copy.begin_write().await?.commit().await?;
         if copy.folder() != self.folder() {
             let roots = self.roots(&mut *self.begin_read().await?).await?;
             copy.take_roots(&roots, copy.folder()).await?;

@@ -2,19 +2,20 @@
 
 use std::io::Read;
 use std::path::Path;
-
-use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{ConnectOptions, Connection};
+use std::sync::atomic::Ordering;
 
 use super::Workspace;
 use super::migration::require_known_format;
-use crate::draft::with_ending;
+use super::write_ahead::{has_write_ahead, write_ahead_path};
 use crate::error::{AtPath, Error, ErrorCode, Result, bad};
+use crate::live_files::{is_live, open_file};
 
 const APPLICATION_ID: &[u8] = b"Errt";
 const HEADER_BYTES: usize = 72;
-/// A larger file takes too long to read whole on every visit. Its damage shows when that part is read.
+/// A larger file takes too long to read whole before work can start.
 const CHECKED_UNASKED_BYTES: u64 = 16 << 20;
+/// How many of SQLite's steps a check takes between looks at whether the workspace is closing.
+const STEPS_BETWEEN_LOOKS: i32 = 10_000;
 
 #[derive(Default)]
 pub(super) enum Health {
@@ -27,7 +28,10 @@ pub(super) enum Health {
 impl Workspace {
     /// Reads the whole file. Once that has found damage, nothing is written to it.
     pub async fn verify(&self) -> Result<()> {
-        let checked = self.read_whole().await.map_err(|error| error.at(self.path.display()));
+        let checked = match self.read_whole().await {
+            Ok(()) => Ok(()),
+            Err(error) => Err(self.blame_write_ahead(error).await.at(self.path.display())),
+        };
         let mut health = self.health.lock().expect("health is only swapped under the lock");
         match &checked {
             Ok(()) => *health = Health::Trusted,
@@ -35,6 +39,19 @@ impl Workspace {
             Err(_) => {}
         }
         checked
+    }
+
+    /// Starts checking a file that was too large to check on opening. `damage` then has what it finds.
+    pub(crate) fn verify_in_background(&self) {
+        if self.known_health().is_none() {
+            let workspace = self.clone();
+            tokio::spawn(async move { workspace.verify().await });
+        }
+    }
+
+    /// What a check of the whole file has found wrong.
+    pub(crate) fn damage(&self) -> Option<Error> {
+        self.known_health()?.err()
     }
 
     /// Takes the error of any operation. One that speaks of damage may be about another copy, so this file is checked.
@@ -56,7 +73,7 @@ impl Workspace {
         }
     }
 
-    pub(super) fn known_health(&self) -> Option<Result<()>> {
+    fn known_health(&self) -> Option<Result<()>> {
         match &*self.health.lock().expect("health is only swapped under the lock") {
             Health::Unchecked => None,
             Health::Trusted => Some(Ok(())),
@@ -64,8 +81,9 @@ impl Workspace {
         }
     }
 
-    async fn read_whole(&self) -> Result<()> {
-        let mut db = self.begin_read().await?;
+    pub(super) async fn read_whole(&self) -> Result<()> {
+        let (mut db, is_closing) = (self.begin_read().await?, self.is_closing.clone());
+        db.lock_handle().await?.set_progress_handler(STEPS_BETWEEN_LOOKS, move || !is_closing.load(Ordering::Relaxed));
         let found: String = sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut *db).await?;
         if found != "ok" {
             return Err(Error::damaged(found.lines().next_back().unwrap_or_default()));
@@ -83,34 +101,11 @@ fn size_of_file(path: &Path) -> u64 {
     path.metadata().map_or(0, |file| file.len())
 }
 
-/// Whether edits lie in the write-ahead file, because the workspace is open or its program was killed.
-pub(super) fn has_write_ahead(path: &Path) -> bool {
-    size_of_file(&with_ending(path, "-wal")) > 0
-}
-
-/// The last connection to close moves the write-ahead file into the workspace, unless it is read-only. So one such
-/// stays open until `work` has ended.
-pub(super) async fn without_checkpoint<T>(path: &Path, work: impl Future<Output = T>) -> T {
-    let mut last = None;
-    if has_write_ahead(path) {
-        last = SqliteConnectOptions::new().filename(path).read_only(true).connect().await.ok();
-    }
-    if let Some(last) = &mut last {
-        // It takes its lock even where the reading fails.
-        let _ = sqlx::query("PRAGMA schema_version").execute(last).await;
-    }
-    let outcome = work.await;
-    if let Some(last) = last {
-        let _ = last.close().await;
-    }
-    outcome
-}
-
 /// Reads the header alone, since SQLite would recover or checkpoint another program's database on opening it.
 fn our_header(path: &Path) -> Result<Option<[u8; HEADER_BYTES]>> {
     let mut header = Vec::new();
     if path.is_file() {
-        let file = std::fs::File::open(path).at_path(path)?;
+        let file = open_file(path).at_path(path)?;
         file.take(HEADER_BYTES as u64).read_to_end(&mut header).at_path(path)?;
     }
     let is_ours = header.starts_with(b"SQLite format 3\0") && header.ends_with(APPLICATION_ID);
@@ -118,11 +113,14 @@ fn our_header(path: &Path) -> Result<Option<[u8; HEADER_BYTES]>> {
 }
 
 pub(crate) fn has_our_header(path: &Path) -> Result<bool> {
-    Ok(our_header(path)?.is_some())
+    Ok(is_live(path) || our_header(path)?.is_some())
 }
 
 /// What can be told without SQLite: that the file is a workspace, of a known format, and all there.
 pub(super) fn check_header(path: &Path) -> Result<()> {
+    if is_live(path) {
+        return Ok(());
+    }
     let Some(header) = our_header(path)? else {
         let error = bad!(
             "this is not an Errata workspace, or its start is damaged. Choose a .errata file or a backup, or import to make one.",
@@ -152,7 +150,7 @@ pub(crate) fn require_vacant(path: &Path) -> Result<()> {
             "this holds the last edits of an earlier workspace of that name. Put it beside that workspace or delete it, or choose another name.",
             "其中保存着此前同名工作区的最后修改。请将它放到那个工作区旁边或删除它，或换一个名字。"
         );
-        return Err(error.at(with_ending(path, "-wal").display()));
+        return Err(error.at(write_ahead_path(path).display()));
     }
     Ok(())
 }

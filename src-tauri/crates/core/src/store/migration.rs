@@ -6,6 +6,7 @@ use sqlx::SqliteConnection;
 use sqlx::migrate::Migrator;
 
 use super::Workspace;
+use super::backup::vacant_name;
 use crate::error::{Result, bad};
 use crate::job::Job;
 use crate::message::{Localised, say};
@@ -60,7 +61,7 @@ impl Workspace {
         if format == newest_format() {
             return Ok(None);
         }
-        let backup = self.vacant_name(self.folder(), &format!("format-{format}"));
+        let backup = vacant_name(&self.path, self.folder(), &format!("format-{format}"));
         self.copy_to(&backup, &Job::default()).await?;
         if let Err(error) = apply_migrations(&mut db).await {
             let _ = std::fs::remove_file(&backup);

@@ -12,12 +12,15 @@ mod local;
 mod migration;
 mod order;
 mod read;
+mod restore;
 mod roots;
 mod rows;
 mod settle;
 mod write;
+mod write_ahead;
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -29,19 +32,23 @@ pub(crate) use derive::{
 };
 pub(crate) use first_batch::NewWorkspace;
 pub(crate) use following::CaughtUp;
-use health::{Health, check_header, has_write_ahead, without_checkpoint};
+use health::{Health, check_header};
 pub(crate) use health::{has_our_header, require_vacant};
 pub(crate) use local::{read_local, write_local};
 pub(crate) use read::{CHUNK, read_log, read_logs, sample_ids, scan};
+pub(crate) use restore::Restore;
+pub use restore::{Restored, restore};
 pub(crate) use roots::Roots;
 pub(crate) use settle::lagging;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
 use sqlx::{ConnectOptions, Connection, Sqlite, SqlitePool};
 pub use write::Applied;
 pub(crate) use write::{Heading, heads};
+use write_ahead::{CHECKPOINT, has_write_ahead, may_be_open, without_checkpoint};
 
 use crate::error::{AtPath, Error, ErrorCode, Result, bad};
 use crate::job::Job;
+use crate::live_files::LiveFile;
 use crate::message::{Localised, say};
 use crate::model::Catalog;
 
@@ -50,7 +57,6 @@ pub(crate) type Transaction = sqlx::Transaction<'static, Sqlite>;
 /// With the id of the last batch that changed it, and its count of edits.
 type KeptCatalog = ((Option<String>, i64), Arc<Catalog>);
 
-const CHECKPOINT: &str = "PRAGMA wal_checkpoint(TRUNCATE)";
 /// Rows of a kilobyte or two leave less of these empty than of SQLite's usual 4 KB. Larger ones make a save slower.
 const PAGE_BYTES: u32 = 8192;
 /// How long to wait for another program's write.
@@ -66,6 +72,10 @@ pub struct Workspace {
     catalog: Arc<Mutex<Option<KeptCatalog>>>,
     pub(crate) learned: Arc<crate::suspects::Learned>,
     health: Arc<Mutex<Health>>,
+    live: Arc<LiveFile>,
+    is_checkpoint_due: Arc<AtomicBool>,
+    /// Ends a check of the whole file, which would hold up the closing.
+    is_closing: Arc<AtomicBool>,
     /// Why it could be opened only for reading.
     unwritable: Option<Arc<Error>>,
     migration_backup: Option<Arc<PathBuf>>,
@@ -102,7 +112,7 @@ impl Workspace {
         let reached = if is_closed && path.metadata().at_path(path)?.permissions().readonly() {
             Err(Error::read_only().at(path.display()))
         } else {
-            without_checkpoint(&workspace.path, workspace.or_disconnect(path)).await
+            workspace.or_disconnect(path).await
         };
         match reached {
             Err(cause) if is_closed && cause.code == ErrorCode::Storage => {
@@ -111,7 +121,7 @@ impl Workspace {
                     "工作区目前以只读方式打开，处理之后请重新打开。"
                 );
                 let unwritable = Some(Arc::new(Error { message: cause.message.then(next), ..cause }));
-                Ok(Self { unwritable, ..Self::open_untouched(path).await? })
+                Ok(Self { unwritable, ..Self::connect_immutable(path)?.or_disconnect(path).await? })
             }
             reached => reached,
         }
@@ -124,17 +134,29 @@ impl Workspace {
 
     /// For reading another copy's log, which every format so far holds alike. Nothing is written to it or beside it.
     pub(crate) async fn open_untouched(path: &Path) -> Result<Self> {
-        // With no write-ahead file the database is whole, and SQLite would otherwise leave one behind.
-        let is_closed = !has_write_ahead(&dunce::canonicalize(path).at_path(path)?);
-        Self::connect(path, |options| options.read_only(true).immutable(is_closed))?.or_disconnect(path).await
+        // A file that nobody has open is whole, and SQLite would otherwise leave side files behind.
+        let workspace = match may_be_open(&dunce::canonicalize(path).at_path(path)?) {
+            true => Self::connect(path, |options| options.read_only(true))?,
+            false => Self::connect_immutable(path)?,
+        };
+        workspace.or_disconnect(path).await
     }
 
+    /// The first reading of the file. If that fails, its write-ahead log stays as it is.
     async fn or_disconnect(&self, path: &Path) -> Result<Self> {
-        if let Err(error) = self.is_current().await {
+        without_checkpoint(&self.path, async {
+            let read = async { self.require_own_write_ahead().await.and(self.is_current().await) };
+            let Err(error) = read.await else { return Ok(self.clone()) };
+            let error = self.blame_write_ahead(error).await;
             self.disconnect().await;
-            return Err(error.at(path.display()));
-        }
-        Ok(self.clone())
+            Err(error.at(path.display()))
+        })
+        .await
+    }
+
+    /// Reads the file alone, with no locks and without its write-ahead log.
+    fn connect_immutable(path: &Path) -> Result<Self> {
+        Self::connect(path, |options| options.read_only(true).immutable(true))
     }
 
     fn connect(path: &Path, adjust: impl Fn(SqliteConnectOptions) -> SqliteConnectOptions) -> Result<Self> {
@@ -154,12 +176,15 @@ impl Workspace {
         };
         let (readers, writer) = (pool(4, PATIENCE), pool(1, Duration::from_millis(1)));
         Ok(Self {
+            live: Arc::new(LiveFile::new(&path)),
             path: path.into(),
             readers,
             writer,
             catalog: Arc::default(),
             learned: Arc::default(),
             health: Arc::default(),
+            is_checkpoint_due: Arc::default(),
+            is_closing: Arc::default(),
             unwritable: None,
             migration_backup: None,
         })
@@ -173,7 +198,7 @@ impl Workspace {
 
     /// Leaves one whole file, which can be copied as a backup. A damaged one is left as it is.
     pub async fn close(&self) {
-        if self.known_health().is_some_and(|health| health.is_err()) {
+        if self.damage().is_some() {
             return without_checkpoint(&self.path, self.disconnect()).await;
         }
         // While another program has it open or the disk is full, this fails, and a later close does the same.
@@ -182,9 +207,9 @@ impl Workspace {
 
     /// For a new file that is about to be moved, and so must leave no edit behind in the write-ahead file.
     pub(crate) async fn close_whole(&self) -> Result<()> {
-        self.readers.close().await;
+        self.close_readers().await;
         let written = sqlx::query(CHECKPOINT).execute(&self.writer).await;
-        self.writer.close().await;
+        self.disconnect().await;
         Ok(written.map(drop)?)
     }
 
@@ -208,17 +233,27 @@ impl Workspace {
         }
         self.require_sound().await?;
         let started = Instant::now();
-        loop {
+        let mut db = loop {
             match self.writer.begin_with("BEGIN IMMEDIATE").await.map_err(Error::from) {
                 Err(error) if error.code == ErrorCode::Busy && started.elapsed() < PATIENCE => {}
-                outcome => return outcome,
+                outcome => break outcome?,
             }
-        }
+        };
+        self.identify_write_ahead(&mut db).await?;
+        // It takes the one writing connection, and so waits for this transaction to end.
+        self.schedule_checkpoint();
+        Ok(db)
     }
 
     pub(crate) async fn disconnect(&self) {
-        self.readers.close().await;
+        self.close_readers().await;
         self.writer.close().await;
+        self.live.release();
+    }
+
+    async fn close_readers(&self) {
+        self.is_closing.store(true, Ordering::Relaxed);
+        self.readers.close().await;
     }
 
     async fn prepare(&mut self) -> Result<()> {
@@ -239,6 +274,8 @@ async fn make_file(path: &Path, journal: SqliteJournalMode) -> Result<()> {
 fn options(path: &Path) -> SqliteConnectOptions {
     // No pragma that reads the file: where it is damaged, sqlx would close that connection at a moment of its own.
     let options = SqliteConnectOptions::new().filename(path);
+    // On macOS, only this makes a flush reach the disk itself. Other systems ignore it.
+    let options = options.pragma("fullfsync", "ON");
     let options = options.with_regexp().collation("natural_order", natord::compare);
     options.busy_timeout(PATIENCE).row_buffer_size(1024).disable_statement_logging()
 }
@@ -267,5 +304,6 @@ mod tests {
         let workspace = Workspace::create(&folder.path().join("new.errata")).await.unwrap();
         let mut db = workspace.begin_write().await.unwrap();
         assert_eq!(sqlx::query_scalar::<_, i64>("PRAGMA synchronous").fetch_one(&mut *db).await.unwrap(), 2);
+        assert_eq!(sqlx::query_scalar::<_, i64>("PRAGMA fullfsync").fetch_one(&mut *db).await.unwrap(), 1);
     }
 }

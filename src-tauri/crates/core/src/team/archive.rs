@@ -57,7 +57,7 @@ fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
 
 impl<'a> Archive<'a> {
     fn open(path: &'a Path) -> Result<Self> {
-        let file = File::open(path).at_path(path)?;
+        let file = crate::open_file(path).at_path(path)?;
         let packed = file.metadata().at_path(path)?.len();
         let mut zip = ZipArchive::new(BufReader::new(file)).map_err(|cause| unreadable(path, cause))?;
         let (mut files, mut size) = (Vec::new(), 0_u64);

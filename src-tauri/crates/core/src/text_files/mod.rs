@@ -2,7 +2,6 @@
 
 mod array;
 
-use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
@@ -11,8 +10,9 @@ use serde_json::value::RawValue;
 
 use crate::error::{AtPath, Error, Result, bad};
 use crate::limits::{FILE_BYTES, LINE_BYTES, check_text, check_values};
+use crate::live_files::open_file;
 
-fn decoded(source: impl Read) -> impl Read {
+pub(crate) fn decoded(source: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }
 
@@ -62,7 +62,7 @@ fn line_of(bytes: &[u8], offset: usize) -> usize {
 
 /// With its size.
 fn open_up_to(path: &Path, limit: u64) -> Result<(impl Read, usize)> {
-    let file = File::open(path).at_path(path)?;
+    let file = open_file(path).at_path(path)?;
     let size = file.metadata().at_path(path)?.len();
     if size > limit {
         return Err(too_long(limit).at(path.display()));
@@ -101,7 +101,7 @@ pub fn read_label(path: &Path) -> Result<String> {
 /// Enough of a file to tell what it is.
 pub fn read_start(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
-    decoded(File::open(path).at_path(path)?).take(1 << 12).read_to_end(&mut bytes).at_path(path)?;
+    decoded(open_file(path).at_path(path)?).take(1 << 12).read_to_end(&mut bytes).at_path(path)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
@@ -111,7 +111,7 @@ pub fn read_large_text(path: &Path) -> Result<String> {
 
 /// A large file of lines, none of which is past the limit. That is seen before the file is held whole.
 pub fn read_lined_text(path: &Path) -> Result<String> {
-    let file = File::open(path).at_path(path)?;
+    let file = open_file(path).at_path(path)?;
     if (LINE_BYTES..=FILE_BYTES).contains(&file.metadata().at_path(path)?.len()) {
         each_line(file, path, |_| Ok(()))?;
     }
@@ -183,7 +183,7 @@ pub fn each_line(source: impl Read, name: &Path, mut visit: impl FnMut(Record) -
 
 /// Visits the records of a JSON array or of JSONL, whichever the file holds.
 pub fn each_record(path: &Path, visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
-    let open = || File::open(path).at_path(path);
+    let open = || open_file(path).at_path(path);
     let first = BufReader::new(decoded(open()?)).bytes().map_while(Result::ok).find(|byte| !byte.is_ascii_whitespace());
     if first != Some(b'[') {
         return each_line(open()?, path, visit);

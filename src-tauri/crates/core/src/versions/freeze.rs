@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use ts_rs::TS;
 
-use super::{CURRENT, Frozen, KeptFinding, ORIGINAL, Version, frozen};
+use super::{CURRENT, Digests, Frozen, KeptFinding, ORIGINAL, Version, frozen};
 use crate::check::{Blockers, CheckRequest, Finding};
 use crate::error::{AtPath, Error, ErrorCode, Result, bad};
 use crate::import::paths::SET_FOLDERS;
@@ -63,9 +63,13 @@ impl Workspace {
         };
         let keep =
             |Finding { kind, message, samples, waiver, .. }| KeptFinding { kind, message: message.en, samples, waiver };
+        let (heads, mut digests) = (heads(&mut db).await?, Digests::default());
+        // A new digest would otherwise vouch for damage that an earlier one shows.
+        digests.verify_all(&mut db, &catalog, job).await?;
         let frozen = Frozen {
+            digest: digests.of_version(&mut db, &heads, &statements, job).await?,
             version,
-            heads: heads(&mut db).await?,
+            heads,
             findings: report.findings.into_iter().map(keep).collect(),
             odd_images,
             statements,

@@ -1,6 +1,7 @@
 //! Named states of the set, which nothing that comes later changes, and the differences between any two.
 
 mod diff;
+mod digest;
 mod freeze;
 mod moment;
 
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 pub use diff::{
     DiffRequest, Difference, FieldChange, Placing, Presence, RevertRequest, RunEffect, SampleChanges, SampleEffect,
 };
+pub(crate) use digest::Digests;
 pub use freeze::FreezeRequest;
 pub(crate) use moment::Moment;
 use serde::{Deserialize, Serialize};
@@ -46,6 +48,8 @@ pub(crate) struct Frozen {
     pub odd_images: OddImages,
     /// Each statement file as it was then, in hexadecimal.
     pub statements: BTreeMap<String, String>,
+    /// Of all that the version holds. Workspaces of format 3 and earlier stored none.
+    pub digest: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

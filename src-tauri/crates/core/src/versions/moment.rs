@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use sqlx::SqliteConnection;
 
-use super::{CURRENT, Frozen, ORIGINAL, frozen};
+use super::{CURRENT, Digests, Frozen, ORIGINAL, frozen};
 use crate::error::{ErrorCode, Result, bad};
+use crate::job::Job;
 use crate::log::{Edit, Log, to_json};
 use crate::model::Catalog;
 use crate::store::Lacking;
@@ -45,21 +46,27 @@ impl Moment {
             .coded(ErrorCode::NotFound));
         };
         let lacking = Lacking::read(db).await?;
-        let batches: Vec<(String, Option<i64>)> = sqlx::query_as(
-            "WITH RECURSIVE within (id) AS (
-                 SELECT value FROM json_each(?)
-                 UNION SELECT earlier.value FROM within JOIN batch USING (id), json_each(batch.follows) earlier
-             ) SELECT id, seq FROM within LEFT JOIN batch USING (id)",
-        )
-        .bind(to_json(&frozen.heads))
-        .fetch_all(db)
-        .await?;
+        let batches = batches_within(db, &frozen.heads).await?;
         if batches.iter().any(|(id, _)| lacking.includes(id)) {
             return Err(Lacking::refusal().at(name));
         }
         let batches: HashSet<i64> = batches.into_iter().filter_map(|(_, seq)| seq).collect();
         let catalog = Catalog::read(now.log.keeping(|edit| batches.contains(&edit.batch.seq)))?;
         Ok(Self { extent: Extent::Batches(batches), catalog: catalog.into(), frozen: Some(frozen.clone()) })
+    }
+
+    /// For output, which must hold a version exactly as it was frozen. It reads all of that version.
+    pub async fn verified(
+        db: &mut SqliteConnection,
+        now: &Arc<Catalog>,
+        name: Option<&str>,
+        job: &Job,
+    ) -> Result<Self> {
+        let moment = Self::named(db, now, name).await?;
+        if let Some(frozen) = &moment.frozen {
+            Digests::default().verify(db, frozen, job).await?;
+        }
+        Ok(moment)
     }
 
     /// The scheme and the runs' settings as they were, though the original set is scored under today's.
@@ -123,6 +130,15 @@ impl Extent {
                        WHERE +sample <> ''";
         Ok(sqlx::query_scalar(touched).bind(in_one_only).fetch_all(db).await?.into_iter().collect())
     }
+}
+
+/// The id of each batch that the heads are or follow, with its seq if this copy has it.
+pub(super) async fn batches_within(db: &mut SqliteConnection, heads: &[String]) -> Result<Vec<(String, Option<i64>)>> {
+    let query = "WITH RECURSIVE within (id) AS (
+                     SELECT value FROM json_each(?)
+                     UNION SELECT earlier.value FROM within JOIN batch USING (id), json_each(batch.follows) earlier
+                 ) SELECT id, seq FROM within LEFT JOIN batch USING (id)";
+    Ok(sqlx::query_as(query).bind(to_json(heads)).fetch_all(db).await?)
 }
 
 fn first_sourced(edits: &[Edit]) -> Vec<Edit> {

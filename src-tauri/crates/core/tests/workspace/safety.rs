@@ -6,6 +6,7 @@ use errata_core::{ErrorCode, Job, Workspace, back_up};
 use serde_json::{Value, json};
 
 use crate::support::*;
+use crate::write_ahead::crash_after_edit;
 
 const PAGE: usize = 4096;
 const FIRST_FORMAT: &[u8] = include_bytes!("../fixtures/format-1.errata");
@@ -21,11 +22,11 @@ fn names_in(folder: &Folder) -> Vec<String> {
     names
 }
 
-fn session(home: &Folder) -> Session {
+pub fn session(home: &Folder) -> Session {
     Session::new(Home { config: home.path("config"), data: home.path("data"), user: "a".into() })
 }
 
-async fn closed_set(samples: usize) -> Folder {
+pub async fn closed_set(samples: usize) -> Folder {
     let folder = Folder::with_set(samples);
     folder.open("set").await.close().await;
     folder
@@ -127,9 +128,8 @@ async fn a_damaged_workspace_is_named_and_keeps_its_bytes() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn damage_after_a_crash_leaves_the_write_ahead_file_too() {
-    let (folder, home) = (Folder::with_set(40), Folder::new());
-    let desk = folder.open("set").await;
-    desk.set(json!({"sample": "s1", "label": "only in the write-ahead file"})).await;
+    let (folder, home) = (closed_set(40).await, Folder::new());
+    crash_after_edit(&folder, "only in the write-ahead file").await;
     let [sound, write_ahead] = ["set.errata", "set.errata-wal"].map(|name| bytes_of(&folder, name));
     for damaged in [sound[..PAGE * 2].to_vec(), [&sound[..PAGE], &vec![0; sound.len() - PAGE]].concat()] {
         folder.write("bad.errata", &damaged);

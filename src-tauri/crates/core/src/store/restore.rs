@@ -1,0 +1,113 @@
+//! Putting a backup in the place of a workspace, which is kept under another name.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Workspace;
+use super::backup::vacant_name;
+use super::health::has_our_header;
+use super::write_ahead::{has_write_ahead, may_be_open, write_ahead_path};
+use crate::draft::{Draft, with_ending};
+use crate::error::{AtPath, ErrorCode, Result, bad};
+use crate::job::Job;
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Restored {
+    pub path: String,
+    /// Where the workspace that was replaced now is. None if there was none.
+    pub kept: Option<String>,
+}
+
+/// A checked copy of a backup, ready to take a workspace's place.
+pub(crate) struct Restore {
+    path: PathBuf,
+    copy: Draft,
+}
+
+/// Replaces the workspace at `path`, damaged or not, with a copy of `backup`.
+pub async fn restore(path: &Path, backup: &Path, job: &Job) -> Result<Restored> {
+    Restore::prepare(path, backup, job).await?.finish().await
+}
+
+impl Restore {
+    /// Changes nothing yet, so the workspace may still be open.
+    pub async fn prepare(path: &Path, backup: &Path, job: &Job) -> Result<Self> {
+        let path = dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).at_path(path)?;
+        let is_named_as_one = !path.is_dir() && path.extension().is_some_and(|ending| ending == "errata");
+        if path.exists() && !is_named_as_one && !has_our_header(&path)? {
+            let error = bad!(
+                "this is not a workspace. Name the .errata file to replace, and then the backup.",
+                "这不是工作区。请先指定要替换的 .errata 文件，再指定备份。"
+            );
+            return Err(error.at(path.display()));
+        }
+        let source = Workspace::open_untouched(backup).await?;
+        let copy = copy_for(&path, &source, job).await;
+        source.disconnect().await;
+        Ok(Self { path, copy: copy? })
+    }
+
+    pub async fn finish(self) -> Result<Restored> {
+        let Self { path, copy } = self;
+        require_closed(&path).await?;
+        let kept = vacant_name(&path, &path.with_file_name(""), "before-restore");
+        let mut moves = Vec::from_iter(path.exists().then(|| (path.clone(), kept.clone())));
+        moves.extend(has_write_ahead(&path).then(|| (write_ahead_path(&path), write_ahead_path(&kept))));
+        let was_there = path.exists();
+        let moved = moves.iter().try_for_each(|(from, to)| std::fs::rename(from, to).at_path(from));
+        // It only indexes the log, and SQLite makes it anew.
+        let _ = std::fs::remove_file(with_ending(&path, "-shm"));
+        if let Err(error) = moved.and_then(|()| copy.publish(&path)) {
+            moves.iter().for_each(|(from, to)| _ = std::fs::rename(to, from));
+            return Err(error);
+        }
+        Ok(Restored { path: path.display().to_string(), kept: was_there.then(|| kept.display().to_string()) })
+    }
+}
+
+async fn copy_for(path: &Path, backup: &Workspace, job: &Job) -> Result<Draft> {
+    let at_backup = |error: crate::Error| error.at(backup.path().display());
+    if backup.path() == path {
+        return Err(at_backup(bad!(
+            "this is the workspace itself. Choose a backup.",
+            "这就是工作区本身，请选择备份。"
+        )));
+    }
+    backup.verify().await?;
+    // A workspace that cannot be read is the usual reason to restore.
+    if let Ok(present) = Workspace::open_untouched(path).await {
+        let origins = first_batches(&present).await.unwrap_or_default();
+        present.disconnect().await;
+        if !origins.is_empty() && !first_batches(backup).await?.iter().any(|batch| origins.contains(batch)) {
+            return Err(at_backup(bad!(
+                "this is a backup of another workspace. Choose one of this workspace, or open it where it is.",
+                "这是另一个工作区的备份。请选择本工作区的备份，或直接打开它。"
+            )));
+        }
+    }
+    let copy = Draft::file_beside(path)?;
+    backup.write_copy(copy.path(), job).await.map_err(|error| error.at(path.display()))?;
+    Ok(copy)
+}
+
+/// The imports that made a workspace, which all its copies share.
+async fn first_batches(workspace: &Workspace) -> Result<Vec<String>> {
+    let query = "SELECT id FROM batch WHERE follows = '[]' AND published IS NOT NULL";
+    Ok(sqlx::query_scalar(query).fetch_all(&workspace.readers).await?)
+}
+
+/// Another program would go on saving to the file that was replaced. SQLite removes a workspace's side files when the
+/// last program closes it, so if they outlast our close, there is one.
+async fn require_closed(path: &Path) -> Result<()> {
+    let Ok(workspace) = Workspace::open_as_it_is(path).await else { return Ok(()) };
+    if workspace.close_whole().await.is_ok() && may_be_open(path) {
+        let error = bad!(
+            "another program has this workspace open. Close it there, and restore again.",
+            "另一个程序正打开着该工作区。请先在那里关闭它，再重新恢复。"
+        );
+        return Err(error.coded(ErrorCode::Busy).at(path.display()));
+    }
+    Ok(())
+}

@@ -1,0 +1,99 @@
+//! What a window's session keeps, and what it does on opening a workspace.
+
+use std::sync::Arc;
+
+use errata_core::ErrorCode;
+use errata_core::session::Session;
+use serde_json::{Value, json};
+
+use crate::safety::{closed_set, session};
+use crate::support::*;
+
+async fn call(session: &Session, operation: &str, request: Value) -> Value {
+    serde_json::from_str(session.call(operation, request).await.unwrap().get()).unwrap()
+}
+
+fn home_with_newer_settings() -> Folder {
+    let home = Folder::new();
+    let preferences = json!({"author": "ann", "theme": "sepia", "language": "zh", "layout": {"a": "1", "b": 2}});
+    let settings = json!({"preferences": preferences, "recent": [7, ["w.errata", "today"]], "later": true});
+    home.write("config/settings.json", format!("\u{feff}{settings}"));
+    home
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_unknown_setting_costs_no_other() {
+    let home = home_with_newer_settings();
+    let state = call(&session(&home), "session", Value::Null).await;
+    assert_eq!(
+        state["preferences"],
+        json!({"author": "ann", "language": "zh", "theme": "system", "layout": {"a": "1"}})
+    );
+    assert_eq!(state["recent"][0]["path"], "w.errata");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn unknown_settings_outlast_a_change_of_another() {
+    let home = home_with_newer_settings();
+    call(&session(&home), "set_preferences", json!({"language": "en"})).await;
+    let stored: Value = serde_json::from_str(&home.read("config/settings.json")).unwrap();
+    assert_eq!(
+        stored["preferences"],
+        json!({"author": "ann", "theme": "sepia", "language": "en", "layout": {"a": "1", "b": 2}})
+    );
+    assert_eq!(stored["later"], true);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn settings_that_are_no_json_are_kept_for_mending() {
+    let home = Folder::new();
+    home.write("config/settings.json", r#"{"preferences": {"author": "ann",}}"#);
+    call(&session(&home), "set_preferences", json!({"theme": "dark"})).await;
+    assert!(home.read("config/settings.broken.json").contains("ann"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_large_workspace_is_checked_after_it_has_opened() {
+    let (folder, home) = (closed_set(3).await, Folder::new());
+    let enlarge_and_garble = "CREATE TABLE padding AS SELECT zeroblob(17 << 20);
+                              DROP TRIGGER edit_is_never_changed; UPDATE edit SET value = '\"cut' WHERE sample = 's1'";
+    run_sql(&folder, "set.errata", enlarge_and_garble).await.unwrap();
+    let session = session(&home);
+    session.open(&folder.path("set.errata")).await.unwrap();
+    while call(&session, "pulse", Value::Null).await["damage"].is_null() {
+        tokio::task::yield_now().await;
+    }
+    let refused = session.call("edit", json!({"edits": [{"sample": "s2", "status": "approved"}]})).await.unwrap_err();
+    assert_eq!(refused.code, ErrorCode::Damaged);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn opening_another_workspace_cancels_the_jobs_of_the_first() {
+    use sqlx::{ConnectOptions, Connection};
+
+    let (folder, other, home) = (closed_set(3).await, closed_set(1).await, Folder::new());
+    let session = Arc::new(session(&home));
+    session.open(&folder.path("set.errata")).await.unwrap();
+    // The job waits for this lock, so it is still under way when the other workspace is opened.
+    let options = sqlx::sqlite::SqliteConnectOptions::new().filename(folder.path("set.errata"));
+    let mut writer = options.connect().await.unwrap();
+    sqlx::query("BEGIN IMMEDIATE").execute(&mut writer).await.unwrap();
+    let spawn = |operation: &'static str, request: Value| {
+        let session = session.clone();
+        tokio::spawn(async move { session.call(operation, request).await })
+    };
+    let job = spawn(
+        "replace",
+        json!({"find": "def", "replace": "fn", "regex": false, "ignore_case": false, "filter": {}, "except": []}),
+    );
+    while call(&session, "pulse", Value::Null).await["job"].is_null() {
+        assert!(!job.is_finished(), "{:?}", job.await);
+    }
+
+    let opening = spawn("open", json!({"path": other.path("set.errata")}));
+    while call(&session, "session", Value::Null).await["recent"].as_array().unwrap().len() < 2 {}
+    tokio::time::sleep(std::time::Duration::from_millis(200)).await;
+    writer.close().await.unwrap();
+    opening.await.unwrap().unwrap();
+    assert_eq!(job.await.unwrap().unwrap_err().code, ErrorCode::Cancelled);
+}

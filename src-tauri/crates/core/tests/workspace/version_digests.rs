@@ -1,0 +1,49 @@
+//! That a frozen version is what was frozen.
+
+use errata_core::versions::FreezeRequest;
+use errata_core::{ErrorCode, Job, Result};
+use serde_json::json;
+
+use crate::merging::copies;
+use crate::support::*;
+
+const CHANGE_A_LETTER: &str = "DROP TRIGGER edit_is_never_changed;
+                               UPDATE edit SET value = replace(value, 'f1(', 'f7(') WHERE field = 'label'";
+
+async fn freeze(desk: &Desk, name: &str) -> Result<()> {
+    desk.freeze("a", &FreezeRequest { name: name.into(), ..FreezeRequest::default() }, &Job::default()).await.map(drop)
+}
+
+async fn waive_and_freeze(desk: &Desk) {
+    let keys: Vec<String> = desk.checked().await.findings.into_iter().map(|finding| finding.key).collect();
+    desk.waive("a", &keys, Some("known")).await.unwrap();
+    freeze(desk, "1").await.unwrap();
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_changed_letter_fails_the_check_the_release_and_the_next_freeze() {
+    let folder = Folder::with_set(3);
+    let desk = folder.open("set").await;
+    waive_and_freeze(&desk).await;
+    run_sql(&folder, "set.errata", CHANGE_A_LETTER).await.unwrap();
+    for refused in
+        [desk.check(&Default::default(), &Job::default()).await.unwrap_err(), freeze(&desk, "2").await.unwrap_err()]
+    {
+        assert_eq!(refused.code, ErrorCode::Damaged);
+        assert!(refused.to_string().contains("version `1` is not what was frozen"), "{refused}");
+    }
+    assert!(!folder.path("out").exists());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_version_keeps_its_digest_in_a_copy_that_got_it_by_patch() {
+    let folder = Folder::with_set(3);
+    let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
+    theirs.set(json!({"sample": "s0", "note": "meanwhile"})).await;
+    ours.set(json!({"sample": "s2", "note": "a \"quoted\" 备注\u{7f}\n"})).await;
+    waive_and_freeze(&ours).await;
+    ours.patch(&folder, "ours.patch", None).await;
+    theirs.take_in(&folder, "ours.patch").await.unwrap();
+    assert_eq!(theirs.versions().await.unwrap().len(), 1);
+    theirs.check(&Default::default(), &Job::default()).await.unwrap();
+}
