@@ -54,7 +54,7 @@ pub enum Command {
     Edit(On<Edit>),
     /// Settle conflicts by taking a side, the ancestor or the merge; with no choice, print them
     Settle(On<super::conflicts::Settle>),
-    /// Take back the author's last gesture
+    /// Take back the author's last gesture, import or job
     Undo(On<Author>),
     /// Bring back what the author last undid
     Redo(On<Author>),
@@ -279,6 +279,10 @@ pub struct Run {
     /// That judge's reasoning mode; empty for none
     #[arg(long, value_name = "MODE", requires = "name")]
     pub reasoning: Option<String>,
+    /// Remove the run, which frees its name. `undo` brings it back
+    #[arg(long, requires = "name")]
+    #[arg(conflicts_with_all = ["rename", "prompt_group", "hidden", "diagnostic", "primary_judge", "reasoning"])]
+    pub remove: bool,
     #[command(flatten)]
     pub author: Author,
 }

@@ -184,16 +184,18 @@ impl Context<'_> {
     }
 
     async fn undo(&self, workspace: &Workspace, author: Author) -> Outcome {
-        Ok(applied("Took back", &workspace.undo(&self.author(author), self.job).await?))
+        Ok(reversed("Took back", &workspace.undo(&self.author(author), self.job).await?))
     }
 
     async fn redo(&self, workspace: &Workspace, author: Author) -> Outcome {
-        Ok(applied("Brought back", &workspace.redo(&self.author(author), self.job).await?))
+        Ok(reversed("Brought back", &workspace.redo(&self.author(author), self.job).await?))
     }
 
     async fn runs(&self, workspace: &Workspace, flags: Run) -> Outcome {
-        let Run { name, rename, prompt_group, hidden, diagnostic, primary_judge, reasoning, author } = flags;
-        if let Some(run) = name {
+        let Run { name, rename, prompt_group, hidden, diagnostic, primary_judge, reasoning, remove, author } = flags;
+        if let Some(run) = name.as_ref().filter(|_| remove) {
+            workspace.remove_run(&self.author(author), run, self.job).await?;
+        } else if let Some(run) = name {
             let change = RunChange { run, name: rename, prompt_group, diagnostic, hidden, reasoning, primary_judge };
             workspace.change_run(&self.author(author), &change, self.job).await?;
         }
@@ -236,6 +238,10 @@ fn imported(report: ImportReport, verb: &str) -> Output {
     let head = format!("{verb} {samples} ({new_samples} new, {labelled} labelled) under the scheme {scheme}.");
     Output::new(format!("{head}\n{}", tables::runs_read(&report)).trim_end().into(), &report)
         .with_notices(report.notices)
+}
+
+fn reversed(verb: &str, reversal: &errata_core::edits::Reversal) -> Output {
+    Output::new(format!("{verb} {}, made at {}.", reversal.what, reversal.time), reversal)
 }
 
 pub fn applied(verb: &str, applied: &Applied) -> Output {

@@ -695,6 +695,16 @@ export type Restored = { path: string,
   /** Where the workspace that was replaced now is. None if there was none. */
 kept: string | null, };
 export type Revealed = { run: string, result: RunResult, };
+/** What an undo took back, or a redo brought back. */
+export type Reversal = { edits: number,
+  /** Those that changed. */
+samples: Array<string>,
+  /** `edit`, `import` or `job`. */
+kind: BatchKind,
+  /** Such as "the import that added 3 samples". */
+what: Localised,
+  /** When that was first done. */
+time: string, };
 export type RevertRequest = { edit: string,
   /** The version whose value the field gets. */
 to: string, };
@@ -945,6 +955,7 @@ export type TrialRequest = { request: CallRequest, sample: string | null, };
 export type Typeset = { size: [number, number], symbols: Array<Symbol>,
   /** LaTeX for KaTeX that shows the formula with each symbol that found no match in `\htmlClass{unmatched}{…}`. Matched symbols inside one of those, as under a root, are in `\htmlClass{matched}{…}`. Empty if refused. */
 marked: string, flaw: Flaw | null, };
+export type Undoing = { "done": Reversal } | { "ask_first": Localised };
 /** `bias` and `mean_error` are in points of a verdict's score, out of 100. `kappa` is over all marks together. */
 export type VerdictAgreement = { count: number, bias: number | null, mean_error: number | null, kappa: number | null, severe: FlagAgreement, };
 export type VerdictView = { judge: Judge, dimension_scores: { [key in string]: number }, error_tags: Array<string>, reason: Localised, needs_human_review: boolean, };
@@ -998,6 +1009,8 @@ export type Operations = {
   add_tag: { request: NewTag; response: null };
   set_comparison: { request: ComparisonRules; response: null };
   change_run: { request: RunChange; response: null };
+  /** A job. */
+  remove_run: { request: OfRun; response: null };
   judge_by_rules: { request: OfRun; response: null };
   call_defaults: { request: null; response: CallDefaults };
   /** Counts, and contacts nothing. It needs no address or key yet. */
@@ -1054,8 +1067,10 @@ export type Operations = {
   /** Gives a field the value that `edit` gave it. */
   restore: { request: RestoreRequest; response: Applied };
   /** Fails with `not_found` when there is nothing to undo. */
-  undo: { request: null; response: Applied };
-  redo: { request: null; response: Applied };
+  undo: { request: null; response: Reversal };
+  /** The same, but it stops at a job, and at an import that is not the last thing done. */
+  undo_or_ask: { request: null; response: Undoing };
+  redo: { request: null; response: Reversal };
   /** Of `label`, the text in the editor; null means the stored label. */
   doubts: { request: DoubtsRequest; response: Array<DoubtView> };
   /** What the runs vote for on one sample. Null with fewer than two predictions. */

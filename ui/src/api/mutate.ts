@@ -7,6 +7,7 @@ import { refresh } from "./pulse";
 /** Jobs can be long and leave nothing half done, so undoing and closing do not wait for them. */
 const JOBS: readonly OperationName[] = [
   "add_run",
+  "remove_run",
   "judge_by_rules",
   "set_scheme",
   "set_comparison",

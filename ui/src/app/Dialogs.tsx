@@ -13,6 +13,7 @@ import { PatchDialog } from "../team/PatchDialog";
 import { SharesDialog } from "../team/SharesDialog";
 import { Palette } from "./Palette";
 import { ShortcutsDialog } from "./ShortcutsDialog";
+import { UndoDialog } from "./UndoDialog";
 
 export function Dialogs() {
   const dialog = useDialog((state) => state.dialog);
@@ -45,6 +46,8 @@ export function Dialogs() {
       return <BackupDialog />;
     case "restore":
       return <RestoreDialog workspace={dialog.workspace} />;
+    case "undo":
+      return <UndoDialog what={dialog.what} />;
     case undefined:
       return null;
   }

@@ -79,8 +79,8 @@ function useWorkspaceCommands(): void {
       whileTyping: true,
       run: () => go(screen),
     })),
-    { id: "undo", group, title: text.undo.title, keys: ["Mod+z"], run: undo },
-    { id: "redo", group, title: text.redo.title, keys: ["Mod+Shift+z", "Mod+y"], run: redo },
+    { id: "undo", group, title: text.undo, keys: ["Mod+z"], run: undo },
+    { id: "redo", group, title: text.redo, keys: ["Mod+Shift+z", "Mod+y"], run: redo },
     { id: "guide", group, title: text.guide, keys: ["g"], run: showGuide },
     { id: "import", group, title: text.importMore, keys: ["Mod+i"], run: importMore },
     { id: "add-run", group, title: text.addRun, run: addRun },
@@ -170,8 +170,8 @@ export function TopBar() {
       <JobProgress />
       <JobsButton />
       <div className="top-bar-tools">
-        <IconButton icon={Undo2} label={text.undo.title} keys="Mod+z" onClick={undo} />
-        <IconButton icon={Redo2} label={text.redo.title} keys="Mod+Shift+z" onClick={redo} />
+        <IconButton icon={Undo2} label={text.undo} keys="Mod+z" onClick={undo} />
+        <IconButton icon={Redo2} label={text.redo} keys="Mod+Shift+z" onClick={redo} />
       </div>
       <div className="top-bar-tools">
         <IconButton icon={BookOpen} label={text.guide} keys="g" onClick={showGuide} />

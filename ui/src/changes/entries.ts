@@ -36,9 +36,18 @@ function kindOf({ run, region, field }: FieldChange): Kind {
   return field === "label" || field === "status" || field === "image" ? field : "details";
 }
 
+/** The scheme is one field, but has a row for each of its changes. */
+const partOf = (change: FieldChange | null) => (change?.field === "scheme" ? change.edit : null);
+
 export function entriesOf({ samples, settings }: Difference): Entry[] {
   const entry = (kind: Kind, sample: SampleChanges | null, change: FieldChange | null) => ({
-    key: JSON.stringify([sample?.sample, change?.run, change?.region, change?.field]),
+    key: JSON.stringify([
+      sample?.sample,
+      change?.run,
+      change?.region,
+      change?.field,
+      partOf(change),
+    ]),
     kind,
     sample,
     change,

@@ -1,10 +1,11 @@
-import { Layers, Pencil, Plus } from "lucide-react";
+import { Layers, Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { mutate } from "../api";
 import type { RunChange, RunInfo } from "../api";
+import { stepHistory } from "../app/undo";
 import { openCalls } from "../calling/open";
 import { strings as callStrings } from "../calling/strings";
-import { Badge, Button, Empty, IconButton, Select } from "../components";
+import { Badge, Button, Empty, IconButton, Select, toast } from "../components";
 import { common, judgeName, useText } from "../i18n";
 import { showDialog, useIsForDocuments, useOverview } from "../state";
 import { EditRunDialog } from "./EditRunDialog";
@@ -31,6 +32,10 @@ function RunRow({ run, judging, onEdit }: RunRowProps) {
   const text = useText(strings);
   const change = (part: Omit<RunChange, "run">) =>
     void mutate("change_run", { run: run.name, ...part });
+  const remove = async () => {
+    if ((await mutate("remove_run", { run: run.name })) === undefined) return;
+    toast(text.removed(run.name), { action: { label: text.undo, run: () => stepHistory("undo") } });
+  };
   const primary = run.judges.find((judge) => judge.primary);
   return (
     <tr data-run={run.name} className={run.hidden ? "muted" : undefined}>
@@ -74,6 +79,7 @@ function RunRow({ run, judging, onEdit }: RunRowProps) {
           <CallButton task="predict" run={run.name} />
           {judging && <CallButton task="judge" run={run.name} />}
           <IconButton icon={Pencil} label={text.edit(run.name)} onClick={onEdit} />
+          <IconButton icon={Trash2} label={text.remove(run.name)} onClick={() => void remove()} />
         </div>
       </td>
     </tr>

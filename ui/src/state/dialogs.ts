@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import type { Localised } from "../api";
 import type { CallPreset } from "../calling/firstForm";
 
 /** The dialogs that can be opened from anywhere. One shows at a time. */
@@ -7,6 +8,7 @@ export type AppDialog =
   | { kind: "merge" | "patch" | "shares" | "backup" }
   | { kind: "restore"; workspace: string }
   | { kind: "import"; path?: string }
+  | { kind: "undo"; what: Localised }
   | { kind: "call"; preset: CallPreset }
   | { kind: "report"; version: string };
 

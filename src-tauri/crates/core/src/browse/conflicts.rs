@@ -38,13 +38,13 @@ pub(super) fn conflicts(catalog: &Catalog, log: &Log) -> Vec<Conflict> {
         let (ancestor, merged) = (dispute.ancestor().map(shown), dispute.merged());
         Conflict { run, region, field, title, options, ancestor, merged }
     };
-    log.disputes().map(conflict).collect()
+    log.disputes(catalog).map(conflict).collect()
 }
 
 /// The first field in conflict, and who gave its sides.
 pub(super) fn reason(catalog: &Catalog, log: &Log) -> Option<Localised> {
-    let dispute = log.disputes().next()?;
-    let (Localised { en, zh }, more) = (title(catalog, &dispute.slot.field), log.disputes().count() - 1);
+    let dispute = log.disputes(catalog).next()?;
+    let (Localised { en, zh }, more) = (title(catalog, &dispute.slot.field), log.disputes(catalog).count() - 1);
     let authors: Vec<&str> = dispute.sides.iter().map(|side| &*side.batch.author).collect();
     let (against, beside, more) =
         (authors.join(" against "), authors.join(" 与 "), if more > 0 { format!(" +{more}") } else { String::new() });

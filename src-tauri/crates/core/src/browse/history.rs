@@ -31,7 +31,9 @@ pub struct Change {
 
 pub(super) fn history(catalog: &Catalog, log: &Log) -> Vec<Change> {
     let mut changes = Vec::new();
-    for (slot, trail) in log.trails().filter(|(slot, _)| !slot.field.is_bookkeeping()) {
+    for (slot, trail) in
+        log.trails().filter(|(slot, _)| !slot.field.is_bookkeeping() && !catalog.has_removed(&slot.run))
+    {
         // What an import first brought is worth a line only if it is the label, or has been changed since.
         if slot.field != Field::Label && matches!(trail.0, [only] if only.batch.kind.is_source()) {
             continue;
@@ -62,7 +64,8 @@ pub(super) fn change(catalog: &Catalog, slot: &Slot, trail: Trail, first: &Edit,
         title: title(catalog, &slot.field),
         before: shown_value(&slot.field, replaced.map_or(NULL, |edit| &edit.value)),
         after: shown_value(&slot.field, &last.value),
-        restorable: trail.value() != last.value || trail.rivals().len() > 1,
+        restorable: (trail.value() != last.value || trail.rivals().len() > 1)
+            && (slot.field != Field::Image || last.value != NULL),
     }
 }
 

@@ -86,7 +86,7 @@ impl Predicting {
             ));
         }
         let run = known.cloned().unwrap_or_else(|| Run {
-            id: unclaimed(name, |id| catalog.run_by_id(id).is_some()),
+            id: unclaimed(name, |id| catalog.is_run_id_taken(id)),
             name: name.to_owned(),
             prompt_group: group.map_or_else(|| scheme.prompt_group_of(&prompt), str::to_owned),
             ..Run::default()
@@ -166,6 +166,12 @@ impl Errand for Predicting {
 
     fn enrol(&self, catalog: &Catalog) -> Result<Vec<NewEdit>> {
         let Run { id, name, prompt_group, .. } = &self.run;
+        if catalog.has_removed(id) && catalog.is_run_id_taken(id) {
+            return Err(bad!(
+                "the run `{name}` was removed, so the job has stopped.",
+                "运行 `{name}` 已被移除，因此任务已停止。"
+            ));
+        }
         let settings = [(Field::Name, name), (Field::PromptGroup, prompt_group)];
         let unset = settings.into_iter().filter(|_| catalog.run_by_id(id).is_none());
         Ok(unset.filter_map(|(field, value)| catalog.log.set(field.of(id), value)).collect())

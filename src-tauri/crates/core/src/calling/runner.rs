@@ -17,7 +17,7 @@ use super::server::Connection;
 use super::{CallPlan, CallProgress, CallRequest, CallState, Engine, Failure, Monitor, Survey, Trial};
 use crate::error::{Error, Result, bad};
 use crate::job::Job;
-use crate::log::{BatchKind, Log};
+use crate::log::{Batch, BatchKind, Log};
 use crate::message::say;
 use crate::model::{Catalog, Sample};
 use crate::store::{CHUNK, Heading, Workspace, read_log};
@@ -155,7 +155,10 @@ impl Calls {
 
     /// Whatever arrives during one write goes into the next, so a fast server costs few commits.
     async fn store(&self, author: &str, mut arrived: mpsc::UnboundedReceiver<Arrival>) -> Result<()> {
-        let heading = Heading::new(BatchKind::Job, author).because(crate::export::without_folders(&self.plan.model));
+        // All its batches share one gesture, and are undone together.
+        let gesture = Batch::new_id();
+        let heading = Heading { gesture: Some(&gesture), ..Heading::new(BatchKind::Job, author) }
+            .because(crate::export::without_folders(&self.plan.model));
         let mut some = Vec::new();
         while arrived.recv_many(&mut some, CHUNK).await > 0 {
             let ids: Vec<String> = some.iter().map(|arrival| arrival.id.clone()).collect();

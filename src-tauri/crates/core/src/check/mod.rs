@@ -87,7 +87,7 @@ impl Workspace {
                 .filter(|attempt| attempt.is_stale)
                 .count(),
             rework: samples.iter().filter(|sample| sample.status == Status::Rework).count(),
-            conflicts: in_conflict as usize + catalog.log.disputes().count(),
+            conflicts: in_conflict as usize + catalog.log.disputes(catalog).count(),
         };
         Ok((CheckReport { samples: samples.len(), findings, blockers }, odd))
     }

@@ -29,7 +29,9 @@ impl Workspace {
         let mut db = self.begin_read().await?;
         let roots = self.roots(&mut db).await?;
         let ever: Vec<String> =
-            sqlx::query_scalar("SELECT DISTINCT value FROM edit WHERE field = 'image'").fetch_all(&mut *db).await?;
+            sqlx::query_scalar("SELECT DISTINCT value FROM edit WHERE field = 'image' AND value <> 'null'")
+                .fetch_all(&mut *db)
+                .await?;
         let now: HashSet<String> = sqlx::query_scalar("SELECT sha256 FROM sample WHERE sha256 NOT NULL")
             .fetch_all(&mut *db)
             .await?

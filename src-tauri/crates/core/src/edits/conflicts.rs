@@ -48,35 +48,38 @@ impl Settlement {
         let decide = |dispute: Dispute| {
             Ok(NewEdit::new(dispute.slot.clone(), self.take.value(&dispute)?, dispute.trail.heads()))
         };
-        log.disputes().filter(|dispute| self.covers(catalog, dispute)).map(decide).collect()
+        log.disputes(catalog).filter(|dispute| self.covers(catalog, dispute)).map(decide).collect()
     }
 }
 
 impl Choice {
     fn value(&self, dispute: &Dispute) -> Result<String> {
-        let (field, count, of) = (&dispute.slot.field, dispute.sides.len(), |edit: &Edit| edit.value.clone());
+        let (field, count) = (&dispute.slot.field, dispute.sides.len());
         match self {
-            Self::Side(number) => dispute.sides.get(number.wrapping_sub(1)).copied().map(of).ok_or_else(|| {
-                bad!(
-                    "`{field}` has no side {number}. Choose from 1 to {count}.",
-                    "`{field}` 没有第 {number} 个值，请在 1 到 {count} 之间选择。"
-                )
-            }),
+            Self::Side(number) => {
+                dispute.sides.get(number.wrapping_sub(1)).map(|side| dispute.value_for(side)).unwrap_or_else(|| {
+                    Err(bad!(
+                        "`{field}` has no side {number}. Choose from 1 to {count}.",
+                        "`{field}` 没有第 {number} 个值，请在 1 到 {count} 之间选择。"
+                    ))
+                })
+            }
             Self::Author(name) => {
                 let mut theirs = dispute
                     .trail
                     .heads()
                     .into_iter()
-                    .filter(|head| head.batch.author.to_lowercase() == name.to_lowercase())
-                    .map(of);
-                theirs.next().filter(|value| theirs.all(|other| other == *value)).ok_or_else(|| {
-                    bad!(
-                        "`{name}` gave no side of `{field}`, or more than one. Choose a side by its number.",
-                        "`{field}` 的各个值中没有 `{name}` 给出的，或不止一个。请按序号选择。"
-                    )
-                })
+                    .filter(|head| head.batch.author.to_lowercase() == name.to_lowercase());
+                let side =
+                    theirs.next().filter(|side| theirs.all(|other| other.value == side.value)).ok_or_else(|| {
+                        bad!(
+                            "`{name}` gave no side of `{field}`, or more than one. Choose a side by its number.",
+                            "`{field}` 的各个值中没有 `{name}` 给出的，或不止一个。请按序号选择。"
+                        )
+                    })?;
+                dispute.value_for(side)
             }
-            Self::Ancestor => dispute.ancestor().map(of).ok_or_else(|| {
+            Self::Ancestor => dispute.ancestor().map(|edit| edit.value.clone()).ok_or_else(|| {
                 bad!("`{field}` had no value before. Choose a side.", "`{field}` 此前没有值，请选择其中一方。")
             }),
             Self::Merge => dispute.merged().map(|text| to_json(&text)).ok_or_else(|| {
@@ -137,7 +140,7 @@ impl Workspace {
                 }
                 None => edit,
             };
-            Ok(plan::edits_for(catalog, log, &[line])?.into_iter().map(leaving_the_others).collect())
+            Ok(plan::edits_for(catalog, log, author, &[line])?.into_iter().map(leaving_the_others).collect())
         };
         self.write(gesture.heading(author), std::slice::from_ref(&line.sample), &Job::default(), plan).await
     }

@@ -14,10 +14,11 @@ pub use lines::{EditLine, read_edit_lines};
 pub use regions::Reshaping;
 pub use replace::{ReplaceMatch, ReplacePreview, Replacement};
 pub use settings::{NewCategory, NewTag, RunChange};
+pub use undo::{Reversal, Undoing};
 
 use crate::error::{ErrorCode, Result, bad};
 use crate::job::Job;
-use crate::log::{BatchKind, Field, Log, NewEdit, to_json};
+use crate::log::{BatchKind, Field, Log, NULL, NewEdit, to_json};
 use crate::model::{Catalog, Sample};
 use crate::store::{Applied, Heading, Workspace};
 
@@ -49,7 +50,7 @@ impl Workspace {
         let samples: Vec<String> = by_sample.keys().map(|&id| id.to_owned()).collect();
         let heading = gesture.heading(author);
         self.write(heading, &samples, job, |catalog, log| match by_sample.get(log.sample.as_str()) {
-            Some(lines) => plan::edits_for(catalog, log, lines),
+            Some(lines) => plan::edits_for(catalog, log, author, lines),
             None => Ok(Vec::new()),
         })
         .await
@@ -99,7 +100,8 @@ impl Workspace {
                 // What the editor showed is what both sides changed, so it is named as their ancestor.
                 replaced.extend(log.trail(&slot).0.iter().rfind(|edit| edit.value == seen));
             }
-            Ok((!is_saved).then(|| NewEdit::new(slot.clone(), value.clone(), replaced)))
+            let edit = (!is_saved).then(|| NewEdit::new(slot.clone(), value.clone(), replaced));
+            Ok(Vec::from_iter(edit))
         })
         .await
     }
@@ -113,7 +115,13 @@ impl Workspace {
                 bad!("`{sample}` has no edit `{edit}` in its history.", "`{sample}` 的历史中没有编辑 `{edit}`。")
                     .coded(ErrorCode::NotFound)
             })?;
-            Ok(log.set_json(slot.clone(), old.value.clone()))
+            if slot.field == Field::Image && old.value == NULL {
+                return Err(bad!(
+                    "a sample cannot be without an image. Reject it instead.",
+                    "样本不能没有图片，请改为剔除该样本。"
+                ));
+            }
+            Ok(Vec::from_iter(log.set_json(slot.clone(), old.value.clone())))
         })
         .await
     }
@@ -122,14 +130,14 @@ impl Workspace {
         &self,
         heading: Heading<'_>,
         sample: &str,
-        plan: impl Fn(&Log) -> Result<Option<NewEdit>> + Send + Sync,
+        plan: impl Fn(&Log) -> Result<Vec<NewEdit>> + Send + Sync,
     ) -> Result<Applied> {
         let for_the_sample = |_: &Catalog, log: &Log| {
             if log.sample != sample {
                 return Ok(Vec::new());
             }
             log.require_sample()?;
-            Ok(plan(log)?.into_iter().collect())
+            plan(log)
         };
         self.write(heading, &[sample.to_owned()], &Job::default(), for_the_sample).await
     }

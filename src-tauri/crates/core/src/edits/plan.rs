@@ -12,7 +12,7 @@ use crate::limits::check_text;
 use crate::log::{Field, Log, NULL, NewEdit, Slot, to_json};
 use crate::model::{Basis, Catalog, Confirmation, Examined, Given, Kind, Run, Sample, Status, came_approved};
 
-pub(super) fn edits_for(catalog: &Catalog, log: &Log, lines: &[&EditLine]) -> Result<Vec<NewEdit>> {
+pub(super) fn edits_for(catalog: &Catalog, log: &Log, _author: &str, lines: &[&EditLine]) -> Result<Vec<NewEdit>> {
     log.require_sample().map_err(|error| lines[0].blame(error))?;
     let mut draft = Draft { catalog, log, sample: Sample::current(log)?, values: IndexMap::new() };
     for line in lines {

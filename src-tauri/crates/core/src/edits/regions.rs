@@ -206,7 +206,7 @@ impl Workspace {
             let _ = left.set(
                 lines.iter().filter(|line| line.deleted.is_none()).filter_map(|line| line.region.clone()).collect(),
             );
-            plan::edits_for(catalog, log, &lines.iter().collect::<Vec<_>>())
+            plan::edits_for(catalog, log, author, &lines.iter().collect::<Vec<_>>())
         };
         self.write(Heading::new(BatchKind::Edit, author), &[sample.to_owned()], &Job::default(), plan).await?;
         Ok(left.into_inner().unwrap_or_default())

@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 use crate::error::{Result, bad};
 use crate::job::Job;
-use crate::log::{BatchKind, Field, NewEdit};
+use crate::log::{BatchKind, Field, NULL, NewEdit};
 use crate::model::{Catalog, Judge, RULES_MODEL, Run};
 use crate::scheme::SchemeFile;
 use crate::store::{Heading, Workspace};
@@ -44,6 +44,14 @@ impl Workspace {
         self.write_catalog(Heading::new(BatchKind::Edit, author), job, |catalog| run_edits(catalog, change)).await
     }
 
+    /// Its name is then free. Its records stay in the log, for `undo` and for the versions that hold it.
+    pub async fn remove_run(&self, author: &str, run: &str, job: &Job) -> Result<()> {
+        self.write_catalog(Heading::new(BatchKind::Edit, author), job, |catalog| {
+            Ok(Vec::from_iter(catalog.log.set_json(Field::Name.of(&catalog.run_named(run)?.id), NULL.into())))
+        })
+        .await
+    }
+
     /// Turns the built-in judge on for a run. Its verdicts are derived, so they follow the texts from then on.
     pub async fn judge_by_rules(&self, author: &str, run: &str, job: &Job) -> Result<()> {
         self.write_catalog(Heading::new(BatchKind::Job, author), job, |catalog| {
@@ -67,8 +75,6 @@ impl Workspace {
     /// `name` is a built-in scheme's id, or the path of a TOML file.
     pub async fn set_scheme(&self, author: &str, name: &str, job: &Job) -> Result<()> {
         let (categories, difficulties) = self.slices_in_use().await?;
-        let [categories, difficulties] =
-            [&categories, &difficulties].map(|ids| ids.iter().map(String::as_str).collect::<Vec<_>>());
         let file = SchemeFile::find(name)?.covering(&categories, &difficulties)?;
         self.change_scheme(author, job, |_| Ok(file.clone())).await
     }

@@ -70,6 +70,10 @@ fn change<'a>(selection: &'a Selection, chosen: &'a Chosen, slot: &Slot, trail: 
     let (Chosen { log, sample, .. }, scrubber) = (chosen, &selection.scrubber);
     let before = trail.sourced().next_back().map_or(NULL, |edit| &edit.value);
     let edit = trail.current().filter(|edit| !edit.batch.kind.is_source() && edit.value != before)?;
+    if log.read_value(slot) != edit.value {
+        // An approval that was given for another label.
+        return None;
+    }
     let shown = if selection.with_history { Shown::BothValues } else { shown(slot, sample) };
     let run = selection.shown_runs().find(|run| run.id == slot.run);
     if shown == Shown::Nothing || run.is_none() && !slot.run.is_empty() {

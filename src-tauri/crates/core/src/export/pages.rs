@@ -98,7 +98,7 @@ pub(super) async fn write(
         // The benchmark's own pages go back as they came.
         let is_foreign = !page.fields.to_map().contains_key("page_info");
         let image = copy_image(id, file, image, is_layout || is_foreign, ledger)?;
-        if log.has_conflicts() {
+        if log.has_conflicts(catalog) {
             ledger.notices.add(in_conflict(), id);
         }
         if is_layout {

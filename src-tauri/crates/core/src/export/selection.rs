@@ -76,7 +76,9 @@ impl<'a> Selection<'a> {
         job: &'a Job,
     ) -> Result<Self> {
         let roots = workspace.roots(db).await?;
-        let all: String = sqlx::query_scalar("SELECT json_group_array(position) FROM sample").fetch_one(db).await?;
+        let all = "SELECT json_group_array(position)
+                   FROM (SELECT position FROM sample UNION ALL SELECT position FROM removed WHERE ?)";
+        let all: String = sqlx::query_scalar(all).bind(moment.has_removed).fetch_one(db).await?;
         let mut positions: Vec<i64> = from_json(&all)?;
         positions.sort_unstable();
         let hidden_now = now.runs.iter().filter(|run| run.hidden).map(|run| run.id.clone()).collect();
@@ -134,14 +136,17 @@ impl<'a> Selection<'a> {
             .bind(to_json(positions))
             .fetch_all(&mut *db)
             .await?;
-            let stale: Vec<String> =
-                rows.iter().map(|row| &row.id).filter(|id| changed.contains(*id)).cloned().collect();
+            let ids = ids_at(db, positions).await?;
+            let mut rows: HashMap<String, GistRow> = rows.into_iter().map(|row| (row.id.clone(), row)).collect();
+            let stale: Vec<String> = ids.iter().filter(|id| changed.contains(*id)).cloned().collect();
             let then = scan(db, &stale, &Job::default(), |log| self.gist_then(log)).await?;
             let mut then: HashMap<String, Gist> = then.into_iter().map(|gist| (gist.id.clone(), gist)).collect();
-            for GistRow { id, image, status, kind, is_labelled, attributes } in rows {
+            for id in ids {
                 if changed.contains(&id) {
                     then.remove(&id).into_iter().for_each(&mut visit);
-                } else if status != Status::Rejected {
+                } else if let Some(GistRow { id, image, status, kind, is_labelled, attributes }) = rows.remove(&id)
+                    && status != Status::Rejected
+                {
                     let attributes = from_json(&attributes)?;
                     visit(Gist { id, image, is_page: kind == Kind::Page, is_labelled, attributes });
                 }
@@ -217,8 +222,8 @@ impl<'a> Selection<'a> {
 }
 
 async fn ids_at(db: &mut SqliteConnection, positions: &[i64]) -> Result<Vec<String>> {
-    let ids = "SELECT sample.id FROM json_each(?) AS wanted CROSS JOIN sample ON position = wanted.value
-               ORDER BY wanted.key";
+    let ids = "SELECT coalesce(sample.id, (SELECT id FROM removed WHERE position = wanted.value))
+               FROM json_each(?) AS wanted LEFT JOIN sample ON position = wanted.value ORDER BY wanted.key";
     Ok(sqlx::query_scalar(ids).bind(to_json(positions)).fetch_all(db).await?)
 }
 

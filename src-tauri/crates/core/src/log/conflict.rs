@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use errata_metrics::three_way::three_way;
 use serde_json::{Value, json};
 
-use super::{BatchKind, Edit, Field, Log, NULL, Slot, Trail};
-use crate::model::{Status, sha256};
+use super::{BatchKind, Edit, Field, Log, NULL, Slot, Trail, to_json};
+use crate::error::Result;
+use crate::model::{Catalog, Status, sha256};
 
 /// One field in conflict.
 pub(crate) struct Dispute<'a> {
@@ -52,7 +53,18 @@ impl<'a> Dispute<'a> {
             meanings.push(meaning);
             is_new
         });
-        (sides.len() > 1).then_some(Self { slot, trail, sides })
+        let merges = || trail.merged_scheme(&trail.heads()).ok().flatten().is_some_and(|merged| !merged.has_conflict);
+        (sides.len() > 1 && !(slot.field == Field::Scheme && merges())).then_some(Self { slot, trail, sides })
+    }
+
+    /// The value that choosing a side gives the field. A scheme keeps the other sides' changes to its other parts.
+    pub fn value_for(&self, side: &'a Edit) -> Result<String> {
+        if self.slot.field != Field::Scheme {
+            return Ok(side.value.clone());
+        }
+        let mut heads = self.trail.heads();
+        heads.sort_by_key(|head| head.value != side.value);
+        Ok(to_json(&self.trail.merged_scheme(&heads)?.map(|merged| merged.file.to_stored())))
     }
 
     /// The nearest edit that every head descends from. None if the field had no value then.
@@ -98,15 +110,17 @@ impl<'a> Dispute<'a> {
 }
 
 impl Log {
-    pub fn disputes(&self) -> impl Iterator<Item = Dispute<'_>> {
-        self.trails().filter_map(|(slot, trail)| Dispute::of(slot, trail))
+    /// Without those in a run that has been removed.
+    pub fn disputes<'a>(&'a self, catalog: &'a Catalog) -> impl Iterator<Item = Dispute<'a>> {
+        let disputes = self.trails().filter_map(|(slot, trail)| Dispute::of(slot, trail));
+        disputes.filter(|dispute| dispute.slot.field == Field::Name || !catalog.has_removed(&dispute.slot.run))
     }
 
     /// A sample that everyone has rejected is out of the set, so nothing in it waits for a decision.
-    pub fn has_conflicts(&self) -> bool {
+    pub fn has_conflicts(&self, catalog: &Catalog) -> bool {
         let status = Field::Status.own();
         let is_rejected = || self.read(&status).ok().flatten() == Some(Status::Rejected);
-        self.disputes().any(|dispute| *dispute.slot == status || !is_rejected())
+        self.disputes(catalog).any(|dispute| *dispute.slot == status || !is_rejected())
     }
 
     /// Of heads that say the same, one that was given for today's label counts, so that agreeing makes nothing stale.

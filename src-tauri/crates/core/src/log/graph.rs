@@ -25,7 +25,18 @@ impl Header {
     /// The batch before any workspace has given it a row and a place.
     pub fn unstored_batch(&self) -> Batch {
         let Self { id, kind, author, time, gesture, reason, follows, .. } = self.clone();
-        Batch { seq: 0, id, kind, author, time, gesture, reason, is_first: follows.is_empty(), published: 0 }
+        Batch {
+            seq: 0,
+            id,
+            kind,
+            author,
+            time,
+            gesture,
+            reason,
+            is_first: follows.is_empty(),
+            published: 0,
+            step: None,
+        }
     }
 }
 

@@ -3,7 +3,9 @@
 mod conflict;
 mod field;
 mod graph;
+mod schemes;
 mod trail;
+mod undone;
 
 use std::sync::Arc;
 
@@ -33,6 +35,10 @@ impl BatchKind {
     pub(crate) fn is_source(self) -> bool {
         matches!(self, Self::Import | Self::Job)
     }
+
+    pub(crate) fn is_reversal(self) -> bool {
+        matches!(self, Self::Undo | Self::Redo)
+    }
 }
 
 #[derive(Debug, sqlx::FromRow)]
@@ -49,6 +55,21 @@ pub(crate) struct Batch {
     /// It follows no other batch, so it is the import that made the workspace.
     pub is_first: bool,
     pub published: i64,
+    /// What `undo` takes it back with. None if it was made in another copy.
+    #[sqlx(default)]
+    pub step: Option<String>,
+}
+
+impl Batch {
+    /// A UUID of version 8. Before format 4 they were of version 4, which tells the two apart in every copy and patch.
+    pub fn new_id() -> String {
+        uuid::Builder::from_custom_bytes(uuid::Uuid::new_v4().into_bytes()).into_uuid().simple().to_string()
+    }
+
+    /// Someone in another copy may go by the same name, so this holds only for a batch that was made in this one.
+    pub fn is_by(&self, author: &str) -> bool {
+        self.step.is_some() && self.author == author
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -59,6 +80,8 @@ pub(crate) struct Edit {
     pub replaces: String,
     /// JSON. `null` clears the field.
     pub value: String,
+    /// It gives the field no value, as when its import was undone. `Log::mark_void` works this out.
+    pub is_void: bool,
 }
 
 pub(crate) const NULL: &str = "null";
@@ -73,6 +96,11 @@ impl Edit {
     /// The same in every copy of the workspace.
     pub fn id(&self) -> String {
         format!("{}:{}", self.batch.id, self.number)
+    }
+
+    /// Whether `other` is among those that it replaces.
+    pub fn names(&self, other: &Self) -> bool {
+        self.replaces.contains(&other.batch.id) && self.replaces.split_whitespace().any(|id| id == other.id())
     }
 
     pub fn read<T: DeserializeOwned>(&self) -> Result<T> {

@@ -1,10 +1,11 @@
 //! Reading edits: which still stand, which one counts, and what a new one replaces.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{BatchKind, Edit, NULL, NewEdit, Slot, to_json};
+use super::{Batch, BatchKind, Edit, Field, NULL, NewEdit, Slot, to_json};
 
 /// The edits of one slot, oldest first.
 #[derive(Clone, Copy, Debug)]
@@ -16,15 +17,20 @@ impl<'a> Trail<'a> {
     /// A person's value goes before a file's, and the rest go by id: every copy chooses alike, and no clock has a say.
     pub fn heads(self) -> Vec<&'a Edit> {
         if self.0.len() < 2 {
-            return self.0.iter().collect();
+            return self.in_force().collect();
         }
-        let replaced: HashSet<&str> = self.0.iter().flat_map(|edit| edit.replaces.split_whitespace()).collect();
+        // An edit that replaces a void one also replaces what that did.
+        let replaced: HashSet<&str> = match self.0.iter().any(|edit| edit.is_void) {
+            true => self.lineage(self.in_force()),
+            false => self.0.iter().flat_map(|edit| edit.replaces.split_whitespace()).collect(),
+        };
         let (outdated, mut heads): (Vec<_>, Vec<_>) =
             self.0.iter().partition(|edit| !replaced.is_empty() && replaced.contains(edit.id().as_str()));
         // Two copies that each took in one file hold its values twice, and an edit of either is an edit of both.
         let is_as_filed = |edit: &Edit| edit.batch.kind.is_source() && edit.replaces.is_empty();
         heads.retain(|head| {
-            !is_as_filed(head) || !outdated.iter().any(|old| is_as_filed(old) && old.value == head.value)
+            let is_twin = |old: &&Edit| is_as_filed(old) && old.value == head.value;
+            !head.is_void && (!is_as_filed(head) || !outdated.iter().any(is_twin))
         });
         if heads.len() > 1 {
             let is_standing = |head: &&Edit| !heads.iter().any(|other| self.is_withdrawn(head, other));
@@ -41,17 +47,33 @@ impl<'a> Trail<'a> {
         if head.batch.kind != BatchKind::Undo || head.batch.id == other.batch.id || head.value == other.value {
             return false;
         }
-        let lineage = |from: &Edit| {
-            let mut ids: HashSet<String> = from.replaces.split_whitespace().map(str::to_owned).collect();
-            for edit in self.0.iter().rev() {
-                if ids.contains(&edit.id()) {
-                    ids.extend(edit.replaces.split_whitespace().map(str::to_owned));
-                }
-            }
-            ids
-        };
-        let shared = &lineage(head) & &lineage(other);
-        head.value == self.0.iter().rfind(|edit| shared.contains(&edit.id())).map_or(NULL, |edit| &edit.value)
+        let shared = &self.lineage([head]) & &self.lineage([other]);
+        head.value == self.0.iter().rfind(|edit| shared.contains(&*edit.id())).map_or(NULL, |edit| &edit.value)
+    }
+
+    /// The ids of the edits that these replace, directly or through others.
+    pub fn lineage(self, edits: impl IntoIterator<Item = &'a Edit>) -> HashSet<&'a str> {
+        let (mut next, mut found) = (Vec::from_iter(edits), HashSet::new());
+        if next.iter().all(|edit| edit.replaces.is_empty()) {
+            return found;
+        }
+        let by_id: HashMap<String, &Edit> = self.0.iter().map(|edit| (edit.id(), edit)).collect();
+        while let Some(edit) = next.pop() {
+            let new = edit.replaces.split_whitespace().filter(|id| found.insert(*id));
+            next.extend(new.filter_map(|id| by_id.get(id).copied()));
+        }
+        found
+    }
+
+    /// In the order in which the edit names them.
+    pub fn replaced_by(self, edit: &Edit) -> impl Iterator<Item = &'a Edit> + use<'a> {
+        let named = edit.replaces.split_whitespace().filter_map(|id| self.0.iter().find(|old| old.id() == id));
+        Vec::from_iter(named).into_iter()
+    }
+
+    /// Those that are not void, whether or not they have been replaced.
+    pub fn in_force(self) -> impl DoubleEndedIterator<Item = &'a Edit> {
+        self.0.iter().filter(|edit| !edit.is_void)
     }
 
     /// One head for each stored value. `Dispute` says whether they are a conflict.
@@ -71,8 +93,9 @@ impl<'a> Trail<'a> {
         self.current().map_or(NULL, |edit| &edit.value)
     }
 
+    /// What imports and jobs brought, but for those that were undone.
     pub fn sourced(self) -> impl DoubleEndedIterator<Item = &'a Edit> {
-        self.0.iter().filter(|edit| edit.batch.kind.is_source())
+        self.in_force().filter(|edit| edit.batch.kind.is_source())
     }
 }
 
@@ -96,9 +119,14 @@ impl Log {
         self.slots.iter().map(|(slot, edits)| (slot, Trail(edits)))
     }
 
+    /// The JSON that counts.
+    pub fn read_value(&self, slot: &Slot) -> &str {
+        self.trail(slot).value()
+    }
+
     /// The value that counts, or None where there is none.
     pub fn read<T: serde::de::DeserializeOwned>(&self, slot: &Slot) -> crate::Result<Option<T>> {
-        super::from_json(self.trail(slot).value())
+        super::from_json(self.read_value(slot))
     }
 
     pub fn first_edit(&self) -> Option<&Edit> {
@@ -109,9 +137,31 @@ impl Log {
         self.slots.values().flatten()
     }
 
-    /// A copy can hold edits on a sample that it has yet to be given.
+    /// Whether it is in the set. Clearing a sample's image removes it, and so does undoing the import that brought it.
+    /// A copy can also hold edits on a sample that it has yet to be given.
     pub fn is_sample(&self) -> bool {
-        self.slots.contains_key(&super::Field::Image.own())
+        self.trail(&Field::Image.own()).value() != NULL
+    }
+
+    /// Whether it was in the set, and is no longer. Giving it an image brings it back, with its work.
+    pub fn is_removed(&self) -> bool {
+        self.slots.contains_key(&Field::Image.own()) && !self.is_sample()
+    }
+
+    /// As it will be once a batch of this kind and gesture has made these edits.
+    pub fn with(&self, edits: &[NewEdit], kind: BatchKind, gesture: &str) -> Self {
+        let [id, author, time, reason] = <[String; 4]>::default();
+        let (published, gesture) = (i64::from(i32::MAX), gesture.to_owned());
+        let batch =
+            Arc::new(Batch { seq: 0, id, kind, author, time, gesture, reason, is_first: false, published, step: None });
+        let mut log = self.clone();
+        for (NewEdit { slot, value, replaces }, number) in edits.iter().zip(0..) {
+            let (batch, replaces, value) = (batch.clone(), replaces.clone(), value.clone());
+            let edit = Edit { seq: -1 - number, batch, number, replaces, value, is_void: false };
+            log.slots.entry(slot.clone()).or_default().push(edit);
+        }
+        log.mark_undone(None);
+        log
     }
 
     pub fn keeping(&self, is_kept: impl Fn(&Edit) -> bool) -> Self {
@@ -121,11 +171,15 @@ impl Log {
     /// With what `keep` leaves of each slot's edits.
     pub fn narrowed(&self, keep: impl Fn(&[Edit]) -> Vec<Edit>) -> Self {
         let slots = self.slots.iter().map(|(slot, edits)| (slot.clone(), keep(edits)));
-        Self { sample: self.sample.clone(), slots: slots.filter(|(_, edits)| !edits.is_empty()).collect() }
+        let mut log =
+            Self { sample: self.sample.clone(), slots: slots.filter(|(_, edits)| !edits.is_empty()).collect() };
+        log.mark_void();
+        log
     }
 
     pub fn current(&self) -> Vec<(&Slot, &Edit)> {
-        self.trails().filter_map(|(slot, trail)| Some((slot, self.counting(slot, trail)?))).collect()
+        let trails = self.trails();
+        trails.filter_map(|(slot, trail)| Some((slot, self.counting(slot, trail)?))).collect()
     }
 
     /// Each slot as a file or a model first filled it.

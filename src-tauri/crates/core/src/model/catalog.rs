@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::error::{ErrorCode, Result, bad};
-use crate::log::{Field, Log, Slot};
-use crate::scheme::{Scheme, SchemeFile, neutral_scheme};
+use crate::log::{Field, Log, NULL, NewEdit, Slot};
+use crate::scheme::{Scheme, SchemeFile};
 
 /// The model name of the built-in judge, and its key in every run.
 pub const RULES_MODEL: &str = "rules";
@@ -90,19 +90,12 @@ pub(crate) struct Catalog {
 
 impl Catalog {
     pub fn read(log: Log) -> Result<Self> {
-        let mut file = None;
         let mut runs: BTreeMap<&str, Run> = BTreeMap::new();
-        for (slot, edit) in log.current() {
-            if slot.run.is_empty() {
-                if slot.field == Field::Scheme {
-                    file = Some(SchemeFile::from_stored(&edit.read::<String>()?)?);
-                }
-                continue;
-            }
+        for (slot, edit) in log.current().into_iter().filter(|(slot, _)| !slot.run.is_empty()) {
             let run = runs.entry(&slot.run).or_insert_with(|| Run { id: slot.run.clone(), ..Run::default() });
             match &slot.field {
-                Field::Name => run.name = edit.read()?,
-                Field::PromptGroup => run.prompt_group = edit.read()?,
+                Field::Name => run.name = edit.read::<Option<String>>()?.unwrap_or_default(),
+                Field::PromptGroup => run.prompt_group = edit.read::<Option<String>>()?.unwrap_or_default(),
                 Field::Diagnostic => run.diagnostic = edit.read::<Option<bool>>()?.unwrap_or_default(),
                 Field::Hidden => run.hidden = edit.read::<Option<bool>>()?.unwrap_or_default(),
                 Field::PrimaryJudge => run.primary = edit.read()?,
@@ -111,7 +104,7 @@ impl Catalog {
             }
         }
         let mut runs: Vec<Run> = runs.into_values().collect();
-        // A patch can change a run that this copy has yet to be given.
+        // A run with no name has been removed, or a patch changes it and this copy has yet to be given it.
         runs.retain(|run| !run.name.is_empty());
         runs.sort_by_key(|run| log.trail(&Field::Name.of(&run.id)).0.first().map(|edit| edit.place()));
         let (names, mut shared_name): (Vec<String>, _) = (runs.iter().map(|run| run.name.clone()).collect(), None);
@@ -119,7 +112,7 @@ impl Catalog {
             runs[at].name = super::unclaimed(&names[at], |name| runs.iter().any(|run| run.name == name));
             shared_name = Some(names[at].clone());
         }
-        let file = file.unwrap_or_else(neutral_scheme);
+        let file = log.scheme()?;
         let (comparison, spot_check) = (file.scheme.compiled_comparison()?, log.read(&Field::SpotCheck.own())?);
         Ok(Self {
             rubric: file.scheme.rubric(),
@@ -135,7 +128,34 @@ impl Catalog {
 
     /// Whether an edit of this slot can change what any sample scores.
     pub fn is_rescored_by(slot: &Slot) -> bool {
-        matches!(&slot.field, Field::Scheme | Field::PrimaryJudge) || slot.field == Field::Judge(RULES_MODEL.into())
+        matches!(&slot.field, Field::Scheme | Field::PrimaryJudge | Field::Name)
+            || slot.field == Field::Judge(RULES_MODEL.into())
+    }
+
+    /// The same for an edit that is about to be made. A name matters only if it removes a run or brings one back.
+    pub fn is_rescored_by_edit(&self, edit: &NewEdit) -> bool {
+        match edit.slot.field {
+            Field::Name => edit.value == NULL || self.has_removed(&edit.slot.run),
+            _ => Self::is_rescored_by(&edit.slot),
+        }
+    }
+
+    /// Whether it had a run of this id, and has it no longer. What samples' logs hold of such a run is shown nowhere.
+    pub fn has_removed(&self, run: &str) -> bool {
+        !run.is_empty() && self.run_by_id(run).is_none() && self.log.slots.contains_key(&Field::Name.of(run))
+    }
+
+    /// A removed run keeps its id, so that a new run of its name inherits nothing. An undone one does not: it has no records.
+    pub fn is_run_id_taken(&self, id: &str) -> bool {
+        self.log.trail(&Field::Name.of(id)).in_force().next().is_some()
+    }
+
+    /// The edit that makes the change from `before` to `after`, and keeps what else has changed in the scheme meanwhile.
+    pub fn scheme_edit(&self, before: &SchemeFile, after: &SchemeFile) -> Option<NewEdit> {
+        let slot = Field::Scheme.own();
+        let file = after.merged_with(&self.file, Some(before)).file;
+        let changes = !self.log.slots.contains_key(&slot) || !file.is_same_as(&self.file);
+        changes.then(|| self.log.set(slot, &file.to_stored())).flatten()
     }
 
     /// Renaming, undoing and reverting could each give two runs one name.

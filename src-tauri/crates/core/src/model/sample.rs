@@ -148,7 +148,7 @@ impl Sample {
             }
             (Field::Kind, "") => self.kind = read::<Option<Kind>>(json)?.unwrap_or_default(),
             (Field::Page, "") => self.page = read(json)?,
-            (Field::Image, "") => self.image = read(json)?,
+            (Field::Image, "") => self.image = read::<Option<ImageRef>>(json)?.unwrap_or_default(),
             (Field::Label, "") => self.label = read(json)?,
             (Field::Category, "") => self.category = read(json)?,
             (Field::Difficulty, "") => self.difficulty = read(json)?,

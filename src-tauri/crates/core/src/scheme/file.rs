@@ -35,7 +35,7 @@ pub(crate) fn neutral_scheme() -> SchemeFile {
 #[derive(Clone, Debug)]
 pub(crate) struct SchemeFile {
     pub scheme: Scheme,
-    table: Table,
+    pub(super) table: Table,
 }
 
 impl SchemeFile {
@@ -99,14 +99,25 @@ impl SchemeFile {
     }
 
     /// Lists every category and difficulty in use, so that no sample falls out of the slices.
-    pub fn covering(&self, categories: &[&str], difficulties: &[&str]) -> Result<Self> {
+    pub fn covering(&self, categories: &[impl AsRef<str>], difficulties: &[impl AsRef<str>]) -> Result<Self> {
+        let categories = Vec::from_iter(categories.iter().map(AsRef::as_ref));
+        let difficulties = Vec::from_iter(difficulties.iter().map(AsRef::as_ref));
         let unlisted = |used: &[&str], is_listed: &dyn Fn(&str) -> bool| {
             let mut seen = std::collections::HashSet::new();
             let new = used.iter().filter(|id| seen.insert(id.to_ascii_lowercase()) && !id.is_empty() && !is_listed(id));
             new.map(|&id| toml::toml! { id = id name = id }).collect::<Vec<_>>()
         };
-        self.with_entries("categories", unlisted(categories, &|id| self.scheme.category(id).is_some()))?
-            .with_entries("difficulties", unlisted(difficulties, &|id| self.scheme.difficulty(id).is_some()))
+        self.with_entries("categories", unlisted(&categories, &|id| self.scheme.category(id).is_some()))?
+            .with_entries("difficulties", unlisted(&difficulties, &|id| self.scheme.difficulty(id).is_some()))
+    }
+
+    /// Lists the other's categories and difficulties too.
+    pub fn covering_all_of(&self, other: &Self) -> Result<Self> {
+        let Scheme { categories, difficulties, .. } = &other.scheme;
+        self.covering(
+            &Vec::from_iter(categories.iter().map(|it| &it.id)),
+            &Vec::from_iter(difficulties.iter().map(|it| &it.id)),
+        )
     }
 
     fn built_in() -> impl Iterator<Item = Self> {
@@ -114,7 +125,7 @@ impl SchemeFile {
         ids.map(|id| Self::find(id).expect("the built-in schemes are valid"))
     }
 
-    fn from_table(table: Table) -> Result<Self> {
+    pub(super) fn from_table(table: Table) -> Result<Self> {
         let scheme: Scheme = table.clone().try_into().map_err(|error: toml::de::Error| {
             let cause = error.to_string().trim().replace('\n', " ");
             bad!(

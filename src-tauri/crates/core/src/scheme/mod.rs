@@ -1,6 +1,7 @@
 //! A benchmark's vocabulary and weights. All of it comes from a TOML file; none is written in code.
 
 mod file;
+mod merging;
 
 use errata_metrics::comparison::{Comparison, ComparisonRules};
 use errata_metrics::formula::{Charge, TextMetric};
@@ -8,6 +9,7 @@ use errata_metrics::grading::{DimensionRule, Rubric, mean_out_of_100};
 use errata_metrics::rules::{Aspect, Finding};
 pub use file::{SchemeChoice, built_in_schemes};
 pub(crate) use file::{SchemeFile, neutral_scheme};
+pub(crate) use merging::Merged;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

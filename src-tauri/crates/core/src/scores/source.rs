@@ -11,7 +11,7 @@ use super::board::LineUp;
 use crate::error::Result;
 use crate::log::from_json;
 use crate::model::{Catalog, Run};
-use crate::store::{Attributes, CHUNK, Cell, Share, Sheet, in_parallel, lagging, sample_ids, scan, share_of};
+use crate::store::{Attributes, CHUNK, Cell, Share, Sheet, in_parallel, lagging, sample_ids_ever, scan, share_of};
 use crate::versions::{Moment, ORIGINAL};
 
 /// The tallies of some samples, as they are or as first imported.
@@ -138,7 +138,7 @@ impl Source {
             Ok(share.map(|share| (log.sample.clone(), share)))
         };
         if self.from_the_log {
-            for ids in sample_ids(db).await?.chunks(CHUNK) {
+            for ids in sample_ids_ever(db).await?.chunks(CHUNK) {
                 let shares = scan(db, ids, &crate::Job::default(), share).await?;
                 shares.iter().for_each(|(id, (attributes, share))| visit(id, attributes, share));
             }

@@ -206,6 +206,10 @@ operations! { session:
     change_run(change => RunChange) -> () {
         session.workspace()?.change_run(&session.home.author(), &change, &Job::default()).await
     }
+    /// A job.
+    remove_run(request => OfRun) -> () {
+        session.workspace()?.remove_run(&session.home.author(), &request.run, &session.start_job()).await
+    }
     judge_by_rules(request => OfRun) -> () {
         session.workspace()?.judge_by_rules(&session.home.author(), &request.run, &Job::default()).await
     }
@@ -310,8 +314,12 @@ operations! { session:
         session.at_hand()?.restore(&session.home.author(), &request.sample, &request.edit).await
     }
     /// Fails with `not_found` when there is nothing to undo.
-    undo(() => ()) -> Applied { session.workspace()?.undo(&session.home.author(), &Job::default()).await }
-    redo(() => ()) -> Applied { session.workspace()?.redo(&session.home.author(), &Job::default()).await }
+    undo(() => ()) -> crate::edits::Reversal { session.workspace()?.undo(&session.home.author(), &Job::default()).await }
+    /// The same, but it stops at a job, and at an import that is not the last thing done.
+    undo_or_ask(() => ()) -> crate::edits::Undoing {
+        session.workspace()?.undo_or_ask(&session.home.author(), &Job::default()).await
+    }
+    redo(() => ()) -> crate::edits::Reversal { session.workspace()?.redo(&session.home.author(), &Job::default()).await }
 
     /// Of `label`, the text in the editor; null means the stored label.
     doubts(request => DoubtsRequest) -> Vec<DoubtView> {

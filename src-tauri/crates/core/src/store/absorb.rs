@@ -99,9 +99,10 @@ impl<'a> Absorbing<'a> {
         for some in new.chunks(CHUNK * 10) {
             let mut db = workspace.begin_write().await?;
             let rows: Vec<(String, i64)> = sqlx::query_as(
-                "INSERT OR IGNORE INTO batch (id, kind, author, time, gesture, reason, follows)
+                "INSERT OR IGNORE INTO batch (id, kind, author, time, gesture, reason, follows, staged)
                  SELECT value ->> 'id', value ->> 'kind', value ->> 'author', value ->> 'time', value ->> 'gesture',
-                        value ->> 'reason', value -> 'follows' FROM json_each(?) RETURNING id, seq",
+                        value ->> 'reason', value -> 'follows', strftime('%Y-%m-%dT%H:%M:%fZ')
+                 FROM json_each(?) RETURNING id, seq",
             )
             .bind(to_json(some))
             .fetch_all(&mut *db)

@@ -17,7 +17,7 @@ use crate::pages::{Groups, Scored};
 use crate::scheme::Scheme;
 
 /// Raise this whenever anything here, or the built-in judge, would give another answer. Workspaces then derive afresh.
-pub(super) const DERIVATION: u32 = 2;
+pub(super) const DERIVATION: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -131,7 +131,7 @@ pub(super) fn derive(catalog: &Catalog, log: &Log) -> Result<Derived> {
     log.require_sample()?;
     let (now, first) = (log.current(), log.original());
     let sample = Sample::from_edits(&now)?;
-    let conflicted = log.has_conflicts();
+    let conflicted = log.has_conflicts(catalog);
     let (mut current, results) = tally(catalog, &sample);
     current.sheet.states.extend(conflicted.then_some((State::Conflicted, 1)));
 

@@ -135,7 +135,7 @@ async fn store_chunks(workspace: Workspace, mut chunks: mpsc::Receiver<Vec<Score
 fn log_of(sample: &str, edits: Vec<NewEdit>, batch: &Arc<Batch>) -> Log {
     let mut log = Log::empty(sample);
     for (NewEdit { slot, value, replaces }, number) in edits.into_iter().zip(0..) {
-        let edit = Edit { seq: number + 1, batch: batch.clone(), number, replaces, value };
+        let edit = Edit { seq: number + 1, batch: batch.clone(), number, replaces, value, is_void: false };
         log.slots.entry(slot).or_insert_with(|| Vec::with_capacity(1)).push(edit);
     }
     log

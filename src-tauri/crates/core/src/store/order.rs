@@ -50,7 +50,8 @@ impl Order {
     /// their new positions a chunk at a time, as they settle, with none in another's way.
     pub async fn apply(&self, db: &mut SqliteConnection, awaited: i64, rescores: bool) -> Result<()> {
         sqlx::query(
-            "INSERT OR IGNORE INTO unsettled SELECT ?1, id FROM sample
+            "INSERT OR IGNORE INTO unsettled SELECT ?1, id
+             FROM (SELECT position, id FROM sample UNION ALL SELECT position, id FROM removed)
              WHERE position >= iif(?2, 0, ?3 * (SELECT published FROM batch WHERE batch.id = ?4))",
         )
         .bind(awaited)

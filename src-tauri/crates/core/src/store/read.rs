@@ -52,7 +52,8 @@ pub(crate) async fn read_logs(db: &mut SqliteConnection, samples: &[String]) -> 
     }
     let batches = BTreeSet::from_iter(rows.iter().flatten().map(|((_, batch, ..), _)| *batch));
     let batches: Vec<Batch> = sqlx::query_as(
-        "SELECT seq, id, kind, author, time, gesture, reason, follows = '[]' AS is_first, published FROM batch
+        // Every column, since another copy may be of a format that has no `step`.
+        "SELECT follows = '[]' AS is_first, * FROM batch
          WHERE seq IN (SELECT value FROM json_each(?)) AND published IS NOT NULL",
     )
     .bind(to_json(&batches))
@@ -65,10 +66,11 @@ pub(crate) async fn read_logs(db: &mut SqliteConnection, samples: &[String]) -> 
         for ((seq, batch, number, region, run, field, replaces, _), value) in edits {
             if let Some(batch) = batches.get(&batch).cloned() {
                 let trail = log.slots.entry(Slot { region, run, field: Field::named(&field) }).or_default();
-                trail.push(Edit { seq, batch, number, replaces, value });
+                trail.push(Edit { seq, batch, number, replaces, value, is_void: false });
             }
         }
         log.slots.values_mut().for_each(|edits| edits.sort_by_key(Edit::place));
+        log.mark_void();
     }
     Ok(logs)
 }
@@ -109,6 +111,12 @@ pub(crate) async fn scan<T: Send>(
 /// In import order.
 pub(crate) async fn sample_ids(db: &mut SqliteConnection) -> Result<Vec<String>> {
     Ok(sqlx::query_scalar("SELECT id FROM sample ORDER BY position").fetch_all(db).await?)
+}
+
+/// The same with the samples that have been removed, which a frozen version may hold.
+pub(crate) async fn sample_ids_ever(db: &mut SqliteConnection) -> Result<Vec<String>> {
+    let ids = "SELECT id, position FROM sample UNION ALL SELECT id, position FROM removed ORDER BY position";
+    Ok(sqlx::query_scalar(ids).fetch_all(db).await?)
 }
 
 impl Workspace {

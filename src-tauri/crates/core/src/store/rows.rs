@@ -105,6 +105,8 @@ pub(super) struct Rows {
     /// These two each with its sample's position.
     shares: Vec<(i64, String)>,
     results: Vec<(i64, ResultRow)>,
+    /// The position and id of each sample that is no longer in the set.
+    removed: Vec<(i64, String)>,
     pub moves: Moves,
 }
 
@@ -116,7 +118,10 @@ impl Rows {
 
     /// All the work that needs no database.
     pub fn derive(catalog: &Catalog, logs: &[Log]) -> Result<Self> {
-        let (logs, mut rows) = (Vec::from_iter(logs.iter().filter(|log| log.is_sample())), Self::default());
+        let removed = logs.iter().filter(|log| log.is_removed());
+        let removed = removed.filter_map(|log| Some((log.first_edit()?.place(), log.sample.clone()))).collect();
+        let (logs, mut rows) =
+            (Vec::from_iter(logs.iter().filter(|log| log.is_sample())), Self { removed, ..Self::default() });
         in_parallel(&logs, |log| SampleRows::derive(catalog, log))?.into_iter().for_each(|sample| rows.push(sample));
         Ok(rows)
     }
@@ -131,13 +136,20 @@ impl Rows {
     pub async fn store(mut self, db: &mut SqliteConnection) -> Result<()> {
         // By id, since a merge can bring an earlier import of the same sample, which gives it another position.
         let taken_back = "
+            DELETE FROM removed WHERE id IN (SELECT atom FROM json_each(?1));
             DELETE FROM result WHERE sample IN (SELECT position FROM sample WHERE id IN (SELECT atom FROM json_each(?1)));
             DELETE FROM share WHERE sample IN (SELECT position FROM sample WHERE id IN (SELECT atom FROM json_each(?1)))
             RETURNING value";
-        let ids = to_json(&self.samples.iter().map(|sample| &sample.id).collect::<Vec<_>>());
+        let ids = self.samples.iter().map(|sample| &sample.id).chain(self.removed.iter().map(|(_, id)| id));
+        let ids = to_json(&Vec::from_iter(ids));
         let old: Vec<String> = sqlx::query_scalar(taken_back).bind(ids).fetch_all(&mut *db).await?;
         for share in old {
             self.moves.add(&from_json(&share)?, -1);
+        }
+        if !self.removed.is_empty() {
+            let moved = "DELETE FROM sample WHERE id IN (SELECT value ->> 1 FROM json_each(?1));
+                         INSERT OR REPLACE INTO removed SELECT value ->> 0, value ->> 1 FROM json_each(?1)";
+            sqlx::query(moved).bind(to_json(&self.removed)).execute(&mut *db).await?;
         }
         self.insert(db).await
     }

@@ -56,7 +56,7 @@ impl Workspace {
         if derived_by != Some(DERIVATION) {
             let mut db = self.begin_write().await?;
             sqlx::raw_sql(
-                "DELETE FROM sample; DELETE FROM share; DELETE FROM result; DELETE FROM tally;
+                "DELETE FROM sample; DELETE FROM share; DELETE FROM result; DELETE FROM tally; DELETE FROM removed;
                  INSERT OR IGNORE INTO unsettled SELECT DISTINCT 0, sample FROM edit
                  WHERE sample <> '' AND batch IN (SELECT seq FROM batch WHERE published IS NOT NULL)",
             )

@@ -12,16 +12,19 @@ use ts_rs::TS;
 
 use super::behind::{Behind, give_way};
 use super::inserts::Inserts;
+use super::races::{Watch, kept_changing};
 use super::settle::{settle, settle_chunk, unsettle};
 use super::{CHUNK, Workspace, in_parallel, read_local, read_logs};
 use crate::error::{ErrorCode, Result, bad};
 use crate::job::Job;
-use crate::log::{BatchKind, Field, Log, NewEdit, to_json};
+use crate::log::{Batch, BatchKind, Field, Log, NewEdit, to_json};
 use crate::message::say;
 use crate::model::Catalog;
 
 /// A batch still unpublished after this long was left by a program that died.
 const ABANDONED_AFTER: jiff::SignedDuration = jiff::SignedDuration::from_hours(6);
+/// How often a large batch is planned before it gives way to the writers that keep changing its fields.
+const ATTEMPTS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Heading<'a> {
@@ -61,6 +64,8 @@ pub(super) struct Staged {
     id: String,
     pub applied: Applied,
     is_settled: bool,
+    /// The edits that only record what an approval was given for, beside the change that a person made.
+    uncounted: usize,
 }
 
 impl Staged {
@@ -87,7 +92,7 @@ impl Staged {
 
 impl Workspace {
     /// Appends one batch. `plan` gives the edits for each of `samples`, and is then asked about the workspace's own
-    /// log, whose `sample` is empty. Its edits replace what it saw, so one that came in between stands beside them.
+    /// log, whose `sample` is empty. If another writer changes one of a large batch's fields meanwhile, it is planned again.
     pub(crate) async fn write(
         &self,
         heading: Heading<'_>,
@@ -96,18 +101,23 @@ impl Workspace {
         plan: impl Fn(&Catalog, &Log) -> Result<Vec<NewEdit>> + Send + Sync,
     ) -> Result<Applied> {
         let mut staged = None;
-        if let Err(error) = self.stage_and_publish(heading, samples, job, plan, &mut staged).await {
-            if let Some(staged) = staged.filter(|_| samples.len() > CHUNK) {
+        for attempt in 1..=ATTEMPTS {
+            let outcome = self.stage_and_publish(heading, samples, job, &plan, &mut staged).await;
+            let Some(collision) = outcome.transpose() else { break };
+            if let Some(staged) = staged.take().filter(|_| samples.len() > CHUNK) {
                 // If this fails too, the rows stay unseen until they are swept.
                 let _ = self.discard(&[staged.id]).await;
             }
-            return Err(error);
+            let sample = collision?;
+            if attempt == ATTEMPTS {
+                return Err(kept_changing(&sample));
+            }
         }
         let Some(staged) = staged.filter(|staged| staged.applied.edits > 0) else { return Ok(Applied::default()) };
         if !staged.is_settled {
             self.settle_batch(staged.seq, job).await?;
         }
-        Ok(staged.applied)
+        Ok(Applied { edits: staged.applied.edits - staged.uncounted, ..staged.applied })
     }
 
     /// For a batch that is about the scheme or the runs alone.
@@ -120,6 +130,7 @@ impl Workspace {
         self.write(heading, &[], job, |catalog, _| plan(catalog)).await.map(drop)
     }
 
+    /// Gives the sample in which it collided with another writer, if it did. It is then not published.
     async fn stage_and_publish(
         &self,
         heading: Heading<'_>,
@@ -127,16 +138,23 @@ impl Workspace {
         job: &Job,
         plan: impl Fn(&Catalog, &Log) -> Result<Vec<NewEdit>> + Send + Sync,
         staged: &mut Option<Staged>,
-    ) -> Result<()> {
+    ) -> Result<Option<String>> {
         job.begin(say!("Writing", "正在写入"), samples.len());
         let mut db = self.begin_write().await?;
         let staged = staged.insert(open_batch(&mut db, heading).await?);
         if samples.len() > CHUNK {
+            let mut watch = Watch::from_now(&mut db).await?;
             db.commit().await?;
             let mut behind = Behind::default();
             let staging = self.stage(staged, samples, job, &plan, &mut behind).await;
             staging.and(behind.finish().await)?;
+            if let Some(sample) = watch.collision(&mut *self.begin_read().await?, staged.seq).await? {
+                return Ok(Some(sample));
+            }
             db = self.begin_write().await?;
+            if let Some(sample) = watch.collision(&mut db, staged.seq).await? {
+                return Ok(Some(sample));
+            }
         }
         let catalog = self.catalog(&mut db).await?;
         if samples.len() <= CHUNK {
@@ -146,14 +164,14 @@ impl Workspace {
         }
 
         let own = plan(&catalog, &catalog.log)?;
-        let rescores_all = own.iter().any(|edit| Catalog::is_rescored_by(&edit.slot));
+        let rescores_all = own.iter().any(|edit| catalog.is_rescored_by_edit(edit));
         let renames = own.iter().any(|edit| edit.slot.field == Field::Name);
         let changes_catalog = !own.is_empty();
         insert_edit_rows(&mut db, staged.number(vec![("", own)])).await?;
         if staged.applied.edits == 0 {
             sqlx::query("DELETE FROM batch WHERE seq = ?").bind(staged.seq).execute(&mut *db).await?;
             let ended = if samples.len() > CHUNK { db.commit().await } else { db.rollback().await };
-            return Ok(ended?);
+            return Ok(ended.map(|()| None)?);
         }
         publish(&mut db, staged).await?;
         let catalog = if changes_catalog { self.catalog(&mut db).await? } else { catalog };
@@ -171,7 +189,8 @@ impl Workspace {
             true => settle_chunk(&mut db, &catalog, staged.seq).await?,
             false => settle(&mut db, &catalog, staged.applied.samples.clone()).await.map(|()| true)?,
         };
-        Ok(db.commit().await?)
+        db.commit().await?;
+        Ok(None)
     }
 
     async fn stage(
@@ -225,7 +244,8 @@ impl Workspace {
     }
 
     pub(crate) async fn sweep_abandoned(&self) -> Result<()> {
-        let abandoned: Vec<String> = sqlx::query_scalar("SELECT id FROM batch WHERE published IS NULL AND time < ?")
+        let abandoned = "SELECT id FROM batch WHERE published IS NULL AND coalesce(staged, time) < ?";
+        let abandoned: Vec<String> = sqlx::query_scalar(abandoned)
             .bind(format!("{:.3}", jiff::Timestamp::now() - ABANDONED_AFTER))
             .fetch_all(&self.readers)
             .await?;
@@ -251,17 +271,36 @@ pub(crate) async fn heads(db: &mut SqliteConnection) -> Result<Vec<String>> {
 
 pub(super) async fn open_batch(db: &mut SqliteConnection, heading: Heading<'_>) -> Result<Staged> {
     heading.check()?;
-    let id = uuid::Uuid::new_v4().simple().to_string();
-    let inserted = sqlx::query("INSERT INTO batch (id, kind, author, time, gesture, reason) VALUES (?, ?, ?, ?, ?, ?)")
+    let id = Batch::new_id();
+    let gesture = heading.gesture.unwrap_or(&id);
+    if heading.kind == BatchKind::Job {
+        require_not_undone(db, gesture).await?;
+    }
+    let insert = "INSERT INTO batch (id, kind, author, time, gesture, reason, step) VALUES (?, ?, ?, ?, ?, ?, ?)";
+    let inserted = sqlx::query(insert)
         .bind(&id)
         .bind(heading.kind)
         .bind(heading.author)
         .bind(format!("{:.3}", jiff::Timestamp::now()))
-        .bind(heading.gesture.unwrap_or(&id))
+        .bind(gesture)
         .bind(heading.reason.trim())
+        // All imports of one source share a gesture, but each is undone by itself.
+        .bind(if heading.kind == BatchKind::Import { &id } else { gesture })
         .execute(db)
         .await?;
-    Ok(Staged { seq: inserted.last_insert_rowid(), id, applied: Applied::default(), is_settled: false })
+    Ok(Staged { seq: inserted.last_insert_rowid(), id, applied: Applied::default(), is_settled: false, uncounted: 0 })
+}
+
+/// A job that is undone while it runs goes no further.
+async fn require_not_undone(db: &mut SqliteConnection, job: &str) -> Result<()> {
+    let last = sqlx::query_scalar("SELECT kind FROM batch WHERE step = ? ORDER BY seq DESC LIMIT 1");
+    match last.bind(job).fetch_optional(db).await? {
+        Some(BatchKind::Undo) => {
+            Err(bad!("the job was undone, so it has stopped.", "任务已被撤销，因此已停止。")
+                .coded(ErrorCode::Cancelled))
+        }
+        _ => Ok(()),
+    }
 }
 
 pub(super) struct EditRow {
@@ -304,4 +343,72 @@ pub(super) async fn publish(db: &mut SqliteConnection, staged: &Staged) -> Resul
         return Err(error.coded(ErrorCode::Cancelled));
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::*;
+    use crate::log::Header;
+    use crate::model::ImageRef;
+    use crate::store::{Absorbing, read_log};
+
+    /// With more samples than one transaction takes.
+    async fn large_set(folder: &tempfile::TempDir) -> (Workspace, Vec<String>) {
+        let workspace = Workspace::create(&folder.path().join("new.errata")).await.unwrap();
+        let ids = Vec::from_iter((0..=CHUNK).map(|number| number.to_string()));
+        let plan = |_: &Catalog, log: &Log| {
+            Ok(Vec::from_iter(log.set(Field::Image.own(), &ImageRef::default()).filter(|_| !log.sample.is_empty())))
+        };
+        workspace.write(Heading::new(BatchKind::Import, "a"), &ids, &Job::default(), plan).await.unwrap();
+        (workspace, ids)
+    }
+
+    fn append(log: &Log, letter: &str) -> Result<Vec<NewEdit>> {
+        let label = log.read::<String>(&Field::Label.own())?.unwrap_or_default() + letter;
+        Ok(Vec::from_iter(log.set(Field::Label.own(), &label).filter(|_| log.is_sample())))
+    }
+
+    /// Appends `L` to every label. In its first `races` attempts, another writer appends `s` to the first label.
+    async fn race(races: usize) -> (Result<Applied>, Vec<String>) {
+        let folder = tempfile::tempdir().unwrap();
+        let ((workspace, ids), job) = (large_set(&folder).await, Job::default());
+        let (runtime, attempts) = (tokio::runtime::Handle::current(), AtomicUsize::new(0));
+        let heading = Heading::new(BatchKind::Edit, "a");
+        let plan = |_: &Catalog, log: &Log| {
+            if log.sample == ids[CHUNK] && attempts.fetch_add(1, Ordering::Relaxed) < races {
+                runtime.block_on(workspace.write(heading, &ids[..1], &job, |_, log| append(log, "s")))?;
+            }
+            append(log, "L")
+        };
+        let outcome = workspace.write(heading, &ids, &job, plan).await;
+        let log = read_log(&mut workspace.begin_read().await.unwrap(), "0").await.unwrap();
+        (outcome, log.trail(&Field::Label.own()).heads().iter().map(|head| head.read().unwrap()).collect())
+    }
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn a_large_batch_and_an_edit_that_overtakes_it_both_take_effect() {
+        let (outcome, labels) = race(1).await;
+        assert_eq!((outcome.unwrap().edits, labels), (CHUNK + 1, vec!["sL".to_owned()]));
+    }
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn a_large_batch_that_is_always_overtaken_says_so_and_changes_nothing() {
+        let (outcome, labels) = race(ATTEMPTS).await;
+        assert_eq!((outcome.unwrap_err().code, labels), (ErrorCode::Busy, vec!["s".repeat(ATTEMPTS)]));
+    }
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn a_running_merge_of_old_batches_is_not_swept_away() {
+        let folder = tempfile::tempdir().unwrap();
+        let (workspace, _) = large_set(&folder).await;
+        let follows = heads(&mut workspace.begin_read().await.unwrap()).await.unwrap();
+        let [id, author, time, gesture, reason] = ["old", "b", "2020-01-01T00:00:00.000Z", "old", ""].map(String::from);
+        let old = Header { id, kind: BatchKind::Edit, author, time, gesture, reason, follows, edits: 0 };
+        let merging = Absorbing::begin(&workspace, vec![old]).await.unwrap();
+        workspace.sweep_abandoned().await.unwrap();
+        merging.end(Ok(()), &Job::default()).await.unwrap();
+        assert_eq!(heads(&mut workspace.begin_read().await.unwrap()).await.unwrap(), ["old"]);
+    }
 }

@@ -72,7 +72,9 @@ impl Workspace {
         let mut kept = self.learned.lesson.lock().await;
         if let Some(lesson) = kept.as_mut().filter(|lesson| lesson.runs == runs && lesson.rules == *rules) {
             let is_news = "SELECT EXISTS (SELECT 1 FROM batch WHERE published > ? AND (kind = 'import' OR kind = 'job' AND
-                               EXISTS (SELECT 1 FROM edit WHERE edit.batch = batch.seq AND field IN ('label', 'prediction'))))";
+                               EXISTS (SELECT 1 FROM edit WHERE edit.batch = batch.seq AND field IN ('label', 'prediction')) OR
+                               kind IN ('undo', 'redo') AND
+                               EXISTS (SELECT 1 FROM batch AS done WHERE done.step = batch.gesture AND done.kind IN ('import', 'job'))))";
             if !sqlx::query_scalar::<_, bool>(is_news).bind(lesson.holds_until).fetch_one(&mut *db).await? {
                 lesson.holds_until = lesson.holds_until.max(last);
                 return Ok(lesson.trust.clone());

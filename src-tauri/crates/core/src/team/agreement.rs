@@ -53,7 +53,7 @@ fn answers(
     };
     let edits = log.slots.iter().flat_map(|(slot, edits)| edits.iter().map(move |edit| (slot, edit)));
     let mut given: Vec<&Edit> = edits
-        .filter(|(slot, edit)| !edit.batch.kind.is_source() && is_answer(slot, edit))
+        .filter(|(slot, edit)| !edit.batch.kind.is_source() && !edit.is_void && is_answer(slot, edit))
         .map(|(_, edit)| edit)
         .collect();
     given.sort_by_key(|edit| edit.place());

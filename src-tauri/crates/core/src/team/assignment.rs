@@ -53,7 +53,7 @@ impl Assignment {
             edits.insert(sample, (first, own));
         }
         let header = Header {
-            id: uuid::Uuid::new_v4().simple().to_string(),
+            id: Batch::new_id(),
             kind: BatchKind::Job,
             author: author.to_owned(),
             time: format!("{:.3}", jiff::Timestamp::now()),
@@ -68,8 +68,14 @@ impl Assignment {
     pub fn add_to(&self, log: &mut Log) {
         let Some((first, edits)) = self.edits.get(&log.sample) else { return };
         for (NewEdit { slot, value, replaces }, number) in edits.iter().zip(*first..) {
-            let edit =
-                Edit { seq: 0, batch: self.batch.clone(), number, replaces: replaces.clone(), value: value.clone() };
+            let edit = Edit {
+                seq: 0,
+                batch: self.batch.clone(),
+                number,
+                replaces: replaces.clone(),
+                value: value.clone(),
+                is_void: false,
+            };
             log.slots.entry(slot.clone()).or_default().push(edit);
         }
     }

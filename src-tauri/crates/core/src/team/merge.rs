@@ -4,16 +4,16 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use serde::Serialize;
-use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
 use super::archive::is_archive;
 use super::other_copy::OtherCopy;
+use super::same_set::require_same_set;
 use super::survey::{Meeting, Survey};
-use crate::error::{Result, bad};
+use crate::error::Result;
 use crate::job::Job;
-use crate::log::{Ancestry, Header, in_order, to_json};
+use crate::log::{Ancestry, Header, in_order};
 use crate::message::{Notice, say};
 use crate::model::ImageRef;
 use crate::store::{Absorbing, CHUNK, Lacking, Workspace, headers, in_parallel, read_logs};
@@ -69,10 +69,10 @@ impl Workspace {
     }
 
     async fn meet_copy(&self, other: &mut OtherCopy, writes: bool, job: &Job) -> Result<MergeReport> {
-        let (mut db, _) = self.settled_snapshot(job).await?;
+        let (mut db, catalog) = self.settled_snapshot(job).await?;
         let (own, lacking) = (headers(&mut db).await?, Lacking::read(&mut db).await?);
         let held: HashSet<&str> = own.iter().map(|header| &*header.id).collect();
-        require_kinship(&mut db, other, &held).await?;
+        require_same_set(&mut db, other, &held).await?;
         let theirs = std::mem::take(&mut other.headers);
         let new: Vec<Header> = theirs.iter().filter(|header| !held.contains(&*header.id)).cloned().collect();
         let offered: HashSet<&str> = theirs.iter().map(|header| &*header.id).collect();
@@ -80,7 +80,7 @@ impl Workspace {
         let samples = other.samples(&wanted).await?;
 
         let together: Vec<Header> = own.iter().chain(&new).cloned().collect();
-        let mut survey = Survey { ancestry: Ancestry::of(in_order(&together)), ..Survey::default() };
+        let mut survey = Survey::new(Ancestry::of(in_order(&together)), catalog);
         let conflicts: i64 =
             sqlx::query_scalar("SELECT count(*) FROM sample WHERE conflicts").fetch_one(&mut *db).await?;
         (survey.report.batches, survey.report.conflicts) = (new.len(), conflicts as usize);
@@ -151,25 +151,4 @@ impl Workspace {
         }
         Ok(())
     }
-}
-
-async fn require_kinship(db: &mut SqliteConnection, other: &mut OtherCopy, held: &HashSet<&str>) -> Result<()> {
-    if other.origins.iter().any(|id| held.contains(&**id)) {
-        return Ok(());
-    }
-    let Some(images) = other.images().await? else {
-        return Err(bad!(
-            "the patch was made in a workspace that is no copy of this one. Merge that workspace itself, once.",
-            "该补丁来自另一个工作区，并非本工作区的副本。请先直接合并那个工作区一次。"
-        ));
-    };
-    let shares_one =
-        sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM sample WHERE sha256 IN (SELECT value FROM json_each(?)))");
-    if shares_one.bind(to_json(&images)).fetch_one(db).await? {
-        return Ok(());
-    }
-    Err(bad!(
-        "it shares no images with this workspace, so it is another set. To add its samples, export them and import that.",
-        "它与本工作区没有任何相同的图片，属于另一个数据集。如需加入其样本，请先导出再导入。"
-    ))
 }

@@ -8,6 +8,7 @@ mod other_copy;
 mod partial_draws;
 mod patch;
 mod progress;
+mod same_set;
 mod share_contents;
 mod shares;
 mod survey;

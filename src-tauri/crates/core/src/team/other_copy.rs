@@ -74,10 +74,10 @@ impl OtherCopy {
         }
     }
 
-    /// Each image's SHA-256. None for a patch.
-    pub async fn images(&mut self) -> Result<Option<Vec<String>>> {
+    /// Each sample's id and its image's SHA-256. None for a patch.
+    pub async fn images(&mut self) -> Result<Option<Vec<(String, String)>>> {
         let Edits::Stored { db, .. } = &mut self.edits else { return Ok(None) };
-        Ok(Some(sqlx::query_scalar("SELECT sha256 FROM sample WHERE sha256 NOT NULL").fetch_all(&mut **db).await?))
+        Ok(Some(super::same_set::images_by_id(db).await?))
     }
 
     /// At least those with an edit in any of the batches.

@@ -40,7 +40,14 @@ pub(crate) async fn add_partial_draws(db: &mut SqliteConnection, log: &mut Log) 
         let stored = sqlx::query_as(stored).bind(&batch).fetch_one(&mut *db).await?;
         let trail = log.slots.entry(Field::named(&field).of(&run)).or_default();
         if trail.iter().all(|edit| edit.batch.id != batch) {
-            trail.push(Edit { seq: 0, batch: Arc::new(stored), number, replaces: String::new(), value });
+            trail.push(Edit {
+                seq: 0,
+                batch: Arc::new(stored),
+                number,
+                replaces: String::new(),
+                value,
+                is_void: false,
+            });
             trail.sort_by_key(Edit::place);
         }
     }

@@ -138,7 +138,8 @@ impl Reading {
         let batch = Arc::new(header.unstored_batch());
         for (EditLine { sample, region, run, field, value, replaces }, number) in edits.into_iter().zip(0..) {
             let log = self.patch.logs.entry(sample).or_insert_with_key(|sample| Log::empty(sample));
-            let edit = Edit { seq: 0, batch: batch.clone(), number, replaces, value: value.get().to_owned() };
+            let edit =
+                Edit { seq: 0, batch: batch.clone(), number, replaces, value: value.get().to_owned(), is_void: false };
             log.slots.entry(Slot { region, run, field: Field::named(&field) }).or_default().push(edit);
         }
         self.patch.headers.push(header);

@@ -48,7 +48,7 @@ fn last_words(log: &Log) -> Vec<(&Slot, &Edit)> {
     let mut words = Vec::new();
     for (slot, edits) in &log.slots {
         let mut standing: BTreeMap<&String, Vec<&Edit>> = BTreeMap::new();
-        for edit in edits.iter().filter(|edit| !edit.batch.kind.is_source()) {
+        for edit in edits.iter().filter(|edit| !edit.batch.kind.is_source() && !edit.is_void) {
             let own = standing.entry(&edit.batch.author).or_default();
             own.retain(|earlier| earlier.batch.gesture != edit.batch.gesture);
             own.extend((edit.batch.kind != BatchKind::Undo).then_some(edit));

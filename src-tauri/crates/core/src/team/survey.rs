@@ -1,10 +1,11 @@
 //! What a merge brings, sample by sample, and what a person should hear of.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 use super::MergeReport;
 use crate::error::{Result, bad};
-use crate::log::{Ancestry, Edit, Field, Log, NULL, Slot, Trail};
+use crate::log::{Ancestry, BatchKind, Edit, Field, Log, NULL, Slot, Trail};
 use crate::message::{Notices, say};
 use crate::model::{Catalog, ImageRef, Sample};
 
@@ -35,21 +36,28 @@ impl<'a> Meeting<'a> {
                 after.slots.entry(slot.clone()).or_default().push(Edit { seq: unused_row, ..edit.clone() });
             }
         }
+        after.mark_void();
         Ok(Self { before, arriving, after })
     }
 }
 
-#[derive(Default)]
 pub(super) struct Survey {
     pub report: MergeReport,
     pub authors: BTreeMap<String, usize>,
     pub notices: Notices,
     pub images: Vec<ImageRef>,
     /// Of both copies' batches.
-    pub ancestry: Ancestry,
+    ancestry: Ancestry,
+    /// Before the merge and after it. The workspace's own log is counted first.
+    catalogs: [Arc<Catalog>; 2],
 }
 
 impl Survey {
+    pub fn new(ancestry: Ancestry, catalog: Arc<Catalog>) -> Self {
+        let (report, authors, notices, images) = Default::default();
+        Self { report, authors, notices, images, ancestry, catalogs: [catalog.clone(), catalog] }
+    }
+
     pub fn count(&mut self, &Meeting { before, ref arriving, ref after }: &Meeting<'_>) -> Result<()> {
         if arriving.slots.is_empty() {
             return Ok(());
@@ -57,6 +65,18 @@ impl Survey {
         arriving.edits().for_each(|edit| *self.authors.entry(edit.batch.author.clone()).or_default() += 1);
         if before.sample.is_empty() {
             return self.count_settings(before, after);
+        }
+        self.count_hidden_work(arriving, after);
+        let had_conflicts = before.is_sample() && before.has_conflicts(&self.catalogs[0]);
+        self.report.conflicts = self.report.conflicts.saturating_sub(had_conflicts.into());
+        if after.is_removed() {
+            self.report.samples += usize::from(before.is_sample());
+            if before.is_sample() {
+                let message =
+                    say!("Samples that the other copy has removed from the set", "另一个副本已从数据集中移除的样本");
+                self.notices.add(message, &after.sample);
+            }
+            return Ok(());
         }
         if !after.is_sample() {
             let message = say!(
@@ -70,11 +90,10 @@ impl Survey {
         let (report, image) = (&mut self.report, Field::Image.own());
         report.samples += 1;
         report.new_samples += usize::from(!before.is_sample());
-        report.conflicts += usize::from(after.has_conflicts());
-        report.conflicts = report.conflicts.saturating_sub((before.is_sample() && before.has_conflicts()).into());
+        report.conflicts += usize::from(after.has_conflicts(&self.catalogs[1]));
         if arriving.slots.contains_key(&image) {
             self.images.extend(after.read::<ImageRef>(&image)?);
-            if after.disputes().any(|dispute| *dispute.slot == image) {
+            if after.disputes(&self.catalogs[1]).any(|dispute| *dispute.slot == image) {
                 let message = say!(
                     "Samples that have another image in each copy. Choose one in the conflicts queue; importing the other's folder then adds it as a sample of its own",
                     "这些样本在两个副本中的图片不同。请在冲突队列中选择其一，再导入另一张所在的文件夹，即可将它添加为独立的样本"
@@ -83,6 +102,19 @@ impl Survey {
             }
         }
         Ok(())
+    }
+
+    /// Work that arrives for a sample or a run that has been removed.
+    fn count_hidden_work(&mut self, arriving: &Log, after: &Log) {
+        let is_work = |edit: &Edit| edit.batch.kind == BatchKind::Edit;
+        let mut worked_on = arriving.slots.iter().filter(|(_, edits)| edits.iter().any(is_work));
+        if worked_on.any(|(slot, _)| after.is_removed() || self.catalogs[1].has_removed(&slot.run)) {
+            let message = say!(
+                "Edits on a sample or a run that has been removed are kept, and will show if it is brought back",
+                "这些编辑所属的样本或运行已被移除。编辑已保留，恢复该样本或运行后即会显示"
+            );
+            self.notices.add(message, &after.sample);
+        }
     }
 
     /// Deleting a region and changing it are edits of different fields, so they are no conflict.
@@ -109,7 +141,11 @@ impl Survey {
     }
 
     fn count_settings(&mut self, before: &Log, after: &Log) -> Result<()> {
-        let (old, new) = (Catalog::read(before.clone())?, Catalog::read(after.clone())?);
+        self.catalogs[1] = Arc::new(Catalog::read(after.clone())?);
+        let [old, new] = &self.catalogs;
+        for run in old.runs.iter().filter(|run| new.has_removed(&run.id)) {
+            self.notices.add(say!("Runs that the other copy has removed", "另一个副本已移除的运行"), &run.name);
+        }
         let added = new.runs.iter().filter(|run| old.run_by_id(&run.id).is_none());
         self.report.new_runs = added.map(|run| run.name.clone()).collect();
         if let Some(name) = &new.shared_name {
@@ -133,7 +169,7 @@ impl Survey {
                 _ => {}
             }
         }
-        for dispute in after.disputes() {
+        for dispute in after.disputes(new) {
             let message = say!(
                 "Settings that the copies changed differently are in conflict",
                 "两个副本对这些设置的修改不同，存在冲突"

@@ -10,6 +10,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use super::Moment;
+use super::scheme_changes::{revert_scheme, scheme_changes};
 use crate::browse::{counting_value, title};
 use crate::error::{ErrorCode, Result, bad};
 use crate::job::Job;
@@ -17,7 +18,7 @@ use crate::log::{BatchKind, Edit, Field, Log, NULL, Slot};
 use crate::message::Localised;
 use crate::model::{Catalog, Examined, Judge, Sample, Status};
 use crate::scores::ScoreRequest;
-use crate::store::{Applied, Heading, Workspace, sample_ids, scan};
+use crate::store::{Applied, Heading, Workspace, sample_ids_ever, scan};
 
 /// Each is a version's name, `original` or `current`.
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -130,7 +131,10 @@ fn lasting<'a>(start: &str, edits: &[&'a Edit]) -> Vec<&'a Edit> {
 }
 
 fn field_changes(from: &Side, to: &Side, now: &Log) -> Vec<FieldChange> {
-    let slots: BTreeSet<&Slot> = from.log.slots.keys().chain(to.log.slots.keys()).collect();
+    let mut slots: BTreeSet<&Slot> = from.log.slots.keys().chain(to.log.slots.keys()).collect();
+    // Of a run that has been removed, only that is a change.
+    let is_removal = |slot: &Slot| slot.field == Field::Name && from.catalog.run_by_id(&slot.run).is_some();
+    slots.retain(|slot| slot.field != Field::Scheme && (!to.catalog.has_removed(&slot.run) || is_removal(slot)));
     let change = |slot: &Slot| {
         let (before, after) = (from.log.trail(slot), to.log.trail(slot));
         let in_one_only = |edit: &&Edit| {
@@ -138,14 +142,14 @@ fn field_changes(from: &Side, to: &Side, now: &Log) -> Vec<FieldChange> {
                 == 1
         };
         let between: Vec<&Edit> = now.trail(slot).0.iter().filter(in_one_only).collect();
+        let (old, new) = (from.log.read_value(slot), to.log.read_value(slot));
         // The records that a new run brings are no change to a sample.
         let is_a_first_record = !slot.run.is_empty()
             && !now.sample.is_empty()
             && between.len() == now.trail(slot).0.len()
-            && matches!(&*between, [only] if only.batch.kind.is_source());
-        let last = between
-            .last()
-            .filter(|_| before.value() != after.value() && !slot.field.is_bookkeeping() && !is_a_first_record)?;
+            && matches!(&*Vec::from_iter(after.in_force()), [only] if only.batch.kind.is_source())
+            && before.0.is_empty();
+        let last = between.last().filter(|_| old != new && !slot.field.is_bookkeeping() && !is_a_first_record)?;
         let note = if slot.run.is_empty() { &to.sample.note } else { &to.sample.attempt(&slot.run).note };
         let earlier = if before.0.len() <= after.0.len() { before } else { after };
         let why = lasting(earlier.value(), &between)
@@ -158,8 +162,8 @@ fn field_changes(from: &Side, to: &Side, now: &Log) -> Vec<FieldChange> {
             region: slot.region_id(),
             field: slot.field.to_string(),
             title: title(to.catalog, &slot.field),
-            before: counting_value(from.catalog, &from.sample, slot, before.value()),
-            after: counting_value(to.catalog, &to.sample, slot, after.value()),
+            before: counting_value(from.catalog, &from.sample, slot, old),
+            after: counting_value(to.catalog, &to.sample, slot, new),
             authors: between
                 .iter()
                 .map(|edit| edit.batch.author.clone())
@@ -168,7 +172,7 @@ fn field_changes(from: &Side, to: &Side, now: &Log) -> Vec<FieldChange> {
                 .collect(),
             time: last.batch.time.clone(),
             why: why.filter(|text| !text.is_empty()).collect::<IndexSet<_>>().into_iter().cloned().collect(),
-            revertible: now.trail(slot).value() != before.value() && can_become(slot, before.value()),
+            revertible: now.read_value(slot) != old && can_become(slot, old),
         })
     };
     slots.into_iter().filter_map(change).collect()
@@ -217,7 +221,7 @@ impl Workspace {
         let (mut db, now) = self.snapshot().await?;
         let from = Moment::named(&mut db, &now, Some(&request.from)).await?;
         let to = Moment::named(&mut db, &now, Some(&request.to)).await?;
-        let (mut ids, differing) = (sample_ids(&mut db).await?, from.differing(&mut db, &to).await?);
+        let (mut ids, differing) = (sample_ids_ever(&mut db).await?, from.differing(&mut db, &to).await?);
         ids.retain(|id| differing.contains(id));
         let samples = scan(&mut db, &ids, &Job::default(), |log| sample_changes([&from, &to], log)).await?;
         let logs = [from.settings(), to.settings()];
@@ -226,7 +230,8 @@ impl Workspace {
             log,
             sample: Sample::default(),
         });
-        let settings = field_changes(&before, &after, &now.log);
+        let mut settings = scheme_changes([&logs[0], &logs[1]], &now)?;
+        settings.extend(field_changes(&before, &after, &now.log));
 
         let mut runs = IndexMap::new();
         for (moment, version, is_after) in [(&to, &request.to, true), (&from, &request.from, false)] {
@@ -272,16 +277,20 @@ impl Workspace {
         let sample: String =
             sqlx::query_scalar(owner).bind(batch).bind(number).fetch_optional(&mut *db).await?.ok_or_else(unknown)?;
         drop(db);
+        let slices = self.slices_in_use().await?;
         let (ids, reason) = (Vec::from_iter((!sample.is_empty()).then(|| sample.clone())), format!("reverted to {to}"));
-        self.write(Heading::new(BatchKind::Edit, author).because(&reason), &ids, &Job::default(), |_, log| {
+        self.write(Heading::new(BatchKind::Edit, author).because(&reason), &ids, &Job::default(), |catalog, log| {
             if log.sample != sample {
                 return Ok(Vec::new());
+            }
+            if let Some(edit) = log.trail(&Field::Scheme.own()).0.iter().find(|old| old.id() == *edit) {
+                return Ok(Vec::from_iter(revert_scheme(catalog, edit, &moment.settings(), &slices)?));
             }
             let then = if sample.is_empty() { Some(moment.settings()) } else { moment.view(log) };
             let slot = log
                 .trails()
                 .find(|(slot, trail)| !slot.field.is_bookkeeping() && trail.0.iter().any(|old| old.id() == *edit));
-            let found = slot.zip(then.as_ref()).map(|((slot, _), then)| (slot, then.trail(slot).value()));
+            let found = slot.zip(then.as_ref()).map(|((slot, _), then)| (slot, then.read_value(slot)));
             let (slot, value) = found.filter(|(slot, value)| can_become(slot, value)).ok_or_else(unknown)?;
             Ok(Vec::from_iter(log.set_json(slot.clone(), value.to_owned())))
         })

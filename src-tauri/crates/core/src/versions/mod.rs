@@ -4,6 +4,7 @@ mod diff;
 mod digest;
 mod freeze;
 mod moment;
+mod scheme_changes;
 
 use std::collections::BTreeMap;
 

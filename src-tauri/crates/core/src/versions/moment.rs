@@ -9,7 +9,7 @@ use sqlx::SqliteConnection;
 use super::{CURRENT, Digests, Frozen, ORIGINAL, frozen};
 use crate::error::{ErrorCode, Result, bad};
 use crate::job::Job;
-use crate::log::{Edit, Log, to_json};
+use crate::log::{Edit, Log, PLACES_IN_BATCH, Trail, to_json};
 use crate::model::Catalog;
 use crate::store::Lacking;
 
@@ -21,6 +21,8 @@ enum Extent {
 
 pub(crate) struct Moment {
     extent: Extent,
+    /// It may hold samples that are no longer in the set.
+    pub has_removed: bool,
     pub catalog: Arc<Catalog>,
     pub frozen: Option<Frozen>,
 }
@@ -28,7 +30,7 @@ pub(crate) struct Moment {
 impl Moment {
     /// None is the present.
     pub async fn named(db: &mut SqliteConnection, now: &Arc<Catalog>, name: Option<&str>) -> Result<Self> {
-        let unfrozen = |extent| Ok(Self { extent, catalog: now.clone(), frozen: None });
+        let unfrozen = |extent| Ok(Self { extent, has_removed: false, catalog: now.clone(), frozen: None });
         let name = match name.map(str::trim) {
             None | Some(CURRENT) => return unfrozen(Extent::Everything),
             Some(ORIGINAL) => return unfrozen(Extent::Original),
@@ -52,7 +54,17 @@ impl Moment {
         }
         let batches: HashSet<i64> = batches.into_iter().filter_map(|(_, seq)| seq).collect();
         let catalog = Catalog::read(now.log.keeping(|edit| batches.contains(&edit.batch.seq)))?;
-        Ok(Self { extent: Extent::Batches(batches), catalog: catalog.into(), frozen: Some(frozen.clone()) })
+        let has_removed = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT 1 FROM removed WHERE position < ? * (
+                 SELECT 1 + max(published) FROM batch WHERE seq IN (SELECT value FROM json_each(?))))",
+        );
+        let has_removed = has_removed.bind(PLACES_IN_BATCH).bind(to_json(&batches)).fetch_one(db).await?;
+        Ok(Self {
+            extent: Extent::Batches(batches),
+            has_removed,
+            catalog: catalog.into(),
+            frozen: Some(frozen.clone()),
+        })
     }
 
     /// For output, which must hold a version exactly as it was frozen. It reads all of that version.
@@ -87,17 +99,19 @@ impl Moment {
         self.extent.differing(db, &Extent::Everything).await
     }
 
-    /// Whether a sample that has not changed since would score as it does under today's catalog.
+    /// Whether today's rows have all its samples, and one that has not changed since scores as it does there.
     pub fn scores_as(&self, now: &Catalog) -> bool {
         let mut settings = now.log.slots.iter().filter(|(slot, _)| Catalog::is_rescored_by(slot));
-        settings.all(|(slot, edits)| self.catalog.log.trail(slot).0.len() == edits.len())
+        !self.has_removed && settings.all(|(slot, edits)| self.catalog.log.trail(slot).0.len() == edits.len())
     }
 
     /// None for a sample that the workspace did not have then.
     pub fn view<'a>(&self, log: &'a Log) -> Option<Cow<'a, Log>> {
         let view = match &self.extent {
             Extent::Everything => Cow::Borrowed(log),
-            Extent::Original if log.first_edit()?.batch.is_first => Cow::Owned(log.narrowed(first_sourced)),
+            Extent::Original if log.is_sample() && log.first_edit()?.batch.is_first => {
+                Cow::Owned(log.narrowed(first_sourced))
+            }
             Extent::Original => return None,
             Extent::Batches(batches) => Cow::Owned(log.keeping(|edit| batches.contains(&edit.batch.seq))),
         };
@@ -142,5 +156,5 @@ pub(super) async fn batches_within(db: &mut SqliteConnection, heads: &[String]) 
 }
 
 fn first_sourced(edits: &[Edit]) -> Vec<Edit> {
-    edits.iter().filter(|edit| edit.batch.kind.is_source()).take(1).cloned().collect()
+    Trail(edits).sourced().take(1).cloned().collect()
 }

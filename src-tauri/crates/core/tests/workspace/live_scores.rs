@@ -132,7 +132,7 @@ async fn three_runs() -> (Folder, Desk) {
     folder.write("set/runs/c/predictions.jsonl", folder.read("set/runs/b/predictions.jsonl"));
     let desk = folder.open("set").await;
     for run in ["a", "c"] {
-        desk.judge_by_rules("a", run, &Job::default()).await.unwrap();
+        desk.judge_by_rules("importer", run, &Job::default()).await.unwrap();
     }
     (folder, desk)
 }
@@ -145,12 +145,12 @@ async fn live_scores_equal_a_full_recomputation() {
         for step in 0..60 {
             let author = ["a", "b"].choose(&mut rng).unwrap();
             let outcome = match rng.random_range(0..10) {
-                0 | 1 => desk.undo(author, &job).await,
-                2 => desk.redo(author, &job).await,
-                _ => {
-                    desk.try_edit(author, &Vec::from_iter((0..rng.random_range(1..4)).map(|_| random_line(&mut rng))))
-                        .await
-                }
+                0 | 1 => desk.undo(author, &job).await.map(drop),
+                2 => desk.redo(author, &job).await.map(drop),
+                _ => desk
+                    .try_edit(author, &Vec::from_iter((0..rng.random_range(1..4)).map(|_| random_line(&mut rng))))
+                    .await
+                    .map(drop),
             };
             applied += usize::from(outcome.is_ok());
             assert_eq!(

@@ -63,11 +63,13 @@ impl Desk {
 async fn work_at_random(folder: &Folder, desk: &Desk, name: &str, random: &mut ChaCha8Rng) {
     let (number, choice) = (random.random_range(2..6), random.random_range(0..3));
     let sample = format!("s{number}");
-    let line = match random.random_range(0..8) {
+    let line = match random.random_range(0..10) {
         0 | 1 => json!({"sample": sample, "label": format!("text {choice}\r\n")}),
         2 => json!({"sample": sample, "status": (["approved", "rework", "rejected"][choice])}),
         3 | 4 => json!({"sample": sample, "run": "a", "dimension_scores": {SYMBOLS: choice}}),
         5 => return drop(desk.undo(name, &Job::default()).await),
+        8 => return drop(desk.undo("importer", &Job::default()).await),
+        9 => return drop(desk.redo("importer", &Job::default()).await),
         6 => {
             let prediction = json!({"image": format!("images/s{number}.png"), "prediction": format!("read {choice}")});
             return desk.add(folder, ["c", "d", "e"][choice], &[prediction]).await;
@@ -164,6 +166,20 @@ async fn separate_imports_of_one_set_merge_and_another_set_is_refused() {
         assert!(ours.take_in(&folder, file).await.unwrap_err().to_string().contains(cause), "{file}");
     }
     assert_eq!(ours.state().await, state);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn sets_that_share_only_blank_pages_are_refused_and_a_part_of_the_same_set_is_not() {
+    let folder = Folder::new();
+    let sets: [(&str, &[usize]); 3] =
+        [("ours", &[0, 0, 0, 1, 2]), ("other", &[0, 0, 0, 3, 4]), ("part", &[0, 0, 0, 1])];
+    for (set, shades) in sets {
+        shades.iter().enumerate().for_each(|(n, &shade)| folder.image(&format!("{set}/{n}.png"), shade));
+        folder.open(set).await.close().await;
+    }
+    let ours = Desk::open(&folder.path("ours.errata")).await;
+    assert!(ours.take_in(&folder, "other.errata").await.unwrap_err().to_string().contains("only 1 of 3 images"));
+    assert_eq!(ours.take_in(&folder, "part.errata").await.unwrap().conflicts, 0);
 }
 
 #[tokio::test(flavor = "multi_thread")]

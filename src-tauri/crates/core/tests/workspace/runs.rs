@@ -9,7 +9,7 @@ use crate::support::*;
 async fn add(desk: &Desk, folder: &Folder, name: &str, predictions: &str, judge: Option<&str>) -> Result<ImportReport> {
     let (predictions, judge) = (folder.text_path(predictions), judge.map(|file| folder.text_path(file)));
     desk.add_run(
-        "a",
+        "importer",
         &AddRunRequest { name: name.into(), predictions, judge, ..AddRunRequest::default() },
         &Job::default(),
     )

@@ -73,8 +73,9 @@ async fn a_cancelled_import_leaves_nothing() {
 async fn a_workspace_of_each_format_opens_whole() {
     opens_whole(include_bytes!("../fixtures/format-1.errata"), include_str!("../fixtures/format-1.json")).await;
     opens_whole(include_bytes!("../fixtures/format-2.errata"), include_str!("../fixtures/format-2.json")).await;
-    let newest = include_bytes!("../fixtures/format-3.errata");
-    opens_whole(newest, include_str!("../fixtures/format-3.json")).await;
+    opens_whole(include_bytes!("../fixtures/format-3.errata"), include_str!("../fixtures/format-3.json")).await;
+    let newest = include_bytes!("../fixtures/format-4.errata");
+    opens_whole(newest, include_str!("../fixtures/format-4.json")).await;
 
     let folder = Folder::new();
     folder.write("newest.errata", newest);

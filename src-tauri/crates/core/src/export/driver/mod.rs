@@ -176,7 +176,7 @@ impl Driver<'_> {
             let is_cut = self.request.cuts_pages() && sample.page.is_some();
             let remarks = [
                 (!is_cut && pictures.is_ok_and(|pictures| pictures.is_turned), turned()),
-                (log.has_conflicts(), in_conflict()),
+                (log.has_conflicts(self.catalog()), in_conflict()),
                 (sample.status == Status::Rework, say!("Labels that were sent back for rework", "已退回返工的标注")),
                 (
                     !open_findings(log, &sample).is_empty(),

@@ -136,7 +136,7 @@ impl<'a> Writer<'a> {
                     "页面以纯文本写出。导出为 OmniDocBench 格式可保留区域"
                 ),
             ),
-            (log.has_conflicts(), in_conflict()),
+            (log.has_conflicts(&self.selection.moment.catalog), in_conflict()),
         ];
         faults
             .into_iter()

@@ -1,0 +1,118 @@
+//! A step in words.
+
+use indexmap::IndexSet;
+
+use super::steps::Step;
+use crate::browse::title;
+use crate::error::Result;
+use crate::log::{BatchKind, Field, NULL, to_json};
+use crate::message::{Localised, say};
+use crate::model::Catalog;
+use crate::store::Workspace;
+
+/// How many samples a step touched, added and removed, and the id of one.
+type Counts = (i64, i64, i64, Option<String>);
+
+impl Workspace {
+    pub(super) async fn summary(&self, step: &Step<'_>) -> Result<Localised> {
+        let ((mut db, catalog), batches) = (self.snapshot().await?, to_json(&step.own_batches));
+        let counts = sqlx::query_as(
+            "SELECT count(DISTINCT sample), count(iif(field = 'image' AND replaces = '', 1, NULL)),
+                    count(iif(field = 'image' AND edit.value = 'null', 1, NULL)), min(sample)
+             FROM edit WHERE batch IN (SELECT value FROM json_each(?)) AND +sample <> ''",
+        );
+        let counts: Counts = counts.bind(&batches).fetch_one(&mut *db).await?;
+        let fields = sqlx::query_as(
+            "SELECT run, field FROM edit WHERE batch IN (SELECT value FROM json_each(?)) GROUP BY 1, 2 ORDER BY min(seq)",
+        );
+        let fields: Vec<(String, String)> = fields.bind(&batches).fetch_all(&mut *db).await?;
+        let runs = IndexSet::<&String>::from_iter(fields.iter().map(|(run, _)| run).filter(|run| !run.is_empty()));
+        let fields: Vec<Field> = fields.iter().map(|(_, field)| Field::named(field)).collect();
+        Ok(match step.kind {
+            BatchKind::Edit => of_gesture(step, &catalog, &fields, runs.first().copied(), counts),
+            _ => of_source(step, &catalog, &runs, counts),
+        })
+    }
+}
+
+fn of_gesture(step: &Step, catalog: &Catalog, fields: &[Field], run: Option<&String>, counts: Counts) -> Localised {
+    let Localised { en: whose, zh: whose_zh } = match (counts, run) {
+        ((1, .., Some(id)), _) => Localised::same(id),
+        ((0, ..), None) => say!("the workspace", "工作区"),
+        ((0, ..), Some(id)) => {
+            let Localised { en, zh } = the_run(catalog, id);
+            let names = catalog.log.trail(&Field::Name.of(id)).0;
+            if names.iter().any(|edit| step.own_batches.contains(&edit.batch.seq) && edit.value == NULL) {
+                return say!("the removal of {en}", "移除{zh}");
+            }
+            Localised { en, zh }
+        }
+        ((count, ..), _) => samples(count),
+    };
+    let has_data = fields.iter().any(|field| !field.is_bookkeeping());
+    let shown = fields.iter().filter(|field| !has_data || !field.is_bookkeeping());
+    let mut titles: Vec<Localised> = shown.map(|field| field_title(catalog, field)).collect();
+    titles.dedup();
+    let Localised { en, zh } = listed(titles);
+    say!("the change to {whose} ({en})", "对 {whose_zh} 的修改（{zh}）")
+}
+
+fn field_title(catalog: &Catalog, field: &Field) -> Localised {
+    match field {
+        Field::Reapproved => say!("Approval", "通过"),
+        Field::Dismissed(_) => say!("Dismissed doubt", "已忽略的疑点"),
+        Field::Proposal(_) => say!("Proposal", "建议"),
+        Field::SpotCheck | Field::Checked(_) => say!("Spot check", "抽查"),
+        Field::Audit(_) => say!("Audit", "审计"),
+        Field::Waiver(_) => say!("Waiver", "豁免"),
+        other => title(catalog, other),
+    }
+}
+
+fn of_source(step: &Step, catalog: &Catalog, runs: &IndexSet<&String>, counts: Counts) -> Localised {
+    let (touched, added, removed, _) = counts;
+    let mut deeds = Vec::new();
+    for (count, verb) in [
+        (added, say!("added", "添加了")),
+        (removed, say!("removed", "移除了")),
+        (touched - added - removed, say!("changed", "修改了")),
+    ] {
+        let (Localised { en, zh }, Localised { en: verb, zh: verb_zh }) = (samples(count), verb);
+        deeds.extend((count > 0).then(|| say!("{verb} {en}", "{verb_zh} {zh}")));
+    }
+    // New samples come with every run's records, which is not worth a word.
+    for &id in runs.iter().filter(|id| added == 0 || step.added_runs.contains(id)) {
+        let Localised { en, zh } = the_run(catalog, id);
+        deeds.push(match step.added_runs.contains(id) {
+            true => say!("added {en}", "添加了{zh}"),
+            false => say!("changed {en}", "修改了{zh}"),
+        });
+    }
+    deeds.extend(deeds.is_empty().then(|| say!("changed the scheme", "修改了方案")));
+    let (Localised { en, zh }, model) = (listed(deeds), &step.reason);
+    match step.kind {
+        BatchKind::Import => say!("the import that {en}", "一次导入（{zh}）"),
+        _ if model.is_empty() => say!("the job that {en}", "一个任务（{zh}）"),
+        _ => say!("the job of {model} that {en}", "{model} 的任务（{zh}）"),
+    }
+}
+
+fn samples(count: i64) -> Localised {
+    if count == 1 { say!("1 sample", "1 个样本") } else { say!("{count} samples", "{count} 个样本") }
+}
+
+/// By the last name that it had, since it may have been removed.
+fn the_run(catalog: &Catalog, id: &str) -> Localised {
+    let mut names = catalog.log.trail(&Field::Name.of(id)).0.iter().rev();
+    let last = names.find_map(|edit| edit.read::<String>().ok());
+    let name = catalog.run_by_id(id).map(|run| run.name.clone()).or(last).unwrap_or_else(|| id.to_owned());
+    say!("the run {name}", "运行 {name}")
+}
+
+/// The first few, joined.
+fn listed(items: Vec<Localised>) -> Localised {
+    const MOST: usize = 5;
+    let more = (items.len() > MOST).then(|| Localised::same("…"));
+    let (en, zh): (Vec<_>, Vec<_>) = items.into_iter().take(MOST).chain(more).map(|item| (item.en, item.zh)).unzip();
+    Localised { en: en.join(", "), zh: zh.join("、") }
+}

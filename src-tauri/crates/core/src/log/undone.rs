@@ -1,0 +1,73 @@
+//! Reading a log as if the imports and jobs that were undone had never been.
+//!
+//! Undoing a gesture gives each field its earlier value in a new edit. That will not do for an import or a job: the
+//! earlier value would then count as a person's, and the source's value as one that had been offered already. So such
+//! an undo names in `replaces` the edits that it makes void, and a redo names the undo that it ends. The values of
+//! both are only for the history.
+
+use std::collections::HashSet;
+
+use super::{BatchKind, Edit, Field, Log, NULL, Slot, Trail};
+
+impl Log {
+    /// Sets `is_void` on every edit. It has to follow any change to which edits the log holds.
+    pub fn mark_void(&mut self) {
+        if self.edits().any(|edit| edit.is_void || edit.batch.kind == BatchKind::Undo) {
+            self.mark_undone(None);
+            // Another copy can have worked on a sample while its import was undone here. The sample then stays.
+            let image = self.trail(&Field::Image.own());
+            let undo = image.0.iter().rfind(|edit| edit.is_void && edit.batch.kind == BatchKind::Undo);
+            if let Some(undo) = undo.filter(|_| image.current().is_none() && self.later_work().next().is_some()) {
+                self.mark_undone(Some(&undo.batch.gesture.clone()));
+            }
+        }
+        // Where one copy removed a sample and another gave it a new image, it stays too.
+        let Some(images) = self.slots.get_mut(&Field::Image.own()).filter(|edits| edits.len() > 1) else { return };
+        let (removals, others): (Vec<_>, Vec<_>) =
+            Trail(images).heads().into_iter().partition(|head| head.value == NULL);
+        if !others.is_empty() {
+            let removals: Vec<String> = removals.into_iter().map(Edit::id).collect();
+            images.iter_mut().for_each(|edit| edit.is_void |= removals.contains(&edit.id()));
+        }
+    }
+
+    /// The values that stand and that no undone import or job had given.
+    pub fn later_work(&self) -> impl Iterator<Item = (&Slot, &Edit)> {
+        let trails = self.trails().filter(|(slot, _)| !matches!(slot.field, Field::Assigned(_)));
+        trails.filter_map(|(slot, trail)| {
+            let edit = trail.current().filter(|edit| edit.value != NULL)?;
+            let was_undone = |old: &Edit| old.is_void && old.batch.kind.is_source() && old.value == edit.value;
+            (!trail.0.iter().any(was_undone)).then_some((slot, edit))
+        })
+    }
+
+    /// The undos of the gesture `except` are passed over. The scheme is left out, since later edits hold its whole text.
+    pub(super) fn mark_undone(&mut self, except: Option<&str>) {
+        for (_, edits) in self.slots.iter_mut().filter(|(slot, _)| slot.field != Field::Scheme) {
+            let void = Trail(edits).void_ids(except);
+            edits.iter_mut().for_each(|edit| edit.is_void = !void.is_empty() && void.contains(&edit.id()));
+        }
+    }
+}
+
+impl Trail<'_> {
+    fn void_ids(self, except: Option<&str>) -> HashSet<String> {
+        let of_kind = |kind| self.0.iter().filter(move |edit| edit.batch.kind == kind);
+        if of_kind(BatchKind::Undo).next().is_none() {
+            return HashSet::new();
+        }
+        let gestures: HashSet<&str> = of_kind(BatchKind::Edit).map(|edit| &*edit.batch.gesture).collect();
+        let is_undo_of_a_source = |undo: &&Edit| {
+            !gestures.contains(&*undo.batch.gesture) && self.replaced_by(undo).any(|old| old.batch.kind.is_source())
+        };
+        let mut void = HashSet::new();
+        for undo in of_kind(BatchKind::Undo).filter(is_undo_of_a_source) {
+            let redos: Vec<_> = of_kind(BatchKind::Redo).filter(|redo| redo.names(undo)).map(Edit::id).collect();
+            if redos.is_empty() && except != Some(&undo.batch.gesture) {
+                void.extend(undo.replaces.split_whitespace().map(str::to_owned));
+            }
+            void.extend(redos.into_iter().chain([undo.id()]));
+        }
+        void
+    }
+}

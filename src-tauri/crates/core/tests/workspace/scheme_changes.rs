@@ -1,0 +1,113 @@
+//! Changes to different parts of the scheme merge, and are undone and reverted, each by itself.
+
+use errata_core::Job;
+use errata_core::edits::{Choice, NewCategory, NewTag, Settlement};
+use errata_core::versions::{DiffRequest, RevertRequest};
+use serde_json::{Value, json};
+
+use crate::merging::copies;
+use crate::support::*;
+
+async fn add_tag(desk: &Desk, author: &str, id: &str, severe: bool) {
+    desk.add_tag(author, &NewTag { id: id.into(), name: String::new(), severe }, &Job::default()).await.unwrap();
+}
+
+async fn compare(desk: &Desk, author: &str, rules: Value) {
+    desk.set_comparison(author, &serde_json::from_value(rules).unwrap(), &Job::default()).await.unwrap();
+}
+
+async fn import_category(folder: &Folder, desk: &Desk, category: &str) {
+    folder.image(&format!("{category}/{category}.png"), 500 + category.len());
+    let row = json!({"image": format!("{category}.png"), "label": "x", "category": category});
+    folder.rows(&format!("{category}/manifest.jsonl"), &[row]);
+    desk.reimport(folder, category).await;
+}
+
+/// Those of these tags, categories and comparison rules that the scheme has.
+async fn present<'a>(desk: &Desk, wanted: &[&'a str]) -> Vec<&'a str> {
+    let scheme = desk.overview().await.unwrap().scheme;
+    let ids = Vec::from_iter(scheme.tags.iter().map(|tag| &*tag.id).chain(scheme.categories.iter().map(|it| &*it.id)));
+    wanted.iter().copied().filter(|id| ids.contains(id) || json!(scheme.comparison)[id] == true).collect()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn additions_in_two_copies_merge_alike_in_both() {
+    let folder = Folder::with_set(2);
+    let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
+    add_tag(&ours, "one", "blurred", true).await;
+    compare(&ours, "one", json!({"case": true})).await;
+    import_category(&folder, &ours, "maps").await;
+    add_tag(&theirs, "two", "mirrored", true).await;
+    compare(&theirs, "two", json!({"spacing": true})).await;
+    let maps = NewCategory { id: "maps".into(), name: "Road maps".into(), weight: 2.0 };
+    theirs.add_category("two", &maps, &Job::default()).await.unwrap();
+    ours.take_in(&folder, "theirs.errata").await.unwrap();
+    theirs.take_in(&folder, "ours.errata").await.unwrap();
+
+    let all = ["blurred", "mirrored", "case", "spacing", "maps"];
+    assert_eq!((present(&ours, &all).await, ours.overview().await.unwrap().conflicts.len()), (all.to_vec(), 0));
+    assert_eq!(ours.scheme_toml().await.unwrap(), theirs.scheme_toml().await.unwrap());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn settling_one_part_keeps_both_sides_other_additions() {
+    let folder = Folder::with_set(1);
+    let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
+    for (desk, author, severe) in [(&ours, "one", true), (&theirs, "two", false)] {
+        add_tag(desk, author, author, false).await;
+        add_tag(desk, author, "disputed", severe).await;
+    }
+    ours.take_in(&folder, "theirs.errata").await.unwrap();
+    assert_eq!(ours.overview().await.unwrap().conflicts.len(), 1);
+    let take = Choice::Author("two".into());
+    let settlement = Settlement { sample: None, run: None, region: None, field: None, seen: None, take };
+    ours.settle("lead", &settlement, &Job::default()).await.unwrap();
+    assert_eq!(present(&ours, &["one", "two"]).await, ["one", "two"]);
+    assert!(ours.overview().await.unwrap().scheme.tags.iter().any(|tag| tag.id == "disputed" && !tag.severe));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn undoing_one_change_keeps_the_others_wherever_they_were_made() {
+    let folder = Folder::with_set(1);
+    let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
+    add_tag(&ours, "one", "mine", false).await;
+    import_category(&folder, &ours, "maps").await;
+    compare(&ours, "two", json!({"case": true})).await;
+    add_tag(&theirs, "one", "merged", false).await;
+    ours.take_in(&folder, "theirs.errata").await.unwrap();
+    let all = ["mine", "maps", "case", "merged"];
+
+    ours.take_back("one").await.unwrap();
+    assert_eq!(present(&ours, &all).await, all[1..]);
+    ours.take_back("importer").await.unwrap();
+    assert_eq!(present(&ours, &all).await, all[2..]);
+    for author in ["one", "importer"] {
+        ours.redo(author, &Job::default()).await.unwrap();
+    }
+    assert_eq!(present(&ours, &all).await, all);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn undo_keeps_a_category_that_someone_has_given_a_sample() {
+    let folder = Folder::with_set(1);
+    let desk = folder.open("set").await;
+    import_category(&folder, &desk, "maps").await;
+    desk.set(json!({"sample": "s0", "category": "maps"})).await;
+    desk.take_back("importer").await.unwrap();
+    assert_eq!(present(&desk, &["maps"]).await, ["maps"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn reverting_the_comparison_rules_keeps_what_else_was_added() {
+    let folder = Folder::with_set(1);
+    let desk = folder.open("set").await;
+    compare(&desk, "one", json!({"case": true})).await;
+    import_category(&folder, &desk, "maps").await;
+    add_tag(&desk, "two", "blurred", false).await;
+    let changes = desk.diff(&DiffRequest { from: "original".into(), to: "current".into() }).await.unwrap().settings;
+    let listed = Vec::from_iter(changes.iter().map(|change| (&*change.authors[0], change.revertible)));
+    assert_eq!(listed, [("two", true), ("one", true), ("importer", false)]);
+
+    desk.revert("one", &RevertRequest { edit: changes[1].edit.clone(), to: "original".into() }).await.unwrap();
+    assert_eq!(present(&desk, &["case", "maps", "blurred"]).await, ["maps", "blurred"]);
+}

@@ -1,0 +1,45 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import type { RunInfo, Scheme } from "../src/api/bindings";
+import { button, makeWorkspace, NINE_SAMPLES, Sandbox } from "./harness";
+
+test("a run is removed and comes back, and undo asks before it goes on into an added run", async () => {
+  const sandbox = new Sandbox();
+  const workspace = makeWorkspace(sandbox, NINE_SAMPLES);
+  mkdirSync(sandbox.path("predictions"));
+  writeFileSync(join(sandbox.path("predictions"), "s1.txt"), "read");
+  sandbox.run(["add-run", workspace, "gamma", "--predictions", sandbox.path("predictions")]);
+  const runs = () => sandbox.json<RunInfo[]>("run", workspace).map(({ name }) => name);
+  const app = await sandbox.launch(workspace);
+
+  await app.click(button("Runs"));
+  await app.click("[aria-label='Remove beta']");
+  await app.waitUntilGone("[data-run=beta]");
+  for (let presses = 0; presses < 3; presses++) await app.chord("Ctrl+z");
+  await app.wait({ css: "[role=dialog]", text: "added the run gamma" });
+  expect(runs()).toEqual(["alpha", "beta", "gamma"]);
+
+  await app.click({ css: "[role=dialog] button", text: "Undo" });
+  await app.waitUntilGone("[data-run=gamma]");
+  await app.click({ css: ".toast button", text: "Redo" });
+  await app.wait("[data-run=gamma]");
+});
+
+test("reverting the comparison rules keeps a category that an import has added", async () => {
+  const sandbox = new Sandbox();
+  const workspace = makeWorkspace(sandbox, NINE_SAMPLES);
+  sandbox.run(["scheme", workspace, "--fold", "case"]);
+  mkdirSync(sandbox.path("more"));
+  const row = { image: "map.png", label: "North", category: "maps" };
+  writeFileSync(join(sandbox.path("more"), "manifest.jsonl"), JSON.stringify(row));
+  sandbox.run(["import", workspace, sandbox.path("more")]);
+  const app = await sandbox.launch(workspace);
+
+  await app.click(button("Changes"));
+  await app.click({ css: ".change[data-kind=settings] button", text: "Revert" });
+  await app.wait({ css: ".toast", text: "Reverted" });
+  const { comparison, categories } = sandbox.json<Scheme>("scheme", workspace);
+  expect(comparison.case).toBe(false);
+  expect(categories.map(({ id }) => id)).toContain("maps");
+});
