@@ -148,7 +148,10 @@ fn a_job_exits_1_while_any_sample_is_left_over() {
 fn an_audit_is_drawn_answered_and_reported() {
     let shell = Shell::with_demo();
     let drawn = shell.json(&["audit", "w.errata", "rapidocr", "--draw", "12", "--seed", "3"])["drawn"].clone();
-    let answer = |id| format!("{}\n", json!({"sample": id, "run": "rapidocr", "confirm": true}));
+    let answer = |id: &Value| {
+        let judged = &shell.json(&["show", "w.errata", id.as_str().unwrap()])["runs"]["rapidocr"]["dimension_scores"];
+        format!("{}\n", json!({"sample": id, "run": "rapidocr", "dimension_scores": judged}))
+    };
     shell.text(&["edit", "w.errata"], &drawn.as_array().unwrap().iter().map(answer).collect::<String>());
     let audit = shell.json(&["audit", "w.errata", "rapidocr"]);
     assert_eq!(audit["corrected_score"]["estimate"], audit["judge_score"]);

@@ -251,7 +251,9 @@ from: number, to: number, found: string, alternative: string,
   /** Those that read the alternative, of `of` that had a say. A lint needs none. */
 runs: Array<string>, of: number, reason: Localised,
   /** A weak doubt is given only when it is the one that the queue names. */
-strong: boolean, };
+strong: boolean,
+  /** The log odds that the alternative is right. The queue names the doubt with the greatest. */
+weight: number, };
 export type DoubtfulVerdict = { run: string, reasons: Array<Localised>,
   /** What the run's final score would gain if the doubts hold. */
 points: number,
@@ -261,7 +263,9 @@ export type DoubtsRequest = { sample: string, label: string | null, };
 export type Draft = { sample: string, label: string, confidence: number,
   /** A page's, in reading order and with the scheme's classes. */
 regions: Array<FoundRegion>, };
-export type DrawRequest = { size: number, seed: number, };
+export type DrawRequest = { size: number,
+  /** A fresh one is chosen unless it is given. */
+seed: number | null, };
 /** One part of a sample that can be drawn. */
 export type DrawnPart = { region: string | null,
   /** None for the sample itself, or its layout. */
@@ -347,7 +351,7 @@ export type Finding = {
 key: string, kind: FindingKind, message: Localised, samples: Array<string>, run: string | null,
   /** False for a mere warning. */
 blocks: boolean, waiver: Waiver | null, };
-export type FindingKind = "missing_image" | "unreadable_image" | "changed_image" | "hash_mismatch" | "no_label" | "empty_label" | "duplicate_id" | "duplicate_image" | "train_overlap" | "missing_records" | "surplus_records" | "mixed_judges" | "near_duplicate_image" | "near_train_overlap" | "self_check";
+export type FindingKind = "missing_image" | "unreadable_image" | "changed_image" | "hash_mismatch" | "no_label" | "empty_label" | "duplicate_id" | "duplicate_image" | "train_overlap" | "missing_records" | "surplus_records" | "mixed_judges" | "different_labels" | "near_duplicate_image" | "near_train_overlap" | "self_check";
 /** As much of a queue as its query's limit allows, and the length of the whole. */
 export type FirstPage = { listed: Array<Listed>, total: number, };
 /** `missing`: no verdict. `unpredicted`: no prediction. `unusable`: not directly usable. `inexact`: differs from the label. `flagged`: the judge asked for a person. `incomplete`: counts against the completion rate. */
@@ -715,13 +719,17 @@ export type RowName = { id: string, sample: string, };
 export type RowsRequest = { ids: Array<string>, run: string | null, judge?: string, };
 export type RunAudit = { run: string,
   /** In the order drawn. */
-drawn: Array<string>, answered: number, waiting: number, strata: Array<StratumCount>,
-  /** How many more verdicts there are than at the first draw. The estimate takes them to be like the rest. */
+drawn: Array<string>, answered: number, waiting: number,
+  /** Those of the waiting that had an answer, until a text changed or the marks were cleared. */
+lapsed: number, strata: Array<StratumCount>,
+  /** How many verdicts came after the first draw. They are in strata of their own. */
 later_verdicts: number,
   /** The final score by the judge's own verdicts, with no override. */
 judge_score: number,
-  /** Had a person marked everything. None until each stratum has two answers. */
-corrected_score: Estimate | null, agreement: JudgeAgreement,
+  /** Had a person marked everything. None until each stratum has two answers, and while one has lapsed. */
+corrected_score: Estimate | null,
+  /** What keeps an answer from counting or the score from being shown, and what to do about it. */
+advice: Localised | null, agreement: JudgeAgreement,
   /** The judge's bias on this run less that on the board's others, in points of a verdict's score. */
 favour: Estimate | null, };
 export type RunChange = { run: string, name?: string, prompt_group?: string, diagnostic?: boolean, hidden?: boolean,
@@ -874,20 +882,28 @@ export type Slice = { count: number, scored: number, score: number | null, sever
 export type SortBy = "order" | "id" | "label" | "category" | "difficulty" | "status" | "score" | "ned";
 export type SourceFormat = "v5" | "images" | "omnidocbench" | "imagefolder" | "parquet" | "messages" | "erniekit" | "pubtabnet" | "paddle_label" | "paddle_rec" | "label_studio" | "labelme" | "page_xml" | "alto" | "tesstrain" | "table";
 export type SpotCheck = { seed: number,
-  /** The labelled samples that there were to draw from. */
+  /** The labelled samples that there were to draw from: those that no earlier spot check had checked. */
 population: number, drawn: Array<string>,
   /** Approved, sent back or rejected since the draw. */
 checked: number,
   /** Those of the checked whose label was changed, or that were not approved. */
 wrong: Array<string>,
-  /** The share of labels that were wrong at the draw. */
+  /** Those of the checked that come before the first one that waits. The estimates rest on these. */
+counted: number, counted_wrong: number,
+  /** How many labels were changed, added or removed since the draw, other than by checking them. */
+changed: number,
+  /** The share of the population that was wrong at the draw. */
 rate: Estimate | null,
   /** How many labels that leaves wrong: among those not checked, and those sent back as they were. */
-still_wrong: Estimate | null, };
+still_wrong: Estimate | null,
+  /** What keeps an answer from counting or an estimate from being shown, and what to do about it. */
+advice: Localised | null, };
 export type Status = "unreviewed" | "approved" | "rework" | "rejected";
 export type StratumCount = {
   /** None for the samples whose difficulty has no penalty. */
-difficulty: string | null, verdicts: number,
+difficulty: string | null,
+  /** How many draws were made before these verdicts came. */
+missed_draws: number, verdicts: number,
   /** The answers that feed the estimate. */
 answers: number, };
 /** One visible token, in pixels of its formula's picture. */

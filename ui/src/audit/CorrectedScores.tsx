@@ -1,7 +1,8 @@
 import type { BoardAudit, RankGap, RunAudit } from "../api";
-import { Badge, IntervalBar } from "../components";
-import { common, formatCount, useSchemeNames, useText } from "../i18n";
+import { Badge, Callout, IntervalBar } from "../components";
+import { common, formatCount, useLocalised, useSchemeNames, useText } from "../i18n";
 import { formatRange } from "../leaderboard/boardView";
+import { Reason } from "../review/Reason";
 import { decimal, signed } from "./format";
 import { strings } from "./strings";
 
@@ -46,15 +47,15 @@ export function CorrectedScores({ board: { runs, ranks } }: { board: BoardAudit 
   const text = useText(strings);
   const words = useText(common);
   const names = useSchemeNames();
+  const localised = useLocalised();
   const scale = runs.flatMap(({ judge_score, corrected_score: it }) =>
     it ? [judge_score, it.low, it.high] : judge_score,
   );
   const strata = ({ strata }: RunAudit) =>
     strata.map(
-      ({ difficulty, answers, verdicts }) =>
-        `${difficulty ? `${names.difficulty(difficulty)} ` : ""}${answers}/${formatCount(verdicts)}`,
+      ({ difficulty, missed_draws, answers, verdicts }) =>
+        `${difficulty ? `${names.difficulty(difficulty)} ` : ""}${answers}/${formatCount(verdicts)}${missed_draws > 0 ? text.later(missed_draws) : ""}`,
     );
-  const later = runs.filter((run) => run.corrected_score && run.later_verdicts > 0);
   return (
     <>
       <div className="card">
@@ -91,7 +92,7 @@ export function CorrectedScores({ board: { runs, ranks } }: { board: BoardAudit 
                 <td className="number muted" data-column="interval">
                   {run.corrected_score
                     ? formatRange(run.corrected_score, null)
-                    : run.answered > 0 && text.tooFew}
+                    : run.answered + run.lapsed > 0 && text.notYet}
                 </td>
                 <td>
                   <IntervalBar
@@ -108,9 +109,16 @@ export function CorrectedScores({ board: { runs, ranks } }: { board: BoardAudit 
           </tbody>
         </table>
       </div>
-      <p className="field-hint">
-        {text.correctedHint} {later.map((run) => text.later(run.run, run.later_verdicts)).join(" ")}
-      </p>
+      {runs.map(
+        ({ run, advice, answered, lapsed }) =>
+          advice &&
+          answered + lapsed > 0 && (
+            <Callout key={run} tone="warn">
+              <b>{run}</b> <Reason>{localised(advice)}</Reason>
+            </Callout>
+          ),
+      )}
+      <p className="field-hint">{text.correctedHint}</p>
       {ranks.length > 0 && (
         <ul className="audit-ranks">
           {ranks.map((rank) => (

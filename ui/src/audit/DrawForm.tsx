@@ -28,7 +28,7 @@ export function DrawForm({ runs }: { runs: RunAudit[] }) {
   const drawing = useTask(async () => {
     if (!draw) return;
     leaveField();
-    await write("draw_audit", { runs: from.map(({ run }) => run), ...draw });
+    await write("draw_audit", { runs: from.map(({ run }) => run), ...draw, seed: draw.seed ?? 0 });
     openAudit(true);
   });
   if (open.length === 0) return null;
@@ -51,6 +51,7 @@ export function DrawForm({ runs }: { runs: RunAudit[] }) {
           onChange={(change) => setChanged({ ...changed, ...change })}
           most={left}
           sizeLabel={text.size}
+          blankSeed="0"
           action={runs.some(({ drawn }) => drawn.length > 0) ? text.drawMore : text.draw}
           hint={text.drawHint((draw?.size ?? 0) * from.length)}
           busy={drawing.isPending}

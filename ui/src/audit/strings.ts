@@ -21,9 +21,8 @@ export const strings = defineStrings({
     judgeAlone: "Judge alone",
     judgeAloneHint: "The final score with no override",
     interval: "95% interval",
-    tooFew: "too few answers",
-    later: (run: string, count: number) =>
-      `${run} has ${plural(count, "verdict")} from after the draw, taken to be like the rest.`,
+    notYet: "none yet",
+    later: (draw: number) => `, added after draw ${draw}`,
     favour: "Favouritism",
     favourColumnHint: "Whether the judge is kinder to this run than to the others, beside a person",
     favourHint: (estimate: string, low: string, high: string) =>
@@ -118,8 +117,8 @@ export const strings = defineStrings({
     judgeAlone: "仅评审",
     judgeAloneHint: "不含任何改判的最终分",
     interval: "95% 区间",
-    tooFew: "回答太少",
-    later: (run, count) => `${run} 有 ${formatCount(count)} 条评审结果晚于抽样，按与其余相同处理。`,
+    notYet: "暂无",
+    later: (draw) => `，第 ${draw} 次抽样后新增`,
     favour: "偏向",
     favourColumnHint: "以人工为准，评审对该运行是否比对其他运行更宽松",
     favourHint: (estimate, low, high) => `与其他运行相比，每条 ${estimate} 分（${low} 至 ${high}）`,

@@ -11,7 +11,9 @@ export interface TypedDraw {
 }
 
 const sizeOf = ({ size }: TypedDraw, most: number) => wholeNumber(size, 1, most);
-const seedOf = ({ seed }: TypedDraw) => wholeNumber(seed, 0, LARGEST_SEED);
+/** Undefined when it is left blank, and null when it cannot be used. */
+const seedOf = ({ seed }: TypedDraw) =>
+  seed.trim() === "" ? undefined : wholeNumber(seed, 0, LARGEST_SEED);
 
 /** Null unless both can be used. */
 export function readDraw(typed: TypedDraw, most: number) {
@@ -25,6 +27,8 @@ interface DrawFieldsProps {
   /** How many there are to draw from. */
   most: number;
   sizeLabel: string;
+  /** What a blank seed means. */
+  blankSeed: string;
   action: string;
   /** Shown unless a field is wrong. */
   hint: string;
@@ -36,6 +40,7 @@ export function DrawFields({
   onChange,
   most,
   sizeLabel,
+  blankSeed,
   action,
   hint,
   busy,
@@ -59,6 +64,7 @@ export function DrawFields({
         label={text.seed}
         inputMode="numeric"
         aria-invalid={Boolean(badSeed)}
+        placeholder={blankSeed}
         value={typed.seed}
         onChange={(seed) => onChange({ seed })}
       />

@@ -42,7 +42,7 @@ const START: Curate = {
   tool: "suspects",
   wantsFocus: false,
   outcome: null,
-  draw: { size: null, seed: "0" },
+  draw: { size: null, seed: "" },
   replace: { find: "", replace: "", regex: false, ignore_case: false, filter: {}, except: [] },
   propose: { path: "", source: "", skipInvalid: false, report: null },
   consensus: { method: "spans", permille: 980, filter: {} },

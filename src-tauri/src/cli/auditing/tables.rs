@@ -7,7 +7,7 @@ use errata_core::audit::{
 };
 use errata_core::scores::{HeadToHead, SampleGap};
 
-use crate::cli::tables::{NONE, counted, figure, judge, range, table};
+use crate::cli::tables::{NONE, figure, judge, range, table};
 
 const SAMPLES_SHOWN: usize = 10;
 const VERDICT_HEADINGS: [&str; 6] =
@@ -66,18 +66,16 @@ fn rank(RankGap { runs: [first, second], gap, assumed, tied, more }: &RankGap) -
 }
 
 pub fn audit(own: &RunAudit, board: &BoardAudit) -> String {
-    let RunAudit { run, answered, waiting, judge_score, later_verdicts, .. } = own;
+    let RunAudit { run, answered, waiting, judge_score, advice, .. } = own;
     let mut head = format!("{run}, judged by {}: {answered} answered, {waiting} waiting.\n", judge(&board.judge));
     head += &match own.corrected_score {
         Some(it) => format!(
             "Corrected score {:.2} (95% interval {:.2} to {:.2}); the judge alone gives {judge_score:.2}.",
             it.estimate, it.low, it.high
         ),
-        None => "There is no corrected score until each difficulty has two answers.".into(),
+        None => "There is no corrected score.".into(),
     };
-    head.extend((*later_verdicts > 0).then(|| {
-        format!("\nIt takes the {} added since the draw to be like the rest.", counted(*later_verdicts, "verdict"))
-    }));
+    head.extend(advice.as_ref().map(|advice| format!("\n{}", advice.en)));
     let mut parts = vec![head];
     if own.agreement.overall.count > 0 {
         parts.extend(agreement(&own.agreement, "person"));

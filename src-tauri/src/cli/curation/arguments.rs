@@ -48,9 +48,9 @@ pub struct SpotCheck {
     /// Start a new check of N labels
     #[arg(long, value_name = "N")]
     pub draw: Option<usize>,
-    /// The same seed draws the same samples
-    #[arg(long, default_value_t = 0, requires = "draw")]
-    pub seed: u32,
+    /// The same seed draws the same samples from the same unchecked labels [default: a fresh one]
+    #[arg(long, requires = "draw")]
+    pub seed: Option<u32>,
     #[command(flatten)]
     pub author: Author,
 }

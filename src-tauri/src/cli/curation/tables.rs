@@ -1,5 +1,6 @@
 //! Their results as people read them.
 
+use errata_core::Estimate;
 use errata_core::check::{Blockers, CheckReport, Finding};
 use errata_core::edits::ReplacePreview;
 use errata_core::spot_check::SpotCheck;
@@ -27,20 +28,24 @@ pub fn doubts(doubts: &[DoubtView]) -> String {
 pub fn spot_check(check: &SpotCheck) -> String {
     let SpotCheck { seed, population, checked, .. } = check;
     let (drawn, wrong) = (check.drawn.len(), check.wrong.len());
-    let head = format!("Drew {drawn} of {population} labels with seed {seed}. Checked: {checked}. Wrong: {wrong}.");
-    let Some((rate, left)) = check.rate.zip(check.still_wrong) else {
-        return format!("{head}\nApprove, correct or send back each sample of the `spot_check` queue.");
-    };
-    let rate = rate.map(|share| 100.0 * share);
-    format!(
-        "{head}\n{:.1}% of labels were wrong (95% interval {:.1}% to {:.1}%), so about {:.0} still are ({:.0} to {:.0}).",
-        rate.estimate,
-        rate.low,
-        rate.high,
-        left.estimate,
-        left.low.floor(),
-        left.high.ceil()
-    )
+    let mut lines =
+        vec![format!("Drew {drawn} of {population} labels with seed {seed}. Checked: {checked}. Wrong: {wrong}.")];
+    lines.extend(check.rate.map(|rate| rate.map(|share| 100.0 * share)).map(|Estimate { estimate, low, high }| {
+        format!("{estimate:.1}% of those labels were wrong at the draw (95% interval {low:.1}% to {high:.1}%).")
+    }));
+    lines.extend(
+        check
+            .still_wrong
+            .map(|Estimate { estimate, low, high }| format!("About {estimate:.0} still are ({low:.0} to {high:.0}).")),
+    );
+    match &check.advice {
+        Some(advice) => lines.push(advice.en.clone()),
+        None if *checked == 0 => {
+            lines.push("Approve, correct or send back each sample of the `spot_check` queue, in its order.".into());
+        }
+        None => {}
+    }
+    lines.join("\n")
 }
 
 pub fn consensus(preview: &ConsensusPreview, threshold: f64) -> String {

@@ -19,11 +19,15 @@ export function DrawForm({ check }: { check: SpotCheck | null }) {
   const [confirming, setConfirming] = useState(false);
   const { total, rejected, unlabelled } = useOverview().counts;
   const labelled = total - rejected - unlabelled;
-  const typed = { ...form, size: form.size ?? String(Math.min(USUAL_SIZE, labelled)) };
+  const unchecked = check ? check.population - check.checked : labelled;
+  const typed = {
+    ...form,
+    size: form.size ?? String(Math.min(USUAL_SIZE, labelled, unchecked || labelled)),
+  };
   const draw = readDraw(typed, labelled);
   const drawing = useTask(async () => {
     setConfirming(false);
-    if (draw) await write("draw_spot_check", draw);
+    if (draw) await write("draw_spot_check", { ...draw, seed: draw.seed ?? null });
   });
   const ready = draw !== null && !drawing.isPending;
   const action = check ? text.drawAgain : text.draw;
@@ -43,8 +47,9 @@ export function DrawForm({ check }: { check: SpotCheck | null }) {
           onChange={change}
           most={labelled}
           sizeLabel={text.size}
+          blankSeed={text.freshSeed}
           action={action}
-          hint={text.drawHint(labelled)}
+          hint={text.drawHint}
           busy={drawing.isPending}
         />
       </Form>

@@ -2,34 +2,48 @@ import { ArrowRight } from "lucide-react";
 import { Progress } from "radix-ui";
 import type { SpotCheck } from "../../api";
 import { useCommands } from "../../commands";
-import { Button, Tooltip } from "../../components";
-import { useText } from "../../i18n";
+import { Button, Callout, Tooltip } from "../../components";
+import { useLocalised, useText } from "../../i18n";
+import { Reason } from "../../review/Reason";
 import { openReview } from "../../state";
 import { strings as shared } from "../strings";
 import { strings } from "./strings";
 
 const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
 
-function Estimate({ check: { rate, still_wrong, checked, wrong, population } }: Props) {
+function StillWrong({ check: { still_wrong } }: Props) {
   const text = useText(strings);
-  if (!rate || !still_wrong) return <p className="muted">{text.noEstimate}</p>;
+  if (!still_wrong) return null;
+  const { low, high } = still_wrong;
   const count = Math.round(still_wrong.estimate);
-  if (checked === population) {
-    return (
-      <>
-        <strong>{text.exactly(count)}</strong>
-        <p className="muted">{text.allChecked}</p>
-      </>
-    );
-  }
-  // Rounded outwards, so that the range never claims more than is known.
-  const [low, high] = [Math.floor(still_wrong.low), Math.ceil(still_wrong.high)];
-  const rates = [percent(rate.estimate), percent(rate.low), percent(rate.high)] as const;
+  if (low === high) return <strong>{text.exactly(count)}</strong>;
   return (
     <>
       <strong>{count === 0 ? text.upTo(high) : text.about(count)}</strong>
-      <p>{text.between(low, high, population)}</p>
-      <p className="muted">{text.rate(wrong.length, checked, ...rates)}</p>
+      <p>{text.between(low, high)}</p>
+    </>
+  );
+}
+
+function Estimate({ check }: Props) {
+  const text = useText(strings);
+  const localised = useLocalised();
+  const { rate, counted, counted_wrong, population, advice } = check;
+  if (!rate && !advice) return <p className="muted">{text.noEstimate}</p>;
+  const rates = rate && ([percent(rate.estimate), percent(rate.low), percent(rate.high)] as const);
+  return (
+    <>
+      <StillWrong check={check} />
+      {rates && (
+        <p className="muted">
+          {counted === population ? text.allChecked : text.rate(counted_wrong, counted, ...rates)}
+        </p>
+      )}
+      {advice && (
+        <Callout tone="warn">
+          <Reason>{localised(advice)}</Reason>
+        </Callout>
+      )}
     </>
   );
 }

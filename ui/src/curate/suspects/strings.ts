@@ -14,8 +14,8 @@ export const strings = defineStrings({
     size: "Size",
     draw: "Draw a spot check",
     drawAgain: "Draw a new spot check",
-    drawHint: (labelled: number) =>
-      `From ${plural(labelled, "labelled sample")}. The same seed draws the same ones.`,
+    drawHint: "From the labels that no spot check has checked yet.",
+    freshSeed: "random",
     noLabels: "There are no labels to draw from yet.",
     confirmTitle: "Replace the spot check?",
     confirm: (checked: number, drawn: number) =>
@@ -35,8 +35,8 @@ export const strings = defineStrings({
       count === 0
         ? "No label is still wrong"
         : `${plural(count, "label is", "labels are")} still wrong`,
-    between: (low: number, high: number, of: number) =>
-      `With 95% confidence, between ${formatCount(low)} and ${formatCount(high)} of ${formatCount(of)}.`,
+    between: (low: number, high: number) =>
+      `With 95% confidence, between ${formatCount(low)} and ${formatCount(high)}.`,
     allChecked: "Every label was checked, so this is a count and not an estimate.",
     rate: (wrong: number, checked: number, rate: string, low: string, high: string) =>
       `Of ${formatCount(checked)} checked, ${formatCount(wrong)} ${wrong === 1 ? "was" : "were"} wrong: ${rate} (95% interval ${low} to ${high}). Checking more narrows the range.`,
@@ -54,8 +54,8 @@ export const strings = defineStrings({
     size: "数量",
     draw: "抽取样本",
     drawAgain: "重新抽取",
-    drawHint: (labelled) =>
-      `从 ${formatCount(labelled)} 个已标注样本中抽取。种子相同，抽到的样本也相同。`,
+    drawHint: "从尚未抽查过的标注中抽取。",
+    freshSeed: "随机",
     noLabels: "还没有可供抽取的标注。",
     confirmTitle: "替换当前抽查？",
     confirm: (checked, drawn) =>
@@ -70,8 +70,8 @@ export const strings = defineStrings({
     about: (count) => `约有 ${formatCount(count)} 条标注仍然有误`,
     upTo: (count) => `可能仍有至多 ${formatCount(count)} 条标注有误`,
     exactly: (count) => (count === 0 ? "已没有错误的标注" : `${formatCount(count)} 条标注仍然有误`),
-    between: (low, high, of) =>
-      `在 95% 的置信水平下，${formatCount(of)} 条中有 ${formatCount(low)} 到 ${formatCount(high)} 条。`,
+    between: (low, high) =>
+      `在 95% 的置信水平下，有 ${formatCount(low)} 到 ${formatCount(high)} 条。`,
     allChecked: "所有标注都已检查，因此这是确数而非估计。",
     rate: (wrong, checked, rate, low, high) =>
       `已检查的 ${formatCount(checked)} 条中有 ${formatCount(wrong)} 条有误，占 ${rate}（95% 区间为 ${low} 到 ${high}）。检查得越多，范围越窄。`,

@@ -26,16 +26,15 @@ impl Pair {
         [read(&self.reference), read(&self.judge)]
     }
 
-    /// None where the reference gave no mark, which would set the judge against itself.
-    fn marks(&self, dimension: usize) -> Option<[u8; 2]> {
-        self.reference.own_marks[dimension].then(|| self.both(|side| side.marks[dimension]))
+    fn marks(&self, dimension: usize) -> [u8; 2] {
+        self.both(|side| side.marks[dimension])
     }
 }
 
 pub(super) fn of(scheme: &Scheme, pairs: &[Pair]) -> JudgeAgreement {
     let all: Vec<&Pair> = pairs.iter().collect();
     let dimension = |index: usize| {
-        let confusion = ConfusionMatrix::of(TOP_MARK, all.iter().filter_map(|pair| pair.marks(index)));
+        let confusion = ConfusionMatrix::of(TOP_MARK, all.iter().map(|pair| pair.marks(index)));
         let [bias, mean_error, kappa] = [confusion.bias(), confusion.mean_error(), confusion.kappa()].map(rounded);
         MarkAgreement { bias, mean_error, kappa, confusion }
     };
@@ -70,7 +69,7 @@ fn verdicts(pairs: &[&Pair]) -> VerdictAgreement {
     let mean = |value: fn(f64) -> f64| {
         (count > 0).then(|| round4(pairs.iter().map(|pair| value(pair.excess())).sum::<f64>() / count as f64))
     };
-    let marks = pairs.iter().flat_map(|pair| (0..pair.judge.marks.len()).filter_map(|index| pair.marks(index)));
+    let marks = pairs.iter().flat_map(|pair| (0..pair.judge.marks.len()).map(|index| pair.marks(index)));
     VerdictAgreement {
         count,
         bias: mean(|excess| excess),

@@ -1,5 +1,7 @@
 //! The score that a run would have had if a person had marked everything: the judge's, plus the drawn differences.
 
+use std::collections::{HashMap, HashSet};
+
 use errata_metrics::bootstrap::Term;
 use errata_metrics::interval::Estimate;
 use errata_metrics::strata::{Stratum, total};
@@ -8,33 +10,27 @@ use sqlx::SqliteConnection;
 
 use super::StratumCount;
 use super::agreement::Pair;
-use super::draw::{self, Drawn, Unfinished};
+use super::answers::{Drawn, Marked};
+use super::draw::{self, Unfinished};
 use super::marking::Marking;
+use super::strata::Strata;
 use crate::browse::Flag;
 use crate::error::Result;
 use crate::job::Job;
-use crate::model::{Catalog, Examined, Run, Sample};
+use crate::message::{Localised, say};
+use crate::model::{Catalog, Examined, RULES_MODEL, Run, Sample};
 use crate::scheme::Scheme;
 use crate::scores::{Tallies, Weights};
 use crate::store::{Cell, scan};
 
-/// A difficulty with a penalty is a stratum, since its samples weigh more. All other samples make the last.
-fn penalised(scheme: &Scheme) -> impl Iterator<Item = &String> {
-    scheme.difficulties.iter().filter(|each| each.penalty.is_some()).map(|each| &each.id)
-}
-
-pub(super) fn stratum_of(scheme: &Scheme, difficulty: &str) -> usize {
-    let id = scheme.difficulty(difficulty).map(|known| &known.id);
-    penalised(scheme).take_while(|each| Some(*each) != id).count()
-}
-
 pub(super) struct Audited<'a> {
     pub run: &'a Run,
     pub drawn: Vec<Drawn>,
-    /// Samples that a person marked in place of a missing verdict. They count as marked, and are not drawn.
-    pub unjudged: Vec<String>,
+    /// The samples whose score no answer could change, so that they are not drawn: a person marked them in place of a
+    /// missing verdict, or there is no prediction to mark.
+    pub certain: HashSet<String>,
+    pub membership: Strata<'a>,
     pub strata: Vec<Stratum>,
-    pub later_verdicts: usize,
     pub judge_score: f64,
     pub corrected: Option<Estimate>,
     /// The answers that are set against a verdict on the same texts.
@@ -45,83 +41,164 @@ impl<'a> Audited<'a> {
     /// The answers that are part of `withheld` count as not yet given.
     pub async fn read(
         db: &mut SqliteConnection,
-        catalog: &Catalog,
+        catalog: &'a Catalog,
         run: &'a Run,
         withheld: &Unfinished,
     ) -> Result<Self> {
         let (scheme, judge) = (catalog.scheme(), run.primary.as_deref().unwrap_or_default());
-        let (tallies, unjudged) = without_overrides(db, catalog, run).await?;
+        let (tallies, mut certain) = without_overrides(db, catalog, run).await?;
+        if judge == RULES_MODEL {
+            certain.extend(draw::scored(db, run, &[Flag::Unpredicted]).await?);
+        }
         let weights = Weights::new(scheme, &tallies, run, judge, None);
-
-        let mut strata = vec![Stratum::default(); penalised(scheme).count() + 1];
-        for ((category, difficulty), sheet) in &tallies.cells {
-            let cell = Cell { category: category.clone(), difficulty: difficulty.clone(), ..Cell::default() };
-            let verdicts = sheet.part(&run.id, judge).run[Count::Samples] as usize;
-            let stratum = &mut strata[stratum_of(scheme, difficulty)];
-            stratum.population += verdicts;
-            stratum.swing += weights.swing(&cell) * verdicts as f64;
-        }
-        strata.iter_mut().for_each(|stratum| stratum.swing /= stratum.population.max(1) as f64);
-        for (_, cell) in &unjudged {
-            let population = &mut strata[stratum_of(scheme, &cell.difficulty)].population;
-            *population = population.saturating_sub(1);
-        }
+        let membership = Strata::read(db, catalog, run, &draw::stored(catalog, run)?).await?;
+        let unmeasured = count_verdicts(&membership, &tallies, &weights, run, &certain);
 
         let mut drawn = draw::drawn(db, catalog, run).await?;
-        drawn.iter_mut().filter(|drawn| drawn.is_part_of(withheld)).for_each(|drawn| drawn.person = None);
-        let (mut changes, mut pairs) = (vec![Vec::new(); strata.len()], Vec::new());
-        for (drawn, person) in answers(&drawn) {
-            let change = weights.change(&drawn.cell, drawn.judge.tally(), person.tally());
-            changes[stratum_of(scheme, &drawn.cell.difficulty)].push(change);
-            let (category, judge) = (drawn.cell.category.clone(), drawn.judge.clone());
-            pairs.extend((!drawn.is_judge_stale).then(|| Pair { category, reference: person.clone(), judge }));
-        }
-        let (strata, corrected) = estimate(scheme, weights.total, &strata, &changes);
+        drawn.iter_mut().for_each(|drawn| drawn.withhold(withheld));
+        // Verdicts that were answered out of turn may have been picked for looking wrong, or for being easy.
+        let in_order = &drawn[..drawn.iter().position(Drawn::is_waiting).unwrap_or(drawn.len())];
+        let changes = |version: &dyn for<'b> Fn(&'b Drawn) -> Option<&'b Marked>| {
+            let mut changes = vec![Vec::new(); unmeasured.len()];
+            for (id, marked) in in_order.iter().filter_map(|drawn| Some((&drawn.id, version(drawn)?))) {
+                let change = |person: &Marking| weights.change(&marked.cell, marked.judge.tally(), person.tally());
+                changes[membership.of(id, &marked.cell.difficulty)].extend(marked.person.as_ref().map(change));
+            }
+            changes
+        };
+        let now = changes(&|drawn| drawn.verdict.as_ref());
+        let (strata, corrected) = estimate(scheme, weights.total, &unmeasured, &now, &now);
+
+        // A sample may have been rejected, or judged again, because of its answer. The verdicts that were not drawn
+        // are then like the drawn ones as they were, so the interval covers that too.
         let verdicts: usize = strata.iter().map(|stratum| stratum.population).sum();
-        let then = draw::stored(catalog, run)?.first().map_or(verdicts, |draw| draw.population);
+        let is_judged_anew = 2 * membership.rejudged.len() > verdicts;
+        let then = changes(&|drawn| {
+            let earlier = drawn.as_answered.as_ref().filter(|then| then.person.is_some() && !is_judged_anew);
+            earlier.or(drawn.verdict.as_ref())
+        });
+        let (_, other) = estimate(scheme, weights.total, &unmeasured, &then, &now);
+        let widen = |own: Estimate| {
+            other.map_or(own, |other| Estimate { low: own.low.min(other.low), high: own.high.max(other.high), ..own })
+        };
+
+        let pair = |drawn: &Drawn| {
+            let Marked { cell, judge, person, .. } = drawn.verdict.as_ref().filter(|it| !it.is_judge_stale)?;
+            Some(Pair { category: cell.category.clone(), reference: person.clone()?, judge: judge.clone() })
+        };
         Ok(Self {
             run,
-            unjudged: unjudged.into_iter().map(|(id, _)| id).collect(),
-            later_verdicts: verdicts.saturating_sub(then),
+            certain: certain.into_keys().collect(),
             judge_score: weights.score(weights.total),
+            // Labels are often edited where the person disagreed, so the answers that are left would flatter the judge.
+            corrected: corrected.filter(|_| !drawn.iter().any(Drawn::has_lapsed)).map(widen),
+            pairs: in_order.iter().filter_map(pair).collect(),
+            membership,
             drawn,
             strata,
-            corrected,
-            pairs,
         })
     }
 
-    pub fn strata_view(&self, scheme: &Scheme) -> Vec<StratumCount> {
-        let named = penalised(scheme).cloned().map(Some).chain([None]).zip(&self.strata);
-        let count = |(difficulty, stratum): (_, &Stratum)| StratumCount {
-            difficulty,
+    pub fn count(&self, holds: impl Fn(&Drawn) -> bool) -> usize {
+        self.drawn.iter().filter(|drawn| drawn.verdict.is_some() && holds(drawn)).count()
+    }
+
+    pub fn strata_view(&self) -> Vec<StratumCount> {
+        let count = |((missed_draws, difficulty), stratum): ((_, Option<&String>), &Stratum)| StratumCount {
+            difficulty: difficulty.cloned(),
+            missed_draws,
             verdicts: stratum.population,
             answers: stratum.taken,
         };
-        named.filter(|(_, stratum)| stratum.population > 0).map(count).collect()
+        self.membership.names().zip(&self.strata).map(count).filter(|stratum| stratum.verdicts > 0).collect()
+    }
+
+    /// What keeps an answer from counting or the score from being shown, and what to do about it.
+    pub fn advice(&self) -> Option<Localised> {
+        let (lapsed, waiting) = (self.count(Drawn::has_lapsed), self.count(Drawn::is_waiting));
+        let early = self.count(|drawn| !drawn.is_waiting()) - self.strata.iter().map(|it| it.taken).sum::<usize>();
+        let lacking: usize = self.strata.iter().map(|it| it.population.min(2).saturating_sub(it.taken)).sum();
+        let is_later = |it: &StratumCount| it.missed_draws > 0 && it.answers < it.verdicts.min(2);
+        if lapsed > 0 {
+            Some(say!(
+                "{lapsed} of the answers no longer hold, since a text changed or the marks were cleared. Mark those verdicts again.",
+                "有 {lapsed} 条回答因文本改动或评分被清除而失效。请重新评分。"
+            ))
+        } else if let Some(Drawn { id, .. }) = self.drawn.iter().find(|it| it.is_waiting()).filter(|_| early > 0) {
+            Some(say!(
+                "Answers count only in the order drawn, so {early} of them do not yet. Mark `{id}` next.",
+                "回答只按抽取顺序计入，因此有 {early} 条尚未计入。请接着为 `{id}` 评分。"
+            ))
+        } else if self.corrected.is_some() || self.drawn.is_empty() {
+            None
+        } else if waiting > 0 {
+            Some(say!(
+                "There are too few answers. Give every mark of the next drawn verdicts; confirming is no answer.",
+                "回答太少。请为接下来抽到的评审结果给出全部评分；确认不算回答。"
+            ))
+        } else if self.strata_view().iter().any(is_later) {
+            Some(say!(
+                "Verdicts that came after a draw need answers of their own. Draw at least {lacking} more.",
+                "抽样之后新增的评审结果需要单独抽样。请至少再抽取 {lacking} 条。"
+            ))
+        } else {
+            Some(say!(
+                "Each difficulty needs two answers. Draw at least {lacking} more.",
+                "每个难度都需要两条回答。请至少再抽取 {lacking} 条。"
+            ))
+        }
     }
 }
 
-/// One that was hand-picked before the draw waits for its turn. Were all those counted at once, the verdicts that
-/// looked wrong would make up most of an unfinished audit.
-fn answers(drawn: &[Drawn]) -> impl Iterator<Item = (&Drawn, &Marking)> {
-    let reached = drawn.iter().position(Drawn::is_waiting).unwrap_or(drawn.len());
-    let counted = drawn.iter().enumerate().filter(move |(place, each)| *place < reached || !each.was_hand_picked);
-    counted.filter_map(|(_, each)| Some((each, each.person.as_ref()?)))
+/// Each stratum with its size and its mean swing. `certain` has the difficulty of each sample that is in none.
+fn count_verdicts(
+    membership: &Strata,
+    tallies: &Tallies,
+    weights: &Weights,
+    run: &Run,
+    certain: &HashMap<String, String>,
+) -> Vec<Stratum> {
+    let mut strata = vec![Stratum::default(); membership.names().count()];
+    let mut add = |stratum: usize, cell: &Cell, verdicts: isize| {
+        strata[stratum].population = strata[stratum].population.saturating_add_signed(verdicts);
+        strata[stratum].swing += weights.swing(cell) * verdicts as f64;
+    };
+    for ((category, difficulty), sheet) in &tallies.cells {
+        let cell = Cell { category: category.clone(), difficulty: difficulty.clone(), ..Cell::default() };
+        let verdicts = sheet.part(&run.id, run.primary.as_deref().unwrap_or_default()).run[Count::Samples];
+        add(membership.of_unchanged(difficulty), &cell, verdicts as isize);
+    }
+    for (id, cell) in membership.changed() {
+        add(membership.of_unchanged(&cell.difficulty), cell, -1);
+        add(membership.of(id, &cell.difficulty), cell, 1);
+    }
+    strata.iter_mut().for_each(|stratum| stratum.swing /= stratum.population.max(1) as f64);
+    for (id, difficulty) in certain {
+        let population = &mut strata[membership.of(id, difficulty)].population;
+        *population = population.saturating_sub(1);
+    }
+    strata
 }
 
 /// The score is the greater of two sums, the one under the cap and the one at it, so each is estimated by itself.
 /// The strata are those of the sum that counts.
+///
+/// Both lists hold changes by stratum. `known` are those of the answered verdicts, and `typical` stand for the others.
 fn estimate(
     scheme: &Scheme,
     judged: Term,
     strata: &[Stratum],
-    changes: &[Vec<Term>],
+    typical: &[Vec<Term>],
+    known: &[Vec<Term>],
 ) -> (Vec<Stratum>, Option<Estimate>) {
     let sum = |base: f64, value: fn(Term) -> f64| {
-        let values = changes.iter().map(|changes| changes.iter().copied().map(value).collect::<Vec<_>>());
-        let strata: Vec<Stratum> = strata.iter().zip(values).map(|(each, values)| each.measured(&values)).collect();
-        let found = total(&strata).map(|change| change.map(|change| (base + change).clamp(0.0, 100.0)));
+        let measure = |((stratum, typical), known): ((&Stratum, &Vec<Term>), &Vec<Term>)| {
+            let population = stratum.population.saturating_sub(known.len()) + typical.len();
+            Stratum { population, ..*stratum }.measured(&Vec::from_iter(typical.iter().copied().map(value)))
+        };
+        let strata: Vec<Stratum> = strata.iter().zip(typical).zip(known).map(measure).collect();
+        let [known, typical] = [known, typical].map(|all| all.iter().flatten().copied().map(value).sum::<f64>());
+        let found = total(&strata).map(|sum| sum.map(|sum| (base + (known - typical) + sum).clamp(0.0, 100.0)));
         (strata, found)
     };
     match [sum(judged.net(), Term::net), sum(judged.points - scheme.reliability_cap, |change| change.points)] {
@@ -133,12 +210,13 @@ fn estimate(
     }
 }
 
-/// The tallies with the judge's own verdicts put back, and the samples that have a person's marks and no verdict.
+/// The tallies with the judge's own verdicts put back, and the difficulty of each sample that has a person's marks and
+/// no verdict.
 async fn without_overrides(
     db: &mut SqliteConnection,
     catalog: &Catalog,
     run: &Run,
-) -> Result<(Tallies, Vec<(String, Cell)>)> {
+) -> Result<(Tallies, HashMap<String, String>)> {
     let overridden: Vec<String> =
         draw::scored(db, run, &[Flag::Overridden]).await?.into_iter().map(|(id, _)| id).collect();
     let read = |log: &crate::log::Log| {
@@ -147,10 +225,10 @@ async fn without_overrides(
         let [official, own] = [examined.official(), examined.without_review()].map(|it| Marking::of(catalog, &it));
         Ok(official.map(|official| (log.sample.clone(), Cell::of(catalog.scheme(), &sample), official, own)))
     };
-    let (mut tallies, mut unjudged) = (Tallies::stored(db, catalog, false).await?, Vec::new());
+    let (mut tallies, mut unjudged) = (Tallies::stored(db, catalog, false).await?, HashMap::new());
     for (id, mut cell, official, own) in scan(db, &overridden, &Job::default(), read).await? {
         let Some(mut difference) = own.as_ref().map(Marking::tally) else {
-            unjudged.push((id, cell));
+            unjudged.insert(id, cell.difficulty);
             continue;
         };
         difference.add(&official.tally(), -1);

@@ -1,34 +1,42 @@
-//! Drawing verdicts at random, and where each drawn one stands.
+//! Drawing verdicts at random, and the order in which they are answered.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use errata_metrics::strata::picks;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use sqlx::SqliteConnection;
 
-use super::corrected::{Audited, stratum_of};
+use super::answers::{Drawn, read_answers};
+use super::corrected::Audited;
 use super::marking::Marking;
 use super::{AuditDraw, judged_run};
 use crate::browse::{Filter, Flag, push_among_touched};
 use crate::error::{Result, bad};
 use crate::job::Job;
-use crate::log::{BatchKind, Field, Log, from_json};
+use crate::log::{Batch, BatchKind, Field, Log, from_json};
 use crate::message::{Localised, say};
-use crate::model::{Catalog, Examined, Run, Sample, Status, sha256};
-use crate::store::{Cell, Heading, Workspace, flag_bits, scan};
+use crate::model::{Catalog, Examined, Run, Sample, sha256};
+use crate::store::{Heading, Workspace, flag_bits, scan};
 
 /// One draw from one run. A later one adds to it. This shape is part of the workspace format.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Stored {
+struct Draw {
     seed: u32,
     /// How many verdicts the run had.
-    pub population: usize,
-    /// In the order drawn, each with whether someone had reviewed it already.
+    population: usize,
+    /// In the order drawn, each with whether someone had marked it already.
     samples: IndexMap<String, bool>,
+}
+
+/// A draw as the log holds it.
+pub(super) struct Stored {
+    pub samples: IndexMap<String, bool>,
+    /// The batch that made it.
+    pub batch: Arc<Batch>,
     /// Its place in the log.
-    #[serde(skip)]
-    drawn_at: i64,
+    pub drawn_at: i64,
 }
 
 /// Oldest first.
@@ -37,35 +45,12 @@ pub(super) fn stored(catalog: &Catalog, run: &Run) -> Result<Vec<Stored>> {
     for (_, trail) in
         catalog.log.trails().filter(|(slot, _)| slot.run == run.id && matches!(slot.field, Field::Audit(_)))
     {
-        let (draw, drawn_at): (Option<Stored>, _) =
-            (from_json(trail.value())?, trail.0.first().map_or(0, |edit| edit.place()));
-        draws.extend(draw.map(|draw| Stored { drawn_at, ..draw }));
+        if let Some((Draw { samples, .. }, first)) = from_json::<Option<Draw>>(trail.value())?.zip(trail.0.first()) {
+            draws.push(Stored { samples, batch: first.batch.clone(), drawn_at: first.place() });
+        }
     }
     draws.sort_by_key(|draw| draw.drawn_at);
     Ok(draws)
-}
-
-pub(super) struct Drawn {
-    pub id: String,
-    pub cell: Cell,
-    /// Someone chose to review it before it was drawn.
-    pub was_hand_picked: bool,
-    pub judge: Marking,
-    pub is_judge_stale: bool,
-    pub person: Option<Marking>,
-    /// The place in the log of the latest review.
-    answered_at: Option<i64>,
-}
-
-impl Drawn {
-    pub fn is_waiting(&self) -> bool {
-        self.person.is_none()
-    }
-
-    /// Whether it was answered while another run's verdict on its image was waiting, as that still is.
-    pub fn is_part_of(&self, unfinished: &Unfinished) -> bool {
-        unfinished.get(&self.id).is_some_and(|since| self.answered_at > Some(*since))
-    }
 }
 
 /// The samples on which a verdict waits for its answer, each with the place in the log since which it has.
@@ -75,7 +60,7 @@ pub(super) async fn unfinished(db: &mut SqliteConnection, catalog: &Catalog) -> 
     let mut found = Unfinished::new();
     for run in catalog.shown_runs() {
         for draw in stored(catalog, run)? {
-            for drawn in read_verdicts(db, catalog, run, &draw.samples).await?.into_iter().filter(Drawn::is_waiting) {
+            for drawn in read_answers(db, catalog, run, &draw).await?.into_iter().filter(Drawn::is_waiting) {
                 let since = found.entry(drawn.id).or_insert(draw.drawn_at);
                 *since = draw.drawn_at.min(*since);
             }
@@ -84,43 +69,15 @@ pub(super) async fn unfinished(db: &mut SqliteConnection, catalog: &Catalog) -> 
     Ok(found)
 }
 
-fn answered_at(log: &Log, run: &Run) -> Option<i64> {
-    log.current()
-        .into_iter()
-        .filter(|(slot, _)| slot.run == run.id && slot.field.is_review())
-        .map(|(_, edit)| edit.place())
-        .max()
-}
-
-/// Those of `samples` that are in the set and have a verdict from the run's primary judge.
-pub(super) async fn read_verdicts(
-    db: &mut SqliteConnection,
-    catalog: &Catalog,
-    run: &Run,
-    samples: &IndexMap<String, bool>,
-) -> Result<Vec<Drawn>> {
-    let ids: Vec<String> = samples.keys().cloned().collect();
-    scan(db, &ids, &Job::default(), |log| {
-        let sample = Sample::current(log)?;
-        let examined = Examined::new(catalog, &sample, run);
-        let own = examined.without_review();
-        Ok(Marking::of(catalog, &own).filter(|_| sample.status != Status::Rejected).map(|judge| Drawn {
-            id: log.sample.clone(),
-            cell: Cell::of(catalog.scheme(), &sample),
-            was_hand_picked: samples[&log.sample],
-            judge,
-            is_judge_stale: own.stale.is_some(),
-            person: Marking::by_a_person(catalog, &examined),
-            answered_at: answered_at(log, run),
-        }))
-    })
-    .await
-}
-
 /// In the order drawn.
 pub(super) async fn drawn(db: &mut SqliteConnection, catalog: &Catalog, run: &Run) -> Result<Vec<Drawn>> {
-    let samples = stored(catalog, run)?.into_iter().flat_map(|draw| draw.samples).collect();
-    read_verdicts(db, catalog, run, &samples).await
+    let (mut drawn, mut seen) = (Vec::new(), HashSet::new());
+    for draw in stored(catalog, run)? {
+        drawn.extend(read_answers(db, catalog, run, &draw).await?);
+    }
+    // Two copies that were merged may each have drawn a verdict.
+    drawn.retain(|each| seen.insert(each.id.clone()));
+    Ok(drawn)
 }
 
 /// The samples in the set that have a score from this run and every one of these flags, each with its difficulty.
@@ -169,13 +126,15 @@ pub(crate) async fn waiting(
     Ok(names.into_iter().map(|(id, names)| (id, reason(names.join(", ")))).collect())
 }
 
-async fn draw(db: &mut SqliteConnection, catalog: &Catalog, run: &Run, size: usize, seed: u32) -> Result<Stored> {
-    let (audited, scheme) = (Audited::read(db, catalog, run, &Unfinished::new()).await?, catalog.scheme());
+async fn draw(db: &mut SqliteConnection, catalog: &Catalog, run: &Run, size: usize, seed: u32) -> Result<Draw> {
+    let audited = Audited::read(db, catalog, run, &Unfinished::new()).await?;
     let mut strata = audited.strata.clone();
     strata.iter_mut().for_each(|stratum| stratum.taken = 0);
-    audited.drawn.iter().for_each(|drawn| strata[stratum_of(scheme, &drawn.cell.difficulty)].taken += 1);
+    for (id, verdict) in audited.drawn.iter().filter_map(|drawn| Some((&drawn.id, drawn.verdict.as_ref()?))) {
+        strata[audited.membership.of(id, &verdict.cell.difficulty)].taken += 1;
+    }
 
-    let passed_over: HashSet<&String> = audited.drawn.iter().map(|drawn| &drawn.id).chain(&audited.unjudged).collect();
+    let passed_over: HashSet<&String> = audited.drawn.iter().map(|drawn| &drawn.id).chain(&audited.certain).collect();
     let mut open = scored(db, run, &[]).await?;
     open.retain(|(id, _)| !passed_over.contains(id));
     let (name, left) = (&run.name, open.len());
@@ -188,15 +147,14 @@ async fn draw(db: &mut SqliteConnection, catalog: &Catalog, run: &Run, size: usi
     // The run is no part of the order, so one seed draws the same images from every run, and each is read once.
     open.sort_by_cached_key(|(id, _)| std::cmp::Reverse(sha256(format!("audit:{seed}:{id}"))));
     let mut piles = vec![Vec::new(); strata.len()];
-    open.into_iter().for_each(|(id, difficulty)| piles[stratum_of(scheme, &difficulty)].push(id));
-    let chosen = picks(&strata).filter_map(|pick| piles[pick].pop()).take(size).map(|id| (id, false)).collect();
-    let samples = read_verdicts(db, catalog, run, &chosen).await?.into_iter();
-    Ok(Stored {
-        seed,
-        drawn_at: 0,
-        population: strata.iter().map(|stratum| stratum.population).sum(),
-        samples: samples.map(|drawn| (drawn.id, drawn.person.is_some())).collect(),
-    })
+    open.into_iter().for_each(|(id, difficulty)| piles[audited.membership.of(&id, &difficulty)].push(id));
+    let chosen: Vec<String> = picks(&strata).filter_map(|pick| piles[pick].pop()).take(size).collect();
+    let is_marked = |log: &Log| {
+        let sample = Sample::current(log)?;
+        Ok(Some((log.sample.clone(), Marking::by_a_person(catalog, &Examined::new(catalog, &sample, run)).is_some())))
+    };
+    let samples = scan(db, &chosen, &Job::default(), is_marked).await?.into_iter().collect();
+    Ok(Draw { seed, population: strata.iter().map(|stratum| stratum.population).sum(), samples })
 }
 
 impl Workspace {

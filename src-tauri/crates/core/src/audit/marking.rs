@@ -3,7 +3,7 @@
 use errata_metrics::grading::{Grade, Lengths};
 use errata_metrics::tally::{Tally, from_fixed};
 
-use crate::model::{Basis, Catalog, Examined, Marks, Standing};
+use crate::model::{Catalog, Examined, Marks, Standing};
 use crate::store::verdict_tally;
 
 #[derive(Clone, Debug)]
@@ -12,8 +12,7 @@ pub(super) struct Marking {
     pub marks: Vec<u8>,
     pub tags: Vec<String>,
     pub grade: Grade,
-    /// Which of the marks, and whether the tags, are this side's own. What a person leaves out is the judge's.
-    pub own_marks: Vec<bool>,
+    /// Whether the tags are this side's own. A person who gives none leaves the judge's.
     pub own_tags: bool,
     lengths: Lengths,
 }
@@ -22,8 +21,8 @@ impl Marking {
     fn new(catalog: &Catalog, marks: &Marks, tags: &[String], lengths: Lengths) -> Option<Self> {
         let marks = catalog.scheme().dimensions.iter().map(|dimension| marks.get(&dimension.id).copied());
         let marks: Vec<u8> = marks.collect::<Option<_>>()?;
-        let (grade, own_marks) = (catalog.rubric.grade(&marks, tags, lengths), vec![true; marks.len()]);
-        Some(Self { grade, marks, tags: tags.to_vec(), own_marks, own_tags: true, lengths })
+        let grade = catalog.rubric.grade(&marks, tags, lengths);
+        Some(Self { grade, marks, tags: tags.to_vec(), own_tags: true, lengths })
     }
 
     /// None while the verdict is missing.
@@ -31,25 +30,14 @@ impl Marking {
         Self::new(catalog, &standing.marks, &standing.tags, standing.lengths)
     }
 
-    /// None unless someone has reviewed the verdict for today's texts. What they confirmed stays theirs, even if the
-    /// judge has marked again since.
+    /// None unless a person has given every mark for today's texts. Confirming, or changing only some marks, takes the
+    /// judge's word for the rest, and so cannot measure the judge.
     pub fn by_a_person(catalog: &Catalog, examined: &Examined) -> Option<Self> {
-        if !examined.is_reviewed_afresh() {
-            return None;
-        }
-        let (attempt, Standing { mut marks, mut tags, lengths, .. }) = (examined.attempt, examined.official());
-        let confirmation = attempt.confirmation.as_ref().filter(|given| given.basis == examined.basis);
-        if let Some(confirmed) = confirmation {
-            marks.extend(confirmed.marks.clone().into_iter().filter(|(id, _)| !attempt.marks.contains_key(id)));
-            tags = if attempt.tags.is_some() { tags } else { confirmed.tags.clone() };
-        }
-        let is_own = |basis: Option<&Basis>| confirmation.is_some() || basis == Some(&examined.basis);
-        let dimensions = catalog.scheme().dimensions.iter();
-        Some(Self {
-            own_marks: dimensions.map(|each| is_own(attempt.marks.get(&each.id).map(|given| &given.basis))).collect(),
-            own_tags: is_own(attempt.tags.as_ref().map(|given| &given.basis)),
-            ..Self::new(catalog, &marks, &tags, lengths)?
-        })
+        let given = examined.attempt.marks.iter().filter(|(_, given)| given.basis == examined.basis);
+        let marks: Marks = given.map(|(id, given)| (id.clone(), given.value)).collect();
+        let Standing { tags, lengths, .. } = examined.official();
+        let own_tags = examined.attempt.tags.as_ref().is_some_and(|given| given.basis == examined.basis);
+        Some(Self { own_tags, ..Self::new(catalog, &marks, &tags, lengths)? })
     }
 
     pub fn with(&self, catalog: &Catalog, marks: Vec<u8>, tags: Vec<String>) -> Self {

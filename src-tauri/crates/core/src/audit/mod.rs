@@ -1,6 +1,8 @@
 //! Checking the judge: doubtful verdicts, a random draw marked blind, and what that says. docs/auditing.md has the method.
 
+pub(crate) mod after;
 mod agreement;
+mod answers;
 mod blind;
 mod corrected;
 mod doubts;
@@ -8,10 +10,12 @@ mod draw;
 mod judges;
 mod marking;
 mod queue;
+mod strata;
 mod types;
 
 use std::sync::Arc;
 
+use answers::Drawn;
 pub use blind::{BlindAnswer, BlindItem, Revealed};
 use corrected::Audited;
 use draw::Unfinished;
@@ -95,11 +99,13 @@ async fn board_audit(
     let scheme = catalog.scheme();
     let run_audit = |each: &Audited| RunAudit {
         run: each.run.name.clone(),
-        drawn: each.drawn.iter().map(|drawn| drawn.id.clone()).collect(),
-        answered: each.drawn.iter().filter(|drawn| !drawn.is_waiting()).count(),
-        waiting: each.drawn.iter().filter(|drawn| drawn.is_waiting()).count(),
-        strata: each.strata_view(scheme),
-        later_verdicts: each.later_verdicts,
+        drawn: each.drawn.iter().filter(|drawn| drawn.verdict.is_some()).map(|drawn| drawn.id.clone()).collect(),
+        answered: each.count(|drawn| !drawn.is_waiting()),
+        waiting: each.count(Drawn::is_waiting),
+        lapsed: each.count(Drawn::has_lapsed),
+        strata: each.strata_view(),
+        later_verdicts: each.strata_view().iter().filter(|it| it.missed_draws > 0).map(|it| it.verdicts).sum(),
+        advice: each.advice(),
         judge_score: round4(each.judge_score),
         corrected_score: each.corrected.map(|corrected| corrected.map(round4)),
         agreement: agreement::of(scheme, &each.pairs),
@@ -129,7 +135,7 @@ fn rank_gap(pair: [&Audited; 2], guess: impl Fn(&Audited) -> f64, tie_gap: f64) 
     let strata = pair.map(|each| {
         let mut strata = each.strata.clone();
         if each.corrected.is_none() {
-            strata.iter_mut().zip(&model.strata).for_each(|(own, known)| own.variance = known.variance);
+            strata.iter_mut().zip(model.strata.iter().cycle()).for_each(|(own, known)| own.variance = known.variance);
         }
         strata
     });

@@ -36,13 +36,17 @@ pub struct RunAudit {
     pub drawn: Vec<String>,
     pub answered: usize,
     pub waiting: usize,
+    /// Those of the waiting that had an answer, until a text changed or the marks were cleared.
+    pub lapsed: usize,
     pub strata: Vec<StratumCount>,
-    /// How many more verdicts there are than at the first draw. The estimate takes them to be like the rest.
+    /// How many verdicts came after the first draw. They are in strata of their own.
     pub later_verdicts: usize,
     /// The final score by the judge's own verdicts, with no override.
     pub judge_score: f64,
-    /// Had a person marked everything. None until each stratum has two answers.
+    /// Had a person marked everything. None until each stratum has two answers, and while one has lapsed.
     pub corrected_score: Option<Estimate>,
+    /// What keeps an answer from counting or the score from being shown, and what to do about it.
+    pub advice: Option<Localised>,
     pub agreement: JudgeAgreement,
     /// The judge's bias on this run less that on the board's others, in points of a verdict's score.
     pub favour: Option<Estimate>,
@@ -52,6 +56,8 @@ pub struct RunAudit {
 pub struct StratumCount {
     /// None for the samples whose difficulty has no penalty.
     pub difficulty: Option<String>,
+    /// How many draws were made before these verdicts came.
+    pub missed_draws: usize,
     pub verdicts: usize,
     /// The answers that feed the estimate.
     pub answers: usize,

@@ -6,6 +6,7 @@ mod plan;
 mod regions;
 mod replace;
 mod settings;
+mod taking;
 mod undo;
 
 pub use conflicts::{Choice, Settlement};

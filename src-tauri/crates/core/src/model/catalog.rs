@@ -72,6 +72,10 @@ pub(crate) struct Draw {
     pub population: usize,
     /// In the order drawn, each with the SHA-256 that its label then had.
     pub labels: indexmap::IndexMap<String, String>,
+    /// How many of the labels that earlier spot checks had checked were sent back. None in a draw that did not leave
+    /// those labels out.
+    #[serde(default)]
+    pub sent_back_before: Option<usize>,
 }
 
 #[derive(Debug)]

@@ -28,8 +28,31 @@ async fn answer(desk: &Desk, run: &str, ids: &[String], fields: impl Fn(usize) -
     desk.try_edit("a", &ids.iter().map(line).collect::<Vec<_>>()).await.unwrap();
 }
 
+/// The very marks that the judge gave run `a`.
 fn agree(_: usize) -> Value {
-    json!({"confirm": true})
+    json!({"dimension_scores": marks(JUDGED), "error_tags": []})
+}
+
+fn disagree(_: usize) -> Value {
+    json!({"dimension_scores": marks([5; 6]), "error_tags": []})
+}
+
+/// Run `a` has 24 of its 90 verdicts drawn and answered. The person disagrees on every third, which it gives.
+async fn audited(folder: &Folder) -> (Desk, Vec<String>) {
+    let desk = folder.open("set").await;
+    let drawn = draw(&desk, "a", 24, 1).await;
+    let disputed = Vec::from_iter(drawn.iter().skip(2).step_by(3).cloned());
+    answer(&desk, "a", &drawn, agree).await;
+    answer(&desk, "a", &disputed, disagree).await;
+    (desk, disputed)
+}
+
+async fn edit_each(desk: &Desk, ids: &[String], field: &str, value: Value) {
+    desk.try_edit("a", &Vec::from_iter(ids.iter().map(|id| json!({"sample": id, field: value})))).await.unwrap();
+}
+
+async fn advice(desk: &Desk) -> String {
+    audit(desk, "a").await.advice.unwrap().en
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -123,7 +146,7 @@ async fn agreement_favour_and_what_would_settle_a_rank() {
     let folder = Folder::with_set(90);
     let desk = folder.open("set").await;
     let [ours, theirs] = [draw(&desk, "a", 12, 0).await, draw(&desk, "b", 12, 0).await];
-    answer(&desk, "a", &ours, |n| json!({"dimension_scores": {SYMBOLS: 7}, "error_tags": if n == number(&ours[0]) { json!(["repeated_output"]) } else { json!([]) }})).await;
+    answer(&desk, "a", &ours, |n| json!({"dimension_scores": marks([10, 7, 8, 9, 10, 9]), "error_tags": if n == number(&ours[0]) { json!(["repeated_output"]) } else { json!([]) }})).await;
     // Until `b` is audited too, it is taken to be as overrated as `a`.
     let (rank, judged) = (desk.audit("a").await.unwrap().ranks.remove(0), audit(&desk, "b").await.judge_score);
     assert!(rank.more[1] >= 6 && rank.gap > audit(&desk, "a").await.corrected_score.unwrap().estimate - judged);
@@ -132,7 +155,7 @@ async fn agreement_favour_and_what_would_settle_a_rank() {
     let moved = (judged + corrected - own.judge_score).max(0.0);
     assert!(assumed.run == "b" && (assumed.score - moved).abs() < 1e-3, "{assumed:?} {moved}");
     assert!((corrected - assumed.score - rank.gap).abs() < 1e-3);
-    answer(&desk, "b", &theirs, agree).await;
+    answer(&desk, "b", &theirs, |n| json!({"dimension_scores": marks([6, (n % 11) as u8, 5, 7, 9, 4])})).await;
 
     let (board, own) = (desk.audit("b").await.unwrap(), audit(&desk, "a").await);
     let (symbols, severe) = (&own.agreement.dimensions[SYMBOLS], &own.agreement.overall.severe);
@@ -172,17 +195,18 @@ async fn marking_blind_shows_neither_run_nor_marks_until_the_answer() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn what_an_answer_leaves_to_the_judge_is_no_agreement() {
+async fn tags_left_to_the_judge_are_no_agreement() {
     let folder = Folder::with_set(9);
     let desk = folder.open("set").await;
     let drawn = draw(&desk, "a", 6, 0).await;
     answer(&desk, "a", &drawn[..3], |_| json!({"dimension_scores": marks(JUDGED)})).await;
-    answer(&desk, "a", &drawn[3..5], |_| json!({"error_tags": ["repeated_output"]})).await;
+    answer(&desk, "a", &drawn[3..5], |_| json!({"dimension_scores": marks(JUDGED), "error_tags": ["repeated_output"]}))
+        .await;
     answer(&desk, "a", &drawn[5..], agree).await;
     let agreement = audit(&desk, "a").await.agreement;
     let (tag, severe) = (&agreement.tags["repeated_output"], &agreement.overall.severe);
     assert_eq!([tag.only_reference, tag.neither, severe.only_reference, severe.neither], [2, 1, 2, 1]);
-    assert_eq!((agreement.overall.count, agreement.dimensions[SYMBOLS].confusion.count(9, 9)), (6, 4));
+    assert_eq!((agreement.overall.count, agreement.dimensions[SYMBOLS].confusion.count(9, 9)), (6, 6));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -209,3 +233,148 @@ async fn an_answer_shows_in_the_window_once_its_image_is_finished() {
         }
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn only_a_whole_set_of_marks_is_an_answer() {
+    let folder = Folder::with_set(30);
+    let desk = folder.open("set").await;
+    let drawn = draw(&desk, "a", 12, 0).await;
+    for fields in [json!({"confirm": true}), json!({"error_tags": []}), json!({"dimension_scores": {SYMBOLS: 3}})] {
+        answer(&desk, "a", &drawn, |_| fields.clone()).await;
+        let audit = audit(&desk, "a").await;
+        assert_eq!((audit.answered, audit.corrected_score), (0, None), "{fields}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn answers_after_a_skipped_verdict_wait_for_it() {
+    let folder = Folder::with_set(90);
+    let desk = folder.open("set").await;
+    let drawn = draw(&desk, "a", 24, 1).await;
+    answer(&desk, "a", &drawn[..10], agree).await;
+    let before = audit(&desk, "a").await.corrected_score.unwrap();
+    answer(&desk, "a", &drawn[11..], disagree).await;
+    assert_eq!(audit(&desk, "a").await.corrected_score, Some(before));
+    assert!(advice(&desk).await.contains(&format!("13 of them do not yet. Mark `{}`", drawn[10])));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn there_is_no_score_until_a_lapsed_answer_is_given_again() {
+    let folder = Folder::with_set(90);
+    let (desk, disputed) = audited(&folder).await;
+    let late = &disputed[5..];
+    edit_each(&desk, late, "label", json!("tidied")).await;
+    answer(&desk, "a", late, |_| json!({"confirm": true})).await;
+    let lapsed = audit(&desk, "a").await;
+    assert_eq!((lapsed.lapsed, lapsed.corrected_score), (3, None));
+    answer(&desk, "a", late, disagree).await;
+    assert!(audit(&desk, "a").await.corrected_score.is_some());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn clearing_an_answer_makes_it_lapse_but_undoing_it_does_not() {
+    let folder = Folder::with_set(90);
+    let desk = folder.open("set").await;
+    let drawn = draw(&desk, "a", 12, 1).await;
+    answer(&desk, "a", &drawn[..11], agree).await;
+    answer(&desk, "a", &drawn[11..], agree).await;
+    desk.undo("a", &Job::default()).await.unwrap();
+    assert_eq!(audit(&desk, "a").await.lapsed, 0);
+    answer(&desk, "a", &drawn[10..11], |_| json!({"dimension_scores": null})).await;
+    assert_eq!(audit(&desk, "a").await.lapsed, 1);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn rejecting_the_disputed_samples_does_not_hide_the_undrawn_ones_like_them() {
+    let folder = Folder::with_set(90);
+    let (desk, disputed) = audited(&folder).await;
+    let before = audit(&desk, "a").await.corrected_score.unwrap();
+    edit_each(&desk, &disputed, "status", json!("rejected")).await;
+    let after = audit(&desk, "a").await;
+    let corrected = after.corrected_score.unwrap();
+    assert!(corrected.low < before.estimate && corrected.high >= after.judge_score, "{before:?} {corrected:?}");
+}
+
+/// Imports new verdicts for run `a` on the samples that `is_again` picks.
+async fn judge_again(folder: &Folder, desk: &Desk, is_again: impl Fn(&str) -> bool) {
+    folder.change_rows("set/runs/a/judge.jsonl", |rows| {
+        for (_, row) in rows.iter_mut().enumerate().filter(|(n, _)| is_again(&format!("s{n}"))) {
+            row["dimension_scores"] = marks([5; 6]);
+        }
+    });
+    desk.reimport(folder, "set").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn judging_only_the_disputed_again_does_not_hide_the_undrawn_ones_like_them() {
+    let folder = Folder::with_set(90);
+    let (desk, disputed) = audited(&folder).await;
+    let before = audit(&desk, "a").await.corrected_score.unwrap();
+    judge_again(&folder, &desk, |id| disputed.iter().any(|it| it == id)).await;
+    let after = audit(&desk, "a").await.corrected_score.unwrap();
+    assert!(after.low < before.estimate && after.estimate > before.estimate, "{before:?} {after:?}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn answers_measure_a_run_that_is_judged_anew() {
+    let folder = Folder::with_set(90);
+    let desk = folder.open("set").await;
+    answer(&desk, "a", &draw(&desk, "a", 24, 1).await, disagree).await;
+    judge_again(&folder, &desk, |_| true).await;
+    let audit = audit(&desk, "a").await;
+    let corrected = audit.corrected_score.unwrap();
+    assert!(corrected.estimate == audit.judge_score && corrected.low > audit.judge_score - 10.0, "{corrected:?}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn samples_that_come_after_the_draw_are_a_stratum_of_their_own() {
+    let later = Vec::from_iter((60..90).map(|n| format!("s{n}")));
+    for is_imported in [true, false] {
+        let folder = Folder::with_set(90);
+        let whole = folder.files("set");
+        if is_imported {
+            for file in ["manifest", "test", "runs/a/predictions", "runs/a/judge"] {
+                folder.change_rows(&format!("set/{file}.jsonl"), |rows| rows.truncate(60));
+            }
+            later.iter().for_each(|id| folder.remove(&format!("set/images/{id}.png")));
+        }
+        let desk = folder.open("set").await;
+        if !is_imported {
+            edit_each(&desk, &later, "status", json!("rejected")).await;
+        }
+        answer(&desk, "a", &draw(&desk, "a", 30, 1).await, agree).await;
+        if is_imported {
+            whole.iter().for_each(|(name, bytes)| folder.write(&format!("set/{}", name.display()), bytes));
+            desk.reimport(&folder, "set").await;
+        } else {
+            edit_each(&desk, &later, "status", json!("unreviewed")).await;
+        }
+        let waiting = audit(&desk, "a").await;
+        assert_eq!((waiting.later_verdicts, waiting.corrected_score), (30, None));
+        assert!(advice(&desk).await.contains("Draw at least 6 more"));
+
+        let more = draw(&desk, "a", 6, 2).await;
+        assert!(more.iter().all(|id| later.contains(id)));
+        answer(&desk, "a", &more, disagree).await;
+        let corrected = audit(&desk, "a").await.corrected_score.unwrap();
+        answer(&desk, "a", &later, disagree).await;
+        let truth = desk.run("a").await.score;
+        assert!(
+            (corrected.estimate - truth).abs() < 3.0 && corrected.high < waiting.judge_score,
+            "{corrected:?} {truth}"
+        );
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_sample_stays_in_the_stratum_that_it_was_drawn_from() {
+    let folder = Folder::with_set(90);
+    let (desk, disputed) = audited(&folder).await;
+    let before = json!(audit(&desk, "a").await.strata);
+    edit_each(&desk, &disputed, "difficulty", json!("hard")).await;
+    assert_eq!(json!(audit(&desk, "a").await.strata), before);
+}
+#[path = "spot_checking.rs"]
+mod spot_checking;
+#[path = "taking.rs"]
+mod taking;

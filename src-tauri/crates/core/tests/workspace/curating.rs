@@ -1,7 +1,6 @@
 use errata_core::browse::{Query, Queue};
 use errata_core::edits::Replacement;
 use errata_core::import::ProposeRequest;
-use errata_core::spot_check::DrawRequest;
 use errata_core::suspects::{ConsensusRequest, VoteMethod};
 use errata_core::{ComparisonRules, Job};
 use serde_json::json;
@@ -134,31 +133,6 @@ async fn agreement_and_confusions_describe_the_runs() {
         .map(|top| json!([top.label, top.read, top.samples.len()]))
         .collect();
     assert_eq!(commonest, [json!(["f", "t", 8]), json!(["rn", "m", 8]), json!([":", ";", 8])]);
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_spot_check_is_seeded_and_counts_only_what_was_decided_since() {
-    let folder = Folder::with_set(24);
-    let desk = folder.open("set").await;
-    desk.try_edit("a", &Vec::from_iter((0..24).map(|n| json!({"sample": format!("s{n}"), "status": "approved"}))))
-        .await
-        .unwrap();
-    let mut draws = Vec::new();
-    for seed in [1, 2, 1] {
-        desk.draw_spot_check("a", DrawRequest { size: 5, seed }).await.unwrap();
-        draws.push(desk.queue(Queue::SpotCheck).await);
-    }
-    assert!(draws[0] == draws[2] && draws[0] != draws[1] && desk.spot_check().await.unwrap().unwrap().rate.is_none());
-
-    let ids = &draws[0];
-    desk.set(json!({"sample": ids[0], "label": "corrected"})).await;
-    for (id, status) in ids.iter().zip(["approved", "approved", "approved", "rework"]) {
-        desk.set(json!({"sample": id, "status": status})).await;
-    }
-    let check = desk.spot_check().await.unwrap().unwrap();
-    assert_eq!((check.checked, check.rate.unwrap().estimate, check.still_wrong.unwrap().estimate), (4, 0.5, 11.0));
-    assert_eq!(desk.queue(Queue::SpotCheck).await, ids[4..]);
-    assert!(desk.draw_spot_check("a", DrawRequest { size: 25, seed: 0 }).await.is_err());
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::merging::copies;
 use crate::support::*;
 
-fn for_two(folder: &Folder) -> ShareRequest {
+pub fn for_two(folder: &Folder) -> ShareRequest {
     let names = vec!["one".into(), "二".into()];
     ShareRequest { folder: folder.text_path("out"), names, overlap: Some(0.2), ..Default::default() }
 }

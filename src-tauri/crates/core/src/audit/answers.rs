@@ -1,0 +1,103 @@
+//! Where each drawn verdict stands: waiting, answered, or answered for something that has changed since.
+
+use sqlx::SqliteConnection;
+
+use super::draw::{Stored, Unfinished};
+use super::marking::Marking;
+use crate::error::Result;
+use crate::job::Job;
+use crate::log::{BatchKind, Edit, Field, Log, NULL, Trail};
+use crate::model::{Basis, Catalog, Examined, Given, Run, Sample, Status};
+use crate::store::{Cell, scan};
+
+/// The judge's verdict on one sample, with a person's answer to it.
+pub(super) struct Marked {
+    pub cell: Cell,
+    pub judge: Marking,
+    pub is_judge_stale: bool,
+    pub person: Option<Marking>,
+    basis: Basis,
+}
+
+impl Marked {
+    /// None unless the sample is in the set and has a verdict from the run's primary judge.
+    fn read(catalog: &Catalog, run: &Run, log: &Log) -> Result<Option<Self>> {
+        let Some(sample) = log.is_sample().then(|| Sample::current(log)).transpose()? else { return Ok(None) };
+        let examined = Examined::new(catalog, &sample, run);
+        let own = examined.without_review();
+        Ok(Marking::of(catalog, &own).filter(|_| sample.status != Status::Rejected).map(|judge| Self {
+            cell: Cell::of(catalog.scheme(), &sample),
+            judge,
+            is_judge_stale: own.stale.is_some(),
+            person: Marking::by_a_person(catalog, &examined),
+            basis: examined.basis.clone(),
+        }))
+    }
+}
+
+pub(super) struct Drawn {
+    pub id: String,
+    /// None once the sample has left the set, or the verdict is missing.
+    pub verdict: Option<Marked>,
+    /// The same as it was when it was last answered.
+    pub as_answered: Option<Marked>,
+    /// An answer to it was cleared, or was for other texts than today's.
+    had_other_answer: bool,
+    /// The place in the log of its latest mark or tags.
+    answered_at: Option<i64>,
+}
+
+impl Drawn {
+    pub fn is_waiting(&self) -> bool {
+        self.verdict.as_ref().is_some_and(|verdict| verdict.person.is_none())
+    }
+
+    /// Whether it had an answer, and waits again.
+    pub fn has_lapsed(&self) -> bool {
+        self.is_waiting() && self.had_other_answer
+    }
+
+    /// Leaves out its answer if that was given while another run's verdict on its image was waiting, as that still is.
+    pub fn withhold(&mut self, unfinished: &Unfinished) {
+        if unfinished.get(&self.id).is_some_and(|since| self.answered_at > Some(*since)) {
+            self.verdict.iter_mut().for_each(|verdict| verdict.person = None);
+            self.as_answered = None;
+        }
+    }
+}
+
+fn read(catalog: &Catalog, run: &Run, draw: &Stored, log: &Log) -> Result<Drawn> {
+    let dimensions = catalog.scheme().dimensions.iter();
+    let marks = Vec::from_iter(dimensions.map(|each| log.trail(&Field::Mark(each.id.clone()).of(&run.id))));
+    let tags = log.trail(&Field::Tags.of(&run.id));
+    let answer = marks.iter().chain([&tags]).filter_map(|trail| trail.current()).max_by_key(|edit| edit.place());
+    let verdict = Marked::read(catalog, run, log)?;
+    let then = answer.map(|answer| log.keeping(|edit| edit.batch.published <= answer.batch.published));
+
+    let is_for_other_texts = |edit: &Edit| {
+        let given = edit.read::<Given<u8>>().ok().zip(verdict.as_ref());
+        (edit.place() > draw.drawn_at || draw.samples[&log.sample])
+            && given.is_some_and(|(given, verdict)| given.basis != verdict.basis)
+    };
+    let is_cleared =
+        |edit: &Edit| edit.place() > draw.drawn_at && edit.value == NULL && edit.batch.kind == BatchKind::Edit;
+    let was_voided = |trail: &Trail| trail.0.iter().any(is_for_other_texts) || trail.current().is_some_and(is_cleared);
+    Ok(Drawn {
+        id: log.sample.clone(),
+        as_answered: then.map(|then| Marked::read(catalog, run, &then)).transpose()?.flatten(),
+        had_other_answer: marks.iter().all(was_voided),
+        answered_at: answer.map(Edit::place),
+        verdict,
+    })
+}
+
+/// In the order drawn.
+pub(super) async fn read_answers(
+    db: &mut SqliteConnection,
+    catalog: &Catalog,
+    run: &Run,
+    draw: &Stored,
+) -> Result<Vec<Drawn>> {
+    let ids: Vec<String> = draw.samples.keys().cloned().collect();
+    scan(db, &ids, &Job::default(), |log| read(catalog, run, draw, log).map(Some)).await
+}
