@@ -10,6 +10,7 @@ import {
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { button, makeWorkspace, menuItem, NINE_SAMPLES, Sandbox, writeBenchmark } from "./harness";
+import { bitmap } from "./harness/fixture";
 import type { AppWindow, FixtureSample } from "./harness";
 
 const RUNS = ["alpha", "beta", "gamma"];
@@ -149,4 +150,26 @@ test("findings are relinked, accepted and waived, and outlast a trip to Review",
   await app.click(button("Check again"));
   await app.wait(button("Check again"));
   await expect.poll(() => app.texts(".finding-waiver")).toHaveLength(1);
+});
+
+test("ids made from file names and one image with two labels do not block a freeze", async () => {
+  const box = new Sandbox();
+  const workspace = box.path("set.errata");
+  for (const folder of ["one", "two"]) {
+    mkdirSync(box.path(folder));
+    writeFileSync(box.path(folder, `${folder}.bmp`), bitmap(1));
+    writeFileSync(box.path(folder, `${folder}.txt`), `shared by ${folder}`);
+    writeFileSync(box.path(folder, "1.bmp"), bitmap(folder.charCodeAt(0)));
+    writeFileSync(box.path(folder, "1.txt"), folder);
+    box.run(["import", workspace, box.path(folder)]);
+  }
+  const app = await box.launch(workspace);
+  await app.click(button("Release"));
+  await app.type("c");
+
+  await app.wait({ css: ".finding[data-kind=different_labels]", text: "2 different labels" });
+  expect(await app.texts(".finding-kind h3")).toEqual(["One image, different labels"]);
+  await app.fill("[name=version]", "1.0");
+  await app.chord("Enter");
+  await expect.poll(() => box.run(["versions", workspace])).toContain("1.0");
 });

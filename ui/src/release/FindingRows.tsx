@@ -13,6 +13,7 @@ const SHOWN_SAMPLES = 6;
 export const PICTURED: readonly FindingKind[] = [
   "duplicate_id",
   "duplicate_image",
+  "different_labels",
   "near_duplicate_image",
   "train_overlap",
   "near_train_overlap",

@@ -48,9 +48,14 @@ export const kindStrings = defineStrings<Record<FindingKind, { name: string; adv
       name: "Mixed judges",
       advice: "Scores from different judges cannot be compared. See the Runs screen.",
     },
+    different_labels: {
+      name: "One image, different labels",
+      advice: "Read them against the image, and correct any that is wrong.",
+    },
     near_duplicate_image: {
       name: "Near-duplicate images",
-      advice: "Different files that look alike. Reject any that add nothing.",
+      advice:
+        "Different files that look alike and have the same label. Reject any that add nothing.",
     },
     near_train_overlap: {
       name: "Images close to training images",
@@ -83,9 +88,10 @@ export const kindStrings = defineStrings<Record<FindingKind, { name: string; adv
     missing_records: { name: "缺少记录的运行", advice: "请为该运行补充记录，或将其隐藏。" },
     surplus_records: { name: "含多余记录的运行", advice: "该运行可能基于数据集的另一个版本。" },
     mixed_judges: { name: "评审不一致", advice: "不同评审给出的分数无法比较。请查看「运行」页。" },
+    different_labels: { name: "同一图片的标注不同", advice: "请对照图片检查，改正有误的标注。" },
     near_duplicate_image: {
       name: "近似重复的图片",
-      advice: "文件不同但看起来相同。多余的可以剔除。",
+      advice: "文件不同，但看起来相同，标注也相同。多余的可以剔除。",
     },
     near_train_overlap: {
       name: "与训练图片近似的图片",

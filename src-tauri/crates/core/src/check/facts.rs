@@ -1,8 +1,10 @@
 //! What the checks need to know of each sample. Most of it is in the derived tables, so few logs are read.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use sqlx::SqliteConnection;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::browse::Flag;
 use crate::error::Result;
@@ -20,6 +22,8 @@ pub(super) struct Facts {
     pub status: Status,
     /// None without a label.
     pub is_blank: Option<bool>,
+    /// Equal for labels that differ only in Unicode form or in white space at their ends. None for a blank label, or none.
+    pub label_hash: Option<u64>,
     pub declared: Declared,
     /// The self-check fails or doubts it, and nobody has corrected or dismissed that. It has each finding's key.
     pub open_findings: Vec<String>,
@@ -75,6 +79,7 @@ pub(super) async fn read(db: &mut SqliteConnection, catalog: &Catalog, job: &Job
             let flags = catalog.shown_runs().map(|run| results.get(&run.id).copied().unwrap_or(unattempted_flags(run)));
             let (declared, open_findings) = remarks.remove(&id).unwrap_or_default();
             facts.push(Facts {
+                label_hash: label.as_deref().map(str::trim).filter(|label| !label.is_empty()).map(hash_of),
                 is_blank: label.map(|label| label.trim().is_empty()),
                 declared,
                 open_findings,
@@ -98,6 +103,10 @@ async fn remarks(db: &mut SqliteConnection, job: &Job) -> Result<HashMap<String,
         Ok(Some((log.sample.clone(), (log.read(&Field::Declared.own())?.unwrap_or_default(), keys))))
     };
     Ok(scan(db, &some, job, read).await?.into_iter().collect())
+}
+
+fn hash_of(label: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(label.nfc().collect::<String>())
 }
 
 fn stage() -> Localised {

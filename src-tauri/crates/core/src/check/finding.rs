@@ -27,6 +27,7 @@ pub enum FindingKind {
     MissingRecords,
     SurplusRecords,
     MixedJudges,
+    DifferentLabels,
     NearDuplicateImage,
     NearTrainOverlap,
     SelfCheck,
@@ -54,8 +55,13 @@ pub struct Waiver {
 impl Finding {
     pub(super) fn new(kind: FindingKind, samples: Vec<String>, evidence: impl Serialize, message: Localised) -> Self {
         let key = sha256(to_json(&(kind, &samples, evidence)))[..KEY_DIGITS].to_owned();
-        let blocks =
-            !matches!(kind, FindingKind::NearDuplicateImage | FindingKind::NearTrainOverlap | FindingKind::SelfCheck);
+        let blocks = !matches!(
+            kind,
+            FindingKind::DifferentLabels
+                | FindingKind::NearDuplicateImage
+                | FindingKind::NearTrainOverlap
+                | FindingKind::SelfCheck
+        );
         Self { key, kind, message, samples, run: None, blocks, waiver: None }
     }
 }

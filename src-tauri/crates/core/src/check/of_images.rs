@@ -17,7 +17,21 @@ use crate::store::{Roots, in_parallel};
 /// The samples that have one same file.
 struct Copies<'a> {
     image: &'a Inspected,
-    ids: Vec<String>,
+    samples: Vec<&'a Facts>,
+}
+
+fn ids_of(samples: &[&Facts]) -> Vec<String> {
+    samples.iter().map(|sample| sample.id.clone()).collect()
+}
+
+/// The samples that have each label. Those without one go with the first that has.
+fn by_label<'a>(samples: &[&'a Facts]) -> Vec<Vec<&'a Facts>> {
+    let first = samples.iter().find_map(|sample| sample.label_hash);
+    let mut groups: IndexMap<_, Vec<&Facts>> = IndexMap::new();
+    for sample in samples {
+        groups.entry(sample.label_hash.or(first)).or_default().push(sample);
+    }
+    groups.into_values().collect()
 }
 
 pub(super) fn findings(
@@ -40,19 +54,11 @@ pub(super) fn findings(
             odd.insert(sample.id.clone(), found);
         }
         if let Some(image) = image {
-            by_hash.entry(&image.sha256).or_insert(Copies { image, ids: Vec::new() }).ids.push(sample.id.clone());
+            by_hash.entry(&image.sha256).or_insert(Copies { image, samples: Vec::new() }).samples.push(sample);
         }
     }
     let distinct: Vec<Copies> = by_hash.into_values().collect();
-    for Copies { ids, .. } in distinct.iter().filter(|copies| copies.ids.len() > 1) {
-        let count = ids.len();
-        findings.push(Finding::new(
-            DuplicateImage,
-            ids.clone(),
-            (),
-            say!("{count} samples have the same image", "{count} 个样本的图片完全相同"),
-        ));
-    }
+    findings.extend(distinct.iter().filter(|copies| copies.samples.len() > 1).flat_map(duplicates));
     let looks = Vec::from_iter(distinct.iter().map(|copies| copies.image.look));
     findings.extend(near_duplicates(&distinct, Lookalikes::new(looks.clone()).firsts_near(&looks, job)?));
     if let Some(training) = training {
@@ -86,25 +92,39 @@ fn of_file(sample: &Facts, image: Option<&Inspected>) -> Vec<Finding> {
     holding.map(|(_, kind, message)| Finding::new(kind, vec![sample.id.clone()], found, message)).collect()
 }
 
-/// Each image joins the group of the first one that it is near.
+/// Copies with different labels are no duplicates: they may ask for different things, or one label may be wrong.
+fn duplicates(Copies { samples, .. }: &Copies) -> Vec<Finding> {
+    let (groups, mut findings) = (by_label(samples), Vec::new());
+    for group in groups.iter().filter(|group| group.len() > 1) {
+        let count = group.len();
+        let message = say!("{count} samples have the same image", "{count} 个样本的图片完全相同");
+        findings.push(Finding::new(DuplicateImage, ids_of(group), (), message));
+    }
+    if let count @ 2.. = groups.len() {
+        let message = say!("one image has {count} different labels", "同一张图片有 {count} 种不同的标注");
+        findings.push(Finding::new(DifferentLabels, ids_of(samples), (), message));
+    }
+    findings
+}
+
+/// Each image joins the group of the first one that it is near. Lines of text and filled-in forms often look alike, so
+/// a group is then split by label.
 fn near_duplicates(distinct: &[Copies], firsts_near: Vec<Option<usize>>) -> Vec<Finding> {
     let mut firsts = Vec::from_iter(firsts_near.into_iter().zip(0..).map(|(first, own)| first.unwrap_or(own)));
-    let mut groups: IndexMap<usize, Vec<&Copies>> = IndexMap::new();
+    let mut groups: IndexMap<_, Vec<(usize, &Facts)>> = IndexMap::new();
     for (index, copies) in distinct.iter().enumerate() {
         firsts[index] = firsts[firsts[index]];
-        groups.entry(firsts[index]).or_default().push(copies);
+        for sample in &copies.samples {
+            groups.entry((firsts[index], sample.label_hash)).or_default().push((index, sample));
+        }
     }
-    let finding = |group: Vec<&Copies>| {
-        let ids: Vec<String> = group.iter().flat_map(|copies| copies.ids.clone()).collect();
-        let count = ids.len();
-        Finding::new(
-            NearDuplicateImage,
-            ids,
-            (),
-            say!("{count} samples have images that look the same", "{count} 个样本的图片看起来相同"),
-        )
+    let finding = |group: Vec<(usize, &Facts)>| {
+        let (ids, count) = (group.iter().map(|(_, sample)| sample.id.clone()).collect(), group.len());
+        let message = say!("{count} samples have images that look the same", "{count} 个样本的图片看起来相同");
+        Finding::new(NearDuplicateImage, ids, (), message)
     };
-    groups.into_values().filter(|group| group.len() > 1).map(finding).collect()
+    let has_several_files = |group: &Vec<(usize, &Facts)>| group.iter().any(|(file, _)| *file != group[0].0);
+    groups.into_values().filter(has_several_files).map(finding).collect()
 }
 
 /// The images of a training folder.
@@ -132,14 +152,14 @@ impl Training {
         Ok(Self { lookalikes: Lookalikes::new(images.iter().map(|(_, image)| image.look)), firsts, images })
     }
 
-    fn overlap(&self, Copies { image, ids }: &Copies, first_near: Option<usize>) -> Option<Finding> {
+    fn overlap(&self, Copies { image, samples }: &Copies, first_near: Option<usize>) -> Option<Finding> {
         if let Some((name, _)) = self.firsts.get(&image.sha256).map(|&index| &self.images[index]) {
             let message = say!("the image is in the training folder, as {name}", "图片也在训练文件夹中：{name}");
-            return Some(Finding::new(TrainOverlap, ids.clone(), &image.sha256, message));
+            return Some(Finding::new(TrainOverlap, ids_of(samples), &image.sha256, message));
         }
         let (name, other) = &self.images[first_near?];
         let message =
             say!("the image looks like the training folder's {name}", "图片与训练文件夹中的 {name} 看起来相同");
-        Some(Finding::new(NearTrainOverlap, ids.clone(), &other.sha256, message))
+        Some(Finding::new(NearTrainOverlap, ids_of(samples), &other.sha256, message))
     }
 }

@@ -12,15 +12,18 @@ use crate::model::{Catalog, RULES_MODEL, Run};
 
 pub(super) fn findings(samples: &[Facts], catalog: &Catalog) -> Result<Vec<Finding>> {
     let mut findings: Vec<Finding> = samples.iter().flat_map(of_sample).collect();
-    let mut claims: IndexMap<&String, Vec<String>> = IndexMap::new();
+    let mut claims: IndexMap<&String, Vec<&Facts>> = IndexMap::new();
     for sample in samples {
-        claims.entry(sample.declared.id.as_ref().unwrap_or(&sample.id)).or_default().push(sample.id.clone());
+        claims.entry(sample.declared.id.as_ref().unwrap_or(&sample.id)).or_default().push(sample);
     }
-    for (id, samples) in claims.into_iter().filter(|(_, samples)| samples.len() > 1) {
+    claims.retain(|id, samples| {
+        samples.len() > 1 && !samples.iter().all(|sample| is_named_after(id, &sample.image.path))
+    });
+    for (id, samples) in claims {
         let count = samples.len();
         findings.push(Finding::new(
             DuplicateId,
-            samples,
+            samples.iter().map(|sample| sample.id.clone()).collect(),
             id,
             say!("{count} samples came with the id `{id}`", "{count} 个样本导入时的 id 都是 `{id}`"),
         ));
@@ -35,6 +38,12 @@ pub(super) fn findings(samples: &[Facts], catalog: &Catalog) -> Result<Vec<Findi
     findings.extend(of_groups(catalog));
     findings.extend(of_self_check(samples));
     Ok(findings)
+}
+
+/// Whether `id` is the end of the image's path without its extension, as the ids that Errata makes are. `a/1.png` and
+/// `b/1.png` then get different ones, and nothing is wrong with the source.
+fn is_named_after(id: &str, path: &str) -> bool {
+    format!("/{path}.").contains(&format!("/{id}."))
 }
 
 fn of_self_check(samples: &[Facts]) -> Option<Finding> {

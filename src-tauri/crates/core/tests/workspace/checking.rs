@@ -65,6 +65,46 @@ async fn a_resaved_image_only_warns_and_other_screenshots_pass() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn images_that_look_alike_are_no_duplicates_when_their_labels_differ() {
+    let folder = Folder::new();
+    let picture = image::open(format!("{DEMO_IMAGES}/s001.png")).unwrap();
+    for (number, label) in [(1, "total: 17"), (2, "total: 71"), (3, "total: 17\n")] {
+        folder.write(&format!("plain/{number}.txt"), label);
+        let smaller = picture.thumbnail(picture.width() - 20 * number, picture.height());
+        smaller.save(folder.path(&format!("plain/{number}.png"))).unwrap();
+    }
+    assert_eq!(of_kind(&folder.open("plain").await.checked().await, NearDuplicateImage), ["1 3"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn one_image_with_different_labels_only_warns() {
+    let folder = Folder::new();
+    for (name, label) in [("a", "caf\u{e9}"), ("b", "other"), ("c", "cafe\u{301}")] {
+        folder.image(&format!("plain/{name}.png"), 1);
+        folder.write(&format!("plain/{name}.txt"), label);
+    }
+    let report = folder.open("plain").await.checked().await;
+    assert_eq!([of_kind(&report, DuplicateImage), of_kind(&report, DifferentLabels)], [["a c"], ["a b c"]]);
+    assert_eq!(report.blockers.findings, 1);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn ids_made_from_file_names_are_no_finding() {
+    let folder = Folder::new();
+    for (shade, image) in ["one/1.png", "one/1.bmp", "two/1.png", "listed/a/1.png", "listed/b/1.png"].iter().enumerate()
+    {
+        folder.image(image, shade);
+    }
+    ["one", "two"].iter().for_each(|set| folder.write(&format!("{set}/1.txt"), set));
+    folder.rows("listed/test.jsonl", &["a/1.png", "b/1.png"].map(|image| test_row(image, image)));
+    let desk = folder.open("one").await;
+    desk.reimport(&folder, "two").await;
+    desk.reimport(&folder, "listed").await;
+    let report = desk.checked().await;
+    assert_eq!((report.samples, of_kind(&report, DuplicateId)), (5, Vec::new()));
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_waiver_covers_only_what_was_seen() {
     let folder = Folder::with_set(1);
     folder.remove("set/runs/b");
