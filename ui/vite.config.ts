@@ -5,7 +5,8 @@ export default defineConfig({
   plugins: [react()],
   build: {
     outDir: "dist",
-    target: "safari16",
+    // The guide's Markdown needs look-behind in regular expressions. packaging/bundle.json asks for the macOS that has it.
+    target: "safari16.4",
     // The bundle is read from the binary, so splitting it would save no download.
     chunkSizeWarningLimit: 2000,
     // The content security policy allows no `data:` font.

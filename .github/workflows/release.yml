@@ -18,10 +18,22 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Ubuntu that has WebKitGTK 4.1, so that the .deb installs on later ones and on Debian 12.
-        system: [ubuntu-22.04, macos-latest, windows-latest]
+        system: [ubuntu-24.04, macos-latest, windows-latest]
+        include:
+          # A binary needs the glibc that built it. This is the oldest Ubuntu that has WebKitGTK 4.1, so the .deb
+          # installs on later ones and on Debian 12.
+          - system: ubuntu-24.04
+            container: ubuntu:22.04
     runs-on: ${{ matrix.system }}
+    container: ${{ matrix.container }}
     steps:
+      - name: Install Git and rustup in the container
+        if: matrix.container
+        run: |
+          apt-get update
+          DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ca-certificates curl git
+          curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
