@@ -6,6 +6,7 @@
 mod allocator;
 mod cli;
 mod platform;
+mod recovery;
 mod window;
 
 use std::process::ExitCode;

@@ -27,7 +27,7 @@ pub fn open_from_finder(app: &tauri::AppHandle, urls: &[tauri::Url]) {
             session.failed_to_launch(problem);
         }
         // The page reads the session as it loads, and the start screen has nothing to lose.
-        if let Some(window) = app.get_webview_window("main") {
+        if let Some(window) = app.get_webview_window(crate::window::MAIN) {
             let _ = window.eval("location.reload()");
         }
     }

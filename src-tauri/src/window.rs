@@ -11,6 +11,11 @@ use tauri::async_runtime::{block_on, spawn, spawn_blocking};
 use tauri::http::{Response, StatusCode, Uri, header};
 use tauri::{AppHandle, Manager, RunEvent, Url, WebviewUrl, WebviewWindowBuilder};
 
+use crate::recovery;
+
+/// The label of the one window.
+pub const MAIN: &str = "main";
+
 pub enum Start {
     Screen,
     Workspace(PathBuf),
@@ -57,7 +62,10 @@ pub fn run(home: Home, start: Start) -> Result<(), Box<dyn Error>> {
         session.failed_to_launch(problem);
     }
 
-    let app = tauri::Builder::default()
+    let builder = tauri::Builder::default();
+    #[cfg(target_os = "macos")]
+    let builder = builder.on_web_content_process_terminate(|webview| recovery::reload(webview.app_handle()));
+    let app = builder
         .plugin(tauri_plugin_dialog::init())
         .manage(session)
         .invoke_handler(tauri::generate_handler![call])
@@ -66,13 +74,18 @@ pub fn run(home: Home, start: Start) -> Result<(), Box<dyn Error>> {
             spawn(async move { responder.respond(image(&app.state(), request.uri()).await) });
         })
         .build(tauri::generate_context!())?;
-    WebviewWindowBuilder::new(&app, "main", WebviewUrl::default())
+    let window = WebviewWindowBuilder::new(&app, MAIN, WebviewUrl::default())
         .title("Errata")
         .inner_size(1400.0, 900.0)
         .min_inner_size(900.0, 600.0)
         .prevent_overflow()
         .on_navigation(is_our_page)
         .build()?;
+    #[cfg(target_os = "linux")]
+    recovery::reload_after_crashes(&window)?;
+    if cfg!(target_os = "macos") {
+        recovery::replace_quit_item(&window)?;
+    }
     app.run(|app, event| {
         #[cfg(target_os = "macos")]
         if let RunEvent::Opened { urls } = &event {

@@ -1,7 +1,7 @@
 export type * from "./bindings";
 export { call, CallError, imageUrl, read, toCallError } from "./call";
 export { mutate, write } from "./mutate";
-export { refresh, useDamage, useJob, useRevision } from "./pulse";
+export { isRefreshing, refresh, useDamage, useJob, useRevision } from "./pulse";
 export {
   operationOptions,
   prefetch,

@@ -11,6 +11,7 @@ const useJobStore = create<{ job: Progress | null }>(() => ({ job: null }));
 const useRevisionStore = create<{ revision: string | null }>(() => ({ revision: null }));
 const useDamageStore = create<Pick<Pulse, "damage">>(() => ({ damage: null }));
 let rereads = 0;
+let refreshes = 0;
 let shownAt = 0;
 
 /** The progress of the running job, if there is one. */
@@ -41,9 +42,14 @@ async function show(revision: string | null): Promise<void> {
 
 /** Shows a change that this window has just made, without waiting for the next poll. */
 export async function refresh(): Promise<void> {
+  refreshes += 1;
   const pulse = await call("pulse", null).catch(() => null);
+  refreshes -= 1;
   await show(pulse?.revision ?? null);
 }
+
+/** Whether this window has made a change, and the screen has not yet begun to be read again. */
+export const isRefreshing = () => refreshes > 0;
 
 function isWorthShowing(revision: string): boolean {
   const shown = useRevisionStore.getState().revision;

@@ -7,8 +7,9 @@ import { useText } from "../i18n";
 import { StartScreen } from "../start/StartScreen";
 import { setPreferences, showDialog, useSession } from "../state";
 import "./app.css";
+import { quit, useSaveBeforeLeaving } from "./closing";
 import { Dialogs } from "./Dialogs";
-import { useAppearance, useFileDrop, useSaveBeforeClosing } from "./nativeWindow";
+import { useAppearance, useFileDrop } from "./nativeWindow";
 import { strings } from "./strings";
 import { Workspace } from "./Workspace";
 
@@ -22,7 +23,7 @@ export function App() {
   const workspace = useSession((session) => session.workspace);
   const dropping = useFileDrop();
   useAppearance();
-  useSaveBeforeClosing();
+  useSaveBeforeLeaving();
   useEffect(() => listenForShortcuts(), []);
   const group = text.general;
   useCommands([
@@ -57,6 +58,7 @@ export function App() {
       run: () => showDialog({ kind: "open" }),
     },
     { id: "theme", group, title: text.toggleTheme, run: toggleTheme },
+    { id: "quit", group, title: text.quit, keys: ["Mod+q"], whileTyping: true, run: quit },
   ]);
   return (
     <>

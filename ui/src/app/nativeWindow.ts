@@ -1,22 +1,13 @@
 import { getCurrentWebview } from "@tauri-apps/api/webview";
 import { getCurrentWindow } from "@tauri-apps/api/window";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
-import { toCallError } from "../api";
-import { toast, toastError } from "../components";
-import { currentText, LANGUAGE_TAGS, useLocale } from "../i18n";
-import {
-  closeDialog,
-  openWorkspace,
-  requireSaved,
-  showDialog,
-  useSession,
-  OPENED_EXTENSIONS,
-} from "../state";
-import { strings } from "./strings";
+import { toastError } from "../components";
+import { LANGUAGE_TAGS, useLocale } from "../i18n";
+import { closeDialog, openWorkspace, showDialog, useSession, OPENED_EXTENSIONS } from "../state";
 
 const APP_NAME = "Errata";
 
-function stopOnCleanup(listening: Promise<() => void>): () => void {
+export function stopOnCleanup(listening: Promise<() => void>): () => void {
   return () => void listening.then((stop) => stop());
 }
 
@@ -56,23 +47,6 @@ export function useWindowTitle(workspaceName: string | undefined): void {
     setTitle(`${workspaceName} – ${APP_NAME}`);
     return () => setTitle(APP_NAME);
   }, [workspaceName]);
-}
-
-/** Keeps the window open while it holds typing that could not be saved. */
-export function useSaveBeforeClosing(): void {
-  useEffect(() => {
-    const appWindow = getCurrentWindow();
-    const listening = appWindow.onCloseRequested(async (event) => {
-      try {
-        await requireSaved();
-      } catch (error) {
-        event.preventDefault();
-        const action = { label: currentText(strings).closeAnyway, run: () => appWindow.destroy() };
-        toast(currentText(toCallError(error).localised), { error: true, action });
-      }
-    });
-    return stopOnCleanup(listening);
-  }, []);
 }
 
 function takeDropped(path: string): void {

@@ -1,3 +1,3 @@
 export { holdsInput, isComposing, isTyping, leaveField, matches } from "./keys";
-export { OnScreen, useCommands } from "./registry";
+export { OnScreen, useCommands, useUnknownKeysWait } from "./registry";
 export type { Command } from "./registry";

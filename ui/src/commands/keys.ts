@@ -6,6 +6,8 @@ export function isComposing(event: KeyboardEvent | { nativeEvent: KeyboardEvent 
   return native.isComposing || native.keyCode === 229;
 }
 
+export const isChord = (event: KeyboardEvent) => event.ctrlKey || event.metaKey || event.altKey;
+
 export function isTyping(target: EventTarget | null): boolean {
   if (target instanceof HTMLInputElement) return !["checkbox", "radio"].includes(target.type);
   return (

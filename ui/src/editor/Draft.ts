@@ -1,7 +1,10 @@
+/** Says that a text is a model's, such as a run's prediction. `reason` goes in the history. */
+export type Taken = { reason?: string };
+
 /** Where a draft's text is kept. */
 export type StoredField = {
   /** `seen` is the text as last loaded or saved; `gesture` is shared by the saves of one visit. */
-  save(text: string, seen: string | null, gesture: string, reason?: string): Promise<unknown>;
+  save(text: string, seen: string | null, gesture: string, taken?: Taken): Promise<unknown>;
   read(): Promise<{ text: string | null; inConflict: boolean }>;
 };
 
@@ -29,7 +32,8 @@ export class Draft {
   private seen: string | null;
   private visit: string | null = null;
   private gesture = "";
-  private reason: string | undefined;
+  /** Of the text that is not stored yet. */
+  private taken: Taken | undefined;
   private composing = false;
   /** Counts local changes and saves, to recognise a read that they have overtaken. */
   private clock = 0;
@@ -109,11 +113,11 @@ export class Draft {
     await this.flush();
   }
 
-  /** Like `replace`, but only if the text is still `before`. `reason` goes in the history. */
+  /** Like `replace`, for a model's text, and only if the text is still `before`. */
   async rewrite(before: string, after: string, reason?: string): Promise<boolean> {
     await this.flush();
     if ((this.state.text ?? "") !== before) return false;
-    this.change(after, newGesture(), reason);
+    this.change(after, newGesture(), { reason });
     await this.flush();
     return true;
   }
@@ -152,10 +156,11 @@ export class Draft {
     return text === this.seen ? null : text;
   }
 
-  private change(text: string | null, gesture: string, reason?: string) {
+  private change(text: string | null, gesture: string, taken?: Taken) {
     this.clock++;
     this.gesture = gesture;
-    this.reason = reason;
+    // Typing into a model's text that failed to save does not make it the person's.
+    this.taken = taken ?? (this.state.status === "failed" ? this.taken : undefined);
     this.publish(
       this.state.status === "failed" ? { ...this.state, text } : { text, status: "saving" },
     );
@@ -166,7 +171,7 @@ export class Draft {
     if (text !== null) {
       this.sending = true;
       try {
-        await this.field.save(text, this.seen, this.gesture, this.reason);
+        await this.field.save(text, this.seen, this.gesture, this.taken);
         this.seen = text;
       } catch (error) {
         this.publish({ text: this.state.text, status: "failed", error });

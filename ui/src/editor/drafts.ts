@@ -31,9 +31,10 @@ export function storedText(view: SampleView, { name, run, region }: TextField): 
 function inWorkspace(field: TextField): StoredField {
   const { sample, name, run, region } = field;
   return {
-    async save(text, seen, gesture, reason) {
+    async save(text, seen, gesture, taken) {
       if (name === "label") {
-        await call("save_label", { sample, region, label: text, seen, gesture, reason });
+        const request = { sample, region, label: text, seen, gesture, reason: taken?.reason };
+        await call("save_label", request);
       } else {
         const value = text || null;
         const fields =

@@ -5,6 +5,7 @@ import { refresh, write, type RegionDoubt } from "../api";
 import { toast } from "../components";
 import { currentText } from "../i18n";
 import { inTurn, rewriteLabel } from "../review/actions";
+import { useNameInRow } from "../review/doubts/rowReason";
 import { strings } from "../review/doubts/strings";
 import type { ReviewPlace } from "../review/doubts/useDoubts";
 import { useReviewCommands } from "../review/keys";
@@ -69,6 +70,8 @@ export function usePageDoubts(page: Page, found: RegionDoubt[] | undefined, plac
     if (queue === "suspects" && found) setCleared(id, found.length === 0);
   }, [queue, id, found]);
 
+  useNameInRow(id, arrived ? current?.reason : undefined, doubts[0]?.reason);
+
   function settle(action: typeof accept | typeof dismiss) {
     if (!ready || !current) return;
     setSettling(true);
@@ -94,11 +97,12 @@ export function usePageDoubts(page: Page, found: RegionDoubt[] | undefined, plac
       else place.onAdvance();
     },
   };
+  const isReady = () => arrived && !settling && (found === undefined || turnTo.current === null);
   useReviewCommands("doubts", {
-    acceptDoubt: actions.accept,
-    dismissDoubt: actions.dismiss,
-    nextDoubt: actions.next,
-    previousDoubt: actions.previous,
+    acceptDoubt: { run: actions.accept, isReady },
+    dismissDoubt: { run: actions.dismiss, isReady },
+    nextDoubt: { run: actions.next, isReady },
+    previousDoubt: { run: actions.previous, isReady },
   });
 
   return { all: doubts, current, index, ...actions };

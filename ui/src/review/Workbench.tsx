@@ -8,6 +8,7 @@ import { RenderingDialog } from "./check/RenderingDialog";
 import { Conflicts } from "./conflicts/Conflicts";
 import { LabelPanes } from "./LabelPanes";
 import { Proposals } from "./proposals/Proposals";
+import { useReadiness } from "./readiness";
 import { useFilterFocus, useRunView } from "./runs/useRunView";
 import { useVerdictQueue } from "./runs/useVerdictDoubts";
 import { DetailsPane } from "./sample/DetailsPane";
@@ -37,6 +38,7 @@ export function Workbench({ id, nextId, blind, onAdvance }: WorkbenchProps) {
     if (reviewQuery.queue === "conflicts" && (reviewSample ?? id) === id) onAdvance();
   };
 
+  useReadiness(!loaded && !error);
   useFilterFocus(id);
   useVerdictQueue(id, view);
 

@@ -35,7 +35,7 @@ export async function readLabel(sample: string, region?: string) {
   return { view, draft };
 }
 
-/** Saves `next`, which was worked out from `label`. False, with nothing changed, if the label has moved on. */
+/** Saves `next`, which is `label` with a model's text taken into it. False, with nothing changed, if the label has moved on. */
 export async function rewriteLabel(
   sample: string,
   label: string,

@@ -1,6 +1,8 @@
 import { useCommands, type Command } from "../commands";
 import { useText } from "../i18n";
 import { commandStrings } from "./commandStrings";
+import { isMoving } from "./queue/opened";
+import { hasArrived, isUpToDate } from "./readiness";
 
 export type CommandId = keyof (typeof commandStrings)["en"]["titles"];
 type Group = keyof (typeof commandStrings)["en"]["groups"];
@@ -109,19 +111,32 @@ export const KEYS: Partial<Record<CommandId, string[]>> = {
 
 type Handler = Command["run"] | Omit<Command, "id" | "title">;
 
+/** What a command's key waits for. */
+function readinessOf(group: Group, id: CommandId): () => boolean {
+  if (id === "next" || id === "previous") return () => true;
+  // The editor holds typing itself until its label has loaded, and so can hold an input method's too.
+  if (id === "edit") return () => !isMoving();
+  // These act on what is shown. The others read what they need when their turn comes.
+  return group === "doubts" || group === "regions" ? isUpToDate : hasArrived;
+}
+
 /** Registers handlers under their commands' titles and keys. */
 export function useReviewCommands(group: Group, handlers: Partial<Record<CommandId, Handler>>) {
   const { titles, groups } = useText(commandStrings);
   const entries = Object.entries(handlers) as [CommandId, Handler][];
   const groupRank = Object.keys(groups).indexOf(group);
   useCommands(
-    entries.map(([id, handler]) => ({
-      id: `review.${id}`,
-      title: titles[id],
-      group: groups[group],
-      groupRank,
-      keys: KEYS[id],
-      ...(typeof handler === "function" ? { run: handler } : handler),
-    })),
+    entries.map(([id, handler]) => {
+      const own = typeof handler === "function" ? { run: handler } : handler;
+      return {
+        id: `review.${id}`,
+        title: titles[id],
+        group: groups[group],
+        groupRank,
+        keys: KEYS[id],
+        ...own,
+        isReady: () => readinessOf(group, id)() && own.isReady?.() !== false,
+      };
+    }),
   );
 }

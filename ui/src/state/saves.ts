@@ -33,6 +33,10 @@ export async function flushPendingSaves(): Promise<boolean> {
   return results.every((result) => result.status === "fulfilled");
 }
 
+/** Whether a write is on its way. One that has failed is not. */
+export const isSaving = () =>
+  [...useSaves.getState().pending.values()].some((save) => save.status === "saving");
+
 export function useSaveStatus(): SaveStatus {
   return useSaves(({ pending }) => {
     if (pending.size === 0) return "saved";

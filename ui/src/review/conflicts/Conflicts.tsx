@@ -6,6 +6,7 @@ import { Badge, Button, IconButton, Kbd } from "../../components";
 import { useText } from "../../i18n";
 import { select } from "../../page/state";
 import { inTurn } from "../actions";
+import { isUpToDate } from "../readiness";
 import { Byline, useFieldTitle } from "../sample/ChangeParts";
 import { ConflictValue } from "./ConflictValue";
 import { strings } from "./strings";
@@ -109,7 +110,7 @@ function OpenConflict({
       await call("settle", { sample: id, seen: conflict.options.map(({ edit }) => edit), take });
       if (!several) onAllSettled?.();
     });
-  const shared = { group: text.group, enabled: active };
+  const shared = { group: text.group, enabled: active, isReady: isUpToDate };
   useCommands([
     ...offers.map(({ id, title, key, take }) => ({
       ...shared,

@@ -16,7 +16,9 @@ function worthShowing(doubts: readonly DoubtView[], sample: string, query: Query
   const samples = firstSeen.get(query) ?? new Map<string, Set<string>>();
   const keys = samples.get(sample) ?? new Set(doubts.map((doubt) => doubt.key));
   firstSeen.set(query, samples.set(sample, keys));
-  return doubts.filter((doubt) => doubt.strong || keys.has(doubt.key));
+  // The likeliest comes first here, since it is the one that the queue's row names.
+  const shown = doubts.filter((doubt) => doubt.strong || keys.has(doubt.key));
+  return shown.sort((one, other) => other.weight - one.weight);
 }
 
 /** The latest doubts about `sample`. While `label` is being typed, they are those of an earlier text. */

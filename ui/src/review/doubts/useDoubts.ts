@@ -1,7 +1,7 @@
-// A key acts only on a doubt that is on screen for the very text in the editor. Unlike the other
-// keys of this screen it is not kept for later, as nobody would have seen what it accepts.
+// A key acts only on a doubt that is on screen for the very text in the editor. One that comes
+// sooner waits for it.
 
-import { use, useEffect, useRef, useState } from "react";
+import { use, useEffect, useState } from "react";
 import { write, type DoubtView } from "../../api";
 import { OnScreen } from "../../commands";
 import { toast } from "../../components";
@@ -11,6 +11,7 @@ import { inTurn, rewriteLabel } from "../actions";
 import { splice } from "../diff/hunks";
 import { useReviewCommands } from "../keys";
 import { setCleared } from "../queue/opened";
+import { useNameInRow } from "./rowReason";
 import { strings } from "./strings";
 import { useAnswer, type Answer } from "./useAnswer";
 
@@ -28,12 +29,16 @@ const dismiss = ({ sample }: Answer, { key }: DoubtView) =>
 
 export type Doubts = ReturnType<typeof useDoubts>;
 
-/** `hasFinding`: the self-check has something against the label too. */
+/**
+ * `hasFinding`: the self-check has something against the label too. `isInStep`: the editor is not
+ * about to take in another stored text, as it is just after an undo.
+ */
 export function useDoubts(
   sample: string,
   label: string | null,
   place: ReviewPlace,
   hasFinding: boolean,
+  isInStep: boolean,
 ) {
   const inSuspects = useNavigation((state) => state.reviewQuery.queue === "suspects");
   const arrived = use(OnScreen) && place.id === sample;
@@ -43,7 +48,6 @@ export function useDoubts(
   const [cursor, setCursor] = useState({ sample, index: 0, moved: false });
   if (cursor.sample !== sample) setCursor({ sample, index: 0, moved: false });
   const [settling, setSettling] = useState(false);
-  const nextPressedAt = useRef<string>(null);
 
   const doubts = answer?.doubts ?? [];
   const index = Math.min(cursor.index, doubts.length - 1);
@@ -65,19 +69,12 @@ export function useDoubts(
   };
 
   function next() {
-    if (!ready) nextPressedAt.current = place.id;
-    else if (index + 1 < doubts.length) moveTo(index + 1);
+    if (!ready) return;
+    if (index + 1 < doubts.length) moveTo(index + 1);
     else place.onAdvance();
   }
 
-  // A "next" that came before the doubts did lands on the first that is left, and skips none.
-  useEffect(() => {
-    if (!ready) return;
-    const pressed = nextPressedAt.current === sample;
-    nextPressedAt.current = null;
-    if (pressed && cursor.index >= doubts.length) place.onAdvance();
-  });
-
+  useNameInRow(sample, arrived ? doubts[index]?.reason : undefined, doubts[0]?.reason);
   useEffect(() => {
     if (inSuspects && arrived && answer)
       setCleared(answer.sample, answer.doubts.length === 0 && !hasFinding);
@@ -90,11 +87,12 @@ export function useDoubts(
     next,
     moveTo,
   };
+  const whenReady = (run: () => void) => ({ run, isReady: () => ready && isInStep });
   useReviewCommands("doubts", {
-    acceptDoubt: () => actions.accept(index),
-    dismissDoubt: () => actions.dismiss(index),
-    nextDoubt: next,
-    previousDoubt: actions.previous,
+    acceptDoubt: whenReady(() => actions.accept(index)),
+    dismissDoubt: whenReady(() => actions.dismiss(index)),
+    nextDoubt: whenReady(next),
+    previousDoubt: whenReady(actions.previous),
   });
 
   return { answer, error, index, hasFinding, leadCaret: inSuspects || cursor.moved, ...actions };

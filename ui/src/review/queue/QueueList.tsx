@@ -3,6 +3,7 @@ import { memo, useEffect, useRef } from "react";
 import type { Queue, QueueEntry } from "../../api";
 import { classes, StatusMark } from "../../components";
 import { useLocalised, useText } from "../../i18n";
+import { useRowReason } from "../doubts/rowReason";
 import { Reason } from "../Reason";
 import { goTo } from "./opened";
 import { strings } from "./strings";
@@ -30,7 +31,8 @@ const Entry = memo(function Entry({
 }: EntryProps) {
   const text = useText(strings);
   const localised = useLocalised();
-  const reason = entry.left ? text.left[queue] : entry.reason && localised(entry.reason);
+  const named = useRowReason(entry.id) ?? entry.reason;
+  const reason = entry.left ? text.left[queue] : named && localised(named);
   return (
     <div
       role="option"

@@ -130,6 +130,18 @@ export const indexOf = (sample: string | null, located: State["located"]) =>
 /** The position that is being moved to, while its page loads. */
 let heading: number | null = null;
 
+/** How many moves wait for core to say where they lead. */
+let unresolved = 0;
+
+function resolving<Result>(move: Promise<Result>): Promise<Result> {
+  unresolved++;
+  return move.finally(() => unresolved--);
+}
+
+/** Whether a move has been asked for whose sample is not known yet. */
+export const isMoving = () =>
+  heading !== null || unresolved > 0 || Boolean(useOpened.getState().opening?.steps);
+
 const currentIndex = () =>
   heading ?? indexOf(useNavigation.getState().reviewSample, useOpened.getState().located);
 
@@ -164,7 +176,7 @@ export function step(by: number): boolean {
   const { opening } = useOpened.getState();
   const sample = useNavigation.getState().reviewSample;
   if (opened && index !== undefined) return goTo(index + by);
-  if (opened && sample !== null) void locate(opened, sample).then(() => step(by));
+  if (opened && sample !== null) void resolving(locate(opened, sample).then(() => step(by)));
   else if (opening && !isRanked(opening.query)) opening.steps += by;
   return true;
 }
@@ -177,7 +189,7 @@ export async function goToNextOpen(): Promise<boolean> {
   let index = from + 1;
   while (knownEntry(queue, index)?.done) index++;
   if (knownEntry(queue, index)) return goTo(index);
-  const found = await call("next_open", { queue, position: from < 0 ? null : from });
+  const found = await resolving(call("next_open", { queue, position: from < 0 ? null : from }));
   return found !== null && goTo(found);
 }
 

@@ -33,6 +33,8 @@ export function useRunCommands(id: string, sample: SampleView | undefined, view:
     onRun(() =>
       view.point({ dimension: (view.dimension + step + dimensions.length) % dimensions.length }),
     );
+  // Without a judge there is no mark to override, and a digit is more likely a slip.
+  const isJudged = runs.some(({ name, judges }) => name === run && judges.some((it) => it.primary));
   const mark = (value: (key?: string) => number | null) =>
     onRun((run, key) => {
       const dimension = dimensions[view.dimension];
@@ -45,8 +47,13 @@ export function useRunCommands(id: string, sample: SampleView | undefined, view:
     previousRun: stepRun(-1),
     nextDimension: stepDimension(1),
     previousDimension: stepDimension(-1),
-    mark: { ...mark((key = "") => MARK_KEYS.indexOf(key)), keysLabel: "0–9", palette: false },
-    markTen: mark(() => 10),
+    mark: {
+      ...mark((key = "") => MARK_KEYS.indexOf(key)),
+      enabled: isJudged,
+      keysLabel: "0–9",
+      palette: false,
+    },
+    markTen: { ...mark(() => 10), enabled: isJudged },
     clearMark: mark(() => null),
     clearOverride: onRun((run) => clearOverride(id, run)),
     tags: onRun(() => view.point({ picker: "tags" })),

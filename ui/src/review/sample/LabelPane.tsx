@@ -50,6 +50,7 @@ export function LabelPane({ sample, place, stacked, onStack }: LabelPaneProps) {
     state.text,
     place,
     sample.self_check.some(({ open }) => open),
+    state.text === sample.label || state.status === "failed" || sample.conflicts.length > 0,
   );
 
   return (

@@ -29,6 +29,8 @@ pub struct DoubtView {
     pub reason: Localised,
     /// A weak doubt is given only when it is the one that the queue names.
     pub strong: bool,
+    /// The log odds that the alternative is right. The queue names the doubt with the greatest.
+    pub weight: f64,
 }
 
 /// The words around the span stand for its place, so a dismissal outlasts edits elsewhere in the label.
@@ -126,6 +128,7 @@ impl Workspace {
                 of: doubt.of,
                 reason: swap.map_or_else(|| reason(label, doubt), |(other, _)| swapped_with(other)),
                 strong: doubt.is_strong,
+                weight: doubt.weight,
             }
         };
         Ok(doubts.iter().filter(|&doubt| doubt.is_strong || Some(doubt) == heaviest(&doubts)).map(view).collect())

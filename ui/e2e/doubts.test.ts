@@ -1,0 +1,128 @@
+// The keys for doubts: which doubt they act on, and that none is lost however fast they come.
+
+import { expect, test } from "vitest";
+import { writeFileSync } from "node:fs";
+import { menuItem, type AppWindow, type FixtureSample } from "./harness";
+import { EDITOR, review } from "./reviewing";
+
+const CURRENT = ".doubt-note[aria-current]";
+const ROW = ".queue-entry[aria-selected=true]";
+const WORDS = "apple bottle candle dollar eagle fellow gallop hollow island".split(" ");
+
+const linesOf = (id: string, words = WORDS) =>
+  words.map((word, at) => `line ${at} of ${id} has the ${word} in it\n`).join("");
+
+/** Three runs that read `text`, each with a slip of its own so that they are three voices. */
+const sample = (id: string, text = linesOf(id), label = text): FixtureSample => ({
+  id,
+  label,
+  runs: {
+    one: { prediction: text.replace("has", "hos") },
+    two: { prediction: text.replace("the", "thc") },
+    three: { prediction: text.replace("line", "lime") },
+  },
+});
+const SOUND = ["p", "q", "r", "s", "t", "u"].map((id) => sample(id));
+
+/** The first `count` lines each have a zero-width space, which is always a doubt. */
+function spoilt(id: string, count: number) {
+  const words = WORDS.map((word, at) => (at < count ? `${word}\u200b` : word));
+  return sample(id, linesOf(id), linesOf(id, words));
+}
+
+async function openSuspects(app: AppWindow) {
+  await app.type("q");
+  await app.click(menuItem("Suspects"));
+  await app.waitUntilGone("[role=menu]");
+}
+
+test("nine presses of y without a pause accept nine doubts", async () => {
+  const { app, storedLabel } = await review([spoilt("a", 9), ...SOUND]);
+  await app.wait({ css: ".doubts-bar", text: "1 of 9" });
+  await app.type("y".repeat(9));
+  await storedLabel("a").toBe(linesOf("a"));
+});
+
+test("keys keep their order across moves, an undo and typing", async () => {
+  const samples = [spoilt("a", 2), spoilt("b", 3), spoilt("c", 1), ...SOUND];
+  const { app, stored, storedLabel } = await review(samples);
+  await app.type("yy.wy");
+  await app.chord("Ctrl+z");
+  await app.type("yyrye# ");
+  await app.chord("Escape");
+  await app.type("jr");
+
+  await expect.poll(() => stored("p").status).toBe("rework");
+  await storedLabel("a").toBe(linesOf("a"));
+  await storedLabel("b").toBe(spoilt("b", 1).label);
+  expect(stored("b").status).toBe("rework");
+  expect(stored("c").label?.replace("# ", "")).toBe(linesOf("c"));
+  expect(stored("c").label).toContain("# ");
+});
+
+test("proposals are decided by keys that outrun the screen", async () => {
+  const { app, box, workspace, stored, storedLabel } = await review(SOUND);
+  for (const source of ["first", "second"]) {
+    const lines = ["p", "q", "r"].map((id) => JSON.stringify({ id, label: `${source} ${id}` }));
+    writeFileSync(box.path("revised.jsonl"), lines.join("\n"));
+    box.run(["propose", workspace, box.path("revised.jsonl"), "--source", source]);
+  }
+  await app.wait(".proposals [data-source=second]");
+  await app.type("WYjjYW");
+
+  await expect.poll(() => stored("r").proposals).toEqual({});
+  await storedLabel("p").toBe("second p");
+  expect([stored("q").label, stored("r").label]).toEqual([linesOf("q"), "first r"]);
+});
+
+test("the queue's row names the doubt that y accepts, and that doubt is on screen", async () => {
+  const filler = Array.from({ length: 80 }, (_, at) => `filler number ${at}\n`).join("");
+  const text = (id: string) => `${linesOf(id)}${filler}the closing sentence of the page\n`;
+  // The misread word at the end outweighs the zero-width space at the start.
+  const misread = { a: "c1osing", b: "closinq" };
+  const twice = Object.entries(misread).map(([id, word]) =>
+    sample(id, text(id), text(id).replace("apple", "apple\u200b").replace("closing", word)),
+  );
+  const { app, box, workspace, storedLabel } = await review([...SOUND, ...twice]);
+  const isInView = () =>
+    app.until(
+      `const card = [...document.querySelectorAll(arguments[0])].find((it) => !it.closest(".leaf-behind"));
+      if (!card) return false;
+      const { x, y, height } = card.querySelector(".doubt-card").getBoundingClientRect();
+      return card.contains(document.elementFromPoint(x + 5, y + height / 2))`,
+      CURRENT,
+    );
+  await openSuspects(app);
+  await app.click(".queue-entry");
+
+  for (const { id } of box.json<{ id: "a" | "b" }[]>("list", workspace, "--queue", "suspects")) {
+    await app.wait({ css: `${ROW}[data-sample=${id}]`, text: misread[id] });
+    await app.wait({ css: CURRENT, text: "closing" });
+    await isInView();
+    await app.type("y");
+    await storedLabel(id).toBe(text(id).replace("apple", "apple\u200b"));
+    await app.waitUntilGone({ css: ROW, text: misread[id] });
+    await app.wait(`${CURRENT} [data-glyph=ZWSP]`);
+    await isInView();
+    await app.type("j");
+  }
+});
+
+test("a run's text taken into an unlabelled image is model-made, whole or as a difference", async () => {
+  const { app, editAs, stored, storedLabel } = await review(SOUND);
+  for (const id of ["p", "q"]) editAs("other", { sample: id, label: null });
+  await app.waitUntilGone({ css: EDITOR, text: "apple" });
+  await app.type("AjajA");
+
+  await storedLabel("r").toBe(linesOf("r").replace("has", "hos"));
+  expect(["p", "q", "r"].map((id) => stored(id).model_made)).toEqual([true, true, false]);
+  await app.type("k");
+  await app.wait({ css: ".label-pane .badge", text: "model-made" });
+});
+
+test("a digit makes no override on a run that has no judge", async () => {
+  const { app, stored } = await review(SOUND);
+  await app.type("7xr");
+  await expect.poll(() => stored("p").status).toBe("rework");
+  expect(stored("p").runs.one?.override.dimension_scores).toEqual({});
+});

@@ -1,0 +1,68 @@
+// Everything that would take the page away, and with it what has been typed but not stored.
+
+import { getCurrentWindow } from "@tauri-apps/api/window";
+import { useEffect } from "react";
+import { toCallError } from "../api";
+import { isTyping, matches } from "../commands";
+import { keyQueue } from "../commands/registry";
+import { toast, toastError } from "../components";
+import { currentText } from "../i18n";
+import { requireSaved } from "../state";
+import { stopOnCleanup } from "./nativeWindow";
+import { strings } from "./strings";
+
+/** False, after saying why, if something typed could not be stored. */
+async function mayClose(): Promise<boolean> {
+  try {
+    await keyQueue.emptied();
+    await requireSaved();
+    return true;
+  } catch (error) {
+    const run = () => getCurrentWindow().destroy();
+    const action = { label: currentText(strings).closeAnyway, run };
+    toast(currentText(toCallError(error).localised), { error: true, action });
+    return false;
+  }
+}
+
+export async function quit(): Promise<void> {
+  if (await mayClose()) await getCurrentWindow().destroy();
+}
+
+const isReloadKey = (event: KeyboardEvent) =>
+  ["F5", "BrowserRefresh"].includes(event.key) ||
+  // A webview goes by the key's code, which is R's whatever the keyboard layout types.
+  ((event.ctrlKey || event.metaKey) && !event.altKey && event.keyCode === "R".charCodeAt(0)) ||
+  matches("Mod+r", event);
+
+/** The window follows the workspace by itself, so a reload would gain nothing and lose open forms. It saves instead. */
+function saveInsteadOfReloading(event: KeyboardEvent): void {
+  if (!isReloadKey(event)) return;
+  event.preventDefault();
+  requireSaved().catch(toastError);
+}
+
+/** The webview's menu offers Reload, except in a field or on a selection. */
+function hideMenuWithReload(event: MouseEvent): void {
+  const selection = getSelection();
+  const isOnSelection =
+    selection?.isCollapsed === false && selection.containsNode(event.target as Node, true);
+  if (!isTyping(event.target) && !isOnSelection) event.preventDefault();
+}
+
+/** Keeps the page while it holds typing that could not be saved. */
+export function useSaveBeforeLeaving(): void {
+  useEffect(() => {
+    const listening = getCurrentWindow().onCloseRequested(async (event) => {
+      if (!(await mayClose())) event.preventDefault();
+    });
+    return stopOnCleanup(listening);
+  }, []);
+  useEffect(() => {
+    const listening = new AbortController();
+    const options = { capture: true, signal: listening.signal };
+    addEventListener("keydown", saveInsteadOfReloading, options);
+    addEventListener("contextmenu", hideMenuWithReload, options);
+    return () => listening.abort();
+  }, []);
+}
