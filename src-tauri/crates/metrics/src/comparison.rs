@@ -7,6 +7,7 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::canonical::{Composed, composed};
 use crate::diff::{Piece, diff};
 
 static PUNCTUATION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\p{P}+").expect("the pattern is valid"));
@@ -36,6 +37,7 @@ impl Comparison {
     /// Fails only for patterns too large to compile.
     pub fn new(rules: ComparisonRules) -> Result<Self, regex::Error> {
         let translate = |pattern: &String| {
+            let pattern = composed(pattern);
             let rest_of_line = if pattern.ends_with('*') { r"[^\r\n]*" } else { "" };
             // Within brackets or quotes a star stays inside one pair, or `[*note*]` would reach back to `a[0]`.
             let ends = [pattern.chars().next(), pattern.chars().next_back()].map(Option::unwrap_or_default);
@@ -53,8 +55,16 @@ impl Comparison {
         self.rules == ComparisonRules::default()
     }
 
-    /// The characters that count, folded, each with its byte offset in `text`.
-    pub fn chars(&self, text: &str) -> Vec<(usize, char)> {
+    /// The characters that count, composed and folded, each with its byte offset in `source`.
+    pub fn chars(&self, source: &str) -> Vec<(usize, char)> {
+        let source = Composed::new(source);
+        let mut chars = self.chars_as_written(source.text());
+        chars.iter_mut().for_each(|(at, _)| *at = source.source_offset(*at));
+        chars
+    }
+
+    /// The same without composing, so that each has an offset of its own.
+    pub(crate) fn chars_as_written(&self, text: &str) -> Vec<(usize, char)> {
         let mut dropped = vec![false; text.len()];
         for pattern in self.ignored.iter().chain(self.rules.punctuation.then(|| &*PUNCTUATION)) {
             pattern.find_iter(text).for_each(|found| dropped[found.range()].fill(true));
@@ -63,8 +73,9 @@ impl Comparison {
         text.char_indices().filter(counts).map(|(at, c)| (at, self.fold_char(c))).collect()
     }
 
+    /// Composed, whatever the rules.
     pub fn fold<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        if self.is_exact() { text.into() } else { self.chars(text).into_iter().map(|(_, c)| c).collect() }
+        if self.is_exact() { composed(text) } else { self.chars(text).into_iter().map(|(_, c)| c).collect() }
     }
 
     /// The same with white space kept, for what counts words.
@@ -73,12 +84,19 @@ impl Comparison {
             .fold(text)
     }
 
-    /// The plain [`diff`], with the hunks that these rules let pass marked as ignored.
+    /// The plain [`diff`], with the hunks that these rules let pass marked as ignored. Canonically equal text is no
+    /// hunk at all, and both sides of it are spelt as `left` spells it.
     pub fn diff(&self, left: &str, right: &str) -> Vec<Piece> {
-        let mut pieces = diff(left, right);
+        let is_same = |piece: &Piece| piece.ignored || piece.left == piece.right;
+        let joined = |run: &[Piece]| {
+            let left: String = run.iter().map(|piece| &*piece.left).collect();
+            Piece { right: if is_same(&run[0]) { left.clone() } else { run[0].right.clone() }, left, ignored: false }
+        };
+        let mut pieces: Vec<Piece> = diff(left, right).chunk_by(|a, b| is_same(a) && is_same(b)).map(joined).collect();
         if self.is_exact() {
             return pieces;
         }
+        let right: &str = &pieces.iter().map(|piece| &*piece.right).collect::<String>();
         let all_pass = self.fold(left) == self.fold(right);
         let mut sides = [left, right].map(|text| (self.chars(text).into_iter().peekable(), 0));
         for piece in &mut pieces {

@@ -6,11 +6,13 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use rapidfuzz::distance::levenshtein;
+use rapidfuzz::distance::levenshtein::BatchComparator;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::align::{self, Change, Op};
+use crate::canonical::{composed, joins_previous};
+use crate::distance::edits;
 
 const NEWLINE: u32 = '\n' as u32;
 /// Past this product of lengths, a block is aligned without pairing its lines.
@@ -21,14 +23,14 @@ const PAIRING_BUDGET: usize = 1 << 24;
 pub struct Piece {
     pub left: String,
     pub right: String,
-    /// The sides differ only in ways that the comparison rules let pass.
+    /// The sides differ only in ways that the comparison rules let pass, or are canonically equal.
     pub ignored: bool,
 }
 
 /// Joining the `left` sides gives `left` back byte for byte, and likewise `right`.
 ///
 /// Hunks can follow each other directly: whole lines that one side lacks are a piece of their own, and so is a
-/// CRLF that stands against an LF.
+/// CRLF that stands against an LF. A character that the two sides spell in canonically equal ways is an ignored piece.
 pub fn diff(left: &str, right: &str) -> Vec<Piece> {
     let mut compounds = HashMap::new();
     let (left, right) = (Side::new(left, &mut compounds), Side::new(right, &mut compounds));
@@ -48,7 +50,7 @@ pub fn diff(left: &str, right: &str) -> Vec<Piece> {
     texts.pieces(&hunks)
 }
 
-/// A text as the characters a reader sees, each a number. CRLF has the number of LF.
+/// A text as the characters a reader sees, each a number. CRLF has the number of LF, and canonically equal ones share theirs.
 struct Side<'a> {
     text: &'a str,
     keys: Vec<u32>,
@@ -59,7 +61,7 @@ struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    fn new(text: &'a str, compounds: &mut HashMap<&'a str, u32>) -> Self {
+    fn new(text: &'a str, compounds: &mut HashMap<String, u32>) -> Self {
         let mut side = Side { text, keys: Vec::new(), offsets: vec![0], inked: vec![0] };
         let mut chars = text.char_indices().peekable();
         let mut inked = 0;
@@ -70,10 +72,11 @@ impl<'a> Side<'a> {
             }
             let end = chars.peek().map_or(text.len(), |&(at, _)| at);
             let unused = u32::from(char::MAX) + 1 + compounds.len() as u32;
-            side.keys.push(match &text[start..end] {
-                "\r\n" => NEWLINE,
-                single if single.len() == first.len_utf8() => first.into(),
-                compound => *compounds.entry(compound).or_insert(unused),
+            let character = composed(&text[start..end]);
+            side.keys.push(match character.parse::<char>() {
+                Ok(single) => single.into(),
+                _ if character == "\r\n" => NEWLINE,
+                _ => *compounds.entry(character.into_owned()).or_insert(unused),
             });
             inked += usize::from(!first.is_whitespace());
             side.offsets.push(end);
@@ -124,7 +127,7 @@ fn clings(last: char, next: char) -> bool {
         matches!(next, '\u{900}'..='\u{d7f}') && matches!(u32::from(next) & 0x7f, 0x02..=0x03 | 0x3e..=0x4c);
     // The standard library shows its table of combining marks only here: it escapes them alone, but not after a base.
     let combining = next.escape_debug().len() > 1 && format!("a{next}").escape_debug().count() == 2;
-    last == JOINER || next == JOINER || skin_tone || vowel_sign || combining
+    last == JOINER || next == JOINER || skin_tone || vowel_sign || combining || joins_previous(next)
 }
 
 fn joined(first: &Change, last: &Change) -> Change {
@@ -198,12 +201,14 @@ impl Texts<'_> {
             return Vec::new();
         }
         let [our_ink, their_ink] = [(self.left, &ours), (self.right, &theirs)].map(|(side, lines)| {
-            let ink = |line: &Range<usize>| side.slice(line.clone()).chars().filter(|c| !c.is_whitespace()).collect();
-            lines.iter().map(ink).collect::<Vec<Vec<char>>>()
+            let ink = |line: &Range<usize>| {
+                line.clone().filter(|&at| side.ink(&(at..at + 1)) > 0).map(|at| side.keys[at]).collect()
+            };
+            lines.iter().map(ink).collect::<Vec<Vec<u32>>>()
         });
         let mut best = vec![vec![0; theirs.len() + 1]; ours.len() + 1];
         for (i, line) in our_ink.iter().enumerate() {
-            let comparator = levenshtein::BatchComparator::new(line.iter().copied());
+            let comparator = BatchComparator::new(line.iter().copied());
             for (j, other) in their_ink.iter().enumerate() {
                 let longer = line.len().max(other.len());
                 let matched = longer - comparator.distance(other.iter().copied());
@@ -232,7 +237,7 @@ impl Texts<'_> {
 
     fn distance(&self, block: &Change) -> usize {
         let (left, right) = self.keys(block);
-        levenshtein::distance(left.iter().copied(), right.iter().copied())
+        edits(left, right) as usize
     }
 
     fn hunks(&self, block: &Change) -> Vec<Change> {
@@ -256,18 +261,16 @@ impl Texts<'_> {
         let mut pieces = Vec::new();
         let mut push = |left: Range<usize>, right: Range<usize>| {
             if !left.is_empty() || !right.is_empty() {
-                pieces.push(Piece {
-                    left: self.left.slice(left).into(),
-                    right: self.right.slice(right).into(),
-                    ignored: false,
-                });
+                let (left, right) = (self.left.slice(left), self.right.slice(right));
+                let ignored = left != right && composed(left) == composed(right);
+                pieces.push(Piece { left: left.into(), right: right.into(), ignored });
             }
         };
         let (mut i, mut j) = (0, 0);
         for hunk in hunks {
             for (ours, theirs) in (i..hunk.left.start).zip(j..hunk.right.start) {
-                let other_line_end = self.left.slice(ours..ours + 1) != self.right.slice(theirs..theirs + 1);
-                if other_line_end {
+                let is_spelt_otherwise = self.left.slice(ours..ours + 1) != self.right.slice(theirs..theirs + 1);
+                if is_spelt_otherwise {
                     push(i..ours, j..theirs);
                     (i, j) = (ours + 1, theirs + 1);
                     push(ours..i, theirs..j);

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::band::Pattern;
+use crate::canonical::composed;
 pub use crate::words::{Words, words};
 
 /// How far a prediction is from its label, in whole numbers so that sums of them are exact.
@@ -81,9 +82,9 @@ fn numbered(text: &str) -> (Pattern, FxHashMap<char, u32>) {
     (Pattern::new(symbols, FOREIGN as usize + 1 + numbers.len()), numbers)
 }
 
-/// For when no word error rate is wanted.
+/// Errata's own NED, in which canonically equal text is equal. [`Distance`] counts code points as they are written.
 pub fn ned(label: &str, prediction: &str) -> f64 {
-    Distance::in_chars(label, prediction).ned()
+    Distance::in_chars(&composed(label), &composed(prediction)).ned()
 }
 
 /// The denominators of the character and word error rates.
@@ -111,9 +112,8 @@ pub(crate) fn trimmed(text: &str) -> &str {
 }
 
 pub(crate) fn edits<T: PartialEq + rapidfuzz::HashableChar + Copy>(ours: &[T], theirs: &[T]) -> u32 {
-    // Most predictions are close, and the hint lets the search start in a narrow band. The result is exact.
-    let close = levenshtein::Args::default().score_hint(31);
-    levenshtein::distance_with_args(ours.iter().copied(), theirs.iter().copied(), &close) as u32
+    // No `score_hint`: with one, rapidfuzz 0.5 can return the hint itself for texts of very different lengths.
+    levenshtein::distance(ours.iter().copied(), theirs.iter().copied()) as u32
 }
 
 #[cfg(test)]
@@ -122,6 +122,7 @@ mod tests {
     use rand::{Rng, SeedableRng};
 
     use super::*;
+    use crate::textbook;
 
     #[test]
     fn ned_ignores_line_end_style_and_outer_space() {
@@ -142,16 +143,18 @@ mod tests {
         assert_eq!(Distance::between("读取 配置 file", "读取 配直 file").word_edits, 1);
     }
 
-    fn by_the_textbook(ours: &[char], theirs: &[char]) -> u32 {
-        let mut row: Vec<u32> = (0..=theirs.len() as u32).collect();
-        for (i, a) in ours.iter().enumerate() {
-            let mut diagonal = std::mem::replace(&mut row[0], i as u32 + 1);
-            for (j, b) in theirs.iter().enumerate() {
-                let best = (diagonal + u32::from(a != b)).min(row[j] + 1).min(row[j + 1] + 1);
-                diagonal = std::mem::replace(&mut row[j + 1], best);
-            }
+    #[test]
+    fn long_cuts_with_a_few_slips_are_as_far_as_the_textbook_table_says() {
+        for (ours, theirs, expected) in textbook::cut_pairs(1500) {
+            let [label, prediction] = [&ours, &theirs].map(String::from_iter);
+            let [spaced, others] = [&ours, &theirs].map(|text| String::from_iter(text.iter().flat_map(|&c| [c, ' '])));
+            let found = [
+                edits(&ours, &theirs),
+                Distance::in_chars(&label, &prediction).char_edits,
+                Words::of(&spaced).edits_to(&others),
+            ];
+            assert_eq!(found, [expected as u32; 3], "{label} {prediction}");
         }
-        row[theirs.len()]
     }
 
     #[test]
@@ -174,7 +177,7 @@ mod tests {
                 1 => theirs.rotate_left(at / 4),
                 _ => {}
             }
-            let expected = by_the_textbook(&ours, &theirs);
+            let expected = textbook::distance(&ours, &theirs) as u32;
             by_sixty_fours[(expected as usize / 64).min(4)] += 1;
             for (one, other) in [(&ours, &theirs), (&theirs, &ours)] {
                 assert_eq!(edits(one, other), expected);

@@ -40,6 +40,16 @@ impl Part {
         (self.run[Count::Samples] > 0).then(|| round4(self.mean(Count::Score)))
     }
 
+    /// The samples that could have a verdict, and have none.
+    pub fn unjudged(&self) -> i64 {
+        self.set[Count::Judgeable] - self.run[Count::Samples]
+    }
+
+    /// The mean with each of those as 0, not yet rounded.
+    pub fn mean_with_unjudged(&self) -> Option<f64> {
+        (self.set[Count::Judgeable] > 0).then(|| from_fixed(self.run[Count::Score]) / self.set[Count::Judgeable] as f64)
+    }
+
     /// The mean of a fixed-point count over the samples that the run has.
     pub fn mean(&self, count: Count) -> f64 {
         from_fixed(self.run[count]) / self.run[Count::Samples].max(1) as f64

@@ -4,6 +4,7 @@ pub mod align;
 pub mod assignment;
 mod band;
 pub mod bootstrap;
+pub mod canonical;
 pub mod comparison;
 pub mod confusion;
 pub mod diff;
@@ -18,5 +19,7 @@ pub mod rules;
 pub mod strata;
 pub mod suspects;
 pub mod tally;
+#[cfg(test)]
+mod textbook;
 pub mod three_way;
 mod words;

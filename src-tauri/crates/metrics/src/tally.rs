@@ -62,6 +62,8 @@ pub enum Count {
     Severe,
     Usable,
     Complete,
+    /// Of a set, the samples that have a label, or a verdict without one.
+    Judgeable,
     Stale,
     Overridden,
 }

@@ -1,6 +1,8 @@
 //! CDM from native typesetting.
 
-use errata_metrics::document::cdm::{Typeset, cdm, cleaned_prediction, explain, record_cdm};
+use errata_metrics::document::cdm::{Typeset, cdm, cdm_and_flaw, cleaned_prediction, explain, record_cdm};
+use errata_metrics::document::page::MatchKind;
+use errata_metrics::document::single::reward;
 
 fn picture(latex: &str) -> Typeset {
     explain(latex, latex).gt
@@ -192,4 +194,76 @@ fn any_jumble_matches_itself_and_is_marked_in_valid_latex() {
             );
         }
     }
+}
+
+#[test]
+fn a_formula_that_says_something_else_does_not_earn_the_full_reward() {
+    let long = "a+".repeat(1200);
+    let (long_x, long_y) = (format!("{long}x"), format!("{long}y"));
+    for (label, other) in [
+        ("p^2+q^2", "p_2+q_2"),
+        ("a-b", "b-a"),
+        ("12", "21"),
+        ("12", r"1\quad 2"),
+        ("e^{ab}", "e^ab"),
+        ("x^{y^z}", "x^{yz}"),
+        ("x_i^j", "x_j^i"),
+        ("x2", "x^2"),
+        (r"\frac{a}{b}", r"\frac{b}{a}"),
+        (r"\frac{a+b}{c}", r"a+\frac{b}{c}"),
+        (r"\sqrt{n-1}", r"\sqrt{n}-1"),
+        (r"\sqrt[3]{n}", r"\sqrt{3n}"),
+        (r"\bar{a}b", r"a\bar{b}"),
+        (r"\overset{a}{b}", "b^a"),
+        (r"\mathbb{R}", "R"),
+        (r"\boldsymbol{\mu}", r"\mu"),
+        (r"a\cdot b", "a.b"),
+        (r"\cancel{a}b", r"\cancel{ab}"),
+        (r"x\in\R", r"x\in\Z"),
+        ("x+α", "x+β"),
+        ("5%+x", "5%-y"),
+        (r"a\\b", "ab"),
+        (r"y=1\tag{3}", r"y=1\tag{4}"),
+        (r"\def\k{1}x\k", r"\def\k{2}x\k"),
+        (r"\begin{matrix}a&b\end{matrix}", r"\begin{matrix}a\\b\end{matrix}"),
+        (&long_x, &long_y),
+    ] {
+        for (gt, pred) in [(label, other), (other, label)] {
+            assert!(reward(MatchKind::Formula, gt, pred) < 1.0, "{gt} {pred}");
+        }
+    }
+}
+
+#[test]
+fn the_same_formula_in_another_notation_earns_the_full_reward() {
+    for (label, other) in [
+        ("p^2_j", "$$ p_{j}^{2} $$"),
+        (r"\frac12", r"\displaystyle{1\over 2}"),
+        (r"\dfrac{a}{b}\le c", r"\frac a b \leq c"),
+        (r"\left(a+b\right)^2", r"\bigl(a+b\bigr)^{2}"),
+        (r"\left|x\right|\ne 0", r"|x| \neq 0"),
+        (r"\int f\,\mathrm{d}x", r"\int f dx"),
+        (r"\lim_{n\to\infty}", r"\operatorname{lim}\limits_{n\rightarrow\infty}"),
+        ("f'", r"f^{\prime}"),
+        (r"\alpha", "α"),
+        ("y=1", r"y=1\tag{3}"),
+        (r"\begin{pmatrix}a&b\end{pmatrix}", r"\left(\begin{array}{cc}a&b\end{array}\right)"),
+    ] {
+        assert_eq!(reward(MatchKind::Formula, label, other), 1.0, "{label} {other}");
+    }
+}
+
+#[test]
+fn cdm_says_why_it_gave_up_or_left_something_out() {
+    let many = "x".repeat(3000);
+    for (gt, pred, cause) in [
+        (&*many, &*many, "symbols, so it scores 0"),
+        ("α", "α", "cannot be typeset"),
+        (r"\quad", r"x\unheard", "Label: The formula has no visible symbol"),
+        ("x", r"x\unheard", r"Prediction: \unheard is unknown"),
+    ] {
+        let flaw = cdm_and_flaw(gt, pred).1.unwrap().en;
+        assert!(flaw.contains(cause), "{flaw}");
+    }
+    assert_eq!(cdm_and_flaw("x^2", "x_2"), (1.0, None));
 }

@@ -253,3 +253,72 @@ fn doubts_are_ordered_apart_and_repeatable_on_any_text() {
         assert!(vote.is_none_or(|vote| (0.0..=1.0).contains(&vote.confidence)));
     }
 }
+
+fn folding_all() -> Comparison {
+    Comparison::new(ComparisonRules { case: true, spacing: true, punctuation: true, width: true, ignore: Vec::new() })
+        .unwrap()
+}
+
+#[test]
+fn under_the_rules_accepting_gives_the_text_that_the_runs_read() {
+    let punctuation = Comparison::new(ComparisonRules { punctuation: true, ..ComparisonRules::default() }).unwrap();
+    for (written, read) in [
+        ("couldn't", "cannot"),
+        ("cannot", "couldn't"),
+        ("rope and tar", "rope & tar"),
+        ("40 percent", "40%"),
+        ("No 7", "#7"),
+        ("going", "goin'"),
+        ("re-enter", "return"),
+        ("3.14", "27.5"),
+        ("FERRV", "ferry"),
+        ("a n", "to"),
+    ] {
+        let [label, text] = [written, read].map(|words| format!("The pilot wrote {words} in the harbour log today."));
+        let sample = read_well(&text);
+        for comparison in [&punctuation, &folding_all()] {
+            let reading = sample.labelled(Some(&label));
+            let doubts = trust_among(&samples(30, 0.01), &reading, comparison).examine(&reading);
+            assert_eq!(accept(&label, &doubts), text, "{doubts:?}");
+        }
+    }
+}
+
+#[test]
+fn a_sign_that_the_rules_let_pass_is_not_taken_for_a_lost_space() {
+    let comparison = Comparison::new(ComparisonRules { punctuation: true, ..ComparisonRules::default() }).unwrap();
+    let sample = read_well("The well-known pilot boards at noon.");
+    let reading = sample.labelled(Some("The well known pilot boards at noon."));
+    assert_eq!(trust_among(&samples(30, 0.01), &reading, &comparison).examine(&reading), []);
+}
+
+#[test]
+fn under_the_rules_a_vote_has_only_words_that_were_read() {
+    let [odd, usual] = ["couldn't", "cannot"].map(|word| format!("The pilot {word} board the ferry in this weather."));
+    let slipped = [("pilot", "pi1ot"), ("board", "hoard"), ("ferry", "terry")]
+        .map(|(a, b)| usual.replace(a, b).replace("weather", &b.repeat(2)));
+    let sample = Sample { text: usual.clone(), predictions: [odd].into_iter().chain(slipped).collect() };
+    let trust = trust_among(&samples(30, 0.01), &sample.labelled(None), &folding_all());
+    let vote = trust.vote_by_spans(&sample.labelled(None).predictions).unwrap().text;
+    assert!(vote.starts_with("The pilot cannot board"), "{vote}");
+}
+
+#[test]
+fn an_alternative_is_a_stretch_of_one_noisy_run() {
+    let (noisy, bare) = (samples(40, 0.08), |text: &str| text.split_whitespace().collect::<String>());
+    for comparison in [Comparison::default(), folding_all()] {
+        let trust = trust_among(&noisy, &Reading::default(), &comparison);
+        let mut count = 0;
+        for (sample, other) in noisy.iter().zip(&noisy[1..]) {
+            let text = &sample.text;
+            for label in [&text[..text.len() / 2], &text.replace("return", "yield"), &other.text.to_uppercase()] {
+                for doubt in trust.examine(&sample.labelled(Some(label))) {
+                    let is_read = sample.predictions.iter().any(|read| bare(read).contains(&bare(&doubt.alternative)));
+                    assert!(is_read, "{label} {doubt:?}");
+                    count += 1;
+                }
+            }
+        }
+        assert!(count > 100);
+    }
+}

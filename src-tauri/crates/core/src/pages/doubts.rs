@@ -112,7 +112,7 @@ pub(crate) fn region_doubts(catalog: &Catalog, log: &Log, sample: &Sample) -> Ve
     let predicted =
         catalog.shown_runs().filter_map(|run| Some((&*run.name, sample.attempt(&run.id).prediction.as_ref()?)));
     let runs: Vec<(&str, Scored)> =
-        predicted.map(|(name, prediction)| (name, Scored::of(sample, Some(prediction)))).collect();
+        predicted.map(|(name, prediction)| (name, Scored::composed(sample, prediction))).collect();
     let mut doubts = Vec::new();
     if sample.kind != Kind::Page {
         doubts.extend(of_content(&runs, "", sample.kind.compared_as(), sample.label.as_deref()));

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::mpsc;
 
 use errata_metrics::distance::ned;
-use errata_metrics::document::single::{similarity, table_html};
+use errata_metrics::document::single::{self, table_html};
 use errata_metrics::document::table::{self, CellMark, Grid, GridChange};
 use errata_metrics::document::{Flaw, cdm};
 use serde::{Deserialize, Serialize};
@@ -59,10 +59,10 @@ pub enum Metric {
     Reward,
 }
 
-/// From 0 to 1: TEDS for a table or a chart, CDM for a formula, and otherwise 1 − NED.
+/// From 0 to 1: TEDS for a table or a chart, and 1 − NED for a text. Only the same formula earns 1, and another at most its CDM.
 pub fn reward(task: Kind, gt: &str, pred: &str) -> Result<f64> {
     check_text(gt).and(check_text(pred))?;
-    Ok(similarity(task.compared_as(), gt, pred))
+    Ok(single::reward(task.compared_as(), gt, pred))
 }
 
 impl Metric {
@@ -87,7 +87,11 @@ impl Metric {
         };
         Ok(match self {
             Self::Ned => json!({"ned": ned(&text("gt")?, &text("pred")?)}),
-            Self::Cdm => json!({"cdm": cdm::cdm(&text("gt")?, &text("pred")?)}),
+            Self::Cdm => match cdm::cdm_and_flaw(&text("gt")?, &text("pred")?) {
+                (cdm, None) => json!({"cdm": cdm}),
+                (0.0, Some(flaw)) => return Err(flaw.into()),
+                (cdm, Some(flaw)) => json!({"cdm": cdm, "warning": flaw.en}),
+            },
             Self::Otsl => json!({"html": table::otsl_to_html(&text("otsl")?)?}),
             Self::Reward => {
                 let task = text("task")?;

@@ -1,5 +1,6 @@
 //! The characters that each run most often reads as others.
 
+use errata_metrics::canonical::composed;
 use errata_metrics::comparison::Comparison;
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -33,7 +34,11 @@ pub struct Confusion {
 /// White space and longer stretches are matters of layout and coverage, not of reading a character.
 fn confused(comparison: &Comparison, label: &str, prediction: &str) -> Vec<(String, String)> {
     let mut pairs = Vec::new();
-    for piece in comparison.diff(label, prediction).iter().filter(|piece| piece.left != piece.right && !piece.ignored) {
+    for piece in comparison
+        .diff(&composed(label), &composed(prediction))
+        .iter()
+        .filter(|piece| piece.left != piece.right && !piece.ignored)
+    {
         let [label, read] =
             [&piece.left, &piece.right].map(|side| side.chars().filter(|c| !c.is_whitespace()).collect::<Vec<_>>());
         match (label.len(), read.len()) {

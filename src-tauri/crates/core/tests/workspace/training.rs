@@ -128,3 +128,15 @@ fn a_reward_is_from_0_to_1_and_a_malformed_rollout_scores_low() {
     }
     assert!(answers[8]["error"].as_str().unwrap().contains("song"));
 }
+
+#[test]
+fn the_cdm_of_a_line_comes_with_why_it_gave_up_or_left_something_out() {
+    let pairs = [("α", "α"), ("x+α", "x+β"), ("x^2", "x_2")];
+    let (lines, mut output) =
+        (pairs.map(|(gt, pred)| format!("{}\n", json!({"gt": gt, "pred": pred}))).concat(), Vec::new());
+    answer_lines(Metric::Cdm, lines.as_bytes(), &mut output).unwrap();
+    let answers: Vec<Value> = output.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect();
+    assert!(answers[0]["cdm"] == 0.0 && answers[0]["error"].as_str().unwrap().contains("cannot be typeset"));
+    assert!(answers[1]["cdm"] == 1.0 && answers[1]["warning"].as_str().unwrap().contains('β'));
+    assert_eq!(answers[2], json!({"cdm": 1.0}));
+}

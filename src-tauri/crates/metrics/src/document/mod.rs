@@ -1,6 +1,7 @@
 //! Document pages, scored as the OmniDocBench v1.6 evaluator scores them. docs/page-scores.md is the manual.
 
 pub mod cdm;
+mod cell_votes;
 pub mod layout;
 pub mod markdown;
 pub mod matching;

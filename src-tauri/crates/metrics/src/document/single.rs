@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::markdown::{Category, split};
 use super::page::{Match, MatchKind, PageFigures, PageScore};
 use super::{Flaw, cdm, normalise, table};
+use crate::canonical::composed;
 use crate::distance;
 
 /// A table as HTML, whether it is written so, in OTSL or with pipes.
@@ -16,6 +17,7 @@ pub fn table_html(markup: &str) -> Result<Cow<'_, str>, Flaw> {
     Ok((!markup.contains("<table")).then(piped).flatten().map_or(markup.into(), |table| table.content.into()))
 }
 
+/// No benchmark scores these by themselves, so canonically equal text is equal here, as it is not on a page.
 fn compare(kind: MatchKind, gt: &str, pred: &str) -> Match {
     let (mut flaw, mut scores) = (None, [None; 3]);
     let mut shown = |markup: &str| match kind {
@@ -24,15 +26,15 @@ fn compare(kind: MatchKind, gt: &str, pred: &str) -> Match {
     };
     let (gt, pred) = (shown(gt), shown(pred));
     let [norm_gt, norm_pred] = [&gt, &pred].map(|markup| match kind {
-        MatchKind::Text => distance::normalise(markup).into_owned(),
-        MatchKind::Formula => normalise::formula(markup),
-        MatchKind::Table => table::normalise(markup),
+        MatchKind::Text => distance::normalise(&composed(markup)).into_owned(),
+        MatchKind::Formula => normalise::formula(&composed(markup)),
+        MatchKind::Table => table::normalise(&composed(markup)),
     });
     if kind == MatchKind::Table {
         let found = table::teds(&norm_gt, &norm_pred);
         (scores, flaw) = ([Some(found.teds), Some(found.teds_s), None], flaw.or(found.flaw));
     } else if kind == MatchKind::Formula {
-        let found = cdm::record_cdm(&gt, &pred);
+        let found = cdm::record_cdm(&composed(&gt), &composed(&pred));
         (scores[2], flaw) = (Some(found.0), found.1);
     }
     let (distance, [teds, teds_s, cdm]) = (distance::Distance::in_chars(&norm_gt, &norm_pred), scores);
@@ -72,4 +74,14 @@ pub fn score_single(kind: MatchKind, gt: &str, pred: &str) -> PageScore {
 pub fn similarity(kind: MatchKind, a: &str, b: &str) -> f64 {
     let found = compare(kind, a, b);
     found.teds.or(found.cdm).unwrap_or(1.0 - found.edit()).clamp(0.0, 1.0)
+}
+
+/// The same for training. A formula earns 1 only if it is the label's, and otherwise no more than its symbols in their
+/// order and places do, since CDM gives 1 to `x_2` for `x^2`.
+pub fn reward(kind: MatchKind, gt: &str, pred: &str) -> f64 {
+    match (kind == MatchKind::Formula).then(|| cdm::likeness(&composed(gt), &composed(pred))) {
+        Some(likeness) if likeness < 1.0 => likeness.min(similarity(kind, gt, pred)),
+        Some(same) => same,
+        None => similarity(kind, gt, pred),
+    }
 }

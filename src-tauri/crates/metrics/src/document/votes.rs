@@ -2,15 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use super::cell_votes::with_cells_changed;
 use super::normalise;
 use super::page::MatchKind;
 use super::single::similarity;
-use super::table::{CellFault, GridChange, Notation, change_grid, differing_cells, grid, is_otsl};
+use super::table::{GridChange, Notation, change_grid, is_otsl};
+use crate::canonical::{Composed, composed};
 use crate::diff::diff;
 use crate::geometry::{Point, iou};
 
 /// Readings this alike have read the same thing.
 const ALIKE: f64 = 0.95;
+/// From here on come the scripts that have no spaces between words.
+const FIRST_IDEOGRAPH: char = '\u{2e80}';
 const OUTLINES_ALIKE: f64 = 0.8;
 const OUTLINE_ASTRAY: f64 = 0.6;
 
@@ -39,7 +43,7 @@ fn is_majority(voters: usize, readings: usize) -> bool {
 }
 
 /// The changes that most readings make alike, in the order of their places, and all who made one.
-fn shared<Place: Ord>(changes: impl Iterator<Item = Vec<Place>>) -> (Vec<Place>, Vec<usize>) {
+pub(super) fn shared<Place: Ord>(changes: impl Iterator<Item = Vec<Place>>) -> (Vec<Place>, Vec<usize>) {
     let (mut votes, mut readings) = (BTreeMap::<Place, Vec<usize>>::new(), 0);
     for (reading, own) in changes.enumerate() {
         own.into_iter().for_each(|change| votes.entry(change).or_default().push(reading));
@@ -50,51 +54,48 @@ fn shared<Place: Ord>(changes: impl Iterator<Item = Vec<Place>>) -> (Vec<Place>,
     (votes.into_keys().collect(), voters)
 }
 
-/// Only where letters take the place of letters: parsers also drop whole lines alike, and write markup their own way.
-fn reworded(label: &str, readings: &[&str]) -> Option<(String, Vec<usize>)> {
-    let is_plain = |text: &str| !text.contains(['$', '\\', '<', '\n', '{', '}']);
-    let changes = |reading: &&str| {
-        let mut end = 0;
-        let placed = diff(label, reading).into_iter().map(|piece| {
-            end += piece.left.len();
-            (end - piece.left.len(), end, piece.right)
-        });
-        let counts = |(start, end, read): &(usize, usize, String)| {
-            let (written, in_formula) = (&label[*start..*end], label[..*start].matches('$').count() % 2 == 1);
-            let [ours, theirs] = [written, read].map(normalise::text);
-            ours != theirs
-                && ours.chars().count().abs_diff(theirs.chars().count()) <= 2
-                && is_plain(written)
-                && is_plain(read)
-                && !in_formula
-        };
-        placed.filter(counts).collect()
-    };
-    let (changes, voters) = shared(readings.iter().map(changes));
-    let mut text = label.to_owned();
-    changes.iter().rev().for_each(|(start, end, read)| text.replace_range(start..end, read));
-    (!changes.is_empty()).then_some((text, voters))
+/// The hunks from a label to a reading, by their bytes of the label. Those in one word are one hunk, since a word with
+/// only some of them made is a word that nobody read.
+fn hunks(label: &str, reading: &str) -> Vec<(usize, usize, String)> {
+    let is_of_word = |text: &str| text.chars().all(|c| c.is_alphanumeric() && c < FIRST_IDEOGRAPH || "'’-".contains(c));
+    let (mut hunks, mut end) = (Vec::<(usize, usize, String)>::new(), 0);
+    for piece in diff(label, reading) {
+        let start = end;
+        end += piece.left.len();
+        match hunks.last_mut() {
+            _ if piece.left == piece.right => {}
+            Some((from, to, read)) if [&label[*from..end], read, &piece.right].into_iter().all(is_of_word) => {
+                read.extend([&label[*to..start], &piece.right]);
+                *to = end;
+            }
+            _ => hunks.push((start, end, piece.right)),
+        }
+    }
+    hunks
 }
 
-fn with_cells_changed(label: &str, readings: &[&str]) -> Option<(String, Vec<usize>)> {
-    let ours = grid(label).ok()?;
-    let changes = |reading: &&str| {
-        let theirs = grid(reading).unwrap_or_default();
-        let [marks, _] = differing_cells(&ours, &theirs);
-        let reworded = marks.into_iter().filter(|mark| mark.fault == CellFault::Content);
-        let read = reworded.filter_map(|mark| Some((mark.cell, theirs.cells[mark.partner?].text.trim().to_owned())));
-        read.filter(|(cell, text)| !text.is_empty() && !ours.cells[*cell].content.contains('$')).collect()
+/// Only where letters take the place of letters: parsers also drop whole lines alike, and write markup their own way.
+fn reworded(written: &str, readings: &[&str]) -> Option<(String, Vec<usize>)> {
+    let source = Composed::new(written);
+    let label = source.text();
+    let is_plain = |text: &str| !text.contains(['$', '\\', '<', '\n', '{', '}']);
+    let counts = |(start, end, read): &(usize, usize, String)| {
+        let (written, in_formula) = (&label[*start..*end], label[..*start].matches('$').count() % 2 == 1);
+        let [ours, theirs] = [written, read].map(normalise::text);
+        ours != theirs
+            && ours.chars().count().abs_diff(theirs.chars().count()) <= 2
+            && is_plain(written)
+            && is_plain(read)
+            && !in_formula
     };
+    let changes = |reading: &&str| hunks(label, &composed(reading)).into_iter().filter(counts).collect();
     let (changes, voters) = shared(readings.iter().map(changes));
-    let set = |markup: String, (cell, text): &(usize, String)| {
-        let content = if is_otsl(label) { text.clone() } else { text.replace('&', "&amp;").replace('<', "&lt;") };
-        change_grid(
-            &markup,
-            &GridChange::SetContent { row: ours.cells[*cell].row, column: ours.cells[*cell].column, content },
-        )
-        .ok()
-    };
-    Some((changes.iter().try_fold(label.to_owned(), set).filter(|_| !changes.is_empty())?, voters))
+    let mut text = written.to_owned();
+    for (start, end, read) in changes.iter().rev() {
+        let (span, read) = source.replacement(*start..*end, read);
+        text.replace_range(span, &source.in_source_form(read));
+    }
+    (!changes.is_empty()).then_some((text, voters))
 }
 
 fn whole(kind: MatchKind, label: &str, readings: &[&str]) -> Option<(String, Vec<usize>)> {
@@ -152,6 +153,40 @@ mod tests {
         let voted =
             instead(MatchKind::Table, &row("<b>x</b>", "17"), &[&row("x", "11"), &row("y", "11"), &row("z", "11")]);
         assert_eq!(voted.unwrap(), row("<b>x</b>", "11"));
+    }
+
+    #[test]
+    fn a_word_is_changed_whole_or_not_at_all() {
+        for (written, read) in [("isn't", "wasnt"), ("shouldn't", "cannot"), ("unremarkably", "remarkable")] {
+            let [label, reading] = [written, read].map(|word| format!("The tide {word} rise."));
+            assert_eq!(instead(MatchKind::Text, &label, &[&reading, &reading]), Some(reading.clone()));
+        }
+    }
+
+    fn table(rows: &[&[&str]]) -> String {
+        let row = |cells: &&[&str]| format!("<tr><td>{}</td></tr>", cells.join("</td><td>"));
+        format!("<table>{}</table>", rows.iter().map(row).collect::<String>())
+    }
+
+    #[test]
+    fn text_that_the_readings_put_in_other_cells_is_neither_dropped_nor_doubled() {
+        let label = table(&[&["Quay 4", "north side"], &["Quay 7", "south side"]]);
+        let readings = [
+            table(&[&["Quay", "4", "north side"], &["Quay", "7", "south side"]]),
+            table(&[&["Quay 4", "north"], &["", "side"], &["Quay 7", "south side"]]),
+            table(&[&["Quay 4 north side"], &["Quay 7 south side"]]),
+            table(&[&["Quay 4 north side", ""], &["Quay 7", "south side"]]),
+            table(&[&["Quay 4 Quay 7", "north side"], &["", "south side"]]),
+        ];
+        for read in readings {
+            assert_eq!(instead(MatchKind::Table, &label, &[&read, &read]), Some(read.clone()));
+        }
+    }
+
+    #[test]
+    fn a_cell_is_offered_with_the_markup_that_was_read_in_it() {
+        let (label, read) = (table(&[&["depth", "12 m"]]), table(&[&["depth", "13<br>m &amp; more"]]));
+        assert_eq!(instead(MatchKind::Table, &label, &[&read, &read]), Some(read.clone()));
     }
 
     #[test]

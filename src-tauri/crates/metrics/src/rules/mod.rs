@@ -85,7 +85,8 @@ struct Evidence {
 
 /// Marks a prediction against its label. The findings come in the order in which [`Finding`] lists them.
 pub fn assess(label: &str, prediction: &str) -> Assessment {
-    let [label, prediction] = [label, prediction].map(|text| text.replace("\r\n", "\n").replace('\r', "\n"));
+    let [label, prediction] =
+        [label, prediction].map(|text| crate::canonical::composed(text).replace("\r\n", "\n").replace('\r', "\n"));
     let label_ink = Ink::of(&label);
     let (framing, transcription) = framing::strip(&label, &label_ink, &prediction);
     let reading = order::restore(&label_ink, Ink::of(&transcription));

@@ -91,7 +91,6 @@ fn plain_sign(c: char) -> Option<char> {
         '‘' | '’' => Some('\''),
         '“' | '”' => Some('"'),
         '\u{2010}' | '\u{2011}' | '\u{2212}' => Some('-'),
-        '\u{37e}' => Some(';'),
         _ => None,
     }
 }

@@ -6,7 +6,8 @@ use super::scales::Scales;
 use super::splice::apply;
 use super::text::{Text, similarity, width};
 use super::witness::size;
-use super::{Trust, Vote, edits, indentation, misreading, spacing};
+use super::{Reading, Trust, Vote, edits, indentation, misreading, spacing, with_composed};
+use crate::canonical::composed;
 use crate::distance::normalise;
 
 impl Trust {
@@ -14,7 +15,7 @@ impl Trust {
     ///
     /// Empty and runaway predictions abstain. If that leaves fewer than two, the confidence is 0.
     pub fn vote_whole(&self, predictions: &[Option<&str>]) -> Option<Vote> {
-        self.vote(predictions, |ballots| {
+        self.vote(predictions, |_, ballots| {
             let folded =
                 |ballot: &Ballot| normalise(&self.comparison.fold(&normalise(ballot.text.source))).chars().collect();
             let texts: Vec<Vec<char>> = ballots.iter().map(folded).collect();
@@ -25,15 +26,21 @@ impl Trust {
 
     /// Votes span by span. None with fewer than two predictions, and abstentions as in [`Self::vote_whole`].
     pub fn vote_by_spans(&self, predictions: &[Option<&str>]) -> Option<Vote> {
-        self.vote(predictions, |ballots| self.merge(predictions, &ballots.iter().collect::<Vec<_>>()))
+        self.vote(predictions, |predictions, ballots| self.merge(predictions, &ballots.iter().collect::<Vec<_>>()))
     }
 
-    fn vote(&self, predictions: &[Option<&str>], decide: impl Fn(&[Ballot]) -> Vote) -> Option<Vote> {
+    fn vote(&self, predictions: &[Option<&str>], decide: impl Fn(&[Option<&str>], &[Ballot]) -> Vote) -> Option<Vote> {
         predictions.iter().flatten().nth(1)?;
-        let ballots = ballots(predictions, None, &self.comparison);
-        let unopposed =
-            || Vote { text: ballots.first().map_or("", |ballot| ballot.text.source).into(), confidence: 0.0 };
-        Some(if ballots.len() < 2 { unopposed() } else { decide(&ballots) })
+        let vote = with_composed(&[Reading { label: None, predictions: predictions.to_vec() }], |readings| {
+            let ballots = ballots(&readings[0].predictions, None, &self.comparison);
+            let unopposed =
+                || Vote { text: ballots.first().map_or("", |ballot| ballot.text.source).into(), confidence: 0.0 };
+            if ballots.len() < 2 { unopposed() } else { decide(&readings[0].predictions, &ballots) }
+        });
+        // A text that a run wrote keeps that run's bytes.
+        let mut written = predictions.iter().flatten().flat_map(|text| [*text, text.trim_end()]);
+        let written = written.find(|text| composed(text) == vote.text);
+        Some(Vote { text: written.map_or(vote.text, str::to_owned), ..vote })
     }
 
     /// Starts from the most central ballot and corrects its ink, then its spacing, then its indentation.

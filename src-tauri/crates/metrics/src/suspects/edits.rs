@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::attesting::reading_of;
 use super::panel::Panel;
 use super::scales::{MARGIN, Scales, Weighed};
-use super::splice::{apply, splice};
+use super::splice::apply;
 use super::witness::{is_passage, size};
 use super::{FAINTEST, STRONG, spacing};
 use crate::align::{self, Change};
@@ -29,10 +30,11 @@ pub fn find(panel: &Panel, scales: &mut Scales, open: impl Fn(&Range<usize>) -> 
 
 /// The judged text with these edits made.
 pub fn made(panel: &Panel, edits: &[Edit]) -> String {
-    apply(
-        panel.judged.source,
-        edits.iter().map(|edit| splice(panel.judged, &panel.witnesses[edit.source], &edit.change)),
-    )
+    let mut replacements =
+        Vec::from_iter(edits.iter().map(|edit| reading_of(panel, &panel.witnesses[edit.source], &edit.change)));
+    // Two edits may each take the same whole word.
+    replacements.dedup_by(|(later, _), (earlier, _)| later.start <= earlier.end);
+    apply(panel.judged.source, replacements)
 }
 
 /// Each distinct difference once, from the witness whose spacing is most often right.

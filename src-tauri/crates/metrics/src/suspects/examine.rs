@@ -1,14 +1,16 @@
 //! Gathers the doubts about one label, from the runs and from lint.
 
+use super::attesting::{Transcripts, attested};
 use super::edits::{self, Edit};
 use super::panel::{Ballot, Panel, Standing, ballots};
 use super::rewording::{Wording, reword};
 use super::scales::{Scales, voters};
 use super::splice::{apply, widen_to_words};
-use super::text::Text;
+use super::text::{Text, distance};
 use super::unrelated::{Relation, relate};
 use super::witness::Witness;
-use super::{Doubt, DoubtKind, FAINTEST, Reading, STRONG, Trust, indentation, lint, spacing};
+use super::{Doubt, DoubtKind, FAINTEST, Reading, STRONG, Trust, indentation, lint, spacing, with_composed};
+use crate::canonical::Composed;
 
 /// What a lint finding loses for each voice that read the same as the label. Two outweigh most findings.
 const CONFIRMATION: f64 = 3.5;
@@ -16,16 +18,33 @@ const CONFIRMATION: f64 = 3.5;
 impl Trust {
     /// In the label's order, and never overlapping. Empty without a label.
     pub fn examine(&self, reading: &Reading) -> Vec<Doubt> {
-        let Some(label) = reading.label else { return Vec::new() };
+        let Some(label) = reading.label.map(Composed::new) else { return Vec::new() };
+        let mut doubts =
+            with_composed(std::slice::from_ref(reading), |readings| self.doubts(label.text(), &readings[0]));
+        for doubt in &mut doubts {
+            let (span, alternative) = label.replacement(doubt.span.clone(), &doubt.alternative);
+            (doubt.span, doubt.alternative) = (span, label.in_source_form(alternative));
+        }
+        // Two doubts on one letter's accents have each become the whole letter.
+        doubts.dedup_by(|later, earlier| later.span.start < earlier.span.end);
+        doubts
+    }
+
+    /// Of composed texts.
+    fn doubts(&self, label: &str, reading: &Reading) -> Vec<Doubt> {
         let text = Text::new(label, &self.comparison);
         let ballots = ballots(&reading.predictions, Some(label), &self.comparison);
         let voices = self.kinship.voices(&ballots.iter().map(|ballot| ballot.run).collect::<Vec<_>>());
+        let transcripts = Transcripts::of(ballots.iter().map(|ballot| &ballot.text));
         let related = match relate(&text, &ballots, &voices) {
             Relation::Related(related) => related,
             Relation::Unrelated(agreeing, weight) => {
                 let vote = self.merge(&reading.predictions, &ballots.iter().collect::<Vec<_>>());
-                let doubt =
-                    Doubt::new(DoubtKind::Unrelated, 0..label.len(), text.with_own_line_ends(&vote.text), weight);
+                let voted = Text::new(&vote.text, &self.comparison);
+                let nearest =
+                    agreeing.iter().map(|ballot| &ballot.text).min_by_key(|read| distance(&voted.ink, &read.ink));
+                let read = nearest.filter(|_| !transcripts.contain(&vote.text)).unwrap_or(&voted).source.trim_end();
+                let doubt = Doubt::new(DoubtKind::Unrelated, 0..label.len(), text.with_own_line_ends(read), weight);
                 return vec![Doubt {
                     voters: agreeing.iter().map(|ballot| ballot.run).collect(),
                     of: ballots.len(),
@@ -34,18 +53,18 @@ impl Trust {
             }
         };
         let panel = Panel::new(self, &text, &related);
-        let mut doubts = ink_doubts(&panel, reading, &related);
+        let mut doubts = ink_doubts(&panel, reading, &related, &transcripts);
         if !self.comparison.rules.spacing {
             doubts.extend(spacing::find(&panel, Standing::Label, |_| true));
             doubts.extend(indentation::find(&panel, Standing::Label));
         }
         let mut doubts = with_lint(doubts, &panel);
-        widen_to_words(&mut doubts, label);
+        widen_to_words(&mut doubts, label, &transcripts);
         doubts
     }
 }
 
-fn ink_doubts(panel: &Panel, reading: &Reading, ballots: &[&Ballot]) -> Vec<Doubt> {
+fn ink_doubts(panel: &Panel, reading: &Reading, ballots: &[&Ballot], transcripts: &Transcripts) -> Vec<Doubt> {
     let mut scales = Scales::new(panel, &reading.predictions, Standing::Label);
     let edits = edits::find(panel, &mut scales, |_| true);
     let (strong, weak): (Vec<Edit>, Vec<Edit>) = edits.into_iter().partition(|edit| edit.weight > STRONG);
@@ -56,7 +75,7 @@ fn ink_doubts(panel: &Panel, reading: &Reading, ballots: &[&Ballot]) -> Vec<Doub
         let kind = if reads_on { DoubtKind::CutShort } else { DoubtKind::Text };
         Doubt::new(kind, span, alternative, weight).backed(voters(panel, &ink, &proposed), panel)
     };
-    wordings.into_iter().map(doubt).collect()
+    wordings.into_iter().filter_map(|wording| attested(panel, transcripts, wording)).map(doubt).collect()
 }
 
 /// Adds the lint findings, and settles overlaps: lint names the fault better, and the runs add their weight to it.

@@ -10,7 +10,7 @@ use super::panel::{Panel, ballots};
 use super::surplus::Surplus;
 use super::text::Text;
 use super::unrelated::{Relation, relate};
-use super::{Reading, Trust, indentation, lint, misreading, spacing};
+use super::{Reading, Trust, indentation, lint, misreading, spacing, with_composed};
 use crate::comparison::Comparison;
 
 /// Samples without a label cost a vote each, and add little once this many samples have been seen.
@@ -37,6 +37,10 @@ struct Lesson {
 impl Trust {
     /// Samples without a label count too: their vote stands in for one, and is taken again with what it taught.
     pub fn learn(readings: &[Reading], comparison: &Comparison) -> Self {
+        with_composed(readings, |readings| Self::from_readings(readings, comparison))
+    }
+
+    fn from_readings(readings: &[Reading], comparison: &Comparison) -> Self {
         let labelled: Vec<(&Reading, &str)> =
             readings.iter().filter_map(|reading| Some((reading, reading.label?))).collect();
         let can_vote = |reading: &&Reading| reading.label.is_none() && reading.predictions.iter().flatten().count() > 1;

@@ -39,7 +39,7 @@ pub fn find(label: &str, comparison: &Comparison) -> Vec<Doubt> {
     );
     findings.extend(mixed_indentation(label));
     if !comparison.is_exact() && !findings.is_empty() {
-        let counted = comparison.chars(label);
+        let counted = comparison.chars_as_written(label);
         findings.retain(|finding| {
             let from = counted.partition_point(|&(at, _)| at < finding.span.start);
             let written: String =

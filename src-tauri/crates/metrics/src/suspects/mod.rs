@@ -4,6 +4,7 @@
 //! weight is the log odds of the second. Ink, spacing and indentation are weighed apart, since a run can be good at
 //! one and useless at another.
 
+mod attesting;
 mod characters;
 mod consensus;
 mod counts;
@@ -32,6 +33,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub use self::swaps::swap_partners;
+use crate::canonical::composed;
 use crate::comparison::Comparison;
 
 /// The weight above which a doubt is worth marking.
@@ -44,6 +46,20 @@ const FAINTEST: f64 = -6.0;
 pub struct Reading<'a> {
     pub label: Option<&'a str>,
     pub predictions: Vec<Option<&'a str>>,
+}
+
+/// Does some work on readings in NFC, so that canonically equal text is equal in all of it.
+fn with_composed<T>(readings: &[Reading], work: impl FnOnce(&[Reading]) -> T) -> T {
+    let texts: Vec<(_, Vec<_>)> = (readings.iter())
+        .map(|reading| {
+            (reading.label.map(composed), reading.predictions.iter().map(|text| text.map(composed)).collect())
+        })
+        .collect();
+    let readings = texts.iter().map(|(label, predictions)| Reading {
+        label: label.as_deref(),
+        predictions: predictions.iter().map(Option::as_deref).collect(),
+    });
+    work(&readings.collect::<Vec<_>>())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use super::attesting::Transcripts;
 use super::indentation::{indent_like, lines, measure};
-use super::text::{Class, Gap, Text, width};
+use super::text::{Class, Gap, Text, has_signs, width};
 use super::witness::Witness;
 use super::{Doubt, DoubtKind};
 use crate::align::Change;
 
 /// Longer words are easier to check by the letters that differ.
-const LONGEST_WORD: usize = 16;
+pub const LONGEST_WORD: usize = 16;
 
 /// The bytes of `judged` to replace, and with what, so that it has the witness's reading of a change.
 pub fn splice(judged: &Text, witness: &Witness, change: &Change) -> (Range<usize>, String) {
@@ -17,12 +18,7 @@ pub fn splice(judged: &Text, witness: &Witness, change: &Change) -> (Range<usize
     let (before, after) = (judged.gap(ours.start), judged.gap(ours.end));
     let (at_start, at_end) = (ours.start == 0, ours.end == judged.len());
     let borrowed = |at: usize| borrowed_gap(judged, witness, change, at);
-    let passage = || {
-        let letters = theirs.clone().map(|at| (at, source.spelling(at..at + 1)));
-        letters
-            .map(|(at, letter)| if at == theirs.start { letter.into() } else { borrowed(at) + letter })
-            .collect::<String>()
-    };
+    let passage = || passage(judged, witness, change);
     let (opening, closing) = (source.gaps[theirs.start], source.gaps[theirs.end]);
     let replacement = if theirs.is_empty() {
         let misfit = |gap: &str| (Gap::of(gap) as u8).abs_diff(opening as u8);
@@ -39,7 +35,7 @@ pub fn splice(judged: &Text, witness: &Witness, change: &Change) -> (Range<usize
         let gap = Gap::of(before);
         let misfit = |other: Gap| (gap.min(Gap::LineBreak) as u8).abs_diff(other.min(Gap::LineBreak) as u8);
         // Signs that the comparison lets pass lie in the gap, and the passage goes between them, not beside a copy.
-        let has_signs = |gap: &&str| !gap.trim().is_empty() && !gap.contains('\n');
+        let has_signs = |gap: &&str| has_signs(gap) && !gap.contains('\n');
         let head = Some(source.gap(theirs.start)).filter(has_signs).and_then(|head| before.strip_prefix(head));
         let tail = Some(source.gap(theirs.end)).filter(has_signs).and_then(|tail| before.strip_suffix(tail));
         if let Some(cut) = head.map(|rest| before.len() - rest.len()).or(tail.map(str::len)) {
@@ -63,17 +59,56 @@ pub fn splice(judged: &Text, witness: &Witness, change: &Change) -> (Range<usize
         let letter = |(at, read): (usize, usize)| [judged.gap(at), source.spelling(read..read + 1)];
         ours.clone().zip(theirs.clone()).flat_map(letter).chain([after]).collect()
     } else {
-        let fitted = |own: &str, at: usize, is_edge: bool| {
-            if is_edge || Gap::of(own).breaks_line() == source.gaps[at].breaks_line() {
-                own.into()
-            } else {
-                borrowed(at)
-            }
-        };
-        [fitted(before, theirs.start, at_start), passage(), fitted(after, theirs.end, at_end)].concat()
+        between_gaps(judged, witness, change, [false; 2])
     };
-    let span = judged.gap_bytes(ours.start).start..judged.gap_bytes(ours.end).end;
-    narrowed(judged.source, span, &replacement)
+    in_place_of(judged, ours, &replacement)
+}
+
+/// The same for whole words, exactly as the witness writes them. `changed` is the judged ink that is in doubt.
+pub fn splice_verbatim(
+    judged: &Text,
+    witness: &Witness,
+    words: &Change,
+    changed: &Range<usize>,
+) -> (Range<usize>, String) {
+    let (ours, theirs) = (&words.left, &words.right);
+    let is_signed = |at: usize| theirs.len() < ours.len() && has_signs(witness.text.gap(at));
+    if theirs.is_empty() && is_signed(theirs.start) {
+        return in_place_of(judged, ours, &borrowed_gap(judged, witness, words, theirs.start));
+    }
+    if ours.is_empty() || theirs.is_empty() {
+        return splice(judged, witness, words);
+    }
+    // Where letters go from an end of the words, a sign that was read there takes their place.
+    let borrows =
+        [changed.start == ours.start && is_signed(theirs.start), changed.end == ours.end && is_signed(theirs.end)];
+    in_place_of(judged, ours, &between_gaps(judged, witness, words, borrows))
+}
+
+/// Replaces some ink and the gaps on both sides of it.
+fn in_place_of(judged: &Text, ink: &Range<usize>, replacement: &str) -> (Range<usize>, String) {
+    narrowed(judged.source, judged.gap_bytes(ink.start).start..judged.gap_bytes(ink.end).end, replacement)
+}
+
+/// What the witness read for a change, with the gaps inside it.
+fn passage(judged: &Text, witness: &Witness, change: &Change) -> String {
+    let gap = |at| if at == change.right.start { String::new() } else { borrowed_gap(judged, witness, change, at) };
+    change.right.clone().map(|at| gap(at) + witness.text.spelling(at..at + 1)).collect()
+}
+
+/// The passage between the judged text's gaps. A gap is the witness's where `borrows` says so, or only one breaks the line.
+fn between_gaps(judged: &Text, witness: &Witness, change: &Change, borrows: [bool; 2]) -> String {
+    let gap = |ours: usize, theirs: usize, borrows: bool| {
+        let is_inside = (1..judged.len()).contains(&ours);
+        if borrows || is_inside && judged.gaps[ours].breaks_line() != witness.text.gaps[theirs].breaks_line() {
+            borrowed_gap(judged, witness, change, theirs)
+        } else {
+            judged.gap(ours).to_owned()
+        }
+    };
+    let (ours, theirs) = (&change.left, &change.right);
+    [gap(ours.start, theirs.start, borrows[0]), passage(judged, witness, change), gap(ours.end, theirs.end, borrows[1])]
+        .concat()
 }
 
 /// The witness's gap before `at`, with the judged text's line ends and indentation.
@@ -115,9 +150,13 @@ pub fn narrowed(source: &str, span: Range<usize>, replacement: &str) -> (Range<u
     (span.start + head..span.end - tail, replacement[head..].into())
 }
 
-/// Widens doubts inside a short word to all of it, unless that would reach a neighbour. They must be in order.
-pub fn widen_to_words(doubts: &mut [Doubt], label: &str) {
-    let in_word = |c: char| c == '_' || c.is_alphanumeric() && Class::of(c) != Class::Ideograph;
+pub fn is_in_word(c: char) -> bool {
+    c == '_' || c.is_alphanumeric() && Class::of(c) != Class::Ideograph
+}
+
+/// Widens doubts inside a short word to all of it, unless that would reach a neighbour or give a word that no run read.
+/// They must be in order.
+pub fn widen_to_words(doubts: &mut [Doubt], label: &str, transcripts: &Transcripts) {
     for index in 0..doubts.len() {
         let floor = doubts[..index].last().map_or(0, |before| before.span.end);
         let ceiling = doubts.get(index + 1).map_or(label.len(), |next| next.span.start);
@@ -126,22 +165,24 @@ pub fn widen_to_words(doubts: &mut [Doubt], label: &str) {
         // A space that comes or goes is best seen between its words.
         let is_spacing = [written, alternative].iter().all(|text| text.chars().all(|c| c == ' '));
         let reaches = |edge: fn(&str) -> Option<char>| {
-            is_spacing || [written, alternative].into_iter().filter_map(edge).any(in_word)
+            is_spacing || [written, alternative].into_iter().filter_map(edge).any(is_in_word)
         };
         let start = if reaches(|text| text.chars().next()) {
-            label[..span.start].trim_end_matches(in_word).len()
+            label[..span.start].trim_end_matches(is_in_word).len()
         } else {
             span.start
         };
         let end = if reaches(|text| text.chars().next_back()) {
-            label.len() - label[span.end..].trim_start_matches(in_word).len()
+            label.len() - label[span.end..].trim_start_matches(is_in_word).len()
         } else {
             span.end
         };
         let is_short = (end - start) - span.len() <= LONGEST_WORD;
         if matches!(kind, DoubtKind::Text | DoubtKind::LookAlike) && is_short && floor <= start && end <= ceiling {
-            *alternative = [&label[start..span.start], alternative, &label[span.end..end]].concat();
-            *span = start..end;
+            let word = [&label[start..span.start], alternative, &label[span.end..end]].concat();
+            if *kind == DoubtKind::LookAlike || transcripts.contain(&word) {
+                (*span, *alternative) = (start..end, word);
+            }
         }
     }
 }

@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::Reading;
 use super::panel::ballots;
 use super::text::Text;
 use super::unrelated::{RELATED, Stretches};
+use super::{Reading, with_composed};
 use crate::comparison::Comparison;
 
 struct Labels {
@@ -83,6 +83,10 @@ impl Labels {
 
 /// For samples whose label is unrelated to their predictions: which other's label fits them, if one does.
 pub fn swap_partners(unrelated: &[Reading]) -> Vec<Option<usize>> {
+    with_composed(unrelated, partners)
+}
+
+fn partners(unrelated: &[Reading]) -> Vec<Option<usize>> {
     let exact = Comparison::default();
     let labels = Labels::of(unrelated, &exact);
     let partner = |shared: &mut Vec<usize>, (own, reading): (usize, &Reading)| {

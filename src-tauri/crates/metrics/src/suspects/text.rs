@@ -59,6 +59,11 @@ pub fn information(chars: &[char]) -> f64 {
     chars.iter().map(|&c| if Class::of(c) == Class::Ideograph { 5.0 } else { 2.5 }).sum()
 }
 
+/// Whether a gap holds something that the comparison lets pass, and not white space alone.
+pub fn has_signs(gap: &str) -> bool {
+    !gap.trim().is_empty()
+}
+
 pub struct Text<'a> {
     pub source: &'a str,
     /// Folded by the comparison.
@@ -70,7 +75,8 @@ pub struct Text<'a> {
 
 impl<'a> Text<'a> {
     pub fn new(source: &'a str, comparison: &Comparison) -> Self {
-        let (offsets, ink) = comparison.chars(source).into_iter().filter(|(_, c)| !c.is_whitespace()).unzip();
+        let (offsets, ink) =
+            comparison.chars_as_written(source).into_iter().filter(|(_, c)| !c.is_whitespace()).unzip();
         let mut text = Self { source, ink, gaps: Vec::new(), offsets };
         text.gaps = (0..=text.len()).map(|at| Gap::of(text.gap(at))).collect();
         text

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::counts::{Map, mix};
-use super::text::{Gap, Text};
+use super::text::{Gap, Text, has_signs};
 use crate::align::{self, Change, Op};
 
 /// A difference of more characters than this is one event, not so many slips.
@@ -56,10 +56,10 @@ impl<'a> Witness<'a> {
         Change { left: start.0..end.0, right: start.1..end.1 }
     }
 
-    /// The prediction's gap that stands for the one before `at`, if it read both neighbours and nothing between.
+    /// The prediction's gap that stands for the one before `at`, if it read both neighbours and nothing between, not even a sign.
     pub fn gap_at(&self, at: usize) -> Option<Gap> {
         let (before, after) = (self.partners[at - 1]?, self.partners[at]?);
-        (before + 1 == after).then(|| self.text.gaps[after])
+        (before + 1 == after && !has_signs(self.text.gap(after))).then(|| self.text.gaps[after])
     }
 
     /// Where the prediction starts the line that the judged text starts at `at`. Its first letters may be misread.

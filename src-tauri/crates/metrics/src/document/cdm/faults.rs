@@ -15,6 +15,7 @@ pub enum Fault {
     TooDeep,
     TooManyCells,
     TooWide,
+    NoSymbols,
     UnclosedBrace,
     Malformed,
     Comment,
@@ -54,6 +55,10 @@ impl Fault {
             Self::TooWide => (
                 format!("The formula has a space or rule of over {MAX_LENGTH_EM} em, so it scores 0."),
                 format!("公式中有超过 {MAX_LENGTH_EM} em 的空白或线条，因此得 0 分。"),
+            ),
+            Self::NoSymbols => (
+                "The formula has no visible symbol, so it scores 0.".into(),
+                "公式没有可见的符号，因此得 0 分。".into(),
             ),
             Self::UnclosedBrace => (
                 "A brace is never closed, so the formula matches nothing but itself.".into(),

@@ -3,6 +3,7 @@
 mod cleaning;
 mod equivalence;
 mod faults;
+mod identity;
 mod ink;
 mod marking;
 mod pairing;
@@ -19,6 +20,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub use self::cleaning::cleaned_prediction;
+use self::faults::Fault;
+pub use self::identity::likeness;
 pub use self::pairing::match_symbols;
 use self::picture::Picture;
 use super::Flaw;
@@ -53,17 +56,24 @@ pub struct FormulaMatch {
 
 /// Of two formulas as they stand, but for their delimiters.
 pub fn cdm(gt: &str, pred: &str) -> f64 {
-    Comparison::of(undelimit(gt), undelimit(pred)).cdm
+    cdm_and_flaw(gt, pred).0
+}
+
+/// The same, with why either was not typeset as it stands, or has no symbol to pair.
+pub fn cdm_and_flaw(gt: &str, pred: &str) -> (f64, Option<Flaw>) {
+    let mut comparison = Comparison::of(undelimit(gt), undelimit(pred));
+    for typeset in [&mut comparison.gt.typeset, &mut comparison.pred.typeset] {
+        if typeset.symbols.is_empty() {
+            typeset.flaw.get_or_insert_with(|| Fault::NoSymbols.flaw());
+        }
+    }
+    comparison.with_flaw()
 }
 
 /// As a page scores a pair: without tags, and by the better of the prediction and its cleaned form.
 /// The flaw is the prediction's, or else the label's, and says which.
 pub fn record_cdm(gt: &str, pred: &str) -> (f64, Option<Flaw>) {
-    let Comparison { cdm, gt, pred } = Comparison::of_record(gt, pred);
-    let of = |picture: Picture, en: &str, zh: &str| {
-        picture.typeset.flaw.map(|flaw| Flaw { en: format!("{en}: {}", flaw.en), zh: format!("{zh}：{}", flaw.zh) })
-    };
-    (cdm, of(pred, "Prediction", "预测").or_else(|| of(gt, "Label", "标注")))
+    Comparison::of_record(gt, pred).with_flaw()
 }
 
 /// `record_cdm`, with the symbols.
@@ -82,6 +92,16 @@ impl Comparison {
     fn of(gt: &str, pred: &str) -> Self {
         let (mut gt, mut pred) = (Picture::of(gt), Picture::of(pred));
         Self { cdm: match_symbols(&mut gt.typeset, &mut pred.typeset), gt, pred }
+    }
+
+    /// A side that has no symbols is the cause of a 0, whatever else is wrong with the other.
+    fn with_flaw(self) -> (f64, Option<Flaw>) {
+        let mut sides = [(self.pred.typeset, "Prediction", "预测"), (self.gt.typeset, "Label", "标注")];
+        sides.sort_by_key(|(typeset, ..)| !typeset.symbols.is_empty());
+        let flaw = sides.into_iter().find_map(|(typeset, en, zh)| {
+            typeset.flaw.map(|flaw| Flaw { en: format!("{en}: {}", flaw.en), zh: format!("{zh}：{}", flaw.zh) })
+        });
+        (self.cdm, flaw)
     }
 
     fn of_record(gt: &str, pred: &str) -> Self {

@@ -142,6 +142,15 @@ mod tests {
     use crate::distance::edits;
 
     #[test]
+    fn long_cuts_with_a_few_slips_are_as_far_as_the_textbook_table_says() {
+        for (ours, theirs, expected) in crate::textbook::cut_pairs(500) {
+            let [ours, theirs] = [ours, theirs].map(String::from_iter);
+            assert_eq!(super::super::record::distance(&ours, &theirs).0, expected);
+            assert_eq!(Norm::new(ours).edits(&theirs), expected);
+        }
+    }
+
+    #[test]
     fn distances_and_windows_equal_the_plain_computation() {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..300 {

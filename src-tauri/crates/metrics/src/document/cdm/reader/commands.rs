@@ -75,6 +75,7 @@ impl<'a> Reader<'a> {
                 }
                 return None;
             }
+            Role::Foreign if self.keeps_every_symbol => self.any_symbol(name, at, scope),
             Role::Foreign => {
                 self.note(Fault::Unknown(name.into()));
                 return None;

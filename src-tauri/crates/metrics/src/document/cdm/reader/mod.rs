@@ -12,7 +12,16 @@ const WORD_SPACE: f64 = 0.333;
 
 /// A formula that is refused comes back empty, with its fault.
 pub fn read(latex: &str) -> Formula {
-    let mut reader = Reader { scanner: Scanner::new(latex), formula: Formula::default(), cells: 0 };
+    read_with(latex, false)
+}
+
+/// The same for telling formulas apart, and not for drawing: a symbol that CDM would leave out is kept, and has its font.
+pub fn read_every_symbol(latex: &str) -> Formula {
+    read_with(latex, true)
+}
+
+fn read_with(latex: &str, keeps_every_symbol: bool) -> Formula {
+    let mut reader = Reader { scanner: Scanner::new(latex), formula: Formula::default(), cells: 0, keeps_every_symbol };
     let row = reader.row(Scope::default());
     if reader.has_refused() {
         return Formula { fault: reader.formula.fault, ..Formula::default() };
@@ -24,6 +33,7 @@ struct Reader<'a> {
     scanner: Scanner<'a>,
     formula: Formula,
     cells: usize,
+    keeps_every_symbol: bool,
 }
 
 /// What encloses the place being read.
@@ -213,6 +223,7 @@ impl<'a> Reader<'a> {
     fn atom(&mut self, lexeme: &'a str, at: usize, scope: Scope, row: &mut Row) {
         match lexeme {
             "{" => row.push(Node::Group(self.braced(scope.deeper()))),
+            "&" | "#" | r"\\" if self.keeps_every_symbol => row.push(self.leaf(lexeme, lexeme, at)),
             "}" | "&" | "#" | "$" | "\\" | r"\cr" | r"\limits" | r"\nolimits" => self.note(Fault::Stray(lexeme.into())),
             r"\\" => {
                 self.note(Fault::Stray(lexeme.into()));
@@ -232,6 +243,9 @@ impl<'a> Reader<'a> {
     }
 
     fn symbol(&mut self, lexeme: &str, at: usize, scope: Scope) -> Option<Node> {
+        if self.keeps_every_symbol {
+            return Some(self.any_symbol(lexeme, at, scope));
+        }
         let latex = if lexeme.chars().all(vocabulary::is_cjk) {
             format!(r"\text{{{lexeme}}}")
         } else if lexeme.contains(char::is_control) {
@@ -250,6 +264,16 @@ impl<'a> Reader<'a> {
             return None;
         };
         Some(self.leaf(lexeme, latex, at))
+    }
+
+    /// A command that is no known symbol may have an argument, as `\cancel` has.
+    fn any_symbol(&mut self, lexeme: &str, at: usize, scope: Scope) -> Node {
+        if lexeme.starts_with('\\') && self.scanner.peek() == Some("{") && vocabulary::drawing(lexeme).is_none() {
+            return Node::wrapper(lexeme, vec![self.argument(lexeme, scope)]);
+        }
+        // Signs look the same in every font.
+        let font = scope.font.filter(|_| lexeme.contains(char::is_alphanumeric));
+        self.leaf(lexeme, font.map_or(lexeme.into(), |font| format!("{font}{{{lexeme}}}")), at)
     }
 }
 
