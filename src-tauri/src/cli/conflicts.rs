@@ -59,6 +59,10 @@ pub fn described(conflict: &Conflict) -> String {
 impl Context<'_> {
     pub async fn settle(&self, workspace: &Workspace, flags: Settle) -> Outcome {
         let Settle { id, take, from, all, field, run, region, author } = flags;
+        let id = match id {
+            Some(typed) => Some(workspace.stored_id(&typed).await?),
+            None => None,
+        };
         let Some(take) = take.or(from.map(Choice::Author)) else { return open_conflicts(workspace, id).await };
         let (author, settlement) =
             (self.author(author), Settlement { sample: id, run, region, field, seen: None, take });

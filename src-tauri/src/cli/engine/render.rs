@@ -23,6 +23,7 @@ pub struct Render {
 
 impl Context<'_> {
     pub async fn render(&self, workspace: &Workspace, Render { sample, file, region }: Render) -> Outcome {
+        let sample = workspace.stored_id(&sample).await?;
         let saved = workspace.save_rendering(&LabelPart { sample, region }, &file).await?;
         let text = format!("Wrote {} ({} × {}).", saved.file, saved.width, saved.height);
         Ok(Output::new(text, &saved).with_notices(saved.notices))

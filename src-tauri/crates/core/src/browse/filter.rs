@@ -1,14 +1,13 @@
-//! Which samples to show, and how the command line spells that.
+//! Which samples to show.
 
 use std::collections::BTreeMap;
-use std::str::FromStr;
 
-use serde::de::DeserializeOwned;
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::error::{Error, Result, bad};
-use crate::model::Status;
+use crate::error::Result;
+use crate::model::{Catalog, Run, Status};
 
 /// A sample passes when it has one of the values in each list, and all of the flags. Tags, flags and scores must
 /// hold for one run: `run` if given, else any that is shown. An empty category, difficulty or attribute value means none.
@@ -55,6 +54,10 @@ pub struct Filter {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<String>>")]
     pub common_to: Vec<String>,
+    /// Further conditions, each of which must hold by itself.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<FilterTerm>>")]
+    pub terms: Vec<FilterTerm>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -92,141 +95,75 @@ impl Flag {
     }
 }
 
-const KEYS: &str =
-    "id, category, difficulty, status, attribute.NAME, run, judge, tag, is, score, text, label, prediction";
-
-/// Terms such as `category:P01,P02 is:severe score:..60 "some text"`. docs/command-line.md has the syntax.
-impl FromStr for Filter {
-    type Err = Error;
-
-    fn from_str(written: &str) -> Result<Self> {
-        let (mut filter, mut words) = (Self::default(), Vec::new());
-        for term in terms(written)? {
-            match term.key.as_deref() {
-                Some(key @ ("text" | "label" | "prediction")) => {
-                    let places = [("label", SearchIn::Labels), ("prediction", SearchIn::Predictions)];
-                    filter.search_in = places.into_iter().find_map(|(name, place)| (name == key).then_some(place));
-                    words.push(term.value);
-                }
-                Some(key) => filter.add(key, &term.value)?,
-                None => words.push(term.value),
-            }
-        }
-        filter.text = (!words.is_empty()).then(|| words.join(" "));
-        Ok(filter)
-    }
+/// A condition that holds if any of its values does. It is what one term of a typed filter becomes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum FilterTerm {
+    Id(Vec<String>),
+    Category(Vec<String>),
+    Difficulty(Vec<String>),
+    Status(Vec<Status>),
+    /// A name and its values.
+    Attribute(String, Vec<String>),
+    Text(SearchIn, Vec<String>),
+    Tag(Vec<String>),
+    /// Each is the lowest and the highest score.
+    Score(Vec<[Option<f64>; 2]>),
+    /// The runs whose results the other conditions look at.
+    Run(Vec<String>),
+    /// The keys of the judges whose results they look at.
+    Judge(Vec<String>),
 }
 
 impl Filter {
-    fn add(&mut self, key: &str, value: &str) -> Result<()> {
-        let values = || value.split([',', '，']).map(|value| value.trim().to_owned());
-        match key {
-            "category" => self.categories.extend(values()),
-            "difficulty" => self.difficulties.extend(values()),
-            "id" => self.ids.extend(values()),
-            "tag" => self.tags.extend(values()),
-            "status" => self.statuses.extend(values().map(named).collect::<Result<Vec<Status>>>()?),
-            "is" => self.flags.extend(values().map(named).collect::<Result<Vec<Flag>>>()?),
-            "run" => self.run = Some(value.to_owned()),
-            "judge" => self.judge = Some(value.to_owned()),
-            "score" => {
-                let wrong = || {
-                    bad!(
-                        "`score:{value}` is no range. Write `score:40..60`, `score:..60` or `score:40..`.",
-                        "`score:{value}` 不是范围，请写成 `score:40..60`。"
-                    )
-                };
-                let bound = |text: &str| (!text.is_empty()).then(|| text.parse().map_err(|_| wrong())).transpose();
-                let (low, high) = value.split_once("..").ok_or_else(wrong)?;
-                (self.score_min, self.score_max) = (bound(low)?, bound(high)?);
-            }
-            _ => {
-                let name = key.strip_prefix("attribute.").ok_or_else(|| {
-                    bad!(
-                        "a filter has no key `{key}`. Use one of {KEYS}; to search for it, put it in double quotes.",
-                        "筛选条件没有 `{key}` 这个键。请使用 {KEYS} 之一；要搜索它，请加双引号。"
-                    )
-                })?;
-                self.attributes.insert(name.to_owned(), value.to_owned());
-            }
-        }
-        Ok(())
+    /// `terms`, and the same for each other field that has a value and that a term can say.
+    pub(super) fn all_terms(&self) -> Vec<FilterTerm> {
+        let range = self.score_min.or(self.score_max).map(|_| vec![[self.score_min, self.score_max]]);
+        let of_fields = [
+            listed(&self.ids).map(FilterTerm::Id),
+            listed(&self.categories).map(FilterTerm::Category),
+            listed(&self.difficulties).map(FilterTerm::Difficulty),
+            listed(&self.statuses).map(FilterTerm::Status),
+            listed(&self.tags).map(FilterTerm::Tag),
+            range.map(FilterTerm::Score),
+            self.text.clone().map(|text| FilterTerm::Text(self.search_in.unwrap_or_default(), vec![text])),
+        ];
+        let attributes =
+            self.attributes.iter().map(|(name, value)| FilterTerm::Attribute(name.clone(), vec![value.clone()]));
+        of_fields.into_iter().flatten().chain(attributes).chain(self.terms.iter().cloned()).collect()
+    }
+
+    /// None means every run that is shown.
+    pub(super) fn run_names(&self) -> Option<Vec<String>> {
+        let several =
+            self.terms.iter().find_map(|term| if let FilterTerm::Run(names) = term { Some(names) } else { None });
+        self.run.clone().map(|name| vec![name]).or(several.cloned())
+    }
+
+    /// None means each run's primary judge.
+    pub(super) fn judge_keys(&self) -> Option<Vec<String>> {
+        let several =
+            self.terms.iter().find_map(|term| if let FilterTerm::Judge(keys) = term { Some(keys) } else { None });
+        self.judge.clone().map(|key| vec![key]).or(several.cloned())
+    }
+
+    /// The runs whose results the conditions look at.
+    pub(super) fn runs<'a>(&self, catalog: &'a Catalog) -> Result<Vec<&'a Run>> {
+        let Some(names) = self.run_names() else { return catalog.named_or_shown(None) };
+        IndexSet::<&String>::from_iter(&names).into_iter().map(|name| catalog.run_named(name)).collect()
+    }
+
+    /// Whether it reads labels or predictions, which takes long on a large set.
+    pub(super) fn searches(&self) -> bool {
+        self.text.is_some() || self.terms.iter().any(|term| matches!(term, FilterTerm::Text(..)))
+    }
+
+    /// Whether a term keeps only samples that have, or only those that lack, some value of this attribute.
+    pub(crate) fn asks_for_attribute(&self, name: &str) -> bool {
+        self.all_terms().iter().any(|term| matches!(term, FilterTerm::Attribute(asked, _) if asked == name))
     }
 }
 
-fn named<T: DeserializeOwned>(name: String) -> Result<T> {
-    serde_json::from_value(name.to_lowercase().into())
-        .map_err(|cause| bad!("in the filter: {cause}.", "筛选条件有误：{cause}。"))
-}
-
-fn is_key(word: &str) -> bool {
-    word.starts_with("attribute.") || KEYS.split(", ").any(|key| key == word)
-}
-
-#[derive(Default)]
-struct Term {
-    key: Option<String>,
-    value: String,
-}
-
-/// Double quotes keep spaces and colons in a value; `""` within them is a quote. A backslash is just text, as in a path.
-fn terms(written: &str) -> Result<Vec<Term>> {
-    let (mut terms, mut term, mut quoted) = (Vec::new(), None::<Term>, false);
-    let mut rest = written.chars().peekable();
-    while let Some(c) = rest.next() {
-        if c.is_whitespace() && !quoted {
-            terms.extend(term.take());
-            continue;
-        }
-        let term = term.get_or_insert_default();
-        match c {
-            '"' if !quoted || rest.next_if_eq(&'"').is_none() => quoted = !quoted,
-            ':' if !quoted && term.key.is_none() => term.key = Some(std::mem::take(&mut term.value)),
-            // A Chinese keyboard types this colon. After anything but a key it is text to search for.
-            '：' if !quoted && term.key.is_none() && is_key(&term.value) => {
-                term.key = Some(std::mem::take(&mut term.value))
-            }
-            _ => term.value.push(c),
-        }
-    }
-    if quoted {
-        return Err(bad!("the filter has a double quote that is never closed.", "筛选条件中有未闭合的双引号。"));
-    }
-    Ok(terms.into_iter().chain(term).collect())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn terms_fill_the_filter() {
-        let filter: Filter =
-            r#"category：P01，P02 is:Severe run:"my model" score:..60 attribute.主题:深色 配置"#.parse().unwrap();
-        let expected = Filter {
-            categories: vec!["P01".into(), "P02".into()],
-            flags: vec![Flag::Severe],
-            run: Some("my model".into()),
-            score_max: Some(60.0),
-            attributes: [("主题".into(), "深色".into())].into(),
-            text: Some("配置".into()),
-            ..Filter::default()
-        };
-        assert_eq!(filter, expected);
-    }
-
-    #[test]
-    fn quoted_text_is_taken_as_it_is() {
-        let filter: Filter = r#"label:"C:\src  ""x""""#.parse().unwrap();
-        assert_eq!((filter.text.as_deref(), filter.search_in), (Some(r#"C:\src  "x""#), Some(SearchIn::Labels)));
-    }
-
-    #[test]
-    fn mistakes_are_named() {
-        for (written, named) in
-            [("catgory:P01", "catgory"), ("is:bad", "bad"), ("score:60", "score:60"), ("\"a", "quote")]
-        {
-            assert!(written.parse::<Filter>().unwrap_err().to_string().contains(named), "{written}");
-        }
-    }
+fn listed<T: Clone>(values: &[T]) -> Option<Vec<T>> {
+    (!values.is_empty()).then(|| values.to_vec())
 }

@@ -10,7 +10,7 @@ use ts_rs::TS;
 use super::sql::{
     RESULTS, has, mean, push_among_touched, push_order, push_run_conditions, push_sample_conditions, with_scope,
 };
-use super::{Filter, Flag};
+use super::{Filter, FilterTerm, Flag};
 use crate::error::Result;
 use crate::log::{from_json, to_json};
 use crate::message::{Localised, say};
@@ -131,7 +131,7 @@ impl Workspace {
     ) -> Result<Vec<Listed>> {
         let mut listed = select(db, catalog, query).await?;
         let ids: Vec<String> = listed.iter().filter(|_| query.queue.is_ranked()).map(|row| row.id.clone()).collect();
-        let runs = catalog.named_or_shown(query.filter.run.as_deref())?;
+        let runs = query.filter.runs(catalog)?;
         let ranking = match query.queue {
             Queue::Suspects => self.rank_suspects(db, catalog, &ids).await?,
             Queue::Unlabelled => self.rank_unlabelled(db, catalog, &ids).await?,
@@ -163,7 +163,8 @@ impl Workspace {
     /// In the order of `ids`. Scores and counts are those of `run`, else of all runs shown.
     pub async fn rows(&self, ids: &[String], run: Option<&str>, judge: Option<&str>) -> Result<Vec<Row>> {
         let (mut db, catalog) = self.snapshot().await?;
-        let mut sql = with_scope(&catalog, run, judge)?;
+        let scope = Filter { run: run.map(str::to_owned), judge: judge.map(str::to_owned), ..Filter::default() };
+        let mut sql = with_scope(&catalog, &scope)?;
         let count = |flag| format!("(SELECT count(*) {RESULTS} WHERE {})", has(flag));
         let model_made = flag_bits([Flag::ModelMade]);
         let [severe, stale, overridden] = [Flag::Severe, Flag::Stale, Flag::Overridden].map(count);
@@ -183,7 +184,7 @@ impl Workspace {
     pub async fn place(&self) -> Result<Option<Place>> {
         let (mut db, catalog) = self.snapshot().await?;
         let still_holds = |Place { query: Query { filter, .. }, .. }: &Place| {
-            let sql = with_scope(&catalog, filter.run.as_deref(), filter.judge.as_deref());
+            let sql = with_scope(&catalog, filter);
             sql.and_then(|mut sql| push_sample_conditions(&mut sql, &catalog, filter)).is_ok()
         };
         Ok(read_local(&mut db, PLACE).await?.filter(still_holds))
@@ -210,7 +211,7 @@ pub(crate) async fn filtered_ids(db: &mut SqliteConnection, catalog: &Catalog, f
 }
 
 async fn select(db: &mut SqliteConnection, catalog: &Catalog, query: &Query) -> Result<Vec<Listed>> {
-    if query.filter.text.is_none() || !query.filter.ids.is_empty() {
+    if !query.filter.searches() || !query.filter.ids.is_empty() {
         return select_within(db, catalog, query, None).await;
     }
     let unsorted = Query { sort: SortBy::Order, descending: false, limit: None, ..query.clone() };
@@ -230,7 +231,15 @@ async fn select(db: &mut SqliteConnection, catalog: &Catalog, query: &Query) -> 
         found.truncate(wanted);
         return Ok(found);
     }
-    let filter = Filter { ids: found.into_iter().map(|row| row.id).collect(), text: None, ..query.filter.clone() };
+    // These have passed, and only their order still depends on the runs in scope.
+    let scope = query.filter.terms.iter().filter(|term| matches!(term, FilterTerm::Run(_) | FilterTerm::Judge(_)));
+    let filter = Filter { ids: found.into_iter().map(|row| row.id).collect(), ..Filter::default() };
+    let filter = Filter {
+        run: query.filter.run.clone(),
+        judge: query.filter.judge.clone(),
+        terms: scope.cloned().collect(),
+        ..filter
+    };
     select_within(db, catalog, &Query { filter, ..query.clone() }, None).await
 }
 
@@ -240,7 +249,7 @@ async fn select_within(
     query: &Query,
     positions: Option<RangeInclusive<i64>>,
 ) -> Result<Vec<Listed>> {
-    let mut sql = with_scope(catalog, query.filter.run.as_deref(), query.filter.judge.as_deref())?;
+    let mut sql = with_scope(catalog, &query.filter)?;
     let stale_runs = format!("(SELECT group_concat(scope.name, ', ') {RESULTS} WHERE {})", has(Flag::Stale));
     let in_the_set_and = |flag| format!("s.status <> 'rejected' AND s.flags & {}", flag_bits([flag]));
     // As one row, since each row costs more to hand over than to find.

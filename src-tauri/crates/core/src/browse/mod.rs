@@ -2,15 +2,17 @@
 
 mod conflicts;
 mod filter;
+mod filter_syntax;
 mod history;
 mod list;
 mod open_queue;
 mod overview;
 mod sample_view;
 mod sql;
+mod typed_ids;
 
 pub use conflicts::Conflict;
-pub use filter::{Filter, Flag, SearchIn};
+pub use filter::{Filter, FilterTerm, Flag, SearchIn};
 pub use history::Change;
 pub(crate) use history::{counting_value, shown_value, title};
 pub(crate) use list::filtered_ids;

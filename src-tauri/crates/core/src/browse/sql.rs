@@ -1,13 +1,14 @@
 //! A query as SQL. Users' text reaches it only as a bound value.
 
+use errata_metrics::canonical::{search_pattern, spellings};
 use serde::Serialize;
 use serde_json::json;
 use sqlx::{QueryBuilder, Sqlite, SqliteConnection};
 
-use super::{Filter, Flag, Query, SearchIn, SortBy};
+use super::{Filter, FilterTerm, Flag, Query, SearchIn, SortBy};
 use crate::error::{Result, bad};
 use crate::log::to_json;
-use crate::model::{Catalog, Run, Sample, Status};
+use crate::model::{Catalog, Sample, Status};
 use crate::store::{Cell, attributes_of, flag_bits, sample_flags, unattempted_flags};
 
 type Sql = QueryBuilder<Sqlite>;
@@ -15,10 +16,18 @@ type Sql = QueryBuilder<Sqlite>;
 /// Each run in scope beside its result for the sample `s`, if it has one.
 pub(super) const RESULTS: &str =
     " FROM scope LEFT JOIN result r ON r.sample = s.position AND r.run = scope.run AND r.judge = scope.judge ";
-const FLAGS: &str = "coalesce(r.flags, scope.unattempted)";
+
+/// The flags of the result `r`. Where a second opinion has none, those that need no judge are the primary result's.
+fn result_flags() -> String {
+    let of_text = flag_bits([Flag::Unpredicted, Flag::Inexact]);
+    let primary = "SELECT flags FROM result WHERE sample = s.position AND run = scope.run AND judge = ''";
+    format!(
+        "coalesce(r.flags, iif(scope.judge = '', NULL, scope.unattempted & (~{of_text} | ({primary}))), scope.unattempted)"
+    )
+}
 
 pub(super) fn has(flag: Flag) -> String {
-    format!("{FLAGS} & {}", flag_bits([flag]))
+    format!("{} & {}", result_flags(), flag_bits([flag]))
 }
 
 pub(super) fn mean(column: &str) -> String {
@@ -26,30 +35,45 @@ pub(super) fn mean(column: &str) -> String {
 }
 
 /// Starts a query with the table `scope`: the runs, and the judge of each, that conditions on results look at.
-pub(super) fn with_scope(catalog: &Catalog, run: Option<&str>, judge: Option<&str>) -> Result<Sql> {
-    let mut runs = catalog.named_or_shown(run)?;
-    if let Some(key) = judge {
-        runs.retain(|run| run.judges.contains_key(key));
-        if runs.is_empty() {
+pub(super) fn with_scope(catalog: &Catalog, filter: &Filter) -> Result<Sql> {
+    let (runs, mut entries) = (filter.runs(catalog)?, Vec::new());
+    let judges = filter.judge_keys().map_or(vec![None], |keys| keys.into_iter().map(Some).collect());
+    for judge in &judges {
+        let judged =
+            Vec::from_iter(runs.iter().filter(|run| judge.as_ref().is_none_or(|key| run.judges.contains_key(key))));
+        if let Some(key) = judge.as_ref().filter(|_| judged.is_empty()) {
             return Err(bad!("there is no judge `{key}`. `errata run` lists each run's judges.", "没有评审 `{key}`。"));
         }
+        for run in judged {
+            let second_opinion = judge.as_deref().filter(|&key| run.primary.as_deref() != Some(key));
+            entries.push(json!([run.id, run.name, second_opinion.unwrap_or_default(), unattempted_flags(run)]));
+        }
     }
-    let entry = |run: &&Run| {
-        let second_opinion = judge.filter(|&key| run.primary.as_deref() != Some(key));
-        json!([run.id, run.name, second_opinion.unwrap_or_default(), unattempted_flags(run)])
-    };
     let mut sql = Sql::new(
         "WITH scope (run, name, judge, unattempted) AS MATERIALIZED
          (SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(",
     );
-    sql.push_bind(to_json(&runs.iter().map(entry).collect::<Vec<_>>())).push(")) ");
+    sql.push_bind(to_json(&entries)).push(")) ");
     Ok(sql)
 }
 
 fn push_one_of(sql: &mut Sql, column: &str, values: &[impl Serialize]) {
-    if !values.is_empty() {
-        sql.push(format!(" AND {column} IN (SELECT value FROM json_each(")).push_bind(to_json(values)).push("))");
+    sql.push(format!(" AND {column} IN (SELECT value FROM json_each(")).push_bind(to_json(values)).push("))");
+}
+
+/// An empty value stands for having none.
+fn push_attribute(sql: &mut Sql, name: &str, values: &[String]) {
+    let push_has = |sql: &mut Sql, values: Option<Vec<String>>| {
+        sql.push("EXISTS (SELECT 1 FROM json_each(s.attributes) a, json_each(a.value) v WHERE TRUE");
+        push_one_of(sql, "a.key", &Vec::from_iter(spellings(name)));
+        values.inspect(|values| push_one_of(sql, "v.value", values));
+        sql.push(")");
+    };
+    push_has(sql.push(" AND ("), Some(values.iter().flat_map(|value| spellings(value)).collect()));
+    if values.iter().any(String::is_empty) {
+        push_has(sql.push(" OR NOT "), None);
     }
+    sql.push(")");
 }
 
 pub(super) fn push_sample_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Filter) -> Result<()> {
@@ -63,26 +87,31 @@ pub(super) fn push_sample_conditions(sql: &mut Sql, catalog: &Catalog, filter: &
         };
         written.iter().map(known).collect::<Result<Vec<_>>>()
     };
-    push_one_of(sql, "s.category", &spelled(&filter.categories, &|id| Some(scheme.category(id)?.id.clone()))?);
-    push_one_of(sql, "s.difficulty", &spelled(&filter.difficulties, &|id| Some(scheme.difficulty(id)?.id.clone()))?);
-    push_one_of(sql, "s.status", &filter.statuses);
-    push_one_of(sql, "s.id", &filter.ids);
     let flags = flag_bits(filter.flags.iter().copied().filter(|flag| flag.is_of_the_sample()));
     sql.push(format!(" AND s.flags & {flags} = {flags}"));
-    for (name, value) in &filter.attributes {
-        sql.push(if value.is_empty() { " AND NOT" } else { " AND" });
-        sql.push(" EXISTS (SELECT 1 FROM json_each(s.attributes) a, json_each(a.value) v WHERE a.key = ")
-            .push_bind(name);
-        sql.push(" AND ").push_bind(value).push(" IN ('', v.value))");
+    let mut searches = Vec::new();
+    for term in filter.all_terms() {
+        match term {
+            FilterTerm::Id(ids) => push_one_of(sql, "s.id", &ids),
+            FilterTerm::Category(ids) => {
+                push_one_of(sql, "s.category", &spelled(&ids, &|id| Some(scheme.category(id)?.id.clone()))?);
+            }
+            FilterTerm::Difficulty(ids) => {
+                push_one_of(sql, "s.difficulty", &spelled(&ids, &|id| Some(scheme.difficulty(id)?.id.clone()))?);
+            }
+            FilterTerm::Status(statuses) => push_one_of(sql, "s.status", &statuses),
+            FilterTerm::Attribute(name, values) => push_attribute(sql, &name, &values),
+            FilterTerm::Text(within, texts) => searches.push((within, texts)),
+            FilterTerm::Tag(_) | FilterTerm::Score(_) | FilterTerm::Run(_) | FilterTerm::Judge(_) => {}
+        }
     }
     for name in &filter.common_to {
         sql.push(" AND EXISTS (SELECT 1 FROM result WHERE sample = s.position AND prediction IS NOT NULL AND run = ");
         sql.push_bind(&catalog.run_named(name)?.id).push(")");
     }
-    if let Some(text) = filter.text.as_deref().filter(|text| !text.is_empty()) {
-        push_search(sql, text, filter.search_in.unwrap_or_default())?;
-    }
-    Ok(())
+    // Last, since they cost the most.
+    searches.retain(|(_, texts)| !texts.iter().any(String::is_empty));
+    searches.iter().try_for_each(|(within, texts)| push_search(sql, texts, *within))
 }
 
 /// The ids of those that pass, each as it is given, which may be as it was at a version. Results are today's.
@@ -96,7 +125,7 @@ pub(crate) async fn passing(
         let Cell { category, difficulty, .. } = Cell::of(catalog.scheme(), sample);
         json!([id, category, difficulty, sample.status, sample_flags(sample), attributes_of(sample), sample.label])
     };
-    let mut sql = with_scope(catalog, filter.run.as_deref(), filter.judge.as_deref())?;
+    let mut sql = with_scope(catalog, filter)?;
     sql.push(
         "SELECT s.id FROM (SELECT position, sample.id, value ->> 1 AS category, value ->> 2 AS difficulty,
          value ->> 3 AS status, value ->> 4 AS flags, value ->> 5 AS attributes, value ->> 6 AS label FROM json_each(",
@@ -109,12 +138,13 @@ pub(crate) async fn passing(
 }
 
 /// A scan, not an index: trigrams cannot find a word of two Chinese characters.
-fn push_search(sql: &mut Sql, text: &str, within: SearchIn) -> Result<()> {
+fn push_search(sql: &mut Sql, texts: &[String], within: SearchIn) -> Result<()> {
     const LONGEST: usize = 2000;
-    if text.chars().count() > LONGEST {
+    if texts.iter().map(|text| text.chars().count()).sum::<usize>() > LONGEST {
         return Err(bad!("a search can have {LONGEST} characters at most.", "搜索内容最多 {LONGEST} 个字符。"));
     }
-    let pattern = format!("(?i){}", regex::escape(text));
+    let either = |pattern: fn(&str) -> String| Vec::from_iter(texts.iter().map(|text| pattern(text))).join("|");
+    let pattern = format!("(?i){}", either(search_pattern));
     sql.push(" AND (FALSE");
     if within == SearchIn::Both {
         sql.push(" OR s.id REGEXP ").push_bind(&pattern);
@@ -127,7 +157,7 @@ fn push_search(sql: &mut Sql, text: &str, within: SearchIn) -> Result<()> {
             " OR EXISTS (SELECT 1 FROM scope CROSS JOIN result r ON r.sample = s.position AND r.run = scope.run AND r.judge = ''
                          CROSS JOIN edit ON edit.seq = r.prediction WHERE edit.value REGEXP ",
         );
-        sql.push_bind(as_in_json(text)).push(" AND coalesce(edit.value ->> 'text', '') REGEXP ");
+        sql.push_bind(either(as_in_json)).push(" AND coalesce(edit.value ->> 'text', '') REGEXP ");
         sql.push_bind(&pattern).push(")");
     }
     sql.push(")");
@@ -139,7 +169,7 @@ fn as_in_json(text: &str) -> String {
     let unescaped = text.split(|c: char| matches!(c, '"' | '\\') || c.is_control());
     let longest = unescaped.max_by_key(|part| part.len()).unwrap_or_default();
     // A patch that another program has rewritten may escape any character.
-    format!(r"(?i:{})|\\[u/]", regex::escape(longest))
+    format!(r"(?i:{})|\\[u/]", search_pattern(longest))
 }
 
 /// Narrows a search for stale or overridden results to the index of those, unless ids narrow it further.
@@ -152,38 +182,50 @@ pub(crate) fn push_among_touched(sql: &mut Sql, filter: &Filter) {
 
 pub(super) fn push_run_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Filter) {
     let flags = flag_bits(filter.flags.iter().copied().filter(|flag| !flag.is_of_the_sample()));
-    if flags == 0 && filter.tags.is_empty() && filter.score_min.is_none() && filter.score_max.is_none() {
+    let (scheme, terms) = (catalog.scheme(), filter.all_terms());
+    let (mut tag_lists, mut range_lists) = (Vec::new(), Vec::new());
+    for term in &terms {
+        match term {
+            FilterTerm::Tag(tags) => {
+                tag_lists.push(Vec::from_iter(tags.iter().map(|tag| scheme.tag(tag).map_or(tag, |known| &known.id))))
+            }
+            FilterTerm::Score(ranges) => range_lists.push(ranges),
+            _ => {}
+        }
+    }
+    if flags == 0 && tag_lists.is_empty() && range_lists.is_empty() {
         return;
     }
     if flags & flag_bits([Flag::Stale, Flag::Overridden]) != 0 {
         push_among_touched(sql, filter);
     }
-    let scheme = catalog.scheme();
-    let tags: Vec<&String> = filter.tags.iter().map(|tag| scheme.tag(tag).map_or(tag, |known| &known.id)).collect();
-    let asks_for_missing = tags.contains(&&scheme.missing_tag);
+    let asks_for_missing = |tags: &Vec<&String>| tags.contains(&&scheme.missing_tag);
     let may_pass_unattempted = catalog.runs.iter().any(|run| unattempted_flags(run) & flags == flags)
-        && (tags.is_empty() || asks_for_missing)
-        && filter.score_min.or(filter.score_max).is_none();
+        && tag_lists.iter().all(asks_for_missing)
+        && range_lists.is_empty();
     // A sample's results lie together, so reading through them is quicker than seeking each run's.
-    let reads_through = filter.run.is_none() && !may_pass_unattempted && !asks_for_missing;
+    let reads_through = filter.run.is_none() && !may_pass_unattempted && !tag_lists.iter().any(asks_for_missing);
     sql.push(match reads_through {
         true => {
             format!(" AND EXISTS (SELECT 1 FROM result r WHERE r.sample = s.position AND r.flags & {flags} = {flags}")
         }
-        false => format!(" AND EXISTS (SELECT 1 {RESULTS} WHERE {FLAGS} & {flags} = {flags}"),
+        false => format!(" AND EXISTS (SELECT 1 {RESULTS} WHERE {} & {flags} = {flags}", result_flags()),
     });
-    if !tags.is_empty() {
+    for tags in &tag_lists {
         // Looking for a tag's text spares parsing most lists.
         sql.push(" AND ((FALSE");
         tags.iter().for_each(|tag| _ = sql.push(" OR instr(r.tags, ").push_bind(to_json(tag)).push(")"));
         sql.push(") AND EXISTS (SELECT 1 FROM json_each(r.tags) tag WHERE TRUE");
-        push_one_of(sql, "tag.value", &tags);
-        sql.push(if asks_for_missing { format!(") OR {})", has(Flag::Missing)) } else { "))".into() });
+        push_one_of(sql, "tag.value", tags);
+        sql.push(if asks_for_missing(tags) { format!(") OR {})", has(Flag::Missing)) } else { "))".into() });
     }
-    for (comparison, bound) in [(" AND r.score >= ", filter.score_min), (" AND r.score <= ", filter.score_max)] {
-        if let Some(bound) = bound {
-            sql.push(comparison).push_bind(bound);
+    for ranges in range_lists {
+        sql.push(" AND (FALSE");
+        for [low, high] in ranges {
+            sql.push(" OR r.score BETWEEN ").push_bind(low.unwrap_or(f64::MIN));
+            sql.push(" AND ").push_bind(high.unwrap_or(f64::MAX));
         }
+        sql.push(")");
     }
     sql.push(if reads_through { " AND (+r.run, +r.judge) IN (SELECT run, judge FROM scope))" } else { ")" });
 }

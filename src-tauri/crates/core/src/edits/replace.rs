@@ -1,5 +1,8 @@
 //! Find and replace across labels.
 
+use std::ops::Range;
+
+use errata_metrics::canonical::{Composed, composed};
 use regex::{Captures, Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -66,7 +69,8 @@ impl Rewriter {
                 "查找内容为空，请填写文本或模式。"
             ));
         }
-        let source = if request.regex { request.find.clone() } else { regex::escape(&request.find) };
+        let find = composed(&request.find);
+        let source = if request.regex { find.into_owned() } else { regex::escape(&find) };
         let pattern =
             RegexBuilder::new(&source).case_insensitive(request.ignore_case).multi_line(true).crlf(true).build();
         let pattern = pattern.map_err(|error| {
@@ -81,22 +85,24 @@ impl Rewriter {
         Ok(Self { pattern, template })
     }
 
-    /// Each match that would change, with what it becomes.
-    fn changes<'a>(&self, label: &'a str) -> Result<Vec<(regex::Match<'a>, String)>> {
-        let (mut changes, mut written) = (Vec::new(), 0);
-        for groups in self.pattern.captures_iter(label) {
-            let (found, replacement) = (groups.get_match(), self.expand(&groups));
+    /// The bytes of each match that would change, with what they become. The label is searched in its composed form.
+    fn changes(&self, label: &str) -> Result<Vec<(Range<usize>, String)>> {
+        let (source, mut changes, mut written) = (Composed::new(label), Vec::<(Range<usize>, String)>::new(), 0);
+        for groups in self.pattern.captures_iter(source.text()) {
+            let (found, replacement) = source.replacement(groups.get_match().range(), &self.expand(&groups, &source));
             written += replacement.chars().count();
             crate::limits::check_length(written)?;
-            changes.extend((replacement != found.as_str()).then_some((found, replacement)));
+            // Two matches within one letter's accents each take the whole letter, and the first has it.
+            let is_apart = changes.last().is_none_or(|(last, _)| last.end <= found.start);
+            changes.extend((is_apart && replacement != label[found.clone()]).then_some((found, replacement)));
         }
         Ok(changes)
     }
 
-    fn expand(&self, groups: &Captures) -> String {
+    fn expand(&self, groups: &Captures, source: &Composed) -> String {
         let texts = self.template.iter().map(|part| match part {
             Part::Text(text) => text,
-            Part::Group(number) => groups.get(*number).map_or("", |group| group.as_str()),
+            Part::Group(number) => groups.get(*number).map_or("", |group| source.spelling(group.range())),
         });
         texts.collect()
     }
@@ -104,9 +110,9 @@ impl Rewriter {
     fn rewrite(&self, label: &str) -> Result<String> {
         let (mut text, mut end) = (String::new(), 0);
         for (found, replacement) in self.changes(label)? {
-            text += &label[end..found.start()];
+            text += &label[end..found.start];
             text += &replacement;
-            end = found.end();
+            end = found.end;
         }
         text += &label[end..];
         check_text(&text).map(|()| text)
@@ -164,12 +170,12 @@ impl Workspace {
             }
             preview.truncated |= preview.shown.len() + changes.len() > MATCHES_SHOWN;
             for (found, replacement) in changes.into_iter().take(MATCHES_SHOWN - preview.shown.len()) {
-                let (head, tail) = (&label[..found.start()], &label[found.end()..]);
+                let (head, tail) = (&label[..found.start], &label[found.end..]);
                 preview.shown.push(ReplaceMatch {
                     sample: sample.clone(),
                     line: head.matches('\n').count() + 1,
                     before: context(head.chars().rev()).chars().rev().collect(),
-                    found: found.as_str().to_owned(),
+                    found: label[found].to_owned(),
                     replacement,
                     after: context(tail.chars()),
                 });

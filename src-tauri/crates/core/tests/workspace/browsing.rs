@@ -44,6 +44,58 @@ async fn filters_find_their_samples() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn each_term_holds_by_itself_and_commas_join_alternatives() {
+    let folder = Folder::with_set(5);
+    folder.write("set/tags.tsv", "id\ttheme\ns0\tdark|wide\ns1\tdark\ns2\tlight\ns3\ta,b\n");
+    let desk = folder.open("set").await;
+    desk.set(json!({"sample": "s3", "label": "sum(1,2) then 库存", "status": "rework"})).await;
+    desk.set(json!({"sample": "s2", "run": "a", "error_tags": ["hallucinated_text", "extra_ui_text"]})).await;
+    desk.set(json!({"sample": "s4", "run": "a", "error_tags": ["hallucinated_text"]})).await;
+    let cases: [(&str, &[&str]); 23] = [
+        ("label:库存 prediction:返回", &["s3"]),
+        ("prediction:库存 label:sum", &[]),
+        ("库存 sum", &["s3"]),
+        ("\"库存 sum\"", &[]),
+        ("label:f0 label:f1", &[]),
+        ("label:f0,f1", &["s0", "s1"]),
+        ("label:\"1,2\"", &["s3"]),
+        ("1,2", &["s3"]),
+        ("label:,", &["s3"]),
+        ("id:s0,s1 id:s1,s2", &["s1"]),
+        ("category:P01 category:P02", &[]),
+        ("difficulty:simple,hard difficulty:hard,medium", &["s2"]),
+        ("status:rework status:unreviewed", &[]),
+        ("attribute.theme:light,wide", &["s0", "s2"]),
+        ("attribute.theme:wide attribute.theme:dark", &["s0"]),
+        ("attribute.theme:light,", &["s2", "s4"]),
+        ("attribute.theme:\"a,b\"", &["s3"]),
+        ("tag:hallucinated_text tag:extra_ui_text", &["s2"]),
+        ("tag:hallucinated_text,extra_ui_text", &["s2", "s4"]),
+        ("run:b score:..42 score:1..", &["s2"]),
+        ("run:b score:..42,45..", &["s2", "s4"]),
+        ("run:a,b is:severe", &["s0", "s1", "s2", "s4"]),
+        ("run:a,b prediction:返回 id:s0,s1", &["s0"]),
+    ];
+    for (filter, expected) in cases {
+        assert_eq!(desk.ids(filter).await, expected, "{filter}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_prediction_that_a_second_opinion_has_not_marked_is_still_a_prediction() {
+    let folder = Folder::with_set(2);
+    let mut opinion = verdict_row("images/s0.png", [5; 6]);
+    opinion["judge_model"] = "second".into();
+    folder.change_rows("set/runs/a/judge.jsonl", |rows| rows.push(opinion));
+    let desk = folder.open("set").await;
+    let judges = desk.overview().await.unwrap().runs.remove(0).judges;
+    let key = &judges.iter().find(|judge| !judge.primary).unwrap().key;
+    for (flag, expected) in [("missing", &["s1"][..]), ("unpredicted", &[]), ("inexact", &[])] {
+        assert_eq!(desk.ids(&format!("judge:\"{key}\" is:{flag}")).await, expected, "{flag}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn scores_by_attribute_count_a_sample_under_each_of_its_values() {
     let folder = Folder::with_set(3);
     folder.write("set/tags.tsv", "id\ttheme\ns0\tdark|wide\ns1\tdark\n");

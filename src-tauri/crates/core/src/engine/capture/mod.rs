@@ -37,7 +37,9 @@ impl CaptureOptions {
     /// Captures that were imported are no sources, unless the filter asks for them.
     async fn sources(&self, db: &mut SqliteConnection, catalog: &Catalog) -> Result<Vec<String>> {
         let mut filter = self.filter.clone();
-        filter.attributes.entry(CAPTURE_SURFACE.into()).or_default();
+        if !filter.asks_for_attribute(CAPTURE_SURFACE) {
+            filter.attributes.insert(CAPTURE_SURFACE.into(), String::new());
+        }
         let ids = filtered_ids(db, catalog, &filter).await?;
         if ids.is_empty() {
             return Err(bad!(
