@@ -21,7 +21,7 @@ test("a cell opens the samples behind it, and the board follows the command line
   await expect.poll(listed).toEqual(["s2"]);
 });
 
-test("unjudged runs rank by the chosen metric, over all samples or the common ones", async () => {
+test("unjudged runs rank by the chosen metric, and a partial one only on the common samples", async () => {
   const sandbox = new Sandbox();
   const workspace = makeWorkspace(sandbox, [
     {
@@ -36,9 +36,11 @@ test("unjudged runs rank by the chosen metric, over all samples or the common on
 
   await app.click(button("Leaderboard"));
   await app.click({ css: "[role=radio]", text: "Exact match" });
-  await expect.poll(ranking).toEqual(["part", "50.0%", "full", "0.0%"]);
+  await expect.poll(ranking).toEqual(["full", "0.0%", "partpartial", "100.0%"]);
   await app.click({ css: "[role=radio]", text: "NED" });
-  await expect.poll(ranking).toEqual(["full", "0.2500", "part", "0.5000"]);
+  await expect.poll(ranking).toEqual(["full", "0.2500", "partpartial", "0.0000"]);
+  expect(await app.texts("td[data-column=rank]")).toEqual(["1", "–"]);
+  await app.wait({ css: ".ranking-note", text: "covers 1 of 2 samples" });
   expect(await app.texts("td[data-column=coverage]")).toEqual(["2", "1/2"]);
   await app.click("[name=common]");
   await expect.poll(ranking).toEqual(["part", "0.0000", "full", "0.2500"]);

@@ -71,8 +71,9 @@ fn board(board: &Board, intervals: Option<&Vec<Option<Estimate>>>) -> String {
     let (ranked_by, headings): (String, &[&str]) = match &board.judge {
         Some(by) => {
             let headings = &[
-                ">final",
+                ">score",
                 ">change",
+                ">final",
                 ">raw",
                 ">weighted",
                 ">scored",
@@ -102,6 +103,7 @@ fn board(board: &Board, intervals: Option<&Vec<Option<Estimate>>>) -> String {
     let figures = table(&headings, rows);
     let mut text =
         format!("{}, {ranked_by}, {}\n{figures}", board.prompt_group, counted(board.samples as usize, "sample"));
+    text.extend(board.runs.iter().filter_map(|run| Some(format!("\n{}: {}", run.run_name, run.note.as_ref()?))));
     let unofficial: Vec<&str> = board.runs.iter().filter(|run| run.second_opinion).map(|run| &*run.run_name).collect();
     if !unofficial.is_empty() {
         text += &format!("\nA second opinion on {}. What it has not judged counts as missing.", unofficial.join(", "));
@@ -110,7 +112,7 @@ fn board(board: &Board, intervals: Option<&Vec<Option<Estimate>>>) -> String {
     if let Some(first) = board.runs.first().filter(|run| !run.attribute_scores.is_empty()) {
         let names: Vec<String> = board.runs.iter().map(|run| format!(">{}", run.run_name)).collect();
         let rows = first.attribute_scores.iter().map(|(value, slice)| {
-            let scores = board.runs.iter().map(|run| figure(run.attribute_scores[value].score));
+            let scores = board.runs.iter().map(|run| figure(run.attribute_scores[value].board_score));
             [if value.is_empty() { NONE } else { value }.to_owned(), slice.count.to_string()]
                 .into_iter()
                 .chain(scores)
@@ -123,7 +125,7 @@ fn board(board: &Board, intervals: Option<&Vec<Option<Estimate>>>) -> String {
 }
 
 fn board_row(run: &RunScore) -> Vec<String> {
-    let rank = word(&run.rank) + if run.tied { " (tie)" } else { "" };
+    let rank = if run.partial { "partial".into() } else { word(&run.rank) + if run.tied { " (tie)" } else { "" } };
     let change = run.change.filter(|&change| change != 0.0).map_or(NONE.into(), |change| format!("{change:+.4}"));
     let mut row = vec![rank, run.run_name.clone(), figure(run.score), change];
     if let Some(pages) = &run.pages {
@@ -135,6 +137,7 @@ fn board_row(run: &RunScore) -> Vec<String> {
     } else if let Some(judged) = &run.judged {
         let slices = run.category_scores.iter().chain(&run.difficulty_scores);
         row.extend([
+            figure(judged.final_score_v5),
             figure(judged.raw_score_v5),
             figure(judged.category_weighted_score_v5),
             judged.scored_records.to_string(),

@@ -51,7 +51,7 @@ metric: TextMetric | null,
 pages: boolean,
   /** Without a judge, only the labelled ones. */
 samples: number,
-  /** Best first, then the diagnostic ones. */
+  /** Best first, then the partial ones, then the diagnostic ones. */
 runs: Array<RunScore>, };
 export type BoardAudit = { prompt_group: string, judge: Judge,
   /** Best first, by the corrected score. A run that has none is placed as if it had the others' mean correction. */
@@ -222,6 +222,11 @@ export type Contender = { run: string | null, vote: VoteMethod | null,
 ned: number, covered: number, };
 export type Contribution = { name: string, edits: number, };
 export type Counts = { total: number, unreviewed: number, approved: number, rework: number, rejected: number, unlabelled: number, conflicts: number, };
+export type Coverage = {
+  /** The samples with a prediction or, under a judge that is not built in, with a verdict. */
+answered: number,
+  /** The samples that can be scored: the labelled ones, and under a judge any other that has a verdict. */
+expected: number, };
 /** Named as the `document` scheme's tags are. */
 export type Damage = "region_dropped" | "region_shifted" | "regions_overlap" | "regions_merged" | "region_split" | "wrong_reading_order" | "wrong_class" | "characters_misread" | "text_omitted" | "wrong_row_or_column" | "wrong_span" | "wrong_cell_text" | "broken_markup" | "formula_structure_lost" | "wrong_formula_symbol";
 export type DamageCaught = { damage: CheckError, name: Localised, caught: Flagged, };
@@ -345,7 +350,11 @@ judge?: string, tags?: Array<string>, flags?: Array<Flag>, score_min?: number, s
   /** Keeps just these samples. */
 ids?: Array<string>,
   /** Keeps the samples that each of these runs predicted. */
-common_to?: Array<string>, };
+common_to?: Array<string>,
+  /** Further conditions, each of which must hold by itself. */
+terms?: Array<FilterTerm>, };
+/** A condition that holds if any of its values does. It is what one term of a typed filter becomes. */
+export type FilterTerm = { "id": Array<string> } | { "category": Array<string> } | { "difficulty": Array<string> } | { "status": Array<Status> } | { "attribute": [string, Array<string>] } | { "text": [SearchIn, Array<string>] } | { "tag": Array<string> } | { "score": Array<[number | null, number | null]> } | { "run": Array<string> } | { "judge": Array<string> };
 export type Finding = {
   /** What a waiver names. It changes with the evidence, so a waiver never covers something that nobody has seen. */
 key: string, kind: FindingKind, message: Localised, samples: Array<string>, run: string | null,
@@ -390,7 +399,9 @@ origin: number | null, };
 /** Rows and columns count from 0, and ranges include both ends. */
 export type GridChange = { "kind": "set_content", row: number, column: number, content: string, } | { "kind": "insert_row", before: number, } | { "kind": "insert_column", before: number, } | { "kind": "remove_rows", from: number, to: number, } | { "kind": "remove_columns", from: number, to: number, } | { "kind": "merge", from: [number, number], to: [number, number], } | { "kind": "split", row: number, column: number, } | { "kind": "convert", to: Notation, };
 /** Figures are in the unit of the board, and differences are the first run's less the second's. */
-export type HeadToHead = { runs: [string, string], judge: Judge | null, metric: TextMetric | null, scores: [Estimate, Estimate], gap: Estimate,
+export type HeadToHead = { runs: [string, string], judge: Judge | null, metric: TextMetric | null,
+  /** Over the whole set, also for a partial run, whose board shows its score on its own samples. */
+scores: [Estimate, Estimate], partial: [boolean, boolean], gap: Estimate,
   /** The better run, if the interval leaves out zero and the gap is no tie. */
 winner: string | null,
   /** Under the scheme's tie gap. */
@@ -582,7 +593,7 @@ export type Penalty = { key: string, name: Localised, rate_pct: number, points: 
 filter: Filter, };
 /** A stretch of both texts. The two sides are equal where the texts agree; otherwise it is a hunk. */
 export type Piece = { left: string, right: string,
-  /** The sides differ only in ways that the comparison rules let pass. */
+  /** The sides differ only in ways that the comparison rules let pass, or are canonically equal. */
 ignored: boolean, };
 /** Where reviewing was left. */
 export type Place = { query: Query, sample: string | null, };
@@ -753,7 +764,7 @@ export type RunRegion = { class: string, outline: Array<[number, number]>, rotat
   /** The region of the ground truth that it is paired with. */
 partner: string | null, iou: number | null, };
 export type RunReport = { name: string, is_new: boolean, predictions: number, verdicts: number, unmatched: number, };
-/** `dimension_scores` and `error_tags` are what counts: `verdict`, the primary judge's own, with `override` over it. */
+/** `dimension_scores` and `error_tags` are what counts: `verdict`, the primary judge's own, with `override` over it. Those two are shown, and do not count, while they are for another prediction and there are no other marks. */
 export type RunResult = { prediction: string | null,
   /** What the prediction was asked with, if Errata asked for it. */
 request_parameters: { [key in string]: JsonValue } | null,
@@ -766,12 +777,16 @@ outdated: boolean, confirmed: boolean, reviewed: boolean, note: string, verdict:
 export type RunScore = { run_name: string, judge_key: string | null,
   /** The judge is not this run's official one. */
 second_opinion: boolean,
-  /** A diagnostic run has none. */
+  /** A diagnostic or partial run has none. */
 rank: number | null,
   /** Within the tie gap of a neighbour. */
 tied: boolean,
-  /** What the board ranks by: the final score (0..100) with a judge, Overall for pages, else its metric (a fraction). */
+  /** What the board ranks by. With a judge it is the final score (0..100) with each missing verdict as 0; for pages, Overall; else the board's metric (a fraction). A partial run's is over its own samples. */
 score: number,
+  /** It has answered too few samples to be ranked. Its figures other than `score` are still over the whole set. */
+partial: boolean, coverage: Coverage,
+  /** Why `score` is not the benchmark's figure over the whole set, where it is not. */
+note: Localised | null,
   /** Since import. */
 change: number | null, stale_verdicts: number, overridden_verdicts: number, judged: JudgedScore | null, pages: PageScores | null, text: TextScore, category_scores: { [key in string]: Slice }, difficulty_scores: { [key in string]: Slice }, attribute_scores: { [key in string]: Slice }, top_error_tags: Array<[string, number]>, };
 export type SampleChanges = { sample: string, presence: Presence, changes: Array<FieldChange>, effects: Array<SampleEffect>, };
@@ -877,7 +892,11 @@ overlap: number, shares: Array<Share>, notices: Array<Notice>, };
 export type Sighting = "cleared" | "doubted" | "decided";
 export type SightingRequest = { queue: number, sample: string, sighting: Sighting, };
 /** `score` is in the unit of the board. */
-export type Slice = { count: number, scored: number, score: number | null, severe_rate_pct: number, unstable: boolean, };
+export type Slice = { count: number, scored: number,
+  /** As the benchmark has it: missing verdicts are left out, and missing predictions are empty. */
+score: number | null,
+  /** As the run's own `score` is worked out. */
+board_score: number | null, severe_rate_pct: number, unstable: boolean, };
 /** `score` and `ned` are the filter's run's, else the mean over the runs shown. */
 export type SortBy = "order" | "id" | "label" | "category" | "difficulty" | "status" | "score" | "ned";
 export type SourceFormat = "v5" | "images" | "omnidocbench" | "imagefolder" | "parquet" | "messages" | "erniekit" | "pubtabnet" | "paddle_label" | "paddle_rec" | "label_studio" | "labelme" | "page_xml" | "alto" | "tesstrain" | "table";

@@ -91,7 +91,9 @@ function Outcome({ result, onOpen }: { result: HeadToHead; onOpen: () => void })
           {row(text.gap, gap, [0, ...ends([gap])], 0)}
         </tbody>
       </table>
-      <p className="field-hint">{text.method}</p>
+      <p className="field-hint">
+        {text.method} {result.partial.includes(true) && text.partial}
+      </p>
       <div className="versus-sides">
         <Samples result={result} side={0} onOpen={onOpen} />
         <Samples result={result} side={1} onOpen={onOpen} />

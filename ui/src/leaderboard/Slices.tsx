@@ -24,6 +24,12 @@ export function useSomeValues<Value>(values: Value[]) {
 
 type SliceKind = "category_scores" | "difficulty_scores" | "attribute_scores";
 
+/** A slice with the figure that runs can be compared by. */
+function sliceOf(run: RunScore, kind: SliceKind, id: string) {
+  const slice = run[kind][id];
+  return slice && { ...slice, score: slice.board_score };
+}
+
 /** The slices that hold samples: those of `order` first, then any others. */
 function occupied(runs: RunScore[], kind: SliceKind, order: { id: string }[] = []): string[] {
   const found = new Set(
@@ -45,14 +51,14 @@ export function SchemeSlices({ view }: { view: BoardView }) {
       key: `category:${id}`,
       title: names.category(id),
       filter: { categories: [id] },
-      of: (run: RunScore) => run.category_scores[id],
+      of: (run: RunScore) => sliceOf(run, "category_scores", id),
     })),
     ...difficulties.map((id, index) => ({
       key: `difficulty:${id}`,
       title: names.difficulty(id),
       startsGroup: index === 0,
       filter: { difficulties: [id] },
-      of: (run: RunScore) => run.difficulty_scores[id],
+      of: (run: RunScore) => sliceOf(run, "difficulty_scores", id),
     })),
   ];
   return (
@@ -86,7 +92,7 @@ export function AttributeSlices({
     key: `attribute:${value}`,
     title: value || words.none,
     filter: { attributes: { [attribute]: value } },
-    of: (run: RunScore) => run.attribute_scores[value],
+    of: (run: RunScore) => sliceOf(run, "attribute_scores", value),
   }));
   return (
     <section className="board-part">

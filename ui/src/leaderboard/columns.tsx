@@ -78,11 +78,10 @@ export function useColumns({ board, intervals }: BoardView): Column[] {
     const textColumn = (key: TextMetric): Column => ({
       key,
       heading: [text.metrics[key]],
-      cell: (run) => ({
-        value: run.text[key],
-        shown: formatScore(run.text[key], key),
-        filter: { flags: ["inexact"] },
-      }),
+      cell(run) {
+        const value = key === metric ? run.score : run.text[key];
+        return { value, shown: formatScore(value, key), filter: { flags: ["inexact"] } };
+      },
     });
     return [
       textColumn(metric),
@@ -95,10 +94,14 @@ export function useColumns({ board, intervals }: BoardView): Column[] {
 
   const judged = (key: keyof typeof text.columns, cell: (score: JudgedScore) => Cell | null) =>
     column(key, (run) => run.judged && cell(run.judged));
+  const final = judged("final", (run) => score(run.final_score_v5));
+  // The two are one column while no run lacks a verdict.
+  const differ = runs.some((run) => run.score !== run.judged?.final_score_v5);
   return [
-    column("final", (run) => score(run.score)),
+    differ ? column("score", (run) => score(run.score)) : final,
     interval,
     change,
+    ...(differ ? [final] : []),
     judged("raw", (run) => score(run.raw_score_v5)),
     judged("weighted", (run) => score(run.category_weighted_score_v5)),
     judged("mean", (run) => score(run.global_sample_mean_score_v5)),

@@ -15,7 +15,8 @@ export function usePageColumns(board: Board): { figures: Column[]; missing: Colu
       key: figure,
       heading: headings[figure],
       cell(run) {
-        const value = run.pages?.figures[figure] ?? null;
+        const value =
+          figure === "score" && run.partial ? run.score : (run.pages?.figures[figure] ?? null);
         return value === null ? null : { value, shown: SCALES[figure].format(value) };
       },
     })),

@@ -31,8 +31,10 @@ export const strings = defineStrings({
     rank: "#",
     tied: "Tied: too close to its neighbour to tell them apart",
     diagnostic: "diagnostic",
+    partial: "partial",
     showDetails: (run: string) => `Show the details of ${run}`,
     columns: {
+      score: ["Score", "The final score with each missing verdict as 0. Runs rank by it"],
       final: ["Final", "The raw score less the reliability penalty"],
       interval: ["95% interval", "Where the score would fall on another set of such samples"],
       change: ["Change", "Since import"],
@@ -61,6 +63,8 @@ export const strings = defineStrings({
       gap: "Gap",
       better: (run: string) => `${run} is better, by more than the choice of samples explains.`,
       tie: "It is a tie.",
+      partial:
+        "A partial run is scored here on the whole set, as if it had failed what it left out.",
       unsettled: "Another set of samples could turn this gap around.",
       method:
         "95% intervals, by a bootstrap that gives both runs the same samples. The gap’s can leave out zero, the tick, even where the two scores’ overlap.",
@@ -114,8 +118,10 @@ export const strings = defineStrings({
     rank: "#",
     tied: "并列：与相邻名次的差距过小，无法区分",
     diagnostic: "诊断用",
+    partial: "不完整",
     showDetails: (run) => `查看 ${run} 的明细`,
     columns: {
+      score: ["得分", "缺失的评审按 0 分计的最终分，排名以此为准"],
       final: ["最终分", "原始分减去可靠性扣分"],
       interval: ["95% 区间", "换一批同类样本时，得分可能落在的范围"],
       change: ["变化", "相对于导入时"],
@@ -143,6 +149,7 @@ export const strings = defineStrings({
       gap: "分差",
       better: (run) => `${run} 更好，差距无法用样本的选取来解释。`,
       tie: "两者并列。",
+      partial: "不完整的运行在此按整个数据集计分，未作答的样本视为失败。",
       unsettled: "换一批样本，结果可能反转。",
       method:
         "95% 区间由配对自助法得出，两个运行每次使用相同的样本。即使两个得分的区间重叠，分差的区间也可能不含零（竖线）。",

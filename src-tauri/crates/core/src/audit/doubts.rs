@@ -1,5 +1,6 @@
 //! The reasons to doubt one verdict, each with the marks that would be right if it holds.
 
+use errata_metrics::canonical::composed;
 use errata_metrics::distance::normalise;
 use errata_metrics::grading::TOP_MARK;
 use errata_metrics::rules::{Assessment, Cap, Finding, assess};
@@ -74,7 +75,7 @@ impl<'a> Scrutiny<'a> {
     }
 
     fn exact_match(&self) -> Option<Doubt> {
-        let (is_exact, score) = (self.examined.distance?.char_edits == 0, self.verdict.score());
+        let (is_exact, score) = (self.examined.composed_distance()?.char_edits == 0, self.verdict.score());
         (is_exact && (score < EXACT_FLOOR || self.verdict.is_severe() || !self.verdict.grade.usable)).then(|| Doubt {
             reason: match self.verdict.is_severe() {
                 true => say!("an exact match, yet severe", "与标注完全一致，却被判为严重错误"),
@@ -86,7 +87,8 @@ impl<'a> Scrutiny<'a> {
 
     /// Lost indentation alone can make a large NED, so the built-in judge has to find it poor too.
     fn distant_text(&self, seen: &Assessment) -> Option<Doubt> {
-        let (ned, score, instead) = (self.examined.distance?.ned(), self.verdict.score(), self.as_measured(seen));
+        let (ned, score, instead) =
+            (self.examined.composed_distance()?.ned(), self.verdict.score(), self.as_measured(seen));
         let percent = 100.0 * ned;
         (ned >= DISTANT_NED && score >= HIGH_SCORE && score - instead.score() >= DISAGREEING).then(|| Doubt {
             reason: say!(
@@ -159,11 +161,11 @@ impl<'a> Scrutiny<'a> {
 
     /// Of two such verdicts, the doubt falls on the one that no person gave and that is further from the built-in judge's.
     fn equal_prediction(&self, peers: &[Examined], seen: Option<&Assessment>) -> Option<Doubt> {
-        let (run, text) = (self.examined.run, normalise(self.examined.prediction?));
+        let (run, text) = (self.examined.run, composed(self.examined.prediction?));
         let is_twin = |peer: &&Examined| {
             peer.run.id != run.id
                 && peer.run.primary_judge() == run.primary_judge()
-                && peer.prediction.is_some_and(|theirs| normalise(theirs) == text)
+                && peer.prediction.is_some_and(|theirs| normalise(&composed(theirs)) == normalise(&text))
         };
         peers.iter().filter(is_twin).find_map(|peer| {
             let standing = Some(peer.official()).filter(|standing| standing.stale.is_none())?;

@@ -50,6 +50,7 @@ pub struct SampleView {
 }
 
 /// `dimension_scores` and `error_tags` are what counts: `verdict`, the primary judge's own, with `override` over it.
+/// Those two are shown, and do not count, while they are for another prediction and there are no other marks.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct RunResult {
     pub prediction: Option<String>,
@@ -144,9 +145,19 @@ fn run_result(scheme: &Scheme, examined: &Examined) -> RunResult {
     };
     let severe = match &standing.grade {
         Some(grade) => grade.severe.iter().map(|severity| explain(scheme, severity)).collect(),
+        None if standing.superseded && run.primary.is_some() => {
+            vec![say!(
+                "The marks were given for another prediction, so the verdict is missing",
+                "这些评分针对的是另一条预测，因此按缺失计"
+            )]
+        }
         None if run.primary.is_some() => vec![say!("There is no verdict", "没有评审结果")],
         None => Vec::new(),
     };
+    let superseded = standing.superseded.then(|| examined.to_confirm());
+    let shown = superseded.as_ref().unwrap_or(&standing);
+    // An override that was given for another prediction gives way to a newer verdict.
+    let override_of = |id: &str| Some(attempt.marks.get(id)?.value).filter(|mark| shown.marks.get(id) == Some(mark));
     RunResult {
         prediction: examined.prediction.map(str::to_owned),
         request_parameters: (attempt.prediction.as_ref())
@@ -163,10 +174,10 @@ fn run_result(scheme: &Scheme, examined: &Examined) -> RunResult {
         confirmed: standing.confirmed,
         reviewed: standing.overridden || attempt.confirmation.is_some(),
         note: attempt.note.clone(),
-        verdict: run.primary.as_ref().and_then(|judge| verdict_view(judge, &standing)),
+        verdict: run.primary.as_ref().and_then(|judge| verdict_view(judge, shown)),
         r#override: OverrideView {
-            dimension_scores: scheme.in_order(|id| Some(attempt.marks.get(id)?.value)),
-            error_tags: attempt.tags.as_ref().map(|given| given.value.clone()),
+            dimension_scores: scheme.in_order(override_of),
+            error_tags: attempt.tags.as_ref().map(|given| given.value.clone()).filter(|tags| *tags == shown.tags),
         },
         second_opinions: examined
             .second_opinions()

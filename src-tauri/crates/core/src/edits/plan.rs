@@ -197,6 +197,7 @@ impl Draft<'_> {
         let gives_marks = line.dimension_scores.iter().flatten().flatten().any(|(_, mark)| !mark.is_null());
         if attempt.prediction.is_none()
             && attempt.verdicts.is_empty()
+            && run.primary.as_deref() != Some(crate::model::RULES_MODEL)
             && (gives_marks || matches!(line.error_tags, Some(Some(_))))
         {
             let (name, sample) = (&run.name, &line.sample);
@@ -247,7 +248,7 @@ impl Draft<'_> {
     }
 
     fn confirm(&mut self, line: &EditLine, run: &Run, basis: Basis) -> Result<()> {
-        let standing = Examined::new(self.catalog, &self.sample, run).official();
+        let standing = Examined::new(self.catalog, &self.sample, run).to_confirm();
         if standing.verdict.is_none() && !standing.overridden && standing.stale.is_none() && !standing.confirmed {
             let (name, sample) = (&run.name, &line.sample);
             return Err(bad!(

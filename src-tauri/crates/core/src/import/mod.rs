@@ -8,6 +8,7 @@ pub(crate) mod identity;
 mod image_check;
 pub(crate) mod image_places;
 mod intake;
+mod mark_scale;
 mod offers;
 pub(crate) mod omnidocbench;
 mod parsed_pages;

@@ -5,6 +5,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use super::finder::Finder;
+use super::mark_scale::MarkScale;
 use super::parsed_pages::{MIDDLE, from_lines, from_middle};
 use super::paths::{last_part, without_extension};
 use super::reader::{Reader, files_under, total_size};
@@ -135,7 +136,9 @@ impl SourceRun {
         scheme: &Scheme,
         reader: &mut Reader,
     ) -> Result<()> {
+        let mut scale = MarkScale::default();
         self.read_records(file, "dimension_scores", finder, reader, |run, sample, row, place, notices| {
+            scale.note(&row, scheme);
             let Some(mut record) = VerdictRecord::read(row, scheme, place, notices)? else { return Ok(false) };
             record.judge.reasoning = record.judge.reasoning.or(reasoning.map(str::to_owned));
             if let Some(review) = record.review {
@@ -146,7 +149,8 @@ impl SourceRun {
                 verdicts.put(sample, verdict);
             }
             Ok(true)
-        })
+        })?;
+        scale.require_ours().map_err(|error| error.at(file.display()))
     }
 
     /// `take` says whether the line had its `field`. A few without are failed requests; all without is the wrong file.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use errata_metrics::canonical::{composed, is_composed};
 use errata_metrics::distance::{Chars, Distance};
 use errata_metrics::grading::{Grade, Lengths};
 
@@ -15,15 +16,17 @@ pub(crate) struct Examined<'a> {
     pub attempt: &'a Attempt,
     pub prediction: Option<&'a str>,
     pub basis: Basis,
-    /// In characters. None without both texts.
+    /// In code points as they are written, which is how the benchmark counts. None without both texts.
     pub distance: Option<Distance>,
     /// The prediction was made from an image that has since been replaced.
     pub outdated: bool,
 }
 
 pub(crate) struct Standing<'a> {
-    /// The judge's own.
+    /// The judge's own, unless it was given for another prediction.
     pub verdict: Option<Cow<'a, Verdict>>,
+    /// The verdict is missing because the marks that there are were given for another prediction.
+    pub superseded: bool,
     /// The marks that count. Without a verdict, only those a person gave.
     pub marks: Marks,
     pub tags: Vec<String>,
@@ -35,6 +38,13 @@ pub(crate) struct Standing<'a> {
     pub stale: Option<Basis>,
     pub overridden: bool,
     pub confirmed: bool,
+}
+
+impl Run {
+    /// Whether it has anything on a sample. The built-in judge marks a missing prediction too, as an empty one.
+    pub fn has_result_for(&self, sample: &Sample) -> bool {
+        sample.attempts.contains_key(&self.id) || sample.label.is_some() && self.judges.contains_key(RULES_MODEL)
+    }
 }
 
 /// What the runs of one sample have in common, worked out once.
@@ -68,23 +78,45 @@ impl<'a> Examined<'a> {
         Examiner::new(catalog, sample).examine(run)
     }
 
+    /// The distance in which canonically equal text is equal.
+    pub fn composed_distance(&self) -> Option<Distance> {
+        let (label, prediction) = self.label.zip(self.prediction)?;
+        if is_composed(label) && is_composed(prediction) {
+            return self.distance;
+        }
+        Some(Distance::in_chars(&composed(label), &composed(prediction)))
+    }
+
     /// The distance in characters under the scheme's comparison rules, for what no judge scores.
     pub fn compared(&self) -> Option<Distance> {
         let comparison = &self.catalog.comparison;
         if comparison.is_exact() {
-            return self.distance;
+            return self.composed_distance();
         }
         Some(Distance::in_chars(&comparison.fold(self.label?), &comparison.fold(self.prediction?)))
     }
 
-    /// The NED that this run's board is made of.
+    /// The NED to show and sort by. The comparison rules apply only to a run without a judge.
     pub fn shown_ned(&self, standing: &Standing) -> Option<f64> {
-        if self.run.primary.is_some() { standing.ned } else { self.compared().map(Distance::ned) }
+        match self.run.primary {
+            Some(_) => self.composed_distance().map(Distance::ned).or(standing.ned),
+            None => self.compared().map(Distance::ned),
+        }
     }
 
     /// With the primary judge, if the run has one.
     pub fn official(&self) -> Standing<'a> {
         self.standing(self.run.primary.as_deref(), Some(self.attempt))
+    }
+
+    /// What a person is shown and can confirm: the same, but with marks for another prediction where there are no others.
+    pub fn to_confirm(&self) -> Standing<'a> {
+        let official = self.official();
+        if official.superseded {
+            self.counting(self.run.primary.as_deref(), Some(self.attempt), |_| true)
+        } else {
+            official
+        }
     }
 
     /// The primary judge's verdict alone.
@@ -111,41 +143,66 @@ impl<'a> Examined<'a> {
         if judge != RULES_MODEL {
             return self.attempt.verdicts.get(judge).map(Cow::Borrowed);
         }
-        Some(Cow::Owned(Verdict::by_rules(self.catalog.scheme(), self.label?, self.prediction?, self.basis.clone())))
+        let prediction = self.prediction.unwrap_or_default();
+        Some(Cow::Owned(Verdict::by_rules(self.catalog.scheme(), self.label?, prediction, self.basis.clone())))
+    }
+
+    /// Whether marks with this basis were given for today's prediction, be it beside another label or image.
+    fn is_of_this_prediction(&self, basis: &Basis) -> bool {
+        let Some(prediction) = self.prediction.filter(|_| basis.prediction != self.basis.prediction) else {
+            return true;
+        };
+        // A verdict that was imported before its prediction knows only its length.
+        let came_first = |verdict: &Verdict| {
+            let has_its_length = verdict.recorded.is_some_and(|it| it.prediction_chars == prediction.chars().count());
+            verdict.basis == *basis && has_its_length && basis.prediction == sha256("")
+        };
+        basis.prediction == sha256(prediction) || self.attempt.verdicts.values().any(came_first)
     }
 
     fn standing(&self, judge: Option<&str>, person: Option<&Attempt>) -> Standing<'a> {
+        self.counting(judge, person, |basis| self.is_of_this_prediction(basis))
+    }
+
+    /// Marks and tags count if `counts` accepts what they were given for, or a person has confirmed them since.
+    fn counting(&self, judge: Option<&str>, person: Option<&Attempt>, counts: impl Fn(&Basis) -> bool) -> Standing<'a> {
         let verdict = judge.and_then(|judge| self.verdict(judge));
         let confirmation =
             person.and_then(|person| person.confirmation.as_ref()).filter(|given| given.basis == self.basis);
-        let (mut stale, mut overridden) = (None, false);
-        let mut weigh = |basis: &Basis, is_confirmed: bool| {
+        let (mut stale, mut passed_over, mut overridden, mut uses_verdict) = (None, None, false, false);
+        let mut admits = |basis: &Basis, is_confirmed: bool| {
+            let is_admitted = is_confirmed || counts(basis);
             if *basis != self.basis && !is_confirmed {
-                stale.get_or_insert_with(|| basis.clone());
+                let noted = if is_admitted { &mut stale } else { &mut passed_over };
+                noted.get_or_insert_with(|| basis.clone());
             }
+            is_admitted
         };
 
         let (mut marks, mut in_order) = (Marks::new(), Vec::new());
         for id in self.catalog.scheme().dimensions.iter().map(|dimension| &dimension.id) {
-            let own = person.and_then(|person| person.marks.get(id)).map(|given| (given.value, &given.basis));
-            overridden |= own.is_some();
-            if let Some((mark, basis)) =
-                own.or_else(|| verdict.as_ref().map(|verdict| (verdict.mark(id), &verdict.basis)))
+            let own = person.and_then(|person| person.marks.get(id)).map(|given| (given.value, &given.basis, true));
+            let judged = verdict.as_ref().map(|verdict| (verdict.mark(id), &verdict.basis, false));
+            let is_confirmed = |mark: &u8| confirmation.is_some_and(|given| given.marks.get(id) == Some(mark));
+            if let Some((mark, _, is_own)) =
+                own.into_iter().chain(judged).find(|(mark, basis, _)| admits(basis, is_confirmed(mark)))
             {
-                weigh(basis, confirmation.is_some_and(|given| given.marks.get(id) == Some(&mark)));
+                (overridden, uses_verdict) = (overridden || is_own, uses_verdict || !is_own);
                 marks.insert(id.clone(), mark);
                 in_order.push(mark);
             }
         }
-        let own = person.and_then(|person| person.tags.as_ref()).map(|given| (&given.value, &given.basis));
-        overridden |= own.is_some();
-        let tagged = own.or_else(|| verdict.as_ref().map(|verdict| (&verdict.tags, &verdict.basis)));
+        let own = person.and_then(|person| person.tags.as_ref()).map(|given| (&given.value, &given.basis, true));
         // Once a person has given every mark afresh, an empty list of the judge's tags leaves nothing to doubt.
-        if let Some((tags, basis)) = tagged.filter(|(tags, _)| own.is_some() || !tags.is_empty()) {
-            weigh(basis, confirmation.is_some_and(|given| given.tags == *tags));
-        }
-        let tags = tagged.map(|(tags, _)| tags.clone()).unwrap_or_default();
+        let judged = verdict.as_ref().filter(|it| !it.tags.is_empty()).map(|it| (&it.tags, &it.basis, false));
+        let is_confirmed = |tags: &Vec<String>| confirmation.is_some_and(|given| given.tags == *tags);
+        let tagged = own.into_iter().chain(judged).find(|(tags, basis, _)| admits(basis, is_confirmed(tags)));
+        overridden |= tagged.is_some_and(|(.., is_own)| is_own);
+        let tags = tagged.map(|(tags, ..)| tags.clone()).unwrap_or_default();
 
+        let passed_over = passed_over.filter(|_| in_order.len() < self.catalog.rubric.dimensions.len());
+        let superseded = passed_over.is_some();
+        let (mut stale, verdict) = (stale.or(passed_over), verdict.filter(|it| uses_verdict || counts(&it.basis)));
         if self.outdated && confirmation.is_none() {
             stale.get_or_insert_with(|| Basis::of(self.label, self.attempt.prediction.as_ref(), None));
         }
@@ -162,6 +219,7 @@ impl<'a> Examined<'a> {
             ned: self.distance.map(Distance::ned).or(recorded.map(|recorded| recorded.ned)),
             confirmed: confirmation.is_some() && stale.is_none(),
             verdict,
+            superseded,
             marks,
             tags,
             lengths,

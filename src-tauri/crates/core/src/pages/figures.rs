@@ -50,6 +50,8 @@ impl Measures {
     pub fn figures(&self) -> PageFigures {
         let [text_edit, cdm, formula_edit, teds, teds_s, table_edit, read_order_edit, layout] =
             self.0.map(|[sum, count]| (count > 0).then(|| from_fixed(sum) / count as f64));
+        // A run that gives no regions at all has no layout to score.
+        let layout = layout.filter(|&overlap| overlap > 0.0);
         let [formula_cdm, table_teds, table_teds_s, layout_iou] =
             [cdm, teds, teds_s, layout].map(|it| it.map(|share| 100.0 * share));
         let parts: Vec<f64> =

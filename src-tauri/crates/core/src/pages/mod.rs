@@ -17,7 +17,7 @@ pub(crate) use figures::Measures;
 pub use figures::PageFigures;
 use indexmap::IndexMap;
 pub use markup::{Metric, TableComparison, answer_lines, change_table, compare_tables, reward, table_grid};
-pub(crate) use scoring::{Groups, Scored};
+pub(crate) use scoring::{Groups, PREDICTED, Scored};
 use serde::Serialize;
 use tokio::task::block_in_place;
 use ts_rs::TS;

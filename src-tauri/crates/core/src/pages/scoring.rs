@@ -1,8 +1,10 @@
 //! One sample against one prediction, under a scheme for documents.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock, Mutex};
 
+use errata_metrics::canonical::composed;
 use errata_metrics::document::layout::match_layouts;
 use errata_metrics::document::page::{Block, MatchKind, PageScore, Truth, score_page};
 use errata_metrics::document::single::{score_single, table_html};
@@ -16,6 +18,9 @@ const SCORES_KEPT: usize = 256;
 
 /// Under the empty key the page itself, and under `name: value` its matches with that block attribute.
 pub(crate) type Groups = BTreeMap<String, Measures>;
+
+/// The key of a run's `Groups` that sums the pages it has predicted, and no others.
+pub(crate) const PREDICTED: &str = "predicted";
 
 impl Region {
     /// As OmniDocBench has it, which is HTML for a table.
@@ -66,10 +71,20 @@ pub(crate) struct Scored {
 impl Scored {
     /// No prediction is an empty one. A sample with no label has no score.
     pub fn of(sample: &Sample, prediction: Option<&Prediction>) -> Self {
-        let text = prediction.map_or("", |prediction| &prediction.text);
+        Self::with_texts(sample, prediction, |text| text.into())
+    }
+
+    /// The same with canonically equal text matched as equal, which the evaluator does not do. For doubts, not for scores.
+    pub fn composed(sample: &Sample, prediction: &Prediction) -> Self {
+        Self::with_texts(sample, Some(prediction), composed)
+    }
+
+    fn with_texts(sample: &Sample, prediction: Option<&Prediction>, form: fn(&str) -> Cow<str>) -> Self {
+        let text: &str = &form(prediction.map_or("", |prediction| &prediction.text));
         let score = match (sample.kind, &sample.label) {
             (Kind::Page, Some(_)) => {
-                let truth = truth(sample);
+                let mut truth = truth(sample);
+                truth.blocks.iter_mut().for_each(|block| block.content = form(&block.content).into_owned());
                 remembered((&truth, text), || score_page(&truth, text))
             }
             (kind, Some(label)) => remembered((kind, label, text), || score_single(kind.compared_as(), label, text)),
@@ -96,7 +111,9 @@ impl Scored {
     }
 
     pub fn groups(&self, sample: &Sample) -> Groups {
-        let mut groups = Groups::from([(String::new(), self.measures())]);
+        // A page on which a run gave no regions has no overlap, or leaving hard pages out would raise the mean.
+        let layout = self.layout.or((sample.page.is_some() && !scored_regions(sample).is_empty()).then_some(0.0));
+        let mut groups = Groups::from([(String::new(), Measures::of(self.score.figures, layout))]);
         for found in &self.score.matches {
             let regions = found.counted_under.iter().filter_map(|id| sample.regions.get(id));
             for (name, value) in regions.flat_map(|region| &region.attributes).collect::<BTreeSet<_>>() {
@@ -107,10 +124,16 @@ impl Scored {
     }
 }
 
-/// Gives the layout's score. Regions that are ignored or are not content are no part of it.
+/// Those that the layout is scored on: not the ones that are ignored or are not content.
+fn scored_regions(sample: &Sample) -> Vec<&Region> {
+    let mut regions = sample.regions_as_filed();
+    regions.retain(|region| !region.ignore && region.class != "abandon" && !region.outline.is_empty());
+    regions
+}
+
+/// Gives the layout's score.
 fn pair_regions(sample: &Sample, found: &mut [RunRegion]) -> f64 {
-    let mut ours = sample.regions_as_filed();
-    ours.retain(|region| !region.ignore && region.class != "abandon" && !region.outline.is_empty());
+    let ours = scored_regions(sample);
     let outlines: [Vec<&[Point]>; 2] =
         [ours.iter().map(|region| &*region.outline).collect(), found.iter().map(|region| &*region.outline).collect()];
     let matched = match_layouts(&outlines[0], &outlines[1]);

@@ -42,9 +42,12 @@ const COLUMNS: [&str; 31] = [
     "second_opinion",
 ];
 
+/// These come last, after those of pages.
+const COVERAGE_COLUMNS: [&str; 4] = ["partial", "coverage/answered", "coverage/expected", "final_score_v5"];
+
 pub(super) fn table_file(setting: &Setting, boards: &[Vec<Entry>]) -> String {
     let of_pages = page_figures::KEYS.into_iter().chain(["missing_pages"]).filter(|_| setting.breakdown.is_some());
-    let columns: Vec<&str> = COLUMNS.into_iter().chain(of_pages).collect();
+    let columns: Vec<&str> = COLUMNS.into_iter().chain(of_pages).chain(COVERAGE_COLUMNS).collect();
     let row = |entry: &Entry| {
         let summary = entry.summary(setting);
         table_file::row(columns.iter().map(|path| json!(summary.pointer(&format!("/{path}")))))
@@ -67,10 +70,12 @@ pub(super) fn page(
         blocks.push(Block::Heading(2, format!("{} · {}", board.prompt_group, words.judge(board))));
         if board.pages {
             blocks.extend(page_figures::ranking(words, entries));
+            blocks.extend(notes(words, entries));
             blocks.extend(page_figures::breakdown(setting, entries));
             continue;
         }
         blocks.push(ranking(words, entries));
+        blocks.extend(notes(words, entries));
         let samples = board.samples;
         let mut note = say!(
             "Of {samples} samples. The interval is where the score would fall, 95 times in 100, on another set from the same source.",
@@ -94,6 +99,13 @@ pub(super) fn page(
 
 pub(super) fn rank(Entry { score, .. }: &Entry) -> String {
     score.rank.map_or(NONE.into(), |rank| format!("{rank}{}", if score.tied { "=" } else { "" }))
+}
+
+/// For each run that is partial or lacks verdicts, how its score was worked out.
+pub(super) fn notes(words: &Wording, entries: &[Entry]) -> Vec<Block> {
+    let note =
+        |entry: &Entry| Some(Block::Text(format!("{} · {}", entry.name(), words.of(entry.score.note.as_ref()?))));
+    entries.iter().filter_map(note).collect()
 }
 
 fn ranking(words: &Wording, entries: &[Entry]) -> Block {
@@ -167,7 +179,7 @@ fn slices(words: &Wording, entries: &[Entry]) -> Option<[Block; 2]> {
         .map(|entry| entry.score.category_scores.iter().chain(&entry.score.difficulty_scores).collect())
         .collect();
     let row = |(index, (id, slice)): (usize, &(&String, &crate::scores::Slice))| {
-        let scores = || entries.iter().zip(&slices).map(|(entry, slices)| (entry, slices[index].1.score));
+        let scores = || entries.iter().zip(&slices).map(|(entry, slices)| (entry, slices[index].1.board_score));
         let ranked = || scores().filter(|(entry, _)| entry.score.rank.is_some());
         let top = ranked().filter_map(|(_, score)| score).max_by(|a, b| (sign * a).total_cmp(&(sign * b)));
         let best: Vec<&str> =

@@ -6,7 +6,7 @@ use std::path::Path;
 use image::codecs::jpeg::JpegEncoder;
 use indexmap::IndexMap;
 
-use super::board_page::{corrected, rank};
+use super::board_page::{corrected, notes, rank};
 use super::document::{Block, Document};
 use super::samples::{Case, RunFiles};
 use super::wording::{Wording, decimals, figure, range};
@@ -46,13 +46,14 @@ pub(super) fn page(
     } else {
         blocks.push(Block::Facts(figures(words, entry)));
     }
+    blocks.extend(notes(words, &[*entry]));
     blocks.extend(score.judged.as_ref().map(|judged| arithmetic(words, judged)));
     blocks.extend(corrected(words, &[*entry]).into_iter().flatten());
 
     let slices = score.category_scores.iter().chain(&score.difficulty_scores).filter(|(_, slice)| slice.count > 0);
     let slices = slices.map(|(id, slice)| {
         let mut row =
-            vec![words.slice(id), slice.count.to_string(), slice.scored.to_string(), figure(board, slice.score)];
+            vec![words.slice(id), slice.count.to_string(), slice.scored.to_string(), figure(board, slice.board_score)];
         let unstable = if slice.unstable { words.say("unstable", "不稳定") } else { String::new() };
         row.extend([decimals(slice.severe_rate_pct, 1), unstable].into_iter().filter(|_| board.judge.is_some()));
         row

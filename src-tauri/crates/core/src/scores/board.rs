@@ -4,9 +4,10 @@ use errata_metrics::formula::{Charge, TextMetric, round4};
 use errata_metrics::tally::Count;
 use indexmap::IndexMap;
 
+use super::coverage::own_samples;
 use super::reading::Reading;
 use super::source::Views;
-use super::{Board, RunScore, ScoreRequest, Scores, Tallies, pages};
+use super::{Board, Coverage, RunScore, ScoreRequest, Scores, Tallies, pages};
 use crate::message::{Localised, say};
 use crate::model::{Catalog, Judge, Run};
 use crate::scheme::{Scheme, neutral_scheme};
@@ -58,27 +59,80 @@ pub(super) fn line_ups<'a>(catalog: &'a Catalog, request: &ScoreRequest) -> Vec<
         .collect()
 }
 
+/// One run's row, but for its rank and its change. A partial run is scored on its own samples.
+fn row(
+    scheme: &Scheme,
+    line_up: &LineUp,
+    tallies: &Tallies,
+    (run, judge): (&Run, &str),
+    metric: Option<TextMetric>,
+) -> RunScore {
+    let by_text = metric.or(line_up.pages.then_some(scheme.ranking_metric));
+    let whole = Reading::new(scheme, tallies, run, judge, by_text);
+    let figures = |reading: &Reading, tallies: &Tallies| {
+        let mut row = reading.run_score();
+        if line_up.pages {
+            pages::rescore(&mut row, tallies, run);
+        }
+        row
+    };
+    let mut row = figures(&whole, tallies);
+    row.partial = row.coverage.is_partial();
+    if row.partial {
+        let tallies = own_samples(tallies, run, judge);
+        let reading = Reading::new(scheme, &tallies, run, judge, by_text);
+        let own = figures(&reading, &tallies);
+        let is_judged = by_text.is_none() && row.coverage.answered > 0;
+        row.score = if is_judged { reading.board_score(&whole) } else { own.score };
+        let slices = row.category_scores.values_mut().chain(row.difficulty_scores.values_mut());
+        let own_slices = own.category_scores.values().chain(own.difficulty_scores.values());
+        let both = slices.chain(row.attribute_scores.values_mut()).zip(own_slices.chain(own.attribute_scores.values()));
+        both.for_each(|(slice, own)| slice.board_score = own.board_score);
+    }
+    RunScore { note: note(&row), ..row }
+}
+
+fn note(RunScore { score, partial, coverage, judged, .. }: &RunScore) -> Option<Localised> {
+    let Coverage { answered, expected } = *coverage;
+    if *partial && answered == 0 {
+        return Some(say!(
+            "Partial and not ranked: none of the {expected} samples is scored.",
+            "不完整，不参与排名：{expected} 个样本均未计分。"
+        ));
+    }
+    if *partial {
+        return Some(say!(
+            "Partial and not ranked: it covers {answered} of {expected} samples, and scores {score} on those. Its other figures are over the whole set.",
+            "不完整，不参与排名：仅覆盖 {expected} 个样本中的 {answered} 个，在这些样本上得分 {score}。其余指标按整个数据集计算。"
+        ));
+    }
+    let official = judged.as_ref().map(|judged| judged.final_score_v5).filter(|official| official != score)?;
+    Some(say!(
+        "It has verdicts on {answered} of {expected} samples, and the rest count as 0. The benchmark's final score leaves them out of its means, and is {official}.",
+        "{expected} 个样本中 {answered} 个有评审，其余按 0 分计。基准的最终分不把它们计入均值，为 {official}。"
+    ))
+}
+
 pub(super) fn score(catalog: &Catalog, line_up: &LineUp, views: &Views, request: &ScoreRequest) -> Board {
     let scheme = catalog.scheme();
     let metric = line_up.metric(scheme, request);
-    let entrant = |&(run, judge): &(&Run, &str)| {
-        let by_text = metric.or(line_up.pages.then_some(scheme.ranking_metric));
-        let reading = |tallies| Reading::new(scheme, tallies, run, judge, by_text);
-        let (mut shown, mut before) = (reading(&views.shown).run_score(), reading(&views.original).headline());
-        if line_up.pages {
-            pages::rescore(&mut shown, &views.shown, run);
-            before = pages::headline(&views.original, run);
-        }
-        shown.change = before.map(|before| round4(shown.score - before));
-        (run.diagnostic, shown)
+    let entrant = |&entrant: &(&Run, &str)| {
+        let [mut shown, before] =
+            [&views.shown, &views.original].map(|tallies| row(scheme, line_up, tallies, entrant, metric));
+        // A score on a run's own samples and one on all of them are not on one scale.
+        let is_comparable = before.coverage.answered > 0 && before.partial == shown.partial;
+        shown.change = is_comparable.then(|| round4(shown.score - before.score));
+        (entrant.0.diagnostic, shown)
     };
     let mut runs: Vec<(bool, RunScore)> = line_up.entrants.iter().map(entrant).collect();
     let badness = |run: &RunScore| if metric.is_some_and(TextMetric::lower_is_better) { run.score } else { -run.score };
-    runs.sort_by(|(x, a), (y, b)| x.cmp(y).then(badness(a).total_cmp(&badness(b))).then(a.run_name.cmp(&b.run_name)));
+    runs.sort_by(|(x, a), (y, b)| {
+        (x, a.partial).cmp(&(y, b.partial)).then(badness(a).total_cmp(&badness(b))).then(a.run_name.cmp(&b.run_name))
+    });
 
     let official: Vec<f64> = runs
         .iter()
-        .filter(|(diagnostic, run)| !diagnostic && (line_up.judge.is_some() || run.text.labelled > 0))
+        .filter(|(diagnostic, run)| !diagnostic && !run.partial && run.coverage.expected > 0)
         .map(|(_, run)| run.score)
         .collect();
     let is_tie = |a: f64, b: f64| a == b || (line_up.judge.is_some() && round4((a - b).abs()) < scheme.tie_gap);

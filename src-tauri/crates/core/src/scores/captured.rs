@@ -49,7 +49,7 @@ struct Sides<'a> {
 impl Sides<'_> {
     fn add(&mut self, pair: [&Cell; 2]) {
         let counted = if self.judge.is_empty() { Count::Labelled } else { Count::Samples };
-        if pair.iter().all(|cell| cell.sheet.part(&self.run.id, self.judge).run[counted] > 0) {
+        if pair.iter().all(|cell| cell.sheet.answered(&self.run.id, self.judge)[counted] > 0) {
             self.pairs += 1;
             self.tallies.iter_mut().zip(pair).for_each(|(tallies, cell)| tallies.add(cell, 1));
         }
@@ -62,7 +62,7 @@ impl Sides<'_> {
         let score = |tallies: &Tallies| {
             let reading = Reading::new(scheme, tallies, run, judge, metric);
             match (is_by_text, judge) {
-                (true, _) => reading.headline(),
+                (true, _) => metric.map(|metric| round4(reading.whole("").text_metric(metric))),
                 (false, "") => pages::headline(tallies, run),
                 // The final score would charge for every category that has no captures.
                 (false, _) => reading.whole(judge).mean_score(),

@@ -2,6 +2,7 @@
 
 mod board;
 mod captured;
+mod coverage;
 mod pages;
 mod reading;
 mod reference;
@@ -13,6 +14,7 @@ mod types;
 use std::sync::Arc;
 
 pub use captured::{CaptureComparison, CaptureDrop};
+pub use coverage::Coverage;
 use errata_metrics::tally::Sum;
 pub(crate) use pages::breakdown_in;
 pub use pages::{BreakdownRow, PageBreakdown, PageScores};

@@ -58,7 +58,8 @@ pub(super) fn headline(tallies: &Tallies, run: &Run) -> Option<f64> {
 pub(super) fn rescore(row: &mut RunScore, tallies: &Tallies, run: &Run) {
     let figures = measures(tallies.sheets(), &run.id, "").figures();
     let set = |slice: &mut Slice, sheets: Vec<&Sheet>| {
-        slice.score = measures(sheets, &run.id, "").figures().score.map(round4)
+        slice.score = measures(sheets, &run.id, "").figures().score.map(round4);
+        slice.board_score = slice.score;
     };
     let cells = |keep: &dyn Fn(&(String, String)) -> bool| {
         tallies.cells.iter().filter(|(cell, _)| keep(cell)).map(|(_, sheet)| &**sheet).collect()

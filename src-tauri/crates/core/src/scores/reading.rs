@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use errata_metrics::bootstrap::Term;
 use errata_metrics::formula::{Charge, Part, TextMetric, round4, weighted_score};
 use errata_metrics::tally::{Count, Sum};
 
-use super::{JudgedScore, Penalty, RunScore, Slice, Tallies, TextScore};
+use super::{Coverage, JudgedScore, Penalty, RunScore, Slice, Tallies, TextScore};
 use crate::browse::{Filter, Flag};
 use crate::message::{Localised, say};
 use crate::model::Run;
@@ -74,19 +75,20 @@ impl<'a> Reading<'a> {
                 count,
                 scored: part.run[Count::Samples],
                 score: part.mean_score(),
+                board_score: part.mean_with_unjudged().map(round4),
                 severe_rate_pct,
                 unstable,
             };
         };
         let score = (part.set[Count::Labelled] > 0).then(|| round4(part.text_metric(metric)));
-        Slice { count, scored: part.run[Count::Labelled], score, severe_rate_pct: 0.0, unstable: false }
-    }
-
-    /// None when the run has nothing in these tallies.
-    pub fn headline(&self) -> Option<f64> {
-        let slice = self.slice(&self.whole(self.judge));
-        let score = slice.score.filter(|_| slice.scored > 0)?;
-        Some(if self.metric.is_some() { score } else { self.judged().final_score_v5 })
+        Slice {
+            count,
+            scored: part.run[Count::Labelled],
+            score,
+            board_score: score,
+            severe_rate_pct: 0.0,
+            unstable: false,
+        }
     }
 
     pub fn run_score(&self) -> RunScore {
@@ -116,7 +118,10 @@ impl<'a> Reading<'a> {
             second_opinion: judged.is_some() && self.judge != primary,
             rank: None,
             tied: false,
-            score: judged.as_ref().map(|judged| judged.final_score_v5).or(self.slice(&whole).score).unwrap_or_default(),
+            score: if judged.is_some() { self.board_score(self) } else { self.slice(&whole).score.unwrap_or_default() },
+            partial: false,
+            coverage: Coverage::of(self.tallies, self.run, self.judge),
+            note: None,
             change: None,
             stale_verdicts: marks.run[Count::Stale],
             overridden_verdicts: marks.run[Count::Overridden],
@@ -145,20 +150,46 @@ impl<'a> Reading<'a> {
         self.scheme.categories.iter().map(|each| (each.weight, self.category(&each.id).mean_score())).collect()
     }
 
-    /// The weighted score and the raw one, not yet rounded.
-    pub fn weighted_and_raw(&self) -> (f64, f64) {
-        let weighted = match self.scheme.weighs_categories() {
-            true => weighted_score(&self.category_scores()),
-            false => self.whole(self.judge).mean_score().unwrap_or_default(),
-        };
-        let rules = self.scheme.difficulties.iter().filter_map(|each| Some((&each.id, each.penalty.as_ref()?)));
-        (weighted, rules.fold(weighted, |raw, (id, rule)| raw - self.difficulty(id).penalty(&rule.on, rule.points)))
+    /// The weighted score and the raw one, not yet rounded, with `mean` as the score of some samples. The categories
+    /// and difficulties that `set` has and these tallies lack are left out.
+    fn weighted_and_raw(&self, set: &Self, mean: impl Fn(&Part) -> Option<f64>) -> (f64, f64) {
+        let counts = |own: &Part, all: Part| own.set[Count::Samples] > 0 || all.set[Count::Samples] == 0;
+        let categories = self.scheme.categories.iter().filter(|each| each.weight > 0.0).filter_map(|each| {
+            let own = self.category(&each.id);
+            counts(&own, set.category(&each.id)).then(|| (each.weight, mean(&own)))
+        });
+        let categories: Vec<_> = categories.collect();
+        let weighted =
+            if categories.is_empty() { mean(&self.whole).unwrap_or_default() } else { weighted_score(&categories) };
+        let penalties = self.scheme.difficulties.iter().filter_map(|each| {
+            let (rule, own) = (each.penalty.as_ref()?, self.difficulty(&each.id));
+            counts(&own, set.difficulty(&each.id)).then(|| own.penalty(&rule.on, rule.points))
+        });
+        (weighted, penalties.fold(weighted, |raw, penalty| raw - penalty))
+    }
+
+    fn reliability_penalty(&self) -> f64 {
+        self.scheme.reliability.iter().map(|term| self.whole.penalty(&term.on, term.points)).sum()
+    }
+
+    /// What a judged board ranks by, before the cap and the clamp. The benchmark's final score leaves a missing verdict out
+    /// of the means, so a run would gain by dropping its worst answers. Here a missing verdict is the worst that there is.
+    pub fn board_total(&self, set: &Self) -> Term {
+        let surcharge = missing_surcharge(self.scheme) * self.whole.rate(self.whole.unjudged()) / 100.0;
+        let (_, raw) = self.weighted_and_raw(set, |part| part.mean_with_unjudged().map(round4));
+        Term { points: raw, penalty: self.reliability_penalty() + surcharge }
+    }
+
+    /// It equals the final score where no verdict is missing. `set` is these tallies, or those that they are part of.
+    pub fn board_score(&self, set: &Self) -> f64 {
+        round4(capped(self.scheme, self.board_total(set)))
     }
 
     fn judged(&self) -> JudgedScore {
         let (scheme, whole, categories) = (self.scheme, self.whole(self.judge), self.category_scores());
         let difficulties: Vec<Part> = scheme.difficulties.iter().map(|each| self.difficulty(&each.id)).collect();
-        let (mean, (weighted, raw)) = (whole.mean_score().unwrap_or_default(), self.weighted_and_raw());
+        let (mean, (weighted, raw)) =
+            (whole.mean_score().unwrap_or_default(), self.weighted_and_raw(self, Part::mean_score));
 
         let (mut slice_penalties, mut named) = (Vec::new(), super::reference::NamedFigures::default());
         for (difficulty, part) in scheme.difficulties.iter().zip(&difficulties) {
@@ -169,8 +200,7 @@ impl<'a> Reading<'a> {
             slice_penalties.push(penalty);
         }
         let terms = scheme.reliability.iter();
-        let reliability =
-            terms.clone().map(|term| whole.penalty(&term.on, term.points)).sum::<f64>().min(scheme.reliability_cap);
+        let reliability = self.reliability_penalty().min(scheme.reliability_cap);
         let reliability_terms: Vec<_> =
             terms.map(|term| penalty(term.id.clone(), term.name.clone(), &whole, &term.on, term.points)).collect();
         let severe = whole.charged_rate(&Charge::Severe);
@@ -198,6 +228,21 @@ impl<'a> Reading<'a> {
             reliability_terms,
         }
     }
+}
+
+/// A judged total with its penalty capped, from 0 to 100.
+pub(super) fn capped(scheme: &Scheme, total: Term) -> f64 {
+    (total.points - total.penalty.min(scheme.reliability_cap)).clamp(0.0, 100.0)
+}
+
+/// The points by which a verdict with every penalised tag would cost more than a missing one.
+pub(super) fn missing_surcharge(scheme: &Scheme) -> f64 {
+    let excess = scheme.reliability.iter().map(|term| match &term.on {
+        Charge::Tags(tags) => term.points * tags.len() as f64,
+        Charge::Missing => -term.points,
+        Charge::Severe | Charge::Unusable => 0.0,
+    });
+    excess.sum::<f64>().max(0.0)
 }
 
 /// One with no score comes first, and a tie goes to the earlier.

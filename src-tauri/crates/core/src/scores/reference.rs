@@ -60,6 +60,7 @@ impl Scores {
 pub(crate) fn run_summary(board: &Board, run: &RunScore) -> Value {
     let object = |value: Value| if let Value::Object(fields) = value { fields } else { Default::default() };
     let mut summary = object(json!(run));
+    summary.insert("note".into(), json!(run.note.as_ref().map(|note| &note.en)));
     summary.insert("total_manifest_records".into(), board.samples.into());
     let slices = run.category_scores.iter().chain(&run.difficulty_scores);
     summary.insert(

@@ -14,7 +14,7 @@ use ts_rs::TS;
 
 use super::board::{LineUp, line_ups};
 use super::source::{Source, is_predicted_by};
-use super::{ScoreRequest, Weights};
+use super::{Coverage, ScoreRequest, Weights};
 use crate::error::{Result, bad};
 use crate::model::{Catalog, Judge, Run};
 use crate::store::{Cell, Workspace, in_parallel};
@@ -38,7 +38,9 @@ pub struct HeadToHead {
     pub runs: [String; 2],
     pub judge: Option<Judge>,
     pub metric: Option<TextMetric>,
+    /// Over the whole set, also for a partial run, whose board shows its score on its own samples.
     pub scores: [Estimate; 2],
+    pub partial: [bool; 2],
     pub gap: Estimate,
     /// The better run, if the interval leaves out zero and the gap is no tie.
     pub winner: Option<String>,
@@ -60,14 +62,21 @@ pub struct SampleGap {
     pub gap: f64,
 }
 
-/// Each entrant's score, with what it comes to in each round. `visit` sees every sample that counts.
+/// An entrant's score over the whole set, with what it comes to in each round.
+struct Resampled {
+    score: f64,
+    rounds: Vec<f64>,
+    partial: bool,
+}
+
+/// `visit` sees every sample that counts.
 async fn resample(
     db: &mut SqliteConnection,
     source: &Source,
     line_up: &LineUp<'_>,
     entrants: &[(&Run, &str)],
     mut visit: impl FnMut(&str, &Cell, &[Weights]) + Send,
-) -> Result<Vec<(f64, Vec<f64>)>> {
+) -> Result<Vec<Resampled>> {
     if entrants.is_empty() {
         return Ok(Vec::new());
     }
@@ -85,10 +94,12 @@ async fn resample(
         }
     });
     each.await?;
+    let pulls = Vec::from_iter(pulls.into_iter().zip(entrants));
     block_in_place(|| {
-        in_parallel(&pulls, |(weights, pulls)| {
+        in_parallel(&pulls, |((weights, pulls), (run, judge))| {
             let rounds = resampled_sums(pulls).into_iter().map(|pull| weights.score(weights.total + pull));
-            Ok((weights.score(weights.total), rounds.collect()))
+            let partial = Coverage::of(&tallies, run, judge).is_partial();
+            Ok(Resampled { score: weights.score(weights.total), rounds: rounds.collect(), partial })
         })
     })
 }
@@ -107,14 +118,15 @@ pub(crate) async fn intervals_in(
     for line_up in line_ups(&source.moment.catalog, &source.request) {
         let entrants = if line_up.pages { &[][..] } else { &line_up.entrants };
         let resampled = resample(db, &source, &line_up, entrants, |_, _, _| ()).await?;
-        let named = line_up.entrants.iter().zip(resampled);
-        boards.push(named.map(|((run, _), (score, rounds))| (run.name.clone(), interval(score, rounds))).collect());
+        let named = line_up.entrants.iter().zip(resampled).filter(|(_, it)| !it.partial);
+        boards.push(named.map(|((run, _), it)| (run.name.clone(), interval(it.score, it.rounds))).collect());
     }
     Ok(boards)
 }
 
 impl Workspace {
-    /// For each board of `scores`, in the same order, each run's 95% sampling interval. It reads every sample's share.
+    /// For each board of `scores`, in the same order, the 95% sampling interval of each run that is not partial.
+    /// It reads every sample's share.
     pub async fn intervals(&self, request: &ScoreRequest) -> Result<Vec<IndexMap<String, Estimate>>> {
         let (mut db, catalog) = self.snapshot().await?;
         intervals_in(&mut db, &catalog, request).await
@@ -144,7 +156,7 @@ impl Workspace {
             }
         });
         let resampled = resampled.await?;
-        let [(first, ours), (second, theirs)] = [&resampled[0], &resampled[1]];
+        let [(first, ours), (second, theirs)] = [0, 1].map(|side| (&resampled[side].score, &resampled[side].rounds));
         let gap =
             interval(round4(*first) - round4(*second), ours.iter().zip(theirs).map(|(ours, theirs)| ours - theirs));
         let tied = gap.estimate == 0.0 || (metric.is_none() && gap.estimate.abs() < catalog.scheme().tie_gap);
@@ -158,6 +170,7 @@ impl Workspace {
             judge: line_up.judge.cloned(),
             metric,
             scores: [interval(*first, ours.clone()), interval(*second, theirs.clone())],
+            partial: [0, 1].map(|side| resampled[side].partial),
             winner: (gap.excludes_zero() && !tied).then(|| request.runs[usize::from(lead(gap.estimate) < 0.0)].clone()),
             gap,
             tied,

@@ -7,7 +7,7 @@ use errata_metrics::formula::{Charge, Part, TextMetric};
 use errata_metrics::tally::{Count, Tally, from_fixed, to_fixed};
 
 use super::Tallies;
-use super::reading::Reading;
+use super::reading::{Reading, capped, missing_surcharge};
 use crate::model::Run;
 use crate::scheme::Scheme;
 use crate::store::Cell;
@@ -48,10 +48,7 @@ impl<'a> Weights<'a> {
         });
         let total = match metric {
             Some(metric) => Term { points: whole.text_metric(metric), penalty: 0.0 },
-            None => Term {
-                points: reading.weighted_and_raw().1,
-                penalty: scheme.reliability.iter().map(|term| whole.penalty(&term.on, term.points)).sum(),
-            },
+            None => reading.board_total(&reading),
         };
         let (categories, difficulties) = (categories.collect(), difficulties.collect());
         Self { scheme, run, judge, metric, whole, categories, difficulties, total }
@@ -61,7 +58,7 @@ impl<'a> Weights<'a> {
     pub fn score(&self, total: Term) -> f64 {
         match self.metric {
             Some(_) => total.points.max(0.0),
-            None => (total.points - total.penalty.min(self.scheme.reliability_cap)).clamp(0.0, 100.0),
+            None => capped(self.scheme, total),
         }
     }
 
@@ -89,7 +86,12 @@ impl<'a> Weights<'a> {
         }
     }
 
-    /// These add up to the total, but for what the set's shape alone costs. A missing verdict stands at its group's mean.
+    /// What so many missing verdicts cost on top of the scheme's own penalties.
+    fn surcharge(&self, unjudged: f64) -> f64 {
+        missing_surcharge(self.scheme) * unjudged / self.whole.set[Count::Samples].max(1) as f64
+    }
+
+    /// These add up to the total, but for what the set's shape alone costs. A missing verdict scores 0.
     pub fn share(&self, cell: &Cell, sample: &Part) -> Term {
         if let Some(metric) = self.metric {
             return Term {
@@ -98,10 +100,10 @@ impl<'a> Weights<'a> {
             };
         }
         let points = self.averaged_with(cell).map_or(0.0, |(weight, group)| {
-            let scored = if sample.missing() > 0 { group } else { sample };
-            weight * scored.mean(Count::Score) / group.set[Count::Samples].max(1) as f64
+            weight * from_fixed(sample.run[Count::Score]) / group.set[Count::Judgeable].max(1) as f64
         });
-        Term { points, penalty: 0.0 } + self.penalties(cell, |_, on| sample.charged_rate(on))
+        Term { points, penalty: self.surcharge(sample.unjudged() as f64) }
+            + self.penalties(cell, |_, on| sample.charged_rate(on))
     }
 
     /// How far this sample pulls the total from where the like of it would leave it. These add up to zero.
@@ -110,18 +112,20 @@ impl<'a> Weights<'a> {
             let ((value, size), all) = (sample.text_fraction(metric), self.whole.text_fraction(metric).1);
             return Term { points: (value - self.total.points * size) / all.max(1.0), penalty: 0.0 };
         }
-        let points = self.averaged_with(cell).filter(|_| sample.missing() == 0).map_or(0.0, |(weight, group)| {
-            let above = from_fixed(sample.run[Count::Score]) - group.mean(Count::Score);
-            weight * above / group.run[Count::Samples].max(1) as f64
-        });
-        Term { points, penalty: 0.0 }
+        let points =
+            self.averaged_with(cell).zip(sample.mean_with_unjudged()).map_or(0.0, |((weight, group), score)| {
+                weight * (score - group.mean_with_unjudged().unwrap_or_default())
+                    / group.set[Count::Judgeable].max(1) as f64
+            });
+        let unjudged = sample.unjudged() as f64 - self.whole.rate(self.whole.unjudged()) / 100.0;
+        Term { points, penalty: self.surcharge(unjudged) }
             + self.penalties(cell, |group, on| sample.charged_rate(on) - group.charged_rate(on))
     }
 
     /// Exactly what the total gains when one verdict takes the place of another.
     pub fn change(&self, cell: &Cell, from: Tally, to: Tally) -> Term {
         let mut set = Tally::default();
-        set[Count::Samples] = 1;
+        (set[Count::Samples], set[Count::Judgeable]) = (1, 1);
         let [from, to] = [from, to].map(|run| self.pull(cell, &Part { set: set.clone(), run }));
         to - from
     }

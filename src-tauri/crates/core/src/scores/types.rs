@@ -53,7 +53,7 @@ pub struct Board {
     pub pages: bool,
     /// Without a judge, only the labelled ones.
     pub samples: i64,
-    /// Best first, then the diagnostic ones.
+    /// Best first, then the partial ones, then the diagnostic ones.
     pub runs: Vec<RunScore>,
 }
 
@@ -63,12 +63,18 @@ pub struct RunScore {
     pub judge_key: Option<String>,
     /// The judge is not this run's official one.
     pub second_opinion: bool,
-    /// A diagnostic run has none.
+    /// A diagnostic or partial run has none.
     pub rank: Option<usize>,
     /// Within the tie gap of a neighbour.
     pub tied: bool,
-    /// What the board ranks by: the final score (0..100) with a judge, Overall for pages, else its metric (a fraction).
+    /// What the board ranks by. With a judge it is the final score (0..100) with each missing verdict as 0; for pages,
+    /// Overall; else the board's metric (a fraction). A partial run's is over its own samples.
     pub score: f64,
+    /// It has answered too few samples to be ranked. Its figures other than `score` are still over the whole set.
+    pub partial: bool,
+    pub coverage: super::Coverage,
+    /// Why `score` is not the benchmark's figure over the whole set, where it is not.
+    pub note: Option<Localised>,
     /// Since import.
     pub change: Option<f64>,
     pub stale_verdicts: i64,
@@ -134,7 +140,10 @@ pub struct TextScore {
 pub struct Slice {
     pub count: i64,
     pub scored: i64,
+    /// As the benchmark has it: missing verdicts are left out, and missing predictions are empty.
     pub score: Option<f64>,
+    /// As the run's own `score` is worked out.
+    pub board_score: Option<f64>,
     pub severe_rate_pct: f64,
     pub unstable: bool,
 }

@@ -12,12 +12,15 @@ use serde::{Deserialize, Serialize};
 use crate::browse::Flag;
 use crate::error::Result;
 use crate::log::{Edit, Field, Log, Slot};
-use crate::model::{Catalog, Examined, Examiner, Run, Sample, Standing, Status, attribute_values};
-use crate::pages::{Groups, Scored};
+use crate::model::{Catalog, Examined, Examiner, RULES_MODEL, Run, Sample, Standing, Status, attribute_values};
+use crate::pages::{Groups, PREDICTED, Scored};
 use crate::scheme::Scheme;
 
 /// Raise this whenever anything here, or the built-in judge, would give another answer. Workspaces then derive afresh.
 pub(super) const DERIVATION: u32 = 3;
+
+/// In place of a judge's key: the part of the built-in judge's tally that is for missing predictions.
+const UNANSWERED: &str = " unanswered";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -54,6 +57,13 @@ impl Sheet {
 
     pub fn tally(&self, run: &str, judge: &str) -> Option<&Tally> {
         self.runs.get(run)?.get(judge)
+    }
+
+    /// The same without the verdicts that the built-in judge gave to missing predictions.
+    pub fn answered(&self, run: &str, judge: &str) -> Tally {
+        let mut tally = self.tally(run, judge).cloned().unwrap_or_default();
+        self.tally(run, UNANSWERED).filter(|_| judge == RULES_MODEL).inspect(|unanswered| tally.add(unanswered, -1));
+        tally
     }
 }
 
@@ -187,9 +197,10 @@ fn tally(catalog: &Catalog, sample: &Sample) -> (Cell, Vec<ResultRow>) {
         words: words.count(),
     });
     let mut sheet = Sheet { set: sizes(size), ..Sheet::default() };
+    sheet.set[Count::Judgeable] = sheet.set[Count::Labelled];
     let mut results = Vec::new();
     let unread = catalog.scheme().is_for_documents().then(|| Scored::of(sample, None).groups(sample));
-    for run in catalog.runs.iter().filter(|run| sample.attempts.contains_key(&run.id)) {
+    for run in catalog.runs.iter().filter(|run| run.has_result_for(sample)) {
         let examined = examiner.examine(run);
         let mut tallies = BTreeMap::from([(String::new(), text_tally(&examined, size, words.as_ref(), comparison))]);
         let official = examined.official();
@@ -199,7 +210,9 @@ fn tally(catalog: &Catalog, sample: &Sample) -> (Cell, Vec<ResultRow>) {
         if let Some(unread) = &unread {
             let mut groups = Scored::of(sample, examined.attempt.prediction.as_ref()).groups(sample);
             row.show_page(&groups, run);
+            let predicted = groups.get("").cloned().filter(|_| examined.prediction.is_some());
             groups.add(unread, -1);
+            groups.extend(predicted.map(|page| (PREDICTED.to_owned(), page)));
             sheet.pages.insert(run.id.clone(), groups);
         }
         let tagged = examined.attempt.region_tags.iter().filter(|(id, _)| sample.region(id).is_ok());
@@ -215,6 +228,11 @@ fn tally(catalog: &Catalog, sample: &Sample) -> (Cell, Vec<ResultRow>) {
         for (judge, opinion) in examined.second_opinions() {
             count_marks(tallies.entry(judge.to_owned()).or_default(), &opinion, true, sample);
             results.push(result_row(&examined, judge, &opinion));
+        }
+        let unanswered = tallies.get(RULES_MODEL).filter(|_| examined.prediction.is_none()).cloned();
+        tallies.extend(unanswered.map(|tally| (UNANSWERED.to_owned(), tally)));
+        if tallies.iter().any(|(judge, tally)| !judge.is_empty() && tally[Count::Samples] > 0) {
+            sheet.set[Count::Judgeable] = 1;
         }
         sheet.runs.insert(run.id.clone(), tallies);
     }

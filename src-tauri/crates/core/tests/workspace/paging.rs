@@ -89,7 +89,7 @@ async fn a_missing_page_is_an_empty_one_and_an_edit_moves_overall() {
     assert!((half.figures.overall.unwrap() - (100.0 * (1.0 - text_edit) + 100.0) / 3.0).abs() < 1e-6);
 
     desk.set(json!({"sample": "p", "region": 0, "content": FIRST.replace("silt", "salt")})).await;
-    assert_eq!((desk.run("half").await.score, desk.run("exact").await.change < Some(0.0)), (50.0, true));
+    assert_eq!((figures(&desk, "half").await.score, desk.run("exact").await.change < Some(0.0)), (Some(50.0), true));
     desk.set(json!({"sample": "q", "status": "rejected"})).await;
     assert_eq!(desk.run("half").await.score, 100.0);
     for _ in 0..2 {
@@ -205,7 +205,7 @@ async fn replacing_and_tagging_reach_regions() {
     let (_folder, desk) = with_pages().await;
     let request = Replacement { find: "silt".into(), replace: "salt".into(), ..Default::default() };
     desk.replace("a", &request, &Job::default()).await.unwrap();
-    assert_eq!((desk.run("half").await.score, desk.ids("salt").await.len()), (50.0, 2));
+    assert_eq!((figures(&desk, "half").await.score, desk.ids("salt").await.len()), (Some(50.0), 2));
 
     let tag = desk.overview().await.unwrap().scheme.tags[0].id.clone();
     desk.set(json!({"sample": "p", "run": "half", "region": "2", "error_tags": [tag]})).await;
@@ -263,4 +263,12 @@ async fn a_set_of_single_tables_is_scored_by_teds_and_stays_one_through_an_expor
 
     desk.export_to(&folder, "out").await.unwrap();
     assert_eq!(figures(&folder.open("out").await, "otsl").await, scored);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_run_that_read_few_pages_is_unranked_and_scored_on_those() {
+    let (_folder, desk) = with_pages().await;
+    let (half, own) = (desk.run("half").await, desk.page_results("p").await.unwrap().runs["half"].figures);
+    assert_eq!((half.partial, half.rank), (true, None));
+    assert!((half.score - own.score.unwrap()).abs() < 1e-4 && half.pages.unwrap().figures.score < Some(51.0));
 }

@@ -22,7 +22,8 @@ async fn a_report_has_the_boards_figures_and_a_line_for_each_sample() {
         (serde_json::from_str(&folder.read("out/runs/b/summary.json")).unwrap(), desk.run("b").await);
     let figures = ["final_score_v5", "missing_records", "stale_verdicts", "overridden_verdicts"]
         .map(|key| summary[key].as_f64().unwrap());
-    assert_eq!(figures, [score.score, 2.0, 1.0, 1.0]);
+    assert_eq!(figures, [score.judged.as_ref().unwrap().final_score_v5, 2.0, 1.0, 1.0]);
+    assert!(summary["partial"] == true && folder.read("out/leaderboard.md").contains("covers 15 of 17 samples"));
     let rows = folder.read_rows("out/runs/b/samples.jsonl");
     assert_eq!(
         (rows.len(), &rows[0]["error_tags"], &rows[3]["severe_badcase_v5"]),
@@ -115,12 +116,12 @@ async fn a_retry_or_a_second_opinion_on_a_few_is_not_published_as_the_whole_run(
             row["judge_model"] = json!(model);
             row
         };
-        let others: Vec<Value> = rows.iter().map(|row| by("thorough", row)).chain([by("partial", &rows[0])]).collect();
+        let others: Vec<Value> = rows.iter().map(|row| by("thorough", row)).chain([by("cursory", &rows[0])]).collect();
         rows.extend(others);
     });
     report(&folder.open("set").await, &folder, "out", Default::default()).await.unwrap();
     assert!(folder.read("out/runs/a/report.md").contains("usual (2 of 3 predictions)"));
     let (page, table) = (folder.read("out/leaderboard.md"), folder.read("out/leaderboard.csv"));
     assert!(page.contains("thorough") && page.contains("For a this is a second opinion"), "{page}");
-    assert!(!page.contains("partial") && !table.contains("partial"));
+    assert!(!page.contains("cursory") && !table.contains("cursory"));
 }

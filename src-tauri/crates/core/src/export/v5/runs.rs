@@ -51,6 +51,9 @@ impl<'a> RunFiles<'a> {
             let (predictions, verdicts) = (format!("{folder}/predictions.jsonl"), format!("{folder}/judge.jsonl"));
             ledger.package.write(&format!("{folder}/run.json"), pretty(&settings))?;
             ledger.package.append(&predictions, "")?;
+            if run.primary.is_some() {
+                ledger.package.append(&verdicts, "")?;
+            }
             let files = run.judges.iter().map(|(key, judge)| {
                 (&**key, paths.claim(&format!("{folder}/judges/{}", safe_name(&public_judge(judge).key())), ".jsonl"))
             });
@@ -64,7 +67,7 @@ impl<'a> RunFiles<'a> {
     pub fn lines(&self, Chosen { sample, earlier, .. }: &Chosen, image: &str) -> RunLines<'_> {
         let (mut lines, scheme) = (RunLines::default(), self.catalog.scheme());
         let examiner = Examiner::new(self.catalog, sample);
-        for folder in self.folders.iter().filter(|folder| sample.attempts.contains_key(&folder.run.id)) {
+        for folder in self.folders.iter().filter(|folder| folder.run.has_result_for(sample)) {
             let examined = examiner.examine(folder.run);
             let (run, standing) = (folder.run, examined.official());
             let is_kept = |standing: &Standing| !(self.without_stale && standing.stale.is_some());
