@@ -30,6 +30,19 @@ function spoilt(id: string, count: number) {
   return sample(id, linesOf(id), linesOf(id, words));
 }
 
+/** Presses the keys in one task, so that each comes before the screen can follow the last. A capital has Shift. */
+const pressAtOnce = (app: AppWindow, keys: string) =>
+  app.script(
+    `return (async () => {
+      for (const key of arguments[0]) {
+        const pressed = { key, shiftKey: key !== key.toLowerCase(), bubbles: true, cancelable: true };
+        document.body.dispatchEvent(new KeyboardEvent("keydown", pressed));
+        await null;
+      }
+    })()`,
+    keys,
+  );
+
 async function openSuspects(app: AppWindow) {
   await app.type("q");
   await app.click(menuItem("Suspects"));
@@ -68,7 +81,7 @@ test("proposals are decided by keys that outrun the screen", async () => {
     box.run(["propose", workspace, box.path("revised.jsonl"), "--source", source]);
   }
   await app.wait(".proposals [data-source=second]");
-  await app.type("WYjjYW");
+  await pressAtOnce(app, "WYjjYW");
 
   await expect.poll(() => stored("r").proposals).toEqual({});
   await storedLabel("p").toBe("second p");
@@ -112,7 +125,7 @@ test("a run's text taken into an unlabelled image is model-made, whole or as a d
   const { app, editAs, stored, storedLabel } = await review(SOUND);
   for (const id of ["p", "q"]) editAs("other", { sample: id, label: null });
   await app.waitUntilGone({ css: EDITOR, text: "apple" });
-  await app.type("AjajA");
+  await pressAtOnce(app, "AjajA");
 
   await storedLabel("r").toBe(linesOf("r").replace("has", "hos"));
   expect(["p", "q", "r"].map((id) => stored(id).model_made)).toEqual([true, true, false]);

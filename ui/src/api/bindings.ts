@@ -281,6 +281,8 @@ export type EditLine = { sample: string, run?: string, region?: string, kind?: K
 after?: string | null,
   /** Null takes it out of the reading order. */
 order?: number | null, label?: string | null, category?: string | null, difficulty?: string | null, attributes?: { [key in string]: string | null }, status?: Status, note?: string | null, dimension_scores?: { [key in string]: number | null } | null, error_tags?: Array<string> | null, confirm?: boolean | null,
+  /** Whether the label is a model's text. It is then marked so until a person approves it. */
+model_made?: boolean,
   /** The key of a doubt that is not to be raised again. */
 dismiss?: string,
   /** The source of a proposal, which becomes the label. */
@@ -1094,6 +1096,8 @@ export type Operations = {
   edit: { request: EditRequest; response: Applied };
   /** `seen` is the label as the editor last loaded or saved it. If someone has changed it since, both texts are kept. */
   save_label: { request: SaveRequest; response: Applied };
+  /** The same for a model's text, such as a run's prediction. Where there was no text, the label is then model-made. */
+  take_label: { request: SaveRequest; response: Applied };
   /** For a note or an attribute. In a conflict it replaces only the side whose text is `seen`. */
   save_field: { request: FieldRequest; response: Applied };
   settle: { request: Settlement; response: Applied };

@@ -34,7 +34,7 @@ function inWorkspace(field: TextField): StoredField {
     async save(text, seen, gesture, taken) {
       if (name === "label") {
         const request = { sample, region, label: text, seen, gesture, reason: taken?.reason };
-        await call("save_label", request);
+        await call(taken ? "take_label" : "save_label", request);
       } else {
         const value = text || null;
         const fields =

@@ -39,7 +39,7 @@ struct Edited {
     category: String,
     difficulty: String,
     field: String,
-    /// JSON: its value at the draw.
+    /// JSON: its value at the draw. A verdict that was older than its prediction was missing, and so is null.
     earlier: String,
 }
 
@@ -57,9 +57,11 @@ async fn edited_since(db: &mut SqliteConnection, run: &Run, draw: &Stored, field
         "WITH later AS MATERIALIZED ({BATCHES_AFTER})
          SELECT s.id, s.category, s.difficulty, e.field,
                 iif(e.replaces = '', 'null', coalesce((
-                    SELECT old.value FROM edit old CROSS JOIN batch ON batch.seq = old.batch
-                    WHERE old.sample = e.sample AND old.region = '' AND old.run = e.run AND old.field = e.field
-                      AND published < ?1 AND batch.seq < ?2 ORDER BY published DESC LIMIT 1), 'null')) AS earlier
+                    SELECT iif(old.field = e.field, old.value, 'null')
+                    FROM edit old CROSS JOIN batch ON batch.seq = old.batch
+                    WHERE old.sample = e.sample AND old.region = '' AND old.run = e.run
+                      AND old.field IN (e.field, 'prediction') AND published < ?1 AND batch.seq < ?2
+                    ORDER BY published DESC, old.field = 'prediction' LIMIT 1), 'null')) AS earlier
          FROM later CROSS JOIN edit e ON e.batch = later.seq CROSS JOIN sample s ON s.id = e.sample
               CROSS JOIN result r ON r.sample = s.position AND r.run = ?3 AND r.judge = ''
          WHERE e.region = '' AND e.run IN ('', ?3) AND e.field IN (SELECT value FROM json_each(?4))

@@ -58,6 +58,8 @@ pub struct EditLine {
     pub error_tags: Option<Option<Vec<String>>>,
     #[serde(default, deserialize_with = "nullable")]
     pub confirm: Option<Option<bool>>,
+    /// Whether the label is a model's text. It is then marked so until a person approves it.
+    pub model_made: Option<bool>,
     /// The key of a doubt that is not to be raised again.
     pub dismiss: Option<String>,
     /// The source of a proposal, which becomes the label.

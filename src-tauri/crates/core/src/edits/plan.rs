@@ -10,7 +10,7 @@ use crate::error::{Error, Result, bad};
 use crate::import::values::{attribute_text, number};
 use crate::limits::check_text;
 use crate::log::{Field, Log, NULL, NewEdit, Slot, to_json};
-use crate::model::{Basis, Catalog, Confirmation, Examined, Given, Kind, Run, Sample, Status, came_approved};
+use crate::model::{Basis, Catalog, Confirmation, Examined, Given, Kind, Origin, Run, Sample, Status, came_approved};
 
 pub(super) fn edits_for(catalog: &Catalog, log: &Log, _author: &str, lines: &[&EditLine]) -> Result<Vec<NewEdit>> {
     log.require_sample().map_err(|error| lines[0].blame(error))?;
@@ -41,6 +41,7 @@ impl Draft<'_> {
             ("accept", line.accept.is_some()),
             ("reject", line.reject.is_some()),
             ("kind", line.kind.is_some()),
+            ("model_made", line.model_made.is_some()),
         ];
         let of_region = [
             ("content", line.content.is_some()),
@@ -145,6 +146,13 @@ impl Draft<'_> {
         if let Some(label) = &line.label {
             check_text(label.as_deref().unwrap_or_default())?;
             self.set(Field::Label.own(), label)?;
+        }
+        if let Some(is_model_made) = line.model_made {
+            self.set(Field::Origin.own(), &is_model_made.then_some(Origin::Model))?;
+            // An earlier approval was of another text.
+            if is_model_made && self.sample.status == Status::Approved {
+                self.set_json(Field::Status.own(), NULL.into())?;
+            }
         }
         if let Some(category) = &line.category {
             let refuse = |id| unlisted("category", id, scheme.categories.iter().map(|known| &known.id));

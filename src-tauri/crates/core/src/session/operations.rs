@@ -297,6 +297,12 @@ operations! { session:
         let (author, place) = (session.home.author(), (sample.as_str(), region.as_deref()));
         session.at_hand()?.save_content(&author, place, &label, seen.as_deref(), gesture).await
     }
+    /// The same for a model's text, such as a run's prediction. Where there was no text, the label is then model-made.
+    take_label(SaveRequest { sample, label, seen, gesture, reason, region } => SaveRequest) -> Applied {
+        let gesture = Gesture { id: Some(&gesture), reason: reason.as_deref().unwrap_or_default() };
+        let (author, place) = (session.home.author(), (sample.as_str(), region.as_deref()));
+        session.at_hand()?.take_content(&author, place, &label, seen.as_deref(), gesture).await
+    }
     /// For a note or an attribute. In a conflict it replaces only the side whose text is `seen`.
     save_field(FieldRequest { edit, seen, gesture } => FieldRequest) -> Applied {
         let gesture = Gesture { id: Some(&gesture), reason: "" };

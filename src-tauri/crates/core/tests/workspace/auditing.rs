@@ -374,7 +374,28 @@ async fn a_sample_stays_in_the_stratum_that_it_was_drawn_from() {
     edit_each(&desk, &disputed, "difficulty", json!("hard")).await;
     assert_eq!(json!(audit(&desk, "a").await.strata), before);
 }
-#[path = "spot_checking.rs"]
-mod spot_checking;
-#[path = "taking.rs"]
-mod taking;
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_verdict_that_was_missing_at_the_draw_is_a_later_one() {
+    let folder = Folder::with_set(30);
+    let desk = folder.open("set").await;
+    folder.change_rows("set/runs/a/predictions.jsonl", |rows| {
+        rows[..10].iter_mut().for_each(|row| row["prediction"] = json!("another"));
+    });
+    desk.reimport(&folder, "set").await;
+    answer(&desk, "a", &draw(&desk, "a", 12, 1).await, agree).await;
+    judge_again(&folder, &desk, |id| number(id) < 10).await;
+    let audit = audit(&desk, "a").await;
+    assert_eq!((audit.later_verdicts, audit.corrected_score), (10, None));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_missing_prediction_that_the_built_in_judge_marks_is_not_drawn() {
+    let folder = Folder::with_set(12);
+    folder.remove("set/runs/b/judge.jsonl");
+    let desk = folder.open("set").await;
+    desk.judge_by_rules("a", "b", &Job::default()).await.unwrap();
+    answer(&desk, "b", &draw(&desk, "b", 11, 0).await, disagree).await;
+    let (corrected, score) = (audit(&desk, "b").await.corrected_score.unwrap(), desk.run("b").await.score);
+    assert!((corrected.estimate - score).abs() < 2e-4 && corrected.low == corrected.high, "{corrected:?} {score}");
+}

@@ -28,3 +28,12 @@ async fn undoing_it_takes_the_mark_back_too() {
     desk.set(json!({"sample": "s0", "label": "typed", "status": "unreviewed"})).await;
     assert!(!desk.sample("s0").await.unwrap().model_made);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_edit_line_can_say_that_its_label_is_a_model_s() {
+    let folder = Folder::with_set(2);
+    let desk = folder.open("set").await;
+    desk.set(json!({"sample": "s0", "status": "approved"})).await;
+    desk.set(json!({"sample": "s0", "label": "read by a model", "model_made": true})).await;
+    assert_eq!(desk.ids("is:model_made").await, ["s0"]);
+}
