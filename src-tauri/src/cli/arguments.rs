@@ -131,6 +131,12 @@ pub struct Import {
     /// The field of a LabelMe shape that holds its text
     #[arg(long, value_name = "FIELD")]
     pub text_field: Option<String>,
+    /// Replace the labels that another source gave, instead of proposing these
+    #[arg(long)]
+    pub replace_labels: bool,
+    /// Take a changed image for the sample of that name, as when images have been saved again
+    #[arg(long)]
+    pub match_names: bool,
     /// Pass over broken lines, and list them
     #[arg(long)]
     pub skip_invalid: bool,

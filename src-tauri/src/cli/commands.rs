@@ -73,10 +73,19 @@ impl Context<'_> {
     }
 
     async fn import(&self, flags: Import) -> Outcome {
-        let Import { workspace, path, format, kind, scheme, labels, text_field, table, skip_invalid, dry_run, author } =
-            flags;
-        let request =
-            ImportRequest { path, format, labels, kind, text_field, table: table.into(), scheme, skip_invalid };
+        let Import { workspace, dry_run, author, .. } = flags;
+        let request = ImportRequest {
+            path: flags.path,
+            format: flags.format,
+            labels: flags.labels,
+            kind: flags.kind,
+            text_field: flags.text_field,
+            table: flags.table.into(),
+            scheme: flags.scheme,
+            replace_labels: flags.replace_labels,
+            match_names: flags.match_names,
+            skip_invalid: flags.skip_invalid,
+        };
         let (author, verb) = (self.author(author), if dry_run { "Would import" } else { "Imported" });
         if workspace.exists() {
             let extend = async |_: &Self, open: &Workspace, ()| {
@@ -235,7 +244,14 @@ impl Context<'_> {
 fn imported(report: ImportReport, verb: &str) -> Output {
     let ImportReport { samples, new_samples, labelled, scheme, .. } = &report;
     let samples = counted(*samples, "sample");
-    let head = format!("{verb} {samples} ({new_samples} new, {labelled} labelled) under the scheme {scheme}.");
+    let rarer = [
+        (report.removed_samples, "removed"),
+        (report.withdrawn, "with values withdrawn"),
+        (report.proposed, "with a proposal"),
+    ];
+    let rarer: String =
+        rarer.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")).collect();
+    let head = format!("{verb} {samples} ({new_samples} new, {labelled} labelled{rarer}) under the scheme {scheme}.");
     Output::new(format!("{head}\n{}", tables::runs_read(&report)).trim_end().into(), &report)
         .with_notices(report.notices)
 }

@@ -422,7 +422,13 @@ export type ImageState = "ok" | "missing" | "broken" | "too_large";
 export type ImportInto = { workspace: string, source: ImportRequest, };
 export type ImportReport = { format: SourceFormat, scheme: string, samples: number, new_samples: number, labelled: number,
   /** The values that are new to the workspace. */
-changes: number, runs: Array<RunReport>, notices: Array<Notice>,
+changes: number,
+  /** The samples that left the set, because the source has dropped them. */
+removed_samples: number,
+  /** The samples in which a value was cleared, because the source has withdrawn it. */
+withdrawn: number,
+  /** The labels that became proposals, because another source gave the sample's. */
+proposed: number, runs: Array<RunReport>, notices: Array<Notice>,
   /** A free name beside the source. */
 suggested_workspace: string, };
 export type ImportRequest = { path: string,
@@ -435,7 +441,11 @@ kind?: Kind,
   /** The field of a LabelMe shape that holds its text. */
 text_field?: string, table?: TableMapping,
   /** A built-in scheme's id, or the path of a TOML file. */
-scheme?: string, skip_invalid?: boolean, };
+scheme?: string,
+  /** Replaces the labels that other sources gave, instead of proposing its own. */
+replace_labels?: boolean,
+  /** Takes another image under a sample's name for that sample's, as when all have been saved again. */
+match_names?: boolean, skip_invalid?: boolean, };
 export type InQueue = { queue: number, sample: string, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 export type Judge = { model: string, prompt_version: string, reasoning: string | null, };

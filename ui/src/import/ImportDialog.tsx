@@ -1,7 +1,7 @@
 import { useContext, useEffect, useEffectEvent, useState } from "react";
 import { call, useTask } from "../api";
 import type { SourceFormat } from "../api";
-import { FormDialog, PathField, toast } from "../components";
+import { Checkbox, FormDialog, PathField, toast } from "../components";
 import { useText } from "../i18n";
 import { closeDialog, importInto, WORKSPACE_EXTENSION } from "../state";
 import { OverviewContext } from "../state/overview";
@@ -92,6 +92,22 @@ export function ImportDialog({ dropped }: { dropped?: string }) {
           value={workspace}
           onChange={setChosenWorkspace}
         />
+      )}
+      {open && !preview.isIdle && (
+        <>
+          <Checkbox
+            name="replace-labels"
+            label={text.replaceLabels}
+            checked={source.replace_labels}
+            onChange={(replace_labels) => changeAndPreview({ replace_labels })}
+          />
+          <Checkbox
+            name="match-names"
+            label={text.matchNames}
+            checked={source.match_names}
+            onChange={(match_names) => changeAndPreview({ match_names })}
+          />
+        </>
       )}
       <ReadFailure
         error={importing.error ?? (preview.variables === source ? preview.error : null)}

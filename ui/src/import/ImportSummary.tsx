@@ -51,6 +51,12 @@ export function ImportSummary({ report, again }: { report: ImportReport; again: 
     [text.runs, report.runs.length],
   ];
   if (again) figures.push([text.newSamples, report.new_samples], [text.changes, report.changes]);
+  const rarer: [string, number][] = [
+    [text.removed, report.removed_samples],
+    [text.withdrawn, report.withdrawn],
+    [text.proposed, report.proposed],
+  ];
+  figures.push(...rarer.filter(([, count]) => count > 0));
   return (
     <section ref={reveal} className="stack" aria-label={text.preview}>
       <h3 className="row">

@@ -12,12 +12,15 @@ export interface Source {
   text_field: string;
   table: TableMapping;
   skip_invalid: boolean;
+  replace_labels: boolean;
+  match_names: boolean;
 }
 
-/** What was said of one file's format and columns does not hold for the next. */
+/** What was chosen for one file does not hold for the next. */
 export function atPath(path: string) {
   const format = /\.[ct]sv\s*$/i.test(path) ? "table" : "";
-  return { path, format, text_field: "", table: {} } satisfies Partial<Source>;
+  const choices = { text_field: "", table: {}, replace_labels: false, match_names: false };
+  return { path, format, ...choices } satisfies Partial<Source>;
 }
 
 export function newSource(path: string): Source {
@@ -29,7 +32,7 @@ function given(text = ""): string | undefined {
 }
 
 export function toRequest(source: Source): ImportRequest {
-  const { path, format, labels, scheme, kind, text_field, table, skip_invalid } = source;
+  const { path, format, labels, scheme, kind, text_field, table, ...switches } = source;
   return {
     path: path.trim(),
     format: format || undefined,
@@ -38,6 +41,6 @@ export function toRequest(source: Source): ImportRequest {
     kind: kind || undefined,
     text_field: given(text_field),
     table: { ...table, template: given(table.template), images: given(table.images) },
-    skip_invalid,
+    ...switches,
   };
 }

@@ -1,5 +1,6 @@
 //! The files of an export while they are being written.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufReader, BufWriter, ErrorKind, Write};
@@ -12,6 +13,7 @@ use super::checksums::Checksums;
 use super::listing::Listing;
 use crate::error::{AtPath, Result, bad};
 use crate::log::to_json;
+use crate::text_files::numbers::restored;
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -57,6 +59,7 @@ impl Package {
     }
 
     pub fn write(&mut self, path: &str, content: impl AsRef<[u8]>) -> Result<()> {
+        let content = with_numbers(path, content.as_ref());
         self.listing.note(path, true, content.as_ref());
         let Some(mut file) = self.create(path)? else { return Ok(()) };
         file.write_all(content.as_ref()).at_path(&file.path)?;
@@ -73,7 +76,7 @@ impl Package {
     }
 
     pub fn append(&mut self, path: &str, content: impl AsRef<[u8]>) -> Result<()> {
-        let is_new = !self.growing.contains_key(path);
+        let (content, is_new) = (with_numbers(path, content.as_ref()), !self.growing.contains_key(path));
         self.listing.note(path, is_new, content.as_ref());
         if is_new {
             let file = self.create(path)?.map(|file| BufWriter::with_capacity(BUFFER_BYTES, file));
@@ -120,6 +123,15 @@ impl Package {
     fn finish(&mut self, path: &str, file: Summed) -> Result<String> {
         let sha256 = hex::encode(file.hasher.finalize());
         self.checksums.add(path, sha256.clone(), &self.scratch()).map(|()| sha256)
+    }
+}
+
+/// A source's numbers get their digits back in any file that holds JSON, as PaddleOCR's Label.txt does too.
+fn with_numbers<'a>(path: &str, content: &'a [u8]) -> Cow<'a, [u8]> {
+    let holds_json = [".json", ".jsonl", "/Label.txt"].iter().any(|ending| path.ends_with(ending));
+    match holds_json.then(|| simdutf8::basic::from_utf8(content).ok().map(restored)).flatten() {
+        Some(Cow::Owned(json)) => json.into_bytes().into(),
+        _ => content.into(),
     }
 }
 

@@ -14,6 +14,7 @@ use crate::import::paths::last_part;
 use crate::message::{Notices, say};
 use crate::model::{Fields, Sample};
 use crate::store::{Roots, Workspace};
+use crate::text_files::numbers::digits;
 
 static WHOLE_PATH: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(~?/[^/\s][^\n]*|[A-Za-z]:[\\/][^\n]*|\\\\[^\n]+)$").expect("the pattern is valid"));
@@ -187,6 +188,7 @@ impl Scrubber {
             return false;
         }
         match value {
+            number if digits(number).is_some() => {}
             Value::String(text) if earlier.are_copied_in(text, is_in_a_list) => {
                 self.note(Cause::EarlierText, name);
                 return false;
@@ -204,6 +206,7 @@ impl Scrubber {
         let is_kept = is_word(name)
             && !is_credential(name, value)
             && match value {
+                number if digits(number).is_some() => true,
                 Value::String(text) => SETTINGS.contains(&name) && is_word(text),
                 Value::Array(items) => items.iter_mut().all(|item| self.keeps_numbers(field, name, item)),
                 Value::Object(fields) => {

@@ -12,6 +12,7 @@ use crate::import::values::{Row, attribute_text, take, take_name, text, wrong_ty
 use crate::log::to_json;
 use crate::message::{Notices, say};
 use crate::model::Kind;
+use crate::text_files::numbers;
 
 pub(super) const ATTRIBUTES: &str = "attributes";
 /// The source's other fields, as JSON in a text.
@@ -101,7 +102,7 @@ impl Columns {
 }
 
 pub(super) fn packed(fields: &Row) -> Value {
-    if fields.is_empty() { "".into() } else { to_json(fields).into() }
+    if fields.is_empty() { "".into() } else { numbers::restored(&to_json(fields)).into() }
 }
 
 /// A row has no room for a page's regions.
@@ -224,7 +225,7 @@ pub(super) fn described(mut entry: Entry, mut row: Row) -> Result<Entry> {
     }
     let packed = take_if(&mut row, FIELDS, |fields| match fields.as_str()? {
         "" => Some(Row::new()),
-        json => serde_json::from_str(json).ok(),
+        json => numbers::parse(json).and_then(serde_json::from_value).ok(),
     });
     row.retain(|_, value| !value.is_null());
     row.extend(packed.unwrap_or_default());

@@ -1,6 +1,5 @@
 //! Hugging Face's imagefolder: a metadata file beside the images, in a folder for each split.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use indexmap::IndexMap;
@@ -11,16 +10,15 @@ use super::columns::{self, ATTRIBUTES, Columns, DESCRIPTION, FIELDS, IMAGE_COLUM
 use super::listing::{self, SPLIT};
 use super::table::bare;
 use super::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer, conversation};
-use crate::error::{Result, bad};
+use crate::error::{Error, Result, bad};
 use crate::export::Package;
-use crate::import::image_places::is_image_name;
 use crate::import::paths::last_part;
 use crate::import::values::Row;
 use crate::log::{from_json, to_json};
 use crate::message::{Notices, say};
 use crate::spool::Spool;
 use crate::store::CHUNK;
-use crate::text_files::has_extension;
+use crate::text_files::{has_extension, numbers};
 
 /// Arrow reads a column of such texts as times.
 static DATE: LazyLock<Regex> = LazyLock::new(|| {
@@ -47,11 +45,9 @@ impl Format for Imagefolder {
             "there is no metadata.jsonl or metadata.csv here. Give the file that name, or choose it itself.",
             "这里没有 metadata.jsonl 或 metadata.csv。请将文件改为该名称，或直接选择该文件。"
         );
-        let mut listed = HashSet::new();
         for listing in listing::begin(input, intake, files(input), none)? {
             let entry_of = |mut row: Row, place: &str, notices: &mut Notices| {
                 let path = listing.locate(&columns::take_image(&mut row, "file_name")?, &[]);
-                listed.insert(path.clone());
                 let image = EntryImage::Path(path);
                 Ok(Entry { image, ..columns::labelled_entry(row, input.request.label_column(), place, notices)? })
             };
@@ -59,11 +55,6 @@ impl Format for Imagefolder {
                 true => listing.read_cells(intake, entry_of)?,
                 false => listing.read_rows(intake, entry_of)?,
             }
-        }
-        for image in input.files.iter().filter(|file| is_image_name(file) && !listed.contains(*file)) {
-            let message =
-                say!("Images that no metadata file lists were left out", "未在 metadata 文件中列出的图片未导入");
-            intake.reader.notices.add(message, image);
         }
         Ok(())
     }
@@ -94,7 +85,7 @@ fn shape(value: &Value) -> Option<Value> {
         Value::Bool(_) => Some("bool".into()),
         Value::Number(number) if number.is_f64() => Some("float".into()),
         Value::Number(number) => number.is_i64().then(|| "integer".into()),
-        Value::String(text) => (!DATE.is_match(text)).then(|| "text".into()),
+        Value::String(text) => (!DATE.is_match(text) && numbers::digits(value).is_none()).then(|| "text".into()),
         Value::Array(values) => {
             let first = shape(values.first()?)?;
             values[1..].iter().all(|value| shape(value).as_ref() == Some(&first)).then(|| json!([first]))
@@ -153,7 +144,8 @@ impl Writer for FolderWriter {
             let (split, line) = waiting?;
             let mut row: Row = from_json(&line)?;
             if let Some(packed) = row[FIELDS].as_str().filter(|_| !shapes.is_empty()) {
-                let mut fields: Row = from_json(packed)?;
+                let mut fields: Row =
+                    numbers::parse(packed).and_then(serde_json::from_value).map_err(Error::damaged)?;
                 row.extend(shapes.keys().filter_map(|name| fields.shift_remove_entry(name)));
                 row[FIELDS] = columns::packed(&fields);
             }

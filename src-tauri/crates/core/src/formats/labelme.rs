@@ -75,7 +75,7 @@ fn embedded(data: &str) -> Result<Vec<u8>> {
     })
 }
 
-fn entry_of(input: &Input, file: &str, mut row: Row, locator: &mut Locator, notices: &mut Notices) -> Result<Entry> {
+fn entry_of(input: &Input, file: &str, mut row: Row, locator: &Locator, notices: &mut Notices) -> Result<Entry> {
     let Some(Value::Array(shapes)) = take(&mut row, "shapes") else {
         return Err(bad!(
             "a LabelMe file has a list of `shapes`, and this has none. Check that it is the right file.",
@@ -117,7 +117,7 @@ impl Format for Labelme {
     }
 
     fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
-        let (mut locator, mut has_shapes, mut has_text) = (Locator::new(input)?, false, false);
+        let (locator, mut has_shapes, mut has_text) = (Locator::new(input)?, false, false);
         intake.reader.job.begin(say!("Reading labels", "正在读取标注"), input.files.len());
         for file in &input.files {
             intake.reader.job.advance(1)?;
@@ -127,8 +127,9 @@ impl Format for Labelme {
             if input.is_folder && !is_labelme(input, file) && !is_paired(&locator) {
                 continue;
             }
+            intake.reader.uses(&path);
             let (place, notices) = (path.display().to_string(), &mut intake.reader.notices);
-            let entry = |row| entry_of(input, file, row, &mut locator, notices).map_err(|error| error.at(&place));
+            let entry = |row| entry_of(input, file, row, &locator, notices).map_err(|error| error.at(&place));
             match read_object(&path).and_then(entry) {
                 Ok(entry) => {
                     let mut texts = entry.regions.iter().flatten().map(|(region, _)| &region.content);
@@ -147,7 +148,6 @@ impl Format for Labelme {
             );
             intake.reader.notices.add(message, input.request.text_field.as_deref().unwrap_or(USUAL_FIELD));
         }
-        locator.report_unnamed(&mut intake.reader.notices);
         mention_other_tools(input, &[SourceFormat::Labelme], &mut intake.reader.notices);
         Ok(())
     }

@@ -6,7 +6,7 @@ use super::table::Sheet;
 use super::{Entry, Input, Intake};
 use crate::error::{Error, Result};
 use crate::import::image_places::{is_url, resolve};
-use crate::import::paths::{is_from_elsewhere, tidy, without_extension};
+use crate::import::paths::{file_at, is_from_elsewhere, tidy, without_extension};
 use crate::import::reader::total_size;
 use crate::import::values::Row;
 use crate::message::{Notices, say};
@@ -52,7 +52,7 @@ pub(super) fn starting<'a>(
 /// The files to read: the one that was named, whatever it is called, or those found in the folder.
 pub(super) fn begin<'a>(
     input: &'a Input,
-    intake: &Intake,
+    intake: &mut Intake,
     found: impl Iterator<Item = &'a str>,
     none: Error,
 ) -> Result<Vec<Listing<'a>>> {
@@ -62,6 +62,7 @@ pub(super) fn begin<'a>(
         return Err(none.at(&input.request.path));
     }
     let paths: Vec<_> = files.iter().map(|file| input.root.join(file)).collect();
+    paths.iter().for_each(|path| intake.reader.uses(path));
     intake.reader.job.begin(say!("Reading labels", "正在读取标注"), total_size(&paths));
     Ok(files.into_iter().map(|file| Listing { input, file }).collect())
 }
@@ -122,14 +123,14 @@ impl Listing<'_> {
 
     /// The path from the root to the image that is meant, or to where it should be. It may lie in one of `folders`.
     pub fn locate(&self, written: &str, folders: &[&str]) -> String {
-        let is_there = |guess: &String| self.input.root.join(guess).is_file();
+        let found = |guess: String| file_at(&self.input.root, &guess);
         let beside = |path: &str| tidy(&format!("{}/../{path}", self.file));
         let path = tidy(written);
         if is_url(written) || written.starts_with("data:") || (is_from_elsewhere(&path) && !path.starts_with("../")) {
             let near = beside(&resolve(&self.path().with_file_name(""), written));
-            return Some(near).filter(is_there).unwrap_or_else(|| written.to_owned());
+            return found(near).unwrap_or_else(|| written.to_owned());
         }
         let within = folders.iter().chain(&["images", ".."]).map(|folder| beside(&format!("{folder}/{path}")));
-        [beside(&path), path.clone()].into_iter().chain(within).find(is_there).unwrap_or_else(|| beside(&path))
+        [beside(&path), path.clone()].into_iter().chain(within).find_map(found).unwrap_or_else(|| beside(&path))
     }
 }

@@ -53,6 +53,8 @@ pub(crate) struct Entry {
     pub messages: Option<Vec<serde_json::Value>>,
     /// Kept, and given back on export.
     pub fields: Row,
+    /// Its record has the key that Errata adds to what it exports for another tool.
+    pub was_exported: bool,
     /// By run name.
     pub predictions: IndexMap<String, Prediction>,
 }

@@ -51,7 +51,9 @@ impl Format for Tesstrain {
             if let Some(index) = stems.get(stem).or_else(untreated) {
                 is_used[index] = true;
                 entry.id = Some(last_part(texts[index].1).to_owned());
-                match read_label(&input.root.join(texts[index].0)) {
+                let file = input.root.join(texts[index].0);
+                intake.reader.uses(&file);
+                match read_label(&file) {
                     Ok(text) => entry.label = Some(without_line_end(&text).to_owned()),
                     Err(error) => intake.reader.broken(error)?,
                 }

@@ -17,6 +17,7 @@ pub(super) fn read(folder: &Path, finder: &Finder, samples: &mut Samples, reader
     let folders = [Some(folder.to_owned()), entry_named(folder, &SET_FOLDERS)?];
     let found = folders.iter().flatten().find_map(|folder| entry_named(folder, &["tags.tsv"]).transpose());
     let Some(file) = found.transpose()? else { return Ok(()) };
+    reader.uses(&file);
     let text = read_lined_text(&file)?;
     if text.trim().is_empty() {
         return Ok(());
@@ -39,7 +40,7 @@ pub(super) fn read(folder: &Path, finder: &Finder, samples: &mut Samples, reader
         }
         let cells = || header.iter().copied().zip(line.cells.iter().map(|cell| cell.trim()));
         let id = cells().find(|(name, _)| is_id(name)).map_or("", |(_, id)| unguard(id));
-        let Some(index) = finder.by_name(id) else {
+        let Some(index) = finder.by_id(id)? else {
             reader.notices.add(
                 say!("Rows of tags.tsv that name no sample", "tags.tsv 中没有对应样本的行"),
                 format!("{place}: {id}"),

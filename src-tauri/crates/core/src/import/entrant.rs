@@ -1,10 +1,12 @@
 //! What a source's runs offer the log.
 
+use super::offers::{Offers, has_edits, is_edited};
+use super::provenance::Provenance;
 use super::records::{Review, TAGS};
 use super::source::SourceSample;
 use super::source_run::SourceRun;
 use crate::error::Result;
-use crate::log::{Field, Log, NULL, NewEdit, from_json, to_json};
+use crate::log::{Edit, Field, Log, NULL, NewEdit, Slot, from_json, to_json};
 use crate::message::{Notices, say};
 use crate::model::{
     Basis, Catalog, Confirmation, Given, ImageRef, Judge, Prediction, RULES_MODEL, Run, Sample, Verdict, sha256,
@@ -76,26 +78,33 @@ impl Entrant {
         edits
     }
 
-    pub fn for_sample(&self, log: &Log, index: usize, subject: &Subject, scheme: &Scheme) -> Result<Vec<NewEdit>> {
-        let (mut edits, slot) = (Vec::new(), Field::Prediction.of(&self.id));
-        let (prediction, label_sha256) =
-            match self.run.predictions.get(index)? {
-                Some(record) => {
-                    let stated = record.prediction.image.clone();
-                    let offered = Prediction { image: stated.clone().or(subject.image.clone()), ..record.prediction };
-                    let is_same = |old: Prediction| {
-                        (&old.text, &old.regions) == (&offered.text, &offered.regions)
-                            && !old.is_of_another_image(stated.as_deref())
-                    };
-                    edits.extend(log.offer_unless(slot, to_json(&offered), |json| {
-                        json != NULL && from_json(json).is_ok_and(is_same)
-                    }));
-                    (Some(offered), record.label_sha256)
-                }
-                None => (log.read(&slot)?, None),
-            };
+    /// Clears the records that the run's files had for a sample and no longer have.
+    pub fn withdraw(&self, offers: &mut Offers) {
+        let (log, is_own) = (offers.log, |slot: &Slot| slot.run == self.id);
+        // A record that still has the name of a renamed image has not been withdrawn.
+        let mut images = log.trail(&Field::Image.own()).in_force().filter_map(|edit| edit.read::<ImageRef>().ok());
+        if self.run.surplus.count == 0 || !images.any(|image| self.run.has_unmatched(&image.path)) {
+            offers.withdraw(is_own, |_| has_edits(log, is_own));
+        }
+    }
+
+    pub fn offer(&self, offers: &mut Offers, index: usize, subject: &Subject, scheme: &Scheme) -> Result<()> {
+        let (log, slot) = (offers.log, Field::Prediction.of(&self.id));
+        let (prediction, label_sha256) = match self.run.predictions.get(index)? {
+            Some(record) => {
+                let stated = record.prediction.image.clone();
+                let offered = Prediction { image: stated.clone().or(subject.image.clone()), ..record.prediction };
+                let is_same = |old: Prediction| {
+                    (&old.text, &old.regions) == (&offered.text, &offered.regions)
+                        && !old.is_of_another_image(stated.as_deref())
+                };
+                offers.offer_unless(slot, to_json(&offered), |json| json != NULL && from_json(json).is_ok_and(is_same));
+                (Some(offered), record.label_sha256)
+            }
+            None => (log.read(&slot)?, None),
+        };
         if self.run.verdicts.is_empty() && !self.run.reviews.has(index) {
-            return Ok(edits);
+            return Ok(());
         }
         let beside = Basis::beside(subject.label.clone(), prediction.as_ref(), subject.image.as_deref());
 
@@ -111,27 +120,27 @@ impl Entrant {
             }
             // The built-in judge's verdicts are worked out, not stored.
             if key != RULES_MODEL {
-                edits.extend(offer_verdict(log, Field::Verdict(key.clone()).of(&self.id), verdict, &beside));
+                offer_verdict(offers, Field::Verdict(key.clone()).of(&self.id), verdict, &beside);
             }
         }
         if let Some(review) = &review {
-            edits.extend(offer_review(log, &self.id, review, &beside));
+            offer_review(offers, &self.id, review, &beside);
             if review.confirmed {
                 let (own_marks, own_tags) = official.unwrap_or_default();
                 let mark = |id: &str| review.dimension_scores.get(id).or(own_marks.get(id)).copied().unwrap_or(0);
                 let marks = scheme.dimensions.iter().map(|each| (each.id.clone(), mark(&each.id))).collect();
                 let confirmation =
                     Confirmation { marks, tags: review.error_tags.clone().unwrap_or(own_tags), basis: beside };
-                edits.extend(log.offer(Field::Confirm.of(&self.id), &confirmation));
+                offers.offer(Field::Confirm.of(&self.id), &confirmation);
             }
         }
-        Ok(edits)
+        Ok(())
     }
 }
 
 /// A verdict that does not say what it was given for is taken to be for the texts beside it, but only when first seen:
 /// importing it again does not freshen it.
-fn offer_verdict(log: &Log, slot: crate::log::Slot, mut verdict: Verdict, beside: &Basis) -> Option<NewEdit> {
+fn offer_verdict(offers: &mut Offers, slot: Slot, mut verdict: Verdict, beside: &Basis) {
     let stated = verdict.basis.clone();
     for (hash, beside) in
         [(&mut verdict.basis.label, &beside.label), (&mut verdict.basis.prediction, &beside.prediction)]
@@ -147,35 +156,36 @@ fn offer_verdict(log: &Log, slot: crate::log::Slot, mut verdict: Verdict, beside
             && agrees(&stated.label, &old.basis.label)
             && agrees(&stated.prediction, &old.basis.prediction)
     };
-    log.offer_unless(slot, to_json(&verdict), |json| json != NULL && from_json(json).is_ok_and(is_same))
+    offers.offer_unless(slot, to_json(&verdict), |json| json != NULL && from_json(json).is_ok_and(is_same));
 }
 
-fn offer_review(log: &Log, run: &str, review: &Review, beside: &Basis) -> Vec<NewEdit> {
+fn offer_review(offers: &mut Offers, run: &str, review: &Review, beside: &Basis) {
     let basis = |key: &str| review.given_for.get(key).unwrap_or(beside).clone();
-    let mark =
-        |(id, &value): (&String, &u8)| log.offer(Field::Mark(id.clone()).of(run), &Given { value, basis: basis(id) });
-    let tags = review
-        .error_tags
-        .as_ref()
-        .and_then(|value| log.offer(Field::Tags.of(run), &Given { value, basis: basis(TAGS) }));
-    let note = Some(&review.note).filter(|note| !note.is_empty()).and_then(|note| log.offer(Field::Note.of(run), note));
-    review.dimension_scores.iter().filter_map(mark).chain(tags).chain(note).collect()
+    for (id, &value) in &review.dimension_scores {
+        offers.offer(Field::Mark(id.clone()).of(run), &Given { value, basis: basis(id) });
+    }
+    if let Some(value) = &review.error_tags {
+        offers.offer(Field::Tags.of(run), &Given { value, basis: basis(TAGS) });
+    }
+    if !review.note.is_empty() {
+        offers.offer(Field::Note.of(run), &review.note);
+    }
 }
 
-/// A folder, which has a `source`, finds its runs again though they have been renamed.
+/// A set, which has a `source`, finds its runs again though they have been renamed.
 pub(super) fn entrants(
     runs: Vec<SourceRun>,
     catalog: &Catalog,
-    source: Option<&str>,
+    source: Option<&Provenance>,
     notices: &mut Notices,
 ) -> Vec<Entrant> {
     let names: Vec<String> = runs.iter().map(|run| run.name.clone()).collect();
     let mut entrants: Vec<Entrant> = Vec::new();
     for run in runs {
-        let first_naming = |known: &&Run| catalog.log.trail(&Field::Name.of(&known.id)).0.first();
+        let first_naming = |known: &&Run| catalog.log.trail(&Field::Name.of(&known.id)).in_force().next();
         let is_from_here = |known: &&Run| {
-            first_naming(known)
-                .is_some_and(|edit| Some(&*edit.batch.gesture) == source && edit.value == to_json(&run.name))
+            let naming = first_naming(known).filter(|edit| edit.value == to_json(&run.name));
+            naming.zip(source).is_some_and(|(edit, source)| source.of_batch(&edit.batch).replaces)
         };
         let renamed = || catalog.run_by_id(&run.name).filter(|known| source.is_some() && !names.contains(&known.name));
         let is_free = |known: &&Run| entrants.iter().all(|other| other.id != known.id);
@@ -186,8 +196,18 @@ pub(super) fn entrants(
             .or(catalog.run_named(&run.name).ok())
             .or_else(renamed)
             .filter(is_free);
-        let is_taken = |id: &str| catalog.run_by_id(id).is_some() || entrants.iter().any(|other| other.id == id);
-        let id = known.map_or_else(|| unclaimed(&run.name, is_taken), |known| known.id.clone());
+        let removed = source.filter(|_| known.is_none()).and_then(|source| removed_run(catalog, &run.name, source));
+        if removed.is_some_and(|id| is_edited(catalog.log.trail(&Field::Name.of(id)))) {
+            let message = say!(
+                "Runs that a person removed were not brought back. To have one again, add it as a run",
+                "已被人移除的运行未予恢复。如需恢复，请重新添加该运行"
+            );
+            notices.add(message, &run.name);
+            continue;
+        }
+        let is_taken = |id: &str| catalog.is_run_id_taken(id) || entrants.iter().any(|other| other.id == id);
+        let id =
+            known.map(|known| &*known.id).or(removed).map_or_else(|| unclaimed(&run.name, is_taken), str::to_owned);
         let entrant = Entrant::new(run, id, known);
         for key in entrant.second_judges().filter(|key| known.is_none_or(|known| !known.judges.contains_key(*key))) {
             let message = say!(
@@ -199,4 +219,43 @@ pub(super) fn entrants(
         entrants.push(entrant);
     }
     entrants
+}
+
+/// The id of the run that this source brought under that name, and that has been removed since.
+fn removed_run<'a>(catalog: &'a Catalog, name: &str, source: &Provenance) -> Option<&'a str> {
+    let is_from_here = |edit: &Edit| edit.value == to_json(name) && source.of_batch(&edit.batch).replaces;
+    let names = catalog.log.trails().filter(|(slot, _)| slot.field == Field::Name && catalog.has_removed(&slot.run));
+    names.filter(|(_, names)| names.sourced().any(is_from_here)).map(|(slot, _)| &*slot.run).last()
+}
+
+/// The ids of the runs that a source brought and no longer has. One with anything else in it stays, and is reported.
+pub(super) async fn dropped_runs(
+    db: &mut sqlx::SqliteConnection,
+    catalog: &Catalog,
+    entrants: &[Entrant],
+    source: &Provenance,
+    notices: &mut Notices,
+) -> Result<Vec<String>> {
+    let mut dropped = Vec::new();
+    for run in catalog.runs.iter().filter(|run| entrants.iter().all(|entrant| entrant.id != run.id)) {
+        let naming = catalog.log.trail(&Field::Name.of(&run.id)).sourced().next_back();
+        if !naming.is_some_and(|edit| source.of_batch(&edit.batch).withdraws) {
+            continue;
+        }
+        let has_more = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT 1 FROM edit WHERE run = ? AND batch IN (
+                 SELECT seq FROM batch WHERE published IS NOT NULL AND seq NOT IN (SELECT value FROM json_each(?))))",
+        );
+        let message = if has_more.bind(&run.id).bind(to_json(&source.repeated_batches())).fetch_one(&mut *db).await? {
+            say!(
+                "Runs that the source has dropped were kept, since they hold other work too",
+                "来源已删去、但含有其他工作成果的运行已保留"
+            )
+        } else {
+            dropped.push(run.id.clone());
+            say!("Runs that the source has dropped were removed", "来源已删去的运行已移除")
+        };
+        notices.add(message, &run.name);
+    }
+    Ok(dropped)
 }

@@ -6,22 +6,23 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use super::finder::Finder;
-use super::identity::{Known, finder_of};
 use super::image_places::{inline_bytes, is_image_name, is_url, resolve};
+use super::known::{Known, finder_of};
 use super::omnidocbench::SourcePage;
-use super::paths::{is_from_elsewhere, last_part, without_extension};
+use super::paths::{folded, is_from_elsewhere, last_part, without_extension};
 use super::reader::Reader;
-use super::records::PredictionRecord;
+use super::records::{PREDICTIONS, PredictionRecord, model_named_in, require_one_model};
 use super::source::{Samples, SourceSample};
 use super::source_run::SourceRun;
 use super::unpacking::Unpacking;
-use super::values::drop_secrets;
+use super::values::{Row, drop_secrets};
 use crate::error::{Error, ErrorCode, Result, bad};
 use crate::formats::{Entry, EntryImage, Format, Input, Intake};
 use crate::images::upright_size;
 use crate::limits::check_text;
 use crate::message::{Notices, say};
 use crate::model::{Fields, Kind, Run, file_sha256};
+use crate::store::Roots;
 
 /// The samples of a workspace that a table's rows may name.
 pub(crate) struct Extensible<'a> {
@@ -31,21 +32,25 @@ pub(crate) struct Extensible<'a> {
 
 impl<'a> Extensible<'a> {
     pub fn new(known: &'a [Known]) -> Self {
-        Self { known, finder: finder_of(known) }
+        Self { known, finder: finder_of(known, &Roots::default()) }
     }
 
     /// Two sets may both have an id `1` or an `images/1.png`, so the image must not be another one.
-    pub fn named(&self, id: Option<&str>, written: &str, file: &Path) -> Option<&'a Known> {
+    pub fn named(&self, id: Option<&str>, written: &str, file: &Path) -> Result<Option<&'a Known>> {
         let is_there = file.is_file();
         let has_its_name = |old: &&Known| {
-            is_there || !is_image_name(written) || last_part(written).eq_ignore_ascii_case(last_part(&old.image.path))
+            is_there || !is_image_name(written) || folded(last_part(written)) == folded(last_part(&old.image.path))
         };
         let has_its_content = |old: &&Known| {
             !is_there || old.image.sha256.as_ref().is_none_or(|old| file_sha256(file).is_ok_and(|new| new == *old))
         };
-        let by_id = id.and_then(|id| self.finder.by_name(id));
+        let by_id = match id.map(|id| self.finder.by_id(id)).transpose() {
+            // An id that may mean two samples does no harm beside an image.
+            Err(_) if is_image_name(written) => None,
+            found => found?.flatten(),
+        };
         let by_image = self.finder.by_path(written).filter(|_| !written.is_empty());
-        by_id.into_iter().chain(by_image).map(|index| &self.known[index]).filter(has_its_name).find(has_its_content)
+        Ok(by_id.into_iter().chain(by_image).map(|index| &self.known[index]).filter(has_its_name).find(has_its_content))
     }
 }
 
@@ -64,6 +69,8 @@ struct Gathered<'a> {
     samples: &'a mut Samples,
     indices: HashMap<Key, usize>,
     runs: IndexMap<String, SourceRun>,
+    /// The model that each sample's first row names.
+    models: HashMap<usize, String>,
     notices: Notices,
     /// Entries that cannot be samples.
     faults: Vec<Error>,
@@ -87,6 +94,7 @@ pub(super) fn read(
         samples,
         indices: HashMap::new(),
         runs: IndexMap::new(),
+        models: HashMap::new(),
         notices: Notices::default(),
         faults: Vec::new(),
         failure: None,
@@ -133,6 +141,8 @@ impl Gathered<'_> {
         } else {
             (sample.kind, sample.label) = (entry.kind.filter(|kind| *kind != Kind::Page), entry.label);
         }
+        self.check_model(&key, &entry.fields, !entry.predictions.is_empty())?;
+        sample.was_exported = entry.was_exported;
         drop_secrets(&mut entry.fields);
         sample.manifest_fields =
             (!entry.fields.is_empty() && sample.extends.is_none()).then(|| Fields::new(&entry.fields));
@@ -154,6 +164,15 @@ impl Gathered<'_> {
         Ok(())
     }
 
+    /// A table with a row for each image and model would otherwise be one run of whichever came last.
+    fn check_model(&mut self, key: &Key, fields: &Row, has_predictions: bool) -> Result<()> {
+        let Some(model) = model_named_in(fields, PREDICTIONS.model_keys).filter(|_| has_predictions) else {
+            return Ok(());
+        };
+        let index = self.indices.get(key).copied().unwrap_or(self.samples.len());
+        require_one_model(self.models.entry(index).or_insert_with(|| model.clone()), &model)
+    }
+
     /// A sample that has its image and no more. None where the entry is left out.
     fn with_image(&mut self, entry: &mut Entry, place: &str) -> Result<Option<(Key, SourceSample)>> {
         let written = match std::mem::take(&mut entry.image) {
@@ -165,7 +184,7 @@ impl Gathered<'_> {
         }
         let path = resolve(self.root, &written);
         let file = self.root.join(&path);
-        if let Some(old) = self.extensible.named(entry.id.as_deref(), &written, &file) {
+        if let Some(old) = self.extensible.named(entry.id.as_deref(), &written, &file)? {
             let path = if is_image_name(&path) { path } else { String::new() };
             let sample = SourceSample { path, extends: Some(old.id.clone()), ..SourceSample::default() };
             return Ok(Some((Key::Known(old.id.clone()), sample)));

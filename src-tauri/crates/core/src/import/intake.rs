@@ -1,25 +1,31 @@
 //! A source set against a workspace: everything that an import would write, ready to preview or to apply.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use tokio::task::block_in_place;
 
-use super::entrant::{Entrant, Subject, entrants};
-use super::identity::{Identity, finder_of, identify, known_samples, related_samples};
+use super::entrant::{Entrant, Subject, dropped_runs, entrants};
+use super::identity::{Incoming, Pairing};
+use super::known::{Known, finder_of, known_samples, related_samples, removed_samples};
+use super::offers::{Offers, Repeats};
+use super::outcomes::Outcome;
+use super::own_output::Exported;
+use super::provenance::{Provenance, Reading};
 use super::reader::{Reader, file_name};
 use super::run_files::RunFiles;
 use super::scheme_choice::scheme_for;
+use super::set::Set;
 use super::shelf::Shelf;
-use super::source::{Samples, Source, SourceSample};
-use super::source_run::read_runs;
+use super::source::Source;
+use super::source_run::{SourceRun, read_runs};
 use super::spool::Spool;
 use super::unpacking::Unpacking;
-use super::{AddRunRequest, ImportReport, ImportRequest, RunReport, SourceFormat, offers};
-use crate::error::{Result, bad};
+use super::{AddRunRequest, ImportReport, ImportRequest, RunReport, SourceFormat, passed_over};
+use crate::error::{Error, Result, bad};
 use crate::job::Job;
-use crate::log::{BatchKind, Field, Log, NewEdit};
+use crate::log::{BatchKind, Field, Log, NULL, NewEdit};
 use crate::message::{Notices, say};
 use crate::model::{Catalog, unclaimed};
 use crate::scheme::SchemeFile;
@@ -46,33 +52,7 @@ impl Before {
     }
 }
 
-/// The samples of an import. Adding a run has none.
-struct Set {
-    format: SourceFormat,
-    root: PathBuf,
-    root_id: String,
-    unpacking: Unpacking,
-    unpacked_id: String,
-    /// The gesture that every import of this folder has, by which it knows its own earlier values.
-    source: String,
-    samples: Samples,
-    identities: Vec<Identity>,
-}
-
-impl Set {
-    fn root_of(&self, sample: &SourceSample) -> &str {
-        if sample.unpacked.is_some() { &self.unpacked_id } else { &self.root_id }
-    }
-
-    fn publish_images(&self) -> Result<()> {
-        let is_used =
-            |(index, sample): &(usize, SourceSample)| sample.unpacked.is_some() && self.identities[*index].takes_image;
-        let used = self.samples.iter().filter(|found| found.as_ref().map_or(true, is_used));
-        self.unpacking.publish(used.map(|found| Ok(found?.1.path)))
-    }
-}
-
-/// Each sample's id in the workspace, with its index among the source's.
+/// The id in the workspace of each sample that is written to, with its index among the source's.
 struct Ids {
     in_order: Vec<String>,
     /// Places in `in_order`, sorted by id, each with that index.
@@ -80,6 +60,7 @@ struct Ids {
 }
 
 impl Ids {
+    /// Those past the end of `indices` have none: they are samples that the source no longer lists.
     fn new(in_order: Vec<String>, indices: impl IntoIterator<Item = usize>) -> Self {
         let mut sorted: Vec<_> = (0..in_order.len() as u32).zip(indices.into_iter().map(|at| at as u32)).collect();
         sorted.sort_by_key(|&(place, _)| &in_order[place as usize]);
@@ -94,14 +75,19 @@ impl Ids {
 
 pub(super) struct Intake {
     before: Arc<Catalog>,
+    /// None where a run is added.
     set: Option<Set>,
+    provenance: Provenance,
     ids: Ids,
     scheme: SchemeFile,
     entrants: Vec<Entrant>,
+    /// The ids of the runs that leave, because the source has dropped them.
+    dropped_runs: Vec<String>,
+    withdraws_records: bool,
     regroups: bool,
     notices: Notices,
-    /// The samples that had a value already, each with whether that gives way. If not, the two conflict.
-    overlaps: Mutex<BTreeSet<(bool, String)>>,
+    /// Each with its sample's id.
+    outcomes: Mutex<BTreeSet<(Outcome, String)>>,
 }
 
 impl Intake {
@@ -121,70 +107,124 @@ impl Intake {
         let path = Path::new(&request.path);
         let beside = target.or(workspace.map(Workspace::path)).unwrap_or(path);
         let (mut unpacking, spool) = (Unpacking::new(beside, path, target.is_some())?, Spool::near(target));
-        let (format, root, samples, scheme, runs) = spool.filled_by(|| {
-            let source = Source::read(request, &known, &mut unpacking, &spool, &mut reader)?;
+        let (source, reading, scheme, runs) = spool.filled_by(|| {
+            let mut source = Source::read(request, &known, &mut unpacking, &spool, &mut reader)?;
             let in_use = Some(&before.catalog.file).filter(|_| before.has_samples);
             let scheme = scheme_for(&source, asked, in_use, before.slices, &mut reader.notices)?;
-            let mut runs = read_runs(&source.runs, &source.finder, &scheme.scheme, &spool, &mut reader)?;
-            for inline in source.inline_runs {
+            let mut runs =
+                read_runs(&source.runs, &std::mem::take(&mut source.finder), &scheme.scheme, &spool, &mut reader)?;
+            for inline in std::mem::take(&mut source.inline_runs) {
                 match runs.iter_mut().find(|run| run.name == inline.name) {
                     Some(run) => run.predictions.extend(inline.predictions),
                     None => runs.push(inline),
                 }
             }
-            Ok((source.format, source.root, source.samples, scheme, runs))
+            let reading = Reading::of_set(request, &source, workspace.is_none(), &reader)?;
+            if path.is_dir() {
+                passed_over::report(path, &reading.path, source.export.as_ref(), &mut reader)?;
+            }
+            Ok((source, reading, scheme, runs))
         })?;
 
+        let Source { format, root, samples, export, mut exported, .. } = source;
         let [root_id, unpacked_id] = [&root, &unpacking.folder].map(|folder| before.roots.id_for(folder));
-        let (roots, source) = ([&*root_id, &*unpacked_id], format!("import of {root_id}"));
-        if let Some(workspace) = workspace.filter(|_| before.has_samples && known.is_empty()) {
-            known = related_samples(&mut *workspace.begin_read().await?, &samples, roots).await?;
+        let (root_ids, mut provenance) = ([&*root_id, &*unpacked_id], Provenance::new(&reading, &root_id));
+        let (mut db, mut incoming) = (None, Vec::new());
+        if let Some(workspace) = workspace {
+            incoming = block_in_place(|| Incoming::all(&samples, root_ids))?;
+            let db = db.insert(workspace.begin_read().await?);
+            if known.is_empty() {
+                known = related_samples(db, Incoming::names(&incoming), root_ids).await?;
+            }
+            known.extend(removed_samples(db, job).await?);
+            let listed = Incoming::listed(&incoming, &known);
+            provenance.recall(db, &reading, &root_id, &before.roots, |id| listed.contains(id)).await?;
+            if let Some(export) = export.as_ref().filter(|_| exported != Exported::No) {
+                match export.batches(db).await? {
+                    Some(batches) => provenance.exported_batches = batches,
+                    None => exported = Exported::Unchanged,
+                }
+            }
         }
-        let (ids, identities) =
-            block_in_place(|| identify(&samples, roots, &known, &before.roots, &mut reader.notices))?;
+        let mut pairing = Pairing::new(&incoming, &known, &before.roots, &provenance.listed_before);
+        let entrants = entrants(runs, &before.catalog, Some(&provenance), &mut reader.notices);
+        let (mut dropped, mut given_before) = (Vec::new(), HashSet::new());
+        if let Some(mut db) = db {
+            let own_export = export.as_ref().filter(|_| !provenance.exported_batches.is_empty());
+            let is_as_exported =
+                |path: &str| own_export.is_some_and(|it| it.has_changed(&root.join(path)) == Some(false));
+            pairing.pair(&mut db, request.match_names, is_as_exported, job).await?;
+            given_before = provenance.samples_given_values(&mut db).await?;
+            if !reader.has_skipped {
+                dropped = dropped_runs(&mut db, &before.catalog, &entrants, &provenance, &mut reader.notices).await?;
+            }
+        }
+        let (mut ids, identities) = block_in_place(|| pairing.conclude(&samples, &mut reader.notices))?;
+        let mut unlisted: BTreeSet<String> = provenance.listed_before.iter().cloned().chain(given_before).collect();
+        let is_another_part = ids.iter().filter(|id| unlisted.remove(*id)).count() == 0;
+        ids.extend(unlisted);
+        let set = Set {
+            format,
+            name: file_name(reading.second_path.as_ref().unwrap_or(&reading.path)),
+            root,
+            root_id,
+            roots: before.roots,
+            unpacking,
+            unpacked_id,
+            samples,
+            identities,
+            exported,
+            replaces_labels: request.replace_labels,
+            is_whole: !reader.has_skipped,
+            is_another_part,
+        };
         Ok(Self {
-            ids: Ids::new(ids, 0..),
-            entrants: entrants(runs, &before.catalog, Some(&source), &mut reader.notices),
-            set: Some(Set { format, root, root_id, unpacking, unpacked_id, source, samples, identities }),
             before: before.catalog,
+            provenance,
+            ids: Ids::new(ids, 0..set.identities.len()),
             scheme,
+            entrants,
+            dropped_runs: dropped,
+            withdraws_records: set.is_whole,
             regroups: false,
+            set: Some(set),
             notices: reader.notices,
-            overlaps: Mutex::default(),
+            outcomes: Mutex::default(),
         })
     }
 
     pub async fn of_run(workspace: &Workspace, request: &AddRunRequest, job: &Job) -> Result<Self> {
         let (mut db, catalog) = workspace.snapshot().await?;
-        let (known, spool) = (known_samples(&mut db).await?, Spool::near(Some(workspace.path())));
+        let (known, roots) = (known_samples(&mut db).await?, workspace.roots(&mut db).await?);
+        let (files, spool) = (RunFiles::asked_for(request)?, Spool::near(Some(workspace.path())));
+        let reading = Reading::of_run(request, &files.name, &workspace.path().with_file_name(""))?;
+        let mut provenance = Provenance::new(&reading, "");
+        provenance.recall(&mut db, &reading, "", &roots, |_| false).await?;
+        let recorded_before = provenance.samples_given_values(&mut db).await?;
         drop(db);
         spool.filled_by(|| {
             let mut reader = Reader::new(job, request.skip_invalid);
-            let files = RunFiles::asked_for(request)?;
-            let runs = read_runs(&[files], &finder_of(&known), catalog.scheme(), &spool, &mut reader)?;
-            let touched: Vec<usize> = (0..known.len()).filter(|&index| runs[0].has_record(index)).collect();
+            let runs = read_runs(&[files], &finder_of(&known, &roots), catalog.scheme(), &spool, &mut reader)?;
+            let folder = Path::new(&request.predictions);
+            if folder.is_dir() {
+                passed_over::report(folder, &reading.path, None, &mut reader)?;
+            }
+            let (touched, withdraws_records) = touched_by(&runs[0], &known, &recorded_before, reader.has_skipped);
             if touched.is_empty() {
-                let (example, ours) =
-                    (reader.notices.0.iter().flat_map(|notice| &notice.examples).next(), known.first());
-                let (example, ours) = (
-                    example.map(|first| format!(" ({first})")).unwrap_or_default(),
-                    ours.map_or("", |old| &old.image.path),
-                );
-                let error = bad!(
-                    "nothing here matches exactly one sample{example}. The workspace's paths are like `{ours}`; where sets share a path, start it with its set's folder.",
-                    "其中没有任何记录能唯一对应到样本{example}。工作区的图片路径形如 `{ours}`；若多个数据集路径相同，请在开头加上数据集的文件夹名。"
-                );
-                return Err(error.at(&request.predictions));
+                return Err(nothing_matches(&known, &reader.notices).at(&request.predictions));
             }
             Ok(Self {
                 set: None,
+                provenance,
                 ids: Ids::new(touched.iter().map(|&index| known[index].id.clone()).collect(), touched),
                 scheme: catalog.file.clone(),
                 entrants: entrants(runs, &catalog, None, &mut reader.notices),
+                dropped_runs: Vec::new(),
+                withdraws_records,
                 before: catalog.clone(),
                 regroups: request.prompt_group.as_ref().is_some_and(|group| !group.trim().is_empty()),
                 notices: reader.notices,
-                overlaps: Mutex::default(),
+                outcomes: Mutex::default(),
             })
         })
     }
@@ -225,7 +265,7 @@ impl Intake {
                 workspace.remember_root(&set.unpacked_id, &set.unpacking.folder).await?;
             }
         }
-        Ok(Heading { gesture: self.set.as_ref().map(|set| &*set.source), ..Heading::new(BatchKind::Import, author) })
+        Ok(Heading { gesture: Some(&self.provenance.gesture), ..Heading::new(BatchKind::Import, author) })
     }
 
     fn finish(self, changes: usize) -> Result<ImportReport> {
@@ -236,64 +276,64 @@ impl Intake {
     }
 
     fn edits(&self, catalog: &Catalog, log: &Log) -> Result<Vec<NewEdit>> {
-        let scheme = &self.scheme.scheme;
-        let Some(index) = self.ids.index_of(&log.sample) else {
-            let mut edits: Vec<_> =
-                self.entrants.iter().flat_map(|entrant| entrant.for_catalog(catalog, scheme, self.regroups)).collect();
-            // A scheme that this import leaves alone may have been changed meanwhile, and that change stands.
-            if self.before.log.set(Field::Scheme.own(), &self.scheme.to_stored()).is_some() {
-                edits.extend(log.set(Field::Scheme.own(), &self.scheme.to_stored()));
+        if log.sample.is_empty() {
+            return Ok(self.catalog_edits(catalog));
+        }
+        let repeats = if self.set.is_some() { Repeats::SkipUnchanged } else { Repeats::Apply };
+        let mut offers = Offers::new(log, &self.provenance, repeats);
+        match (self.ids.index_of(&log.sample), &self.set) {
+            (Some(index), _) => self.offer(&mut offers, index)?,
+            (None, Some(set)) if set.drop_sample(&mut offers)? => {
+                self.entrants.iter().for_each(|it| it.withdraw(&mut offers))
             }
-            return Ok(edits);
-        };
-        let (mut own, mut edits) = (None, Vec::new());
+            (None, _) => {}
+        }
+        if !offers.outcomes.is_empty() {
+            let mut outcomes = self.outcomes.lock().expect("the set is only added to under the lock");
+            outcomes.extend(offers.outcomes.iter().map(|outcome| (*outcome, log.sample.clone())));
+        }
+        Ok(offers.edits)
+    }
+
+    fn catalog_edits(&self, catalog: &Catalog) -> Vec<NewEdit> {
+        let (log, scheme) = (&catalog.log, &self.scheme);
+        let mut edits: Vec<_> =
+            self.entrants.iter().flat_map(|it| it.for_catalog(catalog, &scheme.scheme, self.regroups)).collect();
+        edits.extend(self.dropped_runs.iter().filter_map(|id| log.set_json(Field::Name.of(id), NULL.into())));
+        // A scheme that this import leaves alone may have been changed meanwhile, and that change stands.
+        if self.before.log.set(Field::Scheme.own(), &scheme.to_stored()).is_some() {
+            edits.extend(log.set(Field::Scheme.own(), &scheme.to_stored()));
+        }
+        edits
+    }
+
+    fn offer(&self, offers: &mut Offers, index: usize) -> Result<()> {
+        let (scheme, mut own) = (&self.scheme.scheme, None);
         if let Some(set) = &self.set {
             let sample = own.insert(set.samples.get(index)?.unwrap_or_default());
-            edits = offers::for_sample(log, sample, set.identities[index], set.root_of(sample), scheme)?;
-        }
-        if !self.entrants.is_empty() {
-            let subject = Subject::of(log, own)?;
-            for entrant in &self.entrants {
-                edits.extend(entrant.for_sample(log, index, &subject, scheme)?);
+            if !set.offer(offers, index, sample, scheme)? {
+                return Ok(());
             }
         }
-        if log.slots.is_empty() {
-            return Ok(edits);
+        if self.entrants.is_empty() {
+            return Ok(());
         }
-        if let Some(set) = &self.set {
-            // A file that has not changed is no news, whatever another source has brought since.
-            let last_own = |slot| log.trail(slot).sourced().rfind(|old| old.batch.gesture == set.source);
-            let is_news: Vec<bool> = edits
-                .iter()
-                .map(|new| {
-                    new.slot.field == Field::Image || last_own(&new.slot).is_none_or(|old| old.value != new.value)
-                })
-                .collect();
-            edits = edits.into_iter().zip(is_news).filter_map(|(edit, is_news)| is_news.then_some(edit)).collect();
+        let subject = Subject::of(offers.log, own)?;
+        for entrant in &self.entrants {
+            entrant.offer(offers, index, &subject, scheme)?;
+            if self.withdraws_records {
+                entrant.withdraw(offers);
+            }
         }
-        for edit in edits.iter().filter(|edit| !edit.slot.field.is_bookkeeping() && edit.slot.field != Field::Image) {
-            let standing = log.trail(&edit.slot).heads();
-            let is_replaced = standing.iter().all(|head| edit.replaces.split_whitespace().any(|id| id == head.id()));
-            let mut overlaps = self.overlaps.lock().expect("the set is only added to under the lock");
-            overlaps.extend((!standing.is_empty()).then(|| (is_replaced, log.sample.clone())));
-        }
-        Ok(edits)
+        Ok(())
     }
 
     fn report(mut self, changes: usize) -> ImportReport {
-        for (is_replaced, id) in std::mem::take(&mut self.overlaps).into_inner().unwrap_or_default() {
-            let message = match is_replaced {
-                true => say!(
-                    "Samples in which these files replace values imported earlier",
-                    "这些文件取代了此前导入的值的样本"
-                ),
-                false => say!(
-                    "Samples where the file and an edit disagree. The edit stays in use, and the conflicts queue shows both",
-                    "文件与编辑不一致的样本。编辑仍然生效，可在冲突队列中查看两者"
-                ),
-            };
-            self.notices.add(message, id);
-        }
+        let outcomes = std::mem::take(&mut self.outcomes).into_inner().unwrap_or_default();
+        outcomes.iter().for_each(|(outcome, id)| self.notices.add(outcome.message(), id));
+        let count = |wanted: Outcome| outcomes.iter().filter(|(outcome, _)| *outcome == wanted).count();
+        let has_record = |(_, index): &&(u32, u32)| self.entrants.iter().any(|it| it.run.has_record(*index as usize));
+        let with_records = || self.ids.sorted.iter().filter(has_record).count();
         let identities = || self.set.iter().flat_map(|set| &set.identities);
         let run = |Entrant { run, is_new, .. }: &Entrant| RunReport {
             name: run.name.clone(),
@@ -305,15 +345,37 @@ impl Intake {
         ImportReport {
             format: self.set.as_ref().map_or(SourceFormat::V5, |set| set.format),
             scheme: self.scheme.scheme.id.clone(),
-            samples: self.ids.in_order.len(),
+            samples: self.set.as_ref().map_or_else(with_records, |set| set.identities.len()),
             new_samples: identities().filter(|identity| identity.is_new).count(),
             labelled: identities().filter(|identity| identity.is_labelled).count(),
             changes,
+            removed_samples: count(Outcome::Removed),
+            withdrawn: count(Outcome::Withdrawn),
+            proposed: count(Outcome::Proposed),
             runs: self.entrants.iter().map(run).collect(),
             suggested_workspace: self.set.as_ref().map(|set| workspace_beside(&set.root)).unwrap_or_default(),
             notices: self.notices.0,
         }
     }
+}
+
+/// The samples that adding a run writes to, and whether it withdraws the records that its files no longer have.
+///
+/// `before` are the samples that the same files had records for. Files with none of those are the run's next part.
+fn touched_by(run: &SourceRun, known: &[Known], before: &HashSet<String>, has_skipped: bool) -> (Vec<usize>, bool) {
+    let had_record = |index: usize| before.contains(&known[index].id);
+    let withdraws = !has_skipped && (0..known.len()).any(|index| run.has_record(index) && had_record(index));
+    ((0..known.len()).filter(|&index| run.has_record(index) || (withdraws && had_record(index))).collect(), withdraws)
+}
+
+fn nothing_matches(known: &[Known], notices: &Notices) -> Error {
+    let example = notices.0.iter().flat_map(|notice| &notice.examples).next();
+    let example = example.map(|first| format!(" ({first})")).unwrap_or_default();
+    let ours = known.first().map_or("", |old| &old.image.path);
+    bad!(
+        "nothing here matches exactly one sample{example}. The workspace's paths are like `{ours}`; where sets share a path, start it with its set's folder.",
+        "其中没有任何记录能唯一对应到样本{example}。工作区的图片路径形如 `{ours}`；若多个数据集路径相同，请在开头加上数据集的文件夹名。"
+    )
 }
 
 fn workspace_beside(root: &Path) -> String {

@@ -4,24 +4,32 @@ mod attributes;
 mod entrant;
 pub(crate) mod entries;
 mod finder;
-pub(crate) mod identity;
+mod identity;
 mod image_check;
 pub(crate) mod image_places;
 mod intake;
+pub(crate) mod known;
 mod mark_scale;
 mod offers;
 pub(crate) mod omnidocbench;
+mod outcomes;
+mod own_output;
 mod parsed_pages;
 mod parsing_ahead;
+mod passed_over;
 pub(crate) mod paths;
 mod plain_folder;
 mod proposals;
+mod provenance;
 pub(crate) mod reader;
+mod reading;
 mod recognition;
+mod record_matching;
 pub(crate) mod records;
 mod returning_page;
 pub(crate) mod run_files;
 mod scheme_choice;
+mod set;
 mod shelf;
 mod source;
 mod source_run;
@@ -62,6 +70,14 @@ pub struct ImportRequest {
     pub table: TableMapping,
     /// A built-in scheme's id, or the path of a TOML file.
     pub scheme: Option<String>,
+    /// Replaces the labels that other sources gave, instead of proposing its own.
+    #[serde(default)]
+    #[ts(as = "Option<bool>")]
+    pub replace_labels: bool,
+    /// Takes another image under a sample's name for that sample's, as when all have been saved again.
+    #[serde(default)]
+    #[ts(as = "Option<bool>")]
+    pub match_names: bool,
     #[serde(default)]
     #[ts(as = "Option<bool>")]
     pub skip_invalid: bool,
@@ -108,6 +124,12 @@ pub struct ImportReport {
     pub labelled: usize,
     /// The values that are new to the workspace.
     pub changes: usize,
+    /// The samples that left the set, because the source has dropped them.
+    pub removed_samples: usize,
+    /// The samples in which a value was cleared, because the source has withdrawn it.
+    pub withdrawn: usize,
+    /// The labels that became proposals, because another source gave the sample's.
+    pub proposed: usize,
     pub runs: Vec<RunReport>,
     pub notices: Vec<Notice>,
     /// A free name beside the source.
@@ -143,7 +165,7 @@ pub async fn import(path: &Path, author: &str, request: &ImportRequest, job: &Jo
 }
 
 impl Workspace {
-    /// Adds what is new, and keeps every edit.
+    /// Follows what has changed in the source, and keeps every edit.
     pub async fn import(&self, author: &str, request: &ImportRequest, job: &Job) -> Result<ImportReport> {
         Intake::of_set(Some(self), Some(self.path()), request, job).await?.apply(self, author, job).await
     }

@@ -6,20 +6,25 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::paths::{last_part, tidy, without_extension};
+use super::offers::{Offers, Repeats, has_edits};
+use super::outcomes::Outcome;
+use super::paths::{file_at, last_part, tidy, without_extension};
 use super::reader::{Reader, entries, file_name, total_size};
 use super::returning_page::rejoined;
 use super::source::{Samples, SourceSample};
-use super::values::Row;
+use super::values::{Row, number};
 use crate::error::{Result, bad};
 use crate::images::upright_size;
 use crate::limits::{check_region_count, check_text};
-use crate::log::{Field, Log, NULL, NewEdit, to_json};
+use crate::log::{Field, NULL, Slot, Trail, to_json};
 use crate::message::say;
 use crate::model::{Fields, Kind, Origin, Page, Region, TURN, read_attributes, turn_name, unclaimed};
+use crate::text_files::numbers::digits;
 use crate::text_files::{has_extension, read_start};
 
 pub(crate) const BLOCKS: &str = "layout_dets";
+pub(super) const ANNO_ID: &str = "anno_id";
+pub(super) const RELATION_ENDS: [&str; 2] = ["source_anno_id", "target_anno_id"];
 /// In `page_info`, of a page that no person has approved yet.
 pub(crate) const LABEL_SOURCE: &str = "label_source";
 
@@ -42,7 +47,7 @@ pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// Ids are numbers in one file and texts in another.
 pub(crate) fn id_text(id: &Value) -> String {
-    id.as_str().map_or_else(|| id.to_string(), str::to_owned)
+    digits(id).as_deref().or(id.as_str()).map_or_else(|| id.to_string(), str::to_owned)
 }
 
 pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader: &mut Reader) -> Result<()> {
@@ -76,7 +81,7 @@ fn sample_of(mut row: Row, root: &Path, file: String) -> Result<SourceSample> {
     check_region_count(blocks.len())?;
     let (mut regions, mut ids) = (Vec::new(), HashSet::new());
     for (index, block) in blocks.iter().enumerate() {
-        let written = Some(&block["anno_id"]).filter(|id| !id.is_null()).map(id_text).filter(|id| !id.is_empty());
+        let written = Some(&block[ANNO_ID]).filter(|id| !id.is_null()).map(id_text).filter(|id| !id.is_empty());
         let id = unclaimed(&written.unwrap_or_else(|| format!("b{index}")), |id| ids.contains(id));
         let block = block.as_object().cloned().unwrap_or_default();
         let region = Region::of_block(id.clone(), &block).map_err(|error| error.at(format!("{BLOCKS}[{index}]")))?;
@@ -85,12 +90,12 @@ fn sample_of(mut row: Row, root: &Path, file: String) -> Result<SourceSample> {
     }
     let relations = row.get("extra").and_then(|extra| extra["relation"].as_array()).into_iter().flatten();
     let truncated = relations.filter(|relation| relation["relation_type"] == "truncated");
-    let truncated = truncated.map(|relation| ["source_anno_id", "target_anno_id"].map(|end| id_text(&relation[end])));
+    let truncated = truncated.map(|relation| RELATION_ENDS.map(|end| id_text(&relation[end])));
 
     let (written, name) = (tidy(image), last_part(image));
     let places = [format!("images/{name}"), format!("images/{written}"), written, name.to_owned()];
-    let path = places.iter().find(|path| root.join(path).is_file()).unwrap_or(&places[0]).clone();
-    let stated = ["width", "height"].map(|side| info[side].as_f64().unwrap_or(0.0) as u32);
+    let path = places.iter().find_map(|path| file_at(root, path)).unwrap_or_else(|| places[0].clone());
+    let stated = ["width", "height"].map(|side| number(&info[side]).unwrap_or(0.0) as u32);
     let page = Page {
         file,
         size: upright_size(&root.join(&path)).map_or(stated, Into::into),
@@ -144,8 +149,19 @@ impl SourcePage {
         self.page.is_bare
     }
 
-    /// A region that the file had and no longer has is offered as deleted.
-    pub fn offers(&self, log: &Log) -> Result<Vec<NewEdit>> {
+    pub fn regions(&self) -> impl Iterator<Item = &Region> {
+        self.regions.iter().map(|(region, _)| region)
+    }
+
+    /// Its contents in reading order.
+    pub fn text(&self) -> String {
+        let mut regions = Vec::from_iter(self.regions());
+        regions.sort_by(|a, b| a.order.unwrap_or(f64::INFINITY).total_cmp(&b.order.unwrap_or(f64::INFINITY)));
+        Vec::from_iter(regions.into_iter().filter_map(Region::published_content)).join("\n\n")
+    }
+
+    pub fn offer(&self, offers: &mut Offers) -> Result<()> {
+        let log = offers.log;
         if self.is_bare() && log.read::<String>(&Field::Label.own())?.is_some() {
             let error = bad!(
                 "this sample has a label, which a page would lose. Import the pages into another workspace.",
@@ -153,32 +169,39 @@ impl SourcePage {
             );
             return Err(error.at(&log.sample));
         }
-        // An image alone says nothing against the regions that a file gave it.
-        if self.is_bare() && log.read::<Page>(&Field::Page.own())?.is_some_and(|known| !known.is_bare) {
-            return Ok(Vec::new());
-        }
-        match log.read::<Page>(&Field::Page.own())?.filter(|_| self.page.file.is_empty() && !self.is_bare()) {
-            Some(known) => {
-                let (page, regions) = rejoined(log, known, &self.regions)?;
-                Ok(Self { page, regions }.as_listed(log))
+        match log.read::<Page>(&Field::Page.own())? {
+            // An image alone says nothing against the regions that a file gave it.
+            Some(known) if self.is_bare() && !known.is_bare => {}
+            Some(known) if !self.is_bare() => {
+                let (page, regions) = rejoined(log, known, &self.page, &self.regions)?;
+                Self { page, regions }.offer_as_listed(offers);
             }
-            None => Ok(self.as_listed(log)),
+            _ => self.offer_as_listed(offers),
         }
+        Ok(())
     }
 
-    fn as_listed(&self, log: &Log) -> Vec<NewEdit> {
-        let mut edits = Vec::from_iter(log.offer(Field::Page.own(), &self.page));
+    /// A region that the file had and no longer has is deleted, unless a person has worked on it.
+    fn offer_as_listed(&self, offers: &mut Offers) {
+        let (log, is_listed) = (offers.log, |id: &String| self.page.regions.contains(id));
+        offers.offer(Field::Page.own(), &self.page);
         for (region, record) in &self.regions {
             for (field, value) in region.stored().into_iter().chain([(Field::Record, to_json(record))]) {
-                edits.extend(log.offer_unless(field.in_region(&region.id), value.clone(), |known| known == value));
+                offers.offer_json(field.in_region(&region.id), value);
             }
         }
-        let was_filed = |(slot, trail): &(&crate::log::Slot, crate::log::Trail)| {
-            slot.field == Field::Record && trail.value() != NULL
-        };
+        offers.withdraw(|slot| matches!(slot.field, Field::Attribute(_)) && is_listed(&slot.region), |_| false);
+        let was_filed = |(slot, trail): &(&Slot, Trail)| slot.field == Field::Record && trail.value() != NULL;
         let filed = log.trails().filter(was_filed).map(|(slot, _)| &slot.region);
-        let gone = filed.filter(|id| !id.is_empty() && !self.page.regions.contains(id));
-        edits.extend(gone.filter_map(|id| log.offer(Field::Deleted.in_region(id), &true)));
-        edits
+        for id in filed.filter(|id| !id.is_empty() && !is_listed(id)) {
+            let deleted = Field::Deleted.in_region(id);
+            // In an export, a person has deleted it with that work in front of them.
+            let is_worked_on = offers.repeats != Repeats::SkipEarlier && has_edits(log, |slot| slot.region == *id);
+            if is_worked_on && log.trail(&deleted).value() == NULL {
+                offers.outcomes.insert(Outcome::WithdrawnButKept);
+            } else {
+                offers.offer(deleted, &true);
+            }
+        }
     }
 }

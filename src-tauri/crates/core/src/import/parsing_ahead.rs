@@ -20,7 +20,7 @@ pub(super) struct Parsed {
 
 impl Parsed {
     fn of(record: Record) -> Self {
-        let row = record.parse();
+        let row = record.parse_exactly();
         Self { line: record.line, size: record.bytes.len(), is_torn: row.is_err() && record.is_torn(), row }
     }
 }

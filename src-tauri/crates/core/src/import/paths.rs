@@ -1,9 +1,11 @@
 //! Image paths and names as files write them.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// Where a set keeps its manifest, if not at its root.
 pub(crate) const SET_FOLDERS: [&str; 2] = ["测试集", "testset"];
@@ -55,21 +57,57 @@ pub(crate) fn tails(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(slash, _)| &path[slash + 1..])
 }
 
-/// Finds what exactly one thing is called, as written or else in another letter case.
+/// In Unicode's form NFC. A Mac may store `é` as `e` and an accent, and a file that names it may not.
+pub(crate) fn composed(name: &str) -> Cow<'_, str> {
+    if is_nfc(name) { name.into() } else { name.nfc().collect::<String>().into() }
+}
+
+/// A path from `root` as the disk spells it, which may be in another Unicode form. None if no file is there.
+pub(crate) fn file_at(root: &Path, path: &str) -> Option<String> {
+    if root.join(path).is_file() {
+        return Some(path.to_owned());
+    }
+    if path.is_ascii() {
+        return None;
+    }
+    let with_part = |found: String, part: &str| {
+        let spellings = [part.to_owned(), part.nfc().collect(), part.nfd().collect()];
+        spellings.into_iter().map(|part| format!("{found}{part}")).find(|path| root.join(path).exists())
+    };
+    path.split_inclusive('/').try_fold(String::new(), with_part).filter(|path| root.join(path).is_file())
+}
+
+/// Finds what exactly one thing is called: as written, or else in another letter case or Unicode form.
 #[derive(Default)]
 pub(crate) struct Names {
     as_written: HashMap<Fingerprint, u32>,
-    /// Those that are not in lower case already.
-    lowered: HashMap<Fingerprint, u32>,
+    /// Those that are not `folded` already.
+    folded: HashMap<Fingerprint, u32>,
 }
 
 /// Stands for a name of any length. 96 bits of SHA-256 do not meet by chance.
-type Fingerprint = [u8; 12];
+#[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(from = "String")]
+pub(super) struct Fingerprint([u8; 12]);
+
+impl Fingerprint {
+    pub fn of(name: &str) -> Self {
+        let hash = Sha256::digest(name);
+        Self(std::array::from_fn(|at| hash[at]))
+    }
+}
+
+impl From<String> for Fingerprint {
+    fn from(name: String) -> Self {
+        Self::of(&name)
+    }
+}
+
 const SEVERAL: u32 = u32::MAX;
 
-fn fingerprint(name: &str) -> Fingerprint {
-    let hash = Sha256::digest(name);
-    std::array::from_fn(|at| hash[at])
+/// The same for names that differ only in letter case or Unicode form.
+pub(crate) fn folded(name: &str) -> String {
+    composed(name).to_lowercase()
 }
 
 fn only(one: u32, other: u32) -> u32 {
@@ -78,27 +116,30 @@ fn only(one: u32, other: u32) -> u32 {
 
 impl Names {
     pub fn add(&mut self, name: &str, index: usize) {
-        let (index, lowered) = (index as u32, name.to_lowercase());
+        let (index, folded) = (index as u32, folded(name));
         let add = |names: &mut HashMap<_, u32>, name: &str| {
-            names.entry(fingerprint(name)).and_modify(|known| *known = only(*known, index)).or_insert(index);
+            names.entry(Fingerprint::of(name)).and_modify(|known| *known = only(*known, index)).or_insert(index);
         };
         add(&mut self.as_written, name);
-        if lowered != name {
-            add(&mut self.lowered, &lowered);
+        if folded != name {
+            add(&mut self.folded, &folded);
         }
     }
 
     pub fn get(&self, name: &str) -> Option<usize> {
-        let in_any_case = || {
-            let lowered = fingerprint(&name.to_lowercase());
-            [&self.as_written, &self.lowered].into_iter().filter_map(|names| names.get(&lowered).copied()).reduce(only)
-        };
-        let found = self.as_written.get(&fingerprint(name)).copied().or_else(in_any_case)?;
-        (found != SEVERAL).then_some(found as usize)
+        self.find(name).filter(|found| *found != SEVERAL).map(|found| found as usize)
     }
 
     pub fn is_shared(&self, name: &str) -> bool {
-        self.as_written.get(&fingerprint(name)) == Some(&SEVERAL)
+        self.find(name) == Some(SEVERAL)
+    }
+
+    fn find(&self, name: &str) -> Option<u32> {
+        let in_any_spelling = || {
+            let folded = Fingerprint::of(&folded(name));
+            [&self.as_written, &self.folded].into_iter().filter_map(|names| names.get(&folded).copied()).reduce(only)
+        };
+        self.as_written.get(&Fingerprint::of(name)).copied().or_else(in_any_spelling)
     }
 }
 

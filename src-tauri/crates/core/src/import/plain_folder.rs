@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::paths::{Names, last_part, without_extension};
-use super::reader::{Reader, files_under};
+use super::reader::{Reader, source_files};
 use super::source::{Samples, SourceSample};
 use crate::error::{Result, bad};
 use crate::images::IMAGE_EXTENSIONS;
@@ -15,7 +15,7 @@ const PARALLEL_FOLDERS: [&str; 4] = ["images", "labels", "annotations", "gt"];
 
 pub(super) fn read(folder: &Path, labels: Option<&Path>, samples: &mut Samples, reader: &mut Reader) -> Result<()> {
     reader.job.begin(say!("Looking for images", "正在查找图片"), 0);
-    let files = files_under(folder, reader.job)?;
+    let files = source_files(folder, reader.job)?;
     for set in files.iter().filter(|file| ["test.jsonl", "manifest.jsonl"].contains(&last_part(file))) {
         reader.notices.add(
             say!(
@@ -35,7 +35,7 @@ pub(super) fn read(folder: &Path, labels: Option<&Path>, samples: &mut Samples, 
             )
             .at(labels.display()));
         }
-        Some(labels) => files_under(labels, reader.job)?,
+        Some(labels) => source_files(labels, reader.job)?,
         None => files,
     };
     texts.retain(|file| has_extension(Path::new(file), &["txt"]));
@@ -47,7 +47,9 @@ pub(super) fn read(folder: &Path, labels: Option<&Path>, samples: &mut Samples, 
         let mut sample = SourceSample { id: stem(&path).to_owned(), path, ..SourceSample::default() };
         if let Some(text) = text {
             is_used[text] = true;
-            match read_label(&labels.unwrap_or(folder).join(&texts[text])) {
+            let file = labels.unwrap_or(folder).join(&texts[text]);
+            reader.uses(&file);
+            match read_label(&file) {
                 Ok(label) => sample.label = Some(label),
                 Err(error) => reader.broken(error)?,
             }
@@ -60,9 +62,11 @@ pub(super) fn read(folder: &Path, labels: Option<&Path>, samples: &mut Samples, 
     Ok(())
 }
 
-pub(super) fn has_labels(files: &[String]) -> bool {
+/// How many images have a label, and how many images there are.
+pub(super) fn count_labelled(files: &[String]) -> (usize, usize) {
     let texts: Vec<String> = files.iter().filter(|file| has_extension(Path::new(file), &["txt"])).cloned().collect();
-    pair(&images_among(files), &texts, false).iter().any(Option::is_some)
+    let pairs = pair(&images_among(files), &texts, false);
+    (pairs.iter().flatten().count(), pairs.len())
 }
 
 fn images_among(files: &[String]) -> Vec<String> {

@@ -9,16 +9,20 @@ use tokio::task::block_in_place;
 use ts_rs::TS;
 
 use super::finder::Finder;
-use super::identity::{finder_of, known_samples};
-use super::reader::{Reader, file_name, files_under};
+use super::known::{finder_of, known_samples};
+use super::paths::{is_from_elsewhere, tidy};
+use super::reader::{Reader, file_name, source_files};
+use super::record_matching::{Match, RecordMatching};
 use super::v5;
-use super::values::{take, take_image, take_name, take_text};
+use super::values::{take, take_name, take_text};
 use crate::error::{AtPath, Result, bad};
 use crate::job::Job;
 use crate::log::{BatchKind, Field, to_json};
 use crate::message::{Notice, Notices, say};
 use crate::store::{Heading, Workspace};
 use crate::text_files::{has_extension, read_label};
+
+const ID_KEYS: [&str; 2] = ["sample", "id"];
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[ts(optional_fields)]
@@ -45,9 +49,11 @@ pub struct ProposeReport {
 impl Workspace {
     pub async fn propose(&self, author: &str, request: &ProposeRequest, job: &Job) -> Result<ProposeReport> {
         let (path, mut reader) = (Path::new(&request.path), Reader::new(job, request.skip_invalid));
-        let known = known_samples(&mut *self.begin_read().await?).await?;
+        let mut db = self.begin_read().await?;
+        let (known, roots) = (known_samples(&mut db).await?, self.roots(&mut db).await?);
+        drop(db);
         let are_text_files = path.is_dir() && v5::set_files(path)?.is_empty();
-        let labels = block_in_place(|| read(path, &finder_of(&known), &mut reader))?;
+        let labels = block_in_place(|| read(path, &finder_of(&known, &roots), &mut reader))?;
         if labels.is_empty() {
             let error = bad!(
                 "no label here belongs to a sample of the workspace. Name each by its id or its image.",
@@ -75,7 +81,7 @@ impl Workspace {
 }
 
 /// A text editor's line ends and final newline are no revision.
-fn ended_like(label: &str, text: &str) -> String {
+pub(super) fn ended_like(label: &str, text: &str) -> String {
     let [unix_label, unix] = [label, text].map(|text| text.replace("\r\n", "\n"));
     let [body, unix] = [&unix_label, &unix].map(|text| text.strip_suffix('\n').unwrap_or(text));
     if body == unix {
@@ -86,16 +92,21 @@ fn ended_like(label: &str, text: &str) -> String {
 
 /// By the index of their sample.
 fn read(path: &Path, finder: &Finder, reader: &mut Reader) -> Result<IndexMap<usize, String>> {
-    let mut labels = IndexMap::new();
+    let (mut labels, mut of_other_sets) = (IndexMap::new(), Vec::new());
     let mut offer = |found: Option<usize>, label: String, place: &str, notices: &mut Notices| match found {
         Some(index) => _ = labels.insert(index, label),
         None => notices
             .add(say!("Labels that match no single sample were left out", "无法唯一对应到样本的标注，已略过"), place),
     };
     if !path.metadata().at_path(path)?.is_dir() {
+        let mut matching = RecordMatching::new(finder, path);
         reader.rows(&v5::single_file(path)?, |mut row, place, notices| {
-            let by_id = take_name(&mut row, &["sample", "id"])?.and_then(|id| finder.by_name(&id));
-            let found = take_image(&mut row).ok().and_then(|image| finder.by_path_from(path, &image)).or(by_id);
+            let found = match matching.find(&mut row, &ID_KEYS)? {
+                Match { sample: None, written, .. } if !is_from_elsewhere(&tidy(&written)) => {
+                    take_name(&mut row, &ID_KEYS)?.map(|id| finder.by_id(&id)).transpose()?.flatten()
+                }
+                found => found.sample,
+            };
             let answer = if let Some(Value::Array(mut messages)) = take(&mut row, "messages") {
                 v5::answer(&mut messages)?
             } else {
@@ -111,6 +122,10 @@ fn read(path: &Path, finder: &Finder, reader: &mut Reader) -> Result<IndexMap<us
             offer(found, label, place, notices);
             Ok(())
         })?;
+        for (sample, folder) in matching.finish()? {
+            offer(None, String::new(), &format!("{folder}/{}", finder.sample(sample).path), &mut reader.notices);
+            of_other_sets.push(sample);
+        }
     } else if let files @ [_, ..] = &*v5::set_files(path)? {
         for read in v5::read_aside(&dunce::canonicalize(path).at_path(path)?, files, reader)?.iter() {
             let (_, sample) = read?;
@@ -119,7 +134,7 @@ fn read(path: &Path, finder: &Finder, reader: &mut Reader) -> Result<IndexMap<us
             sample.label.into_iter().for_each(|label| offer(found, label, &sample.path, &mut reader.notices));
         }
     } else {
-        for name in files_under(path, reader.job)?.iter().filter(|name| has_extension(Path::new(name), &["txt", "md"]))
+        for name in source_files(path, reader.job)?.iter().filter(|name| has_extension(Path::new(name), &["txt", "md"]))
         {
             match read_label(&path.join(name)) {
                 Ok(label) => offer(finder.by_file(path, name), label, name, &mut reader.notices),
@@ -127,5 +142,6 @@ fn read(path: &Path, finder: &Finder, reader: &mut Reader) -> Result<IndexMap<us
             }
         }
     }
+    labels.retain(|sample, _| of_other_sets.binary_search(sample).is_err());
     Ok(labels)
 }

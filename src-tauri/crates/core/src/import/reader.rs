@@ -1,5 +1,7 @@
 //! Going through a source's files: progress, broken lines, and what did not match.
 
+use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
 use super::parsing_ahead::{Parsed, each_parsed};
@@ -12,11 +14,31 @@ pub(crate) struct Reader<'a> {
     pub job: &'a Job,
     pub skip_invalid: bool,
     pub notices: Notices,
+    /// Whether a record was skipped. What the files then lack may only have been unreadable.
+    pub has_skipped: bool,
+    /// A hash of the path of each file that was read.
+    used: HashSet<u64>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(job: &'a Job, skip_invalid: bool) -> Self {
-        Self { job, skip_invalid, notices: Notices::default() }
+        Self { job, skip_invalid, notices: Notices::default(), has_skipped: false, used: HashSet::new() }
+    }
+
+    /// Notes that a file is part of the import, so that it is not named as passed over.
+    pub fn uses(&mut self, file: &Path) {
+        self.used.insert(hash_of(file));
+    }
+
+    pub fn has_used(&self, file: &Path) -> bool {
+        self.used.contains(&hash_of(file))
+    }
+
+    /// Takes over what a reader on another thread has found.
+    pub fn extend(&mut self, other: Self) {
+        self.notices.extend(other.notices);
+        self.has_skipped |= other.has_skipped;
+        self.used.extend(other.used);
     }
 
     /// Visits each row of a set's file with its place, such as `test.jsonl:42`.
@@ -27,6 +49,7 @@ impl<'a> Reader<'a> {
     /// The same for a run's file, whose last line is torn if its writer was killed.
     pub fn run_rows(&mut self, path: &Path, visit: impl FnMut(Row, &str, &mut Notices) -> Result<()>) -> Result<()> {
         if let Some(torn) = self.read(path, visit)? {
+            self.has_skipped = true;
             self.notices.add(say!("A torn last line was passed over", "已跳过不完整的最后一行"), torn);
         }
         Ok(())
@@ -37,6 +60,7 @@ impl<'a> Reader<'a> {
         if !self.skip_invalid {
             return Err(error.coded(ErrorCode::BrokenLines));
         }
+        self.has_skipped = true;
         self.notices.list(say!("Invalid lines were skipped", "已跳过无效的行"), error);
         Ok(())
     }
@@ -49,6 +73,7 @@ impl<'a> Reader<'a> {
     ) -> Result<Option<Error>> {
         let (mut torn, name) = (None, path.display().to_string());
         let mut is_empty = true;
+        self.uses(path);
         each_parsed(path, |Parsed { line, size, row, is_torn }| {
             is_empty = false;
             self.job.advance(size)?;
@@ -68,6 +93,10 @@ impl<'a> Reader<'a> {
     }
 }
 
+fn hash_of(file: &Path) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(file)
+}
+
 pub(crate) fn total_size<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> usize {
     files.into_iter().filter_map(|file| file.metadata().ok()).map(|found| found.len() as usize).sum()
 }
@@ -76,7 +105,7 @@ pub(crate) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn is_hidden(name: &str) -> bool {
+pub(super) fn is_hidden(name: &str) -> bool {
     name.starts_with('.') || name == "__MACOSX"
 }
 
@@ -96,6 +125,13 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 pub(super) fn entry_named(folder: &Path, names: &[&str]) -> Result<Option<PathBuf>> {
     let found = entries(folder)?;
     Ok(names.iter().find_map(|name| found.iter().find(|path| file_name(path).eq_ignore_ascii_case(name))).cloned())
+}
+
+/// The same as `files_under`, without what Errata itself wrote in a subfolder.
+pub(super) fn source_files(folder: &Path, job: &Job) -> Result<Vec<String>> {
+    let mut files = files_under(folder, job)?;
+    super::own_output::leave_out(folder, &mut files);
+    Ok(files)
 }
 
 /// Every file under a folder, as a path from it with `/` between the parts, in natural order.

@@ -1,4 +1,4 @@
-//! Which format a file or folder is in. A newer format never changes how an older one is recognised.
+//! Which format a file or folder is in.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -65,8 +65,11 @@ pub(super) fn of_folder(input: &Input, set_files: &[PathBuf], reader: &mut Reade
         return Ok(SourceFormat::V5);
     }
     let other = FORMATS.iter().find(|(_, format)| format.recognises(input));
-    if input.request.labels.is_none() && !plain_folder::has_labels(&input.files) {
-        let has_pages = !omnidocbench::files_in(&input.root)?.is_empty();
+    let has_pages = !omnidocbench::files_in(&input.root)?.is_empty();
+    // A parser may leave a .txt beside an image, so a few of those do not outweigh another format's files.
+    let (labelled, images) = plain_folder::count_labelled(&input.files);
+    let is_plain = labelled > 0 && !has_pages && (other.is_none() || 2 * labelled > images);
+    if input.request.labels.is_none() && !is_plain {
         let found = has_pages.then_some(SourceFormat::Omnidocbench).or(other.map(|(name, _)| *name));
         let is_table = |file: &&String| has_extension(Path::new(file), &["csv", "tsv"]) && !file.ends_with("tags.tsv");
         for table in input.files.iter().filter(is_table).filter(|_| found.is_none()) {

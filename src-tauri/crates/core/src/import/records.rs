@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::paths::{folded, last_part};
 use super::shelf::Shelved;
 use super::values::{Row, drop_secrets, number, take, take_name, take_switch, take_text, text, wrong_type};
 use crate::error::{Result, bad};
@@ -16,6 +17,35 @@ use crate::scheme::Scheme;
 
 /// The key of `Review::given_for` that stands for the tags.
 pub(crate) const TAGS: &str = "error_tags";
+
+/// Of one kind of record.
+pub(super) struct RecordKeys {
+    /// The field without which a line is a failed request.
+    pub field: &'static str,
+    /// Those that may name the run's model.
+    pub model_keys: &'static [&'static str],
+}
+
+pub(super) const PREDICTIONS: RecordKeys = RecordKeys { field: "prediction", model_keys: &["model", "model_name"] };
+pub(super) const VERDICTS: RecordKeys = RecordKeys { field: "dimension_scores", model_keys: &["source_model"] };
+
+pub(super) fn model_named_in(row: &Row, keys: &[&str]) -> Option<String> {
+    let named = row.iter().filter(|(key, _)| keys.iter().any(|wanted| key.trim().eq_ignore_ascii_case(wanted)));
+    named.filter_map(|(_, name)| name.as_str()).map(str::trim).find(|name| !name.is_empty()).map(str::to_owned)
+}
+
+/// A model that is served from a folder or a hub is the same under its last name alone.
+pub(super) fn require_one_model(first: &str, other: &str) -> Result<()> {
+    let bare = |name: &str| folded(last_part(name.trim_end_matches(['/', '\\'])));
+    let is_short_for = |short: &str, long: &str| folded(short) == bare(long);
+    if folded(first) == folded(other) || is_short_for(first, other) || is_short_for(other, first) {
+        return Ok(());
+    }
+    Err(bad!(
+        "the file names two models, `{first}` and `{other}`. A run is one model's, so give each a file of its own.",
+        "文件中出现了两个模型：`{first}` 和 `{other}`。一个运行只对应一个模型，请为每个模型单独保存一个文件。"
+    ))
+}
 
 /// What people laid over a verdict, as an export writes it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -26,6 +26,7 @@ pub(crate) struct RunSettings {
 pub(super) struct RunFiles {
     pub name: String,
     pub settings: RunSettings,
+    pub settings_file: Option<PathBuf>,
     /// JSONL, or a folder with a text file for each image.
     pub predictions: Option<PathBuf>,
     /// The official one first.
@@ -54,13 +55,14 @@ impl RunFiles {
     pub fn in_folder(folder: &Path) -> Result<Self> {
         let mut verdicts = Vec::from_iter(entry_named(folder, &["judge.jsonl"])?);
         verdicts.extend(entries(&folder.join("judges"))?.into_iter().filter(|file| has_extension(file, &["jsonl"])));
-        let settings =
-            entry_named(folder, &["run.json"])?.map(|file| read_settings(&file)).transpose()?.unwrap_or_default();
+        let settings_file = entry_named(folder, &["run.json"])?;
+        let settings = settings_file.as_deref().map(read_settings).transpose()?.unwrap_or_default();
         let name = settings.name.clone().unwrap_or_else(|| file_name(folder));
         let name = Run::checked_name(&name).map_err(|error| error.at(folder.display()))?.to_owned();
         Ok(Self {
             name,
             settings,
+            settings_file,
             predictions: entry_named(folder, &["predictions.jsonl"])?,
             verdicts,
             reasoning: None,

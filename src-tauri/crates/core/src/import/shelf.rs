@@ -57,6 +57,10 @@ impl<T: Shelved> Shelf<T> {
         self.point(index, self.spool.append(&packed(thing)));
     }
 
+    pub fn remove(&mut self, index: usize) {
+        self.count -= usize::from(self.places.get_mut(index).and_then(Option::take).is_some());
+    }
+
     /// Takes over another shelf of the same spool. Where both have something, the other's counts.
     pub fn extend(&mut self, other: Self) {
         let filled = other.places.into_iter().enumerate().filter(|(_, place)| place.is_some());

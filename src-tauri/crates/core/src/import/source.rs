@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::finder::Finder;
-use super::identity::Known;
+use super::finder::{Findable, Finder};
 use super::image_check::check_images;
-use super::reader::{Reader, entry_named, file_name, files_under};
+use super::known::Known;
+use super::own_output::{self, Exported, OwnOutput};
+use super::reader::{Reader, entry_named, file_name, files_under, source_files};
+use super::reading::resolved;
 use super::run_files::{self, RunFiles};
 use super::shelf::{Shelf, Shelved};
 use super::source_run::SourceRun;
@@ -46,7 +48,7 @@ pub enum SourceFormat {
     Table,
 }
 
-/// What is None here, the files are silent on. That never clears a value in the workspace.
+/// What is None here, the files are silent on.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct SourceSample {
     pub id: String,
@@ -59,6 +61,12 @@ pub(super) struct SourceSample {
     /// The id of the workspace's sample that a table's row names.
     pub extends: Option<String>,
     pub has_annotation: bool,
+    /// It names a file for its label, and that is missing.
+    pub lacks_annotation: bool,
+    /// The SHA-256 that its manifest gives for its label.
+    pub stated_label_sha256: Option<String>,
+    /// Its record has the key that Errata adds to what it exports for another tool.
+    pub was_exported: bool,
     pub declared: Declared,
     pub origin: Option<Origin>,
     pub kind: Option<Kind>,
@@ -118,6 +126,11 @@ pub(super) struct Source {
     /// Those that lie in the set's own files.
     pub inline_runs: Vec<SourceRun>,
     pub scheme: Option<PathBuf>,
+    /// The files that its labels were read from, as absolute paths. A plain folder has none.
+    pub listings: Vec<PathBuf>,
+    /// The export that it is, or is a part of.
+    pub export: Option<OwnOutput>,
+    pub exported: Exported,
 }
 
 impl Source {
@@ -138,7 +151,7 @@ impl Source {
         });
         let files = match is_folder {
             true if is_older_format => Vec::new(),
-            true => files_under(path, reader.job)?,
+            true => source_files(path, reader.job)?,
             false => vec![file_name(path)],
         };
         let input = Input { request, root: root.clone(), files, is_folder };
@@ -162,6 +175,7 @@ impl Source {
         }
         let or_the_file = |files| if is_folder { Ok(files) } else { v5::single_file(path).map(|file| vec![file]) };
         for file in pages.iter().filter(|_| format == SourceFormat::Images) {
+            reader.uses(file);
             let message = say!(
                 "A file of pages was not read. Import that file, or choose the OmniDocBench format",
                 "未读取页面文件。请导入该文件，或选择 OmniDocBench 格式"
@@ -195,6 +209,9 @@ impl Source {
                 return Err(error.at(path.display()));
             }
         }
+        if samples.is_empty() && is_folder {
+            require_no_output(path, reader)?;
+        }
         if samples.is_empty() && !matches!(format, SourceFormat::V5 | SourceFormat::Images) {
             let name = format.name();
             let error = bad!(
@@ -214,17 +231,23 @@ impl Source {
         if let Some(kind) = request.kind {
             samples.change_each(|_, sample| sample.take_kind(kind, &root))?;
         }
-        let (root_name, mut finder) = (file_name(&root), Finder::default());
-        for sample in samples.iter() {
-            let (_, sample) = sample?;
-            finder.add([&sample.id, &root_name, &sample.path]);
-        }
+        let export = OwnOutput::around(&root);
+        let read = files_read(&input, export.is_some(), reader)?;
+        let exported = export.as_ref().map_or(Exported::No, |export| export.state_of(&read));
+        let listings = match format {
+            SourceFormat::V5 if is_folder => v5::set_files(&root)?,
+            SourceFormat::Omnidocbench if is_folder => omnidocbench::files_in(&root)?,
+            SourceFormat::Images => Vec::new(),
+            _ => read,
+        };
+        let mut finder = finder_of(&root, &samples)?;
         let (mut runs, mut scheme) = (Vec::new(), None);
         if is_folder {
             attributes::read(path, &finder, &mut samples, reader)?;
-            v5::read_checksums(path, &finder, &mut samples)?;
+            v5::read_checksums(path, &finder, &mut samples, reader)?;
             runs = run_files::discover(path, format == SourceFormat::Omnidocbench)?;
             scheme = entry_named(path, &["scheme.toml"])?;
+            scheme.iter().for_each(|file| reader.uses(file));
         } else if format != SourceFormat::Table
             && !run_files::discover(&root, format == SourceFormat::Omnidocbench).unwrap_or_default().is_empty()
         {
@@ -235,8 +258,46 @@ impl Source {
             reader.notices.add(message, root.display());
         }
         check_images(&root, &mut samples, reader)?;
-        Ok(Self { format, root, samples, finder, runs, inline_runs, scheme })
+        for sample in samples.iter() {
+            let (_, sample) = sample?;
+            finder.add_hash(sample.sha256.as_deref());
+            reader.uses(&root.join(&sample.path));
+        }
+        Ok(Self { format, root, samples, finder, runs, inline_runs, scheme, listings, export, exported })
     }
+}
+
+fn finder_of(root: &Path, samples: &Samples) -> Result<Finder> {
+    let (name, mut finder) = (file_name(root), Finder::default());
+    finder.add_folder(&name, Some(root));
+    for sample in samples.iter() {
+        let (_, SourceSample { id, path, .. }) = &sample?;
+        finder.add(Findable { id, source_id: id, root: &name, path });
+    }
+    Ok(finder)
+}
+
+/// The files that have been read so far. A folder that has not been listed yet is only listed if `lists_folder`.
+fn files_read(input: &Input, lists_folder: bool, reader: &Reader) -> Result<Vec<PathBuf>> {
+    let named = Path::new(&input.request.path);
+    if !input.is_folder {
+        return Ok(vec![resolved(named)?]);
+    }
+    let (folder, is_listed) = (resolved(named)?, !input.files.is_empty());
+    let files = if lists_folder && !is_listed { source_files(named, reader.job)? } else { input.files.clone() };
+    let is_read = |file: &&String| [named, &input.root].iter().any(|folder| reader.has_used(&folder.join(file)));
+    Ok(files.iter().filter(is_read).map(|file| folder.join(file)).collect())
+}
+
+/// For a folder in which no sample was found.
+fn require_no_output(folder: &Path, reader: &Reader) -> Result<()> {
+    let outputs = own_output::leave_out(folder, &mut files_under(folder, reader.job)?);
+    let Some(output) = outputs.first() else { return Ok(()) };
+    let error = bad!(
+        "no samples were found but in folders that Errata wrote, such as `{output}`. Import such a folder by itself.",
+        "只在 Errata 写出的文件夹（如 `{output}`）中找到样本。请单独导入这类文件夹。"
+    );
+    Err(error.at(folder.display()))
 }
 
 /// Captures of both pages and other samples are one set in two files.

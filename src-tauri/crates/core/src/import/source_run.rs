@@ -1,5 +1,6 @@
 //! A run as its files have it, joined to the samples.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use indexmap::IndexMap;
@@ -7,13 +8,16 @@ use indexmap::IndexMap;
 use super::finder::Finder;
 use super::mark_scale::MarkScale;
 use super::parsed_pages::{MIDDLE, from_lines, from_middle};
-use super::paths::{last_part, without_extension};
+use super::paths::{Fingerprint, folded, last_part, without_extension};
 use super::reader::{Reader, files_under, total_size};
-use super::records::{PredictionRecord, Review, VerdictRecord};
+use super::record_matching::{Match, RecordMatching};
+use super::records::{
+    PREDICTIONS, PredictionRecord, RecordKeys, Review, VERDICTS, VerdictRecord, model_named_in, require_one_model,
+};
 use super::run_files::{RunFiles, RunSettings};
 use super::shelf::Shelf;
 use super::spool::Spool;
-use super::values::{Row, take_image, take_name};
+use super::values::Row;
 use crate::error::{Result, bad};
 use crate::message::{Notices, say};
 use crate::model::{Judge, Verdict};
@@ -37,8 +41,14 @@ pub(super) struct SourceRun {
     pub verdicts: IndexMap<Judge, Shelf<Verdict>>,
     pub reviews: Shelf<Review>,
     pub surplus: Surplus,
+    /// The names of the images of the records that matched no sample.
+    unmatched: HashSet<Fingerprint>,
     /// How many records were asked for with each prompt.
     prompts: IndexMap<String, usize>,
+}
+
+fn name_of(image: &str) -> Fingerprint {
+    Fingerprint::of(&folded(without_extension(last_part(image))))
 }
 
 /// Reads runs side by side.
@@ -53,10 +63,10 @@ pub(super) fn read_runs(
     job.begin(say!("Reading runs", "正在读取运行"), total_size(runs.iter().flat_map(RunFiles::files)));
     let read = in_parallel(runs, |files| {
         let mut reader = Reader::new(job, skip_invalid);
-        Ok((SourceRun::read(files, finder, scheme, spool, &mut reader)?, reader.notices))
+        Ok((SourceRun::read(files, finder, scheme, spool, &mut reader)?, reader))
     })?;
-    let (runs, notices): (Vec<_>, Vec<_>) = read.into_iter().unzip();
-    notices.into_iter().for_each(|notices| reader.notices.extend(notices));
+    let (runs, readers): (Vec<_>, Vec<_>) = read.into_iter().unzip();
+    readers.into_iter().for_each(|other| reader.extend(other));
     Ok(runs)
 }
 
@@ -69,6 +79,7 @@ impl SourceRun {
             verdicts: IndexMap::new(),
             reviews: Shelf::new(spool),
             surplus: Surplus::default(),
+            unmatched: HashSet::new(),
             prompts: IndexMap::new(),
         }
     }
@@ -77,8 +88,14 @@ impl SourceRun {
         self.predictions.has(sample) || self.verdicts.values().any(|verdicts| verdicts.has(sample))
     }
 
+    /// Whether a record that matched no sample names an image like this one.
+    pub fn has_unmatched(&self, image: &str) -> bool {
+        self.unmatched.contains(&name_of(image))
+    }
+
     fn read(files: &RunFiles, finder: &Finder, scheme: &Scheme, spool: &Spool, reader: &mut Reader) -> Result<Self> {
         let mut run = Self { settings: files.settings.clone(), ..Self::named(&files.name, spool) };
+        files.settings_file.iter().for_each(|file| reader.uses(file));
         match &files.predictions {
             Some(folder) if folder.is_dir() => run.read_texts(folder, finder, scheme, reader)?,
             Some(file) => run.read_predictions(file, finder, scheme, reader)?,
@@ -110,7 +127,7 @@ impl SourceRun {
     }
 
     fn read_predictions(&mut self, file: &Path, finder: &Finder, scheme: &Scheme, reader: &mut Reader) -> Result<()> {
-        self.read_records(file, "prediction", finder, reader, |run, sample, row, _, notices| {
+        self.read_records(file, &PREDICTIONS, finder, reader, |run, sample, row, _, notices| {
             let Some(mut record) = PredictionRecord::read(row)? else { return Ok(false) };
             if let Some(found) =
                 scheme.is_for_documents().then(|| from_lines(&record.prediction.text, file, notices)).flatten()
@@ -137,7 +154,7 @@ impl SourceRun {
         reader: &mut Reader,
     ) -> Result<()> {
         let mut scale = MarkScale::default();
-        self.read_records(file, "dimension_scores", finder, reader, |run, sample, row, place, notices| {
+        self.read_records(file, &VERDICTS, finder, reader, |run, sample, row, place, notices| {
             scale.note(&row, scheme);
             let Some(mut record) = VerdictRecord::read(row, scheme, place, notices)? else { return Ok(false) };
             record.judge.reasoning = record.judge.reasoning.or(reasoning.map(str::to_owned));
@@ -157,14 +174,26 @@ impl SourceRun {
     fn read_records(
         &mut self,
         file: &Path,
-        field: &str,
+        &RecordKeys { field, model_keys }: &RecordKeys,
         finder: &Finder,
         reader: &mut Reader,
         mut take: impl FnMut(&mut Self, usize, Row, &str, &mut Notices) -> Result<bool>,
     ) -> Result<()> {
-        let (mut has_any, mut first_without) = (false, None);
+        let (mut has_any, mut first_without, mut first_model) = (false, None, None);
+        let mut matching = RecordMatching::new(finder, file);
         reader.run_rows(file, |mut row, place, notices| {
-            let Some(sample) = self.sample_of(&mut row, file, finder, place, notices)? else { return Ok(()) };
+            // An export names its run in run.json, and keeps whatever each record called the model.
+            if let Some(model) = model_named_in(&row, model_keys).filter(|_| self.settings.name.is_none()) {
+                require_one_model(first_model.get_or_insert_with(|| model.clone()), &model)?;
+            }
+            let Match { written, sample, displaces } = matching.find(&mut row, &["id"])?;
+            let Some(sample) = sample else {
+                self.count_unmatched(place, &written, notices);
+                return Ok(());
+            };
+            if displaces {
+                self.forget(sample, field, file, last_part(&written), notices);
+            }
             if take(self, sample, row, place, notices)? {
                 has_any = true;
             } else {
@@ -173,6 +202,9 @@ impl SourceRun {
             }
             Ok(())
         })?;
+        for (sample, folder) in matching.finish()? {
+            self.forget(sample, field, file, &format!("{folder}/{}", finder.sample(sample).path), &mut reader.notices);
+        }
         let error = bad!(
             "no line has `{field}`. Check that it is the right file.",
             "没有任何一行包含 `{field}`，请确认文件是否正确。"
@@ -193,6 +225,7 @@ impl SourceRun {
                 folder.join(&name),
                 if is_middle(&name) { format!("{}.md", &name[..name.len() - MIDDLE.len()]) } else { name.clone() },
             );
+            reader.uses(&file);
             let as_a_page =
                 || of_documents.then(|| finder.by_page_name(without_extension(last_part(&named)))).flatten();
             let Some(sample) = finder.by_file(folder, &named).or_else(as_a_page) else {
@@ -239,22 +272,13 @@ impl SourceRun {
         Ok(())
     }
 
-    fn sample_of(
-        &mut self,
-        row: &mut Row,
-        file: &Path,
-        finder: &Finder,
-        place: &str,
-        notices: &mut Notices,
-    ) -> Result<Option<usize>> {
-        let (written, found) = match take_image(row) {
-            Ok(image) => (image.clone(), finder.by_path_from(file, &image)),
-            Err(error) => take_name(row, &["id"])?.map(|id| (id.clone(), finder.by_name(&id))).ok_or(error)?,
-        };
-        if found.is_none() {
-            self.count_unmatched(place, &written, notices);
+    /// Takes back the record with this `field` that was read for a sample, and has turned out to be another image's.
+    fn forget(&mut self, sample: usize, field: &str, file: &Path, image: &str, notices: &mut Notices) {
+        match field == PREDICTIONS.field {
+            true => self.predictions.remove(sample),
+            false => self.verdicts.values_mut().for_each(|verdicts| verdicts.remove(sample)),
         }
-        Ok(found)
+        self.count_unmatched(&file.display().to_string(), image, notices);
     }
 
     fn count_unmatched(&mut self, place: &str, image: &str, notices: &mut Notices) {
@@ -262,6 +286,7 @@ impl SourceRun {
             self.surplus.example = last_part(image).to_owned();
         }
         self.surplus.count += 1;
+        self.unmatched.insert(name_of(image));
         let example = format!("{place}: {image}");
         notices.add(
             say!("Records that match no single sample were left out", "无法唯一对应到样本的记录，不计入结果"),

@@ -8,7 +8,10 @@ use serde_json::Value;
 
 use super::entries::not_an_image;
 use super::finder::Finder;
-use super::paths::{SET_FOLDERS, is_from_elsewhere, join_key, last_part, relative, tails, tidy, without_extension};
+use super::paths::{
+    SET_FOLDERS, file_at, is_from_elsewhere, join_key, last_part, relative, tails, tidy, without_extension,
+};
+use super::proposals::ended_like;
 use super::reader::{Reader, entry_named, total_size};
 use super::source::{Samples, SourceSample};
 use super::spool::Spool;
@@ -54,8 +57,9 @@ pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader
     for (number, file) in files.iter().enumerate() {
         let folder = Path::new(".").join(file.parent().unwrap_or(file));
         let places = Places { root, folder: relative(&dunce::canonicalize(&folder).at_path(&folder)?, root) };
+        let mut annotations = Vec::new();
         reader.rows(file, |row, place, notices| {
-            let mut sample = sample_of(row, &places, place, notices)?;
+            let mut sample = sample_of(row, &places, place, &mut annotations, notices)?;
             let (index, last_file) = listed.entry(join_key(&sample.path)).or_insert((samples.len(), None));
             if last_file.replace(number) == Some(number) {
                 sample.declared.is_listed_twice = true;
@@ -68,6 +72,7 @@ pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader
             samples.put(*index, joined(earlier, sample, notices));
             Ok(())
         })?;
+        annotations.iter().for_each(|path| reader.uses(&root.join(path)));
         in_the_first_file.get_or_insert(samples.len());
     }
     samples.change_each(|index, sample| {
@@ -105,8 +110,9 @@ pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader
 }
 
 /// A frozen release declares its images' hashes in a table, each beside its path.
-pub(super) fn read_checksums(folder: &Path, finder: &Finder, samples: &mut Samples) -> Result<()> {
+pub(super) fn read_checksums(folder: &Path, finder: &Finder, samples: &mut Samples, reader: &mut Reader) -> Result<()> {
     let Some(file) = entry_named(&folder.join("audit"), &["checksums.tsv"])? else { return Ok(()) };
+    reader.uses(&file);
     for row in read_large_text(&file)?.split(['\r', '\n']) {
         let cells = || row.split('\t').map(|cell| cell.trim().trim_matches('"'));
         let sha256 = cells().find(|cell| cell.len() == 64 && cell.bytes().all(|byte| byte.is_ascii_hexdigit()));
@@ -122,9 +128,22 @@ pub(super) fn read_checksums(folder: &Path, finder: &Finder, samples: &mut Sampl
 }
 
 /// A later row speaks over an earlier one, wherever it speaks.
-fn joined(earlier: SourceSample, later: SourceSample, notices: &mut Notices) -> SourceSample {
+fn joined(earlier: SourceSample, mut later: SourceSample, notices: &mut Notices) -> SourceSample {
     let is_new_file = earlier.messages.is_none() && later.messages.is_some();
-    if is_new_file && earlier.label.as_ref().zip(later.label.as_ref()).is_some_and(|(a, b)| a.trim() != b.trim()) {
+    let labels = earlier.label.as_ref().zip(later.label.as_ref()).filter(|_| is_new_file);
+    // The manifest's hash tells which of the two has been corrected since it was written.
+    let is_outdated = |(_, test): &(&String, &String)| earlier.stated_label_sha256 == Some(sha256(test));
+    if let Some((annotation, test)) = labels.filter(|(a, b)| a != b && earlier.has_annotation).filter(is_outdated) {
+        let message = say!(
+            "Annotation files that have changed since the test file was written; the annotation counts",
+            "在 test 文件写出之后改动过的标注文件，以标注文件为准"
+        );
+        let corrected = ended_like(test, annotation);
+        if corrected != *test {
+            notices.add(message, &later.path);
+        }
+        later.label = Some(corrected);
+    } else if labels.is_some_and(|(a, b)| a.trim() != b.trim()) {
         let message = say!(
             "Labels on which the manifest and the test file differ; the test file counts",
             "manifest 与 test 文件的标注不一致，以 test 文件为准"
@@ -140,6 +159,9 @@ fn joined(earlier: SourceSample, later: SourceSample, notices: &mut Notices) -> 
         unpacked: None,
         extends: None,
         has_annotation: later.has_annotation || earlier.has_annotation,
+        lacks_annotation: later.lacks_annotation || earlier.lacks_annotation,
+        stated_label_sha256: later.stated_label_sha256.or(earlier.stated_label_sha256),
+        was_exported: false,
         declared: Declared {
             id: None,
             image_sha256: later.declared.image_sha256.or(earlier.declared.image_sha256),
@@ -180,11 +202,18 @@ impl Places<'_> {
         let under_set = SET_FOLDERS.iter().map(|folder| format!("{folder}/{key}"));
         let ends = tails(&path).filter(|_| is_from_elsewhere(&path)).map(str::to_owned);
         let mut guesses = [as_written.clone(), key.clone()].into_iter().chain(under_set).chain(ends);
-        guesses.find(|guess| self.root.join(guess).is_file()).unwrap_or(as_written)
+        guesses.find_map(|guess| file_at(self.root, &guess)).unwrap_or(as_written)
     }
 }
 
-fn sample_of(mut row: Row, places: &Places, place: &str, notices: &mut Notices) -> Result<SourceSample> {
+/// Adds the file of its label, if it has one, to `annotations`.
+fn sample_of(
+    mut row: Row,
+    places: &Places,
+    place: &str,
+    annotations: &mut Vec<String>,
+    notices: &mut Notices,
+) -> Result<SourceSample> {
     if row.contains_key("dimension_scores")
         || row.contains_key("raw_prediction")
         || (row.contains_key("prediction") && row.contains_key("model"))
@@ -215,6 +244,7 @@ fn sample_of(mut row: Row, places: &Places, place: &str, notices: &mut Notices) 
         status: row.get("review_status").and_then(Value::as_str).and_then(Status::named),
         ..SourceSample::default()
     };
+    sample.stated_label_sha256.clone_from(&sample.declared.annotation_sha256);
     if sample.status.is_some() {
         take(&mut row, "review_status");
     } else if let Some(status) = row.get("review_status").filter(|status| !status.is_null() && *status != "") {
@@ -234,8 +264,10 @@ fn sample_of(mut row: Row, places: &Places, place: &str, notices: &mut Notices) 
                 "`annotation` 必须是 .txt 文件的路径，标注文本请写在 `label` 中。"
             ));
         }
-        match Some(places.root.join(places.resolve(&written))).filter(|file| file.is_file()) {
+        let path = places.resolve(&written);
+        match Some(places.root.join(&path)).filter(|file| file.is_file()) {
             Some(file) => {
+                annotations.push(path);
                 let label = read_label(&file)?;
                 let is_true = |claimed: &mut String| {
                     sha256(&label) == *claimed || file_sha256(&file).is_ok_and(|found| found == *claimed)
@@ -244,6 +276,7 @@ fn sample_of(mut row: Row, places: &Places, place: &str, notices: &mut Notices) 
                 (sample.label, sample.has_annotation) = (Some(label), true);
             }
             None => {
+                sample.lacks_annotation = true;
                 notices.add(say!("Annotation files that are missing", "标注文件缺失"), format!("{place}: {written}"))
             }
         }

@@ -5,20 +5,22 @@ use serde_json::{Map, Value};
 use crate::error::{Error, Result, bad};
 use crate::limits::check_text;
 use crate::model::attribute_values;
+use crate::text_files::numbers::{digits, restored};
 
 /// One line of a source file. Fields are taken out as they are understood, and the rest is kept for export.
 pub(crate) type Row = Map<String, Value>;
 
 /// `8`, `8.0` and `"8"` are one number.
 pub(crate) fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|number| number.is_finite())
+    let written = || digits(value).as_deref().or(value.as_str())?.trim().parse().ok();
+    value.as_f64().or_else(written).filter(|number| number.is_finite())
 }
 
 /// An attribute's values joined by `|`, or None when it has none.
 pub(crate) fn attribute_text(value: &Value) -> Result<Option<String>> {
     let one = |value: &Value| match value {
         Value::Null => Ok(String::new()),
-        Value::String(text) => Ok(text.clone()),
+        Value::String(text) => Ok(digits(value).map_or_else(|| text.clone(), String::from)),
         Value::Bool(_) | Value::Number(_) => Ok(value.to_string()),
         _ => Err(bad!("give a text, or a list of texts.", "请填写文本或文本列表。")),
     };
@@ -32,7 +34,7 @@ pub(crate) fn attribute_text(value: &Value) -> Result<Option<String>> {
 }
 
 pub(crate) fn wrong_type(key: &str, value: &Value) -> Error {
-    let shown: String = value.to_string().chars().take(60).collect();
+    let shown: String = restored(&value.to_string()).chars().take(60).collect();
     bad!("`{key}` cannot be {shown}. Correct the line.", "`{key}` 不能是 {shown}，请修正该行。")
 }
 
@@ -59,18 +61,22 @@ pub(crate) fn take_name(row: &mut Row, keys: &[&str]) -> Result<Option<String>> 
 
 /// A label that is all digits may have been saved as a number.
 pub(crate) fn text(key: &str, value: Value) -> Result<String> {
+    if let Some(digits) = digits(&value) {
+        return Ok(digits.into_owned());
+    }
     match value {
         Value::String(text) => check_text(&text).map(|()| text).map_err(|error| error.at(key)),
-        Value::Number(number) => Ok(number.to_string()),
         other => Err(wrong_type(key, &other)),
     }
 }
 
 pub(crate) fn take_switch(row: &mut Row, key: &str) -> bool {
-    take(row, key).is_some_and(|value| match value {
-        Value::Bool(on) => on,
-        Value::String(word) => ["true", "yes", "1", "是"].contains(&word.trim().to_lowercase().as_str()),
-        other => number(&other).is_some_and(|number| number != 0.0),
+    take(row, key).is_some_and(|value| match &value {
+        Value::Bool(on) => *on,
+        Value::String(word) if digits(&value).is_none() => {
+            ["true", "yes", "1", "是"].contains(&word.trim().to_lowercase().as_str())
+        }
+        other => number(other).is_some_and(|number| number != 0.0),
     })
 }
 

@@ -59,6 +59,7 @@ fields! {
         Record = "record",
         Origin = "origin",
         Declared = "declared",
+        Sources = "sources",
         Reapproved = "reapproved",
         Page = "page",
         // Of a region, which also has a record and attributes.
@@ -117,6 +118,7 @@ impl Field {
             Page | Record
                 | Origin
                 | Declared
+                | Sources
                 | Reapproved
                 | Surplus
                 | SpotCheck

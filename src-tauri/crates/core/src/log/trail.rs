@@ -197,28 +197,4 @@ impl Log {
         let changes = trail.value() != value || trail.rivals().len() > 1;
         changes.then(|| NewEdit::new(slot, value, trail.heads()))
     }
-
-    /// A value from a file. It never replaces what a person decided: where both have changed, both stand.
-    pub fn offer(&self, slot: Slot, value: &(impl Serialize + ?Sized)) -> Option<NewEdit> {
-        let value = to_json(value);
-        self.offer_unless(slot, value.clone(), |known| known == value)
-    }
-
-    /// `is_known` says whether a value in the log is, for this purpose, the one on offer.
-    pub fn offer_unless(&self, slot: Slot, value: String, is_known: impl Fn(&str) -> bool) -> Option<NewEdit> {
-        let trail = self.trail(&slot);
-        let last_offered = trail.sourced().next_back().map_or(NULL, |edit| &edit.value);
-        // An export that comes back holds what people wrote here, whatever they have written since.
-        let was_written_here = trail.0.iter().any(|edit| edit.batch.kind == BatchKind::Edit && is_known(&edit.value));
-        if is_known(last_offered) || is_known(trail.value()) || was_written_here {
-            return None;
-        }
-        let mut untouched = trail.heads();
-        untouched.retain(|edit| edit.batch.kind.is_source() || edit.value == last_offered);
-        if untouched.is_empty() {
-            // The file's earlier value is what both sides changed, so it is named as their ancestor.
-            untouched.extend(trail.sourced().next_back());
-        }
-        Some(NewEdit::new(slot, value, untouched))
-    }
 }

@@ -1,6 +1,7 @@
 //! Reading users' text, JSON and JSONL files. No label is ever decoded lossily.
 
 mod array;
+pub mod numbers;
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
@@ -122,7 +123,8 @@ pub fn read_lined_text(path: &Path) -> Result<String> {
 pub fn read_object(path: &Path) -> Result<serde_json::Map<String, serde_json::Value>> {
     let text = read_large_text(path)?;
     check_values(text.as_bytes()).map_err(|error| error.at(path.display()))?;
-    serde_json::from_str(&text)
+    numbers::parse(&text)
+        .and_then(serde_json::from_value)
         .map_err(|error| not_json(&error, text.as_bytes()).at(format!("{}:{}", path.display(), error.line().max(1))))
 }
 
@@ -134,9 +136,21 @@ pub struct Record<'a> {
 
 impl Record<'_> {
     pub fn parse(&self) -> Result<serde_json::Map<String, serde_json::Value>> {
+        self.parse_with(|json| serde_json::from_str(json))
+    }
+
+    /// For a record that is imported, whose [`numbers`] keep their digits.
+    pub fn parse_exactly(&self) -> Result<serde_json::Map<String, serde_json::Value>> {
+        self.parse_with(numbers::parse)
+    }
+
+    fn parse_with(
+        &self,
+        parse: fn(&str) -> serde_json::Result<serde_json::Value>,
+    ) -> Result<serde_json::Map<String, serde_json::Value>> {
         check_values(self.bytes)?;
         let text = simdutf8::basic::from_utf8(self.bytes);
-        match text.ok().map(serde_json::from_str) {
+        match text.ok().map(parse) {
             Some(Ok(serde_json::Value::Object(fields))) => Ok(fields),
             Some(Err(error)) if !self.bytes.trim_ascii_start().starts_with(b"[") => Err(not_json(&error, self.bytes)),
             Some(_) => Err(bad!(
@@ -207,7 +221,7 @@ pub fn members(path: &Path) -> Result<Option<Vec<(usize, String, serde_json::Val
         let offset = value.get().as_ptr() as usize - text.as_ptr() as usize;
         (line, counted) = (line + line_of(&text.as_bytes()[counted..], offset - counted) - 1, offset);
         check_values(value.get().as_bytes()).map_err(|error| error.at(format!("{}:{line}", path.display())))?;
-        let parsed = serde_json::from_str(value.get());
+        let parsed = numbers::parse(value.get());
         let fault = |error| not_json(&error, value.get().as_bytes()).at(format!("{}:{line}", path.display()));
         members.push((line, key, parsed.map_err(fault)?));
     }

@@ -13,7 +13,7 @@ pub use diff::{
 };
 pub(crate) use digest::Digests;
 pub use freeze::FreezeRequest;
-pub(crate) use moment::Moment;
+pub(crate) use moment::{Moment, batches_within};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

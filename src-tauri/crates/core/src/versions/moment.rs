@@ -147,7 +147,7 @@ impl Extent {
 }
 
 /// The id of each batch that the heads are or follow, with its seq if this copy has it.
-pub(super) async fn batches_within(db: &mut SqliteConnection, heads: &[String]) -> Result<Vec<(String, Option<i64>)>> {
+pub(crate) async fn batches_within(db: &mut SqliteConnection, heads: &[String]) -> Result<Vec<(String, Option<i64>)>> {
     let query = "WITH RECURSIVE within (id) AS (
                      SELECT value FROM json_each(?)
                      UNION SELECT earlier.value FROM within JOIN batch USING (id), json_each(batch.follows) earlier

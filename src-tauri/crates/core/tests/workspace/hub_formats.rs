@@ -44,7 +44,7 @@ async fn an_imagefolder_gives_its_splits_and_says_which_column_it_read() {
     assert_eq!((report.format, report.samples, report.labelled), (SourceFormat::Imagefolder, 3, 2));
     assert!(has_notice(&report.notices, "from `text`, not from `label`", "metadata.jsonl:1"));
     assert!(has_notice(&report.notices, "the list in `words`", "val"));
-    assert!(has_notice(&report.notices, "no metadata file lists", "unlisted.png"));
+    assert!(has_notice(&report.notices, "no file names", "unlisted.png"));
     assert!(has_notice(&report.notices, "no column of labels", "reading"));
 
     let desk = Desk::open(&folder.path("hub.errata")).await;

@@ -1,3 +1,9 @@
+mod dropping;
+mod files;
+mod identity;
+mod labels;
+mod sets;
+
 use errata_core::browse::Queue;
 use errata_core::images::ImageState;
 use errata_core::import::{ImportRequest, SourceFormat, preview};

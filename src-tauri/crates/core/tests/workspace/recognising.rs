@@ -19,7 +19,7 @@ fn a_format_has_its_name_and_the_obvious_others() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn images_with_labels_stay_a_plain_folder_whatever_lies_beside_them() {
+async fn a_text_beside_an_image_does_not_outweigh_a_file_of_pages() {
     let folder = Folder::new();
     folder.image("set/a.png", 0);
     folder.write("set/pages.json", json!([{"layout_dets": [], "page_info": {"image_path": "a.png"}}]).to_string());
@@ -27,7 +27,7 @@ async fn images_with_labels_stay_a_plain_folder_whatever_lies_beside_them() {
     assert_eq!(found().await.format, SourceFormat::Omnidocbench);
     folder.write("set/a.txt", "x");
     let report = found().await;
-    assert!(report.format == SourceFormat::Images && has_notice(&report.notices, "not read", "pages.json"));
+    assert!(report.format == SourceFormat::Omnidocbench && has_notice(&report.notices, "not read", "a.txt"));
 }
 
 #[tokio::test(flavor = "multi_thread")]

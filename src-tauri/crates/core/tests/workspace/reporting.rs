@@ -110,6 +110,7 @@ async fn a_retry_or_a_second_opinion_on_a_few_is_not_published_as_the_whole_run(
     folder.change_rows("set/runs/a/predictions.jsonl", |rows| {
         rows.iter_mut().zip(["retried", "usual", "usual"]).for_each(|(row, model)| row["model"] = json!(model))
     });
+    folder.write("set/runs/a/run.json", r#"{"name": "a"}"#);
     folder.change_rows("set/runs/a/judge.jsonl", |rows| {
         let by = |model: &str, row: &Value| {
             let mut row = row.clone();

@@ -38,16 +38,14 @@ impl Format for LabelStudio {
 
     fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
         let files: Vec<_> = input.files.iter().filter(|file| !input.is_folder || is_of_tasks(input, file)).collect();
-        let (paths, mut locator) =
-            (Vec::from_iter(files.iter().map(|file| input.root.join(file))), Locator::new(input)?);
+        let (paths, locator) = (Vec::from_iter(files.iter().map(|file| input.root.join(file))), Locator::new(input)?);
         intake.reader.job.begin(say!("Reading tasks", "正在读取任务"), total_size(&paths));
         for (file, path) in files.iter().zip(&paths) {
             intake.reader.rows(path, |task, place, notices| {
-                let entry = tasks::Task { input, file, place, notices }.entry(task, &mut locator)?;
+                let entry = tasks::Task { input, file, place, notices }.entry(task, &locator)?;
                 (intake.take)(entry, place)
             })?;
         }
-        locator.report_unnamed(&mut intake.reader.notices);
         mention_other_tools(input, &[SourceFormat::LabelStudio], &mut intake.reader.notices);
         Ok(())
     }

@@ -17,6 +17,7 @@ use crate::import::paths::{last_part, without_extension};
 use crate::import::values::{Row, take};
 use crate::message::{Localised, Notices, say};
 use crate::model::{Fields, Prediction};
+use crate::text_files::numbers::digits;
 
 const INLINE: &str = "data:image/";
 const UNNAMED_RUN: &str = "predictions";
@@ -69,7 +70,7 @@ impl Task<'_> {
     }
 
     /// Also gives the id, where that is not the image's stem.
-    fn image(&mut self, address: &str, locator: &mut Locator) -> (String, Option<String>) {
+    fn image(&mut self, address: &str, locator: &Locator) -> (String, Option<String>) {
         if address.starts_with(INLINE) {
             return (address.to_owned(), None);
         }
@@ -109,7 +110,7 @@ impl Task<'_> {
                 continue;
             }
             let Transcript { text, regions } = self.transcript(one, size, BTreeMap::new())?;
-            let score = Some(&one["score"]).filter(|score| score.is_number());
+            let score = Some(&one["score"]).filter(|score| digits(score).is_some());
             let fields = Fields::new(&Row::from_iter(score.map(|score| ("score".to_owned(), score.clone()))));
             let prediction =
                 Prediction { fields, ..prediction_of(text, &regions, size.map(|it| it.map(|at| at as u32))) };
@@ -124,7 +125,7 @@ impl Task<'_> {
         Ok(predictions)
     }
 
-    pub fn entry(mut self, mut task: Row, locator: &mut Locator) -> Result<Entry> {
+    pub fn entry(mut self, mut task: Row, locator: &Locator) -> Result<Entry> {
         let Some(Value::Object(mut data)) = take(&mut task, "data") else {
             return Err(bad!(
                 "the task has no `data`. Export from Label Studio as JSON, not JSON-MIN.",

@@ -88,7 +88,7 @@ fn stems(file: &str) -> impl Iterator<Item = &str> {
 /// The files of each image. Where that is missing, an output joins the ground truth that has its page's name.
 fn by_image<'a>(
     mut files: Vec<SheetFile<'a>>,
-    locator: &mut Locator,
+    locator: &Locator,
     notices: &mut Notices,
 ) -> IndexMap<String, Vec<SheetFile<'a>>> {
     let (mut groups, mut by_stem) = (IndexMap::<String, Vec<SheetFile>>::new(), HashMap::<String, String>::new());
@@ -201,11 +201,12 @@ impl Format for LayoutXml {
     }
 
     fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
-        let (mut locator, mut files) = (Locator::new(input)?, Vec::new());
+        let (locator, mut files) = (Locator::new(input)?, Vec::new());
         intake.reader.job.begin(say!("Reading pages", "正在读取页面"), input.files.len());
         for file in &input.files {
             intake.reader.job.advance(1)?;
             if !input.is_folder || dialect_of(input, file).is_some() {
+                intake.reader.uses(&input.root.join(file));
                 let read = read_sheet(input, file, &mut intake.reader.notices);
                 read.map(|sheet| files.push(sheet)).or_else(|error| intake.reader.broken(error))?;
             } else if has_extension(Path::new(file), &["xml"]) {
@@ -214,14 +215,13 @@ impl Format for LayoutXml {
             }
         }
         let has_truth = files.iter().any(|it| it.role != Role::NamedOutput);
-        for (image, files) in by_image(files, &mut locator, &mut intake.reader.notices) {
+        for (image, files) in by_image(files, &locator, &mut intake.reader.notices) {
             let place = input.root.join(files[0].file).display().to_string();
             match self.entry(input, image, files, has_truth, intake.reader) {
                 Ok(entry) => (intake.take)(entry, &place)?,
                 Err(error) => intake.reader.broken(error.at(input.root.display()))?,
             }
         }
-        locator.report_unnamed(&mut intake.reader.notices);
         Ok(())
     }
 }

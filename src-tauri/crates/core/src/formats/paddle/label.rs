@@ -15,12 +15,12 @@ use crate::formats::regions::{
     region_of_class, size_of, whole_image, whole_label, written,
 };
 use crate::formats::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer};
-use crate::import::paths::{last_part, without_extension};
+use crate::import::paths::{folded, last_part, without_extension};
 use crate::import::values::{Row, take, take_name, take_switch, take_text};
 use crate::limits::check_region_count;
 use crate::message::{Localised, Notices, say};
 use crate::model::{Region, read_outline};
-use crate::text_files::{read_large_text, without_position};
+use crate::text_files::{numbers, read_large_text, without_position};
 
 const LIST: &str = "Label.txt";
 const CACHE: &str = "Cache.cach";
@@ -44,7 +44,7 @@ fn region_of(mut row: Row) -> Result<(Region, Row)> {
 
 fn regions_of(json: &str) -> Result<Regions> {
     crate::limits::check_values(json.as_bytes())?;
-    let rows: Vec<Row> = serde_json::from_str(json).map_err(|error| {
+    let rows: Vec<Row> = numbers::parse(json).and_then(serde_json::from_value).map_err(|error| {
         let cause = without_position(&error);
         bad!(
             "what follows the tab is not a JSON list of regions ({cause}). Correct the line.",
@@ -92,7 +92,7 @@ fn confirmed<'a>(input: &'a Input) -> Result<HashMap<&'a str, HashSet<String>>> 
     let names = |file: &'a String| {
         let text = read_large_text(&input.root.join(file))?;
         let states = lines(&text).filter_map(|(_, line)| line.split_once('\t'));
-        let confirmed = states.filter(|(_, state)| state.trim() == "1").map(|(key, _)| last_part(key).to_lowercase());
+        let confirmed = states.filter(|(_, state)| state.trim() == "1").map(|(key, _)| folded(last_part(key)));
         Ok((folder_of(file), confirmed.collect()))
     };
     input.files.iter().filter(|file| is_named(file, STATES)).map(names).collect()
@@ -117,8 +117,11 @@ impl Format for PaddleLabel {
         }
         let (confirmed, mut files) = (confirmed(input)?, lists(input, &[LIST, CACHE], true));
         files.sort_by_key(|file| is_named(file, CACHE));
+        for states in input.files.iter().filter(|file| is_named(file, STATES)) {
+            intake.reader.uses(&input.root.join(states));
+        }
         let read = read_lists(input, files, intake, |line, notices| {
-            let is_open = |names: &HashSet<String>| !names.contains(&last_part(line.image).to_lowercase());
+            let is_open = |names: &HashSet<String>| !names.contains(&folded(last_part(line.image)));
             if is_named(line.file, LIST) && confirmed.get(folder_of(line.file)).is_some_and(is_open) {
                 notices.add(say!("Images that {STATES} does not confirm", "{STATES} 中未确认的图片"), line.image);
             }

@@ -101,10 +101,11 @@ fn read_lists(
     mut entry_of: impl FnMut(&Line, &mut Notices) -> Result<Entry>,
 ) -> Result<Vec<(Entry, String)>> {
     let files = if input.is_folder { files } else { input.files.iter().collect() };
-    let (reader, mut locator, mut entries) = (&mut *intake.reader, Locator::new(input)?, Vec::new());
+    let (reader, locator, mut entries) = (&mut *intake.reader, Locator::new(input)?, Vec::new());
     let paths: Vec<_> = files.iter().map(|file| input.root.join(file)).collect();
     reader.job.begin(say!("Reading labels", "正在读取标注"), total_size(&paths));
     for (file, path) in files.iter().zip(&paths) {
+        reader.uses(path);
         for (number, line) in lines(&read_lined_text(path)?) {
             reader.job.advance(line.len())?;
             let (place, notices) = (format!("{}:{number}", path.display()), &mut reader.notices);
@@ -127,7 +128,6 @@ fn read_lists(
         );
         reader.notices.add(message, other);
     }
-    locator.report_unnamed(&mut reader.notices);
     mention_other_tools(input, &[], &mut reader.notices);
     Ok(entries)
 }

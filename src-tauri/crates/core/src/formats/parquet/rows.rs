@@ -207,6 +207,6 @@ fn json(cell: &Field) -> Option<Value> {
         }
         Field::TimeMillis(time) => (*time).into(),
         Field::TimeMicros(time) => (*time).into(),
-        number => serde_json::from_str(&number.to_string()).unwrap_or_default(),
+        number => crate::text_files::numbers::parse(&number.to_string()).unwrap_or_default(),
     })
 }

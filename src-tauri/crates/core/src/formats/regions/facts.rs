@@ -74,7 +74,7 @@ impl Facts {
     pub fn complete(self, entry: Entry) -> Entry {
         let Self { id, kind, category, difficulty, attributes, .. } = self;
         let kind = kind.filter(|kind| (*kind == Kind::Page) == entry.regions.is_some());
-        Entry { id: id.or(entry.id), kind, category, difficulty, attributes, ..entry }
+        Entry { was_exported: id.is_some(), id: id.or(entry.id), kind, category, difficulty, attributes, ..entry }
     }
 }
 

@@ -1,11 +1,9 @@
 //! Finding the image that a tool's file names, after its folder was renamed, moved or copied from a server.
 
-use std::collections::HashSet;
-
 use crate::error::Result;
 use crate::formats::Input;
 use crate::import::image_places::is_image_name;
-use crate::import::paths::{Names, is_from_elsewhere, last_part, relative, tails, tidy, without_extension};
+use crate::import::paths::{Names, file_at, is_from_elsewhere, last_part, relative, tails, tidy, without_extension};
 use crate::import::reader::entries;
 use crate::message::{Notices, say};
 
@@ -27,7 +25,6 @@ pub(crate) struct Locator<'a> {
     names: Names,
     /// Paths and names without their extension.
     stems: [Names; 2],
-    found: HashSet<String>,
 }
 
 impl<'a> Locator<'a> {
@@ -46,37 +43,32 @@ impl<'a> Locator<'a> {
             stems[0].add(without_extension(image), index);
             stems[1].add(without_extension(last_part(image)), index);
         }
-        Ok(Self { input, images, paths, names, stems, found: HashSet::new() })
+        Ok(Self { input, images, paths, names, stems })
     }
 
-    /// From the folder of `file`, where the path may begin with that folder's name, then from the root and from above.
-    pub fn find(&mut self, file: &str, written: &str, notices: &mut Notices) -> Option<String> {
+    /// The whole path is tried from the folder of `file`, from above it and from the root. Only then does its end count,
+    /// as it must once that folder has been renamed.
+    pub fn find(&self, file: &str, written: &str, notices: &mut Notices) -> Option<String> {
         let (folder, written) = (folder_of(file), tidy(written.trim()));
-        let inside = std::iter::once(&*written).chain(tails(&written)).map(|tail| format!("{folder}{tail}"));
-        let outside = [written.clone(), format!("{folder}../{written}")];
-        let at = |path: String| {
-            let path = tidy(&path);
-            let listed = self.paths.get(&path).map(|index| self.images[index].clone());
-            listed.or_else(|| self.input.root.join(&path).is_file().then_some(path))
-        };
-        let path = inside.chain(outside).find_map(at).or_else(|| {
+        let whole = [format!("{folder}{written}"), format!("{folder}../{written}"), written.clone()];
+        let ends = tails(&written).map(|tail| format!("{folder}{tail}"));
+        let listed = |path: &String| self.paths.get(&tidy(path)).map(|index| self.images[index].clone());
+        let at = |path: String| listed(&path).or_else(|| file_at(&self.input.root, &tidy(&path)));
+        let mut guesses = whole[..1].iter().cloned().chain(ends).chain(whole[1..].iter().cloned());
+        whole.iter().find_map(listed).or_else(|| guesses.find_map(at)).or_else(|| {
             let named = Some(&self.images[self.names.get(&name_key(&written))?]).filter(|it| self.is_free(it, file))?;
             if written.contains('/') && !is_from_elsewhere(&written) && !written.ends_with(named) {
                 let message = say!("Images that were found by their name alone", "仅凭文件名找到的图片");
                 notices.add(message, format!("{written} → {named}"));
             }
             Some(named.clone())
-        })?;
-        self.found.insert(path.clone());
-        Some(path)
+        })
     }
 
     /// The image of that name with any extension: beside `file`, or else the only one.
-    pub fn find_stem(&mut self, file: &str, stem: &str) -> Option<String> {
+    pub fn find_stem(&self, file: &str, stem: &str) -> Option<String> {
         let index = self.stems[0].get(&format!("{}{stem}", folder_of(file))).or_else(|| self.stems[1].get(stem))?;
-        let image = Some(self.images[index].clone()).filter(|image| self.is_free(image, file))?;
-        self.found.insert(image.clone());
-        Some(image)
+        Some(self.images[index].clone()).filter(|image| self.is_free(image, file))
     }
 
     /// An image in another folder, beside a namesake of `file`, is that one's.
@@ -94,11 +86,5 @@ impl<'a> Locator<'a> {
         let written = tidy(written.trim());
         let path = if is_from_elsewhere(&written) { written.trim_start_matches(['.', '/']) } else { &written };
         format!("{}{path}", folder_of(file))
-    }
-
-    pub fn report_unnamed(&self, notices: &mut Notices) {
-        for image in self.images.iter().filter(|image| self.input.is_folder && !self.found.contains(*image)) {
-            notices.add(say!("Images that no file names were not imported", "未被任何文件提及的图片未导入"), image);
-        }
     }
 }

@@ -20,7 +20,7 @@ use crate::error::{Result, bad};
 use crate::images::IMAGE_EXTENSIONS;
 use crate::import::ImportRequest;
 use crate::import::image_places::{is_image_name, is_url};
-use crate::import::paths::{tidy, without_extension};
+use crate::import::paths::{file_at, tidy, without_extension};
 use crate::import::reader::{entries, file_name};
 use crate::import::values::{Row, attribute_text, text};
 use crate::message::{Notices, say};
@@ -37,6 +37,7 @@ impl Format for Table {
 
     fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
         let (sheet, columns) = open(input.request, &mut intake.reader.notices)?;
+        intake.reader.uses(&file_of(Path::new(&input.request.path))?);
         let mapped = Mapped::new(&sheet, &columns, &input.request.table, &input.root);
         let mapped = mapped.map_err(|error| error.at(&input.request.path))?;
         for unused in columns.iter().filter(|column| column.role == ColumnRole::Unused) {
@@ -141,7 +142,7 @@ impl<'a> Mapped<'a> {
         names
             .iter()
             .flat_map(|name| [name.clone(), format!("images/{name}")])
-            .find(|path| self.root.join(path).is_file())
+            .find_map(|path| file_at(self.root, &path))
     }
 
     fn entry(&self, row: &Row, index: usize) -> Result<Entry> {

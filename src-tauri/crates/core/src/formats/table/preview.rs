@@ -11,8 +11,8 @@ use crate::error::Result;
 use crate::formats::EntryImage;
 use crate::import::ImportRequest;
 use crate::import::entries::Extensible;
-use crate::import::identity::known_samples;
 use crate::import::image_places::resolve;
+use crate::import::known::known_samples;
 use crate::message::{Localised, Notices};
 use crate::store::Workspace;
 
@@ -65,7 +65,7 @@ pub async fn preview_table(workspace: Option<&Workspace>, request: &ImportReques
             for entry in rows().filter_map(|(index, row)| mapped.entry(row, index).ok()) {
                 let EntryImage::Path(written) = entry.image else { continue };
                 let file = root.join(resolve(&root, &written));
-                if extensible.named(entry.id.as_deref(), &written, &file).is_some() {
+                if extensible.named(entry.id.as_deref(), &written, &file)?.is_some() {
                     preview.known += 1;
                 } else if file.is_file() || written.starts_with("data:") {
                     preview.found += 1;

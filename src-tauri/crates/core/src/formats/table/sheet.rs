@@ -88,7 +88,7 @@ impl Sheet {
     fn read_json(&mut self, path: &Path) -> Result<()> {
         let place = |line| format!("{}:{line}", path.display());
         let Some(members) = has_extension(path, &["json"]).then(|| members(path)).transpose()?.flatten() else {
-            return each_record(path, |record| self.add(place(record.line), record.parse()));
+            return each_record(path, |record| self.add(place(record.line), record.parse_exactly()));
         };
         for (line, key, value) in members {
             let row = match value {

@@ -1,0 +1,167 @@
+//! What a source no longer has.
+
+use errata_core::import::{ImportRequest, SourceFormat, preview};
+use errata_core::{Job, Status};
+use serde_json::json;
+
+use super::sets::*;
+use crate::support::*;
+
+const THREE: [(&str, &str); 3] = [("a", "one"), ("b", "two"), ("c", "three")];
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_dropped_sample_leaves_and_comes_back_with_its_predictions() {
+    let (folder, desk) = with_manifest(&THREE).await;
+    add_run(&folder, &desk, &[read("three.png", "3")]).await.unwrap();
+    listed(&folder, "manifest.jsonl", &THREE[..2]);
+    let previewed = preview(Some(&desk), &folder.request("d"), &Job::default()).await.unwrap();
+    let report = desk.reimport(&folder, "d").await;
+    assert_eq!(json!(previewed), json!(report));
+    assert!(report.removed_samples == 1 && has_notice(&report.notices, "removed", "c"));
+    assert_eq!((desk.ids("").await.len(), desk.reimport(&folder, "d").await.changes), (2, 0));
+
+    listed(&folder, "manifest.jsonl", &THREE);
+    assert_eq!(desk.reimport(&folder, "d").await.new_samples, 0);
+    assert_eq!(prediction(&desk, "c").await.unwrap(), "3");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_dropped_sample_stays_if_a_person_worked_on_it() {
+    let (folder, desk) = with_manifest(&THREE).await;
+    desk.set(json!({"sample": "c", "note": "check the comma"})).await;
+    listed(&folder, "manifest.jsonl", &THREE[..2]);
+    assert!(has_notice(&desk.reimport(&folder, "d").await.notices, "a person worked", "c"));
+    assert_eq!(desk.ids("").await, ["a", "b", "c"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_sample_stays_until_every_source_has_dropped_it() {
+    let folder = Folder::new();
+    listed(&folder, "train.jsonl", &THREE);
+    let desk = folder.open("d/train.jsonl").await;
+    listed(&folder, "held.jsonl", &THREE[1..]);
+    desk.reimport(&folder, "d/held.jsonl").await;
+    listed(&folder, "train.jsonl", &THREE[..2]);
+    assert_eq!(desk.reimport(&folder, "d/train.jsonl").await.removed_samples, 0);
+    listed(&folder, "held.jsonl", &THREE[1..2]);
+    assert_eq!(desk.reimport(&folder, "d/held.jsonl").await.removed_samples, 1);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn one_split_of_a_source_corrects_its_labels_and_drops_nothing() {
+    let folder = Folder::new();
+    for (split, label) in [("train", "one"), ("test", "two")] {
+        draw(&folder, &format!("d/{split}/{label}.png"), label);
+        folder
+            .rows(&format!("d/{split}/metadata.jsonl"), &[json!({"file_name": format!("{label}.png"), "text": label})]);
+    }
+    let desk = folder.open("d").await;
+    folder.change_rows("d/test/metadata.jsonl", |rows| rows[0]["text"] = "Two".into());
+    desk.reimport(&folder, "d/test").await;
+    assert_eq!([desk.label("one").await.unwrap(), desk.label("two").await.unwrap()], ["one", "Two"]);
+    assert_eq!(desk.sample("two").await.unwrap().attributes["split"], "test");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_skipped_line_is_not_a_dropped_one() {
+    let (folder, desk) = with_manifest(&THREE).await;
+    folder.write("d/manifest.jsonl", folder.read("d/manifest.jsonl").replace("\"b\"", "b"));
+    assert_eq!(import(&desk, ImportRequest { skip_invalid: true, ..folder.request("d") }).await.changes, 0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_next_batch_under_the_same_name_drops_nothing() {
+    let (folder, desk) = with_manifest(&THREE[..2]).await;
+    listed(&folder, "manifest.jsonl", &THREE[2..]);
+    desk.reimport(&folder, "d").await;
+    assert_eq!(desk.ids("").await, ["a", "b", "c"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_source_that_has_moved_is_still_followed() {
+    let (folder, desk) = with_plain(&THREE).await;
+    folder.remove("d");
+    plain(&folder, "moved", &THREE[..2]);
+    folder.write("moved/a.txt", "One");
+    assert_eq!(desk.reimport(&folder, "moved").await.removed_samples, 1);
+    assert_eq!(desk.label("a").await.unwrap(), "One");
+}
+
+async fn with_values() -> (Folder, Desk) {
+    let folder = Folder::new();
+    listed(&folder, "manifest.jsonl", &THREE[..1]);
+    folder.change_rows("d/manifest.jsonl", |rows| rows[0]["review_status"] = "rejected".into());
+    folder.write("d/tags.tsv", "id\tlicence\na\tcc-by\n");
+    let desk = folder.open("d").await;
+    folder.rows("d/manifest.jsonl", &[json!({"id": "a", "image": "one.png"})]);
+    folder.write("d/tags.tsv", "id\tlicence\na\t\n");
+    (folder, desk)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn withdrawn_values_are_cleared() {
+    let (folder, desk) = with_values().await;
+    assert_eq!(desk.reimport(&folder, "d").await.withdrawn, 1);
+    let sample = desk.sample("a").await.unwrap();
+    assert_eq!((sample.label, sample.status, sample.attributes.len()), (None, Status::Unreviewed, 0));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_withdrawn_label_stays_if_a_person_approved_it() {
+    let (folder, desk) = with_values().await;
+    desk.set(json!({"sample": "a", "status": "approved"})).await;
+    assert!(has_notice(&desk.reimport(&folder, "d").await.notices, "was kept", "a"));
+    assert_eq!(desk.label("a").await.unwrap(), "one");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_table_withdraws_only_its_own_values() {
+    let (folder, desk) = with_plain(&THREE).await;
+    for (file, table) in [("x.csv", "id,x\na,1\nb,1\n"), ("y.csv", "id,y\na,2\nb,2\n"), ("x.csv", "id,x\na,\nb,1\n")] {
+        folder.write(&format!("d/{file}"), table);
+        import(&desk, ImportRequest { format: Some(SourceFormat::Table), ..folder.request(&format!("d/{file}")) })
+            .await;
+    }
+    assert_eq!(json!(desk.sample("a").await.unwrap().attributes), json!({"y": "2"}));
+    assert_eq!(desk.ids("").await.len(), 3);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_row_that_a_table_of_attributes_drops_takes_its_values_along() {
+    let (folder, desk) = with_plain(&THREE).await;
+    for table in ["id,x\na,1\nb,1\n", "id,x\nb,1\n"] {
+        folder.write("x.csv", table);
+        import(&desk, ImportRequest { format: Some(SourceFormat::Table), ..folder.request("x.csv") }).await;
+    }
+    assert!(desk.sample("a").await.unwrap().attributes.is_empty());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_runs_file_withdraws_a_prediction_unless_it_is_the_next_part() {
+    let (folder, desk) = with_plain(&THREE).await;
+    add_run(&folder, &desk, &[read("a.png", "1"), read("b.png", "2")]).await.unwrap();
+    add_run(&folder, &desk, &[read("a.png", "1")]).await.unwrap();
+    add_run(&folder, &desk, &[read("c.png", "3")]).await.unwrap();
+    let found = [prediction(&desk, "a").await, prediction(&desk, "b").await, prediction(&desk, "c").await];
+    assert_eq!(found, [Some("1".into()), None, Some("3".into())]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_record_that_has_a_renamed_images_old_name_is_not_withdrawn() {
+    let (folder, desk) = with_plain(&THREE).await;
+    folder.rows("d/runs/m/predictions.jsonl", &[read("a.png", "1"), read("b.png", "2")]);
+    desk.reimport(&folder, "d").await;
+    ["png", "txt"].iter().for_each(|end| folder.rename(&format!("d/a.{end}"), &format!("d/z.{end}")));
+    desk.reimport(&folder, "d").await;
+    assert_eq!(prediction(&desk, "a").await.unwrap(), "1");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_run_that_the_folder_has_dropped_leaves_unless_someone_reviewed_it() {
+    let folder = Folder::with_set(3);
+    let desk = folder.open("set").await;
+    desk.set(json!({"sample": "s0", "run": "a", "note": "too kind"})).await;
+    folder.remove("set/runs");
+    desk.reimport(&folder, "set").await;
+    assert_eq!(Vec::from_iter(desk.overview().await.unwrap().runs.into_iter().map(|run| run.name)), ["a"]);
+}

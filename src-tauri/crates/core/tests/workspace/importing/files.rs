@@ -1,0 +1,83 @@
+//! Which files and records are read, and what is said of the others.
+
+use errata_core::Job;
+use errata_core::export::ExportRequest;
+use errata_core::import::SourceFormat;
+use serde_json::json;
+
+use super::sets::*;
+use crate::support::*;
+
+const TWO: [(&str, &str); 2] = [("1", "one"), ("2", "two")];
+
+#[tokio::test(flavor = "multi_thread")]
+async fn numbers_keep_their_digits_through_to_the_export() {
+    let folder = Folder::new();
+    draw(&folder, "d/a.png", "a");
+    let row = r#"{"id": 1.10, "image": "a.png", "label": 12.50, "serial": [92612901234567890123456, 1e-05]}"#;
+    folder.write("d/manifest.jsonl", row);
+    folder.write("d/runs/m/predictions.jsonl", r#"{"id": 1.10, "prediction": 89860012345678901234}"#);
+    let desk = folder.open("d").await;
+    assert_eq!(desk.label("1.10").await.unwrap(), "12.50");
+    assert_eq!(prediction(&desk, "1.10").await.unwrap(), "89860012345678901234");
+    for (format, file) in [(SourceFormat::V5, "manifest.jsonl"), (SourceFormat::Imagefolder, "train/metadata.jsonl")] {
+        let out = format.name();
+        let request = ExportRequest { folder: folder.text_path(out), format: format.into(), ..Default::default() };
+        desk.export(&request, &Job::default()).await.unwrap();
+        let written = folder.read(&format!("{out}/{file}"));
+        assert!(written.contains("[92612901234567890123456,1e-05]"), "{written}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_better_fitting_folder_counts_in_either_order() {
+    for reverse in [false, true] {
+        let (folder, desk) = with_plain(&TWO).await;
+        let mut rows =
+            [read("/data/d/1.png", "ours"), read("/data/train/1.png", "no"), read("/data/train/2.png", "no")];
+        rows[..if reverse { 3 } else { 0 }].reverse();
+        assert_eq!(add_run(&folder, &desk, &rows).await.unwrap().runs[0].unmatched, 2);
+        assert_eq!((prediction(&desk, "1").await, prediction(&desk, "2").await), (Some("ours".into()), None));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn two_folders_that_fit_equally_well_are_refused() {
+    let (folder, desk) = with_plain(&TWO).await;
+    let error = add_run(&folder, &desk, &[read("/x/1.png", "a"), read("/y/1.png", "b")]).await.unwrap_err();
+    assert!(error.to_string().contains("`/x`"), "{error}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_path_that_leads_to_another_image_matches_nothing() {
+    let (folder, desk) = with_plain(&TWO).await;
+    plain(&folder, "train", &[("1", "other")]);
+    assert!(add_run(&folder, &desk, &[read(&folder.text_path("train/1.png"), "other")]).await.is_err());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_file_that_names_two_models_is_refused() {
+    let (folder, desk) = with_plain(&TWO).await;
+    let rows = ["small", "large"].map(|model| json!({"image": "1.png", "prediction": model, "model": model}));
+    assert!(add_run(&folder, &desk, &rows).await.unwrap_err().to_string().contains("two models"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_export_inside_the_source_is_not_data() {
+    let (folder, desk) = with_plain(&TWO).await;
+    desk.export_to(&folder, "d/corrected").await.unwrap();
+    let report = desk.reimport(&folder, "d").await;
+    assert!(report.changes == 0 && has_notice(&report.notices, "Errata wrote", "corrected/"), "{report:?}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_file_that_is_passed_over_is_named() {
+    let folder = Folder::with_set(3);
+    let others = ["images/photo.HEIC", "images/unlisted.png", "notes.docx", "runs/a/errors.jsonl"];
+    others.iter().for_each(|file| folder.write(&format!("set/{file}"), "x"));
+    let notices = folder.import("w.errata", &folder.request("set")).await.unwrap().notices;
+    assert_eq!(
+        Vec::from_iter(notices.iter().flat_map(|notice| &notice.examples).collect::<std::collections::BTreeSet<_>>()),
+        others
+    );
+}

@@ -1,0 +1,149 @@
+//! Work follows the image.
+
+use errata_core::Status;
+use errata_core::import::ImportRequest;
+use serde_json::json;
+
+use super::sets::*;
+use crate::support::*;
+
+async fn path_of(desk: &Desk, id: &str) -> String {
+    desk.sample(id).await.unwrap().image.path
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn images_that_swap_names_keep_their_work() {
+    let (folder, desk) = with_plain(&[("1", "one"), ("2", "two")]).await;
+    desk.set(json!({"sample": "1", "label": "One"})).await;
+    plain(&folder, "d", &[("1", "two"), ("2", "one")]);
+    assert_eq!(desk.reimport(&folder, "d").await.changes, 4, "two images and two ids");
+    assert_eq!((desk.label("1").await.unwrap(), path_of(&desk, "1").await), ("One".into(), "2.png".into()));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_new_image_under_an_old_name_inherits_nothing() {
+    let (folder, desk) = with_plain(&[("1", "monday")]).await;
+    desk.set(json!({"sample": "1", "label": "Monday", "status": "approved"})).await;
+    plain(&folder, "d", &[("1", "tuesday")]);
+    desk.reimport(&folder, "d").await;
+    let new = desk.sample("1.png").await.unwrap();
+    assert_eq!((new.label.as_deref(), new.status), (Some("tuesday"), Status::Unreviewed));
+    assert_eq!(desk.label("1").await.unwrap(), "Monday");
+
+    add_run(&folder, &desk, &[read("1.png", "read")]).await.unwrap();
+    assert_eq!((prediction(&desk, "1").await, prediction(&desk, "1.png").await), (None, Some("read".into())));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_image_that_keeps_its_name_and_label_was_only_saved_again() {
+    let (folder, desk) = with_plain(&[("1", "one"), ("2", "two")]).await;
+    desk.set(json!({"sample": "1", "label": "One"})).await;
+    draw(&folder, "d/1.png", "touched up");
+    let report = desk.reimport(&folder, "d").await;
+    assert!(report.new_samples == 0 && has_notice(&report.notices, "have changed", "1.png"));
+    assert_eq!(desk.label("1").await.unwrap(), "One");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn images_with_no_labels_are_matched_by_name_on_request() {
+    let folder = Folder::new();
+    draw(&folder, "d/1.png", "first");
+    let desk = folder.open("d").await;
+    draw(&folder, "d/1.png", "saved again");
+    let report = import(&desk, ImportRequest { match_names: true, ..folder.request("d") }).await;
+    assert_eq!((report.new_samples, report.changes), (0, 1));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn identical_images_are_told_apart_by_their_labels_when_names_shift() {
+    let folder = Folder::new();
+    let write = |samples: [(&str, &str); 2]| {
+        plain(&folder, "d", &samples);
+        samples.iter().for_each(|(stem, _)| draw(&folder, &format!("d/{stem}.png"), "the same"));
+    };
+    write([("1", "x"), ("2", "y")]);
+    let desk = folder.open("d").await;
+    write([("0", "x"), ("1", "y")]);
+    desk.reimport(&folder, "d").await;
+    assert_eq!([path_of(&desk, "1").await, path_of(&desk, "2").await], ["0.png", "1.png"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_id_that_the_source_has_given_to_another_image_is_refused() {
+    let (folder, desk) = with_manifest(&[("s0", "alpha"), ("s1", "bravo")]).await;
+    listed(&folder, "manifest.jsonl", &[("s1", "alpha"), ("s0", "bravo")]);
+    desk.reimport(&folder, "d").await;
+    let error = add_run(&folder, &desk, &[json!({"id": "s0", "prediction": "bravo"})]).await.unwrap_err();
+    assert!(error.to_string().contains("`image`"), "{error}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_sources_new_id_finds_its_sample() {
+    let (folder, desk) = with_manifest(&[("s0", "alpha")]).await;
+    listed(&folder, "manifest.jsonl", &[("new", "alpha")]);
+    desk.reimport(&folder, "d").await;
+    add_run(&folder, &desk, &[json!({"id": "new", "prediction": "x"})]).await.unwrap();
+    assert_eq!(prediction(&desk, "s0").await.unwrap(), "x");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn names_match_in_either_unicode_form() {
+    let folder = Folder::new();
+    draw(&folder, "d/e\u{301}te\u{301}/cafe\u{301}.png", "one");
+    folder.rows(
+        "d/manifest.jsonl",
+        &[json!({"id": "cafe\u{301}", "image": "\u{e9}t\u{e9}/caf\u{e9}.png", "label": "one"})],
+    );
+    let desk = folder.open("d").await;
+    assert_eq!(desk.sample("cafe\u{301}").await.unwrap().image.width, 4);
+    for row in [read("caf\u{e9}.png", "by name"), json!({"id": "caf\u{e9}", "prediction": "by id"})] {
+        add_run(&folder, &desk, std::slice::from_ref(&row)).await.unwrap();
+        assert_eq!(prediction(&desk, "cafe\u{301}").await.unwrap(), row["prediction"]);
+    }
+}
+
+/// Regions from the top down, each with its `anno_id` and the line that it lies on.
+fn write_page(folder: &Folder, regions: &[(u32, u32, &str)]) {
+    let block = |&(id, line, text): &(u32, u32, &str)| {
+        let (top, bottom) = (line * 10, line * 10 + 8);
+        json!({"category_type": "text_block", "poly": [0, top, 90, top, 90, bottom, 0, bottom], "anno_id": id, "order": id, "text": text})
+    };
+    let page = json!({"layout_dets": Vec::from_iter(regions.iter().map(block)), "page_info": {"image_path": "p.png"}});
+    folder.write("d/gt.json", json!([page]).to_string());
+    image::RgbImage::new(100, 100).save(folder.path("d/p.png")).unwrap();
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn renumbered_regions_keep_their_work() {
+    let folder = Folder::new();
+    write_page(&folder, &[(0, 0, "stray"), (1, 1, "mark"), (2, 2, "body")]);
+    let desk = folder.open("d").await;
+    desk.set(json!({"sample": "p", "region": "1", "content": "Mark"})).await;
+    write_page(&folder, &[(0, 1, "mark"), (1, 2, "body"), (2, 3, "new")]);
+    desk.reimport(&folder, "d").await;
+    assert_eq!(desk.label("p").await.unwrap(), "Mark\n\nbody\n\nnew");
+    assert_eq!(desk.reimport(&folder, "d").await.changes, 0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_dropped_region_stays_if_a_person_corrected_it() {
+    let folder = Folder::new();
+    write_page(&folder, &[(0, 0, "a"), (1, 1, "b"), (2, 2, "c")]);
+    let desk = folder.open("d").await;
+    desk.set(json!({"sample": "p", "region": "1", "content": "B"})).await;
+    write_page(&folder, &[(0, 0, "a")]);
+    assert!(has_notice(&desk.reimport(&folder, "d").await.notices, "was kept", "p"));
+    assert_eq!(desk.label("p").await.unwrap(), "a\n\nB");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn another_sources_page_replaces_no_region() {
+    let folder = Folder::new();
+    write_page(&folder, &[(0, 0, "guess")]);
+    folder.rename("d/gt.json", "guess.json");
+    write_page(&folder, &[(0, 0, "truth")]);
+    let desk = folder.open("d").await;
+    folder.rename("guess.json", "d/guess.json");
+    assert!(has_notice(&desk.reimport(&folder, "d/guess.json").await.notices, "left as they are", "p"));
+    assert_eq!(desk.label("p").await.unwrap(), "truth");
+}
