@@ -39,7 +39,7 @@ async fn a_report_has_the_boards_figures_and_a_line_for_each_sample() {
             && folder.path("out/runs/b/images/1.jpg").is_file()
     );
     assert!(html.contains("data:image/jpeg;base64,") && !html.contains("http:") && !html.contains("https:"));
-    assert!(folder.read("out/leaderboard.md").contains(&format!("| 2 | b | {:.2} |", score.score)));
+    assert!(folder.read("out/leaderboard.md").contains(&format!("| – | b | {:.2} |", score.score)));
 
     let first = ReportRequest { version: Some("original".into()), language: Language::Zh, ..Default::default() };
     report(&desk, &folder, "out", first).await.unwrap();
