@@ -39,6 +39,7 @@ impl<'a> Gesture<'a> {
 
 impl Workspace {
     pub async fn edit(&self, author: &str, lines: &[EditLine], gesture: Gesture<'_>, job: &Job) -> Result<Applied> {
+        let respelt = self.respelt_ids(lines.iter().map(|line| line.sample.as_str())).await?;
         let mut by_sample: IndexMap<&str, Vec<&EditLine>> = IndexMap::new();
         for line in lines {
             if line.sample.is_empty() {
@@ -46,7 +47,7 @@ impl Workspace {
                     line.blame(bad!("`sample` is empty. Give a sample's id.", "`sample` 为空，请填写样本 id。"))
                 );
             }
-            by_sample.entry(&line.sample).or_default().push(line);
+            by_sample.entry(respelt.get(&line.sample).unwrap_or(&line.sample)).or_default().push(line);
         }
         let samples: Vec<String> = by_sample.keys().map(|&id| id.to_owned()).collect();
         let heading = gesture.heading(author);

@@ -32,9 +32,10 @@ pub fn is_composed(text: &str) -> bool {
     text.is_ascii() || text.chars().all(is_always_composed) || is_nfc(text)
 }
 
-/// Latin and the common Chinese characters, which most labels are made of and which need no look-up.
+/// Latin, the common Chinese characters and their punctuation. Most labels have nothing else, and so need no look-up.
 fn is_always_composed(c: char) -> bool {
-    c < '\u{300}' || matches!(c, '\u{4e00}'..='\u{9fff}')
+    c < '\u{300}'
+        || matches!(c, '\u{4e00}'..='\u{9fff}' | '\u{2010}'..='\u{2027}' | '\u{3000}'..='\u{3029}' | '\u{ff01}'..='\u{ff5e}')
 }
 
 /// Whether composing may join this character to the one before it, or move it.
@@ -118,5 +119,12 @@ impl<'a> Composed<'a> {
     /// Other text, decomposed if the source is, so that a correction does not mix the two forms.
     pub fn in_source_form(&self, other: String) -> String {
         if !self.changes.is_empty() && is_nfd(self.source) { decomposed(&other) } else { other }
+    }
+}
+
+#[test]
+fn the_characters_that_skip_the_look_up_never_change_or_join() {
+    for c in ('\0'..='\u{ffff}').filter(|&c| is_always_composed(c)) {
+        assert_eq!((is_nfc_quick(std::iter::once(c)), canonical_combining_class(c)), (IsNormalized::Yes, 0), "{c:?}");
     }
 }
