@@ -31,5 +31,5 @@ test.each([
   await app.wait(".doubt-note[aria-current]");
   await app.type("y");
   await storedLabel("a").toBe(sentence(read));
-  expect(await app.texts(".doubt-note")).toEqual([]);
+  await app.waitUntilGone(".doubt-note");
 });
