@@ -404,7 +404,7 @@ export type GridChange = { "kind": "set_content", row: number, column: number, c
 export type HeadToHead = { runs: [string, string], judge: Judge | null, metric: TextMetric | null,
   /** Over the whole set, also for a partial run, whose board shows its score on its own samples. */
 scores: [Estimate, Estimate], partial: [boolean, boolean], gap: Estimate,
-  /** The better run, if the interval leaves out zero and the gap is no tie. */
+  /** The better run, if the interval leaves out zero, the gap is no tie and neither run is partial. */
 winner: string | null,
   /** Under the scheme's tie gap. */
 tied: boolean,

@@ -68,6 +68,7 @@ function Samples({
 function Outcome({ result, onOpen }: { result: HeadToHead; onOpen: () => void }) {
   const text = useText(strings).versus;
   const { metric, runs, scores, gap, winner } = result;
+  const undecided = result.tied ? text.tie : text.unsettled;
   const ends = (intervals: Estimate[]) => intervals.flatMap(({ low, high }) => [low, high]);
   const row = (name: string, interval: Estimate, scale: number[], reference?: number) => (
     <tr key={name} data-gap={reference === 0 || undefined}>
@@ -82,7 +83,7 @@ function Outcome({ result, onOpen }: { result: HeadToHead; onOpen: () => void })
   return (
     <>
       <p className="versus-outcome" role="status">
-        {winner ? text.better(winner) : result.tied ? text.tie : text.unsettled}
+        {winner ? text.better(winner) : result.partial.includes(true) ? text.partial : undecided}
       </p>
       <table className="table versus-figures">
         <tbody>
@@ -91,9 +92,7 @@ function Outcome({ result, onOpen }: { result: HeadToHead; onOpen: () => void })
           {row(text.gap, gap, [0, ...ends([gap])], 0)}
         </tbody>
       </table>
-      <p className="field-hint">
-        {text.method} {result.partial.includes(true) && text.partial}
-      </p>
+      <p className="field-hint">{text.method}</p>
       <div className="versus-sides">
         <Samples result={result} side={0} onOpen={onOpen} />
         <Samples result={result} side={1} onOpen={onOpen} />

@@ -64,7 +64,7 @@ export const strings = defineStrings({
       better: (run: string) => `${run} is better, by more than the choice of samples explains.`,
       tie: "It is a tie.",
       partial:
-        "A partial run is scored here on the whole set, as if it had failed what it left out.",
+        "A partial run is not ranked. It is scored here as if it had failed what it left out.",
       unsettled: "Another set of samples could turn this gap around.",
       method:
         "95% intervals, by a bootstrap that gives both runs the same samples. The gap’s can leave out zero, the tick, even where the two scores’ overlap.",
@@ -149,7 +149,7 @@ export const strings = defineStrings({
       gap: "分差",
       better: (run) => `${run} 更好，差距无法用样本的选取来解释。`,
       tie: "两者并列。",
-      partial: "不完整的运行在此按整个数据集计分，未作答的样本视为失败。",
+      partial: "不完整的运行不参与排名。此处把它未作答的样本按失败计分。",
       unsettled: "换一批样本，结果可能反转。",
       method:
         "95% 区间由配对自助法得出，两个运行每次使用相同的样本。即使两个得分的区间重叠，分差的区间也可能不含零（竖线）。",

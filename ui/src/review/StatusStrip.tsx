@@ -2,15 +2,16 @@ import { Check, ClockAlert, GitMerge, TriangleAlert } from "lucide-react";
 import { memo } from "react";
 import { useOperation, type Board, type RunScore } from "../api";
 import { Button, classes } from "../components";
-import { common, formatChange, judgeName, useLocalised, useText } from "../i18n";
+import { common, formatChange, formatCount, judgeName, useLocalised, useText } from "../i18n";
 import { flushPendingSaves, openReview, showScreen, useOverview, useSaveStatus } from "../state";
 import { countConflicts, openConflicts } from "./conflicts/open";
 import { strings } from "./strings";
 
 function Standing({ board: { metric }, run }: { board: Board; run: RunScore }) {
   const text = useText(strings);
+  const localised = useLocalised();
   const digits = metric ? 3 : 2;
-  const change = formatChange(run.change ?? 0, digits);
+  const change = !run.partial && formatChange(run.change ?? 0, digits);
   const lowerIsBetter = metric !== null && metric !== "exact";
   const better = (run.change ?? 0) < 0 === lowerIsBetter;
   return (
@@ -20,7 +21,13 @@ function Standing({ board: { metric }, run }: { board: Board; run: RunScore }) {
         {run.rank ?? "–"}
       </span>
       {run.run_name}
-      <b>{run.score.toFixed(digits)}</b>
+      {run.partial ? (
+        <span className="warn" title={run.note ? localised(run.note) : undefined}>
+          {`${formatCount(run.coverage.answered)}/${formatCount(run.coverage.expected)}`}
+        </span>
+      ) : (
+        <b>{run.score.toFixed(digits)}</b>
+      )}
       {change && (
         <span className={better ? "good" : "bad"} title={text.sinceImport}>
           {change}

@@ -129,6 +129,9 @@ pub fn head_to_head(it: &HeadToHead) -> String {
     );
     let outcome = match &it.winner {
         Some(winner) => format!("{winner} is better, by more than the choice of samples explains."),
+        None if it.partial.contains(&true) => {
+            "A partial run is not ranked. It is scored here as if it had failed what it left out.".into()
+        }
         None if it.tied => "It is a tie.".into(),
         None => "Another set of samples could turn this gap around.".into(),
     };

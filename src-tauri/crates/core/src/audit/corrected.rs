@@ -32,6 +32,8 @@ pub(super) struct Audited<'a> {
     pub membership: Strata<'a>,
     pub strata: Vec<Stratum>,
     pub judge_score: f64,
+    /// It is neither diagnostic nor partial.
+    pub is_ranked: bool,
     pub corrected: Option<Estimate>,
     /// The answers that are set against a verdict on the same texts.
     pub pairs: Vec<Pair>,
@@ -89,6 +91,7 @@ impl<'a> Audited<'a> {
         Ok(Self {
             run,
             certain: certain.into_keys().collect(),
+            is_ranked: weights.is_ranked(),
             judge_score: weights.score(weights.total),
             // Labels are often edited where the person disagreed, so the answers that are left would flatter the judge.
             corrected: corrected.filter(|_| !drawn.iter().any(Drawn::has_lapsed)).map(widen),

@@ -95,7 +95,7 @@ async fn board_audit(
     let (usual, _) = mean_and_variance(&corrections);
     let guess = |each: &Audited| each.corrected.map_or((each.judge_score + usual).clamp(0.0, 100.0), |it| it.estimate);
     audited.sort_by(|a, b| guess(b).total_cmp(&guess(a)).then(b.judge_score.total_cmp(&a.judge_score)));
-    let ranked: Vec<&Audited> = audited.iter().filter(|each| !each.run.diagnostic).collect();
+    let ranked: Vec<&Audited> = audited.iter().filter(|each| each.is_ranked).collect();
     let scheme = catalog.scheme();
     let run_audit = |each: &Audited| RunAudit {
         run: each.run.name.clone(),

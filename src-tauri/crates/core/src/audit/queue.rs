@@ -23,11 +23,12 @@ fn contenders<'a>(catalog: &'a Catalog, tallies: &Tallies) -> Vec<Contender<'a>>
     let weights =
         |run: &'a Run| Weights::new(catalog.scheme(), tallies, run, run.primary.as_deref().unwrap_or_default(), None);
     let board = |runs: Vec<&'a Run>| {
-        let ranked = runs.iter().filter(|run| !run.diagnostic).map(|run| (&*run.name, weights(run)));
+        let ranked = runs.iter().map(|run| (&*run.name, weights(run))).filter(|(_, weights)| weights.is_ranked());
         let scores: Vec<(&str, f64)> = ranked.map(|(name, weights)| (name, weights.score(weights.total))).collect();
         runs.into_iter().map(move |run| {
-            let rivals = scores.iter().filter(|(name, _)| *name != run.name && !run.diagnostic).copied().collect();
-            Contender { run, weights: weights(run), rivals }
+            let weights = weights(run);
+            let rivals = scores.iter().filter(|(name, _)| *name != run.name && weights.is_ranked()).copied().collect();
+            Contender { run, weights, rivals }
         })
     };
     boards(catalog).into_iter().flat_map(board).collect()

@@ -102,8 +102,8 @@ fn note(RunScore { score, partial, coverage, judged, .. }: &RunScore) -> Option<
     }
     if *partial {
         return Some(say!(
-            "Partial and not ranked: it covers {answered} of {expected} samples, and scores {score} on those. Its other figures are over the whole set.",
-            "不完整，不参与排名：仅覆盖 {expected} 个样本中的 {answered} 个，在这些样本上得分 {score}。其余指标按整个数据集计算。"
+            "Partial and not ranked: it covers {answered} of {expected} samples, and scores {score} on those. Its other overall figures count the rest as missing.",
+            "不完整，不参与排名：仅覆盖 {expected} 个样本中的 {answered} 个，在这些样本上得分 {score}。其余总体指标把未覆盖的样本按缺失计。"
         ));
     }
     let official = judged.as_ref().map(|judged| judged.final_score_v5).filter(|official| official != score)?;

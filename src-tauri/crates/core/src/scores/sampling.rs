@@ -14,7 +14,7 @@ use ts_rs::TS;
 
 use super::board::{LineUp, line_ups};
 use super::source::{Source, is_predicted_by};
-use super::{Coverage, ScoreRequest, Weights};
+use super::{ScoreRequest, Weights};
 use crate::error::{Result, bad};
 use crate::model::{Catalog, Judge, Run};
 use crate::store::{Cell, Workspace, in_parallel};
@@ -42,7 +42,7 @@ pub struct HeadToHead {
     pub scores: [Estimate; 2],
     pub partial: [bool; 2],
     pub gap: Estimate,
-    /// The better run, if the interval leaves out zero and the gap is no tie.
+    /// The better run, if the interval leaves out zero, the gap is no tie and neither run is partial.
     pub winner: Option<String>,
     /// Under the scheme's tie gap.
     pub tied: bool,
@@ -94,12 +94,10 @@ async fn resample(
         }
     });
     each.await?;
-    let pulls = Vec::from_iter(pulls.into_iter().zip(entrants));
     block_in_place(|| {
-        in_parallel(&pulls, |((weights, pulls), (run, judge))| {
+        in_parallel(&pulls, |(weights, pulls)| {
             let rounds = resampled_sums(pulls).into_iter().map(|pull| weights.score(weights.total + pull));
-            let partial = Coverage::of(&tallies, run, judge).is_partial();
-            Ok(Resampled { score: weights.score(weights.total), rounds: rounds.collect(), partial })
+            Ok(Resampled { score: weights.score(weights.total), rounds: rounds.collect(), partial: weights.partial })
         })
     })
 }
@@ -160,6 +158,8 @@ impl Workspace {
         let gap =
             interval(round4(*first) - round4(*second), ours.iter().zip(theirs).map(|(ours, theirs)| ours - theirs));
         let tied = gap.estimate == 0.0 || (metric.is_none() && gap.estimate.abs() < catalog.scheme().tie_gap);
+        let partial = [0, 1].map(|side| resampled[side].partial);
+        let is_settled = gap.excludes_zero() && !tied && partial == [false; 2];
         let ahead = samples.each_ref().map(Vec::len);
         for side in &mut samples {
             side.sort_by(|a, b| b.gap.abs().total_cmp(&a.gap.abs()));
@@ -170,8 +170,8 @@ impl Workspace {
             judge: line_up.judge.cloned(),
             metric,
             scores: [interval(*first, ours.clone()), interval(*second, theirs.clone())],
-            partial: [0, 1].map(|side| resampled[side].partial),
-            winner: (gap.excludes_zero() && !tied).then(|| request.runs[usize::from(lead(gap.estimate) < 0.0)].clone()),
+            partial,
+            winner: is_settled.then(|| request.runs[usize::from(lead(gap.estimate) < 0.0)].clone()),
             gap,
             tied,
             ahead,

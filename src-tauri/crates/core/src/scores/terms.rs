@@ -6,8 +6,8 @@ use errata_metrics::bootstrap::Term;
 use errata_metrics::formula::{Charge, Part, TextMetric};
 use errata_metrics::tally::{Count, Tally, from_fixed, to_fixed};
 
-use super::Tallies;
 use super::reading::{Reading, capped, missing_surcharge};
+use super::{Coverage, Tallies};
 use crate::model::Run;
 use crate::scheme::Scheme;
 use crate::store::Cell;
@@ -28,6 +28,8 @@ pub(crate) struct Weights<'a> {
     difficulties: HashMap<&'a str, (&'a Charge, f64, Part)>,
     /// Before the cap and the clamp.
     pub total: Term,
+    /// The run has answered too few samples to be ranked.
+    pub partial: bool,
 }
 
 impl<'a> Weights<'a> {
@@ -51,10 +53,15 @@ impl<'a> Weights<'a> {
             None => reading.board_total(&reading),
         };
         let (categories, difficulties) = (categories.collect(), difficulties.collect());
-        Self { scheme, run, judge, metric, whole, categories, difficulties, total }
+        let partial = Coverage::of(tallies, run, judge).is_partial();
+        Self { scheme, run, judge, metric, whole, categories, difficulties, total, partial }
     }
 
-    /// What the board would show for this total.
+    pub fn is_ranked(&self) -> bool {
+        !self.partial && !self.run.diagnostic
+    }
+
+    /// The score over the whole set for this total.
     pub fn score(&self, total: Term) -> f64 {
         match self.metric {
             Some(_) => total.points.max(0.0),

@@ -217,3 +217,12 @@ async fn a_run_whose_every_prediction_is_new_is_exported_with_no_verdicts_and_st
         assert_eq!((run.rank, run.score, missing(&run)), (None, 0.0, 1));
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_partial_run_neither_wins_nor_loses_head_to_head() {
+    let (folder, desk) = set_of(20).await;
+    add_perfect(&desk, &folder, "few", 0..5).await;
+    let compared =
+        desk.compare(&CompareRequest { runs: ["few".into(), "a".into()], ..Default::default() }).await.unwrap();
+    assert_eq!((compared.partial, compared.winner), ([true, false], None));
+}
