@@ -154,6 +154,7 @@ impl Errand for Judging {
     }
 
     fn enrol(&self, catalog: &Catalog) -> Result<Vec<NewEdit>> {
+        catalog.require_not_removed(&self.run)?;
         let (log, id) = (&catalog.log, &self.run.id);
         let run = catalog.run_by_id(id).unwrap_or(&self.run);
         let mut edits = Vec::from_iter(self.prompt.keep(catalog)?);

@@ -166,12 +166,7 @@ impl Errand for Predicting {
 
     fn enrol(&self, catalog: &Catalog) -> Result<Vec<NewEdit>> {
         let Run { id, name, prompt_group, .. } = &self.run;
-        if catalog.has_removed(id) && catalog.is_run_id_taken(id) {
-            return Err(bad!(
-                "the run `{name}` was removed, so the job has stopped.",
-                "运行 `{name}` 已被移除，因此任务已停止。"
-            ));
-        }
+        catalog.require_not_removed(&self.run)?;
         let settings = [(Field::Name, name), (Field::PromptGroup, prompt_group)];
         let unset = settings.into_iter().filter(|_| catalog.run_by_id(id).is_none());
         Ok(unset.filter_map(|(field, value)| catalog.log.set(field.of(id), value)).collect())

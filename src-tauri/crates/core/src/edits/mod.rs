@@ -103,7 +103,7 @@ impl Workspace {
                 replaced.extend(log.trail(&slot).0.iter().rfind(|edit| edit.value == seen));
             }
             let edit = (!is_saved).then(|| NewEdit::new(slot.clone(), value.clone(), replaced));
-            Ok(Vec::from_iter(edit))
+            log.keeping_own_approval(author, Vec::from_iter(edit))
         })
         .await
     }
@@ -123,7 +123,7 @@ impl Workspace {
                     "样本不能没有图片，请改为剔除该样本。"
                 ));
             }
-            Ok(Vec::from_iter(log.set_json(slot.clone(), old.value.clone())))
+            log.keeping_own_approval(author, Vec::from_iter(log.set_json(slot.clone(), old.value.clone())))
         })
         .await
     }

@@ -12,13 +12,19 @@ use crate::limits::check_text;
 use crate::log::{Field, Log, NULL, NewEdit, Slot, to_json};
 use crate::model::{Basis, Catalog, Confirmation, Examined, Given, Kind, Origin, Run, Sample, Status, came_approved};
 
-pub(super) fn edits_for(catalog: &Catalog, log: &Log, _author: &str, lines: &[&EditLine]) -> Result<Vec<NewEdit>> {
+pub(super) fn edits_for(catalog: &Catalog, log: &Log, author: &str, lines: &[&EditLine]) -> Result<Vec<NewEdit>> {
     log.require_sample().map_err(|error| lines[0].blame(error))?;
     let mut draft = Draft { catalog, log, sample: Sample::current(log)?, values: IndexMap::new() };
     for line in lines {
         draft.take(line).map_err(|error| line.blame(error))?;
     }
-    Ok(draft.values.into_iter().filter_map(|(slot, value)| log.set_json(slot, value)).collect())
+    let edits = draft.values.into_iter().filter_map(|(slot, value)| log.set_json(slot, value)).collect();
+    match lines.iter().rev().find_map(|line| line.status) {
+        Some(Status::Approved) => log.approving(edits),
+        // Proposals can be accepted in bulk, unseen.
+        None if lines.iter().all(|line| line.accept.is_none()) => log.keeping_own_approval(author, edits),
+        _ => Ok(edits),
+    }
 }
 
 /// The sample as the lines so far leave it, so that marks are given for a label that an earlier line set.

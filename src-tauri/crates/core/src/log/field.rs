@@ -61,6 +61,7 @@ fields! {
         Declared = "declared",
         Sources = "sources",
         Reapproved = "reapproved",
+        Approval = "approval",
         Page = "page",
         // Of a region, which also has a record and attributes.
         Class = "class",
@@ -120,6 +121,7 @@ impl Field {
                 | Declared
                 | Sources
                 | Reapproved
+                | Approval
                 | Surplus
                 | SpotCheck
                 | Private

@@ -66,6 +66,11 @@ impl Batch {
         uuid::Builder::from_custom_bytes(uuid::Uuid::new_v4().into_bytes()).into_uuid().simple().to_string()
     }
 
+    pub fn is_before_format_4(&self) -> bool {
+        const VERSION_DIGIT: usize = 12;
+        self.id.as_bytes().get(VERSION_DIGIT) == Some(&b'4')
+    }
+
     /// Someone in another copy may go by the same name, so this holds only for a batch that was made in this one.
     pub fn is_by(&self, author: &str) -> bool {
         self.step.is_some() && self.author == author

@@ -93,6 +93,12 @@ impl<'a> Trail<'a> {
         self.current().map_or(NULL, |edit| &edit.value)
     }
 
+    /// Whether a person has left the field with another value than the files gave it.
+    pub fn is_edited(self) -> bool {
+        let filed = self.sourced().next_back().map_or(NULL, |edit| &edit.value);
+        self.current().is_some_and(|edit| !edit.batch.kind.is_source() && edit.value != filed)
+    }
+
     /// What imports and jobs brought, but for those that were undone.
     pub fn sourced(self) -> impl DoubleEndedIterator<Item = &'a Edit> {
         self.in_force().filter(|edit| edit.batch.kind.is_source())
@@ -119,9 +125,13 @@ impl Log {
         self.slots.iter().map(|(slot, edits)| (slot, Trail(edits)))
     }
 
-    /// The JSON that counts.
+    /// The JSON that counts. Unlike the trail's, it has no approval that was given for something else.
     pub fn read_value(&self, slot: &Slot) -> &str {
-        self.trail(slot).value()
+        if self.has_lapsed(slot) { NULL } else { self.trail(slot).value() }
+    }
+
+    fn has_lapsed(&self, slot: &Slot) -> bool {
+        slot.field == Field::Status && self.has_lapsed_approval()
     }
 
     /// The value that counts, or None where there is none.
@@ -178,7 +188,7 @@ impl Log {
     }
 
     pub fn current(&self) -> Vec<(&Slot, &Edit)> {
-        let trails = self.trails();
+        let trails = self.trails().filter(|(slot, _)| !self.has_lapsed(slot));
         trails.filter_map(|(slot, trail)| Some((slot, self.counting(slot, trail)?))).collect()
     }
 

@@ -21,12 +21,13 @@ impl Log {
                 self.mark_undone(Some(&undo.batch.gesture.clone()));
             }
         }
-        // Where one copy removed a sample and another gave it a new image, it stays too.
-        let Some(images) = self.slots.get_mut(&Field::Image.own()).filter(|edits| edits.len() > 1) else { return };
-        let (removals, others): (Vec<_>, Vec<_>) =
-            Trail(images).heads().into_iter().partition(|head| head.value == NULL);
-        if !others.is_empty() {
-            let removals: Vec<String> = removals.into_iter().map(Edit::id).collect();
+        // An import removes only a sample that no person has changed. So it stays too if another copy has changed it.
+        let (slot, is_removal) = (Field::Image.own(), |head: &&Edit| head.value == NULL);
+        let images = self.trail(&slot).heads();
+        let removals: Vec<String> = images.iter().copied().filter(is_removal).map(Edit::id).collect();
+        let is_changed = || self.trails().any(|(_, trail)| trail.is_edited());
+        if !removals.is_empty() && (removals.len() < images.len() || is_changed()) {
+            let images = self.slots.entry(slot).or_default();
             images.iter_mut().for_each(|edit| edit.is_void |= removals.contains(&edit.id()));
         }
     }

@@ -149,6 +149,17 @@ impl Catalog {
         !run.is_empty() && self.run_by_id(run).is_none() && self.log.slots.contains_key(&Field::Name.of(run))
     }
 
+    /// For a job that began before the run was removed.
+    pub fn require_not_removed(&self, Run { id, name, .. }: &Run) -> Result<()> {
+        if self.has_removed(id) && self.is_run_id_taken(id) {
+            return Err(bad!(
+                "the run `{name}` was removed, so the job has stopped.",
+                "运行 `{name}` 已被移除，因此任务已停止。"
+            ));
+        }
+        Ok(())
+    }
+
     /// A removed run keeps its id, so that a new run of its name inherits nothing. An undone one does not: it has no records.
     pub fn is_run_id_taken(&self, id: &str) -> bool {
         self.log.trail(&Field::Name.of(id)).in_force().next().is_some()

@@ -1,5 +1,6 @@
 //! The workspace's things as they stand, read from the log by pure functions.
 
+mod approval;
 mod catalog;
 mod check;
 mod region;

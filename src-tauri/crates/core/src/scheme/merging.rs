@@ -49,7 +49,7 @@ impl SchemeFile {
     }
 
     /// With the comparison rules and the lists that it leaves out, so that leaving one out is no change.
-    fn spelt_out(&self) -> Table {
+    pub fn spelt_out(&self) -> Table {
         let mut table = self.table.clone();
         table.insert("comparison".into(), Value::try_from(&self.scheme.comparison).expect("the rules are TOML"));
         for list in ["categories", "difficulties", "tags"] {

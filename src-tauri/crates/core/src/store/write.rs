@@ -70,6 +70,8 @@ pub(super) struct Staged {
 
 impl Staged {
     fn number(&mut self, planned: Vec<(&str, Vec<NewEdit>)>) -> Vec<EditRow> {
+        let beside_others = planned.iter().filter(|(_, edits)| edits.len() > 1).flat_map(|(_, edits)| edits);
+        self.uncounted += beside_others.filter(|edit| edit.slot.field == Field::Approval).count();
         let changed = planned.iter().filter(|(sample, edits)| !sample.is_empty() && !edits.is_empty());
         self.applied.samples.extend(changed.map(|(sample, _)| (*sample).to_owned()));
         let edits = planned.into_iter().flat_map(|(sample, edits)| edits.into_iter().map(move |edit| (sample, edit)));

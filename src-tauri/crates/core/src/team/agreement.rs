@@ -74,7 +74,7 @@ impl Overlap {
     pub fn of(catalog: &Catalog, log: &Log, ancestry: &Ancestry) -> Result<Option<Self>> {
         let of_label = |slot: &Slot, edit: &Edit| match slot.field {
             Field::Status => edit.read().ok() == Some(Status::Approved),
-            Field::Reapproved => edit.value != NULL,
+            Field::Reapproved | Field::Approval => edit.value != NULL,
             Field::Label => true,
             _ => slot.run.is_empty() && !slot.region.is_empty(),
         };

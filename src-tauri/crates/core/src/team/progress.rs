@@ -68,7 +68,7 @@ fn work_on(log: &Log) -> BTreeMap<String, Annotator> {
     for (slot, edit) in &words {
         let own = person(&mut people, &edit.batch.author);
         match slot.field {
-            Field::Status | Field::Reapproved if edit.value != NULL => {
+            Field::Status | Field::Reapproved | Field::Approval if edit.value != NULL => {
                 own.reviewed = 1;
                 decided.push(*edit);
             }

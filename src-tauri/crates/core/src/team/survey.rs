@@ -46,6 +46,8 @@ pub(super) struct Survey {
     pub authors: BTreeMap<String, usize>,
     pub notices: Notices,
     pub images: Vec<ImageRef>,
+    /// By sample: what an approval with no record was given for, where the merge shows that to have changed.
+    pub approvals: BTreeMap<String, String>,
     /// Of both copies' batches.
     ancestry: Ancestry,
     /// Before the merge and after it. The workspace's own log is counted first.
@@ -54,8 +56,8 @@ pub(super) struct Survey {
 
 impl Survey {
     pub fn new(ancestry: Ancestry, catalog: Arc<Catalog>) -> Self {
-        let (report, authors, notices, images) = Default::default();
-        Self { report, authors, notices, images, ancestry, catalogs: [catalog.clone(), catalog] }
+        let (report, authors, notices, images, approvals) = Default::default();
+        Self { report, authors, notices, images, approvals, ancestry, catalogs: [catalog.clone(), catalog] }
     }
 
     pub fn count(&mut self, &Meeting { before, ref arriving, ref after }: &Meeting<'_>) -> Result<()> {
@@ -87,6 +89,7 @@ impl Survey {
             return Ok(());
         }
         self.count_deleted_work(arriving, after);
+        self.count_approval(before, after)?;
         let (report, image) = (&mut self.report, Field::Image.own());
         report.samples += 1;
         report.new_samples += usize::from(!before.is_sample());
@@ -101,6 +104,19 @@ impl Survey {
                 self.notices.add(message, &after.sample);
             }
         }
+        Ok(())
+    }
+
+    fn count_approval(&mut self, before: &Log, after: &Log) -> Result<()> {
+        let record = after.approval_to_record(&self.ancestry)?;
+        if (record.is_some() || after.has_lapsed_approval()) && !before.has_lapsed_approval() && before.is_sample() {
+            let message = say!(
+                "Samples whose label or image is not the one that was approved are to be reviewed again",
+                "这些样本的标注或图片与通过时不同，需要重新审核"
+            );
+            self.notices.add(message, &after.sample);
+        }
+        self.approvals.extend(record.map(|record| (after.sample.clone(), record)));
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! Core through its public functions, on files in a temporary folder.
 
+mod approving;
 mod auditing;
 mod bindings;
 mod browsing;

@@ -260,6 +260,33 @@ async fn a_removed_run_is_nowhere_until_that_is_undone() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_new_run_under_a_removed_runs_name_inherits_nothing() {
+    let folder = Folder::with_set(3);
+    let desk = folder.open("set").await;
+    desk.remove_run("lead", "a", &Job::default()).await.unwrap();
+    desk.add_run_reading(&folder, "a", &[1], "another model").await;
+    let (first, second) = (desk.result("s0", "a").await, desk.result("s1", "a").await);
+    assert_eq!((first.prediction, second.prediction, second.score), (None, Some("another model".into()), None));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_sample_that_its_source_dropped_stays_if_another_copy_corrected_it() {
+    let folder = Folder::with_set(1);
+    let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
+    ours.import_more(&folder, 3).await;
+    theirs.take_in(&folder, "ours.errata").await.unwrap();
+    theirs.set(json!({"sample": "n1", "label": "corrected"})).await;
+    ["n1.png", "n1.txt", "n2.png", "n2.txt"].iter().for_each(|file| folder.remove(&format!("more/{file}")));
+    ours.reimport(&folder, "more").await;
+    assert_eq!(ours.ids("").await, ["s0", "n0"]);
+    ours.take_in(&folder, "theirs.errata").await.unwrap();
+    assert_eq!(ours.ids("").await, ["s0", "n0", "n1"]);
+
+    ours.take_back("importer").await.unwrap();
+    assert_eq!(ours.ids("").await, ["s0", "n0", "n1", "n2"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_conflict_in_a_removed_run_no_longer_counts() {
     let folder = Folder::with_set(2);
     let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;

@@ -111,15 +111,16 @@ impl Step<'_> {
             }
         }
         if self.direction == BatchKind::Undo {
-            self.require_no_work_hidden(log, &log.with(&edits, self.direction, &self.id))?;
+            self.require_no_work_hidden(log, &edits)?;
         }
         Ok(edits)
     }
 
     /// Taking back what brought a sample, a region or a run would hide all that has been done on it since.
-    fn require_no_work_hidden(&self, before: &Log, after: &Log) -> Result<()> {
+    fn require_no_work_hidden(&self, before: &Log, edits: &[NewEdit]) -> Result<()> {
+        let after = &before.with(edits, self.direction, &self.id);
         let has_region = |log: &Log, id: &str| log.trail(&Field::Class.in_region(id)).value() != crate::log::NULL;
-        let loses_sample = before.is_sample() && !after.is_sample();
+        let loses_sample = edits.iter().any(|edit| edit.slot.field == Field::Image) && !after.is_sample();
         let is_hidden = |(slot, _): &(&Slot, &Edit)| {
             loses_sample
                 || self.added_runs.contains(&slot.run)

@@ -1,6 +1,6 @@
 //! A step in words.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::steps::Step;
 use crate::browse::title;
@@ -37,7 +37,7 @@ impl Workspace {
 
 fn of_gesture(step: &Step, catalog: &Catalog, fields: &[Field], run: Option<&String>, counts: Counts) -> Localised {
     let Localised { en: whose, zh: whose_zh } = match (counts, run) {
-        ((1, .., Some(id)), _) => Localised::same(id),
+        ((1, .., Some(id)), _) => say!("{id}", " {id} "),
         ((0, ..), None) => say!("the workspace", "工作区"),
         ((0, ..), Some(id)) => {
             let Localised { en, zh } = the_run(catalog, id);
@@ -51,15 +51,14 @@ fn of_gesture(step: &Step, catalog: &Catalog, fields: &[Field], run: Option<&Str
     };
     let has_data = fields.iter().any(|field| !field.is_bookkeeping());
     let shown = fields.iter().filter(|field| !has_data || !field.is_bookkeeping());
-    let mut titles: Vec<Localised> = shown.map(|field| field_title(catalog, field)).collect();
-    titles.dedup();
-    let Localised { en, zh } = listed(titles);
-    say!("the change to {whose} ({en})", "对 {whose_zh} 的修改（{zh}）")
+    let titles = shown.map(|field| field_title(catalog, field)).map(|title| (title.en.clone(), title));
+    let Localised { en, zh } = listed(IndexMap::<_, _>::from_iter(titles).into_values().collect());
+    say!("the change to {whose} ({en})", "对{whose_zh}的修改（{zh}）")
 }
 
 fn field_title(catalog: &Catalog, field: &Field) -> Localised {
     match field {
-        Field::Reapproved => say!("Approval", "通过"),
+        Field::Approval | Field::Reapproved => say!("Approval", "通过"),
         Field::Dismissed(_) => say!("Dismissed doubt", "已忽略的疑点"),
         Field::Proposal(_) => say!("Proposal", "建议"),
         Field::SpotCheck | Field::Checked(_) => say!("Spot check", "抽查"),
@@ -71,23 +70,22 @@ fn field_title(catalog: &Catalog, field: &Field) -> Localised {
 
 fn of_source(step: &Step, catalog: &Catalog, runs: &IndexSet<&String>, counts: Counts) -> Localised {
     let (touched, added, removed, _) = counts;
+    let deed = |verb: Localised, Localised { en, zh }| {
+        let Localised { en: verb, zh: verb_zh } = verb;
+        say!("{verb} {en}", "{verb_zh}{zh}")
+    };
+    let [adding, removing, changing] = [say!("added", "添加了"), say!("removed", "移除了"), say!("changed", "修改了")];
     let mut deeds = Vec::new();
-    for (count, verb) in [
-        (added, say!("added", "添加了")),
-        (removed, say!("removed", "移除了")),
-        (touched - added - removed, say!("changed", "修改了")),
-    ] {
-        let (Localised { en, zh }, Localised { en: verb, zh: verb_zh }) = (samples(count), verb);
-        deeds.extend((count > 0).then(|| say!("{verb} {en}", "{verb_zh} {zh}")));
-    }
     // New samples come with every run's records, which is not worth a word.
     for &id in runs.iter().filter(|id| added == 0 || step.added_runs.contains(id)) {
-        let Localised { en, zh } = the_run(catalog, id);
-        deeds.push(match step.added_runs.contains(id) {
-            true => say!("added {en}", "添加了{zh}"),
-            false => say!("changed {en}", "修改了{zh}"),
-        });
+        let verb = if step.added_runs.contains(id) { &adding } else { &changing };
+        deeds.push(deed(verb.clone(), the_run(catalog, id)));
     }
+    let counts = [(adding, added), (removing, removed), (changing, touched - added - removed)];
+    deeds.splice(
+        ..0,
+        counts.into_iter().filter(|(_, count)| *count > 0).map(|(verb, count)| deed(verb, samples(count))),
+    );
     deeds.extend(deeds.is_empty().then(|| say!("changed the scheme", "修改了方案")));
     let (Localised { en, zh }, model) = (listed(deeds), &step.reason);
     match step.kind {
@@ -98,7 +96,7 @@ fn of_source(step: &Step, catalog: &Catalog, runs: &IndexSet<&String>, counts: C
 }
 
 fn samples(count: i64) -> Localised {
-    if count == 1 { say!("1 sample", "1 个样本") } else { say!("{count} samples", "{count} 个样本") }
+    if count == 1 { say!("1 sample", " 1 个样本") } else { say!("{count} samples", " {count} 个样本") }
 }
 
 /// By the last name that it had, since it may have been removed.
@@ -112,7 +110,11 @@ fn the_run(catalog: &Catalog, id: &str) -> Localised {
 /// The first few, joined.
 fn listed(items: Vec<Localised>) -> Localised {
     const MOST: usize = 5;
-    let more = (items.len() > MOST).then(|| Localised::same("…"));
+    let more = (items.len() > MOST).then(|| say!("more", "等"));
     let (en, zh): (Vec<_>, Vec<_>) = items.into_iter().take(MOST).chain(more).map(|item| (item.en, item.zh)).unzip();
-    Localised { en: en.join(", "), zh: zh.join("、") }
+    let en = match &*en {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => en.concat(),
+    };
+    Localised { en, zh: zh.join("、") }
 }
