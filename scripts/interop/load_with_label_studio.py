@@ -97,7 +97,7 @@ def check(server: Server, source: Path, export: Path) -> None:
     folder = source.parent
     errata("import", folder / "sent.errata", source)
     errata("add-run", folder / "sent.errata", "模型 a", "--predictions", folder / "run")
-    errata("export", folder / "sent.errata", export, "--format", "label_studio")
+    errata("export", folder / "sent.errata", export, "--format", "label_studio", "--overwrite")
 
     config = (export / "labeling_config.xml").read_text(encoding="utf-8")
     project = server.call("/api/projects/", {"title": folder.name, "label_config": config}).json()["id"]

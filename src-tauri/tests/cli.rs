@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod endurance;
+mod folders;
 #[cfg(target_os = "linux")]
 mod network;
 

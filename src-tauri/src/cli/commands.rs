@@ -75,6 +75,7 @@ impl Context<'_> {
     async fn import(&self, flags: Import) -> Outcome {
         let Import { workspace, dry_run, author, .. } = flags;
         let request = ImportRequest {
+            allowed_folders: flags.table.images.iter().skip(1).cloned().collect(),
             path: flags.path,
             format: flags.format,
             labels: flags.labels,

@@ -15,9 +15,9 @@ pub struct Mapping {
     /// What {row} is in the first row [default: 0, unless the images start at 1]
     #[arg(long, value_name = "N", requires = "image_template")]
     first_row: Option<u32>,
-    /// The folder that the images' paths start from [default: the table's]
-    #[arg(long, value_name = "DIR")]
-    images: Option<String>,
+    /// A folder outside PATH that the set's paths or links may lead to; repeat for several. A table's paths start from it
+    #[arg(long, value_name = "DIR", help_heading = None::<&str>)]
+    pub images: Vec<String>,
     /// Each sample's id
     #[arg(long, value_name = "COLUMN")]
     id_column: Option<String>,
@@ -60,7 +60,7 @@ impl From<Mapping> for TableMapping {
             columns: said.iter().flat_map(|(role, each)| each.iter().map(|written| mapped(*role, written))).collect(),
             template: flags.image_template,
             first_row: flags.first_row,
-            images: flags.images,
+            images: flags.images.into_iter().next(),
             header: flags.no_header.then_some(false),
         }
     }

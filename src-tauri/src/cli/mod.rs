@@ -71,7 +71,8 @@ fn with_flag(error: Box<dyn Error>) -> Box<dyn Error> {
         Some(ErrorCode::BrokenLines) => {
             format!("{error} --skip-invalid passes over such lines, and lists them.").into()
         }
-        Some(ErrorCode::FolderNotEmpty) => format!("{error} --overwrite allows it.").into(),
+        Some(ErrorCode::OutsideFolder) => format!("{error} --images DIR allows a folder.").into(),
+        Some(ErrorCode::FolderNotEmpty | ErrorCode::FileExists) => format!("{error} --overwrite allows it.").into(),
         Some(ErrorCode::Blocked) => format!("{error} `errata check` lists the findings.").into(),
         _ => error,
     }

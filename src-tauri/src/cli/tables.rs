@@ -167,8 +167,10 @@ pub fn indented(text: &str) -> String {
 }
 
 pub fn sample(sample: &SampleView) -> String {
+    let folder =
+        sample.image.folder.as_ref().map(|folder| format!(": relink {folder} to allow it")).unwrap_or_default();
     let mut facts = vec![
-        vec!["image".into(), format!("{} ({})", sample.image.path, word(&sample.image.state))],
+        vec!["image".into(), format!("{} ({}{folder})", sample.image.path, word(&sample.image.state))],
         vec!["category".into(), word(&sample.category)],
         vec!["difficulty".into(), word(&sample.difficulty)],
         vec!["status".into(), word(&sample.status)],

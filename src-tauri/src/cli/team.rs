@@ -61,6 +61,9 @@ pub struct Patch {
     /// Only what this version, copy or earlier patch lacks [default: all since the first import, or since a share was cut]
     #[arg(long, value_name = "V|FILE")]
     since: Option<String>,
+    /// Replace a patch that another workspace wrote, or that has other options
+    #[arg(long)]
+    overwrite: bool,
 }
 
 #[derive(Args)]
@@ -101,8 +104,9 @@ impl Context<'_> {
         Ok(Output::new(text, &report).with_notices(report.notices))
     }
 
-    async fn patch(&self, workspace: &Workspace, Patch { path, author, since }: Patch) -> Outcome {
-        let report = workspace.write_patch(&PatchRequest { path: path.clone(), author, since }, self.job).await?;
+    async fn patch(&self, workspace: &Workspace, Patch { path, author, since, overwrite }: Patch) -> Outcome {
+        let report =
+            workspace.write_patch(&PatchRequest { path: path.clone(), author, since, overwrite }, self.job).await?;
         let (edits, samples) = (counted(report.edits, "change"), counted(report.samples, "sample"));
         Ok(Output::new(format!("Wrote {edits} on {samples} to {path}."), &report))
     }

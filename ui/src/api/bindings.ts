@@ -295,7 +295,7 @@ export type ElementMeasure = { element: Element, caught: Flagged, false_alarms: 
 export type Engine = { "kind": "server" } & Server | { "kind": "program", command: string, };
 /** What a failed call gives. The message names the file and line, the cause and the next step. */
 export type Error = { code: ErrorCode, message: Localised, };
-export type ErrorCode = "bad_input" | "broken_lines" | "not_found" | "folder_not_empty" | "blocked" | "cancelled" | "busy" | "storage" | "damaged";
+export type ErrorCode = "bad_input" | "broken_lines" | "not_found" | "folder_not_empty" | "file_exists" | "outside_folder" | "blocked" | "cancelled" | "busy" | "storage" | "damaged";
 /** With its 95% interval. */
 export type Estimate = { estimate: number, low: number, high: number, };
 export type ExportFormat = "layout" | SourceFormat;
@@ -309,7 +309,9 @@ total: number, written: number, skipped: number,
   /** The rows written to each. */
 splits: { [key in string]: number }, left_out: Array<LeftOut>, first_rows: Array<WrittenRow>, files: Array<FileGroup>,
   /** Files in the folder that no export wrote, or that have been changed since. Writing then needs `overwrite`. */
-other_files: number, notices: Array<Notice>, };
+other_files: number,
+  /** In a preview: why the output that the folder holds is not replaced without `overwrite`. */
+other_output: Localised | null, notices: Array<Notice>, };
 export type ExportRequest = { folder: string, format?: ExportFormat,
   /** A frozen version, which is written as a release; or `original`. */
 version?: string, filter?: Filter,
@@ -360,6 +362,8 @@ export type FilterTerm = { "id": Array<string> } | { "category": Array<string> }
 export type Finding = {
   /** What a waiver names. It changes with the evidence, so a waiver never covers something that nobody has seen. */
 key: string, kind: FindingKind, message: Localised, samples: Array<string>, run: string | null,
+  /** For an image in a folder that the user has not chosen: the folder to relink. */
+folder: string | null,
   /** False for a mere warning. */
 blocks: boolean, waiver: Waiver | null, };
 export type FindingKind = "missing_image" | "unreadable_image" | "changed_image" | "hash_mismatch" | "no_label" | "empty_label" | "duplicate_id" | "duplicate_image" | "train_overlap" | "missing_records" | "surplus_records" | "mixed_judges" | "different_labels" | "near_duplicate_image" | "near_train_overlap" | "self_check";
@@ -417,8 +421,10 @@ export type ImageInfo = { path: string,
   /** Differs between images, so that a cache never shows one for another. */
 version: string, state: ImageState, width: number, height: number,
   /** Which limit it is over, and what to do about it. */
-refusal?: Localised, };
-export type ImageState = "ok" | "missing" | "broken" | "too_large";
+refusal?: Localised,
+  /** The folder to allow, if the state is `not_chosen`. */
+folder?: string, };
+export type ImageState = "ok" | "missing" | "broken" | "too_large" | "not_chosen";
 export type ImportInto = { workspace: string, source: ImportRequest, };
 export type ImportReport = { format: SourceFormat, scheme: string, samples: number, new_samples: number, labelled: number,
   /** The values that are new to the workspace. */
@@ -440,6 +446,8 @@ labels?: string,
 kind?: Kind,
   /** The field of a LabelMe shape that holds its text. */
 text_field?: string, table?: TableMapping,
+  /** Folders outside the source that its paths and links may lead to. */
+allowed_folders?: Array<string>,
   /** A built-in scheme's id, or the path of a TOML file. */
 scheme?: string,
   /** Replaces the labels that other sources gave, instead of proposing its own. */
@@ -599,7 +607,9 @@ export type PatchRequest = { path: string,
   /** Only this person's work. */
 author?: string,
   /** A version's name or another copy's path: only what that lacks. */
-since?: string, };
+since?: string,
+  /** Replaces a patch that another workspace wrote, or that was written with other options. */
+overwrite?: boolean, };
 export type Penalty = { key: string, name: Localised, rate_pct: number, points: number,
   /** Finds the samples that cost these points, once the run is added to it. */
 filter: Filter, };
@@ -826,7 +836,7 @@ attributes: { [key in string]: string }, status: Status, note: string,
 runs: { [key in string]: RunResult },
   /** Newest first. */
 history: Array<Change>, conflicts: Array<Conflict>, };
-export type SaveRendering = { part: LabelPart, file: string, };
+export type SaveRendering = { part: LabelPart, file: string, overwrite?: boolean, };
 export type SaveRequest = { sample: string, label: string, seen: string | null, gesture: string, reason?: string, region?: string, };
 export type SavedRendering = { file: string, element: Element, width: number, height: number, notices: Array<Notice>, };
 /** The window is sent the names; the rules stay in core. */
@@ -1036,6 +1046,8 @@ export type Operations = {
   cancel_job: { request: null; response: null };
   /** A job, against the open workspace if there is one. It fails with `broken_lines` where `skip_invalid` would help. */
   preview_import: { request: ImportRequest; response: ImportReport };
+  /** A job. The folders to allow when an import fails with `outside_folder`. */
+  outside_folders: { request: ImportRequest; response: Array<string> };
   preview_table: { request: ImportRequest; response: TablePreview };
   /** A job. It makes or extends `workspace`, and opens it. */
   import: { request: ImportInto; response: ImportReport };

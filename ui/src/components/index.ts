@@ -27,3 +27,4 @@ export type { SortDirection } from "./SortButton";
 export { cursorIndex, CursorList, TOP } from "./CursorList";
 export type { Cursor } from "./CursorList";
 export { SampleThumbnail, Thumbnail } from "./Thumbnail";
+export { useOverwrite } from "./useOverwrite";

@@ -14,7 +14,7 @@ import {
   PathField,
   toast,
 } from "../components";
-import { common, useText } from "../i18n";
+import { common, useLocalised, useText } from "../i18n";
 import { ReportButton } from "../report/ReportButton";
 import { CURRENT, openExport, ORIGINAL, requireSaved, useLayout, useOverview } from "../state";
 import "./export.css";
@@ -27,6 +27,7 @@ import { useExportForm } from "./useExportForm";
 
 export function ExportScreen() {
   const text = useText(strings);
+  const localised = useLocalised();
   const words = useText(common);
   const { path } = useOverview();
   const [lastFolder, setLastFolder] = useLayout(`export.folder:${path}`, "");
@@ -54,9 +55,11 @@ export function ExportScreen() {
   });
 
   const otherFiles = (preview.isCurrent && preview.report?.other_files) || 0;
+  const otherOutput = preview.isCurrent ? preview.report?.other_output : null;
+  const isOccupied = otherFiles > 0 || Boolean(otherOutput);
   const overwrite = consentedTo === folder;
   // Enter need not wait for the preview: core itself refuses a folder with other content.
-  const ready = folder !== "" && (otherFiles === 0 || overwrite) && !exporting.isPending;
+  const ready = folder !== "" && (!isOccupied || overwrite) && !exporting.isPending;
   const changing =
     <Value,>(set: (value: Value) => void) =>
     (value: Value) => {
@@ -138,12 +141,13 @@ export function ExportScreen() {
             value={typed}
             onChange={changing(setTyped)}
           />
-          {otherFiles > 0 && (
+          {isOccupied && (
             <Callout tone="warn">
-              <p>{text.otherFiles(otherFiles)}</p>
+              {otherOutput && <p>{localised(otherOutput)}</p>}
+              {otherFiles > 0 && <p>{text.otherFiles(otherFiles)}</p>}
               <Checkbox
                 name="overwrite"
-                label={text.overwrite}
+                label={otherOutput ? text.replace : text.overwrite}
                 checked={overwrite}
                 onChange={changing((agreed: boolean) => setConsentedTo(agreed ? folder : null))}
               />

@@ -53,6 +53,7 @@ export const strings = defineStrings({
     changes: "Changes",
     otherFiles: (count: number) =>
       `This folder holds ${plural(count, "file")} that no export wrote.`,
+    replace: "Replace that output, and any files of the same name",
     overwrite: "Write into it anyway, replacing files of the same name",
     export: "Export",
     doneRows: (count: number, folder: string) => `Exported ${plural(count, "row")} to ${folder}`,
@@ -108,6 +109,7 @@ export const strings = defineStrings({
     stale: "已过期",
     changes: "变更",
     otherFiles: (count) => `此文件夹中有 ${formatCount(count)} 个并非由导出生成的文件。`,
+    replace: "替换该输出及同名文件",
     overwrite: "仍然写入，并替换同名文件",
     export: "导出",
     doneRows: (count, folder) => `已将 ${formatCount(count)} 行导出到 ${folder}`,

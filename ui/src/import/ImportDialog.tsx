@@ -7,6 +7,7 @@ import { closeDialog, importInto, WORKSPACE_EXTENSION } from "../state";
 import { OverviewContext } from "../state/overview";
 import { FormatFields } from "./FormatFields";
 import { ImportSummary, ReadFailure } from "./ImportSummary";
+import { OutsideFolders } from "./OutsideFolders";
 import { SchemePicker } from "./SchemePicker";
 import { atPath, newSource, toRequest } from "./source";
 import type { Source } from "./source";
@@ -31,6 +32,7 @@ export function ImportDialog({ dropped }: { dropped?: string }) {
     closeDialog();
     toast(text.imported(new_samples));
   });
+  const error = importing.error ?? (preview.variables === source ? preview.error : null);
   const busy = preview.isPending || importing.isPending;
 
   const change = (part: Partial<Source>) => {
@@ -110,10 +112,16 @@ export function ImportDialog({ dropped }: { dropped?: string }) {
         </>
       )}
       <ReadFailure
-        error={importing.error ?? (preview.variables === source ? preview.error : null)}
+        error={error}
         skipping={source.skip_invalid}
         onSkip={(skip_invalid) => changeAndPreview({ skip_invalid })}
       />
+      {error?.code === "outside_folder" && (
+        <OutsideFolders
+          source={source}
+          onAllow={(allowed_folders) => changeAndPreview({ allowed_folders })}
+        />
+      )}
       {report && <ImportSummary report={report} again={open !== null} />}
     </FormDialog>
   );

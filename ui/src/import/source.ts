@@ -11,6 +11,7 @@ export interface Source {
   kind: (typeof KINDS)[number];
   text_field: string;
   table: TableMapping;
+  allowed_folders: string[];
   skip_invalid: boolean;
   replace_labels: boolean;
   match_names: boolean;
@@ -19,7 +20,13 @@ export interface Source {
 /** What was chosen for one file does not hold for the next. */
 export function atPath(path: string) {
   const format = /\.[ct]sv\s*$/i.test(path) ? "table" : "";
-  const choices = { text_field: "", table: {}, replace_labels: false, match_names: false };
+  const choices = {
+    text_field: "",
+    table: {},
+    allowed_folders: [],
+    replace_labels: false,
+    match_names: false,
+  };
   return { path, format, ...choices } satisfies Partial<Source>;
 }
 

@@ -55,10 +55,10 @@ function WaiveDialog({ findings, onClose }: DialogProps) {
   );
 }
 
-function RelinkDialog({ onClose }: DialogProps) {
+function RelinkDialog({ findings, onClose }: DialogProps) {
   const text = useText(strings);
   const { check } = useTraining();
-  const [folder, setFolder] = useState("");
+  const [folder, setFolder] = useState(findings.find((it) => it.folder)?.folder ?? "");
   const relinking = useTask(async () => {
     const { found, still_lost } = await write("relink", { path: folder.trim() });
     if (found === 0) return;

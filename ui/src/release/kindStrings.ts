@@ -5,7 +5,8 @@ export const kindStrings = defineStrings<Record<FindingKind, { name: string; adv
   en: {
     missing_image: {
       name: "Missing images",
-      advice: "If the files have moved, relink the folder that holds them now.",
+      advice:
+        "If the files have moved, or you have not chosen their folder, relink the folder that holds them.",
     },
     unreadable_image: {
       name: "Unreadable images",
@@ -69,7 +70,7 @@ export const kindStrings = defineStrings<Record<FindingKind, { name: string; adv
   zh: {
     missing_image: {
       name: "图片缺失",
-      advice: "如果文件已被移动，请重新链接它们现在所在的文件夹。",
+      advice: "如果文件已被移动，或你尚未选择其文件夹，请重新链接它们所在的文件夹。",
     },
     unreadable_image: { name: "图片无法读取", advice: "请更换文件，或剔除该样本。" },
     changed_image: { name: "图片已变化", advice: "请接受新文件，或重新链接含有原图的文件夹。" },

@@ -15,7 +15,7 @@ export const strings = defineStrings({
     withTexts: "Add every label and prediction",
     withTextsHint:
       "Whoever gets the report then has the answers. Otherwise only a few worst cases show theirs.",
-    overwrite: "Write there anyway, replacing files of the same name",
+    overwrite: "Write there anyway, replacing an earlier report and files of the same name",
     write: "Write",
     done: (page: string) => `Wrote the reports. They begin at ${page}`,
   },
@@ -30,7 +30,7 @@ export const strings = defineStrings({
     privateHint: "报告中不含图片、标注、预测和评审理由。工作区会记住此选择。",
     withTexts: "附带全部标注和预测",
     withTextsHint: "收到报告的人将得到全部答案。否则只有少数最差样本会显示文本。",
-    overwrite: "仍然写入，并替换同名文件",
+    overwrite: "仍然写入，并替换之前的报告及同名文件",
     write: "生成",
     done: (page) => `报告已生成，首页为 ${page}`,
   },

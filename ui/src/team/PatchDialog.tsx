@@ -1,6 +1,14 @@
 import { useState } from "react";
 import { call, useOperation, useTask } from "../api";
-import { ErrorCallout, Field, FormDialog, PathField, Select, toast } from "../components";
+import {
+  ErrorCallout,
+  Field,
+  FormDialog,
+  PathField,
+  Select,
+  toast,
+  useOverwrite,
+} from "../components";
 import { common, useText } from "../i18n";
 import { closeDialog, requireSaved, WORKSPACE_EXTENSION } from "../state";
 import { strings } from "./strings";
@@ -13,12 +21,14 @@ export function PatchDialog() {
   const [since, setSince] = useState("");
   const annotators = useOperation("team", null).data?.annotators ?? [];
   const people = annotators.filter(({ edits }) => edits > 0);
+  const { overwrite, offer } = useOverwrite(path.trim(), text.overwrite);
   const writing = useTask(async () => {
     await requireSaved();
     const { edits, samples } = await call("write_patch", {
       path: path.trim(),
       author: author || undefined,
       since: since.trim() || undefined,
+      overwrite,
     });
     closeDialog();
     toast(text.done(edits, samples, path.trim()));
@@ -62,6 +72,7 @@ export function PatchDialog() {
         onChange={setSince}
       />
       <ErrorCallout error={writing.error} />
+      {offer(writing.error)}
     </FormDialog>
   );
 }

@@ -19,6 +19,10 @@ pub enum ErrorCode {
     BrokenLines,
     NotFound,
     FolderNotEmpty,
+    /// Allowing overwriting would get past it, as for the one before.
+    FileExists,
+    /// An import leads to a folder that the user has not allowed.
+    OutsideFolder,
     /// Something has to be settled before a version can be frozen.
     Blocked,
     Cancelled,

@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits, RgbImage};
 use serde::Serialize;
 use tokio::sync::Semaphore;
 use ts_rs::TS;
 
-use crate::error::{Error, ErrorCode, Result, bad};
+use crate::error::{Error, Result, bad};
 use crate::limits::{IMAGE_PIXELS, check_pixels};
 use crate::message::Localised;
 use crate::model::ImageRef;
-use crate::store::Workspace;
+use crate::store::{ImageFault, Roots, Workspace};
 
 pub(crate) const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "bmp", "tif", "tiff"];
 const JPEG_QUALITY: u8 = 95;
@@ -32,6 +32,8 @@ pub enum ImageState {
     Missing,
     Broken,
     TooLarge,
+    /// It lies in a folder that the user has not chosen.
+    NotChosen,
 }
 
 /// `width` and `height` are as displayed, after EXIF orientation, and 0 unless the state is `ok`.
@@ -47,6 +49,10 @@ pub struct ImageInfo {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub refusal: Option<Localised>,
+    /// The folder to allow, if the state is `not_chosen`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub folder: Option<String>,
 }
 
 pub struct Picture {
@@ -55,33 +61,34 @@ pub struct Picture {
 }
 
 impl ImageInfo {
-    pub(crate) fn inspect(image: &ImageRef, file: Option<&Path>) -> Self {
-        let (state, (width, height), refusal) = match file.map(upright_size) {
-            Some(Ok(size)) => match check_pixels(size) {
+    pub(crate) fn inspect(image: &ImageRef, roots: &Roots) -> Self {
+        let file = roots.find(image);
+        let (state, (width, height), refusal) = match file.as_deref().map(upright_size) {
+            Ok(Ok(size)) => match check_pixels(size) {
                 Ok(()) => (ImageState::Ok, size, None),
                 Err(refusal) => (ImageState::TooLarge, (0, 0), Some(refusal.message)),
             },
-            Some(Err(_)) => (ImageState::Broken, (0, 0), None),
-            None => (ImageState::Missing, (0, 0), None),
+            Ok(Err(_)) | Err(ImageFault::NotAnImage) => (ImageState::Broken, (0, 0), None),
+            Err(ImageFault::NotChosen(_)) => (ImageState::NotChosen, (0, 0), None),
+            Err(ImageFault::Missing | ImageFault::Changed) => (ImageState::Missing, (0, 0), None),
         };
         let (path, version) = (image.path.clone(), image.sha256.clone().unwrap_or_default());
-        Self { path, version, state, width, height, refusal }
+        Self { path, version, state, width, height, refusal, folder: file.err().and_then(|fault| fault.folder()) }
     }
 }
 
 impl Workspace {
     pub async fn picture(&self, sample: &str, thumbnail: bool) -> Result<Picture> {
-        let missing = || bad!("the image is missing.", "图片缺失。").coded(ErrorCode::NotFound);
-        let picture = async { picture_of(self.image_file(sample).await?.ok_or_else(missing)?, thumbnail).await };
+        let picture = async { picture_of(self.image_file(sample).await?, thumbnail).await };
         picture.await.map_err(|error| error.at(sample))
     }
 
-    async fn image_file(&self, sample: &str) -> Result<Option<PathBuf>> {
+    async fn image_file(&self, sample: &str) -> Result<PathBuf> {
         let mut db = self.begin_read().await?;
         let image = sqlx::query_as("SELECT root, path, sha256 FROM sample WHERE id = ?").bind(sample);
         let image: Option<ImageRef> = image.fetch_optional(&mut *db).await?;
-        let Some(image) = image else { return Ok(None) };
-        self.locate(&mut db, &image).await
+        let image = image.ok_or(ImageFault::Missing)?;
+        Ok(self.roots_of(&mut db, &image).await?.find(&image)?)
     }
 }
 
@@ -92,7 +99,7 @@ pub(crate) fn images_under(folder: &Path, job: &crate::Job) -> Result<Vec<String
     Ok(files)
 }
 
-/// The one place where a user's image is decoded. One over the limit is refused from its header.
+/// The one place where a user's image is decoded. It comes out opaque. One over the limit is refused from its header.
 pub(crate) fn decode_upright(file: &Path) -> ImageResult<DynamicImage> {
     let (mut reader, mut limits) = (ImageReader::open(file)?.with_guessed_format()?, Limits::default());
     limits.max_alloc = Some(IMAGE_PIXELS * BYTES_PER_PIXEL);
@@ -103,7 +110,26 @@ pub(crate) fn decode_upright(file: &Path) -> ImageResult<DynamicImage> {
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut image = DynamicImage::from_decoder(decoder)?;
     image.apply_orientation(orientation);
-    Ok(image)
+    Ok(on_white(image))
+}
+
+/// Transparent pixels are mostly stored as black, which would hide black text once the alpha channel is dropped.
+fn on_white(image: DynamicImage) -> DynamicImage {
+    if !image.color().has_alpha() {
+        return image;
+    }
+    let (width, height, mut bytes) = (image.width(), image.height(), image.into_rgba8().into_raw());
+    // In place, since an image may fill much of the memory.
+    let pixels = bytes.len() / 4;
+    for pixel in 0..pixels {
+        let alpha = u16::from(bytes[4 * pixel + 3]);
+        for channel in 0..3 {
+            let ink = u16::from(u8::MAX - bytes[4 * pixel + channel]);
+            bytes[3 * pixel + channel] = u8::MAX - ((ink * alpha + 127) / 255) as u8;
+        }
+    }
+    bytes.truncate(3 * pixels);
+    RgbImage::from_raw(width, height, bytes).expect("there are three bytes for each pixel").into()
 }
 
 /// Why an image did not decode, for people.
@@ -194,7 +220,7 @@ fn as_it_is(file: &Path) -> ImageResult<Option<Picture>> {
         Some(format @ (ImageFormat::Png | ImageFormat::WebP)) if !Header::of(file)?.is_turned => format,
         _ => return Ok(None),
     };
-    Ok(Some(Picture { media_type: format.to_mime_type(), bytes: std::fs::read(file)? }))
+    Ok(Some(Picture { media_type: format.to_mime_type(), bytes: crate::live_files::read_file(file)? }))
 }
 
 fn redrawn(file: &Path, thumbnail: bool) -> ImageResult<Picture> {

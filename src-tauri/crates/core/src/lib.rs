@@ -44,4 +44,4 @@ pub use live_files::open_file;
 pub use log::BatchKind;
 pub use message::{Localised, Notice};
 pub use model::{Decision, FoundRegion, Judge, Kind, Opinion, RULES_MODEL, Status};
-pub use store::{Applied, Backup, Restored, Workspace, back_up, restore};
+pub use store::{Applied, Backup, Restored, Workspace, back_up, keep_chosen_folders_in, restore};

@@ -121,9 +121,13 @@ pub fn findings(report: &CheckReport) -> String {
         };
         vec![finding.key.clone(), word(&finding.kind), first_few(&finding.samples), finding.message.en.clone(), state]
     };
+    let folders = std::collections::BTreeSet::from_iter(report.findings.iter().filter_map(|it| it.folder.as_ref()));
+    let steps = String::from_iter(
+        folders.iter().map(|it| format!("\nTo allow {it}, run `errata relink WS` with that folder.")),
+    );
     let listed = match report.findings.is_empty() {
         true => format!("No findings in {}.", counted(report.samples, "sample")),
-        false => table(&["key", "kind", "samples", "finding", ""], report.findings.iter().map(row)),
+        false => table(&["key", "kind", "samples", "finding", ""], report.findings.iter().map(row)) + &steps,
     };
     let Blockers { findings, stale_verdicts, rework, conflicts } = report.blockers;
     let counts = [

@@ -19,12 +19,15 @@ pub struct Render {
     /// One region of a page [default: the page's layout]
     #[arg(long, value_name = "R")]
     region: Option<String>,
+    /// Replace a file that is not this label's rendering
+    #[arg(long)]
+    overwrite: bool,
 }
 
 impl Context<'_> {
-    pub async fn render(&self, workspace: &Workspace, Render { sample, file, region }: Render) -> Outcome {
+    pub async fn render(&self, workspace: &Workspace, Render { sample, file, region, overwrite }: Render) -> Outcome {
         let sample = workspace.stored_id(&sample).await?;
-        let saved = workspace.save_rendering(&LabelPart { sample, region }, &file).await?;
+        let saved = workspace.save_rendering(&LabelPart { sample, region }, &file, overwrite).await?;
         let text = format!("Wrote {} ({} × {}).", saved.file, saved.width, saved.height);
         Ok(Output::new(text, &saved).with_notices(saved.notices))
     }

@@ -2,7 +2,16 @@ import { Download } from "lucide-react";
 import { useState } from "react";
 import { call, useOperation, useTask } from "../../api";
 import type { DamageRequest, LabelPart, Preview } from "../../api";
-import { Button, ErrorCallout, Form, Loading, Notices, PathField, toast } from "../../components";
+import {
+  Button,
+  ErrorCallout,
+  Form,
+  Loading,
+  Notices,
+  PathField,
+  toast,
+  useOverwrite,
+} from "../../components";
 import { useLocalised, useText } from "../../i18n";
 import { useSettled } from "../../state";
 import { Picture } from "../parts";
@@ -52,8 +61,9 @@ export function ThreePictures({ part, damage, seed }: DamageRequest) {
 function SavePicture({ part }: { part: LabelPart }) {
   const text = useText(strings);
   const [file, setFile] = useState("");
+  const { overwrite, offer } = useOverwrite(file.trim(), text.overwrite);
   const saving = useTask(async () => {
-    const saved = await call("save_rendering", { part, file: file.trim() });
+    const saved = await call("save_rendering", { part, file: file.trim(), overwrite });
     toast(text.saved(saved.file));
   });
   return (
@@ -73,6 +83,7 @@ function SavePicture({ part }: { part: LabelPart }) {
           </Button>
         </PathField>
         <ErrorCallout error={saving.error} />
+        {offer(saving.error)}
       </Form>
     </details>
   );

@@ -19,6 +19,7 @@ export const strings = defineStrings({
     answer: "The checker’s right answer",
     saveTitle: "Save the label’s picture",
     file: "PNG file",
+    overwrite: "Replace that picture",
     save: "Save",
     saved: (file: string) => `Saved ${file}.`,
     approved: (samples: number) =>
@@ -48,6 +49,7 @@ export const strings = defineStrings({
     answer: "检查模型应给出的回答",
     saveTitle: "保存标注的渲染图",
     file: "PNG 文件",
+    overwrite: "替换该图片",
     save: "保存",
     saved: (file) => `已保存 ${file}。`,
     approved: (samples) =>

@@ -6,6 +6,7 @@ import { useLocalised, useText } from "../../i18n";
 import { useLayout } from "../../state";
 import { CommandButton } from "../CommandButton";
 import { useReviewCommands } from "../keys";
+import { AllowFolder } from "./AllowFolder";
 import { strings } from "./strings";
 import { useViewport, type ViewportControl } from "./useViewport";
 import type { Point } from "./viewport";
@@ -46,11 +47,13 @@ export function ImagePane({ sample: { id, image }, layer }: ImagePaneProps) {
           title={text[state]}
           hint={
             <>
-              <span className="mono">{image.path}</span>
+              <span className="mono">{image.folder ?? image.path}</span>
               {image.refusal && `: ${localised(image.refusal)}`}
             </>
           }
-        />
+        >
+          {image.folder !== undefined && <AllowFolder folder={image.folder} />}
+        </Empty>
       )}
     </section>
   );

@@ -58,11 +58,11 @@ impl Workspace {
         let waiting = unanswered(&mut db, &catalog, &catalog.shown_runs().collect::<Vec<_>>()).await?;
         let Some((run, id)) = waiting.first() else { return Ok(None) };
         let sample = Sample::current(&read_log(&mut db, id).await?)?;
-        let (examined, file) = (Examined::new(&catalog, &sample, run), self.locate(&mut db, &sample.image).await?);
+        let (examined, roots) = (Examined::new(&catalog, &sample, run), self.roots_of(&mut db, &sample.image).await?);
         Ok(Some(BlindItem {
             key: item_key(&examined, id),
             sample: id.clone(),
-            image: ImageInfo::inspect(&sample.image, file.as_deref()),
+            image: ImageInfo::inspect(&sample.image, &roots),
             label: sample.label.clone(),
             prediction: examined.prediction.map(str::to_owned),
             waiting: waiting.len(),

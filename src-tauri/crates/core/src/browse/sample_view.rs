@@ -114,12 +114,12 @@ impl Workspace {
         let (mut db, catalog) = self.snapshot().await?;
         let log = read_log(&mut db, id).await?;
         let sample = Sample::current(&log)?;
-        let file = self.locate(&mut db, &sample.image).await?;
+        let roots = self.roots_of(&mut db, &sample.image).await?;
         let examiner = Examiner::new(&catalog, &sample);
         let result = |run| run_result(catalog.scheme(), &examiner.examine(run));
         Ok(SampleView {
             id: id.to_owned(),
-            image: ImageInfo::inspect(&sample.image, file.as_deref()),
+            image: ImageInfo::inspect(&sample.image, &roots),
             kind: sample.kind,
             regions: region_views(&sample),
             model_made: sample.is_model_made(),

@@ -1,6 +1,6 @@
 //! The questions about one sample: each is sent until it is answered or out of attempts.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -14,7 +14,8 @@ use super::{CallProgress, Compared, Monitor, Pace, Tokens, Trial, defaults, pict
 use crate::error::{Error, Result, bad};
 use crate::images::{decode_upright, undecodable};
 use crate::message::{Localised, say};
-use crate::model::{Sample, file_sha256};
+use crate::model::Sample;
+use crate::store::ImageFile;
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(15);
@@ -38,7 +39,7 @@ pub(super) struct Asking<'a> {
     pub id: &'a str,
     pub sample: &'a Sample,
     line: &'a Line,
-    file: Option<PathBuf>,
+    file: ImageFile,
     heard: Mutex<Heard>,
 }
 
@@ -95,7 +96,7 @@ pub(super) async fn off_thread<T: Send + 'static>(
 }
 
 impl<'a> Asking<'a> {
-    pub fn new(line: &'a Line, id: &'a str, sample: &'a Sample, file: Option<PathBuf>) -> Self {
+    pub fn new(line: &'a Line, id: &'a str, sample: &'a Sample, file: ImageFile) -> Self {
         Self { id, sample, line, file, heard: Mutex::default() }
     }
 
@@ -139,19 +140,8 @@ impl<'a> Asking<'a> {
         &self,
         read: impl FnOnce(&Path) -> ImageResult<T> + Send + 'static,
     ) -> Result<T, Fault> {
-        let missing = || bad!("the image is missing. Relink its folder.", "图片缺失，请重新关联所在文件夹。");
-        let (file, known) = (self.file.clone().ok_or_else(missing)?, self.sample.image.sha256.clone());
-        off_thread(move || {
-            let found = file_sha256(&file).map_err(broken)?;
-            if known.is_some_and(|known| known != found) {
-                return Err(bad!(
-                    "the image has changed since it was imported. Check the set, and accept or restore it.",
-                    "图片在导入后已被改动。请检查数据集，接受新图片或恢复原图。"
-                ));
-            }
-            read(&file).map_err(undecodable)
-        })
-        .await
+        let file = self.file.clone().map_err(Error::from)?;
+        off_thread(move || read(&file).map_err(undecodable)).await
     }
 
     /// An error from `read` means that the reply cannot be read, and is worth asking for again.

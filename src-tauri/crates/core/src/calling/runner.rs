@@ -1,7 +1,6 @@
 //! Running a job: several samples are asked for at once, and each is stored as it arrives.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
@@ -20,7 +19,7 @@ use crate::job::Job;
 use crate::log::{Batch, BatchKind, Log};
 use crate::message::say;
 use crate::model::{Catalog, Sample};
-use crate::store::{CHUNK, Heading, Workspace, read_log};
+use crate::store::{CHUNK, Heading, ImageFile, Workspace, read_log};
 
 struct Arrival {
     id: String,
@@ -109,10 +108,11 @@ impl Calls {
     }
 
     /// The sample as it is now: people go on correcting labels while a job runs.
-    async fn load(&self, id: &str) -> Result<(Sample, Option<PathBuf>)> {
+    async fn load(&self, id: &str) -> Result<(Sample, ImageFile)> {
         let mut db = self.workspace.begin_read().await?;
         let sample = Sample::current(&read_log(&mut db, id).await?)?;
-        let file = self.workspace.locate(&mut db, &sample.image).await?;
+        let roots = self.workspace.roots_of(&mut db, &sample.image).await?;
+        let file = tokio::task::block_in_place(|| roots.find_unchanged(&sample.image));
         Ok((sample, file))
     }
 

@@ -41,6 +41,8 @@ pub struct Finding {
     pub message: Localised,
     pub samples: Vec<String>,
     pub run: Option<String>,
+    /// For an image in a folder that the user has not chosen: the folder to relink.
+    pub folder: Option<String>,
     /// False for a mere warning.
     pub blocks: bool,
     pub waiver: Option<Waiver>,
@@ -62,7 +64,7 @@ impl Finding {
                 | FindingKind::NearTrainOverlap
                 | FindingKind::SelfCheck
         );
-        Self { key, kind, message, samples, run: None, blocks, waiver: None }
+        Self { key, kind, message, samples, run: None, folder: None, blocks, waiver: None }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::error::{Result, bad};
 use crate::images::images_under;
 use crate::job::Job;
 use crate::message::say;
-use crate::store::{Roots, in_parallel};
+use crate::store::{ImageFault, Roots, in_parallel};
 
 /// The samples that have one same file.
 struct Copies<'a> {
@@ -43,17 +43,18 @@ pub(super) fn findings(
     let training = train.map(|folder| Training::inspect(folder, job)).transpose()?;
     job.begin(say!("Checking images", "正在检查图片"), samples.len());
     let inspected = in_parallel(samples, |sample| {
-        job.advance(1).map(|()| roots.locate(&sample.image).and_then(|file| Inspected::of(&file)))
+        job.advance(1)
+            .map(|()| roots.find(&sample.image).and_then(|file| Inspected::of(&file).ok_or(ImageFault::Missing)))
     })?;
 
     let (mut findings, mut odd, mut by_hash) = (Vec::new(), OddImages::new(), IndexMap::new());
     for (sample, image) in samples.iter().zip(&inspected) {
         findings.extend(of_file(sample, image.as_ref()));
-        let found = image.as_ref().map(|image| image.sha256.clone());
+        let found = image.as_ref().ok().map(|image| image.sha256.clone());
         if found.is_none() || found != sample.image.sha256 {
             odd.insert(sample.id.clone(), found);
         }
-        if let Some(image) = image {
+        if let Ok(image) = image {
             by_hash.entry(&image.sha256).or_insert(Copies { image, samples: Vec::new() }).samples.push(sample);
         }
     }
@@ -68,12 +69,18 @@ pub(super) fn findings(
     Ok((findings, odd))
 }
 
-fn of_file(sample: &Facts, image: Option<&Inspected>) -> Vec<Finding> {
-    let (path, found) = (&sample.image.path, image.map(|image| &image.sha256));
+fn of_file(sample: &Facts, inspected: Result<&Inspected, &ImageFault>) -> Vec<Finding> {
+    let (path, image, folder) = (&sample.image.path, inspected.ok(), inspected.err().and_then(ImageFault::folder));
+    let is_no_image = inspected.err() == Some(&ImageFault::NotAnImage);
+    let found = if is_no_image { sample.image.sha256.as_ref() } else { image.map(|image| &image.sha256) };
+    let missing = match folder {
+        Some(_) => say!("{path} lies in a folder that you have not chosen", "{path} 位于你未选择的文件夹中"),
+        None => say!("{path} is missing", "{path} 缺失"),
+    };
     let holding = [
-        (image.is_none(), MissingImage, say!("{path} is missing", "{path} 缺失")),
+        (image.is_none() && !is_no_image, MissingImage, missing),
         (
-            image.is_some_and(|image| image.look.is_none()),
+            is_no_image || image.is_some_and(|image| image.look.is_none()),
             UnreadableImage,
             say!("{path} cannot be read as an image", "{path} 无法作为图片读取"),
         ),
@@ -89,7 +96,8 @@ fn of_file(sample: &Facts, image: Option<&Inspected>) -> Vec<Finding> {
         ),
     ];
     let holding = holding.into_iter().filter(|(holds, ..)| *holds);
-    holding.map(|(_, kind, message)| Finding::new(kind, vec![sample.id.clone()], found, message)).collect()
+    let finding = |(_, kind, message)| Finding::new(kind, vec![sample.id.clone()], found, message);
+    holding.map(finding).map(|finding| Finding { folder: folder.clone(), ..finding }).collect()
 }
 
 /// Copies with different labels are no duplicates: they may ask for different things, or one label may be wrong.

@@ -1,10 +1,12 @@
 //! Putting a draft's files in place of those beside it, so that a kill leaves all the old ones or all the new.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Draft;
+use super::{Draft, flush_names};
 use crate::error::{AtPath, Result};
+use crate::export::make_room;
 
 const NEW: &str = "new";
 /// The entries that are being replaced, while they are moved out, and once they all are.
@@ -17,15 +19,23 @@ impl Draft {
         self.path.join(NEW)
     }
 
-    /// Puts the new files in place of these entries of the folder that it is in. If that fails, the old ones are back.
+    /// Puts the new files in place of these paths from the folder that it is in. If that fails, the old ones are back.
     pub fn swap(self, entries: &[&str]) -> Result<()> {
-        let moves = self.moves(entries)?;
-        for (done, (from, to)) in moves.iter().enumerate() {
-            if let Err(error) = std::fs::rename(from, to).at_path(from) {
-                let _ = moves[..done].iter().rev().try_for_each(|(from, to)| std::fs::rename(to, from));
+        let mut done = Vec::new();
+        for (from, to) in self.moves(entries)? {
+            // Where letter case does not count, two of the paths may be one file.
+            if from.symlink_metadata().is_err() {
+                continue;
+            }
+            if let Err(error) = make_room(&to).and_then(|()| std::fs::rename(&from, &to).at_path(&from)) {
+                let _ = done.iter().rev().try_for_each(|(from, to)| std::fs::rename(to, from));
                 return Err(error);
             }
+            done.push((from, to));
         }
+        // The old files go with the draft, so the new names have to be on the disk first.
+        let folders = BTreeSet::from_iter(done.iter().filter_map(|(_, to)| to.parent()));
+        folders.into_iter().filter(|folder| !folder.starts_with(&self.path)).for_each(flush_names);
         Ok(())
     }
 
@@ -44,13 +54,21 @@ pub(super) fn conclude(draft: &Path) -> io::Result<()> {
     let [new, leaving, replaced] = [NEW, LEAVING, REPLACED].map(|name| draft.join(name));
     let misplaced = if is_folder(&leaving) { Some(&leaving) } else { is_folder(&replaced).then_some(&new) };
     let misplaced = misplaced.filter(|folder| is_folder(draft) && is_folder(folder));
-    for entry in misplaced.map(|folder| folder.read_dir()).transpose()?.into_iter().flatten() {
+    misplaced.map_or(Ok(()), |folder| move_contents(folder, &draft.with_file_name("")))
+}
+
+/// It replaces nothing.
+fn move_contents(from: &Path, to: &Path) -> io::Result<()> {
+    for entry in from.read_dir()? {
         let entry = entry?;
-        let place = draft.with_file_name(entry.file_name());
-        if place.symlink_metadata().is_ok() {
+        let (entry, place) = (entry.path(), to.join(entry.file_name()));
+        if is_folder(&entry) && is_folder(&place) {
+            move_contents(&entry, &place)?;
+        } else if place.symlink_metadata().is_ok() {
             return Err(io::ErrorKind::AlreadyExists.into());
+        } else {
+            std::fs::rename(entry, place)?;
         }
-        std::fs::rename(entry.path(), place)?;
     }
     Ok(())
 }
@@ -93,6 +111,26 @@ mod tests {
             sweep(parent.path());
             let after = [("added", "new"), ("both", "new"), ("theirs", "old")].map(|(a, b)| (a.into(), b.into()));
             assert_eq!(texts(parent.path()), if done < 3 { before } else { after.into() }, "{done}");
+        }
+    }
+
+    #[test]
+    fn a_kill_leaves_the_other_files_of_a_subfolder() {
+        for done in 0..=3 {
+            let parent = tempfile::tempdir().unwrap();
+            let draft = Draft::folder_in(parent.path()).unwrap();
+            let (old, new) = (parent.path().join("sub"), draft.new_files().join("sub"));
+            for (file, text) in [(old.join("both"), "old"), (old.join("theirs"), "old"), (new.join("both"), "new")] {
+                make_room(&file).unwrap();
+                std::fs::write(file, text).unwrap();
+            }
+            for (from, to) in &draft.moves(&["sub/both"]).unwrap()[..done] {
+                make_room(to).unwrap();
+                std::fs::rename(from, to).unwrap();
+            }
+            drop(draft);
+            let after = [("both", if done < 2 { "old" } else { "new" }), ("theirs", "old")];
+            assert_eq!(texts(&old), after.map(|(a, b)| (a.into(), b.into())).into(), "{done}");
         }
     }
 }

@@ -10,6 +10,7 @@ use ts_rs::TS;
 
 use super::{MadeReport, MadeSample, MadeSet, Preview, SOURCE_ID, SOURCE_SHA256, png, structure};
 use crate::error::{Result, bad};
+use crate::export::OutputKind;
 use crate::job::Job;
 use crate::message::say;
 use crate::model::{Kind, sha256};
@@ -143,7 +144,8 @@ impl ChartRecipe {
 pub async fn write_charts(open: Option<&Workspace>, request: &ChartsRequest, job: &Job) -> Result<MadeReport> {
     let recipe = &request.recipe;
     recipe.check()?;
-    let mut set = MadeSet::begin(open, &request.folder, request.overwrite).await?;
+    let kind = OutputKind::new("charts", recipe).of_no_workspace();
+    let mut set = MadeSet::begin(open, kind, &request.folder, request.overwrite, job).await?;
     job.begin(say!("Drawing charts", "正在绘制图表"), recipe.count as usize);
     block_in_place(|| {
         for first in (0..recipe.count).step_by(BATCH as usize) {

@@ -11,7 +11,7 @@ use ts_rs::TS;
 
 use crate::draft::Draft;
 use crate::error::{Result, bad};
-use crate::export::{CONTENTS, Package, Paths, Target, safe_name};
+use crate::export::{CONTENTS, OutputKind, Package, Paths, Target, safe_name};
 use crate::images::encoded;
 use crate::job::Job;
 use crate::message::{Notice, Notices};
@@ -76,10 +76,16 @@ pub(crate) struct MadeSet {
 
 impl MadeSet {
     /// The files that `source` reads are never written over.
-    pub async fn begin(source: Option<&Workspace>, folder: &str, overwrite: bool) -> Result<Self> {
+    pub async fn begin(
+        source: Option<&Workspace>,
+        kind: OutputKind,
+        folder: &str,
+        overwrite: bool,
+        job: &Job,
+    ) -> Result<Self> {
         let target = match source {
-            Some(workspace) => workspace.claim_folder(folder, CONTENTS, overwrite, &Job::default()).await?,
-            None => Target::inspect(folder, CONTENTS, &Job::default()).await?.unless_occupied(overwrite)?,
+            Some(workspace) => workspace.claim_folder(folder, CONTENTS, kind, overwrite, job).await?,
+            None => Target::inspect(folder, CONTENTS, kind.into(), job).await?.unless_occupied(overwrite)?,
         };
         let (staging, package) = target.staging()?;
         Ok(Self { package, notices: Notices::default(), samples: 0, names: Paths::default(), target, staging })

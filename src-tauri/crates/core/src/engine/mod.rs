@@ -22,6 +22,7 @@ pub use cases::{DamagePreview, DamageRequest, DrawnPart};
 pub use pairs::PairsRequest;
 
 mod rendering;
+mod saved_rendering;
 pub use errata_synth::damage::Damage;
 pub use errata_synth::render::Element;
 pub use rendering::{LabelPart, RenderedLabel, SavedRendering};

@@ -15,6 +15,7 @@ use super::rendering::decoded;
 use super::{MadeReport, MadeSet, NO_ERROR, SOURCE_ID, SOURCE_SHA256, check_question, parts, png};
 use crate::browse::{Filter, filtered_ids};
 use crate::error::{Error, Result, bad};
+use crate::export::OutputKind;
 use crate::formats::conversation::{IMAGE_TAG, message};
 use crate::formats::messages::{MEDIA_TAGS, description};
 use crate::job::Job;
@@ -81,7 +82,7 @@ fn draw(
     job: &Job,
 ) -> Result<Vec<Result<Pair>>> {
     let sample = Sample::current(log)?;
-    let image = decoded(roots.locate(&sample.image).as_deref());
+    let image = decoded(roots.find_unchanged(&sample.image));
     let pair = |(source, is_clean): &(Source, bool)| {
         let image = image.as_ref().map_err(Error::clone)?;
         let region = source.region.as_deref().map(|id| sample.region(id)).transpose()?;
@@ -135,7 +136,8 @@ impl Workspace {
                 "样本对的数量应在 1 到 {MOST_PAIRS} 之间，其中无错误的比例应在 0 到 100% 之间。"
             ));
         }
-        let mut set = MadeSet::begin(Some(self), &request.folder, request.overwrite).await?;
+        let recipe = OutputKind::new("pairs", (&request.filter, count, clean_percent, seed));
+        let mut set = MadeSet::begin(Some(self), recipe, &request.folder, request.overwrite, job).await?;
         let (mut db, catalog) = self.settled_snapshot(job).await?;
         let (roots, ids) = (self.roots(&mut db).await?, filtered_ids(&mut db, &catalog, &request.filter).await?);
         job.begin(say!("Reading samples", "正在读取样本"), ids.len());

@@ -1,6 +1,5 @@
 //! A sample's label as a picture, beside the part of the image that it describes.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use errata_metrics::document::page::MatchKind;
@@ -11,16 +10,14 @@ use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
-use super::{Preview, png};
+use super::Preview;
 use crate::cutting::{cut_out, cut_size};
-use crate::draft::Draft;
-use crate::error::{AtPath, ErrorCode, Result, bad};
+use crate::error::{Result, bad};
 use crate::images::{decode_upright, undecodable};
 use crate::message::{Localised, Notice, Notices, say};
-use crate::model::{Catalog, Kind, Region, Sample, file_sha256};
+use crate::model::{Catalog, Kind, Region, Sample};
 use crate::scheme::Scheme;
-use crate::store::{Workspace, read_log};
-use crate::text_files::has_extension;
+use crate::store::{ImageFile, Workspace, read_log};
 
 const LONGEST_ORIGINAL: u32 = 2048;
 
@@ -136,9 +133,8 @@ pub(crate) fn original(image: &DynamicImage, region: Option<&Region>) -> Result<
     })
 }
 
-pub(super) fn decoded(file: Option<&Path>) -> Result<DynamicImage> {
-    let missing = || bad!("the image is missing. Relink it.", "图片缺失，请重新关联。").coded(ErrorCode::NotFound);
-    decode_upright(file.ok_or_else(missing)?).map_err(undecodable)
+pub(super) fn decoded(file: ImageFile) -> Result<DynamicImage> {
+    decode_upright(&file?).map_err(undecodable)
 }
 
 pub(super) fn no_font() -> Localised {
@@ -152,7 +148,7 @@ pub(super) fn unreadable() -> Localised {
     say!("The label's markup cannot be read. Mend what is drawn in red", "标注的标记语法无法解析，请修正标红的部分")
 }
 
-fn notices_of(rendering: &Rendering, part: &LabelPart) -> Vec<Notice> {
+pub(super) fn notices_of(rendering: &Rendering, part: &LabelPart) -> Vec<Notice> {
     let mut notices = Notices::default();
     for &character in &rendering.missing {
         notices.add(no_font(), format!("{character} (U+{:04X})", u32::from(character)));
@@ -170,11 +166,11 @@ impl LabelPart {
 }
 
 impl Workspace {
-    /// With its image's file, unless that is missing.
-    pub(super) async fn sample_to_draw(&self, id: &str) -> Result<(Arc<Catalog>, Sample, Option<std::path::PathBuf>)> {
+    /// With its image's file.
+    pub(super) async fn sample_to_draw(&self, id: &str) -> Result<(Arc<Catalog>, Sample, ImageFile)> {
         let (mut db, catalog) = self.snapshot().await?;
         let sample = Sample::current(&read_log(&mut db, id).await?)?;
-        let file = self.locate(&mut db, &sample.image).await?;
+        let file = self.roots_of(&mut db, &sample.image).await?.find(&sample.image);
         Ok((catalog, sample, file))
     }
 
@@ -183,40 +179,10 @@ impl Workspace {
         let rendered: Result<_> = block_in_place(|| {
             let region = part.region_of(&sample)?;
             let (element, rendering) = drawn(catalog.scheme(), &sample, region)?;
-            let original = Preview::of(original(&decoded(file.as_deref())?, region)?)?;
+            let original = Preview::of(original(&decoded(file)?, region)?)?;
             let notices = notices_of(&rendering, part);
             Ok(RenderedLabel { element, original, rendering: Preview::of(rendering.image.into())?, notices })
         });
         rendered.map_err(|error| error.at(&part.sample))
-    }
-
-    pub async fn save_rendering(&self, part: &LabelPart, file: &Path) -> Result<SavedRendering> {
-        self.require_spare_png(file).await.map_err(|error| error.at(file.display()))?;
-        let (catalog, sample, _) = self.sample_to_draw(&part.sample).await?;
-        let drawn = block_in_place(|| drawn(catalog.scheme(), &sample, part.region_of(&sample)?));
-        let (element, rendering) = drawn.map_err(|error| error.at(&part.sample))?;
-        let ((width, height), notices) = (rendering.image.dimensions(), notices_of(&rendering, part));
-        let draft = Draft::file_beside(file)?;
-        std::fs::write(draft.path(), png(rendering.image.into())?).at_path(file)?;
-        draft.replace(file)?;
-        Ok(SavedRendering { file: file.display().to_string(), element, width, height, notices })
-    }
-
-    async fn require_spare_png(&self, file: &Path) -> Result<()> {
-        if !has_extension(file, &["png"]) {
-            return Err(bad!(
-                "the picture is a PNG. End its name in .png.",
-                "渲染图是 PNG 格式，文件名请以 .png 结尾。"
-            ));
-        }
-        let Ok(sha256) = file_sha256(file) else { return Ok(()) };
-        let owner = sqlx::query_scalar("SELECT id FROM sample WHERE sha256 = ?").bind(sha256);
-        let owner: Option<String> = owner.fetch_optional(&mut *self.begin_read().await?).await?;
-        owner.map_or(Ok(()), |id| {
-            Err(bad!(
-                "this is the image of sample `{id}`, and Errata never writes over those. Choose another name.",
-                "这是样本 `{id}` 的图片，Errata 不会覆盖它。请换一个文件名。"
-            ))
-        })
     }
 }

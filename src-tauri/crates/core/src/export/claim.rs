@@ -1,4 +1,4 @@
-//! Making sure that a folder may be written to: it holds nothing that the workspace reads, and nobody else's files.
+//! Making sure that a folder may be written to: it holds nothing that the workspace reads, and no other output or files.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 
-use super::Target;
+use super::{OutputKind, Target};
 use crate::error::Result;
 use crate::job::Job;
 use crate::model::ImageRef;
@@ -21,10 +21,14 @@ impl Workspace {
         &self,
         folder: &str,
         contents: &'static str,
+        purpose: OutputKind,
         overwrite: bool,
         job: &Job,
     ) -> Result<Target> {
-        let mut target = Target::inspect(folder, contents, job).await?;
+        let mut target = Target::inspect(folder, contents, self.output_record(purpose).await?, job).await?;
+        if let Some(earlier) = &mut target.earlier {
+            earlier.is_same = self.may_replace(earlier.written_by.as_ref(), &target.written_by).await?;
+        }
         let mut db = self.begin_read().await?;
         let roots = self.roots(&mut db).await?;
         if roots.includes(&target.folder) {
@@ -49,11 +53,12 @@ async fn protect_images(db: &mut SqliteConnection, roots: &Roots, target: &mut T
         after = *last;
         block_in_place(|| {
             for image in rows.into_iter().map(|(_, root, path, sha256)| ImageRef { root, path, sha256 }) {
-                let may_be_held = roots.places_for(&image).any(|(root, path)| {
-                    let folder = root.join(path).with_file_name("");
-                    *folders.entry(folder).or_insert_with_key(|folder| target.may_hold_files_of(folder))
-                });
-                may_be_held.then(|| roots.locate(&image)).flatten().iter().for_each(|file| target.protect(file));
+                for file in roots.possible_files(&image) {
+                    let folder = folders.entry(file.with_file_name(""));
+                    if *folder.or_insert_with_key(|folder| target.may_hold_files_of(folder)) {
+                        target.protect(&file);
+                    }
+                }
             }
         });
         if folders.len() > MOST_FOLDERS {

@@ -9,6 +9,7 @@ use super::table_row;
 use crate::error::Result;
 use crate::message::{Localised, Notice, Notices, say};
 use crate::model::{Sample, Status};
+use crate::store::ImageFault;
 
 const SKIPPED: &str = "skipped.tsv";
 /// For each reason. The file has them all.
@@ -36,6 +37,8 @@ pub struct ExportReport {
     pub files: Vec<FileGroup>,
     /// Files in the folder that no export wrote, or that have been changed since. Writing then needs `overwrite`.
     pub other_files: usize,
+    /// In a preview: why the output that the folder holds is not replaced without `overwrite`.
+    pub other_output: Option<Localised>,
     pub notices: Vec<Notice>,
 }
 
@@ -94,6 +97,13 @@ impl Ledger {
             group.rows.push(RowName { id: id.into(), sample: sample.into() });
         }
         Ok(())
+    }
+
+    /// For the formats that write a sample even without its image.
+    pub fn note_left_out_image(&mut self, sample: &str, fault: &ImageFault) {
+        let lead = say!("Written without their images.", "以下样本仅写出标注和运行记录，不含图片。");
+        self.notices.add(lead.then(fault.reason()), sample);
+        fault.name_folder(&mut self.notices);
     }
 
     /// For the formats in which a sample is one row.

@@ -6,10 +6,12 @@ mod claim;
 mod credentials;
 mod driver;
 mod earlier_texts;
+mod image_files;
 mod ledger;
 mod left_behind;
 mod listing;
 mod names;
+mod output_record;
 mod package;
 mod page_records;
 mod pages;
@@ -17,6 +19,7 @@ mod pictures;
 mod privacy;
 mod records;
 mod release;
+mod replacing;
 mod request;
 mod rows;
 mod selection;
@@ -32,6 +35,7 @@ use ledger::Ledger;
 pub use ledger::{ExportReport, LeftOut, RowName, WrittenRow};
 pub use listing::FileGroup;
 pub(crate) use names::{Paths, safe_name};
+pub(crate) use output_record::{OutputKind, OutputRecord};
 pub(crate) use package::{Package, make_room};
 pub(crate) use page_records::{PageWriting, page_record};
 pub use pages::{PageFormat, PagesExport};
@@ -49,10 +53,11 @@ use tokio::task::block_in_place;
 use crate::error::Result;
 use crate::import::SourceFormat;
 use crate::job::Job;
+use crate::log::to_json;
 use crate::message::{Localised, say};
 use crate::spreadsheet::guard;
 use crate::store::Workspace;
-use crate::versions::Moment;
+use crate::versions::{CURRENT, Moment};
 
 pub(crate) const CONTENTS: &str = "export.json";
 
@@ -62,20 +67,32 @@ impl Workspace {
         let job = &Job::default();
         let target = match &*request.folder {
             "" => None,
-            folder => Some(self.claim_folder(folder, CONTENTS, true, job).await?),
+            folder => Some(self.claim_folder(folder, CONTENTS, self.kind_of(request).await?, true, job).await?),
         };
         let (report, _) = self.write_export(request, Package::default(), job).await?;
         let Some(target) = target else { return Ok(report) };
         target.spare_sources(report.files.iter().map(|group| &*group.path))?;
-        Ok(ExportReport { other_files: target.others.len(), ..report })
+        Ok(ExportReport { other_files: target.others.len(), other_output: target.other_output(), ..report })
     }
 
     pub async fn export(&self, request: &ExportRequest, job: &Job) -> Result<ExportReport> {
-        let target = self.claim_folder(&request.folder, CONTENTS, request.overwrite, job).await?;
+        let kind = self.kind_of(request).await?;
+        let target = self.claim_folder(&request.folder, CONTENTS, kind, request.overwrite, job).await?;
         let (staging, package) = block_in_place(|| target.staging())?;
         let (report, package) = self.write_export(request, package, job).await?;
         block_in_place(|| target.receive(staging, package))?;
         Ok(ExportReport { other_files: target.others.len(), ..report })
+    }
+
+    async fn kind_of(&self, request: &ExportRequest) -> Result<OutputKind> {
+        request.checked()?;
+        let (mut db, now) = self.snapshot().await?;
+        let version = request.version.as_deref().map_or(CURRENT, str::trim);
+        let options = to_json(&(request.format, version, request.task, request.pairs.is_some(), request.regions));
+        Ok(match Moment::named(&mut db, &now, request.version.as_deref()).await?.frozen {
+            Some(frozen) => OutputKind::new("release", options).of_version(frozen.heads),
+            None => OutputKind::new("export", options),
+        })
     }
 
     async fn write_export(

@@ -1,7 +1,6 @@
 //! Writing pages: as an OmniDocBench file, or as layout lines.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use errata_metrics::document::layout::{LayoutBlock, write_lines};
 use serde::Deserialize;
@@ -9,6 +8,7 @@ use sqlx::SqliteConnection;
 use ts_rs::TS;
 
 use super::changes::append_changes;
+use super::image_files::image_file;
 use super::ledger::Ledger;
 use super::page_records::{PageWriting, indented, page_record};
 use super::pictures::{Pictures, turned};
@@ -20,7 +20,7 @@ use crate::import::paths::{last_part, without_extension};
 use crate::job::Job;
 use crate::message::say;
 use crate::model::{Catalog, Region, Run, Sample};
-use crate::store::Workspace;
+use crate::store::{ImageFile, Workspace};
 
 const USUAL_FILE: &str = "OmniDocBench.json";
 
@@ -74,8 +74,8 @@ pub(super) async fn write(
     let runs = selection.shown_runs().filter(|_| !is_layout);
     let runs: Vec<_> = runs.map(|run| (run, paths.claim(&folder_of(run), ""))).collect();
     let add = |chosen: Chosen, ()| {
-        let Chosen { log, sample, earlier, file } = &chosen;
-        let (id, file) = (&log.sample, file.as_deref());
+        let Chosen { log, sample, earlier } = &chosen;
+        let id = &log.sample;
         let Some(page) = &sample.page else {
             return ledger.skip(id, id, say!("The sample is no page", "该样本不是页面"));
         };
@@ -97,6 +97,7 @@ pub(super) async fn write(
         let image = format!("{stem}{}", &name[without_extension(name).len()..]);
         // The benchmark's own pages go back as they came.
         let is_foreign = !page.fields.to_map().contains_key("page_info");
+        let file = image_file(selection, &chosen, ledger.package.is_preview())?;
         let image = copy_image(id, file, image, is_layout || is_foreign, ledger)?;
         if log.has_conflicts(catalog) {
             ledger.notices.add(in_conflict(), id);
@@ -134,14 +135,9 @@ pub(super) async fn write(
 }
 
 /// Gives the name that the image has in the export.
-fn copy_image(id: &str, file: Option<&Path>, name: String, is_righted: bool, ledger: &mut Ledger) -> Result<String> {
-    let Some(file) = file else {
-        let message =
-            say!("Images that are missing; their pages are written without them", "图片缺失，仅写出页面的标注");
-        ledger.notices.add(message, id);
-        return Ok(name);
-    };
-    let pictures = Pictures::open(Some(file), ledger.package.is_preview()).ok();
+fn copy_image(id: &str, file: ImageFile, name: String, is_righted: bool, ledger: &mut Ledger) -> Result<String> {
+    let Ok(file) = file.as_deref().inspect_err(|fault| ledger.note_left_out_image(id, fault)) else { return Ok(name) };
+    let pictures = Pictures::open(file, ledger.package.is_preview()).ok();
     let upright = pictures.filter(|it| is_righted && it.is_turned).map(|mut it| it.get(None, None)).transpose()?;
     let upright = upright.and_then(Result::ok);
     let (name, file) = match &upright {

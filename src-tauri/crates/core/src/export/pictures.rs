@@ -43,8 +43,7 @@ pub(super) fn turned() -> Localised {
 }
 
 impl Pictures {
-    pub fn open(file: Option<&Path>, is_preview: bool) -> Result<Self, Localised> {
-        let file = file.ok_or_else(|| say!("The image is missing", "图片缺失"))?;
+    pub fn open(file: &Path, is_preview: bool) -> Result<Self, Localised> {
         let Header { format, upright_size, is_turned } = Header::of(file).map_err(|_| broken())?;
         let (format, size) = (format.unwrap_or(ImageFormat::Png), upright_size.into());
         Ok(Self { source: file.to_owned(), format, size, is_turned, is_preview, decoded: None })

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use sqlx::SqliteConnection;
@@ -42,8 +41,6 @@ pub(crate) struct Chosen {
     /// Its attributes, and its regions', hold only what may leave.
     pub sample: Sample,
     pub earlier: EarlierTexts,
-    /// Its image's, unless that is missing.
-    pub file: Option<PathBuf>,
 }
 
 /// What has to be known of a sample that is not rejected before the first row is written.
@@ -212,10 +209,10 @@ impl<'a> Selection<'a> {
             self.scrubber.sample_attributes(&mut sample);
             let earlier = if self.with_history { EarlierTexts::default() } else { EarlierTexts::of(&view, &sample)? };
             let narrowed = if let Cow::Owned(narrowed) = view { Some(narrowed) } else { None };
-            Ok(Some((narrowed, self.roots.locate(&sample.image), sample, earlier)))
+            Ok(Some((narrowed, sample, earlier)))
         })?;
-        let chosen = |(log, read): (Log, Option<(Option<Log>, _, _, _)>)| {
-            read.map(|(narrowed, file, sample, earlier)| Chosen { log: narrowed.unwrap_or(log), sample, earlier, file })
+        let chosen = |(log, read): (Log, Option<(Option<Log>, _, _)>)| {
+            read.map(|(narrowed, sample, earlier)| Chosen { log: narrowed.unwrap_or(log), sample, earlier })
         };
         Ok(logs.into_iter().zip(read).filter_map(chosen).collect())
     }

@@ -4,27 +4,33 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::io::{BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::Deserialize;
 use tokio::task::{block_in_place, yield_now};
+use walkdir::{DirEntry, WalkDir};
 
+use super::OutputRecord;
 use super::names::Fingerprint;
-use super::package::{Package, make_room};
-use crate::draft::{DRAFT_PREFIX, Draft, sweep};
+use super::package::Package;
+use super::replacing::{KeptFolders, Replacing};
+use crate::draft::{DRAFT_PREFIX, Draft, NewFolders, flush_folder, sweep};
 use crate::error::{AtPath, Error, ErrorCode, Result, bad};
-use crate::import::paths::relative;
+use crate::import::paths::{last_part, relative};
 use crate::job::Job;
 use crate::log::to_json;
-use crate::message::say;
+use crate::message::{Localised, say};
 use crate::model::file_sha256;
 use crate::store::{CHUNK, in_parallel};
 
 /// File managers leave these in any folder that they show.
 const LITTER: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
 
-/// Each file of an export with its SHA-256. A file that still matches is the export's own, and the next may replace it.
+/// What wrote a folder, and each file with its SHA-256. A file that still matches is that output's own.
 #[derive(Deserialize)]
 struct Contents {
+    /// The first release did not record it.
+    written_by: Option<OutputRecord>,
     files: HashMap<Fingerprint, Fingerprint>,
 }
 
@@ -32,15 +38,36 @@ pub(crate) struct Target {
     pub folder: PathBuf,
     /// The name of the file that holds the `Contents`.
     contents: &'static str,
-    /// The entries at its top that are or hold files of the last export.
-    own: BTreeSet<String>,
+    /// Of the new output.
+    pub(super) written_by: OutputRecord,
+    pub(super) earlier: Option<Earlier>,
+    /// The files of the earlier output, each with when it was last changed.
+    own: HashMap<Fingerprint, SystemTime>,
+    /// The entries at its top that are or hold them.
+    own_tops: BTreeSet<String>,
     pub others: Vec<String>,
+    overwrite: bool,
     /// The entries at its top that are or hold something that the workspace reads, in lower case.
     sources: BTreeSet<String>,
 }
 
+/// The output that a folder holds already.
+pub(super) struct Earlier {
+    pub written_by: Option<OutputRecord>,
+    /// Whether the new output is the same thing, from the same workspace.
+    pub is_same: bool,
+}
+
+/// New output that has passed every check, and only has to be renamed.
+pub(crate) struct Staged<'a> {
+    folder: &'a Path,
+    draft: Draft,
+    /// The paths that it replaces. None if the folder does not exist yet.
+    entries: Option<Vec<String>>,
+}
+
 impl Target {
-    pub async fn inspect(written: &str, contents: &'static str, job: &Job) -> Result<Self> {
+    pub async fn inspect(written: &str, contents: &'static str, written_by: OutputRecord, job: &Job) -> Result<Self> {
         let path = Path::new(written);
         if written.trim().is_empty() || path.is_file() {
             return Err(bad!(
@@ -48,52 +75,96 @@ impl Target {
                 "`{written}` 不是文件夹，请指定新的或空的文件夹。"
             ));
         }
-        if !path.exists() {
-            return Ok(Self {
-                folder: std::path::absolute(path).at_path(path)?,
-                contents,
-                own: BTreeSet::new(),
-                others: Vec::new(),
-                sources: BTreeSet::new(),
-            });
+        let mut target = Self {
+            folder: if path.exists() { dunce::canonicalize(path) } else { std::path::absolute(path) }.at_path(path)?,
+            contents,
+            written_by,
+            earlier: None,
+            own: HashMap::new(),
+            own_tops: BTreeSet::new(),
+            others: Vec::new(),
+            overwrite: false,
+            sources: BTreeSet::new(),
+        };
+        if path.exists() {
+            target.sort_files(job).await?;
         }
-        let folder = dunce::canonicalize(path).at_path(path)?;
+        Ok(target)
+    }
+
+    /// Tells the earlier output's files from the others.
+    async fn sort_files(&mut self, job: &Job) -> Result<()> {
+        let (folder, contents) = (&self.folder.clone(), self.contents);
         let listed = block_in_place(|| {
-            sweep(&folder);
+            sweep(folder);
             serde_json::from_reader::<_, Contents>(BufReader::new(File::open(folder.join(contents)).ok()?)).ok()
         });
-        let is_own = |name: &String| {
-            let is_unchanged =
-                |then: &Fingerprint| file_sha256(&folder.join(name)).is_ok_and(|now| *then == now.into());
-            let is_listed = |listed: &Contents| listed.files.get(&name.into()).is_some_and(is_unchanged);
-            job.advance(1).map(|()| listed.as_ref().is_some_and(|listed| name == contents || is_listed(listed)))
+        let time_if_own = |name: &String| {
+            let (listed, file) = (listed.as_ref()?, folder.join(name));
+            let then = listed.files.get(&name.into());
+            let time = (name == contents || then.is_some()).then(|| last_change(&file))??;
+            let is_unchanged = |then: &Fingerprint| file_sha256(&file).is_ok_and(|now| *then == now.into());
+            then.is_none_or(is_unchanged).then_some(time)
         };
         job.begin(say!("Looking at the folder", "正在查看文件夹"), listed.as_ref().map_or(0, |it| it.files.len()));
-        let (mut files, mut own, mut others) = (files_in(&folder), BTreeSet::new(), Vec::new());
+        let mut files = files_in(folder);
         loop {
             let names = files.by_ref().take(10 * CHUNK).collect::<Result<Vec<_>>>()?;
             if names.is_empty() {
                 break;
             }
-            for (is_own, name) in block_in_place(|| in_parallel(&names, is_own))?.into_iter().zip(names) {
-                if is_own { _ = own.insert(top_of(&name).to_owned()) } else { others.push(name) }
+            let times = block_in_place(|| in_parallel(&names, |name| job.advance(1).map(|()| time_if_own(name))))?;
+            for (time, name) in times.into_iter().zip(names) {
+                if let Some(time) = time {
+                    self.own.insert((&name).into(), time);
+                    self.own_tops.insert(top_of(&name).to_owned());
+                } else {
+                    self.others.push(name);
+                }
             }
             yield_now().await;
         }
-        drop(files);
-        Ok(Self { folder, contents, own, others, sources: BTreeSet::new() })
+        // A list whose files are all gone has nothing to protect.
+        self.earlier = listed.filter(|_| self.own.len() > 1).map(|Contents { written_by, .. }| {
+            let is_same = written_by.as_ref().is_some_and(|old| old.has_purpose_of(&self.written_by));
+            Earlier { written_by, is_same }
+        });
+        Ok(())
+    }
+
+    /// Why the output that the folder holds is not replaced without asking.
+    pub fn other_output(&self) -> Option<Localised> {
+        let earlier = self.earlier.as_ref().filter(|earlier| !earlier.is_same)?;
+        Some(match &earlier.written_by {
+            Some(old) if old.has_purpose_of(&self.written_by) => say!(
+                "the folder holds the output of another workspace, or of a copy with work that this one lacks.",
+                "该文件夹中是另一个工作区的输出，或来自含有本工作区所没有的工作的副本。"
+            ),
+            Some(old) => {
+                let kind = &old.purpose.kind;
+                say!(
+                    "the folder holds output of another kind, format or version, or with other options ({kind}).",
+                    "该文件夹中已有类型、格式、版本或选项不同的输出（{kind}）。"
+                )
+            }
+            None => say!(
+                "the folder holds output of an earlier Errata, which did not record the workspace that wrote it.",
+                "该文件夹中是旧版 Errata 的输出，其中没有记录由哪个工作区写出。"
+            ),
+        })
     }
 
     pub fn unless_occupied(self, overwrite: bool) -> Result<Self> {
-        if let Some(first) = self.others.first().filter(|_| !overwrite) {
-            let count = self.others.len();
-            let error = bad!(
-                "the folder has other content ({count} in all, such as `{first}`). Choose a new or empty folder, or allow overwriting.",
-                "该文件夹中有其他内容（共 {count} 个文件，如 `{first}`）。请选择新的或空的文件夹，或允许覆盖。"
-            );
-            return Err(error.coded(ErrorCode::FolderNotEmpty).at(self.folder.display()));
+        let cause = self.other_output().or_else(|| Some(other_content(self.others.first()?, self.others.len())));
+        match cause.filter(|_| !overwrite) {
+            Some(cause) => Err(self.occupied(cause)),
+            None => Ok(Self { overwrite, ..self }),
         }
-        Ok(self)
+    }
+
+    fn occupied(&self, cause: Localised) -> Error {
+        let next = say!("Choose a new or empty folder, or allow overwriting.", "请选择新的或空的文件夹，或允许覆盖。");
+        Error { code: ErrorCode::FolderNotEmpty, message: cause.then(next) }.at(self.folder.display())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -120,9 +191,9 @@ impl Target {
         }
     }
 
-    /// Each entry at the top is replaced whole, if these files or the last export's lie in it.
+    /// Refuses to write these files, or to remove the earlier output's, in an entry at the top that holds a source.
     pub fn spare_sources<'a>(&'a self, files: impl Iterator<Item = &'a str>) -> Result<()> {
-        let mut replaced = files.chain(self.own.iter().map(String::as_str)).map(top_of);
+        let mut replaced = files.chain(self.own_tops.iter().map(String::as_str)).map(top_of);
         if replaced.any(|top| self.sources.contains(&top.to_lowercase())) { Err(self.holds_sources()) } else { Ok(()) }
     }
 
@@ -142,34 +213,76 @@ impl Target {
         Ok((draft, Package::new(new)))
     }
 
-    /// Other people's files stay, unless the export has one of the same name.
-    pub fn receive(&self, staging: Draft, mut package: Package) -> Result<()> {
-        let new = staging.new_files();
-        package.close_files()?;
-        write_contents(&new.join(self.contents), package)?;
-        if staging.path().parent() != Some(&self.folder) {
-            make_room(&self.folder)?;
-            return std::fs::rename(&new, &self.folder).at_path(&self.folder);
-        }
+    /// Puts the new files in place. Others stay as they are, unless the output has a file of the same name.
+    pub fn receive(&self, staging: Draft, package: Package) -> Result<()> {
+        self.prepare(staging, package)?.publish()
+    }
 
-        let tops = new.read_dir().and_then(|entries| entries.collect::<std::io::Result<Vec<_>>>()).at_path(&new)?;
-        let tops: Vec<String> = tops.iter().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
-        self.spare_sources(tops.iter().map(String::as_str))?;
-        let replaced: BTreeSet<&str> = tops.iter().chain(&self.own).map(String::as_str).collect();
-        for name in self.others.iter().filter(|name| replaced.contains(top_of(name)) && !new.join(name).exists()) {
-            make_room(&new.join(name))?;
-            std::fs::copy(self.folder.join(name), new.join(name)).at_path(&self.folder.join(name))?;
+    /// All of `receive` that is likely to fail, for a command that also writes to the log.
+    pub fn prepare(&self, draft: Draft, mut package: Package) -> Result<Staged<'_>> {
+        let new = draft.new_files();
+        package.close_files()?;
+        write_contents(&new.join(self.contents), &self.written_by, package)?;
+        if draft.path().parent() != Some(&self.folder) {
+            return Ok(Staged { folder: &self.folder, draft, entries: None });
+        }
+        let is_own = |name: &str| {
+            self.own.get(&name.into()).is_some_and(|then| last_change(&self.folder.join(name)) == Some(*then))
+        };
+        let kept = self.kept_folders(&is_own)?;
+        let mut entries = Replacing { folder: &self.folder, new: &new, kept: &kept, is_own: &is_own }.entries()?;
+        self.spare_sources(entries.iter().map(String::as_str))?;
+        if entries.iter().any(|name| self.folder.join(name).symlink_metadata().is_ok()) {
+            flush_folder(&new)?;
         }
         // The list of contents goes first and comes last, so a folder that has one is whole.
-        let entries = replaced.into_iter().filter(|name| *name != self.contents).chain([self.contents]);
-        staging.swap(&Vec::from_iter(entries))
+        entries.remove(self.contents);
+        let entries = entries.into_iter().chain([self.contents.to_owned()]).collect();
+        Ok(Staged { folder: &self.folder, draft, entries: Some(entries) })
+    }
+
+    /// It looks at the folder again, since files may have been added or changed while the output was written.
+    fn kept_folders(&self, is_own: &dyn Fn(&str) -> bool) -> Result<KeptFolders> {
+        let mut kept = KeptFolders::default();
+        for entry in entries_in(&self.folder) {
+            let entry = entry.at_path(&self.folder)?;
+            let name = relative(entry.path(), &self.folder);
+            if entry.file_type().is_dir() {
+                if entry.path().read_dir().at_path(entry.path())?.next().is_none() {
+                    kept.add_above(&format!("{name}/"));
+                }
+            } else if !is_own(&name) {
+                if !self.overwrite && !is_litter(&name) {
+                    return Err(self.occupied(other_content(&name, 1)));
+                }
+                kept.add_above(&name);
+            }
+        }
+        Ok(kept)
     }
 }
 
-/// Writes the `Contents` line by line, as `pretty` would write them.
-fn write_contents(path: &Path, package: Package) -> Result<()> {
+impl Staged<'_> {
+    pub fn publish(self) -> Result<()> {
+        let Some(entries) = &self.entries else {
+            let _above = self.folder.parent().map(NewFolders::down_to).transpose().at_path(self.folder)?;
+            return std::fs::rename(self.draft.new_files(), self.folder).at_path(self.folder);
+        };
+        self.draft.swap(&Vec::from_iter(entries.iter().map(String::as_str)))
+    }
+}
+
+fn other_content(first: &str, count: usize) -> Localised {
+    say!(
+        "the folder has other content ({count} in all, such as `{first}`).",
+        "该文件夹中有其他内容（共 {count} 个文件，如 `{first}`）。"
+    )
+}
+
+/// Writes the `Contents` line by line, since they may be too many to hold.
+fn write_contents(path: &Path, written_by: &OutputRecord, package: Package) -> Result<()> {
     let (mut file, mut is_empty) = (BufWriter::new(File::create(path).at_path(path)?), true);
-    write!(file, "{{\n  \"files\": {{").at_path(path)?;
+    write!(file, "{{\n  \"written_by\": {},\n  \"files\": {{", to_json(written_by)).at_path(path)?;
     package.checksums.each(|name, sha256| {
         let lead = if std::mem::take(&mut is_empty) { "" } else { "," };
         write!(file, "{lead}\n    {}: \"{sha256}\"", to_json(name)).at_path(path)
@@ -181,12 +294,23 @@ fn top_of(name: &str) -> &str {
     name.split('/').next().unwrap_or(name)
 }
 
+/// None for anything but a plain file.
+fn last_change(file: &Path) -> Option<SystemTime> {
+    file.symlink_metadata().ok().filter(|about| about.is_file())?.modified().ok()
+}
+
+fn is_litter(name: &str) -> bool {
+    LITTER.contains(&last_part(name))
+}
+
+fn entries_in(folder: &Path) -> impl Iterator<Item = walkdir::Result<DirEntry>> + Send + use<> {
+    let is_no_draft: fn(&DirEntry) -> bool =
+        |entry| entry.depth() > 1 || !entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX);
+    WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_no_draft)
+}
+
 fn files_in(folder: &Path) -> Box<dyn Iterator<Item = Result<String>> + Send + '_> {
-    let is_content = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        !name.starts_with(DRAFT_PREFIX) && !LITTER.contains(&&*name)
-    };
-    let entries = walkdir::WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_content);
-    let files = entries.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir()));
-    Box::new(files.map(move |entry| Ok(relative(entry.at_path(folder)?.path(), folder))))
+    let files = entries_in(folder).filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir()));
+    let names = files.map(move |entry| Ok(relative(entry.at_path(folder)?.path(), folder)));
+    Box::new(names.filter(|name: &Result<String>| !name.as_ref().is_ok_and(|name| is_litter(name))))
 }

@@ -9,7 +9,7 @@ use super::finder::Finder;
 use super::image_places::{inline_bytes, is_image_name, is_url, resolve};
 use super::known::{Known, finder_of};
 use super::omnidocbench::SourcePage;
-use super::paths::{folded, is_from_elsewhere, last_part, without_extension};
+use super::paths::{folded, last_part, without_extension};
 use super::reader::Reader;
 use super::records::{PREDICTIONS, PredictionRecord, model_named_in, require_one_model};
 use super::source::{Samples, SourceSample};
@@ -207,8 +207,6 @@ impl Gathered<'_> {
                 "不会下载以 URL 给出的图片。请将其下载到该文件夹后重新导入"
             );
             self.notices.add(message, &path);
-        } else if is_from_elsewhere(&path) && file.is_file() {
-            self.notices.add(say!("Images that lie outside the folder", "位于该文件夹之外的图片"), &path);
         }
         Ok(Some((Key::Path(path.clone()), SourceSample { path, ..SourceSample::default() })))
     }

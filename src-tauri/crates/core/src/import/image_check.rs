@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::bounds::Bounds;
 use super::reader::Reader;
 use super::source::{Samples, SourceSample};
 use crate::error::Result;
@@ -11,14 +12,14 @@ use crate::model::file_sha256;
 use crate::store::{CHUNK, in_parallel};
 
 pub(super) fn check_images(root: &Path, samples: &mut Samples, reader: &mut Reader) -> Result<()> {
-    let (job, count) = (reader.job, samples.len());
+    let (job, bounds, count) = (reader.job, reader.bounds.clone(), samples.len());
     job.begin(say!("Checking images", "正在检查图片"), count);
     for start in (0..count).step_by(CHUNK) {
         let indices = Vec::from_iter(start..count.min(start + CHUNK));
         let checked = in_parallel(&indices, |&index| {
             job.advance(1)?;
             let mut sample = samples.get(index)?.unwrap_or_default();
-            Ok((check(root, &mut sample), sample))
+            Ok((check(root, &bounds, &mut sample), sample))
         })?;
         for (index, (fault, sample)) in (start..).zip(checked) {
             if let Some(fault) = fault {
@@ -31,11 +32,14 @@ pub(super) fn check_images(root: &Path, samples: &mut Samples, reader: &mut Read
 }
 
 /// Gives the sample its hash, and says what is wrong.
-fn check(root: &Path, sample: &mut SourceSample) -> Option<Localised> {
+fn check(root: &Path, bounds: &Bounds, sample: &mut SourceSample) -> Option<Localised> {
     let found = match &sample.unpacked {
         Some(image) => Some((image.sha256.clone(), image.size.is_some())),
         None => {
-            let file = Some(root.join(&sample.path)).filter(|file| file.is_file());
+            // A row about a sample that the workspace has needs no image, so a path that leads outside does no harm.
+            let is_allowed =
+                |file: &Path| if sample.extends.is_some() { bounds.holds(file) } else { bounds.admits(file) };
+            let file = Some(root.join(&sample.path)).filter(|file| file.is_file() && is_allowed(file));
             file.and_then(|file| Some((file_sha256(&file).ok()?, upright_size(&file).is_ok())))
         }
     };

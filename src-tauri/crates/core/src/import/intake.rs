@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use tokio::task::block_in_place;
 
+use super::bounds::{Bounds, with_images_folder_settled};
 use super::entrant::{Entrant, Subject, dropped_runs, entrants};
 use super::identity::{Incoming, Pairing};
 use super::known::{Known, finder_of, known_samples, related_samples, removed_samples};
@@ -98,7 +99,10 @@ impl Intake {
         request: &ImportRequest,
         job: &Job,
     ) -> Result<Self> {
-        let (before, mut reader) = (Before::read(workspace).await?, Reader::new(job, request.skip_invalid));
+        let request = &*block_in_place(|| with_images_folder_settled(request, job))?;
+        let bounds = Arc::new(block_in_place(|| Bounds::of_import(request, job))?);
+        let (before, mut reader) =
+            (Before::read(workspace).await?, Reader::new(job, request.skip_invalid).within(&bounds));
         let mut known = match workspace.filter(|_| request.is_of_a_table()) {
             Some(workspace) => known_samples(&mut *workspace.begin_read().await?).await?,
             None => Vec::new(),
@@ -108,7 +112,7 @@ impl Intake {
         let beside = target.or(workspace.map(Workspace::path)).unwrap_or(path);
         let (mut unpacking, spool) = (Unpacking::new(beside, path, target.is_some())?, Spool::near(target));
         let (source, reading, scheme, runs) = spool.filled_by(|| {
-            let mut source = Source::read(request, &known, &mut unpacking, &spool, &mut reader)?;
+            let mut source = bounds.or_refusal(Source::read(request, &known, &mut unpacking, &spool, &mut reader))?;
             let in_use = Some(&before.catalog.file).filter(|_| before.has_samples);
             let scheme = scheme_for(&source, asked, in_use, before.slices, &mut reader.notices)?;
             let mut runs =
@@ -169,6 +173,7 @@ impl Intake {
             root,
             root_id,
             roots: before.roots,
+            named_folders: bounds.folders().to_vec(),
             unpacking,
             unpacked_id,
             samples,
@@ -196,6 +201,9 @@ impl Intake {
     pub async fn of_run(workspace: &Workspace, request: &AddRunRequest, job: &Job) -> Result<Self> {
         let (mut db, catalog) = workspace.snapshot().await?;
         let (known, roots) = (known_samples(&mut db).await?, workspace.roots(&mut db).await?);
+        if Path::new(&request.predictions).is_dir() {
+            block_in_place(|| Bounds::of_folder(Path::new(&request.predictions), job))?;
+        }
         let (files, spool) = (RunFiles::asked_for(request)?, Spool::near(Some(workspace.path())));
         let reading = Reading::of_run(request, &files.name, &workspace.path().with_file_name(""))?;
         let mut provenance = Provenance::new(&reading, "");
@@ -246,33 +254,25 @@ impl Intake {
 
     pub async fn apply(self, workspace: &Workspace, author: &str, job: &Job) -> Result<ImportReport> {
         workspace.sweep_abandoned().await?;
-        let heading = self.begin(workspace, author).await?;
-        let applied =
-            workspace.write(heading, &self.ids.in_order, job, |catalog, log| self.edits(catalog, log)).await?;
-        self.finish(applied.edits)
+        let write =
+            workspace.write(self.heading(author), &self.ids.in_order, job, |catalog, log| self.edits(catalog, log));
+        let applied = self.with_side_effects(workspace, write).await?;
+        Ok(self.report(applied.edits))
     }
 
     pub async fn fill(self, new: &NewWorkspace, author: &str, job: &Job) -> Result<ImportReport> {
-        let heading = self.begin(&new.workspace, author).await?;
-        let applied = new.write(heading, &self.ids.in_order, job, |catalog, log| self.edits(catalog, log)).await?;
-        self.finish(applied.edits)
+        let write = new.write(self.heading(author), &self.ids.in_order, job, |catalog, log| self.edits(catalog, log));
+        let applied = self.with_side_effects(&new.workspace, write).await?;
+        Ok(self.report(applied.edits))
     }
 
-    async fn begin<'a>(&'a self, workspace: &Workspace, author: &'a str) -> Result<Heading<'a>> {
-        if let Some(set) = &self.set {
-            workspace.remember_root(&set.root_id, &set.root).await?;
-            if !set.unpacking.is_empty() {
-                workspace.remember_root(&set.unpacked_id, &set.unpacking.folder).await?;
-            }
-        }
-        Ok(Heading { gesture: Some(&self.provenance.gesture), ..Heading::new(BatchKind::Import, author) })
+    fn heading<'a>(&'a self, author: &'a str) -> Heading<'a> {
+        Heading { gesture: Some(&self.provenance.gesture), ..Heading::new(BatchKind::Import, author) }
     }
 
-    fn finish(self, changes: usize) -> Result<ImportReport> {
-        if let Some(set) = &self.set {
-            block_in_place(|| set.publish_images())?;
-        }
-        Ok(self.report(changes))
+    async fn with_side_effects<T>(&self, workspace: &Workspace, write: impl Future<Output = Result<T>>) -> Result<T> {
+        let Some(set) = &self.set else { return write.await };
+        block_in_place(|| set.side_effects())?.around(workspace, write).await
     }
 
     fn edits(&self, catalog: &Catalog, log: &Log) -> Result<Vec<NewEdit>> {

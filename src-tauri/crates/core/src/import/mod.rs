@@ -1,6 +1,7 @@
 //! Taking sets and runs in. Every file is read and checked before anything is written, and none is written to.
 
 mod attributes;
+mod bounds;
 mod entrant;
 pub(crate) mod entries;
 mod finder;
@@ -31,6 +32,7 @@ pub(crate) mod run_files;
 mod scheme_choice;
 mod set;
 mod shelf;
+mod side_effects;
 mod source;
 mod source_run;
 mod spool;
@@ -40,6 +42,7 @@ pub(crate) mod values;
 
 use std::path::Path;
 
+pub use bounds::outside_folders;
 use intake::Intake;
 pub use proposals::{ProposeReport, ProposeRequest};
 use serde::{Deserialize, Serialize};
@@ -47,6 +50,7 @@ pub use source::SourceFormat;
 pub(crate) use source_run::Surplus;
 use ts_rs::TS;
 
+use crate::draft::Draft;
 use crate::error::Result;
 pub use crate::formats::table::{ColumnRole, MappedColumn, TableMapping, TablePreview, preview_table};
 use crate::job::Job;
@@ -68,6 +72,10 @@ pub struct ImportRequest {
     #[serde(default)]
     #[ts(as = "Option<TableMapping>")]
     pub table: TableMapping,
+    /// Folders outside the source that its paths and links may lead to.
+    #[serde(default)]
+    #[ts(as = "Option<Vec<String>>")]
+    pub allowed_folders: Vec<String>,
     /// A built-in scheme's id, or the path of a TOML file.
     pub scheme: Option<String>,
     /// Replaces the labels that other sources gave, instead of proposing its own.
@@ -152,7 +160,9 @@ pub async fn preview(workspace: Option<&Workspace>, request: &ImportRequest, job
 
 /// Makes or extends the workspace at `path`. A new one appears only once it is whole.
 pub async fn import(path: &Path, author: &str, request: &ImportRequest, job: &Job) -> Result<ImportReport> {
+    let turn = Draft::lock_for(path, job).await?;
     if path.exists() {
+        drop(turn);
         let workspace = Workspace::open(path).await?;
         let report = workspace.import(author, request, job).await;
         workspace.close().await;
@@ -167,6 +177,8 @@ pub async fn import(path: &Path, author: &str, request: &ImportRequest, job: &Jo
 impl Workspace {
     /// Follows what has changed in the source, and keeps every edit.
     pub async fn import(&self, author: &str, request: &ImportRequest, job: &Job) -> Result<ImportReport> {
+        // Imports take turns, or two could give one id to different folders or samples.
+        let _turn = Draft::lock_for(self.path(), job).await?;
         Intake::of_set(Some(self), Some(self.path()), request, job).await?.apply(self, author, job).await
     }
 

@@ -8,6 +8,7 @@ use serde_json::Value;
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
+use super::bounds::Bounds;
 use super::finder::Finder;
 use super::known::{finder_of, known_samples};
 use super::paths::{is_from_elsewhere, tidy};
@@ -98,6 +99,9 @@ fn read(path: &Path, finder: &Finder, reader: &mut Reader) -> Result<IndexMap<us
         None => notices
             .add(say!("Labels that match no single sample were left out", "无法唯一对应到样本的标注，已略过"), place),
     };
+    if path.is_dir() {
+        reader.bounds = Bounds::of_folder(path, reader.job)?;
+    }
     if !path.metadata().at_path(path)?.is_dir() {
         let mut matching = RecordMatching::new(finder, path);
         reader.rows(&v5::single_file(path)?, |mut row, place, notices| {
@@ -143,5 +147,5 @@ fn read(path: &Path, finder: &Finder, reader: &mut Reader) -> Result<IndexMap<us
         }
     }
     labels.retain(|sample, _| of_other_sets.binary_search(sample).is_err());
-    Ok(labels)
+    reader.bounds.require_inside().map(|()| labels)
 }

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::bounds::Bounds;
 use super::parsing_ahead::{Parsed, each_parsed};
 use super::values::Row;
 use crate::error::{AtPath, Error, ErrorCode, Result};
@@ -14,6 +16,7 @@ pub(crate) struct Reader<'a> {
     pub job: &'a Job,
     pub skip_invalid: bool,
     pub notices: Notices,
+    pub bounds: Arc<Bounds>,
     /// Whether a record was skipped. What the files then lack may only have been unreadable.
     pub has_skipped: bool,
     /// A hash of the path of each file that was read.
@@ -22,7 +25,14 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(job: &'a Job, skip_invalid: bool) -> Self {
-        Self { job, skip_invalid, notices: Notices::default(), has_skipped: false, used: HashSet::new() }
+        Self {
+            job,
+            skip_invalid,
+            notices: Notices::default(),
+            bounds: Arc::default(),
+            has_skipped: false,
+            used: HashSet::new(),
+        }
     }
 
     /// Notes that a file is part of the import, so that it is not named as passed over.
@@ -39,6 +49,11 @@ impl<'a> Reader<'a> {
         self.notices.extend(other.notices);
         self.has_skipped |= other.has_skipped;
         self.used.extend(other.used);
+    }
+
+    /// Until it is given these, it may read no image or label that a file names.
+    pub fn within(self, bounds: &Arc<Bounds>) -> Self {
+        Self { bounds: bounds.clone(), ..self }
     }
 
     /// Visits each row of a set's file with its place, such as `test.jsonl:42`.

@@ -94,7 +94,11 @@ pub(super) fn of_file(input: &Input, reader: &mut Reader) -> Result<SourceFormat
     }
     // For each sample that v5 would read, whether it has a label.
     let as_v5 = || {
-        let samples = v5::read_aside(&input.root, &[v5::single_file(path)?], &mut Reader::new(reader.job, true))?;
+        let samples = v5::read_aside(
+            &input.root,
+            &[v5::single_file(path)?],
+            &mut Reader::new(reader.job, true).within(&reader.bounds),
+        )?;
         samples.iter().map(|read| Ok(read?.1.label.is_some())).collect::<Result<Vec<bool>>>()
     };
     let Some((other, _)) = FORMATS.iter().find(|(_, format)| format.recognises(input)) else {

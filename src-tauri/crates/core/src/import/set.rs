@@ -8,6 +8,7 @@ use super::offers::{Offers, Repeats, has_edits, is_edited};
 use super::outcomes::Outcome;
 use super::own_output::Exported;
 use super::provenance::sources;
+use super::side_effects::SideEffects;
 use super::source::{Samples, SourceSample};
 use super::unpacking::Unpacking;
 use crate::error::{Result, bad};
@@ -23,6 +24,8 @@ pub(super) struct Set {
     pub root: PathBuf,
     pub root_id: String,
     pub roots: Roots,
+    /// Those that the user named for the import, which the workspace may read from then on.
+    pub named_folders: Vec<PathBuf>,
     pub unpacking: Unpacking,
     pub unpacked_id: String,
     pub samples: Samples,
@@ -36,11 +39,14 @@ pub(super) struct Set {
 }
 
 impl Set {
-    pub fn publish_images(&self) -> Result<()> {
+    pub fn side_effects(&self) -> Result<SideEffects<'_>> {
         let is_used =
             |(index, sample): &(usize, SourceSample)| sample.unpacked.is_some() && self.identities[*index].takes_image;
         let used = self.samples.iter().filter(|found| found.as_ref().map_or(true, is_used));
-        self.unpacking.publish(used.map(|found| Ok(found?.1.path)))
+        let images = self.unpacking.publish(used.map(|found| Ok(found?.1.path)))?;
+        let mut roots = vec![(&*self.root_id, &*self.root)];
+        roots.extend((!self.unpacking.is_empty()).then_some((&*self.unpacked_id, &*self.unpacking.folder)));
+        Ok(SideEffects { roots, named: &self.named_folders, images })
     }
 
     /// False where the sample stays out of the set, so that its runs' records do too.

@@ -1,15 +1,17 @@
-//! Images that lie inside a source's files. They go into a folder beside the workspace once the import has succeeded.
+//! Images that lie inside a source's files. They go into a folder beside the workspace as part of the import.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use tempfile::TempPath;
+
 use super::paths::{last_part, without_extension};
 use super::reader::file_name;
-use crate::draft::Draft;
+use crate::draft::{Draft, NewFolders, flush_folder, flush_names};
 use crate::error::{AtPath, Result, bad};
 use crate::export::{Paths, safe_name};
 use crate::images::{IMAGE_EXTENSIONS, upright_size_of};
-use crate::model::sha256;
+use crate::model::{file_sha256, sha256};
 use crate::text_files::has_extension;
 
 /// Enough of a hash to tell things apart in a name.
@@ -33,6 +35,19 @@ pub(super) struct Unpacking {
     paths: Paths,
     /// By the name as written and the image's hash.
     names: HashMap<(String, String), String>,
+}
+
+/// The images that an import has added to the folder. They go again when this is dropped, unless they are kept.
+#[derive(Default)]
+pub(super) struct Published {
+    files: Vec<TempPath>,
+    _folders: NewFolders,
+}
+
+impl Published {
+    pub fn keep(mut self) {
+        self.files.iter_mut().for_each(|file| file.disable_cleanup(true));
+    }
 }
 
 impl Unpacking {
@@ -62,7 +77,12 @@ impl Unpacking {
                 (name, endings.iter().copied().find(|ending| IMAGE_EXTENSIONS.contains(ending)).unwrap_or("png"))
             }
         };
-        let name = self.paths.claim(&safe_name(stem), &format!(".{ending}"));
+        let (stem, ending) = (safe_name(stem), format!(".{ending}"));
+        let mut name = self.paths.claim(&stem, &ending);
+        // An earlier import's image may be the only copy, and a frozen version may still need it.
+        while self.holds_another(&name, &image.sha256) {
+            name = self.paths.claim(&format!("{stem}-{}", &image.sha256[..SHORT_HASH]), &ending);
+        }
         if let Some(file) = self.staging()?.map(|staging| staging.join(&name)) {
             std::fs::write(&file, bytes).at_path(&file)?;
         }
@@ -74,16 +94,30 @@ impl Unpacking {
         self.names.is_empty()
     }
 
-    /// Moves these images to where the workspace looks for them. The others go when this is dropped.
-    pub fn publish(&self, names: impl Iterator<Item = Result<String>>) -> Result<()> {
-        let Some(staging) = &self.staging else { return Ok(()) };
+    /// Moves these images to where the workspace looks for them, and replaces no file. The others go when this is dropped.
+    pub fn publish(&self, names: impl Iterator<Item = Result<String>>) -> Result<Published> {
+        let Some(staging) = &self.staging else { return Ok(Published::default()) };
+        flush_folder(staging.path())?;
+        let folders = NewFolders::down_to(&self.folder).at_path(&self.folder)?;
+        let mut published = Published { files: Vec::new(), _folders: folders };
         for name in names {
             let name = name?;
             let file = self.folder.join(&name);
-            std::fs::create_dir_all(&self.folder).at_path(&self.folder)?;
-            std::fs::rename(staging.path().join(name), &file).at_path(&file)?;
+            // A file of that name is this same image, or `add` would have chosen another name.
+            if !file.exists() {
+                let staged = TempPath::try_from_path(staging.path().join(name)).at_path(&file)?;
+                staged.persist_noclobber(&file).at_path(&file)?;
+                published.files.push(TempPath::try_from_path(&file).at_path(&file)?);
+            }
         }
-        Ok(())
+        self.folder.ancestors().take(3).for_each(flush_names);
+        Ok(published)
+    }
+
+    fn holds_another(&self, name: &str, sha256: &str) -> bool {
+        let file = self.folder.join(name);
+        file.symlink_metadata()
+            .is_ok_and(|about| !about.is_file() || file_sha256(&file).ok().as_deref() != Some(sha256))
     }
 
     fn staging(&mut self) -> Result<Option<&Path>> {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::bounds::Bounds;
 use super::entries::not_an_image;
 use super::finder::Finder;
 use super::paths::{
@@ -54,9 +55,11 @@ pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader
     // By the key of its image: each sample's index, and the last file that listed it.
     let mut listed: HashMap<String, (usize, Option<usize>)> = HashMap::new();
     let mut in_the_first_file = None;
+    let bounds = reader.bounds.clone();
     for (number, file) in files.iter().enumerate() {
         let folder = Path::new(".").join(file.parent().unwrap_or(file));
-        let places = Places { root, folder: relative(&dunce::canonicalize(&folder).at_path(&folder)?, root) };
+        let places =
+            Places { root, bounds: &bounds, folder: relative(&dunce::canonicalize(&folder).at_path(&folder)?, root) };
         let mut annotations = Vec::new();
         reader.rows(file, |row, place, notices| {
             let mut sample = sample_of(row, &places, place, &mut annotations, notices)?;
@@ -186,6 +189,7 @@ fn joined(earlier: SourceSample, mut later: SourceSample, notices: &mut Notices)
 /// Where the paths in one file may lead.
 struct Places<'a> {
     root: &'a Path,
+    bounds: &'a Bounds,
     /// The file's own, from the root.
     folder: String,
 }
@@ -265,7 +269,7 @@ fn sample_of(
             ));
         }
         let path = places.resolve(&written);
-        match Some(places.root.join(&path)).filter(|file| file.is_file()) {
+        match Some(places.root.join(&path)).filter(|file| file.is_file() && places.bounds.admits(file)) {
             Some(file) => {
                 annotations.push(path);
                 let label = read_label(&file)?;

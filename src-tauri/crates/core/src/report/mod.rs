@@ -23,7 +23,9 @@ use wording::Wording;
 
 use crate::audit::{BoardAudit, RunAudit, audits_in};
 use crate::error::{Result, bad};
-use crate::export::{Chosen, Package, Paths, Scrubber, Selection, pretty, public_judge, safe_name, without_folders};
+use crate::export::{
+    Chosen, OutputKind, Package, Paths, Scrubber, Selection, pretty, public_judge, safe_name, without_folders,
+};
 use crate::job::Job;
 use crate::log::{BatchKind, Field};
 use crate::message::{Localised, say};
@@ -146,7 +148,8 @@ impl Workspace {
     }
 
     pub async fn report(&self, author: &str, request: &ReportRequest, job: &Job) -> Result<WrittenReport> {
-        let target = self.claim_folder(&request.folder, CONTENTS, request.overwrite, job).await?;
+        let kind = OutputKind::new("report", request.version.as_deref().map_or(CURRENT, str::trim));
+        let target = self.claim_folder(&request.folder, CONTENTS, kind, request.overwrite, job).await?;
         let (mut db, now) = self.settled_snapshot(job).await?;
         let new_privacy = request.private.filter(|private| *private != now.is_private());
         if new_privacy.is_some() {
@@ -223,7 +226,7 @@ impl Workspace {
         };
         selection.each(&mut db, say!("Writing reports", "正在生成报告"), prepare, write).await?;
         let shown = disclosure.shown_cases(&Vec::from_iter(runs.iter().map(|(_, files)| files)));
-        block_in_place(|| {
+        let staged = block_in_place(|| {
             for (entry, files) in &runs {
                 write_pages(
                     &mut package,
@@ -237,15 +240,16 @@ impl Workspace {
             let page = board_page::page(&setting, &boards, scores.shape_warning.as_ref(), links.collect());
             write_pages(&mut package, "", "leaderboard", &page)?;
             package.write("leaderboard.csv", board_page::table_file(&setting, &boards))?;
-            target.receive(staging, package)
+            target.prepare(staging, package)
         })?;
         drop(db);
         if let Some(private) = new_privacy {
-            // Last, so that a report that fails changes nothing. As a job, so that no undo makes a private set public.
+            // Once only renames are left, so that a report that fails changes nothing. As a job, so that no undo makes a private set public.
             let plan =
                 |catalog: &Catalog| Ok(Vec::from_iter(catalog.log.set(Field::Private.own(), &private.then_some(true))));
             self.write_catalog(Heading::new(BatchKind::Job, author), &Job::default(), plan).await?;
         }
+        block_in_place(|| staged.publish())?;
         let page = target.folder.join("leaderboard.html").display().to_string();
         Ok(WrittenReport { page, runs: runs.len(), private: disclosure == Disclosure::Figures })
     }

@@ -152,9 +152,10 @@ fn worst_case(words: &Wording, number: usize, case: &Case, is_shown: bool, roots
     facts.retain(|(_, value)| !value.is_empty());
     let mut blocks = vec![Block::Heading(3, format!("{number}. {}", case.id)), Block::Facts(facts)];
     if is_shown {
-        blocks.push(match roots.locate(&case.image).and_then(|file| jpeg(&file).ok()) {
-            Some(bytes) => Block::Image { path: format!("images/{number}.jpg"), name: case.id.clone(), bytes },
-            None => Block::Text(words.say("The image is missing or broken.", "图片缺失或已损坏。")),
+        blocks.push(match roots.find_unchanged(&case.image).map(|file| jpeg(&file)) {
+            Ok(Ok(bytes)) => Block::Image { path: format!("images/{number}.jpg"), name: case.id.clone(), bytes },
+            Ok(Err(_)) => Block::Text(words.say("The image is broken.", "图片已损坏。")),
+            Err(fault) => Block::Text(words.of(&fault.reason())),
         });
         let clipped = |text: &str| {
             text.char_indices().nth(CHARS_SHOWN).map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
@@ -173,9 +174,7 @@ fn jpeg(file: &Path) -> image::ImageResult<Vec<u8>> {
     let image = decode_upright(file)?;
     let is_large = image.width().max(image.height()) > LONGEST_SIDE;
     let image = if is_large { image.thumbnail(LONGEST_SIDE, LONGEST_SIDE) } else { image };
-    let mut sheet = image::RgbaImage::from_pixel(image.width(), image.height(), image::Rgba([255; 4]));
-    image::imageops::overlay(&mut sheet, &image.into_rgba8(), 0, 0);
     let mut bytes = Vec::new();
-    image::DynamicImage::from(sheet).into_rgb8().write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 85))?;
+    image.into_rgb8().write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 85))?;
     Ok(bytes)
 }

@@ -57,7 +57,7 @@ impl SchemeFile {
     pub fn read(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
         let table = parse(&text_files::read_text(path)?, &name)?;
-        let whole = complete(table, |guide| text_files::read_text(&path.with_file_name(guide)));
+        let whole = complete(table, |guide| read_guide(path, guide));
         whole.and_then(Self::from_table).map_err(|error| error.at(name))
     }
 
@@ -154,6 +154,19 @@ fn parse(text: &str, name: &str) -> Result<Table> {
         bad!("not valid TOML ({cause}). Correct the line.", "不是有效的 TOML（{cause}），请修正该行。")
             .at(format!("{name}:{line}"))
     })
+}
+
+/// A guide is exported with its scheme, so a link must not bring in a file from elsewhere.
+fn read_guide(scheme: &Path, guide: &str) -> Result<String> {
+    let (file, real) = (scheme.with_file_name(guide), |path: &Path| dunce::canonicalize(path).ok());
+    let folders = [real(&scheme.with_file_name(".")), real(scheme).map(|scheme| scheme.with_file_name(""))];
+    if real(&file).is_some_and(|file| !folders.iter().flatten().any(|folder| file.starts_with(folder))) {
+        return Err(bad!(
+            "`{guide}` is a link that leads out of the scheme's folder. Copy the guide itself into the folder.",
+            "`{guide}` 是指向方案所在文件夹之外的链接。请把指南文件本身复制进来。"
+        ));
+    }
+    text_files::read_text(&file)
 }
 
 /// Takes in the guide's files, and the keys of the scheme that this one extends.

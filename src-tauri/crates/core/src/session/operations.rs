@@ -103,7 +103,7 @@ requests! {
     OfScheme { scheme: String }
     DemoRequest { fresh: bool, #[ts(optional)] pages: Option<bool> }
     OfMarkup { markup: String }
-    SaveRendering { part: crate::engine::LabelPart, file: String }
+    SaveRendering { part: crate::engine::LabelPart, file: String, #[ts(optional)] overwrite: Option<bool> }
     Rollout { task: crate::Kind, gt: String, pred: String }
     MarkupPair { gt: String, pred: String }
     TableRequest { markup: String, change: GridChange }
@@ -164,6 +164,8 @@ operations! { session:
     preview_import(request => ImportRequest) -> ImportReport {
         import::preview(session.workspace().ok().as_ref(), &request, &session.start_job()).await
     }
+    /// A job. The folders to allow when an import fails with `outside_folder`.
+    outside_folders(request => ImportRequest) -> Vec<String> { import::outside_folders(&request, &session.start_job()) }
     preview_table(request => ImportRequest) -> import::TablePreview {
         import::preview_table(session.workspace().ok().as_ref(), &request).await
     }
@@ -404,7 +406,7 @@ operations! { session:
 
     rendering(part => crate::engine::LabelPart) -> crate::engine::RenderedLabel { session.workspace()?.rendering(&part).await }
     save_rendering(request => SaveRendering) -> crate::engine::SavedRendering {
-        session.workspace()?.save_rendering(&request.part, Path::new(&request.file)).await
+        session.workspace()?.save_rendering(&request.part, Path::new(&request.file), request.overwrite == Some(true)).await
     }
 
     audits(() => ()) -> Vec<BoardAudit> { session.workspace()?.audits().await }

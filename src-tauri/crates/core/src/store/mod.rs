@@ -39,7 +39,8 @@ pub(crate) use local::{read_local, write_local};
 pub(crate) use read::{CHUNK, read_log, read_logs, sample_ids, sample_ids_ever, scan};
 pub(crate) use restore::Restore;
 pub use restore::{Restored, restore};
-pub(crate) use roots::Roots;
+pub use roots::keep_chosen_folders_in;
+pub(crate) use roots::{ImageFault, ImageFile, Roots};
 pub(crate) use settle::lagging;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
 use sqlx::{ConnectOptions, Connection, Sqlite, SqlitePool};
@@ -72,6 +73,7 @@ pub struct Workspace {
     writer: SqlitePool,
     catalog: Arc<Mutex<Option<KeptCatalog>>>,
     pub(crate) learned: Arc<crate::suspects::Learned>,
+    compared_places: Arc<roots::ComparedPlaces>,
     health: Arc<Mutex<Health>>,
     live: Arc<LiveFile>,
     is_checkpoint_due: Arc<AtomicBool>,
@@ -183,6 +185,7 @@ impl Workspace {
             writer,
             catalog: Arc::default(),
             learned: Arc::default(),
+            compared_places: Arc::default(),
             health: Arc::default(),
             is_checkpoint_due: Arc::default(),
             is_closing: Arc::default(),

@@ -145,7 +145,7 @@ impl Workspace {
         drop(db);
         let wanted = from_patches.iter().filter(|image| other.roots.locate(image).is_some()).chain(&survey.images);
         let mut found: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
-        for image in wanted.filter(|image| roots.locate(image).is_none()) {
+        for image in wanted.filter(|image| roots.find_unchanged(image).is_err()) {
             match (other.roots.place_of(image), &image.sha256) {
                 (Some((folder, path)), Some(sha256)) => _ = found.entry(folder).or_default().insert(sha256, path),
                 _ => survey.notices.add(

@@ -7,6 +7,7 @@ mod merge;
 mod other_copy;
 mod partial_draws;
 mod patch;
+mod patch_file;
 mod progress;
 mod same_set;
 mod share_contents;

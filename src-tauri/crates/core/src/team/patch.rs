@@ -12,9 +12,11 @@ use sqlx::SqliteConnection;
 use ts_rs::TS;
 
 use super::other_copy::{OtherCopy, origins};
+use super::patch_file::require_patch_or_nothing;
 use super::share_contents::CUT;
 use crate::draft::Draft;
 use crate::error::{AtPath, Error, ErrorCode, Result, bad};
+use crate::export::{OutputKind, OutputRecord};
 use crate::job::Job;
 use crate::log::{Edit, Field, Header, Log, PLACES_IN_BATCH, Slot, to_json};
 use crate::message::say;
@@ -34,6 +36,10 @@ pub struct PatchRequest {
     pub author: Option<String>,
     /// A version's name or another copy's path: only what that lacks.
     pub since: Option<String>,
+    /// Replaces a patch that another workspace wrote, or that was written with other options.
+    #[serde(default)]
+    #[ts(as = "Option<bool>")]
+    pub overwrite: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, TS)]
@@ -49,6 +55,8 @@ struct Title {
     errata_patch: u32,
     workspace: Vec<String>,
     batches: usize,
+    #[serde(skip_deserializing)]
+    written_by: Option<OutputRecord>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -110,7 +118,7 @@ impl Reading {
             self.batches_left -= 1;
         } else {
             // Patches can be joined into one file, so a title may come again.
-            let Title { errata_patch, workspace, batches } = record.parse_as().ok_or_else(spoilt)?;
+            let Title { errata_patch, workspace, batches, .. } = record.parse_as().ok_or_else(spoilt)?;
             if errata_patch > FORMAT {
                 return Err(bad!(
                     "a newer Errata wrote this patch. Update Errata.",
@@ -146,7 +154,7 @@ impl Reading {
     }
 }
 
-fn is_patch(path: &Path) -> Result<bool> {
+pub(super) fn is_patch(path: &Path) -> Result<bool> {
     Ok(read_start(path)?.contains(MARK))
 }
 
@@ -229,13 +237,8 @@ impl Workspace {
     /// Unless `since` says otherwise, it holds everything after the first import, or in a share after the cut.
     pub async fn write_patch(&self, request: &PatchRequest, job: &Job) -> Result<PatchReport> {
         let path = Path::new(&request.path);
-        if path.exists() && !(path.is_file() && is_patch(path)?) {
-            let error = bad!(
-                "something that is no patch is there. Choose another name.",
-                "该位置已有不是补丁的内容，请换一个名字。"
-            );
-            return Err(error.at(path.display()));
-        }
+        require_patch_or_nothing(path)?;
+        let written_by = self.output_record(OutputKind::new("patch", (&request.author, &request.since))).await?;
         let (mut db, catalog) = self.snapshot().await?;
         let (own, lacking) = (headers(&mut db).await?, Lacking::read(&mut db).await?);
         let author = request.author.as_deref().map(str::trim).filter(|name| !name.is_empty());
@@ -255,6 +258,9 @@ impl Workspace {
                 && author.is_none_or(|name| header.author == name)
         };
         let wanted: Vec<&Header> = own.iter().filter(is_wanted).collect();
+        if !request.overwrite {
+            self.require_same_patch(path, &written_by, &own, &wanted).await?;
+        }
 
         let draft = Draft::file_beside(path)?;
         let (mut file, mut report, mut samples) = (
@@ -263,7 +269,12 @@ impl Workspace {
             HashSet::new(),
         );
         let mut write = |line: String| writeln!(file, "{line}").map(|()| report.bytes += line.len() + 1).at_path(path);
-        write(to_json(&Title { errata_patch: FORMAT, workspace: origins(&own), batches: wanted.len() }))?;
+        write(to_json(&Title {
+            errata_patch: FORMAT,
+            workspace: origins(&own),
+            batches: wanted.len(),
+            written_by: Some(written_by),
+        }))?;
         job.begin(say!("Writing", "正在写入"), wanted.len());
         for &header in &wanted {
             let edits = edits_of(&mut db, &header.id).await?;

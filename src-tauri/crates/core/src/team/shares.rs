@@ -205,10 +205,11 @@ impl Workspace {
         let images: Vec<ImageRef> = images.bind(to_json(hand)).fetch_all(&mut *db).await?;
         let (roots, mut names, mut files) = (self.roots(db).await?, BTreeMap::new(), BTreeMap::new());
         for image in &images {
-            let Some((sha256, file)) = image.sha256.as_ref().zip(roots.locate(image)) else {
-                notices.add(say!("Images that are missing were left out", "缺失的图片未打包"), &image.path);
-                continue;
-            };
+            let found = block_in_place(|| roots.find_unchanged(image)).inspect_err(|fault| {
+                notices.add(say!("Images were left out.", "以下图片未打包。").then(fault.reason()), &image.path);
+                fault.name_folder(notices);
+            });
+            let Some((sha256, file)) = image.sha256.as_ref().zip(found.ok()) else { continue };
             let name = safe_name(&format!("{sha256}.{}", file.extension().unwrap_or_default().to_string_lossy()));
             files.insert(format!("{IMAGES}/{name}"), file);
             names.insert(sha256, name);

@@ -48,7 +48,7 @@ impl Workspace {
             "SELECT root, path, sha256, min(position) FROM sample WHERE status <> 'rejected' GROUP BY root ORDER BY 4";
         let images: Vec<ImageRef> = sqlx::query_as(one_of_each_root).fetch_all(&mut *db).await?;
         let roots = self.roots(&mut db).await?;
-        let statements = statements(images.iter().filter_map(|image| roots.folder_of(image)))?;
+        let statements = statements(images.iter().filter_map(|image| roots.readable_folder_of(image)))?;
         let given = request.dataset_id.as_deref().map(str::trim).filter(|id| !id.is_empty()).map(str::to_owned);
         let version = Version {
             name: name.to_owned(),

@@ -88,7 +88,7 @@ async fn pages_and_other_samples_come_back_in_one_import() {
     let [page, other] = [desk.sample("p-medium-7-1").await.unwrap(), desk.sample("a-medium-7-1").await.unwrap()];
     assert_eq!((page.kind, other.kind, other.label), (Kind::Page, Kind::Text, None));
     for (filter, sources) in [("", 2), ("attribute.capture_surface:screen", 1)] {
-        assert_eq!(capture(&folder, &desk, "again", filter, 1).await.unwrap().samples, sources);
+        assert_eq!(capture(&folder, &desk, &format!("again{sources}"), filter, 1).await.unwrap().samples, sources);
     }
 }
 
@@ -142,9 +142,9 @@ async fn a_run_is_compared_over_the_pairs_that_it_has_both_halves_of() {
 async fn what_cannot_be_captured_is_named_with_the_reason() {
     let folder = Folder::with_set(4);
     save(&folder, "set/images/s1.png", &image::RgbImage::new(2, 27_136));
+    folder.write("set/images/s3.png", "no image");
     let desk = folder.open("set").await;
     folder.remove("set/images/s2.png");
-    folder.write("set/images/s3.png", "no image");
     let report = capture(&folder, &desk, "out", "", 1).await.unwrap();
     assert_eq!(report.samples, 1);
     for (words, id) in [("12000 pixels", "s1"), ("missing", "s2"), ("broken", "s3")] {

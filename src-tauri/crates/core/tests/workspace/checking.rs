@@ -162,5 +162,6 @@ async fn a_change_to_a_file_stays_in_sight_through_an_export() {
     folder.image("set/images/s0.png", 99);
     assert!(has_notice(&desk.export_to(&folder, "out").await.unwrap().notices, "changed", "s0"));
     folder.write("out/annotations/s1.txt", "changed by hand");
-    assert_eq!(of_kind(&folder.open("out").await.checked().await, HashMismatch), ["s0", "s1"]);
+    let report = folder.open("out").await.checked().await;
+    assert_eq!([of_kind(&report, MissingImage), of_kind(&report, HashMismatch)], [["s0"], ["s1"]]);
 }

@@ -20,7 +20,10 @@ async fn exporting_again_leaves_nothing_of_the_last_time() {
     for (turn, format) in formats().enumerate() {
         let fresh = format!("fresh{turn}");
         for (name, filter) in [("out", ""), ("out", "id:s1"), (&fresh, "id:s1")] {
-            let asked = ExportRequest { format, filter: filter.parse().unwrap(), ..request(&folder, name, V5) };
+            // Only a change of format needs it.
+            let overwrite = filter.is_empty();
+            let asked =
+                ExportRequest { format, overwrite, filter: filter.parse().unwrap(), ..request(&folder, name, V5) };
             write(&desk, asked).await.unwrap();
         }
         let entries = |name: &str| walkdir::WalkDir::new(folder.path(name)).into_iter().count();
@@ -53,11 +56,13 @@ async fn no_name_leads_out_of_the_folder() {
 
     let before = outside();
     for format in formats() {
-        let report = write(&desk, ExportRequest { format, ..request(&folder, "a/b/out", V5) }).await.unwrap();
+        let report =
+            write(&desk, ExportRequest { format, overwrite: true, ..request(&folder, "a/b/out", V5) }).await.unwrap();
         let listed: usize = report.files.iter().map(|group| group.count).sum();
         assert_eq!((report.written, folder.files("a/b/out").len()), (ids.len(), listed + 1), "{format:?}");
     }
-    let paired = ExportRequest { pairs: Some(Pairs::default()), ..request(&folder, "a/b/out", Messages) };
+    let paired =
+        ExportRequest { pairs: Some(Pairs::default()), overwrite: true, ..request(&folder, "a/b/out", Messages) };
     assert_eq!(write(&desk, paired).await.unwrap().written, 2);
     assert!(outside() == before);
 }

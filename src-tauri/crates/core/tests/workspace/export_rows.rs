@@ -14,7 +14,7 @@ use crate::support::*;
 /// The split of each id.
 async fn dealt(desk: &Desk, folder: &Folder, seed: u32) -> BTreeMap<String, &'static str> {
     let shares = Some("60,20,20".parse().unwrap());
-    write(desk, ExportRequest { shares, seed, ..request(folder, "out", Imagefolder) }).await.unwrap();
+    write(desk, ExportRequest { shares, seed, overwrite: true, ..request(folder, "out", Imagefolder) }).await.unwrap();
     let ids = |split| {
         let rows = folder.read_rows(&format!("out/{split}/metadata.jsonl"));
         rows.into_iter().map(move |row| (row["id"].as_str().unwrap().to_owned(), split))
@@ -96,10 +96,10 @@ async fn every_row_is_written_or_listed() {
         (rows[4]["label_source"], rows[5]["made_by"]) = ("model".into(), folder.text_path("tool.py").into())
     });
     folder.remove("set/runs");
+    folder.write("set/images/s3.png", b"\x89PNG\r\n\x1a\n cut short");
     let desk = folder.open("set").await;
     desk.set(json!({"sample": "s0", "status": "rejected"})).await;
     folder.remove("set/images/s2.png");
-    folder.write("set/images/s3.png", "no image");
 
     let asked = ExportRequest { prompt: Some("Read it.".into()), ..request(&folder, "out", Messages) };
     let report = write(&desk, asked.clone()).await.unwrap();
@@ -133,6 +133,7 @@ async fn a_filter_sees_the_version_that_is_written() {
     let filtered = |filter: &str, version: &str| ExportRequest {
         filter: filter.parse().unwrap(),
         version: Some(version.into()),
+        overwrite: true,
         ..request(&folder, "out", V5)
     };
     for (filter, version, ids) in cases {
@@ -174,7 +175,7 @@ async fn regions_are_cut_from_the_upright_page() {
     assert_eq!((turned.dimensions(), turned[(0, 0)], turned[(29, 0)]), ((30, 10), RED, GREY));
     assert_eq!((corner[(2, 2)], corner[(18, 18)]), (GREY, Rgb([255; 3])));
 
-    let report = write(&desk, request(&folder, "out", Labelme)).await.unwrap();
+    let report = write(&desk, ExportRequest { overwrite: true, ..request(&folder, "out", Labelme) }).await.unwrap();
     assert!(picture("p") == upright && has_notice(&report.notices, "EXIF", "p"));
     assert!(!folder.read("out/train/p.json").contains("uncorrected"));
 

@@ -164,8 +164,12 @@ async fn a_set_of_many_chunks_is_written_whole_and_in_order() {
     let folder = Folder::with_set(300);
     let desk = folder.open("set").await;
     for (format, file) in [("v5", "manifest.jsonl"), ("imagefolder", "train/metadata.jsonl")] {
-        let request =
-            ExportRequest { folder: folder.text_path("out"), format: format.parse().unwrap(), ..Default::default() };
+        let request = ExportRequest {
+            folder: folder.text_path("out"),
+            format: format.parse().unwrap(),
+            overwrite: true,
+            ..Default::default()
+        };
         desk.export(&request, &Job::default()).await.unwrap();
         let ids = folder.read_rows(&format!("out/{file}")).into_iter().map(|mut row| row["id"].take());
         assert!(ids.eq((0..300).map(|number| json!(format!("s{number}")))), "{format}");

@@ -34,7 +34,7 @@ impl Desk {
 
     pub async fn patch(&self, folder: &Folder, name: &str, since: Option<&str>) -> usize {
         let since = since.map(|since| folder.text_path(since));
-        let request = PatchRequest { path: folder.text_path(name), since, author: None };
+        let request = PatchRequest { path: folder.text_path(name), since, ..Default::default() };
         self.write_patch(&request, &Job::default()).await.unwrap().edits
     }
 

@@ -42,13 +42,9 @@ async fn images_elsewhere_are_reported_and_never_fetched() {
         "./gone.png",
     ];
     let request = rows(&folder, &images.map(|image| json!({"image": image, "label": image})));
+    let request = ImportRequest { allowed_folders: vec![folder.text_path("")], ..request };
     let report = folder.import("w.errata", &request).await.unwrap();
-    let expected = [
-        ("not fetched", "bucket/c.png"),
-        ("outside the folder", "outside.png"),
-        ("missing", "gone.png"),
-        ("more than once", ":5"),
-    ];
+    let expected = [("not fetched", "bucket/c.png"), ("missing", "gone.png"), ("more than once", ":5")];
     assert!(expected.iter().all(|(words, example)| has_notice(&report.notices, words, example)), "{report:?}");
     assert!(!has_notice(&report.notices, "", "word") && !has_notice(&report.notices, "", "key"));
     let desk = Desk::open(&folder.path("w.errata")).await;

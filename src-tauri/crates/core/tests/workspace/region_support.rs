@@ -42,7 +42,12 @@ impl Desk {
     }
 
     pub async fn send_out(&self, folder: &Folder, format: SourceFormat) -> ExportReport {
-        let request = ExportRequest { folder: folder.text_path("out"), format: format.into(), ..Default::default() };
+        let request = ExportRequest {
+            folder: folder.text_path("out"),
+            format: format.into(),
+            overwrite: true,
+            ..Default::default()
+        };
         self.export(&request, &Job::default()).await.unwrap()
     }
 }

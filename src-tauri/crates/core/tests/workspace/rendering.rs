@@ -41,11 +41,11 @@ async fn a_page_is_drawn_as_its_layout_and_a_region_beside_its_crop() {
     let table = desk.rendering(&part(Some("1"))).await.unwrap();
     assert_eq!((table.element, table.original.width, table.original.height), (Element::Table, 560, 10));
 
-    let saved = desk.save_rendering(&part(Some("3")), &folder.path("drawn/f.png")).await.unwrap();
+    let saved = desk.save_rendering(&part(Some("3")), &folder.path("drawn/f.png"), false).await.unwrap();
     assert_eq!(image::image_dimensions(folder.path("drawn/f.png")).unwrap(), (saved.width, saved.height));
     assert!(has_notice(&saved.notices, "cannot be read", "p"));
     for (file, cause) in [("set/p.png", "never writes over"), ("set/pages.json", "is a PNG")] {
-        let refusal = desk.save_rendering(&part(None), &folder.path(file)).await.unwrap_err();
+        let refusal = desk.save_rendering(&part(None), &folder.path(file), true).await.unwrap_err();
         assert!(refusal.to_string().contains(cause), "{refusal}");
     }
 

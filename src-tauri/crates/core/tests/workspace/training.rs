@@ -37,6 +37,7 @@ async fn export(folder: &Folder, desk: &Desk, format: SourceFormat, task: Task) 
         folder: folder.text_path("out"),
         format: format.into(),
         task: Some(task),
+        overwrite: true,
         ..Default::default()
     };
     desk.export(&request, &Job::default()).await.unwrap()

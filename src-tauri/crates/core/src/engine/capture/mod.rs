@@ -65,9 +65,9 @@ impl CaptureOptions {
 
 /// A sample's image, or why it is passed over.
 fn source_image(roots: &Roots, sample: &Sample) -> Result<DynamicImage, Localised> {
-    let missing = || say!("Passed over, because the image is missing. Relink it", "图片缺失，已跳过。请重新关联图片");
     let broken = |_| say!("Passed over, because the image is broken. Replace it", "图片已损坏，已跳过。请替换图片");
-    let file = roots.locate(&sample.image).ok_or_else(missing)?;
+    let file =
+        roots.find_unchanged(&sample.image).map_err(|fault| say!("Passed over.", "已跳过。").then(fault.reason()))?;
     if !is_within_limits(upright_size(&file).map_err(broken)?.into()) {
         let megapixels = MOST_PIXELS / 1_000_000;
         return Err(say!(

@@ -11,6 +11,7 @@ use ts_rs::TS;
 use super::{CAPTURE_SURFACE, CAPTURED_PAGES, CaptureOptions, source_image};
 use crate::engine::{MadeReport, MadeSample, MadeSet, SOURCE_ID, SOURCE_SHA256};
 use crate::error::{Result, bad};
+use crate::export::OutputKind;
 use crate::export::{EarlierTexts, PageWriting, Scrubber, page_record};
 use crate::import::omnidocbench::BLOCKS;
 use crate::import::paths::last_part;
@@ -170,7 +171,8 @@ impl Workspace {
                 "每个样本可生成 1 到 {MOST_COPIES} 份。如需更多，请换一个随机种子再生成一批。"
             ));
         }
-        let set = MadeSet::begin(Some(self), &request.folder, request.overwrite).await?;
+        let recipe = OutputKind::new("captures", (&request.options, request.copies));
+        let set = MadeSet::begin(Some(self), recipe, &request.folder, request.overwrite, job).await?;
         let (mut db, catalog) = self.settled_snapshot(job).await?;
         let (roots, ids) = (self.roots(&mut db).await?, request.options.sources(&mut db, &catalog).await?);
         job.begin(say!("Reading samples", "正在读取样本"), ids.len());

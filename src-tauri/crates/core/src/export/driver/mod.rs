@@ -3,15 +3,14 @@
 mod items;
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
 
 use items::Source;
 use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 
+use super::image_files::image_file;
 use super::ledger::{Ledger, WrittenRow, refusal};
 use super::pictures::{Pictures, turned};
-use super::release::Release;
 use super::rows::{self, Row};
 use super::selection::{Chosen, Gist, Selection};
 use super::splits::{Member, OTHER_SPLIT, SPLIT, SPLITS, deal, own_split, split_named};
@@ -22,8 +21,8 @@ use crate::formats::{Format, Outcome, Setting, Writer};
 use crate::import::SourceFormat;
 use crate::log::Field;
 use crate::message::{Localised, say};
-use crate::model::{Catalog, Record, Run, Sample, Status, file_sha256};
-use crate::store::in_parallel;
+use crate::model::{Catalog, Record, Run, Sample, Status};
+use crate::store::{ImageFault, in_parallel};
 use crate::suspects::open_findings;
 
 /// The attribute that holds the class of a region that was cut out.
@@ -59,10 +58,16 @@ impl Driver<'_> {
         KEPT_STEMS.iter().for_each(|stem| _ = writing.stems.claim(stem, ""));
         let (without_model_made, is_preview) = (self.ledger.without_model_made, self.ledger.package.is_preview());
         let open = |chosen: &Chosen| match refusal(&chosen.sample, without_model_made) {
-            Some(reason) => Ok(Err(reason)),
-            None => Ok(Pictures::open(as_frozen(selection, chosen, is_preview)?, is_preview)),
+            Some(reason) => Ok((Err(reason), None)),
+            None => Ok(match image_file(selection, chosen, is_preview)? {
+                Ok(file) => (Pictures::open(&file, is_preview), None),
+                Err(fault) => (Err(fault.reason()), Some(fault)),
+            }),
         };
-        let add = |chosen, pictures| self.add(&mut writing, chosen, pictures);
+        let add = |chosen, (pictures, fault): (_, Option<ImageFault>)| {
+            fault.inspect(|fault| fault.name_folder(&mut self.ledger.notices));
+            self.add(&mut writing, chosen, pictures)
+        };
         selection.each(db, exporting(), |chosen| in_parallel(chosen, open), add).await?;
 
         let wanted = SPLITS.iter().zip(self.request.shares.iter().flat_map(|shares| shares.each()));
@@ -224,15 +229,6 @@ impl Driver<'_> {
         }
         Ok(())
     }
-}
-
-/// A frozen version is written with the images that it had, or not at all.
-fn as_frozen<'c>(selection: &Selection, chosen: &'c Chosen, is_preview: bool) -> Result<Option<&'c Path>> {
-    let (sample, file) = (&chosen.sample, chosen.file.as_deref());
-    let Some(release) = selection.moment.frozen.as_ref().map(Release::new) else { return Ok(file) };
-    let Some(then) = release.image_of(&chosen.log.sample, sample) else { return Ok(None) };
-    let is_same = |file: &&Path| is_preview || file_sha256(file).is_ok_and(|now| now == then);
-    file.filter(is_same).map(Some).ok_or_else(|| release.lost_image(sample))
 }
 
 fn no_label() -> Localised {

@@ -8,6 +8,7 @@ use runs::{RunFiles, RunLines};
 use serde_json::json;
 use sqlx::SqliteConnection;
 
+use super::image_files::image_file;
 use super::ledger::{Ledger, refusal};
 use super::names::{Paths, safe_name};
 use super::release::Release;
@@ -17,7 +18,7 @@ use crate::error::Result;
 use crate::log::{Field, to_json};
 use crate::message::say;
 use crate::model::{Kind, Record, Sample, sha256};
-use crate::store::in_parallel;
+use crate::store::{ImageFault, ImageFile, in_parallel};
 
 pub(super) async fn write(
     db: &mut SqliteConnection,
@@ -28,6 +29,7 @@ pub(super) async fn write(
     // The columns of tags.tsv have to be known before its first row.
     let mut attributes = BTreeSet::new();
     selection.survey(db, |gist| attributes.extend(gist.attributes.into_keys())).await?;
+    let is_preview = ledger.package.is_preview();
     let runs = RunFiles::begin(selection, request.without_stale, ledger)?;
     let (mut writer, mut images) = (Writer::begin(selection, attributes, ledger)?, Paths::default());
     let prepare = |chosen: &[Chosen]| {
@@ -39,7 +41,12 @@ pub(super) async fn write(
         let placed: Vec<_> = chosen.iter().map(|chosen| (chosen, place(&chosen.sample))).collect();
         in_parallel(&placed, |(chosen, place)| {
             let Some((image, is_renamed)) = place.clone() else { return Ok(Prepared::default()) };
-            Ok(Prepared { lines: runs.lines(chosen, &image), image, is_renamed })
+            Ok(Prepared {
+                file: Some(image_file(selection, chosen, is_preview)?),
+                lines: runs.lines(chosen, &image),
+                image,
+                is_renamed,
+            })
         })
     };
     selection.each(db, exporting(), prepare, |chosen, prepared| writer.add(&chosen, prepared)).await?;
@@ -51,6 +58,7 @@ pub(super) async fn write(
 struct Prepared<'a> {
     /// Its path in the export.
     image: String,
+    file: Option<ImageFile>,
     is_renamed: bool,
     lines: RunLines<'a>,
 }
@@ -77,25 +85,21 @@ impl<'a> Writer<'a> {
         Ok(Self { selection, ledger, release, attributes, annotations: Paths::default(), labelled: 0 })
     }
 
-    fn add(&mut self, chosen @ Chosen { log, sample, file, .. }: &Chosen, prepared: Prepared) -> Result<()> {
-        let Prepared { image, is_renamed, lines } = prepared;
+    fn add(&mut self, chosen @ Chosen { log, sample, .. }: &Chosen, prepared: Prepared) -> Result<()> {
+        let Prepared { image, file, is_renamed, lines } = prepared;
         append_changes(self.selection, chosen, self.ledger)?;
         if let Some(reason) = self.ledger.refusal(sample) {
             return self.ledger.skip(&log.sample, &log.sample, reason);
         }
         self.ledger.count_sample();
-        let frozen_image = self.release.as_ref().map(|release| release.image_of(&log.sample, sample));
-        let file = file.as_deref().filter(|_| frozen_image != Some(None));
-        let copied = file.map(|file| self.ledger.package.copy(&image, file)).transpose()?.flatten();
-        if let Some(release) = &mut self.release {
-            if frozen_image
-                .flatten()
-                .is_some_and(|then| file.is_none() || copied.as_ref().is_some_and(|now| *now != then))
-            {
-                return Err(release.lost_image(sample));
+        let copied = match file.unwrap_or(Err(ImageFault::Missing)) {
+            Ok(file) => self.ledger.package.copy(&image, &file)?,
+            Err(fault) => {
+                self.ledger.note_left_out_image(&log.sample, &fault);
+                None
             }
-            release.count(sample);
-        }
+        };
+        self.release.iter_mut().for_each(|release| release.count(sample));
         if is_renamed {
             let message = say!(
                 "Images were renamed, because Windows cannot hold their names or another had them",
@@ -103,25 +107,7 @@ impl<'a> Writer<'a> {
             );
             self.ledger.notices.add(message, format!("{} → {image}", sample.image.path));
         }
-        // The manifest keeps the hash that the predictions were made for, so the change stays in sight.
-        let has_changed = self.release.is_none()
-            && copied.as_ref().zip(sample.image.sha256.as_ref()).is_some_and(|(now, then)| now != then);
-        let copied = copied.filter(|_| !has_changed);
         let faults = [
-            (
-                has_changed,
-                say!(
-                    "Images that have changed since they were imported, and no longer match the manifest's hash",
-                    "导入之后发生变化、已与 manifest 中哈希不符的图片"
-                ),
-            ),
-            (
-                file.is_none(),
-                say!(
-                    "Images that are missing; their labels and runs are written without them",
-                    "图片缺失，仅写出其标注和运行记录"
-                ),
-            ),
             (
                 sample.label.is_none(),
                 say!(

@@ -1,0 +1,134 @@
+//! Writing down where images lie, and which folders the user has chosen.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Serialize;
+use sqlx::SqliteConnection;
+
+use super::chosen::{ChosenFolder, choose};
+use super::{Access, EARLIER_ROOTS, Roots, first_batch};
+use crate::error::{AtPath, Result};
+use crate::import::paths::relative;
+use crate::log::to_json;
+use crate::store::{Workspace, read_local, write_local};
+
+/// The roots as they were before an import.
+pub(crate) struct RootsBefore {
+    rows: Vec<(String, String, String)>,
+    earlier: Option<Vec<String>>,
+    imports: i64,
+}
+
+impl Workspace {
+    /// Lets this workspace and its copies read the images in a folder that the user has named.
+    pub(crate) async fn choose_folder(&self, folder: &Path) -> Result<()> {
+        self.allow_folder(folder, self.folder(), Access::Any).await
+    }
+
+    /// `home` is the folder that the workspace will lie in.
+    async fn allow_folder(&self, folder: &Path, home: &Path, access: Access) -> Result<()> {
+        let workspace = first_batch(&mut *self.begin_read().await?).await?;
+        if workspace.is_empty() {
+            return Ok(());
+        }
+        let (absolute, relative) = (folder.to_string_lossy().into_owned(), relative(folder, home));
+        choose(ChosenFolder { workspace, absolute, relative, needs_hash: access == Access::ByHash })
+    }
+
+    /// `roots` are ids with their folders. It comes before the import's batch, so that no kill leaves samples without them.
+    pub(crate) async fn remember_roots(&self, roots: &[(&str, &Path)]) -> Result<RootsBefore> {
+        let mut db = self.begin_write().await?;
+        let before = RootsBefore {
+            rows: sqlx::query_as("SELECT * FROM root").fetch_all(&mut *db).await?,
+            earlier: read_local(&mut db, EARLIER_ROOTS).await?,
+            imports: imports(&mut db).await?,
+        };
+        for (id, folder) in roots {
+            insert_root(&mut db, id, folder, self.folder()).await?;
+        }
+        db.commit().await?;
+        Ok(before)
+    }
+
+    /// An import can fail after its batch was written, while the scores catch up.
+    pub(crate) async fn has_imported_since(&self, before: &RootsBefore) -> Result<bool> {
+        Ok(imports(&mut *self.begin_read().await?).await? > before.imports)
+    }
+
+    /// Takes back `remember_roots` for these ids.
+    pub(crate) async fn restore_roots(&self, before: RootsBefore, ids: &[&str]) -> Result<()> {
+        let mut db = self.begin_write().await?;
+        let delete = sqlx::query("DELETE FROM root WHERE id IN (SELECT value FROM json_each(?))");
+        delete.bind(to_json(ids)).execute(&mut *db).await?;
+        let insert = "INSERT OR IGNORE INTO root SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?)";
+        sqlx::query(insert).bind(to_json(&before.rows)).execute(&mut *db).await?;
+        if before.earlier.is_none() {
+            sqlx::query("DELETE FROM local WHERE key = ?").bind(EARLIER_ROOTS).execute(&mut *db).await?;
+        }
+        Ok(db.commit().await?)
+    }
+
+    /// `paths` are under `folder`, by SHA-256. The files that have these hashes may be read there from now on.
+    pub(crate) async fn remember_images(&self, folder: &Path, paths: &(impl Serialize + Sync)) -> Result<()> {
+        let folder = dunce::canonicalize(folder).at_path(folder)?;
+        self.allow_folder(&folder, self.folder(), Access::ByHash).await?;
+        let mut db = self.begin_write().await?;
+        let root = self.roots_with(&mut db, Vec::new()).await?.id_for(&folder);
+        insert_root(&mut db, &root, &folder, self.folder()).await?;
+        insert_relinked(&mut db, &root, paths).await?;
+        Ok(db.commit().await?)
+    }
+
+    /// The same for a folder that travels with the workspace, so that the file names no place on this computer.
+    pub(crate) async fn remember_images_beside(&self, folder: &str, paths: &(impl Serialize + Sync)) -> Result<()> {
+        let mut db = self.begin_write().await?;
+        note_earlier_roots(&mut db).await?;
+        sqlx::query("INSERT INTO root VALUES (?1, ?1, ?1)").bind(folder).execute(&mut *db).await?;
+        insert_relinked(&mut db, folder, paths).await?;
+        Ok(db.commit().await?)
+    }
+
+    /// Another workspace's folders, for a file that will lie in `home`. It may read what that one may.
+    pub(crate) async fn take_roots(&self, roots: &Roots, home: &Path) -> Result<()> {
+        let mut db = self.begin_write().await?;
+        let implied = roots.roots.iter().filter(|(_, root)| root.implied.is_some()).map(|(id, _)| id);
+        write_local(&mut db, EARLIER_ROOTS, &Vec::from_iter(implied)).await?;
+        for (id, root) in &roots.roots {
+            insert_root(&mut db, id, &root.place, home).await?;
+        }
+        for (sha256, image) in &roots.relinked {
+            insert_relinked(&mut db, &image.root, &BTreeMap::from([(sha256, &image.path)])).await?;
+        }
+        db.commit().await?;
+        for root in roots.roots.values().filter(|root| roots.access_to(&root.place).is_some()) {
+            // A backup matters more than this. Without it, the copy says which folder to allow.
+            let _ = self.allow_folder(&root.place, home, Access::ByHash).await;
+        }
+        Ok(())
+    }
+}
+
+async fn imports(db: &mut SqliteConnection) -> Result<i64> {
+    let count = "SELECT count(*) FROM batch WHERE kind = 'import' AND published NOT NULL";
+    Ok(sqlx::query_scalar(count).fetch_one(db).await?)
+}
+
+async fn note_earlier_roots(db: &mut SqliteConnection) -> Result<()> {
+    let note = "INSERT OR IGNORE INTO local SELECT ?, json_group_array(id) FROM root";
+    sqlx::query(note).bind(EARLIER_ROOTS).execute(db).await?;
+    Ok(())
+}
+
+async fn insert_root(db: &mut SqliteConnection, id: &str, folder: &Path, home: &Path) -> Result<()> {
+    note_earlier_roots(db).await?;
+    let insert = sqlx::query("INSERT OR REPLACE INTO root VALUES (?, ?, ?)").bind(id);
+    insert.bind(folder.to_string_lossy().as_ref()).bind(relative(folder, home)).execute(db).await?;
+    Ok(())
+}
+
+async fn insert_relinked(db: &mut SqliteConnection, root: &str, paths: &(impl Serialize + Sync)) -> Result<()> {
+    let insert = "INSERT OR REPLACE INTO relinked SELECT key, ?, value FROM json_each(?)";
+    sqlx::query(insert).bind(root).bind(to_json(paths)).execute(db).await?;
+    Ok(())
+}

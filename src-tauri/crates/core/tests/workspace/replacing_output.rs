@@ -1,0 +1,222 @@
+//! What new output may replace, and what a failed command leaves.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use errata_core::engine::{ChartLanguage, ChartRecipe, ChartsRequest, LabelPart, write_charts};
+use errata_core::export::ExportRequest;
+use errata_core::import::SourceFormat::{Imagefolder, V5};
+use errata_core::report::ReportRequest;
+use errata_core::team::{PatchRequest, ShareRequest};
+use errata_core::versions::FreezeRequest;
+use errata_core::{ErrorCode, Job, Result};
+use serde_json::{Value, json};
+
+use crate::export_support::*;
+use crate::merging::copies;
+use crate::support::*;
+
+fn code<T>(outcome: Result<T>) -> Option<ErrorCode> {
+    outcome.err().map(|error| error.code)
+}
+
+const OCCUPIED: Option<ErrorCode> = Some(ErrorCode::FolderNotEmpty);
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_folder_is_replaced_by_its_own_workspace_wherever_that_has_moved() {
+    let folder = Folder::with_set(2);
+    let desk = folder.open("set").await;
+    desk.export_to(&folder, "out").await.unwrap();
+    desk.set(json!({"sample": "s0", "label": "new"})).await;
+    desk.close().await;
+    folder.rename("set.errata", "elsewhere/renamed.errata");
+    Desk::open(&folder.path("elsewhere/renamed.errata")).await.export_to(&folder, "out").await.unwrap();
+    assert_eq!(folder.read("out/annotations/s0.txt"), "new");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn another_workspace_needs_leave_and_so_does_a_copy_that_lacks_the_work() {
+    let folder = Folder::with_set(2);
+    let [ours, copy] = copies(&folder, ["ours", "copy"]).await;
+    ours.set(json!({"sample": "s0", "label": "new"})).await;
+    ours.export_to(&folder, "out").await.unwrap();
+    folder.image("other/x.png", 9);
+    let (other, before) = (folder.open("other").await, folder.files("out"));
+    for desk in [&copy, &other] {
+        assert_eq!(code(desk.export_to(&folder, "out").await), OCCUPIED);
+        assert!(desk.preview_export(&request(&folder, "out", V5)).await.unwrap().other_output.is_some());
+    }
+    assert!(folder.files("out") == before);
+    write(&other, ExportRequest { overwrite: true, ..request(&folder, "out", V5) }).await.unwrap();
+    assert!(!folder.path("out/annotations").exists());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_release_is_replaced_only_by_itself() {
+    let folder = Folder::new();
+    save(&folder, "set/a.png", &noise(1));
+    folder.write("set/a.txt", "one");
+    let desk = folder.open("set").await;
+    for name in ["1", "2"] {
+        desk.freeze("a", &FreezeRequest { name: name.into(), ..Default::default() }, &Job::default()).await.unwrap();
+    }
+    let of = |version: Option<&str>, format| ExportRequest {
+        version: version.map(Into::into),
+        ..request(&folder, "out", format)
+    };
+    write(&desk, of(Some("1"), V5)).await.unwrap();
+    for other in [of(None, V5), of(Some("2"), V5), of(Some("1"), Imagefolder)] {
+        assert_eq!(code(write(&desk, other).await), OCCUPIED);
+    }
+    assert_eq!(code(write(&desk, of(Some("1"), V5)).await), None);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_generated_set_is_replaced_only_by_the_same_recipe() {
+    let folder = Folder::with_set(2);
+    let charts = async |seed| {
+        let recipe = ChartRecipe { kinds: Vec::new(), language: ChartLanguage::En, count: 1, seed };
+        let request = ChartsRequest { recipe, folder: folder.text_path("out"), overwrite: false };
+        code(write_charts(None, &request, &Job::default()).await)
+    };
+    assert_eq!([charts(1).await, charts(1).await, charts(2).await], [None, None, OCCUPIED]);
+    assert_eq!(code(folder.open("set").await.export_to(&folder, "out").await), OCCUPIED);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_folder_that_does_not_say_who_wrote_it_needs_leave_once() {
+    let folder = Folder::with_set(2);
+    let desk = folder.open("set").await;
+    desk.export_to(&folder, "out").await.unwrap();
+    let contents: Value = serde_json::from_str(&folder.read("out/export.json")).unwrap();
+    folder.write("out/export.json", json!({"files": contents["files"]}).to_string());
+    assert_eq!(code(desk.export_to(&folder, "out").await), OCCUPIED);
+    write(&desk, ExportRequest { overwrite: true, ..request(&folder, "out", V5) }).await.unwrap();
+    assert_eq!(code(desk.export_to(&folder, "out").await), None);
+}
+
+#[cfg(unix)]
+#[tokio::test(flavor = "multi_thread")]
+async fn overwriting_touches_no_other_file_link_or_folder() {
+    use std::os::unix::fs::MetadataExt;
+    let folder = Folder::with_set(2);
+    let desk = folder.open("set").await;
+    desk.export_to(&folder, "out").await.unwrap();
+    folder.write("out/images/mine.png", "mine");
+    folder.write("out/annotations/.DS_Store", "view");
+    std::fs::create_dir(folder.path("out/runs/a/empty")).unwrap();
+    std::os::unix::fs::symlink("nowhere", folder.path("out/images/link.png")).unwrap();
+    let facts = || {
+        let about = |name| folder.path(name).symlink_metadata().unwrap();
+        ["out/images/mine.png", "out/annotations/.DS_Store", "out/runs/a/empty", "out/images/link.png"]
+            .map(|name| (about(name).ino(), about(name).mode(), about(name).modified().unwrap()))
+    };
+    let (before, filter) = (facts(), "id:s1".parse().unwrap());
+    write(&desk, ExportRequest { overwrite: true, filter, ..request(&folder, "out", V5) }).await.unwrap();
+    assert_eq!(facts(), before);
+    assert_eq!(["s0", "s1"].map(|id| folder.path(&format!("out/images/{id}.png")).exists()), [false, true]);
+}
+
+#[cfg(unix)]
+#[tokio::test(flavor = "multi_thread")]
+async fn a_linked_folder_is_neither_replaced_nor_written_through() {
+    let folder = Folder::with_set(2);
+    folder.write("big/raw.png", "mine");
+    folder.write("out/note.txt", "mine");
+    std::os::unix::fs::symlink("../big", folder.path("out/images")).unwrap();
+    let asked = ExportRequest { overwrite: true, ..request(&folder, "out", V5) };
+    assert!(write(&folder.open("set").await, asked).await.is_err());
+    assert!(folder.path("out/images").is_symlink() && folder.files("big").len() + folder.files("out").len() == 2);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_patch_replaces_its_own_kind_and_nobody_elses() {
+    let folder = Folder::with_set(2);
+    let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
+    let patch = async |desk: &Desk, author: Option<&str>, overwrite| {
+        let (path, author) = (folder.text_path("p"), author.map(Into::into));
+        let request = PatchRequest { path, author, overwrite, ..Default::default() };
+        code(desk.write_patch(&request, &Job::default()).await)
+    };
+    for label in ["first", "second"] {
+        theirs.set(json!({"sample": "s0", "label": label})).await;
+        assert_eq!(patch(&theirs, None, false).await, None);
+    }
+    let refused = [patch(&ours, None, false).await, patch(&theirs, Some("importer"), false).await];
+    assert_eq!(refused, [Some(ErrorCode::FileExists); 2]);
+    assert_eq!(patch(&ours, None, true).await, None);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_rendering_replaces_only_that_of_the_same_label() {
+    let folder = Folder::with_set(2);
+    let desk = folder.open("set").await;
+    let render = async |sample: &str, overwrite| {
+        let part = LabelPart { sample: sample.into(), region: None };
+        code(desk.save_rendering(&part, &folder.path("photo.png"), overwrite).await)
+    };
+    folder.image("photo.png", 99);
+    assert_eq!([render("s0", false).await, render("s0", true).await], [Some(ErrorCode::FileExists), None]);
+    desk.set(json!({"sample": "s0", "label": "new"})).await;
+    assert_eq!([render("s0", false).await, render("s1", false).await], [None, Some(ErrorCode::FileExists)]);
+}
+
+fn embed(folder: &Folder, shade: usize) {
+    folder.image("scratch.png", shade);
+    let bytes = BASE64_STANDARD.encode(std::fs::read(folder.path("scratch.png")).unwrap());
+    folder.rows(
+        "set/metadata.jsonl",
+        &[json!({"id": "a", "file_name": format!("data:image/png;base64,{bytes}"), "text": "x"})],
+    );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_unpacked_image_is_never_overwritten() {
+    let folder = Folder::new();
+    embed(&folder, 1);
+    let desk = folder.open("set").await;
+    let before = folder.files("set.images");
+    embed(&folder, 2);
+    desk.reimport(&folder, "set").await;
+    desk.reimport(&folder, "set").await;
+    let after = folder.files("set.images");
+    assert!(after.len() == 2 && before.iter().all(|(path, bytes)| after.get(path) == Some(bytes)));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_failed_import_leaves_no_root_no_image_and_no_folder() {
+    let folder = Folder::new();
+    embed(&folder, 1);
+    folder.image("first/a.png", 2);
+    let desk = folder.open("first").await;
+    assert!(desk.import(" ", &folder.request("set"), &Job::default()).await.is_err());
+    let new = folder.path("new/w.errata");
+    assert!(errata_core::import::import(&new, " ", &folder.request("set"), &Job::default()).await.is_err());
+    assert!(!folder.path("first.images").exists() && !folder.path("new").exists());
+    // A folder that was imported is refused outright, and any other only until overwriting is allowed.
+    assert_eq!(code(desk.export_to(&folder, "set").await), OCCUPIED);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_failed_report_or_share_leaves_the_log_and_the_disk_as_they_were() {
+    let folder = Folder::with_set(4);
+    let desk = folder.open("set").await;
+    let (revision, cancelled) = (desk.revision().await.unwrap(), Job::default());
+    cancelled.cancel();
+    folder.write("report/runs", "in the way");
+    let report = ReportRequest {
+        folder: folder.text_path("report"),
+        private: Some(true),
+        overwrite: true,
+        ..Default::default()
+    };
+    assert!(desk.report("a", &report, &Job::default()).await.is_err());
+
+    let shares = |name: &str| ShareRequest {
+        folder: folder.text_path("new/out"),
+        names: vec![name.into()],
+        ..Default::default()
+    };
+    assert!(desk.cut_shares("a", &shares("one"), &cancelled).await.is_err());
+    assert!(desk.cut_shares(" ", &shares("one"), &Job::default()).await.is_err());
+    assert_eq!(desk.revision().await.unwrap(), revision);
+    assert!(!folder.path("new").exists() && folder.files("report").len() == 1);
+}

@@ -1,0 +1,19 @@
+import { useState } from "react";
+import type { CallError } from "../api";
+import { Checkbox } from "./Field";
+
+/** The user's yes to replacing the file at `path`. It is asked for once core has refused, and holds for that path only. */
+export function useOverwrite(path: string, label: string) {
+  const [consentedTo, setConsentedTo] = useState<string | null>(null);
+  const overwrite = consentedTo === path;
+  const offer = (error: CallError | null) =>
+    (overwrite || error?.code === "file_exists") && (
+      <Checkbox
+        name="overwrite"
+        label={label}
+        checked={overwrite}
+        onChange={(agreed) => setConsentedTo(agreed ? path : null)}
+      />
+    );
+  return { overwrite, offer };
+}

@@ -1,0 +1,21 @@
+import { FolderCheck } from "lucide-react";
+import { mutate, useTask } from "../../api";
+import { Button } from "../../components";
+import { useText } from "../../i18n";
+import { strings } from "./strings";
+
+/** The user's yes to reading a folder that the workspace names. Relinking a folder is what allows it. */
+export function AllowFolder({ folder }: { folder: string }) {
+  const text = useText(strings);
+  const allowing = useTask(() => mutate("relink", { path: folder }));
+  return (
+    <Button
+      name="allow-folder"
+      icon={FolderCheck}
+      disabled={allowing.isPending}
+      onClick={() => allowing.mutate()}
+    >
+      {text.allow}
+    </Button>
+  );
+}
