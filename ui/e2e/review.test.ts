@@ -74,9 +74,10 @@ test("a prediction with no verdict can be tagged and noted", async () => {
 test("a person's own marks, with no verdict under them, go stale and can be confirmed", async () => {
   const { app, stored } = await review([SAMPLE]);
 
-  await app.chord("ArrowDown");
-  await app.type("5");
+  await app.click("[data-run=unjudged] .run-mark");
+  await app.click({ css: ".mark-choice", text: "5" });
   await app.wait({ css: "[data-run=unjudged] .run-mark", text: "5" });
+  await app.waitUntilGone("[role=dialog]");
   await app.type("e#");
   await app.wait({ css: "[data-run=unjudged] .badge", text: "stale" });
   await app.click("[data-run=unjudged] [data-command=confirm]");

@@ -98,7 +98,7 @@ test("a spot check hides doubts until the decision, and counts one that changes 
   const spoilt = sample("a", (text) => text.replace("self.tokens -=", "se1f.tokens -="));
   const workspace = makeWorkspace(box, [spoilt, ...SOUND]);
   box.run(["edit", workspace], JSON.stringify({ sample: "a", status: "rework" }));
-  box.run(["spot-check", workspace, "--draw", "7"]);
+  box.run(["spot-check", workspace, "--draw", "7", "--seed", "0"]);
   const { app, shownSample } = await openWorkspace(box, workspace);
   await app.wait(CURRENT);
 
@@ -109,7 +109,7 @@ test("a spot check hides doubts until the decision, and counts one that changes 
   await app.waitUntilGone(".doubt-note");
   await app.type("r");
   await app.wait({ css: ".spot-estimate", text: "1 of 7 checked, 1 wrong" });
-  await app.wait({ css: ".spot-estimate", text: "95% interval" });
+  await app.wait({ css: ".spot-estimate", text: "only in the order drawn" });
   await app.click(".queue-entry[data-sample=a]");
   await app.wait(CURRENT);
 

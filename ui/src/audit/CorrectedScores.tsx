@@ -114,7 +114,9 @@ export function CorrectedScores({ board: { runs, ranks } }: { board: BoardAudit 
           advice &&
           answered + lapsed > 0 && (
             <Callout key={run} tone="warn">
-              <b>{run}</b> <Reason>{localised(advice)}</Reason>
+              <p>
+                <b>{run}</b> <Reason>{localised(advice)}</Reason>
+              </p>
             </Callout>
           ),
       )}

@@ -41,7 +41,9 @@ function Estimate({ check }: Props) {
       )}
       {advice && (
         <Callout tone="warn">
-          <Reason>{localised(advice)}</Reason>
+          <p>
+            <Reason>{localised(advice)}</Reason>
+          </p>
         </Callout>
       )}
     </>

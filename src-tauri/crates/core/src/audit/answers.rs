@@ -41,6 +41,8 @@ pub(super) struct Drawn {
     pub verdict: Option<Marked>,
     /// The same as it was when it was last answered.
     pub as_answered: Option<Marked>,
+    /// When today's verdict is stale or gone, the latest answer that was for the same texts as its verdict.
+    before_stale: Option<Marked>,
     /// An answer to it was cleared, or was for other texts than today's.
     had_other_answer: bool,
     /// The place in the log of its latest mark or tags.
@@ -50,6 +52,11 @@ pub(super) struct Drawn {
 impl Drawn {
     pub fn is_waiting(&self) -> bool {
         self.verdict.as_ref().is_some_and(|verdict| verdict.person.is_none())
+    }
+
+    /// A verdict that is for the same texts as its answer.
+    pub fn comparable(&self) -> Option<&Marked> {
+        self.before_stale.as_ref().or(self.verdict.as_ref().filter(|verdict| !verdict.is_judge_stale))
     }
 
     /// Whether it had an answer, and waits again.
@@ -72,7 +79,14 @@ fn read(catalog: &Catalog, run: &Run, draw: &Stored, log: &Log) -> Result<Drawn>
     let tags = log.trail(&Field::Tags.of(&run.id));
     let answer = marks.iter().chain([&tags]).filter_map(|trail| trail.current()).max_by_key(|edit| edit.place());
     let verdict = Marked::read(catalog, run, log)?;
-    let then = answer.map(|answer| log.keeping(|edit| edit.batch.published <= answer.batch.published));
+    let as_of =
+        |answer: &Edit| Marked::read(catalog, run, &log.keeping(|edit| edit.batch.published <= answer.batch.published));
+    let mut before_stale = None;
+    if verdict.as_ref().is_none_or(|verdict| verdict.is_judge_stale) {
+        for mark in marks.iter().take(1).flat_map(|trail| trail.0) {
+            before_stale = as_of(mark)?.filter(|then| !then.is_judge_stale && then.person.is_some()).or(before_stale);
+        }
+    }
 
     let is_for_other_texts = |edit: &Edit| {
         let given = edit.read::<Given<u8>>().ok().zip(verdict.as_ref());
@@ -84,7 +98,8 @@ fn read(catalog: &Catalog, run: &Run, draw: &Stored, log: &Log) -> Result<Drawn>
     let was_voided = |trail: &Trail| trail.0.iter().any(is_for_other_texts) || trail.current().is_some_and(is_cleared);
     Ok(Drawn {
         id: log.sample.clone(),
-        as_answered: then.map(|then| Marked::read(catalog, run, &then)).transpose()?.flatten(),
+        as_answered: answer.map(as_of).transpose()?.flatten(),
+        before_stale,
         had_other_answer: marks.iter().all(was_voided),
         answered_at: answer.map(Edit::place),
         verdict,

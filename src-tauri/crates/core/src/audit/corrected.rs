@@ -85,17 +85,18 @@ impl<'a> Audited<'a> {
         };
 
         let pair = |drawn: &Drawn| {
-            let Marked { cell, judge, person, .. } = drawn.verdict.as_ref().filter(|it| !it.is_judge_stale)?;
+            let Marked { cell, judge, person, .. } = drawn.comparable()?;
             Some(Pair { category: cell.category.clone(), reference: person.clone()?, judge: judge.clone() })
         };
+        // Labels are often edited where the person disagreed, so the answers that are left would flatter the judge.
+        let is_whole = !drawn.iter().any(Drawn::has_lapsed);
         Ok(Self {
             run,
             certain: certain.into_keys().collect(),
             is_ranked: weights.is_ranked(),
             judge_score: weights.score(weights.total),
-            // Labels are often edited where the person disagreed, so the answers that are left would flatter the judge.
-            corrected: corrected.filter(|_| !drawn.iter().any(Drawn::has_lapsed)).map(widen),
-            pairs: in_order.iter().filter_map(pair).collect(),
+            corrected: corrected.filter(|_| is_whole).map(widen),
+            pairs: in_order.iter().filter(|_| is_whole).filter_map(pair).collect(),
             membership,
             drawn,
             strata,
@@ -124,12 +125,12 @@ impl<'a> Audited<'a> {
         let is_later = |it: &StratumCount| it.missed_draws > 0 && it.answers < it.verdicts.min(2);
         if lapsed > 0 {
             Some(say!(
-                "{lapsed} of the answers no longer hold, since a text changed or the marks were cleared. Mark those verdicts again.",
+                "A change of text, or clearing the marks, has voided {lapsed} of the answers. Mark those verdicts again.",
                 "有 {lapsed} 条回答因文本改动或评分被清除而失效。请重新评分。"
             ))
         } else if let Some(Drawn { id, .. }) = self.drawn.iter().find(|it| it.is_waiting()).filter(|_| early > 0) {
             Some(say!(
-                "Answers count only in the order drawn, so {early} of them do not yet. Mark `{id}` next.",
+                "Answers count only in the order drawn, which leaves out {early} so far. Mark `{id}` next.",
                 "回答只按抽取顺序计入，因此有 {early} 条尚未计入。请接着为 `{id}` 评分。"
             ))
         } else if self.corrected.is_some() || self.drawn.is_empty() {

@@ -121,7 +121,7 @@ impl SpotCheck {
         if let Some((next, _)) = answers.get(counted).filter(|_| counted < checked) {
             let early = checked - counted;
             check.advice = Some(say!(
-                "Answers count only in the order drawn, so {early} of them do not yet. Check `{next}` next.",
+                "Answers count only in the order drawn, which leaves out {early} so far. Check `{next}` next.",
                 "回答只按抽取顺序计入，因此有 {early} 条尚未计入。请接着检查 `{next}`。"
             ));
         }

@@ -255,7 +255,7 @@ async fn answers_after_a_skipped_verdict_wait_for_it() {
     let before = audit(&desk, "a").await.corrected_score.unwrap();
     answer(&desk, "a", &drawn[11..], disagree).await;
     assert_eq!(audit(&desk, "a").await.corrected_score, Some(before));
-    assert!(advice(&desk).await.contains(&format!("13 of them do not yet. Mark `{}`", drawn[10])));
+    assert!(advice(&desk).await.contains(&format!("leaves out 13 so far. Mark `{}`", drawn[10])));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -398,4 +398,15 @@ async fn a_missing_prediction_that_the_built_in_judge_marks_is_not_drawn() {
     answer(&desk, "b", &draw(&desk, "b", 11, 0).await, disagree).await;
     let (corrected, score) = (audit(&desk, "b").await.corrected_score.unwrap(), desk.run("b").await.score);
     assert!((corrected.estimate - score).abs() < 2e-4 && corrected.low == corrected.high, "{corrected:?} {score}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_disagreement_stays_in_the_agreement_when_its_label_is_edited_or_its_sample_rejected() {
+    let folder = Folder::with_set(90);
+    let (desk, disputed) = audited(&folder).await;
+    let before = json!(audit(&desk, "a").await.agreement);
+    edit_each(&desk, &disputed[..4], "status", json!("rejected")).await;
+    edit_each(&desk, &disputed[4..], "label", json!("tidied")).await;
+    answer(&desk, "a", &disputed[4..], agree).await;
+    assert_eq!(json!(audit(&desk, "a").await.agreement), before);
 }
