@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { test } from "vitest";
 import { makeWorkspace, Sandbox, type FixtureSample } from "./harness";
 import { openWorkspace } from "./reviewing";
 
