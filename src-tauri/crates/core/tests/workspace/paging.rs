@@ -272,3 +272,13 @@ async fn a_run_that_read_few_pages_is_unranked_and_scored_on_those() {
     assert_eq!((half.partial, half.rank), (true, None));
     assert!((half.score - own.score.unwrap()).abs() < 1e-4 && half.pages.unwrap().figures.score < Some(51.0));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_page_on_which_a_run_gave_no_regions_counts_against_its_layout() {
+    let (folder, desk) = with_pages().await;
+    export(&desk, &folder, "lines", PageFormat::Layout).await;
+    folder.rename("lines/layouts/p.txt", "one/p.txt");
+    add_run(&desk, &folder, "one").await;
+    assert_eq!(figures(&desk, "one").await.layout_iou.map(f64::round), Some(50.0));
+    assert_eq!(figures(&desk, "exact").await.layout_iou, None);
+}
