@@ -162,6 +162,7 @@ impl Context<'_> {
     }
 
     async fn show(&self, workspace: &Workspace, Show { id, doubts }: Show) -> Outcome {
+        let id = workspace.stored_id(&id).await?;
         let sample = workspace.sample(&id).await?;
         let (mut text, mut json) = (tables::sample(&sample), json!(sample));
         if sample.kind == Kind::Page || workspace.overview().await?.scheme.is_for_documents() {
