@@ -101,6 +101,16 @@ pub(crate) fn images_under(folder: &Path, job: &crate::Job) -> Result<Vec<String
 
 /// The one place where a user's image is decoded. It comes out opaque. One over the limit is refused from its header.
 pub(crate) fn decode_upright(file: &Path) -> ImageResult<DynamicImage> {
+    decode_with_alpha(file).map(on_white)
+}
+
+/// Screenshots often have an alpha channel and no transparent pixel, so only decoding tells.
+pub(crate) fn has_transparency(file: &Path) -> ImageResult<bool> {
+    let has_alpha = ImageReader::open(file)?.with_guessed_format()?.into_decoder()?.color_type().has_alpha();
+    Ok(has_alpha && decode_with_alpha(file)?.into_rgba8().pixels().any(|pixel| pixel[3] < u8::MAX))
+}
+
+fn decode_with_alpha(file: &Path) -> ImageResult<DynamicImage> {
     let (mut reader, mut limits) = (ImageReader::open(file)?.with_guessed_format()?, Limits::default());
     limits.max_alloc = Some(IMAGE_PIXELS * BYTES_PER_PIXEL);
     reader.limits(limits.clone());
@@ -110,7 +120,7 @@ pub(crate) fn decode_upright(file: &Path) -> ImageResult<DynamicImage> {
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut image = DynamicImage::from_decoder(decoder)?;
     image.apply_orientation(orientation);
-    Ok(on_white(image))
+    Ok(image)
 }
 
 /// Transparent pixels are mostly stored as black, which would hide black text once the alpha channel is dropped.

@@ -9,15 +9,20 @@ use image::{DynamicImage, ImageFormat, ImageResult};
 
 use crate::engine::png;
 use crate::error::Result;
-use crate::images::{decode_upright, encoded, orientation, upright_size};
+use crate::images::{decode_upright, encoded, has_transparency, orientation, upright_size};
 
-/// An upright PNG or JPEG within the cap goes byte for byte. Servers differ on other formats, and on EXIF.
+/// An upright, opaque PNG or JPEG within the cap goes byte for byte. Servers differ on other formats and on EXIF, and many
+/// turn transparent pixels black.
 pub(super) fn data_url(file: &Path, max_pixels: Option<u32>) -> ImageResult<String> {
     let mut bytes = std::fs::read(file)?;
     let (source, (width, height)) = (image::guess_format(&bytes)?, upright_size(file)?);
     let cap = max_pixels.filter(|cap| u64::from(width) * u64::from(height) > u64::from(*cap));
     let format = if source == ImageFormat::Jpeg { source } else { ImageFormat::Png };
-    if format != source || cap.is_some() || orientation(&bytes, source)? != Orientation::NoTransforms {
+    if format != source
+        || cap.is_some()
+        || orientation(&bytes, source)? != Orientation::NoTransforms
+        || has_transparency(file)?
+    {
         let image = cap.into_iter().fold(decode_upright(file)?, within);
         bytes = encoded(image, format)?;
     }
@@ -38,4 +43,22 @@ pub(super) fn png_url(picture: DynamicImage) -> Result<String> {
 
 fn url(format: ImageFormat, bytes: &[u8]) -> String {
     format!("data:{};base64,{}", format.to_mime_type(), BASE64_STANDARD.encode(bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    use image::{Rgba, RgbaImage};
+
+    use super::*;
+
+    #[test]
+    fn only_a_transparent_png_is_put_on_white() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("a.png");
+        for (alpha, sent) in [(0, vec![255; 3]), (255, vec![0, 0, 0, 255])] {
+            RgbaImage::from_pixel(1, 1, Rgba([0, 0, 0, alpha])).save(&file).unwrap();
+            let bytes = BASE64_STANDARD.decode(data_url(&file, None).unwrap().split_once(',').unwrap().1).unwrap();
+            assert_eq!(image::load_from_memory(&bytes).unwrap().into_bytes(), sent);
+        }
+    }
 }

@@ -137,18 +137,18 @@ impl Target {
         let earlier = self.earlier.as_ref().filter(|earlier| !earlier.is_same)?;
         Some(match &earlier.written_by {
             Some(old) if old.has_purpose_of(&self.written_by) => say!(
-                "the folder holds the output of another workspace, or of a copy with work that this one lacks.",
+                "The folder holds the output of another workspace, or of a copy with work that this one lacks.",
                 "该文件夹中是另一个工作区的输出，或来自含有本工作区所没有的工作的副本。"
             ),
             Some(old) => {
                 let kind = &old.purpose.kind;
                 say!(
-                    "the folder holds output of another kind, format or version, or with other options ({kind}).",
+                    "The folder holds output of another kind, format or version, or with other options ({kind}).",
                     "该文件夹中已有类型、格式、版本或选项不同的输出（{kind}）。"
                 )
             }
             None => say!(
-                "the folder holds output of an earlier Errata, which did not record the workspace that wrote it.",
+                "The folder holds output of an earlier Errata, which did not record the workspace that wrote it.",
                 "该文件夹中是旧版 Errata 的输出，其中没有记录由哪个工作区写出。"
             ),
         })

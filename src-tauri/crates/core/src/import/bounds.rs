@@ -18,7 +18,8 @@ use crate::job::Job;
 use crate::text_files::has_extension;
 
 /// The files other than images that some format reads.
-const DATA_EXTENSIONS: &[&str] = &["txt", "md", "json", "jsonl", "csv", "tsv", "xml", "parquet", "toml"];
+const DATA_EXTENSIONS: &[&str] =
+    &["txt", "md", "json", "jsonl", "ndjson", "csv", "tsv", "xml", "page", "alto", "cach", "parquet", "toml"];
 /// More folders than these are named by the one folder that holds them all.
 const MOST_NAMED: usize = 4;
 
@@ -74,18 +75,23 @@ impl Bounds {
 
     /// The same, and the import is then refused.
     pub fn admits(&self, file: &Path) -> bool {
-        let Some(real) = self.real_outside(file) else { return true };
+        let real = self.real_outside(file);
+        real.iter().for_each(|real| self.note_outside(file, real.parent().unwrap_or(real)));
+        real.is_none()
+    }
+
+    /// `folder` is the one to allow for the file.
+    fn note_outside(&self, file: &Path, folder: &Path) {
         let mut outside = self.outside();
         outside.first.get_or_insert_with(|| file.to_owned());
         outside.is_linked |= file.ancestors().any(|part| part.is_symlink() && !self.holds(part));
-        outside.folders.extend(real.parent().map(Path::to_owned));
+        outside.folders.insert(folder.to_owned());
         if outside.folders.len() > MOST_NAMED {
             let holds_all = |above: &&Path| outside.folders.iter().all(|folder| folder.starts_with(above));
-            if let Some(above) = real.ancestors().find(holds_all) {
+            if let Some(above) = folder.ancestors().find(holds_all) {
                 outside.folders = BTreeSet::from([above.to_owned()]);
             }
         }
-        false
     }
 
     /// Looks for links to files outside. Most formats find their files by listing the folder, so this covers them all.
@@ -93,21 +99,24 @@ impl Bounds {
         let is_listed = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
         let mut walk =
             walkdir::WalkDir::new(folder).follow_links(true).min_depth(1).into_iter().filter_entry(is_listed);
-        // The depth of the linked folder that the walk is in, if that lies outside.
-        let mut left_at = None;
+        // The linked folder that the walk is in, if that lies outside: its depth, and where it leads.
+        let mut linked: Option<(usize, PathBuf)> = None;
         while let Some(entry) = walk.next() {
             job.advance(0)?;
             let Ok(entry) = entry else { continue };
-            left_at = left_at.filter(|depth| entry.depth() > *depth);
-            let path = entry.path();
+            linked.take_if(|(depth, _)| entry.depth() <= *depth);
+            let (path, is_link) = (entry.path(), entry.path_is_symlink());
+            let is_read = || is_image_name(&path.to_string_lossy()) || has_extension(path, DATA_EXTENSIONS);
             if entry.file_type().is_dir() {
-                left_at = left_at.or((entry.path_is_symlink() && !self.holds(path)).then_some(entry.depth()));
-            } else if (left_at.is_some() || entry.path_is_symlink())
-                && (is_image_name(&path.to_string_lossy()) || has_extension(path, DATA_EXTENSIONS))
-                && !self.admits(path)
-                && left_at.is_some()
-            {
-                walk.skip_current_dir();
+                if is_link && linked.is_none() {
+                    linked = self.real_outside(path).map(|real| (entry.depth(), real));
+                }
+            } else if is_link && is_read() {
+                self.admits(path);
+            } else if let Some((depth, real)) = linked.as_ref().filter(|_| is_read() && !self.holds(path)) {
+                self.note_outside(path, real);
+                // One file settles it, and the link may lead to a whole disk.
+                (*depth..entry.depth()).for_each(|_| walk.skip_current_dir());
             }
         }
         Ok(())

@@ -130,7 +130,8 @@ fn blocked(&Blockers { findings, stale_verdicts, rework, conflicts }: &Blockers)
 /// The files in which a source says what it is and how it may be used.
 fn statements<'a>(roots: impl Iterator<Item = &'a std::path::PathBuf>) -> Result<BTreeMap<String, String>> {
     let mut found = BTreeMap::new();
-    for folder in roots.flat_map(|root| [root.clone()].into_iter().chain(SET_FOLDERS.map(|name| root.join(name)))) {
+    let folders = roots.flat_map(|root| [root.clone()].into_iter().chain(SET_FOLDERS.map(|name| root.join(name))));
+    for folder in folders.filter(|folder| !folder.is_symlink()) {
         for file in entries(&folder)?.into_iter().filter(|file| crate::export::is_statement(&file_name(file))) {
             // A link could bring in any file on the computer, and a sample's image or label is no statement.
             let about = file.symlink_metadata().at_path(&file)?;

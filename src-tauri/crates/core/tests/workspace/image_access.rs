@@ -252,3 +252,47 @@ async fn black_on_transparent_is_seen_as_black_on_white() {
     let thumbnail = desk.picture("1", true).await.unwrap();
     assert!(image::load_from_memory(&thumbnail.bytes).unwrap().into_rgb8() == noise(1));
 }
+
+#[cfg(unix)]
+#[tokio::test(flavor = "multi_thread")]
+async fn a_release_takes_no_file_through_a_link() {
+    let folder = Folder::new();
+    plain(&folder, "work/set", &[1]);
+    let desk = folder.open("work/set").await;
+    folder.write("work/set/LICENSE", "free");
+    folder.write("private/README.md", "private");
+    for (link, target) in [("testset", "private"), ("NOTICE", "private/README.md")] {
+        std::os::unix::fs::symlink(folder.path(target), folder.path(&format!("work/set/{link}"))).unwrap();
+    }
+    let request = errata_core::versions::FreezeRequest { name: "1".into(), ..Default::default() };
+    assert_eq!(desk.freeze("a", &request, &Job::default()).await.unwrap().statements, ["LICENSE"]);
+}
+
+#[cfg(unix)]
+#[tokio::test(flavor = "multi_thread")]
+async fn a_folder_of_predictions_or_a_scheme_reads_no_file_through_a_link() {
+    let folder = Folder::with_set(1);
+    let desk = folder.open("set").await;
+    folder.write("private.txt", "private");
+    folder.write("got/scheme.toml", "extends = 'general'\nguide_files = 's0.txt'");
+    std::os::unix::fs::symlink(folder.path("private.txt"), folder.path("got/s0.txt")).unwrap();
+    let (name, predictions, job) = ("m".into(), folder.text_path("got"), Job::default());
+    let run = errata_core::import::AddRunRequest { name, predictions, ..Default::default() };
+    let refusals = [
+        desk.add_run("a", &run, &job).await.unwrap_err(),
+        desk.set_scheme("a", &folder.text_path("got/scheme.toml"), &job).await.unwrap_err(),
+    ];
+    assert!(refusals.iter().all(|refusal| refusal.to_string().contains("leads out of")), "{refusals:?}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_report_shows_no_changed_image() {
+    let folder = Folder::with_set(3);
+    let desk = folder.open("set").await;
+    (0..3).for_each(|number| folder.image(&format!("set/images/s{number}.png"), 90 + number));
+    let request =
+        errata_core::report::ReportRequest { folder: folder.text_path("out"), with_texts: true, ..Default::default() };
+    desk.report("a", &request, &Job::default()).await.unwrap();
+    assert!(folder.read("out/runs/b/report.md").contains("has changed"));
+    assert!(folder.files("out").keys().all(|file| file.extension().is_none_or(|ending| ending != "jpg")));
+}

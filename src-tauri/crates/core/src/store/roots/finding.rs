@@ -114,13 +114,17 @@ impl Roots {
         self.places_of(image).map(|(root, _)| &root.place).filter(|place| place.is_dir()).last()
     }
 
-    /// The same, if that folder holds the image and may be read.
+    /// The same, for reading files that have no recorded hash, such as a licence. A folder that the user has not named
+    /// has to hold the image itself.
     pub fn readable_folder_of(&self, image: &ImageRef) -> Option<&PathBuf> {
-        let holds_it = |(root, path): &(&Root, &String)| {
-            let is_inside = !path.starts_with("../") && Path::new(path).is_relative();
-            is_inside && self.access_to_root(root).is_some() && self.usable(root, path, image, false).is_ok()
+        let is_readable = |(root, path): &(&Root, &String)| match self.access_to_root(root) {
+            Some(Access::Any) => root.place.is_dir(),
+            Some(Access::ByHash) => {
+                self.usable(root, path, image, true).is_ok_and(|file| super::resolved(file).starts_with(&root.place))
+            }
+            None => false,
         };
-        self.places_of(image).filter(holds_it).last().map(|(root, _)| &root.place)
+        self.places_of(image).filter(is_readable).last().map(|(root, _)| &root.place)
     }
 
     /// Every file that could be the image, whether or not it may be read. It is for keeping output away from them.
