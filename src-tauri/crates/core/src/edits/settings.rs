@@ -76,7 +76,9 @@ impl Workspace {
     pub async fn set_scheme(&self, author: &str, name: &str, job: &Job) -> Result<()> {
         let (categories, difficulties) = self.slices_in_use().await?;
         let file = SchemeFile::find(name)?.covering(&categories, &difficulties)?;
-        self.change_scheme(author, job, |_| Ok(file.clone())).await
+        // A whole scheme also settles any conflict in the one that it replaces.
+        let plan = |catalog: &Catalog| Ok(Vec::from_iter(catalog.log.set(Field::Scheme.own(), &file.to_stored())));
+        self.write_catalog(Heading::new(BatchKind::Edit, author), job, plan).await
     }
 
     pub async fn add_category(&self, author: &str, category: &NewCategory, job: &Job) -> Result<()> {
@@ -112,7 +114,7 @@ impl Workspace {
         change: impl Fn(&SchemeFile) -> Result<SchemeFile> + Send + Sync,
     ) -> Result<()> {
         self.write_catalog(Heading::new(BatchKind::Edit, author), job, |catalog| {
-            Ok(catalog.log.set(Field::Scheme.own(), &change(&catalog.file)?.to_stored()).into_iter().collect())
+            Ok(Vec::from_iter(catalog.scheme_edit(&catalog.file, &change(&catalog.file)?)?))
         })
         .await
     }

@@ -11,7 +11,7 @@ use super::{EarlierTexts, Scrubber};
 use crate::browse::{Filter, passing};
 use crate::error::{Result, bad};
 use crate::job::Job;
-use crate::log::{Field, Log, from_json, to_json};
+use crate::log::{Field, Log, NULL, from_json, to_json};
 use crate::message::{Localised, say};
 use crate::model::{Catalog, ImageRef, Kind, Run, Sample, Status};
 use crate::store::{Attributes, CHUNK, Roots, Workspace, attributes_of, in_parallel, read_logs, scan};
@@ -78,7 +78,9 @@ impl<'a> Selection<'a> {
         let all: String = sqlx::query_scalar(all).bind(moment.has_removed).fetch_one(db).await?;
         let mut positions: Vec<i64> = from_json(&all)?;
         positions.sort_unstable();
-        let hidden_now = now.runs.iter().filter(|run| run.hidden).map(|run| run.id.clone()).collect();
+        // From the log, which also knows of a run that was hidden and then removed.
+        let is_hidden = |id: &String| now.log.trail(&Field::Hidden.of(id)).value() != NULL;
+        let hidden_now = moment.catalog.runs.iter().map(|run| run.id.clone()).filter(is_hidden).collect();
         let scrubber = Scrubber::new(workspace, &roots);
         Ok(Self { moment, roots, positions, job, has_verdicts: true, with_history: false, scrubber, hidden_now })
     }

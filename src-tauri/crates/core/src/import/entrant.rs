@@ -1,6 +1,6 @@
 //! What a source's runs offer the log.
 
-use super::offers::{Offers, has_edits, is_edited};
+use super::offers::{Offers, has_edits};
 use super::provenance::Provenance;
 use super::records::{Review, TAGS};
 use super::source::SourceSample;
@@ -197,7 +197,7 @@ pub(super) fn entrants(
             .or_else(renamed)
             .filter(is_free);
         let removed = source.filter(|_| known.is_none()).and_then(|source| removed_run(catalog, &run.name, source));
-        if removed.is_some_and(|id| is_edited(catalog.log.trail(&Field::Name.of(id)))) {
+        if removed.is_some_and(|id| catalog.log.trail(&Field::Name.of(id)).is_edited()) {
             let message = say!(
                 "Runs that a person removed were not brought back. To have one again, add it as a run",
                 "已被人移除的运行未予恢复。如需恢复，请重新添加该运行"

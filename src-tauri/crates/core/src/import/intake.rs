@@ -277,7 +277,7 @@ impl Intake {
 
     fn edits(&self, catalog: &Catalog, log: &Log) -> Result<Vec<NewEdit>> {
         if log.sample.is_empty() {
-            return Ok(self.catalog_edits(catalog));
+            return self.catalog_edits(catalog);
         }
         let repeats = if self.set.is_some() { Repeats::SkipUnchanged } else { Repeats::Apply };
         let mut offers = Offers::new(log, &self.provenance, repeats);
@@ -295,16 +295,13 @@ impl Intake {
         Ok(offers.edits)
     }
 
-    fn catalog_edits(&self, catalog: &Catalog) -> Vec<NewEdit> {
+    fn catalog_edits(&self, catalog: &Catalog) -> Result<Vec<NewEdit>> {
         let (log, scheme) = (&catalog.log, &self.scheme);
         let mut edits: Vec<_> =
             self.entrants.iter().flat_map(|it| it.for_catalog(catalog, &scheme.scheme, self.regroups)).collect();
         edits.extend(self.dropped_runs.iter().filter_map(|id| log.set_json(Field::Name.of(id), NULL.into())));
-        // A scheme that this import leaves alone may have been changed meanwhile, and that change stands.
-        if self.before.log.set(Field::Scheme.own(), &scheme.to_stored()).is_some() {
-            edits.extend(log.set(Field::Scheme.own(), &scheme.to_stored()));
-        }
-        edits
+        edits.extend(catalog.scheme_edit(&self.before.file, scheme)?);
+        Ok(edits)
     }
 
     fn offer(&self, offers: &mut Offers, index: usize) -> Result<()> {

@@ -7,20 +7,11 @@ use serde::Serialize;
 
 use super::outcomes::Outcome;
 use super::provenance::Provenance;
-use crate::log::{BatchKind, Edit, Field, Log, NULL, NewEdit, Slot, Trail, to_json};
+use crate::log::{BatchKind, Edit, Field, Log, NULL, NewEdit, Slot, to_json};
 
-fn last_imported(trail: Trail<'_>) -> &str {
-    trail.sourced().next_back().map_or(NULL, |edit| &edit.value)
-}
-
-/// Whether a person has left the field with another value than the files gave it.
-pub(super) fn is_edited(trail: Trail) -> bool {
-    trail.current().is_some_and(|edit| !edit.batch.kind.is_source() && edit.value != last_imported(trail))
-}
-
-/// The same for any of these fields.
+/// Whether a person has left any of these fields with another value than the files gave it.
 pub(super) fn has_edits(log: &Log, among: impl Fn(&Slot) -> bool) -> bool {
-    log.trails().any(|(slot, trail)| among(slot) && is_edited(trail))
+    log.trails().any(|(slot, trail)| among(slot) && trail.is_edited())
 }
 
 /// How far a value that the field has had before is taken for old news.
@@ -72,7 +63,7 @@ impl<'a> Offers<'a> {
 
     pub fn is_news(&self, slot: &Slot, is_same: impl Fn(&str) -> bool) -> bool {
         let trail = self.log.trail(slot);
-        if is_same(trail.value()) || is_same(last_imported(trail)) {
+        if is_same(trail.value()) || is_same(trail.last_sourced()) {
             return false;
         }
         let has_it = |edit: &Edit| is_same(&edit.value);
@@ -83,7 +74,7 @@ impl<'a> Offers<'a> {
         match self.repeats {
             Repeats::Apply => true,
             Repeats::SkipUnchanged => {
-                !(last_own.is_some_and(has_it) || is_edited(trail) && trail.0.iter().any(was_typed))
+                !(last_own.is_some_and(has_it) || trail.is_edited() && trail.0.iter().any(was_typed))
             }
             Repeats::SkipEarlier => !trail.in_force().any(has_it),
         }
@@ -100,7 +91,7 @@ impl<'a> Offers<'a> {
         // Whoever corrected a text in an export had the exported one in front of them.
         let is_revised = self.repeats == Repeats::SkipEarlier && matches!(slot.field, Field::Label | Field::Content);
         let was_exported = |edit: &Edit| is_revised && self.provenance.exported_batches.contains(&edit.batch.seq);
-        replaced.retain(|edit| edit.batch.kind.is_source() || edit.value == last_imported(trail) || was_exported(edit));
+        replaced.retain(|edit| edit.batch.kind.is_source() || edit.value == trail.last_sourced() || was_exported(edit));
         if standing > 0 && !slot.field.is_bookkeeping() {
             let outcome = if replaced.len() == standing { Outcome::Replaced } else { Outcome::Conflict };
             self.outcomes.extend((outcome == Outcome::Conflict || trail.value() != NULL).then_some(outcome));
@@ -116,7 +107,7 @@ impl<'a> Offers<'a> {
     pub fn propose(&mut self, source: &str, label: &str) {
         let (slot, value) = (Field::Proposal(source.to_owned()).own(), to_json(label));
         self.state(&slot);
-        if last_imported(self.log.trail(&slot)) != value {
+        if self.log.trail(&slot).last_sourced() != value {
             self.edits.extend(self.log.set_json(slot, value));
             self.outcomes.insert(Outcome::Proposed);
         }
@@ -137,7 +128,7 @@ impl<'a> Offers<'a> {
             if !given.is_some_and(|edit| self.provenance.of_batch(&edit.batch).withdraws) {
                 continue;
             }
-            if trail.rivals().len() > 1 || is_edited(trail) || is_relied_on(slot) {
+            if trail.rivals().len() > 1 || trail.is_edited() || is_relied_on(slot) {
                 self.outcomes.insert(Outcome::WithdrawnButKept);
             } else {
                 self.edits.push(NewEdit::new(slot.clone(), earlier.into(), trail.heads()));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::SourceFormat;
 use super::identity::{Identity, is_intact};
-use super::offers::{Offers, Repeats, has_edits, is_edited};
+use super::offers::{Offers, Repeats, has_edits};
 use super::outcomes::Outcome;
 use super::own_output::Exported;
 use super::provenance::sources;
@@ -12,7 +12,7 @@ use super::side_effects::SideEffects;
 use super::source::{Samples, SourceSample};
 use super::unpacking::Unpacking;
 use crate::error::{Result, bad};
-use crate::log::{Edit, Field, Log, NULL, Slot, to_json};
+use crate::log::{BatchKind, Edit, Field, Log, NULL, Slot, to_json};
 use crate::model::{Declared, ImageRef, Kind, Page, Record, Sample, Status, sha256};
 use crate::scheme::Scheme;
 use crate::store::Roots;
@@ -233,7 +233,7 @@ fn is_changed_back(offers: &Offers, value: &str) -> bool {
 /// A label that a person approved stays.
 fn withdraw_values(offers: &mut Offers) {
     let (log, status) = (offers.log, Field::Status.own());
-    let is_approved = is_edited(log.trail(&status)) && log.read(&status).is_ok_and(|it| it == Some(Status::Approved));
+    let is_approved = log.trail(&status).is_edited() && log.read(&status).is_ok_and(|it| it == Some(Status::Approved));
     offers.withdraw(is_stated_by_sets, |slot| slot.field == Field::Label && is_approved);
 }
 
@@ -257,11 +257,21 @@ fn offer_description(offers: &mut Offers, sample: &SourceSample, agrees: bool, s
         text.into_iter().for_each(|text| offers.offer(field.clone().own(), text));
     }
     if let Some(status) = sample.status.filter(|status| agrees || *status != Status::Approved) {
-        offers.offer(Field::Status.own(), &status.stored());
+        match status == Status::Approved && is_another_label_in_use(offers, sample) {
+            true => offers.state(&Field::Status.own()),
+            false => offers.offer(Field::Status.own(), &status.stored()),
+        }
     }
     if let Some(origin) = sample.origin.filter(|_| agrees) {
         offers.offer(Field::Origin.own(), &origin);
     }
+}
+
+/// A person's correction stays in use, and the source's approval is not of that.
+fn is_another_label_in_use(offers: &Offers, sample: &SourceSample) -> bool {
+    let slot = Field::Label.own();
+    offers.log.trail(&slot).is_edited()
+        && offers.log.with(&offers.edits, BatchKind::Import, "").trail(&slot).value() != to_json(&sample.label)
 }
 
 /// The source's other fields. Its id for the sample, and its claims that did not hold, count only if it `is_own`.

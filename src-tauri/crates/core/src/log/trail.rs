@@ -95,8 +95,12 @@ impl<'a> Trail<'a> {
 
     /// Whether a person has left the field with another value than the files gave it.
     pub fn is_edited(self) -> bool {
-        let filed = self.sourced().next_back().map_or(NULL, |edit| &edit.value);
-        self.current().is_some_and(|edit| !edit.batch.kind.is_source() && edit.value != filed)
+        self.current().is_some_and(|edit| !edit.batch.kind.is_source() && edit.value != self.last_sourced())
+    }
+
+    /// The value that an import or a job last gave it.
+    pub fn last_sourced(self) -> &'a str {
+        self.sourced().next_back().map_or(NULL, |edit| &edit.value)
     }
 
     /// What imports and jobs brought, but for those that were undone.

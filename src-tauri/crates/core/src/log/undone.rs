@@ -7,18 +7,25 @@
 
 use std::collections::HashSet;
 
-use super::{BatchKind, Edit, Field, Log, NULL, Slot, Trail};
+use super::{BatchKind, Edit, Field, Log, NULL, NewEdit, Slot, Trail};
 
 impl Log {
     /// Sets `is_void` on every edit. It has to follow any change to which edits the log holds.
     pub fn mark_void(&mut self) {
         if self.edits().any(|edit| edit.is_void || edit.batch.kind == BatchKind::Undo) {
             self.mark_undone(None);
-            // Another copy can have worked on a sample while its import was undone here. The sample then stays.
-            let image = self.trail(&Field::Image.own());
-            let undo = image.0.iter().rfind(|edit| edit.is_void && edit.batch.kind == BatchKind::Undo);
-            if let Some(undo) = undo.filter(|_| image.current().is_none() && self.later_work().next().is_some()) {
-                self.mark_undone(Some(&undo.batch.gesture.clone()));
+            // Another copy can have worked on a sample or a region while its import was undone here. The undo then does
+            // not hold for this sample.
+            let undo_of = |slot: Slot| {
+                let trail = Some(self.trail(&slot)).filter(|trail| trail.current().is_none())?;
+                trail.0.iter().rfind(|edit| edit.is_void && edit.batch.kind == BatchKind::Undo)
+            };
+            let hiding = |(slot, _): (&Slot, &Edit)| {
+                undo_of(Field::Image.own()).or_else(|| undo_of(Field::Class.in_region(&slot.region)))
+            };
+            let gesture = self.later_work().find_map(hiding).map(|undo| undo.batch.gesture.clone());
+            if let Some(gesture) = gesture {
+                self.mark_undone(Some(&gesture));
             }
         }
         // An import removes only a sample that no person has changed. So it stays too if another copy has changed it.
@@ -30,6 +37,11 @@ impl Log {
             let images = self.slots.entry(slot).or_default();
             images.iter_mut().for_each(|edit| edit.is_void |= removals.contains(&edit.id()));
         }
+    }
+
+    /// Whether a region of this id was never drawn, or its drawing has been undone. False for the empty id.
+    pub fn lacks_region(&self, id: &str) -> bool {
+        !id.is_empty() && self.trail(&Field::Class.in_region(id)).value() == NULL
     }
 
     /// The values that stand and that no undone import or job had given.
@@ -52,6 +64,11 @@ impl Log {
 }
 
 impl Trail<'_> {
+    /// The edit that ends this undo of an import or a job.
+    pub fn redo(self, slot: &Slot, undo: &Edit) -> Option<NewEdit> {
+        Some(NewEdit::new(slot.clone(), self.replaced_by(undo).next()?.value.clone(), [undo]))
+    }
+
     fn void_ids(self, except: Option<&str>) -> HashSet<String> {
         let of_kind = |kind| self.0.iter().filter(move |edit| edit.batch.kind == kind);
         if of_kind(BatchKind::Undo).next().is_none() {

@@ -102,7 +102,7 @@ impl Log {
     /// `edits`, and the record that the sample is approved as they leave it.
     pub fn approving(&self, mut edits: Vec<NewEdit>) -> Result<Vec<NewEdit>> {
         let is_approved_already = self.read_value(&Field::Status.own()) == to_json(&Status::Approved);
-        if !is_approved_already || edits.iter().any(|edit| is_approved_part(&edit.slot)) {
+        if !is_approved_already || !edits.is_empty() {
             edits.extend(self.set_json(Field::Approval.own(), self.approval_basis(&edits)?));
         }
         Ok(edits)

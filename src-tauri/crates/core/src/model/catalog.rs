@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::error::{ErrorCode, Result, bad};
-use crate::log::{Field, Log, NULL, NewEdit, Slot};
+use crate::log::{Dispute, Field, Log, NULL, NewEdit, Slot, to_json};
 use crate::scheme::{Scheme, SchemeFile};
 
 /// The model name of the built-in judge, and its key in every run.
@@ -166,11 +166,20 @@ impl Catalog {
     }
 
     /// The edit that makes the change from `before` to `after`, and keeps what else has changed in the scheme meanwhile.
-    pub fn scheme_edit(&self, before: &SchemeFile, after: &SchemeFile) -> Option<NewEdit> {
-        let slot = Field::Scheme.own();
-        let file = after.merged_with(&self.file, Some(before)).file;
-        let changes = !self.log.slots.contains_key(&slot) || !file.is_same_as(&self.file);
-        changes.then(|| self.log.set(slot, &file.to_stored())).flatten()
+    pub fn scheme_edit(&self, before: &SchemeFile, after: &SchemeFile) -> Result<Option<NewEdit>> {
+        let (slot, file) = (Field::Scheme.own(), after.merged_with(&self.file, Some(before)).file);
+        let trail = self.log.trail(&slot);
+        if !trail.0.is_empty() && file.is_same_as(&self.file) {
+            return Ok(None);
+        }
+        Ok(Some(match Dispute::of(&slot, trail) {
+            // Only the side in use is replaced, so the conflict stays for a person to settle.
+            Some(Dispute { sides, .. }) => {
+                let side = file.merged_with(&sides[0].scheme()?, Some(&self.file)).file;
+                NewEdit::new(slot.clone(), to_json(&side.to_stored()), [sides[0]])
+            }
+            None => NewEdit::new(slot.clone(), to_json(&file.to_stored()), trail.heads()),
+        }))
     }
 
     /// Renaming, undoing and reverting could each give two runs one name.

@@ -13,10 +13,10 @@ use super::same_set::require_same_set;
 use super::survey::{Meeting, Survey};
 use crate::error::Result;
 use crate::job::Job;
-use crate::log::{Ancestry, BatchKind, Field, Header, Log, in_order};
+use crate::log::{Ancestry, Header, in_order};
 use crate::message::{Notice, say};
-use crate::model::{Catalog, ImageRef};
-use crate::store::{Absorbing, CHUNK, Heading, Lacking, Workspace, headers, in_parallel, read_logs};
+use crate::model::ImageRef;
+use crate::store::{Absorbing, CHUNK, Lacking, Workspace, headers, in_parallel, read_logs};
 
 #[derive(Clone, Debug, Default, Serialize, TS)]
 pub struct MergeReport {
@@ -117,23 +117,14 @@ impl Workspace {
             Some(absorbing) => absorbing.end(staging, job).await?,
             None => staging?,
         }
-        let Survey { report, authors, notices, approvals, .. } = survey;
-        if writes && !approvals.is_empty() {
-            self.record_approvals(&approvals).await?;
+        survey.count_removed_runs();
+        let Survey { report, authors, notices, additions, .. } = survey;
+        if writes {
+            additions.write(self).await?;
         }
         let edits = authors.values().sum();
         let authors = authors.into_iter().map(|(name, edits)| Contribution { name, edits }).collect();
         Ok(MergeReport { edits, authors, notices: notices.0, ..report })
-    }
-
-    /// It cannot be cancelled, since the merge has been made.
-    async fn record_approvals(&self, approvals: &BTreeMap<String, String>) -> Result<()> {
-        let ids: Vec<String> = approvals.keys().cloned().collect();
-        let plan = |_: &Catalog, log: &Log| {
-            let record = approvals.get(&log.sample).cloned();
-            Ok(Vec::from_iter(record.and_then(|record| log.set_json(Field::Approval.own(), record))))
-        };
-        self.write(Heading::new(BatchKind::Job, "Errata"), &ids, &Job::default(), plan).await.map(drop)
     }
 
     /// Where the other copy finds an arriving image on this computer, this one looks too.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::MergeReport;
+use super::after_merge::Additions;
 use crate::error::{Result, bad};
 use crate::log::{Ancestry, BatchKind, Edit, Field, Log, NULL, Slot, Trail};
 use crate::message::{Notices, say};
@@ -46,8 +47,7 @@ pub(super) struct Survey {
     pub authors: BTreeMap<String, usize>,
     pub notices: Notices,
     pub images: Vec<ImageRef>,
-    /// By sample: what an approval with no record was given for, where the merge shows that to have changed.
-    pub approvals: BTreeMap<String, String>,
+    pub additions: Additions,
     /// Of both copies' batches.
     ancestry: Ancestry,
     /// Before the merge and after it. The workspace's own log is counted first.
@@ -56,8 +56,8 @@ pub(super) struct Survey {
 
 impl Survey {
     pub fn new(ancestry: Ancestry, catalog: Arc<Catalog>) -> Self {
-        let (report, authors, notices, images, approvals) = Default::default();
-        Self { report, authors, notices, images, approvals, ancestry, catalogs: [catalog.clone(), catalog] }
+        let (report, authors, notices, images, additions) = Default::default();
+        Self { report, authors, notices, images, additions, ancestry, catalogs: [catalog.clone(), catalog] }
     }
 
     pub fn count(&mut self, &Meeting { before, ref arriving, ref after }: &Meeting<'_>) -> Result<()> {
@@ -68,6 +68,7 @@ impl Survey {
         if before.sample.is_empty() {
             return self.count_settings(before, after);
         }
+        self.additions.note(after, &self.catalogs[1], &self.ancestry)?;
         self.count_hidden_work(arriving, after);
         let had_conflicts = before.is_sample() && before.has_conflicts(&self.catalogs[0]);
         self.report.conflicts = self.report.conflicts.saturating_sub(had_conflicts.into());
@@ -89,7 +90,7 @@ impl Survey {
             return Ok(());
         }
         self.count_deleted_work(arriving, after);
-        self.count_approval(before, after)?;
+        self.count_approval(before, after);
         let (report, image) = (&mut self.report, Field::Image.own());
         report.samples += 1;
         report.new_samples += usize::from(!before.is_sample());
@@ -107,27 +108,40 @@ impl Survey {
         Ok(())
     }
 
-    fn count_approval(&mut self, before: &Log, after: &Log) -> Result<()> {
-        let record = after.approval_to_record(&self.ancestry)?;
-        if (record.is_some() || after.has_lapsed_approval()) && !before.has_lapsed_approval() && before.is_sample() {
+    /// Comes after every sample has been counted, since work on a run can keep it.
+    pub fn count_removed_runs(&mut self) {
+        let [old, new] = &self.catalogs;
+        for run in old.runs.iter().filter(|run| new.has_removed(&run.id) && !self.additions.brings_back(&run.id)) {
+            self.notices.add(say!("Runs that the other copy has removed", "另一个副本已移除的运行"), &run.name);
+        }
+    }
+
+    fn count_approval(&mut self, before: &Log, after: &Log) {
+        let lapses = self.additions.approvals.contains_key(&after.sample) || after.has_lapsed_approval();
+        if lapses && before.is_sample() && !before.has_lapsed_approval() {
             let message = say!(
                 "Samples whose label or image is not the one that was approved are to be reviewed again",
                 "这些样本的标注或图片与通过时不同，需要重新审核"
             );
             self.notices.add(message, &after.sample);
         }
-        self.approvals.extend(record.map(|record| (after.sample.clone(), record)));
-        Ok(())
     }
 
-    /// Work that arrives for a sample or a run that has been removed.
+    /// Work that arrives for a run or a region that a person has removed.
     fn count_hidden_work(&mut self, arriving: &Log, after: &Log) {
         let is_work = |edit: &Edit| edit.batch.kind == BatchKind::Edit;
-        let mut worked_on = arriving.slots.iter().filter(|(_, edits)| edits.iter().any(is_work));
-        if worked_on.any(|(slot, _)| after.is_removed() || self.catalogs[1].has_removed(&slot.run)) {
+        if !arriving.edits().any(is_work) {
+            return;
+        }
+        let is_hidden = |slot: &Slot| {
+            (self.catalogs[1].has_removed(&slot.run) && !self.additions.brings_back(&slot.run))
+                || after.lacks_region(&slot.region)
+        };
+        let has_arrived = |slot: &Slot| arriving.trail(slot).0.iter().any(is_work);
+        if after.later_work().any(|(slot, _)| is_hidden(slot) && has_arrived(slot)) {
             let message = say!(
-                "Edits on a sample or a run that has been removed are kept, and will show if it is brought back",
-                "这些编辑所属的样本或运行已被移除。编辑已保留，恢复该样本或运行后即会显示"
+                "Edits on a run or a region that has been removed are kept, and will show if it is brought back",
+                "这些编辑所属的运行或区域已被移除。编辑已保留，恢复该运行或区域后即会显示"
             );
             self.notices.add(message, &after.sample);
         }
@@ -159,9 +173,6 @@ impl Survey {
     fn count_settings(&mut self, before: &Log, after: &Log) -> Result<()> {
         self.catalogs[1] = Arc::new(Catalog::read(after.clone())?);
         let [old, new] = &self.catalogs;
-        for run in old.runs.iter().filter(|run| new.has_removed(&run.id)) {
-            self.notices.add(say!("Runs that the other copy has removed", "另一个副本已移除的运行"), &run.name);
-        }
         let added = new.runs.iter().filter(|run| old.run_by_id(&run.id).is_none());
         self.report.new_runs = added.map(|run| run.name.clone()).collect();
         if let Some(name) = &new.shared_name {

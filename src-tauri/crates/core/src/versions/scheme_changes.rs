@@ -57,5 +57,5 @@ pub(super) fn revert_scheme(
     slices: &(Vec<String>, Vec<String>),
 ) -> Result<Option<NewEdit>> {
     let reverted = without_edit(&now.log, &now.file, edit, &then.scheme()?)?;
-    Ok(now.scheme_edit(&now.file, &reverted.covering(&slices.0, &slices.1)?))
+    now.scheme_edit(&now.file, &reverted.covering(&slices.0, &slices.1)?)
 }

@@ -112,6 +112,16 @@ async fn a_files_approval_is_for_the_files_label() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_file_does_not_approve_a_correction_that_it_lacks() {
+    let folder = Folder::with_set(1);
+    let desk = folder.open("set").await;
+    desk.set(json!({"sample": "s0", "label": "half typed"})).await;
+    folder.change_rows("set/manifest.jsonl", |rows| rows[0]["review_status"] = "approved".into());
+    desk.reimport(&folder, "set").await;
+    assert!(!is_approved(&desk).await);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_pages_approval_lapses_when_a_region_changes() {
     let (folder, data) = (Folder::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/../../../data/demo-pages"));
     let format = Some(errata_core::import::SourceFormat::Omnidocbench);

@@ -49,16 +49,30 @@ async fn additions_in_two_copies_merge_alike_in_both() {
     assert_eq!(ours.scheme_toml().await.unwrap(), theirs.scheme_toml().await.unwrap());
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn settling_one_part_keeps_both_sides_other_additions() {
-    let folder = Folder::with_set(1);
-    let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
+/// `one` and `two` have each added a tag of their name, and the tag `disputed`, which is severe only for `one`.
+async fn in_conflict(folder: &Folder) -> Desk {
+    let [ours, theirs] = copies(folder, ["ours", "theirs"]).await;
     for (desk, author, severe) in [(&ours, "one", true), (&theirs, "two", false)] {
         add_tag(desk, author, author, false).await;
         add_tag(desk, author, "disputed", severe).await;
     }
-    ours.take_in(&folder, "theirs.errata").await.unwrap();
-    assert_eq!(ours.overview().await.unwrap().conflicts.len(), 1);
+    ours.take_in(folder, "theirs.errata").await.unwrap();
+    ours
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_import_leaves_a_conflict_in_the_scheme_open() {
+    let folder = Folder::with_set(1);
+    let ours = in_conflict(&folder).await;
+    assert_eq!(ours.reimport(&folder, "set").await.changes, 0);
+    import_category(&folder, &ours, "maps").await;
+    assert_eq!((present(&ours, &["maps"]).await, ours.overview().await.unwrap().conflicts.len()), (vec!["maps"], 1));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn settling_one_part_keeps_both_sides_other_additions() {
+    let folder = Folder::with_set(1);
+    let ours = in_conflict(&folder).await;
     let take = Choice::Author("two".into());
     let settlement = Settlement { sample: None, run: None, region: None, field: None, seen: None, take };
     ours.settle("lead", &settlement, &Job::default()).await.unwrap();

@@ -175,6 +175,23 @@ async fn a_sample_that_another_copy_worked_on_stays_though_its_import_was_undone
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_run_that_another_copy_worked_on_comes_back_though_it_was_undone() {
+    let folder = Folder::with_set(2);
+    let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
+    ours.add_run_reading(&folder, "c", &[0, 1], "read").await;
+    theirs.take_in(&folder, "ours.errata").await.unwrap();
+    theirs.set(json!({"sample": "s0", "run": "c", "note": "checked"})).await;
+    ours.take_back("importer").await.unwrap();
+    ours.patch(&folder, "p", None).await;
+    ours.take_in(&folder, "theirs.errata").await.unwrap();
+    theirs.take_in(&folder, "p").await.unwrap();
+    for desk in [&ours, &theirs] {
+        let (first, second) = (desk.result("s0", "c").await, desk.result("s1", "c").await);
+        assert_eq!((&*first.note, second.prediction.as_deref()), ("checked", Some("read")));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn an_added_run_is_undone_and_can_be_added_again() {
     let folder = Folder::with_set(3);
     let desk = folder.open("set").await;

@@ -119,12 +119,11 @@ impl Step<'_> {
     /// Taking back what brought a sample, a region or a run would hide all that has been done on it since.
     fn require_no_work_hidden(&self, before: &Log, edits: &[NewEdit]) -> Result<()> {
         let after = &before.with(edits, self.direction, &self.id);
-        let has_region = |log: &Log, id: &str| log.trail(&Field::Class.in_region(id)).value() != crate::log::NULL;
         let loses_sample = edits.iter().any(|edit| edit.slot.field == Field::Image) && !after.is_sample();
         let is_hidden = |(slot, _): &(&Slot, &Edit)| {
             loses_sample
                 || self.added_runs.contains(&slot.run)
-                || (!slot.region.is_empty() && has_region(before, &slot.region) && !has_region(after, &slot.region))
+                || (after.lacks_region(&slot.region) && !before.lacks_region(&slot.region))
         };
         match after.later_work().find(is_hidden) {
             Some((slot, edit)) => Err(changed_since(slot, edit)),

@@ -26,10 +26,11 @@ pub(super) fn undo(step: &Step, slot: &Slot, trail: Trail) -> Option<NewEdit> {
 
 pub(super) fn redo(step: &Step, slot: &Slot, trail: Trail) -> Result<Option<NewEdit>> {
     let Some(undo) = trail.0.iter().find(|edit| step.made_last(edit)) else { return Ok(None) };
-    let Some(value) = trail.replaced_by(undo).next().map(|edit| &edit.value) else { return Ok(None) };
-    let is_in_the_way = |head: &&Edit| head.place() > undo.place() && ![value, &undo.value].contains(&&head.value);
+    let Some(redo) = trail.redo(slot, undo) else { return Ok(None) };
+    let is_in_the_way =
+        |head: &&Edit| head.place() > undo.place() && ![&redo.value, &undo.value].contains(&&head.value);
     match trail.heads().into_iter().find(is_in_the_way) {
         Some(head) => Err(changed_since(slot, head)),
-        None => Ok(Some(NewEdit::new(slot.clone(), value.clone(), [undo]))),
+        None => Ok(Some(redo)),
     }
 }
