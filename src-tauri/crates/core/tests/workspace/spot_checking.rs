@@ -121,7 +121,7 @@ async fn many_changes_outside_the_check_leave_only_the_rate_until_they_are_undon
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn samples_added_since_the_draw_are_changes() {
+async fn samples_added_since_the_draw_are_changes_until_that_is_undone() {
     let folder = Folder::with_set(100);
     let (desk, _) = finished(&folder).await;
     for number in 100..130 {
@@ -129,8 +129,10 @@ async fn samples_added_since_the_draw_are_changes() {
         folder.write(&format!("more/{number}.txt"), "new");
     }
     desk.reimport(&folder, "more").await;
-    let check = check(&desk).await;
-    assert_eq!((check.changed, check.still_wrong), (30, None));
+    let after = check(&desk).await;
+    assert_eq!((after.changed, after.still_wrong), (30, None));
+    desk.undo("importer", &Job::default()).await.unwrap();
+    assert_eq!(check(&desk).await.changed, 0);
 }
 
 #[tokio::test(flavor = "multi_thread")]
