@@ -4,6 +4,14 @@ import { expect, test } from "vitest";
 import type { RunInfo, Scheme } from "../src/api/bindings";
 import { button, makeWorkspace, NINE_SAMPLES, Sandbox } from "./harness";
 
+/** One more sample, in a category that the scheme lacks. */
+function importMap(sandbox: Sandbox, workspace: string): void {
+  mkdirSync(sandbox.path("more"));
+  const row = { image: "map.png", label: "North", category: "maps" };
+  writeFileSync(join(sandbox.path("more"), "manifest.jsonl"), JSON.stringify(row));
+  sandbox.run(["import", workspace, sandbox.path("more")]);
+}
+
 test("a run is removed and comes back, and undo asks before it goes on into an added run", async () => {
   const sandbox = new Sandbox();
   const workspace = makeWorkspace(sandbox, NINE_SAMPLES);
@@ -30,10 +38,7 @@ test("reverting the comparison rules keeps a category that an import has added",
   const sandbox = new Sandbox();
   const workspace = makeWorkspace(sandbox, NINE_SAMPLES);
   sandbox.run(["scheme", workspace, "--fold", "case"]);
-  mkdirSync(sandbox.path("more"));
-  const row = { image: "map.png", label: "North", category: "maps" };
-  writeFileSync(join(sandbox.path("more"), "manifest.jsonl"), JSON.stringify(row));
-  sandbox.run(["import", workspace, sandbox.path("more")]);
+  importMap(sandbox, workspace);
   const app = await sandbox.launch(workspace);
 
   await app.click(button("Changes"));
@@ -42,4 +47,19 @@ test("reverting the comparison rules keeps a category that an import has added",
   const { comparison, categories } = sandbox.json<Scheme>("scheme", workspace);
   expect(comparison.case).toBe(false);
   expect(categories.map(({ id }) => id)).toContain("maps");
+});
+
+test("an import is undone while one of its samples is under review", async () => {
+  const sandbox = new Sandbox();
+  const workspace = makeWorkspace(sandbox, NINE_SAMPLES);
+  const app = await sandbox.launch(workspace);
+  await app.wait(".workbench");
+  importMap(sandbox, workspace);
+  await app.click(button("Changes"));
+  await app.click({ css: ".change .link", text: "map" });
+  await app.wait(".workbench[data-sample=map]");
+
+  await app.chord("Ctrl+z");
+  await app.wait({ css: ".toast", text: "Undid the import that added 1 sample" });
+  await app.waitUntilGone(".workbench[data-sample=map]");
 });

@@ -2,6 +2,7 @@ import { toCallError, write } from "../api";
 import type { Reversal } from "../api";
 import { toast, toastError } from "../components";
 import { currentText } from "../i18n";
+import { requery } from "../review/queue/opened";
 import { openReview, requireSaved, showDialog, useNavigation } from "../state";
 import { useDialog } from "../state/dialogs";
 import { strings } from "./undoStrings";
@@ -18,6 +19,8 @@ export function announce(direction: Direction, { what, samples, kind }: Reversal
     only && !inView ? { label: text.show, run: () => openReview(reviewQuery, only) } : undefined;
   const redo = { label: text.redo.title, run: () => stepHistory("redo") };
   const action = direction === "undo" && kind !== "edit" ? redo : show;
+  // An import or a job can bring samples, or take them away.
+  if (kind !== "edit") requery(reviewQuery);
   toast(text[direction].done(currentText(what)), { action });
 }
 

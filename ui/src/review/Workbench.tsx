@@ -1,4 +1,5 @@
-import { useOperation } from "../api";
+import { useEffect } from "react";
+import { toCallError, useOperation } from "../api";
 import { Failure, Loading } from "../components";
 import { DocumentPanes } from "../page/DocumentPanes";
 import { isDocument } from "../page/state";
@@ -8,6 +9,7 @@ import { RenderingDialog } from "./check/RenderingDialog";
 import { Conflicts } from "./conflicts/Conflicts";
 import { LabelPanes } from "./LabelPanes";
 import { Proposals } from "./proposals/Proposals";
+import { requery } from "./queue/opened";
 import { useReadiness } from "./readiness";
 import { useFilterFocus, useRunView } from "./runs/useRunView";
 import { useVerdictQueue } from "./runs/useVerdictDoubts";
@@ -37,6 +39,12 @@ export function Workbench({ id, nextId, blind, onAdvance }: WorkbenchProps) {
     const { reviewQuery, reviewSample } = useNavigation.getState();
     if (reviewQuery.queue === "conflicts" && (reviewSample ?? id) === id) onAdvance();
   };
+
+  // An undo, an import or a merge can remove the sample from the set.
+  const isRemoved = error !== null && toCallError(error).code === "not_found";
+  useEffect(() => {
+    if (isRemoved) requery(useNavigation.getState().reviewQuery);
+  }, [isRemoved, id]);
 
   useReadiness(!loaded && !error);
   useFilterFocus(id);

@@ -188,8 +188,18 @@ impl OpenQueue {
         };
         let mut passing: HashMap<_, _> =
             listing(filter, queue).await?.into_iter().map(|listed| (listed.id, listed.reason)).collect();
+        let in_the_set = listing(Filter::default(), Queue::All).await?;
         let keeps_reasons = self.is_ranked_once();
-        for Listed { id, status, .. } in listing(Filter::default(), Queue::All).await? {
+        // A member that is not listed below has been removed from the set.
+        match samples {
+            Some(samples) => samples.iter().for_each(|id| self.change(id, |member| member.gone = true)),
+            None => {
+                self.members.values_mut().for_each(|member| member.gone = true);
+                self.gone = self.members.len();
+                self.done = self.members.values().filter(|member| member.is_done(self.query.queue)).count();
+            }
+        }
+        for Listed { id, status, .. } in in_the_set {
             let passes = passing.remove(&id);
             if self.members.contains_key(&id) {
                 self.change(&id, |member| {

@@ -134,3 +134,14 @@ async fn the_window_s_reads_follow_edits_and_can_be_abandoned() {
     session.close().await;
     assert!(!folder.path("set.errata-wal").exists());
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_removed_sample_leaves_an_open_queue() {
+    let folder = Folder::with_set(1);
+    let desk = folder.open("set").await;
+    folder.image("more/new.png", 9);
+    desk.reimport(&folder, "more").await;
+    let mut queue = open(&desk, Queue::All, "").await;
+    desk.take_back("importer").await.unwrap();
+    assert_eq!(marks(&desk, &mut queue).await, ["s0", "new-"]);
+}
