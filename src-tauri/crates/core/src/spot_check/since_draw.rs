@@ -57,12 +57,12 @@ impl<'a> SinceDraw<'a> {
     /// `drawn_in` is the batch that made the draw.
     pub async fn read(db: &mut SqliteConnection, draw: &'a Draw, drawn_in: &'a Batch) -> Result<Self> {
         let fields = Vec::from_iter(LABEL_FIELDS.iter().chain([&Field::Image]).map(Field::to_string));
-        // A gesture that was made since the draw and then undone has changed nothing, however large it was.
+        // A step that was made since the draw and then undone has changed nothing, however large it was.
         let edited: Vec<(String, i64, bool)> = sqlx::query_as(AssertSqlSafe(format!(
             r#"SELECT DISTINCT sample, batch.seq, field <> 'status' FROM batch CROSS JOIN edit ON edit.batch = batch.seq
                WHERE batch.seq IN ({BATCHES_AFTER})
-                 AND gesture NOT IN (
-                     SELECT gesture FROM batch WHERE seq IN ({BATCHES_AFTER}) GROUP BY gesture
+                 AND coalesce(step, gesture) NOT IN (
+                     SELECT coalesce(step, gesture) FROM batch WHERE seq IN ({BATCHES_AFTER}) GROUP BY 1
                      HAVING sum(kind = 'undo') > sum(kind = 'redo') AND sum(kind NOT IN ('undo', 'redo')) > 0)
                  AND +sample <> '' AND +sample NOT IN (SELECT value FROM json_each(?3))
                  AND (field IN (SELECT value FROM json_each(?4))

@@ -124,13 +124,14 @@ async fn many_changes_outside_the_check_leave_only_the_rate_until_they_are_undon
 async fn samples_added_since_the_draw_are_changes_until_that_is_undone() {
     let folder = Folder::with_set(100);
     let (desk, _) = finished(&folder).await;
-    for number in 100..130 {
+    // More than are read one by one.
+    for number in 100..2110 {
         folder.image(&format!("more/{number}.png"), number);
         folder.write(&format!("more/{number}.txt"), "new");
     }
     desk.reimport(&folder, "more").await;
     let after = check(&desk).await;
-    assert_eq!((after.changed, after.still_wrong), (30, None));
+    assert_eq!((after.changed, after.still_wrong), (2010, None));
     desk.undo("importer", &Job::default()).await.unwrap();
     assert_eq!(check(&desk).await.changed, 0);
 }
