@@ -13,6 +13,7 @@ use ts_rs::TS;
 
 use crate::error::{Error, Result, bad};
 use crate::limits::{IMAGE_PIXELS, check_pixels};
+use crate::live_files::{open_file, read_file};
 use crate::message::Localised;
 use crate::model::ImageRef;
 use crate::store::{ImageFault, Roots, Workspace};
@@ -99,6 +100,15 @@ pub(crate) fn images_under(folder: &Path, job: &crate::Job) -> Result<Vec<String
     Ok(files)
 }
 
+/// The format is told from the file's first bytes, and failing that from its extension.
+pub(crate) fn reader_of(file: &Path) -> std::io::Result<ImageReader<std::io::BufReader<std::fs::File>>> {
+    let mut reader = ImageReader::new(std::io::BufReader::new(open_file(file)?));
+    if let Ok(format) = ImageFormat::from_path(file) {
+        reader.set_format(format);
+    }
+    reader.with_guessed_format()
+}
+
 /// The one place where a user's image is decoded. It comes out opaque. One over the limit is refused from its header.
 pub(crate) fn decode_upright(file: &Path) -> ImageResult<DynamicImage> {
     decode_with_alpha(file).map(on_white)
@@ -106,12 +116,12 @@ pub(crate) fn decode_upright(file: &Path) -> ImageResult<DynamicImage> {
 
 /// Screenshots often have an alpha channel and no transparent pixel, so only decoding tells.
 pub(crate) fn has_transparency(file: &Path) -> ImageResult<bool> {
-    let has_alpha = ImageReader::open(file)?.with_guessed_format()?.into_decoder()?.color_type().has_alpha();
+    let has_alpha = reader_of(file)?.into_decoder()?.color_type().has_alpha();
     Ok(has_alpha && decode_with_alpha(file)?.into_rgba8().pixels().any(|pixel| pixel[3] < u8::MAX))
 }
 
 fn decode_with_alpha(file: &Path) -> ImageResult<DynamicImage> {
-    let (mut reader, mut limits) = (ImageReader::open(file)?.with_guessed_format()?, Limits::default());
+    let (mut reader, mut limits) = (reader_of(file)?, Limits::default());
     limits.max_alloc = Some(IMAGE_PIXELS * BYTES_PER_PIXEL);
     reader.limits(limits.clone());
     let mut decoder = reader.into_decoder()?;
@@ -161,7 +171,7 @@ pub(crate) struct Header {
 
 impl Header {
     pub fn of(file: &Path) -> ImageResult<Self> {
-        Self::read(ImageReader::open(file)?)
+        Self::read(reader_of(file)?)
     }
 
     fn read(reader: ImageReader<impl std::io::BufRead + std::io::Seek>) -> ImageResult<Self> {
@@ -225,12 +235,12 @@ async fn on_own_thread<T: Send + 'static>(
 /// None if a web view would not show it, or not upright.
 fn as_it_is(file: &Path) -> ImageResult<Option<Picture>> {
     // Web views turn a JPEG by its EXIF tag, but not every other format.
-    let format = match ImageReader::open(file)?.with_guessed_format()?.format() {
+    let format = match reader_of(file)?.format() {
         Some(ImageFormat::Jpeg) => ImageFormat::Jpeg,
         Some(format @ (ImageFormat::Png | ImageFormat::WebP)) if !Header::of(file)?.is_turned => format,
         _ => return Ok(None),
     };
-    Ok(Some(Picture { media_type: format.to_mime_type(), bytes: crate::live_files::read_file(file)? }))
+    Ok(Some(Picture { media_type: format.to_mime_type(), bytes: read_file(file)? }))
 }
 
 fn redrawn(file: &Path, thumbnail: bool) -> ImageResult<Picture> {

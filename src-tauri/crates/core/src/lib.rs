@@ -1,6 +1,8 @@
 //! The workspace and every operation on it. The window and the command line both call these, and nothing here knows
 //! either. docs/architecture.md is the map.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 pub mod audit;
 pub mod browse;
 pub mod calling;

@@ -50,6 +50,7 @@ pub fn open_file(path: impl AsRef<Path>) -> io::Result<File> {
     if is_live(owner.map_or(path, Path::new)) {
         return Err(io::ErrorKind::ResourceBusy.into());
     }
+    #[allow(clippy::disallowed_methods, reason = "this is what the others call instead")]
     File::open(path)
 }
 

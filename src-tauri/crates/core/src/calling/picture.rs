@@ -10,11 +10,12 @@ use image::{DynamicImage, ImageFormat, ImageResult};
 use crate::engine::png;
 use crate::error::Result;
 use crate::images::{decode_upright, encoded, has_transparency, orientation, upright_size};
+use crate::live_files::read_file;
 
 /// An upright, opaque PNG or JPEG within the cap goes byte for byte. Servers differ on other formats and on EXIF, and many
 /// turn transparent pixels black.
 pub(super) fn data_url(file: &Path, max_pixels: Option<u32>) -> ImageResult<String> {
-    let mut bytes = std::fs::read(file)?;
+    let mut bytes = read_file(file)?;
     let (source, (width, height)) = (image::guess_format(&bytes)?, upright_size(file)?);
     let cap = max_pixels.filter(|cap| u64::from(width) * u64::from(height) > u64::from(*cap));
     let format = if source == ImageFormat::Jpeg { source } else { ImageFormat::Png };

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::Path;
 
 use crate::error::{AtPath, Result};
+use crate::live_files::open_file;
 
 /// Everything under a folder. One call for the whole file system is far quicker than one for each of many files.
 #[cfg(target_os = "linux")]
@@ -12,7 +13,7 @@ pub(crate) fn flush_folder(folder: &Path) -> Result<()> {
     if walkdir::WalkDir::new(folder).into_iter().nth(FEW).is_none() {
         return flush_each(folder);
     }
-    rustix::fs::syncfs(File::open(folder).at_path(folder)?).at_path(folder)
+    rustix::fs::syncfs(open_file(folder).at_path(folder)?).at_path(folder)
 }
 
 /// Everything under a folder.
@@ -39,5 +40,5 @@ pub(super) fn flush_file(file: &Path) -> std::io::Result<()> {
 
 /// The names in a folder. Not every system can open a folder, so a failure is ignored.
 pub(crate) fn flush_names(folder: &Path) {
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    let _ = open_file(folder).and_then(|folder| folder.sync_all());
 }

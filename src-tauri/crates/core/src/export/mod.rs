@@ -104,6 +104,9 @@ impl Workspace {
         let choice = request.checked()?;
         let (mut db, now) = self.settled_snapshot(job).await?;
         let moment = Moment::named(&mut db, &now, request.version.as_deref()).await?;
+        if !package.is_preview() {
+            moment.verify(&mut db, job).await?;
+        }
         let mut selection = Selection::whole(self, &mut db, &now, moment, job).await?;
         selection.with_history = request.with_history;
         selection.narrow(&mut db, &now, &request.filter).await?;

@@ -12,6 +12,7 @@ use sha2::{Digest, Sha256};
 use super::checksums::Checksums;
 use super::listing::Listing;
 use crate::error::{AtPath, Result, bad};
+use crate::live_files::open_file;
 use crate::log::to_json;
 use crate::text_files::numbers::restored;
 
@@ -70,7 +71,7 @@ impl Package {
     pub fn copy(&mut self, path: &str, source: &Path) -> Result<Option<String>> {
         self.listing.note(path, true, &[]);
         let Some(mut file) = self.create(path)? else { return Ok(None) };
-        let mut source = BufReader::with_capacity(BUFFER_BYTES, File::open(source).at_path(source)?);
+        let mut source = BufReader::with_capacity(BUFFER_BYTES, open_file(source).at_path(source)?);
         std::io::copy(&mut source, &mut file).at_path(&file.path)?;
         self.finish(path, file).map(Some)
     }

@@ -18,6 +18,7 @@ use crate::draft::{DRAFT_PREFIX, Draft, NewFolders, flush_folder, sweep};
 use crate::error::{AtPath, Error, ErrorCode, Result, bad};
 use crate::import::paths::{last_part, relative};
 use crate::job::Job;
+use crate::live_files::open_file;
 use crate::log::to_json;
 use crate::message::{Localised, say};
 use crate::model::file_sha256;
@@ -97,7 +98,7 @@ impl Target {
         let (folder, contents) = (&self.folder.clone(), self.contents);
         let listed = block_in_place(|| {
             sweep(folder);
-            serde_json::from_reader::<_, Contents>(BufReader::new(File::open(folder.join(contents)).ok()?)).ok()
+            serde_json::from_reader::<_, Contents>(BufReader::new(open_file(folder.join(contents)).ok()?)).ok()
         });
         let time_if_own = |name: &String| {
             let (listed, file) = (listed.as_ref()?, folder.join(name));

@@ -1,7 +1,6 @@
 //! Folders that Errata wrote: exports, reports and generated sets. Each lists its files with their SHA-256.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +10,7 @@ use sqlx::SqliteConnection;
 use super::paths::{Fingerprint, composed, last_part, relative};
 use super::source::SourceSample;
 use crate::error::Result;
+use crate::live_files::open_file;
 use crate::model::{file_sha256, sha256};
 use crate::versions::batches_within;
 
@@ -75,7 +75,7 @@ pub(super) struct OwnOutput {
 
 impl OwnOutput {
     fn listed_in(file: &Path) -> Option<Self> {
-        let list = serde_json::from_reader(BufReader::new(File::open(file).ok()?)).ok()?;
+        let list = serde_json::from_reader(BufReader::new(open_file(file).ok()?)).ok()?;
         Some(Self { folder: file.parent()?.to_owned(), list })
     }
 

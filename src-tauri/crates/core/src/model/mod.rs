@@ -32,7 +32,7 @@ fn in_hex(hasher: Sha256) -> String {
 
 pub(crate) fn file_sha256(file: &std::path::Path) -> std::io::Result<String> {
     let mut hasher = Sha256::new();
-    std::io::copy(&mut std::fs::File::open(file)?, &mut hasher)?;
+    std::io::copy(&mut crate::live_files::open_file(file)?, &mut hasher)?;
     Ok(in_hex(hasher))
 }
 

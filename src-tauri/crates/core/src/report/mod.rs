@@ -156,6 +156,7 @@ impl Workspace {
             Heading::new(BatchKind::Job, author).check()?;
         }
         let moment = Moment::named(&mut db, &now, request.version.as_deref()).await?;
+        moment.verify(&mut db, job).await?;
         let disclosure = Disclosure::of(request, &now)?;
         let selection = Selection::whole(self, &mut db, &now, moment, job).await?;
         let Selection { moment, roots, scrubber, .. } = &selection;

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::error::{AtPath, Result};
+use crate::live_files::open_file;
 use crate::log::to_json;
 use crate::model::unclaimed;
 
@@ -48,7 +49,7 @@ impl SettingsFile {
 
     /// None where the file holds no JSON object. A missing file has no values.
     fn parse(&self) -> std::io::Result<Option<Values>> {
-        let file = match File::open(&self.0) {
+        let file = match open_file(&self.0) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Some(Values::new())),
             file => file?,
         };

@@ -13,6 +13,7 @@ use crate::error::{AtPath, Error, Result, bad};
 use crate::export::safe_name;
 use crate::job::Job;
 use crate::limits::check_expansion;
+use crate::live_files::{open_file, read_file};
 use crate::model::unclaimed;
 use crate::text_files::has_extension;
 
@@ -32,7 +33,7 @@ pub(super) fn pack(archive: &Path, files: &BTreeMap<String, PathBuf>, job: &Job)
         let is_large = file.metadata().at_path(file)?.len() >= u32::MAX.into();
         let options = SimpleFileOptions::default().compression_method(method).large_file(is_large);
         writer.start_file(name, options).at_path(archive)?;
-        std::io::copy(&mut File::open(file).at_path(file)?, &mut writer).at_path(archive)?;
+        std::io::copy(&mut open_file(file).at_path(file)?, &mut writer).at_path(archive)?;
         job.advance(1)?;
     }
     writer.finish().map(drop).at_path(archive)
@@ -57,7 +58,7 @@ fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
 
 impl<'a> Archive<'a> {
     fn open(path: &'a Path) -> Result<Self> {
-        let file = crate::open_file(path).at_path(path)?;
+        let file = open_file(path).at_path(path)?;
         let packed = file.metadata().at_path(path)?.len();
         let mut zip = ZipArchive::new(BufReader::new(file)).map_err(|cause| unreadable(path, cause))?;
         let (mut files, mut size) = (Vec::new(), 0_u64);
@@ -110,7 +111,7 @@ pub(crate) fn unpack(path: &Path) -> Result<PathBuf> {
     let path = std::path::absolute(path).at_path(path)?;
     let is_another = |name: &str| {
         let folder = path.with_file_name(name);
-        let is_ours = std::fs::read_to_string(folder.join(UNPACKED_FROM)).is_ok_and(|from| from == sha256);
+        let is_ours = read_file(folder.join(UNPACKED_FROM)).is_ok_and(|from| from == sha256.as_bytes());
         folder.exists() && !(is_ours && folder.join(&archive.workspace).is_file())
     };
     let folder = path.with_file_name(unclaimed(&path.file_stem().unwrap_or_default().to_string_lossy(), is_another));

@@ -11,6 +11,7 @@ use crate::error::{AtPath, Error, ErrorCode, Result, bad};
 use crate::import::paths::SET_FOLDERS;
 use crate::import::reader::{entries, file_name};
 use crate::job::Job;
+use crate::live_files::read_file;
 use crate::log::{BatchKind, Field};
 use crate::message::{Localised, say};
 use crate::model::{Catalog, ImageRef};
@@ -147,7 +148,7 @@ fn statements<'a>(roots: impl Iterator<Item = &'a std::path::PathBuf>) -> Result
                 )
                 .at(place));
             }
-            let content = hex::encode(std::fs::read(&file).at_path(&file)?);
+            let content = hex::encode(read_file(&file).at_path(&file)?);
             if !found.values().any(|known| *known == content) {
                 let name = file_name(&file);
                 let stem = crate::import::paths::without_extension(&name);

@@ -67,18 +67,10 @@ impl Moment {
         })
     }
 
-    /// For output, which must hold a version exactly as it was frozen. It reads all of that version.
-    pub async fn verified(
-        db: &mut SqliteConnection,
-        now: &Arc<Catalog>,
-        name: Option<&str>,
-        job: &Job,
-    ) -> Result<Self> {
-        let moment = Self::named(db, now, name).await?;
-        if let Some(frozen) = &moment.frozen {
-            Digests::default().verify(db, frozen, job).await?;
-        }
-        Ok(moment)
+    /// Fails if a frozen version is not what was frozen. It reads all of that version.
+    pub async fn verify(&self, db: &mut SqliteConnection, job: &Job) -> Result<()> {
+        let Some(frozen) = &self.frozen else { return Ok(()) };
+        Digests::default().verify(db, frozen, job).await
     }
 
     /// The scheme and the runs' settings as they were, though the original set is scored under today's.

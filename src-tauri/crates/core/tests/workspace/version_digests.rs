@@ -1,5 +1,6 @@
 //! That a frozen version is what was frozen.
 
+use errata_core::export::ExportRequest;
 use errata_core::versions::FreezeRequest;
 use errata_core::{ErrorCode, Job, Result};
 use serde_json::json;
@@ -26,9 +27,12 @@ async fn a_changed_letter_fails_the_check_the_release_and_the_next_freeze() {
     let desk = folder.open("set").await;
     waive_and_freeze(&desk).await;
     run_sql(&folder, "set.errata", CHANGE_A_LETTER).await.unwrap();
-    for refused in
-        [desk.check(&Default::default(), &Job::default()).await.unwrap_err(), freeze(&desk, "2").await.unwrap_err()]
-    {
+    let release = ExportRequest { folder: folder.text_path("out"), version: Some("1".into()), ..Default::default() };
+    for refused in [
+        desk.check(&Default::default(), &Job::default()).await.unwrap_err(),
+        desk.export(&release, &Job::default()).await.unwrap_err(),
+        freeze(&desk, "2").await.unwrap_err(),
+    ] {
         assert_eq!(refused.code, ErrorCode::Damaged);
         assert!(refused.to_string().contains("version `1` is not what was frozen"), "{refused}");
     }

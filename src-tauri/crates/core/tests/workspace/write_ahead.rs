@@ -103,6 +103,8 @@ async fn naming_the_open_workspace_as_another_file_keeps_our_lock_on_it() {
         ("preview_import", json!({"path": path})),
         ("preview_import", json!({"path": folder.path("")})),
         ("preview_import", json!({"path": folder.path("set"), "scheme": path})),
+        ("preview_import", json!({"path": path, "format": "parquet"})),
+        ("relink", json!({"path": folder.path("")})),
         ("preview_table", json!({"path": path})),
         ("add_run", json!({"name": "new", "predictions": path})),
         ("read_prompt", json!({"path": path})),

@@ -18,6 +18,7 @@ use crate::formats::{Entry, EntryImage, Intake};
 use crate::import::paths::{last_part, without_extension};
 use crate::import::values::Row;
 use crate::limits::check_expansion;
+use crate::live_files::open_file;
 use crate::message::{Notices, say};
 use crate::text_files::read_start;
 
@@ -61,7 +62,7 @@ fn open(file: File, start: &str) -> Result<SerializedFileReader<File>> {
 
 pub(super) fn read(listing: &Listing, intake: &mut Intake) -> Result<()> {
     let path = listing.path();
-    let (file, in_file) = (File::open(&path).at_path(&path)?, |error: Error| error.at(path.display()));
+    let (file, in_file) = (open_file(&path).at_path(&path)?, |error: Error| error.at(path.display()));
     let size = file.metadata().at_path(&path)?.len() as usize;
     let file = open(file, &read_start(&path)?).map_err(in_file)?;
     check_expansion(size as u64, stated_size(file.metadata())).map_err(in_file)?;
@@ -102,7 +103,7 @@ fn size_of_cell(cell: &Field) -> u64 {
 
 /// Whether it is a sound table of something else, such as scores.
 pub(super) fn has_no_images(path: &Path) -> bool {
-    guarded(|| SerializedFileReader::try_from(path)).is_ok_and(|file| {
+    guarded(|| SerializedFileReader::new(open_file(path)?)).is_ok_and(|file| {
         let about = file.metadata().file_metadata();
         image_column(about, &features(about)).is_err()
     })

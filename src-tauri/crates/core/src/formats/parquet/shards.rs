@@ -18,6 +18,7 @@ use crate::export::Package;
 use crate::formats::columns::{self, ATTRIBUTES, Columns, DESCRIPTION};
 use crate::formats::{Item, Outcome, Setting, Writer};
 use crate::import::values::Row;
+use crate::live_files::read_file;
 
 /// As `datasets` has them for images.
 const GROUP_ROWS: usize = 100;
@@ -134,7 +135,7 @@ impl Writer for ShardWriter {
         if split.group.len() >= GROUP_ROWS || split.group_bytes >= GROUP_BYTES {
             split.write_group(item.split, &self.columns, false, package)?;
         }
-        let image = item.file.filter(|_| !package.is_preview()).map(|file| std::fs::read(file).at_path(file));
+        let image = item.file.filter(|_| !package.is_preview()).map(|file| read_file(file).at_path(file));
         let mut values = vec![image.transpose()?.unwrap_or_default().into()];
         leaves(self.columns.labelled_row(item, json!({"path": item.file_name})), &mut values);
         split.group_bytes += values.iter().map(ByteArray::len).sum::<usize>();

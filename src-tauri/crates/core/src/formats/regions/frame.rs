@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use errata_metrics::geometry::Point;
+use image::ImageDecoder;
 use image::metadata::Orientation;
-use image::{ImageDecoder, ImageReader};
 
 use super::Regions;
-use crate::images::upright_size;
+use crate::images::{reader_of, upright_size};
 use crate::message::{Notices, say};
 
 /// How far the scales of the two sides may differ in an image that was only resized.
@@ -19,7 +19,7 @@ pub(crate) fn size_of(image: &Path) -> Option<[u32; 2]> {
 
 /// For an image that is stored on its side: where a point of the stored pixels is shown.
 fn turn_upright(image: &Path, [width, height]: Point) -> Option<impl Fn(Point) -> Point + use<>> {
-    let mut decoder = ImageReader::open(image).ok()?.with_guessed_format().ok()?.into_decoder().ok()?;
+    let mut decoder = reader_of(image).ok()?.into_decoder().ok()?;
     let (mirrors_x, mirrors_y) = match decoder.orientation().ok()? {
         Orientation::Rotate90 => (true, false),
         Orientation::Rotate270 => (false, true),

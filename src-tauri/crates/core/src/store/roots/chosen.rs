@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{AtPath, Result};
 use crate::export::make_room;
+use crate::live_files::read_file;
 use crate::log::to_json;
 
 /// One line of the file.
@@ -48,7 +49,7 @@ fn list() -> MutexGuard<'static, List> {
     static LIST: LazyLock<Mutex<List>> = LazyLock::new(Mutex::default);
     let mut list = LIST.lock().expect("the list is only read or added to under the lock");
     let has_changed = |file: &&PathBuf| file.metadata().is_ok_and(|about| about.len() != list.length);
-    if let Some(bytes) = list.file.as_ref().filter(has_changed).and_then(|file| std::fs::read(file).ok()) {
+    if let Some(bytes) = list.file.as_ref().filter(has_changed).and_then(|file| read_file(file).ok()) {
         list.length = bytes.len() as u64;
         list.by_workspace.clear();
         let lines = bytes.split(|byte| *byte == b'\n');
