@@ -13,7 +13,7 @@ use super::faults::{Complaint, Fault, Remedy, refusal};
 use super::headers::Headers;
 use super::{Parameters, ReplyFormat, Server, client, completion, delay, given, truncation};
 use crate::error::{Result, bad};
-use crate::import::values::drop_secrets;
+use crate::export::drop_credentials;
 use crate::limits::REPLY_BYTES;
 
 const COMPLETIONS: &str = "/chat/completions";
@@ -62,8 +62,7 @@ impl Parameters {
             return Err(bad!("Errata sets `{name}` itself. Leave it out.", "`{name}` 由 Errata 设置，请去掉它。"));
         }
         let mut public = self.extra.clone();
-        drop_secrets(&mut public);
-        if public != self.extra {
+        if !drop_credentials(&mut public).is_empty() {
             return Err(bad!(
                 "a parameter holds a key, and parameters are stored. Give it through the environment or the keychain.",
                 "参数中含有密钥，而参数会被保存。请改用环境变量或钥匙串提供。"

@@ -87,7 +87,10 @@ impl MadeSet {
             Some(workspace) => workspace.claim_folder(folder, CONTENTS, kind, overwrite, job).await?,
             None => Target::inspect(folder, CONTENTS, kind.into(), job).await?.unless_occupied(overwrite)?,
         };
-        let (staging, package) = target.staging()?;
+        let (staging, mut package) = target.staging()?;
+        if let Some(workspace) = source {
+            package.flags.private = workspace.is_private().await?;
+        }
         Ok(Self { package, notices: Notices::default(), samples: 0, names: Paths::default(), target, staging })
     }
 

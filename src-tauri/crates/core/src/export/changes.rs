@@ -1,11 +1,13 @@
 //! The list of changes: each field whose value a person has made differ from the files'.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 use serde_json::Value;
 
 use super::ledger::Ledger;
 use super::selection::{Chosen, Selection};
-use super::without_folders;
+use super::{public_id, without_folders};
 use crate::browse::{counting_value, shown_value};
 use crate::error::Result;
 use crate::import::paths::last_part;
@@ -14,7 +16,7 @@ use crate::model::{Sample, Status};
 
 #[derive(Serialize)]
 struct ChangeLine<'a> {
-    sample: &'a str,
+    sample: Cow<'a, str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     run: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -87,7 +89,7 @@ fn change<'a>(selection: &'a Selection, chosen: &'a Chosen, slot: &Slot, trail: 
     let before_withheld = shown == Shown::NewValue && before != NULL;
     let before = if before_withheld { NULL } else { before };
     Some(ChangeLine {
-        sample: &log.sample,
+        sample: public_id(&log.sample),
         run: run.map(|run| without_folders(&run.name)),
         region: slot.region_id(),
         field: match slot.field {

@@ -4,9 +4,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
-use serde_json::Value;
-
-const REMOVED: &str = "[removed]";
+use serde_json::{Map, Value};
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
@@ -40,7 +38,7 @@ static KEY_IN_TEXT: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Whether a field holds a key or a password. A switch or an empty value never does.
-pub(crate) fn is_credential(name: &str, value: &Value) -> bool {
+pub(super) fn is_credential(name: &str, value: &Value) -> bool {
     if value.is_null() || value.is_boolean() || value == "" || QUESTION.is_match(name) {
         return false;
     }
@@ -51,17 +49,49 @@ pub(crate) fn is_credential(name: &str, value: &Value) -> bool {
 }
 
 /// The text without the keys in it. An address loses its user and password, and its query if that is signed.
-pub(crate) fn without_credentials(text: &str) -> Cow<'_, str> {
+pub(super) fn without_credentials(text: &str) -> Cow<'_, str> {
     let unsigned = ADDRESS.replace_all(text, |found: &Captures| {
         let user = found.get(2).map_or("", |user| user.as_str());
         let query = found.get(4).map(|query| query.as_str()).filter(|query| !SIGNED_QUERY.is_match(query));
         // `ssh://git@host` names an account that everybody uses.
         format!("{}{}{}{}", &found[1], if user == "git@" { user } else { "" }, &found[3], query.unwrap_or_default())
     });
-    match KEY_IN_TEXT.replace_all(&unsigned, format!("${{1}}{REMOVED}")) {
+    match KEY_IN_TEXT.replace_all(&unsigned, "${1}[removed]") {
         cleaned if cleaned == text => text.into(),
         cleaned => cleaned.into_owned().into(),
     }
+}
+
+/// These hold a label, a prompt or what a model said, where something like a key was in the image.
+const CONTENT: [&str; 4] = ["messages", "prompt", "request_prompt", "raw_prediction"];
+
+/// Takes the credentials out of a source's record, at any depth, so that no workspace, share or patch holds them.
+/// Gives the names of the fields that it changed or removed.
+pub(crate) fn drop_credentials(record: &mut Map<String, Value>) -> Vec<String> {
+    fn clean(name: &str, value: &mut Value, changed: &mut Vec<String>) {
+        match value {
+            Value::String(text) => {
+                if let Cow::Owned(cleaned) = without_credentials(text) {
+                    *text = cleaned;
+                    changed.push(name.to_owned());
+                }
+            }
+            Value::Array(items) => items.iter_mut().for_each(|item| clean(name, item, changed)),
+            Value::Object(fields) => changed.extend(drop_credentials(fields)),
+            _ => {}
+        }
+    }
+    let mut changed = Vec::new();
+    record.retain(|name, value| {
+        let is_dropped = is_credential(name, value);
+        if is_dropped {
+            changed.push(name.clone());
+        } else if !CONTENT.iter().any(|content| name.trim().eq_ignore_ascii_case(content)) {
+            clean(name, value, &mut changed);
+        }
+        !is_dropped
+    });
+    changed
 }
 
 #[cfg(test)]

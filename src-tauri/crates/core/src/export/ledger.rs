@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use super::listing::FileGroup;
 use super::package::Package;
-use super::table_row;
+use super::{public_id, table_row};
 use crate::error::Result;
 use crate::message::{Localised, Notice, Notices, say};
 use crate::model::{Sample, Status};
@@ -84,7 +84,7 @@ impl Ledger {
         if self.report.skipped == 0 {
             self.package.append(SKIPPED, table_row("id", ["sample", "reason"].into_iter()))?;
         }
-        self.package.append(SKIPPED, table_row(id, [sample, &reason.en].into_iter()))?;
+        self.package.append(SKIPPED, table_row(&public_id(id), [&*public_id(sample), &reason.en].into_iter()))?;
         self.report.skipped += 1;
         let groups = &mut self.report.left_out;
         let index = groups.iter().position(|group| group.reason == reason).unwrap_or_else(|| {

@@ -10,8 +10,8 @@ pub(super) fn note(catalog: &Catalog, workspace: &str, has_runs: bool, notices: 
     for (slot, _) in catalog.log.trails().filter(|(_, trail)| trail.value() != NULL) {
         let message = match slot.field {
             Field::Private => say!(
-                "The set is private. An export has all its images and texts, and a workspace imported from it is not private",
-                "该数据集已设为私有。导出包含其全部图片和文本，由导出内容导入的工作区不再是私有的"
+                "The set is private. An export has all its images and texts, and a workspace imported from it is private too",
+                "该数据集已设为私有。导出包含其全部图片和文本，由导出内容导入的工作区同样是私有的"
             ),
             Field::Audit(_) | Field::SpotCheck if has_runs => say!(
                 "Random draws for an audit or a spot check stay in this workspace. One imported from the export has no estimates from them",

@@ -6,6 +6,7 @@ mod claim;
 mod credentials;
 mod driver;
 mod earlier_texts;
+mod flags;
 mod image_files;
 mod ledger;
 mod left_behind;
@@ -29,8 +30,10 @@ mod target;
 mod user_folders;
 mod v5;
 
+pub(crate) use credentials::drop_credentials;
 use driver::Driver;
 pub(crate) use earlier_texts::EarlierTexts;
+pub(crate) use flags::Flags;
 use ledger::Ledger;
 pub use ledger::{ExportReport, LeftOut, RowName, WrittenRow};
 pub use listing::FileGroup;
@@ -39,7 +42,7 @@ pub(crate) use output_record::{OutputKind, OutputRecord};
 pub(crate) use package::{Package, make_room};
 pub(crate) use page_records::{PageWriting, page_record};
 pub use pages::{PageFormat, PagesExport};
-pub(crate) use privacy::{Scrubber, without_folders};
+pub(crate) use privacy::{Scrubber, public_id, without_folders};
 pub(crate) use records::{prediction_line, public_judge, verdict_line};
 pub use request::{ExportFormat, ExportRequest, FormatChoice, Pairs, Purpose};
 pub(crate) use selection::{Chosen, Selection};
@@ -111,6 +114,7 @@ impl Workspace {
         selection.with_history = request.with_history;
         selection.narrow(&mut db, &now, &request.filter).await?;
         let mut ledger = Ledger { package, without_model_made: request.without_model_made, ..Ledger::default() };
+        ledger.package.flags.private = now.is_private();
         match request.format.module() {
             Some(format) => {
                 selection.has_verdicts = false;

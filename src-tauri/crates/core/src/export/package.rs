@@ -10,10 +10,13 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::checksums::Checksums;
+use super::flags::{FLAGS_FILE, Flags};
 use super::listing::Listing;
 use crate::error::{AtPath, Result, bad};
+use crate::import::paths::composed;
 use crate::live_files::open_file;
 use crate::log::to_json;
+use crate::model::Sample;
 use crate::text_files::numbers::restored;
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -23,6 +26,8 @@ const BUFFER_BYTES: usize = 64 << 10;
 pub(crate) struct Package {
     folder: Option<PathBuf>,
     growing: BTreeMap<String, Option<BufWriter<Summed>>>,
+    /// Written when the files are closed, if there is any to set.
+    pub flags: Flags,
     pub(super) listing: Listing,
     /// Of the files that are finished.
     pub(super) checksums: Checksums,
@@ -91,8 +96,17 @@ impl Package {
         self.append(path, to_json(row) + "\n")
     }
 
+    /// For a format whose rows cannot say that a model made the label. `image` is the row's, in the export.
+    pub fn flag_if_model_made(&mut self, sample: &Sample, image: &str) {
+        self.flags.model_made.extend(sample.is_model_made().then(|| composed(image).into_owned()));
+    }
+
     /// Nothing is appended to them after this.
     pub fn close_files(&mut self) -> Result<()> {
+        let flags = std::mem::take(&mut self.flags);
+        if flags != Flags::default() {
+            self.write(FLAGS_FILE, super::pretty(&flags))?;
+        }
         let mut open = std::mem::take(&mut self.growing).into_iter().filter_map(|(path, writer)| Some((path, writer?)));
         open.try_for_each(|(path, writer)| self.finish(&path, writer.into_inner().at_path(Path::new(&path))?).map(drop))
     }

@@ -10,9 +10,10 @@ use serde_json::{Map, Value, json};
 use super::credentials::{is_credential, without_credentials};
 use super::earlier_texts::EarlierTexts;
 use super::user_folders::UserFolders;
-use crate::import::paths::last_part;
+use crate::import::image_places::is_image_name;
+use crate::import::paths::{is_from_elsewhere, last_part, tidy};
 use crate::message::{Notices, say};
-use crate::model::{Fields, Sample};
+use crate::model::{Fields, Sample, sha256};
 use crate::store::{Roots, Workspace};
 use crate::text_files::numbers::digits;
 
@@ -261,5 +262,14 @@ pub(crate) fn without_folders(name: &str) -> &str {
         last_part(name.trim_end_matches(['/', '\\']))
     } else {
         name
+    }
+}
+
+/// A sample's id as it is written out. One that is its image's path on someone's computer loses the folders.
+pub(crate) fn public_id(id: &str) -> Cow<'_, str> {
+    if id.contains(['/', '\\']) && is_image_name(id) && is_from_elsewhere(&tidy(id)) {
+        format!("{}-{}", &sha256(id)[..8], last_part(id)).into()
+    } else {
+        id.into()
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::ledger::Ledger;
 use super::names::safe_name;
 use super::statements::is_frozen_statement;
-use super::{Selection, pretty, without_folders};
+use super::{Selection, pretty, public_id, without_folders};
 use crate::error::{Error, Result, bad};
 use crate::message::say;
 use crate::model::Sample;
@@ -96,6 +96,9 @@ fn public_finding(mut finding: Value, selection: &Selection) -> Option<Value> {
     };
     let message = selection.scrubber.text("message", message);
     finding["message"] = Vec::from_iter(message.split(' ').map(without_path)).join(" ").into();
+    for id in finding["samples"].as_array_mut().into_iter().flatten() {
+        *id = json!(id.as_str().map(public_id));
+    }
     if let Some(Value::String(reason)) = finding.pointer_mut("/waiver/reason") {
         *reason = selection.scrubber.text("reason", reason);
     }

@@ -128,6 +128,7 @@ impl Writer for PairWriter {
             Some(png) => package.write(&image, png)?,
             None => _ = item.file.map(|file| package.copy(&image, file)).transpose()?,
         }
+        package.flag_if_model_made(item.sample, &image);
         package.write(&format!("{stem}{ENDING}"), label)?;
         Ok(if last_part(&stem) != name {
             Outcome::WrittenBut(say!(

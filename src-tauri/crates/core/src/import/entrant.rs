@@ -152,7 +152,9 @@ fn offer_verdict(offers: &mut Offers, slot: Slot, mut verdict: Verdict, beside: 
     let agrees = |stated: &String, old: &String| stated.is_empty() || stated == old;
     let is_same = |old: Verdict| {
         old.marks.keys().chain(verdict.marks.keys()).all(|id| old.mark(id) == verdict.mark(id))
-            && (&old.tags, &old.reason, old.needs_review) == (&verdict.tags, &verdict.reason, verdict.needs_review)
+            && (&old.tags, old.needs_review) == (&verdict.tags, verdict.needs_review)
+            // An export leaves out a reason that quotes an earlier label.
+            && (old.reason == verdict.reason || verdict.reason.is_empty())
             && agrees(&stated.label, &old.basis.label)
             && agrees(&stated.prediction, &old.basis.prediction)
     };

@@ -4,24 +4,25 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use indexmap::IndexMap;
+use serde::Deserialize;
 
 use super::finder::Finder;
 use super::image_places::{inline_bytes, is_image_name, is_url, resolve};
 use super::known::{Known, finder_of};
-use super::omnidocbench::SourcePage;
+use super::omnidocbench::{LABEL_SOURCE, SourcePage};
 use super::paths::{folded, last_part, without_extension};
 use super::reader::Reader;
 use super::records::{PREDICTIONS, PredictionRecord, model_named_in, require_one_model};
 use super::source::{Samples, SourceSample};
 use super::source_run::SourceRun;
 use super::unpacking::Unpacking;
-use super::values::{Row, drop_secrets};
+use super::values::{Row, drop_credentials_noting};
 use crate::error::{Error, ErrorCode, Result, bad};
 use crate::formats::{Entry, EntryImage, Format, Input, Intake};
 use crate::images::upright_size;
 use crate::limits::check_text;
 use crate::message::{Notices, say};
-use crate::model::{Fields, Kind, Run, file_sha256};
+use crate::model::{Fields, Kind, Origin, Run, file_sha256};
 use crate::store::Roots;
 
 /// The samples of a workspace that a table's rows may name.
@@ -143,7 +144,9 @@ impl Gathered<'_> {
         }
         self.check_model(&key, &entry.fields, !entry.predictions.is_empty())?;
         sample.was_exported = entry.was_exported;
-        drop_secrets(&mut entry.fields);
+        sample.origin = entry.fields.get(LABEL_SOURCE).and_then(|source| Origin::deserialize(source).ok());
+        entry.fields.retain(|name, _| sample.origin.is_none() || name != LABEL_SOURCE);
+        drop_credentials_noting(&mut entry.fields, &mut self.notices);
         sample.manifest_fields =
             (!entry.fields.is_empty() && sample.extends.is_none()).then(|| Fields::new(&entry.fields));
         (sample.category, sample.difficulty, sample.status) = (entry.category, entry.difficulty, entry.status);

@@ -86,6 +86,8 @@ pub(super) struct Intake {
     dropped_runs: Vec<String>,
     withdraws_records: bool,
     regroups: bool,
+    /// An import makes a set private, and never public.
+    makes_private: bool,
     notices: Notices,
     /// Each with its sample's id.
     outcomes: Mutex<BTreeSet<(Outcome, String)>>,
@@ -130,7 +132,7 @@ impl Intake {
             Ok((source, reading, scheme, runs))
         })?;
 
-        let Source { format, root, samples, export, mut exported, .. } = source;
+        let Source { format, root, samples, export, mut exported, is_private, .. } = source;
         let [root_id, unpacked_id] = [&root, &unpacking.folder].map(|folder| before.roots.id_for(folder));
         let (root_ids, mut provenance) = ([&*root_id, &*unpacked_id], Provenance::new(&reading, &root_id));
         let (mut db, mut incoming) = (None, Vec::new());
@@ -192,6 +194,7 @@ impl Intake {
             dropped_runs: dropped,
             withdraws_records: set.is_whole,
             regroups: false,
+            makes_private: is_private,
             set: Some(set),
             notices: reader.notices,
             outcomes: Mutex::default(),
@@ -230,6 +233,7 @@ impl Intake {
                 dropped_runs: Vec::new(),
                 withdraws_records,
                 before: catalog.clone(),
+                makes_private: false,
                 regroups: request.prompt_group.as_ref().is_some_and(|group| !group.trim().is_empty()),
                 notices: reader.notices,
                 outcomes: Mutex::default(),
@@ -301,6 +305,7 @@ impl Intake {
             self.entrants.iter().flat_map(|it| it.for_catalog(catalog, &scheme.scheme, self.regroups)).collect();
         edits.extend(self.dropped_runs.iter().filter_map(|id| log.set_json(Field::Name.of(id), NULL.into())));
         edits.extend(catalog.scheme_edit(&self.before.file, scheme)?);
+        edits.extend(catalog.set_private(true).filter(|_| self.makes_private));
         Ok(edits)
     }
 

@@ -12,12 +12,12 @@ use super::paths::{file_at, last_part, tidy, without_extension};
 use super::reader::{Reader, entries, file_name, total_size};
 use super::returning_page::rejoined;
 use super::source::{Samples, SourceSample};
-use super::values::{Row, number};
+use super::values::{Row, drop_credentials_noting, number};
 use crate::error::{Result, bad};
 use crate::images::upright_size;
 use crate::limits::{check_region_count, check_text};
 use crate::log::{Field, NULL, Slot, Trail, to_json};
-use crate::message::say;
+use crate::message::{Notices, say};
 use crate::model::{Fields, Kind, Origin, Page, Region, TURN, read_attributes, turn_name, unclaimed};
 use crate::text_files::numbers::digits;
 use crate::text_files::{has_extension, read_start};
@@ -55,7 +55,7 @@ pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader
     let mut indices = HashMap::new();
     for file in files {
         reader.rows(file, |row, place, notices| {
-            let mut sample = sample_of(row, root, file_name(file))?;
+            let mut sample = sample_of(row, root, file_name(file), notices)?;
             let index = *indices.entry(sample.path.clone()).or_insert(samples.len());
             sample.declared.is_listed_twice = samples.has(index);
             if sample.declared.is_listed_twice {
@@ -69,7 +69,7 @@ pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader
     Ok(())
 }
 
-fn sample_of(mut row: Row, root: &Path, file: String) -> Result<SourceSample> {
+fn sample_of(mut row: Row, root: &Path, file: String, notices: &mut Notices) -> Result<SourceSample> {
     let info = row.get("page_info").cloned().unwrap_or_default();
     let (Some(image), Some(Value::Array(blocks))) = (info["image_path"].as_str(), row.get_mut(BLOCKS).map(Value::take))
     else {
@@ -79,6 +79,7 @@ fn sample_of(mut row: Row, root: &Path, file: String) -> Result<SourceSample> {
         ));
     };
     check_region_count(blocks.len())?;
+    drop_credentials_noting(&mut row, notices);
     let (mut regions, mut ids) = (Vec::new(), HashSet::new());
     for (index, block) in blocks.iter().enumerate() {
         let written = Some(&block[ANNO_ID]).filter(|id| !id.is_null()).map(id_text).filter(|id| !id.is_empty());

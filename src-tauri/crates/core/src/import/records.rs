@@ -9,8 +9,9 @@ use serde_json::Value;
 
 use super::paths::{folded, last_part};
 use super::shelf::Shelved;
-use super::values::{Row, drop_secrets, number, take, take_name, take_switch, take_text, text, wrong_type};
+use super::values::{Row, number, take, take_name, take_switch, take_text, text, wrong_type};
 use crate::error::{Result, bad};
+use crate::export::drop_credentials;
 use crate::message::{Notices, say};
 use crate::model::{Basis, Fields, FoundRegion, Judge, Marks, Prediction, Recorded, Verdict, sha256};
 use crate::scheme::Scheme;
@@ -179,7 +180,7 @@ impl VerdictRecord {
 /// The fields to give back on export, less those that it works out afresh.
 fn rest(mut row: Row, derived: &[&str]) -> Fields {
     row.retain(|key, _| !derived.contains(&key.as_str()));
-    drop_secrets(&mut row);
+    drop_credentials(&mut row);
     Fields::new(&row)
 }
 

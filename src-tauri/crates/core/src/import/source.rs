@@ -11,6 +11,7 @@ use super::finder::{Findable, Finder};
 use super::image_check::check_images;
 use super::known::Known;
 use super::own_output::{self, Exported, OwnOutput};
+use super::paths::{composed, relative, tidy};
 use super::reader::{Reader, entry_named, file_name, files_under, source_files};
 use super::reading::resolved;
 use super::run_files::{self, RunFiles};
@@ -21,6 +22,7 @@ use super::unpacking::{Unpacked, Unpacking};
 use super::{ImportRequest, attributes, entries, omnidocbench, plain_folder, recognition, v5};
 use crate::engine::CAPTURED_PAGES;
 use crate::error::{AtPath, Result, bad};
+use crate::export::Flags;
 use crate::formats::{FORMATS, Imagefolder, Input};
 use crate::images::upright_size;
 use crate::message::say;
@@ -131,6 +133,8 @@ pub(super) struct Source {
     /// The export that it is, or is a part of.
     pub export: Option<OwnOutput>,
     pub exported: Exported,
+    /// It was exported from a private set.
+    pub is_private: bool,
 }
 
 impl Source {
@@ -231,6 +235,7 @@ impl Source {
         if let Some(kind) = request.kind {
             samples.change_each(|_, sample| sample.take_kind(kind, &root))?;
         }
+        let is_private = take_flags(&root, &mut samples)?;
         let export = OwnOutput::around(&root);
         let read = files_read(&input, export.is_some(), reader)?;
         let exported = export.as_ref().map_or(Exported::No, |export| export.state_of(&read));
@@ -263,8 +268,22 @@ impl Source {
             finder.add_hash(sample.sha256.as_deref());
             reader.uses(&root.join(&sample.path));
         }
-        Ok(Self { format, root, samples, finder, runs, inline_runs, scheme, listings, export, exported })
+        Ok(Self { format, root, samples, finder, runs, inline_runs, scheme, listings, export, exported, is_private })
     }
+}
+
+/// Marks the labels that an export lists as model-made, and says whether its set is private.
+fn take_flags(root: &Path, samples: &mut Samples) -> Result<bool> {
+    let Some((flags, export)) = Flags::around(root)? else { return Ok(false) };
+    if !flags.model_made.is_empty() {
+        let within = relative(root, export);
+        samples.change_each(|_, sample| {
+            let is_listed = flags.model_made.contains(&*composed(&tidy(&format!("./{within}/{}", sample.path))));
+            sample.origin = sample.origin.or(is_listed.then_some(Origin::Model));
+            Ok(())
+        })?;
+    }
+    Ok(flags.private)
 }
 
 fn finder_of(root: &Path, samples: &Samples) -> Result<Finder> {

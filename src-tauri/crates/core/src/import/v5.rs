@@ -16,7 +16,7 @@ use super::proposals::ended_like;
 use super::reader::{Reader, entry_named, total_size};
 use super::source::{Samples, SourceSample};
 use super::spool::Spool;
-use super::values::{Row, drop_secrets, take, take_image, take_name, take_text, text, wrong_type};
+use super::values::{Row, drop_credentials_noting, take, take_image, take_name, take_text, text, wrong_type};
 use crate::error::{AtPath, Result, bad};
 use crate::images::IMAGE_EXTENSIONS;
 use crate::message::{Notices, say};
@@ -285,7 +285,7 @@ fn sample_of(
             }
         }
     }
-    drop_secrets(&mut row);
+    drop_credentials_noting(&mut row, notices);
     match take(&mut row, "messages") {
         Some(Value::Array(mut messages)) => {
             sample.label = answer(&mut messages)?.or(sample.label);

@@ -3,7 +3,9 @@
 use serde_json::{Map, Value};
 
 use crate::error::{Error, Result, bad};
+use crate::export::drop_credentials;
 use crate::limits::check_text;
+use crate::message::{Notices, say};
 use crate::model::attribute_values;
 use crate::text_files::numbers::{digits, restored};
 
@@ -96,14 +98,9 @@ pub(super) fn take_image(row: &mut Row) -> Result<String> {
     path.ok_or_else(|| bad!("the line names no `image`. Add the image's path.", "该行没有 `image`，请补上图片路径。"))
 }
 
-/// Scripts sometimes log their settings with each record, and a workspace never holds a key.
-pub(crate) fn drop_secrets(row: &mut Row) {
-    const SECRETS: [&str; 5] = ["apikey", "authorization", "accesstoken", "secret", "password"];
-    row.retain(|key, value| {
-        if let Value::Object(inner) = value {
-            drop_secrets(inner);
-        }
-        let key = key.to_ascii_lowercase().replace(['_', '-'], "");
-        !SECRETS.iter().any(|secret| key.ends_with(secret))
-    });
+/// The same as `drop_credentials`, and says which fields that changed.
+pub(super) fn drop_credentials_noting(row: &mut Row, notices: &mut Notices) {
+    for name in drop_credentials(row) {
+        notices.add(say!("Fields from which a credential or a signature was cut", "已去除其中凭据或签名的字段"), name);
+    }
 }

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::ReportRequest;
 use super::samples::RunFiles;
 use crate::error::{Result, bad};
-use crate::log::{Field, NULL};
+use crate::log::{Edit, Field, NULL, NewEdit, to_json};
 use crate::model::Catalog;
 use crate::scheme::Scheme;
 
@@ -28,7 +28,20 @@ pub(super) enum Disclosure {
 impl Catalog {
     /// Where merged copies disagree, the set is private.
     pub(crate) fn is_private(&self) -> bool {
-        self.log.trail(&Field::Private.own()).heads().iter().any(|edit| edit.value != NULL)
+        self.privacy_choices().any(|edit| edit.value != NULL)
+    }
+
+    /// None where it is so already.
+    pub(crate) fn set_private(&self, private: bool) -> Option<NewEdit> {
+        let value = to_json(&private.then_some(true));
+        (private != self.is_private()).then(|| NewEdit::new(Field::Private.own(), value, self.privacy_choices()))
+    }
+
+    /// The edits that no other replaces. `Trail::heads` would take two copies' equal choices for one value of one file.
+    fn privacy_choices(&self) -> impl Iterator<Item = &Edit> {
+        let edits = self.log.trail(&Field::Private.own()).0;
+        let replaced: HashSet<&str> = edits.iter().flat_map(|edit| edit.replaces.split_whitespace()).collect();
+        edits.iter().filter(move |edit| !replaced.contains(&*edit.id()))
     }
 }
 

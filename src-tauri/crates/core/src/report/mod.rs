@@ -27,7 +27,7 @@ use crate::export::{
     Chosen, OutputKind, Package, Paths, Scrubber, Selection, pretty, public_judge, safe_name, without_folders,
 };
 use crate::job::Job;
-use crate::log::{BatchKind, Field};
+use crate::log::BatchKind;
 use crate::message::{Localised, say};
 use crate::model::{Catalog, Status};
 use crate::scores::{Board, PageBreakdown, RunScore, ScoreRequest, breakdown_in, intervals_in, run_summary, scores_in};
@@ -245,9 +245,8 @@ impl Workspace {
         })?;
         drop(db);
         if let Some(private) = new_privacy {
-            // Once only renames are left, so that a report that fails changes nothing. As a job, so that no undo makes a private set public.
-            let plan =
-                |catalog: &Catalog| Ok(Vec::from_iter(catalog.log.set(Field::Private.own(), &private.then_some(true))));
+            // Written once only renames are left, so that a report that fails changes nothing.
+            let plan = |catalog: &Catalog| Ok(Vec::from_iter(catalog.set_private(private)));
             self.write_catalog(Heading::new(BatchKind::Job, author), &Job::default(), plan).await?;
         }
         block_in_place(|| staged.publish())?;

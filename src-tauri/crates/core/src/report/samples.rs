@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Disclosure, Setting, page_figures, table_file};
 use crate::error::Result;
-use crate::export::{Chosen, Package, Scrubber, prediction_line, verdict_line};
+use crate::export::{Chosen, Package, Scrubber, prediction_line, public_id, verdict_line};
 use crate::log::to_json;
 use crate::message::Localised;
 use crate::model::{Catalog, Examined, ImageRef, Run};
@@ -129,7 +129,7 @@ impl LineMaker<'_> {
     }
 
     pub fn lines(&self, image: &str, Chosen { log, sample, earlier, .. }: &Chosen) -> RunLines {
-        let (id, scheme, scrubber) = (&log.sample, self.catalog.scheme(), self.scrubber);
+        let (id, scheme, scrubber) = (&*public_id(&log.sample), self.catalog.scheme(), self.scrubber);
         let (examined, cell) = (Examined::new(self.catalog, sample, self.run), Cell::of(scheme, sample));
         let (standing, judge) = (examined.official(), self.run.primary_judge());
         let made = prediction_line(image, None, &examined, &standing, scrubber, earlier).unwrap_or_default();

@@ -252,10 +252,13 @@ impl Workspace {
             return Err(error.coded(ErrorCode::NotFound));
         }
         let known = known(&mut db, &catalog, &own, request.since.as_deref()).await?;
+        // Whoever made the set private, one person's work on it is private too.
+        let privacy = catalog.log.trail(&Field::Private.own()).0;
+        let sets_privacy = |header: &Header| header.edits == 1 && privacy.iter().any(|edit| edit.batch.id == header.id);
         let is_wanted = |header: &&Header| {
             !known.contains(&header.id)
                 && !lacking.includes(&header.id)
-                && author.is_none_or(|name| header.author == name)
+                && (author.is_none_or(|name| header.author == name) || sets_privacy(header))
         };
         let wanted: Vec<&Header> = own.iter().filter(is_wanted).collect();
         if !request.overwrite {

@@ -94,6 +94,11 @@ fn checked_names(request: &ShareRequest) -> Result<Vec<&str>> {
     }
 }
 
+async fn images_of(db: &mut SqliteConnection, hand: &[String]) -> Result<Vec<ImageRef>> {
+    let images = sqlx::query_as("SELECT root, path, sha256 FROM sample WHERE id IN (SELECT value FROM json_each(?))");
+    Ok(images.bind(to_json(hand)).fetch_all(db).await?)
+}
+
 impl Workspace {
     pub async fn preview_shares(&self, request: &ShareRequest) -> Result<SharesReport> {
         Ok(self.plan_shares(request).await?.0)
@@ -166,9 +171,15 @@ impl Workspace {
             let copy = Workspace::create(&file).await?;
             let filled =
                 Contents { catalog: &catalog, assignment: assignment.as_ref(), hand }.write(&mut db, &copy, job).await;
-            let images = match filled {
-                Ok(()) if archive::is_archive(&draft) => self.bring_images(&mut db, &copy, hand, &mut notices).await,
-                Ok(()) => copy.take_roots(&self.roots(&mut db).await?, &folder).await.map(|()| BTreeMap::new()),
+            let images = images_of(&mut db, hand).await;
+            let images = match filled.and(images) {
+                Ok(images) if archive::is_archive(&draft) => {
+                    self.bring_images(&mut db, &copy, &images, &mut notices).await
+                }
+                Ok(images) => copy
+                    .take_roots(&self.roots(&mut db).await?.only_of(&images), &folder)
+                    .await
+                    .map(|()| BTreeMap::new()),
                 Err(error) => Err(error),
             };
             let closed = copy.close_whole().await;
@@ -197,14 +208,11 @@ impl Workspace {
         &self,
         db: &mut SqliteConnection,
         copy: &Workspace,
-        hand: &[String],
+        images: &[ImageRef],
         notices: &mut Notices,
     ) -> Result<BTreeMap<String, PathBuf>> {
-        let images =
-            sqlx::query_as("SELECT root, path, sha256 FROM sample WHERE id IN (SELECT value FROM json_each(?))");
-        let images: Vec<ImageRef> = images.bind(to_json(hand)).fetch_all(&mut *db).await?;
         let (roots, mut names, mut files) = (self.roots(db).await?, BTreeMap::new(), BTreeMap::new());
-        for image in &images {
+        for image in images {
             let found = block_in_place(|| roots.find_unchanged(image)).inspect_err(|fault| {
                 notices.add(say!("Images were left out.", "以下图片未打包。").then(fault.reason()), &image.path);
                 fault.name_folder(notices);

@@ -223,7 +223,7 @@ async fn a_pages_record_has_no_credential_or_folder() {
 async fn other_own_fields_pass_unchanged() {
     let folder = Folder::with_set(1);
     let own = json!({
-        "route": "/api/v1/users", "pattern": "/^a+$/", "host": "github", "shown": "http://localhost:3000/v1?page=2",
+        "route": "/api/v1/users", "pattern": "/^a+$/", "host": "github", "contains_password": true, "is_secret": "no", "shown": "http://localhost:3000/v1?page=2",
         "file": r"C:\Windows\notepad.exe", "nested": {"server": "nginx", "token": "word"},
     });
     folder.change_rows("set/manifest.jsonl", |rows| rows[0]["own"] = own.clone());
@@ -295,6 +295,8 @@ async fn a_share_holds_nothing_of_other_samples() {
     desk.draw_spot_check("a", serde_json::from_value(json!({"size": 2, "seed": 1})).unwrap()).await.unwrap();
     let both = Replacement { find: format!("{MARKER}|def"), replace: "x".into(), regex: true, ..Default::default() };
     desk.replace("a", &both, &Job::default()).await.unwrap();
+    folder.rename("set/images/s1.png", &format!("moved/{MARKER}.png"));
+    desk.relink(&folder.path("moved"), &Job::default()).await.unwrap();
     for with_images in [false, true] {
         share(&desk, &folder, "out", "id:s0", with_images).await.unwrap();
     }
@@ -355,4 +357,36 @@ async fn a_report_that_fails_leaves_a_private_set_private() {
         assert!(desk.report("a", &request, &Job::default()).await.is_err());
     }
     assert!(desk.is_private().await.unwrap());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_id_that_is_an_images_path_loses_its_folders() {
+    let folder = Folder::with_set(2);
+    folder.change_rows("set/manifest.jsonl", |rows| rows[0]["id"] = json!(format!("/home/{MARKER}/s0.png")));
+    let desk = folder.open("set").await;
+    desk.set(json!({"sample": format!("/home/{MARKER}/s0.png"), "category": "P05"})).await;
+    write_everything(&desk, &folder, false).await;
+    assert_eq!(holding(&folder, "out", MARKER), [""; 0]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_import_keeps_credentials_out_of_the_workspace_and_says_so() {
+    let folder = Folder::with_set(1);
+    folder.change_rows("set/manifest.jsonl", |rows| rows[0]["tools"] = json!([{"hf_token": MARKER}]));
+    folder.change_rows("set/runs/a/predictions.jsonl", |rows| rows[0]["argv"] = json!(format!("a --api-key {MARKER}")));
+    let notices = folder.import("w.errata", &folder.request("set")).await.unwrap().notices;
+    assert!(has_notice(&notices, "credential", "hf_token"));
+    assert!(!holding(&folder, "", MARKER).contains(&"w.errata".into()));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_export_that_comes_back_takes_away_no_reason_that_it_left_out() {
+    let folder = Folder::with_set(1);
+    folder.change_rows("set/test.jsonl", |rows| rows[0] = test_row("images/s0.png", MARKER));
+    folder.change_rows("set/runs/a/judge.jsonl", |rows| rows[0]["brief_reason"] = json!(MARKER));
+    let desk = folder.open("set").await;
+    redact(&desk).await;
+    desk.export_to(&folder, "out").await.unwrap();
+    desk.reimport(&folder, "out").await;
+    assert!(json!(desk.result("s0", "a").await).to_string().contains(MARKER));
 }

@@ -41,7 +41,12 @@ async fn a_report_has_the_boards_figures_and_a_line_for_each_sample() {
     assert!(html.contains("data:image/jpeg;base64,") && !html.contains("http:") && !html.contains("https:"));
     assert!(folder.read("out/leaderboard.md").contains(&format!("| – | b | {:.2} |", score.score)));
 
-    let first = ReportRequest { version: Some("original".into()), language: Language::Zh, ..Default::default() };
+    let first = ReportRequest {
+        version: Some("original".into()),
+        language: Language::Zh,
+        overwrite: true,
+        ..Default::default()
+    };
     report(&desk, &folder, "out", first).await.unwrap();
     assert!(
         folder.read_rows("out/runs/b/samples.jsonl").len() == 18

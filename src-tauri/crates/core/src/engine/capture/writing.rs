@@ -82,13 +82,6 @@ impl Writer<'_> {
                 return job.advance(*copies as usize);
             }
         };
-        if sample.is_model_made() && sample.page.is_none() {
-            let message = say!(
-                "A model made these labels and nobody has approved them, which their captures do not show",
-                "以下标注由模型生成且尚未经人工通过，其拍摄图不会带有这一标记"
-            );
-            self.set.notices.add(message, id);
-        }
         sample.attributes = self.attributes(id, &sample);
         for copy in 1..=*copies {
             let made = options.take(id, &sample, &image, copy)?;
@@ -147,7 +140,9 @@ impl Writer<'_> {
             attributes: unset.chain(sample.attributes.clone()).collect(),
         };
         let fields = Map::from_iter([(CONTROL_POINTS.to_owned(), control_points(&made.warp))]);
-        self.set.add_with(&row, fields, "jpg", &made.jpeg).map(drop)
+        let image = self.set.add_with(&row, fields, "jpg", &made.jpeg)?;
+        self.set.package.flag_if_model_made(sample, &image);
+        Ok(())
     }
 
     fn finish(mut self) -> Result<MadeReport> {

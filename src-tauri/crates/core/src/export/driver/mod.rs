@@ -14,7 +14,7 @@ use super::pictures::{Pictures, turned};
 use super::rows::{self, Row};
 use super::selection::{Chosen, Gist, Selection};
 use super::splits::{Member, OTHER_SPLIT, SPLIT, SPLITS, deal, own_split, split_named};
-use super::{ExportRequest, Paths, Purpose, exporting, in_conflict, safe_name};
+use super::{ExportRequest, Paths, Purpose, exporting, in_conflict, public_id, safe_name};
 use crate::engine::SOURCE_SHA256;
 use crate::error::{Result, bad};
 use crate::formats::{Format, Outcome, Setting, Writer};
@@ -138,11 +138,12 @@ impl Driver<'_> {
     fn add(&mut self, writing: &mut Writing, chosen: Chosen, pictures: Result<Pictures, Localised>) -> Result<()> {
         let Chosen { ref log, mut sample, ref earlier, .. } = chosen;
         let (id, written) = (&log.sample, self.ledger.report.written);
+        let name = &*public_id(id);
         let rows = match &self.request.pairs {
-            Some(_) => rows::of_pairs(id, &sample, self.catalog(), &writing.rivals),
-            None if let Some(task) = self.request.task => rows::of_task(id, &sample, task, self.catalog().scheme()),
-            None if self.request.regions && sample.page.is_some() => rows::of_regions(id, &sample),
-            None => vec![rows::whole(id, &sample)],
+            Some(_) => rows::of_pairs(name, &sample, self.catalog(), &writing.rivals),
+            None if let Some(task) = self.request.task => rows::of_task(name, &sample, task, self.catalog().scheme()),
+            None if self.request.regions && sample.page.is_some() => rows::of_regions(name, &sample),
+            None => vec![rows::whole(name, &sample)],
         };
         sample.attributes.extend(writing.dealt.get(id).map(|split| (SPLIT.into(), split.to_string())));
         let record: Record = log.read(&Field::Record.own())?.unwrap_or_default();

@@ -13,7 +13,7 @@ use super::ledger::{Ledger, refusal};
 use super::names::{Paths, safe_name};
 use super::release::Release;
 use super::selection::{Chosen, Selection};
-use super::{ExportRequest, changes::append_changes, exporting, in_conflict, table_row};
+use super::{ExportRequest, changes::append_changes, exporting, in_conflict, public_id, table_row};
 use crate::error::Result;
 use crate::log::{Field, to_json};
 use crate::message::say;
@@ -141,7 +141,7 @@ impl<'a> Writer<'a> {
 
     fn add_to_set(&mut self, chosen: &Chosen, image: &str, image_sha256: Option<&String>) -> Result<()> {
         let (Chosen { log, sample, earlier, .. }, scrubber) = (chosen, &self.selection.scrubber);
-        let (id, scheme) = (&log.sample, self.selection.moment.catalog.scheme());
+        let (id, scheme) = (&*public_id(&log.sample), self.selection.moment.catalog.scheme());
         let record: Record = log.read(&Field::Record.own())?.unwrap_or_default();
         let origin = sample.origin.filter(|_| sample.is_model_made());
         let mut row = json!({

@@ -206,6 +206,7 @@ impl Writer for PaddleLabel {
         let regions = item.regions.map_or_else(|| vec![whole()], |regions| page_json(item, regions));
         let (split, key) = (item.split, format!("{}/{}", item.split, item.file_name));
         item.file.map(|file| package.copy(&key, file)).transpose()?;
+        package.flag_if_model_made(item.sample, &key);
         package.append(&format!("{split}/{LIST}"), format!("{key}\t{}\n", guarded(&json!(regions).to_string())))?;
         package.append(&format!("{split}/{STATES}"), format!("{key}\t1\n"))?;
 

@@ -55,6 +55,7 @@ impl Writer for PaddleRec {
         }
         let (split, image) = (item.split, format!("crop_img/{}", item.file_name));
         item.file.map(|file| package.copy(&format!("{split}/{image}"), file)).transpose()?;
+        package.flag_if_model_made(item.sample, &format!("{split}/{image}"));
         package.append(&format!("{split}/{LIST}"), format!("{image}\t{label}\n"))?;
         Ok(Outcome::Written)
     }

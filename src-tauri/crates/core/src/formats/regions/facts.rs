@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::region_of_class;
 use crate::error::{Result, bad};
 use crate::export::OTHER_SPLIT;
 use crate::formats::{Entry, Item};
+use crate::import::omnidocbench::LABEL_SOURCE;
 use crate::import::values::Row;
-use crate::model::{Kind, Region};
+use crate::model::{Kind, Origin, Region};
 use crate::text_files::without_position;
 
 pub(crate) const FACTS: &str = "errata";
@@ -40,6 +41,8 @@ pub(crate) struct Facts {
     category: Option<String>,
     #[serde(skip_serializing_if = "is_usual")]
     difficulty: Option<String>,
+    #[serde(skip_serializing_if = "is_usual")]
+    label_source: Option<Origin>,
     attributes: BTreeMap<String, String>,
     /// By id, where the tool would not carry them in the regions themselves.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -57,6 +60,7 @@ impl Facts {
             kind: Some(item.kind),
             category: item.sample.category.clone(),
             difficulty: item.sample.difficulty.clone(),
+            label_source: item.sample.is_model_made().then_some(Origin::Model),
             attributes,
             regions: BTreeMap::new(),
         }
@@ -71,8 +75,9 @@ impl Facts {
     }
 
     /// Regions that were drawn since make it a page, whatever it was.
-    pub fn complete(self, entry: Entry) -> Entry {
-        let Self { id, kind, category, difficulty, attributes, .. } = self;
+    pub fn complete(self, mut entry: Entry) -> Entry {
+        let Self { id, kind, category, difficulty, label_source, attributes, .. } = self;
+        entry.fields.extend(label_source.map(|origin| (LABEL_SOURCE.to_owned(), json!(origin))));
         let kind = kind.filter(|kind| (*kind == Kind::Page) == entry.regions.is_some());
         Entry { was_exported: id.is_some(), id: id.or(entry.id), kind, category, difficulty, attributes, ..entry }
     }

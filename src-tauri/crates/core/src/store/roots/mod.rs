@@ -59,6 +59,14 @@ impl ComparedPlaces {
 }
 
 impl Roots {
+    /// Without the folders and the relinked files of any other image.
+    pub fn only_of(mut self, images: &[ImageRef]) -> Self {
+        let hashes = std::collections::HashSet::<_>::from_iter(images.iter().flat_map(|image| &image.sha256));
+        self.relinked.retain(|sha256, _| hashes.contains(sha256));
+        self.roots.retain(|id, _| images.iter().chain(self.relinked.values()).any(|image| image.root == *id));
+        self
+    }
+
     /// Every place where a root may be.
     pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {
         self.roots.values().flat_map(|root| &root.recorded)
