@@ -38,3 +38,20 @@ test("importing again adds what is new and keeps an edit", async () => {
   await app.click(IMPORT);
   await expect.poll(() => app.texts("[data-column=label]")).toEqual(["corrected", "$ cargo build"]);
 });
+
+test("another source's labels are proposed, unless they are to replace", async () => {
+  const sandbox = new Sandbox();
+  const workspace = makeWorkspace(sandbox, NINE_SAMPLES.slice(0, 1));
+  const revised = NINE_SAMPLES.slice(0, 1).map((sample) => ({ ...sample, label: "revised" }));
+  const app = await sandbox.launch(workspace);
+
+  await app.click(button("Samples"));
+  await app.chord("Ctrl+i");
+  await app.fill("[name=source]", writeBenchmark(sandbox.path("revised"), revised));
+  await app.chord("Enter");
+  await app.wait({ css: ".figures > div", text: "Proposed1" });
+  await app.click("[name=replace-labels]");
+  await app.waitUntilGone({ css: ".figures > div", text: "Proposed1" });
+  await app.click(IMPORT);
+  await expect.poll(() => app.texts("[data-column=label]")).toEqual(["revised"]);
+});

@@ -35,7 +35,7 @@ export const strings = defineStrings({
     allowOutside: "Allow and preview again",
     skipInvalid: "Skip the broken lines, and list them",
     replaceLabels: "Replace labels that another source gave",
-    matchNames: "Take a changed image for the sample of that name",
+    matchNames: "Treat a changed image as the sample of that name",
     workspace: "Save the workspace as",
     workspaceHint: "One file that holds your edits. If it exists already, it is extended.",
     preview: "Preview",
