@@ -10,13 +10,14 @@ use super::finder::Finder;
 use super::image_places::{inline_bytes, is_image_name, is_url, resolve};
 use super::known::{Known, finder_of};
 use super::omnidocbench::{LABEL_SOURCE, SourcePage};
-use super::paths::{folded, last_part, without_extension};
+use super::paths::{Fingerprint, folded, last_part, without_extension};
 use super::reader::Reader;
-use super::records::{PREDICTIONS, PredictionRecord, model_named_in, require_one_model};
+use super::record_matching::{fitting_parts, of_another_folder};
+use super::records::PredictionRecord;
 use super::source::{Samples, SourceSample};
 use super::source_run::SourceRun;
 use super::unpacking::Unpacking;
-use super::values::{Row, drop_credentials_noting};
+use super::values::drop_credentials_noting;
 use crate::error::{Error, ErrorCode, Result, bad};
 use crate::formats::{Entry, EntryImage, Format, Input, Intake};
 use crate::images::upright_size;
@@ -36,13 +37,15 @@ impl<'a> Extensible<'a> {
         Self { known, finder: finder_of(known, &Roots::default()) }
     }
 
+    /// The index of the sample that a row names.
+    ///
     /// Two sets may both have an id `1` or an `images/1.png`, so the image must not be another one.
-    pub fn named(&self, id: Option<&str>, written: &str, file: &Path) -> Result<Option<&'a Known>> {
+    pub fn named(&self, id: Option<&str>, written: &str, file: &Path) -> Result<Option<usize>> {
         let is_there = file.is_file();
-        let has_its_name = |old: &&Known| {
+        let has_its_name = |old: &Known| {
             is_there || !is_image_name(written) || folded(last_part(written)) == folded(last_part(&old.image.path))
         };
-        let has_its_content = |old: &&Known| {
+        let has_its_content = |old: &Known| {
             !is_there || old.image.sha256.as_ref().is_none_or(|old| file_sha256(file).is_ok_and(|new| new == *old))
         };
         let by_id = match id.map(|id| self.finder.by_id(id)).transpose() {
@@ -51,16 +54,26 @@ impl<'a> Extensible<'a> {
             found => found?.flatten(),
         };
         let by_image = self.finder.by_path(written).filter(|_| !written.is_empty());
-        Ok(by_id.into_iter().chain(by_image).map(|index| &self.known[index]).filter(has_its_name).find(has_its_content))
+        let is_it = |index: &usize| has_its_name(&self.known[*index]) && has_its_content(&self.known[*index]);
+        Ok(by_id.into_iter().chain(by_image).find(is_it))
     }
 }
 
 /// What tells two entries apart.
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
-    Known(String),
+    /// Its index among the known samples.
+    Known(usize),
     Path(String),
     Unpacked(String),
+}
+
+/// The entry that counts for an image.
+#[derive(Clone, Copy)]
+struct Listed {
+    index: usize,
+    file: Fingerprint,
+    fitting_parts: u32,
 }
 
 struct Gathered<'a> {
@@ -68,10 +81,8 @@ struct Gathered<'a> {
     extensible: Extensible<'a>,
     unpacking: &'a mut Unpacking,
     samples: &'a mut Samples,
-    indices: HashMap<Key, usize>,
+    listed: HashMap<Key, Listed>,
     runs: IndexMap<String, SourceRun>,
-    /// The model that each sample's first row names.
-    models: HashMap<usize, String>,
     notices: Notices,
     /// Entries that cannot be samples.
     faults: Vec<Error>,
@@ -93,9 +104,8 @@ pub(super) fn read(
         extensible: Extensible::new(known),
         unpacking,
         samples,
-        indices: HashMap::new(),
+        listed: HashMap::new(),
         runs: IndexMap::new(),
-        models: HashMap::new(),
         notices: Notices::default(),
         faults: Vec::new(),
         failure: None,
@@ -109,7 +119,7 @@ pub(super) fn read(
     let read = format.read(input, &mut Intake { reader, take: &mut take });
     gathered.failure.map_or(read, Err)?;
     gathered.faults.into_iter().try_for_each(|fault| reader.broken(fault))?;
-    if let (true, Some(notice)) = (gathered.indices.is_empty(), gathered.notices.0.first()) {
+    if let (true, Some(notice)) = (gathered.listed.is_empty(), gathered.notices.0.first()) {
         let example = &notice.examples[0];
         let error = bad!(
             "no row names an image, or a sample of the workspace ({example}). Choose the column of images or give a path template, or import the set first.",
@@ -129,6 +139,10 @@ impl Gathered<'_> {
             Run::checked_name(name)?;
             check_text(&prediction.text)?;
         }
+        let written = match &entry.image {
+            EntryImage::Path(written) if !written.starts_with("data:") => written.clone(),
+            _ => String::new(),
+        };
         let Some((key, mut sample)) = self.with_image(&mut entry, place)? else { return Ok(()) };
         sample.id = entry.id.unwrap_or_else(|| without_extension(last_part(&sample.path)).to_owned());
         if let Some(regions) = entry.regions {
@@ -142,7 +156,6 @@ impl Gathered<'_> {
         } else {
             (sample.kind, sample.label) = (entry.kind.filter(|kind| *kind != Kind::Page), entry.label);
         }
-        self.check_model(&key, &entry.fields, !entry.predictions.is_empty())?;
         sample.was_exported = entry.was_exported;
         sample.origin = entry.fields.get(LABEL_SOURCE).and_then(|source| Origin::deserialize(source).ok());
         entry.fields.retain(|name, _| sample.origin.is_none() || name != LABEL_SOURCE);
@@ -152,13 +165,7 @@ impl Gathered<'_> {
         (sample.category, sample.difficulty, sample.status) = (entry.category, entry.difficulty, entry.status);
         (sample.attributes, sample.messages) = (entry.attributes, entry.messages);
 
-        let index = *self.indices.entry(key).or_insert(self.samples.len());
-        if let Some(earlier) = self.samples.get(index)? {
-            self.notices
-                .add(say!("Images listed more than once; the last line counts", "图片重复出现，以最后一行为准"), place);
-            sample = over(earlier, sample);
-        }
-        self.samples.put(index, sample);
+        let Some(index) = self.put(key, sample, &written, place)? else { return Ok(()) };
         for (name, prediction) in entry.predictions {
             let name = Run::checked_name(&name)?;
             let run = self.runs.entry(name.to_owned()).or_insert_with(|| SourceRun::named(name, self.samples.spool()));
@@ -167,13 +174,32 @@ impl Gathered<'_> {
         Ok(())
     }
 
-    /// A table with a row for each image and model would otherwise be one run of whichever came last.
-    fn check_model(&mut self, key: &Key, fields: &Row, has_predictions: bool) -> Result<()> {
-        let Some(model) = model_named_in(fields, PREDICTIONS.model_keys).filter(|_| has_predictions) else {
-            return Ok(());
+    /// Gives the sample's index, or None where the entry is left out.
+    fn put(&mut self, key: Key, mut sample: SourceSample, written: &str, place: &str) -> Result<Option<usize>> {
+        let full_path = match &key {
+            Key::Known(index) => self.extensible.finder.full_path(*index),
+            _ => format!("{}/{}", self.root.display(), sample.path),
         };
-        let index = self.indices.get(key).copied().unwrap_or(self.samples.len());
-        require_one_model(self.models.entry(index).or_insert_with(|| model.clone()), &model)
+        let file = Fingerprint::of(place.rsplit_once(':').map_or(place, |(file, _)| file));
+        let own = Listed { index: self.samples.len(), file, fitting_parts: fitting_parts(written, &full_path) };
+        let listed = self.listed.entry(key).or_insert(own);
+        if own.fitting_parts != listed.fitting_parts {
+            self.notices.add(of_another_folder(), last_part(written));
+            if own.fitting_parts < listed.fitting_parts {
+                return Ok(None);
+            }
+            self.runs.values_mut().for_each(|run| run.predictions.remove(listed.index));
+        } else if let Some(earlier) = self.samples.get(listed.index)? {
+            let message = say!("Images listed more than once; the last line counts", "图片重复出现，以最后一行为准");
+            self.notices.add(message, place);
+            if file != listed.file {
+                sample.overrides(&earlier, place);
+            }
+            sample = over(earlier, sample);
+        }
+        *listed = Listed { index: listed.index, ..own };
+        self.samples.put(listed.index, sample);
+        Ok(Some(listed.index))
     }
 
     /// A sample that has its image and no more. None where the entry is left out.
@@ -187,10 +213,14 @@ impl Gathered<'_> {
         }
         let path = resolve(self.root, &written);
         let file = self.root.join(&path);
-        if let Some(old) = self.extensible.named(entry.id.as_deref(), &written, &file)? {
+        if let Some(index) = self.extensible.named(entry.id.as_deref(), &written, &file)? {
             let path = if is_image_name(&path) { path } else { String::new() };
-            let sample = SourceSample { path, extends: Some(old.id.clone()), ..SourceSample::default() };
-            return Ok(Some((Key::Known(old.id.clone()), sample)));
+            let sample = SourceSample {
+                path,
+                extends: Some(self.extensible.known[index].id.clone()),
+                ..SourceSample::default()
+            };
+            return Ok(Some((Key::Known(index), sample)));
         }
         let could_be_new = is_image_name(&path) && (entry.label.is_some() || file.is_file());
         if written.is_empty() || (!could_be_new && !self.extensible.known.is_empty()) {
@@ -239,6 +269,7 @@ fn over(earlier: SourceSample, mut later: SourceSample) -> SourceSample {
         (later.page, later.label, later.kind) = (earlier.page, earlier.label, earlier.kind.or(later.kind));
     }
     SourceSample {
+        overridden: later.overridden.or(earlier.overridden),
         category: later.category.or(earlier.category),
         difficulty: later.difficulty.or(earlier.difficulty),
         status: later.status.or(earlier.status),

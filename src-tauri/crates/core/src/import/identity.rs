@@ -8,6 +8,7 @@ use std::hash::Hash;
 use sqlx::SqliteConnection;
 
 use super::known::Known;
+use super::omnidocbench::SourcePage;
 use super::paths::{Fingerprint, composed, join_key, last_part, without_extension};
 use super::source::{Samples, SourceSample};
 use crate::error::Result;
@@ -40,10 +41,7 @@ impl<'a> Incoming<'a> {
     /// `roots` are the ids of the source's folder and of the one that its embedded images go to.
     pub fn all(samples: &Samples, roots: [&'a str; 2]) -> Result<Vec<Self>> {
         let of = |sample: SourceSample| Self {
-            label: match &sample.page {
-                Some(page) => page_fingerprint(page.regions()),
-                None => sample.label.as_deref().map(Fingerprint::of),
-            },
+            label: label_fingerprint(sample.label.as_deref(), sample.page.as_ref()),
             root: roots[usize::from(sample.unpacked.is_some())],
             id: sample.id,
             path: sample.path,
@@ -71,6 +69,10 @@ impl<'a> Incoming<'a> {
     }
 }
 
+pub(super) fn label_fingerprint(label: Option<&str>, page: Option<&SourcePage>) -> Option<Fingerprint> {
+    page.map_or_else(|| label.map(Fingerprint::of), |page| page_fingerprint(page.regions()))
+}
+
 fn page_fingerprint<'r>(regions: impl Iterator<Item = &'r Region>) -> Option<Fingerprint> {
     let mut contents: Vec<&String> = regions.filter_map(|region| region.content.as_ref()).collect();
     contents.sort();
@@ -78,7 +80,7 @@ fn page_fingerprint<'r>(regions: impl Iterator<Item = &'r Region>) -> Option<Fin
 }
 
 /// The label that a sample has, and those that were imported for it.
-fn labels_of(log: &Log) -> Result<Vec<Fingerprint>> {
+pub(super) fn labels_of(log: &Log) -> Result<Vec<Fingerprint>> {
     let last_imported = log.trails().filter_map(|(slot, trail)| Some((slot, trail.sourced().next_back()?)));
     let mut labels = Vec::new();
     for edits in [log.current(), log.original(), last_imported.collect()] {

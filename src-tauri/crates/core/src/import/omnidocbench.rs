@@ -28,7 +28,7 @@ pub(super) const RELATION_ENDS: [&str; 2] = ["source_anno_id", "target_anno_id"]
 /// In `page_info`, of a page that no person has approved yet.
 pub(crate) const LABEL_SOURCE: &str = "label_source";
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct SourcePage {
     page: Page,
     /// Each with its whole record.
@@ -61,6 +61,11 @@ pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader
             if sample.declared.is_listed_twice {
                 notices
                     .add(say!("Pages listed more than once; the last counts", "页面重复出现，以最后一次为准"), place);
+            }
+            let is_from_another_file =
+                |it: &SourceSample| it.page.as_ref().is_some_and(|it| it.page.file != file_name(file));
+            if let Some(earlier) = samples.get(index)?.filter(is_from_another_file) {
+                sample.overrides(&earlier, place);
             }
             samples.put(index, sample);
             Ok(())

@@ -9,6 +9,7 @@ use super::finder::Finder;
 use super::paths::{folded, is_from_elsewhere, tidy};
 use super::values::{Row, take_image, take_name};
 use crate::error::{Result, bad};
+use crate::message::{Localised, say};
 use crate::model::file_sha256;
 
 /// How well a record's path fits its sample.
@@ -21,6 +22,22 @@ struct Fit {
 }
 
 const EXACT: u32 = u32::MAX;
+
+/// How many parts of a path from elsewhere agree with an image's `full_path`, from the end. Any other path is exact.
+pub(super) fn fitting_parts(written: &str, full_path: &str) -> u32 {
+    let theirs = folded(&tidy(written));
+    let ours = if is_from_elsewhere(&theirs) { folded(&tidy(full_path)) } else { return EXACT };
+    let parts = theirs.rsplit('/').zip(ours.rsplit('/')).take_while(|(a, b)| a == b).count();
+    if theirs == ours { EXACT } else { parts as u32 }
+}
+
+/// For a set's record whose path only ends like that of an image which another record names better.
+pub(super) fn of_another_folder() -> Localised {
+    say!(
+        "Records for images in another folder were left out, since a better path names the image that is here",
+        "指向其他文件夹中图片的记录已略过，因为另有记录的路径与此处的图片更相符"
+    )
+}
 
 pub(super) struct Match {
     /// The record's path or id.
@@ -93,17 +110,14 @@ impl<'a> RecordMatching<'a> {
         if !is_from_elsewhere(&path) {
             return Some(Fit { parts: EXACT, folder: None });
         }
-        let (theirs, ours, own) = (folded(&path), folded(&self.finder.full_path(sample)), self.finder.sample(sample));
-        let mut parts = theirs.rsplit('/').zip(ours.rsplit('/')).take_while(|(a, b)| a == b).count();
-        let folder = theirs.rsplitn(parts.min(own.path.split('/').count()) + 1, '/').last().unwrap_or_default();
-        let file = Some(Path::new(&path)).filter(|file| theirs != ours && file.is_absolute());
-        match file.filter(|file| file.is_file()).and_then(|file| self.finder.has_hash(sample, &file_sha256(file).ok()?))
-        {
-            Some(false) => return None,
-            None if theirs != ours => {}
-            _ => parts = EXACT as usize,
+        let mut parts = fitting_parts(&path, &self.finder.full_path(sample));
+        let (theirs, own_parts) = (folded(&path), self.finder.sample(sample).path.split('/').count());
+        let folder = theirs.rsplitn(own_parts.min(parts as usize) + 1, '/').last().unwrap_or_default();
+        let file = Some(Path::new(&path)).filter(|file| parts != EXACT && file.is_absolute() && file.is_file());
+        if let Some(is_a_copy) = file.and_then(|file| self.finder.has_hash(sample, &file_sha256(file).ok()?)) {
+            parts = is_a_copy.then_some(EXACT)?;
         }
-        Some(Fit { parts: parts as u32, folder: Some(self.folders.insert_full(folder.to_owned()).0) })
+        Some(Fit { parts, folder: Some(self.folders.insert_full(folder.to_owned()).0) })
     }
 
     /// The samples whose record has turned out to be another set's, each with that set's folder.

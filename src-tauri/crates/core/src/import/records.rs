@@ -20,23 +20,35 @@ use crate::scheme::Scheme;
 pub(crate) const TAGS: &str = "error_tags";
 
 /// Of one kind of record.
-pub(super) struct RecordKeys {
+pub(crate) struct RecordKeys {
     /// The field without which a line is a failed request.
     pub field: &'static str,
     /// Those that may name the run's model.
-    pub model_keys: &'static [&'static str],
+    model_keys: &'static [&'static str],
 }
 
-pub(super) const PREDICTIONS: RecordKeys = RecordKeys { field: "prediction", model_keys: &["model", "model_name"] };
+pub(crate) const PREDICTIONS: RecordKeys = RecordKeys { field: "prediction", model_keys: &["model", "model_name"] };
 pub(super) const VERDICTS: RecordKeys = RecordKeys { field: "dimension_scores", model_keys: &["source_model"] };
 
-pub(super) fn model_named_in(row: &Row, keys: &[&str]) -> Option<String> {
+fn model_named_in(row: &Row, keys: &[&str]) -> Option<String> {
     let named = row.iter().filter(|(key, _)| keys.iter().any(|wanted| key.trim().eq_ignore_ascii_case(wanted)));
     named.filter_map(|(_, name)| name.as_str()).map(str::trim).find(|name| !name.is_empty()).map(str::to_owned)
 }
 
+/// The model that a file's records name.
+#[derive(Default)]
+pub(crate) struct OneModel(Option<String>);
+
+impl OneModel {
+    /// Refuses a record that names another model than the earlier ones.
+    pub fn require(&mut self, row: &Row, keys: &RecordKeys) -> Result<()> {
+        let Some(model) = model_named_in(row, keys.model_keys) else { return Ok(()) };
+        require_one_model(self.0.get_or_insert_with(|| model.clone()), &model)
+    }
+}
+
 /// A model that is served from a folder or a hub is the same under its last name alone.
-pub(super) fn require_one_model(first: &str, other: &str) -> Result<()> {
+fn require_one_model(first: &str, other: &str) -> Result<()> {
     let bare = |name: &str| folded(last_part(name.trim_end_matches(['/', '\\'])));
     let is_short_for = |short: &str, long: &str| folded(short) == bare(long);
     if folded(first) == folded(other) || is_short_for(first, other) || is_short_for(other, first) {
@@ -217,7 +229,7 @@ fn read_marks(written: Value, scheme: &Scheme, place: &str, notices: &mut Notice
                     "Marks that were made a whole number from 0 to {TOP_MARK}",
                     "已取为 0 到 {TOP_MARK} 之间整数的评分"
                 ),
-                format!("{place}: {id} {value}"),
+                format!("{place}: {id} {given}"),
             );
         }
         marks.insert(id, mark as u8);

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use super::SourceFormat;
-use super::identity::{Identity, is_intact};
+use super::identity::{Identity, is_intact, label_fingerprint, labels_of};
 use super::offers::{Offers, Repeats, has_edits};
 use super::outcomes::Outcome;
 use super::own_output::Exported;
+use super::paths::Fingerprint;
 use super::provenance::sources;
 use super::side_effects::SideEffects;
-use super::source::{Samples, SourceSample};
+use super::source::{Overridden, Samples, SourceSample};
 use super::unpacking::Unpacking;
 use crate::error::{Result, bad};
 use crate::log::{BatchKind, Edit, Field, Log, NULL, Slot, to_json};
@@ -50,7 +51,7 @@ impl Set {
     }
 
     /// False where the sample stays out of the set, so that its runs' records do too.
-    pub fn offer(&self, offers: &mut Offers, index: usize, sample: &SourceSample, scheme: &Scheme) -> Result<bool> {
+    pub fn offer(&self, offers: &mut Offers, index: usize, sample: &mut SourceSample, scheme: &Scheme) -> Result<bool> {
         let (log, identity) = (offers.log, self.identities[index]);
         let is_in_set = log.is_sample();
         check_fits(log, sample, identity.is_new && is_in_set)?;
@@ -75,6 +76,9 @@ impl Set {
             offers.edits.extend(log.set(Field::Image.own(), &sample.image_under(root)));
         }
 
+        if !identity.is_new && !self.replaces_labels {
+            keep_earlier_file(offers, sample)?;
+        }
         let agrees = self.offer_label(offers, sample, is_own, exported)?;
         let kind = sample.kind.or(identity.is_new.then(Kind::default));
         kind.into_iter().filter(|_| agrees).for_each(|kind| offers.offer(Field::Kind.own(), &kind));
@@ -211,6 +215,24 @@ fn check_fits(log: &Log, sample: &SourceSample, was_just_added: bool) -> Result<
     Ok(())
 }
 
+/// A file that is new in a folder, such as a model's results, does not replace the label that another file there gave.
+fn keep_earlier_file(offers: &mut Offers, sample: &mut SourceSample) -> Result<()> {
+    let Some(Overridden { label, page, by }) = sample.overridden.take() else { return Ok(()) };
+    let [earlier, later] = [(&label, &page), (&sample.label, &sample.page)];
+    let [earlier, later] = [earlier, later].map(|(label, page)| label_fingerprint(label.as_deref(), page.as_ref()));
+    let labels = labels_of(offers.log)?;
+    let has_had = |label: Option<Fingerprint>| label.is_some_and(|label| labels.contains(&label));
+    let has_proposed = offers.log.trail(&Field::Proposal(by.clone()).own()).sourced().next().is_some();
+    if earlier != later && (has_proposed || (has_had(earlier) && !has_had(later))) {
+        match &sample.label {
+            Some(later) => offers.propose(&by, later),
+            None => _ = offers.outcomes.insert(Outcome::PageKept),
+        }
+        (sample.label, sample.page) = (label, page);
+    }
+    Ok(())
+}
+
 fn is_of_label(slot: &Slot) -> bool {
     slot.run.is_empty() && (!slot.region.is_empty() || matches!(slot.field, Field::Label | Field::Kind | Field::Page))
 }
@@ -274,7 +296,8 @@ fn is_another_label_in_use(offers: &Offers, sample: &SourceSample) -> bool {
         && offers.log.with(&offers.edits, BatchKind::Import, "").trail(&slot).value() != to_json(&sample.label)
 }
 
-/// The source's other fields. Its id for the sample, and its claims that did not hold, count only if it `is_own`.
+/// The source's other fields, its id for the sample, and its claims that did not hold. Unless the sample `is_own`, it
+/// only adds fields where there are none.
 fn offer_records(offers: &mut Offers, sample: &SourceSample, is_own: bool) -> Result<()> {
     let log = offers.log;
     if is_own {
@@ -283,10 +306,13 @@ fn offer_records(offers: &mut Offers, sample: &SourceSample, is_own: bool) -> Re
         offers.edits.extend(log.set(Field::Declared.own(), &declared));
     }
     let kept: Record = log.read(&Field::Record.own())?.unwrap_or_default();
+    fn chosen<T: Clone + Default + PartialEq>(stated: &Option<T>, kept: &T, is_own: bool) -> T {
+        stated.as_ref().filter(|_| is_own || *kept == T::default()).unwrap_or(kept).clone()
+    }
     let record = Record {
-        messages: sample.messages.as_ref().unwrap_or(&kept.messages).clone(),
-        manifest: sample.manifest_fields.as_ref().unwrap_or(&kept.manifest).clone(),
-        test: sample.test_fields.as_ref().unwrap_or(&kept.test).clone(),
+        messages: chosen(&sample.messages, &kept.messages, is_own),
+        manifest: chosen(&sample.manifest_fields, &kept.manifest, is_own),
+        test: chosen(&sample.test_fields, &kept.test, is_own),
     };
     if record != kept {
         offers.offer(Field::Record.own(), &record);

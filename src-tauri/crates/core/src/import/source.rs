@@ -11,7 +11,7 @@ use super::finder::{Findable, Finder};
 use super::image_check::check_images;
 use super::known::Known;
 use super::own_output::{self, Exported, OwnOutput};
-use super::paths::{composed, relative, tidy};
+use super::paths::{composed, last_part, relative, tidy};
 use super::reader::{Reader, entry_named, file_name, files_under, source_files};
 use super::reading::resolved;
 use super::run_files::{self, RunFiles};
@@ -74,6 +74,7 @@ pub(super) struct SourceSample {
     pub kind: Option<Kind>,
     pub page: Option<omnidocbench::SourcePage>,
     pub label: Option<String>,
+    pub overridden: Option<Overridden>,
     pub category: Option<String>,
     pub difficulty: Option<String>,
     pub status: Option<Status>,
@@ -82,6 +83,15 @@ pub(super) struct SourceSample {
     pub messages: Option<Vec<Value>>,
     pub manifest_fields: Option<Fields>,
     pub test_fields: Option<Fields>,
+}
+
+/// What an earlier file of a folder gave for an image that a later one labels too.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Overridden {
+    pub label: Option<String>,
+    pub page: Option<omnidocbench::SourcePage>,
+    /// The name of the later file.
+    pub by: String,
 }
 
 pub(super) type Samples = Shelf<SourceSample>;
@@ -95,6 +105,14 @@ impl Shelved for SourceSample {
 impl SourceSample {
     pub fn image_under(&self, root: &str) -> ImageRef {
         ImageRef { root: root.to_owned(), path: self.path.clone(), sha256: self.sha256.clone() }
+    }
+
+    /// Notes that its label, from the file of `place`, comes after that of an `earlier` file.
+    pub fn overrides(&mut self, earlier: &Self, place: &str) {
+        if (self.label.is_some() && earlier.label.is_some()) || (self.page.is_some() && earlier.page.is_some()) {
+            let by = last_part(place).rsplit_once(':').map_or(last_part(place), |(file, _)| file).to_owned();
+            self.overridden = Some(Overridden { label: earlier.label.clone(), page: earlier.page.clone(), by });
+        }
     }
 
     fn take_kind(&mut self, kind: Kind, root: &Path) -> Result<()> {

@@ -11,9 +11,7 @@ use super::parsed_pages::{MIDDLE, from_lines, from_middle};
 use super::paths::{Fingerprint, folded, last_part, without_extension};
 use super::reader::{Reader, files_under, total_size};
 use super::record_matching::{Match, RecordMatching};
-use super::records::{
-    PREDICTIONS, PredictionRecord, RecordKeys, Review, VERDICTS, VerdictRecord, model_named_in, require_one_model,
-};
+use super::records::{OneModel, PREDICTIONS, PredictionRecord, RecordKeys, Review, VERDICTS, VerdictRecord};
 use super::run_files::{RunFiles, RunSettings};
 use super::shelf::Shelf;
 use super::spool::Spool;
@@ -174,17 +172,17 @@ impl SourceRun {
     fn read_records(
         &mut self,
         file: &Path,
-        &RecordKeys { field, model_keys }: &RecordKeys,
+        keys: &RecordKeys,
         finder: &Finder,
         reader: &mut Reader,
         mut take: impl FnMut(&mut Self, usize, Row, &str, &mut Notices) -> Result<bool>,
     ) -> Result<()> {
-        let (mut has_any, mut first_without, mut first_model) = (false, None, None);
+        let (field, mut has_any, mut first_without, mut model) = (keys.field, false, None, OneModel::default());
         let mut matching = RecordMatching::new(finder, file);
         reader.run_rows(file, |mut row, place, notices| {
             // An export names its run in run.json, and keeps whatever each record called the model.
-            if let Some(model) = model_named_in(&row, model_keys).filter(|_| self.settings.name.is_none()) {
-                require_one_model(first_model.get_or_insert_with(|| model.clone()), &model)?;
+            if self.settings.name.is_none() {
+                model.require(&row, keys)?;
             }
             let Match { written, sample, displaces } = matching.find(&mut row, &["id"])?;
             let Some(sample) = sample else {

@@ -14,6 +14,7 @@ use super::paths::{
 };
 use super::proposals::ended_like;
 use super::reader::{Reader, entry_named, total_size};
+use super::record_matching::{fitting_parts, of_another_folder};
 use super::source::{Samples, SourceSample};
 use super::spool::Spool;
 use super::values::{Row, drop_credentials_noting, take, take_image, take_name, take_text, text, wrong_type};
@@ -52,8 +53,8 @@ pub(super) fn read_aside(root: &Path, files: &[PathBuf], reader: &mut Reader) ->
 
 pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader: &mut Reader) -> Result<()> {
     reader.job.begin(say!("Reading labels", "正在读取标注"), total_size(files));
-    // By the key of its image: each sample's index, and the last file that listed it.
-    let mut listed: HashMap<String, (usize, Option<usize>)> = HashMap::new();
+    // By the key of its image: each sample's index, and the last file that listed it with how well its path fit.
+    let mut listed: HashMap<String, (usize, Option<(usize, u32)>)> = HashMap::new();
     let mut in_the_first_file = None;
     let bounds = reader.bounds.clone();
     for (number, file) in files.iter().enumerate() {
@@ -61,10 +62,21 @@ pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader
         let places =
             Places { root, bounds: &bounds, folder: relative(&dunce::canonicalize(&folder).at_path(&folder)?, root) };
         let mut annotations = Vec::new();
-        reader.rows(file, |row, place, notices| {
-            let mut sample = sample_of(row, &places, place, &mut annotations, notices)?;
+        reader.rows(file, |mut row, place, notices| {
+            let image = take_image(&mut row)?;
+            let mut sample = sample_of(row, &image, &places, place, &mut annotations, notices)?;
             let (index, last_file) = listed.entry(join_key(&sample.path)).or_insert((samples.len(), None));
-            if last_file.replace(number) == Some(number) {
+            let fit = fitting_parts(&image, &format!("{}/{}", root.display(), sample.path));
+            let earlier_fit = last_file.filter(|(file, _)| *file == number).map(|(_, fit)| fit);
+            *last_file = Some((number, fit.max(earlier_fit.unwrap_or(0))));
+            if let Some(earlier_fit) = earlier_fit.filter(|earlier| *earlier != fit) {
+                notices.add(of_another_folder(), last_part(&image));
+                if fit > earlier_fit {
+                    samples.put(*index, sample);
+                }
+                return Ok(());
+            }
+            if earlier_fit.is_some() {
                 sample.declared.is_listed_twice = true;
                 notices.add(
                     say!("Images listed more than once; the last line counts", "图片重复出现，以最后一行为准"),
@@ -165,6 +177,7 @@ fn joined(earlier: SourceSample, mut later: SourceSample, notices: &mut Notices)
         lacks_annotation: later.lacks_annotation || earlier.lacks_annotation,
         stated_label_sha256: later.stated_label_sha256.or(earlier.stated_label_sha256),
         was_exported: false,
+        overridden: None,
         declared: Declared {
             id: None,
             image_sha256: later.declared.image_sha256.or(earlier.declared.image_sha256),
@@ -213,6 +226,7 @@ impl Places<'_> {
 /// Adds the file of its label, if it has one, to `annotations`.
 fn sample_of(
     mut row: Row,
+    image: &str,
     places: &Places,
     place: &str,
     annotations: &mut Vec<String>,
@@ -227,13 +241,12 @@ fn sample_of(
             "这是运行的记录而不是数据集的记录，请改用“添加运行”。"
         ));
     }
-    let image = take_image(&mut row)?;
-    if !has_extension(Path::new(&image), IMAGE_EXTENSIONS) {
-        return Err(not_an_image(&image));
+    if !has_extension(Path::new(image), IMAGE_EXTENSIONS) {
+        return Err(not_an_image(image));
     }
     let mut sample = SourceSample {
         id: take_name(&mut row, &["id"])?.unwrap_or_default(),
-        path: places.resolve(&image),
+        path: places.resolve(image),
         declared: Declared {
             image_sha256: take_name(&mut row, &["image_sha256"])?.map(|hash| hash.to_ascii_lowercase()),
             annotation_sha256: take_name(&mut row, &["annotation_sha256"])?.map(|hash| hash.to_ascii_lowercase()),

@@ -22,6 +22,7 @@ use crate::import::ImportRequest;
 use crate::import::image_places::{is_image_name, is_url};
 use crate::import::paths::{file_at, tidy, without_extension};
 use crate::import::reader::{entries, file_name};
+use crate::import::records::{OneModel, PREDICTIONS};
 use crate::import::values::{Row, attribute_text, text};
 use crate::message::{Notices, say};
 use crate::model::{Fields, Prediction};
@@ -48,9 +49,15 @@ impl Format for Table {
             intake.reader.notices.add(message, &unused.column);
         }
         intake.reader.job.begin(say!("Reading the table", "正在读取表格"), sheet.rows.len());
+        // A table with a row for each image and model would otherwise be one run of whichever came last.
+        let (runs, mut model) =
+            (columns.iter().filter(|it| it.role == ColumnRole::Prediction).count(), OneModel::default());
+        let mut require_one_model =
+            |entry: &Entry| if runs == 1 { model.require(&entry.fields, &PREDICTIONS) } else { Ok(()) };
         for (index, (place, row)) in sheet.rows.into_iter().enumerate() {
             intake.reader.job.advance(1)?;
-            match row.and_then(|row| mapped.entry(&row, index)) {
+            let entry = row.and_then(|row| mapped.entry(&row, index));
+            match entry.and_then(|entry| require_one_model(&entry).map(|()| entry)) {
                 Ok(entry) => (intake.take)(entry, &place)?,
                 Err(error) => intake.reader.broken(error.at(place))?,
             }

@@ -2,7 +2,7 @@
 
 use errata_core::Job;
 use errata_core::export::ExportRequest;
-use errata_core::import::SourceFormat;
+use errata_core::import::{ImportRequest, SourceFormat};
 use serde_json::json;
 
 use super::sets::*;
@@ -35,7 +35,7 @@ async fn the_better_fitting_folder_counts_in_either_order() {
         let (folder, desk) = with_plain(&TWO).await;
         let mut rows =
             [read("/data/d/1.png", "ours"), read("/data/train/1.png", "no"), read("/data/train/2.png", "no")];
-        rows[..if reverse { 3 } else { 0 }].reverse();
+        rows.rotate_left(usize::from(reverse));
         assert_eq!(add_run(&folder, &desk, &rows).await.unwrap().runs[0].unmatched, 2);
         assert_eq!((prediction(&desk, "1").await, prediction(&desk, "2").await), (Some("ours".into()), None));
     }
@@ -80,4 +80,28 @@ async fn every_file_that_is_passed_over_is_named() {
         Vec::from_iter(notices.iter().flat_map(|notice| &notice.examples).collect::<std::collections::BTreeSet<_>>()),
         others
     );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_better_fitting_path_gives_the_label_in_a_manifest_and_in_a_table() {
+    for (format, reverse) in
+        [SourceFormat::V5, SourceFormat::Table].into_iter().flat_map(|it| [(it, false), (it, true)])
+    {
+        let folder = Folder::new();
+        draw(&folder, "test/1.png", "one");
+        let mut rows = ["test", "train"].map(|split| json!({"image": format!("/data/{split}/1.png"), "label": split}));
+        rows.rotate_left(usize::from(reverse));
+        folder.rows("test/rows.jsonl", &rows);
+        let request = ImportRequest { format: Some(format), ..folder.request("test/rows.jsonl") };
+        folder.import("w.errata", &request).await.unwrap();
+        assert_eq!(Desk::open(&folder.path("w.errata")).await.label("1").await.unwrap(), "test", "{format:?}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_table_that_names_two_models_for_one_run_is_refused() {
+    let (folder, desk) = with_plain(&TWO).await;
+    folder.write("t.csv", "image,model,prediction\n1.png,small,a\n2.png,large,b\n");
+    let request = ImportRequest { format: Some(SourceFormat::Table), ..folder.request("t.csv") };
+    assert!(desk.import("a", &request, &Job::default()).await.unwrap_err().to_string().contains("two models"));
 }

@@ -140,3 +140,53 @@ async fn an_import_that_was_undone_can_be_made_again() {
     assert_eq!(desk.ids("").await, ["a", "b"]);
     assert_eq!(json!(desk.reimport(&folder, "d").await), json!(first));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_correction_comes_back_though_the_export_converted_its_image() {
+    let folder = Folder::new();
+    draw(&folder, "d/a.jpg", "one");
+    folder.write("d/a.txt", "0ne");
+    let desk = folder.open("d").await;
+    desk.set(json!({"sample": "a", "label": "one"})).await;
+    export(&folder, &desk, SourceFormat::Tesstrain, "").await;
+    folder.write("out/d-ground-truth/a.gt.txt", "One\n");
+    import(&desk, ImportRequest { format: Some(SourceFormat::Tesstrain), ..folder.request("out") }).await;
+    let sample = desk.sample("a").await.unwrap();
+    assert_eq!((sample.label.unwrap(), sample.image.path, sample.conflicts.len()), ("One".into(), "a.jpg".into(), 0));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn another_workspaces_export_only_proposes() {
+    let (folder, desk) = with_plain(&TWO).await;
+    folder.import("other.errata", &folder.request("d")).await.unwrap();
+    export(&folder, &Desk::open(&folder.path("other.errata")).await, SourceFormat::V5, "").await;
+    folder.write("out/annotations/a.txt", "theirs");
+    desk.reimport(&folder, "out").await;
+    assert_eq!((desk.label("a").await.unwrap(), proposals(&desk, "a").await), ("one".into(), vec!["theirs".into()]));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_new_file_in_a_folder_only_proposes() {
+    let folder = Folder::new();
+    draw(&folder, "d/a.png", "one");
+    folder.rows("d/labels.jsonl", &[test_row("a.png", "one")]);
+    let desk = folder.open("d").await;
+    folder.rows("d/results.jsonl", &[test_row("a.png", "guess")]);
+    desk.reimport(&folder, "d").await;
+    folder.rows("d/labels.jsonl", &[test_row("a.png", "One")]);
+    desk.reimport(&folder, "d").await;
+    assert_eq!((desk.label("a").await.unwrap(), proposals(&desk, "a").await), ("One".into(), vec!["guess".into()]));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn another_source_that_agrees_replaces_no_field() {
+    let folder = Folder::new();
+    draw(&folder, "d/a.png", "one");
+    for (file, credit) in [("manifest", "the archive"), ("results", "a model")] {
+        folder.rows(&format!("d/{file}.jsonl"), &[json!({"image": "a.png", "label": "one", "credit": credit})]);
+    }
+    let desk = folder.open("d").await;
+    desk.reimport(&folder, "d/results.jsonl").await;
+    export(&folder, &desk, SourceFormat::V5, "").await;
+    assert_eq!(folder.read_rows("out/manifest.jsonl")[0]["credit"], "the archive");
+}
