@@ -82,6 +82,10 @@ fn write_png(file: &Path, image: RgbImage, written_by: OutputRecord) -> std::io:
     std::fs::write(file, bytes)
 }
 
+pub(crate) fn is_saved_rendering(file: &Path) -> bool {
+    has_extension(file, &["png"]) && record_of(file).is_some()
+}
+
 /// None unless the file is a rendering that nobody has changed.
 fn record_of(file: &Path) -> Option<OutputRecord> {
     let reader = png::Decoder::new(BufReader::new(open_file(file).ok()?)).read_info().ok()?;

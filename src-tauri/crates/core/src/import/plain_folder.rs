@@ -5,6 +5,7 @@ use std::path::Path;
 use super::paths::{Names, last_part, without_extension};
 use super::reader::{Reader, source_files};
 use super::source::{Samples, SourceSample};
+use crate::engine::is_saved_rendering;
 use crate::error::{Result, bad};
 use crate::images::IMAGE_EXTENSIONS;
 use crate::message::say;
@@ -44,6 +45,10 @@ pub(super) fn read(folder: &Path, labels: Option<&Path>, samples: &mut Samples, 
     let mut is_used = vec![false; texts.len()];
     for (path, text) in images.into_iter().zip(pairs) {
         reader.job.advance(1)?;
+        if text.is_none() && is_saved_rendering(&folder.join(&path)) {
+            reader.notices.list(say!("Pictures that Errata drew were not imported", "Errata 绘制的渲染图未导入"), path);
+            continue;
+        }
         let mut sample = SourceSample { id: stem(&path).to_owned(), path, ..SourceSample::default() };
         if let Some(text) = text {
             is_used[text] = true;

@@ -105,3 +105,12 @@ async fn a_table_that_names_two_models_for_one_run_is_refused() {
     let request = ImportRequest { format: Some(SourceFormat::Table), ..folder.request("t.csv") };
     assert!(desk.import("a", &request, &Job::default()).await.unwrap_err().to_string().contains("two models"));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_rendering_inside_the_source_is_not_data() {
+    let (folder, desk) = with_plain(&TWO).await;
+    let part = serde_json::from_value(json!({"sample": "1"})).unwrap();
+    desk.save_rendering(&part, &folder.path("d/drawn.png"), false).await.unwrap();
+    let report = desk.reimport(&folder, "d").await;
+    assert!(report.changes == 0 && has_notice(&report.notices, "Errata drew", "drawn.png"), "{report:?}");
+}
