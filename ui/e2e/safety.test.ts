@@ -44,7 +44,7 @@ test("restoring a backup shows its labels, and keeps what it replaced", async ()
   await app.click(button("Restore"));
   await app.wait({ css: ".toast", text: "set.before-restore.errata" });
 
-  await expect.poll(async () => (await app.texts(EDITOR)).map((text) => text.trim())).toEqual([""]);
+  await expect.poll(async () => app.texts(EDITOR)).toEqual(["The label is empty"]);
   expect(labelIn(box, box.path("set.before-restore.errata"))).toBe("tuesday");
 });
 

@@ -23,7 +23,7 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(15);
 const RATE_LIMIT_WINDOW: Duration = Duration::from_secs(65);
 
 pub(super) enum Carrier {
-    Server(Connection),
+    Server(Box<Connection>),
     Program(Program),
 }
 

@@ -52,7 +52,7 @@ impl Calls {
             }
         }
         let carrier = match &request.engine {
-            Engine::Server(server) => Carrier::Server(Connection::new(server, &plan.model)?),
+            Engine::Server(server) => Carrier::Server(Connection::new(server, &plan.model)?.into()),
             Engine::Program { command } => Carrier::Program(Program::new(command)?),
         };
         let monitor = Arc::new(Monitor::new(wanted.len(), pace.workers));

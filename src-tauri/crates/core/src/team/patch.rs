@@ -167,7 +167,7 @@ pub(super) fn read(path: &Path) -> Result<Patch> {
         return Err(error.at(path.display()));
     }
     let (mut reading, mut line) = (Reading::default(), 0);
-    each_line(std::fs::File::open(path).at_path(path)?, path, |record| {
+    each_line(crate::live_files::open_file(path).at_path(path)?, path, |record| {
         line = record.line;
         reading.take(&record).map_err(|error| error.at(format!("{}:{line}", path.display())))
     })?;
