@@ -22,6 +22,10 @@ impl Checksums {
         if self.latest.len() < HELD { Ok(()) } else { self.earlier.put(scratch, std::mem::take(&mut self.latest)) }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.latest.is_empty() && self.earlier.len() == 0
+    }
+
     /// Of a file that was written twice, it gives the later.
     pub fn each(&self, mut visit: impl FnMut(&str, &str) -> Result<()>) -> Result<()> {
         type Piece<'a> = Box<dyn Iterator<Item = Result<(String, String)>> + 'a>;

@@ -38,6 +38,11 @@ impl Workspace {
             roots.folders().map(PathBuf::as_path).chain([self.path()]).for_each(|source| target.protect(source));
             protect_images(&mut db, &roots, &mut target, job).await?;
         }
+        // A version's output is written again with all its images, or not at all.
+        let is_of_version = target.written_by.purpose.is_of_version();
+        if let Some(earlier) = target.earlier.as_mut().filter(|earlier| !(earlier.is_same && is_of_version)) {
+            earlier.only_copies = std::mem::take(&mut earlier.images).only_copies(&mut db, &roots, job).await?;
+        }
         target.unless_occupied(overwrite)
     }
 }

@@ -7,6 +7,7 @@ mod credentials;
 mod driver;
 mod earlier_texts;
 mod flags;
+mod held_images;
 mod image_files;
 mod ledger;
 mod left_behind;
@@ -91,11 +92,16 @@ impl Workspace {
         request.checked()?;
         let (mut db, now) = self.snapshot().await?;
         let version = request.version.as_deref().map_or(CURRENT, str::trim);
-        let options = to_json(&(request.format, version, request.task, request.pairs.is_some(), request.regions));
-        Ok(match Moment::named(&mut db, &now, request.version.as_deref()).await?.frozen {
-            Some(frozen) => OutputKind::new("release", options).of_version(frozen.heads),
-            None => OutputKind::new("export", options),
-        })
+        let moment = Moment::named(&mut db, &now, request.version.as_deref()).await?;
+        let Some(frozen) = &moment.frozen else {
+            let options = (request.format, version, request.task, request.pairs.is_some(), request.regions);
+            return Ok(OutputKind::new("export", to_json(&options)));
+        };
+        // Others rely on a release, so anything that changes what it holds makes it another.
+        let version = Some(version.to_owned());
+        let options = ExportRequest { folder: String::new(), overwrite: false, version, ..request.clone() };
+        let hidden = Vec::from_iter(selection::hidden_now(&moment, &now));
+        Ok(OutputKind::new("release", (options, hidden)).of_version(frozen.heads.clone()))
     }
 
     async fn write_export(

@@ -45,6 +45,10 @@ impl OutputKind {
     pub fn of_version(self, heads: Vec<String>) -> Self {
         Self { source: Source::Version(heads), ..self }
     }
+
+    pub fn is_of_version(&self) -> bool {
+        matches!(self.source, Source::Version(_))
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -31,6 +31,8 @@ pub(crate) struct Package {
     pub(super) listing: Listing,
     /// Of the files that are finished.
     pub(super) checksums: Checksums,
+    /// Of the source images that it holds in another form than a copy, by sample.
+    pub(super) converted_images: Checksums,
 }
 
 /// A file that is hashed as it is written.
@@ -99,6 +101,12 @@ impl Package {
     /// For a format whose rows cannot say that a model made the label. `image` is the row's, in the export.
     pub fn flag_if_model_made(&mut self, sample: &Sample, image: &str) {
         self.flags.model_made.extend(sample.is_model_made().then(|| composed(image).into_owned()));
+    }
+
+    /// For a sample whose image is written cut, redrawn or inside another file.
+    pub fn note_converted_image(&mut self, id: &str, sample: &Sample) -> Result<()> {
+        let Some(sha256) = sample.image.sha256.clone().filter(|_| !self.is_preview()) else { return Ok(()) };
+        self.converted_images.add(&super::public_id(id), sha256, &self.scratch())
     }
 
     /// Nothing is appended to them after this.

@@ -28,7 +28,13 @@ pub(super) struct Picture {
     pub file: PathBuf,
     pub extension: String,
     pub size: [u32; 2],
-    _made: Option<TempPath>,
+    made: Option<TempPath>,
+}
+
+impl Picture {
+    pub fn is_remade(&self) -> bool {
+        self.made.is_some()
+    }
 }
 
 fn broken() -> Localised {
@@ -61,13 +67,13 @@ impl Pictures {
         let own = self.source.extension().filter(|_| stays && has_extension(&self.source, IMAGE_EXTENSIONS));
         let extension = own.and_then(|own| own.to_str()).unwrap_or(format.extensions_str()[0]).to_owned();
         if !is_remade || self.is_preview {
-            return Ok(Ok(Picture { file: self.source.clone(), extension, size, _made: None }));
+            return Ok(Ok(Picture { file: self.source.clone(), extension, size, made: None }));
         }
         let Some(bytes) = self.remade(region, task, format) else { return Ok(Err(broken())) };
         let made = tempfile::Builder::new().suffix(&format!(".{extension}")).tempfile();
         let made = made.at_path(&std::env::temp_dir())?.into_temp_path();
         std::fs::write(&made, bytes).at_path(&made)?;
-        Ok(Ok(Picture { file: made.to_path_buf(), extension, size, _made: Some(made) }))
+        Ok(Ok(Picture { file: made.to_path_buf(), extension, size, made: Some(made) }))
     }
 
     fn remade(&mut self, region: Option<&Region>, task: Option<Task>, format: ImageFormat) -> Option<Vec<u8>> {

@@ -78,9 +78,7 @@ impl<'a> Selection<'a> {
         let all: String = sqlx::query_scalar(all).bind(moment.has_removed).fetch_one(db).await?;
         let mut positions: Vec<i64> = from_json(&all)?;
         positions.sort_unstable();
-        // From the log, which also knows of a run that was hidden and then removed.
-        let is_hidden = |id: &String| now.log.trail(&Field::Hidden.of(id)).value() != NULL;
-        let hidden_now = moment.catalog.runs.iter().map(|run| run.id.clone()).filter(is_hidden).collect();
+        let hidden_now = hidden_now(&moment, now).cloned().collect();
         let scrubber = Scrubber::new(workspace, &roots);
         Ok(Self { moment, roots, positions, job, has_verdicts: true, with_history: false, scrubber, hidden_now })
     }
@@ -218,6 +216,11 @@ impl<'a> Selection<'a> {
         };
         Ok(logs.into_iter().zip(read).filter_map(chosen).collect())
     }
+}
+
+/// The ids of a moment's runs that are hidden today. The log also knows of a run that was hidden and then removed.
+pub(super) fn hidden_now<'a>(moment: &'a Moment, now: &'a Catalog) -> impl Iterator<Item = &'a String> {
+    moment.catalog.runs.iter().map(|run| &run.id).filter(|id| now.log.trail(&Field::Hidden.of(id)).value() != NULL)
 }
 
 async fn ids_at(db: &mut SqliteConnection, positions: &[i64]) -> Result<Vec<String>> {

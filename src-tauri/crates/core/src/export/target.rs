@@ -11,6 +11,8 @@ use tokio::task::{block_in_place, yield_now};
 use walkdir::{DirEntry, WalkDir};
 
 use super::OutputRecord;
+use super::checksums::Checksums;
+use super::held_images::HeldImages;
 use super::names::Fingerprint;
 use super::package::Package;
 use super::replacing::{KeptFolders, Replacing};
@@ -33,6 +35,9 @@ struct Contents {
     /// The first release did not record it.
     written_by: Option<OutputRecord>,
     files: HashMap<Fingerprint, Fingerprint>,
+    /// The SHA-256 of the image of each sample that was not copied as a file.
+    #[serde(default)]
+    converted_images: HashMap<Fingerprint, Fingerprint>,
 }
 
 pub(crate) struct Target {
@@ -57,6 +62,9 @@ pub(super) struct Earlier {
     pub written_by: Option<OutputRecord>,
     /// Whether the new output is the same thing, from the same workspace.
     pub is_same: bool,
+    pub images: HeldImages,
+    /// The warning that some of those images are to be had nowhere else.
+    pub only_copies: Option<Localised>,
 }
 
 /// New output that has passed every check, and only has to be renamed.
@@ -126,15 +134,25 @@ impl Target {
             yield_now().await;
         }
         // A list whose files are all gone has nothing to protect.
-        self.earlier = listed.filter(|_| self.own.len() > 1).map(|Contents { written_by, .. }| {
+        self.earlier = listed.filter(|_| self.own.len() > 1).map(|Contents { written_by, files, converted_images }| {
             let is_same = written_by.as_ref().is_some_and(|old| old.has_purpose_of(&self.written_by));
-            Earlier { written_by, is_same }
+            let unchanged = files.into_iter().filter(|(name, _)| self.own.contains_key(name));
+            let images = HeldImages {
+                files: unchanged.map(|(_, sha256)| sha256).collect(),
+                converted: converted_images.into_values().collect(),
+            };
+            Earlier { written_by, is_same, images, only_copies: None }
         });
         Ok(())
     }
 
     /// Why the output that the folder holds is not replaced without asking.
     pub fn other_output(&self) -> Option<Localised> {
+        let only_copies = self.earlier.as_ref()?.only_copies.clone();
+        self.other_purpose().into_iter().chain(only_copies).reduce(Localised::then)
+    }
+
+    fn other_purpose(&self) -> Option<Localised> {
         let earlier = self.earlier.as_ref().filter(|earlier| !earlier.is_same)?;
         Some(match &earlier.written_by {
             Some(old) if old.has_purpose_of(&self.written_by) => say!(
@@ -282,13 +300,23 @@ fn other_content(first: &str, count: usize) -> Localised {
 
 /// Writes the `Contents` line by line, since they may be too many to hold.
 fn write_contents(path: &Path, written_by: &OutputRecord, package: Package) -> Result<()> {
-    let (mut file, mut is_empty) = (BufWriter::new(File::create(path).at_path(path)?), true);
-    write!(file, "{{\n  \"written_by\": {},\n  \"files\": {{", to_json(written_by)).at_path(path)?;
-    package.checksums.each(|name, sha256| {
+    let mut file = BufWriter::new(File::create(path).at_path(path)?);
+    write!(file, "{{\n  \"written_by\": {}", to_json(written_by)).at_path(path)?;
+    write_checksums(&mut file, path, "files", &package.checksums)?;
+    if !package.converted_images.is_empty() {
+        write_checksums(&mut file, path, "converted_images", &package.converted_images)?;
+    }
+    writeln!(file, "\n}}").and_then(|()| file.flush()).at_path(path)
+}
+
+fn write_checksums(file: &mut impl Write, path: &Path, key: &str, checksums: &Checksums) -> Result<()> {
+    let mut is_empty = true;
+    write!(file, ",\n  \"{key}\": {{").at_path(path)?;
+    checksums.each(|name, sha256| {
         let lead = if std::mem::take(&mut is_empty) { "" } else { "," };
         write!(file, "{lead}\n    {}: \"{sha256}\"", to_json(name)).at_path(path)
     })?;
-    writeln!(file, "{}}}\n}}", if is_empty { "" } else { "\n  " }).and_then(|()| file.flush()).at_path(path)
+    write!(file, "{}}}", if is_empty { "" } else { "\n  " }).at_path(path)
 }
 
 fn top_of(name: &str) -> &str {

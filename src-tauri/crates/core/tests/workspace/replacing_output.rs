@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use errata_core::engine::{ChartLanguage, ChartRecipe, ChartsRequest, LabelPart, write_charts};
 use errata_core::export::ExportRequest;
-use errata_core::import::SourceFormat::{Imagefolder, V5};
+use errata_core::import::SourceFormat::{Imagefolder, Parquet, V5};
 use errata_core::report::ReportRequest;
 use errata_core::team::{PatchRequest, ShareRequest};
 use errata_core::versions::FreezeRequest;
@@ -67,6 +67,69 @@ async fn a_release_is_replaced_only_by_itself() {
         assert_eq!(code(write(&desk, other).await), OCCUPIED);
     }
     assert_eq!(code(write(&desk, of(Some("1"), V5)).await), None);
+}
+
+/// Two labelled images, `a` and `b`.
+async fn two_samples(folder: &Folder) -> Desk {
+    for (seed, name) in [(1, "a"), (2, "b")] {
+        save(folder, &format!("set/{name}.png"), &noise(seed));
+        folder.write(&format!("set/{name}.txt"), name);
+    }
+    folder.open("set").await
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_release_with_other_options_is_another_release() {
+    let folder = Folder::new();
+    let desk = two_samples(&folder).await;
+    desk.freeze("a", &FreezeRequest { name: "1".into(), ..Default::default() }, &Job::default()).await.unwrap();
+    let whole = || ExportRequest { version: Some("1".into()), ..request(&folder, "out", Imagefolder) };
+    write(&desk, whole()).await.unwrap();
+    let (before, part) = (folder.files("out"), ExportRequest { filter: "id:a".parse().unwrap(), ..whole() });
+    let others = [
+        part.clone(),
+        ExportRequest { shares: Some("50,0,50".parse().unwrap()), ..whole() },
+        ExportRequest { without_model_made: true, ..whole() },
+    ];
+    for other in others {
+        assert_eq!(code(write(&desk, other).await), OCCUPIED);
+    }
+    assert!(folder.files("out") == before);
+    write(&desk, ExportRequest { overwrite: true, ..part.clone() }).await.unwrap();
+    assert_eq!(code(write(&desk, part).await), None);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_export_keeps_its_copy_of_an_image_that_has_changed_or_gone() {
+    for (format, is_gone) in [(V5, true), (V5, false), (Imagefolder, true), (Parquet, false)] {
+        let folder = Folder::new();
+        let (desk, asked) = (two_samples(&folder).await, || request(&folder, "out", format));
+        write(&desk, asked()).await.unwrap();
+        let before = folder.files("out");
+        if is_gone {
+            folder.remove("set/b.png")
+        } else {
+            save(&folder, "set/b.png", &noise(3))
+        }
+        let error = write(&desk, asked()).await.unwrap_err();
+        assert_eq!((error.code, error.message.en.contains("relink")), (ErrorCode::FolderNotEmpty, format != Parquet));
+        assert!(folder.files("out") == before);
+        assert!(desk.preview_export(&asked()).await.unwrap().other_output.is_some());
+        write(&desk, ExportRequest { overwrite: true, ..asked() }).await.unwrap();
+        assert_eq!(code(write(&desk, asked()).await), None, "the folder has no copy left to lose");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_copy_in_an_export_can_be_relinked() {
+    let folder = Folder::new();
+    let desk = two_samples(&folder).await;
+    desk.export_to(&folder, "out").await.unwrap();
+    folder.remove("set/b.png");
+    assert_eq!(code(desk.export_to(&folder, "out").await), OCCUPIED);
+    desk.relink(&folder.path("out"), &Job::default()).await.unwrap();
+    desk.export_to(&folder, "next").await.unwrap();
+    assert!(folder.files("next/images") == folder.files("out/images"));
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -10,7 +10,7 @@ use tokio::task::block_in_place;
 
 use super::image_files::image_file;
 use super::ledger::{Ledger, WrittenRow, refusal};
-use super::pictures::{Pictures, turned};
+use super::pictures::{Picture, Pictures, turned};
 use super::rows::{self, Row};
 use super::selection::{Chosen, Gist, Selection};
 use super::splits::{Member, OTHER_SPLIT, SPLIT, SPLITS, deal, own_split, split_named};
@@ -150,6 +150,7 @@ impl Driver<'_> {
         let split = writing.dealt.get(id).copied().unwrap_or_else(|| own_split(&sample, &record));
         let refusal = self.ledger.refusal(&sample).or_else(|| self.unfit_for_training(&sample, split));
         let mut pictures = refusal.map_or(pictures, Err);
+        let mut is_converted = self.request.format == SourceFormat::Parquet.into();
         for row in rows {
             let is_unlabelled = row.label.is_none() && self.purpose != Purpose::Annotation;
             let picture = match (&mut pictures, &row.fault) {
@@ -166,6 +167,7 @@ impl Driver<'_> {
                     .entry(SOURCE_SHA256.into())
                     .or_insert(sample.image.sha256.clone().unwrap_or_default());
             }
+            is_converted |= picture.as_ref().is_ok_and(Picture::is_remade);
             let outcome = match picture {
                 Ok(picture) => self.offer(
                     writing,
@@ -179,6 +181,9 @@ impl Driver<'_> {
         }
         if self.ledger.report.written > written {
             self.ledger.report.samples += 1;
+            if is_converted {
+                self.ledger.package.note_converted_image(id, &sample)?;
+            }
             let is_cut = self.request.cuts_pages() && sample.page.is_some();
             let remarks = [
                 (!is_cut && pictures.is_ok_and(|pictures| pictures.is_turned), turned()),
