@@ -103,6 +103,17 @@ fn the_demos_verdicts_are_what_the_built_in_judge_gives() {
 }
 
 #[test]
+fn a_dry_run_says_when_the_export_would_be_refused() {
+    let shell = Shell::with_demo();
+    shell.text(&["export", "w.errata", "out", "--filter", "id:s001"], "");
+    let is_refused = |flags: &[&str]| {
+        shell.text(&[&["export", "w.errata", "--dry-run"], flags].concat(), "").contains("refused without --overwrite")
+    };
+    let cases: [&[&str]; 4] = [&["out"], &["out", "--format", "messages"], &["."], &[".", "--overwrite"]];
+    assert_eq!(cases.map(is_refused), [false, true, true, false]);
+}
+
+#[test]
 fn bad_input_exits_1_and_wrong_usage_2_with_the_cause() {
     let shell = Shell::with_demo();
     let cases: [(&[&str], i32, &str); 14] = [

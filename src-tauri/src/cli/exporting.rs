@@ -85,7 +85,9 @@ impl Context<'_> {
         if flags.dry_run {
             report = workspace.preview_export(&request).await?;
             let files = report.files.iter().map(|group| vec![group.path.clone(), group.count.to_string()]);
-            text = format!("Would write {}\n\n{}", summary(&request, &report), table(&["path", ">files"], files));
+            let refusal = refusal(&report).filter(|_| !request.overwrite).unwrap_or_default();
+            let files = table(&["path", ">files"], files);
+            text = format!("Would write {}{refusal}\n\n{files}", summary(&request, &report));
         } else {
             report = workspace.export(&request, self.job).await?;
             text = format!("Wrote {}", summary(&request, &report));
@@ -93,6 +95,16 @@ impl Context<'_> {
         let notices = report.left_out.iter().map(as_notice).chain(report.notices.clone()).collect();
         Ok(Output::new(text, &report).with_notices(notices))
     }
+}
+
+/// A line that says why the previewed export needs `--overwrite`, if it does.
+fn refusal(report: &ExportReport) -> Option<String> {
+    let cause = match &report.other_output {
+        Some(cause) => cause.en.clone(),
+        None if report.other_files > 0 => format!("The folder has {}.", counted(report.other_files, "other file")),
+        None => return None,
+    };
+    Some(format!("\nIt would be refused without --overwrite. {cause}"))
 }
 
 fn as_notice(LeftOut { reason, count, rows }: &LeftOut) -> Notice {
