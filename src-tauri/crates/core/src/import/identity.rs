@@ -8,6 +8,7 @@ use std::hash::Hash;
 use sqlx::SqliteConnection;
 
 use super::known::Known;
+use super::old_records::Holder;
 use super::omnidocbench::SourcePage;
 use super::paths::{Fingerprint, composed, join_key, last_part, without_extension};
 use super::source::{Samples, SourceSample};
@@ -50,6 +51,12 @@ impl<'a> Incoming<'a> {
             extends: sample.extends,
         };
         samples.iter().map(|sample| Ok(of(sample?.1))).collect()
+    }
+
+    /// `ids` are those that the samples have in the workspace.
+    pub fn holders<'h>(all: &'h [Self], ids: &'h [String]) -> Vec<Holder<'h>> {
+        let pairs = all.iter().zip(ids).enumerate();
+        pairs.map(|(index, (new, id))| Holder { index, id, root: new.root, path: &new.path }).collect()
     }
 
     /// As JSON.
@@ -99,7 +106,7 @@ pub(super) fn is_intact(image: &ImageRef, roots: &Roots) -> bool {
     roots.locate(image).as_deref().is_some_and(has_content)
 }
 
-fn place(root: &str, path: &str) -> String {
+pub(super) fn place(root: &str, path: &str) -> String {
     format!("{root}/{}", composed(path))
 }
 

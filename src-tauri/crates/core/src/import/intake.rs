@@ -1,6 +1,6 @@
 //! A source set against a workspace: everything that an import would write, ready to preview or to apply.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
@@ -11,6 +11,7 @@ use super::entrant::{Entrant, Subject, dropped_runs, entrants};
 use super::identity::{Incoming, Pairing};
 use super::known::{Known, finder_of, known_samples, related_samples, removed_samples};
 use super::offers::{Offers, Repeats};
+use super::old_records::{Holder, leave_out_old_records};
 use super::outcomes::Outcome;
 use super::own_output::Exported;
 use super::provenance::{Provenance, Reading};
@@ -153,21 +154,25 @@ impl Intake {
             }
         }
         let mut pairing = Pairing::new(&incoming, &known, &before.roots, &provenance.listed_before);
-        let entrants = entrants(runs, &before.catalog, Some(&provenance), &mut reader.notices);
-        let (mut dropped, mut given_before) = (Vec::new(), HashSet::new());
-        if let Some(mut db) = db {
+        let mut entrants = entrants(runs, &before.catalog, Some(&provenance), &mut reader.notices);
+        let mut dropped = Vec::new();
+        if let Some(db) = &mut db {
             let own_export = export.as_ref().filter(|_| !provenance.exported_batches.is_empty());
             let is_as_exported =
                 |path: &str| own_export.is_some_and(|it| it.has_changed(&root.join(path)) == Some(false));
-            pairing.pair(&mut db, request.match_names, is_as_exported, job).await?;
-            given_before = provenance.samples_given_values(&mut db).await?;
+            pairing.pair(db, request.match_names, is_as_exported, job).await?;
             if !reader.has_skipped {
-                dropped = dropped_runs(&mut db, &before.catalog, &entrants, &provenance, &mut reader.notices).await?;
+                dropped = dropped_runs(db, &before.catalog, &entrants, &provenance, &mut reader.notices).await?;
             }
         }
         let (mut ids, identities) = block_in_place(|| pairing.conclude(&samples, &mut reader.notices))?;
-        let mut unlisted: BTreeSet<String> = provenance.listed_before.iter().cloned().chain(given_before).collect();
-        let is_another_part = ids.iter().filter(|id| unlisted.remove(*id)).count() == 0;
+        if let Some(mut db) = db {
+            let holders = Incoming::holders(&incoming, &ids);
+            leave_out_old_records(&mut db, &mut entrants, holders, &known, &mut reader.notices, job).await?;
+        }
+        provenance.find_parts(&ids);
+        let mut unlisted: BTreeSet<String> = provenance.earlier_samples().cloned().collect();
+        ids.iter().for_each(|id| _ = unlisted.remove(id));
         ids.extend(unlisted);
         let set = Set {
             format,
@@ -183,7 +188,6 @@ impl Intake {
             exported,
             replaces_labels: request.replace_labels,
             is_whole: !reader.has_skipped,
-            is_another_part,
         };
         Ok(Self {
             before: before.catalog,
@@ -211,33 +215,41 @@ impl Intake {
         let reading = Reading::of_run(request, &files.name, &workspace.path().with_file_name(""))?;
         let mut provenance = Provenance::new(&reading, "");
         provenance.recall(&mut db, &reading, "", &roots, |_| false).await?;
-        let recorded_before = provenance.samples_given_values(&mut db).await?;
-        drop(db);
-        spool.filled_by(|| {
-            let mut reader = Reader::new(job, request.skip_invalid);
+        let mut reader = Reader::new(job, request.skip_invalid);
+        let runs = spool.filled_by(|| {
             let runs = read_runs(&[files], &finder_of(&known, &roots), catalog.scheme(), &spool, &mut reader)?;
             let folder = Path::new(&request.predictions);
             if folder.is_dir() {
                 passed_over::report(folder, &reading.path, None, &mut reader)?;
             }
-            let (touched, withdraws_records) = touched_by(&runs[0], &known, &recorded_before, reader.has_skipped);
-            if touched.is_empty() {
-                return Err(nothing_matches(&known, &reader.notices).at(&request.predictions));
-            }
-            Ok(Self {
-                set: None,
-                provenance,
-                ids: Ids::new(touched.iter().map(|&index| known[index].id.clone()).collect(), touched),
-                scheme: catalog.file.clone(),
-                entrants: entrants(runs, &catalog, None, &mut reader.notices),
-                dropped_runs: Vec::new(),
-                withdraws_records,
-                before: catalog.clone(),
-                makes_private: false,
-                regroups: request.prompt_group.as_ref().is_some_and(|group| !group.trim().is_empty()),
-                notices: reader.notices,
-                outcomes: Mutex::default(),
-            })
+            Ok(runs)
+        })?;
+        let mut entrants = entrants(runs, &catalog, None, &mut reader.notices);
+        let named = known.iter().enumerate().filter(|(_, old)| !old.is_displaced);
+        let holders = Vec::from_iter(named.map(|(index, old)| Holder {
+            index,
+            id: &old.id,
+            root: &old.image.root,
+            path: &old.image.path,
+        }));
+        leave_out_old_records(&mut db, &mut entrants, holders, &known, &mut reader.notices, job).await?;
+        let (touched, withdraws_records) = touched_by(&entrants[0].run, &known, &mut provenance, reader.has_skipped);
+        if touched.is_empty() {
+            return Err(nothing_matches(&known, &reader.notices).at(&request.predictions));
+        }
+        Ok(Self {
+            set: None,
+            provenance,
+            ids: Ids::new(touched.iter().map(|&index| known[index].id.clone()).collect(), touched),
+            scheme: catalog.file.clone(),
+            entrants,
+            dropped_runs: Vec::new(),
+            withdraws_records,
+            before: catalog,
+            makes_private: false,
+            regroups: request.prompt_group.as_ref().is_some_and(|group| !group.trim().is_empty()),
+            notices: reader.notices,
+            outcomes: Mutex::default(),
         })
     }
 
@@ -362,10 +374,9 @@ impl Intake {
 }
 
 /// The samples that adding a run writes to, and whether it withdraws the records that its files no longer have.
-///
-/// `before` are the samples that the same files had records for. Files with none of those are the run's next part.
-fn touched_by(run: &SourceRun, known: &[Known], before: &HashSet<String>, has_skipped: bool) -> (Vec<usize>, bool) {
-    let had_record = |index: usize| before.contains(&known[index].id);
+fn touched_by(run: &SourceRun, known: &[Known], provenance: &mut Provenance, has_skipped: bool) -> (Vec<usize>, bool) {
+    provenance.find_parts((0..known.len()).filter(|&index| run.has_record(index)).map(|index| &known[index].id));
+    let had_record = |index: usize| provenance.is_of_a_present_part(&known[index].id);
     let withdraws = !has_skipped && (0..known.len()).any(|index| run.has_record(index) && had_record(index));
     ((0..known.len()).filter(|&index| run.has_record(index) || (withdraws && had_record(index))).collect(), withdraws)
 }

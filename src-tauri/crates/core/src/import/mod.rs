@@ -12,6 +12,7 @@ mod intake;
 pub(crate) mod known;
 mod mark_scale;
 mod offers;
+mod old_records;
 pub(crate) mod omnidocbench;
 mod outcomes;
 mod own_output;

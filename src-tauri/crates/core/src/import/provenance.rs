@@ -46,6 +46,9 @@ struct SourceName {
     options: String,
     files: Vec<String>,
     is_export: bool,
+    /// Which part of the set it held, where one part after another is saved under one name.
+    #[serde(default)]
+    part: i64,
 }
 
 fn short_hash(text: &str) -> String {
@@ -62,6 +65,7 @@ impl Reading {
             options: short_hash(&self.options),
             files: self.files.iter().map(hash).collect(),
             is_export: self.is_export,
+            part: 0,
         }
     }
 
@@ -97,6 +101,10 @@ pub(super) struct Relation {
     pub withdraws: bool,
 }
 
+fn gesture_of(root_id: &str, name: &SourceName) -> String {
+    format!("{PREFIX}{root_id}\n{}", to_json(name))
+}
+
 /// The root's id, and the name. The first release recorded no name.
 fn parse(gesture: &str) -> Option<(&str, Option<SourceName>)> {
     let rest = gesture.strip_prefix(PREFIX)?;
@@ -118,13 +126,17 @@ pub(super) struct Provenance {
     by_key: HashMap<String, Relation>,
     /// The samples that this source has listed before.
     pub listed_before: HashSet<String>,
+    /// The samples that this source has listed or given a value before, each with the part in which it first did.
+    parts: HashMap<String, i64>,
+    /// The parts of which it has a sample now.
+    present_parts: HashSet<i64>,
     /// Where the source is this workspace's export, the batches whose work is in it.
     pub exported_batches: HashSet<i64>,
 }
 
 impl Provenance {
     pub fn new(reading: &Reading, root_id: &str) -> Self {
-        let gesture = format!("{PREFIX}{root_id}\n{}", to_json(&reading.named_from(&reading.root)));
+        let gesture = gesture_of(root_id, &reading.named_from(&reading.root));
         Self { key: key_of(&gesture), gesture, ..Self::default() }
     }
 
@@ -169,7 +181,14 @@ impl Provenance {
                 let Some(first) = self.by_key.get(&key).filter(|_| samples.is_empty()) else { continue };
                 relation.withdraws &= first.withdraws && name.is_some();
             }
-            self.listed_before.extend(samples.into_iter().filter(|_| relation.lists));
+            let listed = if relation.lists { samples } else { Vec::new() };
+            let given_values = if relation.withdraws { samples_changed_by(db, batch).await? } else { Vec::new() };
+            // The first release recorded no part, so each of its imports may have been one.
+            let part = name.map_or(-batch, |name| name.part);
+            for id in listed.iter().cloned().chain(given_values) {
+                self.parts.entry(id).or_insert(part);
+            }
+            self.listed_before.extend(listed);
             self.by_batch.insert(batch, relation);
             let all = self.by_key.entry(key).or_insert(relation);
             (all.lists, all.replaces) = (all.lists || relation.lists, all.replaces || relation.replaces);
@@ -185,12 +204,24 @@ impl Provenance {
         self.by_key.get(key).copied().unwrap_or_default()
     }
 
-    /// The samples that the same files, read in the same way, gave anything to.
-    pub async fn samples_given_values(&self, db: &mut SqliteConnection) -> Result<HashSet<String>> {
-        let samples = sqlx::query_scalar(
-            "SELECT DISTINCT +sample FROM edit WHERE batch IN (SELECT value FROM json_each(?)) AND +sample <> ''",
-        );
-        Ok(samples.bind(to_json(&self.repeated_batches())).fetch_all(db).await?.into_iter().collect())
+    /// The samples that this source has listed or given a value before.
+    pub fn earlier_samples(&self) -> impl Iterator<Item = &String> {
+        self.parts.keys()
+    }
+
+    /// Works out which parts the source holds now, from its samples. With none of the earlier ones it is the next part.
+    pub fn find_parts<'a>(&mut self, samples: impl IntoIterator<Item = &'a String>) {
+        self.present_parts = samples.into_iter().filter_map(|id| self.parts.get(id).copied()).collect();
+        let next = || self.parts.values().max().map_or(0, |last| last.max(&0) + 1);
+        let part = self.present_parts.iter().max().copied().unwrap_or_else(next);
+        if let Some((root, Some(name))) = parse(&self.gesture) {
+            self.gesture = gesture_of(root, &SourceName { part, ..name });
+        }
+    }
+
+    /// Whether the sample came in a part that the source holds now, so that its absence means something.
+    pub fn is_of_a_present_part(&self, sample: &str) -> bool {
+        self.parts.get(sample).is_some_and(|part| self.present_parts.contains(part))
     }
 
     /// The batches of which this import reads the same files in the same way.
@@ -208,6 +239,11 @@ impl Provenance {
 async fn samples_listed_by(db: &mut SqliteConnection, batch: i64) -> Result<Vec<String>> {
     let listed = sqlx::query_scalar("SELECT sample FROM edit WHERE batch = ? AND field IN (?, ?)").bind(batch);
     Ok(listed.bind(Field::Image.to_string()).bind(Field::Sources.to_string()).fetch_all(db).await?)
+}
+
+async fn samples_changed_by(db: &mut SqliteConnection, batch: i64) -> Result<Vec<String>> {
+    let changed = sqlx::query_scalar("SELECT DISTINCT +sample FROM edit WHERE batch = ? AND +sample <> ''");
+    Ok(changed.bind(batch).fetch_all(db).await?)
 }
 
 /// The key of the source that added the sample, or that last brought it back.

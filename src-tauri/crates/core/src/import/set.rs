@@ -35,8 +35,6 @@ pub(super) struct Set {
     pub replaces_labels: bool,
     /// False where records were skipped, so that what it lacks need not have been dropped.
     pub is_whole: bool,
-    /// It has none of the samples that it had before, as when each new batch is saved under one name.
-    pub is_another_part: bool,
 }
 
 impl Set {
@@ -159,8 +157,9 @@ impl Set {
         let (log, provenance) = (offers.log, offers.provenance);
         let Some(image) = log.read::<ImageRef>(&Field::Image.own())? else { return Ok(false) };
         let (own, others): (Vec<_>, Vec<_>) = sources(log)?.into_iter().partition(|key| provenance.of_key(key).lists);
+        let is_of_another_part = !provenance.is_of_a_present_part(&log.sample);
         if own.is_empty() && !provenance.listed_before.contains(&log.sample) {
-            let withdraws = self.is_whole && !self.is_another_part && self.exported == Exported::No;
+            let withdraws = self.is_whole && !is_of_another_part && self.exported == Exported::No;
             if withdraws {
                 withdraw_values(offers);
             }
@@ -175,7 +174,7 @@ impl Set {
             matches!(slot.field, Field::Label | Field::Content)
                 && trail.sourced().next_back().is_some_and(is_a_correction)
         };
-        let outcome = if !self.is_whole || (self.is_another_part && is_intact(&image, &self.roots)) {
+        let outcome = if !self.is_whole || (is_of_another_part && is_intact(&image, &self.roots)) {
             Outcome::DroppedButUnsure
         } else if !others.is_empty() {
             Outcome::DroppedButListed

@@ -279,12 +279,29 @@ impl SourceRun {
         self.count_unmatched(&file.display().to_string(), image, notices);
     }
 
-    fn count_unmatched(&mut self, place: &str, image: &str, notices: &mut Notices) {
+    /// Takes back all that was read for a sample, since it was made from the image that had its name before.
+    pub fn leave_out_old_record(&mut self, sample: usize, image: &str, notices: &mut Notices) {
+        self.predictions.remove(sample);
+        self.reviews.remove(sample);
+        self.verdicts.values_mut().for_each(|verdicts| verdicts.remove(sample));
+        self.add_surplus(image);
+        let message = say!(
+            "Records that were made from the image that had this name before were left out",
+            "这些记录来自此前使用该名字的图片，不计入结果"
+        );
+        notices.add(message, format!("{}: {image}", self.name));
+    }
+
+    fn add_surplus(&mut self, image: &str) {
         if self.surplus.count == 0 {
             self.surplus.example = last_part(image).to_owned();
         }
         self.surplus.count += 1;
         self.unmatched.insert(name_of(image));
+    }
+
+    fn count_unmatched(&mut self, place: &str, image: &str, notices: &mut Notices) {
+        self.add_surplus(image);
         let example = format!("{place}: {image}");
         notices.add(
             say!("Records that match no single sample were left out", "无法唯一对应到样本的记录，不计入结果"),

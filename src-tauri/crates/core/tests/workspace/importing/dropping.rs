@@ -78,6 +78,35 @@ async fn the_next_batch_under_the_same_name_drops_nothing() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn importing_the_next_batch_again_drops_only_from_that_batch() {
+    let (folder, desk) = with_manifest(&THREE[..1]).await;
+    for batch in [&THREE[1..], &THREE[1..], &THREE[1..2]] {
+        listed(&folder, "manifest.jsonl", batch);
+        desk.reimport(&folder, "d").await;
+    }
+    assert_eq!(desk.ids("").await, ["a", "b"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_sample_that_was_added_to_a_list_can_be_dropped_from_it() {
+    let (folder, desk) = with_manifest(&THREE[..2]).await;
+    for list in [&THREE[..], &THREE[..2]] {
+        listed(&folder, "manifest.jsonl", list);
+        desk.reimport(&folder, "d").await;
+    }
+    assert_eq!(desk.ids("").await, ["a", "b"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn adding_a_runs_next_part_again_keeps_the_earlier_part() {
+    let (folder, desk) = with_plain(&THREE).await;
+    for record in [read("a.png", "1"), read("b.png", "2"), read("b.png", "two")] {
+        add_run(&folder, &desk, &[record]).await.unwrap();
+    }
+    assert_eq!([prediction(&desk, "a").await, prediction(&desk, "b").await], [Some("1".into()), Some("two".into())]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_source_that_has_moved_is_still_followed() {
     let (folder, desk) = with_plain(&THREE).await;
     folder.remove("d");

@@ -21,6 +21,42 @@ async fn images_that_swap_names_keep_their_work() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_runs_old_file_does_not_move_predictions_to_renumbered_images() {
+    let (folder, desk) = with_plain(&[("1", "one"), ("2", "two"), ("3", "three")]).await;
+    let records = [read("1.png", "One"), read("2.png", "Two"), read("3.png", "Three")];
+    folder.rows("d/runs/m/predictions.jsonl", &records);
+    desk.reimport(&folder, "d").await;
+    plain(&folder, "d", &[("1", "two"), ("2", "three")]);
+    folder.rows("d/runs/m/predictions.jsonl", &records);
+    for _ in 0..2 {
+        assert!(has_notice(&desk.reimport(&folder, "d").await.notices, "had this name before", "m: 1.png"));
+        let found = [prediction(&desk, "2").await, prediction(&desk, "3").await];
+        assert_eq!(found, [Some("Two".into()), Some("Three".into())]);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_runs_old_file_gives_nothing_to_a_new_image_under_an_old_name() {
+    let (folder, desk) = with_plain(&[("1", "monday"), ("2", "two")]).await;
+    let records = [read("1.png", "Monday"), read("2.png", "Two")];
+    add_run(&folder, &desk, &records).await.unwrap();
+    plain(&folder, "d", &[("1", "tuesday"), ("2", "two")]);
+    desk.reimport(&folder, "d").await;
+    add_run(&folder, &desk, &records).await.unwrap();
+    assert_eq!(prediction(&desk, "1.png").await, None);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_new_prediction_may_repeat_that_of_the_names_earlier_image() {
+    let (folder, desk) = with_plain(&[("1", "one"), ("2", "two")]).await;
+    add_run(&folder, &desk, &[read("1.png", "?"), read("2.png", "Two")]).await.unwrap();
+    plain(&folder, "d", &[("1", "three"), ("2", "four")]);
+    desk.reimport(&folder, "d").await;
+    add_run(&folder, &desk, &[read("1.png", "?"), read("2.png", "Four")]).await.unwrap();
+    assert_eq!(prediction(&desk, "1.png").await.unwrap(), "?");
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_new_image_under_an_old_name_inherits_nothing() {
     let (folder, desk) = with_plain(&[("1", "monday")]).await;
     desk.set(json!({"sample": "1", "label": "Monday", "status": "approved"})).await;
