@@ -157,8 +157,10 @@ test("ids made from file names and one image with two labels do not block a free
   const workspace = box.path("set.errata");
   for (const folder of ["one", "two"]) {
     mkdirSync(box.path(folder));
-    writeFileSync(box.path(folder, `${folder}.bmp`), bitmap(1));
-    writeFileSync(box.path(folder, `${folder}.txt`), `shared by ${folder}`);
+    for (const twin of folder === "one" ? ["left", "right"] : []) {
+      writeFileSync(box.path(folder, `${twin}.bmp`), bitmap(1));
+      writeFileSync(box.path(folder, `${twin}.txt`), `read as ${twin}`);
+    }
     writeFileSync(box.path(folder, "1.bmp"), bitmap(folder.charCodeAt(0)));
     writeFileSync(box.path(folder, "1.txt"), folder);
     box.run(["import", workspace, box.path(folder)]);
