@@ -12,7 +12,7 @@ export function DamageNotice() {
   const workspace = useSession((session) => session.workspace);
   if (!damage || !workspace) return null;
   return (
-    <aside className="row opening-notice">
+    <aside className="row opening-notice damage-notice">
       <Callout tone="bad">
         <p>
           {localised(damage.message)} {text.notSaved}

@@ -21,7 +21,7 @@ export const strings = defineStrings({
       done: "Restored.",
       kept: (path: string) => `Restored. What it replaced is kept as ${path}`,
     },
-    notSaved: "Nothing more is saved to it.",
+    notSaved: "Errata saves nothing more to this file.",
   },
   zh: {
     title: "备份工作区",
@@ -41,6 +41,6 @@ export const strings = defineStrings({
       done: "已恢复。",
       kept: (path) => `已恢复。被替换的文件保留为 ${path}`,
     },
-    notSaved: "此后不会再向其保存任何内容。",
+    notSaved: "Errata 不会再向此文件保存任何内容。",
   },
 });
