@@ -1,6 +1,7 @@
 import { appendFileSync, copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { bitmap, makeWorkspace, NINE_SAMPLES, standIn } from "./harness";
+import { DIMENSIONS } from "./harness/fixture";
 import type { AppWindow, Sandbox, Target } from "./harness";
 
 /** Called at each view once it has loaded. */
@@ -113,7 +114,8 @@ async function start(walk: Walk, box: Sandbox): Promise<void> {
   await walk.see("start", "[data-screen=start]");
   await app.chord("Ctrl+k");
   await walk.overlay("palette");
-  await walk.behind(".start-aside button", "dialog afresh");
+  await walk.behind(".start-aside button", "dialog restore");
+  await walk.behind(".start-aside button:last-child", "dialog afresh");
   await submit("open", box.path("missing.errata"));
   await walk.overlay("dialog open", ".dialog:has([role=alert])");
   await submit("import", `${DATA}/demo`);
@@ -145,7 +147,7 @@ async function screenshots(walk: Walk, box: Sandbox): Promise<void> {
   await walk.screen("leaderboard", "leaderboard", "[data-run] [data-column=interval] button");
   await walk.behind("[data-run] [data-column=interval] button", "dialog head to head");
   await walk.screen("runs");
-  await walk.behind(".runs-actions > :last-child", "dialog run");
+  await walk.behind(".runs-actions > :nth-last-child(2)", "dialog run");
   await walk.tools("curate");
   await walk.screen("changes");
   await walk.screen("export");
@@ -162,8 +164,9 @@ async function teamwork(walk: Walk, box: Sandbox): Promise<void> {
   edit(box, copy, "second", { sample: "s1", label: "return se1f.roots", status: "approved" });
   box.run(["merge", workspace, copy]);
   const { drawn } = box.json<{ drawn: string[] }>("audit", workspace, "beta", "--draw", "6");
-  for (const sample of drawn.slice(1)) {
-    edit(box, workspace, "first", { sample, run: "beta", confirm: true });
+  const marks = Object.fromEntries(DIMENSIONS.map((dimension) => [dimension, 8]));
+  for (const sample of drawn.slice(0, -1)) {
+    edit(box, workspace, "first", { sample, run: "beta", dimension_scores: marks });
   }
   await walk.open(workspace);
   await walk.see("review conflict", ".conflicts");
@@ -197,6 +200,8 @@ async function job(walk: Walk, box: Sandbox): Promise<void> {
   await app.click(".dialog-footer .button-primary");
   await walk.overlay("job", ".call-job[data-state=finished]");
   await app.chord("Ctrl+z");
+  await walk.see("dialog undo", ".dialog");
+  await app.click(".dialog-footer .button-primary");
   await walk.see("toast", ".toast");
   await walk.command("close");
   await walk.see("start with recent", ".recent");
