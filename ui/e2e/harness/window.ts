@@ -34,6 +34,24 @@ const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 const MATCHES = `[...document.querySelectorAll(arguments[0])]
   .filter((element) => !element.closest(".leaf-behind") && element.textContent.includes(arguments[1]))`;
 
+/** Keeps a press outside the element from reaching the page. `endClickWatch` says if there was one. */
+const WATCH_CLICK = `const [element] = arguments;
+  const watch = new AbortController();
+  let missed = false;
+  const block = (event) => {
+    if (event.type === "pointerdown") missed = !element.contains(event.target);
+    if (!missed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+    addEventListener(type, block, { capture: true, signal: watch.signal });
+  }
+  window.endClickWatch = () => {
+    watch.abort();
+    return missed;
+  };`;
+
 const keyDown = (value: string) => ({ type: "keyDown", value });
 const keyUp = (value: string) => ({ type: "keyUp", value });
 
@@ -77,7 +95,7 @@ export class AppWindow {
   async waitUntilGone(target: Target): Promise<void> {
     await eventually(async () => {
       const left = await this.texts(target);
-      if (left.length > 0) throw new Error(`Still there: ${JSON.stringify(target)}`);
+      if (left.length > 0) throw new Error(`Still there: ${JSON.stringify(left)}`);
     });
   }
 
@@ -86,10 +104,20 @@ export class AppWindow {
     return this.query(target, ".map((element) => element.textContent)");
   }
 
+  /** Clicks the element, and clicks again if it moved away before the pointer came down. */
   async click(target: Target): Promise<void> {
-    await eventually(async () =>
-      this.session.send("POST", `/element/${await this.find(target)}/click`, {}),
-    );
+    await eventually(async () => {
+      const id = await this.find(target);
+      await this.script(WATCH_CLICK, { [ELEMENT]: id });
+      let missed: boolean;
+      try {
+        await this.session.send("POST", `/element/${id}/click`, {});
+      } finally {
+        // A click that closed or reloaded the page leaves nothing to ask, and did not miss.
+        missed = await this.script<boolean>("return window.endClickWatch()").catch(() => false);
+      }
+      if (missed) throw new Error(`The click missed ${JSON.stringify(target)}`);
+    });
   }
 
   private async sendPointer(actions: object[]): Promise<void> {
