@@ -96,7 +96,7 @@ impl Workspace {
         let mut ids = filtered_ids(&mut db, &catalog, &request.filter).await?;
         let errand: Box<dyn Errand> = match &request.task {
             Task::Predict(task) => {
-                let run = catalog.runs.iter().find(|run| run.name == task.run.trim());
+                let run = catalog.run_named(task.run.trim()).ok();
                 let example = match run {
                     Some(run) => predict::typical(&mut db, run).await?,
                     None => None,

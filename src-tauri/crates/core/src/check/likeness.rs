@@ -61,7 +61,7 @@ impl Look {
         Self { pieces: std::array::from_fn(diagonal), aspect: (width as f32 / height as f32).to_bits() }
     }
 
-    pub(super) fn is_near(&self, other: &Self) -> bool {
+    pub(crate) fn is_near(&self, other: &Self) -> bool {
         let [a, b] = [self.aspect, other.aspect].map(f32::from_bits);
         let differing = self.pieces.iter().zip(&other.pieces).map(|(ours, theirs)| (ours ^ theirs).count_ones());
         differing.sum::<u32>() <= NEAR_BITS && a.max(b) <= NEAR_SHAPE * a.min(b)

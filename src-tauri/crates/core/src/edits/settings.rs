@@ -132,7 +132,10 @@ fn run_edits(catalog: &Catalog, change: &RunChange) -> Result<Vec<NewEdit>> {
     let (run, log) = (catalog.run_named(&change.run)?, &catalog.log);
     let mut edits = Vec::new();
     if let Some(name) = &change.name {
-        edits.extend(log.set(Field::Name.of(&run.id), Run::checked_name(name)?));
+        let name = Run::checked_name(name)?;
+        // Another run's name is written as that run has it, so that it is refused in either Unicode form.
+        let namesake = catalog.runs.iter().find(|other| other.id != run.id && Run::is_same_name(&other.name, name));
+        edits.extend(log.set(Field::Name.of(&run.id), namesake.map_or(name, |other| other.name.as_str())));
     }
     if let Some(group) = &change.prompt_group {
         let group = Some(group.trim()).filter(|group| !group.is_empty());

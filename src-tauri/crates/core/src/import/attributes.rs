@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::finder::Finder;
-use super::paths::SET_FOLDERS;
 use super::reader::{Reader, entry_named};
 use super::source::Samples;
+use super::v5::set_folder;
 use super::values::attribute_text;
 use crate::delimited::{Delimited, Quoting};
 use crate::error::{Result, bad};
@@ -14,7 +14,7 @@ use crate::spreadsheet::unguard;
 use crate::text_files::read_lined_text;
 
 pub(super) fn read(folder: &Path, finder: &Finder, samples: &mut Samples, reader: &mut Reader) -> Result<()> {
-    let folders = [Some(folder.to_owned()), entry_named(folder, &SET_FOLDERS)?];
+    let folders = [Some(folder.to_owned()), set_folder(folder)?];
     let found = folders.iter().flatten().find_map(|folder| entry_named(folder, &["tags.tsv"]).transpose());
     let Some(file) = found.transpose()? else { return Ok(()) };
     reader.uses(&file);

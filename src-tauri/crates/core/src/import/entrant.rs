@@ -1,6 +1,7 @@
 //! What a source's runs offer the log.
 
-use super::offers::{Offers, has_edits};
+use super::offers::Offers;
+use super::outcomes::Outcome;
 use super::provenance::Provenance;
 use super::records::{Review, TAGS};
 use super::source::SourceSample;
@@ -78,13 +79,13 @@ impl Entrant {
         edits
     }
 
-    /// Clears the records that the run's files had for a sample and no longer have.
-    pub fn withdraw(&self, offers: &mut Offers) {
-        let (log, is_own) = (offers.log, |slot: &Slot| slot.run == self.id);
-        // A record that still has the name of a renamed image has not been withdrawn.
-        let mut images = log.trail(&Field::Image.own()).in_force().filter_map(|edit| edit.read::<ImageRef>().ok());
-        if self.run.surplus.count == 0 || !images.any(|image| self.run.has_unmatched(&image.path)) {
-            offers.withdraw(is_own, |_| has_edits(log, is_own));
+    /// Reports a record that the run's files had for a sample and no longer have. It stays, since a shorter file is
+    /// often a retry of the samples that failed.
+    pub fn report_left_out(&self, offers: &mut Offers) {
+        let is_record =
+            |slot: &Slot| slot.run == self.id && matches!(slot.field, Field::Prediction | Field::Verdict(_));
+        if offers.has_left_out(is_record) {
+            offers.outcomes.insert(Outcome::RecordKept);
         }
     }
 
@@ -186,7 +187,7 @@ pub(super) fn entrants(
     for run in runs {
         let first_naming = |known: &&Run| catalog.log.trail(&Field::Name.of(&known.id)).in_force().next();
         let is_from_here = |known: &&Run| {
-            let naming = first_naming(known).filter(|edit| edit.value == to_json(&run.name));
+            let naming = first_naming(known).filter(|edit| gives_name(edit, &run.name));
             naming.zip(source).is_some_and(|(edit, source)| source.of_batch(&edit.batch).replaces)
         };
         let renamed = || catalog.run_by_id(&run.name).filter(|known| source.is_some() && !names.contains(&known.name));
@@ -223,9 +224,13 @@ pub(super) fn entrants(
     entrants
 }
 
+fn gives_name(edit: &Edit, name: &str) -> bool {
+    edit.read::<String>().is_ok_and(|given| Run::is_same_name(&given, name))
+}
+
 /// The id of the run that this source brought under that name, and that has been removed since.
 fn removed_run<'a>(catalog: &'a Catalog, name: &str, source: &Provenance) -> Option<&'a str> {
-    let is_from_here = |edit: &Edit| edit.value == to_json(name) && source.of_batch(&edit.batch).replaces;
+    let is_from_here = |edit: &Edit| gives_name(edit, name) && source.of_batch(&edit.batch).replaces;
     let names = catalog.log.trails().filter(|(slot, _)| slot.field == Field::Name && catalog.has_removed(&slot.run));
     names.filter(|(_, names)| names.sourced().any(is_from_here)).map(|(slot, _)| &*slot.run).last()
 }

@@ -4,20 +4,24 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
+use std::path::Path;
 
 use sqlx::SqliteConnection;
+use tokio::task::block_in_place;
 
 use super::known::Known;
+use super::offers::has_edits;
 use super::old_records::Holder;
 use super::omnidocbench::SourcePage;
 use super::paths::{Fingerprint, composed, join_key, last_part, without_extension};
 use super::source::{Samples, SourceSample};
+use crate::check::Inspected;
 use crate::error::Result;
 use crate::job::Job;
-use crate::log::{Log, to_json};
+use crate::log::{Field, Log, Slot, to_json};
 use crate::message::{Notices, say};
-use crate::model::{ImageRef, Region, Sample, file_sha256, unclaimed};
-use crate::store::{Roots, scan};
+use crate::model::{ImageRef, Region, Sample, Status, file_sha256, unclaimed};
+use crate::store::{Roots, in_parallel, scan};
 
 #[derive(Clone, Copy)]
 pub(super) struct Identity {
@@ -91,13 +95,51 @@ pub(super) fn labels_of(log: &Log) -> Result<Vec<Fingerprint>> {
     let last_imported = log.trails().filter_map(|(slot, trail)| Some((slot, trail.sourced().next_back()?)));
     let mut labels = Vec::new();
     for edits in [log.current(), log.original(), last_imported.collect()] {
-        let sample = Sample::from_edits(&edits)?;
-        labels.extend(match sample.page {
-            Some(_) => page_fingerprint(sample.regions_as_filed().into_iter()),
-            None => sample.label.as_deref().map(Fingerprint::of),
-        });
+        labels.extend(label_of(&Sample::from_edits(&edits)?));
     }
     Ok(labels)
+}
+
+fn label_of(sample: &Sample) -> Option<Fingerprint> {
+    match sample.page {
+        Some(_) => page_fingerprint(sample.regions_as_filed().into_iter()),
+        None => sample.label.as_deref().map(Fingerprint::of),
+    }
+}
+
+/// What another image would inherit if it were taken for a sample's.
+struct Inheritance {
+    label: Option<Fingerprint>,
+    /// Whether a person has changed anything but the label. An approval and a review do not count, since they lapse
+    /// when the image changes.
+    has_other_work: bool,
+}
+
+impl Inheritance {
+    fn of(log: &Log) -> Result<Self> {
+        let sample = Sample::from_edits(&log.current())?;
+        let is_other_work = |slot: &Slot| match slot.field {
+            Field::Image | Field::Label | Field::Content => false,
+            Field::Status => sample.status != Status::Approved,
+            _ => slot.run.is_empty() && !slot.field.is_bookkeeping(),
+        };
+        Ok(Self { label: label_of(&sample), has_other_work: has_edits(log, is_other_work) })
+    }
+
+    /// Whether it is no more than the source says of the new image.
+    fn adds_nothing_to(&self, new: &Incoming) -> bool {
+        self.label == new.label && !self.has_other_work
+    }
+}
+
+/// Whether the two images look alike. None where either cannot be read, as when the new file has overwritten the old.
+fn looks_alike(new: &Incoming, folder: &Path, old: &ImageRef, roots: &Roots) -> Option<bool> {
+    let before = Inspected::of(&roots.find_unchanged(old).ok()?)?;
+    let now = Inspected::of(&folder.join(&new.path))?;
+    if new.sha256.as_ref() != Some(&now.sha256) {
+        return None;
+    }
+    Some(before.look?.is_near(&now.look?))
 }
 
 /// Whether the file that the workspace reads for this image still has its content.
@@ -137,11 +179,12 @@ impl<'a> Pairing<'a> {
         }
     }
 
-    /// With `by_name`, another image under a known name is that sample's whatever its label.
+    /// `folder` is the source's. With `by_name`, another image under a known name is that sample's whatever its label.
     /// `is_as_exported` says whether this workspace wrote the image at a path.
     pub async fn pair(
         &mut self,
         db: &mut SqliteConnection,
+        folder: &Path,
         by_name: bool,
         is_as_exported: impl Fn(&str) -> bool + Send,
         job: &Job,
@@ -151,7 +194,7 @@ impl<'a> Pairing<'a> {
         self.pair_by_hash();
         self.pair_converted_images(is_as_exported);
         self.pair_without_hash();
-        self.pair_changed_images(db, by_name, job).await
+        self.pair_changed_images(db, folder, by_name, job).await
     }
 
     fn unpaired(&self) -> impl Iterator<Item = (usize, &'a Incoming<'a>)> {
@@ -292,7 +335,16 @@ impl<'a> Pairing<'a> {
 
     /// An image that was saved again or touched up has another hash. It is known by keeping both its name and its label.
     /// A label that several images have says little, unless every changed image has kept its own.
-    async fn pair_changed_images(&mut self, db: &mut SqliteConnection, by_name: bool, job: &Job) -> Result<()> {
+    ///
+    /// Another image may also have been put beside an unchanged label, so the two must look alike. Where they cannot be
+    /// compared, the new one is taken for the old only if it inherits no work by that.
+    async fn pair_changed_images(
+        &mut self,
+        db: &mut SqliteConnection,
+        folder: &Path,
+        by_name: bool,
+        job: &Job,
+    ) -> Result<()> {
         let (incoming, known, own) = (self.incoming, self.known, self.own);
         let mut pairs = self.in_place();
         pairs.extend(self.candidates(|old| (by_name || own.contains(&old.id)).then_some(&old.id), |new| Some(&new.id)));
@@ -308,9 +360,23 @@ impl<'a> Pairing<'a> {
         let mut counts: HashMap<Option<Fingerprint>, usize> = HashMap::new();
         incoming.iter().for_each(|new| *counts.entry(new.label).or_default() += 1);
         let all_keep = pairs.iter().all(keeps_label);
-        self.join(
-            pairs.into_iter().filter(|pair| keeps_label(pair) && (all_keep || counts[&incoming[pair.0].label] == 1)),
-        );
+        pairs.retain(|pair| keeps_label(pair) && (all_keep || counts[&incoming[pair.0].label] == 1));
+
+        let ids: HashSet<String> = pairs.iter().map(|&(_, old)| known[old].id.clone()).collect();
+        let ids = Vec::from_iter(ids);
+        let inheritances = scan(db, &ids, job, |log| Ok(Some((log.sample.clone(), Inheritance::of(log)?)))).await?;
+        let inheritances: HashMap<String, Inheritance> = inheritances.into_iter().collect();
+        let roots = self.roots;
+        let confirmed = block_in_place(|| {
+            in_parallel(&pairs, |&pair: &(usize, usize)| {
+                job.advance(0)?;
+                let (new, old) = (&incoming[pair.0], &known[pair.1]);
+                let is_same = looks_alike(new, folder, &old.image, roots)
+                    .unwrap_or_else(|| inheritances[&old.id].adds_nothing_to(new));
+                Ok(is_same.then_some(pair))
+            })
+        })?;
+        self.join(confirmed.into_iter().flatten());
         Ok(())
     }
 
@@ -330,8 +396,8 @@ impl<'a> Pairing<'a> {
             }
             if new.is_some_and(|new| old_places.contains(&(new.root, &*new.path))) {
                 let message = say!(
-                    "Other images under known names are new samples. If they were only saved again, match by name instead (`--match-names`)",
-                    "沿用旧名字的其他图片已作为新样本。若只是重新保存，请改为按名字对应（`--match-names`）"
+                    "Other images under known names are new samples, and inherit no work. If they were only saved again, undo this import and match by name instead (`--match-names`)",
+                    "沿用旧名字的其他图片已作为新样本，不继承原有的工作成果。若只是重新保存，请撤销本次导入，改为按名字对应（`--match-names`）"
                 );
                 notices.add(message, &sample.path);
             }

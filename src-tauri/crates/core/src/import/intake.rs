@@ -29,7 +29,7 @@ use crate::error::{Error, Result, bad};
 use crate::job::Job;
 use crate::log::{BatchKind, Field, Log, NULL, NewEdit};
 use crate::message::{Notices, say};
-use crate::model::{Catalog, unclaimed};
+use crate::model::{Catalog, Run, unclaimed};
 use crate::scheme::SchemeFile;
 use crate::store::{CHUNK, Heading, NewWorkspace, Roots, Workspace, in_parallel, read_logs};
 
@@ -85,7 +85,6 @@ pub(super) struct Intake {
     entrants: Vec<Entrant>,
     /// The ids of the runs that leave, because the source has dropped them.
     dropped_runs: Vec<String>,
-    withdraws_records: bool,
     regroups: bool,
     /// An import makes a set private, and never public.
     makes_private: bool,
@@ -121,7 +120,7 @@ impl Intake {
             let mut runs =
                 read_runs(&source.runs, &std::mem::take(&mut source.finder), &scheme.scheme, &spool, &mut reader)?;
             for inline in std::mem::take(&mut source.inline_runs) {
-                match runs.iter_mut().find(|run| run.name == inline.name) {
+                match runs.iter_mut().find(|run| Run::is_same_name(&run.name, &inline.name)) {
                     Some(run) => run.predictions.extend(inline.predictions),
                     None => runs.push(inline),
                 }
@@ -160,7 +159,7 @@ impl Intake {
             let own_export = export.as_ref().filter(|_| !provenance.exported_batches.is_empty());
             let is_as_exported =
                 |path: &str| own_export.is_some_and(|it| it.has_changed(&root.join(path)) == Some(false));
-            pairing.pair(db, request.match_names, is_as_exported, job).await?;
+            pairing.pair(db, &root, request.match_names, is_as_exported, job).await?;
             if !reader.has_skipped {
                 dropped = dropped_runs(db, &before.catalog, &entrants, &provenance, &mut reader.notices).await?;
             }
@@ -196,7 +195,6 @@ impl Intake {
             scheme,
             entrants,
             dropped_runs: dropped,
-            withdraws_records: set.is_whole,
             regroups: false,
             makes_private: is_private,
             set: Some(set),
@@ -233,7 +231,7 @@ impl Intake {
             path: &old.image.path,
         }));
         leave_out_old_records(&mut db, &mut entrants, holders, &known, &mut reader.notices, job).await?;
-        let (touched, withdraws_records) = touched_by(&entrants[0].run, &known, &mut provenance, reader.has_skipped);
+        let touched = touched_by(&entrants[0].run, &known, &mut provenance);
         if touched.is_empty() {
             return Err(nothing_matches(&known, &reader.notices).at(&request.predictions));
         }
@@ -244,7 +242,6 @@ impl Intake {
             scheme: catalog.file.clone(),
             entrants,
             dropped_runs: Vec::new(),
-            withdraws_records,
             before: catalog,
             makes_private: false,
             regroups: request.prompt_group.as_ref().is_some_and(|group| !group.trim().is_empty()),
@@ -300,7 +297,7 @@ impl Intake {
         match (self.ids.index_of(&log.sample), &self.set) {
             (Some(index), _) => self.offer(&mut offers, index)?,
             (None, Some(set)) if set.drop_sample(&mut offers)? => {
-                self.entrants.iter().for_each(|it| it.withdraw(&mut offers))
+                self.entrants.iter().for_each(|it| it.report_left_out(&mut offers))
             }
             (None, _) => {}
         }
@@ -335,9 +332,7 @@ impl Intake {
         let subject = Subject::of(offers.log, own)?;
         for entrant in &self.entrants {
             entrant.offer(offers, index, &subject, scheme)?;
-            if self.withdraws_records {
-                entrant.withdraw(offers);
-            }
+            entrant.report_left_out(offers);
         }
         Ok(())
     }
@@ -373,12 +368,11 @@ impl Intake {
     }
 }
 
-/// The samples that adding a run writes to, and whether it withdraws the records that its files no longer have.
-fn touched_by(run: &SourceRun, known: &[Known], provenance: &mut Provenance, has_skipped: bool) -> (Vec<usize>, bool) {
+/// The samples that the run's files have a record for, and those that they have left out since they were last added.
+fn touched_by(run: &SourceRun, known: &[Known], provenance: &mut Provenance) -> Vec<usize> {
     provenance.find_parts((0..known.len()).filter(|&index| run.has_record(index)).map(|index| &known[index].id));
     let had_record = |index: usize| provenance.is_of_a_present_part(&known[index].id);
-    let withdraws = !has_skipped && (0..known.len()).any(|index| run.has_record(index) && had_record(index));
-    ((0..known.len()).filter(|&index| run.has_record(index) || (withdraws && had_record(index))).collect(), withdraws)
+    (0..known.len()).filter(|&index| run.has_record(index) || had_record(index)).collect()
 }
 
 fn nothing_matches(known: &[Known], notices: &Notices) -> Error {

@@ -113,6 +113,13 @@ impl<'a> Offers<'a> {
         }
     }
 
+    /// Whether the same files gave a value `among` these before, and have not stated it now.
+    pub fn has_left_out(&self, among: impl Fn(&Slot) -> bool) -> bool {
+        let is_ours = |edit: &Edit| edit.value != NULL && self.provenance.of_batch(&edit.batch).withdraws;
+        let mut unstated = self.log.trails().filter(|(slot, _)| !self.stated.contains(slot) && among(slot));
+        unstated.any(|(_, trail)| trail.sourced().next_back().is_some_and(is_ours))
+    }
+
     /// Takes back each value `among` these that this source gave and has not stated now, which leaves another source's
     /// or none. `is_relied_on` says where a person's work rests on a value that they did not change.
     pub fn withdraw(&mut self, among: impl Fn(&Slot) -> bool, is_relied_on: impl Fn(&Slot) -> bool) {

@@ -13,6 +13,7 @@ pub(super) enum Outcome {
     StaysRemoved,
     Withdrawn,
     WithdrawnButKept,
+    RecordKept,
     Proposed,
     PageKept,
     Conflict,
@@ -52,6 +53,10 @@ impl Outcome {
             Self::WithdrawnButKept => say!(
                 "Samples in which a value or region that the source has withdrawn was kept, since a person worked on it",
                 "来源已撤回某个值或区域、但因有人处理过而保留的样本"
+            ),
+            Self::RecordKept => say!(
+                "Samples that a run's files no longer have keep their earlier prediction and verdict. To drop those, remove the run and add it again",
+                "运行文件中不再包含的样本，其原有的预测和评审已保留。如需去掉，请移除该运行后重新添加"
             ),
             Self::Proposed => say!(
                 "Labels that differ from those of another source wait in the proposals queue. To replace those instead, say so (`--replace-labels`)",

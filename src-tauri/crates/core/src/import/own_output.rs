@@ -117,6 +117,11 @@ impl OwnOutput {
     }
 }
 
+/// Whether Errata wrote this folder as an export or a generated set.
+pub(super) fn is_an_export(folder: &Path) -> bool {
+    OwnOutput::listed_in(&folder.join(LISTS[0])).is_some()
+}
+
 /// Takes what Errata wrote in the subfolders of `root` out of `files`, which are paths from it. Gives those subfolders.
 pub(super) fn leave_out(root: &Path, files: &mut Vec<String>) -> Vec<String> {
     let lists = files.iter().filter(|file| file.contains('/') && LISTS.contains(&last_part(file)));

@@ -163,6 +163,9 @@ impl VerdictRecord {
             }
             (marks, tags, basis) = (own_marks, own_tags, take_basis(&mut row, "judge_")?);
         }
+        if has_verdict {
+            require_every_mark(&marks, scheme)?;
+        }
 
         let mut name = |key| take_name(&mut row, &[key]);
         let judge = Judge {
@@ -234,13 +237,17 @@ fn read_marks(written: Value, scheme: &Scheme, place: &str, notices: &mut Notice
         }
         marks.insert(id, mark as u8);
     }
-    if let Some(absent) = scheme.dimensions.iter().find(|each| !marks.contains_key(&each.id)) {
-        notices.add(
-            say!("Verdicts that lack a mark, which counts as 0", "评审缺少某项评分，按 0 分计"),
-            format!("{place}: {}", absent.id),
-        );
-    }
     Ok(marks)
+}
+
+/// Refuses a verdict that lacks a mark. The benchmark would count that as 0, and the sample as judged.
+fn require_every_mark(marks: &Marks, scheme: &Scheme) -> Result<()> {
+    let Some(absent) = scheme.dimensions.iter().find(|each| !marks.contains_key(&each.id)) else { return Ok(()) };
+    let id = &absent.id;
+    Err(bad!(
+        "the verdict has no mark for `{id}`. Give it one, or leave the line out, and the verdict counts as missing.",
+        "该评审缺少 `{id}` 的评分。请补上评分，或略去这一行，该评审即按缺失计。"
+    ))
 }
 
 pub(crate) fn read_tags(written: Option<Value>, scheme: &Scheme) -> Result<Vec<String>> {

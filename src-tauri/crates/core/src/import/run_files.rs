@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::AddRunRequest;
+use super::paths::composed;
 use super::reader::{entries, entry_named, file_name};
 use crate::error::{AtPath, Result, bad};
 use crate::model::{Judge, Run};
@@ -101,7 +102,7 @@ pub(super) fn discover(root: &Path, of_pages: bool) -> Result<Vec<RunFiles>> {
         let mut run = RunFiles::in_folder(folder)?;
         run.predictions = run.predictions.or(of_pages.then(|| folder.clone()));
         if run.files().next().is_some()
-            && let Some(other) = runs.insert(run.name.clone(), run)
+            && let Some(other) = runs.insert(composed(&run.name).into_owned(), run)
         {
             return Err(twice(&other.name, folder));
         }
@@ -115,8 +116,9 @@ pub(super) fn discover(root: &Path, of_pages: bool) -> Result<Vec<RunFiles>> {
         if !["predictions.jsonl", "judge.jsonl"].contains(&kind.as_str()) {
             continue;
         }
-        let run =
-            runs.entry(name.to_owned()).or_insert_with(|| RunFiles { name: name.to_owned(), ..RunFiles::default() });
+        let run = runs
+            .entry(composed(name).into_owned())
+            .or_insert_with(|| RunFiles { name: name.to_owned(), ..RunFiles::default() });
         if kind == "judge.jsonl" {
             run.verdicts.push(file);
         } else if run.predictions.replace(file.clone()).is_some() {

@@ -1,6 +1,5 @@
 //! A run as its files have it, joined to the samples.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use indexmap::IndexMap;
@@ -8,7 +7,7 @@ use indexmap::IndexMap;
 use super::finder::Finder;
 use super::mark_scale::MarkScale;
 use super::parsed_pages::{MIDDLE, from_lines, from_middle};
-use super::paths::{Fingerprint, folded, last_part, without_extension};
+use super::paths::{last_part, without_extension};
 use super::reader::{Reader, files_under, total_size};
 use super::record_matching::{Match, RecordMatching};
 use super::records::{OneModel, PREDICTIONS, PredictionRecord, RecordKeys, Review, VERDICTS, VerdictRecord};
@@ -39,14 +38,8 @@ pub(super) struct SourceRun {
     pub verdicts: IndexMap<Judge, Shelf<Verdict>>,
     pub reviews: Shelf<Review>,
     pub surplus: Surplus,
-    /// The names of the images of the records that matched no sample.
-    unmatched: HashSet<Fingerprint>,
     /// How many records were asked for with each prompt.
     prompts: IndexMap<String, usize>,
-}
-
-fn name_of(image: &str) -> Fingerprint {
-    Fingerprint::of(&folded(without_extension(last_part(image))))
 }
 
 /// Reads runs side by side.
@@ -77,18 +70,12 @@ impl SourceRun {
             verdicts: IndexMap::new(),
             reviews: Shelf::new(spool),
             surplus: Surplus::default(),
-            unmatched: HashSet::new(),
             prompts: IndexMap::new(),
         }
     }
 
     pub fn has_record(&self, sample: usize) -> bool {
         self.predictions.has(sample) || self.verdicts.values().any(|verdicts| verdicts.has(sample))
-    }
-
-    /// Whether a record that matched no sample names an image like this one.
-    pub fn has_unmatched(&self, image: &str) -> bool {
-        self.unmatched.contains(&name_of(image))
     }
 
     fn read(files: &RunFiles, finder: &Finder, scheme: &Scheme, spool: &Spool, reader: &mut Reader) -> Result<Self> {
@@ -282,8 +269,18 @@ impl SourceRun {
     /// Takes back all that was read for a sample, since it was made from the image that had its name before.
     pub fn leave_out_old_record(&mut self, sample: usize, image: &str, notices: &mut Notices) {
         self.predictions.remove(sample);
-        self.reviews.remove(sample);
         self.verdicts.values_mut().for_each(|verdicts| verdicts.remove(sample));
+        self.finish_leaving_out(sample, image, notices);
+    }
+
+    /// The same for one judge's verdict. `judge` is an index of `verdicts`.
+    pub fn leave_out_old_verdict(&mut self, judge: usize, sample: usize, image: &str, notices: &mut Notices) {
+        self.verdicts[judge].remove(sample);
+        self.finish_leaving_out(sample, image, notices);
+    }
+
+    fn finish_leaving_out(&mut self, sample: usize, image: &str, notices: &mut Notices) {
+        self.reviews.remove(sample);
         self.add_surplus(image);
         let message = say!(
             "Records that were made from the image that had this name before were left out",
@@ -297,7 +294,6 @@ impl SourceRun {
             self.surplus.example = last_part(image).to_owned();
         }
         self.surplus.count += 1;
-        self.unmatched.insert(name_of(image));
     }
 
     fn count_unmatched(&mut self, place: &str, image: &str, notices: &mut Notices) {

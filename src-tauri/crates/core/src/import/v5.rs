@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::bounds::Bounds;
 use super::entries::not_an_image;
 use super::finder::Finder;
+use super::own_output::is_an_export;
 use super::paths::{
     SET_FOLDERS, file_at, is_from_elsewhere, join_key, last_part, relative, tails, tidy, without_extension,
 };
@@ -24,10 +25,22 @@ use crate::message::{Notices, say};
 use crate::model::{Declared, Fields, Kind, Origin, Status, file_sha256, sha256};
 use crate::text_files::{has_extension, read_label, read_large_text};
 
+/// The subfolder that holds the set's files, if there is one. An export that only has such a name is not it.
+pub(super) fn set_folder(folder: &Path) -> Result<Option<PathBuf>> {
+    for name in SET_FOLDERS {
+        if let Some(found) = entry_named(folder, &[name])?
+            && !is_an_export(&found)
+        {
+            return Ok(Some(found));
+        }
+    }
+    Ok(None)
+}
+
 /// The manifest and then the test file, where the folder has them.
 pub(super) fn set_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut folders = vec![folder.to_owned()];
-    folders.extend(entry_named(folder, &SET_FOLDERS)?);
+    folders.extend(set_folder(folder)?);
     let first = |names: &[&str]| folders.iter().find_map(|folder| entry_named(folder, names).transpose());
     [first(&["manifest.jsonl"]), first(&["test.jsonl", "test.json"])].into_iter().flatten().collect()
 }
@@ -57,10 +70,15 @@ pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader
     let mut listed: HashMap<String, (usize, Option<(usize, u32)>)> = HashMap::new();
     let mut in_the_first_file = None;
     let bounds = reader.bounds.clone();
+    let set_folders = Vec::from_iter(SET_FOLDERS.into_iter().filter(|name| !is_an_export(&root.join(name))));
     for (number, file) in files.iter().enumerate() {
         let folder = Path::new(".").join(file.parent().unwrap_or(file));
-        let places =
-            Places { root, bounds: &bounds, folder: relative(&dunce::canonicalize(&folder).at_path(&folder)?, root) };
+        let places = Places {
+            root,
+            bounds: &bounds,
+            set_folders: &set_folders,
+            folder: relative(&dunce::canonicalize(&folder).at_path(&folder)?, root),
+        };
         let mut annotations = Vec::new();
         reader.rows(file, |mut row, place, notices| {
             let image = take_image(&mut row)?;
@@ -203,6 +221,8 @@ fn joined(earlier: SourceSample, mut later: SourceSample, notices: &mut Notices)
 struct Places<'a> {
     root: &'a Path,
     bounds: &'a Bounds,
+    /// The names of the subfolders that a path may have left out.
+    set_folders: &'a [&'a str],
     /// The file's own, from the root.
     folder: String,
 }
@@ -216,7 +236,7 @@ impl Places<'_> {
             false if path != key => path.clone(),
             false => tidy(&format!("./{}/{path}", self.folder)),
         };
-        let under_set = SET_FOLDERS.iter().map(|folder| format!("{folder}/{key}"));
+        let under_set = self.set_folders.iter().map(|folder| format!("{folder}/{key}"));
         let ends = tails(&path).filter(|_| is_from_elsewhere(&path)).map(str::to_owned);
         let mut guesses = [as_written.clone(), key.clone()].into_iter().chain(under_set).chain(ends);
         guesses.find_map(|guess| file_at(self.root, &guess)).unwrap_or(as_written)

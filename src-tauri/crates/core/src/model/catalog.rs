@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::error::{ErrorCode, Result, bad};
+use crate::import::paths::composed;
 use crate::log::{Dispute, Field, Log, NULL, NewEdit, Slot, to_json};
 use crate::scheme::{Scheme, SchemeFile};
 
@@ -60,6 +61,11 @@ impl Run {
             return Err(bad!("a run needs a name, on one line.", "运行需要一个单行的名字。"));
         }
         Ok(name)
+    }
+
+    /// Whether two names differ in their Unicode form at most.
+    pub fn is_same_name(one: &str, other: &str) -> bool {
+        composed(one) == composed(other)
     }
 }
 
@@ -210,7 +216,8 @@ impl Catalog {
     }
 
     pub fn run_named(&self, name: &str) -> Result<&Run> {
-        self.runs.iter().find(|run| run.name == name).ok_or_else(|| {
+        let as_written = self.runs.iter().find(|run| run.name == name);
+        as_written.or_else(|| self.runs.iter().find(|run| Run::is_same_name(&run.name, name))).ok_or_else(|| {
             let known = self.runs.iter().map(|run| run.name.as_str()).collect::<Vec<_>>().join(", ");
             let error = match known.is_empty() {
                 true => bad!("there is no run `{name}`. Add a run first.", "没有名为 `{name}` 的运行，请先添加运行。"),

@@ -9,6 +9,7 @@ use ts_rs::TS;
 
 use super::Scheme;
 use crate::error::{Error, Result, bad};
+use crate::import::paths::composed;
 use crate::message::Localised;
 use crate::text_files;
 
@@ -104,7 +105,9 @@ impl SchemeFile {
         let difficulties = Vec::from_iter(difficulties.iter().map(AsRef::as_ref));
         let unlisted = |used: &[&str], is_listed: &dyn Fn(&str) -> bool| {
             let mut seen = std::collections::HashSet::new();
-            let new = used.iter().filter(|id| seen.insert(id.to_ascii_lowercase()) && !id.is_empty() && !is_listed(id));
+            let new = used
+                .iter()
+                .filter(|id| seen.insert(composed(id).to_ascii_lowercase()) && !id.is_empty() && !is_listed(id));
             new.map(|&id| toml::toml! { id = id name = id }).collect::<Vec<_>>()
         };
         self.with_entries("categories", unlisted(&categories, &|id| self.scheme.category(id).is_some()))?

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::error::{Result, bad};
+use crate::import::paths::composed;
 use crate::message::Localised;
 use crate::model::{Marks, sha256};
 
@@ -170,7 +171,8 @@ pub(crate) struct PromptGroup {
 
 /// People write `p01` for `P01`, and sometimes the name for the id.
 fn is_called(written: &str, id: &str, name: &Localised) -> bool {
-    [id, &name.en, &name.zh].iter().any(|known| known.eq_ignore_ascii_case(written.trim()))
+    let written = composed(written.trim());
+    [id, &name.en, &name.zh].iter().any(|known| composed(known).eq_ignore_ascii_case(&written))
 }
 
 /// The image is no part of a prompt's text.
@@ -185,7 +187,8 @@ impl Scheme {
     }
 
     pub(crate) fn difficulty(&self, written: &str) -> Option<&Difficulty> {
-        self.difficulties.iter().find(|difficulty| is_called(written, &difficulty.id, &difficulty.name))
+        let by_id = self.difficulties.iter().find(|difficulty| difficulty.id == written);
+        by_id.or_else(|| self.difficulties.iter().find(|each| is_called(written, &each.id, &each.name)))
     }
 
     pub(crate) fn dimension(&self, written: &str) -> Option<&Dimension> {

@@ -186,7 +186,7 @@ fn shared_board<'a, 'b>(
     line_ups: &'b [LineUp<'a>],
     CompareRequest { runs: [first, second], judge, .. }: &CompareRequest,
 ) -> Result<(&'b LineUp<'a>, [(&'a Run, &'a str); 2])> {
-    catalog.run_named(first).and(catalog.run_named(second))?;
+    let (first, second) = (&catalog.run_named(first)?.name, &catalog.run_named(second)?.name);
     if first == second {
         return Err(bad!("both runs are `{first}`. Name two.", "两个运行都是 `{first}`，请指定两个不同的运行。"));
     }

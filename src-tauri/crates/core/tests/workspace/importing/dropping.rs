@@ -166,13 +166,27 @@ async fn a_row_that_a_table_of_attributes_drops_takes_its_values_along() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_runs_file_withdraws_a_prediction_unless_it_is_the_next_part() {
+async fn a_retry_under_the_same_name_keeps_the_runs_other_predictions() {
     let (folder, desk) = with_plain(&THREE).await;
-    add_run(&folder, &desk, &[read("a.png", "1"), read("b.png", "2")]).await.unwrap();
-    add_run(&folder, &desk, &[read("a.png", "1")]).await.unwrap();
-    add_run(&folder, &desk, &[read("c.png", "3")]).await.unwrap();
+    add_run(&folder, &desk, &[read("a.png", "?"), read("b.png", "2")]).await.unwrap();
+    let report = add_run(&folder, &desk, &[read("a.png", "1"), read("c.png", "3")]).await.unwrap();
+    assert!(has_notice(&report.notices, "keep their earlier prediction", "b"), "{report:?}");
     let found = [prediction(&desk, "a").await, prediction(&desk, "b").await, prediction(&desk, "c").await];
-    assert_eq!(found, [Some("1".into()), None, Some("3".into())]);
+    assert_eq!(found, [Some("1".into()), Some("2".into()), Some("3".into())]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn shorter_files_in_a_runs_folder_lose_no_prediction_or_verdict() {
+    let folder = Folder::with_set(3);
+    let desk = folder.open("set").await;
+    let before = desk.figures().await;
+    for file in ["set/runs/a/predictions.jsonl", "set/runs/a/judge.jsonl"] {
+        folder.change_rows(file, |rows| rows.truncate(1));
+    }
+    let report = desk.reimport(&folder, "set").await;
+    assert!(has_notice(&report.notices, "keep their earlier prediction", "s2"), "{report:?}");
+    assert_eq!(report.changes, 0);
+    assert_eq!(desk.figures().await, before);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -114,3 +114,35 @@ async fn a_rendering_inside_the_source_is_not_data() {
     let report = desk.reimport(&folder, "d").await;
     assert!(report.changes == 0 && has_notice(&report.notices, "Errata drew", "drawn.png"), "{report:?}");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_export_named_like_a_sets_own_folder_is_not_data() {
+    for name in ["testset", "测试集"] {
+        let (folder, desk) = with_plain(&TWO).await;
+        desk.export_to(&folder, &format!("d/{name}")).await.unwrap();
+        folder.write("d/1.txt", "One");
+        let report = desk.reimport(&folder, "d").await;
+        assert_eq!(report.format, SourceFormat::Images);
+        assert!(has_notice(&report.notices, "Errata wrote", name), "{report:?}");
+        assert_eq!(desk.label("1").await.unwrap(), "One");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_verdict_that_lacks_a_mark_is_refused_or_counts_as_missing() {
+    let mut one_null = marks([9; 6]);
+    one_null[SYMBOLS] = json!(null);
+    for written in [one_null, json!({DIMENSIONS[0]: 9}), json!({})] {
+        let folder = Folder::with_set(3);
+        folder.change_rows("set/runs/a/judge.jsonl", |rows| rows[1]["dimension_scores"] = written);
+        let error = folder.import("w.errata", &folder.request("set")).await.unwrap_err().to_string();
+        assert!(error.contains("judge.jsonl:2"), "{error}");
+        assert!(error.contains("has no mark for"), "{error}");
+
+        let skipping = ImportRequest { skip_invalid: true, ..folder.request("set") };
+        let report = folder.import("w.errata", &skipping).await.unwrap();
+        assert!(has_notice(&report.notices, "skipped", "has no mark for"), "{report:?}");
+        let desk = Desk::open(&folder.path("w.errata")).await;
+        assert_eq!(desk.run("a").await.coverage.answered, 2);
+    }
+}

@@ -1,7 +1,7 @@
 //! Work follows the image.
 
-use errata_core::Status;
-use errata_core::import::ImportRequest;
+use errata_core::import::{AddRunRequest, ImportRequest};
+use errata_core::{Job, Status};
 use serde_json::json;
 
 use super::sets::*;
@@ -71,13 +71,108 @@ async fn a_new_image_under_an_old_name_inherits_nothing() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn an_image_that_keeps_its_name_and_label_was_only_saved_again() {
+async fn a_changed_image_stays_its_sample_where_it_would_inherit_no_work() {
     let (folder, desk) = with_plain(&[("1", "one"), ("2", "two")]).await;
-    desk.set(json!({"sample": "1", "label": "One"})).await;
+    desk.set(json!({"sample": "1", "status": "approved"})).await;
     draw(&folder, "d/1.png", "touched up");
     let report = desk.reimport(&folder, "d").await;
-    assert!(report.new_samples == 0 && has_notice(&report.notices, "have changed", "1.png"));
-    assert_eq!(desk.label("1").await.unwrap(), "One");
+    assert_eq!(report.new_samples, 0);
+    assert!(has_notice(&report.notices, "have changed", "1.png"));
+    assert_eq!(desk.sample("1").await.unwrap().status, Status::Unreviewed);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn another_image_beside_an_unchanged_label_inherits_no_correction() {
+    let (folder, desk) = with_plain(&[("1", "one"), ("2", "two")]).await;
+    desk.set(json!({"sample": "1", "label": "One"})).await;
+    draw(&folder, "d/1.png", "something else");
+    let report = desk.reimport(&folder, "d").await;
+    assert!(has_notice(&report.notices, "inherit no work", "1.png"), "{report:?}");
+    assert_eq!([desk.label("1").await.unwrap(), desk.label("1.png").await.unwrap()], ["One", "one"]);
+    assert_eq!(desk.reimport(&folder, "d").await.changes, 0);
+}
+
+/// Grey squares of 8 by 8 pixels, whose shades follow from the seed.
+fn squares(seed: u32) -> image::GrayImage {
+    let shade = |square: u32| (square + 100 * seed).wrapping_pow(3).wrapping_mul(2_654_435_761) >> 24;
+    image::GrayImage::from_fn(128, 128, |x, y| image::Luma([shade(y / 8 * 16 + x / 8) as u8]))
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_pixels_decide_while_the_earlier_file_is_there() {
+    let folder = Folder::new();
+    let list = |images: [(&str, u32); 2]| {
+        let row = |(name, _): (&str, u32)| json!({"id": name[..1], "image": name, "label": name[..1]});
+        folder.rows("d/manifest.jsonl", &images.map(row));
+        for (name, seed) in images {
+            squares(seed).save(folder.path(&format!("d/{name}"))).unwrap();
+        }
+    };
+    list([("a.png", 1), ("b.png", 2)]);
+    let desk = folder.open("d").await;
+    desk.set(json!({"sample": "a", "label": "A"})).await;
+    list([("a.jpg", 1), ("b.jpg", 30)]);
+    desk.reimport(&folder, "d").await;
+    assert_eq!(desk.ids("").await, ["a", "b.jpg"]);
+    assert_eq!(path_of(&desk, "a").await, "a.jpg");
+    assert_eq!(desk.label("a").await.unwrap(), "A");
+}
+
+async fn first_mark(desk: &Desk, id: &str) -> Option<u8> {
+    Some(desk.sample(id).await.unwrap().runs.get("m")?.dimension_scores.as_ref()?[DIMENSIONS[0]])
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_old_file_of_verdicts_does_not_move_marks_to_renumbered_images() {
+    let (folder, desk) = with_plain(&[("1", "one"), ("2", "two"), ("3", "three"), ("4", "four")]).await;
+    let judge = |marks: &[u8]| {
+        let row = |(mark, number): (&u8, u8)| verdict_row(&format!("{number}.png"), [*mark; 6]);
+        folder.rows("d/runs/m/judge.jsonl", &Vec::from_iter(marks.iter().zip(1..).map(row)));
+    };
+    judge(&[9, 9, 9, 3]);
+    desk.reimport(&folder, "d").await;
+    plain(&folder, "d", &[("1", "two"), ("2", "three"), ("3", "four")]);
+    judge(&[9, 9, 9, 3]);
+    for _ in 0..2 {
+        assert!(has_notice(&desk.reimport(&folder, "d").await.notices, "had this name before", "m: 3.png"));
+        assert_eq!(first_mark(&desk, "4").await, Some(3));
+    }
+    judge(&[8, 7, 4]);
+    desk.reimport(&folder, "d").await;
+    assert_eq!(first_mark(&desk, "4").await, Some(4), "new verdicts under the new names count");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_first_verdict_under_an_old_name_is_known_by_its_predictions_length() {
+    let (folder, desk) = with_plain(&[("1", "one"), ("2", "three")]).await;
+    folder.rows("d/runs/m/predictions.jsonl", &[read("1.png", "One"), read("2.png", "Three")]);
+    desk.reimport(&folder, "d").await;
+    plain(&folder, "d", &[("1", "three"), ("2", "one")]);
+    let mut verdict = verdict_row("1.png", [9; 6]);
+    verdict["prediction_chars"] = 3.into();
+    folder.rows("d/runs/m/judge.jsonl", &[verdict]);
+    assert!(has_notice(&desk.reimport(&folder, "d").await.notices, "had this name before", "m: 1.png"));
+    assert_eq!(first_mark(&desk, "2").await, None);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_run_and_a_category_are_the_same_in_either_unicode_form() {
+    let [composed, decomposed] = ["caf\u{e9}", "cafe\u{301}"];
+    let (folder, desk) = with_manifest(&[("a", "one"), ("b", "two")]).await;
+    folder.change_rows("d/manifest.jsonl", |rows| {
+        rows[0]["category"] = composed.into();
+        rows[1]["category"] = decomposed.into();
+    });
+    folder.rows(&format!("d/runs/{composed}/predictions.jsonl"), &[read("one.png", "1")]);
+    desk.reimport(&folder, "d").await;
+    assert_eq!(desk.ids(&format!("category:{decomposed}")).await, ["a", "b"]);
+
+    folder.rows("p.jsonl", &[read("two.png", "2")]);
+    let predictions = folder.text_path("p.jsonl");
+    let request = AddRunRequest { name: decomposed.into(), predictions, ..Default::default() };
+    desk.add_run("importer", &request, &Job::default()).await.unwrap();
+    assert_eq!(desk.overview().await.unwrap().runs.len(), 1);
+    assert_eq!(desk.result("b", composed).await.prediction.unwrap(), "2");
 }
 
 #[tokio::test(flavor = "multi_thread")]
