@@ -83,7 +83,7 @@ impl Context<'_> {
         };
         let (report, text);
         if flags.dry_run {
-            report = workspace.preview_export(&request).await?;
+            report = workspace.dry_run_export(&request, self.job).await?;
             let files = report.files.iter().map(|group| vec![group.path.clone(), group.count.to_string()]);
             let refusal = refusal(&report).filter(|_| !request.overwrite).unwrap_or_default();
             let files = table(&["path", ">files"], files);

@@ -22,7 +22,7 @@ const PREVIEWS: u32 = 8;
 const BATCH: u32 = 16;
 
 /// Which charts to draw. The kinds take turns.
-#[derive(Clone, Debug, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct ChartRecipe {
     /// None means all.
     pub kinds: Vec<ChartKind>,

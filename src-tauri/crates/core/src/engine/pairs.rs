@@ -1,6 +1,6 @@
 //! Training pairs for a checker, made by damaging approved labels.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -153,6 +153,7 @@ impl Workspace {
         let (wanted, mut queue) = (count.unwrap_or(sources.len()), VecDeque::from(sources));
         job.begin(say!("Drawing pairs", "正在绘制样本对"), wanted);
 
+        let mut drawn_from = HashSet::new();
         while set.samples < wanted && !queue.is_empty() {
             let is_clean = |number: usize| (number + 1) * clean_percent / 100 > number * clean_percent / 100;
             let round = queue.drain(..queue.len().min(wanted - set.samples));
@@ -168,6 +169,11 @@ impl Workspace {
                     let work: Vec<_> = logs.iter().zip(group.iter()).collect();
                     let pairs =
                         in_parallel(&work, |(log, planned)| draw(catalog.scheme(), &roots, log, planned, seed, job))?;
+                    for (log, pairs) in logs.iter().zip(&pairs) {
+                        if pairs.iter().any(Result::is_ok) && drawn_from.insert(log.sample.clone()) {
+                            set.package.note_converted_image(&log.sample, &Sample::current(log)?)?;
+                        }
+                    }
                     for ((source, _), pair) in
                         group.iter_mut().flat_map(|it| it.iter_mut()).zip(pairs.into_iter().flatten())
                     {

@@ -4,13 +4,15 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use sqlx::SqliteConnection;
-use tokio::task::block_in_place;
+use tokio::task::{block_in_place, yield_now};
 
+use super::held_images::{HeldImages, LoggedImage};
 use super::{OutputKind, Target};
 use crate::error::Result;
 use crate::job::Job;
-use crate::model::ImageRef;
-use crate::store::{Roots, Workspace};
+use crate::log::Field;
+use crate::message::say;
+use crate::store::{CHUNK, Roots, Workspace, is_read_by_another};
 
 /// A set may have a folder for each image.
 const MOST_FOLDERS: usize = 10_000;
@@ -34,41 +36,58 @@ impl Workspace {
         if roots.includes(&target.folder) {
             return Err(target.holds_sources());
         }
-        if !target.is_empty() {
-            roots.folders().map(PathBuf::as_path).chain([self.path()]).for_each(|source| target.protect(source));
-            protect_images(&mut db, &roots, &mut target, job).await?;
-        }
         // A version's output is written again with all its images, or not at all.
         let is_of_version = target.written_by.purpose.is_of_version();
-        if let Some(earlier) = target.earlier.as_mut().filter(|earlier| !(earlier.is_same && is_of_version)) {
-            earlier.only_copies = std::mem::take(&mut earlier.images).only_copies(&mut db, &roots, job).await?;
+        if let Some(earlier) = target.earlier.as_mut().filter(|earlier| earlier.is_same && is_of_version) {
+            earlier.images = HeldImages::default();
+        }
+        if !target.is_empty() {
+            roots.folders().map(PathBuf::as_path).chain([self.path()]).for_each(|source| target.protect(source));
+            look_at_images(&mut db, &roots, &mut target, job).await?;
+            target.has_other_reader = is_read_by_another(&mut db, &target.folder).await?;
         }
         target.unless_occupied(overwrite)
     }
 }
 
-/// One look at a folder usually clears all the images in it.
-async fn protect_images(db: &mut SqliteConnection, roots: &Roots, target: &mut Target, job: &Job) -> Result<()> {
-    let (mut folders, mut after) = (HashMap::<PathBuf, bool>::new(), -1);
+/// Protects the images that the workspace reads in the folder, and finds those of which it holds the only copy.
+///
+/// It goes through every image in the log, since an undo or a version can need one that no sample has today.
+async fn look_at_images(db: &mut SqliteConnection, roots: &Roots, target: &mut Target, job: &Job) -> Result<()> {
+    let samples: i64 = sqlx::query_scalar("SELECT count(*) FROM sample").fetch_one(&mut *db).await?;
+    job.begin(say!("Looking at the images", "正在查看图片"), samples as usize);
+    let mut folders = HashMap::new();
+    let mut after = -1;
     loop {
-        let some = "SELECT position, root, path, sha256 FROM sample WHERE position > ? ORDER BY position LIMIT 2000";
-        let rows: Vec<(i64, String, String, Option<String>)> =
-            sqlx::query_as(some).bind(after).fetch_all(&mut *db).await?;
-        let Some((last, ..)) = rows.last() else { return Ok(()) };
-        after = *last;
+        let some = sqlx::query_as(
+            "SELECT seq, sample, value ->> 'root' AS root, value ->> 'path' AS path, value ->> 'sha256' AS sha256,
+                    EXISTS (SELECT 1 FROM sample WHERE id = edit.sample AND sha256 IS edit.value ->> 'sha256') AS is_current
+             FROM edit WHERE seq > ? AND field = ? AND value <> 'null' ORDER BY seq LIMIT ?",
+        );
+        let images: Vec<LoggedImage> =
+            some.bind(after).bind(Field::Image.to_string()).bind(CHUNK as i64).fetch_all(&mut *db).await?;
+        let Some(last) = images.last() else { return Ok(()) };
+        after = last.seq;
         block_in_place(|| {
-            for image in rows.into_iter().map(|(_, root, path, sha256)| ImageRef { root, path, sha256 }) {
-                for file in roots.possible_files(&image) {
-                    let folder = folders.entry(file.with_file_name(""));
-                    if *folder.or_insert_with_key(|folder| target.may_hold_files_of(folder)) {
-                        target.protect(&file);
-                    }
-                }
+            protect_images(&images, roots, target, &mut folders);
+            match &mut target.earlier {
+                Some(earlier) => earlier.images.look_for(&images, roots, job),
+                None => job.advance(images.iter().filter(|logged| logged.is_current).count()),
             }
-        });
-        if folders.len() > MOST_FOLDERS {
-            folders.clear();
+        })?;
+        yield_now().await;
+    }
+}
+
+/// One look at a folder usually clears all the images in it. `folders` keeps whether each may have files in the target.
+fn protect_images(images: &[LoggedImage], roots: &Roots, target: &mut Target, folders: &mut HashMap<PathBuf, bool>) {
+    for file in images.iter().flat_map(|logged| roots.possible_files(&logged.image)) {
+        let folder = folders.entry(file.with_file_name(""));
+        if *folder.or_insert_with_key(|folder| target.may_hold_files_of(folder)) {
+            target.protect(&file);
         }
-        job.advance(0)?;
+    }
+    if folders.len() > MOST_FOLDERS {
+        folders.clear();
     }
 }

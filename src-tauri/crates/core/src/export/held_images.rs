@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use sqlx::SqliteConnection;
-use tokio::task::{block_in_place, yield_now};
+use indexmap::IndexMap;
 
 use super::names::Fingerprint;
 use super::public_id;
@@ -11,55 +10,75 @@ use crate::error::Result;
 use crate::job::Job;
 use crate::message::{Localised, say};
 use crate::model::ImageRef;
-use crate::store::{CHUNK, Roots, in_parallel};
+use crate::store::{Roots, in_parallel};
+
+/// An image that a sample has, or once had.
+#[derive(sqlx::FromRow)]
+pub(super) struct LoggedImage {
+    /// Of the edit that gave it.
+    pub seq: i64,
+    pub sample: String,
+    /// False if the sample has been removed, or has another image now.
+    pub is_current: bool,
+    #[sqlx(flatten)]
+    pub image: ImageRef,
+}
 
 /// Each is known by its SHA-256.
 #[derive(Default)]
 pub(super) struct HeldImages {
     /// Every unchanged file of the output, image or not. `relink` can use these.
-    pub files: HashSet<Fingerprint>,
-    /// The images that it holds in another form: cut, turned or inside a Parquet file.
-    pub converted: HashSet<Fingerprint>,
+    files: HashSet<Fingerprint>,
+    /// The images that it holds in another form: cut, turned, captured or inside a Parquet file.
+    converted: HashSet<Fingerprint>,
+    /// Those that were looked for at their source, and have not been found so far.
+    lost: IndexMap<Fingerprint, LostImage>,
+}
+
+struct LostImage {
+    sample: String,
+    can_relink: bool,
 }
 
 impl HeldImages {
-    /// Says which of them the workspace can no longer read at their source, if there are any.
-    pub async fn only_copies(&self, db: &mut SqliteConnection, roots: &Roots, job: &Job) -> Result<Option<Localised>> {
-        let samples: i64 = sqlx::query_scalar("SELECT count(*) FROM sample").fetch_one(&mut *db).await?;
-        job.begin(say!("Looking at the images", "正在查看图片"), samples as usize);
-        let (mut first, mut count, mut can_relink, mut after) = (None, 0, false, -1);
-        loop {
-            let some =
-                "SELECT position, id, root, path, sha256 FROM sample WHERE position > ? ORDER BY position LIMIT ?";
-            let rows: Vec<SampleImage> =
-                sqlx::query_as(some).bind(after).bind(CHUNK as i64).fetch_all(&mut *db).await?;
-            let Some(last) = rows.last() else { break };
-            after = last.position;
-            let is_lost = |image: &ImageRef| {
-                (has(&self.files, image) || has(&self.converted, image)) && roots.find_unchanged(image).is_err()
-            };
-            let lost = block_in_place(|| in_parallel(&rows, |row| job.advance(1).map(|()| is_lost(&row.image))))?;
-            for (row, _) in rows.into_iter().zip(lost).filter(|(_, is_lost)| *is_lost) {
-                count += 1;
-                can_relink |= has(&self.files, &row.image);
-                first.get_or_insert(row.id);
-            }
-            yield_now().await;
-        }
-        Ok(first.map(|first| warning(&public_id(&first), count, can_relink)))
+    pub fn new(files: HashSet<Fingerprint>, converted: HashSet<Fingerprint>) -> Self {
+        Self { files, converted, lost: IndexMap::new() }
     }
-}
 
-#[derive(sqlx::FromRow)]
-struct SampleImage {
-    position: i64,
-    id: String,
-    #[sqlx(flatten)]
-    image: ImageRef,
-}
+    /// Looks for the held ones among these images at their source. One place that still has an image is enough.
+    pub fn look_for(&mut self, images: &[LoggedImage], roots: &Roots, job: &Job) -> Result<()> {
+        let held = |logged: &LoggedImage| {
+            let sha256 = Fingerprint::from(logged.image.sha256.as_ref()?);
+            (self.files.contains(&sha256) || self.converted.contains(&sha256)).then_some(sha256)
+        };
+        let found = in_parallel(images, |logged| {
+            job.advance(usize::from(logged.is_current))?;
+            Ok(held(logged).map(|sha256| (sha256, roots.find_unchanged(&logged.image).is_ok())))
+        })?;
+        for (logged, found) in images.iter().zip(found) {
+            match found {
+                Some((sha256, true)) => {
+                    self.files.remove(&sha256);
+                    self.converted.remove(&sha256);
+                    self.lost.swap_remove(&sha256);
+                }
+                Some((sha256, false)) if self.files.contains(&sha256) || self.converted.contains(&sha256) => {
+                    let new = || LostImage { sample: logged.sample.clone(), can_relink: false };
+                    let can_relink = logged.is_current && self.files.contains(&sha256);
+                    self.lost.entry(sha256).or_insert_with(new).can_relink |= can_relink;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
 
-fn has(hashes: &HashSet<Fingerprint>, image: &ImageRef) -> bool {
-    image.sha256.as_ref().is_some_and(|sha256| hashes.contains(&sha256.into()))
+    /// The warning about those that `look_for` found nowhere, if there are any.
+    pub fn only_copies(&self) -> Option<Localised> {
+        let (_, first) = self.lost.first()?;
+        let can_relink = self.lost.values().any(|lost| lost.can_relink);
+        Some(warning(&public_id(&first.sample), self.lost.len(), can_relink))
+    }
 }
 
 fn warning(first: &str, count: usize, can_relink: bool) -> Localised {

@@ -7,10 +7,10 @@ use crate::model::{ImageRef, file_sha256};
 use crate::store::{ImageFault, ImageFile};
 
 /// The inner error is a reason to leave the image out. A frozen version is written with the images that it had, or
-/// not at all. A preview takes no hashes, which would cost as much as the export.
-pub(super) fn image_file(selection: &Selection, chosen: &Chosen, is_preview: bool) -> Result<ImageFile> {
+/// not at all.
+pub(super) fn image_file(selection: &Selection, chosen: &Chosen) -> Result<ImageFile> {
     let (Chosen { log, sample, .. }, roots) = (chosen, &selection.roots);
-    let find = |image: &ImageRef| if is_preview { roots.find(image) } else { roots.find_unchanged(image) };
+    let find = |image: &ImageRef| if selection.takes_hashes { roots.find_unchanged(image) } else { roots.find(image) };
     let Some(release) = selection.moment.frozen.as_ref().map(Release::new) else { return Ok(find(&sample.image)) };
     let Some(then) = release.image_of(&log.sample, sample) else { return Ok(Err(ImageFault::Missing)) };
     // A change that was waived before the freeze lies where the imported image was relinked to.

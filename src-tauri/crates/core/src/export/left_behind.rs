@@ -23,11 +23,13 @@ pub(super) fn note(catalog: &Catalog, workspace: &str, has_runs: bool, notices: 
     }
 }
 
-pub(super) fn note_hidden_runs(selection: &Selection, notices: &mut Notices) {
+pub(super) fn note_hidden_runs(selection: &Selection, now: &Catalog, notices: &mut Notices) {
     for run in selection.hidden_runs() {
-        notices.add(
-            say!("Hidden runs were left out. Show a run to export it", "已隐藏的运行未导出。如需导出，请先将其显示"),
-            &run.name,
-        );
+        let message = if now.has_removed(&run.id) {
+            say!("Runs that were removed after the freeze were left out", "冻结后已移除的运行未导出")
+        } else {
+            say!("Hidden runs were left out. Show a run to export it", "已隐藏的运行未导出。如需导出，请先将其显示")
+        };
+        notices.add(message, &run.name);
     }
 }

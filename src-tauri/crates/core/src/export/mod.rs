@@ -44,10 +44,13 @@ pub(crate) use package::{Package, make_room};
 pub(crate) use page_records::{PageWriting, page_record};
 pub use pages::{PageFormat, PagesExport};
 pub(crate) use privacy::{Scrubber, public_id, without_folders};
-pub(crate) use records::{prediction_line, public_judge, verdict_line};
+pub(crate) use records::{
+    prediction_line, public_judge, public_prediction_fields, public_verdict_fields, verdict_line,
+};
 pub use request::{ExportFormat, ExportRequest, FormatChoice, Pairs, Purpose};
 pub(crate) use selection::{Chosen, Selection};
 use serde::Serialize;
+use serde_json::json;
 pub(crate) use splits::OTHER_SPLIT;
 pub use splits::Shares;
 pub(crate) use statements::is_statement;
@@ -57,7 +60,6 @@ use tokio::task::block_in_place;
 use crate::error::Result;
 use crate::import::SourceFormat;
 use crate::job::Job;
-use crate::log::to_json;
 use crate::message::{Localised, say};
 use crate::spreadsheet::guard;
 use crate::store::Workspace;
@@ -66,24 +68,33 @@ use crate::versions::{CURRENT, Moment};
 pub(crate) const CONTENTS: &str = "export.json";
 
 impl Workspace {
-    /// What an export would write. The folder may be left empty, to see the counts before choosing one.
+    /// The same as `dry_run_export`, but quick enough to follow a form: it takes no hashes of the images to be written.
     pub async fn preview_export(&self, request: &ExportRequest) -> Result<ExportReport> {
-        let job = &Job::default();
-        let target = match &*request.folder {
-            "" => None,
-            folder => Some(self.claim_folder(folder, CONTENTS, self.kind_of(request).await?, true, job).await?),
-        };
-        let (report, _) = self.write_export(request, Package::default(), job).await?;
-        let Some(target) = target else { return Ok(report) };
+        self.plan_export(request, false, &Job::default()).await
+    }
+
+    /// What an export would write, or why it would fail. The folder may be left empty.
+    pub async fn dry_run_export(&self, request: &ExportRequest, job: &Job) -> Result<ExportReport> {
+        self.plan_export(request, true, job).await
+    }
+
+    async fn plan_export(&self, request: &ExportRequest, takes_hashes: bool, job: &Job) -> Result<ExportReport> {
+        if request.folder.is_empty() {
+            return Ok(self.write_export(request, Package::default(), takes_hashes, job).await?.0);
+        }
+        let target = self.claim_folder(&request.folder, CONTENTS, self.kind_of(request).await?, true, job).await?;
+        let package = Package::new(None, target.images_in_use());
+        let (report, package) = self.write_export(request, package, takes_hashes, job).await?;
         target.spare_sources(report.files.iter().map(|group| &*group.path))?;
-        Ok(ExportReport { other_files: target.others.len(), other_output: target.other_output(), ..report })
+        let causes = target.other_output().into_iter().chain(package.takes_images_in_use());
+        Ok(ExportReport { other_files: target.others.len(), other_output: causes.reduce(Localised::then), ..report })
     }
 
     pub async fn export(&self, request: &ExportRequest, job: &Job) -> Result<ExportReport> {
         let kind = self.kind_of(request).await?;
         let target = self.claim_folder(&request.folder, CONTENTS, kind, request.overwrite, job).await?;
         let (staging, package) = block_in_place(|| target.staging())?;
-        let (report, package) = self.write_export(request, package, job).await?;
+        let (report, package) = self.write_export(request, package, true, job).await?;
         block_in_place(|| target.receive(staging, package))?;
         Ok(ExportReport { other_files: target.others.len(), ..report })
     }
@@ -94,29 +105,35 @@ impl Workspace {
         let version = request.version.as_deref().map_or(CURRENT, str::trim);
         let moment = Moment::named(&mut db, &now, request.version.as_deref()).await?;
         let Some(frozen) = &moment.frozen else {
-            let options = (request.format, version, request.task, request.pairs.is_some(), request.regions);
-            return Ok(OutputKind::new("export", to_json(&options)));
+            let options = json!({
+                "format": request.format, "version": version, "filter": request.filter,
+                "split": request.shares.map(|shares| (shares, request.seed)),
+                "task": request.task, "pairs": request.pairs, "regions": request.regions,
+            });
+            return Ok(OutputKind::new("export", options));
         };
         // Others rely on a release, so anything that changes what it holds makes it another.
         let version = Some(version.to_owned());
         let options = ExportRequest { folder: String::new(), overwrite: false, version, ..request.clone() };
-        let hidden = Vec::from_iter(selection::hidden_now(&moment, &now));
-        Ok(OutputKind::new("release", (options, hidden)).of_version(frozen.heads.clone()))
+        let withdrawn = Vec::from_iter(selection::withdrawn_runs(&moment, &now));
+        Ok(OutputKind::new("release", (options, withdrawn)).of_version(frozen.heads.clone()))
     }
 
     async fn write_export(
         &self,
         request: &ExportRequest,
         package: Package,
+        takes_hashes: bool,
         job: &Job,
     ) -> Result<(ExportReport, Package)> {
         let choice = request.checked()?;
         let (mut db, now) = self.settled_snapshot(job).await?;
         let moment = Moment::named(&mut db, &now, request.version.as_deref()).await?;
-        if !package.is_preview() {
+        if takes_hashes {
             moment.verify(&mut db, job).await?;
         }
         let mut selection = Selection::whole(self, &mut db, &now, moment, job).await?;
+        selection.takes_hashes = takes_hashes;
         selection.with_history = request.with_history;
         selection.narrow(&mut db, &now, &request.filter).await?;
         let mut ledger = Ledger { package, without_model_made: request.without_model_made, ..Ledger::default() };
@@ -134,7 +151,7 @@ impl Workspace {
         let is_v5 = request.format.module().is_none() && !choice.needs_pages;
         left_behind::note(&now, &self.name(), is_v5, &mut ledger.notices);
         if is_v5 || request.format == SourceFormat::Omnidocbench.into() {
-            left_behind::note_hidden_runs(&selection, &mut ledger.notices);
+            left_behind::note_hidden_runs(&selection, &now, &mut ledger.notices);
         }
         selection.scrubber.report(&mut ledger.notices);
         ledger.close()

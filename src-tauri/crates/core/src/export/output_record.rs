@@ -1,7 +1,5 @@
 //! Which workspace wrote a folder or a file, and for what. Only the same output is replaced without asking.
 
-use std::fmt::Debug;
-
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
@@ -16,7 +14,7 @@ const DIGEST_DIGITS: usize = 16;
 pub(crate) struct OutputKind {
     /// Such as `export`, `release` or `charts`.
     pub kind: String,
-    /// A digest of the options that make it other output of that kind. They may hold private text or paths.
+    /// A digest of the JSON of the options that make it other output of that kind. They may hold private text or paths.
     options: String,
     #[serde(skip)]
     source: Source,
@@ -33,8 +31,8 @@ enum Source {
 }
 
 impl OutputKind {
-    pub fn new(kind: &str, options: impl Debug) -> Self {
-        Self { kind: kind.to_owned(), options: digest(&format!("{options:?}")), source: Source::Workspace }
+    pub fn new(kind: &str, options: impl Serialize) -> Self {
+        Self { kind: kind.to_owned(), options: digest(&to_json(&options)), source: Source::Workspace }
     }
 
     /// For output that follows from its options alone.
@@ -98,4 +96,19 @@ impl Workspace {
 
 fn digest(text: &str) -> String {
     sha256(text)[..DIGEST_DIGITS].to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_are_known_by_their_json_and_not_by_their_names_in_the_code() {
+        #[derive(Serialize)]
+        struct Options {
+            #[serde(rename = "seed")]
+            renamed: u32,
+        }
+        assert_eq!(OutputKind::new("charts", Options { renamed: 1 }).options, digest(r#"{"seed":1}"#));
+    }
 }

@@ -1,7 +1,7 @@
 //! The files of an export while they are being written.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{BufReader, BufWriter, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
@@ -12,10 +12,12 @@ use sha2::{Digest, Sha256};
 use super::checksums::Checksums;
 use super::flags::{FLAGS_FILE, Flags};
 use super::listing::Listing;
+use super::names::Fingerprint;
 use crate::error::{AtPath, Result, bad};
 use crate::import::paths::composed;
 use crate::live_files::open_file;
 use crate::log::to_json;
+use crate::message::{Localised, say};
 use crate::model::Sample;
 use crate::text_files::numbers::restored;
 
@@ -33,6 +35,8 @@ pub(crate) struct Package {
     pub(super) checksums: Checksums,
     /// Of the source images that it holds in another form than a copy, by sample.
     pub(super) converted_images: Checksums,
+    /// The earlier output's images that another workspace may be reading, until each is written again as it was.
+    images_in_use: HashMap<Fingerprint, Fingerprint>,
 }
 
 /// A file that is hashed as it is written.
@@ -53,8 +57,19 @@ impl Write for Summed {
 }
 
 impl Package {
-    pub(super) fn new(folder: PathBuf) -> Self {
-        Self { folder: Some(folder), ..Self::default() }
+    pub(super) fn new(folder: Option<PathBuf>, images_in_use: HashMap<Fingerprint, Fingerprint>) -> Self {
+        Self { folder, images_in_use, ..Self::default() }
+    }
+
+    /// Once everything is written: the warning that another workspace would lose images, if it would.
+    pub(super) fn takes_images_in_use(&self) -> Option<Localised> {
+        let count = self.images_in_use.len();
+        (count > 0).then(|| {
+            say!(
+                "Another workspace has imported this folder and reads its images here. Writing here would delete or change some ({count} in all).",
+                "另一个工作区导入了该文件夹，并从中读取图片。在此写入会删除或改动其中一些图片（共 {count} 张）。"
+            )
+        })
     }
 
     pub fn is_preview(&self) -> bool {
@@ -103,7 +118,7 @@ impl Package {
         self.flags.model_made.extend(sample.is_model_made().then(|| composed(image).into_owned()));
     }
 
-    /// For a sample whose image is written cut, redrawn or inside another file.
+    /// For a sample whose image is written cut, redrawn, captured or inside another file.
     pub fn note_converted_image(&mut self, id: &str, sample: &Sample) -> Result<()> {
         let Some(sha256) = sample.image.sha256.clone().filter(|_| !self.is_preview()) else { return Ok(()) };
         self.converted_images.add(&super::public_id(id), sha256, &self.scratch())
@@ -128,14 +143,18 @@ impl Package {
     }
 
     /// Every file passes here, so no format can write outside the folder.
-    fn create(&self, path: &str) -> Result<Option<Summed>> {
+    fn create(&mut self, path: &str) -> Result<Option<Summed>> {
         if !Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
             return Err(bad!(
                 "`{path}` would lie outside the folder, so nothing was written. Rename it at its source.",
                 "`{path}` 会落在目标文件夹之外，因此未写入任何内容。请在源数据中改名。"
             ));
         }
-        let Some(path) = self.folder.as_ref().map(|folder| folder.join(path)) else { return Ok(None) };
+        let Some(path) = self.folder.as_ref().map(|folder| folder.join(path)) else {
+            // A preview has no content to compare, so it goes by the name.
+            self.images_in_use.remove(&path.into());
+            return Ok(None);
+        };
         let file = match File::create(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => make_room(&path).map(|()| File::create(&path))?,
             created => created,
@@ -145,6 +164,9 @@ impl Package {
 
     fn finish(&mut self, path: &str, file: Summed) -> Result<String> {
         let sha256 = hex::encode(file.hasher.finalize());
+        if self.images_in_use.get(&path.into()) == Some(&(&sha256).into()) {
+            self.images_in_use.remove(&path.into());
+        }
         self.checksums.add(path, sha256.clone(), &self.scratch()).map(|()| sha256)
     }
 }

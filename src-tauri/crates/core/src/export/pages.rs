@@ -97,8 +97,8 @@ pub(super) async fn write(
         let image = format!("{stem}{}", &name[without_extension(name).len()..]);
         // The benchmark's own pages go back as they came.
         let is_foreign = !page.fields.to_map().contains_key("page_info");
-        let file = image_file(selection, &chosen, ledger.package.is_preview())?;
-        let image = copy_image(id, file, image, is_layout || is_foreign, ledger)?;
+        let file = image_file(selection, &chosen)?;
+        let image = copy_image(id, sample, file, image, is_layout || is_foreign, ledger)?;
         if log.has_conflicts(catalog) {
             ledger.notices.add(in_conflict(), id);
         }
@@ -135,7 +135,14 @@ pub(super) async fn write(
 }
 
 /// Gives the name that the image has in the export.
-fn copy_image(id: &str, file: ImageFile, name: String, is_righted: bool, ledger: &mut Ledger) -> Result<String> {
+fn copy_image(
+    id: &str,
+    sample: &Sample,
+    file: ImageFile,
+    name: String,
+    is_righted: bool,
+    ledger: &mut Ledger,
+) -> Result<String> {
     let Ok(file) = file.as_deref().inspect_err(|fault| ledger.note_left_out_image(id, fault)) else { return Ok(name) };
     let pictures = Pictures::open(file, ledger.package.is_preview()).ok();
     let upright = pictures.filter(|it| is_righted && it.is_turned).map(|mut it| it.get(None, None)).transpose()?;
@@ -143,6 +150,7 @@ fn copy_image(id: &str, file: ImageFile, name: String, is_righted: bool, ledger:
     let (name, file) = match &upright {
         Some(picture) => {
             ledger.notices.add(turned(), id);
+            ledger.package.note_converted_image(id, sample)?;
             (format!("{}.{}", without_extension(&name), picture.extension), &*picture.file)
         }
         None => (name, file),

@@ -36,6 +36,16 @@ pub(crate) fn public_judge(judge: &Judge) -> Judge {
     }
 }
 
+/// The fields of a prediction's record that may go into a share, which has its labels' earlier texts anyway.
+pub(crate) fn public_prediction_fields(fields: &Fields, scrubber: &Scrubber) -> Value {
+    scrubber.with_run_fields(Value::Null, fields, &OF_A_PREDICTION, &EarlierTexts::default())
+}
+
+/// The same for a verdict's record.
+pub(crate) fn public_verdict_fields(fields: &Fields, scrubber: &Scrubber) -> Value {
+    scrubber.with_run_fields(Value::Null, fields, &OF_A_VERDICT, &EarlierTexts::default())
+}
+
 pub(crate) fn prediction_line(
     image: &str,
     label: Option<&str>,

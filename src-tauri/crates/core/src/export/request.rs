@@ -14,7 +14,7 @@ use crate::import::SourceFormat;
 use crate::limits::check_text;
 use crate::message::say;
 
-#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 pub struct ExportRequest {
     pub folder: String,
     #[serde(default)]
@@ -67,7 +67,7 @@ pub struct ExportRequest {
 }
 
 /// A row for each wrong answer, beside the label.
-#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 pub struct Pairs {
     /// None for every run that is shown.
     #[ts(optional)]

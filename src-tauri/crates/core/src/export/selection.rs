@@ -11,7 +11,7 @@ use super::{EarlierTexts, Scrubber};
 use crate::browse::{Filter, passing};
 use crate::error::{Result, bad};
 use crate::job::Job;
-use crate::log::{Field, Log, NULL, from_json, to_json};
+use crate::log::{Field, Log, from_json, to_json};
 use crate::message::{Localised, say};
 use crate::model::{Catalog, ImageRef, Kind, Run, Sample, Status};
 use crate::store::{Attributes, CHUNK, Roots, Workspace, attributes_of, in_parallel, read_logs, scan};
@@ -31,8 +31,10 @@ pub(crate) struct Selection<'a> {
     /// Whether the earlier texts of labels may leave.
     pub with_history: bool,
     pub scrubber: Scrubber,
-    /// The ids of the runs that are hidden today. A frozen version may have shown them.
-    hidden_now: HashSet<String>,
+    /// Whether an image has to have its recorded hash. Only a quick preview does without.
+    pub takes_hashes: bool,
+    /// The ids of the runs that are hidden or removed today. A frozen version may have shown them.
+    withdrawn: HashSet<String>,
 }
 
 /// A sample as it was at the selection's moment.
@@ -78,12 +80,22 @@ impl<'a> Selection<'a> {
         let all: String = sqlx::query_scalar(all).bind(moment.has_removed).fetch_one(db).await?;
         let mut positions: Vec<i64> = from_json(&all)?;
         positions.sort_unstable();
-        let hidden_now = hidden_now(&moment, now).cloned().collect();
+        let withdrawn = withdrawn_runs(&moment, now).cloned().collect();
         let scrubber = Scrubber::new(workspace, &roots);
-        Ok(Self { moment, roots, positions, job, has_verdicts: true, with_history: false, scrubber, hidden_now })
+        Ok(Self {
+            moment,
+            roots,
+            positions,
+            job,
+            has_verdicts: true,
+            with_history: false,
+            scrubber,
+            takes_hashes: true,
+            withdrawn,
+        })
     }
 
-    /// The runs that may leave: those that were shown at the moment, and have not been hidden since.
+    /// The runs that may leave: those that were shown at the moment, and have not been hidden or removed since.
     pub fn shown_runs(&self) -> impl Iterator<Item = &Run> {
         self.moment.catalog.runs.iter().filter(|run| !self.hides(run))
     }
@@ -93,7 +105,7 @@ impl<'a> Selection<'a> {
     }
 
     fn hides(&self, run: &Run) -> bool {
-        run.hidden || self.hidden_now.contains(&run.id)
+        run.hidden || self.withdrawn.contains(&run.id)
     }
 
     pub(super) async fn narrow(
@@ -218,9 +230,9 @@ impl<'a> Selection<'a> {
     }
 }
 
-/// The ids of a moment's runs that are hidden today. The log also knows of a run that was hidden and then removed.
-pub(super) fn hidden_now<'a>(moment: &'a Moment, now: &'a Catalog) -> impl Iterator<Item = &'a String> {
-    moment.catalog.runs.iter().map(|run| &run.id).filter(|id| now.log.trail(&Field::Hidden.of(id)).value() != NULL)
+/// The ids of a moment's runs that are hidden today, or are no longer in the workspace.
+pub(super) fn withdrawn_runs<'a>(moment: &'a Moment, now: &'a Catalog) -> impl Iterator<Item = &'a String> {
+    moment.catalog.runs.iter().map(|run| &run.id).filter(|id| now.run_by_id(id).is_none_or(|run| run.hidden))
 }
 
 async fn ids_at(db: &mut SqliteConnection, positions: &[i64]) -> Result<Vec<String>> {

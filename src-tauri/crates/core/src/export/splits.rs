@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tokio::task::{block_in_place, yield_now};
 use ts_rs::TS;
 
@@ -24,7 +24,7 @@ pub(crate) const OTHER_SPLIT: &str = "other";
 pub(super) const SPLIT: &str = "split";
 
 /// Only their proportions matter.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Shares {
     pub train: f64,
     pub validation: f64,

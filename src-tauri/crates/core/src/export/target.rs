@@ -18,6 +18,7 @@ use super::package::Package;
 use super::replacing::{KeptFolders, Replacing};
 use crate::draft::{DRAFT_PREFIX, Draft, NewFolders, flush_folder, sweep};
 use crate::error::{AtPath, Error, ErrorCode, Result, bad};
+use crate::import::image_places::is_image_name;
 use crate::import::paths::{last_part, relative};
 use crate::job::Job;
 use crate::live_files::open_file;
@@ -53,6 +54,8 @@ pub(crate) struct Target {
     own_tops: BTreeSet<String>,
     pub others: Vec<String>,
     overwrite: bool,
+    /// Whether another workspace reads its images here.
+    pub(super) has_other_reader: bool,
     /// The entries at its top that are or hold something that the workspace reads, in lower case.
     sources: BTreeSet<String>,
 }
@@ -63,8 +66,8 @@ pub(super) struct Earlier {
     /// Whether the new output is the same thing, from the same workspace.
     pub is_same: bool,
     pub images: HeldImages,
-    /// The warning that some of those images are to be had nowhere else.
-    pub only_copies: Option<Localised>,
+    /// The SHA-256 of each of its image files, by path.
+    image_files: HashMap<Fingerprint, Fingerprint>,
 }
 
 /// New output that has passed every check, and only has to be renamed.
@@ -93,6 +96,7 @@ impl Target {
             own_tops: BTreeSet::new(),
             others: Vec::new(),
             overwrite: false,
+            has_other_reader: false,
             sources: BTreeSet::new(),
         };
         if path.exists() {
@@ -117,6 +121,7 @@ impl Target {
         };
         job.begin(say!("Looking at the folder", "正在查看文件夹"), listed.as_ref().map_or(0, |it| it.files.len()));
         let mut files = files_in(folder);
+        let mut image_files = HashMap::new();
         loop {
             let names = files.by_ref().take(10 * CHUNK).collect::<Result<Vec<_>>>()?;
             if names.is_empty() {
@@ -127,6 +132,11 @@ impl Target {
                 if let Some(time) = time {
                     self.own.insert((&name).into(), time);
                     self.own_tops.insert(top_of(&name).to_owned());
+                    if is_image_name(&name)
+                        && let Some(sha256) = listed.as_ref().and_then(|listed| listed.files.get(&(&name).into()))
+                    {
+                        image_files.insert((&name).into(), *sha256);
+                    }
                 } else {
                     self.others.push(name);
                 }
@@ -137,18 +147,18 @@ impl Target {
         self.earlier = listed.filter(|_| self.own.len() > 1).map(|Contents { written_by, files, converted_images }| {
             let is_same = written_by.as_ref().is_some_and(|old| old.has_purpose_of(&self.written_by));
             let unchanged = files.into_iter().filter(|(name, _)| self.own.contains_key(name));
-            let images = HeldImages {
-                files: unchanged.map(|(_, sha256)| sha256).collect(),
-                converted: converted_images.into_values().collect(),
-            };
-            Earlier { written_by, is_same, images, only_copies: None }
+            let images = HeldImages::new(
+                unchanged.map(|(_, sha256)| sha256).collect(),
+                converted_images.into_values().collect(),
+            );
+            Earlier { written_by, is_same, images, image_files }
         });
         Ok(())
     }
 
     /// Why the output that the folder holds is not replaced without asking.
     pub fn other_output(&self) -> Option<Localised> {
-        let only_copies = self.earlier.as_ref()?.only_copies.clone();
+        let only_copies = self.earlier.as_ref()?.images.only_copies();
         self.other_purpose().into_iter().chain(only_copies).reduce(Localised::then)
     }
 
@@ -229,7 +239,15 @@ impl Target {
         let draft = Draft::folder_in(self.folder.ancestors().find(|folder| folder.exists()).unwrap_or(&self.folder))?;
         let new = draft.new_files();
         std::fs::create_dir(&new).at_path(&self.folder)?;
-        Ok((draft, Package::new(new)))
+        Ok((draft, Package::new(Some(new), self.images_in_use())))
+    }
+
+    /// The image files that another workspace may be reading, each with its SHA-256.
+    pub(super) fn images_in_use(&self) -> HashMap<Fingerprint, Fingerprint> {
+        match &self.earlier {
+            Some(earlier) if self.has_other_reader => earlier.image_files.clone(),
+            _ => HashMap::new(),
+        }
     }
 
     /// Puts the new files in place. Others stay as they are, unless the output has a file of the same name.
@@ -241,6 +259,11 @@ impl Target {
     pub fn prepare(&self, draft: Draft, mut package: Package) -> Result<Staged<'_>> {
         let new = draft.new_files();
         package.close_files()?;
+        if !self.overwrite
+            && let Some(cause) = package.takes_images_in_use()
+        {
+            return Err(self.occupied(cause));
+        }
         write_contents(&new.join(self.contents), &self.written_by, package)?;
         if draft.path().parent() != Some(&self.folder) {
             return Ok(Staged { folder: &self.folder, draft, entries: None });

@@ -40,7 +40,7 @@ pub(crate) use read::{CHUNK, read_log, read_logs, sample_ids, sample_ids_ever, s
 pub(crate) use restore::Restore;
 pub use restore::{Restored, restore};
 pub use roots::keep_chosen_folders_in;
-pub(crate) use roots::{ImageFault, ImageFile, Roots};
+pub(crate) use roots::{ImageFault, ImageFile, Roots, is_read_by_another};
 pub(crate) use settle::lagging;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
 use sqlx::{ConnectOptions, Connection, Sqlite, SqlitePool};

@@ -1,5 +1,6 @@
 //! Several people and no server: shares and patches go out, merges bring the work together. docs/team.md is the manual.
 
+mod abridging;
 mod after_merge;
 mod agreement;
 mod archive;
@@ -15,6 +16,7 @@ mod share_contents;
 mod shares;
 mod survey;
 
+pub(crate) use abridging::is_abridged;
 pub use agreement::{Alpha, PairAgreement};
 pub(crate) use archive::{is_archive, unpack};
 pub use merge::{Contribution, MergeReport};

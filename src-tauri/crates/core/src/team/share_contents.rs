@@ -4,15 +4,18 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 use sqlx::SqliteConnection;
+use tokio::task::block_in_place;
 
+use super::abridging::abridged;
 use super::assignment::Assignment;
 use super::partial_draws::PartialDraw;
 use crate::error::Result;
+use crate::export::Scrubber;
 use crate::job::Job;
 use crate::log::{Field, Header, Log, Slot, to_json};
 use crate::message::say;
 use crate::model::Catalog;
-use crate::store::{Absorbing, CHUNK, Workspace, headers, heads, read_logs, write_local};
+use crate::store::{Absorbing, CHUNK, Workspace, headers, heads, in_parallel, read_logs, write_local};
 
 /// In a share: the heads of the log that it was cut from.
 pub(super) const CUT: &str = "cut";
@@ -22,6 +25,7 @@ pub(super) struct Contents<'a> {
     pub assignment: Option<&'a Assignment>,
     /// The ids of the share's samples.
     pub hand: &'a [String],
+    pub scrubber: &'a Scrubber,
 }
 
 impl Contents<'_> {
@@ -36,7 +40,7 @@ impl Contents<'_> {
                 log.slots.retain(|slot, _| self.is_of_a_shown_run(slot));
                 self.assignment.iter().for_each(|assignment| assignment.add_to(log));
             }
-            absorbing.stage(logs).await?;
+            absorbing.stage(block_in_place(|| in_parallel(&logs, |log| abridged(log, self.scrubber)))?).await?;
             job.advance(ids.len())?;
         }
         absorbing.stage(vec![settings]).await?;

@@ -14,7 +14,7 @@ use super::share_contents::Contents;
 use crate::browse::filtered_ids;
 use crate::draft::Draft;
 use crate::error::{AtPath, Result, bad};
-use crate::export::{Paths, safe_name};
+use crate::export::{Paths, Scrubber, safe_name};
 use crate::job::Job;
 use crate::log::to_json;
 use crate::message::{Notice, Notices, say};
@@ -164,22 +164,23 @@ impl Workspace {
         let (mut db, catalog) = self.snapshot().await?;
         let assignment = Assignment::plan(&mut db, author, &report.shares, hands, job).await?;
 
+        let scrubber = Scrubber::new(self, &self.roots(&mut db).await?);
         let (mut notices, mut drafts) = (Notices::default(), Vec::new());
         for (share, hand) in report.shares.iter().zip(hands) {
             let draft = staging.path().join(Path::new(&share.path).file_name().unwrap_or_default());
             let file = draft.with_extension("errata");
             let copy = Workspace::create(&file).await?;
-            let filled =
-                Contents { catalog: &catalog, assignment: assignment.as_ref(), hand }.write(&mut db, &copy, job).await;
+            let contents = Contents { catalog: &catalog, assignment: assignment.as_ref(), hand, scrubber: &scrubber };
+            let filled = contents.write(&mut db, &copy, job).await;
             let images = images_of(&mut db, hand).await;
             let images = match filled.and(images) {
                 Ok(images) if archive::is_archive(&draft) => {
                     self.bring_images(&mut db, &copy, &images, &mut notices).await
                 }
-                Ok(images) => copy
-                    .take_roots(&self.roots(&mut db).await?.only_of(&images), &folder)
-                    .await
-                    .map(|()| BTreeMap::new()),
+                Ok(images) => {
+                    let roots = self.roots(&mut db).await?.only_of(&images);
+                    copy.take_roots_as_share(self, &roots, &folder, &mut notices).await.map(|()| BTreeMap::new())
+                }
                 Err(error) => Err(error),
             };
             let closed = copy.close_whole().await;
@@ -193,6 +194,7 @@ impl Workspace {
             drafts.push(draft);
         }
         drop(db);
+        scrubber.report(&mut notices);
         if let Some(assignment) = assignment {
             assignment.write(self).await?;
         }

@@ -14,10 +14,11 @@ use crate::error::{ErrorCode, Result, bad};
 use crate::job::Job;
 use crate::model::Catalog;
 use crate::store::Lacking;
+use crate::team::is_abridged;
 
 /// Keeps each batch's digest, since later versions hold the batches of earlier ones.
 #[derive(Default)]
-pub(crate) struct Digests(HashMap<i64, [u8; 32]>);
+pub(crate) struct Digests(HashMap<i64, Option<[u8; 32]>>);
 
 impl Digests {
     /// Fails on the first version that has changed.
@@ -61,7 +62,8 @@ impl Digests {
         for (id, seq) in batches {
             add(&mut hasher, id.as_bytes());
             if let Some(seq) = seq {
-                hasher.update(self.of_batch(db, seq, job).await?);
+                let Some(of_batch) = self.of_batch(db, seq, job).await? else { return Ok(None) };
+                hasher.update(of_batch);
             }
         }
         for (name, content) in statements {
@@ -72,7 +74,8 @@ impl Digests {
     }
 
     /// Of its kind and its edits. Its reason is left out, since a share may withhold that.
-    async fn of_batch(&mut self, db: &mut SqliteConnection, seq: i64, job: &Job) -> Result<[u8; 32]> {
+    /// None if it came through a share that abridged one of its records.
+    async fn of_batch(&mut self, db: &mut SqliteConnection, seq: i64, job: &Job) -> Result<Option<[u8; 32]>> {
         if let Some(known) = self.0.get(&seq) {
             return Ok(*known);
         }
@@ -80,12 +83,15 @@ impl Digests {
                      FROM edit CROSS JOIN batch ON batch.seq = edit.batch WHERE edit.batch = ? ORDER BY number";
         let (mut rows, mut hasher) = (sqlx::query(edits).bind(seq).fetch(db), Sha256::new());
         while let Some(row) = rows.try_next().await? {
+            if is_abridged(row.try_get("value")?) {
+                return Ok(*self.0.entry(seq).or_insert(None));
+            }
             for column in 0..row.len() {
                 add(&mut hasher, row.try_get(column)?);
             }
             job.advance(0)?;
         }
-        Ok(*self.0.entry(seq).or_insert(hasher.finalize().into()))
+        Ok(*self.0.entry(seq).or_insert(Some(hasher.finalize().into())))
     }
 }
 

@@ -140,6 +140,73 @@ async fn a_run_hidden_after_a_freeze_is_not_in_the_release_or_its_report() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_run_removed_after_a_freeze_is_not_in_the_release_or_its_report() {
+    let folder = with_a_marked_run();
+    let desk = folder.open("set").await;
+    freeze(&desk).await;
+    desk.remove_run("a", MARKER, &Job::default()).await.unwrap();
+    let release = ExportRequest { version: Some("1".into()), ..request(&folder, "out/release", SourceFormat::V5) };
+    assert!(has_notice(&write(&desk, release).await.unwrap().notices, "removed after the freeze", MARKER));
+    report(&desk, &folder, "out/report", ReportRequest { version: Some("1".into()), ..Default::default() }).await;
+    assert_eq!(holding(&folder, "out", MARKER), [""; 0]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_share_names_no_folder_of_its_sender() {
+    let (folder, elsewhere) = (Folder::with_set(2), Folder::new());
+    let inner = folder.text_path("raw/scan.png");
+    folder.change_rows("set/manifest.jsonl", |rows| rows[0]["scanned_from"] = json!(inner));
+    let desk = folder.open("set").await;
+    let sender = folder.path("set").parent().unwrap().file_name().unwrap().to_str().unwrap().to_owned();
+    for place in [&folder, &elsewhere] {
+        share(&desk, place, "out", "", false).await.unwrap();
+        assert_eq!(holding(place, "out", &sender), [""; 0]);
+    }
+    let near = Desk::open(&folder.path("out/set-one.errata")).await;
+    assert!(near.picture("s0", false).await.is_ok());
+    let far = Desk::open(&elsewhere.path("out/set-one.errata")).await;
+    assert_eq!(far.relink(&folder.path("set"), &Job::default()).await.unwrap().found, 2);
+    assert!(far.picture("s0", false).await.is_ok());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_share_has_no_text_parameter_or_stored_credential_and_merges_both_ways() {
+    let folder = Folder::with_set(2);
+    let parameters = json!({"user": MARKER, "temperature": 0.5});
+    for file in ["set/runs/a/predictions.jsonl", "set/runs/a/judge.jsonl"] {
+        folder.change_rows(file, |rows| rows[0]["request_parameters"] = parameters.clone());
+    }
+    folder.change_rows("set/manifest.jsonl", |rows| rows[0]["stand_in"] = json!(MARKER));
+    folder.open("set").await.close().await;
+    // An import no longer stores a credential, so these are written as the first release had them.
+    let stored = r#"DROP TRIGGER edit_is_never_changed;
+        UPDATE edit SET value = replace(value, 'stand_in', 'api_key');
+        INSERT INTO edit SELECT NULL, batch, (SELECT max(number) + 1 FROM edit AS other WHERE other.batch = edit.batch),
+            sample, '', '', 'attribute:hf_token', '', '"MARKER-7781"' FROM edit WHERE sample = 's1' AND field = 'image';
+        CREATE TRIGGER edit_is_never_changed BEFORE UPDATE ON edit BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;"#;
+    run_sql(&folder, "set.errata", stored).await.unwrap();
+    let desk = Desk::open(&folder.path("set.errata")).await;
+    freeze(&desk).await;
+    share(&desk, &folder, "out", "", false).await.unwrap();
+    share(&desk, &folder, "out", "", true).await.unwrap();
+    assert_eq!(holding(&folder, "out", MARKER), [""; 0]);
+
+    let one = Desk::open(&folder.path("out/set-one.errata")).await;
+    assert_eq!(json!(one.result("s0", "a").await.request_parameters), json!({"temperature": 0.5}));
+    one.set(json!({"sample": "s0", "label": "theirs"})).await;
+    let merged = desk.take_in(&folder, "out/set-one.errata").await.unwrap();
+    assert_eq!((merged.edits, merged.conflicts), (1, 0));
+    assert_eq!(json!(desk.result("s0", "a").await.request_parameters), parameters);
+    one.take_in(&folder, "set.errata").await.unwrap();
+    for (copy, name) in [(&desk, "ours"), (&one, "theirs")] {
+        write(copy, ExportRequest { version: Some("1".into()), ..request(&folder, name, SourceFormat::V5) })
+            .await
+            .unwrap();
+    }
+    assert_eq!(folder.read("ours/runs/a/predictions.jsonl"), folder.read("theirs/runs/a/predictions.jsonl"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn removed_text_leaves_only_with_the_history() {
     let (folder, label) = (Folder::with_set(3), format!("token = {MARKER}"));
     folder.change_rows("set/test.jsonl", |rows| rows[0] = test_row("images/s0.png", &label));

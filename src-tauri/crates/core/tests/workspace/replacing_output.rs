@@ -1,7 +1,7 @@
 //! What new output may replace, and what a failed command leaves.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use errata_core::engine::{ChartLanguage, ChartRecipe, ChartsRequest, LabelPart, write_charts};
+use errata_core::engine::{CaptureRequest, ChartLanguage, ChartRecipe, ChartsRequest, LabelPart, write_charts};
 use errata_core::export::ExportRequest;
 use errata_core::import::SourceFormat::{Imagefolder, Parquet, V5};
 use errata_core::report::ReportRequest;
@@ -117,6 +117,109 @@ async fn an_export_keeps_its_copy_of_an_image_that_has_changed_or_gone() {
         assert!(desk.preview_export(&asked()).await.unwrap().other_output.is_some());
         write(&desk, ExportRequest { overwrite: true, ..asked() }).await.unwrap();
         assert_eq!(code(write(&desk, asked()).await), None, "the folder has no copy left to lose");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_export_keeps_its_copy_of_an_image_that_no_sample_has_any_more() {
+    for (format, is_dropped) in [(V5, true), (V5, false), (Parquet, true), (Parquet, false)] {
+        let folder = Folder::new();
+        let desk = two_samples(&folder).await;
+        write(&desk, request(&folder, "out", format)).await.unwrap();
+        let before = folder.files("out");
+        if is_dropped {
+            folder.remove("set/b.png");
+            folder.remove("set/b.txt");
+            desk.reimport(&folder, "set").await;
+            assert_eq!(desk.ids("").await, ["a"]);
+        } else {
+            save(&folder, "set/b.png", &noise(3));
+            desk.accept_images("a", &["b".into()], &Job::default()).await.unwrap();
+        }
+        let error = write(&desk, request(&folder, "out", format)).await.unwrap_err();
+        assert!(error.message.en.contains("only copies"), "{error}");
+        assert!(!error.message.en.contains("relink"), "no sample would use the copy");
+        assert!(folder.files("out") == before);
+        write(&desk, ExportRequest { overwrite: true, ..request(&folder, "out", format) }).await.unwrap();
+        assert_eq!(code(write(&desk, request(&folder, "out", format)).await), None);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_image_that_was_renamed_at_its_source_is_no_only_copy() {
+    let folder = Folder::new();
+    let desk = two_samples(&folder).await;
+    desk.export_to(&folder, "out").await.unwrap();
+    folder.rename("set/b.png", "set/c.png");
+    folder.rename("set/b.txt", "set/c.txt");
+    desk.reimport(&folder, "set").await;
+    assert_eq!(code(desk.export_to(&folder, "out").await), None);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn captures_of_an_image_that_has_gone_are_kept() {
+    let folder = Folder::new();
+    let desk = two_samples(&folder).await;
+    let asked =
+        CaptureRequest { folder: folder.text_path("out"), overwrite: false, copies: 1, options: Default::default() };
+    desk.write_captures(&asked, &Job::default()).await.unwrap();
+    let before = folder.files("out");
+    folder.remove("set/b.png");
+    assert_eq!(code(desk.write_captures(&asked, &Job::default()).await), OCCUPIED);
+    assert!(folder.files("out") == before);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_export_with_another_filter_or_split_is_another_export() {
+    let folder = Folder::new();
+    let desk = two_samples(&folder).await;
+    let halves = || ExportRequest { shares: Some("50,0,50".parse().unwrap()), ..request(&folder, "out", Imagefolder) };
+    write(&desk, halves()).await.unwrap();
+    let others = [
+        ExportRequest { filter: "id:a".parse().unwrap(), ..halves() },
+        ExportRequest { shares: None, ..halves() },
+        ExportRequest { shares: Some("80,10,10".parse().unwrap()), ..halves() },
+        ExportRequest { seed: 1, ..halves() },
+    ];
+    for other in others {
+        assert_eq!(code(write(&desk, other).await), OCCUPIED);
+    }
+    assert_eq!(code(write(&desk, halves()).await), None);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_export_keeps_the_images_that_another_workspace_reads_in_it() {
+    let folder = Folder::new();
+    let desk = two_samples(&folder).await;
+    let asked = || request(&folder, "out", V5);
+    write(&desk, asked()).await.unwrap();
+    folder.open("out").await.close().await;
+    desk.set(json!({"sample": "a", "label": "new"})).await;
+    assert!(desk.preview_export(&asked()).await.unwrap().other_output.is_none());
+    assert_eq!(code(write(&desk, asked()).await), None, "every image stays");
+
+    desk.set(json!({"sample": "b", "status": "rejected"})).await;
+    let before = folder.files("out");
+    assert!(desk.preview_export(&asked()).await.unwrap().other_output.is_some());
+    assert_eq!(code(write(&desk, asked()).await), OCCUPIED);
+    assert!(folder.files("out") == before);
+    assert_eq!(code(write(&desk, ExportRequest { overwrite: true, ..asked() }).await), None);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_dry_run_says_what_the_export_would_do_with_a_changed_image() {
+    let folder = Folder::new();
+    let desk = two_samples(&folder).await;
+    desk.freeze("a", &FreezeRequest { name: "1".into(), ..Default::default() }, &Job::default()).await.unwrap();
+    save(&folder, "set/b.png", &noise(3));
+    for (name, version) in [("now", None), ("release", Some("1".to_owned()))] {
+        let asked = ExportRequest { version, ..request(&folder, name, Imagefolder) };
+        let outcome = |report: Result<errata_core::export::ExportReport>| {
+            report.map(|report| (report.written, skipped(&report))).map_err(|error| error.to_string())
+        };
+        let planned = outcome(desk.dry_run_export(&asked, &Job::default()).await);
+        assert_eq!(planned.is_err(), asked.version.is_some());
+        assert_eq!(planned, outcome(write(&desk, asked).await));
     }
 }
 

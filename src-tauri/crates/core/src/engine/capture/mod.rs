@@ -7,7 +7,7 @@ use errata_synth::capture::{Capture, LONGEST_SIDE, MOST_PIXELS, Shot, capture, i
 pub use errata_synth::capture::{Strength, Surface};
 use image::DynamicImage;
 pub use preview::{CapturePreview, CapturePreviewRequest, CaptureSide};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use sqlx::SqliteConnection;
 use ts_rs::TS;
 pub use writing::CaptureRequest;
@@ -24,7 +24,7 @@ pub(crate) const CAPTURE_SURFACE: &str = "capture_surface";
 /// The pages of a set of captures. Any other samples are in `metadata.jsonl` beside it.
 pub(crate) const CAPTURED_PAGES: &str = "captured_pages.json";
 
-#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 pub struct CaptureOptions {
     pub filter: Filter,
     pub seed: u32,

@@ -82,6 +82,7 @@ impl Writer<'_> {
                 return job.advance(*copies as usize);
             }
         };
+        self.set.package.note_converted_image(id, &sample)?;
         sample.attributes = self.attributes(id, &sample);
         for copy in 1..=*copies {
             let made = options.take(id, &sample, &image, copy)?;

@@ -8,6 +8,7 @@ use items::Source;
 use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 
+use super::ExportFormat;
 use super::image_files::image_file;
 use super::ledger::{Ledger, WrittenRow, refusal};
 use super::pictures::{Picture, Pictures, turned};
@@ -59,7 +60,7 @@ impl Driver<'_> {
         let (without_model_made, is_preview) = (self.ledger.without_model_made, self.ledger.package.is_preview());
         let open = |chosen: &Chosen| match refusal(&chosen.sample, without_model_made) {
             Some(reason) => Ok((Err(reason), None)),
-            None => Ok(match image_file(selection, chosen, is_preview)? {
+            None => Ok(match image_file(selection, chosen)? {
                 Ok(file) => (Pictures::open(&file, is_preview), None),
                 Err(fault) => (Err(fault.reason()), Some(fault)),
             }),
@@ -150,7 +151,8 @@ impl Driver<'_> {
         let split = writing.dealt.get(id).copied().unwrap_or_else(|| own_split(&sample, &record));
         let refusal = self.ledger.refusal(&sample).or_else(|| self.unfit_for_training(&sample, split));
         let mut pictures = refusal.map_or(pictures, Err);
-        let mut is_converted = self.request.format == SourceFormat::Parquet.into();
+        let mut is_converted =
+            matches!(self.request.format, ExportFormat::Source(SourceFormat::Parquet | SourceFormat::Tesstrain));
         for row in rows {
             let is_unlabelled = row.label.is_none() && self.purpose != Purpose::Annotation;
             let picture = match (&mut pictures, &row.fault) {

@@ -29,7 +29,6 @@ pub(super) async fn write(
     // The columns of tags.tsv have to be known before its first row.
     let mut attributes = BTreeSet::new();
     selection.survey(db, |gist| attributes.extend(gist.attributes.into_keys())).await?;
-    let is_preview = ledger.package.is_preview();
     let runs = RunFiles::begin(selection, request.without_stale, ledger)?;
     let (mut writer, mut images) = (Writer::begin(selection, attributes, ledger)?, Paths::default());
     let prepare = |chosen: &[Chosen]| {
@@ -42,7 +41,7 @@ pub(super) async fn write(
         in_parallel(&placed, |(chosen, place)| {
             let Some((image, is_renamed)) = place.clone() else { return Ok(Prepared::default()) };
             Ok(Prepared {
-                file: Some(image_file(selection, chosen, is_preview)?),
+                file: Some(image_file(selection, chosen)?),
                 lines: runs.lines(chosen, &image),
                 image,
                 is_renamed,

@@ -67,6 +67,11 @@ pub(super) fn chosen_for(workspace: &str) -> Vec<ChosenFolder> {
     list().by_workspace.get(workspace).cloned().unwrap_or_default()
 }
 
+pub(super) fn is_chosen_for_another(workspace: &str, folder: &Path) -> bool {
+    let is_within = |chosen: &ChosenFolder| Path::new(&chosen.absolute).starts_with(folder);
+    list().by_workspace.values().flatten().any(|chosen| chosen.workspace != workspace && is_within(chosen))
+}
+
 pub(super) fn choose(folder: ChosenFolder) -> Result<()> {
     let mut list = list();
     if list.by_workspace.get(&folder.workspace).is_some_and(|known| known.contains(&folder)) {

@@ -173,7 +173,7 @@ impl Roots {
         self.allowed.iter().filter(|(folder, _)| real.starts_with(folder)).map(|(_, access)| *access).max()
     }
 
-    fn access_to_root(&self, root: &Root) -> Option<Access> {
+    pub(super) fn access_to_root(&self, root: &Root) -> Option<Access> {
         self.access_to(&root.place).or(root.implied)
     }
 }

@@ -199,6 +199,11 @@ fn folders_with_same_images(root: &Path, images: Vec<ImageRef>) -> Vec<PathBuf> 
     same.map(|(folder, _)| resolved(folder)).filter(|folder| folder.starts_with(root)).collect()
 }
 
+/// Whether this user has chosen the folder, or one inside it, for a workspace that is no copy of this one.
+pub(crate) async fn is_read_by_another(db: &mut SqliteConnection, folder: &Path) -> Result<bool> {
+    Ok(chosen::is_chosen_for_another(&first_batch(db).await?, folder))
+}
+
 /// Its id. It is empty until the first import.
 async fn first_batch(db: &mut SqliteConnection) -> Result<String> {
     let first = "SELECT id FROM batch WHERE +published NOT NULL ORDER BY seq LIMIT 1";

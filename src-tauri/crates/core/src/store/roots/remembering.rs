@@ -11,6 +11,7 @@ use super::{Access, EARLIER_ROOTS, Roots, first_batch};
 use crate::error::{AtPath, Result};
 use crate::import::paths::relative;
 use crate::log::to_json;
+use crate::message::{Notices, say};
 use crate::store::{Workspace, read_local, write_local};
 
 /// The roots as they were before an import.
@@ -103,6 +104,45 @@ impl Workspace {
         db.commit().await?;
         for root in roots.roots.values().filter(|root| roots.access_to(&root.place).is_some()) {
             // A backup matters more than this. Without it, the copy says which folder to allow.
+            let _ = self.allow_folder(&root.place, home, Access::ByHash).await;
+        }
+        Ok(())
+    }
+
+    /// The same for a share of `source`, which must not tell its reader how this computer's folders are laid out.
+    ///
+    /// A folder near `home` is recorded by the way there. Any other is recorded by its name, as if it lay in `home`.
+    pub(crate) async fn take_roots_as_share(
+        &self,
+        source: &Workspace,
+        roots: &Roots,
+        home: &Path,
+        notices: &mut Notices,
+    ) -> Result<()> {
+        let mut db = self.begin_write().await?;
+        note_earlier_roots(&mut db).await?;
+        let mut near = Vec::new();
+        for (id, root) in &roots.roots {
+            let mut around = root.place.parent().into_iter().chain([source.folder()]);
+            let written = if around.any(|folder| home.starts_with(folder) && root.place.starts_with(folder)) {
+                near.push(root);
+                relative(&root.place, home)
+            } else {
+                let message = say!(
+                    "A share does not say where these folders of images are. Its reader relinks them (`errata relink WS DIR`)",
+                    "分工文件不记录这些图片文件夹的位置，接收者需要重新链接（`errata relink WS DIR`）"
+                );
+                notices.add(message, root.place.display().to_string());
+                root.place.file_name().unwrap_or_default().to_string_lossy().into_owned()
+            };
+            sqlx::query("INSERT INTO root VALUES (?1, ?2, ?2)").bind(id).bind(written).execute(&mut *db).await?;
+        }
+        for (sha256, image) in &roots.relinked {
+            insert_relinked(&mut db, &image.root, &BTreeMap::from([(sha256, &image.path)])).await?;
+        }
+        db.commit().await?;
+        for root in near.into_iter().filter(|root| roots.access_to_root(root).is_some()) {
+            // Without this, the share says which folder to allow.
             let _ = self.allow_folder(&root.place, home, Access::ByHash).await;
         }
         Ok(())
