@@ -20,10 +20,12 @@ async fn exporting_again_leaves_nothing_of_the_last_time() {
     for (turn, format) in formats().enumerate() {
         let fresh = format!("fresh{turn}");
         for (name, filter) in [("out", ""), ("out", "id:s1"), (&fresh, "id:s1")] {
-            // Only a change of format needs it.
-            let overwrite = filter.is_empty();
-            let asked =
-                ExportRequest { format, overwrite, filter: filter.parse().unwrap(), ..request(&folder, name, V5) };
+            let asked = ExportRequest {
+                format,
+                overwrite: true,
+                filter: filter.parse().unwrap(),
+                ..request(&folder, name, V5)
+            };
             write(&desk, asked).await.unwrap();
         }
         let entries = |name: &str| walkdir::WalkDir::new(folder.path(name)).into_iter().count();

@@ -82,9 +82,10 @@ async fn a_pair_needs_a_wrong_answer() {
     assert_eq!(skipped(&report), [format!("s0@a: {right}"), format!("s1@a: {right}"), format!("s1@b: {none}")]);
     assert_eq!((report.total, report.written, report.samples), (6, 3, 2));
     assert_eq!(pairs()[0], json!([label(0), "def f0(): 返回"]));
-    write(&desk, paired(Some("a"), Imagefolder)).await.unwrap();
+    write(&desk, ExportRequest { overwrite: true, ..paired(Some("a"), Imagefolder) }).await.unwrap();
     assert_eq!(pairs(), [json!(["corrected", label(2)])]);
-    assert!(write(&desk, paired(Some("c"), Imagefolder)).await.is_err());
+    let unknown = ExportRequest { overwrite: true, ..paired(Some("c"), Imagefolder) };
+    assert!(write(&desk, unknown).await.unwrap_err().to_string().contains("no run"));
     assert!(write(&desk, paired(None, PaddleRec)).await.unwrap_err().to_string().contains("no preference pairs"));
 }
 

@@ -315,7 +315,7 @@ async fn a_conflict_in_a_removed_run_no_longer_counts() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_frozen_version_keeps_the_samples_and_runs_that_were_removed_since() {
+async fn a_frozen_version_keeps_the_samples_and_scores_that_were_removed_since() {
     let folder = Folder::with_set(3);
     let desk = folder.open("set").await;
     desk.import_more(&folder, 2).await;
@@ -323,7 +323,7 @@ async fn a_frozen_version_keeps_the_samples_and_runs_that_were_removed_since() {
     let export = async |name: &str| {
         let request = ExportRequest { folder: folder.text_path(name), version: Some("1".into()), ..Default::default() };
         desk.export(&request, &Job::default()).await.unwrap();
-        [folder.read(&format!("{name}/test.jsonl")), folder.read(&format!("{name}/runs/b/predictions.jsonl"))]
+        [folder.read(&format!("{name}/test.jsonl")), folder.read(&format!("{name}/runs/a/predictions.jsonl"))]
     };
     let frozen = (desk.scores_of("1").await, export("before").await);
 
