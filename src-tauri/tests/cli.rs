@@ -109,7 +109,7 @@ fn a_dry_run_says_when_the_export_would_be_refused() {
     let is_refused = |flags: &[&str]| {
         shell.text(&[&["export", "w.errata", "--dry-run"], flags].concat(), "").contains("refused without --overwrite")
     };
-    let cases: [&[&str]; 4] = [&["out"], &["out", "--format", "messages"], &["."], &[".", "--overwrite"]];
+    let cases: [&[&str]; 4] = [&["out", "--filter", "id:s001"], &["out"], &["."], &[".", "--overwrite"]];
     assert_eq!(cases.map(is_refused), [false, true, true, false]);
 }
 
