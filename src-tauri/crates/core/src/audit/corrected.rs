@@ -23,6 +23,9 @@ use crate::scheme::Scheme;
 use crate::scores::{Tallies, Weights};
 use crate::store::{Cell, scan};
 
+/// Makes up a person's marking from the judge's.
+type Assumption = fn(&Marking, &Catalog) -> Marking;
+
 pub(super) struct Audited<'a> {
     pub run: &'a Run,
     pub drawn: Vec<Drawn>,
@@ -37,6 +40,8 @@ pub(super) struct Audited<'a> {
     pub corrected: Option<Estimate>,
     /// The answers that are set against a verdict on the same texts.
     pub pairs: Vec<Pair>,
+    /// The judge's marks on the verdicts that were gone when their turn came, and have no answer.
+    pub unanswered: Vec<Marking>,
 }
 
 impl<'a> Audited<'a> {
@@ -60,29 +65,38 @@ impl<'a> Audited<'a> {
         drawn.iter_mut().for_each(|drawn| drawn.withhold(withheld));
         // Verdicts that were answered out of turn may have been picked for looking wrong, or for being easy.
         let in_order = &drawn[..drawn.iter().position(Drawn::is_waiting).unwrap_or(drawn.len())];
-        let changes = |version: &dyn for<'b> Fn(&'b Drawn) -> Option<&'b Marked>| {
+        // `assumed` gives the answer to a verdict that is gone and has none.
+        let changes = |version: &dyn for<'b> Fn(&'b Drawn) -> Option<&'b Marked>, assumed: Assumption| {
             let mut changes = vec![Vec::new(); unmeasured.len()];
-            for (id, marked) in in_order.iter().filter_map(|drawn| Some((&drawn.id, version(drawn)?))) {
-                let change = |person: &Marking| weights.change(&marked.cell, marked.judge.tally(), person.tally());
-                changes[membership.of(id, &marked.cell.difficulty)].extend(marked.person.as_ref().map(change));
+            for (drawn, marked) in in_order.iter().filter_map(|drawn| Some((drawn, version(drawn)?))) {
+                let stratum = match &drawn.gone {
+                    Some(gone) => membership.after_missing(gone.missed, &gone.difficulty),
+                    None => membership.of(&drawn.id, &marked.cell.difficulty),
+                };
+                let person = marked.person.clone().unwrap_or_else(|| assumed(&marked.judge, catalog));
+                changes[stratum].push(weights.change(&marked.cell, marked.judge.tally(), person.tally()));
             }
             changes
         };
-        let now = changes(&|drawn| drawn.verdict.as_ref());
+        let now = changes(&|drawn| drawn.verdict.as_ref(), |judge, _| judge.clone());
         let (strata, corrected) = estimate(scheme, weights.total, &unmeasured, &now, &now);
 
         // A sample may have been rejected, or judged again, because of its answer. The verdicts that were not drawn
-        // are then like the drawn ones as they were, so the interval covers that too.
+        // are then like the drawn ones as they were, so the interval covers that too. One that is gone with no answer
+        // may have been rejected for being hard, so the interval covers every answer that it could have had.
         let verdicts: usize = strata.iter().map(|stratum| stratum.population).sum();
         let is_judged_anew = 2 * membership.rejudged.len() > verdicts;
-        let then = changes(&|drawn| {
-            let earlier = drawn.as_answered.as_ref().filter(|then| then.person.is_some() && !is_judged_anew);
-            earlier.or(drawn.verdict.as_ref())
+        let others = [Marking::worst as Assumption, Marking::best].map(|assumed| {
+            let then = changes(
+                &|drawn| {
+                    let earlier = drawn.as_answered.as_ref().filter(|then| then.person.is_some() && !is_judged_anew);
+                    earlier.or(drawn.latest())
+                },
+                assumed,
+            );
+            estimate(scheme, weights.total, &unmeasured, &then, &now).1
         });
-        let (_, other) = estimate(scheme, weights.total, &unmeasured, &then, &now);
-        let widen = |own: Estimate| {
-            other.map_or(own, |other| Estimate { low: own.low.min(other.low), high: own.high.max(other.high), ..own })
-        };
+        let widen = |own| others.into_iter().flatten().fold(own, widened);
 
         let pair = |drawn: &Drawn| {
             let Marked { cell, judge, person, .. } = drawn.comparable()?;
@@ -97,6 +111,7 @@ impl<'a> Audited<'a> {
             judge_score: weights.score(weights.total),
             corrected: corrected.filter(|_| is_whole).map(widen),
             pairs: in_order.iter().filter(|_| is_whole).filter_map(pair).collect(),
+            unanswered: in_order.iter().filter_map(Drawn::gone_unanswered).map(|gone| gone.judge.clone()).collect(),
             membership,
             drawn,
             strata,
@@ -123,6 +138,8 @@ impl<'a> Audited<'a> {
         let early = self.count(|drawn| !drawn.is_waiting()) - self.strata.iter().map(|it| it.taken).sum::<usize>();
         let lacking: usize = self.strata.iter().map(|it| it.population.min(2).saturating_sub(it.taken)).sum();
         let is_later = |it: &StratumCount| it.missed_draws > 0 && it.answers < it.verdicts.min(2);
+        let mut in_order = self.drawn.iter().take_while(|drawn| !drawn.is_waiting());
+        let first_gone = in_order.find(|drawn| drawn.gone_unanswered().is_some());
         if lapsed > 0 {
             Some(say!(
                 "A change of text, or clearing the marks, has voided {lapsed} of the answers. Mark those verdicts again.",
@@ -132,6 +149,14 @@ impl<'a> Audited<'a> {
             Some(say!(
                 "Answers count only in the order drawn, which leaves out {early} so far. Mark `{id}` next.",
                 "回答只按抽取顺序计入，因此有 {early} 条尚未计入。请接着为 `{id}` 评分。"
+            ))
+        } else if let Some(Drawn { id, .. }) = first_gone
+            && self.corrected.is_some()
+        {
+            let gone = self.unanswered.len();
+            Some(say!(
+                "The interval is wider for drawn verdicts that were rejected or removed before their answer ({gone}), such as `{id}`. Marking the rejected ones narrows it.",
+                "有 {gone} 条抽到的评审结果在回答之前已被剔除或移除（如 `{id}`），区间因此变宽。为已剔除的样本评分可使区间变窄。"
             ))
         } else if self.corrected.is_some() || self.drawn.is_empty() {
             None
@@ -152,6 +177,11 @@ impl<'a> Audited<'a> {
             ))
         }
     }
+}
+
+/// `own`, with an interval that covers `other`'s too.
+pub(super) fn widened(own: Estimate, other: Estimate) -> Estimate {
+    Estimate { low: own.low.min(other.low), high: own.high.max(other.high), ..own }
 }
 
 /// Each stratum with its size and its mean swing. `certain` has the difficulty of each sample that is in none.

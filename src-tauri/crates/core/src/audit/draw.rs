@@ -59,8 +59,9 @@ pub(super) type Unfinished = HashMap<String, i64>;
 pub(super) async fn unfinished(db: &mut SqliteConnection, catalog: &Catalog) -> Result<Unfinished> {
     let mut found = Unfinished::new();
     for run in catalog.shown_runs() {
-        for draw in stored(catalog, run)? {
-            for drawn in read_answers(db, catalog, run, &draw).await?.into_iter().filter(Drawn::is_waiting) {
+        let draws = stored(catalog, run)?;
+        for (number, draw) in draws.iter().enumerate() {
+            for drawn in read_answers(db, catalog, run, &draws, number).await?.into_iter().filter(Drawn::is_waiting) {
                 let since = found.entry(drawn.id).or_insert(draw.drawn_at);
                 *since = draw.drawn_at.min(*since);
             }
@@ -72,8 +73,9 @@ pub(super) async fn unfinished(db: &mut SqliteConnection, catalog: &Catalog) -> 
 /// In the order drawn.
 pub(super) async fn drawn(db: &mut SqliteConnection, catalog: &Catalog, run: &Run) -> Result<Vec<Drawn>> {
     let (mut drawn, mut seen) = (Vec::new(), HashSet::new());
-    for draw in stored(catalog, run)? {
-        drawn.extend(read_answers(db, catalog, run, &draw).await?);
+    let draws = stored(catalog, run)?;
+    for number in 0..draws.len() {
+        drawn.extend(read_answers(db, catalog, run, &draws, number).await?);
     }
     // Two copies that were merged may each have drawn a verdict.
     drawn.retain(|each| seen.insert(each.id.clone()));

@@ -1,6 +1,6 @@
 //! One whole set of marks, whoever gave it.
 
-use errata_metrics::grading::{Grade, Lengths};
+use errata_metrics::grading::{Grade, Lengths, TOP_MARK};
 use errata_metrics::tally::{Tally, from_fixed};
 
 use crate::model::{Catalog, Examined, Marks, Standing};
@@ -42,6 +42,17 @@ impl Marking {
 
     pub fn with(&self, catalog: &Catalog, marks: Vec<u8>, tags: Vec<String>) -> Self {
         Self { grade: catalog.rubric.grade(&marks, &tags, self.lengths), marks, tags, ..self.clone() }
+    }
+
+    /// The worst marking that a person could give these texts.
+    pub fn worst(&self, catalog: &Catalog) -> Self {
+        let every_tag = catalog.scheme().tags.iter().map(|tag| tag.id.clone()).collect();
+        self.with(catalog, vec![0; self.marks.len()], every_tag)
+    }
+
+    /// The best marking that a person could give these texts.
+    pub fn best(&self, catalog: &Catalog) -> Self {
+        self.with(catalog, vec![TOP_MARK; self.marks.len()], Vec::new())
     }
 
     pub fn score(&self) -> f64 {

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use answers::Drawn;
 pub use blind::{BlindAnswer, BlindItem, Revealed};
-use corrected::Audited;
+use corrected::{Audited, widened};
 use draw::Unfinished;
 pub(crate) use draw::waiting;
 use errata_metrics::formula::round4;
@@ -120,13 +120,25 @@ async fn board_audit(
     })
 }
 
+/// Its interval covers any score that a person could have given the verdicts that are gone with no answer.
 fn favour(run: &Audited, all: &[Audited]) -> Option<Estimate> {
-    let excess = |each: &Audited| each.pairs.iter().map(agreement::Pair::excess).collect::<Vec<_>>();
-    let others: Vec<f64> = all.iter().filter(|other| other.run.id != run.run.id).flat_map(excess).collect();
+    let others = Vec::from_iter(all.iter().filter(|other| other.run.id != run.run.id));
+    if run.pairs.len().min(others.iter().map(|other| other.pairs.len()).sum()) < FEWEST_FOR_FAVOUR {
+        return None;
+    }
+    let excess = |each: &Audited, assumed: Option<f64>| {
+        let unanswered = each.unanswered.iter().filter_map(|judge| Some(judge.score() - assumed?));
+        Vec::from_iter(each.pairs.iter().map(agreement::Pair::excess).chain(unanswered))
+    };
     let tested = all.iter().filter(|each| each.pairs.len() >= FEWEST_FOR_FAVOUR).count();
     // Between two runs there is one comparison, seen from both sides.
-    let gap = Estimate::of_mean_gap(&excess(run), &others, if tested > 2 { tested } else { 1 });
-    gap.filter(|_| run.pairs.len().min(others.len()) >= FEWEST_FOR_FAVOUR).map(|gap| gap.map(round4))
+    let comparisons = if tested > 2 { tested } else { 1 };
+    let gap = |assumed_here: Option<f64>, assumed_elsewhere: Option<f64>| {
+        let elsewhere = Vec::from_iter(others.iter().flat_map(|other| excess(other, assumed_elsewhere)));
+        Estimate::of_mean_gap(&excess(run, assumed_here), &elsewhere, comparisons)
+    };
+    let extremes = [gap(Some(0.0), Some(100.0)), gap(Some(100.0), Some(0.0))];
+    Some(extremes.into_iter().flatten().fold(gap(None, None)?, widened).map(round4))
 }
 
 /// A run without an estimate is taken to have the other's spread.

@@ -1,7 +1,8 @@
 //! Which stratum each verdict of a run belongs to. The verdicts of one stratum all had the same chance of being drawn.
 //!
 //! A difficulty with a penalty is drawn apart, since its samples weigh more. A verdict that came after a draw had no
-//! chance in it, so those are apart too. A sample stays with the difficulty that it had when it could first be drawn.
+//! chance in it, so those are apart too. A sample stays with the difficulty that it had when it could first be drawn, and
+//! a difficulty stays apart when it loses its penalty.
 
 use std::collections::{HashMap, HashSet};
 
@@ -17,6 +18,8 @@ use crate::store::Cell;
 
 pub(super) struct Strata<'a> {
     scheme: &'a Scheme,
+    /// The difficulties that have a penalty, or had one at a draw.
+    apart: Vec<&'a String>,
     draws: usize,
     /// By sample, the verdicts that the first draw did not meet as they are now.
     changed: HashMap<String, Changed>,
@@ -71,6 +74,20 @@ async fn edited_since(db: &mut SqliteConnection, run: &Run, draw: &Stored, field
     Ok(edited.bind(draw.batch.published).bind(draw.batch.seq).bind(&run.id).bind(fields).fetch_all(db).await?)
 }
 
+/// Those of today's difficulties that have a penalty, or had one at any of the draws.
+fn drawn_apart<'a>(catalog: &'a Catalog, draws: &[Stored]) -> Result<Vec<&'a String>> {
+    let edits = catalog.log.trail(&Field::Scheme.own()).0;
+    let mut earlier = Vec::new();
+    for draw in draws.iter().filter(|draw| edits.iter().any(|edit| came_after(&edit.batch, &draw.batch))) {
+        earlier.push(catalog.log.keeping(|edit| !came_after(&edit.batch, &draw.batch)).scheme()?.scheme);
+    }
+    let has_had_penalty = |id: &&String| {
+        let mut schemes = earlier.iter().chain([catalog.scheme()]);
+        schemes.any(|scheme| scheme.difficulty(id).is_some_and(|difficulty| difficulty.penalty.is_some()))
+    };
+    Ok(catalog.scheme().difficulties.iter().map(|each| &each.id).filter(has_had_penalty).collect())
+}
+
 impl<'a> Strata<'a> {
     pub async fn read(db: &mut SqliteConnection, catalog: &'a Catalog, run: &Run, draws: &[Stored]) -> Result<Self> {
         let (mut changed, mut rejudged) = (HashMap::<String, Changed>::new(), HashSet::new());
@@ -98,13 +115,18 @@ impl<'a> Strata<'a> {
                 }
             }
         }
-        Ok(Self { scheme: catalog.scheme(), draws: draws.len(), changed, rejudged })
+        Ok(Self {
+            scheme: catalog.scheme(),
+            apart: drawn_apart(catalog, draws)?,
+            draws: draws.len(),
+            changed,
+            rejudged,
+        })
     }
 
-    /// The difficulties that have a penalty, then None for all other samples.
-    fn difficulties(&self) -> impl Iterator<Item = Option<&'a String>> + use<'a> {
-        let penalised = self.scheme.difficulties.iter().filter(|each| each.penalty.is_some());
-        penalised.map(|each| Some(&each.id)).chain([None])
+    /// The difficulties that are drawn apart, then None for all other samples.
+    fn difficulties(&self) -> impl Iterator<Item = Option<&'a String>> {
+        self.apart.iter().copied().map(Some).chain([None])
     }
 
     /// For each stratum in order, how many draws its verdicts missed, and its difficulty.
@@ -121,8 +143,12 @@ impl<'a> Strata<'a> {
     /// `difficulty` is today's.
     pub fn of(&self, sample: &str, difficulty: &str) -> usize {
         let Some(changed) = self.changed.get(sample) else { return self.of_unchanged(difficulty) };
-        changed.missed * self.difficulties().count()
-            + self.of_unchanged(changed.difficulty.as_deref().unwrap_or(difficulty))
+        self.after_missing(changed.missed, changed.difficulty.as_deref().unwrap_or(difficulty))
+    }
+
+    /// The stratum of a verdict that missed so many draws, and had this difficulty at the next.
+    pub fn after_missing(&self, missed: usize, difficulty: &str) -> usize {
+        missed * self.difficulties().count() + self.of_unchanged(difficulty)
     }
 
     /// The samples whose stratum may not be the one that `of_unchanged` gives.

@@ -1,6 +1,7 @@
 use errata_core::Job;
 use errata_core::audit::{AuditDraw, BlindAnswer, RunAudit};
 use errata_core::browse::Queue;
+use errata_metrics::interval::Estimate;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -409,4 +410,70 @@ async fn a_disagreement_stays_in_the_agreement_when_its_label_is_edited_or_its_s
     edit_each(&desk, &disputed[4..], "label", json!("tidied")).await;
     answer(&desk, "a", &disputed[4..], agree).await;
     assert_eq!(json!(audit(&desk, "a").await.agreement), before);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn rejecting_hard_samples_before_their_answer_does_not_hide_the_undrawn_ones_like_them() {
+    let folder = Folder::with_set(90);
+    let desk = folder.open("set").await;
+    let is_hard = |n: usize| n % 5 < 2;
+    let honest = |n: usize| if is_hard(n) { disagree(n) } else { agree(n) };
+    let (hard, easy): (Vec<_>, Vec<_>) = draw(&desk, "a", 36, 1).await.into_iter().partition(|id| is_hard(number(id)));
+    edit_each(&desk, &hard, "status", json!("rejected")).await;
+    answer(&desk, "a", &easy, agree).await;
+    let unanswered = audit(&desk, "a").await.corrected_score.unwrap();
+    assert!(advice(&desk).await.contains(&format!("before their answer ({}), such as `{}`", hard.len(), hard[0])));
+
+    answer(&desk, "a", &hard, disagree).await;
+    let answered = audit(&desk, "a").await;
+    assert!(answered.advice.is_none());
+    assert_eq!(answered.agreement.overall.count, 36);
+    let answered = answered.corrected_score.unwrap();
+    assert!(answered.low > unanswered.low, "{answered:?} {unanswered:?}");
+
+    answer(&desk, "a", &desk.ids("").await, honest).await;
+    let truth = desk.run("a").await.score;
+    for Estimate { low, high, .. } in [unanswered, answered] {
+        assert!((low..=high).contains(&truth), "{truth} is not in {low} to {high}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_drawn_verdict_that_goes_missing_before_its_answer_widens_the_interval_and_the_favour() {
+    let mut widths = Vec::new();
+    for goes_missing in [false, true] {
+        let folder = Folder::with_set(90);
+        let desk = folder.open("set").await;
+        answer(&desk, "b", &draw(&desk, "b", 12, 1).await, disagree).await;
+        let drawn = draw(&desk, "a", 24, 1).await;
+        if goes_missing {
+            folder.change_rows("set/runs/a/predictions.jsonl", |rows| {
+                drawn[..4].iter().for_each(|id| rows[number(id)]["prediction"] = json!("another"));
+            });
+            desk.reimport(&folder, "set").await;
+        }
+        answer(&desk, "a", &desk.queue(Queue::Audit).await, agree).await;
+        let audit = audit(&desk, "a").await;
+        assert_eq!(audit.advice.is_some(), goes_missing);
+        widths.push([audit.corrected_score, audit.favour].map(|it| it.unwrap().high - it.unwrap().low));
+    }
+    assert!(widths[1][0] > widths[0][0] + 10.0, "{widths:?}");
+    assert!(widths[1][1] > widths[0][1] + 10.0, "{widths:?}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_difficulty_stays_a_stratum_when_it_loses_its_penalty() {
+    let folder = Folder::with_set(90);
+    let desk = folder.open("set").await;
+    let honest = |n: usize| if n.is_multiple_of(3) { disagree(n) } else { agree(n) };
+    answer(&desk, "a", &draw(&desk, "a", 30, 7).await, honest).await;
+    let before = json!(audit(&desk, "a").await.strata);
+    desk.set_scheme("a", "general", &Job::default()).await.unwrap();
+    let after = audit(&desk, "a").await;
+    assert_eq!(json!(after.strata), before);
+
+    // Each stratum is marked alike throughout, so the estimate is exact.
+    answer(&desk, "a", &desk.ids("").await, honest).await;
+    let (corrected, truth) = (after.corrected_score.unwrap(), desk.run("a").await.score);
+    assert!((corrected.estimate - truth).abs() < 0.01, "{corrected:?} {truth}");
 }
