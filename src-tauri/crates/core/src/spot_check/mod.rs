@@ -35,7 +35,7 @@ pub struct SpotCheck {
     pub drawn: Vec<String>,
     /// Approved, sent back or rejected since the draw.
     pub checked: usize,
-    /// Those of the checked whose label was changed, or that were not approved.
+    /// Those of the checked whose label, as it was drawn, was not approved.
     pub wrong: Vec<String>,
     /// Those of the checked that come before the first one that waits. The estimates rest on these.
     pub counted: usize,
@@ -112,7 +112,7 @@ impl SpotCheck {
             wrong: answers.iter().filter(|(_, answer)| answer.is_wrong()).map(|(id, _)| id.clone()).collect(),
             counted: in_order.len(),
             counted_wrong: in_order.iter().filter(|(_, answer)| answer.is_wrong()).count(),
-            changed: changed_outside + draw.labels.len() - answers.len(),
+            changed: changed_outside + count(&answers, Answer::RightThenReplaced) + draw.labels.len() - answers.len(),
             rate: None,
             still_wrong: None,
             advice: None,
@@ -131,7 +131,8 @@ impl SpotCheck {
 
         // How many were wrong at the draw. The answers that do not count yet still bound it.
         let [replaced, replaced_in_order] = [&answers[..], in_order].map(|some| count(some, Answer::Replaced));
-        let (found, at_most) = (check.wrong.len(), population - count(&answers, Answer::Right));
+        let found = check.wrong.len();
+        let at_most = population - (checked - found);
         let fewest = interval::fewest(counted_wrong - replaced_in_order, counted, population);
         let at_draw = Estimate {
             estimate: (population as f64 * counted_wrong as f64 / counted as f64).clamp(found as f64, at_most as f64),

@@ -7,7 +7,7 @@ use sqlx::{AssertSqlSafe, SqliteConnection};
 use crate::audit::after::{BATCHES_AFTER, came_after};
 use crate::error::Result;
 use crate::job::Job;
-use crate::log::{Batch, Field, Log, NULL, to_json};
+use crate::log::{Batch, Edit, Field, Log, NULL, to_json};
 use crate::model::{Draw, Sample, Status, sha256};
 use crate::store::scan;
 
@@ -24,9 +24,11 @@ pub(super) enum Answer {
     /// It left the set before anyone had checked it.
     Removed,
     Right,
+    /// Approved as it was drawn. An import, or an edit of labels outside the draw too, has changed it since.
+    RightThenReplaced,
     /// Its label was changed, or it was rejected.
     Corrected,
-    /// Its label was changed only by an import, or together with labels outside the draw. It may have been right.
+    /// Before it was checked, an import or an edit of labels outside the draw changed it. It may have been right.
     Replaced,
     /// Sent back for rework, with the label that it had.
     SentBack,
@@ -95,6 +97,26 @@ impl<'a> SinceDraw<'a> {
         };
         let is_as_drawn = |sample: &Sample| sample.label.as_ref().map(sha256).as_ref() == draw.labels.get(&log.sample);
         let sample = Sample::current(log)?;
+        let is_by_hand = |batch: &Batch| {
+            batch.seq == decision.batch.seq || !(batch.kind.is_source() || self.batches.contains(&batch.seq))
+        };
+        let of_label = log.trails().filter(|(slot, _)| LABEL_FIELDS.contains(&slot.field));
+        let changes = of_label.flat_map(|(_, trail)| trail.0).filter(|edit| came_after(&edit.batch, self.drawn_in));
+        let (by_hand, replacements): (Vec<&Edit>, Vec<&Edit>) = changes.partition(|edit| is_by_hand(&edit.batch));
+        let replaced_at = replacements.iter().filter(|edit| !edit.is_void).map(|edit| edit.batch.published).min();
+        if let Some(replaced_at) = replaced_at
+            && !is_as_drawn(&sample)
+        {
+            // A merge can sort the decision after a replacement that it never saw. An approval holds only for the
+            // label that was seen, so the sample without the replacement shows which label that was.
+            let until = replaced_at.max(decision.batch.published);
+            let is_replacement = |batch: &Batch| replacements.iter().any(|edit| edit.batch.seq == batch.seq);
+            let before = log.keeping(|edit| edit.batch.published <= until && !is_replacement(&edit.batch));
+            let before = Sample::current(&before)?;
+            if is_as_drawn(&before) && before.status == Status::Approved {
+                return Ok(Answer::RightThenReplaced);
+            }
+        }
         if is_as_drawn(&sample) || sample.status == Status::Rejected {
             return Ok(match sample.status {
                 Status::Approved => Answer::Right,
@@ -103,13 +125,7 @@ impl<'a> SinceDraw<'a> {
                 Status::Unreviewed => Answer::Waiting,
             });
         }
-        let mut changes =
-            log.trails().filter(|(slot, _)| LABEL_FIELDS.contains(&slot.field)).flat_map(|(_, trail)| trail.0);
-        let is_by_hand = |batch: &Batch| {
-            batch.seq == decision.batch.seq || !(batch.kind.is_source() || self.batches.contains(&batch.seq))
-        };
-        let was_corrected = changes.any(|edit| came_after(&edit.batch, self.drawn_in) && is_by_hand(&edit.batch));
-        Ok(if was_corrected || sample.status == Status::Rework { Answer::Corrected } else { Answer::Replaced })
+        Ok(if !by_hand.is_empty() || sample.status == Status::Rework { Answer::Corrected } else { Answer::Replaced })
     }
 
     /// In the order drawn.

@@ -140,8 +140,42 @@ async fn samples_added_since_the_draw_are_changes_until_that_is_undone() {
 async fn tidying_every_label_does_not_make_them_all_wrong() {
     let folder = Folder::with_set(100);
     let (desk, _) = finished(&folder).await;
+    let before = check(&desk).await;
     edit(&desk, &desk.ids("").await, json!({"label": "tidied"})).await;
-    assert_eq!(check(&desk).await.rate, None);
+    let after = check(&desk).await;
+    assert_eq!((after.rate, after.still_wrong), (before.rate, None));
+}
+
+async fn relabel_in_the_file(folder: &Folder, desk: &Desk, id: &str) {
+    let row: usize = id[1..].parse().unwrap();
+    folder.change_rows("set/test.jsonl", |rows| rows[row]["messages"][1]["content"] = "imported".into());
+    desk.reimport(folder, "set").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_approved_label_that_an_import_changes_was_right_and_counts_as_changed() {
+    let folder = Folder::with_set(100);
+    let (desk, _) = finished(&folder).await;
+    let before = check(&desk).await;
+    let approved = &before.drawn[10..11];
+    relabel_in_the_file(&folder, &desk, &approved[0]).await;
+    assert_eq!(desk.label(&approved[0]).await.unwrap(), "imported");
+    // What is then done with the new label says nothing of the one that was drawn.
+    for decision in [json!({"note": "seen"}), approve(), correct()] {
+        edit(&desk, approved, decision).await;
+        let after = check(&desk).await;
+        assert_eq!((&after.wrong, after.rate, after.changed), (&before.wrong, before.rate, 1));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn approving_the_label_that_an_import_brought_does_not_approve_the_drawn_one() {
+    let folder = Folder::with_set(10);
+    let desk = folder.open("set").await;
+    let drawn = draw(&desk, 4, Some(1)).await;
+    relabel_in_the_file(&folder, &desk, &drawn[0]).await;
+    edit(&desk, &drawn, approve()).await;
+    assert_eq!(check(&desk).await.wrong, drawn[..1]);
 }
 
 /// Stores the current draw again as earlier releases wrote one, under a new id.
