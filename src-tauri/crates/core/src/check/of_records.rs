@@ -13,12 +13,10 @@ use crate::model::{Catalog, RULES_MODEL, Run};
 pub(super) fn findings(samples: &[Facts], catalog: &Catalog) -> Result<Vec<Finding>> {
     let mut findings: Vec<Finding> = samples.iter().flat_map(of_sample).collect();
     let mut claims: IndexMap<&String, Vec<&Facts>> = IndexMap::new();
-    for sample in samples {
+    for sample in samples.iter().filter(|sample| !came_with_a_made_id(sample)) {
         claims.entry(sample.declared.id.as_ref().unwrap_or(&sample.id)).or_default().push(sample);
     }
-    claims.retain(|id, samples| {
-        samples.len() > 1 && !samples.iter().all(|sample| is_named_after(id, &sample.image.path))
-    });
+    claims.retain(|_, samples| samples.len() > 1);
     for (id, samples) in claims {
         let count = samples.len();
         findings.push(Finding::new(
@@ -40,10 +38,11 @@ pub(super) fn findings(samples: &[Facts], catalog: &Catalog) -> Result<Vec<Findi
     Ok(findings)
 }
 
-/// Whether `id` is the end of the image's path without its extension, as the ids that Errata makes are. `a/1.png` and
-/// `b/1.png` then get different ones, and nothing is wrong with the source.
-fn is_named_after(id: &str, path: &str) -> bool {
-    format!("/{path}.").contains(&format!("/{id}."))
+/// Whether the id that the sample could not have was one that Errata made from its file's name. Nothing is then wrong
+/// with the source. Format 3 did not record who gave an id, so the name has to fit too.
+fn came_with_a_made_id(Facts { declared, image, .. }: &Facts) -> bool {
+    let fits_the_name = |id: &String| format!("/{}.", image.path).contains(&format!("/{id}."));
+    !declared.is_id_stated && declared.id.as_ref().is_some_and(fits_the_name)
 }
 
 fn of_self_check(samples: &[Facts]) -> Option<Finding> {

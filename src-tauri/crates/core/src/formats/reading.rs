@@ -38,6 +38,8 @@ impl Default for EntryImage {
 pub(crate) struct Entry {
     /// The image's stem unless given.
     pub id: Option<String>,
+    /// The reader made `id` from a file's name.
+    pub is_id_made: bool,
     pub image: EntryImage,
     pub kind: Option<Kind>,
     pub label: Option<String>,

@@ -51,6 +51,7 @@ impl Format for Tesstrain {
             if let Some(index) = stems.get(stem).or_else(untreated) {
                 is_used[index] = true;
                 entry.id = Some(last_part(texts[index].1).to_owned());
+                entry.is_id_made = true;
                 let file = input.root.join(texts[index].0);
                 intake.reader.uses(&file);
                 match read_label(&file) {

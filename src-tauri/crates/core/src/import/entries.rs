@@ -144,6 +144,7 @@ impl Gathered<'_> {
             _ => String::new(),
         };
         let Some((key, mut sample)) = self.with_image(&mut entry, place)? else { return Ok(()) };
+        sample.declared.is_id_stated = entry.id.is_some() && !entry.is_id_made;
         sample.id = entry.id.unwrap_or_else(|| without_extension(last_part(&sample.path)).to_owned());
         if let Some(regions) = entry.regions {
             let size = match &sample.unpacked {

@@ -301,7 +301,9 @@ fn offer_records(offers: &mut Offers, sample: &SourceSample, is_own: bool) -> Re
     let log = offers.log;
     if is_own {
         let id = (!sample.id.is_empty() && sample.id != log.sample).then(|| sample.id.clone());
-        let declared = Some(Declared { id, ..sample.declared.clone() }).filter(|it| *it != Declared::default());
+        let is_id_stated = id.is_some() && sample.declared.is_id_stated;
+        let declared =
+            Some(Declared { id, is_id_stated, ..sample.declared.clone() }).filter(|it| *it != Declared::default());
         offers.edits.extend(log.set(Field::Declared.own(), &declared));
     }
     let kept: Record = log.read(&Field::Record.own())?.unwrap_or_default();

@@ -109,6 +109,7 @@ pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader
         in_the_first_file.get_or_insert(samples.len());
     }
     samples.change_each(|index, sample| {
+        sample.declared.is_id_stated = !sample.id.is_empty();
         if sample.id.is_empty() {
             sample.id = without_extension(last_part(&sample.path)).to_owned();
         }
@@ -198,6 +199,7 @@ fn joined(earlier: SourceSample, mut later: SourceSample, notices: &mut Notices)
         overridden: None,
         declared: Declared {
             id: None,
+            is_id_stated: false,
             image_sha256: later.declared.image_sha256.or(earlier.declared.image_sha256),
             annotation_sha256: later.declared.annotation_sha256.or(earlier.declared.annotation_sha256),
             is_listed_twice: later.declared.is_listed_twice || earlier.declared.is_listed_twice,

@@ -56,6 +56,9 @@ pub(crate) struct Record {
 pub(crate) struct Declared {
     /// An id that another sample had.
     pub id: Option<String>,
+    /// The source's files gave that id. Format 3 did not record this.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_id_stated: bool,
     pub image_sha256: Option<String>,
     pub annotation_sha256: Option<String>,
     pub is_listed_twice: bool,

@@ -1,6 +1,7 @@
 use errata_core::Job;
 use errata_core::check::{CheckReport, CheckRequest, FindingKind, FindingKind::*};
 use errata_core::images::ImageState;
+use errata_core::import::{ImportRequest, SourceFormat};
 use serde_json::json;
 
 use crate::support::*;
@@ -102,6 +103,36 @@ async fn ids_made_from_file_names_are_no_finding() {
     desk.reimport(&folder, "listed").await;
     let report = desk.checked().await;
     assert_eq!((report.samples, of_kind(&report, DuplicateId)), (5, Vec::new()));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_id_that_a_file_gives_twice_blocks_though_the_images_are_named_after_it() {
+    let rows = ["a/1.png", "b/1.png"].map(|image| json!({"id": "1", "image": image, "label": image}));
+    let manifest = format!("{}\n{}\n", rows[0], rows[1]);
+    for (file, text) in [("manifest.jsonl", &*manifest), ("labels.csv", "id,image,label\n1,a/1.png,x\n1,b/1.png,y\n")] {
+        let folder = Folder::new();
+        folder.image("set/a/1.png", 1);
+        folder.image("set/b/1.png", 2);
+        folder.write(&format!("set/{file}"), text);
+        let format = (file == "labels.csv").then_some(SourceFormat::Table);
+        let request = ImportRequest { format, ..folder.request(&format!("set/{file}")) };
+        folder.import("set.errata", &request).await.unwrap();
+        let report = Desk::open(&folder.path("set.errata")).await.checked().await;
+        assert_eq!(of_kind(&report, DuplicateId), ["1 b/1.png"], "{file}");
+        assert_eq!(report.blockers.findings, 1, "{file}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_made_id_that_a_file_has_given_to_another_image_is_no_finding() {
+    let folder = Folder::with_set(1);
+    folder.image("more/s1.png", 50);
+    folder.write("more/s1.txt", "text");
+    folder.change_rows("set/manifest.jsonl", |rows| rows[0]["id"] = "s1".into());
+    let desk = folder.open("set").await;
+    desk.reimport(&folder, "more").await;
+    let report = desk.checked().await;
+    assert_eq!((report.samples, of_kind(&report, DuplicateId)), (2, Vec::new()));
 }
 
 #[tokio::test(flavor = "multi_thread")]
