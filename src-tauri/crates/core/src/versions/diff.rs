@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::Moment;
 use super::scheme_changes::{revert_scheme, scheme_changes};
+use super::{Digests, Moment};
 use crate::browse::{counting_value, title};
 use crate::error::{ErrorCode, Result, bad};
 use crate::job::Job;
@@ -221,6 +221,12 @@ impl Workspace {
         let (mut db, now) = self.snapshot().await?;
         let from = Moment::named(&mut db, &now, Some(&request.from)).await?;
         let to = Moment::named(&mut db, &now, Some(&request.to)).await?;
+        let mut digests = Digests::default();
+        for moment in [&from, &to] {
+            if let Some(version) = &moment.frozen {
+                digests.verify(&mut db, version, &Job::default()).await?;
+            }
+        }
         let (mut ids, differing) = (sample_ids_ever(&mut db).await?, from.differing(&mut db, &to).await?);
         ids.retain(|id| differing.contains(id));
         let samples = scan(&mut db, &ids, &Job::default(), |log| sample_changes([&from, &to], log)).await?;
@@ -264,6 +270,7 @@ impl Workspace {
     pub async fn revert(&self, author: &str, request: &RevertRequest) -> Result<Applied> {
         let (mut db, now) = self.snapshot().await?;
         let moment = Moment::named(&mut db, &now, Some(&request.to)).await?;
+        moment.verify(&mut db, &Job::default()).await?;
         let RevertRequest { edit, to } = request;
         let unknown = || {
             bad!(

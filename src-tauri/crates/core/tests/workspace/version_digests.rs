@@ -1,7 +1,7 @@
 //! That a frozen version is what was frozen.
 
 use errata_core::export::ExportRequest;
-use errata_core::versions::FreezeRequest;
+use errata_core::versions::{DiffRequest, FreezeRequest, RevertRequest};
 use errata_core::{ErrorCode, Job, Result};
 use serde_json::json;
 
@@ -22,16 +22,22 @@ async fn waive_and_freeze(desk: &Desk) {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_changed_letter_fails_the_check_the_release_and_the_next_freeze() {
+async fn a_changed_letter_fails_all_that_reads_the_version() {
     let folder = Folder::with_set(3);
     let desk = folder.open("set").await;
     waive_and_freeze(&desk).await;
+    desk.set(json!({"sample": "s1", "note": "later"})).await;
+    let diff = async |from: &str, to: &str| desk.diff(&DiffRequest { from: from.into(), to: to.into() }).await;
+    let edit = diff("1", "current").await.unwrap().samples[0].changes[0].edit.clone();
     run_sql(&folder, "set.errata", CHANGE_A_LETTER).await.unwrap();
     let release = ExportRequest { folder: folder.text_path("out"), version: Some("1".into()), ..Default::default() };
     for refused in [
         desk.check(&Default::default(), &Job::default()).await.unwrap_err(),
         desk.export(&release, &Job::default()).await.unwrap_err(),
         freeze(&desk, "2").await.unwrap_err(),
+        diff("1", "current").await.unwrap_err(),
+        diff("original", "1").await.unwrap_err(),
+        desk.revert("a", &RevertRequest { edit, to: "1".into() }).await.unwrap_err(),
     ] {
         assert_eq!(refused.code, ErrorCode::Damaged);
         assert!(refused.to_string().contains("version `1` is not what was frozen"), "{refused}");
