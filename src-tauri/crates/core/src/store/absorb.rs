@@ -37,6 +37,10 @@ impl Lacking {
         Ok(read_local(db, LACKING).await?.unwrap_or_default())
     }
 
+    pub fn is_anything(&self) -> bool {
+        !self.partial.is_empty() || !self.absent.is_empty()
+    }
+
     pub fn includes(&self, batch: &str) -> bool {
         self.partial.contains_key(batch) || self.absent.contains(batch)
     }
@@ -86,6 +90,8 @@ pub(crate) struct Absorbing<'a> {
     awaited: i64,
     completing: Spool<Completing>,
     rescores: bool,
+    /// Keys and JSON values for the `local` table.
+    locals: Vec<(String, String)>,
 }
 
 impl<'a> Absorbing<'a> {
@@ -114,7 +120,12 @@ impl<'a> Absorbing<'a> {
             staged.extend(rows.into_iter().map(|(id, seq)| (id, (seq, 0))));
         }
         let awaited = new.first().map_or(NO_BATCH, |first| staged[&first.id].0);
-        Ok(Self { workspace, new, staged, awaited, completing: Spool::default(), rescores: false })
+        Ok(Self { workspace, new, staged, awaited, completing: Spool::default(), rescores: false, locals: Vec::new() })
+    }
+
+    /// Stores a value of this copy's own, in the transaction that publishes the new batches.
+    pub fn store_local(&mut self, key: String, json: String) {
+        self.locals.push((key, json));
     }
 
     /// Each log holds only edits that this copy lacks.
@@ -208,6 +219,9 @@ impl<'a> Absorbing<'a> {
             lacking.partial.extend((held < header.edits).then(|| (header.id.clone(), header.edits)));
         }
         write_local(&mut db, LACKING, &lacking).await?;
+        for (key, json) in &self.locals {
+            sqlx::query("INSERT OR REPLACE INTO local VALUES (?, ?)").bind(key).bind(json).execute(&mut *db).await?;
+        }
         order.apply(&mut db, self.awaited, self.rescores).await?;
         for turn in 0..self.completing.len().min(CHUNKS_AT_ONCE) {
             let edits = self.completing.piece(turn).collect::<Result<_>>()?;

@@ -3,7 +3,7 @@
 use sqlx::SqliteConnection;
 
 use super::absorb::MERGES;
-use super::{Workspace, lagging, read_local};
+use super::{Workspace, lagging, last_published, read_local};
 use crate::error::Result;
 use crate::log::Field;
 
@@ -23,8 +23,7 @@ impl CaughtUp {
         if lagging(db).await? > 0 {
             return Ok(None);
         }
-        let last = sqlx::query_scalar("SELECT coalesce(max(published), 0) FROM batch");
-        let published = last.fetch_one(&mut *db).await?;
+        let published = last_published(db).await?;
         Ok(Some(Self { published, merges: read_local(db, MERGES).await?.unwrap_or_default() }))
     }
 

@@ -36,7 +36,7 @@ pub(crate) use following::CaughtUp;
 use health::{Health, check_header};
 pub(crate) use health::{has_our_header, require_vacant};
 pub(crate) use local::{read_local, write_local};
-pub(crate) use read::{CHUNK, read_log, read_logs, sample_ids, sample_ids_ever, scan};
+pub(crate) use read::{CHUNK, last_published, read_log, read_logs, sample_ids, sample_ids_ever, scan};
 pub(crate) use restore::Restore;
 pub use restore::{Restored, restore};
 pub use roots::keep_chosen_folders_in;
@@ -148,7 +148,10 @@ impl Workspace {
     /// The first reading of the file. If that fails, its write-ahead log stays as it is.
     async fn or_disconnect(&self, path: &Path) -> Result<Self> {
         without_checkpoint(&self.path, async {
-            let read = async { self.require_own_write_ahead().await.and(self.is_current().await) };
+            let read = async {
+                self.require_own_write_ahead().await?;
+                self.is_current().await
+            };
             let Err(error) = read.await else { return Ok(self.clone()) };
             let error = self.blame_write_ahead(error).await;
             self.disconnect().await;

@@ -6,7 +6,7 @@ use sqlx::SqliteConnection;
 
 use super::absorb::{headers, merges};
 use super::write::{HEADS, heads};
-use super::write_local;
+use super::{last_published, write_local};
 use crate::error::{Result, bad};
 use crate::log::{Header, PLACES_IN_BATCH, in_order, to_json};
 
@@ -60,7 +60,7 @@ impl Order {
         .bind(&self.first_moved)
         .execute(&mut *db)
         .await?;
-        let last: i64 = sqlx::query_scalar("SELECT coalesce(max(published), 0) FROM batch").fetch_one(&mut *db).await?;
+        let last = last_published(db).await?;
         sqlx::query("UPDATE batch SET published = ? + tail.key FROM json_each(?) AS tail WHERE batch.id = tail.value")
             .bind(last + 1)
             .bind(to_json(&self.tail))

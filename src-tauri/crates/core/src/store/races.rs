@@ -2,6 +2,7 @@
 
 use sqlx::SqliteConnection;
 
+use super::last_published;
 use crate::error::{Error, ErrorCode, Result, bad};
 
 /// How far the log has been searched for such writers.
@@ -11,8 +12,7 @@ pub(super) struct Watch {
 
 impl Watch {
     pub async fn from_now(db: &mut SqliteConnection) -> Result<Self> {
-        let last = sqlx::query_scalar("SELECT coalesce(max(published), 0) FROM batch");
-        Ok(Self { published: last.fetch_one(db).await? })
+        Ok(Self { published: last_published(db).await? })
     }
 
     /// A sample in which the staged batch disagrees with an edit that it has not seen. Each call searches what has been

@@ -13,6 +13,11 @@ use crate::model::Catalog;
 /// How many samples are read or written at a time. It bounds both memory and how long a job holds the write lock.
 pub(crate) const CHUNK: usize = 200;
 
+/// The `published` number of the log's last batch, or 0.
+pub(crate) async fn last_published(db: &mut SqliteConnection) -> Result<i64> {
+    Ok(sqlx::query_scalar("SELECT coalesce(max(published), 0) FROM batch").fetch_one(db).await?)
+}
+
 /// A longer value is read by itself, so that no sample's history outgrows the largest text that SQLite can make.
 const PACKED_BYTES: i64 = 16 << 10;
 
@@ -141,6 +146,7 @@ impl Workspace {
 
     /// A snapshot whose list of samples has caught up with the log, for work that must leave none out.
     pub(crate) async fn settled_snapshot(&self, job: &crate::Job) -> Result<(super::Transaction, Arc<Catalog>)> {
+        self.finish_merges().await?;
         loop {
             let (mut db, catalog) = self.snapshot().await?;
             if super::lagging(&mut db).await? == 0 {

@@ -10,7 +10,7 @@ use super::behind::Behind;
 pub(super) use super::behind::give_way;
 use super::derive::DERIVATION;
 use super::rows::Rows;
-use super::{CHUNK, Workspace, read_local, read_logs, write_local};
+use super::{CHUNK, Workspace, last_published, read_local, read_logs, write_local};
 use crate::error::{ErrorCode, Result};
 use crate::job::Job;
 use crate::log::to_json;
@@ -50,7 +50,7 @@ pub(crate) async fn lagging(db: &mut SqliteConnection) -> Result<usize> {
 }
 
 impl Workspace {
-    /// Finishes whatever an interrupted or older program left underived.
+    /// Finishes whatever an interrupted or older program left underived or unwritten.
     pub(crate) async fn catch_up(&self, job: &Job) -> Result<()> {
         let derived_by = read_local(&mut *self.begin_read().await?, DERIVED_BY).await?;
         if derived_by != Some(DERIVATION) {
@@ -70,7 +70,7 @@ impl Workspace {
             // The program that wrote it may still be at work, from the other end.
             self.settle_in_chunks(batch, LAST_WAITING, job).await?;
         }
-        Ok(())
+        self.finish_merges().await
     }
 
     /// The batch is saved by now, so a disk that fills does not make it fail. The next opening goes on with the scores.
@@ -128,7 +128,7 @@ struct Seen {
 
 impl Seen {
     async fn now(db: &mut SqliteConnection, catalog: Arc<Catalog>) -> Result<Self> {
-        let published = sqlx::query_scalar("SELECT coalesce(max(published), 0) FROM batch").fetch_one(&mut *db).await?;
+        let published = last_published(db).await?;
         Ok(Self { catalog, published, merges: read_local(db, MERGES).await? })
     }
 

@@ -25,7 +25,7 @@ use crate::browse::{Filter, filtered_ids};
 use crate::error::Result;
 use crate::job::Job;
 use crate::model::{Catalog, Sample};
-use crate::store::{Workspace, scan};
+use crate::store::{Workspace, last_published, scan};
 
 /// More samples than this teach nothing new about a run.
 const LEARNED_FROM: usize = 1000;
@@ -68,7 +68,7 @@ impl Workspace {
     async fn trust(&self, db: &mut SqliteConnection, catalog: &Catalog) -> Result<Arc<Trust>> {
         let runs: Vec<String> = catalog.shown_runs().map(|run| run.id.clone()).collect();
         let rules = &catalog.comparison.rules;
-        let last: i64 = sqlx::query_scalar("SELECT coalesce(max(published), 0) FROM batch").fetch_one(&mut *db).await?;
+        let last = last_published(db).await?;
         let mut kept = self.learned.lesson.lock().await;
         if let Some(lesson) = kept.as_mut().filter(|lesson| lesson.runs == runs && lesson.rules == *rules) {
             let is_news = "SELECT EXISTS (SELECT 1 FROM batch WHERE published > ? AND (kind = 'import' OR kind = 'job' AND

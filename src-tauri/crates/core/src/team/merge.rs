@@ -114,14 +114,15 @@ impl Workspace {
         };
         let staging = staging.await;
         match absorbing {
-            Some(absorbing) => absorbing.end(staging, job).await?,
+            Some(mut absorbing) => {
+                survey.additions.store_with(&mut absorbing);
+                absorbing.end(staging, job).await?;
+                self.finish_merges().await?;
+            }
             None => staging?,
         }
         survey.count_removed_runs();
-        let Survey { report, authors, notices, additions, .. } = survey;
-        if writes {
-            additions.write(self).await?;
-        }
+        let Survey { report, authors, notices, .. } = survey;
         let edits = authors.values().sum();
         let authors = authors.into_iter().map(|(name, edits)| Contribution { name, edits }).collect();
         Ok(MergeReport { edits, authors, notices: notices.0, ..report })

@@ -91,9 +91,15 @@ impl Survey {
         }
         self.count_deleted_work(arriving, after);
         self.count_approval(before, after);
+        if before.is_removed() {
+            self.notices.add(
+                say!("Samples that had been removed here are back in the set", "此副本中已移除的样本已回到数据集"),
+                &after.sample,
+            );
+        }
         let (report, image) = (&mut self.report, Field::Image.own());
         report.samples += 1;
-        report.new_samples += usize::from(!before.is_sample());
+        report.new_samples += usize::from(!before.is_sample() && !before.is_removed());
         report.conflicts += usize::from(after.has_conflicts(&self.catalogs[1]));
         if arriving.slots.contains_key(&image) {
             self.images.extend(after.read::<ImageRef>(&image)?);

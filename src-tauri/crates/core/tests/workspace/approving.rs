@@ -179,3 +179,18 @@ async fn an_approval_and_a_change_that_two_copies_made_before_format_4_do_not_co
         assert_eq!((sample.label.as_deref(), sample.status), (Some("other"), Status::Unreviewed));
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_approval_lapses_though_its_merge_was_interrupted() {
+    let folder = Folder::new();
+    for (file, work) in OLD_WORK {
+        folder.write(file, include_bytes!("../fixtures/format-2.errata"));
+        run_sql(&folder, file, work).await.unwrap();
+    }
+    let desk = Desk::open(&folder.path("approved.errata")).await;
+    run_sql(&folder, "approved.errata", crate::undoing::REFUSE_ADDITIONS).await.unwrap();
+    desk.take_in(&folder, "changed.errata").await.unwrap_err();
+    run_sql(&folder, "approved.errata", "DROP TRIGGER crash").await.unwrap();
+    let sample = Desk::open(desk.path()).await.sample("s3").await.unwrap();
+    assert_eq!((sample.label.as_deref(), sample.status), (Some("other"), Status::Unreviewed));
+}

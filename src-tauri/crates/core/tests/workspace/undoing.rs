@@ -191,6 +191,34 @@ async fn a_run_that_another_copy_worked_on_comes_back_though_it_was_undone() {
     }
 }
 
+/// Stops a merge just after its own transaction, as a crash would.
+pub const REFUSE_ADDITIONS: &str =
+    "CREATE TRIGGER crash BEFORE INSERT ON batch WHEN NEW.author = 'Errata' BEGIN SELECT RAISE(ABORT, 'crash'); END";
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_run_comes_back_though_its_merge_was_interrupted() {
+    let folder = Folder::with_set(2);
+    let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
+    ours.add_run_reading(&folder, "c", &[0, 1], "read").await;
+    theirs.take_in(&folder, "ours.errata").await.unwrap();
+    theirs.set(json!({"sample": "s0", "run": "c", "note": "checked"})).await;
+    ours.take_back("importer").await.unwrap();
+    run_sql(&folder, "ours.errata", REFUSE_ADDITIONS).await.unwrap();
+    ours.take_in(&folder, "theirs.errata").await.unwrap_err();
+    assert_eq!(ours.run_names().await, ["a", "b"]);
+    // The next try writes the additions, and stops before it has noted that.
+    let refuse_noting = "DROP TRIGGER crash;
+                         CREATE TRIGGER crash BEFORE DELETE ON local BEGIN SELECT RAISE(ABORT, 'crash'); END";
+    run_sql(&folder, "ours.errata", refuse_noting).await.unwrap();
+    ours.take_in(&folder, "theirs.errata").await.unwrap_err();
+    let revision = ours.revision().await.unwrap();
+    run_sql(&folder, "ours.errata", "DROP TRIGGER crash").await.unwrap();
+
+    let reopened = Desk::open(ours.path()).await;
+    assert_eq!(reopened.result("s0", "c").await.note, "checked");
+    assert_eq!(reopened.revision().await.unwrap(), revision);
+}
+
 #[tokio::test(flavor = "multi_thread")]
 async fn an_added_run_is_undone_and_can_be_added_again() {
     let folder = Folder::with_set(3);
@@ -296,8 +324,10 @@ async fn a_sample_that_its_source_dropped_stays_if_another_copy_corrected_it() {
     ["n1.png", "n1.txt", "n2.png", "n2.txt"].iter().for_each(|file| folder.remove(&format!("more/{file}")));
     ours.reimport(&folder, "more").await;
     assert_eq!(ours.ids("").await, ["s0", "n0"]);
-    ours.take_in(&folder, "theirs.errata").await.unwrap();
+    let report = ours.take_in(&folder, "theirs.errata").await.unwrap();
     assert_eq!(ours.ids("").await, ["s0", "n0", "n1"]);
+    assert_eq!((report.samples, report.new_samples), (1, 0));
+    assert!(has_notice(&report.notices, "back in the set", "n1"));
 
     ours.take_back("importer").await.unwrap();
     assert_eq!(ours.ids("").await, ["s0", "n0", "n1", "n2"]);

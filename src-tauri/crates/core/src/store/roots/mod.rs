@@ -25,7 +25,7 @@ use crate::model::{ImageRef, unclaimed};
 /// The `local` key that lists the roots which were made before chosen folders were recorded. Without it, all were.
 const EARLIER_ROOTS: &str = "earlier_roots";
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Roots {
     roots: BTreeMap<String, Root>,
     /// By SHA-256.
@@ -39,7 +39,7 @@ pub(crate) struct Roots {
     recognised: HashSet<PathBuf>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Root {
     /// Its absolute place, then its place relative to the workspace. Links are resolved, as far as they exist.
     recorded: [PathBuf; 2],
