@@ -42,8 +42,10 @@ export type BlindItem = {
 key: string, sample: string, image: ImageInfo, label: string | null, prediction: string | null,
   /** This one included. */
 waiting: number, };
-/** What has to be zero before a version can be frozen. Only findings can be waived. */
-export type Blockers = { findings: number, stale_verdicts: number, rework: number, conflicts: number, };
+/** What has to be zero or false before a version can be frozen. Only findings can be waived. */
+export type Blockers = { findings: number, stale_verdicts: number, rework: number, conflicts: number,
+  /** This copy lacks part of the set or of its history, as a share does. */
+partial_copy: boolean, };
 export type Board = { prompt_group: string, judge: Judge | null,
   /** Set where there is no judge. Lower is better, except for `exact`. */
 metric: TextMetric | null,
@@ -550,7 +552,9 @@ export type Overview = { path: string, name: string, scheme: Scheme, runs: Array
   /** In the scheme and the runs. `counts` has those of samples. */
 conflicts: Array<Conflict>,
   /** How many samples' scores are still catching up with a large change. */
-updating: number, };
+updating: number,
+  /** This copy lacks part of the set or of its history, as a share does. */
+partial_copy: boolean, };
 export type Pace = {
   /** The most requests at once. */
 workers: number,
@@ -927,7 +931,7 @@ export type SpotCheck = { seed: number,
 population: number, drawn: Array<string>,
   /** Approved, sent back or rejected since the draw. */
 checked: number,
-  /** Those of the checked whose label was changed, or that were not approved. */
+  /** Those of the checked whose label, as it was drawn, was not approved. */
 wrong: Array<string>,
   /** Those of the checked that come before the first one that waits. The estimates rest on these. */
 counted: number, counted_wrong: number,

@@ -51,6 +51,8 @@ export const strings = defineStrings({
     freezeTitle: "Freeze a version",
     freezeHint: "It never changes, and can be exported at any time.",
     gates: {
+      partialCopy:
+        "This copy holds only part of the set or of its history. Use the full workspace, or merge that in",
       findings: {
         unknown: "Freezing checks the set first",
         passed: "No blocking findings",
@@ -138,6 +140,7 @@ export const strings = defineStrings({
     freezeTitle: "冻结版本",
     freezeHint: "版本一经冻结便不再改变，可随时计分和导出。",
     gates: {
+      partialCopy: "此副本只含数据集或其历史的一部分。请使用完整的工作区，或先将它合并进来",
       findings: {
         unknown: "冻结时会先检查数据集",
         passed: "没有阻碍冻结的问题",

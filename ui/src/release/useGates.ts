@@ -48,8 +48,15 @@ function useConflictsGate(): Gate {
   return { id, state: "blocked", text: text.blocked(count), open: () => openConflicts(overview) };
 }
 
+/** Listed only where it blocks, since most workspaces were never cut into shares. */
+function usePartialCopyGates(): Gate[] {
+  const { partialCopy: text } = useText(strings).gates;
+  return useOverview().partial_copy ? [{ id: "partial-copy", state: "blocked", text }] : [];
+}
+
 export function useGates(): Gate[] {
   return [
+    ...usePartialCopyGates(),
     useFindingsGate(),
     useQueueGate("stale", { queue: "stale" }),
     useQueueGate("rework", { queue: "all", filter: { statuses: ["rework"] } }),

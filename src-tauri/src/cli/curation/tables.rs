@@ -129,7 +129,7 @@ pub fn findings(report: &CheckReport) -> String {
         true => format!("No findings in {}.", counted(report.samples, "sample")),
         false => table(&["key", "kind", "samples", "finding", ""], report.findings.iter().map(row)) + &steps,
     };
-    let Blockers { findings, stale_verdicts, rework, conflicts } = report.blockers;
+    let Blockers { findings, stale_verdicts, rework, conflicts, partial_copy } = report.blockers;
     let counts = [
         (findings, "unwaived finding"),
         (stale_verdicts, "stale verdict"),
@@ -138,7 +138,9 @@ pub fn findings(report: &CheckReport) -> String {
     ];
     let blockers: Vec<String> =
         counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect();
-    let verdict = if blockers.is_empty() {
+    let verdict = if partial_copy {
+        "This copy holds only part of the set or of its history, so it cannot be frozen. Use the full workspace, or merge that in.".into()
+    } else if blockers.is_empty() {
         "The set can be frozen.".into()
     } else {
         format!("Freezing is blocked by {}.", blockers.join(", "))

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::model::{Judge, RULES_MODEL, Run, Status};
 use crate::scheme::Scheme;
 use crate::scores::whole_sheet;
-use crate::store::{State, Workspace, lagging};
+use crate::store::{Lacking, State, Workspace, lagging};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Overview {
@@ -21,6 +21,8 @@ pub struct Overview {
     pub conflicts: Vec<Conflict>,
     /// How many samples' scores are still catching up with a large change.
     pub updating: usize,
+    /// This copy lacks part of the set or of its history, as a share does.
+    pub partial_copy: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -76,6 +78,7 @@ impl Workspace {
             counts: Counts { total, unreviewed, approved, rework, rejected, unlabelled, conflicts },
             conflicts: super::conflicts::conflicts(&catalog, &catalog.log),
             updating: lagging(&mut db).await?,
+            partial_copy: Lacking::read(&mut db).await?.is_anything(),
         })
     }
 

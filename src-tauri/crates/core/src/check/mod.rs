@@ -24,7 +24,7 @@ use ts_rs::TS;
 use crate::error::Result;
 use crate::job::Job;
 use crate::model::{Catalog, Status};
-use crate::store::Workspace;
+use crate::store::{Lacking, Workspace};
 use crate::versions::Digests;
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
@@ -41,13 +41,15 @@ pub struct CheckReport {
     pub blockers: Blockers,
 }
 
-/// What has to be zero before a version can be frozen. Only findings can be waived.
+/// What has to be zero or false before a version can be frozen. Only findings can be waived.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
 pub struct Blockers {
     pub findings: usize,
     pub stale_verdicts: usize,
     pub rework: usize,
     pub conflicts: usize,
+    /// This copy lacks part of the set or of its history, as a share does.
+    pub partial_copy: bool,
 }
 
 /// By sample, the SHA-256 of each image that is not what the log says; None for one that is missing.
@@ -78,7 +80,8 @@ impl Workspace {
             finding.waiver = Waiver::of(catalog, &finding.key)?;
         }
         // A sample counts as rejected while people disagree on rejecting it, so `samples` may lack some.
-        let in_conflict: i64 = sqlx::query_scalar("SELECT count(*) FROM sample WHERE conflicts").fetch_one(db).await?;
+        let in_conflict: i64 =
+            sqlx::query_scalar("SELECT count(*) FROM sample WHERE conflicts").fetch_one(&mut *db).await?;
         let blockers = Blockers {
             findings: findings.iter().filter(|finding| finding.blocks && finding.waiver.is_none()).count(),
             stale_verdicts: samples
@@ -88,6 +91,7 @@ impl Workspace {
                 .count(),
             rework: samples.iter().filter(|sample| sample.status == Status::Rework).count(),
             conflicts: in_conflict as usize + catalog.log.disputes(catalog).count(),
+            partial_copy: Lacking::read(db).await?.is_anything(),
         };
         Ok((CheckReport { samples: samples.len(), findings, blockers }, odd))
     }

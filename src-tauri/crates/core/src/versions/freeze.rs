@@ -36,8 +36,7 @@ impl Workspace {
         let (mut db, catalog) = self.settled_snapshot(job).await?;
         let name = request.name.trim();
         check_name(&catalog, name)?;
-        let Lacking { partial, absent } = Lacking::read(&mut db).await?;
-        if partial.len() + absent.len() > 0 {
+        if Lacking::read(&mut db).await?.is_anything() {
             return Err(Lacking::refusal());
         }
         let (report, odd_images) =
@@ -105,7 +104,7 @@ fn check_name(catalog: &Catalog, name: &str) -> Result<()> {
     Ok(())
 }
 
-fn blocked(&Blockers { findings, stale_verdicts, rework, conflicts }: &Blockers) -> Error {
+fn blocked(&Blockers { findings, stale_verdicts, rework, conflicts, .. }: &Blockers) -> Error {
     let reasons = [
         (
             findings,

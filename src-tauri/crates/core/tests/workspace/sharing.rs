@@ -46,6 +46,8 @@ async fn shares_cover_the_set_and_their_work_comes_back() {
     assert!(one.audits().await.is_ok() && one.spot_check().await.is_ok() && one.next_blind().await.is_ok());
     let freeze = FreezeRequest { name: "1".into(), ..Default::default() };
     assert!(one.freeze("a", &freeze, &job).await.unwrap_err().to_string().contains("only part"));
+    assert!(one.checked().await.blockers.partial_copy);
+    assert!(one.overview().await.unwrap().partial_copy);
 
     let approve = |ids: &[String]| ids.iter().map(|id| json!({"sample": id, "status": "approved"})).collect::<Vec<_>>();
     one.try_edit("One", &approve(&first)).await.unwrap();
@@ -62,6 +64,7 @@ async fn shares_cover_the_set_and_their_work_comes_back() {
 
     assert_eq!(one.take_in(&folder, "set.errata").await.unwrap().new_samples, 4);
     assert_eq!(one.state().await, whole.state().await);
+    assert!(!one.checked().await.blockers.partial_copy);
     assert!(!one.freeze("a", &freeze, &job).await.is_err_and(|error| error.to_string().contains("only part")));
 }
 
