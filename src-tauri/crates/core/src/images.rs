@@ -114,10 +114,15 @@ pub(crate) fn decode_upright(file: &Path) -> ImageResult<DynamicImage> {
     decode_with_alpha(file).map(on_white)
 }
 
-/// Screenshots often have an alpha channel and no transparent pixel, so only decoding tells.
-pub(crate) fn has_transparency(file: &Path) -> ImageResult<bool> {
-    let has_alpha = reader_of(file)?.into_decoder()?.color_type().has_alpha();
-    Ok(has_alpha && decode_with_alpha(file)?.into_rgba8().pixels().any(|pixel| pixel[3] < u8::MAX))
+/// As `decode_upright`, but None for an image with no transparent pixel. Screenshots often have an alpha channel and no
+/// such pixel, so only decoding tells.
+pub(crate) fn decode_if_transparent(file: &Path) -> ImageResult<Option<DynamicImage>> {
+    if !reader_of(file)?.into_decoder()?.color_type().has_alpha() {
+        return Ok(None);
+    }
+    let image = decode_with_alpha(file)?.into_rgba8();
+    let is_transparent = image.pixels().any(|pixel| pixel[3] < u8::MAX);
+    Ok(is_transparent.then(|| on_white(image.into())))
 }
 
 fn decode_with_alpha(file: &Path) -> ImageResult<DynamicImage> {

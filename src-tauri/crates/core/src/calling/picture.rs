@@ -9,7 +9,7 @@ use image::{DynamicImage, ImageFormat, ImageResult};
 
 use crate::engine::png;
 use crate::error::Result;
-use crate::images::{decode_upright, encoded, has_transparency, orientation, upright_size};
+use crate::images::{decode_if_transparent, decode_upright, encoded, orientation, upright_size};
 use crate::live_files::read_file;
 
 /// An upright, opaque PNG or JPEG within the cap goes byte for byte. Servers differ on other formats and on EXIF, and many
@@ -19,13 +19,10 @@ pub(super) fn data_url(file: &Path, max_pixels: Option<u32>) -> ImageResult<Stri
     let (source, (width, height)) = (image::guess_format(&bytes)?, upright_size(file)?);
     let cap = max_pixels.filter(|cap| u64::from(width) * u64::from(height) > u64::from(*cap));
     let format = if source == ImageFormat::Jpeg { source } else { ImageFormat::Png };
-    if format != source
-        || cap.is_some()
-        || orientation(&bytes, source)? != Orientation::NoTransforms
-        || has_transparency(file)?
-    {
-        let image = cap.into_iter().fold(decode_upright(file)?, within);
-        bytes = encoded(image, format)?;
+    let must_change = format != source || cap.is_some() || orientation(&bytes, source)? != Orientation::NoTransforms;
+    let changed = if must_change { Some(decode_upright(file)?) } else { decode_if_transparent(file)? };
+    if let Some(image) = changed {
+        bytes = encoded(cap.into_iter().fold(image, within), format)?;
     }
     Ok(url(format, &bytes))
 }

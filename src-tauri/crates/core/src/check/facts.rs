@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use errata_metrics::canonical::composed;
 use sqlx::SqliteConnection;
-use unicode_normalization::UnicodeNormalization;
 
 use crate::browse::Flag;
 use crate::error::Result;
@@ -106,7 +106,7 @@ async fn remarks(db: &mut SqliteConnection, job: &Job) -> Result<HashMap<String,
 }
 
 fn hash_of(label: &str) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(label.nfc().collect::<String>())
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(composed(label))
 }
 
 fn stage() -> Localised {

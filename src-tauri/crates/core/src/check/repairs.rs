@@ -27,7 +27,8 @@ impl Workspace {
     pub async fn relink(&self, folder: &Path, job: &Job) -> Result<Relinked> {
         let folder = dunce::canonicalize(folder).at_path(folder)?;
         let mut db = self.begin_read().await?;
-        let (before, mut roots) = (self.roots(&mut db).await?, self.roots(&mut db).await?);
+        let before = self.roots(&mut db).await?;
+        let mut roots = before.clone();
         roots.allow(&folder);
         let ever: Vec<String> =
             sqlx::query_scalar("SELECT DISTINCT value FROM edit WHERE field = 'image' AND value <> 'null'")

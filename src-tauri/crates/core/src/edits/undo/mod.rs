@@ -44,34 +44,38 @@ impl Workspace {
     /// Takes back, whole, the last step that the author made in this copy. Refuses if that would take or hide anyone's
     /// later work.
     pub async fn undo(&self, author: &str, job: &Job) -> Result<Reversal> {
-        self.reverse_next(Steps::new(BatchKind::Undo, author), job).await
+        self.reverse_unasked(Steps::new(BatchKind::Undo, author), job).await
     }
 
     /// For a key, which is easily pressed once too often. It stops at a job, and at an import that is not the very
     /// last thing that the author did.
     pub async fn undo_or_ask(&self, author: &str, job: &Job) -> Result<Undoing> {
-        let mut steps = Steps::new(BatchKind::Undo, author);
-        loop {
-            let step = steps.next(&mut *self.begin_read().await?).await?;
-            if step.kind == BatchKind::Job || (step.kind == BatchKind::Import && !step.is_latest) {
-                return Ok(Undoing::AskFirst(self.summary(&step).await?));
-            }
-            if let Some(reversal) = self.reverse(&step, job).await? {
-                return Ok(Undoing::Done(reversal));
-            }
-        }
+        let asks_first =
+            |step: &Step| step.kind == BatchKind::Job || (step.kind == BatchKind::Import && !step.is_latest);
+        self.reverse_next(Steps::new(BatchKind::Undo, author), asks_first, job).await
     }
 
     /// Brings back what the author last undid, unless they have made another step since.
     pub async fn redo(&self, author: &str, job: &Job) -> Result<Reversal> {
-        self.reverse_next(Steps::new(BatchKind::Redo, author), job).await
+        self.reverse_unasked(Steps::new(BatchKind::Redo, author), job).await
     }
 
-    async fn reverse_next(&self, mut steps: Steps<'_>, job: &Job) -> Result<Reversal> {
+    async fn reverse_unasked(&self, steps: Steps<'_>, job: &Job) -> Result<Reversal> {
+        match self.reverse_next(steps, |_| false, job).await? {
+            Undoing::Done(reversal) => Ok(reversal),
+            Undoing::AskFirst(_) => unreachable!("no step is one to ask about"),
+        }
+    }
+
+    /// Passes over the steps whose reversal changes nothing.
+    async fn reverse_next(&self, mut steps: Steps<'_>, asks_first: fn(&Step) -> bool, job: &Job) -> Result<Undoing> {
         loop {
             let step = steps.next(&mut *self.begin_read().await?).await?;
+            if asks_first(&step) {
+                return Ok(Undoing::AskFirst(self.summary(&step).await?));
+            }
             if let Some(reversal) = self.reverse(&step, job).await? {
-                return Ok(reversal);
+                return Ok(Undoing::Done(reversal));
             }
         }
     }
