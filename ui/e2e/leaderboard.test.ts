@@ -40,6 +40,8 @@ test("unjudged runs rank by the chosen metric, and a partial one only on the com
   await app.click({ css: "[role=radio]", text: "NED" });
   await expect.poll(ranking).toEqual(["full", "0.2500", "partpartial", "0.0000"]);
   expect(await app.texts("td[data-column=rank]")).toEqual(["1", "–"]);
+  expect(await app.texts("td[data-column=ned]")).toEqual(["0.2500", "0.5000"]);
+  expect(await app.texts("td[data-column=cer]")).toEqual(["0.2500", "0.5000"]);
   await app.wait({ css: ".ranking-note", text: "covers 1 of 2 samples" });
   expect(await app.texts("td[data-column=coverage]")).toEqual(["2", "1/2"]);
   await app.click("[name=common]");

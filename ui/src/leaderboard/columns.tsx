@@ -79,15 +79,21 @@ export function useColumns({ board, intervals }: BoardView): Column[] {
       key,
       heading: [text.metrics[key]],
       cell(run) {
-        const value = key === metric ? run.score : run.text[key];
+        const value = run.text[key];
         return { value, shown: formatScore(value, key), filter: { flags: ["inexact"] } };
       },
     });
+    // A partial run's score is over its own samples, and its text metrics are over the whole set.
+    const hasPartial = runs.some((run) => run.partial);
+    const ownScore = column("ownScore", (run) => ({
+      value: run.score,
+      shown: formatScore(run.score, metric),
+    }));
     return [
-      textColumn(metric),
+      hasPartial ? ownScore : textColumn(metric),
       interval,
       change,
-      ...METRICS.filter((other) => other !== metric).map(textColumn),
+      ...METRICS.filter((other) => hasPartial || other !== metric).map(textColumn),
       column("coverage", (run) => share(run.text.predicted, run.text.labelled, "unpredicted")),
     ];
   }

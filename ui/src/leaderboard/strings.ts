@@ -35,6 +35,7 @@ export const strings = defineStrings({
     showDetails: (run: string) => `Show the details of ${run}`,
     columns: {
       score: ["Score", "The final score with each missing verdict as 0. Runs rank by it"],
+      ownScore: ["Score", "The chosen metric. For a partial run, over its own samples only"],
       final: ["Final", "The raw score less the reliability penalty"],
       interval: ["95% interval", "Where the score would fall on another set of such samples"],
       change: ["Change", "Since import"],
@@ -122,6 +123,7 @@ export const strings = defineStrings({
     showDetails: (run) => `查看 ${run} 的明细`,
     columns: {
       score: ["得分", "缺失的评审按 0 分计的最终分，排名以此为准"],
+      ownScore: ["得分", "所选指标。不完整的运行只按其作答的样本计算"],
       final: ["最终分", "原始分减去可靠性扣分"],
       interval: ["95% 区间", "换一批同类样本时，得分可能落在的范围"],
       change: ["变化", "相对于导入时"],
