@@ -71,7 +71,7 @@ impl Workspace {
         request: &CheckRequest,
         job: &Job,
     ) -> Result<(CheckReport, OddImages)> {
-        let (samples, roots) = (facts::read(db, catalog, job).await?, self.roots_for_changed_images(db).await?);
+        let (samples, roots) = (facts::read(db, catalog, job).await?, self.roots(db).await?);
         let train = request.train.as_deref().filter(|folder| !folder.is_empty()).map(Path::new);
         let (mut findings, odd) = block_in_place(|| of_images::findings(&samples, &roots, train, job))?;
         findings.extend(of_records::findings(&samples, catalog)?);

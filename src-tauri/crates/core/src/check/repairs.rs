@@ -75,11 +75,10 @@ impl Workspace {
     /// Takes each sample's file as it now is. Its predictions were made from the old one, so they become stale.
     pub async fn accept_images(&self, author: &str, samples: &[String], job: &Job) -> Result<Applied> {
         let (mut accepted, mut hashes) = (indexmap::IndexMap::new(), Vec::new());
-        let roots = self.roots_for_changed_images(&mut *self.begin_read().await?).await?;
         for id in samples {
             let mut db = self.begin_read().await?;
             let old: ImageRef = read_log(&mut db, id).await?.read(&Field::Image.own())?.unwrap_or_default();
-            let file = roots.find(&old).map_err(|fault| Error::from(fault).at(id))?;
+            let file = self.roots_of(&mut db, &old).await?.find(&old).map_err(|fault| Error::from(fault).at(id))?;
             let new = ImageRef { sha256: Some(file_sha256(&file).at_path(&file)?), ..old.clone() };
             hashes.push([old.sha256, new.sha256.clone()]);
             accepted.insert(id.clone(), new);

@@ -127,30 +127,6 @@ async fn a_workspace_of_the_first_release_reads_the_images_that_have_their_hashe
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_workspace_of_the_first_release_reports_and_accepts_a_changed_image() {
-    let folder = Folder::new();
-    let desk = pointed_elsewhere(&folder, true).await;
-    save(&folder, "private/2.png", &noise(9));
-    assert_eq!(findings(&desk).await, [ChangedImage]);
-    let report = write(&desk, request(&folder, "out", Imagefolder)).await.unwrap();
-    assert!(json!(report).to_string().contains("has changed"));
-
-    desk.accept_images("a", &["2".into()], &Job::default()).await.unwrap();
-    assert_eq!(findings(&desk).await, []);
-    assert_eq!(state(&desk, "2").await, ImageState::Ok);
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_workspace_of_the_first_release_accepts_nothing_in_a_folder_of_other_images() {
-    let folder = Folder::new();
-    let desk = pointed_elsewhere(&folder, true).await;
-    save(&folder, "private/1.png", &noise(8));
-    save(&folder, "private/2.png", &noise(9));
-    assert!(desk.accept_images("a", &["2".into()], &Job::default()).await.is_err());
-    assert_eq!(state(&desk, "2").await, ImageState::NotChosen);
-}
-
-#[tokio::test(flavor = "multi_thread")]
 async fn a_copy_reads_the_images_that_were_copied_with_it() {
     for (workspace, changed) in [("w.errata", 1), ("w.errata", 2), ("work/w.errata", 1)] {
         let folder = Folder::new();

@@ -158,11 +158,10 @@ impl Roots {
             ImageFault::NotChosen(folder.to_owned())
         };
         let access = self.access_to(&real).or(root.implied).ok_or_else(not_chosen)?;
-        let is_recognised = real.parent().is_some_and(|folder| self.recognised.contains(folder));
-        if needs_hash || (access == Access::ByHash && !is_recognised) {
+        if needs_hash || access == Access::ByHash {
             let sha256 = file_sha256(&real).map_err(|_| ImageFault::Missing)?;
             if Some(sha256) != image.sha256 {
-                return Err(if needs_hash { ImageFault::Changed } else { not_chosen() });
+                return Err(if access == Access::ByHash { not_chosen() } else { ImageFault::Changed });
             }
         }
         if starts_as_an_image(&real).map_err(|_| ImageFault::Missing)? { Ok(file) } else { Err(ImageFault::NotAnImage) }

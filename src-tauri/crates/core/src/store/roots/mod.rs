@@ -5,7 +5,7 @@ mod finding;
 mod remembering;
 mod same_set;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -13,7 +13,7 @@ pub use chosen::keep_chosen_folders_in;
 use chosen::{ChosenFolder, chosen_for};
 use finding::Access;
 pub(crate) use finding::{ImageFault, ImageFile};
-use same_set::{COMPARED, has_same_images, is_same_set};
+use same_set::{COMPARED, is_same_set};
 use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 
@@ -34,9 +34,6 @@ pub(crate) struct Roots {
     allowed: Vec<(PathBuf, Access)>,
     /// Ids that merged samples have for folders which are not on this computer.
     foreign_ids: Vec<String>,
-    /// Folders of earlier roots that are known by their images to be the set's. A changed image may be read in them,
-    /// but not in their subfolders.
-    recognised: HashSet<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -64,7 +61,7 @@ impl ComparedPlaces {
 impl Roots {
     /// Without the folders and the relinked files of any other image.
     pub fn only_of(mut self, images: &[ImageRef]) -> Self {
-        let hashes = HashSet::<_>::from_iter(images.iter().flat_map(|image| &image.sha256));
+        let hashes = std::collections::HashSet::<_>::from_iter(images.iter().flat_map(|image| &image.sha256));
         self.relinked.retain(|sha256, _| hashes.contains(sha256));
         self.roots.retain(|id, _| images.iter().chain(self.relinked.values()).any(|image| image.root == *id));
         self
@@ -110,23 +107,6 @@ impl Workspace {
         Ok(Roots { foreign_ids, ..self.roots_with(db, relinked).await? })
     }
 
-    /// As `roots`, for checking and accepting changed images. A workspace from before choices were recorded has no chosen
-    /// folder, so each of its folders is recognised by its unchanged images.
-    pub(crate) async fn roots_for_changed_images(&self, db: &mut SqliteConnection) -> Result<Roots> {
-        let mut roots = self.roots(db).await?;
-        let mut recognised = HashSet::new();
-        for (id, root) in &roots.roots {
-            if root.implied.is_none() || roots.allows(&root.place) {
-                continue;
-            }
-            let images = "SELECT root, path, sha256 FROM sample WHERE root = ? AND sha256 NOT NULL GROUP BY path";
-            let images: Vec<ImageRef> = sqlx::query_as(images).bind(id).fetch_all(&mut *db).await?;
-            recognised.extend(block_in_place(|| folders_with_same_images(&root.place, images)));
-        }
-        roots.recognised = recognised;
-        Ok(roots)
-    }
-
     /// Enough to find one image, at a cost that does not grow with the workspace.
     pub(crate) async fn roots_of(&self, db: &mut SqliteConnection, image: &ImageRef) -> Result<Roots> {
         let relinked =
@@ -164,7 +144,7 @@ impl Workspace {
             allowed.extend([(resolved(absolute.into()), access), (beside(self.folder(), &relative), access)]);
         }
         let relinked = relinked.into_iter().filter_map(|image| Some((image.sha256.clone()?, image))).collect();
-        Ok(Roots { roots, relinked, allowed, ..Roots::default() })
+        Ok(Roots { roots, relinked, allowed, foreign_ids: Vec::new() })
     }
 
     /// Whether the relative one of a root's two places has the files that were imported from the absolute one.
@@ -184,19 +164,6 @@ impl Workspace {
     pub(super) fn folder(&self) -> &Path {
         self.path().parent().unwrap_or(self.path())
     }
-}
-
-/// The folders under `root` in which the images are mostly unchanged, with links resolved.
-fn folders_with_same_images(root: &Path, images: Vec<ImageRef>) -> Vec<PathBuf> {
-    let mut by_folder: HashMap<PathBuf, Vec<ImageRef>> = HashMap::new();
-    for image in images {
-        let compared = by_folder.entry(root.join(&image.path).with_file_name("")).or_default();
-        if compared.len() < COMPARED {
-            compared.push(image);
-        }
-    }
-    let same = by_folder.into_iter().filter(|(_, compared)| has_same_images(root, compared));
-    same.map(|(folder, _)| resolved(folder)).filter(|folder| folder.starts_with(root)).collect()
 }
 
 /// Whether this user has chosen the folder, or one inside it, for a workspace that is no copy of this one.

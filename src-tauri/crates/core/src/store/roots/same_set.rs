@@ -13,12 +13,6 @@ const LABEL_EXTENSIONS: &[&str] = &["txt", "json", "jsonl", "csv", "tsv", "xml"]
 
 /// `images` are some of those that were imported from `original`.
 pub(super) fn is_same_set(folder: &Path, original: &Path, images: &[ImageRef]) -> bool {
-    has_same_images(folder, images)
-        || if original.is_dir() { has_same_labels(folder, original) } else { images.is_empty() }
-}
-
-/// Whether at least half of those `images` that are under the folder have their recorded hashes.
-pub(super) fn has_same_images(folder: &Path, images: &[ImageRef]) -> bool {
     let has_its_hash = |image: &ImageRef| {
         let file = Some(folder.join(&image.path)).filter(|file| is_image_name(&image.path) && file.is_file())?;
         Some(file_sha256(&file).ok() == image.sha256)
@@ -26,7 +20,8 @@ pub(super) fn has_same_images(folder: &Path, images: &[ImageRef]) -> bool {
     let present: Vec<bool> = images.iter().filter_map(has_its_hash).collect();
     let unchanged = present.iter().filter(|is_unchanged| **is_unchanged).count();
     // Two sets may share a blank page, so one image among many is too little.
-    unchanged > 0 && 2 * unchanged >= present.len()
+    let has_same_images = unchanged > 0 && 2 * unchanged >= present.len();
+    has_same_images || if original.is_dir() { has_same_labels(folder, original) } else { images.is_empty() }
 }
 
 /// This knows a copy in which every image was changed.
