@@ -133,12 +133,7 @@ impl PredictionRecord {
 impl VerdictRecord {
     /// None for a line with no marks at all.
     pub fn read(mut row: Row, scheme: &Scheme, place: &str, notices: &mut Notices) -> Result<Option<Self>> {
-        let top_level: Row =
-            scheme.dimensions.iter().filter_map(|each| Some((each.id.clone(), take(&mut row, &each.id)?))).collect();
-        let Some(written) = take(&mut row, "dimension_scores").or((!top_level.is_empty()).then(|| top_level.into()))
-        else {
-            return Ok(None);
-        };
+        let Some(written) = take_written_marks(&mut row, scheme) else { return Ok(None) };
         let (mut marks, mut tags) =
             (read_marks(written, scheme, place, notices)?, read_tags(take(&mut row, TAGS), scheme)?);
         let mut basis = take_basis(&mut row, "")?;
@@ -162,9 +157,6 @@ impl VerdictRecord {
                 review.error_tags = Some(tags);
             }
             (marks, tags, basis) = (own_marks, own_tags, take_basis(&mut row, "judge_")?);
-        }
-        if has_verdict {
-            require_every_mark(&marks, scheme)?;
         }
 
         let mut name = |key| take_name(&mut row, &[key]);
@@ -214,10 +206,25 @@ fn take_basis(row: &mut Row, prefix: &str) -> Result<Basis> {
     Ok(Basis { label: hash("label")?, prediction: hash("prediction")? })
 }
 
+/// The marks under `dimension_scores`, or else those at the top level. None if there is not one.
+fn take_written_marks(row: &mut Row, scheme: &Scheme) -> Option<Value> {
+    let mut top_level = Row::new();
+    for dimension in &scheme.dimensions {
+        let null = row.get(&dimension.id).filter(|mark| mark.is_null()).cloned();
+        if let Some(mark) = take(row, &dimension.id).or(null) {
+            top_level.insert(dimension.id.clone(), mark);
+        }
+    }
+    let written = take(row, "dimension_scores").unwrap_or(top_level.into());
+    let has_no_mark = written.as_object().is_some_and(|marks| marks.values().all(Value::is_null));
+    if has_no_mark { None } else { Some(written) }
+}
+
+/// An absent mark counts as 0, as the benchmark defines it. A null one is a judge's failure, and is refused.
 fn read_marks(written: Value, scheme: &Scheme, place: &str, notices: &mut Notices) -> Result<Marks> {
     let Value::Object(written) = written else { return Err(wrong_type("dimension_scores", &written)) };
     let mut marks = Marks::new();
-    for (key, value) in written.into_iter().filter(|(_, value)| !value.is_null()) {
+    for (key, value) in written {
         let id = scheme.dimension(&key).map_or(key, |known| known.id.clone());
         let given = number(&value).ok_or_else(|| {
             bad!(
@@ -237,17 +244,13 @@ fn read_marks(written: Value, scheme: &Scheme, place: &str, notices: &mut Notice
         }
         marks.insert(id, mark as u8);
     }
+    if let Some(absent) = scheme.dimensions.iter().find(|each| !marks.contains_key(&each.id)) {
+        notices.add(
+            say!("Verdicts that lack a mark, which counts as 0", "评审缺少某项评分，按 0 分计"),
+            format!("{place}: {}", absent.id),
+        );
+    }
     Ok(marks)
-}
-
-/// Refuses a verdict that lacks a mark. The benchmark would count that as 0, and the sample as judged.
-fn require_every_mark(marks: &Marks, scheme: &Scheme) -> Result<()> {
-    let Some(absent) = scheme.dimensions.iter().find(|each| !marks.contains_key(&each.id)) else { return Ok(()) };
-    let id = &absent.id;
-    Err(bad!(
-        "the verdict has no mark for `{id}`. Give it one, or leave the line out, and the verdict counts as missing.",
-        "该评审缺少 `{id}` 的评分。请补上评分，或略去这一行，该评审即按缺失计。"
-    ))
 }
 
 pub(crate) fn read_tags(written: Option<Value>, scheme: &Scheme) -> Result<Vec<String>> {

@@ -129,20 +129,29 @@ async fn an_export_named_like_a_sets_own_folder_is_not_data() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_verdict_that_lacks_a_mark_is_refused_or_counts_as_missing() {
-    let mut one_null = marks([9; 6]);
-    one_null[SYMBOLS] = json!(null);
-    for written in [one_null, json!({DIMENSIONS[0]: 9}), json!({})] {
-        let folder = Folder::with_set(3);
-        folder.change_rows("set/runs/a/judge.jsonl", |rows| rows[1]["dimension_scores"] = written);
-        let error = folder.import("w.errata", &folder.request("set")).await.unwrap_err().to_string();
-        assert!(error.contains("judge.jsonl:2"), "{error}");
-        assert!(error.contains("has no mark for"), "{error}");
+async fn a_verdict_with_a_null_mark_is_refused_or_counts_as_missing() {
+    let folder = Folder::with_set(3);
+    folder.change_rows("set/runs/a/judge.jsonl", |rows| rows[1]["dimension_scores"][SYMBOLS] = json!(null));
+    let error = folder.import("w.errata", &folder.request("set")).await.unwrap_err().to_string();
+    assert!(error.contains("judge.jsonl:2"), "{error}");
+    assert!(error.contains("is null"), "{error}");
 
-        let skipping = ImportRequest { skip_invalid: true, ..folder.request("set") };
-        let report = folder.import("w.errata", &skipping).await.unwrap();
-        assert!(has_notice(&report.notices, "skipped", "has no mark for"), "{report:?}");
-        let desk = Desk::open(&folder.path("w.errata")).await;
-        assert_eq!(desk.run("a").await.coverage.answered, 2);
-    }
+    let skipping = ImportRequest { skip_invalid: true, ..folder.request("set") };
+    let report = folder.import("w.errata", &skipping).await.unwrap();
+    assert!(has_notice(&report.notices, "skipped", "is null"), "{report:?}");
+    let desk = Desk::open(&folder.path("w.errata")).await;
+    assert_eq!(desk.run("a").await.coverage.answered, 2);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_absent_mark_counts_as_0_and_a_line_with_no_mark_as_missing() {
+    let folder = Folder::with_set(3);
+    folder.change_rows("set/runs/a/judge.jsonl", |rows| {
+        rows[0]["dimension_scores"] = json!({DIMENSIONS[0]: 9});
+        rows[1]["dimension_scores"] = json!({});
+    });
+    let report = folder.import("w.errata", &folder.request("set")).await.unwrap();
+    assert!(has_notice(&report.notices, "counts as 0", "judge.jsonl:1"), "{report:?}");
+    let desk = Desk::open(&folder.path("w.errata")).await;
+    assert_eq!(desk.run("a").await.coverage.answered, 2);
 }
