@@ -12,14 +12,14 @@ mod window;
 use std::process::ExitCode;
 
 use cli::Invocation;
-use errata_core::session::Home;
+use errata_core::session::UserSettings;
 
 fn main() -> ExitCode {
     #[cfg(windows)]
     platform::attach_to_callers_console();
     let folder = |base: Option<std::path::PathBuf>| base.unwrap_or_default().join("errata");
     let user = whoami::fallible::username().unwrap_or_else(|_| "unknown".into());
-    let home = Home { config: folder(dirs::config_dir()), data: folder(dirs::data_dir()), user };
+    let home = UserSettings { config: folder(dirs::config_dir()), data: folder(dirs::data_dir()), user };
     errata_core::keep_chosen_folders_in(home.config.join("chosen-folders.jsonl"));
     let outcome = match cli::invocation() {
         Invocation::Window(start) => window::run(home, start).map(|()| ExitCode::SUCCESS),

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::path::PathBuf;
 
-use errata_core::session::{Demo, Home, Session};
+use errata_core::session::{Demo, Session, UserSettings};
 use errata_core::{ErrorCode, Localised};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -44,7 +44,7 @@ async fn call(
     answer.await.map_err(panicked)?
 }
 
-pub fn run(home: Home, start: Start) -> Result<(), Box<dyn Error>> {
+pub fn run(home: UserSettings, start: Start) -> Result<(), Box<dyn Error>> {
     let session = Session::new(home);
     let opened = match start {
         Start::Screen => Ok(()),

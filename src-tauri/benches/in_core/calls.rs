@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use errata_core::session::{Home, Session};
+use errata_core::session::{Session, UserSettings};
 use serde_json::{Value, json};
 
 use crate::Result;
@@ -22,7 +22,7 @@ struct Timed {
 
 impl Timed {
     async fn open(workspace: &Path, home: &Path) -> Result<Self> {
-        let session = Session::new(Home { config: home.into(), data: home.into(), user: "benchmark".into() });
+        let session = Session::new(UserSettings { config: home.into(), data: home.into(), user: "benchmark".into() });
         session.open(workspace).await?;
         let ids = serde_json::from_str(session.call("ids", json!({})).await?.get())?;
         Ok(Self { session, ids, times: BTreeMap::new() })

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use errata_core::TextMetric;
-use errata_core::browse::{Queue, SortBy};
 use errata_core::import::SourceFormat;
+use errata_core::review::{Queue, SortBy};
 use errata_core::scores::ScoreRequest;
 
 /// Review OCR benchmarks: correct labels and verdicts, and watch the scores move.

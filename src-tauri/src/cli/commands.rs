@@ -3,11 +3,11 @@
 use std::error::Error;
 use std::path::Path;
 
-use errata_core::browse::{Listed, Query};
 use errata_core::edits::{Gesture, NewCategory, NewTag, RunChange, read_edit_lines};
 use errata_core::import::{self, AddRunRequest, ImportReport, ImportRequest};
+use errata_core::review::{Listed, Query};
 use errata_core::scores::ScoreRequest;
-use errata_core::session::Home;
+use errata_core::session::UserSettings;
 use errata_core::{Applied, Estimate, Job, Kind, Workspace};
 use serde_json::json;
 
@@ -21,7 +21,7 @@ use super::terminal::{Output, warn};
 pub type Outcome = Result<Output, Box<dyn Error>>;
 
 pub struct Context<'a> {
-    pub home: &'a Home,
+    pub home: &'a UserSettings,
     pub job: &'a Job,
 }
 
@@ -61,7 +61,7 @@ impl Context<'_> {
         let outcome =
             match work(self, &workspace, on.flags).await.map_err(|error| error.downcast::<errata_core::Error>()) {
                 Ok(output) => Ok(output),
-                Err(Ok(error)) => Err(workspace.heed(*error).await.into()),
+                Err(Ok(error)) => Err(workspace.diagnose(*error).await.into()),
                 Err(Err(error)) => Err(error),
             };
         workspace.close().await;

@@ -2,8 +2,8 @@
 
 use clap::{ArgGroup, Args};
 use errata_core::Workspace;
-use errata_core::browse::{Change, Conflict};
 use errata_core::edits::{Choice, Settlement};
+use errata_core::review::{Change, Conflict};
 use serde_json::json;
 
 use super::arguments::{Author, named};

@@ -1,7 +1,7 @@
 //! The `export` command.
 
 use clap::Args;
-use errata_core::engine::Task;
+use errata_core::Task;
 use errata_core::export::{ExportFormat, ExportReport, ExportRequest, LeftOut, Pairs, Shares};
 use errata_core::{Notice, Workspace};
 

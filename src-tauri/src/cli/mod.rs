@@ -20,7 +20,7 @@ use std::error::Error;
 use arguments::{AnyCommand, Arguments, Command};
 use clap::{CommandFactory, Parser};
 pub use completions::print_completions;
-use errata_core::session::{Demo, Home};
+use errata_core::session::{Demo, UserSettings};
 use errata_core::{ErrorCode, Job};
 pub use terminal::warn;
 
@@ -53,7 +53,7 @@ pub fn invocation() -> Invocation {
     }
 }
 
-pub fn run(command: Box<Command>, json: bool, home: &Home) -> Result<std::process::ExitCode, Box<dyn Error>> {
+pub fn run(command: Box<Command>, json: bool, home: &UserSettings) -> Result<std::process::ExitCode, Box<dyn Error>> {
     if let Command::Metric { metric } = *command {
         errata_core::pages::answer_lines(metric, std::io::stdin(), std::io::stdout())?;
         return Ok(std::process::ExitCode::SUCCESS);

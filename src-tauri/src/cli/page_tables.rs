@@ -1,7 +1,8 @@
 //! Document pages' results as people read them.
 
-use errata_core::browse::SampleView;
-use errata_core::pages::{PageFigures, PageResults};
+use errata_core::PageFigures;
+use errata_core::pages::PageResults;
+use errata_core::review::SampleView;
 use errata_core::scores::{BreakdownRow, PageBreakdown};
 
 use super::tables::{NONE, figure, table, word};

@@ -1,8 +1,8 @@
 //! Results as people read them.
 
 use comfy_table::{CellAlignment, Table};
-use errata_core::browse::{Listed, RunInfo, RunResult, SampleView};
 use errata_core::import::ImportReport;
+use errata_core::review::{Listed, RunInfo, RunResult, SampleView};
 use errata_core::scores::{Board, RunScore, Scores};
 use errata_core::{Estimate, Judge};
 use serde::Serialize;

@@ -240,7 +240,7 @@ export type Decision = "pass" | "fail" | "doubt";
 export type DemoRequest = { fresh: boolean, pages?: boolean, };
 export type DescribeTask = {
   /** Each name with the values to choose from; none means `call_defaults`. Answers are stored as `model_NAME`. */
-attributes?: { [key in string]: Array<string> }, image?: Sending, reply_format?: ReplyFormat, };
+attributes?: { [key in string]: Array<string> }, image?: ImageOptions, reply_format?: ReplyFormat, };
 /** Each is a version's name, `original` or `current`. */
 export type DiffRequest = { from: string, to: string, };
 export type Difference = { runs: Array<RunEffect>,
@@ -630,7 +630,7 @@ run: string,
   /** The default is the prompt that the run has, else the scheme's. `<image>` in it is not sent. */
 prompt?: string,
   /** For a new run. The default follows from the prompt. */
-prompt_group?: string, image?: Sending,
+prompt_group?: string, image?: ImageOptions,
   /** Asks as NaviDC-OCR is asked: the layout, then each region. The default is how the run was made. */
 two_stage?: LayoutMode, };
 export type PreferenceChange = { author?: string, language?: Language, theme?: Theme, layout?: { [key in string]: string }, };
@@ -654,7 +654,7 @@ export type ProposeRequest = {
 path: string,
   /** What to call their origin. The default is the file's name. */
 source?: string, skip_invalid?: boolean, };
-export type Pulse = {
+export type Poll = {
   /** Changes whenever anyone, in this window or outside it, changes the workspace. What follows its `/` only counts down while scores catch up. */
 revision: string, job: Progress | null,
   /** What a check of the whole file has found. Nothing is saved from then on. */
@@ -876,7 +876,7 @@ export type SearchIn = "both" | "labels" | "predictions";
 export type SelfCheckTask = {
   /** Each of the two pictures is scaled down to this many. */
 max_pixels?: number, reply_format?: ReplyFormat, };
-export type Sending = {
+export type ImageOptions = {
   /** Before the prompt, not after it. */
 first?: boolean,
   /** A larger image is scaled down to this many. */
@@ -915,8 +915,8 @@ export type SharesReport = { samples: number,
   /** The samples that two people get. */
 overlap: number, shares: Array<Share>, notices: Array<Notice>, };
 /** What the reviewer has seen of a sample that the log does not say. `cleared`: no doubt is left, until `doubted`. `decided`: it was given a status, be it the one that it had. */
-export type Sighting = "cleared" | "doubted" | "decided";
-export type SightingRequest = { queue: number, sample: string, sighting: Sighting, };
+export type QueueEvent = "cleared" | "doubted" | "decided";
+export type SightingRequest = { queue: number, sample: string, sighting: QueueEvent, };
 /** `score` is in the unit of the board. */
 export type Slice = { count: number, scored: number,
   /** As the benchmark has it: missing verdicts are left out, and missing predictions are empty. */
@@ -1044,7 +1044,7 @@ export type Operations = {
   restore_backup: { request: RestoreBackupRequest; response: Restored };
   forget_recent: { request: OfFile; response: SessionState };
   /** Cheap enough to poll a few times a second. It works with no workspace open. */
-  pulse: { request: null; response: Pulse };
+  pulse: { request: null; response: Poll };
   /** Stops the read that was sent with this ticket, if it is still under way. */
   abandon: { request: OfTicket; response: null };
   cancel_job: { request: null; response: null };

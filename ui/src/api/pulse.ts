@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { Progress, Pulse } from "./bindings";
+import type { Progress, Poll } from "./bindings";
 import { call } from "./call";
 import { rereadAll } from "./queries";
 
@@ -9,7 +9,7 @@ const CATCHING_UP_MS = 2000;
 
 const useJobStore = create<{ job: Progress | null }>(() => ({ job: null }));
 const useRevisionStore = create<{ revision: string | null }>(() => ({ revision: null }));
-const useDamageStore = create<Pick<Pulse, "damage">>(() => ({ damage: null }));
+const useDamageStore = create<Pick<Poll, "damage">>(() => ({ damage: null }));
 let rereads = 0;
 let refreshes = 0;
 let shownAt = 0;
@@ -20,7 +20,7 @@ export function useJob(): Progress | null {
 }
 
 /** What a check of the open workspace's whole file has found wrong. */
-export function useDamage(): Pulse["damage"] {
+export function useDamage(): Poll["damage"] {
   return useDamageStore((state) => state.damage);
 }
 

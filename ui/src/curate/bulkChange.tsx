@@ -3,7 +3,7 @@
 import { CircleCheck, Undo2 } from "lucide-react";
 import { useRef } from "react";
 import { call, refresh, useOperation, useTask } from "../api";
-import type { Filter, Operations, Pulse } from "../api";
+import type { Filter, Operations, Poll } from "../api";
 import { stepHistory } from "../app/undo";
 import { Button, toast } from "../components";
 import { FilterBar } from "../filter";
@@ -19,7 +19,7 @@ type Request<Tool extends BulkTool> = Operations[(typeof OPERATIONS)[Tool]]["req
 type Describe = (samples: number) => string;
 
 /** The rest of a revision moves while scores catch up, which is nobody's gesture. */
-const headsOf = ({ revision }: Pulse) => revision.replace(/\/.*/, "");
+const headsOf = ({ revision }: Poll) => revision.replace(/\/.*/, "");
 
 export function useBulkChange<Tool extends BulkTool>(tool: Tool, describe: Describe) {
   const text = useText(strings);

@@ -3,47 +3,30 @@
 
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
-pub mod audit;
-pub mod browse;
-pub mod calling;
-pub mod check;
-mod cutting;
-mod delimited;
-mod draft;
-pub mod edits;
-pub mod engine;
-mod error;
-pub mod export;
+mod base;
+mod features;
+mod files;
 mod formats;
-pub mod images;
-pub mod import;
-mod job;
-mod limits;
-mod live_files;
-mod log;
-mod message;
 mod model;
-pub mod pages;
-pub mod report;
-pub mod scheme;
-pub mod scores;
 pub mod session;
-mod spool;
-pub mod spot_check;
-mod spreadsheet;
 mod store;
-pub mod suspects;
-pub mod team;
-mod text_files;
-pub mod versions;
 
+pub use base::error::{Error, ErrorCode, Result};
+pub use base::job::{Job, Progress};
+pub use base::message::{Localised, Notice};
 pub use errata_metrics::comparison::ComparisonRules;
 pub use errata_metrics::formula::TextMetric;
 pub use errata_metrics::interval::Estimate;
-pub use error::{Error, ErrorCode, Result};
-pub use job::{Job, Progress};
-pub use live_files::open_file;
-pub use log::BatchKind;
-pub use message::{Localised, Notice};
+pub use features::{
+    audit, doubts, edits, export, import, inference, pages, report, review, scores, spot_check, team, training,
+    validation, versions,
+};
+pub use files::images;
+pub use files::live_files::open_file;
+pub use model::filter::{Filter, FilterTerm, Flag, SearchIn};
+pub use model::log::BatchKind;
+pub use model::page_figures::PageFigures;
+pub use model::scheme;
+pub use model::task::Task;
 pub use model::{Decision, FoundRegion, Judge, Kind, Opinion, RULES_MODEL, Status};
 pub use store::{Applied, Backup, Restored, Workspace, back_up, keep_chosen_folders_in, restore};

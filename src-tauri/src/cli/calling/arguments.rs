@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use errata_core::calling::{LayoutMode, MeasureTask, Pace, ReplyFormat};
+use errata_core::inference::{LayoutMode, MeasureTask, Pace, ReplyFormat};
 use serde_json::Value;
 
 use crate::cli::arguments::{Author, On, named};

@@ -1,7 +1,7 @@
 //! What the self-check has found, and how good its checker is.
 
-use errata_core::calling::{Flagged, Measurement};
-use errata_core::suspects::{CheckCounts, CheckView};
+use errata_core::doubts::{CheckCounts, CheckView};
+use errata_core::inference::{Flagged, Measurement};
 
 use crate::cli::tables::{figure, indented, range, table, word};
 

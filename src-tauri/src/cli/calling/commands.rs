@@ -3,9 +3,9 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use errata_core::calling::{
-    self, CallRequest, CallState, DescribeTask, Engine, JudgeTask, KeySource, MeasureTask, Pace, Parameters,
-    PredictTask, SelfCheckTask, Sending, Server, Task,
+use errata_core::inference::{
+    self, CallRequest, CallState, DescribeTask, Engine, ImageOptions, JudgeTask, KeySource, MeasureTask, Pace,
+    Parameters, PredictTask, SelfCheckTask, Server, Task,
 };
 use errata_core::{RULES_MODEL, Workspace};
 use serde_json::json;
@@ -42,7 +42,7 @@ impl From<ServerFlags> for Engine {
     }
 }
 
-impl From<ImageFlags> for Sending {
+impl From<ImageFlags> for ImageOptions {
     fn from(ImageFlags { image_first, max_pixels }: ImageFlags) -> Self {
         Self { first: image_first, max_pixels }
     }
@@ -55,7 +55,7 @@ impl Judge {
 }
 
 fn read(prompt: Option<PathBuf>) -> errata_core::Result<Option<String>> {
-    prompt.map(|file| calling::read_prompt(&file)).transpose()
+    prompt.map(|file| inference::read_prompt(&file)).transpose()
 }
 
 fn require_server(server: &ServerFlags, job: &JobFlags) {
@@ -174,7 +174,7 @@ fn key(Key { url, remove }: Key) -> Outcome {
         input if input.is_terminal() => Some(rpassword::prompt_password("Key: ")?),
         input => Some(std::io::read_to_string(input)?),
     };
-    calling::set_key(&url, key.as_deref())?;
+    inference::set_key(&url, key.as_deref())?;
     let text = if remove { "The keychain has no key for this server now." } else { "Saved. Use it with --keychain." };
     Ok(Output::new(text.into(), &json!({"saved": !remove})))
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use errata_core::calling::{CallPlan, CallProgress, CallState, Calls, Failure, Tokens, Trial};
+use errata_core::inference::{CallPlan, CallProgress, CallState, Calls, Failure, Tokens, Trial};
 use errata_core::{Localised, Notice};
 use indicatif::{ProgressBar, ProgressStyle};
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use errata_core::suspects::VoteMethod;
+use errata_core::doubts::VoteMethod;
 use errata_core::versions::CURRENT;
 
 use crate::cli::arguments::{Author, On, named};

@@ -1,11 +1,11 @@
 //! Each of them, as a call to core.
 
 use errata_core::Workspace;
-use errata_core::check::{CheckRequest, Finding};
+use errata_core::doubts::ConsensusRequest;
 use errata_core::edits::Replacement;
 use errata_core::import::ProposeRequest;
 use errata_core::spot_check::DrawRequest;
-use errata_core::suspects::ConsensusRequest;
+use errata_core::validation::{CheckRequest, Finding};
 use errata_core::versions::{DiffRequest, FreezeRequest, RevertRequest};
 
 use super::arguments::*;

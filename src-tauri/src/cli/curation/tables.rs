@@ -1,10 +1,10 @@
 //! Their results as people read them.
 
 use errata_core::Estimate;
-use errata_core::check::{Blockers, CheckReport, Finding};
+use errata_core::doubts::{Agreement, ConsensusPreview, DoubtView, RunConfusions};
 use errata_core::edits::ReplacePreview;
 use errata_core::spot_check::SpotCheck;
-use errata_core::suspects::{Agreement, ConsensusPreview, DoubtView, RunConfusions};
+use errata_core::validation::{Blockers, CheckReport, Finding};
 use errata_core::versions::{Difference, FieldChange, Placing, Presence, RunEffect, SampleChanges, Version};
 use similar::{ChangeTag, TextDiff};
 

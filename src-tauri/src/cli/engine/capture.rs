@@ -1,8 +1,8 @@
 //! `synth capture` and `synth compare`.
 
 use clap::Args;
-use errata_core::engine::{CaptureOptions, CaptureRequest, Strength, Surface};
 use errata_core::scores::CaptureDrop;
+use errata_core::training::{CaptureOptions, CaptureRequest, Strength, Surface};
 use errata_core::{TextMetric, Workspace};
 
 use super::made;

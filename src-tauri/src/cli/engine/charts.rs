@@ -1,7 +1,7 @@
 //! `synth charts`.
 
 use clap::Args;
-use errata_core::engine::{ChartKind, ChartLanguage, ChartRecipe, ChartsRequest, write_charts};
+use errata_core::training::{ChartKind, ChartLanguage, ChartRecipe, ChartsRequest, write_charts};
 
 use super::made;
 use crate::cli::arguments::named;

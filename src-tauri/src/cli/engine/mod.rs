@@ -9,7 +9,7 @@ mod pairs;
 mod render;
 
 use clap::Subcommand;
-use errata_core::engine::MadeReport;
+use errata_core::training::MadeReport;
 
 use super::commands::{Context, Outcome};
 use super::tables::counted;

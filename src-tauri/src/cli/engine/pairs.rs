@@ -2,7 +2,7 @@
 
 use clap::Args;
 use errata_core::Workspace;
-use errata_core::engine::PairsRequest;
+use errata_core::training::PairsRequest;
 
 use super::made;
 use crate::cli::commands::{Context, Outcome};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use errata_core::Workspace;
-use errata_core::engine::LabelPart;
+use errata_core::training::LabelPart;
 
 use crate::cli::commands::{Context, Outcome};
 use crate::cli::terminal::Output;

@@ -9,7 +9,7 @@ import {
   type CallError,
   type Query,
   type QueuePage,
-  type Sighting,
+  type QueueEvent,
 } from "../../api";
 import { toastError } from "../../components";
 import { createWorkspaceStore, setReviewSample, useNavigation } from "../../state";
@@ -196,7 +196,7 @@ export async function goToNextOpen(): Promise<boolean> {
 let lastNote: Promise<unknown> = Promise.resolve();
 
 /** One at a time, so an older one never lands on a newer. Losing one is no loss of work. */
-function note({ queue }: Opened, sample: string, sighting: Sighting) {
+function note({ queue }: Opened, sample: string, sighting: QueueEvent) {
   lastNote = lastNote
     .then(() => call("note_in_queue", { queue, sample, sighting }))
     .then(() => queryClient.cancelQueries({ queryKey: ["queue_page"] }))

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use super::listing::{SPLIT, split_named};
 use super::table::bare;
 use super::{Entry, Item, Outcome, Setting, conversation};
-use crate::error::{Result, bad};
-use crate::import::values::{Row, attribute_text, take, take_name, text, wrong_type};
-use crate::log::to_json;
-use crate::message::{Notices, say};
+use crate::base::error::{Result, input_error};
+use crate::base::json::to_json;
+use crate::base::message::{Notices, localised};
+use crate::files::text::numbers;
+use crate::files::values::{Row, attribute_text, take, take_name, text, wrong_type};
 use crate::model::Kind;
-use crate::text_files::numbers;
 
 pub(super) const ATTRIBUTES: &str = "attributes";
 /// The source's other fields, as JSON in a text.
@@ -108,7 +108,7 @@ pub(super) fn packed(fields: &Row) -> Value {
 /// A row has no room for a page's regions.
 pub(super) fn written(item: &Item) -> Outcome {
     match item.regions {
-        Some(_) => Outcome::WrittenBut(say!(
+        Some(_) => Outcome::WrittenBut(localised!(
             "Pages are written as their text, without their regions",
             "页面仅写出其文本，不含各区域"
         )),
@@ -125,7 +125,7 @@ pub(super) fn key_named(row: &Row, name: &str) -> Option<String> {
 pub(super) fn only_image(written: Option<Value>, column: &str) -> Result<String> {
     let path = match written {
         Some(Value::Array(images)) if images.len() > 1 => {
-            return Err(bad!(
+            return Err(input_error!(
                 "the row has several images. Give each its own row.",
                 "该行有多张图片，请每张图片各占一行。"
             ));
@@ -136,7 +136,7 @@ pub(super) fn only_image(written: Option<Value>, column: &str) -> Result<String>
     };
     let path = path.map(|path| text(column, path)).transpose()?.filter(|path| !path.trim().is_empty());
     path.ok_or_else(|| {
-        bad!("the row has no image in `{column}`. Add its path.", "该行的 `{column}` 中没有图片，请补上路径。")
+        input_error!("the row has no image in `{column}`. Add its path.", "该行的 `{column}` 中没有图片，请补上路径。")
     })
 }
 
@@ -152,7 +152,7 @@ pub(super) fn labelled_entry(mut row: Row, asked: Option<&str>, place: &str, not
     let column = match asked {
         Some(asked) => Some(key_named(&row, asked).ok_or_else(|| {
             let columns = listed(&row);
-            bad!(
+            input_error!(
                 "no column is called `{asked}`. Name one of {columns}.",
                 "没有名为 `{asked}` 的列。请从 {columns} 中选择。"
             )
@@ -163,7 +163,7 @@ pub(super) fn labelled_entry(mut row: Row, asked: Option<&str>, place: &str, not
     match column {
         Some(column) => {
             if !others.is_empty() {
-                let message = say!(
+                let message = localised!(
                     "Labels were read from `{column}`, not from `{others}`. To read another, name the label column",
                     "标注读取自 `{column}`，而非 `{others}`。如需读取其他列，请指定标注列"
                 );
@@ -176,7 +176,7 @@ pub(super) fn labelled_entry(mut row: Row, asked: Option<&str>, place: &str, not
         }
         None if conversation::is_in(&row) => conversation::read(&mut row, &mut entry)?,
         None => {
-            let message = say!(
+            let message = localised!(
                 "Rows with no column of labels. If one of these holds them, name it as the label column",
                 "没有标注列的行。如果标注在其中某一列，请将其指定为标注列"
             );
@@ -193,7 +193,7 @@ fn listed(row: &Row) -> String {
 fn label_in(column: &str, value: Option<Value>, place: &str, notices: &mut Notices) -> Result<Option<String>> {
     match value {
         Some(Value::Array(parts)) if parts.iter().all(Value::is_string) => {
-            let message = say!(
+            let message = localised!(
                 "Labels made of the list in `{column}`, an item to a line",
                 "由 `{column}` 中的列表拼成的标注，每项一行"
             );

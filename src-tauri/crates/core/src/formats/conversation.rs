@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::Entry;
 use super::columns::key_named;
-use crate::error::{Result, bad};
-use crate::import::values::{Row, take, text, wrong_type};
+use crate::base::error::{Result, input_error};
+use crate::files::values::{Row, take, text, wrong_type};
 use crate::model::{Fields, Prediction};
 
 pub(crate) const IMAGE_TAG: &str = "<image>";
@@ -48,7 +48,7 @@ pub(super) fn text_of(column: &str, value: Value) -> Result<String> {
 fn turn(written: Value) -> Result<Option<Value>> {
     let Value::Object(mut fields) = written else { return Err(wrong_type("messages", &written)) };
     let role = take(&mut fields, "role").or_else(|| take(&mut fields, "from")).ok_or_else(|| {
-        bad!(
+        input_error!(
             "a message has neither `role` nor `from`. Correct the line.",
             "有消息既没有 `role` 也没有 `from`，请修正该行。"
         )
@@ -69,7 +69,7 @@ pub(super) fn read(row: &mut Row, entry: &mut Entry) -> Result<()> {
         Some(Value::Array(turns)) => turns,
         Some(other) => return Err(wrong_type("messages", &other)),
         None => {
-            return Err(bad!(
+            return Err(input_error!(
                 "the row has no `messages` or `conversations`. Correct the line.",
                 "该行没有 `messages` 或 `conversations`，请修正该行。"
             ));

@@ -10,15 +10,15 @@ use super::columns::{self, ATTRIBUTES, Columns, DESCRIPTION, FIELDS, IMAGE_COLUM
 use super::listing::{self, SPLIT};
 use super::table::bare;
 use super::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer, conversation};
-use crate::error::{Error, Result, bad};
-use crate::export::Package;
-use crate::import::paths::last_part;
-use crate::import::values::Row;
-use crate::log::{from_json, to_json};
-use crate::message::{Notices, say};
-use crate::spool::Spool;
+use crate::base::error::{Error, Result, input_error};
+use crate::base::json::{from_json, to_json};
+use crate::base::message::{Notices, localised};
+use crate::features::export::Package;
+use crate::files::paths::last_part;
+use crate::files::spill::Spool;
+use crate::files::text::{has_extension, numbers};
+use crate::files::values::Row;
 use crate::store::CHUNK;
-use crate::text_files::{has_extension, numbers};
 
 /// Arrow reads a column of such texts as times.
 static DATE: LazyLock<Regex> = LazyLock::new(|| {
@@ -41,7 +41,7 @@ impl Format for Imagefolder {
     }
 
     fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
-        let none = bad!(
+        let none = input_error!(
             "there is no metadata.jsonl or metadata.csv here. Give the file that name, or choose it itself.",
             "这里没有 metadata.jsonl 或 metadata.csv。请将文件改为该名称，或直接选择该文件。"
         );
@@ -129,7 +129,7 @@ impl Writer for FolderWriter {
             self.earlier.put(&package.scratch(), self.lines.drain(..))?;
         }
         if row.values().any(has_date) {
-            return Ok(Outcome::WrittenBut(say!(
+            return Ok(Outcome::WrittenBut(localised!(
                 "A value looks like a date. `datasets` reads a column of only such as times, and then refuses splits that differ; Parquet keeps them as text",
                 "有的值形似日期。若某列全是这样的值，`datasets` 会将其读作时间，并拒绝类型不一致的划分；Parquet 会保留为文本"
             )));

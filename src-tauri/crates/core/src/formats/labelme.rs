@@ -12,15 +12,15 @@ use super::regions::{
     outline_of, points_json, stated_size, whole_image, whole_label, written,
 };
 use super::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer};
-use crate::error::{Result, bad};
-use crate::export::Package;
-use crate::import::SourceFormat;
-use crate::import::paths::{last_part, without_extension};
-use crate::import::values::{Row, number, take, take_name, take_text};
-use crate::limits::check_region_count;
-use crate::message::{Notices, say};
+use crate::base::error::{Result, input_error};
+use crate::base::limits::check_region_count;
+use crate::base::message::{Notices, localised};
+use crate::features::export::Package;
+use crate::features::import::SourceFormat;
+use crate::files::paths::{last_part, without_extension};
+use crate::files::text::{has_extension, read_object, read_start};
+use crate::files::values::{Row, number, take, take_name, take_text};
 use crate::model::{Region, read_outline};
-use crate::text_files::{has_extension, read_object, read_start};
 
 const TOOL: &str = "labelme";
 /// Where X-AnyLabeling keeps a shape's text.
@@ -58,7 +58,7 @@ fn outline(shape: &Row) -> Result<Vec<Point>> {
 /// The shape's own type and points stay among its fields, to be given back while its outline is unchanged.
 fn region_of(shape: Value, text_field: &str) -> Result<(Region, Row)> {
     let Value::Object(mut shape) = shape else {
-        return Err(bad!("a shape must be a JSON object. Correct it.", "形状必须是 JSON 对象，请修正。"));
+        return Err(input_error!("a shape must be a JSON object. Correct it.", "形状必须是 JSON 对象，请修正。"));
     };
     let (facts, text) = (RegionFacts::take(&mut shape)?, take_text(&mut shape, &[text_field])?);
     let class = take_name(&mut shape, &["label"])?;
@@ -68,7 +68,7 @@ fn region_of(shape: Value, text_field: &str) -> Result<(Region, Row)> {
 fn embedded(data: &str) -> Result<Vec<u8>> {
     let letters: Vec<u8> = data.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     base64::prelude::BASE64_STANDARD.decode(letters).map_err(|cause| {
-        bad!(
+        input_error!(
             "`imageData` is not base64 ({cause}). Put the image beside the file.",
             "`imageData` 不是有效的 base64（{cause}），请将图片放在该文件旁边。"
         )
@@ -77,7 +77,7 @@ fn embedded(data: &str) -> Result<Vec<u8>> {
 
 fn entry_of(input: &Input, file: &str, mut row: Row, locator: &Locator, notices: &mut Notices) -> Result<Entry> {
     let Some(Value::Array(shapes)) = take(&mut row, "shapes") else {
-        return Err(bad!(
+        return Err(input_error!(
             "a LabelMe file has a list of `shapes`, and this has none. Check that it is the right file.",
             "LabelMe 文件应包含 `shapes` 列表，此文件没有。请确认文件是否正确。"
         ));
@@ -118,7 +118,7 @@ impl Format for Labelme {
 
     fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
         let (locator, mut has_shapes, mut has_text) = (Locator::new(input)?, false, false);
-        intake.reader.job.begin(say!("Reading labels", "正在读取标注"), input.files.len());
+        intake.reader.job.begin(localised!("Reading labels", "正在读取标注"), input.files.len());
         for file in &input.files {
             intake.reader.job.advance(1)?;
             let path = input.root.join(file);
@@ -142,7 +142,7 @@ impl Format for Labelme {
             }
         }
         if has_shapes && !has_text {
-            let message = say!(
+            let message = localised!(
                 "No shape has text in this field. Choose the one that holds it, such as `label`, with --text-field",
                 "所有形状的该字段都没有文本。请用 --text-field 选择存放文本的字段，例如 `label`"
             );

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::table::Sheet;
 use super::{Entry, Input, Intake};
-use crate::error::{Error, Result};
-use crate::import::image_places::{is_url, resolve};
-use crate::import::paths::{file_at, is_from_elsewhere, tidy, without_extension};
-use crate::import::reader::total_size;
-use crate::import::values::Row;
-use crate::message::{Notices, say};
-use crate::text_files::{has_extension, read_start};
+use crate::base::error::{Error, Result};
+use crate::base::message::{Notices, localised};
+use crate::features::import::reader::total_size;
+use crate::files::image_places::{is_url, resolve};
+use crate::files::paths::{file_at, is_from_elsewhere, tidy, without_extension};
+use crate::files::text::{has_extension, read_start};
+use crate::files::values::Row;
 
 pub(super) const SPLIT: &str = "split";
 
@@ -63,7 +63,7 @@ pub(super) fn begin<'a>(
     }
     let paths: Vec<_> = files.iter().map(|file| input.root.join(file)).collect();
     paths.iter().for_each(|path| intake.reader.uses(path));
-    intake.reader.job.begin(say!("Reading labels", "正在读取标注"), total_size(&paths));
+    intake.reader.job.begin(localised!("Reading labels", "正在读取标注"), total_size(&paths));
     Ok(files.into_iter().map(|file| Listing { input, file }).collect())
 }
 

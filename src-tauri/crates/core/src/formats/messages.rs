@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 use super::columns::{self, Columns};
 use super::conversation::{self, IMAGE_TAG, PAIR_COLUMNS, message, question};
 use super::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer, listing};
-use crate::error::{Result, bad};
-use crate::export::Package;
-use crate::import::values::Row;
-use crate::message::say;
+use crate::base::error::{Result, input_error};
+use crate::base::message::localised;
+use crate::features::export::Package;
+use crate::files::values::Row;
 
 /// The trainers count these in every message, the answer too, and stop when the count is not that of the files.
 pub(crate) const MEDIA_TAGS: [&str; 3] = [IMAGE_TAG, "<video>", "<audio>"];
@@ -32,7 +32,7 @@ impl Format for Messages {
     }
 
     fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
-        let none = bad!(
+        let none = input_error!(
             "no JSON or JSONL file here has `messages` or `conversations` with images. Choose the file itself.",
             "这里没有含 `messages` 或 `conversations` 及图片的 JSON 或 JSONL 文件，请直接选择该文件。"
         );
@@ -107,7 +107,7 @@ impl Writer for MessagesWriter {
         let texts = lead_up.iter().filter_map(|turn| turn["content"].as_str()).chain([label]).chain(item.rejected);
         let count = |tag: &str| texts.clone().map(|text| text.matches(tag).count()).sum::<usize>();
         if let Some(tag) = MEDIA_TAGS.into_iter().find(|&tag| count(tag) != usize::from(tag == IMAGE_TAG)) {
-            return Ok(Outcome::Skipped(say!(
+            return Ok(Outcome::Skipped(localised!(
                 "The text holds `{tag}`, which the trainers take for the place of a file",
                 "文本含有 `{tag}`，训练框架会把它当作文件的占位符"
             )));

@@ -22,8 +22,8 @@ pub(crate) use imagefolder::Imagefolder;
 pub(crate) use reading::{Entry, EntryImage, Input, Intake};
 pub(crate) use writing::{Item, Outcome, Setting, Writer};
 
-use crate::error::Result;
-use crate::import::SourceFormat;
+use crate::base::error::Result;
+use crate::features::import::SourceFormat;
 
 pub(crate) trait Format: Sync {
     /// From names and the starts of files alone.

@@ -6,13 +6,12 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::columns;
 use super::listing::{self, Listing};
-use super::{Entry, EntryImage, Format, Input, Intake};
-use crate::error::{Result, bad};
-use crate::import::values::{Row, take, take_text, text};
+use super::{Entry, EntryImage, Format, Input, Intake, columns};
+use crate::base::error::{Result, input_error};
+use crate::files::text::{members, read_start};
+use crate::files::values::{Row, take, take_text, text};
 use crate::model::Kind;
-use crate::text_files::{members, read_start};
 
 /// The published HTML leaves `<0.001` and `R&D` as they are, so only what a parser would misread is escaped.
 static LOOKS_LIKE_MARKUP: LazyLock<Regex> =
@@ -50,7 +49,7 @@ impl Format for Pubtabnet {
     }
 
     fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
-        let none = bad!(
+        let none = input_error!(
             "no file here has tables under `html`. Choose the JSONL file or gt.txt itself.",
             "这里没有在 `html` 中含有表格的文件，请直接选择 JSONL 文件或 gt.txt。"
         );
@@ -79,7 +78,7 @@ fn entry_of(image: &str, mut row: Row, listing: &Listing) -> Result<Entry> {
         Value::String(html) => html,
         written => {
             let table = Table::deserialize(written).map_err(|cause| {
-                bad!(
+                input_error!(
                     "`html` does not hold a table's `structure` and `cells` ({cause}). Correct the line.",
                     "`html` 中没有表格的 `structure` 和 `cells`（{cause}），请修正该行。"
                 )
@@ -98,7 +97,7 @@ impl Table {
         let structure = self.structure.tokens.concat();
         let (places, cells) = (structure.matches("</td>").count(), self.cells.len());
         if places != cells {
-            return Err(bad!(
+            return Err(input_error!(
                 "the table has {places} `td` elements but {cells} cells. Correct the line.",
                 "表格有 {places} 个 `td` 元素，却有 {cells} 个单元格，请修正该行。"
             ));

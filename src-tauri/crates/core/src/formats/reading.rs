@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 
-use crate::error::Result;
-use crate::import::ImportRequest;
-use crate::import::reader::Reader;
-use crate::import::values::Row;
+use crate::base::error::Result;
+use crate::features::import::ImportRequest;
+use crate::features::import::reader::Reader;
+use crate::files::values::Row;
 use crate::model::{Kind, Prediction, Region, Status};
 
 pub(crate) struct Input<'a> {

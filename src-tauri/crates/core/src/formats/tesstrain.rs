@@ -5,12 +5,13 @@ use std::path::Path;
 
 use super::listing::{SPLIT, split_in};
 use super::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer, columns};
-use crate::error::{Result, bad};
-use crate::export::{Package, Paths};
-use crate::images::{IMAGE_EXTENSIONS, decode_upright};
-use crate::import::paths::{Names, last_part, without_extension};
-use crate::message::{Localised, say};
-use crate::text_files::{has_extension, read_label};
+use crate::base::error::{Result, input_error};
+use crate::base::message::{Localised, localised};
+use crate::features::export::Package;
+use crate::files::images::{IMAGE_EXTENSIONS, decode_upright};
+use crate::files::names::Paths;
+use crate::files::paths::{Names, last_part, without_extension};
+use crate::files::text::{has_extension, read_label};
 
 const ENDING: &str = ".gt.txt";
 /// An image may have one of these before its extension.
@@ -32,7 +33,7 @@ impl Format for Tesstrain {
     fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
         let texts: Vec<_> = input.files.iter().filter_map(|file| Some((file, without_ending(file, ENDING)?))).collect();
         if texts.is_empty() || !input.is_folder {
-            let error = bad!(
+            let error = input_error!(
                 "no pairs were found. Choose the folder that holds the images and their .gt.txt files.",
                 "没有找到成对的文件，请选择存放图片及其 .gt.txt 文件的文件夹。"
             );
@@ -40,7 +41,7 @@ impl Format for Tesstrain {
         }
         let (mut stems, mut is_used) = (Names::default(), vec![false; texts.len()]);
         texts.iter().enumerate().for_each(|(index, (_, stem))| stems.add(stem, index));
-        intake.reader.job.begin(say!("Reading labels", "正在读取标注"), input.files.len() - texts.len());
+        intake.reader.job.begin(localised!("Reading labels", "正在读取标注"), input.files.len() - texts.len());
         for image in input.files.iter().filter(|file| has_extension(Path::new(file), IMAGE_EXTENSIONS)) {
             intake.reader.job.advance(1)?;
             let stem = without_extension(image);
@@ -62,7 +63,7 @@ impl Format for Tesstrain {
             (intake.take)(entry, image)?;
         }
         for ((text, _), _) in texts.iter().zip(is_used).filter(|(_, is_used)| !is_used) {
-            intake.reader.notices.add(say!("Text files that match no image", "没有对应图片的文本文件"), text);
+            intake.reader.notices.add(localised!("Text files that match no image", "没有对应图片的文本文件"), text);
         }
         Ok(())
     }
@@ -86,13 +87,16 @@ fn for_make(name: &str) -> String {
 /// Why tesstrain would refuse the label, or learn another text.
 fn fault(label: &str) -> Option<Localised> {
     if label.is_empty() {
-        Some(say!("tesstrain cannot learn from an empty label", "tesstrain 无法使用空标注"))
+        Some(localised!("tesstrain cannot learn from an empty label", "tesstrain 无法使用空标注"))
     } else if label.contains(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']) {
-        Some(say!("tesstrain takes one line, and the label has a line break", "tesstrain 只接受单行，而标注含有换行"))
+        Some(localised!(
+            "tesstrain takes one line, and the label has a line break",
+            "tesstrain 只接受单行，而标注含有换行"
+        ))
     } else if label.trim() != label || label.starts_with('\u{feff}') {
-        Some(say!("tesstrain would trim the white space at the label's ends", "tesstrain 会去掉标注两端的空白"))
+        Some(localised!("tesstrain would trim the white space at the label's ends", "tesstrain 会去掉标注两端的空白"))
     } else if label.contains(char::is_control) {
-        Some(say!(
+        Some(localised!(
             "The label has a tab or another control character, which tesstrain's box files cannot hold",
             "标注含有制表符或其他控制字符，tesstrain 的 box 文件无法表示"
         ))
@@ -118,7 +122,7 @@ impl Writer for PairWriter {
         let png = item.file.filter(|_| !is_taken_as_it_is && !package.is_preview()).map(as_png).transpose();
         let png = match png {
             Ok(png) => png,
-            Err(_) => return Ok(Outcome::Skipped(say!("The image is broken", "图片已损坏"))),
+            Err(_) => return Ok(Outcome::Skipped(localised!("The image is broken", "图片已损坏"))),
         };
         let (model, name) = (&self.model, without_extension(item.file_name));
         let model =
@@ -132,12 +136,15 @@ impl Writer for PairWriter {
         package.flag_if_model_made(item.sample, &image);
         package.write(&format!("{stem}{ENDING}"), label)?;
         Ok(if last_part(&stem) != name {
-            Outcome::WrittenBut(say!(
+            Outcome::WrittenBut(localised!(
                 "Files are renamed, since tesstrain takes no spaces or signs in a name",
                 "文件已改名，因为 tesstrain 不接受名称中的空格和符号"
             ))
         } else if !is_taken_as_it_is {
-            Outcome::WrittenBut(say!("Images are converted to PNG for tesstrain", "图片已为 tesstrain 转换为 PNG"))
+            Outcome::WrittenBut(localised!(
+                "Images are converted to PNG for tesstrain",
+                "图片已为 tesstrain 转换为 PNG"
+            ))
         } else {
             columns::written(item)
         })

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::error::Result;
-use crate::export::Package;
-use crate::message::Localised;
+use crate::base::error::Result;
+use crate::base::message::Localised;
+use crate::features::export::Package;
 use crate::model::{Kind, Prediction, Region, Sample};
 
 /// What holds for a whole export.

@@ -1,8 +1,10 @@
 //! What an approval was given for. It holds only while the sample has that label and that image.
 
-use super::{Sample, Status, sha256};
-use crate::error::Result;
-use crate::log::{Ancestry, Edit, Field, Log, NULL, NewEdit, Slot, to_json};
+use super::{Sample, Status};
+use crate::base::error::Result;
+use crate::base::hash::sha256;
+use crate::base::json::to_json;
+use crate::model::log::{Ancestry, Edit, Field, Log, NULL, NewEdit, Slot};
 
 /// Whether the slot holds a part of what a reviewer approves.
 fn is_approved_part(slot: &Slot) -> bool {

@@ -7,10 +7,11 @@ use errata_metrics::grading::Rubric;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::error::{ErrorCode, Result, bad};
-use crate::import::paths::composed;
-use crate::log::{Dispute, Field, Log, NULL, NewEdit, Slot, to_json};
-use crate::scheme::{Scheme, SchemeFile};
+use crate::base::error::{ErrorCode, Result, input_error};
+use crate::base::json::to_json;
+use crate::files::paths::composed;
+use crate::model::log::{Dispute, Field, Log, NULL, NewEdit, Slot};
+use crate::model::scheme::{Scheme, SchemeFile};
 
 /// The model name of the built-in judge, and its key in every run.
 pub const RULES_MODEL: &str = "rules";
@@ -58,7 +59,7 @@ impl Run {
     pub fn checked_name(name: &str) -> Result<&str> {
         let name = name.trim();
         if name.is_empty() || name.chars().any(char::is_control) {
-            return Err(bad!("a run needs a name, on one line.", "运行需要一个单行的名字。"));
+            return Err(input_error!("a run needs a name, on one line.", "运行需要一个单行的名字。"));
         }
         Ok(name)
     }
@@ -95,7 +96,7 @@ pub(crate) struct Catalog {
     pub runs: Vec<Run>,
     /// One that merged copies gave to two runs. The later run is called by it with a number.
     pub shared_name: Option<String>,
-    pub sheets: crate::scores::ParsedSheets,
+    pub sheets: crate::features::scores::ParsedSheets,
 }
 
 impl Catalog {
@@ -158,7 +159,7 @@ impl Catalog {
     /// For a job that began before the run was removed.
     pub fn require_not_removed(&self, Run { id, name, .. }: &Run) -> Result<()> {
         if self.has_removed(id) && self.is_run_id_taken(id) {
-            return Err(bad!(
+            return Err(input_error!(
                 "the run `{name}` was removed, so the job has stopped.",
                 "运行 `{name}` 已被移除，因此任务已停止。"
             ));
@@ -191,7 +192,7 @@ impl Catalog {
     /// Renaming, undoing and reverting could each give two runs one name.
     pub fn require_distinct_names(&self) -> Result<()> {
         match &self.shared_name {
-            Some(name) => Err(bad!(
+            Some(name) => Err(input_error!(
                 "two runs would be called `{name}`. Rename the other one first.",
                 "这会让两个运行都叫 `{name}`，请先重命名另一个。"
             )),
@@ -220,8 +221,11 @@ impl Catalog {
         as_written.or_else(|| self.runs.iter().find(|run| Run::is_same_name(&run.name, name))).ok_or_else(|| {
             let known = self.runs.iter().map(|run| run.name.as_str()).collect::<Vec<_>>().join(", ");
             let error = match known.is_empty() {
-                true => bad!("there is no run `{name}`. Add a run first.", "没有名为 `{name}` 的运行，请先添加运行。"),
-                false => bad!(
+                true => input_error!(
+                    "there is no run `{name}`. Add a run first.",
+                    "没有名为 `{name}` 的运行，请先添加运行。"
+                ),
+                false => input_error!(
                     "there is no run `{name}`. The runs are: {known}.",
                     "没有名为 `{name}` 的运行。现有运行：{known}。"
                 ),

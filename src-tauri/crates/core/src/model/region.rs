@@ -10,10 +10,11 @@ use serde_json::{Map, Value};
 use ts_rs::TS;
 
 use super::Fields;
-use crate::error::{Result, bad};
-use crate::import::values::{attribute_text, number, text};
-use crate::log::{Field, from_json, to_json};
-use crate::scheme::Scheme;
+use crate::base::error::{Result, input_error};
+use crate::base::json::{from_json, to_json};
+use crate::files::values::{attribute_text, number, text};
+use crate::model::log::Field;
+use crate::model::scheme::Scheme;
 
 const PICTURES: [&str; 2] = ["figure", "abandon"];
 /// No score reads it. Its content is the table behind it.
@@ -104,7 +105,7 @@ pub(crate) fn read_outline(written: &Value) -> Result<Vec<Point>> {
             Ok(vec![[left, top], [right, top], [right, bottom], [left, bottom]])
         }
         Some((points, [])) if (3..=MOST_POINTS).contains(&points.len()) => Ok(points.to_vec()),
-        _ => Err(bad!(
+        _ => Err(input_error!(
             "an outline is 2 to {MOST_POINTS} points, each an x and a y in pixels.",
             "轮廓应包含 2 到 {MOST_POINTS} 个点，每个点由以像素计的 x 和 y 组成。"
         )),
@@ -125,8 +126,8 @@ impl Region {
     /// From one of OmniDocBench's `layout_dets`.
     pub fn of_block(id: String, block: &Map<String, Value>) -> Result<Self> {
         let class = block.get("category_type").and_then(Value::as_str);
-        let class =
-            class.ok_or_else(|| bad!("it has no `category_type`. Add one.", "缺少 `category_type`，请补上。"))?;
+        let class = class
+            .ok_or_else(|| input_error!("it has no `category_type`. Add one.", "缺少 `category_type`，请补上。"))?;
         let attributes = read_attributes(block.get("attribute"));
         let is_turned = |rotation: &u16| attributes.get(TURN) == Some(&turn_name(*rotation));
         let mut region = Self {
@@ -240,13 +241,13 @@ impl super::Sample {
 
     pub fn region(&self, id: &str) -> Result<&Region> {
         self.regions.get(id).filter(|region| region.exists()).ok_or_else(|| {
-            bad!("the sample has no region `{id}`. `errata show` lists its regions.", "该样本没有区域 `{id}`。")
+            input_error!("the sample has no region `{id}`. `errata show` lists its regions.", "该样本没有区域 `{id}`。")
                 .coded(crate::ErrorCode::NotFound)
         })
     }
 
     pub fn require_own_label(&self) -> Result<()> {
-        let derived = bad!(
+        let derived = input_error!(
             "a page's label is made from its regions. Name a `region`.",
             "页面的标注由各区域组成，请指定 `region`。"
         );

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Check, Confirmation, Fields, Given, Kind, Page, Prediction, Region, Verdict};
-use crate::error::Result;
-use crate::log::{Edit, Field, Log, Slot};
+use crate::base::error::Result;
+use crate::model::log::{Edit, Field, Log, Slot};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
@@ -92,12 +92,12 @@ pub(crate) struct Sample {
     /// By region id, which is empty for its label or layout.
     pub checks: BTreeMap<String, Check>,
     /// By run id.
-    pub attempts: BTreeMap<String, Attempt>,
+    pub attempts: BTreeMap<String, RunOutput>,
 }
 
 /// One run's prediction for a sample, its judges' verdicts, and what people laid over them.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Attempt {
+pub(crate) struct RunOutput {
     pub prediction: Option<Prediction>,
     pub prediction_edit: Option<i64>,
     /// By judge key.
@@ -139,7 +139,7 @@ impl Sample {
     }
 
     pub fn apply(&mut self, slot: &Slot, json: &str) -> Result<()> {
-        use crate::log::from_json as read;
+        use crate::base::json::from_json as read;
         let text = || Ok::<_, crate::Error>(read::<Option<String>>(json)?.unwrap_or_default());
         match (&slot.field, slot.run.as_str()) {
             (Field::Tags, run) if !slot.region.is_empty() => {
@@ -183,12 +183,12 @@ impl Sample {
     }
 
     /// Empty where the run has nothing on this sample.
-    pub fn attempt(&self, run: &str) -> &Attempt {
-        static NONE: std::sync::LazyLock<Attempt> = std::sync::LazyLock::new(Attempt::default);
+    pub fn attempt(&self, run: &str) -> &RunOutput {
+        static NONE: std::sync::LazyLock<RunOutput> = std::sync::LazyLock::new(RunOutput::default);
         self.attempts.get(run).unwrap_or(&NONE)
     }
 
-    fn attempt_mut(&mut self, run: &str) -> &mut Attempt {
+    fn attempt_mut(&mut self, run: &str) -> &mut RunOutput {
         self.attempts.entry(run.to_owned()).or_default()
     }
 }

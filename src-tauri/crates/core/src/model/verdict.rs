@@ -8,9 +8,9 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
-use super::{in_hex, sha256};
-use crate::message::Localised;
-use crate::scheme::Scheme;
+use crate::base::hash::{in_hex, sha256};
+use crate::base::message::Localised;
+use crate::model::scheme::Scheme;
 
 /// By dimension id.
 pub(crate) type Marks = BTreeMap<String, u8>;

@@ -6,8 +6,10 @@ use tokio::task::JoinHandle;
 
 use super::Session;
 use super::usual_calls::asking;
-use crate::calling::{CallDefaults, CallJob, CallPlan, CallProgress, CallRequest, CallState, Calls, Monitor};
-use crate::error::{ErrorCode, Result, bad};
+use crate::base::error::{ErrorCode, Result, input_error};
+use crate::features::inference::{
+    CallDefaults, CallJob, CallPlan, CallProgress, CallRequest, CallState, Calls, Monitor,
+};
 
 #[derive(Default)]
 pub(super) struct CallJobs {
@@ -59,7 +61,7 @@ impl Session {
             let model = &primary.judge.model;
             let mut request =
                 recent.iter().find_map(|used| asking(&primary.judge, &run.name, used)).ok_or_else(|| {
-                    bad!(
+                    input_error!(
                         "you have not called `{model}` before. Give its server once.",
                         "尚未调用过 `{model}`，请先指定一次服务器。"
                     )

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use include_dir::{Dir, include_dir};
 
-use super::Home;
-use crate::error::{AtPath, Result};
-use crate::import::{ImportRequest, SourceFormat, import};
-use crate::job::Job;
+use super::UserSettings;
+use crate::base::error::{AtPath, Result};
+use crate::base::job::Job;
+use crate::features::import::{ImportRequest, SourceFormat, import};
 
 static SCREENSHOTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../../data/demo");
 static PAGES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../../data/demo-pages");
@@ -28,7 +28,7 @@ impl Demo {
     }
 }
 
-impl Home {
+impl UserSettings {
     pub(super) fn demo_path(&self, demo: Demo) -> PathBuf {
         self.data.join(demo.parts().0).with_extension("errata")
     }

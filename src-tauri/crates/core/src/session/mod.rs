@@ -20,17 +20,17 @@ use reviewing::Reviewing;
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
-pub use settings::{Home, Language, PreferenceChange, Preferences, Recent, Theme};
+pub use settings::{Language, PreferenceChange, Preferences, Recent, Theme, UserSettings};
 use tokio::sync::oneshot;
 use ts_rs::TS;
 
-use crate::error::{Error, ErrorCode, Result, bad};
-use crate::images::Picture;
-use crate::import::{ImportReport, ImportRequest, import};
-use crate::job::{Job, Progress};
-use crate::message::Localised;
+use crate::base::error::{Error, ErrorCode, Result, input_error};
+use crate::base::job::{Job, Progress};
+use crate::base::message::Localised;
+use crate::features::import::{ImportReport, ImportRequest, import};
+use crate::features::team::{is_archive, unpack};
+use crate::files::images::Picture;
 use crate::store::{Restore, Restored, Workspace};
-use crate::team::{is_archive, unpack};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct SessionState {
@@ -45,7 +45,7 @@ pub struct SessionState {
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
-pub struct Pulse {
+pub struct Poll {
     /// Changes whenever anyone, in this window or outside it, changes the workspace. What follows its `/` only
     /// counts down while scores catch up.
     pub revision: String,
@@ -68,12 +68,12 @@ struct State {
 }
 
 pub struct Session {
-    home: Home,
+    home: UserSettings,
     state: Mutex<State>,
 }
 
 impl Session {
-    pub fn new(home: Home) -> Self {
+    pub fn new(home: UserSettings) -> Self {
         Self { home, state: Mutex::default() }
     }
 
@@ -86,12 +86,12 @@ impl Session {
     }
 
     /// The workspace for work on a few samples, which must not wait behind work on them all.
-    fn at_hand(&self) -> Result<Workspace> {
+    fn interactive(&self) -> Result<Workspace> {
         Ok(self.reviewing()?.workspace.clone())
     }
 
     pub async fn picture(&self, sample: &str, thumbnail: bool) -> Result<Picture> {
-        self.at_hand()?.picture(sample, thumbnail).await
+        self.interactive()?.picture(sample, thumbnail).await
     }
 
     /// Like `call`, for an operation that changes nothing: `abandon` stops it by its ticket.
@@ -100,7 +100,7 @@ impl Session {
         self.lock().reads.insert(ticket, wanted);
         let answer = tokio::select! {
             biased;
-            _ = abandoned => Err(bad!("cancelled.", "已取消。").coded(ErrorCode::Cancelled)),
+            _ = abandoned => Err(input_error!("cancelled.", "已取消。").coded(ErrorCode::Cancelled)),
             answer = self.call(operation, request) => answer,
         };
         self.abandon(ticket);
@@ -121,7 +121,7 @@ impl Session {
         let unpacked = is_archive(path).then(|| tokio::task::block_in_place(|| unpack(path))).transpose()?;
         let path = unpacked.as_deref().unwrap_or(path);
         if !self.is_open(path) {
-            self.adopt(open_sound(path).await?).await;
+            self.adopt(open_verified(path).await?).await;
         }
         Ok(())
     }
@@ -132,9 +132,9 @@ impl Session {
         self.replace(Some(workspace)).await;
     }
 
-    async fn heed(&self, error: Error) -> Error {
+    async fn diagnose(&self, error: Error) -> Error {
         match self.workspace() {
-            Ok(workspace) => workspace.heed(error).await,
+            Ok(workspace) => workspace.diagnose(error).await,
             Err(_) => error,
         }
     }
@@ -195,7 +195,7 @@ impl Session {
             drop(job);
             return self.open(path).await.map(|()| report);
         }
-        let workspace = open_sound(path).await?;
+        let workspace = open_verified(path).await?;
         let imported = workspace.import(&author, request, &job).await;
         drop(job);
         match imported {
@@ -214,12 +214,12 @@ impl Session {
         SessionState { workspace, problem, notice, preferences: self.home.preferences(), recent: self.home.recent() }
     }
 
-    async fn pulse(&self) -> Result<Pulse> {
+    async fn pulse(&self) -> Result<Poll> {
         let job = self.lock().jobs.iter().rev().find_map(Weak::upgrade).map(|job| job.progress());
-        let Ok(workspace) = self.workspace() else { return Ok(Pulse { revision: String::new(), job, damage: None }) };
+        let Ok(workspace) = self.workspace() else { return Ok(Poll { revision: String::new(), job, damage: None }) };
         let damage = workspace.damage();
-        let revision = match self.at_hand()?.revision().await {
-            Err(_) if damage.is_some() => return Ok(Pulse { revision: String::new(), job, damage }),
+        let revision = match self.interactive()?.revision().await {
+            Err(_) if damage.is_some() => return Ok(Poll { revision: String::new(), job, damage }),
             revision => revision?,
         };
         workspace.checkpoint_leftovers();
@@ -229,7 +229,7 @@ impl Session {
             self.lock().catching_up = Arc::downgrade(&job);
             tokio::task::spawn_blocking(move || runtime.block_on(workspace.catch_up(&job)));
         }
-        Ok(Pulse { revision, job, damage })
+        Ok(Poll { revision, job, damage })
     }
 
     fn start_job(&self) -> Arc<Job> {
@@ -261,7 +261,7 @@ impl Session {
 }
 
 /// Damage is better told now than at the first edit.
-async fn open_sound(path: &Path) -> Result<Workspace> {
+async fn open_verified(path: &Path) -> Result<Workspace> {
     let workspace = Workspace::open(path).await?;
     match workspace.require_sound().await {
         Ok(()) => Ok(workspace),
@@ -270,5 +270,5 @@ async fn open_sound(path: &Path) -> Result<Workspace> {
 }
 
 fn none_open() -> Error {
-    bad!("no workspace is open.", "没有打开的工作区。").coded(ErrorCode::NotFound)
+    input_error!("no workspace is open.", "没有打开的工作区。").coded(ErrorCode::NotFound)
 }

@@ -17,30 +17,36 @@ use ts_rs::TS;
 
 use super::bindings::Bindings;
 use super::reviewing::OpenedQueue;
-use super::{Demo, PreferenceChange, Pulse, Session, SessionState};
-use crate::audit::{AuditDraw, BlindAnswer, BlindItem, BoardAudit, DoubtfulVerdict, JudgeComparison, Revealed};
-use crate::browse::{
-    Attribute, Filter, FirstPage, Listed, Overview, Place, Query, QueuePage, Row, SampleView, Sighting,
+use super::{Demo, Poll, PreferenceChange, Session, SessionState};
+use crate::base::error::{Result, input_error};
+use crate::base::job::Job;
+use crate::features::audit::{
+    AuditDraw, BlindAnswer, BlindItem, BoardAudit, DoubtfulVerdict, JudgeComparison, Revealed,
 };
-use crate::calling::{self, CallDefaults, CallJob, CallPlan, CallRequest, Trial};
-use crate::check::{CheckReport, CheckRequest, Relinked};
-use crate::edits::{
+use crate::features::doubts::{
+    Agreement, CheckCounts, ConsensusPreview, ConsensusRequest, DoubtView, Draft, RunConfusions,
+};
+use crate::features::edits::{
     EditLine, Gesture, NewCategory, NewTag, ReplacePreview, Replacement, Reshaping, RunChange, Settlement,
 };
-use crate::engine::{Task, TaskExamples};
-use crate::error::{Result, bad};
-use crate::export::{ExportFormat, ExportReport, ExportRequest, FormatChoice, PagesExport};
-use crate::import::{self, AddRunRequest, ImportReport, ImportRequest, ProposeReport, ProposeRequest};
-use crate::job::Job;
-use crate::pages::{self, PageResults, TableComparison};
-use crate::report::{ReportRequest, WrittenReport};
-use crate::scheme::{SchemeChoice, built_in_schemes};
-use crate::scores::{CompareRequest, HeadToHead, PageBreakdown, ScoreRequest, Scores};
-use crate::spot_check::{DrawRequest, SpotCheck};
+use crate::features::export::{ExportFormat, ExportReport, ExportRequest, FormatChoice, PagesExport};
+use crate::features::import::{self, AddRunRequest, ImportReport, ImportRequest, ProposeReport, ProposeRequest};
+use crate::features::inference::{self, CallDefaults, CallJob, CallPlan, CallRequest, Trial};
+use crate::features::pages::{self, PageResults, TableComparison};
+use crate::features::report::{ReportRequest, WrittenReport};
+use crate::features::review::{
+    Attribute, FirstPage, Listed, Overview, Place, Query, QueueEvent, QueuePage, Row, SampleView,
+};
+use crate::features::scores::{CompareRequest, HeadToHead, PageBreakdown, ScoreRequest, Scores};
+use crate::features::spot_check::{DrawRequest, SpotCheck};
+use crate::features::team::{MergeReport, PatchReport, PatchRequest, ShareRequest, SharesReport, Team};
+use crate::features::training::TaskExamples;
+use crate::features::validation::{CheckReport, CheckRequest, Relinked};
+use crate::features::versions::{DiffRequest, Difference, FreezeRequest, RevertRequest, Version};
+use crate::model::filter::Filter;
+use crate::model::scheme::{SchemeChoice, built_in_schemes};
+use crate::model::task::Task;
 use crate::store::Applied;
-use crate::suspects::{Agreement, CheckCounts, ConsensusPreview, ConsensusRequest, DoubtView, Draft, RunConfusions};
-use crate::team::{MergeReport, PatchReport, PatchRequest, ShareRequest, SharesReport, Team};
-use crate::versions::{DiffRequest, Difference, FreezeRequest, RevertRequest, Version};
 
 /// One list gives both the dispatch and the TypeScript, so the two cannot drift apart.
 macro_rules! operations {
@@ -50,7 +56,7 @@ macro_rules! operations {
             pub fn call<'a>(&'a self, operation: &'a str, request: Value) -> BoxFuture<'a, Result<Box<RawValue>>> {
                 Box::pin(async move {
                     match self.dispatch(operation, request).await {
-                        Err(error) => Err(self.heed(error).await),
+                        Err(error) => Err(self.diagnose(error).await),
                         answer => answer,
                     }
                 })
@@ -58,14 +64,14 @@ macro_rules! operations {
 
             async fn dispatch(&self, operation: &str, request: Value) -> Result<Box<RawValue>> {
                 let $session = self;
-                let malformed = |cause| bad!("the request is malformed ({cause}).", "请求格式有误（{cause}）。").at(operation);
+                let malformed = |cause| input_error!("the request is malformed ({cause}).", "请求格式有误（{cause}）。").at(operation);
                 match operation {
                     $(stringify!($name) => {
                         let $request: $Request = serde_json::from_value(request).map_err(malformed)?;
                         let response: Result<$Response> = Box::pin(async move { $body }).await;
                         serde_json::value::to_raw_value(&response?).map_err(malformed)
                     })*
-                    _ => Err(bad!("there is no operation `{operation}`.", "没有 `{operation}` 这个操作。")),
+                    _ => Err(input_error!("there is no operation `{operation}`.", "没有 `{operation}` 这个操作。")),
                 }
             }
         }
@@ -94,7 +100,7 @@ requests! {
     PageRequest { queue: u32, start: usize, count: usize }
     InQueue { queue: u32, sample: String }
     FromPosition { queue: u32, position: Option<usize> }
-    SightingRequest { queue: u32, sample: String, sighting: Sighting }
+    SightingRequest { queue: u32, sample: String, sighting: QueueEvent }
     OfServer { url: String }
     KeyRequest { url: String, key: Option<String> }
     TrialRequest { request: CallRequest, sample: Option<String> }
@@ -103,7 +109,7 @@ requests! {
     OfScheme { scheme: String }
     DemoRequest { fresh: bool, #[ts(optional)] pages: Option<bool> }
     OfMarkup { markup: String }
-    SaveRendering { part: crate::engine::LabelPart, file: String, #[ts(optional)] overwrite: Option<bool> }
+    SaveRendering { part: crate::features::training::LabelPart, file: String, #[ts(optional)] overwrite: Option<bool> }
     Rollout { task: crate::Kind, gt: String, pred: String }
     MarkupPair { gt: String, pred: String }
     TableRequest { markup: String, change: GridChange }
@@ -149,7 +155,7 @@ operations! { session:
     }
     forget_recent(file => OfFile) -> SessionState { session.home.forget(&file.path).map(|()| session.state()) }
     /// Cheap enough to poll a few times a second. It works with no workspace open.
-    pulse(() => ()) -> Pulse { session.pulse().await }
+    pulse(() => ()) -> Poll { session.pulse().await }
     /// Stops the read that was sent with this ticket, if it is still under way.
     abandon(read => OfTicket) -> () {
         session.abandon(read.ticket);
@@ -241,12 +247,12 @@ operations! { session:
         Ok(())
     }
     /// Puts a server's key in the system keychain; null removes it.
-    set_key(request => KeyRequest) -> () { calling::set_key(&request.url, request.key.as_deref()) }
+    set_key(request => KeyRequest) -> () { inference::set_key(&request.url, request.key.as_deref()) }
     /// Fails where the system has no keychain.
-    has_key(server => OfServer) -> bool { calling::has_key(&server.url) }
-    read_prompt(file => OfFile) -> String { calling::read_prompt(Path::new(&file.path)) }
+    has_key(server => OfServer) -> bool { inference::has_key(&server.url) }
+    read_prompt(file => OfFile) -> String { inference::read_prompt(Path::new(&file.path)) }
 
-    overview(() => ()) -> Overview { session.at_hand()?.overview().await }
+    overview(() => ()) -> Overview { session.interactive()?.overview().await }
     attributes(() => ()) -> Vec<Attribute> { session.reviewing()?.attributes(&session.workspace()?).await }
     list(query => Query) -> Vec<Listed> { session.workspace()?.list(&query).await }
     /// The ids of `list`, and nothing else.
@@ -259,59 +265,59 @@ operations! { session:
         session.reviewing()?.open_queue(&session.workspace()?, &query, sample.as_deref(), page_size).await
     }
     queue_page(PageRequest { queue, start, count } => PageRequest) -> QueuePage {
-        session.reviewing()?.queue(queue).await?.page(&session.at_hand()?, start, count).await
+        session.reviewing()?.queue(queue).await?.page(&session.interactive()?, start, count).await
     }
     queue_position(InQueue { queue, sample } => InQueue) -> Option<usize> {
         Ok(session.reviewing()?.queue(queue).await?.position_of(&sample))
     }
     /// The position of the first entry that is not done after this one, else before it.
     next_open(FromPosition { queue, position } => FromPosition) -> Option<usize> {
-        session.reviewing()?.queue(queue).await?.next_open(&session.at_hand()?, position).await
+        session.reviewing()?.queue(queue).await?.next_open(&session.interactive()?, position).await
     }
     note_in_queue(SightingRequest { queue, sample, sighting } => SightingRequest) -> () {
         session.reviewing()?.queue(queue).await?.note(&sample, sighting);
         Ok(())
     }
     rows(request => RowsRequest) -> Vec<Row> {
-        session.at_hand()?.rows(&request.ids, request.run.as_deref(), request.judge.as_deref()).await
+        session.interactive()?.rows(&request.ids, request.run.as_deref(), request.judge.as_deref()).await
     }
-    sample(request => OfSample) -> SampleView { session.at_hand()?.sample(&request.id).await }
+    sample(request => OfSample) -> SampleView { session.interactive()?.sample(&request.id).await }
     /// `left` against each of `rights`.
-    diffs(texts => TextsRequest) -> Vec<Vec<Piece>> { session.at_hand()?.text_diffs(&texts.left, &texts.rights).await }
+    diffs(texts => TextsRequest) -> Vec<Vec<Piece>> { session.interactive()?.text_diffs(&texts.left, &texts.rights).await }
     scores(request => ScoreRequest) -> Scores {
         let is_from_tallies = request.attribute.is_none() && request.version.is_none() && !request.common;
-        if is_from_tallies { session.at_hand() } else { session.workspace() }?.scores(&request).await
+        if is_from_tallies { session.interactive() } else { session.workspace() }?.scores(&request).await
     }
     /// For each board of `scores`, in the same order, each run's 95% sampling interval.
     intervals(request => ScoreRequest) -> Vec<IndexMap<String, Estimate>> { session.workspace()?.intervals(&request).await }
     compare(request => CompareRequest) -> HeadToHead { session.workspace()?.compare(&request).await }
-    place(() => ()) -> Option<Place> { session.at_hand()?.place().await }
-    set_place(place => Place) -> () { session.at_hand()?.set_place(&place).await }
+    place(() => ()) -> Option<Place> { session.interactive()?.place().await }
+    set_place(place => Place) -> () { session.interactive()?.set_place(&place).await }
 
     /// One gesture, all or none. Calls that share a `gesture` id are undone together.
     edit(request => EditRequest) -> Applied {
         let gesture = Gesture { id: request.gesture.as_deref(), reason: request.reason.as_deref().unwrap_or_default() };
-        session.at_hand()?.edit(&session.home.author(), &request.edits, gesture, &Job::default()).await
+        session.interactive()?.edit(&session.home.author(), &request.edits, gesture, &Job::default()).await
     }
     /// `seen` is the label as the editor last loaded or saved it. If someone has changed it since, both texts are kept.
     save_label(SaveRequest { sample, label, seen, gesture, reason, region } => SaveRequest) -> Applied {
         let gesture = Gesture { id: Some(&gesture), reason: reason.as_deref().unwrap_or_default() };
         let (author, place) = (session.home.author(), (sample.as_str(), region.as_deref()));
-        session.at_hand()?.save_content(&author, place, &label, seen.as_deref(), gesture).await
+        session.interactive()?.save_content(&author, place, &label, seen.as_deref(), gesture).await
     }
     /// The same for a model's text, such as a run's prediction. Where there was no text, the label is then model-made.
     take_label(SaveRequest { sample, label, seen, gesture, reason, region } => SaveRequest) -> Applied {
         let gesture = Gesture { id: Some(&gesture), reason: reason.as_deref().unwrap_or_default() };
         let (author, place) = (session.home.author(), (sample.as_str(), region.as_deref()));
-        session.at_hand()?.take_content(&author, place, &label, seen.as_deref(), gesture).await
+        session.interactive()?.take_content(&author, place, &label, seen.as_deref(), gesture).await
     }
     /// For a note or an attribute. In a conflict it replaces only the side whose text is `seen`.
     save_field(FieldRequest { edit, seen, gesture } => FieldRequest) -> Applied {
         let gesture = Gesture { id: Some(&gesture), reason: "" };
-        session.at_hand()?.save_field(&session.home.author(), &edit, &seen, gesture).await
+        session.interactive()?.save_field(&session.home.author(), &edit, &seen, gesture).await
     }
     settle(request => Settlement) -> Applied {
-        session.at_hand()?.settle(&session.home.author(), &request, &Job::default()).await
+        session.interactive()?.settle(&session.home.author(), &request, &Job::default()).await
     }
     /// A job, and one gesture. Conflicts that do not offer the choice stay open.
     settle_all(request => Settlement) -> Applied {
@@ -319,15 +325,15 @@ operations! { session:
     }
     /// Gives a field the value that `edit` gave it.
     restore(request => RestoreRequest) -> Applied {
-        session.at_hand()?.restore(&session.home.author(), &request.sample, &request.edit).await
+        session.interactive()?.restore(&session.home.author(), &request.sample, &request.edit).await
     }
     /// Fails with `not_found` when there is nothing to undo.
-    undo(() => ()) -> crate::edits::Reversal { session.workspace()?.undo(&session.home.author(), &Job::default()).await }
+    undo(() => ()) -> crate::features::edits::Reversal { session.workspace()?.undo(&session.home.author(), &Job::default()).await }
     /// The same, but it stops at a job, and at an import that is not the last thing done.
-    undo_or_ask(() => ()) -> crate::edits::Undoing {
+    undo_or_ask(() => ()) -> crate::features::edits::Undoing {
         session.workspace()?.undo_or_ask(&session.home.author(), &Job::default()).await
     }
-    redo(() => ()) -> crate::edits::Reversal { session.workspace()?.redo(&session.home.author(), &Job::default()).await }
+    redo(() => ()) -> crate::features::edits::Reversal { session.workspace()?.redo(&session.home.author(), &Job::default()).await }
 
     /// Of `label`, the text in the editor; null means the stored label.
     doubts(request => DoubtsRequest) -> Vec<DoubtView> {
@@ -345,7 +351,7 @@ operations! { session:
     label_by_consensus(request => ConsensusRequest) -> Applied {
         session.workspace()?.label_by_consensus(&session.home.author(), &request, &session.start_job()).await
     }
-    spot_check(() => ()) -> Option<SpotCheck> { session.at_hand()?.spot_check().await }
+    spot_check(() => ()) -> Option<SpotCheck> { session.interactive()?.spot_check().await }
     draw_spot_check(request => DrawRequest) -> () {
         session.workspace()?.draw_spot_check(&session.home.author(), request).await
     }
@@ -359,11 +365,11 @@ operations! { session:
         session.workspace()?.propose(&session.home.author(), &request, &session.start_job()).await
     }
 
-    page_results(request => OfSample) -> PageResults { session.at_hand()?.page_results(&request.id).await }
+    page_results(request => OfSample) -> PageResults { session.interactive()?.page_results(&request.id).await }
     page_breakdown(request => ScoreRequest) -> PageBreakdown { session.workspace()?.page_breakdown(&request).await }
     /// One gesture. Gives the regions that it leaves.
     reshape(request => ReshapeRequest) -> Vec<String> {
-        session.at_hand()?.reshape(&session.home.author(), &request.sample, &request.change).await
+        session.interactive()?.reshape(&session.home.author(), &request.sample, &request.change).await
     }
     /// A job.
     export_pages(request => PagesExport) -> ExportReport {
@@ -377,35 +383,35 @@ operations! { session:
     task_examples(task => Task) -> TaskExamples { session.workspace()?.task_examples(task).await }
     reward(rollout => Rollout) -> f64 { block_in_place(|| pages::reward(rollout.task, &rollout.gt, &rollout.pred)) }
 
-    preview_capture(request => crate::engine::CapturePreviewRequest) -> crate::engine::CapturePreview {
+    preview_capture(request => crate::features::training::CapturePreviewRequest) -> crate::features::training::CapturePreview {
         session.workspace()?.preview_capture(&request).await
     }
     /// A job.
-    write_captures(request => crate::engine::CaptureRequest) -> crate::engine::MadeReport {
+    write_captures(request => crate::features::training::CaptureRequest) -> crate::features::training::MadeReport {
         session.workspace()?.write_captures(&request, &session.start_job()).await
     }
     /// Null means Overall for pages, else the scheme's metric.
-    compare_captures(metric => Option<crate::TextMetric>) -> crate::scores::CaptureComparison {
+    compare_captures(metric => Option<crate::TextMetric>) -> crate::features::scores::CaptureComparison {
         session.workspace()?.compare_captures(metric).await
     }
 
-    preview_charts(recipe => crate::engine::ChartRecipe) -> Vec<crate::engine::ChartPreview> { block_in_place(|| recipe.previews()) }
+    preview_charts(recipe => crate::features::training::ChartRecipe) -> Vec<crate::features::training::ChartPreview> { block_in_place(|| recipe.previews()) }
     /// A job. It needs no workspace.
-    write_charts(request => crate::engine::ChartsRequest) -> crate::engine::MadeReport {
-        crate::engine::write_charts(session.workspace().ok().as_ref(), &request, &session.start_job()).await
+    write_charts(request => crate::features::training::ChartsRequest) -> crate::features::training::MadeReport {
+        crate::features::training::write_charts(session.workspace().ok().as_ref(), &request, &session.start_job()).await
     }
 
-    drawn_parts(request => OfSample) -> Vec<crate::engine::DrawnPart> { session.workspace()?.drawn_parts(&request.id).await }
-    preview_damage(request => crate::engine::DamageRequest) -> crate::engine::DamagePreview {
+    drawn_parts(request => OfSample) -> Vec<crate::features::training::DrawnPart> { session.workspace()?.drawn_parts(&request.id).await }
+    preview_damage(request => crate::features::training::DamageRequest) -> crate::features::training::DamagePreview {
         session.workspace()?.preview_damage(&request).await
     }
     /// A job.
-    write_pairs(request => crate::engine::PairsRequest) -> crate::engine::MadeReport {
+    write_pairs(request => crate::features::training::PairsRequest) -> crate::features::training::MadeReport {
         session.workspace()?.write_pairs(&request, &session.start_job()).await
     }
 
-    rendering(part => crate::engine::LabelPart) -> crate::engine::RenderedLabel { session.workspace()?.rendering(&part).await }
-    save_rendering(request => SaveRendering) -> crate::engine::SavedRendering {
+    rendering(part => crate::features::training::LabelPart) -> crate::features::training::RenderedLabel { session.workspace()?.rendering(&part).await }
+    save_rendering(request => SaveRendering) -> crate::features::training::SavedRendering {
         session.workspace()?.save_rendering(&request.part, Path::new(&request.file), request.overwrite == Some(true)).await
     }
 
@@ -417,7 +423,7 @@ operations! { session:
     next_blind(() => ()) -> Option<BlindItem> { session.workspace()?.next_blind().await }
     answer_blind(answer => BlindAnswer) -> Revealed { session.workspace()?.answer_blind(&session.home.author(), &answer).await }
     judge_comparisons(() => ()) -> Vec<JudgeComparison> { session.workspace()?.judge_comparisons().await }
-    doubtful_verdicts(request => OfSample) -> Vec<DoubtfulVerdict> { session.at_hand()?.doubtful_verdicts(&request.id).await }
+    doubtful_verdicts(request => OfSample) -> Vec<DoubtfulVerdict> { session.interactive()?.doubtful_verdicts(&request.id).await }
 
     team(() => ()) -> Team { session.workspace()?.team().await }
     /// A job.

@@ -6,11 +6,11 @@ use serde::Serialize;
 use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard};
 use ts_rs::TS;
 
-use crate::browse::{Attribute, OpenQueue, Query, QueuePage};
-use crate::error::{ErrorCode, Result, bad};
-use crate::log::Field;
-use crate::store::{CaughtUp, Workspace};
-use crate::suspects::DoubtView;
+use crate::base::error::{ErrorCode, Result, input_error};
+use crate::features::doubts::DoubtView;
+use crate::features::review::{Attribute, OpenQueue, Query, QueuePage};
+use crate::model::log::Field;
+use crate::store::{Revision, Workspace};
 
 /// `page` has the sample that was asked for at `position`, or else is the first.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -24,7 +24,7 @@ pub(super) struct Reviewing {
     /// Only for reads whose cost does not grow with the set.
     pub workspace: Workspace,
     queue: Mutex<Option<(u32, OpenQueue)>>,
-    attributes: Mutex<(Option<CaughtUp>, Vec<Attribute>)>,
+    attributes: Mutex<(Option<Revision>, Vec<Attribute>)>,
     doubting: Mutex<()>,
 }
 
@@ -56,7 +56,8 @@ impl Reviewing {
     }
 
     pub async fn queue(&self, number: u32) -> Result<MappedMutexGuard<'_, OpenQueue>> {
-        let closed = |_| bad!("that queue is closed. Refresh it.", "该队列已关闭，请刷新。").coded(ErrorCode::NotFound);
+        let closed =
+            |_| input_error!("that queue is closed. Refresh it.", "该队列已关闭，请刷新。").coded(ErrorCode::NotFound);
         let kept = self.queue.lock().await;
         MutexGuard::try_map(kept, |kept| kept.as_mut().filter(|(open, _)| *open == number).map(|(_, queue)| queue))
             .map_err(closed)
@@ -66,7 +67,7 @@ impl Reviewing {
     pub async fn attributes(&self, whole_set: &Workspace) -> Result<Vec<Attribute>> {
         let mut kept = self.attributes.lock().await;
         let mut db = self.workspace.begin_read().await?;
-        let now = CaughtUp::now(&mut db).await?;
+        let now = Revision::now(&mut db).await?;
         let edits = match now {
             Some(now) => now.edits_since(&mut db, kept.0).await?,
             None => None,

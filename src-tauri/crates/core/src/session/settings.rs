@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use ts_rs::TS;
 
 use super::settings_file::{SettingsFile, list_at, object_at, understood, understood_items};
-use crate::calling::CallRequest;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::features::inference::CallRequest;
 
 const PREFERENCES: &str = "preferences";
 /// Paths with when each was opened, latest first.
@@ -21,7 +21,7 @@ const CALLS_KEPT: usize = 40;
 
 /// Where this person's things are kept, and who the system says they are.
 #[derive(Clone, Debug)]
-pub struct Home {
+pub struct UserSettings {
     pub config: PathBuf,
     pub data: PathBuf,
     pub user: String,
@@ -71,7 +71,7 @@ pub struct Recent {
     pub exists: bool,
 }
 
-impl Home {
+impl UserSettings {
     /// The saved name, else the system user.
     pub fn author(&self) -> String {
         self.preferences().author

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::error::{AtPath, Result};
-use crate::live_files::open_file;
-use crate::log::to_json;
+use crate::base::error::{AtPath, Result};
+use crate::base::json::to_json;
+use crate::files::live_files::open_file;
 use crate::model::unclaimed;
 
 pub(super) type Values = Map<String, Value>;
@@ -54,7 +54,7 @@ impl SettingsFile {
             file => file?,
         };
         let mut bytes = Vec::new();
-        crate::text_files::decoded(file).read_to_end(&mut bytes)?;
+        crate::files::text::decoded(file).read_to_end(&mut bytes)?;
         Ok(serde_json::from_slice(&bytes).ok())
     }
 }

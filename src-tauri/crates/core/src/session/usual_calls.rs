@@ -1,11 +1,11 @@
 //! The set-ups that a person's jobs leave behind, for the window to offer and for judging one sample again.
 
-use super::Home;
-use crate::browse::Filter;
-use crate::calling::{CallPlan, CallRequest, Engine, JudgeTask, Task};
+use super::UserSettings;
+use crate::features::inference::{CallPlan, CallRequest, Engine, JudgeTask, Task};
 use crate::model::Judge;
+use crate::model::filter::Filter;
 
-impl Home {
+impl UserSettings {
     /// A filtered job may be a one-off, so it changes no more of the usual set-up than where the model is.
     pub fn remember_job(&self, request: &CallRequest, plan: &CallPlan) {
         let job = spelled_out(request, plan);

@@ -8,10 +8,10 @@ use ts_rs::TS;
 
 use super::Workspace;
 use super::health::require_vacant;
-use crate::draft::Draft;
-use crate::error::{AtPath, ErrorCode, Result};
-use crate::job::Job;
-use crate::message::say;
+use crate::base::error::{AtPath, ErrorCode, Result};
+use crate::base::job::Job;
+use crate::base::message::localised;
+use crate::files::staging::Draft;
 use crate::model::unclaimed;
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -53,13 +53,13 @@ impl Workspace {
         let draft = Draft::file_beside(file)?;
         match self.write_copy(draft.path(), job).await {
             Ok(()) => draft.publish(file),
-            Err(error) if error.code == ErrorCode::Damaged => Err(self.heed(error).await),
+            Err(error) if error.code == ErrorCode::Damaged => Err(self.diagnose(error).await),
             Err(error) => Err(error.at(file.display())),
         }
     }
 
     pub(super) async fn write_copy(&self, draft: &Path, job: &Job) -> Result<()> {
-        job.begin(say!("Copying", "正在复制"), 2);
+        job.begin(localised!("Copying", "正在复制"), 2);
         sqlx::query("VACUUM INTO ?").bind(draft.to_string_lossy().as_ref()).execute(&self.readers).await?;
         job.advance(1)?;
         let copy = Self::connect(draft, |options| options.journal_mode(SqliteJournalMode::Wal))?;

@@ -9,12 +9,14 @@ use errata_metrics::grading::Grade;
 use errata_metrics::tally::{Count, Sum, Tally, from_fixed, to_fixed};
 use serde::{Deserialize, Serialize};
 
-use crate::browse::Flag;
-use crate::error::Result;
-use crate::log::{Edit, Field, Log, Slot};
-use crate::model::{Catalog, Examined, Examiner, RULES_MODEL, Run, Sample, Standing, Status, attribute_values};
-use crate::pages::{Groups, PREDICTED, Scored};
-use crate::scheme::Scheme;
+use crate::base::error::Result;
+use crate::model::filter::Flag;
+use crate::model::log::{Edit, Field, Log, Slot};
+use crate::model::page_scoring::{Groups, PREDICTED, Scored};
+use crate::model::scheme::Scheme;
+use crate::model::{
+    Catalog, ComparedPrediction, EffectiveVerdict, Examiner, RULES_MODEL, Run, Sample, Status, attribute_values,
+};
 
 /// Raise this whenever anything here, or the built-in judge, would give another answer. Workspaces then derive afresh.
 pub(super) const DERIVATION: u32 = 3;
@@ -258,7 +260,12 @@ fn sizes(size: Option<Size>) -> Tally {
     tally
 }
 
-fn text_tally(examined: &Examined, size: Option<Size>, words: Option<&Words>, comparison: &Comparison) -> Tally {
+fn text_tally(
+    examined: &ComparedPrediction,
+    size: Option<Size>,
+    words: Option<&Words>,
+    comparison: &Comparison,
+) -> Tally {
     let mut tally = examined.prediction.map(|_| sizes(size)).unwrap_or_default();
     if let Some(distance) = examined.compared() {
         tally[Count::Ned] = to_fixed(distance.ned());
@@ -272,7 +279,7 @@ fn text_tally(examined: &Examined, size: Option<Size>, words: Option<&Words>, co
     tally
 }
 
-fn count_marks(tally: &mut Tally, standing: &Standing, has_board: bool, sample: &Sample) {
+fn count_marks(tally: &mut Tally, standing: &EffectiveVerdict, has_board: bool, sample: &Sample) {
     tally[Count::Stale] = standing.stale.is_some().into();
     tally[Count::Overridden] = standing.overridden.into();
     let Some(grade) = standing.grade.as_ref().filter(|_| has_board) else { return };
@@ -316,7 +323,7 @@ pub(crate) fn unattempted_flags(run: &Run) -> i64 {
     flag_bits([Flag::Unpredicted, Flag::Inexact]) | if run.primary.is_some() { missing_flags() } else { 0 }
 }
 
-fn result_row(examined: &Examined, judge: &str, standing: &Standing) -> ResultRow {
+fn result_row(examined: &ComparedPrediction, judge: &str, standing: &EffectiveVerdict) -> ResultRow {
     let grade = standing.grade.as_ref();
     let holding = [
         (Flag::Severe, grade.is_some_and(|grade| !grade.severe.is_empty())),

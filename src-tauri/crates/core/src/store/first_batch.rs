@@ -9,15 +9,16 @@ use sqlx::sqlite::{SqliteJournalMode, SqliteSynchronous};
 use tokio::sync::mpsc;
 use tokio::task::{block_in_place, spawn_blocking};
 
-use super::rows::{Moves, Rows, SampleRows};
+use super::rows::{Rows, SampleRows, TallyDelta};
 use super::write::{EditRow, insert_edit_rows, open_batch, publish};
-use super::{Applied, CHUNK, Heading, Workspace, in_parallel, make_file, require_vacant};
-use crate::draft::Draft;
-use crate::error::{AtPath, Error, Result};
-use crate::job::Job;
-use crate::log::{Batch, Edit, Log, NewEdit};
-use crate::message::say;
+use super::{Applied, CHUNK, NewBatch, Workspace, make_file, require_vacant};
+use crate::base::error::{AtPath, Error, Result};
+use crate::base::job::Job;
+use crate::base::message::localised;
+use crate::base::parallel::in_parallel;
+use crate::files::staging::Draft;
 use crate::model::Catalog;
+use crate::model::log::{Batch, Edit, Log, NewEdit};
 
 /// So many are scored ahead, and no core stands idle while one is stored.
 const WAITING_CHUNKS: usize = 2;
@@ -47,13 +48,13 @@ impl NewWorkspace {
     /// Leaves the same rows as `Workspace::write` would.
     pub async fn write(
         &self,
-        heading: Heading<'_>,
+        heading: NewBatch<'_>,
         samples: &[String],
         job: &Job,
         plan: impl Fn(&Catalog, &Log) -> Result<Vec<NewEdit>> + Send + Sync,
     ) -> Result<Applied> {
         self.workspace.catch_up(job).await?;
-        job.begin(say!("Writing", "正在写入"), samples.len());
+        job.begin(localised!("Writing", "正在写入"), samples.len());
         let mut db = self.workspace.begin_write().await?;
         let mut staged = open_batch(&mut db, heading).await?;
         let as_published =
@@ -105,13 +106,13 @@ impl NewWorkspace {
 }
 
 /// Also gives what the tallies gain, which is stored once and not with every chunk.
-async fn store_chunks(workspace: Workspace, mut chunks: mpsc::Receiver<Vec<Scored>>) -> Result<(Applied, Moves)> {
+async fn store_chunks(workspace: Workspace, mut chunks: mpsc::Receiver<Vec<Scored>>) -> Result<(Applied, TallyDelta)> {
     // The disk takes the file as it grows, so that little is left to wait for at the end.
     let file = File::options().write(true).open(workspace.path()).at_path(workspace.path())?;
     let (grown, growths) = std::sync::mpsc::sync_channel(1);
     let flushing = spawn_blocking(move || growths.iter().try_for_each(|()| file.sync_data()));
 
-    let (mut applied, mut moves) = (Applied::default(), Moves::default());
+    let (mut applied, mut moves) = (Applied::default(), TallyDelta::default());
     while let Some(chunk) = chunks.recv().await {
         let (mut edits, mut rows) = (Vec::new(), Rows::of_moves(moves));
         for (own, derived) in chunk {
@@ -168,7 +169,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::import::{ImportRequest, SourceFormat, import};
+    use crate::features::import::{ImportRequest, SourceFormat, import};
 
     async fn contents(workspace: Workspace) -> Vec<Vec<String>> {
         let mut tables = Vec::new();

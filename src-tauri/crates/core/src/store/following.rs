@@ -2,22 +2,22 @@
 
 use sqlx::SqliteConnection;
 
-use super::absorb::MERGES;
+use super::merge::MERGES;
 use super::{Workspace, lagging, last_published, read_local};
-use crate::error::Result;
-use crate::log::Field;
+use crate::base::error::Result;
+use crate::model::log::Field;
 
 /// Past this many edits, reading everything again is the shorter way.
 const MOST_FOLLOWED: usize = 2000;
 
 /// A moment in this copy's history at which the derived tables had caught up with the log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct CaughtUp {
+pub(crate) struct Revision {
     published: i64,
     merges: u64,
 }
 
-impl CaughtUp {
+impl Revision {
     /// None while scores are catching up.
     pub async fn now(db: &mut SqliteConnection) -> Result<Option<Self>> {
         if lagging(db).await? > 0 {

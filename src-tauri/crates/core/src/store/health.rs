@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering;
 use super::Workspace;
 use super::migration::require_known_format;
 use super::write_ahead::{has_write_ahead, write_ahead_path};
-use crate::error::{AtPath, Error, ErrorCode, Result, bad};
-use crate::live_files::{is_live, open_file};
+use crate::base::error::{AtPath, Error, ErrorCode, Result, input_error};
+use crate::files::live_files::{is_live, open_file};
 
 const APPLICATION_ID: &[u8] = b"Errt";
 const HEADER_BYTES: usize = 72;
@@ -55,7 +55,7 @@ impl Workspace {
     }
 
     /// Takes the error of any operation. One that speaks of damage may be about another copy, so this file is checked.
-    pub async fn heed(&self, error: Error) -> Error {
+    pub async fn diagnose(&self, error: Error) -> Error {
         if error.code != ErrorCode::Damaged {
             return error;
         }
@@ -122,7 +122,7 @@ pub(super) fn check_header(path: &Path) -> Result<()> {
         return Ok(());
     }
     let Some(header) = our_header(path)? else {
-        let error = bad!(
+        let error = input_error!(
             "this is not an Errata workspace, or its start is damaged. Choose a .errata file or a backup, or import to make one.",
             "这不是 Errata 工作区，或其开头已损坏。请选择 .errata 文件或备份，或通过导入来创建。"
         );
@@ -142,11 +142,11 @@ pub(super) fn check_header(path: &Path) -> Result<()> {
 /// SQLite would take a write-ahead file that an earlier workspace left for the new one's own, and spoil that.
 pub(crate) fn require_vacant(path: &Path) -> Result<()> {
     if path.symlink_metadata().is_ok() {
-        let error = bad!("a file of this name is there. Choose another name.", "已有同名文件，请换一个名字。");
+        let error = input_error!("a file of this name is there. Choose another name.", "已有同名文件，请换一个名字。");
         return Err(error.at(path.display()));
     }
     if has_write_ahead(path) {
-        let error = bad!(
+        let error = input_error!(
             "this holds the last edits of an earlier workspace of that name. Put it beside that workspace or delete it, or choose another name.",
             "其中保存着此前同名工作区的最后修改。请将它放到那个工作区旁边或删除它，或换一个名字。"
         );

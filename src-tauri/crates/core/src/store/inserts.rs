@@ -3,7 +3,7 @@
 use sqlx::query_builder::Separated;
 use sqlx::{QueryBuilder, Sqlite, SqliteConnection};
 
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// Rows to a statement. The large ones have few sizes, since each stays prepared.
 const SIZES: [usize; 2] = [200, 40];

@@ -4,8 +4,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::SqliteConnection;
 
-use crate::error::Result;
-use crate::log::to_json;
+use crate::base::error::Result;
+use crate::base::json::to_json;
 
 /// A value that no longer parses is as good as none.
 pub(crate) async fn read_local<T: DeserializeOwned>(db: &mut SqliteConnection, key: &str) -> Result<Option<T>> {

@@ -7,9 +7,9 @@ use sqlx::migrate::Migrator;
 
 use super::Workspace;
 use super::backup::vacant_name;
-use crate::error::{Result, bad};
-use crate::job::Job;
-use crate::message::{Localised, say};
+use crate::base::error::{Result, input_error};
+use crate::base::job::Job;
+use crate::base::message::{Localised, localised};
 
 static MIGRATIONS: Migrator = sqlx::migrate!();
 
@@ -20,7 +20,7 @@ fn newest_format() -> i64 {
 pub(super) fn require_known_format(found: i64) -> Result<()> {
     let newest = newest_format();
     if found > newest {
-        return Err(bad!(
+        return Err(input_error!(
             "a newer Errata wrote this workspace (format {found}; this one reads up to {newest}). Update Errata.",
             "该工作区由更新版本的 Errata 创建（格式 {found}，当前最高支持 {newest}）。请升级 Errata。"
         ));
@@ -42,7 +42,7 @@ impl Workspace {
     /// Where the file was backed up, if opening it changed its format.
     pub fn migration_notice(&self) -> Option<Localised> {
         let backup = self.migration_backup.as_ref()?.display();
-        Some(say!(
+        Some(localised!(
             "The workspace was updated to this Errata's format, which earlier versions cannot open. A backup from before is at {backup}",
             "工作区已升级为当前 Errata 的格式，旧版本将无法打开。升级前的备份位于 {backup}"
         ))

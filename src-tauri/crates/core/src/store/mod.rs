@@ -1,22 +1,28 @@
 //! The workspace file: making, opening and closing it, and the transactions on it.
 
-mod absorb;
+mod background_writer;
 mod backup;
-mod behind;
+pub(crate) mod batches_after;
 mod derive;
+pub(crate) mod filter_sql;
 mod first_batch;
 mod following;
 mod health;
 mod inserts;
 mod local;
+mod merge;
 mod migration;
 mod order;
+pub(crate) mod partial_draws;
 mod races;
 mod read;
+mod rederive;
 mod restore;
 mod roots;
 mod rows;
-mod settle;
+pub(crate) mod typed_ids;
+pub(crate) mod version_digest;
+pub(crate) mod version_view;
 mod write;
 mod write_ahead;
 
@@ -25,33 +31,33 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-pub(crate) use absorb::{Absorbing, Lacking, headers};
 pub use backup::{Backup, back_up};
 pub(crate) use derive::{
     Attributes, Cell, Share, Sheet, State, attributes_of, flag_bits, sample_flags, share_of, unattempted_flags,
     verdict_tally,
 };
 pub(crate) use first_batch::NewWorkspace;
-pub(crate) use following::CaughtUp;
+pub(crate) use following::Revision;
 use health::{Health, check_header};
 pub(crate) use health::{has_our_header, require_vacant};
 pub(crate) use local::{read_local, write_local};
+pub(crate) use merge::{MergeWriter, MissingBatches, headers};
 pub(crate) use read::{CHUNK, last_published, read_log, read_logs, sample_ids, sample_ids_ever, scan};
+pub(crate) use rederive::lagging;
 pub(crate) use restore::Restore;
 pub use restore::{Restored, restore};
 pub use roots::keep_chosen_folders_in;
 pub(crate) use roots::{ImageFault, ImageFile, Roots, is_read_by_another};
-pub(crate) use settle::lagging;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
 use sqlx::{ConnectOptions, Connection, Sqlite, SqlitePool};
 pub use write::Applied;
-pub(crate) use write::{Heading, heads};
+pub(crate) use write::{NewBatch, heads};
 use write_ahead::{CHECKPOINT, has_write_ahead, may_be_open, without_checkpoint};
 
-use crate::error::{AtPath, Error, ErrorCode, Result, bad};
-use crate::job::Job;
-use crate::live_files::LiveFile;
-use crate::message::{Localised, say};
+use crate::base::error::{AtPath, Error, ErrorCode, Result, input_error};
+use crate::base::job::Job;
+use crate::base::message::{Localised, localised};
+use crate::files::live_files::LiveFile;
 use crate::model::Catalog;
 
 pub(crate) type Transaction = sqlx::Transaction<'static, Sqlite>;
@@ -72,7 +78,7 @@ pub struct Workspace {
     /// One connection, so that writers in this process queue in turn.
     writer: SqlitePool,
     catalog: Arc<Mutex<Option<KeptCatalog>>>,
-    pub(crate) learned: Arc<crate::suspects::Learned>,
+    pub(crate) learned: Arc<crate::features::doubts::SuspectCache>,
     compared_places: Arc<roots::ComparedPlaces>,
     health: Arc<Mutex<Health>>,
     live: Arc<LiveFile>,
@@ -90,7 +96,7 @@ impl Workspace {
         let mut workspace = Self::open_as_it_is(path).await?;
         let error = match workspace.prepare().await {
             Ok(()) => return Ok(workspace),
-            Err(error) if error.code == ErrorCode::Storage && workspace.unwritable.is_some() => bad!(
+            Err(error) if error.code == ErrorCode::Storage && workspace.unwritable.is_some() => input_error!(
                 "it has to be brought up to date before it is read, and it is read-only or its disk is full. Copy it to another folder with `errata backup`, and open that.",
                 "需要先更新才能读取，但它是只读的，或其所在磁盘已满。请用 `errata backup` 复制到其他文件夹，再打开副本。"
             )
@@ -102,7 +108,7 @@ impl Workspace {
 
     /// Closes a workspace that its user will not get to see, so the error also tells of any migration.
     pub(crate) async fn close_after(&self, error: Error) -> Error {
-        let error = self.heed(error).await;
+        let error = self.diagnose(error).await;
         self.close().await;
         Error { message: self.migration_notice().into_iter().fold(error.message, Localised::then), ..error }
     }
@@ -119,7 +125,7 @@ impl Workspace {
         };
         match reached {
             Err(cause) if is_closed && cause.code == ErrorCode::Storage => {
-                let next = say!(
+                let next = localised!(
                     "It is open for reading only, so open it again afterwards.",
                     "工作区目前以只读方式打开，处理之后请重新打开。"
                 );
@@ -168,7 +174,7 @@ impl Workspace {
     fn connect(path: &Path, adjust: impl Fn(SqliteConnectOptions) -> SqliteConnectOptions) -> Result<Self> {
         let name = path.display();
         if !path.exists() {
-            let error = bad!(
+            let error = input_error!(
                 "there is no such workspace. Check the path, or import to make one.",
                 "该工作区不存在。请检查路径，或通过导入来创建。"
             );
@@ -285,19 +291,6 @@ fn options(path: &Path) -> SqliteConnectOptions {
     let options = options.pragma("fullfsync", "ON");
     let options = options.with_regexp().collation("natural_order", natord::compare);
     options.busy_timeout(PATIENCE).row_buffer_size(1024).disable_statement_logging()
-}
-
-/// Maps on all cores, keeping the order. The error is that of the first item that fails.
-pub(crate) fn in_parallel<'a, T: Sync, U: Send>(
-    items: &'a [T],
-    work: impl Fn(&'a T) -> Result<U> + Send + Sync,
-) -> Result<Vec<U>> {
-    use rayon::prelude::*;
-    match items {
-        [only] => Ok(vec![work(only)?]),
-        // One at a time, or a core stands idle while a thread that has lost its turn holds a share of the work.
-        _ => items.par_iter().with_max_len(1).map(work).collect::<Vec<_>>().into_iter().collect(),
-    }
 }
 
 #[cfg(test)]

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use sqlx::SqliteConnection;
 
-use super::absorb::{headers, merges};
+use super::merge::{headers, merges};
 use super::write::{HEADS, heads};
 use super::{last_published, write_local};
-use crate::error::{Result, bad};
-use crate::log::{Header, PLACES_IN_BATCH, in_order, to_json};
+use crate::base::error::{Result, input_error};
+use crate::base::json::to_json;
+use crate::model::log::{Header, PLACES_IN_BATCH, in_order};
 
 pub(super) struct Order {
     /// The heads and the count of merges that it holds for.
@@ -29,7 +30,7 @@ impl Order {
         all.extend_from_slice(new);
         let ordered = in_order(&all);
         if ordered.len() < all.len() {
-            return Err(bad!(
+            return Err(input_error!(
                 "its history goes round in a ring. Ask for it again.",
                 "其历史记录构成了循环，请重新获取。"
             ));

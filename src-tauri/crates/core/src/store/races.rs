@@ -3,7 +3,7 @@
 use sqlx::SqliteConnection;
 
 use super::last_published;
-use crate::error::{Error, ErrorCode, Result, bad};
+use crate::base::error::{Error, ErrorCode, Result, input_error};
 
 /// How far the log has been searched for such writers.
 pub(super) struct Watch {
@@ -31,7 +31,7 @@ impl Watch {
 }
 
 pub(super) fn kept_changing(sample: &str) -> Error {
-    let error = bad!(
+    let error = input_error!(
         "others kept changing it while this was being written, so nothing was changed. Run this again.",
         "写入期间其他人一直在修改它，因此未作任何改动。请重新运行。"
     );

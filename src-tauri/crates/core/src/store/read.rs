@@ -6,9 +6,10 @@ use std::sync::Arc;
 use sqlx::{Row, SqliteConnection};
 
 use super::Workspace;
-use crate::error::{Error, ErrorCode, Result, bad};
-use crate::log::{Batch, Edit, Field, Log, Slot, to_json};
+use crate::base::error::{Error, ErrorCode, Result, input_error};
+use crate::base::json::to_json;
 use crate::model::Catalog;
+use crate::model::log::{Batch, Edit, Field, Log, Slot};
 
 /// How many samples are read or written at a time. It bounds both memory and how long a job holds the write lock.
 pub(crate) const CHUNK: usize = 200;
@@ -90,7 +91,8 @@ impl Log {
     pub fn require_sample(&self) -> Result<()> {
         let sample = &self.sample;
         if !self.is_sample() {
-            let error = bad!("there is no sample `{sample}`. `errata list` gives the ids.", "没有样本 `{sample}`。");
+            let error =
+                input_error!("there is no sample `{sample}`. `errata list` gives the ids.", "没有样本 `{sample}`。");
             return Err(error.coded(ErrorCode::NotFound));
         }
         Ok(())
@@ -107,7 +109,9 @@ pub(crate) async fn scan<T: Send>(
     let mut found = Vec::new();
     for ids in samples.chunks(CHUNK) {
         let logs = read_logs(db, ids).await?;
-        found.extend(tokio::task::block_in_place(|| super::in_parallel(&logs, &read))?.into_iter().flatten());
+        found.extend(
+            tokio::task::block_in_place(|| crate::base::parallel::in_parallel(&logs, &read))?.into_iter().flatten(),
+        );
         job.advance(ids.len())?;
     }
     Ok(found)
@@ -138,7 +142,7 @@ impl Workspace {
             return Ok(catalog.clone());
         }
         let mut log = read_logs(db, &[String::new()]).await?.remove(0);
-        crate::team::add_partial_draws(db, &mut log).await?;
+        crate::store::partial_draws::add_partial_draws(db, &mut log).await?;
         let catalog = Arc::new(Catalog::read(log)?);
         *kept() = Some((latest, catalog.clone()));
         Ok(catalog)

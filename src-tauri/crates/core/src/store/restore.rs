@@ -9,9 +9,9 @@ use super::Workspace;
 use super::backup::vacant_name;
 use super::health::has_our_header;
 use super::write_ahead::{has_write_ahead, may_be_open, write_ahead_path};
-use crate::draft::{Draft, with_ending};
-use crate::error::{AtPath, ErrorCode, Result, bad};
-use crate::job::Job;
+use crate::base::error::{AtPath, ErrorCode, Result, input_error};
+use crate::base::job::Job;
+use crate::files::staging::{Draft, with_ending};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Restored {
@@ -37,7 +37,7 @@ impl Restore {
         let path = dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).at_path(path)?;
         let is_named_as_one = !path.is_dir() && path.extension().is_some_and(|ending| ending == "errata");
         if path.exists() && !is_named_as_one && !has_our_header(&path)? {
-            let error = bad!(
+            let error = input_error!(
                 "this is not a workspace. Name the .errata file to replace, and then the backup.",
                 "这不是工作区。请先指定要替换的 .errata 文件，再指定备份。"
             );
@@ -70,7 +70,7 @@ impl Restore {
 async fn copy_for(path: &Path, backup: &Workspace, job: &Job) -> Result<Draft> {
     let at_backup = |error: crate::Error| error.at(backup.path().display());
     if backup.path() == path {
-        return Err(at_backup(bad!(
+        return Err(at_backup(input_error!(
             "this is the workspace itself. Choose a backup.",
             "这就是工作区本身，请选择备份。"
         )));
@@ -81,7 +81,7 @@ async fn copy_for(path: &Path, backup: &Workspace, job: &Job) -> Result<Draft> {
         let origins = first_batches(&present).await.unwrap_or_default();
         present.disconnect().await;
         if !origins.is_empty() && !first_batches(backup).await?.iter().any(|batch| origins.contains(batch)) {
-            return Err(at_backup(bad!(
+            return Err(at_backup(input_error!(
                 "this is a backup of another workspace. Choose one of this workspace, or open it where it is.",
                 "这是另一个工作区的备份。请选择本工作区的备份，或直接打开它。"
             )));
@@ -103,7 +103,7 @@ async fn first_batches(workspace: &Workspace) -> Result<Vec<String>> {
 async fn require_closed(path: &Path) -> Result<()> {
     let Ok(workspace) = Workspace::open_as_it_is(path).await else { return Ok(()) };
     if workspace.close_whole().await.is_ok() && may_be_open(path) {
-        let error = bad!(
+        let error = input_error!(
             "another program has this workspace open. Close it there, and restore again.",
             "另一个程序正打开着该工作区。请先在那里关闭它，再重新恢复。"
         );

@@ -7,16 +7,18 @@ use sqlx::SqliteConnection;
 
 use super::derive::{Derived, ResultRow, attributes_of, derive, sample_flags};
 use super::inserts::Inserts;
-use super::{Share, Sheet, in_parallel};
-use crate::error::Result;
-use crate::log::{Log, from_json, to_json};
+use super::{Share, Sheet};
+use crate::base::error::Result;
+use crate::base::json::{from_json, to_json};
+use crate::base::parallel::in_parallel;
+use crate::model::log::Log;
 use crate::model::{Catalog, ImageRef, Kind, Status};
 
 /// What tallies gain, by whether they are as first imported, category and difficulty.
 #[derive(Default)]
-pub(super) struct Moves(BTreeMap<(bool, String, String), Sheet>);
+pub(super) struct TallyDelta(BTreeMap<(bool, String, String), Sheet>);
 
-impl Moves {
+impl TallyDelta {
     fn add(&mut self, share: &Share, times: i64) {
         for original in [false, true] {
             let cell = share.cell(original);
@@ -107,12 +109,12 @@ pub(super) struct Rows {
     results: Vec<(i64, ResultRow)>,
     /// The position and id of each sample that is no longer in the set.
     removed: Vec<(i64, String)>,
-    pub moves: Moves,
+    pub moves: TallyDelta,
 }
 
 impl Rows {
     /// With no samples yet.
-    pub fn of_moves(moves: Moves) -> Self {
+    pub fn of_moves(moves: TallyDelta) -> Self {
         Self { moves, ..Self::default() }
     }
 

@@ -10,16 +10,18 @@ use sqlx::{Sqlite, SqliteConnection};
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
-use super::behind::{Behind, give_way};
+use super::background_writer::{BackgroundWriter, yield_lock};
 use super::inserts::Inserts;
 use super::races::{Watch, kept_changing};
-use super::settle::{settle, settle_chunk, unsettle};
-use super::{CHUNK, Workspace, in_parallel, read_local, read_logs};
-use crate::error::{ErrorCode, Result, bad};
-use crate::job::Job;
-use crate::log::{Batch, BatchKind, Field, Log, NewEdit, to_json};
-use crate::message::say;
+use super::rederive::{settle, settle_chunk, unsettle};
+use super::{CHUNK, Workspace, read_local, read_logs};
+use crate::base::error::{ErrorCode, Result, input_error};
+use crate::base::job::Job;
+use crate::base::json::to_json;
+use crate::base::message::localised;
+use crate::base::parallel::in_parallel;
 use crate::model::Catalog;
+use crate::model::log::{Batch, BatchKind, Field, Log, NewEdit};
 
 /// A batch still unpublished after this long was left by a program that died.
 const ABANDONED_AFTER: jiff::SignedDuration = jiff::SignedDuration::from_hours(6);
@@ -27,7 +29,7 @@ const ABANDONED_AFTER: jiff::SignedDuration = jiff::SignedDuration::from_hours(6
 const ATTEMPTS: usize = 8;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Heading<'a> {
+pub(crate) struct NewBatch<'a> {
     pub kind: BatchKind,
     pub author: &'a str,
     /// None starts a gesture of its own.
@@ -35,7 +37,7 @@ pub(crate) struct Heading<'a> {
     pub reason: &'a str,
 }
 
-impl<'a> Heading<'a> {
+impl<'a> NewBatch<'a> {
     pub fn new(kind: BatchKind, author: &'a str) -> Self {
         Self { kind, author, gesture: None, reason: "" }
     }
@@ -46,9 +48,9 @@ impl<'a> Heading<'a> {
 
     pub fn check(&self) -> Result<()> {
         if self.author.trim().is_empty() {
-            return Err(bad!("the author's name is empty. Give a name.", "作者名为空，请填写名字。"));
+            return Err(input_error!("the author's name is empty. Give a name.", "作者名为空，请填写名字。"));
         }
-        crate::limits::check_text(self.reason)
+        crate::base::limits::check_text(self.reason)
     }
 }
 
@@ -97,7 +99,7 @@ impl Workspace {
     /// log, whose `sample` is empty. If another writer changes one of a large batch's fields meanwhile, it is planned again.
     pub(crate) async fn write(
         &self,
-        heading: Heading<'_>,
+        heading: NewBatch<'_>,
         samples: &[String],
         job: &Job,
         plan: impl Fn(&Catalog, &Log) -> Result<Vec<NewEdit>> + Send + Sync,
@@ -125,7 +127,7 @@ impl Workspace {
     /// For a batch that is about the scheme or the runs alone.
     pub(crate) async fn write_catalog(
         &self,
-        heading: Heading<'_>,
+        heading: NewBatch<'_>,
         job: &Job,
         plan: impl Fn(&Catalog) -> Result<Vec<NewEdit>> + Send + Sync,
     ) -> Result<()> {
@@ -135,19 +137,19 @@ impl Workspace {
     /// Gives the sample in which it collided with another writer, if it did. It is then not published.
     async fn stage_and_publish(
         &self,
-        heading: Heading<'_>,
+        heading: NewBatch<'_>,
         samples: &[String],
         job: &Job,
         plan: impl Fn(&Catalog, &Log) -> Result<Vec<NewEdit>> + Send + Sync,
         staged: &mut Option<Staged>,
     ) -> Result<Option<String>> {
-        job.begin(say!("Writing", "正在写入"), samples.len());
+        job.begin(localised!("Writing", "正在写入"), samples.len());
         let mut db = self.begin_write().await?;
         let staged = staged.insert(open_batch(&mut db, heading).await?);
         if samples.len() > CHUNK {
             let mut watch = Watch::from_now(&mut db).await?;
             db.commit().await?;
-            let mut behind = Behind::default();
+            let mut behind = BackgroundWriter::default();
             let staging = self.stage(staged, samples, job, &plan, &mut behind).await;
             staging.and(behind.finish().await)?;
             if let Some(sample) = watch.collision(&mut *self.begin_read().await?, staged.seq).await? {
@@ -201,7 +203,7 @@ impl Workspace {
         samples: &[String],
         job: &Job,
         plan: &(impl Fn(&Catalog, &Log) -> Result<Vec<NewEdit>> + Sync),
-        behind: &mut Behind,
+        behind: &mut BackgroundWriter,
     ) -> Result<()> {
         for chunk in samples.chunks(CHUNK) {
             let (mut db, catalog) = self.snapshot().await?;
@@ -241,7 +243,7 @@ impl Workspace {
                 return Ok(db.commit().await?);
             }
             db.commit().await?;
-            give_way().await;
+            yield_lock().await;
         }
     }
 
@@ -259,7 +261,7 @@ impl Workspace {
         let mut db = self.begin_read().await?;
         let heads = heads(&mut db).await?;
         // A merge that only completes earlier batches leaves the heads as they were.
-        let merges = read_local::<u64>(&mut db, super::absorb::MERGES).await?.unwrap_or_default();
+        let merges = read_local::<u64>(&mut db, super::merge::MERGES).await?.unwrap_or_default();
         Ok(format!("{}+{merges}/{}", heads.join("+"), super::lagging(&mut db).await?))
     }
 }
@@ -271,7 +273,7 @@ pub(crate) async fn heads(db: &mut SqliteConnection) -> Result<Vec<String>> {
     Ok(read_local(db, HEADS).await?.unwrap_or_default())
 }
 
-pub(super) async fn open_batch(db: &mut SqliteConnection, heading: Heading<'_>) -> Result<Staged> {
+pub(super) async fn open_batch(db: &mut SqliteConnection, heading: NewBatch<'_>) -> Result<Staged> {
     heading.check()?;
     let id = Batch::new_id();
     let gesture = heading.gesture.unwrap_or(&id);
@@ -298,7 +300,7 @@ async fn require_not_undone(db: &mut SqliteConnection, job: &str) -> Result<()> 
     let last = sqlx::query_scalar("SELECT kind FROM batch WHERE step = ? ORDER BY seq DESC LIMIT 1");
     match last.bind(job).fetch_optional(db).await? {
         Some(BatchKind::Undo) => {
-            Err(bad!("the job was undone, so it has stopped.", "任务已被撤销，因此已停止。")
+            Err(input_error!("the job was undone, so it has stopped.", "任务已被撤销，因此已停止。")
                 .coded(ErrorCode::Cancelled))
         }
         _ => Ok(()),
@@ -338,7 +340,7 @@ pub(super) async fn publish(db: &mut SqliteConnection, staged: &Staged) -> Resul
     .execute(db)
     .await?;
     if published.rows_affected() == 0 {
-        let error = bad!(
+        let error = input_error!(
             "the job was paused for so long that it was given up. Run it again.",
             "任务暂停过久，已被放弃，请重新运行。"
         );
@@ -352,9 +354,9 @@ mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering};
 
     use super::*;
-    use crate::log::Header;
     use crate::model::ImageRef;
-    use crate::store::{Absorbing, read_log};
+    use crate::model::log::Header;
+    use crate::store::{MergeWriter, read_log};
 
     /// With more samples than one transaction takes.
     async fn large_set(folder: &tempfile::TempDir) -> (Workspace, Vec<String>) {
@@ -363,7 +365,7 @@ mod tests {
         let plan = |_: &Catalog, log: &Log| {
             Ok(Vec::from_iter(log.set(Field::Image.own(), &ImageRef::default()).filter(|_| !log.sample.is_empty())))
         };
-        workspace.write(Heading::new(BatchKind::Import, "a"), &ids, &Job::default(), plan).await.unwrap();
+        workspace.write(NewBatch::new(BatchKind::Import, "a"), &ids, &Job::default(), plan).await.unwrap();
         (workspace, ids)
     }
 
@@ -377,7 +379,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let ((workspace, ids), job) = (large_set(&folder).await, Job::default());
         let (runtime, attempts) = (tokio::runtime::Handle::current(), AtomicUsize::new(0));
-        let heading = Heading::new(BatchKind::Edit, "a");
+        let heading = NewBatch::new(BatchKind::Edit, "a");
         let plan = |_: &Catalog, log: &Log| {
             if log.sample == ids[CHUNK] && attempts.fetch_add(1, Ordering::Relaxed) < races {
                 runtime.block_on(workspace.write(heading, &ids[..1], &job, |_, log| append(log, "s")))?;
@@ -408,7 +410,7 @@ mod tests {
         let follows = heads(&mut workspace.begin_read().await.unwrap()).await.unwrap();
         let [id, author, time, gesture, reason] = ["old", "b", "2020-01-01T00:00:00.000Z", "old", ""].map(String::from);
         let old = Header { id, kind: BatchKind::Edit, author, time, gesture, reason, follows, edits: 0 };
-        let merging = Absorbing::begin(&workspace, vec![old]).await.unwrap();
+        let merging = MergeWriter::begin(&workspace, vec![old]).await.unwrap();
         workspace.sweep_abandoned().await.unwrap();
         merging.end(Ok(()), &Job::default()).await.unwrap();
         assert_eq!(heads(&mut workspace.begin_read().await.unwrap()).await.unwrap(), ["old"]);

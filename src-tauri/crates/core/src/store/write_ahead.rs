@@ -11,8 +11,8 @@ use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, SqliteConnection};
 
 use super::{Workspace, read_local};
-use crate::draft::with_ending;
-use crate::error::{Error, ErrorCode, Result, bad};
+use crate::base::error::{Error, ErrorCode, Result, input_error};
+use crate::files::staging::with_ending;
 
 /// Its first column is true where another connection kept it from finishing.
 pub(super) const CHECKPOINT: &str = "PRAGMA wal_checkpoint(TRUNCATE)";
@@ -127,7 +127,7 @@ impl Workspace {
     fn foreign_write_ahead(&self) -> Error {
         let log = write_ahead_path(&self.path);
         let name = log.file_name().unwrap_or_default().display();
-        bad!(
+        input_error!(
             "{name} beside it does not fit this file, which is sound by itself. A crash probably left it for the file that had this name before. Move {name} away, and open the workspace again.",
             "旁边的 {name} 与该文件不匹配，而该文件本身完好。它很可能是此前同名文件在崩溃后留下的。请将 {name} 移走，再重新打开工作区。"
         )

@@ -1,6 +1,6 @@
 use errata_core::Job;
 use errata_core::audit::{AuditDraw, BlindAnswer, RunAudit};
-use errata_core::browse::Queue;
+use errata_core::review::Queue;
 use errata_metrics::interval::Estimate;
 use serde_json::{Value, json};
 

@@ -1,4 +1,4 @@
-use errata_core::browse::{Query, SortBy};
+use errata_core::review::{Query, SortBy};
 use errata_core::scores::ScoreRequest;
 use serde_json::json;
 

@@ -1,6 +1,6 @@
 //! What a job does when a server refuses, limits the rate, or gives half an answer.
 
-use errata_core::calling::*;
+use errata_core::inference::*;
 use serde_json::{Value, json};
 
 use crate::stand_in::{Seen, StandIn, refuses, request, says};

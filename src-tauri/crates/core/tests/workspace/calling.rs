@@ -1,8 +1,8 @@
 use std::sync::mpsc;
 
-use errata_core::browse::Queue;
-use errata_core::calling::*;
-use errata_core::session::{Home, Session};
+use errata_core::inference::*;
+use errata_core::review::Queue;
+use errata_core::session::{Session, UserSettings};
 use serde_json::{Value, json};
 
 use crate::stand_in::{StandIn, refuses, request, says};
@@ -105,7 +105,7 @@ async fn a_retry_with_another_model_leaves_the_runs_own() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_filtered_job_moves_a_judges_address_and_leaves_its_usual_parameters() {
     let (folder, [first, moved]) = (Folder::with_set(3), [9, 8].map(|mark| StandIn::start(move |_, _| verdict(mark))));
-    let home = Home { config: folder.path("config"), data: folder.path("data"), user: "a".into() };
+    let home = UserSettings { config: folder.path("config"), data: folder.path("data"), user: "a".into() };
     let (desk, session) = (folder.open("set").await, Session::new(home.clone()));
     let start = async |asked: &CallRequest| home.remember_job(asked, &desk.plan_calls(asked).await.unwrap());
     let parameters = Parameters { max_tokens: Some(77), ..Parameters::default() };
@@ -183,7 +183,8 @@ async fn a_stopped_job_stays_listed_until_it_is_dismissed() {
     });
     let folder = Folder::with_set(1);
     folder.open("set").await;
-    let session = Session::new(Home { config: folder.path("config"), data: folder.path("data"), user: "a".into() });
+    let session =
+        Session::new(UserSettings { config: folder.path("config"), data: folder.path("data"), user: "a".into() });
     let call = async |operation: &str, request: Value| -> Value {
         serde_json::from_str(session.call(operation, request).await.unwrap().get()).unwrap()
     };

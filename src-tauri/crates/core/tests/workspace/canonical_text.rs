@@ -1,8 +1,8 @@
 //! Text in NFC and in NFD is the same to scores, searches and ids, and a label keeps its bytes.
 
 use errata_core::Job;
-use errata_core::browse::Queue;
 use errata_core::edits::Replacement;
+use errata_core::review::Queue;
 use errata_metrics::canonical::decomposed;
 use serde_json::json;
 

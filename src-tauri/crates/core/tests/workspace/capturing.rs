@@ -1,6 +1,6 @@
-use errata_core::engine::{CaptureOptions, CapturePreviewRequest, CaptureRequest, MadeReport};
 use errata_core::export::ExportRequest;
 use errata_core::import::{AddRunRequest, SourceFormat};
+use errata_core::training::{CaptureOptions, CapturePreviewRequest, CaptureRequest, MadeReport};
 use errata_core::{Job, Kind, Result, TextMetric};
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
 //! Sets of synthetic charts.
 
-use errata_core::engine::{ChartKind, ChartLanguage, ChartRecipe, ChartsRequest, MadeReport, write_charts};
+use errata_core::training::{ChartKind, ChartLanguage, ChartRecipe, ChartsRequest, MadeReport, write_charts};
 use errata_core::{ErrorCode, Job, Kind, Result};
 use sha2::{Digest, Sha256};
 

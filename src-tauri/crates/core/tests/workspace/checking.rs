@@ -1,7 +1,8 @@
 use errata_core::Job;
-use errata_core::check::{CheckReport, CheckRequest, FindingKind, FindingKind::*};
 use errata_core::images::ImageState;
 use errata_core::import::{ImportRequest, SourceFormat};
+use errata_core::validation::FindingKind::*;
+use errata_core::validation::{CheckReport, CheckRequest, FindingKind};
 use serde_json::json;
 
 use crate::support::*;

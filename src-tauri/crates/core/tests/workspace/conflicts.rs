@@ -1,5 +1,5 @@
-use errata_core::browse::{Conflict, Queue};
 use errata_core::edits::{Choice, Gesture, Settlement};
+use errata_core::review::{Conflict, Queue};
 use errata_core::scores::ScoreRequest;
 use errata_core::{Applied, Job, Result};
 use serde_json::json;

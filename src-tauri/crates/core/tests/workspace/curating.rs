@@ -1,7 +1,7 @@
-use errata_core::browse::{Query, Queue};
+use errata_core::doubts::{ConsensusRequest, VoteMethod};
 use errata_core::edits::Replacement;
 use errata_core::import::ProposeRequest;
-use errata_core::suspects::{ConsensusRequest, VoteMethod};
+use errata_core::review::{Query, Queue};
 use errata_core::{ComparisonRules, Job};
 use serde_json::json;
 

@@ -1,4 +1,4 @@
-use errata_core::browse::{Query, Queue};
+use errata_core::review::{Query, Queue};
 use serde_json::json;
 
 use crate::support::*;

@@ -1,7 +1,7 @@
-use errata_core::calling::LayoutMode;
+use errata_core::doubts::{ConsensusRequest, VoteMethod};
 use errata_core::export::ExportRequest;
 use errata_core::import::{ImportRequest, SourceFormat};
-use errata_core::suspects::{ConsensusRequest, VoteMethod};
+use errata_core::inference::LayoutMode;
 use errata_core::{Job, Kind};
 use serde_json::{Value, json};
 

@@ -1,5 +1,5 @@
-use errata_core::browse::Queue;
 use errata_core::edits::Gesture;
+use errata_core::review::Queue;
 use errata_core::{ErrorCode, Job};
 use serde_json::json;
 

@@ -1,11 +1,11 @@
 //! Which files a workspace reads as its images, and which of them may leave it.
 
-use errata_core::check::FindingKind::{self, ChangedImage, MissingImage};
 use errata_core::export::{ExportFormat, ExportRequest};
 use errata_core::images::ImageState;
 use errata_core::import::SourceFormat::{Imagefolder, V5};
 use errata_core::import::{ImportRequest, outside_folders};
 use errata_core::team::ShareRequest;
+use errata_core::validation::FindingKind::{self, ChangedImage, MissingImage};
 use errata_core::{ErrorCode, Job};
 use serde_json::json;
 

@@ -4,9 +4,9 @@ mod identity;
 mod labels;
 mod sets;
 
-use errata_core::browse::Queue;
 use errata_core::images::ImageState;
 use errata_core::import::{ImportRequest, SourceFormat, preview};
+use errata_core::review::Queue;
 use errata_core::{ErrorCode, Job, Status};
 use serde_json::{Value, json};
 

@@ -1,5 +1,5 @@
-use errata_core::browse::Queue;
 use errata_core::import::AddRunRequest;
+use errata_core::review::Queue;
 use errata_core::scores::ScoreRequest;
 use errata_core::team::{MergeReport, PatchRequest};
 use errata_core::versions::FreezeRequest;

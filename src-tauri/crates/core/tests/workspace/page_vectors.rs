@@ -1,6 +1,6 @@
 //! The reference's vectors are other people's material, so they are read from the folder that `ERRATA_CASES` names.
 
-use errata_core::engine::clean_block;
+use errata_core::training::clean_block;
 use errata_metrics::document::layout::read_lines;
 use serde_json::{Value, json};
 

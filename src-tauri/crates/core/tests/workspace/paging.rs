@@ -1,9 +1,9 @@
-use errata_core::browse::Queue;
+use errata_core::PageFigures;
 use errata_core::edits::{Replacement, Reshaping};
 use errata_core::export::{PageFormat, PagesExport};
 use errata_core::import::{AddRunRequest, ImportRequest, SourceFormat};
-use errata_core::pages::PageFigures;
 use errata_core::report::ReportRequest;
+use errata_core::review::Queue;
 use errata_core::scores::ScoreRequest;
 use errata_core::versions::DiffRequest;
 use errata_core::{Job, Kind};

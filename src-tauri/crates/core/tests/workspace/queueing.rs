@@ -1,5 +1,5 @@
-use errata_core::browse::{OpenQueue, Query, Queue, Sighting};
-use errata_core::session::{Home, Session};
+use errata_core::review::{OpenQueue, Query, Queue, QueueEvent};
+use errata_core::session::{Session, UserSettings};
 use errata_core::{ErrorCode, Job};
 use futures_util::FutureExt;
 use rand::{Rng, SeedableRng};
@@ -63,10 +63,10 @@ async fn a_stale_sample_is_done_once_it_is_fresh_and_a_suspect_once_decided_or_c
     desk.set(json!({"sample": "s1", "status": "approved"})).await;
     desk.set(json!({"sample": "s2", "label": label(2)})).await;
     assert_eq!(marks(&desk, &mut stale).await, ["s0", "s1", "s2-+"]);
-    suspects.note("s2", Sighting::Cleared);
+    suspects.note("s2", QueueEvent::Cleared);
     assert_eq!(marks(&desk, &mut suspects).await, ["s0", "s1+", "s2-+"]);
-    suspects.note("s0", Sighting::Decided);
-    suspects.note("s2", Sighting::Doubted);
+    suspects.note("s0", QueueEvent::Decided);
+    suspects.note("s2", QueueEvent::Doubted);
     assert_eq!(marks(&desk, &mut suspects).await, ["s0+", "s1+", "s2"]);
     let page = suspects.page(&desk, 0, 3).await.unwrap();
     assert!(page.done == 2 && page.entries.iter().all(|entry| entry.reason.is_some()));
@@ -103,7 +103,8 @@ async fn after_any_edits_an_open_queue_agrees_with_listing_afresh() {
 async fn the_window_s_reads_follow_edits_and_can_be_abandoned() {
     let folder = Folder::with_set(5);
     let desk = folder.open("set").await;
-    let session = Session::new(Home { config: folder.path("config"), data: folder.path("data"), user: "a".into() });
+    let session =
+        Session::new(UserSettings { config: folder.path("config"), data: folder.path("data"), user: "a".into() });
     session.open(&folder.path("set.errata")).await.unwrap();
     let ask = async |operation, request| {
         serde_json::from_str::<Value>(session.call(operation, request).await.unwrap().get()).unwrap()

@@ -1,5 +1,5 @@
 use errata_core::Job;
-use errata_core::engine::{Damage, DamageRequest, Element, LabelPart, PairsRequest};
+use errata_core::training::{Damage, DamageRequest, Element, LabelPart, PairsRequest};
 use serde_json::{Value, json};
 
 use crate::support::*;

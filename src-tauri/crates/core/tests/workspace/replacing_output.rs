@@ -1,11 +1,11 @@
 //! What new output may replace, and what a failed command leaves.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use errata_core::engine::{CaptureRequest, ChartLanguage, ChartRecipe, ChartsRequest, LabelPart, write_charts};
 use errata_core::export::ExportRequest;
 use errata_core::import::SourceFormat::{Imagefolder, Parquet, V5};
 use errata_core::report::ReportRequest;
 use errata_core::team::{PatchRequest, ShareRequest};
+use errata_core::training::{CaptureRequest, ChartLanguage, ChartRecipe, ChartsRequest, LabelPart, write_charts};
 use errata_core::versions::FreezeRequest;
 use errata_core::{ErrorCode, Job, Result};
 use serde_json::{Value, json};

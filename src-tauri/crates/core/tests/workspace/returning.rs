@@ -1,7 +1,7 @@
 use errata_core::Job;
-use errata_core::browse::Queue;
 use errata_core::export::ExportRequest;
 use errata_core::import::SourceFormat;
+use errata_core::review::Queue;
 use serde_json::{Value, json};
 
 use crate::merging::copies;

@@ -1,7 +1,7 @@
 //! Backups, migrations, and workspaces that are damaged or read-only.
 
 use errata_core::images::ImageState;
-use errata_core::session::{Home, Session};
+use errata_core::session::{Session, UserSettings};
 use errata_core::{ErrorCode, Job, Workspace, back_up};
 use serde_json::{Value, json};
 
@@ -23,7 +23,7 @@ fn names_in(folder: &Folder) -> Vec<String> {
 }
 
 pub fn session(home: &Folder) -> Session {
-    Session::new(Home { config: home.path("config"), data: home.path("data"), user: "a".into() })
+    Session::new(UserSettings { config: home.path("config"), data: home.path("data"), user: "a".into() })
 }
 
 pub async fn closed_set(samples: usize) -> Folder {

@@ -1,9 +1,9 @@
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use errata_core::browse::{Query, Queue};
-use errata_core::calling::*;
-use errata_core::check::FindingKind;
-use errata_core::engine::{Element, LabelPart};
-use errata_core::suspects::CheckCounts;
+use errata_core::doubts::CheckCounts;
+use errata_core::inference::*;
+use errata_core::review::{Query, Queue};
+use errata_core::training::{Element, LabelPart};
+use errata_core::validation::FindingKind;
 use image::RgbImage;
 use serde_json::{Value, json};
 

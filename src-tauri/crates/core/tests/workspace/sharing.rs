@@ -1,9 +1,9 @@
 use std::io::Write;
 
 use errata_core::Job;
-use errata_core::browse::Queue;
 use errata_core::images::ImageState;
-use errata_core::session::{Home, Session};
+use errata_core::review::Queue;
+use errata_core::session::{Session, UserSettings};
 use errata_core::team::ShareRequest;
 use errata_core::versions::FreezeRequest;
 use serde_json::json;
@@ -17,7 +17,7 @@ pub fn for_two(folder: &Folder) -> ShareRequest {
 }
 
 fn session(folder: &Folder) -> Session {
-    Session::new(Home { config: folder.path("config"), data: folder.path("data"), user: "one".into() })
+    Session::new(UserSettings { config: folder.path("config"), data: folder.path("data"), user: "one".into() })
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -1,5 +1,5 @@
 use errata_core::Job;
-use errata_core::browse::Queue;
+use errata_core::review::Queue;
 use errata_core::spot_check::{DrawRequest, SpotCheck};
 use serde_json::{Value, json};
 

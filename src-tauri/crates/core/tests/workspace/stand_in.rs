@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use errata_core::calling::{CallRequest, Engine, Pace, Server, Task};
+use errata_core::inference::{CallRequest, Engine, Pace, Server, Task};
 use serde_json::{Value, json};
 use tiny_http::{Header, Response};
 

@@ -2,9 +2,9 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use errata_core::browse::{Query, Queue, RunResult};
 use errata_core::export::{ExportReport, ExportRequest};
 use errata_core::import::{ImportReport, ImportRequest, import};
+use errata_core::review::{Query, Queue, RunResult};
 use errata_core::scores::{RunScore, ScoreRequest};
 use errata_core::{Applied, Job, Notice, Result, Workspace};
 use serde_json::{Map, Value, json};
@@ -197,7 +197,7 @@ impl Desk {
             .await
     }
 
-    pub async fn checked(&self) -> errata_core::check::CheckReport {
+    pub async fn checked(&self) -> errata_core::validation::CheckReport {
         self.check(&Default::default(), &Job::default()).await.unwrap()
     }
 

@@ -1,7 +1,7 @@
 use std::io::BufRead;
 
 use errata_core::Job;
-use errata_core::engine::Task;
+use errata_core::Task;
 use errata_core::export::{ExportReport, ExportRequest};
 use errata_core::import::{ImportRequest, SourceFormat};
 use errata_core::pages::{Metric, answer_lines};

@@ -1,7 +1,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
-use errata_core::calling::{CallProgress, CallRequest, LayoutMode, PredictTask, Task};
-use errata_core::engine::{clean_block, page_markdown};
 use errata_core::import::ImportRequest;
+use errata_core::inference::{CallProgress, CallRequest, LayoutMode, PredictTask, Task};
+use errata_core::training::{clean_block, page_markdown};
 use errata_core::{FoundRegion, Kind};
 use image::{Rgb, RgbImage};
 use serde_json::{Value, json};

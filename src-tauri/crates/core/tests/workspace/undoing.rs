@@ -1,8 +1,8 @@
-use errata_core::browse::Queue;
-use errata_core::calling::{CallState, PredictTask, Task};
 use errata_core::edits::{Reversal, Undoing};
 use errata_core::export::ExportRequest;
 use errata_core::import::AddRunRequest;
+use errata_core::inference::{CallState, PredictTask, Task};
+use errata_core::review::Queue;
 use errata_core::scores::ScoreRequest;
 use errata_core::team::ShareRequest;
 use errata_core::versions::{DiffRequest, FreezeRequest, Presence};

@@ -8,9 +8,9 @@ use super::columns::{self, Columns};
 use super::conversation::{message, question};
 use super::listing::{self, Listing};
 use super::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer};
-use crate::error::{Result, bad};
-use crate::export::Package;
-use crate::import::values::{Row, take, take_name, take_text, wrong_type};
+use crate::base::error::{Result, input_error};
+use crate::features::export::Package;
+use crate::files::values::{Row, take, take_name, take_text, wrong_type};
 use crate::model::Kind;
 
 const PROMPTS: [(Kind, &str); 4] = [
@@ -38,7 +38,7 @@ impl Format for Erniekit {
     }
 
     fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
-        let none = bad!(
+        let none = input_error!(
             "no JSONL file here has `image_info` and `text_info`. Choose the file itself.",
             "这里没有含 `image_info` 和 `text_info` 的 JSONL 文件，请直接选择该文件。"
         );
@@ -58,7 +58,7 @@ impl Format for Erniekit {
 /// Prompts and targets by turns.
 fn texts(written: Option<Value>) -> Result<Vec<String>> {
     let out_of_turn = || {
-        bad!(
+        input_error!(
             "`text_info` must hold texts tagged `mask` and `no_mask` by turns, the prompt first. Correct the line.",
             "`text_info` 中的文本必须交替标为 `mask` 和 `no_mask`，且提示词在前。请修正该行。"
         )

@@ -7,7 +7,7 @@ use errata_metrics::document::table::{GridChange, Notation, change_grid, grid, i
 use errata_synth::render::FORMULA_DELIMITERS;
 use regex::{Captures, Regex};
 
-use crate::message::{Localised, say};
+use crate::base::message::{Localised, localised};
 use crate::model::Kind;
 
 type Rows = Vec<Vec<String>>;
@@ -43,12 +43,14 @@ pub(super) fn label(kind: Kind, written: &str) -> String {
 
 pub(super) fn rewritten(kind: Kind) -> Localised {
     match kind {
-        Kind::Table => say!(
+        Kind::Table => localised!(
             "Tables are written as OTSL, which has no header, caption or style",
             "表格已写为 OTSL，其中没有表头、标题和样式"
         ),
-        Kind::Chart => say!("Charts are written as rows of plain text with `|`", "图表已写为以 `|` 分隔的纯文本行"),
-        _ => say!("Formulas are written between `\\[` and `\\]`", "公式已写在 `\\[` 与 `\\]` 之间"),
+        Kind::Chart => {
+            localised!("Charts are written as rows of plain text with `|`", "图表已写为以 `|` 分隔的纯文本行")
+        }
+        _ => localised!("Formulas are written between `\\[` and `\\]`", "公式已写在 `\\[` 与 `\\]` 之间"),
     }
 }
 
@@ -77,7 +79,10 @@ fn reason(Flaw { en, zh }: Flaw) -> Localised {
 }
 
 fn no_table() -> Localised {
-    say!("The label is not one table in HTML, OTSL or rows with `|`", "标注不是一个 HTML、OTSL 或以 `|` 分隔的表格")
+    localised!(
+        "The label is not one table in HTML, OTSL or rows with `|`",
+        "标注不是一个 HTML、OTSL 或以 `|` 分隔的表格"
+    )
 }
 
 /// Whether it is HTML or OTSL. Only the first table of several would be read.
@@ -120,7 +125,10 @@ fn grid_rows(markup: &str) -> Result<Rows, Localised> {
         return Err(no_table());
     }
     if grid.cells.len() < grid.rows * grid.columns {
-        return Err(say!("A chart's rows with `|` cannot hold merged cells", "以 `|` 分隔的图表行无法表示合并单元格"));
+        return Err(localised!(
+            "A chart's rows with `|` cannot hold merged cells",
+            "以 `|` 分隔的图表行无法表示合并单元格"
+        ));
     }
     Ok(grid.cells.chunks(grid.columns).map(|row| row.iter().map(|cell| cell.text.clone()).collect()).collect())
 }

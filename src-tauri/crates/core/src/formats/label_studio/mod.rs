@@ -11,11 +11,11 @@ use regex::Regex;
 
 use super::regions::{Locator, mention_other_tools};
 use super::{Format, Input, Intake, Setting, Writer};
-use crate::error::Result;
-use crate::import::SourceFormat;
-use crate::import::reader::total_size;
-use crate::message::say;
-use crate::text_files::{has_extension, read_start};
+use crate::base::error::Result;
+use crate::base::message::localised;
+use crate::features::import::SourceFormat;
+use crate::features::import::reader::total_size;
+use crate::files::text::{has_extension, read_start};
 
 const TOOL: &str = "label_studio";
 
@@ -39,7 +39,7 @@ impl Format for LabelStudio {
     fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
         let files: Vec<_> = input.files.iter().filter(|file| !input.is_folder || is_of_tasks(input, file)).collect();
         let (paths, locator) = (Vec::from_iter(files.iter().map(|file| input.root.join(file))), Locator::new(input)?);
-        intake.reader.job.begin(say!("Reading tasks", "正在读取任务"), total_size(&paths));
+        intake.reader.job.begin(localised!("Reading tasks", "正在读取任务"), total_size(&paths));
         for (file, path) in files.iter().zip(&paths) {
             intake.reader.rows(path, |task, place, notices| {
                 let entry = tasks::Task { input, file, place, notices }.entry(task, &locator)?;

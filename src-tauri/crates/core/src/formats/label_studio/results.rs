@@ -7,12 +7,12 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::tasks::Task;
-use crate::error::{Result, bad};
+use crate::base::error::{Result, input_error};
+use crate::base::limits::check_region_count;
+use crate::base::message::localised;
+use crate::features::import::omnidocbench::id_text;
+use crate::files::values::{Row, number, text};
 use crate::formats::regions::{RegionFacts, Regions, numbered, stated_size};
-use crate::import::omnidocbench::id_text;
-use crate::import::values::{Row, number, text};
-use crate::limits::check_region_count;
-use crate::message::say;
 use crate::model::{Region, read_outline};
 
 const KINDS: [&str; 6] = ["rectangle", "rectanglelabels", "polygon", "polygonlabels", "labels", "textarea"];
@@ -49,7 +49,7 @@ fn outline(value: &Value, [width, height]: Point) -> Result<Vec<Point>> {
             [[0.0, 0.0], [across, 0.0], [across, down], [0.0, down]].map(turned).to_vec()
         }
         _ => {
-            return Err(bad!(
+            return Err(input_error!(
                 "a rectangle needs the numbers `x`, `y`, `width` and `height`. Correct it.",
                 "矩形须包含数值 `x`、`y`、`width` 和 `height`，请修正。"
             ));
@@ -69,7 +69,7 @@ impl Task<'_> {
             None => USUAL_CONTROLS.into_iter().find_map(named).or(boxes.first()),
         };
         if boxes.len() > usize::from(chosen.is_some()) {
-            self.notice(say!(
+            self.notice(localised!(
                 "Further text boxes were not read. Choose one by its name with --text-field",
                 "其余文本框未读取。可用 --text-field 按名称选择"
             ));
@@ -77,7 +77,10 @@ impl Task<'_> {
         let Some(written) = chosen.map(|result| &result["value"]["text"]) else { return Ok(None) };
         let parts = written.as_array().map_or(std::slice::from_ref(written), Vec::as_slice);
         if parts.len() > 1 {
-            self.notice(say!("Several texts in one box were joined as lines", "同一文本框中的多段文本已按行合并"));
+            self.notice(localised!(
+                "Several texts in one box were joined as lines",
+                "同一文本框中的多段文本已按行合并"
+            ));
         }
         let lines = parts.iter().map(|part| text("text", part.clone())).collect::<Result<Vec<_>>>()?;
         let joined = lines.into_iter().reduce(|joined, line| joined + "\n" + &line);
@@ -91,7 +94,7 @@ impl Task<'_> {
         let drawn = values().find(|value| has_geometry(value)).zip(size);
         let outline = drawn.map(|(value, size)| outline(value, size)).transpose()?.unwrap_or_default();
         if size.is_none() {
-            self.notice(say!(
+            self.notice(localised!(
                 "Outlines were not read, since neither the image nor its size is there",
                 "图片及其尺寸均缺失，未读取轮廓"
             ));
@@ -117,7 +120,7 @@ impl Task<'_> {
         for (index, result) in results_of(holder).iter().enumerate() {
             let kind = result["type"].as_str().unwrap_or_default().to_lowercase();
             if !KINDS.contains(&kind.as_str()) {
-                let message = say!(
+                let message = localised!(
                     "Results other than boxes, polygons, labels and texts were not read",
                     "未读取矩形、多边形、标签和文本以外的结果"
                 );

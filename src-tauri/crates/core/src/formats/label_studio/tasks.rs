@@ -9,15 +9,15 @@ use serde_json::Value;
 
 use super::TOOL;
 use super::results::{Transcript, has_geometry, original_size, results_of};
-use crate::error::{Result, bad};
+use crate::base::error::{Result, input_error};
+use crate::base::message::{Localised, Notices, localised};
+use crate::files::image_places::is_image_name;
+use crate::files::paths::{last_part, without_extension};
+use crate::files::text::numbers::digits;
+use crate::files::values::{Row, take};
 use crate::formats::regions::{Facts, Locator, kept_for, prediction_of, size_of};
 use crate::formats::{Entry, EntryImage, Input};
-use crate::import::image_places::is_image_name;
-use crate::import::paths::{last_part, without_extension};
-use crate::import::values::{Row, take};
-use crate::message::{Localised, Notices, say};
 use crate::model::{Fields, Prediction};
-use crate::text_files::numbers::digits;
 
 const INLINE: &str = "data:image/";
 const UNNAMED_RUN: &str = "predictions";
@@ -49,7 +49,7 @@ fn take_address(data: &mut Row) -> Result<String> {
     let other = || data.iter().find(|(_, value)| value.as_str().is_some_and(is_image)).map(|(key, _)| key.clone());
     let address = usual.map(str::to_owned).or_else(other).and_then(|key| data.shift_remove(&key));
     address.as_ref().and_then(Value::as_str).map(str::to_owned).ok_or_else(|| {
-        bad!(
+        input_error!(
             "the task's `data` names no single image (PNG, JPEG, WebP, BMP, TIFF). Add its path.",
             "任务的 `data` 中没有单张图片（PNG、JPEG、WebP、BMP、TIFF），请补上图片路径。"
         )
@@ -60,7 +60,7 @@ fn take_list(task: &mut Row, key: &str) -> Result<Vec<Value>> {
     match take(task, key) {
         None => Ok(Vec::new()),
         Some(Value::Array(items)) => Ok(items),
-        Some(_) => Err(bad!("`{key}` must be a list. Correct the task.", "`{key}` 必须是列表，请修正该任务。")),
+        Some(_) => Err(input_error!("`{key}` must be a list. Correct the task.", "`{key}` 必须是列表，请修正该任务。")),
     }
 }
 
@@ -87,10 +87,10 @@ impl Task<'_> {
     fn annotation<'v>(&mut self, annotations: &'v [Value]) -> Option<&'v Value> {
         let (cancelled, done): (Vec<_>, Vec<_>) = annotations.iter().partition(|it| it["was_cancelled"] == true);
         if !cancelled.is_empty() {
-            self.notice(say!("Cancelled annotations were not read", "未读取已取消的标注"));
+            self.notice(localised!("Cancelled annotations were not read", "未读取已取消的标注"));
         }
         if done.len() > 1 {
-            self.notice(say!(
+            self.notice(localised!(
                 "Tasks with several annotations; the ground truth counts, or else the latest",
                 "任务有多份标注，以标为真值的为准，否则以最新的为准"
             ));
@@ -103,7 +103,7 @@ impl Task<'_> {
         let mut predictions = IndexMap::new();
         for one in listed {
             if !one.is_object() {
-                self.notice(say!(
+                self.notice(localised!(
                     "Predictions that are only ids were not read. Export a snapshot with whole predictions",
                     "未读取只有编号的预测。请导出包含完整预测的快照"
                 ));
@@ -116,7 +116,7 @@ impl Task<'_> {
                 Prediction { fields, ..prediction_of(text, &regions, size.map(|it| it.map(|at| at as u32))) };
             let name = one["model_version"].as_str().map(str::trim).filter(|name| !name.is_empty());
             if predictions.insert(name.unwrap_or(UNNAMED_RUN).to_owned(), prediction).is_some() {
-                self.notice(say!(
+                self.notice(localised!(
                     "Several predictions of one model; the last counts",
                     "同一模型有多个预测，以最后一个为准"
                 ));
@@ -127,7 +127,7 @@ impl Task<'_> {
 
     pub fn entry(mut self, mut task: Row, locator: &Locator) -> Result<Entry> {
         let Some(Value::Object(mut data)) = take(&mut task, "data") else {
-            return Err(bad!(
+            return Err(input_error!(
                 "the task has no `data`. Export from Label Studio as JSON, not JSON-MIN.",
                 "任务缺少 `data`。请从 Label Studio 导出为 JSON，而不是 JSON-MIN。"
             ));
@@ -137,7 +137,7 @@ impl Task<'_> {
         let mut annotations = take_list(&mut task, "annotations")?;
         annotations.extend(take_list(&mut task, "completions")?);
         if !take_list(&mut task, "drafts")?.is_empty() {
-            self.notice(say!("Drafts that were never submitted were not read", "未读取尚未提交的草稿"));
+            self.notice(localised!("Drafts that were never submitted were not read", "未读取尚未提交的草稿"));
         }
         // Only outlines and pages need the image's size, and opening it costs as much as the rest of a task.
         let results = || annotations.iter().chain(&listed).flat_map(results_of);
@@ -152,11 +152,11 @@ impl Task<'_> {
         let is_page = has_texts || (text.is_none() && (facts.is_page() || !regions.is_empty()));
         if text.is_some() && !regions.is_empty() {
             self.notice(match is_page {
-                true => say!(
+                true => localised!(
                     "A whole image's text was not read, as its regions have theirs",
                     "各区域已有文本，未读取整图文本"
                 ),
-                false => say!(
+                false => localised!(
                     "Regions with no text were not read, as the whole image has one",
                     "整图已有文本，未读取无文本的区域"
                 ),

@@ -6,11 +6,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::TOOL;
-use crate::error::Result;
-use crate::export::Package;
+use crate::base::error::Result;
+use crate::base::json::to_json;
+use crate::features::export::Package;
 use crate::formats::regions::{FACTS, Facts, RegionFacts, class_name, given_back, markup_text, outline_of, written};
 use crate::formats::{Item, Outcome, Writer};
-use crate::log::to_json;
 use crate::model::{Prediction, unclaimed};
 
 const TASKS: &str = "tasks.json";

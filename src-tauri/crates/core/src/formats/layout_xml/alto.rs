@@ -8,10 +8,10 @@ use serde_json::json;
 
 use super::Sheet;
 use super::xml::{Source, add_word, children, descendants, name, number, text_of};
-use crate::error::{Result, bad};
+use crate::base::error::{Result, input_error};
+use crate::base::limits::check_region_count;
+use crate::files::values::Row;
 use crate::formats::regions::{TEXT, is_picture, region_of_class, stated_size};
-use crate::import::values::Row;
-use crate::limits::check_region_count;
 use crate::model::{Region, read_outline};
 
 const BLOCKS: [&str; 3] = ["TextBlock", "Illustration", "GraphicalElement"];
@@ -75,7 +75,7 @@ fn units_per_inch(root: Node, source: &Source) -> Result<Option<f64>> {
         "mm10" => Ok(Some(254.0)),
         "inch1200" => Ok(Some(1200.0)),
         unit => {
-            let error = bad!(
+            let error = input_error!(
                 "`{unit}` is no unit of ALTO's. Write pixel, mm10 or inch1200.",
                 "`{unit}` 不是 ALTO 的单位，请填写 pixel、mm10 或 inch1200。"
             );

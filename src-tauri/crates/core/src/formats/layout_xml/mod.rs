@@ -15,12 +15,12 @@ use roles::{Role, run_name};
 
 use super::regions::{Locator, Regions, fit, numbered, prediction_of, size_of};
 use super::{Entry, EntryImage, Format, Input, Intake};
-use crate::error::{Result, bad};
-use crate::import::paths::{last_part, without_extension};
-use crate::import::reader::Reader;
-use crate::message::{Notices, say};
+use crate::base::error::{Result, input_error};
+use crate::base::message::{Notices, localised};
+use crate::features::import::reader::Reader;
+use crate::files::paths::{last_part, without_extension};
+use crate::files::text::{has_extension, read_start, read_text};
 use crate::model::unclaimed;
-use crate::text_files::{has_extension, read_start, read_text};
 
 /// Where nothing says how many pixels a length is.
 const USUAL_DPI: f64 = 300.0;
@@ -69,7 +69,7 @@ fn read_sheet<'a>(input: &Input, file: &'a str, notices: &mut Notices) -> Result
         "PcGts" => (LayoutXml::Page, page::read(root, &mut source)?),
         "alto" => (LayoutXml::Alto, alto::read(root, &mut source)?),
         other => {
-            let error = bad!(
+            let error = input_error!(
                 "this is neither PAGE XML nor ALTO: it begins with `{other}`. Check that it is the right file.",
                 "此文件既不是 PAGE XML 也不是 ALTO：根元素为 `{other}`。请确认文件是否正确。"
             );
@@ -124,7 +124,7 @@ fn in_pixels(it: SheetFile, image: &Path, notices: &mut Notices) -> (Regions, Op
     if let Some(units) = units_per_inch {
         let measured = size_of(image).zip(stated).map(|([width, _], [stated, _])| f64::from(width) / stated);
         let scale = measured.unwrap_or_else(|| {
-            let message = say!(
+            let message = localised!(
                 "Lengths were read at {USUAL_DPI} dpi, since the image or the page's size is missing",
                 "缺少图片或页面尺寸，长度已按 {USUAL_DPI} dpi 换算"
             );
@@ -152,7 +152,7 @@ impl LayoutXml {
         let (role, dialect, first) = (files[0].role, files[0].dialect, files[0].file);
         let is_rival = |it: &SheetFile| it.role == role && !role.is_output();
         if let Some(rival) = files[1..].iter().find(|it| is_rival(it) && it.dialect == dialect).map(|it| it.file) {
-            return Err(bad!(
+            return Err(input_error!(
                 "{first} and {rival} both describe {image}, and nothing says which is the ground truth. Put `gt` in the name of that one alone, or import it as a file.",
                 "{first} 和 {rival} 都描述 {image}，无法判断哪个是真值。请只在真值文件的名字中加入 `gt`，或将其作为单个文件导入。"
             ));
@@ -163,7 +163,7 @@ impl LayoutXml {
         for (index, it) in files.into_iter().enumerate() {
             let (file, is_label) = (it.file, index == 0 && has_label);
             if index > 0 && is_rival(&it) {
-                let message = say!(
+                let message = localised!(
                     "Pages that are there as PAGE XML and as ALTO; these files were not read",
                     "同一页面同时有 PAGE XML 和 ALTO，以下文件未读取"
                 );
@@ -174,7 +174,7 @@ impl LayoutXml {
             entry.size = entry.size.or(size);
             if !is_label {
                 let name = unclaimed(&run_name(file, &image), |name| entry.predictions.contains_key(name));
-                let message = say!(
+                let message = localised!(
                     "Files that were read as a run's output, not as labels",
                     "以下文件已作为运行的输出读取，而非标注"
                 );
@@ -183,7 +183,7 @@ impl LayoutXml {
                 continue;
             }
             if role.is_output() {
-                let message = say!(
+                let message = localised!(
                     "Files that look like OCR output were read as labels, since no ground truth is beside them",
                     "以下文件像是 OCR 输出，因旁边没有真值，已作为标注读取"
                 );
@@ -202,7 +202,7 @@ impl Format for LayoutXml {
 
     fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
         let (locator, mut files) = (Locator::new(input)?, Vec::new());
-        intake.reader.job.begin(say!("Reading pages", "正在读取页面"), input.files.len());
+        intake.reader.job.begin(localised!("Reading pages", "正在读取页面"), input.files.len());
         for file in &input.files {
             intake.reader.job.advance(1)?;
             if !input.is_folder || dialect_of(input, file).is_some() {
@@ -210,7 +210,8 @@ impl Format for LayoutXml {
                 let read = read_sheet(input, file, &mut intake.reader.notices);
                 read.map(|sheet| files.push(sheet)).or_else(|error| intake.reader.broken(error))?;
             } else if has_extension(Path::new(file), &["xml"]) {
-                let message = say!("XML files that are neither PAGE nor ALTO", "既不是 PAGE 也不是 ALTO 的 XML 文件");
+                let message =
+                    localised!("XML files that are neither PAGE nor ALTO", "既不是 PAGE 也不是 ALTO 的 XML 文件");
                 intake.reader.notices.add(message, file);
             }
         }

@@ -7,11 +7,11 @@ use roxmltree::Node;
 
 use super::xml::{Source, add_word, children, descendants, name, number, text_of};
 use super::{Sheet, page_table};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::limits::check_region_count;
+use crate::base::message::localised;
+use crate::files::values::Row;
 use crate::formats::regions::{TEXT, is_picture, region_of_class, stated_size};
-use crate::import::values::Row;
-use crate::limits::check_region_count;
-use crate::message::say;
 use crate::model::Region;
 
 fn is_region(node: Node) -> bool {
@@ -87,7 +87,8 @@ fn sort_as_read(regions: &mut [Node], page: Node, source: &mut Source) {
     let place = |region: &Node| region.ancestors().find_map(|node| places.get(node.attribute("id")?)).copied();
     regions.sort_by_cached_key(|region| place(region).unwrap_or(usize::MAX));
     if !places.is_empty() && regions.iter().any(|region| place(region).is_none() && whole_text(*region).is_some()) {
-        source.notice(say!("Regions that the reading order leaves out come last", "未列入阅读顺序的区域排在最后"));
+        source
+            .notice(localised!("Regions that the reading order leaves out come last", "未列入阅读顺序的区域排在最后"));
     }
 }
 
@@ -109,14 +110,14 @@ fn region(node: Node, source: &mut Source) -> Result<Region> {
     }
     region.ignore = region.content.is_none() && region.content_key() != "text";
     if region.ignore {
-        source.notice(say!(
+        source.notice(localised!(
             "Tables with no cells and formulas with no text are ignored",
             "没有单元格的表格和没有文本的公式已设为忽略"
         ));
     }
     let letters = |text: String| String::from_iter(text.split_whitespace());
     if own_text(node).zip(lines_text(node)).is_some_and(|(own, lines)| letters(own) != letters(lines)) {
-        source.notice(say!(
+        source.notice(localised!(
             "Regions whose lines have another text; the region's counts",
             "区域与其各行的文本不一致，以区域的为准"
         ));
@@ -134,14 +135,14 @@ pub(super) fn whole_text(node: Node) -> Option<String> {
 fn notice_other_readings(page: Node, source: &mut Source) {
     let holders = || page.descendants().filter(|node| name(*node) == "TextLine" || is_region(*node));
     if holders().any(|node| children(node, "TextEquiv").count() > 1) {
-        source.notice(say!(
+        source.notice(localised!(
             "Texts with several readings; the lowest index counts, and the others were not read",
             "文本有多个读法，以 index 最小的为准，其余未读取"
         ));
     }
     let main = descendants(page, "TextLine").filter_map(|line| main_reading(line)?.attribute("index"));
     if BTreeSet::from_iter(main).len() > 1 {
-        source.notice(say!(
+        source.notice(localised!(
             "Lines that lack the lowest index have another reading, which may be uncorrected OCR",
             "缺少最小 index 的行采用了其他读法，可能是未校对的 OCR 结果"
         ));

@@ -4,7 +4,7 @@ use roxmltree::Node;
 
 use super::page::whole_text;
 use super::xml::{children, name, number};
-use crate::error::{Result, bad};
+use crate::base::error::{Result, input_error};
 use crate::formats::regions::markup_text;
 
 /// Rows times columns.
@@ -39,7 +39,7 @@ pub(super) fn html(table: Node) -> Result<String> {
     let end = |axis: usize| cells.iter().map(|(_, [start, span])| start[axis] + span[axis]).max().unwrap_or(0);
     let [rows, columns] = [0, 1].map(|axis| end(axis) - first[axis]);
     if rows.saturating_mul(columns) > MOST_SLOTS {
-        return Err(bad!(
+        return Err(input_error!(
             "the table has over {MOST_SLOTS} slots, which is the limit. Check its cells' indexes and spans.",
             "表格超过了 {MOST_SLOTS} 个格位的上限，请检查单元格的序号和跨度。"
         ));
@@ -50,7 +50,7 @@ pub(super) fn html(table: Node) -> Result<String> {
         let mut covered = slots[row..][..span[0]].iter_mut().flat_map(|row| &mut row[column..][..span[1]]);
         if covered.any(|slot| slot.replace(String::new()).is_some()) {
             let [row, column] = start;
-            return Err(bad!(
+            return Err(input_error!(
                 "the cell at row {row}, column {column} overlaps another. Correct its place or its span.",
                 "第 {row} 行第 {column} 列的单元格与其他单元格重叠，请修正其位置或跨度。"
             ));

@@ -7,9 +7,9 @@ use errata_metrics::geometry::Point;
 use regex::Regex;
 use roxmltree::{Document, Node};
 
-use crate::error::{Error, Result, bad};
-use crate::limits::MOST_VALUES;
-use crate::message::{Localised, Notices};
+use crate::base::error::{Error, Result, input_error};
+use crate::base::limits::MOST_VALUES;
+use crate::base::message::{Localised, Notices};
 use crate::model::read_outline;
 
 const DEEPEST: usize = 64;
@@ -18,21 +18,21 @@ const DEEPEST: usize = 64;
 pub(super) fn parse<'a>(text: &'a str, path: &Path) -> Result<Document<'a>> {
     let at_line = |error: Error, line: u32| error.at(format!("{}:{line}", path.display()));
     if text.bytes().filter(|&byte| byte == b'<').count() > MOST_VALUES {
-        let error = bad!(
+        let error = input_error!(
             "the file has over {MOST_VALUES} tags, which is the limit. Check that it is one page.",
             "文件中的标签超过了 {MOST_VALUES} 个的上限，请确认它是否只有一页。"
         );
         return Err(error.at(path.display()));
     }
     let document = Document::parse(text).map_err(|cause| match cause {
-        roxmltree::Error::DtdDetected => bad!(
+        roxmltree::Error::DtdDetected => input_error!(
             "the file has a DOCTYPE, which can define entities and is not read. Remove it.",
             "文件含有 DOCTYPE，它可以定义实体，因此不予读取。请将其删除。"
         )
         .at(path.display()),
         roxmltree::Error::NonXmlChar(character, position) => {
             let code = u32::from(character);
-            let error = bad!(
+            let error = input_error!(
                 "XML cannot hold the character U+{code:04X}. Remove it.",
                 "XML 不能包含字符 U+{code:04X}，请将其删除。"
             );
@@ -42,13 +42,13 @@ pub(super) fn parse<'a>(text: &'a str, path: &Path) -> Result<Document<'a>> {
             let is_cut = matches!(cause, roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode);
             let line = if is_cut { text.lines().count() as u32 } else { cause.pos().row };
             at_line(
-                bad!("not valid XML ({cause}). Correct the file.", "不是有效的 XML（{cause}），请修正该文件。"),
+                input_error!("not valid XML ({cause}). Correct the file.", "不是有效的 XML（{cause}），请修正该文件。"),
                 line,
             )
         }
     })?;
     if let Some(deep) = document.descendants().find(|node| node.ancestors().nth(DEEPEST).is_some()) {
-        let error = bad!(
+        let error = input_error!(
             "elements are nested over {DEEPEST} deep, which is the limit. Check that it is the right file.",
             "元素嵌套超过了 {DEEPEST} 层的上限，请确认文件是否正确。"
         );
@@ -75,7 +75,7 @@ impl Source<'_> {
     pub fn only_page<'a, 'text>(&self, root: Node<'a, 'text>) -> Result<Node<'a, 'text>> {
         let pages: Vec<Node> = descendants(root, "Page").collect();
         let count = pages.len();
-        let error = bad!(
+        let error = input_error!(
             "the file has {count} pages. Give each image a file with one `Page`.",
             "文件含有 {count} 个页面。每张图片应对应一个只含一个 `Page` 的文件。"
         );

@@ -8,19 +8,19 @@ use regex::{Captures, Regex};
 use serde_json::{Value, json};
 
 use super::{Line, STATES, is_named, lines, lists, read_lists};
-use crate::error::{Result, bad};
-use crate::export::Package;
+use crate::base::error::{Result, input_error};
+use crate::base::limits::check_region_count;
+use crate::base::message::{Localised, Notices, localised};
+use crate::features::export::Package;
+use crate::files::paths::{folded, last_part, without_extension};
+use crate::files::text::{numbers, read_large_text, without_position};
+use crate::files::values::{Row, take, take_name, take_switch, take_text};
 use crate::formats::regions::{
     Regions, TEXT, class_name, folder_of, given_back, kept_for, numbered, outline_of, points_json, prediction_of,
     region_of_class, size_of, whole_image, whole_label, written,
 };
 use crate::formats::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer};
-use crate::import::paths::{folded, last_part, without_extension};
-use crate::import::values::{Row, take, take_name, take_switch, take_text};
-use crate::limits::check_region_count;
-use crate::message::{Localised, Notices, say};
 use crate::model::{Region, read_outline};
-use crate::text_files::{numbers, read_large_text, without_position};
 
 const LIST: &str = "Label.txt";
 const CACHE: &str = "Cache.cach";
@@ -34,7 +34,8 @@ pub(crate) struct PaddleLabel;
 fn region_of(mut row: Row) -> Result<(Region, Row)> {
     let class = take_name(&mut row, &["key_cls"])?.filter(|class| class != "None");
     let text = take_text(&mut row, &["transcription"])?;
-    let text = text.ok_or_else(|| bad!("it has no `transcription`. Add one.", "缺少 `transcription`，请补上。"))?;
+    let text =
+        text.ok_or_else(|| input_error!("it has no `transcription`. Add one.", "缺少 `transcription`，请补上。"))?;
     let ignore = IGNORED.contains(&text.as_str());
     let outline = read_outline(&take(&mut row, "points").unwrap_or_default())?;
     let mut region = Region { outline, ignore, ..region_of_class(class.as_deref(), Some(text)) };
@@ -43,10 +44,10 @@ fn region_of(mut row: Row) -> Result<(Region, Row)> {
 }
 
 fn regions_of(json: &str) -> Result<Regions> {
-    crate::limits::check_values(json.as_bytes())?;
+    crate::base::limits::check_values(json.as_bytes())?;
     let rows: Vec<Row> = numbers::parse(json).and_then(serde_json::from_value).map_err(|error| {
         let cause = without_position(&error);
-        bad!(
+        input_error!(
             "what follows the tab is not a JSON list of regions ({cause}). Correct the line.",
             "制表符之后不是 JSON 格式的区域列表（{cause}），请修正该行。"
         )
@@ -64,14 +65,14 @@ fn entry_of(input: &Input, line: &Line, notices: &mut Notices) -> Result<Entry> 
     }
     let mut texts = regions.iter().filter_map(|(region, _)| region.content.as_deref());
     if texts.any(|text| ["True", "False", "None"].iter().any(|word| text.contains(word))) {
-        let message = say!(
+        let message = localised!(
             "Labels with True, False or None, which PPOCRLabel may have made of true, false or null",
             "标注含有 True、False 或 None，可能是 PPOCRLabel 由 true、false 或 null 改写而来"
         );
         notices.add(message, line.place);
     }
     if regions.iter().any(|(region, _)| region.ignore) {
-        let message = say!(
+        let message = localised!(
             "Regions with the text ### or * are ignored, as in PaddleOCR",
             "文本为 ### 或 * 的区域已按 PaddleOCR 的约定设为忽略"
         );
@@ -83,7 +84,7 @@ fn entry_of(input: &Input, line: &Line, notices: &mut Notices) -> Result<Entry> 
 
 /// A class tells a page of one region from a sample that is no page.
 fn has_class(json: &str) -> bool {
-    crate::limits::check_values(json.as_bytes()).is_ok()
+    crate::base::limits::check_values(json.as_bytes()).is_ok()
         && serde_json::from_str::<Value>(json).is_ok_and(|regions| regions[0]["key_cls"] == TEXT)
 }
 
@@ -109,7 +110,7 @@ impl Format for PaddleLabel {
 
     fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
         if is_states_alone(input) {
-            let error = bad!(
+            let error = input_error!(
                 "this file only says which images are confirmed. Import {LIST}, or its folder.",
                 "此文件只记录哪些图片已确认。请导入 {LIST} 或其所在文件夹。"
             );
@@ -123,7 +124,7 @@ impl Format for PaddleLabel {
         let read = read_lists(input, files, intake, |line, notices| {
             let is_open = |names: &HashSet<String>| !names.contains(&folded(last_part(line.image)));
             if is_named(line.file, LIST) && confirmed.get(folder_of(line.file)).is_some_and(is_open) {
-                notices.add(say!("Images that {STATES} does not confirm", "{STATES} 中未确认的图片"), line.image);
+                notices.add(localised!("Images that {STATES} does not confirm", "{STATES} 中未确认的图片"), line.image);
             }
             entry_of(input, line, notices)
         })?;
@@ -183,15 +184,18 @@ fn refusal(item: &Item) -> Option<Localised> {
     });
     let name = format!("{}.txt", without_extension(item.file_name));
     if item.label.is_none() {
-        Some(say!("It has no label, and {LIST} lists confirmed images only", "没有标注，而 {LIST} 只收录已确认的图片"))
+        Some(localised!(
+            "It has no label, and {LIST} lists confirmed images only",
+            "没有标注，而 {LIST} 只收录已确认的图片"
+        ))
     } else if has_marker {
-        Some(say!(
+        Some(localised!(
             "A text is ### or *, which PaddleOCR reads as a region to ignore",
             "文本为 ### 或 *，PaddleOCR 会将其视为需忽略的区域"
         ))
     } else {
         (is_named(&name, LIST) || is_named(&name, STATES)).then(|| {
-            say!("The image has the name of one of PPOCRLabel's own files", "图片与 PPOCRLabel 自身的文件同名")
+            localised!("The image has the name of one of PPOCRLabel's own files", "图片与 PPOCRLabel 自身的文件同名")
         })
     }
 }
@@ -213,7 +217,7 @@ impl Writer for PaddleLabel {
         let has_text = |region: &Region| region.content.as_deref().is_some_and(|text| !IGNORED.contains(&text));
         let loses_text = item.regions.into_iter().flatten().any(|(region, _)| region.ignore && has_text(region));
         let loss =
-            say!("Ignored regions were written as ###, without their text", "被忽略的区域已写为 ###，不含原文本");
+            localised!("Ignored regions were written as ###, without their text", "被忽略的区域已写为 ###，不含原文本");
         Ok(written(item, loses_text.then_some(loss)))
     }
 

@@ -12,12 +12,12 @@ use regex::Regex;
 
 use super::regions::{Locator, folder_of, mention_other_tools};
 use super::{Entry, EntryImage, Input, Intake};
-use crate::error::{Result, bad};
-use crate::import::image_places::is_image_name;
-use crate::import::paths::{last_part, without_extension};
-use crate::import::reader::total_size;
-use crate::message::{Notices, say};
-use crate::text_files::{has_extension, read_lined_text, read_start};
+use crate::base::error::{Result, input_error};
+use crate::base::message::{Notices, localised};
+use crate::features::import::reader::total_size;
+use crate::files::image_places::is_image_name;
+use crate::files::paths::{last_part, without_extension};
+use crate::files::text::{has_extension, read_lined_text, read_start};
 
 const STATES: &str = "fileState.txt";
 const SPLITS: [(&str, &str); 4] =
@@ -76,7 +76,7 @@ struct Line<'a> {
 
 fn keys_and_value(line: &str) -> Result<(Vec<String>, &str)> {
     let (key, value) = line.split_once('\t').ok_or_else(|| {
-        bad!(
+        input_error!(
             "the line has no tab after the image's path. Add one, or join a label that runs over two lines.",
             "该行的图片路径后没有制表符。请补上，或将跨行的标注合为一行。"
         )
@@ -85,7 +85,7 @@ fn keys_and_value(line: &str) -> Result<(Vec<String>, &str)> {
     let keys = keys.unwrap_or_else(|| vec![key.to_owned()]);
     if let Some(key) = keys.iter().find(|key| !is_image(key)) {
         let key: String = key.chars().take(60).collect();
-        return Err(bad!(
+        return Err(input_error!(
             "`{key}` is not the path of an image (PNG, JPEG, WebP, BMP, TIFF). Correct or remove the line.",
             "`{key}` 不是图片（PNG、JPEG、WebP、BMP、TIFF）的路径，请修正或删除该行。"
         ));
@@ -103,7 +103,7 @@ fn read_lists(
     let files = if input.is_folder { files } else { input.files.iter().collect() };
     let (reader, locator, mut entries) = (&mut *intake.reader, Locator::new(input)?, Vec::new());
     let paths: Vec<_> = files.iter().map(|file| input.root.join(file)).collect();
-    reader.job.begin(say!("Reading labels", "正在读取标注"), total_size(&paths));
+    reader.job.begin(localised!("Reading labels", "正在读取标注"), total_size(&paths));
     for (file, path) in files.iter().zip(&paths) {
         reader.uses(path);
         for (number, line) in lines(&read_lined_text(path)?) {
@@ -122,7 +122,7 @@ fn read_lists(
         }
     }
     for other in input.files.iter().filter(|file| !files.contains(file) && lists_regions(input, file).is_some()) {
-        let message = say!(
+        let message = localised!(
             "Other PaddleOCR lists were not read, and their texts may differ. Import each as a file",
             "未读取其他 PaddleOCR 列表，其文本可能不同。请将它们作为单个文件导入"
         );

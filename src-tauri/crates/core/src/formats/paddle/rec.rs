@@ -1,11 +1,11 @@
 //! rec_gt.txt: an image's path, a tab, and its text with no escaping.
 
 use super::{Line, lists, read_lists};
-use crate::error::Result;
-use crate::export::Package;
+use crate::base::error::Result;
+use crate::base::limits::check_text;
+use crate::base::message::{Notices, localised};
+use crate::features::export::Package;
 use crate::formats::{Entry, Format, Input, Intake, Item, Outcome, Setting, Writer};
-use crate::limits::check_text;
-use crate::message::{Notices, say};
 
 const LIST: &str = "rec_gt.txt";
 
@@ -14,7 +14,7 @@ pub(crate) struct PaddleRec;
 fn entry_of(line: &Line, notices: &mut Notices) -> Result<Entry> {
     check_text(line.value)?;
     if line.value.contains('\t') {
-        let message = say!(
+        let message = localised!(
             "Labels with a tab were read whole; PaddleOCR stops at the tab",
             "含制表符的标注已完整读取；PaddleOCR 只读到制表符为止"
         );
@@ -42,13 +42,13 @@ impl Writer for PaddleRec {
     fn add(&mut self, item: &Item, package: &mut Package) -> Result<Outcome> {
         let label = item.label.unwrap_or_default();
         if item.regions.is_some() {
-            return Ok(Outcome::Skipped(say!(
+            return Ok(Outcome::Skipped(localised!(
                 "A page is not one line of text. Export its regions",
                 "整页不是单行文本，请导出其中的区域"
             )));
         }
         if label.contains(['\t', '\n', '\r']) {
-            return Ok(Outcome::Skipped(say!(
+            return Ok(Outcome::Skipped(localised!(
                 "The label has a tab or a line break, which rec_gt.txt cannot hold",
                 "标注含有制表符或换行符，rec_gt.txt 无法保存"
             )));

@@ -6,9 +6,9 @@ mod shards;
 use std::path::Path;
 
 use super::{Format, Input, Intake, Setting, Writer, listing};
-use crate::error::{Result, bad};
-use crate::import::image_places::is_image_name;
-use crate::text_files::has_extension;
+use crate::base::error::{Result, input_error};
+use crate::files::image_places::is_image_name;
+use crate::files::text::has_extension;
 
 /// The key of the file's metadata under which `datasets` says what each column is.
 const FEATURES_KEY: &str = "huggingface";
@@ -26,7 +26,8 @@ impl Format for Parquet {
     }
 
     fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
-        let none = bad!("there is no .parquet file here. Check the path.", "这里没有 .parquet 文件，请检查路径。");
+        let none =
+            input_error!("there is no .parquet file here. Check the path.", "这里没有 .parquet 文件，请检查路径。");
         listing::begin(input, intake, files(input), none)?.iter().try_for_each(|listing| rows::read(listing, intake))
     }
 

@@ -11,16 +11,16 @@ use parquet::record::Field;
 use serde_json::Value;
 
 use super::FEATURES_KEY;
-use crate::error::{AtPath, Error, Result, bad};
+use crate::base::error::{AtPath, Error, Result, input_error};
+use crate::base::limits::check_expansion;
+use crate::base::message::{Notices, localised};
+use crate::files::live_files::open_file;
+use crate::files::paths::{last_part, without_extension};
+use crate::files::text::read_start;
+use crate::files::values::Row;
 use crate::formats::columns::{self, IMAGE_COLUMNS};
 use crate::formats::listing::Listing;
 use crate::formats::{Entry, EntryImage, Intake};
-use crate::import::paths::{last_part, without_extension};
-use crate::import::values::Row;
-use crate::limits::check_expansion;
-use crate::live_files::open_file;
-use crate::message::{Notices, say};
-use crate::text_files::read_start;
 
 /// Each row may hold a large image.
 const ROWS_AT_ONCE: usize = 16;
@@ -29,7 +29,7 @@ const ROW_BYTES: u64 = 256;
 const VALUE_BYTES: u64 = 8;
 
 fn unreadable(cause: impl std::fmt::Display) -> Error {
-    bad!(
+    input_error!(
         "not a readable Parquet file ({cause}). Download or write it again.",
         "不是可读取的 Parquet 文件（{cause}），请重新下载或生成。"
     )
@@ -44,7 +44,7 @@ fn guarded<T>(read: impl FnOnce() -> parquet::errors::Result<T>) -> Result<T> {
 
 fn open(file: File, start: &str) -> Result<SerializedFileReader<File>> {
     if start.starts_with("version https://git-lfs") {
-        return Err(bad!(
+        return Err(input_error!(
             "this is a Git LFS pointer, not the data. Run `git lfs pull` in its repository.",
             "这是 Git LFS 指针而不是数据本身，请在其仓库中运行 `git lfs pull`。"
         ));
@@ -52,7 +52,7 @@ fn open(file: File, start: &str) -> Result<SerializedFileReader<File>> {
     let file = guarded(|| SerializedFileReader::new(file))?;
     let mut chunks = file.metadata().row_groups().iter().flat_map(|group| group.columns());
     if chunks.any(|chunk| matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO)) {
-        return Err(bad!(
+        return Err(input_error!(
             "Brotli and LZO compression are not read. Write the file with Snappy, Zstandard, gzip or LZ4.",
             "不支持 Brotli 和 LZO 压缩，请改用 Snappy、Zstandard、gzip 或 LZ4 写出该文件。"
         ));
@@ -123,7 +123,7 @@ fn image_column<'a>(about: &'a FileMetaData, features: &Value) -> Result<&'a str
     let found = named("image").or_else(|| named("images")).or_else(declared);
     found.or_else(|| IMAGE_COLUMNS.into_iter().find_map(named)).copied().ok_or_else(|| {
         let names = names.join(", ");
-        bad!(
+        input_error!(
             "none of the columns ({names}) holds images. Name that column `image`.",
             "这些列（{names}）中没有图片列，请将图片列命名为 `image`。"
         )
@@ -147,7 +147,7 @@ impl Table<'_> {
                 let class = value.as_u64().and_then(|class| self.features[&column]["names"].get(class as usize));
                 row.insert(column, class.cloned().unwrap_or(value));
             } else {
-                let message = say!("Binary data in `{column}` was not read", "未读取 `{column}` 中的二进制数据");
+                let message = localised!("Binary data in `{column}` was not read", "未读取 `{column}` 中的二进制数据");
                 notices.add(message, place);
             }
         }
@@ -208,6 +208,6 @@ fn json(cell: &Field) -> Option<Value> {
         }
         Field::TimeMillis(time) => (*time).into(),
         Field::TimeMicros(time) => (*time).into(),
-        number => crate::text_files::numbers::parse(&number.to_string()).unwrap_or_default(),
+        number => crate::files::text::numbers::parse(&number.to_string()).unwrap_or_default(),
     })
 }

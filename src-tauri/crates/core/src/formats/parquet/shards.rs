@@ -13,12 +13,12 @@ use parquet::schema::types::{Type, TypePtr};
 use serde_json::{Value, json};
 
 use super::FEATURES_KEY;
-use crate::error::{AtPath, Error, ErrorCode, Result, bad};
-use crate::export::Package;
+use crate::base::error::{AtPath, Error, ErrorCode, Result, input_error};
+use crate::features::export::Package;
+use crate::files::live_files::read_file;
+use crate::files::values::Row;
 use crate::formats::columns::{self, ATTRIBUTES, Columns, DESCRIPTION};
 use crate::formats::{Item, Outcome, Setting, Writer};
-use crate::import::values::Row;
-use crate::live_files::read_file;
 
 /// As `datasets` has them for images.
 const GROUP_ROWS: usize = 100;
@@ -42,7 +42,8 @@ struct Split {
 
 impl From<ParquetError> for Error {
     fn from(cause: ParquetError) -> Self {
-        bad!("Parquet could not be written ({cause}).", "无法写出 Parquet（{cause}）。").coded(ErrorCode::Storage)
+        input_error!("Parquet could not be written ({cause}).", "无法写出 Parquet（{cause}）。")
+            .coded(ErrorCode::Storage)
     }
 }
 

@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::region_of_class;
-use crate::error::{Result, bad};
-use crate::export::OTHER_SPLIT;
+use crate::base::error::{Result, input_error};
+use crate::features::export::OTHER_SPLIT;
+use crate::features::import::omnidocbench::LABEL_SOURCE;
+use crate::files::text::without_position;
+use crate::files::values::Row;
 use crate::formats::{Entry, Item};
-use crate::import::omnidocbench::LABEL_SOURCE;
-use crate::import::values::Row;
 use crate::model::{Kind, Origin, Region};
-use crate::text_files::without_position;
 
 pub(crate) const FACTS: &str = "errata";
 
@@ -21,7 +21,7 @@ fn take_facts<T: Default + DeserializeOwned>(row: &mut Row) -> Result<T> {
     let facts = serde_json::from_value::<Option<T>>(row.shift_remove(FACTS).unwrap_or(Value::Null));
     facts.map(Option::unwrap_or_default).map_err(|error| {
         let cause = without_position(&error);
-        bad!(
+        input_error!(
             "`{FACTS}` is not as Errata wrote it ({cause}). Remove that key.",
             "`{FACTS}` 与 Errata 写出的格式不符（{cause}），请删除该字段。"
         )

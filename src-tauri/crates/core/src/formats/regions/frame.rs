@@ -7,8 +7,8 @@ use image::ImageDecoder;
 use image::metadata::Orientation;
 
 use super::Regions;
-use crate::images::{reader_of, upright_size};
-use crate::message::{Notices, say};
+use crate::base::message::{Notices, localised};
+use crate::files::images::{reader_of, upright_size};
 
 /// How far the scales of the two sides may differ in an image that was only resized.
 const ROUNDING: f64 = 0.02;
@@ -46,13 +46,13 @@ pub(crate) fn fit(
     let message = match turn_upright(image, [width, height]).filter(|_| stated == [height, width]) {
         Some(turn) => {
             points.for_each(|point| *point = turn(*point));
-            say!("Outlines were turned, as their images are by EXIF", "轮廓已按图片的 EXIF 方向旋转")
+            localised!("Outlines were turned, as their images are by EXIF", "轮廓已按图片的 EXIF 方向旋转")
         }
         None if (scale[0] / scale[1] - 1.0).abs() <= ROUNDING => {
             points.for_each(|point| *point = [point[0] * scale[0], point[1] * scale[1]]);
-            say!("Outlines were scaled to the size of their images", "轮廓已按图片的实际尺寸缩放")
+            localised!("Outlines were scaled to the size of their images", "轮廓已按图片的实际尺寸缩放")
         }
-        None => say!(
+        None => localised!(
             "Images of another shape than their file states; check the outlines",
             "图片的宽高比与文件记录的不符，请检查轮廓"
         ),

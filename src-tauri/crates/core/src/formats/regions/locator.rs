@@ -1,11 +1,11 @@
 //! Finding the image that a tool's file names, after its folder was renamed, moved or copied from a server.
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::message::{Notices, localised};
+use crate::features::import::reader::entries;
+use crate::files::image_places::is_image_name;
+use crate::files::paths::{Names, file_at, is_from_elsewhere, last_part, relative, tails, tidy, without_extension};
 use crate::formats::Input;
-use crate::import::image_places::is_image_name;
-use crate::import::paths::{Names, file_at, is_from_elsewhere, last_part, relative, tails, tidy, without_extension};
-use crate::import::reader::entries;
-use crate::message::{Notices, say};
 
 /// With its last `/`, and empty at the root.
 pub(crate) fn folder_of(file: &str) -> &str {
@@ -58,7 +58,7 @@ impl<'a> Locator<'a> {
         whole.iter().find_map(listed).or_else(|| guesses.find_map(at)).or_else(|| {
             let named = Some(&self.images[self.names.get(&name_key(&written))?]).filter(|it| self.is_free(it, file))?;
             if written.contains('/') && !is_from_elsewhere(&written) && !written.ends_with(named) {
-                let message = say!("Images that were found by their name alone", "仅凭文件名找到的图片");
+                let message = localised!("Images that were found by their name alone", "仅凭文件名找到的图片");
                 notices.add(message, format!("{written} → {named}"));
             }
             Some(named.clone())

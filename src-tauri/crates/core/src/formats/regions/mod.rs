@@ -15,11 +15,11 @@ pub(super) use locator::{Locator, folder_of};
 use serde_json::{Value, json};
 
 use super::{FORMATS, Input, Item, Outcome};
-use crate::error::Result;
-use crate::import::SourceFormat;
-use crate::import::values::Row;
-use crate::limits::{check_region_count, check_text};
-use crate::message::{Localised, Notices, say};
+use crate::base::error::Result;
+use crate::base::limits::{check_region_count, check_text};
+use crate::base::message::{Localised, Notices, localised};
+use crate::features::import::SourceFormat;
+use crate::files::values::Row;
 use crate::model::{Fields, FoundRegion, Prediction, Region};
 
 /// Each with the fields that Errata has no use for.
@@ -60,7 +60,7 @@ pub(super) fn outline_of(region: &Region, item: &Item) -> Vec<Point> {
 pub(super) fn written(item: &Item, loss: Option<Localised>) -> Outcome {
     let lacks_outline = item.regions.into_iter().flatten().any(|(region, _)| region.outline.is_empty());
     let stretched = lacks_outline
-        .then(|| say!("Regions with no outline were given the whole image", "没有轮廓的区域已按整张图片写出"));
+        .then(|| localised!("Regions with no outline were given the whole image", "没有轮廓的区域已按整张图片写出"));
     loss.or(stretched).map_or(Outcome::Written, Outcome::WrittenBut)
 }
 
@@ -112,7 +112,7 @@ pub(super) fn mention_other_tools(input: &Input, read: &[SourceFormat], notices:
         input.is_folder && [LabelStudio, Labelme, PageXml, Alto].contains(name) && !read.contains(name)
     };
     for (name, _) in FORMATS.iter().filter(|(name, format)| is_other(name) && format.recognises(input)) {
-        let message = say!(
+        let message = localised!(
             "The folder also has files in these formats, which were not read. Choose one with --format",
             "文件夹中还有以下格式的文件，均未读取。可用 --format 选择"
         );

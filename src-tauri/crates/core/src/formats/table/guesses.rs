@@ -2,8 +2,8 @@
 
 use super::mapping::{ColumnRole, MappedColumn, TableMapping};
 use super::sheet::{Sheet, VALUE};
-use crate::error::Result;
-use crate::import::image_places::is_image_name;
+use crate::base::error::Result;
+use crate::files::image_places::is_image_name;
 
 /// The likeliest name first.
 const NAMES: [(ColumnRole, &str); 5] = [

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::error::{AtPath, Result, bad};
+use crate::base::error::{AtPath, Result, input_error};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -67,7 +67,7 @@ impl TableMapping {
         let written = Path::new(self.images.as_deref().unwrap_or_default());
         let folder = if written.is_dir() { written.to_owned() } else { Path::new(".").join(beside).join(written) };
         if folder.is_file() {
-            return Err(bad!("this is a file. Give the folder of images.", "这是一个文件，请选择图片文件夹。")
+            return Err(input_error!("this is a file. Give the folder of images.", "这是一个文件，请选择图片文件夹。")
                 .at(written.display()));
         }
         dunce::canonicalize(&folder).at_path(written)

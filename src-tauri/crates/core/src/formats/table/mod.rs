@@ -16,18 +16,18 @@ pub(crate) use sheet::Sheet;
 use template::Template;
 
 use super::{Entry, EntryImage, Format, Input, Intake};
-use crate::error::{Result, bad};
-use crate::images::IMAGE_EXTENSIONS;
-use crate::import::ImportRequest;
-use crate::import::image_places::{is_image_name, is_url};
-use crate::import::paths::{file_at, tidy, without_extension};
-use crate::import::reader::{entries, file_name};
-use crate::import::records::{OneModel, PREDICTIONS};
-use crate::import::values::{Row, attribute_text, text};
-use crate::message::{Notices, say};
+use crate::base::error::{Result, input_error};
+use crate::base::message::{Notices, localised};
+use crate::features::import::ImportRequest;
+use crate::features::import::reader::{entries, file_name};
+use crate::features::import::records::{OneModel, PREDICTIONS};
+use crate::files::image_places::{is_image_name, is_url};
+use crate::files::images::IMAGE_EXTENSIONS;
+use crate::files::paths::{file_at, tidy, without_extension};
+use crate::files::spreadsheet::unguard;
+use crate::files::text::has_extension;
+use crate::files::values::{Row, attribute_text, text};
 use crate::model::{Fields, Prediction};
-use crate::spreadsheet::unguard;
-use crate::text_files::has_extension;
 
 pub(super) struct Table;
 
@@ -42,13 +42,13 @@ impl Format for Table {
         let mapped = Mapped::new(&sheet, &columns, &input.request.table, &input.root);
         let mapped = mapped.map_err(|error| error.at(&input.request.path))?;
         for unused in columns.iter().filter(|column| column.role == ColumnRole::Unused) {
-            let message = say!(
+            let message = localised!(
                 "Columns with no role; only new samples keep them, for export",
                 "未指定用途的列；仅新样本会保留它们，供导出使用"
             );
             intake.reader.notices.add(message, &unused.column);
         }
-        intake.reader.job.begin(say!("Reading the table", "正在读取表格"), sheet.rows.len());
+        intake.reader.job.begin(localised!("Reading the table", "正在读取表格"), sheet.rows.len());
         // A table with a row for each image and model would otherwise be one run of whichever came last.
         let (runs, mut model) =
             (columns.iter().filter(|it| it.role == ColumnRole::Prediction).count(), OneModel::default());
@@ -84,7 +84,7 @@ fn file_of(path: &Path) -> Result<PathBuf> {
     }
     let mut tables = entries(path)?;
     tables.retain(|file| has_extension(file, &["csv", "tsv", "jsonl", "json"]));
-    let error = bad!("this is a folder. Choose the table's own file.", "这是一个文件夹，请选择表格文件本身。");
+    let error = input_error!("this is a folder. Choose the table's own file.", "这是一个文件夹，请选择表格文件本身。");
     <[PathBuf; 1]>::try_from(tables).map(|[file]| file).map_err(|_| error.at(path.display()))
 }
 
@@ -116,7 +116,7 @@ impl<'a> Mapped<'a> {
         let mut mapped = Self { columns, template: template.transpose()?, first_row: 0, root };
         if mapped.template.is_none() && with(ColumnRole::Image).or(with(ColumnRole::Id)).is_none() {
             let columns = sheet.listed_columns();
-            return Err(bad!(
+            return Err(input_error!(
                 "none of {columns} is known to name an image or a sample. Choose the column of images or of ids, or give a path template such as `{{row}}.jpg`.",
                 "{columns} 之中看不出哪一列是图片或样本。请选择图片列或 id 列，或填写 `{{row}}.jpg` 这样的路径模板。"
             ));
@@ -124,7 +124,7 @@ impl<'a> Mapped<'a> {
         let mut names = std::collections::HashSet::new();
         let runs = columns.iter().filter(|given| given.role == ColumnRole::Prediction);
         if let Some(name) = runs.filter_map(|given| given.name.as_ref()).find(|name| !names.insert(*name)) {
-            return Err(bad!(
+            return Err(input_error!(
                 "two columns are the run `{name}`. Rename one.",
                 "有两列都叫运行 `{name}`，请重命名其中一个。"
             ));

@@ -7,13 +7,13 @@ use ts_rs::TS;
 
 use super::template::Template;
 use super::{Mapped, MappedColumn, open};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::message::{Localised, Notices};
+use crate::features::import::ImportRequest;
+use crate::features::import::entries::Extensible;
+use crate::features::import::known::known_samples;
+use crate::files::image_places::resolve;
 use crate::formats::EntryImage;
-use crate::import::ImportRequest;
-use crate::import::entries::Extensible;
-use crate::import::image_places::resolve;
-use crate::import::known::known_samples;
-use crate::message::{Localised, Notices};
 use crate::store::Workspace;
 
 const SHOWN_ROWS: usize = 4;
@@ -48,7 +48,7 @@ pub async fn preview_table(workspace: Option<&Workspace>, request: &ImportReques
     block_in_place(|| {
         let (sheet, columns) = open(request, &mut Notices::default())?;
         let rows = || sheet.rows.iter().enumerate().filter_map(|(index, (_, row))| Some((index, row.as_ref().ok()?)));
-        let cells = |(_, row): (_, &crate::import::values::Row)| {
+        let cells = |(_, row): (_, &crate::files::values::Row)| {
             columns.iter().map(|given| shown(row.get(&given.column))).collect()
         };
         let mut preview = TablePreview {

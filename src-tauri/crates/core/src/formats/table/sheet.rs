@@ -6,14 +6,14 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::guesses::{bare, is_known_name};
-use crate::delimited::{Delimited, Line, Quoting};
-use crate::error::{Result, bad};
-use crate::import::image_places::is_image_name;
-use crate::import::values::Row;
-use crate::limits::{COLUMN_NAME_CHARS, MOST_COLUMNS};
-use crate::message::{Notices, say};
+use crate::base::error::{Result, input_error};
+use crate::base::limits::{COLUMN_NAME_CHARS, MOST_COLUMNS};
+use crate::base::message::{Notices, localised};
+use crate::files::delimited::{Delimited, Line, Quoting};
+use crate::files::image_places::is_image_name;
+use crate::files::text::{each_record, has_extension, members, read_lined_text, read_start};
+use crate::files::values::Row;
 use crate::model::unclaimed;
-use crate::text_files::{each_record, has_extension, members, read_lined_text, read_start};
 
 /// The columns of a JSON object from names to texts.
 pub(super) const KEY: &str = "key";
@@ -32,7 +32,7 @@ impl Sheet {
     /// `header` is told from the file unless given, by the usual names of columns and by the `expected` ones.
     pub fn read(path: &Path, header: Option<bool>, expected: &[&str], notices: &mut Notices) -> Result<Self> {
         if has_extension(path, &["xlsx", "xls", "ods", "numbers"]) {
-            let error = bad!(
+            let error = input_error!(
                 "this is a workbook. Save its sheet as CSV in UTF-8.",
                 "这是工作簿文件，请将工作表另存为 UTF-8 的 CSV。"
             );
@@ -47,7 +47,7 @@ impl Sheet {
             sheet.read_delimited(path, header, expected, notices)?
         }
         if sheet.rows.is_empty() {
-            let error = bad!(
+            let error = input_error!(
                 "the table has no rows. Check that it is the right file.",
                 "表格中没有数据行，请确认文件是否正确。"
             );
@@ -69,7 +69,7 @@ impl Sheet {
     pub fn require_column(&self, written: &str) -> Result<&String> {
         self.column(written).ok_or_else(|| {
             let columns = self.listed_columns();
-            bad!(
+            input_error!(
                 "no column is called `{written}`. The columns are {columns}.",
                 "没有名为 `{written}` 的列。现有的列：{columns}。"
             )
@@ -130,7 +130,7 @@ impl Sheet {
         let Delimited { mut lines, start, width, unquoted_at } =
             Delimited::read(&read_lined_text(path)?, Quoting::OptionalInTsv, |cell| is_name(cell) || is_image(cell));
         if let Some(line) = unquoted_at {
-            let message = say!(
+            let message = localised!(
                 "A double quote encloses no whole cell, so all of the file's quotes were kept as text",
                 "有双引号没有括住整个单元格，因此文件中的引号都按普通文本保留"
             );
@@ -154,7 +154,7 @@ impl Sheet {
             false => 0,
         };
         for title in lines.drain(..first) {
-            notices.add(say!("Lines above the table were passed over", "已跳过表格上方的行"), place(&title));
+            notices.add(localised!("Lines above the table were passed over", "已跳过表格上方的行"), place(&title));
         }
         self.has_header = Some(has_header);
         let mut names = vec![String::new(); width];
@@ -162,14 +162,14 @@ impl Sheet {
             let line = lines.remove(0);
             line.check(usize::MAX).map_err(|error| error.at(place(&line)))?;
             if header.is_none() && named.is_none() {
-                let message = say!(
+                let message = localised!(
                     "The first row was taken for a header. If it is none, say so (`--no-header`)",
                     "首行被当作标题行。若不是，请指明（`--no-header`）"
                 );
                 notices.add(message, place(&line));
             }
             if line.cells.len() > 1 && line.cells[1..].iter().all(|cell| cell.starts_with(' ')) {
-                let message = say!(
+                let message = localised!(
                     "A space follows each separator, and labels and predictions keep theirs",
                     "每个分隔符后都有空格，标注和预测会保留这些空格"
                 );
@@ -199,7 +199,7 @@ impl Sheet {
 
 fn check_width(columns: usize) -> Result<()> {
     if columns > MOST_COLUMNS {
-        return Err(bad!(
+        return Err(input_error!(
             "the table has over {MOST_COLUMNS} columns, which is the limit. Check that each row is one sample.",
             "表格超过了 {MOST_COLUMNS} 列的上限，请确认每行是一个样本。"
         ));
@@ -209,7 +209,7 @@ fn check_width(columns: usize) -> Result<()> {
 
 fn check_name(column: &str) -> Result<()> {
     if column.len() > COLUMN_NAME_CHARS && column.chars().count() > COLUMN_NAME_CHARS {
-        return Err(bad!(
+        return Err(input_error!(
             "a column's name is longer than the limit of {COLUMN_NAME_CHARS} characters. Check the header.",
             "列名超过了 {COLUMN_NAME_CHARS} 个字符的上限，请检查标题行。"
         ));

@@ -2,8 +2,8 @@
 
 use super::cell_name;
 use super::sheet::Sheet;
-use crate::error::{Result, bad};
-use crate::import::values::Row;
+use crate::base::error::{Result, input_error};
+use crate::files::values::Row;
 
 enum Part {
     Text(String),
@@ -20,7 +20,7 @@ impl Template {
     /// `{id}` may also mean the column with that role.
     pub fn new(written: &str, sheet: &Sheet, id_column: Option<&String>) -> Result<Self> {
         let malformed = || {
-            bad!(
+            input_error!(
                 "`{written}` is no path template. Write one like `{{row}}.jpg`, `{{row:04}}.png` or `images/{{id}}.png`.",
                 "`{written}` 不是有效的路径模板。请参照 `{{row}}.jpg`、`{{row:04}}.png` 或 `images/{{id}}.png` 填写。"
             )
@@ -53,7 +53,7 @@ impl Template {
             Part::Blank { column: None, width } => Ok(format!("{number:0width$}")),
             Part::Blank { column: Some(column), width } => {
                 let empty = || {
-                    bad!(
+                    input_error!(
                         "`{column}` is empty, and the image's path needs it. Fill it in.",
                         "`{column}` 为空，而图片路径需要它，请补上。"
                     )

@@ -10,10 +10,10 @@ use std::sync::{LazyLock, Mutex, MutexGuard};
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{AtPath, Result};
-use crate::export::make_room;
-use crate::live_files::read_file;
-use crate::log::to_json;
+use crate::base::error::{AtPath, Result};
+use crate::base::json::to_json;
+use crate::features::export::make_room;
+use crate::files::live_files::read_file;
 
 /// One line of the file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,10 +4,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{Root, Roots};
-use crate::error::{Error, ErrorCode, bad};
-use crate::live_files::open_file;
-use crate::message::{Localised, Notices, say};
-use crate::model::{ImageRef, file_sha256};
+use crate::base::error::{Error, ErrorCode, input_error};
+use crate::base::message::{Localised, Notices, localised};
+use crate::files::live_files::{file_sha256, open_file};
+use crate::model::ImageRef;
 
 /// Every image format is known by so many bytes at the start of its file.
 const SIGNATURE_BYTES: u64 = 32;
@@ -29,13 +29,15 @@ impl ImageFault {
     /// It names no path, since exports and reports repeat it.
     pub fn reason(&self) -> Localised {
         match self {
-            Self::Missing => say!("The image is missing", "图片缺失"),
-            Self::NotChosen(_) => say!(
+            Self::Missing => localised!("The image is missing", "图片缺失"),
+            Self::NotChosen(_) => localised!(
                 "The image lies in a folder that you have not chosen. Relink that folder to allow it",
                 "图片位于你未选择的文件夹中。重新链接该文件夹即可允许读取"
             ),
-            Self::NotAnImage => say!("The image is broken, or is no image. Replace it", "图片已损坏或不是图片，请替换"),
-            Self::Changed => say!(
+            Self::NotAnImage => {
+                localised!("The image is broken, or is no image. Replace it", "图片已损坏或不是图片，请替换")
+            }
+            Self::Changed => localised!(
                 "The image has changed since it was imported. Check the set, and accept or restore it",
                 "图片在导入后已被改动。请检查数据集，接受新图片或恢复原图"
             ),
@@ -49,7 +51,7 @@ impl ImageFault {
     /// Tells the user once which folder to allow, if that is the cause.
     pub fn name_folder(&self, notices: &mut Notices) {
         let Some(folder) = self.folder() else { return };
-        let message = say!(
+        let message = localised!(
             "Folders with images that you have not chosen for this workspace. To allow one, relink it (`errata relink WS DIR`)",
             "含有图片、但你未为此工作区选择的文件夹。重新链接即可允许读取（`errata relink WS DIR`）"
         );
@@ -63,12 +65,12 @@ impl From<ImageFault> for Error {
     fn from(fault: ImageFault) -> Self {
         let Localised { en, zh } = fault.reason();
         let error = match fault {
-            ImageFault::Missing => bad!(
+            ImageFault::Missing => input_error!(
                 "the image is missing. Put it back, or relink its folder.",
                 "图片缺失。请放回图片，或重新链接其文件夹。"
             )
             .coded(ErrorCode::NotFound),
-            _ => bad!("{en}.", "{zh}。"),
+            _ => input_error!("{en}.", "{zh}。"),
         };
         fault.folder().into_iter().fold(error, Self::at)
     }

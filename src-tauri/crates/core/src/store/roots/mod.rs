@@ -18,8 +18,8 @@ use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 
 use super::{Workspace, read_local};
-use crate::error::Result;
-use crate::import::paths::tidy;
+use crate::base::error::Result;
+use crate::files::paths::tidy;
 use crate::model::{ImageRef, unclaimed};
 
 /// The `local` key that lists the roots which were made before chosen folders were recorded. Without it, all were.

@@ -8,10 +8,10 @@ use sqlx::SqliteConnection;
 
 use super::chosen::{ChosenFolder, choose};
 use super::{Access, EARLIER_ROOTS, Roots, first_batch};
-use crate::error::{AtPath, Result};
-use crate::import::paths::relative;
-use crate::log::to_json;
-use crate::message::{Notices, say};
+use crate::base::error::{AtPath, Result};
+use crate::base::json::to_json;
+use crate::base::message::{Notices, localised};
+use crate::files::paths::relative;
 use crate::store::{Workspace, read_local, write_local};
 
 /// The roots as they were before an import.
@@ -128,7 +128,7 @@ impl Workspace {
                 near.push(root);
                 relative(&root.place, home)
             } else {
-                let message = say!(
+                let message = localised!(
                     "A share does not say where these folders of images are. Its reader relinks them (`errata relink WS DIR`)",
                     "分工文件不记录这些图片文件夹的位置，接收者需要重新链接（`errata relink WS DIR`）"
                 );

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use crate::import::image_places::is_image_name;
-use crate::import::reader::entries;
-use crate::model::{ImageRef, file_sha256};
-use crate::text_files::has_extension;
+use crate::features::import::reader::entries;
+use crate::files::image_places::is_image_name;
+use crate::files::live_files::file_sha256;
+use crate::files::text::has_extension;
+use crate::model::ImageRef;
 
 /// How many images, and how many label files, are compared.
 pub(super) const COMPARED: usize = 16;

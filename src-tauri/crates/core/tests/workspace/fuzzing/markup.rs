@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use errata_core::browse::Query;
-use errata_core::calling::{JudgeTask, Task};
 use errata_core::edits::read_edit_lines;
+use errata_core::inference::{JudgeTask, Task};
+use errata_core::review::Query;
 use errata_core::{Job, pages};
 use errata_metrics::document::page::{Block, MatchKind, Truth, quirk_costs, score_page};
 use errata_metrics::document::single::similarity;

@@ -1,8 +1,8 @@
 //! Who may replace a label.
 
-use errata_core::browse::Queue;
 use errata_core::export::ExportRequest;
 use errata_core::import::{ImportRequest, SourceFormat};
+use errata_core::review::Queue;
 use errata_core::{Job, Status};
 use serde_json::json;
 

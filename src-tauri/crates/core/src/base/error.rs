@@ -1,0 +1,152 @@
+//! The one error type: a code to branch on, and a message to show.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::Serialize;
+use sqlx::migrate::MigrateError;
+use ts_rs::TS;
+
+use crate::base::message::{Localised, localised};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorCode {
+    BadInput,
+    /// Skipping invalid lines would get past it.
+    BrokenLines,
+    NotFound,
+    FolderNotEmpty,
+    /// Allowing overwriting would get past it, as for the one before.
+    FileExists,
+    /// An import leads to a folder that the user has not allowed.
+    OutsideFolder,
+    /// Something has to be settled before a version can be frozen.
+    Blocked,
+    Cancelled,
+    Busy,
+    Storage,
+    Damaged,
+}
+
+/// What a failed call gives. The message names the file and line, the cause and the next step.
+#[derive(Clone, Debug, Serialize, TS, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub code: ErrorCode,
+    pub message: Localised,
+}
+
+/// An error about the user's input, in English and then in Simplified Chinese.
+macro_rules! input_error {
+    ($en:literal, $zh:literal) => {
+        $crate::base::error::Error {
+            code: $crate::base::error::ErrorCode::BadInput,
+            message: $crate::base::message::localised!($en, $zh),
+        }
+    };
+}
+pub(crate) use input_error;
+
+impl Error {
+    pub fn at(self, place: impl fmt::Display) -> Self {
+        Self { message: self.message.at(place), ..self }
+    }
+
+    pub(crate) fn coded(self, code: ErrorCode) -> Self {
+        Self { code, ..self }
+    }
+
+    pub(crate) fn damaged(cause: impl fmt::Display) -> Self {
+        input_error!(
+            "the workspace is damaged ({cause}). Open a backup or another copy.",
+            "工作区已损坏（{cause}）。请打开备份或其他副本。"
+        )
+        .coded(ErrorCode::Damaged)
+    }
+
+    pub(crate) fn read_only() -> Self {
+        input_error!(
+            "the file or its folder is read-only. Change the permissions, or use another folder.",
+            "文件或其所在文件夹是只读的。请修改权限，或改用其他文件夹。"
+        )
+        .coded(ErrorCode::Storage)
+    }
+
+    fn disk_full() -> Self {
+        input_error!("the disk is full. Free some space, and try again.", "磁盘已满。请释放一些空间后重试。")
+            .coded(ErrorCode::Storage)
+    }
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        const BUSY: u32 = 5;
+        const READ_ONLY: u32 = 8;
+        const CORRUPT: u32 = 11;
+        const FULL: u32 = 13;
+        const NOT_A_DATABASE: u32 = 26;
+        let error = match error {
+            sqlx::Error::Migrate(failure) => match *failure {
+                MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => error,
+                other => other.into(),
+            },
+            sqlx::Error::ColumnDecode { source, .. } => return Self::damaged(source),
+            error => error,
+        };
+        let database = error.as_database_error();
+        let cause = database.map_or_else(|| error.to_string(), |error| error.message().to_owned());
+        match database.and_then(|error| error.code()?.parse::<u32>().ok()).map(|extended| extended & 0xff) {
+            Some(BUSY) => input_error!(
+                "another program is writing to the workspace. Try again when it has finished.",
+                "另一个程序正在写入工作区，请等它结束后重试。"
+            )
+            .coded(ErrorCode::Busy),
+            Some(READ_ONLY) => Self::read_only(),
+            Some(FULL) => Self::disk_full(),
+            Some(CORRUPT | NOT_A_DATABASE) => Self::damaged(cause),
+            _ => Self {
+                code: ErrorCode::Storage,
+                message: localised!(
+                    "the workspace could not be read or written ({cause}). Check the free space and the folder's permissions.",
+                    "无法读写工作区（{cause}）。请检查磁盘空间和文件夹权限。"
+                ),
+            },
+        }
+    }
+}
+
+pub(crate) trait AtPath<T> {
+    /// Names the file that an operating-system error is about.
+    fn at_path(self, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Into<std::io::Error>> AtPath<T> for Result<T, E> {
+    fn at_path(self, path: &Path) -> Result<T> {
+        self.map_err(|error| {
+            let error = error.into();
+            let error = match error.kind() {
+                std::io::ErrorKind::NotFound => {
+                    input_error!("no such file or folder. Check the path.", "找不到该文件或文件夹，请检查路径。")
+                        .coded(ErrorCode::NotFound)
+                }
+                std::io::ErrorKind::StorageFull | std::io::ErrorKind::QuotaExceeded => Error::disk_full(),
+                std::io::ErrorKind::ReadOnlyFilesystem => Error::read_only(),
+                // `open_file` gives this kind, with no code of the system's.
+                std::io::ErrorKind::ResourceBusy if error.raw_os_error().is_none() => input_error!(
+                    "this is the open workspace itself. Choose another file.",
+                    "这就是当前打开的工作区。请选择其他文件。"
+                ),
+                std::io::ErrorKind::PermissionDenied => input_error!(
+                    "permission is denied. Change the permissions, or use another folder.",
+                    "没有访问权限。请修改权限，或改用其他文件夹。"
+                )
+                .coded(ErrorCode::Storage),
+                _ => Error { code: ErrorCode::Storage, message: Localised::same(error.to_string()) },
+            };
+            error.at(path.display())
+        })
+    }
+}

@@ -1,0 +1,15 @@
+//! Writing and reading the JSON values that a workspace stores.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::base::error::{Error, Result};
+
+pub(crate) fn to_json(value: &(impl Serialize + ?Sized)) -> String {
+    serde_json::to_string(value).expect("stored values have text keys and no fallible parts")
+}
+
+/// For JSON that Errata itself stored.
+pub(crate) fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json).map_err(Error::damaged)
+}

@@ -1,0 +1,106 @@
+//! What Errata says to people, in each of its languages.
+
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize};
+use ts_rs::TS;
+
+/// A message in each of the window's languages.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
+pub struct Localised {
+    pub en: String,
+    pub zh: String,
+}
+
+/// Formats a message in English, then in Simplified Chinese.
+macro_rules! localised {
+    ($en:literal, $zh:literal) => {
+        $crate::base::message::Localised { en: format!($en), zh: format!($zh) }
+    };
+}
+pub(crate) use localised;
+
+impl Localised {
+    /// Text that is not ours to translate.
+    pub fn same(text: impl Into<String>) -> Self {
+        let en = text.into();
+        Self { zh: en.clone(), en }
+    }
+
+    /// Leads with the file, line or sample that the message is about.
+    pub fn at(self, place: impl fmt::Display) -> Self {
+        Self { en: format!("{place}: {}", self.en), zh: format!("{place}：{}", self.zh) }
+    }
+
+    pub fn then(self, next: Self) -> Self {
+        Self { en: format!("{} {}", self.en, next.en), zh: self.zh + &next.zh }
+    }
+}
+
+impl fmt::Display for Localised {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.en)
+    }
+}
+
+/// A user's own scheme may name things in one language only.
+impl<'de> Deserialize<'de> for Localised {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "expected a text, or a table with `en` and `zh`")]
+        enum Written {
+            One(String),
+            Each { en: Option<String>, zh: Option<String> },
+        }
+        Ok(match Written::deserialize(deserializer)? {
+            Written::One(text) => Self::same(text),
+            Written::Each { en: Some(en), zh: Some(zh) } => Self { en, zh },
+            Written::Each { en, zh } => Self::same(en.or(zh).unwrap_or_default()),
+        })
+    }
+}
+
+/// A kind of thing that did not match, with the first examples.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Notice {
+    pub message: Localised,
+    pub count: usize,
+    pub examples: Vec<String>,
+    /// The examples are all of them, however many: each is data that was left out on request.
+    #[serde(skip)]
+    #[ts(skip)]
+    pub lists_all: bool,
+}
+
+/// Gathers what went less than perfectly, one entry for each kind.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notices(pub Vec<Notice>);
+
+impl Notices {
+    const EXAMPLES: usize = 1000;
+
+    pub fn add(&mut self, message: Localised, example: impl fmt::Display) {
+        self.merge(Notice { message, count: 1, examples: vec![example.to_string()], lists_all: false });
+    }
+
+    pub fn list(&mut self, message: Localised, entry: impl fmt::Display) {
+        self.merge(Notice { message, count: 1, examples: vec![entry.to_string()], lists_all: true });
+    }
+
+    pub fn extend(&mut self, others: Self) {
+        others.0.into_iter().for_each(|notice| self.merge(notice));
+    }
+
+    fn merge(&mut self, new: Notice) {
+        match self.0.iter_mut().find(|notice| notice.message == new.message) {
+            Some(notice) => {
+                notice.count += new.count;
+                notice.examples.extend(new.examples);
+                if !notice.lists_all {
+                    notice.examples.truncate(Self::EXAMPLES);
+                }
+            }
+            None => self.0.push(new),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Marking a drawn verdict without knowing whose prediction it is, or what the judge said.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use ts_rs::TS;
+
+use super::draw::unanswered;
+use crate::base::error::{ErrorCode, Result, input_error};
+use crate::base::hash::sha256;
+use crate::base::job::Job;
+use crate::features::edits::{EditLine, Gesture};
+use crate::features::review::RunResult;
+use crate::files::images::ImageInfo;
+use crate::model::{ComparedPrediction, Run, Sample};
+use crate::store::{Workspace, read_log};
+
+/// All that a person may see before they answer.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct BlindItem {
+    /// Stands for the run and for both texts.
+    pub key: String,
+    pub sample: String,
+    pub image: ImageInfo,
+    pub label: Option<String>,
+    pub prediction: Option<String>,
+    /// This one included.
+    pub waiting: usize,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct BlindAnswer {
+    pub key: String,
+    pub sample: String,
+    pub dimension_scores: IndexMap<String, u8>,
+    pub error_tags: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Revealed {
+    pub run: String,
+    pub result: RunResult,
+}
+
+/// The order of the runs within one sample, which differs from sample to sample.
+pub(super) fn key(run: &Run, sample: &str) -> String {
+    sha256(json!([run.id, sample]).to_string())
+}
+
+fn item_key(examined: &ComparedPrediction, sample: &str) -> String {
+    sha256(json!([key(examined.run, sample), examined.basis]).to_string())
+}
+
+impl Workspace {
+    /// The next verdict to mark, or None when every drawn one has its answer. None can be skipped: passing over the
+    /// hard ones would bias the estimate.
+    pub async fn next_blind(&self) -> Result<Option<BlindItem>> {
+        let (mut db, catalog) = self.snapshot().await?;
+        let waiting = unanswered(&mut db, &catalog, &catalog.shown_runs().collect::<Vec<_>>()).await?;
+        let Some((run, id)) = waiting.first() else { return Ok(None) };
+        let sample = Sample::current(&read_log(&mut db, id).await?)?;
+        let (examined, roots) =
+            (ComparedPrediction::new(&catalog, &sample, run), self.roots_of(&mut db, &sample.image).await?);
+        Ok(Some(BlindItem {
+            key: item_key(&examined, id),
+            sample: id.clone(),
+            image: ImageInfo::inspect(&sample.image, &roots),
+            label: sample.label.clone(),
+            prediction: examined.prediction.map(str::to_owned),
+            waiting: waiting.len(),
+        }))
+    }
+
+    /// Stores the answer as an override, and only then says whose prediction it was.
+    pub async fn answer_blind(&self, author: &str, answer: &BlindAnswer) -> Result<Revealed> {
+        let BlindAnswer { key, sample: id, dimension_scores, error_tags } = answer;
+        let (mut db, catalog) = self.snapshot().await?;
+        let (sample, scheme) = (Sample::current(&read_log(&mut db, id).await?)?, catalog.scheme());
+        drop(db);
+        let run =
+            catalog.shown_runs().find(|run| item_key(&ComparedPrediction::new(&catalog, &sample, run), id) == *key);
+        let run = run.ok_or_else(|| {
+            input_error!(
+                "the label or the prediction has changed meanwhile. Mark it again.",
+                "标注或预测在此期间已更改，请重新评分。"
+            )
+            .coded(ErrorCode::NotFound)
+        })?;
+        if let Some(name) = scheme.dimensions.iter().map(|each| &each.id).find(|id| !dimension_scores.contains_key(*id))
+        {
+            return Err(input_error!(
+                "`{name}` has no mark. Give every dimension one.",
+                "`{name}` 还没有分数，请为每个维度评分。"
+            ));
+        }
+        let mut tags = error_tags.clone();
+        scheme.add_clean_tag(&mut tags, &dimension_scores.clone().into_iter().collect());
+        let line = json!({"sample": id, "run": run.name, "dimension_scores": dimension_scores, "error_tags": tags});
+        let line: EditLine = serde_json::from_value(line).expect("these keys make an edit line");
+        self.edit(author, &[line], Gesture { id: None, reason: "blind audit" }, &Job::default()).await?;
+        let result = self.sample(id).await?.runs.swap_remove(&run.name);
+        let hidden = || input_error!("the run was hidden or renamed meanwhile.", "该运行在此期间已被隐藏或重命名。");
+        Ok(Revealed { run: run.name.clone(), result: result.ok_or_else(hidden)? })
+    }
+}

@@ -1,0 +1,273 @@
+//! The score that a run would have had if a person had marked everything: the judge's, plus the drawn differences.
+
+use std::collections::{HashMap, HashSet};
+
+use errata_metrics::bootstrap::Term;
+use errata_metrics::interval::Estimate;
+use errata_metrics::strata::{Stratum, total};
+use errata_metrics::tally::{Count, Sum};
+use sqlx::SqliteConnection;
+
+use super::StratumCount;
+use super::agreement::Pair;
+use super::answers::{Drawn, Marked};
+use super::draw::{self, Unfinished};
+use super::marking::Marking;
+use super::strata::Strata;
+use crate::base::error::Result;
+use crate::base::job::Job;
+use crate::base::message::{Localised, localised};
+use crate::features::scores::{Tallies, Weights};
+use crate::model::filter::Flag;
+use crate::model::scheme::Scheme;
+use crate::model::{Catalog, ComparedPrediction, RULES_MODEL, Run, Sample};
+use crate::store::{Cell, scan};
+
+/// Makes up a person's marking from the judge's.
+type Assumption = fn(&Marking, &Catalog) -> Marking;
+
+pub(super) struct Audited<'a> {
+    pub run: &'a Run,
+    pub drawn: Vec<Drawn>,
+    /// The samples whose score no answer could change, so that they are not drawn: a person marked them in place of a
+    /// missing verdict, or there is no prediction to mark.
+    pub certain: HashSet<String>,
+    pub membership: Strata<'a>,
+    pub strata: Vec<Stratum>,
+    pub judge_score: f64,
+    /// It is neither diagnostic nor partial.
+    pub is_ranked: bool,
+    pub corrected: Option<Estimate>,
+    /// The answers that are set against a verdict on the same texts.
+    pub pairs: Vec<Pair>,
+    /// The judge's marks on the verdicts that were gone when their turn came, and have no answer.
+    pub unanswered: Vec<Marking>,
+}
+
+impl<'a> Audited<'a> {
+    /// The answers that are part of `withheld` count as not yet given.
+    pub async fn read(
+        db: &mut SqliteConnection,
+        catalog: &'a Catalog,
+        run: &'a Run,
+        withheld: &Unfinished,
+    ) -> Result<Self> {
+        let (scheme, judge) = (catalog.scheme(), run.primary.as_deref().unwrap_or_default());
+        let (tallies, mut certain) = without_overrides(db, catalog, run).await?;
+        if judge == RULES_MODEL {
+            certain.extend(draw::scored(db, run, &[Flag::Unpredicted]).await?);
+        }
+        let weights = Weights::new(scheme, &tallies, run, judge, None);
+        let membership = Strata::read(db, catalog, run, &draw::stored(catalog, run)?).await?;
+        let unmeasured = count_verdicts(&membership, &tallies, &weights, run, &certain);
+
+        let mut drawn = draw::drawn(db, catalog, run).await?;
+        drawn.iter_mut().for_each(|drawn| drawn.withhold(withheld));
+        // Verdicts that were answered out of turn may have been picked for looking wrong, or for being easy.
+        let in_order = &drawn[..drawn.iter().position(Drawn::is_waiting).unwrap_or(drawn.len())];
+        // `assumed` gives the answer to a verdict that is gone and has none.
+        let changes = |version: &dyn for<'b> Fn(&'b Drawn) -> Option<&'b Marked>, assumed: Assumption| {
+            let mut changes = vec![Vec::new(); unmeasured.len()];
+            for (drawn, marked) in in_order.iter().filter_map(|drawn| Some((drawn, version(drawn)?))) {
+                let stratum = match &drawn.gone {
+                    Some(gone) => membership.after_missing(gone.missed, &gone.difficulty),
+                    None => membership.of(&drawn.id, &marked.cell.difficulty),
+                };
+                let person = marked.person.clone().unwrap_or_else(|| assumed(&marked.judge, catalog));
+                changes[stratum].push(weights.change(&marked.cell, marked.judge.tally(), person.tally()));
+            }
+            changes
+        };
+        let now = changes(&|drawn| drawn.verdict.as_ref(), |judge, _| judge.clone());
+        let (strata, corrected) = estimate(scheme, weights.total, &unmeasured, &now, &now);
+
+        // A sample may have been rejected, or judged again, because of its answer. The verdicts that were not drawn
+        // are then like the drawn ones as they were, so the interval covers that too. One that is gone with no answer
+        // may have been rejected for being hard, so the interval covers every answer that it could have had.
+        let verdicts: usize = strata.iter().map(|stratum| stratum.population).sum();
+        let is_judged_anew = 2 * membership.rejudged.len() > verdicts;
+        let others = [Marking::worst as Assumption, Marking::best].map(|assumed| {
+            let then = changes(
+                &|drawn| {
+                    let earlier = drawn.as_answered.as_ref().filter(|then| then.person.is_some() && !is_judged_anew);
+                    earlier.or(drawn.latest())
+                },
+                assumed,
+            );
+            estimate(scheme, weights.total, &unmeasured, &then, &now).1
+        });
+        let widen = |own| others.into_iter().flatten().fold(own, widened);
+
+        let pair = |drawn: &Drawn| {
+            let Marked { cell, judge, person, .. } = drawn.comparable()?;
+            Some(Pair { category: cell.category.clone(), reference: person.clone()?, judge: judge.clone() })
+        };
+        // Labels are often edited where the person disagreed, so the answers that are left would flatter the judge.
+        let is_whole = !drawn.iter().any(Drawn::has_lapsed);
+        Ok(Self {
+            run,
+            certain: certain.into_keys().collect(),
+            is_ranked: weights.is_ranked(),
+            judge_score: weights.score(weights.total),
+            corrected: corrected.filter(|_| is_whole).map(widen),
+            pairs: in_order.iter().filter(|_| is_whole).filter_map(pair).collect(),
+            unanswered: in_order.iter().filter_map(Drawn::gone_unanswered).map(|gone| gone.judge.clone()).collect(),
+            membership,
+            drawn,
+            strata,
+        })
+    }
+
+    pub fn count(&self, holds: impl Fn(&Drawn) -> bool) -> usize {
+        self.drawn.iter().filter(|drawn| drawn.verdict.is_some() && holds(drawn)).count()
+    }
+
+    pub fn strata_view(&self) -> Vec<StratumCount> {
+        let count = |((missed_draws, difficulty), stratum): ((_, Option<&String>), &Stratum)| StratumCount {
+            difficulty: difficulty.cloned(),
+            missed_draws,
+            verdicts: stratum.population,
+            answers: stratum.taken,
+        };
+        self.membership.names().zip(&self.strata).map(count).filter(|stratum| stratum.verdicts > 0).collect()
+    }
+
+    /// What keeps an answer from counting or the score from being shown, and what to do about it.
+    pub fn advice(&self) -> Option<Localised> {
+        let (lapsed, waiting) = (self.count(Drawn::has_lapsed), self.count(Drawn::is_waiting));
+        let early = self.count(|drawn| !drawn.is_waiting()) - self.strata.iter().map(|it| it.taken).sum::<usize>();
+        let lacking: usize = self.strata.iter().map(|it| it.population.min(2).saturating_sub(it.taken)).sum();
+        let is_later = |it: &StratumCount| it.missed_draws > 0 && it.answers < it.verdicts.min(2);
+        let mut in_order = self.drawn.iter().take_while(|drawn| !drawn.is_waiting());
+        let first_gone = in_order.find(|drawn| drawn.gone_unanswered().is_some());
+        if lapsed > 0 {
+            Some(localised!(
+                "A change of text, or clearing the marks, has voided {lapsed} of the answers. Mark those verdicts again.",
+                "有 {lapsed} 条回答因文本改动或评分被清除而失效。请重新评分。"
+            ))
+        } else if let Some(Drawn { id, .. }) = self.drawn.iter().find(|it| it.is_waiting()).filter(|_| early > 0) {
+            Some(localised!(
+                "Answers count only in the order drawn, which leaves out {early} so far. Mark `{id}` next.",
+                "回答只按抽取顺序计入，因此有 {early} 条尚未计入。请接着为 `{id}` 评分。"
+            ))
+        } else if let Some(Drawn { id, .. }) = first_gone
+            && self.corrected.is_some()
+        {
+            let gone = self.unanswered.len();
+            Some(localised!(
+                "The interval is wider for drawn verdicts that were rejected or removed before their answer ({gone}), such as `{id}`. Marking the rejected ones narrows it.",
+                "有 {gone} 条抽到的评审结果在回答之前已被剔除或移除（如 `{id}`），区间因此变宽。为已剔除的样本评分可使区间变窄。"
+            ))
+        } else if self.corrected.is_some() || self.drawn.is_empty() {
+            None
+        } else if waiting > 0 {
+            Some(localised!(
+                "There are too few answers. Give every mark of the next drawn verdicts; confirming is no answer.",
+                "回答太少。请为接下来抽到的评审结果给出全部评分；确认不算回答。"
+            ))
+        } else if self.strata_view().iter().any(is_later) {
+            Some(localised!(
+                "Verdicts that came after a draw need answers of their own. Draw at least {lacking} more.",
+                "抽样之后新增的评审结果需要单独抽样。请至少再抽取 {lacking} 条。"
+            ))
+        } else {
+            Some(localised!(
+                "Each difficulty needs two answers. Draw at least {lacking} more.",
+                "每个难度都需要两条回答。请至少再抽取 {lacking} 条。"
+            ))
+        }
+    }
+}
+
+/// `own`, with an interval that covers `other`'s too.
+pub(super) fn widened(own: Estimate, other: Estimate) -> Estimate {
+    Estimate { low: own.low.min(other.low), high: own.high.max(other.high), ..own }
+}
+
+/// Each stratum with its size and its mean swing. `certain` has the difficulty of each sample that is in none.
+fn count_verdicts(
+    membership: &Strata,
+    tallies: &Tallies,
+    weights: &Weights,
+    run: &Run,
+    certain: &HashMap<String, String>,
+) -> Vec<Stratum> {
+    let mut strata = vec![Stratum::default(); membership.names().count()];
+    let mut add = |stratum: usize, cell: &Cell, verdicts: isize| {
+        strata[stratum].population = strata[stratum].population.saturating_add_signed(verdicts);
+        strata[stratum].swing += weights.swing(cell) * verdicts as f64;
+    };
+    for ((category, difficulty), sheet) in &tallies.cells {
+        let cell = Cell { category: category.clone(), difficulty: difficulty.clone(), ..Cell::default() };
+        let verdicts = sheet.part(&run.id, run.primary.as_deref().unwrap_or_default()).run[Count::Samples];
+        add(membership.of_unchanged(difficulty), &cell, verdicts as isize);
+    }
+    for (id, cell) in membership.changed() {
+        add(membership.of_unchanged(&cell.difficulty), cell, -1);
+        add(membership.of(id, &cell.difficulty), cell, 1);
+    }
+    strata.iter_mut().for_each(|stratum| stratum.swing /= stratum.population.max(1) as f64);
+    for (id, difficulty) in certain {
+        let population = &mut strata[membership.of(id, difficulty)].population;
+        *population = population.saturating_sub(1);
+    }
+    strata
+}
+
+/// The score is the greater of two sums, the one under the cap and the one at it, so each is estimated by itself.
+/// The strata are those of the sum that counts.
+///
+/// Both lists hold changes by stratum. `known` are those of the answered verdicts, and `typical` stand for the others.
+fn estimate(
+    scheme: &Scheme,
+    judged: Term,
+    strata: &[Stratum],
+    typical: &[Vec<Term>],
+    known: &[Vec<Term>],
+) -> (Vec<Stratum>, Option<Estimate>) {
+    let sum = |base: f64, value: fn(Term) -> f64| {
+        let measure = |((stratum, typical), known): ((&Stratum, &Vec<Term>), &Vec<Term>)| {
+            let population = stratum.population.saturating_sub(known.len()) + typical.len();
+            Stratum { population, ..*stratum }.measured(&Vec::from_iter(typical.iter().copied().map(value)))
+        };
+        let strata: Vec<Stratum> = strata.iter().zip(typical).zip(known).map(measure).collect();
+        let [known, typical] = [known, typical].map(|all| all.iter().flatten().copied().map(value).sum::<f64>());
+        let found = total(&strata).map(|sum| sum.map(|sum| (base + (known - typical) + sum).clamp(0.0, 100.0)));
+        (strata, found)
+    };
+    match [sum(judged.net(), Term::net), sum(judged.points - scheme.reliability_cap, |change| change.points)] {
+        [(under, Some(a)), (at, Some(b))] => (
+            if a.estimate >= b.estimate { under } else { at },
+            Some(Estimate { estimate: a.estimate.max(b.estimate), low: a.low.max(b.low), high: a.high.max(b.high) }),
+        ),
+        [(strata, _), _] => (strata, None),
+    }
+}
+
+/// The tallies with the judge's own verdicts put back, and the difficulty of each sample that has a person's marks and
+/// no verdict.
+async fn without_overrides(
+    db: &mut SqliteConnection,
+    catalog: &Catalog,
+    run: &Run,
+) -> Result<(Tallies, HashMap<String, String>)> {
+    let overridden: Vec<String> =
+        draw::scored(db, run, &[Flag::Overridden]).await?.into_iter().map(|(id, _)| id).collect();
+    let read = |log: &crate::model::log::Log| {
+        let sample = Sample::current(log)?;
+        let examined = ComparedPrediction::new(catalog, &sample, run);
+        let [official, own] = [examined.official(), examined.without_review()].map(|it| Marking::of(catalog, &it));
+        Ok(official.map(|official| (log.sample.clone(), Cell::of(catalog.scheme(), &sample), official, own)))
+    };
+    let (mut tallies, mut unjudged) = (Tallies::stored(db, catalog, false).await?, HashMap::new());
+    for (id, mut cell, official, own) in scan(db, &overridden, &Job::default(), read).await? {
+        let Some(mut difference) = own.as_ref().map(Marking::tally) else {
+            unjudged.insert(id, cell.difficulty);
+            continue;
+        };
+        difference.add(&official.tally(), -1);
+        cell.sheet.runs.insert(run.id.clone(), [(run.primary.clone().unwrap_or_default(), difference)].into());
+        tallies.add(&cell, 1);
+    }
+    Ok((tallies, unjudged))
+}

@@ -1,0 +1,184 @@
+//! Drawing verdicts at random, and the order in which they are answered.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use errata_metrics::strata::picks;
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use sqlx::SqliteConnection;
+
+use super::answers::{Drawn, read_answers};
+use super::corrected::Audited;
+use super::marking::Marking;
+use super::{AuditDraw, judged_run};
+use crate::base::error::{Result, input_error};
+use crate::base::hash::sha256;
+use crate::base::job::Job;
+use crate::base::json::from_json;
+use crate::base::message::{Localised, localised};
+use crate::model::filter::{Filter, Flag};
+use crate::model::log::{Batch, BatchKind, Field, Log};
+use crate::model::{Catalog, ComparedPrediction, Run, Sample};
+use crate::store::filter_sql::push_among_touched;
+use crate::store::{NewBatch, Workspace, flag_bits, scan};
+
+/// One draw from one run. A later one adds to it. This shape is part of the workspace format.
+#[derive(Serialize, Deserialize)]
+struct Draw {
+    seed: u32,
+    /// How many verdicts the run had.
+    population: usize,
+    /// In the order drawn, each with whether someone had marked it already.
+    samples: IndexMap<String, bool>,
+}
+
+/// A draw as the log holds it.
+pub(super) struct Stored {
+    pub samples: IndexMap<String, bool>,
+    /// The batch that made it.
+    pub batch: Arc<Batch>,
+    /// Its place in the log.
+    pub drawn_at: i64,
+}
+
+/// Oldest first.
+pub(super) fn stored(catalog: &Catalog, run: &Run) -> Result<Vec<Stored>> {
+    let mut draws = Vec::new();
+    for (_, trail) in
+        catalog.log.trails().filter(|(slot, _)| slot.run == run.id && matches!(slot.field, Field::Audit(_)))
+    {
+        if let Some((Draw { samples, .. }, first)) = from_json::<Option<Draw>>(trail.value())?.zip(trail.0.first()) {
+            draws.push(Stored { samples, batch: first.batch.clone(), drawn_at: first.place() });
+        }
+    }
+    draws.sort_by_key(|draw| draw.drawn_at);
+    Ok(draws)
+}
+
+/// The samples on which a verdict waits for its answer, each with the place in the log since which it has.
+pub(super) type Unfinished = HashMap<String, i64>;
+
+pub(super) async fn unfinished(db: &mut SqliteConnection, catalog: &Catalog) -> Result<Unfinished> {
+    let mut found = Unfinished::new();
+    for run in catalog.shown_runs() {
+        let draws = stored(catalog, run)?;
+        for (number, draw) in draws.iter().enumerate() {
+            for drawn in read_answers(db, catalog, run, &draws, number).await?.into_iter().filter(Drawn::is_waiting) {
+                let since = found.entry(drawn.id).or_insert(draw.drawn_at);
+                *since = draw.drawn_at.min(*since);
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// In the order drawn.
+pub(super) async fn drawn(db: &mut SqliteConnection, catalog: &Catalog, run: &Run) -> Result<Vec<Drawn>> {
+    let (mut drawn, mut seen) = (Vec::new(), HashSet::new());
+    let draws = stored(catalog, run)?;
+    for number in 0..draws.len() {
+        drawn.extend(read_answers(db, catalog, run, &draws, number).await?);
+    }
+    // Two copies that were merged may each have drawn a verdict.
+    drawn.retain(|each| seen.insert(each.id.clone()));
+    Ok(drawn)
+}
+
+/// The samples in the set that have a score from this run and every one of these flags, each with its difficulty.
+pub(super) async fn scored(db: &mut SqliteConnection, run: &Run, flags: &[Flag]) -> Result<Vec<(String, String)>> {
+    let mut sql = sqlx::QueryBuilder::new("SELECT s.id, s.difficulty FROM sample s CROSS JOIN result r ON r.run = ");
+    let bits = flag_bits(flags.iter().copied());
+    sql.push_bind(&run.id).push(format!(
+        " AND r.sample = s.position AND r.judge = ''
+         WHERE r.score IS NOT NULL AND r.flags & {bits} = {bits} AND s.status <> 'rejected'"
+    ));
+    if flags.contains(&Flag::Overridden) {
+        push_among_touched(&mut sql, &Filter::default());
+    }
+    Ok(sql.push(" ORDER BY s.position").build_query_as().fetch_all(db).await?)
+}
+
+/// The verdicts that wait for an answer, those on one image together. Stopping early still leaves a random draw.
+pub(super) async fn unanswered<'a>(
+    db: &mut SqliteConnection,
+    catalog: &Catalog,
+    runs: &[&'a Run],
+) -> Result<Vec<(&'a Run, String)>> {
+    let (mut waiting, mut places) = (Vec::new(), HashMap::new());
+    for run in runs {
+        for (place, drawn) in drawn(db, catalog, run).await?.into_iter().enumerate() {
+            let first = places.entry(drawn.id.clone()).or_insert(place);
+            *first = place.min(*first);
+            waiting.extend(drawn.is_waiting().then_some((*run, drawn.id)));
+        }
+    }
+    waiting.sort_by_cached_key(|(run, id)| (places[id], id.clone(), super::blind::key(run, id)));
+    Ok(waiting)
+}
+
+/// The `audit` queue.
+pub(crate) async fn waiting(
+    db: &mut SqliteConnection,
+    catalog: &Catalog,
+    runs: &[&Run],
+) -> Result<Vec<(String, Localised)>> {
+    let mut names: IndexMap<String, Vec<&str>> = IndexMap::new();
+    for (run, id) in unanswered(db, catalog, runs).await? {
+        names.entry(id).or_default().push(&run.name);
+    }
+    let reason = |names: String| localised!("drawn at random from {names}", "从 {names} 中随机抽取");
+    Ok(names.into_iter().map(|(id, names)| (id, reason(names.join(", ")))).collect())
+}
+
+async fn draw(db: &mut SqliteConnection, catalog: &Catalog, run: &Run, size: usize, seed: u32) -> Result<Draw> {
+    let audited = Audited::read(db, catalog, run, &Unfinished::new()).await?;
+    let mut strata = audited.strata.clone();
+    strata.iter_mut().for_each(|stratum| stratum.taken = 0);
+    for (id, verdict) in audited.drawn.iter().filter_map(|drawn| Some((&drawn.id, drawn.verdict.as_ref()?))) {
+        strata[audited.membership.of(id, &verdict.cell.difficulty)].taken += 1;
+    }
+
+    let passed_over: HashSet<&String> = audited.drawn.iter().map(|drawn| &drawn.id).chain(&audited.certain).collect();
+    let mut open = scored(db, run, &[]).await?;
+    open.retain(|(id, _)| !passed_over.contains(id));
+    let (name, left) = (&run.name, open.len());
+    if !(1..=left).contains(&size) {
+        return Err(input_error!(
+            "cannot draw {size} from the {left} verdicts of `{name}` that are not yet drawn. Ask for at least 1, and no more than there are.",
+            "无法从 `{name}` 尚未抽取的 {left} 条评审中抽取 {size} 条。数量至少为 1，且不能超过剩余数量。"
+        ));
+    }
+    // The run is no part of the order, so one seed draws the same images from every run, and each is read once.
+    open.sort_by_cached_key(|(id, _)| std::cmp::Reverse(sha256(format!("audit:{seed}:{id}"))));
+    let mut piles = vec![Vec::new(); strata.len()];
+    open.into_iter().for_each(|(id, difficulty)| piles[audited.membership.of(&id, &difficulty)].push(id));
+    let chosen: Vec<String> = picks(&strata).filter_map(|pick| piles[pick].pop()).take(size).collect();
+    let is_marked = |log: &Log| {
+        let sample = Sample::current(log)?;
+        Ok(Some((
+            log.sample.clone(),
+            Marking::by_a_person(catalog, &ComparedPrediction::new(catalog, &sample, run)).is_some(),
+        )))
+    };
+    let samples = scan(db, &chosen, &Job::default(), is_marked).await?.into_iter().collect();
+    Ok(Draw { seed, population: strata.iter().map(|stratum| stratum.population).sum(), samples })
+}
+
+impl Workspace {
+    /// Adds to what each run has drawn, as one gesture, and gives the samples that are new, by run.
+    pub async fn draw_audit(&self, author: &str, request: &AuditDraw) -> Result<IndexMap<String, Vec<String>>> {
+        let ((mut db, catalog), mut draws) = (self.settled_snapshot(&Job::default()).await?, IndexMap::new());
+        for name in &request.runs {
+            let run = judged_run(&catalog, name)?;
+            draws.insert(name, (&run.id, draw(&mut db, &catalog, run, request.size, request.seed).await?));
+        }
+        drop(db);
+        let field = Field::Audit(uuid::Uuid::new_v4().simple().to_string());
+        let plan = |catalog: &Catalog| {
+            Ok(draws.values().filter_map(|(run, draw)| catalog.log.set(field.clone().of(run), draw)).collect())
+        };
+        self.write_catalog(NewBatch::new(BatchKind::Edit, author), &Job::default(), plan).await?;
+        Ok(draws.into_iter().map(|(name, (_, draw))| (name.clone(), draw.samples.into_keys().collect())).collect())
+    }
+}

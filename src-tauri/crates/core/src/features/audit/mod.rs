@@ -1,0 +1,162 @@
+//! Checking the judge: doubtful verdicts, a random draw marked blind, and what that says. docs/auditing.md has the method.
+
+mod agreement;
+mod answers;
+mod blind;
+mod corrected;
+mod doubts;
+mod draw;
+mod judges;
+mod marking;
+mod queue;
+mod strata;
+mod types;
+
+use std::sync::Arc;
+
+use answers::Drawn;
+pub use blind::{BlindAnswer, BlindItem, Revealed};
+use corrected::{Audited, widened};
+use draw::Unfinished;
+pub(crate) use draw::waiting;
+use errata_metrics::formula::round4;
+use errata_metrics::interval::{Estimate, mean_and_variance};
+use errata_metrics::strata::more_to_separate;
+use indexmap::IndexMap;
+use sqlx::SqliteConnection;
+pub use types::*;
+
+use crate::base::error::{Result, input_error};
+use crate::model::{Catalog, Run};
+use crate::store::Workspace;
+
+/// Fewer answers on a side say too little about whether the judge favours a run.
+const FEWEST_FOR_FAVOUR: usize = 5;
+
+impl Workspace {
+    /// One for each board of primary judges, whether or not anything has been drawn from it. An answer is left out
+    /// while its image waits for other runs' answers, since any figure that it moved would say whose it was.
+    pub async fn audits(&self) -> Result<Vec<BoardAudit>> {
+        let (mut db, catalog) = self.snapshot().await?;
+        let withheld = draw::unfinished(&mut db, &catalog).await?;
+        board_audits(&mut db, &catalog, &withheld).await
+    }
+
+    /// That of the board that this run is on.
+    pub async fn audit(&self, run: &str) -> Result<BoardAudit> {
+        let (mut db, catalog) = self.snapshot().await?;
+        let run = judged_run(&catalog, run)?;
+        let peers = boards(&catalog).into_iter().find(|runs| runs.iter().any(|peer| peer.id == run.id));
+        board_audit(&mut db, &catalog, &peers.unwrap_or_else(|| vec![run]), &Unfinished::new()).await
+    }
+}
+
+pub(crate) async fn audits_in(db: &mut SqliteConnection, catalog: &Arc<Catalog>) -> Result<Vec<BoardAudit>> {
+    board_audits(db, catalog, &Unfinished::new()).await
+}
+
+async fn board_audits(db: &mut SqliteConnection, catalog: &Catalog, withheld: &Unfinished) -> Result<Vec<BoardAudit>> {
+    let mut audits = Vec::new();
+    for runs in boards(catalog) {
+        audits.push(board_audit(db, catalog, &runs, withheld).await?);
+    }
+    Ok(audits)
+}
+
+fn judged_run<'a>(catalog: &'a Catalog, name: &str) -> Result<&'a Run> {
+    Some(catalog.run_named(name)?).filter(|run| run.primary_judge().is_some()).ok_or_else(|| {
+        input_error!(
+            "`{name}` has no judge to audit. Have it judged first.",
+            "`{name}` 没有可审计的评审，请先评审该运行。"
+        )
+    })
+}
+
+/// The runs that are shown, grouped by prompt group and primary judge.
+fn boards(catalog: &Catalog) -> Vec<Vec<&Run>> {
+    let mut boards: IndexMap<_, Vec<&Run>> = IndexMap::new();
+    for run in catalog.shown_runs().filter(|run| run.primary_judge().is_some()) {
+        boards.entry((&run.prompt_group, run.primary_judge())).or_default().push(run);
+    }
+    boards.into_values().collect()
+}
+
+async fn board_audit(
+    db: &mut SqliteConnection,
+    catalog: &Catalog,
+    runs: &[&Run],
+    withheld: &Unfinished,
+) -> Result<BoardAudit> {
+    let mut audited = Vec::new();
+    for run in runs {
+        audited.push(Audited::read(db, catalog, run, withheld).await?);
+    }
+    // A lenient judge is lenient on the runs that nobody has audited too, so those are moved by the usual correction.
+    let corrections: Vec<f64> =
+        audited.iter().filter_map(|each| Some(each.corrected?.estimate - each.judge_score)).collect();
+    let (usual, _) = mean_and_variance(&corrections);
+    let guess = |each: &Audited| each.corrected.map_or((each.judge_score + usual).clamp(0.0, 100.0), |it| it.estimate);
+    audited.sort_by(|a, b| guess(b).total_cmp(&guess(a)).then(b.judge_score.total_cmp(&a.judge_score)));
+    let ranked: Vec<&Audited> = audited.iter().filter(|each| each.is_ranked).collect();
+    let scheme = catalog.scheme();
+    let run_audit = |each: &Audited| RunAudit {
+        run: each.run.name.clone(),
+        drawn: each.drawn.iter().filter(|drawn| drawn.verdict.is_some()).map(|drawn| drawn.id.clone()).collect(),
+        answered: each.count(|drawn| !drawn.is_waiting()),
+        waiting: each.count(Drawn::is_waiting),
+        lapsed: each.count(Drawn::has_lapsed),
+        strata: each.strata_view(),
+        later_verdicts: each.strata_view().iter().filter(|it| it.missed_draws > 0).map(|it| it.verdicts).sum(),
+        advice: each.advice(),
+        judge_score: round4(each.judge_score),
+        corrected_score: each.corrected.map(|corrected| corrected.map(round4)),
+        agreement: agreement::of(scheme, &each.pairs),
+        favour: favour(each, &audited),
+    };
+    Ok(BoardAudit {
+        prompt_group: runs[0].prompt_group.clone(),
+        judge: runs[0].primary_judge().expect("only judged runs are audited").clone(),
+        agreement: agreement::of(scheme, &audited.iter().flat_map(|each| each.pairs.clone()).collect::<Vec<_>>()),
+        ranks: ranked.windows(2).filter_map(|pair| rank_gap([pair[0], pair[1]], guess, scheme.tie_gap)).collect(),
+        runs: audited.iter().map(run_audit).collect(),
+    })
+}
+
+/// Its interval covers any score that a person could have given the verdicts that are gone with no answer.
+fn favour(run: &Audited, all: &[Audited]) -> Option<Estimate> {
+    let others = Vec::from_iter(all.iter().filter(|other| other.run.id != run.run.id));
+    if run.pairs.len().min(others.iter().map(|other| other.pairs.len()).sum()) < FEWEST_FOR_FAVOUR {
+        return None;
+    }
+    let excess = |each: &Audited, assumed: Option<f64>| {
+        let unanswered = each.unanswered.iter().filter_map(|judge| Some(judge.score() - assumed?));
+        Vec::from_iter(each.pairs.iter().map(agreement::Pair::excess).chain(unanswered))
+    };
+    let tested = all.iter().filter(|each| each.pairs.len() >= FEWEST_FOR_FAVOUR).count();
+    // Between two runs there is one comparison, seen from both sides.
+    let comparisons = if tested > 2 { tested } else { 1 };
+    let gap = |assumed_here: Option<f64>, assumed_elsewhere: Option<f64>| {
+        let elsewhere = Vec::from_iter(others.iter().flat_map(|other| excess(other, assumed_elsewhere)));
+        Estimate::of_mean_gap(&excess(run, assumed_here), &elsewhere, comparisons)
+    };
+    let extremes = [gap(Some(0.0), Some(100.0)), gap(Some(100.0), Some(0.0))];
+    Some(extremes.into_iter().flatten().fold(gap(None, None)?, widened).map(round4))
+}
+
+/// A run without an estimate is taken to have the other's spread.
+fn rank_gap(pair: [&Audited; 2], guess: impl Fn(&Audited) -> f64, tie_gap: f64) -> Option<RankGap> {
+    let model = pair.iter().find(|each| each.corrected.is_some())?;
+    let strata = pair.map(|each| {
+        let mut strata = each.strata.clone();
+        if each.corrected.is_none() {
+            strata.iter_mut().zip(model.strata.iter().cycle()).for_each(|(own, known)| own.variance = known.variance);
+        }
+        strata
+    });
+    let gap = guess(pair[0]) - guess(pair[1]);
+    let unaudited = pair.iter().find(|each| each.corrected.is_none());
+    let assumed = unaudited.map(|each| AssumedScore { run: each.run.name.clone(), score: round4(guess(each)) });
+    let tied = round4(gap.abs()) < tie_gap;
+    let more = if tied { [0, 0] } else { more_to_separate([&strata[0], &strata[1]], gap) };
+    Some(RankGap { runs: pair.map(|each| each.run.name.clone()), gap: round4(gap), assumed, tied, more })
+}

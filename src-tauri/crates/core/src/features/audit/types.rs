@@ -1,0 +1,150 @@
+//! What an audit reports.
+
+use errata_metrics::confusion::ConfusionMatrix;
+use errata_metrics::interval::Estimate;
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::base::message::Localised;
+use crate::model::Judge;
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct AuditDraw {
+    pub runs: Vec<String>,
+    /// How many more verdicts of each run.
+    pub size: usize,
+    pub seed: u32,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct BoardAudit {
+    pub prompt_group: String,
+    pub judge: Judge,
+    /// Best first, by the corrected score. A run that has none is placed as if it had the others' mean correction.
+    pub runs: Vec<RunAudit>,
+    /// Over the answers of all its runs.
+    pub agreement: JudgeAgreement,
+    /// Neighbours, of which at least one has a corrected score.
+    pub ranks: Vec<RankGap>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RunAudit {
+    pub run: String,
+    /// In the order drawn.
+    pub drawn: Vec<String>,
+    pub answered: usize,
+    pub waiting: usize,
+    /// Those of the waiting that had an answer, until a text changed or the marks were cleared.
+    pub lapsed: usize,
+    pub strata: Vec<StratumCount>,
+    /// How many verdicts came after the first draw. They are in strata of their own.
+    pub later_verdicts: usize,
+    /// The final score by the judge's own verdicts, with no override.
+    pub judge_score: f64,
+    /// Had a person marked everything. None until each stratum has two answers, and while one has lapsed.
+    pub corrected_score: Option<Estimate>,
+    /// What keeps an answer from counting or the score from being shown, and what to do about it.
+    pub advice: Option<Localised>,
+    pub agreement: JudgeAgreement,
+    /// The judge's bias on this run less that on the board's others, in points of a verdict's score.
+    pub favour: Option<Estimate>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct StratumCount {
+    /// None for the samples whose difficulty has no penalty.
+    pub difficulty: Option<String>,
+    /// How many draws were made before these verdicts came.
+    pub missed_draws: usize,
+    pub verdicts: usize,
+    /// The answers that feed the estimate.
+    pub answers: usize,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RankGap {
+    pub runs: [String; 2],
+    pub gap: f64,
+    pub assumed: Option<AssumedScore>,
+    /// Under the scheme's tie gap, which no audit changes.
+    pub tied: bool,
+    /// The further answers on each run that would settle it, if the gap holds. Zeros when it is settled, or tied.
+    pub more: [usize; 2],
+}
+
+/// What stands in for a run's corrected score: the judge's, moved by the mean correction of the audited runs.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct AssumedScore {
+    pub run: String,
+    pub score: f64,
+}
+
+/// A judge against a reference, which is a person or the primary judge. A bias above zero is the judge's generosity.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct JudgeAgreement {
+    pub overall: VerdictAgreement,
+    pub dimensions: IndexMap<String, MarkAgreement>,
+    /// Those that either side gave.
+    pub tags: IndexMap<String, FlagAgreement>,
+    pub categories: IndexMap<String, VerdictAgreement>,
+}
+
+/// `bias` and `mean_error` are in points of a verdict's score, out of 100. `kappa` is over all marks together.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct VerdictAgreement {
+    pub count: usize,
+    pub bias: Option<f64>,
+    pub mean_error: Option<f64>,
+    pub kappa: Option<f64>,
+    pub severe: FlagAgreement,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct MarkAgreement {
+    pub bias: Option<f64>,
+    pub mean_error: Option<f64>,
+    pub kappa: Option<f64>,
+    pub confusion: ConfusionMatrix,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct FlagAgreement {
+    pub both: u32,
+    pub only_judge: u32,
+    pub only_reference: u32,
+    pub neither: u32,
+    pub precision: Option<f64>,
+    pub recall: Option<f64>,
+    pub kappa: Option<f64>,
+}
+
+/// A second opinion beside the primary judge's own verdicts, on the samples that both marked for today's texts.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct JudgeComparison {
+    pub run: String,
+    /// The primary judge, then the other.
+    pub judges: [Judge; 2],
+    pub key: String,
+    pub mean_scores: [f64; 2],
+    pub agreement: JudgeAgreement,
+    /// The widest first.
+    pub disputes: Vec<Dispute>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Dispute {
+    pub id: String,
+    pub scores: [f64; 2],
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct DoubtfulVerdict {
+    pub run: String,
+    pub reasons: Vec<Localised>,
+    /// What the run's final score would gain if the doubts hold.
+    pub points: f64,
+    /// The run that it would then pass, or fall behind.
+    pub overtakes: Option<String>,
+}

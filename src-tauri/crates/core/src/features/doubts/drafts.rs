@@ -1,0 +1,202 @@
+//! Labels for images that have none, voted from the runs' predictions.
+
+use std::collections::HashMap;
+
+use errata_metrics::document::page::MatchKind;
+use errata_metrics::suspects::{Trust, Vote};
+use serde::{Deserialize, Serialize};
+use sqlx::SqliteConnection;
+use ts_rs::TS;
+
+use super::reading;
+use crate::base::error::{Result, input_error};
+use crate::base::job::Job;
+use crate::base::message::{Localised, localised};
+use crate::features::pages::{Ballot, Layout};
+use crate::features::review::filtered_ids;
+use crate::model::filter::{Filter, Flag};
+use crate::model::log::{BatchKind, Field, Log, NULL, NewEdit};
+use crate::model::{Catalog, FoundRegion, Origin, Run, Sample};
+use crate::store::{Applied, NewBatch, Workspace, scan};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum VoteMethod {
+    #[default]
+    Spans,
+    Whole,
+}
+
+impl VoteMethod {
+    pub(super) fn vote(self, trust: &Trust, predictions: &[Option<&str>]) -> Option<Vote> {
+        match self {
+            Self::Spans => trust.vote_by_spans(predictions),
+            Self::Whole => trust.vote_whole(predictions),
+        }
+    }
+
+    /// Markup pieced together from several runs might not parse, so a table or a formula is taken whole.
+    fn vote_as(self, kind: MatchKind, trust: &Trust, predictions: &[Option<&str>]) -> Option<(String, f64)> {
+        match kind {
+            MatchKind::Text => self.vote(trust, predictions).map(|vote| (vote.text, vote.confidence)),
+            _ => crate::features::pages::vote(kind, &predictions.iter().flatten().copied().collect::<Vec<_>>())
+                .map(|(text, confidence)| (text.to_owned(), confidence)),
+        }
+    }
+
+    fn draft(self, catalog: &Catalog, trust: &Trust, id: &str, sample: &Sample) -> Option<Draft> {
+        if sample.page.is_none() {
+            let predictions = reading(catalog, sample).predictions;
+            let (label, confidence) = self.vote_as(sample.kind.compared_as(), trust, &predictions)?;
+            return Some(Draft { sample: id.to_owned(), label, confidence, regions: Vec::new() });
+        }
+        let layout = |run: &Run| Layout::of(catalog.scheme(), &sample.attempt(&run.id).prediction.as_ref()?.regions);
+        let layouts: Vec<_> = catalog.shown_runs().map(layout).collect();
+        let ballot = Ballot::new(&layouts)?;
+        let regions = match self {
+            Self::Spans => ballot.region_by_region(|kind, readings| Some(self.vote_as(kind, trust, readings)?.0)),
+            Self::Whole => ballot.most_central(),
+        };
+        let label = regions.iter().filter_map(|region| region.content.as_deref()).collect::<Vec<_>>().join("\n\n");
+        Some(Draft { sample: id.to_owned(), label, confidence: ballot.confidence, regions })
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct ConsensusRequest {
+    pub method: VoteMethod,
+    /// The least confidence, from 0 to 1, at which a vote becomes the label.
+    pub threshold: f64,
+    pub filter: Filter,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Draft {
+    pub sample: String,
+    pub label: String,
+    pub confidence: f64,
+    /// A page's, in reading order and with the scheme's classes.
+    pub regions: Vec<FoundRegion>,
+}
+
+impl Draft {
+    /// Nothing, if the sample has been labelled since the vote.
+    fn edits(&self, log: &Log) -> Result<Vec<NewEdit>> {
+        let sample = Sample::current(log)?;
+        if sample.label.is_some() {
+            return Ok(Vec::new());
+        }
+        let mut edits = Vec::new();
+        match sample.page {
+            Some(page) => {
+                for region in self.regions.iter().zip(1..).map(|(found, place)| found.drafted(place, page.size)) {
+                    let set = |(field, value): (Field, String)| log.set_json(field.in_region(&region.id), value);
+                    edits.extend(region.stored().into_iter().filter_map(set));
+                }
+            }
+            None => edits.extend(log.set(Field::Label.own(), &self.label)),
+        }
+        edits.extend(log.set(Field::Origin.own(), &Origin::Model));
+        // An approval given while there was no label is no approval of this one.
+        edits.extend(log.set_json(Field::Status.own(), NULL.into()));
+        Ok(edits)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ConsensusPreview {
+    pub unlabelled: usize,
+    pub passing: usize,
+    /// Of every sample with two predictions or more, highest first.
+    pub confidences: Vec<f64>,
+    /// The least confident of those that pass.
+    pub borderline: Vec<Draft>,
+}
+
+impl Workspace {
+    pub async fn preview_consensus(&self, request: &ConsensusRequest) -> Result<ConsensusPreview> {
+        const SHOWN: usize = 5;
+        let (unlabelled, drafts) = self.drafts_for(request, &Job::default()).await?;
+        let passing = drafts.partition_point(|draft| draft.confidence >= request.threshold);
+        let borderline = drafts[passing.saturating_sub(SHOWN)..passing].to_vec();
+        Ok(ConsensusPreview {
+            unlabelled,
+            passing,
+            confidences: drafts.iter().map(|draft| draft.confidence).collect(),
+            borderline,
+        })
+    }
+
+    /// One gesture. The labels count as model-made until someone approves them.
+    pub async fn label_by_consensus(&self, author: &str, request: &ConsensusRequest, job: &Job) -> Result<Applied> {
+        let (_, mut drafts) = self.drafts_for(request, job).await?;
+        drafts.retain(|draft| draft.confidence >= request.threshold);
+        let by_id: HashMap<&str, &Draft> = drafts.iter().map(|draft| (&*draft.sample, draft)).collect();
+        let ids: Vec<String> = drafts.iter().map(|draft| draft.sample.clone()).collect();
+        let reason = format!("voted from the runs, at a confidence of {} or more", request.threshold);
+        let plan = |_: &Catalog, log: &Log| by_id.get(&*log.sample).map_or(Ok(Vec::new()), |draft| draft.edits(log));
+        self.write(NewBatch::new(BatchKind::Edit, author).because(&reason), &ids, job, plan).await
+    }
+
+    /// What the runs vote for on one sample.
+    pub async fn draft(&self, id: &str) -> Result<Option<Draft>> {
+        let (mut db, catalog) = self.snapshot().await?;
+        Ok(self.drafts(&mut db, &catalog, &[id.to_owned()], VoteMethod::default(), &Job::default()).await?.pop())
+    }
+
+    pub(crate) async fn rank_unlabelled(
+        &self,
+        db: &mut SqliteConnection,
+        catalog: &Catalog,
+        ids: &[String],
+    ) -> Result<Vec<(String, Localised)>> {
+        let drafts = self.drafts(db, catalog, ids, VoteMethod::default(), &Job::default()).await?;
+        let reason = |draft: Draft| {
+            let confidence = (100.0 * draft.confidence).floor();
+            let reason = match draft.regions.is_empty() {
+                true => localised!("the span vote is {confidence:.0}% sure", "逐段投票置信度 {confidence:.0}%"),
+                false => {
+                    localised!("the runs' regions are {confidence:.0}% alike", "各运行的区域一致度 {confidence:.0}%")
+                }
+            };
+            (draft.sample, reason)
+        };
+        let mut ranked: indexmap::IndexMap<_, _> = drafts.into_iter().map(reason).collect();
+        for id in ids {
+            ranked.entry(id.clone()).or_insert_with(|| localised!("too few predictions to vote", "预测太少，无法投票"));
+        }
+        Ok(ranked.into_iter().collect())
+    }
+
+    async fn drafts_for(&self, request: &ConsensusRequest, job: &Job) -> Result<(usize, Vec<Draft>)> {
+        let threshold = request.threshold;
+        if !(0.0..=1.0).contains(&threshold) {
+            return Err(input_error!(
+                "the threshold is {threshold}. Give a number from 0 to 1.",
+                "阈值为 {threshold}，请填写 0 到 1 之间的数。"
+            ));
+        }
+        let (mut db, catalog) = self.snapshot().await?;
+        let mut filter = request.filter.clone();
+        filter.flags.push(Flag::Unlabelled);
+        let ids = filtered_ids(&mut db, &catalog, &filter).await?;
+        Ok((ids.len(), self.drafts(&mut db, &catalog, &ids, request.method, job).await?))
+    }
+
+    /// The most confident first.
+    async fn drafts(
+        &self,
+        db: &mut SqliteConnection,
+        catalog: &Catalog,
+        ids: &[String],
+        method: VoteMethod,
+        job: &Job,
+    ) -> Result<Vec<Draft>> {
+        let trust = self.trust(db, catalog).await?;
+        job.begin(localised!("Voting", "正在投票"), ids.len());
+        let mut drafts =
+            scan(db, ids, job, |log| Ok(method.draft(catalog, &trust, &log.sample, &Sample::current(log)?))).await?;
+        drafts.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+        Ok(drafts)
+    }
+}

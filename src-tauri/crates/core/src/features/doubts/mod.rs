@@ -1,0 +1,90 @@
+//! What the runs, taken together, say about the labels. docs/finding-errors.md has the method.
+
+mod agreement;
+mod confusions;
+mod doubts;
+mod drafts;
+mod findings;
+mod queue;
+mod reasons;
+
+use std::sync::Arc;
+
+pub use agreement::{Agreement, Contender};
+pub use confusions::{Confusion, RunConfusions};
+pub use doubts::DoubtView;
+pub use drafts::{ConsensusPreview, ConsensusRequest, Draft, VoteMethod};
+use errata_metrics::comparison::ComparisonRules;
+use errata_metrics::suspects::{Reading, Trust};
+pub use findings::{CheckCounts, CheckView};
+pub(crate) use findings::{check_views, open_findings};
+use sqlx::SqliteConnection;
+use tokio::task::block_in_place;
+
+use crate::base::error::Result;
+use crate::base::job::Job;
+use crate::features::review::filtered_ids;
+use crate::model::filter::Filter;
+use crate::model::{Catalog, Sample};
+use crate::store::{Workspace, last_published, scan};
+
+/// More samples than this teach nothing new about a run.
+const LEARNED_FROM: usize = 1000;
+
+/// What was learned holds until files or models bring something new, so that marks do not shift as labels are corrected.
+struct TrustCache {
+    /// Nothing new has come up to this place in the log.
+    holds_until: i64,
+    runs: Vec<String>,
+    rules: ComparisonRules,
+    trust: Arc<Trust>,
+}
+
+#[derive(Default)]
+pub(crate) struct SuspectCache {
+    lesson: tokio::sync::Mutex<Option<TrustCache>>,
+    examinations: tokio::sync::Mutex<queue::Examinations>,
+    /// For a label that the queue found to be another image's: that other sample, with the label it then had.
+    swaps: std::sync::Mutex<std::collections::HashMap<String, (String, String)>>,
+}
+
+fn reading<'a>(catalog: &Catalog, sample: &'a Sample) -> Reading<'a> {
+    let prediction = |run: &crate::model::Run| Some(sample.attempt(&run.id).prediction.as_ref()?.text.as_str());
+    Reading { label: sample.label.as_deref(), predictions: catalog.shown_runs().map(prediction).collect() }
+}
+
+/// Evenly spread over the set, and at most `LEARNED_FROM`.
+async fn typical_samples(db: &mut SqliteConnection, catalog: &Catalog) -> Result<Vec<Sample>> {
+    let ids = filtered_ids(db, catalog, &Filter::default()).await?;
+    let spread: Vec<String> = ids.iter().step_by(ids.len().div_ceil(LEARNED_FROM).max(1)).cloned().collect();
+    scan(db, &spread, &Job::default(), |log| Sample::current(log).map(Some)).await
+}
+
+/// A label that the runs made themselves is no evidence on them.
+fn human_reading<'a>(catalog: &Catalog, sample: &'a Sample) -> Reading<'a> {
+    Reading { label: sample.label.as_deref().filter(|_| !sample.is_model_made()), ..reading(catalog, sample) }
+}
+
+impl Workspace {
+    async fn trust(&self, db: &mut SqliteConnection, catalog: &Catalog) -> Result<Arc<Trust>> {
+        let runs: Vec<String> = catalog.shown_runs().map(|run| run.id.clone()).collect();
+        let rules = &catalog.comparison.rules;
+        let last = last_published(db).await?;
+        let mut kept = self.learned.lesson.lock().await;
+        if let Some(lesson) = kept.as_mut().filter(|lesson| lesson.runs == runs && lesson.rules == *rules) {
+            let is_news = "SELECT EXISTS (SELECT 1 FROM batch WHERE published > ? AND (kind = 'import' OR kind = 'job' AND
+                               EXISTS (SELECT 1 FROM edit WHERE edit.batch = batch.seq AND field IN ('label', 'prediction')) OR
+                               kind IN ('undo', 'redo') AND
+                               EXISTS (SELECT 1 FROM batch AS done WHERE done.step = batch.gesture AND done.kind IN ('import', 'job'))))";
+            if !sqlx::query_scalar::<_, bool>(is_news).bind(lesson.holds_until).fetch_one(&mut *db).await? {
+                lesson.holds_until = lesson.holds_until.max(last);
+                return Ok(lesson.trust.clone());
+            }
+        }
+        let samples = typical_samples(db, catalog).await?;
+        let readings: Vec<Reading> = samples.iter().map(|sample| human_reading(catalog, sample)).collect();
+        let trust = Arc::new(block_in_place(|| Trust::learn(&readings, &catalog.comparison)));
+        *kept = Some(TrustCache { holds_until: last, runs, rules: rules.clone(), trust: trust.clone() });
+        Ok(trust)
+    }
+}

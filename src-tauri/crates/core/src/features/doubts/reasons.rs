@@ -1,0 +1,78 @@
+//! A doubt in a few words.
+
+use errata_metrics::suspects::{Doubt, DoubtKind};
+
+use crate::base::message::{Localised, localised};
+
+const QUOTED_CHARS: usize = 24;
+
+fn quoted(text: &str) -> String {
+    let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = text.trim().lines().map(words).collect::<Vec<_>>().join("↵");
+    let short = line.chars().take(QUOTED_CHARS).chain(line.chars().nth(QUOTED_CHARS).map(|_| '…'));
+    format!("`{}`", short.collect::<String>())
+}
+
+pub(super) fn swapped_with(other: &str) -> Localised {
+    localised!(
+        "the label of {other} fits this image; they may be swapped",
+        "{other} 的标注与这张图片相符，两者可能对调了"
+    )
+}
+
+pub(super) fn reason(label: &str, doubt: &Doubt) -> Localised {
+    let (votes, of, written) = (doubt.voters.len(), doubt.of, &label[doubt.span.clone()]);
+    let (found, read) = (quoted(written), quoted(&doubt.alternative));
+    let line = label[..doubt.span.end].matches('\n').count() + 1;
+    let (runs, s) = match (votes, of) {
+        (1, 1) => ("the only run with a say".to_owned(), "s"),
+        _ => (format!("{votes} of {of} runs"), if votes == 1 { "s" } else { "" }),
+    };
+    let code = written.chars().find(|c| !c.is_ascii_graphic() && *c != ' ').map_or(0, u32::from);
+    match doubt.kind {
+        DoubtKind::Text
+            if doubt.alternative.split_whitespace().collect::<String>()
+                == written.split_whitespace().collect::<String>() =>
+        {
+            localised!("{runs} space{s} line {line} differently", "{of} 个运行中有 {votes} 个在第 {line} 行的空白不同")
+        }
+        DoubtKind::Text if doubt.alternative.trim().is_empty() => {
+            localised!("{runs} leave{s} out {found}", "{of} 个运行中有 {votes} 个没有 {found}")
+        }
+        DoubtKind::Text if written.trim().is_empty() => {
+            localised!("{runs} also read{s} {read}", "{of} 个运行中有 {votes} 个还读到 {read}")
+        }
+        DoubtKind::Text => {
+            localised!("{runs} read{s} {read}, not {found}", "{of} 个运行中有 {votes} 个读作 {read} 而非 {found}")
+        }
+        DoubtKind::Indentation => {
+            localised!("{runs} indent{s} line {line} differently", "{of} 个运行中有 {votes} 个在第 {line} 行的缩进不同")
+        }
+        DoubtKind::CutShort => {
+            localised!(
+                "{runs} read{s} on past the end: {read}",
+                "{of} 个运行中有 {votes} 个在标注结尾之后还读到 {read}"
+            )
+        }
+        DoubtKind::Unrelated => {
+            localised!("{runs} read{s} another text altogether", "{of} 个运行中有 {votes} 个读到完全不同的文本")
+        }
+        DoubtKind::Invisible => {
+            localised!("an invisible character, U+{code:04X}, on line {line}", "第 {line} 行有不可见字符 U+{code:04X}")
+        }
+        DoubtKind::LookAlike => {
+            localised!(
+                "{found} has a look-alike character; {read} may be meant",
+                "{found} 含有形近字符，可能应为 {read}"
+            )
+        }
+        DoubtKind::FullWidth => localised!("full-width {found} in code", "代码中有全角字符 {found}"),
+        DoubtKind::MixedIndentation => {
+            localised!("line {line} mixes tabs and spaces with the rest", "第 {line} 行与其他行混用了制表符和空格")
+        }
+        DoubtKind::Fence => {
+            localised!("a Markdown fence that may be left from pre-labelling", "可能是预标注遗留的 Markdown 代码围栏")
+        }
+        DoubtKind::Preamble => localised!("{found} may be left from pre-labelling", "{found} 可能是预标注遗留的说明"),
+    }
+}

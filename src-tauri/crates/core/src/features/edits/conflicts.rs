@@ -1,0 +1,148 @@
+//! Settling conflicts, and typing in a field without settling its conflict.
+
+use serde::Deserialize;
+use ts_rs::TS;
+
+use super::{EditLine, Gesture, plan};
+use crate::base::error::{ErrorCode, Result, input_error};
+use crate::base::job::Job;
+use crate::base::json::to_json;
+use crate::features::review::{Query, Queue};
+use crate::model::Catalog;
+use crate::model::log::{BatchKind, Dispute, Edit, Log, NewEdit};
+use crate::store::{Applied, NewBatch, Workspace};
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Choice {
+    /// Counted from 1, which is the one in use.
+    Side(usize),
+    Author(String),
+    Ancestor,
+    Merge,
+}
+
+/// A decision on the conflicts that match everything given.
+#[derive(Clone, Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Settlement {
+    /// None means the workspace's own: its scheme and its runs.
+    pub sample: Option<String>,
+    pub run: Option<String>,
+    pub region: Option<String>,
+    pub field: Option<String>,
+    /// The edits of one conflict's `options`. If it has other sides by now, nothing is settled.
+    pub seen: Option<Vec<String>>,
+    pub take: Choice,
+}
+
+impl Settlement {
+    fn covers(&self, catalog: &Catalog, Dispute { slot, sides, .. }: &Dispute) -> bool {
+        let run = catalog.run_by_id(&slot.run).map_or("", |run| &run.name);
+        let wanted = [(&self.run, run), (&self.region, &slot.region), (&self.field, &slot.field.to_string())];
+        wanted.iter().all(|(wanted, found)| wanted.as_ref().is_none_or(|wanted| wanted == found))
+            && self.seen.as_ref().is_none_or(|seen| sides.iter().map(|side| side.id()).eq(seen.iter().cloned()))
+    }
+
+    /// For each conflict that it covers, the edit that settles it or the reason why none does.
+    fn decisions(&self, catalog: &Catalog, log: &Log) -> Vec<Result<NewEdit>> {
+        let decide = |dispute: Dispute| {
+            Ok(NewEdit::new(dispute.slot.clone(), self.take.value(&dispute)?, dispute.trail.heads()))
+        };
+        log.disputes(catalog).filter(|dispute| self.covers(catalog, dispute)).map(decide).collect()
+    }
+}
+
+impl Choice {
+    fn value(&self, dispute: &Dispute) -> Result<String> {
+        let (field, count) = (&dispute.slot.field, dispute.sides.len());
+        match self {
+            Self::Side(number) => {
+                dispute.sides.get(number.wrapping_sub(1)).map(|side| dispute.value_for(side)).unwrap_or_else(|| {
+                    Err(input_error!(
+                        "`{field}` has no side {number}. Choose from 1 to {count}.",
+                        "`{field}` 没有第 {number} 个值，请在 1 到 {count} 之间选择。"
+                    ))
+                })
+            }
+            Self::Author(name) => {
+                let mut theirs = dispute
+                    .trail
+                    .heads()
+                    .into_iter()
+                    .filter(|head| head.batch.author.to_lowercase() == name.to_lowercase());
+                let side =
+                    theirs.next().filter(|side| theirs.all(|other| other.value == side.value)).ok_or_else(|| {
+                        input_error!(
+                            "`{name}` gave no side of `{field}`, or more than one. Choose a side by its number.",
+                            "`{field}` 的各个值中没有 `{name}` 给出的，或不止一个。请按序号选择。"
+                        )
+                    })?;
+                dispute.value_for(side)
+            }
+            Self::Ancestor => dispute.ancestor().map(|edit| edit.value.clone()).ok_or_else(|| {
+                input_error!("`{field}` had no value before. Choose a side.", "`{field}` 此前没有值，请选择其中一方。")
+            }),
+            Self::Merge => dispute.merged().map(|text| to_json(&text)).ok_or_else(|| {
+                input_error!(
+                    "the changes to `{field}` cannot be merged. Choose a side, or edit it.",
+                    "对 `{field}` 的修改无法合并，请选择其中一方，或手动编辑。"
+                )
+            }),
+        }
+    }
+}
+
+impl Workspace {
+    /// One gesture, all or none.
+    pub async fn settle(&self, author: &str, settlement: &Settlement, job: &Job) -> Result<Applied> {
+        let (heading, samples) = (NewBatch::new(BatchKind::Edit, author), Vec::from_iter(settlement.sample.clone()));
+        let plan = |catalog: &Catalog, log: &Log| {
+            match &settlement.sample {
+                Some(sample) if *sample != log.sample => return Ok(Vec::new()),
+                Some(_) => log.require_sample()?,
+                None => {}
+            }
+            let decisions = settlement.decisions(catalog, log);
+            if decisions.is_empty() {
+                let error = input_error!(
+                    "there is no such conflict, or it has changed since. Look at it again.",
+                    "没有这样的冲突，或它已发生变化。请重新查看。"
+                );
+                return Err(error.coded(ErrorCode::NotFound));
+            }
+            decisions.into_iter().collect()
+        };
+        self.write(heading, &samples, job, plan).await
+    }
+
+    /// The same throughout the workspace, whatever `sample` says. Conflicts that do not offer the choice stay open.
+    pub async fn settle_all(&self, author: &str, settlement: &Settlement, job: &Job) -> Result<Applied> {
+        let listed = self.list(&Query { queue: Queue::Conflicts, ..Query::default() }).await?;
+        let samples: Vec<String> = listed.into_iter().map(|row| row.id).collect();
+        let plan =
+            |catalog: &Catalog, log: &Log| Ok(settlement.decisions(catalog, log).into_iter().flatten().collect());
+        self.write(NewBatch::new(BatchKind::Edit, author), &samples, job, plan).await
+    }
+
+    /// The autosave of a note or an attribute. In a conflict it replaces only `seen`, the side that was typed over.
+    pub async fn save_field(&self, author: &str, line: &EditLine, seen: &str, gesture: Gesture<'_>) -> Result<Applied> {
+        let was_typed_over = |head: &&Edit| {
+            Some(&*head.batch.gesture) == gesture.id
+                || head.read::<Option<String>>().is_ok_and(|text| text.unwrap_or_default() == seen)
+        };
+        let plan = |catalog: &Catalog, log: &Log| {
+            if log.sample != line.sample {
+                return Ok(Vec::new());
+            }
+            let leaving_the_others = |edit: NewEdit| match Dispute::of(&edit.slot, log.trail(&edit.slot)) {
+                Some(Dispute { slot, trail, .. }) => {
+                    NewEdit::new(slot.clone(), edit.value, trail.heads().into_iter().filter(was_typed_over))
+                }
+                None => edit,
+            };
+            Ok(plan::edits_for(catalog, log, author, &[line])?.into_iter().map(leaving_the_others).collect())
+        };
+        self.write(gesture.heading(author), std::slice::from_ref(&line.sample), &Job::default(), plan).await
+    }
+}

@@ -1,0 +1,98 @@
+//! A row with all that a format may want to say of it.
+
+use serde_json::{Map, Value, json};
+
+use super::{Driver, Writing};
+use crate::base::error::Result;
+use crate::features::export::pictures::Picture;
+use crate::features::export::rows::Row;
+use crate::features::export::{EarlierTexts, without_folders};
+use crate::files::names::safe_name;
+use crate::formats::{Item, Outcome};
+use crate::model::log::{Field, Log};
+use crate::model::scheme::bare_prompt;
+use crate::model::task::SYSTEM_PROMPT;
+use crate::model::{Fields, Record, Region, Sample};
+
+/// What an OmniDocBench block says that its region says too, and more recently.
+const OF_THE_REGION: [&str; 10] =
+    ["category_type", "poly", "ignore", "order", "text", "html", "latex", "attribute", "line_with_spans", "merge_list"];
+
+/// The sample that a row is made from.
+pub(super) struct Source<'a> {
+    pub log: &'a Log,
+    pub sample: &'a Sample,
+    pub record: &'a Record,
+    pub earlier: &'a EarlierTexts,
+    pub split: &'static str,
+}
+
+impl Driver<'_> {
+    pub(super) fn offer(
+        &mut self,
+        writing: &mut Writing,
+        source: &Source,
+        row: &Row,
+        picture: &Picture,
+    ) -> Result<Outcome> {
+        let (catalog, is_whole) =
+            (&*self.selection.moment.catalog, row.region.is_none() && self.request.task.is_none());
+        let (&Source { sample, record, earlier, split, .. }, scrubber) = (source, &self.selection.scrubber);
+        let file_name = format!("{}.{}", writing.stems.claim(&safe_name(&row.id), ""), picture.extension);
+        let ours = json!({"label_source": sample.origin.filter(|_| sample.is_model_made())});
+        let fields = scrubber.with_own_fields(ours, &record.manifest, earlier);
+        let fields = scrubber.with_own_fields(fields.into(), &record.test, earlier);
+        let (messages, prompt) = match (self.request.task, &self.request.prompt) {
+            (_, Some(prompt)) => (Vec::new(), bare_prompt(prompt)),
+            (Some(task), None) => (vec![json!({"role": "system", "content": SYSTEM_PROMPT})], task.prompt().to_owned()),
+            (None, None) => {
+                let messages = if is_whole { record.messages.clone() } else { Vec::new() };
+                let messages = scrubber.messages(messages, &file_name, earlier);
+                let asked = question(&messages);
+                (messages, bare_prompt(asked.as_ref().unwrap_or(&catalog.scheme().default_prompt_group().prompt)))
+            }
+        };
+        let with_fields = |region| Ok((region, self.region_fields(source, region)?));
+        let regions = sample.page.as_ref().filter(|_| is_whole);
+        let regions =
+            regions.map(|_| sample.regions_as_read().into_iter().map(with_fields).collect::<Result<Vec<_>>>());
+        let regions = regions.transpose()?;
+        let shown = self.selection.shown_runs().filter(|_| is_whole);
+        let predictions =
+            shown.filter_map(|run| Some((without_folders(&run.name), sample.attempt(&run.id).prediction.as_ref()?)));
+        let item = Item {
+            id: &row.id,
+            sample,
+            kind: row.kind,
+            label: row.label.as_deref(),
+            regions: regions.as_deref(),
+            split,
+            prompt: &prompt,
+            messages: &messages,
+            rejected: row.rejected.as_deref(),
+            predictions: &predictions.collect::<Vec<_>>(),
+            fields: &fields,
+            file: Some(&picture.file),
+            file_name: &file_name,
+            size: picture.size,
+        };
+        writing.writer.add(&item, &mut self.ledger.package)
+    }
+
+    fn region_fields(&self, &Source { log, earlier, .. }: &Source, region: &Region) -> Result<Map<String, Value>> {
+        let mut fields = log.read::<Fields>(&Field::Record.in_region(&region.id))?.unwrap_or_default().to_map();
+        if fields.contains_key(OF_THE_REGION[0]) {
+            fields.retain(|key, _| !OF_THE_REGION.contains(&key.as_str()));
+        }
+        self.selection.scrubber.own_fields(&mut fields, earlier);
+        Ok(fields)
+    }
+}
+
+/// What the last user's turn says. Its content is a text, or a list of parts.
+fn question(messages: &[Value]) -> Option<String> {
+    match &messages.iter().rfind(|message| message["role"] == "user")?["content"] {
+        Value::Array(parts) => Some(parts.iter().filter_map(|part| part["text"].as_str()).collect()),
+        content => content.as_str().map(str::to_owned),
+    }
+}

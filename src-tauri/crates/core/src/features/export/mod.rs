@@ -1,0 +1,172 @@
+//! Writing the corrected set out, from one snapshot of the workspace.
+
+mod changes;
+mod claim;
+mod driver;
+mod earlier_texts;
+mod flags;
+mod held_images;
+mod image_files;
+mod ledger;
+mod left_behind;
+mod listing;
+mod output_record;
+mod package;
+mod page_records;
+mod pages;
+mod pictures;
+mod privacy;
+mod records;
+mod release;
+mod replacing;
+mod request;
+mod rows;
+mod selection;
+mod splits;
+mod statements;
+mod target;
+mod v5;
+
+use driver::Driver;
+pub(crate) use earlier_texts::EarlierTexts;
+pub(crate) use flags::Flags;
+use ledger::Ledger;
+pub use ledger::{ExportReport, LeftOut, RowName, WrittenRow};
+pub use listing::FileGroup;
+pub(crate) use output_record::{OutputKind, OutputRecord};
+pub(crate) use package::{Package, make_room};
+pub(crate) use page_records::{PageWriting, page_record};
+pub use pages::{PageFormat, PagesExport};
+pub(crate) use privacy::{Scrubber, public_id, without_folders};
+pub(crate) use records::{
+    prediction_line, public_judge, public_prediction_fields, public_verdict_fields, verdict_line,
+};
+pub use request::{ExportFormat, ExportRequest, FormatChoice, Pairs, Purpose};
+pub(crate) use selection::{Chosen, Selection};
+use serde::Serialize;
+use serde_json::json;
+pub(crate) use splits::OTHER_SPLIT;
+pub use splits::Shares;
+pub(crate) use statements::is_statement;
+pub(crate) use target::Target;
+use tokio::task::block_in_place;
+
+use crate::base::error::Result;
+use crate::base::job::Job;
+use crate::base::message::{Localised, localised};
+use crate::features::import::SourceFormat;
+use crate::features::versions::CURRENT;
+use crate::files::spreadsheet::guard;
+use crate::store::Workspace;
+use crate::store::version_view::VersionView;
+
+pub(crate) const CONTENTS: &str = "export.json";
+
+impl Workspace {
+    /// The same as `dry_run_export`, but quick enough to follow a form: it takes no hashes of the images to be written.
+    pub async fn preview_export(&self, request: &ExportRequest) -> Result<ExportReport> {
+        self.plan_export(request, false, &Job::default()).await
+    }
+
+    /// What an export would write, or why it would fail. The folder may be left empty.
+    pub async fn dry_run_export(&self, request: &ExportRequest, job: &Job) -> Result<ExportReport> {
+        self.plan_export(request, true, job).await
+    }
+
+    async fn plan_export(&self, request: &ExportRequest, takes_hashes: bool, job: &Job) -> Result<ExportReport> {
+        if request.folder.is_empty() {
+            return Ok(self.write_export(request, Package::default(), takes_hashes, job).await?.0);
+        }
+        let target = self.claim_folder(&request.folder, CONTENTS, self.kind_of(request).await?, true, job).await?;
+        let package = Package::new(None, target.images_in_use());
+        let (report, package) = self.write_export(request, package, takes_hashes, job).await?;
+        target.spare_sources(report.files.iter().map(|group| &*group.path))?;
+        let causes = target.other_output().into_iter().chain(package.takes_images_in_use());
+        Ok(ExportReport { other_files: target.others.len(), other_output: causes.reduce(Localised::then), ..report })
+    }
+
+    pub async fn export(&self, request: &ExportRequest, job: &Job) -> Result<ExportReport> {
+        let kind = self.kind_of(request).await?;
+        let target = self.claim_folder(&request.folder, CONTENTS, kind, request.overwrite, job).await?;
+        let (staging, package) = block_in_place(|| target.staging())?;
+        let (report, package) = self.write_export(request, package, true, job).await?;
+        block_in_place(|| target.receive(staging, package))?;
+        Ok(ExportReport { other_files: target.others.len(), ..report })
+    }
+
+    async fn kind_of(&self, request: &ExportRequest) -> Result<OutputKind> {
+        request.checked()?;
+        let (mut db, now) = self.snapshot().await?;
+        let version = request.version.as_deref().map_or(CURRENT, str::trim);
+        let moment = VersionView::named(&mut db, &now, request.version.as_deref()).await?;
+        let Some(frozen) = &moment.frozen else {
+            let options = json!({
+                "format": request.format, "version": version, "filter": request.filter,
+                "split": request.shares.map(|shares| (shares, request.seed)),
+                "task": request.task, "pairs": request.pairs, "regions": request.regions,
+            });
+            return Ok(OutputKind::new("export", options));
+        };
+        // Others rely on a release, so anything that changes what it holds makes it another.
+        let version = Some(version.to_owned());
+        let options = ExportRequest { folder: String::new(), overwrite: false, version, ..request.clone() };
+        let withdrawn = Vec::from_iter(selection::withdrawn_runs(&moment, &now));
+        Ok(OutputKind::new("release", (options, withdrawn)).of_version(frozen.heads.clone()))
+    }
+
+    async fn write_export(
+        &self,
+        request: &ExportRequest,
+        package: Package,
+        takes_hashes: bool,
+        job: &Job,
+    ) -> Result<(ExportReport, Package)> {
+        let choice = request.checked()?;
+        let (mut db, now) = self.settled_snapshot(job).await?;
+        let moment = VersionView::named(&mut db, &now, request.version.as_deref()).await?;
+        if takes_hashes {
+            moment.verify(&mut db, job).await?;
+        }
+        let mut selection = Selection::whole(self, &mut db, &now, moment, job).await?;
+        selection.takes_hashes = takes_hashes;
+        selection.with_history = request.with_history;
+        selection.narrow(&mut db, &now, &request.filter).await?;
+        let mut ledger = Ledger { package, without_model_made: request.without_model_made, ..Ledger::default() };
+        ledger.package.flags.private = now.is_private();
+        match request.format.module() {
+            Some(format) => {
+                selection.has_verdicts = false;
+                let name = self.path().file_stem().unwrap_or_default().to_string_lossy();
+                let driver = Driver { request, selection: &selection, purpose: choice.purpose, ledger: &mut ledger };
+                driver.write(&mut db, format, &name).await?
+            }
+            None if choice.needs_pages => pages::write(&mut db, &selection, request.format, &mut ledger).await?,
+            None => v5::write(&mut db, &selection, request, &mut ledger).await?,
+        }
+        let is_v5 = request.format.module().is_none() && !choice.needs_pages;
+        left_behind::note(&now, &self.name(), is_v5, &mut ledger.notices);
+        if is_v5 || request.format == SourceFormat::Omnidocbench.into() {
+            left_behind::note_hidden_runs(&selection, &now, &mut ledger.notices);
+        }
+        selection.scrubber.report(&mut ledger.notices);
+        ledger.close()
+    }
+}
+
+fn exporting() -> Localised {
+    localised!("Exporting", "正在导出")
+}
+
+fn in_conflict() -> Localised {
+    localised!("Samples with a conflict are written with the value in use", "存在冲突的样本按当前生效的值写出")
+}
+
+fn table_row<'c>(first: &'c str, rest: impl Iterator<Item = &'c str>) -> String {
+    let mut table = csv::WriterBuilder::new().delimiter(b'\t').buffer_capacity(256).from_writer(Vec::new());
+    table.write_record(std::iter::once(first).chain(rest).map(guard)).expect("writing to memory does not fail");
+    String::from_utf8_lossy(&table.into_inner().expect("writing to memory does not fail")).into_owned()
+}
+
+pub(crate) fn pretty(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("exported values have text keys and no fallible parts") + "\n"
+}

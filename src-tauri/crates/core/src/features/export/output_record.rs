@@ -1,0 +1,114 @@
+//! Which workspace wrote a folder or a file, and for what. Only the same output is replaced without asking.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::Result;
+use crate::base::hash::sha256;
+use crate::base::json::to_json;
+use crate::store::{MissingBatches, Workspace, heads};
+
+const DIGEST_DIGITS: usize = 16;
+
+/// What some output is for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct OutputKind {
+    /// Such as `export`, `release` or `charts`.
+    pub kind: String,
+    /// A digest of the JSON of the options that make it other output of that kind. They may hold private text or paths.
+    options: String,
+    #[serde(skip)]
+    source: Source,
+}
+
+/// What the output is made from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+enum Source {
+    #[default]
+    Workspace,
+    /// A frozen version with these heads, whose output stays the same however the workspace goes on.
+    Version(Vec<String>),
+    Nothing,
+}
+
+impl OutputKind {
+    pub fn new(kind: &str, options: impl Serialize) -> Self {
+        Self { kind: kind.to_owned(), options: digest(&to_json(&options)), source: Source::Workspace }
+    }
+
+    /// For output that follows from its options alone.
+    pub fn of_no_workspace(self) -> Self {
+        Self { source: Source::Nothing, ..self }
+    }
+
+    pub fn of_version(self, heads: Vec<String>) -> Self {
+        Self { source: Source::Version(heads), ..self }
+    }
+
+    pub fn is_of_version(&self) -> bool {
+        matches!(self.source, Source::Version(_))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct OutputRecord {
+    /// The heads of the workspace's log. A workspace that holds them is that one or a later copy, wherever it has moved.
+    workspace: Vec<String>,
+    /// A digest of a share's name. A share has its workspace's batches, but not all their samples.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    share: Option<String>,
+    #[serde(flatten)]
+    pub purpose: OutputKind,
+}
+
+impl From<OutputKind> for OutputRecord {
+    fn from(purpose: OutputKind) -> Self {
+        Self { workspace: Vec::new(), share: None, purpose }
+    }
+}
+
+impl OutputRecord {
+    pub fn has_purpose_of(&self, other: &Self) -> bool {
+        (&self.purpose.kind, &self.purpose.options) == (&other.purpose.kind, &other.purpose.options)
+    }
+}
+
+impl Workspace {
+    pub(crate) async fn output_record(&self, purpose: OutputKind) -> Result<OutputRecord> {
+        let mut db = self.begin_read().await?;
+        let (mut workspace, is_share) = match &purpose.source {
+            Source::Workspace => (heads(&mut db).await?, !MissingBatches::read(&mut db).await?.partial.is_empty()),
+            Source::Version(heads) => (heads.clone(), false),
+            Source::Nothing => (Vec::new(), false),
+        };
+        workspace.sort();
+        Ok(OutputRecord { workspace, share: is_share.then(|| digest(&self.name())), purpose })
+    }
+
+    /// Whether `old` is this workspace's own earlier output for the same purpose as `new`.
+    pub(crate) async fn may_replace(&self, old: Option<&OutputRecord>, new: &OutputRecord) -> Result<bool> {
+        let Some(old) = old.filter(|old| old.has_purpose_of(new) && old.share == new.share) else { return Ok(false) };
+        let holds_all = "SELECT NOT EXISTS (SELECT 1 FROM json_each(?) AS head WHERE NOT EXISTS (
+                             SELECT 1 FROM batch WHERE batch.id = head.value AND published NOT NULL))";
+        let holds_all = sqlx::query_scalar(holds_all).bind(to_json(&old.workspace));
+        Ok(holds_all.fetch_one(&mut *self.begin_read().await?).await?)
+    }
+}
+
+fn digest(text: &str) -> String {
+    sha256(text)[..DIGEST_DIGITS].to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_are_known_by_their_json_and_not_by_their_names_in_the_code() {
+        #[derive(Serialize)]
+        struct Options {
+            #[serde(rename = "seed")]
+            renamed: u32,
+        }
+        assert_eq!(OutputKind::new("charts", Options { renamed: 1 }).options, digest(r#"{"seed":1}"#));
+    }
+}

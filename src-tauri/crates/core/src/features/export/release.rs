@@ -1,0 +1,106 @@
+//! What a frozen version adds to an export.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::ledger::Ledger;
+use super::statements::is_frozen_statement;
+use super::{Selection, pretty, public_id, without_folders};
+use crate::base::error::{Error, Result, input_error};
+use crate::base::message::localised;
+use crate::features::versions::Frozen;
+use crate::files::names::safe_name;
+use crate::model::Sample;
+
+const CHECKSUMS: &str = "audit/checksums.tsv";
+
+pub(super) struct Release<'a> {
+    frozen: &'a Frozen,
+    categories: BTreeMap<String, usize>,
+    difficulties: BTreeMap<String, usize>,
+    model_made: usize,
+}
+
+impl<'a> Release<'a> {
+    pub fn new(frozen: &'a Frozen) -> Self {
+        Self { frozen, categories: BTreeMap::new(), difficulties: BTreeMap::new(), model_made: 0 }
+    }
+
+    /// The SHA-256 of the file that the sample had when it was frozen, or None if it had none.
+    pub fn image_of(&self, id: &str, sample: &Sample) -> Option<String> {
+        self.frozen.odd_images.get(id).unwrap_or(&sample.image.sha256).clone()
+    }
+
+    pub fn lost_image(&self, sample: &Sample) -> Error {
+        let name = &self.frozen.version.name;
+        let error = input_error!(
+            "the image is no longer the one in `{name}`. Put that one back, or relink a folder that has it.",
+            "图片已不是版本 `{name}` 中的那一张。请放回原图，或重新链接含有原图的文件夹。"
+        );
+        error.at(&sample.image.path)
+    }
+
+    pub fn count(&mut self, sample: &Sample) {
+        for (counts, id) in [(&mut self.categories, &sample.category), (&mut self.difficulties, &sample.difficulty)] {
+            *counts.entry(id.clone().unwrap_or_default()).or_default() += 1;
+        }
+        self.model_made += usize::from(sample.is_model_made());
+    }
+
+    /// Comes last, since the checksums cover every other file.
+    pub fn finish(self, selection: &Selection, Ledger { package, notices, .. }: &mut Ledger) -> Result<()> {
+        let Frozen { version, findings, statements, .. } = self.frozen;
+        for (name, content) in statements {
+            // An earlier Errata froze any file whose name had such a word in it.
+            if is_frozen_statement(name) {
+                package.write(&safe_name(name), hex::decode(content).map_err(Error::damaged)?)?;
+            } else {
+                let message = localised!(
+                    "Files that were frozen with the version were left out, since they are no README, licence, notice, citation or data sheet",
+                    "随版本冻结的以下文件不是 README、许可、声明、引用或数据说明文件，因此未写出"
+                );
+                notices.add(message, name);
+            }
+        }
+        let findings = findings.iter().filter_map(|finding| public_finding(json!(finding), selection));
+        let summary = json!({
+            "dataset_id": version.dataset_id,
+            "content_version": version.name,
+            "frozen_at": version.time,
+            "frozen_by": version.author,
+            "note": selection.scrubber.text("note", &version.note),
+            "samples": self.categories.values().sum::<usize>(),
+            "model_made_labels": self.model_made,
+            "category_counts": self.categories,
+            "difficulty_counts": self.difficulties,
+            "blocking_findings": [],
+            "waived_findings_and_warnings": Vec::from_iter(findings),
+        });
+        package.write("audit/freeze_summary.json", pretty(&summary))?;
+        package.append(CHECKSUMS, "path\tsha256\n")?;
+        package.append_checksums(CHECKSUMS, |path, sha256| super::table_row(path, [sha256].into_iter()))
+    }
+}
+
+/// None for a finding on a run that has been hidden since the freeze. Such a message starts with the run's name.
+fn public_finding(mut finding: Value, selection: &Selection) -> Option<Value> {
+    let message = finding["message"].as_str().unwrap_or_default();
+    if selection.hidden_runs().any(|run| message.starts_with(&format!("{} ", run.name))) {
+        return None;
+    }
+    // It may name a model by its folder, or a record by the path that it had on another computer.
+    let without_path = |word: &str| {
+        let path = word.trim_start_matches('(');
+        format!("{}{}", &word[..word.len() - path.len()], without_folders(path))
+    };
+    let message = selection.scrubber.text("message", message);
+    finding["message"] = Vec::from_iter(message.split(' ').map(without_path)).join(" ").into();
+    for id in finding["samples"].as_array_mut().into_iter().flatten() {
+        *id = json!(id.as_str().map(public_id));
+    }
+    if let Some(Value::String(reason)) = finding.pointer_mut("/waiver/reason") {
+        *reason = selection.scrubber.text("reason", reason);
+    }
+    Some(finding)
+}

@@ -1,0 +1,227 @@
+//! What can be asked of an export, and which format can do what.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::splits::Shares;
+use crate::base::error::{Error, Result, input_error};
+use crate::base::limits::check_text;
+use crate::base::message::localised;
+use crate::features::import::SourceFormat;
+use crate::formats::{FORMATS, Format, Setting};
+use crate::model::filter::Filter;
+use crate::model::task::Task;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+pub struct ExportRequest {
+    pub folder: String,
+    #[serde(default)]
+    #[ts(as = "Option<ExportFormat>", optional)]
+    pub format: ExportFormat,
+    /// A frozen version, which is written as a release; or `original`.
+    #[ts(optional)]
+    pub version: Option<String>,
+    #[serde(default)]
+    #[ts(as = "Option<Filter>", optional)]
+    pub filter: Filter,
+    /// With none, a sample's attribute `split` says where it goes.
+    #[ts(optional)]
+    pub shares: Option<Shares>,
+    #[serde(default)]
+    #[ts(as = "Option<u32>", optional)]
+    pub seed: u32,
+    #[ts(optional)]
+    pub pairs: Option<Pairs>,
+    /// Writes each region of a page as a row of its own.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub regions: bool,
+    /// Writes what this task learns from: its regions cut out, its prompt and its targets.
+    #[ts(optional)]
+    pub task: Option<Task>,
+    /// In place of the samples' own and the scheme's.
+    #[ts(optional)]
+    pub prompt: Option<String>,
+    /// Leaves out the labels that a model made and nobody has approved.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub without_model_made: bool,
+    /// Puts each image in `images/<difficulty>/<category>/`.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub by_slice: bool,
+    /// Leaves out the verdicts that were given for other text.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub without_stale: bool,
+    /// Adds what labels said before they were changed, and the reasons given for the changes.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub with_history: bool,
+    /// Writes into a folder that has other content.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub overwrite: bool,
+}
+
+/// A row for each wrong answer, beside the label.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+pub struct Pairs {
+    /// None for every run that is shown.
+    #[ts(optional)]
+    pub run: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ExportFormat {
+    Layout,
+    #[serde(untagged)]
+    Source(SourceFormat),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    Benchmark,
+    Training,
+    Lines,
+    Annotation,
+}
+
+/// A format that can be written, and the options that it has.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct FormatChoice {
+    pub format: ExportFormat,
+    pub purpose: Purpose,
+    pub needs_pages: bool,
+    pub takes_pairs: bool,
+    pub takes_prompt: bool,
+}
+
+impl Default for ExportFormat {
+    fn default() -> Self {
+        SourceFormat::V5.into()
+    }
+}
+
+impl From<SourceFormat> for ExportFormat {
+    fn from(format: SourceFormat) -> Self {
+        Self::Source(format)
+    }
+}
+
+impl FromStr for ExportFormat {
+    type Err = Error;
+
+    fn from_str(written: &str) -> Result<Self> {
+        let is_layout = written.trim().eq_ignore_ascii_case(Self::Layout.name());
+        let named = if is_layout { Some(Self::Layout) } else { written.parse().ok().map(Self::Source) };
+        named.and_then(Self::choice).map(|choice| choice.format).ok_or_else(|| not_written(written))
+    }
+}
+
+impl ExportFormat {
+    /// Grouped by purpose.
+    pub fn choices() -> Vec<FormatChoice> {
+        let own = [SourceFormat::V5.into(), SourceFormat::Omnidocbench.into(), Self::Layout];
+        let all = own.into_iter().chain(FORMATS.iter().map(|(format, _)| Self::from(*format)));
+        let mut choices: Vec<FormatChoice> = all.filter_map(Self::choice).collect();
+        choices.sort_by_key(|choice| choice.purpose);
+        choices
+    }
+
+    pub(super) fn module(self) -> Option<&'static dyn Format> {
+        FORMATS.iter().find(|(format, _)| self == Self::from(*format)).map(|(_, module)| *module)
+    }
+
+    /// None for a format that is only read.
+    fn choice(self) -> Option<FormatChoice> {
+        use SourceFormat::*;
+        let is = |formats: &[SourceFormat]| formats.iter().any(|format| self == Self::from(*format));
+        let purpose = match self {
+            Self::Layout | Self::Source(V5 | Omnidocbench) => Purpose::Benchmark,
+            Self::Source(PaddleRec | Tesstrain) => Purpose::Lines,
+            Self::Source(PaddleLabel | LabelStudio | Labelme | PageXml | Alto) => Purpose::Annotation,
+            Self::Source(_) => Purpose::Training,
+        };
+        if purpose != Purpose::Benchmark {
+            self.module()?.writer(&Setting::default())?;
+        }
+        Some(FormatChoice {
+            format: self,
+            purpose,
+            needs_pages: self == Self::Layout || is(&[Omnidocbench]),
+            takes_pairs: is(&[Imagefolder, Parquet, Messages]),
+            takes_prompt: is(&[Imagefolder, Parquet, Messages, Erniekit]),
+        })
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Layout => "layout",
+            Self::Source(format) => format.name(),
+        }
+    }
+}
+
+fn names(passes: impl Fn(&FormatChoice) -> bool) -> String {
+    ExportFormat::choices().into_iter().filter(passes).map(|choice| choice.format.name()).collect::<Vec<_>>().join(", ")
+}
+
+fn not_written(name: &str) -> Error {
+    let known = names(|_| true);
+    input_error!(
+        "Errata does not write `{name}`. Use one of {known}.",
+        "Errata 不能导出 `{name}` 格式。请使用 {known} 之一。"
+    )
+}
+
+impl ExportRequest {
+    pub(super) fn cuts_pages(&self) -> bool {
+        self.task.map_or(self.regions, |task| !task.is_of_layout())
+    }
+
+    /// Refuses an option that the format would have to pass over.
+    pub(super) fn checked(&self) -> Result<FormatChoice> {
+        let name = self.format.name();
+        let choice = self.format.choice().ok_or_else(|| not_written(name))?;
+        let require = |is_asked: bool, option: crate::Localised, has: fn(&FormatChoice) -> bool| {
+            let (en, zh, able) = (option.en, option.zh, names(has));
+            let error = input_error!(
+                "the {name} format has no {en}. Leave that out, or use {able}.",
+                "{name} 格式不支持{zh}。请去掉该选项，或改用 {able}。"
+            );
+            if is_asked && !has(&choice) { Err(error) } else { Ok(()) }
+        };
+        let of_rows = |choice: &FormatChoice| choice.purpose != Purpose::Benchmark;
+        require(self.shares.is_some(), localised!("splits", "划分"), of_rows)?;
+        require(self.regions, localised!("regions cut out", "裁出区域"), of_rows)?;
+        require(self.pairs.is_some(), localised!("preference pairs", "偏好对"), |choice| choice.takes_pairs)?;
+        require(self.prompt.is_some(), localised!("prompt to set", "指定提示词"), |choice| choice.takes_prompt)?;
+        require(self.task.is_some(), localised!("training targets", "训练目标"), |choice| choice.takes_prompt)?;
+        if self.task.is_some() && self.pairs.is_some() {
+            return Err(input_error!(
+                "a run does not answer a task, so its targets cannot make preference pairs. Ask for one or the other.",
+                "运行的回答并非针对某项任务，训练目标无法组成偏好对。请只选其一。"
+            ));
+        }
+        if (self.by_slice || self.without_stale) && self.format != ExportFormat::default() {
+            return Err(input_error!(
+                "--by-slice and --without-stale are for the v5 format.",
+                "--by-slice 和 --without-stale 仅用于 v5 格式。"
+            ));
+        }
+        if self.regions && self.pairs.is_some() {
+            return Err(input_error!(
+                "a run answers for a whole page, so regions cannot make preference pairs. Ask for one or the other.",
+                "运行的回答针对整页，区域无法组成偏好对。请只选其一。"
+            ));
+        }
+        self.shares.as_ref().map_or(Ok(()), Shares::check)?;
+        check_text(self.prompt.as_deref().unwrap_or_default())?;
+        Ok(choice)
+    }
+}

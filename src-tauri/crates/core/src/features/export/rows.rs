@@ -1,0 +1,94 @@
+//! The rows that one sample makes: itself, its regions, or its label against each wrong answer.
+
+use std::collections::HashSet;
+
+use errata_metrics::document::page::MatchKind;
+
+use super::ledger::model_made;
+use super::without_folders;
+use crate::base::message::{Localised, localised};
+use crate::features::training::{Piece, pieces};
+use crate::model::scheme::Scheme;
+use crate::model::task::Task;
+use crate::model::{Catalog, ComparedPrediction, Kind, Region, Run, Sample};
+
+pub(super) struct Row {
+    pub id: String,
+    pub kind: Kind,
+    pub label: Option<String>,
+    /// The part of the page to cut out.
+    pub region: Option<Region>,
+    pub rejected: Option<String>,
+    /// Why it cannot be written.
+    pub fault: Option<Localised>,
+}
+
+pub(super) fn whole(id: &str, sample: &Sample) -> Row {
+    Row { id: id.into(), kind: sample.kind, label: sample.label.clone(), region: None, rejected: None, fault: None }
+}
+
+pub(super) fn of_regions(id: &str, page: &Sample) -> Vec<Row> {
+    let row = |region: &Region| Row {
+        id: format!("{id}_{}", region.id),
+        kind: match region.holds() {
+            Some(MatchKind::Table) => Kind::Table,
+            Some(MatchKind::Formula) => Kind::Formula,
+            _ => Kind::Text,
+        },
+        label: region.published_content(),
+        region: Some(region.clone()),
+        rejected: None,
+        fault: if region.ignore {
+            Some(localised!("The region is marked to be ignored", "该区域已标记为忽略"))
+        } else {
+            region
+                .holds()
+                .is_none()
+                .then(|| localised!("The region is a picture, with no text", "该区域是图片，没有文字"))
+        },
+    };
+    match &page.regions_as_read()[..] {
+        [] => {
+            vec![Row { fault: Some(localised!("The page has no regions", "该页面没有区域")), ..whole(id, page) }]
+        }
+        regions => regions.iter().copied().map(row).collect(),
+    }
+}
+
+pub(super) fn of_task(id: &str, sample: &Sample, task: Task, scheme: &Scheme) -> Vec<Row> {
+    let row = |Piece { region, kind, target }| Row {
+        id: region.as_ref().map_or(id.into(), |region: &Region| format!("{id}_{}", region.id)),
+        kind,
+        region,
+        rejected: None,
+        fault: target.clone().err(),
+        label: target.ok(),
+    };
+    pieces(task, scheme, sample).into_iter().map(row).collect()
+}
+
+pub(super) fn of_pairs(id: &str, sample: &Sample, catalog: &Catalog, runs: &[Run]) -> Vec<Row> {
+    let mut answers = HashSet::new();
+    let row = |run: &Run| {
+        let prediction = sample.attempt(&run.id).prediction.as_ref();
+        let is_right =
+            ComparedPrediction::new(catalog, sample, run).compared().is_some_and(|distance| distance.char_edits == 0);
+        let fault = match prediction {
+            _ if sample.is_model_made() => Some(model_made()),
+            Some(_) if is_right => Some(localised!("The run's answer is right", "该运行的回答是正确的")),
+            Some(answer) if answer.is_of_another_image(sample.image.sha256.as_deref()) => {
+                Some(localised!("The run's answer is for an earlier image", "该运行的回答针对的是先前的图片"))
+            }
+            Some(answer) if !answer.text.trim().is_empty() => (!answers.insert(&answer.text))
+                .then(|| localised!("An earlier run gave the same wrong answer", "前面的运行已给出相同的错误回答")),
+            _ => Some(localised!("The run has no answer", "该运行没有回答")),
+        };
+        Row {
+            id: if runs.len() == 1 { id.into() } else { format!("{id}@{}", without_folders(&run.name)) },
+            rejected: prediction.map(|answer| answer.text.clone()),
+            fault,
+            ..whole(id, sample)
+        }
+    };
+    runs.iter().map(row).collect()
+}

@@ -1,0 +1,180 @@
+//! Dealing samples to train, validation and test, so that no picture is in two of them.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use tokio::task::{block_in_place, yield_now};
+use ts_rs::TS;
+
+use super::selection::SampleSummary;
+use crate::base::error::{Error, Result, input_error};
+use crate::base::hash::sha256;
+use crate::base::job::Job;
+use crate::base::message::localised;
+use crate::base::parallel::in_parallel;
+use crate::features::validation::{Inspected, Lookalikes};
+use crate::files::values::attribute_text;
+use crate::model::{Fields, Record, Sample, attribute_values};
+use crate::store::CHUNK;
+
+pub(super) const SPLITS: [&str; 3] = ["train", "validation", "test"];
+/// Stands for any other split, such as `holdout`. Only annotation tools get its samples.
+pub(crate) const OTHER_SPLIT: &str = "other";
+/// The attribute that names a sample's split.
+pub(super) const SPLIT: &str = "split";
+
+/// Only their proportions matter.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Shares {
+    pub train: f64,
+    pub validation: f64,
+    pub test: f64,
+}
+
+fn no_shares() -> Error {
+    input_error!(
+        "the shares of train, validation and test are numbers such as 80,10,10. None is below 0, and one is above.",
+        "训练集、验证集和测试集的比例应为 80,10,10 这样的数字：都不小于 0，且至少一个大于 0。"
+    )
+}
+
+/// `80,10,10` or `0.8/0.1/0.1`. Two numbers are train and validation.
+impl FromStr for Shares {
+    type Err = Error;
+
+    fn from_str(written: &str) -> Result<Self> {
+        let numbers = written.split([',', '，', '/', ':']).map(|part| part.trim().trim_end_matches('%').parse().ok());
+        let shares = match numbers.collect::<Option<Vec<f64>>>().as_deref() {
+            Some(&[train, validation]) => Self { train, validation, test: 0.0 },
+            Some(&[train, validation, test]) => Self { train, validation, test },
+            _ => return Err(no_shares()),
+        };
+        shares.check().map(|()| shares)
+    }
+}
+
+impl Shares {
+    pub(super) fn each(&self) -> [f64; 3] {
+        [self.train, self.validation, self.test]
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        let is_sound = self.each().iter().all(|share| *share >= 0.0) && self.each().iter().sum::<f64>().is_normal();
+        if is_sound { Ok(()) } else { Err(no_shares()) }
+    }
+
+    /// The split in which a place between 0 and 1 lies.
+    fn at(&self, place: f64) -> &'static str {
+        let place = place * self.each().iter().sum::<f64>();
+        SPLITS[[self.train, self.train + self.validation].partition_point(|end| *end <= place)]
+    }
+}
+
+/// The split that a sample came with, as an attribute or else as a field of its record. One with none is for training.
+pub(super) fn own_split(sample: &Sample, record: &Record) -> &'static str {
+    let attribute = sample.attributes.iter().find(|(name, _)| name.eq_ignore_ascii_case(SPLIT));
+    let field = || {
+        let mut fields = [&record.manifest, &record.test].into_iter().flat_map(Fields::to_map);
+        let (_, value) = fields.find(|(name, _)| name.eq_ignore_ascii_case(SPLIT))?;
+        attribute_text(&value).unwrap_or_else(|_| Some(value.to_string()))
+    };
+    split_named(attribute_values(&attribute.map(|(_, value)| value.clone()).or_else(field).unwrap_or_default()))
+}
+
+/// The same from the attribute's values.
+pub(super) fn split_named<'a>(values: impl Iterator<Item = &'a str>) -> &'static str {
+    match &*values.collect::<Vec<_>>().join("|").to_lowercase() {
+        "" | "train" | "training" => SPLITS[0],
+        "validation" | "valid" | "val" | "dev" => SPLITS[1],
+        "test" | "testing" | "eval" | "evaluation" => SPLITS[2],
+        _ => OTHER_SPLIT,
+    }
+}
+
+pub(super) struct Member {
+    id: String,
+    file: PathBuf,
+    /// What its image was at import, and the images that it was made from.
+    hashes: Vec<String>,
+    is_labelled: bool,
+}
+
+impl Member {
+    pub fn new(SampleSummary { id, image, is_labelled, attributes, .. }: SampleSummary, file: PathBuf) -> Self {
+        let sources = attributes.get(crate::features::training::SOURCE_SHA256).into_iter().flatten();
+        Self { id, file, hashes: sources.map(|hash| hash.to_lowercase()).chain(image.sha256).collect(), is_labelled }
+    }
+}
+
+/// Each sample's split, by its id. It follows from the images and the seed, whatever their order.
+pub(super) async fn deal(
+    members: &[Member],
+    shares: Shares,
+    seed: u32,
+    job: &Job,
+) -> Result<HashMap<String, &'static str>> {
+    job.begin(localised!("Checking images", "正在检查图片"), members.len());
+    let mut images = Vec::new();
+    for some in members.chunks(CHUNK) {
+        images.extend(block_in_place(|| in_parallel(some, |it| job.advance(1).map(|()| Inspected::of(&it.file))))?);
+        yield_now().await;
+    }
+    let mut groups = block_in_place(|| groups(members, &images, job))?;
+    groups.sort_by_cached_key(|(least_hash, _)| sha256(format!("{seed} {least_hash}")));
+    let mut dealt = HashMap::new();
+    // Most formats skip what has no label, so that must not use up a share.
+    for is_labelled in [true, false] {
+        let groups = groups.iter().map(|(_, group)| group);
+        let groups = groups.filter(|group| group.iter().any(|member| member.is_labelled) == is_labelled);
+        let (total, mut before) = (groups.clone().map(Vec::len).sum::<usize>() as f64, 0.0);
+        for group in groups {
+            let size = group.len() as f64;
+            dealt.extend(group.iter().map(|member| (member.id.clone(), shares.at((before + size / 2.0) / total))));
+            before += size;
+        }
+    }
+    Ok(dealt)
+}
+
+/// Those that a chain of same or alike images connects, each group with the least hash in it.
+fn groups<'a>(
+    members: &'a [Member],
+    images: &[Option<Inspected>],
+    job: &Job,
+) -> Result<Vec<(String, Vec<&'a Member>)>> {
+    let (mut links, mut first_with) = (Links((0..members.len()).collect()), HashMap::new());
+    for (index, (member, image)) in members.iter().zip(images).enumerate() {
+        for hash in member.hashes.iter().chain(image.iter().map(|image| &image.sha256)) {
+            links.join(index, *first_with.entry(hash).or_insert(index));
+        }
+    }
+    job.begin(localised!("Comparing images", "正在比较图片"), images.len());
+    let lookalikes = Lookalikes::new(images.iter().map(|image| image.as_ref()?.look));
+    lookalikes.links(job)?.into_iter().for_each(|(one, other)| links.join(one, other));
+    let mut groups: BTreeMap<usize, Vec<&Member>> = BTreeMap::new();
+    members.iter().enumerate().for_each(|(index, member)| groups.entry(links.root(index)).or_default().push(member));
+    let least_hash = |group: &[&Member]| {
+        group.iter().map(|member| member.hashes.iter().min().unwrap_or(&member.id)).min().cloned().unwrap_or_default()
+    };
+    Ok(groups.into_values().map(|group| (least_hash(&group), group)).collect())
+}
+
+/// Disjoint sets, each member pointing towards its set's root.
+struct Links(Vec<usize>);
+
+impl Links {
+    fn root(&mut self, mut index: usize) -> usize {
+        while self.0[index] != index {
+            self.0[index] = self.0[self.0[index]];
+            index = self.0[index];
+        }
+        index
+    }
+
+    fn join(&mut self, one: usize, other: usize) {
+        let (one, other) = (self.root(one), self.root(other));
+        self.0[one] = other;
+    }
+}

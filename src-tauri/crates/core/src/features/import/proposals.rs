@@ -1,0 +1,154 @@
+//! Revised labels from elsewhere. They wait beside the label until someone accepts or rejects them.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tokio::task::block_in_place;
+use ts_rs::TS;
+
+use super::bounds::Bounds;
+use super::finder::Finder;
+use super::known::{finder_of, known_samples};
+use super::reader::{Reader, file_name, source_files};
+use super::record_matching::{Match, RecordMatching};
+use super::v5;
+use crate::base::error::{AtPath, Result, input_error};
+use crate::base::job::Job;
+use crate::base::json::to_json;
+use crate::base::message::{Notice, Notices, localised};
+use crate::files::paths::{is_from_elsewhere, tidy};
+use crate::files::text::{has_extension, read_label};
+use crate::files::values::{take, take_name, take_text};
+use crate::model::log::{BatchKind, Field};
+use crate::store::{NewBatch, Workspace};
+
+const ID_KEYS: [&str; 2] = ["sample", "id"];
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct ProposeRequest {
+    /// A v5 folder, a folder of .txt files, or JSONL that names each sample and its label.
+    pub path: String,
+    /// What to call their origin. The default is the file's name.
+    pub source: Option<String>,
+    #[serde(default)]
+    #[ts(as = "Option<bool>")]
+    pub skip_invalid: bool,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ProposeReport {
+    pub source: String,
+    /// The labels that matched a sample.
+    pub matched: usize,
+    /// Those of them that differ from its label, and that this source had not proposed before.
+    pub proposed: usize,
+    pub notices: Vec<Notice>,
+}
+
+impl Workspace {
+    pub async fn propose(&self, author: &str, request: &ProposeRequest, job: &Job) -> Result<ProposeReport> {
+        let (path, mut reader) = (Path::new(&request.path), Reader::new(job, request.skip_invalid));
+        let mut db = self.begin_read().await?;
+        let (known, roots) = (known_samples(&mut db).await?, self.roots(&mut db).await?);
+        drop(db);
+        let are_text_files = path.is_dir() && v5::set_files(path)?.is_empty();
+        let labels = block_in_place(|| read(path, &finder_of(&known, &roots), &mut reader))?;
+        if labels.is_empty() {
+            let error = input_error!(
+                "no label here belongs to a sample of the workspace. Name each by its id or its image.",
+                "其中没有任何标注对应工作区的样本。请用 id 或图片路径指明样本。"
+            );
+            return Err(error.at(path.display()));
+        }
+        let labels: IndexMap<String, String> =
+            labels.into_iter().map(|(index, label)| (known[index].id.clone(), label)).collect();
+        let named = request.source.as_deref().map(str::trim).filter(|name| !name.is_empty());
+        let source = named.map_or_else(|| file_name(&dunce::canonicalize(path).unwrap_or_default()), str::to_owned);
+        let ids: Vec<String> = labels.keys().cloned().collect();
+        let applied = self.write(NewBatch::new(BatchKind::Import, author), &ids, job, |_, log| {
+            let slot = Field::Proposal(source.clone()).own();
+            let last = log.trail(&slot).sourced().next_back().map(|edit| &edit.value);
+            let Some(text) = labels.get(&log.sample) else { return Ok(Vec::new()) };
+            let label = log.read::<String>(&Field::Label.own())?.filter(|_| are_text_files);
+            let value = to_json(&label.map_or_else(|| text.clone(), |label| ended_like(&label, text)));
+            let is_news = Some(&value) != last && value != log.trail(&Field::Label.own()).value();
+            Ok(Vec::from_iter(is_news.then(|| log.set_json(slot, value)).flatten()))
+        });
+        let proposed = applied.await?.edits;
+        Ok(ProposeReport { source, matched: labels.len(), proposed, notices: reader.notices.0 })
+    }
+}
+
+/// A text editor's line ends and final newline are no revision.
+pub(super) fn ended_like(label: &str, text: &str) -> String {
+    let [unix_label, unix] = [label, text].map(|text| text.replace("\r\n", "\n"));
+    let [body, unix] = [&unix_label, &unix].map(|text| text.strip_suffix('\n').unwrap_or(text));
+    if body == unix {
+        return label.to_owned();
+    }
+    format!("{unix}{}", &unix_label[body.len()..]).replace('\n', if label.contains("\r\n") { "\r\n" } else { "\n" })
+}
+
+/// By the index of their sample.
+fn read(path: &Path, finder: &Finder, reader: &mut Reader) -> Result<IndexMap<usize, String>> {
+    let (mut labels, mut of_other_sets) = (IndexMap::new(), Vec::new());
+    let mut offer = |found: Option<usize>, label: String, place: &str, notices: &mut Notices| match found {
+        Some(index) => _ = labels.insert(index, label),
+        None => notices.add(
+            localised!("Labels that match no single sample were left out", "无法唯一对应到样本的标注，已略过"),
+            place,
+        ),
+    };
+    if path.is_dir() {
+        reader.bounds = Bounds::of_folder(path, reader.job)?;
+    }
+    if !path.metadata().at_path(path)?.is_dir() {
+        let mut matching = RecordMatching::new(finder, path);
+        reader.rows(&v5::single_file(path)?, |mut row, place, notices| {
+            let found = match matching.find(&mut row, &ID_KEYS)? {
+                Match { sample: None, written, .. } if !is_from_elsewhere(&tidy(&written)) => {
+                    take_name(&mut row, &ID_KEYS)?.map(|id| finder.by_id(&id)).transpose()?.flatten()
+                }
+                found => found.sample,
+            };
+            let answer = if let Some(Value::Array(mut messages)) = take(&mut row, "messages") {
+                v5::answer(&mut messages)?
+            } else {
+                None
+            };
+            let label = answer.or(take_text(&mut row, &["label", "text", "ground_truth"])?);
+            let label = label.ok_or_else(|| {
+                input_error!(
+                    "the line has no `label`. Add it, or give the set's folder.",
+                    "该行没有 `label`。请补上，或改选数据集的文件夹。"
+                )
+            })?;
+            offer(found, label, place, notices);
+            Ok(())
+        })?;
+        for (sample, folder) in matching.finish()? {
+            offer(None, String::new(), &format!("{folder}/{}", finder.sample(sample).path), &mut reader.notices);
+            of_other_sets.push(sample);
+        }
+    } else if let files @ [_, ..] = &*v5::set_files(path)? {
+        for read in v5::read_aside(&dunce::canonicalize(path).at_path(path)?, files, reader)?.iter() {
+            let (_, sample) = read?;
+            let found =
+                finder.by_path_from(path, &sample.path).or_else(|| finder.by_file(path, &format!("{}.txt", sample.id)));
+            sample.label.into_iter().for_each(|label| offer(found, label, &sample.path, &mut reader.notices));
+        }
+    } else {
+        for name in source_files(path, reader.job)?.iter().filter(|name| has_extension(Path::new(name), &["txt", "md"]))
+        {
+            match read_label(&path.join(name)) {
+                Ok(label) => offer(finder.by_file(path, name), label, name, &mut reader.notices),
+                Err(error) => reader.broken(error)?,
+            }
+        }
+    }
+    labels.retain(|sample, _| of_other_sets.binary_search(sample).is_err());
+    reader.bounds.require_inside().map(|()| labels)
+}

@@ -1,0 +1,192 @@
+//! Asking a judge for its verdicts on a run.
+
+use std::sync::Arc;
+
+use errata_metrics::grading::TOP_MARK;
+use serde_json::{Value, json};
+
+use super::asking::SampleRequests;
+use super::errand::{Answer, ModelTask, Need, Question, Reply, TaskFuture};
+use super::prompts::{self, Chosen};
+use super::{CallPlan, JudgeTask, Parameters, ReplyFormat, Server, Trial, given, no_model, replies};
+use crate::base::error::{Result, input_error};
+use crate::base::json::to_json;
+use crate::base::message::localised;
+use crate::features::import::records::{TAGS, read_tags};
+use crate::features::review::VerdictView;
+use crate::files::values::{Row, number, take, take_switch, take_text};
+use crate::model::log::{Field, NewEdit};
+use crate::model::scheme::Scheme;
+use crate::model::{
+    Basis, Catalog, ComparedPrediction, Fields, Judge, Marks, RULES_MODEL, Run, Sample, Verdict, unclaimed,
+};
+
+const MARKS: &str = "dimension_scores";
+
+pub(super) struct Judging {
+    catalog: Arc<Catalog>,
+    run: Run,
+    judge: Judge,
+    key: String,
+    prompt: Chosen,
+    format: ReplyFormat,
+}
+
+impl JudgeTask {
+    /// As it was named, else as the parameters switch it.
+    pub(crate) fn reasoning_mode(&self, Parameters { reasoning_effort, extra, .. }: &Parameters) -> Option<String> {
+        let templated = |key| extra.get("chat_template_kwargs")?.get(key);
+        let switches = ["reasoning_effort", "reasoning", "thinking", "enable_thinking"];
+        let switch = switches.iter().find_map(|key| extra.get(*key).or(templated(*key)).filter(|set| !set.is_null()));
+        let spelled = switch.map(|switch| {
+            let only = switch.as_object().filter(|fields| fields.len() == 1).and_then(|fields| fields.values().next());
+            match only.unwrap_or(switch) {
+                Value::String(mode) => mode.clone(),
+                Value::Bool(on) => if *on { "on" } else { "off" }.into(),
+                other => other.to_string(),
+            }
+        });
+        given(self.reasoning.as_deref())
+            .or(spelled.as_deref())
+            .or(given(reasoning_effort.as_deref()))
+            .map(str::to_owned)
+    }
+}
+
+impl Judging {
+    pub fn new(catalog: &Arc<Catalog>, task: &JudgeTask, server: &Server, plan: &mut CallPlan) -> Result<Self> {
+        let run = catalog.run_named(&task.run)?;
+        let primary = run.primary_judge();
+        let served = primary.map(|judge| &*judge.model).filter(|model| *model != RULES_MODEL);
+        let model = given(Some(&server.model)).or(served).ok_or_else(no_model)?.to_owned();
+        // A run that has no verdicts yet joins the board that the others are on.
+        let peers = catalog.runs.iter().filter(|_| primary.is_none()).flat_map(|other| other.judges.values());
+        let usual = primary.into_iter().chain(run.judges.values()).chain(peers).find(|judge| judge.model == model);
+        let prompt = prompts::choose(catalog, task, usual.map(|judge| &*judge.prompt_version))?;
+        let reasoning = task.reasoning_mode(&server.parameters);
+        let judge = Judge { model, prompt_version: prompt.version.clone(), reasoning };
+        if judge.key() == RULES_MODEL {
+            return Err(input_error!("the built-in judge needs no server.", "内置评审不需要服务器。"));
+        }
+        let known = run.judges.iter().find(|(_, known)| **known == judge).map(|(key, _)| key.clone());
+        let key = known.unwrap_or_else(|| unclaimed(&judge.key(), |key| run.judges.contains_key(key)));
+
+        if let Some(primary) = primary.filter(|primary| **primary != judge) {
+            let (name, official) = (&run.name, primary.key());
+            plan.second_opinion = true;
+            plan.warnings.push(localised!(
+                "These verdicts will be a second opinion. The official ones of {name} stay those of {official}.",
+                "这些评审将作为第二意见，{name} 的正式评审仍来自 {official}。"
+            ));
+        }
+        (plan.model, plan.judge) = (judge.model.clone(), Some(judge.clone()));
+        Ok(Self { catalog: catalog.clone(), run: run.clone(), judge, key, prompt, format: task.reply_format })
+    }
+
+    fn texts<'a>(&self, sample: &'a Sample) -> [&'a str; 2] {
+        let prediction = sample.attempt(&self.run.id).prediction.as_ref();
+        [sample.label.as_deref().unwrap_or_default(), prediction.map_or("", |prediction| &prediction.text)]
+    }
+
+    fn basis(&self, sample: &Sample) -> Basis {
+        let prediction = sample.attempt(&self.run.id).prediction.as_ref();
+        Basis::of(sample.label.as_deref(), prediction, sample.image.sha256.as_deref())
+    }
+
+    fn question(&self, id: &str, sample: &Sample) -> Question {
+        let scheme = self.catalog.scheme();
+        let (system, text) = self.prompt.fill(scheme, id, self.texts(sample));
+        Question { system, text, format: (self.format, schema(scheme)), ..Question::default() }
+    }
+
+    fn read(&self, sample: &Sample, reply: &Reply) -> Result<Answer> {
+        let scheme = self.catalog.scheme();
+        let mut row =
+            replies::answer(reply, &self.texts(sample), |row| written_marks(&mut row.clone(), scheme).is_some())?;
+        let whole_mark = |(id, written): (String, Value)| match number(&written) {
+            Some(mark) if (0.0..=f64::from(TOP_MARK)).contains(&mark) => Ok((id, mark.round_ties_even() as u8)),
+            _ => Err(input_error!(
+                "`{id}` is {written} in the reply, not a mark from 0 to {TOP_MARK}.",
+                "回复中 `{id}` 的值是 {written}，不是 0 到 {TOP_MARK} 的分数。"
+            )),
+        };
+        let marks: Marks =
+            written_marks(&mut row, scheme).into_iter().flatten().map(whole_mark).collect::<Result<_>>()?;
+        let mut tags = read_tags(take(&mut row, TAGS), scheme)?;
+        scheme.add_clean_tag(&mut tags, &marks);
+        let mut fields = reply.record.clone();
+        fields.insert("raw_response".into(), reply.text.clone().into());
+        let verdict = Verdict {
+            marks,
+            tags,
+            reason: take_text(&mut row, &["brief_reason", "reason"]).ok().flatten().unwrap_or_default(),
+            reason_zh: None,
+            needs_review: take_switch(&mut row, "needs_human_review"),
+            basis: self.basis(sample),
+            recorded: None,
+            fields: Fields::new(&fields),
+        };
+        Ok(vec![(Field::Verdict(self.key.clone()).of(&self.run.id), to_json(&verdict))])
+    }
+}
+
+impl ModelTask for Judging {
+    fn need(&self, sample: &Sample) -> Need {
+        let (attempt, image) = (sample.attempt(&self.run.id), sample.image.sha256.as_deref());
+        if sample.label.is_none() || attempt.prediction.as_ref().is_none_or(|made| made.is_of_another_image(image)) {
+            return Need::Unready;
+        }
+        let is_settled_by_a_person = || {
+            self.run.primary.as_ref() == Some(&self.key)
+                && ComparedPrediction::new(&self.catalog, sample, &self.run).official().stale.is_none()
+        };
+        match attempt.verdicts.get(&self.key) {
+            None => Need::Missing,
+            Some(verdict) if verdict.basis == self.basis(sample) || is_settled_by_a_person() => Need::Fresh,
+            Some(_) => Need::Stale,
+        }
+    }
+
+    fn pursue<'a>(&'a self, asking: &'a SampleRequests) -> TaskFuture<'a> {
+        Box::pin(asking.ask(self.question(asking.id, asking.sample), |reply| self.read(asking.sample, reply)))
+    }
+
+    fn show(&self, sample: &Sample, trial: &mut Trial) {
+        let verdict = sample.attempt(&self.run.id).verdicts.get(&self.key);
+        trial.verdict = verdict.map(|verdict| VerdictView::new(self.catalog.scheme(), &self.judge, verdict));
+    }
+
+    fn enrol(&self, catalog: &Catalog) -> Result<Vec<NewEdit>> {
+        catalog.require_not_removed(&self.run)?;
+        let (log, id) = (&catalog.log, &self.run.id);
+        let run = catalog.run_by_id(id).unwrap_or(&self.run);
+        let mut edits = Vec::from_iter(self.prompt.keep(catalog)?);
+        if !run.judges.contains_key(&self.key) {
+            edits.extend(log.set(Field::Judge(self.key.clone()).of(id), &self.judge));
+        }
+        if run.primary.is_none() {
+            edits.extend(log.set(Field::PrimaryJudge.of(id), &self.key));
+        }
+        Ok(edits)
+    }
+}
+
+/// None unless every dimension is there, under `dimension_scores` or at the top level.
+fn written_marks(row: &mut Row, scheme: &Scheme) -> Option<Vec<(String, Value)>> {
+    let mut nested = if let Some(Value::Object(nested)) = take(row, MARKS) { nested } else { Row::new() };
+    let mut mark = |id: &str| take(&mut nested, id).or_else(|| take(row, id));
+    scheme.dimensions.iter().map(|dimension| Some((dimension.id.clone(), mark(&dimension.id)?))).collect()
+}
+
+fn schema(scheme: &Scheme) -> Value {
+    let mark = json!({"type": "integer", "minimum": 0, "maximum": TOP_MARK});
+    let marks = scheme.dimensions.iter().map(|dimension| (dimension.id.clone(), mark.clone()));
+    let tags: Vec<&str> = scheme.tags.iter().map(|tag| tag.id.as_str()).collect();
+    let tag = if tags.is_empty() { json!({"type": "string"}) } else { json!({"type": "string", "enum": tags}) };
+    replies::object_schema([
+        (MARKS.into(), replies::object_schema(marks)),
+        (TAGS.into(), json!({"type": "array", "items": tag, "maxItems": tags.len()})),
+        ("needs_human_review".into(), json!({"type": "boolean"})),
+        ("brief_reason".into(), json!({"type": "string"})),
+    ])
+}

@@ -1,0 +1,112 @@
+//! Asking a vision model whether each label, drawn as a picture, matches its original.
+
+mod comparing;
+mod measuring;
+mod opinions;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub use comparing::Compared;
+use comparing::{Checker, Pair, Subject};
+pub(super) use measuring::Measuring;
+pub use measuring::{DamageCaught, ElementMeasure, Flagged, MeasureTask, Measurement};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::asking::SampleRequests;
+use super::errand::{Answer, ModelTask, Need, TaskFuture};
+use super::{CallPlan, ReplyFormat, Server};
+use crate::base::error::{Result, input_error};
+use crate::base::json::to_json;
+use crate::features::training::{drawn, original, parts};
+use crate::model::log::Field;
+use crate::model::{Catalog, Check, Region, Sample, part_id};
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[ts(optional_fields)]
+pub struct SelfCheckTask {
+    /// Each of the two pictures is scaled down to this many.
+    pub max_pixels: Option<u32>,
+    #[ts(as = "Option<ReplyFormat>")]
+    pub reply_format: ReplyFormat,
+}
+
+pub(super) struct SelfChecking {
+    checker: Checker,
+    model: String,
+    again: bool,
+}
+
+fn need_of(sample: &Sample, region: Option<&Region>) -> Need {
+    sample.check_of(region).map_or(Need::Missing, |(_, is_stale)| if is_stale { Need::Stale } else { Need::Fresh })
+}
+
+impl SelfChecking {
+    pub fn new(
+        catalog: &Arc<Catalog>,
+        task: SelfCheckTask,
+        server: &Server,
+        again: bool,
+        plan: &mut CallPlan,
+    ) -> Result<Self> {
+        Ok(Self { checker: Checker::new(catalog, task, server, plan)?, model: plan.model.clone(), again })
+    }
+
+    fn wanted<'a>(&self, sample: &'a Sample) -> Vec<Option<&'a Region>> {
+        parts(sample).into_iter().filter(|region| need_of(sample, *region).is_asked(self.again)).collect()
+    }
+}
+
+impl ModelTask for SelfChecking {
+    fn need(&self, sample: &Sample) -> Need {
+        let needs: Vec<Need> = parts(sample).into_iter().map(|region| need_of(sample, region)).collect();
+        [Need::Stale, Need::Missing, Need::Fresh].into_iter().find(|need| needs.contains(need)).unwrap_or(Need::Unready)
+    }
+
+    fn questions(&self, _: &str, sample: &Sample) -> Option<usize> {
+        Some(self.wanted(sample).len())
+    }
+
+    fn pursue<'a>(&'a self, asking: &'a SampleRequests) -> TaskFuture<'a> {
+        Box::pin(async move {
+            let sample = asking.sample;
+            // Only a trial comes to a sample that wants nothing.
+            let wanted = Some(self.wanted(sample)).filter(|some| !some.is_empty()).unwrap_or_else(|| parts(sample));
+            let mut answer = Answer::new();
+            for (region, _, opinion) in self.checker.compare_each(asking, wanted, as_labelled).await? {
+                let check = Check { opinion, model: self.model.clone(), basis: sample.check_basis(region) };
+                answer.push((Field::SelfCheck(part_id(region).to_owned()).own(), to_json(&check)));
+            }
+            Ok(answer)
+        })
+    }
+}
+
+fn as_labelled(Subject { scheme, sample, region, image, .. }: Subject) -> Result<Pair> {
+    let (element, rendering) = drawn(scheme, sample, region)?;
+    require_fonts(&rendering.missing)?;
+    let (class, label) = match region {
+        Some(region) => (region.class.clone(), region.content.clone()),
+        None => (format!("{:?}", sample.kind).to_lowercase(), sample.label.clone()),
+    };
+    Ok(Pair {
+        element,
+        class,
+        label: label.unwrap_or_default(),
+        damage: None,
+        pictures: [original(image, region)?, rendering.image.into()],
+    })
+}
+
+/// The checker would fail a good label for the box in a character's place.
+fn require_fonts(missing: &BTreeSet<char>) -> Result<()> {
+    missing.first().map_or(Ok(()), |&character| {
+        let code = u32::from(character);
+        Err(input_error!(
+            "no installed font has `{character}` (U+{code:04X}), so the label cannot be drawn. Install one that does.",
+            "已安装的字体都没有 `{character}`（U+{code:04X}），无法绘制标注。请安装含有该字符的字体。"
+        ))
+    })
+}

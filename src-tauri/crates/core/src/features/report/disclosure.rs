@@ -1,0 +1,100 @@
+//! How much of the set a report shows. Reports are passed around, so by default one holds no answer key.
+
+use std::collections::HashSet;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::ReportRequest;
+use super::samples::RunFiles;
+use crate::base::error::{Result, input_error};
+use crate::base::json::to_json;
+use crate::model::Catalog;
+use crate::model::log::{Edit, Field, NULL, NewEdit};
+use crate::model::scheme::Scheme;
+
+/// By default, the worst cases of all the runs together show one sample in this many at most.
+const SAMPLES_FOR_EACH_CASE: usize = 10;
+/// Stands for the tags that a judge wrote in its own words.
+const OTHER_TAG: &str = "other";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Disclosure {
+    /// For a private set: ids and figures alone.
+    Figures,
+    /// Also the image and texts of a few samples.
+    WorstCases,
+    AllTexts,
+}
+
+impl Catalog {
+    /// Where merged copies disagree, the set is private.
+    pub(crate) fn is_private(&self) -> bool {
+        self.privacy_choices().any(|edit| edit.value != NULL)
+    }
+
+    /// None where it is so already.
+    pub(crate) fn set_private(&self, private: bool) -> Option<NewEdit> {
+        let value = to_json(&private.then_some(true));
+        (private != self.is_private()).then(|| NewEdit::new(Field::Private.own(), value, self.privacy_choices()))
+    }
+
+    /// The edits that no other replaces. `FieldHistory::heads` would take two copies' equal choices for one value of one file.
+    fn privacy_choices(&self) -> impl Iterator<Item = &Edit> {
+        let edits = self.log.trail(&Field::Private.own()).0;
+        let replaced: HashSet<&str> = edits.iter().flat_map(|edit| edit.replaces.split_whitespace()).collect();
+        edits.iter().filter(move |edit| !replaced.contains(&*edit.id()))
+    }
+}
+
+impl Disclosure {
+    pub fn of(request: &ReportRequest, now: &Catalog) -> Result<Self> {
+        match (request.private.unwrap_or_else(|| now.is_private()), request.with_texts) {
+            (true, true) => Err(input_error!(
+                "the set is private, so a report cannot hold its texts. Leave those out, or make the set public (`--private=false`).",
+                "数据集已设为不公开，报告不能包含其文本。请不要附带文本，或将数据集设为公开（`--private=false`）。"
+            )),
+            (true, false) => Ok(Self::Figures),
+            (false, false) => Ok(Self::WorstCases),
+            (false, true) => Ok(Self::AllTexts),
+        }
+    }
+
+    /// A judge may make up a tag, and quote the label in it.
+    fn tag<'t>(self, scheme: &Scheme, tag: &'t str) -> &'t str {
+        let is_shown = match self {
+            _ if scheme.tag(tag).is_some() || tag == scheme.missing_tag => true,
+            Self::Figures => false,
+            Self::WorstCases => tag.chars().all(|c| c.is_ascii_lowercase() || c == '_'),
+            Self::AllTexts => true,
+        };
+        if is_shown { tag } else { OTHER_TAG }
+    }
+
+    pub fn tags<'t>(self, scheme: &Scheme, tags: impl IntoIterator<Item = &'t str>) -> Vec<String> {
+        let shown: IndexSet<&str> = tags.into_iter().map(|tag| self.tag(scheme, tag)).collect();
+        shown.into_iter().map(str::to_owned).collect()
+    }
+
+    /// Adds up the counts of the tags that are not shown.
+    pub fn count_tags(self, scheme: &Scheme, counts: &mut Vec<(String, i64)>) {
+        let mut shown = IndexMap::<String, i64>::new();
+        for (tag, count) in counts.drain(..) {
+            *shown.entry(self.tag(scheme, &tag).to_owned()).or_default() += count;
+        }
+        counts.extend(shown.sorted_by(|_, one, _, other| other.cmp(one)));
+    }
+
+    /// The ids of the worst cases that show their image and texts. Each run's worst comes before any run's second.
+    pub fn shown_cases(self, runs: &[&RunFiles]) -> HashSet<String> {
+        let samples = runs.iter().map(|run| run.samples).max().unwrap_or(0);
+        let most = match self {
+            Self::Figures => 0,
+            Self::WorstCases => samples.div_ceil(SAMPLES_FOR_EACH_CASE).min(samples.saturating_sub(1)),
+            Self::AllTexts => samples,
+        };
+        let mut cases = Vec::from_iter(runs.iter().flat_map(|run| run.worst.iter().enumerate()));
+        cases.sort_by_key(|(place, _)| *place);
+        let ids: IndexSet<&String> = cases.into_iter().map(|(_, case)| &case.id).collect();
+        ids.into_iter().take(most).cloned().collect()
+    }
+}

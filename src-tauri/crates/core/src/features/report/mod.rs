@@ -1,0 +1,264 @@
+//! Reports for people, and figures for programs, from one snapshot. docs/releases.md lists the files.
+
+mod board_page;
+mod disclosure;
+mod document;
+mod page_figures;
+mod run_page;
+mod samples;
+mod table_file;
+mod wording;
+
+use std::collections::HashMap;
+
+use disclosure::Disclosure;
+use document::{Block, Document};
+use errata_metrics::interval::Estimate;
+use samples::{RunFiles, RunLines};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tokio::task::block_in_place;
+use ts_rs::TS;
+use wording::Wording;
+
+use crate::base::error::{Result, input_error};
+use crate::base::job::Job;
+use crate::base::message::{Localised, localised};
+use crate::base::parallel::in_parallel;
+use crate::features::audit::{BoardAudit, RunAudit, audits_in};
+use crate::features::export::{
+    Chosen, OutputKind, Package, Scrubber, Selection, pretty, public_judge, without_folders,
+};
+use crate::features::scores::{
+    Board, PageBreakdown, RunScore, ScoreRequest, breakdown_in, intervals_in, run_summary, scores_in,
+};
+use crate::features::versions::CURRENT;
+use crate::files::names::{Paths, safe_name};
+use crate::model::log::BatchKind;
+use crate::model::{Catalog, Status};
+use crate::session::Language;
+use crate::store::version_view::VersionView;
+use crate::store::{NewBatch, Workspace};
+
+/// Not the export's own name for it, so that a report never takes an export's files for its earlier self.
+const CONTENTS: &str = "contents.json";
+const RUNS: &str = "runs";
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(default)]
+#[ts(optional_fields)]
+pub struct ReportRequest {
+    pub folder: String,
+    /// A frozen version, or `original`.
+    pub version: Option<String>,
+    /// Leaves out every image and text of the set. The workspace remembers the choice.
+    pub private: Option<bool>,
+    /// Adds every sample's label, prediction and judge's reason. Otherwise only a few of the worst cases show theirs.
+    #[ts(as = "Option<bool>")]
+    pub with_texts: bool,
+    /// English unless it is `zh`.
+    #[ts(as = "Option<Language>")]
+    pub language: Language,
+    /// Writes into a folder that has other content.
+    #[ts(as = "Option<bool>")]
+    pub overwrite: bool,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct WrittenReport {
+    /// The path of the leaderboard's HTML page.
+    pub page: String,
+    pub runs: usize,
+    pub private: bool,
+}
+
+/// What holds for every page.
+struct Setting<'a> {
+    words: Wording<'a>,
+    dataset: String,
+    version: String,
+    time: String,
+    disclosure: Disclosure,
+    scrubber: &'a Scrubber,
+    conflicts: usize,
+    conflict_warning: Option<Localised>,
+    /// Under a scheme for documents.
+    breakdown: Option<PageBreakdown>,
+}
+
+/// One run on one board, with all that is known of it.
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    board: &'a Board,
+    score: &'a RunScore,
+    interval: Option<Estimate>,
+    audit: Option<&'a RunAudit>,
+}
+
+impl Entry<'_> {
+    fn name(&self) -> &str {
+        without_folders(&self.score.run_name)
+    }
+
+    /// The keys of the benchmark's own summary file, and ours.
+    fn summary(&self, setting: &Setting) -> Value {
+        let mut summary = run_summary(self.board, self.score);
+        let scheme = setting.words.scheme;
+        let weakest = self.score.judged.as_ref().and_then(|judged| scheme.category(judged.weakest_category.as_ref()?));
+        let further = json!({
+            "run_name": self.name(),
+            "created_at": setting.time,
+            "prompt_group": self.board.prompt_group,
+            "judge": self.board.judge.as_ref().map(public_judge),
+            "benchmark_family": if self.board.pages { "omnidocbench" } else { "v5" },
+            "dataset_id": setting.dataset,
+            "dataset_version": setting.dataset,
+            "content_version": setting.version,
+            "weakest_category_name": weakest.map(|category| &category.name.zh),
+            "conflicts": setting.conflicts,
+            "interval": self.interval,
+            "corrected_score": self.audit.and_then(|audit| audit.corrected_score),
+        });
+        further.as_object().into_iter().flatten().for_each(|(key, value)| summary[key] = value.clone());
+        scheme.categories.iter().for_each(|each| summary["category_scores"][&each.id]["name"] = json!(each.name.zh));
+        summary.as_object_mut().map(|fields| fields.shift_remove("judge_key"));
+        summary
+    }
+}
+
+/// What a second opinion has not judged counts as missing, so its score on part of a run would say nothing of the model.
+fn drop_partial_opinions(boards: &mut [Board]) {
+    let judged = |run: &RunScore| run.judged.as_ref().map_or(0, |judged| judged.scored_records);
+    let official =
+        boards.iter().flat_map(|board| &board.runs).filter(|run| !run.second_opinion && run.judged.is_some());
+    let official: HashMap<String, i64> = official.map(|run| (run.run_name.clone(), judged(run))).collect();
+    for board in boards {
+        board.runs.retain(|run| !run.second_opinion || Some(&judged(run)) >= official.get(&run.run_name));
+    }
+}
+
+fn write_pages(package: &mut Package, folder: &str, name: &str, document: &Document) -> Result<()> {
+    for block in &document.blocks {
+        if let Block::Image { path, bytes, .. } = block {
+            package.write(&format!("{folder}{path}"), bytes)?;
+        }
+    }
+    package.write(&format!("{folder}{name}.md"), document.markdown())?;
+    package.write(&format!("{folder}{name}.html"), document.html())
+}
+
+impl Workspace {
+    pub async fn is_private(&self) -> Result<bool> {
+        Ok(self.snapshot().await?.1.is_private())
+    }
+
+    pub async fn report(&self, author: &str, request: &ReportRequest, job: &Job) -> Result<WrittenReport> {
+        let kind = OutputKind::new("report", request.version.as_deref().map_or(CURRENT, str::trim));
+        let target = self.claim_folder(&request.folder, CONTENTS, kind, request.overwrite, job).await?;
+        let (mut db, now) = self.settled_snapshot(job).await?;
+        let new_privacy = request.private.filter(|private| *private != now.is_private());
+        if new_privacy.is_some() {
+            NewBatch::new(BatchKind::Job, author).check()?;
+        }
+        let moment = VersionView::named(&mut db, &now, request.version.as_deref()).await?;
+        moment.verify(&mut db, job).await?;
+        let disclosure = Disclosure::of(request, &now)?;
+        let selection = Selection::whole(self, &mut db, &now, moment, job).await?;
+        let Selection { moment, roots, scrubber, .. } = &selection;
+        let (catalog, version) = (&*moment.catalog, request.version.as_deref().map_or(CURRENT, str::trim));
+        let asked = ScoreRequest { version: request.version.clone(), ..ScoreRequest::default() };
+        let (mut scores, intervals) =
+            (scores_in(&mut db, &now, &asked).await?, intervals_in(&mut db, &now, &asked).await?);
+        for board in &mut scores.boards {
+            board.runs.retain(|score| selection.shown_runs().any(|run| run.name == score.run_name));
+            board.runs.iter_mut().for_each(|score| disclosure.count_tags(catalog.scheme(), &mut score.top_error_tags));
+        }
+        if scores.boards.iter().all(|board| board.runs.is_empty()) {
+            return Err(input_error!(
+                "there is no run to report on. Add one first.",
+                "没有可报告的运行，请先添加运行。"
+            ));
+        }
+        drop_partial_opinions(&mut scores.boards);
+        let audits: Vec<BoardAudit> = if version == CURRENT { audits_in(&mut db, &now).await? } else { Vec::new() };
+        let setting = Setting {
+            words: Wording { scheme: catalog.scheme(), is_chinese: matches!(request.language, Language::Zh) },
+            dataset: moment.frozen.as_ref().map_or_else(|| self.name(), |frozen| frozen.version.dataset_id.clone()),
+            version: version.to_owned(),
+            time: format!("{:.0}", jiff::Timestamp::now()),
+            disclosure,
+            scrubber,
+            conflicts: scores.conflicts,
+            conflict_warning: scores.conflict_warning.clone(),
+            breakdown: match catalog.scheme().is_for_documents() {
+                true => Some(breakdown_in(&mut db, &now, &asked).await?),
+                false => None,
+            },
+        };
+        let mut boards: Vec<Vec<Entry>> = Vec::new();
+        for (board, intervals) in scores.boards.iter().zip(&intervals).filter(|(board, _)| !board.runs.is_empty()) {
+            let audited =
+                audits.iter().filter(|audit| Some(&audit.judge) == board.judge.as_ref()).flat_map(|audit| &audit.runs);
+            let entries = board.runs.iter().map(|score| Entry {
+                board,
+                score,
+                interval: intervals.get(&score.run_name).copied(),
+                audit: audited.clone().find(|audit| audit.run == score.run_name && !audit.drawn.is_empty()),
+            });
+            boards.push(entries.collect());
+        }
+
+        let (mut paths, mut runs) = (Paths::default(), Vec::new());
+        for entry in boards.iter().flatten() {
+            let run = catalog.run_named(&entry.score.run_name)?;
+            if runs.iter().all(|(other, _): &(Entry, _)| other.score.run_name != run.name)
+                && !entry.score.second_opinion
+            {
+                let folder = paths.claim(&format!("{RUNS}/{}", safe_name(entry.name())), "/");
+                runs.push((*entry, RunFiles::new(catalog, run, folder, &setting)));
+            }
+        }
+        let (staging, mut package) = target.staging()?;
+        let makers = Vec::from_iter(runs.iter().map(|(_, files)| files.maker));
+        let prepare = |chosen: &[Chosen]| {
+            let mut place = |Chosen { sample, .. }: &Chosen| {
+                (sample.status != Status::Rejected).then(|| paths.image(&sample.image.path, None).0)
+            };
+            let placed: Vec<_> = chosen.iter().map(|chosen| (chosen, place(chosen))).collect();
+            in_parallel(&placed, |(chosen, image)| {
+                let lines = image.iter().flat_map(|image| makers.iter().map(|run| run.lines(image, chosen)));
+                Ok(lines.collect())
+            })
+        };
+        let write = |_, lines: Vec<RunLines>| {
+            runs.iter_mut().zip(lines).try_for_each(|((_, files), lines)| files.add(&mut package, lines))
+        };
+        selection.each(&mut db, localised!("Writing reports", "正在生成报告"), prepare, write).await?;
+        let shown = disclosure.shown_cases(&Vec::from_iter(runs.iter().map(|(_, files)| files)));
+        let staged = block_in_place(|| {
+            for (entry, files) in &runs {
+                write_pages(
+                    &mut package,
+                    &files.folder,
+                    "report",
+                    &run_page::page(&setting, entry, files, &shown, roots),
+                )?;
+                package.write(&format!("{}summary.json", files.folder), pretty(&entry.summary(&setting)))?;
+            }
+            let links = runs.iter().map(|(entry, files)| (entry.name().to_owned(), format!("{}report", files.folder)));
+            let page = board_page::page(&setting, &boards, scores.shape_warning.as_ref(), links.collect());
+            write_pages(&mut package, "", "leaderboard", &page)?;
+            package.write("leaderboard.csv", board_page::table_file(&setting, &boards))?;
+            target.prepare(staging, package)
+        })?;
+        drop(db);
+        if let Some(private) = new_privacy {
+            // Written once only renames are left, so that a report that fails changes nothing.
+            let plan = |catalog: &Catalog| Ok(Vec::from_iter(catalog.set_private(private)));
+            self.write_catalog(NewBatch::new(BatchKind::Job, author), &Job::default(), plan).await?;
+        }
+        block_in_place(|| staged.publish())?;
+        let page = target.folder.join("leaderboard.html").display().to_string();
+        Ok(WrittenReport { page, runs: runs.len(), private: disclosure == Disclosure::Figures })
+    }
+}

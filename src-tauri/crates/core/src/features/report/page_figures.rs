@@ -1,0 +1,77 @@
+//! What a report says of document pages.
+
+use super::board_page::rank;
+use super::document::Block;
+use super::wording::{Wording, decimals};
+use super::{Entry, Setting};
+use crate::base::message::localised;
+use crate::features::scores::BreakdownRow;
+use crate::model::page_figures::PageFigures;
+
+/// The names of the figures in JSON and CSV.
+pub(super) const KEYS: [&str; 9] = [
+    "overall",
+    "text_edit",
+    "formula_cdm",
+    "formula_edit",
+    "table_teds",
+    "table_teds_s",
+    "table_edit",
+    "read_order_edit",
+    "layout_iou",
+];
+
+fn headings(words: &Wording) -> Vec<String> {
+    words.headings(
+        ">Overall|>Text edit|>CDM (approx.)|>TEDS|>TEDS-S|>Order edit|>Layout IoU",
+        ">总分|>文本编辑距离|>CDM（近似）|>TEDS|>TEDS-S|>顺序编辑距离|>版面 IoU",
+    )
+}
+
+fn cells(it: &PageFigures) -> [String; 7] {
+    let figures = [
+        (it.score, 2),
+        (it.text_edit, 4),
+        (it.formula_cdm, 2),
+        (it.table_teds, 2),
+        (it.table_teds_s, 2),
+        (it.read_order_edit, 4),
+        (it.layout_iou, 2),
+    ];
+    figures.map(|(value, places)| decimals(value, places))
+}
+
+pub(super) fn ranking(words: &Wording, entries: &[Entry]) -> [Block; 2] {
+    let row = |entry: &Entry| {
+        let pages = entry.score.pages.as_ref()?;
+        let start = [rank(entry), entry.name().into()].into_iter();
+        Some(start.chain(cells(&pages.figures)).chain([pages.missing.to_string()]).collect())
+    };
+    let headings = [words.headings(">Rank|Run", ">名次|运行"), headings(words), words.headings(">Missing", ">缺失")];
+    let samples = entries[0].board.samples;
+    let note = localised!(
+        "Of {samples} samples. A missing prediction is scored as an empty one. Where there are no texts, tables or formulas, Overall is the mean of the rest.",
+        "共 {samples} 个样本。缺失的预测按空白计分。若没有文本、表格或公式中的某一类，总分取其余各项的平均。"
+    );
+    [Block::Table(headings.concat(), entries.iter().filter_map(row).collect()), Block::Text(words.of(&note))]
+}
+
+pub(super) fn breakdown(Setting { words, breakdown, scrubber, .. }: &Setting, entries: &[Entry]) -> Vec<Block> {
+    let table = |(title, rows): (String, &Vec<BreakdownRow>)| {
+        let line = |(row, entry): (&BreakdownRow, &Entry)| {
+            let value = scrubber.attribute(&row.attribute, &row.value)?;
+            let start = [format!("{}: {value}", row.attribute), row.count.to_string(), entry.name().into()];
+            Some(start.into_iter().chain(cells(row.runs.get(&entry.score.run_name)?)).collect())
+        };
+        let lines = rows.iter().flat_map(|row| entries.iter().map(move |entry| (row, entry))).filter_map(line);
+        let headings = [words.headings("Attribute|>Count|Run", "属性|>数量|运行"), headings(words)].concat();
+        [Block::Heading(3, title), Block::Table(headings, lines.collect())]
+    };
+    let parts = breakdown.iter().flat_map(|it| {
+        [
+            (words.say("By page attribute", "按页面属性"), &it.pages),
+            (words.say("By block attribute", "按区块属性"), &it.blocks),
+        ]
+    });
+    parts.filter(|(_, rows)| !rows.is_empty()).flat_map(table).collect()
+}

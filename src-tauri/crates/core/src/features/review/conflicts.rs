@@ -1,0 +1,52 @@
+//! Conflicts as people read them.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Change;
+use super::history::{change, title};
+use crate::base::message::{Localised, localised};
+use crate::model::log::{Dispute, Edit, Field, Log};
+use crate::model::{Catalog, Verdict};
+
+/// Values of one field that disagree. The first is in use, and restoring any of them settles it.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Conflict {
+    pub run: Option<String>,
+    pub region: Option<String>,
+    pub field: String,
+    pub title: Localised,
+    /// A verdict's marks are followed by its tags.
+    pub options: Vec<Change>,
+    /// What they were all changed from. None if the field had no value.
+    pub ancestor: Option<Change>,
+    /// A text with every side's changes, if those do not overlap.
+    pub merged: Option<String>,
+}
+
+pub(super) fn conflicts(catalog: &Catalog, log: &Log) -> Vec<Conflict> {
+    let conflict = |dispute: Dispute| {
+        let shown = |edit: &Edit| {
+            let mut shown = change(catalog, dispute.slot, dispute.trail, edit, edit);
+            if let (Field::Verdict(_), Some(marks)) = (&dispute.slot.field, shown.after.as_array_mut()) {
+                marks.extend(edit.read::<Verdict>().into_iter().flat_map(|verdict| verdict.tags).map(Into::into));
+            }
+            shown
+        };
+        let options: Vec<Change> = dispute.sides.iter().copied().map(shown).collect();
+        let Change { run, region, field, title, .. } = options[0].clone();
+        let (ancestor, merged) = (dispute.ancestor().map(shown), dispute.merged());
+        Conflict { run, region, field, title, options, ancestor, merged }
+    };
+    log.disputes(catalog).map(conflict).collect()
+}
+
+/// The first field in conflict, and who gave its sides.
+pub(super) fn reason(catalog: &Catalog, log: &Log) -> Option<Localised> {
+    let dispute = log.disputes(catalog).next()?;
+    let (Localised { en, zh }, more) = (title(catalog, &dispute.slot.field), log.disputes(catalog).count() - 1);
+    let authors: Vec<&str> = dispute.sides.iter().map(|side| &*side.batch.author).collect();
+    let (against, beside, more) =
+        (authors.join(" against "), authors.join(" 与 "), if more > 0 { format!(" +{more}") } else { String::new() });
+    Some(localised!("{en}{more}: {against}", "{zh}{more}：{beside}"))
+}

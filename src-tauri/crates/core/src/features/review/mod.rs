@@ -1,0 +1,17 @@
+//! Reading samples: queues, table rows, one sample in full, and the workspace at a glance.
+
+mod conflicts;
+mod history;
+mod list;
+mod open_queue;
+mod overview;
+mod sample_view;
+
+pub use conflicts::Conflict;
+pub use history::Change;
+pub(crate) use history::{counting_value, shown_value, title};
+pub(crate) use list::filtered_ids;
+pub use list::{FirstPage, Listed, Place, Query, Queue, Row, SortBy};
+pub use open_queue::{OpenQueue, QueueEntry, QueueEvent, QueuePage};
+pub use overview::{Attribute, Counts, Overview, RunInfo, RunJudge};
+pub use sample_view::{OverrideView, RunResult, SampleView, VerdictView};

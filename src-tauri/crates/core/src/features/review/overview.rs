@@ -1,0 +1,115 @@
+//! The workspace at a glance.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Conflict;
+use crate::base::error::Result;
+use crate::features::scores::whole_sheet;
+use crate::model::scheme::Scheme;
+use crate::model::{Judge, RULES_MODEL, Run, Status};
+use crate::store::{MissingBatches, State, Workspace, lagging};
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Overview {
+    pub path: String,
+    pub name: String,
+    pub scheme: Scheme,
+    pub runs: Vec<RunInfo>,
+    pub counts: Counts,
+    /// In the scheme and the runs. `counts` has those of samples.
+    pub conflicts: Vec<Conflict>,
+    /// How many samples' scores are still catching up with a large change.
+    pub updating: usize,
+    /// This copy lacks part of the set or of its history, as a share does.
+    pub partial_copy: bool,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RunInfo {
+    pub name: String,
+    pub prompt_group: String,
+    pub diagnostic: bool,
+    pub hidden: bool,
+    pub judges: Vec<RunJudge>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RunJudge {
+    /// Names the judge within its run.
+    pub key: String,
+    pub judge: Judge,
+    pub built_in: bool,
+    pub primary: bool,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Counts {
+    pub total: i64,
+    pub unreviewed: i64,
+    pub approved: i64,
+    pub rework: i64,
+    pub rejected: i64,
+    pub unlabelled: i64,
+    pub conflicts: i64,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Attribute {
+    pub name: String,
+    pub values: Vec<String>,
+}
+
+impl Workspace {
+    pub async fn overview(&self) -> Result<Overview> {
+        let (mut db, catalog) = self.snapshot().await?;
+        let states = whole_sheet(&mut db, &catalog).await?.states;
+        let count = |state| states.get(&state).copied().unwrap_or(0);
+        let [unreviewed, approved, rework, rejected] =
+            [Status::Unreviewed, Status::Approved, Status::Rework, Status::Rejected]
+                .map(|status| count(State::Is(status)));
+        let (total, unlabelled, conflicts) =
+            (unreviewed + approved + rework + rejected, count(State::Unlabelled), count(State::Conflicted));
+        Ok(Overview {
+            path: self.path().display().to_string(),
+            name: self.name(),
+            scheme: catalog.scheme().clone(),
+            runs: catalog.runs.iter().map(run_info).collect(),
+            counts: Counts { total, unreviewed, approved, rework, rejected, unlabelled, conflicts },
+            conflicts: super::conflicts::conflicts(&catalog, &catalog.log),
+            updating: lagging(&mut db).await?,
+            partial_copy: MissingBatches::read(&mut db).await?.is_anything(),
+        })
+    }
+
+    /// Each attribute with the values that samples have.
+    pub async fn attributes(&self) -> Result<Vec<Attribute>> {
+        let pairs: Vec<(String, String)> = sqlx::query_as(
+            "SELECT DISTINCT a.key, v.value FROM (SELECT DISTINCT attributes FROM sample), json_each(attributes) a, json_each(a.value) v
+             ORDER BY 1, 2 COLLATE natural_order",
+        )
+        .fetch_all(&mut *self.begin_read().await?)
+        .await?;
+        let attribute = |pairs: &[(String, String)]| Attribute {
+            name: pairs[0].0.clone(),
+            values: pairs.iter().map(|(_, value)| value.clone()).collect(),
+        };
+        Ok(pairs.chunk_by(|a, b| a.0 == b.0).map(attribute).collect())
+    }
+}
+
+fn run_info(run: &Run) -> RunInfo {
+    let judge = |(key, judge): (&String, &Judge)| RunJudge {
+        key: key.clone(),
+        judge: judge.clone(),
+        built_in: key == RULES_MODEL,
+        primary: run.primary.as_ref() == Some(key),
+    };
+    RunInfo {
+        name: run.name.clone(),
+        prompt_group: run.prompt_group.clone(),
+        diagnostic: run.diagnostic,
+        hidden: run.hidden,
+        judges: run.judges.iter().map(judge).collect(),
+    }
+}

@@ -1,0 +1,86 @@
+//! The leaderboard, read from the tallies.
+
+mod board;
+mod captured;
+mod coverage;
+mod pages;
+mod reading;
+mod reference;
+mod sampling;
+mod source;
+mod terms;
+mod types;
+
+use std::sync::Arc;
+
+pub use captured::{CaptureComparison, CaptureDrop};
+pub use coverage::Coverage;
+use errata_metrics::tally::Sum;
+pub(crate) use pages::breakdown_in;
+pub use pages::{BreakdownRow, PageBreakdown, PageScores};
+pub(crate) use reference::run_summary;
+pub(crate) use sampling::intervals_in;
+pub use sampling::{CompareRequest, HeadToHead, SampleGap};
+use source::Source;
+pub(crate) use source::{ParsedSheets, Tallies};
+use sqlx::SqliteConnection;
+pub(crate) use terms::Weights;
+pub use types::*;
+
+use crate::base::error::Result;
+use crate::base::message::localised;
+use crate::model::Catalog;
+use crate::store::{Sheet, State, Workspace};
+
+impl Workspace {
+    /// Costs the same at any size, unless it is by an attribute or over common samples: those read every sample's share.
+    pub async fn scores(&self, request: &ScoreRequest) -> Result<Scores> {
+        let (mut db, catalog) = self.snapshot().await?;
+        scores_in(&mut db, &catalog, request).await
+    }
+
+    /// The same boards from the log alone, with no stored tally. For checking the live ones against.
+    pub async fn recomputed_scores(&self, original: bool) -> Result<Scores> {
+        let (mut db, catalog) = self.snapshot().await?;
+        let source = Source::new(&mut db, &catalog, &ScoreRequest { original, ..ScoreRequest::default() }).await?;
+        boards(&mut db, &Source { from_the_log: true, ..source }).await
+    }
+}
+
+pub(crate) async fn scores_in(
+    db: &mut SqliteConnection,
+    catalog: &Arc<Catalog>,
+    request: &ScoreRequest,
+) -> Result<Scores> {
+    let source = Source::new(db, catalog, request).await?;
+    boards(db, &source).await
+}
+
+async fn boards(db: &mut SqliteConnection, source: &Source) -> Result<Scores> {
+    let (catalog, request) = (&source.moment.catalog, &source.request);
+    let (everything, mut boards) = (source.views(db, &[]).await?, Vec::new());
+    for line_up in board::line_ups(catalog, request) {
+        let common_to = source.common_to(&line_up);
+        let common = if common_to.is_empty() { None } else { Some(source.views(db, &common_to).await?) };
+        boards.push(board::score(catalog, &line_up, common.as_ref().unwrap_or(&everything), request));
+    }
+    let scores = board::with_warnings(catalog, boards, &everything.shown);
+    Ok(if request.original { scores } else { with_conflicts(scores, catalog, &everything.shown) })
+}
+
+fn with_conflicts(scores: Scores, catalog: &Catalog, tallies: &Tallies) -> Scores {
+    let samples: i64 = tallies.cells.values().filter_map(|sheet| sheet.states.get(&State::Conflicted)).sum();
+    let conflicts = samples as usize + catalog.log.disputes(catalog).count();
+    let warning = localised!(
+        "Conflicts are open ({conflicts}), so these scores may change. Until each is settled, a person's value counts before a file's, and otherwise the edit with the lower id, the same in every copy.",
+        "还有 {conflicts} 个冲突未解决，得分可能变化。解决之前，人工修改的值优先于文件中的值，其余情况取编辑 id 较小者，各副本的选择一致。"
+    );
+    Scores { conflicts, conflict_warning: (conflicts > 0).then_some(warning), ..scores }
+}
+
+/// Every sample's tallies in one sheet.
+pub(crate) async fn whole_sheet(db: &mut SqliteConnection, catalog: &Catalog) -> Result<Sheet> {
+    let mut whole = Sheet::default();
+    Tallies::stored(db, catalog, false).await?.sheets().for_each(|sheet| whole.add(sheet, 1));
+    Ok(whole)
+}

@@ -1,0 +1,277 @@
+//! One run's figures, from its tallies.
+
+use std::collections::BTreeMap;
+
+use errata_metrics::bootstrap::Term;
+use errata_metrics::formula::{Charge, Part, TextMetric, round4, weighted_score};
+use errata_metrics::tally::{Count, Sum};
+
+use super::{Coverage, JudgedScore, Penalty, RunScore, Slice, Tallies, TextScore};
+use crate::base::message::{Localised, localised};
+use crate::model::Run;
+use crate::model::filter::{Filter, Flag};
+use crate::model::scheme::Scheme;
+use crate::store::Sheet;
+
+const COMMONEST_TAGS: usize = 30;
+
+/// One run under one judge (the empty key for none), in some tallies.
+pub(super) struct Reading<'a> {
+    scheme: &'a Scheme,
+    tallies: &'a Tallies,
+    run: &'a Run,
+    judge: &'a str,
+    metric: Option<TextMetric>,
+    whole: Part,
+    categories: BTreeMap<&'a str, Part>,
+    difficulties: BTreeMap<&'a str, Part>,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(
+        scheme: &'a Scheme,
+        tallies: &'a Tallies,
+        run: &'a Run,
+        judge: &'a str,
+        metric: Option<TextMetric>,
+    ) -> Self {
+        let (mut categories, mut difficulties) = <(BTreeMap<_, Part>, BTreeMap<_, Part>)>::default();
+        for ((category, difficulty), sheet) in &tallies.cells {
+            let category = categories.entry(category.as_str()).or_default();
+            category.set.add_counts(&sheet.set, 1);
+            sheet.tally(&run.id, judge).inspect(|tally| category.run.add_counts(tally, 1));
+            sheet.add_to(difficulties.entry(difficulty.as_str()).or_default(), &run.id, judge);
+        }
+        let mut whole = Part::default();
+        difficulties.values().for_each(|part| whole.add(part, 1));
+        Self { scheme, tallies, run, judge, metric, whole, categories, difficulties }
+    }
+
+    fn part<'s>(&self, judge: &str, sheets: impl IntoIterator<Item = &'s Sheet>) -> Part {
+        let mut part = Part::default();
+        sheets.into_iter().for_each(|sheet| sheet.add_to(&mut part, &self.run.id, judge));
+        part
+    }
+
+    pub fn whole(&self, judge: &str) -> Part {
+        if judge == self.judge { self.whole.clone() } else { self.part(judge, self.tallies.sheets()) }
+    }
+
+    /// With no tags, since no penalty is charged on a category.
+    pub fn category(&self, id: &str) -> Part {
+        self.categories.get(id).cloned().unwrap_or_default()
+    }
+
+    pub fn difficulty(&self, id: &str) -> Part {
+        self.difficulties.get(id).cloned().unwrap_or_default()
+    }
+
+    fn slice(&self, part: &Part) -> Slice {
+        let count = part.set[Count::Samples];
+        let Some(metric) = self.metric else {
+            let severe_rate_pct = round4(part.charged_rate(&Charge::Severe));
+            let unstable = severe_rate_pct > self.scheme.unstable_above_pct;
+            return Slice {
+                count,
+                scored: part.run[Count::Samples],
+                score: part.mean_score(),
+                board_score: part.mean_with_unjudged().map(round4),
+                severe_rate_pct,
+                unstable,
+            };
+        };
+        let score = (part.set[Count::Labelled] > 0).then(|| round4(part.text_metric(metric)));
+        Slice {
+            count,
+            scored: part.run[Count::Labelled],
+            score,
+            board_score: score,
+            severe_rate_pct: 0.0,
+            unstable: false,
+        }
+    }
+
+    pub fn run_score(&self) -> RunScore {
+        let (whole, text) = (self.whole(self.judge), self.whole(""));
+        let judged = self.metric.is_none().then(|| self.judged());
+        let primary = self.run.primary.as_deref().unwrap_or_default();
+        let marks = if judged.is_some() { whole.clone() } else { self.whole(primary) };
+
+        let mut tags = marks.run.tags().clone();
+        if !primary.is_empty() && (judged.is_none() || self.judge == primary) {
+            tags.add(text.run.tags(), 1);
+        }
+        if judged.is_some() {
+            tags.add(&[(self.scheme.missing_tag.clone(), whole.missing())].into(), 1);
+        }
+        let mut top_error_tags: Vec<_> = tags.into_iter().collect();
+        top_error_tags.sort_by_key(|(_, count)| -count);
+        top_error_tags.truncate(COMMONEST_TAGS);
+
+        let [ned, cer, wer, exact] = [TextMetric::Ned, TextMetric::Cer, TextMetric::Wer, TextMetric::Exact]
+            .map(|metric| round4(text.text_metric(metric)));
+        let (categories, difficulties) = (self.scheme.categories.iter(), self.scheme.difficulties.iter());
+        let values = self.tallies.values.iter();
+        RunScore {
+            run_name: self.run.name.clone(),
+            judge_key: judged.is_some().then(|| self.judge.to_owned()),
+            second_opinion: judged.is_some() && self.judge != primary,
+            rank: None,
+            tied: false,
+            score: if judged.is_some() { self.board_score(self) } else { self.slice(&whole).score.unwrap_or_default() },
+            partial: false,
+            coverage: Coverage::of(self.tallies, self.run, self.judge),
+            note: None,
+            change: None,
+            stale_verdicts: marks.run[Count::Stale],
+            overridden_verdicts: marks.run[Count::Overridden],
+            judged,
+            pages: None,
+            text: TextScore {
+                labelled: text.set[Count::Labelled],
+                predicted: text.run[Count::Labelled],
+                ned,
+                cer,
+                wer,
+                exact,
+            },
+            category_scores: categories.map(|each| (each.id.clone(), self.slice(&self.category(&each.id)))).collect(),
+            difficulty_scores: difficulties
+                .map(|each| (each.id.clone(), self.slice(&self.difficulty(&each.id))))
+                .collect(),
+            attribute_scores: values
+                .map(|(value, sheet)| (value.clone(), self.slice(&self.part(self.judge, [sheet]))))
+                .collect(),
+            top_error_tags,
+        }
+    }
+
+    fn category_scores(&self) -> Vec<(f64, Option<f64>)> {
+        self.scheme.categories.iter().map(|each| (each.weight, self.category(&each.id).mean_score())).collect()
+    }
+
+    /// The weighted score and the raw one, not yet rounded, with `mean` as the score of some samples. The categories
+    /// and difficulties that `set` has and these tallies lack are left out.
+    fn weighted_and_raw(&self, set: &Self, mean: impl Fn(&Part) -> Option<f64>) -> (f64, f64) {
+        let counts = |own: &Part, all: Part| own.set[Count::Samples] > 0 || all.set[Count::Samples] == 0;
+        let categories = self.scheme.categories.iter().filter(|each| each.weight > 0.0).filter_map(|each| {
+            let own = self.category(&each.id);
+            counts(&own, set.category(&each.id)).then(|| (each.weight, mean(&own)))
+        });
+        let categories: Vec<_> = categories.collect();
+        let weighted =
+            if categories.is_empty() { mean(&self.whole).unwrap_or_default() } else { weighted_score(&categories) };
+        let penalties = self.scheme.difficulties.iter().filter_map(|each| {
+            let (rule, own) = (each.penalty.as_ref()?, self.difficulty(&each.id));
+            counts(&own, set.difficulty(&each.id)).then(|| own.penalty(&rule.on, rule.points))
+        });
+        (weighted, penalties.fold(weighted, |raw, penalty| raw - penalty))
+    }
+
+    fn reliability_penalty(&self) -> f64 {
+        self.scheme.reliability.iter().map(|term| self.whole.penalty(&term.on, term.points)).sum()
+    }
+
+    /// What a judged board ranks by, before the cap and the clamp. The benchmark's final score leaves a missing verdict out
+    /// of the means, so a run would gain by dropping its worst answers. Here a missing verdict is the worst that there is.
+    pub fn board_total(&self, set: &Self) -> Term {
+        let surcharge = missing_surcharge(self.scheme) * self.whole.rate(self.whole.unjudged()) / 100.0;
+        let (_, raw) = self.weighted_and_raw(set, |part| part.mean_with_unjudged().map(round4));
+        Term { points: raw, penalty: self.reliability_penalty() + surcharge }
+    }
+
+    /// It equals the final score where no verdict is missing. `set` is these tallies, or those that they are part of.
+    pub fn board_score(&self, set: &Self) -> f64 {
+        round4(capped(self.scheme, self.board_total(set)))
+    }
+
+    fn judged(&self) -> JudgedScore {
+        let (scheme, whole, categories) = (self.scheme, self.whole(self.judge), self.category_scores());
+        let difficulties: Vec<Part> = scheme.difficulties.iter().map(|each| self.difficulty(&each.id)).collect();
+        let (mean, (weighted, raw)) =
+            (whole.mean_score().unwrap_or_default(), self.weighted_and_raw(self, Part::mean_score));
+
+        let (mut slice_penalties, mut named) = (Vec::new(), super::reference::NamedFigures::default());
+        for (difficulty, part) in scheme.difficulties.iter().zip(&difficulties) {
+            let Some(rule) = &difficulty.penalty else { continue };
+            let key = named.add_slice_penalty(&difficulty.id, part, rule);
+            let mut penalty = penalty(key, slice_penalty_name(&difficulty.name, &rule.on), part, &rule.on, rule.points);
+            penalty.filter.difficulties.push(difficulty.id.clone());
+            slice_penalties.push(penalty);
+        }
+        let terms = scheme.reliability.iter();
+        let reliability = self.reliability_penalty().min(scheme.reliability_cap);
+        let reliability_terms: Vec<_> =
+            terms.map(|term| penalty(term.id.clone(), term.name.clone(), &whole, &term.on, term.points)).collect();
+        let severe = whole.charged_rate(&Charge::Severe);
+        JudgedScore {
+            scored_records: whole.run[Count::Samples],
+            missing_records: whole.missing(),
+            final_score_v5: round4((raw - reliability).clamp(0.0, 100.0)),
+            raw_score_v5: round4(raw),
+            category_weighted_score_v5: round4(weighted),
+            global_sample_mean_score_v5: mean,
+            reliability_penalty_v5: round4(reliability),
+            severe_rate_pct: round4(severe),
+            direct_usable_rate_pct: round4(whole.rate(whole.run[Count::Usable])),
+            completion_rate_pct: round4(whole.rate(whole.run[Count::Complete])),
+            safety_score_pct: round4(100.0 - severe),
+            avg_ned: round4(whole.mean(Count::Ned)),
+            weakest_category: weakest(
+                scheme.categories.iter().map(|each| &each.id).zip(categories.iter().map(|(_, score)| *score)),
+            ),
+            weakest_difficulty: weakest(
+                scheme.difficulties.iter().map(|each| &each.id).zip(difficulties.iter().map(Part::mean_score)),
+            ),
+            named_figures: named.finish(&reliability_terms),
+            slice_penalties,
+            reliability_terms,
+        }
+    }
+}
+
+/// A judged total with its penalty capped, from 0 to 100.
+pub(super) fn capped(scheme: &Scheme, total: Term) -> f64 {
+    (total.points - total.penalty.min(scheme.reliability_cap)).clamp(0.0, 100.0)
+}
+
+/// The points by which a verdict with every penalised tag would cost more than a missing one.
+pub(super) fn missing_surcharge(scheme: &Scheme) -> f64 {
+    let excess = scheme.reliability.iter().map(|term| match &term.on {
+        Charge::Tags(tags) => term.points * tags.len() as f64,
+        Charge::Missing => -term.points,
+        Charge::Severe | Charge::Unusable => 0.0,
+    });
+    excess.sum::<f64>().max(0.0)
+}
+
+/// One with no score comes first, and a tie goes to the earlier.
+fn weakest<'a>(scores: impl Iterator<Item = (&'a String, Option<f64>)>) -> Option<String> {
+    scores.min_by(|(_, a), (_, b)| a.unwrap_or(-1.0).total_cmp(&b.unwrap_or(-1.0))).map(|(id, _)| id.clone())
+}
+
+fn penalty(key: String, name: Localised, part: &Part, charge: &Charge, points: f64) -> Penalty {
+    let flagged = |flag| Filter { flags: vec![flag], ..Filter::default() };
+    let filter = match charge {
+        Charge::Severe => flagged(Flag::Severe),
+        Charge::Missing => flagged(Flag::Missing),
+        Charge::Unusable => flagged(Flag::Unusable),
+        Charge::Tags(tags) => Filter { tags: tags.clone(), ..Filter::default() },
+    };
+    Penalty {
+        key,
+        name,
+        rate_pct: round4(part.charged_rate(charge)),
+        points: round4(part.penalty(charge, points)),
+        filter,
+    }
+}
+
+fn slice_penalty_name(Localised { en, zh }: &Localised, charge: &Charge) -> Localised {
+    match charge {
+        Charge::Severe => localised!("{en} samples that are severe", "{zh}样本中的严重错误"),
+        Charge::Missing => localised!("{en} samples with no verdict", "{zh}样本缺失评审"),
+        Charge::Unusable => localised!("{en} samples not directly usable", "{zh}样本不可直接使用"),
+        Charge::Tags(_) => localised!("{en} samples with certain tags", "{zh}样本带有特定标签"),
+    }
+}

@@ -1,0 +1,147 @@
+//! A score as a sum over samples. Intervals, the corrected score and the ranking of doubtful verdicts all rest on this.
+
+use std::collections::HashMap;
+
+use errata_metrics::bootstrap::Term;
+use errata_metrics::formula::{Charge, Part, TextMetric};
+use errata_metrics::tally::{Count, Tally, from_fixed, to_fixed};
+
+use super::reading::{Reading, capped, missing_surcharge};
+use super::{Coverage, Tallies};
+use crate::model::Run;
+use crate::model::scheme::Scheme;
+use crate::store::Cell;
+
+/// What a verdict's score loses in a serious disagreement, in which it also turns severe and unusable.
+const SERIOUS_POINTS: f64 = 25.0;
+
+/// What each sample weighs in one run's score under one judge.
+pub(crate) struct Weights<'a> {
+    scheme: &'a Scheme,
+    run: &'a Run,
+    judge: &'a str,
+    metric: Option<TextMetric>,
+    whole: Part,
+    /// Each with its share of the weighted score.
+    categories: HashMap<&'a str, (f64, Part)>,
+    /// Those that have a penalty: what it is charged on, and its points.
+    difficulties: HashMap<&'a str, (&'a Charge, f64, Part)>,
+    /// Before the cap and the clamp.
+    pub total: Term,
+    /// The run has answered too few samples to be ranked.
+    pub partial: bool,
+}
+
+impl<'a> Weights<'a> {
+    /// `metric` is for a board without a judge, whose key is empty.
+    pub fn new(
+        scheme: &'a Scheme,
+        tallies: &Tallies,
+        run: &'a Run,
+        judge: &'a str,
+        metric: Option<TextMetric>,
+    ) -> Self {
+        let reading = Reading::new(scheme, tallies, run, judge, metric);
+        let (whole, all) = (reading.whole(judge), scheme.categories.iter().map(|each| each.weight).sum::<f64>());
+        let categories =
+            scheme.categories.iter().map(|each| (&*each.id, (each.weight / all, reading.category(&each.id))));
+        let difficulties = scheme.difficulties.iter().filter_map(|each| {
+            each.penalty.as_ref().map(|rule| (&*each.id, (&rule.on, rule.points, reading.difficulty(&each.id))))
+        });
+        let total = match metric {
+            Some(metric) => Term { points: whole.text_metric(metric), penalty: 0.0 },
+            None => reading.board_total(&reading),
+        };
+        let (categories, difficulties) = (categories.collect(), difficulties.collect());
+        let partial = Coverage::of(tallies, run, judge).is_partial();
+        Self { scheme, run, judge, metric, whole, categories, difficulties, total, partial }
+    }
+
+    pub fn is_ranked(&self) -> bool {
+        !self.partial && !self.run.diagnostic
+    }
+
+    /// The score over the whole set for this total.
+    pub fn score(&self, total: Term) -> f64 {
+        match self.metric {
+            Some(_) => total.points.max(0.0),
+            None => capped(self.scheme, total),
+        }
+    }
+
+    /// This run's part of one sample's share.
+    pub fn part(&self, cell: &Cell) -> Part {
+        cell.sheet.part(&self.run.id, self.judge)
+    }
+
+    /// The samples that this one's score is averaged with, and what their mean weighs.
+    fn averaged_with(&self, cell: &Cell) -> Option<(f64, &Part)> {
+        match self.scheme.weighs_categories() {
+            true => self.categories.get(&*cell.category).map(|(weight, part)| (*weight, part)),
+            false => Some((1.0, &self.whole)),
+        }
+    }
+
+    /// `charged` gives the percentage that one sample of a group is charged.
+    fn penalties(&self, cell: &Cell, charged: impl Fn(&Part, &Charge) -> f64) -> Term {
+        let cost = |group: &Part, on: &Charge, points: f64| {
+            points * charged(group, on) / 100.0 / group.set[Count::Samples].max(1) as f64
+        };
+        Term {
+            points: -self.difficulties.get(&*cell.difficulty).map_or(0.0, |(on, points, part)| cost(part, on, *points)),
+            penalty: self.scheme.reliability.iter().map(|term| cost(&self.whole, &term.on, term.points)).sum(),
+        }
+    }
+
+    /// What so many missing verdicts cost on top of the scheme's own penalties.
+    fn surcharge(&self, unjudged: f64) -> f64 {
+        missing_surcharge(self.scheme) * unjudged / self.whole.set[Count::Samples].max(1) as f64
+    }
+
+    /// These add up to the total, but for what the set's shape alone costs. A missing verdict scores 0.
+    pub fn share(&self, cell: &Cell, sample: &Part) -> Term {
+        if let Some(metric) = self.metric {
+            return Term {
+                points: sample.text_fraction(metric).0 / self.whole.text_fraction(metric).1.max(1.0),
+                penalty: 0.0,
+            };
+        }
+        let points = self.averaged_with(cell).map_or(0.0, |(weight, group)| {
+            weight * from_fixed(sample.run[Count::Score]) / group.set[Count::Judgeable].max(1) as f64
+        });
+        Term { points, penalty: self.surcharge(sample.unjudged() as f64) }
+            + self.penalties(cell, |_, on| sample.charged_rate(on))
+    }
+
+    /// How far this sample pulls the total from where the like of it would leave it. These add up to zero.
+    pub fn pull(&self, cell: &Cell, sample: &Part) -> Term {
+        if let Some(metric) = self.metric {
+            let ((value, size), all) = (sample.text_fraction(metric), self.whole.text_fraction(metric).1);
+            return Term { points: (value - self.total.points * size) / all.max(1.0), penalty: 0.0 };
+        }
+        let points =
+            self.averaged_with(cell).zip(sample.mean_with_unjudged()).map_or(0.0, |((weight, group), score)| {
+                weight * (score - group.mean_with_unjudged().unwrap_or_default())
+                    / group.set[Count::Judgeable].max(1) as f64
+            });
+        let unjudged = sample.unjudged() as f64 - self.whole.rate(self.whole.unjudged()) / 100.0;
+        Term { points, penalty: self.surcharge(unjudged) }
+            + self.penalties(cell, |group, on| sample.charged_rate(on) - group.charged_rate(on))
+    }
+
+    /// Exactly what the total gains when one verdict takes the place of another.
+    pub fn change(&self, cell: &Cell, from: Tally, to: Tally) -> Term {
+        let mut set = Tally::default();
+        (set[Count::Samples], set[Count::Judgeable]) = (1, 1);
+        let [from, to] = [from, to].map(|run| self.pull(cell, &Part { set: set.clone(), run }));
+        to - from
+    }
+
+    /// What one serious disagreement over a verdict in this cell is worth.
+    pub fn swing(&self, cell: &Cell) -> f64 {
+        let [mut good, mut bad] = [Tally::default(), Tally::default()];
+        (good[Count::Samples], good[Count::Usable], good[Count::Score]) = (1, 1, to_fixed(SERIOUS_POINTS));
+        (bad[Count::Samples], bad[Count::Severe]) = (1, 1);
+        self.change(cell, bad, good).net()
+    }
+}

@@ -1,0 +1,219 @@
+//! Checking labels drawn at random. Fixing only what the runs dispute says nothing of the errors that they share.
+
+mod interval;
+mod since_draw;
+
+use std::collections::HashMap;
+
+use errata_metrics::formula::round4;
+use errata_metrics::interval::Estimate;
+use serde::{Deserialize, Serialize};
+use since_draw::{Answer, SinceDraw};
+use sqlx::SqliteConnection;
+use ts_rs::TS;
+
+use crate::base::error::{Result, input_error};
+use crate::base::hash::sha256;
+use crate::base::job::Job;
+use crate::base::message::{Localised, localised};
+use crate::features::review::filtered_ids;
+use crate::model::filter::{Filter, Flag};
+use crate::model::log::{BatchKind, Edit, Field, Log, NULL};
+use crate::model::{Catalog, Draw, Sample, Status};
+use crate::store::{NewBatch, Workspace, scan};
+
+#[derive(Clone, Copy, Debug, Deserialize, TS)]
+pub struct DrawRequest {
+    pub size: usize,
+    /// A fresh one is chosen unless it is given.
+    pub seed: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SpotCheck {
+    pub seed: u32,
+    /// The labelled samples that there were to draw from: those that no earlier spot check had checked.
+    pub population: usize,
+    pub drawn: Vec<String>,
+    /// Approved, sent back or rejected since the draw.
+    pub checked: usize,
+    /// Those of the checked whose label, as it was drawn, was not approved.
+    pub wrong: Vec<String>,
+    /// Those of the checked that come before the first one that waits. The estimates rest on these.
+    pub counted: usize,
+    pub counted_wrong: usize,
+    /// How many labels were changed, added or removed since the draw, other than by checking them.
+    pub changed: usize,
+    /// The share of the population that was wrong at the draw.
+    pub rate: Option<Estimate>,
+    /// How many labels that leaves wrong: among those not checked, and those sent back as they were.
+    pub still_wrong: Option<Estimate>,
+    /// What keeps an answer from counting or an estimate from being shown, and what to do about it.
+    pub advice: Option<Localised>,
+}
+
+/// The edit that first stored this draw. A redo stores it again.
+fn first_stored<'a>(catalog: &'a Catalog, draw: &Draw) -> &'a Edit {
+    let is_of_draw = |edit: &&Edit| edit.read::<Draw>().is_ok_and(|stored| stored.id == draw.id);
+    catalog.log.trail(&Field::SpotCheck.own()).0.iter().find(is_of_draw).expect("the draw was read from these edits")
+}
+
+/// In the order drawn, so that stopping early still leaves a random draw.
+pub(crate) async fn waiting(db: &mut SqliteConnection, catalog: &Catalog) -> Result<Vec<(String, Localised)>> {
+    let Some(draw) = &catalog.spot_check else { return Ok(Vec::new()) };
+    let answers = SinceDraw::read(db, draw, &first_stored(catalog, draw).batch).await?.answers(db).await?;
+    let waiting = answers.into_iter().filter(|(_, answer)| *answer == Answer::Waiting);
+    Ok(waiting.map(|(id, _)| (id, localised!("drawn at random", "随机抽取"))).collect())
+}
+
+/// The samples that any spot check but `except` has checked, and that are not to be reviewed again.
+async fn checked_so_far(
+    db: &mut SqliteConnection,
+    catalog: &Catalog,
+    except: Option<&Draw>,
+) -> Result<HashMap<String, Status>> {
+    let mut checked = HashMap::new();
+    for edit in catalog.log.trail(&Field::SpotCheck.own()).0 {
+        let Some(draw) = edit.read::<Option<Draw>>()? else { continue };
+        if except.is_some_and(|except| except.id == draw.id) {
+            continue;
+        }
+        let status = |log: &Log| {
+            if !log.is_sample() || log.trail(&Field::Checked(draw.id.clone()).own()).value() == NULL {
+                return Ok(None);
+            }
+            Ok(Sample::current(log)?.status.stored().map(|status| (log.sample.clone(), status)))
+        };
+        checked.extend(scan(db, &Vec::from_iter(draw.labels.keys().cloned()), &Job::default(), status).await?);
+    }
+    Ok(checked)
+}
+
+/// Whether the draw was made from checked labels too, with the seed that had drawn them. Earlier releases did
+/// that by default, and so drew the very labels that had been corrected.
+async fn repeats_an_earlier_draw(db: &mut SqliteConnection, catalog: &Catalog, draw: &Draw) -> Result<bool> {
+    let has_its_seed =
+        |edit: &Edit| edit.read::<Draw>().is_ok_and(|other| other.id != draw.id && other.seed == draw.seed);
+    if draw.sent_back_before.is_some() || !catalog.log.trail(&Field::SpotCheck.own()).0.iter().any(has_its_seed) {
+        return Ok(false);
+    }
+    Ok(checked_so_far(db, catalog, Some(draw)).await?.keys().any(|id| draw.labels.contains_key(id)))
+}
+
+impl SpotCheck {
+    fn new(draw: &Draw, mut answers: Vec<(String, Answer)>, changed_outside: usize) -> Self {
+        answers.retain(|(_, answer)| *answer != Answer::Removed);
+        let count = |answers: &[(String, Answer)], wanted| answers.iter().filter(|(_, it)| *it == wanted).count();
+        // Labels that were decided out of turn may have been picked for looking wrong, or for being easy.
+        let in_order = answers.split(|(_, answer)| *answer == Answer::Waiting).next().unwrap_or_default();
+        let mut check = Self {
+            seed: draw.seed,
+            population: draw.population,
+            drawn: draw.labels.keys().cloned().collect(),
+            checked: answers.len() - count(&answers, Answer::Waiting),
+            wrong: answers.iter().filter(|(_, answer)| answer.is_wrong()).map(|(id, _)| id.clone()).collect(),
+            counted: in_order.len(),
+            counted_wrong: in_order.iter().filter(|(_, answer)| answer.is_wrong()).count(),
+            changed: changed_outside + count(&answers, Answer::RightThenReplaced) + draw.labels.len() - answers.len(),
+            rate: None,
+            still_wrong: None,
+            advice: None,
+        };
+        let Self { population, checked, counted, counted_wrong, changed, .. } = check;
+        if let Some((next, _)) = answers.get(counted).filter(|_| counted < checked) {
+            let early = checked - counted;
+            check.advice = Some(localised!(
+                "Answers count only in the order drawn, which leaves out {early} so far. Check `{next}` next.",
+                "回答只按抽取顺序计入，因此有 {early} 条尚未计入。请接着检查 `{next}`。"
+            ));
+        }
+        if counted == 0 {
+            return check;
+        }
+
+        // How many were wrong at the draw. The answers that do not count yet still bound it.
+        let [replaced, replaced_in_order] = [&answers[..], in_order].map(|some| count(some, Answer::Replaced));
+        let found = check.wrong.len();
+        let at_most = population - (checked - found);
+        let fewest = interval::fewest(counted_wrong - replaced_in_order, counted, population);
+        let at_draw = Estimate {
+            estimate: (population as f64 * counted_wrong as f64 / counted as f64).clamp(found as f64, at_most as f64),
+            low: fewest.clamp(found - replaced, at_most) as f64,
+            high: interval::most(counted_wrong, counted, population).clamp(found, at_most) as f64,
+        };
+        // Each label that changed outside the check may have become right or wrong, so it widens the interval by one.
+        // Once they outnumber the margin of error, the draw says too little about the set as it is.
+        let margin = (at_draw.high - interval::fewest(counted_wrong, counted, population) as f64) / 2.0;
+        let is_outdated = changed as f64 > margin.max(0.0);
+        if !is_outdated || replaced_in_order == 0 {
+            check.rate = Some(at_draw.map(|count| round4(count / population as f64)));
+        }
+        if is_outdated {
+            check.advice = Some(localised!(
+                "Too many labels ({changed}) have changed since the draw to say how many are still wrong. Draw a new spot check.",
+                "抽取之后变动的标注太多（{changed} 条），无法估计还有多少有误。请重新抽取。"
+            ));
+            return check;
+        }
+        let sent_back = (count(&answers, Answer::SentBack) + draw.sent_back_before.unwrap_or(0)) as f64;
+        let left = |wrong: f64| round4((wrong - found as f64).max(0.0) + sent_back);
+        check.still_wrong = Some(Estimate {
+            estimate: left(at_draw.estimate),
+            low: left(at_draw.low - changed as f64),
+            high: left(at_draw.high + changed as f64),
+        });
+        check
+    }
+}
+
+impl Workspace {
+    /// Draws from the labels that no spot check has checked yet, and replaces any earlier draw.
+    pub async fn draw_spot_check(&self, author: &str, DrawRequest { size, seed }: DrawRequest) -> Result<()> {
+        let (mut db, catalog) = self.settled_snapshot(&Job::default()).await?;
+        let mut ids =
+            filtered_ids(&mut db, &catalog, &Filter { flags: vec![Flag::Labelled], ..Filter::default() }).await?;
+        let checked = checked_so_far(&mut db, &catalog, None).await?;
+        ids.retain(|id| !checked.contains_key(id));
+        let population = ids.len();
+        if !(1..=population).contains(&size) {
+            return Err(input_error!(
+                "cannot draw {size} from the {population} labels that no spot check has checked. Ask for at least 1, and no more than there are.",
+                "无法从尚未抽查的 {population} 条标注中抽取 {size} 条。数量至少为 1，且不能超过剩余数量。"
+            ));
+        }
+        let id = uuid::Uuid::new_v4();
+        // The first bits of such an id are random.
+        let seed = seed.unwrap_or(id.as_fields().0);
+        ids.sort_by_cached_key(|id| sha256(format!("{seed}:{id}")));
+        let hash = |log: &Log| Ok(Sample::current(log)?.label.map(|label| (log.sample.clone(), sha256(label))));
+        let labels = scan(&mut db, &ids[..size], &Job::default(), hash).await?.into_iter().collect();
+        let sent_back_before = Some(checked.values().filter(|status| **status == Status::Rework).count());
+        let draw = Draw { id: id.simple().to_string(), seed, population, labels, sent_back_before };
+        drop(db);
+        let plan = |catalog: &Catalog| Ok(Vec::from_iter(catalog.log.set(Field::SpotCheck.own(), &draw)));
+        self.write_catalog(NewBatch::new(BatchKind::Edit, author), &Job::default(), plan).await
+    }
+
+    /// None before the first draw.
+    pub async fn spot_check(&self) -> Result<Option<SpotCheck>> {
+        let (mut db, catalog) = self.snapshot().await?;
+        let Some(draw) = &catalog.spot_check else { return Ok(None) };
+        let stored = first_stored(&catalog, draw);
+        let since = SinceDraw::read(&mut db, draw, &stored.batch).await?;
+        let mut check = SpotCheck::new(draw, since.answers(&mut db).await?, since.changed_outside);
+        let mut withhold = |advice| (check.rate, check.still_wrong, check.advice) = (None, None, Some(advice));
+        // A share's part of a draw is not in the log, and so has no number there.
+        if stored.seq == 0 {
+            withhold(localised!(
+                "This share holds only part of the draw. The full workspace gives the estimate, once the shares are merged.",
+                "此分包只包含部分抽样。各分包合并后，完整的工作区会给出估计。"
+            ));
+        } else if repeats_an_earlier_draw(&mut db, &catalog, draw).await? {
+            withhold(localised!(
+                "This draw repeats labels that an earlier one had checked, so it gives no estimate. Draw a new spot check.",
+                "本次抽取重复了之前已检查的标注，因此无法估计。请重新抽取。"
+            ));
+        }
+        Ok(Some(check))
+    }
+}

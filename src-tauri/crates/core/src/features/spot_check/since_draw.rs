@@ -1,0 +1,138 @@
+//! What has become of the labels since a spot check was drawn, in the draw and outside it.
+
+use std::collections::HashSet;
+
+use sqlx::{AssertSqlSafe, SqliteConnection};
+
+use crate::base::error::Result;
+use crate::base::hash::sha256;
+use crate::base::job::Job;
+use crate::base::json::to_json;
+use crate::model::log::{Batch, Edit, Field, Log, NULL};
+use crate::model::{Draw, Sample, Status};
+use crate::store::batches_after::{BATCHES_AFTER, came_after};
+use crate::store::scan;
+
+/// When more samples than this were edited outside the draw, they all count as changed, without being read.
+const MOST_READ: usize = 2000;
+
+/// The fields that make up a label, or a page's text.
+const LABEL_FIELDS: [Field; 6] =
+    [Field::Label, Field::Content, Field::Order, Field::Class, Field::Ignore, Field::Deleted];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Answer {
+    Waiting,
+    /// It left the set before anyone had checked it.
+    Removed,
+    Right,
+    /// Approved as it was drawn. An import, or an edit of labels outside the draw too, has changed it since.
+    RightThenReplaced,
+    /// Its label was changed, or it was rejected.
+    Corrected,
+    /// Before it was checked, an import or an edit of labels outside the draw changed it. It may have been right.
+    Replaced,
+    /// Sent back for rework, with the label that it had.
+    SentBack,
+}
+
+impl Answer {
+    pub fn is_wrong(self) -> bool {
+        matches!(self, Self::Corrected | Self::Replaced | Self::SentBack)
+    }
+}
+
+pub(super) struct SinceDraw<'a> {
+    draw: &'a Draw,
+    drawn_in: &'a Batch,
+    /// How many labels outside the draw were changed, added or removed.
+    pub changed_outside: usize,
+    /// The batches that changed a label outside the draw.
+    batches: HashSet<i64>,
+}
+
+/// The label and the image's hash of a sample that is in the set and has a label.
+fn checkable(log: &Log) -> Result<Option<(String, Option<String>)>> {
+    let Some(sample) = log.is_sample().then(|| Sample::current(log)).transpose()? else { return Ok(None) };
+    Ok(sample.label.filter(|_| sample.status != Status::Rejected).map(|label| (label, sample.image.sha256)))
+}
+
+impl<'a> SinceDraw<'a> {
+    /// `drawn_in` is the batch that made the draw.
+    pub async fn read(db: &mut SqliteConnection, draw: &'a Draw, drawn_in: &'a Batch) -> Result<Self> {
+        let fields = Vec::from_iter(LABEL_FIELDS.iter().chain([&Field::Image]).map(Field::to_string));
+        // A step that was made since the draw and then undone has changed nothing, however large it was.
+        let edited: Vec<(String, i64, bool)> = sqlx::query_as(AssertSqlSafe(format!(
+            r#"SELECT DISTINCT sample, batch.seq, field <> 'status' FROM batch CROSS JOIN edit ON edit.batch = batch.seq
+               WHERE batch.seq IN ({BATCHES_AFTER})
+                 AND coalesce(step, gesture) NOT IN (
+                     SELECT coalesce(step, gesture) FROM batch WHERE seq IN ({BATCHES_AFTER}) GROUP BY 1
+                     HAVING sum(kind = 'undo') > sum(kind = 'redo') AND sum(kind NOT IN ('undo', 'redo')) > 0)
+                 AND +sample <> '' AND +sample NOT IN (SELECT value FROM json_each(?3))
+                 AND (field IN (SELECT value FROM json_each(?4))
+                      OR (field = 'status' AND (edit.value = '"rejected"' OR replaces <> '')))"#
+        )))
+        .bind(drawn_in.published)
+        .bind(drawn_in.seq)
+        .bind(to_json(&Vec::from_iter(draw.labels.keys())))
+        .bind(to_json(&fields))
+        .fetch_all(&mut *db)
+        .await?;
+        let batches = edited.iter().filter(|(.., is_of_label)| *is_of_label).map(|(_, batch, _)| *batch).collect();
+        let ids = Vec::from_iter(edited.into_iter().map(|(id, ..)| id).collect::<HashSet<_>>());
+        let differs = |log: &Log| {
+            let then = log.keeping(|edit| !came_after(&edit.batch, drawn_in));
+            Ok((checkable(&then)? != checkable(log)?).then_some(()))
+        };
+        let changed_outside =
+            if ids.len() > MOST_READ { ids.len() } else { scan(db, &ids, &Job::default(), differs).await?.len() };
+        Ok(Self { draw, drawn_in, changed_outside, batches })
+    }
+
+    fn answer(&self, log: &Log) -> Result<Answer> {
+        let draw = self.draw;
+        let Some(decision) = log.trail(&Field::Checked(draw.id.clone()).own()).current().filter(|it| it.value != NULL)
+        else {
+            // A share has no edits on the samples of other shares, which still wait.
+            let is_removed = log.first_edit().is_some() && checkable(log)?.is_none();
+            return Ok(if is_removed { Answer::Removed } else { Answer::Waiting });
+        };
+        let is_as_drawn = |sample: &Sample| sample.label.as_ref().map(sha256).as_ref() == draw.labels.get(&log.sample);
+        let sample = Sample::current(log)?;
+        let is_by_hand = |batch: &Batch| {
+            batch.seq == decision.batch.seq || !(batch.kind.is_source() || self.batches.contains(&batch.seq))
+        };
+        let of_label = log.trails().filter(|(slot, _)| LABEL_FIELDS.contains(&slot.field));
+        let changes = of_label.flat_map(|(_, trail)| trail.0).filter(|edit| came_after(&edit.batch, self.drawn_in));
+        let (by_hand, replacements): (Vec<&Edit>, Vec<&Edit>) = changes.partition(|edit| is_by_hand(&edit.batch));
+        let replaced_at = replacements.iter().filter(|edit| !edit.is_void).map(|edit| edit.batch.published).min();
+        if let Some(replaced_at) = replaced_at
+            && !is_as_drawn(&sample)
+        {
+            // A merge can sort the decision after a replacement that it never saw. An approval holds only for the
+            // label that was seen, so the sample without the replacement shows which label that was.
+            let until = replaced_at.max(decision.batch.published);
+            let is_replacement = |batch: &Batch| replacements.iter().any(|edit| edit.batch.seq == batch.seq);
+            let before = log.keeping(|edit| edit.batch.published <= until && !is_replacement(&edit.batch));
+            let before = Sample::current(&before)?;
+            if is_as_drawn(&before) && before.status == Status::Approved {
+                return Ok(Answer::RightThenReplaced);
+            }
+        }
+        if is_as_drawn(&sample) || sample.status == Status::Rejected {
+            return Ok(match sample.status {
+                Status::Approved => Answer::Right,
+                Status::Rework => Answer::SentBack,
+                Status::Rejected => Answer::Corrected,
+                Status::Unreviewed => Answer::Waiting,
+            });
+        }
+        Ok(if !by_hand.is_empty() || sample.status == Status::Rework { Answer::Corrected } else { Answer::Replaced })
+    }
+
+    /// In the order drawn.
+    pub async fn answers(&self, db: &mut SqliteConnection) -> Result<Vec<(String, Answer)>> {
+        let ids: Vec<String> = self.draw.labels.keys().cloned().collect();
+        scan(db, &ids, &Job::default(), |log| Ok(Some((log.sample.clone(), self.answer(log)?)))).await
+    }
+}

@@ -1,0 +1,76 @@
+//! Cutting the records in a share's log down to what an export would hold of them.
+//!
+//! A merge knows an edit by its id, so an abridged value never replaces the whole one.
+
+use serde_json::{Map, Value};
+
+use crate::base::error::Result;
+use crate::base::json::to_json;
+use crate::features::export::{EarlierTexts, Scrubber, public_prediction_fields, public_verdict_fields};
+use crate::model::Fields;
+use crate::model::log::{Edit, Field, Log, Slot};
+
+/// How an abridged value starts. The mark is in the value, so that it goes along into any patch or copy.
+const MARK: &str = r#"{"abridged":true,"#;
+
+pub(crate) fn is_abridged(value: &[u8]) -> bool {
+    value.starts_with(MARK.as_bytes())
+}
+
+pub(super) fn abridged(log: &Log, scrubber: &Scrubber) -> Result<Log> {
+    let mut kept = Log::empty(&log.sample);
+    for (slot, edits) in &log.slots {
+        if edits.iter().any(|edit| is_withheld(slot, edit, scrubber)) {
+            continue;
+        }
+        let mut edits = edits.clone();
+        for edit in &mut edits {
+            abridge(slot, edit, scrubber)?;
+        }
+        kept.slots.insert(slot.clone(), edits);
+    }
+    Ok(kept)
+}
+
+/// Whether a value that has no room for the mark holds something private. The share then lacks that whole field.
+fn is_withheld(slot: &Slot, edit: &Edit, scrubber: &Scrubber) -> bool {
+    match &slot.field {
+        Field::Attribute(name) => {
+            edit.read::<String>().is_ok_and(|value| scrubber.attribute(name, &value).as_ref() != Some(&value))
+        }
+        Field::Record if !slot.region.is_empty() => {
+            edit.read().is_ok_and(|fields| own_fields(&fields, scrubber) != fields)
+        }
+        _ => false,
+    }
+}
+
+fn abridge(slot: &Slot, edit: &mut Edit, scrubber: &Scrubber) -> Result<()> {
+    let has_record = matches!(slot.field, Field::Prediction | Field::Verdict(_) | Field::Record | Field::Page);
+    if !has_record || !slot.region.is_empty() {
+        return Ok(());
+    }
+    let Some(whole) = edit.read::<Option<Map<String, Value>>>()? else { return Ok(()) };
+    let mut public = whole.clone();
+    match (&slot.field, public.get_mut("fields")) {
+        (Field::Prediction, Some(fields)) => *fields = public_prediction_fields(&as_fields(fields), scrubber),
+        (Field::Verdict(_), Some(fields)) => *fields = public_verdict_fields(&as_fields(fields), scrubber),
+        _ => public = own_fields(&whole, scrubber),
+    }
+    if public != whole {
+        // A share that is cut from a share may have the mark already.
+        public.shift_remove("abridged");
+        edit.value = to_json(&public).replacen('{', MARK, 1);
+    }
+    Ok(())
+}
+
+fn as_fields(value: &Value) -> Fields {
+    value.as_object().map(Fields::new).unwrap_or_default()
+}
+
+fn own_fields(fields: &Map<String, Value>, scrubber: &Scrubber) -> Map<String, Value> {
+    let mut public = fields.clone();
+    scrubber.own_fields(&mut public, &EarlierTexts::default());
+    public
+}

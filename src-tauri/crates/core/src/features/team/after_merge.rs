@@ -1,0 +1,113 @@
+//! What a merge has to add to the two logs, where work done apart would otherwise combine wrongly. Every copy that makes
+//! the same merge adds the same values.
+//!
+//! They can be too large for the merge's own transaction, so that stores them as pending. If the program then dies, the
+//! next one to open the workspace writes them. Writing them twice adds nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::Result;
+use crate::base::job::Job;
+use crate::base::json::{from_json, to_json};
+use crate::model::Catalog;
+use crate::model::log::{Ancestry, Batch, BatchKind, Edit, Field, FieldHistory, Log, NULL, NewEdit, Slot};
+use crate::store::{MergeWriter, NewBatch, Workspace};
+
+/// The author of these additions, which are no person's work.
+const AUTHOR: &str = "Errata";
+/// How the `local` key of each merge's pending additions begins.
+const PENDING: &str = "after_merge:";
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Additions {
+    /// By sample: what an approval with no record was given for, where the merge shows that to have changed.
+    pub approvals: BTreeMap<String, String>,
+    /// The runs that one copy undid while another worked on them: each id, with the gesture of the undo.
+    runs: BTreeSet<(String, String)>,
+}
+
+/// The gesture that undid the import or job which brought the run. None if the run could not simply come back.
+fn undo_of_run(catalog: &Catalog, run: &str) -> Option<String> {
+    if !catalog.has_removed(run) || catalog.is_run_id_taken(run) {
+        return None;
+    }
+    let names = catalog.log.trail(&Field::Name.of(run));
+    let undo = names.0.iter().rfind(|edit| edit.batch.kind == BatchKind::Undo)?;
+    let name: String = names.replaced_by(undo).next()?.read().ok()?;
+    catalog.run_named(&name).is_err().then(|| undo.batch.gesture.clone())
+}
+
+impl Workspace {
+    /// Writes the additions that any merge has left pending.
+    pub(crate) async fn finish_merges(&self) -> Result<()> {
+        let pending = sqlx::query_as("SELECT key, value FROM local WHERE key GLOB ?").bind(format!("{PENDING}*"));
+        let pending: Vec<(String, String)> = pending.fetch_all(&mut *self.begin_read().await?).await?;
+        for (key, additions) in pending {
+            from_json::<Additions>(&additions)?.write(self).await?;
+            let mut db = self.begin_write().await?;
+            sqlx::query("DELETE FROM local WHERE key = ?").bind(key).execute(&mut *db).await?;
+            db.commit().await?;
+        }
+        Ok(())
+    }
+}
+
+impl Additions {
+    /// `log` and `catalog` are as the merge leaves them.
+    pub fn note(&mut self, log: &Log, catalog: &Catalog, ancestry: &Ancestry) -> Result<()> {
+        self.approvals.extend(log.approval_to_record(ancestry)?.map(|record| (log.sample.clone(), record)));
+        if log.slots.keys().any(|slot| catalog.has_removed(&slot.run)) {
+            let undone = |run: &String| Some((run.clone(), undo_of_run(catalog, run)?));
+            self.runs.extend(log.later_work().filter_map(|(slot, _)| undone(&slot.run)));
+        }
+        Ok(())
+    }
+
+    pub fn brings_back(&self, run: &str) -> bool {
+        self.runs.iter().any(|(id, _)| id == run)
+    }
+
+    /// Has the merge store them as pending, in the transaction that publishes it.
+    pub fn store_with(&self, merge: &mut MergeWriter) {
+        if !self.approvals.is_empty() || !self.runs.is_empty() {
+            merge.store_local(format!("{PENDING}{}", Batch::new_id()), to_json(self));
+        }
+    }
+
+    /// It cannot be cancelled, since the merge has been made.
+    async fn write(&self, workspace: &Workspace) -> Result<()> {
+        let job = Job::default();
+        if !self.approvals.is_empty() {
+            let record = |log: &Log| {
+                // Someone may have approved it again since the merge.
+                if log.trail(&Field::Approval.own()).value() != NULL {
+                    return None;
+                }
+                log.set_json(Field::Approval.own(), self.approvals.get(&log.sample)?.clone())
+            };
+            let (heading, ids) =
+                (NewBatch::new(BatchKind::Job, AUTHOR), Vec::from_iter(self.approvals.keys().cloned()));
+            workspace.write(heading, &ids, &job, |_, log| Ok(Vec::from_iter(record(log)))).await?;
+        }
+        for (run, gesture) in &self.runs {
+            let ids = sqlx::query_scalar(
+                "SELECT DISTINCT +sample FROM batch CROSS JOIN edit ON edit.batch = batch.seq
+                 WHERE gesture = ? AND kind = 'undo' AND run = ? AND +sample <> ''",
+            );
+            let ids: Vec<String> = ids.bind(gesture).bind(run).fetch_all(&mut *workspace.begin_read().await?).await?;
+            let is_reversal = |edit: &&Edit| edit.batch.kind.is_reversal() && edit.batch.gesture == *gesture;
+            let redo = |(slot, trail): (&Slot, FieldHistory)| {
+                let undo = trail.0.iter().rfind(is_reversal).filter(|last| last.batch.kind == BatchKind::Undo)?;
+                trail.redo(slot, undo)
+            };
+            let plan = |_: &Catalog, log: &Log| -> Result<Vec<NewEdit>> {
+                Ok(log.trails().filter(|(slot, _)| slot.run == *run).filter_map(redo).collect())
+            };
+            let heading = NewBatch { gesture: Some(gesture), ..NewBatch::new(BatchKind::Redo, AUTHOR) };
+            workspace.write(heading, &ids, &job, plan).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,160 @@
+//! A merge is the union of two logs, so it can be repeated, and its order does not matter.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use serde::Serialize;
+use tokio::task::block_in_place;
+use ts_rs::TS;
+
+use super::archive::is_archive;
+use super::other_copy::OtherCopy;
+use super::same_set::require_same_set;
+use super::survey::{SampleMerge, Survey};
+use crate::base::error::Result;
+use crate::base::job::Job;
+use crate::base::message::{Notice, localised};
+use crate::base::parallel::in_parallel;
+use crate::model::ImageRef;
+use crate::model::log::{Ancestry, Header, in_order};
+use crate::store::{CHUNK, MergeWriter, MissingBatches, Workspace, headers, read_logs};
+
+#[derive(Clone, Debug, Default, Serialize, TS)]
+pub struct MergeReport {
+    /// This and the next three count what was new here.
+    pub batches: usize,
+    pub edits: usize,
+    pub authors: Vec<Contribution>,
+    pub samples: usize,
+    pub new_samples: usize,
+    pub new_runs: Vec<String>,
+    /// The samples in conflict afterwards.
+    pub conflicts: usize,
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Contribution {
+    pub name: String,
+    pub edits: usize,
+}
+
+impl Workspace {
+    pub async fn preview_merge(&self, path: &Path, job: &Job) -> Result<MergeReport> {
+        self.meet(path, false, job).await
+    }
+
+    /// Takes in another copy, a share's archive or a patch, all or none.
+    pub async fn merge(&self, path: &Path, job: &Job) -> Result<MergeReport> {
+        self.meet(path, true, job).await
+    }
+
+    async fn meet(&self, path: &Path, writes: bool, job: &Job) -> Result<MergeReport> {
+        let mut other = OtherCopy::open(path).await?;
+        let report = self.meet_copy(&mut other, writes, job).await;
+        other.close().await;
+        let mut report = report.map_err(|error| error.at(path.display()))?;
+        if report.edits == 0 && is_archive(path) {
+            let message = localised!(
+                "Work is not saved into a share's .zip. Ask for a patch, or for the .errata file in the folder that it was unpacked to",
+                "工作不会保存到分工包（.zip）中。请索取补丁，或解压后文件夹中的 .errata 文件"
+            );
+            report.notices.push(Notice {
+                message,
+                count: 1,
+                examples: vec![path.display().to_string()],
+                lists_all: false,
+            });
+        }
+        Ok(report)
+    }
+
+    async fn meet_copy(&self, other: &mut OtherCopy, writes: bool, job: &Job) -> Result<MergeReport> {
+        let (mut db, catalog) = self.settled_snapshot(job).await?;
+        let (own, lacking) = (headers(&mut db).await?, MissingBatches::read(&mut db).await?);
+        let held: HashSet<&str> = own.iter().map(|header| &*header.id).collect();
+        require_same_set(&mut db, other, &held).await?;
+        let theirs = std::mem::take(&mut other.headers);
+        let new: Vec<Header> = theirs.iter().filter(|header| !held.contains(&*header.id)).cloned().collect();
+        let offered: HashSet<&str> = theirs.iter().map(|header| &*header.id).collect();
+        let wanted = offered.iter().copied().filter(|id| !held.contains(id) || lacking.includes(id)).collect();
+        let samples = other.samples(&wanted).await?;
+
+        let together: Vec<Header> = own.iter().chain(&new).cloned().collect();
+        let mut survey = Survey::new(Ancestry::of(in_order(&together)), catalog);
+        let conflicts: i64 =
+            sqlx::query_scalar("SELECT count(*) FROM sample WHERE conflicts").fetch_one(&mut *db).await?;
+        (survey.report.batches, survey.report.conflicts) = (new.len(), conflicts as usize);
+        for header in
+            new.iter().filter(|it| it.follows.iter().any(|id| !held.contains(&**id) && !offered.contains(&**id)))
+        {
+            let message = localised!(
+                "Work that follows edits which this copy lacks. Until those are merged too, some conflicts may be false",
+                "这些工作基于此副本尚未拥有的编辑。在合并那些编辑之前，部分冲突可能并不真实"
+            );
+            survey.notices.add(message, format!("{} {}", header.author, header.time));
+        }
+
+        // A snapshot that was held throughout would keep everything staged in the write-ahead file.
+        drop(db);
+        let mut absorbing = if writes { Some(MergeWriter::begin(self, new).await?) } else { None };
+        job.begin(localised!("Merging", "正在合并"), samples.len());
+        let staging = async {
+            for ids in samples.chunks(CHUNK) {
+                let ours = async { read_logs(&mut *self.begin_read().await?, ids).await };
+                let (ours, theirs) = tokio::join!(ours, other.take_logs(ids));
+                let pairs: Vec<_> = ours?.into_iter().zip(theirs?).collect();
+                let met = block_in_place(|| in_parallel(&pairs, |(before, theirs)| SampleMerge::of(before, theirs)))?;
+                met.iter().try_for_each(|meeting| survey.count(meeting))?;
+                if let Some(absorbing) = &mut absorbing {
+                    absorbing.stage(met.into_iter().map(|meeting| meeting.arriving).collect()).await?;
+                }
+                job.advance(ids.len())?;
+            }
+            self.find_images(other, &mut survey, writes).await
+        };
+        let staging = staging.await;
+        match absorbing {
+            Some(mut absorbing) => {
+                survey.additions.store_with(&mut absorbing);
+                absorbing.end(staging, job).await?;
+                self.finish_merges().await?;
+            }
+            None => staging?,
+        }
+        survey.count_removed_runs();
+        let Survey { report, authors, notices, .. } = survey;
+        let edits = authors.values().sum();
+        let authors = authors.into_iter().map(|(name, edits)| Contribution { name, edits }).collect();
+        Ok(MergeReport { edits, authors, notices: notices.0, ..report })
+    }
+
+    /// Where the other copy finds an arriving image on this computer, this one looks too.
+    async fn find_images(&self, other: &OtherCopy, survey: &mut Survey, writes: bool) -> Result<()> {
+        let mut db = self.begin_read().await?;
+        let roots = self.roots(&mut db).await?;
+        let rootless = "SELECT root, path, sha256 FROM sample WHERE root NOT IN (SELECT id FROM root)";
+        let from_patches: Vec<ImageRef> = sqlx::query_as(rootless).fetch_all(&mut *db).await?;
+        drop(db);
+        let wanted = from_patches.iter().filter(|image| other.roots.locate(image).is_some()).chain(&survey.images);
+        let mut found: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
+        for image in wanted.filter(|image| roots.find_unchanged(image).is_err()) {
+            match (other.roots.place_of(image), &image.sha256) {
+                (Some((folder, path)), Some(sha256)) => _ = found.entry(folder).or_default().insert(sha256, path),
+                _ => survey.notices.add(
+                    localised!(
+                        "Images that are not on this computer. Copy them here, and relink their folder",
+                        "这些图片不在本机上。请复制过来，再重新链接其文件夹"
+                    ),
+                    &image.path,
+                ),
+            }
+        }
+        for (folder, paths) in found.into_iter().filter(|_| writes) {
+            for some in Vec::from_iter(paths).chunks(10 * CHUNK) {
+                self.remember_images(folder, &BTreeMap::from_iter(some.iter().copied())).await?;
+            }
+        }
+        Ok(())
+    }
+}

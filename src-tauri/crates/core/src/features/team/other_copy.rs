@@ -1,0 +1,101 @@
+//! The log of another copy, whether it comes as a workspace, a share's archive or a patch. It is only read.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use sqlx::SqliteConnection;
+use tempfile::TempDir;
+use tokio::task::block_in_place;
+
+use super::{archive, patch};
+use crate::base::error::{AtPath, Result, input_error};
+use crate::base::json::to_json;
+use crate::model::log::{Header, Log};
+use crate::store::{Roots, Transaction, Workspace, has_our_header, headers, read_logs};
+
+pub(super) struct OtherCopy {
+    pub headers: Vec<Header>,
+    /// The imports that made the workspace, which a patch names without holding them.
+    pub origins: Vec<String>,
+    pub roots: Roots,
+    edits: Edits,
+}
+
+enum Edits {
+    Stored { workspace: Workspace, db: Transaction, _unpacked: Option<TempDir> },
+    Read(BTreeMap<String, Log>),
+}
+
+pub(super) fn origins(headers: &[Header]) -> Vec<String> {
+    headers.iter().filter(|header| header.follows.is_empty()).map(|header| header.id.clone()).collect()
+}
+
+/// Those with an edit in any of the batches, with the empty id for the workspace itself.
+pub(super) async fn samples_in(db: &mut SqliteConnection, batches: &HashSet<&str>) -> Result<Vec<String>> {
+    let query = "SELECT DISTINCT +sample FROM json_each(?) wanted CROSS JOIN batch ON batch.id = wanted.value
+                 CROSS JOIN edit ON edit.batch = batch.seq ORDER BY 1";
+    Ok(sqlx::query_scalar(query).bind(to_json(batches)).fetch_all(db).await?)
+}
+
+impl OtherCopy {
+    pub async fn open(path: &Path) -> Result<Self> {
+        if path.metadata().at_path(path)?.is_dir() {
+            let error = input_error!(
+                "this is a folder. Choose a workspace, a patch or a share's .zip.",
+                "这是一个文件夹。请选择工作区、补丁或分工包（.zip）。"
+            );
+            return Err(error.at(path.display()));
+        }
+        if archive::is_archive(path) {
+            let folder = tempfile::tempdir().at_path(path)?;
+            let file = block_in_place(|| archive::unpack_workspace(path, folder.path()))?;
+            return Self::of_workspace(&file, Some(folder)).await;
+        }
+        if has_our_header(path)? {
+            return Self::of_workspace(path, None).await;
+        }
+        let patch::Patch { origins, headers, logs } = block_in_place(|| patch::read(path))?;
+        Ok(Self { headers, origins, roots: Roots::default(), edits: Edits::Read(logs) })
+    }
+
+    async fn of_workspace(path: &Path, unpacked: Option<TempDir>) -> Result<Self> {
+        let workspace = Workspace::open_untouched(path).await?;
+        workspace.require_sound().await?;
+        let mut db = workspace.begin_read().await?;
+        let headers = headers(&mut db).await.map_err(|error| error.at(path.display()))?;
+        let roots = if unpacked.is_none() { workspace.roots(&mut db).await? } else { Roots::default() };
+        let edits = Edits::Stored { workspace, db, _unpacked: unpacked };
+        Ok(Self { origins: origins(&headers), headers, roots, edits })
+    }
+
+    pub async fn close(self) {
+        if let Edits::Stored { workspace, db, .. } = self.edits {
+            drop(db);
+            workspace.disconnect().await;
+        }
+    }
+
+    /// Each sample's id and its image's SHA-256. None for a patch.
+    pub async fn images(&mut self) -> Result<Option<Vec<(String, String)>>> {
+        let Edits::Stored { db, .. } = &mut self.edits else { return Ok(None) };
+        Ok(Some(super::same_set::images_by_id(db).await?))
+    }
+
+    /// At least those with an edit in any of the batches.
+    pub async fn samples(&mut self, batches: &HashSet<&str>) -> Result<Vec<String>> {
+        match &mut self.edits {
+            Edits::Stored { db, .. } => samples_in(db, batches).await,
+            Edits::Read(logs) => Ok(logs.keys().cloned().collect()),
+        }
+    }
+
+    /// Each sample can be asked for once.
+    pub async fn take_logs(&mut self, samples: &[String]) -> Result<Vec<Log>> {
+        match &mut self.edits {
+            Edits::Stored { db, .. } => read_logs(db, samples).await,
+            Edits::Read(logs) => {
+                Ok(samples.iter().map(|id| logs.remove(id).unwrap_or_else(|| Log::empty(id))).collect())
+            }
+        }
+    }
+}

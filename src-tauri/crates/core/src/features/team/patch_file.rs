@@ -1,0 +1,66 @@
+//! Whether a new patch may take the place of a file.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::patch::{is_patch, read};
+use crate::base::error::{ErrorCode, Result, input_error};
+use crate::features::export::OutputRecord;
+use crate::files::text::read_start;
+use crate::model::log::Header;
+use crate::store::Workspace;
+
+/// The part of a patch's first line that says what wrote it.
+#[derive(Deserialize)]
+struct Title {
+    written_by: OutputRecord,
+}
+
+/// Anything else may be a workspace, and is refused even with `overwrite`.
+pub(super) fn require_patch_or_nothing(path: &Path) -> Result<()> {
+    if path.exists() && !(path.is_file() && is_patch(path)?) {
+        let error = input_error!(
+            "something that is no patch is there. Choose another name.",
+            "该位置已有不是补丁的内容，请换一个名字。"
+        );
+        return Err(error.at(path.display()));
+    }
+    Ok(())
+}
+
+impl Workspace {
+    /// `own` are this workspace's batches, and `wanted` those of the new patch.
+    pub(super) async fn require_same_patch(
+        &self,
+        path: &Path,
+        new: &OutputRecord,
+        own: &[Header],
+        wanted: &[&Header],
+    ) -> Result<()> {
+        if !path.exists() {
+            return Ok(());
+        }
+        let old = tokio::task::block_in_place(|| read(path)).ok().map(|old| old.headers);
+        let is_among =
+            |ids: HashSet<&String>| old.as_ref().is_some_and(|old| old.iter().all(|it| ids.contains(&it.id)));
+        let title = read_start(path)?.lines().next().and_then(|line| serde_json::from_str::<Title>(line).ok());
+        let is_same = match title {
+            // Someone else's patch may have been joined on to it.
+            Some(Title { written_by }) => {
+                is_among(own.iter().map(|it| &it.id).collect()) && self.may_replace(Some(&written_by), new).await?
+            }
+            // The first release recorded nothing, so its patch gives way only to one that holds all of it.
+            None => is_among(wanted.iter().map(|it| &it.id).collect()),
+        };
+        if is_same {
+            return Ok(());
+        }
+        let error = input_error!(
+            "another patch is there, which may hold work that this one would not. Choose another name, or allow overwriting.",
+            "该位置已有另一个补丁，其中可能有本补丁不包含的工作。请换一个名字，或允许覆盖。"
+        );
+        Err(error.coded(ErrorCode::FileExists).at(path.display()))
+    }
+}

@@ -1,0 +1,256 @@
+//! Dealing samples out to people. A share is a workspace with the history of its own samples, and nothing of the others.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use sqlx::SqliteConnection;
+use tokio::task::block_in_place;
+use ts_rs::TS;
+
+use super::archive;
+use super::assignment::Assignment;
+use super::share_contents::Contents;
+use crate::base::error::{AtPath, Result, input_error};
+use crate::base::hash::sha256;
+use crate::base::job::Job;
+use crate::base::json::to_json;
+use crate::base::message::{Notice, Notices, localised};
+use crate::features::export::Scrubber;
+use crate::features::review::filtered_ids;
+use crate::files::names::{Paths, safe_name};
+use crate::files::staging::Draft;
+use crate::model::ImageRef;
+use crate::store::Workspace;
+
+const MOST_PEOPLE: usize = 100;
+const IMAGES: &str = "share-images";
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct ShareRequest {
+    pub folder: String,
+    pub names: Vec<String>,
+    pub filter: Option<String>,
+    /// The part of the samples, from 0 to 1, that two people get.
+    pub overlap: Option<f64>,
+    pub seed: Option<u32>,
+    /// Makes each share one .zip, with its images.
+    pub with_images: Option<bool>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SharesReport {
+    pub samples: usize,
+    /// The samples that two people get.
+    pub overlap: usize,
+    pub shares: Vec<Share>,
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Share {
+    pub name: String,
+    pub path: String,
+    pub samples: usize,
+    /// 0 until it is written.
+    pub bytes: usize,
+}
+
+/// Each person's samples. Every pair of people has a like part of the overlap, and hands differ by two at most.
+fn deal(mut ids: Vec<String>, people: usize, overlap: usize, seed: u32) -> Vec<Vec<String>> {
+    ids.sort_by_cached_key(|id| sha256(format!("{seed}:{id}")));
+    let (mut hands, mut met) = (vec![Vec::new(); people], vec![vec![0; people]; people]);
+    let pairs: Vec<[usize; 2]> = (0..people).flat_map(|first| (0..first).map(move |second| [first, second])).collect();
+    for (number, id) in ids.into_iter().enumerate() {
+        let load = |at: usize| hands[at].len();
+        match pairs.iter().take_while(|_| number < overlap).min_by_key(|&&[a, b]| (met[a][b], load(a) + load(b))) {
+            Some(&[a, b]) => {
+                met[a][b] += 1;
+                hands[a].push(id.clone());
+                hands[b].push(id);
+            }
+            None => hands.iter_mut().min_by_key(|hand| hand.len()).expect("there is a person").push(id),
+        }
+    }
+    hands
+}
+
+fn checked_names(request: &ShareRequest) -> Result<Vec<&str>> {
+    let names: Vec<&str> = request.names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).collect();
+    let mut seen = HashSet::new();
+    if let Some(name) = names.iter().find(|name| !seen.insert(name.to_lowercase())) {
+        return Err(input_error!(
+            "`{name}` is named twice. Give each person once.",
+            "`{name}` 出现了两次，每人只需填写一次。"
+        ));
+    }
+    match request.overlap.unwrap_or_default() {
+        _ if !(1..=MOST_PEOPLE).contains(&names.len()) => {
+            Err(input_error!("name 1 to {MOST_PEOPLE} people.", "请填写 1 到 {MOST_PEOPLE} 个人的名字。"))
+        }
+        overlap if !(0.0..=1.0).contains(&overlap) => {
+            Err(input_error!("the overlap goes from 0 to 100%.", "重叠比例应在 0 到 100% 之间。"))
+        }
+        overlap if overlap > 0.0 && names.len() < 2 => {
+            Err(input_error!("an overlap takes at least two people.", "重叠至少需要两个人。"))
+        }
+        _ => Ok(names),
+    }
+}
+
+async fn images_of(db: &mut SqliteConnection, hand: &[String]) -> Result<Vec<ImageRef>> {
+    let images = sqlx::query_as("SELECT root, path, sha256 FROM sample WHERE id IN (SELECT value FROM json_each(?))");
+    Ok(images.bind(to_json(hand)).fetch_all(db).await?)
+}
+
+impl Workspace {
+    pub async fn preview_shares(&self, request: &ShareRequest) -> Result<SharesReport> {
+        Ok(self.plan_shares(request).await?.0)
+    }
+
+    async fn plan_shares(&self, request: &ShareRequest) -> Result<(SharesReport, Vec<Vec<String>>)> {
+        let names = checked_names(request)?;
+        let (mut db, catalog) = self.settled_snapshot(&Job::default()).await?;
+        let ids = filtered_ids(&mut db, &catalog, &request.filter.as_deref().unwrap_or_default().parse()?).await?;
+        let (samples, people) = (ids.len(), names.len());
+        let overlap = (samples as f64 * request.overlap.unwrap_or_default()).round() as usize;
+        if samples + overlap < people {
+            return Err(input_error!(
+                "{samples} samples are too few for {people} people. Widen the filter.",
+                "{samples} 个样本不够分给 {people} 个人，请放宽筛选条件。"
+            ));
+        }
+        let hands = deal(ids, people, overlap, request.seed.unwrap_or_default());
+        let (mut paths, ending) =
+            (Paths::default(), if request.with_images == Some(true) { ".zip" } else { ".errata" });
+        let share = |(name, hand): (&str, &Vec<String>)| {
+            let file = paths.claim(&safe_name(&format!("{}-{name}", self.name())), ending);
+            let path = Path::new(&request.folder).join(file).display().to_string();
+            Share { name: name.to_owned(), path, samples: hand.len(), bytes: 0 }
+        };
+        let shares: Vec<Share> = names.into_iter().zip(&hands).map(share).collect();
+        if let Some(share) = shares.iter().find(|share| !request.folder.is_empty() && Path::new(&share.path).exists()) {
+            let error = input_error!(
+                "a share is there already, and may hold someone's work. Choose another folder.",
+                "该位置已有分工文件，其中可能有他人的工作。请选择其他文件夹。"
+            );
+            return Err(error.at(&share.path));
+        }
+        Ok((SharesReport { samples, overlap, shares, notices: Vec::new() }, hands))
+    }
+
+    /// Writes a share for each person, and notes here who has which samples. If it fails, it does neither.
+    pub async fn cut_shares(&self, author: &str, request: &ShareRequest, job: &Job) -> Result<SharesReport> {
+        let (report, hands) = self.plan_shares(request).await?;
+        if request.folder.trim().is_empty() {
+            return Err(input_error!("choose a folder for the shares.", "请选择存放分工文件的文件夹。"));
+        }
+        let folder = std::path::absolute(&request.folder).at_path(Path::new(&request.folder))?;
+        let new_folders = Vec::from_iter(folder.ancestors().take_while(|folder| !folder.exists()));
+        let written = self.write_shares(author, &folder, report, &hands, job).await;
+        if written.is_err() {
+            // One that someone has put a file into meanwhile stays.
+            new_folders.into_iter().for_each(|folder| _ = std::fs::remove_dir(folder));
+        }
+        written
+    }
+
+    async fn write_shares(
+        &self,
+        author: &str,
+        folder: &Path,
+        mut report: SharesReport,
+        hands: &[Vec<String>],
+        job: &Job,
+    ) -> Result<SharesReport> {
+        let folder = std::fs::create_dir_all(folder).and_then(|()| dunce::canonicalize(folder)).at_path(folder)?;
+        let staging = Draft::folder_in(&folder)?;
+        let (mut db, catalog) = self.snapshot().await?;
+        let assignment = Assignment::plan(&mut db, author, &report.shares, hands, job).await?;
+
+        let scrubber = Scrubber::new(self, &self.roots(&mut db).await?);
+        let (mut notices, mut drafts) = (Notices::default(), Vec::new());
+        for (share, hand) in report.shares.iter().zip(hands) {
+            let draft = staging.path().join(Path::new(&share.path).file_name().unwrap_or_default());
+            let file = draft.with_extension("errata");
+            let copy = Workspace::create(&file).await?;
+            let contents = Contents { catalog: &catalog, assignment: assignment.as_ref(), hand, scrubber: &scrubber };
+            let filled = contents.write(&mut db, &copy, job).await;
+            let images = images_of(&mut db, hand).await;
+            let images = match filled.and(images) {
+                Ok(images) if archive::is_archive(&draft) => {
+                    self.bring_images(&mut db, &copy, &images, &mut notices).await
+                }
+                Ok(images) => {
+                    let roots = self.roots(&mut db).await?.only_of(&images);
+                    copy.take_roots_as_share(self, &roots, &folder, &mut notices).await.map(|()| BTreeMap::new())
+                }
+                Err(error) => Err(error),
+            };
+            let closed = copy.close_whole().await;
+            let mut files = images?;
+            closed?;
+            if archive::is_archive(&draft) {
+                files.insert(crate::features::import::reader::file_name(&file), file);
+                job.begin(localised!("Packing images", "正在打包图片"), files.len());
+                block_in_place(|| archive::pack(&draft, &files, job))?;
+            }
+            drafts.push(draft);
+        }
+        drop(db);
+        scrubber.report(&mut notices);
+        if let Some(assignment) = assignment {
+            assignment.write(self).await?;
+        }
+        for (share, draft) in report.shares.iter_mut().zip(drafts) {
+            share.bytes = draft.metadata().at_path(&draft)?.len() as usize;
+            std::fs::rename(&draft, &share.path).at_path(Path::new(&share.path))?;
+        }
+        Ok(SharesReport { notices: notices.0, ..report })
+    }
+
+    /// Tells the share where its images will lie, and gives each one's file by its name in the archive.
+    async fn bring_images(
+        &self,
+        db: &mut SqliteConnection,
+        copy: &Workspace,
+        images: &[ImageRef],
+        notices: &mut Notices,
+    ) -> Result<BTreeMap<String, PathBuf>> {
+        let (roots, mut names, mut files) = (self.roots(db).await?, BTreeMap::new(), BTreeMap::new());
+        for image in images {
+            let found = block_in_place(|| roots.find_unchanged(image)).inspect_err(|fault| {
+                notices.add(localised!("Images were left out.", "以下图片未打包。").then(fault.reason()), &image.path);
+                fault.name_folder(notices);
+            });
+            let Some((sha256, file)) = image.sha256.as_ref().zip(found.ok()) else { continue };
+            let name = safe_name(&format!("{sha256}.{}", file.extension().unwrap_or_default().to_string_lossy()));
+            files.insert(format!("{IMAGES}/{name}"), file);
+            names.insert(sha256, name);
+        }
+        copy.remember_images_beside(IMAGES, &names).await?;
+        Ok(files)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hands_are_even_and_every_pair_shares_some() {
+        for (people, overlap) in [(1, 0), (2, 0), (2, 101), (3, 30), (4, 36), (5, 60), (6, 90)] {
+            let hands = deal((0..101).map(|n| n.to_string()).collect(), people, overlap, 7);
+            let sets: Vec<HashSet<&String>> = hands.iter().map(|hand| hand.iter().collect()).collect();
+            let sizes: Vec<usize> = sets.iter().map(HashSet::len).collect();
+            assert_eq!(sizes.iter().sum::<usize>(), 101 + overlap);
+            assert!(sizes.iter().max().unwrap() - sizes.iter().min().unwrap() <= 1, "{sizes:?}");
+            for (first, second) in (0..people).flat_map(|first| (0..first).map(move |second| (first, second))) {
+                let (shared, fair) =
+                    (sets[first].intersection(&sets[second]).count(), 2 * overlap / (people * (people - 1)));
+                assert_eq!(shared, fair, "{people} people");
+            }
+        }
+    }
+}

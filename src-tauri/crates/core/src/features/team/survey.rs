@@ -1,0 +1,222 @@
+//! What a merge brings, sample by sample, and what a person should hear of.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use super::MergeReport;
+use super::after_merge::Additions;
+use crate::base::error::{Result, input_error};
+use crate::base::message::{Notices, localised};
+use crate::model::log::{Ancestry, BatchKind, Edit, Field, FieldHistory, Log, NULL, Slot};
+use crate::model::{Catalog, ImageRef, Sample};
+
+/// One sample's log before a merge, what arrives for it, and the two together.
+pub(super) struct SampleMerge<'a> {
+    before: &'a Log,
+    pub arriving: Log,
+    after: Log,
+}
+
+impl<'a> SampleMerge<'a> {
+    pub fn of(before: &'a Log, theirs: &Log) -> Result<Self> {
+        let held: HashSet<(&str, i64)> = before.edits().map(|edit| (&*edit.batch.id, edit.number)).collect();
+        let arriving = theirs.keeping(|edit| !held.contains(&(&*edit.batch.id, edit.number)));
+        let (mut after, mut scratch, mut unused_row) = (before.clone(), Sample::default(), 0);
+        for (slot, edits) in &arriving.slots {
+            for edit in edits {
+                // Nothing can be taken out of the log again, so a value that cannot be read must not get in.
+                if !before.sample.is_empty() && scratch.apply(slot, &edit.value).is_err() {
+                    let field = &slot.field;
+                    let error = input_error!(
+                        "its `{field}` cannot be read. Ask for the file again.",
+                        "其 `{field}` 无法读取，请重新获取该文件。"
+                    );
+                    return Err(error.at(&before.sample));
+                }
+                unused_row -= 1;
+                after.slots.entry(slot.clone()).or_default().push(Edit { seq: unused_row, ..edit.clone() });
+            }
+        }
+        after.mark_void();
+        Ok(Self { before, arriving, after })
+    }
+}
+
+pub(super) struct Survey {
+    pub report: MergeReport,
+    pub authors: BTreeMap<String, usize>,
+    pub notices: Notices,
+    pub images: Vec<ImageRef>,
+    pub additions: Additions,
+    /// Of both copies' batches.
+    ancestry: Ancestry,
+    /// Before the merge and after it. The workspace's own log is counted first.
+    catalogs: [Arc<Catalog>; 2],
+}
+
+impl Survey {
+    pub fn new(ancestry: Ancestry, catalog: Arc<Catalog>) -> Self {
+        let (report, authors, notices, images, additions) = Default::default();
+        Self { report, authors, notices, images, additions, ancestry, catalogs: [catalog.clone(), catalog] }
+    }
+
+    pub fn count(&mut self, &SampleMerge { before, ref arriving, ref after }: &SampleMerge<'_>) -> Result<()> {
+        if arriving.slots.is_empty() {
+            return Ok(());
+        }
+        arriving.edits().for_each(|edit| *self.authors.entry(edit.batch.author.clone()).or_default() += 1);
+        if before.sample.is_empty() {
+            return self.count_settings(before, after);
+        }
+        self.additions.note(after, &self.catalogs[1], &self.ancestry)?;
+        self.count_hidden_work(arriving, after);
+        let had_conflicts = before.is_sample() && before.has_conflicts(&self.catalogs[0]);
+        self.report.conflicts = self.report.conflicts.saturating_sub(had_conflicts.into());
+        if after.is_removed() {
+            self.report.samples += usize::from(before.is_sample());
+            if before.is_sample() {
+                let message = localised!(
+                    "Samples that the other copy has removed from the set",
+                    "另一个副本已从数据集中移除的样本"
+                );
+                self.notices.add(message, &after.sample);
+            }
+            return Ok(());
+        }
+        if !after.is_sample() {
+            let message = localised!(
+                "Edits on samples that this copy lacks are kept, and will show when those are merged in",
+                "此副本没有这些样本，对它们的编辑已保留，待样本合并进来后显示"
+            );
+            self.notices.add(message, &after.sample);
+            return Ok(());
+        }
+        self.count_deleted_work(arriving, after);
+        self.count_approval(before, after);
+        if before.is_removed() {
+            self.notices.add(
+                localised!(
+                    "Samples that had been removed here are back in the set",
+                    "此副本中已移除的样本已回到数据集"
+                ),
+                &after.sample,
+            );
+        }
+        let (report, image) = (&mut self.report, Field::Image.own());
+        report.samples += 1;
+        report.new_samples += usize::from(!before.is_sample() && !before.is_removed());
+        report.conflicts += usize::from(after.has_conflicts(&self.catalogs[1]));
+        if arriving.slots.contains_key(&image) {
+            self.images.extend(after.read::<ImageRef>(&image)?);
+            if after.disputes(&self.catalogs[1]).any(|dispute| *dispute.slot == image) {
+                let message = localised!(
+                    "Samples that have another image in each copy. Choose one in the conflicts queue; importing the other's folder then adds it as a sample of its own",
+                    "这些样本在两个副本中的图片不同。请在冲突队列中选择其一，再导入另一张所在的文件夹，即可将它添加为独立的样本"
+                );
+                self.notices.add(message, &after.sample);
+            }
+        }
+        Ok(())
+    }
+
+    /// Comes after every sample has been counted, since work on a run can keep it.
+    pub fn count_removed_runs(&mut self) {
+        let [old, new] = &self.catalogs;
+        for run in old.runs.iter().filter(|run| new.has_removed(&run.id) && !self.additions.brings_back(&run.id)) {
+            self.notices.add(localised!("Runs that the other copy has removed", "另一个副本已移除的运行"), &run.name);
+        }
+    }
+
+    fn count_approval(&mut self, before: &Log, after: &Log) {
+        let lapses = self.additions.approvals.contains_key(&after.sample) || after.has_lapsed_approval();
+        if lapses && before.is_sample() && !before.has_lapsed_approval() {
+            let message = localised!(
+                "Samples whose label or image is not the one that was approved are to be reviewed again",
+                "这些样本的标注或图片与通过时不同，需要重新审核"
+            );
+            self.notices.add(message, &after.sample);
+        }
+    }
+
+    /// Work that arrives for a run or a region that a person has removed.
+    fn count_hidden_work(&mut self, arriving: &Log, after: &Log) {
+        let is_work = |edit: &Edit| edit.batch.kind == BatchKind::Edit;
+        if !arriving.edits().any(is_work) {
+            return;
+        }
+        let is_hidden = |slot: &Slot| {
+            (self.catalogs[1].has_removed(&slot.run) && !self.additions.brings_back(&slot.run))
+                || after.lacks_region(&slot.region)
+        };
+        let has_arrived = |slot: &Slot| arriving.trail(slot).0.iter().any(is_work);
+        if after.later_work().any(|(slot, _)| is_hidden(slot) && has_arrived(slot)) {
+            let message = localised!(
+                "Edits on a run or a region that has been removed are kept, and will show if it is brought back",
+                "这些编辑所属的运行或区域已被移除。编辑已保留，恢复该运行或区域后即会显示"
+            );
+            self.notices.add(message, &after.sample);
+        }
+    }
+
+    /// Deleting a region and changing it are edits of different fields, so they are no conflict.
+    fn count_deleted_work(&mut self, arriving: &Log, after: &Log) {
+        let deletions =
+            after.current().into_iter().filter(|(slot, edit)| slot.field == Field::Deleted && edit.value != NULL);
+        for (deleted, deletion) in deletions {
+            let of_region = |log: &'_ Log| log.slots.keys().any(|slot| slot.region == deleted.region);
+            let is_unseen = |edit: &Edit| {
+                let [one, other] = [&edit.batch.id, &deletion.batch.id];
+                !edit.batch.kind.is_source()
+                    && !self.ancestry.has_seen(one, other)
+                    && !self.ancestry.has_seen(other, one)
+            };
+            let changes = after.slots.iter().filter(|(slot, _)| slot.region == deleted.region && *slot != deleted);
+            if of_region(arriving) && changes.flat_map(|(_, edits)| edits).any(is_unseen) {
+                let message = localised!(
+                    "Regions that one person deleted while another changed them. They stay deleted; restoring one from the history brings the change too",
+                    "这些区域被一人删除，同时被另一人修改。它们仍处于删除状态；从历史中恢复后，修改也会一并出现"
+                );
+                self.notices.add(message, format!("{} {}", after.sample, deleted.region));
+            }
+        }
+    }
+
+    fn count_settings(&mut self, before: &Log, after: &Log) -> Result<()> {
+        self.catalogs[1] = Arc::new(Catalog::read(after.clone())?);
+        let [old, new] = &self.catalogs;
+        let added = new.runs.iter().filter(|run| old.run_by_id(&run.id).is_none());
+        self.report.new_runs = added.map(|run| run.name.clone()).collect();
+        if let Some(name) = &new.shared_name {
+            self.notices.add(
+                localised!(
+                    "Two runs have one name, so one is shown with a number",
+                    "两个运行同名，其中之一会加上编号显示"
+                ),
+                name,
+            );
+        }
+        let is_newly_twofold =
+            |(slot, trail): &(&Slot, FieldHistory)| trail.rivals().len() > before.trail(slot).rivals().len().max(1);
+        for (slot, _) in after.trails().filter(is_newly_twofold) {
+            match &slot.field {
+                Field::Version(name) => self.notices.add(localised!(
+                    "Both copies froze a version of this name. Ours keeps it, and theirs gets a number",
+                    "两个副本都冻结了同名版本。本副本的版本保留原名，对方的会加上编号"
+                ), name),
+                Field::Prompt(name) => self.notices.add(localised!(
+                    "The copies gave different prompts one version, so its board mixes them. Judge again under a new version",
+                    "两个副本把不同的提示词存为同一版本，其榜单因此混用了两者。请用新的版本名重新评审"
+                ), name),
+                _ => {}
+            }
+        }
+        for dispute in after.disputes(new) {
+            let message = localised!(
+                "Settings that the copies changed differently are in conflict",
+                "两个副本对这些设置的修改不同，存在冲突"
+            );
+            self.notices.add(message, format!("{} {}", dispute.slot.run, dispute.slot.field).trim());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,187 @@
+//! Writing captures as a new set.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use errata_synth::capture::{Capture, GRID, Warp};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use tokio::task::block_in_place;
+use ts_rs::TS;
+
+use super::{CAPTURE_SURFACE, CAPTURED_PAGES, CaptureOptions, source_image};
+use crate::base::error::{Result, input_error};
+use crate::base::job::Job;
+use crate::base::json::to_json;
+use crate::base::message::localised;
+use crate::features::export::{EarlierTexts, OutputKind, PageWriting, Scrubber, page_record};
+use crate::features::import::omnidocbench::BLOCKS;
+use crate::features::training::{MadeReport, MadeSample, MadeSet, SOURCE_ID, SOURCE_SHA256};
+use crate::files::paths::last_part;
+use crate::model::log::Log;
+use crate::model::{Page, Sample, Status, attribute_values, read_outline};
+use crate::store::{CHUNK, Roots, Workspace, read_logs, scan};
+
+const MOST_COPIES: u32 = 100;
+const CONTROL_POINTS: &str = "control_points";
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct CaptureRequest {
+    pub folder: String,
+    /// Writes into a folder that has other content.
+    pub overwrite: bool,
+    /// Of each sample.
+    pub copies: u32,
+    pub options: CaptureOptions,
+}
+
+struct Writer<'a> {
+    request: &'a CaptureRequest,
+    set: MadeSet,
+    scrubber: Scrubber,
+    /// Of every source, so that each row can have them all.
+    attribute_names: BTreeSet<String>,
+    pages: usize,
+}
+
+fn control_points(warp: &Warp) -> Value {
+    json!({"rows": GRID, "columns": GRID, "source_size": warp.source, "points": warp.control_points()})
+}
+
+/// Those of a block's lines and spans too.
+fn carry_outlines(value: &mut Value, warp: &Warp) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| carry_outlines(item, warp)),
+        Value::Object(fields) => {
+            if let Some(poly) = fields.get_mut("poly") {
+                *poly = read_outline(poly).map_or(Value::Null, |outline| json!(warp.outline(&outline).as_flattened()));
+            }
+            fields.values_mut().for_each(|field| carry_outlines(field, warp));
+        }
+        _ => {}
+    }
+}
+
+impl Writer<'_> {
+    fn add_copies(&mut self, log: &Log, roots: &Roots, job: &Job) -> Result<()> {
+        let (CaptureRequest { copies, options, .. }, id) = (self.request, &log.sample);
+        let mut sample = Sample::current(log)?;
+        if sample.status == Status::Rework {
+            self.set.notices.add(
+                localised!("Labels that were sent back for rework were left out", "已退回返工的标注未生成拍摄图"),
+                id,
+            );
+            return job.advance(*copies as usize);
+        }
+        self.scrubber.sample_attributes(&mut sample);
+        // A file of pages cannot say that a page is unlabelled, and its capture would pass for a blank one.
+        let unlabelled = localised!("Pages that have no regions yet were left out", "尚无区域的页面未生成拍摄图");
+        let is_bare = sample.page.is_some() && sample.label.is_none();
+        let image = match if is_bare { Err(unlabelled) } else { source_image(roots, &sample) } {
+            Ok(image) => image,
+            Err(reason) => {
+                self.set.notices.add(reason, id);
+                return job.advance(*copies as usize);
+            }
+        };
+        self.set.package.note_converted_image(id, &sample)?;
+        sample.attributes = self.attributes(id, &sample);
+        for copy in 1..=*copies {
+            let made = options.take(id, &sample, &image, copy)?;
+            let name = format!("{id}-{}-{}-{copy}", options.strength.name(), options.seed);
+            match &sample.page {
+                Some(page) => self.add_page(log, &sample, page, &name, &made)?,
+                None => self.add_other(&sample, name, &made)?,
+            }
+            job.advance(1)?;
+        }
+        Ok(())
+    }
+
+    /// A source that was itself made from others passes their hashes on, so that a split keeps the whole family.
+    fn attributes(&self, id: &str, sample: &Sample) -> BTreeMap<String, String> {
+        let (options, mut attributes) = (&self.request.options, sample.attributes.clone());
+        let ancestors = sample.attributes.get(SOURCE_SHA256).into_iter().flat_map(|joined| attribute_values(joined));
+        let hashes: Vec<&str> = sample.image.sha256.as_deref().into_iter().chain(ancestors).collect();
+        let hashes = hashes.join("|");
+        let ours = [
+            (SOURCE_ID, id),
+            (SOURCE_SHA256, hashes.as_str()),
+            (CAPTURE_SURFACE, options.surface_of(sample).name()),
+            ("capture_strength", options.strength.name()),
+        ];
+        attributes.extend(ours.map(|(name, value)| (name.to_owned(), value.to_owned())));
+        attributes
+    }
+
+    fn add_page(&mut self, log: &Log, sample: &Sample, page: &Page, name: &str, made: &Capture) -> Result<()> {
+        let image = last_part(&self.set.add_image(name, "jpg", &made.jpeg)?).to_owned();
+        let earlier = &EarlierTexts::of(log, sample)?;
+        let writing = PageWriting { scrubber: &self.scrubber, earlier, with_history: false };
+        let mut record = page_record(log, sample, page, &image, &writing, &mut self.set.notices)?;
+        carry_outlines(&mut record[BLOCKS], &made.warp);
+        let [width, height] = made.warp.frame;
+        for (key, value) in [("width", json!(width)), ("height", json!(height))] {
+            record["page_info"][key] = value;
+        }
+        // Last, since a file of pages is recognised by how it starts.
+        record[CONTROL_POINTS] = control_points(&made.warp);
+        let lead = if self.pages == 0 { "[" } else { "," };
+        self.pages += 1;
+        self.set.samples += 1;
+        self.set.package.append(CAPTURED_PAGES, format!("{lead}\n{}", to_json(&record)))
+    }
+
+    fn add_other(&mut self, sample: &Sample, id: String, made: &Capture) -> Result<()> {
+        let unset = self.attribute_names.iter().map(|name| (name.clone(), String::new()));
+        let row = MadeSample {
+            id,
+            kind: sample.kind,
+            label: sample.label.clone(),
+            category: sample.category.clone(),
+            difficulty: sample.difficulty.clone(),
+            attributes: unset.chain(sample.attributes.clone()).collect(),
+        };
+        let fields = Map::from_iter([(CONTROL_POINTS.to_owned(), control_points(&made.warp))]);
+        let image = self.set.add_with(&row, fields, "jpg", &made.jpeg)?;
+        self.set.package.flag_if_model_made(sample, &image);
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<MadeReport> {
+        if let (0, Some(notice)) = (self.set.samples, self.set.notices.0.first()) {
+            let (id, en, zh) = (&notice.examples[0], &notice.message.en, &notice.message.zh);
+            return Err(input_error!("no sample could be captured. {id}: {en}.", "没有可拍摄的样本。{id}：{zh}。"));
+        }
+        if self.pages > 0 {
+            self.set.package.append(CAPTURED_PAGES, "\n]\n")?;
+        }
+        self.scrubber.report(&mut self.set.notices);
+        self.set.finish()
+    }
+}
+
+impl Workspace {
+    pub async fn write_captures(&self, request: &CaptureRequest, job: &Job) -> Result<MadeReport> {
+        if !(1..=MOST_COPIES).contains(&request.copies) {
+            return Err(input_error!(
+                "each sample gets 1 to {MOST_COPIES} copies. For more, write another set with another seed.",
+                "每个样本可生成 1 到 {MOST_COPIES} 份。如需更多，请换一个随机种子再生成一批。"
+            ));
+        }
+        let recipe = OutputKind::new("captures", (&request.options, request.copies));
+        let set = MadeSet::begin(Some(self), recipe, &request.folder, request.overwrite, job).await?;
+        let (mut db, catalog) = self.settled_snapshot(job).await?;
+        let (roots, ids) = (self.roots(&mut db).await?, request.options.sources(&mut db, &catalog).await?);
+        job.begin(localised!("Reading samples", "正在读取样本"), ids.len());
+        let attributes = scan(&mut db, &ids, job, |log| Ok(Some(Sample::current(log)?.attributes))).await?;
+        let attribute_names = attributes.into_iter().flat_map(BTreeMap::into_keys).collect();
+
+        let mut writer = Writer { request, set, scrubber: Scrubber::new(self, &roots), attribute_names, pages: 0 };
+        job.begin(localised!("Capturing", "正在模拟拍摄"), ids.len() * request.copies as usize);
+        for ids in ids.chunks(CHUNK) {
+            let logs = read_logs(&mut db, ids).await?;
+            block_in_place(|| logs.iter().try_for_each(|log| writer.add_copies(log, &roots, job)))?;
+        }
+        block_in_place(|| writer.finish())
+    }
+}

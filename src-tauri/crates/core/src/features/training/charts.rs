@@ -1,0 +1,162 @@
+//! Sets of charts, each in full and with its text masked.
+
+use errata_synth::charts::{Chart, ChartKind, ChartLanguage};
+use image::DynamicImage;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tokio::task::block_in_place;
+use ts_rs::TS;
+
+use super::{MadeReport, MadeSample, MadeSet, Preview, SOURCE_ID, SOURCE_SHA256, png, structure};
+use crate::base::error::{Result, input_error};
+use crate::base::hash::sha256;
+use crate::base::job::Job;
+use crate::base::message::localised;
+use crate::features::export::OutputKind;
+use crate::model::Kind;
+use crate::store::Workspace;
+
+const MOST_CHARTS: u32 = 100_000;
+const PREVIEWS: u32 = 8;
+/// Drawn at once, between two looks at whether the job was cancelled.
+const BATCH: u32 = 16;
+
+/// Which charts to draw. The kinds take turns.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct ChartRecipe {
+    /// None means all.
+    pub kinds: Vec<ChartKind>,
+    pub language: ChartLanguage,
+    pub count: u32,
+    pub seed: u32,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct ChartsRequest {
+    pub recipe: ChartRecipe,
+    pub folder: String,
+    pub overwrite: bool,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ChartPreview {
+    pub kind: ChartKind,
+    pub table: Vec<Vec<String>>,
+    /// A pie's table has none.
+    pub has_heading: bool,
+    pub full: ChartTwin,
+    pub masked: ChartTwin,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ChartTwin {
+    pub id: String,
+    pub label: String,
+    pub picture: Preview,
+}
+
+/// Each pair is the full chart's, then the masked one's.
+struct Drawn {
+    kind: ChartKind,
+    chart: Chart,
+    ids: [String; 2],
+    labels: [String; 2],
+    pictures: [DynamicImage; 2],
+}
+
+fn name(of: impl Serialize) -> String {
+    json!(of).as_str().unwrap_or_default().to_owned()
+}
+
+impl ChartRecipe {
+    fn check(&self) -> Result<()> {
+        if !(1..=MOST_CHARTS).contains(&self.count) {
+            return Err(input_error!(
+                "the number of charts must be from 1 to {MOST_CHARTS}. For more, write further sets with other seeds.",
+                "图表数量须在 1 到 {MOST_CHARTS} 之间。如需更多，请换用其他种子再生成一批。"
+            ));
+        }
+        Ok(())
+    }
+
+    fn draw(&self, number: u32) -> Result<Drawn> {
+        let mut kinds = ChartKind::ALL.to_vec();
+        kinds.retain(|kind| self.kinds.is_empty() || self.kinds.contains(kind));
+        let kind = kinds[number as usize % kinds.len()];
+        let id = format!("{}-{}-{:05}-{}", name(self.language), self.seed, number + 1, name(kind));
+        let chart = Chart::new(kind, self.language, self.seed, number).ok_or_else(|| {
+            input_error!(
+                "its text does not fit in the installed fonts. Install DejaVu, or try another seed.",
+                "用已安装的字体排不下图中的文字。请安装 DejaVu 字体，或换一个种子。"
+            )
+            .at(&id)
+        })?;
+        let (full, masked) = chart.pictures();
+        if !full.missing.is_empty() {
+            let missing: String = full.missing.iter().take(10).collect();
+            return Err(input_error!(
+                "no installed font has the characters `{missing}`. Install one that does, such as Noto Sans CJK.",
+                "已安装的字体都不含字符“{missing}”。请安装包含这些字符的字体，例如 Noto Sans CJK。"
+            ));
+        }
+        let (label, masked_id) = (chart.otsl(), format!("{id}-masked"));
+        let (structure, pictures) = (structure::of_table(&label), [full.image.into(), masked.into()]);
+        Ok(Drawn { kind, chart, ids: [id, masked_id], labels: [label, structure], pictures })
+    }
+
+    fn samples(&self, number: u32) -> Result<[(MadeSample, Vec<u8>); 2]> {
+        let Drawn { kind, chart, ids, labels, pictures: [full, masked] } = self.draw(number)?;
+        let files = [png(full)?, png(masked)?];
+        Ok([(0, 1, "shown"), (1, 0, "masked")].map(|(own, twin, text)| {
+            let attributes = [
+                ("chart_kind", name(kind)),
+                ("chart_text", text.to_owned()),
+                ("chart_values", if chart.is_printed { "printed" } else { "on_grid" }.to_owned()),
+                ("language", name(self.language)),
+                (SOURCE_ID, ids[twin].clone()),
+                (SOURCE_SHA256, sha256(&files[twin])),
+            ];
+            let sample = MadeSample {
+                id: ids[own].clone(),
+                kind: Kind::Chart,
+                label: Some(labels[own].clone()),
+                attributes: attributes.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
+                ..MadeSample::default()
+            };
+            (sample, files[own].clone())
+        }))
+    }
+
+    /// The first charts of the set.
+    pub fn previews(&self) -> Result<Vec<ChartPreview>> {
+        self.check()?;
+        let preview = |number: u32| -> Result<ChartPreview> {
+            let Drawn { kind, chart, ids, labels, pictures: [full, masked] } = self.draw(number)?;
+            let twin = |own: usize, picture| ChartTwin { id: ids[own].clone(), label: labels[own].clone(), picture };
+            let (full, masked) = (twin(0, Preview::of(full)?), twin(1, Preview::of(masked)?));
+            Ok(ChartPreview { kind, table: chart.table, has_heading: kind != ChartKind::Pie, full, masked })
+        };
+        (0..self.count.min(PREVIEWS)).into_par_iter().map(preview).collect()
+    }
+}
+
+/// The files of the `open` workspace, if there is one, are never written over.
+pub async fn write_charts(open: Option<&Workspace>, request: &ChartsRequest, job: &Job) -> Result<MadeReport> {
+    let recipe = &request.recipe;
+    recipe.check()?;
+    let kind = OutputKind::new("charts", recipe).of_no_workspace();
+    let mut set = MadeSet::begin(open, kind, &request.folder, request.overwrite, job).await?;
+    job.begin(localised!("Drawing charts", "正在绘制图表"), recipe.count as usize);
+    block_in_place(|| {
+        for first in (0..recipe.count).step_by(BATCH as usize) {
+            let numbers = first..recipe.count.min(first + BATCH);
+            let pairs = numbers.into_par_iter().map(|number| recipe.samples(number)).collect::<Result<Vec<_>>>()?;
+            for (sample, file) in pairs.iter().flatten() {
+                set.add(sample, "png", file)?;
+            }
+            job.advance(pairs.len())?;
+        }
+        set.finish()
+    })
+}

@@ -1,0 +1,192 @@
+//! A sample's label as a picture, beside the part of the image that it describes.
+
+use std::sync::Arc;
+
+use errata_metrics::document::page::MatchKind;
+use errata_synth::render::{Block, Class, Element, Label, Rendering, Setting};
+use image::DynamicImage;
+use image::imageops::FilterType;
+use serde::{Deserialize, Serialize};
+use tokio::task::block_in_place;
+use ts_rs::TS;
+
+use super::Preview;
+use crate::base::error::{Result, input_error};
+use crate::base::message::{Localised, Notice, Notices, localised};
+use crate::files::images::{decode_upright, undecodable};
+use crate::model::crop::{cut_out, cut_size};
+use crate::model::scheme::Scheme;
+use crate::model::{Catalog, Kind, Region, Sample};
+use crate::store::{ImageFile, Workspace, read_log};
+
+const LONGEST_ORIGINAL: u32 = 2048;
+
+/// A page with no region is its layout.
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+pub struct LabelPart {
+    pub sample: String,
+    #[ts(optional)]
+    pub region: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RenderedLabel {
+    pub element: Element,
+    pub original: Preview,
+    pub rendering: Preview,
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SavedRendering {
+    pub file: String,
+    pub element: Element,
+    pub width: u32,
+    pub height: u32,
+    pub notices: Vec<Notice>,
+}
+
+/// What can be drawn of a sample: itself or its layout, then each region that has content.
+pub(crate) fn parts(sample: &Sample) -> Vec<Option<&Region>> {
+    let regions = sample.regions_as_read();
+    let has_own = if sample.page.is_some() { !regions.is_empty() } else { sample.label.is_some() };
+    let has_content = |region: &&Region| {
+        !region.ignore && !region.outline.is_empty() && region.content.as_ref().is_some_and(|it| !it.trim().is_empty())
+    };
+    has_own.then_some(None).into_iter().chain(regions.into_iter().filter(has_content).map(Some)).collect()
+}
+
+pub(super) fn class_of(scheme: &Scheme, region: &Region) -> Class {
+    let setting = match (region.holds(), region.layout_label(scheme)) {
+        (Some(MatchKind::Table), _) | (_, "table" | "char") => Setting::Table,
+        (Some(MatchKind::Formula), _) | (_, "equation") => Setting::Formula,
+        (None, _) | (_, "image") => Setting::Figure,
+        (_, "title") => Setting::Heading,
+        (_, "code") => Setting::Code,
+        _ => Setting::Prose,
+    };
+    let name = scheme.classes.iter().find(|class| class.id == region.class).map(|class| &class.name.en);
+    Class { id: region.class.clone(), name: name.unwrap_or(&region.class).clone(), setting }
+}
+
+pub(super) fn class_of_kind(kind: Kind) -> Class {
+    let (name, setting) = match kind {
+        Kind::Text | Kind::Page => ("Text", Setting::Prose),
+        Kind::Seal => ("Seal", Setting::Prose),
+        Kind::Code => ("Code", Setting::Code),
+        Kind::Table => ("Table", Setting::Table),
+        Kind::Chart => ("Chart", Setting::Table),
+        Kind::Formula => ("Formula", Setting::Formula),
+    };
+    Class { id: name.to_lowercase(), name: name.into(), setting }
+}
+
+pub(super) fn label_of(scheme: &Scheme, sample: &Sample, region: Option<&Region>) -> Result<Label> {
+    let unlabelled = || input_error!("there is no label to draw. Write one first.", "没有可绘制的标注，请先填写。");
+    match (&sample.page, region) {
+        (Some(page), None) => {
+            let block = |region: &Region| Block {
+                class: class_of(scheme, region),
+                outline: region.outline.clone(),
+                rotation: region.rotation,
+                is_read: region.order.is_some(),
+            };
+            let outlined = sample.regions_as_read().into_iter().filter(|region| !region.outline.is_empty());
+            Ok(Label::Layout { page: page.size, blocks: outlined.map(block).collect() })
+        }
+        (page, Some(region)) => {
+            let size = page.as_ref().and_then(|page| cut_size(page.size, &region.outline, region.rotation));
+            let (class, markup) = (class_of(scheme, region), region.content.clone().ok_or_else(unlabelled)?);
+            Ok(Label::Content { class, markup, aspect: size.map(|[width, height]| width as f32 / height as f32) })
+        }
+        (None, None) => {
+            let (mut class, markup) = (class_of_kind(sample.kind), sample.label.clone().ok_or_else(unlabelled)?);
+            // Screenshots of code and terminals are of the kind `text`, and their columns must line up.
+            if sample.kind == Kind::Text
+                && !scheme.is_for_documents()
+                && ["\t", "  "].iter().any(|it| markup.contains(it))
+            {
+                class.setting = Setting::Code;
+            }
+            Ok(Label::Content { class, markup, aspect: None })
+        }
+    }
+}
+
+/// Markup that cannot be read is drawn as such, in red.
+pub(crate) fn drawn(scheme: &Scheme, sample: &Sample, region: Option<&Region>) -> Result<(Element, Rendering)> {
+    let label = label_of(scheme, sample, region)?;
+    Ok((label.element(), label.draw()?))
+}
+
+/// What a rendering is compared with: the image, or the region cut out of it and turned upright.
+pub(crate) fn original(image: &DynamicImage, region: Option<&Region>) -> Result<DynamicImage> {
+    let cut = region.map(|region| {
+        cut_out(image, &region.outline, region.rotation).ok_or_else(|| {
+            input_error!("the region lies outside the page. Redraw it.", "该区域位于页面之外，请重新绘制。")
+        })
+    });
+    let cut = cut.transpose()?;
+    let whole = cut.as_ref().unwrap_or(image);
+    Ok(match whole.width().max(whole.height()) > LONGEST_ORIGINAL {
+        true => whole.resize(LONGEST_ORIGINAL, LONGEST_ORIGINAL, FilterType::Triangle),
+        false => whole.clone(),
+    })
+}
+
+pub(super) fn decoded(file: ImageFile) -> Result<DynamicImage> {
+    decode_upright(&file?).map_err(undecodable)
+}
+
+pub(super) fn no_font() -> Localised {
+    localised!(
+        "No installed font has some of the label's characters. Install one that does",
+        "已安装的字体缺少标注中的某些字符，请安装含有这些字符的字体"
+    )
+}
+
+pub(super) fn unreadable() -> Localised {
+    localised!(
+        "The label's markup cannot be read. Mend what is drawn in red",
+        "标注的标记语法无法解析，请修正标红的部分"
+    )
+}
+
+pub(super) fn notices_of(rendering: &Rendering, part: &LabelPart) -> Vec<Notice> {
+    let mut notices = Notices::default();
+    for &character in &rendering.missing {
+        notices.add(no_font(), format!("{character} (U+{:04X})", u32::from(character)));
+    }
+    if rendering.is_broken {
+        notices.add(unreadable(), &part.sample);
+    }
+    notices.0
+}
+
+impl LabelPart {
+    pub(super) fn region_of<'a>(&self, sample: &'a Sample) -> Result<Option<&'a Region>> {
+        self.region.as_deref().map(|id| sample.region(id)).transpose()
+    }
+}
+
+impl Workspace {
+    /// With its image's file.
+    pub(super) async fn sample_to_draw(&self, id: &str) -> Result<(Arc<Catalog>, Sample, ImageFile)> {
+        let (mut db, catalog) = self.snapshot().await?;
+        let sample = Sample::current(&read_log(&mut db, id).await?)?;
+        let file = self.roots_of(&mut db, &sample.image).await?.find(&sample.image);
+        Ok((catalog, sample, file))
+    }
+
+    pub async fn rendering(&self, part: &LabelPart) -> Result<RenderedLabel> {
+        let (catalog, sample, file) = self.sample_to_draw(&part.sample).await?;
+        let rendered: Result<_> = block_in_place(|| {
+            let region = part.region_of(&sample)?;
+            let (element, rendering) = drawn(catalog.scheme(), &sample, region)?;
+            let original = Preview::of(original(&decoded(file)?, region)?)?;
+            let notices = notices_of(&rendering, part);
+            Ok(RenderedLabel { element, original, rendering: Preview::of(rendering.image.into())?, notices })
+        });
+        rendered.map_err(|error| error.at(&part.sample))
+    }
+}

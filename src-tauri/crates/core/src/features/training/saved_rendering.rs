@@ -1,0 +1,95 @@
+//! A label's rendering as a PNG file, which records what wrote it.
+
+use std::io::BufReader;
+use std::path::Path;
+
+use image::RgbImage;
+use serde::{Deserialize, Serialize};
+use tokio::task::block_in_place;
+
+use super::rendering::{LabelPart, SavedRendering, drawn, notices_of};
+use crate::base::error::{AtPath, ErrorCode, Result, input_error};
+use crate::base::hash::sha256;
+use crate::base::json::to_json;
+use crate::features::export::{OutputKind, OutputRecord};
+use crate::files::images::decode_upright;
+use crate::files::live_files::{file_sha256, open_file};
+use crate::files::staging::Draft;
+use crate::files::text::has_extension;
+use crate::store::Workspace;
+
+/// The keyword of the PNG text chunk that holds the `Stamp`.
+const KEYWORD: &str = "errata";
+
+#[derive(Serialize, Deserialize)]
+struct Stamp {
+    written_by: OutputRecord,
+    /// Their SHA-256. An image editor keeps the text chunks of a picture that someone has drawn on.
+    pixels: String,
+}
+
+impl Workspace {
+    /// Without `overwrite`, it replaces only this workspace's own rendering of the same label.
+    pub async fn save_rendering(&self, part: &LabelPart, file: &Path, overwrite: bool) -> Result<SavedRendering> {
+        self.require_spare_png(file).await.map_err(|error| error.at(file.display()))?;
+        let (catalog, sample, _) = self.sample_to_draw(&part.sample).await?;
+        let drawn = block_in_place(|| drawn(catalog.scheme(), &sample, part.region_of(&sample)?));
+        let (element, rendering) = drawn.map_err(|error| error.at(&part.sample))?;
+        let ((width, height), notices) = (rendering.image.dimensions(), notices_of(&rendering, part));
+
+        let written_by = self.output_record(OutputKind::new("rendering", (&part.sample, &part.region))).await?;
+        let is_taken = file.symlink_metadata().is_ok();
+        if is_taken && !overwrite && !self.may_replace(record_of(file).as_ref(), &written_by).await? {
+            let error = input_error!(
+                "another picture is there. Choose another name, or allow overwriting.",
+                "该位置已有另一张图片。请换一个文件名，或允许覆盖。"
+            );
+            return Err(error.coded(ErrorCode::FileExists).at(file.display()));
+        }
+        let draft = Draft::file_beside(file)?;
+        write_png(draft.path(), rendering.image, written_by).at_path(file)?;
+        if is_taken { draft.replace(file) } else { draft.publish(file) }?;
+        Ok(SavedRendering { file: file.display().to_string(), element, width, height, notices })
+    }
+
+    async fn require_spare_png(&self, file: &Path) -> Result<()> {
+        if !has_extension(file, &["png"]) {
+            return Err(input_error!(
+                "the picture is a PNG. End its name in .png.",
+                "渲染图是 PNG 格式，文件名请以 .png 结尾。"
+            ));
+        }
+        let Ok(sha256) = file_sha256(file) else { return Ok(()) };
+        let owner = sqlx::query_scalar("SELECT id FROM sample WHERE sha256 = ?").bind(sha256);
+        let owner: Option<String> = owner.fetch_optional(&mut *self.begin_read().await?).await?;
+        owner.map_or(Ok(()), |id| {
+            Err(input_error!(
+                "this is the image of sample `{id}`, and Errata never writes over those. Choose another name.",
+                "这是样本 `{id}` 的图片，Errata 不会覆盖它。请换一个文件名。"
+            ))
+        })
+    }
+}
+
+fn write_png(file: &Path, image: RgbImage, written_by: OutputRecord) -> std::io::Result<()> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.add_text_chunk(KEYWORD.into(), to_json(&Stamp { written_by, pixels: sha256(image.as_raw()) }))?;
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&image)?;
+    writer.finish()?;
+    std::fs::write(file, bytes)
+}
+
+pub(crate) fn is_saved_rendering(file: &Path) -> bool {
+    has_extension(file, &["png"]) && record_of(file).is_some()
+}
+
+/// None unless the file is a rendering that nobody has changed.
+fn record_of(file: &Path) -> Option<OutputRecord> {
+    let reader = png::Decoder::new(BufReader::new(open_file(file).ok()?)).read_info().ok()?;
+    let chunk = reader.info().uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == KEYWORD)?;
+    let stamp: Stamp = serde_json::from_str(&chunk.text).ok()?;
+    (sha256(decode_upright(file).ok()?.as_bytes()) == stamp.pixels).then_some(stamp.written_by)
+}

@@ -1,0 +1,97 @@
+//! One thing that a check found, and a person's word that it may stay.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::base::error::{Result, input_error};
+use crate::base::hash::sha256;
+use crate::base::job::Job;
+use crate::base::json::to_json;
+use crate::base::message::Localised;
+use crate::model::Catalog;
+use crate::model::log::{BatchKind, Field};
+use crate::store::{Applied, NewBatch, Workspace};
+
+const KEY_DIGITS: usize = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum FindingKind {
+    MissingImage,
+    UnreadableImage,
+    ChangedImage,
+    HashMismatch,
+    NoLabel,
+    EmptyLabel,
+    DuplicateId,
+    DuplicateImage,
+    TrainOverlap,
+    MissingRecords,
+    SurplusRecords,
+    MixedJudges,
+    DifferentLabels,
+    NearDuplicateImage,
+    NearTrainOverlap,
+    SelfCheck,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Finding {
+    /// What a waiver names. It changes with the evidence, so a waiver never covers something that nobody has seen.
+    pub key: String,
+    pub kind: FindingKind,
+    pub message: Localised,
+    pub samples: Vec<String>,
+    pub run: Option<String>,
+    /// For an image in a folder that the user has not chosen: the folder to relink.
+    pub folder: Option<String>,
+    /// False for a mere warning.
+    pub blocks: bool,
+    pub waiver: Option<Waiver>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Waiver {
+    pub reason: String,
+    pub author: String,
+}
+
+impl Finding {
+    pub(super) fn new(kind: FindingKind, samples: Vec<String>, evidence: impl Serialize, message: Localised) -> Self {
+        let key = sha256(to_json(&(kind, &samples, evidence)))[..KEY_DIGITS].to_owned();
+        let blocks = !matches!(
+            kind,
+            FindingKind::DifferentLabels
+                | FindingKind::NearDuplicateImage
+                | FindingKind::NearTrainOverlap
+                | FindingKind::SelfCheck
+        );
+        Self { key, kind, message, samples, run: None, folder: None, blocks, waiver: None }
+    }
+}
+
+impl Waiver {
+    pub(super) fn of(catalog: &Catalog, key: &str) -> Result<Option<Self>> {
+        let Some(edit) = catalog.log.trail(&Field::Waiver(key.to_owned()).own()).current() else { return Ok(None) };
+        Ok(edit.read::<Option<String>>()?.map(|reason| Self { reason, author: edit.batch.author.clone() }))
+    }
+}
+
+impl Workspace {
+    /// `keys` are findings'. With no reason, their waivers are withdrawn.
+    pub async fn waive(&self, author: &str, keys: &[String], reason: Option<&str>) -> Result<Applied> {
+        let reason = reason.map(str::trim);
+        if reason == Some("") {
+            return Err(input_error!(
+                "a waiver needs a reason. Say why the finding may stay.",
+                "豁免需要理由，请说明为何可以保留该问题。"
+            ));
+        }
+        crate::base::limits::check_text(reason.unwrap_or_default())?;
+        let keys: std::collections::BTreeSet<&String> = keys.iter().collect();
+        self.write(NewBatch::new(BatchKind::Edit, author), &[], &Job::default(), |_, log| {
+            Ok(keys.iter().filter_map(|&key| log.set(Field::Waiver(key.clone()).own(), &reason)).collect())
+        })
+        .await
+    }
+}

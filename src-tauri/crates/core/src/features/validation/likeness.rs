@@ -1,0 +1,69 @@
+//! Whether two images are one picture, saved again at another size or quality.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{LazyLock, Mutex};
+
+use image::{DynamicImage, GenericImageView};
+use image_hasher::{HashAlg, Hasher, HasherConfig};
+
+use crate::files::images::decode_upright;
+use crate::files::live_files::file_sha256;
+
+/// Screenshots of text all look alike to the usual 64-bit hash, so this one has 256 bits.
+pub(super) const HASH_SIDE: usize = 16;
+pub(super) const NEAR_BITS: u32 = 32;
+const NEAR_SHAPE: f32 = 1.1;
+const MOST_REMEMBERED: usize = 200_000;
+
+pub(crate) struct Inspected {
+    pub sha256: String,
+    /// None when the file is no readable image.
+    pub look: Option<PerceptualHash>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PerceptualHash {
+    /// The hash's diagonals. Pictures of one kind agree on whole rows of it, which would make poor keys.
+    pub(super) pieces: [u16; HASH_SIDE],
+    /// The bits of width over height.
+    pub(super) aspect: u32,
+}
+
+impl Inspected {
+    /// None when the file cannot be read at all.
+    ///
+    /// Decoding is most of the cost, and checks, freezes and previews of splits follow each other, so looks are remembered.
+    pub fn of(file: &Path) -> Option<Self> {
+        static SEEN: LazyLock<Mutex<HashMap<String, PerceptualHash>>> = LazyLock::new(Mutex::default);
+        let seen = || SEEN.lock().expect("the map is only read or added to under the lock");
+        let sha256 = file_sha256(file).ok()?;
+        let known = seen().get(&sha256).copied();
+        let look = known.or_else(|| decode_upright(file).ok().map(|image| PerceptualHash::of(&image)));
+        if let Some((look, mut seen)) = look.map(|look| (look, seen())).filter(|(_, seen)| seen.len() < MOST_REMEMBERED)
+        {
+            seen.insert(sha256.clone(), look);
+        }
+        Some(Self { sha256, look })
+    }
+}
+
+impl PerceptualHash {
+    fn of(image: &DynamicImage) -> Self {
+        const SIDE: u32 = HASH_SIDE as u32;
+        static HASHER: LazyLock<Hasher<[u8; 32]>> = LazyLock::new(|| {
+            HasherConfig::with_bytes_type().hash_size(SIDE, SIDE).hash_alg(HashAlg::Median).preproc_dct().to_hasher()
+        });
+        let (hash, (width, height)) =
+            (HASHER.hash_image(&image.thumbnail_exact(4 * SIDE, 4 * SIDE)), image.dimensions());
+        let row = |at: usize| u16::from_le_bytes([hash.as_bytes()[2 * at], hash.as_bytes()[2 * at + 1]]);
+        let diagonal = |first: usize| (0..HASH_SIDE).map(|bit| row((first + bit) % HASH_SIDE) & 1 << bit).sum();
+        Self { pieces: std::array::from_fn(diagonal), aspect: (width as f32 / height as f32).to_bits() }
+    }
+
+    pub(crate) fn is_near(&self, other: &Self) -> bool {
+        let [a, b] = [self.aspect, other.aspect].map(f32::from_bits);
+        let differing = self.pieces.iter().zip(&other.pieces).map(|(ours, theirs)| (ours ^ theirs).count_ones());
+        differing.sum::<u32>() <= NEAR_BITS && a.max(b) <= NEAR_SHAPE * a.min(b)
+    }
+}

@@ -1,0 +1,98 @@
+//! What is wrong with a set as a whole, and what stands between it and a release.
+
+mod facts;
+mod finding;
+mod likeness;
+mod lookalikes;
+mod of_images;
+mod of_records;
+mod repairs;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use facts::{AttemptFacts, Facts};
+pub use finding::{Finding, FindingKind, Waiver};
+pub(crate) use likeness::Inspected;
+pub(crate) use lookalikes::Lookalikes;
+pub use repairs::Relinked;
+use serde::{Deserialize, Serialize};
+use sqlx::SqliteConnection;
+use tokio::task::block_in_place;
+use ts_rs::TS;
+
+use crate::base::error::Result;
+use crate::base::job::Job;
+use crate::model::{Catalog, Status};
+use crate::store::version_digest::Digests;
+use crate::store::{MissingBatches, Workspace};
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct CheckRequest {
+    /// A folder of training images that the set should not overlap.
+    pub train: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct CheckReport {
+    pub samples: usize,
+    pub findings: Vec<Finding>,
+    pub blockers: Blockers,
+}
+
+/// What has to be zero or false before a version can be frozen. Only findings can be waived.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
+pub struct Blockers {
+    pub findings: usize,
+    pub stale_verdicts: usize,
+    pub rework: usize,
+    pub conflicts: usize,
+    /// This copy lacks part of the set or of its history, as a share does.
+    pub partial_copy: bool,
+}
+
+/// By sample, the SHA-256 of each image that is not what the log says; None for one that is missing.
+pub(crate) type OddImages = BTreeMap<String, Option<String>>;
+
+impl Workspace {
+    /// Reads every image.
+    pub async fn check(&self, request: &CheckRequest, job: &Job) -> Result<CheckReport> {
+        self.verify().await?;
+        let (mut db, catalog) = self.settled_snapshot(job).await?;
+        Digests::default().verify_all(&mut db, &catalog, job).await?;
+        Ok(self.check_in(&mut db, &catalog, request, job).await?.0)
+    }
+
+    pub(crate) async fn check_in(
+        &self,
+        db: &mut SqliteConnection,
+        catalog: &Catalog,
+        request: &CheckRequest,
+        job: &Job,
+    ) -> Result<(CheckReport, OddImages)> {
+        let (samples, roots) = (facts::read(db, catalog, job).await?, self.roots(db).await?);
+        let train = request.train.as_deref().filter(|folder| !folder.is_empty()).map(Path::new);
+        let (mut findings, odd) = block_in_place(|| of_images::findings(&samples, &roots, train, job))?;
+        findings.extend(of_records::findings(&samples, catalog)?);
+        findings.sort_by_key(|finding| finding.kind);
+        for finding in &mut findings {
+            finding.waiver = Waiver::of(catalog, &finding.key)?;
+        }
+        // A sample counts as rejected while people disagree on rejecting it, so `samples` may lack some.
+        let in_conflict: i64 =
+            sqlx::query_scalar("SELECT count(*) FROM sample WHERE conflicts").fetch_one(&mut *db).await?;
+        let blockers = Blockers {
+            findings: findings.iter().filter(|finding| finding.blocks && finding.waiver.is_none()).count(),
+            stale_verdicts: samples
+                .iter()
+                .flat_map(|sample| &sample.attempts)
+                .filter(|attempt| attempt.is_stale)
+                .count(),
+            rework: samples.iter().filter(|sample| sample.status == Status::Rework).count(),
+            conflicts: in_conflict as usize + catalog.log.disputes(catalog).count(),
+            partial_copy: MissingBatches::read(db).await?.is_anything(),
+        };
+        Ok((CheckReport { samples: samples.len(), findings, blockers }, odd))
+    }
+}

@@ -1,0 +1,100 @@
+//! Finding moved images again, and accepting changed ones.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use serde::Serialize;
+use tokio::task::block_in_place;
+use ts_rs::TS;
+
+use crate::base::error::{AtPath, Error, Result};
+use crate::base::job::Job;
+use crate::base::json::{from_json, to_json};
+use crate::base::message::localised;
+use crate::base::parallel::in_parallel;
+use crate::files::images::images_under;
+use crate::files::live_files::file_sha256;
+use crate::model::ImageRef;
+use crate::model::log::{BatchKind, Field};
+use crate::store::{Applied, ImageFault, NewBatch, Roots, Workspace, read_log};
+
+/// `found` includes images that only a frozen version still needs.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Relinked {
+    pub found: usize,
+    pub still_lost: usize,
+}
+
+impl Workspace {
+    /// Allows `folder`, and looks under it, by content and whatever their names, for the images that are still lost.
+    pub async fn relink(&self, folder: &Path, job: &Job) -> Result<Relinked> {
+        let folder = dunce::canonicalize(folder).at_path(folder)?;
+        let mut db = self.begin_read().await?;
+        let before = self.roots(&mut db).await?;
+        let mut roots = before.clone();
+        roots.allow(&folder);
+        let ever: Vec<String> =
+            sqlx::query_scalar("SELECT DISTINCT value FROM edit WHERE field = 'image' AND value <> 'null'")
+                .fetch_all(&mut *db)
+                .await?;
+        let now: HashSet<String> = sqlx::query_scalar("SELECT sha256 FROM sample WHERE sha256 NOT NULL")
+            .fetch_all(&mut *db)
+            .await?
+            .into_iter()
+            .collect();
+        drop(db);
+
+        let (allowed, lost, found) = block_in_place(|| {
+            let names = images_under(&folder, job)?;
+            job.begin(localised!("Looking for images", "正在查找图片"), ever.len() + names.len());
+            // The hash of each image that was lost, with whether allowing the folder is enough.
+            let wanted = in_parallel(&ever, |json| {
+                job.advance(1)?;
+                let image: ImageRef = from_json(json)?;
+                let is_there =
+                    |roots: &Roots| matches!(roots.find_unchanged(&image), Ok(_) | Err(ImageFault::NotAnImage));
+                Ok(image.sha256.clone().filter(|_| !is_there(&before)).map(|sha256| (sha256, is_there(&roots))))
+            })?;
+            let [mut lost, mut allowed] = <[HashSet<String>; 2]>::default();
+            for (sha256, is_allowed) in wanted.into_iter().flatten() {
+                if is_allowed { &mut allowed } else { &mut lost }.insert(sha256);
+            }
+            let found = in_parallel(&names, |name| {
+                job.advance(1)?;
+                let file = Some(folder.join(name)).filter(|file| !lost.is_empty() && roots.allows(file));
+                let sha256 = file.and_then(|file| file_sha256(&file).ok());
+                Ok(sha256.filter(|sha256| lost.contains(sha256)).map(|sha256| (sha256, name.clone())))
+            })?;
+            Ok::<_, Error>((allowed, lost, found.into_iter().flatten().collect::<HashMap<_, _>>()))
+        })?;
+        self.choose_folder(&folder).await?;
+        if !found.is_empty() {
+            self.remember_images(&folder, &found).await?;
+        }
+        let still_lost = lost.iter().filter(|sha256| now.contains(*sha256) && !found.contains_key(*sha256)).count();
+        Ok(Relinked { found: found.len() + allowed.difference(&lost).count(), still_lost })
+    }
+
+    /// Takes each sample's file as it now is. Its predictions were made from the old one, so they become stale.
+    pub async fn accept_images(&self, author: &str, samples: &[String], job: &Job) -> Result<Applied> {
+        let (mut accepted, mut hashes) = (indexmap::IndexMap::new(), Vec::new());
+        for id in samples {
+            let mut db = self.begin_read().await?;
+            let old: ImageRef = read_log(&mut db, id).await?.read(&Field::Image.own())?.unwrap_or_default();
+            let file = self.roots_of(&mut db, &old).await?.find(&old).map_err(|fault| Error::from(fault).at(id))?;
+            let new = ImageRef { sha256: Some(file_sha256(&file).at_path(&file)?), ..old.clone() };
+            hashes.push([old.sha256, new.sha256.clone()]);
+            accepted.insert(id.clone(), new);
+        }
+        let ids: Vec<String> = accepted.keys().cloned().collect();
+        let applied = self.write(NewBatch::new(BatchKind::Edit, author), &ids, job, |_, log| {
+            Ok(Vec::from_iter(accepted.get(&log.sample).and_then(|image| log.set(Field::Image.own(), image))))
+        });
+        let (applied, mut db) = (applied.await?, self.begin_write().await?);
+        let same_place = "INSERT OR IGNORE INTO relinked SELECT pair.value ->> 1, relinked.root, relinked.path
+                          FROM json_each(?) AS pair CROSS JOIN relinked ON sha256 = pair.value ->> 0";
+        sqlx::query(same_place).bind(to_json(&hashes)).execute(&mut *db).await?;
+        db.commit().await?;
+        Ok(applied)
+    }
+}

@@ -1,0 +1,163 @@
+//! Naming the present state, once nothing stands against releasing it.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use ts_rs::TS;
+
+use super::{CURRENT, Frozen, KeptFinding, ORIGINAL, Version, frozen};
+use crate::base::error::{AtPath, Error, ErrorCode, Result, input_error};
+use crate::base::job::Job;
+use crate::base::message::{Localised, localised};
+use crate::features::import::reader::{entries, file_name};
+use crate::features::validation::{Blockers, CheckRequest, Finding};
+use crate::files::live_files::read_file;
+use crate::files::paths::SET_FOLDERS;
+use crate::model::log::{BatchKind, Field};
+use crate::model::{Catalog, ImageRef};
+use crate::store::version_digest::Digests;
+use crate::store::{MissingBatches, NewBatch, Workspace, heads};
+
+const STATEMENT_BYTES: u64 = 8 << 20;
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct FreezeRequest {
+    pub name: String,
+    /// The default is that of the last version, else the workspace's name.
+    pub dataset_id: Option<String>,
+    pub note: Option<String>,
+    /// A folder of training images that the set should not overlap.
+    pub train: Option<String>,
+}
+
+impl Workspace {
+    /// Checks the set first, and freezes exactly the state that it checked.
+    pub async fn freeze(&self, author: &str, request: &FreezeRequest, job: &Job) -> Result<Version> {
+        let (mut db, catalog) = self.settled_snapshot(job).await?;
+        let name = request.name.trim();
+        check_name(&catalog, name)?;
+        if MissingBatches::read(&mut db).await?.is_anything() {
+            return Err(MissingBatches::refusal());
+        }
+        let (report, odd_images) =
+            self.check_in(&mut db, &catalog, &CheckRequest { train: request.train.clone() }, job).await?;
+        if report.blockers != Blockers::default() {
+            return Err(blocked(&report.blockers));
+        }
+        let one_of_each_root =
+            "SELECT root, path, sha256, min(position) FROM sample WHERE status <> 'rejected' GROUP BY root ORDER BY 4";
+        let images: Vec<ImageRef> = sqlx::query_as(one_of_each_root).fetch_all(&mut *db).await?;
+        let roots = self.roots(&mut db).await?;
+        let statements = statements(images.iter().filter_map(|image| roots.readable_folder_of(image)))?;
+        let given = request.dataset_id.as_deref().map(str::trim).filter(|id| !id.is_empty()).map(str::to_owned);
+        let version = Version {
+            name: name.to_owned(),
+            dataset_id: given
+                .or(frozen(&catalog)?.pop().map(|last| last.version.dataset_id))
+                .unwrap_or_else(|| self.name()),
+            note: request.note.clone().unwrap_or_default(),
+            author: author.to_owned(),
+            time: format!("{:.0}", jiff::Timestamp::now()),
+            samples: report.samples,
+            statements: statements.keys().cloned().collect(),
+        };
+        let keep =
+            |Finding { kind, message, samples, waiver, .. }| KeptFinding { kind, message: message.en, samples, waiver };
+        let (heads, mut digests) = (heads(&mut db).await?, Digests::default());
+        // A new digest would otherwise vouch for damage that an earlier one shows.
+        digests.verify_all(&mut db, &catalog, job).await?;
+        let frozen = Frozen {
+            digest: digests.of_version(&mut db, &heads, &statements, job).await?,
+            version,
+            heads,
+            findings: report.findings.into_iter().map(keep).collect(),
+            odd_images,
+            statements,
+        };
+        drop(db);
+        self.write_catalog(NewBatch::new(BatchKind::Job, author), job, |catalog| {
+            check_name(catalog, name)?;
+            Ok(Vec::from_iter(catalog.log.set(Field::Version(name.to_owned()).own(), &frozen)))
+        })
+        .await?;
+        Ok(frozen.version)
+    }
+}
+
+fn check_name(catalog: &Catalog, name: &str) -> Result<()> {
+    if name.is_empty()
+        || name.chars().count() > 100
+        || name.chars().any(char::is_control)
+        || [ORIGINAL, CURRENT].contains(&name)
+    {
+        return Err(input_error!(
+            "a version needs a short name other than `{ORIGINAL}` and `{CURRENT}`, such as 5.3.",
+            "版本需要一个简短的名字（如 5.3），且不能是 `{ORIGINAL}` 或 `{CURRENT}`。"
+        ));
+    }
+    if frozen(catalog)?.iter().any(|frozen| frozen.version.name == name) {
+        return Err(input_error!(
+            "`{name}` is frozen already, and never changes. Choose a new name.",
+            "版本 `{name}` 已冻结，不能再更改。请换一个名字。"
+        ));
+    }
+    Ok(())
+}
+
+fn blocked(&Blockers { findings, stale_verdicts, rework, conflicts, .. }: &Blockers) -> Error {
+    let reasons = [
+        (
+            findings,
+            localised!("Fix or waive the check's findings ({findings}).", "请修复或豁免检查发现的 {findings} 个问题。"),
+        ),
+        (
+            stale_verdicts,
+            localised!(
+                "Confirm or replace the stale verdicts ({stale_verdicts}).",
+                "请确认或更新 {stale_verdicts} 条过期的评审。"
+            ),
+        ),
+        (rework, localised!("Finish the samples sent back for rework ({rework}).", "请处理 {rework} 个待返工的样本。")),
+        (conflicts, localised!("Settle the conflicts ({conflicts}).", "请解决 {conflicts} 个冲突。")),
+    ];
+    let reasons = reasons.into_iter().filter(|(count, _)| *count > 0).map(|(_, reason)| reason);
+    Error {
+        code: ErrorCode::Blocked,
+        message: reasons.fold(localised!("the set cannot be frozen yet.", "暂时无法冻结。"), Localised::then),
+    }
+}
+
+/// The files in which a source says what it is and how it may be used.
+fn statements<'a>(roots: impl Iterator<Item = &'a std::path::PathBuf>) -> Result<BTreeMap<String, String>> {
+    let mut found = BTreeMap::new();
+    let folders = roots.flat_map(|root| [root.clone()].into_iter().chain(SET_FOLDERS.map(|name| root.join(name))));
+    for folder in folders.filter(|folder| !folder.is_symlink()) {
+        for file in entries(&folder)?.into_iter().filter(|file| crate::features::export::is_statement(&file_name(file)))
+        {
+            // A link could bring in any file on the computer, and a sample's image or label is no statement.
+            let about = file.symlink_metadata().at_path(&file)?;
+            let is_sample = |image: &&str| file.with_extension(image).is_file();
+            if !about.is_file() || crate::files::images::IMAGE_EXTENSIONS.iter().any(is_sample) {
+                continue;
+            }
+            if about.len() > STATEMENT_BYTES {
+                let (limit, place) = (STATEMENT_BYTES >> 20, file.display());
+                return Err(input_error!(
+                    "a statement file can have {limit} MB at most. Move it out of the folder.",
+                    "说明文件不能超过 {limit} MB，请将它移出该文件夹。"
+                )
+                .at(place));
+            }
+            let content = hex::encode(read_file(&file).at_path(&file)?);
+            if !found.values().any(|known| *known == content) {
+                let name = file_name(&file);
+                let stem = crate::files::paths::without_extension(&name);
+                let free =
+                    crate::model::unclaimed(stem, |free| found.contains_key(&format!("{free}{}", &name[stem.len()..])));
+                found.insert(free + &name[stem.len()..], content);
+            }
+        }
+    }
+    Ok(found)
+}

@@ -1,0 +1,130 @@
+//! CSV and TSV as people save them: with any separator, title rows and blank rows.
+
+use std::collections::HashMap;
+
+use crate::base::error::{Result, input_error};
+use crate::base::limits::MOST_COLUMNS;
+
+const SEPARATORS: [u8; 4] = *b"\t,;|";
+/// How many rows are looked at to tell the separator and the header.
+const SAMPLED: usize = 50;
+
+pub(crate) struct Line {
+    pub number: usize,
+    pub cells: Vec<String>,
+    is_well_quoted: bool,
+}
+
+impl Line {
+    pub fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
+    }
+
+    /// Whether it can be a row of a table with so many columns.
+    pub fn check(&self, columns: usize) -> Result<()> {
+        if !self.is_well_quoted {
+            return Err(input_error!(
+                "a double quote is not closed where its cell ends, and may take in the rows after it. Close it, or write it twice.",
+                "有一个双引号没有在单元格末尾闭合，可能把后面的行也包含了进来。请补上配对的引号，或将它写两次。"
+            ));
+        }
+        if self.cells.iter().skip(columns).any(|cell| !cell.trim().is_empty()) {
+            return Err(input_error!(
+                "the row has more cells than the header. Correct the row.",
+                "该行的单元格比标题行多，请修正该行。"
+            ));
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Quoting {
+    Strict,
+    /// Scripts write TSV with no quoting at all, which shows in quotes that enclose no whole cell.
+    OptionalInTsv,
+}
+
+pub(crate) struct Delimited {
+    /// Those that are not blank.
+    pub lines: Vec<Line>,
+    /// The index of the first line that `is_start` accepts, passing over titles.
+    pub start: Option<usize>,
+    /// How many cells most lines have.
+    pub width: usize,
+    /// The line that showed quotes to be part of the text.
+    pub unquoted_at: Option<usize>,
+}
+
+impl Delimited {
+    /// `is_start` knows a header, or a first row, by one of its cells. The separator is the one that gives such a line,
+    /// and then the most lines of one width.
+    pub fn read(text: &str, quoting: Quoting, is_start: impl Fn(&str) -> bool) -> Self {
+        let survey = |separator| {
+            let (lines, _) = lines(text, separator, quoting, SAMPLED);
+            let mut widths = HashMap::<usize, usize>::new();
+            lines.iter().for_each(|line| *widths.entry(line.cells.len()).or_default() += 1);
+            let (count, width) = widths.into_iter().map(|(width, count)| (count, width)).max().unwrap_or_default();
+            let starts = |line: &Line| line.filled().any(&is_start);
+            let is_row = |line: &Line| line.cells.len() > 1;
+            // A title such as `Labels` gives way to a header right under it.
+            let start = lines.iter().position(starts).map(|first| {
+                let is_title =
+                    !is_row(&lines[first]) && lines.get(first + 1).is_some_and(|next| starts(next) && is_row(next));
+                first + usize::from(is_title)
+            });
+            let is_split = start.map_or(width > 1, |start| is_row(&lines[start]));
+            let is_clean = lines.iter().all(|line| line.is_well_quoted);
+            ((is_split && start.is_some(), start.is_some(), is_split, is_clean, count), separator, start, width)
+        };
+        let best = SEPARATORS.map(survey).into_iter().rev().max_by_key(|(rank, ..)| *rank);
+        let (_, separator, start, width) = best.expect("there are separators");
+        let (lines, unquoted_at) = lines(text, separator, quoting, usize::MAX);
+        Self { lines, start, width, unquoted_at }
+    }
+}
+
+fn lines(text: &str, separator: u8, quoting: Quoting, most: usize) -> (Vec<Line>, Option<usize>) {
+    let quoted: Vec<Line> = split(text, separator, true).take(most).collect();
+    let stray = quoted.iter().find(|line| !line.is_well_quoted).map(|line| line.number);
+    if stray.is_some() && separator == b'\t' && quoting == Quoting::OptionalInTsv {
+        let bare: Vec<Line> = split(text, separator, false).take(most).collect();
+        if bare.iter().skip(1).all(|line| line.cells.len() > 1) {
+            return (bare, stray);
+        }
+    }
+    (quoted, None)
+}
+
+fn split(text: &str, separator: u8, quoting: bool) -> impl Iterator<Item = Line> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true).quoting(quoting);
+    // Text in memory, in rows of any length, gives the reader nothing to fail on.
+    let records = builder.from_reader(text.as_bytes()).into_records().flatten();
+    let lines = records.map(move |record| {
+        let (offset, line) = record.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
+        let from = text.get(offset..).unwrap_or_default();
+        let written = from.trim_start_matches(['\r', '\n']);
+        // Past the limit, one filled cell is enough to have the line refused.
+        let excess = record.iter().skip(MOST_COLUMNS + 1).find(|cell| !cell.trim().is_empty());
+        Line {
+            number: line + from[..from.len() - written.len()].matches('\n').count(),
+            is_well_quoted: !quoting || is_well_quoted(written, &record),
+            cells: record.iter().take(MOST_COLUMNS + 1).chain(excess).map(str::to_owned).collect(),
+        }
+    });
+    // `""` alone on a line is how a table of one column writes an empty cell.
+    lines.filter(|line| line.filled().next().is_some() || line.cells == [""])
+}
+
+/// The reader itself drops a stray quote without a word.
+fn is_well_quoted(written: &str, record: &csv::StringRecord) -> bool {
+    let after = record.iter().try_fold(written, |rest, cell| {
+        let rest = match rest.starts_with('"') {
+            true => rest.strip_prefix(&format!("\"{}\"", cell.replace('"', "\"\"")))?,
+            false => rest.strip_prefix(cell)?,
+        };
+        Some(rest.get(1..).unwrap_or_default())
+    });
+    after.is_some()
+}

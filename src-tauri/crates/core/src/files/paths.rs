@@ -1,0 +1,157 @@
+//! Image paths and names as files write them.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+/// Where a set keeps its manifest, if not at its root.
+pub(crate) const SET_FOLDERS: [&str; 2] = ["测试集", "testset"];
+const FORMER_SET_FOLDER: &str = "code_ocr_eval_dataset_v3";
+
+/// With `/` between its parts, and without `.` or a `..` that can be resolved.
+pub(crate) fn tidy(written: &str) -> String {
+    let mut parts = Vec::new();
+    for part in written.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+        match parts.last() {
+            Some(&last) if part == ".." && last != ".." => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    let lead = if written.starts_with(['/', '\\']) { "/" } else { "" };
+    format!("{lead}{}", parts.join("/"))
+}
+
+/// What records join on.
+pub(crate) fn join_key(written: &str) -> String {
+    let path = tidy(written);
+    match path.split_once('/') {
+        Some((first, rest)) if SET_FOLDERS.contains(&first) || first == FORMER_SET_FOLDER => rest.to_owned(),
+        _ => path,
+    }
+}
+
+pub(crate) fn relative(file: &Path, root: &Path) -> String {
+    let path = pathdiff::diff_paths(file, root).unwrap_or_else(|| file.to_owned());
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+pub(crate) fn last_part(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+pub(crate) fn without_extension(path: &str) -> &str {
+    let name = last_part(path);
+    name.rfind('.').filter(|&dot| dot > 0).map_or(path, |dot| &path[..path.len() - name.len() + dot])
+}
+
+/// Such a path was written from somewhere else, so only its end says anything here.
+pub(crate) fn is_from_elsewhere(path: &str) -> bool {
+    path.starts_with('/') || path.starts_with("../") || path.get(1..3) == Some(":/")
+}
+
+/// The path without its first part, then without its first two, and so on.
+pub(crate) fn tails(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(slash, _)| &path[slash + 1..])
+}
+
+/// In Unicode's form NFC. A Mac may store `é` as `e` and an accent, and a file that names it may not.
+pub(crate) fn composed(name: &str) -> Cow<'_, str> {
+    if is_nfc(name) { name.into() } else { name.nfc().collect::<String>().into() }
+}
+
+/// A path from `root` as the disk spells it, which may be in another Unicode form. None if no file is there.
+pub(crate) fn file_at(root: &Path, path: &str) -> Option<String> {
+    if root.join(path).is_file() {
+        return Some(path.to_owned());
+    }
+    if path.is_ascii() {
+        return None;
+    }
+    let with_part = |found: String, part: &str| {
+        let spellings = [part.to_owned(), part.nfc().collect(), part.nfd().collect()];
+        spellings.into_iter().map(|part| format!("{found}{part}")).find(|path| root.join(path).exists())
+    };
+    path.split_inclusive('/').try_fold(String::new(), with_part).filter(|path| root.join(path).is_file())
+}
+
+/// Finds what exactly one thing is called: as written, or else in another letter case or Unicode form.
+#[derive(Default)]
+pub(crate) struct Names {
+    as_written: HashMap<Fingerprint, u32>,
+    /// Those that are not `folded` already.
+    folded: HashMap<Fingerprint, u32>,
+}
+
+/// Stands for a name of any length. 96 bits of SHA-256 do not meet by chance.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(from = "String")]
+pub(crate) struct Fingerprint([u8; 12]);
+
+impl Fingerprint {
+    pub fn of(name: &str) -> Self {
+        let hash = Sha256::digest(name);
+        Self(std::array::from_fn(|at| hash[at]))
+    }
+}
+
+impl From<String> for Fingerprint {
+    fn from(name: String) -> Self {
+        Self::of(&name)
+    }
+}
+
+const SEVERAL: u32 = u32::MAX;
+
+/// The same for names that differ only in letter case or Unicode form.
+pub(crate) fn folded(name: &str) -> String {
+    composed(name).to_lowercase()
+}
+
+fn only(one: u32, other: u32) -> u32 {
+    if one == other { one } else { SEVERAL }
+}
+
+impl Names {
+    pub fn add(&mut self, name: &str, index: usize) {
+        let (index, folded) = (index as u32, folded(name));
+        let add = |names: &mut HashMap<_, u32>, name: &str| {
+            names.entry(Fingerprint::of(name)).and_modify(|known| *known = only(*known, index)).or_insert(index);
+        };
+        add(&mut self.as_written, name);
+        if folded != name {
+            add(&mut self.folded, &folded);
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<usize> {
+        self.find(name).filter(|found| *found != SEVERAL).map(|found| found as usize)
+    }
+
+    pub fn is_shared(&self, name: &str) -> bool {
+        self.find(name) == Some(SEVERAL)
+    }
+
+    fn find(&self, name: &str) -> Option<u32> {
+        let in_any_spelling = || {
+            let folded = Fingerprint::of(&folded(name));
+            [&self.as_written, &self.folded].into_iter().filter_map(|names| names.get(&folded).copied()).reduce(only)
+        };
+        self.as_written.get(&Fingerprint::of(name)).copied().or_else(in_any_spelling)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_letter_case_finds_a_name_only_while_it_is_the_one_such_name() {
+        let mut names = Names::default();
+        ["Scan", "scan", "Page", "note"].into_iter().enumerate().for_each(|(index, name)| names.add(name, index));
+        let found = ["Scan", "scan", "SCAN", "page", "NOTE", "other"].map(|name| names.get(name));
+        assert_eq!(found, [Some(0), Some(1), None, Some(2), Some(3), None]);
+    }
+}

@@ -1,0 +1,257 @@
+//! Reading users' text, JSON and JSONL files. No label is ever decoded lossily.
+
+mod array;
+pub mod numbers;
+
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde_json::value::RawValue;
+
+use crate::base::error::{AtPath, Error, Result, input_error};
+use crate::base::limits::{FILE_BYTES, LINE_BYTES, check_text, check_values};
+use crate::files::live_files::open_file;
+
+pub(crate) fn decoded(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
+
+fn too_long(limit: u64) -> Error {
+    let megabytes = limit >> 20;
+    input_error!(
+        "longer than the limit of {megabytes} MB. Check that it is the right file.",
+        "超过 {megabytes} MB 的上限，请确认文件是否正确。"
+    )
+}
+
+fn not_unicode() -> Error {
+    input_error!(
+        "the text is neither UTF-8 nor UTF-16. Save the file as UTF-8.",
+        "文本既不是 UTF-8 也不是 UTF-16，请将文件另存为 UTF-8。"
+    )
+}
+
+fn not_json(error: &serde_json::Error, json: &[u8]) -> Error {
+    if error.is_eof() {
+        return input_error!("the JSON is cut short. Complete or remove the line.", "JSON 不完整，请补全或删除该行。");
+    }
+    if error.to_string().starts_with("recursion limit") {
+        return input_error!(
+            "the JSON is nested over 127 deep, which is the limit. Check that it is the right file.",
+            "JSON 嵌套超过了 127 层的上限，请确认文件是否正确。"
+        );
+    }
+    let line = json.split(|&byte| byte == b'\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let rest = String::from_utf8_lossy(line.get(error.column().saturating_sub(1)..).unwrap_or_default());
+    let (cause, found) = (without_position(error), rest.chars().take(20).collect::<String>());
+    input_error!(
+        "not valid JSON ({cause} at `{found}`). Correct the line.",
+        "不是有效的 JSON（`{found}` 处：{cause}），请修正该行。"
+    )
+}
+
+/// serde's own line number counts from the record, not from the file.
+pub fn without_position(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause).to_owned()
+}
+
+fn line_of(bytes: &[u8], offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1
+}
+
+/// With its size.
+fn open_up_to(path: &Path, limit: u64) -> Result<(impl Read, usize)> {
+    let file = open_file(path).at_path(path)?;
+    let size = file.metadata().at_path(path)?.len();
+    if size > limit {
+        return Err(too_long(limit).at(path.display()));
+    }
+    Ok((decoded(file.take(limit)), size as usize))
+}
+
+fn read_up_to(path: &Path, limit: u64) -> Result<String> {
+    let ((mut file, size), mut bytes) = (open_up_to(path, limit)?, Vec::new());
+    bytes.try_reserve_exact(size).map_err(std::io::Error::from).at_path(path)?;
+    file.read_to_end(&mut bytes).at_path(path)?;
+    String::from_utf8(bytes).map_err(|error| {
+        let line = line_of(error.as_bytes(), error.utf8_error().valid_up_to());
+        not_unicode().at(format!("{}:{line}", path.display()))
+    })
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    read_up_to(path, LINE_BYTES)
+}
+
+/// A label or a prediction that has a file to itself.
+pub fn read_label(path: &Path) -> Result<String> {
+    let text = read_text(path)?;
+    check_text(&text).map_err(|error| error.at(path.display()))?;
+    if text.contains('\0') {
+        return Err(input_error!(
+            "the text holds NUL characters, as UTF-16 with no byte-order mark does. Save the file as UTF-8.",
+            "文本含有 NUL 字符，可能是不带 BOM 的 UTF-16。请将文件另存为 UTF-8。"
+        )
+        .at(path.display()));
+    }
+    Ok(text)
+}
+
+/// Enough of a file to tell what it is.
+pub fn read_start(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    decoded(open_file(path).at_path(path)?).take(1 << 12).read_to_end(&mut bytes).at_path(path)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+pub fn read_large_text(path: &Path) -> Result<String> {
+    read_up_to(path, FILE_BYTES)
+}
+
+/// A large file of lines, none of which is past the limit. That is seen before the file is held whole.
+pub fn read_lined_text(path: &Path) -> Result<String> {
+    let file = open_file(path).at_path(path)?;
+    if (LINE_BYTES..=FILE_BYTES).contains(&file.metadata().at_path(path)?.len()) {
+        each_line(file, path, |_| Ok(()))?;
+    }
+    read_large_text(path)
+}
+
+/// A file that is one JSON object.
+pub fn read_object(path: &Path) -> Result<serde_json::Map<String, serde_json::Value>> {
+    let text = read_large_text(path)?;
+    check_values(text.as_bytes()).map_err(|error| error.at(path.display()))?;
+    numbers::parse(&text)
+        .and_then(serde_json::from_value)
+        .map_err(|error| not_json(&error, text.as_bytes()).at(format!("{}:{}", path.display(), error.line().max(1))))
+}
+
+/// One record of a JSONL file or a JSON array, not yet parsed.
+pub struct Record<'a> {
+    pub line: usize,
+    pub bytes: &'a [u8],
+}
+
+impl Record<'_> {
+    pub fn parse(&self) -> Result<serde_json::Map<String, serde_json::Value>> {
+        self.parse_with(|json| serde_json::from_str(json))
+    }
+
+    /// For a record that is imported, whose [`numbers`] keep their digits.
+    pub fn parse_exactly(&self) -> Result<serde_json::Map<String, serde_json::Value>> {
+        self.parse_with(numbers::parse)
+    }
+
+    fn parse_with(
+        &self,
+        parse: fn(&str) -> serde_json::Result<serde_json::Value>,
+    ) -> Result<serde_json::Map<String, serde_json::Value>> {
+        check_values(self.bytes)?;
+        let text = simdutf8::basic::from_utf8(self.bytes);
+        match text.ok().map(parse) {
+            Some(Ok(serde_json::Value::Object(fields))) => Ok(fields),
+            Some(Err(error)) if !self.bytes.trim_ascii_start().starts_with(b"[") => Err(not_json(&error, self.bytes)),
+            Some(_) => Err(input_error!(
+                "expected one JSON object on each line, with no array around them.",
+                "每行应当是一个 JSON 对象，外面不要套数组。"
+            )),
+            None if self.is_torn() => serde_json::from_slice(self.bytes).map_err(|error| not_json(&error, self.bytes)),
+            None => Err(not_unicode()),
+        }
+    }
+
+    /// For a record that Errata wrote.
+    pub fn parse_as<T: serde::de::DeserializeOwned>(&self) -> Option<T> {
+        serde_json::from_slice(self.bytes).ok()
+    }
+
+    /// Whether it stops in mid-record, as the last line does when its writer is killed.
+    pub fn is_torn(&self) -> bool {
+        serde_json::from_slice::<serde::de::IgnoredAny>(self.bytes).is_err_and(|error| error.is_eof())
+    }
+}
+
+/// Visits each line that is not blank. `name` is for messages.
+pub fn each_line(source: impl Read, name: &Path, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
+    let mut reader = BufReader::with_capacity(1 << 16, decoded(source));
+    let (mut buffer, mut line) = (Vec::new(), 0);
+    while (&mut reader).take(LINE_BYTES + 1).read_until(b'\n', &mut buffer).at_path(name)? > 0 {
+        if buffer.len() as u64 > LINE_BYTES {
+            return Err(too_long(LINE_BYTES).at(format!("{}:{}", name.display(), line + 1)));
+        }
+        // JSON has no bare CR inside a record, so one can only be a line end.
+        let (lines, mut start) = (buffer.trim_ascii_end(), 0);
+        for end in memchr::memchr_iter(b'\r', lines).chain([lines.len()]) {
+            let bytes = &lines[std::mem::replace(&mut start, end + 1)..end];
+            line += 1;
+            if !bytes.trim_ascii().is_empty() {
+                visit(Record { line, bytes })?;
+            }
+        }
+        buffer.clear();
+    }
+    Ok(())
+}
+
+/// Visits the records of a JSON array or of JSONL, whichever the file holds.
+pub fn each_record(path: &Path, visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
+    let open = || open_file(path).at_path(path);
+    let first = BufReader::new(decoded(open()?)).bytes().map_while(Result::ok).find(|byte| !byte.is_ascii_whitespace());
+    if first != Some(b'[') {
+        return each_line(open()?, path, visit);
+    }
+    array::each_item(open_up_to(path, FILE_BYTES)?.0, path, array::WINDOW_BYTES, visit)
+}
+
+/// The members of a file that is one JSON object, each with its line. None for an array or for JSONL.
+pub fn members(path: &Path) -> Result<Option<Vec<(usize, String, serde_json::Value)>>> {
+    let text = read_large_text(path)?;
+    let mut objects = serde_json::Deserializer::from_str(&text).into_iter::<Members>();
+    let Some(object) = text.trim_start().starts_with('{').then(|| objects.next()).flatten() else { return Ok(None) };
+    let fault =
+        |error: serde_json::Error| not_json(&error, text.as_bytes()).at(format!("{}:{}", path.display(), error.line()));
+    let Members(written) = object.map_err(fault)?;
+    if objects.next().is_some() {
+        return Ok(None);
+    }
+    let (mut line, mut counted, mut members) = (1, 0, Vec::new());
+    for (key, value) in written {
+        let offset = value.get().as_ptr() as usize - text.as_ptr() as usize;
+        (line, counted) = (line + line_of(&text.as_bytes()[counted..], offset - counted) - 1, offset);
+        check_values(value.get().as_bytes()).map_err(|error| error.at(format!("{}:{line}", path.display())))?;
+        let parsed = numbers::parse(value.get());
+        let fault = |error| not_json(&error, value.get().as_bytes()).at(format!("{}:{line}", path.display()));
+        members.push((line, key, parsed.map_err(fault)?));
+    }
+    Ok(Some(members))
+}
+
+/// A map would lose a key that is there twice.
+struct Members<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'de> serde::Deserialize<'de> for Members<'de> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de> serde::de::Visitor<'de> for Members<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: serde::de::MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(member) = map.next_entry()? {
+            self.0.push(member);
+        }
+        Ok(self)
+    }
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
+}

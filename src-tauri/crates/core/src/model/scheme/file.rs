@@ -1,0 +1,200 @@
+//! Finding a scheme's TOML file, and making it self-contained so that a workspace can keep it.
+
+use std::path::{Component, Path};
+
+use include_dir::{Dir, include_dir};
+use serde::Serialize;
+use toml::{Table, Value};
+use ts_rs::TS;
+
+use super::Scheme;
+use crate::base::error::{Error, Result, input_error};
+use crate::base::message::Localised;
+use crate::files::paths::composed;
+use crate::files::text;
+
+static LABELS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../../labels");
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SchemeChoice {
+    pub id: String,
+    pub name: Localised,
+}
+
+pub fn built_in_schemes() -> Vec<SchemeChoice> {
+    SchemeFile::built_in().map(|SchemeFile { scheme, .. }| SchemeChoice { id: scheme.id, name: scheme.name }).collect()
+}
+
+/// The built-in scheme that asks nothing of a set's shape.
+pub(crate) fn neutral_scheme() -> SchemeFile {
+    SchemeFile::built_in()
+        .find(|file| file.scheme.categories.is_empty() && !file.scheme.is_for_documents())
+        .expect("labels/ has a scheme for any set")
+}
+
+/// A scheme with the TOML it was read from, what it extends and its guide included.
+#[derive(Clone, Debug)]
+pub(crate) struct SchemeFile {
+    pub scheme: Scheme,
+    pub(super) table: Table,
+}
+
+impl SchemeFile {
+    /// `name` is a built-in scheme's id, or the path of a file.
+    pub fn find(name: &str) -> Result<Self> {
+        if let Some(table) = built_in_table(name) {
+            return Self::from_table(table?);
+        }
+        if !Path::new(name).is_file() {
+            let known = built_in_schemes().into_iter().map(|choice| choice.id).collect::<Vec<_>>().join(", ");
+            return Err(input_error!(
+                "there is no scheme `{name}`. Give one of {known}, or the path of a TOML file.",
+                "没有方案 `{name}`。请使用 {known} 之一，或给出 TOML 文件的路径。"
+            ));
+        }
+        Self::read(Path::new(name))
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let table = parse(&text::read_text(path)?, &name)?;
+        let whole = complete(table, |guide| read_guide(path, guide));
+        whole.and_then(Self::from_table).map_err(|error| error.at(name))
+    }
+
+    /// The built-in scheme that knows most of a set's categories.
+    pub fn suited_to(categories: &[&str]) -> Self {
+        let knows_most = |file: &Self| {
+            2 * categories.iter().filter(|category| file.scheme.category(category).is_some()).count() > categories.len()
+        };
+        Self::built_in().find(knows_most).unwrap_or_else(neutral_scheme)
+    }
+
+    pub fn for_documents() -> Self {
+        Self::built_in().find(|file| file.scheme.is_for_documents()).expect("labels/ has a scheme for documents")
+    }
+
+    pub fn from_stored(text: &str) -> Result<Self> {
+        Self::from_table(text.parse().map_err(Error::damaged)?)
+    }
+
+    pub fn to_stored(&self) -> String {
+        self.table.to_string()
+    }
+
+    /// Appends entries to the categories, difficulties or tags.
+    pub fn with_entries(&self, list: &str, entries: impl IntoIterator<Item = Table>) -> Result<Self> {
+        let mut table = self.table.clone();
+        for entry in entries {
+            if let Value::Array(known) = table.entry(list).or_insert(Value::Array(Vec::new())) {
+                known.push(entry.into());
+            }
+        }
+        Self::from_table(table)
+    }
+
+    pub fn with_comparison(&self, rules: &errata_metrics::comparison::ComparisonRules) -> Result<Self> {
+        let mut table = self.table.clone();
+        table.insert("comparison".into(), Value::try_from(rules).expect("switches and texts are TOML"));
+        Self::from_table(table)
+    }
+
+    /// Lists every category and difficulty in use, so that no sample falls out of the slices.
+    pub fn covering(&self, categories: &[impl AsRef<str>], difficulties: &[impl AsRef<str>]) -> Result<Self> {
+        let categories = Vec::from_iter(categories.iter().map(AsRef::as_ref));
+        let difficulties = Vec::from_iter(difficulties.iter().map(AsRef::as_ref));
+        let unlisted = |used: &[&str], is_listed: &dyn Fn(&str) -> bool| {
+            let mut seen = std::collections::HashSet::new();
+            let new = used
+                .iter()
+                .filter(|id| seen.insert(composed(id).to_ascii_lowercase()) && !id.is_empty() && !is_listed(id));
+            new.map(|&id| toml::toml! { id = id name = id }).collect::<Vec<_>>()
+        };
+        self.with_entries("categories", unlisted(&categories, &|id| self.scheme.category(id).is_some()))?
+            .with_entries("difficulties", unlisted(&difficulties, &|id| self.scheme.difficulty(id).is_some()))
+    }
+
+    /// Lists the other's categories and difficulties too.
+    pub fn covering_all_of(&self, other: &Self) -> Result<Self> {
+        let Scheme { categories, difficulties, .. } = &other.scheme;
+        self.covering(
+            &Vec::from_iter(categories.iter().map(|it| &it.id)),
+            &Vec::from_iter(difficulties.iter().map(|it| &it.id)),
+        )
+    }
+
+    fn built_in() -> impl Iterator<Item = Self> {
+        let ids = LABELS.files().filter_map(|file| file.path().to_str()?.strip_suffix(".toml"));
+        ids.map(|id| Self::find(id).expect("the built-in schemes are valid"))
+    }
+
+    pub(super) fn from_table(table: Table) -> Result<Self> {
+        let scheme: Scheme = table.clone().try_into().map_err(|error: toml::de::Error| {
+            let cause = error.to_string().trim().replace('\n', " ");
+            input_error!(
+                "the scheme is not valid: {cause}. See docs/schemes.md.",
+                "方案无效：{cause}。请参阅 docs/schemes.md。"
+            )
+        })?;
+        scheme.validate()?;
+        Ok(Self { scheme, table })
+    }
+}
+
+fn built_in_text(path: &str) -> Option<&'static str> {
+    LABELS.get_file(path)?.contents_utf8()
+}
+
+fn built_in_table(id: &str) -> Option<Result<Table>> {
+    let table = parse(built_in_text(&format!("{}.toml", id.to_lowercase()))?, id);
+    Some(table.and_then(|table| complete(table, |guide| Ok(built_in_text(guide).unwrap_or_default().to_owned()))))
+}
+
+fn parse(text: &str, name: &str) -> Result<Table> {
+    text.parse().map_err(|error: toml::de::Error| {
+        let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
+        let cause = error.message();
+        input_error!("not valid TOML ({cause}). Correct the line.", "不是有效的 TOML（{cause}），请修正该行。")
+            .at(format!("{name}:{line}"))
+    })
+}
+
+/// A guide is exported with its scheme, so a link must not bring in a file from elsewhere.
+fn read_guide(scheme: &Path, guide: &str) -> Result<String> {
+    let (file, real) = (scheme.with_file_name(guide), |path: &Path| dunce::canonicalize(path).ok());
+    let folders = [real(&scheme.with_file_name(".")), real(scheme).map(|scheme| scheme.with_file_name(""))];
+    if real(&file).is_some_and(|file| !folders.iter().flatten().any(|folder| file.starts_with(folder))) {
+        return Err(input_error!(
+            "`{guide}` is a link that leads out of the scheme's folder. Copy the guide itself into the folder.",
+            "`{guide}` 是指向方案所在文件夹之外的链接。请把指南文件本身复制进来。"
+        ));
+    }
+    text::read_text(&file)
+}
+
+/// Takes in the guide's files, and the keys of the scheme that this one extends.
+fn complete(mut table: Table, read: impl Fn(&str) -> Result<String>) -> Result<Table> {
+    if let Some(files) = table.remove("guide_files") {
+        let unusable = || {
+            input_error!(
+                "`guide_files` must name files in or under the scheme's folder.",
+                "`guide_files` 只能指向方案所在文件夹及其子文件夹中的文件。"
+            )
+        };
+        let Localised { en, zh } = files.try_into().map_err(|_| unusable())?;
+        let mut guide = Table::new();
+        for (language, file) in [("en", en), ("zh", zh)] {
+            if !Path::new(&file).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+                return Err(unusable());
+            }
+            guide.insert(language.into(), read(&file)?.into());
+        }
+        table.insert("guide".into(), guide.into());
+    }
+    let Some(parent) = table.remove("extends") else { return Ok(table) };
+    let unknown =
+        || input_error!("`extends = {parent}` names no built-in scheme.", "`extends = {parent}` 不是内置方案。");
+    let mut whole = parent.as_str().and_then(built_in_table).ok_or_else(unknown)??;
+    whole.extend(table);
+    Ok(whole)
+}

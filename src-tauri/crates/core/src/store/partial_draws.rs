@@ -1,0 +1,56 @@
+//! A share's part of each random draw. An edit has one value in every copy, so the part is kept outside the log.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sqlx::SqliteConnection;
+
+use crate::base::error::Result;
+use crate::base::json::to_json;
+use crate::model::log::{Edit, Field, Log, Slot};
+use crate::store::{read_local, write_local};
+
+const KEY: &str = "partial_draws";
+
+/// The edit that made a draw, with a value that lists only this share's samples.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct PartialDraw {
+    run: String,
+    field: String,
+    batch: String,
+    number: i64,
+    value: String,
+}
+
+impl PartialDraw {
+    pub fn new(slot: &Slot, edit: &Edit, value: &Value) -> Self {
+        let (run, field, batch) = (slot.run.clone(), slot.field.to_string(), edit.batch.id.clone());
+        Self { run, field, batch, number: edit.number, value: to_json(value) }
+    }
+
+    pub async fn write_all(db: &mut SqliteConnection, draws: &[Self]) -> Result<()> {
+        write_local(db, KEY, &draws).await
+    }
+}
+
+/// Adds each partial draw to the workspace's own log, until a merge brings the whole one.
+pub(crate) async fn add_partial_draws(db: &mut SqliteConnection, log: &mut Log) -> Result<()> {
+    for PartialDraw { run, field, batch, number, value } in read_local::<Vec<_>>(db, KEY).await?.unwrap_or_default() {
+        let stored = "SELECT *, follows = '[]' AS is_first FROM batch WHERE id = ?";
+        let stored = sqlx::query_as(stored).bind(&batch).fetch_one(&mut *db).await?;
+        let trail = log.slots.entry(Field::named(&field).of(&run)).or_default();
+        if trail.iter().all(|edit| edit.batch.id != batch) {
+            trail.push(Edit {
+                seq: 0,
+                batch: Arc::new(stored),
+                number,
+                replaces: String::new(),
+                value,
+                is_void: false,
+            });
+            trail.sort_by_key(Edit::place);
+        }
+    }
+    Ok(())
+}

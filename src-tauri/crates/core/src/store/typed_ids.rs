@@ -1,0 +1,37 @@
+//! Ids as people type them. A keyboard composes accents, while an id that came from a file's name may have them apart.
+
+use std::collections::HashMap;
+
+use errata_metrics::canonical::composed;
+
+use crate::base::error::Result;
+use crate::base::json::to_json;
+use crate::store::Workspace;
+
+impl Workspace {
+    /// The id of the sample that `typed` names. One that names none comes back as it is.
+    pub async fn stored_id(&self, typed: &str) -> Result<String> {
+        Ok(self.respelt_ids([typed]).await?.remove(typed).unwrap_or_else(|| typed.to_owned()))
+    }
+
+    /// For each of `typed` that is no sample's id but is canonically equal to one, that id.
+    pub(crate) async fn respelt_ids<'a>(
+        &self,
+        typed: impl IntoIterator<Item = &'a str>,
+    ) -> Result<HashMap<String, String>> {
+        let typed: Vec<&str> = typed.into_iter().filter(|id| !id.is_ascii()).collect();
+        if typed.is_empty() {
+            return Ok(HashMap::new());
+        }
+        let mut db = self.begin_read().await?;
+        let unknown = "SELECT value FROM json_each(?) AS typed WHERE NOT EXISTS (SELECT 1 FROM sample WHERE sample.id = typed.value)";
+        let unknown: Vec<String> = sqlx::query_scalar(unknown).bind(to_json(&typed)).fetch_all(&mut *db).await?;
+        if unknown.is_empty() {
+            return Ok(HashMap::new());
+        }
+        let not_ascii = "SELECT id FROM sample WHERE length(id) < octet_length(id) ORDER BY position DESC";
+        let stored: Vec<String> = sqlx::query_scalar(not_ascii).fetch_all(&mut *db).await?;
+        let stored: HashMap<_, _> = stored.iter().map(|id| (composed(id), id)).collect();
+        Ok(unknown.iter().filter_map(|id| Some((id.clone(), (*stored.get(&composed(id))?).clone()))).collect())
+    }
+}

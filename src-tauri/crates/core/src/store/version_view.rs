@@ -1,0 +1,154 @@
+//! The log as it stood at a version.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use sqlx::SqliteConnection;
+
+use super::version_digest::Digests;
+use crate::base::error::{ErrorCode, Result, input_error};
+use crate::base::job::Job;
+use crate::base::json::to_json;
+use crate::features::versions::{CURRENT, Frozen, ORIGINAL, frozen};
+use crate::model::Catalog;
+use crate::model::log::{Edit, FieldHistory, Log, PLACES_IN_BATCH};
+use crate::store::MissingBatches;
+
+enum Extent {
+    Everything,
+    Original,
+    Batches(HashSet<i64>),
+}
+
+pub(crate) struct VersionView {
+    extent: Extent,
+    /// It may hold samples that are no longer in the set.
+    pub has_removed: bool,
+    pub catalog: Arc<Catalog>,
+    pub frozen: Option<Frozen>,
+}
+
+impl VersionView {
+    /// None is the present.
+    pub async fn named(db: &mut SqliteConnection, now: &Arc<Catalog>, name: Option<&str>) -> Result<Self> {
+        let unfrozen = |extent| Ok(Self { extent, has_removed: false, catalog: now.clone(), frozen: None });
+        let name = match name.map(str::trim) {
+            None | Some(CURRENT) => return unfrozen(Extent::Everything),
+            Some(ORIGINAL) => return unfrozen(Extent::Original),
+            Some(name) => name,
+        };
+        let versions = frozen(now)?;
+        let Some(frozen) = versions.iter().find(|frozen| frozen.version.name == name) else {
+            let known =
+                [ORIGINAL].into_iter().chain(versions.iter().map(|frozen| &*frozen.version.name)).chain([CURRENT]);
+            let known = known.collect::<Vec<_>>().join(", ");
+            return Err(input_error!(
+                "there is no version `{name}`. Use one of {known}.",
+                "没有版本 `{name}`。请使用 {known} 之一。"
+            )
+            .coded(ErrorCode::NotFound));
+        };
+        let lacking = MissingBatches::read(db).await?;
+        let batches = batches_within(db, &frozen.heads).await?;
+        if batches.iter().any(|(id, _)| lacking.includes(id)) {
+            return Err(MissingBatches::refusal().at(name));
+        }
+        let batches: HashSet<i64> = batches.into_iter().filter_map(|(_, seq)| seq).collect();
+        let catalog = Catalog::read(now.log.keeping(|edit| batches.contains(&edit.batch.seq)))?;
+        let has_removed = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT 1 FROM removed WHERE position < ? * (
+                 SELECT 1 + max(published) FROM batch WHERE seq IN (SELECT value FROM json_each(?))))",
+        );
+        let has_removed = has_removed.bind(PLACES_IN_BATCH).bind(to_json(&batches)).fetch_one(db).await?;
+        Ok(Self {
+            extent: Extent::Batches(batches),
+            has_removed,
+            catalog: catalog.into(),
+            frozen: Some(frozen.clone()),
+        })
+    }
+
+    /// Fails if a frozen version is not what was frozen. It reads all of that version.
+    pub async fn verify(&self, db: &mut SqliteConnection, job: &Job) -> Result<()> {
+        let Some(frozen) = &self.frozen else { return Ok(()) };
+        Digests::default().verify(db, frozen, job).await
+    }
+
+    /// The scheme and the runs' settings as they were, though the original set is scored under today's.
+    pub fn settings(&self) -> Cow<'_, Log> {
+        match self.extent {
+            Extent::Original => Cow::Owned(self.catalog.log.narrowed(first_sourced)),
+            _ => Cow::Borrowed(&self.catalog.log),
+        }
+    }
+
+    /// At least the samples whose logs it sees otherwise than `other` does.
+    pub async fn differing(&self, db: &mut SqliteConnection, other: &Self) -> Result<HashSet<String>> {
+        self.extent.differing(db, &other.extent).await
+    }
+
+    /// The same against the present.
+    pub async fn changed_since(&self, db: &mut SqliteConnection) -> Result<HashSet<String>> {
+        self.extent.differing(db, &Extent::Everything).await
+    }
+
+    /// Whether today's rows have all its samples, and one that has not changed since scores as it does there.
+    pub fn scores_as(&self, now: &Catalog) -> bool {
+        let mut settings = now.log.slots.iter().filter(|(slot, _)| Catalog::is_rescored_by(slot));
+        !self.has_removed && settings.all(|(slot, edits)| self.catalog.log.trail(slot).0.len() == edits.len())
+    }
+
+    /// None for a sample that the workspace did not have then.
+    pub fn view<'a>(&self, log: &'a Log) -> Option<Cow<'a, Log>> {
+        let view = match &self.extent {
+            Extent::Everything => Cow::Borrowed(log),
+            Extent::Original if log.is_sample() && log.first_edit()?.batch.is_first => {
+                Cow::Owned(log.narrowed(first_sourced))
+            }
+            Extent::Original => return None,
+            Extent::Batches(batches) => Cow::Owned(log.keeping(|edit| batches.contains(&edit.batch.seq))),
+        };
+        view.is_sample().then_some(view)
+    }
+}
+
+impl Extent {
+    /// None where it may hold a part of the batch. `origin` is the import that made the workspace.
+    fn holds(&self, batch: i64, origin: Option<i64>) -> Option<bool> {
+        match self {
+            Self::Everything => Some(true),
+            Self::Original => (Some(batch) == origin).then_some(true),
+            Self::Batches(batches) => Some(batches.contains(&batch)),
+        }
+    }
+
+    async fn differing(&self, db: &mut SqliteConnection, other: &Self) -> Result<HashSet<String>> {
+        if matches!((self, other), (Self::Everything, Self::Everything) | (Self::Original, Self::Original)) {
+            return Ok(HashSet::new());
+        }
+        let all =
+            "SELECT seq, kind = 'import' AND follows = '[]' FROM batch WHERE published IS NOT NULL ORDER BY published";
+        let all: Vec<(i64, bool)> = sqlx::query_as(all).fetch_all(&mut *db).await?;
+        let origin = all.first().filter(|(_, is_origin)| *is_origin).map(|(batch, _)| *batch);
+        let batches = all.into_iter().map(|(batch, _)| batch);
+        let in_one_only = batches.filter(|&batch| self.holds(batch, origin) != other.holds(batch, origin));
+        let in_one_only = to_json(&Vec::from_iter(in_one_only));
+        let touched = "SELECT DISTINCT +sample FROM json_each(?) AS wanted CROSS JOIN edit ON edit.batch = wanted.value
+                       WHERE +sample <> ''";
+        Ok(sqlx::query_scalar(touched).bind(in_one_only).fetch_all(db).await?.into_iter().collect())
+    }
+}
+
+/// The id of each batch that the heads are or follow, with its seq if this copy has it.
+pub(crate) async fn batches_within(db: &mut SqliteConnection, heads: &[String]) -> Result<Vec<(String, Option<i64>)>> {
+    let query = "WITH RECURSIVE within (id) AS (
+                     SELECT value FROM json_each(?)
+                     UNION SELECT earlier.value FROM within JOIN batch USING (id), json_each(batch.follows) earlier
+                 ) SELECT id, seq FROM within LEFT JOIN batch USING (id)";
+    Ok(sqlx::query_as(query).bind(to_json(heads)).fetch_all(db).await?)
+}
+
+fn first_sourced(edits: &[Edit]) -> Vec<Edit> {
+    FieldHistory(edits).sourced().take(1).cloned().collect()
+}
