@@ -6,7 +6,7 @@ use errata_core::ErrorCode;
 use errata_core::session::Session;
 use serde_json::{Value, json};
 
-use crate::safety::{closed_set, session};
+use crate::store::backups::{closed_set, session};
 use crate::support::*;
 
 async fn call(session: &Session, operation: &str, request: Value) -> Value {

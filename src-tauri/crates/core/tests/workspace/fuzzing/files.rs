@@ -9,7 +9,7 @@ use errata_core::team::{PatchRequest, ShareRequest};
 use serde_json::json;
 
 use super::{fuzz, require_blameless};
-use crate::export_support::{request, write};
+use crate::support::exports::{request, write};
 use crate::support::*;
 
 const PAGE_XML: &str = r#"<PcGts xmlns="http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15">
@@ -126,26 +126,26 @@ async fn take_in_and_send_out(source: &ImportRequest) {
     if let Err(error) = folder.import("w.errata", source).await {
         return require_blameless(error);
     }
-    let desk = Desk::open(&folder.path("w.errata")).await;
-    for id in desk.ids("").await.iter().take(3) {
-        desk.sample(id).await.unwrap();
+    let workspace = TestWorkspace::open(&folder.path("w.errata")).await;
+    for id in workspace.ids("").await.iter().take(3) {
+        workspace.sample(id).await.unwrap();
     }
-    desk.figures().await;
+    workspace.figures().await;
     let has_export = ExportFormat::choices().iter().any(|choice| Some(choice.format) == source.format.map(Into::into));
     let format = source.format.filter(|_| has_export).unwrap_or(SourceFormat::V5);
-    write(&desk, request(&folder, "out", format)).await.err().into_iter().for_each(require_blameless);
-    desk.close().await;
+    write(&workspace, request(&folder, "out", format)).await.err().into_iter().for_each(require_blameless);
+    workspace.close().await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn schemes() {
     let folder = Folder::with_set(3);
-    let desk = folder.open("set").await;
-    let good = desk.scheme_toml().await.unwrap();
+    let workspace = folder.open("set").await;
+    let good = workspace.scheme_toml().await.unwrap();
     fuzz("schemes", 20, &[good], async |_, input| {
         folder.write("scheme.toml", input);
-        match desk.set_scheme("a", &folder.text_path("scheme.toml"), &Job::default()).await {
-            Ok(()) => drop(desk.figures().await),
+        match workspace.set_scheme("a", &folder.text_path("scheme.toml"), &Job::default()).await {
+            Ok(()) => drop(workspace.figures().await),
             Err(error) => require_blameless(error),
         }
     })
@@ -155,17 +155,17 @@ async fn schemes() {
 #[tokio::test(flavor = "multi_thread")]
 async fn patches_and_archives() {
     let (folder, job) = (Folder::with_set(3), Job::default());
-    let desk = folder.open("set").await;
-    desk.set(json!({"sample": "s1", "label": "字", "status": "approved"})).await;
+    let workspace = folder.open("set").await;
+    workspace.set(json!({"sample": "s1", "label": "字", "status": "approved"})).await;
     let patch = PatchRequest { path: folder.text_path("p.jsonl"), ..PatchRequest::default() };
-    desk.write_patch(&patch, &job).await.unwrap();
+    workspace.write_patch(&patch, &job).await.unwrap();
     let shares: ShareRequest =
         serde_json::from_value(json!({"folder": folder.path("shares"), "names": ["b"], "with_images": true})).unwrap();
-    let files = [patch.path, desk.cut_shares("a", &shares, &job).await.unwrap().shares.remove(0).path];
+    let files = [patch.path, workspace.cut_shares("a", &shares, &job).await.unwrap().shares.remove(0).path];
     fuzz("merges", 40, &files.each_ref().map(|file| std::fs::read(file).unwrap()), async |seed, input| {
         std::fs::write(&files[seed], input).unwrap();
-        let _ = desk.merge(files[seed].as_ref(), &job).await;
+        let _ = workspace.merge(files[seed].as_ref(), &job).await;
     })
     .await;
-    assert_eq!(desk.label("s1").await.unwrap(), "字");
+    assert_eq!(workspace.label("s1").await.unwrap(), "字");
 }

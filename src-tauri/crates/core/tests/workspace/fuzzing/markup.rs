@@ -16,7 +16,7 @@ use errata_synth::render::{Class, Label, Setting};
 use serde_json::json;
 
 use super::fuzz_text;
-use crate::stand_in::{StandIn, says};
+use crate::support::mock_server::{MockServer, says};
 use crate::support::*;
 
 const TABLES: &[&str] = &[
@@ -138,13 +138,13 @@ async fn judge_replies() {
     let verdict = json!({"dimension_scores": marks([9; 6]), "error_tags": ["other"], "brief_reason": "字 {\"a\": 1}"});
     let replies = [verdict.to_string(), format!("<think>{{\"a\": 1}}</think>\n```json\n{verdict:#}\n```")];
     let (folder, reply) = (Folder::with_set(1), Arc::new(Mutex::new(replies[1].clone())));
-    let (desk, said) = (folder.open("set").await, reply.clone());
-    let server = StandIn::start(move |_, _| says(said.lock().unwrap().clone()));
+    let (workspace, said) = (folder.open("set").await, reply.clone());
+    let server = MockServer::start(move |_, _| says(said.lock().unwrap().clone()));
     let request = server.request("m", Task::Judge(JudgeTask { run: "a".into(), ..JudgeTask::default() }));
-    assert!(desk.try_call(&request, None).await.unwrap().verdict.is_some());
+    assert!(workspace.try_call(&request, None).await.unwrap().verdict.is_some());
     fuzz_text("replies", 30, &replies.each_ref().map(String::as_str), async |_, text| {
         *reply.lock().unwrap() = text.into();
-        let trial = desk.try_call(&request, None).await.unwrap();
+        let trial = workspace.try_call(&request, None).await.unwrap();
         assert_ne!(trial.verdict.is_some(), trial.problem.is_some());
     })
     .await;
@@ -153,14 +153,19 @@ async fn judge_replies() {
 #[tokio::test(flavor = "multi_thread")]
 async fn filters() {
     let folder = Folder::with_set(3);
-    let desk = folder.open("set").await;
+    let workspace = folder.open("set").await;
     let filters = [
         r#"category:P01,P02 run:"a" is:severe,stale score:10..60 配置 tag:other"#,
         r#"id:s1 status:approved attribute.主题：深色 label:"a ""b""" difficulty:hard prediction:%_\ judge:j"#,
     ];
     fuzz_text("filters", 200, &filters, async |_, written| {
         let Ok(filter) = written.parse() else { return };
-        desk.list(&Query { filter, ..Query::default() }).await.err().into_iter().for_each(super::require_blameless);
+        workspace
+            .list(&Query { filter, ..Query::default() })
+            .await
+            .err()
+            .into_iter()
+            .for_each(super::require_blameless);
     })
     .await;
 }
@@ -168,7 +173,7 @@ async fn filters() {
 #[tokio::test(flavor = "multi_thread")]
 async fn edit_lines() {
     let folder = Folder::with_set(3);
-    let desk = folder.open("set").await;
+    let workspace = folder.open("set").await;
     let lines = [
         json!({"sample": "s1", "label": "a\r\n字", "status": "approved", "category": "P03", "attributes": {"k": ["v", "w"]}}),
         json!({"sample": "s2", "run": "a", "dimension_scores": {SYMBOLS: 3}, "error_tags": [], "confirm": true, "note": "n"}),
@@ -176,12 +181,13 @@ async fn edit_lines() {
     ];
     fuzz_text("edits", 100, &lines.map(|line| line.to_string()).each_ref().map(String::as_str), async |_, line| {
         let Ok(lines) = read_edit_lines(line.as_bytes(), Path::new("edits")) else { return };
-        desk.edit("a", &lines, Default::default(), &Job::default())
+        workspace
+            .edit("a", &lines, Default::default(), &Job::default())
             .await
             .err()
             .into_iter()
             .for_each(super::require_blameless);
     })
     .await;
-    desk.verify().await.unwrap();
+    workspace.verify().await.unwrap();
 }

@@ -4,7 +4,6 @@
 //! `target/tmp/fuzz-<name>`, to be looked at after a hang or an abort.
 
 mod files;
-mod findings;
 mod markup;
 mod mutation;
 

@@ -1,0 +1,74 @@
+use errata_core::review::{Query, Queue};
+use serde_json::json;
+
+use crate::support::*;
+
+const CODE: &str =
+    "def total(items):\n    result = 0\n    for item in items:\n        result += item.price\n    return result";
+
+/// Sample n has the nth prediction from run `a`, with its marks and tags. Run `b` reads every label rightly.
+async fn judged(cases: &[(&str, [u8; 6], &[&str])]) -> (Folder, TestWorkspace) {
+    let folder = Folder::with_set(18);
+    let image = |n: usize| format!("images/s{n}.png");
+    let case = |n: usize| cases.get(n).copied().unwrap_or((CODE, [10; 6], &[]));
+    let write =
+        |name: &str, row: &dyn Fn(usize) -> serde_json::Value| folder.rows(name, &(0..18).map(row).collect::<Vec<_>>());
+    write("set/test.jsonl", &|n| test_row(&image(n), CODE));
+    write("set/runs/a/predictions.jsonl", &|n| json!({"image": image(n), "prediction": case(n).0}));
+    write("set/runs/a/judge.jsonl", &|n| {
+        let mut row = verdict_row(&image(n), case(n).1);
+        row["error_tags"] = json!(case(n).2);
+        row
+    });
+    write("set/runs/b/predictions.jsonl", &|n| json!({"image": image(n), "prediction": CODE}));
+    write("set/runs/b/judge.jsonl", &|n| verdict_row(&image(n), [10; 6]));
+    let workspace = folder.open("set").await;
+    (folder, workspace)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn each_kind_of_doubt_is_named_and_sound_verdicts_are_left_alone() {
+    let (flat, explained) = (CODE.replace("    ", ""), format!("Here is the text in the image:\n{CODE}"));
+    let (slip, looping) = (CODE.replace("price", "prize"), format!("{CODE}{}", "\n    return result".repeat(30)));
+    let cases: [(_, &str); 10] = [
+        ((CODE, [9, 5, 9, 9, 9, 9], &[][..]), "an exact match, yet only 75"),
+        ((CODE, [9, 5, 9, 9, 9, 9], &[]), "b has the same text, marked 100"),
+        (("import os", [9; 6], &[]), "of the text differs"),
+        ((&flat, [10, 10, 8, 8, 10, 10], &[]), "caps “Indentation and alignment” at 4, yet it has 8"),
+        ((&explained, [10, 10, 10, 10, 10, 8], &["explanatory_text"]), "it explains, which caps"),
+        ((&looping, [9, 9, 9, 9, 9, 1], &[]), "it repeats itself, yet it is not tagged so"),
+        (("", [2; 6], &[]), "it is empty or a refusal"),
+        ((&slip, [10, 7, 10, 10, 10, 10], &["empty_or_too_short"]), "tagged “Empty or too short”"),
+        ((&slip, [10, 7, 10, 10, 10, 10], &["needs_human_review"]), "asked for a person"),
+        ((&flat, [10, 10, 3, 8, 10, 10], &["bad_line_break_or_indent"]), ""),
+    ];
+    let (_folder, workspace) = judged(&cases.map(|(case, _)| case)).await;
+    for (number, (_, expected)) in cases.iter().enumerate() {
+        let doubts = workspace.doubtful_verdicts(&format!("s{number}")).await.unwrap();
+        let reasons: String = doubts.iter().flat_map(|doubt| &doubt.reasons).map(|reason| &*reason.en).collect();
+        assert!(reasons.contains(expected) && reasons.is_empty() == expected.is_empty(), "s{number}: {reasons}");
+        assert!(doubts.iter().all(|doubt| doubt.run == "a"));
+    }
+    assert_eq!(workspace.queue(Queue::Verdicts).await.len(), 9);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_queue_leads_with_what_moves_the_score_most_and_drops_what_is_reviewed_or_stale() {
+    let (fine, low) = ((CODE, [10; 6], &[][..]), (CODE, [9, 5, 9, 9, 9, 9], &[][..]));
+    // s3 is simple, where being unusable costs most. s2 is in a heavier category than s1.
+    let (_folder, workspace) = judged(&[fine, low, low, low]).await;
+    assert_eq!(workspace.queue(Queue::Verdicts).await, ["s3", "s2", "s1"]);
+    assert!(
+        workspace
+            .listed(Query { queue: Queue::Verdicts, filter: "run:b".parse().unwrap(), ..Query::default() })
+            .await
+            .is_empty()
+    );
+
+    let (before, promised) =
+        (workspace.run("a").await.score, workspace.doubtful_verdicts("s3").await.unwrap()[0].points);
+    workspace.set(json!({"sample": "s3", "run": "a", "dimension_scores": marks([10; 6])})).await;
+    assert!((workspace.run("a").await.score - before - promised).abs() < 2e-4);
+    workspace.set(json!({"sample": "s1", "label": "other"})).await;
+    assert_eq!(workspace.queue(Queue::Verdicts).await, ["s2"]);
+}

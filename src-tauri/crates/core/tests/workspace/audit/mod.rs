@@ -1,0 +1,4 @@
+//! The audit of a judge.
+
+mod doubtful_verdicts;
+mod estimates;

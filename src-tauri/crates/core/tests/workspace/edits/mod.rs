@@ -1,0 +1,8 @@
+//! Edits, approvals, conflicts and undo.
+
+mod approvals;
+mod conflicts;
+mod edit_lines;
+mod labels_from_runs;
+mod scheme_changes;
+pub mod undo;

@@ -1,0 +1,10 @@
+//! Each file format, read and written.
+
+mod detection;
+pub mod hugging_face;
+mod labelling_tools;
+mod layout_xml;
+mod paddle;
+mod round_trips;
+mod tables;
+mod trainers;

@@ -1,1 +1,0 @@
-//! Inputs that once caused a panic, a hang or a wrong error.

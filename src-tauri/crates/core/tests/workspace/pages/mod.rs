@@ -1,0 +1,5 @@
+//! Sets of document pages.
+
+mod consensus;
+mod reference_vectors;
+pub mod scores;

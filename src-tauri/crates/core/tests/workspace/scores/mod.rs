@@ -1,0 +1,5 @@
+//! Scores, ranks and comparisons of runs.
+
+mod comparisons;
+mod live;
+mod ranks;

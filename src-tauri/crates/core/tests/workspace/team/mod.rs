@@ -1,0 +1,4 @@
+//! Shares and merges.
+
+pub mod merge;
+pub mod shares;

@@ -1,0 +1,6 @@
+//! Training data: captures, charts, rendered labels and tasks.
+
+mod captures;
+mod charts;
+mod rendering;
+mod tasks;

@@ -1,0 +1,79 @@
+//! Text in NFC and in NFD is the same to scores, searches and ids, and a label keeps its bytes.
+
+use errata_core::Job;
+use errata_core::edits::Replacement;
+use errata_core::review::Queue;
+use errata_metrics::canonical::decomposed;
+use serde_json::json;
+
+use crate::support::*;
+
+const TEXT: &str = "여객선 legt früh an der Brücke an";
+
+/// The sample `brücke`, whose id and label are in NFD. Three runs read it in NFC, and `a` has a verdict.
+async fn decomposed_set() -> (Folder, TestWorkspace) {
+    let (folder, id) = (Folder::new(), decomposed("brücke"));
+    folder.image("set/one.png", 0);
+    folder.rows("set/manifest.jsonl", &[json!({"id": id, "image": "one.png", "label": decomposed(TEXT)})]);
+    for run in ["a", "b", "c"] {
+        folder.rows(&format!("set/runs/{run}/predictions.jsonl"), &[json!({"image": "one.png", "prediction": TEXT})]);
+    }
+    folder.rows("set/runs/a/judge.jsonl", &[verdict_row("one.png", [10; 6])]);
+    let workspace = folder.open("set").await;
+    (folder, workspace)
+}
+
+async fn only_label(workspace: &TestWorkspace) -> String {
+    workspace.label(&workspace.ids("").await[0]).await.unwrap()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_run_in_the_other_form_is_exact_and_raises_no_doubt() {
+    let (_folder, workspace) = decomposed_set().await;
+    let text = workspace.run("b").await.text;
+    assert_eq!([text.ned, text.cer, text.wer, text.exact], [0.0, 0.0, 0.0, 1.0]);
+    assert!(workspace.ids("is:inexact").await.is_empty() && workspace.queue(Queue::Suspects).await.is_empty());
+    assert_eq!(only_label(&workspace).await, decomposed(TEXT));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_benchmarks_ned_still_counts_code_points() {
+    let (_folder, workspace) = decomposed_set().await;
+    assert!(workspace.run("a").await.judged.unwrap().avg_ned > 0.0);
+    assert_eq!(workspace.result(&workspace.ids("").await[0], "a").await.ned, Some(0.0));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_filter_finds_either_form_and_no_half_of_a_letter() {
+    let (_folder, workspace) = decomposed_set().await;
+    workspace.set(json!({"sample": "brücke", "attributes": {"größe": decomposed("früh")}})).await;
+    for filter in ["label:여객", "label:FRÜH", "prediction:früh", "id:brücke", "attribute.größe:früh"] {
+        for form in [filter.to_owned(), decomposed(filter)] {
+            assert_eq!(workspace.ids(&form).await.len(), 1, "{form:?}");
+        }
+    }
+    assert!(workspace.ids("label:fru,여개").await.is_empty());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn replacing_finds_either_form_and_leaves_the_other_bytes() {
+    let (_folder, workspace) = decomposed_set().await;
+    for (find, replace, regex) in [("früh", "spät", false), ("u", "x", false), (r"(\w+) (legt)", "$2 $1", true)] {
+        let request = Replacement { find: find.into(), replace: replace.into(), regex, ..Replacement::default() };
+        workspace.replace("a", &request, &Job::default()).await.unwrap();
+    }
+    assert_eq!(
+        only_label(&workspace).await,
+        format!("legt {} spät an der {} an", decomposed("여객선"), decomposed("Brücke"))
+    );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_id_can_be_typed_in_either_form() {
+    let (_folder, workspace) = decomposed_set().await;
+    for typed in ["brücke".to_owned(), decomposed("brücke")] {
+        assert_eq!(workspace.stored_id(&typed).await.unwrap(), workspace.ids("").await[0]);
+        workspace.set(json!({"sample": typed, "label": typed})).await;
+        assert_eq!(only_label(&workspace).await, typed);
+    }
+}

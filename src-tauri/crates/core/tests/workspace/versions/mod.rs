@@ -1,0 +1,4 @@
+//! Frozen versions.
+
+mod digests;
+mod freeze_and_diff;
