@@ -7,8 +7,8 @@ use percent_encoding::percent_decode_str;
 
 use super::paths::{is_from_elsewhere, last_part, relative, tails, tidy};
 use crate::base::hash::sha256;
-use crate::features::import::unpacking::SHORT_HASH;
 use crate::files::images::IMAGE_EXTENSIONS;
+use crate::files::names::SHORT_HASH;
 use crate::files::text::has_extension;
 
 pub(crate) fn is_image_name(path: &str) -> bool {

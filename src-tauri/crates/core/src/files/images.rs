@@ -95,7 +95,7 @@ impl Workspace {
 
 /// As paths from the folder.
 pub(crate) fn images_under(folder: &Path, job: &crate::Job) -> Result<Vec<String>> {
-    let mut files = crate::features::import::reader::files_under(folder, job)?;
+    let mut files = crate::files::folders::files_under(folder, job)?;
     files.retain(|file| !file.is_empty() && crate::files::text::has_extension(Path::new(file), IMAGE_EXTENSIONS));
     Ok(files)
 }

@@ -3,6 +3,7 @@
 pub(crate) mod checksums;
 pub(crate) mod credentials;
 pub(crate) mod delimited;
+pub(crate) mod folders;
 pub(crate) mod image_places;
 pub mod images;
 pub(crate) mod live_files;

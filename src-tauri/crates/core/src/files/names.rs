@@ -7,6 +7,8 @@ use serde::Deserialize;
 
 use crate::files::paths::{join_key, without_extension};
 
+/// How many digits of a hash go into a name: enough to tell things apart.
+pub(crate) const SHORT_HASH: usize = 12;
 /// Most file systems take 255 bytes; the rest is room for a number and an extension.
 const LONGEST_BYTES: usize = 230;
 const RESERVED_ON_WINDOWS: [&str; 4] = ["con", "prn", "aux", "nul"];

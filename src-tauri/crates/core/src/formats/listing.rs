@@ -6,7 +6,7 @@ use super::table::Sheet;
 use super::{Entry, Input, Intake};
 use crate::base::error::{Error, Result};
 use crate::base::message::{Notices, localised};
-use crate::features::import::reader::total_size;
+use crate::files::folders::total_size;
 use crate::files::image_places::{is_url, resolve};
 use crate::files::paths::{file_at, is_from_elsewhere, tidy, without_extension};
 use crate::files::text::{has_extension, read_start};

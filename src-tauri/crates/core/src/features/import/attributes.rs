@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use super::finder::Finder;
-use super::reader::{Reader, entry_named};
+use super::reader::Reader;
 use super::source::Samples;
 use super::v5::set_folder;
 use crate::base::error::{Result, input_error};
 use crate::base::message::localised;
 use crate::files::delimited::{Delimited, Quoting};
+use crate::files::folders::entry_named;
 use crate::files::spreadsheet::unguard;
 use crate::files::text::read_lined_text;
 use crate::files::values::attribute_text;

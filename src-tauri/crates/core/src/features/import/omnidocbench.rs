@@ -8,13 +8,14 @@ use serde_json::Value;
 
 use super::offers::{Offers, Repeats, has_edits};
 use super::outcomes::Outcome;
-use super::reader::{Reader, entries, file_name, total_size};
+use super::reader::Reader;
 use super::returning_page::rejoined;
 use super::source::{Samples, SourceSample};
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
 use crate::base::limits::{check_region_count, check_text};
 use crate::base::message::{Notices, localised};
+use crate::files::folders::{entries, file_name, total_size};
 use crate::files::images::upright_size;
 use crate::files::paths::{file_at, last_part, tidy, without_extension};
 use crate::files::text::numbers::digits;

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::own_output::{self, OwnOutput};
-use super::reader::{Reader, is_hidden};
+use super::reader::Reader;
 use crate::base::error::Result;
 use crate::base::message::localised;
+use crate::files::folders::is_hidden;
 use crate::files::image_places::is_image_name;
 use crate::files::paths::{last_part, relative};
 use crate::files::text::has_extension;

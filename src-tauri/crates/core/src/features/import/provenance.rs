@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use sqlx::SqliteConnection;
 
 use super::SourceFormat;
-use super::unpacking::SHORT_HASH;
 use crate::base::error::Result;
 use crate::base::hash::sha256;
 use crate::base::json::to_json;
+use crate::files::names::SHORT_HASH;
 use crate::files::paths::{composed, relative};
 use crate::model::ImageRef;
 use crate::model::log::{Batch, Field, Log, NULL};

@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::AddRunRequest;
-use super::reader::{entries, entry_named, file_name};
 use crate::base::error::{AtPath, Result, input_error};
+use crate::files::folders::{entries, entry_named, file_name};
 use crate::files::paths::composed;
 use crate::files::text::{has_extension, read_text};
 use crate::model::{Judge, Run};

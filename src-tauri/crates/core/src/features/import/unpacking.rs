@@ -5,18 +5,15 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::reader::file_name;
 use crate::base::error::{AtPath, Result, input_error};
 use crate::base::hash::sha256;
+use crate::files::folders::file_name;
 use crate::files::images::{IMAGE_EXTENSIONS, upright_size_of};
 use crate::files::live_files::file_sha256;
-use crate::files::names::{Paths, safe_name};
+use crate::files::names::{Paths, SHORT_HASH, safe_name};
 use crate::files::paths::{last_part, without_extension};
 use crate::files::staging::{Draft, NewFolders, flush_folder, flush_names};
 use crate::files::text::has_extension;
-
-/// Enough of a hash to tell things apart in a name.
-pub(crate) const SHORT_HASH: usize = 12;
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(super) struct Unpacked {

@@ -11,13 +11,14 @@ use super::entries::not_an_image;
 use super::finder::Finder;
 use super::own_output::is_an_export;
 use super::proposals::ended_like;
-use super::reader::{Reader, entry_named, total_size};
+use super::reader::Reader;
 use super::record_matching::{fitting_parts, of_another_folder};
 use super::source::{Samples, SourceSample};
 use super::spool::Spool;
 use crate::base::error::{AtPath, Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::message::{Notices, localised};
+use crate::files::folders::{entry_named, total_size};
 use crate::files::images::IMAGE_EXTENSIONS;
 use crate::files::live_files::file_sha256;
 use crate::files::paths::{

@@ -192,7 +192,7 @@ impl Workspace {
             let mut files = images?;
             closed?;
             if archive::is_archive(&draft) {
-                files.insert(crate::features::import::reader::file_name(&file), file);
+                files.insert(crate::files::folders::file_name(&file), file);
                 job.begin(localised!("Packing images", "正在打包图片"), files.len());
                 block_in_place(|| archive::pack(&draft, &files, job))?;
             }

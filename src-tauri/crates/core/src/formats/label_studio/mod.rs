@@ -14,7 +14,7 @@ use super::{Format, Input, Intake, Setting, Writer};
 use crate::base::error::Result;
 use crate::base::message::localised;
 use crate::features::import::SourceFormat;
-use crate::features::import::reader::total_size;
+use crate::files::folders::total_size;
 use crate::files::text::{has_extension, read_start};
 
 const TOOL: &str = "label_studio";

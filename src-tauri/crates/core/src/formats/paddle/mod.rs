@@ -14,7 +14,7 @@ use super::regions::{Locator, folder_of, mention_other_tools};
 use super::{Entry, EntryImage, Input, Intake};
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Notices, localised};
-use crate::features::import::reader::total_size;
+use crate::files::folders::total_size;
 use crate::files::image_places::is_image_name;
 use crate::files::paths::{last_part, without_extension};
 use crate::files::text::{has_extension, read_lined_text, read_start};

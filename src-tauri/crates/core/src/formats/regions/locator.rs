@@ -2,7 +2,7 @@
 
 use crate::base::error::Result;
 use crate::base::message::{Notices, localised};
-use crate::features::import::reader::entries;
+use crate::files::folders::entries;
 use crate::files::image_places::is_image_name;
 use crate::files::paths::{Names, file_at, is_from_elsewhere, last_part, relative, tails, tidy, without_extension};
 use crate::formats::Input;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::features::import::reader::entries;
+use crate::files::folders::entries;
 use crate::files::image_places::is_image_name;
 use crate::files::live_files::file_sha256;
 use crate::files::text::has_extension;
