@@ -9,6 +9,7 @@ pub(crate) mod filter_syntax;
 pub(crate) mod log;
 pub(crate) mod page_figures;
 pub(crate) mod page_scoring;
+pub(crate) mod query;
 mod region;
 mod sample;
 pub mod scheme;

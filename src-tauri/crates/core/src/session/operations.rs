@@ -34,9 +34,7 @@ use crate::features::import::{self, AddRunRequest, ImportReport, ImportRequest, 
 use crate::features::inference::{self, CallDefaults, CallJob, CallPlan, CallRequest, Trial};
 use crate::features::pages::{self, PageResults, TableComparison};
 use crate::features::report::{ReportRequest, WrittenReport};
-use crate::features::review::{
-    Attribute, FirstPage, Listed, Overview, Place, Query, QueueEvent, QueuePage, Row, SampleView,
-};
+use crate::features::review::{Attribute, FirstPage, Listed, Overview, Place, QueueEvent, QueuePage, Row, SampleView};
 use crate::features::scores::{CompareRequest, HeadToHead, PageBreakdown, ScoreRequest, Scores};
 use crate::features::spot_check::{DrawRequest, SpotCheck};
 use crate::features::team::{MergeReport, PatchReport, PatchRequest, ShareRequest, SharesReport, Team};
@@ -44,6 +42,7 @@ use crate::features::training::TaskExamples;
 use crate::features::validation::{CheckReport, CheckRequest, Relinked};
 use crate::features::versions::{DiffRequest, Difference, FreezeRequest, RevertRequest, Version};
 use crate::model::filter::Filter;
+use crate::model::query::Query;
 use crate::model::scheme::{SchemeChoice, built_in_schemes};
 use crate::model::task::Task;
 use crate::store::Applied;

@@ -8,8 +8,9 @@ use ts_rs::TS;
 
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::features::doubts::DoubtView;
-use crate::features::review::{Attribute, OpenQueue, Query, QueuePage};
+use crate::features::review::{Attribute, OpenQueue, QueuePage};
 use crate::model::log::Field;
+use crate::model::query::Query;
 use crate::store::{Revision, Workspace};
 
 /// `page` has the sample that was asked for at `position`, or else is the first.

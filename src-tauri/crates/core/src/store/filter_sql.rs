@@ -7,8 +7,8 @@ use sqlx::{QueryBuilder, Sqlite, SqliteConnection};
 
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
-use crate::features::review::{Query, SortBy};
 use crate::model::filter::{Filter, FilterTerm, Flag, SearchIn};
+use crate::model::query::{Query, SortBy};
 use crate::model::{Catalog, Sample, Status};
 use crate::store::{Cell, attributes_of, flag_bits, sample_flags, unattempted_flags};
 
@@ -256,7 +256,7 @@ pub(crate) fn push_order(sql: &mut Sql, catalog: &Catalog, query: &Query) {
         SortBy::Ned => _ = sql.push(format!(" ORDER BY {}", mean("ned"))),
     }
     sql.push(if query.descending { " DESC" } else { "" }).push(" NULLS LAST, s.position LIMIT ");
-    sql.push_bind(query.limit.filter(|_| !query.queue.is_ranked()).map_or(-1, i64::from));
+    sql.push_bind(query.limit_before_ranking().map_or(-1, i64::from));
 }
 
 #[cfg(test)]

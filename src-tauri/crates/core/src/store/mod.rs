@@ -14,6 +14,7 @@ mod merge;
 mod migration;
 mod order;
 pub(crate) mod partial_draws;
+pub(crate) mod queries;
 mod races;
 mod read;
 mod rederive;

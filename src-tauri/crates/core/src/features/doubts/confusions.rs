@@ -9,9 +9,9 @@ use ts_rs::TS;
 use super::reading;
 use crate::base::error::Result;
 use crate::base::job::Job;
-use crate::features::review::filtered_ids;
 use crate::model::filter::Filter;
 use crate::model::{Run, Sample};
+use crate::store::queries::listing::filtered_ids;
 use crate::store::{CHUNK, Workspace, scan};
 
 const COMMONEST: usize = 30;

@@ -13,10 +13,10 @@ use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
 use crate::features::pages::{Ballot, Layout};
-use crate::features::review::filtered_ids;
 use crate::model::filter::{Filter, Flag};
 use crate::model::log::{BatchKind, Field, Log, NULL, NewEdit};
 use crate::model::{Catalog, FoundRegion, Origin, Run, Sample};
+use crate::store::queries::listing::filtered_ids;
 use crate::store::{Applied, NewBatch, Workspace, scan};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

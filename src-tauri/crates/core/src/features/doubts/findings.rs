@@ -8,11 +8,11 @@ use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::{Localised, localised};
-use crate::features::review::filtered_ids;
 use crate::features::training::parts;
 use crate::model::filter::Filter;
 use crate::model::log::{Field, Log, NULL};
 use crate::model::{Decision, Opinion, Region, Sample, part_id};
+use crate::store::queries::listing::filtered_ids;
 use crate::store::{Workspace, scan};
 
 /// On the scale of the runs' suspicion, where a failure is as grave as one span that they clearly read otherwise.

@@ -23,9 +23,9 @@ use tokio::task::block_in_place;
 
 use crate::base::error::Result;
 use crate::base::job::Job;
-use crate::features::review::filtered_ids;
 use crate::model::filter::Filter;
 use crate::model::{Catalog, Sample};
+use crate::store::queries::listing::filtered_ids;
 use crate::store::{Workspace, last_published, scan};
 
 /// More samples than this teach nothing new about a run.

@@ -7,9 +7,9 @@ use super::{EditLine, Gesture, plan};
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
-use crate::features::review::{Query, Queue};
 use crate::model::Catalog;
 use crate::model::log::{BatchKind, Dispute, Edit, Log, NewEdit};
+use crate::model::query::{Query, Queue};
 use crate::store::{Applied, NewBatch, Workspace};
 
 #[derive(Clone, Debug, Deserialize, TS)]

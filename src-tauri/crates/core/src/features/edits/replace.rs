@@ -11,10 +11,10 @@ use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::limits::check_text;
-use crate::features::review::filtered_ids;
 use crate::model::filter::Filter;
 use crate::model::log::{BatchKind, Field, Log, NewEdit, Slot};
 use crate::model::{Kind, Sample};
+use crate::store::queries::listing::filtered_ids;
 use crate::store::{Applied, NewBatch, Workspace, scan};
 
 const MATCHES_SHOWN: usize = 1000;

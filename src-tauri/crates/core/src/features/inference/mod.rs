@@ -41,10 +41,10 @@ pub use types::*;
 use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::localised;
-use crate::features::review::filtered_ids;
 use crate::model::Sample;
 use crate::model::filter::Filter;
 use crate::model::log::Log;
+use crate::store::queries::listing::filtered_ids;
 use crate::store::{Workspace, scan};
 
 /// A request, worked out against the workspace as it stands.

@@ -10,8 +10,9 @@ mod sample_view;
 pub use conflicts::Conflict;
 pub use history::Change;
 pub(crate) use history::{counting_value, shown_value, title};
-pub(crate) use list::filtered_ids;
-pub use list::{FirstPage, Listed, Place, Query, Queue, Row, SortBy};
+pub use list::{FirstPage, Listed, Place, Row};
 pub use open_queue::{OpenQueue, QueueEntry, QueueEvent, QueuePage};
 pub use overview::{Attribute, Counts, Overview, RunInfo, RunJudge};
 pub use sample_view::{OverrideView, RunResult, SampleView, VerdictView};
+
+pub use crate::model::query::{Query, Queue, SortBy};

@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use sqlx::SqliteConnection;
 use ts_rs::TS;
 
-use super::{Listed, Query, Queue, SortBy};
+use super::Listed;
 use crate::base::error::{ErrorCode, Result};
 use crate::base::message::Localised;
 use crate::model::filter::{Filter, Flag};
+use crate::model::query::{Query, Queue, SortBy};
 use crate::model::{Catalog, Status};
 use crate::store::{Revision, Workspace};
 

@@ -16,10 +16,10 @@ use crate::base::error::{Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
-use crate::features::review::filtered_ids;
 use crate::model::filter::{Filter, Flag};
 use crate::model::log::{BatchKind, Edit, Field, Log, NULL};
 use crate::model::{Catalog, Draw, Sample, Status};
+use crate::store::queries::listing::filtered_ids;
 use crate::store::{NewBatch, Workspace, scan};
 
 #[derive(Clone, Copy, Debug, Deserialize, TS)]

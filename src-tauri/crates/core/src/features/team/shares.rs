@@ -17,11 +17,11 @@ use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::{Notice, Notices, localised};
 use crate::features::export::Scrubber;
-use crate::features::review::filtered_ids;
 use crate::files::names::{Paths, safe_name};
 use crate::files::staging::Draft;
 use crate::model::ImageRef;
 use crate::store::Workspace;
+use crate::store::queries::listing::filtered_ids;
 
 const MOST_PEOPLE: usize = 100;
 const IMAGES: &str = "share-images";

@@ -18,13 +18,13 @@ use crate::base::job::Job;
 use crate::base::message::{Notices, localised};
 use crate::base::parallel::in_parallel;
 use crate::features::export::OutputKind;
-use crate::features::review::filtered_ids;
 use crate::formats::conversation::{IMAGE_TAG, message};
 use crate::formats::messages::{MEDIA_TAGS, description};
 use crate::model::filter::Filter;
 use crate::model::log::Log;
 use crate::model::scheme::Scheme;
 use crate::model::{Sample, Status};
+use crate::store::queries::listing::filtered_ids;
 use crate::store::{Roots, Workspace, read_logs, scan};
 
 const FILE: &str = "pairs.jsonl";

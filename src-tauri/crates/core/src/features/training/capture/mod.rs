@@ -15,11 +15,11 @@ pub use writing::CaptureRequest;
 use crate::base::error::{Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::message::{Localised, localised};
-use crate::features::review::filtered_ids;
 use crate::files::images::{decode_upright, upright_size};
 use crate::model::filter::Filter;
 use crate::model::{Catalog, Sample};
 use crate::store::Roots;
+use crate::store::queries::listing::filtered_ids;
 
 /// The attribute that marks a capture.
 pub(crate) const CAPTURE_SURFACE: &str = "capture_surface";

@@ -1,0 +1,124 @@
+//! Lists of the samples that match a query or a filter.
+
+use std::ops::RangeInclusive;
+
+use sqlx::SqliteConnection;
+
+use crate::base::error::Result;
+use crate::base::json::from_json;
+use crate::model::filter::{Filter, FilterTerm, Flag};
+use crate::model::query::{Query, Queue, SortBy};
+use crate::model::{Catalog, Status};
+use crate::store::filter_sql::{
+    RESULTS, has, push_among_touched, push_order, push_run_conditions, push_sample_conditions, with_scope,
+};
+use crate::store::flag_bits;
+
+/// How many samples one statement searches. A search reads every text, and can be cancelled only between statements.
+const SEARCHED_AT_ONCE: i64 = 1000;
+
+pub(crate) struct MatchingSample {
+    pub id: String,
+    pub status: Status,
+    /// The names of the runs whose verdicts are stale. Only the stale queue reads them.
+    pub stale_runs: Option<String>,
+}
+
+/// The samples that pass a filter and are not rejected, in import order.
+pub(crate) async fn filtered_ids(db: &mut SqliteConnection, catalog: &Catalog, filter: &Filter) -> Result<Vec<String>> {
+    let samples = matching_samples(db, catalog, &Query { filter: filter.clone(), ..Query::default() }).await?;
+    Ok(samples.into_iter().filter(|sample| sample.status != Status::Rejected).map(|sample| sample.id).collect())
+}
+
+/// The samples that match a query, in its order. For a ranked queue, these are the candidates that are then ranked.
+pub(crate) async fn matching_samples(
+    db: &mut SqliteConnection,
+    catalog: &Catalog,
+    query: &Query,
+) -> Result<Vec<MatchingSample>> {
+    if !query.filter.searches() || !query.filter.ids.is_empty() {
+        return select(db, catalog, query, None).await;
+    }
+    let is_in_import_order = query.sort == SortBy::Order && !query.descending;
+    let wanted = match query.limit_before_ranking() {
+        Some(limit) if is_in_import_order => limit as usize,
+        _ => usize::MAX,
+    };
+    let found = search(db, catalog, query, wanted).await?;
+    if is_in_import_order || found.is_empty() {
+        return Ok(found);
+    }
+    // Sort what was found. Of the filter, only the runs and judges in scope still affect the order.
+    let scope = query.filter.terms.iter().filter(|term| matches!(term, FilterTerm::Run(_) | FilterTerm::Judge(_)));
+    let filter = Filter {
+        ids: found.into_iter().map(|sample| sample.id).collect(),
+        run: query.filter.run.clone(),
+        judge: query.filter.judge.clone(),
+        terms: scope.cloned().collect(),
+        ..Filter::default()
+    };
+    select(db, catalog, &Query { filter, ..query.clone() }, None).await
+}
+
+/// The first `wanted` matches of a text search, in import order, found a range of positions at a time.
+async fn search(
+    db: &mut SqliteConnection,
+    catalog: &Catalog,
+    query: &Query,
+    wanted: usize,
+) -> Result<Vec<MatchingSample>> {
+    let unsorted = Query { sort: SortBy::Order, descending: false, limit: None, ..query.clone() };
+    let mut found = Vec::new();
+    let mut from = i64::MIN;
+    loop {
+        let last = sqlx::query_scalar("SELECT position FROM sample WHERE position >= ? ORDER BY position LIMIT ?, 1");
+        let last: Option<i64> = last.bind(from).bind(SEARCHED_AT_ONCE - 1).fetch_optional(&mut *db).await?;
+        found.extend(select(db, catalog, &unsorted, Some(from..=last.unwrap_or(i64::MAX))).await?);
+        match last {
+            Some(last) if found.len() < wanted => from = last + 1,
+            _ => break,
+        }
+    }
+    found.truncate(wanted);
+    Ok(found)
+}
+
+/// Runs a query as one statement, over all samples or over a range of positions.
+async fn select(
+    db: &mut SqliteConnection,
+    catalog: &Catalog,
+    query: &Query,
+    positions: Option<RangeInclusive<i64>>,
+) -> Result<Vec<MatchingSample>> {
+    let mut sql = with_scope(catalog, &query.filter)?;
+    let stale_runs = format!("(SELECT group_concat(scope.name, ', ') {RESULTS} WHERE {})", has(Flag::Stale));
+    let in_the_set_and = |flag| format!("s.status <> 'rejected' AND s.flags & {}", flag_bits([flag]));
+    // The whole list comes as one row, since passing a row between threads costs more than finding it.
+    sql.push("SELECT json_group_array(id), json_group_array(status), json_group_array(runs) FROM (");
+    sql.push("SELECT s.id, s.status, ").push(if query.queue == Queue::Stale { &stale_runs } else { "NULL" });
+    sql.push(" AS runs FROM sample s WHERE ").push(match query.queue {
+        Queue::All | Queue::SpotCheck => "TRUE".into(),
+        Queue::Verdicts | Queue::Audit => "s.status <> 'rejected'".into(),
+        Queue::Stale => "s.status <> 'rejected' AND runs IS NOT NULL".into(),
+        Queue::Conflicts => "s.conflicts".into(),
+        Queue::Suspects => in_the_set_and(Flag::Labelled),
+        Queue::Proposals => in_the_set_and(Flag::Proposed),
+        Queue::Unlabelled => in_the_set_and(Flag::Unlabelled),
+    });
+    if let Some(positions) = positions {
+        sql.push(" AND s.position BETWEEN ").push_bind(*positions.start()).push(" AND ").push_bind(*positions.end());
+    }
+    if query.queue == Queue::Stale {
+        push_among_touched(&mut sql, &query.filter);
+    }
+    push_sample_conditions(&mut sql, catalog, &query.filter)?;
+    push_run_conditions(&mut sql, catalog, &query.filter);
+    push_order(&mut sql, catalog, query);
+
+    let (ids, statuses, stale_runs): (String, String, String) = sql.push(")").build_query_as().fetch_one(db).await?;
+    let ids: Vec<String> = from_json(&ids)?;
+    let statuses: Vec<Status> = from_json(&statuses)?;
+    let stale_runs: Vec<Option<String>> = from_json(&stale_runs)?;
+    let columns = ids.into_iter().zip(statuses).zip(stale_runs);
+    Ok(columns.map(|((id, status), stale_runs)| MatchingSample { id, status, stale_runs }).collect())
+}
