@@ -1,4 +1,3 @@
-import "./styles/index.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
@@ -6,6 +5,7 @@ import { call, queryClient } from "./api";
 import { watchPulse } from "./api/pulse";
 import { App } from "./app/App";
 import { ErrorBoundary } from "./app/ErrorBoundary";
+import "./app/styles.css";
 import { toastError, TooltipLayer } from "./components";
 import { adoptSession } from "./state";
 

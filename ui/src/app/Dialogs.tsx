@@ -1,19 +1,19 @@
-import { BackupDialog } from "../backup/BackupDialog";
-import { RestoreDialog } from "../backup/RestoreDialog";
-import { CallDialog } from "../calling/CallDialog";
-import { GuideDialog } from "../guide/GuideDialog";
-import { ImportDialog } from "../import/ImportDialog";
-import { ReportDialog } from "../report/ReportDialog";
-import { AddRunDialog } from "../runs/AddRunDialog";
-import { SettingsDialog } from "../settings/SettingsDialog";
-import { OpenDialog } from "../start/OpenDialog";
+import { BackupDialog } from "../screens/backup/BackupDialog";
+import { RestoreDialog } from "../screens/backup/RestoreDialog";
+import { GuideDialog } from "../screens/guide/GuideDialog";
+import { ImportDialog } from "../screens/import/ImportDialog";
+import { CallDialog } from "../screens/inference/CallDialog";
+import { ReportDialog } from "../screens/report/ReportDialog";
+import { AddRunDialog } from "../screens/runs/AddRunDialog";
+import { SettingsDialog } from "../screens/settings/SettingsDialog";
+import { OpenDialog } from "../screens/start/OpenDialog";
+import { MergeDialog } from "../screens/team/MergeDialog";
+import { PatchDialog } from "../screens/team/PatchDialog";
+import { SharesDialog } from "../screens/team/SharesDialog";
+import { UndoDialog } from "../shared/undo/UndoDialog";
 import { useDialog } from "../state/dialogs";
-import { MergeDialog } from "../team/MergeDialog";
-import { PatchDialog } from "../team/PatchDialog";
-import { SharesDialog } from "../team/SharesDialog";
 import { Palette } from "./Palette";
 import { ShortcutsDialog } from "./ShortcutsDialog";
-import { UndoDialog } from "./UndoDialog";
 
 export function Dialogs() {
   const dialog = useDialog((state) => state.dialog);

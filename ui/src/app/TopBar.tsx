@@ -13,11 +13,6 @@ import {
   Settings,
   Undo2,
 } from "lucide-react";
-import { strings as backupStrings } from "../backup/strings";
-import { JobsButton } from "../calling/JobsButton";
-import { showJobs, useCallJobs } from "../calling/jobs";
-import { openCalls } from "../calling/open";
-import { strings as callStrings } from "../calling/strings";
 import { useCommands } from "../commands";
 import {
   Button,
@@ -29,10 +24,17 @@ import {
   toastError,
   Tooltip,
 } from "../components";
-import { useCurateCommands } from "../curate/commands";
-import { useEngineCommands } from "../engine/EngineScreen";
 import { useText } from "../i18n";
-import { strings as reportStrings } from "../report/strings";
+import { strings as backupStrings } from "../screens/backup/strings";
+import { useCurateCommands } from "../screens/curation/commands";
+import { JobsButton } from "../screens/inference/JobsButton";
+import { strings as callStrings } from "../screens/inference/strings";
+import { strings as reportStrings } from "../screens/report/strings";
+import { useTeamCommands } from "../screens/team/TeamScreen";
+import { useEngineCommands } from "../screens/training/EngineScreen";
+import { showJobs, useCallJobs } from "../shared/inference/jobs";
+import { openCalls } from "../shared/inference/open";
+import { stepHistory } from "../shared/undo/undo";
 import {
   closeWorkspace,
   CURRENT,
@@ -45,9 +47,7 @@ import {
   useSession,
 } from "../state";
 import type { Screen } from "../state";
-import { useTeamCommands } from "../team/TeamScreen";
 import { strings } from "./strings";
-import { stepHistory } from "./undo";
 
 const screenKeys = (screen: Screen) =>
   screen === "engine" ? "Mod+e" : `Mod+${(SCREENS.indexOf(screen) + 1) % 10}`;

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import type { Localised } from "../api";
-import type { CallPreset } from "../calling/firstForm";
+import type { CallPreset } from "../screens/inference/firstForm";
 
 /** The dialogs that can be opened from anywhere. One shows at a time. */
 export type AppDialog =

@@ -1,0 +1,51 @@
+import type { ReactNode } from "react";
+import { Group, Panel, Separator, type Layout } from "react-resizable-panels";
+import { useText } from "../i18n";
+import { strings } from "../screens/review/strings";
+import { useLayout } from "../state";
+
+interface SplitProps {
+  /** What its sizes are remembered under. */
+  name: string;
+  vertical?: boolean;
+  /** The first pane's share until the person drags, in percent. */
+  share: number;
+  /** In pixels. */
+  least: [number, number];
+  /** With no second pane, the first fills the room. */
+  children: [ReactNode, ReactNode];
+}
+
+export function Split({ name, vertical, share, least, children: [first, second] }: SplitProps) {
+  const text = useText(strings);
+  const [remembered, remember] = useLayout(`review.split.${name}`, share);
+  const [firstId, secondId] = [`${name}-first`, `${name}-second`];
+  const layout: Layout = { [firstId]: remembered, [secondId]: 100 - remembered };
+  return (
+    <Group
+      className="split"
+      orientation={vertical ? "vertical" : "horizontal"}
+      defaultLayout={second ? layout : undefined}
+      onLayoutChanged={(sizes, { isUserInteraction }) => {
+        if (isUserInteraction) remember(sizes[firstId] ?? share);
+      }}
+    >
+      <Panel className="split-pane" id={firstId} minSize={least[0]}>
+        {first}
+      </Panel>
+      {second && (
+        <>
+          {/* A dragged separator that kept the focus would take the arrow keys. */}
+          <Separator
+            className="split-handle"
+            aria-label={text.resize}
+            onPointerUp={(event) => event.currentTarget.blur()}
+          />
+          <Panel className="split-pane" id={secondId} minSize={least[1]}>
+            {second}
+          </Panel>
+        </>
+      )}
+    </Group>
+  );
+}

@@ -1,0 +1,81 @@
+import { ArrowLeft, CircleCheck } from "lucide-react";
+import { useOperation } from "../../api";
+import type { BlindItem } from "../../api";
+import { useCommands } from "../../commands";
+import { Button, Empty, Failure, Loading } from "../../components";
+import { Split } from "../../components/Split";
+import { useText } from "../../i18n";
+import { TextDiff } from "../../shared/diff/TextDiff";
+import { ImagePane } from "../../shared/image/ImagePane";
+import { MarkForm } from "./MarkForm";
+import { Reveal } from "./Reveal";
+import { openAudit } from "./state";
+import { strings } from "./strings";
+
+const leave = () => openAudit(false);
+
+function Texts({ item: { key, label, prediction } }: { item: BlindItem }) {
+  const text = useText(strings);
+  return (
+    <section className="pane blind-texts">
+      <header className="pane-bar">
+        <h3>{text.label}</h3>
+        <h3>
+          {text.prediction}{" "}
+          <span className="muted">
+            {prediction === null ? text.noPrediction : prediction === label && text.identical}
+          </span>
+        </h3>
+      </header>
+      <div>
+        <TextDiff key={key} left={label ?? ""} right={prediction ?? ""} layout="side-by-side" />
+      </div>
+    </section>
+  );
+}
+
+export function BlindMarking() {
+  const text = useText(strings);
+  const { data: item, error, refetch } = useOperation("next_blind", null);
+  useCommands([
+    { id: "audit.leave", group: text.title, title: text.results, keys: ["Escape"], run: leave },
+  ]);
+  if (error) return <Failure error={error} onRetry={refetch} />;
+  if (item === undefined) return <Loading />;
+  if (item === null) {
+    return (
+      <div className="blind-done">
+        <Empty icon={CircleCheck} title={text.allAnswered} hint={text.allAnsweredHint}>
+          <Button variant="primary" onClick={leave}>
+            {text.results}
+          </Button>
+        </Empty>
+        <Reveal current={null} />
+      </div>
+    );
+  }
+  return (
+    <div className="review blind" data-item={item.key}>
+      <div className="toolbar">
+        <Button small variant="ghost" icon={ArrowLeft} onClick={leave}>
+          {text.results}
+        </Button>
+        <h2 className="truncate">{item.sample}</h2>
+        <span className="muted truncate spacer">{text.blindHint}</span>
+        <span role="status">{text.waiting(item.waiting)}</span>
+      </div>
+      <div className="with-aside">
+        <section>
+          <Split name="blind" vertical share={50} least={[120, 120]}>
+            <ImagePane sample={{ id: item.sample, image: item.image }} />
+            <Texts item={item} />
+          </Split>
+        </section>
+        <aside className="stack">
+          <MarkForm item={item} />
+          <Reveal current={item.sample} />
+        </aside>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import { call, operationOptions, queryClient, refresh } from "../../api";
+import type { BlindItem } from "../../api";
+import { toastError } from "../../components";
+import { trackWrite } from "../../state/saves";
+import { draftOf, useAudit } from "./state";
+
+type Action = (item: BlindItem) => void;
+
+const { queryKey } = operationOptions("next_blind", null);
+
+/** What has been typed since the answer that is being stored. Null when none is. */
+let typedAhead: Action[] | null = null;
+
+/** Acts on the verdict that is up, or on the next while an answer is being stored, so that no key is lost or misplaced. */
+export function inOrder(action: Action): void {
+  const item = queryClient.getQueryData(queryKey);
+  if (typedAhead) typedAhead.push(action);
+  else if (item) action(item);
+}
+
+async function store(item: BlindItem): Promise<void> {
+  const { key, sample } = item;
+  const { marks: dimension_scores, tags: error_tags } = draftOf(item);
+  const answer = await call("answer_blind", { key, sample, dimension_scores, error_tags });
+  useAudit.setState(({ revealed }) => {
+    const others =
+      revealed.sample === sample ? revealed.answers.filter(({ run }) => run !== answer.run) : [];
+    return { revealed: { sample, answers: [...others, answer] } };
+  });
+  const next = await call("next_blind", null);
+  // A read that began before the answer would bring this verdict back.
+  await queryClient.cancelQueries({ queryKey });
+  queryClient.setQueryData(queryKey, next);
+}
+
+async function storeAndGoOn(item: BlindItem): Promise<void> {
+  let waiting: Action[] = (typedAhead = []);
+  try {
+    await store(item);
+  } catch (error) {
+    toastError(error);
+    // They were meant for a verdict that has not come.
+    waiting = [];
+  }
+  typedAhead = null;
+  waiting.forEach(inOrder);
+  void refresh();
+}
+
+export function sendAnswer(item: BlindItem): void {
+  void trackWrite(storeAndGoOn(item));
+}

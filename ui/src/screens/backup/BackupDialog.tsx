@@ -1,0 +1,39 @@
+import { useState } from "react";
+import { call, useTask } from "../../api";
+import { ErrorCallout, FormDialog, PathField, toast } from "../../components";
+import { useText } from "../../i18n";
+import { closeDialog, requireSaved, WORKSPACE_EXTENSION } from "../../state";
+import { strings } from "./strings";
+
+export function BackupDialog() {
+  const text = useText(strings);
+  const [destination, setDestination] = useState("");
+  const copying = useTask(async () => {
+    await requireSaved();
+    const { path } = await call("back_up", destination.trim() || null);
+    closeDialog();
+    toast(text.done(path));
+  });
+  return (
+    <FormDialog
+      title={text.title}
+      action={text.action}
+      busy={copying.isPending}
+      onSubmit={copying.mutate}
+      onClose={closeDialog}
+    >
+      <p className="muted">{text.intro}</p>
+      <PathField
+        name="destination"
+        label={text.destination}
+        hint={text.hint}
+        placeholder={text.besideWorkspace}
+        pickers={["folder", "new-file"]}
+        extensions={[WORKSPACE_EXTENSION]}
+        value={destination}
+        onChange={setDestination}
+      />
+      <ErrorCallout error={copying.error} />
+    </FormDialog>
+  );
+}

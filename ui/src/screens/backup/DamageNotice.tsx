@@ -1,0 +1,26 @@
+import { useDamage } from "../../api";
+import { Button, Callout } from "../../components";
+import { useLocalised, useText } from "../../i18n";
+import { showDialog, useSession } from "../../state";
+import { strings } from "./strings";
+
+/** Says that the open workspace's file is damaged, which a large one shows only after it has opened. */
+export function DamageNotice() {
+  const text = useText(strings);
+  const localised = useLocalised();
+  const damage = useDamage();
+  const workspace = useSession((session) => session.workspace);
+  if (!damage || !workspace) return null;
+  return (
+    <aside className="row opening-notice damage-notice">
+      <Callout tone="bad">
+        <p>
+          {localised(damage.message)} {text.notSaved}
+        </p>
+      </Callout>
+      <Button onClick={() => showDialog({ kind: "restore", workspace })}>
+        {text.restore.command}
+      </Button>
+    </aside>
+  );
+}

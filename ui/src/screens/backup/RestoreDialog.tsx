@@ -1,0 +1,69 @@
+import { useState } from "react";
+import { call, useTask } from "../../api";
+import { ErrorCallout, FormDialog, PathField, toast, toastError } from "../../components";
+import { useText } from "../../i18n";
+import {
+  adoptSession,
+  closeDialog,
+  flushPendingSaves,
+  openWorkspace,
+  useSession,
+  WORKSPACE_EXTENSION,
+} from "../../state";
+import { strings } from "./strings";
+
+/** Core closes a workspace before it replaces the file, and the window has to follow. */
+async function followCore(): Promise<void> {
+  await adoptSession({ ...(await call("session", null)), problem: null });
+}
+
+export function RestoreDialog({ workspace: named }: { workspace: string }) {
+  const text = useText(strings).restore;
+  const [workspace, setWorkspace] = useState(named);
+  const [backup, setBackup] = useState("");
+  const restoring = useTask(async () => {
+    // A damaged workspace takes no typing, and must still be replaceable.
+    await flushPendingSaves();
+    const wasOpen = useSession.getState().workspace;
+    const request = { workspace: workspace.trim(), backup: backup.trim() };
+    const { path, kept } = await call("restore_backup", request).catch(async (error: unknown) => {
+      await followCore();
+      // This dialog goes with the workspace that it was opened over.
+      if (useSession.getState().workspace !== wasOpen) toastError(error);
+      throw error;
+    });
+    closeDialog();
+    toast(kept ? text.kept(kept) : text.done);
+    await followCore();
+    await openWorkspace(path).catch(toastError);
+  });
+  return (
+    <FormDialog
+      title={text.title}
+      action={text.action}
+      ready={workspace.trim() !== "" && backup.trim() !== ""}
+      busy={restoring.isPending}
+      onSubmit={restoring.mutate}
+      onClose={closeDialog}
+    >
+      <p className="muted">{text.intro}</p>
+      <PathField
+        name="backup"
+        label={text.backup}
+        pickers={["file"]}
+        extensions={[WORKSPACE_EXTENSION]}
+        value={backup}
+        onChange={setBackup}
+      />
+      <PathField
+        name="workspace"
+        label={text.workspace}
+        pickers={["file"]}
+        extensions={[WORKSPACE_EXTENSION]}
+        value={workspace}
+        onChange={setWorkspace}
+      />
+      <ErrorCallout error={restoring.error} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,80 @@
+import { GitCompareArrows, SearchX } from "lucide-react";
+import { useMemo } from "react";
+import { useOperation } from "../../api";
+import { Button, Empty, Failure, Loading, TOP } from "../../components";
+import { useText } from "../../i18n";
+import { createWorkspaceStore, useNavigation } from "../../state";
+import { ChangeList } from "./ChangeList";
+import { ChangesToolbar } from "./ChangesToolbar";
+import { entriesOf, EVERYTHING, narrow } from "./entries";
+import type { Narrowing } from "./entries";
+import { RunEffects } from "./RunEffects";
+import { strings } from "./strings";
+
+const useView = createWorkspaceStore({ narrowing: EVERYTHING, cursor: TOP });
+useNavigation.subscribe(({ compared }, before) => {
+  if (compared !== before.compared) useView.setState({ cursor: TOP });
+});
+
+function narrowBy(part: Partial<Narrowing>): void {
+  useView.setState(({ narrowing }) => ({ narrowing: { ...narrowing, ...part }, cursor: TOP }));
+}
+
+export function ChangesScreen() {
+  const text = useText(strings);
+  const compared = useNavigation((navigation) => navigation.compared);
+  const { narrowing, cursor } = useView();
+  const { data: difference, error, refetch } = useOperation("diff", compared);
+  const entries = useMemo(() => (difference ? entriesOf(difference) : []), [difference]);
+  const shown = useMemo(() => narrow(entries, narrowing), [entries, narrowing]);
+
+  const body = () => {
+    if (error) return <Failure error={error} onRetry={refetch} />;
+    if (!difference) return <Loading />;
+    return (
+      <div className="with-aside">
+        <section>
+          {shown.length > 0 ? (
+            <ChangeList
+              entries={shown}
+              from={compared.from}
+              cursor={cursor}
+              onMove={(moved) => useView.setState({ cursor: moved })}
+            />
+          ) : entries.length > 0 ? (
+            <Empty icon={SearchX} title={text.noMatch}>
+              <Button onClick={() => narrowBy(EVERYTHING)}>{text.showAll}</Button>
+            </Empty>
+          ) : (
+            <Empty
+              icon={GitCompareArrows}
+              title={text.none}
+              hint={compared.from === compared.to ? text.sameHint : text.noneHint}
+            />
+          )}
+        </section>
+        <aside className="stack" aria-label={text.effect}>
+          <header>
+            <h2>{text.effect}</h2>
+            <p className="muted" role="status">
+              {text.summary(entries.length, difference.samples.length)}
+              {shown.length < entries.length && ` · ${text.shown(shown.length)}`}
+            </p>
+          </header>
+          <RunEffects effects={difference.runs} />
+        </aside>
+      </div>
+    );
+  };
+  return (
+    <>
+      <ChangesToolbar
+        compared={compared}
+        entries={entries}
+        narrowing={narrowing}
+        onNarrow={narrowBy}
+      />
+      {body()}
+    </>
+  );
+}

@@ -1,0 +1,44 @@
+import { CaseSensitive, FileInput, Grid3x3, Replace, ScanSearch, Vote } from "lucide-react";
+import type { LucideIcon } from "lucide-react";
+import type { ComponentType } from "react";
+import { useText } from "../../i18n";
+import { ToolScreen } from "../../shared/tools/ToolScreen";
+import { ConsensusTool } from "./consensus/ConsensusTool";
+import { ProposalsTool } from "./proposals/ProposalsTool";
+import { ReplaceTool } from "./replace/ReplaceTool";
+import { AgreementTool } from "./runs/AgreementTool";
+import { ConfusionsTool } from "./runs/ConfusionsTool";
+import { TOOLS, useCurate } from "./state";
+import type { Tool } from "./state";
+import { strings } from "./strings";
+import { SuspectsTool } from "./suspects/SuspectsTool";
+
+const VIEWS: Record<Tool, [LucideIcon, ComponentType]> = {
+  suspects: [ScanSearch, SuspectsTool],
+  replace: [Replace, ReplaceTool],
+  proposals: [FileInput, ProposalsTool],
+  consensus: [Vote, ConsensusTool],
+  agreement: [Grid3x3, AgreementTool],
+  confusions: [CaseSensitive, ConfusionsTool],
+};
+
+export function CurateScreen() {
+  const text = useText(strings);
+  const current = useCurate((state) => state.tool);
+  const wantsFocus = useCurate((state) => state.wantsFocus);
+  return (
+    <ToolScreen
+      id="curate"
+      title={text.title}
+      tools={TOOLS.map((id) => ({
+        id,
+        title: text.tools[id],
+        icon: VIEWS[id][0],
+        view: VIEWS[id][1],
+      }))}
+      current={current}
+      wantsFocus={wantsFocus}
+      onChange={useCurate.setState}
+    />
+  );
+}

@@ -1,0 +1,28 @@
+import { Layers, Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button, Empty } from "../../components";
+import { useText } from "../../i18n";
+import { showDialog, useOverview } from "../../state";
+import { strings } from "./strings";
+
+export function useShownRunCount(): number {
+  return useOverview().runs.filter((run) => !run.hidden).length;
+}
+
+interface NeedsRunsProps {
+  title: string;
+  hint: string;
+  children?: ReactNode;
+}
+
+export function NeedsRuns({ title, hint, children }: NeedsRunsProps) {
+  const text = useText(strings);
+  return (
+    <Empty icon={Layers} title={title} hint={hint}>
+      <Button icon={Plus} onClick={() => showDialog({ kind: "add-run" })}>
+        {text.addRun}
+      </Button>
+      {children}
+    </Empty>
+  );
+}

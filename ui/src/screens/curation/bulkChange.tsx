@@ -1,0 +1,79 @@
+// What the tools that change many labels in one gesture have in common.
+
+import { CircleCheck, Undo2 } from "lucide-react";
+import { useRef } from "react";
+import { call, refresh, useOperation, useTask } from "../../api";
+import type { Filter, Operations, Poll } from "../../api";
+import { Button, toast } from "../../components";
+import { useText } from "../../i18n";
+import { FilterBar } from "../../shared/filter";
+import { stepHistory } from "../../shared/undo/undo";
+import { openReview } from "../../state";
+import { announceFailure, isShown, useCurate } from "./state";
+import { strings } from "./strings";
+import { useOnceReread } from "./useOnceReread";
+
+const OPERATIONS = { replace: "replace", consensus: "label_by_consensus" } as const;
+type BulkTool = keyof typeof OPERATIONS;
+type Request<Tool extends BulkTool> = Operations[(typeof OPERATIONS)[Tool]]["request"];
+type Describe = (samples: number) => string;
+
+/** The rest of a revision moves while scores catch up, which is nobody's gesture. */
+const headsOf = ({ revision }: Poll) => revision.replace(/\/.*/, "");
+
+export function useBulkChange<Tool extends BulkTool>(tool: Tool, describe: Describe) {
+  const text = useText(strings);
+  return useTask(async (request: Request<Tool>) => {
+    const { samples } = await call(OPERATIONS[tool], request).catch((error: unknown) =>
+      announceFailure(tool, error),
+    );
+    if (samples.length === 0) return toast(describe(0));
+    // Before the screen is read again, which can take long enough for another gesture.
+    useCurate.setState({ outcome: { tool, samples, heads: headsOf(await call("pulse", null)) } });
+    if (!isShown(tool))
+      toast(describe(samples.length), {
+        action: { label: text.reviewThem, run: () => openReview({ filter: { ids: samples } }) },
+      });
+    await refresh();
+  });
+}
+
+/** Shown only until the next change, after which Undo would take back something else. */
+export function LastChange({ tool, describe }: { tool: BulkTool; describe: Describe }) {
+  const text = useText(strings);
+  const outcome = useCurate((state) => state.outcome);
+  const pulse = useOperation("pulse", null);
+  const heads = pulse.data && headsOf(pulse.data);
+  const isLast = outcome?.tool === tool && heads === outcome.heads;
+  const undo = useOnceReread({ data: heads, isFetching: pulse.isFetching }, isLast, () => {
+    useCurate.setState({ outcome: null });
+    void stepHistory("undo");
+  });
+  if (!isLast) return null;
+  return (
+    <div className="row curate-outcome" role="status">
+      <CircleCheck size={15} className="good" aria-hidden />
+      <span className="spacer">{describe(outcome.samples.length)}</span>
+      <Button small onClick={() => openReview({ filter: { ids: outcome.samples } })}>
+        {text.reviewThem}
+      </Button>
+      <Button small icon={Undo2} onClick={undo}>
+        {text.undo}
+      </Button>
+    </div>
+  );
+}
+
+/** The filter's bar, and whether its search box has reported all that was typed into it. */
+export function useScope(filter: Filter, onChange: (filter: Filter) => void) {
+  const text = useText(strings);
+  const group = useRef<HTMLDivElement>(null);
+  const bar = (
+    <div ref={group} className="curate-scope" role="group" aria-label={text.within}>
+      <span>{text.within}</span>
+      <FilterBar filter={filter} onChange={onChange} />
+    </div>
+  );
+  const isReported = () => group.current?.querySelector("input")?.value === (filter.text ?? "");
+  return { bar, isReported };
+}

@@ -1,0 +1,59 @@
+import { ArrowRight, CircleCheck } from "lucide-react";
+import { useCount } from "../../../api";
+import type { Query } from "../../../api";
+import { useCommands } from "../../../commands";
+import { Button, Empty, Tooltip } from "../../../components";
+import { useText } from "../../../i18n";
+import { openReview, useOverview } from "../../../state";
+import { LastChange } from "../bulkChange";
+import { NeedsRuns, useShownRunCount } from "../NeedsRuns";
+import { strings as shared } from "../strings";
+import { strings } from "./strings";
+import { Voting } from "./Voting";
+
+const MODEL_MADE: Query = { queue: "all", filter: { flags: ["model_made"] } };
+
+function WayIn({ title, keys, query }: { title: string; keys: string; query: Query }) {
+  const { title: group } = useText(shared);
+  const run = () => openReview({ ...query });
+  useCommands([{ id: `curate.way.${keys}`, group, title, keys: [keys], run }]);
+  return (
+    <Tooltip content={title} keys={keys}>
+      <Button icon={ArrowRight} onClick={run}>
+        {title}
+      </Button>
+    </Tooltip>
+  );
+}
+
+export function ConsensusTool() {
+  const text = useText(strings);
+  const { unlabelled } = useOverview().counts;
+  const runs = useShownRunCount();
+  const modelMade = useCount(MODEL_MADE).count ?? 0;
+  const ways = (
+    <>
+      {modelMade > 0 && <WayIn title={text.modelMade(modelMade)} keys="m" query={MODEL_MADE} />}
+      {unlabelled > 0 && (
+        <WayIn title={text.rest(unlabelled)} keys="r" query={{ queue: "unlabelled" }} />
+      )}
+    </>
+  );
+  return (
+    <>
+      <p className="curate-intro">{text.intro}</p>
+      <LastChange tool="consensus" describe={text.done} />
+      {unlabelled === 0 ? (
+        <Empty icon={CircleCheck} title={text.allLabelled} hint={text.allLabelledHint}>
+          {ways}
+        </Empty>
+      ) : runs < 2 ? (
+        <NeedsRuns title={text.needsRuns} hint={text.needsRunsHint}>
+          {ways}
+        </NeedsRuns>
+      ) : (
+        <Voting>{ways}</Voting>
+      )}
+    </>
+  );
+}

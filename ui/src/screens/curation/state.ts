@@ -1,0 +1,81 @@
+import { toCallError } from "../../api";
+import type { Filter, ProposeReport, Replacement, VoteMethod } from "../../api";
+import { toastError, TOP } from "../../components";
+import type { Cursor } from "../../components";
+import { createWorkspaceStore, requireSaved, showScreen, useNavigation } from "../../state";
+
+export const TOOLS = [
+  "suspects",
+  "replace",
+  "proposals",
+  "consensus",
+  "agreement",
+  "confusions",
+] as const;
+export type Tool = (typeof TOOLS)[number];
+
+/** What a bulk change did, and where it left the log. */
+export interface Outcome {
+  tool: Tool;
+  samples: string[];
+  heads: string;
+}
+
+interface Forms {
+  /** A null size stands for the default, which depends on the set. */
+  draw: { size: string | null; seed: string };
+  replace: Replacement;
+  propose: { path: string; source: string; skipInvalid: boolean; report: ProposeReport | null };
+  consensus: { method: VoteMethod; permille: number; filter: Filter };
+  confusions: { limit: number; opened: string | null };
+  cursor: Cursor;
+}
+
+interface Curate extends Forms {
+  tool: Tool;
+  /** The tool's first field is to get the focus once it is shown. */
+  wantsFocus: boolean;
+  outcome: Outcome | null;
+}
+
+const START: Curate = {
+  tool: "suspects",
+  wantsFocus: false,
+  outcome: null,
+  draw: { size: null, seed: "" },
+  replace: { find: "", replace: "", regex: false, ignore_case: false, filter: {}, except: [] },
+  propose: { path: "", source: "", skipInvalid: false, report: null },
+  consensus: { method: "spans", permille: 980, filter: {} },
+  confusions: { limit: 10, opened: null },
+  cursor: TOP,
+};
+
+// Outside the screen, so that a trip to Review loses nothing.
+export const useCurate = createWorkspaceStore(START);
+
+/** One tool's inputs, and a way to change some of them. */
+export function useForm<Name extends keyof Forms>(name: Name) {
+  const form: Forms[Name] = useCurate((state) => state[name]);
+  const change = (part: Partial<Forms[Name]>) =>
+    useCurate.setState((state) => ({ [name]: { ...state[name], ...part } }));
+  return [form, change] as const;
+}
+
+/** Shows a tool from any screen, ready for typing. */
+export function openCurate(tool: Tool): void {
+  void requireSaved().then(() => {
+    useCurate.setState({ tool, wantsFocus: true });
+    showScreen("curate");
+  }, toastError);
+}
+
+/** A job goes on when its tool is left, and then has to announce its end elsewhere. */
+export function isShown(tool: Tool): boolean {
+  return useNavigation.getState().screen === "curate" && useCurate.getState().tool === tool;
+}
+
+/** Rethrows, for the tool to show in place if it is still there. */
+export function announceFailure(tool: Tool, error: unknown): never {
+  if (!isShown(tool) && toCallError(error).code !== "cancelled") toastError(error);
+  throw error;
+}

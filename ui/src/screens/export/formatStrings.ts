@@ -1,0 +1,55 @@
+import type { ExportFormat, Purpose } from "../../api";
+import { defineStrings } from "../../i18n";
+
+type Described = Partial<Record<ExportFormat, [name: string, use: string]>>;
+
+const en: Described = {
+  v5: ["v5 folder", "The benchmark, with its runs, overrides and changes"],
+  omnidocbench: ["OmniDocBench JSON", "The pages, changed only where they were edited"],
+  layout: ["Layout lines", "Each page’s regions, as NaviDC-OCR reads them"],
+  imagefolder: ["Hugging Face imagefolder", "Images beside a metadata file, for load_dataset"],
+  parquet: ["Hugging Face Parquet", "A few files with the images inside, for the Hub"],
+  messages: ["Messages JSONL", "Conversations for ms-swift and LLaMA-Factory"],
+  erniekit: ["ERNIEKit", "For fine-tuning PaddleOCR-VL"],
+  paddle_rec: ["PaddleOCR rec_gt.txt", "For training PaddleOCR’s text recogniser"],
+  tesstrain: ["tesstrain pairs", "For training Tesseract"],
+  paddle_label: ["PaddleOCR Label.txt", "For PPOCRLabel, and for training text detection"],
+  label_studio: ["Label Studio", "Tasks with their predictions, and a matching config"],
+  labelme: ["LabelMe", "A JSON file beside each image; X-AnyLabeling reads it too"],
+};
+
+const zh: Described = {
+  v5: ["v5 文件夹", "完整的评测集，含运行结果、改判和变更清单"],
+  omnidocbench: ["OmniDocBench JSON", "页面数据，只有编辑过的地方与源文件不同"],
+  layout: ["版面行", "每页的区域，供 NaviDC-OCR 读取"],
+  imagefolder: ["Hugging Face imagefolder", "图片加元数据文件，可用 load_dataset 加载"],
+  parquet: ["Hugging Face Parquet", "图片内嵌于少量文件中，便于上传 Hub"],
+  messages: ["Messages JSONL", "供 ms-swift 和 LLaMA-Factory 使用的对话"],
+  erniekit: ["ERNIEKit", "用于微调 PaddleOCR-VL"],
+  paddle_rec: ["PaddleOCR rec_gt.txt", "用于训练 PaddleOCR 的文字识别模型"],
+  tesstrain: ["tesstrain 图文对", "用于训练 Tesseract"],
+  paddle_label: ["PaddleOCR Label.txt", "用于 PPOCRLabel，也可训练文字检测"],
+  label_studio: ["Label Studio", "含预测的任务，以及配套的标注配置"],
+  labelme: ["LabelMe", "每张图片一个 JSON 文件，X-AnyLabeling 也能读取"],
+};
+
+export const formatStrings = defineStrings({
+  en: {
+    formats: en,
+    purposes: {
+      benchmark: "Benchmarks",
+      training: "Training data",
+      lines: "Single lines of text",
+      annotation: "Annotation tools",
+    } satisfies Record<Purpose, string>,
+  },
+  zh: {
+    formats: zh,
+    purposes: {
+      benchmark: "评测集",
+      training: "训练数据",
+      lines: "单行文本",
+      annotation: "标注工具",
+    },
+  },
+});

@@ -1,0 +1,59 @@
+import type { ExportRequest, Filter, FormatChoice, TrainingTask } from "../../api";
+
+export const SPLITS = ["train", "validation", "test"] as const;
+
+/** The form as it was filled in. An option that the format lacks is kept, and not sent. */
+export interface Options {
+  scope: "all" | "bar" | "typed";
+  filter: Filter;
+  typedFilter: string;
+  isSplit: boolean;
+  shares: Record<(typeof SPLITS)[number], string>;
+  seed: string;
+  isPaired: boolean;
+  /** Empty for every run. */
+  rival: string;
+  regions: boolean;
+  task: TrainingTask | "";
+  prompt: string;
+  withoutModelMade: boolean;
+  withoutStale: boolean;
+  withHistory: boolean;
+}
+
+export const USUAL_OPTIONS: Options = {
+  scope: "all",
+  filter: {},
+  typedFilter: "",
+  isSplit: false,
+  shares: { train: "80", validation: "10", test: "10" },
+  seed: "0",
+  isPaired: false,
+  rival: "",
+  regions: false,
+  task: "",
+  prompt: "",
+  withoutModelMade: false,
+  withoutStale: false,
+  withHistory: false,
+};
+
+export interface OptionsProps {
+  options: Options;
+  onChange: (change: Partial<Options>) => void;
+}
+
+export function rowOptions(options: Options, choice?: FormatChoice): Partial<ExportRequest> {
+  if (!choice || choice.purpose === "benchmark") return {};
+  const { train, validation, test } = options.shares;
+  const shares = { train: Number(train), validation: Number(validation), test: Number(test) };
+  const task = choice.takes_prompt && options.task;
+  const isPaired = choice.takes_pairs && options.isPaired && !task;
+  return {
+    ...(options.isSplit && { shares, seed: Number(options.seed) }),
+    ...(isPaired && { pairs: options.rival ? { run: options.rival } : {} }),
+    ...(choice.takes_prompt && options.prompt.trim() !== "" && { prompt: options.prompt }),
+    ...(task && { task }),
+    regions: options.regions && !isPaired && !task,
+  };
+}

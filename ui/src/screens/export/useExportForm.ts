@@ -1,0 +1,80 @@
+import { useMemo } from "react";
+import { create } from "zustand";
+import { useOperation } from "../../api";
+import type { ExportRequest } from "../../api";
+import { useLayout, useNavigation, useOverview, useSettled } from "../../state";
+import { rowOptions, USUAL_OPTIONS } from "./options";
+import type { Options } from "./options";
+import { useFormat } from "./useFormat";
+
+/** By workspace. They outlast the screen, so that a skipped sample can be mended in between. */
+const useOptions = create<Record<string, Options>>(() => ({}));
+
+export function presetExport(workspace: string, preset: Partial<Options>): void {
+  useOptions.setState((all) => ({
+    [workspace]: { ...USUAL_OPTIONS, ...all[workspace], ...preset },
+  }));
+}
+
+function currentFilter() {
+  const { samplesQuery, reviewQuery } = useNavigation.getState();
+  return [samplesQuery.filter, reviewQuery.filter].find((it) => it && Object.keys(it).length > 0);
+}
+
+/** What has been chosen, the request that it makes, and that request's preview. */
+export function useExportForm(folder: string) {
+  const { path } = useOverview();
+  const formats = useFormat();
+  const { format } = formats;
+  const choice = formats.choices.find((it) => it.format === format);
+  const [bySlice, setBySlice] = useLayout(`export.bySlice:${path}`, false);
+  const version = useNavigation((navigation) => navigation.exportedVersion);
+  const options = useOptions((all) => all[path]) ?? USUAL_OPTIONS;
+  const change = (changed: Partial<Options>) => {
+    const taken = changed.scope === "bar" && { filter: currentFilter() ?? options.filter };
+    useOptions.setState({ [path]: { ...options, ...taken, ...changed } });
+  };
+
+  const typedFilter = options.scope === "typed" ? options.typedFilter : "";
+  const request: ExportRequest = {
+    folder,
+    format,
+    version,
+    filter: options.scope === "bar" ? options.filter : {},
+    without_model_made: options.withoutModelMade,
+    with_history: options.withHistory,
+    ...(format === "v5" && { by_slice: bySlice, without_stale: options.withoutStale }),
+    ...rowOptions(options, choice),
+  };
+  // As text, so that an equal request counts as no change.
+  const asked = JSON.stringify([request, typedFilter]);
+  const settled = useSettled(asked);
+  const [previewed, written] = useMemo(
+    () => JSON.parse(settled) as [ExportRequest, string],
+    [settled],
+  );
+  const parsed = useOperation("parse_filter", written);
+  const preview = useOperation(
+    "preview_export",
+    { ...previewed, filter: { ...previewed.filter, ...parsed.data } },
+    { keepPrevious: true, enabled: parsed.isSuccess },
+  );
+  const error = parsed.error ?? preview.error;
+  return {
+    ...formats,
+    choice,
+    options,
+    change,
+    version,
+    bySlice,
+    setBySlice,
+    request,
+    typedFilter,
+    preview: {
+      report: error ? undefined : preview.data,
+      error,
+      isCurrent: settled === asked && !preview.isPlaceholderData,
+      refetch: preview.refetch,
+    },
+  };
+}

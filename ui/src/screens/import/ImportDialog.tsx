@@ -1,0 +1,128 @@
+import { useContext, useEffect, useEffectEvent, useState } from "react";
+import { call, useTask } from "../../api";
+import type { SourceFormat } from "../../api";
+import { Checkbox, FormDialog, PathField, toast } from "../../components";
+import { useText } from "../../i18n";
+import { ImportSummary, ReadFailure } from "../../shared/import/ImportSummary";
+import { SchemePicker } from "../../shared/import/SchemePicker";
+import { closeDialog, importInto, WORKSPACE_EXTENSION } from "../../state";
+import { OverviewContext } from "../../state/overview";
+import { FormatFields } from "./FormatFields";
+import { OutsideFolders } from "./OutsideFolders";
+import { atPath, newSource, toRequest } from "./source";
+import type { Source } from "./source";
+import { strings } from "./strings";
+
+/** Makes a workspace, or extends the open one. Only what has been previewed can be imported. */
+export function ImportDialog({ dropped }: { dropped?: string }) {
+  const text = useText(strings);
+  const open = useContext(OverviewContext);
+  const [source, setSource] = useState(() => newSource(dropped ?? ""));
+  const [chosenWorkspace, setChosenWorkspace] = useState<string | null>(null);
+  const [recognised, setRecognised] = useState<{ path: string; format: SourceFormat }>();
+  const preview = useTask(async (from: Source) => {
+    const found = await call("preview_import", toRequest(from));
+    if (!from.format) setRecognised({ path: from.path, format: found.format });
+    return found;
+  });
+  const report = preview.variables === source ? preview.data : undefined;
+  const workspace = open?.path ?? chosenWorkspace ?? report?.suggested_workspace ?? "";
+  const importing = useTask(async () => {
+    const { new_samples } = await importInto(workspace.trim(), toRequest(source));
+    closeDialog();
+    toast(text.imported(new_samples));
+  });
+  const error = importing.error ?? (preview.variables === source ? preview.error : null);
+  const busy = preview.isPending || importing.isPending;
+
+  const change = (part: Partial<Source>) => {
+    const next = { ...source, ...part };
+    setSource(next);
+    importing.reset();
+    return next;
+  };
+  const changeAndPreview = (part: Partial<Source>) => preview.mutate(change(part));
+  // A table's columns are looked at before it is previewed.
+  const pick = (part: Partial<Source>) =>
+    (part.format === "table" ? change : changeAndPreview)(part);
+  const previewDropped = useEffectEvent(() => source.format === "table" || preview.mutate(source));
+  useEffect(() => {
+    if (dropped) previewDropped();
+  }, [dropped]);
+
+  return (
+    <FormDialog
+      title={open ? text.titleInto(open.name) : text.title}
+      action={report ? text.import : text.preview}
+      ready={(report ? workspace : source.path).trim() !== ""}
+      busy={busy}
+      onSubmit={() => (report ? importing.mutate() : preview.mutate(source))}
+      onClose={closeDialog}
+    >
+      <PathField
+        name="source"
+        label={text.source}
+        hint={open ? text.againHint : text.sourceHint}
+        pickers={["folder", "file"]}
+        readOnly={busy}
+        value={source.path}
+        onChange={(path) => change(atPath(path))}
+        onPick={(path) => pick(atPath(path))}
+      />
+      <FormatFields
+        source={source}
+        recognised={recognised?.path === source.path ? recognised.format : undefined}
+        busy={busy}
+        onType={change}
+        onChoose={preview.isIdle ? change : pick}
+      />
+      {!open && (
+        <SchemePicker
+          value={source.scheme}
+          emptyLabel={text.automatic}
+          onChange={(scheme) => change({ scheme })}
+        />
+      )}
+      {report && !open && (
+        <PathField
+          name="workspace"
+          label={text.workspace}
+          hint={text.workspaceHint}
+          pickers={["new-file"]}
+          extensions={[WORKSPACE_EXTENSION]}
+          readOnly={busy}
+          value={workspace}
+          onChange={setChosenWorkspace}
+        />
+      )}
+      {open && !preview.isIdle && (
+        <>
+          <Checkbox
+            name="replace-labels"
+            label={text.replaceLabels}
+            checked={source.replace_labels}
+            onChange={(replace_labels) => changeAndPreview({ replace_labels })}
+          />
+          <Checkbox
+            name="match-names"
+            label={text.matchNames}
+            checked={source.match_names}
+            onChange={(match_names) => changeAndPreview({ match_names })}
+          />
+        </>
+      )}
+      <ReadFailure
+        error={error}
+        skipping={source.skip_invalid}
+        onSkip={(skip_invalid) => changeAndPreview({ skip_invalid })}
+      />
+      {error?.code === "outside_folder" && (
+        <OutsideFolders
+          source={source}
+          onAllow={(allowed_folders) => changeAndPreview({ allowed_folders })}
+        />
+      )}
+      {report && <ImportSummary report={report} again={open !== null} />}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,34 @@
+import { call, useTask } from "../../api";
+import { Button, ErrorCallout } from "../../components";
+import { useText } from "../../i18n";
+import { toRequest } from "./source";
+import type { Source } from "./source";
+import { strings } from "./strings";
+
+interface OutsideFoldersProps {
+  source: Source;
+  onAllow: (folders: string[]) => void;
+}
+
+/** The offer to read the folders that a refused import leads to, which its error names. */
+export function OutsideFolders({ source, onAllow }: OutsideFoldersProps) {
+  const text = useText(strings);
+  const allowing = useTask(async () => {
+    const outside = await call("outside_folders", toRequest(source));
+    onAllow([...source.allowed_folders, ...outside]);
+  });
+  return (
+    <>
+      <div className="row">
+        <Button
+          name="allow-outside"
+          disabled={allowing.isPending}
+          onClick={() => allowing.mutate()}
+        >
+          {text.allowOutside}
+        </Button>
+      </div>
+      <ErrorCallout error={allowing.error} />
+    </>
+  );
+}

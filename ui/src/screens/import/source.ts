@@ -1,0 +1,53 @@
+import type { ImportRequest, SourceFormat, TableMapping } from "../../api";
+
+export const KINDS = ["", "text", "code", "table", "formula", "chart", "seal", "page"] as const;
+
+/** The form's fields, as typed. An empty one leaves the choice to core. */
+export interface Source {
+  path: string;
+  format: SourceFormat | "";
+  labels: string;
+  scheme: string;
+  kind: (typeof KINDS)[number];
+  text_field: string;
+  table: TableMapping;
+  allowed_folders: string[];
+  skip_invalid: boolean;
+  replace_labels: boolean;
+  match_names: boolean;
+}
+
+/** What was chosen for one file does not hold for the next. */
+export function atPath(path: string) {
+  const format = /\.[ct]sv\s*$/i.test(path) ? "table" : "";
+  const choices = {
+    text_field: "",
+    table: {},
+    allowed_folders: [],
+    replace_labels: false,
+    match_names: false,
+  };
+  return { path, format, ...choices } satisfies Partial<Source>;
+}
+
+export function newSource(path: string): Source {
+  return { ...atPath(path), labels: "", scheme: "", kind: "", skip_invalid: false };
+}
+
+function given(text = ""): string | undefined {
+  return text.trim() || undefined;
+}
+
+export function toRequest(source: Source): ImportRequest {
+  const { path, format, labels, scheme, kind, text_field, table, ...switches } = source;
+  return {
+    path: path.trim(),
+    format: format || undefined,
+    labels: given(labels),
+    scheme: given(scheme),
+    kind: kind || undefined,
+    text_field: given(text_field),
+    table: { ...table, template: given(table.template), images: given(table.images) },
+    ...switches,
+  };
+}

@@ -1,0 +1,140 @@
+import { useState } from "react";
+import { call, useOperation, useTask } from "../../api";
+import type { CallRequest } from "../../api";
+import { Button, ErrorCallout, Field, Segmented, Select, TextField } from "../../components";
+import { useText } from "../../i18n";
+import { useSettled } from "../../state";
+import { formOf } from "./callForm";
+import { bound } from "./fields";
+import type { FieldsProps } from "./fields";
+import { strings } from "./strings";
+
+function Keychain({ url: typed }: { url: string }) {
+  const text = useText(strings);
+  const url = useSettled(typed.trim());
+  const [key, setKey] = useState("");
+  const kept = useOperation("has_key", { url }, { enabled: url !== "" });
+  const saving = useTask(async (key: string | null) => {
+    await call("set_key", { url: typed, key });
+    setKey("");
+    await kept.refetch();
+  });
+  return (
+    <>
+      <TextField
+        name="secret"
+        type="password"
+        label={text.secret}
+        placeholder={kept.data ? text.keyIsKept : undefined}
+        hint={text.secretHint}
+        value={key}
+        onChange={setKey}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter") return;
+          event.preventDefault();
+          saving.mutate(key);
+        }}
+      >
+        <Button disabled={key === ""} onClick={() => saving.mutate(key)}>
+          {text.saveKey}
+        </Button>
+        {kept.data && <Button onClick={() => saving.mutate(null)}>{text.removeKey}</Button>}
+      </TextField>
+      <ErrorCallout error={saving.error ?? kept.error} />
+    </>
+  );
+}
+
+const nameOf = ({ engine }: CallRequest) =>
+  engine.kind === "program" ? engine.command : `${engine.model} · ${engine.url}`;
+
+function Recent({ task, form: { run, filter, again }, defaults, change }: FieldsProps) {
+  const text = useText(strings);
+  const used = defaults.recent.filter((request) => request.task.kind === task);
+  const names = [...new Set(used.map(nameOf))];
+  if (names.length === 0) return null;
+  return (
+    <Select
+      small
+      label={text.recent}
+      value={null}
+      options={names.map((name) => ({ value: name, label: name }))}
+      onChange={(name) => {
+        const request = used.find((each) => nameOf(each) === name);
+        if (request) change({ ...formOf(request), run, filter, again });
+      }}
+    />
+  );
+}
+
+/** Who is asked: a server with its key, or a local program. */
+export function EngineFields(props: FieldsProps) {
+  const text = useText(strings);
+  const { task, form, change } = props;
+  const isProgram = task === "predict" && form.engine === "program";
+  return (
+    <>
+      <div className="row">
+        {task === "predict" ? (
+          <Segmented
+            label={text.engine}
+            value={form.engine}
+            options={(["server", "program"] as const).map((value) => ({
+              value,
+              label: text.engines[value],
+            }))}
+            onChange={(engine) => change({ engine })}
+          />
+        ) : (
+          <h3>{text.engines.server}</h3>
+        )}
+        <span className="spacer" />
+        <Recent {...props} />
+      </div>
+      {isProgram ? (
+        <TextField
+          {...bound(props, "command")}
+          label={text.command}
+          placeholder={text.suchAs("tesseract {image} -")}
+          hint={text.commandHint}
+        />
+      ) : (
+        <>
+          <div className="field-row">
+            <TextField
+              {...bound(props, "url")}
+              label={text.url}
+              placeholder={text.suchAs("http://localhost:8000/v1")}
+            />
+            <TextField
+              {...bound(props, "model")}
+              label={text.model}
+              placeholder={task === "predict" || task === "judge" ? text.runsOwn : undefined}
+            />
+          </div>
+          <div className="field-row">
+            <Field label={text.key}>
+              <Segmented
+                label={text.key}
+                value={form.key}
+                options={(["none", "environment", "keychain"] as const).map((value) => ({
+                  value,
+                  label: text.keys[value],
+                }))}
+                onChange={(key) => change({ key })}
+              />
+            </Field>
+            {form.key === "environment" && (
+              <TextField
+                {...bound(props, "variable")}
+                label={text.variable}
+                placeholder={text.suchAs("OPENAI_API_KEY")}
+              />
+            )}
+          </div>
+          {form.key === "keychain" && <Keychain url={form.url} />}
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,124 @@
+import { Field, PathField, Segmented, Select, TextArea, TextField } from "../../components";
+import { common, useText } from "../../i18n";
+import { attributeLines } from "./callForm";
+import { bound } from "./fields";
+import type { FieldsProps } from "./fields";
+import { NumberInput } from "./ParameterFields";
+import { strings } from "./strings";
+
+/** No version has a line end in it. */
+const FROM_FILE = "\n";
+const METHODS = ["", "boxes", "polygons"] as const;
+
+function JudgePrompt(props: FieldsProps) {
+  const text = useText(strings);
+  const words = useText(common);
+  const { form, defaults, change } = props;
+  const versions = new Set(defaults.judge_prompts.map(({ version }) => version));
+  if (form.carried) versions.add(form.promptVersion);
+  const kept = defaults.judge_prompts.find(({ version }) => version === form.promptVersion);
+  const shown = form.fromFile ? undefined : (kept?.text ?? form.carried?.prompt);
+  return (
+    <>
+      <div className="field-row">
+        <Field label={text.prompt}>
+          <Select
+            label={text.prompt}
+            value={form.fromFile ? FROM_FILE : form.promptVersion}
+            options={[
+              { value: "", label: text.usualPrompt },
+              ...[...versions].map((value) => ({ value, label: value })),
+              { value: FROM_FILE, label: text.fromFile },
+            ]}
+            onChange={(value) =>
+              change({
+                fromFile: value === FROM_FILE,
+                promptVersion: value.trim(),
+                carried: value === form.promptVersion ? form.carried : null,
+              })
+            }
+          />
+        </Field>
+        {form.fromFile && (
+          <TextField
+            {...bound(props, "promptVersion")}
+            label={text.promptVersion}
+            placeholder={words.optional}
+          />
+        )}
+      </div>
+      {form.fromFile && (
+        <>
+          <PathField
+            {...bound(props, "promptFile")}
+            label={text.promptFile}
+            hint={text.promptFileHint}
+            pickers={["file"]}
+          />
+          <PathField
+            {...bound(props, "systemFile")}
+            label={text.systemFile}
+            placeholder={words.optional}
+            pickers={["file"]}
+          />
+        </>
+      )}
+      {shown && (
+        <details>
+          <summary>{text.readPrompt}</summary>
+          <pre className="call-text mono" tabIndex={0}>
+            {shown}
+          </pre>
+        </details>
+      )}
+    </>
+  );
+}
+
+/** What is asked. */
+export function PromptFields(props: FieldsProps) {
+  const text = useText(strings);
+  const { task, form, defaults, change } = props;
+  if (task === "judge") return <JudgePrompt {...props} />;
+  if (task === "self_check") return null;
+  if (task === "measure") {
+    return (
+      <div className="field-row">
+        <NumberInput {...props} field="count" usual={defaults.measure.count} />
+        <NumberInput {...props} field="seed" usual={defaults.measure.seed} />
+      </div>
+    );
+  }
+  if (task === "describe") {
+    return (
+      <TextArea
+        {...bound(props, "attributes")}
+        rows={3}
+        label={text.attributes}
+        placeholder={attributeLines(defaults.attributes)}
+        hint={text.attributesHint}
+      />
+    );
+  }
+  if (form.engine === "program") return null;
+  return (
+    <>
+      <Field label={text.method} hint={form.twoStage ? text.twoStageHint : undefined}>
+        <Segmented
+          label={text.method}
+          value={form.twoStage}
+          options={METHODS.map((value) => ({ value, label: text.methods[value || "usual"] }))}
+          onChange={(twoStage) => change({ twoStage })}
+        />
+      </Field>
+      {!form.twoStage && (
+        <TextArea
+          {...bound(props, "prompt")}
+          rows={2}
+          label={text.prompt}
+          placeholder={text.promptDefault(defaults.prompt)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import type { CallDefaults, CallRequest, Filter, LayoutMode, RunInfo } from "../../api";
+import { BLANK, EVERY_RUN, formOf, isChecking } from "./callForm";
+import type { CallForm, TaskKind } from "./callForm";
+
+/** What the dialog is opened for. */
+export interface CallPreset {
+  task: TaskKind;
+  run?: string;
+  filter?: Filter;
+  again?: boolean;
+  twoStage?: LayoutMode;
+  /** An earlier job, to be changed and started again. */
+  request?: CallRequest;
+}
+
+/** The primary judge, unless that is the built-in one. */
+export const servedJudge = (run: RunInfo | undefined) =>
+  run?.judges.find(({ primary, built_in }) => primary && !built_in)?.judge;
+
+/** The set-up that would refresh a run's official verdicts, as far as it is known. */
+function forJudge(form: CallForm, run: RunInfo | undefined, defaults: CallDefaults): CallForm {
+  const judge = servedJudge(run);
+  if (!judge) return form;
+  const earlier = defaults.recent.filter(({ task }) => task.kind === "judge").map(formOf);
+  const known = [form, ...earlier].find(({ model }) => model === judge.model) ?? form;
+  const carried = known.promptVersion === judge.prompt_version ? known.carried : null;
+  const isKept = defaults.judge_prompts.some(({ version }) => version === judge.prompt_version);
+  return {
+    ...known,
+    model: judge.model,
+    promptVersion: judge.prompt_version,
+    reasoning: judge.reasoning ?? "",
+    fromFile: !isKept && !carried,
+    carried,
+  };
+}
+
+function remembered(
+  { task, run, filter = {}, again = false, request }: CallPreset,
+  left: CallForm | undefined,
+  runs: RunInfo[],
+  defaults: CallDefaults,
+): CallForm {
+  if (request) return { ...formOf(request), filter, again };
+  if (left && (run === undefined || run === left.run)) return { ...left, filter, again };
+  const sameTask = defaults.recent.filter((used) => used.task.kind === task).map(formOf);
+  const base = left ?? sameTask[0] ?? BLANK;
+  if (task === "judge") {
+    const judged = runs.find(({ name }) => name === run) ?? runs.find(servedJudge);
+    return { ...forJudge(base, judged, defaults), run: run ?? EVERY_RUN, filter, again };
+  }
+  if (isChecking(task)) {
+    // The model that is measured is the one that checks.
+    const checker = defaults.recent.find((used) => isChecking(used.task.kind));
+    return { ...(checker ? formOf(checker) : BLANK), filter, again };
+  }
+  if (task === "describe") return { ...base, filter, again };
+  // Another run's model and prompt would mix into this one, so those are left for the run to supply.
+  const own = sameTask.find((form) => form.run === run);
+  return {
+    ...(own ?? { ...base, model: "", prompt: "", twoStage: "" }),
+    run: run ?? "",
+    filter,
+    again,
+  };
+}
+
+/** `left` is the form as it was when the dialog was last closed without starting anything. */
+export function firstForm(
+  preset: CallPreset,
+  left: CallForm | undefined,
+  runs: RunInfo[],
+  defaults: CallDefaults,
+): CallForm {
+  const form = remembered(preset, left, runs, defaults);
+  return preset.twoStage
+    ? { ...form, engine: "server", twoStage: form.twoStage || preset.twoStage }
+    : form;
+}

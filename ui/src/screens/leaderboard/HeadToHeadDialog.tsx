@@ -1,0 +1,148 @@
+import { useState } from "react";
+import { useOperation } from "../../api";
+import type { Estimate, HeadToHead, RunScore } from "../../api";
+import { Dialog, ErrorCallout, IntervalBar, Select } from "../../components";
+import { common, useText } from "../../i18n";
+import { openReview } from "../../state";
+import { formatRange, formatScore } from "./boardView";
+import type { BoardView } from "./boardView";
+import { strings } from "./strings";
+
+const SAMPLES_SHOWN = 8;
+
+function Samples({
+  result,
+  side,
+  onOpen,
+}: {
+  result: HeadToHead;
+  side: 0 | 1;
+  onOpen: () => void;
+}) {
+  const text = useText(strings).versus;
+  const { metric, runs } = result;
+  const samples = result.samples[side];
+  const open = (sample?: string) => {
+    onOpen();
+    openReview({ queue: "all", filter: { ids: samples.map(({ id }) => id) } }, sample);
+  };
+  return (
+    <section className="board-part">
+      <h3 className="truncate">{text.speakFor(result.ahead[side], runs[side])}</h3>
+      {samples.length > 0 && (
+        <table className="table versus-samples">
+          <thead>
+            <tr>
+              <th>{text.sample}</th>
+              {runs.map((run) => (
+                <th key={run} className="number truncate" title={run}>
+                  {run}
+                </th>
+              ))}
+              <th className="number">{text.ofTheGap}</th>
+            </tr>
+          </thead>
+          <tbody>
+            {samples.slice(0, SAMPLES_SHOWN).map(({ id, scores, gap }) => (
+              <tr key={id}>
+                <td className="truncate">
+                  <button type="button" className="link" onClick={() => open(id)}>
+                    {id}
+                  </button>
+                </td>
+                {scores.map((score, index) => (
+                  <td key={index} className="number">
+                    {score === null ? "–" : formatScore(score, metric)}
+                  </td>
+                ))}
+                <td className="number">{`${gap > 0 ? "+" : ""}${formatScore(gap, metric)}`}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </section>
+  );
+}
+
+function Outcome({ result, onOpen }: { result: HeadToHead; onOpen: () => void }) {
+  const text = useText(strings).versus;
+  const { metric, runs, scores, gap, winner } = result;
+  const undecided = result.tied ? text.tie : text.unsettled;
+  const ends = (intervals: Estimate[]) => intervals.flatMap(({ low, high }) => [low, high]);
+  const row = (name: string, interval: Estimate, scale: number[], reference?: number) => (
+    <tr key={name} data-gap={reference === 0 || undefined}>
+      <th scope="row">{name}</th>
+      <td className="number">{formatScore(interval.estimate, metric)}</td>
+      <td className="number muted">{formatRange(interval, metric)}</td>
+      <td className="versus-plot">
+        <IntervalBar interval={interval} scale={scale} reference={reference} />
+      </td>
+    </tr>
+  );
+  return (
+    <>
+      <p className="versus-outcome" role="status">
+        {winner ? text.better(winner) : result.partial.includes(true) ? text.partial : undecided}
+      </p>
+      <table className="table versus-figures">
+        <tbody>
+          {row(runs[0], scores[0], ends(scores))}
+          {row(runs[1], scores[1], ends(scores))}
+          {row(text.gap, gap, [0, ...ends([gap])], 0)}
+        </tbody>
+      </table>
+      <p className="field-hint">{text.method}</p>
+      <div className="versus-sides">
+        <Samples result={result} side={0} onOpen={onOpen} />
+        <Samples result={result} side={1} onOpen={onOpen} />
+      </div>
+    </>
+  );
+}
+
+interface HeadToHeadProps {
+  view: BoardView;
+  /** It starts against its neighbour. */
+  run: RunScore;
+  onClose: () => void;
+}
+
+export function HeadToHeadDialog({ view: { board, request }, run, onClose }: HeadToHeadProps) {
+  const text = useText(strings).versus;
+  const words = useText(common);
+  const names = board.runs.map(({ run_name }) => run_name);
+  const upper = Math.min(names.indexOf(run.run_name), names.length - 2);
+  const [runs, setRuns] = useState<[string, string]>([names[upper] ?? "", names[upper + 1] ?? ""]);
+  const judge = board.runs.find(({ run_name }) => run_name === runs[0])?.judge_key ?? undefined;
+  const { data, error } = useOperation(
+    "compare",
+    { runs, judge, scores: request },
+    { keepPrevious: true },
+  );
+  const choice = (side: 0 | 1) => (
+    <Select
+      label={`${words.run} ${side + 1}`}
+      value={runs[side]}
+      options={names.map((name) => ({ value: name, label: name }))}
+      onChange={(name) =>
+        setRuns(
+          runs.includes(name) && name !== runs[side]
+            ? [runs[1], runs[0]]
+            : (runs.with(side, name) as typeof runs),
+        )
+      }
+    />
+  );
+  return (
+    <Dialog wide title={text.title} onClose={onClose}>
+      <div className="stack">
+        <div className="row">
+          {choice(0)} <span className="muted">{text.against}</span> {choice(1)}
+        </div>
+        <ErrorCallout error={error} />
+        {data && !error && <Outcome result={data} onOpen={onClose} />}
+      </div>
+    </Dialog>
+  );
+}

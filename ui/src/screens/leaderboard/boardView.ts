@@ -1,0 +1,114 @@
+import type {
+  Board,
+  Estimate,
+  Filter,
+  Flag,
+  Overview,
+  RunScore,
+  ScoreRequest,
+  TextMetric,
+} from "../../api";
+import { judgeName, STATUSES } from "../../i18n";
+import { tidy } from "../../shared/filter/facets";
+import { openSamples } from "../../state";
+
+/** No score counts a rejected sample, so no cell opens one. */
+const COUNTED = STATUSES.filter((status) => status !== "rejected");
+
+export const formatPercent = (percent: number) => `${percent.toFixed(1)}%`;
+
+/** `metric` is null for a judge's score. */
+export function formatScore(score: number, metric: TextMetric | null): string {
+  const shown =
+    metric === "exact" ? formatPercent(100 * score) : score.toFixed(metric === null ? 2 : 4);
+  return shown.replace("-", "−");
+}
+
+export function formatRange({ low, high }: Estimate, metric: TextMetric | null): string {
+  const [from, to] = [low, high].map((bound) =>
+    metric === null ? bound.toFixed(1).replace("-", "−") : formatScore(bound, metric),
+  );
+  return low < 0 ? `${from} … ${to}` : `${from}–${to}`;
+}
+
+export function higherIsBetter(metric: TextMetric | null): boolean {
+  return metric === null || metric === "exact";
+}
+
+/** How a figure is written, and which way is up. */
+export interface Scale {
+  format: (score: number) => string;
+  higherIsBetter: boolean;
+}
+
+export const scaleOf = (metric: TextMetric | null): Scale => ({
+  format: (score) => formatScore(score, metric),
+  higherIsBetter: higherIsBetter(metric),
+});
+
+/** What tells a board from the others. */
+export function boardTitle(board: Pick<Board, "prompt_group" | "judge" | "metric">): string {
+  const basis = board.judge ? judgeName(board.judge) : board.metric?.toUpperCase();
+  return [board.prompt_group, basis].filter(Boolean).join(" · ");
+}
+
+/** A board as it is shown. */
+export interface BoardView {
+  board: Board;
+  /** What it is the answer to. */
+  request: ScoreRequest;
+  /** By run. They come a moment after the scores. */
+  intervals: Record<string, Estimate | undefined>;
+  /** The runs that the search leaves, in rank order. */
+  runs: RunScore[];
+  /** Opens the samples behind one of a run's figures, worst first. */
+  open: (run: RunScore, filter?: Filter, sort?: "score" | "ned") => void;
+}
+
+export function viewBoard(
+  board: Board,
+  overview: Overview,
+  search: string,
+  request: ScoreRequest,
+  intervals: BoardView["intervals"] = {},
+): BoardView {
+  const wanted = search.trim().toLowerCase();
+  const shared = request.common &&
+    board.metric !== null && { common_to: board.runs.map((run) => run.run_name) };
+  // Conditions that would change nothing are left out, so that the chips say what matters.
+  const counted = overview.counts.rejected > 0 && { statuses: COUNTED };
+  const required: Flag[] = !board.judge && overview.counts.unlabelled > 0 ? ["labelled"] : [];
+  const judgeOf = ({ run_name, judge_key: judge }: RunScore) => {
+    const judges = overview.runs.find(({ name }) => name === run_name)?.judges ?? [];
+    return judge !== null && judges.length > 1 && { judge };
+  };
+  return {
+    board,
+    request,
+    intervals,
+    runs: board.runs.filter((run) => run.run_name.toLowerCase().includes(wanted)),
+    open: (run, filter, sort = board.metric ? "ned" : "score") =>
+      openSamples(
+        tidy({
+          ...counted,
+          ...shared,
+          ...filter,
+          flags: [...required, ...(filter?.flags ?? [])],
+          run: run.run_name,
+          ...judgeOf(run),
+        }),
+        { sort, descending: sort === "ned" },
+      ),
+  };
+}
+
+/** Gives each run the slices by attribute that it has on the same board of `sliced`. */
+export function withSlices(boards: Board[], sliced: Board[] = []): Board[] {
+  return boards.map((board, index) => ({
+    ...board,
+    runs: board.runs.map((run) => {
+      const twin = sliced[index]?.runs.find(({ run_name }) => run_name === run.run_name);
+      return twin ? { ...run, attribute_scores: twin.attribute_scores } : run;
+    }),
+  }));
+}

@@ -1,0 +1,117 @@
+import { useState } from "react";
+import { useTask, write } from "../../api";
+import type { Finding } from "../../api";
+import { Callout, ErrorCallout, FormDialog, PathField, TextField, toast } from "../../components";
+import { useLocalised, useText } from "../../i18n";
+import { createWorkspaceStore } from "../../state";
+import { useTraining, waive } from "./check";
+import { samplesOf } from "./findings";
+import { kindStrings } from "./kindStrings";
+import { strings } from "./strings";
+
+interface DialogProps {
+  findings: Finding[];
+  onClose: () => void;
+}
+
+/** A reason outlasts a dialog that was closed for a second look at the sample. */
+const useDraft = createWorkspaceStore({ reason: "" });
+
+function WaiveDialog({ findings, onClose }: DialogProps) {
+  const text = useText(strings);
+  const kinds = useText(kindStrings);
+  const localised = useLocalised();
+  const { reason } = useDraft();
+  const waiving = useTask(async () => {
+    await waive(findings, reason.trim());
+    useDraft.setState({ reason: "" });
+    onClose();
+  });
+  const [first] = findings;
+  return (
+    <FormDialog
+      title={text.waiveTitle(findings.length)}
+      action={text.waive}
+      ready={reason.trim() !== ""}
+      busy={waiving.isPending}
+      onSubmit={() => waiving.mutate()}
+      onClose={onClose}
+    >
+      {first && (
+        <p className="finding-message">
+          <b>{kinds[first.kind].name}</b>
+          {findings.length === 1 && <span>{localised(first.message)}</span>}
+        </p>
+      )}
+      <TextField
+        name="reason"
+        label={text.reason}
+        hint={text.reasonHint}
+        value={reason}
+        onChange={(typed) => useDraft.setState({ reason: typed })}
+      />
+      <ErrorCallout error={waiving.error} />
+    </FormDialog>
+  );
+}
+
+function RelinkDialog({ findings, onClose }: DialogProps) {
+  const text = useText(strings);
+  const { check } = useTraining();
+  const [folder, setFolder] = useState(findings.find((it) => it.folder)?.folder ?? "");
+  const relinking = useTask(async () => {
+    const { found, still_lost } = await write("relink", { path: folder.trim() });
+    if (found === 0) return;
+    toast(text.relinked(found, still_lost));
+    onClose();
+    void check();
+  });
+  return (
+    <FormDialog
+      title={text.actions.relink.title}
+      action={text.relink}
+      ready={folder.trim() !== ""}
+      busy={relinking.isPending}
+      onSubmit={() => relinking.mutate()}
+      onClose={onClose}
+    >
+      <PathField
+        name="images"
+        label={text.relinkFolder}
+        hint={text.relinkHint}
+        pickers={["folder"]}
+        readOnly={relinking.isPending}
+        value={folder}
+        onChange={setFolder}
+      />
+      {relinking.isSuccess && <Callout tone="warn">{text.noneRelinked}</Callout>}
+      <ErrorCallout error={relinking.error} />
+    </FormDialog>
+  );
+}
+
+function AcceptDialog({ findings, onClose }: DialogProps) {
+  const text = useText(strings);
+  const { check } = useTraining();
+  const samples = samplesOf(findings);
+  const accepting = useTask(async () => {
+    await write("accept_images", { samples });
+    onClose();
+    void check();
+  });
+  return (
+    <FormDialog
+      title={text.acceptTitle(samples.length)}
+      action={text.accept}
+      busy={accepting.isPending}
+      onSubmit={() => accepting.mutate()}
+      onClose={onClose}
+    >
+      <Callout tone="warn">{text.acceptWarning}</Callout>
+      <p className="muted">{text.acceptHint}</p>
+      <ErrorCallout error={accepting.error} />
+    </FormDialog>
+  );
+}
+
+export const FINDING_DIALOGS = { waive: WaiveDialog, relink: RelinkDialog, accept: AcceptDialog };

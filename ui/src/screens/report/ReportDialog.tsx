@@ -1,0 +1,109 @@
+import { useState } from "react";
+import { useOperation, useTask, write } from "../../api";
+import {
+  Checkbox,
+  ErrorCallout,
+  Field,
+  FormDialog,
+  PathField,
+  Segmented,
+  toast,
+} from "../../components";
+import { common, useLocale, useText } from "../../i18n";
+import { VersionSelect } from "../../shared/versions/VersionSelect";
+import { closeDialog, requireSaved, useLayout, useOverview } from "../../state";
+import { strings } from "./strings";
+
+const LANGUAGES = [
+  { value: "en", label: "English" },
+  { value: "zh", label: "简体中文" },
+] as const;
+
+export function ReportDialog({ version: first }: { version: string }) {
+  const text = useText(strings);
+  const words = useText(common);
+  const [lastFolder, setLastFolder] = useLayout(`report.folder:${useOverview().path}`, "");
+  const [typed, setTyped] = useState(lastFolder);
+  const [version, setVersion] = useState(first);
+  const [language, setLanguage] = useState(useLocale());
+  const [chosenPrivacy, setPrivacy] = useState<boolean>();
+  const wasPrivate = useOperation("is_private", null).data;
+  const isPrivate = chosenPrivacy ?? wasPrivate ?? false;
+  const [wantsTexts, setWantsTexts] = useState(false);
+  const withTexts = wantsTexts && !isPrivate;
+  // Consent is given for one folder, and does not carry over to another.
+  const [consentedTo, setConsentedTo] = useState<string | null>(null);
+  const folder = typed.trim();
+  const overwrite = consentedTo === folder;
+  const writing = useTask(async () => {
+    await requireSaved();
+    const request = {
+      folder,
+      version,
+      language,
+      private: chosenPrivacy,
+      with_texts: withTexts,
+      overwrite,
+    };
+    const { page } = await write("report", request);
+    setLastFolder(folder);
+    closeDialog();
+    toast(text.done(page));
+  });
+  return (
+    <FormDialog
+      title={text.title}
+      action={text.write}
+      ready={folder !== ""}
+      busy={writing.isPending}
+      onSubmit={writing.mutate}
+      onClose={closeDialog}
+    >
+      <p className="muted">{text.intro}</p>
+      <PathField
+        name="folder"
+        label={text.folder}
+        hint={text.folderHint}
+        pickers={["folder"]}
+        value={typed}
+        onChange={setTyped}
+      />
+      <div className="field-row">
+        <Field label={words.version}>
+          <VersionSelect label={words.version} value={version} onChange={setVersion} />
+        </Field>
+        <Field label={text.language}>
+          <Segmented
+            label={text.language}
+            value={language}
+            options={LANGUAGES}
+            onChange={setLanguage}
+          />
+        </Field>
+      </div>
+      <div className="field">
+        <Checkbox name="private" label={text.private} checked={isPrivate} onChange={setPrivacy} />
+        <p className="field-hint">{text.privateHint}</p>
+      </div>
+      <div className="field">
+        <Checkbox
+          name="with-texts"
+          label={text.withTexts}
+          checked={withTexts}
+          disabled={isPrivate}
+          onChange={setWantsTexts}
+        />
+        <p className="field-hint">{text.withTextsHint}</p>
+      </div>
+      <ErrorCallout error={writing.error} />
+      {writing.error?.code === "folder_not_empty" && (
+        <Checkbox
+          name="overwrite"
+          label={text.overwrite}
+          checked={overwrite}
+          onChange={(agreed) => setConsentedTo(agreed ? folder : null)}
+        />
+      )}
+    </FormDialog>
+  );
+}

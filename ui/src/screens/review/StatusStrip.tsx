@@ -1,0 +1,123 @@
+import { Check, ClockAlert, GitMerge, TriangleAlert } from "lucide-react";
+import { memo } from "react";
+import { useOperation, type Board, type RunScore } from "../../api";
+import { Button, classes } from "../../components";
+import { common, formatChange, formatCount, judgeName, useLocalised, useText } from "../../i18n";
+import { countConflicts, openConflicts } from "../../shared/conflicts/open";
+import { flushPendingSaves, openReview, showScreen, useOverview, useSaveStatus } from "../../state";
+import { strings } from "./strings";
+
+function Standing({ board: { metric }, run }: { board: Board; run: RunScore }) {
+  const text = useText(strings);
+  const localised = useLocalised();
+  const digits = metric ? 3 : 2;
+  const change = !run.partial && formatChange(run.change ?? 0, digits);
+  const lowerIsBetter = metric !== null && metric !== "exact";
+  const better = (run.change ?? 0) < 0 === lowerIsBetter;
+  return (
+    <span className="standing" data-standing={run.run_name}>
+      <span className="muted">
+        {run.tied && run.rank !== null && "="}
+        {run.rank ?? "–"}
+      </span>
+      {run.run_name}
+      {run.partial ? (
+        <span className="warn" title={run.note ? localised(run.note) : undefined}>
+          {`${formatCount(run.coverage.answered)}/${formatCount(run.coverage.expected)}`}
+        </span>
+      ) : (
+        <b>{run.score.toFixed(digits)}</b>
+      )}
+      {change && (
+        <span className={better ? "good" : "bad"} title={text.sinceImport}>
+          {change}
+        </span>
+      )}
+    </span>
+  );
+}
+
+function SaveStatus() {
+  const status = useSaveStatus();
+  const { saveStatuses, retry } = useText(common);
+  return (
+    <span
+      className={classes("save-status", status === "failed" ? "bad" : "muted")}
+      data-save={status}
+    >
+      {status === "saved" && <Check size={13} aria-hidden />}
+      {status === "failed" && <TriangleAlert size={13} aria-hidden />}
+      {saveStatuses[status]}
+      {status === "failed" && (
+        <Button small onClick={() => void flushPendingSaves()}>
+          {retry}
+        </Button>
+      )}
+    </span>
+  );
+}
+
+/** The live leaderboard, what is waiting for a person, and whether the work is saved. */
+export const StatusStrip = memo(function StatusStrip() {
+  const text = useText(strings);
+  const overview = useOverview();
+  const conflicts = countConflicts(overview);
+  const localised = useLocalised();
+  const scores = useOperation("scores", {}).data;
+  const isOfficial = (run: RunScore) => !run.second_opinion;
+  const boards = (scores?.boards ?? []).filter((board) => board.runs.some(isOfficial));
+  const stale = boards
+    .flatMap((board) => board.runs.filter(isOfficial))
+    .reduce((sum, run) => sum + run.stale_verdicts, 0);
+  return (
+    <footer className="status-strip">
+      <div className="standings" role="group" aria-label={text.leaderboard}>
+        {boards.map((board, index) => (
+          <button
+            key={index}
+            type="button"
+            title={[board.prompt_group, board.judge && judgeName(board.judge)]
+              .filter(Boolean)
+              .join(" · ")}
+            onClick={() => showScreen("leaderboard")}
+          >
+            {board.metric && <span className="muted">{text.metrics[board.metric]}</span>}
+            {board.pages && (
+              <span className="muted" title={text.overallHint}>
+                {text.overall}
+              </span>
+            )}
+            {board.runs.map((run) => (
+              <Standing key={run.run_name} board={board} run={run} />
+            ))}
+          </button>
+        ))}
+      </div>
+      {overview.updating > 0 && <span className="muted">{text.updating}</span>}
+      {conflicts > 0 && (
+        <Button
+          small
+          variant="ghost"
+          icon={GitMerge}
+          className="warn"
+          title={scores?.conflict_warning ? localised(scores.conflict_warning) : undefined}
+          onClick={() => openConflicts(overview)}
+        >
+          {text.conflicts(conflicts)}
+        </Button>
+      )}
+      {stale > 0 && (
+        <Button
+          small
+          variant="ghost"
+          icon={ClockAlert}
+          className="warn"
+          onClick={() => openReview({ queue: "stale" })}
+        >
+          {text.stale(stale)}
+        </Button>
+      )}
+      <SaveStatus />
+    </footer>
+  );
+});

@@ -1,0 +1,86 @@
+import { useEffect } from "react";
+import { toCallError, useOperation } from "../../api";
+import { Failure, Loading } from "../../components";
+import { Split } from "../../components/Split";
+import { Conflicts } from "../../shared/conflicts/Conflicts";
+import { requery } from "../../shared/queue/openQueue";
+import { useReadiness } from "../../shared/queue/readiness";
+import { useLayout, useNavigation } from "../../state";
+import { LabelPanes } from "./LabelPanes";
+import { DocumentPanes } from "./page/DocumentPanes";
+import { isDocument } from "./page/state";
+import { Proposals } from "./proposals/Proposals";
+import { useFilterFocus, useRunView } from "./runs/useRunView";
+import { useVerdictQueue } from "./runs/useVerdictDoubts";
+import { DetailsPane } from "./sample/DetailsPane";
+import { SampleBar } from "./sample/SampleBar";
+import { Finding } from "./selfCheck/Finding";
+import { RenderingDialog } from "./selfCheck/RenderingDialog";
+
+interface WorkbenchProps {
+  id: string;
+  /** The sample after it in the queue. */
+  nextId: string | undefined;
+  /** Hides the doubts and the proposals. */
+  blind: boolean;
+  onAdvance: () => void;
+}
+
+/** One sample. Until it has loaded the last one stays in view, while keys already act on `id`. */
+export function Workbench({ id, nextId, blind, onAdvance }: WorkbenchProps) {
+  const { data: shown, error, refetch } = useOperation("sample", { id }, { keepPrevious: true });
+  const loaded = shown?.id === id ? shown : undefined;
+  const [detailsShown, showDetails] = useLayout("review.details", false);
+  const view = useRunView();
+  const place = { id, blind, onAdvance };
+  const details = shown && detailsShown && <DetailsPane sample={shown} />;
+  const toNextConflict = () => {
+    const { reviewQuery, reviewSample } = useNavigation.getState();
+    if (reviewQuery.queue === "conflicts" && (reviewSample ?? id) === id) onAdvance();
+  };
+
+  // An undo, an import or a merge can remove the sample from the set.
+  const isRemoved = error !== null && toCallError(error).code === "not_found";
+  useEffect(() => {
+    if (isRemoved) requery(useNavigation.getState().reviewQuery);
+  }, [isRemoved, id]);
+
+  useReadiness(!loaded && !error);
+  useFilterFocus(id);
+  useVerdictQueue(id, view);
+
+  return (
+    <div className="pane workbench" data-sample={loaded?.id}>
+      <SampleBar
+        id={id}
+        sample={shown}
+        detailsShown={detailsShown}
+        showDetails={showDetails}
+        onAdvance={onAdvance}
+      />
+      {!shown && (error ? <Failure error={error} onRetry={refetch} /> : <Loading />)}
+      {shown && (
+        <Conflicts
+          key={`conflicts ${shown.id}`}
+          conflicts={shown.conflicts}
+          sample={shown}
+          active={shown === loaded}
+          onAllSettled={toNextConflict}
+        />
+      )}
+      {shown && !blind && <Proposals key={shown.id} sample={shown} active={shown === loaded} />}
+      {shown && !blind && !isDocument(shown) && (
+        <Finding sample={shown} active={shown === loaded} />
+      )}
+      <RenderingDialog sample={loaded} />
+      {shown && isDocument(shown) ? (
+        <Split name="documentDetails" share={76} least={[550, 200]}>
+          <DocumentPanes key={shown.id} sample={shown} place={place} view={view} />
+          {details}
+        </Split>
+      ) : (
+        <LabelPanes shown={shown} place={place} nextId={nextId} view={view} details={details} />
+      )}
+    </div>
+  );
+}

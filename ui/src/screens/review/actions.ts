@@ -1,0 +1,108 @@
+// Every change that reviewing makes. Each names its sample when the key is pressed, then waits its
+// turn and reads what it needs afresh, so fast keys apply in order however far the screen lags.
+
+import { call, refresh, type EditLine, type SampleView } from "../../api";
+import { toastError } from "../../components";
+import {
+  draftOf,
+  flushDraftsOf,
+  focusField,
+  storedText,
+  type TextField,
+} from "../../shared/editor";
+import { trackWrite } from "../../state";
+
+let lastAction: Promise<unknown> = Promise.resolve();
+
+/** Runs `action` after the earlier ones, and after saving what was typed: marks remember the label. */
+export function inTurn(sample: string, action: () => Promise<unknown>, after?: () => void): void {
+  const turn = lastAction
+    .then(() => flushDraftsOf(sample))
+    .then(action)
+    .catch(toastError)
+    .then(after);
+  lastAction = turn;
+  void trackWrite(turn).then(() => (lastAction === turn ? refresh() : undefined));
+}
+
+export type Fields = Omit<EditLine, "sample">;
+
+const send = (sample: string, edits: Fields[]) =>
+  call("edit", { edits: edits.map((fields) => ({ sample, ...fields })), gesture: null });
+
+export const readSample = (id: string) => call("sample", { id });
+
+/** The sample as it is stored, and the draft of its label or a region's content brought up to date with that. */
+export async function readLabel(sample: string, region?: string) {
+  const view = await readSample(sample);
+  const field: TextField = { sample, name: "label", region };
+  const draft = draftOf(field, storedText(view, field));
+  await draft.notice(storedText(view, field));
+  return { view, draft };
+}
+
+/** Saves `next`, which is `label` with a model's text taken into it. False, with nothing changed, if the label has moved on. */
+export async function rewriteLabel(
+  sample: string,
+  label: string,
+  next: string,
+  reason?: string,
+  region?: string,
+) {
+  const { draft } = await readLabel(sample, region);
+  return draft.rewrite(label, next, reason);
+}
+
+export function edit(sample: string, fields: Fields): void {
+  inTurn(sample, () => send(sample, [fields]));
+}
+
+export function editFrom(sample: string, choose: (view: SampleView) => Fields[]): void {
+  inTurn(sample, async () => {
+    const edits = choose(await readSample(sample));
+    if (edits.length > 0) await send(sample, edits);
+  });
+}
+
+export function setMark(sample: string, run: string, dimension: string, mark: number | null): void {
+  edit(sample, { run, dimension_scores: { [dimension]: mark } });
+}
+
+export function clearOverride(sample: string, run: string): void {
+  edit(sample, { run, dimension_scores: null, error_tags: null, confirm: null });
+}
+
+export const toggled = (list: string[], item: string) =>
+  list.includes(item) ? list.filter((it) => it !== item) : [...list, item];
+
+export function toggleTag(sample: string, run: string, tag: string): void {
+  editFrom(sample, (view) => [{ run, error_tags: toggled(view.runs[run]?.error_tags ?? [], tag) }]);
+}
+
+export function confirmStale(sample: string): void {
+  editFrom(sample, (view) =>
+    Object.keys(view.runs)
+      .filter((run) => view.runs[run]?.stale)
+      .map((run) => ({ run, confirm: true })),
+  );
+}
+
+export function restore(sample: string, editId: string): void {
+  inTurn(sample, () => call("restore", { sample, edit: editId }));
+}
+
+export const firstWithContent = (view: SampleView) => view.regions.find((it) => it.kind !== null);
+
+export function startTyping(field: TextField): void {
+  focusField(field, (typed) =>
+    inTurn(field.sample, async () => {
+      const view = await readSample(field.sample);
+      // The sample may have turned out to be a page, whose text is in its regions.
+      const region =
+        field.name === "label" ? (field.region ?? firstWithContent(view)?.id) : field.region;
+      const draft = draftOf({ ...field, region }, storedText(view, { ...field, region }));
+      // Where the caret would have been.
+      await draft.replace((text) => (field.name === "label" ? typed + text : text + typed));
+    }),
+  );
+}

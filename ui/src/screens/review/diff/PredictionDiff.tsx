@@ -1,0 +1,142 @@
+import { ChevronLeft, ChevronRight, Equal } from "lucide-react";
+import { useCallback, useEffect, useMemo, useRef, type ReactNode } from "react";
+import type { Piece, SampleView } from "../../../api";
+import { Failure } from "../../../components";
+import { useText } from "../../../i18n";
+import { DiffView, type DiffLayout } from "../../../shared/diff/DiffView";
+import { differsInLineEndsOnly, hunksOf, leftOf, nearestHunk } from "../../../shared/diff/hunks";
+import { strings } from "../../../shared/diff/strings";
+import { useDiff } from "../../../shared/diff/useDiff";
+import { useDraft } from "../../../shared/editor";
+import { CommandButton } from "../../../shared/keymap/CommandButton";
+import {
+  cursorIndex,
+  moveHunkCursor,
+  pointAt,
+  takePrediction,
+  takeShownHunk,
+  useHunkCursor,
+} from "./take";
+
+interface PredictionDiffProps {
+  sample: SampleView;
+  run: string;
+  prediction: string;
+  heading: ReactNode;
+  /** Whether the keys for differences act on this one. */
+  focused: boolean;
+  layout: DiffLayout;
+  /** Called when it is clicked, so that the keys can follow the mouse. */
+  onUse: () => unknown;
+}
+
+/** A prediction against the text that is in the editor now. */
+export function PredictionDiff(props: PredictionDiffProps) {
+  const { sample, prediction } = props;
+  const [, { text }] = useDraft({ sample: sample.id, name: "label" }, sample.label, sample);
+  const { pieces, error } = useDiff(text ?? "", prediction);
+  if (error) return <Failure error={error} />;
+  return pieces ? (
+    <Differences {...props} pieces={pieces} />
+  ) : (
+    <div className="diff-bar">{props.heading}</div>
+  );
+}
+
+function Differences({
+  sample: { id },
+  run,
+  prediction,
+  heading,
+  focused,
+  layout,
+  onUse,
+  pieces,
+}: PredictionDiffProps & { pieces: Piece[] }) {
+  const text = useText(strings);
+  const element = useRef<HTMLDivElement>(null);
+  const hunks = useMemo(() => hunksOf(pieces), [pieces]);
+  const cursor = useHunkCursor((state) => state.cursor);
+  const current = nearestHunk(hunks, cursorIndex(cursor, id, prediction));
+  const chosen = focused ? current : undefined;
+
+  useEffect(() => {
+    if (cursor?.sample !== id || cursor.prediction !== prediction) return;
+    element.current
+      ?.querySelector(".diff-hunk[aria-current]")
+      ?.scrollIntoView({ block: "nearest" });
+  }, [cursor, id, prediction]);
+
+  const choose = useCallback(
+    (piece: number) =>
+      pointAt(
+        id,
+        prediction,
+        leftOf(pieces),
+        hunks,
+        hunks.findIndex((hunk) => hunk.piece === piece),
+      ),
+    [id, prediction, pieces, hunks],
+  );
+  const take = useCallback(
+    (piece: number) => {
+      const hunk = hunks.find((it) => it.piece === piece);
+      if (hunk) takeShownHunk(id, pieces, hunk);
+    },
+    [id, pieces, hunks],
+  );
+
+  if (!current) {
+    const byRules = pieces.some((it, index) => it.ignored && !differsInLineEndsOnly(pieces, index));
+    const sameness = leftOf(pieces) === prediction ? text.same : text.sameButLineEnds;
+    return (
+      <div onClickCapture={onUse}>
+        <div className="diff-bar muted">
+          {heading}
+          <Equal size={13} aria-hidden />
+          {byRules ? text.sameByRules : sameness}
+        </div>
+        {byRules && <DiffView pieces={pieces} layout={layout} />}
+      </div>
+    );
+  }
+  return (
+    <div ref={element} onClickCapture={onUse}>
+      <div className="diff-bar">
+        {heading}
+        <CommandButton
+          command="previousHunk"
+          icon={ChevronLeft}
+          onClick={() => moveHunkCursor(id, run, -1)}
+        />
+        <CommandButton
+          command="nextHunk"
+          icon={ChevronRight}
+          onClick={() => moveHunkCursor(id, run, 1)}
+        />
+        <span className="muted truncate">
+          {chosen
+            ? text.position(hunks.indexOf(chosen) + 1, hunks.length)
+            : text.differences(hunks.length)}
+        </span>
+        <span className="spacer" />
+        <span className="diff-legend">
+          <del>{text.label}</del> <ins>{text.prediction}</ins>
+        </span>
+        <CommandButton command="takeHunk" onClick={() => take(current.piece)}>
+          {text.take}
+        </CommandButton>
+        <CommandButton command="takeAll" onClick={() => takePrediction(id, run)}>
+          {text.takeAll}
+        </CommandButton>
+      </div>
+      <DiffView
+        pieces={pieces}
+        layout={layout}
+        chosen={chosen?.piece}
+        onChoose={choose}
+        onTake={take}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,130 @@
+import type { DoubtView } from "../../../api";
+import { Badge, classes, Kbd } from "../../../components";
+import { useLocalised, useText } from "../../../i18n";
+import { ClippedText } from "../../../shared/diff/ClippedText";
+import { VisibleText, type Notes } from "../../../shared/editor";
+import { Reason } from "../../../shared/editor/Reason";
+import { KEYS } from "../../../shared/keymap/keys";
+import { strings } from "./strings";
+import type { Doubts } from "./useDoubts";
+
+/** Further from the current doubt than this, doubts are marked but have no row. */
+const NEARBY = 25;
+const SHORT = 24;
+const BLANKS = { space: / /g, tab: /\t/g, lineEnd: /\n/g };
+
+/** White space is also counted out, since nobody can tell seven dots from eight. */
+function Quoted({ text }: { text: string }) {
+  const { blanks } = useText(strings);
+  if (!/^[ \t\r\n]+$/.test(text)) return <ClippedText text={text} whiteSpace />;
+  const counts = (["lineEnd", "tab", "space"] as const).flatMap((name) => {
+    const count = text.match(BLANKS[name])?.length;
+    return count ? blanks[name](count) : [];
+  });
+  return <span className="doubt-words">{counts.join(" + ")}</span>;
+}
+
+function Alternative({ doubt: { kind, found, alternative } }: { doubt: DoubtView }) {
+  const text = useText(strings);
+  const isIndent = kind === "indentation" || kind === "mixed_indentation";
+  if (alternative === "") {
+    return (
+      <span className="doubt-alternative">
+        <span className="doubt-words">{isIndent ? text.noIndent : text.remove}</span>
+        {!isIndent && found.length <= SHORT && (
+          <del>
+            {found.trim() ? <VisibleText text={found} whiteSpace /> : <Quoted text={found} />}
+          </del>
+        )}
+      </span>
+    );
+  }
+  return (
+    <span className="doubt-alternative">
+      {found === "" && <span className="doubt-words">{text.add}</span>}
+      <ins>
+        <Quoted text={alternative} />
+      </ins>
+    </span>
+  );
+}
+
+interface DoubtNoteProps {
+  doubt: DoubtView;
+  at: number;
+  doubts: Doubts;
+}
+
+function DoubtNote({ doubt, at, doubts }: DoubtNoteProps) {
+  const text = useText(strings);
+  const reason = useLocalised()(doubt.reason);
+  const current = at === doubts.index;
+  const voted = doubt.runs.length > 0;
+  const isLong = doubt.alternative.length > SHORT || doubt.alternative.trim().includes("\n");
+  // It is cut to one line, so it has to be opened before it can be accepted.
+  const folded = isLong && !current;
+  const action = (name: "accept" | "dismiss") => (
+    <button
+      type="button"
+      tabIndex={-1}
+      className="doubt-action"
+      data-command={`${name}Doubt`}
+      onClick={() => doubts[name](at)}
+    >
+      {text[name]}
+      <Kbd keys={KEYS[`${name}Doubt`]?.[0] ?? ""} />
+    </button>
+  );
+  return (
+    <div className="doubt-note" aria-current={current || undefined}>
+      <div
+        className={classes("doubt-card", isLong && "doubt-long", folded && "doubt-folded")}
+        role="note"
+        aria-label={reason}
+        // The focus stays where it is, and with it the meaning of the keys.
+        onMouseDown={(event) => event.preventDefault()}
+        onClickCapture={() => doubts.moveTo(at)}
+      >
+        <Alternative doubt={doubt} />
+        <span className="doubt-actions">
+          {voted && (
+            <span className="doubt-votes" title={text.readBy(doubt.runs)}>
+              {doubt.runs.length}/{doubt.of}
+            </span>
+          )}
+          {!doubt.strong && <Badge title={text.weakBecause}>{text.weak}</Badge>}
+          {!folded && action("accept")}
+          {!folded && action("dismiss")}
+        </span>
+        {current && (!voted || doubt.kind === "unrelated") && (
+          <span className="doubt-reason">
+            <Reason>{reason}</Reason>
+          </span>
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function notesOf(doubts: Doubts): Notes | undefined {
+  const { answer, index, leadCaret } = doubts;
+  if (!answer) return undefined;
+  const { sample, label } = answer;
+  const repeats = new Map<string, number>();
+  const items = answer.doubts.map((doubt, at) => {
+    const { key, from, to, alternative } = doubt;
+    // The same words can be in doubt twice.
+    repeats.set(key, (repeats.get(key) ?? 0) + 1);
+    return {
+      key: JSON.stringify([sample, key, repeats.get(key)]),
+      from,
+      to,
+      current: at === index,
+      above: from === to && alternative.endsWith("\n") && (from === 0 || label[from - 1] === "\n"),
+      content: Math.abs(at - index) <= NEARBY && (
+        <DoubtNote doubt={doubt} at={at} doubts={doubts} />
+      ),
+    };
+  });
+  return { label, items, leadCaret };
+}

@@ -1,0 +1,46 @@
+import { useEffect, useState } from "react";
+import { useOperation, type DoubtView, type Query } from "../../../api";
+import { useNavigation } from "../../../state";
+
+const FOLLOW_TYPING_MS = 120;
+
+/** Doubts, with the text that their positions are in. */
+export type Answer = { sample: string; label: string; doubts: readonly DoubtView[] };
+
+/** For each listing of the suspects, the doubts that each sample had when it was first opened. */
+const firstSeen = new WeakMap<Query, Map<string, Set<string>>>();
+
+/** Settling a weak doubt brings up a weaker one, so only the first is shown: it is the queue's reason. */
+function worthShowing(doubts: readonly DoubtView[], sample: string, query: Query) {
+  if (query.queue !== "suspects") return doubts.filter((doubt) => doubt.strong);
+  const samples = firstSeen.get(query) ?? new Map<string, Set<string>>();
+  const keys = samples.get(sample) ?? new Set(doubts.map((doubt) => doubt.key));
+  firstSeen.set(query, samples.set(sample, keys));
+  // The likeliest comes first here, since it is the one that the queue's row names.
+  const shown = doubts.filter((doubt) => doubt.strong || keys.has(doubt.key));
+  return shown.sort((one, other) => other.weight - one.weight);
+}
+
+/** The latest doubts about `sample`. While `label` is being typed, they are those of an earlier text. */
+export function useAnswer(sample: string, label: string | null, enabled: boolean) {
+  const query = useNavigation((state) => state.reviewQuery);
+  const [settled, setSettled] = useState({ sample, label });
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled({ sample, label }), FOLLOW_TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [sample, label]);
+  const asked = settled.sample === sample ? settled : { sample, label };
+  const wanted = enabled && label !== null;
+  const { data, error } = useOperation("doubts", asked, {
+    enabled: wanted && asked.label !== null,
+  });
+
+  const [last, setLast] = useState<{ from: unknown[]; answer: Answer }>();
+  const from = [data, query, sample, asked.label];
+  if (wanted && data && asked.label !== null && from.some((it, at) => it !== last?.from[at])) {
+    const doubts = worthShowing(data, sample, query);
+    setLast({ from, answer: { sample, label: asked.label, doubts } });
+  }
+  const answer = wanted && last?.answer.sample === sample ? last.answer : undefined;
+  return { answer, error: wanted ? error : null, wanted };
+}

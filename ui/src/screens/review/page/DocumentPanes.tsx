@@ -1,0 +1,174 @@
+import { useMemo } from "react";
+import { useOperation, type RunPage, type SampleView } from "../../../api";
+import { Callout, ErrorCallout } from "../../../components";
+import { Split } from "../../../components/Split";
+import { useLocalised, useText } from "../../../i18n";
+import { ImagePane } from "../../../shared/image/ImagePane";
+import { useReviewCommands } from "../../../shared/keymap/keys";
+import type { ReviewPlace } from "../doubts/useDoubts";
+import { Vote } from "../proposals/Vote";
+import { NoRuns } from "../runs/NoRuns";
+import type { RunView } from "../runs/useRunView";
+import { strings as sampleStrings } from "../sample/strings";
+import { PageCanvas } from "./canvas/PageCanvas";
+import { ContentEditor } from "./content";
+import { DoubtBanner } from "./DoubtBanner";
+import { Compare } from "./regions/Compare";
+import { RegionBar } from "./regions/RegionBar";
+import { RegionList } from "./regions/RegionList";
+import { strings } from "./regions/strings";
+import { FiguresTable } from "./results/FiguresTable";
+import { Findings } from "./results/Findings";
+import { worstMatches } from "./results/losses";
+import { Matches } from "./results/Matches";
+import { TagPicker } from "./results/Tags";
+import { point, usePage, type Page } from "./state";
+import { usePageDoubts } from "./usePageDoubts";
+
+/** In percent of the height, until the person drags. */
+const EDITOR_SHARES = { text: 28, formula: 36, table: 52 };
+
+function ContentPane({ page, active }: { page: Page; active: boolean }) {
+  const text = useText(strings);
+  const { sample, region, contentKind } = page;
+  return (
+    <section className="pane content-pane">
+      {region && <RegionBar page={page} region={region} />}
+      {contentKind ? (
+        <ContentEditor key={region?.id} sample={sample} region={region?.id} kind={contentKind} />
+      ) : (
+        <p className="region-hint muted">{text.noContent}</p>
+      )}
+      {!region && sample.label === null && <Vote sample={sample} active={active} />}
+    </section>
+  );
+}
+
+interface WholePageProps {
+  page: Page;
+  active: boolean;
+  run: string | undefined;
+  result: RunPage | undefined;
+}
+
+/** What stands beside a page while no region is selected. */
+function WholePage({ page, active, run, result }: WholePageProps) {
+  const text = useText(strings);
+  const unlabelled = page.sample.label === null;
+  if (run === undefined) return <NoRuns hint={unlabelled ? text.drawOrDraft : text.pickToEdit} />;
+  if (unlabelled) return <Vote sample={page.sample} active={active} />;
+  return result && <Findings page={page} run={run} result={result} />;
+}
+
+function useRunKeys(page: Page, view: RunView, active: boolean) {
+  const { run, runs } = view;
+  const enabled = run !== undefined;
+  const step = (by: number) => () => view.point({ run: runs[runs.indexOf(run ?? "") + by] ?? run });
+  const open = (picker: "regionTags" | "pageTags") => ({
+    enabled: enabled && active,
+    run: () => point(page.id, { picker }),
+  });
+  // On a page the arrows go through its regions.
+  const isPage = page.sample.kind === "page";
+  useReviewCommands("runs", {
+    nextRun: { enabled, run: step(1), ...(isPage && { keys: ["Shift+j"] }) },
+    previousRun: { enabled, run: step(-1), ...(isPage && { keys: ["Shift+k"] }) },
+    tags: open("regionTags"),
+    pageTags: open("pageTags"),
+  });
+}
+
+/** That no person has checked the label, and what the parser of one run passed over. */
+function Cautions({ sample, run }: { sample: SampleView; run: string | undefined }) {
+  const { modelMadeBecause } = useText(sampleStrings);
+  const localised = useLocalised();
+  const warnings = (run === undefined ? undefined : sample.runs[run]?.warnings) ?? [];
+  const lines = [
+    ...(sample.model_made ? [modelMadeBecause] : []),
+    ...warnings.map((warning) => `${run}: ${localised(warning)}`),
+  ];
+  return (
+    lines.length > 0 && (
+      <div className="page-cautions">
+        <Callout tone="warn">{lines.join("\n")}</Callout>
+      </div>
+    )
+  );
+}
+
+interface DocumentPanesProps {
+  sample: SampleView;
+  place: ReviewPlace;
+  view: RunView;
+}
+
+/** A page with its regions, or a single table, formula, chart or seal, and how each run read it. */
+export function DocumentPanes({ sample, place, view }: DocumentPanesProps) {
+  const page = usePage(sample);
+  const { data, error } = useOperation("page_results", { id: sample.id });
+  const doubts = usePageDoubts(page, data?.doubts, place);
+  const active = place.id === sample.id;
+  useRunKeys(page, view, active);
+
+  const { run } = view;
+  const { region, block, contentKind } = page;
+  const runs = data?.runs ?? {};
+  const result = run === undefined ? undefined : runs[run];
+  const worst = useMemo(() => worstMatches(result), [result]);
+  const compare = contentKind && (
+    <Compare key={block} sample={sample} region={region} kind={contentKind} />
+  );
+  const matches = block !== undefined && run !== undefined && (
+    <Matches page={page} block={block} runs={runs} view={view} />
+  );
+
+  return (
+    <Split name="document" share={47} least={[250, 300]}>
+      {sample.kind === "page" ? (
+        <Split name="regions" vertical share={76} least={[200, 54]}>
+          <PageCanvas
+            page={page}
+            active={active}
+            matches={worst}
+            predicted={result?.regions ?? []}
+            suggested={doubts.current?.outline ?? null}
+          />
+          <RegionList page={page} matches={worst} doubted={doubts.all.map((it) => it.region)} />
+        </Split>
+      ) : (
+        <Split name="rendered" vertical share={50} least={[100, 100]}>
+          <ImagePane sample={sample} />
+          {compare}
+        </Split>
+      )}
+      <div className="pane">
+        {run !== undefined && <FiguresTable page={page} runs={runs} view={view} />}
+        <ErrorCallout error={error} />
+        <Cautions sample={sample} run={run} />
+        <DoubtBanner page={page} doubts={doubts} />
+        {block === undefined ? (
+          <WholePage page={page} active={active} run={run} result={result} />
+        ) : (
+          <Split
+            key={contentKind}
+            name={`content-${contentKind}`}
+            vertical
+            share={EDITOR_SHARES[contentKind ?? "text"]}
+            least={[90, 100]}
+          >
+            <ContentPane page={page} active={active} />
+            {region && compare ? (
+              <Split name="compare" vertical share={45} least={[30, 60]}>
+                {compare}
+                {matches}
+              </Split>
+            ) : (
+              matches
+            )}
+          </Split>
+        )}
+        {run !== undefined && <TagPicker page={page} run={run} result={result} />}
+      </div>
+    </Split>
+  );
+}

@@ -1,0 +1,105 @@
+// The changes to a page's regions. Like the others of this screen they wait their turn, and each is
+// one gesture.
+
+import {
+  call,
+  operationOptions,
+  queryClient,
+  write,
+  type RegionView,
+  type Reshaping,
+  type SampleView,
+} from "../../../api";
+import type { Outline } from "../../../shared/outlines/geometry";
+import {
+  editFrom,
+  firstWithContent,
+  inTurn,
+  readSample,
+  startTyping,
+  toggled,
+  type Fields,
+} from "../actions";
+import { focusOn, select, useUnsaved } from "./state";
+
+/** Edits the regions named, as they are when its turn comes. */
+export function editRegions(
+  sample: string,
+  ids: string[],
+  change: (region: RegionView, all: RegionView[]) => Fields,
+): void {
+  editFrom(sample, ({ regions }) =>
+    regions
+      .filter(({ id }) => ids.includes(id))
+      .map((region) => ({ region: region.id, ...change(region, regions) })),
+  );
+}
+
+export function rotate(sample: string, ids: string[], quarterTurns: 1 | -1): void {
+  editRegions(sample, ids, ({ rotation }) => ({
+    rotation: (rotation + 90 * quarterTurns + 360) % 360,
+  }));
+}
+
+export function toggleIgnored(sample: string, ids: string[]): void {
+  editRegions(sample, ids, (_, all) => ({
+    ignore: all.some(({ id, ignore }) => ids.includes(id) && !ignore),
+  }));
+}
+
+/** `choose` gives its new place from the present one; one that has none counts as the last. */
+export function reorder(sample: string, id: string, choose: (place: number) => number): void {
+  editFrom(sample, ({ regions }) => {
+    const now = regions.find((it) => it.id === id)?.place;
+    const others = regions.filter((it) => it.place !== null && it.id !== id);
+    const last = others.length + 1;
+    const place = Math.max(1, Math.min(choose(now ?? last), last));
+    return place === now ? [] : [{ region: id, after: others[place - 2]?.id ?? null }];
+  });
+}
+
+/** Saves that share a `gesture` are undone together, so only the latest of them need be sent. */
+export function setOutline(sample: string, region: string, outline: Outline, gesture?: string) {
+  const isLatest = () => useUnsaved.getState()[region] === outline;
+  useUnsaved.setState({ [region]: outline });
+  inTurn(
+    sample,
+    async () => {
+      if (gesture && !isLatest()) return;
+      await write("edit", { edits: [{ sample, region, outline }], gesture: gesture ?? null });
+      // A later reread can cut that one short, and the next nudge must not start from the old outline.
+      const read = operationOptions("sample", { id: sample });
+      queryClient.setQueryData(read.queryKey, await readSample(sample));
+    },
+    // What was read reaches the screen a task later.
+    () => void setTimeout(() => isLatest() && useUnsaved.setState({ [region]: undefined })),
+  );
+}
+
+/** Selects what comes of it, unless the reviewer has gone on to something else. */
+export function reshape(sample: string, change: Reshaping): void {
+  const before = focusOn(sample);
+  inTurn(sample, async () => {
+    const [first] = await write("reshape", { sample, change });
+    const now = focusOn(sample);
+    if (first && now.sample === sample && now.region === before.region) select(sample, first);
+  });
+}
+
+export function toggleRegionTag(sample: string, run: string, region: string, tag: string): void {
+  inTurn(sample, async () => {
+    const { runs } = await call("page_results", { id: sample });
+    const error_tags = toggled(runs[run]?.region_tags[region] ?? [], tag);
+    await call("edit", { edits: [{ sample, run, region, error_tags }], gesture: null });
+  });
+}
+
+/** Puts the caret in the selected region's content, or else in the first that there is. */
+export function startTypingOnPage(sample: SampleView): void {
+  const { id, regions } = sample;
+  const { region: chosen } = focusOn(id);
+  const region = regions.find((it) => it.id === chosen) ?? firstWithContent(sample);
+  if (!region?.kind) return;
+  select(id, region.id);
+  startTyping({ sample: id, name: "label", region: region.id });
+}

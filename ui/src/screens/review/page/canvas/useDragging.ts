@@ -1,0 +1,94 @@
+import { useRef, useState, type PointerEvent } from "react";
+import type { ViewportControl } from "../../../../shared/image/useViewport";
+import {
+  addCorner,
+  distance,
+  isCorner,
+  moveHandle,
+  moveOutline,
+  type Outline,
+  type Point,
+} from "../../../../shared/outlines/geometry";
+import { setOutline } from "../actions";
+import { deleteCorner } from "../regions/useRegionCommands";
+import { point, type Page } from "../state";
+import { saveHeld } from "./useOutlineCommands";
+
+/** A press that strays less than this many pixels of the screen is a click. */
+const CLICK_WITHIN = 4;
+
+interface Press {
+  /** On the screen. */
+  from: Point;
+  last: Point;
+  region: string | null;
+  handle: number | null;
+  dragged: boolean;
+}
+
+const placeOf = (event: PointerEvent): Point => [event.clientX, event.clientY];
+
+/**
+ * The pointer tool. A click selects. A drag moves the selected region or one of its handles, and
+ * anywhere else the page, since regions leave little of it bare.
+ */
+export function useDragging(page: Page, { scale, pan, fit }: ViewportControl) {
+  const { id, region, sample } = page;
+  const press = useRef<Press>(null);
+  const lastClick = useRef<Press>(null);
+  const [outline, showOutline] = useState<Outline>();
+
+  function reshaped(event: PointerEvent, { from, handle, region: pressed }: Press) {
+    if (!region || (handle === null && pressed !== region.id)) return undefined;
+    const along = (axis: 0 | 1) => Math.round((placeOf(event)[axis] - from[axis]) / scale);
+    const by: Point = [along(0), along(1)];
+    if (handle === null) return { outline: moveOutline(region.outline, by, sample.image), handle };
+    const freely = event.ctrlKey || event.metaKey;
+    return moveHandle({ outline: region.outline, handle }, by, sample.image, freely);
+  }
+
+  return {
+    /** The selected region's outline, while it is being dragged. */
+    outline,
+    press(event: PointerEvent) {
+      const pressed = event.target instanceof SVGElement ? event.target.dataset : {};
+      press.current = {
+        from: placeOf(event),
+        last: placeOf(event),
+        region: pressed.region ?? null,
+        handle: pressed.handle === undefined ? null : Number(pressed.handle),
+        dragged: false,
+      };
+    },
+    move(event: PointerEvent) {
+      const now = press.current;
+      if (!now || (!now.dragged && distance(now.from, placeOf(event)) < CLICK_WITHIN)) return;
+      const changed = reshaped(event, now);
+      if (changed) showOutline(changed.outline);
+      else pan({ x: event.clientX - now.last[0], y: event.clientY - now.last[1] });
+      press.current = { ...now, last: placeOf(event), dragged: true };
+    },
+    release(event: PointerEvent) {
+      const now = press.current;
+      if (!now) return;
+      lastClick.current = now.dragged ? null : now;
+      const changed = now.dragged && reshaped(event, now);
+      if (changed && region) {
+        setOutline(id, region.id, changed.outline);
+        point(id, { handle: changed.handle });
+      } else if (now.handle !== null) point(id, { handle: now.handle });
+      else if (!now.dragged) page.choose(now.region, event.shiftKey);
+    },
+    end: () => {
+      press.current = null;
+      showOutline(undefined);
+    },
+    doubleClick() {
+      const { handle = null, region: pressed } = lastClick.current ?? {};
+      lastClick.current = null;
+      if (handle === null || !region) return pressed === null && fit();
+      if (isCorner(handle)) deleteCorner(id, region, handle);
+      else saveHeld(page, addCorner({ outline: region.outline, handle }));
+    },
+  };
+}

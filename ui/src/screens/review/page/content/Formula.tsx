@@ -1,0 +1,41 @@
+import { useMemo } from "react";
+import { useText } from "../../../../i18n";
+import { isExcessive, typeset, undelimit, type Setting } from "./latex";
+import { Problem } from "./Problem";
+import { strings } from "./strings";
+
+interface FormulaProps extends Setting {
+  latex: string;
+}
+
+/** A formula, or why it cannot be drawn. Within a text, its source stands in for it. */
+export function Formula({ latex, inline, marked }: FormulaProps) {
+  const text = useText(strings);
+  const drawn = useMemo(() => {
+    if (isExcessive(latex)) return text.excessiveFormula;
+    try {
+      return typeset(undelimit(latex), { inline, marked });
+    } catch (error) {
+      const complaint = error instanceof Error ? error.message : String(error);
+      return text.badFormula(complaint.replace("KaTeX parse error: ", ""));
+    }
+  }, [latex, inline, marked, text]);
+
+  if (typeof drawn !== "string") {
+    return (
+      <span
+        className="formula"
+        role="math"
+        aria-label={latex}
+        ref={(element) => element?.replaceChildren(drawn)}
+      />
+    );
+  }
+  return inline ? (
+    <code className="formula-broken" title={drawn}>
+      {latex}
+    </code>
+  ) : (
+    <Problem>{drawn}</Problem>
+  );
+}

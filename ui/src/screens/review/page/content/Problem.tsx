@@ -1,0 +1,18 @@
+import { TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { toCallError } from "../../../../api";
+import { useLocalised } from "../../../../i18n";
+
+/** What is wrong with some markup. It is no alert, as half-typed markup is often wrong. */
+export function Problem({ children }: { children: ReactNode }) {
+  return (
+    <p className="markup-problem" role="status">
+      <TriangleAlert size={14} aria-hidden />
+      <span>{children}</span>
+    </p>
+  );
+}
+
+export function Refusal({ error }: { error: unknown }) {
+  return <Problem>{useLocalised()(toCallError(error).localised)}</Problem>;
+}

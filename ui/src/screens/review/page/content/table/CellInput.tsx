@@ -1,0 +1,86 @@
+import { useEffect, useLayoutEffect, useRef, type ClipboardEvent, type RefObject } from "react";
+import { isComposing } from "../../../../../commands";
+import { useText } from "../../../../../i18n";
+import { gridAction } from "./gridKeys";
+import type { GridModel, GridState } from "./GridModel";
+import { cellAt } from "./selection";
+import { strings } from "./strings";
+
+interface CellInputProps {
+  ref: RefObject<HTMLTextAreaElement | null>;
+  model: GridModel;
+  state: GridState;
+  onFocusChange: (focused: boolean) => void;
+}
+
+/**
+ * The one text area that holds the grid's focus. It lies unseen over the selected cell until that is
+ * edited, so that an input method can begin in it with the very first key.
+ */
+export function CellInput({ ref, model, state, onFocusChange }: CellInputProps) {
+  const text = useText(strings);
+  const composing = useRef(false);
+  const { grid, selection, typed } = state;
+  const cell = grid && cellAt(grid, selection.anchor);
+
+  useLayoutEffect(() => {
+    const input = ref.current;
+    const under = input?.parentElement?.querySelector<HTMLElement>("td[aria-current]");
+    if (!input || !under) return;
+    const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = under;
+    const { style } = input;
+    style.left = `${offsetLeft}px`;
+    style.top = `${offsetTop}px`;
+    style.width = `${offsetWidth + 1}px`;
+    style.height = `${offsetHeight + 1}px`;
+    if (typed !== null && input.scrollHeight > input.clientHeight) {
+      style.height = `${input.scrollHeight + input.offsetHeight - input.clientHeight}px`;
+    }
+  });
+
+  // An element that is removed loses the focus without a blur.
+  useEffect(() => () => onFocusChange(false), [onFocusChange]);
+
+  const copy = (event: ClipboardEvent) => {
+    if (typed !== null || !cell) return;
+    event.preventDefault();
+    event.clipboardData.setData("text/plain", cell.content);
+  };
+  const [row, column] = selection.anchor;
+  return (
+    <textarea
+      ref={ref}
+      className="cell-input"
+      data-editing={typed !== null}
+      aria-label={text.cell(row + 1, column + 1, cell?.text ?? "")}
+      spellCheck={false}
+      autoCorrect="off"
+      autoCapitalize="off"
+      value={typed ?? ""}
+      onChange={({ target }) => model.type(target.value, composing.current)}
+      onCompositionStart={() => (composing.current = true)}
+      onCompositionEnd={({ currentTarget }) => {
+        composing.current = false;
+        // A composition that was given up leaves the cell as it was.
+        if (currentTarget.value) model.type(currentTarget.value);
+        else model.close();
+      }}
+      onCopy={copy}
+      onFocus={() => onFocusChange(true)}
+      onBlur={({ currentTarget }) => {
+        // The focus also goes when the window loses it, which is not leaving.
+        if (document.activeElement === currentTarget) return;
+        if (composing.current && currentTarget.value) model.type(currentTarget.value);
+        composing.current = false;
+        model.close();
+        onFocusChange(false);
+      }}
+      onKeyDown={(event) => {
+        const action = isComposing(event) ? undefined : gridAction(model, event.nativeEvent);
+        if (!action) return;
+        event.preventDefault();
+        action();
+      }}
+    />
+  );
+}

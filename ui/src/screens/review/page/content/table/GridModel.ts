@@ -1,0 +1,211 @@
+import type { Grid, GridCell, GridChange } from "../../../../../api";
+import { newGesture, type Draft } from "../../../../../shared/editor";
+import { trackWrite } from "../../../../../state";
+import type { Reshape } from "./reshapes";
+import { cellAt, only, within, type Selection } from "./selection";
+
+/** Core's two operations on a table. */
+export interface Tables {
+  read(markup: string): Promise<Grid>;
+  change(markup: string, change: GridChange): Promise<string>;
+  refused(error: unknown): void;
+}
+
+export interface GridState {
+  /** The last that could be read. */
+  grid: Grid | null;
+  /** Why the markup cannot be read now. */
+  error?: unknown;
+  selection: Selection;
+  /** The text of the cell that is being edited. */
+  typed: string | null;
+}
+
+interface Visit {
+  gesture: string;
+  text: string;
+  cell?: GridCell;
+  /** The last text that was meant for core, and the last that core has put in. */
+  sent?: string;
+  written?: { content: string; markup: string };
+}
+
+/**
+ * A table's draft as a grid. Keys come faster than core answers, so whatever depends on a shape
+ * that is still being worked out waits its turn. Typing shows at once, and core follows.
+ */
+export class GridModel {
+  state: GridState = { grid: null, selection: only([0, 0]), typed: null };
+  private visit: Visit | null = null;
+  private waiting: Promise<void> | null = null;
+  private writing = 0;
+  /** The markup that the grid was read from. */
+  private shown: string | null = null;
+  private readonly listeners = new Set<() => void>();
+
+  constructor(
+    private readonly draft: Draft,
+    private readonly tables: Tables,
+  ) {}
+
+  /** Follows the draft for as long as it is shown. */
+  readonly subscribe = (listener: () => void) => {
+    this.listeners.add(listener);
+    const follow = () => {
+      if (this.isBehind) this.inOrder(() => this.read());
+    };
+    const unsubscribe = this.draft.subscribe(follow);
+    follow();
+    return () => {
+      unsubscribe();
+      this.listeners.delete(listener);
+      this.close();
+    };
+  };
+
+  select(choose: (grid: Grid, selection: Selection) => Selection) {
+    this.close();
+    this.withGrid((grid) => this.publish({ selection: choose(grid, this.state.selection) }));
+  }
+
+  reshape(reshape: Reshape) {
+    this.close();
+    this.withGrid(async (grid) => {
+      const plan = reshape(grid, this.state.selection);
+      if (!plan) return;
+      const applied = await this.write(async (markup) => {
+        for (const change of plan.changes) markup = await this.tables.change(markup, change);
+        return markup;
+      });
+      await this.read(applied ? plan.selection : undefined);
+    });
+  }
+
+  /** Starts a visit to the selected cell, with its content or with none. */
+  open(keep: boolean) {
+    if (this.visit) return;
+    const visit: Visit = (this.visit = { gesture: newGesture(), text: "" });
+    // Someone else's change could move the cell, so it is kept out as it is from composed letters.
+    this.draft.enter();
+    this.draft.setComposing(true);
+    this.publish({ typed: "" });
+    this.withGrid((grid) => {
+      visit.cell = cellAt(grid, this.state.selection.anchor);
+      if (keep) visit.text = (visit.cell?.content ?? "") + visit.text;
+      if (visit === this.visit) this.publish({ typed: visit.text });
+    });
+  }
+
+  /** What an input method is still composing is shown, but not yet written. */
+  type(text: string, composing = false) {
+    this.open(false);
+    const { visit } = this;
+    if (!visit) return;
+    // A text area has only LF.
+    visit.text = visit.cell?.content.includes("\r\n") ? text.replace(/\r?\n/g, "\r\n") : text;
+    this.publish({ typed: text });
+    if (!composing) this.withGrid(() => this.writeCell(visit));
+  }
+
+  close() {
+    const { visit } = this;
+    if (!visit) return;
+    this.visit = null;
+    this.publish({ typed: null });
+    this.draft.leave();
+    this.withGrid((grid) => {
+      const { cell, sent } = visit;
+      if (!cell || sent === undefined) return;
+      const isVisited = ({ row, column }: GridCell) => row === cell.row && column === cell.column;
+      const cells = grid.cells.map((it) =>
+        isVisited(it) ? { ...it, content: sent, text: sent } : it,
+      );
+      this.shown = null;
+      this.publish({ grid: { ...grid, cells } });
+      void this.read();
+    });
+  }
+
+  private get markup() {
+    return this.draft.state.text ?? "";
+  }
+
+  /** A large table is slow to lay out, so it is not read again while a cell is being typed. */
+  private get isBehind() {
+    return this.writing === 0 && this.visit?.sent === undefined && this.markup !== this.shown;
+  }
+
+  private inOrder(action: () => Promise<void> | void) {
+    const done = this.waiting ? this.waiting.then(action) : action();
+    if (!done) return;
+    const turn = done.finally(() => {
+      if (this.waiting === turn) this.waiting = null;
+    });
+    this.waiting = turn;
+  }
+
+  private withGrid(action: (grid: Grid) => Promise<void> | void) {
+    const deferred = this.waiting !== null;
+    this.inOrder(() => {
+      if (this.state.grid) return action(this.state.grid);
+    });
+    // The draft does not know of it yet, and closing the window must wait for it too.
+    if (deferred && this.waiting) {
+      trackWrite(this.waiting.then(() => this.draft.flush())).catch(() => undefined);
+    }
+  }
+
+  private writeCell(visit: Visit) {
+    if (!visit.cell) return;
+    const { row, column } = visit.cell;
+    visit.sent = visit.text;
+    const written = this.write(async (markup) => {
+      // Keys that were pressed while core was busy go as one change.
+      const { sent: content = "" } = visit;
+      if (visit.written?.markup === markup && visit.written.content === content) return markup;
+      markup = await this.tables.change(markup, { kind: "set_content", row, column, content });
+      visit.written = { markup, content };
+      return markup;
+    }, visit.gesture);
+    void written.then(() => this.read());
+  }
+
+  private async write(change: (markup: string) => Promise<string>, gesture?: string) {
+    this.writing++;
+    try {
+      await this.draft.derive(change, gesture);
+      return true;
+    } catch (error) {
+      this.tables.refused(error);
+      return false;
+    } finally {
+      this.writing--;
+    }
+  }
+
+  private async read(selection?: Selection) {
+    if (selection) this.state = { ...this.state, selection };
+    while (this.isBehind) {
+      const { markup } = this;
+      const found = await this.tables.read(markup).then(
+        (grid) => ({ grid, error: undefined }),
+        (error: unknown) => ({ grid: this.state.grid, error }),
+      );
+      if (this.writing > 0 || markup !== this.markup) continue;
+      this.shown = markup;
+      this.state = { ...this.state, ...found };
+    }
+    const {
+      grid,
+      selection: { anchor, head },
+    } = this.state;
+    this.publish(
+      grid ? { selection: { anchor: within(grid, anchor), head: within(grid, head) } } : {},
+    );
+  }
+
+  private publish(part: Partial<GridState>) {
+    this.state = { ...this.state, ...part };
+    for (const listener of this.listeners) listener();
+  }
+}

@@ -1,0 +1,94 @@
+import {
+  useCallback,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from "react";
+import { call } from "../../../../../api";
+import { toastError } from "../../../../../components";
+import { useText } from "../../../../../i18n";
+import { fieldKey, LabelEditor, offerFocus, type Draft } from "../../../../../shared/editor";
+import { useLayout } from "../../../../../state";
+import { Problem, Refusal } from "../Problem";
+import { CellInput } from "./CellInput";
+import { EditableGrid } from "./EditableGrid";
+import { GridModel, type Tables } from "./GridModel";
+import { isDrawable } from "./GridTable";
+import { GridTools } from "./GridTools";
+import { strings } from "./strings";
+
+const IN_CORE: Tables = {
+  read: (markup) => call("table_grid", { markup }),
+  change: (markup, change) => call("change_table", { markup, change }),
+  refused: toastError,
+};
+
+const isOtsl = (markup: string) => /<(fcel|ecel|nl)>/.test(markup) && !/<table/i.test(markup);
+
+interface TableEditorProps {
+  sample: string;
+  region?: string;
+  draft: Draft;
+  markup: string;
+}
+
+/** A table as a grid above its source. Both edit the one draft. */
+export function TableEditor({ sample, region, draft, markup }: TableEditorProps) {
+  const text = useText(strings);
+  const model = useMemo(() => new GridModel(draft, IN_CORE), [draft]);
+  const state = useSyncExternalStore(model.subscribe, () => model.state);
+  const input = useRef<HTMLTextAreaElement>(null);
+  const [focused, setFocused] = useState(false);
+  const [sourceWanted, setSourceWanted] = useLayout("table.source", true);
+  const { grid, error, selection } = state;
+  const loading = !grid && !error;
+  const usable = grid !== null && !error && grid.rows > 0 && isDrawable(grid);
+  // Once the source was needed it stays, or mending it would close it under the caret.
+  const [sourceNeeded, setSourceNeeded] = useState(false);
+  if (!loading && !usable && !sourceNeeded) setSourceNeeded(true);
+  const sourceShown = sourceWanted || sourceNeeded;
+  const focus = useCallback(() => input.current?.focus({ preventScroll: true }), []);
+
+  useLayoutEffect(() => {
+    if (!usable) return;
+    return offerFocus(fieldKey({ sample, name: "label", region }), (typedAhead) => {
+      focus();
+      if (typedAhead) model.type(typedAhead);
+    });
+  }, [sample, region, model, usable, focus]);
+
+  return (
+    <>
+      <GridTools
+        model={model}
+        state={state}
+        notation={isOtsl(markup) ? "otsl" : "html"}
+        focused={focused && usable}
+        sourceShown={sourceShown}
+        onSource={() => {
+          setSourceWanted(!sourceShown);
+          setSourceNeeded(false);
+        }}
+        onUse={focus}
+      />
+      {loading && <div className="grid-frame" />}
+      {error !== undefined && <Refusal error={error} />}
+      {usable && (
+        <div className="grid-frame">
+          <div className="grid-sheet">
+            <EditableGrid model={model} grid={grid} selection={selection} onPoint={focus} />
+            <CellInput ref={input} model={model} state={state} onFocusChange={setFocused} />
+          </div>
+        </div>
+      )}
+      {grid && !usable && !error && (
+        <Problem>{grid.rows > 0 ? text.tooLarge(grid.rows, grid.columns) : text.blank}</Problem>
+      )}
+      {sourceShown && (
+        <LabelEditor sample={sample} region={region} draft={draft} secondary={loading || usable} />
+      )}
+    </>
+  );
+}

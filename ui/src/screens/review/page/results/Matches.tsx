@@ -1,0 +1,106 @@
+import { Tag } from "lucide-react";
+import type { RunPage } from "../../../../api";
+import { Badge } from "../../../../components";
+import { reveal } from "../../../../components/scrollIntoView";
+import { useLocalised, useText } from "../../../../i18n";
+import { ClippedText } from "../../../../shared/diff/ClippedText";
+import { CommandButton } from "../../../../shared/keymap/CommandButton";
+import { useRegionName } from "../../../../shared/outlines/regionNames";
+import type { RunView } from "../../runs/useRunView";
+import { MatchView } from "../content";
+import { point, type Page } from "../state";
+import { lossOf } from "./losses";
+import { LossFigure } from "./LossFigure";
+import { strings } from "./strings";
+import { Tags } from "./Tags";
+
+interface RunMatchesProps {
+  page: Page;
+  block: string;
+  run: string;
+  result: RunPage;
+  view: RunView;
+}
+
+function RunMatches({ page, block, run, result, view }: RunMatchesProps) {
+  const text = useText(strings);
+  const localised = useLocalised();
+  const nameOf = useRegionName();
+  const focused = run === view.run;
+  const matches = result.matches.filter(({ blocks }) => blocks.includes(block));
+  const absorbed = result.leftovers.filter(({ absorbed_by }) => absorbed_by === block);
+  const quirks = result.quirks.filter(({ regions }) => !block || regions.includes(block));
+  const iou = result.regions.find(({ partner }) => partner === block)?.iou;
+  const others = page.regions.filter(
+    ({ id }) => id !== block && matches.some(({ blocks }) => blocks.includes(id)),
+  );
+  const differs = matches.some((match) => match.edits > 0 || lossOf(match) !== "none");
+  const [only] = matches.length === 1 ? matches : [];
+  return (
+    <article className="run-matches" data-run={run} aria-current={focused || undefined}>
+      <header ref={focused ? reveal : undefined} onClick={() => view.point({ run })}>
+        <b className="truncate">{run}</b>
+        {result.missing && <Badge tone="bad">{text.missing}</Badge>}
+        <Tags tags={result.region_tags[block]} />
+        {typeof iou === "number" && <span className="muted">IoU {iou.toFixed(2)}</span>}
+        {only && <LossFigure match={only} />}
+        {page.region && (
+          <CommandButton
+            command="tags"
+            icon={Tag}
+            onClick={() => point(page.id, { picker: "regionTags" })}
+          />
+        )}
+      </header>
+      {others.length > 0 && <p className="muted">{text.together(others.map(nameOf).join(", "))}</p>}
+      {quirks.map(({ message }, index) => (
+        <p key={index} className="warn">
+          {localised(message)}
+        </p>
+      ))}
+      {!result.missing &&
+        (focused || differs) &&
+        matches.map((match, index) => (
+          <div key={index}>
+            {!only && (
+              <p>
+                <LossFigure match={match} />
+              </p>
+            )}
+            <MatchView match={match} />
+          </div>
+        ))}
+      {absorbed.map(({ content }, index) => (
+        <p key={index}>
+          <span className="muted">{text.absorbed}</span> <ClippedText text={content} />
+        </p>
+      ))}
+      {matches.length + absorbed.length === 0 && <p className="muted">{text.noMatch}</p>}
+    </article>
+  );
+}
+
+/** What every run matched to the content in view. */
+export function Matches({
+  runs,
+  ...shared
+}: Pick<RunMatchesProps, "page" | "block" | "view"> & { runs: Partial<Record<string, RunPage>> }) {
+  const text = useText(strings);
+  const { region } = shared.page;
+  return (
+    <section className="pane" aria-label={text.matches}>
+      <header className="pane-bar">
+        <h3>{text.matches}</h3>
+        <span className="muted truncate">
+          {region?.ignore ? text.ignored : region?.scored === false && text.notScored}
+        </span>
+      </header>
+      <div key={shared.block} className="page-scroller">
+        {shared.view.runs.map((run) => {
+          const result = runs[run];
+          return result && <RunMatches key={run} run={run} result={result} {...shared} />;
+        })}
+      </div>
+    </section>
+  );
+}

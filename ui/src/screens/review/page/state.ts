@@ -1,0 +1,104 @@
+import { useMemo } from "react";
+import type { MatchKind, RegionView, SampleView } from "../../../api";
+import type { Outline } from "../../../shared/outlines/geometry";
+import { createWorkspaceStore } from "../../../state";
+import { toggled } from "../actions";
+
+export type Tool = "select" | "box" | "polygon" | "trace" | "retrace" | "split";
+export type Picker = "class" | "place" | "attributes" | "regionTags" | "pageTags";
+
+export const needsRegion = (tool: Tool) => tool === "retrace" || tool === "split";
+
+interface Focus {
+  /** The sample that the rest is about. */
+  sample: string | null;
+  region: string | null;
+  /** Regions that stay selected beside it. */
+  kept: string[];
+  /** The handle of its outline that the keys move. */
+  handle: number | null;
+  tool: Tool;
+  picker: Picker | null;
+}
+
+const START: Focus = {
+  sample: null,
+  region: null,
+  kept: [],
+  handle: null,
+  tool: "select",
+  picker: null,
+};
+
+const useFocus = createWorkspaceStore(START);
+const focusIn = (focus: Focus, sample: string) => (focus.sample === sample ? focus : START);
+
+export const focusOn = (sample: string) => focusIn(useFocus.getState(), sample);
+
+export function point(sample: string, at: Partial<Focus>): void {
+  useFocus.setState({ ...focusOn(sample), ...at, sample });
+}
+
+export function select(sample: string, region: string | null, kept: string[] = []): void {
+  const { tool } = focusOn(sample);
+  point(sample, { region, kept, handle: null, tool: needsRegion(tool) ? "select" : tool });
+}
+
+/** Outlines by region that are on their way to the workspace, so that none jumps back meanwhile. */
+export const useUnsaved = createWorkspaceStore<Record<string, Outline | undefined>>({});
+
+const CONTENT_KINDS: Partial<Record<SampleView["kind"], MatchKind>> = {
+  table: "table",
+  chart: "table",
+  formula: "formula",
+  seal: "text",
+};
+
+export const isDocument = ({ kind }: SampleView) => kind === "page" || kind in CONTENT_KINDS;
+
+export type Page = ReturnType<typeof usePage>;
+
+/** A sample's regions as they are shown, and what is selected among them. */
+export function usePage(sample: SampleView) {
+  const { id } = sample;
+  const focus = useFocus((focus) => focusIn(focus, id));
+  const unsaved = useUnsaved();
+  const regions = useMemo(
+    () =>
+      sample.regions.map((it): RegionView => ({ ...it, outline: unsaved[it.id] ?? it.outline })),
+    [sample.regions, unsaved],
+  );
+  const region = regions.find((it) => it.id === focus.region);
+  const selected = regions.filter((it) => it === region || focus.kept.includes(it.id));
+  const ids = selected.map((it) => it.id);
+  const isPage = sample.kind === "page";
+
+  return {
+    id,
+    sample,
+    regions,
+    region,
+    selected: ids,
+    kept: focus.kept,
+    handle: region && (focus.handle ?? Infinity) < 2 * region.outline.length ? focus.handle : null,
+    tool: needsRegion(focus.tool) && !region ? "select" : focus.tool,
+    picker: focus.picker,
+    /** What matches and doubts call the content in view: its region, or "" for a sample's label. */
+    block: isPage ? region?.id : "",
+    contentKind: (isPage ? region?.kind : CONTENT_KINDS[sample.kind]) ?? null,
+    /** A click on a region, which with `adding` joins the selection or leaves it. */
+    choose(clicked: string | null, adding = false) {
+      if (!adding) return select(id, clicked);
+      if (clicked === null) return;
+      const next = toggled(ids, clicked);
+      select(id, next.at(-1) ?? null, next.slice(0, -1));
+    },
+    /** The props of a menu or popover that a key can open. */
+    opening: (picker: Picker) => ({
+      open: focus.picker === picker,
+      onOpenChange(open: boolean) {
+        if (open || focusOn(id).picker === picker) point(id, { picker: open ? picker : null });
+      },
+    }),
+  };
+}

@@ -1,0 +1,36 @@
+import { defineStrings } from "../../../i18n";
+
+export const strings = defineStrings({
+  en: {
+    proposals: "Proposals",
+    proposedBy: (source: string) => `Proposed by ${source}`,
+    label: "label",
+    proposal: "proposal",
+    accept: "Accept",
+    reject: "Reject proposal",
+    same: "The label now says the same.",
+    lineEndsOnly: "It differs from the label only in CRLF against LF.",
+    outdated: "That proposal has changed since it was shown. Nothing was done.",
+    vote: "The runs’ vote",
+    confidence: (percent: number) => `${percent}% sure`,
+    take: "Take",
+    noText: "The runs read no text.",
+    noVote: "A vote needs predictions from two runs or more.",
+  },
+  zh: {
+    proposals: "修订建议",
+    proposedBy: (source) => `来自 ${source} 的修订建议`,
+    label: "标注",
+    proposal: "建议",
+    accept: "采纳",
+    reject: "拒绝建议",
+    same: "标注现已与建议相同。",
+    lineEndsOnly: "与标注只有 CRLF 与 LF 的区别。",
+    outdated: "此建议在显示后已有改动，因此未作处理。",
+    vote: "运行的投票结果",
+    confidence: (percent) => `置信度 ${percent}%`,
+    take: "采纳",
+    noText: "各运行均未识别出文字。",
+    noVote: "至少需要两个运行的预测才能投票。",
+  },
+});

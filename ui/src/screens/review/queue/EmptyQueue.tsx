@@ -1,0 +1,47 @@
+import { Inbox } from "lucide-react";
+import { useOperation, type Query, type Queue } from "../../../api";
+import { Button, Empty } from "../../../components";
+import { useText } from "../../../i18n";
+import { openReview, showScreen, useOverview } from "../../../state";
+import { openAudit } from "../../audit/state";
+import { openCurate } from "../../curation/state";
+import { strings } from "./strings";
+
+type Advice = keyof (typeof strings)["en"]["advice"];
+
+const NEXT_STEPS: Record<Advice, () => void> = {
+  fewRuns: () => showScreen("runs"),
+  suspects: () => openCurate("suspects"),
+  proposals: () => openCurate("proposals"),
+  spot_check: () => openCurate("suspects"),
+  checked: () => openCurate("suspects"),
+  verdicts: () => openAudit(false),
+  unlabelled: () => openReview({ queue: "all", filter: { flags: ["model_made"] } }),
+};
+
+function useAdvice(queue: Queue): Advice | undefined {
+  const runs = useOverview().runs.filter((run) => !run.hidden);
+  const drawn = useOperation("spot_check", null, { enabled: queue === "spot_check" }).data;
+  if (queue === "suspects" && runs.length < 2) return "fewRuns";
+  if (queue === "spot_check" && drawn) return "checked";
+  return queue === "all" || queue === "stale" || queue === "conflicts" || queue === "audit"
+    ? undefined
+    : queue;
+}
+
+export function EmptyQueue({ query: { queue = "all", filter = {} } }: { query: Query }) {
+  const text = useText(strings);
+  const hasSamples = useOverview().counts.total > 0;
+  const filtered = hasSamples && Object.values(filter).some((value) => value !== undefined);
+  const advice = useAdvice(queue);
+  const words = advice && !filtered ? text.advice[advice] : undefined;
+  return (
+    <Empty icon={Inbox} title={filtered ? text.noMatch : text.nothing[queue]} hint={words?.hint}>
+      {filtered && queue !== "all" && (
+        <Button onClick={() => openReview({ queue })}>{text.clearFilter}</Button>
+      )}
+      {advice && words && <Button onClick={NEXT_STEPS[advice]}>{words.step}</Button>}
+      {hasSamples && <Button onClick={() => openReview({ queue: "all" })}>{text.showAll}</Button>}
+    </Empty>
+  );
+}

@@ -1,0 +1,83 @@
+import { RefreshCw } from "lucide-react";
+import { memo, useState } from "react";
+import type { Query, Queue } from "../../../api";
+import { Select, toast, toastError } from "../../../components";
+import { useText } from "../../../i18n";
+import { FilterBar } from "../../../shared/filter";
+import { CommandButton } from "../../../shared/keymap/CommandButton";
+import { useReviewCommands } from "../../../shared/keymap/keys";
+import { goTo, goToNextOpen, isRanked, requery, step } from "../../../shared/queue/openQueue";
+import { openReview } from "../../../state";
+import { openAudit } from "../../audit/state";
+import { QueueList } from "./QueueList";
+import { SpotEstimate } from "./SpotEstimate";
+import { strings } from "./strings";
+import type { ReviewQueue } from "./useQueue";
+
+interface ControlsProps {
+  query: Query;
+  picking: boolean;
+  setPicking: (picking: boolean) => void;
+}
+
+const QueueControls = memo(function QueueControls({ query, picking, setPicking }: ControlsProps) {
+  const text = useText(strings);
+  return (
+    <div className="queue-controls">
+      <Select
+        label={text.queue}
+        value={query.queue ?? "all"}
+        options={Object.entries(text.queues).map(([value, label]) => ({
+          value: value as Queue,
+          label,
+        }))}
+        // This screen shows the judge's marks, and an audit has to be blind.
+        onChange={(picked) =>
+          picked === "audit" ? openAudit(true) : openReview({ filter: query.filter, queue: picked })
+        }
+        open={picking}
+        onOpenChange={setPicking}
+      />
+      <FilterBar
+        compact
+        filter={query.filter ?? {}}
+        onChange={(filter) => requery({ ...query, filter })}
+      />
+    </div>
+  );
+});
+
+export function QueuePane({ queue }: { queue: ReviewQueue }) {
+  const text = useText(strings);
+  const { query, total, done, ready, outdated } = queue;
+  const [picking, setPicking] = useState(false);
+
+  useReviewCommands("queue", {
+    next: () => step(1),
+    previous: () => step(-1),
+    nextOpen: () => goToNextOpen().then((found) => found || toast(text.allDone), toastError),
+    first: () => goTo(0),
+    last: () => goTo(total - 1),
+    pickQueue: () => setPicking(true),
+    refreshQueue: () => requery(query),
+  });
+
+  return (
+    <section className="pane queue-pane" aria-label={text.pane}>
+      <QueueControls query={query} picking={picking} setPicking={setPicking} />
+      <QueueList queue={queue} />
+      {query.queue === "spot_check" && <SpotEstimate />}
+      <footer className="queue-progress">
+        <span className="queue-bar" style={{ width: `${(100 * done) / (total || 1)}%` }} />
+        <span className="truncate">
+          {ready || queue.error || !isRanked(query) ? text.done(done, total) : text.ranking}
+        </span>
+        {outdated && (
+          <CommandButton command="refreshQueue" icon={RefreshCw} onClick={() => requery(query)}>
+            {!isRanked(query) && text.refresh}
+          </CommandButton>
+        )}
+      </footer>
+    </section>
+  );
+}

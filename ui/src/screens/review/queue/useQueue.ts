@@ -1,0 +1,94 @@
+import { useQueries } from "@tanstack/react-query";
+import { useEffect, useLayoutEffect } from "react";
+import { call, useRevision, type Place } from "../../../api";
+import {
+  indexOf,
+  locate,
+  openQueue,
+  PAGE_SIZE,
+  pageOf,
+  pageOptions,
+  standingFor,
+  useOpened,
+  type Opened,
+} from "../../../shared/queue/openQueue";
+import { useNavigation } from "../../../state";
+import { afterPaint } from "../afterPaint";
+
+/** How far ahead of the reviewer entries are read, so that a held key never outruns them. */
+const AHEAD = PAGE_SIZE / 2;
+
+let unwritten: Place | null = null;
+let lastPlace: Promise<unknown> = Promise.resolve();
+
+/** One write at a time, and only of the latest place. Losing one is no loss of work. */
+function rememberPlace(place: Place) {
+  const write = () => {
+    const latest = unwritten;
+    unwritten = null;
+    return latest && call("set_place", latest);
+  };
+  unwritten = place;
+  lastPlace = lastPlace.then(write).catch(() => undefined);
+}
+
+/** The entries from `first` to `last`, each undefined until it has loaded, and the queue's latest figures. */
+export function useEntries(opened: Opened | null, first: number, last: number) {
+  const start = pageOf(first);
+  const end = opened ? pageOf(Math.min(last, opened.page.total - 1)) + 1 : start;
+  const numbers = Array.from({ length: end - start }, (_, at) => start + at);
+  const pages = useQueries({
+    queries: opened ? numbers.map((page) => pageOptions(opened.queue, page)) : [],
+    combine: (results) => results.map(({ data }) => data),
+  });
+  return {
+    entryAt: (index: number) => pages[pageOf(index) - start]?.entries[index % PAGE_SIZE],
+    figures: pages.find((page) => page !== undefined) ?? opened?.page,
+  };
+}
+
+export type ReviewQueue = ReturnType<typeof useQueue>;
+
+/** The queue in the order it had when it was opened, and the reviewer's place in it. */
+export function useQueue() {
+  const query = useNavigation((state) => state.reviewQuery);
+  const chosen = useNavigation((state) => state.reviewSample);
+  const opened = useOpened((state) => standingFor(state.opened, query));
+  const error = useOpened(({ failed }) => (failed?.query === query ? failed.error : null));
+  const found = useOpened((state) => indexOf(chosen, state.located));
+  const ready = opened?.query === query;
+
+  // An empty queue has no order to keep, so it takes in whatever comes.
+  const revision = useRevision();
+  const wanted = !ready || (opened.page.total === 0 && opened.revision !== revision);
+  useLayoutEffect(() => {
+    if (wanted) void openQueue(query, revision);
+  }, [wanted, query, revision, opened]);
+  useEffect(() => {
+    if (opened && chosen !== null && found === undefined) void locate(opened, chosen);
+  }, [opened, chosen, found]);
+
+  const index = opened && (ready || chosen !== null) ? (found ?? -1) : -1;
+  const { entryAt, figures } = useEntries(opened, index - AHEAD, index + AHEAD);
+  const current = chosen ?? entryAt(index)?.id ?? null;
+
+  useEffect(() => {
+    if (ready) afterPaint(() => rememberPlace({ query, sample: current }));
+  }, [ready, query, current]);
+
+  return {
+    query,
+    opened,
+    entryAt,
+    total: figures?.total ?? 0,
+    done: figures?.done ?? 0,
+    outdated: figures?.outdated ?? false,
+    current,
+    index,
+    /** Whether the current sample may yet turn out to be in the queue. */
+    locating: !ready || found === undefined,
+    ready,
+    error,
+    retry: () => openQueue(query, revision),
+  };
+}

@@ -1,0 +1,106 @@
+import { useEffect, useRef } from "react";
+import type { SampleView } from "../../../api";
+import { useText } from "../../../i18n";
+import { TextDiff } from "../../../shared/diff/TextDiff";
+import { PredictionDiff } from "../diff/PredictionDiff";
+import type { Group, NamedResult } from "./groups";
+import { strings } from "./strings";
+import type { RunView } from "./useRunView";
+import { VerdictDetail } from "./VerdictDetail";
+
+interface DetailsProps {
+  sample: SampleView;
+  view: RunView;
+}
+
+function Comparison({ sample, view }: DetailsProps) {
+  const text = useText(strings);
+  const [first = "", second = ""] = view.pins;
+  const [left = "", right = ""] = view.pins.map((run) => sample.runs[run]?.prediction ?? "");
+  return (
+    <div className="run-comparison">
+      <div className="diff-bar">
+        <span className="diff-legend" aria-label={text.comparing(first, second)}>
+          <del>{first}</del> <ins>{second}</ins>
+        </span>
+        {left === right && <span className="muted">{text.identical}</span>}
+      </div>
+      <TextDiff key={first} left={left} right={right} layout={view.layout} byRules />
+    </div>
+  );
+}
+
+function GroupCard({ sample, view, group }: DetailsProps & { group: Group }) {
+  const text = useText(strings);
+  const [{ run, prediction }] = group;
+  const isFocused = (result: NamedResult) => result.run === view.run;
+  const focused = group.some(isFocused);
+  const focusedFirst = [...group.filter(isFocused), ...group.filter((it) => !isFocused(it))];
+  const names = group.map((result) => result.run).join(" = ");
+  const heading = (
+    <h3 className="truncate" title={names}>
+      {names}
+    </h3>
+  );
+  return (
+    <article className="run-card" aria-current={focused || undefined}>
+      <div className="run-card-parts">
+        <div className="run-card-diff">
+          {prediction === null ? (
+            <div className="diff-bar">
+              {heading}
+              <span className="muted">{text.noPrediction}</span>
+            </div>
+          ) : (
+            <PredictionDiff
+              key={prediction}
+              sample={sample}
+              run={run}
+              prediction={prediction}
+              heading={heading}
+              focused={focused}
+              layout={view.layout}
+              onUse={() => focused || view.point({ run })}
+            />
+          )}
+        </div>
+        <div className="run-card-verdicts">
+          <div>
+            {focusedFirst.map((result) => (
+              <VerdictDetail
+                key={result.run}
+                sample={sample}
+                result={result}
+                named={group.length > 1}
+              />
+            ))}
+          </div>
+        </div>
+      </div>
+    </article>
+  );
+}
+
+/** The diffs and verdicts of the open runs. They scroll apart from the scores, which stay in view. */
+export function RunDetails({ sample, view, groups }: DetailsProps & { groups: Group[] }) {
+  const scroller = useRef<HTMLDivElement>(null);
+
+  useEffect(() => {
+    const area = scroller.current;
+    const card = area?.querySelector<HTMLElement>(".run-card[aria-current]");
+    area?.scrollTo({ top: view.comparing ? 0 : (card?.offsetTop ?? 0) });
+  }, [sample.id, view.run, view.comparing]);
+
+  return (
+    <div ref={scroller} className="run-details">
+      {view.comparing && <Comparison key={`pins ${sample.id}`} sample={sample} view={view} />}
+      <div key={sample.id} className="run-cards" data-layout={view.layout}>
+        {groups
+          .filter((group) => group.some(({ run }) => view.isOpen(run)))
+          .map((group) => (
+            <GroupCard key={group[0].run} sample={sample} view={view} group={group} />
+          ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,24 @@
+import type { RunResult, SampleView } from "../../../api";
+
+export type NamedResult = RunResult & { run: string };
+
+/** Runs that gave the very same prediction, and so share one diff. */
+export type Group = [NamedResult, ...NamedResult[]];
+
+/** The sample's runs in the order of `runs`, each drawn up behind the first that predicted the same. */
+export function groupsOf(sample: SampleView, runs: readonly string[]): Group[] {
+  const groups: Group[] = [];
+  for (const run of runs) {
+    const result = sample.runs[run];
+    if (!result) continue;
+    const twins = groups.find(
+      ([{ prediction }]) => prediction !== null && prediction === result.prediction,
+    );
+    if (twins) twins.push({ ...result, run });
+    else groups.push([{ ...result, run }]);
+  }
+  return groups;
+}
+
+export const isOverridden = ({ override }: RunResult) =>
+  override.error_tags !== null || Object.keys(override.dimension_scores).length > 0;

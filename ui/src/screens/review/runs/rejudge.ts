@@ -1,0 +1,23 @@
+import { toCallError } from "../../../api";
+import type { RunInfo } from "../../../api";
+import { toast } from "../../../components";
+import { currentText, judgeName } from "../../../i18n";
+import { startRejudging } from "../../../shared/inference/jobs";
+import { openCalls } from "../../../shared/inference/open";
+import { servedJudge } from "../../inference/firstForm";
+import { inTurn } from "../actions";
+import { strings } from "./strings";
+
+/** The first time, the dialog asks where the judge is: for every run if they share one, else for `focused`. */
+export function rejudge(sample: string, focused: string, runs: RunInfo[]): void {
+  const judges = runs.filter(({ hidden }) => !hidden).map(servedJudge);
+  const isShared = new Set(judges.map((judge) => judge && judgeName(judge))).size === 1;
+  inTurn(sample, async () => {
+    try {
+      if (!(await startRejudging(sample))) toast(currentText(strings).nothingToRejudge);
+    } catch (error) {
+      if (toCallError(error).code !== "not_found") throw error;
+      openCalls({ task: "judge", run: isShared ? undefined : focused, filter: { ids: [sample] } });
+    }
+  });
+}

@@ -1,0 +1,24 @@
+import { useLayoutEffect, useRef } from "react";
+import { useOperation } from "../../../api";
+import { setCleared } from "../../../shared/queue/openQueue";
+import { useNavigation } from "../../../state";
+import type { RunView } from "./useRunView";
+
+export function useVerdictDoubt(sample: string, run: string) {
+  return useOperation("doubtful_verdicts", { id: sample }).data?.find((it) => it.run === run);
+}
+
+/** In the queue of doubtful verdicts: turns to the most urgent on arrival, and ticks the sample off once none is left. */
+export function useVerdictQueue(sample: string, { point }: RunView): void {
+  const { queue, filter } = useNavigation((state) => state.reviewQuery);
+  const enabled = queue === "verdicts";
+  const doubts = useOperation("doubtful_verdicts", { id: sample }, { enabled }).data;
+  const arrived = useRef<string>(null);
+  useLayoutEffect(() => {
+    if (!enabled || !doubts) return;
+    const first = doubts.find(({ run }) => !filter?.run || run === filter.run);
+    setCleared(sample, first === undefined);
+    if (first && arrived.current !== sample) point({ run: first.run });
+    arrived.current = sample;
+  }, [enabled, doubts, sample, filter?.run, point]);
+}

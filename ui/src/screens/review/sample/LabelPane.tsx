@@ -1,0 +1,103 @@
+import { Rows2, TriangleAlert } from "lucide-react";
+import { useMemo } from "react";
+import { toCallError, type SampleView } from "../../../api";
+import { Badge, Button, Kbd } from "../../../components";
+import { common, useLocalised, useText } from "../../../i18n";
+import { LabelEditor, useDraft, type Span } from "../../../shared/editor";
+import { CommandButton } from "../../../shared/keymap/CommandButton";
+import { inTurn } from "../actions";
+import { useHunkCursor } from "../diff/take";
+import { notesOf } from "../doubts/DoubtNote";
+import { DoubtsBar } from "../doubts/DoubtsBar";
+import { useDoubts, type ReviewPlace } from "../doubts/useDoubts";
+import { Vote } from "../proposals/Vote";
+import { strings } from "./strings";
+
+/** The chosen hunk's place in the label, for as long as the label is the one it was found in. */
+function usePointedSpan(sample: string, label: string): Span | undefined {
+  const pointed = useHunkCursor(({ cursor }) =>
+    cursor?.sample === sample && cursor.pointed?.label === label ? cursor.pointed.hunk : undefined,
+  );
+  return useMemo(() => {
+    if (!pointed) return undefined;
+    const { from, to } = pointed;
+    if (from < to) return { from, to, className: "label-pointed" };
+    // An insertion has no text of its own here, so the character beside it carries the mark.
+    const [before = ""] = /[^\n]$/u.exec(label.slice(Math.max(0, from - 2), from)) ?? [];
+    const [after = ""] = /^[^\n]/u.exec(label.slice(from, from + 2)) ?? [];
+    return after
+      ? { from, to: from + after.length, className: "label-pointed-before" }
+      : { from: from - before.length, to, className: "label-pointed-after" };
+  }, [pointed, label]);
+}
+
+interface LabelPaneProps {
+  sample: SampleView;
+  place: ReviewPlace;
+  stacked: boolean;
+  onStack: () => void;
+}
+
+export function LabelPane({ sample, place, stacked, onStack }: LabelPaneProps) {
+  const text = useText(strings);
+  const { retry } = useText(common);
+  const localised = useLocalised();
+  const [draft, state] = useDraft({ sample: sample.id, name: "label" }, sample.label, sample);
+  const pointed = usePointedSpan(sample.id, state.text ?? "");
+  const spans = useMemo(() => (pointed ? [pointed] : []), [pointed]);
+  const doubts = useDoubts(
+    sample.id,
+    state.text,
+    place,
+    sample.self_check.some(({ open }) => open),
+    state.text === sample.label || state.status === "failed" || sample.conflicts.length > 0,
+  );
+
+  return (
+    <section className="pane label-pane">
+      <header className="pane-bar">
+        <h3>{text.label}</h3>
+        {sample.model_made && (
+          <Badge tone="warn" title={text.modelMadeBecause}>
+            {text.modelMade}
+          </Badge>
+        )}
+        <span className="label-hint label-hint-enter truncate">
+          <Kbd keys="e" /> {text.toEdit}
+        </span>
+        <span className="label-hint label-hint-leave truncate">
+          <Kbd keys="Escape" /> {text.toLeave}
+        </span>
+        <span className="spacer" />
+        <DoubtsBar doubts={doubts} blind={place.blind} />
+        {state.text === null && (
+          <Button small onClick={() => inTurn(sample.id, () => draft.replace((typed) => typed))}>
+            {text.markEmpty}
+          </Button>
+        )}
+        <CommandButton command="stack" icon={Rows2} aria-pressed={stacked} onClick={onStack} />
+      </header>
+      <LabelEditor
+        sample={sample.id}
+        draft={draft}
+        spans={spans}
+        reveal={pointed}
+        notes={notesOf(doubts)}
+      />
+      {state.text === null && (
+        <Vote key={sample.id} sample={sample} active={sample.id === place.id} />
+      )}
+      {state.status === "failed" && (
+        <p className="label-failure" role="alert">
+          <TriangleAlert size={14} aria-hidden />
+          <span className="spacer">
+            <b>{text.notSaved}</b> {localised(toCallError(state.error).localised)}
+          </span>
+          <Button small onClick={() => inTurn(sample.id, () => draft.flush())}>
+            {retry}
+          </Button>
+        </p>
+      )}
+    </section>
+  );
+}

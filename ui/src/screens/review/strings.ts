@@ -1,0 +1,26 @@
+import { defineStrings, formatCount, plural } from "../../i18n";
+
+export const strings = defineStrings({
+  en: {
+    resize: "Resize the panes",
+    leaderboard: "Leaderboard",
+    sinceImport: "Change since import",
+    metrics: { ned: "NED", cer: "CER", wer: "WER", exact: "Exact" },
+    overall: "Overall ≈",
+    overallHint: "The mean of text, TEDS and CDM, of which CDM is approximate",
+    updating: "Updating scores…",
+    stale: (count: number) => plural(count, "stale verdict"),
+    conflicts: (count: number) => plural(count, "conflict"),
+  },
+  zh: {
+    resize: "调整窗格大小",
+    leaderboard: "排行榜",
+    sinceImport: "导入以来的变化",
+    metrics: { ned: "NED", cer: "CER", wer: "WER", exact: "完全匹配" },
+    overall: "总分 ≈",
+    overallHint: "文本、TEDS 与 CDM 的平均值，其中 CDM 为近似值",
+    updating: "正在更新得分…",
+    stale: (count) => `${formatCount(count)} 条评审结果已过期`,
+    conflicts: (count) => `${formatCount(count)} 个冲突`,
+  },
+});

@@ -1,0 +1,153 @@
+import { Layers, Pencil, Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { mutate } from "../../api";
+import type { RunChange, RunInfo } from "../../api";
+import { Badge, Button, Empty, IconButton, Select, toast } from "../../components";
+import { common, judgeName, useText } from "../../i18n";
+import { openCalls } from "../../shared/inference/open";
+import { RulesJudgeButton } from "../../shared/runs/RulesJudgeButton";
+import { stepHistory } from "../../shared/undo/undo";
+import { showDialog, useIsForDocuments, useOverview } from "../../state";
+import { strings as callStrings } from "../inference/strings";
+import { EditRunDialog } from "./EditRunDialog";
+import { strings } from "./strings";
+
+function CallButton({ task, run }: { task: "predict" | "judge" | "describe"; run?: string }) {
+  const { buttons, titles } = useText(callStrings);
+  return (
+    <Button small={run !== undefined} title={titles[task]} onClick={() => openCalls({ task, run })}>
+      {buttons[task]}
+    </Button>
+  );
+}
+
+interface RunRowProps {
+  run: RunInfo;
+  judging: boolean;
+  onEdit: () => void;
+}
+
+function RunRow({ run, judging, onEdit }: RunRowProps) {
+  const text = useText(strings);
+  const change = (part: Omit<RunChange, "run">) =>
+    void mutate("change_run", { run: run.name, ...part });
+  const remove = async () => {
+    if ((await mutate("remove_run", { run: run.name })) === undefined) return;
+    toast(text.removed(run.name), { action: { label: text.undo, run: () => stepHistory("undo") } });
+  };
+  const primary = run.judges.find((judge) => judge.primary);
+  return (
+    <tr data-run={run.name} className={run.hidden ? "muted" : undefined}>
+      <th scope="row">{run.name}</th>
+      <td>{run.prompt_group}</td>
+      <td hidden={!judging}>
+        <div className="row">
+          {run.judges.length > 1 ? (
+            <Select
+              small
+              label={text.primaryJudge}
+              value={primary?.key ?? null}
+              options={run.judges.map(({ key, judge }) => ({
+                value: key,
+                label: judgeName(judge),
+              }))}
+              onChange={(primary_judge) => change({ primary_judge })}
+            />
+          ) : (
+            <span className={primary ? undefined : "muted"}>
+              {primary ? judgeName(primary.judge) : text.unjudged}
+            </span>
+          )}
+          {primary?.built_in && <Badge>{text.builtIn}</Badge>}
+        </div>
+      </td>
+      {(["diagnostic", "hidden"] as const).map((flag) => (
+        <td key={flag} className="runs-flag">
+          <input
+            type="checkbox"
+            name={flag}
+            aria-label={`${text[flag]}: ${run.name}`}
+            checked={run[flag]}
+            onChange={(event) => change({ [flag]: event.target.checked })}
+          />
+        </td>
+      ))}
+      <td>
+        <div className="row runs-actions">
+          {!run.judges.some((judge) => judge.built_in) && <RulesJudgeButton runs={[run.name]} />}
+          <CallButton task="predict" run={run.name} />
+          {judging && <CallButton task="judge" run={run.name} />}
+          <IconButton icon={Pencil} label={text.edit(run.name)} onClick={onEdit} />
+          <IconButton icon={Trash2} label={text.remove(run.name)} onClick={() => void remove()} />
+        </div>
+      </td>
+    </tr>
+  );
+}
+
+export function AddRunButton() {
+  return (
+    <Button variant="primary" icon={Plus} onClick={() => showDialog({ kind: "add-run" })}>
+      {useText(strings).addRun}
+    </Button>
+  );
+}
+
+export function RunsScreen() {
+  const text = useText(strings);
+  const words = useText(common);
+  const { runs } = useOverview();
+  const documents = useIsForDocuments();
+  const judging = !documents || runs.some((run) => run.judges.length > 0);
+  const [editing, setEditing] = useState<RunInfo | null>(null);
+  if (runs.length === 0) {
+    return (
+      <Empty icon={Layers} title={text.none} hint={text.noneHint}>
+        <AddRunButton />
+        <CallButton task="predict" />
+      </Empty>
+    );
+  }
+  return (
+    <div className="page runs-page">
+      <div className="stack">
+        <header className="row">
+          <div className="spacer">
+            <h1>{text.title}</h1>
+            <p className="muted">{judging ? text.intro : text.pagesIntro}</p>
+          </div>
+          <CallButton task="describe" />
+          <CallButton task="predict" />
+          {judging && <CallButton task="judge" />}
+          <AddRunButton />
+        </header>
+        <div className="card">
+          <table className="table">
+            <thead>
+              <tr>
+                <th>{words.run}</th>
+                <th>{text.promptGroup}</th>
+                <th hidden={!judging}>{text.primaryJudge}</th>
+                <th className="runs-flag" title={text.diagnosticHint}>
+                  {text.diagnostic}
+                </th>
+                <th className="runs-flag" title={text.hiddenHint}>
+                  {text.hidden}
+                </th>
+                <th>
+                  <span className="visually-hidden">{text.actions}</span>
+                </th>
+              </tr>
+            </thead>
+            <tbody>
+              {runs.map((run) => (
+                <RunRow key={run.name} run={run} judging={judging} onEdit={() => setEditing(run)} />
+              ))}
+            </tbody>
+          </table>
+        </div>
+      </div>
+      {editing && <EditRunDialog run={editing} onClose={() => setEditing(null)} />}
+    </div>
+  );
+}

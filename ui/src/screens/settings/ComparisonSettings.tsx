@@ -1,0 +1,80 @@
+import { useId } from "react";
+import { useTask, write } from "../../api";
+import type { ComparisonRules } from "../../api";
+import { Button, Checkbox, ErrorCallout, Field, Form, JobProgress, toast } from "../../components";
+import { useText } from "../../i18n";
+import { createWorkspaceStore, useOverview } from "../../state";
+import { strings } from "./strings";
+
+export const FOLDS = ["case", "spacing", "punctuation", "width"] as const;
+
+/** Rules not yet applied outlast the dialog, so that closing it loses no typed pattern. */
+const useDraft = createWorkspaceStore<{ draft: ComparisonRules | null }>({ draft: null });
+
+export function ComparisonSettings() {
+  const text = useText(strings);
+  const patternsId = useId();
+  const stored = useOverview().scheme.comparison;
+  const rules = useDraft((state) => state.draft) ?? stored;
+  const tidied = { ...rules, ignore: rules.ignore.filter((pattern) => pattern.trim() !== "") };
+  const changed = JSON.stringify(tidied) !== JSON.stringify(stored);
+  const change = (part: Partial<ComparisonRules>) =>
+    useDraft.setState({ draft: { ...rules, ...part } });
+  const applying = useTask(async () => {
+    await write("set_comparison", tidied);
+    useDraft.setState({ draft: null });
+    toast(text.rulesApplied);
+  });
+  return (
+    <Form
+      className="stack settings-section"
+      aria-label={text.rules}
+      onSubmit={() => applying.mutate()}
+    >
+      <header>
+        <h2>{text.rules}</h2>
+        <p className="field-hint">{text.rulesHint}</p>
+      </header>
+      <div className="settings-folds" role="group" aria-label={text.letPass}>
+        <span>{text.letPass}</span>
+        {FOLDS.map((fold) => (
+          <Checkbox
+            key={fold}
+            name={fold}
+            label={<span title={text.foldHints[fold]}>{text.folds[fold]}</span>}
+            disabled={applying.isPending}
+            checked={rules[fold]}
+            onChange={(checked) => change({ [fold]: checked })}
+          />
+        ))}
+      </div>
+      <Field label={text.patterns} hint={text.patternsHint} htmlFor={patternsId}>
+        <textarea
+          id={patternsId}
+          name="ignore"
+          className="input mono"
+          rows={2}
+          spellCheck={false}
+          readOnly={applying.isPending}
+          value={rules.ignore.join("\n")}
+          onChange={(event) => change({ ignore: event.target.value.split("\n") })}
+        />
+      </Field>
+      <ErrorCallout error={applying.error} />
+      <div className="row">
+        <Button
+          type="submit"
+          variant={changed ? "primary" : "default"}
+          disabled={!changed || applying.isPending}
+        >
+          {text.applyRules}
+        </Button>
+        {applying.isPending ? (
+          <JobProgress />
+        ) : (
+          changed && <span className="field-hint">{text.notApplied}</span>
+        )}
+      </div>
+    </Form>
+  );
+}

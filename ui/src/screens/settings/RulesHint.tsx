@@ -1,0 +1,22 @@
+import { useText } from "../../i18n";
+import { showDialog, useOverview } from "../../state";
+import { FOLDS } from "./ComparisonSettings";
+import { strings } from "./strings";
+
+/** Says what the comparison rules let pass, beside figures that follow them. */
+export function RulesHint() {
+  const text = useText(strings);
+  const rules = useOverview().scheme.comparison;
+  const passed = FOLDS.filter((fold) => rules[fold]).map((fold) => text.folds[fold].toLowerCase());
+  if (rules.ignore.length > 0) passed.push(text.patternCount(rules.ignore.length));
+  if (passed.length === 0) return null;
+  return (
+    <button
+      type="button"
+      className="link rules-hint"
+      onClick={() => showDialog({ kind: "settings" })}
+    >
+      {text.rulesInUse(passed)}
+    </button>
+  );
+}

@@ -1,0 +1,101 @@
+import { FileDiff, GitMerge, Scissors } from "lucide-react";
+import { mutate, useOperation } from "../../api";
+import { useCommands } from "../../commands";
+import { Button, Callout, Failure, Figures, Loading, toast } from "../../components";
+import { useText } from "../../i18n";
+import { Conflicts } from "../../shared/conflicts/Conflicts";
+import { openReview, showDialog, useOverview } from "../../state";
+import { Agreement } from "./Agreement";
+import { Progress } from "./Progress";
+import { strings } from "./strings";
+
+const ACTIONS = [
+  { kind: "shares", icon: Scissors, key: "s" },
+  { kind: "patch", icon: FileDiff, key: "p" },
+  { kind: "merge", icon: GitMerge, key: "m" },
+] as const;
+
+/** From any screen through the palette, and on this one by key. */
+export function useTeamCommands(isShown: boolean): void {
+  const text = useText(strings);
+  useCommands(
+    ACTIONS.map(({ kind, key }) => ({
+      id: `team.${kind}`,
+      group: text.title,
+      title: `${text[kind].title}…`,
+      keys: isShown ? [key] : [],
+      run: () => showDialog({ kind }),
+    })),
+  );
+}
+
+function SampleConflicts({ count }: { count: number }) {
+  const text = useText(strings);
+  const review = () => openReview({ queue: "conflicts" });
+  const mergeAll = async () => {
+    const done = await mutate("settle_all", { take: "merge" });
+    if (done) toast(text.mergedAll(done.edits));
+  };
+  useCommands([
+    { id: "team.conflicts", group: text.title, title: text.settle, keys: ["c"], run: review },
+    { id: "team.merge-all", group: text.title, title: text.mergeAll, run: mergeAll },
+  ]);
+  return (
+    <Callout tone="warn">
+      <div className="row">
+        <p className="spacer">{text.inConflict(count)}</p>
+        <Button small title={text.mergeAllHint} onClick={() => void mergeAll()}>
+          {text.mergeAll}
+        </Button>
+        <Button small variant="primary" onClick={review}>
+          {text.settle}
+        </Button>
+      </div>
+    </Callout>
+  );
+}
+
+export function TeamScreen() {
+  const text = useText(strings);
+  const { conflicts, counts } = useOverview();
+  const { data: team, error, refetch } = useOperation("team", null);
+  return (
+    <div className="page team-page">
+      <div className="stack">
+        <header className="row">
+          <div className="spacer">
+            <h1>{text.title}</h1>
+            <p className="muted">{text.intro}</p>
+          </div>
+          {ACTIONS.map(({ kind, icon }) => (
+            <Button
+              key={kind}
+              name={kind}
+              icon={icon}
+              variant={kind === "merge" ? "primary" : "default"}
+              onClick={() => showDialog({ kind })}
+            >
+              {text[kind].button}
+            </Button>
+          ))}
+        </header>
+        <Conflicts conflicts={conflicts} />
+        {counts.conflicts > 0 && <SampleConflicts count={counts.conflicts} />}
+        {!team && (error ? <Failure error={error} onRetry={refetch} /> : <Loading />)}
+        {team && (
+          <>
+            <Figures
+              figures={[
+                [text.samples, team.samples],
+                [text.annotators, team.annotators.length],
+                [text.overlap, team.overlap],
+              ]}
+            />
+            <Progress annotators={team.annotators} />
+            <Agreement team={team} />
+          </>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+import { Images } from "lucide-react";
+import { call, useOperation } from "../../../api";
+import type { Filter } from "../../../api";
+import { Empty, ErrorCallout, Loading, TextField } from "../../../components";
+import { useText } from "../../../i18n";
+import { wholeNumber } from "../../../i18n/numbers";
+import { createWorkspaceStore } from "../../../state";
+import { useScope } from "../../curation/bulkChange";
+import { SeedField, WriteForm } from "../parts";
+import { SamplePreview } from "./SamplePreview";
+import { strings } from "./strings";
+
+const MOST_PAIRS = 1_000_000;
+
+const useChoices = createWorkspaceStore<{
+  filter: Filter;
+  seed: number;
+  count: string;
+  clean: string;
+}>({ filter: {}, seed: 0, count: "", clean: "25" });
+
+export function PairsTool() {
+  const text = useText(strings);
+  const { filter, seed, ...typed } = useChoices();
+  const scope = useScope(filter, (filter) => useChoices.setState({ filter }));
+  const { data: listed, error } = useOperation("list", { filter }, { keepPrevious: true });
+  const approved = listed?.filter(({ status }) => status === "approved").length;
+  const count = wholeNumber(typed.count, 1, MOST_PAIRS);
+  const isCountWrong = count === null && typed.count.trim() !== "";
+  const clean = wholeNumber(typed.clean, 0, 100);
+  return (
+    <>
+      <p className="curate-intro">{text.intro}</p>
+      <div className="pairs-choices">
+        <SeedField seed={seed} onChange={(seed) => useChoices.setState({ seed })} />
+        <TextField
+          name="count"
+          className="input engine-number"
+          label={text.count}
+          inputMode="numeric"
+          placeholder={text.oneEach}
+          aria-invalid={isCountWrong}
+          value={typed.count}
+          onChange={(count) => useChoices.setState({ count })}
+        />
+        <TextField
+          name="clean"
+          className="input engine-number"
+          label={text.clean}
+          inputMode="numeric"
+          placeholder="0–100"
+          aria-invalid={clean === null}
+          value={typed.clean}
+          onChange={(clean) => useChoices.setState({ clean })}
+        />
+      </div>
+      {scope.bar}
+      <ErrorCallout error={error} />
+      {!listed && !error && <Loading />}
+      {listed?.length === 0 && <Empty icon={Images} title={text.none} />}
+      {listed && <SamplePreview samples={listed} seed={seed} />}
+      <WriteForm
+        tool="pairs"
+        action={text.write}
+        icon={Images}
+        disabled={!approved || isCountWrong || clean === null}
+        write={(target) =>
+          call("write_pairs", { ...target, filter, count, clean_percent: clean ?? 0, seed })
+        }
+      />
+      {approved !== undefined && <p className="muted">{text.approved(approved)}</p>}
+    </>
+  );
+}

@@ -1,0 +1,136 @@
+import { Dices, FolderInput } from "lucide-react";
+import type { LucideIcon } from "lucide-react";
+import { useState } from "react";
+import type { ReactNode } from "react";
+import { useTask } from "../../api";
+import type { MadeReport, Preview } from "../../api";
+import {
+  Button,
+  Checkbox,
+  ErrorCallout,
+  Form,
+  IconButton,
+  Notices,
+  PathField,
+  TextField,
+  toast,
+} from "../../components";
+import { useText } from "../../i18n";
+import { LARGEST_SEED, wholeNumber } from "../../i18n/numbers";
+import { requireSaved, showDialog, useLayout, useOverview } from "../../state";
+import { strings } from "./strings";
+
+/** `children` are SVG shapes over it, in the pixels of the picture at its full size. */
+export function Picture({
+  preview: { url, width, height },
+  caption,
+  children,
+}: {
+  preview: Preview;
+  caption: string;
+  children?: ReactNode;
+}) {
+  return (
+    <figure className="engine-picture">
+      <div>
+        <img src={url} alt={caption} />
+        {children && (
+          <svg viewBox={`0 0 ${width} ${height}`} aria-hidden>
+            {children}
+          </svg>
+        )}
+      </div>
+      <figcaption className="muted">{caption}</figcaption>
+    </figure>
+  );
+}
+
+export function SeedField({ seed, onChange }: { seed: number; onChange: (seed: number) => void }) {
+  const text = useText(strings);
+  return (
+    <TextField
+      name="seed"
+      className="input engine-number"
+      label={text.seed}
+      inputMode="numeric"
+      value={String(seed)}
+      onChange={(typed) => onChange(wholeNumber(typed || "0", 0, LARGEST_SEED) ?? seed)}
+    >
+      <IconButton
+        icon={Dices}
+        label={text.anotherSeed}
+        onClick={() => onChange((seed + 1) % (LARGEST_SEED + 1))}
+      />
+    </TextField>
+  );
+}
+
+interface WriteFormProps {
+  /** Names the folder that is remembered. */
+  tool: string;
+  action: string;
+  icon: LucideIcon;
+  disabled?: boolean;
+  /** The set can be imported afterwards. */
+  importable?: boolean;
+  write: (target: { folder: string; overwrite: boolean }) => Promise<MadeReport>;
+}
+
+/** Where a generator writes, and what came of it. The top bar shows the job's progress. */
+export function WriteForm({ tool, action, icon, disabled, importable, write }: WriteFormProps) {
+  const text = useText(strings);
+  const { path } = useOverview();
+  const [typed, setTyped] = useLayout(`engine.${tool}.folder:${path}`, "");
+  // Consent is given for one folder, and does not carry over to another.
+  const [consentedTo, setConsentedTo] = useState<string | null>(null);
+  const folder = typed.trim();
+  const overwrite = consentedTo === folder;
+  const writing = useTask(async () => {
+    await requireSaved();
+    const report = await write({ folder, overwrite });
+    toast(text.wrote(report.samples, report.folder));
+    return report;
+  });
+  const ready = !disabled && folder !== "" && !writing.isPending;
+  const report = writing.data;
+  return (
+    <Form className="curate-part" onSubmit={() => ready && writing.mutate()}>
+      <PathField
+        name="folder"
+        label={text.folder}
+        hint={text.folderHint}
+        pickers={["folder"]}
+        readOnly={writing.isPending}
+        value={typed}
+        onChange={setTyped}
+      >
+        <Button type="submit" variant="primary" icon={icon} disabled={!ready}>
+          {action}
+        </Button>
+      </PathField>
+      <ErrorCallout error={writing.error} />
+      {(overwrite || writing.error?.code === "folder_not_empty") && (
+        <Checkbox
+          label={text.overwrite}
+          checked={overwrite}
+          onChange={(agreed) => setConsentedTo(agreed ? folder : null)}
+        />
+      )}
+      {report && (
+        <div className="row curate-outcome" role="status">
+          <span className="spacer">{text.wrote(report.samples, report.folder)}</span>
+          {importable && (
+            <Button
+              small
+              icon={FolderInput}
+              onClick={() => showDialog({ kind: "import", path: report.folder })}
+            >
+              {text.importThem}
+            </Button>
+          )}
+        </div>
+      )}
+      {report && <Notices notices={report.notices} />}
+    </Form>
+  );
+}

@@ -1,0 +1,64 @@
+import { Download, Target } from "lucide-react";
+import { useOperation } from "../../../api";
+import type { TrainingTask } from "../../../api";
+import { Button, Empty, ErrorCallout, Loading, Select } from "../../../components";
+import { useText } from "../../../i18n";
+import { createWorkspaceStore, showScreen, useOverview } from "../../../state";
+import { presetExport } from "../../export/useExportForm";
+import { useFormat } from "../../export/useFormat";
+import { Picture } from "../parts";
+import { strings, TASKS } from "./strings";
+
+const useChosen = createWorkspaceStore<{ task: TrainingTask }>({ task: "text" });
+
+export function TargetsTool() {
+  const text = useText(strings);
+  const { path } = useOverview();
+  const { task } = useChosen();
+  const { format, choices, choose } = useFormat();
+  const { data, error } = useOperation("task_examples", task);
+  const exportThem = () => {
+    if (!choices.some((it) => it.format === format && it.takes_prompt)) choose("messages");
+    presetExport(path, { task });
+    showScreen("export");
+  };
+  return (
+    <>
+      <p className="curate-intro">{text.intro}</p>
+      <div className="row">
+        <Select
+          label={text.task}
+          value={task}
+          options={TASKS.map((value) => ({ value, label: text.tasks[value] }))}
+          onChange={(task) => useChosen.setState({ task })}
+        />
+        <Button
+          variant="primary"
+          icon={Download}
+          disabled={!data?.examples.length}
+          onClick={exportThem}
+        >
+          {text.export}
+        </Button>
+      </div>
+      <ErrorCallout error={error} />
+      {!data && !error && <Loading />}
+      {data && (
+        <p>
+          <span className="muted">{text.prompt}</span> <span className="mono">{data.prompt}</span>
+        </p>
+      )}
+      {data?.examples.length === 0 && (
+        <Empty icon={Target} title={text.none} hint={text.noneHint} />
+      )}
+      {data?.examples.map(({ sample, picture, target }, index) => (
+        <div key={index} className="engine-example">
+          <Picture preview={picture} caption={sample} />
+          <pre className="mono" tabIndex={0}>
+            {target}
+          </pre>
+        </div>
+      ))}
+    </>
+  );
+}

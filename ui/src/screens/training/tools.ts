@@ -1,0 +1,21 @@
+import { Camera, ChartColumn, Images, ScanEye, ScanText, Target, Trophy } from "lucide-react";
+import type { LucideIcon } from "lucide-react";
+import type { ComponentType } from "react";
+import { CaptureTool } from "./capture/CaptureTool";
+import { ChartsTool } from "./charts/ChartsTool";
+import { PairsTool } from "./pairs/PairsTool";
+import { ParseTool } from "./parse/ParseTool";
+import { RewardsTool } from "./rewards/RewardsTool";
+import { CheckTool } from "./selfCheck/CheckTool";
+import type { Tool } from "./state";
+import { TargetsTool } from "./targets/TargetsTool";
+
+export const TOOLS: readonly { id: Tool; icon: LucideIcon; view: ComponentType }[] = [
+  { id: "parse", icon: ScanText, view: ParseTool },
+  { id: "check", icon: ScanEye, view: CheckTool },
+  { id: "pairs", icon: Images, view: PairsTool },
+  { id: "capture", icon: Camera, view: CaptureTool },
+  { id: "charts", icon: ChartColumn, view: ChartsTool },
+  { id: "targets", icon: Target, view: TargetsTool },
+  { id: "rewards", icon: Trophy, view: RewardsTool },
+];

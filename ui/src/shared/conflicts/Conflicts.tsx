@@ -1,0 +1,178 @@
+import { ChevronRight, GitMerge } from "lucide-react";
+import { useEffect, useState, type ReactNode } from "react";
+import { call, type Choice, type Conflict, type SampleView } from "../../api";
+import { useCommands } from "../../commands";
+import { Badge, Button, IconButton, Kbd } from "../../components";
+import { useText } from "../../i18n";
+import { inTurn } from "../../screens/review/actions";
+import { select } from "../../screens/review/page/state";
+import { Byline, useFieldTitle } from "../fields/ChangeParts";
+import { isUpToDate } from "../queue/readiness";
+import { ConflictValue } from "./ConflictValue";
+import { strings } from "./strings";
+
+const SIDE_KEYS = ["<", ">", "|"];
+const NEXT_KEY = "Shift+x";
+
+/** One way to settle a conflict. */
+interface Offer {
+  id: string;
+  kind: "side" | "ancestor" | "merge";
+  take: Choice;
+  key?: string;
+  title: string;
+  heading: ReactNode;
+  value: ReactNode;
+}
+
+function useOffers(conflict: Conflict, sample?: SampleView): Offer[] {
+  const text = useText(strings);
+  const { options, ancestor, merged } = conflict;
+  const shared = { conflict, sample };
+  // Oldest first: which side is in use can change while one is typed in, and the keys must not swap with it.
+  const sides = options.toSorted((a, b) => a.time.localeCompare(b.time));
+  const offers = sides.map((side, place): Offer => ({
+    id: `side-${place}`,
+    kind: "side",
+    take: { side: options.indexOf(side) + 1 },
+    key: SIDE_KEYS[place],
+    title: text.keepSide(side.author),
+    heading: (
+      <>
+        <Byline change={side} />
+        {side === options[0] && (
+          <Badge tone="accent" title={text.inUseHint}>
+            {text.inUse}
+          </Badge>
+        )}
+      </>
+    ),
+    value: <ConflictValue {...shared} value={side.after} />,
+  }));
+  if (ancestor) {
+    offers.push({
+      id: "ancestor",
+      kind: "ancestor",
+      take: "ancestor",
+      key: "Shift+u",
+      title: text.keepAncestor,
+      heading: (
+        <>
+          <b>{text.ancestor}</b>
+          <Byline change={ancestor} />
+        </>
+      ),
+      value: <ConflictValue {...shared} value={ancestor.after} />,
+    });
+  }
+  if (merged !== null) {
+    offers.push({
+      id: "merge",
+      kind: "merge",
+      take: "merge",
+      key: "Shift+b",
+      title: text.keepMerge,
+      heading: <b>{text.merge}</b>,
+      value: <ConflictValue {...shared} value={merged} />,
+    });
+  }
+  return offers;
+}
+
+interface ConflictsProps {
+  conflicts: Conflict[];
+  /** None for the workspace's own. */
+  sample?: SampleView;
+  /** False while the reviewer has already moved on. */
+  active?: boolean;
+  onAllSettled?: () => void;
+}
+
+function OpenConflict({
+  conflict,
+  conflicts,
+  sample,
+  active = true,
+  onAllSettled,
+  onNext,
+}: ConflictsProps & { conflict: Conflict; onNext: () => void }) {
+  const text = useText(strings);
+  const titleOf = useFieldTitle(sample?.regions);
+  const offers = useOffers(conflict, sample);
+  const [id, { region }, several] = [sample?.id, conflict, conflicts.length > 1];
+  useEffect(() => {
+    if (id !== undefined && region !== null) select(id, region);
+  }, [id, region]);
+
+  const settle = (take: Choice) =>
+    inTurn(id ?? "", async () => {
+      await call("settle", { sample: id, seen: conflict.options.map(({ edit }) => edit), take });
+      if (!several) onAllSettled?.();
+    });
+  const shared = { group: text.group, enabled: active, isReady: isUpToDate };
+  useCommands([
+    ...offers.map(({ id, title, key, take }) => ({
+      ...shared,
+      id: `conflict.${id}`,
+      title,
+      keys: key ? [key] : [],
+      run: () => settle(take),
+    })),
+    ...(several
+      ? [{ ...shared, id: "conflict.next", title: text.next, keys: [NEXT_KEY], run: onNext }]
+      : []),
+  ]);
+
+  const isTyped = ["label", "content", "note"].includes(conflict.field);
+  const hint = [text.hint, isTyped && text.byHand].filter(Boolean).join(" ");
+  return (
+    <section className="conflicts" aria-label={text.group}>
+      <p className="row">
+        <GitMerge size={14} className="warn" aria-hidden />
+        <b role="alert">{text.conflict(titleOf(conflict))}</b>
+        <span className="truncate spacer" title={hint}>
+          {hint}
+        </span>
+        {several && (
+          <>
+            <span className="conflict-place">
+              {text.place(conflicts.indexOf(conflict) + 1, conflicts.length)}
+            </span>
+            <IconButton
+              small
+              icon={ChevronRight}
+              label={text.next}
+              keys={NEXT_KEY}
+              onClick={onNext}
+            />
+          </>
+        )}
+      </p>
+      <div className="conflict-options">
+        {offers.map(({ id, kind, take, key, title, heading, value }) => (
+          <div key={id} className="conflict-option" data-offer={kind}>
+            <div className="row">
+              {heading}
+              <span className="spacer" />
+              <Button small title={title} disabled={!active} onClick={() => settle(take)}>
+                {text.keep}
+                {key && <Kbd keys={key} />}
+              </Button>
+            </div>
+            <div className={kind === "side" ? "conflict-value" : "conflict-outcome"}>{value}</div>
+          </div>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+/** The conflicts of a sample or of the workspace, one at a time. */
+export function Conflicts(props: ConflictsProps) {
+  const [place, setPlace] = useState(0);
+  const { conflicts } = props;
+  const conflict = conflicts[place] ?? conflicts[0];
+  if (!conflict) return null;
+  const next = () => setPlace(conflicts.indexOf(conflict) + 1);
+  return <OpenConflict {...props} conflict={conflict} onNext={next} />;
+}

@@ -1,0 +1,18 @@
+import { useEffect, useState } from "react";
+import { useOperation } from "../../api";
+import { diffRequest } from "../../screens/review/diff/take";
+
+const FOLLOW_TYPING_MS = 100;
+
+/** The diff of two texts. While `left` is being typed, the last diff stays until the next is ready. */
+export function useDiff(left: string, right: string) {
+  const [settled, setSettled] = useState(left);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(left), FOLLOW_TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [left]);
+  const { data, error } = useOperation("diffs", diffRequest(settled, right), {
+    keepPrevious: true,
+  });
+  return { pieces: data?.[0], error };
+}

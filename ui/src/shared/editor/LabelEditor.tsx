@@ -1,0 +1,140 @@
+import { Compartment, type EditorState, type Extension } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from "react";
+import { holdsInput } from "../../commands";
+import { classes } from "../../components";
+import { useText } from "../../i18n";
+import { bindDraft } from "./bindDraft";
+import type { Draft } from "./Draft";
+import { fieldKey } from "./drafts";
+import { offerFocus } from "./focusField";
+import { labelState } from "./labelState";
+import { markedSpans, setSpans, type Span } from "./spans";
+import { strings } from "./strings";
+import { useNotes, type Notes } from "./useNotes";
+
+interface LabelEditorProps {
+  sample: string;
+  region?: string;
+  draft: Draft;
+  /** Another editor of the same draft answers to `focusField`. */
+  secondary?: boolean;
+  /** In a table row: no line numbers, focused at once, and left with Ctrl+Enter too. */
+  inline?: boolean;
+  spans?: readonly Span[];
+  /** Scrolled to whenever it changes, with the caret put at its start. */
+  reveal?: Span;
+  notes?: Notes;
+  onLeave?: () => void;
+}
+
+const wording = new Compartment();
+
+function leave(view: EditorView) {
+  view.contentDOM.blur();
+  // WebKit goes on typing into a blurred editable element that still holds the selection.
+  getSelection()?.removeAllRanges();
+  return true;
+}
+
+const isInUse = ({ dom, compositionStarted }: EditorView) => compositionStarted || holdsInput(dom);
+
+/** Keeping a view is quicker than making one. One in use goes, or typing would go on in another label. */
+function viewOf(state: EditorState, last: EditorView | null, parent: Element | null) {
+  if (!last || isInUse(last)) {
+    last?.destroy();
+    return new EditorView({ state, parent: parent ?? undefined });
+  }
+  last.scrollDOM.scrollTo(0, 0);
+  last.setState(state);
+  return last;
+}
+
+export function LabelEditor({
+  sample,
+  region,
+  draft,
+  secondary,
+  inline,
+  spans,
+  reveal,
+  notes,
+  onLeave,
+}: LabelEditorProps) {
+  const text = useText(strings);
+  const parent = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView>(null);
+  const hint = draft.state.text === null ? text.noLabel : text.emptyLabel;
+  const worded = useMemo(
+    () => [EditorView.contentAttributes.of({ "aria-label": text.label }), placeholder(hint)],
+    [text, hint],
+  );
+  const currentWording = useEffectEvent(() => worded);
+  // The focus also goes when the window loses it, which is not leaving.
+  const onBlur = useEffectEvent((view: EditorView) => {
+    if (document.activeElement !== view.contentDOM) onLeave?.();
+  });
+
+  useLayoutEffect(() => {
+    const extensions: Extension = [
+      keymap.of([
+        { key: "Escape", run: leave },
+        ...(inline ? [{ key: "Mod-Enter", run: leave }] : []),
+      ]),
+      inline ? [] : lineNumbers(),
+      wording.of(currentWording()),
+      bindDraft(draft),
+      EditorView.domEventObservers({ blur: (_event, view) => onBlur(view) }),
+    ];
+    const state = labelState(draft.state.text ?? "", extensions);
+    const view = (editor.current = viewOf(state, editor.current, parent.current));
+    if (inline) {
+      view.dispatch({ selection: { anchor: state.doc.length }, scrollIntoView: true });
+      view.focus();
+    }
+  }, [draft, inline]);
+
+  useLayoutEffect(
+    () => () => {
+      editor.current?.destroy();
+      editor.current = null;
+    },
+    [],
+  );
+
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (!view || secondary) return;
+    return offerFocus(fieldKey({ sample, name: "label", region }), (typedAhead) => {
+      view.focus();
+      if (typedAhead) view.dispatch(view.state.replaceSelection(typedAhead));
+    });
+  }, [sample, region, draft, inline, secondary]);
+
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (view && wording.get(view.state) !== worded)
+      view.dispatch({ effects: wording.reconfigure(worded) });
+  }, [worded]);
+
+  useEffect(() => {
+    const view = editor.current;
+    if (view && (spans?.length || view.state.field(markedSpans).size))
+      view.dispatch({ effects: setSpans.of(spans ?? []) });
+  }, [draft, spans]);
+
+  useEffect(() => {
+    if (!reveal) return;
+    const effects = EditorView.scrollIntoView(reveal.from, { yMargin: 40 });
+    editor.current?.dispatch({ selection: { anchor: reveal.from }, effects });
+  }, [reveal]);
+
+  const rows = useNotes(editor, draft, notes);
+
+  return (
+    <>
+      <div ref={parent} className={classes("label-editor", inline && "label-editor-inline")} />
+      {rows}
+    </>
+  );
+}

@@ -1,0 +1,169 @@
+import { Contrast, ImageOff, RotateCw, Scan, ZoomIn, ZoomOut } from "lucide-react";
+import { useRef, useState, type PointerEvent, type ReactNode, type WheelEvent } from "react";
+import { imageUrl, type ImageInfo, type SampleView } from "../../api";
+import { classes, Empty } from "../../components";
+import { useLocalised, useText } from "../../i18n";
+import { useLayout } from "../../state";
+import { CommandButton } from "../keymap/CommandButton";
+import { useReviewCommands } from "../keymap/keys";
+import { AllowFolder } from "./AllowFolder";
+import { strings } from "./strings";
+import { useViewport, type ViewportControl } from "./useViewport";
+import type { Point } from "./viewport";
+
+const ZOOM_STEP = 1.4;
+const WHEEL_PIXELS_PER_DOUBLING = 300;
+/** From here up, smoothing would blur the strokes that are being checked. */
+const CRISP_FROM_SCALE = 2;
+const PAN_STEPS: Record<string, Point> = {
+  "Shift+ArrowLeft": { x: 100, y: 0 },
+  "Shift+ArrowRight": { x: -100, y: 0 },
+  "Shift+ArrowUp": { x: 0, y: 100 },
+  "Shift+ArrowDown": { x: 0, y: -100 },
+};
+
+/** Drawn over the image, which then cannot be turned. */
+type Layer = (viewport: ViewportControl) => ReactNode;
+
+interface ImagePaneProps {
+  sample: Pick<SampleView, "id" | "image">;
+  layer?: Layer;
+}
+
+export function ImagePane({ sample: { id, image }, layer }: ImagePaneProps) {
+  const text = useText(strings);
+  const localised = useLocalised();
+  const [unreadable, setUnreadable] = useState<ImageInfo | null>(null);
+  const url = imageUrl(id, image.version);
+  const state = image.state === "ok" && unreadable === image ? "broken" : image.state;
+  return (
+    <section className="pane image-pane" aria-label={text.image} data-image={state}>
+      {state === "ok" ? (
+        <ImageViewer url={url} image={image} layer={layer} onError={() => setUnreadable(image)} />
+      ) : (
+        <Empty
+          icon={ImageOff}
+          title={text[state]}
+          hint={
+            <>
+              <span className="mono">{image.folder ?? image.path}</span>
+              {image.refusal && `: ${localised(image.refusal)}`}
+            </>
+          }
+        >
+          {image.folder !== undefined && <AllowFolder folder={image.folder} />}
+        </Empty>
+      )}
+    </section>
+  );
+}
+
+function ImageViewer({
+  url,
+  image,
+  layer,
+  onError,
+}: {
+  url: string;
+  image: ImageInfo;
+  layer?: Layer;
+  onError: () => void;
+}) {
+  const text = useText(strings);
+  const frame = useRef<HTMLDivElement>(null);
+  const dragged = useRef<Point>(null);
+  const [inverted, setInverted] = useLayout("review.inverted", false);
+  const viewport = useViewport(url, image, frame);
+  const { x, y, scale, shown, quarterTurns, zoom, pan, fit, actualSize, rotate } = viewport;
+  const zoomIn = () => zoom(ZOOM_STEP);
+  const zoomOut = () => zoom(1 / ZOOM_STEP);
+  const invert = () => setInverted(!inverted);
+
+  useReviewCommands("image", {
+    zoomIn,
+    zoomOut,
+    fit,
+    actualSize,
+    ...(!layer && { rotate: () => rotate(1), rotateBack: () => rotate(-1) }),
+    invert,
+    pan: {
+      run: (key = "") => pan(PAN_STEPS[key] ?? { x: 0, y: 0 }),
+      keysLabel: "Shift+←↑↓→",
+      palette: false,
+    },
+  });
+
+  function onWheel({ currentTarget, clientX, clientY, deltaX, deltaY, shiftKey }: WheelEvent) {
+    // Some systems turn the wheel sideways while Shift is held.
+    if (shiftKey) return pan({ x: 0, y: -(deltaY || deltaX) });
+    const { left, top } = currentTarget.getBoundingClientRect();
+    zoom(2 ** (-deltaY / WHEEL_PIXELS_PER_DOUBLING), { x: clientX - left, y: clientY - top });
+  }
+
+  function onPointerDown(event: PointerEvent) {
+    if (event.button !== 0) return;
+    event.currentTarget.setPointerCapture(event.pointerId);
+    dragged.current = { x: event.clientX, y: event.clientY };
+  }
+
+  function onPointerMove({ currentTarget, pointerId, clientX, clientY }: PointerEvent) {
+    if (!dragged.current || !currentTarget.hasPointerCapture(pointerId)) return;
+    pan({ x: clientX - dragged.current.x, y: clientY - dragged.current.y });
+    dragged.current = { x: clientX, y: clientY };
+  }
+
+  const [width, height] = [image.width * scale, image.height * scale];
+  return (
+    <>
+      <header className="pane-bar">
+        <h3>{text.image}</h3>
+        <span className="muted truncate" title={`${image.path}\n${text.hint}`}>
+          {image.width} × {image.height}
+        </span>
+        <span className="spacer" />
+        <CommandButton command="zoomOut" icon={ZoomOut} onClick={zoomOut} />
+        <CommandButton
+          command="actualSize"
+          variant="ghost"
+          className="image-scale"
+          onClick={actualSize}
+        >
+          {Math.round(scale * 100)}%
+        </CommandButton>
+        <CommandButton command="zoomIn" icon={ZoomIn} onClick={zoomIn} />
+        <CommandButton command="fit" icon={Scan} onClick={fit} />
+        {!layer && <CommandButton command="rotate" icon={RotateCw} onClick={() => rotate(1)} />}
+        <CommandButton command="invert" icon={Contrast} aria-pressed={inverted} onClick={invert} />
+      </header>
+      <div
+        ref={frame}
+        className="image-frame"
+        onWheel={onWheel}
+        onPointerDown={onPointerDown}
+        onPointerMove={onPointerMove}
+        onDoubleClick={fit}
+      >
+        <img
+          key={url}
+          src={url}
+          alt={image.path}
+          draggable={false}
+          onError={onError}
+          className={classes(
+            scale >= CRISP_FROM_SCALE && "image-crisp",
+            inverted && "image-inverted",
+          )}
+          style={{
+            width,
+            height,
+            // It turns about its centre, so its box is centred on the place of the turned image.
+            left: Math.round(x + (shown.width * scale - width) / 2),
+            top: Math.round(y + (shown.height * scale - height) / 2),
+            transform: quarterTurns ? `rotate(${quarterTurns * 90}deg)` : undefined,
+          }}
+        />
+        {layer?.(viewport)}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+import type { ComponentProps } from "react";
+import { Button, IconButton, Kbd, Tooltip } from "../../components";
+import { useText } from "../../i18n";
+import { KEYS, type CommandId } from "./keys";
+import { commandStrings } from "./strings";
+
+/**
+ * The mouse's way to a command; without children it is an icon. Its tooltip teaches the key. `keyHint`
+ * puts the key on the button too, or when false says that the key acts elsewhere.
+ */
+export function CommandButton({
+  command,
+  icon,
+  children,
+  keyHint,
+  ...rest
+}: ComponentProps<typeof Button> & { command: CommandId; keyHint?: boolean }) {
+  const title = useText(commandStrings).titles[command];
+  const keys = keyHint === false ? undefined : KEYS[command]?.[0];
+  const shared = { small: true, "data-command": command, ...rest };
+  if (icon && !children) return <IconButton icon={icon} label={title} keys={keys} {...shared} />;
+  return (
+    <Tooltip content={title} keys={keys}>
+      <Button icon={icon} {...shared}>
+        {children}
+        {keyHint && keys && <Kbd keys={keys} />}
+      </Button>
+    </Tooltip>
+  );
+}

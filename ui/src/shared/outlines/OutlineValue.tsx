@@ -1,0 +1,26 @@
+import type { JsonValue } from "../../api";
+import { useText } from "../../i18n";
+import { strings } from "../../screens/review/page/regions/strings";
+import { boundsOf, isBox, svgPoints, type Outline } from "./geometry";
+
+const isPoint = (value: JsonValue) =>
+  Array.isArray(value) && value.length === 2 && value.every((it) => typeof it === "number");
+
+export const isOutline = (value: JsonValue): value is Outline =>
+  Array.isArray(value) && value.length > 0 && value.every(isPoint);
+
+/** An outline as its shape in small, with its size and where it is. */
+export function OutlineValue({ outline }: { outline: Outline }) {
+  const text = useText(strings);
+  const { x, y, width, height } = boundsOf(outline);
+  const shape = isBox(outline) ? text.box : text.corners(outline.length);
+  const [left, top, across, down] = [x, y, width, height].map(Math.round);
+  return (
+    <span className="outline-value">
+      <svg viewBox={`${x} ${y} ${width} ${height}`} aria-hidden>
+        <polygon points={svgPoints(outline)} />
+      </svg>
+      {`${shape}, ${across} × ${down} @ ${left}, ${top}`}
+    </span>
+  );
+}

@@ -1,0 +1,123 @@
+// Outlines, in pixels of the image. Their handles go round them: 2i is corner i, and 2i + 1 is the
+// middle of the edge that follows it.
+
+import { clamp, type Area, type Size } from "../image/viewport";
+
+export type Point = [x: number, y: number];
+export type Outline = Point[];
+
+/** Imported boxes are often a fraction of a pixel out of square. */
+const SQUARE_WITHIN = 0.5;
+const SMALLEST_BOX = 2;
+const FEWEST_CORNERS = 3;
+
+export const distance = (a: Point, b: Point) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+export const svgPoints = (outline: Outline) => outline.join(" ");
+export const isCorner = (handle: number) => handle % 2 === 0;
+
+export function boundsOf(outline: Outline): Area {
+  if (outline.length === 0) return { x: 0, y: 0, width: 0, height: 0 };
+  const [xs, ys] = [outline.map(([x]) => x), outline.map(([, y]) => y)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+}
+
+export function boxBetween(from: Point, to: Point): Outline {
+  const { x, y, width, height } = boundsOf([from, to]);
+  return [
+    [x, y],
+    [x + width, y],
+    [x + width, y + height],
+    [x, y + height],
+  ];
+}
+
+export const edgesOf = (outline: Outline) =>
+  outline.map((from, at): [Point, Point] => [from, outline[(at + 1) % outline.length] ?? from]);
+
+export function isBox(outline: Outline): boolean {
+  const isStraight = ([a, b]: [Point, Point]) =>
+    Math.min(Math.abs(a[0] - b[0]), Math.abs(a[1] - b[1])) <= SQUARE_WITHIN;
+  return outline.length === 4 && edgesOf(outline).every(isStraight);
+}
+
+export const handlesOf = (outline: Outline) =>
+  edgesOf(outline).flatMap(([a, b]): Point[] => [a, [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2]]);
+
+/** An image that is missing has no size, and so confines nothing. */
+const roomIn = ({ width, height }: Size): Point => [width || Infinity, height || Infinity];
+
+export function within([x, y]: Point, image: Size): Point {
+  const [width, height] = roomIn(image);
+  return [clamp(x, 0, width), clamp(y, 0, height)];
+}
+
+/** Stops at the image's edge, or where it is if it already reaches beyond. */
+export function moveOutline(outline: Outline, by: Point, image: Size): Outline {
+  const { x, y, width, height } = boundsOf(outline);
+  const room = roomIn(image);
+  const dx = clamp(by[0], Math.min(0, -x), Math.max(0, room[0] - x - width));
+  const dy = clamp(by[1], Math.min(0, -y), Math.max(0, room[1] - y - height));
+  return outline.map(([x, y]) => [x + dx, y + dy]);
+}
+
+/** Takes the sides of a box that `from` lies on to `to`. */
+function resizeBox(outline: Outline, from: Point, to: Point): Outline {
+  const { x, y, width, height } = boundsOf(outline);
+  const along = (axis: 0 | 1, low: number, length: number) => {
+    const side = (value: number) => Math.round((2 * (value - low)) / length) - 1;
+    const moved = side(from[axis]);
+    const place =
+      moved < 0
+        ? Math.min(to[axis], low + length - SMALLEST_BOX)
+        : Math.max(to[axis], low + SMALLEST_BOX);
+    return (value: number) => (side(value) === moved ? place : value);
+  };
+  const [newX, newY] = [along(0, x, width), along(1, y, height)];
+  return outline.map(([x, y]) => [newX(x), newY(y)]);
+}
+
+/** An outline with the handle that is held, whose number changes when a corner is added. */
+export type Held = { outline: Outline; handle: number };
+
+/** Adds a corner in the middle of the handle's edge, or of the one after its corner. */
+export function addCorner({ outline, handle }: Held): Held {
+  const edge = Math.floor(handle / 2);
+  const middle = handlesOf(outline)[2 * edge + 1];
+  if (!middle) return { outline, handle };
+  return { outline: outline.toSpliced(edge + 1, 0, middle), handle: 2 * edge + 2 };
+}
+
+export function removeCorner({ outline, handle }: Held): Outline | null {
+  return isCorner(handle) && outline.length > FEWEST_CORNERS
+    ? outline.toSpliced(handle / 2, 1)
+    : null;
+}
+
+/** A box stays a box unless `freely`. Otherwise the middle of an edge becomes a corner. */
+export function moveHandle(held: Held, by: Point, image: Size, freely = false): Held {
+  const from = handlesOf(held.outline)[held.handle];
+  if (!from) return held;
+  const to = within([from[0] + by[0], from[1] + by[1]], image);
+  if (!freely && isBox(held.outline))
+    return { ...held, outline: resizeBox(held.outline, from, to) };
+  const { outline, handle } = isCorner(held.handle) ? held : addCorner(held);
+  return { outline: outline.with(handle / 2, to), handle };
+}
+
+/** A level or upright line right across an outline, `share` of the way through it. */
+export type Cut = { upright: boolean; share: number };
+
+export function lineOf({ upright, share }: Cut, outline: Outline): [Point, Point] {
+  const { x, y, width, height } = boundsOf(outline);
+  const [atX, atY] = [Math.round(x + width * share), Math.round(y + height * share)];
+  return upright
+    ? [
+        [atX, y - 1],
+        [atX, y + height + 1],
+      ]
+    : [
+        [x - 1, atY],
+        [x + width + 1, atY],
+      ];
+}

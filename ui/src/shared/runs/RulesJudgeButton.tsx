@@ -1,0 +1,25 @@
+import { Gavel } from "lucide-react";
+import { mutate, useTask } from "../../api";
+import { Button, toast, Tooltip } from "../../components";
+import { useText } from "../../i18n";
+import { strings } from "../../screens/runs/strings";
+import { useIsForDocuments } from "../../state";
+
+/** Has the built-in judge mark each of `runs`, stopping at the first that fails. */
+export function RulesJudgeButton({ runs }: { runs: string[] }) {
+  const text = useText(strings);
+  const judging = useTask(async () => {
+    for (const run of runs) {
+      if ((await mutate("judge_by_rules", { run })) === undefined) return;
+    }
+    toast(text.judged(runs.join(", ")));
+  });
+  if (useIsForDocuments() || runs.length === 0) return null;
+  return (
+    <Tooltip content={text.judgeByRulesHint}>
+      <Button small icon={Gavel} disabled={judging.isPending} onClick={() => judging.mutate()}>
+        {text.judgeByRules}
+      </Button>
+    </Tooltip>
+  );
+}

@@ -1,0 +1,11 @@
+import type { TextMetric } from "../../api";
+import { formatChange } from "../../i18n";
+import { higherIsBetter } from "../../screens/leaderboard/boardView";
+
+/** `metric` is null for a judge's score. */
+export function ScoreChange({ change, metric }: { change: number; metric: TextMetric | null }) {
+  const shown =
+    metric === "exact" ? formatChange(100 * change, 1) : formatChange(change, metric ? 4 : 2);
+  if (!shown) return <span className="muted">–</span>;
+  return <span className={change > 0 === higherIsBetter(metric) ? "good" : "bad"}>{shown}</span>;
+}

@@ -1,0 +1,33 @@
+import { useState } from "react";
+import { mutate } from "../../api";
+import type { Localised } from "../../api";
+import { FormDialog } from "../../components";
+import { useLocalised, useText } from "../../i18n";
+import { closeDialog } from "../../state";
+import { strings } from "./strings";
+import { announce } from "./undo";
+
+/** Where a run of undos stops, so that a key held down takes back no import and no job. */
+export function UndoDialog({ what }: { what: Localised }) {
+  const text = useText(strings);
+  const localised = useLocalised();
+  const [busy, setBusy] = useState(false);
+  const undo = async () => {
+    setBusy(true);
+    const undone = await mutate("undo", null);
+    closeDialog();
+    if (undone) announce("undo", undone);
+  };
+  return (
+    <FormDialog
+      title={text.askTitle}
+      action={text.undo.title}
+      busy={busy}
+      onSubmit={undo}
+      onClose={closeDialog}
+    >
+      <p>{text.ask(localised(what))}</p>
+      <p className="muted">{text.askHint}</p>
+    </FormDialog>
+  );
+}

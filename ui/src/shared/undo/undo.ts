@@ -1,0 +1,48 @@
+import { toCallError, write } from "../../api";
+import type { Reversal } from "../../api";
+import { toast, toastError } from "../../components";
+import { currentText } from "../../i18n";
+import { openReview, requireSaved, showDialog, useNavigation } from "../../state";
+import { useDialog } from "../../state/dialogs";
+import { requery } from "../queue/openQueue";
+import { strings } from "./strings";
+
+type Direction = "undo" | "redo";
+
+/** Says what was undone or redone, since it may be out of sight. */
+export function announce(direction: Direction, { what, samples, kind }: Reversal): void {
+  const text = currentText(strings);
+  const only = kind === "edit" && samples.length === 1 ? samples[0] : undefined;
+  const { screen, reviewQuery, reviewSample } = useNavigation.getState();
+  const inView = screen === "review" && reviewSample === only;
+  const show =
+    only && !inView ? { label: text.show, run: () => openReview(reviewQuery, only) } : undefined;
+  const redo = { label: text.redo.title, run: () => stepHistory("redo") };
+  const action = direction === "undo" && kind !== "edit" ? redo : show;
+  // An import or a job can bring samples, or take them away.
+  if (kind !== "edit") requery(reviewQuery);
+  toast(text[direction].done(currentText(what)), { action });
+}
+
+async function step(direction: Direction): Promise<void> {
+  // These presses were waiting when an earlier one came to an import or a job.
+  if (useDialog.getState().dialog?.kind === "undo") return;
+  try {
+    await requireSaved();
+    const outcome =
+      direction === "undo" ? await write("undo_or_ask", null) : { done: await write("redo", null) };
+    if ("done" in outcome) announce(direction, outcome.done);
+    else showDialog({ kind: "undo", what: outcome.ask_first });
+  } catch (error) {
+    if (toCallError(error).code === "not_found") toast(currentText(strings)[direction].nothing);
+    else toastError(error);
+  }
+}
+
+let waiting = Promise.resolve();
+
+/** Undoes or redoes one step, after those that were asked for earlier. */
+export function stepHistory(direction: Direction): Promise<void> {
+  waiting = waiting.then(() => step(direction));
+  return waiting;
+}

@@ -1,0 +1,13 @@
+import { FileText } from "lucide-react";
+import { Button } from "../../components";
+import { useText } from "../../i18n";
+import { strings } from "../../screens/report/strings";
+import { showDialog } from "../../state";
+
+export function ReportButton({ version }: { version: string }) {
+  return (
+    <Button icon={FileText} onClick={() => showDialog({ kind: "report", version })}>
+      {useText(strings).button}
+    </Button>
+  );
+}
