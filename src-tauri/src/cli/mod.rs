@@ -54,6 +54,7 @@ pub fn invocation() -> Invocation {
 }
 
 pub fn run(command: Box<Command>, json: bool, home: &UserSettings) -> Result<std::process::ExitCode, Box<dyn Error>> {
+    errata_core::use_command_line_wording();
     if let Command::Metric { metric } = *command {
         errata_core::pages::answer_lines(metric, std::io::stdin(), std::io::stdout())?;
         return Ok(std::process::ExitCode::SUCCESS);

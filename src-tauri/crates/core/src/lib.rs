@@ -13,7 +13,7 @@ mod store;
 
 pub use base::error::{Error, ErrorCode, Result};
 pub use base::job::{Job, Progress};
-pub use base::message::{Localised, Notice};
+pub use base::message::{Localised, Notice, use_command_line_wording};
 pub use errata_metrics::comparison::ComparisonRules;
 pub use errata_metrics::formula::TextMetric;
 pub use errata_metrics::interval::Estimate;

@@ -55,6 +55,11 @@ impl Error {
         Self { message: self.message.at(place), ..self }
     }
 
+    /// See [`Localised::on_command_line`].
+    pub(crate) fn on_command_line(self, wording: Localised) -> Self {
+        Self { message: self.message.on_command_line(wording), ..self }
+    }
+
     pub(crate) fn coded(self, code: ErrorCode) -> Self {
         Self { code, ..self }
     }

@@ -1,6 +1,7 @@
 //! What Errata says to people, in each of its languages.
 
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
@@ -20,7 +21,20 @@ macro_rules! localised {
 }
 pub(crate) use localised;
 
+static IS_COMMAND_LINE: AtomicBool = AtomicBool::new(false);
+
+/// Makes messages name flags and commands from now on, in place of the window's controls. The command line calls it
+/// once, at its start. Like a locale it holds for the whole process, since a message may be quoted in another.
+pub fn use_command_line_wording() {
+    IS_COMMAND_LINE.store(true, Ordering::Relaxed);
+}
+
 impl Localised {
+    /// Gives this message another wording on the command line. Only such a wording may name a flag or a command.
+    pub(crate) fn on_command_line(self, wording: Self) -> Self {
+        if IS_COMMAND_LINE.load(Ordering::Relaxed) { wording } else { self }
+    }
+
     /// Text that is not ours to translate.
     pub fn same(text: impl Into<String>) -> Self {
         let en = text.into();

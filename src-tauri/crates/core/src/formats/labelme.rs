@@ -143,9 +143,13 @@ impl Format for Labelme {
         }
         if has_shapes && !has_text {
             let message = localised!(
+                "No shape has text in this field. Enter the one that holds it, such as `label`, under “Field that holds the text”",
+                "所有形状的该字段都没有文本。请在“文本所在的字段”中填写存放文本的字段，例如 `label`"
+            )
+            .on_command_line(localised!(
                 "No shape has text in this field. Choose the one that holds it, such as `label`, with --text-field",
                 "所有形状的该字段都没有文本。请用 --text-field 选择存放文本的字段，例如 `label`"
-            );
+            ));
             intake.reader.notices.add(message, input.request.text_field.as_deref().unwrap_or(USUAL_FIELD));
         }
         mention_other_tools(input, &[SourceFormat::Labelme], &mut intake.reader.notices);

@@ -12,6 +12,7 @@ use ts_rs::TS;
 use super::Fields;
 use crate::base::error::{Result, input_error};
 use crate::base::json::{from_json, to_json};
+use crate::base::message::localised;
 use crate::files::values::{attribute_text, number, text};
 use crate::model::log::Field;
 use crate::model::scheme::Scheme;
@@ -241,8 +242,15 @@ impl super::Sample {
 
     pub fn region(&self, id: &str) -> Result<&Region> {
         self.regions.get(id).filter(|region| region.exists()).ok_or_else(|| {
-            input_error!("the sample has no region `{id}`. `errata show` lists its regions.", "该样本没有区域 `{id}`。")
-                .coded(crate::ErrorCode::NotFound)
+            input_error!(
+                "the sample has no region `{id}`. It may have been deleted.",
+                "该样本没有区域 `{id}`，它可能已被删除。"
+            )
+            .on_command_line(localised!(
+                "the sample has no region `{id}`. `errata show` lists its regions.",
+                "该样本没有区域 `{id}`。"
+            ))
+            .coded(crate::ErrorCode::NotFound)
         })
     }
 

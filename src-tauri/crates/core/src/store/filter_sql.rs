@@ -7,6 +7,7 @@ use sqlx::{QueryBuilder, Sqlite, SqliteConnection};
 
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
+use crate::base::message::localised;
 use crate::model::filter::{Filter, FilterTerm, Flag, SearchIn};
 use crate::model::query::{Query, SortBy};
 use crate::model::{Catalog, Sample, Status};
@@ -44,9 +45,13 @@ pub(crate) fn with_scope(catalog: &Catalog, filter: &Filter) -> Result<Sql> {
             Vec::from_iter(runs.iter().filter(|run| judge.as_ref().is_none_or(|key| run.judges.contains_key(key))));
         if let Some(key) = judge.as_ref().filter(|_| judged.is_empty()) {
             return Err(input_error!(
+                "there is no judge `{key}`. The Runs screen lists each run's judges.",
+                "没有评审 `{key}`。各运行的评审列在“运行”页中。"
+            )
+            .on_command_line(localised!(
                 "there is no judge `{key}`. `errata run` lists each run's judges.",
                 "没有评审 `{key}`。"
-            ));
+            )));
         }
         for run in judged {
             let second_opinion = judge.as_deref().filter(|&key| run.primary.as_deref() != Some(key));

@@ -98,9 +98,13 @@ impl Workspace {
         let error = match workspace.prepare().await {
             Ok(()) => return Ok(workspace),
             Err(error) if error.code == ErrorCode::Storage && workspace.unwritable.is_some() => input_error!(
+                "it has to be brought up to date before it is read, and it is read-only or its disk is full. Copy it to another folder, with any file beside it whose name ends in -wal, and open the copy.",
+                "需要先更新才能读取，但它是只读的，或其所在磁盘已满。请将它复制到其他文件夹（旁边如有以 -wal 结尾的文件，请一并复制），再打开副本。"
+            )
+            .on_command_line(localised!(
                 "it has to be brought up to date before it is read, and it is read-only or its disk is full. Copy it to another folder with `errata backup`, and open that.",
                 "需要先更新才能读取，但它是只读的，或其所在磁盘已满。请用 `errata backup` 复制到其他文件夹，再打开副本。"
-            )
+            ))
             .coded(ErrorCode::Storage),
             Err(error) => error,
         };

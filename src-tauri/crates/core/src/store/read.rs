@@ -8,6 +8,7 @@ use sqlx::{Row, SqliteConnection};
 use super::Workspace;
 use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::base::json::to_json;
+use crate::base::message::localised;
 use crate::model::Catalog;
 use crate::model::log::{Batch, Edit, Field, Log, Slot};
 
@@ -91,8 +92,9 @@ impl Log {
     pub fn require_sample(&self) -> Result<()> {
         let sample = &self.sample;
         if !self.is_sample() {
-            let error =
-                input_error!("there is no sample `{sample}`. `errata list` gives the ids.", "没有样本 `{sample}`。");
+            let error = input_error!("there is no sample `{sample}`.", "没有样本 `{sample}`。").on_command_line(
+                localised!("there is no sample `{sample}`. `errata list` gives the ids.", "没有样本 `{sample}`。"),
+            );
             return Err(error.coded(ErrorCode::NotFound));
         }
         Ok(())

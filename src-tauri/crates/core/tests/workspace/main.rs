@@ -22,3 +22,4 @@ mod training;
 mod unicode_forms;
 mod validation;
 mod versions;
+mod wording;

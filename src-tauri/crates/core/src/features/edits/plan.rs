@@ -9,6 +9,7 @@ use super::EditLine;
 use crate::base::error::{Error, Result, input_error};
 use crate::base::json::to_json;
 use crate::base::limits::check_text;
+use crate::base::message::localised;
 use crate::files::values::{attribute_text, number};
 use crate::model::log::{Field, Log, NULL, NewEdit, Slot};
 use crate::model::{
@@ -143,9 +144,13 @@ impl Draft<'_> {
             let Some(source) = source else { continue };
             let proposed = self.sample.proposals.get(source).cloned().ok_or_else(|| {
                 input_error!(
+                    "no proposal from `{source}` is waiting here. It may have been accepted or rejected already.",
+                    "此样本没有来自 `{source}` 的待处理建议，它可能已被接受或拒绝。"
+                )
+                .on_command_line(localised!(
                     "no proposal from `{source}` is waiting here. `errata show` lists those that are.",
                     "此样本没有来自 `{source}` 的待处理建议。"
-                )
+                ))
             })?;
             self.set_json(Field::Proposal(source.clone()).own(), NULL.into())?;
             if is_accepted {
@@ -309,7 +314,11 @@ fn strict_mark(dimension: &str, mark: &Value) -> Result<Option<u8>> {
 fn unlisted<'a>(what: &str, id: &str, known: impl Iterator<Item = &'a String>) -> Error {
     let known = known.map(String::as_str).collect::<Vec<_>>().join(", ");
     input_error!(
+        "the scheme has no {what} `{id}`. Use one of [{known}], or add it to the scheme in Settings.",
+        "方案中没有这个 {what}：`{id}`。请使用 [{known}] 之一，或先在“设置”中将它加入方案。"
+    )
+    .on_command_line(localised!(
         "the scheme has no {what} `{id}`. Use one of [{known}], or add it with `errata scheme`.",
         "方案中没有这个 {what}：`{id}`。请使用 [{known}] 之一，或先将它加入方案。"
-    )
+    ))
 }

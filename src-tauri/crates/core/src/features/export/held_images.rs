@@ -90,8 +90,14 @@ fn warning(first: &str, count: usize, can_relink: bool) -> Localised {
     if !can_relink {
         return cause;
     }
-    cause.then(localised!(
-        "To use these copies, relink this folder (`errata relink WS DIR`) and write to another.",
-        "如需使用这些副本，请重新链接该文件夹（`errata relink WS DIR`），并写入其他文件夹。"
-    ))
+    cause.then(
+        localised!(
+            "To use these copies, relink this folder on the Release screen, and write to another.",
+            "如需使用这些副本，请在“发布”页重新链接该文件夹，并写入其他文件夹。"
+        )
+        .on_command_line(localised!(
+            "To use these copies, relink this folder (`errata relink WS DIR`) and write to another.",
+            "如需使用这些副本，请重新链接该文件夹（`errata relink WS DIR`），并写入其他文件夹。"
+        )),
+    )
 }

@@ -210,9 +210,13 @@ impl ExportRequest {
         }
         if (self.by_slice || self.without_stale) && self.format != ExportFormat::default() {
             return Err(input_error!(
+                "“Sort images into folders” and “Leave out stale verdicts” are for the v5 format.",
+                "“将图片分文件夹存放”和“不导出已过期的评审结果”仅用于 v5 格式。"
+            )
+            .on_command_line(localised!(
                 "--by-slice and --without-stale are for the v5 format.",
                 "--by-slice 和 --without-stale 仅用于 v5 格式。"
-            ));
+            )));
         }
         if self.regions && self.pairs.is_some() {
             return Err(input_error!(

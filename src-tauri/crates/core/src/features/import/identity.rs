@@ -399,9 +399,13 @@ impl<'a> Pairing<'a> {
             }
             if new.is_some_and(|new| old_places.contains(&(new.root, &*new.path))) {
                 let message = localised!(
+                    "Other images under known names are new samples, and inherit no work. If they were only saved again, import them with “Treat a changed image as the sample of that name” ticked. Undo this import first if it has been made",
+                    "沿用旧名字的其他图片会作为新样本，不继承原有的工作成果。若只是重新保存，请勾选“将变化过的图片视为同名样本”后导入；如已导入，请先撤销"
+                )
+                .on_command_line(localised!(
                     "Other images under known names are new samples, and inherit no work. If they were only saved again, undo this import and match by name instead (`--match-names`)",
                     "沿用旧名字的其他图片已作为新样本，不继承原有的工作成果。若只是重新保存，请撤销本次导入，改为按名字对应（`--match-names`）"
-                );
+                ));
                 notices.add(message, &sample.path);
             }
             let is_taken = |id: &str| id.is_empty() || old_ids.contains(id) || new_ids.contains(id);

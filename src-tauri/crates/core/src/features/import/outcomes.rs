@@ -62,13 +62,21 @@ impl Outcome {
                 "运行文件中不再包含的样本，其原有的预测和评审已保留。如需去掉，请移除该运行后重新添加"
             ),
             Self::Proposed => localised!(
+                "Labels that differ from those of another source wait in the proposals queue. To replace those instead, tick “Replace labels that another source gave”",
+                "与其他来源不同的标注已放入修订建议队列。如需直接取代，请勾选“取代其他来源给出的标注”"
+            )
+            .on_command_line(localised!(
                 "Labels that differ from those of another source wait in the proposals queue. To replace those instead, say so (`--replace-labels`)",
                 "与其他来源不同的标注已放入修订建议队列。如需直接取代，请指明（`--replace-labels`）"
-            ),
+            )),
             Self::PageKept => localised!(
+                "Pages that differ from those of another source were left as they are. To replace those, tick “Replace labels that another source gave”",
+                "与其他来源不同的页面保持原样。如需取代，请勾选“取代其他来源给出的标注”"
+            )
+            .on_command_line(localised!(
                 "Pages that differ from those of another source were left as they are. To replace those, say so (`--replace-labels`)",
                 "与其他来源不同的页面保持原样。如需取代，请指明（`--replace-labels`）"
-            ),
+            )),
             Self::Conflict => localised!(
                 "Samples where the file and an edit disagree. The edit stays in use, and the conflicts queue shows both",
                 "文件与编辑不一致的样本。编辑仍然生效，可在冲突队列中查看两者"

@@ -104,9 +104,13 @@ pub(super) fn of_file(input: &Input, reader: &mut Reader) -> Result<SourceFormat
     let Some((other, _)) = FORMATS.iter().find(|(_, format)| format.recognises(input)) else {
         if has_extension(path, &["json"]) && is_one_object(path) && as_v5().unwrap_or_default().is_empty() {
             let error = input_error!(
+                "this is one JSON object, and no list of samples. If its keys name images, choose “Table” under “Format”.",
+                "这是一个 JSON 对象，而不是样本列表。如果它的键是图片名，请在“格式”中选择“表格”。"
+            )
+            .on_command_line(localised!(
                 "this is one JSON object, and no list of samples. If its keys name images, choose the table format (`--format table`).",
                 "这是一个 JSON 对象，而不是样本列表。如果它的键是图片名，请选择表格格式（`--format table`）。"
-            );
+            ));
             return Err(error.at(path.display()));
         }
         return Ok(SourceFormat::V5);
@@ -133,8 +137,12 @@ fn is_one_object(path: &Path) -> bool {
 fn mention(format: SourceFormat, file: &str, reader: &mut Reader) {
     let name = format.name();
     let message = localised!(
+        "A file is in another format ({name}), and was not read as that. To read it so, choose that format under “Format”",
+        "有文件属于另一种格式（{name}），但未按该格式读取。如需读取，请在“格式”中选择该格式"
+    )
+    .on_command_line(localised!(
         "A file in another format was not read as that. To read it so, choose the format (`--format {name}`)",
         "有文件属于另一种格式，但未按该格式读取。如需读取，请选择该格式（`--format {name}`）"
-    );
+    ));
     reader.notices.add(message, file);
 }

@@ -191,9 +191,13 @@ impl Source {
         };
         if !takes_mapping {
             let error = input_error!(
+                "columns are mapped only in a table. Choose “Table” under “Format”.",
+                "只有表格才能指定列的用途，请在“格式”中选择“表格”。"
+            )
+            .on_command_line(localised!(
                 "columns are mapped only in a table. Choose that format (`--format table`).",
                 "只有表格才能指定列的用途，请选择表格格式（`--format table`）。"
-            );
+            ));
             return Err(error.at(path.display()));
         }
         let or_the_file = |files| if is_folder { Ok(files) } else { v5::single_file(path).map(|file| vec![file]) };

@@ -51,9 +51,13 @@ pub(super) fn set_files(folder: &Path) -> Result<Vec<PathBuf>> {
 pub(super) fn single_file(path: &Path) -> Result<PathBuf> {
     if !has_extension(path, &["jsonl", "json"]) {
         let error = input_error!(
+            "this kind of file cannot be imported as it is. Choose a folder, a test.jsonl, a test.json or a manifest, or choose its format under “Format” (“Table” for a table).",
+            "无法直接导入这种文件。请选择文件夹、test.jsonl、test.json 或 manifest，或在“格式”中指定其格式（表格请选“表格”）。"
+        )
+        .on_command_line(localised!(
             "this kind of file cannot be imported as it is. Choose a folder, a test.jsonl, a test.json or a manifest, or choose its format (`--format table` for a table).",
             "无法直接导入这种文件。请选择文件夹、test.jsonl、test.json 或 manifest，或指定其格式（表格用 `--format table`）。"
-        );
+        ));
         return Err(error.at(path.display()));
     }
     Ok(path.to_owned())

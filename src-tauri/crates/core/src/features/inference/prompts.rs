@@ -9,7 +9,7 @@ use crate::base::error::{Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::json::to_json;
 use crate::base::limits::check_text;
-use crate::base::message::Localised;
+use crate::base::message::{Localised, localised};
 use crate::base::template::{Delimiters, fill};
 use crate::model::Catalog;
 use crate::model::log::{Field, NewEdit};
@@ -88,9 +88,13 @@ pub(super) fn choose(catalog: &Catalog, task: &JudgeTask, usual: Option<&str>) -
             let choice = known.iter().find(|choice| choice.version == version).ok_or_else(|| {
                 let known = known.iter().map(|choice| &*choice.version).collect::<Vec<_>>().join(", ");
                 input_error!(
+                    "the workspace does not have the text of the prompt `{version}`. Choose “From a file…” and give its file once under that version, or choose one of {known} for a board of its own.",
+                    "工作区没有提示词 `{version}` 的文本。请选择“来自文件…”，连同该版本名提供一次提示词文件，或改用 {known} 之一另开榜单。"
+                )
+                .on_command_line(localised!(
                     "the workspace does not have the text of the prompt `{version}`. Give its file once under that version (on the command line, `--prompt FILE --prompt-version {version}`), or choose one of {known} for a board of its own.",
                     "工作区没有提示词 `{version}` 的文本。请连同该版本名提供一次提示词文件（命令行：`--prompt FILE --prompt-version {version}`），或改用 {known} 之一另开榜单。"
-                )
+                ))
             })?;
             (version.to_owned(), Wording { text: choice.text.clone(), system: system.or(choice.system.clone()) })
         }

@@ -8,6 +8,7 @@ use super::ReportRequest;
 use super::samples::RunFiles;
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
+use crate::base::message::localised;
 use crate::model::Catalog;
 use crate::model::log::{Edit, Field, NULL, NewEdit};
 use crate::model::scheme::Scheme;
@@ -50,9 +51,13 @@ impl Disclosure {
     pub fn of(request: &ReportRequest, now: &Catalog) -> Result<Self> {
         match (request.private.unwrap_or_else(|| now.is_private()), request.with_texts) {
             (true, true) => Err(input_error!(
+                "the set is private, so a report cannot hold its texts. Untick “Add every label and prediction” or “The set is private”.",
+                "数据集已设为不公开，报告不能包含其文本。请取消勾选“附带全部标注和预测”或“数据集不公开”。"
+            )
+            .on_command_line(localised!(
                 "the set is private, so a report cannot hold its texts. Leave those out, or make the set public (`--private=false`).",
                 "数据集已设为不公开，报告不能包含其文本。请不要附带文本，或将数据集设为公开（`--private=false`）。"
-            )),
+            ))),
             (true, false) => Ok(Self::Figures),
             (false, false) => Ok(Self::WorstCases),
             (false, true) => Ok(Self::AllTexts),

@@ -12,7 +12,7 @@ use ts_rs::TS;
 use super::scheme_changes::{revert_scheme, scheme_changes};
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
-use crate::base::message::Localised;
+use crate::base::message::{Localised, localised};
 use crate::features::review::{counting_value, title};
 use crate::features::scores::ScoreRequest;
 use crate::model::log::{BatchKind, Edit, Field, Log, NULL, Slot};
@@ -278,9 +278,13 @@ impl Workspace {
         let RevertRequest { edit, to } = request;
         let unknown = || {
             input_error!(
+                "`{edit}` is no change that can be reverted to `{to}`. The Changes screen lists those that can.",
+                "`{edit}` 无法还原到 `{to}`。可以还原的变更列在“变更”页中。"
+            )
+            .on_command_line(localised!(
                 "`{edit}` is no change that can be reverted to `{to}`. `errata diff` lists those that can.",
                 "`{edit}` 无法还原到 `{to}`。"
-            )
+            ))
             .coded(ErrorCode::NotFound)
         };
         let (batch, number) = edit.split_once(':').ok_or_else(unknown)?;

@@ -69,10 +69,16 @@ impl Task<'_> {
             None => USUAL_CONTROLS.into_iter().find_map(named).or(boxes.first()),
         };
         if boxes.len() > usize::from(chosen.is_some()) {
-            self.notice(localised!(
-                "Further text boxes were not read. Choose one by its name with --text-field",
-                "其余文本框未读取。可用 --text-field 按名称选择"
-            ));
+            self.notice(
+                localised!(
+                    "Only one text box was read, and these tasks have more",
+                    "只读取了一个文本框，这些任务还有其他文本框"
+                )
+                .on_command_line(localised!(
+                    "Further text boxes were not read. Choose one by its name with --text-field",
+                    "其余文本框未读取。可用 --text-field 按名称选择"
+                )),
+            );
         }
         let Some(written) = chosen.map(|result| &result["value"]["text"]) else { return Ok(None) };
         let parts = written.as_array().map_or(std::slice::from_ref(written), Vec::as_slice);

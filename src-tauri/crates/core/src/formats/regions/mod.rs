@@ -113,9 +113,13 @@ pub(super) fn mention_other_tools(input: &Input, read: &[SourceFormat], notices:
     };
     for (name, _) in FORMATS.iter().filter(|(name, format)| is_other(name) && format.recognises(input)) {
         let message = localised!(
+            "The folder also has files in these formats, which were not read. Choose one under “Format”",
+            "文件夹中还有以下格式的文件，均未读取。可在“格式”中选择"
+        )
+        .on_command_line(localised!(
             "The folder also has files in these formats, which were not read. Choose one with --format",
             "文件夹中还有以下格式的文件，均未读取。可用 --format 选择"
-        );
+        ));
         notices.add(message, name.name());
     }
 }

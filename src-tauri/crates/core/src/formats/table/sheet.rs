@@ -163,9 +163,13 @@ impl Sheet {
             line.check(usize::MAX).map_err(|error| error.at(place(&line)))?;
             if header.is_none() && named.is_none() {
                 let message = localised!(
+                    "The first row was taken for a header. If it is none, untick “The first row names the columns”",
+                    "首行被当作标题行。若不是，请取消勾选“首行是列名”"
+                )
+                .on_command_line(localised!(
                     "The first row was taken for a header. If it is none, say so (`--no-header`)",
                     "首行被当作标题行。若不是，请指明（`--no-header`）"
-                );
+                ));
                 notices.add(message, place(&line));
             }
             if line.cells.len() > 1 && line.cells[1..].iter().all(|cell| cell.starts_with(' ')) {

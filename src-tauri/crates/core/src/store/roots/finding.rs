@@ -52,9 +52,13 @@ impl ImageFault {
     pub fn name_folder(&self, notices: &mut Notices) {
         let Some(folder) = self.folder() else { return };
         let message = localised!(
+            "Folders with images that you have not chosen for this workspace. To allow one, relink it on the Release screen",
+            "含有图片、但你未为此工作区选择的文件夹。在“发布”页重新链接即可允许读取"
+        )
+        .on_command_line(localised!(
             "Folders with images that you have not chosen for this workspace. To allow one, relink it (`errata relink WS DIR`)",
             "含有图片、但你未为此工作区选择的文件夹。重新链接即可允许读取（`errata relink WS DIR`）"
-        );
+        ));
         if !notices.0.iter().any(|notice| notice.message == message && notice.examples.contains(&folder)) {
             notices.add(message, folder);
         }

@@ -129,9 +129,13 @@ impl Workspace {
                 relative(&root.place, home)
             } else {
                 let message = localised!(
+                    "A share does not say where these folders of images are. Its reader relinks them on the Release screen",
+                    "分工文件不记录这些图片文件夹的位置，接收者需要在“发布”页重新链接"
+                )
+                .on_command_line(localised!(
                     "A share does not say where these folders of images are. Its reader relinks them (`errata relink WS DIR`)",
                     "分工文件不记录这些图片文件夹的位置，接收者需要重新链接（`errata relink WS DIR`）"
-                );
+                ));
                 notices.add(message, root.place.display().to_string());
                 root.place.file_name().unwrap_or_default().to_string_lossy().into_owned()
             };

@@ -58,7 +58,7 @@ async fn only_stale_and_missing_verdicts_are_asked_for_with_the_prompt_given_onc
     let (folder, server) = (Folder::with_set(4), MockServer::start(|_, _| verdict(9)));
     let workspace = folder.open("set").await;
     let refused = workspace.plan_calls(&server.request("j", judge("b", None))).await.unwrap_err();
-    assert!(refused.to_string().contains("`--prompt FILE --prompt-version v1`"), "{refused}");
+    assert!(refused.to_string().contains("prompt `v1`. Choose “From a file…”"), "{refused}");
 
     workspace.set(json!({"sample": "s2", "label": "a </ref> __PREDICTION__"})).await;
     let asked = server.request("j", judge("b", Some(OWN_PROMPT)));

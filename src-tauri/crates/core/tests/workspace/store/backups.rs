@@ -177,7 +177,7 @@ async fn a_read_only_workspace_is_read_and_backed_up_and_says_why_it_takes_no_ed
     session.close().await;
 
     let refused = Workspace::open(&folder.path("old.errata")).await.err().unwrap();
-    assert!(refused.to_string().contains("errata backup"), "{refused}");
+    assert!(refused.to_string().contains("Copy it to another folder"), "{refused}");
     back_up(&folder.path("old.errata"), Some(&home.path("copy.errata")), &Job::default()).await.unwrap();
     assert!(TestWorkspace::open(&home.path("copy.errata")).await.migration_notice().is_some());
     assert!(folder.files("") == before);
