@@ -6,8 +6,8 @@ import { watchPulse } from "./api/pulse";
 import { App } from "./app/App";
 import { ErrorBoundary } from "./app/ErrorBoundary";
 import "./app/styles.css";
-import { toastError, TooltipLayer } from "./components";
-import { adoptSession } from "./state";
+import { TooltipLayer } from "./components";
+import { adoptSession, toastError } from "./state";
 
 async function start(root: HTMLElement): Promise<void> {
   // The first paint waits for the preferences, so it is never in the wrong language or theme.

@@ -1,4 +1,4 @@
-import { convertFileSrc, invoke, type InvokeArgs } from "@tauri-apps/api/core";
+import { imageAddress, sendToCore } from "../platform";
 import type { ErrorCode, Localised, Operations, Error as Rejection } from "./bindings";
 
 export type OperationName = keyof Operations;
@@ -28,9 +28,9 @@ export function toCallError(thrown: unknown): CallError {
   return new CallError(null, { en: message, zh: message });
 }
 
-async function send<Response>(message: InvokeArgs): Promise<Response> {
+async function send<Response>(message: Record<string, unknown>): Promise<Response> {
   try {
-    return await invoke<Response>("call", message);
+    return await sendToCore<Response>(message);
   } catch (thrown) {
     throw toCallError(thrown);
   }
@@ -59,6 +59,6 @@ export function read<Name extends OperationName>(
 
 /** `version` changes with the file's content, so the webview may cache each address for good. */
 export function imageUrl(sample: string, version: string, thumbnail = false): string {
-  const url = `${convertFileSrc(sample, "image")}?v=${encodeURIComponent(version)}`;
+  const url = `${imageAddress(sample)}?v=${encodeURIComponent(version)}`;
   return thumbnail ? `${url}&thumbnail` : url;
 }

@@ -1,6 +1,6 @@
 export type * from "./bindings";
 export { call, CallError, imageUrl, read, toCallError } from "./call";
-export { mutate, write } from "./mutate";
+export { write } from "./mutate";
 export { isRefreshing, refresh, useDamage, useJob, useRevision } from "./pulse";
 export {
   operationOptions,
@@ -11,3 +11,4 @@ export {
   useOperation,
 } from "./queries";
 export { useTask } from "./task";
+export * from "./saves";

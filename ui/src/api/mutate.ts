@@ -1,8 +1,7 @@
-import { toastError } from "../components/toasts";
-import { trackWrite } from "../state/saves";
 import { call } from "./call";
 import type { OperationName, RequestOf, ResponseOf } from "./call";
 import { refresh } from "./pulse";
+import { trackWrite } from "./saves";
 
 /** Jobs can be long and leave nothing half done, so undoing and closing do not wait for them. */
 const JOBS: readonly OperationName[] = [
@@ -31,17 +30,4 @@ export async function write<Name extends OperationName>(
   const response = await (JOBS.includes(name) ? sent : trackWrite(sent));
   await refresh();
   return response;
-}
-
-/** Like `write`, but a failure is reported in a toast and resolves to undefined. */
-export async function mutate<Name extends OperationName>(
-  name: Name,
-  request: RequestOf<Name>,
-): Promise<ResponseOf<Name> | undefined> {
-  try {
-    return await write(name, request);
-  } catch (error) {
-    toastError(error);
-    return undefined;
-  }
 }

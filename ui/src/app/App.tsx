@@ -1,15 +1,14 @@
 import { useEffect } from "react";
 import { useCommands } from "../commands";
 import { listenForShortcuts } from "../commands/registry";
-import { toastError } from "../components";
 import { Toaster } from "../components/Toaster";
 import { useText } from "../i18n";
 import { StartScreen } from "../screens/start/StartScreen";
-import { setPreferences, showDialog, useSession } from "../state";
+import { setPreferences, showDialog, toastError, useSession } from "../state";
 import { quit, useSaveBeforeLeaving } from "./closing";
 import { Dialogs } from "./Dialogs";
-import { useAppearance, useFileDrop } from "./nativeWindow";
 import { strings } from "./strings";
+import { useAppearance, useFileDrop } from "./windowHooks";
 import { Workspace } from "./Workspace";
 
 function toggleTheme(): void {

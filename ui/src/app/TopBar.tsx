@@ -21,19 +21,17 @@ import {
   Menu,
   MenuItem,
   MenuSeparator,
-  toastError,
   Tooltip,
 } from "../components";
-import { useText } from "../i18n";
-import { strings as backupStrings } from "../screens/backup/strings";
+import { common, useText } from "../i18n";
 import { useCurateCommands } from "../screens/curation/commands";
 import { JobsButton } from "../screens/inference/JobsButton";
-import { strings as callStrings } from "../screens/inference/strings";
 import { strings as reportStrings } from "../screens/report/strings";
 import { useTeamCommands } from "../screens/team/TeamScreen";
 import { useEngineCommands } from "../screens/training/EngineScreen";
 import { showJobs, useCallJobs } from "../shared/inference/jobs";
 import { openCalls } from "../shared/inference/open";
+import { strings as callStrings } from "../shared/inference/strings";
 import { stepHistory } from "../shared/undo/undo";
 import {
   closeWorkspace,
@@ -42,6 +40,7 @@ import {
   SCREENS,
   showDialog,
   showScreen,
+  toastError,
   useNavigation,
   useOverview,
   useSession,
@@ -67,7 +66,7 @@ function useWorkspaceCommands(): void {
   const text = useText(strings);
   const calls = useText(callStrings);
   const report = useText(reportStrings);
-  const backups = useText(backupStrings);
+  const words = useText(common);
   const hasJobs = useCallJobs(({ jobs }) => jobs.length > 0);
   const group = text.workspace;
   useCommands([
@@ -99,14 +98,14 @@ function useWorkspaceCommands(): void {
     },
     { id: "rules", group, title: text.rules, run: () => showDialog({ kind: "settings" }) },
     { id: "backup", group, title: text.backUp, run: backUp },
-    { id: "restore", group, title: backups.restore.command, run: restore },
+    { id: "restore", group, title: words.restoreBackup, run: restore },
     { id: "close", group, title: text.closeWorkspace, run: close },
   ]);
 }
 
 export function TopBar() {
   const text = useText(strings);
-  const backups = useText(backupStrings);
+  const words = useText(common);
   const { name, path, updating } = useOverview();
   const current = useNavigation((navigation) => navigation.screen);
   useWorkspaceCommands();
@@ -138,7 +137,7 @@ export function TopBar() {
           {text.backUp}
         </MenuItem>
         <MenuItem icon={History} onSelect={restore}>
-          {backups.restore.command}
+          {words.restoreBackup}
         </MenuItem>
         <MenuSeparator />
         <MenuItem icon={FolderOpen} onSelect={() => showDialog({ kind: "open" })}>

@@ -1,7 +1,7 @@
 import { Activity, useEffect, useState } from "react";
 import type { ComponentType } from "react";
 import { rereadDiffs, useOperation } from "../api";
-import { Button, Failure, Loading, toastError } from "../components";
+import { Button, Failure, Loading } from "../components";
 import { useText } from "../i18n";
 import { AuditScreen } from "../screens/audit/AuditScreen";
 import { DamageNotice } from "../screens/backup/DamageNotice";
@@ -15,15 +15,15 @@ import { RunsScreen } from "../screens/runs/RunsScreen";
 import { SamplesScreen } from "../screens/samples/SamplesScreen";
 import { TeamScreen } from "../screens/team/TeamScreen";
 import { EngineScreen } from "../screens/training/EngineScreen";
-import { closeWorkspace, useNavigation } from "../state";
+import { closeWorkspace, toastError, useNavigation } from "../state";
 import type { Screen } from "../state";
 import { OverviewContext } from "../state/overview";
 import { Dialogs } from "./Dialogs";
 import { ErrorBoundary } from "./ErrorBoundary";
-import { useWindowTitle } from "./nativeWindow";
 import { OpeningNotice } from "./OpeningNotice";
 import { strings } from "./strings";
 import { TopBar } from "./TopBar";
+import { useWindowTitle } from "./windowHooks";
 
 const VIEWS: Record<Screen, ComponentType> = {
   review: ReviewScreen,

@@ -1,14 +1,12 @@
 // Everything that would take the page away, and with it what has been typed but not stored.
 
-import { getCurrentWindow } from "@tauri-apps/api/window";
 import { useEffect } from "react";
 import { toCallError } from "../api";
 import { isTyping, matches } from "../commands";
 import { keyQueue } from "../commands/registry";
-import { toast, toastError } from "../components";
 import { currentText } from "../i18n";
-import { requireSaved } from "../state";
-import { stopOnCleanup } from "./nativeWindow";
+import { closeWindow, onCloseRequest } from "../platform";
+import { requireSaved, toast, toastError } from "../state";
 import { strings } from "./strings";
 
 /** False, after saying why, if something typed could not be stored. */
@@ -18,15 +16,14 @@ async function mayClose(): Promise<boolean> {
     await requireSaved();
     return true;
   } catch (error) {
-    const run = () => getCurrentWindow().destroy();
-    const action = { label: currentText(strings).closeAnyway, run };
+    const action = { label: currentText(strings).closeAnyway, run: closeWindow };
     toast(currentText(toCallError(error).localised), { error: true, action });
     return false;
   }
 }
 
 export async function quit(): Promise<void> {
-  if (await mayClose()) await getCurrentWindow().destroy();
+  if (await mayClose()) await closeWindow();
 }
 
 const isReloadKey = (event: KeyboardEvent) =>
@@ -52,12 +49,7 @@ function hideMenuWithReload(event: MouseEvent): void {
 
 /** Keeps the page while it holds typing that could not be saved. */
 export function useSaveBeforeLeaving(): void {
-  useEffect(() => {
-    const listening = getCurrentWindow().onCloseRequested(async (event) => {
-      if (!(await mayClose())) event.preventDefault();
-    });
-    return stopOnCleanup(listening);
-  }, []);
+  useEffect(() => onCloseRequest(mayClose), []);
   useEffect(() => {
     const listening = new AbortController();
     const options = { capture: true, signal: listening.signal };

@@ -1,5 +1,5 @@
-import { toast } from "../components/toasts";
 import { currentText } from "../i18n";
+import { toast } from "../state/toasts";
 import { isChord, isTyping } from "./keys";
 import { strings } from "./strings";
 

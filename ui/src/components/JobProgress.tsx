@@ -1,8 +1,8 @@
 import { call, useJob } from "../api";
 import { common, useLocalised, useText } from "../i18n";
+import { toastError } from "../state/toasts";
 import { Button } from "./Button";
 import { ProgressBar } from "./ProgressBar";
-import { toastError } from "./toasts";
 
 function cancelJob(): void {
   call("cancel_job", null).catch(toastError);

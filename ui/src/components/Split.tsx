@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { Group, Panel, Separator, type Layout } from "react-resizable-panels";
-import { useText } from "../i18n";
-import { strings } from "../screens/review/strings";
+import { common, useText } from "../i18n";
 import { useLayout } from "../state";
 
 interface SplitProps {
@@ -17,7 +16,7 @@ interface SplitProps {
 }
 
 export function Split({ name, vertical, share, least, children: [first, second] }: SplitProps) {
-  const text = useText(strings);
+  const text = useText(common);
   const [remembered, remember] = useLayout(`review.split.${name}`, share);
   const [firstId, secondId] = [`${name}-first`, `${name}-second`];
   const layout: Layout = { [firstId]: remembered, [secondId]: 100 - remembered };

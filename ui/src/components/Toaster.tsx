@@ -1,9 +1,9 @@
 import { TriangleAlert, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { common, useText } from "../i18n";
+import { dismissToast, useToasts } from "../state/toasts";
+import type { Toast } from "../state/toasts";
 import { Button } from "./Button";
-import { dismissToast, useToasts } from "./toasts";
-import type { Toast } from "./toasts";
 
 const NOTICE_MS = 5000;
 const ERROR_MS = 15000;

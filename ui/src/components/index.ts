@@ -11,7 +11,6 @@ export { Menu, MenuItem, MenuSeparator, Select } from "./Menu";
 export type { Option } from "./Menu";
 export { Popover } from "./Popover";
 export { Segmented } from "./Segmented";
-export { toast, toastError } from "./toasts";
 export { Tooltip, TooltipLayer } from "./Tooltip";
 export { Checkbox, Field, Form, TextArea, TextField } from "./Field";
 export { SearchBox } from "./SearchBox";

@@ -24,3 +24,14 @@ export function formatTime(time: string, locale: Locale): string {
     timeStyle: "short",
   });
 }
+
+const NO_VALUE = "–";
+
+export const formatDecimal = (value: number | null, digits = 2) =>
+  value === null ? NO_VALUE : value.toFixed(digits).replace("-", "−");
+
+export const formatSigned = (value: number | null, digits = 2) =>
+  value === null ? NO_VALUE : (formatChange(value, digits) ?? formatDecimal(0, digits));
+
+export const formatFraction = (value: number | null) =>
+  value === null ? NO_VALUE : `${(100 * value).toFixed(0)}%`;

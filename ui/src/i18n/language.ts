@@ -1,6 +1,6 @@
 import { useCallback } from "react";
-import type { Language, Localised } from "../api/bindings";
-import { useSession } from "../state/session";
+import type { Localised } from "../api/bindings";
+import { currentLocale, useLocale } from "../state";
 
 export type Locale = keyof Localised;
 export type Strings<Text> = Record<Locale, Text>;
@@ -10,21 +10,13 @@ export function defineStrings<Text>(strings: { en: Text; zh: NoInfer<Text> }): S
   return strings;
 }
 
-const SYSTEM_LOCALE = navigator.language.toLowerCase().startsWith("zh") ? "zh" : "en";
-
-const localeOf = (language: Language): Locale => (language === "system" ? SYSTEM_LOCALE : language);
-
-export function useLocale(): Locale {
-  return useSession((session) => localeOf(session.preferences.language));
-}
-
 export function useText<Text>(strings: Strings<Text>): Text {
   return strings[useLocale()];
 }
 
 /** `useText` for code outside a component. It takes a `Localised` too. */
 export function currentText<Text>(strings: Strings<Text>): Text {
-  return strings[localeOf(useSession.getState().preferences.language)];
+  return strings[currentLocale()];
 }
 
 export function useLocalised(): (message: Localised) => string {

@@ -40,6 +40,8 @@ export const common = defineStrings({
       rejected: "Rejected",
     },
     saveStatuses: { saved: "Saved", saving: "Saving…", failed: "Not saved" },
+    resize: "Resize the panes",
+    restoreBackup: "Restore a backup…",
   },
   zh: {
     cancel: "取消",
@@ -70,5 +72,7 @@ export const common = defineStrings({
     samples: (count) => `${formatCount(count)} 个样本`,
     statuses: { unreviewed: "未审核", approved: "已通过", rework: "需返工", rejected: "已剔除" },
     saveStatuses: { saved: "已保存", saving: "正在保存…", failed: "未保存" },
+    resize: "调整窗格大小",
+    restoreBackup: "恢复备份…",
   },
 });

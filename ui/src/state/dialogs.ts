@@ -1,6 +1,16 @@
 import { create } from "zustand";
-import type { Localised } from "../api";
-import type { CallPreset } from "../screens/inference/firstForm";
+import type { CallRequest, Filter, LayoutMode, Localised, Task } from "../api";
+
+/** What the dialog is opened for. */
+export interface CallPreset {
+  task: Task["kind"];
+  run?: string;
+  filter?: Filter;
+  again?: boolean;
+  twoStage?: LayoutMode;
+  /** An earlier job, to be changed and started again. */
+  request?: CallRequest;
+}
 
 /** The dialogs that can be opened from anywhere. One shows at a time. */
 export type AppDialog =

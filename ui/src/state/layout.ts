@@ -1,6 +1,6 @@
 import { useCallback, useMemo, useState } from "react";
-import { toastError } from "../components/toasts";
 import { setPreferences, useSession } from "./session";
+import { toastError } from "./toasts";
 
 function parse<Value>(stored: string | undefined, fallback: Value): Value {
   if (stored === undefined) return fallback;

@@ -29,6 +29,8 @@ interface Navigation {
   scoredVersion: string;
   exportedVersion: string;
   compared: DiffRequest;
+  /** Whether the Audit screen shows the form for blind marking, not the results. */
+  isMarkingBlind: boolean;
 }
 
 const START: Navigation = {
@@ -39,6 +41,7 @@ const START: Navigation = {
   scoredVersion: CURRENT,
   exportedVersion: CURRENT,
   compared: { from: ORIGINAL, to: CURRENT },
+  isMarkingBlind: false,
 };
 
 export const useNavigation = create<Navigation>(() => START);
@@ -84,6 +87,10 @@ export function openExport(exportedVersion: string): void {
 
 export function openChanges(compared: DiffRequest): void {
   useNavigation.setState({ screen: "changes", compared });
+}
+
+export function openAudit(view: "results" | "marking"): void {
+  useNavigation.setState({ screen: "audit", isMarkingBlind: view === "marking" });
 }
 
 /** Filters name runs, so they have to follow a renaming. */

@@ -14,3 +14,8 @@ export function useOverview(): Overview {
 export function useIsForDocuments(): boolean {
   return useOverview().scheme.classes.length > 0;
 }
+
+/** How many runs are not hidden. */
+export function useShownRunCount(): number {
+  return useOverview().runs.filter((run) => !run.hidden).length;
+}

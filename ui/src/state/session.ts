@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { PreferenceChange, SessionState } from "../api/bindings";
+import type { Localised, PreferenceChange, SessionState } from "../api/bindings";
 import { call } from "../api/call";
 
 export const useSession = create<SessionState>(() => ({
@@ -19,3 +19,15 @@ export async function setPreferences(change: PreferenceChange): Promise<void> {
   lastWrite = lastWrite.then(send, send);
   await lastWrite;
 }
+
+const SYSTEM_LOCALE = navigator.language.toLowerCase().startsWith("zh") ? "zh" : "en";
+
+function localeOf({ preferences: { language } }: SessionState): keyof Localised {
+  return language === "system" ? SYSTEM_LOCALE : language;
+}
+
+/** The language that the window is shown in. */
+export const useLocale = () => useSession(localeOf);
+
+/** `useLocale` for code outside a component. */
+export const currentLocale = () => localeOf(useSession.getState());

@@ -1,7 +1,7 @@
 import { call, CallError, prefetch, queryClient, refresh } from "../api";
 import type { ImportReport, ImportRequest, Place, SessionState } from "../api";
+import { flushPendingSaves } from "../api/saves";
 import { resetNavigation } from "./navigation";
-import { flushPendingSaves } from "./saves";
 import { useSession } from "./session";
 
 export const WORKSPACE_EXTENSION = "errata";

@@ -1,10 +1,18 @@
 import { useState } from "react";
 import type { ReactNode } from "react";
 import type { FlagAgreement, JudgeAgreement, VerdictAgreement } from "../../api";
-import { common, formatCount, useLocalised, useSchemeNames, useText } from "../../i18n";
+import {
+  common,
+  formatCount,
+  formatDecimal,
+  formatFraction,
+  formatSigned,
+  useLocalised,
+  useSchemeNames,
+  useText,
+} from "../../i18n";
 import { useOverview } from "../../state";
 import { ConfusionGrid } from "./ConfusionGrid";
-import { decimal, share, signed } from "./format";
 import { strings } from "./strings";
 
 interface Row {
@@ -62,11 +70,11 @@ function useVerdictFigures() {
     headings: [count, bias, error, kappa, severePrecision, severeRecall],
     figures: (it: VerdictAgreement) => [
       formatCount(it.count),
-      signed(it.bias, 1),
-      decimal(it.mean_error, 1),
-      decimal(it.kappa),
-      share(it.severe.precision),
-      share(it.severe.recall),
+      formatSigned(it.bias, 1),
+      formatDecimal(it.mean_error, 1),
+      formatDecimal(it.kappa),
+      formatFraction(it.severe.precision),
+      formatFraction(it.severe.recall),
     ],
   };
 }
@@ -111,7 +119,7 @@ export function AgreementView({ agreement, sides, children }: AgreementViewProps
       </button>
     );
     if (!it) return [];
-    const shown = [signed(it.bias), decimal(it.mean_error), decimal(it.kappa)];
+    const shown = [formatSigned(it.bias), formatDecimal(it.mean_error), formatDecimal(it.kappa)];
     return [{ key: id, name: choice, figures: shown, current: id === chosen }];
   });
   const flag = (key: string, name: ReactNode, it: FlagAgreement): Row => ({
@@ -119,9 +127,9 @@ export function AgreementView({ agreement, sides, children }: AgreementViewProps
     name,
     figures: [
       ...[it.both, it.only_reference, it.only_judge].map(formatCount),
-      share(it.precision),
-      share(it.recall),
-      decimal(it.kappa),
+      formatFraction(it.precision),
+      formatFraction(it.recall),
+      formatDecimal(it.kappa),
     ],
   });
   return (

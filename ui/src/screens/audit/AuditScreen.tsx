@@ -5,13 +5,12 @@ import type { BoardAudit } from "../../api";
 import { useCommands } from "../../commands";
 import { Button, Empty, Failure, Kbd, Loading, Select } from "../../components";
 import { common, judgeName, useText } from "../../i18n";
-import { openReview, showScreen } from "../../state";
+import { openAudit, openReview, showScreen, useNavigation } from "../../state";
 import { AgreementView, VerdictTable } from "./AgreementView";
 import { BlindMarking } from "./BlindMarking";
 import { CorrectedScores } from "./CorrectedScores";
 import { DrawForm } from "./DrawForm";
 import { SecondOpinions } from "./SecondOpinions";
-import { openAudit, useAudit } from "./state";
 import { strings } from "./strings";
 
 const titleOf = ({ prompt_group, judge }: BoardAudit) => `${prompt_group} · ${judgeName(judge)}`;
@@ -58,7 +57,7 @@ function Results({ boards }: { boards: BoardAudit[] }) {
   const board = boards.find((each) => titleOf(each) === chosen) ?? boards[0];
   // The boards count an answer as waiting until its image is finished.
   const waiting = useOperation("next_blind", null).data?.waiting ?? 0;
-  const mark = () => openAudit(true);
+  const mark = () => openAudit("marking");
   const doubt = () => openReview({ queue: "verdicts" });
   const group = text.title;
   useCommands([
@@ -128,5 +127,5 @@ function AuditResults() {
 }
 
 export function AuditScreen() {
-  return useAudit((state) => state.marking) ? <BlindMarking /> : <AuditResults />;
+  return useNavigation((state) => state.isMarkingBlind) ? <BlindMarking /> : <AuditResults />;
 }

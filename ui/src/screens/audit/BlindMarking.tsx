@@ -7,12 +7,12 @@ import { Split } from "../../components/Split";
 import { useText } from "../../i18n";
 import { TextDiff } from "../../shared/diff/TextDiff";
 import { ImagePane } from "../../shared/image/ImagePane";
+import { openAudit } from "../../state";
 import { MarkForm } from "./MarkForm";
 import { Reveal } from "./Reveal";
-import { openAudit } from "./state";
 import { strings } from "./strings";
 
-const leave = () => openAudit(false);
+const leave = () => openAudit("results");
 
 function Texts({ item: { key, label, prediction } }: { item: BlindItem }) {
   const text = useText(strings);

@@ -1,18 +1,25 @@
 import type { BoardAudit, RankGap, RunAudit } from "../../api";
 import { Badge, Callout, IntervalBar } from "../../components";
-import { common, formatCount, useLocalised, useSchemeNames, useText } from "../../i18n";
+import {
+  common,
+  formatCount,
+  formatDecimal,
+  formatSigned,
+  useLocalised,
+  useSchemeNames,
+  useText,
+} from "../../i18n";
 import { Reason } from "../../shared/editor/Reason";
-import { formatRange } from "../leaderboard/boardView";
-import { decimal, signed } from "./format";
+import { formatRange } from "../../shared/scores/format";
 import { strings } from "./strings";
 
 function Favour({ favour }: Pick<RunAudit, "favour">) {
   const text = useText(strings);
   if (!favour) return <span className="muted">–</span>;
   const title = text.favourHint(
-    signed(favour.estimate, 1),
-    signed(favour.low, 1),
-    signed(favour.high, 1),
+    formatSigned(favour.estimate, 1),
+    formatSigned(favour.low, 1),
+    formatSigned(favour.high, 1),
   );
   if (favour.low <= 0 && favour.high >= 0) {
     return (
@@ -23,7 +30,7 @@ function Favour({ favour }: Pick<RunAudit, "favour">) {
   }
   return (
     <Badge tone="warn" title={title}>
-      {favour.estimate > 0 ? text.favoured : text.disfavoured} {signed(favour.estimate, 1)}
+      {favour.estimate > 0 ? text.favoured : text.disfavoured} {formatSigned(favour.estimate, 1)}
     </Badge>
   );
 }
@@ -37,8 +44,8 @@ function Rank({ rank: { runs, gap, assumed, tied, more } }: { rank: RankGap }) {
       <Badge tone={tied ? "neutral" : needed.length > 0 ? "warn" : "good"}>
         {text.rankStates[tied ? "tied" : needed.length > 0 ? "open" : "settled"]}
       </Badge>{" "}
-      {text.against(runs[0], runs[1], signed(gap))}{" "}
-      {assumed && text.assuming(assumed.run, decimal(assumed.score))} {outcome}
+      {text.against(runs[0], runs[1], formatSigned(gap))}{" "}
+      {assumed && text.assuming(assumed.run, formatDecimal(assumed.score))} {outcome}
     </li>
   );
 }
@@ -85,9 +92,9 @@ export function CorrectedScores({ board: { runs, ranks } }: { board: BoardAudit 
                 >
                   {run.drawn.length > 0 ? `${run.answered}/${run.drawn.length}` : "–"}
                 </td>
-                <td className="number">{decimal(run.judge_score)}</td>
+                <td className="number">{formatDecimal(run.judge_score)}</td>
                 <td className="number" data-column="corrected">
-                  {decimal(run.corrected_score?.estimate ?? null)}
+                  {formatDecimal(run.corrected_score?.estimate ?? null)}
                 </td>
                 <td className="number muted" data-column="interval">
                   {run.corrected_score

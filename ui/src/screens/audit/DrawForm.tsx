@@ -5,7 +5,7 @@ import { leaveField } from "../../commands/keys";
 import { DrawFields, ErrorCallout, Field, Form, readDraw, Select } from "../../components";
 import type { TypedDraw } from "../../components";
 import { common, useText } from "../../i18n";
-import { openAudit } from "./state";
+import { openAudit } from "../../state";
 import { strings } from "./strings";
 
 const USUAL_SIZE = 60;
@@ -29,7 +29,7 @@ export function DrawForm({ runs }: { runs: RunAudit[] }) {
     if (!draw) return;
     leaveField();
     await write("draw_audit", { runs: from.map(({ run }) => run), ...draw, seed: draw.seed ?? 0 });
-    openAudit(true);
+    openAudit("marking");
   });
   if (open.length === 0) return null;
   return (

@@ -2,10 +2,9 @@ import { useState } from "react";
 import { useOperation } from "../../api";
 import type { JudgeComparison } from "../../api";
 import { Button, ErrorCallout, Select } from "../../components";
-import { judgeName, useText } from "../../i18n";
+import { formatDecimal, judgeName, useText } from "../../i18n";
 import { openReview } from "../../state";
 import { AgreementView } from "./AgreementView";
-import { decimal } from "./format";
 import { strings } from "./strings";
 
 const titleOf = ({ run, judges }: JudgeComparison) => `${run} · ${judgeName(judges[1])}`;
@@ -39,9 +38,9 @@ export function SecondOpinions() {
       <p>
         {text.means(
           judgeName(judges[0]),
-          decimal(means[0]),
+          formatDecimal(means[0]),
           judgeName(judges[1]),
-          decimal(means[1]),
+          formatDecimal(means[1]),
         )}
       </p>
       <AgreementView agreement={shown.agreement} sides={[text.primary, text.second]} />

@@ -1,7 +1,7 @@
 import { call, operationOptions, queryClient, refresh } from "../../api";
 import type { BlindItem } from "../../api";
-import { toastError } from "../../components";
-import { trackWrite } from "../../state/saves";
+import { trackWrite } from "../../api/saves";
+import { toastError } from "../../state";
 import { draftOf, useAudit } from "./state";
 
 type Action = (item: BlindItem) => void;

@@ -1,5 +1,5 @@
 import type { BlindItem, Revealed } from "../../api";
-import { createWorkspaceStore, showScreen } from "../../state";
+import { createWorkspaceStore } from "../../state";
 
 export interface Draft {
   marks: Record<string, number>;
@@ -11,7 +11,6 @@ export interface Draft {
 export const NO_DRAFT: Draft = { marks: {}, tags: [], cursor: 0 };
 
 interface AuditState {
-  marking: boolean;
   /** By the item's key. They outlive the answer, so that an undo brings the marks back to be changed. */
   drafts: Record<string, Draft>;
   /** The answers on the sample that was last marked. */
@@ -19,7 +18,6 @@ interface AuditState {
 }
 
 export const useAudit = createWorkspaceStore<AuditState>({
-  marking: false,
   drafts: {},
   revealed: { sample: "", answers: [] },
 });
@@ -31,9 +29,4 @@ export function changeDraft(item: BlindItem, change: (draft: Draft) => Partial<D
   useAudit.setState(({ drafts }) => ({
     drafts: { ...drafts, [item.key]: { ...draft, ...change(draft) } },
   }));
-}
-
-export function openAudit(marking: boolean): void {
-  useAudit.setState({ marking });
-  showScreen("audit");
 }

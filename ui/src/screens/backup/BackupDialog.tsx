@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { call, useTask } from "../../api";
-import { ErrorCallout, FormDialog, PathField, toast } from "../../components";
+import { ErrorCallout, FormDialog, PathField } from "../../components";
 import { useText } from "../../i18n";
-import { closeDialog, requireSaved, WORKSPACE_EXTENSION } from "../../state";
+import { closeDialog, requireSaved, toast, WORKSPACE_EXTENSION } from "../../state";
 import { strings } from "./strings";
 
 export function BackupDialog() {

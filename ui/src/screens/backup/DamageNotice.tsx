@@ -1,12 +1,13 @@
 import { useDamage } from "../../api";
 import { Button, Callout } from "../../components";
-import { useLocalised, useText } from "../../i18n";
+import { common, useLocalised, useText } from "../../i18n";
 import { showDialog, useSession } from "../../state";
 import { strings } from "./strings";
 
 /** Says that the open workspace's file is damaged, which a large one shows only after it has opened. */
 export function DamageNotice() {
   const text = useText(strings);
+  const words = useText(common);
   const localised = useLocalised();
   const damage = useDamage();
   const workspace = useSession((session) => session.workspace);
@@ -19,7 +20,7 @@ export function DamageNotice() {
         </p>
       </Callout>
       <Button onClick={() => showDialog({ kind: "restore", workspace })}>
-        {text.restore.command}
+        {words.restoreBackup}
       </Button>
     </aside>
   );

@@ -1,12 +1,13 @@
 import { useState } from "react";
-import { call, useTask } from "../../api";
-import { ErrorCallout, FormDialog, PathField, toast, toastError } from "../../components";
+import { call, flushPendingSaves, useTask } from "../../api";
+import { ErrorCallout, FormDialog, PathField } from "../../components";
 import { useText } from "../../i18n";
 import {
   adoptSession,
   closeDialog,
-  flushPendingSaves,
   openWorkspace,
+  toast,
+  toastError,
   useSession,
   WORKSPACE_EXTENSION,
 } from "../../state";

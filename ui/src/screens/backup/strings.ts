@@ -11,7 +11,6 @@ export const strings = defineStrings({
     action: "Back up",
     done: (path: string) => `Wrote and checked ${path}`,
     restore: {
-      command: "Restore a backup…",
       title: "Restore a backup",
       intro:
         "Puts a checked copy of the backup in the workspace’s place. What it replaces is kept beside it, under another name.",
@@ -32,7 +31,6 @@ export const strings = defineStrings({
     action: "备份",
     done: (path) => `已写入并校验 ${path}`,
     restore: {
-      command: "恢复备份…",
       title: "恢复备份",
       intro: "用经过校验的备份副本替换工作区。被替换的文件会改名后保留在旁边。",
       workspace: "要替换的工作区",

@@ -1,12 +1,12 @@
 import { useMemo } from "react";
-import { mutate } from "../../api";
+import { write } from "../../api";
 import { useCommands } from "../../commands";
-import { cursorIndex, CursorList, toast } from "../../components";
+import { cursorIndex, CursorList } from "../../components";
 import type { Cursor } from "../../components";
 import { common, useLocalised, useText } from "../../i18n";
 import { stepHistory } from "../../shared/undo/undo";
 import { useVersionName } from "../../shared/versions/VersionSelect";
-import { openReview } from "../../state";
+import { openReview, toast, toastError } from "../../state";
 import { ChangeRow } from "./ChangeRow";
 import { linesOf } from "./entries";
 import type { Entry } from "./entries";
@@ -35,7 +35,7 @@ export function ChangeList({ entries, from, cursor, onMove }: ChangeListProps) {
   };
   const revert = async ({ sample, change }: Entry) => {
     if (!change) return;
-    const applied = await mutate("revert", { edit: change.edit, to: from });
+    const applied = await write("revert", { edit: change.edit, to: from }).catch(toastError);
     if (!applied?.edits) return;
     const what = [sample?.sample, change.run, localised(change.title)].filter(Boolean).join(" · ");
     toast(text.reverted(what), { action: { label: text.undo, run: () => stepHistory("undo") } });

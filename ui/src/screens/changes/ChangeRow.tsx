@@ -1,10 +1,11 @@
 import { Undo2 } from "lucide-react";
 import { useOperation, type FieldChange, type SampleChanges, type SampleEffect } from "../../api";
 import { Badge, Button, classes, SampleThumbnail, Tooltip } from "../../components";
-import { common, formatTime, useLocale, useText } from "../../i18n";
+import { common, formatTime, useText } from "../../i18n";
 import { TextDiff } from "../../shared/diff/TextDiff";
 import { Reason } from "../../shared/editor/Reason";
 import { FieldValue, isLongText, useFieldTitle } from "../../shared/fields/ChangeParts";
+import { useLocale } from "../../state";
 import { asText } from "./entries";
 import type { Line } from "./entries";
 import { strings } from "./strings";

@@ -1,7 +1,7 @@
 import type { RunEffect } from "../../api";
 import { common, useText } from "../../i18n";
+import { boardTitle, formatScore } from "../../shared/scores/format";
 import { ScoreChange } from "../../shared/scores/ScoreChange";
-import { boardTitle, formatScore } from "../leaderboard/boardView";
 import { strings } from "./strings";
 
 function RankChange({ effect: { before, after } }: { effect: RunEffect }) {

@@ -3,17 +3,17 @@ import type { LucideIcon } from "lucide-react";
 import type { ComponentType } from "react";
 import { useText } from "../../i18n";
 import { ToolScreen } from "../../shared/tools/ToolScreen";
+import type { CurationTool } from "../../state";
+import { CURATION_TOOLS, useCurationTool } from "../../state";
 import { ConsensusTool } from "./consensus/ConsensusTool";
 import { ProposalsTool } from "./proposals/ProposalsTool";
 import { ReplaceTool } from "./replace/ReplaceTool";
 import { AgreementTool } from "./runs/AgreementTool";
 import { ConfusionsTool } from "./runs/ConfusionsTool";
-import { TOOLS, useCurate } from "./state";
-import type { Tool } from "./state";
 import { strings } from "./strings";
 import { SuspectsTool } from "./suspects/SuspectsTool";
 
-const VIEWS: Record<Tool, [LucideIcon, ComponentType]> = {
+const VIEWS: Record<CurationTool, [LucideIcon, ComponentType]> = {
   suspects: [ScanSearch, SuspectsTool],
   replace: [Replace, ReplaceTool],
   proposals: [FileInput, ProposalsTool],
@@ -24,13 +24,12 @@ const VIEWS: Record<Tool, [LucideIcon, ComponentType]> = {
 
 export function CurateScreen() {
   const text = useText(strings);
-  const current = useCurate((state) => state.tool);
-  const wantsFocus = useCurate((state) => state.wantsFocus);
+  const { tool: current, wantsFocus } = useCurationTool();
   return (
     <ToolScreen
       id="curate"
       title={text.title}
-      tools={TOOLS.map((id) => ({
+      tools={CURATION_TOOLS.map((id) => ({
         id,
         title: text.tools[id],
         icon: VIEWS[id][0],
@@ -38,7 +37,7 @@ export function CurateScreen() {
       }))}
       current={current}
       wantsFocus={wantsFocus}
-      onChange={useCurate.setState}
+      onChange={useCurationTool.setState}
     />
   );
 }

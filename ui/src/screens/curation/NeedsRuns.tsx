@@ -2,12 +2,8 @@ import { Layers, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, Empty } from "../../components";
 import { useText } from "../../i18n";
-import { showDialog, useOverview } from "../../state";
+import { showDialog } from "../../state";
 import { strings } from "./strings";
-
-export function useShownRunCount(): number {
-  return useOverview().runs.filter((run) => !run.hidden).length;
-}
 
 interface NeedsRunsProps {
   title: string;

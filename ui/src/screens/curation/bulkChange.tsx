@@ -1,14 +1,12 @@
 // What the tools that change many labels in one gesture have in common.
 
 import { CircleCheck, Undo2 } from "lucide-react";
-import { useRef } from "react";
 import { call, refresh, useOperation, useTask } from "../../api";
-import type { Filter, Operations, Poll } from "../../api";
-import { Button, toast } from "../../components";
+import type { Operations, Poll } from "../../api";
+import { Button } from "../../components";
 import { useText } from "../../i18n";
-import { FilterBar } from "../../shared/filter";
 import { stepHistory } from "../../shared/undo/undo";
-import { openReview } from "../../state";
+import { openReview, toast } from "../../state";
 import { announceFailure, isShown, useCurate } from "./state";
 import { strings } from "./strings";
 import { useOnceReread } from "./useOnceReread";
@@ -62,18 +60,4 @@ export function LastChange({ tool, describe }: { tool: BulkTool; describe: Descr
       </Button>
     </div>
   );
-}
-
-/** The filter's bar, and whether its search box has reported all that was typed into it. */
-export function useScope(filter: Filter, onChange: (filter: Filter) => void) {
-  const text = useText(strings);
-  const group = useRef<HTMLDivElement>(null);
-  const bar = (
-    <div ref={group} className="curate-scope" role="group" aria-label={text.within}>
-      <span>{text.within}</span>
-      <FilterBar filter={filter} onChange={onChange} />
-    </div>
-  );
-  const isReported = () => group.current?.querySelector("input")?.value === (filter.text ?? "");
-  return { bar, isReported };
 }

@@ -1,22 +1,13 @@
 import { toCallError } from "../../api";
 import type { Filter, ProposeReport, Replacement, VoteMethod } from "../../api";
-import { toastError, TOP } from "../../components";
+import { TOP } from "../../components";
 import type { Cursor } from "../../components";
-import { createWorkspaceStore, requireSaved, showScreen, useNavigation } from "../../state";
-
-export const TOOLS = [
-  "suspects",
-  "replace",
-  "proposals",
-  "consensus",
-  "agreement",
-  "confusions",
-] as const;
-export type Tool = (typeof TOOLS)[number];
+import type { CurationTool } from "../../state";
+import { createWorkspaceStore, toastError, useCurationTool, useNavigation } from "../../state";
 
 /** What a bulk change did, and where it left the log. */
 export interface Outcome {
-  tool: Tool;
+  tool: CurationTool;
   samples: string[];
   heads: string;
 }
@@ -32,15 +23,10 @@ interface Forms {
 }
 
 interface Curate extends Forms {
-  tool: Tool;
-  /** The tool's first field is to get the focus once it is shown. */
-  wantsFocus: boolean;
   outcome: Outcome | null;
 }
 
 const START: Curate = {
-  tool: "suspects",
-  wantsFocus: false,
   outcome: null,
   draw: { size: null, seed: "" },
   replace: { find: "", replace: "", regex: false, ignore_case: false, filter: {}, except: [] },
@@ -61,21 +47,13 @@ export function useForm<Name extends keyof Forms>(name: Name) {
   return [form, change] as const;
 }
 
-/** Shows a tool from any screen, ready for typing. */
-export function openCurate(tool: Tool): void {
-  void requireSaved().then(() => {
-    useCurate.setState({ tool, wantsFocus: true });
-    showScreen("curate");
-  }, toastError);
-}
-
 /** A job goes on when its tool is left, and then has to announce its end elsewhere. */
-export function isShown(tool: Tool): boolean {
-  return useNavigation.getState().screen === "curate" && useCurate.getState().tool === tool;
+export function isShown(tool: CurationTool): boolean {
+  return useNavigation.getState().screen === "curate" && useCurationTool.getState().tool === tool;
 }
 
 /** Rethrows, for the tool to show in place if it is still there. */
-export function announceFailure(tool: Tool, error: unknown): never {
+export function announceFailure(tool: CurationTool, error: unknown): never {
   if (!isShown(tool) && toCallError(error).code !== "cancelled") toastError(error);
   throw error;
 }

@@ -11,12 +11,19 @@ import {
   Form,
   JobProgress,
   PathField,
-  toast,
 } from "../../components";
 import { common, useLocalised, useText } from "../../i18n";
 import { ReportButton } from "../../shared/versions/ReportButton";
 import { VersionSelect } from "../../shared/versions/VersionSelect";
-import { CURRENT, openExport, ORIGINAL, requireSaved, useLayout, useOverview } from "../../state";
+import {
+  CURRENT,
+  openExport,
+  ORIGINAL,
+  requireSaved,
+  toast,
+  useLayout,
+  useOverview,
+} from "../../state";
 import { FormatField } from "./FormatField";
 import { Report } from "./Report";
 import { Choice, RowFields } from "./RowFields";

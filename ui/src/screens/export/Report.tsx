@@ -3,8 +3,8 @@ import type { ExportFormat, ExportReport, LeftOut, WrittenRow } from "../../api"
 import { Badge, classes, Figures, Notices } from "../../components";
 import { common, formatCount, useLocalised, useText } from "../../i18n";
 import { VisibleText } from "../../shared/editor";
+import { SPLITS } from "../../shared/export/options";
 import { openReview } from "../../state";
-import { SPLITS } from "./options";
 import { strings } from "./strings";
 
 type Figure = "runs" | "verdicts" | "overridden" | "stale" | "changes";

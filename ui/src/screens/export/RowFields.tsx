@@ -2,10 +2,10 @@ import type { ComponentProps, ReactNode } from "react";
 import type { FormatChoice } from "../../api";
 import { Checkbox, Field, Select, TextField } from "../../components";
 import { useText } from "../../i18n";
+import { SPLITS } from "../../shared/export/options";
+import type { Options, OptionsProps } from "../../shared/export/options";
 import { useIsForDocuments, useOverview } from "../../state";
-import { TASKS, strings as taskStrings } from "../training/targets/strings";
-import { SPLITS } from "./options";
-import type { Options, OptionsProps } from "./options";
+import { TASKS, taskStrings } from "../../shared/export/trainingTasks";
 import { strings } from "./strings";
 
 type ChoiceProps = ComponentProps<typeof Checkbox> & { hint: string; children?: ReactNode };

@@ -1,7 +1,7 @@
 import { Field, Segmented } from "../../components";
 import { useText } from "../../i18n";
+import type { OptionsProps } from "../../shared/export/options";
 import { FilterBar } from "../../shared/filter";
-import type { OptionsProps } from "./options";
 import { strings } from "./strings";
 
 const SCOPES = ["all", "bar", "typed"] as const;

@@ -1,20 +1,10 @@
 import { useMemo } from "react";
-import { create } from "zustand";
 import { useOperation } from "../../api";
 import type { ExportRequest } from "../../api";
+import { rowOptions, useOptions, USUAL_OPTIONS } from "../../shared/export/options";
+import type { Options } from "../../shared/export/options";
+import { useFormat } from "../../shared/export/useFormat";
 import { useLayout, useNavigation, useOverview, useSettled } from "../../state";
-import { rowOptions, USUAL_OPTIONS } from "./options";
-import type { Options } from "./options";
-import { useFormat } from "./useFormat";
-
-/** By workspace. They outlast the screen, so that a skipped sample can be mended in between. */
-const useOptions = create<Record<string, Options>>(() => ({}));
-
-export function presetExport(workspace: string, preset: Partial<Options>): void {
-  useOptions.setState((all) => ({
-    [workspace]: { ...USUAL_OPTIONS, ...all[workspace], ...preset },
-  }));
-}
 
 function currentFilter() {
   const { samplesQuery, reviewQuery } = useNavigation.getState();

@@ -1,13 +1,14 @@
 import { useContext, useEffect, useEffectEvent, useState } from "react";
 import { call, useTask } from "../../api";
 import type { SourceFormat } from "../../api";
-import { Checkbox, FormDialog, PathField, toast } from "../../components";
+import { Checkbox, FormDialog, PathField } from "../../components";
 import { useText } from "../../i18n";
-import { ImportSummary, ReadFailure } from "../../shared/import/ImportSummary";
+import { ReadFailure } from "../../shared/import/ReadFailure";
 import { SchemePicker } from "../../shared/import/SchemePicker";
-import { closeDialog, importInto, WORKSPACE_EXTENSION } from "../../state";
+import { closeDialog, importInto, toast, WORKSPACE_EXTENSION } from "../../state";
 import { OverviewContext } from "../../state/overview";
 import { FormatFields } from "./FormatFields";
+import { ImportSummary } from "./ImportSummary";
 import { OutsideFolders } from "./OutsideFolders";
 import { atPath, newSource, toRequest } from "./source";
 import type { Source } from "./source";

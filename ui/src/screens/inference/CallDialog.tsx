@@ -15,6 +15,8 @@ import {
 import { common, useLocalised, useText } from "../../i18n";
 import { FilterBar } from "../../shared/filter";
 import { showJobs, startJob } from "../../shared/inference/jobs";
+import { strings } from "../../shared/inference/strings";
+import type { CallPreset } from "../../state";
 import { closeDialog, createWorkspaceStore, requireSaved, useOverview } from "../../state";
 import { EVERY_RUN, hasMistake } from "./callForm";
 import type { CallForm, TaskKind } from "./callForm";
@@ -22,10 +24,8 @@ import { EngineFields } from "./EngineFields";
 import { bound } from "./fields";
 import type { FieldsProps } from "./fields";
 import { firstForm } from "./firstForm";
-import type { CallPreset } from "./firstForm";
 import { ParameterFields } from "./ParameterFields";
 import { PromptFields } from "./PromptFields";
-import { strings } from "./strings";
 import { TrialView } from "./TrialView";
 import { useCallPlan } from "./useCallPlan";
 

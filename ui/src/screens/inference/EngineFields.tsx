@@ -3,11 +3,11 @@ import { call, useOperation, useTask } from "../../api";
 import type { CallRequest } from "../../api";
 import { Button, ErrorCallout, Field, Segmented, Select, TextField } from "../../components";
 import { useText } from "../../i18n";
+import { strings } from "../../shared/inference/strings";
 import { useSettled } from "../../state";
 import { formOf } from "./callForm";
 import { bound } from "./fields";
 import type { FieldsProps } from "./fields";
-import { strings } from "./strings";
 
 function Keychain({ url: typed }: { url: string }) {
   const text = useText(strings);

@@ -4,8 +4,8 @@ import { Button, ErrorCallout, IconButton, Popover, ProgressBar } from "../../co
 import { common, formatCount, useLocalised, useText } from "../../i18n";
 import { dismissJob, isRunning, showJobs, stopJob, useCallJobs } from "../../shared/inference/jobs";
 import { openCalls } from "../../shared/inference/open";
+import { strings } from "../../shared/inference/strings";
 import { openReview } from "../../state";
-import { strings } from "./strings";
 
 const REASONS_SHOWN = 4;
 

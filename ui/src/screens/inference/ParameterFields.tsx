@@ -1,10 +1,10 @@
 import { Checkbox, Field, Segmented, TextArea, TextField } from "../../components";
 import { useText } from "../../i18n";
+import { strings } from "../../shared/inference/strings";
 import { extraIn, isChecking, numberIn } from "./callForm";
 import type { NumberField } from "./callForm";
 import { bound } from "./fields";
 import type { FieldsProps } from "./fields";
-import { strings } from "./strings";
 
 const FORMATS = ["text", "json_object", "json_schema"] as const;
 

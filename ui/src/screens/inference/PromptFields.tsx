@@ -1,10 +1,10 @@
 import { Field, PathField, Segmented, Select, TextArea, TextField } from "../../components";
 import { common, useText } from "../../i18n";
+import { strings } from "../../shared/inference/strings";
 import { attributeLines } from "./callForm";
 import { bound } from "./fields";
 import type { FieldsProps } from "./fields";
 import { NumberInput } from "./ParameterFields";
-import { strings } from "./strings";
 
 /** No version has a line end in it. */
 const FROM_FILE = "\n";

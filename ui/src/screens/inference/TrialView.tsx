@@ -1,10 +1,10 @@
 import type { Trial } from "../../api";
 import { Badge, Callout } from "../../components";
 import { useLocalised, useSchemeNames, useText } from "../../i18n";
+import { strings } from "../../shared/inference/strings";
 import { FoundPage } from "../../shared/outlines/FoundRegions";
 import { SideBySide } from "../../shared/selfCheck/SideBySide";
 import { useOverview } from "../../state";
-import { strings } from "./strings";
 
 const reveal = (section: HTMLElement | null) => section?.scrollIntoView({ block: "nearest" });
 

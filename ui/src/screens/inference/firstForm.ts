@@ -1,21 +1,8 @@
-import type { CallDefaults, CallRequest, Filter, LayoutMode, RunInfo } from "../../api";
+import type { CallDefaults, RunInfo } from "../../api";
+import { servedJudge } from "../../shared/inference/servedJudge";
+import type { CallPreset } from "../../state";
 import { BLANK, EVERY_RUN, formOf, isChecking } from "./callForm";
-import type { CallForm, TaskKind } from "./callForm";
-
-/** What the dialog is opened for. */
-export interface CallPreset {
-  task: TaskKind;
-  run?: string;
-  filter?: Filter;
-  again?: boolean;
-  twoStage?: LayoutMode;
-  /** An earlier job, to be changed and started again. */
-  request?: CallRequest;
-}
-
-/** The primary judge, unless that is the built-in one. */
-export const servedJudge = (run: RunInfo | undefined) =>
-  run?.judges.find(({ primary, built_in }) => primary && !built_in)?.judge;
+import type { CallForm } from "./callForm";
 
 /** The set-up that would refresh a run's official verdicts, as far as it is known. */
 function forJudge(form: CallForm, run: RunInfo | undefined, defaults: CallDefaults): CallForm {

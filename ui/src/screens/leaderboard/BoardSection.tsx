@@ -4,13 +4,13 @@ import type { Filter, RunScore } from "../../api";
 import { Button, Callout, Select } from "../../components";
 import { common, judgeName, useText } from "../../i18n";
 import { RulesJudgeButton } from "../../shared/runs/RulesJudgeButton";
-import { useOverview } from "../../state";
-import { openAudit } from "../audit/state";
-import { RulesHint } from "../settings/RulesHint";
-import { higherIsBetter } from "./boardView";
+import { higherIsBetter } from "../../shared/scores/format";
+import { metricNames } from "../../shared/scores/metricNames";
+import { openAudit, useOverview } from "../../state";
 import type { BoardView } from "./boardView";
 import { HeadToHeadDialog } from "./HeadToHeadDialog";
 import { RankingTable } from "./RankingTable";
+import { RulesHint } from "./RulesHint";
 import { TagCounts, Waterfall } from "./RunDetails";
 import { AttributeSlices, SchemeSlices } from "./Slices";
 import type { AttributeChoice } from "./Slices";
@@ -23,6 +23,7 @@ interface BoardSectionProps extends AttributeChoice {
 }
 
 export function BoardSection({ view, current, ...attributeChoice }: BoardSectionProps) {
+  const metrics = useText(metricNames);
   const text = useText(strings);
   const words = useText(common);
   const overview = useOverview();
@@ -39,7 +40,7 @@ export function BoardSection({ view, current, ...attributeChoice }: BoardSection
   const hasSecondOpinion = runs.some((run) => run.second_opinion);
   const basis = [
     board.judge && text.judgedBy(judgeName(board.judge)),
-    board.metric && text.rankedBy(text.metrics[board.metric], higherIsBetter(board.metric)),
+    board.metric && text.rankedBy(metrics[board.metric], higherIsBetter(board.metric)),
     words.samples(board.samples),
   ];
   return (
@@ -60,7 +61,7 @@ export function BoardSection({ view, current, ...attributeChoice }: BoardSection
         <Callout tone="neutral">
           <div className="row">
             <p className="spacer">{text.secondOpinion}</p>
-            <Button small onClick={() => openAudit(false)}>
+            <Button small onClick={() => openAudit("results")}>
               {text.sideBySide}
             </Button>
           </div>

@@ -3,8 +3,8 @@ import { useOperation } from "../../api";
 import type { Estimate, HeadToHead, RunScore } from "../../api";
 import { Dialog, ErrorCallout, IntervalBar, Select } from "../../components";
 import { common, useText } from "../../i18n";
+import { formatRange, formatScore } from "../../shared/scores/format";
 import { openReview } from "../../state";
-import { formatRange, formatScore } from "./boardView";
 import type { BoardView } from "./boardView";
 import { strings } from "./strings";
 

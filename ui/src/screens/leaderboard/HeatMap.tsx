@@ -2,9 +2,10 @@ import { Star, TriangleAlert } from "lucide-react";
 import type { CSSProperties } from "react";
 import type { Filter, RunScore, Slice } from "../../api";
 import { formatCount, useText } from "../../i18n";
+import type { Scale } from "../../shared/scores/format";
+import { formatPercent, scaleOf } from "../../shared/scores/format";
 import { useOverview } from "../../state";
-import { formatPercent, scaleOf } from "./boardView";
-import type { BoardView, Scale } from "./boardView";
+import type { BoardView } from "./boardView";
 import { strings } from "./strings";
 
 export interface SliceColumn {

@@ -1,6 +1,6 @@
 import { SearchX, Trophy } from "lucide-react";
 import { useRef, useState } from "react";
-import { mutate, useOperation } from "../../api";
+import { useOperation, write } from "../../api";
 import type { Scores, TextMetric } from "../../api";
 import { useCommands } from "../../commands";
 import {
@@ -15,10 +15,18 @@ import {
 } from "../../components";
 import { common as commonStrings, useLocalised, useText } from "../../i18n";
 import { ConflictWarning } from "../../shared/conflicts/ConflictWarning";
+import { AddRunButton } from "../../shared/runs/AddRunButton";
+import { metricNames } from "../../shared/scores/metricNames";
 import { ReportButton } from "../../shared/versions/ReportButton";
 import { useVersionName, VersionSelect } from "../../shared/versions/VersionSelect";
-import { CURRENT, openLeaderboard, useLayout, useNavigation, useOverview } from "../../state";
-import { AddRunButton } from "../runs/RunsScreen";
+import {
+  CURRENT,
+  openLeaderboard,
+  toastError,
+  useLayout,
+  useNavigation,
+  useOverview,
+} from "../../state";
 import { BoardPage } from "./BoardPage";
 import { BoardSection } from "./BoardSection";
 import { viewBoard, withSlices } from "./boardView";
@@ -36,7 +44,7 @@ function ShapeWarning({ scores: { shape_warning, suggested_scheme: scheme } }: {
       <div className="row">
         <p className="spacer">{localised(shape_warning)}</p>
         {scheme && (
-          <Button small onClick={() => void mutate("set_scheme", { scheme })}>
+          <Button small onClick={() => void write("set_scheme", { scheme }).catch(toastError)}>
             {text.useScheme(suggested ? localised(suggested.name) : scheme)}
           </Button>
         )}
@@ -61,6 +69,7 @@ function PastNotice({ version }: { version: string }) {
 }
 
 export function LeaderboardScreen() {
+  const metrics = useText(metricNames);
   const text = useText(strings);
   const words = useText(commonStrings);
   const version = useNavigation((navigation) => navigation.scoredVersion);
@@ -156,7 +165,7 @@ export function LeaderboardScreen() {
             <Segmented
               label={text.rankBy}
               value={metric}
-              options={METRICS.map((value) => ({ value, label: text.metrics[value] }))}
+              options={METRICS.map((value) => ({ value, label: metrics[value] }))}
               onChange={setMetric}
             />
             <Checkbox

@@ -1,8 +1,8 @@
 import type { Filter, JudgedScore } from "../../api";
 import { classes } from "../../components";
 import { formatChange, formatCount, useLocalised, useSchemeNames, useText } from "../../i18n";
+import { formatPercent, formatScore } from "../../shared/scores/format";
 import { useOverview } from "../../state";
-import { formatPercent, formatScore } from "./boardView";
 import { strings } from "./strings";
 import { waterfallSteps } from "./waterfallSteps";
 

@@ -1,56 +1,10 @@
-import type {
-  Board,
-  Estimate,
-  Filter,
-  Flag,
-  Overview,
-  RunScore,
-  ScoreRequest,
-  TextMetric,
-} from "../../api";
-import { judgeName, STATUSES } from "../../i18n";
+import type { Board, Estimate, Filter, Flag, Overview, RunScore, ScoreRequest } from "../../api";
+import { STATUSES } from "../../i18n";
 import { tidy } from "../../shared/filter/facets";
 import { openSamples } from "../../state";
 
 /** No score counts a rejected sample, so no cell opens one. */
 const COUNTED = STATUSES.filter((status) => status !== "rejected");
-
-export const formatPercent = (percent: number) => `${percent.toFixed(1)}%`;
-
-/** `metric` is null for a judge's score. */
-export function formatScore(score: number, metric: TextMetric | null): string {
-  const shown =
-    metric === "exact" ? formatPercent(100 * score) : score.toFixed(metric === null ? 2 : 4);
-  return shown.replace("-", "−");
-}
-
-export function formatRange({ low, high }: Estimate, metric: TextMetric | null): string {
-  const [from, to] = [low, high].map((bound) =>
-    metric === null ? bound.toFixed(1).replace("-", "−") : formatScore(bound, metric),
-  );
-  return low < 0 ? `${from} … ${to}` : `${from}–${to}`;
-}
-
-export function higherIsBetter(metric: TextMetric | null): boolean {
-  return metric === null || metric === "exact";
-}
-
-/** How a figure is written, and which way is up. */
-export interface Scale {
-  format: (score: number) => string;
-  higherIsBetter: boolean;
-}
-
-export const scaleOf = (metric: TextMetric | null): Scale => ({
-  format: (score) => formatScore(score, metric),
-  higherIsBetter: higherIsBetter(metric),
-});
-
-/** What tells a board from the others. */
-export function boardTitle(board: Pick<Board, "prompt_group" | "judge" | "metric">): string {
-  const basis = board.judge ? judgeName(board.judge) : board.metric?.toUpperCase();
-  return [board.prompt_group, basis].filter(Boolean).join(" · ");
-}
 
 /** A board as it is shown. */
 export interface BoardView {

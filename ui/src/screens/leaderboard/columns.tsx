@@ -2,8 +2,9 @@ import type { ReactNode } from "react";
 import type { Filter, Flag, JudgedScore, RunScore, TextMetric } from "../../api";
 import { Badge } from "../../components";
 import { formatCount, useSchemeNames, useText } from "../../i18n";
+import { formatPercent, formatRange, formatScore } from "../../shared/scores/format";
+import { metricNames } from "../../shared/scores/metricNames";
 import { ScoreChange } from "../../shared/scores/ScoreChange";
-import { formatPercent, formatRange, formatScore } from "./boardView";
 import type { BoardView } from "./boardView";
 import { usePageColumns } from "./pageColumns";
 import { strings } from "./strings";
@@ -56,6 +57,7 @@ function share(value: number, total: number, lacking: Flag): Cell {
 
 export function useColumns({ board, intervals }: BoardView): Column[] {
   const { metric, runs } = board;
+  const metrics = useText(metricNames);
   const text = useText(strings);
   const names = useSchemeNames();
   const { figures, missing } = usePageColumns(board);
@@ -77,7 +79,7 @@ export function useColumns({ board, intervals }: BoardView): Column[] {
   if (metric !== null) {
     const textColumn = (key: TextMetric): Column => ({
       key,
-      heading: [text.metrics[key]],
+      heading: [metrics[key]],
       cell(run) {
         const value = run.text[key];
         return { value, shown: formatScore(value, key), filter: { flags: ["inexact"] } };

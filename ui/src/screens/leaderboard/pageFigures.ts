@@ -1,5 +1,6 @@
 import type { PageFigures } from "../../api";
-import { formatScore, type Scale } from "./boardView";
+import type { Scale } from "../../shared/scores/format";
+import { formatScore } from "../../shared/scores/format";
 
 const PERCENT: Scale = { format: (score) => formatScore(score, null), higherIsBetter: true };
 const DISTANCE: Scale = { format: (score) => score.toFixed(3), higherIsBetter: false };

@@ -21,7 +21,6 @@ export const strings = defineStrings({
     rankedBy: (metric: string, higher: boolean) =>
       `ranked by ${metric}, ${higher ? "higher" : "lower"} is better`,
     missingCountsEmpty: "A missing prediction counts as empty.",
-    metrics: { ned: "NED", cer: "CER", wer: "WER", exact: "Exact match" },
     move: {
       down: "Cell below",
       up: "Cell above",
@@ -95,6 +94,8 @@ export const strings = defineStrings({
       `${formatCount(scored)} of ${plural(count, "sample")} scored`,
     severeShare: (percent: string) => `${percent} severe`,
     moreValues: (count: number) => `Show ${formatCount(count)} more`,
+    patternCount: (count: number) => plural(count, "pattern"),
+    rulesInUse: (passed: string[]) => `Comparison rules are on, ignoring ${passed.join(", ")}.`,
   },
   zh: {
     title: "排行榜",
@@ -114,7 +115,6 @@ export const strings = defineStrings({
     judgedBy: (judge) => `评审：${judge}`,
     rankedBy: (metric, higher) => `按 ${metric} 排名，越${higher ? "高" : "低"}越好`,
     missingCountsEmpty: "缺失的预测按空文本计。",
-    metrics: { ned: "NED", cer: "CER", wer: "WER", exact: "完全匹配" },
     move: { down: "下方单元格", up: "上方单元格", left: "左侧单元格", right: "右侧单元格" },
     rank: "#",
     tied: "并列：与相邻名次的差距过小，无法区分",
@@ -175,5 +175,7 @@ export const strings = defineStrings({
     sliceFacts: (scored, count) => `${formatCount(count)} 个样本中 ${formatCount(scored)} 个已计分`,
     severeShare: (percent) => `严重样本占 ${percent}`,
     moreValues: (count) => `再显示 ${formatCount(count)} 项`,
+    patternCount: (count) => `${count} 个模式`,
+    rulesInUse: (passed) => `比较规则已开启，忽略${passed.join("、")}。`,
   },
 });

@@ -12,7 +12,8 @@ import {
   PathField,
   Tooltip,
 } from "../../components";
-import { formatTime, useLocale, useText } from "../../i18n";
+import { formatTime, useText } from "../../i18n";
+import { useLocale } from "../../state";
 import { useCheck, useIsOutdated, useTraining } from "./check";
 import type { CheckResult } from "./check";
 import { FINDING_DIALOGS } from "./FindingDialogs";

@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { useTask, write } from "../../api";
 import type { Finding } from "../../api";
-import { Callout, ErrorCallout, FormDialog, PathField, TextField, toast } from "../../components";
+import { Callout, ErrorCallout, FormDialog, PathField, TextField } from "../../components";
 import { useLocalised, useText } from "../../i18n";
-import { createWorkspaceStore } from "../../state";
+import { createWorkspaceStore, toast } from "../../state";
 import { useTraining, waive } from "./check";
 import { samplesOf } from "./findings";
 import { kindStrings } from "./kindStrings";

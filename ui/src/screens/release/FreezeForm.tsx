@@ -3,20 +3,14 @@ import { useRef } from "react";
 import { call, toCallError } from "../../api";
 import type { Version } from "../../api";
 import { leaveField, useCommands } from "../../commands";
-import {
-  Button,
-  ErrorCallout,
-  Form,
-  JobProgress,
-  TextField,
-  toast,
-  toastError,
-} from "../../components";
+import { Button, ErrorCallout, Form, JobProgress, TextField } from "../../components";
 import { currentText, useText } from "../../i18n";
 import {
   createWorkspaceStore,
   openExport,
   requireSaved,
+  toast,
+  toastError,
   useNavigation,
   useOverview,
 } from "../../state";

@@ -4,9 +4,9 @@ import { useOperation } from "../../api";
 import type { Version } from "../../api";
 import { useCommands } from "../../commands";
 import { Button, ErrorCallout } from "../../components";
-import { common, formatTime, useLocale, useText } from "../../i18n";
-import { openChanges, openExport, openLeaderboard, ORIGINAL } from "../../state";
-import { boardTitle, formatScore } from "../leaderboard/boardView";
+import { common, formatTime, useText } from "../../i18n";
+import { boardTitle, formatScore } from "../../shared/scores/format";
+import { openChanges, openExport, openLeaderboard, ORIGINAL, useLocale } from "../../state";
 import { strings } from "./strings";
 
 function VersionScores({ version }: { version: string }) {

@@ -1,6 +1,6 @@
 import type { Finding } from "../../api";
-import { toastError } from "../../components";
 import { useText } from "../../i18n";
+import { toastError } from "../../state";
 import { waive } from "./check";
 import { isOpen } from "./findings";
 import type { FindingLine } from "./findings";

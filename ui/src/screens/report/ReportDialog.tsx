@@ -1,17 +1,9 @@
 import { useState } from "react";
 import { useOperation, useTask, write } from "../../api";
-import {
-  Checkbox,
-  ErrorCallout,
-  Field,
-  FormDialog,
-  PathField,
-  Segmented,
-  toast,
-} from "../../components";
-import { common, useLocale, useText } from "../../i18n";
+import { Checkbox, ErrorCallout, Field, FormDialog, PathField, Segmented } from "../../components";
+import { common, useText } from "../../i18n";
 import { VersionSelect } from "../../shared/versions/VersionSelect";
-import { closeDialog, requireSaved, useLayout, useOverview } from "../../state";
+import { closeDialog, requireSaved, toast, useLayout, useLocale, useOverview } from "../../state";
 import { strings } from "./strings";
 
 const LANGUAGES = [

@@ -2,7 +2,6 @@ import { defineStrings } from "../../i18n";
 
 export const strings = defineStrings({
   en: {
-    button: "Report…",
     title: "Write reports",
     intro:
       "A page for the leaderboard and one for each run, as HTML and Markdown, with the figures as JSON and CSV.",
@@ -20,7 +19,6 @@ export const strings = defineStrings({
     done: (page: string) => `Wrote the reports. They begin at ${page}`,
   },
   zh: {
-    button: "报告…",
     title: "生成报告",
     intro: "为排行榜和每个运行各生成一页 HTML 与 Markdown 报告，并附 JSON 与 CSV 数据。",
     folder: "文件夹",

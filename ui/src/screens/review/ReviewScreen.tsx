@@ -1,7 +1,8 @@
-import { Failure, Loading, toast } from "../../components";
+import { Failure, Loading } from "../../components";
 import { Split } from "../../components/Split";
 import { useText } from "../../i18n";
 import { step } from "../../shared/queue/openQueue";
+import { toast } from "../../state";
 import { Neighbours } from "./Neighbours";
 import { EmptyQueue } from "./queue/EmptyQueue";
 import { QueuePane } from "./queue/QueuePane";

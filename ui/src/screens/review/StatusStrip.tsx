@@ -1,10 +1,16 @@
 import { Check, ClockAlert, GitMerge, TriangleAlert } from "lucide-react";
 import { memo } from "react";
-import { useOperation, type Board, type RunScore } from "../../api";
+import {
+  flushPendingSaves,
+  useOperation,
+  useSaveStatus,
+  type Board,
+  type RunScore,
+} from "../../api";
 import { Button, classes } from "../../components";
 import { common, formatChange, formatCount, judgeName, useLocalised, useText } from "../../i18n";
 import { countConflicts, openConflicts } from "../../shared/conflicts/open";
-import { flushPendingSaves, openReview, showScreen, useOverview, useSaveStatus } from "../../state";
+import { openReview, showScreen, useOverview } from "../../state";
 import { strings } from "./strings";
 
 function Standing({ board: { metric }, run }: { board: Board; run: RunScore }) {

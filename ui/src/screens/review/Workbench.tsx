@@ -8,7 +8,7 @@ import { useReadiness } from "../../shared/queue/readiness";
 import { useLayout, useNavigation } from "../../state";
 import { LabelPanes } from "./LabelPanes";
 import { DocumentPanes } from "./page/DocumentPanes";
-import { isDocument } from "./page/state";
+import { isDocument, select } from "./page/state";
 import { Proposals } from "./proposals/Proposals";
 import { useFilterFocus, useRunView } from "./runs/useRunView";
 import { useVerdictQueue } from "./runs/useVerdictDoubts";
@@ -65,6 +65,7 @@ export function Workbench({ id, nextId, blind, onAdvance }: WorkbenchProps) {
           conflicts={shown.conflicts}
           sample={shown}
           active={shown === loaded}
+          onRegion={select}
           onAllSettled={toNextConflict}
         />
       )}

@@ -1,29 +1,8 @@
 // Every change that reviewing makes. Each names its sample when the key is pressed, then waits its
 // turn and reads what it needs afresh, so fast keys apply in order however far the screen lags.
 
-import { call, refresh, type EditLine, type SampleView } from "../../api";
-import { toastError } from "../../components";
-import {
-  draftOf,
-  flushDraftsOf,
-  focusField,
-  storedText,
-  type TextField,
-} from "../../shared/editor";
-import { trackWrite } from "../../state";
-
-let lastAction: Promise<unknown> = Promise.resolve();
-
-/** Runs `action` after the earlier ones, and after saving what was typed: marks remember the label. */
-export function inTurn(sample: string, action: () => Promise<unknown>, after?: () => void): void {
-  const turn = lastAction
-    .then(() => flushDraftsOf(sample))
-    .then(action)
-    .catch(toastError)
-    .then(after);
-  lastAction = turn;
-  void trackWrite(turn).then(() => (lastAction === turn ? refresh() : undefined));
-}
+import { call, type EditLine, type SampleView } from "../../api";
+import { draftOf, focusField, inTurn, storedText, type TextField } from "../../shared/editor";
 
 export type Fields = Omit<EditLine, "sample">;
 

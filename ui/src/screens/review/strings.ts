@@ -2,7 +2,6 @@ import { defineStrings, formatCount, plural } from "../../i18n";
 
 export const strings = defineStrings({
   en: {
-    resize: "Resize the panes",
     leaderboard: "Leaderboard",
     sinceImport: "Change since import",
     metrics: { ned: "NED", cer: "CER", wer: "WER", exact: "Exact" },
@@ -13,7 +12,6 @@ export const strings = defineStrings({
     conflicts: (count: number) => plural(count, "conflict"),
   },
   zh: {
-    resize: "调整窗格大小",
     leaderboard: "排行榜",
     sinceImport: "导入以来的变化",
     metrics: { ned: "NED", cer: "CER", wer: "WER", exact: "完全匹配" },

@@ -2,7 +2,8 @@ import { useState } from "react";
 import { useTask, write } from "../../api";
 import { Button, Dialog, FormDialog, Notices, PathField, TextField } from "../../components";
 import { common, useText } from "../../i18n";
-import { ReadFailure, RunReports } from "../../shared/import/ImportSummary";
+import { ReadFailure } from "../../shared/import/ReadFailure";
+import { RunReports } from "../../shared/import/RunReports";
 import { closeDialog, useIsForDocuments } from "../../state";
 import { strings } from "./strings";
 

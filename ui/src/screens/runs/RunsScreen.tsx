@@ -1,14 +1,15 @@
-import { Layers, Pencil, Plus, Trash2 } from "lucide-react";
+import { Layers, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { mutate } from "../../api";
+import { write } from "../../api";
 import type { RunChange, RunInfo } from "../../api";
-import { Badge, Button, Empty, IconButton, Select, toast } from "../../components";
+import { Badge, Button, Empty, IconButton, Select } from "../../components";
 import { common, judgeName, useText } from "../../i18n";
 import { openCalls } from "../../shared/inference/open";
+import { strings as callStrings } from "../../shared/inference/strings";
+import { AddRunButton } from "../../shared/runs/AddRunButton";
 import { RulesJudgeButton } from "../../shared/runs/RulesJudgeButton";
 import { stepHistory } from "../../shared/undo/undo";
-import { showDialog, useIsForDocuments, useOverview } from "../../state";
-import { strings as callStrings } from "../inference/strings";
+import { toast, toastError, useIsForDocuments, useOverview } from "../../state";
 import { EditRunDialog } from "./EditRunDialog";
 import { strings } from "./strings";
 
@@ -30,9 +31,9 @@ interface RunRowProps {
 function RunRow({ run, judging, onEdit }: RunRowProps) {
   const text = useText(strings);
   const change = (part: Omit<RunChange, "run">) =>
-    void mutate("change_run", { run: run.name, ...part });
+    void write("change_run", { run: run.name, ...part }).catch(toastError);
   const remove = async () => {
-    if ((await mutate("remove_run", { run: run.name })) === undefined) return;
+    if ((await write("remove_run", { run: run.name }).catch(toastError)) === undefined) return;
     toast(text.removed(run.name), { action: { label: text.undo, run: () => stepHistory("undo") } });
   };
   const primary = run.judges.find((judge) => judge.primary);
@@ -82,14 +83,6 @@ function RunRow({ run, judging, onEdit }: RunRowProps) {
         </div>
       </td>
     </tr>
-  );
-}
-
-export function AddRunButton() {
-  return (
-    <Button variant="primary" icon={Plus} onClick={() => showDialog({ kind: "add-run" })}>
-      {useText(strings).addRun}
-    </Button>
   );
 }
 

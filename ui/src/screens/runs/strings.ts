@@ -33,10 +33,6 @@ export const strings = defineStrings({
     removed: (name: string) => `Removed ${name}`,
     undo: "Undo",
     save: "Save",
-    judgeByRules: "Mark with the built-in judge",
-    judgeByRulesHint:
-      "Derives marks and tags from the differences to the label. It needs no server.",
-    judged: (name: string) => `The built-in judge has marked ${name}`,
   },
   zh: {
     title: "运行",
@@ -68,8 +64,5 @@ export const strings = defineStrings({
     removed: (name) => `已移除 ${name}`,
     undo: "撤销",
     save: "保存",
-    judgeByRules: "用内置评审打分",
-    judgeByRulesHint: "根据预测与标注的差异给出评分和错误标签，无需服务器。",
-    judged: (name) => `内置评审已为 ${name} 打分`,
   },
 });

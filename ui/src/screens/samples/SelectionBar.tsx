@@ -1,12 +1,12 @@
 import { X } from "lucide-react";
 import { useState } from "react";
-import { mutate } from "../../api";
+import { useSaveStatus, write } from "../../api";
 import { useCommands } from "../../commands";
-import { IconButton, Kbd, Select, StatusMark, toast } from "../../components";
+import { IconButton, Kbd, Select, StatusMark } from "../../components";
 import type { Option } from "../../components";
 import { common, STATUSES, useSchemeNames, useText } from "../../i18n";
 import { stepHistory } from "../../shared/undo/undo";
-import { useOverview, useSaveStatus } from "../../state";
+import { toast, toastError, useOverview } from "../../state";
 import { strings } from "./strings";
 import type { Table } from "./useTable";
 
@@ -67,7 +67,7 @@ export function SelectionBar({ table }: { table: Table }) {
   };
   const apply = async (field: BulkField, value: string) => {
     const edits = [...selected].map((sample) => ({ sample, [field]: value || null }));
-    const applied = await mutate("edit", { edits, gesture: null });
+    const applied = await write("edit", { edits, gesture: null }).catch(toastError);
     if (!applied) return;
     const undo = { label: text.undo, run: () => stepHistory("undo") };
     toast(text.changed(applied.samples.length), { action: applied.edits > 0 ? undo : undefined });

@@ -1,18 +1,18 @@
 import { useId } from "react";
 import { useTask, write } from "../../api";
 import type { ComparisonRules } from "../../api";
-import { Button, Checkbox, ErrorCallout, Field, Form, JobProgress, toast } from "../../components";
+import { Button, Checkbox, ErrorCallout, Field, Form, JobProgress } from "../../components";
 import { useText } from "../../i18n";
-import { createWorkspaceStore, useOverview } from "../../state";
+import { foldNames, FOLDS } from "../../shared/scores/comparisonRules";
+import { createWorkspaceStore, toast, useOverview } from "../../state";
 import { strings } from "./strings";
-
-export const FOLDS = ["case", "spacing", "punctuation", "width"] as const;
 
 /** Rules not yet applied outlast the dialog, so that closing it loses no typed pattern. */
 const useDraft = createWorkspaceStore<{ draft: ComparisonRules | null }>({ draft: null });
 
 export function ComparisonSettings() {
   const text = useText(strings);
+  const folds = useText(foldNames);
   const patternsId = useId();
   const stored = useOverview().scheme.comparison;
   const rules = useDraft((state) => state.draft) ?? stored;
@@ -41,7 +41,7 @@ export function ComparisonSettings() {
           <Checkbox
             key={fold}
             name={fold}
-            label={<span title={text.foldHints[fold]}>{text.folds[fold]}</span>}
+            label={<span title={text.foldHints[fold]}>{folds[fold]}</span>}
             disabled={applying.isPending}
             checked={rules[fold]}
             onChange={(checked) => change({ [fold]: checked })}

@@ -1,10 +1,10 @@
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { useTask, write } from "../../api";
-import { Button, Checkbox, ErrorCallout, Field, Form, toast } from "../../components";
+import { Button, Checkbox, ErrorCallout, Field, Form } from "../../components";
 import { common, useLocalised, useText } from "../../i18n";
 import { SchemePicker } from "../../shared/import/SchemePicker";
-import { useOverview } from "../../state";
+import { toast, useOverview } from "../../state";
 import { strings } from "./strings";
 
 function SwitchScheme() {

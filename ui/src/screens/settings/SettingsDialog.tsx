@@ -1,8 +1,8 @@
 import { useState } from "react";
 import type { Language, PreferenceChange, Theme } from "../../api";
-import { Dialog, Field, Form, Segmented, TextField, toastError } from "../../components";
+import { Dialog, Field, Form, Segmented, TextField } from "../../components";
 import { useText } from "../../i18n";
-import { closeDialog, setPreferences, useSession } from "../../state";
+import { closeDialog, setPreferences, toastError, useSession } from "../../state";
 import { ComparisonSettings } from "./ComparisonSettings";
 import { SchemeSettings } from "./SchemeSettings";
 import { strings } from "./strings";

@@ -1,4 +1,4 @@
-import { defineStrings, plural } from "../../i18n";
+import { defineStrings } from "../../i18n";
 
 export const strings = defineStrings({
   en: {
@@ -14,12 +14,6 @@ export const strings = defineStrings({
     rulesHint:
       "For differences that are only convention. They apply to diffs, suspects and the metrics of boards without a judge. They never change a stored label or a judged score.",
     letPass: "Ignore",
-    folds: {
-      case: "Case",
-      spacing: "Spacing",
-      punctuation: "Punctuation",
-      width: "Full-width forms",
-    },
     foldHints: {
       case: "A and a are the same",
       spacing: "All white space, indentation and line breaks included",
@@ -28,11 +22,9 @@ export const strings = defineStrings({
     },
     patterns: "Text to ignore",
     patternsHint: "One pattern to a line. * stands for any stretch of one line, as in [*note*].",
-    patternCount: (count: number) => plural(count, "pattern"),
     applyRules: "Apply rules",
     notApplied: "Not applied yet",
     rulesApplied: "Applied the comparison rules",
-    rulesInUse: (passed: string[]) => `Comparison rules are on, ignoring ${passed.join(", ")}.`,
     workspace: "This workspace’s scheme",
     current: (name: string) => `${name} (in use)`,
     switchScheme: "Switch scheme",
@@ -57,7 +49,6 @@ export const strings = defineStrings({
     rulesHint:
       "用于忽略仅属书写习惯的差异。作用于差异对比、可疑样本和无评审榜单的指标，不会改动已保存的标注，也不影响评审得分。",
     letPass: "忽略",
-    folds: { case: "大小写", spacing: "空白", punctuation: "标点", width: "全角与半角" },
     foldHints: {
       case: "A 与 a 视为相同",
       spacing: "所有空白，包括缩进和换行",
@@ -66,11 +57,9 @@ export const strings = defineStrings({
     },
     patterns: "要忽略的文本",
     patternsHint: "每行一个模式。* 代表一行之内的任意内容，如 [*note*]。",
-    patternCount: (count) => `${count} 个模式`,
     applyRules: "应用规则",
     notApplied: "尚未应用",
     rulesApplied: "已应用比较规则",
-    rulesInUse: (passed) => `比较规则已开启，忽略${passed.join("、")}。`,
     workspace: "当前工作区的方案",
     current: (name) => `${name}（使用中）`,
     switchScheme: "切换方案",

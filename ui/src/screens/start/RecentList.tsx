@@ -1,8 +1,8 @@
 import { X } from "lucide-react";
 import { call } from "../../api";
-import { Badge, IconButton, toastError } from "../../components";
-import { formatTime, useLocale, useText } from "../../i18n";
-import { adoptSession, useSession } from "../../state";
+import { Badge, IconButton } from "../../components";
+import { formatTime, useText } from "../../i18n";
+import { adoptSession, toastError, useLocale, useSession } from "../../state";
 import { strings } from "./strings";
 
 function forget(path: string): void {

@@ -10,7 +10,6 @@ import {
 import type { LucideIcon } from "lucide-react";
 import { useState } from "react";
 import type { ComponentProps } from "react";
-import appIcon from "../../../../src-tauri/icons/icon.svg?inline";
 import { useTask } from "../../api";
 import { useCommands } from "../../commands";
 import {
@@ -21,9 +20,9 @@ import {
   JobProgress,
   Segmented,
 } from "../../components";
-import { useText } from "../../i18n";
+import { common, useText } from "../../i18n";
+import { appIcon } from "../../platform";
 import { openDemo, openWorkspace, showDialog, useSession } from "../../state";
-import { strings as backupStrings } from "../backup/strings";
 import { RecentList } from "./RecentList";
 import { strings } from "./strings";
 
@@ -48,7 +47,7 @@ function Choice({ icon: Icon, title, hint, ...rest }: ChoiceProps) {
 
 export function StartScreen() {
   const text = useText(strings);
-  const backups = useText(backupStrings);
+  const words = useText(common);
   const problem = useSession((session) => session.problem);
   const [confirmingFresh, setConfirmingFresh] = useState(false);
   const [freshOne, setFreshOne] = useState<Demo>("screenshots");
@@ -127,7 +126,7 @@ export function StartScreen() {
             disabled={busy}
             onClick={() => showDialog({ kind: "restore", workspace: "" })}
           >
-            {backups.restore.command}
+            {words.restoreBackup}
           </Button>
           <Button
             small

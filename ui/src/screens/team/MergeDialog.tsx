@@ -1,16 +1,8 @@
 import { useState } from "react";
 import { call, useTask, write, type MergeReport } from "../../api";
-import {
-  Callout,
-  ErrorCallout,
-  Figures,
-  FormDialog,
-  Notices,
-  PathField,
-  toast,
-} from "../../components";
+import { Callout, ErrorCallout, Figures, FormDialog, Notices, PathField } from "../../components";
 import { formatCount, useText } from "../../i18n";
-import { closeDialog, openReview, requireSaved, showScreen } from "../../state";
+import { closeDialog, openReview, requireSaved, showScreen, toast } from "../../state";
 import { strings } from "./strings";
 
 function Preview({ report }: { report: MergeReport }) {

@@ -1,16 +1,8 @@
 import { useState } from "react";
 import { call, useOperation, useTask } from "../../api";
-import {
-  ErrorCallout,
-  Field,
-  FormDialog,
-  PathField,
-  Select,
-  toast,
-  useOverwrite,
-} from "../../components";
+import { ErrorCallout, Field, FormDialog, PathField, Select, useOverwrite } from "../../components";
 import { common, useText } from "../../i18n";
-import { closeDialog, requireSaved, WORKSPACE_EXTENSION } from "../../state";
+import { closeDialog, requireSaved, toast, WORKSPACE_EXTENSION } from "../../state";
 import { strings } from "./strings";
 
 export function PatchDialog() {

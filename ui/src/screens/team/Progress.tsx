@@ -1,6 +1,7 @@
 import type { Annotator } from "../../api";
 import { ProgressBar } from "../../components";
-import { formatCount, formatTime, useLocale, useText } from "../../i18n";
+import { formatCount, formatTime, useText } from "../../i18n";
+import { useLocale } from "../../state";
 import { Section, Table } from "./Section";
 import { strings } from "./strings";
 

@@ -7,12 +7,11 @@ import {
   Notices,
   PathField,
   TextField,
-  toast,
 } from "../../components";
 import { reveal } from "../../components/scrollIntoView";
 import { common, formatCount, useText } from "../../i18n";
 import { LARGEST_SEED, typedNumber, wholeNumber } from "../../i18n/numbers";
-import { closeDialog, requireSaved } from "../../state";
+import { closeDialog, requireSaved, toast } from "../../state";
 import { Table } from "./Section";
 import { strings } from "./strings";
 

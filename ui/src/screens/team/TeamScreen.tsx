@@ -1,10 +1,10 @@
 import { FileDiff, GitMerge, Scissors } from "lucide-react";
-import { mutate, useOperation } from "../../api";
+import { useOperation, write } from "../../api";
 import { useCommands } from "../../commands";
-import { Button, Callout, Failure, Figures, Loading, toast } from "../../components";
+import { Button, Callout, Failure, Figures, Loading } from "../../components";
 import { useText } from "../../i18n";
 import { Conflicts } from "../../shared/conflicts/Conflicts";
-import { openReview, showDialog, useOverview } from "../../state";
+import { openReview, showDialog, toast, toastError, useOverview } from "../../state";
 import { Agreement } from "./Agreement";
 import { Progress } from "./Progress";
 import { strings } from "./strings";
@@ -33,7 +33,7 @@ function SampleConflicts({ count }: { count: number }) {
   const text = useText(strings);
   const review = () => openReview({ queue: "conflicts" });
   const mergeAll = async () => {
-    const done = await mutate("settle_all", { take: "merge" });
+    const done = await write("settle_all", { take: "merge" }).catch(toastError);
     if (done) toast(text.mergedAll(done.edits));
   };
   useCommands([

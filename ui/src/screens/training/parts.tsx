@@ -13,11 +13,10 @@ import {
   Notices,
   PathField,
   TextField,
-  toast,
 } from "../../components";
 import { useText } from "../../i18n";
 import { LARGEST_SEED, wholeNumber } from "../../i18n/numbers";
-import { requireSaved, showDialog, useLayout, useOverview } from "../../state";
+import { requireSaved, showDialog, toast, useLayout, useOverview } from "../../state";
 import { strings } from "./strings";
 
 /** `children` are SVG shapes over it, in the pixels of the picture at its full size. */

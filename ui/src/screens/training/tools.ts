@@ -1,16 +1,16 @@
 import { Camera, ChartColumn, Images, ScanEye, ScanText, Target, Trophy } from "lucide-react";
 import type { LucideIcon } from "lucide-react";
 import type { ComponentType } from "react";
+import type { TrainingTool } from "../../state";
 import { CaptureTool } from "./capture/CaptureTool";
 import { ChartsTool } from "./charts/ChartsTool";
 import { PairsTool } from "./pairs/PairsTool";
 import { ParseTool } from "./parse/ParseTool";
 import { RewardsTool } from "./rewards/RewardsTool";
 import { CheckTool } from "./selfCheck/CheckTool";
-import type { Tool } from "./state";
 import { TargetsTool } from "./targets/TargetsTool";
 
-export const TOOLS: readonly { id: Tool; icon: LucideIcon; view: ComponentType }[] = [
+export const TOOLS: readonly { id: TrainingTool; icon: LucideIcon; view: ComponentType }[] = [
   { id: "parse", icon: ScanText, view: ParseTool },
   { id: "check", icon: ScanEye, view: CheckTool },
   { id: "pairs", icon: Images, view: PairsTool },

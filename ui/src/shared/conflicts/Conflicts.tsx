@@ -4,8 +4,7 @@ import { call, type Choice, type Conflict, type SampleView } from "../../api";
 import { useCommands } from "../../commands";
 import { Badge, Button, IconButton, Kbd } from "../../components";
 import { useText } from "../../i18n";
-import { inTurn } from "../../screens/review/actions";
-import { select } from "../../screens/review/page/state";
+import { inTurn } from "../editor";
 import { Byline, useFieldTitle } from "../fields/ChangeParts";
 import { isUpToDate } from "../queue/readiness";
 import { ConflictValue } from "./ConflictValue";
@@ -85,6 +84,8 @@ interface ConflictsProps {
   sample?: SampleView;
   /** False while the reviewer has already moved on. */
   active?: boolean;
+  /** Called with the region that the conflict in view is about. It must be a stable function. */
+  onRegion?: (sample: string, region: string) => void;
   onAllSettled?: () => void;
 }
 
@@ -93,6 +94,7 @@ function OpenConflict({
   conflicts,
   sample,
   active = true,
+  onRegion,
   onAllSettled,
   onNext,
 }: ConflictsProps & { conflict: Conflict; onNext: () => void }) {
@@ -101,8 +103,8 @@ function OpenConflict({
   const offers = useOffers(conflict, sample);
   const [id, { region }, several] = [sample?.id, conflict, conflicts.length > 1];
   useEffect(() => {
-    if (id !== undefined && region !== null) select(id, region);
-  }, [id, region]);
+    if (id !== undefined && region !== null) onRegion?.(id, region);
+  }, [id, region, onRegion]);
 
   const settle = (take: Choice) =>
     inTurn(id ?? "", async () => {

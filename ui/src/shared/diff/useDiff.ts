@@ -1,8 +1,9 @@
 import { useEffect, useState } from "react";
 import { useOperation } from "../../api";
-import { diffRequest } from "../../screens/review/diff/take";
 
 const FOLLOW_TYPING_MS = 100;
+
+export const diffRequest = (left: string, right: string) => ({ left, rights: [right] });
 
 /** The diff of two texts. While `left` is being typed, the last diff stays until the next is ready. */
 export function useDiff(left: string, right: string) {

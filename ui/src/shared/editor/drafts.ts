@@ -1,7 +1,6 @@
 import { useEffect, useSyncExternalStore } from "react";
-import { call, refresh, type SampleView } from "../../api";
-import { toastError } from "../../components";
-import { setPendingSave, useSession } from "../../state";
+import { call, refresh, setPendingSave, type SampleView } from "../../api";
+import { toastError, useSession } from "../../state";
 import { Draft, type DraftState, type StoredField } from "./Draft";
 
 /** A text that saves itself, named as in the history. */

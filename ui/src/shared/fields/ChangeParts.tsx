@@ -1,17 +1,10 @@
 import type { Change, JsonValue, RegionView } from "../../api";
-import {
-  common,
-  formatTime,
-  STATUSES,
-  useLocale,
-  useLocalised,
-  useSchemeNames,
-  useText,
-} from "../../i18n";
-import { strings } from "../../screens/review/sample/strings";
+import { common, formatTime, STATUSES, useLocalised, useSchemeNames, useText } from "../../i18n";
+import { useLocale } from "../../state";
 import { ClippedText } from "../diff/ClippedText";
 import { isOutline, OutlineValue } from "../outlines/OutlineValue";
 import { useRegionName } from "../outlines/regionNames";
+import { strings } from "./strings";
 
 /** A value of a field, in the words that the rest of the screen uses for it. */
 export function FieldValue({ field, value }: { field: string; value: JsonValue }) {

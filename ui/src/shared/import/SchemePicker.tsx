@@ -2,7 +2,7 @@ import { useState } from "react";
 import { useOperation } from "../../api";
 import { Field, PathField, Select } from "../../components";
 import { useLocalised, useText } from "../../i18n";
-import { strings } from "../../screens/import/strings";
+import { strings } from "./strings";
 
 const OWN_FILE = "\0file";
 

@@ -1,9 +1,8 @@
 import { call, refresh } from "../../api";
 import type { CallJob, CallRequest } from "../../api";
-import { toast, toastError } from "../../components";
 import { currentText } from "../../i18n";
-import { strings } from "../../screens/inference/strings";
-import { createWorkspaceStore } from "../../state";
+import { createWorkspaceStore, toast, toastError } from "../../state";
+import { strings } from "./strings";
 
 const POLL_MS = 250;
 

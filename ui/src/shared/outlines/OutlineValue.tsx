@@ -1,7 +1,7 @@
 import type { JsonValue } from "../../api";
 import { useText } from "../../i18n";
-import { strings } from "../../screens/review/page/regions/strings";
 import { boundsOf, isBox, svgPoints, type Outline } from "./geometry";
+import { strings } from "./strings";
 
 const isPoint = (value: JsonValue) =>
   Array.isArray(value) && value.length === 2 && value.every((it) => typeof it === "number");

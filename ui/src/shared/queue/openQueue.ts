@@ -11,8 +11,7 @@ import {
   type QueuePage,
   type QueueEvent,
 } from "../../api";
-import { toastError } from "../../components";
-import { createWorkspaceStore, setReviewSample, useNavigation } from "../../state";
+import { createWorkspaceStore, setReviewSample, toastError, useNavigation } from "../../state";
 
 export const PAGE_SIZE = 64;
 

@@ -3,8 +3,8 @@
 
 import { useLayoutEffect } from "react";
 import { isRefreshing, queryClient, type Operations } from "../../api";
+import { isSaving } from "../../api/saves";
 import { useUnknownKeysWait } from "../../commands";
-import { isSaving } from "../../state/saves";
 import { isMoving } from "./openQueue";
 
 /** What the commands that act on the screen are made from. */

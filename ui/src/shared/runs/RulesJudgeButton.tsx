@@ -1,16 +1,16 @@
 import { Gavel } from "lucide-react";
-import { mutate, useTask } from "../../api";
-import { Button, toast, Tooltip } from "../../components";
+import { useTask, write } from "../../api";
+import { Button, Tooltip } from "../../components";
 import { useText } from "../../i18n";
-import { strings } from "../../screens/runs/strings";
-import { useIsForDocuments } from "../../state";
+import { toast, toastError, useIsForDocuments } from "../../state";
+import { strings } from "./strings";
 
 /** Has the built-in judge mark each of `runs`, stopping at the first that fails. */
 export function RulesJudgeButton({ runs }: { runs: string[] }) {
   const text = useText(strings);
   const judging = useTask(async () => {
     for (const run of runs) {
-      if ((await mutate("judge_by_rules", { run })) === undefined) return;
+      if ((await write("judge_by_rules", { run }).catch(toastError)) === undefined) return;
     }
     toast(text.judged(runs.join(", ")));
   });

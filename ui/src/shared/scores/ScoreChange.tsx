@@ -1,6 +1,6 @@
 import type { TextMetric } from "../../api";
 import { formatChange } from "../../i18n";
-import { higherIsBetter } from "../../screens/leaderboard/boardView";
+import { higherIsBetter } from "./format";
 
 /** `metric` is null for a judge's score. */
 export function ScoreChange({ change, metric }: { change: number; metric: TextMetric | null }) {

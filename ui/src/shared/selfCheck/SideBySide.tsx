@@ -1,5 +1,5 @@
 import { useText } from "../../i18n";
-import { strings } from "../../screens/review/selfCheck/strings";
+import { strings } from "./strings";
 
 /** `pictures` are the addresses of the original and of the rendering. */
 export function SideBySide({ pictures, stacked }: { pictures: string[]; stacked?: boolean }) {

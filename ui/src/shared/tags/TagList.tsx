@@ -4,8 +4,8 @@ import { useState } from "react";
 import type { Tag } from "../../api";
 import { Badge } from "../../components";
 import { useLocalised, useText } from "../../i18n";
-import { strings } from "../../screens/review/runs/strings";
 import { findTags } from "./findTags";
+import { strings } from "./strings";
 
 interface TagListProps {
   tags: Tag[];

@@ -4,8 +4,8 @@ import type { ComponentType, KeyboardEvent } from "react";
 import { isComposing, isTyping, useCommands } from "../../commands";
 import { Kbd } from "../../components";
 import { useText } from "../../i18n";
-import { strings } from "../../screens/curation/strings";
 import { leaveField } from "./leaveField";
+import { strings } from "./strings";
 
 export interface ToolView<Tool extends string> {
   id: Tool;

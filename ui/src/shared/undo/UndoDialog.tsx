@@ -1,9 +1,9 @@
 import { useState } from "react";
-import { mutate } from "../../api";
+import { write } from "../../api";
 import type { Localised } from "../../api";
 import { FormDialog } from "../../components";
 import { useLocalised, useText } from "../../i18n";
-import { closeDialog } from "../../state";
+import { closeDialog, toastError } from "../../state";
 import { strings } from "./strings";
 import { announce } from "./undo";
 
@@ -14,7 +14,7 @@ export function UndoDialog({ what }: { what: Localised }) {
   const [busy, setBusy] = useState(false);
   const undo = async () => {
     setBusy(true);
-    const undone = await mutate("undo", null);
+    const undone = await write("undo", null).catch(toastError);
     closeDialog();
     if (undone) announce("undo", undone);
   };

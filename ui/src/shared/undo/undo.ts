@@ -1,8 +1,14 @@
 import { toCallError, write } from "../../api";
 import type { Reversal } from "../../api";
-import { toast, toastError } from "../../components";
 import { currentText } from "../../i18n";
-import { openReview, requireSaved, showDialog, useNavigation } from "../../state";
+import {
+  openReview,
+  requireSaved,
+  showDialog,
+  toast,
+  toastError,
+  useNavigation,
+} from "../../state";
 import { useDialog } from "../../state/dialogs";
 import { requery } from "../queue/openQueue";
 import { strings } from "./strings";

@@ -1,8 +1,8 @@
 import { FileText } from "lucide-react";
 import { Button } from "../../components";
 import { useText } from "../../i18n";
-import { strings } from "../../screens/report/strings";
 import { showDialog } from "../../state";
+import { strings } from "./strings";
 
 export function ReportButton({ version }: { version: string }) {
   return (

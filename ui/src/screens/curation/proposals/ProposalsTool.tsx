@@ -1,10 +1,11 @@
 import { FileInput } from "lucide-react";
 import { useTask, write } from "../../../api";
 import type { ProposeReport } from "../../../api";
-import { Button, Figures, Form, Notices, PathField, TextField, toast } from "../../../components";
+import { Button, Figures, Form, Notices, PathField, TextField } from "../../../components";
 import { useText } from "../../../i18n";
-import { ReadFailure } from "../../../shared/import/ImportSummary";
+import { ReadFailure } from "../../../shared/import/ReadFailure";
 import { leaveField } from "../../../shared/tools/leaveField";
+import { toast } from "../../../state";
 import { QueuePeek } from "../QueuePeek";
 import { announceFailure, isShown, useForm } from "../state";
 import { strings as shared } from "../strings";

@@ -18,8 +18,9 @@ import {
 import { useText } from "../../../i18n";
 import { VisibleText } from "../../../shared/editor";
 import { leaveField } from "../../../shared/tools/leaveField";
+import { useScope } from "../../../shared/tools/useScope";
 import { useSettled } from "../../../state/useSettled";
-import { LastChange, useBulkChange, useScope } from "../bulkChange";
+import { LastChange, useBulkChange } from "../bulkChange";
 import { useCurate, useForm } from "../state";
 import { strings as shared } from "../strings";
 import { useApplyKey } from "../useApplyKey";

@@ -1,7 +1,8 @@
 import { useOperation } from "../../../api";
 import { Failure, Loading } from "../../../components";
 import { useText } from "../../../i18n";
-import { NeedsRuns, useShownRunCount } from "../NeedsRuns";
+import { useShownRunCount } from "../../../state";
+import { NeedsRuns } from "../NeedsRuns";
 import { Contenders } from "./Contenders";
 import { Matrix } from "./Matrix";
 import { strings } from "./strings";

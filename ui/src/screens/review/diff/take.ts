@@ -2,7 +2,6 @@
 
 import { create } from "zustand";
 import { operationOptions, queryClient, type Piece } from "../../../api";
-import { toast } from "../../../components";
 import { currentText } from "../../../i18n";
 import {
   hunksOf,
@@ -13,7 +12,10 @@ import {
   type Hunk,
 } from "../../../shared/diff/hunks";
 import { strings } from "../../../shared/diff/strings";
-import { inTurn, readLabel, rewriteLabel } from "../actions";
+import { diffRequest } from "../../../shared/diff/useDiff";
+import { inTurn } from "../../../shared/editor";
+import { toast } from "../../../state";
+import { readLabel, rewriteLabel } from "../actions";
 
 /** The chosen difference. `pointed` is its place in `label`, for the editor to show. */
 type Cursor = {
@@ -27,8 +29,6 @@ export const useHunkCursor = create<{ cursor: Cursor | null }>(() => ({ cursor: 
 
 export const cursorIndex = (cursor: Cursor | null, sample: string, prediction: string) =>
   cursor?.sample === sample && cursor.prediction === prediction ? cursor.index : 0;
-
-export const diffRequest = (left: string, right: string) => ({ left, rights: [right] });
 
 export function pointAt(
   sample: string,

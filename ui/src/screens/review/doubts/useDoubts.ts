@@ -4,13 +4,13 @@
 import { use, useEffect, useState } from "react";
 import { write, type DoubtView } from "../../../api";
 import { OnScreen } from "../../../commands";
-import { toast } from "../../../components";
 import { currentText } from "../../../i18n";
 import { splice } from "../../../shared/diff/hunks";
+import { inTurn } from "../../../shared/editor";
 import { useReviewCommands } from "../../../shared/keymap/keys";
 import { setCleared } from "../../../shared/queue/openQueue";
-import { useNavigation } from "../../../state";
-import { inTurn, rewriteLabel } from "../actions";
+import { toast, useNavigation } from "../../../state";
+import { rewriteLabel } from "../actions";
 import { useNameInRow } from "./rowReason";
 import { strings } from "./strings";
 import { useAnswer, type Answer } from "./useAnswer";

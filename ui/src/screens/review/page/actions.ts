@@ -10,11 +10,11 @@ import {
   type Reshaping,
   type SampleView,
 } from "../../../api";
+import { inTurn } from "../../../shared/editor";
 import type { Outline } from "../../../shared/outlines/geometry";
 import {
   editFrom,
   firstWithContent,
-  inTurn,
   readSample,
   startTyping,
   toggled,

@@ -2,12 +2,12 @@
 
 import { useEffect, useRef, useState } from "react";
 import { refresh, write, type RegionDoubt } from "../../../api";
-import { toast } from "../../../components";
 import { currentText } from "../../../i18n";
+import { inTurn } from "../../../shared/editor";
 import { useReviewCommands } from "../../../shared/keymap/keys";
 import { setCleared } from "../../../shared/queue/openQueue";
-import { useNavigation } from "../../../state";
-import { inTurn, rewriteLabel } from "../actions";
+import { toast, useNavigation } from "../../../state";
+import { rewriteLabel } from "../actions";
 import { useNameInRow } from "../doubts/rowReason";
 import { strings } from "../doubts/strings";
 import type { ReviewPlace } from "../doubts/useDoubts";

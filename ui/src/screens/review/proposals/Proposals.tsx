@@ -1,12 +1,12 @@
 import { FilePenLine } from "lucide-react";
 import { call, type SampleView } from "../../../api";
-import { toast } from "../../../components";
 import { currentText, useText } from "../../../i18n";
 import { TextDiff } from "../../../shared/diff/TextDiff";
-import { useDraft } from "../../../shared/editor";
+import { inTurn, useDraft } from "../../../shared/editor";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../shared/keymap/keys";
-import { inTurn, readSample } from "../actions";
+import { toast } from "../../../state";
+import { readSample } from "../actions";
 import { strings } from "./strings";
 
 type Proposal = [source: string, label: string];

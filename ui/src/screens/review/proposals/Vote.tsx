@@ -2,10 +2,10 @@ import { call, useOperation, type Draft, type SampleView } from "../../../api";
 import { Badge, ErrorCallout } from "../../../components";
 import { useText } from "../../../i18n";
 import { ClippedText } from "../../../shared/diff/ClippedText";
+import { inTurn } from "../../../shared/editor";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../shared/keymap/keys";
 import { FoundPage } from "../../../shared/outlines/FoundRegions";
-import { inTurn } from "../actions";
 import { strings } from "./strings";
 
 const percentOf = ({ confidence }: Draft) => Math.floor(100 * confidence);

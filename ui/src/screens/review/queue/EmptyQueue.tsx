@@ -2,20 +2,18 @@ import { Inbox } from "lucide-react";
 import { useOperation, type Query, type Queue } from "../../../api";
 import { Button, Empty } from "../../../components";
 import { useText } from "../../../i18n";
-import { openReview, showScreen, useOverview } from "../../../state";
-import { openAudit } from "../../audit/state";
-import { openCurate } from "../../curation/state";
+import { openAudit, openCurationTool, openReview, showScreen, useOverview } from "../../../state";
 import { strings } from "./strings";
 
 type Advice = keyof (typeof strings)["en"]["advice"];
 
 const NEXT_STEPS: Record<Advice, () => void> = {
   fewRuns: () => showScreen("runs"),
-  suspects: () => openCurate("suspects"),
-  proposals: () => openCurate("proposals"),
-  spot_check: () => openCurate("suspects"),
-  checked: () => openCurate("suspects"),
-  verdicts: () => openAudit(false),
+  suspects: () => openCurationTool("suspects"),
+  proposals: () => openCurationTool("proposals"),
+  spot_check: () => openCurationTool("suspects"),
+  checked: () => openCurationTool("suspects"),
+  verdicts: () => openAudit("results"),
   unlabelled: () => openReview({ queue: "all", filter: { flags: ["model_made"] } }),
 };
 

@@ -1,14 +1,13 @@
 import { RefreshCw } from "lucide-react";
 import { memo, useState } from "react";
 import type { Query, Queue } from "../../../api";
-import { Select, toast, toastError } from "../../../components";
+import { Select } from "../../../components";
 import { useText } from "../../../i18n";
 import { FilterBar } from "../../../shared/filter";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../shared/keymap/keys";
 import { goTo, goToNextOpen, isRanked, requery, step } from "../../../shared/queue/openQueue";
-import { openReview } from "../../../state";
-import { openAudit } from "../../audit/state";
+import { openAudit, openReview, toast, toastError } from "../../../state";
 import { QueueList } from "./QueueList";
 import { SpotEstimate } from "./SpotEstimate";
 import { strings } from "./strings";
@@ -33,7 +32,9 @@ const QueueControls = memo(function QueueControls({ query, picking, setPicking }
         }))}
         // This screen shows the judge's marks, and an audit has to be blind.
         onChange={(picked) =>
-          picked === "audit" ? openAudit(true) : openReview({ filter: query.filter, queue: picked })
+          picked === "audit"
+            ? openAudit("marking")
+            : openReview({ filter: query.filter, queue: picked })
         }
         open={picking}
         onOpenChange={setPicking}

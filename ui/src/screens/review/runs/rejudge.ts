@@ -1,11 +1,11 @@
 import { toCallError } from "../../../api";
 import type { RunInfo } from "../../../api";
-import { toast } from "../../../components";
 import { currentText, judgeName } from "../../../i18n";
+import { inTurn } from "../../../shared/editor";
 import { startRejudging } from "../../../shared/inference/jobs";
 import { openCalls } from "../../../shared/inference/open";
-import { servedJudge } from "../../inference/firstForm";
-import { inTurn } from "../actions";
+import { servedJudge } from "../../../shared/inference/servedJudge";
+import { toast } from "../../../state";
 import { strings } from "./strings";
 
 /** The first time, the dialog asks where the judge is: for every run if they share one, else for `focused`. */

@@ -1,9 +1,8 @@
 import type { SampleView } from "../../../api";
-import { toast } from "../../../components";
 import { useText } from "../../../i18n";
 import { openCalls } from "../../../shared/inference/open";
 import { MARK_KEYS, useReviewCommands } from "../../../shared/keymap/keys";
-import { useOverview } from "../../../state";
+import { toast, useOverview } from "../../../state";
 import { clearOverride, confirmStale, edit, setMark, startTyping } from "../actions";
 import { moveHunkCursor, takeChosenHunk, takePrediction } from "../diff/take";
 import { groupsOf } from "./groups";

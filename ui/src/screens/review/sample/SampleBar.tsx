@@ -1,14 +1,14 @@
 import { Check, MessageSquareText, PanelRight } from "lucide-react";
 import { useState } from "react";
 import type { SampleView, Status } from "../../../api";
-import { Select, StatusMark, toast } from "../../../components";
+import { Select, StatusMark } from "../../../components";
 import { common, STATUSES, useSchemeNames, useText } from "../../../i18n";
 import { strings as conflictStrings } from "../../../shared/conflicts/strings";
 import { draftOf } from "../../../shared/editor";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../shared/keymap/keys";
 import { noteDecision } from "../../../shared/queue/openQueue";
-import { useOverview } from "../../../state";
+import { toast, useOverview } from "../../../state";
 import { edit, editFrom, startTyping } from "../actions";
 import { startTypingOnPage } from "../page/actions";
 import { strings } from "./strings";

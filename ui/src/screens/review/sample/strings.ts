@@ -1,4 +1,3 @@
-import type { BatchKind } from "../../../api";
 import { defineStrings } from "../../../i18n";
 
 export const strings = defineStrings({
@@ -26,17 +25,6 @@ export const strings = defineStrings({
     noHistory: "Nothing has changed yet.",
     restore: "Restore",
     older: "Show older changes",
-    kinds: {
-      import: "imported",
-      edit: "",
-      undo: "undo",
-      redo: "redo",
-      job: "job",
-    } satisfies Record<BatchKind, string>,
-    empty: "(empty)",
-    formerRegion: "Deleted region",
-    yes: "Yes",
-    no: "No",
   },
   zh: {
     label: "标注",
@@ -62,10 +50,5 @@ export const strings = defineStrings({
     noHistory: "还没有任何改动。",
     restore: "恢复",
     older: "显示更早的改动",
-    kinds: { import: "导入", edit: "", undo: "撤销", redo: "重做", job: "任务" },
-    empty: "（空）",
-    formerRegion: "已删除的区域",
-    yes: "是",
-    no: "否",
   },
 });

@@ -1,12 +1,13 @@
 import { ScanEye } from "lucide-react";
 import type { SampleView } from "../../../api";
-import { toast } from "../../../components";
 import { currentText, useLocalised, useText } from "../../../i18n";
 import { TextDiff } from "../../../shared/diff/TextDiff";
+import { inTurn } from "../../../shared/editor";
 import { Reason } from "../../../shared/editor/Reason";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../shared/keymap/keys";
-import { edit, inTurn, rewriteLabel } from "../actions";
+import { toast } from "../../../state";
+import { edit, rewriteLabel } from "../actions";
 import { strings as doubtStrings } from "../doubts/strings";
 import { RenderingButton } from "./RenderingDialog";
 import { strings } from "./strings";

@@ -2,12 +2,12 @@ import { Images } from "lucide-react";
 import { useOperation, type SampleView } from "../../../api";
 import { Dialog, ErrorCallout, Loading, Notices } from "../../../components";
 import { useLocalised, useText } from "../../../i18n";
+import { inTurn } from "../../../shared/editor";
 import { Reason } from "../../../shared/editor/Reason";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../shared/keymap/keys";
 import { SideBySide } from "../../../shared/selfCheck/SideBySide";
 import { createWorkspaceStore } from "../../../state";
-import { inTurn } from "../actions";
 import { focusOn } from "../page/state";
 import { strings } from "./strings";
 

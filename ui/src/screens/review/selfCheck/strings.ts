@@ -5,14 +5,10 @@ export const strings = defineStrings({
     checkedBy: (model: string) => `Checked by ${model}`,
     compare: "Compare",
     title: "The label, drawn beside the original",
-    original: "Original",
-    rendering: "The label, drawn",
   },
   zh: {
     checkedBy: (model) => `由 ${model} 检查`,
     compare: "对照",
     title: "标注的渲染图与原图对照",
-    original: "原图",
-    rendering: "标注的渲染图",
   },
 });

@@ -3,16 +3,16 @@ import { useOperation } from "../../../api";
 import type { CaptureDrop, TextMetric } from "../../../api";
 import { Button, ErrorCallout, Select } from "../../../components";
 import { judgeName, useText } from "../../../i18n";
+import { formatScore } from "../../../shared/scores/format";
+import { metricNames } from "../../../shared/scores/metricNames";
 import { showScreen } from "../../../state";
-import { formatScore } from "../../leaderboard/boardView";
-import { strings as boardStrings } from "../../leaderboard/strings";
 import { strings } from "./strings";
 
 const METRICS = ["ned", "cer", "wer", "exact"] as const;
 
 export function Comparison() {
   const text = useText(strings);
-  const { metrics } = useText(boardStrings);
+  const metrics = useText(metricNames);
   const [chosen, setChosen] = useState<TextMetric | "usual">("usual");
   const { data, error } = useOperation("compare_captures", chosen === "usual" ? null : chosen, {
     keepPrevious: true,

@@ -10,9 +10,9 @@ import {
   Segmented,
   TextField,
 } from "../../../components";
-import { useLocale, useText } from "../../../i18n";
+import { useText } from "../../../i18n";
 import { wholeNumber } from "../../../i18n/numbers";
-import { createWorkspaceStore } from "../../../state";
+import { createWorkspaceStore, useLocale } from "../../../state";
 import { SeedField, WriteForm } from "../parts";
 import { Gallery } from "./Gallery";
 import { KINDS, strings } from "./strings";

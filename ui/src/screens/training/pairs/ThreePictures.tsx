@@ -9,11 +9,10 @@ import {
   Loading,
   Notices,
   PathField,
-  toast,
   useOverwrite,
 } from "../../../components";
 import { useLocalised, useText } from "../../../i18n";
-import { useSettled } from "../../../state";
+import { toast, useSettled } from "../../../state";
 import { Picture } from "../parts";
 import { strings } from "./strings";
 

@@ -5,9 +5,7 @@ import { Button, ErrorCallout } from "../../../components";
 import { useText } from "../../../i18n";
 import { openCalls } from "../../../shared/inference/open";
 import { FoundPage } from "../../../shared/outlines/FoundRegions";
-import { showDialog, useOverview } from "../../../state";
-import { useShownRunCount } from "../../curation/NeedsRuns";
-import { openCurate } from "../../curation/state";
+import { openCurationTool, showDialog, useOverview, useShownRunCount } from "../../../state";
 import { strings } from "./strings";
 
 const UNLABELLED: Query = { queue: "all", filter: { flags: ["unlabelled"] } };
@@ -42,7 +40,7 @@ export function ParseTool() {
       state: text.runs(runs),
       run: () => openCalls({ task: "predict", twoStage: "boxes" }),
     },
-    { id: "draft", icon: Vote, state: "", run: () => openCurate("consensus") },
+    { id: "draft", icon: Vote, state: "", run: () => openCurationTool("consensus") },
   ] as const;
   const canDraft = unlabelled > 0 && runs >= 2;
   return (

@@ -1,7 +1,7 @@
 import type { Flagged, Measurement } from "../../../api";
 import { IntervalBar } from "../../../components";
-import { useLocalised, useText } from "../../../i18n";
-import { share as percent } from "../../audit/format";
+import { formatFraction, useLocalised, useText } from "../../../i18n";
+
 import { strings } from "./strings";
 
 interface RowProps {
@@ -17,11 +17,13 @@ function Row({ element, what, kind, of: { asked, flagged, named, share } }: RowP
       <th scope="row">{element}</th>
       <td>{what}</td>
       <td className="number">{`${flagged} / ${asked}`}</td>
-      <td className="number">{percent(share?.estimate ?? null)}</td>
+      <td className="number">{formatFraction(share?.estimate ?? null)}</td>
       <td>
         <IntervalBar interval={share} scale={[0, 1]} />
       </td>
-      <td className="number muted">{share && `${percent(share.low)} – ${percent(share.high)}`}</td>
+      <td className="number muted">
+        {share && `${formatFraction(share.low)} – ${formatFraction(share.high)}`}
+      </td>
       <td className="number">{kind !== "alarms" && named}</td>
     </tr>
   );

@@ -3,16 +3,18 @@ import { useOperation } from "../../../api";
 import type { TrainingTask } from "../../../api";
 import { Button, Empty, ErrorCallout, Loading, Select } from "../../../components";
 import { useText } from "../../../i18n";
+import { presetExport } from "../../../shared/export/options";
+import { TASKS, taskStrings } from "../../../shared/export/trainingTasks";
+import { useFormat } from "../../../shared/export/useFormat";
 import { createWorkspaceStore, showScreen, useOverview } from "../../../state";
-import { presetExport } from "../../export/useExportForm";
-import { useFormat } from "../../export/useFormat";
 import { Picture } from "../parts";
-import { strings, TASKS } from "./strings";
+import { strings } from "./strings";
 
 const useChosen = createWorkspaceStore<{ task: TrainingTask }>({ task: "text" });
 
 export function TargetsTool() {
   const text = useText(strings);
+  const words = useText(taskStrings);
   const { path } = useOverview();
   const { task } = useChosen();
   const { format, choices, choose } = useFormat();
@@ -27,9 +29,9 @@ export function TargetsTool() {
       <p className="curate-intro">{text.intro}</p>
       <div className="row">
         <Select
-          label={text.task}
+          label={words.task}
           value={task}
-          options={TASKS.map((value) => ({ value, label: text.tasks[value] }))}
+          options={TASKS.map((value) => ({ value, label: words.tasks[value] }))}
           onChange={(task) => useChosen.setState({ task })}
         />
         <Button

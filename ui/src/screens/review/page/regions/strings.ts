@@ -1,4 +1,4 @@
-import { defineStrings, plural } from "../../../../i18n";
+import { defineStrings } from "../../../../i18n";
 
 export const strings = defineStrings({
   en: {
@@ -20,8 +20,6 @@ export const strings = defineStrings({
     image: "Image",
     blink: "Blink",
     label: "Label",
-    corners: (count: number) => plural(count, "corner"),
-    box: "box",
     lastCorners: "An outline needs three corners, so this one stays.",
     selectTwo: "Select two or more regions first, with Shift+click or x.",
   },
@@ -42,8 +40,6 @@ export const strings = defineStrings({
     image: "图片",
     blink: "闪烁对比",
     label: "标注",
-    corners: (count) => `${count} 个顶点`,
-    box: "矩形",
     lastCorners: "轮廓至少需要三个顶点，因此未删除。",
     selectTwo: "请先用 Shift+单击或 x 选择至少两个区域。",
   },

@@ -1,8 +1,8 @@
 import type { RegionView } from "../../../../api";
-import { toast } from "../../../../components";
 import { currentText } from "../../../../i18n";
 import { useReviewCommands } from "../../../../shared/keymap/keys";
 import { isCorner, removeCorner } from "../../../../shared/outlines/geometry";
+import { toast } from "../../../../state";
 import { toggled } from "../../actions";
 import { editRegions, reorder, reshape, rotate, setOutline, toggleIgnored } from "../actions";
 import { point, select, type Page, type Picker } from "../state";

@@ -1,7 +1,7 @@
 import { expect, it, vi } from "vitest";
+import { flushPendingSaves } from "../../../../../api";
 import type { Grid, GridChange } from "../../../../../api";
 import { Draft } from "../../../../../shared/editor/Draft";
-import { flushPendingSaves } from "../../../../../state";
 import { GridModel } from "./GridModel";
 import { RESHAPES } from "./reshapes";
 import { following, only, step } from "./selection";

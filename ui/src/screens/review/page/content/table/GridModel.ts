@@ -1,6 +1,6 @@
+import { trackWrite } from "../../../../../api";
 import type { Grid, GridCell, GridChange } from "../../../../../api";
 import { newGesture, type Draft } from "../../../../../shared/editor";
-import { trackWrite } from "../../../../../state";
 import type { Reshape } from "./reshapes";
 import { cellAt, only, within, type Selection } from "./selection";
 

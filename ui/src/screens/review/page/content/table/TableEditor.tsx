@@ -7,10 +7,9 @@ import {
   useSyncExternalStore,
 } from "react";
 import { call } from "../../../../../api";
-import { toastError } from "../../../../../components";
 import { useText } from "../../../../../i18n";
 import { fieldKey, LabelEditor, offerFocus, type Draft } from "../../../../../shared/editor";
-import { useLayout } from "../../../../../state";
+import { toastError, useLayout } from "../../../../../state";
 import { Problem, Refusal } from "../Problem";
 import { CellInput } from "./CellInput";
 import { EditableGrid } from "./EditableGrid";

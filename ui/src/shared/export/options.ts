@@ -1,3 +1,4 @@
+import { create } from "zustand";
 import type { ExportRequest, Filter, FormatChoice, TrainingTask } from "../../api";
 
 export const SPLITS = ["train", "validation", "test"] as const;
@@ -56,4 +57,13 @@ export function rowOptions(options: Options, choice?: FormatChoice): Partial<Exp
     ...(task && { task }),
     regions: options.regions && !isPaired && !task,
   };
+}
+
+/** By workspace. They outlast the screen, so that a skipped sample can be mended in between. */
+export const useOptions = create<Record<string, Options>>(() => ({}));
+
+export function presetExport(workspace: string, preset: Partial<Options>): void {
+  useOptions.setState((all) => ({
+    [workspace]: { ...USUAL_OPTIONS, ...all[workspace], ...preset },
+  }));
 }

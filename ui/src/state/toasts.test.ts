@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { useSession } from "../state/session";
+import { useSession } from "./session";
 import { toast, useToasts } from "./toasts";
 
 test("a toast lasts as long as its workspace is open", () => {

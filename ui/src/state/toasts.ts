@@ -1,6 +1,6 @@
 import { toCallError } from "../api/call";
-import { currentText } from "../i18n";
-import { createWorkspaceStore } from "../state/workspaceStore";
+import { currentLocale } from "./session";
+import { createWorkspaceStore } from "./workspaceStore";
 
 export interface Toast {
   id: number;
@@ -21,8 +21,9 @@ export function toast(message: string, options: Pick<Toast, "error" | "action"> 
   });
 }
 
-export function toastError(error: unknown): void {
-  toast(currentText(toCallError(error).localised), { error: true });
+/** Reports a failure. As a `catch` handler, it makes the promise resolve to undefined. */
+export function toastError(error: unknown): undefined {
+  toast(toCallError(error).localised[currentLocale()], { error: true });
 }
 
 export function dismissToast(id: number): void {

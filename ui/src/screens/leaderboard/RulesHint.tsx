@@ -1,13 +1,14 @@
 import { useText } from "../../i18n";
+import { foldNames, FOLDS } from "../../shared/scores/comparisonRules";
 import { showDialog, useOverview } from "../../state";
-import { FOLDS } from "./ComparisonSettings";
 import { strings } from "./strings";
 
 /** Says what the comparison rules let pass, beside figures that follow them. */
 export function RulesHint() {
   const text = useText(strings);
+  const folds = useText(foldNames);
   const rules = useOverview().scheme.comparison;
-  const passed = FOLDS.filter((fold) => rules[fold]).map((fold) => text.folds[fold].toLowerCase());
+  const passed = FOLDS.filter((fold) => rules[fold]).map((fold) => folds[fold].toLowerCase());
   if (rules.ignore.length > 0) passed.push(text.patternCount(rules.ignore.length));
   if (passed.length === 0) return null;
   return (

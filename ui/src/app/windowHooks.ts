@@ -1,15 +1,17 @@
-import { getCurrentWebview } from "@tauri-apps/api/webview";
-import { getCurrentWindow } from "@tauri-apps/api/window";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
-import { toastError } from "../components";
-import { LANGUAGE_TAGS, useLocale } from "../i18n";
-import { closeDialog, openWorkspace, showDialog, useSession, OPENED_EXTENSIONS } from "../state";
+import { LANGUAGE_TAGS } from "../i18n";
+import { onFileDrag, setWindowTheme, setWindowTitle } from "../platform";
+import {
+  closeDialog,
+  OPENED_EXTENSIONS,
+  openWorkspace,
+  showDialog,
+  toastError,
+  useLocale,
+  useSession,
+} from "../state";
 
 const APP_NAME = "Errata";
-
-export function stopOnCleanup(listening: Promise<() => void>): () => void {
-  return () => void listening.then((stop) => stop());
-}
 
 export function useAppearance(): void {
   const locale = useLocale();
@@ -27,9 +29,7 @@ export function useAppearance(): void {
     apply();
     if (frameTheme.current !== theme) {
       frameTheme.current = theme;
-      getCurrentWindow()
-        .setTheme(theme === "system" ? null : theme)
-        .catch(toastError);
+      setWindowTheme(theme === "system" ? null : theme).catch(toastError);
     }
     systemIsDark.addEventListener("change", apply);
     return () => systemIsDark.removeEventListener("change", apply);
@@ -38,7 +38,7 @@ export function useAppearance(): void {
 
 function setTitle(title: string): void {
   document.title = title;
-  getCurrentWindow().setTitle(title).catch(toastError);
+  setWindowTitle(title).catch(toastError);
 }
 
 export function useWindowTitle(workspaceName: string | undefined): void {
@@ -60,15 +60,6 @@ function takeDropped(path: string): void {
 /** Opens or imports what is dropped on the window. True while something is held over it. */
 export function useFileDrop(): boolean {
   const [hovering, setHovering] = useState(false);
-  useEffect(() => {
-    const listening = getCurrentWebview().onDragDropEvent(({ payload }) => {
-      if (payload.type === "over") return;
-      // Dragging selected text raises these events too, with no path.
-      const path = payload.type === "leave" ? undefined : payload.paths[0];
-      setHovering(payload.type === "enter" && path !== undefined);
-      if (payload.type === "drop" && path !== undefined) takeDropped(path);
-    });
-    return stopOnCleanup(listening);
-  }, []);
+  useEffect(() => onFileDrag({ onHover: setHovering, onDrop: takeDropped }), []);
   return hovering;
 }

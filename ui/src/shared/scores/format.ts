@@ -1,0 +1,41 @@
+// How scores are written, and which way is better.
+
+import type { Board, Estimate, TextMetric } from "../../api";
+import { judgeName } from "../../i18n";
+
+export const formatPercent = (percent: number) => `${percent.toFixed(1)}%`;
+
+/** `metric` is null for a judge's score. */
+export function formatScore(score: number, metric: TextMetric | null): string {
+  const shown =
+    metric === "exact" ? formatPercent(100 * score) : score.toFixed(metric === null ? 2 : 4);
+  return shown.replace("-", "−");
+}
+
+export function formatRange({ low, high }: Estimate, metric: TextMetric | null): string {
+  const [from, to] = [low, high].map((bound) =>
+    metric === null ? bound.toFixed(1).replace("-", "−") : formatScore(bound, metric),
+  );
+  return low < 0 ? `${from} … ${to}` : `${from}–${to}`;
+}
+
+export function higherIsBetter(metric: TextMetric | null): boolean {
+  return metric === null || metric === "exact";
+}
+
+/** How a figure is written, and which way is up. */
+export interface Scale {
+  format: (score: number) => string;
+  higherIsBetter: boolean;
+}
+
+export const scaleOf = (metric: TextMetric | null): Scale => ({
+  format: (score) => formatScore(score, metric),
+  higherIsBetter: higherIsBetter(metric),
+});
+
+/** What tells a board from the others. */
+export function boardTitle(board: Pick<Board, "prompt_group" | "judge" | "metric">): string {
+  const basis = board.judge ? judgeName(board.judge) : board.metric?.toUpperCase();
+  return [board.prompt_group, basis].filter(Boolean).join(" · ");
+}
