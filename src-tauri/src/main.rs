@@ -12,7 +12,7 @@ mod window;
 use std::process::ExitCode;
 
 use cli::Invocation;
-use errata_core::session::UserSettings;
+use errata_api::UserSettings;
 
 fn main() -> ExitCode {
     #[cfg(windows)]

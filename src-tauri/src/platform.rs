@@ -17,7 +17,7 @@ pub fn attach_to_callers_console() {
 pub fn open_from_finder(app: &tauri::AppHandle, urls: &[tauri::Url]) {
     use tauri::Manager;
 
-    let session = app.state::<errata_core::session::Session>();
+    let session = app.state::<errata_api::Session>();
     for path in urls.iter().filter_map(|url| url.to_file_path().ok()) {
         if session.workspace().is_ok() {
             let _ = std::env::current_exe().and_then(|errata| std::process::Command::new(errata).arg(path).spawn());

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use errata_core::session::Session;
+use errata_api::Session;
 use errata_core::{Error, ErrorCode, Localised};
 use tauri::async_runtime::{block_on, spawn_blocking};
 use tauri::menu::{Menu, MenuItem};

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::path::PathBuf;
 
-use errata_core::session::{Demo, Session, UserSettings};
+use errata_api::{Demo, Session, UserSettings};
 use errata_core::{ErrorCode, Localised};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -49,7 +49,7 @@ pub fn run(home: UserSettings, start: Start) -> Result<(), Box<dyn Error>> {
     let opened = match start {
         Start::Screen => Ok(()),
         Start::Workspace(path) => block_on(session.open(&path)),
-        Start::Demo(demo) => block_on(session.open_one_demo(demo, false)),
+        Start::Demo(demo) => block_on(session.open_demo(demo, false)),
     };
     if !has_display() {
         block_on(session.close());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use errata_core::session::{Session, UserSettings};
+use errata_api::{Session, UserSettings};
 use serde_json::{Value, json};
 
 use crate::Result;

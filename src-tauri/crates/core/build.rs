@@ -1,7 +1,7 @@
 //! Cargo does not see the folders that macros embed.
 
 fn main() {
-    for folder in ["migrations", "../../../labels", "../../../data/demo", "../../../data/demo-pages"] {
+    for folder in ["migrations", "../../../labels"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

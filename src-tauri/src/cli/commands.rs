@@ -3,11 +3,11 @@
 use std::error::Error;
 use std::path::Path;
 
+use errata_api::UserSettings;
 use errata_core::edits::{Gesture, NewCategory, NewTag, RunChange, read_edit_lines};
 use errata_core::import::{self, AddRunRequest, ImportReport, ImportRequest};
 use errata_core::review::{Listed, Query};
 use errata_core::scores::ScoreRequest;
-use errata_core::session::UserSettings;
 use errata_core::{Applied, Estimate, Job, Kind, Workspace};
 use serde_json::json;
 

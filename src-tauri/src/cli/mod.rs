@@ -20,7 +20,7 @@ use std::error::Error;
 use arguments::{AnyCommand, Arguments, Command};
 use clap::{CommandFactory, Parser};
 pub use completions::print_completions;
-use errata_core::session::{Demo, UserSettings};
+use errata_api::{Demo, UserSettings};
 use errata_core::{ErrorCode, Job};
 pub use terminal::warn;
 

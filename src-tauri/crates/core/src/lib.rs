@@ -8,12 +8,11 @@ mod features;
 mod files;
 mod formats;
 mod model;
-pub mod session;
 mod store;
 
-pub use base::error::{Error, ErrorCode, Result};
+pub use base::error::{AtPath, Error, ErrorCode, Result};
 pub use base::job::{Job, Progress};
-pub use base::message::{Localised, Notice, use_command_line_wording};
+pub use base::message::{Language, Localised, Notice, use_command_line_wording};
 pub use errata_metrics::comparison::ComparisonRules;
 pub use errata_metrics::formula::TextMetric;
 pub use errata_metrics::interval::Estimate;
@@ -23,10 +22,10 @@ pub use features::{
 };
 pub use files::images;
 pub use files::live_files::open_file;
+pub use files::text::decoded as decoded_text;
 pub use model::filter::{Filter, FilterTerm, Flag, SearchIn};
 pub use model::log::BatchKind;
 pub use model::page_figures::PageFigures;
-pub use model::scheme;
 pub use model::task::Task;
-pub use model::{Decision, FoundRegion, Judge, Kind, Opinion, RULES_MODEL, Status};
-pub use store::{Applied, Backup, Restored, Workspace, back_up, keep_chosen_folders_in, restore};
+pub use model::{Decision, FoundRegion, Judge, Kind, Opinion, RULES_MODEL, Status, scheme};
+pub use store::{Applied, Backup, Restore, Restored, Workspace, back_up, keep_chosen_folders_in, restore};

@@ -1,7 +1,7 @@
 //! Their flags. Scripts depend on these names: add to them, and never rename one.
 
 use clap::{Args, Subcommand};
-use errata_core::session::Language;
+use errata_core::Language;
 
 use crate::cli::arguments::{Author, On, View, named};
 use crate::cli::curation::arguments::Nothing;

@@ -123,7 +123,7 @@ impl From<sqlx::Error> for Error {
     }
 }
 
-pub(crate) trait AtPath<T> {
+pub trait AtPath<T> {
     /// Names the file that an operating-system error is about.
     fn at_path(self, path: &Path) -> Result<T>;
 }

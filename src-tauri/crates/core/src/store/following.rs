@@ -52,13 +52,13 @@ impl Revision {
 
 impl Workspace {
     /// The same workspace, read through connections that no work on the original can take.
-    pub(crate) fn with_own_readers(&self) -> Self {
+    pub fn with_own_readers(&self) -> Self {
         let options = (*self.readers.connect_options()).clone();
         Self { readers: self.readers.options().clone().connect_lazy_with(options), ..self.clone() }
     }
 
     /// Comes before the original is closed, which leaves one whole file only if it is the last to let go.
-    pub(crate) async fn close_own_readers(&self) {
+    pub async fn close_own_readers(&self) {
         self.readers.close().await;
     }
 }

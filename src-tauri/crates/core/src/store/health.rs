@@ -42,7 +42,7 @@ impl Workspace {
     }
 
     /// Starts checking a file that was too large to check on opening. `damage` then has what it finds.
-    pub(crate) fn verify_in_background(&self) {
+    pub fn verify_in_background(&self) {
         if self.known_health().is_none() {
             let workspace = self.clone();
             tokio::spawn(async move { workspace.verify().await });
@@ -50,7 +50,7 @@ impl Workspace {
     }
 
     /// What a check of the whole file has found wrong.
-    pub(crate) fn damage(&self) -> Option<Error> {
+    pub fn damage(&self) -> Option<Error> {
         self.known_health()?.err()
     }
 
@@ -65,7 +65,7 @@ impl Workspace {
         }
     }
 
-    pub(crate) async fn require_sound(&self) -> Result<()> {
+    pub async fn require_sound(&self) -> Result<()> {
         match self.known_health() {
             Some(known) => known,
             None if size_of_file(&self.path) <= CHECKED_UNASKED_BYTES => self.verify().await,

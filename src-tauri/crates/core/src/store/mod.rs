@@ -45,8 +45,7 @@ pub(crate) use local::{read_local, write_local};
 pub(crate) use merge::{MergeWriter, MissingBatches, headers};
 pub(crate) use read::{CHUNK, last_published, read_log, read_logs, sample_ids, sample_ids_ever, scan};
 pub(crate) use rederive::lagging;
-pub(crate) use restore::Restore;
-pub use restore::{Restored, restore};
+pub use restore::{Restore, Restored, restore};
 pub use roots::keep_chosen_folders_in;
 pub(crate) use roots::{ImageFault, ImageFile, Roots, is_read_by_another};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
@@ -112,7 +111,7 @@ impl Workspace {
     }
 
     /// Closes a workspace that its user will not get to see, so the error also tells of any migration.
-    pub(crate) async fn close_after(&self, error: Error) -> Error {
+    pub async fn close_after(&self, error: Error) -> Error {
         let error = self.diagnose(error).await;
         self.close().await;
         Error { message: self.migration_notice().into_iter().fold(error.message, Localised::then), ..error }

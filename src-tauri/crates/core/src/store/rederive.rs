@@ -51,7 +51,7 @@ pub(crate) async fn lagging(db: &mut SqliteConnection) -> Result<usize> {
 
 impl Workspace {
     /// Finishes whatever an interrupted or older program left underived or unwritten.
-    pub(crate) async fn catch_up(&self, job: &Job) -> Result<()> {
+    pub async fn catch_up(&self, job: &Job) -> Result<()> {
         let derived_by = read_local(&mut *self.begin_read().await?, DERIVED_BY).await?;
         if derived_by != Some(DERIVATION) {
             let mut db = self.begin_write().await?;

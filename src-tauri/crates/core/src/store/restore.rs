@@ -21,7 +21,7 @@ pub struct Restored {
 }
 
 /// A checked copy of a backup, ready to take a workspace's place.
-pub(crate) struct Restore {
+pub struct Restore {
     path: PathBuf,
     copy: Draft,
 }

@@ -88,7 +88,7 @@ impl Workspace {
     }
 
     /// The same for what another program has left in the log.
-    pub(crate) fn checkpoint_leftovers(&self) {
+    pub fn checkpoint_leftovers(&self) {
         if has_write_ahead(&self.path) {
             self.schedule_checkpoint();
         }

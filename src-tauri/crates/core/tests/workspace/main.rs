@@ -1,7 +1,6 @@
 //! Tests of core through its public functions, on files in a temporary folder. They are grouped by feature.
 
 mod audit;
-mod bindings;
 mod doubts;
 mod edits;
 mod export;

@@ -1,5 +1,5 @@
+use errata_core::Language;
 use errata_core::report::{ReportRequest, WrittenReport};
-use errata_core::session::Language;
 use errata_core::{ErrorCode, Job, Result};
 use serde_json::{Value, json};
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use errata_api::Session;
 use errata_core::ErrorCode;
-use errata_core::session::Session;
 use serde_json::{Value, json};
 
 use crate::store::backups::{closed_set, session};

@@ -34,7 +34,7 @@ pub(super) struct Judging {
 
 impl JudgeTask {
     /// As it was named, else as the parameters switch it.
-    pub(crate) fn reasoning_mode(&self, Parameters { reasoning_effort, extra, .. }: &Parameters) -> Option<String> {
+    pub fn reasoning_mode(&self, Parameters { reasoning_effort, extra, .. }: &Parameters) -> Option<String> {
         let templated = |key| extra.get("chat_template_kwargs")?.get(key);
         let switches = ["reasoning_effort", "reasoning", "thinking", "enable_thinking"];
         let switch = switches.iter().find_map(|key| extra.get(*key).or(templated(*key)).filter(|set| !set.is_null()));

@@ -148,13 +148,13 @@ impl Workspace {
 }
 
 impl CallRequest {
-    pub(crate) fn is_filtered(&self) -> bool {
+    pub fn is_filtered(&self) -> bool {
         self.filter != Filter::default()
     }
 }
 
 impl Engine {
-    pub(crate) fn server(&self) -> Option<&Server> {
+    pub fn server(&self) -> Option<&Server> {
         match self {
             Self::Server(server) => Some(server),
             Self::Program { .. } => None,

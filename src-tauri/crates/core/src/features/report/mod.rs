@@ -23,6 +23,7 @@ use wording::Wording;
 
 use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
+use crate::base::message::Language;
 use crate::base::message::{Localised, localised};
 use crate::base::parallel::in_parallel;
 use crate::features::audit::{BoardAudit, RunAudit, audits_in};
@@ -36,7 +37,6 @@ use crate::features::versions::CURRENT;
 use crate::files::names::{Paths, safe_name};
 use crate::model::log::BatchKind;
 use crate::model::{Catalog, Status};
-use crate::session::Language;
 use crate::store::version_view::VersionView;
 use crate::store::{NewBatch, Workspace};
 

@@ -1,5 +1,6 @@
 //! Reading samples: queues, table rows, one sample in full, and the workspace at a glance.
 
+mod attribute_cache;
 mod conflicts;
 mod history;
 mod list;
@@ -7,6 +8,7 @@ mod open_queue;
 mod overview;
 mod sample_view;
 
+pub use attribute_cache::AttributeCache;
 pub use conflicts::Conflict;
 pub use history::Change;
 pub(crate) use history::{counting_value, shown_value, title};

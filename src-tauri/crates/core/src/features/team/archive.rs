@@ -20,7 +20,7 @@ use crate::model::unclaimed;
 /// In the folder that an archive was unpacked to: the archive's SHA-256.
 const UNPACKED_FROM: &str = ".errata-archive";
 
-pub(crate) fn is_archive(path: &Path) -> bool {
+pub fn is_archive(path: &Path) -> bool {
     has_extension(path, &["zip"])
 }
 
@@ -106,7 +106,7 @@ pub(super) fn unpack_workspace(archive: &Path, folder: &Path) -> Result<PathBuf>
 }
 
 /// Into a new folder beside it, and gives the workspace there. Opening the same archive again finds the work done since.
-pub(crate) fn unpack(path: &Path) -> Result<PathBuf> {
+pub fn unpack(path: &Path) -> Result<PathBuf> {
     let (mut archive, sha256) = (Archive::open(path)?, crate::files::live_files::file_sha256(path).at_path(path)?);
     let path = std::path::absolute(path).at_path(path)?;
     let is_another = |name: &str| {

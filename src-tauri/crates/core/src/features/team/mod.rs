@@ -17,7 +17,7 @@ mod survey;
 
 pub(crate) use abridging::is_abridged;
 pub use agreement::{Alpha, PairAgreement};
-pub(crate) use archive::{is_archive, unpack};
+pub use archive::{is_archive, unpack};
 pub use merge::{Contribution, MergeReport};
 pub use patch::{PatchReport, PatchRequest};
 pub use progress::{Annotator, Team};

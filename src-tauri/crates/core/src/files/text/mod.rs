@@ -13,7 +13,7 @@ use crate::base::error::{AtPath, Error, Result, input_error};
 use crate::base::limits::{FILE_BYTES, LINE_BYTES, check_text, check_values};
 use crate::files::live_files::open_file;
 
-pub(crate) fn decoded(source: impl Read) -> impl Read {
+pub fn decoded(source: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }
 

@@ -1,8 +1,8 @@
 use std::sync::mpsc;
 
+use errata_api::{Session, UserSettings};
 use errata_core::inference::*;
 use errata_core::review::Queue;
-use errata_core::session::{Session, UserSettings};
 use serde_json::{Value, json};
 
 use crate::support::mock_server::{MockServer, refuses, request, says};

@@ -1,5 +1,5 @@
+use errata_api::{Session, UserSettings};
 use errata_core::review::{OpenQueue, Query, Queue, QueueEvent};
-use errata_core::session::{Session, UserSettings};
 use errata_core::{ErrorCode, Job};
 use futures_util::FutureExt;
 use rand::{Rng, SeedableRng};

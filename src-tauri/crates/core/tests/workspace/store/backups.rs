@@ -1,7 +1,7 @@
 //! Backups, migrations, and workspaces that are damaged or read-only.
 
+use errata_api::{Session, UserSettings};
 use errata_core::images::ImageState;
-use errata_core::session::{Session, UserSettings};
 use errata_core::{ErrorCode, Job, Workspace, back_up};
 use serde_json::{Value, json};
 

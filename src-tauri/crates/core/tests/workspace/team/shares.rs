@@ -1,9 +1,9 @@
 use std::io::Write;
 
+use errata_api::{Session, UserSettings};
 use errata_core::Job;
 use errata_core::images::ImageState;
 use errata_core::review::Queue;
-use errata_core::session::{Session, UserSettings};
 use errata_core::team::ShareRequest;
 use errata_core::versions::FreezeRequest;
 use serde_json::json;

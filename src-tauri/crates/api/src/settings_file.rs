@@ -8,14 +8,12 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::base::error::{AtPath, Result};
-use crate::base::json::to_json;
-use crate::files::live_files::open_file;
-use crate::model::unclaimed;
+use errata_core::open_file;
+use errata_core::{AtPath, Result};
 
-pub(super) type Values = Map<String, Value>;
+pub(crate) type Values = Map<String, Value>;
 
-pub(super) struct SettingsFile(PathBuf);
+pub(crate) struct SettingsFile(PathBuf);
 
 impl SettingsFile {
     pub fn in_folder(folder: &Path) -> Self {
@@ -36,14 +34,12 @@ impl SettingsFile {
         let _ = turn.lock();
         let parsed = self.parse().at_path(path)?;
         if parsed.is_none() {
-            let file = |stem: &str| folder.join(format!("{stem}.json"));
-            let kept = file(&unclaimed("settings.broken", |stem| file(stem).exists()));
-            std::fs::rename(path, kept).at_path(path)?;
+            std::fs::rename(path, name_for_broken_file(&folder)).at_path(path)?;
         }
         let mut values = parsed.unwrap_or_default();
         change(&mut values);
         let mut draft = tempfile::NamedTempFile::new_in(&folder).at_path(&folder)?;
-        draft.write_all(to_json(&values).as_bytes()).at_path(path)?;
+        draft.write_all(Value::Object(values).to_string().as_bytes()).at_path(path)?;
         draft.persist(path).map(drop).at_path(path)
     }
 
@@ -54,23 +50,30 @@ impl SettingsFile {
             file => file?,
         };
         let mut bytes = Vec::new();
-        crate::files::text::decoded(file).read_to_end(&mut bytes)?;
+        errata_core::decoded_text(file).read_to_end(&mut bytes)?;
         Ok(serde_json::from_slice(&bytes).ok())
     }
 }
 
+/// The first of settings.broken.json, settings.broken-2.json and so on that does not exist.
+fn name_for_broken_file(folder: &Path) -> PathBuf {
+    let numbered = (2..).map(|number| format!("settings.broken-{number}.json"));
+    let names = std::iter::once("settings.broken.json".to_owned()).chain(numbered);
+    names.map(|name| folder.join(name)).find(|path| !path.exists()).expect("numbers do not run out")
+}
+
 /// None where it is missing, or is no `T`.
-pub(super) fn understood<T: DeserializeOwned>(value: Option<&Value>) -> Option<T> {
+pub(crate) fn understood<T: DeserializeOwned>(value: Option<&Value>) -> Option<T> {
     T::deserialize(value?).ok()
 }
 
 /// The items of a list that are a `T`.
-pub(super) fn understood_items<T: DeserializeOwned>(list: Option<&Value>) -> Vec<T> {
+pub(crate) fn understood_items<T: DeserializeOwned>(list: Option<&Value>) -> Vec<T> {
     list.and_then(Value::as_array).into_iter().flatten().filter_map(|item| understood(Some(item))).collect()
 }
 
 /// The list under a key, to change. Any other value there gives way to an empty one.
-pub(super) fn list_at<'a>(values: &'a mut Values, key: &str) -> &'a mut Vec<Value> {
+pub(crate) fn list_at<'a>(values: &'a mut Values, key: &str) -> &'a mut Vec<Value> {
     let value = values.entry(key).or_insert(Value::Null);
     if !value.is_array() {
         *value = Vec::<Value>::new().into();
@@ -79,7 +82,7 @@ pub(super) fn list_at<'a>(values: &'a mut Values, key: &str) -> &'a mut Vec<Valu
 }
 
 /// The same for an object.
-pub(super) fn object_at<'a>(values: &'a mut Values, key: &str) -> &'a mut Values {
+pub(crate) fn object_at<'a>(values: &'a mut Values, key: &str) -> &'a mut Values {
     let value = values.entry(key).or_insert(Value::Null);
     if !value.is_object() {
         *value = Values::new().into();

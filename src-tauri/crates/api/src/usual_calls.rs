@@ -1,9 +1,9 @@
 //! The set-ups that a person's jobs leave behind, for the window to offer and for judging one sample again.
 
-use super::UserSettings;
-use crate::features::inference::{CallPlan, CallRequest, Engine, JudgeTask, Task};
-use crate::model::Judge;
-use crate::model::filter::Filter;
+use crate::UserSettings;
+use errata_core::Filter;
+use errata_core::Judge;
+use errata_core::inference::{CallPlan, CallRequest, Engine, JudgeTask, Task};
 
 impl UserSettings {
     /// A filtered job may be a one-off, so it changes no more of the usual set-up than where the model is.
@@ -52,7 +52,7 @@ fn spelled_out(request: &CallRequest, plan: &CallPlan) -> CallRequest {
 }
 
 /// An earlier request, turned to this judge and run, if it called the same model in the same mode.
-pub(super) fn asking(judge: &Judge, run: &str, used: &CallRequest) -> Option<CallRequest> {
+pub(crate) fn asking(judge: &Judge, run: &str, used: &CallRequest) -> Option<CallRequest> {
     let (Task::Judge(task), Some(server)) = (&used.task, used.engine.server()) else { return None };
     let mut task = JudgeTask { run: run.to_owned(), ..task.clone() };
     if task.prompt_version.replace(judge.prompt_version.clone()).as_ref() != Some(&judge.prompt_version) {

@@ -1,36 +1,25 @@
 //! One window's state: the workspace that it has open, and the jobs that it has started.
 
-mod bindings;
-mod calls;
-mod demo;
-mod operations;
-mod reviewing;
-mod settings;
-mod settings_file;
-mod usual_calls;
-
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::Duration;
 
-pub use demo::Demo;
-pub use operations::typescript;
-use reviewing::Reviewing;
+use crate::reviewing::Reviewing;
+use crate::{Demo, Preferences, Recent, UserSettings, calls, errors};
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
-pub use settings::{Language, PreferenceChange, Preferences, Recent, Theme, UserSettings};
 use tokio::sync::oneshot;
 use ts_rs::TS;
 
-use crate::base::error::{Error, ErrorCode, Result, input_error};
-use crate::base::job::{Job, Progress};
-use crate::base::message::Localised;
-use crate::features::import::{ImportReport, ImportRequest, import};
-use crate::features::team::{is_archive, unpack};
-use crate::files::images::Picture;
-use crate::store::{Restore, Restored, Workspace};
+use errata_core::Localised;
+use errata_core::images::Picture;
+use errata_core::import::{ImportReport, ImportRequest, import};
+use errata_core::team::{is_archive, unpack};
+use errata_core::{Error, Result};
+use errata_core::{Job, Progress};
+use errata_core::{Restore, Restored, Workspace};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct SessionState {
@@ -55,7 +44,7 @@ pub struct Poll {
 }
 
 #[derive(Default)]
-struct State {
+pub(crate) struct State {
     workspace: Option<Workspace>,
     reviewing: Option<Arc<Reviewing>>,
     problem: Option<Error>,
@@ -64,11 +53,11 @@ struct State {
     /// A job lasts as long as its work holds it.
     jobs: Vec<Weak<Job>>,
     catching_up: Weak<Job>,
-    calls: calls::CallJobs,
+    pub calls: calls::CallJobs,
 }
 
 pub struct Session {
-    home: UserSettings,
+    pub(crate) home: UserSettings,
     state: Mutex<State>,
 }
 
@@ -78,15 +67,15 @@ impl Session {
     }
 
     pub fn workspace(&self) -> Result<Workspace> {
-        self.lock().workspace.clone().ok_or_else(none_open)
+        self.lock().workspace.clone().ok_or_else(errors::no_workspace)
     }
 
-    fn reviewing(&self) -> Result<Arc<Reviewing>> {
-        self.lock().reviewing.clone().ok_or_else(none_open)
+    pub(crate) fn reviewing(&self) -> Result<Arc<Reviewing>> {
+        self.lock().reviewing.clone().ok_or_else(errors::no_workspace)
     }
 
     /// The workspace for work on a few samples, which must not wait behind work on them all.
-    fn interactive(&self) -> Result<Workspace> {
+    pub(crate) fn interactive(&self) -> Result<Workspace> {
         Ok(self.reviewing()?.workspace.clone())
     }
 
@@ -100,14 +89,14 @@ impl Session {
         self.lock().reads.insert(ticket, wanted);
         let answer = tokio::select! {
             biased;
-            _ = abandoned => Err(input_error!("cancelled.", "已取消。").coded(ErrorCode::Cancelled)),
+            _ = abandoned => Err(errors::abandoned()),
             answer = self.call(operation, request) => answer,
         };
         self.abandon(ticket);
         answer
     }
 
-    fn abandon(&self, ticket: u32) {
+    pub(crate) fn abandon(&self, ticket: u32) {
         self.lock().reads.remove(&ticket);
     }
 
@@ -132,18 +121,14 @@ impl Session {
         self.replace(Some(workspace)).await;
     }
 
-    async fn diagnose(&self, error: Error) -> Error {
+    pub(crate) async fn diagnose(&self, error: Error) -> Error {
         match self.workspace() {
             Ok(workspace) => workspace.diagnose(error).await,
             Err(_) => error,
         }
     }
 
-    pub async fn open_demo(&self, fresh: bool) -> Result<()> {
-        self.open_one_demo(Demo::Screenshots, fresh).await
-    }
-
-    pub async fn open_one_demo(&self, demo: Demo, fresh: bool) -> Result<()> {
+    pub async fn open_demo(&self, demo: Demo, fresh: bool) -> Result<()> {
         if fresh && self.is_open(&self.home.demo_path(demo)) {
             self.close().await;
         }
@@ -155,7 +140,7 @@ impl Session {
     }
 
     /// Closes the workspace first if it is the one that is replaced, and leaves it closed.
-    async fn restore(&self, path: &Path, backup: &Path) -> Result<Restored> {
+    pub(crate) async fn restore(&self, path: &Path, backup: &Path) -> Result<Restored> {
         let restore = Restore::prepare(path, backup, &self.start_job()).await?;
         if self.is_open(path) {
             self.close().await;
@@ -184,7 +169,7 @@ impl Session {
         self.workspace().is_ok_and(|open| dunce::canonicalize(path).is_ok_and(|path| path == open.path()))
     }
 
-    async fn import(&self, path: &Path, request: &ImportRequest) -> Result<ImportReport> {
+    pub(crate) async fn import(&self, path: &Path, request: &ImportRequest) -> Result<ImportReport> {
         let (author, job) = (self.home.author(), self.start_job());
         if self.is_open(path) {
             return self.workspace()?.import(&author, request, &job).await;
@@ -207,14 +192,14 @@ impl Session {
         }
     }
 
-    fn state(&self) -> SessionState {
+    pub(crate) fn state(&self) -> SessionState {
         let workspace = self.workspace().ok().map(|open| open.path().display().to_string());
         let problem = self.lock().problem.clone();
         let notice = self.workspace().ok().and_then(|open| open.migration_notice().or(open.read_only_notice()));
         SessionState { workspace, problem, notice, preferences: self.home.preferences(), recent: self.home.recent() }
     }
 
-    async fn pulse(&self) -> Result<Poll> {
+    pub(crate) async fn pulse(&self) -> Result<Poll> {
         let job = self.lock().jobs.iter().rev().find_map(Weak::upgrade).map(|job| job.progress());
         let Ok(workspace) = self.workspace() else { return Ok(Poll { revision: String::new(), job, damage: None }) };
         let damage = workspace.damage();
@@ -232,14 +217,14 @@ impl Session {
         Ok(Poll { revision, job, damage })
     }
 
-    fn start_job(&self) -> Arc<Job> {
+    pub(crate) fn start_job(&self) -> Arc<Job> {
         let (job, mut state) = (Arc::new(Job::default()), self.lock());
         state.jobs.retain(|job| job.strong_count() > 0);
         state.jobs.push(Arc::downgrade(&job));
         job
     }
 
-    fn cancel_jobs(&self) {
+    pub(crate) fn cancel_jobs(&self) {
         self.lock().jobs.iter().filter_map(Weak::upgrade).for_each(|job| job.cancel());
     }
 
@@ -255,7 +240,7 @@ impl Session {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
+    pub(crate) fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().expect("the state is only copied and swapped under the lock")
     }
 }
@@ -267,8 +252,4 @@ async fn open_verified(path: &Path) -> Result<Workspace> {
         Ok(()) => Ok(workspace),
         Err(error) => Err(workspace.close_after(error).await),
     }
-}
-
-fn none_open() -> Error {
-    input_error!("no workspace is open.", "没有打开的工作区。").coded(ErrorCode::NotFound)
 }

@@ -4,15 +4,13 @@ use std::sync::Arc;
 
 use tokio::task::JoinHandle;
 
-use super::Session;
-use super::usual_calls::asking;
-use crate::base::error::{ErrorCode, Result, input_error};
-use crate::features::inference::{
-    CallDefaults, CallJob, CallPlan, CallProgress, CallRequest, CallState, Calls, Monitor,
-};
+use crate::usual_calls::asking;
+use crate::{Session, errors};
+use errata_core::Result;
+use errata_core::inference::{CallDefaults, CallJob, CallPlan, CallProgress, CallRequest, CallState, Calls, Monitor};
 
 #[derive(Default)]
-pub(super) struct CallJobs {
+pub(crate) struct CallJobs {
     started: Vec<Started>,
     count: u32,
 }
@@ -37,11 +35,11 @@ impl Started {
 }
 
 impl Session {
-    pub(super) async fn call_defaults(&self) -> Result<CallDefaults> {
+    pub(crate) async fn call_defaults(&self) -> Result<CallDefaults> {
         Ok(CallDefaults { recent: self.home.recent_calls(), ..self.workspace()?.call_defaults().await? })
     }
 
-    pub(super) async fn start_calls(&self, request: CallRequest) -> Result<CallJob> {
+    pub(crate) async fn start_calls(&self, request: CallRequest) -> Result<CallJob> {
         let calls = self.workspace()?.prepare_calls(&request).await?;
         self.home.remember_job(&request, &calls.plan);
         Ok(self.spawn(request, calls))
@@ -49,7 +47,7 @@ impl Session {
 
     /// The address and the key's place come from the person's own settings. Were they the workspace's, whoever sent it
     /// could choose where the key goes.
-    pub(super) async fn rejudge(&self, sample: &str, only: Option<&str>) -> Result<Vec<CallJob>> {
+    pub(crate) async fn rejudge(&self, sample: &str, only: Option<&str>) -> Result<Vec<CallJob>> {
         let (workspace, recent) = (self.workspace()?, self.home.recent_calls());
         let (view, mut ready) = (workspace.sample(sample).await?, Vec::new());
         for run in workspace.overview().await?.runs.iter().filter(|run| only.is_none_or(|only| only == run.name)) {
@@ -59,14 +57,10 @@ impl Session {
                 continue;
             };
             let model = &primary.judge.model;
-            let mut request =
-                recent.iter().find_map(|used| asking(&primary.judge, &run.name, used)).ok_or_else(|| {
-                    input_error!(
-                        "you have not called `{model}` before. Give its server once.",
-                        "尚未调用过 `{model}`，请先指定一次服务器。"
-                    )
-                    .coded(ErrorCode::NotFound)
-                })?;
+            let mut request = recent
+                .iter()
+                .find_map(|used| asking(&primary.judge, &run.name, used))
+                .ok_or_else(|| errors::never_called(model))?;
             request.filter.ids = vec![sample.to_owned()];
             ready.push((workspace.prepare_calls(&request).await?, request));
         }
@@ -74,22 +68,22 @@ impl Session {
         Ok(ready.into_iter().map(|(calls, request)| self.spawn(request, calls)).collect())
     }
 
-    pub(super) fn call_jobs(&self) -> Vec<CallJob> {
+    pub(crate) fn call_jobs(&self) -> Vec<CallJob> {
         self.lock().calls.started.iter().map(Started::view).collect()
     }
 
-    pub(super) fn stop_calls(&self, id: u32) {
+    pub(crate) fn stop_calls(&self, id: u32) {
         self.lock().calls.started.iter().filter(|job| job.id == id).for_each(|job| job.monitor.cancel());
     }
 
-    pub(super) fn end_calls(&self, id: u32) {
+    pub(crate) fn end_calls(&self, id: u32) {
         // In this order, since a job can end the moment that it is cancelled.
         self.lock().calls.started.retain(|job| job.id != id || job.monitor.progress().state == CallState::Running);
         self.stop_calls(id);
     }
 
     /// Waits until what has arrived is stored, so that the workspace can be closed.
-    pub(super) async fn end_all_calls(&self) {
+    pub(crate) async fn end_all_calls(&self) {
         let started = std::mem::take(&mut self.lock().calls.started);
         started.iter().for_each(|job| job.monitor.cancel());
         for job in started {

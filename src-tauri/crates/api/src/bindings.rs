@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-pub(super) struct Bindings {
+pub(crate) struct Bindings {
     config: Config,
     seen: HashSet<TypeId>,
     types: BTreeMap<String, String>,
@@ -21,7 +21,7 @@ impl Bindings {
             types: BTreeMap::new(),
             operations: String::new(),
         };
-        bindings.visit::<crate::Error>();
+        bindings.visit::<errata_core::Error>();
         bindings
     }
 

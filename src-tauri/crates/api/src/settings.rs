@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use super::settings_file::{SettingsFile, list_at, object_at, understood, understood_items};
-use crate::base::error::Result;
-use crate::features::inference::CallRequest;
+use crate::settings_file::{SettingsFile, list_at, object_at, understood, understood_items};
+use errata_core::inference::CallRequest;
+use errata_core::{Language, Result};
 
 const PREFERENCES: &str = "preferences";
 /// Paths with when each was opened, latest first.
@@ -25,15 +25,6 @@ pub struct UserSettings {
     pub config: PathBuf,
     pub data: PathBuf,
     pub user: String,
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Language {
-    #[default]
-    System,
-    En,
-    Zh,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, TS)]
@@ -77,7 +68,7 @@ impl UserSettings {
         self.preferences().author
     }
 
-    pub(super) fn preferences(&self) -> Preferences {
+    pub(crate) fn preferences(&self) -> Preferences {
         let settings = self.settings().read();
         let stored = |name: &str| settings.get(PREFERENCES)?.get(name);
         let layout = stored("layout").and_then(Value::as_object).into_iter().flatten();
@@ -90,7 +81,7 @@ impl UserSettings {
         }
     }
 
-    pub(super) fn recent(&self) -> Vec<Recent> {
+    pub(crate) fn recent(&self) -> Vec<Recent> {
         let recent = |(path, opened): (String, String)| {
             let file = Path::new(&path);
             Recent {
@@ -103,7 +94,7 @@ impl UserSettings {
         understood_items(self.settings().read().get(RECENT)).into_iter().map(recent).collect()
     }
 
-    pub(super) fn set_preferences(&self, change: PreferenceChange) -> Result<()> {
+    pub(crate) fn set_preferences(&self, change: PreferenceChange) -> Result<()> {
         let PreferenceChange { author, language, theme, layout } = change;
         let author = author.as_deref().map(str::trim);
         let changed = [("author", json!(author)), ("language", json!(language)), ("theme", json!(theme))];
@@ -117,7 +108,7 @@ impl UserSettings {
         })
     }
 
-    pub(super) fn remember(&self, path: &str) -> Result<()> {
+    pub(crate) fn remember(&self, path: &str) -> Result<()> {
         self.settings().change(|settings| {
             let recent = list_at(settings, RECENT);
             recent.retain(|entry| entry[0] != path);
@@ -126,16 +117,16 @@ impl UserSettings {
         })
     }
 
-    pub(super) fn forget(&self, path: &str) -> Result<()> {
+    pub(crate) fn forget(&self, path: &str) -> Result<()> {
         self.settings().change(|settings| list_at(settings, RECENT).retain(|entry| entry[0] != path))
     }
 
-    pub(super) fn recent_calls(&self) -> Vec<CallRequest> {
+    pub(crate) fn recent_calls(&self) -> Vec<CallRequest> {
         understood_items(self.settings().read().get(CALLS))
     }
 
     /// It displaces the same set-up for another run.
-    pub(super) fn remember_calls(&self, request: &CallRequest) -> Result<()> {
+    pub(crate) fn remember_calls(&self, request: &CallRequest) -> Result<()> {
         // Through `CallRequest`, so that one stored before a field was added compares equal.
         let set_up = |request: &Value| {
             let mut request = json!(understood::<CallRequest>(Some(request)));

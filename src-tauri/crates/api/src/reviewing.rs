@@ -2,16 +2,14 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use errata_core::doubts::DoubtView;
+use errata_core::review::{Attribute, AttributeCache, OpenQueue, Query, QueuePage};
+use errata_core::{Result, Workspace};
 use serde::Serialize;
 use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard};
 use ts_rs::TS;
 
-use crate::base::error::{ErrorCode, Result, input_error};
-use crate::features::doubts::DoubtView;
-use crate::features::review::{Attribute, OpenQueue, QueuePage};
-use crate::model::log::Field;
-use crate::model::query::Query;
-use crate::store::{Revision, Workspace};
+use crate::errors;
 
 /// `page` has the sample that was asked for at `position`, or else is the first.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -21,18 +19,18 @@ pub struct OpenedQueue {
     pub page: QueuePage,
 }
 
-pub(super) struct Reviewing {
+pub(crate) struct Reviewing {
     /// Only for reads whose cost does not grow with the set.
     pub workspace: Workspace,
     queue: Mutex<Option<(u32, OpenQueue)>>,
-    attributes: Mutex<(Option<Revision>, Vec<Attribute>)>,
+    attributes: AttributeCache,
     doubting: Mutex<()>,
 }
 
 impl Reviewing {
     pub fn new(workspace: &Workspace) -> Self {
         let workspace = workspace.with_own_readers();
-        Self { workspace, queue: Mutex::default(), attributes: Mutex::default(), doubting: Mutex::default() }
+        Self { workspace, queue: Mutex::default(), attributes: AttributeCache::default(), doubting: Mutex::default() }
     }
 
     /// It is listed through `whole_set`, and takes the place of any queue that was asked for before it.
@@ -57,28 +55,14 @@ impl Reviewing {
     }
 
     pub async fn queue(&self, number: u32) -> Result<MappedMutexGuard<'_, OpenQueue>> {
-        let closed =
-            |_| input_error!("that queue is closed. Refresh it.", "该队列已关闭，请刷新。").coded(ErrorCode::NotFound);
         let kept = self.queue.lock().await;
         MutexGuard::try_map(kept, |kept| kept.as_mut().filter(|(open, _)| *open == number).map(|(_, queue)| queue))
-            .map_err(closed)
+            .map_err(|_| errors::queue_closed())
     }
 
     /// The set is read again, through `whole_set`, only after an attribute has changed.
     pub async fn attributes(&self, whole_set: &Workspace) -> Result<Vec<Attribute>> {
-        let mut kept = self.attributes.lock().await;
-        let mut db = self.workspace.begin_read().await?;
-        let now = Revision::now(&mut db).await?;
-        let edits = match now {
-            Some(now) => now.edits_since(&mut db, kept.0).await?,
-            None => None,
-        };
-        drop(db);
-        if edits.is_none_or(|edits| edits.iter().any(|(_, field)| matches!(field, Field::Attribute(_)))) {
-            kept.1 = whole_set.attributes().await?;
-        }
-        kept.0 = now;
-        Ok(kept.1.clone())
+        self.attributes.get(&self.workspace, whole_set).await
     }
 
     /// One at a time: the first learns how far to trust each run, and the others must not hold every reader meanwhile.

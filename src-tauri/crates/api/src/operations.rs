@@ -2,6 +2,29 @@
 
 use std::path::Path;
 
+use errata_core::audit::{AuditDraw, BlindAnswer, BlindItem, BoardAudit, DoubtfulVerdict, JudgeComparison, Revealed};
+use errata_core::doubts::{
+    Agreement, CheckCounts, ConsensusPreview, ConsensusRequest, DoubtView, Draft, RunConfusions,
+};
+use errata_core::edits::{
+    EditLine, Gesture, NewCategory, NewTag, ReplacePreview, Replacement, Reshaping, RunChange, Settlement,
+};
+use errata_core::export::{ExportFormat, ExportReport, ExportRequest, FormatChoice, PagesExport};
+use errata_core::import::{self, AddRunRequest, ImportReport, ImportRequest, ProposeReport, ProposeRequest};
+use errata_core::inference::{self, CallDefaults, CallJob, CallPlan, CallRequest, Trial};
+use errata_core::pages::{self, PageResults, TableComparison};
+use errata_core::report::{ReportRequest, WrittenReport};
+use errata_core::review::{
+    Attribute, FirstPage, Listed, Overview, Place, Query, QueueEvent, QueuePage, Row, SampleView,
+};
+use errata_core::scheme::{SchemeChoice, built_in_schemes};
+use errata_core::scores::{CompareRequest, HeadToHead, PageBreakdown, ScoreRequest, Scores};
+use errata_core::spot_check::{DrawRequest, SpotCheck};
+use errata_core::team::{MergeReport, PatchReport, PatchRequest, ShareRequest, SharesReport, Team};
+use errata_core::training::TaskExamples;
+use errata_core::validation::{CheckReport, CheckRequest, Relinked};
+use errata_core::versions::{DiffRequest, Difference, FreezeRequest, RevertRequest, Version};
+use errata_core::{Applied, Filter, Job, Result, Task};
 use errata_metrics::comparison::ComparisonRules;
 use errata_metrics::diff::Piece;
 use errata_metrics::document::cdm::{self, FormulaMatch};
@@ -15,37 +38,9 @@ use serde_json::value::RawValue;
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
-use super::bindings::Bindings;
-use super::reviewing::OpenedQueue;
-use super::{Demo, Poll, PreferenceChange, Session, SessionState};
-use crate::base::error::{Result, input_error};
-use crate::base::job::Job;
-use crate::features::audit::{
-    AuditDraw, BlindAnswer, BlindItem, BoardAudit, DoubtfulVerdict, JudgeComparison, Revealed,
-};
-use crate::features::doubts::{
-    Agreement, CheckCounts, ConsensusPreview, ConsensusRequest, DoubtView, Draft, RunConfusions,
-};
-use crate::features::edits::{
-    EditLine, Gesture, NewCategory, NewTag, ReplacePreview, Replacement, Reshaping, RunChange, Settlement,
-};
-use crate::features::export::{ExportFormat, ExportReport, ExportRequest, FormatChoice, PagesExport};
-use crate::features::import::{self, AddRunRequest, ImportReport, ImportRequest, ProposeReport, ProposeRequest};
-use crate::features::inference::{self, CallDefaults, CallJob, CallPlan, CallRequest, Trial};
-use crate::features::pages::{self, PageResults, TableComparison};
-use crate::features::report::{ReportRequest, WrittenReport};
-use crate::features::review::{Attribute, FirstPage, Listed, Overview, Place, QueueEvent, QueuePage, Row, SampleView};
-use crate::features::scores::{CompareRequest, HeadToHead, PageBreakdown, ScoreRequest, Scores};
-use crate::features::spot_check::{DrawRequest, SpotCheck};
-use crate::features::team::{MergeReport, PatchReport, PatchRequest, ShareRequest, SharesReport, Team};
-use crate::features::training::TaskExamples;
-use crate::features::validation::{CheckReport, CheckRequest, Relinked};
-use crate::features::versions::{DiffRequest, Difference, FreezeRequest, RevertRequest, Version};
-use crate::model::filter::Filter;
-use crate::model::query::Query;
-use crate::model::scheme::{SchemeChoice, built_in_schemes};
-use crate::model::task::Task;
-use crate::store::Applied;
+use crate::bindings::Bindings;
+use crate::reviewing::OpenedQueue;
+use crate::{Demo, Poll, PreferenceChange, Session, SessionState, errors};
 
 /// One list gives both the dispatch and the TypeScript, so the two cannot drift apart.
 macro_rules! operations {
@@ -63,14 +58,14 @@ macro_rules! operations {
 
             async fn dispatch(&self, operation: &str, request: Value) -> Result<Box<RawValue>> {
                 let $session = self;
-                let malformed = |cause| input_error!("the request is malformed ({cause}).", "请求格式有误（{cause}）。").at(operation);
+                let malformed = |cause| errors::malformed_request(cause).at(operation);
                 match operation {
                     $(stringify!($name) => {
                         let $request: $Request = serde_json::from_value(request).map_err(malformed)?;
                         let response: Result<$Response> = Box::pin(async move { $body }).await;
                         serde_json::value::to_raw_value(&response?).map_err(malformed)
                     })*
-                    _ => Err(input_error!("there is no operation `{operation}`.", "没有 `{operation}` 这个操作。")),
+                    _ => Err(errors::unknown_operation(operation)),
                 }
             }
         }
@@ -108,8 +103,8 @@ requests! {
     OfScheme { scheme: String }
     DemoRequest { fresh: bool, #[ts(optional)] pages: Option<bool> }
     OfMarkup { markup: String }
-    SaveRendering { part: crate::features::training::LabelPart, file: String, #[ts(optional)] overwrite: Option<bool> }
-    Rollout { task: crate::Kind, gt: String, pred: String }
+    SaveRendering { part: errata_core::training::LabelPart, file: String, #[ts(optional)] overwrite: Option<bool> }
+    Rollout { task: errata_core::Kind, gt: String, pred: String }
     MarkupPair { gt: String, pred: String }
     TableRequest { markup: String, change: GridChange }
     ReshapeRequest { sample: String, change: Reshaping }
@@ -138,18 +133,18 @@ operations! { session:
     /// `fresh` discards earlier edits to the demo.
     open_demo(demo => DemoRequest) -> SessionState {
         let which = if demo.pages == Some(true) { Demo::Pages } else { Demo::Screenshots };
-        session.open_one_demo(which, demo.fresh).await.map(|()| session.state())
+        session.open_demo(which, demo.fresh).await.map(|()| session.state())
     }
     close(() => ()) -> SessionState {
         session.close().await;
         Ok(session.state())
     }
     /// A job. The request is a new file or a folder; null means the workspace's own folder.
-    back_up(destination => Option<String>) -> crate::Backup {
+    back_up(destination => Option<String>) -> errata_core::Backup {
         session.workspace()?.back_up(destination.as_deref().map(Path::new), &session.start_job()).await
     }
     /// A job. If `workspace` is the open one, it is closed afterwards.
-    restore_backup(request => RestoreBackupRequest) -> crate::Restored {
+    restore_backup(request => RestoreBackupRequest) -> errata_core::Restored {
         session.restore(Path::new(&request.workspace), Path::new(&request.backup)).await
     }
     forget_recent(file => OfFile) -> SessionState { session.home.forget(&file.path).map(|()| session.state()) }
@@ -327,12 +322,12 @@ operations! { session:
         session.interactive()?.restore(&session.home.author(), &request.sample, &request.edit).await
     }
     /// Fails with `not_found` when there is nothing to undo.
-    undo(() => ()) -> crate::features::edits::Reversal { session.workspace()?.undo(&session.home.author(), &Job::default()).await }
+    undo(() => ()) -> errata_core::edits::Reversal { session.workspace()?.undo(&session.home.author(), &Job::default()).await }
     /// The same, but it stops at a job, and at an import that is not the last thing done.
-    undo_or_ask(() => ()) -> crate::features::edits::Undoing {
+    undo_or_ask(() => ()) -> errata_core::edits::Undoing {
         session.workspace()?.undo_or_ask(&session.home.author(), &Job::default()).await
     }
-    redo(() => ()) -> crate::features::edits::Reversal { session.workspace()?.redo(&session.home.author(), &Job::default()).await }
+    redo(() => ()) -> errata_core::edits::Reversal { session.workspace()?.redo(&session.home.author(), &Job::default()).await }
 
     /// Of `label`, the text in the editor; null means the stored label.
     doubts(request => DoubtsRequest) -> Vec<DoubtView> {
@@ -382,35 +377,35 @@ operations! { session:
     task_examples(task => Task) -> TaskExamples { session.workspace()?.task_examples(task).await }
     reward(rollout => Rollout) -> f64 { block_in_place(|| pages::reward(rollout.task, &rollout.gt, &rollout.pred)) }
 
-    preview_capture(request => crate::features::training::CapturePreviewRequest) -> crate::features::training::CapturePreview {
+    preview_capture(request => errata_core::training::CapturePreviewRequest) -> errata_core::training::CapturePreview {
         session.workspace()?.preview_capture(&request).await
     }
     /// A job.
-    write_captures(request => crate::features::training::CaptureRequest) -> crate::features::training::MadeReport {
+    write_captures(request => errata_core::training::CaptureRequest) -> errata_core::training::MadeReport {
         session.workspace()?.write_captures(&request, &session.start_job()).await
     }
     /// Null means Overall for pages, else the scheme's metric.
-    compare_captures(metric => Option<crate::TextMetric>) -> crate::features::scores::CaptureComparison {
+    compare_captures(metric => Option<errata_core::TextMetric>) -> errata_core::scores::CaptureComparison {
         session.workspace()?.compare_captures(metric).await
     }
 
-    preview_charts(recipe => crate::features::training::ChartRecipe) -> Vec<crate::features::training::ChartPreview> { block_in_place(|| recipe.previews()) }
+    preview_charts(recipe => errata_core::training::ChartRecipe) -> Vec<errata_core::training::ChartPreview> { block_in_place(|| recipe.previews()) }
     /// A job. It needs no workspace.
-    write_charts(request => crate::features::training::ChartsRequest) -> crate::features::training::MadeReport {
-        crate::features::training::write_charts(session.workspace().ok().as_ref(), &request, &session.start_job()).await
+    write_charts(request => errata_core::training::ChartsRequest) -> errata_core::training::MadeReport {
+        errata_core::training::write_charts(session.workspace().ok().as_ref(), &request, &session.start_job()).await
     }
 
-    drawn_parts(request => OfSample) -> Vec<crate::features::training::DrawnPart> { session.workspace()?.drawn_parts(&request.id).await }
-    preview_damage(request => crate::features::training::DamageRequest) -> crate::features::training::DamagePreview {
+    drawn_parts(request => OfSample) -> Vec<errata_core::training::DrawnPart> { session.workspace()?.drawn_parts(&request.id).await }
+    preview_damage(request => errata_core::training::DamageRequest) -> errata_core::training::DamagePreview {
         session.workspace()?.preview_damage(&request).await
     }
     /// A job.
-    write_pairs(request => crate::features::training::PairsRequest) -> crate::features::training::MadeReport {
+    write_pairs(request => errata_core::training::PairsRequest) -> errata_core::training::MadeReport {
         session.workspace()?.write_pairs(&request, &session.start_job()).await
     }
 
-    rendering(part => crate::features::training::LabelPart) -> crate::features::training::RenderedLabel { session.workspace()?.rendering(&part).await }
-    save_rendering(request => SaveRendering) -> crate::features::training::SavedRendering {
+    rendering(part => errata_core::training::LabelPart) -> errata_core::training::RenderedLabel { session.workspace()?.rendering(&part).await }
+    save_rendering(request => SaveRendering) -> errata_core::training::SavedRendering {
         session.workspace()?.save_rendering(&request.part, Path::new(&request.file), request.overwrite == Some(true)).await
     }
 

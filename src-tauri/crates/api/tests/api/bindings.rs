@@ -1,7 +1,7 @@
 #[test]
 fn the_windows_types_are_those_of_core() {
     let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../ui/src/api/bindings.ts");
-    let generated = errata_core::session::typescript();
+    let generated = errata_api::typescript();
     if std::env::var_os("UPDATE_BINDINGS").is_some() {
         std::fs::write(file, &generated).unwrap();
     }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use include_dir::{Dir, include_dir};
 
-use super::UserSettings;
-use crate::base::error::{AtPath, Result};
-use crate::base::job::Job;
-use crate::features::import::{ImportRequest, SourceFormat, import};
+use crate::UserSettings;
+use errata_core::Job;
+use errata_core::import::{ImportRequest, SourceFormat, import};
+use errata_core::{AtPath, Result};
 
 static SCREENSHOTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../../data/demo");
 static PAGES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../../data/demo-pages");
@@ -29,12 +29,12 @@ impl Demo {
 }
 
 impl UserSettings {
-    pub(super) fn demo_path(&self, demo: Demo) -> PathBuf {
+    pub(crate) fn demo_path(&self, demo: Demo) -> PathBuf {
         self.data.join(demo.parts().0).with_extension("errata")
     }
 
     /// Gives the demo's workspace, made on first use. `fresh` discards the edits in an earlier one.
-    pub(super) async fn demo(&self, demo: Demo, fresh: bool) -> Result<PathBuf> {
+    pub(crate) async fn demo(&self, demo: Demo, fresh: bool) -> Result<PathBuf> {
         let (name, files, format) = demo.parts();
         let (workspace, folder) = (self.demo_path(demo), self.data.join(name));
         if fresh {

@@ -1,0 +1,3 @@
+//! The API through its operations, on the demo.
+
+mod bindings;
