@@ -214,7 +214,7 @@ export type ConsensusPreview = { unlabelled: number, passing: number,
   /** Of every sample with two predictions or more, highest first. */
 confidences: Array<number>,
   /** The least confident of those that pass. */
-borderline: Array<Draft>, };
+borderline: Array<ConsensusLabel>, };
 export type ConsensusRequest = { method: VoteMethod,
   /** The least confidence, from 0 to 1, at which a vote becomes the label. */
 threshold: number, filter: Filter, };
@@ -267,7 +267,7 @@ points: number,
   /** The run that it would then pass, or fall behind. */
 overtakes: string | null, };
 export type DoubtsRequest = { sample: string, label: string | null, };
-export type Draft = { sample: string, label: string, confidence: number,
+export type ConsensusLabel = { sample: string, label: string, confidence: number,
   /** A page's, in reading order and with the scheme's classes. */
 regions: Array<FoundRegion>, };
 export type DrawRequest = { size: number,
@@ -1139,7 +1139,7 @@ export type Operations = {
   /** Of `label`, the text in the editor; null means the stored label. */
   doubts: { request: DoubtsRequest; response: Array<DoubtView> };
   /** What the runs vote for on one sample. Null with fewer than two predictions. */
-  draft: { request: OfSample; response: Draft | null };
+  draft: { request: OfSample; response: ConsensusLabel | null };
   self_check_counts: { request: Filter; response: CheckCounts };
   agreement: { request: null; response: Agreement };
   confusions: { request: null; response: Array<RunConfusions> };

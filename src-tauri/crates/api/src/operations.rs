@@ -39,6 +39,7 @@ use tokio::task::block_in_place;
 use ts_rs::TS;
 
 use crate::bindings::Bindings;
+use crate::features::doubts::ConsensusLabel;
 use crate::reviewing::OpenedQueue;
 use crate::{Demo, Poll, PreferenceChange, Session, SessionState, errors};
 
@@ -334,7 +335,7 @@ operations! { session:
         session.reviewing()?.doubts(&request.sample, request.label.as_deref()).await
     }
     /// What the runs vote for on one sample. Null with fewer than two predictions.
-    draft(request => OfSample) -> Option<Draft> { session.workspace()?.draft(&request.id).await }
+    draft(request => OfSample) -> Option<ConsensusLabel> { session.workspace()?.draft(&request.id).await }
     self_check_counts(filter => Filter) -> CheckCounts { session.workspace()?.self_check_counts(&filter).await }
     agreement(() => ()) -> Agreement { session.workspace()?.agreement().await }
     confusions(() => ()) -> Vec<RunConfusions> { session.workspace()?.confusions().await }

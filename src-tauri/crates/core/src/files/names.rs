@@ -9,6 +9,9 @@ use crate::files::paths::{join_key, without_extension};
 
 /// How many digits of a hash go into a name: enough to tell things apart.
 pub(crate) const SHORT_HASH: usize = 12;
+/// The file with the pages of a set of captures. Any other samples are in `metadata.jsonl` beside it.
+pub(crate) const CAPTURED_PAGES: &str = "captured_pages.json";
+
 /// Most file systems take 255 bytes; the rest is room for a number and an extension.
 const LONGEST_BYTES: usize = 230;
 const RESERVED_ON_WINDOWS: [&str; 4] = ["con", "prn", "aux", "nul"];

@@ -7,7 +7,6 @@ use crate::base::limits::check_text;
 use crate::base::message::{Notices, localised};
 use crate::files::credentials::drop_credentials;
 use crate::files::text::numbers::{digits, restored};
-use crate::model::attribute_values;
 
 /// One line of a source file. Fields are taken out as they are understood, and the rest is kept for export.
 pub(crate) type Row = Map<String, Value>;
@@ -108,4 +107,9 @@ pub(crate) fn drop_credentials_noting(row: &mut Row, notices: &mut Notices) {
             name,
         );
     }
+}
+
+/// The values of an attribute, which are joined by `|` where there are several.
+pub(crate) fn attribute_values(joined: &str) -> impl Iterator<Item = &str> {
+    joined.split('|').map(str::trim).filter(|value| !value.is_empty())
 }

@@ -1,8 +1,8 @@
 //! What an approval was given for. It holds only while the sample has that label and that image.
 
+use super::stored::approval_hash;
 use super::{Sample, Status};
 use crate::base::error::Result;
-use crate::base::hash::sha256;
 use crate::base::json::to_json;
 use crate::model::log::{Ancestry, Edit, Field, Log, NULL, NewEdit, Slot};
 
@@ -27,10 +27,7 @@ impl Log {
         for (slot, value) in standing.map(|(slot, trail)| (slot, trail.value())).chain(new) {
             sample.apply(slot, value)?;
         }
-        let regions = sample.regions_as_read().into_iter();
-        let regions =
-            regions.map(|it| (&it.class, &it.outline, it.rotation, it.order.is_some(), it.ignore, &it.content));
-        Ok(to_json(&sha256(to_json(&(&sample.image.sha256, &sample.label, Vec::from_iter(regions))))))
+        Ok(to_json(&approval_hash(&sample)))
     }
 
     /// Whether the status is stored as approved, but for another label or image. The sample then reads as unreviewed.

@@ -4,40 +4,13 @@ use std::collections::BTreeMap;
 
 use errata_metrics::comparison::Comparison;
 use errata_metrics::grading::Rubric;
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
+use super::{Draw, Judge, RULES_MODEL, TotalsCache};
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::json::to_json;
 use crate::files::paths::composed;
 use crate::model::log::{Dispute, Field, Log, NULL, NewEdit, Slot};
 use crate::model::scheme::{Scheme, SchemeFile};
-
-/// The model name of the built-in judge, and its key in every run.
-pub const RULES_MODEL: &str = "rules";
-const RULES_VERSION: &str = "errata_rules_v1";
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
-pub struct Judge {
-    pub model: String,
-    pub prompt_version: String,
-    pub reasoning: Option<String>,
-}
-
-impl Judge {
-    pub(crate) fn built_in() -> Self {
-        Self { model: RULES_MODEL.into(), prompt_version: RULES_VERSION.into(), reasoning: None }
-    }
-
-    /// The key that a run gives this judge. It stays when the reasoning mode is set later.
-    pub(crate) fn key(&self) -> String {
-        if self.model == RULES_MODEL && self.prompt_version == RULES_VERSION {
-            return RULES_MODEL.into();
-        }
-        let reasoning = self.reasoning.as_ref().map(|mode| format!("+{mode}")).unwrap_or_default();
-        format!("{}@{}{reasoning}", self.model, self.prompt_version)
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Run {
@@ -70,21 +43,6 @@ impl Run {
     }
 }
 
-/// The samples of a spot check.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Draw {
-    pub id: String,
-    pub seed: u32,
-    /// How many samples they were drawn from.
-    pub population: usize,
-    /// In the order drawn, each with the SHA-256 that its label then had.
-    pub labels: indexmap::IndexMap<String, String>,
-    /// How many of the labels that earlier spot checks had checked were sent back. None in a draw that did not leave
-    /// those labels out.
-    #[serde(default)]
-    pub sent_back_before: Option<usize>,
-}
-
 #[derive(Debug)]
 pub(crate) struct Catalog {
     pub log: Log,
@@ -96,7 +54,7 @@ pub(crate) struct Catalog {
     pub runs: Vec<Run>,
     /// One that merged copies gave to two runs. The later run is called by it with a number.
     pub shared_name: Option<String>,
-    pub sheets: crate::features::scores::ParsedSheets,
+    pub totals_cache: TotalsCache,
 }
 
 impl Catalog {
@@ -133,7 +91,7 @@ impl Catalog {
             runs,
             shared_name,
             log,
-            sheets: Default::default(),
+            totals_cache: TotalsCache::default(),
         })
     }
 

@@ -69,7 +69,7 @@ impl<'a> Examiner<'a> {
         let distance = self.chars.as_ref().zip(prediction).map(|(label, prediction)| label.distance_to(prediction));
         let image = sample.image.sha256.as_deref();
         let outdated = attempt.prediction.as_ref().is_some_and(|prediction| prediction.is_of_another_image(image));
-        let basis = Basis::beside(self.label_sha256.clone(), attempt.prediction.as_ref(), image);
+        let basis = Basis::with_label_hash(self.label_sha256.clone(), attempt.prediction.as_ref(), image);
         ComparedPrediction { catalog, label, run, attempt, prediction, basis, distance, outdated }
     }
 }

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use super::stored::Flag;
 use crate::base::error::Result;
 use crate::model::{Catalog, Run, Status};
 
@@ -67,26 +68,6 @@ pub enum SearchIn {
     Both,
     Labels,
     Predictions,
-}
-
-/// `missing`: no verdict. `unpredicted`: no prediction. `unusable`: not directly usable. `inexact`: differs from the
-/// label. `flagged`: the judge asked for a person. `incomplete`: counts against the completion rate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Flag {
-    Severe,
-    Stale,
-    Overridden,
-    Missing,
-    Unpredicted,
-    Unusable,
-    Inexact,
-    Flagged,
-    Unlabelled,
-    Incomplete,
-    Labelled,
-    ModelMade,
-    Proposed,
 }
 
 impl Flag {

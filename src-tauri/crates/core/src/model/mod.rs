@@ -4,6 +4,7 @@ mod approval;
 mod catalog;
 pub(crate) mod crop;
 mod effective_verdict;
+mod field_view;
 pub(crate) mod filter;
 pub(crate) mod filter_syntax;
 pub(crate) mod log;
@@ -11,22 +12,31 @@ pub(crate) mod page_figures;
 pub(crate) mod page_scoring;
 pub(crate) mod query;
 mod region;
+mod run_result;
 mod sample;
 pub mod scheme;
 mod self_check;
+pub(crate) mod stored;
 pub(crate) mod task;
+mod totals;
 mod verdict;
+pub(crate) mod versions;
 
-pub(crate) use catalog::{Catalog, Draw, Run};
-pub use catalog::{Judge, RULES_MODEL};
+pub(crate) use catalog::{Catalog, Run};
 pub(crate) use effective_verdict::{ComparedPrediction, EffectiveVerdict, Examiner};
-pub use region::{FoundRegion, Kind};
-pub(crate) use region::{Page, Region, TURN, read_attributes, read_outline, turn_name};
-pub use sample::Status;
-pub(crate) use sample::{Declared, ImageRef, Origin, Record, RunOutput, Sample, attribute_values, came_approved};
-pub(crate) use self_check::{Check, part_id};
-pub use self_check::{Decision, Opinion};
-pub(crate) use verdict::{Basis, Confirmation, Fields, Given, Marks, Prediction, Recorded, Verdict};
+pub(crate) use field_view::{counting_value, shown_value, title};
+pub(crate) use region::{Region, is_container, read_attributes, read_outline, turn_name};
+pub(crate) use run_result::run_result;
+pub use run_result::{OverrideView, RunResult, VerdictView};
+pub(crate) use sample::{RunOutput, Sample, came_approved};
+pub use self_check::CheckView;
+pub(crate) use self_check::{check_views, open_findings, part_id, parts};
+pub(crate) use stored::{
+    Basis, Check, Confirmation, Declared, Draw, Fields, Given, ImageRef, Marks, Origin, Page, Prediction, Record,
+    Recorded, TURN, Verdict,
+};
+pub use stored::{Decision, FoundRegion, Judge, Kind, Opinion, RULES_MODEL, Status};
+pub(crate) use totals::TotalsCache;
 
 /// `wanted`, or the first of `wanted-2`, `wanted-3` and so on that is free.
 pub(crate) fn unclaimed(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {

@@ -2,8 +2,10 @@
 
 use errata_metrics::document::page;
 use errata_metrics::tally::{Sum, from_fixed, to_fixed};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
+
+use super::stored::Measures;
 
 /// Edit distances are fractions, and the rest are out of 100. Each is null where nothing counts towards it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
@@ -22,10 +24,6 @@ pub struct PageFigures {
     pub read_order_edit: Option<f64>,
     pub layout_iou: Option<f64>,
 }
-
-/// A sum in fixed point and a count, for each figure that is measured.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Measures([[i64; 2]; 8]);
 
 impl Sum for Measures {
     fn add(&mut self, other: &Self, times: i64) {

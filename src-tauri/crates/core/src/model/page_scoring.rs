@@ -1,7 +1,7 @@
 //! One sample against one prediction, under a scheme for documents.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock, Mutex};
 
 use errata_metrics::canonical::composed;
@@ -10,19 +10,14 @@ use errata_metrics::document::page::{Block, MatchKind, PageScore, Truth, score_p
 use errata_metrics::document::single::{score_single, table_html};
 use errata_metrics::geometry::Point;
 use errata_metrics::tally::Sum;
+use serde::Serialize;
+use ts_rs::TS;
 
-use super::page_figures::Measures;
+use super::stored::{Groups, Measures};
 use crate::base::hash::sha256;
-use crate::features::pages::RunRegion;
 use crate::model::{Kind, Prediction, Region, Sample};
 
 const SCORES_KEPT: usize = 256;
-
-/// Under the empty key the page itself, and under `name: value` its matches with that block attribute.
-pub(crate) type Groups = BTreeMap<String, Measures>;
-
-/// The key of a run's `Groups` that sums the pages it has predicted, and no others.
-pub(crate) const PREDICTED: &str = "predicted";
 
 impl Region {
     /// As OmniDocBench has it, which is HTML for a table.
@@ -61,6 +56,18 @@ fn remembered(inputs: impl std::fmt::Debug, score: impl FnOnce() -> PageScore) -
         kept.insert(key, score.clone());
         score
     })
+}
+
+/// A region that a run found, in pixels, with the ground truth's region that it matches.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RunRegion {
+    pub class: String,
+    pub outline: Vec<Point>,
+    pub rotation: Option<u16>,
+    pub content: Option<String>,
+    /// The region of the ground truth that it is paired with.
+    pub partner: Option<String>,
+    pub iou: Option<f64>,
 }
 
 pub(crate) struct Scored {

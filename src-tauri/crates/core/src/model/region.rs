@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use errata_metrics::document::layout::LayoutBlock;
 use errata_metrics::document::page::{MatchKind, scored_as};
 use errata_metrics::geometry::Point;
+use errata_synth::render::bounds;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use ts_rs::TS;
 
-use super::Fields;
-use crate::base::error::{Result, input_error};
+use super::{FoundRegion, Kind, TURN};
+use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::json::{from_json, to_json};
 use crate::base::message::localised;
 use crate::files::values::{attribute_text, number, text};
@@ -20,22 +20,7 @@ use crate::model::scheme::Scheme;
 const PICTURES: [&str; 2] = ["figure", "abandon"];
 /// No score reads it. Its content is the table behind it.
 const CHART: &str = "chart";
-pub(crate) const TURN: &str = "text_rotate";
 const MOST_POINTS: usize = 10_000;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS, sqlx::Type)]
-#[serde(rename_all = "snake_case")]
-#[sqlx(rename_all = "snake_case")]
-pub enum Kind {
-    #[default]
-    Text,
-    Code,
-    Table,
-    Formula,
-    Chart,
-    Seal,
-    Page,
-}
 
 impl Kind {
     /// What its label is compared as. A chart's label is the table behind it.
@@ -50,35 +35,6 @@ impl Kind {
     pub(crate) fn is_of_documents(self) -> bool {
         !matches!(self, Self::Text | Self::Code)
     }
-}
-
-/// What a page's source said of it as a whole. This shape is part of the workspace format.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Page {
-    /// The name of the file that it came in.
-    pub file: String,
-    /// Of the upright image. Sources state it too, but often the wrong way round.
-    pub size: [u32; 2],
-    /// Its regions' ids, in the order of the file.
-    pub regions: Vec<String>,
-    /// Pieces of one paragraph.
-    pub truncated: Vec<[String; 2]>,
-    /// Its record, without the regions.
-    pub fields: Fields,
-    /// It came as an image alone, so having no regions does not make it empty.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub is_bare: bool,
-}
-
-/// A region that a run found. This shape is part of the workspace format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct FoundRegion {
-    /// In the run's own words.
-    pub class: String,
-    /// In fractions of the page.
-    pub outline: Vec<Point>,
-    pub rotation: Option<u16>,
-    pub content: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -250,7 +206,7 @@ impl super::Sample {
                 "the sample has no region `{id}`. `errata show` lists its regions.",
                 "该样本没有区域 `{id}`。"
             ))
-            .coded(crate::ErrorCode::NotFound)
+            .coded(ErrorCode::NotFound)
         })
     }
 
@@ -268,5 +224,34 @@ impl super::Sample {
         let is_begun = !is_bare || self.regions.values().any(|region| !region.class.is_empty());
         let contents = self.regions_as_read().into_iter().filter_map(Region::published_content);
         is_begun.then(|| contents.collect::<Vec<_>>().join("\n\n"))
+    }
+}
+
+/// Whether a layout label is that of a region which only holds other regions.
+pub(crate) fn is_container(label: &str) -> bool {
+    matches!(label, "list" | "equation_block")
+}
+
+impl FoundRegion {
+    fn bounds(&self) -> [Point; 2] {
+        bounds(&self.outline)
+    }
+
+    /// Along each axis, how far their bounding boxes overlap. A gap is negative.
+    fn overlaps(&self, other: &Self) -> [f64; 2] {
+        let ([start, end], [other_start, other_end]) = (self.bounds(), other.bounds());
+        [0, 1].map(|axis| end[axis].min(other_end[axis]) - start[axis].max(other_start[axis]))
+    }
+
+    /// How much of its bounding box lies in the other's, from 0 to 1.
+    pub(crate) fn fraction_inside(&self, other: &Self) -> f64 {
+        let area = |[across, down]: [f64; 2]| across.max(0.0) * down.max(0.0);
+        area(self.overlaps(other)) / area(self.overlaps(self)).max(f64::MIN_POSITIVE)
+    }
+
+    /// The distance between their bounding boxes.
+    pub(crate) fn gap_to(&self, other: &Self) -> f64 {
+        let [across, down] = self.overlaps(other);
+        across.min(0.0).hypot(down.min(0.0))
     }
 }

@@ -2,74 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-
-use super::{Check, Confirmation, Fields, Given, Kind, Page, Prediction, Region, Verdict};
-use crate::base::error::Result;
+use super::{Check, Confirmation, Given, ImageRef, Kind, Origin, Page, Prediction, Region, Status, Verdict};
+use crate::base::error::{Error, Result};
 use crate::model::log::{Edit, Field, Log, Slot};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, sqlx::Type)]
-#[serde(rename_all = "snake_case")]
-#[sqlx(rename_all = "snake_case")]
-pub enum Status {
-    #[default]
-    Unreviewed,
-    Approved,
-    Rework,
-    Rejected,
-}
-
-impl Status {
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        serde_json::from_value(name.trim().to_lowercase().into()).ok()
-    }
-
-    /// Unreviewed is stored as no value, so that going back to it is no change from the import.
-    pub(crate) fn stored(self) -> Option<Self> {
-        (self != Self::Unreviewed).then_some(self)
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, sqlx::FromRow)]
-pub(crate) struct ImageRef {
-    pub root: String,
-    /// Under the root, with `/` between its parts.
-    pub path: String,
-    /// None when the file could not be read at import.
-    pub sha256: Option<String>,
-}
-
-/// What the source said about a sample that Errata has no use for but gives back on export.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Record {
-    /// The conversation that leads up to the label.
-    pub messages: Vec<serde_json::Value>,
-    pub manifest: Fields,
-    pub test: Fields,
-}
-
-/// What a source claimed about a sample that did not hold.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Declared {
-    /// An id that another sample had.
-    pub id: Option<String>,
-    /// The source's files gave that id. Format 3 did not record this.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub is_id_stated: bool,
-    pub image_sha256: Option<String>,
-    pub annotation_sha256: Option<String>,
-    pub is_listed_twice: bool,
-}
-
-/// Where a label came from, when that was no person.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Origin {
-    Model,
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sample {
@@ -110,10 +45,6 @@ pub(crate) struct RunOutput {
     pub note: String,
 }
 
-pub(crate) fn attribute_values(joined: &str) -> impl Iterator<Item = &str> {
-    joined.split('|').map(str::trim).filter(|value| !value.is_empty())
-}
-
 /// A manifest may call every sample approved, which says less than a person's approval in this workspace.
 pub(crate) fn came_approved(log: &Log) -> bool {
     log.trail(&Field::Status.own()).sourced().next_back().is_some_and(|edit| edit.read().ok() == Some(Status::Approved))
@@ -140,7 +71,7 @@ impl Sample {
 
     pub fn apply(&mut self, slot: &Slot, json: &str) -> Result<()> {
         use crate::base::json::from_json as read;
-        let text = || Ok::<_, crate::Error>(read::<Option<String>>(json)?.unwrap_or_default());
+        let text = || Ok::<_, Error>(read::<Option<String>>(json)?.unwrap_or_default());
         match (&slot.field, slot.run.as_str()) {
             (Field::Tags, run) if !slot.region.is_empty() => {
                 put(&mut self.attempt_mut(run).region_tags, &slot.region, read(json)?)

@@ -4,112 +4,16 @@ use std::collections::BTreeMap;
 
 use errata_metrics::comparison::Comparison;
 use errata_metrics::distance::{Size, Words, normalise};
-use errata_metrics::formula::Part;
 use errata_metrics::grading::Grade;
 use errata_metrics::tally::{Count, Sum, Tally, from_fixed, to_fixed};
-use serde::{Deserialize, Serialize};
 
 use crate::base::error::Result;
+use crate::files::values::attribute_values;
 use crate::model::filter::Flag;
 use crate::model::log::{Edit, Field, Log, Slot};
-use crate::model::page_scoring::{Groups, PREDICTED, Scored};
-use crate::model::scheme::Scheme;
-use crate::model::{
-    Catalog, ComparedPrediction, EffectiveVerdict, Examiner, RULES_MODEL, Run, Sample, Status, attribute_values,
-};
-
-/// Raise this whenever anything here, or the built-in judge, would give another answer. Workspaces then derive afresh.
-pub(super) const DERIVATION: u32 = 3;
-
-/// In place of a judge's key: the part of the built-in judge's tally that is for missing predictions.
-const UNANSWERED: &str = " unanswered";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum State {
-    Unlabelled,
-    Conflicted,
-    #[serde(untagged)]
-    Is(Status),
-}
-
-/// The tallies of some samples.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Sheet {
-    pub set: Tally,
-    pub states: BTreeMap<State, i64>,
-    /// By run id, then by judge key; the empty key holds what needs no judge.
-    pub runs: BTreeMap<String, BTreeMap<String, Tally>>,
-    /// Under a scheme for documents: with the empty key what no prediction scores, and by run id how that run differs.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub pages: BTreeMap<String, Groups>,
-}
-
-impl Sheet {
-    pub fn part(&self, run: &str, judge: &str) -> Part {
-        let mut part = Part::default();
-        self.add_to(&mut part, run, judge);
-        part
-    }
-
-    pub fn add_to(&self, part: &mut Part, run: &str, judge: &str) {
-        part.set.add(&self.set, 1);
-        self.tally(run, judge).inspect(|tally| part.run.add(tally, 1));
-    }
-
-    pub fn tally(&self, run: &str, judge: &str) -> Option<&Tally> {
-        self.runs.get(run)?.get(judge)
-    }
-
-    /// The same without the verdicts that the built-in judge gave to missing predictions.
-    pub fn answered(&self, run: &str, judge: &str) -> Tally {
-        let mut tally = self.tally(run, judge).cloned().unwrap_or_default();
-        self.tally(run, UNANSWERED).filter(|_| judge == RULES_MODEL).inspect(|unanswered| tally.add(unanswered, -1));
-        tally
-    }
-}
-
-impl Sum for Sheet {
-    fn add(&mut self, other: &Self, times: i64) {
-        self.set.add(&other.set, times);
-        self.states.add(&other.states, times);
-        self.runs.add(&other.runs, times);
-        self.pages.add(&other.pages, times);
-    }
-}
-
-/// The tallies of samples with one category and difficulty. Empty means none.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Cell {
-    pub category: String,
-    pub difficulty: String,
-    pub sheet: Sheet,
-}
-
-impl Cell {
-    /// The one that a sample belongs in, with nothing counted yet.
-    pub fn of(scheme: &Scheme, sample: &Sample) -> Self {
-        // A change of scheme may spell the same category another way.
-        let category = sample.category.as_deref().map(|id| scheme.category(id).map_or(id, |known| &known.id));
-        let difficulty = sample.difficulty.as_deref().map(|id| scheme.difficulty(id).map_or(id, |known| &known.id));
-        let (category, difficulty) = (category.unwrap_or_default().into(), difficulty.unwrap_or_default().into());
-        Self { category, difficulty, sheet: Sheet::default() }
-    }
-}
-
-/// What one sample adds to the tallies, now and as first imported.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Share {
-    current: Cell,
-    /// None while it scores the same as `current`.
-    original: Option<Cell>,
-}
-
-impl Share {
-    pub fn cell(&self, original: bool) -> &Cell {
-        self.original.as_ref().filter(|_| original).unwrap_or(&self.current)
-    }
-}
+use crate::model::page_scoring::Scored;
+use crate::model::stored::{Attributes, Cell, Groups, PREDICTED, SampleTally, State, Totals, UNANSWERED, flag_bits};
+use crate::model::{Catalog, ComparedPrediction, EffectiveVerdict, Examiner, RULES_MODEL, Run, Sample, Status};
 
 pub(super) struct ResultRow {
     pub run: String,
@@ -136,7 +40,7 @@ pub(super) struct Derived {
     pub sample: Sample,
     pub conflicted: bool,
     pub results: Vec<ResultRow>,
-    pub share: Share,
+    pub share: SampleTally,
 }
 
 pub(super) fn derive(catalog: &Catalog, log: &Log) -> Result<Derived> {
@@ -160,7 +64,7 @@ pub(super) fn derive(catalog: &Catalog, log: &Log) -> Result<Derived> {
         sample,
         conflicted,
         results,
-        share: Share { current, original },
+        share: SampleTally { current, original },
     })
 }
 
@@ -174,13 +78,10 @@ fn scored_edits<'a>(edits: &'a [(&Slot, &Edit)]) -> impl Iterator<Item = i64> + 
     edits.iter().filter(is_scored).map(|(_, edit)| edit.seq)
 }
 
-pub(crate) fn share_of(catalog: &Catalog, log: &Log) -> Result<(Attributes, Share)> {
+pub(crate) fn share_of(catalog: &Catalog, log: &Log) -> Result<(Attributes, SampleTally)> {
     let derived = derive(catalog, log)?;
     Ok((attributes_of(&derived.sample), derived.share))
 }
-
-/// Each name with its values.
-pub(crate) type Attributes = BTreeMap<String, Vec<String>>;
 
 pub(crate) fn attributes_of(sample: &Sample) -> Attributes {
     sample
@@ -198,7 +99,7 @@ fn tally(catalog: &Catalog, sample: &Sample) -> (Cell, Vec<ResultRow>) {
         chars: normalise(&comparison.fold(label)).chars().count() as u32,
         words: words.count(),
     });
-    let mut sheet = Sheet { set: sizes(size), ..Sheet::default() };
+    let mut sheet = Totals { set: sizes(size), ..Totals::default() };
     sheet.set[Count::Judgeable] = sheet.set[Count::Labelled];
     let mut results = Vec::new();
     let unread = catalog.scheme().is_for_documents().then(|| Scored::of(sample, None).groups(sample));
@@ -240,7 +141,7 @@ fn tally(catalog: &Catalog, sample: &Sample) -> (Cell, Vec<ResultRow>) {
     }
     sheet.pages.extend(unread.map(|groups| (String::new(), groups)));
     if sample.status == Status::Rejected {
-        sheet = Sheet::default();
+        sheet = Totals::default();
     } else if sample.label.is_none() {
         sheet.states.insert(State::Unlabelled, 1);
     }
@@ -298,10 +199,6 @@ pub(crate) fn verdict_tally(grade: &Grade, tags: &[String]) -> Tally {
     tally[Count::Complete] = grade.complete.into();
     tally.count_tags(tags);
     tally
-}
-
-pub(crate) fn flag_bits(flags: impl IntoIterator<Item = Flag>) -> i64 {
-    flags.into_iter().fold(0, |bits, flag| bits | 1 << flag as u8)
 }
 
 pub(crate) fn sample_flags(sample: &Sample) -> i64 {

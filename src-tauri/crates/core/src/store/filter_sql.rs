@@ -10,8 +10,9 @@ use crate::base::json::to_json;
 use crate::base::message::localised;
 use crate::model::filter::{Filter, FilterTerm, Flag, SearchIn};
 use crate::model::query::{Query, SortBy};
+use crate::model::stored::{Cell, flag_bits};
 use crate::model::{Catalog, Sample, Status};
-use crate::store::{Cell, attributes_of, flag_bits, sample_flags, unattempted_flags};
+use crate::store::{attributes_of, sample_flags, unattempted_flags};
 
 type Sql = QueryBuilder<Sqlite>;
 

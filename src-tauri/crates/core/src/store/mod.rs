@@ -33,10 +33,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 pub use backup::{Backup, back_up};
-pub(crate) use derive::{
-    Attributes, Cell, Share, Sheet, State, attributes_of, flag_bits, sample_flags, share_of, unattempted_flags,
-    verdict_tally,
-};
+pub(crate) use derive::{attributes_of, sample_flags, share_of, unattempted_flags, verdict_tally};
 pub(crate) use first_batch::NewWorkspace;
 pub(crate) use following::Revision;
 use health::{Health, check_header};

@@ -7,7 +7,6 @@ use tokio::task::block_in_place;
 
 use super::background_writer::BackgroundWriter;
 pub(super) use super::background_writer::yield_lock;
-use super::derive::DERIVATION;
 use super::merge::MERGES;
 use super::rows::Rows;
 use super::{CHUNK, Workspace, last_published, read_local, read_logs, write_local};
@@ -16,6 +15,7 @@ use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::localised;
 use crate::model::Catalog;
+use crate::model::stored::DERIVATION;
 
 const DERIVED_BY: &str = "derivation";
 /// What samples wait for when it is a merge or a new way of deriving, and no one batch.

@@ -7,19 +7,19 @@ use sqlx::SqliteConnection;
 
 use super::derive::{Derived, ResultRow, attributes_of, derive, sample_flags};
 use super::inserts::Inserts;
-use super::{Share, Sheet};
 use crate::base::error::Result;
 use crate::base::json::{from_json, to_json};
 use crate::base::parallel::in_parallel;
 use crate::model::log::Log;
+use crate::model::stored::{SampleTally, Totals};
 use crate::model::{Catalog, ImageRef, Kind, Status};
 
 /// What tallies gain, by whether they are as first imported, category and difficulty.
 #[derive(Default)]
-pub(super) struct TallyDelta(BTreeMap<(bool, String, String), Sheet>);
+pub(super) struct TallyDelta(BTreeMap<(bool, String, String), Totals>);
 
 impl TallyDelta {
-    fn add(&mut self, share: &Share, times: i64) {
+    fn add(&mut self, share: &SampleTally, times: i64) {
         for original in [false, true] {
             let cell = share.cell(original);
             let key = (original, cell.category.clone(), cell.difficulty.clone());
@@ -29,7 +29,7 @@ impl TallyDelta {
 
     /// Takes the tallies that move out of their table, for `inserts` to put back.
     async fn apply(mut self, db: &mut SqliteConnection, inserts: &mut Inserts) -> Result<()> {
-        self.0.retain(|_, sheet| *sheet != Sheet::default());
+        self.0.retain(|_, sheet| *sheet != Totals::default());
         if self.0.is_empty() {
             return Ok(());
         }
@@ -43,7 +43,7 @@ impl TallyDelta {
         for (original, category, difficulty, stored) in taken {
             self.0.entry((original, category, difficulty)).or_default().add(&from_json(&stored)?, 1);
         }
-        let cells = self.0.into_iter().filter(|(_, sheet)| *sheet != Sheet::default()).collect();
+        let cells = self.0.into_iter().filter(|(_, sheet)| *sheet != Totals::default()).collect();
         let added =
             inserts.add(db, "INSERT INTO tally ", cells, |mut row, ((original, category, difficulty), sheet)| {
                 row.push_bind(original).push_bind(category).push_bind(difficulty).push_bind(to_json(&sheet));
@@ -70,7 +70,7 @@ struct SampleRow {
 pub(super) struct SampleRows {
     sample: SampleRow,
     results: Vec<ResultRow>,
-    share: Share,
+    share: SampleTally,
     share_json: String,
 }
 

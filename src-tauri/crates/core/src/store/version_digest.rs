@@ -11,9 +11,9 @@ use sqlx::{Row, SqliteConnection};
 use super::version_view::batches_within;
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
-use crate::features::team::is_abridged;
-use crate::features::versions::{Frozen, frozen};
 use crate::model::Catalog;
+use crate::model::stored::{Frozen, is_abridged};
+use crate::model::versions::frozen;
 use crate::store::MissingBatches;
 
 /// Keeps each batch's digest, since later versions hold the batches of earlier ones.

@@ -10,9 +10,10 @@ use super::version_digest::Digests;
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
-use crate::features::versions::{CURRENT, Frozen, ORIGINAL, frozen};
 use crate::model::Catalog;
 use crate::model::log::{Edit, FieldHistory, Log, PLACES_IN_BATCH};
+use crate::model::stored::Frozen;
+use crate::model::versions::{CURRENT, ORIGINAL, frozen};
 use crate::store::MissingBatches;
 
 enum Extent {

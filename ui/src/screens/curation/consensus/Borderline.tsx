@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { imageUrl, useOperation } from "../../../api";
-import type { Draft } from "../../../api";
+import type { ConsensusLabel } from "../../../api";
 import { Badge } from "../../../components";
 import { useText } from "../../../i18n";
 import { ClippedText } from "../../../shared/diff/ClippedText";
@@ -18,7 +18,7 @@ function Picture({ sample, version }: { sample: string; version: string }) {
 }
 
 /** Votes beside their images, the least sure first. */
-export function Borderline({ drafts }: { drafts: Draft[] }) {
+export function Borderline({ drafts }: { drafts: ConsensusLabel[] }) {
   const text = useText(strings);
   const words = useText(shared);
   const ids = drafts.map(({ sample }) => sample);

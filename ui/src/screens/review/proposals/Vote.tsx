@@ -1,4 +1,4 @@
-import { call, useOperation, type Draft, type SampleView } from "../../../api";
+import { call, useOperation, type ConsensusLabel, type SampleView } from "../../../api";
 import { Badge, ErrorCallout } from "../../../components";
 import { useText } from "../../../i18n";
 import { ClippedText } from "../../../shared/diff/ClippedText";
@@ -8,10 +8,10 @@ import { useReviewCommands } from "../../../shared/keymap/keys";
 import { FoundPage } from "../../../shared/outlines/FoundRegions";
 import { strings } from "./strings";
 
-const percentOf = ({ confidence }: Draft) => Math.floor(100 * confidence);
+const percentOf = ({ confidence }: ConsensusLabel) => Math.floor(100 * confidence);
 
 /** As a consensus of one sample, so that the label is marked model-made and replaces nothing typed. */
-function take(vote: Draft) {
+function take(vote: ConsensusLabel) {
   const request = { threshold: percentOf(vote) / 100, filter: { ids: [vote.sample] } };
   inTurn(vote.sample, () => call("label_by_consensus", { method: "spans", ...request }));
 }

@@ -7,9 +7,10 @@ use super::marking::Marking;
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::model::log::{BatchKind, Edit, Field, FieldHistory, Log, NULL};
+use crate::model::stored::Cell;
 use crate::model::{Basis, Catalog, ComparedPrediction, Given, Run, Sample, Status};
 use crate::store::batches_after::came_after;
-use crate::store::{Cell, scan};
+use crate::store::scan;
 
 /// The judge's verdict on one sample, with a person's answer to it.
 pub(super) struct Marked {

@@ -10,9 +10,8 @@ use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::features::edits::{EditLine, Gesture};
-use crate::features::review::RunResult;
 use crate::files::images::ImageInfo;
-use crate::model::{ComparedPrediction, Run, Sample};
+use crate::model::{ComparedPrediction, Run, RunResult, Sample, run_result};
 use crate::store::{Workspace, read_log};
 
 /// All that a person may see before they answer.
@@ -98,7 +97,10 @@ impl Workspace {
         let line = json!({"sample": id, "run": run.name, "dimension_scores": dimension_scores, "error_tags": tags});
         let line: EditLine = serde_json::from_value(line).expect("these keys make an edit line");
         self.edit(author, &[line], Gesture { id: None, reason: "blind audit" }, &Job::default()).await?;
-        let result = self.sample(id).await?.runs.swap_remove(&run.name);
+        let (mut db, catalog) = self.snapshot().await?;
+        let sample = Sample::current(&read_log(&mut db, id).await?)?;
+        let shown = catalog.shown_runs().find(|shown| shown.name == run.name);
+        let result = shown.map(|run| run_result(catalog.scheme(), &ComparedPrediction::new(&catalog, &sample, run)));
         let hidden = || input_error!("the run was hidden or renamed meanwhile.", "该运行在此期间已被隐藏或重命名。");
         Ok(Revealed { run: run.name.clone(), result: result.ok_or_else(hidden)? })
     }

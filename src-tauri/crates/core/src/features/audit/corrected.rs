@@ -20,8 +20,9 @@ use crate::base::message::{Localised, localised};
 use crate::features::scores::{Tallies, Weights};
 use crate::model::filter::Flag;
 use crate::model::scheme::Scheme;
+use crate::model::stored::Cell;
 use crate::model::{Catalog, ComparedPrediction, RULES_MODEL, Run, Sample};
-use crate::store::{Cell, scan};
+use crate::store::scan;
 
 /// Makes up a person's marking from the judge's.
 type Assumption = fn(&Marking, &Catalog) -> Marking;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use errata_metrics::strata::picks;
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
 use sqlx::SqliteConnection;
 
 use super::answers::{Drawn, read_answers};
@@ -19,19 +18,10 @@ use crate::base::json::from_json;
 use crate::base::message::{Localised, localised};
 use crate::model::filter::{Filter, Flag};
 use crate::model::log::{Batch, BatchKind, Field, Log};
+use crate::model::stored::{VerdictDraw, flag_bits};
 use crate::model::{Catalog, ComparedPrediction, Run, Sample};
 use crate::store::filter_sql::push_among_touched;
-use crate::store::{NewBatch, Workspace, flag_bits, scan};
-
-/// One draw from one run. A later one adds to it. This shape is part of the workspace format.
-#[derive(Serialize, Deserialize)]
-struct Draw {
-    seed: u32,
-    /// How many verdicts the run had.
-    population: usize,
-    /// In the order drawn, each with whether someone had marked it already.
-    samples: IndexMap<String, bool>,
-}
+use crate::store::{NewBatch, Workspace, scan};
 
 /// A draw as the log holds it.
 pub(super) struct Stored {
@@ -48,7 +38,9 @@ pub(super) fn stored(catalog: &Catalog, run: &Run) -> Result<Vec<Stored>> {
     for (_, trail) in
         catalog.log.trails().filter(|(slot, _)| slot.run == run.id && matches!(slot.field, Field::Audit(_)))
     {
-        if let Some((Draw { samples, .. }, first)) = from_json::<Option<Draw>>(trail.value())?.zip(trail.0.first()) {
+        if let Some((VerdictDraw { samples, .. }, first)) =
+            from_json::<Option<VerdictDraw>>(trail.value())?.zip(trail.0.first())
+        {
             draws.push(Stored { samples, batch: first.batch.clone(), drawn_at: first.place() });
         }
     }
@@ -131,7 +123,7 @@ pub(crate) async fn waiting(
     Ok(names.into_iter().map(|(id, names)| (id, reason(names.join(", ")))).collect())
 }
 
-async fn draw(db: &mut SqliteConnection, catalog: &Catalog, run: &Run, size: usize, seed: u32) -> Result<Draw> {
+async fn draw(db: &mut SqliteConnection, catalog: &Catalog, run: &Run, size: usize, seed: u32) -> Result<VerdictDraw> {
     let audited = Audited::read(db, catalog, run, &Unfinished::new()).await?;
     let mut strata = audited.strata.clone();
     strata.iter_mut().for_each(|stratum| stratum.taken = 0);
@@ -162,7 +154,7 @@ async fn draw(db: &mut SqliteConnection, catalog: &Catalog, run: &Run, size: usi
         )))
     };
     let samples = scan(db, &chosen, &Job::default(), is_marked).await?.into_iter().collect();
-    Ok(Draw { seed, population: strata.iter().map(|stratum| stratum.population).sum(), samples })
+    Ok(VerdictDraw { seed, population: strata.iter().map(|stratum| stratum.population).sum(), samples })
 }
 
 impl Workspace {

@@ -7,8 +7,9 @@ use super::marking::Marking;
 use super::{Dispute, JudgeComparison};
 use crate::base::error::Result;
 use crate::base::job::Job;
+use crate::model::stored::Cell;
 use crate::model::{ComparedPrediction, EffectiveVerdict, Sample};
-use crate::store::{Cell, Workspace, scan};
+use crate::store::{Workspace, scan};
 
 /// Of more verdicts than this, an even spread is compared.
 const COMPARED: usize = 2000;

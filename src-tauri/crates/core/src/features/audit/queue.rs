@@ -9,8 +9,9 @@ use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
 use crate::features::scores::{Tallies, Weights};
+use crate::model::stored::Cell;
 use crate::model::{Catalog, ComparedPrediction, Examiner, Run, Sample};
-use crate::store::{Cell, Workspace, read_log, scan};
+use crate::store::{Workspace, read_log, scan};
 
 /// A judged run, with the runs that it ranks against and their scores.
 struct Contender<'a> {

@@ -13,8 +13,8 @@ use crate::base::error::Result;
 use crate::base::json::{from_json, to_json};
 use crate::model::log::{Field, NULL};
 use crate::model::scheme::Scheme;
+use crate::model::stored::Cell;
 use crate::model::{Catalog, RULES_MODEL, Run, Status};
-use crate::store::Cell;
 use crate::store::batches_after::{BATCHES_AFTER, came_after};
 
 pub(super) struct Strata<'a> {

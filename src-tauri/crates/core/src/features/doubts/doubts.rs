@@ -5,13 +5,13 @@ use serde::Serialize;
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
+use super::reading;
 use super::reasons::{reason, swapped_with};
-use super::{CheckView, open_findings, reading};
 use crate::base::error::Result;
-use crate::base::hash::sha256;
 use crate::base::message::Localised;
 use crate::model::log::{Field, Log, NULL};
-use crate::model::{Catalog, Sample, Status, came_approved};
+use crate::model::stored::span_doubt_key;
+use crate::model::{Catalog, CheckView, Sample, Status, came_approved, open_findings};
 use crate::store::{Workspace, read_log};
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -32,16 +32,6 @@ pub struct DoubtView {
     pub strong: bool,
     /// The log odds that the alternative is right. The queue names the doubt with the greatest.
     pub weight: f64,
-}
-
-/// The words around the span stand for its place, so a dismissal outlasts edits elsewhere in the label.
-fn key_of(label: &str, doubt: &Doubt) -> String {
-    let before = label[..doubt.span.start].chars().rev().skip_while(|c| c.is_whitespace());
-    let after = label[doubt.span.end..].chars().skip_while(|c| c.is_whitespace());
-    let word =
-        |chars: &mut dyn Iterator<Item = char>| chars.take_while(|c| !c.is_whitespace()).take(8).collect::<String>();
-    let parts = [&word(&mut { before }), &label[doubt.span.clone()], &doubt.alternative, &word(&mut { after })];
-    sha256(parts.join("\0"))[..16].to_owned()
 }
 
 fn open_doubts(trust: &Trust, log: &Log, reading: &Reading) -> Vec<Doubt> {
@@ -134,4 +124,8 @@ impl Workspace {
         };
         Ok(doubts.iter().filter(|&doubt| doubt.is_strong || Some(doubt) == heaviest(&doubts)).map(view).collect())
     }
+}
+
+fn key_of(label: &str, doubt: &Doubt) -> String {
+    span_doubt_key(label, doubt.span.clone(), &doubt.alternative)
 }

@@ -44,11 +44,11 @@ impl VoteMethod {
         }
     }
 
-    fn draft(self, catalog: &Catalog, trust: &Trust, id: &str, sample: &Sample) -> Option<Draft> {
+    fn draft(self, catalog: &Catalog, trust: &Trust, id: &str, sample: &Sample) -> Option<ConsensusLabel> {
         if sample.page.is_none() {
             let predictions = reading(catalog, sample).predictions;
             let (label, confidence) = self.vote_as(sample.kind.compared_as(), trust, &predictions)?;
-            return Some(Draft { sample: id.to_owned(), label, confidence, regions: Vec::new() });
+            return Some(ConsensusLabel { sample: id.to_owned(), label, confidence, regions: Vec::new() });
         }
         let layout = |run: &Run| Layout::of(catalog.scheme(), &sample.attempt(&run.id).prediction.as_ref()?.regions);
         let layouts: Vec<_> = catalog.shown_runs().map(layout).collect();
@@ -58,7 +58,7 @@ impl VoteMethod {
             Self::Whole => ballot.most_central(),
         };
         let label = regions.iter().filter_map(|region| region.content.as_deref()).collect::<Vec<_>>().join("\n\n");
-        Some(Draft { sample: id.to_owned(), label, confidence: ballot.confidence, regions })
+        Some(ConsensusLabel { sample: id.to_owned(), label, confidence: ballot.confidence, regions })
     }
 }
 
@@ -71,7 +71,7 @@ pub struct ConsensusRequest {
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
-pub struct Draft {
+pub struct ConsensusLabel {
     pub sample: String,
     pub label: String,
     pub confidence: f64,
@@ -79,7 +79,7 @@ pub struct Draft {
     pub regions: Vec<FoundRegion>,
 }
 
-impl Draft {
+impl ConsensusLabel {
     /// Nothing, if the sample has been labelled since the vote.
     fn edits(&self, log: &Log) -> Result<Vec<NewEdit>> {
         let sample = Sample::current(log)?;
@@ -110,7 +110,7 @@ pub struct ConsensusPreview {
     /// Of every sample with two predictions or more, highest first.
     pub confidences: Vec<f64>,
     /// The least confident of those that pass.
-    pub borderline: Vec<Draft>,
+    pub borderline: Vec<ConsensusLabel>,
 }
 
 impl Workspace {
@@ -131,7 +131,7 @@ impl Workspace {
     pub async fn label_by_consensus(&self, author: &str, request: &ConsensusRequest, job: &Job) -> Result<Applied> {
         let (_, mut drafts) = self.drafts_for(request, job).await?;
         drafts.retain(|draft| draft.confidence >= request.threshold);
-        let by_id: HashMap<&str, &Draft> = drafts.iter().map(|draft| (&*draft.sample, draft)).collect();
+        let by_id: HashMap<&str, &ConsensusLabel> = drafts.iter().map(|draft| (&*draft.sample, draft)).collect();
         let ids: Vec<String> = drafts.iter().map(|draft| draft.sample.clone()).collect();
         let reason = format!("voted from the runs, at a confidence of {} or more", request.threshold);
         let plan = |_: &Catalog, log: &Log| by_id.get(&*log.sample).map_or(Ok(Vec::new()), |draft| draft.edits(log));
@@ -139,7 +139,7 @@ impl Workspace {
     }
 
     /// What the runs vote for on one sample.
-    pub async fn draft(&self, id: &str) -> Result<Option<Draft>> {
+    pub async fn draft(&self, id: &str) -> Result<Option<ConsensusLabel>> {
         let (mut db, catalog) = self.snapshot().await?;
         Ok(self.drafts(&mut db, &catalog, &[id.to_owned()], VoteMethod::default(), &Job::default()).await?.pop())
     }
@@ -151,7 +151,7 @@ impl Workspace {
         ids: &[String],
     ) -> Result<Vec<(String, Localised)>> {
         let drafts = self.drafts(db, catalog, ids, VoteMethod::default(), &Job::default()).await?;
-        let reason = |draft: Draft| {
+        let reason = |draft: ConsensusLabel| {
             let confidence = (100.0 * draft.confidence).floor();
             let reason = match draft.regions.is_empty() {
                 true => localised!("the span vote is {confidence:.0}% sure", "逐段投票置信度 {confidence:.0}%"),
@@ -168,7 +168,7 @@ impl Workspace {
         Ok(ranked.into_iter().collect())
     }
 
-    async fn drafts_for(&self, request: &ConsensusRequest, job: &Job) -> Result<(usize, Vec<Draft>)> {
+    async fn drafts_for(&self, request: &ConsensusRequest, job: &Job) -> Result<(usize, Vec<ConsensusLabel>)> {
         let threshold = request.threshold;
         if !(0.0..=1.0).contains(&threshold) {
             return Err(input_error!(
@@ -191,7 +191,7 @@ impl Workspace {
         ids: &[String],
         method: VoteMethod,
         job: &Job,
-    ) -> Result<Vec<Draft>> {
+    ) -> Result<Vec<ConsensusLabel>> {
         let trust = self.trust(db, catalog).await?;
         job.begin(localised!("Voting", "正在投票"), ids.len());
         let mut drafts =

@@ -14,6 +14,7 @@ use crate::files::values::{attribute_text, number};
 use crate::model::log::{Field, Log, NULL, NewEdit, Slot};
 use crate::model::{
     Basis, Catalog, ComparedPrediction, Confirmation, Given, Kind, Origin, Run, Sample, Status, came_approved,
+    open_findings,
 };
 
 pub(super) fn edits_for(catalog: &Catalog, log: &Log, author: &str, lines: &[&EditLine]) -> Result<Vec<NewEdit>> {
@@ -197,7 +198,7 @@ impl Draft<'_> {
             }
             // Approving answers what the self-check has found so far, and nothing that it finds later.
             if status == Status::Approved {
-                for finding in crate::features::doubts::open_findings(self.log, &self.sample) {
+                for finding in open_findings(self.log, &self.sample) {
                     self.set(Field::Dismissed(finding.key).own(), &true)?;
                 }
             }

@@ -9,10 +9,9 @@ use super::ledger::Ledger;
 use super::selection::{Chosen, Selection};
 use super::{public_id, without_folders};
 use crate::base::error::Result;
-use crate::features::review::{counting_value, shown_value};
 use crate::files::paths::last_part;
 use crate::model::log::{Field, FieldHistory, NULL, Slot};
-use crate::model::{Sample, Status};
+use crate::model::{Sample, Status, counting_value, shown_value};
 
 #[derive(Serialize)]
 struct ChangeLine<'a> {

@@ -55,8 +55,8 @@ use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
 use crate::features::import::SourceFormat;
-use crate::features::versions::CURRENT;
 use crate::files::spreadsheet::guard;
+use crate::model::versions::CURRENT;
 use crate::store::Workspace;
 use crate::store::version_view::VersionView;
 

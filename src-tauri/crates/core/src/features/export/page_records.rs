@@ -10,8 +10,9 @@ use crate::base::error::Result;
 use crate::base::message::{Localised, Notices, localised};
 use crate::features::import::omnidocbench::{BLOCKS, LABEL_SOURCE, id_text};
 use crate::files::paths::{is_from_elsewhere, last_part, tidy};
+use crate::files::values::attribute_values;
 use crate::model::log::{Field, Log};
-use crate::model::{Fields, Origin, Page, Region, Sample, attribute_values, read_attributes};
+use crate::model::{Fields, Origin, Page, Region, Sample, read_attributes};
 
 /// What a block holds that follows from its content or its outline, and that Errata cannot make again.
 const DERIVED: [&str; 3] = ["line_with_spans", "merge_list", "latex"];

@@ -9,9 +9,9 @@ use super::statements::is_frozen_statement;
 use super::{Selection, pretty, public_id, without_folders};
 use crate::base::error::{Error, Result, input_error};
 use crate::base::message::localised;
-use crate::features::versions::Frozen;
 use crate::files::names::safe_name;
 use crate::model::Sample;
+use crate::model::stored::Frozen;
 
 const CHECKSUMS: &str = "audit/checksums.tsv";
 

@@ -15,10 +15,11 @@ use crate::base::message::{Localised, localised};
 use crate::base::parallel::in_parallel;
 use crate::model::filter::Filter;
 use crate::model::log::{Field, Log};
+use crate::model::stored::Attributes;
 use crate::model::{Catalog, ImageRef, Kind, Run, Sample, Status};
 use crate::store::filter_sql::passing;
 use crate::store::version_view::VersionView;
-use crate::store::{Attributes, CHUNK, Roots, Workspace, attributes_of, read_logs, scan};
+use crate::store::{CHUNK, Roots, Workspace, attributes_of, read_logs, scan};
 
 /// Two steps' samples are in memory at a time.
 const STEP: usize = CHUNK / 2;

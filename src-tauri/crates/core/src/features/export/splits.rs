@@ -15,8 +15,9 @@ use crate::base::job::Job;
 use crate::base::message::localised;
 use crate::base::parallel::in_parallel;
 use crate::features::validation::{Inspected, Lookalikes};
-use crate::files::values::attribute_text;
-use crate::model::{Fields, Record, Sample, attribute_values};
+use crate::files::values::{attribute_text, attribute_values};
+use crate::model::stored::SOURCE_SHA256;
+use crate::model::{Fields, Record, Sample};
 use crate::store::CHUNK;
 
 pub(super) const SPLITS: [&str; 3] = ["train", "validation", "test"];
@@ -103,7 +104,7 @@ pub(super) struct Member {
 
 impl Member {
     pub fn new(SampleSummary { id, image, is_labelled, attributes, .. }: SampleSummary, file: PathBuf) -> Self {
-        let sources = attributes.get(crate::features::training::SOURCE_SHA256).into_iter().flatten();
+        let sources = attributes.get(SOURCE_SHA256).into_iter().flatten();
         Self { id, file, hashes: sources.map(|hash| hash.to_lowercase()).chain(image.sha256).collect(), is_labelled }
     }
 }

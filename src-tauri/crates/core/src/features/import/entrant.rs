@@ -108,7 +108,7 @@ impl IncomingRun {
         if self.run.verdicts.is_empty() && !self.run.reviews.has(index) {
             return Ok(());
         }
-        let beside = Basis::beside(subject.label.clone(), prediction.as_ref(), subject.image.as_deref());
+        let beside = Basis::with_label_hash(subject.label.clone(), prediction.as_ref(), subject.image.as_deref());
 
         let (mut official, review) = (None, self.run.reviews.get(index)?);
         for (key, verdicts) in self.keys.iter().zip(self.run.verdicts.values()) {

@@ -44,8 +44,6 @@ pub use bounds::outside_folders;
 use intake::Intake;
 pub use proposals::{ProposeReport, ProposeRequest};
 use serde::{Deserialize, Serialize};
-pub use source::SourceFormat;
-pub(crate) use source_run::Surplus;
 use ts_rs::TS;
 
 use crate::base::error::Result;
@@ -53,6 +51,7 @@ use crate::base::job::Job;
 use crate::base::message::Notice;
 use crate::files::staging::Draft;
 pub use crate::formats::table::{ColumnRole, MappedColumn, TableMapping, TablePreview, preview_table};
+pub use crate::model::stored::SourceFormat;
 use crate::store::{NewWorkspace, Workspace};
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]

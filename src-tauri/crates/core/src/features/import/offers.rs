@@ -136,7 +136,7 @@ impl<'a> Offers<'a> {
             if !given.is_some_and(|edit| self.provenance.of_batch(&edit.batch).withdraws) {
                 continue;
             }
-            if trail.rivals().len() > 1 || trail.is_edited() || is_relied_on(slot) {
+            if trail.distinct_heads().len() > 1 || trail.is_edited() || is_relied_on(slot) {
                 self.outcomes.insert(Outcome::WithdrawnButKept);
             } else {
                 self.edits.push(NewEdit::new(slot.clone(), earlier.into(), trail.heads()));

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
 use sqlx::SqliteConnection;
 
 use super::SourceFormat;
@@ -14,10 +13,8 @@ use crate::files::names::SHORT_HASH;
 use crate::files::paths::{composed, relative};
 use crate::model::ImageRef;
 use crate::model::log::{Batch, Field, Log, NULL};
+use crate::model::stored::{IMPORT_GESTURE_PREFIX, SourceName};
 use crate::store::Roots;
-
-/// An import's gesture is this, the id of its root, a line break and its `SourceName`.
-const PREFIX: &str = "import of ";
 
 /// The source of the present import. Its paths are absolute.
 #[derive(Default)]
@@ -36,21 +33,6 @@ pub(super) struct Reading {
     pub is_export: bool,
     /// Its relation to an import of its root by the first release, which recorded no `SourceName`.
     pub unnamed: Relation,
-}
-
-/// A `Reading` as the log keeps it. Each path is a hash of the way there from the root, so a patch shows none of them.
-/// This shape is part of the workspace format.
-#[derive(Serialize, Deserialize)]
-struct SourceName {
-    path: String,
-    format: Option<SourceFormat>,
-    second_path: Option<String>,
-    options: String,
-    files: Vec<String>,
-    is_export: bool,
-    /// Which part of the set it held, where one part after another is saved under one name.
-    #[serde(default)]
-    part: i64,
 }
 
 fn short_hash(text: &str) -> String {
@@ -104,12 +86,12 @@ pub(super) struct Relation {
 }
 
 fn gesture_of(root_id: &str, name: &SourceName) -> String {
-    format!("{PREFIX}{root_id}\n{}", to_json(name))
+    format!("{IMPORT_GESTURE_PREFIX}{root_id}\n{}", to_json(name))
 }
 
 /// The root's id, and the name. The first release recorded no name.
 fn parse(gesture: &str) -> Option<(&str, Option<SourceName>)> {
-    let rest = gesture.strip_prefix(PREFIX)?;
+    let rest = gesture.strip_prefix(IMPORT_GESTURE_PREFIX)?;
     let named = rest.rsplit_once('\n').and_then(|(root, name)| Some((root, Some(serde_json::from_str(name).ok()?))));
     Some(named.unwrap_or((rest, None)))
 }

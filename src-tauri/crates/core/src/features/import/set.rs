@@ -139,7 +139,7 @@ impl Set {
         // A manifest's hash tells which label was exported, so a change to today's label is no conflict with its author.
         let exported_label = sample.stated_label_sha256.as_ref().filter(|_| exported == Exported::Changed);
         let is_a_revision = exported_label.is_some() && exported_label == now.label.as_ref().map(sha256).as_ref();
-        if is_a_revision && !agrees && log.trail(&slot).rivals().len() == 1 {
+        if is_a_revision && !agrees && log.trail(&slot).distinct_heads().len() == 1 {
             offers.edits.extend(log.set_json(slot, value));
             offers.outcomes.insert(Outcome::Replaced);
         } else if exported == Exported::Changed && !agrees && is_changed_back(offers, &value) {

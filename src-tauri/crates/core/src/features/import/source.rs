@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use ts_rs::TS;
 
 use super::finder::{Findable, Finder};
 use super::image_check::check_images;
@@ -22,34 +21,13 @@ use super::{ImportRequest, attributes, entries, omnidocbench, plain_folder, reco
 use crate::base::error::{AtPath, Result, input_error};
 use crate::base::message::localised;
 use crate::features::export::Flags;
-use crate::features::training::CAPTURED_PAGES;
 use crate::files::folders::{entry_named, file_name, files_under};
 use crate::files::images::upright_size;
+use crate::files::names::CAPTURED_PAGES;
 use crate::files::paths::{composed, last_part, relative, tidy};
 use crate::formats::{FORMATS, Imagefolder, Input};
+use crate::model::stored::SourceFormat;
 use crate::model::{Declared, Fields, ImageRef, Kind, Origin, Status};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum SourceFormat {
-    V5,
-    Images,
-    Omnidocbench,
-    Imagefolder,
-    Parquet,
-    Messages,
-    Erniekit,
-    Pubtabnet,
-    PaddleLabel,
-    PaddleRec,
-    LabelStudio,
-    Labelme,
-    PageXml,
-    Alto,
-    Tesstrain,
-    /// Any CSV, TSV, JSONL or key-to-text JSON.
-    Table,
-}
 
 /// What is None here, the files are silent on.
 #[derive(Debug, Default, Serialize, Deserialize)]

@@ -21,15 +21,8 @@ use crate::files::paths::{last_part, without_extension};
 use crate::files::text::{has_extension, read_label};
 use crate::files::values::Row;
 use crate::model::scheme::{Scheme, bare_prompt};
+use crate::model::stored::Surplus;
 use crate::model::{Judge, Verdict};
-
-/// A run's records that matched no sample, when its files were last read.
-#[derive(Default, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Surplus {
-    pub count: usize,
-    /// The first one's image.
-    pub example: String,
-}
 
 /// Records are kept by the index of their sample, and the last one read counts.
 pub(super) struct SourceRun {

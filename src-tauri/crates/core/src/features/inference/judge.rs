@@ -13,12 +13,11 @@ use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
 use crate::base::message::localised;
 use crate::features::import::records::{TAGS, read_tags};
-use crate::features::review::VerdictView;
 use crate::files::values::{Row, number, take, take_switch, take_text};
 use crate::model::log::{Field, NewEdit};
 use crate::model::scheme::Scheme;
 use crate::model::{
-    Basis, Catalog, ComparedPrediction, Fields, Judge, Marks, RULES_MODEL, Run, Sample, Verdict, unclaimed,
+    Basis, Catalog, ComparedPrediction, Fields, Judge, Marks, RULES_MODEL, Run, Sample, Verdict, VerdictView, unclaimed,
 };
 
 const MARKS: &str = "dimension_scores";

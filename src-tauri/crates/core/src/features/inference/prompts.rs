@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
 use super::{JudgeTask, PromptChoice, given};
 use crate::base::error::{Result, input_error};
 use crate::base::hash::sha256;
@@ -14,6 +12,7 @@ use crate::base::template::{Delimiters, fill};
 use crate::model::Catalog;
 use crate::model::log::{Field, NewEdit};
 use crate::model::scheme::Scheme;
+use crate::model::stored::JudgePrompt;
 
 const TEXTS: [&str; 2] = ["__REFERENCE__", "__PREDICTION__"];
 const BOUNDARY: &str = "__BOUNDARY__";
@@ -23,16 +22,9 @@ const BUILT_IN: [(&str, &str); 2] = [
     ("errata_judge_zh_v1", include_str!("../../../../../../labels/prompts/errata_judge_zh_v1.txt")),
 ];
 
-/// This shape is part of the workspace format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Wording {
-    text: String,
-    system: Option<String>,
-}
-
 pub(super) struct Chosen {
     pub version: String,
-    wording: Wording,
+    wording: JudgePrompt,
     delimiters: Delimiters,
 }
 
@@ -63,7 +55,7 @@ pub(super) fn known(catalog: &Catalog) -> Result<Vec<PromptChoice>> {
     let mut known = Vec::from(BUILT_IN.map(built_in));
     for (slot, edit) in catalog.log.current() {
         if let Field::Prompt(version) = &slot.field {
-            let Wording { text, system } = edit.read()?;
+            let JudgePrompt { text, system } = edit.read()?;
             known.push(PromptChoice { version: version.clone(), built_in: false, text, system });
         }
     }
@@ -73,11 +65,11 @@ pub(super) fn known(catalog: &Catalog) -> Result<Vec<PromptChoice>> {
 /// `usual` is the version that this judge has been asked with before.
 pub(super) fn choose(catalog: &Catalog, task: &JudgeTask, usual: Option<&str>) -> Result<Chosen> {
     let known = known(catalog)?;
-    let wording_of = |choice: &PromptChoice| Wording { text: choice.text.clone(), system: choice.system.clone() };
+    let wording_of = |choice: &PromptChoice| JudgePrompt { text: choice.text.clone(), system: choice.system.clone() };
     let (named, system) = (given(task.prompt_version.as_deref()), given(task.system_prompt.as_deref()).map(tidy));
     let (version, wording) = match &task.prompt {
         Some(text) => {
-            let wording = Wording { text: tidy(text), system };
+            let wording = JudgePrompt { text: tidy(text), system };
             check(&wording)?;
             let same = known.iter().find(|choice| wording_of(choice) == wording).map(|choice| &*choice.version);
             let own = || format!("own_{}", &sha256(to_json(&wording))[..8]);
@@ -96,7 +88,7 @@ pub(super) fn choose(catalog: &Catalog, task: &JudgeTask, usual: Option<&str>) -
                     "工作区没有提示词 `{version}` 的文本。请连同该版本名提供一次提示词文件（命令行：`--prompt FILE --prompt-version {version}`），或改用 {known} 之一另开榜单。"
                 ))
             })?;
-            (version.to_owned(), Wording { text: choice.text.clone(), system: system.or(choice.system.clone()) })
+            (version.to_owned(), JudgePrompt { text: choice.text.clone(), system: system.or(choice.system.clone()) })
         }
     };
     let chosen = Chosen { version, delimiters: Delimiters::around(&wording.text, &TEXTS), wording };
@@ -104,7 +96,7 @@ pub(super) fn choose(catalog: &Catalog, task: &JudgeTask, usual: Option<&str>) -
     Ok(chosen)
 }
 
-fn check(Wording { text, system }: &Wording) -> Result<()> {
+fn check(JudgePrompt { text, system }: &JudgePrompt) -> Result<()> {
     check_text(text).and(check_text(system.as_deref().unwrap_or_default()))?;
     match TEXTS.iter().find(|placeholder| !text.contains(**placeholder)) {
         Some(absent) => Err(input_error!(
@@ -118,7 +110,7 @@ fn check(Wording { text, system }: &Wording) -> Result<()> {
 impl Chosen {
     /// The edit that keeps its text, unless that is known already.
     pub fn keep(&self, catalog: &Catalog) -> Result<Option<NewEdit>> {
-        let (version, Wording { text, system }) = (&self.version, &self.wording);
+        let (version, JudgePrompt { text, system }) = (&self.version, &self.wording);
         match known(catalog)?.into_iter().find(|choice| choice.version == *version) {
             None => Ok(catalog.log.set(Field::Prompt(version.clone()).own(), &self.wording)),
             Some(choice) if (&choice.text, &choice.system) == (text, system) => Ok(None),
@@ -131,7 +123,7 @@ impl Chosen {
 
     /// The system prompt and the user's message.
     pub fn fill(&self, scheme: &Scheme, sample: &str, texts: [&str; 2]) -> (Option<String>, String) {
-        let Wording { text, system } = &self.wording;
+        let JudgePrompt { text, system } = &self.wording;
         // No text can contain its own hash, and the same texts give the same prompt.
         let boundary = &sha256(to_json(&(sample, texts)))[..16];
         let [sample, label, prediction] = [sample, texts[0], texts[1]].map(|text| self.delimiters.defuse(text));

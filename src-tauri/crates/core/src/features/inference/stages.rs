@@ -15,10 +15,10 @@ use super::{ImageOptions, LayoutMode, picture, replies, thinking};
 use crate::base::error::{Result, input_error};
 use crate::base::limits::{MOST_REGIONS, check_text};
 use crate::base::message::localised;
-use crate::features::training::{clean_block, is_container, page_markdown};
+use crate::features::training::{clean_block, page_markdown};
 use crate::model::crop::{for_parser, piece_for_parser};
 use crate::model::task::{SYSTEM_PROMPT, Task};
-use crate::model::{FoundRegion, Kind};
+use crate::model::{FoundRegion, Kind, is_container};
 
 /// A larger page is shrunk before it is cut up.
 const MOST_PIXELS: u32 = 64_000_000;

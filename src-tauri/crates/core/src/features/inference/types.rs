@@ -8,9 +8,8 @@ use ts_rs::TS;
 use super::{Compared, MeasureTask, Measurement, SelfCheckTask};
 use crate::base::error::Error;
 use crate::base::message::Localised;
-use crate::features::review::VerdictView;
 use crate::model::filter::Filter;
-use crate::model::{FoundRegion, Judge};
+use crate::model::{FoundRegion, Judge, VerdictView};
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct CallRequest {

@@ -7,13 +7,11 @@ use errata_metrics::geometry::Point;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::base::hash::sha256;
-use crate::base::json::to_json;
 use crate::base::message::{Localised, localised};
-use crate::features::doubts::CheckView;
 use crate::model::log::{Field, Log, NULL};
 use crate::model::page_scoring::Scored;
-use crate::model::{Catalog, Kind, Sample};
+use crate::model::stored::region_doubt_key;
+use crate::model::{Catalog, CheckView, Kind, Sample};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct RegionDoubt {
@@ -124,7 +122,7 @@ pub(crate) fn region_doubts(catalog: &Catalog, log: &Log, sample: &Sample) -> Ve
         doubts.extend(of_outline(&runs, &region.id, &region.outline));
     }
     doubts.retain_mut(|doubt| {
-        doubt.key = sha256(to_json(&(&doubt.region, &doubt.content, &doubt.outline)))[..16].to_owned();
+        doubt.key = region_doubt_key(&doubt.region, doubt.content.as_deref(), doubt.outline.as_deref());
         log.trail(&Field::Dismissed(doubt.key.clone()).own()).value() == NULL
     });
     doubts.sort_by(|a, b| b.weight.total_cmp(&a.weight));

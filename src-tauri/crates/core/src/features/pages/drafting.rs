@@ -8,9 +8,8 @@ use errata_metrics::document::single::similarity;
 use errata_metrics::document::votes::most_central;
 use errata_metrics::geometry::{Point, iou};
 
-use crate::features::training::is_container;
 use crate::model::scheme::Scheme;
-use crate::model::{FoundRegion, Region, TURN, turn_name};
+use crate::model::{FoundRegion, Region, TURN, is_container, turn_name};
 
 /// From this IoU on, two runs have found the same region.
 const SAME_REGION: f64 = 0.5;
@@ -136,7 +135,7 @@ impl<'a> Ballot<'a> {
             let is_rival = |other: &Sightings| {
                 let (own, theirs) = (self.first(&tied), self.first(other));
                 !tied.keys().any(|voter| other.contains_key(voter))
-                    && own.share_inside(theirs).max(theirs.share_inside(own)) >= COVERED
+                    && own.fraction_inside(theirs).max(theirs.fraction_inside(own)) >= COVERED
             };
             if !kept.iter().any(is_rival) {
                 kept.push(tied);

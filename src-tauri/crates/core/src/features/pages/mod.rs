@@ -20,10 +20,10 @@ use ts_rs::TS;
 use crate::base::error::Result;
 use crate::base::message::Localised;
 use crate::base::parallel::in_parallel;
-use crate::features::doubts::open_findings;
 use crate::model::page_figures::PageFigures;
+pub use crate::model::page_scoring::RunRegion;
 use crate::model::page_scoring::Scored;
-use crate::model::{Kind, Run, Sample};
+use crate::model::{Kind, Run, Sample, open_findings};
 use crate::store::{Workspace, read_log};
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -68,17 +68,6 @@ pub struct QuirkNote {
     pub quirk: errata_metrics::document::quirks::Quirk,
     pub message: Localised,
     pub regions: Vec<String>,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct RunRegion {
-    pub class: String,
-    pub outline: Vec<Point>,
-    pub rotation: Option<u16>,
-    pub content: Option<String>,
-    /// The region of the ground truth that it is paired with.
-    pub partner: Option<String>,
-    pub iou: Option<f64>,
 }
 
 pub(crate) fn region_views(sample: &Sample) -> Vec<RegionView> {

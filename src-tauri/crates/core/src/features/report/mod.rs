@@ -33,9 +33,9 @@ use crate::features::export::{
 use crate::features::scores::{
     Board, PageBreakdown, RunScore, ScoreRequest, breakdown_in, intervals_in, run_summary, scores_in,
 };
-use crate::features::versions::CURRENT;
 use crate::files::names::{Paths, safe_name};
 use crate::model::log::BatchKind;
+use crate::model::versions::CURRENT;
 use crate::model::{Catalog, Status};
 use crate::store::version_view::VersionView;
 use crate::store::{NewBatch, Workspace};

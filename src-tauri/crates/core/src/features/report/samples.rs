@@ -11,8 +11,8 @@ use crate::base::json::to_json;
 use crate::base::message::Localised;
 use crate::features::export::{Chosen, Package, Scrubber, prediction_line, public_id, verdict_line};
 use crate::model::page_scoring::Scored;
+use crate::model::stored::Cell;
 use crate::model::{Catalog, ComparedPrediction, ImageRef, Run};
-use crate::store::Cell;
 
 const WORST_CASES: usize = 10;
 const SET_UP: [&str; 3] = ["model", "request_prompt", "request_parameters"];

@@ -4,10 +4,10 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::Change;
-use super::history::{change, title};
+use super::history::change;
 use crate::base::message::{Localised, localised};
 use crate::model::log::{Dispute, Edit, Field, Log};
-use crate::model::{Catalog, Verdict};
+use crate::model::{Catalog, Verdict, title};
 
 /// Values of one field that disagree. The first is in use, and restoring any of them settles it.
 #[derive(Clone, Debug, Serialize, TS)]

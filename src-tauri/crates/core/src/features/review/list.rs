@@ -11,10 +11,11 @@ use crate::base::json::to_json;
 use crate::base::message::{Localised, localised};
 use crate::model::filter::{Filter, Flag};
 use crate::model::query::{Query, Queue, SortBy};
+use crate::model::stored::flag_bits;
 use crate::model::{Catalog, Kind, Status};
 use crate::store::filter_sql::{RESULTS, has, mean, push_sample_conditions, with_scope};
 use crate::store::queries::listing::{MatchingSample, matching_samples};
-use crate::store::{Workspace, flag_bits, read_local, write_local};
+use crate::store::{Workspace, read_local, write_local};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Listed {

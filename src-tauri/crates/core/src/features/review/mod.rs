@@ -11,10 +11,11 @@ mod sample_view;
 pub use attribute_cache::AttributeCache;
 pub use conflicts::Conflict;
 pub use history::Change;
-pub(crate) use history::{counting_value, shown_value, title};
 pub use list::{FirstPage, Listed, Place, Row};
 pub use open_queue::{OpenQueue, QueueEntry, QueueEvent, QueuePage};
 pub use overview::{Attribute, Counts, Overview, RunInfo, RunJudge};
-pub use sample_view::{OverrideView, RunResult, SampleView, VerdictView};
+pub use sample_view::SampleView;
 
 pub use crate::model::query::{Query, Queue, SortBy};
+
+pub use crate::model::{OverrideView, RunResult, VerdictView};

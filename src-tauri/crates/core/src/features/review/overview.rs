@@ -7,8 +7,9 @@ use super::Conflict;
 use crate::base::error::Result;
 use crate::features::scores::whole_sheet;
 use crate::model::scheme::Scheme;
+use crate::model::stored::State;
 use crate::model::{Judge, RULES_MODEL, Run, Status};
-use crate::store::{MissingBatches, State, Workspace, lagging};
+use crate::store::{MissingBatches, Workspace, lagging};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Overview {

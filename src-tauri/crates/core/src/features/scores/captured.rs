@@ -11,10 +11,11 @@ use super::reading::Reading;
 use super::source::Source;
 use super::{ScoreRequest, Tallies, pages};
 use crate::base::error::Result;
-use crate::features::training::{CAPTURE_SURFACE, SOURCE_ID};
+use crate::files::values::attribute_values;
 use crate::model::scheme::Scheme;
-use crate::model::{Judge, Run, attribute_values};
-use crate::store::{Cell, Workspace};
+use crate::model::stored::{CAPTURE_SURFACE, Cell, SOURCE_ID};
+use crate::model::{Judge, Run};
+use crate::store::Workspace;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct CaptureComparison {

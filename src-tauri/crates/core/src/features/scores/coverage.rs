@@ -8,8 +8,7 @@ use ts_rs::TS;
 
 use super::Tallies;
 use crate::model::Run;
-use crate::model::page_scoring::{Groups, PREDICTED};
-use crate::store::Sheet;
+use crate::model::stored::{Groups, PREDICTED, Totals};
 
 /// A run that has answered a smaller share of the samples is partial.
 const RANKED_FROM_PCT: i64 = 90;
@@ -39,21 +38,21 @@ impl Coverage {
 
 /// The tallies as they would be if the set had only the samples that the run has answered.
 pub(super) fn own_samples(tallies: &Tallies, run: &Run, judge: &str) -> Tallies {
-    let own = |sheet: &Sheet| {
+    let own = |sheet: &Totals| {
         let (answered, mut set) = (sheet.answered(&run.id, judge), Tally::default());
         for size in [Count::Samples, Count::Labelled, Count::NonEmpty, Count::Chars, Count::Words] {
             set[size] = answered[size];
         }
         set[Count::Judgeable] = answered[Count::Samples];
         let pages = sheet.pages.get(&run.id).and_then(|groups| groups.get(PREDICTED));
-        Sheet {
+        Totals {
             set,
             runs: [(run.id.clone(), [(judge.to_owned(), answered)].into())].into(),
             pages: pages
                 .map(|own| (run.id.clone(), Groups::from([(String::new(), own.clone())])))
                 .into_iter()
                 .collect(),
-            ..Sheet::default()
+            ..Totals::default()
         }
     };
     Tallies {

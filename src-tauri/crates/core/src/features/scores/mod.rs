@@ -22,7 +22,7 @@ pub(crate) use reference::run_summary;
 pub(crate) use sampling::intervals_in;
 pub use sampling::{CompareRequest, HeadToHead, SampleGap};
 use source::Source;
-pub(crate) use source::{ParsedSheets, Tallies};
+pub(crate) use source::Tallies;
 use sqlx::SqliteConnection;
 pub(crate) use terms::Weights;
 pub use types::*;
@@ -30,7 +30,8 @@ pub use types::*;
 use crate::base::error::Result;
 use crate::base::message::localised;
 use crate::model::Catalog;
-use crate::store::{Sheet, State, Workspace};
+use crate::model::stored::{State, Totals};
+use crate::store::Workspace;
 
 impl Workspace {
     /// Costs the same at any size, unless it is by an attribute or over common samples: those read every sample's share.
@@ -79,8 +80,8 @@ fn with_conflicts(scores: Scores, catalog: &Catalog, tallies: &Tallies) -> Score
 }
 
 /// Every sample's tallies in one sheet.
-pub(crate) async fn whole_sheet(db: &mut SqliteConnection, catalog: &Catalog) -> Result<Sheet> {
-    let mut whole = Sheet::default();
+pub(crate) async fn whole_sheet(db: &mut SqliteConnection, catalog: &Catalog) -> Result<Totals> {
+    let mut whole = Totals::default();
     Tallies::stored(db, catalog, false).await?.sheets().for_each(|sheet| whole.add(sheet, 1));
     Ok(whole)
 }

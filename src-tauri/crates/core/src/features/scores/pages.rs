@@ -12,8 +12,9 @@ use super::source::Source;
 use super::{RunScore, ScoreRequest, Slice, Tallies};
 use crate::base::error::Result;
 use crate::model::Run;
-use crate::model::page_figures::{Measures, PageFigures};
-use crate::store::{Sheet, Workspace};
+use crate::model::page_figures::PageFigures;
+use crate::model::stored::{Measures, Totals};
+use crate::store::Workspace;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct PageScores {
@@ -41,7 +42,7 @@ pub struct BreakdownRow {
 
 /// A sheet holds what an empty prediction scores, and for each run how it differs from that. So a new run is scored on
 /// every page without touching those that it lacks.
-fn measures<'a>(sheets: impl IntoIterator<Item = &'a Sheet>, run: &str, group: &str) -> Measures {
+fn measures<'a>(sheets: impl IntoIterator<Item = &'a Totals>, run: &str, group: &str) -> Measures {
     let mut total = Measures::default();
     let parts = sheets.into_iter().flat_map(|sheet| ["", run].map(|key| sheet.pages.get(key)?.get(group)));
     parts.flatten().for_each(|part| total.add(part, 1));
@@ -57,7 +58,7 @@ pub(super) fn headline(tallies: &Tallies, run: &Run) -> Option<f64> {
 /// Turns a row of a board of texts into one of pages.
 pub(super) fn rescore(row: &mut RunScore, tallies: &Tallies, run: &Run) {
     let figures = measures(tallies.sheets(), &run.id, "").figures();
-    let set = |slice: &mut Slice, sheets: Vec<&Sheet>| {
+    let set = |slice: &mut Slice, sheets: Vec<&Totals>| {
         slice.score = measures(sheets, &run.id, "").figures().score.map(round4);
         slice.board_score = slice.score;
     };
@@ -86,7 +87,7 @@ pub(crate) async fn breakdown_in(
     request: &ScoreRequest,
 ) -> Result<PageBreakdown> {
     let source = Source::new(db, catalog, request).await?;
-    let (mut whole, mut by_value) = (Sheet::default(), BTreeMap::<(String, String), Sheet>::new());
+    let (mut whole, mut by_value) = (Totals::default(), BTreeMap::<(String, String), Totals>::new());
     let each = source.each_share(db, |_, attributes, share| {
         let sheet = &share.cell(source.request.original).sheet;
         whole.add(sheet, 1);
@@ -97,11 +98,11 @@ pub(crate) async fn breakdown_in(
             .for_each(|label| by_value.entry(label).or_default().add(sheet, 1));
     });
     each.await?;
-    let runs = |sheet: &Sheet, group: &str| {
+    let runs = |sheet: &Totals, group: &str| {
         let figures = |run: &Run| (run.name.clone(), measures([sheet], &run.id, group).figures());
         source.moment.catalog.shown_runs().map(figures).collect()
     };
-    let of_pages = |((attribute, value), sheet): ((String, String), Sheet)| BreakdownRow {
+    let of_pages = |((attribute, value), sheet): ((String, String), Totals)| BreakdownRow {
         attribute,
         value,
         count: sheet.set[Count::Labelled],

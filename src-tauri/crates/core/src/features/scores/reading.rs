@@ -11,7 +11,7 @@ use crate::base::message::{Localised, localised};
 use crate::model::Run;
 use crate::model::filter::{Filter, Flag};
 use crate::model::scheme::Scheme;
-use crate::store::Sheet;
+use crate::model::stored::Totals;
 
 const COMMONEST_TAGS: usize = 30;
 
@@ -47,7 +47,7 @@ impl<'a> Reading<'a> {
         Self { scheme, tallies, run, judge, metric, whole, categories, difficulties }
     }
 
-    fn part<'s>(&self, judge: &str, sheets: impl IntoIterator<Item = &'s Sheet>) -> Part {
+    fn part<'s>(&self, judge: &str, sheets: impl IntoIterator<Item = &'s Totals>) -> Part {
         let mut part = Part::default();
         sheets.into_iter().for_each(|sheet| sheet.add_to(&mut part, &self.run.id, judge));
         part

@@ -17,8 +17,9 @@ use super::source::{Source, is_predicted_by};
 use super::{ScoreRequest, Weights};
 use crate::base::error::{Result, input_error};
 use crate::base::parallel::in_parallel;
+use crate::model::stored::Cell;
 use crate::model::{Catalog, Judge, Run};
-use crate::store::{Cell, Workspace};
+use crate::store::Workspace;
 
 const SAMPLES_LISTED: usize = 50;
 

@@ -1,7 +1,7 @@
 //! Where a board's tallies come from: the stored sums where those will do, else each sample's share.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use errata_metrics::tally::{Count, Sum};
 use sqlx::SqliteConnection;
@@ -11,37 +11,19 @@ use super::board::LineUp;
 use crate::base::error::Result;
 use crate::base::json::from_json;
 use crate::base::parallel::in_parallel;
-use crate::features::versions::ORIGINAL;
+use crate::model::stored::{Attributes, Cell, SampleTally, Totals};
+use crate::model::versions::ORIGINAL;
 use crate::model::{Catalog, Run};
 use crate::store::version_view::VersionView;
-use crate::store::{Attributes, CHUNK, Cell, Share, Sheet, lagging, sample_ids_ever, scan, share_of};
+use crate::store::{CHUNK, lagging, sample_ids_ever, scan, share_of};
 
 /// The tallies of some samples, as they are or as first imported.
 #[derive(Clone, Default)]
 pub(crate) struct Tallies {
     /// By category and difficulty.
-    pub cells: BTreeMap<(String, String), Arc<Sheet>>,
+    pub cells: BTreeMap<(String, String), Arc<Totals>>,
     /// By the value of the attribute that was asked for.
-    pub values: BTreeMap<String, Sheet>,
-}
-
-/// Each stored sheet as it was last read, with its JSON. An edit changes one or two, and parsing them all costs more than it.
-#[derive(Debug, Default)]
-pub(crate) struct ParsedSheets(Mutex<HashMap<SheetKey, (String, Arc<Sheet>)>>);
-
-/// Whether it is as first imported, and its category and difficulty.
-type SheetKey = (bool, (String, String));
-
-impl ParsedSheets {
-    fn parse(&self, key: SheetKey, json: String) -> Result<Arc<Sheet>> {
-        let mut parsed = self.0.lock().expect("sheets are only parsed and swapped under the lock");
-        if let Some((_, sheet)) = parsed.get(&key).filter(|(last, _)| *last == json) {
-            return Ok(sheet.clone());
-        }
-        let sheet = Arc::new(from_json::<Sheet>(&json)?);
-        parsed.insert(key, (json, sheet.clone()));
-        Ok(sheet)
-    }
+    pub values: BTreeMap<String, Totals>,
 }
 
 impl Tallies {
@@ -50,12 +32,12 @@ impl Tallies {
         let cells: Vec<(String, String, String)> = cells.fetch_all(db).await?;
         let cells = cells.into_iter().map(|(category, difficulty, json)| {
             let cell = (category, difficulty);
-            Ok((cell.clone(), catalog.sheets.parse((original, cell), json)?))
+            Ok((cell.clone(), catalog.totals_cache.parse((original, cell), json)?))
         });
         Ok(Self { cells: cells.collect::<Result<_>>()?, values: BTreeMap::new() })
     }
 
-    pub fn sheets(&self) -> impl Iterator<Item = &Sheet> {
+    pub fn sheets(&self) -> impl Iterator<Item = &Totals> {
         self.cells.values().map(Arc::as_ref)
     }
 
@@ -82,7 +64,7 @@ pub(super) struct Source {
 }
 
 /// A rejected sample has no current share, but it was in the set as first imported.
-pub(super) fn is_predicted_by(runs: &[&Run], share: &Share) -> bool {
+pub(super) fn is_predicted_by(runs: &[&Run], share: &SampleTally) -> bool {
     runs.iter().all(|run| {
         let texts = [false, true].map(|original| share.cell(original).sheet.runs.get(&run.id)?.get(""));
         texts.into_iter().flatten().any(|text| text[Count::Samples] > 0)
@@ -113,7 +95,7 @@ impl Source {
             });
         }
         let (mut views, none) = (Views::default(), vec![String::new()]);
-        let add = |_: &str, attributes: &Attributes, share: &Share| {
+        let add = |_: &str, attributes: &Attributes, share: &SampleTally| {
             if !is_predicted_by(common_to, share) {
                 return;
             }
@@ -133,7 +115,7 @@ impl Source {
     pub async fn each_share(
         &self,
         db: &mut SqliteConnection,
-        mut visit: impl FnMut(&str, &Attributes, &Share) + Send,
+        mut visit: impl FnMut(&str, &Attributes, &SampleTally) + Send,
     ) -> Result<()> {
         let share = |log: &crate::model::log::Log| {
             let share = self.moment.view(log).map(|view| share_of(&self.moment.catalog, &view)).transpose()?;
@@ -158,7 +140,7 @@ impl Source {
             let Some((last, ..)) = rows.last() else { return Ok(()) };
             after = *last;
             let parsed = in_parallel(&rows, |(_, id, attributes, share)| {
-                Ok((id, from_json::<Attributes>(attributes)?, from_json::<Share>(share)?))
+                Ok((id, from_json::<Attributes>(attributes)?, from_json::<SampleTally>(share)?))
             })?;
             let changed =
                 Vec::from_iter(rows.iter().map(|row| &row.1).filter(|id| self.changed.contains(*id)).cloned());

@@ -10,7 +10,7 @@ use super::reading::{Reading, capped, missing_surcharge};
 use super::{Coverage, Tallies};
 use crate::model::Run;
 use crate::model::scheme::Scheme;
-use crate::store::Cell;
+use crate::model::stored::Cell;
 
 /// What a verdict's score loses in a serious disagreement, in which it also turns severe and unusable.
 const SERIOUS_POINTS: f64 = 25.0;

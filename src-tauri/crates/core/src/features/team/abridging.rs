@@ -9,13 +9,7 @@ use crate::base::json::to_json;
 use crate::features::export::{EarlierTexts, Scrubber, public_prediction_fields, public_verdict_fields};
 use crate::model::Fields;
 use crate::model::log::{Edit, Field, Log, Slot};
-
-/// How an abridged value starts. The mark is in the value, so that it goes along into any patch or copy.
-const MARK: &str = r#"{"abridged":true,"#;
-
-pub(crate) fn is_abridged(value: &[u8]) -> bool {
-    value.starts_with(MARK.as_bytes())
-}
+use crate::model::stored::ABRIDGED_PREFIX;
 
 pub(super) fn abridged(log: &Log, scrubber: &Scrubber) -> Result<Log> {
     let mut kept = Log::empty(&log.sample);
@@ -60,7 +54,7 @@ fn abridge(slot: &Slot, edit: &mut Edit, scrubber: &Scrubber) -> Result<()> {
     if public != whole {
         // A share that is cut from a share may have the mark already.
         public.shift_remove("abridged");
-        edit.value = to_json(&public).replacen('{', MARK, 1);
+        edit.value = to_json(&public).replacen('{', ABRIDGED_PREFIX, 1);
     }
     Ok(())
 }

@@ -15,7 +15,6 @@ mod share_contents;
 mod shares;
 mod survey;
 
-pub(crate) use abridging::is_abridged;
 pub use agreement::{Alpha, PairAgreement};
 pub use archive::{is_archive, unpack};
 pub use merge::{Contribution, MergeReport};

@@ -19,11 +19,11 @@ use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::localised;
 use crate::features::export::{OutputKind, OutputRecord};
-use crate::features::versions::frozen;
 use crate::files::staging::Draft;
 use crate::files::text::{Record, each_line, read_start};
 use crate::model::Catalog;
 use crate::model::log::{Edit, Field, Header, Log, PLACES_IN_BATCH, Slot};
+use crate::model::versions::frozen;
 use crate::store::{MissingBatches, Workspace, headers, read_local};
 
 const MARK: &str = "\"errata_patch\"";

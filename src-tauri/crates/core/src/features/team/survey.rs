@@ -195,8 +195,9 @@ impl Survey {
                 name,
             );
         }
-        let is_newly_twofold =
-            |(slot, trail): &(&Slot, FieldHistory)| trail.rivals().len() > before.trail(slot).rivals().len().max(1);
+        let is_newly_twofold = |(slot, trail): &(&Slot, FieldHistory)| {
+            trail.distinct_heads().len() > before.trail(slot).distinct_heads().len().max(1)
+        };
         for (slot, _) in after.trails().filter(is_newly_twofold) {
             match &slot.field {
                 Field::Version(name) => self.notices.add(localised!(

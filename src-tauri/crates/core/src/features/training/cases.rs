@@ -12,11 +12,12 @@ use tokio::task::block_in_place;
 use ts_rs::TS;
 
 use super::rendering::{class_of, class_of_kind, label_of, no_font, unreadable};
-use super::{CheckError, LabelPart, Preview, check_answer, original, parts};
+use super::{LabelPart, Preview, check_answer, original};
 use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::base::message::Localised;
 use crate::model::scheme::Scheme;
-use crate::model::{Kind, Region, Sample};
+use crate::model::stored::CheckError;
+use crate::model::{Kind, Region, Sample, parts};
 use crate::store::Workspace;
 
 pub(crate) struct Case {

@@ -8,13 +8,14 @@ use serde_json::json;
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
-use super::{MadeReport, MadeSample, MadeSet, Preview, SOURCE_ID, SOURCE_SHA256, png, structure};
+use super::{MadeReport, MadeSample, MadeSet, Preview, png, structure};
 use crate::base::error::{Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::base::message::localised;
 use crate::features::export::OutputKind;
 use crate::model::Kind;
+use crate::model::stored::{SOURCE_ID, SOURCE_SHA256};
 use crate::store::Workspace;
 
 const MOST_CHARTS: u32 = 100_000;

@@ -3,14 +3,13 @@
 use std::sync::LazyLock;
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use serde::Deserialize;
 
 use super::Element;
 use crate::base::hash::sha256;
 use crate::base::json::to_json;
-use crate::base::message::{Localised, localised};
 use crate::base::template::{Delimiters, fill};
+use crate::model::stored::CheckError;
 
 const PROMPT: &str = include_str!("../../../../../../labels/prompts/self_check.txt");
 const PARTS: &str = include_str!("../../../../../../labels/prompts/self_check.toml");
@@ -34,51 +33,6 @@ struct Wording {
 struct Criteria {
     criteria: String,
     errors: IndexMap<String, String>,
-}
-
-/// The names are those of the document scheme's tags, and part of the workspace format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum CheckError {
-    RegionDropped,
-    RegionShifted,
-    RegionsOverlap,
-    RegionsMerged,
-    RegionSplit,
-    WrongReadingOrder,
-    WrongClass,
-    CharactersMisread,
-    TextOmitted,
-    WrongRowOrColumn,
-    WrongSpan,
-    WrongCellText,
-    WrongFormulaSymbol,
-    FormulaStructureLost,
-    BrokenMarkup,
-    Other,
-}
-
-impl CheckError {
-    pub fn name(self) -> Localised {
-        match self {
-            Self::RegionDropped => localised!("Region dropped", "区域遗漏"),
-            Self::RegionShifted => localised!("Region shifted", "区域偏移"),
-            Self::RegionsOverlap => localised!("Regions overlap", "区域重叠"),
-            Self::RegionsMerged => localised!("Regions merged", "区域被合并"),
-            Self::RegionSplit => localised!("Region split", "区域被拆分"),
-            Self::WrongReadingOrder => localised!("Wrong reading order", "阅读顺序错误"),
-            Self::WrongClass => localised!("Wrong class", "类别错误"),
-            Self::CharactersMisread => localised!("Characters misread", "字符识别错误"),
-            Self::TextOmitted => localised!("Text omitted", "文字遗漏"),
-            Self::WrongRowOrColumn => localised!("Wrong row or column", "行列错误"),
-            Self::WrongSpan => localised!("Wrong merged cells", "合并单元格错误"),
-            Self::WrongCellText => localised!("Wrong cell text", "单元格内容错误"),
-            Self::WrongFormulaSymbol => localised!("Wrong formula symbol", "公式符号错误"),
-            Self::FormulaStructureLost => localised!("Formula structure lost", "公式结构缺失"),
-            Self::BrokenMarkup => localised!("Broken markup", "标记语法错误"),
-            Self::Other => localised!("Another error", "其他错误"),
-        }
-    }
 }
 
 fn criteria(element: Element) -> &'static Criteria {

@@ -19,9 +19,6 @@ use crate::files::staging::Draft;
 use crate::model::Kind;
 use crate::store::Workspace;
 
-/// The attributes by which a generated sample names the one that it was made from.
-pub(crate) const SOURCE_ID: &str = "source_id";
-pub(crate) const SOURCE_SHA256: &str = "source_sha256";
 const PREVIEW_SIDE: u32 = 1400;
 
 /// A picture for the window, which is in no file. The size is that of the picture before it was made smaller.

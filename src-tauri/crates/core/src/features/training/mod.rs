@@ -1,7 +1,6 @@
 //! From curated labels to training data. docs/data-engine.md is the manual.
 
 mod capture;
-pub(crate) use capture::{CAPTURE_SURFACE, CAPTURED_PAGES};
 pub use capture::{
     CaptureOptions, CapturePreview, CapturePreviewRequest, CaptureRequest, CaptureSide, Strength, Surface,
 };
@@ -26,17 +25,17 @@ mod saved_rendering;
 pub use errata_synth::damage::Damage;
 pub use errata_synth::render::Element;
 pub use rendering::{LabelPart, RenderedLabel, SavedRendering};
-pub(crate) use rendering::{drawn, original, parts};
+pub(crate) use rendering::{drawn, original};
 pub(crate) use saved_rendering::is_saved_rendering;
 
 mod structure;
 mod targets;
 
-pub(crate) use assembly::is_container;
 pub use assembly::{clean_block, page_markdown};
-pub use criteria::CheckError;
 pub(crate) use criteria::{NO_ERROR, check_answer, check_errors, check_question};
 pub use examples::{TaskExample, TaskExamples};
 pub use made_set::{MadeReport, Preview};
-pub(crate) use made_set::{MadeSample, MadeSet, SOURCE_ID, SOURCE_SHA256, png};
+pub(crate) use made_set::{MadeSample, MadeSet, png};
 pub(crate) use targets::{Piece, pieces};
+
+pub use crate::model::stored::CheckError;

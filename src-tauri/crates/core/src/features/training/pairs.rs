@@ -12,7 +12,7 @@ use ts_rs::TS;
 
 use super::cases::{draw_case, rng_for};
 use super::rendering::decoded;
-use super::{MadeReport, MadeSet, NO_ERROR, SOURCE_ID, SOURCE_SHA256, check_question, parts, png};
+use super::{MadeReport, MadeSet, NO_ERROR, check_question, png};
 use crate::base::error::{Error, Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::{Notices, localised};
@@ -23,7 +23,8 @@ use crate::formats::messages::{MEDIA_TAGS, description};
 use crate::model::filter::Filter;
 use crate::model::log::Log;
 use crate::model::scheme::Scheme;
-use crate::model::{Sample, Status};
+use crate::model::stored::{SOURCE_ID, SOURCE_SHA256};
+use crate::model::{Sample, Status, parts};
 use crate::store::queries::listing::filtered_ids;
 use crate::store::{Roots, Workspace, read_logs, scan};
 

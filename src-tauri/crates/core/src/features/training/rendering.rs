@@ -46,16 +46,6 @@ pub struct SavedRendering {
     pub notices: Vec<Notice>,
 }
 
-/// What can be drawn of a sample: itself or its layout, then each region that has content.
-pub(crate) fn parts(sample: &Sample) -> Vec<Option<&Region>> {
-    let regions = sample.regions_as_read();
-    let has_own = if sample.page.is_some() { !regions.is_empty() } else { sample.label.is_some() };
-    let has_content = |region: &&Region| {
-        !region.ignore && !region.outline.is_empty() && region.content.as_ref().is_some_and(|it| !it.trim().is_empty())
-    };
-    has_own.then_some(None).into_iter().chain(regions.into_iter().filter(has_content).map(Some)).collect()
-}
-
 pub(super) fn class_of(scheme: &Scheme, region: &Region) -> Class {
     let setting = match (region.holds(), region.layout_label(scheme)) {
         (Some(MatchKind::Table), _) | (_, "table" | "char") => Setting::Table,

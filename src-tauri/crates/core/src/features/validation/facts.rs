@@ -10,11 +10,11 @@ use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::json::from_json;
 use crate::base::message::{Localised, localised};
-use crate::features::doubts::open_findings;
 use crate::model::filter::Flag;
 use crate::model::log::{Field, Log};
-use crate::model::{Catalog, Declared, ImageRef, Sample, Status};
-use crate::store::{flag_bits, scan, unattempted_flags};
+use crate::model::stored::flag_bits;
+use crate::model::{Catalog, Declared, ImageRef, Sample, Status, open_findings};
+use crate::store::{scan, unattempted_flags};
 
 /// Of one sample that is not rejected.
 pub(super) struct Facts {

@@ -1,6 +1,6 @@
 //! One thing that a check found, and a person's word that it may stay.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
 
 use crate::base::error::{Result, input_error};
@@ -10,30 +10,10 @@ use crate::base::json::to_json;
 use crate::base::message::Localised;
 use crate::model::Catalog;
 use crate::model::log::{BatchKind, Field};
+use crate::model::stored::{FindingKind, Waiver};
 use crate::store::{Applied, NewBatch, Workspace};
 
 const KEY_DIGITS: usize = 10;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum FindingKind {
-    MissingImage,
-    UnreadableImage,
-    ChangedImage,
-    HashMismatch,
-    NoLabel,
-    EmptyLabel,
-    DuplicateId,
-    DuplicateImage,
-    TrainOverlap,
-    MissingRecords,
-    SurplusRecords,
-    MixedJudges,
-    DifferentLabels,
-    NearDuplicateImage,
-    NearTrainOverlap,
-    SelfCheck,
-}
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Finding {
@@ -48,12 +28,6 @@ pub struct Finding {
     /// False for a mere warning.
     pub blocks: bool,
     pub waiver: Option<Waiver>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
-pub struct Waiver {
-    pub reason: String,
-    pub author: String,
 }
 
 impl Finding {

@@ -8,11 +8,10 @@ mod of_images;
 mod of_records;
 mod repairs;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use facts::{AttemptFacts, Facts};
-pub use finding::{Finding, FindingKind, Waiver};
+pub use finding::Finding;
 pub(crate) use likeness::Inspected;
 pub(crate) use lookalikes::Lookalikes;
 pub use repairs::Relinked;
@@ -23,6 +22,8 @@ use ts_rs::TS;
 
 use crate::base::error::Result;
 use crate::base::job::Job;
+use crate::model::stored::OddImages;
+pub use crate::model::stored::{FindingKind, Waiver};
 use crate::model::{Catalog, Status};
 use crate::store::version_digest::Digests;
 use crate::store::{MissingBatches, Workspace};
@@ -51,9 +52,6 @@ pub struct Blockers {
     /// This copy lacks part of the set or of its history, as a share does.
     pub partial_copy: bool,
 }
-
-/// By sample, the SHA-256 of each image that is not what the log says; None for one that is missing.
-pub(crate) type OddImages = BTreeMap<String, Option<String>>;
 
 impl Workspace {
     /// Reads every image.

@@ -7,12 +7,13 @@ use indexmap::IndexMap;
 
 use super::FindingKind::*;
 use super::likeness::Inspected;
-use super::{Facts, Finding, Lookalikes, OddImages};
+use super::{Facts, Finding, Lookalikes};
 use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::localised;
 use crate::base::parallel::in_parallel;
 use crate::files::images::images_under;
+use crate::model::stored::OddImages;
 use crate::store::{ImageFault, Roots};
 
 /// The samples that have one same file.

@@ -6,8 +6,8 @@ use super::FindingKind::*;
 use super::{AttemptFacts, Facts, Finding};
 use crate::base::error::Result;
 use crate::base::message::localised;
-use crate::features::import::Surplus;
 use crate::model::log::{BatchKind, Field};
+use crate::model::stored::Surplus;
 use crate::model::{Catalog, RULES_MODEL, Run};
 
 pub(super) fn findings(samples: &[Facts], catalog: &Catalog) -> Result<Vec<Finding>> {

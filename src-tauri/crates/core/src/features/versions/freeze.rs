@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use ts_rs::TS;
 
-use super::{CURRENT, Frozen, KeptFinding, ORIGINAL, Version, frozen};
+use super::Version;
 use crate::base::error::{AtPath, Error, ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
@@ -14,6 +14,8 @@ use crate::files::folders::{entries, file_name};
 use crate::files::live_files::read_file;
 use crate::files::paths::SET_FOLDERS;
 use crate::model::log::{BatchKind, Field};
+use crate::model::stored::{Frozen, KeptFinding};
+use crate::model::versions::{CURRENT, ORIGINAL, frozen};
 use crate::model::{Catalog, ImageRef};
 use crate::store::version_digest::Digests;
 use crate::store::{MissingBatches, NewBatch, Workspace, heads};

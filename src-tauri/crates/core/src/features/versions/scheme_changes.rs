@@ -2,10 +2,9 @@
 
 use super::FieldChange;
 use crate::base::error::Result;
-use crate::features::review::title;
-use crate::model::Catalog;
 use crate::model::log::{Edit, Field, Log, NewEdit};
 use crate::model::scheme::{SchemeFile, neutral_scheme};
+use crate::model::{Catalog, title};
 
 /// `scheme`, in which the parts that the edit changed are as in `source`.
 fn without_edit(now: &Log, scheme: &SchemeFile, edit: &Edit, source: &SchemeFile) -> Result<SchemeFile> {

@@ -48,7 +48,7 @@ impl<'a> Dispute<'a> {
         if trail.0.len() < 2 || slot.field.is_bookkeeping() {
             return None;
         }
-        let (mut sides, mut meanings) = (Some(trail.rivals()).filter(|rivals| rivals.len() > 1)?, Vec::new());
+        let (mut sides, mut meanings) = (Some(trail.distinct_heads()).filter(|rivals| rivals.len() > 1)?, Vec::new());
         sides.retain(|side| {
             let meaning = meaning(&slot.field, side);
             let is_new = !meanings.contains(&meaning);
@@ -126,7 +126,7 @@ impl Log {
     }
 
     /// Of heads that say the same, one that was given for today's label counts, so that agreeing makes nothing stale.
-    pub(super) fn counting<'a>(&self, slot: &Slot, trail: FieldHistory<'a>) -> Option<&'a Edit> {
+    pub(super) fn winning_edit<'a>(&self, slot: &Slot, trail: FieldHistory<'a>) -> Option<&'a Edit> {
         let heads = trail.heads();
         let first = *heads.first()?;
         if heads.len() == 1 || !matches!(slot.field, Field::Mark(_) | Field::Tags | Field::Confirm | Field::Verdict(_))

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{Batch, BatchKind, Edit, Field, NULL, NewEdit, Slot};
+use crate::base::error::Result;
 use crate::base::json::to_json;
 
 /// The edits of one slot, oldest first.
@@ -78,7 +79,7 @@ impl<'a> FieldHistory<'a> {
     }
 
     /// One head for each stored value. `Dispute` says whether they are a conflict.
-    pub fn rivals(self) -> Vec<&'a Edit> {
+    pub fn distinct_heads(self) -> Vec<&'a Edit> {
         let (mut heads, mut seen) = (self.heads(), HashSet::new());
         if heads.len() > 1 {
             heads.retain(|edit| seen.insert(&edit.value));
@@ -140,7 +141,7 @@ impl Log {
     }
 
     /// The value that counts, or None where there is none.
-    pub fn read<T: serde::de::DeserializeOwned>(&self, slot: &Slot) -> crate::Result<Option<T>> {
+    pub fn read<T: serde::de::DeserializeOwned>(&self, slot: &Slot) -> Result<Option<T>> {
         crate::base::json::from_json(self.read_value(slot))
     }
 
@@ -194,7 +195,7 @@ impl Log {
 
     pub fn current(&self) -> Vec<(&Slot, &Edit)> {
         let trails = self.trails().filter(|(slot, _)| !self.has_lapsed(slot));
-        trails.filter_map(|(slot, trail)| Some((slot, self.counting(slot, trail)?))).collect()
+        trails.filter_map(|(slot, trail)| Some((slot, self.winning_edit(slot, trail)?))).collect()
     }
 
     /// Each slot as a file or a model first filled it.
@@ -209,7 +210,7 @@ impl Log {
 
     pub fn set_json(&self, slot: Slot, value: String) -> Option<NewEdit> {
         let trail = self.trail(&slot);
-        let changes = trail.value() != value || trail.rivals().len() > 1;
+        let changes = trail.value() != value || trail.distinct_heads().len() > 1;
         changes.then(|| NewEdit::new(slot, value, trail.heads()))
     }
 }

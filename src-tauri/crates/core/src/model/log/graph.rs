@@ -3,23 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use serde::{Deserialize, Serialize};
-
-use super::{Batch, BatchKind};
-
-/// A batch as it travels between copies. This shape is part of the patch format.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Header {
-    pub id: String,
-    pub kind: BatchKind,
-    pub author: String,
-    pub time: String,
-    pub gesture: String,
-    pub reason: String,
-    pub follows: Vec<String>,
-    /// How many it was made with. A share holds only those on its own samples.
-    pub edits: i64,
-}
+use super::{Batch, Header};
 
 impl Header {
     /// The batch before any workspace has given it a row and a place.

@@ -1,7 +1,6 @@
 //! The append-only log. Everything else in a workspace is a reading of it.
 
 mod conflict;
-mod field;
 mod field_history;
 mod graph;
 mod schemes;
@@ -10,26 +9,14 @@ mod undone;
 use std::sync::Arc;
 
 pub(crate) use conflict::Dispute;
-pub(crate) use field::{Field, Slot};
 pub(crate) use field_history::{FieldHistory, Log};
-pub(crate) use graph::{Ancestry, Header, in_order};
+pub(crate) use graph::{Ancestry, in_order};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
+pub use super::stored::BatchKind;
+pub(crate) use super::stored::{Field, Header, Slot};
 use crate::base::error::Result;
 use crate::base::json::from_json;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, sqlx::Type)]
-#[serde(rename_all = "snake_case")]
-#[sqlx(rename_all = "snake_case")]
-pub enum BatchKind {
-    Import,
-    Edit,
-    Undo,
-    Redo,
-    Job,
-}
 
 impl BatchKind {
     /// What files and models brought in, as against what a person decided.

@@ -1,4 +1,4 @@
-//! Finding a scheme's TOML file, and making it self-contained so that a workspace can keep it.
+//! A scheme with its TOML, made self-contained so that a workspace can keep it, and the built-in schemes.
 
 use std::path::{Component, Path};
 
@@ -11,7 +11,6 @@ use super::Scheme;
 use crate::base::error::{Error, Result, input_error};
 use crate::base::message::Localised;
 use crate::files::paths::composed;
-use crate::files::text;
 
 static LABELS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../../labels");
 
@@ -40,26 +39,15 @@ pub(crate) struct SchemeFile {
 }
 
 impl SchemeFile {
-    /// `name` is a built-in scheme's id, or the path of a file.
-    pub fn find(name: &str) -> Result<Self> {
-        if let Some(table) = built_in_table(name) {
-            return Self::from_table(table?);
-        }
-        if !Path::new(name).is_file() {
-            let known = built_in_schemes().into_iter().map(|choice| choice.id).collect::<Vec<_>>().join(", ");
-            return Err(input_error!(
-                "there is no scheme `{name}`. Give one of {known}, or the path of a TOML file.",
-                "没有方案 `{name}`。请使用 {known} 之一，或给出 TOML 文件的路径。"
-            ));
-        }
-        Self::read(Path::new(name))
+    /// The built-in scheme with this id, if there is one.
+    pub fn built_in_named(id: &str) -> Option<Result<Self>> {
+        Some(built_in_table(id)?.and_then(Self::from_table))
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
-        let table = parse(&text::read_text(path)?, &name)?;
-        let whole = complete(table, |guide| read_guide(path, guide));
-        whole.and_then(Self::from_table).map_err(|error| error.at(name))
+    /// Parses a user's scheme. `name` is what errors call the file, and `read_guide` gives a guide file's text.
+    pub fn from_toml(text: &str, name: &str, read_guide: impl Fn(&str) -> Result<String>) -> Result<Self> {
+        let table = parse(text, name)?;
+        complete(table, read_guide).and_then(Self::from_table).map_err(|error| error.at(name))
     }
 
     /// The built-in scheme that knows most of a set's categories.
@@ -125,7 +113,7 @@ impl SchemeFile {
 
     fn built_in() -> impl Iterator<Item = Self> {
         let ids = LABELS.files().filter_map(|file| file.path().to_str()?.strip_suffix(".toml"));
-        ids.map(|id| Self::find(id).expect("the built-in schemes are valid"))
+        ids.map(|id| Self::built_in_named(id).and_then(Result::ok).expect("the built-in schemes are valid"))
     }
 
     pub(super) fn from_table(table: Table) -> Result<Self> {
@@ -157,19 +145,6 @@ fn parse(text: &str, name: &str) -> Result<Table> {
         input_error!("not valid TOML ({cause}). Correct the line.", "不是有效的 TOML（{cause}），请修正该行。")
             .at(format!("{name}:{line}"))
     })
-}
-
-/// A guide is exported with its scheme, so a link must not bring in a file from elsewhere.
-fn read_guide(scheme: &Path, guide: &str) -> Result<String> {
-    let (file, real) = (scheme.with_file_name(guide), |path: &Path| dunce::canonicalize(path).ok());
-    let folders = [real(&scheme.with_file_name(".")), real(scheme).map(|scheme| scheme.with_file_name(""))];
-    if real(&file).is_some_and(|file| !folders.iter().flatten().any(|folder| file.starts_with(folder))) {
-        return Err(input_error!(
-            "`{guide}` is a link that leads out of the scheme's folder. Copy the guide itself into the folder.",
-            "`{guide}` 是指向方案所在文件夹之外的链接。请把指南文件本身复制进来。"
-        ));
-    }
-    text::read_text(&file)
 }
 
 /// Takes in the guide's files, and the keys of the scheme that this one extends.

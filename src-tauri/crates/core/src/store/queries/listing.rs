@@ -8,11 +8,11 @@ use crate::base::error::Result;
 use crate::base::json::from_json;
 use crate::model::filter::{Filter, FilterTerm, Flag};
 use crate::model::query::{Query, Queue, SortBy};
+use crate::model::stored::flag_bits;
 use crate::model::{Catalog, Status};
 use crate::store::filter_sql::{
     RESULTS, has, push_among_touched, push_order, push_run_conditions, push_sample_conditions, with_scope,
 };
-use crate::store::flag_bits;
 
 /// How many samples one statement searches. A search reads every text, and can be cancelled only between statements.
 const SEARCHED_AT_ONCE: i64 = 1000;

@@ -6,9 +6,8 @@ use super::steps::Step;
 use crate::base::error::Result;
 use crate::base::json::to_json;
 use crate::base::message::{Localised, localised};
-use crate::features::review::title;
-use crate::model::Catalog;
 use crate::model::log::{BatchKind, Field, NULL};
+use crate::model::{Catalog, title};
 use crate::store::Workspace;
 
 /// How many samples a step touched, added and removed, and the id of one.

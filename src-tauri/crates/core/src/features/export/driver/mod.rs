@@ -18,13 +18,12 @@ use super::{ExportFormat, ExportRequest, Purpose, exporting, in_conflict, public
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Localised, localised};
 use crate::base::parallel::in_parallel;
-use crate::features::doubts::open_findings;
 use crate::features::import::SourceFormat;
-use crate::features::training::SOURCE_SHA256;
 use crate::files::names::{Paths, safe_name};
 use crate::formats::{Format, Outcome, Setting, Writer};
 use crate::model::log::Field;
-use crate::model::{Catalog, Record, Run, Sample, Status};
+use crate::model::stored::SOURCE_SHA256;
+use crate::model::{Catalog, Record, Run, Sample, Status, open_findings};
 use crate::store::ImageFault;
 
 /// The attribute that holds the class of a region that was cut out.

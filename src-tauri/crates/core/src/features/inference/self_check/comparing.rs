@@ -13,8 +13,9 @@ use crate::features::inference::asking::{SampleRequests, off_thread};
 use crate::features::inference::errand::Question;
 use crate::features::inference::faults::{Fault, RetryPolicy};
 use crate::features::inference::{CallPlan, Server, given, no_model, picture};
-use crate::features::training::{CheckError, Element, check_question};
+use crate::features::training::{Element, check_question};
 use crate::model::scheme::Scheme;
+use crate::model::stored::CheckError;
 use crate::model::{Catalog, Opinion, Region, Sample, part_id};
 
 /// What a trial showed the checker, and what it made of that.

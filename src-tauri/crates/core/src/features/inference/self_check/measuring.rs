@@ -19,9 +19,10 @@ use crate::base::message::{Localised, localised};
 use crate::features::inference::asking::SampleRequests;
 use crate::features::inference::errand::{Answer, ModelTask, Need, TaskFuture};
 use crate::features::inference::{CallPlan, Server};
-use crate::features::training::{CheckError, Element, case, parts};
+use crate::features::training::{Element, case};
 use crate::model::log::Log;
-use crate::model::{Catalog, Decision, Opinion, Region, Sample, Status, part_id};
+use crate::model::stored::CheckError;
+use crate::model::{Catalog, Decision, Opinion, Region, Sample, Status, part_id, parts};
 use crate::store::scan;
 
 const CLEAN_SHARE: f64 = 0.5;

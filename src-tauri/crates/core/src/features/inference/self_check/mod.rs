@@ -19,9 +19,10 @@ use super::errand::{Answer, ModelTask, Need, TaskFuture};
 use super::{CallPlan, ReplyFormat, Server};
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
-use crate::features::training::{drawn, original, parts};
+use crate::features::training::{drawn, original};
 use crate::model::log::Field;
-use crate::model::{Catalog, Check, Region, Sample, part_id};
+use crate::model::stored::self_check_hash;
+use crate::model::{Catalog, Check, Region, Sample, part_id, parts};
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -76,7 +77,7 @@ impl ModelTask for SelfChecking {
             let wanted = Some(self.wanted(sample)).filter(|some| !some.is_empty()).unwrap_or_else(|| parts(sample));
             let mut answer = Answer::new();
             for (region, _, opinion) in self.checker.compare_each(asking, wanted, as_labelled).await? {
-                let check = Check { opinion, model: self.model.clone(), basis: sample.check_basis(region) };
+                let check = Check { opinion, model: self.model.clone(), basis: self_check_hash(sample, region) };
                 answer.push((Field::SelfCheck(part_id(region).to_owned()).own(), to_json(&check)));
             }
             Ok(answer)

@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use crate::base::error::{Result, input_error};
 use crate::features::inference::errand::Reply;
 use crate::features::inference::replies;
-use crate::features::training::{CheckError, Element, NO_ERROR, check_errors};
+use crate::features::training::{Element, NO_ERROR, check_errors};
 use crate::files::values::{Row, take, take_name, take_text};
+use crate::model::stored::CheckError;
 use crate::model::{Decision, Opinion};
 
 const DECISION: &str = "decision";

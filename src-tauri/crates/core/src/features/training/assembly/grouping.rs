@@ -1,34 +1,8 @@
 //! Which region belongs to which: items to a list, captions and footnotes to a figure, a table or code.
 
-use errata_metrics::geometry::Point;
-use errata_synth::render::bounds;
-
 use crate::model::FoundRegion;
 
 const INSIDE_A_LIST: f64 = 0.8;
-
-impl FoundRegion {
-    fn bounds(&self) -> [Point; 2] {
-        bounds(&self.outline)
-    }
-
-    /// Along each axis, how far their bounding boxes overlap. A gap is negative.
-    fn overlaps(&self, other: &Self) -> [f64; 2] {
-        let ([start, end], [other_start, other_end]) = (self.bounds(), other.bounds());
-        [0, 1].map(|axis| end[axis].min(other_end[axis]) - start[axis].max(other_start[axis]))
-    }
-
-    /// How much of its bounding box lies in the other's, from 0 to 1.
-    pub(crate) fn share_inside(&self, other: &Self) -> f64 {
-        let area = |[across, down]: [f64; 2]| across.max(0.0) * down.max(0.0);
-        area(self.overlaps(other)) / area(self.overlaps(self)).max(f64::MIN_POSITIVE)
-    }
-
-    fn gap_to(&self, other: &Self) -> f64 {
-        let [across, down] = self.overlaps(other);
-        across.min(0.0).hypot(down.min(0.0))
-    }
-}
 
 /// For each region, the index of the one that it is written with.
 pub(super) fn owners(regions: &[FoundRegion]) -> Vec<Option<usize>> {
@@ -36,7 +10,7 @@ pub(super) fn owners(regions: &[FoundRegion]) -> Vec<Option<usize>> {
         Some((kind, "caption")) => body(regions, at, kind, true),
         Some((kind @ ("image" | "table"), "footnote")) => body(regions, at, kind, false),
         _ if matches!(&*region.class, "text" | "ref_text") => {
-            regions.iter().position(|list| list.class == "list" && region.share_inside(list) >= INSIDE_A_LIST)
+            regions.iter().position(|list| list.class == "list" && region.fraction_inside(list) >= INSIDE_A_LIST)
         }
         _ => None,
     };

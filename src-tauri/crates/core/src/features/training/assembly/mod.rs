@@ -19,11 +19,6 @@ pub fn clean_block(label: &str, written: &str) -> Result<String> {
     })
 }
 
-/// A region that only holds others.
-pub(crate) fn is_container(label: &str) -> bool {
-    matches!(label, "list" | "equation_block")
-}
-
 fn table(html: &str) -> String {
     let tags = ["html", "body", "thead"].into_iter().flat_map(|name| [format!("<{name}>"), format!("</{name}>")]);
     tags.fold(html.to_owned(), |html, tag| html.replace(&tag, "")).replace("<table>", r#"<table border="1">"#)

@@ -17,14 +17,10 @@ use crate::base::hash::sha256;
 use crate::base::message::{Localised, localised};
 use crate::files::images::{decode_upright, upright_size};
 use crate::model::filter::Filter;
+use crate::model::stored::CAPTURE_SURFACE;
 use crate::model::{Catalog, Sample};
 use crate::store::Roots;
 use crate::store::queries::listing::filtered_ids;
-
-/// The attribute that marks a capture.
-pub(crate) const CAPTURE_SURFACE: &str = "capture_surface";
-/// The pages of a set of captures. Any other samples are in `metadata.jsonl` beside it.
-pub(crate) const CAPTURED_PAGES: &str = "captured_pages.json";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 pub struct CaptureOptions {

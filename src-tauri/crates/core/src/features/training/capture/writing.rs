@@ -8,17 +8,20 @@ use serde_json::{Map, Value, json};
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
-use super::{CAPTURE_SURFACE, CAPTURED_PAGES, CaptureOptions, source_image};
+use super::{CaptureOptions, source_image};
 use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::localised;
 use crate::features::export::{EarlierTexts, OutputKind, PageWriting, Scrubber, page_record};
 use crate::features::import::omnidocbench::BLOCKS;
-use crate::features::training::{MadeReport, MadeSample, MadeSet, SOURCE_ID, SOURCE_SHA256};
+use crate::features::training::{MadeReport, MadeSample, MadeSet};
+use crate::files::names::CAPTURED_PAGES;
 use crate::files::paths::last_part;
+use crate::files::values::attribute_values;
 use crate::model::log::Log;
-use crate::model::{Page, Sample, Status, attribute_values, read_outline};
+use crate::model::stored::{CAPTURE_SURFACE, SOURCE_ID, SOURCE_SHA256};
+use crate::model::{Page, Sample, Status, read_outline};
 use crate::store::{CHUNK, Roots, Workspace, read_logs, scan};
 
 const MOST_COPIES: u32 = 100;

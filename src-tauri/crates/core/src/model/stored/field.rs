@@ -1,4 +1,4 @@
-//! What an edit can be about. The names written here are part of the workspace format.
+//! The fields that an edit can set. Their names are stored in the log.
 
 use std::fmt;
 

@@ -1,0 +1,10 @@
+//! The names of attributes that Errata itself sets and reads. They are stored in the log, as keys of `Field::Attribute`.
+
+/// On a generated sample: the id of the sample that it was made from.
+pub(crate) const SOURCE_ID: &str = "source_id";
+/// On a generated sample: the hash of the image that it was made from.
+pub(crate) const SOURCE_SHA256: &str = "source_sha256";
+/// On a synthetic camera capture: the surface that it simulates. Having it marks a sample as a capture.
+pub(crate) const CAPTURE_SURFACE: &str = "capture_surface";
+/// On a region: its rotation, as OmniDocBench records it.
+pub(crate) const TURN: &str = "text_rotate";

@@ -1,0 +1,38 @@
+//! Every shape that is stored in a workspace, declared in one place.
+//!
+//! The names of the fields and variants here are keys and values in stored JSON, so renaming one changes the workspace
+//! format. What a released Errata stored must open in every later one, and the log is never rewritten. So:
+//!
+//! - To extend a value of the log, add a field with `#[serde(default)]`, or add a variant. Never rename or remove one.
+//! - For a change that an older Errata would misread, or a change to a table, add a migration in `core/migrations`.
+//!   That raises the workspace's format number. Never edit a migration that has been released.
+//! - For a change in `derived.rs`, raise `DERIVATION`. Workspaces then rebuild those rows from the log.
+//!
+//! `tests.rs` pins the stored forms to literal values. Only declarations, small constructors and the stored hashes
+//! belong here. Behaviour stays with the rest of the model and with the features.
+
+mod attributes;
+mod batch;
+mod derived;
+mod draws;
+mod field;
+mod hashes;
+mod run;
+mod sample;
+mod self_check;
+mod source;
+mod verdict;
+mod version;
+
+pub(crate) use attributes::*;
+pub use batch::*;
+pub use derived::*;
+pub(crate) use draws::*;
+pub(crate) use field::*;
+pub(crate) use hashes::*;
+pub use run::*;
+pub use sample::*;
+pub use self_check::*;
+pub use source::*;
+pub use verdict::*;
+pub use version::*;
