@@ -4,7 +4,7 @@ use std::path::Path;
 
 use errata_core::audit::{AuditDraw, BlindAnswer, BlindItem, BoardAudit, DoubtfulVerdict, JudgeComparison, Revealed};
 use errata_core::doubts::{
-    Agreement, CheckCounts, ConsensusPreview, ConsensusRequest, DoubtView, Draft, RunConfusions,
+    Agreement, CheckCounts, ConsensusLabel, ConsensusPreview, ConsensusRequest, DoubtView, RunConfusions,
 };
 use errata_core::edits::{
     EditLine, Gesture, NewCategory, NewTag, ReplacePreview, Replacement, Reshaping, RunChange, Settlement,
@@ -39,7 +39,6 @@ use tokio::task::block_in_place;
 use ts_rs::TS;
 
 use crate::bindings::Bindings;
-use crate::features::doubts::ConsensusLabel;
 use crate::reviewing::OpenedQueue;
 use crate::{Demo, Poll, PreferenceChange, Session, SessionState, errors};
 
