@@ -1,6 +1,8 @@
 export type * from "./bindings";
 export { call, CallError, imageUrl, read, toCallError } from "./call";
-export { write } from "./mutate";
+export { SerialQueue } from "./SerialQueue";
+export { enqueueWrites, write } from "./write";
+export type { RequestOf, ResponseOf } from "./call";
 export { isRefreshing, refresh, useDamage, useJob, useRevision } from "./pulse";
 export {
   operationOptions,
@@ -10,5 +12,5 @@ export {
   useCount,
   useOperation,
 } from "./queries";
-export { useTask } from "./task";
+export { useAsyncAction } from "./useAsyncAction";
 export * from "./saves";

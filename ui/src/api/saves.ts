@@ -21,7 +21,7 @@ export function setPendingSave(owner: unknown, save: PendingSave | null): void {
 }
 
 /** Counts a write as pending until it settles. Reporting its failure is left to the caller. */
-export function trackWrite<Result>(write: Promise<Result>): Promise<Result> {
+export function countAsUnsaved<Result>(write: Promise<Result>): Promise<Result> {
   setPendingSave(write, { status: "saving", flush: () => Promise.allSettled([write]) });
   return write.finally(() => setPendingSave(write, null));
 }

@@ -1,6 +1,6 @@
 import { create } from "zustand";
+import { SerialQueue, write } from "../api";
 import type { Localised, PreferenceChange, SessionState } from "../api/bindings";
-import { call } from "../api/call";
 
 export const useSession = create<SessionState>(() => ({
   workspace: null,
@@ -10,14 +10,12 @@ export const useSession = create<SessionState>(() => ({
   recent: [],
 }));
 
-let lastWrite: Promise<unknown> = Promise.resolve();
+const preferenceWrites = new SerialQueue();
 
 /** Applies at once. Writes go one at a time, so an older one never lands on a newer. */
 export async function setPreferences(change: PreferenceChange): Promise<void> {
   useSession.setState(({ preferences }) => ({ preferences: { ...preferences, ...change } }));
-  const send = () => call("set_preferences", change);
-  lastWrite = lastWrite.then(send, send);
-  await lastWrite;
+  await preferenceWrites.enqueue(() => write("set_preferences", change, { refresh: "none" }));
 }
 
 const SYSTEM_LOCALE = navigator.language.toLowerCase().startsWith("zh") ? "zh" : "en";

@@ -1,4 +1,4 @@
-import { call, CallError, prefetch, queryClient, refresh } from "../api";
+import { call, CallError, prefetch, queryClient, refresh, write } from "../api";
 import type { ImportReport, ImportRequest, Place, SessionState } from "../api";
 import { flushPendingSaves } from "../api/saves";
 import { resetNavigation } from "./navigation";
@@ -42,22 +42,22 @@ export async function adoptSession(session: SessionState): Promise<void> {
 
 export async function openWorkspace(path: string): Promise<void> {
   await requireSaved();
-  await adoptSession(await call("open", { path }));
+  await adoptSession(await write("open", { path }, { refresh: "none" }));
 }
 
 export async function openDemo(fresh: boolean, pages: boolean): Promise<void> {
   await requireSaved();
-  await adoptSession(await call("open_demo", { fresh, pages }));
+  await adoptSession(await write("open_demo", { fresh, pages }, { refresh: "none" }));
 }
 
 export async function closeWorkspace(): Promise<void> {
   await requireSaved();
-  await adoptSession({ ...(await call("close", null)), problem: null });
+  await adoptSession({ ...(await write("close", null, { refresh: "none" })), problem: null });
 }
 
 export async function importInto(workspace: string, source: ImportRequest): Promise<ImportReport> {
   await requireSaved();
-  const report = await call("import", { workspace, source });
+  const report = await write("import", { workspace, source }, { refresh: "none" });
   await adoptSession(await call("session", null));
   return report;
 }

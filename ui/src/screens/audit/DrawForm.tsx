@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useTask, write } from "../../api";
+import { useAsyncAction, write } from "../../api";
 import type { RunAudit } from "../../api";
 import { leaveField } from "../../commands/keys";
 import { DrawFields, ErrorCallout, Field, Form, readDraw, Select } from "../../components";
@@ -25,7 +25,7 @@ export function DrawForm({ runs }: { runs: RunAudit[] }) {
   const usual = Math.min(Math.ceil(USUAL_SIZE / from.length), left);
   const typed = { size: String(usual), seed: "0", ...changed };
   const draw = readDraw(typed, left);
-  const drawing = useTask(async () => {
+  const drawing = useAsyncAction(async () => {
     if (!draw) return;
     leaveField();
     await write("draw_audit", { runs: from.map(({ run }) => run), ...draw, seed: draw.seed ?? 0 });
@@ -34,7 +34,7 @@ export function DrawForm({ runs }: { runs: RunAudit[] }) {
   if (open.length === 0) return null;
   return (
     <>
-      <Form className="audit-draw" onSubmit={drawing.mutate}>
+      <Form className="audit-draw" onSubmit={drawing.run}>
         <Field label={words.run}>
           <Select
             label={words.run}

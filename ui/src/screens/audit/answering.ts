@@ -1,6 +1,5 @@
-import { call, operationOptions, queryClient, refresh } from "../../api";
+import { call, enqueueWrites, operationOptions, queryClient, write } from "../../api";
 import type { BlindItem } from "../../api";
-import { trackWrite } from "../../api/saves";
 import { toastError } from "../../state";
 import { draftOf, useAudit } from "./state";
 
@@ -21,7 +20,8 @@ export function inOrder(action: Action): void {
 async function store(item: BlindItem): Promise<void> {
   const { key, sample } = item;
   const { marks: dimension_scores, tags: error_tags } = draftOf(item);
-  const answer = await call("answer_blind", { key, sample, dimension_scores, error_tags });
+  const request = { key, sample, dimension_scores, error_tags };
+  const answer = await write("answer_blind", request, { refresh: "background" });
   useAudit.setState(({ revealed }) => {
     const others =
       revealed.sample === sample ? revealed.answers.filter(({ run }) => run !== answer.run) : [];
@@ -33,20 +33,19 @@ async function store(item: BlindItem): Promise<void> {
   queryClient.setQueryData(queryKey, next);
 }
 
-async function storeAndGoOn(item: BlindItem): Promise<void> {
-  let waiting: Action[] = (typedAhead = []);
-  try {
-    await store(item);
-  } catch (error) {
-    toastError(error);
-    // They were meant for a verdict that has not come.
-    waiting = [];
-  }
-  typedAhead = null;
-  waiting.forEach(inOrder);
-  void refresh();
-}
-
+/** Stores the answer, and then applies the keys that were pressed meanwhile to the next item. */
 export function sendAnswer(item: BlindItem): void {
-  void trackWrite(storeAndGoOn(item));
+  let waiting: Action[] = [];
+  typedAhead = waiting;
+  enqueueWrites(async () => {
+    try {
+      await store(item);
+    } catch (error) {
+      toastError(error);
+      // Those keys were meant for the next item, which has not come.
+      waiting = [];
+    }
+    typedAhead = null;
+    waiting.forEach(inOrder);
+  });
 }

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { call, useTask } from "../../api";
+import { useAsyncAction, write } from "../../api";
 import { ErrorCallout, FormDialog, PathField } from "../../components";
 import { useText } from "../../i18n";
 import { closeDialog, requireSaved, toast, WORKSPACE_EXTENSION } from "../../state";
@@ -8,9 +8,9 @@ import { strings } from "./strings";
 export function BackupDialog() {
   const text = useText(strings);
   const [destination, setDestination] = useState("");
-  const copying = useTask(async () => {
+  const copying = useAsyncAction(async () => {
     await requireSaved();
-    const { path } = await call("back_up", destination.trim() || null);
+    const { path } = await write("back_up", destination.trim() || null, { refresh: "none" });
     closeDialog();
     toast(text.done(path));
   });
@@ -19,7 +19,7 @@ export function BackupDialog() {
       title={text.title}
       action={text.action}
       busy={copying.isPending}
-      onSubmit={copying.mutate}
+      onSubmit={copying.run}
       onClose={closeDialog}
     >
       <p className="muted">{text.intro}</p>

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { call, flushPendingSaves, useTask } from "../../api";
+import { call, flushPendingSaves, useAsyncAction, write } from "../../api";
 import { ErrorCallout, FormDialog, PathField } from "../../components";
 import { useText } from "../../i18n";
 import {
@@ -22,17 +22,19 @@ export function RestoreDialog({ workspace: named }: { workspace: string }) {
   const text = useText(strings).restore;
   const [workspace, setWorkspace] = useState(named);
   const [backup, setBackup] = useState("");
-  const restoring = useTask(async () => {
+  const restoring = useAsyncAction(async () => {
     // A damaged workspace takes no typing, and must still be replaceable.
     await flushPendingSaves();
     const wasOpen = useSession.getState().workspace;
     const request = { workspace: workspace.trim(), backup: backup.trim() };
-    const { path, kept } = await call("restore_backup", request).catch(async (error: unknown) => {
-      await followCore();
-      // This dialog goes with the workspace that it was opened over.
-      if (useSession.getState().workspace !== wasOpen) toastError(error);
-      throw error;
-    });
+    const { path, kept } = await write("restore_backup", request, { refresh: "none" }).catch(
+      async (error: unknown) => {
+        await followCore();
+        // This dialog goes with the workspace that it was opened over.
+        if (useSession.getState().workspace !== wasOpen) toastError(error);
+        throw error;
+      },
+    );
     closeDialog();
     toast(kept ? text.kept(kept) : text.done);
     await followCore();
@@ -44,7 +46,7 @@ export function RestoreDialog({ workspace: named }: { workspace: string }) {
       action={text.action}
       ready={workspace.trim() !== "" && backup.trim() !== ""}
       busy={restoring.isPending}
-      onSubmit={restoring.mutate}
+      onSubmit={restoring.run}
       onClose={closeDialog}
     >
       <p className="muted">{text.intro}</p>

@@ -1,7 +1,7 @@
 // What the tools that change many labels in one gesture have in common.
 
 import { CircleCheck, Undo2 } from "lucide-react";
-import { call, refresh, useOperation, useTask } from "../../api";
+import { call, useAsyncAction, useOperation, write } from "../../api";
 import type { Operations, Poll } from "../../api";
 import { Button } from "../../components";
 import { useText } from "../../i18n";
@@ -21,19 +21,19 @@ const headsOf = ({ revision }: Poll) => revision.replace(/\/.*/, "");
 
 export function useBulkChange<Tool extends BulkTool>(tool: Tool, describe: Describe) {
   const text = useText(strings);
-  return useTask(async (request: Request<Tool>) => {
-    const { samples } = await call(OPERATIONS[tool], request).catch((error: unknown) =>
-      announceFailure(tool, error),
-    );
+  // The revision is read before the refresh, which can take long enough for another gesture.
+  const onStored = async ({ samples }: { samples: string[] }) => {
     if (samples.length === 0) return toast(describe(0));
-    // Before the screen is read again, which can take long enough for another gesture.
     useCurate.setState({ outcome: { tool, samples, heads: headsOf(await call("pulse", null)) } });
-    if (!isShown(tool))
-      toast(describe(samples.length), {
-        action: { label: text.reviewThem, run: () => openReview({ filter: { ids: samples } }) },
-      });
-    await refresh();
-  });
+    if (isShown(tool)) return;
+    const action = { label: text.reviewThem, run: () => openReview({ filter: { ids: samples } }) };
+    toast(describe(samples.length), { action });
+  };
+  return useAsyncAction((request: Request<Tool>) =>
+    write(OPERATIONS[tool], request, { onStored }).catch((error: unknown) =>
+      announceFailure(tool, error),
+    ),
+  );
 }
 
 /** Shown only until the next change, after which Undo would take back something else. */

@@ -1,6 +1,6 @@
 import { CircleCheck, Download } from "lucide-react";
 import { useState } from "react";
-import { call, useTask } from "../../api";
+import { call, useAsyncAction, write } from "../../api";
 import type { ExportReport, ExportRequest } from "../../api";
 import {
   Button,
@@ -45,11 +45,11 @@ export function ExportScreen() {
   const { format, choice, options, version, preview } = form;
   const done = ({ written, splits }: ExportReport, to: string) =>
     (Object.keys(splits).length > 0 ? text.doneRows : text.done)(written, to);
-  const exporting = useTask(async (sent: ExportRequest) => {
+  const exporting = useAsyncAction(async (sent: ExportRequest) => {
     try {
       await requireSaved();
       const filter = { ...sent.filter, ...(await call("parse_filter", form.typedFilter)) };
-      const report = await call("export", { ...sent, filter });
+      const report = await write("export", { ...sent, filter }, { refresh: "none" });
       setLastFolder(sent.folder);
       setConsentedTo(null);
       // The export goes on if this screen is left, so its end is announced everywhere.
@@ -77,10 +77,7 @@ export function ExportScreen() {
 
   return (
     <div className="export-screen">
-      <Form
-        className="export-form"
-        onSubmit={() => exporting.mutate({ ...form.request, overwrite })}
-      >
+      <Form className="export-form" onSubmit={() => exporting.run({ ...form.request, overwrite })}>
         <fieldset className="stack" disabled={exporting.isPending}>
           <header className="row">
             <h1 className="spacer">{text.title}</h1>

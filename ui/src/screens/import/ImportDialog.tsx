@@ -1,5 +1,5 @@
 import { useContext, useEffect, useEffectEvent, useState } from "react";
-import { call, useTask } from "../../api";
+import { call, useAsyncAction } from "../../api";
 import type { SourceFormat } from "../../api";
 import { Checkbox, FormDialog, PathField } from "../../components";
 import { useText } from "../../i18n";
@@ -21,14 +21,14 @@ export function ImportDialog({ dropped }: { dropped?: string }) {
   const [source, setSource] = useState(() => newSource(dropped ?? ""));
   const [chosenWorkspace, setChosenWorkspace] = useState<string | null>(null);
   const [recognised, setRecognised] = useState<{ path: string; format: SourceFormat }>();
-  const preview = useTask(async (from: Source) => {
+  const preview = useAsyncAction(async (from: Source) => {
     const found = await call("preview_import", toRequest(from));
     if (!from.format) setRecognised({ path: from.path, format: found.format });
     return found;
   });
   const report = preview.variables === source ? preview.data : undefined;
   const workspace = open?.path ?? chosenWorkspace ?? report?.suggested_workspace ?? "";
-  const importing = useTask(async () => {
+  const importing = useAsyncAction(async () => {
     const { new_samples } = await importInto(workspace.trim(), toRequest(source));
     closeDialog();
     toast(text.imported(new_samples));
@@ -42,11 +42,11 @@ export function ImportDialog({ dropped }: { dropped?: string }) {
     importing.reset();
     return next;
   };
-  const changeAndPreview = (part: Partial<Source>) => preview.mutate(change(part));
+  const changeAndPreview = (part: Partial<Source>) => preview.run(change(part));
   // A table's columns are looked at before it is previewed.
   const pick = (part: Partial<Source>) =>
     (part.format === "table" ? change : changeAndPreview)(part);
-  const previewDropped = useEffectEvent(() => source.format === "table" || preview.mutate(source));
+  const previewDropped = useEffectEvent(() => source.format === "table" || preview.run(source));
   useEffect(() => {
     if (dropped) previewDropped();
   }, [dropped]);
@@ -57,7 +57,7 @@ export function ImportDialog({ dropped }: { dropped?: string }) {
       action={report ? text.import : text.preview}
       ready={(report ? workspace : source.path).trim() !== ""}
       busy={busy}
-      onSubmit={() => (report ? importing.mutate() : preview.mutate(source))}
+      onSubmit={() => (report ? importing.run() : preview.run(source))}
       onClose={closeDialog}
     >
       <PathField

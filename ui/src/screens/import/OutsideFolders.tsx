@@ -1,4 +1,4 @@
-import { call, useTask } from "../../api";
+import { call, useAsyncAction } from "../../api";
 import { Button, ErrorCallout } from "../../components";
 import { useText } from "../../i18n";
 import { toRequest } from "./source";
@@ -13,18 +13,14 @@ interface OutsideFoldersProps {
 /** The offer to read the folders that a refused import leads to, which its error names. */
 export function OutsideFolders({ source, onAllow }: OutsideFoldersProps) {
   const text = useText(strings);
-  const allowing = useTask(async () => {
+  const allowing = useAsyncAction(async () => {
     const outside = await call("outside_folders", toRequest(source));
     onAllow([...source.allowed_folders, ...outside]);
   });
   return (
     <>
       <div className="row">
-        <Button
-          name="allow-outside"
-          disabled={allowing.isPending}
-          onClick={() => allowing.mutate()}
-        >
+        <Button name="allow-outside" disabled={allowing.isPending} onClick={() => allowing.run()}>
           {text.allowOutside}
         </Button>
       </div>

@@ -1,6 +1,6 @@
 import { FlaskConical, Play } from "lucide-react";
 import { useState } from "react";
-import { call, queryClient, useOperation, useTask } from "../../api";
+import { call, queryClient, useOperation, useAsyncAction } from "../../api";
 import type { CallDefaults, CallPlan } from "../../api";
 import {
   Button,
@@ -66,12 +66,12 @@ function CallForms({ preset, defaults }: { preset: CallPreset; defaults: CallDef
   const count = (key: keyof CallPlan & ("to_ask" | "missing" | "stale" | "fresh" | "unready")) =>
     jobs.reduce((sum, { plan }) => sum + plan[key], 0);
 
-  const trying = useTask(async () => {
+  const trying = useAsyncAction(async () => {
     const request = (wanted[0] ?? jobs[0])?.request;
     await requireSaved();
     return request && call("try_call", { request, sample: null });
   });
-  const starting = useTask(async () => {
+  const starting = useAsyncAction(async () => {
     await requireSaved();
     for (const { request } of wanted) await startJob(request);
     useLeftForms.setState({ [task]: undefined });
@@ -101,7 +101,7 @@ function CallForms({ preset, defaults }: { preset: CallPreset; defaults: CallDef
       <Button
         icon={FlaskConical}
         disabled={!ready || trying.isPending}
-        onClick={() => trying.mutate()}
+        onClick={() => trying.run()}
       >
         {trying.isPending ? text.trying : text.tryOne}
       </Button>
@@ -109,7 +109,7 @@ function CallForms({ preset, defaults }: { preset: CallPreset; defaults: CallDef
         variant="primary"
         icon={Play}
         disabled={!ready || wanted.length === 0}
-        onClick={() => starting.mutate()}
+        onClick={() => starting.run()}
       >
         {text.start(jobs.length > 0 ? (jobs[0]?.plan.questions ?? count("to_ask")) : null)}
       </Button>

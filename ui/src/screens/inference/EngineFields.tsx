@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { call, useOperation, useTask } from "../../api";
+import { useAsyncAction, useOperation, write } from "../../api";
 import type { CallRequest } from "../../api";
 import { Button, ErrorCallout, Field, Segmented, Select, TextField } from "../../components";
 import { useText } from "../../i18n";
@@ -14,8 +14,8 @@ function Keychain({ url: typed }: { url: string }) {
   const url = useSettled(typed.trim());
   const [key, setKey] = useState("");
   const kept = useOperation("has_key", { url }, { enabled: url !== "" });
-  const saving = useTask(async (key: string | null) => {
-    await call("set_key", { url: typed, key });
+  const saving = useAsyncAction(async (key: string | null) => {
+    await write("set_key", { url: typed, key }, { refresh: "none" });
     setKey("");
     await kept.refetch();
   });
@@ -32,13 +32,13 @@ function Keychain({ url: typed }: { url: string }) {
         onKeyDown={(event) => {
           if (event.key !== "Enter") return;
           event.preventDefault();
-          saving.mutate(key);
+          saving.run(key);
         }}
       >
-        <Button disabled={key === ""} onClick={() => saving.mutate(key)}>
+        <Button disabled={key === ""} onClick={() => saving.run(key)}>
           {text.saveKey}
         </Button>
-        {kept.data && <Button onClick={() => saving.mutate(null)}>{text.removeKey}</Button>}
+        {kept.data && <Button onClick={() => saving.run(null)}>{text.removeKey}</Button>}
       </TextField>
       <ErrorCallout error={saving.error ?? kept.error} />
     </>

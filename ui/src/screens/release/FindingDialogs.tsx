@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useTask, write } from "../../api";
+import { useAsyncAction, write } from "../../api";
 import type { Finding } from "../../api";
 import { Callout, ErrorCallout, FormDialog, PathField, TextField } from "../../components";
 import { useLocalised, useText } from "../../i18n";
@@ -22,7 +22,7 @@ function WaiveDialog({ findings, onClose }: DialogProps) {
   const kinds = useText(kindStrings);
   const localised = useLocalised();
   const { reason } = useDraft();
-  const waiving = useTask(async () => {
+  const waiving = useAsyncAction(async () => {
     await waive(findings, reason.trim());
     useDraft.setState({ reason: "" });
     onClose();
@@ -34,7 +34,7 @@ function WaiveDialog({ findings, onClose }: DialogProps) {
       action={text.waive}
       ready={reason.trim() !== ""}
       busy={waiving.isPending}
-      onSubmit={() => waiving.mutate()}
+      onSubmit={() => waiving.run()}
       onClose={onClose}
     >
       {first && (
@@ -59,7 +59,7 @@ function RelinkDialog({ findings, onClose }: DialogProps) {
   const text = useText(strings);
   const { check } = useTraining();
   const [folder, setFolder] = useState(findings.find((it) => it.folder)?.folder ?? "");
-  const relinking = useTask(async () => {
+  const relinking = useAsyncAction(async () => {
     const { found, still_lost } = await write("relink", { path: folder.trim() });
     if (found === 0) return;
     toast(text.relinked(found, still_lost));
@@ -72,7 +72,7 @@ function RelinkDialog({ findings, onClose }: DialogProps) {
       action={text.relink}
       ready={folder.trim() !== ""}
       busy={relinking.isPending}
-      onSubmit={() => relinking.mutate()}
+      onSubmit={() => relinking.run()}
       onClose={onClose}
     >
       <PathField
@@ -94,7 +94,7 @@ function AcceptDialog({ findings, onClose }: DialogProps) {
   const text = useText(strings);
   const { check } = useTraining();
   const samples = samplesOf(findings);
-  const accepting = useTask(async () => {
+  const accepting = useAsyncAction(async () => {
     await write("accept_images", { samples });
     onClose();
     void check();
@@ -104,7 +104,7 @@ function AcceptDialog({ findings, onClose }: DialogProps) {
       title={text.acceptTitle(samples.length)}
       action={text.accept}
       busy={accepting.isPending}
-      onSubmit={() => accepting.mutate()}
+      onSubmit={() => accepting.run()}
       onClose={onClose}
     >
       <Callout tone="warn">{text.acceptWarning}</Callout>

@@ -1,6 +1,6 @@
 import { CircleCheck, CircleDashed, OctagonX, Snowflake } from "lucide-react";
 import { useRef } from "react";
-import { call, toCallError } from "../../api";
+import { toCallError } from "../../api";
 import type { Version } from "../../api";
 import { leaveField, useCommands } from "../../commands";
 import { Button, ErrorCallout, Form, JobProgress, TextField } from "../../components";
@@ -14,7 +14,7 @@ import {
   useNavigation,
   useOverview,
 } from "../../state";
-import { keepingCheck, runCheck, useCheck, useTraining } from "./check";
+import { writeKeepingCheck, runCheck, useCheck, useTraining } from "./check";
 import { strings } from "./strings";
 import { useGates } from "./useGates";
 import type { Gate } from "./useGates";
@@ -32,7 +32,7 @@ async function freeze(train: string): Promise<void> {
   try {
     await requireSaved();
     const request = { name, dataset_id: datasetId, note: note.trim(), train };
-    const version = await keepingCheck(() => call("freeze", request));
+    const version = await writeKeepingCheck("freeze", request);
     useFreeze.setState(BLANK);
     const action = { label: text.export, run: () => openExport(version.name) };
     toast(text.frozen(version.name), { action });

@@ -1,5 +1,5 @@
-import { call, refresh, useRevision } from "../../api";
-import type { Finding, FindingKind } from "../../api";
+import { call, useRevision, write } from "../../api";
+import type { Finding, FindingKind, RequestOf, ResponseOf } from "../../api";
 import { TOP } from "../../components";
 import type { Cursor } from "../../components";
 import {
@@ -55,8 +55,7 @@ export async function runCheck(train: string): Promise<void> {
   try {
     await requireSaved();
     const revision = await revisionNow();
-    const { findings, samples } = await call("check", { train });
-    await refresh();
+    const { findings, samples } = await write("check", { train });
     finish({ result: { findings, samples, train, revision, time: new Date().toISOString() } });
   } catch (error) {
     finish({ error });
@@ -64,17 +63,20 @@ export async function runCheck(train: string): Promise<void> {
 }
 
 /** Makes a change whose effect on the findings is known, so that it does not outdate the check. */
-export async function keepingCheck<Result>(
-  change: () => Promise<Result>,
+export async function writeKeepingCheck<Name extends "freeze" | "waive">(
+  name: Name,
+  request: RequestOf<Name>,
   patch = (finding: Finding) => finding,
-): Promise<Result> {
+): Promise<ResponseOf<Name>> {
   const { result } = useCheck.getState();
   const wasCurrent = result?.revision === (await revisionNow());
   useCheck.setState({ keeping: wasCurrent });
   try {
-    const outcome = await change();
-    const after = await revisionNow();
-    await refresh();
+    let after = "";
+    const onStored = async () => {
+      after = await revisionNow();
+    };
+    const outcome = await write(name, request, { onStored });
     if (result && useCheck.getState().result === result) {
       const revision = wasCurrent ? after : result.revision;
       useCheck.setState({ result: { ...result, revision, findings: result.findings.map(patch) } });
@@ -90,9 +92,8 @@ export async function waive(findings: Finding[], reason: string | null): Promise
   const keys = new Set(findings.map(({ key }) => key));
   const { author } = useSession.getState().preferences;
   const waiver = reason === null ? null : { reason, author };
-  await keepingCheck(
-    () => call("waive", { keys: [...keys], reason }),
-    (finding) => (keys.has(finding.key) ? { ...finding, waiver } : finding),
+  await writeKeepingCheck("waive", { keys: [...keys], reason }, (finding) =>
+    keys.has(finding.key) ? { ...finding, waiver } : finding,
   );
 }
 

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useOperation, useTask, write } from "../../api";
+import { useOperation, useAsyncAction, write } from "../../api";
 import { Checkbox, ErrorCallout, Field, FormDialog, PathField, Segmented } from "../../components";
 import { common, useText } from "../../i18n";
 import { VersionSelect } from "../../shared/versions/VersionSelect";
@@ -27,7 +27,7 @@ export function ReportDialog({ version: first }: { version: string }) {
   const [consentedTo, setConsentedTo] = useState<string | null>(null);
   const folder = typed.trim();
   const overwrite = consentedTo === folder;
-  const writing = useTask(async () => {
+  const writing = useAsyncAction(async () => {
     await requireSaved();
     const request = {
       folder,
@@ -48,7 +48,7 @@ export function ReportDialog({ version: first }: { version: string }) {
       action={text.write}
       ready={folder !== ""}
       busy={writing.isPending}
-      onSubmit={writing.mutate}
+      onSubmit={writing.run}
       onClose={closeDialog}
     >
       <p className="muted">{text.intro}</p>

@@ -6,7 +6,7 @@ import { isReadiedAhead } from "../../shared/image/viewport";
 import { useReviewCommands } from "../../shared/keymap/keys";
 import { useLayout } from "../../state";
 import { Ahead } from "./Ahead";
-import type { ReviewPlace } from "./doubts/useDoubts";
+import type { ReviewPlace } from "./doubts/useDoubtStepper";
 import { isDocument } from "./page/state";
 import { Pickers } from "./runs/Pickers";
 import { RunsPane } from "./runs/RunsPane";

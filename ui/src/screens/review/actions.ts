@@ -1,13 +1,15 @@
 // Every change that reviewing makes. Each names its sample when the key is pressed, then waits its
 // turn and reads what it needs afresh, so fast keys apply in order however far the screen lags.
 
-import { call, type EditLine, type SampleView } from "../../api";
-import { draftOf, focusField, inTurn, storedText, type TextField } from "../../shared/editor";
+import { call, write, type EditLine, type SampleView } from "../../api";
+import { draftOf, focusField, enqueueEdit, storedText, type TextField } from "../../shared/editor";
 
 export type Fields = Omit<EditLine, "sample">;
 
-const send = (sample: string, edits: Fields[]) =>
-  call("edit", { edits: edits.map((fields) => ({ sample, ...fields })), gesture: null });
+export function sendEdits(sample: string, lines: Fields[]) {
+  const edits = lines.map((fields) => ({ sample, ...fields }));
+  return write("edit", { edits, gesture: null }, { refresh: "background" });
+}
 
 export const readSample = (id: string) => call("sample", { id });
 
@@ -33,13 +35,13 @@ export async function rewriteLabel(
 }
 
 export function edit(sample: string, fields: Fields): void {
-  inTurn(sample, () => send(sample, [fields]));
+  enqueueEdit(sample, () => sendEdits(sample, [fields]));
 }
 
 export function editFrom(sample: string, choose: (view: SampleView) => Fields[]): void {
-  inTurn(sample, async () => {
+  enqueueEdit(sample, async () => {
     const edits = choose(await readSample(sample));
-    if (edits.length > 0) await send(sample, edits);
+    if (edits.length > 0) await sendEdits(sample, edits);
   });
 }
 
@@ -67,14 +69,14 @@ export function confirmStale(sample: string): void {
 }
 
 export function restore(sample: string, editId: string): void {
-  inTurn(sample, () => call("restore", { sample, edit: editId }));
+  enqueueEdit(sample, () => write("restore", { sample, edit: editId }, { refresh: "background" }));
 }
 
 export const firstWithContent = (view: SampleView) => view.regions.find((it) => it.kind !== null);
 
 export function startTyping(field: TextField): void {
   focusField(field, (typed) =>
-    inTurn(field.sample, async () => {
+    enqueueEdit(field.sample, async () => {
       const view = await readSample(field.sample);
       // The sample may have turned out to be a page, whose text is in its regions.
       const region =

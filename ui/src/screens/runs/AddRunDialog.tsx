@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useTask, write } from "../../api";
+import { useAsyncAction, write } from "../../api";
 import { Button, Dialog, FormDialog, Notices, PathField, TextField } from "../../components";
 import { common, useText } from "../../i18n";
 import { ReadFailure } from "../../shared/import/ReadFailure";
@@ -27,7 +27,7 @@ export function AddRunDialog() {
   const name = form.name.trim();
   const predictions = form.predictions.trim();
   const judge = form.judge.trim() || undefined;
-  const adding = useTask(() =>
+  const adding = useAsyncAction(() =>
     write("add_run", {
       name,
       predictions,
@@ -59,7 +59,7 @@ export function AddRunDialog() {
       action={words.add}
       ready={name !== "" && predictions !== ""}
       busy={adding.isPending}
-      onSubmit={() => adding.mutate()}
+      onSubmit={() => adding.run()}
       onClose={closeDialog}
     >
       <TextField label={words.name} hint={text.nameHint} {...field("name")} />

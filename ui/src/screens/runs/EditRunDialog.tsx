@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useTask, write } from "../../api";
+import { useAsyncAction, write } from "../../api";
 import type { RunInfo } from "../../api";
 import { ErrorCallout, FormDialog, TextField } from "../../components";
 import { common, useText } from "../../i18n";
@@ -17,7 +17,7 @@ export function EditRunDialog({ run, onClose }: { run: RunInfo; onClose: () => v
   const [name, setName] = useState(run.name);
   const [group, setGroup] = useState(run.prompt_group);
   const [reasoning, setReasoning] = useState(savedReasoning);
-  const saving = useTask(async () => {
+  const saving = useAsyncAction(async () => {
     await write("change_run", {
       run: run.name,
       name: ifChanged(name, run.name),
@@ -33,7 +33,7 @@ export function EditRunDialog({ run, onClose }: { run: RunInfo; onClose: () => v
       action={text.save}
       ready={name.trim() !== "" && group.trim() !== ""}
       busy={saving.isPending}
-      onSubmit={() => saving.mutate()}
+      onSubmit={() => saving.run()}
       onClose={onClose}
     >
       <TextField name="name" label={words.name} value={name} onChange={setName} />

@@ -1,5 +1,5 @@
 import { useId } from "react";
-import { useTask, write } from "../../api";
+import { useAsyncAction, write } from "../../api";
 import type { ComparisonRules } from "../../api";
 import { Button, Checkbox, ErrorCallout, Field, Form, JobProgress } from "../../components";
 import { useText } from "../../i18n";
@@ -20,7 +20,7 @@ export function ComparisonSettings() {
   const changed = JSON.stringify(tidied) !== JSON.stringify(stored);
   const change = (part: Partial<ComparisonRules>) =>
     useDraft.setState({ draft: { ...rules, ...part } });
-  const applying = useTask(async () => {
+  const applying = useAsyncAction(async () => {
     await write("set_comparison", tidied);
     useDraft.setState({ draft: null });
     toast(text.rulesApplied);
@@ -29,7 +29,7 @@ export function ComparisonSettings() {
     <Form
       className="stack settings-section"
       aria-label={text.rules}
-      onSubmit={() => applying.mutate()}
+      onSubmit={() => applying.run()}
     >
       <header>
         <h2>{text.rules}</h2>

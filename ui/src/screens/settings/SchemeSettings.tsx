@@ -1,6 +1,6 @@
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useTask, write } from "../../api";
+import { useAsyncAction, write } from "../../api";
 import { Button, Checkbox, ErrorCallout, Field, Form } from "../../components";
 import { common, useLocalised, useText } from "../../i18n";
 import { SchemePicker } from "../../shared/import/SchemePicker";
@@ -12,13 +12,13 @@ function SwitchScheme() {
   const localised = useLocalised();
   const { scheme } = useOverview();
   const [choice, setChoice] = useState("");
-  const switching = useTask(async () => {
+  const switching = useAsyncAction(async () => {
     await write("set_scheme", { scheme: choice.trim() });
     setChoice("");
     toast(text.switched);
   });
   return (
-    <Form onSubmit={() => switching.mutate()}>
+    <Form onSubmit={() => switching.run()}>
       <SchemePicker
         key={scheme.id}
         value={choice}
@@ -49,14 +49,14 @@ function NewEntry({ label, add, children }: NewEntryProps) {
   const words = useText(common);
   const [id, setId] = useState("");
   const [name, setName] = useState("");
-  const adding = useTask(async () => {
+  const adding = useAsyncAction(async () => {
     await add({ id: id.trim(), name: name.trim() || id.trim() });
     toast(text.added(id.trim()));
     setId("");
     setName("");
   });
   return (
-    <Form aria-label={label} onSubmit={() => adding.mutate()}>
+    <Form aria-label={label} onSubmit={() => adding.run()}>
       <Field label={label}>
         <input
           className="input"

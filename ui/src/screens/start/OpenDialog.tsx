@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useTask } from "../../api";
+import { useAsyncAction } from "../../api";
 import { ErrorCallout, FormDialog, PathField } from "../../components";
 import { useText } from "../../i18n";
 import { closeDialog, OPENED_EXTENSIONS, openWorkspace } from "../../state";
@@ -8,14 +8,14 @@ import { strings } from "./strings";
 export function OpenDialog() {
   const text = useText(strings);
   const [path, setPath] = useState("");
-  const opening = useTask((file: string) => openWorkspace(file).then(closeDialog));
+  const opening = useAsyncAction((file: string) => openWorkspace(file).then(closeDialog));
   return (
     <FormDialog
       title={text.open}
       action={text.openAction}
       ready={path.trim() !== ""}
       busy={opening.isPending}
-      onSubmit={() => opening.mutate(path.trim())}
+      onSubmit={() => opening.run(path.trim())}
       onClose={closeDialog}
     >
       <PathField
@@ -27,7 +27,7 @@ export function OpenDialog() {
         onChange={setPath}
         onPick={(picked) => {
           setPath(picked);
-          opening.mutate(picked);
+          opening.run(picked);
         }}
       />
       <ErrorCallout error={opening.error} />

@@ -1,12 +1,12 @@
 import { X } from "lucide-react";
-import { call } from "../../api";
+import { write } from "../../api";
 import { Badge, IconButton } from "../../components";
 import { formatTime, useText } from "../../i18n";
 import { adoptSession, toastError, useLocale, useSession } from "../../state";
 import { strings } from "./strings";
 
 function forget(path: string): void {
-  call("forget_recent", { path }).then(adoptSession).catch(toastError);
+  write("forget_recent", { path }, { refresh: "none" }).then(adoptSession).catch(toastError);
 }
 
 export function RecentList({

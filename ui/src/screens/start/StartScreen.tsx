@@ -10,7 +10,7 @@ import {
 import type { LucideIcon } from "lucide-react";
 import { useState } from "react";
 import type { ComponentProps } from "react";
-import { useTask } from "../../api";
+import { useAsyncAction } from "../../api";
 import { useCommands } from "../../commands";
 import {
   Button,
@@ -51,11 +51,11 @@ export function StartScreen() {
   const problem = useSession((session) => session.problem);
   const [confirmingFresh, setConfirmingFresh] = useState(false);
   const [freshOne, setFreshOne] = useState<Demo>("screenshots");
-  const opening = useTask((open: () => Promise<void>) => open());
+  const opening = useAsyncAction((open: () => Promise<void>) => open());
   const busy = opening.isPending;
   const startImport = () => showDialog({ kind: "import" });
   const startDemo = (demo: Demo, fresh = false) =>
-    opening.mutate(() => openDemo(fresh, demo === "pages"));
+    opening.run(() => openDemo(fresh, demo === "pages"));
   const { group } = text;
   useCommands([
     { id: "import", group, title: text.import, keys: ["Mod+i"], enabled: !busy, run: startImport },
@@ -140,7 +140,7 @@ export function StartScreen() {
           </Button>
         </div>
         <h2>{text.recent}</h2>
-        <RecentList disabled={busy} onOpen={(path) => opening.mutate(() => openWorkspace(path))} />
+        <RecentList disabled={busy} onOpen={(path) => opening.run(() => openWorkspace(path))} />
       </div>
       {confirmingFresh && (
         <FormDialog

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { call, useTask, write, type MergeReport } from "../../api";
+import { call, useAsyncAction, write, type MergeReport } from "../../api";
 import { Callout, ErrorCallout, Figures, FormDialog, Notices, PathField } from "../../components";
 import { formatCount, useText } from "../../i18n";
 import { closeDialog, openReview, requireSaved, showScreen, toast } from "../../state";
@@ -36,13 +36,13 @@ export function MergeDialog() {
   const text = words.merge;
   const [typed, setTyped] = useState("");
   const path = typed.trim();
-  const previewing = useTask(async (path: string) => {
+  const previewing = useAsyncAction(async (path: string) => {
     await requireSaved();
     return call("preview_merge", { path });
   });
   const isPreviewed = previewing.variables === path;
   const preview = isPreviewed ? previewing.data : undefined;
-  const merging = useTask(async () => {
+  const merging = useAsyncAction(async () => {
     const { edits, conflicts } = await write("merge", { path });
     closeDialog();
     showScreen("team");
@@ -56,7 +56,7 @@ export function MergeDialog() {
       action={preview ? text.action : words.preview}
       ready={path !== "" && preview?.batches !== 0}
       busy={busy}
-      onSubmit={() => (preview ? merging.mutate() : previewing.mutate(path))}
+      onSubmit={() => (preview ? merging.run() : previewing.run(path))}
       onClose={closeDialog}
     >
       <PathField
@@ -69,7 +69,7 @@ export function MergeDialog() {
         onChange={setTyped}
         onPick={(picked) => {
           setTyped(picked);
-          previewing.mutate(picked);
+          previewing.run(picked);
         }}
       />
       {preview && <Preview report={preview} />}

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { call, useOperation, useTask } from "../../api";
+import { useAsyncAction, useOperation, write } from "../../api";
 import { ErrorCallout, Field, FormDialog, PathField, Select, useOverwrite } from "../../components";
 import { common, useText } from "../../i18n";
 import { closeDialog, requireSaved, toast, WORKSPACE_EXTENSION } from "../../state";
@@ -14,14 +14,18 @@ export function PatchDialog() {
   const annotators = useOperation("team", null).data?.annotators ?? [];
   const people = annotators.filter(({ edits }) => edits > 0);
   const { overwrite, offer } = useOverwrite(path.trim(), text.overwrite);
-  const writing = useTask(async () => {
+  const writing = useAsyncAction(async () => {
     await requireSaved();
-    const { edits, samples } = await call("write_patch", {
-      path: path.trim(),
-      author: author || undefined,
-      since: since.trim() || undefined,
-      overwrite,
-    });
+    const { edits, samples } = await write(
+      "write_patch",
+      {
+        path: path.trim(),
+        author: author || undefined,
+        since: since.trim() || undefined,
+        overwrite,
+      },
+      { refresh: "none" },
+    );
     closeDialog();
     toast(text.done(edits, samples, path.trim()));
   });
@@ -31,7 +35,7 @@ export function PatchDialog() {
       action={text.action}
       ready={path.trim() !== ""}
       busy={writing.isPending}
-      onSubmit={writing.mutate}
+      onSubmit={writing.run}
       onClose={closeDialog}
     >
       <PathField

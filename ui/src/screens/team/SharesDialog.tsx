@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { call, useTask, write, type ShareRequest, type SharesReport } from "../../api";
+import { call, useAsyncAction, write, type ShareRequest, type SharesReport } from "../../api";
 import {
   Checkbox,
   ErrorCallout,
@@ -55,10 +55,10 @@ export function SharesDialog() {
     seed,
     with_images: withImages,
   };
-  const previewing = useTask((asked: ShareRequest) => call("preview_shares", asked));
+  const previewing = useAsyncAction((asked: ShareRequest) => call("preview_shares", asked));
   const isPreviewed = JSON.stringify(previewing.variables) === JSON.stringify(request);
   const preview = isPreviewed ? previewing.data : undefined;
-  const cutting = useTask(async () => {
+  const cutting = useAsyncAction(async () => {
     await requireSaved();
     const { shares } = await write("cut_shares", request);
     closeDialog();
@@ -76,7 +76,7 @@ export function SharesDialog() {
       action={preview ? text.action : words.preview}
       ready={request.folder !== "" && request.names.length > 0 && isPercent && seed !== undefined}
       busy={previewing.isPending || cutting.isPending}
-      onSubmit={() => (preview ? cutting.mutate() : previewing.mutate(request))}
+      onSubmit={() => (preview ? cutting.run() : previewing.run(request))}
       onClose={closeDialog}
     >
       <TextField {...field("names")} hint={text.namesHint} />

@@ -2,7 +2,7 @@ import { Dices, FolderInput } from "lucide-react";
 import type { LucideIcon } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useTask } from "../../api";
+import { useAsyncAction } from "../../api";
 import type { MadeReport, Preview } from "../../api";
 import {
   Button,
@@ -72,11 +72,11 @@ interface WriteFormProps {
   disabled?: boolean;
   /** The set can be imported afterwards. */
   importable?: boolean;
-  write: (target: { folder: string; overwrite: boolean }) => Promise<MadeReport>;
+  generate: (target: { folder: string; overwrite: boolean }) => Promise<MadeReport>;
 }
 
 /** Where a generator writes, and what came of it. The top bar shows the job's progress. */
-export function WriteForm({ tool, action, icon, disabled, importable, write }: WriteFormProps) {
+export function WriteForm({ tool, action, icon, disabled, importable, generate }: WriteFormProps) {
   const text = useText(strings);
   const { path } = useOverview();
   const [typed, setTyped] = useLayout(`engine.${tool}.folder:${path}`, "");
@@ -84,16 +84,16 @@ export function WriteForm({ tool, action, icon, disabled, importable, write }: W
   const [consentedTo, setConsentedTo] = useState<string | null>(null);
   const folder = typed.trim();
   const overwrite = consentedTo === folder;
-  const writing = useTask(async () => {
+  const writing = useAsyncAction(async () => {
     await requireSaved();
-    const report = await write({ folder, overwrite });
+    const report = await generate({ folder, overwrite });
     toast(text.wrote(report.samples, report.folder));
     return report;
   });
   const ready = !disabled && folder !== "" && !writing.isPending;
   const report = writing.data;
   return (
-    <Form className="curate-part" onSubmit={() => ready && writing.mutate()}>
+    <Form className="curate-part" onSubmit={() => ready && writing.run()}>
       <PathField
         name="folder"
         label={text.folder}

@@ -1,10 +1,10 @@
 import { ChevronRight, GitMerge } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
-import { call, type Choice, type Conflict, type SampleView } from "../../api";
+import { write, type Choice, type Conflict, type SampleView } from "../../api";
 import { useCommands } from "../../commands";
 import { Badge, Button, IconButton, Kbd } from "../../components";
 import { useText } from "../../i18n";
-import { inTurn } from "../editor";
+import { enqueueEdit } from "../editor";
 import { Byline, useFieldTitle } from "../fields/ChangeParts";
 import { isUpToDate } from "../queue/readiness";
 import { ConflictValue } from "./ConflictValue";
@@ -107,8 +107,9 @@ function OpenConflict({
   }, [id, region, onRegion]);
 
   const settle = (take: Choice) =>
-    inTurn(id ?? "", async () => {
-      await call("settle", { sample: id, seen: conflict.options.map(({ edit }) => edit), take });
+    enqueueEdit(id ?? "", async () => {
+      const seen = conflict.options.map(({ edit }) => edit);
+      await write("settle", { sample: id, seen, take }, { refresh: "background" });
       if (!several) onAllSettled?.();
     });
   const shared = { group: text.group, enabled: active, isReady: isUpToDate };

@@ -1,5 +1,5 @@
 import { useEffect, useSyncExternalStore } from "react";
-import { call, refresh, setPendingSave, type SampleView } from "../../api";
+import { call, setPendingSave, write, type SampleView } from "../../api";
 import { toastError, useSession } from "../../state";
 import { Draft, type DraftState, type StoredField } from "./Draft";
 
@@ -33,18 +33,14 @@ function inWorkspace(field: TextField): StoredField {
     async save(text, seen, gesture, taken) {
       if (name === "label") {
         const request = { sample, region, label: text, seen, gesture, reason: taken?.reason };
-        await call(taken ? "take_label" : "save_label", request);
+        await write(taken ? "take_label" : "save_label", request, { refresh: "background" });
       } else {
         const value = text || null;
         const fields =
           name === "note" ? { run, note: value } : { attributes: { [attributeOf(name)]: value } };
-        await call("save_field", {
-          edit: { sample, region, ...fields },
-          seen: seen ?? "",
-          gesture,
-        });
+        const request = { edit: { sample, region, ...fields }, seen: seen ?? "", gesture };
+        await write("save_field", request, { refresh: "background" });
       }
-      void refresh();
     },
     async read() {
       const view = await call("sample", { id: sample });

@@ -1,16 +1,19 @@
-import { refresh, trackWrite } from "../../api";
+import { enqueueWrites } from "../../api";
 import { toastError } from "../../state";
 import { flushDraftsOf } from "./drafts";
 
-let lastAction: Promise<unknown> = Promise.resolve();
-
-/** Runs `action` after the earlier ones, and after saving what was typed: marks remember the label. */
-export function inTurn(sample: string, action: () => Promise<unknown>, after?: () => void): void {
-  const turn = lastAction
-    .then(() => flushDraftsOf(sample))
-    .then(action)
-    .catch(toastError)
-    .then(after);
-  lastAction = turn;
-  void trackWrite(turn).then(() => (lastAction === turn ? refresh() : undefined));
+/**
+ * Runs `action` after the edits queued before it, and reports its failure in a toast. What was typed
+ * into the sample is saved first, because a mark records the label that it was given for. `after`
+ * runs whether or not the action failed.
+ */
+export function enqueueEdit(
+  sample: string,
+  action: () => Promise<unknown>,
+  after?: () => void,
+): void {
+  enqueueWrites(async () => {
+    await flushDraftsOf(sample).then(action).catch(toastError);
+    after?.();
+  });
 }

@@ -9,4 +9,4 @@ export { NoteField, SavingInput } from "./SavingField";
 export type { Span } from "./spans";
 export type { Note, Notes } from "./useNotes";
 export { VisibleText } from "./VisibleText";
-export { inTurn } from "./enqueueEdit";
+export { enqueueEdit } from "./enqueueEdit";

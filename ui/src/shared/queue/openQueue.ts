@@ -5,11 +5,13 @@ import {
   operationOptions,
   queryClient,
   read,
+  SerialQueue,
   toCallError,
+  write,
   type CallError,
   type Query,
-  type QueuePage,
   type QueueEvent,
+  type QueuePage,
 } from "../../api";
 import { createWorkspaceStore, setReviewSample, toastError, useNavigation } from "../../state";
 
@@ -192,15 +194,16 @@ export async function goToNextOpen(): Promise<boolean> {
   return found !== null && goTo(found);
 }
 
-let lastNote: Promise<unknown> = Promise.resolve();
+const queueEvents = new SerialQueue();
 
 /** One at a time, so an older one never lands on a newer. Losing one is no loss of work. */
 function note({ queue }: Opened, sample: string, sighting: QueueEvent) {
-  lastNote = lastNote
-    .then(() => call("note_in_queue", { queue, sample, sighting }))
-    .then(() => queryClient.cancelQueries({ queryKey: ["queue_page"] }))
-    .then(() => void queryClient.invalidateQueries({ queryKey: ["queue_page"] }))
-    .catch(() => undefined);
+  const send = async () => {
+    await write("note_in_queue", { queue, sample, sighting }, { refresh: "none" });
+    await queryClient.cancelQueries({ queryKey: ["queue_page"] });
+    void queryClient.invalidateQueries({ queryKey: ["queue_page"] });
+  };
+  queueEvents.enqueue(send).catch(() => undefined);
 }
 
 export function setCleared(sample: string, isCleared: boolean): void {

@@ -1,5 +1,5 @@
 import { Gavel } from "lucide-react";
-import { useTask, write } from "../../api";
+import { useAsyncAction, write } from "../../api";
 import { Button, Tooltip } from "../../components";
 import { useText } from "../../i18n";
 import { toast, toastError, useIsForDocuments } from "../../state";
@@ -8,7 +8,7 @@ import { strings } from "./strings";
 /** Has the built-in judge mark each of `runs`, stopping at the first that fails. */
 export function RulesJudgeButton({ runs }: { runs: string[] }) {
   const text = useText(strings);
-  const judging = useTask(async () => {
+  const judging = useAsyncAction(async () => {
     for (const run of runs) {
       if ((await write("judge_by_rules", { run }).catch(toastError)) === undefined) return;
     }
@@ -17,7 +17,7 @@ export function RulesJudgeButton({ runs }: { runs: string[] }) {
   if (useIsForDocuments() || runs.length === 0) return null;
   return (
     <Tooltip content={text.judgeByRulesHint}>
-      <Button small icon={Gavel} disabled={judging.isPending} onClick={() => judging.mutate()}>
+      <Button small icon={Gavel} disabled={judging.isPending} onClick={() => judging.run()}>
         {text.judgeByRules}
       </Button>
     </Tooltip>

@@ -1,4 +1,4 @@
-import { toCallError, write } from "../../api";
+import { SerialQueue, toCallError, write } from "../../api";
 import type { Reversal } from "../../api";
 import { currentText } from "../../i18n";
 import {
@@ -45,10 +45,9 @@ async function step(direction: Direction): Promise<void> {
   }
 }
 
-let waiting = Promise.resolve();
+const steps = new SerialQueue();
 
 /** Undoes or redoes one step, after those that were asked for earlier. */
 export function stepHistory(direction: Direction): Promise<void> {
-  waiting = waiting.then(() => step(direction));
-  return waiting;
+  return steps.enqueue(() => step(direction));
 }

@@ -40,7 +40,7 @@ export function Voting({ children }: { children: ReactNode }) {
   const apply = useOnceReread(preview, ready, () => {
     if (!scope.isReported()) return;
     leaveField();
-    labelling.mutate(request);
+    labelling.run(request);
   });
   useApplyKey(group, text.apply, ready, apply);
 

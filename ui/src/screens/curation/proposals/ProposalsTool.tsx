@@ -1,5 +1,5 @@
 import { FileInput } from "lucide-react";
-import { useTask, write } from "../../../api";
+import { useAsyncAction, write } from "../../../api";
 import type { ProposeReport } from "../../../api";
 import { Button, Figures, Form, Notices, PathField, TextField } from "../../../components";
 import { useText } from "../../../i18n";
@@ -34,7 +34,7 @@ export function ProposalsTool() {
   const { title: group } = useText(shared);
   const [form, change] = useForm("propose");
   const path = form.path.trim();
-  const proposing = useTask(async () => {
+  const proposing = useAsyncAction(async () => {
     leaveField();
     change({ report: null });
     const source = form.source.trim() || undefined;
@@ -46,7 +46,7 @@ export function ProposalsTool() {
     if (!isShown("proposals")) toast(text.done(report.proposed, report.source));
   });
   const ready = path !== "" && !proposing.isPending;
-  const run = () => proposing.mutate();
+  const run = () => proposing.run();
   useApplyKey(group, text.takeIn, ready, run);
   // Leave to skip broken lines is given for one file, and does not carry over to another.
   const changePath = (path: string) => {

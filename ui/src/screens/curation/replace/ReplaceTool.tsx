@@ -88,7 +88,7 @@ export function ReplaceTool() {
   const apply = useOnceReread(preview, ready, () => {
     if (!scope.isReported()) return;
     leaveField();
-    replacing.mutate(previewed);
+    replacing.run(previewed);
   });
   useApplyKey(group, text.apply, ready, apply);
 

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useTask, write } from "../../../api";
+import { useAsyncAction, write } from "../../../api";
 import type { SpotCheck } from "../../../api";
 import { useCommands } from "../../../commands";
 import { DrawFields, ErrorCallout, Form, FormDialog, readDraw } from "../../../components";
@@ -25,7 +25,7 @@ export function DrawForm({ check }: { check: SpotCheck | null }) {
     size: form.size ?? String(Math.min(USUAL_SIZE, labelled, unchecked || labelled)),
   };
   const draw = readDraw(typed, labelled);
-  const drawing = useTask(async () => {
+  const drawing = useAsyncAction(async () => {
     setConfirming(false);
     if (draw) await write("draw_spot_check", { ...draw, seed: draw.seed ?? null });
   });
@@ -34,7 +34,7 @@ export function DrawForm({ check }: { check: SpotCheck | null }) {
   const submit = () => {
     leaveField();
     if (check && check.checked > 0) setConfirming(true);
-    else drawing.mutate();
+    else drawing.run();
   };
   useCommands([{ id: "curate.draw", group, title: action, enabled: ready, run: submit }]);
 
@@ -58,7 +58,7 @@ export function DrawForm({ check }: { check: SpotCheck | null }) {
         <FormDialog
           title={text.confirmTitle}
           action={text.replace}
-          onSubmit={() => drawing.mutate()}
+          onSubmit={() => drawing.run()}
           onClose={() => setConfirming(false)}
         >
           <p>{text.confirm(check.checked, check.drawn.length)}</p>

@@ -13,7 +13,7 @@ import {
 } from "../../../shared/diff/hunks";
 import { strings } from "../../../shared/diff/strings";
 import { diffRequest } from "../../../shared/diff/useDiff";
-import { inTurn } from "../../../shared/editor";
+import { enqueueEdit } from "../../../shared/editor";
 import { toast } from "../../../state";
 import { readLabel, rewriteLabel } from "../actions";
 
@@ -72,7 +72,7 @@ const take = (sample: string, label: string, { from, to, right }: Hunk) =>
   rewrite(sample, label, splice(label, from, to, right));
 
 export function moveHunkCursor(sample: string, run: string, step: number): void {
-  inTurn(sample, async () => {
+  enqueueEdit(sample, async () => {
     const found = await differences(sample, run);
     if (!found) return;
     const { prediction, label, hunks, index } = found;
@@ -81,7 +81,7 @@ export function moveHunkCursor(sample: string, run: string, step: number): void 
 }
 
 export function takeChosenHunk(sample: string, run: string): void {
-  inTurn(sample, async () => {
+  enqueueEdit(sample, async () => {
     const found = await differences(sample, run);
     const hunk = found?.hunks[found.index];
     if (found && hunk) await take(sample, found.label, hunk);
@@ -90,11 +90,11 @@ export function takeChosenHunk(sample: string, run: string): void {
 
 /** Takes a hunk of the diff on screen, unless the label has moved on since that was drawn. */
 export function takeShownHunk(sample: string, pieces: readonly Piece[], hunk: Hunk): void {
-  inTurn(sample, () => take(sample, leftOf(pieces), hunk));
+  enqueueEdit(sample, () => take(sample, leftOf(pieces), hunk));
 }
 
 export function takePrediction(sample: string, run: string): void {
-  inTurn(sample, async () => {
+  enqueueEdit(sample, async () => {
     const found = await differences(sample, run);
     if (found) await rewrite(sample, found.label, wholeRight(found.pieces));
   });

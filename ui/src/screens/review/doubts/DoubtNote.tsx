@@ -6,7 +6,7 @@ import { VisibleText, type Notes } from "../../../shared/editor";
 import { Reason } from "../../../shared/editor/Reason";
 import { KEYS } from "../../../shared/keymap/keys";
 import { strings } from "./strings";
-import type { Doubts } from "./useDoubts";
+import type { LabelDoubts } from "./useLabelDoubts";
 
 /** Further from the current doubt than this, doubts are marked but have no row. */
 const NEARBY = 25;
@@ -52,7 +52,7 @@ function Alternative({ doubt: { kind, found, alternative } }: { doubt: DoubtView
 interface DoubtNoteProps {
   doubt: DoubtView;
   at: number;
-  doubts: Doubts;
+  doubts: LabelDoubts;
 }
 
 function DoubtNote({ doubt, at, doubts }: DoubtNoteProps) {
@@ -106,12 +106,12 @@ function DoubtNote({ doubt, at, doubts }: DoubtNoteProps) {
   );
 }
 
-export function notesOf(doubts: Doubts): Notes | undefined {
-  const { answer, index, leadCaret } = doubts;
-  if (!answer) return undefined;
-  const { sample, label } = answer;
+export function notesOf(doubts: LabelDoubts): Notes | undefined {
+  const { latest, index, leadCaret } = doubts;
+  if (!latest) return undefined;
+  const { sample, label } = latest;
   const repeats = new Map<string, number>();
-  const items = answer.doubts.map((doubt, at) => {
+  const items = latest.doubts.map((doubt, at) => {
     const { key, from, to, alternative } = doubt;
     // The same words can be in doubt twice.
     repeats.set(key, (repeats.get(key) ?? 0) + 1);

@@ -3,14 +3,14 @@ import { useLocalised, useText } from "../../../i18n";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useNavigation } from "../../../state";
 import { strings } from "./strings";
-import type { Doubts } from "./useDoubts";
+import type { LabelDoubts } from "./useLabelDoubts";
 
 /** Where the reviewer is among the doubts, for the label pane's heading. */
-export function DoubtsBar({ doubts, blind }: { doubts: Doubts; blind: boolean }) {
+export function DoubtsBar({ doubts, blind }: { doubts: LabelDoubts; blind: boolean }) {
   const text = useText(strings);
   const localised = useLocalised();
   const inSuspects = useNavigation((state) => state.reviewQuery.queue === "suspects");
-  const count = doubts.answer?.doubts.length;
+  const count = doubts.latest?.doubts.length;
   if (blind) {
     return (
       <span className="doubts-bar muted">

@@ -5,7 +5,7 @@ import { Split } from "../../../components/Split";
 import { useLocalised, useText } from "../../../i18n";
 import { ImagePane } from "../../../shared/image/ImagePane";
 import { useReviewCommands } from "../../../shared/keymap/keys";
-import type { ReviewPlace } from "../doubts/useDoubts";
+import type { ReviewPlace } from "../doubts/useDoubtStepper";
 import { Vote } from "../proposals/Vote";
 import { NoRuns } from "../runs/NoRuns";
 import type { RunView } from "../runs/useRunView";

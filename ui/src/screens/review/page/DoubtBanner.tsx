@@ -25,11 +25,11 @@ export function DoubtBanner({ page, doubts }: { page: Page; doubts: PageDoubts }
           <>
             {current.rendered && <RenderingButton />}
             {hasRemedy(current) && (
-              <CommandButton command="acceptDoubt" keyHint onClick={doubts.accept}>
+              <CommandButton command="acceptDoubt" keyHint onClick={() => doubts.accept(index)}>
                 {text.accept}
               </CommandButton>
             )}
-            <CommandButton command="dismissDoubt" keyHint onClick={doubts.dismiss}>
+            <CommandButton command="dismissDoubt" keyHint onClick={() => doubts.dismiss(index)}>
               {text.dismiss}
             </CommandButton>
           </>

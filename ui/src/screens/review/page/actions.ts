@@ -10,12 +10,13 @@ import {
   type Reshaping,
   type SampleView,
 } from "../../../api";
-import { inTurn } from "../../../shared/editor";
+import { enqueueEdit } from "../../../shared/editor";
 import type { Outline } from "../../../shared/outlines/geometry";
 import {
   editFrom,
   firstWithContent,
   readSample,
+  sendEdits,
   startTyping,
   toggled,
   type Fields,
@@ -62,7 +63,7 @@ export function reorder(sample: string, id: string, choose: (place: number) => n
 export function setOutline(sample: string, region: string, outline: Outline, gesture?: string) {
   const isLatest = () => useUnsaved.getState()[region] === outline;
   useUnsaved.setState({ [region]: outline });
-  inTurn(
+  enqueueEdit(
     sample,
     async () => {
       if (gesture && !isLatest()) return;
@@ -79,7 +80,7 @@ export function setOutline(sample: string, region: string, outline: Outline, ges
 /** Selects what comes of it, unless the reviewer has gone on to something else. */
 export function reshape(sample: string, change: Reshaping): void {
   const before = focusOn(sample);
-  inTurn(sample, async () => {
+  enqueueEdit(sample, async () => {
     const [first] = await write("reshape", { sample, change });
     const now = focusOn(sample);
     if (first && now.sample === sample && now.region === before.region) select(sample, first);
@@ -87,10 +88,10 @@ export function reshape(sample: string, change: Reshaping): void {
 }
 
 export function toggleRegionTag(sample: string, run: string, region: string, tag: string): void {
-  inTurn(sample, async () => {
+  enqueueEdit(sample, async () => {
     const { runs } = await call("page_results", { id: sample });
     const error_tags = toggled(runs[run]?.region_tags[region] ?? [], tag);
-    await call("edit", { edits: [{ sample, run, region, error_tags }], gesture: null });
+    await sendEdits(sample, [{ run, region, error_tags }]);
   });
 }
 

@@ -1,16 +1,14 @@
-// As with a label's doubts, a key acts only on a doubt that is on screen.
+// The doubts about a page's regions, or about a single table, formula, chart or seal.
 
 import { useEffect, useRef, useState } from "react";
 import { refresh, write, type RegionDoubt } from "../../../api";
 import { currentText } from "../../../i18n";
-import { inTurn } from "../../../shared/editor";
-import { useReviewCommands } from "../../../shared/keymap/keys";
 import { setCleared } from "../../../shared/queue/openQueue";
-import { toast, useNavigation } from "../../../state";
+import { toast } from "../../../state";
 import { rewriteLabel } from "../actions";
-import { useNameInRow } from "../doubts/rowReason";
 import { strings } from "../doubts/strings";
-import type { ReviewPlace } from "../doubts/useDoubts";
+import { useDoubtStepper, useDoubtVisibility } from "../doubts/useDoubtStepper";
+import type { ReviewPlace } from "../doubts/useDoubtStepper";
 import { select, type Page } from "./state";
 
 export const storedContent = ({ sample, region }: Page) =>
@@ -31,79 +29,47 @@ async function accept(page: Page, { region, content, outline, reason }: RegionDo
   }
 }
 
-const dismiss = ({ id }: Page, { key }: RegionDoubt) =>
-  write("edit", { edits: [{ sample: id, dismiss: key }], gesture: null });
-
 export type PageDoubts = ReturnType<typeof usePageDoubts>;
 
 /** `found` is undefined until the sample's doubts have loaded. */
 export function usePageDoubts(page: Page, found: RegionDoubt[] | undefined, place: ReviewPlace) {
   const { id } = page;
-  const { queue } = useNavigation((state) => state.reviewQuery);
-  const arrived = place.id === id;
-  const hidden = place.blind || (!arrived && queue === "spot_check");
-  const doubts = (!hidden && found) || [];
+  const { isHidden, inSuspects } = useDoubtVisibility(id, place);
+  const doubts = isHidden ? [] : (found ?? []);
   const [chosen, setChosen] = useState<string>();
-  const [settling, setSettling] = useState(false);
-  // Where to turn once the doubts are known: on arrival, and after one has been settled.
-  const turnTo = useRef(queue === "suspects" ? 0 : null);
+  // The doubt whose region is selected once the doubts are known: on arrival, and after an answer.
+  const indexToSelect = useRef(inSuspects ? 0 : null);
 
-  const here = doubts.filter(({ region }) => region === (page.block ?? ""));
-  const current = here.find(({ key }) => key === chosen) ?? here[0];
+  const inView = doubts.filter(({ region }) => region === (page.block ?? ""));
+  const current = inView.find(({ key }) => key === chosen) ?? inView[0];
   const index = current ? doubts.indexOf(current) : -1;
-  const ready = arrived && !settling && found !== undefined;
-
-  function moveTo(doubt: RegionDoubt | undefined) {
-    if (!doubt) return;
-    setChosen(doubt.key);
-    select(id, doubt.region || null);
-  }
+  const stepper = useDoubtStepper(id, place, {
+    doubts,
+    index,
+    moveTo(at) {
+      const doubt = doubts[at];
+      if (!doubt) return;
+      setChosen(doubt.key);
+      select(id, doubt.region || null);
+    },
+    isLoaded: found !== undefined,
+    isReadyForKeys: () => found === undefined || indexToSelect.current === null,
+    allows: (answer, doubt) => answer === "dismiss" || hasRemedy(doubt),
+    accept: (doubt) => accept(page, doubt),
+    afterAnswer(at) {
+      indexToSelect.current = at;
+    },
+  });
 
   useEffect(() => {
-    if (!ready || turnTo.current === null) return;
-    const doubt = doubts[turnTo.current] ?? doubts[0];
-    turnTo.current = null;
+    if (!stepper.canAct || indexToSelect.current === null) return;
+    const doubt = doubts[indexToSelect.current] ?? doubts[0];
+    indexToSelect.current = null;
     if (doubt) select(id, doubt.region || null);
   });
-
   useEffect(() => {
-    if (queue === "suspects" && found) setCleared(id, found.length === 0);
-  }, [queue, id, found]);
+    if (inSuspects && found) setCleared(id, found.length === 0);
+  }, [inSuspects, id, found]);
 
-  useNameInRow(id, arrived ? current?.reason : undefined, doubts[0]?.reason);
-
-  function settle(action: typeof accept | typeof dismiss) {
-    if (!ready || !current) return;
-    setSettling(true);
-    inTurn(
-      id,
-      () => action(page, current),
-      // The new doubts reach the screen a task after they have been read.
-      () =>
-        setTimeout(() => {
-          turnTo.current = index;
-          setSettling(false);
-        }),
-    );
-  }
-
-  const actions = {
-    accept: () => current && hasRemedy(current) && settle(accept),
-    dismiss: () => settle(dismiss),
-    previous: () => moveTo(doubts[Math.max(0, index - 1)]),
-    next: () => {
-      if (!ready) return;
-      if (index + 1 < doubts.length) moveTo(doubts[index + 1]);
-      else place.onAdvance();
-    },
-  };
-  const isReady = () => arrived && !settling && (found === undefined || turnTo.current === null);
-  useReviewCommands("doubts", {
-    acceptDoubt: { run: actions.accept, isReady },
-    dismissDoubt: { run: actions.dismiss, isReady },
-    nextDoubt: { run: actions.next, isReady },
-    previousDoubt: { run: actions.previous, isReady },
-  });
-
-  return { all: doubts, current, index, ...actions };
+  return { ...stepper, all: doubts, current, index };
 }

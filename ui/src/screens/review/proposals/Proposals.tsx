@@ -1,8 +1,8 @@
 import { FilePenLine } from "lucide-react";
-import { call, type SampleView } from "../../../api";
+import { write, type SampleView } from "../../../api";
 import { currentText, useText } from "../../../i18n";
 import { TextDiff } from "../../../shared/diff/TextDiff";
-import { inTurn, useDraft } from "../../../shared/editor";
+import { enqueueEdit, useDraft } from "../../../shared/editor";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../shared/keymap/keys";
 import { toast } from "../../../state";
@@ -12,11 +12,12 @@ import { strings } from "./strings";
 type Proposal = [source: string, label: string];
 
 function decide(sample: string, decision: "accept" | "reject", [source, label]: Proposal) {
-  inTurn(sample, async () => {
+  enqueueEdit(sample, async () => {
     const text = currentText(strings);
     if ((await readSample(sample)).proposals[source] !== label) return toast(text.outdated);
     const reason = decision === "accept" ? text.proposedBy(source) : undefined;
-    await call("edit", { edits: [{ sample, [decision]: source }], gesture: null, reason });
+    const edits = [{ sample, [decision]: source }];
+    await write("edit", { edits, gesture: null, reason }, { refresh: "background" });
   });
 }
 

@@ -1,8 +1,9 @@
-import { call, useOperation, type ConsensusLabel, type SampleView } from "../../../api";
+import type { ConsensusRequest } from "../../../api";
+import { useOperation, write, type ConsensusLabel, type SampleView } from "../../../api";
 import { Badge, ErrorCallout } from "../../../components";
 import { useText } from "../../../i18n";
 import { ClippedText } from "../../../shared/diff/ClippedText";
-import { inTurn } from "../../../shared/editor";
+import { enqueueEdit } from "../../../shared/editor";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../shared/keymap/keys";
 import { FoundPage } from "../../../shared/outlines/FoundRegions";
@@ -12,8 +13,12 @@ const percentOf = ({ confidence }: ConsensusLabel) => Math.floor(100 * confidenc
 
 /** As a consensus of one sample, so that the label is marked model-made and replaces nothing typed. */
 function take(vote: ConsensusLabel) {
-  const request = { threshold: percentOf(vote) / 100, filter: { ids: [vote.sample] } };
-  inTurn(vote.sample, () => call("label_by_consensus", { method: "spans", ...request }));
+  const request: ConsensusRequest = {
+    method: "spans",
+    threshold: percentOf(vote) / 100,
+    filter: { ids: [vote.sample] },
+  };
+  enqueueEdit(vote.sample, () => write("label_by_consensus", request, { refresh: "background" }));
 }
 
 /** What the runs would label an unlabelled sample. */

@@ -1,6 +1,6 @@
 import { useQueries } from "@tanstack/react-query";
 import { useEffect, useLayoutEffect } from "react";
-import { call, useRevision, type Place } from "../../../api";
+import { SerialQueue, useRevision, write, type Place } from "../../../api";
 import {
   indexOf,
   locate,
@@ -19,17 +19,17 @@ import { afterPaint } from "../afterPaint";
 const AHEAD = PAGE_SIZE / 2;
 
 let unwritten: Place | null = null;
-let lastPlace: Promise<unknown> = Promise.resolve();
+const placeWrites = new SerialQueue();
 
 /** One write at a time, and only of the latest place. Losing one is no loss of work. */
 function rememberPlace(place: Place) {
-  const write = () => {
+  const sendLatest = () => {
     const latest = unwritten;
     unwritten = null;
-    return latest && call("set_place", latest);
+    return latest && write("set_place", latest, { refresh: "none" });
   };
   unwritten = place;
-  lastPlace = lastPlace.then(write).catch(() => undefined);
+  placeWrites.enqueue(sendLatest).catch(() => undefined);
 }
 
 /** The entries from `first` to `last`, each undefined until it has loaded, and the queue's latest figures. */

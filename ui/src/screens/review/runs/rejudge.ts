@@ -1,7 +1,7 @@
 import { toCallError } from "../../../api";
 import type { RunInfo } from "../../../api";
 import { currentText, judgeName } from "../../../i18n";
-import { inTurn } from "../../../shared/editor";
+import { enqueueEdit } from "../../../shared/editor";
 import { startRejudging } from "../../../shared/inference/jobs";
 import { openCalls } from "../../../shared/inference/open";
 import { servedJudge } from "../../../shared/inference/servedJudge";
@@ -12,7 +12,7 @@ import { strings } from "./strings";
 export function rejudge(sample: string, focused: string, runs: RunInfo[]): void {
   const judges = runs.filter(({ hidden }) => !hidden).map(servedJudge);
   const isShared = new Set(judges.map((judge) => judge && judgeName(judge))).size === 1;
-  inTurn(sample, async () => {
+  enqueueEdit(sample, async () => {
     try {
       if (!(await startRejudging(sample))) toast(currentText(strings).nothingToRejudge);
     } catch (error) {

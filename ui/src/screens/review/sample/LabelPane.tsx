@@ -3,12 +3,13 @@ import { useMemo } from "react";
 import { toCallError, type SampleView } from "../../../api";
 import { Badge, Button, Kbd } from "../../../components";
 import { common, useLocalised, useText } from "../../../i18n";
-import { inTurn, LabelEditor, useDraft, type Span } from "../../../shared/editor";
+import { enqueueEdit, LabelEditor, useDraft, type Span } from "../../../shared/editor";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useHunkCursor } from "../diff/take";
 import { notesOf } from "../doubts/DoubtNote";
 import { DoubtsBar } from "../doubts/DoubtsBar";
-import { useDoubts, type ReviewPlace } from "../doubts/useDoubts";
+import type { ReviewPlace } from "../doubts/useDoubtStepper";
+import { useLabelDoubts } from "../doubts/useLabelDoubts";
 import { Vote } from "../proposals/Vote";
 import { strings } from "./strings";
 
@@ -44,13 +45,12 @@ export function LabelPane({ sample, place, stacked, onStack }: LabelPaneProps) {
   const [draft, state] = useDraft({ sample: sample.id, name: "label" }, sample.label, sample);
   const pointed = usePointedSpan(sample.id, state.text ?? "");
   const spans = useMemo(() => (pointed ? [pointed] : []), [pointed]);
-  const doubts = useDoubts(
-    sample.id,
-    state.text,
-    place,
-    sample.self_check.some(({ open }) => open),
-    state.text === sample.label || state.status === "failed" || sample.conflicts.length > 0,
-  );
+  const doubts = useLabelDoubts(sample.id, place, {
+    label: state.text,
+    hasFinding: sample.self_check.some(({ open }) => open),
+    isEditorCurrent:
+      state.text === sample.label || state.status === "failed" || sample.conflicts.length > 0,
+  });
 
   return (
     <section className="pane label-pane">
@@ -70,7 +70,10 @@ export function LabelPane({ sample, place, stacked, onStack }: LabelPaneProps) {
         <span className="spacer" />
         <DoubtsBar doubts={doubts} blind={place.blind} />
         {state.text === null && (
-          <Button small onClick={() => inTurn(sample.id, () => draft.replace((typed) => typed))}>
+          <Button
+            small
+            onClick={() => enqueueEdit(sample.id, () => draft.replace((typed) => typed))}
+          >
             {text.markEmpty}
           </Button>
         )}
@@ -92,7 +95,7 @@ export function LabelPane({ sample, place, stacked, onStack }: LabelPaneProps) {
           <span className="spacer">
             <b>{text.notSaved}</b> {localised(toCallError(state.error).localised)}
           </span>
-          <Button small onClick={() => inTurn(sample.id, () => draft.flush())}>
+          <Button small onClick={() => enqueueEdit(sample.id, () => draft.flush())}>
             {retry}
           </Button>
         </p>

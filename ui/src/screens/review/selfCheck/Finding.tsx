@@ -2,7 +2,7 @@ import { ScanEye } from "lucide-react";
 import type { SampleView } from "../../../api";
 import { currentText, useLocalised, useText } from "../../../i18n";
 import { TextDiff } from "../../../shared/diff/TextDiff";
-import { inTurn } from "../../../shared/editor";
+import { enqueueEdit } from "../../../shared/editor";
 import { Reason } from "../../../shared/editor/Reason";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../shared/keymap/keys";
@@ -23,7 +23,7 @@ export function Finding({ sample, active }: { sample: SampleView; active: boolea
   const keyed = Object.keys(sample.proposals).length === 0;
   const dismiss = () => finding && edit(id, { dismiss: finding.key });
   const accept = () =>
-    inTurn(id, async () => {
+    enqueueEdit(id, async () => {
       if (!finding?.correction) return;
       if (!(await rewriteLabel(id, label, finding.correction, currentText(finding.summary))))
         toast(words.outdated);

@@ -2,7 +2,7 @@ import { Images } from "lucide-react";
 import { useOperation, type SampleView } from "../../../api";
 import { Dialog, ErrorCallout, Loading, Notices } from "../../../components";
 import { useLocalised, useText } from "../../../i18n";
-import { inTurn } from "../../../shared/editor";
+import { enqueueEdit } from "../../../shared/editor";
 import { Reason } from "../../../shared/editor/Reason";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../shared/keymap/keys";
@@ -53,7 +53,7 @@ export function RenderingDialog({ sample }: { sample: SampleView | undefined }) 
   const text = useText(strings);
   const { open } = useRendering();
   useReviewCommands("sample", {
-    rendering: () => sample && inTurn(sample.id, () => Promise.resolve(show(true))),
+    rendering: () => sample && enqueueEdit(sample.id, () => Promise.resolve(show(true))),
   });
   if (!open || !sample) return null;
   return (

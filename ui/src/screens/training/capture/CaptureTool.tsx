@@ -1,6 +1,6 @@
 import { Camera } from "lucide-react";
 import { useMemo } from "react";
-import { call } from "../../../api";
+import { write } from "../../../api";
 import type { CaptureOptions } from "../../../api";
 import { Field, Segmented, TextField } from "../../../components";
 import { useText } from "../../../i18n";
@@ -75,7 +75,9 @@ export function CaptureTool() {
         icon={Camera}
         disabled={copies === null}
         importable
-        write={(target) => call("write_captures", { ...target, copies: copies ?? 1, options })}
+        generate={(target) =>
+          write("write_captures", { ...target, copies: copies ?? 1, options }, { refresh: "none" })
+        }
       />
       <Comparison />
     </>

@@ -1,5 +1,5 @@
 import { ChartColumn } from "lucide-react";
-import { call, useOperation } from "../../../api";
+import { useOperation, write } from "../../../api";
 import type { ChartRecipe } from "../../../api";
 import {
   Checkbox,
@@ -92,7 +92,7 @@ export function ChartsTool() {
         icon={ChartColumn}
         importable
         disabled={!hasKinds || count === 0}
-        write={(target) => call("write_charts", { recipe, ...target })}
+        generate={(target) => write("write_charts", { recipe, ...target }, { refresh: "none" })}
       />
     </>
   );

@@ -1,5 +1,5 @@
 import { Images } from "lucide-react";
-import { call, useOperation } from "../../../api";
+import { useOperation, write } from "../../../api";
 import type { Filter } from "../../../api";
 import { Empty, ErrorCallout, Loading, TextField } from "../../../components";
 import { useText } from "../../../i18n";
@@ -64,8 +64,12 @@ export function PairsTool() {
         action={text.write}
         icon={Images}
         disabled={!approved || isCountWrong || clean === null}
-        write={(target) =>
-          call("write_pairs", { ...target, filter, count, clean_percent: clean ?? 0, seed })
+        generate={(target) =>
+          write(
+            "write_pairs",
+            { ...target, filter, count, clean_percent: clean ?? 0, seed },
+            { refresh: "none" },
+          )
         }
       />
       {approved !== undefined && <p className="muted">{text.approved(approved)}</p>}

@@ -1,6 +1,6 @@
 import { Download } from "lucide-react";
 import { useState } from "react";
-import { call, useOperation, useTask } from "../../../api";
+import { useAsyncAction, useOperation, write } from "../../../api";
 import type { DamageRequest, LabelPart, Preview } from "../../../api";
 import {
   Button,
@@ -61,14 +61,18 @@ function SavePicture({ part }: { part: LabelPart }) {
   const text = useText(strings);
   const [file, setFile] = useState("");
   const { overwrite, offer } = useOverwrite(file.trim(), text.overwrite);
-  const saving = useTask(async () => {
-    const saved = await call("save_rendering", { part, file: file.trim(), overwrite });
+  const saving = useAsyncAction(async () => {
+    const saved = await write(
+      "save_rendering",
+      { part, file: file.trim(), overwrite },
+      { refresh: "none" },
+    );
     toast(text.saved(saved.file));
   });
   return (
     <details className="pairs-save">
       <summary className="muted">{text.saveTitle}</summary>
-      <Form onSubmit={() => saving.mutate()}>
+      <Form onSubmit={() => saving.run()}>
         <PathField
           name="picture"
           label={text.file}

@@ -1,4 +1,4 @@
-import { trackWrite } from "../../../../../api";
+import { countAsUnsaved, SerialQueue } from "../../../../../api";
 import type { Grid, GridCell, GridChange } from "../../../../../api";
 import { newGesture, type Draft } from "../../../../../shared/editor";
 import type { Reshape } from "./reshapes";
@@ -37,7 +37,7 @@ interface Visit {
 export class GridModel {
   state: GridState = { grid: null, selection: only([0, 0]), typed: null };
   private visit: Visit | null = null;
-  private waiting: Promise<void> | null = null;
+  private readonly queue = new SerialQueue();
   private writing = 0;
   /** The markup that the grid was read from. */
   private shown: string | null = null;
@@ -52,7 +52,7 @@ export class GridModel {
   readonly subscribe = (listener: () => void) => {
     this.listeners.add(listener);
     const follow = () => {
-      if (this.isBehind) this.inOrder(() => this.read());
+      if (this.isBehind) this.queue.runOrEnqueue(() => this.read());
     };
     const unsubscribe = this.draft.subscribe(follow);
     follow();
@@ -135,23 +135,14 @@ export class GridModel {
     return this.writing === 0 && this.visit?.sent === undefined && this.markup !== this.shown;
   }
 
-  private inOrder(action: () => Promise<void> | void) {
-    const done = this.waiting ? this.waiting.then(action) : action();
-    if (!done) return;
-    const turn = done.finally(() => {
-      if (this.waiting === turn) this.waiting = null;
-    });
-    this.waiting = turn;
-  }
-
   private withGrid(action: (grid: Grid) => Promise<void> | void) {
-    const deferred = this.waiting !== null;
-    this.inOrder(() => {
+    const isDeferred = !this.queue.isIdle;
+    this.queue.runOrEnqueue(() => {
       if (this.state.grid) return action(this.state.grid);
     });
     // The draft does not know of it yet, and closing the window must wait for it too.
-    if (deferred && this.waiting) {
-      trackWrite(this.waiting.then(() => this.draft.flush())).catch(() => undefined);
+    if (isDeferred) {
+      countAsUnsaved(this.queue.drained().then(() => this.draft.flush())).catch(() => undefined);
     }
   }
 

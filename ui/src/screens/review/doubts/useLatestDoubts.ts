@@ -5,7 +5,7 @@ import { useNavigation } from "../../../state";
 const FOLLOW_TYPING_MS = 120;
 
 /** Doubts, with the text that their positions are in. */
-export type Answer = { sample: string; label: string; doubts: readonly DoubtView[] };
+export type FoundDoubts = { sample: string; label: string; doubts: readonly DoubtView[] };
 
 /** For each listing of the suspects, the doubts that each sample had when it was first opened. */
 const firstSeen = new WeakMap<Query, Map<string, Set<string>>>();
@@ -22,7 +22,7 @@ function worthShowing(doubts: readonly DoubtView[], sample: string, query: Query
 }
 
 /** The latest doubts about `sample`. While `label` is being typed, they are those of an earlier text. */
-export function useAnswer(sample: string, label: string | null, enabled: boolean) {
+export function useLatestDoubts(sample: string, label: string | null, enabled: boolean) {
   const query = useNavigation((state) => state.reviewQuery);
   const [settled, setSettled] = useState({ sample, label });
   useEffect(() => {
@@ -35,12 +35,12 @@ export function useAnswer(sample: string, label: string | null, enabled: boolean
     enabled: wanted && asked.label !== null,
   });
 
-  const [last, setLast] = useState<{ from: unknown[]; answer: Answer }>();
+  const [last, setLast] = useState<{ from: unknown[]; latest: FoundDoubts }>();
   const from = [data, query, sample, asked.label];
   if (wanted && data && asked.label !== null && from.some((it, at) => it !== last?.from[at])) {
     const doubts = worthShowing(data, sample, query);
-    setLast({ from, answer: { sample, label: asked.label, doubts } });
+    setLast({ from, latest: { sample, label: asked.label, doubts } });
   }
-  const answer = wanted && last?.answer.sample === sample ? last.answer : undefined;
-  return { answer, error: wanted ? error : null, wanted };
+  const latest = wanted && last?.latest.sample === sample ? last.latest : undefined;
+  return { latest, error: wanted ? error : null, wanted };
 }

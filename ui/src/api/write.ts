@@ -1,0 +1,69 @@
+// The one way in which the UI changes anything.
+
+import { call } from "./call";
+import type { OperationName, RequestOf, ResponseOf } from "./call";
+import { refresh } from "./pulse";
+import { countAsUnsaved } from "./saves";
+import { SerialQueue } from "./SerialQueue";
+
+/** Jobs can be long and leave nothing half done, so undoing and closing do not wait for them. */
+const JOBS: readonly OperationName[] = [
+  "add_run",
+  "remove_run",
+  "judge_by_rules",
+  "set_scheme",
+  "set_comparison",
+  "label_by_consensus",
+  "replace",
+  "propose",
+  "relink",
+  "freeze",
+  "report",
+  "settle_all",
+  "merge",
+  "cut_shares",
+];
+
+interface WriteOptions<Response> {
+  /**
+   * When the screen is read again:
+   * - `wait`, the default: before `write` resolves, so that the screen then shows the change.
+   * - `background`: without waiting. While queued writes are running, once after the last of them.
+   * - `none`: not at all, and the write does not count as unsaved work. This is for what the screen
+   *   does not read from the workspace, such as preferences and exported files, and for opening
+   *   another workspace, which replaces the whole screen.
+   */
+  refresh?: "wait" | "background" | "none";
+  /** Runs once core has stored the change, and before the screen is read again. */
+  onStored?: (response: Response) => Promise<void>;
+}
+
+const queuedWrites = new SerialQueue();
+
+function refreshInBackground(): void {
+  if (queuedWrites.isIdle) void refresh();
+}
+
+/** Runs an operation that changes something. Rejects with a `CallError`. */
+export async function write<Name extends OperationName>(
+  name: Name,
+  request: RequestOf<Name>,
+  options: WriteOptions<ResponseOf<Name>> = {},
+): Promise<ResponseOf<Name>> {
+  const { refresh: when = "wait", onStored } = options;
+  const sent = call(name, request);
+  const isSave = when !== "none" && !JOBS.includes(name);
+  const response = await (isSave ? countAsUnsaved(sent) : sent);
+  if (onStored) await onStored(response);
+  if (when === "wait") await refresh();
+  if (when === "background") refreshInBackground();
+  return response;
+}
+
+/**
+ * Runs a task that reads and writes after the tasks queued before it, so that fast keys apply in
+ * order. It counts as unsaved work from now until it ends. It must report its own failures.
+ */
+export function enqueueWrites(task: () => Promise<void>): void {
+  void countAsUnsaved(queuedWrites.enqueue(task)).finally(refreshInBackground);
+}

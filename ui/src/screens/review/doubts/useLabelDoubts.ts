@@ -1,0 +1,74 @@
+// The doubts about a label of text or code. They can be answered only while they are for the very
+// text that is in the editor.
+
+import { useEffect, useState } from "react";
+import { type DoubtView } from "../../../api";
+import { currentText } from "../../../i18n";
+import { splice } from "../../../shared/diff/hunks";
+import { setCleared } from "../../../shared/queue/openQueue";
+import { toast } from "../../../state";
+import { rewriteLabel } from "../actions";
+import { strings } from "./strings";
+import type { ReviewPlace } from "./useDoubtStepper";
+import { useDoubtStepper, useDoubtVisibility } from "./useDoubtStepper";
+import { useLatestDoubts } from "./useLatestDoubts";
+
+async function accept(sample: string, label: string, { from, to, alternative, reason }: DoubtView) {
+  const next = splice(label, from, to, alternative);
+  if (!(await rewriteLabel(sample, label, next, currentText(reason))))
+    toast(currentText(strings).outdated);
+}
+
+export type LabelDoubts = ReturnType<typeof useLabelDoubts>;
+
+interface LabelState {
+  /** The text in the editor. */
+  label: string | null;
+  /** Whether the self-check has an open finding on the label. */
+  hasFinding: boolean;
+  /** False while the editor is about to load another stored text, as it is just after an undo. */
+  isEditorCurrent: boolean;
+}
+
+export function useLabelDoubts(
+  sample: string,
+  place: ReviewPlace,
+  { label, hasFinding, isEditorCurrent }: LabelState,
+) {
+  const { isCurrent, isHidden, inSuspects } = useDoubtVisibility(sample, place);
+  const { latest, error, wanted } = useLatestDoubts(sample, label, !isHidden);
+  const [cursor, setCursor] = useState({ sample, index: 0, moved: false });
+  if (cursor.sample !== sample) setCursor({ sample, index: 0, moved: false });
+
+  const doubts = latest?.doubts ?? [];
+  const index = Math.min(cursor.index, doubts.length - 1);
+  const isForLabel = latest?.label === label;
+  const isLoaded = isForLabel || !wanted || error !== null;
+  const moveTo = (index: number) => setCursor({ sample, index, moved: true });
+  const stepper = useDoubtStepper(sample, place, {
+    doubts,
+    index,
+    moveTo,
+    isLoaded,
+    isReadyForKeys: () => isLoaded && isEditorCurrent,
+    allows: () => isForLabel,
+    accept: (doubt) => accept(sample, label ?? "", doubt),
+    // The next doubt will take this one's index.
+    beforeAnswer: moveTo,
+  });
+
+  useEffect(() => {
+    if (inSuspects && isCurrent && latest)
+      setCleared(latest.sample, latest.doubts.length === 0 && !hasFinding);
+  }, [inSuspects, isCurrent, latest, hasFinding]);
+
+  return {
+    ...stepper,
+    latest,
+    error,
+    index,
+    moveTo,
+    hasFinding,
+    leadCaret: inSuspects || cursor.moved,
+  };
+}
