@@ -1,7 +1,7 @@
 // Runs in the window's page, and times what it shows and asks for. window.py reads `probes`.
 
 /** The next sample's panes are in the page too, unseen. */
-const find = (css) => document.querySelector(`${css}:not(.leaf-behind *)`);
+const find = (css) => document.querySelector(`${css}:not(.pane-buffer-back *)`);
 const nextFrame = () => new Promise(requestAnimationFrame);
 
 /** Called within a frame's callbacks, it resolves once that frame has been laid out and painted. */

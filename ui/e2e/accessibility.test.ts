@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { EVERY_ROUTE, follow } from "./everyView";
+import { EVERY_ROUTE, walkRoute } from "./everyView";
 import { Sandbox, violations } from "./harness";
 
 test.for(EVERY_ROUTE)("axe-core finds nothing wrong, in either theme: %s", async (route) => {
-  const box = new Sandbox();
-  const app = await box.launch();
-  await follow(route, app, box, async (view) => {
+  const sandbox = new Sandbox();
+  const app = await sandbox.launch();
+  await walkRoute(route, app, sandbox, async (view) => {
     expect.soft(await violations(app), view).toEqual([]);
   });
 });

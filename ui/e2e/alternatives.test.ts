@@ -1,6 +1,6 @@
 import { test } from "vitest";
 import { makeWorkspace, Sandbox, type FixtureSample } from "./harness";
-import { openWorkspace } from "./reviewing";
+import { openWorkspace } from "./reviewHelpers";
 
 const sentence = (words: string) => `The pilot wrote that he ${words} in the harbour log today.`;
 
@@ -20,10 +20,12 @@ test.each([
   ["bought rope and tar", "bought rope & tar"],
 ])("with comparison rules on, accepting turns “%s” into “%s”", async (written, read) => {
   const sandbox = new Sandbox();
-  const sound = ["p", "q", "r", "s", "t", "u"].map((id) => sample(id, sentence(`saw buoy ${id}`)));
+  const correct = ["p", "q", "r", "s", "t", "u"].map((id) =>
+    sample(id, sentence(`saw buoy ${id}`)),
+  );
   const workspace = makeWorkspace(sandbox, [
     sample("a", sentence(written), sentence(read)),
-    ...sound,
+    ...correct,
   ]);
   sandbox.run(["scheme", workspace, "--fold", "case,spacing,punctuation"]);
   const { app, storedLabel } = await openWorkspace(sandbox, workspace);

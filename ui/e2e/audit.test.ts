@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { RunAudit } from "../src/api/bindings";
 import { button, DIMENSIONS, menuItem, NINE_SAMPLES } from "./harness";
-import { review } from "./reviewing";
+import { review } from "./reviewHelpers";
 
 test("a blind audit is drawn, marked from the keyboard, and gives corrected scores", async () => {
-  const { app, box, workspace } = await review(NINE_SAMPLES);
+  const { app, sandbox, workspace } = await review(NINE_SAMPLES);
   const left = (count: number) => app.wait({ css: ".blind [role=status]", text: `${count} to go` });
   await app.chord("Ctrl+9");
   await app.fill("[name=size]", "4");
@@ -34,7 +34,7 @@ test("a blind audit is drawn, marked from the keyboard, and gives corrected scor
   await app.chord("Enter");
   await app.click({ css: ".empty button", text: "Results" });
 
-  const audit = box.json<RunAudit>("audit", workspace, "beta");
+  const audit = sandbox.json<RunAudit>("audit", workspace, "beta");
   expect(audit).toMatchObject({ answered: 4, waiting: 0 });
   await expect
     .poll(() => app.texts("[data-run=beta] [data-column=corrected]"))
@@ -45,7 +45,7 @@ test("a blind audit is drawn, marked from the keyboard, and gives corrected scor
 });
 
 test("marks typed without a pause land in order, and a half-marked image gives nothing away", async () => {
-  const { app, box, stored, workspace } = await review(NINE_SAMPLES);
+  const { app, sandbox, stored, workspace } = await review(NINE_SAMPLES);
   const enter = "\uE007";
   await app.chord("Ctrl+9");
   await app.fill("[name=size]", "2");
@@ -60,7 +60,7 @@ test("marks typed without a pause land in order, and a half-marked image gives n
   await app.wait({ css: ".blind [role=status]", text: "3 to go" });
   await app.type(["234567", "345678", "456789", ""].join(enter));
   await app.wait(".blind-done");
-  const given = box
+  const given = sandbox
     .json<RunAudit>("audit", workspace, "alpha")
     .drawn.flatMap((id) => Object.values(stored(id).runs))
     .map((result) => DIMENSIONS.map((name) => result?.dimension_scores?.[name]).join(""));
@@ -81,14 +81,14 @@ test("the queue of doubtful verdicts turns to the run, says why, and ticks it of
 });
 
 test("the leaderboard shows intervals, compares two runs and writes a report", async () => {
-  const { app, box, shownSample } = await review(NINE_SAMPLES);
+  const { app, sandbox, shownSample } = await review(NINE_SAMPLES);
   await app.click(button("Leaderboard"));
   await app.click(button("Report…"));
-  await app.fill("[name=folder]", box.path("report"));
+  await app.fill("[name=folder]", sandbox.path("report"));
   await app.click("[name=private]");
   await app.click(button("Write"));
   await app.waitUntilGone("[role=dialog]");
-  expect(readFileSync(box.path("report/runs/alpha/report.md"), "utf8")).toContain("is private");
+  expect(readFileSync(sandbox.path("report/runs/alpha/report.md"), "utf8")).toContain("is private");
 
   await app.click("[data-run=alpha] [data-column=interval] button");
   await expect.poll(() => app.texts("[data-gap] td")).toContain("7.51");

@@ -9,7 +9,7 @@ test("the charts that are written are those of the preview, and of the command l
 
   await app.wait(".cm-line");
   await app.chord("Ctrl+e");
-  await app.click({ css: ".curate-tools > button", text: "Charts" });
+  await app.click({ css: ".tool-list > button", text: "Charts" });
   await app.wait(".charts-gallery");
   await app.fill("[name=count]", "2");
   await app.click("[name=bar]");

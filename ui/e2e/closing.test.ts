@@ -4,15 +4,15 @@ import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import type { SampleView } from "../src/api/bindings";
 import { button, makeWorkspace, Sandbox } from "./harness";
-import { EDITOR } from "./reviewing";
+import { EDITOR } from "./reviewHelpers";
 
 async function launch() {
-  const box = new Sandbox();
+  const sandbox = new Sandbox();
   const samples = ["a", "b"].map((id) => ({ id, label: "" }));
-  const workspace = makeWorkspace(box, samples);
-  const { app, pid } = await box.launchProcess(workspace);
+  const workspace = makeWorkspace(sandbox, samples);
+  const { app, pid } = await sandbox.launchProcess(workspace);
   await app.wait(EDITOR);
-  const label = (id: string) => box.json<SampleView>("show", workspace, id).label;
+  const label = (id: string) => sandbox.json<SampleView>("show", workspace, id).label;
   return { app, pid, label };
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { button, Sandbox, writeBenchmark } from "./harness";
-import { EDITOR, openWorkspace } from "./reviewing";
+import { EDITOR, openWorkspace } from "./reviewHelpers";
 
 const table = (...rows: string[][]) =>
   `<table>${rows.map((row) => `<tr><td>${row.join("</td><td>")}</td></tr>`).join("")}</table>`;
@@ -8,11 +8,13 @@ const cell = (row: number, column: number) =>
   `[role=grid] td[data-row="${row}"][data-column="${column}"]`;
 
 async function reviewOne(kind: "table" | "formula", label: string, prediction: string) {
-  const box = new Sandbox();
-  const workspace = box.path("set.errata");
-  const set = writeBenchmark(box.path("set"), [{ id: "s", label, runs: { a: { prediction } } }]);
-  box.run(["import", workspace, set, "--kind", kind, "--scheme", "document"]);
-  const opened = await openWorkspace(box, workspace);
+  const sandbox = new Sandbox();
+  const workspace = sandbox.path("set.errata");
+  const set = writeBenchmark(sandbox.path("set"), [
+    { id: "s", label, runs: { a: { prediction } } },
+  ]);
+  sandbox.run(["import", workspace, set, "--kind", kind, "--scheme", "document"]);
+  const opened = await openWorkspace(sandbox, workspace);
   const { app } = opened;
   return {
     ...opened,

@@ -3,7 +3,7 @@
 import { expect, test } from "vitest";
 import { writeFileSync } from "node:fs";
 import { menuItem, type AppWindow, type FixtureSample } from "./harness";
-import { EDITOR, review } from "./reviewing";
+import { EDITOR, review } from "./reviewHelpers";
 
 const CURRENT = ".doubt-note[aria-current]";
 const ROW = ".queue-entry[aria-selected=true]";
@@ -22,10 +22,10 @@ const sample = (id: string, text = linesOf(id), label = text): FixtureSample => 
     three: { prediction: text.replace("line", "lime") },
   },
 });
-const SOUND = ["p", "q", "r", "s", "t", "u"].map((id) => sample(id));
+const CORRECT_SAMPLES = ["p", "q", "r", "s", "t", "u"].map((id) => sample(id));
 
 /** The first `count` lines each have a zero-width space, which is always a doubt. */
-function spoilt(id: string, count: number) {
+function corrupted(id: string, count: number) {
   const words = WORDS.map((word, at) => (at < count ? `${word}\u200b` : word));
   return sample(id, linesOf(id), linesOf(id, words));
 }
@@ -50,14 +50,14 @@ async function openSuspects(app: AppWindow) {
 }
 
 test("nine presses of y without a pause accept nine doubts", async () => {
-  const { app, storedLabel } = await review([spoilt("a", 9), ...SOUND]);
+  const { app, storedLabel } = await review([corrupted("a", 9), ...CORRECT_SAMPLES]);
   await app.wait({ css: ".doubts-bar", text: "1 of 9" });
   await app.type("y".repeat(9));
   await storedLabel("a").toBe(linesOf("a"));
 });
 
 test("keys keep their order across moves, an undo and typing", async () => {
-  const samples = [spoilt("a", 2), spoilt("b", 3), spoilt("c", 1), ...SOUND];
+  const samples = [corrupted("a", 2), corrupted("b", 3), corrupted("c", 1), ...CORRECT_SAMPLES];
   const { app, stored, storedLabel } = await review(samples);
   await app.type("yy.wy");
   await app.chord("Ctrl+z");
@@ -67,18 +67,18 @@ test("keys keep their order across moves, an undo and typing", async () => {
 
   await expect.poll(() => stored("p").status).toBe("rework");
   await storedLabel("a").toBe(linesOf("a"));
-  await storedLabel("b").toBe(spoilt("b", 1).label);
+  await storedLabel("b").toBe(corrupted("b", 1).label);
   expect(stored("b").status).toBe("rework");
   expect(stored("c").label?.replace("# ", "")).toBe(linesOf("c"));
   expect(stored("c").label).toContain("# ");
 });
 
 test("proposals are decided by keys that outrun the screen", async () => {
-  const { app, box, workspace, stored, storedLabel } = await review(SOUND);
+  const { app, sandbox, workspace, stored, storedLabel } = await review(CORRECT_SAMPLES);
   for (const source of ["first", "second"]) {
     const lines = ["p", "q", "r"].map((id) => JSON.stringify({ id, label: `${source} ${id}` }));
-    writeFileSync(box.path("revised.jsonl"), lines.join("\n"));
-    box.run(["propose", workspace, box.path("revised.jsonl"), "--source", source]);
+    writeFileSync(sandbox.path("revised.jsonl"), lines.join("\n"));
+    sandbox.run(["propose", workspace, sandbox.path("revised.jsonl"), "--source", source]);
   }
   await app.wait(".proposals [data-source=second]");
   await pressAtOnce(app, "WYjjYW");
@@ -96,10 +96,10 @@ test("the queue's row names the doubt that y accepts, and that doubt is on scree
   const twice = Object.entries(misread).map(([id, word]) =>
     sample(id, text(id), text(id).replace("apple", "apple\u200b").replace("closing", word)),
   );
-  const { app, box, workspace, storedLabel } = await review([...SOUND, ...twice]);
+  const { app, sandbox, workspace, storedLabel } = await review([...CORRECT_SAMPLES, ...twice]);
   const isInView = () =>
     app.until(
-      `const card = [...document.querySelectorAll(arguments[0])].find((it) => !it.closest(".leaf-behind"));
+      `const card = [...document.querySelectorAll(arguments[0])].find((it) => !it.closest(".pane-buffer-back"));
       if (!card) return false;
       const { x, y, height } = card.querySelector(".doubt-card").getBoundingClientRect();
       return card.contains(document.elementFromPoint(x + 5, y + height / 2))`,
@@ -108,7 +108,12 @@ test("the queue's row names the doubt that y accepts, and that doubt is on scree
   await openSuspects(app);
   await app.click(".queue-entry");
 
-  for (const { id } of box.json<{ id: "a" | "b" }[]>("list", workspace, "--queue", "suspects")) {
+  for (const { id } of sandbox.json<{ id: "a" | "b" }[]>(
+    "list",
+    workspace,
+    "--queue",
+    "suspects",
+  )) {
     await app.wait({ css: `${ROW}[data-sample=${id}]`, text: misread[id] });
     await app.wait({ css: CURRENT, text: "closing" });
     await isInView();
@@ -122,7 +127,7 @@ test("the queue's row names the doubt that y accepts, and that doubt is on scree
 });
 
 test("a run's text taken into an unlabelled image is model-made, whole or as a difference", async () => {
-  const { app, editAs, stored, storedLabel } = await review(SOUND);
+  const { app, editAs, stored, storedLabel } = await review(CORRECT_SAMPLES);
   for (const id of ["p", "q"]) editAs("other", { sample: id, label: null });
   await app.waitUntilGone({ css: EDITOR, text: "apple" });
   await pressAtOnce(app, "AjajA");
@@ -134,7 +139,7 @@ test("a run's text taken into an unlabelled image is model-made, whole or as a d
 });
 
 test("a digit makes no override on a run that has no judge", async () => {
-  const { app, stored } = await review(SOUND);
+  const { app, stored } = await review(CORRECT_SAMPLES);
   await app.type("7xr");
   await expect.poll(() => stored("p").status).toBe("rework");
   expect(stored("p").runs.one?.override.dimension_scores).toEqual({});

@@ -1,6 +1,6 @@
 import { appendFileSync, copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { bitmap, makeWorkspace, NINE_SAMPLES, standIn } from "./harness";
+import { bitmap, makeWorkspace, NINE_SAMPLES, mockModelServer } from "./harness";
 import { DIMENSIONS } from "./harness/fixture";
 import type { AppWindow, Sandbox, Target } from "./harness";
 
@@ -10,7 +10,7 @@ export type Visit = (name: string) => Promise<void>;
 const DATA = resolve(import.meta.dirname, "../../data");
 
 // Calls reach core through `fetch`. A view has loaded once none has been under way, but for the pulse, for a while.
-const SETTLE = `
+const IS_IDLE = `
   if (!window.calls) {
     window.calls = 0;
     const send = fetch;
@@ -30,7 +30,7 @@ const SETTLE = `
     return true;
   })();`;
 
-export const settle = (app: AppWindow) => app.until(SETTLE);
+export const waitUntilIdle = (app: AppWindow) => app.until(IS_IDLE);
 
 /** Leads a window through its views by keys and selectors alone, so that it works in either language. */
 class Walk {
@@ -41,7 +41,7 @@ class Walk {
 
   async see(name: string, shown: string): Promise<void> {
     await this.app.wait(shown);
-    await settle(this.app);
+    await waitUntilIdle(this.app);
     await this.visit(name);
   }
 
@@ -70,16 +70,16 @@ class Walk {
     }
   }
 
-  async behind(trigger: Target, name: string, shown?: string): Promise<void> {
+  async openOverlay(trigger: Target, name: string, shown?: string): Promise<void> {
     await this.app.click(trigger);
     await this.overlay(name, shown);
   }
 
   async tools(screen: string): Promise<void> {
     await this.command(`go.${screen}`);
-    await this.app.wait(`[data-screen=${screen}] .curate-tools`);
-    for (const at of (await this.app.texts(".curate-tools > button")).keys()) {
-      const tool = `.curate-tools > button:nth-child(${at + 1})`;
+    await this.app.wait(`[data-screen=${screen}] .tool-list`);
+    for (const at of (await this.app.texts(".tool-list > button")).keys()) {
+      const tool = `.tool-list > button:nth-child(${at + 1})`;
       await this.app.click(tool);
       await this.see(`${screen} ${at + 1}`, `${tool}[aria-current]`);
     }
@@ -94,17 +94,17 @@ class Walk {
   }
 }
 
-function imported(box: Sandbox, name: string, ...source: string[]): string {
-  const workspace = box.path(`${name}.errata`);
-  box.run(["import", workspace, ...source]);
+function imported(sandbox: Sandbox, name: string, ...source: string[]): string {
+  const workspace = sandbox.path(`${name}.errata`);
+  sandbox.run(["import", workspace, ...source]);
   return workspace;
 }
 
-function edit(box: Sandbox, workspace: string, author: string, line: object): void {
-  box.run(["edit", workspace, "--author", author], JSON.stringify(line));
+function edit(sandbox: Sandbox, workspace: string, author: string, line: object): void {
+  sandbox.run(["edit", workspace, "--author", author], JSON.stringify(line));
 }
 
-async function start(walk: Walk, box: Sandbox): Promise<void> {
+async function start(walk: Walk, sandbox: Sandbox): Promise<void> {
   const { app } = walk;
   const submit = async (command: string, path: string) => {
     await walk.command(command);
@@ -114,22 +114,22 @@ async function start(walk: Walk, box: Sandbox): Promise<void> {
   await walk.see("start", "[data-screen=start]");
   await app.chord("Ctrl+k");
   await walk.overlay("palette");
-  await walk.behind(".start-aside button", "dialog restore");
-  await walk.behind(".start-aside button:last-child", "dialog afresh");
-  await submit("open", box.path("missing.errata"));
+  await walk.openOverlay(".start-aside button", "dialog restore");
+  await walk.openOverlay(".start-aside button:last-child", "dialog afresh");
+  await submit("open", sandbox.path("missing.errata"));
   await walk.overlay("dialog open", ".dialog:has([role=alert])");
   await submit("import", `${DATA}/demo`);
   await walk.overlay("dialog import", ".dialog:has(.figures)");
-  writeFileSync(box.path("rows.csv"), "Ground Truth,Engine\nfirst,f1rst\n");
-  await submit("import", box.path("rows.csv"));
+  writeFileSync(sandbox.path("rows.csv"), "Ground Truth,Engine\nfirst,f1rst\n");
+  await submit("import", sandbox.path("rows.csv"));
   await walk.overlay("dialog table", ".dialog:has(.mapping [role=status])");
 }
 
-async function screenshots(walk: Walk, box: Sandbox): Promise<void> {
+async function screenshots(walk: Walk, sandbox: Sandbox): Promise<void> {
   const { app } = walk;
-  const workspace = imported(box, "demo", `${DATA}/demo`);
-  edit(box, workspace, "first", { sample: "s002", note: "blurred", status: "approved" });
-  edit(box, workspace, "first", { sample: "s005", label: "cut short" });
+  const workspace = imported(sandbox, "demo", `${DATA}/demo`);
+  edit(sandbox, workspace, "first", { sample: "s002", note: "blurred", status: "approved" });
+  edit(sandbox, workspace, "first", { sample: "s005", label: "cut short" });
   await walk.open(workspace);
   await walk.see("review", ".workbench[data-sample] .cm-content");
   await app.type("s");
@@ -137,17 +137,17 @@ async function screenshots(walk: Walk, box: Sandbox): Promise<void> {
   await walk.overlay("review details and queues", "[role=menu]");
   await app.type("t");
   await walk.overlay("review tags");
-  await walk.behind(".run-row[aria-current] .run-mark", "review mark");
+  await walk.openOverlay(".run-row[aria-current] .run-mark", "review mark");
   await walk.dialogs("review.rendering", "shortcuts", "guide", "settings", "add-run", "report");
   await walk.dialogs("predict", "judge", "describe", "self_check");
   await walk.screen("samples", "samples", "[data-sample]");
   await app.type("xf");
   await walk.see("samples selected and filters", "[role=menu]");
-  await walk.behind("[role=menuitem]:not([aria-haspopup])", "dialog score range");
+  await walk.openOverlay("[role=menuitem]:not([aria-haspopup])", "dialog score range");
   await walk.screen("leaderboard", "leaderboard", "[data-run] [data-column=interval] button");
-  await walk.behind("[data-run] [data-column=interval] button", "dialog head to head");
+  await walk.openOverlay("[data-run] [data-column=interval] button", "dialog head to head");
   await walk.screen("runs");
-  await walk.behind(".runs-actions > :nth-last-child(2)", "dialog run");
+  await walk.openOverlay(".runs-actions > :nth-last-child(2)", "dialog run");
   await walk.tools("curate");
   await walk.screen("changes");
   await walk.screen("export");
@@ -155,41 +155,46 @@ async function screenshots(walk: Walk, box: Sandbox): Promise<void> {
 }
 
 /** The screens that have more to show after a merge, a check or an audit. */
-async function teamwork(walk: Walk, box: Sandbox): Promise<void> {
+async function teamwork(walk: Walk, sandbox: Sandbox): Promise<void> {
   const { app } = walk;
-  const [workspace, copy] = [makeWorkspace(box, NINE_SAMPLES), box.path("copy.errata")];
-  box.run(["freeze", workspace, "1.0"]);
+  const workspace = makeWorkspace(sandbox, NINE_SAMPLES);
+  const copy = sandbox.path("copy.errata");
+  sandbox.run(["freeze", workspace, "1.0"]);
   copyFileSync(workspace, copy);
-  edit(box, workspace, "first", { sample: "s1", label: "return self.root", status: "approved" });
-  edit(box, copy, "second", { sample: "s1", label: "return se1f.roots", status: "approved" });
-  box.run(["merge", workspace, copy]);
-  const { drawn } = box.json<{ drawn: string[] }>("audit", workspace, "beta", "--draw", "6");
+  edit(sandbox, workspace, "first", {
+    sample: "s1",
+    label: "return self.root",
+    status: "approved",
+  });
+  edit(sandbox, copy, "second", { sample: "s1", label: "return se1f.roots", status: "approved" });
+  sandbox.run(["merge", workspace, copy]);
+  const { drawn } = sandbox.json<{ drawn: string[] }>("audit", workspace, "beta", "--draw", "6");
   const marks = Object.fromEntries(DIMENSIONS.map((dimension) => [dimension, 8]));
   for (const sample of drawn.slice(0, -1)) {
-    edit(box, workspace, "first", { sample, run: "beta", dimension_scores: marks });
+    edit(sandbox, workspace, "first", { sample, run: "beta", dimension_scores: marks });
   }
   await walk.open(workspace);
   await walk.see("review conflict", ".conflicts");
   await walk.screen("team");
   for (const name of ["shares", "patch", "merge"]) {
-    await walk.behind(`button[name=${name}]`, `dialog ${name}`);
+    await walk.openOverlay(`button[name=${name}]`, `dialog ${name}`);
   }
-  appendFileSync(box.path("set/images/s2.bmp"), "changed");
+  appendFileSync(sandbox.path("set/images/s2.bmp"), "changed");
   await walk.screen("release");
   await app.type("c");
   await walk.see("release checked", ".cursor-list");
   for (const action of ["relink", "accept", "waive"]) {
-    await walk.behind(`[data-action=${action}]`, `dialog ${action}`);
+    await walk.openOverlay(`[data-action=${action}]`, `dialog ${action}`);
   }
   await walk.screen("audit", "audit", "[data-column=corrected]");
   await app.type("m");
   await walk.see("audit blind", ".blind");
 }
 
-async function job(walk: Walk, box: Sandbox): Promise<void> {
+async function job(walk: Walk, sandbox: Sandbox): Promise<void> {
   const { app } = walk;
-  const model = await standIn(() => (model.seen.length === 1 ? 400 : "read"));
-  await walk.open(makeWorkspace(box, NINE_SAMPLES));
+  const model = await mockModelServer(() => (model.seen.length === 1 ? 400 : "read"));
+  await walk.open(makeWorkspace(sandbox, NINE_SAMPLES));
   await walk.command("predict");
   await app.fill("[name=run]", "new");
   await app.fill("[name=url]", model.url);
@@ -207,8 +212,8 @@ async function job(walk: Walk, box: Sandbox): Promise<void> {
   await walk.see("start with recent", ".recent");
 }
 
-async function pages(walk: Walk, box: Sandbox): Promise<void> {
-  await walk.open(imported(box, "pages", `${DATA}/demo-pages`));
+async function pages(walk: Walk, sandbox: Sandbox): Promise<void> {
+  await walk.open(imported(sandbox, "pages", `${DATA}/demo-pages`));
   await walk.see("page", ".page-findings");
   for (const kind of ["text", "table", "formula"]) {
     await walk.app.click(`.region-row[data-kind=${kind}]`);
@@ -219,15 +224,15 @@ async function pages(walk: Walk, box: Sandbox): Promise<void> {
 }
 
 /** Images with no labels and no runs, which leave most screens empty. */
-async function unlabelled(walk: Walk, box: Sandbox): Promise<void> {
-  mkdirSync(box.path("scans"));
-  writeFileSync(box.path("scans", "one.bmp"), bitmap(230, 400, 500));
-  await walk.open(imported(box, "scans", box.path("scans")));
+async function unlabelled(walk: Walk, sandbox: Sandbox): Promise<void> {
+  mkdirSync(sandbox.path("scans"));
+  writeFileSync(sandbox.path("scans", "one.bmp"), bitmap(230, 400, 500));
+  await walk.open(imported(sandbox, "scans", sandbox.path("scans")));
   await walk.see("unlabelled review", ".workbench[data-sample]");
   for (const screen of ["leaderboard", "changes", "audit", "team"]) {
     await walk.screen(screen, `unlabelled ${screen}`);
   }
-  await walk.open(imported(box, "scanned pages", box.path("scans"), "--kind", "page"));
+  await walk.open(imported(sandbox, "scanned pages", sandbox.path("scans"), "--kind", "page"));
   await walk.see("unlabelled page", ".workbench[data-sample]");
 }
 
@@ -237,6 +242,11 @@ export type Route = keyof typeof ROUTES;
 /** Between them, the routes pass every screen and tool, and the dialogs. Each begins on the start screen. */
 export const EVERY_ROUTE = Object.keys(ROUTES) as Route[];
 
-export function follow(route: Route, app: AppWindow, box: Sandbox, visit: Visit): Promise<void> {
-  return ROUTES[route](new Walk(app, visit), box);
+export function walkRoute(
+  route: Route,
+  app: AppWindow,
+  sandbox: Sandbox,
+  visit: Visit,
+): Promise<void> {
+  return ROUTES[route](new Walk(app, visit), sandbox);
 }

@@ -36,7 +36,8 @@ test("an image in a folder that this user has not chosen is shown after a yes", 
 
 test("another workspace's export and patch are replaced only after a yes", async () => {
   const sandbox = new Sandbox();
-  const [other, folder] = [sandbox.path("other.errata"), sandbox.path("out")];
+  const other = sandbox.path("other.errata");
+  const folder = sandbox.path("out");
   const patch = sandbox.path("patches/p.errata-patch");
   mkdirSync(sandbox.path("patches"));
   sandbox.run(["import", other, writeBenchmark(sandbox.path("other"), TWO_SAMPLES)]);

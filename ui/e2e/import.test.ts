@@ -7,7 +7,8 @@ const IMPORT = { css: "button[type=submit]", text: "Import" };
 
 test("plain images take their labels from another folder, or go without", async () => {
   const sandbox = new Sandbox();
-  const [images, labels] = [sandbox.path("images"), sandbox.path("labels")];
+  const images = sandbox.path("images");
+  const labels = sandbox.path("labels");
   for (const folder of [images, labels]) mkdirSync(folder);
   copyFileSync(join(import.meta.dirname, "images/plain.png"), join(images, "a.png"));
   copyFileSync(join(import.meta.dirname, "images/plain.bmp"), join(images, "b.bmp"));

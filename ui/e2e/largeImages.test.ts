@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { crc32, deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { Sandbox, writeBenchmark } from "./harness";
-import { openWorkspace } from "./reviewing";
+import { openWorkspace } from "./reviewHelpers";
 
 const SIDE = 24;
 
@@ -30,12 +30,12 @@ function chequered(width: number, height: number): Buffer {
 }
 
 function reviewImage(width: number, height: number) {
-  const box = new Sandbox();
-  const workspace = box.path("set.errata");
-  writeBenchmark(box.path("set"), [{ id: "a", image: "a.png", label: "a" }]);
-  writeFileSync(box.path("set", "a.png"), chequered(width, height));
-  box.run(["import", workspace, box.path("set")]);
-  return openWorkspace(box, workspace);
+  const sandbox = new Sandbox();
+  const workspace = sandbox.path("set.errata");
+  writeBenchmark(sandbox.path("set"), [{ id: "a", image: "a.png", label: "a" }]);
+  writeFileSync(sandbox.path("set", "a.png"), chequered(width, height));
+  sandbox.run(["import", workspace, sandbox.path("set")]);
+  return openWorkspace(sandbox, workspace);
 }
 
 test.each([
@@ -51,7 +51,7 @@ test.each([
     pixels.every(
       (red, at) => Math.abs(red - (pixels[0] ?? 0)) === 255 * ((at + Math.floor(at / SIDE)) % 2),
     );
-  await expect.poll(() => app.pixelsAmid(".image-frame", SIDE)).toSatisfy(isChequered);
+  await expect.poll(() => app.pixelsAtCentre(".image-frame", SIDE)).toSatisfy(isChequered);
 });
 
 test("a picture over the pixel limit says so, and its label can still be corrected", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { RegionView } from "../src/api/bindings";
 import { makePagesWorkspace, menuItem, PAGE_SIZE, Sandbox, type FixturePage } from "./harness";
-import { EDITOR } from "./reviewing";
+import { EDITOR } from "./reviewHelpers";
 
 type Point = [number, number];
 
@@ -27,11 +27,11 @@ const TIDES: FixturePage = {
 };
 
 async function open(pages: FixturePage[]) {
-  const box = new Sandbox();
-  const workspace = makePagesWorkspace(box, pages);
-  const app = await box.launch(workspace);
+  const sandbox = new Sandbox();
+  const workspace = makePagesWorkspace(sandbox, pages);
+  const app = await sandbox.launch(workspace);
   await app.wait(".region-shape");
-  const regions = () => box.json<{ regions: RegionView[] }>("show", workspace, "tides").regions;
+  const regions = () => sandbox.json<{ regions: RegionView[] }>("show", workspace, "tides").regions;
   return {
     app,
     regions,

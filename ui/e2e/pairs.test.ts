@@ -3,15 +3,15 @@ import { expect, test } from "vitest";
 import { button, makePagesWorkspace, menuItem, Sandbox } from "./harness";
 
 test("a label is shown drawn and damaged, and pairs are written once it is approved", async () => {
-  const box = new Sandbox();
-  const workspace = makePagesWorkspace(box, [
+  const sandbox = new Sandbox();
+  const workspace = makePagesWorkspace(sandbox, [
     {
       id: "tides",
       blocks: [{ category: "equation_isolated", at: [120, 330, 280, 370], content: "$$h=a^2$$" }],
       runs: { alpha: "$$h=a^2$$" },
     },
   ]);
-  const app = await box.launch(workspace);
+  const app = await sandbox.launch(workspace);
   await app.wait(".region-shape");
   await app.chord("Ctrl+Enter");
   await app.chord("Ctrl+e");
@@ -25,8 +25,10 @@ test("a label is shown drawn and damaged, and pairs are written once it is appro
 
   await app.wait({ css: "p", text: "the 1 approved sample" });
   await app.fill("[name=count]", "3");
-  await app.fill("[name=folder]", box.path("pairs"));
+  await app.fill("[name=folder]", sandbox.path("pairs"));
   await app.click(button("Write pairs"));
-  await app.wait(".curate-outcome");
-  expect(readFileSync(box.path("pairs/pairs.jsonl"), "utf8").trim().split("\n")).toHaveLength(3);
+  await app.wait(".tool-outcome");
+  expect(readFileSync(sandbox.path("pairs/pairs.jsonl"), "utf8").trim().split("\n")).toHaveLength(
+    3,
+  );
 });

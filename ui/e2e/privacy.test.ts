@@ -1,28 +1,28 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { button, NINE_SAMPLES } from "./harness";
-import { review } from "./reviewing";
+import { review } from "./reviewHelpers";
 
 test("an export has a label's earlier text when that is asked for", async () => {
-  const { app, box, editAs, stored } = await review(NINE_SAMPLES);
+  const { app, sandbox, editAs, stored } = await review(NINE_SAMPLES);
   const earlier = stored("s2").label;
   editAs("a", { sample: "s2", label: "[redacted]" });
   await app.click(button("Export"));
-  await app.fill("[name=folder]", box.path("out"));
+  await app.fill("[name=folder]", sandbox.path("out"));
   await app.click("[name=with-history]");
   await app.click("button[type=submit]");
   await app.wait("[data-state=written]");
-  const change: unknown = JSON.parse(readFileSync(box.path("out/changes.jsonl"), "utf8"));
+  const change: unknown = JSON.parse(readFileSync(sandbox.path("out/changes.jsonl"), "utf8"));
   expect(change).toMatchObject({ before: earlier });
 });
 
 test("a report has every label when that is asked for", async () => {
-  const { app, box } = await review(NINE_SAMPLES);
+  const { app, sandbox } = await review(NINE_SAMPLES);
   await app.click(button("Leaderboard"));
   await app.click(button("Report…"));
-  await app.fill("[name=folder]", box.path("report"));
+  await app.fill("[name=folder]", sandbox.path("report"));
   await app.click("[name=with-texts]");
   await app.click(button("Write"));
   await app.waitUntilGone("[role=dialog]");
-  expect(readFileSync(box.path("report/runs/alpha/samples.csv"), "utf8")).toContain('"label"');
+  expect(readFileSync(sandbox.path("report/runs/alpha/samples.csv"), "utf8")).toContain('"label"');
 });

@@ -153,19 +153,19 @@ test("findings are relinked, accepted and waived, and outlast a trip to Review",
 });
 
 test("ids made from file names and one image with two labels do not block a freeze", async () => {
-  const box = new Sandbox();
-  const workspace = box.path("set.errata");
+  const sandbox = new Sandbox();
+  const workspace = sandbox.path("set.errata");
   for (const folder of ["one", "two"]) {
-    mkdirSync(box.path(folder));
+    mkdirSync(sandbox.path(folder));
     for (const twin of folder === "one" ? ["left", "right"] : []) {
-      writeFileSync(box.path(folder, `${twin}.bmp`), bitmap(1));
-      writeFileSync(box.path(folder, `${twin}.txt`), `read as ${twin}`);
+      writeFileSync(sandbox.path(folder, `${twin}.bmp`), bitmap(1));
+      writeFileSync(sandbox.path(folder, `${twin}.txt`), `read as ${twin}`);
     }
-    writeFileSync(box.path(folder, "1.bmp"), bitmap(folder.charCodeAt(0)));
-    writeFileSync(box.path(folder, "1.txt"), folder);
-    box.run(["import", workspace, box.path(folder)]);
+    writeFileSync(sandbox.path(folder, "1.bmp"), bitmap(folder.charCodeAt(0)));
+    writeFileSync(sandbox.path(folder, "1.txt"), folder);
+    sandbox.run(["import", workspace, sandbox.path(folder)]);
   }
-  const app = await box.launch(workspace);
+  const app = await sandbox.launch(workspace);
   await app.click(button("Release"));
   await app.type("c");
 
@@ -173,5 +173,5 @@ test("ids made from file names and one image with two labels do not block a free
   expect(await app.texts(".finding-kind h3")).toEqual(["One image, different labels"]);
   await app.fill("[name=version]", "1.0");
   await app.chord("Enter");
-  await expect.poll(() => box.run(["versions", workspace])).toContain("1.0");
+  await expect.poll(() => sandbox.run(["versions", workspace])).toContain("1.0");
 });

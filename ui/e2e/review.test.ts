@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { button, DIMENSIONS, Sandbox, type FixtureSample } from "./harness";
-import { copyImage, openWorkspace, review } from "./reviewing";
+import { copyImage, openWorkspace, review } from "./reviewHelpers";
 
 const [COVERAGE = "", SYMBOLS = ""] = DIMENSIONS;
 const MARKS = [9, 7, 10, 9, 10, 9];
@@ -104,7 +104,7 @@ test("a verdict made stale by an edit stays in its queue once confirmed", async 
 
 test("fast keys act on the sample they were pressed on, and the place is remembered", async () => {
   const samples = [..."abcdefgh"].map((id) => ({ ...SAMPLE, id, label: id }));
-  const { app, box, workspace, stored, storedLabel } = await review(samples);
+  const { app, sandbox, workspace, stored, storedLabel } = await review(samples);
 
   await app.type("1j2rjjj6jejk");
   await app.chord("Ctrl+Enter");
@@ -116,7 +116,7 @@ test("fast keys act on the sample they were pressed on, and the place is remembe
   expect(["b", "g"].map((id) => stored(id).status)).toEqual(["rework", "approved"]);
 
   await app.quit();
-  await (await openWorkspace(box, workspace)).shownSample().toBe("h");
+  await (await openWorkspace(sandbox, workspace)).shownSample().toBe("h");
 });
 
 test("an earlier label is restored from the history", async () => {
@@ -132,7 +132,7 @@ test("an earlier label is restored from the history", async () => {
 });
 
 test("a label that changed in the source as well is a conflict, settled with one click", async () => {
-  const { app, box, workspace, stored, storedLabel, editorLines } = await review([
+  const { app, sandbox, workspace, stored, storedLabel, editorLines } = await review([
     { id: "a", label: "" },
   ]);
 
@@ -145,8 +145,8 @@ test("a label that changed in the source as well is a conflict, settled with one
     primary_category: "P01",
     difficulty_level: "medium",
   };
-  writeFileSync(box.path("set", "manifest.jsonl"), `${JSON.stringify(changed)}\n`);
-  box.run(["import", workspace, box.path("set")]);
+  writeFileSync(sandbox.path("set", "manifest.jsonl"), `${JSON.stringify(changed)}\n`);
+  sandbox.run(["import", workspace, sandbox.path("set")]);
 
   const values = async () => (await app.texts(".conflict-value")).sort();
   await expect.poll(values).toEqual(["mine", "theirs"]);
@@ -163,8 +163,8 @@ test("a label that changed in the source as well is a conflict, settled with one
 });
 
 test("BMP, TIFF, WebP and EXIF-turned images show at their size, and a broken one says so", async () => {
-  const box = new Sandbox();
-  const workspace = box.path("set.errata");
+  const sandbox = new Sandbox();
+  const workspace = sandbox.path("set.errata");
   const images = [
     { name: "plain.bmp", size: [16, 6] },
     { name: "plain.tiff", size: [24, 10] },
@@ -172,11 +172,11 @@ test("BMP, TIFF, WebP and EXIF-turned images show at their size, and a broken on
     // Stored as 40 by 16, with an orientation that turns it upright.
     { name: "sideways.jpg", size: [16, 40] },
   ];
-  mkdirSync(box.path("set"));
-  images.forEach(({ name }, index) => copyImage(name, box.path("set", `${index}-${name}`)));
-  writeFileSync(box.path("set", "broken.png"), "not an image");
-  box.run(["import", workspace, box.path("set")]);
-  const { app, imageSize, stored } = await openWorkspace(box, workspace);
+  mkdirSync(sandbox.path("set"));
+  images.forEach(({ name }, index) => copyImage(name, sandbox.path("set", `${index}-${name}`)));
+  writeFileSync(sandbox.path("set", "broken.png"), "not an image");
+  sandbox.run(["import", workspace, sandbox.path("set")]);
+  const { app, imageSize, stored } = await openWorkspace(sandbox, workspace);
 
   for (const { size } of images) {
     await imageSize().toEqual(size);
@@ -267,12 +267,13 @@ test("category, difficulty, status, note and attributes are set from the keyboar
 test("the image zooms at the pointer, pans, turns and fits again", async () => {
   const { app, imageSize } = await review([SAMPLE]);
   await imageSize().toEqual([96, 32]);
-  const box = () =>
+  const imageBounds = () =>
     app.script<DOMRect>(
       "return document.querySelector('.image-frame img').getBoundingClientRect().toJSON()",
     );
-  const side = (name: "left" | "width" | "height") => expect.poll(async () => (await box())[name]);
-  const fitted = await box();
+  const side = (name: "left" | "width" | "height") =>
+    expect.poll(async () => (await imageBounds())[name]);
+  const fitted = await imageBounds();
   const pointer = Math.round(fitted.left + fitted.width / 4);
 
   await app.script(
@@ -281,7 +282,7 @@ test("the image zooms at the pointer, pans, turns and fits again", async () => {
     pointer,
   );
   await side("width").toBeCloseTo(4 * fitted.width, 0);
-  const zoomed = await box();
+  const zoomed = await imageBounds();
   expect((pointer - zoomed.left) / zoomed.width).toBeCloseTo(0.25, 2);
 
   await app.chord("Shift+ArrowRight");
@@ -290,7 +291,7 @@ test("the image zooms at the pointer, pans, turns and fits again", async () => {
   await side("width").toBe(fitted.width);
   await app.type("oi");
   await app.wait(".image-inverted");
-  const turned = await box();
+  const turned = await imageBounds();
   expect(turned.height / turned.width).toBeCloseTo(3, 1);
   await app.chord("Shift+O");
   await side("width").toBe(fitted.width);

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { button, NINE_SAMPLES, standIn } from "./harness";
-import { review } from "./reviewing";
+import { button, NINE_SAMPLES, mockModelServer } from "./harness";
+import { review } from "./reviewHelpers";
 
 test("the self-check's correction waits in the suspects until one key accepts it", async () => {
   const failure = { decision: "fail", reason: "A word is lost.", correction: "$ cargo build -v" };
-  const checker = await standIn(({ messages }) =>
+  const checker = await mockModelServer(({ messages }) =>
     JSON.stringify(
       JSON.stringify(messages).includes("$ cargo build") ? failure : { decision: "pass" },
     ),

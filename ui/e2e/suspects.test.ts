@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { makeWorkspace, menuItem, Sandbox, type AppWindow, type FixtureSample } from "./harness";
-import { copyImage, EDITOR, openWorkspace, review } from "./reviewing";
+import { copyImage, EDITOR, openWorkspace, review } from "./reviewHelpers";
 
 const CURRENT = ".doubt-note[aria-current]";
 const SOURCE = "def take(self, cost):\n    self.tokens -= cost\n    return self.tokens\n";
@@ -13,11 +13,11 @@ const readings = (text: string) => ({
   three: { prediction: text.replace("return", "retum") },
 });
 
-const sample = (id: string, spoil = (label: string) => label): FixtureSample => {
+const sample = (id: string, corrupt = (label: string) => label): FixtureSample => {
   const text = `${SOURCE}# 😀 ${id}`;
-  return { id, label: spoil(text), runs: readings(text) };
+  return { id, label: corrupt(text), runs: readings(text) };
 };
-const SOUND = ["p", "q", "r", "s", "t", "u"].map((id) => sample(id));
+const CORRECT_SAMPLES = ["p", "q", "r", "s", "t", "u"].map((id) => sample(id));
 
 async function pickQueue(app: AppWindow, name: string) {
   await app.type("q");
@@ -31,14 +31,14 @@ const queueIds = (app: AppWindow) =>
   );
 
 test("doubts are accepted, dismissed and passed by key, in a queue that holds still", async () => {
-  const spoil = (text: string) =>
+  const corrupt = (text: string) =>
     text
       .replace("self.tokens -=", "se1f.tokens -=")
       .replace("😀 ", "😀 \u200b")
       .replaceAll("\n", "\r\n");
-  const first = sample("a", spoil);
+  const first = sample("a", corrupt);
   const { app, stored, storedLabel, shownSample } = await review([
-    ...SOUND,
+    ...CORRECT_SAMPLES,
     first,
     sample("b", (text) => text.replace("cost)", "c0st)")),
   ]);
@@ -77,8 +77,8 @@ test("doubts are accepted, dismissed and passed by key, in a queue that holds st
 });
 
 test("a doubt is never applied to a text that it was not found in", async () => {
-  const spoilt = sample("a", (text) => text.replace("self.tokens -=", "se1f.tokens -="));
-  const { app, storedLabel } = await review([spoilt, ...SOUND]);
+  const corrupted = sample("a", (text) => text.replace("self.tokens -=", "se1f.tokens -="));
+  const { app, storedLabel } = await review([corrupted, ...CORRECT_SAMPLES]);
   await app.wait(CURRENT);
   await app.type("e");
   // In one task, so that the click comes before any new answer can.
@@ -90,16 +90,16 @@ test("a doubt is never applied to a text that it was not found in", async () => 
   );
   await app.chord("Escape");
   await app.wait("[data-save=saved]");
-  await storedLabel("a").toBe(`\t${spoilt.label}`);
+  await storedLabel("a").toBe(`\t${corrupted.label}`);
 });
 
 test("a spot check hides doubts until the decision, and counts one that changes no status", async () => {
-  const box = new Sandbox();
-  const spoilt = sample("a", (text) => text.replace("self.tokens -=", "se1f.tokens -="));
-  const workspace = makeWorkspace(box, [spoilt, ...SOUND]);
-  box.run(["edit", workspace], JSON.stringify({ sample: "a", status: "rework" }));
-  box.run(["spot-check", workspace, "--draw", "7", "--seed", "0"]);
-  const { app, shownSample } = await openWorkspace(box, workspace);
+  const sandbox = new Sandbox();
+  const corrupted = sample("a", (text) => text.replace("self.tokens -=", "se1f.tokens -="));
+  const workspace = makeWorkspace(sandbox, [corrupted, ...CORRECT_SAMPLES]);
+  sandbox.run(["edit", workspace], JSON.stringify({ sample: "a", status: "rework" }));
+  sandbox.run(["spot-check", workspace, "--draw", "7", "--seed", "0"]);
+  const { app, shownSample } = await openWorkspace(sandbox, workspace);
   await app.wait(CURRENT);
 
   await pickQueue(app, "Spot check");
@@ -120,15 +120,15 @@ test("a spot check hides doubts until the decision, and counts one that changes 
 });
 
 test("proposals and the runs' vote are taken by key, and a replaced image is confirmed", async () => {
-  const box = new Sandbox();
-  const workspace = makeWorkspace(box, SOUND);
+  const sandbox = new Sandbox();
+  const workspace = makeWorkspace(sandbox, CORRECT_SAMPLES);
   const revised = ["p", "q"].map((id) => JSON.stringify({ id, label: `revised ${id}` }));
-  writeFileSync(box.path("revised.jsonl"), revised.join("\n"));
-  box.run(["propose", workspace, box.path("revised.jsonl"), "--source", "vendor"]);
-  box.run(["edit", workspace], JSON.stringify({ sample: "r", label: null }));
-  copyImage("plain.png", box.path("set/images/r.bmp"));
-  box.run(["accept-image", workspace, "r"]);
-  const { app, stored, storedLabel, shownSample } = await openWorkspace(box, workspace);
+  writeFileSync(sandbox.path("revised.jsonl"), revised.join("\n"));
+  sandbox.run(["propose", workspace, sandbox.path("revised.jsonl"), "--source", "vendor"]);
+  sandbox.run(["edit", workspace], JSON.stringify({ sample: "r", label: null }));
+  copyImage("plain.png", sandbox.path("set/images/r.bmp"));
+  sandbox.run(["accept-image", workspace, "r"]);
+  const { app, stored, storedLabel, shownSample } = await openWorkspace(sandbox, workspace);
 
   await pickQueue(app, "Proposals");
   await expect.poll(() => queueIds(app)).toEqual(["p", "q"]);

@@ -1,30 +1,31 @@
 import { copyFileSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { button, makeWorkspace, Sandbox } from "./harness";
-import { openWorkspace } from "./reviewing";
+import { openWorkspace } from "./reviewHelpers";
 
 const LABEL = "def f(se1f): return O";
 const SAMPLES = ["a", "b"].map((id) => ({ id, label: LABEL }));
 
-function edit(box: Sandbox, workspace: string, author: string, lines: object[]) {
+function edit(sandbox: Sandbox, workspace: string, author: string, lines: object[]) {
   const input = lines.map((line) => JSON.stringify(line)).join("\n");
-  box.run(["edit", workspace, "--author", author], input);
+  sandbox.run(["edit", workspace, "--author", author], input);
 }
 
 test("conflicts are settled by key, and neither typing nor approving loses a side", async () => {
-  const box = new Sandbox();
-  const [workspace, copy] = [makeWorkspace(box, SAMPLES), box.path("copy.errata")];
+  const sandbox = new Sandbox();
+  const workspace = makeWorkspace(sandbox, SAMPLES);
+  const copy = sandbox.path("copy.errata");
   copyFileSync(workspace, copy);
-  edit(box, workspace, "first", [
+  edit(sandbox, workspace, "first", [
     { sample: "a", label: "def f(self): return O" },
     { sample: "b", note: "blurred" },
   ]);
-  edit(box, copy, "second", [
+  edit(sandbox, copy, "second", [
     { sample: "a", label: "def f(se1f): return 0" },
     { sample: "b", note: "cut off" },
   ]);
-  box.run(["merge", workspace, copy]);
-  const { app, stored, storedLabel, shownSample } = await openWorkspace(box, workspace);
+  sandbox.run(["merge", workspace, copy]);
+  const { app, stored, storedLabel, shownSample } = await openWorkspace(sandbox, workspace);
 
   await app.click(button("2 conflicts"));
   await app.wait('[data-offer="merge"] button');
@@ -50,14 +51,14 @@ test("conflicts are settled by key, and neither typing nor approving loses a sid
 });
 
 test("shares are cut and merged, and the samples where people differ can be opened", async () => {
-  const box = new Sandbox();
-  const { app, shownSample } = await openWorkspace(box, makeWorkspace(box, SAMPLES));
+  const sandbox = new Sandbox();
+  const { app, shownSample } = await openWorkspace(sandbox, makeWorkspace(sandbox, SAMPLES));
   const submit = (action: string) => app.click({ css: "[type=submit]", text: action });
 
   await app.chord("Ctrl+0");
   await app.click("button[name=shares]");
   await app.fill("input[name=names]", "first, second");
-  await app.fill("input[name=folder]", box.path("shares"));
+  await app.fill("input[name=folder]", sandbox.path("shares"));
   await app.fill("input[name=overlap]", "100");
   await submit("Preview");
   await app.wait({ css: "[role=dialog]", text: "2 given to two people" });
@@ -65,9 +66,9 @@ test("shares are cut and merged, and the samples where people differ can be open
   await app.waitUntilGone("[role=dialog]");
 
   for (const name of ["first", "second"]) {
-    const file = readdirSync(box.path("shares")).find((it) => it.includes(name)) ?? "";
-    const share = box.path("shares", file);
-    edit(box, share, name, [
+    const file = readdirSync(sandbox.path("shares")).find((it) => it.includes(name)) ?? "";
+    const share = sandbox.path("shares", file);
+    edit(sandbox, share, name, [
       { sample: "a", status: "approved" },
       { sample: "b", label: name, status: "approved" },
     ]);

@@ -1,15 +1,15 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
-import { settle } from "./everyView";
+import { waitUntilIdle } from "./everyView";
 import { button, menuItem, Sandbox } from "./harness";
 import type { AppWindow } from "./harness";
 
-async function launch(box: Sandbox, ...args: string[]): Promise<AppWindow> {
-  mkdirSync(box.path("config", "errata"), { recursive: true });
+async function launch(sandbox: Sandbox, ...args: string[]): Promise<AppWindow> {
+  mkdirSync(sandbox.path("config", "errata"), { recursive: true });
   const settings = { preferences: { author: "demo" } };
-  writeFileSync(box.path("config", "errata", "settings.json"), JSON.stringify(settings));
-  const app = await box.launch(...args);
+  writeFileSync(sandbox.path("config", "errata", "settings.json"), JSON.stringify(settings));
+  const app = await sandbox.launch(...args);
   await app.resize(1280, 720);
   return app;
 }
@@ -17,13 +17,13 @@ async function launch(box: Sandbox, ...args: string[]): Promise<AppWindow> {
 async function picture(app: AppWindow, name: string): Promise<void> {
   if (!process.env.UPDATE_TOUR) return;
   await app.waitUntilGone(".toast");
-  await settle(app);
+  await waitUntilIdle(app);
   await app.screenshot(resolve(import.meta.dirname, `../../docs/images/${name}.png`));
 }
 
 test("the demo goes as the tour says, from a wrong label to a release", async () => {
-  const box = new Sandbox();
-  const app = await launch(box, "demo");
+  const sandbox = new Sandbox();
+  const app = await launch(sandbox, "demo");
   await app.wait({ css: ".workbench[data-sample=s001] .doubt-note", text: "3/4" });
   await app.type("q");
   await app.click(menuItem("Suspects"));
@@ -55,7 +55,7 @@ test("the demo goes as the tour says, from a wrong label to a release", async ()
   await app.wait(".version [data-run]");
   await picture(app, "release");
   await app.click(".version [data-action=export]");
-  await app.fill("[name=folder]", box.path("release"));
+  await app.fill("[name=folder]", sandbox.path("release"));
   await app.chord("Enter");
   await expect
     .poll(() => app.texts("[data-state=written]"))

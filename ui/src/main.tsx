@@ -7,12 +7,12 @@ import { App } from "./app/App";
 import { ErrorBoundary } from "./app/ErrorBoundary";
 import "./app/styles.css";
 import { TooltipLayer } from "./components";
-import { adoptSession, toastError } from "./state";
+import { applySession, toastError } from "./state";
 
 async function start(root: HTMLElement): Promise<void> {
   // The first paint waits for the preferences, so it is never in the wrong language or theme.
   await Promise.all([call("session", null), watchPulse()])
-    .then(([session]) => adoptSession(session))
+    .then(([session]) => applySession(session))
     .catch(toastError);
   createRoot(root).render(
     <StrictMode>

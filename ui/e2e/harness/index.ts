@@ -4,5 +4,5 @@ export { AppWindow, button, menuItem } from "./window";
 export type { Target } from "./window";
 export { NINE_SAMPLES } from "./nineSamples";
 export * from "./pages";
-export { standIn } from "./standIn";
+export { mockModelServer } from "./mockModelServer";
 export { violations } from "./accessibility";

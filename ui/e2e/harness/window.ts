@@ -32,7 +32,7 @@ const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 
 /** The next sample's panes are in the page too, where nobody sees them. */
 const MATCHES = `[...document.querySelectorAll(arguments[0])]
-  .filter((element) => !element.closest(".leaf-behind") && element.textContent.includes(arguments[1]))`;
+  .filter((element) => !element.closest(".pane-buffer-back") && element.textContent.includes(arguments[1]))`;
 
 /** Keeps a press outside the element from reaching the page. `endClickWatch` says if there was one. */
 const WATCH_CLICK = `const [element] = arguments;
@@ -202,7 +202,7 @@ export class AppWindow {
   }
 
   /** The red of each pixel that is painted in a square at the middle of an element, row by row. */
-  async pixelsAmid(css: string, side: number): Promise<number[]> {
+  async pixelsAtCentre(css: string, side: number): Promise<number[]> {
     return this.script(
       `const [png, css, side] = arguments;
       const { x, y, width, height } = document.querySelector(css).getBoundingClientRect();

@@ -6,27 +6,29 @@ import { Button, Empty } from "../components";
 import { common, currentText } from "../i18n";
 import { strings } from "./strings";
 
-export class ErrorBoundary extends Component<{ children: ReactNode }, { fault: string | null }> {
-  state = { fault: null };
+export class ErrorBoundary extends Component<{ children: ReactNode }, { message: string | null }> {
+  state = { message: null };
 
   static getDerivedStateFromError(error: unknown) {
-    return { fault: toCallError(error).message };
+    return { message: toCallError(error).message };
   }
 
   render() {
-    const { fault } = this.state;
-    if (fault === null) return this.props.children;
+    const { message } = this.state;
+    if (message === null) return this.props.children;
     const text = currentText(strings);
     const hint = (
       <>
         {text.crashedHint}
         <br />
-        <code>{fault}</code>
+        <code>{message}</code>
       </>
     );
     return (
       <Empty icon={TriangleAlert} title={text.crashed} hint={hint}>
-        <Button onClick={() => this.setState({ fault: null })}>{currentText(common).retry}</Button>
+        <Button onClick={() => this.setState({ message: null })}>
+          {currentText(common).retry}
+        </Button>
       </Empty>
     );
   }

@@ -24,13 +24,13 @@ import {
   Tooltip,
 } from "../components";
 import { common, useText } from "../i18n";
-import { useCurateCommands } from "../screens/curation/commands";
+import { useCurationCommands } from "../screens/curation/commands";
 import { JobsButton } from "../screens/inference/JobsButton";
 import { strings as reportStrings } from "../screens/report/strings";
 import { useTeamCommands } from "../screens/team/TeamScreen";
-import { useEngineCommands } from "../screens/training/EngineScreen";
+import { useTrainingCommands } from "../screens/training/TrainingScreen";
 import { showJobs, useCallJobs } from "../shared/inference/jobs";
-import { openCalls } from "../shared/inference/open";
+import { openInferenceDialog } from "../shared/inference/open";
 import { strings as callStrings } from "../shared/inference/strings";
 import { stepHistory } from "../shared/undo/undo";
 import {
@@ -87,7 +87,7 @@ function useWorkspaceCommands(): void {
       id: task,
       group,
       title: `${calls.titles[task]}…`,
-      run: () => openCalls({ task }),
+      run: () => openInferenceDialog({ task }),
     })),
     { id: "jobs", group, title: calls.jobsTitle, enabled: hasJobs, run: () => showJobs(true) },
     {
@@ -109,8 +109,8 @@ export function TopBar() {
   const { name, path, updating } = useOverview();
   const current = useNavigation((navigation) => navigation.screen);
   useWorkspaceCommands();
-  useCurateCommands();
-  useEngineCommands();
+  useCurationCommands();
+  useTrainingCommands();
   useTeamCommands(current === "team");
   const trigger = (
     <Button

@@ -6,7 +6,7 @@ import { useText } from "../i18n";
 import { AuditScreen } from "../screens/audit/AuditScreen";
 import { DamageNotice } from "../screens/backup/DamageNotice";
 import { ChangesScreen } from "../screens/changes/ChangesScreen";
-import { CurateScreen } from "../screens/curation/CurateScreen";
+import { CurationScreen } from "../screens/curation/CurationScreen";
 import { ExportScreen } from "../screens/export/ExportScreen";
 import { LeaderboardScreen } from "../screens/leaderboard/LeaderboardScreen";
 import { ReleaseScreen } from "../screens/release/ReleaseScreen";
@@ -14,7 +14,7 @@ import { ReviewScreen } from "../screens/review/ReviewScreen";
 import { RunsScreen } from "../screens/runs/RunsScreen";
 import { SamplesScreen } from "../screens/samples/SamplesScreen";
 import { TeamScreen } from "../screens/team/TeamScreen";
-import { EngineScreen } from "../screens/training/EngineScreen";
+import { TrainingScreen } from "../screens/training/TrainingScreen";
 import { closeWorkspace, toastError, useNavigation } from "../state";
 import type { Screen } from "../state";
 import { OverviewContext } from "../state/overview";
@@ -30,22 +30,22 @@ const VIEWS: Record<Screen, ComponentType> = {
   samples: SamplesScreen,
   leaderboard: LeaderboardScreen,
   runs: RunsScreen,
-  curate: CurateScreen,
+  curate: CurationScreen,
   changes: ChangesScreen,
   release: ReleaseScreen,
   export: ExportScreen,
   audit: AuditScreen,
   team: TeamScreen,
-  engine: EngineScreen,
+  engine: TrainingScreen,
 };
 
 /** Screens that keep their scroll, sorting and focus while another is shown. */
-const KEPT: readonly Screen[] = ["leaderboard"];
+const KEPT_MOUNTED: readonly Screen[] = ["leaderboard"];
 
 function Screens({ current }: { current: Screen }) {
   const [visited, setVisited] = useState([current]);
   if (!visited.includes(current)) setVisited([...visited, current]);
-  const hidden = KEPT.filter((screen) => screen !== current && visited.includes(screen));
+  const hidden = KEPT_MOUNTED.filter((screen) => screen !== current && visited.includes(screen));
   return [current, ...hidden].map((screen) => {
     const View = VIEWS[screen];
     return (

@@ -49,7 +49,7 @@ export function useWindowTitle(workspaceName: string | undefined): void {
   }, [workspaceName]);
 }
 
-function takeDropped(path: string): void {
+function openDropped(path: string): void {
   if (OPENED_EXTENSIONS.some((extension) => path.toLowerCase().endsWith(`.${extension}`))) {
     openWorkspace(path).then(closeDialog, toastError);
   } else {
@@ -60,6 +60,6 @@ function takeDropped(path: string): void {
 /** Opens or imports what is dropped on the window. True while something is held over it. */
 export function useFileDrop(): boolean {
   const [hovering, setHovering] = useState(false);
-  useEffect(() => onFileDrag({ onHover: setHovering, onDrop: takeDropped }), []);
+  useEffect(() => onFileDrag({ onHover: setHovering, onDrop: openDropped }), []);
   return hovering;
 }

@@ -14,7 +14,7 @@ export function Badge({
   return <span className={classes("badge", `badge-${tone}`, className)} {...rest} />;
 }
 
-const STATUS_LOOKS = {
+const STATUS_ICONS = {
   unreviewed: { Icon: CircleDashed, colour: "muted" },
   approved: { Icon: CircleCheck, colour: "good" },
   rework: { Icon: RotateCcw, colour: "warn" },
@@ -24,7 +24,7 @@ const STATUS_LOOKS = {
 /** A status as an icon, with its name beside it unless `iconOnly`. */
 export function StatusMark({ status, iconOnly }: { status: Status; iconOnly?: boolean }) {
   const name = useText(common).statuses[status];
-  const { Icon, colour } = STATUS_LOOKS[status];
+  const { Icon, colour } = STATUS_ICONS[status];
   return (
     <span className={classes("status-mark", colour)} title={iconOnly ? name : undefined}>
       <Icon size={14} aria-hidden />

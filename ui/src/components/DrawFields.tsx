@@ -17,7 +17,8 @@ const seedOf = ({ seed }: TypedDraw) =>
 
 /** Null unless both can be used. */
 export function readDraw(typed: TypedDraw, most: number) {
-  const [size, seed] = [sizeOf(typed, most), seedOf(typed)];
+  const size = sizeOf(typed, most);
+  const seed = seedOf(typed);
   return size === null || seed === null ? null : { size, seed };
 }
 

@@ -10,7 +10,8 @@ interface IntervalBarProps {
 
 /** An estimate as a dot within its interval. The figures stand beside it, so it is only a picture. */
 export function IntervalBar({ interval, reference, scale }: IntervalBarProps) {
-  const [least, most] = [Math.min(...scale), Math.max(...scale)];
+  const least = Math.min(...scale);
+  const most = Math.max(...scale);
   const at = (value: number) => (most > least ? (100 * (value - least)) / (most - least) : 50);
   return (
     <span className="interval-bar" aria-hidden>

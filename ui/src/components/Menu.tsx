@@ -111,7 +111,8 @@ export function Select<Value extends string>({
   ...button
 }: SelectProps<Value>) {
   const chosen = options.find((option) => option.value === value);
-  const [id, chosenId] = [useId(), useId()];
+  const id = useId();
+  const chosenId = useId();
   const trigger = (
     <Button
       aria-label={label}

@@ -3,7 +3,7 @@ import { useEffect, useEffectEvent, useState } from "react";
 import type { Ref } from "react";
 import { isComposing } from "../commands/keys";
 
-const SETTLE_MS = 200;
+const DEBOUNCE_MS = 200;
 
 interface SearchBoxProps {
   label: string;
@@ -16,18 +16,18 @@ interface SearchBoxProps {
 
 /** Reports its text once typing pauses, and never the spelling an input method is still composing. */
 export function SearchBox({ label, placeholder = label, value, onChange, ref }: SearchBoxProps) {
-  const [draft, setDraft] = useState<string | null>(null);
+  const [typed, setTyped] = useState<string | null>(null);
   const [composing, setComposing] = useState(false);
   const report = (text: string | null) => {
     if (text !== null && text !== value) onChange(text);
-    setDraft(null);
+    setTyped(null);
   };
-  const settle = useEffectEvent(report);
+  const reportLater = useEffectEvent(report);
   useEffect(() => {
-    if (draft === null || composing) return;
-    const timer = setTimeout(() => settle(draft), SETTLE_MS);
+    if (typed === null || composing) return;
+    const timer = setTimeout(() => reportLater(typed), DEBOUNCE_MS);
     return () => clearTimeout(timer);
-  }, [draft, composing]);
+  }, [typed, composing]);
   return (
     <span className="search-box">
       <Search size={14} aria-hidden />
@@ -38,14 +38,14 @@ export function SearchBox({ label, placeholder = label, value, onChange, ref }: 
         aria-label={label}
         placeholder={placeholder}
         spellCheck={false}
-        value={draft ?? value}
-        onChange={(event) => setDraft(event.target.value)}
+        value={typed ?? value}
+        onChange={(event) => setTyped(event.target.value)}
         onCompositionStart={() => setComposing(true)}
         onCompositionEnd={() => setComposing(false)}
         onKeyDown={(event) => {
           if (isComposing(event) || !["Enter", "Escape"].includes(event.key)) return;
           event.preventDefault();
-          report(event.key === "Enter" ? draft : "");
+          report(event.key === "Enter" ? typed : "");
           event.currentTarget.blur();
         }}
       />

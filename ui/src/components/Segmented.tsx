@@ -16,8 +16,8 @@ export function Segmented<Value extends string>({
   onChange,
 }: SegmentedProps<Value>) {
   // Radix takes an empty value for no choice, so it is given the options' places.
-  const choose = (place: string) => {
-    const option = place && options[Number(place)];
+  const choose = (position: string) => {
+    const option = position && options[Number(position)];
     if (option) onChange(option.value);
   };
   return (
@@ -28,8 +28,8 @@ export function Segmented<Value extends string>({
       value={String(options.findIndex((option) => option.value === value))}
       onValueChange={choose}
     >
-      {options.map((option, place) => (
-        <ToggleGroup.Item key={option.value} value={String(place)}>
+      {options.map((option, position) => (
+        <ToggleGroup.Item key={option.value} value={String(position)}>
           {option.label}
         </ToggleGroup.Item>
       ))}

@@ -8,17 +8,24 @@ interface SplitProps {
   name: string;
   vertical?: boolean;
   /** The first pane's share until the person drags, in percent. */
-  share: number;
+  firstPercent: number;
   /** In pixels. */
-  least: [number, number];
+  minSizes: [number, number];
   /** With no second pane, the first fills the room. */
   children: [ReactNode, ReactNode];
 }
 
-export function Split({ name, vertical, share, least, children: [first, second] }: SplitProps) {
+export function Split({
+  name,
+  vertical,
+  firstPercent,
+  minSizes,
+  children: [first, second],
+}: SplitProps) {
   const text = useText(common);
-  const [remembered, remember] = useLayout(`review.split.${name}`, share);
-  const [firstId, secondId] = [`${name}-first`, `${name}-second`];
+  const [remembered, remember] = useLayout(`review.split.${name}`, firstPercent);
+  const firstId = `${name}-first`;
+  const secondId = `${name}-second`;
   const layout: Layout = { [firstId]: remembered, [secondId]: 100 - remembered };
   return (
     <Group
@@ -26,10 +33,10 @@ export function Split({ name, vertical, share, least, children: [first, second] 
       orientation={vertical ? "vertical" : "horizontal"}
       defaultLayout={second ? layout : undefined}
       onLayoutChanged={(sizes, { isUserInteraction }) => {
-        if (isUserInteraction) remember(sizes[firstId] ?? share);
+        if (isUserInteraction) remember(sizes[firstId] ?? firstPercent);
       }}
     >
-      <Panel className="split-pane" id={firstId} minSize={least[0]}>
+      <Panel className="split-pane" id={firstId} minSize={minSizes[0]}>
         {first}
       </Panel>
       {second && (
@@ -40,7 +47,7 @@ export function Split({ name, vertical, share, least, children: [first, second] 
             aria-label={text.resize}
             onPointerUp={(event) => event.currentTarget.blur()}
           />
-          <Panel className="split-pane" id={secondId} minSize={least[1]}>
+          <Panel className="split-pane" id={secondId} minSize={minSizes[1]}>
             {second}
           </Panel>
         </>

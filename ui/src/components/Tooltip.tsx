@@ -11,11 +11,11 @@ interface Tip {
 
 const DELAY_MS = 450;
 /** Within this time of the last tooltip, the next comes at once. */
-const WARM_MS = 300;
+const SKIP_DELAY_MS = 300;
 const DISMISSED_BY = ["pointerdown", "keydown", "wheel"];
 
-const usePointed = create<{ pointed?: Tip & { element: Element } }>(() => ({}));
-const dismiss = () => usePointed.setState({ pointed: undefined });
+const useHovered = create<{ hovered?: Tip & { element: Element } }>(() => ({}));
+const dismiss = () => useHovered.setState({ hovered: undefined });
 let lastShownAt = -Infinity;
 
 /** It costs a control one handler, since a screen has dozens and draws them all for each sample. */
@@ -26,12 +26,12 @@ export function Tooltip({
   return cloneElement(children, {
     onPointerEnter: (event) => {
       children.props.onPointerEnter?.(event);
-      usePointed.setState({ pointed: { ...tip, element: event.currentTarget } });
+      useHovered.setState({ hovered: { ...tip, element: event.currentTarget } });
     },
   });
 }
 
-function Shown({ element, content, keys }: Tip & { element: Element }) {
+function OpenTooltip({ element, content, keys }: Tip & { element: Element }) {
   const [box] = useState(() => element.getBoundingClientRect());
   useEffect(() => () => void (lastShownAt = performance.now()), []);
   const { left, top, width, height } = box;
@@ -54,25 +54,25 @@ function Shown({ element, content, keys }: Tip & { element: Element }) {
 
 /** Shows the tooltip of whatever the pointer rests on. */
 export function TooltipLayer() {
-  const { pointed } = usePointed();
-  const [due, setDue] = useState<typeof pointed>();
+  const { hovered } = useHovered();
+  const [due, setDue] = useState<typeof hovered>();
   useEffect(() => {
-    if (!pointed) return;
-    const { element } = pointed;
+    if (!hovered) return;
+    const { element } = hovered;
     const listening = new AbortController();
     const options = { capture: true, passive: true, signal: listening.signal };
     for (const name of DISMISSED_BY) addEventListener(name, dismiss, options);
     // Not pointerleave, which a control that is removed or disabled never sends.
     const isOutside = (target: EventTarget | null) => !element.contains(target as Node | null);
-    const leave = () => usePointed.getState().pointed === pointed && dismiss();
+    const leave = () => useHovered.getState().hovered === hovered && dismiss();
     addEventListener("pointerover", ({ target }) => isOutside(target) && leave(), options);
     addEventListener("pointerout", (out) => isOutside(out.relatedTarget) && leave(), options);
-    const wait = performance.now() - lastShownAt < WARM_MS ? 0 : DELAY_MS;
-    const timer = setTimeout(() => element.isConnected && setDue(pointed), wait);
+    const wait = performance.now() - lastShownAt < SKIP_DELAY_MS ? 0 : DELAY_MS;
+    const timer = setTimeout(() => element.isConnected && setDue(hovered), wait);
     return () => {
       listening.abort();
       clearTimeout(timer);
     };
-  }, [pointed]);
-  return pointed && pointed === due && <Shown {...pointed} />;
+  }, [hovered]);
+  return hovered && hovered === due && <OpenTooltip {...hovered} />;
 }

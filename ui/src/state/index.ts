@@ -1,11 +1,11 @@
 export { useLayout } from "./layout";
 export * from "./navigation";
-export { useIsForDocuments, useOverview, useShownRunCount } from "./overview";
+export { useIsDocumentScheme, useOverview, useShownRunCount } from "./overview";
 export { toast, toastError } from "./toasts";
 export * from "./tools";
 export { currentLocale, setPreferences, useLocale, useSession } from "./session";
 export { closeDialog, showDialog } from "./dialogs";
 export type { CallPreset } from "./dialogs";
-export { useSettled } from "./useSettled";
+export { useDebounced } from "./useDebounced";
 export * from "./workspace";
 export { createWorkspaceStore } from "./workspaceStore";

@@ -11,7 +11,7 @@ export function useOverview(): Overview {
 }
 
 /** Whether the scheme is one for documents, which are scored as pages and need no judge. */
-export function useIsForDocuments(): boolean {
+export function useIsDocumentScheme(): boolean {
   return useOverview().scheme.classes.length > 0;
 }
 

@@ -26,7 +26,7 @@ async function startingPlace(): Promise<Place> {
 }
 
 /** Brings the window in line with core, forgetting all it knew of another workspace. */
-export async function adoptSession(session: SessionState): Promise<void> {
+export async function applySession(session: SessionState): Promise<void> {
   if (session.workspace === useSession.getState().workspace) {
     useSession.setState(session);
     return refresh();
@@ -42,22 +42,22 @@ export async function adoptSession(session: SessionState): Promise<void> {
 
 export async function openWorkspace(path: string): Promise<void> {
   await requireSaved();
-  await adoptSession(await write("open", { path }, { refresh: "none" }));
+  await applySession(await write("open", { path }, { refresh: "none" }));
 }
 
 export async function openDemo(fresh: boolean, pages: boolean): Promise<void> {
   await requireSaved();
-  await adoptSession(await write("open_demo", { fresh, pages }, { refresh: "none" }));
+  await applySession(await write("open_demo", { fresh, pages }, { refresh: "none" }));
 }
 
 export async function closeWorkspace(): Promise<void> {
   await requireSaved();
-  await adoptSession({ ...(await write("close", null, { refresh: "none" })), problem: null });
+  await applySession({ ...(await write("close", null, { refresh: "none" })), problem: null });
 }
 
 export async function importInto(workspace: string, source: ImportRequest): Promise<ImportReport> {
   await requireSaved();
   const report = await write("import", { workspace, source }, { refresh: "none" });
-  await adoptSession(await call("session", null));
+  await applySession(await call("session", null));
   return report;
 }

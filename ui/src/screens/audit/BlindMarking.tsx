@@ -9,7 +9,7 @@ import { TextDiff } from "../../shared/diff/TextDiff";
 import { ImagePane } from "../../shared/image/ImagePane";
 import { openAudit } from "../../state";
 import { MarkForm } from "./MarkForm";
-import { Reveal } from "./Reveal";
+import { RevealedVerdicts } from "./RevealedVerdicts";
 import { strings } from "./strings";
 
 const leave = () => openAudit("results");
@@ -50,7 +50,7 @@ export function BlindMarking() {
             {text.results}
           </Button>
         </Empty>
-        <Reveal current={null} />
+        <RevealedVerdicts current={null} />
       </div>
     );
   }
@@ -66,14 +66,14 @@ export function BlindMarking() {
       </div>
       <div className="with-aside">
         <section>
-          <Split name="blind" vertical share={50} least={[120, 120]}>
+          <Split name="blind" vertical firstPercent={50} minSizes={[120, 120]}>
             <ImagePane sample={{ id: item.sample, image: item.image }} />
             <Texts item={item} />
           </Split>
         </section>
         <aside className="stack">
           <MarkForm item={item} />
-          <Reveal current={item.sample} />
+          <RevealedVerdicts current={item.sample} />
         </aside>
       </div>
     </div>

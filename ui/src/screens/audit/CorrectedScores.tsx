@@ -38,7 +38,7 @@ function Favour({ favour }: Pick<RunAudit, "favour">) {
 function Rank({ rank: { runs, gap, assumed, tied, more } }: { rank: RankGap }) {
   const text = useText(strings);
   const needed = runs.flatMap((run, side) => (more[side] ? text.moreOf(more[side], run) : []));
-  const outcome = tied ? text.tie : needed.length > 0 ? text.wouldSettle(needed) : text.settled;
+  const outcome = tied ? text.tie : needed.length > 0 ? text.wouldDecide(needed) : text.settled;
   return (
     <li>
       <Badge tone={tied ? "neutral" : needed.length > 0 ? "warn" : "good"}>

@@ -7,9 +7,9 @@ import { useLocalised, useSchemeNames, useText } from "../../i18n";
 import { MARK_KEYS } from "../../shared/keymap/keys";
 import { TagList } from "../../shared/tags/TagList";
 import { toast, useOverview } from "../../state";
-import { inOrder, sendAnswer } from "./answering";
-import { changeDraft, draftOf, NO_DRAFT, useAudit } from "./state";
-import type { Draft } from "./state";
+import { withCurrentItem, sendAnswer } from "./sendAnswer";
+import { changeForm, formOf, EMPTY_FORM, useAudit } from "./state";
+import type { MarkingForm } from "./state";
 import { strings } from "./strings";
 
 const TOP_MARK = MARK_KEYS.length - 1;
@@ -20,17 +20,17 @@ export function MarkForm({ item: shown }: { item: BlindItem }) {
   const localised = useLocalised();
   const names = useSchemeNames();
   const { dimensions, tags: known } = useOverview().scheme;
-  const { marks, tags, cursor } = useAudit((state) => state.drafts[shown.key]) ?? NO_DRAFT;
+  const { marks, tags, cursor } = useAudit((state) => state.forms[shown.key]) ?? EMPTY_FORM;
   const [picking, setPicking] = useState(false);
 
-  const change = (part: (draft: Draft) => Partial<Draft>) =>
-    inOrder((item) => changeDraft(item, part));
+  const change = (part: (form: MarkingForm) => Partial<MarkingForm>) =>
+    withCurrentItem((item) => changeForm(item, part));
   const within = (index: number) => Math.max(0, Math.min(index, dimensions.length - 1));
   const step = (by: number) => change(({ cursor }) => ({ cursor: within(cursor + by) }));
-  const marked = (value: number, at?: number) => (draft: Draft) => {
-    const index = at ?? draft.cursor;
+  const marked = (value: number, at?: number) => (form: MarkingForm) => {
+    const index = at ?? form.cursor;
     const id = dimensions[index]?.id;
-    return id ? { marks: { ...draft.marks, [id]: value }, cursor: within(index + 1) } : {};
+    return id ? { marks: { ...form.marks, [id]: value }, cursor: within(index + 1) } : {};
   };
   const fillRest = () =>
     change(({ marks }) => ({
@@ -41,10 +41,10 @@ export function MarkForm({ item: shown }: { item: BlindItem }) {
       tags: tags.includes(tag) ? tags.filter((it) => it !== tag) : [...tags, tag],
     }));
   const submit = () =>
-    inOrder((item) => {
-      const unmarked = dimensions.findIndex(({ id }) => draftOf(item).marks[id] === undefined);
+    withCurrentItem((item) => {
+      const unmarked = dimensions.findIndex(({ id }) => formOf(item).marks[id] === undefined);
       if (unmarked < 0) return sendAnswer(item);
-      changeDraft(item, () => ({ cursor: unmarked }));
+      changeForm(item, () => ({ cursor: unmarked }));
       toast(text.markAll);
     });
 
@@ -94,7 +94,7 @@ export function MarkForm({ item: shown }: { item: BlindItem }) {
                   aria-pressed={marks[id] === value}
                   // With the focus, it would take the Enter that submits.
                   onMouseDown={(event) => event.preventDefault()}
-                  onClick={() => changeDraft(shown, marked(value, index))}
+                  onClick={() => changeForm(shown, marked(value, index))}
                 >
                   {value}
                 </button>

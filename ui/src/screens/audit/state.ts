@@ -1,32 +1,35 @@
 import type { BlindItem, Revealed } from "../../api";
 import { createWorkspaceStore } from "../../state";
 
-export interface Draft {
+export interface MarkingForm {
   marks: Record<string, number>;
   tags: string[];
   /** The index of the dimension that the next digit marks. */
   cursor: number;
 }
 
-export const NO_DRAFT: Draft = { marks: {}, tags: [], cursor: 0 };
+export const EMPTY_FORM: MarkingForm = { marks: {}, tags: [], cursor: 0 };
 
 interface AuditState {
   /** By the item's key. They outlive the answer, so that an undo brings the marks back to be changed. */
-  drafts: Record<string, Draft>;
+  forms: Record<string, MarkingForm>;
   /** The answers on the sample that was last marked. */
   revealed: { sample: string; answers: Revealed[] };
 }
 
 export const useAudit = createWorkspaceStore<AuditState>({
-  drafts: {},
+  forms: {},
   revealed: { sample: "", answers: [] },
 });
 
-export const draftOf = ({ key }: BlindItem) => useAudit.getState().drafts[key] ?? NO_DRAFT;
+export const formOf = ({ key }: BlindItem) => useAudit.getState().forms[key] ?? EMPTY_FORM;
 
-export function changeDraft(item: BlindItem, change: (draft: Draft) => Partial<Draft>): void {
-  const draft = draftOf(item);
-  useAudit.setState(({ drafts }) => ({
-    drafts: { ...drafts, [item.key]: { ...draft, ...change(draft) } },
+export function changeForm(
+  item: BlindItem,
+  change: (form: MarkingForm) => Partial<MarkingForm>,
+): void {
+  const form = formOf(item);
+  useAudit.setState(({ forms }) => ({
+    forms: { ...forms, [item.key]: { ...form, ...change(form) } },
   }));
 }

@@ -3,7 +3,7 @@ import { call, flushPendingSaves, useAsyncAction, write } from "../../api";
 import { ErrorCallout, FormDialog, PathField } from "../../components";
 import { useText } from "../../i18n";
 import {
-  adoptSession,
+  applySession,
   closeDialog,
   openWorkspace,
   toast,
@@ -14,8 +14,8 @@ import {
 import { strings } from "./strings";
 
 /** Core closes a workspace before it replaces the file, and the window has to follow. */
-async function followCore(): Promise<void> {
-  await adoptSession({ ...(await call("session", null)), problem: null });
+async function syncSession(): Promise<void> {
+  await applySession({ ...(await call("session", null)), problem: null });
 }
 
 export function RestoreDialog({ workspace: named }: { workspace: string }) {
@@ -29,7 +29,7 @@ export function RestoreDialog({ workspace: named }: { workspace: string }) {
     const request = { workspace: workspace.trim(), backup: backup.trim() };
     const { path, kept } = await write("restore_backup", request, { refresh: "none" }).catch(
       async (error: unknown) => {
-        await followCore();
+        await syncSession();
         // This dialog goes with the workspace that it was opened over.
         if (useSession.getState().workspace !== wasOpen) toastError(error);
         throw error;
@@ -37,7 +37,7 @@ export function RestoreDialog({ workspace: named }: { workspace: string }) {
     );
     closeDialog();
     toast(kept ? text.kept(kept) : text.done);
-    await followCore();
+    await syncSession();
     await openWorkspace(path).catch(toastError);
   });
   return (

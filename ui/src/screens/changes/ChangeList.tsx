@@ -65,7 +65,9 @@ export function ChangeList({ entries, from, cursor, onMove }: ChangeListProps) {
       rows={rows}
       index={index}
       onMove={onMove}
-      estimateHeight={({ leads, kind }) => (leads ? 70 : 32) + (kind === "label" ? 90 : 0)}
+      estimateHeight={({ isFirstOfSample, kind }) =>
+        (isFirstOfSample ? 70 : 32) + (kind === "label" ? 90 : 0)
+      }
     >
       {(row) => (
         <ChangeRow

@@ -107,19 +107,19 @@ interface ChangeRowProps extends Omit<ChangeProps, "sample" | "change"> {
 
 export function ChangeRow({ line, onOpen, ...reverting }: ChangeRowProps) {
   const text = useText(strings);
-  const { sample, change, kind, leads, why } = line;
+  const { sample, change, kind, isFirstOfSample, why } = line;
   return (
     <div
-      className={classes("change", leads && "change-leads")}
+      className={classes("change", isFirstOfSample && "change-leads")}
       data-sample={sample?.sample}
       data-kind={kind}
     >
       <div onDoubleClick={onOpen}>
-        {leads && sample && <SampleThumbnail id={sample.sample} />}
-        {leads && !sample && <b>{text.kinds.settings}</b>}
+        {isFirstOfSample && sample && <SampleThumbnail id={sample.sample} />}
+        {isFirstOfSample && !sample && <b>{text.kinds.settings}</b>}
       </div>
       <div className="change-body">
-        {leads && sample && <SampleHeading sample={sample} onOpen={onOpen} />}
+        {isFirstOfSample && sample && <SampleHeading sample={sample} onOpen={onOpen} />}
         {change && <Change sample={sample?.sample} change={change} {...reverting} />}
         {why.map((reason) => (
           <p key={reason} className="change-why">

@@ -6,27 +6,30 @@ import { useText } from "../../i18n";
 import { createWorkspaceStore, useNavigation } from "../../state";
 import { ChangeList } from "./ChangeList";
 import { ChangesToolbar } from "./ChangesToolbar";
-import { entriesOf, EVERYTHING, narrow } from "./entries";
-import type { Narrowing } from "./entries";
+import { entriesOf, NO_FILTER, filterEntries } from "./entries";
+import type { ChangeFilter } from "./entries";
 import { RunEffects } from "./RunEffects";
 import { strings } from "./strings";
 
-const useView = createWorkspaceStore({ narrowing: EVERYTHING, cursor: TOP });
+const useView = createWorkspaceStore({ changeFilter: NO_FILTER, cursor: TOP });
 useNavigation.subscribe(({ compared }, before) => {
   if (compared !== before.compared) useView.setState({ cursor: TOP });
 });
 
-function narrowBy(part: Partial<Narrowing>): void {
-  useView.setState(({ narrowing }) => ({ narrowing: { ...narrowing, ...part }, cursor: TOP }));
+function setFilter(part: Partial<ChangeFilter>): void {
+  useView.setState(({ changeFilter }) => ({
+    changeFilter: { ...changeFilter, ...part },
+    cursor: TOP,
+  }));
 }
 
 export function ChangesScreen() {
   const text = useText(strings);
   const compared = useNavigation((navigation) => navigation.compared);
-  const { narrowing, cursor } = useView();
+  const { changeFilter, cursor } = useView();
   const { data: difference, error, refetch } = useOperation("diff", compared);
   const entries = useMemo(() => (difference ? entriesOf(difference) : []), [difference]);
-  const shown = useMemo(() => narrow(entries, narrowing), [entries, narrowing]);
+  const shown = useMemo(() => filterEntries(entries, changeFilter), [entries, changeFilter]);
 
   const body = () => {
     if (error) return <Failure error={error} onRetry={refetch} />;
@@ -43,7 +46,7 @@ export function ChangesScreen() {
             />
           ) : entries.length > 0 ? (
             <Empty icon={SearchX} title={text.noMatch}>
-              <Button onClick={() => narrowBy(EVERYTHING)}>{text.showAll}</Button>
+              <Button onClick={() => setFilter(NO_FILTER)}>{text.showAll}</Button>
             </Empty>
           ) : (
             <Empty
@@ -71,8 +74,8 @@ export function ChangesScreen() {
       <ChangesToolbar
         compared={compared}
         entries={entries}
-        narrowing={narrowing}
-        onNarrow={narrowBy}
+        changeFilter={changeFilter}
+        onFilter={setFilter}
       />
       {body()}
     </>

@@ -7,17 +7,17 @@ import { formatCount, useText } from "../../i18n";
 import { useTimeline, VersionSelect } from "../../shared/versions/VersionSelect";
 import { openChanges } from "../../state";
 import { KINDS } from "./entries";
-import type { Entry, Kind, Narrowing } from "./entries";
+import type { Entry, Kind, ChangeFilter } from "./entries";
 import { strings } from "./strings";
 
 interface ToolbarProps {
   compared: DiffRequest;
   entries: Entry[];
-  narrowing: Narrowing;
-  onNarrow: (part: Partial<Narrowing>) => void;
+  changeFilter: ChangeFilter;
+  onFilter: (part: Partial<ChangeFilter>) => void;
 }
 
-export function ChangesToolbar({ compared, entries, narrowing, onNarrow }: ToolbarProps) {
+export function ChangesToolbar({ compared, entries, changeFilter, onFilter }: ToolbarProps) {
   const text = useText(strings);
   const timeline = useTimeline();
   const search = useRef<HTMLInputElement>(null);
@@ -48,7 +48,7 @@ export function ChangesToolbar({ compared, entries, narrowing, onNarrow }: Toolb
   const kinds = KINDS.map((kind) => ({
     kind,
     count: entries.filter((entry) => entry.kind === kind).length,
-  })).filter(({ kind, count }) => count > 0 || kind === narrowing.kind);
+  })).filter(({ kind, count }) => count > 0 || kind === changeFilter.kind);
   const authors = new Set(entries.flatMap((entry) => entry.change?.authors ?? []));
 
   return (
@@ -70,12 +70,12 @@ export function ChangesToolbar({ compared, entries, narrowing, onNarrow }: Toolb
       <SearchBox
         ref={search}
         label={text.search}
-        value={narrowing.text}
-        onChange={(typed) => onNarrow({ text: typed })}
+        value={changeFilter.text}
+        onChange={(typed) => onFilter({ text: typed })}
       />
       <Select<Kind | "">
         label={text.byKind}
-        value={narrowing.kind}
+        value={changeFilter.kind}
         options={[
           { value: "", label: text.allKinds },
           ...kinds.map(({ kind, count }) => ({
@@ -85,18 +85,18 @@ export function ChangesToolbar({ compared, entries, narrowing, onNarrow }: Toolb
         ]}
         open={menu === "kind"}
         onOpenChange={(open) => setMenu(open ? "kind" : null)}
-        onChange={(kind) => onNarrow({ kind })}
+        onChange={(kind) => onFilter({ kind })}
       />
       <Select
         label={text.byAuthor}
-        value={narrowing.author}
+        value={changeFilter.author}
         options={[
           { value: "", label: text.anyone },
           ...[...authors].sort().map((author) => ({ value: author, label: author })),
         ]}
         open={menu === "author"}
         onOpenChange={(open) => setMenu(open ? "author" : null)}
-        onChange={(author) => onNarrow({ author })}
+        onChange={(author) => onFilter({ author })}
       />
     </div>
   );

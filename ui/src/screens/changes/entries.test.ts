@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { FieldChange } from "../../api";
-import { entriesOf, EVERYTHING, linesOf, narrow } from "./entries";
+import { entriesOf, NO_FILTER, linesOf, filterEntries } from "./entries";
 
 function change(field: string, rest: Partial<FieldChange> = {}): FieldChange {
   const title = { en: field, zh: field };
@@ -29,7 +29,7 @@ const ENTRIES = entriesOf({
 });
 
 test("a sample's label leads it, and a reason is not repeated within it", () => {
-  expect(linesOf(ENTRIES).map((line) => [line.kind, line.leads, line.why])).toEqual([
+  expect(linesOf(ENTRIES).map((line) => [line.kind, line.isFirstOfSample, line.why])).toEqual([
     ["settings", true, []],
     ["label", true, []],
     ["override", false, []],
@@ -44,6 +44,8 @@ test.each([
   [{ text: "s3" }, ["presence"]],
   [{ text: "looked", author: "mei" }, ["status"]],
   [{ kind: "override" as const, author: "mei" }, []],
-])("narrowing by %o", (narrowing, kinds) => {
-  expect(narrow(ENTRIES, { ...EVERYTHING, ...narrowing }).map(({ kind }) => kind)).toEqual(kinds);
+])("narrowing by %o", (changeFilter, kinds) => {
+  expect(filterEntries(ENTRIES, { ...NO_FILTER, ...changeFilter }).map(({ kind }) => kind)).toEqual(
+    kinds,
+  );
 });

@@ -22,13 +22,13 @@ export interface Entry {
 }
 
 /** An empty value asks for nothing. */
-export interface Narrowing {
+export interface ChangeFilter {
   kind: Kind | "";
   author: string;
   text: string;
 }
 
-export const EVERYTHING: Narrowing = { kind: "", author: "", text: "" };
+export const NO_FILTER: ChangeFilter = { kind: "", author: "", text: "" };
 
 function kindOf({ run, region, field }: FieldChange): Kind {
   if (run !== null) return /^(prediction|verdict)/.test(field) ? "records" : "override";
@@ -66,7 +66,7 @@ export function entriesOf({ samples, settings }: Difference): Entry[] {
 
 export interface Line extends Entry {
   /** The first of its sample, which carries the heading. */
-  leads: boolean;
+  isFirstOfSample: boolean;
   /** Its reasons, unless the line above has just given them. */
   why: string[];
 }
@@ -74,10 +74,14 @@ export interface Line extends Entry {
 export function linesOf(entries: Entry[]): Line[] {
   return entries.map((entry, at) => {
     const above = entries[at - 1];
-    const leads = entry.sample !== above?.sample;
-    const said = leads || !above?.change ? [] : [above.change.after, ...above.change.why];
+    const isFirstOfSample = entry.sample !== above?.sample;
+    const said = isFirstOfSample || !above?.change ? [] : [above.change.after, ...above.change.why];
     const why = entry.change?.why ?? [];
-    return { ...entry, leads, why: why.every((reason) => said.includes(reason)) ? [] : why };
+    return {
+      ...entry,
+      isFirstOfSample,
+      why: why.every((reason) => said.includes(reason)) ? [] : why,
+    };
   });
 }
 
@@ -86,7 +90,7 @@ export function asText(value: JsonValue): string {
   return typeof value === "string" ? value : JSON.stringify(value, null, 2);
 }
 
-export function narrow(entries: Entry[], { kind, author, text }: Narrowing): Entry[] {
+export function filterEntries(entries: Entry[], { kind, author, text }: ChangeFilter): Entry[] {
   const wanted = text.trim().toLowerCase();
   const mentions = ({ sample, change }: Entry) => {
     const own = change

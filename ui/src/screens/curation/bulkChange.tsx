@@ -7,9 +7,9 @@ import { Button } from "../../components";
 import { useText } from "../../i18n";
 import { stepHistory } from "../../shared/undo/undo";
 import { openReview, toast } from "../../state";
-import { announceFailure, isShown, useCurate } from "./state";
+import { announceFailure, isShown, useCuration } from "./state";
 import { strings } from "./strings";
-import { useOnceReread } from "./useOnceReread";
+import { useAfterRefetch } from "./useAfterRefetch";
 
 const OPERATIONS = { replace: "replace", consensus: "label_by_consensus" } as const;
 type BulkTool = keyof typeof OPERATIONS;
@@ -24,7 +24,7 @@ export function useBulkChange<Tool extends BulkTool>(tool: Tool, describe: Descr
   // The revision is read before the refresh, which can take long enough for another gesture.
   const onStored = async ({ samples }: { samples: string[] }) => {
     if (samples.length === 0) return toast(describe(0));
-    useCurate.setState({ outcome: { tool, samples, heads: headsOf(await call("pulse", null)) } });
+    useCuration.setState({ outcome: { tool, samples, heads: headsOf(await call("pulse", null)) } });
     if (isShown(tool)) return;
     const action = { label: text.reviewThem, run: () => openReview({ filter: { ids: samples } }) };
     toast(describe(samples.length), { action });
@@ -39,17 +39,17 @@ export function useBulkChange<Tool extends BulkTool>(tool: Tool, describe: Descr
 /** Shown only until the next change, after which Undo would take back something else. */
 export function LastChange({ tool, describe }: { tool: BulkTool; describe: Describe }) {
   const text = useText(strings);
-  const outcome = useCurate((state) => state.outcome);
+  const outcome = useCuration((state) => state.outcome);
   const pulse = useOperation("pulse", null);
   const heads = pulse.data && headsOf(pulse.data);
   const isLast = outcome?.tool === tool && heads === outcome.heads;
-  const undo = useOnceReread({ data: heads, isFetching: pulse.isFetching }, isLast, () => {
-    useCurate.setState({ outcome: null });
+  const undo = useAfterRefetch({ data: heads, isFetching: pulse.isFetching }, isLast, () => {
+    useCuration.setState({ outcome: null });
     void stepHistory("undo");
   });
   if (!isLast) return null;
   return (
-    <div className="row curate-outcome" role="status">
+    <div className="row tool-outcome" role="status">
       <CircleCheck size={15} className="good" aria-hidden />
       <span className="spacer">{describe(outcome.samples.length)}</span>
       <Button small onClick={() => openReview({ filter: { ids: outcome.samples } })}>

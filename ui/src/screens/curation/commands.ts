@@ -4,7 +4,7 @@ import { CURATION_TOOLS, openCurationTool } from "../../state";
 import { strings } from "./strings";
 
 /** Offers each tool in the palette, whichever screen is shown. */
-export function useCurateCommands(): void {
+export function useCurationCommands(): void {
   const text = useText(strings);
   useCommands(
     CURATION_TOOLS.map((tool) => ({

@@ -6,7 +6,7 @@ import type { CurationTool } from "../../state";
 import { createWorkspaceStore, toastError, useCurationTool, useNavigation } from "../../state";
 
 /** What a bulk change did, and where it left the log. */
-export interface Outcome {
+export interface BulkChange {
   tool: CurationTool;
   samples: string[];
   heads: string;
@@ -22,11 +22,11 @@ interface Forms {
   cursor: Cursor;
 }
 
-interface Curate extends Forms {
-  outcome: Outcome | null;
+interface CurationState extends Forms {
+  outcome: BulkChange | null;
 }
 
-const START: Curate = {
+const START: CurationState = {
   outcome: null,
   draw: { size: null, seed: "" },
   replace: { find: "", replace: "", regex: false, ignore_case: false, filter: {}, except: [] },
@@ -37,13 +37,13 @@ const START: Curate = {
 };
 
 // Outside the screen, so that a trip to Review loses nothing.
-export const useCurate = createWorkspaceStore(START);
+export const useCuration = createWorkspaceStore(START);
 
 /** One tool's inputs, and a way to change some of them. */
 export function useForm<Name extends keyof Forms>(name: Name) {
-  const form: Forms[Name] = useCurate((state) => state[name]);
+  const form: Forms[Name] = useCuration((state) => state[name]);
   const change = (part: Partial<Forms[Name]>) =>
-    useCurate.setState((state) => ({ [name]: { ...state[name], ...part } }));
+    useCuration.setState((state) => ({ [name]: { ...state[name], ...part } }));
   return [form, change] as const;
 }
 

@@ -3,8 +3,8 @@ import type { FormatChoice } from "../../api";
 import { Checkbox, Field, Select, TextField } from "../../components";
 import { useText } from "../../i18n";
 import { SPLITS } from "../../shared/export/options";
-import type { Options, OptionsProps } from "../../shared/export/options";
-import { useIsForDocuments, useOverview } from "../../state";
+import type { ExportOptions, OptionsProps } from "../../shared/export/options";
+import { useIsDocumentScheme, useOverview } from "../../state";
 import { TASKS, taskStrings } from "../../shared/export/trainingTasks";
 import { strings } from "./strings";
 
@@ -27,14 +27,14 @@ export function RowFields({ choice, options, onChange }: OptionsProps & { choice
   const text = useText(strings);
   const tasks = useText(taskStrings);
   const { runs } = useOverview();
-  const hasPages = useIsForDocuments();
-  const rivals = runs.map(({ name }) => ({ value: name, label: name }));
+  const hasPages = useIsDocumentScheme();
+  const runOptions = runs.map(({ name }) => ({ value: name, label: name }));
   const task = choice.takes_prompt ? options.task : "";
   return (
     <>
       {choice.takes_prompt && (
         <Field label={tasks.task}>
-          <Select<Options["task"]>
+          <Select<ExportOptions["task"]>
             label={tasks.task}
             value={task}
             options={[
@@ -81,10 +81,10 @@ export function RowFields({ choice, options, onChange }: OptionsProps & { choice
           onChange={(isPaired) => onChange({ isPaired, regions: false })}
         >
           <Select
-            label={text.rival}
-            value={options.rival}
-            options={[{ value: "", label: text.everyRun }, ...rivals]}
-            onChange={(rival) => onChange({ rival })}
+            label={text.rejectedRun}
+            value={options.rejectedRun}
+            options={[{ value: "", label: text.everyRun }, ...runOptions]}
+            onChange={(rejectedRun) => onChange({ rejectedRun })}
           />
         </Choice>
       )}

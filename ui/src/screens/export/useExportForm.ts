@@ -1,10 +1,10 @@
 import { useMemo } from "react";
 import { useOperation } from "../../api";
 import type { ExportRequest } from "../../api";
-import { rowOptions, useOptions, USUAL_OPTIONS } from "../../shared/export/options";
-import type { Options } from "../../shared/export/options";
+import { rowOptions, useExportOptions, DEFAULT_OPTIONS } from "../../shared/export/options";
+import type { ExportOptions } from "../../shared/export/options";
 import { useFormat } from "../../shared/export/useFormat";
-import { useLayout, useNavigation, useOverview, useSettled } from "../../state";
+import { useLayout, useNavigation, useOverview, useDebounced } from "../../state";
 
 function currentFilter() {
   const { samplesQuery, reviewQuery } = useNavigation.getState();
@@ -19,10 +19,10 @@ export function useExportForm(folder: string) {
   const choice = formats.choices.find((it) => it.format === format);
   const [bySlice, setBySlice] = useLayout(`export.bySlice:${path}`, false);
   const version = useNavigation((navigation) => navigation.exportedVersion);
-  const options = useOptions((all) => all[path]) ?? USUAL_OPTIONS;
-  const change = (changed: Partial<Options>) => {
+  const options = useExportOptions((all) => all[path]) ?? DEFAULT_OPTIONS;
+  const change = (changed: Partial<ExportOptions>) => {
     const taken = changed.scope === "bar" && { filter: currentFilter() ?? options.filter };
-    useOptions.setState({ [path]: { ...options, ...taken, ...changed } });
+    useExportOptions.setState({ [path]: { ...options, ...taken, ...changed } });
   };
 
   const typedFilter = options.scope === "typed" ? options.typedFilter : "";
@@ -38,10 +38,10 @@ export function useExportForm(folder: string) {
   };
   // As text, so that an equal request counts as no change.
   const asked = JSON.stringify([request, typedFilter]);
-  const settled = useSettled(asked);
+  const debounced = useDebounced(asked);
   const [previewed, written] = useMemo(
-    () => JSON.parse(settled) as [ExportRequest, string],
-    [settled],
+    () => JSON.parse(debounced) as [ExportRequest, string],
+    [debounced],
   );
   const parsed = useOperation("parse_filter", written);
   const preview = useOperation(
@@ -63,7 +63,7 @@ export function useExportForm(folder: string) {
     preview: {
       report: error ? undefined : preview.data,
       error,
-      isCurrent: settled === asked && !preview.isPlaceholderData,
+      isCurrent: debounced === asked && !preview.isPlaceholderData,
       refetch: preview.refetch,
     },
   };

@@ -10,7 +10,7 @@ import { OverviewContext } from "../../state/overview";
 import { FormatFields } from "./FormatFields";
 import { ImportSummary } from "./ImportSummary";
 import { OutsideFolders } from "./OutsideFolders";
-import { atPath, newSource, toRequest } from "./source";
+import { choicesForPath, newSource, toRequest } from "./source";
 import type { Source } from "./source";
 import { strings } from "./strings";
 
@@ -67,8 +67,8 @@ export function ImportDialog({ dropped }: { dropped?: string }) {
         pickers={["folder", "file"]}
         readOnly={busy}
         value={source.path}
-        onChange={(path) => change(atPath(path))}
-        onPick={(path) => pick(atPath(path))}
+        onChange={(path) => change(choicesForPath(path))}
+        onPick={(path) => pick(choicesForPath(path))}
       />
       <FormatFields
         source={source}

@@ -18,7 +18,7 @@ export interface Source {
 }
 
 /** What was chosen for one file does not hold for the next. */
-export function atPath(path: string) {
+export function choicesForPath(path: string) {
   const format = /\.[ct]sv\s*$/i.test(path) ? "table" : "";
   const choices = {
     text_field: "",
@@ -31,10 +31,10 @@ export function atPath(path: string) {
 }
 
 export function newSource(path: string): Source {
-  return { ...atPath(path), labels: "", scheme: "", kind: "", skip_invalid: false };
+  return { ...choicesForPath(path), labels: "", scheme: "", kind: "", skip_invalid: false };
 }
 
-function given(text = ""): string | undefined {
+function trimmedOrUnset(text = ""): string | undefined {
   return text.trim() || undefined;
 }
 
@@ -43,11 +43,15 @@ export function toRequest(source: Source): ImportRequest {
   return {
     path: path.trim(),
     format: format || undefined,
-    labels: given(labels),
-    scheme: given(scheme),
+    labels: trimmedOrUnset(labels),
+    scheme: trimmedOrUnset(scheme),
     kind: kind || undefined,
-    text_field: given(text_field),
-    table: { ...table, template: given(table.template), images: given(table.images) },
+    text_field: trimmedOrUnset(text_field),
+    table: {
+      ...table,
+      template: trimmedOrUnset(table.template),
+      images: trimmedOrUnset(table.images),
+    },
     ...switches,
   };
 }

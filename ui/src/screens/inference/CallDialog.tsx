@@ -18,19 +18,19 @@ import { showJobs, startJob } from "../../shared/inference/jobs";
 import { strings } from "../../shared/inference/strings";
 import type { CallPreset } from "../../state";
 import { closeDialog, createWorkspaceStore, requireSaved, useOverview } from "../../state";
-import { EVERY_RUN, hasMistake } from "./callForm";
+import { BackendFields } from "./BackendFields";
+import { EVERY_RUN, hasInvalidField } from "./callForm";
 import type { CallForm, TaskKind } from "./callForm";
-import { EngineFields } from "./EngineFields";
-import { bound } from "./fields";
+import { textProps } from "./fields";
 import type { FieldsProps } from "./fields";
-import { firstForm } from "./firstForm";
+import { initialForm } from "./initialForm";
 import { ParameterFields } from "./ParameterFields";
 import { PromptFields } from "./PromptFields";
 import { TrialView } from "./TrialView";
 import { useCallPlan } from "./useCallPlan";
 
 /** Closing the dialog by mistake loses nothing that was typed. */
-const useLeftForms = createWorkspaceStore<Partial<Record<TaskKind, CallForm>>>({});
+const useUnsentForms = createWorkspaceStore<Partial<Record<TaskKind, CallForm>>>({});
 
 function RunField(props: FieldsProps) {
   const text = useText(strings);
@@ -38,7 +38,9 @@ function RunField(props: FieldsProps) {
   const runs = useOverview().runs.map(({ name }) => ({ value: name, label: name }));
   const { task, form, change } = props;
   if (task === "predict") {
-    return <TextField {...bound(props, "run")} label={words.run} hint={text.runHint} autoFocus />;
+    return (
+      <TextField {...textProps(props, "run")} label={words.run} hint={text.runHint} autoFocus />
+    );
   }
   if (task !== "judge") return null;
   return (
@@ -59,7 +61,7 @@ function CallForms({ preset, defaults }: { preset: CallPreset; defaults: CallDef
   const { runs } = useOverview();
   const { task } = preset;
   const [form, setForm] = useState(() =>
-    firstForm(preset, useLeftForms.getState()[task], runs, defaults),
+    initialForm(preset, useUnsentForms.getState()[task], runs, defaults),
   );
   const { jobs, isCurrent, error } = useCallPlan(task, form, defaults);
   const wanted = jobs.filter(({ plan }) => plan.to_ask > 0);
@@ -74,7 +76,7 @@ function CallForms({ preset, defaults }: { preset: CallPreset; defaults: CallDef
   const starting = useAsyncAction(async () => {
     await requireSaved();
     for (const { request } of wanted) await startJob(request);
-    useLeftForms.setState({ [task]: undefined });
+    useUnsentForms.setState({ [task]: undefined });
     closeDialog();
     queryClient.removeQueries({ queryKey: ["call_defaults"] });
     if (count("to_ask") > wanted.length) showJobs(true);
@@ -82,7 +84,7 @@ function CallForms({ preset, defaults }: { preset: CallPreset; defaults: CallDef
   const change = (part: Partial<CallForm>) => {
     const next = { ...form, ...part };
     setForm(next);
-    useLeftForms.setState({ [task]: next });
+    useUnsentForms.setState({ [task]: next });
     if (!starting.isPending) starting.reset();
   };
   const fields = { task, form, defaults, change };
@@ -96,7 +98,7 @@ function CallForms({ preset, defaults }: { preset: CallPreset; defaults: CallDef
           ? task === "measure"
             ? text.drawnFrom(count("to_ask"))
             : text.plan(count("missing"), count("stale"), count("fresh"), count("unready"))
-          : hasMistake(form) && <span className="bad">{text.mistake}</span>}
+          : hasInvalidField(form) && <span className="bad">{text.mistake}</span>}
       </span>
       <Button
         icon={FlaskConical}
@@ -119,7 +121,7 @@ function CallForms({ preset, defaults }: { preset: CallPreset; defaults: CallDef
     <Dialog title={text.titles[task]} footer={footer} onClose={closeDialog}>
       <div className="stack call-form">
         <RunField {...fields} />
-        <EngineFields {...fields} />
+        <BackendFields {...fields} />
         <PromptFields {...fields} />
         <ParameterFields {...fields} />
         <Field label={text.samples}>

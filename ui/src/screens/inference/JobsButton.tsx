@@ -3,7 +3,7 @@ import type { CallJob } from "../../api";
 import { Button, ErrorCallout, IconButton, Popover, ProgressBar } from "../../components";
 import { common, formatCount, useLocalised, useText } from "../../i18n";
 import { dismissJob, isRunning, showJobs, stopJob, useCallJobs } from "../../shared/inference/jobs";
-import { openCalls } from "../../shared/inference/open";
+import { openInferenceDialog } from "../../shared/inference/open";
 import { strings } from "../../shared/inference/strings";
 import { openReview } from "../../state";
 
@@ -19,7 +19,7 @@ function Leftovers({ job: { request, progress } }: { job: CallJob }) {
   const failed = progress.failures.map(({ sample }) => sample);
   const reopen = (filter = request.filter, again = request.again) => {
     showJobs(false);
-    openCalls({ task: request.task.kind, request, filter, again });
+    openInferenceDialog({ task: request.task.kind, request, filter, again });
   };
   return (
     <div className="row">

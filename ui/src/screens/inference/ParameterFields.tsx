@@ -1,9 +1,9 @@
 import { Checkbox, Field, Segmented, TextArea, TextField } from "../../components";
 import { useText } from "../../i18n";
 import { strings } from "../../shared/inference/strings";
-import { extraIn, isChecking, numberIn } from "./callForm";
+import { extraIn, isSelfCheck, numberIn } from "./callForm";
 import type { NumberField } from "./callForm";
-import { bound } from "./fields";
+import { textProps } from "./fields";
 import type { FieldsProps } from "./fields";
 
 const FORMATS = ["text", "json_object", "json_schema"] as const;
@@ -12,7 +12,7 @@ export function NumberInput({
   form,
   change,
   field,
-  usual,
+  usual: defaultValue,
 }: FieldsProps & { field: NumberField; usual?: number }) {
   const text = useText(strings);
   return (
@@ -20,7 +20,7 @@ export function NumberInput({
       name={field}
       label={text.numbers[field]}
       inputMode="decimal"
-      placeholder={usual?.toString()}
+      placeholder={defaultValue?.toString()}
       aria-invalid={numberIn(form, field) === null}
       value={form.numbers[field] ?? ""}
       onChange={(typed) => change({ numbers: { ...form.numbers, [field]: typed } })}
@@ -32,17 +32,17 @@ export function NumberInput({
 export function ParameterFields(props: FieldsProps) {
   const text = useText(strings);
   const { task, form, defaults, change } = props;
-  const isServed = task !== "predict" || form.engine === "server";
-  const sendsImage = isServed && task !== "judge";
+  const usesServer = task !== "predict" || form.engine === "server";
+  const sendsImage = usesServer && task !== "judge";
   const isStaged = task === "predict" && form.twoStage !== "";
-  const canLead = sendsImage && !isStaged && !isChecking(task);
-  const usual: Partial<Record<NumberField, number>> = {
+  const canPutImageFirst = sendsImage && !isStaged && !isSelfCheck(task);
+  const defaultValue: Partial<Record<NumberField, number>> = {
     temperature: 0,
     ...(isStaged ? { top_p: 0.01, top_k: 1, repetition_penalty: 1 } : { max_tokens: 4096 }),
     ...defaults.pace,
   };
   const fields: NumberField[] = [
-    ...(isServed
+    ...(usesServer
       ? (["temperature", "max_tokens", "top_p", "top_k", "repetition_penalty"] as const)
       : []),
     ...(sendsImage ? (["max_pixels"] as const) : []),
@@ -52,11 +52,13 @@ export function ParameterFields(props: FieldsProps) {
   ];
   const set = [
     ...fields
-      .filter((field) => ![undefined, usual[field]].includes(numberIn(form, field) as number))
+      .filter(
+        (field) => ![undefined, defaultValue[field]].includes(numberIn(form, field) as number),
+      )
       .map((field) => `${text.numbers[field]} ${form.numbers[field]}`),
-    ...(isServed ? [form.reasoningEffort, form.extra, form.headers] : []),
+    ...(usesServer ? [form.reasoningEffort, form.extra, form.headers] : []),
     task !== "predict" && form.replyFormat !== "text" && text.formats[form.replyFormat],
-    canLead && form.imageFirst && text.imageFirst,
+    canPutImageFirst && form.imageFirst && text.imageFirst,
   ];
   return (
     <details className="call-parameters">
@@ -66,29 +68,31 @@ export function ParameterFields(props: FieldsProps) {
       <div className="stack">
         <div className="call-numbers">
           {fields.map((field) => (
-            <NumberInput key={field} {...props} field={field} usual={usual[field]} />
+            <NumberInput key={field} {...props} field={field} usual={defaultValue[field]} />
           ))}
-          {isServed && <TextField {...bound(props, "reasoningEffort")} label="reasoning_effort" />}
+          {usesServer && (
+            <TextField {...textProps(props, "reasoningEffort")} label="reasoning_effort" />
+          )}
           {task === "judge" && (
             <TextField
-              {...bound(props, "reasoning")}
+              {...textProps(props, "reasoning")}
               label={text.reasoning}
               title={text.reasoningHint}
             />
           )}
         </div>
-        {isServed && (
+        {usesServer && (
           <TextField
-            {...bound(props, "extra")}
+            {...textProps(props, "extra")}
             label={text.extra}
             placeholder='{"seed": 1}'
             aria-invalid={extraIn(form) === null}
             hint={text.extraHint}
           />
         )}
-        {isServed && (
+        {usesServer && (
           <TextArea
-            {...bound(props, "headers")}
+            {...textProps(props, "headers")}
             label={text.headers}
             rows={2}
             placeholder="api-key: {key}"
@@ -105,7 +109,7 @@ export function ParameterFields(props: FieldsProps) {
             />
           </Field>
         )}
-        {canLead && (
+        {canPutImageFirst && (
           <Checkbox
             label={text.imageFirst}
             checked={form.imageFirst}

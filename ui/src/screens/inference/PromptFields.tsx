@@ -2,7 +2,7 @@ import { Field, PathField, Segmented, Select, TextArea, TextField } from "../../
 import { common, useText } from "../../i18n";
 import { strings } from "../../shared/inference/strings";
 import { attributeLines } from "./callForm";
-import { bound } from "./fields";
+import { textProps } from "./fields";
 import type { FieldsProps } from "./fields";
 import { NumberInput } from "./ParameterFields";
 
@@ -15,9 +15,9 @@ function JudgePrompt(props: FieldsProps) {
   const words = useText(common);
   const { form, defaults, change } = props;
   const versions = new Set(defaults.judge_prompts.map(({ version }) => version));
-  if (form.carried) versions.add(form.promptVersion);
+  if (form.ownPrompt) versions.add(form.promptVersion);
   const kept = defaults.judge_prompts.find(({ version }) => version === form.promptVersion);
-  const shown = form.fromFile ? undefined : (kept?.text ?? form.carried?.prompt);
+  const shown = form.fromFile ? undefined : (kept?.text ?? form.ownPrompt?.prompt);
   return (
     <>
       <div className="field-row">
@@ -34,14 +34,14 @@ function JudgePrompt(props: FieldsProps) {
               change({
                 fromFile: value === FROM_FILE,
                 promptVersion: value.trim(),
-                carried: value === form.promptVersion ? form.carried : null,
+                ownPrompt: value === form.promptVersion ? form.ownPrompt : null,
               })
             }
           />
         </Field>
         {form.fromFile && (
           <TextField
-            {...bound(props, "promptVersion")}
+            {...textProps(props, "promptVersion")}
             label={text.promptVersion}
             placeholder={words.optional}
           />
@@ -50,13 +50,13 @@ function JudgePrompt(props: FieldsProps) {
       {form.fromFile && (
         <>
           <PathField
-            {...bound(props, "promptFile")}
+            {...textProps(props, "promptFile")}
             label={text.promptFile}
             hint={text.promptFileHint}
             pickers={["file"]}
           />
           <PathField
-            {...bound(props, "systemFile")}
+            {...textProps(props, "systemFile")}
             label={text.systemFile}
             placeholder={words.optional}
             pickers={["file"]}
@@ -92,7 +92,7 @@ export function PromptFields(props: FieldsProps) {
   if (task === "describe") {
     return (
       <TextArea
-        {...bound(props, "attributes")}
+        {...textProps(props, "attributes")}
         rows={3}
         label={text.attributes}
         placeholder={attributeLines(defaults.attributes)}
@@ -113,7 +113,7 @@ export function PromptFields(props: FieldsProps) {
       </Field>
       {!form.twoStage && (
         <TextArea
-          {...bound(props, "prompt")}
+          {...textProps(props, "prompt")}
           rows={2}
           label={text.prompt}
           placeholder={text.promptDefault(defaults.prompt)}

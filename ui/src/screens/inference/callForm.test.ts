@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { BLANK, formOf, hasMistake, requestOf } from "./callForm";
+import { BLANK, formOf, hasInvalidField, requestOf } from "./callForm";
 
 const PACE = { workers: 4, attempts: 6, timeout_seconds: 300 };
 
@@ -32,8 +32,13 @@ test("a value that cannot be read is a mistake, never the default", () => {
     { extra: "{" },
     { numbers: { workers: "0" } },
   ];
-  expect(wrong.map((part) => hasMistake({ ...BLANK, ...part }))).toEqual([true, true, true, true]);
-  expect(hasMistake({ ...BLANK, numbers: { top_p: " " } })).toBe(false);
+  expect(wrong.map((part) => hasInvalidField({ ...BLANK, ...part }))).toEqual([
+    true,
+    true,
+    true,
+    true,
+  ]);
+  expect(hasInvalidField({ ...BLANK, numbers: { top_p: " " } })).toBe(false);
 });
 
 test("jobs for several runs share the workers", () => {

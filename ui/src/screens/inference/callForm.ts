@@ -11,7 +11,7 @@ import { LARGEST_SEED, typedNumber, wholeNumber } from "../../i18n/numbers";
 
 export type TaskKind = Task["kind"];
 
-export const isChecking = (kind: TaskKind) => kind === "self_check" || kind === "measure";
+export const isSelfCheck = (kind: TaskKind) => kind === "self_check" || kind === "measure";
 
 /** In place of a run's name, which is never empty. */
 export const EVERY_RUN = "";
@@ -46,7 +46,7 @@ export const BLANK = {
   promptFile: "",
   systemFile: "",
   /** The text of a judge's own prompt, as an earlier job was given it. */
-  carried: null as { prompt: string; system_prompt?: string } | null,
+  ownPrompt: null as { prompt: string; system_prompt?: string } | null,
   reasoning: "",
   replyFormat: "text" as ReplyFormat,
   attributes: "",
@@ -89,7 +89,7 @@ export function formOf({ task, engine, pace, filter = {}, again = false }: CallR
       run: task.run,
       promptVersion: task.prompt_version ?? "",
       reasoning: task.reasoning ?? "",
-      carried: task.prompt ? { prompt: task.prompt, system_prompt: task.system_prompt } : null,
+      ownPrompt: task.prompt ? { prompt: task.prompt, system_prompt: task.system_prompt } : null,
     }),
     ...(task.kind !== "predict" && { replyFormat: task.reply_format ?? "text" }),
     ...(engine.kind === "program" && { command: engine.command }),
@@ -128,7 +128,7 @@ export function extraIn({ extra }: CallForm): Parameters["extra"] | null {
   }
 }
 
-export function hasMistake(form: CallForm): boolean {
+export function hasInvalidField(form: CallForm): boolean {
   const fields = Object.keys(form.numbers) as NumberField[];
   return extraIn(form) === null || fields.some((field) => numberIn(form, field) === null);
 }
@@ -171,7 +171,7 @@ export function requestOf(
       prompt_version: form.promptVersion,
       reasoning: form.reasoning,
       reply_format,
-      ...form.carried,
+      ...form.ownPrompt,
     },
   };
   const parameters: Parameters = {

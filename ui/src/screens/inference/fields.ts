@@ -10,7 +10,7 @@ export interface FieldsProps {
 }
 
 /** The props of an input that edits one of the form's texts. */
-export function bound(
+export function textProps(
   { form, change }: FieldsProps,
   name: { [Name in keyof CallForm]: string extends CallForm[Name] ? Name : never }[keyof CallForm],
 ) {

@@ -1,8 +1,8 @@
 import { useQueries, useQuery } from "@tanstack/react-query";
 import { operationOptions } from "../../api";
 import type { CallDefaults, CallPlan, CallRequest } from "../../api";
-import { useOverview, useSettled } from "../../state";
-import { EVERY_RUN, hasMistake, requestOf } from "./callForm";
+import { useOverview, useDebounced } from "../../state";
+import { EVERY_RUN, hasInvalidField, requestOf } from "./callForm";
 import type { CallForm, TaskKind } from "./callForm";
 
 const REREAD_MS = 1000;
@@ -20,35 +20,37 @@ function usePromptFile(typed: string, wanted: boolean) {
 /** The jobs that the form stands for, each with what it would ask. Nothing is contacted. */
 export function useCallPlan(task: TaskKind, typed: CallForm, { pace }: CallDefaults) {
   const shown = useOverview().runs.filter(({ hidden }) => !hidden);
-  const form = useSettled(typed);
+  const form = useDebounced(typed);
   const readsFiles = task === "judge" && form.fromFile;
   const prompt = usePromptFile(form.promptFile, readsFiles);
   const system = usePromptFile(form.systemFile, readsFiles);
-  const carried = readsFiles
+  const ownPrompt = readsFiles
     ? { prompt: prompt.data ?? "", system_prompt: system.data }
-    : form.carried;
+    : form.ownPrompt;
   const isFilled =
-    !hasMistake(form) &&
+    !hasInvalidField(form) &&
     (!readsFiles || (prompt.isSuccess && (system.isSuccess || form.systemFile.trim() === ""))) &&
     (task !== "predict" || form.run.trim() !== "");
 
   const runs =
     task === "judge" && form.run === EVERY_RUN ? shown.map(({ name }) => name) : [form.run];
-  const requests = runs.map((run) => requestOf(task, { ...form, run, carried }, pace, runs.length));
+  const requests = runs.map((run) =>
+    requestOf(task, { ...form, run, ownPrompt }, pace, runs.length),
+  );
   const [first] = requests;
-  const isAddressed =
+  const hasBackend =
     first?.engine.kind === "program" ? form.command.trim() !== "" : form.url.trim() !== "";
   const plans = useQueries({
     queries: requests.map((request) => ({
       ...operationOptions("plan_calls", request),
-      enabled: isFilled && isAddressed,
+      enabled: isFilled && hasBackend,
     })),
   });
   const jobs = requests.flatMap((request, index): { request: CallRequest; plan: CallPlan }[] => {
     const plan = plans[index];
     return plan?.isSuccess ? [{ request, plan: plan.data }] : [];
   });
-  const isPlanned = isFilled && isAddressed && jobs.length > 0 && jobs.length === requests.length;
+  const isPlanned = isFilled && hasBackend && jobs.length > 0 && jobs.length === requests.length;
   return {
     jobs: isPlanned ? jobs : [],
     /** False while the counts are still those of what was typed a moment ago. */

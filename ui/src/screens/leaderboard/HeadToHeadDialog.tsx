@@ -68,7 +68,7 @@ function Samples({
 function Outcome({ result, onOpen }: { result: HeadToHead; onOpen: () => void }) {
   const text = useText(strings).versus;
   const { metric, runs, scores, gap, winner } = result;
-  const undecided = result.tied ? text.tie : text.unsettled;
+  const undecided = result.tied ? text.tie : text.inconclusive;
   const ends = (intervals: Estimate[]) => intervals.flatMap(({ low, high }) => [low, high]);
   const row = (name: string, interval: Estimate, scale: number[], reference?: number) => (
     <tr key={name} data-gap={reference === 0 || undefined}>

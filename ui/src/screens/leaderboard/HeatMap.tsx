@@ -49,23 +49,27 @@ export function HeatMap({ view, columns, scale = scaleOf(view.board.metric) }: H
   const { scheme } = useOverview();
   const { board } = view;
   const sign = scale.higherIsBetter ? 1 : -1;
-  const merits = (runs: RunScore[], column: SliceColumn) =>
+  const signedScores = (runs: RunScore[], column: SliceColumn) =>
     runs.flatMap((run) => column.of(run)?.score ?? []).map((score) => sign * score);
   // Shades and stars come from the whole board, so that searching does not change them.
-  const all = columns.flatMap((column) => merits(board.runs, column));
-  const [worst, best] = [Math.min(...all), Math.max(...all)];
+  const all = columns.flatMap((column) => signedScores(board.runs, column));
+  const worst = Math.min(...all);
+  const best = Math.max(...all);
   const ranked = board.runs.filter((run) => run.rank !== null);
 
   const cell = (run: RunScore, column: SliceColumn) => {
     const slice = column.of(run);
     if (!slice || slice.count === 0) return <span className="muted">–</span>;
-    const merit = slice.score === null ? null : sign * slice.score;
+    const signedScore = slice.score === null ? null : sign * slice.score;
     const isBest =
-      ranked.length > 1 && ranked.includes(run) && merit === Math.max(...merits(ranked, column));
-    const heat = merit === null ? 0 : best > worst ? (merit - worst) / (best - worst) : 0.5;
+      ranked.length > 1 &&
+      ranked.includes(run) &&
+      signedScore === Math.max(...signedScores(ranked, column));
+    const heat =
+      signedScore === null ? 0 : best > worst ? (signedScore - worst) / (best - worst) : 0.5;
     const facts = [
       slice.scored !== undefined && text.sliceFacts(slice.scored, slice.count),
-      board.judge && text.severeShare(formatPercent(slice.severe_rate_pct ?? 0)),
+      board.judge && text.severeRate(formatPercent(slice.severe_rate_pct ?? 0)),
     ];
     const { filter } = column;
     const Tile = filter ? "button" : "div";

@@ -6,7 +6,7 @@ import type { BoardView } from "./boardView";
 import { HeatLegend, HeatMap } from "./HeatMap";
 import { figuresOf, SCALES, type Figure } from "./pageFigures";
 import { pageStrings } from "./pageStrings";
-import { useSomeValues } from "./Slices";
+import { usePagedValues } from "./Slices";
 import { strings } from "./strings";
 
 interface BreakdownProps {
@@ -28,7 +28,7 @@ function Breakdown({ view, level, rows }: BreakdownProps) {
     ? chosenAttribute
     : (attributes.find((name) => valuesOf(name).length > 1) ?? attributes[0]);
   const values = valuesOf(attribute);
-  const [shown, more] = useSomeValues(values);
+  const [shown, more] = usePagedValues(values);
   // A block is of one kind, so a mean of Overall's parts would only repeat one of them.
   const figures = figuresOf(values.flatMap((row) => Object.values(row.runs))).filter(
     (figure) => level === "pages" || figure !== "score",

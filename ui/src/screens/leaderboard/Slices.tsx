@@ -11,7 +11,7 @@ import { strings } from "./strings";
 const VALUES_AT_ONCE = 24;
 
 /** An attribute can have a value for every sample, so they come a few at a time, with a button for more. */
-export function useSomeValues<Value>(values: Value[]) {
+export function usePagedValues<Value>(values: Value[]) {
   const text = useText(strings);
   const [limit, setLimit] = useState(VALUES_AT_ONCE);
   const more = values.length > limit && (
@@ -31,7 +31,7 @@ function sliceOf(run: RunScore, kind: SliceKind, id: string) {
 }
 
 /** The slices that hold samples: those of `order` first, then any others. */
-function occupied(runs: RunScore[], kind: SliceKind, order: { id: string }[] = []): string[] {
+function nonEmptySlices(runs: RunScore[], kind: SliceKind, order: { id: string }[] = []): string[] {
   const found = new Set(
     runs.flatMap((run) => Object.keys(run[kind]).filter((id) => run[kind][id]?.count)),
   );
@@ -43,8 +43,8 @@ export function SchemeSlices({ view }: { view: BoardView }) {
   const names = useSchemeNames();
   const { scheme } = useOverview();
   const { runs, judge } = view.board;
-  const categories = occupied(runs, "category_scores", scheme.categories);
-  const difficulties = occupied(runs, "difficulty_scores", scheme.difficulties);
+  const categories = nonEmptySlices(runs, "category_scores", scheme.categories);
+  const difficulties = nonEmptySlices(runs, "difficulty_scores", scheme.difficulties);
   if (![...categories, ...difficulties].some(Boolean)) return null;
   const columns: SliceColumn[] = [
     ...categories.map((id) => ({
@@ -86,7 +86,7 @@ export function AttributeSlices({
 }: AttributeChoice & { view: BoardView }) {
   const text = useText(strings);
   const words = useText(common);
-  const [values, more] = useSomeValues(occupied(view.board.runs, "attribute_scores"));
+  const [values, more] = usePagedValues(nonEmptySlices(view.board.runs, "attribute_scores"));
   if (attribute === undefined) return null;
   const columns = values.map((value) => ({
     key: `attribute:${value}`,

@@ -1,6 +1,6 @@
 import type { Board, Estimate, Filter, Flag, Overview, RunScore, ScoreRequest } from "../../api";
 import { STATUSES } from "../../i18n";
-import { tidy } from "../../shared/filter/facets";
+import { withoutEmptyConditions } from "../../shared/filter/facets";
 import { openSamples } from "../../state";
 
 /** No score counts a rejected sample, so no cell opens one. */
@@ -27,7 +27,7 @@ export function viewBoard(
   intervals: BoardView["intervals"] = {},
 ): BoardView {
   const wanted = search.trim().toLowerCase();
-  const shared = request.common &&
+  const commonOnly = request.common &&
     board.metric !== null && { common_to: board.runs.map((run) => run.run_name) };
   // Conditions that would change nothing are left out, so that the chips say what matters.
   const counted = overview.counts.rejected > 0 && { statuses: COUNTED };
@@ -43,9 +43,9 @@ export function viewBoard(
     runs: board.runs.filter((run) => run.run_name.toLowerCase().includes(wanted)),
     open: (run, filter, sort = board.metric ? "ned" : "score") =>
       openSamples(
-        tidy({
+        withoutEmptyConditions({
           ...counted,
-          ...shared,
+          ...commonOnly,
           ...filter,
           flags: [...required, ...(filter?.flags ?? [])],
           run: run.run_name,
@@ -61,8 +61,8 @@ export function withSlices(boards: Board[], sliced: Board[] = []): Board[] {
   return boards.map((board, index) => ({
     ...board,
     runs: board.runs.map((run) => {
-      const twin = sliced[index]?.runs.find(({ run_name }) => run_name === run.run_name);
-      return twin ? { ...run, attribute_scores: twin.attribute_scores } : run;
+      const slicedRun = sliced[index]?.runs.find(({ run_name }) => run_name === run.run_name);
+      return slicedRun ? { ...run, attribute_scores: slicedRun.attribute_scores } : run;
     }),
   }));
 }

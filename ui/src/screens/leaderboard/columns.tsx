@@ -46,12 +46,12 @@ function flagCount(value: number, flag: Flag, tone: "warn" | "accent"): Cell {
 }
 
 /** A count that falls short opens what is lacking. */
-function share(value: number, total: number, lacking: Flag): Cell {
+function coverageCell(value: number, total: number, missingFlag: Flag): Cell {
   if (value >= total) return { value, shown: formatCount(value) };
   return {
     value,
     shown: <span className="warn">{`${formatCount(value)}/${formatCount(total)}`}</span>,
-    filter: { flags: [lacking] },
+    filter: { flags: [missingFlag] },
   };
 }
 
@@ -96,7 +96,9 @@ export function useColumns({ board, intervals }: BoardView): Column[] {
       interval,
       change,
       ...METRICS.filter((other) => hasPartial || other !== metric).map(textColumn),
-      column("coverage", (run) => share(run.text.predicted, run.text.labelled, "unpredicted")),
+      column("coverage", (run) =>
+        coverageCell(run.text.predicted, run.text.labelled, "unpredicted"),
+      ),
     ];
   }
 
@@ -114,7 +116,7 @@ export function useColumns({ board, intervals }: BoardView): Column[] {
     judged("weighted", (run) => score(run.category_weighted_score_v5)),
     judged("mean", (run) => score(run.global_sample_mean_score_v5)),
     judged("scored", (run) =>
-      share(run.scored_records, run.scored_records + run.missing_records, "missing"),
+      coverageCell(run.scored_records, run.scored_records + run.missing_records, "missing"),
     ),
     judged("usable", (run) => rate(run.direct_usable_rate_pct, "unusable")),
     judged("completion", (run) => rate(run.completion_rate_pct, "incomplete")),

@@ -65,7 +65,7 @@ export const strings = defineStrings({
       tie: "It is a tie.",
       partial:
         "A partial run is not ranked. It is scored here as if it had failed what it left out.",
-      unsettled: "Another set of samples could turn this gap around.",
+      inconclusive: "Another set of samples could turn this gap around.",
       method:
         "95% intervals, by a bootstrap that gives both runs the same samples. The gap’s can leave out zero, the tick, even where the two scores’ overlap.",
       speakFor: (count: number, run: string) => `${plural(count, "sample")} for ${run}`,
@@ -92,7 +92,7 @@ export const strings = defineStrings({
     better: "better",
     sliceFacts: (scored: number, count: number) =>
       `${formatCount(scored)} of ${plural(count, "sample")} scored`,
-    severeShare: (percent: string) => `${percent} severe`,
+    severeRate: (percent: string) => `${percent} severe`,
     moreValues: (count: number) => `Show ${formatCount(count)} more`,
     patternCount: (count: number) => plural(count, "pattern"),
     rulesInUse: (passed: string[]) => `Comparison rules are on, ignoring ${passed.join(", ")}.`,
@@ -152,7 +152,7 @@ export const strings = defineStrings({
       better: (run) => `${run} 更好，差距无法用样本的选取来解释。`,
       tie: "两者并列。",
       partial: "不完整的运行不参与排名。此处把它未作答的样本按失败计分。",
-      unsettled: "换一批样本，结果可能反转。",
+      inconclusive: "换一批样本，结果可能反转。",
       method:
         "95% 区间由配对自助法得出，两个运行每次使用相同的样本。即使两个得分的区间重叠，分差的区间也可能不含零（竖线）。",
       speakFor: (count, run) => `${run} 占优的 ${formatCount(count)} 个样本`,
@@ -173,7 +173,7 @@ export const strings = defineStrings({
     worse: "较差",
     better: "较好",
     sliceFacts: (scored, count) => `${formatCount(count)} 个样本中 ${formatCount(scored)} 个已计分`,
-    severeShare: (percent) => `严重样本占 ${percent}`,
+    severeRate: (percent) => `严重样本占 ${percent}`,
     moreValues: (count) => `再显示 ${formatCount(count)} 项`,
     patternCount: (count) => `${count} 个模式`,
     rulesInUse: (passed) => `比较规则已开启，忽略${passed.join("、")}。`,

@@ -4,10 +4,10 @@ import type { Finding } from "../../api";
 import { Callout, ErrorCallout, FormDialog, PathField, TextField } from "../../components";
 import { useLocalised, useText } from "../../i18n";
 import { createWorkspaceStore, toast } from "../../state";
-import { useTraining, waive } from "./check";
 import { samplesOf } from "./findings";
 import { kindStrings } from "./kindStrings";
 import { strings } from "./strings";
+import { useTrainingFolder, waive } from "./validation";
 
 interface DialogProps {
   findings: Finding[];
@@ -15,16 +15,16 @@ interface DialogProps {
 }
 
 /** A reason outlasts a dialog that was closed for a second look at the sample. */
-const useDraft = createWorkspaceStore({ reason: "" });
+const useTypedReason = createWorkspaceStore({ reason: "" });
 
 function WaiveDialog({ findings, onClose }: DialogProps) {
   const text = useText(strings);
   const kinds = useText(kindStrings);
   const localised = useLocalised();
-  const { reason } = useDraft();
+  const { reason } = useTypedReason();
   const waiving = useAsyncAction(async () => {
     await waive(findings, reason.trim());
-    useDraft.setState({ reason: "" });
+    useTypedReason.setState({ reason: "" });
     onClose();
   });
   const [first] = findings;
@@ -48,7 +48,7 @@ function WaiveDialog({ findings, onClose }: DialogProps) {
         label={text.reason}
         hint={text.reasonHint}
         value={reason}
-        onChange={(typed) => useDraft.setState({ reason: typed })}
+        onChange={(typed) => useTypedReason.setState({ reason: typed })}
       />
       <ErrorCallout error={waiving.error} />
     </FormDialog>
@@ -57,14 +57,14 @@ function WaiveDialog({ findings, onClose }: DialogProps) {
 
 function RelinkDialog({ findings, onClose }: DialogProps) {
   const text = useText(strings);
-  const { check } = useTraining();
+  const { validate } = useTrainingFolder();
   const [folder, setFolder] = useState(findings.find((it) => it.folder)?.folder ?? "");
   const relinking = useAsyncAction(async () => {
     const { found, still_lost } = await write("relink", { path: folder.trim() });
     if (found === 0) return;
     toast(text.relinked(found, still_lost));
     onClose();
-    void check();
+    void validate();
   });
   return (
     <FormDialog
@@ -92,12 +92,12 @@ function RelinkDialog({ findings, onClose }: DialogProps) {
 
 function AcceptDialog({ findings, onClose }: DialogProps) {
   const text = useText(strings);
-  const { check } = useTraining();
+  const { validate } = useTrainingFolder();
   const samples = samplesOf(findings);
   const accepting = useAsyncAction(async () => {
     await write("accept_images", { samples });
     onClose();
-    void check();
+    void validate();
   });
   return (
     <FormDialog

@@ -4,16 +4,16 @@ import { useCommands } from "../../commands";
 import { cursorIndex, CursorList } from "../../components";
 import { common, useText } from "../../i18n";
 import { openReview } from "../../state";
-import { useCheck } from "./check";
-import { FindingRow, KindHeading, PICTURED } from "./FindingRows";
+import { FindingRow, KindHeading, KINDS_WITH_IMAGES } from "./FindingRows";
 import { linesOf, samplesOf } from "./findings";
 import type { FindingLine } from "./findings";
 import { strings } from "./strings";
 import { ACTION_KEYS, useFindingActions } from "./useFindingActions";
-import type { ActionId, Question } from "./useFindingActions";
+import type { ActionId, PendingAction } from "./useFindingActions";
+import { useValidation } from "./validation";
 
 function toggleFold(kind: FindingKind): void {
-  useCheck.setState(({ folded, cursor }) => ({
+  useValidation.setState(({ folded, cursor }) => ({
     folded: folded.includes(kind) ? folded.filter((other) => other !== kind) : [...folded, kind],
     cursor: { ...cursor, key: kind },
   }));
@@ -21,13 +21,13 @@ function toggleFold(kind: FindingKind): void {
 
 interface FindingListProps {
   findings: Finding[];
-  onAsk: (question: Question) => void;
+  onAsk: (pendingAction: PendingAction) => void;
 }
 
 export function FindingList({ findings, onAsk }: FindingListProps) {
   const text = useText(strings);
   const words = useText(common);
-  const { cursor, folded } = useCheck();
+  const { cursor, folded } = useValidation();
   const lines = useMemo(() => linesOf(findings, folded), [findings, folded]);
   const actionsOf = useFindingActions(onAsk);
   const index = cursorIndex(lines, cursor);
@@ -102,8 +102,10 @@ export function FindingList({ findings, onAsk }: FindingListProps) {
       label={group}
       rows={lines}
       index={index}
-      onMove={(moved) => useCheck.setState({ cursor: moved })}
-      estimateHeight={({ kind, heading }) => (heading ? 58 : PICTURED.includes(kind) ? 144 : 32)}
+      onMove={(moved) => useValidation.setState({ cursor: moved })}
+      estimateHeight={({ kind, heading }) =>
+        heading ? 58 : KINDS_WITH_IMAGES.includes(kind) ? 144 : 32
+      }
     >
       {draw}
     </CursorList>

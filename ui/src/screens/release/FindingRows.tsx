@@ -10,7 +10,7 @@ import type { LineAction } from "./useFindingActions";
 
 const SHOWN_SAMPLES = 6;
 
-export const PICTURED: readonly FindingKind[] = [
+export const KINDS_WITH_IMAGES: readonly FindingKind[] = [
   "duplicate_id",
   "duplicate_image",
   "different_labels",
@@ -80,7 +80,7 @@ export function FindingRow({ finding, actions, onOpen }: FindingProps) {
   const words = useText(common);
   const localised = useLocalised();
   const { kind, samples, waiver } = finding;
-  const pictured = PICTURED.includes(kind);
+  const pictured = KINDS_WITH_IMAGES.includes(kind);
   const inline = !pictured && samples.length === 1;
   const more = samples.length - SHOWN_SAMPLES;
   const links = samples.slice(0, SHOWN_SAMPLES).map((id) => (

@@ -14,10 +14,15 @@ import {
   useNavigation,
   useOverview,
 } from "../../state";
-import { writeKeepingCheck, runCheck, useCheck, useTraining } from "./check";
 import { strings } from "./strings";
-import { useGates } from "./useGates";
-import type { Gate } from "./useGates";
+import { useFreezeConditions } from "./useFreezeConditions";
+import type { FreezeCondition } from "./useFreezeConditions";
+import {
+  writeKeepingValidation,
+  runValidation,
+  useValidation,
+  useTrainingFolder,
+} from "./validation";
 
 const BLANK = { name: "", datasetId: "", note: "", running: false, error: null as unknown };
 
@@ -32,7 +37,7 @@ async function freeze(train: string): Promise<void> {
   try {
     await requireSaved();
     const request = { name, dataset_id: datasetId, note: note.trim(), train };
-    const version = await writeKeepingCheck("freeze", request);
+    const version = await writeKeepingValidation("freeze", request);
     useFreeze.setState(BLANK);
     const action = { label: text.export, run: () => openExport(version.name) };
     toast(text.frozen(version.name), { action });
@@ -42,19 +47,19 @@ async function freeze(train: string): Promise<void> {
     useFreeze.setState({ running: false, error: code === "blocked" ? null : error });
     const unseen = useNavigation.getState().screen !== "release" && code !== "cancelled";
     if (code === "blocked" || unseen) toastError(error);
-    if (code === "blocked") await runCheck(train);
+    if (code === "blocked") await runValidation(train);
   }
 }
 
-const LOOKS = {
+const STATE_ICONS = {
   passed: { Icon: CircleCheck, colour: "good" },
   blocked: { Icon: OctagonX, colour: "bad" },
   unknown: { Icon: CircleDashed, colour: "muted" },
 };
 
-function GateRow({ gate: { id, state, text, open } }: { gate: Gate }) {
+function ConditionRow({ condition: { id, state, text, open } }: { condition: FreezeCondition }) {
   const { review } = useText(strings);
-  const { Icon, colour } = LOOKS[state];
+  const { Icon, colour } = STATE_ICONS[state];
   return (
     <li data-gate={id} data-state={state}>
       <Icon size={14} className={colour} aria-hidden />
@@ -72,9 +77,9 @@ export function FreezeForm({ latest }: { latest?: Version }) {
   const text = useText(strings);
   const overview = useOverview();
   const { name, datasetId, note, running, error } = useFreeze();
-  const checking = useCheck((state) => state.running);
-  const { train } = useTraining();
-  const gates = useGates();
+  const isValidating = useValidation((state) => state.running);
+  const { train } = useTrainingFolder();
+  const conditions = useFreezeConditions();
   const nameField = useRef<HTMLInputElement>(null);
   const group = text.title;
   useCommands([
@@ -85,11 +90,11 @@ export function FreezeForm({ latest }: { latest?: Version }) {
       keys: ["f"],
       run: () => nameField.current?.select(),
     },
-    ...gates.flatMap(({ id, text: title, open }) =>
+    ...conditions.flatMap(({ id, text: title, open }) =>
       open ? { id: `release.${id}`, group, title: `${text.review}: ${title}`, run: open } : [],
     ),
   ]);
-  const blocked = gates.some((gate) => gate.state === "blocked");
+  const blocked = conditions.some((condition) => condition.state === "blocked");
   const field = (key: "name" | "datasetId" | "note") => ({
     readOnly: running,
     onChange: (value: string) => useFreeze.setState({ [key]: value, error: null }),
@@ -106,8 +111,8 @@ export function FreezeForm({ latest }: { latest?: Version }) {
         <p className="field-hint">{text.freezeHint}</p>
       </header>
       <ul className="gates">
-        {gates.map((gate) => (
-          <GateRow key={gate.id} gate={gate} />
+        {conditions.map((condition) => (
+          <ConditionRow key={condition.id} condition={condition} />
         ))}
       </ul>
       <div className="field-row">
@@ -140,7 +145,7 @@ export function FreezeForm({ latest }: { latest?: Version }) {
           type="submit"
           variant="primary"
           icon={Snowflake}
-          disabled={blocked || running || checking || name.trim() === ""}
+          disabled={blocked || running || isValidating || name.trim() === ""}
         >
           {text.freeze}
         </Button>

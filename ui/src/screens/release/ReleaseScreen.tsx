@@ -2,9 +2,9 @@ import { useOperation } from "../../api";
 import { leaveField, useCommands } from "../../commands";
 import { ErrorCallout } from "../../components";
 import { useText } from "../../i18n";
-import { CheckPanel } from "./CheckPanel";
 import { FreezeForm } from "./FreezeForm";
 import { strings } from "./strings";
+import { ValidationPanel } from "./ValidationPanel";
 import { VersionList } from "./VersionList";
 
 export function ReleaseScreen() {
@@ -23,7 +23,7 @@ export function ReleaseScreen() {
   ]);
   return (
     <div className="with-aside">
-      <CheckPanel />
+      <ValidationPanel />
       <aside aria-label={text.versions}>
         <FreezeForm latest={versions?.at(-1)} />
         <section className="stack release-versions">

@@ -4,7 +4,7 @@ export const strings = defineStrings({
   en: {
     title: "Release",
     leaveField: "Leave the field",
-    check: "Check",
+    validate: "Check",
     checkTheSet: "Check the set",
     checkAgain: "Check again",
     checking: "Checking…",
@@ -50,7 +50,7 @@ export const strings = defineStrings({
     acceptHint: "Labels stay as they are: see that each still fits its image. You can undo this.",
     freezeTitle: "Freeze a version",
     freezeHint: "It never changes, and can be exported at any time.",
-    gates: {
+    conditions: {
       partialCopy:
         "This copy holds only part of the set or of its history. Use the full workspace, or merge that in",
       findings: {
@@ -94,7 +94,7 @@ export const strings = defineStrings({
   zh: {
     title: "发布",
     leaveField: "离开输入框",
-    check: "检查",
+    validate: "检查",
     checkTheSet: "检查数据集",
     checkAgain: "重新检查",
     checking: "正在检查…",
@@ -139,7 +139,7 @@ export const strings = defineStrings({
     acceptHint: "标注保持不变，请确认它仍与图片相符。此操作可以撤销。",
     freezeTitle: "冻结版本",
     freezeHint: "版本一经冻结便不再改变，可随时计分和导出。",
-    gates: {
+    conditions: {
       partialCopy: "此副本只含数据集或其历史的一部分。请使用完整的工作区，或先将它合并进来",
       findings: {
         unknown: "冻结时会先检查数据集",

@@ -1,10 +1,10 @@
 import type { Finding } from "../../api";
 import { useText } from "../../i18n";
 import { toastError } from "../../state";
-import { waive } from "./check";
 import { isOpen } from "./findings";
 import type { FindingLine } from "./findings";
 import { strings } from "./strings";
+import { waive } from "./validation";
 
 export const ACTION_KEYS = { relink: "l", accept: "a", waive: "w", withdraw: "u" } as const;
 export type ActionId = keyof typeof ACTION_KEYS;
@@ -19,13 +19,13 @@ export interface LineAction {
 }
 
 /** An action that waits for the answer to a dialog. */
-export interface Question {
+export interface PendingAction {
   action: Exclude<ActionId, "withdraw">;
   findings: Finding[];
 }
 
 /** What can be done about a line. A heading's actions cover all its findings. */
-export function useFindingActions(ask: (question: Question) => void) {
+export function useFindingActions(ask: (pendingAction: PendingAction) => void) {
   const text = useText(strings);
   return ({ kind, heading, findings }: FindingLine): LineAction[] => {
     const open = findings.filter(isOpen);

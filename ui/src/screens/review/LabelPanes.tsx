@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { useOperation, type SampleView } from "../../api";
 import { Split } from "../../components/Split";
 import { ImagePane } from "../../shared/image/ImagePane";
-import { isReadiedAhead } from "../../shared/image/viewport";
+import { canDecodeAhead } from "../../shared/image/viewport";
 import { useReviewCommands } from "../../shared/keymap/keys";
 import { useLayout } from "../../state";
-import { Ahead } from "./Ahead";
+import { DoubleBuffer } from "./DoubleBuffer";
 import type { ReviewPlace } from "./doubts/useDoubtStepper";
 import { isDocument } from "./page/state";
 import { Pickers } from "./runs/Pickers";
@@ -33,15 +33,15 @@ export function LabelPanes({ shown, place, nextId, view, details }: LabelPanesPr
   const next = following && !isDocument(following) ? following : undefined;
   const image = (sample: SampleView) => ({
     sample: sample.id,
-    pane: <ImagePane sample={sample} />,
+    content: <ImagePane sample={sample} />,
   });
   const label = (sample: SampleView) => ({
     sample: sample.id,
-    pane: <LabelPane sample={sample} place={place} stacked={stacked} onStack={stack} />,
+    content: <LabelPane sample={sample} place={place} stacked={stacked} onStack={stack} />,
   });
   const runs = (sample: SampleView) => ({
     sample: sample.id,
-    pane: <RunsPane sample={sample} view={view} />,
+    content: <RunsPane sample={sample} view={view} />,
   });
 
   useRunCommands(id, loaded, view);
@@ -50,22 +50,27 @@ export function LabelPanes({ shown, place, nextId, view, details }: LabelPanesPr
   return (
     <>
       {shown && (
-        <Split name="runs" vertical share={view.runs.length > 0 ? 50 : 76} least={[140, 150]}>
+        <Split
+          name="runs"
+          vertical
+          firstPercent={view.runs.length > 0 ? 50 : 76}
+          minSizes={[140, 150]}
+        >
           <Split
             key={String(stacked)}
             name={stacked ? "stacked" : "label"}
             vertical={stacked}
-            share={50}
-            least={stacked ? [70, 70] : [250, 200]}
+            firstPercent={50}
+            minSizes={stacked ? [70, 70] : [250, 200]}
           >
-            <Ahead
+            <DoubleBuffer
               shown={image(shown)}
-              next={next && isReadiedAhead(next.image) ? image(next) : undefined}
+              next={next && canDecodeAhead(next.image) ? image(next) : undefined}
             />
-            <Ahead shown={label(shown)} next={next && label(next)} />
+            <DoubleBuffer shown={label(shown)} next={next && label(next)} />
           </Split>
-          <Split name="details" share={72} least={[300, 220]}>
-            <Ahead shown={runs(shown)} next={next && runs(next)} />
+          <Split name="details" firstPercent={72} minSizes={[300, 220]}>
+            <DoubleBuffer shown={runs(shown)} next={next && runs(next)} />
             {details}
           </Split>
         </Split>

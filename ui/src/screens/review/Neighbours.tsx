@@ -1,7 +1,7 @@
 import { memo, type SyntheticEvent } from "react";
 import { imageUrl, useOperation } from "../../api";
 import { useDiff } from "../../shared/diff/useDiff";
-import { isReadiedAhead } from "../../shared/image/viewport";
+import { canDecodeAhead } from "../../shared/image/viewport";
 import { usePainted } from "./afterPaint";
 import { isDocument } from "./page/state";
 import type { ReviewQueue } from "./queue/useQueue";
@@ -11,7 +11,7 @@ const NEIGHBOURS = [1, 2, -1];
 
 function decodeAhead({ currentTarget: image }: SyntheticEvent<HTMLImageElement>) {
   // One that does not decode says so when it is shown.
-  if (isReadiedAhead({ width: image.naturalWidth, height: image.naturalHeight }))
+  if (canDecodeAhead({ width: image.naturalWidth, height: image.naturalHeight }))
     image.decode().catch(() => undefined);
 }
 

@@ -31,7 +31,7 @@ export function ReviewScreen() {
   const queue = useQueue();
   return (
     <div className="review">
-      <Split name="queue" share={15} least={[170, 560]}>
+      <Split name="queue" firstPercent={15} minSizes={[170, 560]}>
         <QueuePane queue={queue} />
         <CurrentSample queue={queue} />
       </Split>

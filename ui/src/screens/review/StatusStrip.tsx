@@ -13,7 +13,7 @@ import { countConflicts, openConflicts } from "../../shared/conflicts/open";
 import { openReview, showScreen, useOverview } from "../../state";
 import { strings } from "./strings";
 
-function Standing({ board: { metric }, run }: { board: Board; run: RunScore }) {
+function RunRank({ board: { metric }, run }: { board: Board; run: RunScore }) {
   const text = useText(strings);
   const localised = useLocalised();
   const digits = metric ? 3 : 2;
@@ -94,7 +94,7 @@ export const StatusStrip = memo(function StatusStrip() {
               </span>
             )}
             {board.runs.map((run) => (
-              <Standing key={run.run_name} board={board} run={run} />
+              <RunRank key={run.run_name} board={board} run={run} />
             ))}
           </button>
         ))}

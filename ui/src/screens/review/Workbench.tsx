@@ -8,14 +8,14 @@ import { useReadiness } from "../../shared/queue/readiness";
 import { useLayout, useNavigation } from "../../state";
 import { LabelPanes } from "./LabelPanes";
 import { DocumentPanes } from "./page/DocumentPanes";
-import { isDocument, select } from "./page/state";
+import { isDocument, selectRegion } from "./page/state";
 import { Proposals } from "./proposals/Proposals";
 import { useFilterFocus, useRunView } from "./runs/useRunView";
 import { useVerdictQueue } from "./runs/useVerdictDoubts";
 import { DetailsPane } from "./sample/DetailsPane";
 import { SampleBar } from "./sample/SampleBar";
-import { Finding } from "./selfCheck/Finding";
 import { RenderingDialog } from "./selfCheck/RenderingDialog";
+import { SelfCheckFinding } from "./selfCheck/SelfCheckFinding";
 
 interface WorkbenchProps {
   id: string;
@@ -65,17 +65,17 @@ export function Workbench({ id, nextId, blind, onAdvance }: WorkbenchProps) {
           conflicts={shown.conflicts}
           sample={shown}
           active={shown === loaded}
-          onRegion={select}
+          onRegion={selectRegion}
           onAllSettled={toNextConflict}
         />
       )}
       {shown && !blind && <Proposals key={shown.id} sample={shown} active={shown === loaded} />}
       {shown && !blind && !isDocument(shown) && (
-        <Finding sample={shown} active={shown === loaded} />
+        <SelfCheckFinding sample={shown} active={shown === loaded} />
       )}
       <RenderingDialog sample={loaded} />
       {shown && isDocument(shown) ? (
-        <Split name="documentDetails" share={76} least={[550, 200]}>
+        <Split name="documentDetails" firstPercent={76} minSizes={[550, 200]}>
           <DocumentPanes key={shown.id} sample={shown} place={place} view={view} />
           {details}
         </Split>

@@ -4,13 +4,13 @@ import { Button, Dialog, FormDialog, Notices, PathField, TextField } from "../..
 import { common, useText } from "../../i18n";
 import { ReadFailure } from "../../shared/import/ReadFailure";
 import { RunReports } from "../../shared/import/RunReports";
-import { closeDialog, useIsForDocuments } from "../../state";
+import { closeDialog, useIsDocumentScheme } from "../../state";
 import { strings } from "./strings";
 
 export function AddRunDialog() {
   const text = useText(strings);
   const words = useText(common);
-  const documents = useIsForDocuments();
+  const documents = useIsDocumentScheme();
   const [form, setForm] = useState({
     name: "",
     predictions: "",

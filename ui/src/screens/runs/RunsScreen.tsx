@@ -4,19 +4,23 @@ import { write } from "../../api";
 import type { RunChange, RunInfo } from "../../api";
 import { Badge, Button, Empty, IconButton, Select } from "../../components";
 import { common, judgeName, useText } from "../../i18n";
-import { openCalls } from "../../shared/inference/open";
+import { openInferenceDialog } from "../../shared/inference/open";
 import { strings as callStrings } from "../../shared/inference/strings";
 import { AddRunButton } from "../../shared/runs/AddRunButton";
 import { RulesJudgeButton } from "../../shared/runs/RulesJudgeButton";
 import { stepHistory } from "../../shared/undo/undo";
-import { toast, toastError, useIsForDocuments, useOverview } from "../../state";
+import { toast, toastError, useIsDocumentScheme, useOverview } from "../../state";
 import { EditRunDialog } from "./EditRunDialog";
 import { strings } from "./strings";
 
 function CallButton({ task, run }: { task: "predict" | "judge" | "describe"; run?: string }) {
   const { buttons, titles } = useText(callStrings);
   return (
-    <Button small={run !== undefined} title={titles[task]} onClick={() => openCalls({ task, run })}>
+    <Button
+      small={run !== undefined}
+      title={titles[task]}
+      onClick={() => openInferenceDialog({ task, run })}
+    >
       {buttons[task]}
     </Button>
   );
@@ -90,7 +94,7 @@ export function RunsScreen() {
   const text = useText(strings);
   const words = useText(common);
   const { runs } = useOverview();
-  const documents = useIsForDocuments();
+  const documents = useIsDocumentScheme();
   const judging = !documents || runs.some((run) => run.judges.length > 0);
   const [editing, setEditing] = useState<RunInfo | null>(null);
   if (runs.length === 0) {

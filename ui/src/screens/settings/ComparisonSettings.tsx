@@ -8,21 +8,23 @@ import { createWorkspaceStore, toast, useOverview } from "../../state";
 import { strings } from "./strings";
 
 /** Rules not yet applied outlast the dialog, so that closing it loses no typed pattern. */
-const useDraft = createWorkspaceStore<{ draft: ComparisonRules | null }>({ draft: null });
+const useUnappliedRules = createWorkspaceStore<{ unapplied: ComparisonRules | null }>({
+  unapplied: null,
+});
 
 export function ComparisonSettings() {
   const text = useText(strings);
   const folds = useText(foldNames);
   const patternsId = useId();
   const stored = useOverview().scheme.comparison;
-  const rules = useDraft((state) => state.draft) ?? stored;
+  const rules = useUnappliedRules((state) => state.unapplied) ?? stored;
   const tidied = { ...rules, ignore: rules.ignore.filter((pattern) => pattern.trim() !== "") };
   const changed = JSON.stringify(tidied) !== JSON.stringify(stored);
   const change = (part: Partial<ComparisonRules>) =>
-    useDraft.setState({ draft: { ...rules, ...part } });
+    useUnappliedRules.setState({ unapplied: { ...rules, ...part } });
   const applying = useAsyncAction(async () => {
     await write("set_comparison", tidied);
-    useDraft.setState({ draft: null });
+    useUnappliedRules.setState({ unapplied: null });
     toast(text.rulesApplied);
   });
   return (

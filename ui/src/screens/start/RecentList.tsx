@@ -2,11 +2,11 @@ import { X } from "lucide-react";
 import { write } from "../../api";
 import { Badge, IconButton } from "../../components";
 import { formatTime, useText } from "../../i18n";
-import { adoptSession, toastError, useLocale, useSession } from "../../state";
+import { applySession, toastError, useLocale, useSession } from "../../state";
 import { strings } from "./strings";
 
 function forget(path: string): void {
-  write("forget_recent", { path }, { refresh: "none" }).then(adoptSession).catch(toastError);
+  write("forget_recent", { path }, { refresh: "none" }).then(applySession).catch(toastError);
 }
 
 export function RecentList({

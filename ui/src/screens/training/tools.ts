@@ -7,12 +7,12 @@ import { ChartsTool } from "./charts/ChartsTool";
 import { PairsTool } from "./pairs/PairsTool";
 import { ParseTool } from "./parse/ParseTool";
 import { RewardsTool } from "./rewards/RewardsTool";
-import { CheckTool } from "./selfCheck/CheckTool";
+import { SelfCheckTool } from "./selfCheck/SelfCheckTool";
 import { TargetsTool } from "./targets/TargetsTool";
 
 export const TOOLS: readonly { id: TrainingTool; icon: LucideIcon; view: ComponentType }[] = [
   { id: "parse", icon: ScanText, view: ParseTool },
-  { id: "check", icon: ScanEye, view: CheckTool },
+  { id: "check", icon: ScanEye, view: SelfCheckTool },
   { id: "pairs", icon: Images, view: PairsTool },
   { id: "capture", icon: Camera, view: CaptureTool },
   { id: "charts", icon: ChartColumn, view: ChartsTool },

@@ -41,14 +41,15 @@ function Items({ items, sides }: { items: JsonValue[]; sides: JsonValue[] }) {
     const marked = dimensions.find(({ id }) => item.startsWith(`${id} `));
     return marked ? localised(marked.name) + item.slice(marked.id.length) : names.tag(item);
   };
-  const isShared = (item: string) => sides.every((it) => Array.isArray(it) && it.includes(item));
+  const isOnEverySide = (item: string) =>
+    sides.every((it) => Array.isArray(it) && it.includes(item));
   return (
     <span className="conflict-items">
       {items
         .filter((item) => typeof item === "string")
         .map((item) => (
-          <Badge key={item} tone={isShared(item) ? "neutral" : "warn"}>
-            {isShared(item) ? nameOf(item) : <b>{nameOf(item)}</b>}
+          <Badge key={item} tone={isOnEverySide(item) ? "neutral" : "warn"}>
+            {isOnEverySide(item) ? nameOf(item) : <b>{nameOf(item)}</b>}
           </Badge>
         ))}
     </span>
@@ -67,7 +68,7 @@ export function ConflictValue({ conflict, sample, value }: ConflictValueProps) {
   const { field, options, ancestor, region } = conflict;
   const sides = options.map(({ after }) => after);
   const before = ancestor?.after ?? null;
-  const rival = [conflict.merged, ...sides].find((other) => other !== null && other !== value);
+  const otherValue = [conflict.merged, ...sides].find((other) => other !== null && other !== value);
 
   if (
     (isLongText(field) || field === "note" || field === "scheme") &&
@@ -79,7 +80,8 @@ export function ConflictValue({ conflict, sample, value }: ConflictValueProps) {
       const layout = value.length < before.length / 2 ? "right" : undefined;
       return <TextDiff left={before} right={value} layout={layout} />;
     }
-    if (typeof rival === "string") return <TextDiff left={rival} right={value} layout="right" />;
+    if (typeof otherValue === "string")
+      return <TextDiff left={otherValue} right={value} layout="right" />;
   }
   if (field === "outline" && sample && isOutline(value)) {
     const all = [...sides, before].filter(isOutline);

@@ -14,7 +14,7 @@ const SIDE_KEYS = ["<", ">", "|"];
 const NEXT_KEY = "Shift+x";
 
 /** One way to settle a conflict. */
-interface Offer {
+interface Resolution {
   id: string;
   kind: "side" | "ancestor" | "merge";
   take: Choice;
@@ -24,17 +24,17 @@ interface Offer {
   value: ReactNode;
 }
 
-function useOffers(conflict: Conflict, sample?: SampleView): Offer[] {
+function useResolutions(conflict: Conflict, sample?: SampleView): Resolution[] {
   const text = useText(strings);
   const { options, ancestor, merged } = conflict;
-  const shared = { conflict, sample };
+  const commonProps = { conflict, sample };
   // Oldest first: which side is in use can change while one is typed in, and the keys must not swap with it.
   const sides = options.toSorted((a, b) => a.time.localeCompare(b.time));
-  const offers = sides.map((side, place): Offer => ({
-    id: `side-${place}`,
+  const resolutions = sides.map((side, index): Resolution => ({
+    id: `side-${index}`,
     kind: "side",
     take: { side: options.indexOf(side) + 1 },
-    key: SIDE_KEYS[place],
+    key: SIDE_KEYS[index],
     title: text.keepSide(side.author),
     heading: (
       <>
@@ -46,10 +46,10 @@ function useOffers(conflict: Conflict, sample?: SampleView): Offer[] {
         )}
       </>
     ),
-    value: <ConflictValue {...shared} value={side.after} />,
+    value: <ConflictValue {...commonProps} value={side.after} />,
   }));
   if (ancestor) {
-    offers.push({
+    resolutions.push({
       id: "ancestor",
       kind: "ancestor",
       take: "ancestor",
@@ -61,21 +61,21 @@ function useOffers(conflict: Conflict, sample?: SampleView): Offer[] {
           <Byline change={ancestor} />
         </>
       ),
-      value: <ConflictValue {...shared} value={ancestor.after} />,
+      value: <ConflictValue {...commonProps} value={ancestor.after} />,
     });
   }
   if (merged !== null) {
-    offers.push({
+    resolutions.push({
       id: "merge",
       kind: "merge",
       take: "merge",
       key: "Shift+b",
       title: text.keepMerge,
       heading: <b>{text.merge}</b>,
-      value: <ConflictValue {...shared} value={merged} />,
+      value: <ConflictValue {...commonProps} value={merged} />,
     });
   }
-  return offers;
+  return resolutions;
 }
 
 interface ConflictsProps {
@@ -100,8 +100,10 @@ function OpenConflict({
 }: ConflictsProps & { conflict: Conflict; onNext: () => void }) {
   const text = useText(strings);
   const titleOf = useFieldTitle(sample?.regions);
-  const offers = useOffers(conflict, sample);
-  const [id, { region }, several] = [sample?.id, conflict, conflicts.length > 1];
+  const resolutions = useResolutions(conflict, sample);
+  const id = sample?.id;
+  const { region } = conflict;
+  const hasSeveral = conflicts.length > 1;
   useEffect(() => {
     if (id !== undefined && region !== null) onRegion?.(id, region);
   }, [id, region, onRegion]);
@@ -110,19 +112,19 @@ function OpenConflict({
     enqueueEdit(id ?? "", async () => {
       const seen = conflict.options.map(({ edit }) => edit);
       await write("settle", { sample: id, seen, take }, { refresh: "background" });
-      if (!several) onAllSettled?.();
+      if (!hasSeveral) onAllSettled?.();
     });
-  const shared = { group: text.group, enabled: active, isReady: isUpToDate };
+  const commonProps = { group: text.group, enabled: active, isReady: isUpToDate };
   useCommands([
-    ...offers.map(({ id, title, key, take }) => ({
-      ...shared,
+    ...resolutions.map(({ id, title, key, take }) => ({
+      ...commonProps,
       id: `conflict.${id}`,
       title,
       keys: key ? [key] : [],
       run: () => settle(take),
     })),
-    ...(several
-      ? [{ ...shared, id: "conflict.next", title: text.next, keys: [NEXT_KEY], run: onNext }]
+    ...(hasSeveral
+      ? [{ ...commonProps, id: "conflict.next", title: text.next, keys: [NEXT_KEY], run: onNext }]
       : []),
   ]);
 
@@ -136,7 +138,7 @@ function OpenConflict({
         <span className="truncate spacer" title={hint}>
           {hint}
         </span>
-        {several && (
+        {hasSeveral && (
           <>
             <span className="conflict-place">
               {text.place(conflicts.indexOf(conflict) + 1, conflicts.length)}
@@ -152,7 +154,7 @@ function OpenConflict({
         )}
       </p>
       <div className="conflict-options">
-        {offers.map(({ id, kind, take, key, title, heading, value }) => (
+        {resolutions.map(({ id, kind, take, key, title, heading, value }) => (
           <div key={id} className="conflict-option" data-offer={kind}>
             <div className="row">
               {heading}
@@ -172,10 +174,10 @@ function OpenConflict({
 
 /** The conflicts of a sample or of the workspace, one at a time. */
 export function Conflicts(props: ConflictsProps) {
-  const [place, setPlace] = useState(0);
+  const [index, setIndex] = useState(0);
   const { conflicts } = props;
-  const conflict = conflicts[place] ?? conflicts[0];
+  const conflict = conflicts[index] ?? conflicts[0];
   if (!conflict) return null;
-  const next = () => setPlace(conflicts.indexOf(conflict) + 1);
+  const next = () => setIndex(conflicts.indexOf(conflict) + 1);
   return <OpenConflict {...props} conflict={conflict} onNext={next} />;
 }

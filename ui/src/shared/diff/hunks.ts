@@ -9,7 +9,8 @@ export const leftOf = (pieces: readonly Piece[]) => pieces.map((piece) => piece.
 
 /** Whether the two sides of a hunk differ only in CRLF against LF. The LF may open the next piece. */
 export function differsInLineEndsOnly(pieces: readonly Piece[], index: number): boolean {
-  const [piece, next] = [pieces[index], pieces[index + 1]];
+  const piece = pieces[index];
+  const next = pieces[index + 1];
   if (!piece || piece.left === piece.right) return false;
   const plain = (side: Side) => {
     const text = piece[side].replaceAll("\r\n", "\n");

@@ -19,7 +19,8 @@ export function rowsOf(pieces: readonly Piece[]): Row[] {
   const rows: Row[] = [];
   let line = 1;
   let row: Row | null = null;
-  let [leftMidLine, rightMidLine] = [false, false];
+  let leftMidLine = false;
+  let rightMidLine = false;
 
   const add = (segment: Segment) => {
     if (!row) rows.push((row = { line, segments: [], changed: false }));

@@ -7,12 +7,12 @@ export const diffRequest = (left: string, right: string) => ({ left, rights: [ri
 
 /** The diff of two texts. While `left` is being typed, the last diff stays until the next is ready. */
 export function useDiff(left: string, right: string) {
-  const [settled, setSettled] = useState(left);
+  const [debounced, setDebounced] = useState(left);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(left), FOLLOW_TYPING_MS);
+    const timer = setTimeout(() => setDebounced(left), FOLLOW_TYPING_MS);
     return () => clearTimeout(timer);
   }, [left]);
-  const { data, error } = useOperation("diffs", diffRequest(settled, right), {
+  const { data, error } = useOperation("diffs", diffRequest(debounced, right), {
     keepPrevious: true,
   });
   return { pieces: data?.[0], error };

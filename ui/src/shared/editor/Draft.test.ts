@@ -11,7 +11,7 @@ function setUp(text: string | null) {
 
 function later<T>() {
   let resolve: (value: T) => void = () => undefined;
-  const promise = new Promise<T>((settle) => (resolve = settle));
+  const promise = new Promise<T>((done) => (resolve = done));
   return { promise, resolve };
 }
 

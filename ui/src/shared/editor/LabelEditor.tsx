@@ -7,7 +7,7 @@ import { useText } from "../../i18n";
 import { bindDraft } from "./bindDraft";
 import type { Draft } from "./Draft";
 import { fieldKey } from "./drafts";
-import { offerFocus } from "./focusField";
+import { registerField } from "./focusField";
 import { labelState } from "./labelState";
 import { markedSpans, setSpans, type Span } from "./spans";
 import { strings } from "./strings";
@@ -28,7 +28,7 @@ interface LabelEditorProps {
   onLeave?: () => void;
 }
 
-const wording = new Compartment();
+const localisedParts = new Compartment();
 
 function leave(view: EditorView) {
   view.contentDOM.blur();
@@ -65,11 +65,11 @@ export function LabelEditor({
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const hint = draft.state.text === null ? text.noLabel : text.emptyLabel;
-  const worded = useMemo(
+  const localisedExtensions = useMemo(
     () => [EditorView.contentAttributes.of({ "aria-label": text.label }), placeholder(hint)],
     [text, hint],
   );
-  const currentWording = useEffectEvent(() => worded);
+  const currentLocalised = useEffectEvent(() => localisedExtensions);
   // The focus also goes when the window loses it, which is not leaving.
   const onBlur = useEffectEvent((view: EditorView) => {
     if (document.activeElement !== view.contentDOM) onLeave?.();
@@ -82,7 +82,7 @@ export function LabelEditor({
         ...(inline ? [{ key: "Mod-Enter", run: leave }] : []),
       ]),
       inline ? [] : lineNumbers(),
-      wording.of(currentWording()),
+      localisedParts.of(currentLocalised()),
       bindDraft(draft),
       EditorView.domEventObservers({ blur: (_event, view) => onBlur(view) }),
     ];
@@ -105,7 +105,7 @@ export function LabelEditor({
   useLayoutEffect(() => {
     const view = editor.current;
     if (!view || secondary) return;
-    return offerFocus(fieldKey({ sample, name: "label", region }), (typedAhead) => {
+    return registerField(fieldKey({ sample, name: "label", region }), (typedAhead) => {
       view.focus();
       if (typedAhead) view.dispatch(view.state.replaceSelection(typedAhead));
     });
@@ -113,9 +113,9 @@ export function LabelEditor({
 
   useLayoutEffect(() => {
     const view = editor.current;
-    if (view && wording.get(view.state) !== worded)
-      view.dispatch({ effects: wording.reconfigure(worded) });
-  }, [worded]);
+    if (view && localisedParts.get(view.state) !== localisedExtensions)
+      view.dispatch({ effects: localisedParts.reconfigure(localisedExtensions) });
+  }, [localisedExtensions]);
 
   useEffect(() => {
     const view = editor.current;

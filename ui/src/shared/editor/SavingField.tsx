@@ -9,7 +9,7 @@ import type { SampleView } from "../../api";
 import { isComposing } from "../../commands";
 import { classes } from "../../components";
 import { fieldKey, storedText, useDraft, type TextField } from "./drafts";
-import { offerFocus } from "./focusField";
+import { registerField } from "./focusField";
 
 type Control = HTMLInputElement | HTMLTextAreaElement;
 
@@ -32,7 +32,7 @@ function useSaving<Element extends Control>({
   const ref = useRef<Element>(null);
 
   useLayoutEffect(() => {
-    const withdraw = offerFocus(key, (typedAhead) => {
+    const withdraw = registerField(key, (typedAhead) => {
       const control = ref.current;
       if (!control) return;
       control.focus();

@@ -27,7 +27,7 @@ export function storedText(view: SampleView, { name, run, region }: TextField): 
   return new Map(Object.entries(owner.attributes)).get(attributeOf(name)) ?? "";
 }
 
-function inWorkspace(field: TextField): StoredField {
+function storedField(field: TextField): StoredField {
   const { sample, name, run, region } = field;
   return {
     async save(text, seen, gesture, taken) {
@@ -82,14 +82,14 @@ function reportSaves(draft: Draft, field: TextField) {
 export function draftOf(field: TextField, stored: string | null): Draft {
   let draft = drafts.get(fieldKey(field));
   if (!draft) {
-    draft = new Draft(stored, inWorkspace(field));
+    draft = new Draft(stored, storedField(field));
     drafts.set(fieldKey(field), draft);
     reportSaves(draft, field);
   }
   return draft;
 }
 
-export async function flushDraftsOf(sample: string): Promise<void> {
+export async function saveDraftsOf(sample: string): Promise<void> {
   await Promise.all(
     [...unsaved].filter(([, field]) => field.sample === sample).map(([draft]) => draft.flush()),
   );

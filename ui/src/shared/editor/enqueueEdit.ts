@@ -1,6 +1,6 @@
 import { enqueueWrites } from "../../api";
 import { toastError } from "../../state";
-import { flushDraftsOf } from "./drafts";
+import { saveDraftsOf } from "./drafts";
 
 /**
  * Runs `action` after the edits queued before it, and reports its failure in a toast. What was typed
@@ -13,7 +13,7 @@ export function enqueueEdit(
   after?: () => void,
 ): void {
   enqueueWrites(async () => {
-    await flushDraftsOf(sample).then(action).catch(toastError);
+    await saveDraftsOf(sample).then(action).catch(toastError);
     after?.();
   });
 }

@@ -15,28 +15,28 @@ export function focusField(field: TextField, keep: Receiver): void {
   const receive = receivers.get(key);
   if (receive) return receive("");
 
-  const holder = document.createElement("textarea");
-  holder.className = "visually-hidden";
-  holder.addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && !isComposing(event)) holder.blur();
+  const buffer = document.createElement("textarea");
+  buffer.className = "visually-hidden";
+  buffer.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && !isComposing(event)) buffer.blur();
     if (event.key !== "Tab") return;
     event.preventDefault();
-    holder.setRangeText("\t", holder.selectionStart, holder.selectionEnd, "end");
+    buffer.setRangeText("\t", buffer.selectionStart, buffer.selectionEnd, "end");
   });
-  holder.addEventListener("blur", () => {
-    if (waiting.delete(key) && holder.value) keep(holder.value);
-    setTimeout(() => holder.remove());
+  buffer.addEventListener("blur", () => {
+    if (waiting.delete(key) && buffer.value) keep(buffer.value);
+    setTimeout(() => buffer.remove());
   });
-  waiting.set(key, holder);
-  document.body.append(holder);
-  holder.focus({ preventScroll: true });
+  waiting.set(key, buffer);
+  document.body.append(buffer);
+  buffer.focus({ preventScroll: true });
 }
 
 /** Makes a field on screen reachable by `focusField`, until the returned function is called. */
-export function offerFocus(key: string, receive: Receiver): () => void {
+export function registerField(key: string, receive: Receiver): () => void {
   receivers.set(key, receive);
-  const holder = waiting.get(key);
+  const buffer = waiting.get(key);
   waiting.delete(key);
-  if (holder) receive(holder.value);
+  if (buffer) receive(buffer.value);
   return () => void receivers.delete(key);
 }

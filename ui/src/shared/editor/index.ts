@@ -1,8 +1,8 @@
 export { newGesture } from "./Draft";
 export type { Draft } from "./Draft";
-export { draftOf, fieldKey, flushDraftsOf, storedText, useDraft } from "./drafts";
+export { draftOf, fieldKey, saveDraftsOf, storedText, useDraft } from "./drafts";
 export type { TextField } from "./drafts";
-export { focusField, offerFocus } from "./focusField";
+export { focusField, registerField } from "./focusField";
 export { InlineLabelEditor } from "./InlineLabelEditor";
 export { LabelEditor } from "./LabelEditor";
 export { NoteField, SavingInput } from "./SavingField";

@@ -6,7 +6,7 @@ import {
 } from "@codemirror/commands";
 import { EditorState, type ChangeSpec, type Extension } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
-import { leaveComposingKeys } from "./leaveComposingKeys";
+import { ignoreComposingKeys } from "./ignoreComposingKeys";
 import { exactLineEnds, insert, insertLineEnd, stepOverLineEnd } from "./lineEnds";
 import { showNotes } from "./notes";
 import { showGlyphs } from "./showGlyphs";
@@ -38,7 +38,7 @@ export function labelState(label: string, extensions: Extension = []): EditorSta
       extensions,
       exactLineEnds,
       exactKeys,
-      leaveComposingKeys,
+      ignoreComposingKeys,
       history(),
       showGlyphs,
       markedSpans,

@@ -61,7 +61,8 @@ const deleteWholeLineEnds = EditorState.transactionFilter.of((transaction) => {
   const changes: ChangeSpec[] = [];
   let splits = false as boolean;
   transaction.changes.iterChanges((from, to, _from, _to, insert) => {
-    let [start, end] = [from, to];
+    let start = from;
+    let end = to;
     if (splitsLineEnd(doc, from)) start -= 1;
     // Deleting the CR alone means the line end; deleting up to the end of the line spares it.
     if (splitsLineEnd(doc, to)) end += to - start === 1 ? 1 : -1;

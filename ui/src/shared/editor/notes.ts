@@ -17,9 +17,10 @@ export type PlacedNote = {
 export const setNotes = StateEffect.define<readonly PlacedNote[]>();
 
 /** Below a longer stretch than this, or a longer paragraph, the row would be out of sight. */
-const [MOST_LINES, MOST_CHARACTERS] = [4, 200];
+const MAX_LINES = 4;
+const MAX_CHARACTERS = 200;
 
-class Row extends WidgetType {
+class NoteRowWidget extends WidgetType {
   constructor(
     private readonly host: HTMLElement,
     private readonly above: boolean,
@@ -27,7 +28,7 @@ class Row extends WidgetType {
     super();
   }
 
-  override eq(other: Row) {
+  override eq(other: NoteRowWidget) {
     return other.host === this.host && other.above === this.above;
   }
 
@@ -43,12 +44,12 @@ class Row extends WidgetType {
   }
 }
 
-class Gap extends WidgetType {
+class GapWidget extends WidgetType {
   constructor(private readonly current: boolean) {
     super();
   }
 
-  override eq(other: Gap) {
+  override eq(other: GapWidget) {
     return other.current === this.current;
   }
 
@@ -65,9 +66,10 @@ class Gap extends WidgetType {
  * end of a line, and typing there would change the label's lines.
  */
 export function rowPlace(doc: Text, { from, to, above }: PlacedNote) {
-  const [first, last] = [doc.lineAt(from), doc.lineAt(Math.max(from, to - 1))];
-  const isLong = last.number - first.number >= MOST_LINES || to - from > MOST_CHARACTERS;
-  const nearerTheTop = last.to - to > Math.max(MOST_CHARACTERS, from - first.from);
+  const first = doc.lineAt(from);
+  const last = doc.lineAt(Math.max(from, to - 1));
+  const isLong = last.number - first.number >= MAX_LINES || to - from > MAX_CHARACTERS;
+  const nearerTheTop = last.to - to > Math.max(MAX_CHARACTERS, from - first.from);
   if (above || isLong || nearerTheTop)
     return { at: first.from, side: -1, above: true, target: from };
   const place = last.number < doc.lines ? { at: last.to + 1, side: -2 } : { at: last.to, side: 1 };
@@ -77,13 +79,13 @@ export function rowPlace(doc: Text, { from, to, above }: PlacedNote) {
 function decorate(doc: Text, note: PlacedNote) {
   const { from, to, current, host } = note;
   const text = doc.sliceString(from, to);
-  const look = text.trim().includes("\n") ? "note-lines" : "note-mark";
+  const className = text.trim().includes("\n") ? "note-lines" : "note-mark";
   const mark = /[^\r\n]/.test(text)
-    ? Decoration.mark({ class: current ? `${look} note-current` : look }).range(from, to)
-    : Decoration.widget({ widget: new Gap(current), side: -1 }).range(from);
+    ? Decoration.mark({ class: current ? `${className} note-current` : className }).range(from, to)
+    : Decoration.widget({ widget: new GapWidget(current), side: -1 }).range(from);
   if (!host) return [mark];
   const { at, side, above } = rowPlace(doc, note);
-  const widget = new Row(host, above);
+  const widget = new NoteRowWidget(host, above);
   return [mark, Decoration.widget({ widget, block: true, side }).range(at)];
 }
 

@@ -4,7 +4,7 @@ import type { ExportRequest, Filter, FormatChoice, TrainingTask } from "../../ap
 export const SPLITS = ["train", "validation", "test"] as const;
 
 /** The form as it was filled in. An option that the format lacks is kept, and not sent. */
-export interface Options {
+export interface ExportOptions {
   scope: "all" | "bar" | "typed";
   filter: Filter;
   typedFilter: string;
@@ -13,7 +13,7 @@ export interface Options {
   seed: string;
   isPaired: boolean;
   /** Empty for every run. */
-  rival: string;
+  rejectedRun: string;
   regions: boolean;
   task: TrainingTask | "";
   prompt: string;
@@ -22,7 +22,7 @@ export interface Options {
   withHistory: boolean;
 }
 
-export const USUAL_OPTIONS: Options = {
+export const DEFAULT_OPTIONS: ExportOptions = {
   scope: "all",
   filter: {},
   typedFilter: "",
@@ -30,7 +30,7 @@ export const USUAL_OPTIONS: Options = {
   shares: { train: "80", validation: "10", test: "10" },
   seed: "0",
   isPaired: false,
-  rival: "",
+  rejectedRun: "",
   regions: false,
   task: "",
   prompt: "",
@@ -40,11 +40,11 @@ export const USUAL_OPTIONS: Options = {
 };
 
 export interface OptionsProps {
-  options: Options;
-  onChange: (change: Partial<Options>) => void;
+  options: ExportOptions;
+  onChange: (change: Partial<ExportOptions>) => void;
 }
 
-export function rowOptions(options: Options, choice?: FormatChoice): Partial<ExportRequest> {
+export function rowOptions(options: ExportOptions, choice?: FormatChoice): Partial<ExportRequest> {
   if (!choice || choice.purpose === "benchmark") return {};
   const { train, validation, test } = options.shares;
   const shares = { train: Number(train), validation: Number(validation), test: Number(test) };
@@ -52,7 +52,7 @@ export function rowOptions(options: Options, choice?: FormatChoice): Partial<Exp
   const isPaired = choice.takes_pairs && options.isPaired && !task;
   return {
     ...(options.isSplit && { shares, seed: Number(options.seed) }),
-    ...(isPaired && { pairs: options.rival ? { run: options.rival } : {} }),
+    ...(isPaired && { pairs: options.rejectedRun ? { run: options.rejectedRun } : {} }),
     ...(choice.takes_prompt && options.prompt.trim() !== "" && { prompt: options.prompt }),
     ...(task && { task }),
     regions: options.regions && !isPaired && !task,
@@ -60,10 +60,10 @@ export function rowOptions(options: Options, choice?: FormatChoice): Partial<Exp
 }
 
 /** By workspace. They outlast the screen, so that a skipped sample can be mended in between. */
-export const useOptions = create<Record<string, Options>>(() => ({}));
+export const useExportOptions = create<Record<string, ExportOptions>>(() => ({}));
 
-export function presetExport(workspace: string, preset: Partial<Options>): void {
-  useOptions.setState((all) => ({
-    [workspace]: { ...USUAL_OPTIONS, ...all[workspace], ...preset },
+export function presetExport(workspace: string, preset: Partial<ExportOptions>): void {
+  useExportOptions.setState((all) => ({
+    [workspace]: { ...DEFAULT_OPTIONS, ...all[workspace], ...preset },
   }));
 }

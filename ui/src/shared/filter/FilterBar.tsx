@@ -14,7 +14,7 @@ import {
 } from "../../components";
 import { common, useText } from "../../i18n";
 import { FacetItems, FacetSubmenu } from "./FacetMenu";
-import { tidy, useFacets } from "./facets";
+import { withoutEmptyConditions, useFacets } from "./facets";
 import type { Facet } from "./facets";
 import { ScoreRangeDialog } from "./ScoreRangeDialog";
 import { strings } from "./strings";
@@ -66,9 +66,9 @@ export function FilterBar({ filter, onChange, compact }: FilterBarProps) {
   const [menuOpen, setMenuOpen] = useState(false);
   const { facets, attributes } = useFacets(filter, menuOpen);
   const [askingScore, setAskingScore] = useState(false);
-  const change = (next: Filter) => onChange(tidy(next));
+  const change = (next: Filter) => onChange(withoutEmptyConditions(next));
   const scope = filter.search_in ?? "both";
-  const filtering = Object.keys(tidy(filter)).length > 0;
+  const filtering = Object.keys(withoutEmptyConditions(filter)).length > 0;
   const { group } = text;
   useCommands([
     {

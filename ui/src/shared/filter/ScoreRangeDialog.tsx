@@ -18,7 +18,8 @@ export function ScoreRangeDialog({ filter, onChange, onClose }: ScoreRangeProps)
   const [low, setLow] = useState(String(filter.score_min ?? ""));
   const [high, setHigh] = useState(String(filter.score_max ?? ""));
   const apply = () => {
-    const [from, to] = [bound(low), bound(high)];
+    const from = bound(low);
+    const to = bound(high);
     const isReversed = from !== undefined && to !== undefined && from > to;
     onChange({ ...filter, score_min: isReversed ? to : from, score_max: isReversed ? from : to });
     onClose();

@@ -19,7 +19,7 @@ export interface Facet {
 type ListKey = "categories" | "difficulties" | "statuses" | "tags" | "flags" | "common_to";
 
 /** Drops the conditions that ask for nothing, so that equal filters are equal objects. */
-export function tidy(filter: Filter): Filter {
+export function withoutEmptyConditions(filter: Filter): Filter {
   const asksSomething = (value: unknown) =>
     typeof value === "object" && value !== null
       ? Object.keys(value).length > 0

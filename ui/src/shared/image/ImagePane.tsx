@@ -112,7 +112,8 @@ function ImageViewer({
     dragged.current = { x: clientX, y: clientY };
   }
 
-  const [width, height] = [image.width * scale, image.height * scale];
+  const width = image.width * scale;
+  const height = image.height * scale;
   return (
     <>
       <header className="pane-bar">

@@ -5,7 +5,7 @@ import {
   fitArea,
   fitToRead,
   fitWhole,
-  turned,
+  rotatedSize,
   zoomAt,
   type Area,
   type Point,
@@ -43,7 +43,7 @@ export function useViewport(url: string, image: Size, element: RefObject<HTMLEle
     setViewed(url);
     setView(FIRST_VIEW);
   }
-  const shown = turned(image, view.quarterTurns);
+  const shown = rotatedSize(image, view.quarterTurns);
   const resolve = ({ placement }: View) =>
     typeof placement === "function" ? placement(shown, frame) : confine(placement, shown, frame);
   const move = (change: (viewport: Viewport) => Viewport) =>

@@ -7,24 +7,25 @@ export type Viewport = Point & { scale: number };
 
 const MARGIN = 8;
 const LARGEST_FIT = 4;
-const [SMALLEST_SCALE, LARGEST_SCALE] = [0.02, 32];
+const SMALLEST_SCALE = 0.02;
+const LARGEST_SCALE = 32;
 /** An image counts as very tall when fitting it whole would leave it this much of its fit to width. */
 const TALL_RATIO = 0.5;
 /** How much of the frame an area fills when zoomed to, so that what is around it shows too. */
-const AREA_SHARE = 0.85;
+const AREA_FILL = 0.85;
 
 export const clamp = (value: number, low: number, high: number) =>
   Math.min(Math.max(value, low), high);
 
-export const turned = (size: Size, quarterTurns: number): Size =>
+export const rotatedSize = (size: Size, quarterTurns: number): Size =>
   quarterTurns % 2 ? { width: size.height, height: size.width } : size;
 
 /** Centres the image along an axis where it fits, and otherwise keeps it covering the frame. */
 export function confine({ x, y, scale }: Viewport, image: Size, frame: Size): Viewport {
-  const along = (offset: number, length: number, room: number) =>
-    length + 2 * MARGIN <= room
-      ? (room - length) / 2
-      : clamp(offset, room - length - MARGIN, MARGIN);
+  const along = (offset: number, length: number, frameLength: number) =>
+    length + 2 * MARGIN <= frameLength
+      ? (frameLength - length) / 2
+      : clamp(offset, frameLength - length - MARGIN, MARGIN);
   return {
     scale,
     x: along(x, image.width * scale, frame.width),
@@ -73,7 +74,7 @@ function centreOn(area: Area, scale: number, frame: Size): Viewport {
 }
 
 export function fitArea(area: Area, frame: Size): Viewport {
-  return centreOn(area, scalesToFit(area, frame).whole * AREA_SHARE, frame);
+  return centreOn(area, scalesToFit(area, frame).whole * AREA_FILL, frame);
 }
 
 /** Null if the middle of the area is in the frame already. */
@@ -85,4 +86,4 @@ export function bringIntoView(area: Area, now: Viewport, frame: Size): Viewport 
 }
 
 /** A decoded image takes four bytes a pixel, so a larger one waits until it is shown. */
-export const isReadiedAhead = ({ width, height }: Size) => width * height <= 16_000_000;
+export const canDecodeAhead = ({ width, height }: Size) => width * height <= 16_000_000;

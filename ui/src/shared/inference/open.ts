@@ -1,4 +1,4 @@
 import type { CallPreset } from "../../state";
 import { showDialog } from "../../state";
 
-export const openCalls = (preset: CallPreset) => showDialog({ kind: "call", preset });
+export const openInferenceDialog = (preset: CallPreset) => showDialog({ kind: "call", preset });

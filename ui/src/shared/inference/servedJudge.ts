@@ -1,5 +1,5 @@
 import type { RunInfo } from "../../api";
 
 /** The primary judge, unless that is the built-in one. */
-export const servedJudge = (run: RunInfo | undefined) =>
+export const modelJudge = (run: RunInfo | undefined) =>
   run?.judges.find(({ primary, built_in }) => primary && !built_in)?.judge;

@@ -17,11 +17,12 @@ export function CommandButton({
 }: ComponentProps<typeof Button> & { command: CommandId; keyHint?: boolean }) {
   const title = useText(commandStrings).titles[command];
   const keys = keyHint === false ? undefined : KEYS[command]?.[0];
-  const shared = { small: true, "data-command": command, ...rest };
-  if (icon && !children) return <IconButton icon={icon} label={title} keys={keys} {...shared} />;
+  const buttonProps = { small: true, "data-command": command, ...rest };
+  if (icon && !children)
+    return <IconButton icon={icon} label={title} keys={keys} {...buttonProps} />;
   return (
     <Tooltip content={title} keys={keys}>
-      <Button icon={icon} {...shared}>
+      <Button icon={icon} {...buttonProps}>
         {children}
         {keyHint && keys && <Kbd keys={keys} />}
       </Button>

@@ -1,7 +1,7 @@
 import { useCommands, type Command } from "../../commands";
 import { useText } from "../../i18n";
 import { isMoving } from "../queue/openQueue";
-import { hasArrived, isUpToDate } from "../queue/readiness";
+import { isShowingCurrentSample, isUpToDate } from "../queue/readiness";
 import { commandStrings } from "./strings";
 
 export type CommandId = keyof (typeof commandStrings)["en"]["titles"];
@@ -117,7 +117,7 @@ function readinessOf(group: Group, id: CommandId): () => boolean {
   // The editor holds typing itself until its label has loaded, and so can hold an input method's too.
   if (id === "edit") return () => !isMoving();
   // These act on what is shown. The others read what they need when their turn comes.
-  return group === "doubts" || group === "regions" ? isUpToDate : hasArrived;
+  return group === "doubts" || group === "regions" ? isUpToDate : isShowingCurrentSample;
 }
 
 /** Registers handlers under their commands' titles and keys. */

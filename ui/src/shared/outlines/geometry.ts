@@ -7,7 +7,7 @@ export type Point = [x: number, y: number];
 export type Outline = Point[];
 
 /** Imported boxes are often a fraction of a pixel out of square. */
-const SQUARE_WITHIN = 0.5;
+const SQUARE_TOLERANCE = 0.5;
 const SMALLEST_BOX = 2;
 const FEWEST_CORNERS = 3;
 
@@ -17,8 +17,10 @@ export const isCorner = (handle: number) => handle % 2 === 0;
 
 export function boundsOf(outline: Outline): Area {
   if (outline.length === 0) return { x: 0, y: 0, width: 0, height: 0 };
-  const [xs, ys] = [outline.map(([x]) => x), outline.map(([, y]) => y)];
-  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  const xs = outline.map(([x]) => x);
+  const ys = outline.map(([, y]) => y);
+  const x = Math.min(...xs);
+  const y = Math.min(...ys);
   return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
 }
 
@@ -37,7 +39,7 @@ export const edgesOf = (outline: Outline) =>
 
 export function isBox(outline: Outline): boolean {
   const isStraight = ([a, b]: [Point, Point]) =>
-    Math.min(Math.abs(a[0] - b[0]), Math.abs(a[1] - b[1])) <= SQUARE_WITHIN;
+    Math.min(Math.abs(a[0] - b[0]), Math.abs(a[1] - b[1])) <= SQUARE_TOLERANCE;
   return outline.length === 4 && edgesOf(outline).every(isStraight);
 }
 
@@ -45,19 +47,19 @@ export const handlesOf = (outline: Outline) =>
   edgesOf(outline).flatMap(([a, b]): Point[] => [a, [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2]]);
 
 /** An image that is missing has no size, and so confines nothing. */
-const roomIn = ({ width, height }: Size): Point => [width || Infinity, height || Infinity];
+const limitsOf = ({ width, height }: Size): Point => [width || Infinity, height || Infinity];
 
-export function within([x, y]: Point, image: Size): Point {
-  const [width, height] = roomIn(image);
+export function clampToImage([x, y]: Point, image: Size): Point {
+  const [width, height] = limitsOf(image);
   return [clamp(x, 0, width), clamp(y, 0, height)];
 }
 
 /** Stops at the image's edge, or where it is if it already reaches beyond. */
 export function moveOutline(outline: Outline, by: Point, image: Size): Outline {
   const { x, y, width, height } = boundsOf(outline);
-  const room = roomIn(image);
-  const dx = clamp(by[0], Math.min(0, -x), Math.max(0, room[0] - x - width));
-  const dy = clamp(by[1], Math.min(0, -y), Math.max(0, room[1] - y - height));
+  const limits = limitsOf(image);
+  const dx = clamp(by[0], Math.min(0, -x), Math.max(0, limits[0] - x - width));
+  const dy = clamp(by[1], Math.min(0, -y), Math.max(0, limits[1] - y - height));
   return outline.map(([x, y]) => [x + dx, y + dy]);
 }
 
@@ -73,44 +75,51 @@ function resizeBox(outline: Outline, from: Point, to: Point): Outline {
         : Math.max(to[axis], low + SMALLEST_BOX);
     return (value: number) => (side(value) === moved ? place : value);
   };
-  const [newX, newY] = [along(0, x, width), along(1, y, height)];
+  const newX = along(0, x, width);
+  const newY = along(1, y, height);
   return outline.map(([x, y]) => [newX(x), newY(y)]);
 }
 
 /** An outline with the handle that is held, whose number changes when a corner is added. */
-export type Held = { outline: Outline; handle: number };
+export type OutlineWithHandle = { outline: Outline; handle: number };
 
 /** Adds a corner in the middle of the handle's edge, or of the one after its corner. */
-export function addCorner({ outline, handle }: Held): Held {
+export function addCorner({ outline, handle }: OutlineWithHandle): OutlineWithHandle {
   const edge = Math.floor(handle / 2);
   const middle = handlesOf(outline)[2 * edge + 1];
   if (!middle) return { outline, handle };
   return { outline: outline.toSpliced(edge + 1, 0, middle), handle: 2 * edge + 2 };
 }
 
-export function removeCorner({ outline, handle }: Held): Outline | null {
+export function removeCorner({ outline, handle }: OutlineWithHandle): Outline | null {
   return isCorner(handle) && outline.length > FEWEST_CORNERS
     ? outline.toSpliced(handle / 2, 1)
     : null;
 }
 
-/** A box stays a box unless `freely`. Otherwise the middle of an edge becomes a corner. */
-export function moveHandle(held: Held, by: Point, image: Size, freely = false): Held {
+/** A box stays a box unless `isFreeform`. Otherwise the middle of an edge becomes a corner. */
+export function moveHandle(
+  held: OutlineWithHandle,
+  by: Point,
+  image: Size,
+  isFreeform = false,
+): OutlineWithHandle {
   const from = handlesOf(held.outline)[held.handle];
   if (!from) return held;
-  const to = within([from[0] + by[0], from[1] + by[1]], image);
-  if (!freely && isBox(held.outline))
+  const to = clampToImage([from[0] + by[0], from[1] + by[1]], image);
+  if (!isFreeform && isBox(held.outline))
     return { ...held, outline: resizeBox(held.outline, from, to) };
   const { outline, handle } = isCorner(held.handle) ? held : addCorner(held);
   return { outline: outline.with(handle / 2, to), handle };
 }
 
-/** A level or upright line right across an outline, `share` of the way through it. */
-export type Cut = { upright: boolean; share: number };
+/** A level or upright line right across an outline, `fraction` of the way through it. */
+export type Cut = { upright: boolean; fraction: number };
 
-export function lineOf({ upright, share }: Cut, outline: Outline): [Point, Point] {
+export function lineOf({ upright, fraction }: Cut, outline: Outline): [Point, Point] {
   const { x, y, width, height } = boundsOf(outline);
-  const [atX, atY] = [Math.round(x + width * share), Math.round(y + height * share)];
+  const atX = Math.round(x + width * fraction);
+  const atY = Math.round(y + height * fraction);
   return upright
     ? [
         [atX, y - 1],

@@ -17,7 +17,7 @@ import { createWorkspaceStore, setReviewSample, toastError, useNavigation } from
 
 export const PAGE_SIZE = 64;
 
-export interface Opened {
+export interface OpenQueue {
   query: Query;
   /** Core's number for it. */
   queue: number;
@@ -29,7 +29,7 @@ export interface Opened {
 }
 
 interface State {
-  opened: Opened | null;
+  opened: OpenQueue | null;
   opening: { query: Query; stop: AbortController; steps: number } | null;
   failed: { query: Query; error: CallError } | null;
   /** A query made here, for which the sample on screen gives way if it is not listed. */
@@ -39,7 +39,7 @@ interface State {
 }
 
 // Outside the screen, so that a look at the leaderboard does not reshuffle the queue either.
-export const useOpened = createWorkspaceStore<State>({
+export const useOpenQueue = createWorkspaceStore<State>({
   opened: null,
   opening: null,
   failed: null,
@@ -63,37 +63,37 @@ export const pageOptions = (queue: number, page: number) =>
   operationOptions("queue_page", pageRequest(queue, page));
 
 /** An edit may have overtaken it on its way, so it is read again. */
-function keepPage(queue: number, index: number, page: QueuePage) {
+function cachePage(queue: number, index: number, page: QueuePage) {
   const { queryKey } = pageOptions(queue, pageOf(index));
   queryClient.setQueryData(queryKey, page);
   void queryClient.invalidateQueries({ queryKey });
 }
 
-const knownEntry = (queue: number, index: number) =>
+const cachedEntry = (queue: number, index: number) =>
   queryClient.getQueryData(pageOptions(queue, pageOf(index)).queryKey)?.entries[index % PAGE_SIZE];
 
 /** Another queue's rows would be mistaken for this one's while it is being ranked. */
-export const standingFor = (opened: Opened | null, query: Query) =>
+export const queueShownFor = (opened: OpenQueue | null, query: Query) =>
   opened?.query.queue === query.queue ? opened : null;
 
 function shownQueue() {
-  return standingFor(useOpened.getState().opened, useNavigation.getState().reviewQuery);
+  return queueShownFor(useOpenQueue.getState().opened, useNavigation.getState().reviewQuery);
 }
 
 /** Lists the queue anew, staying on the current sample if it is still in it. */
 export function requery(query: Query): void {
   const reviewQuery = { ...query };
-  useOpened.setState({ narrowed: reviewQuery });
+  useOpenQueue.setState({ narrowed: reviewQuery });
   useNavigation.setState({ reviewQuery });
 }
 
 export async function openQueue(query: Query, revision: string | null): Promise<void> {
-  const earlier = useOpened.getState().opening;
+  const earlier = useOpenQueue.getState().opening;
   if (earlier?.query === query) return;
   earlier?.stop.abort();
   const opening = { query, stop: new AbortController(), steps: 0 };
-  const isWanted = () => useOpened.getState().opening === opening;
-  useOpened.setState({ opening, failed: null });
+  const isWanted = () => useOpenQueue.getState().opening === opening;
+  useOpenQueue.setState({ opening, failed: null });
   try {
     const asked = useNavigation.getState().reviewSample;
     const request = { query, sample: asked, page_size: PAGE_SIZE };
@@ -102,10 +102,10 @@ export async function openQueue(query: Query, revision: string | null): Promise<
     const stayed = sample === asked || sample === null;
     const index = stayed ? position : await call("queue_position", { queue, sample });
     if (!isWanted()) return;
-    keepPage(queue, position ?? 0, page);
-    if (index === null && useOpened.getState().narrowed === query) setReviewSample(null);
-    heading = null;
-    useOpened.setState({
+    cachePage(queue, position ?? 0, page);
+    if (index === null && useOpenQueue.getState().narrowed === query) setReviewSample(null);
+    targetIndex = null;
+    useOpenQueue.setState({
       opened: { query, queue, page, revision, cleared: new Set() },
       opening: null,
       located: sample === null ? null : { sample, index: index ?? -1 },
@@ -113,15 +113,15 @@ export async function openQueue(query: Query, revision: string | null): Promise<
     if (opening.steps !== 0) step(opening.steps);
   } catch (error) {
     if (isWanted())
-      useOpened.setState({ opening: null, failed: { query, error: toCallError(error) } });
+      useOpenQueue.setState({ opening: null, failed: { query, error: toCallError(error) } });
   }
 }
 
 /** Finds a sample that was reached from outside the queue. */
-export async function locate(opened: Opened, sample: string): Promise<void> {
+export async function locate(opened: OpenQueue, sample: string): Promise<void> {
   const index = await call("queue_position", { queue: opened.queue, sample }).catch(() => null);
   if (shownQueue() === opened && useNavigation.getState().reviewSample === sample)
-    useOpened.setState({ located: { sample, index: index ?? -1 } });
+    useOpenQueue.setState({ located: { sample, index: index ?? -1 } });
 }
 
 /** Undefined until it has been located. */
@@ -129,42 +129,42 @@ export const indexOf = (sample: string | null, located: State["located"]) =>
   sample === null ? 0 : located?.sample === sample ? located.index : undefined;
 
 /** The position that is being moved to, while its page loads. */
-let heading: number | null = null;
+let targetIndex: number | null = null;
 
 /** How many moves wait for core to say where they lead. */
-let unresolved = 0;
+let pendingMoves = 0;
 
-function resolving<Result>(move: Promise<Result>): Promise<Result> {
-  unresolved++;
-  return move.finally(() => unresolved--);
+function countAsMoving<Result>(move: Promise<Result>): Promise<Result> {
+  pendingMoves++;
+  return move.finally(() => pendingMoves--);
 }
 
 /** Whether a move has been asked for whose sample is not known yet. */
 export const isMoving = () =>
-  heading !== null || unresolved > 0 || Boolean(useOpened.getState().opening?.steps);
+  targetIndex !== null || pendingMoves > 0 || Boolean(useOpenQueue.getState().opening?.steps);
 
 const currentIndex = () =>
-  heading ?? indexOf(useNavigation.getState().reviewSample, useOpened.getState().located);
+  targetIndex ?? indexOf(useNavigation.getState().reviewSample, useOpenQueue.getState().located);
 
 /** False when there is no sample at `index`. */
 export function goTo(index: number): boolean {
   const opened = shownQueue();
   if (!opened || index < 0 || index >= opened.page.total) return false;
   const { queue } = opened;
-  const entry = knownEntry(queue, index);
-  heading = entry ? null : index;
+  const entry = cachedEntry(queue, index);
+  targetIndex = entry ? null : index;
   if (entry) {
-    useOpened.setState({ located: { sample: entry.id, index } });
+    useOpenQueue.setState({ located: { sample: entry.id, index } });
     setReviewSample(entry.id);
     return true;
   }
   call("queue_page", pageRequest(queue, pageOf(index))).then(
     (page) => {
-      keepPage(queue, index, page);
-      if (heading === index && shownQueue() === opened) goTo(index);
+      cachePage(queue, index, page);
+      if (targetIndex === index && shownQueue() === opened) goTo(index);
     },
     (error: unknown) => {
-      heading = null;
+      targetIndex = null;
       toastError(error);
     },
   );
@@ -173,33 +173,35 @@ export function goTo(index: number): boolean {
 
 /** False at an end of the queue. A key that is faster than the queue counts once that has come. */
 export function step(by: number): boolean {
-  const [opened, index] = [shownQueue(), currentIndex()];
-  const { opening } = useOpened.getState();
+  const opened = shownQueue();
+  const index = currentIndex();
+  const { opening } = useOpenQueue.getState();
   const sample = useNavigation.getState().reviewSample;
   if (opened && index !== undefined) return goTo(index + by);
-  if (opened && sample !== null) void resolving(locate(opened, sample).then(() => step(by)));
+  if (opened && sample !== null) void countAsMoving(locate(opened, sample).then(() => step(by)));
   else if (opening && !isRanked(opening.query)) opening.steps += by;
   return true;
 }
 
 /** False when every other sample is done. */
-export async function goToNextOpen(): Promise<boolean> {
-  const [opened, from] = [shownQueue(), currentIndex() ?? -1];
+export async function goToNextUndone(): Promise<boolean> {
+  const opened = shownQueue();
+  const from = currentIndex() ?? -1;
   if (!opened) return true;
   const { queue } = opened;
   let index = from + 1;
-  while (knownEntry(queue, index)?.done) index++;
-  if (knownEntry(queue, index)) return goTo(index);
-  const found = await resolving(call("next_open", { queue, position: from < 0 ? null : from }));
+  while (cachedEntry(queue, index)?.done) index++;
+  if (cachedEntry(queue, index)) return goTo(index);
+  const found = await countAsMoving(call("next_open", { queue, position: from < 0 ? null : from }));
   return found !== null && goTo(found);
 }
 
 const queueEvents = new SerialQueue();
 
 /** One at a time, so an older one never lands on a newer. Losing one is no loss of work. */
-function note({ queue }: Opened, sample: string, sighting: QueueEvent) {
+function recordEvent({ queue }: OpenQueue, sample: string, event: QueueEvent) {
   const send = async () => {
-    await write("note_in_queue", { queue, sample, sighting }, { refresh: "none" });
+    await write("note_in_queue", { queue, sample, sighting: event }, { refresh: "none" });
     await queryClient.cancelQueries({ queryKey: ["queue_page"] });
     void queryClient.invalidateQueries({ queryKey: ["queue_page"] });
   };
@@ -211,11 +213,11 @@ export function setCleared(sample: string, isCleared: boolean): void {
   if (!opened || opened.cleared.has(sample) === isCleared) return;
   if (isCleared) opened.cleared.add(sample);
   else opened.cleared.delete(sample);
-  note(opened, sample, isCleared ? "cleared" : "doubted");
+  recordEvent(opened, sample, isCleared ? "cleared" : "doubted");
 }
 
 /** Forgets the status that a suspect was listed with, so that deciding the same again counts as done. */
 export function noteDecision(sample: string): void {
   const opened = shownQueue();
-  if (opened?.query.queue === "suspects") note(opened, sample, "decided");
+  if (opened?.query.queue === "suspects") recordEvent(opened, sample, "decided");
 }

@@ -8,7 +8,7 @@ import { useUnknownKeysWait } from "../../commands";
 import { isMoving } from "./openQueue";
 
 /** What the commands that act on the screen are made from. */
-const SHOWN: readonly unknown[] = [
+const SHOWN_OPERATIONS: readonly unknown[] = [
   "sample",
   "doubts",
   "draft",
@@ -18,13 +18,15 @@ const SHOWN: readonly unknown[] = [
 let isLoading = false;
 
 /** The sample that the reviewer has gone to is the one on screen. */
-export const hasArrived = () => !isMoving() && !isLoading;
+export const isShowingCurrentSample = () => !isMoving() && !isLoading;
 
 const isReading = () =>
-  queryClient.isFetching({ predicate: ({ queryKey }) => SHOWN.includes(queryKey[0]) }) > 0;
+  queryClient.isFetching({ predicate: ({ queryKey }) => SHOWN_OPERATIONS.includes(queryKey[0]) }) >
+  0;
 
 /** It is also shown with every change made so far. */
-export const isUpToDate = () => hasArrived() && !isSaving() && !isRefreshing() && !isReading();
+export const isUpToDate = () =>
+  isShowingCurrentSample() && !isSaving() && !isRefreshing() && !isReading();
 
 /** `loading`: the last sample is still in view. */
 export function useReadiness(loading: boolean): void {

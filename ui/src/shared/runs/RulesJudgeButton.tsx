@@ -2,7 +2,7 @@ import { Gavel } from "lucide-react";
 import { useAsyncAction, write } from "../../api";
 import { Button, Tooltip } from "../../components";
 import { useText } from "../../i18n";
-import { toast, toastError, useIsForDocuments } from "../../state";
+import { toast, toastError, useIsDocumentScheme } from "../../state";
 import { strings } from "./strings";
 
 /** Has the built-in judge mark each of `runs`, stopping at the first that fails. */
@@ -14,7 +14,7 @@ export function RulesJudgeButton({ runs }: { runs: string[] }) {
     }
     toast(text.judged(runs.join(", ")));
   });
-  if (useIsForDocuments() || runs.length === 0) return null;
+  if (useIsDocumentScheme() || runs.length === 0) return null;
   return (
     <Tooltip content={text.judgeByRulesHint}>
       <Button small icon={Gavel} disabled={judging.isPending} onClick={() => judging.run()}>

@@ -4,7 +4,7 @@ import type { ComponentType, KeyboardEvent } from "react";
 import { isComposing, isTyping, useCommands } from "../../commands";
 import { Kbd } from "../../components";
 import { useText } from "../../i18n";
-import { leaveField } from "./leaveField";
+import { focusTool } from "./focusTool";
 import { strings } from "./strings";
 
 export interface ToolView<Tool extends string> {
@@ -25,7 +25,7 @@ interface ToolScreenProps<Tool extends string> {
 }
 
 function leaveOnEscape(event: KeyboardEvent): void {
-  if (event.key === "Escape" && isTyping(event.target) && !isComposing(event)) leaveField();
+  if (event.key === "Escape" && isTyping(event.target) && !isComposing(event)) focusTool();
 }
 
 /** A list of tools, and the chosen one beside it. Only that is mounted, because most read the whole set. */
@@ -62,8 +62,8 @@ export function ToolScreen<Tool extends string>(props: ToolScreenProps<Tool>) {
 
   const shown = tools.find((tool) => tool.id === current);
   return (
-    <div className="curate">
-      <nav className="curate-tools" aria-label={text.pickTool}>
+    <div className="tool-screen">
+      <nav className="tool-list" aria-label={text.pickTool}>
         {tools.map((tool, index) => (
           <button
             key={tool.id}
@@ -80,7 +80,7 @@ export function ToolScreen<Tool extends string>(props: ToolScreenProps<Tool>) {
       <div
         key={current}
         ref={body}
-        className="curate-body"
+        className="tool-body"
         data-tool={current}
         tabIndex={-1}
         onKeyDown={leaveOnEscape}

@@ -7,14 +7,14 @@ import { useText } from "../../../i18n";
 import { openReview, useOverview, useShownRunCount } from "../../../state";
 import { LastChange } from "../bulkChange";
 import { NeedsRuns } from "../NeedsRuns";
-import { strings as shared } from "../strings";
+import { strings as curationStrings } from "../strings";
+import { ConsensusForm } from "./ConsensusForm";
 import { strings } from "./strings";
-import { Voting } from "./Voting";
 
 const MODEL_MADE: Query = { queue: "all", filter: { flags: ["model_made"] } };
 
-function WayIn({ title, keys, query }: { title: string; keys: string; query: Query }) {
-  const { title: group } = useText(shared);
+function ReviewButton({ title, keys, query }: { title: string; keys: string; query: Query }) {
+  const { title: group } = useText(curationStrings);
   const run = () => openReview({ ...query });
   useCommands([{ id: `curate.way.${keys}`, group, title, keys: [keys], run }]);
   return (
@@ -31,28 +31,30 @@ export function ConsensusTool() {
   const { unlabelled } = useOverview().counts;
   const runs = useShownRunCount();
   const modelMade = useCount(MODEL_MADE).count ?? 0;
-  const ways = (
+  const reviewButtons = (
     <>
-      {modelMade > 0 && <WayIn title={text.modelMade(modelMade)} keys="m" query={MODEL_MADE} />}
+      {modelMade > 0 && (
+        <ReviewButton title={text.modelMade(modelMade)} keys="m" query={MODEL_MADE} />
+      )}
       {unlabelled > 0 && (
-        <WayIn title={text.rest(unlabelled)} keys="r" query={{ queue: "unlabelled" }} />
+        <ReviewButton title={text.rest(unlabelled)} keys="r" query={{ queue: "unlabelled" }} />
       )}
     </>
   );
   return (
     <>
-      <p className="curate-intro">{text.intro}</p>
+      <p className="tool-intro">{text.intro}</p>
       <LastChange tool="consensus" describe={text.done} />
       {unlabelled === 0 ? (
         <Empty icon={CircleCheck} title={text.allLabelled} hint={text.allLabelledHint}>
-          {ways}
+          {reviewButtons}
         </Empty>
       ) : runs < 2 ? (
         <NeedsRuns title={text.needsRuns} hint={text.needsRunsHint}>
-          {ways}
+          {reviewButtons}
         </NeedsRuns>
       ) : (
-        <Voting>{ways}</Voting>
+        <ConsensusForm>{reviewButtons}</ConsensusForm>
       )}
     </>
   );

@@ -4,18 +4,18 @@ import type { ProposeReport } from "../../../api";
 import { Button, Figures, Form, Notices, PathField, TextField } from "../../../components";
 import { useText } from "../../../i18n";
 import { ReadFailure } from "../../../shared/import/ReadFailure";
-import { leaveField } from "../../../shared/tools/leaveField";
+import { focusTool } from "../../../shared/tools/focusTool";
 import { toast } from "../../../state";
-import { QueuePeek } from "../QueuePeek";
+import { QueuePreview } from "../QueuePreview";
 import { announceFailure, isShown, useForm } from "../state";
-import { strings as shared } from "../strings";
+import { strings as curationStrings } from "../strings";
 import { useApplyKey } from "../useApplyKey";
 import { strings } from "./strings";
 
 function Report({ report: { source, matched, proposed, notices } }: { report: ProposeReport }) {
   const text = useText(strings);
   return (
-    <div className="stack curate-report" role="status">
+    <div className="stack tool-report" role="status">
       <h3>{text.done(proposed, source)}</h3>
       <Figures
         figures={[
@@ -31,11 +31,11 @@ function Report({ report: { source, matched, proposed, notices } }: { report: Pr
 
 export function ProposalsTool() {
   const text = useText(strings);
-  const { title: group } = useText(shared);
+  const { title: group } = useText(curationStrings);
   const [form, change] = useForm("propose");
   const path = form.path.trim();
   const proposing = useAsyncAction(async () => {
-    leaveField();
+    focusTool();
     change({ report: null });
     const source = form.source.trim() || undefined;
     const request = { path, source, skip_invalid: form.skipInvalid };
@@ -55,10 +55,10 @@ export function ProposalsTool() {
   };
 
   return (
-    <div className="curate-columns">
-      <Form className="curate-part" onSubmit={run}>
+    <div className="tool-columns">
+      <Form className="tool-part" onSubmit={run}>
         <h2>{text.revised}</h2>
-        <p className="curate-intro">{text.intro}</p>
+        <p className="tool-intro">{text.intro}</p>
         <PathField
           data-first
           name="path"
@@ -88,9 +88,9 @@ export function ProposalsTool() {
         </div>
         {form.report && <Report report={form.report} />}
       </Form>
-      <section className="curate-part">
+      <section className="tool-part">
         <h2>{text.waiting}</h2>
-        <QueuePeek queue="proposals" action={text.review} summary={text.count} />
+        <QueuePreview queue="proposals" action={text.review} summary={text.count} />
       </section>
     </div>
   );

@@ -4,20 +4,24 @@ import { useCommands } from "../../../commands";
 import { CursorList, cursorIndex } from "../../../components";
 import { useText } from "../../../i18n";
 import { VisibleText } from "../../../shared/editor";
-import { leaveField } from "../../../shared/tools/leaveField";
+import { focusTool } from "../../../shared/tools/focusTool";
 import { openReview } from "../../../state";
 import { useForm } from "../state";
-import { strings as shared } from "../strings";
+import { strings as curationStrings } from "../strings";
 import { strings } from "./strings";
 
 const ROW_HEIGHT = 28;
-const LONGEST = 80;
+const MAX_SHOWN_LENGTH = 80;
 
 /** A pattern can match a whole label. Both ends show how far it reaches. */
 function shorten(text: string): string {
   const characters = [...text];
-  if (characters.length <= LONGEST) return text;
-  return [...characters.slice(0, LONGEST / 2), "…", ...characters.slice(-LONGEST / 2)].join("");
+  if (characters.length <= MAX_SHOWN_LENGTH) return text;
+  return [
+    ...characters.slice(0, MAX_SHOWN_LENGTH / 2),
+    "…",
+    ...characters.slice(-MAX_SHOWN_LENGTH / 2),
+  ].join("");
 }
 
 const Context = memo(function Context({ match }: { match: ReplaceMatch }) {
@@ -42,7 +46,7 @@ interface MatchListProps {
 
 export function MatchList({ matches, except, outdated, onExcept }: MatchListProps) {
   const text = useText(strings);
-  const words = useText(shared);
+  const words = useText(curationStrings);
   const [cursor, setCursor] = useForm("cursor");
   const rows = useMemo(
     () =>
@@ -102,7 +106,7 @@ export function MatchList({ matches, except, outdated, onExcept }: MatchListProp
                 checked={!except.has(sample)}
                 onChange={() => toggle(sample)}
                 // With the focus, it would keep Space and Enter after the cursor has moved on.
-                onFocus={leaveField}
+                onFocus={focusTool}
               />
               <button
                 type="button"

@@ -17,14 +17,14 @@ import {
 } from "../../../components";
 import { useText } from "../../../i18n";
 import { VisibleText } from "../../../shared/editor";
-import { leaveField } from "../../../shared/tools/leaveField";
-import { useScope } from "../../../shared/tools/useScope";
-import { useSettled } from "../../../state/useSettled";
+import { focusTool } from "../../../shared/tools/focusTool";
+import { useFilterScope } from "../../../shared/tools/useFilterScope";
+import { useDebounced } from "../../../state/useDebounced";
 import { LastChange, useBulkChange } from "../bulkChange";
-import { useCurate, useForm } from "../state";
-import { strings as shared } from "../strings";
+import { useCuration, useForm } from "../state";
+import { strings as curationStrings } from "../strings";
+import { useAfterRefetch } from "../useAfterRefetch";
 import { useApplyKey } from "../useApplyKey";
-import { useOnceReread } from "../useOnceReread";
 import { MatchList } from "./MatchList";
 import { strings } from "./strings";
 
@@ -32,11 +32,11 @@ import { strings } from "./strings";
 function leaveOnEnter(event: KeyboardEvent): void {
   if (event.key !== "Enter" || event.ctrlKey || event.metaKey || isComposing(event)) return;
   event.preventDefault();
-  leaveField();
+  focusTool();
 }
 
 /** An input shows no sign of a space at either end, of a tab or of an invisible character. */
-function Unseen({ typed }: { typed: string }) {
+function InvisibleCharacters({ typed }: { typed: string }) {
   if (!/^\s|\s$|[^\S ]|\p{C}/u.test(typed)) return null;
   return (
     <code className="replace-unseen" aria-hidden>
@@ -59,9 +59,9 @@ function KeyHints() {
 
 export function ReplaceTool() {
   const text = useText(strings);
-  const { title: group } = useText(shared);
+  const { title: group } = useText(curationStrings);
   const [form, change] = useForm("replace");
-  const previewed = useSettled(form);
+  const previewed = useDebounced(form);
   const preview = useOperation("preview_replace", previewed, {
     enabled: previewed.find !== "",
     keepPrevious: true,
@@ -69,10 +69,10 @@ export function ReplaceTool() {
   const replacing = useBulkChange("replace", text.done);
   const edit = (part: Partial<Replacement>) => {
     if (!replacing.isPending) replacing.reset();
-    useCurate.setState({ cursor: TOP });
+    useCuration.setState({ cursor: TOP });
     change(part);
   };
-  const scope = useScope(form.filter, (filter) => edit({ filter }));
+  const scope = useFilterScope(form.filter, (filter) => edit({ filter }));
   // Ticks outlast the refining of a search, but not the start of another.
   const editFind = (find: string) => {
     const refines = find !== "" && (find.includes(form.find) || form.find.includes(find));
@@ -85,9 +85,9 @@ export function ReplaceTool() {
   const isCurrent = isPreviewed && !preview.isFetching;
   const samples = found?.samples ?? 0;
   const ready = isPreviewed && samples > 0 && !replacing.isPending;
-  const apply = useOnceReread(preview, ready, () => {
+  const apply = useAfterRefetch(preview, ready, () => {
     if (!scope.isReported()) return;
-    leaveField();
+    focusTool();
     replacing.run(previewed);
   });
   useApplyKey(group, text.apply, ready, apply);
@@ -120,7 +120,7 @@ export function ReplaceTool() {
           onChange={editFind}
           onKeyDown={leaveOnEnter}
         >
-          <Unseen typed={form.find} />
+          <InvisibleCharacters typed={form.find} />
         </TextField>
         <TextField
           name="replace"
@@ -130,7 +130,7 @@ export function ReplaceTool() {
           onChange={(replace) => edit({ replace })}
           onKeyDown={leaveOnEnter}
         >
-          <Unseen typed={form.replace} />
+          <InvisibleCharacters typed={form.replace} />
         </TextField>
       </div>
       <div className="replace-options">

@@ -16,14 +16,14 @@ export function AgreementTool() {
   if (!data) return <Loading />;
   return (
     <>
-      <section className="curate-part agreement">
+      <section className="tool-part agreement">
         <h2>{text.matrix}</h2>
-        <p className="curate-intro">{text.matrixIntro(data.samples)}</p>
+        <p className="tool-intro">{text.matrixIntro(data.samples)}</p>
         <Matrix runs={data.runs} matrix={data.matrix} />
       </section>
-      <section className="curate-part">
+      <section className="tool-part">
         <h2>{text.contenders}</h2>
-        <p className="curate-intro">
+        <p className="tool-intro">
           {data.contenders.length > 0 ? text.contendersIntro : text.noHumanLabels}
         </p>
         {data.contenders.length > 0 && <Contenders contenders={data.contenders} />}

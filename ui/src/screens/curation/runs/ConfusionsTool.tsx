@@ -9,7 +9,7 @@ import { VisibleText } from "../../../shared/editor";
 import { openReview, useShownRunCount } from "../../../state";
 import { NeedsRuns } from "../NeedsRuns";
 import { useForm } from "../state";
-import { strings as shared } from "../strings";
+import { strings as curationStrings } from "../strings";
 import { strings } from "./strings";
 
 const LIMITS = [10, 30];
@@ -30,7 +30,7 @@ function move(direction: Direction): void {
 }
 
 /** Brings the focus back to the confusion whose samples were just reviewed. */
-function resume(button: HTMLButtonElement | null): void {
+function restoreFocus(button: HTMLButtonElement | null): void {
   if (button) requestAnimationFrame(() => button.focus());
 }
 
@@ -50,7 +50,7 @@ function Characters({ characters }: { characters: string }) {
   );
 }
 
-function OfRun({ run, confusions }: RunConfusions) {
+function RunConfusionList({ run, confusions }: RunConfusions) {
   const text = useText(strings);
   const [{ limit, opened }, change] = useForm("confusions");
   const most = confusions[0]?.count ?? 1;
@@ -74,7 +74,7 @@ function OfRun({ run, confusions }: RunConfusions) {
         return (
           <button
             key={key}
-            ref={key === opened ? resume : undefined}
+            ref={key === opened ? restoreFocus : undefined}
             type="button"
             className="confusion"
             title={text.describe(label, read, count, samples.length)}
@@ -102,7 +102,7 @@ function OfRun({ run, confusions }: RunConfusions) {
 
 export function ConfusionsTool() {
   const text = useText(strings);
-  const words = useText(shared);
+  const words = useText(curationStrings);
   const [{ limit }, change] = useForm("confusions");
   const enabled = useShownRunCount() > 0;
   const { data, error, refetch } = useOperation("confusions", null, { enabled });
@@ -122,7 +122,7 @@ export function ConfusionsTool() {
   return (
     <>
       <div className="row">
-        <p className="curate-intro">{text.confusionsIntro}</p>
+        <p className="tool-intro">{text.confusionsIntro}</p>
         <span className="spacer" />
         <Segmented
           label={text.shown}
@@ -133,7 +133,7 @@ export function ConfusionsTool() {
       </div>
       <div className="confusions">
         {data.map((each) => (
-          <OfRun key={each.run} {...each} />
+          <RunConfusionList key={each.run} {...each} />
         ))}
       </div>
     </>

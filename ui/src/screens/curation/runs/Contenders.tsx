@@ -1,7 +1,7 @@
 import type { Contender } from "../../../api";
 import { Badge } from "../../../components";
 import { formatCount, useText } from "../../../i18n";
-import { strings as shared } from "../strings";
+import { strings as curationStrings } from "../strings";
 import { strings } from "./strings";
 
 const DIGITS = 4;
@@ -9,7 +9,7 @@ const DIGITS = 4;
 /** `contenders` come best first. */
 export function Contenders({ contenders }: { contenders: Contender[] }) {
   const text = useText(strings);
-  const { methods } = useText(shared);
+  const { methods } = useText(curationStrings);
   const best = contenders.find(({ run }) => run !== null);
   const worst = contenders.at(-1)?.ned || 1;
   const againstBest = (contender: Contender) => {

@@ -9,7 +9,8 @@ export function Matrix({ runs, matrix }: Pick<Agreement, "runs" | "matrix">) {
   const values = matrix.flatMap((row, a) =>
     row.flatMap((value, b) => (a === b ? [] : (value ?? []))),
   );
-  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const least = Math.min(...values);
+  const most = Math.max(...values);
   const cell = (a: number, b: number) => {
     const value = matrix[a]?.[b] ?? null;
     if (a === b) return <td key={b} />;

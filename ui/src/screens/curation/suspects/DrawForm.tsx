@@ -4,17 +4,17 @@ import type { SpotCheck } from "../../../api";
 import { useCommands } from "../../../commands";
 import { DrawFields, ErrorCallout, Form, FormDialog, readDraw } from "../../../components";
 import { useText } from "../../../i18n";
-import { leaveField } from "../../../shared/tools/leaveField";
+import { focusTool } from "../../../shared/tools/focusTool";
 import { useOverview } from "../../../state";
 import { useForm } from "../state";
-import { strings as shared } from "../strings";
+import { strings as curationStrings } from "../strings";
 import { strings } from "./strings";
 
-const USUAL_SIZE = 50;
+const DEFAULT_SIZE = 50;
 
 export function DrawForm({ check }: { check: SpotCheck | null }) {
   const text = useText(strings);
-  const { title: group } = useText(shared);
+  const { title: group } = useText(curationStrings);
   const [form, change] = useForm("draw");
   const [confirming, setConfirming] = useState(false);
   const { total, rejected, unlabelled } = useOverview().counts;
@@ -22,7 +22,7 @@ export function DrawForm({ check }: { check: SpotCheck | null }) {
   const unchecked = check ? check.population - check.checked : labelled;
   const typed = {
     ...form,
-    size: form.size ?? String(Math.min(USUAL_SIZE, labelled, unchecked || labelled)),
+    size: form.size ?? String(Math.min(DEFAULT_SIZE, labelled, unchecked || labelled)),
   };
   const draw = readDraw(typed, labelled);
   const drawing = useAsyncAction(async () => {
@@ -32,7 +32,7 @@ export function DrawForm({ check }: { check: SpotCheck | null }) {
   const ready = draw !== null && !drawing.isPending;
   const action = check ? text.drawAgain : text.draw;
   const submit = () => {
-    leaveField();
+    focusTool();
     if (check && check.checked > 0) setConfirming(true);
     else drawing.run();
   };
@@ -41,7 +41,7 @@ export function DrawForm({ check }: { check: SpotCheck | null }) {
   if (labelled === 0) return <p className="muted">{text.noLabels}</p>;
   return (
     <>
-      <Form className="curate-draw" onSubmit={submit}>
+      <Form className="tool-draw" onSubmit={submit}>
         <DrawFields
           typed={typed}
           onChange={change}

@@ -6,10 +6,10 @@ import { Button, Callout, Tooltip } from "../../../components";
 import { useLocalised, useText } from "../../../i18n";
 import { Reason } from "../../../shared/editor/Reason";
 import { openReview } from "../../../state";
-import { strings as shared } from "../strings";
+import { strings as curationStrings } from "../strings";
 import { strings } from "./strings";
 
-const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
+const percent = (fraction: number) => `${(100 * fraction).toFixed(1)}%`;
 
 function StillWrong({ check: { still_wrong } }: Props) {
   const text = useText(strings);
@@ -56,7 +56,7 @@ interface Props {
 
 export function SpotCheckCard({ check }: Props) {
   const text = useText(strings);
-  const { title: group } = useText(shared);
+  const { title: group } = useText(curationStrings);
   const { checked, drawn, wrong } = check;
   const unfinished = checked < drawn.length;
   const title = checked === 0 ? text.start : text.resume;
@@ -64,8 +64,8 @@ export function SpotCheckCard({ check }: Props) {
   useCommands([{ id: "curate.check", group, title, keys: ["c"], enabled: unfinished, run }]);
   const progress = text.progress(checked, drawn.length);
   return (
-    <div className="card curate-check">
-      <div className="curate-estimate">
+    <div className="card spot-check-card">
+      <div className="tool-estimate">
         <Estimate check={check} />
         {wrong.length > 0 && (
           <Button small onClick={() => openReview({ filter: { ids: wrong } })}>

@@ -1,7 +1,7 @@
 import { useOperation } from "../../../api";
 import { ErrorCallout } from "../../../components";
 import { useText } from "../../../i18n";
-import { QueuePeek } from "../QueuePeek";
+import { QueuePreview } from "../QueuePreview";
 import { DrawForm } from "./DrawForm";
 import { SpotCheckCard } from "./SpotCheckCard";
 import { strings } from "./strings";
@@ -10,15 +10,15 @@ export function SuspectsTool() {
   const text = useText(strings);
   const { data: check, error } = useOperation("spot_check", null);
   return (
-    <div className="curate-columns">
-      <section className="curate-part">
+    <div className="tool-columns">
+      <section className="tool-part">
         <h2>{text.suspects}</h2>
-        <p className="curate-intro">{text.suspectsIntro}</p>
-        <QueuePeek queue="suspects" action={text.reviewSuspects} summary={text.suspectCount} />
+        <p className="tool-intro">{text.suspectsIntro}</p>
+        <QueuePreview queue="suspects" action={text.reviewSuspects} summary={text.suspectCount} />
       </section>
-      <section className="curate-part">
+      <section className="tool-part">
         <h2>{text.spotCheck}</h2>
-        <p className="curate-intro">{text.spotCheckIntro}</p>
+        <p className="tool-intro">{text.spotCheckIntro}</p>
         <ErrorCallout error={error} />
         {check && <SpotCheckCard check={check} />}
         {check !== undefined && <DrawForm check={check} />}

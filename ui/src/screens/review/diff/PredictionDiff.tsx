@@ -12,11 +12,11 @@ import { CommandButton } from "../../../shared/keymap/CommandButton";
 import {
   cursorIndex,
   moveHunkCursor,
-  pointAt,
+  chooseHunk,
   takePrediction,
   takeShownHunk,
   useHunkCursor,
-} from "./take";
+} from "./hunkActions";
 
 interface PredictionDiffProps {
   sample: SampleView;
@@ -69,7 +69,7 @@ function Differences({
 
   const choose = useCallback(
     (piece: number) =>
-      pointAt(
+      chooseHunk(
         id,
         prediction,
         leftOf(pieces),

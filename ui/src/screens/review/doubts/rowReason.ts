@@ -2,7 +2,7 @@
 
 import { useEffect } from "react";
 import type { Localised } from "../../../api";
-import { useOpened } from "../../../shared/queue/openQueue";
+import { useOpenQueue } from "../../../shared/queue/openQueue";
 import { createWorkspaceStore } from "../../../state";
 
 /** By sample, for the queue that has this number in core. */
@@ -18,8 +18,8 @@ function setReason(queue: number, sample: string, reason: Localised | undefined)
 }
 
 /** `current` is the doubt that the keys act on, and `first` the one that a later visit starts at. */
-export function useNameInRow(sample: string, current?: Localised, first?: Localised): void {
-  const queue = useOpened(({ opened }) =>
+export function useShowReasonInRow(sample: string, current?: Localised, first?: Localised): void {
+  const queue = useOpenQueue(({ opened }) =>
     opened?.query.queue === "suspects" ? opened.queue : null,
   );
   useEffect(() => {
@@ -31,6 +31,6 @@ export function useNameInRow(sample: string, current?: Localised, first?: Locali
 
 /** Undefined for a sample that has not been opened, whose row has the reason that it was listed with. */
 export function useRowReason(sample: string): Localised | undefined {
-  const queue = useOpened(({ opened }) => opened?.queue);
+  const queue = useOpenQueue(({ opened }) => opened?.queue);
   return useReasons((known) => (known.queue === queue ? known.reasons.get(sample) : undefined));
 }

@@ -8,7 +8,7 @@ import { OnScreen } from "../../../commands";
 import { enqueueEdit } from "../../../shared/editor";
 import { useReviewCommands } from "../../../shared/keymap/keys";
 import { useNavigation } from "../../../state";
-import { useNameInRow } from "./rowReason";
+import { useShowReasonInRow } from "./rowReason";
 
 /** The sample that the reviewer has gone to. The sample on screen can lag behind it. */
 export interface ReviewPlace {
@@ -86,7 +86,7 @@ export function useDoubtStepper<Doubt extends { key: string; reason: Localised }
   const accept = (at: number) => answer("accept", at);
   const dismiss = (at: number) => answer("dismiss", at);
 
-  useNameInRow(sample, isCurrent ? doubts[index]?.reason : undefined, doubts[0]?.reason);
+  useShowReasonInRow(sample, isCurrent ? doubts[index]?.reason : undefined, doubts[0]?.reason);
   const isReady = () => isIdle && list.isReadyForKeys();
   useReviewCommands("doubts", {
     acceptDoubt: { run: () => accept(index), isReady },

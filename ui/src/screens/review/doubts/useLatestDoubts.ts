@@ -11,7 +11,7 @@ export type FoundDoubts = { sample: string; label: string; doubts: readonly Doub
 const firstSeen = new WeakMap<Query, Map<string, Set<string>>>();
 
 /** Settling a weak doubt brings up a weaker one, so only the first is shown: it is the queue's reason. */
-function worthShowing(doubts: readonly DoubtView[], sample: string, query: Query) {
+function doubtsToShow(doubts: readonly DoubtView[], sample: string, query: Query) {
   if (query.queue !== "suspects") return doubts.filter((doubt) => doubt.strong);
   const samples = firstSeen.get(query) ?? new Map<string, Set<string>>();
   const keys = samples.get(sample) ?? new Set(doubts.map((doubt) => doubt.key));
@@ -24,12 +24,12 @@ function worthShowing(doubts: readonly DoubtView[], sample: string, query: Query
 /** The latest doubts about `sample`. While `label` is being typed, they are those of an earlier text. */
 export function useLatestDoubts(sample: string, label: string | null, enabled: boolean) {
   const query = useNavigation((state) => state.reviewQuery);
-  const [settled, setSettled] = useState({ sample, label });
+  const [debounced, setDebounced] = useState({ sample, label });
   useEffect(() => {
-    const timer = setTimeout(() => setSettled({ sample, label }), FOLLOW_TYPING_MS);
+    const timer = setTimeout(() => setDebounced({ sample, label }), FOLLOW_TYPING_MS);
     return () => clearTimeout(timer);
   }, [sample, label]);
-  const asked = settled.sample === sample ? settled : { sample, label };
+  const asked = debounced.sample === sample ? debounced : { sample, label };
   const wanted = enabled && label !== null;
   const { data, error } = useOperation("doubts", asked, {
     enabled: wanted && asked.label !== null,
@@ -38,7 +38,7 @@ export function useLatestDoubts(sample: string, label: string | null, enabled: b
   const [last, setLast] = useState<{ from: unknown[]; latest: FoundDoubts }>();
   const from = [data, query, sample, asked.label];
   if (wanted && data && asked.label !== null && from.some((it, at) => it !== last?.from[at])) {
-    const doubts = worthShowing(data, sample, query);
+    const doubts = doubtsToShow(data, sample, query);
     setLast({ from, latest: { sample, label: asked.label, doubts } });
   }
   const latest = wanted && last?.latest.sample === sample ? last.latest : undefined;

@@ -19,14 +19,14 @@ import { RegionList } from "./regions/RegionList";
 import { strings } from "./regions/strings";
 import { FiguresTable } from "./results/FiguresTable";
 import { Findings } from "./results/Findings";
-import { worstMatches } from "./results/losses";
+import { worstMatches } from "./results/loss";
 import { Matches } from "./results/Matches";
 import { TagPicker } from "./results/Tags";
-import { point, usePage, type Page } from "./state";
+import { setPageFocus, usePage, type Page } from "./state";
 import { usePageDoubts } from "./usePageDoubts";
 
 /** In percent of the height, until the person drags. */
-const EDITOR_SHARES = { text: 28, formula: 36, table: 52 };
+const EDITOR_PERCENTS = { text: 28, formula: 36, table: 52 };
 
 function ContentPane({ page, active }: { page: Page; active: boolean }) {
   const text = useText(strings);
@@ -63,10 +63,11 @@ function WholePage({ page, active, run, result }: WholePageProps) {
 function useRunKeys(page: Page, view: RunView, active: boolean) {
   const { run, runs } = view;
   const enabled = run !== undefined;
-  const step = (by: number) => () => view.point({ run: runs[runs.indexOf(run ?? "") + by] ?? run });
+  const step = (by: number) => () =>
+    view.setFocus({ run: runs[runs.indexOf(run ?? "") + by] ?? run });
   const open = (picker: "regionTags" | "pageTags") => ({
     enabled: enabled && active,
-    run: () => point(page.id, { picker }),
+    run: () => setPageFocus(page.id, { picker }),
   });
   // On a page the arrows go through its regions.
   const isPage = page.sample.kind === "page";
@@ -79,7 +80,7 @@ function useRunKeys(page: Page, view: RunView, active: boolean) {
 }
 
 /** That no person has checked the label, and what the parser of one run passed over. */
-function Cautions({ sample, run }: { sample: SampleView; run: string | undefined }) {
+function PageWarnings({ sample, run }: { sample: SampleView; run: string | undefined }) {
   const { modelMadeBecause } = useText(sampleStrings);
   const localised = useLocalised();
   const warnings = (run === undefined ? undefined : sample.runs[run]?.warnings) ?? [];
@@ -123,9 +124,9 @@ export function DocumentPanes({ sample, place, view }: DocumentPanesProps) {
   );
 
   return (
-    <Split name="document" share={47} least={[250, 300]}>
+    <Split name="document" firstPercent={47} minSizes={[250, 300]}>
       {sample.kind === "page" ? (
-        <Split name="regions" vertical share={76} least={[200, 54]}>
+        <Split name="regions" vertical firstPercent={76} minSizes={[200, 54]}>
           <PageCanvas
             page={page}
             active={active}
@@ -136,7 +137,7 @@ export function DocumentPanes({ sample, place, view }: DocumentPanesProps) {
           <RegionList page={page} matches={worst} doubted={doubts.all.map((it) => it.region)} />
         </Split>
       ) : (
-        <Split name="rendered" vertical share={50} least={[100, 100]}>
+        <Split name="rendered" vertical firstPercent={50} minSizes={[100, 100]}>
           <ImagePane sample={sample} />
           {compare}
         </Split>
@@ -144,7 +145,7 @@ export function DocumentPanes({ sample, place, view }: DocumentPanesProps) {
       <div className="pane">
         {run !== undefined && <FiguresTable page={page} runs={runs} view={view} />}
         <ErrorCallout error={error} />
-        <Cautions sample={sample} run={run} />
+        <PageWarnings sample={sample} run={run} />
         <DoubtBanner page={page} doubts={doubts} />
         {block === undefined ? (
           <WholePage page={page} active={active} run={run} result={result} />
@@ -153,12 +154,12 @@ export function DocumentPanes({ sample, place, view }: DocumentPanesProps) {
             key={contentKind}
             name={`content-${contentKind}`}
             vertical
-            share={EDITOR_SHARES[contentKind ?? "text"]}
-            least={[90, 100]}
+            firstPercent={EDITOR_PERCENTS[contentKind ?? "text"]}
+            minSizes={[90, 100]}
           >
             <ContentPane page={page} active={active} />
             {region && compare ? (
-              <Split name="compare" vertical share={45} least={[30, 60]}>
+              <Split name="compare" vertical firstPercent={45} minSizes={[30, 60]}>
                 {compare}
                 {matches}
               </Split>

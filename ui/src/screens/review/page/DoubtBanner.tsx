@@ -7,7 +7,7 @@ import { OutlineValue } from "../../../shared/outlines/OutlineValue";
 import { strings } from "../doubts/strings";
 import { RenderingButton } from "../selfCheck/RenderingDialog";
 import type { Page } from "./state";
-import { hasRemedy, storedContent, type PageDoubts } from "./usePageDoubts";
+import { hasFix, storedContent, type PageDoubts } from "./usePageDoubts";
 
 /** The doubt about the content in view, or else the way to those elsewhere on the page. */
 export function DoubtBanner({ page, doubts }: { page: Page; doubts: PageDoubts }) {
@@ -24,7 +24,7 @@ export function DoubtBanner({ page, doubts }: { page: Page; doubts: PageDoubts }
         {current && (
           <>
             {current.rendered && <RenderingButton />}
-            {hasRemedy(current) && (
+            {hasFix(current) && (
               <CommandButton command="acceptDoubt" keyHint onClick={() => doubts.accept(index)}>
                 {text.accept}
               </CommandButton>

@@ -21,7 +21,7 @@ import {
   toggled,
   type Fields,
 } from "../actions";
-import { focusOn, select, useUnsaved } from "./state";
+import { pageFocusOf, selectRegion, useUnsavedOutlines } from "./state";
 
 /** Edits the regions named, as they are when its turn comes. */
 export function editRegions(
@@ -61,8 +61,8 @@ export function reorder(sample: string, id: string, choose: (place: number) => n
 
 /** Saves that share a `gesture` are undone together, so only the latest of them need be sent. */
 export function setOutline(sample: string, region: string, outline: Outline, gesture?: string) {
-  const isLatest = () => useUnsaved.getState()[region] === outline;
-  useUnsaved.setState({ [region]: outline });
+  const isLatest = () => useUnsavedOutlines.getState()[region] === outline;
+  useUnsavedOutlines.setState({ [region]: outline });
   enqueueEdit(
     sample,
     async () => {
@@ -73,17 +73,17 @@ export function setOutline(sample: string, region: string, outline: Outline, ges
       queryClient.setQueryData(read.queryKey, await readSample(sample));
     },
     // What was read reaches the screen a task later.
-    () => void setTimeout(() => isLatest() && useUnsaved.setState({ [region]: undefined })),
+    () => void setTimeout(() => isLatest() && useUnsavedOutlines.setState({ [region]: undefined })),
   );
 }
 
 /** Selects what comes of it, unless the reviewer has gone on to something else. */
 export function reshape(sample: string, change: Reshaping): void {
-  const before = focusOn(sample);
+  const before = pageFocusOf(sample);
   enqueueEdit(sample, async () => {
     const [first] = await write("reshape", { sample, change });
-    const now = focusOn(sample);
-    if (first && now.sample === sample && now.region === before.region) select(sample, first);
+    const now = pageFocusOf(sample);
+    if (first && now.sample === sample && now.region === before.region) selectRegion(sample, first);
   });
 }
 
@@ -98,9 +98,9 @@ export function toggleRegionTag(sample: string, run: string, region: string, tag
 /** Puts the caret in the selected region's content, or else in the first that there is. */
 export function startTypingOnPage(sample: SampleView): void {
   const { id, regions } = sample;
-  const { region: chosen } = focusOn(id);
+  const { region: chosen } = pageFocusOf(id);
   const region = regions.find((it) => it.id === chosen) ?? firstWithContent(sample);
   if (!region?.kind) return;
-  select(id, region.id);
+  selectRegion(id, region.id);
   startTyping({ sample: id, name: "label", region: region.id });
 }

@@ -33,19 +33,19 @@ const START: Focus = {
 const useFocus = createWorkspaceStore(START);
 const focusIn = (focus: Focus, sample: string) => (focus.sample === sample ? focus : START);
 
-export const focusOn = (sample: string) => focusIn(useFocus.getState(), sample);
+export const pageFocusOf = (sample: string) => focusIn(useFocus.getState(), sample);
 
-export function point(sample: string, at: Partial<Focus>): void {
-  useFocus.setState({ ...focusOn(sample), ...at, sample });
+export function setPageFocus(sample: string, at: Partial<Focus>): void {
+  useFocus.setState({ ...pageFocusOf(sample), ...at, sample });
 }
 
-export function select(sample: string, region: string | null, kept: string[] = []): void {
-  const { tool } = focusOn(sample);
-  point(sample, { region, kept, handle: null, tool: needsRegion(tool) ? "select" : tool });
+export function selectRegion(sample: string, region: string | null, kept: string[] = []): void {
+  const { tool } = pageFocusOf(sample);
+  setPageFocus(sample, { region, kept, handle: null, tool: needsRegion(tool) ? "select" : tool });
 }
 
 /** Outlines by region that are on their way to the workspace, so that none jumps back meanwhile. */
-export const useUnsaved = createWorkspaceStore<Record<string, Outline | undefined>>({});
+export const useUnsavedOutlines = createWorkspaceStore<Record<string, Outline | undefined>>({});
 
 const CONTENT_KINDS: Partial<Record<SampleView["kind"], MatchKind>> = {
   table: "table",
@@ -62,7 +62,7 @@ export type Page = ReturnType<typeof usePage>;
 export function usePage(sample: SampleView) {
   const { id } = sample;
   const focus = useFocus((focus) => focusIn(focus, id));
-  const unsaved = useUnsaved();
+  const unsaved = useUnsavedOutlines();
   const regions = useMemo(
     () =>
       sample.regions.map((it): RegionView => ({ ...it, outline: unsaved[it.id] ?? it.outline })),
@@ -88,16 +88,17 @@ export function usePage(sample: SampleView) {
     contentKind: (isPage ? region?.kind : CONTENT_KINDS[sample.kind]) ?? null,
     /** A click on a region, which with `adding` joins the selection or leaves it. */
     choose(clicked: string | null, adding = false) {
-      if (!adding) return select(id, clicked);
+      if (!adding) return selectRegion(id, clicked);
       if (clicked === null) return;
       const next = toggled(ids, clicked);
-      select(id, next.at(-1) ?? null, next.slice(0, -1));
+      selectRegion(id, next.at(-1) ?? null, next.slice(0, -1));
     },
     /** The props of a menu or popover that a key can open. */
-    opening: (picker: Picker) => ({
+    pickerProps: (picker: Picker) => ({
       open: focus.picker === picker,
       onOpenChange(open: boolean) {
-        if (open || focusOn(id).picker === picker) point(id, { picker: open ? picker : null });
+        if (open || pageFocusOf(id).picker === picker)
+          setPageFocus(id, { picker: open ? picker : null });
       },
     }),
   };

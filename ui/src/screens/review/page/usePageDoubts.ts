@@ -9,13 +9,12 @@ import { rewriteLabel } from "../actions";
 import { strings } from "../doubts/strings";
 import { useDoubtStepper, useDoubtVisibility } from "../doubts/useDoubtStepper";
 import type { ReviewPlace } from "../doubts/useDoubtStepper";
-import { select, type Page } from "./state";
+import { selectRegion, type Page } from "./state";
 
 export const storedContent = ({ sample, region }: Page) =>
   (region ? region.content : sample.label) ?? "";
 
-export const hasRemedy = ({ content, outline }: RegionDoubt) =>
-  content !== null || outline !== null;
+export const hasFix = ({ content, outline }: RegionDoubt) => content !== null || outline !== null;
 
 async function accept(page: Page, { region, content, outline, reason }: RegionDoubt) {
   const sample = page.id;
@@ -50,11 +49,11 @@ export function usePageDoubts(page: Page, found: RegionDoubt[] | undefined, plac
       const doubt = doubts[at];
       if (!doubt) return;
       setChosen(doubt.key);
-      select(id, doubt.region || null);
+      selectRegion(id, doubt.region || null);
     },
     isLoaded: found !== undefined,
     isReadyForKeys: () => found === undefined || indexToSelect.current === null,
-    allows: (answer, doubt) => answer === "dismiss" || hasRemedy(doubt),
+    allows: (answer, doubt) => answer === "dismiss" || hasFix(doubt),
     accept: (doubt) => accept(page, doubt),
     afterAnswer(at) {
       indexToSelect.current = at;
@@ -65,7 +64,7 @@ export function usePageDoubts(page: Page, found: RegionDoubt[] | undefined, plac
     if (!stepper.canAct || indexToSelect.current === null) return;
     const doubt = doubts[indexToSelect.current] ?? doubts[0];
     indexToSelect.current = null;
-    if (doubt) select(id, doubt.region || null);
+    if (doubt) selectRegion(id, doubt.region || null);
   });
   useEffect(() => {
     if (inSuspects && found) setCleared(id, found.length === 0);

@@ -21,7 +21,7 @@ function decide(sample: string, decision: "accept" | "reject", [source, label]: 
   });
 }
 
-const plain = (text: string) => text.replaceAll("\r\n", "\n");
+const withLineFeeds = (text: string) => text.replaceAll("\r\n", "\n");
 
 /** The keys act on the first, and only while `active`: once the screen shows the reviewer's place. */
 export function Proposals({ sample, active }: { sample: SampleView; active: boolean }) {
@@ -44,7 +44,7 @@ export function Proposals({ sample, active }: { sample: SampleView; active: bool
     <section className="proposals" aria-label={text.proposals}>
       {proposals.map((proposal) => {
         const [source, proposed] = proposal;
-        const keyed = proposal === first;
+        const hasKeys = proposal === first;
         return (
           <article key={source} data-source={source}>
             <div className="diff-bar">
@@ -56,20 +56,20 @@ export function Proposals({ sample, active }: { sample: SampleView; active: bool
               </span>
               <CommandButton
                 command="rejectProposal"
-                keyHint={keyed}
+                keyHint={hasKeys}
                 onClick={() => decide(sample.id, "reject", proposal)}
               >
                 {text.reject}
               </CommandButton>
               <CommandButton
                 command="acceptProposal"
-                keyHint={keyed}
+                keyHint={hasKeys}
                 onClick={() => decide(sample.id, "accept", proposal)}
               >
                 {text.accept}
               </CommandButton>
             </div>
-            {draft.text !== null && plain(label) === plain(proposed) ? (
+            {draft.text !== null && withLineFeeds(label) === withLineFeeds(proposed) ? (
               <p className="muted">{label === proposed ? text.same : text.lineEndsOnly}</p>
             ) : (
               <TextDiff left={label} right={proposed} />

@@ -26,9 +26,9 @@ export function Vote({ sample, active }: { sample: SampleView; active: boolean }
   const text = useText(strings);
   const { data: vote, error } = useOperation("draft", { id: sample.id });
   // A proposal has the first claim on the key.
-  const keyed = Object.keys(sample.proposals).length === 0;
+  const hasKeys = Object.keys(sample.proposals).length === 0;
   useReviewCommands("doubts", {
-    takeVote: { run: () => vote && take(vote), enabled: active && keyed && Boolean(vote) },
+    takeVote: { run: () => vote && take(vote), enabled: active && hasKeys && Boolean(vote) },
   });
 
   if (error) return <ErrorCallout error={error} />;
@@ -40,7 +40,7 @@ export function Vote({ sample, active }: { sample: SampleView; active: boolean }
         <h3>{text.vote}</h3>
         <Badge>{text.confidence(percentOf(vote))}</Badge>
         <span className="spacer" />
-        <CommandButton command="takeVote" keyHint={keyed} onClick={() => take(vote)}>
+        <CommandButton command="takeVote" keyHint={hasKeys} onClick={() => take(vote)}>
           {text.take}
         </CommandButton>
       </div>

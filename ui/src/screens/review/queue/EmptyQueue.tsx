@@ -32,13 +32,17 @@ export function EmptyQueue({ query: { queue = "all", filter = {} } }: { query: Q
   const hasSamples = useOverview().counts.total > 0;
   const filtered = hasSamples && Object.values(filter).some((value) => value !== undefined);
   const advice = useAdvice(queue);
-  const words = advice && !filtered ? text.advice[advice] : undefined;
+  const adviceText = advice && !filtered ? text.advice[advice] : undefined;
   return (
-    <Empty icon={Inbox} title={filtered ? text.noMatch : text.nothing[queue]} hint={words?.hint}>
+    <Empty
+      icon={Inbox}
+      title={filtered ? text.noMatch : text.nothing[queue]}
+      hint={adviceText?.hint}
+    >
       {filtered && queue !== "all" && (
         <Button onClick={() => openReview({ queue })}>{text.clearFilter}</Button>
       )}
-      {advice && words && <Button onClick={NEXT_STEPS[advice]}>{words.step}</Button>}
+      {advice && adviceText && <Button onClick={NEXT_STEPS[advice]}>{adviceText.step}</Button>}
       {hasSamples && <Button onClick={() => openReview({ queue: "all" })}>{text.showAll}</Button>}
     </Empty>
   );

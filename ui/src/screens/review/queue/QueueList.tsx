@@ -9,7 +9,9 @@ import { useRowReason } from "../doubts/rowReason";
 import { strings } from "./strings";
 import { useEntries, type ReviewQueue } from "./useQueue";
 
-const [ONE_LINE, TWO_LINES, THREE_LINES] = [26, 42, 58];
+const ONE_LINE = 26;
+const TWO_LINES = 42;
+const THREE_LINES = 58;
 
 interface EntryProps {
   queue: Queue;
@@ -31,8 +33,8 @@ const Entry = memo(function Entry({
 }: EntryProps) {
   const text = useText(strings);
   const localised = useLocalised();
-  const named = useRowReason(entry.id) ?? entry.reason;
-  const reason = entry.left ? text.left[queue] : named && localised(named);
+  const rowReason = useRowReason(entry.id) ?? entry.reason;
+  const reason = entry.left ? text.left[queue] : rowReason && localised(rowReason);
   return (
     <div
       role="option"
@@ -60,8 +62,8 @@ export function QueueList({ queue: { query, opened, total, index } }: { queue: R
   const text = useText(strings);
   const scroller = useRef<HTMLDivElement>(null);
   const { queue = "all" } = query;
-  const usual = queue === "all" ? ONE_LINE : TWO_LINES;
-  const height = queue === "suspects" || queue === "verdicts" ? THREE_LINES : usual;
+  const defaultHeight = queue === "all" ? ONE_LINE : TWO_LINES;
+  const height = queue === "suspects" || queue === "verdicts" ? THREE_LINES : defaultHeight;
   const list = useVirtualizer({
     count: total,
     getScrollElement: () => scroller.current,

@@ -6,7 +6,7 @@ import { useText } from "../../../i18n";
 import { FilterBar } from "../../../shared/filter";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../shared/keymap/keys";
-import { goTo, goToNextOpen, isRanked, requery, step } from "../../../shared/queue/openQueue";
+import { goTo, goToNextUndone, isRanked, requery, step } from "../../../shared/queue/openQueue";
 import { openAudit, openReview, toast, toastError } from "../../../state";
 import { QueueList } from "./QueueList";
 import { SpotEstimate } from "./SpotEstimate";
@@ -56,7 +56,7 @@ export function QueuePane({ queue }: { queue: ReviewQueue }) {
   useReviewCommands("queue", {
     next: () => step(1),
     previous: () => step(-1),
-    nextOpen: () => goToNextOpen().then((found) => found || toast(text.allDone), toastError),
+    nextOpen: () => goToNextUndone().then((found) => found || toast(text.allDone), toastError),
     first: () => goTo(0),
     last: () => goTo(total - 1),
     pickQueue: () => setPicking(true),

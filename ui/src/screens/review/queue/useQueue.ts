@@ -8,15 +8,15 @@ import {
   PAGE_SIZE,
   pageOf,
   pageOptions,
-  standingFor,
-  useOpened,
-  type Opened,
+  queueShownFor,
+  useOpenQueue,
+  type OpenQueue,
 } from "../../../shared/queue/openQueue";
 import { useNavigation } from "../../../state";
 import { afterPaint } from "../afterPaint";
 
 /** How far ahead of the reviewer entries are read, so that a held key never outruns them. */
-const AHEAD = PAGE_SIZE / 2;
+const PREFETCH_ROWS = PAGE_SIZE / 2;
 
 let unwritten: Place | null = null;
 const placeWrites = new SerialQueue();
@@ -33,7 +33,7 @@ function rememberPlace(place: Place) {
 }
 
 /** The entries from `first` to `last`, each undefined until it has loaded, and the queue's latest figures. */
-export function useEntries(opened: Opened | null, first: number, last: number) {
+export function useEntries(opened: OpenQueue | null, first: number, last: number) {
   const start = pageOf(first);
   const end = opened ? pageOf(Math.min(last, opened.page.total - 1)) + 1 : start;
   const numbers = Array.from({ length: end - start }, (_, at) => start + at);
@@ -43,7 +43,7 @@ export function useEntries(opened: Opened | null, first: number, last: number) {
   });
   return {
     entryAt: (index: number) => pages[pageOf(index) - start]?.entries[index % PAGE_SIZE],
-    figures: pages.find((page) => page !== undefined) ?? opened?.page,
+    counts: pages.find((page) => page !== undefined) ?? opened?.page,
   };
 }
 
@@ -53,9 +53,9 @@ export type ReviewQueue = ReturnType<typeof useQueue>;
 export function useQueue() {
   const query = useNavigation((state) => state.reviewQuery);
   const chosen = useNavigation((state) => state.reviewSample);
-  const opened = useOpened((state) => standingFor(state.opened, query));
-  const error = useOpened(({ failed }) => (failed?.query === query ? failed.error : null));
-  const found = useOpened((state) => indexOf(chosen, state.located));
+  const opened = useOpenQueue((state) => queueShownFor(state.opened, query));
+  const error = useOpenQueue(({ failed }) => (failed?.query === query ? failed.error : null));
+  const found = useOpenQueue((state) => indexOf(chosen, state.located));
   const ready = opened?.query === query;
 
   // An empty queue has no order to keep, so it takes in whatever comes.
@@ -69,7 +69,7 @@ export function useQueue() {
   }, [opened, chosen, found]);
 
   const index = opened && (ready || chosen !== null) ? (found ?? -1) : -1;
-  const { entryAt, figures } = useEntries(opened, index - AHEAD, index + AHEAD);
+  const { entryAt, counts } = useEntries(opened, index - PREFETCH_ROWS, index + PREFETCH_ROWS);
   const current = chosen ?? entryAt(index)?.id ?? null;
 
   useEffect(() => {
@@ -80,9 +80,9 @@ export function useQueue() {
     query,
     opened,
     entryAt,
-    total: figures?.total ?? 0,
-    done: figures?.done ?? 0,
-    outdated: figures?.outdated ?? false,
+    total: counts?.total ?? 0,
+    done: counts?.done ?? 0,
+    outdated: counts?.outdated ?? false,
     current,
     index,
     /** Whether the current sample may yet turn out to be in the queue. */

@@ -7,7 +7,7 @@ import { MARK_KEYS } from "../../../shared/keymap/keys";
 import { TagList } from "../../../shared/tags/TagList";
 import { useOverview } from "../../../state";
 import { edit, setMark, toggleTag } from "../actions";
-import { Anchored } from "./Anchored";
+import { AnchoredPopover } from "./AnchoredPopover";
 import { strings } from "./strings";
 import type { RunView } from "./useRunView";
 
@@ -25,7 +25,7 @@ function MarkPicker({ id, run, result, view }: PickerProps) {
   if (!dimension) return null;
   const choose = (mark: number | null) => {
     setMark(id, run, dimension.id, mark);
-    view.point({ picker: null });
+    view.setFocus({ picker: null });
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (isComposing(event) || ![...MARK_KEYS, "Backspace"].includes(event.key)) return;
@@ -34,10 +34,10 @@ function MarkPicker({ id, run, result, view }: PickerProps) {
   };
   const now = result?.dimension_scores?.[dimension.id];
   return (
-    <Anchored
+    <AnchoredPopover
       to=".run-row[aria-current] .run-mark[aria-current]"
       label={localised(dimension.name)}
-      onClose={() => view.point({ picker: null })}
+      onClose={() => view.setFocus({ picker: null })}
       onKeyDown={onKeyDown}
     >
       <p className="run-picker-line">
@@ -62,7 +62,7 @@ function MarkPicker({ id, run, result, view }: PickerProps) {
           </Button>
         )}
       </div>
-    </Anchored>
+    </AnchoredPopover>
   );
 }
 
@@ -75,10 +75,10 @@ function TagPicker({ id, run, result, view }: PickerProps) {
     .filter((tag) => !known.some((it) => it.id === tag))
     .map((tag): Tag => ({ id: tag, name: { en: tag, zh: tag }, severe: false }));
   return (
-    <Anchored
+    <AnchoredPopover
       to=".run-row[aria-current] .run-tags"
       label={text.tags}
-      onClose={() => view.point({ picker: null })}
+      onClose={() => view.setFocus({ picker: null })}
     >
       <TagList
         tags={[...known, ...invented]}
@@ -96,7 +96,7 @@ function TagPicker({ id, run, result, view }: PickerProps) {
           {text.judgesTags}
         </Button>
       </div>
-    </Anchored>
+    </AnchoredPopover>
   );
 }
 

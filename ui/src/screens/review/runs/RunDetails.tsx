@@ -60,7 +60,7 @@ function GroupCard({ sample, view, group }: DetailsProps & { group: Group }) {
               heading={heading}
               focused={focused}
               layout={view.layout}
-              onUse={() => focused || view.point({ run })}
+              onUse={() => focused || view.setFocus({ run })}
             />
           )}
         </div>

@@ -86,11 +86,11 @@ interface RunRowProps {
   sample: string;
   result: NamedResult;
   /** The run above whose prediction this one repeats. */
-  twinOf?: string;
+  sameAsRun?: string;
   view: RunView;
 }
 
-export function RunRow({ sample, result, twinOf, view }: RunRowProps) {
+export function RunRow({ sample, result, sameAsRun, view }: RunRowProps) {
   const text = useText(strings);
   const names = useSchemeNames();
   const { dimensions } = useOverview().scheme;
@@ -98,18 +98,18 @@ export function RunRow({ sample, result, twinOf, view }: RunRowProps) {
   const focused = run === view.run;
   const pinned = view.pins.includes(run);
   const tags = result.error_tags.map(names.tag).join(" · ");
-  const editTags = () => view.point({ run, picker: "tags" });
+  const editTags = () => view.setFocus({ run, picker: "tags" });
 
   return (
     <tr
       className="run-row"
-      onClick={() => view.point({ run })}
+      onClick={() => view.setFocus({ run })}
       data-run={run}
       aria-current={focused || undefined}
     >
       <th scope="row">
-        <div className="run-name" title={twinOf ? `${run}\n${text.sameAs(twinOf)}` : run}>
-          {twinOf && <Equal size={14} className="muted" aria-label={text.sameAs(twinOf)} />}
+        <div className="run-name" title={sameAsRun ? `${run}\n${text.sameAs(sameAsRun)}` : run}>
+          {sameAsRun && <Equal size={14} className="muted" aria-label={text.sameAs(sameAsRun)} />}
           <span className="truncate">{run}</span>
         </div>
       </th>
@@ -120,7 +120,7 @@ export function RunRow({ sample, result, twinOf, view }: RunRowProps) {
             result={result}
             dimension={dimension}
             focused={focused && index === view.dimension}
-            onClick={() => view.point({ run, dimension: index, picker: "mark" })}
+            onClick={() => view.setFocus({ run, dimension: index, picker: "mark" })}
           />
         </td>
       ))}

@@ -80,7 +80,7 @@ export const RunsPane = memo(function RunsPane({ sample, view }: PaneProps) {
                   key={result.run}
                   sample={sample.id}
                   result={result}
-                  twinOf={index > 0 ? group[0].run : undefined}
+                  sameAsRun={index > 0 ? group[0].run : undefined}
                   view={view}
                 />
               ))}

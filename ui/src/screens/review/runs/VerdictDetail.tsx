@@ -4,7 +4,7 @@ import { Badge } from "../../../components";
 import { formatChange, judgeName, useLocalised, useSchemeNames, useText } from "../../../i18n";
 import { NoteField } from "../../../shared/editor";
 import { Reason } from "../../../shared/editor/Reason";
-import { servedJudge } from "../../../shared/inference/servedJudge";
+import { modelJudge } from "../../../shared/inference/servedJudge";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useOverview } from "../../../state";
 import type { NamedResult } from "./groups";
@@ -20,7 +20,8 @@ function Tags({ result: { verdict, error_tags: chosen } }: { result: RunResult }
   return (
     <div className="verdict-tags">
       {[...new Set([...judged, ...chosen])].map((tag) => {
-        const [added, removed] = [!judged.includes(tag), !chosen.includes(tag)];
+        const added = !judged.includes(tag);
+        const removed = !chosen.includes(tag);
         const change = added ? text.tagAdded : removed ? text.tagRemoved : undefined;
         return (
           <Badge key={tag} tone={added ? "accent" : "neutral"} title={change}>
@@ -102,7 +103,7 @@ export function VerdictDetail({
       {!outdated &&
         (stale || !verdict) &&
         result.prediction !== null &&
-        servedJudge(runs.find(({ name }) => name === run)) && (
+        modelJudge(runs.find(({ name }) => name === run)) && (
           <p>
             <CommandButton
               command="rejudge"

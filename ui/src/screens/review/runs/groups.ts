@@ -11,10 +11,10 @@ export function groupsOf(sample: SampleView, runs: readonly string[]): Group[] {
   for (const run of runs) {
     const result = sample.runs[run];
     if (!result) continue;
-    const twins = groups.find(
+    const same = groups.find(
       ([{ prediction }]) => prediction !== null && prediction === result.prediction,
     );
-    if (twins) twins.push({ ...result, run });
+    if (same) same.push({ ...result, run });
     else groups.push([{ ...result, run }]);
   }
   return groups;

@@ -3,21 +3,25 @@ import type { RunInfo } from "../../../api";
 import { currentText, judgeName } from "../../../i18n";
 import { enqueueEdit } from "../../../shared/editor";
 import { startRejudging } from "../../../shared/inference/jobs";
-import { openCalls } from "../../../shared/inference/open";
-import { servedJudge } from "../../../shared/inference/servedJudge";
+import { openInferenceDialog } from "../../../shared/inference/open";
+import { modelJudge } from "../../../shared/inference/servedJudge";
 import { toast } from "../../../state";
 import { strings } from "./strings";
 
 /** The first time, the dialog asks where the judge is: for every run if they share one, else for `focused`. */
 export function rejudge(sample: string, focused: string, runs: RunInfo[]): void {
-  const judges = runs.filter(({ hidden }) => !hidden).map(servedJudge);
+  const judges = runs.filter(({ hidden }) => !hidden).map(modelJudge);
   const isShared = new Set(judges.map((judge) => judge && judgeName(judge))).size === 1;
   enqueueEdit(sample, async () => {
     try {
       if (!(await startRejudging(sample))) toast(currentText(strings).nothingToRejudge);
     } catch (error) {
       if (toCallError(error).code !== "not_found") throw error;
-      openCalls({ task: "judge", run: isShared ? undefined : focused, filter: { ids: [sample] } });
+      openInferenceDialog({
+        task: "judge",
+        run: isShared ? undefined : focused,
+        filter: { ids: [sample] },
+      });
     }
   });
 }

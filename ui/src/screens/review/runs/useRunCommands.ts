@@ -1,10 +1,10 @@
 import type { SampleView } from "../../../api";
 import { useText } from "../../../i18n";
-import { openCalls } from "../../../shared/inference/open";
+import { openInferenceDialog } from "../../../shared/inference/open";
 import { MARK_KEYS, useReviewCommands } from "../../../shared/keymap/keys";
 import { toast, useOverview } from "../../../state";
 import { clearOverride, confirmStale, edit, setMark, startTyping } from "../actions";
-import { moveHunkCursor, takeChosenHunk, takePrediction } from "../diff/take";
+import { moveHunkCursor, takeChosenHunk, takePrediction } from "../diff/hunkActions";
 import { groupsOf } from "./groups";
 import { rejudge } from "./rejudge";
 import { strings } from "./strings";
@@ -26,11 +26,11 @@ export function useRunCommands(id: string, sample: SampleView | undefined, view:
     enabled: run !== undefined,
     run: (key?: string) => run !== undefined && action(run, key),
   });
-  const stepRun = (step: number) =>
-    onRun((run) => view.point({ run: order[order.indexOf(run) + step] ?? run }));
+  const moveRun = (step: number) =>
+    onRun((run) => view.setFocus({ run: order[order.indexOf(run) + step] ?? run }));
   const stepDimension = (step: number) =>
     onRun(() =>
-      view.point({ dimension: (view.dimension + step + dimensions.length) % dimensions.length }),
+      view.setFocus({ dimension: (view.dimension + step + dimensions.length) % dimensions.length }),
     );
   // Without a judge there is no mark to override, and a digit is more likely a slip.
   const isJudged = runs.some(({ name, judges }) => name === run && judges.some((it) => it.primary));
@@ -38,12 +38,12 @@ export function useRunCommands(id: string, sample: SampleView | undefined, view:
     onRun((run, key) => {
       const dimension = dimensions[view.dimension];
       if (dimension) setMark(id, run, dimension.id, value(key));
-      view.point({ picker: null });
+      view.setFocus({ picker: null });
     });
 
   useReviewCommands("runs", {
-    nextRun: stepRun(1),
-    previousRun: stepRun(-1),
+    nextRun: moveRun(1),
+    previousRun: moveRun(-1),
     nextDimension: stepDimension(1),
     previousDimension: stepDimension(-1),
     mark: {
@@ -55,12 +55,14 @@ export function useRunCommands(id: string, sample: SampleView | undefined, view:
     markTen: { ...mark(() => 10), enabled: isJudged },
     clearMark: mark(() => null),
     clearOverride: onRun((run) => clearOverride(id, run)),
-    tags: onRun(() => view.point({ picker: "tags" })),
+    tags: onRun(() => view.setFocus({ picker: "tags" })),
     confirm: onRun((run) => edit(id, { run, confirm: true })),
     confirmStale: onRun(() => confirmStale(id)),
     rejudge: onRun((run) => rejudge(id, run, runs)),
-    predictAgain: onRun((run) => openCalls({ task: "predict", run, filter, again: true })),
-    secondOpinion: onRun((run) => openCalls({ task: "judge", run, filter })),
+    predictAgain: onRun((run) =>
+      openInferenceDialog({ task: "predict", run, filter, again: true }),
+    ),
+    secondOpinion: onRun((run) => openInferenceDialog({ task: "judge", run, filter })),
     verdictNote: onRun((run) => startTyping({ sample: id, name: "note", run })),
     openAll: onRun(view.toggleAllOpen),
     pin: onRun(view.togglePin),

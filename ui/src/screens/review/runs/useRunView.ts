@@ -11,7 +11,7 @@ interface Focus {
 }
 
 const START: Focus = { run: null, dimension: 0, comparing: false, picker: null };
-const MOST_PINS = 2;
+const MAX_PINS = 2;
 
 const useFocus = create(() => START);
 useSession.subscribe((session, before) => {
@@ -41,7 +41,7 @@ export function useRunView() {
     const pins = storedPins.filter((name) => shown.includes(name));
     const runs = [...pins, ...shown.filter((name) => !pins.includes(name))];
     const run = runs.find((name) => name === focus.run) ?? runs[0];
-    const comparing = focus.comparing && pins.length === MOST_PINS;
+    const comparing = focus.comparing && pins.length === MAX_PINS;
 
     return {
       runs,
@@ -49,18 +49,16 @@ export function useRunView() {
       dimension: focus.dimension,
       picker: focus.picker,
       pins,
-      canCompare: pins.length === MOST_PINS,
+      canCompare: pins.length === MAX_PINS,
       comparing,
       allOpen,
       layout,
       isOpen: (name: string) => allOpen || pins.includes(name) || name === run,
-      point: (at: Partial<Pick<Focus, "run" | "dimension" | "picker">>) => useFocus.setState(at),
+      setFocus: (at: Partial<Pick<Focus, "run" | "dimension" | "picker">>) => useFocus.setState(at),
       togglePin: (name: string) => {
         useFocus.setState({ run: name });
         setPins(
-          pins.includes(name)
-            ? pins.filter((it) => it !== name)
-            : [...pins, name].slice(-MOST_PINS),
+          pins.includes(name) ? pins.filter((it) => it !== name) : [...pins, name].slice(-MAX_PINS),
         );
       },
       toggleComparing: () => useFocus.setState({ comparing: !comparing }),

@@ -9,7 +9,7 @@ export function useVerdictDoubt(sample: string, run: string) {
 }
 
 /** In the queue of doubtful verdicts: turns to the most urgent on arrival, and ticks the sample off once none is left. */
-export function useVerdictQueue(sample: string, { point }: RunView): void {
+export function useVerdictQueue(sample: string, { setFocus }: RunView): void {
   const { queue, filter } = useNavigation((state) => state.reviewQuery);
   const enabled = queue === "verdicts";
   const doubts = useOperation("doubtful_verdicts", { id: sample }, { enabled }).data;
@@ -18,7 +18,7 @@ export function useVerdictQueue(sample: string, { point }: RunView): void {
     if (!enabled || !doubts) return;
     const first = doubts.find(({ run }) => !filter?.run || run === filter.run);
     setCleared(sample, first === undefined);
-    if (first && arrived.current !== sample) point({ run: first.run });
+    if (first && arrived.current !== sample) setFocus({ run: first.run });
     arrived.current = sample;
-  }, [enabled, doubts, sample, filter?.run, point]);
+  }, [enabled, doubts, sample, filter?.run, setFocus]);
 }

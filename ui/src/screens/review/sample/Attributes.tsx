@@ -9,7 +9,7 @@ import { SavingInput } from "../../../shared/editor";
 import { edit, startTyping } from "../actions";
 import { strings } from "./strings";
 
-const MOST_SUGGESTIONS = 50;
+const MAX_SUGGESTIONS = 50;
 
 /** The attributes of the page's regions that hold the same kind of content, with their values. */
 function attributesLike({ kind }: RegionView, regions: RegionView[]) {
@@ -64,7 +64,7 @@ export function Attributes({ sample, region }: { sample: SampleView; region?: Re
             <datalist id={suggestions + index}>
               {known
                 .find((it) => it.name === name)
-                ?.values.slice(0, MOST_SUGGESTIONS)
+                ?.values.slice(0, MAX_SUGGESTIONS)
                 .map((value) => (
                   <option key={value} value={value} />
                 ))}

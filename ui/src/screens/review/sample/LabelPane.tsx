@@ -5,7 +5,7 @@ import { Badge, Button, Kbd } from "../../../components";
 import { common, useLocalised, useText } from "../../../i18n";
 import { enqueueEdit, LabelEditor, useDraft, type Span } from "../../../shared/editor";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
-import { useHunkCursor } from "../diff/take";
+import { useHunkCursor } from "../diff/hunkActions";
 import { notesOf } from "../doubts/DoubtNote";
 import { DoubtsBar } from "../doubts/DoubtsBar";
 import type { ReviewPlace } from "../doubts/useDoubtStepper";

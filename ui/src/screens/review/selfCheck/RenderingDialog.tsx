@@ -8,7 +8,7 @@ import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../shared/keymap/keys";
 import { SideBySide } from "../../../shared/selfCheck/SideBySide";
 import { createWorkspaceStore } from "../../../state";
-import { focusOn } from "../page/state";
+import { pageFocusOf } from "../page/state";
 import { strings } from "./strings";
 
 /** Lines of text are compared better one above the other. */
@@ -27,7 +27,7 @@ export function RenderingButton() {
 
 function Rendering({ sample }: { sample: SampleView }) {
   const localised = useLocalised();
-  const region = focusOn(sample.id).region ?? undefined;
+  const region = pageFocusOf(sample.id).region ?? undefined;
   const { data, error } = useOperation("rendering", { sample: sample.id, region });
   const check = sample.self_check.find((it) => it.region === (region ?? "") && it.open);
   if (!data) return error ? <ErrorCallout error={error} /> : <Loading />;

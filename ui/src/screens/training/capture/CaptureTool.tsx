@@ -5,16 +5,17 @@ import type { CaptureOptions } from "../../../api";
 import { Field, Segmented, TextField } from "../../../components";
 import { useText } from "../../../i18n";
 import { wholeNumber } from "../../../i18n/numbers";
-import { useScope } from "../../../shared/tools/useScope";
+import { useFilterScope } from "../../../shared/tools/useFilterScope";
 import { createWorkspaceStore } from "../../../state";
-import { SeedField, WriteForm } from "../parts";
+import { OutputFolderForm } from "../OutputFolderForm";
+import { SeedField } from "../SeedField";
 import { Comparison } from "./Comparison";
 import { SideBySide } from "./SideBySide";
 import { strings } from "./strings";
 
 const STRENGTHS = ["light", "medium", "strong"] as const;
 const SURFACES = ["kind", "paper", "screen"] as const;
-const MOST_COPIES = 100;
+const MAX_COPIES = 100;
 
 const useChoices = createWorkspaceStore<CaptureOptions & { copies: string }>({
   filter: {},
@@ -31,11 +32,11 @@ export function CaptureTool() {
     () => ({ filter, seed, strength, surface }),
     [filter, seed, strength, surface],
   );
-  const scope = useScope(filter, (filter) => useChoices.setState({ filter }));
-  const copies = wholeNumber(typedCopies, 1, MOST_COPIES);
+  const scope = useFilterScope(filter, (filter) => useChoices.setState({ filter }));
+  const copies = wholeNumber(typedCopies, 1, MAX_COPIES);
   return (
     <>
-      <p className="curate-intro">{text.intro}</p>
+      <p className="tool-intro">{text.intro}</p>
       <div className="capture-choices">
         <SeedField seed={seed} onChange={(seed) => useChoices.setState({ seed })} />
         <Field label={text.strength}>
@@ -58,10 +59,10 @@ export function CaptureTool() {
         </Field>
         <TextField
           name="copies"
-          className="input engine-number"
+          className="input training-number"
           label={text.copies}
           inputMode="numeric"
-          placeholder={`1–${MOST_COPIES}`}
+          placeholder={`1–${MAX_COPIES}`}
           aria-invalid={copies === null}
           value={typedCopies}
           onChange={(copies) => useChoices.setState({ copies })}
@@ -69,7 +70,7 @@ export function CaptureTool() {
       </div>
       {scope.bar}
       <SideBySide options={options} />
-      <WriteForm
+      <OutputFolderForm
         tool="capture"
         action={text.write}
         icon={Camera}

@@ -20,7 +20,7 @@ export function Comparison() {
   const measure = ({ judge, metric }: CaptureDrop) =>
     judge ? text.meanScore(judgeName(judge)) : metric ? metrics[metric] : text.overall;
   return (
-    <section className="curate-part">
+    <section className="tool-part">
       <h2>{text.comparison}</h2>
       <ErrorCallout error={error} />
       {data?.captures === 0 && <p className="muted">{text.noCaptures}</p>}

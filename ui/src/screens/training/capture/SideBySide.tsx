@@ -5,9 +5,9 @@ import type { CaptureOptions, CaptureSide } from "../../../api";
 import { useCommands } from "../../../commands";
 import { Callout, Checkbox, ErrorCallout, IconButton, Loading } from "../../../components";
 import { useLocalised, useText } from "../../../i18n";
-import { useLayout, useSettled } from "../../../state";
-import { Picture } from "../parts";
-import { strings as engineStrings } from "../strings";
+import { useLayout, useDebounced } from "../../../state";
+import { Picture } from "../Picture";
+import { strings as trainingStrings } from "../strings";
 import { strings } from "./strings";
 
 const dots = (points: CaptureSide["control_points"]) =>
@@ -15,40 +15,40 @@ const dots = (points: CaptureSide["control_points"]) =>
 
 export function SideBySide({ options }: { options: CaptureOptions }) {
   const text = useText(strings);
-  const group = useText(engineStrings).tools.capture;
+  const group = useText(trainingStrings).tools.capture;
   const localised = useLocalised();
   const [wanted, setWanted] = useState(0);
   const [showsOutlines, setShowsOutlines] = useLayout("engine.capture.outlines", true);
   const [showsPoints, setShowsPoints] = useLayout("engine.capture.points", true);
-  const request = { options: useSettled(options), place: useSettled(wanted) };
+  const request = { options: useDebounced(options), place: useDebounced(wanted) };
   const { data, error, isPlaceholderData } = useOperation("preview_capture", request, {
     keepPrevious: true,
   });
   const last = (data?.total ?? 1) - 1;
-  const place = Math.min(wanted, last);
-  const previous = () => setWanted(Math.max(place - 1, 0));
-  const next = () => setWanted(Math.min(place + 1, last));
+  const position = Math.min(wanted, last);
+  const previous = () => setWanted(Math.max(position - 1, 0));
+  const next = () => setWanted(Math.min(position + 1, last));
   useCommands([
     { id: "capture.next", group, title: text.next, keys: ["j"], run: next },
     { id: "capture.previous", group, title: text.previous, keys: ["k"], run: previous },
   ]);
   if (!data) return error ? <ErrorCallout error={error} /> : <Loading />;
 
-  const isBehind = isPlaceholderData || request.options !== options || data.place !== place;
+  const isBehind = isPlaceholderData || request.options !== options || data.place !== position;
   return (
     <>
       <div className="row">
         <IconButton
           icon={ChevronLeft}
           label={text.previous}
-          disabled={place === 0}
+          disabled={position === 0}
           onClick={previous}
         />
-        <span className="muted">{text.place(place + 1, data.total)}</span>
+        <span className="muted">{text.place(position + 1, data.total)}</span>
         <IconButton
           icon={ChevronRight}
           label={text.next}
-          disabled={place === last}
+          disabled={position === last}
           onClick={next}
         />
         <span className="spacer truncate mono">{data.sample}</span>

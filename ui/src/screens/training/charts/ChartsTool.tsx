@@ -13,7 +13,8 @@ import {
 import { useText } from "../../../i18n";
 import { wholeNumber } from "../../../i18n/numbers";
 import { createWorkspaceStore, useLocale } from "../../../state";
-import { SeedField, WriteForm } from "../parts";
+import { OutputFolderForm } from "../OutputFolderForm";
+import { SeedField } from "../SeedField";
 import { Gallery } from "./Gallery";
 import { KINDS, strings } from "./strings";
 
@@ -21,7 +22,7 @@ const LANGUAGES = [
   { value: "en", label: "English" },
   { value: "zh", label: "中文" },
 ] as const;
-const MOST_CHARTS = 100_000;
+const MAX_CHARTS = 100_000;
 const PREVIEWS = 8;
 
 /** The language is the window's until one is chosen, and the count is 0 while its field is empty. */
@@ -44,7 +45,7 @@ export function ChartsTool() {
   );
   return (
     <>
-      <p className="curate-intro">{text.intro}</p>
+      <p className="tool-intro">{text.intro}</p>
       <div className="row charts-kinds" role="group" aria-label={text.kindsLabel}>
         {KINDS.map((kind) => (
           <Checkbox
@@ -72,12 +73,12 @@ export function ChartsTool() {
         <TextField
           data-first
           name="count"
-          className="input engine-number"
+          className="input training-number"
           label={text.count}
           inputMode="numeric"
           value={count ? String(count) : ""}
           onChange={(typed) =>
-            useRecipe.setState({ count: wholeNumber(typed || "0", 0, MOST_CHARTS) ?? count })
+            useRecipe.setState({ count: wholeNumber(typed || "0", 0, MAX_CHARTS) ?? count })
           }
         />
         <SeedField seed={seed} onChange={(seed) => useRecipe.setState({ seed })} />
@@ -86,7 +87,7 @@ export function ChartsTool() {
       {!hasKinds && <Empty icon={ChartColumn} title={text.noKinds} />}
       {hasKinds && !data && !error && <Loading />}
       {hasKinds && data && <Gallery charts={data} isStale={isPlaceholderData} />}
-      <WriteForm
+      <OutputFolderForm
         tool="charts"
         action={text.write}
         icon={ChartColumn}

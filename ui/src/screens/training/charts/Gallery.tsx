@@ -2,7 +2,7 @@ import { ToggleGroup } from "radix-ui";
 import { useState } from "react";
 import type { ChartPreview } from "../../../api";
 import { useText } from "../../../i18n";
-import { Picture } from "../parts";
+import { Picture } from "../Picture";
 import { strings } from "./strings";
 
 function LabelTable({ chart: { table, has_heading } }: { chart: ChartPreview }) {
@@ -35,8 +35,8 @@ function LabelTable({ chart: { table, has_heading } }: { chart: ChartPreview }) 
 export function Gallery({ charts, isStale }: { charts: ChartPreview[]; isStale: boolean }) {
   const text = useText(strings);
   const [wanted, setWanted] = useState(0);
-  const place = Math.min(wanted, charts.length - 1);
-  const chart = charts[place];
+  const position = Math.min(wanted, charts.length - 1);
+  const chart = charts[position];
   if (!chart) return null;
   return (
     <div className="charts-gallery" aria-busy={isStale}>
@@ -44,7 +44,7 @@ export function Gallery({ charts, isStale }: { charts: ChartPreview[]; isStale: 
         type="single"
         className="charts-thumbnails"
         aria-label={text.gallery}
-        value={String(place)}
+        value={String(position)}
       >
         {charts.map(({ kind, full }, index) => (
           <ToggleGroup.Item
@@ -58,7 +58,7 @@ export function Gallery({ charts, isStale }: { charts: ChartPreview[]; isStale: 
           </ToggleGroup.Item>
         ))}
       </ToggleGroup.Root>
-      <div className="engine-example">
+      <div className="training-example">
         <Picture preview={chart.full.picture} caption={chart.full.id} />
         <Picture preview={chart.masked.picture} caption={chart.masked.id} />
         <LabelTable chart={chart} />

@@ -4,13 +4,14 @@ import type { Filter } from "../../../api";
 import { Empty, ErrorCallout, Loading, TextField } from "../../../components";
 import { useText } from "../../../i18n";
 import { wholeNumber } from "../../../i18n/numbers";
-import { useScope } from "../../../shared/tools/useScope";
+import { useFilterScope } from "../../../shared/tools/useFilterScope";
 import { createWorkspaceStore } from "../../../state";
-import { SeedField, WriteForm } from "../parts";
+import { OutputFolderForm } from "../OutputFolderForm";
+import { SeedField } from "../SeedField";
 import { SamplePreview } from "./SamplePreview";
 import { strings } from "./strings";
 
-const MOST_PAIRS = 1_000_000;
+const MAX_PAIRS = 1_000_000;
 
 const useChoices = createWorkspaceStore<{
   filter: Filter;
@@ -22,20 +23,20 @@ const useChoices = createWorkspaceStore<{
 export function PairsTool() {
   const text = useText(strings);
   const { filter, seed, ...typed } = useChoices();
-  const scope = useScope(filter, (filter) => useChoices.setState({ filter }));
+  const scope = useFilterScope(filter, (filter) => useChoices.setState({ filter }));
   const { data: listed, error } = useOperation("list", { filter }, { keepPrevious: true });
   const approved = listed?.filter(({ status }) => status === "approved").length;
-  const count = wholeNumber(typed.count, 1, MOST_PAIRS);
+  const count = wholeNumber(typed.count, 1, MAX_PAIRS);
   const isCountWrong = count === null && typed.count.trim() !== "";
   const clean = wholeNumber(typed.clean, 0, 100);
   return (
     <>
-      <p className="curate-intro">{text.intro}</p>
+      <p className="tool-intro">{text.intro}</p>
       <div className="pairs-choices">
         <SeedField seed={seed} onChange={(seed) => useChoices.setState({ seed })} />
         <TextField
           name="count"
-          className="input engine-number"
+          className="input training-number"
           label={text.count}
           inputMode="numeric"
           placeholder={text.oneEach}
@@ -45,7 +46,7 @@ export function PairsTool() {
         />
         <TextField
           name="clean"
-          className="input engine-number"
+          className="input training-number"
           label={text.clean}
           inputMode="numeric"
           placeholder="0–100"
@@ -59,7 +60,7 @@ export function PairsTool() {
       {!listed && !error && <Loading />}
       {listed?.length === 0 && <Empty icon={Images} title={text.none} />}
       {listed && <SamplePreview samples={listed} seed={seed} />}
-      <WriteForm
+      <OutputFolderForm
         tool="pairs"
         action={text.write}
         icon={Images}

@@ -12,8 +12,8 @@ import {
   useOverwrite,
 } from "../../../components";
 import { useLocalised, useText } from "../../../i18n";
-import { toast, useSettled } from "../../../state";
-import { Picture } from "../parts";
+import { toast, useDebounced } from "../../../state";
+import { Picture } from "../Picture";
 import { strings } from "./strings";
 
 /** Three long, flat pictures would be too small to read in a row. */
@@ -23,7 +23,7 @@ export function ThreePictures({ part, damage, seed }: DamageRequest) {
   const text = useText(strings);
   const localised = useLocalised();
   const clean = useOperation("rendering", part, { keepPrevious: true });
-  const request = { part, damage, seed: useSettled(seed) };
+  const request = { part, damage, seed: useDebounced(seed) };
   const damaged = useOperation("preview_damage", request, { keepPrevious: true });
   if (!clean.data) return clean.error ? <ErrorCallout error={clean.error} /> : <Loading />;
 
@@ -47,7 +47,7 @@ export function ThreePictures({ part, damage, seed }: DamageRequest) {
       </div>
       <Notices notices={notices} />
       {damaged.data && (
-        <pre className="engine-command mono pairs-answer" tabIndex={0} aria-label={text.answer}>
+        <pre className="training-command mono pairs-answer" tabIndex={0} aria-label={text.answer}>
           <span className="muted">{text.answer}</span>
           {"\n" + damaged.data.answer}
         </pre>

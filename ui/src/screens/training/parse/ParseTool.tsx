@@ -3,7 +3,7 @@ import { useOperation } from "../../../api";
 import type { Query } from "../../../api";
 import { Button, ErrorCallout } from "../../../components";
 import { useText } from "../../../i18n";
-import { openCalls } from "../../../shared/inference/open";
+import { openInferenceDialog } from "../../../shared/inference/open";
 import { FoundPage } from "../../../shared/outlines/FoundRegions";
 import { openCurationTool, showDialog, useOverview, useShownRunCount } from "../../../state";
 import { strings } from "./strings";
@@ -15,7 +15,7 @@ function DraftPreview({ id }: { id: string }) {
   const { data: draft, error } = useOperation("draft", { id });
   if (!draft?.regions.length) return <ErrorCallout error={error} />;
   return (
-    <section className="curate-part">
+    <section className="tool-part">
       <h2>{text.preview(id)}</h2>
       <FoundPage sample={id} regions={draft.regions} text={draft.label} />
     </section>
@@ -38,14 +38,14 @@ export function ParseTool() {
       id: "parse",
       icon: Play,
       state: text.runs(runs),
-      run: () => openCalls({ task: "predict", twoStage: "boxes" }),
+      run: () => openInferenceDialog({ task: "predict", twoStage: "boxes" }),
     },
     { id: "draft", icon: Vote, state: "", run: () => openCurationTool("consensus") },
   ] as const;
   const canDraft = unlabelled > 0 && runs >= 2;
   return (
     <>
-      <p className="curate-intro">{text.intro}</p>
+      <p className="tool-intro">{text.intro}</p>
       <ol className="card parse-steps">
         {steps.map(({ id, icon, state, run }) => (
           <li key={id}>

@@ -25,7 +25,7 @@ export function RewardsTool() {
   const { data, error } = useOperation("reward", rollout, { keepPrevious: true });
   return (
     <>
-      <p className="curate-intro">{text.intro}</p>
+      <p className="tool-intro">{text.intro}</p>
       <div className="row">
         <Segmented
           label={text.task}
@@ -34,7 +34,7 @@ export function RewardsTool() {
           onChange={(task) => useRollouts.setState({ task })}
         />
       </div>
-      <div className="engine-rollout">
+      <div className="training-rollout">
         {(["gt", "pred"] as const).map((side) => (
           <TextArea
             key={side}
@@ -50,13 +50,13 @@ export function RewardsTool() {
         ))}
       </div>
       <ErrorCallout error={error} />
-      <p className="curate-estimate" role="status">
+      <p className="tool-estimate" role="status">
         <span className="muted">{text.reward}</span>
         <strong>{data?.toFixed(4) ?? "–"}</strong>
       </p>
       <p className="muted">{text.command}</p>
       <pre
-        className="mono engine-command"
+        className="mono training-command"
         tabIndex={0}
       >{`errata metric reward\n${JSON.stringify(rollout)}`}</pre>
     </>

@@ -7,16 +7,16 @@ import { presetExport } from "../../../shared/export/options";
 import { TASKS, taskStrings } from "../../../shared/export/trainingTasks";
 import { useFormat } from "../../../shared/export/useFormat";
 import { createWorkspaceStore, showScreen, useOverview } from "../../../state";
-import { Picture } from "../parts";
+import { Picture } from "../Picture";
 import { strings } from "./strings";
 
-const useChosen = createWorkspaceStore<{ task: TrainingTask }>({ task: "text" });
+const useChosenTask = createWorkspaceStore<{ task: TrainingTask }>({ task: "text" });
 
 export function TargetsTool() {
   const text = useText(strings);
   const words = useText(taskStrings);
   const { path } = useOverview();
-  const { task } = useChosen();
+  const { task } = useChosenTask();
   const { format, choices, choose } = useFormat();
   const { data, error } = useOperation("task_examples", task);
   const exportThem = () => {
@@ -26,13 +26,13 @@ export function TargetsTool() {
   };
   return (
     <>
-      <p className="curate-intro">{text.intro}</p>
+      <p className="tool-intro">{text.intro}</p>
       <div className="row">
         <Select
           label={words.task}
           value={task}
           options={TASKS.map((value) => ({ value, label: words.tasks[value] }))}
-          onChange={(task) => useChosen.setState({ task })}
+          onChange={(task) => useChosenTask.setState({ task })}
         />
         <Button
           variant="primary"
@@ -54,7 +54,7 @@ export function TargetsTool() {
         <Empty icon={Target} title={text.none} hint={text.noneHint} />
       )}
       {data?.examples.map(({ sample, picture, target }, index) => (
-        <div key={index} className="engine-example">
+        <div key={index} className="training-example">
           <Picture preview={picture} caption={sample} />
           <pre className="mono" tabIndex={0}>
             {target}

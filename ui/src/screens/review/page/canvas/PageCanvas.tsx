@@ -7,7 +7,7 @@ import { useReviewCommands } from "../../../../shared/keymap/keys";
 import { PLAIN_TEXT, useClassOptions } from "../../../../shared/outlines/regionNames";
 import { useLayout } from "../../../../state";
 import { useRegionCommands } from "../regions/useRegionCommands";
-import { needsRegion, point, type Tool } from "../state";
+import { needsRegion, setPageFocus, type Tool } from "../state";
 import { RegionLayer, type Drawn } from "./RegionLayer";
 import { strings } from "./strings";
 import { useOutlineCommands } from "./useOutlineCommands";
@@ -35,7 +35,7 @@ export function PageCanvas({ page, active, predicted, ...drawn }: Drawn & { acti
   const { id, tool, region } = page;
   const pick = (tool: Tool) => ({
     enabled: active && (region !== undefined || !needsRegion(tool)),
-    run: () => point(id, { tool, handle: null }),
+    run: () => setPageFocus(id, { tool, handle: null }),
   });
 
   useRegionCommands(page, active);

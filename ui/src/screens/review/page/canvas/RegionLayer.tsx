@@ -5,7 +5,7 @@ import { useReviewCommands } from "../../../../shared/keymap/keys";
 import {
   boundsOf,
   svgPoints,
-  within,
+  clampToImage,
   type Outline,
   type Point,
 } from "../../../../shared/outlines/geometry";
@@ -44,7 +44,7 @@ export function RegionLayer({ page, viewport, newClass, ...drawn }: RegionLayerP
       Math.round((clientX - left - x) / scale),
       Math.round((clientY - top - y) / scale),
     ];
-    return tool === "split" ? at : within(at, page.sample.image);
+    return tool === "split" ? at : clampToImage(at, page.sample.image);
   }
 
   const reveal = useEffectEvent(() => region && viewport.reveal(boundsOf(region.outline)));

@@ -13,13 +13,13 @@ import {
   type Point,
 } from "../../../../shared/outlines/geometry";
 import { PLAIN_TEXT } from "../../../../shared/outlines/regionNames";
-import { LOSS_MARKS, lossOf } from "../results/losses";
+import { LOSS_MARKS, lossOf } from "../results/loss";
 import { strings } from "./strings";
 
 const TAG_HEIGHT = 13;
 const DIGIT_WIDTH = 6.5;
 /** Plain text and narrower regions show their class only when they are pointed at or selected. */
-const NAMED_FROM_WIDTH = 70;
+const MIN_NAMED_WIDTH = 70;
 const HANDLE = 8;
 /** A shorter edge has no room for a handle in its middle. */
 const SHORTEST_EDGE = 18;
@@ -59,7 +59,7 @@ export function RegionShapes({ regions, selected, matches }: RegionShapesProps) 
       const tag = `${place ?? ""}${loss && loss !== "none" ? LOSS_MARKS[loss] : ""}`;
       const tagWidth = Math.max(TAG_HEIGHT, tag.length * DIGIT_WIDTH + 4);
       const [x, y] = anchorOf(outline);
-      const isQuiet = region.class === PLAIN_TEXT || boundsOf(outline).width < NAMED_FROM_WIDTH;
+      const hidesName = region.class === PLAIN_TEXT || boundsOf(outline).width < MIN_NAMED_WIDTH;
       return (
         <g
           key={id}
@@ -67,7 +67,7 @@ export function RegionShapes({ regions, selected, matches }: RegionShapesProps) 
           data-loss={loss}
           data-ignored={region.ignore || undefined}
           data-selected={selected.includes(id) || undefined}
-          data-quiet={isQuiet || undefined}
+          data-quiet={hidesName || undefined}
         >
           <polygon data-region={id} points={svgPoints(outline)} />
           {tag && (

@@ -11,11 +11,11 @@ import {
 } from "../../../../shared/outlines/geometry";
 import { setOutline } from "../actions";
 import { deleteCorner } from "../regions/useRegionCommands";
-import { point, type Page } from "../state";
-import { saveHeld } from "./useOutlineCommands";
+import { setPageFocus, type Page } from "../state";
+import { saveOutlineAndHandle } from "./useOutlineCommands";
 
 /** A press that strays less than this many pixels of the screen is a click. */
-const CLICK_WITHIN = 4;
+const CLICK_TOLERANCE = 4;
 
 interface Press {
   /** On the screen. */
@@ -26,7 +26,7 @@ interface Press {
   dragged: boolean;
 }
 
-const placeOf = (event: PointerEvent): Point => [event.clientX, event.clientY];
+const positionOf = (event: PointerEvent): Point => [event.clientX, event.clientY];
 
 /**
  * The pointer tool. A click selects. A drag moves the selected region or one of its handles, and
@@ -40,11 +40,11 @@ export function useDragging(page: Page, { scale, pan, fit }: ViewportControl) {
 
   function reshaped(event: PointerEvent, { from, handle, region: pressed }: Press) {
     if (!region || (handle === null && pressed !== region.id)) return undefined;
-    const along = (axis: 0 | 1) => Math.round((placeOf(event)[axis] - from[axis]) / scale);
+    const along = (axis: 0 | 1) => Math.round((positionOf(event)[axis] - from[axis]) / scale);
     const by: Point = [along(0), along(1)];
     if (handle === null) return { outline: moveOutline(region.outline, by, sample.image), handle };
-    const freely = event.ctrlKey || event.metaKey;
-    return moveHandle({ outline: region.outline, handle }, by, sample.image, freely);
+    const isFreeform = event.ctrlKey || event.metaKey;
+    return moveHandle({ outline: region.outline, handle }, by, sample.image, isFreeform);
   }
 
   return {
@@ -53,8 +53,8 @@ export function useDragging(page: Page, { scale, pan, fit }: ViewportControl) {
     press(event: PointerEvent) {
       const pressed = event.target instanceof SVGElement ? event.target.dataset : {};
       press.current = {
-        from: placeOf(event),
-        last: placeOf(event),
+        from: positionOf(event),
+        last: positionOf(event),
         region: pressed.region ?? null,
         handle: pressed.handle === undefined ? null : Number(pressed.handle),
         dragged: false,
@@ -62,11 +62,11 @@ export function useDragging(page: Page, { scale, pan, fit }: ViewportControl) {
     },
     move(event: PointerEvent) {
       const now = press.current;
-      if (!now || (!now.dragged && distance(now.from, placeOf(event)) < CLICK_WITHIN)) return;
+      if (!now || (!now.dragged && distance(now.from, positionOf(event)) < CLICK_TOLERANCE)) return;
       const changed = reshaped(event, now);
       if (changed) showOutline(changed.outline);
       else pan({ x: event.clientX - now.last[0], y: event.clientY - now.last[1] });
-      press.current = { ...now, last: placeOf(event), dragged: true };
+      press.current = { ...now, last: positionOf(event), dragged: true };
     },
     release(event: PointerEvent) {
       const now = press.current;
@@ -75,8 +75,8 @@ export function useDragging(page: Page, { scale, pan, fit }: ViewportControl) {
       const changed = now.dragged && reshaped(event, now);
       if (changed && region) {
         setOutline(id, region.id, changed.outline);
-        point(id, { handle: changed.handle });
-      } else if (now.handle !== null) point(id, { handle: now.handle });
+        setPageFocus(id, { handle: changed.handle });
+      } else if (now.handle !== null) setPageFocus(id, { handle: now.handle });
       else if (!now.dragged) page.choose(now.region, event.shiftKey);
     },
     end: () => {
@@ -88,7 +88,7 @@ export function useDragging(page: Page, { scale, pan, fit }: ViewportControl) {
       lastClick.current = null;
       if (handle === null || !region) return pressed === null && fit();
       if (isCorner(handle)) deleteCorner(id, region, handle);
-      else saveHeld(page, addCorner({ outline: region.outline, handle }));
+      else saveOutlineAndHandle(page, addCorner({ outline: region.outline, handle }));
     },
   };
 }

@@ -11,15 +11,15 @@ import {
   type Point,
 } from "../../../../shared/outlines/geometry";
 import { reshape } from "../actions";
-import { point, type Page } from "../state";
+import { setPageFocus, type Page } from "../state";
 import { stepOf } from "./useOutlineCommands";
 
 // In pixels of the screen, since that is where the hand shakes.
 const SMALLEST_SHAPE = 4;
-const CLOSES_WITHIN = 7;
+const SNAP_DISTANCE = 7;
 const TRACE_TOLERANCE = 2;
 
-const MIDDLE: Cut = { upright: false, share: 0.5 };
+const MIDDLE: Cut = { upright: false, fraction: 0.5 };
 const CUT_STEP = 0.02;
 
 /** What the tools other than the pointer make of presses and drags, which are in image pixels. */
@@ -29,16 +29,17 @@ export function useDrawing(page: Page, scale: number, newClass: string) {
   if (sketch.tool !== tool) setSketch({ tool, points: [], cut: MIDDLE });
   const [hover, setHover] = useState<Point>();
   const { points, cut } = sketch;
-  const [first, last] = [points[0], points.at(-1)];
+  const first = points[0];
+  const last = points.at(-1);
   const setPoints = (points: Outline) => setSketch((now) => ({ ...now, points }));
-  const isNear = (a: Point | undefined, b: Point) => a && distance(a, b) * scale < CLOSES_WITHIN;
+  const isNear = (a: Point | undefined, b: Point) => a && distance(a, b) * scale < SNAP_DISTANCE;
 
   function finish(outline: Outline) {
     setPoints([]);
     const { width, height } = boundsOf(outline);
     if (outline.length < 3 || Math.min(width, height) * scale < SMALLEST_SHAPE) return;
     const tolerance = TRACE_TOLERANCE / scale;
-    point(id, { tool: "select" });
+    setPageFocus(id, { tool: "select" });
     if (tool === "retrace" && region) {
       return reshape(id, { kind: "retrace", region: region.id, outline, tolerance });
     }
@@ -50,17 +51,17 @@ export function useDrawing(page: Page, scale: number, newClass: string) {
   function split(line: [Point, Point]) {
     setPoints([]);
     if (!region || isNear(...line)) return;
-    point(id, { tool: "select" });
+    setPageFocus(id, { tool: "select" });
     reshape(id, { kind: "split", region: region.id, line });
   }
 
   function moveCut(key = "") {
     const [x, y] = stepOf(key);
     const upright = x !== 0;
-    const share = clamp(cut.share + (x + y) * CUT_STEP, CUT_STEP, 1 - CUT_STEP);
+    const fraction = clamp(cut.fraction + (x + y) * CUT_STEP, CUT_STEP, 1 - CUT_STEP);
     setSketch({
       ...sketch,
-      cut: upright === cut.upright ? { upright, share } : { ...MIDDLE, upright },
+      cut: upright === cut.upright ? { upright, fraction } : { ...MIDDLE, upright },
     });
   }
 

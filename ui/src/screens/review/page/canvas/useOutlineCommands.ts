@@ -5,11 +5,11 @@ import {
   addCorner,
   moveHandle,
   moveOutline,
-  type Held,
+  type OutlineWithHandle,
   type Point,
 } from "../../../../shared/outlines/geometry";
 import { setOutline } from "../actions";
-import { point, type Page } from "../state";
+import { setPageFocus, type Page } from "../state";
 
 /** Nudges that follow each other this closely are undone together. */
 const SAME_GESTURE_MS = 700;
@@ -23,9 +23,13 @@ export function stepOf(key: string): Point {
   return [along("Left", "Right"), along("Up", "Down")];
 }
 
-export function saveHeld({ id, region }: Page, { outline, handle }: Held, gesture?: string): void {
+export function saveOutlineAndHandle(
+  { id, region }: Page,
+  { outline, handle }: OutlineWithHandle,
+  gesture?: string,
+): void {
   if (region) setOutline(id, region.id, outline, gesture);
-  point(id, { handle });
+  setPageFocus(id, { handle });
 }
 
 /** Moving and reshaping from the keyboard. */
@@ -38,22 +42,27 @@ export function useOutlineCommands(page: Page, active: boolean): void {
   function nudge(key = "") {
     if (!region) return;
     const time = performance.now();
-    const goesOn = last.current.region === region.id && time - last.current.time < SAME_GESTURE_MS;
-    const gesture = goesOn ? last.current.gesture : newGesture();
+    const continuesGesture =
+      last.current.region === region.id && time - last.current.time < SAME_GESTURE_MS;
+    const gesture = continuesGesture ? last.current.gesture : newGesture();
     last.current = { region: region.id, time, gesture };
-    const [by, { image }] = [stepOf(key), page.sample];
+    const by = stepOf(key);
+    const { image } = page.sample;
     if (handle === null) setOutline(id, region.id, moveOutline(outline, by, image), gesture);
-    else saveHeld(page, moveHandle({ outline, handle }, by, image), gesture);
+    else saveOutlineAndHandle(page, moveHandle({ outline, handle }, by, image), gesture);
   }
 
   const stepHandle = (by: 1 | -1) => () => {
     const count = 2 * outline.length;
-    point(id, { handle: handle === null ? 0 : (handle + by + count) % count, tool: "select" });
+    setPageFocus(id, {
+      handle: handle === null ? 0 : (handle + by + count) % count,
+      tool: "select",
+    });
   };
 
   function letGo() {
-    if (tool !== "select") point(id, { tool: "select" });
-    else if (handle !== null) point(id, { handle: null });
+    if (tool !== "select") setPageFocus(id, { tool: "select" });
+    else if (handle !== null) setPageFocus(id, { handle: null });
     else page.choose(null);
   }
 
@@ -61,7 +70,10 @@ export function useOutlineCommands(page: Page, active: boolean): void {
     nudge: { enabled, run: nudge, keysLabel: "Alt+←↑↓→", palette: false },
     nextHandle: { enabled, run: stepHandle(1) },
     previousHandle: { enabled, run: stepHandle(-1) },
-    addCorner: { enabled, run: () => saveHeld(page, addCorner({ outline, handle: handle ?? 0 })) },
+    addCorner: {
+      enabled,
+      run: () => saveOutlineAndHandle(page, addCorner({ outline, handle: handle ?? 0 })),
+    },
     letGo,
   });
 }

@@ -1,10 +1,10 @@
 import { useMemo } from "react";
 import { useText } from "../../../../i18n";
-import { isExcessive, typeset, undelimit, type Setting } from "./latex";
+import { isTooCostly, typeset, stripDelimiters, type TypesetOptions } from "./latex";
 import { Problem } from "./Problem";
 import { strings } from "./strings";
 
-interface FormulaProps extends Setting {
+interface FormulaProps extends TypesetOptions {
   latex: string;
 }
 
@@ -12,12 +12,12 @@ interface FormulaProps extends Setting {
 export function Formula({ latex, inline, marked }: FormulaProps) {
   const text = useText(strings);
   const drawn = useMemo(() => {
-    if (isExcessive(latex)) return text.excessiveFormula;
+    if (isTooCostly(latex)) return text.excessiveFormula;
     try {
-      return typeset(undelimit(latex), { inline, marked });
+      return typeset(stripDelimiters(latex), { inline, marked });
     } catch (error) {
-      const complaint = error instanceof Error ? error.message : String(error);
-      return text.badFormula(complaint.replace("KaTeX parse error: ", ""));
+      const reason = error instanceof Error ? error.message : String(error);
+      return text.badFormula(reason.replace("KaTeX parse error: ", ""));
     }
   }, [latex, inline, marked, text]);
 

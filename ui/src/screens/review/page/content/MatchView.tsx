@@ -4,7 +4,7 @@ import { Segmented } from "../../../../components";
 import { useLocalised, useText } from "../../../../i18n";
 import { TextDiff } from "../../../../shared/diff/TextDiff";
 import { Formula } from "./Formula";
-import { Problem, Refusal } from "./Problem";
+import { Problem, MarkupError } from "./Problem";
 import { strings } from "./strings";
 import { GridTable } from "./table/GridTable";
 
@@ -54,7 +54,7 @@ function Tables({ match }: { match: Match }) {
   // What the normal form drops cost nothing, so it is not marked.
   const request = { gt: match.norm_gt || match.gt, pred: match.norm_pred || match.pred };
   const { data, error } = useOperation("compare_tables", request, { keepPrevious: true });
-  if (error) return match.flaw ? null : <Refusal error={error} />;
+  if (error) return match.flaw ? null : <MarkupError error={error} />;
   if (!data) return null;
   const { grids, marks } = data;
   return (
@@ -83,7 +83,7 @@ function Formulas({ match }: { match: Match }) {
   const text = useText(strings);
   const request = { gt: match.gt, pred: match.pred };
   const { data, error } = useOperation("explain_formula", request, { keepPrevious: true });
-  if (error) return <Refusal error={error} />;
+  if (error) return <MarkupError error={error} />;
   if (!data) return null;
   return (
     <>

@@ -13,6 +13,6 @@ export function Problem({ children }: { children: ReactNode }) {
   );
 }
 
-export function Refusal({ error }: { error: unknown }) {
+export function MarkupError({ error }: { error: unknown }) {
   return <Problem>{useLocalised()(toCallError(error).localised)}</Problem>;
 }

@@ -1,9 +1,9 @@
 import { cleanup, render } from "@testing-library/react";
 import { afterEach, describe, expect, it } from "vitest";
 import { Formula } from "./Formula";
-import { isExcessive, stretches, undelimit } from "./latex";
+import { isTooCostly, splitFormulas, stripDelimiters } from "./latex";
 import { Rendered } from "./Rendered";
-import { CellMarkup, isModest } from "./RichText";
+import { CellMarkup, isCheapToTypeset } from "./RichText";
 import { GridTable } from "./table/GridTable";
 
 afterEach(cleanup);
@@ -49,18 +49,18 @@ describe("text", () => {
   });
 
   it("is cut at its formulas, but not at an escaped dollar", () => {
-    const found = stretches("\\$5 for $x$, \\(y\\) or $$z$$");
+    const found = splitFormulas("\\$5 for $x$, \\(y\\) or $$z$$");
     expect(found.flatMap(({ latex }) => latex ?? [])).toEqual(["x", "y", "z"]);
   });
 
   it("is not typeset when it loops", () => {
-    expect(isModest("$x$ ".repeat(5000))).toBe(false);
+    expect(isCheapToTypeset("$x$ ".repeat(5000))).toBe(false);
   });
 });
 
 describe("a formula", () => {
   it.each(["$$x$$", " \\[x\\]\n", "$x$", "\\(x\\)", "x"])("%j loses its delimiters", (latex) => {
-    expect(undelimit(latex)).toBe("x");
+    expect(stripDelimiters(latex)).toBe("x");
   });
 
   it("says what is wrong with it", () => {
@@ -88,6 +88,6 @@ describe("a formula", () => {
   });
 
   it("may have many groups in a row", () => {
-    expect(isExcessive("\\left\\{\\hat{x}_{\\{1\\}}\\right\\}".repeat(200))).toBe(false);
+    expect(isTooCostly("\\left\\{\\hat{x}_{\\{1\\}}\\right\\}".repeat(200))).toBe(false);
   });
 });

@@ -1,25 +1,25 @@
 import DOMPurify from "dompurify";
 import { createElement, type ReactNode } from "react";
 import { Formula } from "./Formula";
-import { stretches } from "./latex";
+import { splitFormulas } from "./latex";
 
 const TAGS = ["b", "strong", "i", "em", "u", "s", "sub", "sup", "br", "p", "ul", "ol", "li"];
 /** Of one cell. Fewer tags cannot nest deep enough to slow the parser. */
-const MOST_TAGS = 200;
-const LONGEST = 200_000;
-const MOST_FORMULAS = 1000;
-const MOST_LATEX = 40_000;
+const MAX_TAGS = 200;
+const MAX_LENGTH = 200_000;
+const MAX_FORMULAS = 1000;
+const MAX_LATEX_LENGTH = 40_000;
 
 /** Whether all of its formulas can be typeset without holding up the window. */
-export function isModest(markup: string): boolean {
-  if (markup.length > LONGEST) return false;
-  const formulas = stretches(markup).flatMap(({ latex }) => latex ?? []);
-  return formulas.length <= MOST_FORMULAS && formulas.join("").length <= MOST_LATEX;
+export function isCheapToTypeset(markup: string): boolean {
+  if (markup.length > MAX_LENGTH) return false;
+  const formulas = splitFormulas(markup).flatMap(({ latex }) => latex ?? []);
+  return formulas.length <= MAX_FORMULAS && formulas.join("").length <= MAX_LATEX_LENGTH;
 }
 
 /** Text with its formulas. Anything else that looks like markup is shown as it is written. */
 export function Prose({ text }: { text: string }) {
-  return stretches(text).map(({ source, latex }, index) =>
+  return splitFormulas(text).map(({ source, latex }, index) =>
     latex ? <Formula key={index} inline latex={latex} /> : source.replaceAll("\\$", "$"),
   );
 }
@@ -37,7 +37,7 @@ function rebuild(parent: Node): ReactNode[] {
 
 /** A table cell's HTML, with only its emphasis, lists and formulas. `text` stands in for too much of it. */
 export function CellMarkup({ html, text }: { html: string; text: string }) {
-  if (html === text || html.split("<").length > MOST_TAGS) return <Prose text={text} />;
+  if (html === text || html.split("<").length > MAX_TAGS) return <Prose text={text} />;
   const clean = DOMPurify.sanitize(html, {
     ALLOWED_TAGS: TAGS,
     ALLOWED_ATTR: [],

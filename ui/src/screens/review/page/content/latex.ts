@@ -1,8 +1,8 @@
 import katex from "katex";
 
 const MARK = "\\htmlClass{unmatched}";
-const LONGEST = 12_000;
-const DEEPEST = 60;
+const MAX_LENGTH = 12_000;
+const MAX_DEPTH = 60;
 /** KaTeX sets what is under an accent twice, so nested accents double the work at each level. */
 const ACCENT_DEPTH = 8;
 const ACCENT =
@@ -14,31 +14,31 @@ const UNBOUNDED =
 const DELIMITED = /^(?:\$\$(.*)\$\$|\$([^$]*)\$|\\\[(.*)\\\]|\\\((.*)\\\))$/s;
 const INLINE = /\\\$|\$\$([^$]+)\$\$|\$([^$\n]+)\$|\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]/gs;
 
-export const undelimit = (latex: string) =>
+export const stripDelimiters = (latex: string) =>
   DELIMITED.exec(latex.trim())?.slice(1).join("") ?? latex;
 
 /** Whether typesetting it could hold up the window. */
-export function isExcessive(latex: string): boolean {
-  if (latex.replaceAll(MARK, "").length > LONGEST || UNBOUNDED.test(latex)) return true;
+export function isTooCostly(latex: string): boolean {
+  if (latex.replaceAll(MARK, "").length > MAX_LENGTH || UNBOUNDED.test(latex)) return true;
   const depths: number[] = [];
   for (const [token] of latex.matchAll(NESTING)) {
     if (token === "}" || token === "\\right") depths.pop();
     if (token !== "\\left" && (token === "\\{" || !token.endsWith("{"))) continue;
     const depth = (depths.at(-1) ?? 0) + (ACCENT.test(token) ? ACCENT_DEPTH : 1);
-    if (depth > DEEPEST) return true;
+    if (depth > MAX_DEPTH) return true;
     depths.push(depth);
   }
   return false;
 }
 
-export interface Setting {
+export interface TypesetOptions {
   inline?: boolean;
   /** It comes from core, with its unmatched symbols marked. */
   marked?: boolean;
 }
 
 /** The formula, typeset. Throws KaTeX's complaint. */
-export function typeset(latex: string, { inline, marked }: Setting = {}): HTMLElement {
+export function typeset(latex: string, { inline, marked }: TypesetOptions = {}): HTMLElement {
   const element = document.createElement("span");
   katex.render(latex, element, {
     displayMode: !inline,
@@ -55,15 +55,15 @@ export function typeset(latex: string, { inline, marked }: Setting = {}): HTMLEl
   return element;
 }
 
-export interface Stretch {
+export interface TextSegment {
   source: string;
   /** Without its delimiters, where the stretch is a formula. */
   latex?: string;
 }
 
 /** A text, cut into its prose and its formulas. */
-export function stretches(text: string): Stretch[] {
-  const found: Stretch[] = [];
+export function splitFormulas(text: string): TextSegment[] {
+  const found: TextSegment[] = [];
   let done = 0;
   for (const match of text.matchAll(INLINE)) {
     const latex = match.slice(1).join("");

@@ -4,7 +4,7 @@ import { imageUrl, type MatchKind, type RegionView, type SampleView } from "../.
 import { classes } from "../../../../components";
 import { useText } from "../../../../i18n";
 import { useSize } from "../../../../shared/image/useViewport";
-import { turned, type Size } from "../../../../shared/image/viewport";
+import { rotatedSize, type Size } from "../../../../shared/image/viewport";
 import { CommandButton } from "../../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../../shared/keymap/keys";
 import { boundsOf, boxBetween, svgPoints } from "../../../../shared/outlines/geometry";
@@ -15,7 +15,8 @@ import { strings } from "./strings";
 const GAP = 8;
 const LARGEST_SCALE = 2;
 /** About what a Latin letter and a line take in rendered text, in pixels. */
-const [LETTER_WIDTH, LINE_HEIGHT] = [7.5, 22];
+const LETTER_WIDTH = 7.5;
+const LINE_HEIGHT = 22;
 
 const scaleToFit = (size: Size, room: Size, largest = LARGEST_SCALE) =>
   Math.max(0, Math.min(room.width / size.width, room.height / size.height, largest)) || 0;
@@ -34,8 +35,9 @@ type Shape = Pick<RegionView, "outline" | "rotation">;
 function Crop({ sample: { id, image }, outline, rotation }: Shape & { sample: SampleView }) {
   const clip = useId();
   const bounds = boundsOf(outline);
-  const { width, height } = turned(bounds, rotation / 90);
-  const [x, y] = [bounds.x + bounds.width / 2, bounds.y + bounds.height / 2];
+  const { width, height } = rotatedSize(bounds, rotation / 90);
+  const x = bounds.x + bounds.width / 2;
+  const y = bounds.y + bounds.height / 2;
   return (
     <svg viewBox={`${x - width / 2} ${y - height / 2} ${width} ${height}`} aria-hidden>
       <clipPath id={clip}>
@@ -87,7 +89,7 @@ export function Compare({ sample, region, kind }: CompareProps) {
 
   const { image } = sample;
   const shape = region ?? { outline: boxBetween([0, 0], [image.width, image.height]), rotation: 0 };
-  const crop = turned(boundsOf(shape.outline), shape.rotation / 90);
+  const crop = rotatedSize(boundsOf(shape.outline), shape.rotation / 90);
   // A whole image is already in the pane above.
   const showsCrop = image.state === "ok" && (blinking || region !== undefined);
   const beside = scaleToFit(crop, { ...room, width: (room.width - GAP) / 2 });

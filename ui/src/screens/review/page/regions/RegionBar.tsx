@@ -35,7 +35,7 @@ export function RegionBar({ page, region }: { page: Page; region: RegionView }) 
           { value: "", label: text.unordered },
         ]}
         onChange={setPlace}
-        {...page.opening("place")}
+        {...page.pickerProps("place")}
       />
       <Select
         small
@@ -45,7 +45,7 @@ export function RegionBar({ page, region }: { page: Page; region: RegionView }) 
         value={region.class}
         options={classOptions}
         onChange={(value) => editRegions(id, selected, () => ({ class: value }))}
-        {...page.opening("class")}
+        {...page.pickerProps("class")}
       />
       <span className="spacer" />
       <CommandButton
@@ -68,7 +68,7 @@ export function RegionBar({ page, region }: { page: Page; region: RegionView }) 
         align="end"
         trigger={<CommandButton command="regionAttributes" icon={SlidersHorizontal} />}
         onCloseAutoFocus={(event) => event.preventDefault()}
-        {...page.opening("attributes")}
+        {...page.pickerProps("attributes")}
       >
         <b>{`${text.attributes} · ${names.class(region.class)}`}</b>
         <Attributes sample={page.sample} region={region} />

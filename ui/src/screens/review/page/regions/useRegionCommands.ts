@@ -5,7 +5,7 @@ import { isCorner, removeCorner } from "../../../../shared/outlines/geometry";
 import { toast } from "../../../../state";
 import { toggled } from "../../actions";
 import { editRegions, reorder, reshape, rotate, setOutline, toggleIgnored } from "../actions";
-import { point, select, type Page, type Picker } from "../state";
+import { setPageFocus, selectRegion, type Page, type Picker } from "../state";
 import { strings } from "./strings";
 
 export function mergeSelected({ id, selected }: Page): void {
@@ -16,7 +16,7 @@ export function mergeSelected({ id, selected }: Page): void {
 export function deleteSelected({ id, regions, region, selected }: Page): void {
   const following = regions.slice(regions.findIndex((it) => it === region));
   editRegions(id, selected, () => ({ deleted: true }));
-  select(id, following.find((it) => !selected.includes(it.id))?.id ?? null);
+  selectRegion(id, following.find((it) => !selected.includes(it.id))?.id ?? null);
 }
 
 export function deleteCorner(id: string, region: RegionView, handle: number): void {
@@ -25,7 +25,7 @@ export function deleteCorner(id: string, region: RegionView, handle: number): vo
   if (!outline) return toast(currentText(strings).lastCorners);
   setOutline(id, region.id, outline);
   // The handle stays in hand, so that one Delete too many does not take the whole region.
-  point(id, { handle: handle % (2 * outline.length) });
+  setPageFocus(id, { handle: handle % (2 * outline.length) });
 }
 
 /** `active` is false while the sample on screen is not yet the one that the reviewer has gone to. */
@@ -36,19 +36,19 @@ export function useRegionCommands(page: Page, active: boolean): void {
     enabled: enabled && region !== undefined,
     run: () => region && action(region),
   });
-  const open = (picker: Picker) => onRegion(() => point(id, { picker }));
+  const open = (picker: Picker) => onRegion(() => setPageFocus(id, { picker }));
   const step = (by: 1 | -1) => ({
     enabled,
     run() {
       const next = region ? regions[regions.indexOf(region) + by] : regions.at(by > 0 ? 0 : -1);
-      if (next) select(id, next.id, kept);
+      if (next) selectRegion(id, next.id, kept);
     },
   });
 
   useReviewCommands("regions", {
     nextRegion: step(1),
     previousRegion: step(-1),
-    keepRegion: onRegion((it) => point(id, { kept: toggled(kept, it.id) })),
+    keepRegion: onRegion((it) => setPageFocus(id, { kept: toggled(kept, it.id) })),
     regionClass: open("class"),
     regionPlace: open("place"),
     readEarlier: onRegion((it) => reorder(id, it.id, (place) => place - 1)),

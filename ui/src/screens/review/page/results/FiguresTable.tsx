@@ -5,7 +5,7 @@ import { reveal } from "../../../../components/scrollIntoView";
 import { common, useText } from "../../../../i18n";
 import { CommandButton } from "../../../../shared/keymap/CommandButton";
 import type { RunView } from "../../runs/useRunView";
-import { point, type Page } from "../state";
+import { setPageFocus, type Page } from "../state";
 import { strings } from "./strings";
 import { Tags } from "./Tags";
 
@@ -46,7 +46,7 @@ export function FiguresTable({ page, runs, view }: FiguresTableProps) {
               className="run-row"
               data-run={run}
               aria-current={run === view.run || undefined}
-              onClick={() => view.point({ run })}
+              onClick={() => view.setFocus({ run })}
             >
               <th scope="row">
                 <div className="row">
@@ -74,7 +74,7 @@ export function FiguresTable({ page, runs, view }: FiguresTableProps) {
                 <CommandButton
                   command="pageTags"
                   icon={Tag}
-                  onClick={() => point(page.id, { picker: "pageTags" })}
+                  onClick={() => setPageFocus(page.id, { picker: "pageTags" })}
                 />
               </td>
             </tr>

@@ -5,7 +5,7 @@ import { useLocalised, useText } from "../../../../i18n";
 import { ClippedText } from "../../../../shared/diff/ClippedText";
 import { previewOf, useRegionName } from "../../../../shared/outlines/regionNames";
 import type { Page } from "../state";
-import { lossOf } from "./losses";
+import { lossOf } from "./loss";
 import { LossFigure } from "./LossFigure";
 import { strings } from "./strings";
 

@@ -1,6 +1,6 @@
 import type { Match } from "../../../../api";
 import { useText } from "../../../../i18n";
-import { figureOf, LOSS_MARKS, lossOf } from "./losses";
+import { figureOf, LOSS_MARKS, lossOf } from "./loss";
 import { strings } from "./strings";
 
 /** A match's figure, with the mark that its region has on the page. */

@@ -8,8 +8,8 @@ import { CommandButton } from "../../../../shared/keymap/CommandButton";
 import { useRegionName } from "../../../../shared/outlines/regionNames";
 import type { RunView } from "../../runs/useRunView";
 import { MatchView } from "../content";
-import { point, type Page } from "../state";
-import { lossOf } from "./losses";
+import { setPageFocus, type Page } from "../state";
+import { lossOf } from "./loss";
 import { LossFigure } from "./LossFigure";
 import { strings } from "./strings";
 import { Tags } from "./Tags";
@@ -38,7 +38,7 @@ function RunMatches({ page, block, run, result, view }: RunMatchesProps) {
   const [only] = matches.length === 1 ? matches : [];
   return (
     <article className="run-matches" data-run={run} aria-current={focused || undefined}>
-      <header ref={focused ? reveal : undefined} onClick={() => view.point({ run })}>
+      <header ref={focused ? reveal : undefined} onClick={() => view.setFocus({ run })}>
         <b className="truncate">{run}</b>
         {result.missing && <Badge tone="bad">{text.missing}</Badge>}
         <Tags tags={result.region_tags[block]} />
@@ -48,7 +48,7 @@ function RunMatches({ page, block, run, result, view }: RunMatchesProps) {
           <CommandButton
             command="tags"
             icon={Tag}
-            onClick={() => point(page.id, { picker: "regionTags" })}
+            onClick={() => setPageFocus(page.id, { picker: "regionTags" })}
           />
         )}
       </header>
@@ -83,10 +83,10 @@ function RunMatches({ page, block, run, result, view }: RunMatchesProps) {
 /** What every run matched to the content in view. */
 export function Matches({
   runs,
-  ...shared
+  ...props
 }: Pick<RunMatchesProps, "page" | "block" | "view"> & { runs: Partial<Record<string, RunPage>> }) {
   const text = useText(strings);
-  const { region } = shared.page;
+  const { region } = props.page;
   return (
     <section className="pane" aria-label={text.matches}>
       <header className="pane-bar">
@@ -95,10 +95,10 @@ export function Matches({
           {region?.ignore ? text.ignored : region?.scored === false && text.notScored}
         </span>
       </header>
-      <div key={shared.block} className="page-scroller">
-        {shared.view.runs.map((run) => {
+      <div key={props.block} className="page-scroller">
+        {props.view.runs.map((run) => {
           const result = runs[run];
-          return result && <RunMatches key={run} run={run} result={result} {...shared} />;
+          return result && <RunMatches key={run} run={run} result={result} {...props} />;
         })}
       </div>
     </section>

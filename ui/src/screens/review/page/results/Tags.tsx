@@ -4,9 +4,9 @@ import { useRegionName } from "../../../../shared/outlines/regionNames";
 import { TagList } from "../../../../shared/tags/TagList";
 import { useOverview } from "../../../../state";
 import { toggleTag } from "../../actions";
-import { Anchored } from "../../runs/Anchored";
+import { AnchoredPopover } from "../../runs/AnchoredPopover";
 import { toggleRegionTag } from "../actions";
-import { point, type Page } from "../state";
+import { setPageFocus, type Page } from "../state";
 import { strings } from "./strings";
 
 export function Tags({ tags = [] }: { tags?: string[] }) {
@@ -29,10 +29,10 @@ export function TagPicker({ page, run, result }: { page: Page; run: string; resu
   const chosen = region ? result?.region_tags[region.id] : page.sample.runs[run]?.error_tags;
   const label = text.tagsOn(run, region ? nameOf(region) : text.wholeSample);
   return (
-    <Anchored
+    <AnchoredPopover
       to={region ? ".run-matches[aria-current] > header" : ".run-row[aria-current]"}
       label={label}
-      onClose={() => point(id, { picker: null })}
+      onClose={() => setPageFocus(id, { picker: null })}
     >
       <b className="run-picker-line">{label}</b>
       <TagList
@@ -42,6 +42,6 @@ export function TagPicker({ page, run, result }: { page: Page; run: string; resu
           region ? toggleRegionTag(id, run, region.id, tag) : toggleTag(id, run, tag)
         }
       />
-    </Anchored>
+    </AnchoredPopover>
   );
 }

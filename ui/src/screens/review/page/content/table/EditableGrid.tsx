@@ -3,7 +3,7 @@ import type { Grid, GridCell } from "../../../../../api";
 import { useText } from "../../../../../i18n";
 import type { GridModel } from "./GridModel";
 import { GridTable } from "./GridTable";
-import { cellAt, overlaps, slotsOf, within, type Selection, type Slot } from "./selection";
+import { cellAt, overlaps, slotsOf, clampToGrid, type Selection, type Slot } from "./selection";
 import { strings } from "./strings";
 
 type CellProps = Omit<GridCell, "content" | "origin"> & { selected: boolean; current: boolean };
@@ -28,7 +28,7 @@ function pointedAt(grid: Grid, { target }: MouseEvent): Selection | undefined {
   const { row, column } = (target as Element).closest<HTMLElement>("td, th")?.dataset ?? {};
   if (row === undefined && column === undefined) return undefined;
   const corner = (open: number): Slot =>
-    within(grid, [Number(row ?? open), Number(column ?? open)]);
+    clampToGrid(grid, [Number(row ?? open), Number(column ?? open)]);
   return { anchor: corner(0), head: corner(Infinity) };
 }
 

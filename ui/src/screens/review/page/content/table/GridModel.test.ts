@@ -4,7 +4,7 @@ import type { Grid, GridChange } from "../../../../../api";
 import { Draft } from "../../../../../shared/editor/Draft";
 import { GridModel } from "./GridModel";
 import { RESHAPES } from "./reshapes";
-import { following, only, step } from "./selection";
+import { adjacentCell, singleSlot, step } from "./selection";
 
 const soon = <Value>(value: Value) => new Promise<Value>((done) => setTimeout(done, 1, value));
 const cell = (row: number, column: number, content: string, rows = 1, columns = 1) => ({
@@ -30,15 +30,15 @@ function setUp(markup: string) {
     else return Promise.reject(new Error("refused"));
     return soon(cells.join("|"));
   };
-  const refused = vi.fn();
-  const model = new GridModel(draft, { read, change, refused });
+  const onError = vi.fn();
+  const model = new GridModel(draft, { read, change, onError });
   model.subscribe(() => undefined);
   return {
     model,
     draft,
-    refused,
+    onError,
     type: (text: string) => [...text].forEach((key) => model.type((model.state.typed ?? "") + key)),
-    down: () => model.select((grid, { anchor }) => only(step(grid, anchor, [1, 0]))),
+    down: () => model.select((grid, { anchor }) => singleSlot(step(grid, anchor, [1, 0]))),
     /** What each gesture left. */
     gestures: async () => {
       await flushPendingSaves();
@@ -70,13 +70,13 @@ it("writes nothing of a visit without typing, or of letters still being composed
 });
 
 it("follows the source, and goes on after a refusal", async () => {
-  const { model, draft, refused, type, down, gestures } = setUp("a");
+  const { model, draft, onError, type, down, gestures } = setUp("a");
   draft.type("a|b");
   model.reshape(RESHAPES.columnLeft);
   down();
   type("c");
   expect(await gestures()).toEqual(["a|b", "a|c"]);
-  expect(refused).toHaveBeenCalledOnce();
+  expect(onError).toHaveBeenCalledOnce();
 });
 
 it("moves over a merged cell in one step", () => {
@@ -84,8 +84,8 @@ it("moves over a merged cell in one step", () => {
   const grid: Grid = { rows: 2, columns: 3, cells };
   expect(step(grid, [1, 0], [0, 1])).toEqual([1, 2]);
   expect(step(grid, [0, 0], [1, 0])).toEqual([0, 0]);
-  expect(following(grid, [1, 1], 1)).toEqual([0, 2]);
-  expect(RESHAPES.rowBelow(grid, only([0, 0]))?.changes).toEqual([
+  expect(adjacentCell(grid, [1, 1], 1)).toEqual([0, 2]);
+  expect(RESHAPES.rowBelow(grid, singleSlot([0, 0]))?.changes).toEqual([
     { kind: "insert_row", before: 2 },
   ]);
 });

@@ -2,13 +2,13 @@ import { countAsUnsaved, SerialQueue } from "../../../../../api";
 import type { Grid, GridCell, GridChange } from "../../../../../api";
 import { newGesture, type Draft } from "../../../../../shared/editor";
 import type { Reshape } from "./reshapes";
-import { cellAt, only, within, type Selection } from "./selection";
+import { cellAt, singleSlot, clampToGrid, type Selection } from "./selection";
 
 /** Core's two operations on a table. */
 export interface Tables {
   read(markup: string): Promise<Grid>;
   change(markup: string, change: GridChange): Promise<string>;
-  refused(error: unknown): void;
+  onError(error: unknown): void;
 }
 
 export interface GridState {
@@ -21,7 +21,7 @@ export interface GridState {
   typed: string | null;
 }
 
-interface Visit {
+interface CellEdit {
   gesture: string;
   text: string;
   cell?: GridCell;
@@ -35,8 +35,8 @@ interface Visit {
  * that is still being worked out waits its turn. Typing shows at once, and core follows.
  */
 export class GridModel {
-  state: GridState = { grid: null, selection: only([0, 0]), typed: null };
-  private visit: Visit | null = null;
+  state: GridState = { grid: null, selection: singleSlot([0, 0]), typed: null };
+  private cellEdit: CellEdit | null = null;
   private readonly queue = new SerialQueue();
   private writing = 0;
   /** The markup that the grid was read from. */
@@ -52,7 +52,7 @@ export class GridModel {
   readonly subscribe = (listener: () => void) => {
     this.listeners.add(listener);
     const follow = () => {
-      if (this.isBehind) this.queue.runOrEnqueue(() => this.read());
+      if (this.needsReading) this.queue.runOrEnqueue(() => this.read());
     };
     const unsubscribe = this.draft.subscribe(follow);
     follow();
@@ -83,42 +83,42 @@ export class GridModel {
 
   /** Starts a visit to the selected cell, with its content or with none. */
   open(keep: boolean) {
-    if (this.visit) return;
-    const visit: Visit = (this.visit = { gesture: newGesture(), text: "" });
+    if (this.cellEdit) return;
+    const cellEdit: CellEdit = (this.cellEdit = { gesture: newGesture(), text: "" });
     // Someone else's change could move the cell, so it is kept out as it is from composed letters.
     this.draft.enter();
     this.draft.setComposing(true);
     this.publish({ typed: "" });
     this.withGrid((grid) => {
-      visit.cell = cellAt(grid, this.state.selection.anchor);
-      if (keep) visit.text = (visit.cell?.content ?? "") + visit.text;
-      if (visit === this.visit) this.publish({ typed: visit.text });
+      cellEdit.cell = cellAt(grid, this.state.selection.anchor);
+      if (keep) cellEdit.text = (cellEdit.cell?.content ?? "") + cellEdit.text;
+      if (cellEdit === this.cellEdit) this.publish({ typed: cellEdit.text });
     });
   }
 
   /** What an input method is still composing is shown, but not yet written. */
   type(text: string, composing = false) {
     this.open(false);
-    const { visit } = this;
-    if (!visit) return;
+    const { cellEdit } = this;
+    if (!cellEdit) return;
     // A text area has only LF.
-    visit.text = visit.cell?.content.includes("\r\n") ? text.replace(/\r?\n/g, "\r\n") : text;
+    cellEdit.text = cellEdit.cell?.content.includes("\r\n") ? text.replace(/\r?\n/g, "\r\n") : text;
     this.publish({ typed: text });
-    if (!composing) this.withGrid(() => this.writeCell(visit));
+    if (!composing) this.withGrid(() => this.writeCell(cellEdit));
   }
 
   close() {
-    const { visit } = this;
-    if (!visit) return;
-    this.visit = null;
+    const { cellEdit } = this;
+    if (!cellEdit) return;
+    this.cellEdit = null;
     this.publish({ typed: null });
     this.draft.leave();
     this.withGrid((grid) => {
-      const { cell, sent } = visit;
+      const { cell, sent } = cellEdit;
       if (!cell || sent === undefined) return;
-      const isVisited = ({ row, column }: GridCell) => row === cell.row && column === cell.column;
+      const isEdited = ({ row, column }: GridCell) => row === cell.row && column === cell.column;
       const cells = grid.cells.map((it) =>
-        isVisited(it) ? { ...it, content: sent, text: sent } : it,
+        isEdited(it) ? { ...it, content: sent, text: sent } : it,
       );
       this.shown = null;
       this.publish({ grid: { ...grid, cells } });
@@ -131,8 +131,8 @@ export class GridModel {
   }
 
   /** A large table is slow to lay out, so it is not read again while a cell is being typed. */
-  private get isBehind() {
-    return this.writing === 0 && this.visit?.sent === undefined && this.markup !== this.shown;
+  private get needsReading() {
+    return this.writing === 0 && this.cellEdit?.sent === undefined && this.markup !== this.shown;
   }
 
   private withGrid(action: (grid: Grid) => Promise<void> | void) {
@@ -146,18 +146,19 @@ export class GridModel {
     }
   }
 
-  private writeCell(visit: Visit) {
-    if (!visit.cell) return;
-    const { row, column } = visit.cell;
-    visit.sent = visit.text;
+  private writeCell(cellEdit: CellEdit) {
+    if (!cellEdit.cell) return;
+    const { row, column } = cellEdit.cell;
+    cellEdit.sent = cellEdit.text;
     const written = this.write(async (markup) => {
       // Keys that were pressed while core was busy go as one change.
-      const { sent: content = "" } = visit;
-      if (visit.written?.markup === markup && visit.written.content === content) return markup;
+      const { sent: content = "" } = cellEdit;
+      if (cellEdit.written?.markup === markup && cellEdit.written.content === content)
+        return markup;
       markup = await this.tables.change(markup, { kind: "set_content", row, column, content });
-      visit.written = { markup, content };
+      cellEdit.written = { markup, content };
       return markup;
-    }, visit.gesture);
+    }, cellEdit.gesture);
     void written.then(() => this.read());
   }
 
@@ -167,7 +168,7 @@ export class GridModel {
       await this.draft.derive(change, gesture);
       return true;
     } catch (error) {
-      this.tables.refused(error);
+      this.tables.onError(error);
       return false;
     } finally {
       this.writing--;
@@ -176,7 +177,7 @@ export class GridModel {
 
   private async read(selection?: Selection) {
     if (selection) this.state = { ...this.state, selection };
-    while (this.isBehind) {
+    while (this.needsReading) {
       const { markup } = this;
       const found = await this.tables.read(markup).then(
         (grid) => ({ grid, error: undefined }),
@@ -191,7 +192,9 @@ export class GridModel {
       selection: { anchor, head },
     } = this.state;
     this.publish(
-      grid ? { selection: { anchor: within(grid, anchor), head: within(grid, head) } } : {},
+      grid
+        ? { selection: { anchor: clampToGrid(grid, anchor), head: clampToGrid(grid, head) } }
+        : {},
     );
   }
 

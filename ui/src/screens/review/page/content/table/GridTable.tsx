@@ -4,9 +4,9 @@ import { useText } from "../../../../../i18n";
 import { Problem } from "../Problem";
 import { strings } from "./strings";
 
-const MOST_SLOTS = 10_000;
+const MAX_SLOTS = 10_000;
 
-export const isDrawable = ({ rows, columns }: Grid) => rows * columns <= MOST_SLOTS;
+export const isDrawable = ({ rows, columns }: Grid) => rows * columns <= MAX_SLOTS;
 
 interface GridTableProps extends Omit<ComponentProps<"table">, "children"> {
   grid: Grid;

@@ -8,9 +8,9 @@ import {
 } from "react";
 import { call } from "../../../../../api";
 import { useText } from "../../../../../i18n";
-import { fieldKey, LabelEditor, offerFocus, type Draft } from "../../../../../shared/editor";
+import { fieldKey, LabelEditor, registerField, type Draft } from "../../../../../shared/editor";
 import { toastError, useLayout } from "../../../../../state";
-import { Problem, Refusal } from "../Problem";
+import { Problem, MarkupError } from "../Problem";
 import { CellInput } from "./CellInput";
 import { EditableGrid } from "./EditableGrid";
 import { GridModel, type Tables } from "./GridModel";
@@ -18,10 +18,10 @@ import { isDrawable } from "./GridTable";
 import { GridTools } from "./GridTools";
 import { strings } from "./strings";
 
-const IN_CORE: Tables = {
+const CORE_TABLES: Tables = {
   read: (markup) => call("table_grid", { markup }),
   change: (markup, change) => call("change_table", { markup, change }),
-  refused: toastError,
+  onError: toastError,
 };
 
 const isOtsl = (markup: string) => /<(fcel|ecel|nl)>/.test(markup) && !/<table/i.test(markup);
@@ -36,7 +36,7 @@ interface TableEditorProps {
 /** A table as a grid above its source. Both edit the one draft. */
 export function TableEditor({ sample, region, draft, markup }: TableEditorProps) {
   const text = useText(strings);
-  const model = useMemo(() => new GridModel(draft, IN_CORE), [draft]);
+  const model = useMemo(() => new GridModel(draft, CORE_TABLES), [draft]);
   const state = useSyncExternalStore(model.subscribe, () => model.state);
   const input = useRef<HTMLTextAreaElement>(null);
   const [focused, setFocused] = useState(false);
@@ -52,7 +52,7 @@ export function TableEditor({ sample, region, draft, markup }: TableEditorProps)
 
   useLayoutEffect(() => {
     if (!usable) return;
-    return offerFocus(fieldKey({ sample, name: "label", region }), (typedAhead) => {
+    return registerField(fieldKey({ sample, name: "label", region }), (typedAhead) => {
       focus();
       if (typedAhead) model.type(typedAhead);
     });
@@ -73,7 +73,7 @@ export function TableEditor({ sample, region, draft, markup }: TableEditorProps)
         onUse={focus}
       />
       {loading && <div className="grid-frame" />}
-      {error !== undefined && <Refusal error={error} />}
+      {error !== undefined && <MarkupError error={error} />}
       {usable && (
         <div className="grid-frame">
           <div className="grid-sheet">

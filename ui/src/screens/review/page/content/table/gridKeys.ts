@@ -2,7 +2,7 @@ import { matches } from "../../../../../commands";
 import { stepHistory } from "../../../../../shared/undo/undo";
 import type { GridModel } from "./GridModel";
 import { clear } from "./reshapes";
-import { following, only, step, within, type Slot } from "./selection";
+import { adjacentCell, singleSlot, step, clampToGrid, type Slot } from "./selection";
 
 const ARROWS: Record<string, Slot> = {
   ArrowUp: [-1, 0],
@@ -13,13 +13,14 @@ const ARROWS: Record<string, Slot> = {
 
 /** What a key does in the grid, as in a spreadsheet. Any other key types into the cell. */
 export function gridAction(model: GridModel, event: KeyboardEvent): (() => unknown) | undefined {
-  const move = (by: Slot) => () => model.select((grid, { anchor }) => only(step(grid, anchor, by)));
+  const move = (by: Slot) => () =>
+    model.select((grid, { anchor }) => singleSlot(step(grid, anchor, by)));
   const extend = (by: Slot) => () =>
     model.select((grid, { anchor, head }) => ({ anchor, head: step(grid, head, by) }));
   const tab = (by: 1 | -1) => () =>
-    model.select((grid, { anchor }) => only(following(grid, anchor, by)));
+    model.select((grid, { anchor }) => singleSlot(adjacentCell(grid, anchor, by)));
   const jump = (to: (from: Slot) => Slot) => () =>
-    model.select((grid, { anchor }) => only(within(grid, to(anchor))));
+    model.select((grid, { anchor }) => singleSlot(clampToGrid(grid, to(anchor))));
 
   const editing = { Enter: move([1, 0]), Escape: () => model.close() };
   const moving = {
@@ -36,7 +37,7 @@ export function gridAction(model: GridModel, event: KeyboardEvent): (() => unkno
     "Mod+Home": jump(() => [0, 0]),
     "Mod+End": jump(() => [Infinity, Infinity]),
     "Mod+a": () =>
-      model.select((grid) => ({ anchor: [0, 0], head: within(grid, [Infinity, Infinity]) })),
+      model.select((grid) => ({ anchor: [0, 0], head: clampToGrid(grid, [Infinity, Infinity]) })),
     Enter: () => model.open(true),
     F2: () => model.open(true),
     Delete: () => model.reshape(clear),

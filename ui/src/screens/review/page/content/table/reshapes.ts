@@ -1,14 +1,14 @@
 import type { Grid, GridChange } from "../../../../../api";
-import { cellAt, only, selectedCells, slotsOf, type Selection } from "./selection";
+import { cellAt, singleSlot, selectedCells, slotsOf, type Selection } from "./selection";
 
 /** Changes that make one gesture, and what is selected after them. */
-export interface Plan {
+export interface ReshapePlan {
   changes: GridChange[];
   selection?: Selection;
 }
 
 /** Null where it does not apply. */
-export type Reshape = (grid: Grid, selection: Selection) => Plan | null;
+export type Reshape = (grid: Grid, selection: Selection) => ReshapePlan | null;
 
 const insert =
   (axis: "row" | "column", after: boolean): Reshape =>
@@ -21,7 +21,7 @@ const insert =
     const [row, column] = selection.anchor;
     return {
       changes: [{ kind: `insert_${axis}`, before }],
-      selection: only(axis === "row" ? [before, column] : [row, before]),
+      selection: singleSlot(axis === "row" ? [before, column] : [row, before]),
     };
   };
 
@@ -35,7 +35,7 @@ export const RESHAPES = {
     if (bottom - top + 1 >= grid.rows) return null;
     return {
       changes: [{ kind: "remove_rows", from: top, to: bottom }],
-      selection: only([top, left]),
+      selection: singleSlot([top, left]),
     };
   },
   removeColumns: (grid, selection) => {
@@ -43,7 +43,7 @@ export const RESHAPES = {
     if (right - left + 1 >= grid.columns) return null;
     return {
       changes: [{ kind: "remove_columns", from: left, to: right }],
-      selection: only([top, left]),
+      selection: singleSlot([top, left]),
     };
   },
   merge: (grid, selection) => {
@@ -51,14 +51,14 @@ export const RESHAPES = {
     const { top, left, bottom, right } = slotsOf(selection);
     return {
       changes: [{ kind: "merge", from: [top, left], to: [bottom, right] }],
-      selection: only([top, left]),
+      selection: singleSlot([top, left]),
     };
   },
   split: (grid, { anchor }) => {
     const cell = cellAt(grid, anchor);
     if (!cell || cell.rows * cell.columns === 1) return null;
     const { row, column } = cell;
-    return { changes: [{ kind: "split", row, column }], selection: only([row, column]) };
+    return { changes: [{ kind: "split", row, column }], selection: singleSlot([row, column]) };
   },
 } satisfies Record<string, Reshape>;
 

@@ -17,7 +17,7 @@ export interface Area {
   right: number;
 }
 
-export const only = (slot: Slot): Selection => ({ anchor: slot, head: slot });
+export const singleSlot = (slot: Slot): Selection => ({ anchor: slot, head: slot });
 
 export const overlaps = (cell: GridCell, { top, left, bottom, right }: Area) =>
   cell.row <= bottom &&
@@ -28,7 +28,7 @@ export const overlaps = (cell: GridCell, { top, left, bottom, right }: Area) =>
 export const cellAt = (grid: Grid, [top, left]: Slot) =>
   grid.cells.find((cell) => overlaps(cell, { top, left, bottom: top, right: left }));
 
-export const within = ({ rows, columns }: Grid, [row, column]: Slot): Slot => [
+export const clampToGrid = ({ rows, columns }: Grid, [row, column]: Slot): Slot => [
   Math.max(0, Math.min(row, rows - 1)),
   Math.max(0, Math.min(column, columns - 1)),
 ];
@@ -61,7 +61,7 @@ export function step(grid: Grid, slot: Slot, [down, right]: Slot): Slot {
 }
 
 /** The next or the previous cell in reading order. */
-export function following(grid: Grid, slot: Slot, by: 1 | -1): Slot {
+export function adjacentCell(grid: Grid, slot: Slot, by: 1 | -1): Slot {
   const cell = cellAt(grid, slot);
   const next = cell && grid.cells[grid.cells.indexOf(cell) + by];
   return next ? [next.row, next.column] : slot;

@@ -1,0 +1,57 @@
+import { useLocalised, useSchemeNames, useText } from "../../i18n";
+import { Reason } from "../../shared/editor/Reason";
+import { useOverview } from "../../state";
+import { useAudit } from "./state";
+import { strings } from "./strings";
+
+/** What the judge said of the last sample. It waits until all of that sample's runs are marked, or it would give them away. */
+export function RevealedVerdicts({ current }: { current: string | null }) {
+  const text = useText(strings);
+  const localised = useLocalised();
+  const names = useSchemeNames();
+  const { dimensions } = useOverview().scheme;
+  const { sample, answers } = useAudit((state) => state.revealed);
+  if (answers.length === 0 || sample === current) return null;
+  return (
+    <section className="blind-reveal">
+      <h3 className="truncate">{text.lastAnswer(sample)}</h3>
+      {answers.map(({ run, result: { verdict, dimension_scores: own } }) => (
+        <div key={run}>
+          <table>
+            <thead>
+              <tr>
+                <th className="truncate" title={run}>
+                  {run}
+                </th>
+                {dimensions.map(({ id, short }) => (
+                  <td key={id}>{localised(short)}</td>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {[own, verdict?.dimension_scores].map((marks, side) => (
+                <tr key={side}>
+                  <th>{side === 0 ? text.you : text.judge}</th>
+                  {dimensions.map(({ id }) => (
+                    <td key={id} data-differs={marks?.[id] !== own?.[id] || undefined}>
+                      {marks?.[id]}
+                    </td>
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+          {verdict && (
+            <p className="field-hint">
+              <Reason>
+                {[...verdict.error_tags.map(names.tag), localised(verdict.reason)]
+                  .filter(Boolean)
+                  .join(" · ")}
+              </Reason>
+            </p>
+          )}
+        </div>
+      ))}
+    </section>
+  );
+}

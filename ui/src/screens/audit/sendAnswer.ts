@@ -1,0 +1,51 @@
+import { call, enqueueWrites, operationOptions, queryClient, write } from "../../api";
+import type { BlindItem } from "../../api";
+import { toastError } from "../../state";
+import { formOf, useAudit } from "./state";
+
+type Action = (item: BlindItem) => void;
+
+const { queryKey } = operationOptions("next_blind", null);
+
+/** What has been typed since the answer that is being stored. Null when none is. */
+let typedAhead: Action[] | null = null;
+
+/** Acts on the verdict that is up, or on the next while an answer is being stored, so that no key is lost or misplaced. */
+export function withCurrentItem(action: Action): void {
+  const item = queryClient.getQueryData(queryKey);
+  if (typedAhead) typedAhead.push(action);
+  else if (item) action(item);
+}
+
+async function store(item: BlindItem): Promise<void> {
+  const { key, sample } = item;
+  const { marks: dimension_scores, tags: error_tags } = formOf(item);
+  const request = { key, sample, dimension_scores, error_tags };
+  const answer = await write("answer_blind", request, { refresh: "background" });
+  useAudit.setState(({ revealed }) => {
+    const others =
+      revealed.sample === sample ? revealed.answers.filter(({ run }) => run !== answer.run) : [];
+    return { revealed: { sample, answers: [...others, answer] } };
+  });
+  const next = await call("next_blind", null);
+  // A read that began before the answer would bring this verdict back.
+  await queryClient.cancelQueries({ queryKey });
+  queryClient.setQueryData(queryKey, next);
+}
+
+/** Stores the answer, and then applies the keys that were pressed meanwhile to the next item. */
+export function sendAnswer(item: BlindItem): void {
+  let waiting: Action[] = [];
+  typedAhead = waiting;
+  enqueueWrites(async () => {
+    try {
+      await store(item);
+    } catch (error) {
+      toastError(error);
+      // Those keys were meant for the next item, which has not come.
+      waiting = [];
+    }
+    typedAhead = null;
+    waiting.forEach(withCurrentItem);
+  });
+}

@@ -1,0 +1,66 @@
+import type { CallDefaults, RunInfo } from "../../api";
+import { modelJudge } from "../../shared/inference/servedJudge";
+import type { CallPreset } from "../../state";
+import { BLANK, EVERY_RUN, formOf, isSelfCheck } from "./callForm";
+import type { CallForm } from "./callForm";
+
+/** The set-up that would refresh a run's official verdicts, as far as it is known. */
+function forJudge(form: CallForm, run: RunInfo | undefined, defaults: CallDefaults): CallForm {
+  const judge = modelJudge(run);
+  if (!judge) return form;
+  const earlier = defaults.recent.filter(({ task }) => task.kind === "judge").map(formOf);
+  const known = [form, ...earlier].find(({ model }) => model === judge.model) ?? form;
+  const ownPrompt = known.promptVersion === judge.prompt_version ? known.ownPrompt : null;
+  const isKept = defaults.judge_prompts.some(({ version }) => version === judge.prompt_version);
+  return {
+    ...known,
+    model: judge.model,
+    promptVersion: judge.prompt_version,
+    reasoning: judge.reasoning ?? "",
+    fromFile: !isKept && !ownPrompt,
+    ownPrompt,
+  };
+}
+
+function remembered(
+  { task, run, filter = {}, again = false, request }: CallPreset,
+  unsent: CallForm | undefined,
+  runs: RunInfo[],
+  defaults: CallDefaults,
+): CallForm {
+  if (request) return { ...formOf(request), filter, again };
+  if (unsent && (run === undefined || run === unsent.run)) return { ...unsent, filter, again };
+  const sameTask = defaults.recent.filter((used) => used.task.kind === task).map(formOf);
+  const base = unsent ?? sameTask[0] ?? BLANK;
+  if (task === "judge") {
+    const judged = runs.find(({ name }) => name === run) ?? runs.find(modelJudge);
+    return { ...forJudge(base, judged, defaults), run: run ?? EVERY_RUN, filter, again };
+  }
+  if (isSelfCheck(task)) {
+    // The model that is measured is the one that checks.
+    const checker = defaults.recent.find((used) => isSelfCheck(used.task.kind));
+    return { ...(checker ? formOf(checker) : BLANK), filter, again };
+  }
+  if (task === "describe") return { ...base, filter, again };
+  // Another run's model and prompt would mix into this one, so those are left for the run to supply.
+  const own = sameTask.find((form) => form.run === run);
+  return {
+    ...(own ?? { ...base, model: "", prompt: "", twoStage: "" }),
+    run: run ?? "",
+    filter,
+    again,
+  };
+}
+
+/** `unsent` is the form as it was when the dialog was last closed without starting anything. */
+export function initialForm(
+  preset: CallPreset,
+  unsent: CallForm | undefined,
+  runs: RunInfo[],
+  defaults: CallDefaults,
+): CallForm {
+  const form = remembered(preset, unsent, runs, defaults);
+  return preset.twoStage
+    ? { ...form, engine: "server", twoStage: form.twoStage || preset.twoStage }
+    : form;
+}

@@ -1,0 +1,122 @@
+import { call, useRevision, write } from "../../api";
+import type { Finding, FindingKind, RequestOf, ResponseOf } from "../../api";
+import { TOP } from "../../components";
+import type { Cursor } from "../../components";
+import {
+  createWorkspaceStore,
+  requireSaved,
+  useLayout,
+  useOverview,
+  useSession,
+} from "../../state";
+
+export interface ValidationResult {
+  findings: Finding[];
+  samples: number;
+  train: string;
+  time: string;
+  /** The revision of the workspace that it is true of. */
+  revision: string;
+}
+
+interface ValidationState {
+  result: ValidationResult | null;
+  running: boolean;
+  /** The revision is moving under a change that the result will follow. */
+  isFollowingWrite: boolean;
+  error: unknown;
+  cursor: Cursor;
+  folded: FindingKind[];
+  /** Null until the field is touched. */
+  typedTrain: string | null;
+}
+
+/** A check reads every image, so its result is kept, and renewed only when asked for. */
+export const useValidation = createWorkspaceStore<ValidationState>({
+  result: null,
+  running: false,
+  isFollowingWrite: false,
+  error: null,
+  cursor: TOP,
+  folded: [],
+  typedTrain: null,
+});
+
+const revisionNow = async () => (await call("pulse", null)).revision;
+
+export async function runValidation(train: string): Promise<void> {
+  if (useValidation.getState().running) return;
+  const { workspace } = useSession.getState();
+  const finish = (state: Partial<ValidationState>) => {
+    if (useSession.getState().workspace !== workspace) return;
+    useValidation.setState({ ...state, running: false });
+  };
+  useValidation.setState({ running: true, error: null });
+  try {
+    await requireSaved();
+    const revision = await revisionNow();
+    const { findings, samples } = await write("check", { train });
+    finish({ result: { findings, samples, train, revision, time: new Date().toISOString() } });
+  } catch (error) {
+    finish({ error });
+  }
+}
+
+/** Makes a change whose effect on the findings is known, so that it does not outdate the check. */
+export async function writeKeepingValidation<Name extends "freeze" | "waive">(
+  name: Name,
+  request: RequestOf<Name>,
+  patch = (finding: Finding) => finding,
+): Promise<ResponseOf<Name>> {
+  const { result } = useValidation.getState();
+  const wasCurrent = result?.revision === (await revisionNow());
+  useValidation.setState({ isFollowingWrite: wasCurrent });
+  try {
+    let after = "";
+    const onStored = async () => {
+      after = await revisionNow();
+    };
+    const outcome = await write(name, request, { onStored });
+    if (result && useValidation.getState().result === result) {
+      const revision = wasCurrent ? after : result.revision;
+      useValidation.setState({
+        result: { ...result, revision, findings: result.findings.map(patch) },
+      });
+    }
+    return outcome;
+  } finally {
+    useValidation.setState({ isFollowingWrite: false });
+  }
+}
+
+/** A null reason withdraws the waivers. */
+export async function waive(findings: Finding[], reason: string | null): Promise<void> {
+  const keys = new Set(findings.map(({ key }) => key));
+  const { author } = useSession.getState().preferences;
+  const waiver = reason === null ? null : { reason, author };
+  await writeKeepingValidation("waive", { keys: [...keys], reason }, (finding) =>
+    keys.has(finding.key) ? { ...finding, waiver } : finding,
+  );
+}
+
+/** The training folder as typed, and a check against it. It is remembered for the workspace. */
+export function useTrainingFolder() {
+  const [remembered, remember] = useLayout(`release.train:${useOverview().path}`, "");
+  const typed = useValidation((state) => state.typedTrain) ?? remembered;
+  const train = typed.trim();
+  const validate = () => {
+    remember(train);
+    return runValidation(train);
+  };
+  return { typed, train, validate };
+}
+
+export function useIsOutdated(): boolean {
+  const { result, isFollowingWrite } = useValidation();
+  const revision = useRevision();
+  const { train } = useTrainingFolder();
+  return (
+    result !== null &&
+    ((!isFollowingWrite && result.revision !== revision) || result.train !== train)
+  );
+}

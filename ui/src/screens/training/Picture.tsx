@@ -1,0 +1,27 @@
+import type { ReactNode } from "react";
+import type { Preview } from "../../api";
+
+/** `children` are SVG shapes over it, in the pixels of the picture at its full size. */
+export function Picture({
+  preview: { url, width, height },
+  caption,
+  children,
+}: {
+  preview: Preview;
+  caption: string;
+  children?: ReactNode;
+}) {
+  return (
+    <figure className="training-picture">
+      <div>
+        <img src={url} alt={caption} />
+        {children && (
+          <svg viewBox={`0 0 ${width} ${height}`} aria-hidden>
+            {children}
+          </svg>
+        )}
+      </div>
+      <figcaption className="muted">{caption}</figcaption>
+    </figure>
+  );
+}

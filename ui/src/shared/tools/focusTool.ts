@@ -1,0 +1,4 @@
+/** Leaves the field, so that keys are shortcuts again and Ctrl+Z undoes a change, not the typing. */
+export function focusTool(): void {
+  document.querySelector<HTMLElement>(".tool-body")?.focus({ preventScroll: true });
+}
