@@ -4,10 +4,9 @@ use std::fmt;
 use std::path::Path;
 
 use serde::Serialize;
-use sqlx::migrate::MigrateError;
 use ts_rs::TS;
 
-use crate::base::message::{Localised, localised};
+use crate::base::message::Localised;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -80,46 +79,9 @@ impl Error {
         .coded(ErrorCode::Storage)
     }
 
-    fn disk_full() -> Self {
+    pub(crate) fn disk_full() -> Self {
         input_error!("the disk is full. Free some space, and try again.", "磁盘已满。请释放一些空间后重试。")
             .coded(ErrorCode::Storage)
-    }
-}
-
-impl From<sqlx::Error> for Error {
-    fn from(error: sqlx::Error) -> Self {
-        const BUSY: u32 = 5;
-        const READ_ONLY: u32 = 8;
-        const CORRUPT: u32 = 11;
-        const FULL: u32 = 13;
-        const NOT_A_DATABASE: u32 = 26;
-        let error = match error {
-            sqlx::Error::Migrate(failure) => match *failure {
-                MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => error,
-                other => other.into(),
-            },
-            sqlx::Error::ColumnDecode { source, .. } => return Self::damaged(source),
-            error => error,
-        };
-        let database = error.as_database_error();
-        let cause = database.map_or_else(|| error.to_string(), |error| error.message().to_owned());
-        match database.and_then(|error| error.code()?.parse::<u32>().ok()).map(|extended| extended & 0xff) {
-            Some(BUSY) => input_error!(
-                "another program is writing to the workspace. Try again when it has finished.",
-                "另一个程序正在写入工作区，请等它结束后重试。"
-            )
-            .coded(ErrorCode::Busy),
-            Some(READ_ONLY) => Self::read_only(),
-            Some(FULL) => Self::disk_full(),
-            Some(CORRUPT | NOT_A_DATABASE) => Self::damaged(cause),
-            _ => Self {
-                code: ErrorCode::Storage,
-                message: localised!(
-                    "the workspace could not be read or written ({cause}). Check the free space and the folder's permissions.",
-                    "无法读写工作区（{cause}）。请检查磁盘空间和文件夹权限。"
-                ),
-            },
-        }
     }
 }
 

@@ -16,7 +16,7 @@ use crate::base::limits::{IMAGE_PIXELS, check_pixels};
 use crate::base::message::Localised;
 use crate::files::live_files::{open_file, read_file};
 use crate::model::ImageRef;
-use crate::store::{ImageFault, Roots, Workspace};
+use crate::store::{ImageFault, Roots, Workspace, queries};
 
 pub(crate) const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "bmp", "tif", "tiff"];
 const JPEG_QUALITY: u8 = 95;
@@ -86,9 +86,7 @@ impl Workspace {
 
     async fn image_file(&self, sample: &str) -> Result<PathBuf> {
         let mut db = self.begin_read().await?;
-        let image = sqlx::query_as("SELECT root, path, sha256 FROM sample WHERE id = ?").bind(sample);
-        let image: Option<ImageRef> = image.fetch_optional(&mut *db).await?;
-        let image = image.ok_or(ImageFault::Missing)?;
+        let image = queries::images::of_sample(&mut db, sample).await?.ok_or(ImageFault::Missing)?;
         Ok(self.roots_of(&mut db, &image).await?.find(&image)?)
     }
 }

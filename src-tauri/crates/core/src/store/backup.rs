@@ -73,7 +73,7 @@ impl Workspace {
         // A write gives the copy an id of its own, so that no write-ahead log of the original is taken for its log.
         copy.begin_write().await?.commit().await?;
         if copy.folder() != self.folder() {
-            let roots = self.roots(&mut *self.begin_read().await?).await?;
+            let roots = self.roots(&mut self.begin_read().await?).await?;
             copy.take_roots(&roots, copy.folder()).await?;
         }
         Ok(())

@@ -78,7 +78,7 @@ fn scored_edits<'a>(edits: &'a [(&Slot, &Edit)]) -> impl Iterator<Item = i64> + 
     edits.iter().filter(is_scored).map(|(_, edit)| edit.seq)
 }
 
-pub(crate) fn share_of(catalog: &Catalog, log: &Log) -> Result<(Attributes, SampleTally)> {
+pub(crate) fn sample_tally_of(catalog: &Catalog, log: &Log) -> Result<(Attributes, SampleTally)> {
     let derived = derive(catalog, log)?;
     Ok((attributes_of(&derived.sample), derived.share))
 }

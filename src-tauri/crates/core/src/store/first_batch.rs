@@ -45,13 +45,14 @@ impl NewWorkspace {
         Ok(Self { workspace, draft })
     }
 
-    /// Leaves the same rows as `Workspace::write` would.
+    /// Leaves the same rows as `Workspace::write_with_catalog` would.
     pub async fn write(
         &self,
         heading: NewBatch<'_>,
         samples: &[String],
         job: &Job,
         plan: impl Fn(&Catalog, &Log) -> Result<Vec<NewEdit>> + Send + Sync,
+        plan_catalog: impl Fn(&Catalog) -> Result<Vec<NewEdit>> + Send + Sync,
     ) -> Result<Applied> {
         self.workspace.catch_up(job).await?;
         job.begin(localised!("Writing", "正在写入"), samples.len());
@@ -59,16 +60,16 @@ impl NewWorkspace {
         let mut staged = open_batch(&mut db, heading).await?;
         let as_published =
             "SELECT seq, id, kind, author, time, gesture, reason, 1 AS is_first, 1 AS published FROM batch";
-        let batch: Arc<Batch> = Arc::new(sqlx::query_as(as_published).fetch_one(&mut *db).await?);
+        let batch: Arc<Batch> = Arc::new(sqlx::query_as(as_published).fetch_one(db.connection()).await?);
         db.commit().await?;
 
         let blank = Catalog::read(Log::default())?;
-        let planned = |sample: &str| Ok::<_, Error>(log_of(sample, plan(&blank, &Log::empty(sample))?, &batch));
-        let catalog = Catalog::read(planned("")?)?;
+        let catalog_log = || Ok::<_, Error>(log_of("", plan_catalog(&blank)?, &batch));
+        let catalog = Catalog::read(catalog_log()?)?;
         catalog.require_distinct_names()?;
         // From start to end on one core, while the sample's texts are in its cache.
         let scored = |sample: &String| {
-            let log = planned(sample)?;
+            let log = log_of(sample, plan(&blank, &Log::empty(sample))?, &batch);
             let rows = log.is_sample().then(|| SampleRows::derive(&catalog, &log)).transpose()?;
             Ok((edit_rows(log), rows))
         };
@@ -88,7 +89,7 @@ impl NewWorkspace {
         let stored = storing.await.map_err(|_| sqlx::Error::WorkerCrashed)?;
         let moves;
         (staged.applied, moves) = scoring.and(stored)?;
-        let own = count_in(edit_rows(planned("")?), &mut staged.applied).collect();
+        let own = count_in(edit_rows(catalog_log()?), &mut staged.applied).collect();
         let mut db = self.workspace.begin_write().await?;
         insert_edit_rows(&mut db, own).await?;
         Rows::of_moves(moves).insert(&mut db).await?;

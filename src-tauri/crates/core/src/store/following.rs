@@ -1,9 +1,7 @@
 //! What a window needs to follow a workspace at any size: readers of its own, and what has changed since it last looked.
 
-use sqlx::SqliteConnection;
-
 use super::merge::MERGES;
-use super::{Workspace, lagging, last_published, read_local};
+use super::{Snapshot, Workspace, lagging, last_published, read_local};
 use crate::base::error::Result;
 use crate::model::log::Field;
 
@@ -19,7 +17,7 @@ pub(crate) struct Revision {
 
 impl Revision {
     /// None while scores are catching up.
-    pub async fn now(db: &mut SqliteConnection) -> Result<Option<Self>> {
+    pub async fn now(db: &mut Snapshot) -> Result<Option<Self>> {
         if lagging(db).await? > 0 {
             return Ok(None);
         }
@@ -28,11 +26,7 @@ impl Revision {
     }
 
     /// The sample and field of each edit since `earlier`. None if any sample may have changed.
-    pub async fn edits_since(
-        self,
-        db: &mut SqliteConnection,
-        earlier: Option<Self>,
-    ) -> Result<Option<Vec<(String, Field)>>> {
+    pub async fn edits_since(self, db: &mut Snapshot, earlier: Option<Self>) -> Result<Option<Vec<(String, Field)>>> {
         // A merge gives the batches another order.
         let Some(earlier) = earlier.filter(|earlier| earlier.merges == self.merges) else { return Ok(None) };
         if earlier == self {
@@ -43,7 +37,7 @@ impl Revision {
         )
         .bind(earlier.published)
         .bind(MOST_FOLLOWED as i64 + 1)
-        .fetch_all(db)
+        .fetch_all(db.connection())
         .await?;
         let are_few = edits.len() <= MOST_FOLLOWED && edits.iter().all(|(sample, _)| !sample.is_empty());
         Ok(are_few.then(|| edits.into_iter().map(|(sample, field)| (sample, Field::named(&field))).collect()))

@@ -83,14 +83,17 @@ impl Workspace {
 
     pub(super) async fn read_whole(&self) -> Result<()> {
         let (mut db, is_closing) = (self.begin_read().await?, self.is_closing.clone());
-        db.lock_handle().await?.set_progress_handler(STEPS_BETWEEN_LOOKS, move || !is_closing.load(Ordering::Relaxed));
-        let found: String = sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut *db).await?;
+        db.connection()
+            .lock_handle()
+            .await?
+            .set_progress_handler(STEPS_BETWEEN_LOOKS, move || !is_closing.load(Ordering::Relaxed));
+        let found: String = sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(db.connection()).await?;
         if found != "ok" {
             return Err(Error::damaged(found.lines().next_back().unwrap_or_default()));
         }
         // SQLite checks the pages' structure, and not the texts in them.
         let garbled = "SELECT seq FROM edit WHERE NOT json_valid(value) LIMIT 1";
-        match sqlx::query_scalar::<_, i64>(garbled).fetch_optional(&mut *db).await? {
+        match sqlx::query_scalar::<_, i64>(garbled).fetch_optional(db.connection()).await? {
             Some(edit) => Err(Error::damaged(format!("edit {edit} is garbled"))),
             None => Ok(()),
         }

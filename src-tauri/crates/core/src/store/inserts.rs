@@ -1,8 +1,9 @@
 //! Inserting rows in few calls. Each call is a trip to the connection's thread, which costs more than a row does.
 
 use sqlx::query_builder::Separated;
-use sqlx::{QueryBuilder, Sqlite, SqliteConnection};
+use sqlx::{QueryBuilder, Sqlite};
 
+use super::WriteTransaction;
 use crate::base::error::Result;
 
 /// Rows to a statement. The large ones have few sizes, since each stays prepared.
@@ -22,14 +23,18 @@ impl Inserts {
 
     pub async fn add<T: Send>(
         &mut self,
-        db: &mut SqliteConnection,
+        db: &mut WriteTransaction,
         head: &str,
         rows: Vec<T>,
         bind: impl Fn(Separated<'_, Sqlite, &'static str>, T) + Sync,
     ) -> Result<()> {
         let mut rows = rows.into_iter();
         while let Some(size) = SIZES.into_iter().find(|&size| size <= rows.len()) {
-            QueryBuilder::new(head).push_values(rows.by_ref().take(size), &bind).build().execute(&mut *db).await?;
+            QueryBuilder::new(head)
+                .push_values(rows.by_ref().take(size), &bind)
+                .build()
+                .execute(db.connection())
+                .await?;
             self.follows_large = true;
         }
         if rows.len() > 0 {
@@ -38,10 +43,10 @@ impl Inserts {
         Ok(())
     }
 
-    pub async fn finish(mut self, db: &mut SqliteConnection) -> Result<()> {
+    pub async fn finish(mut self, db: &mut WriteTransaction) -> Result<()> {
         if !self.rest.sql().as_str().is_empty() {
             // What is left of a large insert seldom has the same size again, and is not kept prepared.
-            self.rest.build().persistent(!self.follows_large).execute(db).await?;
+            self.rest.build().persistent(!self.follows_large).execute(db.connection()).await?;
         }
         Ok(())
     }

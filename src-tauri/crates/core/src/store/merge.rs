@@ -6,12 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
-use sqlx::SqliteConnection;
 
 use super::order::Order;
 use super::rederive::{NO_BATCH, settle_chunk, unsettle, yield_lock};
 use super::write::{EditRow, heads, insert_edit_rows};
-use super::{CHUNK, Workspace, read_local, write_local};
+use super::{CHUNK, Snapshot, Workspace, WriteTransaction, read_local, write_local};
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::{from_json, to_json};
@@ -34,7 +33,7 @@ pub(crate) struct MissingBatches {
 }
 
 impl MissingBatches {
-    pub async fn read(db: &mut SqliteConnection) -> Result<Self> {
+    pub async fn read(db: &mut Snapshot) -> Result<Self> {
         Ok(read_local(db, LACKING).await?.unwrap_or_default())
     }
 
@@ -56,14 +55,14 @@ impl MissingBatches {
 }
 
 /// In the log's order.
-pub(crate) async fn headers(db: &mut SqliteConnection) -> Result<Vec<Header>> {
+pub(crate) async fn headers(db: &mut Snapshot) -> Result<Vec<Header>> {
     type Row = (String, BatchKind, String, String, String, String, String, i64);
     let rows: Vec<Row> = sqlx::query_as(
         "SELECT id, kind, author, time, gesture, reason, follows,
                 coalesce((SELECT max(number) + 1 FROM edit WHERE edit.batch = batch.seq), 0)
          FROM batch WHERE published IS NOT NULL ORDER BY published",
     )
-    .fetch_all(&mut *db)
+    .fetch_all(db.connection())
     .await?;
     let partial = MissingBatches::read(db).await?.partial;
     let header = |(id, kind, author, time, gesture, reason, follows, held): Row| {
@@ -74,7 +73,7 @@ pub(crate) async fn headers(db: &mut SqliteConnection) -> Result<Vec<Header>> {
 }
 
 /// How many times a merge has changed the log.
-pub(super) async fn merges(db: &mut SqliteConnection) -> Result<u64> {
+pub(super) async fn merges(db: &mut Snapshot) -> Result<u64> {
     Ok(read_local(db, MERGES).await?.unwrap_or_default())
 }
 
@@ -99,7 +98,7 @@ impl<'a> MergeWriter<'a> {
     pub async fn begin(workspace: &'a Workspace, new: Vec<Header>) -> Result<Self> {
         let unpublished = "SELECT id FROM batch WHERE published IS NULL AND id IN (SELECT value FROM json_each(?))";
         let left_over = sqlx::query_scalar(unpublished).bind(to_json(&new.iter().map(|it| &it.id).collect::<Vec<_>>()));
-        let left_over: Vec<String> = left_over.fetch_all(&mut *workspace.begin_read().await?).await?;
+        let left_over: Vec<String> = left_over.fetch_all(workspace.begin_read().await?.connection()).await?;
         workspace.discard(&left_over).await?;
 
         let mut staged = HashMap::new();
@@ -112,7 +111,7 @@ impl<'a> MergeWriter<'a> {
                  FROM json_each(?) RETURNING id, seq",
             )
             .bind(to_json(some))
-            .fetch_all(&mut *db)
+            .fetch_all(db.connection())
             .await?;
             db.commit().await?;
             if rows.len() < some.len() {
@@ -181,16 +180,16 @@ impl<'a> MergeWriter<'a> {
         self.workspace.settle_batch(self.awaited, job).await
     }
 
-    async fn insert(&self, db: &mut SqliteConnection, rows: Vec<EditRow>) -> Result<()> {
+    async fn insert(&self, db: &mut WriteTransaction, rows: Vec<EditRow>) -> Result<()> {
         let samples: BTreeSet<&String> = rows.iter().map(|row| &row.sample).filter(|id| !id.is_empty()).collect();
         unsettle(db, self.awaited, &Vec::from_iter(samples)).await?;
         insert_edit_rows(db, rows).await
     }
 
-    async fn complete(&self, db: &mut SqliteConnection, turn: usize, edits: Vec<Completing>) -> Result<()> {
+    async fn complete(&self, db: &mut WriteTransaction, turn: usize, edits: Vec<Completing>) -> Result<()> {
         let ids: BTreeSet<&String> = edits.iter().map(|edit| &edit.0).collect();
         let seqs = "SELECT batch.id, seq FROM json_each(?) AS wanted CROSS JOIN batch ON batch.id = wanted.value";
-        let seqs: Vec<(String, i64)> = sqlx::query_as(seqs).bind(to_json(&ids)).fetch_all(&mut *db).await?;
+        let seqs: Vec<(String, i64)> = sqlx::query_as(seqs).bind(to_json(&ids)).fetch_all(db.connection()).await?;
         let seqs: HashMap<String, i64> = seqs.into_iter().collect();
         let row = |(batch, number, sample, region, run, field, replaces, value): Completing| {
             let edit = NewEdit { slot: Slot { region, run, field: Field::named(&field) }, value, replaces };
@@ -205,7 +204,7 @@ impl<'a> MergeWriter<'a> {
             return Ok(());
         }
         // Ordering reads every batch, so it is done before the lock is taken, and again only if someone wrote meanwhile.
-        let mut order = Order::of(&mut *self.workspace.begin_read().await?, &self.new).await?;
+        let mut order = Order::of(&mut self.workspace.begin_read().await?, &self.new).await?;
         let mut db = self.workspace.begin_write().await?;
         if order.state != (heads(&mut db).await?, merges(&mut db).await?) {
             order = Order::of(&mut db, &self.new).await?;
@@ -222,7 +221,11 @@ impl<'a> MergeWriter<'a> {
         }
         write_local(&mut db, LACKING, &lacking).await?;
         for (key, json) in &self.locals {
-            sqlx::query("INSERT OR REPLACE INTO local VALUES (?, ?)").bind(key).bind(json).execute(&mut *db).await?;
+            sqlx::query("INSERT OR REPLACE INTO local VALUES (?, ?)")
+                .bind(key)
+                .bind(json)
+                .execute(db.connection())
+                .await?;
         }
         order.apply(&mut db, self.awaited, self.rescores).await?;
         for turn in 0..self.completing.len().min(CHUNKS_AT_ONCE) {
@@ -232,30 +235,30 @@ impl<'a> MergeWriter<'a> {
         count_merge(&mut db).await?;
         let catalog = self.workspace.catalog(&mut db).await?;
         settle_chunk(&mut db, &catalog, self.awaited).await?;
-        Ok(db.commit().await?)
+        db.commit().await
     }
 }
 
 /// By batch id: its row, how many of its edits are here, and whether it is published.
-async fn edit_counts(db: &mut SqliteConnection, ids: Vec<&String>) -> Result<HashMap<String, (i64, i64, bool)>> {
+async fn edit_counts(db: &mut Snapshot, ids: Vec<&String>) -> Result<HashMap<String, (i64, i64, bool)>> {
     let rows: Vec<(String, i64, i64, bool)> = sqlx::query_as(
         "SELECT batch.id, seq, (SELECT count(*) FROM edit WHERE edit.batch = batch.seq), published IS NOT NULL
          FROM json_each(?) AS wanted CROSS JOIN batch ON batch.id = wanted.value",
     )
     .bind(to_json(&ids))
-    .fetch_all(db)
+    .fetch_all(db.connection())
     .await?;
     Ok(rows.into_iter().map(|(id, seq, count, is_published)| (id, (seq, count, is_published))).collect())
 }
 
-async fn note_whole_batches(db: &mut SqliteConnection) -> Result<()> {
+async fn note_whole_batches(db: &mut WriteTransaction) -> Result<()> {
     let mut lacking = MissingBatches::read(db).await?;
     let counts = edit_counts(db, lacking.partial.keys().collect()).await?;
     lacking.partial.retain(|id, whole| counts.get(id).is_none_or(|(_, held, _)| held < whole));
     write_local(db, LACKING, &lacking).await
 }
 
-async fn count_merge(db: &mut SqliteConnection) -> Result<()> {
+async fn count_merge(db: &mut WriteTransaction) -> Result<()> {
     let merges = merges(db).await?;
     write_local(db, MERGES, &(merges + 1)).await
 }

@@ -56,14 +56,14 @@ impl Workspace {
     /// One transaction, so the backup lacks no edit, and a failure leaves the old format whole.
     pub(super) async fn migrate(&self) -> Result<Option<PathBuf>> {
         let mut db = self.begin_write().await?;
-        let format = format_of(&mut db).await?;
+        let format = format_of(db.connection()).await?;
         // Another program may have done it meanwhile.
         if format == newest_format() {
             return Ok(None);
         }
         let backup = vacant_name(&self.path, self.folder(), &format!("format-{format}"));
         self.copy_to(&backup, &Job::default()).await?;
-        if let Err(error) = apply_migrations(&mut db).await {
+        if let Err(error) = apply_migrations(db.connection()).await {
             let _ = std::fs::remove_file(&backup);
             return Err(error);
         }

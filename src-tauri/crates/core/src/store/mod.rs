@@ -1,10 +1,11 @@
 //! The workspace file: making, opening and closing it, and the transactions on it.
 
+pub(crate) mod after_merge;
 mod background_writer;
 mod backup;
-pub(crate) mod batches_after;
+mod columns;
 mod derive;
-pub(crate) mod filter_sql;
+mod errors;
 mod first_batch;
 mod following;
 mod health;
@@ -21,6 +22,7 @@ mod rederive;
 mod restore;
 mod roots;
 mod rows;
+mod transaction;
 pub(crate) mod typed_ids;
 pub(crate) mod version_digest;
 pub(crate) mod version_view;
@@ -30,23 +32,25 @@ mod write_ahead;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use backup::{Backup, back_up};
-pub(crate) use derive::{attributes_of, sample_flags, share_of, unattempted_flags, verdict_tally};
+pub(crate) use derive::{attributes_of, sample_flags, sample_tally_of, unattempted_flags, verdict_tally};
 pub(crate) use first_batch::NewWorkspace;
 pub(crate) use following::Revision;
 use health::{Health, check_header};
 pub(crate) use health::{has_our_header, require_vacant};
 pub(crate) use local::{read_local, write_local};
 pub(crate) use merge::{MergeWriter, MissingBatches, headers};
-pub(crate) use read::{CHUNK, last_published, read_log, read_logs, sample_ids, sample_ids_ever, scan};
+pub(crate) use queries::samples::{sample_ids, sample_ids_ever};
+pub(crate) use read::{CHUNK, last_published, read_log, read_logs, scan};
 pub(crate) use rederive::lagging;
 pub use restore::{Restore, Restored, restore};
 pub use roots::keep_chosen_folders_in;
 pub(crate) use roots::{ImageFault, ImageFile, Roots, is_read_by_another};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
-use sqlx::{ConnectOptions, Connection, Sqlite, SqlitePool};
+use sqlx::{ConnectOptions, Connection, SqlitePool};
+pub(crate) use transaction::{Snapshot, WriteTransaction};
 pub use write::Applied;
 pub(crate) use write::{NewBatch, heads};
 use write_ahead::{CHECKPOINT, has_write_ahead, may_be_open, without_checkpoint};
@@ -57,15 +61,13 @@ use crate::base::message::{Localised, localised};
 use crate::files::live_files::LiveFile;
 use crate::model::Catalog;
 
-pub(crate) type Transaction = sqlx::Transaction<'static, Sqlite>;
-
 /// With the id of the last batch that changed it, and its count of edits.
 type KeptCatalog = ((Option<String>, i64), Arc<Catalog>);
 
 /// Rows of a kilobyte or two leave less of these empty than of SQLite's usual 4 KB. Larger ones make a save slower.
 const PAGE_BYTES: u32 = 8192;
 /// How long to wait for another program's write.
-const PATIENCE: Duration = Duration::from_secs(60);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// An open workspace. Clones share its connections.
 #[derive(Clone)]
@@ -185,9 +187,9 @@ impl Workspace {
         let path = dunce::canonicalize(path).at_path(path)?;
         let pool = |size, wait| {
             let pool = SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
-            pool.acquire_timeout(PATIENCE).connect_lazy_with(adjust(options(&path)).busy_timeout(wait))
+            pool.acquire_timeout(BUSY_TIMEOUT).connect_lazy_with(adjust(options(&path)).busy_timeout(wait))
         };
-        let (readers, writer) = (pool(4, PATIENCE), pool(1, Duration::from_millis(1)));
+        let (readers, writer) = (pool(4, BUSY_TIMEOUT), pool(1, Duration::from_millis(1)));
         Ok(Self {
             live: Arc::new(LiveFile::new(&path)),
             path: path.into(),
@@ -235,30 +237,6 @@ impl Workspace {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// A snapshot: nothing that is written meanwhile shows in it.
-    pub(crate) async fn begin_read(&self) -> Result<Transaction> {
-        Ok(self.readers.begin().await?)
-    }
-
-    /// SQLite's own waiting backs off so far that a job in another process would starve an edit, so this polls.
-    pub(crate) async fn begin_write(&self) -> Result<Transaction> {
-        if let Some(error) = &self.unwritable {
-            return Err(Error::clone(error));
-        }
-        self.require_sound().await?;
-        let started = Instant::now();
-        let mut db = loop {
-            match self.writer.begin_with("BEGIN IMMEDIATE").await.map_err(Error::from) {
-                Err(error) if error.code == ErrorCode::Busy && started.elapsed() < PATIENCE => {}
-                outcome => break outcome?,
-            }
-        };
-        self.identify_write_ahead(&mut db).await?;
-        // It takes the one writing connection, and so waits for this transaction to end.
-        self.schedule_checkpoint();
-        Ok(db)
-    }
-
     pub(crate) async fn disconnect(&self) {
         self.close_readers().await;
         self.writer.close().await;
@@ -291,7 +269,7 @@ fn options(path: &Path) -> SqliteConnectOptions {
     // On macOS, only this makes a flush reach the disk itself. Other systems ignore it.
     let options = options.pragma("fullfsync", "ON");
     let options = options.with_regexp().collation("natural_order", natord::compare);
-    options.busy_timeout(PATIENCE).row_buffer_size(1024).disable_statement_logging()
+    options.busy_timeout(BUSY_TIMEOUT).row_buffer_size(1024).disable_statement_logging()
 }
 
 #[cfg(test)]
@@ -304,7 +282,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let workspace = Workspace::create(&folder.path().join("new.errata")).await.unwrap();
         let mut db = workspace.begin_write().await.unwrap();
-        assert_eq!(sqlx::query_scalar::<_, i64>("PRAGMA synchronous").fetch_one(&mut *db).await.unwrap(), 2);
-        assert_eq!(sqlx::query_scalar::<_, i64>("PRAGMA fullfsync").fetch_one(&mut *db).await.unwrap(), 1);
+        assert_eq!(sqlx::query_scalar::<_, i64>("PRAGMA synchronous").fetch_one(db.connection()).await.unwrap(), 2);
+        assert_eq!(sqlx::query_scalar::<_, i64>("PRAGMA fullfsync").fetch_one(db.connection()).await.unwrap(), 1);
     }
 }

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use sqlx::SqliteConnection;
-
 use super::merge::{headers, merges};
 use super::write::{HEADS, heads};
-use super::{last_published, write_local};
+use super::{Snapshot, WriteTransaction, last_published, write_local};
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
 use crate::model::log::{Header, PLACES_IN_BATCH, in_order};
@@ -24,7 +22,7 @@ pub(super) struct Order {
 }
 
 impl Order {
-    pub async fn of(db: &mut SqliteConnection, new: &[Header]) -> Result<Self> {
+    pub async fn of(db: &mut Snapshot, new: &[Header]) -> Result<Self> {
         let mut all = headers(db).await?;
         let own = all.len();
         all.extend_from_slice(new);
@@ -49,7 +47,7 @@ impl Order {
 
     /// Publishes the tail under numbers that no batch has had. The samples that a moved batch brought can then take
     /// their new positions a chunk at a time, as they settle, with none in another's way.
-    pub async fn apply(&self, db: &mut SqliteConnection, awaited: i64, rescores: bool) -> Result<()> {
+    pub async fn apply(&self, db: &mut WriteTransaction, awaited: i64, rescores: bool) -> Result<()> {
         sqlx::query(
             "INSERT OR IGNORE INTO unsettled SELECT ?1, id
              FROM (SELECT position, id FROM sample UNION ALL SELECT position, id FROM removed)
@@ -59,13 +57,13 @@ impl Order {
         .bind(rescores)
         .bind(PLACES_IN_BATCH)
         .bind(&self.first_moved)
-        .execute(&mut *db)
+        .execute(db.connection())
         .await?;
         let last = last_published(db).await?;
         sqlx::query("UPDATE batch SET published = ? + tail.key FROM json_each(?) AS tail WHERE batch.id = tail.value")
             .bind(last + 1)
             .bind(to_json(&self.tail))
-            .execute(&mut *db)
+            .execute(db.connection())
             .await?;
         write_local(db, HEADS, &self.heads).await
     }

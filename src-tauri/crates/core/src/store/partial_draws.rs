@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sqlx::SqliteConnection;
 
+use super::{Snapshot, WriteTransaction};
 use crate::base::error::Result;
 use crate::base::json::to_json;
 use crate::model::log::{Edit, Field, Log, Slot};
@@ -29,16 +29,16 @@ impl PartialDraw {
         Self { run, field, batch, number: edit.number, value: to_json(value) }
     }
 
-    pub async fn write_all(db: &mut SqliteConnection, draws: &[Self]) -> Result<()> {
+    pub async fn write_all(db: &mut WriteTransaction, draws: &[Self]) -> Result<()> {
         write_local(db, KEY, &draws).await
     }
 }
 
 /// Adds each partial draw to the workspace's own log, until a merge brings the whole one.
-pub(crate) async fn add_partial_draws(db: &mut SqliteConnection, log: &mut Log) -> Result<()> {
+pub(crate) async fn add_partial_draws(db: &mut Snapshot, log: &mut Log) -> Result<()> {
     for PartialDraw { run, field, batch, number, value } in read_local::<Vec<_>>(db, KEY).await?.unwrap_or_default() {
         let stored = "SELECT *, follows = '[]' AS is_first FROM batch WHERE id = ?";
-        let stored = sqlx::query_as(stored).bind(&batch).fetch_one(&mut *db).await?;
+        let stored = sqlx::query_as(stored).bind(&batch).fetch_one(db.connection()).await?;
         let trail = log.slots.entry(Field::named(&field).of(&run)).or_default();
         if trail.iter().all(|edit| edit.batch.id != batch) {
             trail.push(Edit {

@@ -1,8 +1,6 @@
 //! Noticing that another writer changed a field while a large batch that changes it too was being staged.
 
-use sqlx::SqliteConnection;
-
-use super::last_published;
+use super::{Snapshot, last_published};
 use crate::base::error::{Error, ErrorCode, Result, input_error};
 
 /// How far the log has been searched for such writers.
@@ -11,13 +9,13 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub async fn from_now(db: &mut SqliteConnection) -> Result<Self> {
+    pub async fn from_now(db: &mut Snapshot) -> Result<Self> {
         Ok(Self { published: last_published(db).await? })
     }
 
     /// A sample in which the staged batch disagrees with an edit that it has not seen. Each call searches what has been
     /// published since the last, so most of the search can be done before the write lock is taken.
-    pub async fn collision(&mut self, db: &mut SqliteConnection, staged: i64) -> Result<Option<String>> {
+    pub async fn collision(&mut self, db: &mut Snapshot, staged: i64) -> Result<Option<String>> {
         let since = std::mem::replace(self, Self::from_now(db).await?).published;
         let found = sqlx::query_scalar(
             "SELECT ours.sample FROM batch CROSS JOIN edit AS theirs ON theirs.batch = batch.seq
@@ -26,7 +24,7 @@ impl Watch {
                AND (ours.region, ours.run, ours.field) = (theirs.region, theirs.run, theirs.field)
                AND NOT instr(ours.replaces || ' ', batch.id || ':' || theirs.number || ' ') LIMIT 1",
         );
-        Ok(found.bind(since).bind(staged).fetch_optional(db).await?)
+        Ok(found.bind(since).bind(staged).fetch_optional(db.connection()).await?)
     }
 }
 

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use sqlx::{Row, SqliteConnection};
+use sqlx::Row;
 
-use super::Workspace;
+use super::{Snapshot, Workspace};
 use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::base::json::to_json;
 use crate::base::message::localised;
@@ -16,8 +16,8 @@ use crate::model::log::{Batch, Edit, Field, Log, Slot};
 pub(crate) const CHUNK: usize = 200;
 
 /// The `published` number of the log's last batch, or 0.
-pub(crate) async fn last_published(db: &mut SqliteConnection) -> Result<i64> {
-    Ok(sqlx::query_scalar("SELECT coalesce(max(published), 0) FROM batch").fetch_one(db).await?)
+pub(crate) async fn last_published(db: &mut Snapshot) -> Result<i64> {
+    Ok(sqlx::query_scalar("SELECT coalesce(max(published), 0) FROM batch").fetch_one(db.connection()).await?)
 }
 
 /// A longer value is read by itself, so that no sample's history outgrows the largest text that SQLite can make.
@@ -40,7 +40,7 @@ fn unpack(mut packed: &str) -> Result<Vec<(EditHead, String)>> {
 }
 
 /// One log for each id, in order. An id that is not in the workspace gets an empty one.
-pub(crate) async fn read_logs(db: &mut SqliteConnection, samples: &[String]) -> Result<Vec<Log>> {
+pub(crate) async fn read_logs(db: &mut Snapshot, samples: &[String]) -> Result<Vec<Log>> {
     // A row for each sample, since passing a row between threads costs more than reading it.
     let packed = sqlx::query(
         "SELECT (SELECT group_concat(
@@ -50,12 +50,13 @@ pub(crate) async fn read_logs(db: &mut SqliteConnection, samples: &[String]) -> 
                  FROM edit WHERE sample = wanted.value)
          FROM json_each(?1) AS wanted",
     );
-    let packed = packed.bind(to_json(samples)).bind(PACKED_BYTES).fetch_all(&mut *db).await?;
+    let packed = packed.bind(to_json(samples)).bind(PACKED_BYTES).fetch_all(db.connection()).await?;
     let unpacked = packed.iter().map(|row| unpack(row.try_get::<Option<&str>, _>(0)?.unwrap_or_default()));
     let mut rows = unpacked.collect::<Result<Vec<_>>>()?;
     drop(packed);
     for ((seq, ..), value) in rows.iter_mut().flatten().filter(|((.., length), _)| length.is_none()) {
-        *value = sqlx::query_scalar("SELECT value FROM edit WHERE seq = ?").bind(*seq).fetch_one(&mut *db).await?;
+        *value =
+            sqlx::query_scalar("SELECT value FROM edit WHERE seq = ?").bind(*seq).fetch_one(db.connection()).await?;
     }
     let batches = BTreeSet::from_iter(rows.iter().flatten().map(|((_, batch, ..), _)| *batch));
     let batches: Vec<Batch> = sqlx::query_as(
@@ -64,7 +65,7 @@ pub(crate) async fn read_logs(db: &mut SqliteConnection, samples: &[String]) -> 
          WHERE seq IN (SELECT value FROM json_each(?)) AND published IS NOT NULL",
     )
     .bind(to_json(&batches))
-    .fetch_all(db)
+    .fetch_all(db.connection())
     .await?;
     let batches: HashMap<i64, Arc<Batch>> = batches.into_iter().map(|batch| (batch.seq, Arc::new(batch))).collect();
 
@@ -82,7 +83,7 @@ pub(crate) async fn read_logs(db: &mut SqliteConnection, samples: &[String]) -> 
     Ok(logs)
 }
 
-pub(crate) async fn read_log(db: &mut SqliteConnection, sample: &str) -> Result<Log> {
+pub(crate) async fn read_log(db: &mut Snapshot, sample: &str) -> Result<Log> {
     let log = read_logs(db, &[sample.to_owned()]).await?.remove(0);
     log.require_sample()?;
     Ok(log)
@@ -103,7 +104,7 @@ impl Log {
 
 /// Reads samples a chunk at a time, and gathers in order what `read` makes of each.
 pub(crate) async fn scan<T: Send>(
-    db: &mut SqliteConnection,
+    db: &mut Snapshot,
     samples: &[String],
     job: &crate::Job,
     read: impl Fn(&Log) -> Result<Option<T>> + Send + Sync,
@@ -119,25 +120,14 @@ pub(crate) async fn scan<T: Send>(
     Ok(found)
 }
 
-/// In import order.
-pub(crate) async fn sample_ids(db: &mut SqliteConnection) -> Result<Vec<String>> {
-    Ok(sqlx::query_scalar("SELECT id FROM sample ORDER BY position").fetch_all(db).await?)
-}
-
-/// The same with the samples that have been removed, which a frozen version may hold.
-pub(crate) async fn sample_ids_ever(db: &mut SqliteConnection) -> Result<Vec<String>> {
-    let ids = "SELECT id, position FROM sample UNION ALL SELECT id, position FROM removed ORDER BY position";
-    Ok(sqlx::query_scalar(ids).fetch_all(db).await?)
-}
-
 impl Workspace {
     /// The catalog as `db` sees it. Parsing a scheme costs more than an edit, so the last one is kept.
-    pub(crate) async fn catalog(&self, db: &mut SqliteConnection) -> Result<Arc<Catalog>> {
+    pub(crate) async fn catalog(&self, db: &mut Snapshot) -> Result<Arc<Catalog>> {
         let latest: (Option<String>, i64) = sqlx::query_as(
             "SELECT batch.id, count(*), max(published) FROM edit CROSS JOIN batch ON batch.seq = edit.batch
              WHERE sample = '' AND published IS NOT NULL",
         )
-        .fetch_one(&mut *db)
+        .fetch_one(db.connection())
         .await?;
         let kept = || self.catalog.lock().expect("the catalog is only swapped under the lock");
         if let Some((_, catalog)) = kept().as_ref().filter(|(read_at, _)| *read_at == latest) {
@@ -151,7 +141,7 @@ impl Workspace {
     }
 
     /// A snapshot whose list of samples has caught up with the log, for work that must leave none out.
-    pub(crate) async fn settled_snapshot(&self, job: &crate::Job) -> Result<(super::Transaction, Arc<Catalog>)> {
+    pub(crate) async fn rederived_snapshot(&self, job: &crate::Job) -> Result<(Snapshot, Arc<Catalog>)> {
         self.finish_merges().await?;
         loop {
             let (mut db, catalog) = self.snapshot().await?;
@@ -164,7 +154,7 @@ impl Workspace {
     }
 
     /// A snapshot with its catalog.
-    pub(crate) async fn snapshot(&self) -> Result<(super::Transaction, Arc<Catalog>)> {
+    pub(crate) async fn snapshot(&self) -> Result<(Snapshot, Arc<Catalog>)> {
         let mut db = self.begin_read().await?;
         let catalog = self.catalog(&mut db).await?;
         Ok((db, catalog))

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 
 use super::background_writer::BackgroundWriter;
 pub(super) use super::background_writer::yield_lock;
 use super::merge::MERGES;
 use super::rows::Rows;
-use super::{CHUNK, Workspace, last_published, read_local, read_logs, write_local};
+use super::{CHUNK, Snapshot, Workspace, WriteTransaction, last_published, read_local, read_logs, write_local};
 use crate::base::error::{ErrorCode, Result};
 use crate::base::job::Job;
 use crate::base::json::to_json;
@@ -28,20 +27,22 @@ const FIRST_WAITING: &str = "SELECT sample FROM unsettled WHERE batch = ? AND sa
 const LAST_WAITING: &str = "SELECT sample FROM unsettled WHERE batch = ? AND sample < coalesce(?, x'')
                             ORDER BY sample DESC LIMIT ?";
 
-async fn lagging_batches(db: &mut SqliteConnection) -> Result<Vec<i64>> {
+async fn lagging_batches(db: &mut Snapshot) -> Result<Vec<i64>> {
     let published = "SELECT batch FROM (SELECT DISTINCT batch FROM unsettled)
                      WHERE batch NOT IN (SELECT seq FROM batch WHERE published IS NULL)";
-    Ok(sqlx::query_scalar(published).fetch_all(db).await?)
+    Ok(sqlx::query_scalar(published).fetch_all(db.connection()).await?)
 }
 
-async fn left_of(db: &mut SqliteConnection, batch: i64) -> Result<usize> {
-    let left: i64 =
-        sqlx::query_scalar("SELECT count(*) FROM unsettled WHERE batch = ?").bind(batch).fetch_one(db).await?;
+async fn left_of(db: &mut Snapshot, batch: i64) -> Result<usize> {
+    let left: i64 = sqlx::query_scalar("SELECT count(*) FROM unsettled WHERE batch = ?")
+        .bind(batch)
+        .fetch_one(db.connection())
+        .await?;
     Ok(left as usize)
 }
 
 /// How many samples' scores have yet to take in a published batch.
-pub(crate) async fn lagging(db: &mut SqliteConnection) -> Result<usize> {
+pub(crate) async fn lagging(db: &mut Snapshot) -> Result<usize> {
     let mut left = 0;
     for batch in lagging_batches(db).await? {
         left += left_of(db, batch).await?;
@@ -52,7 +53,7 @@ pub(crate) async fn lagging(db: &mut SqliteConnection) -> Result<usize> {
 impl Workspace {
     /// Finishes whatever an interrupted or older program left underived or unwritten.
     pub async fn catch_up(&self, job: &Job) -> Result<()> {
-        let derived_by = read_local(&mut *self.begin_read().await?, DERIVED_BY).await?;
+        let derived_by = read_local(&mut self.begin_read().await?, DERIVED_BY).await?;
         if derived_by != Some(DERIVATION) {
             let mut db = self.begin_write().await?;
             sqlx::raw_sql(
@@ -60,12 +61,12 @@ impl Workspace {
                  INSERT OR IGNORE INTO unsettled SELECT DISTINCT 0, sample FROM edit
                  WHERE sample <> '' AND batch IN (SELECT seq FROM batch WHERE published IS NOT NULL)",
             )
-            .execute(&mut *db)
+            .execute(db.connection())
             .await?;
             write_local(&mut db, DERIVED_BY, &DERIVATION).await?;
             db.commit().await?;
         }
-        let batches = lagging_batches(&mut *self.begin_read().await?).await?;
+        let batches = lagging_batches(&mut self.begin_read().await?).await?;
         for batch in batches {
             // The program that wrote it may still be at work, from the other end.
             self.settle_in_chunks(batch, LAST_WAITING, job).await?;
@@ -82,7 +83,7 @@ impl Workspace {
     }
 
     async fn settle_in_chunks(&self, batch: i64, waiting: &'static str, job: &Job) -> Result<()> {
-        let left = left_of(&mut *self.begin_read().await?, batch).await?;
+        let left = left_of(&mut self.begin_read().await?, batch).await?;
         if left == 0 {
             return Ok(());
         }
@@ -91,7 +92,7 @@ impl Workspace {
         loop {
             let (mut db, catalog) = self.snapshot().await?;
             let next = sqlx::query_scalar(waiting).bind(batch).bind(&reached).bind(CHUNK as i64);
-            let mut ids: Vec<String> = next.fetch_all(&mut *db).await?;
+            let mut ids: Vec<String> = next.fetch_all(db.connection()).await?;
             reached = ids.last().cloned();
             if ids.is_empty() {
                 return behind.finish().await;
@@ -113,9 +114,9 @@ impl Workspace {
             false => Rows::derive(&catalog, &read_logs(&mut db, &ids).await?)?,
         };
         let settled = "DELETE FROM unsettled WHERE batch = ? AND sample IN (SELECT value FROM json_each(?))";
-        sqlx::query(settled).bind(batch).bind(to_json(&ids)).execute(&mut *db).await?;
+        sqlx::query(settled).bind(batch).bind(to_json(&ids)).execute(db.connection()).await?;
         rows.store(&mut db).await?;
-        Ok(db.commit().await?)
+        db.commit().await
     }
 }
 
@@ -127,12 +128,12 @@ struct Seen {
 }
 
 impl Seen {
-    async fn now(db: &mut SqliteConnection, catalog: Arc<Catalog>) -> Result<Self> {
+    async fn now(db: &mut Snapshot, catalog: Arc<Catalog>) -> Result<Self> {
         let published = last_published(db).await?;
         Ok(Self { catalog, published, merges: read_local(db, MERGES).await? })
     }
 
-    async fn still_holds(&self, db: &mut SqliteConnection, catalog: &Arc<Catalog>, ids: &[String]) -> Result<bool> {
+    async fn still_holds(&self, db: &mut Snapshot, catalog: &Arc<Catalog>, ids: &[String]) -> Result<bool> {
         let now = Self::now(db, catalog.clone()).await?;
         if now.merges != self.merges || !Arc::ptr_eq(&now.catalog, &self.catalog) {
             return Ok(false);
@@ -141,19 +142,19 @@ impl Seen {
             "SELECT NOT EXISTS (SELECT 1 FROM json_each(?) AS wanted CROSS JOIN edit ON sample = wanted.value
                                             WHERE +batch IN (SELECT seq FROM batch WHERE published > ?))";
         Ok(now.published == self.published
-            || sqlx::query_scalar(untouched).bind(to_json(ids)).bind(self.published).fetch_one(db).await?)
+            || sqlx::query_scalar(untouched).bind(to_json(ids)).bind(self.published).fetch_one(db.connection()).await?)
     }
 }
 
 /// Settles a batch in the transaction that publishes it, unless it is too large for that. True if it did.
-pub(super) async fn settle_chunk(db: &mut SqliteConnection, catalog: &Catalog, batch: i64) -> Result<bool> {
+pub(super) async fn settle_chunk(db: &mut WriteTransaction, catalog: &Catalog, batch: i64) -> Result<bool> {
     let ids: Vec<String> = sqlx::query_scalar(
         "DELETE FROM unsettled
          WHERE batch = ?1 AND NOT EXISTS (SELECT 1 FROM unsettled WHERE batch = ?1 LIMIT 1 OFFSET ?2) RETURNING sample",
     )
     .bind(batch)
     .bind(CHUNK as i64)
-    .fetch_all(&mut *db)
+    .fetch_all(db.connection())
     .await?;
     if ids.is_empty() {
         return Ok(false);
@@ -162,7 +163,7 @@ pub(super) async fn settle_chunk(db: &mut SqliteConnection, catalog: &Catalog, b
 }
 
 /// At once, for a chunk of samples at most.
-pub(super) async fn settle(db: &mut SqliteConnection, catalog: &Catalog, mut ids: Vec<String>) -> Result<()> {
+pub(super) async fn settle(db: &mut WriteTransaction, catalog: &Catalog, mut ids: Vec<String>) -> Result<()> {
     ids.sort();
     ids.dedup();
     if ids.is_empty() {
@@ -173,11 +174,11 @@ pub(super) async fn settle(db: &mut SqliteConnection, catalog: &Catalog, mut ids
 
 /// Has these samples wait for a batch.
 pub(super) async fn unsettle(
-    db: &mut SqliteConnection,
+    db: &mut WriteTransaction,
     batch: i64,
     ids: &[impl serde::Serialize + Sync],
 ) -> Result<()> {
     let waiting = "INSERT OR IGNORE INTO unsettled SELECT ?, value FROM json_each(?)";
-    sqlx::query(waiting).bind(batch).bind(to_json(ids)).execute(db).await?;
+    sqlx::query(waiting).bind(batch).bind(to_json(ids)).execute(db.connection()).await?;
     Ok(())
 }

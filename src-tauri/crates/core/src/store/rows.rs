@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use errata_metrics::tally::Sum;
-use sqlx::SqliteConnection;
 
+use super::WriteTransaction;
 use super::derive::{Derived, ResultRow, attributes_of, derive, sample_flags};
 use super::inserts::Inserts;
 use crate::base::error::Result;
@@ -28,7 +28,7 @@ impl TallyDelta {
     }
 
     /// Takes the tallies that move out of their table, for `inserts` to put back.
-    async fn apply(mut self, db: &mut SqliteConnection, inserts: &mut Inserts) -> Result<()> {
+    async fn apply(mut self, db: &mut WriteTransaction, inserts: &mut Inserts) -> Result<()> {
         self.0.retain(|_, sheet| *sheet != Totals::default());
         if self.0.is_empty() {
             return Ok(());
@@ -39,7 +39,7 @@ impl TallyDelta {
              RETURNING original, category, difficulty, value",
         );
         let taken: Vec<(_, _, _, String)> =
-            taken.bind(to_json(&Vec::from_iter(self.0.keys()))).fetch_all(&mut *db).await?;
+            taken.bind(to_json(&Vec::from_iter(self.0.keys()))).fetch_all(db.connection()).await?;
         for (original, category, difficulty, stored) in taken {
             self.0.entry((original, category, difficulty)).or_default().add(&from_json(&stored)?, 1);
         }
@@ -135,7 +135,7 @@ impl Rows {
         self.samples.push(sample);
     }
 
-    pub async fn store(mut self, db: &mut SqliteConnection) -> Result<()> {
+    pub async fn store(mut self, db: &mut WriteTransaction) -> Result<()> {
         // By id, since a merge can bring an earlier import of the same sample, which gives it another position.
         let taken_back = "
             DELETE FROM removed WHERE id IN (SELECT atom FROM json_each(?1));
@@ -144,20 +144,20 @@ impl Rows {
             RETURNING value";
         let ids = self.samples.iter().map(|sample| &sample.id).chain(self.removed.iter().map(|(_, id)| id));
         let ids = to_json(&Vec::from_iter(ids));
-        let old: Vec<String> = sqlx::query_scalar(taken_back).bind(ids).fetch_all(&mut *db).await?;
+        let old: Vec<String> = sqlx::query_scalar(taken_back).bind(ids).fetch_all(db.connection()).await?;
         for share in old {
             self.moves.add(&from_json(&share)?, -1);
         }
         if !self.removed.is_empty() {
             let moved = "DELETE FROM sample WHERE id IN (SELECT value ->> 1 FROM json_each(?1));
                          INSERT OR REPLACE INTO removed SELECT value ->> 0, value ->> 1 FROM json_each(?1)";
-            sqlx::query(moved).bind(to_json(&self.removed)).execute(&mut *db).await?;
+            sqlx::query(moved).bind(to_json(&self.removed)).execute(db.connection()).await?;
         }
         self.insert(db).await
     }
 
     /// For samples that have no rows yet.
-    pub async fn insert(self, db: &mut SqliteConnection) -> Result<()> {
+    pub async fn insert(self, db: &mut WriteTransaction) -> Result<()> {
         let mut inserts = Inserts::new();
         self.moves.apply(db, &mut inserts).await?;
         let samples = inserts.add(db, "INSERT OR REPLACE INTO sample ", self.samples, |mut row, sample| {

@@ -25,12 +25,12 @@ impl Workspace {
         }
         let mut db = self.begin_read().await?;
         let unknown = "SELECT value FROM json_each(?) AS typed WHERE NOT EXISTS (SELECT 1 FROM sample WHERE sample.id = typed.value)";
-        let unknown: Vec<String> = sqlx::query_scalar(unknown).bind(to_json(&typed)).fetch_all(&mut *db).await?;
+        let unknown: Vec<String> = sqlx::query_scalar(unknown).bind(to_json(&typed)).fetch_all(db.connection()).await?;
         if unknown.is_empty() {
             return Ok(HashMap::new());
         }
         let not_ascii = "SELECT id FROM sample WHERE length(id) < octet_length(id) ORDER BY position DESC";
-        let stored: Vec<String> = sqlx::query_scalar(not_ascii).fetch_all(&mut *db).await?;
+        let stored: Vec<String> = sqlx::query_scalar(not_ascii).fetch_all(db.connection()).await?;
         let stored: HashMap<_, _> = stored.iter().map(|id| (composed(id), id)).collect();
         Ok(unknown.iter().filter_map(|id| Some((id.clone(), (*stored.get(&composed(id))?).clone()))).collect())
     }

@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use futures_util::TryStreamExt;
 use sha2::{Digest, Sha256};
-use sqlx::{Row, SqliteConnection};
+use sqlx::Row;
 
+use super::Snapshot;
 use super::version_view::batches_within;
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
@@ -22,7 +23,7 @@ pub(crate) struct Digests(HashMap<i64, Option<[u8; 32]>>);
 
 impl Digests {
     /// Fails on the first version that has changed.
-    pub async fn verify_all(&mut self, db: &mut SqliteConnection, catalog: &Catalog, job: &Job) -> Result<()> {
+    pub async fn verify_all(&mut self, db: &mut Snapshot, catalog: &Catalog, job: &Job) -> Result<()> {
         for version in frozen(catalog)? {
             self.verify(db, &version, job).await?;
         }
@@ -30,7 +31,7 @@ impl Digests {
     }
 
     /// A version passes unchecked if it was stored with no digest, or if this copy holds only a part of it.
-    pub async fn verify(&mut self, db: &mut SqliteConnection, frozen: &Frozen, job: &Job) -> Result<()> {
+    pub async fn verify(&mut self, db: &mut Snapshot, frozen: &Frozen, job: &Job) -> Result<()> {
         let Some(recorded) = &frozen.digest else { return Ok(()) };
         let found = self.of_version(db, &frozen.heads, &frozen.statements, job).await?;
         if found.is_some_and(|found| found != *recorded) {
@@ -47,7 +48,7 @@ impl Digests {
     /// None where this copy lacks some of the version.
     pub async fn of_version(
         &mut self,
-        db: &mut SqliteConnection,
+        db: &mut Snapshot,
         heads: &[String],
         statements: &BTreeMap<String, String>,
         job: &Job,
@@ -75,13 +76,13 @@ impl Digests {
 
     /// Of its kind and its edits. Its reason is left out, since a share may withhold that.
     /// None if it came through a share that abridged one of its records.
-    async fn of_batch(&mut self, db: &mut SqliteConnection, seq: i64, job: &Job) -> Result<Option<[u8; 32]>> {
+    async fn of_batch(&mut self, db: &mut Snapshot, seq: i64, job: &Job) -> Result<Option<[u8; 32]>> {
         if let Some(known) = self.0.get(&seq) {
             return Ok(*known);
         }
         let edits = "SELECT kind, sample, region, run, field, replaces, value
                      FROM edit CROSS JOIN batch ON batch.seq = edit.batch WHERE edit.batch = ? ORDER BY number";
-        let (mut rows, mut hasher) = (sqlx::query(edits).bind(seq).fetch(db), Sha256::new());
+        let (mut rows, mut hasher) = (sqlx::query(edits).bind(seq).fetch(db.connection()), Sha256::new());
         while let Some(row) = rows.try_next().await? {
             if is_abridged(row.try_get("value")?) {
                 return Ok(*self.0.entry(seq).or_insert(None));

@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use sqlx::SqliteConnection;
-
+use super::Snapshot;
 use super::version_digest::Digests;
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
@@ -32,7 +31,7 @@ pub(crate) struct VersionView {
 
 impl VersionView {
     /// None is the present.
-    pub async fn named(db: &mut SqliteConnection, now: &Arc<Catalog>, name: Option<&str>) -> Result<Self> {
+    pub async fn named(db: &mut Snapshot, now: &Arc<Catalog>, name: Option<&str>) -> Result<Self> {
         let unfrozen = |extent| Ok(Self { extent, has_removed: false, catalog: now.clone(), frozen: None });
         let name = match name.map(str::trim) {
             None | Some(CURRENT) => return unfrozen(Extent::Everything),
@@ -61,7 +60,7 @@ impl VersionView {
             "SELECT EXISTS (SELECT 1 FROM removed WHERE position < ? * (
                  SELECT 1 + max(published) FROM batch WHERE seq IN (SELECT value FROM json_each(?))))",
         );
-        let has_removed = has_removed.bind(PLACES_IN_BATCH).bind(to_json(&batches)).fetch_one(db).await?;
+        let has_removed = has_removed.bind(PLACES_IN_BATCH).bind(to_json(&batches)).fetch_one(db.connection()).await?;
         Ok(Self {
             extent: Extent::Batches(batches),
             has_removed,
@@ -71,7 +70,7 @@ impl VersionView {
     }
 
     /// Fails if a frozen version is not what was frozen. It reads all of that version.
-    pub async fn verify(&self, db: &mut SqliteConnection, job: &Job) -> Result<()> {
+    pub async fn verify(&self, db: &mut Snapshot, job: &Job) -> Result<()> {
         let Some(frozen) = &self.frozen else { return Ok(()) };
         Digests::default().verify(db, frozen, job).await
     }
@@ -85,12 +84,12 @@ impl VersionView {
     }
 
     /// At least the samples whose logs it sees otherwise than `other` does.
-    pub async fn differing(&self, db: &mut SqliteConnection, other: &Self) -> Result<HashSet<String>> {
+    pub async fn differing(&self, db: &mut Snapshot, other: &Self) -> Result<HashSet<String>> {
         self.extent.differing(db, &other.extent).await
     }
 
     /// The same against the present.
-    pub async fn changed_since(&self, db: &mut SqliteConnection) -> Result<HashSet<String>> {
+    pub async fn changed_since(&self, db: &mut Snapshot) -> Result<HashSet<String>> {
         self.extent.differing(db, &Extent::Everything).await
     }
 
@@ -124,30 +123,30 @@ impl Extent {
         }
     }
 
-    async fn differing(&self, db: &mut SqliteConnection, other: &Self) -> Result<HashSet<String>> {
+    async fn differing(&self, db: &mut Snapshot, other: &Self) -> Result<HashSet<String>> {
         if matches!((self, other), (Self::Everything, Self::Everything) | (Self::Original, Self::Original)) {
             return Ok(HashSet::new());
         }
         let all =
             "SELECT seq, kind = 'import' AND follows = '[]' FROM batch WHERE published IS NOT NULL ORDER BY published";
-        let all: Vec<(i64, bool)> = sqlx::query_as(all).fetch_all(&mut *db).await?;
+        let all: Vec<(i64, bool)> = sqlx::query_as(all).fetch_all(db.connection()).await?;
         let origin = all.first().filter(|(_, is_origin)| *is_origin).map(|(batch, _)| *batch);
         let batches = all.into_iter().map(|(batch, _)| batch);
         let in_one_only = batches.filter(|&batch| self.holds(batch, origin) != other.holds(batch, origin));
         let in_one_only = to_json(&Vec::from_iter(in_one_only));
         let touched = "SELECT DISTINCT +sample FROM json_each(?) AS wanted CROSS JOIN edit ON edit.batch = wanted.value
                        WHERE +sample <> ''";
-        Ok(sqlx::query_scalar(touched).bind(in_one_only).fetch_all(db).await?.into_iter().collect())
+        Ok(sqlx::query_scalar(touched).bind(in_one_only).fetch_all(db.connection()).await?.into_iter().collect())
     }
 }
 
 /// The id of each batch that the heads are or follow, with its seq if this copy has it.
-pub(crate) async fn batches_within(db: &mut SqliteConnection, heads: &[String]) -> Result<Vec<(String, Option<i64>)>> {
+pub(crate) async fn batches_within(db: &mut Snapshot, heads: &[String]) -> Result<Vec<(String, Option<i64>)>> {
     let query = "WITH RECURSIVE within (id) AS (
                      SELECT value FROM json_each(?)
                      UNION SELECT earlier.value FROM within JOIN batch USING (id), json_each(batch.follows) earlier
                  ) SELECT id, seq FROM within LEFT JOIN batch USING (id)";
-    Ok(sqlx::query_as(query).bind(to_json(heads)).fetch_all(db).await?)
+    Ok(sqlx::query_as(query).bind(to_json(heads)).fetch_all(db.connection()).await?)
 }
 
 fn first_sourced(edits: &[Edit]) -> Vec<Edit> {

@@ -5,8 +5,8 @@
 //! and no other writer waits longer than a chunk.
 
 use serde::Serialize;
+use sqlx::Sqlite;
 use sqlx::query_builder::Separated;
-use sqlx::{Sqlite, SqliteConnection};
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
@@ -14,7 +14,7 @@ use super::background_writer::{BackgroundWriter, yield_lock};
 use super::inserts::Inserts;
 use super::races::{Watch, kept_changing};
 use super::rederive::{settle, settle_chunk, unsettle};
-use super::{CHUNK, Workspace, read_local, read_logs};
+use super::{CHUNK, Snapshot, Workspace, WriteTransaction, read_local, read_logs};
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
@@ -95,8 +95,7 @@ impl Staged {
 }
 
 impl Workspace {
-    /// Appends one batch. `plan` gives the edits for each of `samples`, and is then asked about the workspace's own
-    /// log, whose `sample` is empty. If another writer changes one of a large batch's fields meanwhile, it is planned again.
+    /// Appends one batch, with the edits that `plan` gives for each of `samples`.
     pub(crate) async fn write(
         &self,
         heading: NewBatch<'_>,
@@ -104,9 +103,32 @@ impl Workspace {
         job: &Job,
         plan: impl Fn(&Catalog, &Log) -> Result<Vec<NewEdit>> + Send + Sync,
     ) -> Result<Applied> {
+        self.write_with_catalog(heading, samples, job, plan, |_| Ok(Vec::new())).await
+    }
+
+    /// Appends one batch that edits only the catalog: the scheme, the runs, versions and so on.
+    pub(crate) async fn write_catalog(
+        &self,
+        heading: NewBatch<'_>,
+        job: &Job,
+        plan: impl Fn(&Catalog) -> Result<Vec<NewEdit>> + Send + Sync,
+    ) -> Result<Applied> {
+        self.write_with_catalog(heading, &[], job, |_, _| Ok(Vec::new()), plan).await
+    }
+
+    /// Appends one batch that edits both samples and the catalog. `plan_catalog` is called after all the samples have
+    /// been planned. If another writer changes one of a large batch's fields meanwhile, all of it is planned again.
+    pub(crate) async fn write_with_catalog(
+        &self,
+        heading: NewBatch<'_>,
+        samples: &[String],
+        job: &Job,
+        plan: impl Fn(&Catalog, &Log) -> Result<Vec<NewEdit>> + Send + Sync,
+        plan_catalog: impl Fn(&Catalog) -> Result<Vec<NewEdit>> + Send + Sync,
+    ) -> Result<Applied> {
         let mut staged = None;
         for attempt in 1..=ATTEMPTS {
-            let outcome = self.stage_and_publish(heading, samples, job, &plan, &mut staged).await;
+            let outcome = self.stage_and_publish(heading, samples, job, &plan, &plan_catalog, &mut staged).await;
             let Some(collision) = outcome.transpose() else { break };
             if let Some(staged) = staged.take().filter(|_| samples.len() > CHUNK) {
                 // If this fails too, the rows stay unseen until they are swept.
@@ -124,16 +146,6 @@ impl Workspace {
         Ok(Applied { edits: staged.applied.edits - staged.uncounted, ..staged.applied })
     }
 
-    /// For a batch that is about the scheme or the runs alone.
-    pub(crate) async fn write_catalog(
-        &self,
-        heading: NewBatch<'_>,
-        job: &Job,
-        plan: impl Fn(&Catalog) -> Result<Vec<NewEdit>> + Send + Sync,
-    ) -> Result<()> {
-        self.write(heading, &[], job, |catalog, _| plan(catalog)).await.map(drop)
-    }
-
     /// Gives the sample in which it collided with another writer, if it did. It is then not published.
     async fn stage_and_publish(
         &self,
@@ -141,6 +153,7 @@ impl Workspace {
         samples: &[String],
         job: &Job,
         plan: impl Fn(&Catalog, &Log) -> Result<Vec<NewEdit>> + Send + Sync,
+        plan_catalog: impl Fn(&Catalog) -> Result<Vec<NewEdit>> + Send + Sync,
         staged: &mut Option<Staged>,
     ) -> Result<Option<String>> {
         job.begin(localised!("Writing", "正在写入"), samples.len());
@@ -152,7 +165,7 @@ impl Workspace {
             let mut behind = BackgroundWriter::default();
             let staging = self.stage(staged, samples, job, &plan, &mut behind).await;
             staging.and(behind.finish().await)?;
-            if let Some(sample) = watch.collision(&mut *self.begin_read().await?, staged.seq).await? {
+            if let Some(sample) = watch.collision(&mut self.begin_read().await?, staged.seq).await? {
                 return Ok(Some(sample));
             }
             db = self.begin_write().await?;
@@ -167,15 +180,15 @@ impl Workspace {
             job.advance(samples.len())?;
         }
 
-        let own = plan(&catalog, &catalog.log)?;
+        let own = plan_catalog(&catalog)?;
         let rescores_all = own.iter().any(|edit| catalog.is_rescored_by_edit(edit));
         let renames = own.iter().any(|edit| edit.slot.field == Field::Name);
         let changes_catalog = !own.is_empty();
         insert_edit_rows(&mut db, staged.number(vec![("", own)])).await?;
         if staged.applied.edits == 0 {
-            sqlx::query("DELETE FROM batch WHERE seq = ?").bind(staged.seq).execute(&mut *db).await?;
+            sqlx::query("DELETE FROM batch WHERE seq = ?").bind(staged.seq).execute(db.connection()).await?;
             let ended = if samples.len() > CHUNK { db.commit().await } else { db.rollback().await };
-            return Ok(ended.map(|()| None)?);
+            return ended.map(|()| None);
         }
         publish(&mut db, staged).await?;
         let catalog = if changes_catalog { self.catalog(&mut db).await? } else { catalog };
@@ -184,7 +197,7 @@ impl Workspace {
         }
         if rescores_all {
             let everything = "INSERT OR IGNORE INTO unsettled SELECT ?, id FROM sample";
-            sqlx::query(everything).bind(staged.seq).execute(&mut *db).await?;
+            sqlx::query(everything).bind(staged.seq).execute(db.connection()).await?;
             if samples.len() <= CHUNK {
                 unsettle(&mut db, staged.seq, &staged.applied.samples).await?;
             }
@@ -216,7 +229,7 @@ impl Workspace {
                 let mut db = workspace.begin_write().await?;
                 insert_edit_rows(&mut db, edits).await?;
                 unsettle(&mut db, batch, &changed).await?;
-                Ok(db.commit().await?)
+                db.commit().await
             };
             behind.start(write).await?;
             job.advance(chunk.len())?;
@@ -230,17 +243,17 @@ impl Workspace {
             let mut db = self.begin_write().await?;
             let unpublished = "SELECT json_group_array(seq) FROM batch
                                WHERE published IS NULL AND id IN (SELECT value FROM json_each(?))";
-            let batches: String = sqlx::query_scalar(unpublished).bind(to_json(ids)).fetch_one(&mut *db).await?;
+            let batches: String = sqlx::query_scalar(unpublished).bind(to_json(ids)).fetch_one(db.connection()).await?;
             let some_edits = "DELETE FROM edit WHERE seq IN (
                                   SELECT seq FROM edit WHERE batch IN (SELECT value FROM json_each(?)) LIMIT 10000)";
-            if sqlx::query(some_edits).bind(&batches).execute(&mut *db).await?.rows_affected() == 0 {
+            if sqlx::query(some_edits).bind(&batches).execute(db.connection()).await?.rows_affected() == 0 {
                 for rest in [
                     "DELETE FROM unsettled WHERE batch IN (SELECT value FROM json_each(?))",
                     "DELETE FROM batch WHERE seq IN (SELECT value FROM json_each(?))",
                 ] {
-                    sqlx::query(rest).bind(&batches).execute(&mut *db).await?;
+                    sqlx::query(rest).bind(&batches).execute(db.connection()).await?;
                 }
-                return Ok(db.commit().await?);
+                return db.commit().await;
             }
             db.commit().await?;
             yield_lock().await;
@@ -269,11 +282,11 @@ impl Workspace {
 pub(super) const HEADS: &str = "heads";
 
 /// The batches that no other follows.
-pub(crate) async fn heads(db: &mut SqliteConnection) -> Result<Vec<String>> {
+pub(crate) async fn heads(db: &mut Snapshot) -> Result<Vec<String>> {
     Ok(read_local(db, HEADS).await?.unwrap_or_default())
 }
 
-pub(super) async fn open_batch(db: &mut SqliteConnection, heading: NewBatch<'_>) -> Result<Staged> {
+pub(super) async fn open_batch(db: &mut WriteTransaction, heading: NewBatch<'_>) -> Result<Staged> {
     heading.check()?;
     let id = Batch::new_id();
     let gesture = heading.gesture.unwrap_or(&id);
@@ -290,15 +303,15 @@ pub(super) async fn open_batch(db: &mut SqliteConnection, heading: NewBatch<'_>)
         .bind(heading.reason.trim())
         // All imports of one source share a gesture, but each is undone by itself.
         .bind(if heading.kind == BatchKind::Import { &id } else { gesture })
-        .execute(db)
+        .execute(db.connection())
         .await?;
     Ok(Staged { seq: inserted.last_insert_rowid(), id, applied: Applied::default(), is_settled: false, uncounted: 0 })
 }
 
 /// A job that is undone while it runs goes no further.
-async fn require_not_undone(db: &mut SqliteConnection, job: &str) -> Result<()> {
+async fn require_not_undone(db: &mut Snapshot, job: &str) -> Result<()> {
     let last = sqlx::query_scalar("SELECT kind FROM batch WHERE step = ? ORDER BY seq DESC LIMIT 1");
-    match last.bind(job).fetch_optional(db).await? {
+    match last.bind(job).fetch_optional(db.connection()).await? {
         Some(BatchKind::Undo) => {
             Err(input_error!("the job was undone, so it has stopped.", "任务已被撤销，因此已停止。")
                 .coded(ErrorCode::Cancelled))
@@ -314,7 +327,7 @@ pub(super) struct EditRow {
     pub edit: NewEdit,
 }
 
-pub(super) async fn insert_edit_rows(db: &mut SqliteConnection, rows: Vec<EditRow>) -> Result<()> {
+pub(super) async fn insert_edit_rows(db: &mut WriteTransaction, rows: Vec<EditRow>) -> Result<()> {
     let head = "INSERT INTO edit (batch, number, sample, region, run, field, replaces, value) ";
     let bind = |mut row: Separated<'_, Sqlite, &str>, EditRow { batch, number, sample, edit }| {
         row.push_bind(batch).push_bind(number).push_bind(sample);
@@ -327,7 +340,7 @@ pub(super) async fn insert_edit_rows(db: &mut SqliteConnection, rows: Vec<EditRo
 }
 
 /// The batch follows the log's heads, and is then the only one.
-pub(super) async fn publish(db: &mut SqliteConnection, staged: &Staged) -> Result<()> {
+pub(super) async fn publish(db: &mut WriteTransaction, staged: &Staged) -> Result<()> {
     let published = sqlx::query(
         "UPDATE batch SET follows = coalesce((SELECT value FROM local WHERE key = ?1 AND json_valid(value)), '[]'),
                           published = 1 + coalesce((SELECT max(published) FROM batch), 0)
@@ -337,7 +350,7 @@ pub(super) async fn publish(db: &mut SqliteConnection, staged: &Staged) -> Resul
     .bind(HEADS)
     .bind(staged.seq)
     .bind(staged.applied.edits as i64)
-    .execute(db)
+    .execute(db.connection())
     .await?;
     if published.rows_affected() == 0 {
         let error = input_error!(
@@ -362,16 +375,14 @@ mod tests {
     async fn large_set(folder: &tempfile::TempDir) -> (Workspace, Vec<String>) {
         let workspace = Workspace::create(&folder.path().join("new.errata")).await.unwrap();
         let ids = Vec::from_iter((0..=CHUNK).map(|number| number.to_string()));
-        let plan = |_: &Catalog, log: &Log| {
-            Ok(Vec::from_iter(log.set(Field::Image.own(), &ImageRef::default()).filter(|_| !log.sample.is_empty())))
-        };
+        let plan = |_: &Catalog, log: &Log| Ok(Vec::from_iter(log.set(Field::Image.own(), &ImageRef::default())));
         workspace.write(NewBatch::new(BatchKind::Import, "a"), &ids, &Job::default(), plan).await.unwrap();
         (workspace, ids)
     }
 
     fn append(log: &Log, letter: &str) -> Result<Vec<NewEdit>> {
         let label = log.read::<String>(&Field::Label.own())?.unwrap_or_default() + letter;
-        Ok(Vec::from_iter(log.set(Field::Label.own(), &label).filter(|_| log.is_sample())))
+        Ok(Vec::from_iter(log.set(Field::Label.own(), &label)))
     }
 
     /// Appends `L` to every label. In its first `races` attempts, another writer appends `s` to the first label.

@@ -8,9 +8,9 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{ConnectOptions, Connection, SqliteConnection};
+use sqlx::{ConnectOptions, Connection};
 
-use super::{Workspace, read_local};
+use super::{Snapshot, Workspace, WriteTransaction, read_local};
 use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::files::staging::with_ending;
 
@@ -55,14 +55,14 @@ pub(super) async fn without_checkpoint<T>(path: &Path, work: impl Future<Output 
 
 impl Workspace {
     /// Gives an empty log its id. `db` holds the write lock.
-    pub(super) async fn identify_write_ahead(&self, db: &mut SqliteConnection) -> Result<()> {
+    pub(super) async fn identify_write_ahead(&self, db: &mut WriteTransaction) -> Result<()> {
         // The pragma changes nothing, but puts the page that locates the tables in the log. The ids can then be read
         // through the log whichever file it lies beside.
         let renew = r#"PRAGMA application_id = 1165128308;
                        INSERT INTO local VALUES (?, json_quote(hex(randomblob(8))))
                        ON CONFLICT DO UPDATE SET value = json_quote(hex(randomblob(8)) || ' ' || substr(value, 2, 16))"#;
         if !has_write_ahead(&self.path) {
-            sqlx::query(renew).bind(IDS).execute(db).await?;
+            sqlx::query(renew).bind(IDS).execute(db.connection()).await?;
         }
         Ok(())
     }
@@ -103,7 +103,7 @@ impl Workspace {
         let mut db = self.begin_read().await?;
         let [id, previous] = ids(&mut db).await?;
         let alone = Self::connect_immutable(&self.path)?;
-        let stored = async { ids(&mut *alone.begin_read().await?).await }.await;
+        let stored = async { ids(&mut alone.begin_read().await?).await }.await;
         alone.disconnect().await;
         let differs = stored.is_ok_and(|[stored, _]| stored != id && stored != previous);
         // A crash in a checkpoint leaves a file that is unsound alone, and needs its log whatever the ids say.
@@ -135,7 +135,7 @@ impl Workspace {
     }
 }
 
-async fn ids(db: &mut SqliteConnection) -> Result<[Option<String>; 2]> {
+async fn ids(db: &mut Snapshot) -> Result<[Option<String>; 2]> {
     let stored: String = read_local(db, IDS).await?.unwrap_or_default();
     let mut ids = stored.split_whitespace().map(str::to_owned);
     Ok([ids.next(), ids.next()])

@@ -1,7 +1,5 @@
 //! Where each drawn verdict stands: waiting, answered, or answered for something that has changed since.
 
-use sqlx::SqliteConnection;
-
 use super::draw::{Stored, Unfinished};
 use super::marking::Marking;
 use crate::base::error::Result;
@@ -9,8 +7,8 @@ use crate::base::job::Job;
 use crate::model::log::{BatchKind, Edit, Field, FieldHistory, Log, NULL};
 use crate::model::stored::Cell;
 use crate::model::{Basis, Catalog, ComparedPrediction, Given, Run, Sample, Status};
-use crate::store::batches_after::came_after;
-use crate::store::scan;
+use crate::store::queries::since_draw::came_after;
+use crate::store::{Snapshot, scan};
 
 /// The judge's verdict on one sample, with a person's answer to it.
 pub(super) struct Marked {
@@ -164,7 +162,7 @@ fn read(catalog: &Catalog, run: &Run, draws: &[Stored], log: &Log) -> Result<Dra
 
 /// The verdicts of the draw `draws[number]`, in the order drawn.
 pub(super) async fn read_answers(
-    db: &mut SqliteConnection,
+    db: &mut Snapshot,
     catalog: &Catalog,
     run: &Run,
     draws: &[Stored],

@@ -6,7 +6,6 @@ use errata_metrics::bootstrap::Term;
 use errata_metrics::interval::Estimate;
 use errata_metrics::strata::{Stratum, total};
 use errata_metrics::tally::{Count, Sum};
-use sqlx::SqliteConnection;
 
 use super::StratumCount;
 use super::agreement::Pair;
@@ -22,7 +21,7 @@ use crate::model::filter::Flag;
 use crate::model::scheme::Scheme;
 use crate::model::stored::Cell;
 use crate::model::{Catalog, ComparedPrediction, RULES_MODEL, Run, Sample};
-use crate::store::scan;
+use crate::store::{Snapshot, queries, scan};
 
 /// Makes up a person's marking from the judge's.
 type Assumption = fn(&Marking, &Catalog) -> Marking;
@@ -47,16 +46,12 @@ pub(super) struct Audited<'a> {
 
 impl<'a> Audited<'a> {
     /// The answers that are part of `withheld` count as not yet given.
-    pub async fn read(
-        db: &mut SqliteConnection,
-        catalog: &'a Catalog,
-        run: &'a Run,
-        withheld: &Unfinished,
-    ) -> Result<Self> {
+    pub async fn read(db: &mut Snapshot, catalog: &'a Catalog, run: &'a Run, withheld: &Unfinished) -> Result<Self> {
         let (scheme, judge) = (catalog.scheme(), run.primary.as_deref().unwrap_or_default());
         let (tallies, mut certain) = without_overrides(db, catalog, run).await?;
         if judge == RULES_MODEL {
-            certain.extend(draw::scored(db, run, &[Flag::Unpredicted]).await?);
+            let unpredicted = queries::results::scored(db, run, &[Flag::Unpredicted]).await?;
+            certain.extend(unpredicted.into_iter().map(|sample| (sample.id, sample.difficulty)));
         }
         let weights = Weights::new(scheme, &tallies, run, judge, None);
         let membership = Strata::read(db, catalog, run, &draw::stored(catalog, run)?).await?;
@@ -248,12 +243,12 @@ fn estimate(
 /// The tallies with the judge's own verdicts put back, and the difficulty of each sample that has a person's marks and
 /// no verdict.
 async fn without_overrides(
-    db: &mut SqliteConnection,
+    db: &mut Snapshot,
     catalog: &Catalog,
     run: &Run,
 ) -> Result<(Tallies, HashMap<String, String>)> {
-    let overridden: Vec<String> =
-        draw::scored(db, run, &[Flag::Overridden]).await?.into_iter().map(|(id, _)| id).collect();
+    let overridden = queries::results::scored(db, run, &[Flag::Overridden]).await?;
+    let overridden: Vec<String> = overridden.into_iter().map(|sample| sample.id).collect();
     let read = |log: &crate::model::log::Log| {
         let sample = Sample::current(log)?;
         let examined = ComparedPrediction::new(catalog, &sample, run);

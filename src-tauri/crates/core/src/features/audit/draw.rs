@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use errata_metrics::strata::picks;
 use indexmap::IndexMap;
-use sqlx::SqliteConnection;
 
 use super::answers::{Drawn, read_answers};
 use super::corrected::Audited;
@@ -16,12 +15,10 @@ use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::base::json::from_json;
 use crate::base::message::{Localised, localised};
-use crate::model::filter::{Filter, Flag};
 use crate::model::log::{Batch, BatchKind, Field, Log};
-use crate::model::stored::{VerdictDraw, flag_bits};
+use crate::model::stored::VerdictDraw;
 use crate::model::{Catalog, ComparedPrediction, Run, Sample};
-use crate::store::filter_sql::push_among_touched;
-use crate::store::{NewBatch, Workspace, scan};
+use crate::store::{NewBatch, Snapshot, Workspace, queries, scan};
 
 /// A draw as the log holds it.
 pub(super) struct Stored {
@@ -51,7 +48,7 @@ pub(super) fn stored(catalog: &Catalog, run: &Run) -> Result<Vec<Stored>> {
 /// The samples on which a verdict waits for its answer, each with the place in the log since which it has.
 pub(super) type Unfinished = HashMap<String, i64>;
 
-pub(super) async fn unfinished(db: &mut SqliteConnection, catalog: &Catalog) -> Result<Unfinished> {
+pub(super) async fn unfinished(db: &mut Snapshot, catalog: &Catalog) -> Result<Unfinished> {
     let mut found = Unfinished::new();
     for run in catalog.shown_runs() {
         let draws = stored(catalog, run)?;
@@ -66,7 +63,7 @@ pub(super) async fn unfinished(db: &mut SqliteConnection, catalog: &Catalog) -> 
 }
 
 /// In the order drawn.
-pub(super) async fn drawn(db: &mut SqliteConnection, catalog: &Catalog, run: &Run) -> Result<Vec<Drawn>> {
+pub(super) async fn drawn(db: &mut Snapshot, catalog: &Catalog, run: &Run) -> Result<Vec<Drawn>> {
     let (mut drawn, mut seen) = (Vec::new(), HashSet::new());
     let draws = stored(catalog, run)?;
     for number in 0..draws.len() {
@@ -77,23 +74,9 @@ pub(super) async fn drawn(db: &mut SqliteConnection, catalog: &Catalog, run: &Ru
     Ok(drawn)
 }
 
-/// The samples in the set that have a score from this run and every one of these flags, each with its difficulty.
-pub(super) async fn scored(db: &mut SqliteConnection, run: &Run, flags: &[Flag]) -> Result<Vec<(String, String)>> {
-    let mut sql = sqlx::QueryBuilder::new("SELECT s.id, s.difficulty FROM sample s CROSS JOIN result r ON r.run = ");
-    let bits = flag_bits(flags.iter().copied());
-    sql.push_bind(&run.id).push(format!(
-        " AND r.sample = s.position AND r.judge = ''
-         WHERE r.score IS NOT NULL AND r.flags & {bits} = {bits} AND s.status <> 'rejected'"
-    ));
-    if flags.contains(&Flag::Overridden) {
-        push_among_touched(&mut sql, &Filter::default());
-    }
-    Ok(sql.push(" ORDER BY s.position").build_query_as().fetch_all(db).await?)
-}
-
 /// The verdicts that wait for an answer, those on one image together. Stopping early still leaves a random draw.
 pub(super) async fn unanswered<'a>(
-    db: &mut SqliteConnection,
+    db: &mut Snapshot,
     catalog: &Catalog,
     runs: &[&'a Run],
 ) -> Result<Vec<(&'a Run, String)>> {
@@ -110,11 +93,7 @@ pub(super) async fn unanswered<'a>(
 }
 
 /// The `audit` queue.
-pub(crate) async fn waiting(
-    db: &mut SqliteConnection,
-    catalog: &Catalog,
-    runs: &[&Run],
-) -> Result<Vec<(String, Localised)>> {
+pub(crate) async fn waiting(db: &mut Snapshot, catalog: &Catalog, runs: &[&Run]) -> Result<Vec<(String, Localised)>> {
     let mut names: IndexMap<String, Vec<&str>> = IndexMap::new();
     for (run, id) in unanswered(db, catalog, runs).await? {
         names.entry(id).or_default().push(&run.name);
@@ -123,7 +102,7 @@ pub(crate) async fn waiting(
     Ok(names.into_iter().map(|(id, names)| (id, reason(names.join(", ")))).collect())
 }
 
-async fn draw(db: &mut SqliteConnection, catalog: &Catalog, run: &Run, size: usize, seed: u32) -> Result<VerdictDraw> {
+async fn draw(db: &mut Snapshot, catalog: &Catalog, run: &Run, size: usize, seed: u32) -> Result<VerdictDraw> {
     let audited = Audited::read(db, catalog, run, &Unfinished::new()).await?;
     let mut strata = audited.strata.clone();
     strata.iter_mut().for_each(|stratum| stratum.taken = 0);
@@ -132,8 +111,8 @@ async fn draw(db: &mut SqliteConnection, catalog: &Catalog, run: &Run, size: usi
     }
 
     let passed_over: HashSet<&String> = audited.drawn.iter().map(|drawn| &drawn.id).chain(&audited.certain).collect();
-    let mut open = scored(db, run, &[]).await?;
-    open.retain(|(id, _)| !passed_over.contains(id));
+    let mut open = queries::results::scored(db, run, &[]).await?;
+    open.retain(|sample| !passed_over.contains(&sample.id));
     let (name, left) = (&run.name, open.len());
     if !(1..=left).contains(&size) {
         return Err(input_error!(
@@ -142,9 +121,11 @@ async fn draw(db: &mut SqliteConnection, catalog: &Catalog, run: &Run, size: usi
         ));
     }
     // The run is no part of the order, so one seed draws the same images from every run, and each is read once.
-    open.sort_by_cached_key(|(id, _)| std::cmp::Reverse(sha256(format!("audit:{seed}:{id}"))));
+    open.sort_by_cached_key(|sample| std::cmp::Reverse(sha256(format!("audit:{seed}:{}", sample.id))));
     let mut piles = vec![Vec::new(); strata.len()];
-    open.into_iter().for_each(|(id, difficulty)| piles[audited.membership.of(&id, &difficulty)].push(id));
+    for sample in open {
+        piles[audited.membership.of(&sample.id, &sample.difficulty)].push(sample.id);
+    }
     let chosen: Vec<String> = picks(&strata).filter_map(|pick| piles[pick].pop()).take(size).collect();
     let is_marked = |log: &Log| {
         let sample = Sample::current(log)?;
@@ -160,7 +141,7 @@ async fn draw(db: &mut SqliteConnection, catalog: &Catalog, run: &Run, size: usi
 impl Workspace {
     /// Adds to what each run has drawn, as one gesture, and gives the samples that are new, by run.
     pub async fn draw_audit(&self, author: &str, request: &AuditDraw) -> Result<IndexMap<String, Vec<String>>> {
-        let ((mut db, catalog), mut draws) = (self.settled_snapshot(&Job::default()).await?, IndexMap::new());
+        let ((mut db, catalog), mut draws) = (self.rederived_snapshot(&Job::default()).await?, IndexMap::new());
         for name in &request.runs {
             let run = judged_run(&catalog, name)?;
             draws.insert(name, (&run.id, draw(&mut db, &catalog, run, request.size, request.seed).await?));

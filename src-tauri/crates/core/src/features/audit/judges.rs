@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::model::stored::Cell;
 use crate::model::{ComparedPrediction, EffectiveVerdict, Sample};
-use crate::store::{Workspace, scan};
+use crate::store::{Workspace, queries, scan};
 
 /// Of more verdicts than this, an even spread is compared.
 const COMPARED: usize = 2000;
@@ -21,9 +21,7 @@ impl Workspace {
         for run in catalog.shown_runs() {
             let Some(primary) = run.primary_judge() else { continue };
             for (key, judge) in run.judges.iter().filter(|(key, _)| run.primary.as_ref() != Some(key)) {
-                let query = "SELECT s.id FROM sample s CROSS JOIN result r ON r.sample = s.position AND r.run = ?
-                             AND r.judge = ? WHERE s.status <> 'rejected' ORDER BY s.position";
-                let ids: Vec<String> = sqlx::query_scalar(query).bind(&run.id).bind(key).fetch_all(&mut *db).await?;
+                let ids = queries::results::with_second_opinion(&mut db, run, key).await?;
                 let ids: Vec<String> = ids.iter().step_by(ids.len().div_ceil(COMPARED).max(1)).cloned().collect();
                 let read = |log: &crate::model::log::Log| {
                     let sample = Sample::current(log)?;

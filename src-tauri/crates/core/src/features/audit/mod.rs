@@ -23,12 +23,11 @@ use errata_metrics::formula::round4;
 use errata_metrics::interval::{Estimate, mean_and_variance};
 use errata_metrics::strata::more_to_separate;
 use indexmap::IndexMap;
-use sqlx::SqliteConnection;
 pub use types::*;
 
 use crate::base::error::{Result, input_error};
 use crate::model::{Catalog, Run};
-use crate::store::Workspace;
+use crate::store::{Snapshot, Workspace};
 
 /// Fewer answers on a side say too little about whether the judge favours a run.
 const FEWEST_FOR_FAVOUR: usize = 5;
@@ -51,11 +50,11 @@ impl Workspace {
     }
 }
 
-pub(crate) async fn audits_in(db: &mut SqliteConnection, catalog: &Arc<Catalog>) -> Result<Vec<BoardAudit>> {
+pub(crate) async fn audits_in(db: &mut Snapshot, catalog: &Arc<Catalog>) -> Result<Vec<BoardAudit>> {
     board_audits(db, catalog, &Unfinished::new()).await
 }
 
-async fn board_audits(db: &mut SqliteConnection, catalog: &Catalog, withheld: &Unfinished) -> Result<Vec<BoardAudit>> {
+async fn board_audits(db: &mut Snapshot, catalog: &Catalog, withheld: &Unfinished) -> Result<Vec<BoardAudit>> {
     let mut audits = Vec::new();
     for runs in boards(catalog) {
         audits.push(board_audit(db, catalog, &runs, withheld).await?);
@@ -81,12 +80,7 @@ fn boards(catalog: &Catalog) -> Vec<Vec<&Run>> {
     boards.into_values().collect()
 }
 
-async fn board_audit(
-    db: &mut SqliteConnection,
-    catalog: &Catalog,
-    runs: &[&Run],
-    withheld: &Unfinished,
-) -> Result<BoardAudit> {
+async fn board_audit(db: &mut Snapshot, catalog: &Catalog, runs: &[&Run], withheld: &Unfinished) -> Result<BoardAudit> {
     let mut audited = Vec::new();
     for run in runs {
         audited.push(Audited::read(db, catalog, run, withheld).await?);

@@ -1,7 +1,6 @@
 //! The `verdicts` queue: doubtful verdicts, by how far each could move a score or a rank.
 
 use errata_metrics::formula::round4;
-use sqlx::SqliteConnection;
 
 use super::doubts::VerdictChecks;
 use super::{DoubtfulVerdict, boards};
@@ -11,7 +10,7 @@ use crate::base::message::{Localised, localised};
 use crate::features::scores::{Tallies, Weights};
 use crate::model::stored::Cell;
 use crate::model::{Catalog, ComparedPrediction, Examiner, Run, Sample};
-use crate::store::{Workspace, read_log, scan};
+use crate::store::{Snapshot, Workspace, read_log, scan};
 
 /// A judged run, with the runs that it ranks against and their scores.
 struct Contender<'a> {
@@ -81,7 +80,7 @@ impl Workspace {
     /// Those of `ids` on which one of `runs` has a doubtful verdict.
     pub(crate) async fn rank_verdicts(
         &self,
-        db: &mut SqliteConnection,
+        db: &mut Snapshot,
         catalog: &Catalog,
         runs: &[&Run],
         ids: &[String],

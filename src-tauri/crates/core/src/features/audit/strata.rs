@@ -6,8 +6,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use sqlx::{AssertSqlSafe, SqliteConnection};
-
 use super::draw::Stored;
 use crate::base::error::Result;
 use crate::base::json::{from_json, to_json};
@@ -15,7 +13,8 @@ use crate::model::log::{Field, NULL};
 use crate::model::scheme::Scheme;
 use crate::model::stored::Cell;
 use crate::model::{Catalog, RULES_MODEL, Run, Status};
-use crate::store::batches_after::{BATCHES_AFTER, came_after};
+use crate::store::queries::since_draw::{EditedField, came_after};
+use crate::store::{Snapshot, queries};
 
 pub(super) struct Strata<'a> {
     scheme: &'a Scheme,
@@ -36,43 +35,12 @@ struct Changed {
     difficulty: Option<String>,
 }
 
-/// One field of a scored sample that was edited after a draw.
-#[derive(sqlx::FromRow)]
-struct Edited {
-    id: String,
-    category: String,
-    difficulty: String,
-    field: String,
-    /// JSON: its value at the draw. A verdict that was older than its prediction was missing, and so is null.
-    earlier: String,
-}
-
 /// The field that a sample needs in order to have a verdict, under the judge that the run had at this draw.
 fn verdict_field(catalog: &Catalog, run: &Run, draw: &Stored) -> Result<Field> {
     let mut judges = catalog.log.trail(&Field::PrimaryJudge.of(&run.id)).0.iter();
     let then = judges.rfind(|edit| !came_after(&edit.batch, &draw.batch)).map_or(NULL, |edit| &edit.value);
     let judge = from_json::<Option<String>>(then)?.unwrap_or_default();
     Ok(if judge == RULES_MODEL { Field::Prediction } else { Field::Verdict(judge) })
-}
-
-/// It reads no sample's log, since a large import may have followed the draw.
-async fn edited_since(db: &mut SqliteConnection, run: &Run, draw: &Stored, fields: &[Field]) -> Result<Vec<Edited>> {
-    let edited = sqlx::query_as(AssertSqlSafe(format!(
-        "WITH later AS MATERIALIZED ({BATCHES_AFTER})
-         SELECT s.id, s.category, s.difficulty, e.field,
-                iif(e.replaces = '', 'null', coalesce((
-                    SELECT iif(old.field = e.field, old.value, 'null')
-                    FROM edit old CROSS JOIN batch ON batch.seq = old.batch
-                    WHERE old.sample = e.sample AND old.region = '' AND old.run = e.run
-                      AND old.field IN (e.field, 'prediction') AND published < ?1 AND batch.seq < ?2
-                    ORDER BY published DESC, old.field = 'prediction' LIMIT 1), 'null')) AS earlier
-         FROM later CROSS JOIN edit e ON e.batch = later.seq CROSS JOIN sample s ON s.id = e.sample
-              CROSS JOIN result r ON r.sample = s.position AND r.run = ?3 AND r.judge = ''
-         WHERE e.region = '' AND e.run IN ('', ?3) AND e.field IN (SELECT value FROM json_each(?4))
-           AND NOT (e.field = 'status' AND e.replaces = '') AND r.score IS NOT NULL AND s.status <> 'rejected'"
-    )));
-    let fields = to_json(&Vec::from_iter(fields.iter().map(Field::to_string)));
-    Ok(edited.bind(draw.batch.published).bind(draw.batch.seq).bind(&run.id).bind(fields).fetch_all(db).await?)
 }
 
 /// Those of today's difficulties that have a penalty, or had one at any of the draws.
@@ -90,13 +58,14 @@ fn drawn_apart<'a>(catalog: &'a Catalog, draws: &[Stored]) -> Result<Vec<&'a Str
 }
 
 impl<'a> Strata<'a> {
-    pub async fn read(db: &mut SqliteConnection, catalog: &'a Catalog, run: &Run, draws: &[Stored]) -> Result<Self> {
+    pub async fn read(db: &mut Snapshot, catalog: &'a Catalog, run: &Run, draws: &[Stored]) -> Result<Self> {
         let (mut changed, mut rejudged) = (HashMap::<String, Changed>::new(), HashSet::new());
         for (number, draw) in draws.iter().enumerate() {
             let verdict = verdict_field(catalog, run, draw)?;
             let mut fields = vec![Field::Image, Field::Status, Field::Difficulty, verdict.clone()];
             fields.extend((verdict == Field::Prediction).then_some(Field::Label));
-            for Edited { id, category, difficulty, field, earlier } in edited_since(db, run, draw, &fields).await? {
+            let edited = queries::since_draw::edited_fields(db, &draw.batch, run, &fields).await?;
+            for EditedField { id, category, difficulty, field, earlier } in edited {
                 let field = Field::named(&field);
                 let was_absent = match field {
                     Field::Status => earlier == to_json(&Status::Rejected),

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use errata_metrics::document::page::MatchKind;
 use errata_metrics::suspects::{Trust, Vote};
 use serde::{Deserialize, Serialize};
-use sqlx::SqliteConnection;
 use ts_rs::TS;
 
 use super::reading;
@@ -17,7 +16,7 @@ use crate::model::filter::{Filter, Flag};
 use crate::model::log::{BatchKind, Field, Log, NULL, NewEdit};
 use crate::model::{Catalog, FoundRegion, Origin, Run, Sample};
 use crate::store::queries::listing::filtered_ids;
-use crate::store::{Applied, NewBatch, Workspace, scan};
+use crate::store::{Applied, NewBatch, Snapshot, Workspace, scan};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -134,7 +133,7 @@ impl Workspace {
         let by_id: HashMap<&str, &ConsensusLabel> = drafts.iter().map(|draft| (&*draft.sample, draft)).collect();
         let ids: Vec<String> = drafts.iter().map(|draft| draft.sample.clone()).collect();
         let reason = format!("voted from the runs, at a confidence of {} or more", request.threshold);
-        let plan = |_: &Catalog, log: &Log| by_id.get(&*log.sample).map_or(Ok(Vec::new()), |draft| draft.edits(log));
+        let plan = |_: &Catalog, log: &Log| by_id[log.sample.as_str()].edits(log);
         self.write(NewBatch::new(BatchKind::Edit, author).because(&reason), &ids, job, plan).await
     }
 
@@ -146,7 +145,7 @@ impl Workspace {
 
     pub(crate) async fn rank_unlabelled(
         &self,
-        db: &mut SqliteConnection,
+        db: &mut Snapshot,
         catalog: &Catalog,
         ids: &[String],
     ) -> Result<Vec<(String, Localised)>> {
@@ -186,7 +185,7 @@ impl Workspace {
     /// The most confident first.
     async fn drafts(
         &self,
-        db: &mut SqliteConnection,
+        db: &mut Snapshot,
         catalog: &Catalog,
         ids: &[String],
         method: VoteMethod,

@@ -17,7 +17,6 @@ pub use drafts::{ConsensusLabel, ConsensusPreview, ConsensusRequest, VoteMethod}
 use errata_metrics::comparison::ComparisonRules;
 use errata_metrics::suspects::{Reading, Trust};
 pub use findings::CheckCounts;
-use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 
 use crate::base::error::Result;
@@ -26,7 +25,7 @@ pub use crate::model::CheckView;
 use crate::model::filter::Filter;
 use crate::model::{Catalog, Sample};
 use crate::store::queries::listing::filtered_ids;
-use crate::store::{Workspace, last_published, scan};
+use crate::store::{Snapshot, Workspace, last_published, queries, scan};
 
 /// More samples than this teach nothing new about a run.
 const LEARNED_FROM: usize = 1000;
@@ -54,7 +53,7 @@ fn reading<'a>(catalog: &Catalog, sample: &'a Sample) -> Reading<'a> {
 }
 
 /// Evenly spread over the set, and at most `LEARNED_FROM`.
-async fn typical_samples(db: &mut SqliteConnection, catalog: &Catalog) -> Result<Vec<Sample>> {
+async fn typical_samples(db: &mut Snapshot, catalog: &Catalog) -> Result<Vec<Sample>> {
     let ids = filtered_ids(db, catalog, &Filter::default()).await?;
     let spread: Vec<String> = ids.iter().step_by(ids.len().div_ceil(LEARNED_FROM).max(1)).cloned().collect();
     scan(db, &spread, &Job::default(), |log| Sample::current(log).map(Some)).await
@@ -66,17 +65,13 @@ fn human_reading<'a>(catalog: &Catalog, sample: &'a Sample) -> Reading<'a> {
 }
 
 impl Workspace {
-    async fn trust(&self, db: &mut SqliteConnection, catalog: &Catalog) -> Result<Arc<Trust>> {
+    async fn trust(&self, db: &mut Snapshot, catalog: &Catalog) -> Result<Arc<Trust>> {
         let runs: Vec<String> = catalog.shown_runs().map(|run| run.id.clone()).collect();
         let rules = &catalog.comparison.rules;
         let last = last_published(db).await?;
         let mut kept = self.learned.lesson.lock().await;
         if let Some(lesson) = kept.as_mut().filter(|lesson| lesson.runs == runs && lesson.rules == *rules) {
-            let is_news = "SELECT EXISTS (SELECT 1 FROM batch WHERE published > ? AND (kind = 'import' OR kind = 'job' AND
-                               EXISTS (SELECT 1 FROM edit WHERE edit.batch = batch.seq AND field IN ('label', 'prediction')) OR
-                               kind IN ('undo', 'redo') AND
-                               EXISTS (SELECT 1 FROM batch AS done WHERE done.step = batch.gesture AND done.kind IN ('import', 'job'))))";
-            if !sqlx::query_scalar::<_, bool>(is_news).bind(lesson.holds_until).fetch_one(&mut *db).await? {
+            if !queries::batches::has_source_changes_after(db, lesson.holds_until).await? {
                 lesson.holds_until = lesson.holds_until.max(last);
                 return Ok(lesson.trust.clone());
             }

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use errata_metrics::suspects::{Reading, Trust, swap_partners};
-use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 
 use super::doubts::Suspect;
@@ -15,7 +14,7 @@ use crate::base::job::Job;
 use crate::base::message::Localised;
 use crate::model::log::Log;
 use crate::model::{Catalog, Sample};
-use crate::store::{CHUNK, Revision, Workspace, scan};
+use crate::store::{CHUNK, Revision, Snapshot, Workspace, scan};
 
 #[derive(Default)]
 pub(super) struct Examinations {
@@ -28,7 +27,7 @@ pub(super) struct Examinations {
 }
 
 impl Examinations {
-    async fn forget_outdated(&mut self, db: &mut SqliteConnection, trust: &Arc<Trust>) -> Result<()> {
+    async fn forget_outdated(&mut self, db: &mut Snapshot, trust: &Arc<Trust>) -> Result<()> {
         let then = self.basis.as_ref().filter(|(used, _)| Arc::ptr_eq(used, trust)).map(|(_, then)| *then);
         let now = Revision::now(db).await?;
         let edits = match now {
@@ -53,7 +52,7 @@ impl Workspace {
     /// Those of `ids` that are in doubt, most first, each with its best reason. If it is dropped, its work is not lost.
     pub(crate) async fn rank_suspects(
         &self,
-        db: &mut SqliteConnection,
+        db: &mut Snapshot,
         catalog: &Catalog,
         ids: &[String],
     ) -> Result<Vec<(String, Localised)>> {
@@ -84,7 +83,7 @@ impl Workspace {
         Ok(suspects.into_iter().map(entry).collect())
     }
 
-    async fn find_swaps(&self, db: &mut SqliteConnection, catalog: &Catalog, ids: &[String]) -> Result<()> {
+    async fn find_swaps(&self, db: &mut Snapshot, catalog: &Catalog, ids: &[String]) -> Result<()> {
         let samples = scan(db, ids, &Job::default(), |log| Sample::current(log).map(Some)).await?;
         let readings: Vec<Reading> = samples.iter().map(|sample| reading(catalog, sample)).collect();
         let partners = block_in_place(|| swap_partners(&readings));

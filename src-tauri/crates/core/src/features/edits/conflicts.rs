@@ -10,6 +10,7 @@ use crate::base::json::to_json;
 use crate::model::Catalog;
 use crate::model::log::{BatchKind, Dispute, Edit, Log, NewEdit};
 use crate::model::query::{Query, Queue};
+use crate::store::queries::listing::matching_samples;
 use crate::store::{Applied, NewBatch, Workspace};
 
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -96,13 +97,7 @@ impl Choice {
 impl Workspace {
     /// One gesture, all or none.
     pub async fn settle(&self, author: &str, settlement: &Settlement, job: &Job) -> Result<Applied> {
-        let (heading, samples) = (NewBatch::new(BatchKind::Edit, author), Vec::from_iter(settlement.sample.clone()));
         let plan = |catalog: &Catalog, log: &Log| {
-            match &settlement.sample {
-                Some(sample) if *sample != log.sample => return Ok(Vec::new()),
-                Some(_) => log.require_sample()?,
-                None => {}
-            }
             let decisions = settlement.decisions(catalog, log);
             if decisions.is_empty() {
                 let error = input_error!(
@@ -113,16 +108,28 @@ impl Workspace {
             }
             decisions.into_iter().collect()
         };
-        self.write(heading, &samples, job, plan).await
+        let batch = NewBatch::new(BatchKind::Edit, author);
+        let Some(sample) = &settlement.sample else {
+            return self.write_catalog(batch, job, |catalog| plan(catalog, &catalog.log)).await;
+        };
+        self.write(batch, std::slice::from_ref(sample), job, |catalog, log| {
+            log.require_sample()?;
+            plan(catalog, log)
+        })
+        .await
     }
 
     /// The same throughout the workspace, whatever `sample` says. Conflicts that do not offer the choice stay open.
     pub async fn settle_all(&self, author: &str, settlement: &Settlement, job: &Job) -> Result<Applied> {
-        let listed = self.list(&Query { queue: Queue::Conflicts, ..Query::default() }).await?;
-        let samples: Vec<String> = listed.into_iter().map(|row| row.id).collect();
+        let (mut db, catalog) = self.snapshot().await?;
+        let in_conflict =
+            matching_samples(&mut db, &catalog, &Query { queue: Queue::Conflicts, ..Query::default() }).await?;
+        drop(db);
+        let samples: Vec<String> = in_conflict.into_iter().map(|sample| sample.id).collect();
         let plan =
             |catalog: &Catalog, log: &Log| Ok(settlement.decisions(catalog, log).into_iter().flatten().collect());
-        self.write(NewBatch::new(BatchKind::Edit, author), &samples, job, plan).await
+        let plan_catalog = |catalog: &Catalog| plan(catalog, &catalog.log);
+        self.write_with_catalog(NewBatch::new(BatchKind::Edit, author), &samples, job, plan, plan_catalog).await
     }
 
     /// The autosave of a note or an attribute. In a conflict it replaces only `seen`, the side that was typed over.
@@ -132,9 +139,6 @@ impl Workspace {
                 || head.read::<Option<String>>().is_ok_and(|text| text.unwrap_or_default() == seen)
         };
         let plan = |catalog: &Catalog, log: &Log| {
-            if log.sample != line.sample {
-                return Ok(Vec::new());
-            }
             let leaving_the_others = |edit: NewEdit| match Dispute::of(&edit.slot, log.trail(&edit.slot)) {
                 Some(Dispute { slot, trail, .. }) => {
                     NewEdit::new(slot.clone(), edit.value, trail.heads().into_iter().filter(was_typed_over))

@@ -51,9 +51,8 @@ impl Workspace {
         }
         let samples: Vec<String> = by_sample.keys().map(|&id| id.to_owned()).collect();
         let heading = gesture.heading(author);
-        self.write(heading, &samples, job, |catalog, log| match by_sample.get(log.sample.as_str()) {
-            Some(lines) => plan::edits_for(catalog, log, author, lines),
-            None => Ok(Vec::new()),
+        self.write(heading, &samples, job, |catalog, log| {
+            plan::edits_for(catalog, log, author, &by_sample[log.sample.as_str()])
         })
         .await
     }
@@ -138,9 +137,6 @@ impl Workspace {
         plan: impl Fn(&Log) -> Result<Vec<NewEdit>> + Send + Sync,
     ) -> Result<Applied> {
         let for_the_sample = |_: &Catalog, log: &Log| {
-            if log.sample != sample {
-                return Ok(Vec::new());
-            }
             log.require_sample()?;
             plan(log)
         };

@@ -203,9 +203,6 @@ impl Workspace {
         let new = format!("r{}", &uuid::Uuid::new_v4().simple().to_string()[..8]);
         let left = std::sync::OnceLock::new();
         let plan = |catalog: &Catalog, log: &Log| {
-            if log.sample != sample {
-                return Ok(Vec::new());
-            }
             log.require_sample()?;
             let line = |mut line: serde_json::Value| {
                 line["sample"] = sample.into();

@@ -9,7 +9,7 @@ use crate::base::job::Job;
 use crate::model::log::{BatchKind, Field, NULL, NewEdit};
 use crate::model::scheme::SchemeFile;
 use crate::model::{Catalog, Judge, RULES_MODEL, Run};
-use crate::store::{NewBatch, Workspace};
+use crate::store::{NewBatch, Workspace, queries};
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[ts(optional_fields)]
@@ -41,7 +41,8 @@ pub struct NewTag {
 
 impl Workspace {
     pub async fn change_run(&self, author: &str, change: &RunChange, job: &Job) -> Result<()> {
-        self.write_catalog(NewBatch::new(BatchKind::Edit, author), job, |catalog| run_edits(catalog, change)).await
+        self.write_catalog(NewBatch::new(BatchKind::Edit, author), job, |catalog| run_edits(catalog, change)).await?;
+        Ok(())
     }
 
     /// Its name is then free. Its records stay in the log, for `undo` and for the versions that hold it.
@@ -49,7 +50,8 @@ impl Workspace {
         self.write_catalog(NewBatch::new(BatchKind::Edit, author), job, |catalog| {
             Ok(Vec::from_iter(catalog.log.set_json(Field::Name.of(&catalog.run_named(run)?.id), NULL.into())))
         })
-        .await
+        .await?;
+        Ok(())
     }
 
     /// Turns the built-in judge on for a run. Its verdicts are derived, so they follow the texts from then on.
@@ -69,7 +71,8 @@ impl Workspace {
                 catalog.log.set(Field::PrimaryJudge.of(&run.id), run.primary.as_deref().unwrap_or(RULES_MODEL));
             Ok(judge.into_iter().chain(primary).collect())
         })
-        .await
+        .await?;
+        Ok(())
     }
 
     /// `name` is a built-in scheme's id, or the path of a TOML file.
@@ -78,7 +81,8 @@ impl Workspace {
         let file = SchemeFile::find(name)?.covering(&categories, &difficulties)?;
         // A whole scheme also settles any conflict in the one that it replaces.
         let plan = |catalog: &Catalog| Ok(Vec::from_iter(catalog.log.set(Field::Scheme.own(), &file.to_stored())));
-        self.write_catalog(NewBatch::new(BatchKind::Edit, author), job, plan).await
+        self.write_catalog(NewBatch::new(BatchKind::Edit, author), job, plan).await?;
+        Ok(())
     }
 
     pub async fn add_category(&self, author: &str, category: &NewCategory, job: &Job) -> Result<()> {
@@ -102,9 +106,8 @@ impl Workspace {
 
     /// The categories and the difficulties that samples have.
     pub(crate) async fn slices_in_use(&self) -> Result<(Vec<String>, Vec<String>)> {
-        let cells = "SELECT category, difficulty FROM tally WHERE NOT original ORDER BY 1, 2";
-        let cells: Vec<(String, String)> = sqlx::query_as(cells).fetch_all(&mut *self.begin_read().await?).await?;
-        Ok(cells.into_iter().unzip())
+        let cells = queries::tallies::cells_in_use(&mut self.begin_read().await?).await?;
+        Ok(cells.into_iter().map(|cell| (cell.category, cell.difficulty)).unzip())
     }
 
     async fn change_scheme(
@@ -116,7 +119,8 @@ impl Workspace {
         self.write_catalog(NewBatch::new(BatchKind::Edit, author), job, |catalog| {
             Ok(Vec::from_iter(catalog.scheme_edit(&catalog.file, &change(&catalog.file)?)?))
         })
-        .await
+        .await?;
+        Ok(())
     }
 }
 

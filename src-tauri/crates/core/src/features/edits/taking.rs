@@ -19,7 +19,7 @@ impl Workspace {
     ) -> Result<Applied> {
         crate::base::limits::check_text(text)?;
         let as_first_text = |_: &Catalog, log: &Log| {
-            if log.sample != id || !log.is_sample() {
+            if !log.is_sample() {
                 return Ok(Vec::new());
             }
             let sample = Sample::current(log)?;

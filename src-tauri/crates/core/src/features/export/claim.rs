@@ -3,16 +3,15 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use sqlx::SqliteConnection;
 use tokio::task::{block_in_place, yield_now};
 
-use super::held_images::{HeldImages, LoggedImage};
+use super::held_images::HeldImages;
 use super::{OutputKind, Target};
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::localised;
-use crate::model::log::Field;
-use crate::store::{CHUNK, Roots, Workspace, is_read_by_another};
+use crate::store::queries::images::LoggedImage;
+use crate::store::{Roots, Snapshot, Workspace, is_read_by_another, queries};
 
 /// A set may have a folder for each image.
 const MOST_FOLDERS: usize = 10_000;
@@ -53,19 +52,13 @@ impl Workspace {
 /// Protects the images that the workspace reads in the folder, and finds those of which it holds the only copy.
 ///
 /// It goes through every image in the log, since an undo or a version can need one that no sample has today.
-async fn look_at_images(db: &mut SqliteConnection, roots: &Roots, target: &mut Target, job: &Job) -> Result<()> {
-    let samples: i64 = sqlx::query_scalar("SELECT count(*) FROM sample").fetch_one(&mut *db).await?;
-    job.begin(localised!("Looking at the images", "正在查看图片"), samples as usize);
+async fn look_at_images(db: &mut Snapshot, roots: &Roots, target: &mut Target, job: &Job) -> Result<()> {
+    let samples = queries::samples::count(db).await?;
+    job.begin(localised!("Looking at the images", "正在查看图片"), samples);
     let mut folders = HashMap::new();
     let mut after = -1;
     loop {
-        let some = sqlx::query_as(
-            "SELECT seq, sample, value ->> 'root' AS root, value ->> 'path' AS path, value ->> 'sha256' AS sha256,
-                    EXISTS (SELECT 1 FROM sample WHERE id = edit.sample AND sha256 IS edit.value ->> 'sha256') AS is_current
-             FROM edit WHERE seq > ? AND field = ? AND value <> 'null' ORDER BY seq LIMIT ?",
-        );
-        let images: Vec<LoggedImage> =
-            some.bind(after).bind(Field::Image.to_string()).bind(CHUNK as i64).fetch_all(&mut *db).await?;
+        let images = queries::images::logged_after(db, after).await?;
         let Some(last) = images.last() else { return Ok(()) };
         after = last.seq;
         block_in_place(|| {

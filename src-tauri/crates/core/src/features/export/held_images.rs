@@ -10,20 +10,8 @@ use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
 use crate::base::parallel::in_parallel;
 use crate::files::names::Fingerprint;
-use crate::model::ImageRef;
 use crate::store::Roots;
-
-/// An image that a sample has, or once had.
-#[derive(sqlx::FromRow)]
-pub(super) struct LoggedImage {
-    /// Of the edit that gave it.
-    pub seq: i64,
-    pub sample: String,
-    /// False if the sample has been removed, or has another image now.
-    pub is_current: bool,
-    #[sqlx(flatten)]
-    pub image: ImageRef,
-}
+use crate::store::queries::images::LoggedImage;
 
 /// Each is known by its SHA-256.
 #[derive(Default)]

@@ -122,7 +122,7 @@ impl Workspace {
         job: &Job,
     ) -> Result<(ExportReport, Package)> {
         let choice = request.checked()?;
-        let (mut db, now) = self.settled_snapshot(job).await?;
+        let (mut db, now) = self.rederived_snapshot(job).await?;
         let moment = VersionView::named(&mut db, &now, request.version.as_deref()).await?;
         if takes_hashes {
             moment.verify(&mut db, job).await?;

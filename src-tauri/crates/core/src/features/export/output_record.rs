@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::Result;
 use crate::base::hash::sha256;
 use crate::base::json::to_json;
-use crate::store::{MissingBatches, Workspace, heads};
+use crate::store::{MissingBatches, Workspace, heads, queries};
 
 const DIGEST_DIGITS: usize = 16;
 
@@ -87,10 +87,7 @@ impl Workspace {
     /// Whether `old` is this workspace's own earlier output for the same purpose as `new`.
     pub(crate) async fn may_replace(&self, old: Option<&OutputRecord>, new: &OutputRecord) -> Result<bool> {
         let Some(old) = old.filter(|old| old.has_purpose_of(new) && old.share == new.share) else { return Ok(false) };
-        let holds_all = "SELECT NOT EXISTS (SELECT 1 FROM json_each(?) AS head WHERE NOT EXISTS (
-                             SELECT 1 FROM batch WHERE batch.id = head.value AND published NOT NULL))";
-        let holds_all = sqlx::query_scalar(holds_all).bind(to_json(&old.workspace));
-        Ok(holds_all.fetch_one(&mut *self.begin_read().await?).await?)
+        queries::batches::has_all(&mut self.begin_read().await?, &old.workspace).await
     }
 }
 

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use errata_metrics::document::layout::{LayoutBlock, write_lines};
 use serde::Deserialize;
-use sqlx::SqliteConnection;
 use ts_rs::TS;
 
 use super::changes::append_changes;
@@ -21,7 +20,7 @@ use crate::features::import::SourceFormat;
 use crate::files::names::{Paths, safe_name};
 use crate::files::paths::{last_part, without_extension};
 use crate::model::{Catalog, Region, Run, Sample};
-use crate::store::{ImageFile, Workspace};
+use crate::store::{ImageFile, Snapshot, Workspace};
 
 const USUAL_FILE: &str = "OmniDocBench.json";
 
@@ -64,7 +63,7 @@ impl Workspace {
 }
 
 pub(super) async fn write(
-    db: &mut SqliteConnection,
+    db: &mut Snapshot,
     selection: &Selection<'_>,
     format: ExportFormat,
     ledger: &mut Ledger,

@@ -4,22 +4,22 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 
 use super::{EarlierTexts, Scrubber};
 use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
-use crate::base::json::{from_json, to_json};
+use crate::base::json::from_json;
 use crate::base::message::{Localised, localised};
 use crate::base::parallel::in_parallel;
 use crate::model::filter::Filter;
 use crate::model::log::{Field, Log};
 use crate::model::stored::Attributes;
 use crate::model::{Catalog, ImageRef, Kind, Run, Sample, Status};
-use crate::store::filter_sql::passing;
+use crate::store::queries::listing::passing;
+use crate::store::queries::samples::{BriefSample, ids_at};
 use crate::store::version_view::VersionView;
-use crate::store::{CHUNK, Roots, Workspace, attributes_of, read_logs, scan};
+use crate::store::{CHUNK, Roots, Snapshot, Workspace, attributes_of, queries, read_logs, scan};
 
 /// Two steps' samples are in memory at a time.
 const STEP: usize = CHUNK / 2;
@@ -58,32 +58,17 @@ pub(super) struct SampleSummary {
     pub attributes: Attributes,
 }
 
-#[derive(sqlx::FromRow)]
-struct GistRow {
-    id: String,
-    #[sqlx(flatten)]
-    image: ImageRef,
-    status: Status,
-    kind: Kind,
-    is_labelled: bool,
-    attributes: String,
-}
-
 impl<'a> Selection<'a> {
     /// The snapshot must be a settled one.
     pub async fn whole(
         workspace: &Workspace,
-        db: &mut SqliteConnection,
+        db: &mut Snapshot,
         now: &Catalog,
         moment: VersionView,
         job: &'a Job,
     ) -> Result<Self> {
         let roots = workspace.roots(db).await?;
-        let all = "SELECT json_group_array(position)
-                   FROM (SELECT position FROM sample UNION ALL SELECT position FROM removed WHERE ?)";
-        let all: String = sqlx::query_scalar(all).bind(moment.has_removed).fetch_one(db).await?;
-        let mut positions: Vec<i64> = from_json(&all)?;
-        positions.sort_unstable();
+        let positions = queries::samples::positions(db, moment.has_removed).await?;
         let withdrawn = withdrawn_runs(&moment, now).cloned().collect();
         let scrubber = Scrubber::new(workspace, &roots);
         Ok(Self {
@@ -112,12 +97,7 @@ impl<'a> Selection<'a> {
         run.hidden || self.withdrawn.contains(&run.id)
     }
 
-    pub(super) async fn narrow(
-        &mut self,
-        db: &mut SqliteConnection,
-        now: &Arc<Catalog>,
-        filter: &Filter,
-    ) -> Result<()> {
+    pub(super) async fn narrow(&mut self, db: &mut Snapshot, now: &Arc<Catalog>, filter: &Filter) -> Result<()> {
         if *filter == Filter::default() {
             return Ok(());
         }
@@ -138,23 +118,13 @@ impl<'a> Selection<'a> {
     }
 
     /// A quick first reading. Only the samples that have changed since the moment need their logs for it.
-    pub(super) async fn survey(
-        &self,
-        db: &mut SqliteConnection,
-        mut visit: impl FnMut(SampleSummary) + Send,
-    ) -> Result<()> {
+    pub(super) async fn survey(&self, db: &mut Snapshot, mut visit: impl FnMut(SampleSummary) + Send) -> Result<()> {
         self.job.begin(localised!("Reading samples", "正在读取样本"), self.positions.len());
         let changed = self.moment.changed_since(db).await?;
         for positions in self.positions.chunks(CHUNK) {
-            let rows: Vec<GistRow> = sqlx::query_as(
-                "SELECT sample.id, sample.root, sample.path, sha256, status, kind, label NOT NULL AS is_labelled, attributes
-                 FROM json_each(?) AS wanted CROSS JOIN sample ON position = wanted.value ORDER BY wanted.key",
-            )
-            .bind(to_json(positions))
-            .fetch_all(&mut *db)
-            .await?;
+            let rows = queries::samples::brief_at(db, positions).await?;
             let ids = ids_at(db, positions).await?;
-            let mut rows: HashMap<String, GistRow> = rows.into_iter().map(|row| (row.id.clone(), row)).collect();
+            let mut rows: HashMap<String, BriefSample> = rows.into_iter().map(|row| (row.id.clone(), row)).collect();
             let stale: Vec<String> = ids.iter().filter(|id| changed.contains(*id)).cloned().collect();
             let then = scan(db, &stale, &Job::default(), |log| self.gist_then(log)).await?;
             let mut then: HashMap<String, SampleSummary> =
@@ -162,7 +132,7 @@ impl<'a> Selection<'a> {
             for id in ids {
                 if changed.contains(&id) {
                     then.remove(&id).into_iter().for_each(&mut visit);
-                } else if let Some(GistRow { id, image, status, kind, is_labelled, attributes }) = rows.remove(&id)
+                } else if let Some(BriefSample { id, image, status, kind, is_labelled, attributes }) = rows.remove(&id)
                     && status != Status::Rejected
                 {
                     let attributes = from_json(&attributes)?;
@@ -190,7 +160,7 @@ impl<'a> Selection<'a> {
     /// The next chunk is read and prepared while this one is written.
     pub async fn each<T: Send>(
         &self,
-        db: &mut SqliteConnection,
+        db: &mut Snapshot,
         stage: Localised,
         mut prepare: impl FnMut(&[Chosen]) -> Result<Vec<T>> + Send,
         mut write: impl FnMut(Chosen, T) -> Result<()> + Send,
@@ -242,12 +212,6 @@ impl<'a> Selection<'a> {
 /// The ids of a moment's runs that are hidden today, or are no longer in the workspace.
 pub(super) fn withdrawn_runs<'a>(moment: &'a VersionView, now: &'a Catalog) -> impl Iterator<Item = &'a String> {
     moment.catalog.runs.iter().map(|run| &run.id).filter(|id| now.run_by_id(id).is_none_or(|run| run.hidden))
-}
-
-async fn ids_at(db: &mut SqliteConnection, positions: &[i64]) -> Result<Vec<String>> {
-    let ids = "SELECT coalesce(sample.id, (SELECT id FROM removed WHERE position = wanted.value))
-               FROM json_each(?) AS wanted LEFT JOIN sample ON position = wanted.value ORDER BY wanted.key";
-    Ok(sqlx::query_scalar(ids).bind(to_json(positions)).fetch_all(db).await?)
 }
 
 fn without_runs(log: &Log) -> Result<Sample> {

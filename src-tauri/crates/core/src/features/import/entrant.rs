@@ -15,6 +15,7 @@ use crate::model::scheme::Scheme;
 use crate::model::{
     Basis, Catalog, Confirmation, Given, ImageRef, Judge, Prediction, RULES_MODEL, Run, Sample, Verdict, unclaimed,
 };
+use crate::store::{Snapshot, queries};
 
 /// The hashes of the label and the image that a run's records stand beside.
 pub(super) struct Subject {
@@ -238,7 +239,7 @@ fn removed_run<'a>(catalog: &'a Catalog, name: &str, source: &Provenance) -> Opt
 
 /// The ids of the runs that a source brought and no longer has. One with anything else in it stays, and is reported.
 pub(super) async fn dropped_runs(
-    db: &mut sqlx::SqliteConnection,
+    db: &mut Snapshot,
     catalog: &Catalog,
     entrants: &[IncomingRun],
     source: &Provenance,
@@ -250,11 +251,7 @@ pub(super) async fn dropped_runs(
         if !naming.is_some_and(|edit| source.of_batch(&edit.batch).withdraws) {
             continue;
         }
-        let has_more = sqlx::query_scalar(
-            "SELECT EXISTS (SELECT 1 FROM edit WHERE run = ? AND batch IN (
-                 SELECT seq FROM batch WHERE published IS NOT NULL AND seq NOT IN (SELECT value FROM json_each(?))))",
-        );
-        let message = if has_more.bind(&run.id).bind(to_json(&source.repeated_batches())).fetch_one(&mut *db).await? {
+        let message = if queries::edits::run_has_edits_outside(db, &run.id, &source.repeated_batches()).await? {
             localised!(
                 "Runs that the source has dropped were kept, since they hold other work too",
                 "来源已删去、但含有其他工作成果的运行已保留"

@@ -6,7 +6,6 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 use std::path::Path;
 
-use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 
 use super::known::Known;
@@ -24,7 +23,7 @@ use crate::files::live_files::file_sha256;
 use crate::files::paths::{Fingerprint, composed, join_key, last_part, without_extension};
 use crate::model::log::{Field, Log, Slot};
 use crate::model::{ImageRef, Region, Sample, Status, unclaimed};
-use crate::store::{Roots, scan};
+use crate::store::{Roots, Snapshot, scan};
 
 #[derive(Clone, Copy)]
 pub(super) struct Identity {
@@ -186,7 +185,7 @@ impl<'a> Pairing<'a> {
     /// `is_as_exported` says whether this workspace wrote the image at a path.
     pub async fn pair(
         &mut self,
-        db: &mut SqliteConnection,
+        db: &mut Snapshot,
         folder: &Path,
         by_name: bool,
         is_as_exported: impl Fn(&str) -> bool + Send,
@@ -243,16 +242,12 @@ impl<'a> Pairing<'a> {
         self.join(self.candidates(keys_of_old, key_of_new));
     }
 
-    async fn labels(
-        db: &mut SqliteConnection,
-        ids: Vec<String>,
-        job: &Job,
-    ) -> Result<HashMap<String, Vec<Fingerprint>>> {
+    async fn labels(db: &mut Snapshot, ids: Vec<String>, job: &Job) -> Result<HashMap<String, Vec<Fingerprint>>> {
         Ok(scan(db, &ids, job, |log| Ok(Some((log.sample.clone(), labels_of(log)?)))).await?.into_iter().collect())
     }
 
     /// Identical images of which one has a new name are told apart by their labels, since names may have shifted.
-    async fn pair_renamed_twins(&mut self, db: &mut SqliteConnection, job: &Job) -> Result<()> {
+    async fn pair_renamed_twins(&mut self, db: &mut Snapshot, job: &Job) -> Result<()> {
         let mut places: HashMap<&String, HashSet<String>> = HashMap::new();
         for ImageRef { root, path, sha256 } in self.free().map(|(_, old)| &old.image) {
             sha256.iter().for_each(|sha256| _ = places.entry(sha256).or_default().insert(place(root, path)));
@@ -341,13 +336,7 @@ impl<'a> Pairing<'a> {
     ///
     /// Another image may also have been put beside an unchanged label, so the two must look alike. Where they cannot be
     /// compared, the new one is taken for the old only if it inherits no work by that.
-    async fn pair_changed_images(
-        &mut self,
-        db: &mut SqliteConnection,
-        folder: &Path,
-        by_name: bool,
-        job: &Job,
-    ) -> Result<()> {
+    async fn pair_changed_images(&mut self, db: &mut Snapshot, folder: &Path, by_name: bool, job: &Job) -> Result<()> {
         let (incoming, known, own) = (self.incoming, self.known, self.own);
         let mut pairs = self.in_place();
         pairs.extend(self.candidates(|old| (by_name || own.contains(&old.id)).then_some(&old.id), |new| Some(&new.id)));

@@ -33,7 +33,7 @@ use crate::files::folders::file_name;
 use crate::model::log::{BatchKind, Field, Log, NULL, NewEdit};
 use crate::model::scheme::SchemeFile;
 use crate::model::{Catalog, Run, unclaimed};
-use crate::store::{CHUNK, NewBatch, NewWorkspace, Roots, Workspace, read_logs};
+use crate::store::{CHUNK, NewBatch, NewWorkspace, Roots, Workspace, queries, read_logs};
 
 /// What the workspace holds before the import. Empty when there is no workspace yet.
 struct Before {
@@ -51,7 +51,7 @@ impl Before {
         };
         let slices = workspace.slices_in_use().await?;
         let (mut db, catalog) = workspace.snapshot().await?;
-        let has_samples = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM sample)").fetch_one(&mut *db).await?;
+        let has_samples = queries::samples::any(&mut db).await?;
         Ok(Self { catalog, has_samples, roots: workspace.roots(&mut db).await?, slices })
     }
 }
@@ -108,7 +108,7 @@ impl Intake {
         let (before, mut reader) =
             (Before::read(workspace).await?, Reader::new(job, request.skip_invalid).within(&bounds));
         let mut known = match workspace.filter(|_| request.is_of_a_table()) {
-            Some(workspace) => known_samples(&mut *workspace.begin_read().await?).await?,
+            Some(workspace) => known_samples(&mut workspace.begin_read().await?).await?,
             None => Vec::new(),
         };
         let asked = request.scheme.as_deref().map(SchemeFile::find).transpose()?;
@@ -255,13 +255,13 @@ impl Intake {
     /// What applying it would report.
     pub async fn preview(self, workspace: Option<&Workspace>, job: &Job) -> Result<ImportReport> {
         job.begin(localised!("Comparing", "正在比较"), self.ids.in_order.len());
-        let mut changes = self.edits(&self.before, &self.before.log)?.len();
+        let mut changes = self.catalog_edits(&self.before)?.len();
         for ids in self.ids.in_order.chunks(CHUNK) {
             let logs = match workspace {
-                Some(workspace) => read_logs(&mut *workspace.begin_read().await?, ids).await?,
+                Some(workspace) => read_logs(&mut workspace.begin_read().await?, ids).await?,
                 None => ids.iter().map(|id| Log::empty(id)).collect(),
             };
-            changes += in_parallel(&logs, |log| Ok(self.edits(&self.before, log)?.len()))?.into_iter().sum::<usize>();
+            changes += in_parallel(&logs, |log| Ok(self.edits(log)?.len()))?.into_iter().sum::<usize>();
             job.advance(ids.len())?;
         }
         Ok(self.report(changes))
@@ -269,14 +269,25 @@ impl Intake {
 
     pub async fn apply(self, workspace: &Workspace, author: &str, job: &Job) -> Result<ImportReport> {
         workspace.sweep_abandoned().await?;
-        let write =
-            workspace.write(self.heading(author), &self.ids.in_order, job, |catalog, log| self.edits(catalog, log));
+        let write = workspace.write_with_catalog(
+            self.heading(author),
+            &self.ids.in_order,
+            job,
+            |_, log| self.edits(log),
+            |catalog| self.catalog_edits(catalog),
+        );
         let applied = self.with_side_effects(workspace, write).await?;
         Ok(self.report(applied.edits))
     }
 
     pub async fn fill(self, new: &NewWorkspace, author: &str, job: &Job) -> Result<ImportReport> {
-        let write = new.write(self.heading(author), &self.ids.in_order, job, |catalog, log| self.edits(catalog, log));
+        let write = new.write(
+            self.heading(author),
+            &self.ids.in_order,
+            job,
+            |_, log| self.edits(log),
+            |catalog| self.catalog_edits(catalog),
+        );
         let applied = self.with_side_effects(&new.workspace, write).await?;
         Ok(self.report(applied.edits))
     }
@@ -290,10 +301,7 @@ impl Intake {
         block_in_place(|| set.side_effects())?.around(workspace, write).await
     }
 
-    fn edits(&self, catalog: &Catalog, log: &Log) -> Result<Vec<NewEdit>> {
-        if log.sample.is_empty() {
-            return self.catalog_edits(catalog);
-        }
+    fn edits(&self, log: &Log) -> Result<Vec<NewEdit>> {
         let repeats = if self.set.is_some() { Repeats::SkipUnchanged } else { Repeats::Apply };
         let mut offers = Offers::new(log, &self.provenance, repeats);
         match (self.ids.index_of(&log.sample), &self.set) {

@@ -6,8 +6,6 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use sqlx::SqliteConnection;
-
 use super::entrant::IncomingRun;
 use super::identity::place;
 use super::known::Known;
@@ -18,7 +16,7 @@ use crate::base::message::Notices;
 use crate::files::paths::Fingerprint;
 use crate::model::log::{Field, Log, NULL};
 use crate::model::{ImageRef, Prediction, Verdict};
-use crate::store::scan;
+use crate::store::{Snapshot, queries, scan};
 
 /// The sample that has a file name now.
 pub(super) struct Holder<'a> {
@@ -167,7 +165,7 @@ fn with_old_records<'a>(
 
 /// Takes those records out of the runs. `known` are the workspace's samples before this import.
 pub(super) async fn leave_out_old_records(
-    db: &mut SqliteConnection,
+    db: &mut Snapshot,
     entrants: &mut [IncomingRun],
     holders: Vec<Holder<'_>>,
     known: &[Known],
@@ -178,11 +176,7 @@ pub(super) async fn leave_out_old_records(
         return Ok(());
     }
     let holders: HashMap<String, Holder> = holders.into_iter().map(|it| (place(it.root, it.path), it)).collect();
-    let renamed = sqlx::query_scalar(
-        "SELECT DISTINCT sample FROM edit
-         WHERE batch IN (SELECT seq FROM batch WHERE follows <> '[]' AND kind <> 'job') AND field = ? AND replaces <> ''",
-    );
-    let mut ids: Vec<String> = renamed.bind(Field::Image.to_string()).fetch_all(&mut *db).await?;
+    let mut ids = queries::edits::samples_with_image_replaced(db).await?;
     for old in known {
         if let Some(holder) = holders.get(&place(&old.image.root, &old.image.path)).filter(|it| it.id != old.id) {
             ids.extend([old.id.clone(), holder.id.to_owned()]);

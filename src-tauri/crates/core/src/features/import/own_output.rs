@@ -5,13 +5,13 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use sqlx::SqliteConnection;
 
 use super::source::SourceSample;
 use crate::base::error::Result;
 use crate::base::hash::sha256;
 use crate::files::live_files::{file_sha256, open_file};
 use crate::files::paths::{Fingerprint, composed, last_part, relative};
+use crate::store::Snapshot;
 use crate::store::version_view::batches_within;
 
 /// The list of an export or a generated set, and that of a report.
@@ -90,7 +90,7 @@ impl OwnOutput {
 
     /// The batches that the workspace had when it wrote this, or none where that was not recorded. None for the output
     /// of another workspace, or of a copy with work that this one lacks.
-    pub async fn batches(&self, db: &mut SqliteConnection) -> Result<Option<HashSet<i64>>> {
+    pub async fn batches(&self, db: &mut Snapshot) -> Result<Option<HashSet<i64>>> {
         let Some(Writer { workspace }) = &self.list.written_by else { return Ok(Some(HashSet::new())) };
         let batches: Option<HashSet<i64>> =
             batches_within(db, workspace).await?.into_iter().map(|(_, seq)| seq).collect();

@@ -3,8 +3,6 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use sqlx::SqliteConnection;
-
 use super::SourceFormat;
 use crate::base::error::Result;
 use crate::base::hash::sha256;
@@ -14,7 +12,9 @@ use crate::files::paths::{composed, relative};
 use crate::model::ImageRef;
 use crate::model::log::{Batch, Field, Log, NULL};
 use crate::model::stored::{IMPORT_GESTURE_PREFIX, SourceName};
-use crate::store::Roots;
+use crate::store::queries::batches::ImportBatch;
+use crate::store::queries::edits::{samples_changed_by, samples_listed_by};
+use crate::store::{Roots, Snapshot, queries};
 
 /// The source of the present import. Its paths are absolute.
 #[derive(Default)]
@@ -130,16 +130,13 @@ impl Provenance {
     /// be this one if this one has most of its samples.
     pub async fn recall(
         &mut self,
-        db: &mut SqliteConnection,
+        db: &mut Snapshot,
         reading: &Reading,
         root_id: &str,
         roots: &Roots,
         is_listed: impl Fn(&str) -> bool + Send,
     ) -> Result<()> {
-        let imports =
-            "SELECT seq, gesture FROM batch WHERE kind = 'import' AND published IS NOT NULL ORDER BY published";
-        let imports: Vec<(i64, String)> = sqlx::query_as(imports).fetch_all(&mut *db).await?;
-        for (batch, gesture) in imports {
+        for ImportBatch { seq: batch, gesture } in queries::batches::imports(db).await? {
             let (Some((root, name)), key) = (parse(&gesture), key_of(&gesture)) else { continue };
             let folder = match root == root_id {
                 true => Some(reading.root.clone()),
@@ -218,16 +215,6 @@ impl Provenance {
         let mut relations = sources(log)?.into_iter().chain(first_source(log)).map(|key| self.of_key(&key));
         Ok(relations.any(|relation| relation.lists || relation.replaces))
     }
-}
-
-async fn samples_listed_by(db: &mut SqliteConnection, batch: i64) -> Result<Vec<String>> {
-    let listed = sqlx::query_scalar("SELECT sample FROM edit WHERE batch = ? AND field IN (?, ?)").bind(batch);
-    Ok(listed.bind(Field::Image.to_string()).bind(Field::Sources.to_string()).fetch_all(db).await?)
-}
-
-async fn samples_changed_by(db: &mut SqliteConnection, batch: i64) -> Result<Vec<String>> {
-    let changed = sqlx::query_scalar("SELECT DISTINCT +sample FROM edit WHERE batch = ? AND +sample <> ''");
-    Ok(changed.bind(batch).fetch_all(db).await?)
 }
 
 /// The key of the source that added the sample, or that last brought it back.

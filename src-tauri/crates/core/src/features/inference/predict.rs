@@ -3,7 +3,6 @@
 use errata_metrics::distance::ned;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use sqlx::SqliteConnection;
 
 use super::asking::{Exchange, SampleRequests};
 use super::errand::{Answer, ModelTask, Need, Question, Reply, TaskFuture};
@@ -11,12 +10,13 @@ use super::faults::Fault;
 use super::stages::{self, Parsed};
 use super::{CallPlan, Engine, ImageOptions, LayoutMode, PredictTask, Trial, given, no_model, program, replies};
 use crate::base::error::{Result, input_error};
-use crate::base::json::{from_json, to_json};
+use crate::base::json::to_json;
 use crate::base::limits::check_text;
 use crate::base::message::localised;
 use crate::model::log::{Field, NewEdit};
 use crate::model::scheme::bare_prompt;
 use crate::model::{Catalog, Fields, FoundRegion, Prediction, Run, Sample, unclaimed};
+use crate::store::{Snapshot, queries};
 
 const TWO_STAGE: &str = "two_stage";
 
@@ -30,13 +30,8 @@ pub(super) struct Predicting {
 }
 
 /// A prediction by the run's commonest model and prompt, so that a retry of a few samples changes neither.
-pub(super) async fn typical(db: &mut SqliteConnection, run: &Run) -> Result<Option<Prediction>> {
-    let query = "SELECT value FROM edit WHERE seq = (
-                 SELECT min(e.seq) FROM result r CROSS JOIN edit e ON e.seq = r.prediction WHERE r.run = ? AND r.judge = ''
-                 GROUP BY e.value ->> '$.fields.model', e.value ->> '$.fields.request_prompt'
-                 ORDER BY count(*) DESC, min(e.seq) LIMIT 1)";
-    let value: Option<String> = sqlx::query_scalar(query).bind(&run.id).fetch_optional(db).await?;
-    value.map_or(Ok(None), |value| from_json(&value))
+pub(super) async fn typical(db: &mut Snapshot, run: &Run) -> Result<Option<Prediction>> {
+    queries::results::typical_prediction(db, run).await
 }
 
 impl Predicting {

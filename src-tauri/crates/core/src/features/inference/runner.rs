@@ -163,14 +163,15 @@ impl Calls {
         while arrived.recv_many(&mut some, CHUNK).await > 0 {
             let ids: Vec<String> = some.iter().map(|arrival| arrival.id.clone()).collect();
             let answers: HashMap<&str, &Answer> = some.iter().map(|arrival| (&*arrival.id, &arrival.answer)).collect();
-            let plan = |catalog: &Catalog, log: &Log| match answers.get(&*log.sample) {
-                Some(answer) => Ok(answer
+            let plan = |_: &Catalog, log: &Log| {
+                let answer = answers[log.sample.as_str()];
+                Ok(answer
                     .iter()
                     .filter_map(|(slot, value)| self.errand.store(log, slot.clone(), value.clone()))
-                    .collect()),
-                None => self.errand.enrol(catalog),
+                    .collect())
             };
-            self.workspace.write(heading, &ids, &Job::default(), plan).await?;
+            let plan_catalog = |catalog: &Catalog| self.errand.enrol(catalog);
+            self.workspace.write_with_catalog(heading, &ids, &Job::default(), plan, plan_catalog).await?;
             self.monitor.update(|progress| {
                 progress.stored += some.len();
                 progress.cut_off.extend(some.drain(..).filter(|arrival| arrival.cut_off).map(|arrival| arrival.id));

@@ -155,7 +155,7 @@ impl Workspace {
     pub async fn report(&self, author: &str, request: &ReportRequest, job: &Job) -> Result<WrittenReport> {
         let kind = OutputKind::new("report", request.version.as_deref().map_or(CURRENT, str::trim));
         let target = self.claim_folder(&request.folder, CONTENTS, kind, request.overwrite, job).await?;
-        let (mut db, now) = self.settled_snapshot(job).await?;
+        let (mut db, now) = self.rederived_snapshot(job).await?;
         let new_privacy = request.private.filter(|private| *private != now.is_private());
         if new_privacy.is_some() {
             NewBatch::new(BatchKind::Job, author).check()?;

@@ -3,19 +3,15 @@
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
-use sqlx::SqliteConnection;
 use ts_rs::TS;
 
 use crate::base::error::Result;
-use crate::base::json::to_json;
 use crate::base::message::{Localised, localised};
-use crate::model::filter::{Filter, Flag};
+use crate::model::filter::Filter;
 use crate::model::query::{Query, Queue, SortBy};
-use crate::model::stored::flag_bits;
-use crate::model::{Catalog, Kind, Status};
-use crate::store::filter_sql::{RESULTS, has, mean, push_sample_conditions, with_scope};
-use crate::store::queries::listing::{MatchingSample, matching_samples};
-use crate::store::{Workspace, read_local, write_local};
+use crate::model::{Catalog, Status};
+use crate::store::queries::listing::{MatchingSample, Row, is_valid_filter, matching_samples, table_rows};
+use crate::store::{Snapshot, Workspace, read_local, write_local};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Listed {
@@ -29,25 +25,6 @@ pub struct Listed {
 pub struct FirstPage {
     pub listed: Vec<Listed>,
     pub total: usize,
-}
-
-/// `severe`, `stale` and `overridden` count runs.
-#[derive(Clone, Debug, Serialize, TS, sqlx::FromRow)]
-pub struct Row {
-    pub id: String,
-    pub kind: Kind,
-    pub image_version: String,
-    pub label: Option<String>,
-    pub category: Option<String>,
-    pub difficulty: Option<String>,
-    pub status: Status,
-    pub score: Option<f64>,
-    pub ned: Option<f64>,
-    pub severe: u32,
-    pub stale: u32,
-    pub overridden: u32,
-    pub conflicts: bool,
-    pub model_made: bool,
 }
 
 /// Where reviewing was left.
@@ -72,12 +49,7 @@ impl Workspace {
         Ok(FirstPage { listed, total })
     }
 
-    pub(super) async fn list_in(
-        &self,
-        db: &mut SqliteConnection,
-        catalog: &Catalog,
-        query: &Query,
-    ) -> Result<Vec<Listed>> {
+    pub(super) async fn list_in(&self, db: &mut Snapshot, catalog: &Catalog, query: &Query) -> Result<Vec<Listed>> {
         let mut listed = unranked(db, catalog, query).await?;
         let ids: Vec<String> = listed.iter().filter(|_| query.queue.is_ranked()).map(|row| row.id.clone()).collect();
         let runs = query.filter.runs(catalog)?;
@@ -113,41 +85,25 @@ impl Workspace {
     pub async fn rows(&self, ids: &[String], run: Option<&str>, judge: Option<&str>) -> Result<Vec<Row>> {
         let (mut db, catalog) = self.snapshot().await?;
         let scope = Filter { run: run.map(str::to_owned), judge: judge.map(str::to_owned), ..Filter::default() };
-        let mut sql = with_scope(&catalog, &scope)?;
-        let count = |flag| format!("(SELECT count(*) {RESULTS} WHERE {})", has(flag));
-        let model_made = flag_bits([Flag::ModelMade]);
-        let [severe, stale, overridden] = [Flag::Severe, Flag::Stale, Flag::Overridden].map(count);
-        sql.push(format!(
-            "SELECT s.id, coalesce(s.sha256, '') AS image_version, s.label, nullif(s.category, '') AS category,
-                    nullif(s.difficulty, '') AS difficulty, s.status, s.conflicts, s.flags & {model_made} > 0 AS model_made,
-                    s.kind, {} AS score, {} AS ned,
-                    {severe} AS severe, {stale} AS stale, {overridden} AS overridden FROM json_each(",
-            mean("score"),
-            mean("ned"),
-        ));
-        sql.push_bind(to_json(ids)).push(") AS wanted CROSS JOIN sample s ON s.id = wanted.value ORDER BY wanted.key");
-        Ok(sql.build_query_as().fetch_all(&mut *db).await?)
+        table_rows(&mut db, &catalog, &scope, ids).await
     }
 
     /// None at first, and once the place names a run or a category that is gone.
     pub async fn place(&self) -> Result<Option<Place>> {
         let (mut db, catalog) = self.snapshot().await?;
-        let still_holds = |Place { query: Query { filter, .. }, .. }: &Place| {
-            let sql = with_scope(&catalog, filter);
-            sql.and_then(|mut sql| push_sample_conditions(&mut sql, &catalog, filter)).is_ok()
-        };
-        Ok(read_local(&mut db, PLACE).await?.filter(still_holds))
+        let place: Option<Place> = read_local(&mut db, PLACE).await?;
+        Ok(place.filter(|place| is_valid_filter(&catalog, &place.query.filter)))
     }
 
     pub async fn set_place(&self, place: &Place) -> Result<()> {
         let mut db = self.begin_write().await?;
         write_local(&mut db, PLACE, place).await?;
-        Ok(db.commit().await?)
+        db.commit().await
     }
 }
 
 /// The samples that SQL can tell are in the queue, each with the reason that needs no ranking.
-async fn unranked(db: &mut SqliteConnection, catalog: &Catalog, query: &Query) -> Result<Vec<Listed>> {
+async fn unranked(db: &mut Snapshot, catalog: &Catalog, query: &Query) -> Result<Vec<Listed>> {
     let listed = |sample: MatchingSample| {
         let reason = match query.queue {
             Queue::Proposals => Some(localised!("a revised label is proposed", "有待处理的修订建议")),

@@ -11,11 +11,11 @@ mod sample_view;
 pub use attribute_cache::AttributeCache;
 pub use conflicts::Conflict;
 pub use history::Change;
-pub use list::{FirstPage, Listed, Place, Row};
+pub use list::{FirstPage, Listed, Place};
 pub use open_queue::{OpenQueue, QueueEntry, QueueEvent, QueuePage};
 pub use overview::{Attribute, Counts, Overview, RunInfo, RunJudge};
 pub use sample_view::SampleView;
 
 pub use crate::model::query::{Query, Queue, SortBy};
-
 pub use crate::model::{OverrideView, RunResult, VerdictView};
+pub use crate::store::queries::listing::Row;

@@ -5,7 +5,6 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use sqlx::SqliteConnection;
 use ts_rs::TS;
 
 use super::Listed;
@@ -14,7 +13,7 @@ use crate::base::message::Localised;
 use crate::model::filter::{Filter, Flag};
 use crate::model::query::{Query, Queue, SortBy};
 use crate::model::{Catalog, Status};
-use crate::store::{Revision, Workspace};
+use crate::store::{Revision, Snapshot, Workspace};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct QueueEntry {
@@ -169,7 +168,7 @@ impl OpenQueue {
     async fn follow(
         &mut self,
         workspace: &Workspace,
-        db: &mut SqliteConnection,
+        db: &mut Snapshot,
         catalog: &Catalog,
         samples: Option<&[String]>,
     ) -> Result<()> {

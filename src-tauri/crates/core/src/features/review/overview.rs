@@ -9,7 +9,8 @@ use crate::features::scores::whole_sheet;
 use crate::model::scheme::Scheme;
 use crate::model::stored::State;
 use crate::model::{Judge, RULES_MODEL, Run, Status};
-use crate::store::{MissingBatches, Workspace, lagging};
+use crate::store::queries::samples::AttributeValue;
+use crate::store::{MissingBatches, Workspace, lagging, queries};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Overview {
@@ -85,17 +86,12 @@ impl Workspace {
 
     /// Each attribute with the values that samples have.
     pub async fn attributes(&self) -> Result<Vec<Attribute>> {
-        let pairs: Vec<(String, String)> = sqlx::query_as(
-            "SELECT DISTINCT a.key, v.value FROM (SELECT DISTINCT attributes FROM sample), json_each(attributes) a, json_each(a.value) v
-             ORDER BY 1, 2 COLLATE natural_order",
-        )
-        .fetch_all(&mut *self.begin_read().await?)
-        .await?;
-        let attribute = |pairs: &[(String, String)]| Attribute {
-            name: pairs[0].0.clone(),
-            values: pairs.iter().map(|(_, value)| value.clone()).collect(),
+        let all = queries::samples::attribute_values(&mut self.begin_read().await?).await?;
+        let attribute = |of_one_name: &[AttributeValue]| Attribute {
+            name: of_one_name[0].name.clone(),
+            values: of_one_name.iter().map(|it| it.value.clone()).collect(),
         };
-        Ok(pairs.chunk_by(|a, b| a.0 == b.0).map(attribute).collect())
+        Ok(all.chunk_by(|a, b| a.name == b.name).map(attribute).collect())
     }
 }
 

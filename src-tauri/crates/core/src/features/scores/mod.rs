@@ -23,7 +23,6 @@ pub(crate) use sampling::intervals_in;
 pub use sampling::{CompareRequest, HeadToHead, SampleGap};
 use source::Source;
 pub(crate) use source::Tallies;
-use sqlx::SqliteConnection;
 pub(crate) use terms::Weights;
 pub use types::*;
 
@@ -31,7 +30,7 @@ use crate::base::error::Result;
 use crate::base::message::localised;
 use crate::model::Catalog;
 use crate::model::stored::{State, Totals};
-use crate::store::Workspace;
+use crate::store::{Snapshot, Workspace};
 
 impl Workspace {
     /// Costs the same at any size, unless it is by an attribute or over common samples: those read every sample's share.
@@ -48,16 +47,12 @@ impl Workspace {
     }
 }
 
-pub(crate) async fn scores_in(
-    db: &mut SqliteConnection,
-    catalog: &Arc<Catalog>,
-    request: &ScoreRequest,
-) -> Result<Scores> {
+pub(crate) async fn scores_in(db: &mut Snapshot, catalog: &Arc<Catalog>, request: &ScoreRequest) -> Result<Scores> {
     let source = Source::new(db, catalog, request).await?;
     boards(db, &source).await
 }
 
-async fn boards(db: &mut SqliteConnection, source: &Source) -> Result<Scores> {
+async fn boards(db: &mut Snapshot, source: &Source) -> Result<Scores> {
     let (catalog, request) = (&source.moment.catalog, &source.request);
     let (everything, mut boards) = (source.views(db, &[]).await?, Vec::new());
     for line_up in board::line_ups(catalog, request) {
@@ -80,7 +75,7 @@ fn with_conflicts(scores: Scores, catalog: &Catalog, tallies: &Tallies) -> Score
 }
 
 /// Every sample's tallies in one sheet.
-pub(crate) async fn whole_sheet(db: &mut SqliteConnection, catalog: &Catalog) -> Result<Totals> {
+pub(crate) async fn whole_sheet(db: &mut Snapshot, catalog: &Catalog) -> Result<Totals> {
     let mut whole = Totals::default();
     Tallies::stored(db, catalog, false).await?.sheets().for_each(|sheet| whole.add(sheet, 1));
     Ok(whole)

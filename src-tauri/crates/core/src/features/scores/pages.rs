@@ -14,7 +14,7 @@ use crate::base::error::Result;
 use crate::model::Run;
 use crate::model::page_figures::PageFigures;
 use crate::model::stored::{Measures, Totals};
-use crate::store::Workspace;
+use crate::store::{Snapshot, Workspace};
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct PageScores {
@@ -82,7 +82,7 @@ impl Workspace {
 }
 
 pub(crate) async fn breakdown_in(
-    db: &mut sqlx::SqliteConnection,
+    db: &mut Snapshot,
     catalog: &std::sync::Arc<crate::model::Catalog>,
     request: &ScoreRequest,
 ) -> Result<PageBreakdown> {

@@ -8,7 +8,6 @@ use errata_metrics::interval::Estimate;
 use errata_metrics::tally::Count;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
@@ -19,7 +18,7 @@ use crate::base::error::{Result, input_error};
 use crate::base::parallel::in_parallel;
 use crate::model::stored::Cell;
 use crate::model::{Catalog, Judge, Run};
-use crate::store::Workspace;
+use crate::store::{Snapshot, Workspace};
 
 const SAMPLES_LISTED: usize = 50;
 
@@ -73,7 +72,7 @@ struct Resampled {
 
 /// `visit` sees every sample that counts.
 async fn resample(
-    db: &mut SqliteConnection,
+    db: &mut Snapshot,
     source: &Source,
     line_up: &LineUp<'_>,
     entrants: &[(&Run, &str)],
@@ -109,7 +108,7 @@ fn interval(score: f64, rounds: impl IntoIterator<Item = f64>) -> Estimate {
 }
 
 pub(crate) async fn intervals_in(
-    db: &mut SqliteConnection,
+    db: &mut Snapshot,
     catalog: &Arc<Catalog>,
     request: &ScoreRequest,
 ) -> Result<Vec<IndexMap<String, Estimate>>> {

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use errata_metrics::tally::{Count, Sum};
-use sqlx::SqliteConnection;
 
 use super::ScoreRequest;
 use super::board::LineUp;
@@ -14,8 +13,9 @@ use crate::base::parallel::in_parallel;
 use crate::model::stored::{Attributes, Cell, SampleTally, Totals};
 use crate::model::versions::ORIGINAL;
 use crate::model::{Catalog, Run};
+use crate::store::queries::tallies::StoredCell;
 use crate::store::version_view::VersionView;
-use crate::store::{CHUNK, lagging, sample_ids_ever, scan, share_of};
+use crate::store::{CHUNK, Snapshot, lagging, queries, sample_ids_ever, sample_tally_of, scan};
 
 /// The tallies of some samples, as they are or as first imported.
 #[derive(Clone, Default)]
@@ -27,10 +27,9 @@ pub(crate) struct Tallies {
 }
 
 impl Tallies {
-    pub async fn stored(db: &mut SqliteConnection, catalog: &Catalog, original: bool) -> Result<Self> {
-        let cells = sqlx::query_as("SELECT category, difficulty, value FROM tally WHERE original = ?").bind(original);
-        let cells: Vec<(String, String, String)> = cells.fetch_all(db).await?;
-        let cells = cells.into_iter().map(|(category, difficulty, json)| {
+    pub async fn stored(db: &mut Snapshot, catalog: &Catalog, original: bool) -> Result<Self> {
+        let cells = queries::tallies::cells(db, original).await?;
+        let cells = cells.into_iter().map(|StoredCell { category, difficulty, totals: json }| {
             let cell = (category, difficulty);
             Ok((cell.clone(), catalog.totals_cache.parse((original, cell), json)?))
         });
@@ -72,7 +71,7 @@ pub(super) fn is_predicted_by(runs: &[&Run], share: &SampleTally) -> bool {
 }
 
 impl Source {
-    pub async fn new(db: &mut SqliteConnection, catalog: &Arc<Catalog>, request: &ScoreRequest) -> Result<Self> {
+    pub async fn new(db: &mut Snapshot, catalog: &Arc<Catalog>, request: &ScoreRequest) -> Result<Self> {
         let moment = VersionView::named(db, catalog, request.version.as_deref()).await?;
         let original = request.original || request.version.as_deref().map(str::trim) == Some(ORIGINAL);
         let is_frozen = moment.frozen.is_some();
@@ -86,7 +85,7 @@ impl Source {
         if self.request.common && line_up.judge.is_none() { line_up.runs() } else { Vec::new() }
     }
 
-    pub async fn views(&self, db: &mut SqliteConnection, common_to: &[&Run]) -> Result<Views> {
+    pub async fn views(&self, db: &mut Snapshot, common_to: &[&Run]) -> Result<Views> {
         let ScoreRequest { original, attribute, .. } = &self.request;
         if !self.from_the_log && self.changed.is_empty() && attribute.is_none() && common_to.is_empty() {
             return Ok(Views {
@@ -114,11 +113,11 @@ impl Source {
     /// In import order, with the sample's id.
     pub async fn each_share(
         &self,
-        db: &mut SqliteConnection,
+        db: &mut Snapshot,
         mut visit: impl FnMut(&str, &Attributes, &SampleTally) + Send,
     ) -> Result<()> {
         let share = |log: &crate::model::log::Log| {
-            let share = self.moment.view(log).map(|view| share_of(&self.moment.catalog, &view)).transpose()?;
+            let share = self.moment.view(log).map(|view| sample_tally_of(&self.moment.catalog, &view)).transpose()?;
             Ok(share.map(|share| (log.sample.clone(), share)))
         };
         if self.from_the_log {
@@ -130,20 +129,14 @@ impl Source {
         }
         let mut after = -1;
         loop {
-            let rows: Vec<(i64, String, String, String)> = sqlx::query_as(
-                "SELECT position, id, attributes, value FROM sample JOIN share ON share.sample = position
-                 WHERE position > ? ORDER BY position LIMIT 2000",
-            )
-            .bind(after)
-            .fetch_all(&mut *db)
-            .await?;
-            let Some((last, ..)) = rows.last() else { return Ok(()) };
-            after = *last;
-            let parsed = in_parallel(&rows, |(_, id, attributes, share)| {
-                Ok((id, from_json::<Attributes>(attributes)?, from_json::<SampleTally>(share)?))
+            let rows = queries::tallies::of_samples_after(db, after).await?;
+            let Some(last) = rows.last() else { return Ok(()) };
+            after = last.position;
+            let parsed = in_parallel(&rows, |row| {
+                Ok((&row.id, from_json::<Attributes>(&row.attributes)?, from_json::<SampleTally>(&row.tally)?))
             })?;
             let changed =
-                Vec::from_iter(rows.iter().map(|row| &row.1).filter(|id| self.changed.contains(*id)).cloned());
+                Vec::from_iter(rows.iter().map(|row| &row.id).filter(|id| self.changed.contains(*id)).cloned());
             let then: HashMap<_, _> = scan(db, &changed, &crate::Job::default(), share).await?.into_iter().collect();
             for (id, attributes, share) in parsed {
                 match then.get(id) {

@@ -9,7 +9,6 @@ use errata_metrics::formula::round4;
 use errata_metrics::interval::Estimate;
 use serde::{Deserialize, Serialize};
 use since_draw::{Answer, SinceDraw};
-use sqlx::SqliteConnection;
 use ts_rs::TS;
 
 use crate::base::error::{Result, input_error};
@@ -20,7 +19,7 @@ use crate::model::filter::{Filter, Flag};
 use crate::model::log::{BatchKind, Edit, Field, Log, NULL};
 use crate::model::{Catalog, Draw, Sample, Status};
 use crate::store::queries::listing::filtered_ids;
-use crate::store::{NewBatch, Workspace, scan};
+use crate::store::{NewBatch, Snapshot, Workspace, scan};
 
 #[derive(Clone, Copy, Debug, Deserialize, TS)]
 pub struct DrawRequest {
@@ -59,7 +58,7 @@ fn first_stored<'a>(catalog: &'a Catalog, draw: &Draw) -> &'a Edit {
 }
 
 /// In the order drawn, so that stopping early still leaves a random draw.
-pub(crate) async fn waiting(db: &mut SqliteConnection, catalog: &Catalog) -> Result<Vec<(String, Localised)>> {
+pub(crate) async fn waiting(db: &mut Snapshot, catalog: &Catalog) -> Result<Vec<(String, Localised)>> {
     let Some(draw) = &catalog.spot_check else { return Ok(Vec::new()) };
     let answers = SinceDraw::read(db, draw, &first_stored(catalog, draw).batch).await?.answers(db).await?;
     let waiting = answers.into_iter().filter(|(_, answer)| *answer == Answer::Waiting);
@@ -68,7 +67,7 @@ pub(crate) async fn waiting(db: &mut SqliteConnection, catalog: &Catalog) -> Res
 
 /// The samples that any spot check but `except` has checked, and that are not to be reviewed again.
 async fn checked_so_far(
-    db: &mut SqliteConnection,
+    db: &mut Snapshot,
     catalog: &Catalog,
     except: Option<&Draw>,
 ) -> Result<HashMap<String, Status>> {
@@ -91,7 +90,7 @@ async fn checked_so_far(
 
 /// Whether the draw was made from checked labels too, with the seed that had drawn them. Earlier releases did
 /// that by default, and so drew the very labels that had been corrected.
-async fn repeats_an_earlier_draw(db: &mut SqliteConnection, catalog: &Catalog, draw: &Draw) -> Result<bool> {
+async fn repeats_an_earlier_draw(db: &mut Snapshot, catalog: &Catalog, draw: &Draw) -> Result<bool> {
     let has_its_seed =
         |edit: &Edit| edit.read::<Draw>().is_ok_and(|other| other.id != draw.id && other.seed == draw.seed);
     if draw.sent_back_before.is_some() || !catalog.log.trail(&Field::SpotCheck.own()).0.iter().any(has_its_seed) {
@@ -169,7 +168,7 @@ impl SpotCheck {
 impl Workspace {
     /// Draws from the labels that no spot check has checked yet, and replaces any earlier draw.
     pub async fn draw_spot_check(&self, author: &str, DrawRequest { size, seed }: DrawRequest) -> Result<()> {
-        let (mut db, catalog) = self.settled_snapshot(&Job::default()).await?;
+        let (mut db, catalog) = self.rederived_snapshot(&Job::default()).await?;
         let mut ids =
             filtered_ids(&mut db, &catalog, &Filter { flags: vec![Flag::Labelled], ..Filter::default() }).await?;
         let checked = checked_so_far(&mut db, &catalog, None).await?;
@@ -191,7 +190,8 @@ impl Workspace {
         let draw = Draw { id: id.simple().to_string(), seed, population, labels, sent_back_before };
         drop(db);
         let plan = |catalog: &Catalog| Ok(Vec::from_iter(catalog.log.set(Field::SpotCheck.own(), &draw)));
-        self.write_catalog(NewBatch::new(BatchKind::Edit, author), &Job::default(), plan).await
+        self.write_catalog(NewBatch::new(BatchKind::Edit, author), &Job::default(), plan).await?;
+        Ok(())
     }
 
     /// None before the first draw.

@@ -2,16 +2,13 @@
 
 use std::collections::HashSet;
 
-use sqlx::{AssertSqlSafe, SqliteConnection};
-
 use crate::base::error::Result;
 use crate::base::hash::sha256;
 use crate::base::job::Job;
-use crate::base::json::to_json;
 use crate::model::log::{Batch, Edit, Field, Log, NULL};
 use crate::model::{Draw, Sample, Status};
-use crate::store::batches_after::{BATCHES_AFTER, came_after};
-use crate::store::scan;
+use crate::store::queries::since_draw::came_after;
+use crate::store::{Snapshot, queries, scan};
 
 /// When more samples than this were edited outside the draw, they all count as changed, without being read.
 const MOST_READ: usize = 2000;
@@ -59,27 +56,12 @@ fn checkable(log: &Log) -> Result<Option<(String, Option<String>)>> {
 
 impl<'a> SinceDraw<'a> {
     /// `drawn_in` is the batch that made the draw.
-    pub async fn read(db: &mut SqliteConnection, draw: &'a Draw, drawn_in: &'a Batch) -> Result<Self> {
-        let fields = Vec::from_iter(LABEL_FIELDS.iter().chain([&Field::Image]).map(Field::to_string));
-        // A step that was made since the draw and then undone has changed nothing, however large it was.
-        let edited: Vec<(String, i64, bool)> = sqlx::query_as(AssertSqlSafe(format!(
-            r#"SELECT DISTINCT sample, batch.seq, field <> 'status' FROM batch CROSS JOIN edit ON edit.batch = batch.seq
-               WHERE batch.seq IN ({BATCHES_AFTER})
-                 AND coalesce(step, gesture) NOT IN (
-                     SELECT coalesce(step, gesture) FROM batch WHERE seq IN ({BATCHES_AFTER}) GROUP BY 1
-                     HAVING sum(kind = 'undo') > sum(kind = 'redo') AND sum(kind NOT IN ('undo', 'redo')) > 0)
-                 AND +sample <> '' AND +sample NOT IN (SELECT value FROM json_each(?3))
-                 AND (field IN (SELECT value FROM json_each(?4))
-                      OR (field = 'status' AND (edit.value = '"rejected"' OR replaces <> '')))"#
-        )))
-        .bind(drawn_in.published)
-        .bind(drawn_in.seq)
-        .bind(to_json(&Vec::from_iter(draw.labels.keys())))
-        .bind(to_json(&fields))
-        .fetch_all(&mut *db)
-        .await?;
-        let batches = edited.iter().filter(|(.., is_of_label)| *is_of_label).map(|(_, batch, _)| *batch).collect();
-        let ids = Vec::from_iter(edited.into_iter().map(|(id, ..)| id).collect::<HashSet<_>>());
+    pub async fn read(db: &mut Snapshot, draw: &'a Draw, drawn_in: &'a Batch) -> Result<Self> {
+        let fields = Vec::from_iter(LABEL_FIELDS.into_iter().chain([Field::Image]));
+        let drawn = Vec::from_iter(draw.labels.keys());
+        let edited = queries::since_draw::edited_samples(db, drawn_in, &drawn, &fields).await?;
+        let batches = edited.iter().filter(|sample| !sample.is_of_status).map(|sample| sample.batch).collect();
+        let ids = Vec::from_iter(edited.into_iter().map(|sample| sample.id).collect::<HashSet<_>>());
         let differs = |log: &Log| {
             let then = log.keeping(|edit| !came_after(&edit.batch, drawn_in));
             Ok((checkable(&then)? != checkable(log)?).then_some(()))
@@ -131,7 +113,7 @@ impl<'a> SinceDraw<'a> {
     }
 
     /// In the order drawn.
-    pub async fn answers(&self, db: &mut SqliteConnection) -> Result<Vec<(String, Answer)>> {
+    pub async fn answers(&self, db: &mut Snapshot) -> Result<Vec<(String, Answer)>> {
         let ids: Vec<String> = self.draw.labels.keys().cloned().collect();
         scan(db, &ids, &Job::default(), |log| Ok(Some((log.sample.clone(), self.answer(log)?)))).await
     }

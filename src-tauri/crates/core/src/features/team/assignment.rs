@@ -3,14 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use sqlx::SqliteConnection;
-
 use super::shares::Share;
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::localised;
 use crate::model::log::{Batch, BatchKind, Edit, Field, Header, Log, NULL, NewEdit};
-use crate::store::{CHUNK, MergeWriter, NewBatch, Workspace, heads, scan};
+use crate::store::{CHUNK, MergeWriter, NewBatch, Snapshot, Workspace, heads, scan};
 
 /// The gesture of every batch that assigns samples.
 pub(super) const ASSIGNING: &str = "shares";
@@ -25,7 +23,7 @@ pub(super) struct Assignment {
 impl Assignment {
     /// A sample that is dealt again is no longer its earlier holder's. None if everyone holds their samples already.
     pub async fn plan(
-        db: &mut SqliteConnection,
+        db: &mut Snapshot,
         author: &str,
         shares: &[Share],
         hands: &[Vec<String>],

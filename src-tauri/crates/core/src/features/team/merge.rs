@@ -15,9 +15,8 @@ use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::{Notice, localised};
 use crate::base::parallel::in_parallel;
-use crate::model::ImageRef;
 use crate::model::log::{Ancestry, Header, in_order};
-use crate::store::{CHUNK, MergeWriter, MissingBatches, Workspace, headers, read_logs};
+use crate::store::{CHUNK, MergeWriter, MissingBatches, Workspace, headers, queries, read_logs};
 
 #[derive(Clone, Debug, Default, Serialize, TS)]
 pub struct MergeReport {
@@ -70,7 +69,7 @@ impl Workspace {
     }
 
     async fn meet_copy(&self, other: &mut OtherCopy, writes: bool, job: &Job) -> Result<MergeReport> {
-        let (mut db, catalog) = self.settled_snapshot(job).await?;
+        let (mut db, catalog) = self.rederived_snapshot(job).await?;
         let (own, lacking) = (headers(&mut db).await?, MissingBatches::read(&mut db).await?);
         let held: HashSet<&str> = own.iter().map(|header| &*header.id).collect();
         require_same_set(&mut db, other, &held).await?;
@@ -82,9 +81,8 @@ impl Workspace {
 
         let together: Vec<Header> = own.iter().chain(&new).cloned().collect();
         let mut survey = Survey::new(Ancestry::of(in_order(&together)), catalog);
-        let conflicts: i64 =
-            sqlx::query_scalar("SELECT count(*) FROM sample WHERE conflicts").fetch_one(&mut *db).await?;
-        (survey.report.batches, survey.report.conflicts) = (new.len(), conflicts as usize);
+        let conflicts = queries::samples::count_in_conflict(&mut db).await?;
+        (survey.report.batches, survey.report.conflicts) = (new.len(), conflicts);
         for header in
             new.iter().filter(|it| it.follows.iter().any(|id| !held.contains(&**id) && !offered.contains(&**id)))
         {
@@ -101,7 +99,7 @@ impl Workspace {
         job.begin(localised!("Merging", "正在合并"), samples.len());
         let staging = async {
             for ids in samples.chunks(CHUNK) {
-                let ours = async { read_logs(&mut *self.begin_read().await?, ids).await };
+                let ours = async { read_logs(&mut self.begin_read().await?, ids).await };
                 let (ours, theirs) = tokio::join!(ours, other.take_logs(ids));
                 let pairs: Vec<_> = ours?.into_iter().zip(theirs?).collect();
                 let met = block_in_place(|| in_parallel(&pairs, |(before, theirs)| SampleMerge::of(before, theirs)))?;
@@ -133,8 +131,7 @@ impl Workspace {
     async fn find_images(&self, other: &OtherCopy, survey: &mut Survey, writes: bool) -> Result<()> {
         let mut db = self.begin_read().await?;
         let roots = self.roots(&mut db).await?;
-        let rootless = "SELECT root, path, sha256 FROM sample WHERE root NOT IN (SELECT id FROM root)";
-        let from_patches: Vec<ImageRef> = sqlx::query_as(rootless).fetch_all(&mut *db).await?;
+        let from_patches = queries::images::under_unknown_roots(&mut db).await?;
         drop(db);
         let wanted = from_patches.iter().filter(|image| other.roots.locate(image).is_some()).chain(&survey.images);
         let mut found: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();

@@ -1,7 +1,6 @@
 //! Several people and no server: shares and patches go out, merges bring the work together. docs/team.md is the manual.
 
 mod abridging;
-mod after_merge;
 mod agreement;
 mod archive;
 mod assignment;

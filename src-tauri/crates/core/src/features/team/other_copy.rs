@@ -1,17 +1,16 @@
 //! The log of another copy, whether it comes as a workspace, a share's archive or a patch. It is only read.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use sqlx::SqliteConnection;
 use tempfile::TempDir;
 use tokio::task::block_in_place;
 
 use super::{archive, patch};
 use crate::base::error::{AtPath, Result, input_error};
-use crate::base::json::to_json;
 use crate::model::log::{Header, Log};
-use crate::store::{Roots, Transaction, Workspace, has_our_header, headers, read_logs};
+use crate::store::queries::edits::samples_in;
+use crate::store::{Roots, Snapshot, Workspace, has_our_header, headers, queries, read_logs};
 
 pub(super) struct OtherCopy {
     pub headers: Vec<Header>,
@@ -22,19 +21,12 @@ pub(super) struct OtherCopy {
 }
 
 enum Edits {
-    Stored { workspace: Workspace, db: Transaction, _unpacked: Option<TempDir> },
+    Stored { workspace: Workspace, db: Snapshot, _unpacked: Option<TempDir> },
     Read(BTreeMap<String, Log>),
 }
 
 pub(super) fn origins(headers: &[Header]) -> Vec<String> {
     headers.iter().filter(|header| header.follows.is_empty()).map(|header| header.id.clone()).collect()
-}
-
-/// Those with an edit in any of the batches, with the empty id for the workspace itself.
-pub(super) async fn samples_in(db: &mut SqliteConnection, batches: &HashSet<&str>) -> Result<Vec<String>> {
-    let query = "SELECT DISTINCT +sample FROM json_each(?) wanted CROSS JOIN batch ON batch.id = wanted.value
-                 CROSS JOIN edit ON edit.batch = batch.seq ORDER BY 1";
-    Ok(sqlx::query_scalar(query).bind(to_json(batches)).fetch_all(db).await?)
 }
 
 impl OtherCopy {
@@ -75,10 +67,10 @@ impl OtherCopy {
         }
     }
 
-    /// Each sample's id and its image's SHA-256. None for a patch.
-    pub async fn images(&mut self) -> Result<Option<Vec<(String, String)>>> {
+    /// Each image's SHA-256, by sample id. None for a patch.
+    pub async fn images(&mut self) -> Result<Option<HashMap<String, String>>> {
         let Edits::Stored { db, .. } = &mut self.edits else { return Ok(None) };
-        Ok(Some(super::same_set::images_by_id(db).await?))
+        Ok(Some(queries::images::hashes_by_sample(db).await?))
     }
 
     /// At least those with an edit in any of the batches.

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
-use sqlx::SqliteConnection;
 use ts_rs::TS;
 
 use super::other_copy::{OtherCopy, origins};
@@ -24,7 +23,8 @@ use crate::files::text::{Record, each_line, read_start};
 use crate::model::Catalog;
 use crate::model::log::{Edit, Field, Header, Log, PLACES_IN_BATCH, Slot};
 use crate::model::versions::frozen;
-use crate::store::{MissingBatches, Workspace, headers, read_local};
+use crate::store::queries::edits::StoredEdit;
+use crate::store::{MissingBatches, Snapshot, Workspace, headers, queries, read_local};
 
 const MARK: &str = "\"errata_patch\"";
 const FORMAT: u32 = 1;
@@ -178,15 +178,9 @@ pub(super) fn read(path: &Path) -> Result<Patch> {
     Ok(reading.patch)
 }
 
-async fn edits_of(db: &mut SqliteConnection, batch: &str) -> Result<Vec<EditLine>> {
-    let rows: Vec<(String, String, String, String, String, String)> = sqlx::query_as(
-        "SELECT sample, region, run, field, value, replaces FROM edit
-         WHERE batch = (SELECT seq FROM batch WHERE id = ?) ORDER BY number",
-    )
-    .bind(batch)
-    .fetch_all(db)
-    .await?;
-    let line = |(sample, region, run, field, value, replaces)| {
+async fn edits_of(db: &mut Snapshot, batch: &str) -> Result<Vec<EditLine>> {
+    let rows = queries::edits::of_batch(db, batch).await?;
+    let line = |StoredEdit { sample, region, run, field, value, replaces }| {
         Ok(EditLine {
             sample,
             region,
@@ -200,12 +194,7 @@ async fn edits_of(db: &mut SqliteConnection, batch: &str) -> Result<Vec<EditLine
 }
 
 /// The batches that the receiver is taken to have.
-async fn known(
-    db: &mut SqliteConnection,
-    catalog: &Catalog,
-    own: &[Header],
-    since: Option<&str>,
-) -> Result<HashSet<String>> {
+async fn known(db: &mut Snapshot, catalog: &Catalog, own: &[Header], since: Option<&str>) -> Result<HashSet<String>> {
     let versions: HashMap<_, _> = frozen(catalog)?.into_iter().map(|it| (it.version.name, it.heads)).collect();
     let heads: Vec<String> = match since.map(str::trim).filter(|since| !since.is_empty()) {
         None => read_local(db, CUT).await?.unwrap_or_default(),

@@ -7,11 +7,11 @@ use ts_rs::TS;
 
 use super::agreement::{self, Alpha, Overlap, PairAgreement};
 use super::assignment::ASSIGNING;
-use super::other_copy::samples_in;
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::model::log::{Ancestry, BatchKind, Edit, Field, Log, NULL, Slot};
-use crate::store::{Workspace, headers, scan};
+use crate::store::queries::edits::samples_in;
+use crate::store::{Workspace, headers, queries, scan};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Team {
@@ -100,7 +100,7 @@ fn work_on(log: &Log) -> BTreeMap<String, Annotator> {
 impl Workspace {
     pub async fn team(&self) -> Result<Team> {
         let job = Job::default();
-        let (mut db, catalog) = self.settled_snapshot(&job).await?;
+        let (mut db, catalog) = self.rederived_snapshot(&job).await?;
         let headers = headers(&mut db).await?;
         let of_people = headers.iter().filter(|header| !header.kind.is_source() || header.gesture == ASSIGNING);
         let mut touched = samples_in(&mut db, &of_people.map(|header| &*header.id).collect()).await?;
@@ -126,8 +126,7 @@ impl Workspace {
             own.labels += part.labels;
             own.verdicts += part.verdicts;
         }
-        let counts = "SELECT count(*), coalesce(sum(conflicts), 0) FROM sample";
-        let (samples, conflicts): (i64, i64) = sqlx::query_as(counts).fetch_one(&mut *db).await?;
+
         let [(marks, all_marks), (tags, all_tags)] = agreement::of_verdicts(&catalog, &overlaps);
         Ok(Team {
             annotators: people.into_values().collect(),
@@ -136,9 +135,9 @@ impl Workspace {
             tags,
             all_marks,
             all_tags,
-            samples: samples as usize,
+            samples: queries::samples::count(&mut db).await?,
             overlap: overlaps.len(),
-            conflicts: conflicts as usize,
+            conflicts: queries::samples::count_in_conflict(&mut db).await?,
         })
     }
 }

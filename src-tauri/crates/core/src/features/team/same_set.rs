@@ -1,24 +1,14 @@
 //! Whether another workspace holds the same set. A merge cannot be undone, and joins samples by their ids.
 
-use std::collections::{HashMap, HashSet};
-
-use sqlx::SqliteConnection;
+use std::collections::HashSet;
 
 use super::other_copy::OtherCopy;
 use crate::base::error::{Result, input_error};
-
-/// Each sample's id and its image's SHA-256.
-pub(super) async fn images_by_id(db: &mut SqliteConnection) -> Result<Vec<(String, String)>> {
-    Ok(sqlx::query_as("SELECT id, sha256 FROM sample WHERE sha256 NOT NULL").fetch_all(db).await?)
-}
+use crate::store::{Snapshot, queries};
 
 /// Copies of one workspace pass. Separate imports pass if most of the smaller one's images are in the other under the
 /// same ids. An image counts once, so blank pages that two sets share do not make them one.
-pub(super) async fn require_same_set(
-    db: &mut SqliteConnection,
-    other: &mut OtherCopy,
-    held: &HashSet<&str>,
-) -> Result<()> {
+pub(super) async fn require_same_set(db: &mut Snapshot, other: &mut OtherCopy, held: &HashSet<&str>) -> Result<()> {
     if other.origins.iter().any(|id| held.contains(&**id)) {
         return Ok(());
     }
@@ -28,10 +18,10 @@ pub(super) async fn require_same_set(
             "该补丁来自另一个工作区，并非本工作区的副本。请先直接合并那个工作区一次。"
         ));
     };
-    let ours: HashMap<String, String> = images_by_id(db).await?.into_iter().collect();
+    let ours = queries::images::hashes_by_sample(db).await?;
     let own_images: HashSet<&String> = ours.values().collect();
-    let their_images: HashSet<&String> = theirs.iter().map(|(_, sha256)| sha256).collect();
-    let alike = theirs.iter().filter(|(id, sha256)| ours.get(id) == Some(sha256)).map(|(_, sha256)| sha256);
+    let their_images: HashSet<&String> = theirs.values().collect();
+    let alike = theirs.iter().filter(|(id, sha256)| ours.get(*id) == Some(*sha256)).map(|(_, sha256)| sha256);
     let (alike, smaller) = (HashSet::<&String>::from_iter(alike).len(), own_images.len().min(their_images.len()));
     match alike {
         _ if 2 * alike > smaller => Ok(()),

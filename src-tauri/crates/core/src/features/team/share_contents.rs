@@ -1,23 +1,21 @@
 //! What a share holds: the history of its own samples, and of the rest only what reviewing those needs.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use serde_json::Value;
-use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 
 use super::abridging::abridged;
 use super::assignment::Assignment;
 use crate::base::error::Result;
 use crate::base::job::Job;
-use crate::base::json::to_json;
 use crate::base::message::localised;
 use crate::base::parallel::in_parallel;
 use crate::features::export::Scrubber;
 use crate::model::Catalog;
 use crate::model::log::{Field, Header, Log, Slot};
 use crate::store::partial_draws::PartialDraw;
-use crate::store::{CHUNK, MergeWriter, Workspace, headers, heads, read_logs, write_local};
+use crate::store::{CHUNK, MergeWriter, Snapshot, Workspace, headers, heads, queries, read_logs, write_local};
 
 /// In a share: the heads of the log that it was cut from.
 pub(super) const CUT: &str = "cut";
@@ -31,7 +29,7 @@ pub(super) struct Contents<'a> {
 }
 
 impl Contents<'_> {
-    pub async fn write(&self, db: &mut SqliteConnection, copy: &Workspace, job: &Job) -> Result<()> {
+    pub async fn write(&self, db: &mut Snapshot, copy: &Workspace, job: &Job) -> Result<()> {
         let mut settings = read_logs(db, &[String::new()]).await?.remove(0);
         settings.slots.retain(|slot, _| is_a_setting(&slot.field) && self.is_of_a_shown_run(slot));
         let mut absorbing = MergeWriter::begin(copy, self.headers(db, &settings).await?).await?;
@@ -51,7 +49,7 @@ impl Contents<'_> {
         let cut = heads(&mut own).await?;
         write_local(&mut own, CUT, &cut).await?;
         PartialDraw::write_all(&mut own, &self.draws()?).await?;
-        Ok(own.commit().await?)
+        own.commit().await
     }
 
     /// True too for a slot that is of no run.
@@ -60,15 +58,9 @@ impl Contents<'_> {
     }
 
     /// Every batch. One keeps its reason only if the share has all its edits, since the reason may quote any of them.
-    async fn headers(&self, db: &mut SqliteConnection, settings: &Log) -> Result<Vec<Header>> {
-        let counts = sqlx::query_as(
-            "SELECT batch.id, count(*) FROM json_each(?) AS wanted CROSS JOIN edit ON edit.sample = wanted.value
-             CROSS JOIN batch ON batch.seq = edit.batch
-             WHERE reason <> '' AND (run = '' OR run IN (SELECT value FROM json_each(?))) GROUP BY batch.id",
-        );
-        let runs = to_json(&Vec::from_iter(self.catalog.shown_runs().map(|run| &run.id)));
-        let counts: Vec<(String, i64)> = counts.bind(to_json(self.hand)).bind(runs).fetch_all(&mut *db).await?;
-        let mut held: HashMap<String, i64> = counts.into_iter().collect();
+    async fn headers(&self, db: &mut Snapshot, settings: &Log) -> Result<Vec<Header>> {
+        let runs = Vec::from_iter(self.catalog.shown_runs().map(|run| &run.id));
+        let mut held = queries::batches::edit_counts_with_reason(db, self.hand, &runs).await?;
         settings.edits().for_each(|edit| *held.entry(edit.batch.id.clone()).or_default() += 1);
         let mut headers = headers(db).await?;
         for header in headers.iter_mut().filter(|header| held.get(&header.id) != Some(&header.edits)) {

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
@@ -14,14 +13,13 @@ use super::share_contents::Contents;
 use crate::base::error::{AtPath, Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
-use crate::base::json::to_json;
 use crate::base::message::{Notice, Notices, localised};
 use crate::features::export::Scrubber;
 use crate::files::names::{Paths, safe_name};
 use crate::files::staging::Draft;
 use crate::model::ImageRef;
-use crate::store::Workspace;
 use crate::store::queries::listing::filtered_ids;
+use crate::store::{Snapshot, Workspace, queries};
 
 const MOST_PEOPLE: usize = 100;
 const IMAGES: &str = "share-images";
@@ -99,11 +97,6 @@ fn checked_names(request: &ShareRequest) -> Result<Vec<&str>> {
     }
 }
 
-async fn images_of(db: &mut SqliteConnection, hand: &[String]) -> Result<Vec<ImageRef>> {
-    let images = sqlx::query_as("SELECT root, path, sha256 FROM sample WHERE id IN (SELECT value FROM json_each(?))");
-    Ok(images.bind(to_json(hand)).fetch_all(db).await?)
-}
-
 impl Workspace {
     pub async fn preview_shares(&self, request: &ShareRequest) -> Result<SharesReport> {
         Ok(self.plan_shares(request).await?.0)
@@ -111,7 +104,7 @@ impl Workspace {
 
     async fn plan_shares(&self, request: &ShareRequest) -> Result<(SharesReport, Vec<Vec<String>>)> {
         let names = checked_names(request)?;
-        let (mut db, catalog) = self.settled_snapshot(&Job::default()).await?;
+        let (mut db, catalog) = self.rederived_snapshot(&Job::default()).await?;
         let ids = filtered_ids(&mut db, &catalog, &request.filter.as_deref().unwrap_or_default().parse()?).await?;
         let (samples, people) = (ids.len(), names.len());
         let overlap = (samples as f64 * request.overlap.unwrap_or_default()).round() as usize;
@@ -177,7 +170,7 @@ impl Workspace {
             let copy = Workspace::create(&file).await?;
             let contents = Contents { catalog: &catalog, assignment: assignment.as_ref(), hand, scrubber: &scrubber };
             let filled = contents.write(&mut db, &copy, job).await;
-            let images = images_of(&mut db, hand).await;
+            let images = queries::images::of_samples(&mut db, hand).await;
             let images = match filled.and(images) {
                 Ok(images) if archive::is_archive(&draft) => {
                     self.bring_images(&mut db, &copy, &images, &mut notices).await
@@ -213,7 +206,7 @@ impl Workspace {
     /// Tells the share where its images will lie, and gives each one's file by its name in the archive.
     async fn bring_images(
         &self,
-        db: &mut SqliteConnection,
+        db: &mut Snapshot,
         copy: &Workspace,
         images: &[ImageRef],
         notices: &mut Notices,

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::MergeReport;
-use super::after_merge::Additions;
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Notices, localised};
 use crate::model::log::{Ancestry, BatchKind, Edit, Field, FieldHistory, Log, NULL, Slot};
 use crate::model::{Catalog, ImageRef, Sample};
+use crate::store::after_merge::Additions;
 
 /// One sample's log before a merge, what arrives for it, and the two together.
 pub(super) struct SampleMerge<'a> {

@@ -141,7 +141,7 @@ impl Workspace {
         }
         let recipe = OutputKind::new("pairs", (&request.filter, count, clean_percent, seed));
         let mut set = MadeSet::begin(Some(self), recipe, &request.folder, request.overwrite, job).await?;
-        let (mut db, catalog) = self.settled_snapshot(job).await?;
+        let (mut db, catalog) = self.rederived_snapshot(job).await?;
         let (roots, ids) = (self.roots(&mut db).await?, filtered_ids(&mut db, &catalog, &request.filter).await?);
         job.begin(localised!("Reading samples", "正在读取样本"), ids.len());
         let mut sources: Vec<Source> =

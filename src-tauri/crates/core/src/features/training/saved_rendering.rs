@@ -16,7 +16,7 @@ use crate::files::images::decode_upright;
 use crate::files::live_files::{file_sha256, open_file};
 use crate::files::staging::Draft;
 use crate::files::text::has_extension;
-use crate::store::Workspace;
+use crate::store::{Workspace, queries};
 
 /// The keyword of the PNG text chunk that holds the `Stamp`.
 const KEYWORD: &str = "errata";
@@ -60,8 +60,7 @@ impl Workspace {
             ));
         }
         let Ok(sha256) = file_sha256(file) else { return Ok(()) };
-        let owner = sqlx::query_scalar("SELECT id FROM sample WHERE sha256 = ?").bind(sha256);
-        let owner: Option<String> = owner.fetch_optional(&mut *self.begin_read().await?).await?;
+        let owner = queries::images::sample_with_hash(&mut self.begin_read().await?, &sha256).await?;
         owner.map_or(Ok(()), |id| {
             Err(input_error!(
                 "this is the image of sample `{id}`, and Errata never writes over those. Choose another name.",

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use errata_metrics::canonical::composed;
-use sqlx::SqliteConnection;
 
 use crate::base::error::Result;
 use crate::base::job::Job;
@@ -14,7 +13,8 @@ use crate::model::filter::Flag;
 use crate::model::log::{Field, Log};
 use crate::model::stored::flag_bits;
 use crate::model::{Catalog, Declared, ImageRef, Sample, Status, open_findings};
-use crate::store::{scan, unattempted_flags};
+use crate::store::queries::samples::SampleWithFlags;
+use crate::store::{Snapshot, queries, scan, unattempted_flags};
 
 /// Of one sample that is not rejected.
 pub(super) struct Facts {
@@ -45,37 +45,17 @@ impl AttemptFacts {
     }
 }
 
-#[derive(sqlx::FromRow)]
-struct Row {
-    position: i64,
-    id: String,
-    #[sqlx(flatten)]
-    image: ImageRef,
-    status: Status,
-    label: Option<String>,
-    /// JSON: the flags of each result, by run id.
-    results: String,
-}
-
 /// In import order. The snapshot must be a settled one.
-pub(super) async fn read(db: &mut SqliteConnection, catalog: &Catalog, job: &Job) -> Result<Vec<Facts>> {
-    let count: i64 = sqlx::query_scalar("SELECT count(*) FROM sample").fetch_one(&mut *db).await?;
+pub(super) async fn read(db: &mut Snapshot, catalog: &Catalog, job: &Job) -> Result<Vec<Facts>> {
+    let count = queries::samples::count(db).await?;
     let (mut remarks, mut facts, mut after) = (remarks(db, job).await?, Vec::new(), -1);
-    job.begin(stage(), count as usize);
+    job.begin(stage(), count);
     loop {
-        let rows: Vec<Row> = sqlx::query_as(
-            "SELECT position, id, root, path, sha256, status, label,
-                    (SELECT json_group_object(run, result.flags) FROM result
-                     WHERE result.sample = position AND judge = '') AS results
-             FROM sample WHERE position > ? AND status <> 'rejected' ORDER BY position LIMIT 1000",
-        )
-        .bind(after)
-        .fetch_all(&mut *db)
-        .await?;
+        let rows = queries::samples::with_flags_after(db, after).await?;
         let Some(last) = rows.last() else { return Ok(facts) };
         after = last.position;
         job.advance(rows.len())?;
-        for Row { id, image, status, label, results, .. } in rows {
+        for SampleWithFlags { id, image, status, label, results, .. } in rows {
             let results: HashMap<String, i64> = from_json(&results)?;
             let flags = catalog.shown_runs().map(|run| results.get(&run.id).copied().unwrap_or(unattempted_flags(run)));
             let (declared, open_findings) = remarks.remove(&id).unwrap_or_default();
@@ -94,10 +74,8 @@ pub(super) async fn read(db: &mut SqliteConnection, catalog: &Catalog, job: &Job
 }
 
 /// By sample, what its source claimed that did not hold, and its open findings. Most have neither.
-async fn remarks(db: &mut SqliteConnection, job: &Job) -> Result<HashMap<String, (Declared, Vec<String>)>> {
-    let some = sqlx::query_scalar("SELECT DISTINCT +sample FROM edit WHERE field = ? OR field GLOB ?");
-    let some = some.bind(Field::Declared.to_string()).bind(Field::SelfCheck("*".into()).to_string());
-    let some: Vec<String> = some.fetch_all(&mut *db).await?;
+async fn remarks(db: &mut Snapshot, job: &Job) -> Result<HashMap<String, (Declared, Vec<String>)>> {
+    let some = queries::edits::samples_declared_or_self_checked(db).await?;
     job.begin(stage(), some.len());
     let read = |log: &Log| {
         let keys = open_findings(log, &Sample::current(log)?).into_iter().map(|finding| finding.key).collect();

@@ -63,9 +63,9 @@ impl Workspace {
         }
         crate::base::limits::check_text(reason.unwrap_or_default())?;
         let keys: std::collections::BTreeSet<&String> = keys.iter().collect();
-        self.write(NewBatch::new(BatchKind::Edit, author), &[], &Job::default(), |_, log| {
-            Ok(keys.iter().filter_map(|&key| log.set(Field::Waiver(key.clone()).own(), &reason)).collect())
-        })
-        .await
+        let plan = |catalog: &Catalog| {
+            Ok(keys.iter().filter_map(|&key| catalog.log.set(Field::Waiver(key.clone()).own(), &reason)).collect())
+        };
+        self.write_catalog(NewBatch::new(BatchKind::Edit, author), &Job::default(), plan).await
     }
 }

@@ -16,7 +16,6 @@ pub(crate) use likeness::Inspected;
 pub(crate) use lookalikes::Lookalikes;
 pub use repairs::Relinked;
 use serde::{Deserialize, Serialize};
-use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
@@ -26,7 +25,7 @@ use crate::model::stored::OddImages;
 pub use crate::model::stored::{FindingKind, Waiver};
 use crate::model::{Catalog, Status};
 use crate::store::version_digest::Digests;
-use crate::store::{MissingBatches, Workspace};
+use crate::store::{MissingBatches, Snapshot, Workspace, queries};
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[ts(optional_fields)]
@@ -57,14 +56,14 @@ impl Workspace {
     /// Reads every image.
     pub async fn check(&self, request: &CheckRequest, job: &Job) -> Result<CheckReport> {
         self.verify().await?;
-        let (mut db, catalog) = self.settled_snapshot(job).await?;
+        let (mut db, catalog) = self.rederived_snapshot(job).await?;
         Digests::default().verify_all(&mut db, &catalog, job).await?;
         Ok(self.check_in(&mut db, &catalog, request, job).await?.0)
     }
 
     pub(crate) async fn check_in(
         &self,
-        db: &mut SqliteConnection,
+        db: &mut Snapshot,
         catalog: &Catalog,
         request: &CheckRequest,
         job: &Job,
@@ -78,8 +77,7 @@ impl Workspace {
             finding.waiver = Waiver::of(catalog, &finding.key)?;
         }
         // A sample counts as rejected while people disagree on rejecting it, so `samples` may lack some.
-        let in_conflict: i64 =
-            sqlx::query_scalar("SELECT count(*) FROM sample WHERE conflicts").fetch_one(&mut *db).await?;
+        let in_conflict = queries::samples::count_in_conflict(db).await?;
         let blockers = Blockers {
             findings: findings.iter().filter(|finding| finding.blocks && finding.waiver.is_none()).count(),
             stale_verdicts: samples
@@ -88,7 +86,7 @@ impl Workspace {
                 .filter(|attempt| attempt.is_stale)
                 .count(),
             rework: samples.iter().filter(|sample| sample.status == Status::Rework).count(),
-            conflicts: in_conflict as usize + catalog.log.disputes(catalog).count(),
+            conflicts: in_conflict + catalog.log.disputes(catalog).count(),
             partial_copy: MissingBatches::read(db).await?.is_anything(),
         };
         Ok((CheckReport { samples: samples.len(), findings, blockers }, odd))

@@ -9,14 +9,13 @@ use ts_rs::TS;
 
 use crate::base::error::{AtPath, Error, Result};
 use crate::base::job::Job;
-use crate::base::json::{from_json, to_json};
 use crate::base::message::localised;
 use crate::base::parallel::in_parallel;
 use crate::files::images::images_under;
 use crate::files::live_files::file_sha256;
 use crate::model::ImageRef;
 use crate::model::log::{BatchKind, Field};
-use crate::store::{Applied, ImageFault, NewBatch, Roots, Workspace, read_log};
+use crate::store::{Applied, ImageFault, NewBatch, Roots, Workspace, queries, read_log};
 
 /// `found` includes images that only a frozen version still needs.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -33,26 +32,19 @@ impl Workspace {
         let before = self.roots(&mut db).await?;
         let mut roots = before.clone();
         roots.allow(&folder);
-        let ever: Vec<String> =
-            sqlx::query_scalar("SELECT DISTINCT value FROM edit WHERE field = 'image' AND value <> 'null'")
-                .fetch_all(&mut *db)
-                .await?;
-        let now: HashSet<String> = sqlx::query_scalar("SELECT sha256 FROM sample WHERE sha256 NOT NULL")
-            .fetch_all(&mut *db)
-            .await?
-            .into_iter()
-            .collect();
+        let ever = queries::images::all_logged(&mut db).await?;
+        let now: HashSet<String> = queries::images::hashes_by_sample(&mut db).await?.into_values().collect();
         drop(db);
 
         let (allowed, lost, found) = block_in_place(|| {
             let names = images_under(&folder, job)?;
             job.begin(localised!("Looking for images", "正在查找图片"), ever.len() + names.len());
             // The hash of each image that was lost, with whether allowing the folder is enough.
-            let wanted = in_parallel(&ever, |json| {
+            let wanted = in_parallel(&ever, |image| {
                 job.advance(1)?;
-                let image: ImageRef = from_json(json)?;
+
                 let is_there =
-                    |roots: &Roots| matches!(roots.find_unchanged(&image), Ok(_) | Err(ImageFault::NotAnImage));
+                    |roots: &Roots| matches!(roots.find_unchanged(image), Ok(_) | Err(ImageFault::NotAnImage));
                 Ok(image.sha256.clone().filter(|_| !is_there(&before)).map(|sha256| (sha256, is_there(&roots))))
             })?;
             let [mut lost, mut allowed] = <[HashSet<String>; 2]>::default();
@@ -90,11 +82,8 @@ impl Workspace {
         let applied = self.write(NewBatch::new(BatchKind::Edit, author), &ids, job, |_, log| {
             Ok(Vec::from_iter(accepted.get(&log.sample).and_then(|image| log.set(Field::Image.own(), image))))
         });
-        let (applied, mut db) = (applied.await?, self.begin_write().await?);
-        let same_place = "INSERT OR IGNORE INTO relinked SELECT pair.value ->> 1, relinked.root, relinked.path
-                          FROM json_each(?) AS pair CROSS JOIN relinked ON sha256 = pair.value ->> 0";
-        sqlx::query(same_place).bind(to_json(&hashes)).execute(&mut *db).await?;
-        db.commit().await?;
+        let applied = applied.await?;
+        self.keep_relinked_places(&hashes).await?;
         Ok(applied)
     }
 }

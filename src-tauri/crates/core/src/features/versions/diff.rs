@@ -14,11 +14,11 @@ use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
 use crate::features::scores::ScoreRequest;
-use crate::model::log::{BatchKind, Edit, Field, Log, NULL, Slot};
+use crate::model::log::{BatchKind, Edit, Field, FieldHistory, Log, NULL, Slot};
 use crate::model::{Catalog, ComparedPrediction, Judge, Sample, Status, counting_value, title};
 use crate::store::version_digest::Digests;
 use crate::store::version_view::VersionView;
-use crate::store::{Applied, NewBatch, Workspace, sample_ids_ever, scan};
+use crate::store::{Applied, NewBatch, Workspace, queries, sample_ids_ever, scan};
 
 /// Each is a version's name, `original` or `current`.
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -286,27 +286,31 @@ impl Workspace {
             ))
             .coded(ErrorCode::NotFound)
         };
-        let (batch, number) = edit.split_once(':').ok_or_else(unknown)?;
-        let owner = "SELECT sample FROM edit WHERE batch = (SELECT seq FROM batch WHERE id = ?) AND number = ?";
-        let sample: String =
-            sqlx::query_scalar(owner).bind(batch).bind(number).fetch_optional(&mut *db).await?.ok_or_else(unknown)?;
+        let sample = queries::edits::sample_of(&mut db, edit).await?.ok_or_else(unknown)?;
         drop(db);
         let slices = self.slices_in_use().await?;
-        let (ids, reason) = (Vec::from_iter((!sample.is_empty()).then(|| sample.clone())), format!("reverted to {to}"));
-        self.write(NewBatch::new(BatchKind::Edit, author).because(&reason), &ids, &Job::default(), |catalog, log| {
-            if log.sample != sample {
-                return Ok(Vec::new());
+        let revert_field = |log: &Log, then: Option<&Log>| {
+            let has_the_edit = |(slot, trail): &(&Slot, FieldHistory)| {
+                !slot.field.is_bookkeeping() && trail.0.iter().any(|old| old.id() == *edit)
+            };
+            let (slot, _) = log.trails().find(has_the_edit).ok_or_else(unknown)?;
+            let value = then.ok_or_else(unknown)?.read_value(slot);
+            if !can_become(slot, value) {
+                return Err(unknown());
             }
-            if let Some(edit) = log.trail(&Field::Scheme.own()).0.iter().find(|old| old.id() == *edit) {
-                return Ok(Vec::from_iter(revert_scheme(catalog, edit, &moment.settings(), &slices)?));
-            }
-            let then = if sample.is_empty() { Some(moment.settings()) } else { moment.view(log) };
-            let slot = log
-                .trails()
-                .find(|(slot, trail)| !slot.field.is_bookkeeping() && trail.0.iter().any(|old| old.id() == *edit));
-            let found = slot.zip(then.as_ref()).map(|((slot, _), then)| (slot, then.read_value(slot)));
-            let (slot, value) = found.filter(|(slot, value)| can_become(slot, value)).ok_or_else(unknown)?;
             Ok(Vec::from_iter(log.set_json(slot.clone(), value.to_owned())))
+        };
+        let reason = format!("reverted to {to}");
+        let batch = NewBatch::new(BatchKind::Edit, author).because(&reason);
+        if !sample.is_empty() {
+            let plan = |_: &Catalog, log: &Log| revert_field(log, moment.view(log).as_deref());
+            return self.write(batch, &[sample], &Job::default(), plan).await;
+        }
+        self.write_catalog(batch, &Job::default(), |catalog| {
+            match catalog.log.trail(&Field::Scheme.own()).0.iter().find(|old| old.id() == *edit) {
+                Some(edit) => Ok(Vec::from_iter(revert_scheme(catalog, edit, &moment.settings(), &slices)?)),
+                None => revert_field(&catalog.log, Some(&*moment.settings())),
+            }
         })
         .await
     }

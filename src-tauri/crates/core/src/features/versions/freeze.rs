@@ -13,12 +13,12 @@ use crate::features::validation::{Blockers, CheckRequest, Finding};
 use crate::files::folders::{entries, file_name};
 use crate::files::live_files::read_file;
 use crate::files::paths::SET_FOLDERS;
+use crate::model::Catalog;
 use crate::model::log::{BatchKind, Field};
 use crate::model::stored::{Frozen, KeptFinding};
 use crate::model::versions::{CURRENT, ORIGINAL, frozen};
-use crate::model::{Catalog, ImageRef};
 use crate::store::version_digest::Digests;
-use crate::store::{MissingBatches, NewBatch, Workspace, heads};
+use crate::store::{MissingBatches, NewBatch, Workspace, heads, queries};
 
 const STATEMENT_BYTES: u64 = 8 << 20;
 
@@ -36,7 +36,7 @@ pub struct FreezeRequest {
 impl Workspace {
     /// Checks the set first, and freezes exactly the state that it checked.
     pub async fn freeze(&self, author: &str, request: &FreezeRequest, job: &Job) -> Result<Version> {
-        let (mut db, catalog) = self.settled_snapshot(job).await?;
+        let (mut db, catalog) = self.rederived_snapshot(job).await?;
         let name = request.name.trim();
         check_name(&catalog, name)?;
         if MissingBatches::read(&mut db).await?.is_anything() {
@@ -47,9 +47,7 @@ impl Workspace {
         if report.blockers != Blockers::default() {
             return Err(blocked(&report.blockers));
         }
-        let one_of_each_root =
-            "SELECT root, path, sha256, min(position) FROM sample WHERE status <> 'rejected' GROUP BY root ORDER BY 4";
-        let images: Vec<ImageRef> = sqlx::query_as(one_of_each_root).fetch_all(&mut *db).await?;
+        let images = queries::images::first_of_each_root(&mut db).await?;
         let roots = self.roots(&mut db).await?;
         let statements = statements(images.iter().filter_map(|image| roots.readable_folder_of(image)))?;
         let given = request.dataset_id.as_deref().map(str::trim).filter(|id| !id.is_empty()).map(str::to_owned);

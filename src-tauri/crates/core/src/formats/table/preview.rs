@@ -42,7 +42,7 @@ pub struct TablePreview {
 
 pub async fn preview_table(workspace: Option<&Workspace>, request: &ImportRequest) -> Result<TablePreview> {
     let known = match workspace {
-        Some(workspace) => known_samples(&mut *workspace.begin_read().await?).await?,
+        Some(workspace) => known_samples(&mut workspace.begin_read().await?).await?,
         None => Vec::new(),
     };
     block_in_place(|| {

@@ -29,7 +29,7 @@ impl BatchKind {
     }
 }
 
-#[derive(Debug, sqlx::FromRow)]
+#[derive(Debug)]
 pub(crate) struct Batch {
     pub seq: i64,
     pub id: String,
@@ -44,7 +44,6 @@ pub(crate) struct Batch {
     pub is_first: bool,
     pub published: i64,
     /// What `undo` takes it back with. None if it was made in another copy.
-    #[sqlx(default)]
     pub step: Option<String>,
 }
 

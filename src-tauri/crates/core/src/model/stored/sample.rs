@@ -6,9 +6,8 @@ use serde_json::{Map, Value};
 use ts_rs::TS;
 
 /// The value of `Field::Status`: how far the review of a sample has come.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, sqlx::Type)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-#[sqlx(rename_all = "snake_case")]
 pub enum Status {
     #[default]
     Unreviewed,
@@ -30,9 +29,8 @@ impl Status {
 }
 
 /// The value of `Field::Kind`: what a sample's image shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS, sqlx::Type)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-#[sqlx(rename_all = "snake_case")]
 pub enum Kind {
     #[default]
     Text,
@@ -45,7 +43,7 @@ pub enum Kind {
 }
 
 /// The value of `Field::Image`: where a sample's image is, and the hash of its content.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, sqlx::FromRow)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct ImageRef {
     pub root: String,
     /// Under the root, with `/` between its parts.

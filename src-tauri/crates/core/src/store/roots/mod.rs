@@ -14,13 +14,13 @@ use chosen::{ChosenFolder, chosen_for};
 use finding::Access;
 pub(crate) use finding::{ImageFault, ImageFile};
 use same_set::{COMPARED, is_same_set};
-use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 
 use super::{Workspace, read_local};
 use crate::base::error::Result;
 use crate::files::paths::tidy;
 use crate::model::{ImageRef, unclaimed};
+use crate::store::Snapshot;
 
 /// The `local` key that lists the roots which were made before chosen folders were recorded. Without it, all were.
 const EARLIER_ROOTS: &str = "earlier_roots";
@@ -100,22 +100,25 @@ impl Roots {
 }
 
 impl Workspace {
-    pub(crate) async fn roots(&self, db: &mut SqliteConnection) -> Result<Roots> {
-        let relinked = sqlx::query_as("SELECT * FROM relinked").fetch_all(&mut *db).await?;
+    pub(crate) async fn roots(&self, db: &mut Snapshot) -> Result<Roots> {
+        let relinked = sqlx::query_as("SELECT * FROM relinked").fetch_all(db.connection()).await?;
         let foreign = "SELECT DISTINCT root FROM sample WHERE root NOT IN (SELECT id FROM root)";
-        let foreign_ids = sqlx::query_scalar(foreign).fetch_all(&mut *db).await?;
+        let foreign_ids = sqlx::query_scalar(foreign).fetch_all(db.connection()).await?;
         Ok(Roots { foreign_ids, ..self.roots_with(db, relinked).await? })
     }
 
     /// Enough to find one image, at a cost that does not grow with the workspace.
-    pub(crate) async fn roots_of(&self, db: &mut SqliteConnection, image: &ImageRef) -> Result<Roots> {
-        let relinked =
-            sqlx::query_as("SELECT * FROM relinked WHERE sha256 = ?").bind(&image.sha256).fetch_all(&mut *db).await?;
+    pub(crate) async fn roots_of(&self, db: &mut Snapshot, image: &ImageRef) -> Result<Roots> {
+        let relinked = sqlx::query_as("SELECT * FROM relinked WHERE sha256 = ?")
+            .bind(&image.sha256)
+            .fetch_all(db.connection())
+            .await?;
         self.roots_with(db, relinked).await
     }
 
-    async fn roots_with(&self, db: &mut SqliteConnection, relinked: Vec<ImageRef>) -> Result<Roots> {
-        let rows: Vec<(String, String, String)> = sqlx::query_as("SELECT * FROM root").fetch_all(&mut *db).await?;
+    async fn roots_with(&self, db: &mut Snapshot, relinked: Vec<ImageRef>) -> Result<Roots> {
+        let rows: Vec<(String, String, String)> =
+            sqlx::query_as("SELECT * FROM root").fetch_all(db.connection()).await?;
         let earlier: Option<Vec<String>> = read_local(db, EARLIER_ROOTS).await?;
         let place_of = |written: &String| resolved(self.folder().join(written));
         let absolutes: Vec<PathBuf> = rows.iter().map(|(_, absolute, _)| place_of(absolute)).collect();
@@ -148,14 +151,15 @@ impl Workspace {
     }
 
     /// Whether the relative one of a root's two places has the files that were imported from the absolute one.
-    async fn holds_its_set(&self, db: &mut SqliteConnection, id: &str, places: &[PathBuf; 2]) -> Result<bool> {
+    async fn holds_its_set(&self, db: &mut Snapshot, id: &str, places: &[PathBuf; 2]) -> Result<bool> {
         let known = self.compared_places.lock().get(places).copied();
         if let Some(known) = known {
             return Ok(known);
         }
         let some = "SELECT root, path, sha256 FROM relinked WHERE root = ?1
                     UNION ALL SELECT root, path, sha256 FROM sample WHERE root = ?1 AND sha256 NOT NULL LIMIT ?2";
-        let images: Vec<ImageRef> = sqlx::query_as(some).bind(id).bind(COMPARED as i64).fetch_all(db).await?;
+        let images: Vec<ImageRef> =
+            sqlx::query_as(some).bind(id).bind(COMPARED as i64).fetch_all(db.connection()).await?;
         let is_same = block_in_place(|| is_same_set(&places[1], &places[0], &images));
         self.compared_places.lock().insert(places.clone(), is_same);
         Ok(is_same)
@@ -167,14 +171,14 @@ impl Workspace {
 }
 
 /// Whether this user has chosen the folder, or one inside it, for a workspace that is no copy of this one.
-pub(crate) async fn is_read_by_another(db: &mut SqliteConnection, folder: &Path) -> Result<bool> {
+pub(crate) async fn is_read_by_another(db: &mut Snapshot, folder: &Path) -> Result<bool> {
     Ok(chosen::is_chosen_for_another(&first_batch(db).await?, folder))
 }
 
 /// Its id. It is empty until the first import.
-async fn first_batch(db: &mut SqliteConnection) -> Result<String> {
+async fn first_batch(db: &mut Snapshot) -> Result<String> {
     let first = "SELECT id FROM batch WHERE +published NOT NULL ORDER BY seq LIMIT 1";
-    Ok(sqlx::query_scalar(first).fetch_optional(db).await?.unwrap_or_default())
+    Ok(sqlx::query_scalar(first).fetch_optional(db.connection()).await?.unwrap_or_default())
 }
 
 fn resolved(path: PathBuf) -> PathBuf {

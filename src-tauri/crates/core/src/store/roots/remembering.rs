@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Serialize;
-use sqlx::SqliteConnection;
 
 use super::chosen::{ChosenFolder, choose};
 use super::{Access, EARLIER_ROOTS, Roots, first_batch};
@@ -12,7 +11,8 @@ use crate::base::error::{AtPath, Result};
 use crate::base::json::to_json;
 use crate::base::message::{Notices, localised};
 use crate::files::paths::relative;
-use crate::store::{Workspace, read_local, write_local};
+use crate::store::local::delete_local;
+use crate::store::{Snapshot, Workspace, WriteTransaction, read_local, write_local};
 
 /// The roots as they were before an import.
 pub(crate) struct RootsBefore {
@@ -29,7 +29,7 @@ impl Workspace {
 
     /// `home` is the folder that the workspace will lie in.
     async fn allow_folder(&self, folder: &Path, home: &Path, access: Access) -> Result<()> {
-        let workspace = first_batch(&mut *self.begin_read().await?).await?;
+        let workspace = first_batch(&mut self.begin_read().await?).await?;
         if workspace.is_empty() {
             return Ok(());
         }
@@ -41,7 +41,7 @@ impl Workspace {
     pub(crate) async fn remember_roots(&self, roots: &[(&str, &Path)]) -> Result<RootsBefore> {
         let mut db = self.begin_write().await?;
         let before = RootsBefore {
-            rows: sqlx::query_as("SELECT * FROM root").fetch_all(&mut *db).await?,
+            rows: sqlx::query_as("SELECT * FROM root").fetch_all(db.connection()).await?,
             earlier: read_local(&mut db, EARLIER_ROOTS).await?,
             imports: imports(&mut db).await?,
         };
@@ -54,20 +54,20 @@ impl Workspace {
 
     /// An import can fail after its batch was written, while the scores catch up.
     pub(crate) async fn has_imported_since(&self, before: &RootsBefore) -> Result<bool> {
-        Ok(imports(&mut *self.begin_read().await?).await? > before.imports)
+        Ok(imports(&mut self.begin_read().await?).await? > before.imports)
     }
 
     /// Takes back `remember_roots` for these ids.
     pub(crate) async fn restore_roots(&self, before: RootsBefore, ids: &[&str]) -> Result<()> {
         let mut db = self.begin_write().await?;
         let delete = sqlx::query("DELETE FROM root WHERE id IN (SELECT value FROM json_each(?))");
-        delete.bind(to_json(ids)).execute(&mut *db).await?;
+        delete.bind(to_json(ids)).execute(db.connection()).await?;
         let insert = "INSERT OR IGNORE INTO root SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?)";
-        sqlx::query(insert).bind(to_json(&before.rows)).execute(&mut *db).await?;
+        sqlx::query(insert).bind(to_json(&before.rows)).execute(db.connection()).await?;
         if before.earlier.is_none() {
-            sqlx::query("DELETE FROM local WHERE key = ?").bind(EARLIER_ROOTS).execute(&mut *db).await?;
+            delete_local(&mut db, EARLIER_ROOTS).await?;
         }
-        Ok(db.commit().await?)
+        db.commit().await
     }
 
     /// `paths` are under `folder`, by SHA-256. The files that have these hashes may be read there from now on.
@@ -78,16 +78,25 @@ impl Workspace {
         let root = self.roots_with(&mut db, Vec::new()).await?.id_for(&folder);
         insert_root(&mut db, &root, &folder, self.folder()).await?;
         insert_relinked(&mut db, &root, paths).await?;
-        Ok(db.commit().await?)
+        db.commit().await
+    }
+
+    /// Takes each image's old SHA-256 with its new one, and looks for the new image where the old was relinked to.
+    pub(crate) async fn keep_relinked_places(&self, hashes: &[[Option<String>; 2]]) -> Result<()> {
+        let mut db = self.begin_write().await?;
+        let sql = "INSERT OR IGNORE INTO relinked SELECT pair.value ->> 1, relinked.root, relinked.path
+                   FROM json_each(?) AS pair CROSS JOIN relinked ON sha256 = pair.value ->> 0";
+        sqlx::query(sql).bind(to_json(hashes)).execute(db.connection()).await?;
+        db.commit().await
     }
 
     /// The same for a folder that travels with the workspace, so that the file names no place on this computer.
     pub(crate) async fn remember_images_beside(&self, folder: &str, paths: &(impl Serialize + Sync)) -> Result<()> {
         let mut db = self.begin_write().await?;
         note_earlier_roots(&mut db).await?;
-        sqlx::query("INSERT INTO root VALUES (?1, ?1, ?1)").bind(folder).execute(&mut *db).await?;
+        sqlx::query("INSERT INTO root VALUES (?1, ?1, ?1)").bind(folder).execute(db.connection()).await?;
         insert_relinked(&mut db, folder, paths).await?;
-        Ok(db.commit().await?)
+        db.commit().await
     }
 
     /// Another workspace's folders, for a file that will lie in `home`. It may read what that one may.
@@ -139,7 +148,7 @@ impl Workspace {
                 notices.add(message, root.place.display().to_string());
                 root.place.file_name().unwrap_or_default().to_string_lossy().into_owned()
             };
-            sqlx::query("INSERT INTO root VALUES (?1, ?2, ?2)").bind(id).bind(written).execute(&mut *db).await?;
+            sqlx::query("INSERT INTO root VALUES (?1, ?2, ?2)").bind(id).bind(written).execute(db.connection()).await?;
         }
         for (sha256, image) in &roots.relinked {
             insert_relinked(&mut db, &image.root, &BTreeMap::from([(sha256, &image.path)])).await?;
@@ -153,26 +162,26 @@ impl Workspace {
     }
 }
 
-async fn imports(db: &mut SqliteConnection) -> Result<i64> {
+async fn imports(db: &mut Snapshot) -> Result<i64> {
     let count = "SELECT count(*) FROM batch WHERE kind = 'import' AND published NOT NULL";
-    Ok(sqlx::query_scalar(count).fetch_one(db).await?)
+    Ok(sqlx::query_scalar(count).fetch_one(db.connection()).await?)
 }
 
-async fn note_earlier_roots(db: &mut SqliteConnection) -> Result<()> {
+async fn note_earlier_roots(db: &mut WriteTransaction) -> Result<()> {
     let note = "INSERT OR IGNORE INTO local SELECT ?, json_group_array(id) FROM root";
-    sqlx::query(note).bind(EARLIER_ROOTS).execute(db).await?;
+    sqlx::query(note).bind(EARLIER_ROOTS).execute(db.connection()).await?;
     Ok(())
 }
 
-async fn insert_root(db: &mut SqliteConnection, id: &str, folder: &Path, home: &Path) -> Result<()> {
+async fn insert_root(db: &mut WriteTransaction, id: &str, folder: &Path, home: &Path) -> Result<()> {
     note_earlier_roots(db).await?;
     let insert = sqlx::query("INSERT OR REPLACE INTO root VALUES (?, ?, ?)").bind(id);
-    insert.bind(folder.to_string_lossy().as_ref()).bind(relative(folder, home)).execute(db).await?;
+    insert.bind(folder.to_string_lossy().as_ref()).bind(relative(folder, home)).execute(db.connection()).await?;
     Ok(())
 }
 
-async fn insert_relinked(db: &mut SqliteConnection, root: &str, paths: &(impl Serialize + Sync)) -> Result<()> {
+async fn insert_relinked(db: &mut WriteTransaction, root: &str, paths: &(impl Serialize + Sync)) -> Result<()> {
     let insert = "INSERT OR REPLACE INTO relinked SELECT key, ?, value FROM json_each(?)";
-    sqlx::query(insert).bind(root).bind(to_json(paths)).execute(db).await?;
+    sqlx::query(insert).bind(root).bind(to_json(paths)).execute(db.connection()).await?;
     Ok(())
 }

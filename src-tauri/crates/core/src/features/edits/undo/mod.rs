@@ -16,6 +16,7 @@ use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::Localised;
+use crate::model::Catalog;
 use crate::model::log::{BatchKind, Edit, Field, Log, NewEdit, Slot};
 use crate::store::{Applied, NewBatch, Workspace};
 
@@ -71,7 +72,7 @@ impl Workspace {
     /// Passes over the steps whose reversal changes nothing.
     async fn reverse_next(&self, mut steps: Steps<'_>, asks_first: fn(&Step) -> bool, job: &Job) -> Result<Undoing> {
         loop {
-            let step = steps.next(&mut *self.begin_read().await?).await?;
+            let step = steps.next(&mut self.begin_read().await?).await?;
             if asks_first(&step) {
                 return Ok(Undoing::AskFirst(self.summary(&step).await?));
             }
@@ -85,20 +86,25 @@ impl Workspace {
     async fn reverse(&self, step: &Step<'_>, job: &Job) -> Result<Option<Reversal>> {
         let what = self.summary(step).await?;
         let mut db = self.begin_read().await?;
-        let (samples, slices) = (step.samples(&mut db).await?, Mutex::new(step.slices_elsewhere(&mut db).await?));
+        let samples = step.samples(&mut db).await?;
+        let slices = step.slices_elsewhere(&mut db).await?.map(Mutex::new);
         drop(db);
-        let plan = |_: &_, log: &Log| {
-            let edits = step.edits_for(log);
-            let edits = edits.map_err(|error| if log.sample.is_empty() { error } else { error.at(&log.sample) })?;
-            let mut slices = slices.lock().expect("the slices are only added to under the lock");
-            match &mut *slices {
-                Some(slices) if log.sample.is_empty() => slices.cover(edits),
-                Some(slices) => slices.note(&log.with(&edits, step.direction, &step.id)).map(|()| edits),
+        let plan = |_: &Catalog, log: &Log| {
+            let edits = step.edits_for(log).map_err(|error| error.at(&log.sample))?;
+            if let Some(slices) = &slices {
+                slices.lock().expect("no panic under the lock").note(&log.with(&edits, step.direction, &step.id))?;
+            }
+            Ok(edits)
+        };
+        let plan_catalog = |catalog: &Catalog| {
+            let edits = step.edits_for(&catalog.log)?;
+            match &slices {
+                Some(slices) => slices.lock().expect("no panic under the lock").cover(edits),
                 None => Ok(edits),
             }
         };
         let heading = NewBatch { gesture: Some(&step.id), ..NewBatch::new(step.direction, step.author) };
-        let Applied { edits, samples } = self.write(heading, &samples, job, plan).await?;
+        let Applied { edits, samples } = self.write_with_catalog(heading, &samples, job, plan, plan_catalog).await?;
         Ok((edits > 0).then(|| Reversal { edits, samples, kind: step.kind, what, time: step.time.clone() }))
     }
 }

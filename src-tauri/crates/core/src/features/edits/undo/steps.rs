@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use sqlx::SqliteConnection;
-
 use super::{Slices, nothing_to_reverse};
 use crate::base::error::Result;
-use crate::base::json::to_json;
-use crate::model::log::{BatchKind, Edit, Field};
+use crate::model::log::{BatchKind, Edit};
+use crate::store::queries::tallies::CellKey;
+use crate::store::queries::undo::UndoableBatch;
+use crate::store::{Snapshot, queries};
 
 /// One author's steps in this copy, the latest first.
 pub(super) struct Steps<'a> {
@@ -44,24 +44,13 @@ impl<'a> Steps<'a> {
     }
 
     /// Fails when there is none.
-    pub async fn next(&mut self, db: &mut SqliteConnection) -> Result<Step<'a>> {
+    pub async fn next(&mut self, db: &mut Snapshot) -> Result<Step<'a>> {
         loop {
-            // A job counts from when it began, so that an edit made while it ran is undone before it.
-            // Freezing, dealing out shares and making a set private are written as jobs, but are final.
-            let earlier: Option<(i64, BatchKind, String)> = sqlx::query_as(
-                "SELECT published, kind, step FROM batch AS this
-                 WHERE author = ? AND published < ? AND step IS NOT NULL AND follows <> '[]' AND (kind <> 'job' OR (
-                     NOT EXISTS (SELECT 1 FROM batch WHERE step = this.step AND seq < this.seq) AND
-                     NOT EXISTS (SELECT 1 FROM edit WHERE batch = this.seq AND number = 0
-                                 AND (field = 'private' OR field GLOB 'version:*' OR field GLOB 'assigned:*'))
-                 )) ORDER BY published DESC LIMIT 1",
-            )
-            .bind(self.author)
-            .bind(self.reached)
-            .fetch_optional(&mut *db)
-            .await?;
+            let earlier = queries::undo::batch_before(db, self.author, self.reached).await?;
             let is_undoing = self.direction == BatchKind::Undo;
-            let Some((published, kind, id)) = earlier.filter(|(_, kind, _)| is_undoing || kind.is_reversal()) else {
+            let Some(UndoableBatch { published, kind, step: id }) =
+                earlier.filter(|batch| is_undoing || batch.kind.is_reversal())
+            else {
                 return Err(nothing_to_reverse(self.direction, self.author));
             };
             let is_latest = std::mem::replace(&mut self.reached, published) == i64::MAX;
@@ -75,34 +64,24 @@ impl<'a> Steps<'a> {
     }
 
     /// None if all that is here of it are undos and redos.
-    async fn step(&self, db: &mut SqliteConnection, id: String, is_latest: bool) -> Result<Option<Step<'a>>> {
-        let batches: Vec<(i64, BatchKind, String, String)> = sqlx::query_as(
-            "SELECT seq, kind, time, reason FROM batch
-             WHERE step = ? AND +author = ? AND +published IS NOT NULL ORDER BY +published",
-        )
-        .bind(&id)
-        .bind(self.author)
-        .fetch_all(&mut *db)
-        .await?;
-        let own = || batches.iter().filter(|(_, kind, ..)| !kind.is_reversal());
-        let Some((_, kind, time, reason)) = own().next().cloned() else { return Ok(None) };
+    async fn step(&self, db: &mut Snapshot, id: String, is_latest: bool) -> Result<Option<Step<'a>>> {
+        let batches = queries::undo::batches_of_step(db, self.author, &id).await?;
+        let own = || batches.iter().filter(|batch| !batch.kind.is_reversal());
+        let Some(first) = own().next() else { return Ok(None) };
         let is_undone = self.direction == BatchKind::Redo;
-        let last = batches.iter().rev().take_while(|(_, kind, ..)| (*kind == BatchKind::Undo) == is_undone);
-        let own_batches: HashSet<i64> = own().map(|(seq, ..)| *seq).collect();
-        let added_runs = sqlx::query_scalar(
-            "SELECT run FROM edit
-             WHERE sample = '' AND field = 'name' AND replaces = '' AND +batch IN (SELECT value FROM json_each(?))",
-        );
+        let last = batches.iter().rev().take_while(|batch| (batch.kind == BatchKind::Undo) == is_undone);
+        let last_batches = last.map(|batch| batch.seq).collect();
+        let own_batches: HashSet<i64> = own().map(|batch| batch.seq).collect();
         Ok(Some(Step {
             direction: self.direction,
             author: self.author,
-            added_runs: added_runs.bind(to_json(&own_batches)).fetch_all(db).await?,
-            last_batches: last.map(|(seq, ..)| *seq).collect(),
+            added_runs: queries::undo::runs_added(db, &own_batches).await?,
+            last_batches,
             own_batches,
             id,
-            kind,
-            time,
-            reason,
+            kind: first.kind,
+            time: first.time.clone(),
+            reason: first.reason.clone(),
             is_latest,
         }))
     }
@@ -114,39 +93,24 @@ impl Step<'_> {
     }
 
     /// Those that it touched, and those with later work on a run that it brought.
-    pub async fn samples(&self, db: &mut SqliteConnection) -> Result<Vec<String>> {
-        let touched = "SELECT sample FROM edit WHERE batch IN (SELECT value FROM json_each(?)) AND +sample <> ''
-                       GROUP BY +sample ORDER BY min(seq)";
-        let touched = sqlx::query_scalar(touched).bind(to_json(&self.last_batches)).fetch_all(&mut *db).await?;
-        let mut samples = indexmap::IndexSet::<String>::from_iter(touched);
-        if !self.added_runs.is_empty() {
-            let later = sqlx::query_scalar(
-                "SELECT DISTINCT +sample FROM batch CROSS JOIN edit ON edit.batch = batch.seq
-                 WHERE batch.seq > ? AND +sample <> '' AND run IN (SELECT value FROM json_each(?))",
-            );
-            let later = later.bind(self.own_batches.iter().min().copied()).bind(to_json(&self.added_runs));
-            samples.extend::<Vec<String>>(later.fetch_all(db).await?);
+    pub async fn samples(&self, db: &mut Snapshot) -> Result<Vec<String>> {
+        let mut samples =
+            indexmap::IndexSet::<String>::from_iter(queries::undo::samples_changed(db, &self.last_batches).await?);
+        if !self.added_runs.is_empty()
+            && let Some(&first) = self.own_batches.iter().min()
+        {
+            samples.extend(queries::undo::samples_with_later_work(db, &self.added_runs, first).await?);
         }
         Ok(samples.into_iter().collect())
     }
 
     /// Of the samples that it did not touch. None if it leaves the scheme alone.
-    pub async fn slices_elsewhere(&self, db: &mut SqliteConnection) -> Result<Option<Slices>> {
-        let (batches, mut slices) = (to_json(&self.last_batches), Slices::default());
-        let changes_scheme = sqlx::query_scalar(
-            "SELECT EXISTS (SELECT 1 FROM edit WHERE sample = '' AND field = ? AND +batch IN (SELECT value FROM json_each(?)))",
-        );
-        let changes_scheme: bool =
-            changes_scheme.bind(Field::Scheme.to_string()).bind(&batches).fetch_one(&mut *db).await?;
-        if !changes_scheme {
+    pub async fn slices_elsewhere(&self, db: &mut Snapshot) -> Result<Option<Slices>> {
+        if !queries::undo::changes_scheme(db, &self.last_batches).await? {
             return Ok(None);
         }
-        let used = sqlx::query_as(
-            "SELECT DISTINCT category, difficulty FROM sample
-             WHERE id NOT IN (SELECT sample FROM edit WHERE batch IN (SELECT value FROM json_each(?)))",
-        );
-        let used: Vec<(String, String)> = used.bind(&batches).fetch_all(db).await?;
-        for (category, difficulty) in used {
+        let mut slices = Slices::default();
+        for CellKey { category, difficulty } in queries::undo::cells_of_other_samples(db, &self.last_batches).await? {
             slices.0[0].insert(category);
             slices.0[1].insert(difficulty);
         }

@@ -4,30 +4,19 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::steps::Step;
 use crate::base::error::Result;
-use crate::base::json::to_json;
 use crate::base::message::{Localised, localised};
 use crate::model::log::{BatchKind, Field, NULL};
 use crate::model::{Catalog, title};
-use crate::store::Workspace;
-
-/// How many samples a step touched, added and removed, and the id of one.
-type Counts = (i64, i64, i64, Option<String>);
+use crate::store::queries::undo::SampleCounts;
+use crate::store::{Workspace, queries};
 
 impl Workspace {
     pub(super) async fn summary(&self, step: &Step<'_>) -> Result<Localised> {
-        let ((mut db, catalog), batches) = (self.snapshot().await?, to_json(&step.own_batches));
-        let counts = sqlx::query_as(
-            "SELECT count(DISTINCT sample), count(iif(field = 'image' AND replaces = '', 1, NULL)),
-                    count(iif(field = 'image' AND edit.value = 'null', 1, NULL)), min(sample)
-             FROM edit WHERE batch IN (SELECT value FROM json_each(?)) AND +sample <> ''",
-        );
-        let counts: Counts = counts.bind(&batches).fetch_one(&mut *db).await?;
-        let fields = sqlx::query_as(
-            "SELECT run, field FROM edit WHERE batch IN (SELECT value FROM json_each(?)) GROUP BY 1, 2 ORDER BY min(seq)",
-        );
-        let fields: Vec<(String, String)> = fields.bind(&batches).fetch_all(&mut *db).await?;
-        let runs = IndexSet::<&String>::from_iter(fields.iter().map(|(run, _)| run).filter(|run| !run.is_empty()));
-        let fields: Vec<Field> = fields.iter().map(|(_, field)| Field::named(field)).collect();
+        let (mut db, catalog) = self.snapshot().await?;
+        let counts = queries::undo::sample_counts(&mut db, &step.own_batches).await?;
+        let changed = queries::undo::fields_changed(&mut db, &step.own_batches).await?;
+        let runs = IndexSet::<&String>::from_iter(changed.iter().map(|it| &it.run).filter(|run| !run.is_empty()));
+        let fields: Vec<Field> = changed.iter().map(|it| it.field.clone()).collect();
         Ok(match step.kind {
             BatchKind::Edit => of_gesture(step, &catalog, &fields, runs.first().copied(), counts),
             _ => of_source(step, &catalog, &runs, counts),
@@ -35,11 +24,17 @@ impl Workspace {
     }
 }
 
-fn of_gesture(step: &Step, catalog: &Catalog, fields: &[Field], run: Option<&String>, counts: Counts) -> Localised {
-    let Localised { en: whose, zh: whose_zh } = match (counts, run) {
-        ((1, .., Some(id)), _) => localised!("{id}", " {id} "),
-        ((0, ..), None) => localised!("the workspace", "工作区"),
-        ((0, ..), Some(id)) => {
+fn of_gesture(
+    step: &Step,
+    catalog: &Catalog,
+    fields: &[Field],
+    run: Option<&String>,
+    counts: SampleCounts,
+) -> Localised {
+    let Localised { en: whose, zh: whose_zh } = match (counts.changed, counts.example, run) {
+        (1, Some(id), _) => localised!("{id}", " {id} "),
+        (0, _, None) => localised!("the workspace", "工作区"),
+        (0, _, Some(id)) => {
             let Localised { en, zh } = the_run(catalog, id);
             let names = catalog.log.trail(&Field::Name.of(id)).0;
             if names.iter().any(|edit| step.own_batches.contains(&edit.batch.seq) && edit.value == NULL) {
@@ -47,7 +42,7 @@ fn of_gesture(step: &Step, catalog: &Catalog, fields: &[Field], run: Option<&Str
             }
             Localised { en, zh }
         }
-        ((count, ..), _) => samples(count),
+        (count, ..) => samples(count),
     };
     let has_data = fields.iter().any(|field| !field.is_bookkeeping());
     let shown = fields.iter().filter(|field| !has_data || !field.is_bookkeeping());
@@ -68,8 +63,8 @@ fn field_title(catalog: &Catalog, field: &Field) -> Localised {
     }
 }
 
-fn of_source(step: &Step, catalog: &Catalog, runs: &IndexSet<&String>, counts: Counts) -> Localised {
-    let (touched, added, removed, _) = counts;
+fn of_source(step: &Step, catalog: &Catalog, runs: &IndexSet<&String>, counts: SampleCounts) -> Localised {
+    let SampleCounts { changed: touched, added, removed, .. } = counts;
     let deed = |verb: Localised, Localised { en, zh }| {
         let Localised { en: verb, zh: verb_zh } = verb;
         localised!("{verb} {en}", "{verb_zh}{zh}")

@@ -5,7 +5,6 @@ mod items;
 use std::collections::{BTreeSet, HashMap};
 
 use items::Source;
-use sqlx::SqliteConnection;
 use tokio::task::block_in_place;
 
 use super::image_files::image_file;
@@ -24,7 +23,7 @@ use crate::formats::{Format, Outcome, Setting, Writer};
 use crate::model::log::Field;
 use crate::model::stored::SOURCE_SHA256;
 use crate::model::{Catalog, Record, Run, Sample, Status, open_findings};
-use crate::store::ImageFault;
+use crate::store::{ImageFault, Snapshot};
 
 /// The attribute that holds the class of a region that was cut out.
 const CLASS: &str = "region_class";
@@ -50,7 +49,7 @@ struct Writing {
 }
 
 impl Driver<'_> {
-    pub async fn write(mut self, db: &mut SqliteConnection, format: &dyn Format, name: &str) -> Result<()> {
+    pub async fn write(mut self, db: &mut Snapshot, format: &dyn Format, name: &str) -> Result<()> {
         let (selection, rivals) = (self.selection, self.rivals()?);
         let (setting, dealt) = self.plan(db, name).await?;
         self.ledger.report.splits = setting.splits.iter().map(|split| (split.to_string(), 0)).collect();
@@ -103,7 +102,7 @@ impl Driver<'_> {
         Ok(runs.into_iter().cloned().collect())
     }
 
-    async fn plan(&self, db: &mut SqliteConnection, name: &str) -> Result<(Setting, HashMap<String, &'static str>)> {
+    async fn plan(&self, db: &mut Snapshot, name: &str) -> Result<(Setting, HashMap<String, &'static str>)> {
         let (request, selection) = (self.request, self.selection);
         let (mut seen, mut used, mut members) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
         let note = |gist: SampleSummary| {

@@ -6,7 +6,6 @@ use std::collections::BTreeSet;
 
 use runs::{RunFiles, RunLines};
 use serde_json::json;
-use sqlx::SqliteConnection;
 
 use super::changes::append_changes;
 use super::image_files::image_file;
@@ -22,10 +21,10 @@ use crate::base::parallel::in_parallel;
 use crate::files::names::{Paths, safe_name};
 use crate::model::log::Field;
 use crate::model::{Kind, Record, Sample};
-use crate::store::{ImageFault, ImageFile};
+use crate::store::{ImageFault, ImageFile, Snapshot};
 
 pub(super) async fn write(
-    db: &mut SqliteConnection,
+    db: &mut Snapshot,
     selection: &Selection<'_>,
     request: &ExportRequest,
     ledger: &mut Ledger,

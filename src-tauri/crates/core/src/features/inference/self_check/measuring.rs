@@ -6,7 +6,6 @@ use std::sync::Arc;
 use errata_metrics::formula::round4;
 use errata_metrics::interval::Estimate;
 use serde::{Deserialize, Serialize};
-use sqlx::SqliteConnection;
 use ts_rs::TS;
 
 use super::SelfCheckTask;
@@ -23,7 +22,7 @@ use crate::features::training::{Element, case};
 use crate::model::log::Log;
 use crate::model::stored::CheckError;
 use crate::model::{Catalog, Decision, Opinion, Region, Sample, Status, part_id, parts};
-use crate::store::scan;
+use crate::store::{Snapshot, scan};
 
 const CLEAN_SHARE: f64 = 0.5;
 
@@ -125,7 +124,7 @@ pub(in crate::features::inference) struct Measuring {
 impl Measuring {
     /// Leaves in `ids` the samples that it draws from.
     pub async fn new(
-        db: &mut SqliteConnection,
+        db: &mut Snapshot,
         catalog: &Arc<Catalog>,
         MeasureTask { count, seed, checking }: MeasureTask,
         server: &Server,

@@ -8,7 +8,6 @@ pub use errata_synth::capture::{Strength, Surface};
 use image::DynamicImage;
 pub use preview::{CapturePreview, CapturePreviewRequest, CaptureSide};
 use serde::{Deserialize, Serialize};
-use sqlx::SqliteConnection;
 use ts_rs::TS;
 pub use writing::CaptureRequest;
 
@@ -19,8 +18,8 @@ use crate::files::images::{decode_upright, upright_size};
 use crate::model::filter::Filter;
 use crate::model::stored::CAPTURE_SURFACE;
 use crate::model::{Catalog, Sample};
-use crate::store::Roots;
 use crate::store::queries::listing::filtered_ids;
+use crate::store::{Roots, Snapshot};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 pub struct CaptureOptions {
@@ -33,7 +32,7 @@ pub struct CaptureOptions {
 
 impl CaptureOptions {
     /// Captures that were imported are no sources, unless the filter asks for them.
-    async fn sources(&self, db: &mut SqliteConnection, catalog: &Catalog) -> Result<Vec<String>> {
+    async fn sources(&self, db: &mut Snapshot, catalog: &Catalog) -> Result<Vec<String>> {
         let mut filter = self.filter.clone();
         if !filter.asks_for_attribute(CAPTURE_SURFACE) {
             filter.attributes.insert(CAPTURE_SURFACE.into(), String::new());

@@ -173,7 +173,7 @@ impl Workspace {
         }
         let recipe = OutputKind::new("captures", (&request.options, request.copies));
         let set = MadeSet::begin(Some(self), recipe, &request.folder, request.overwrite, job).await?;
-        let (mut db, catalog) = self.settled_snapshot(job).await?;
+        let (mut db, catalog) = self.rederived_snapshot(job).await?;
         let (roots, ids) = (self.roots(&mut db).await?, request.options.sources(&mut db, &catalog).await?);
         job.begin(localised!("Reading samples", "正在读取样本"), ids.len());
         let attributes = scan(&mut db, &ids, job, |log| Ok(Some(Sample::current(log)?.attributes))).await?;

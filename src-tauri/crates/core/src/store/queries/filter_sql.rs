@@ -3,21 +3,21 @@
 use errata_metrics::canonical::{search_pattern, spellings};
 use serde::Serialize;
 use serde_json::json;
-use sqlx::{QueryBuilder, Sqlite, SqliteConnection};
+use sqlx::{QueryBuilder, Sqlite};
 
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
 use crate::base::message::localised;
 use crate::model::filter::{Filter, FilterTerm, Flag, SearchIn};
 use crate::model::query::{Query, SortBy};
-use crate::model::stored::{Cell, flag_bits};
-use crate::model::{Catalog, Sample, Status};
-use crate::store::{attributes_of, sample_flags, unattempted_flags};
+use crate::model::stored::flag_bits;
+use crate::model::{Catalog, Status};
+use crate::store::unattempted_flags;
 
 type Sql = QueryBuilder<Sqlite>;
 
 /// Each run in scope beside its result for the sample `s`, if it has one.
-pub(crate) const RESULTS: &str =
+pub(super) const RESULTS: &str =
     " FROM scope LEFT JOIN result r ON r.sample = s.position AND r.run = scope.run AND r.judge = scope.judge ";
 
 /// The flags of the result `r`. Where a second opinion has none, those that need no judge are the primary result's.
@@ -29,16 +29,16 @@ fn result_flags() -> String {
     )
 }
 
-pub(crate) fn has(flag: Flag) -> String {
+pub(super) fn has(flag: Flag) -> String {
     format!("{} & {}", result_flags(), flag_bits([flag]))
 }
 
-pub(crate) fn mean(column: &str) -> String {
+pub(super) fn mean(column: &str) -> String {
     format!("(SELECT avg(r.{column}) {RESULTS})")
 }
 
 /// Starts a query with the table `scope`: the runs, and the judge of each, that conditions on results look at.
-pub(crate) fn with_scope(catalog: &Catalog, filter: &Filter) -> Result<Sql> {
+pub(super) fn with_scope(catalog: &Catalog, filter: &Filter) -> Result<Sql> {
     let (runs, mut entries) = (filter.runs(catalog)?, Vec::new());
     let judges = filter.judge_keys().map_or(vec![None], |keys| keys.into_iter().map(Some).collect());
     for judge in &judges {
@@ -86,7 +86,7 @@ fn push_attribute(sql: &mut Sql, name: &str, values: &[String]) {
     sql.push(")");
 }
 
-pub(crate) fn push_sample_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Filter) -> Result<()> {
+pub(super) fn push_sample_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Filter) -> Result<()> {
     let scheme = catalog.scheme();
     let spelled = |written: &[String], find: &dyn Fn(&str) -> Option<String>| {
         let known = |id: &String| {
@@ -122,29 +122,6 @@ pub(crate) fn push_sample_conditions(sql: &mut Sql, catalog: &Catalog, filter: &
     // Last, since they cost the most.
     searches.retain(|(_, texts)| !texts.iter().any(String::is_empty));
     searches.iter().try_for_each(|(within, texts)| push_search(sql, texts, *within))
-}
-
-/// The ids of those that pass, each as it is given, which may be as it was at a version. Results are today's.
-pub(crate) async fn passing(
-    db: &mut SqliteConnection,
-    catalog: &Catalog,
-    filter: &Filter,
-    samples: &[(String, Sample)],
-) -> Result<Vec<String>> {
-    let row = |(id, sample): &(String, Sample)| {
-        let Cell { category, difficulty, .. } = Cell::of(catalog.scheme(), sample);
-        json!([id, category, difficulty, sample.status, sample_flags(sample), attributes_of(sample), sample.label])
-    };
-    let mut sql = with_scope(catalog, filter)?;
-    sql.push(
-        "SELECT s.id FROM (SELECT position, sample.id, value ->> 1 AS category, value ->> 2 AS difficulty,
-         value ->> 3 AS status, value ->> 4 AS flags, value ->> 5 AS attributes, value ->> 6 AS label FROM json_each(",
-    );
-    sql.push_bind(to_json(&samples.iter().map(row).collect::<Vec<_>>()));
-    sql.push(") CROSS JOIN sample ON sample.id = value ->> 0) s WHERE TRUE");
-    push_sample_conditions(&mut sql, catalog, filter)?;
-    push_run_conditions(&mut sql, catalog, filter);
-    Ok(sql.push(" ORDER BY s.position").build_query_scalar().fetch_all(db).await?)
 }
 
 /// A scan, not an index: trigrams cannot find a word of two Chinese characters.
@@ -183,14 +160,14 @@ fn as_in_json(text: &str) -> String {
 }
 
 /// Narrows a search for stale or overridden results to the index of those, unless ids narrow it further.
-pub(crate) fn push_among_touched(sql: &mut Sql, filter: &Filter) {
+pub(super) fn push_among_touched(sql: &mut Sql, filter: &Filter) {
     if filter.ids.is_empty() {
         let touched = flag_bits([Flag::Stale, Flag::Overridden]);
         sql.push(format!(" AND s.position IN (SELECT sample FROM result WHERE flags & {touched})"));
     }
 }
 
-pub(crate) fn push_run_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Filter) {
+pub(super) fn push_run_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Filter) {
     let flags = flag_bits(filter.flags.iter().copied().filter(|flag| !flag.is_of_the_sample()));
     let (scheme, terms) = (catalog.scheme(), filter.all_terms());
     let (mut tag_lists, mut range_lists) = (Vec::new(), Vec::new());
@@ -240,7 +217,7 @@ pub(crate) fn push_run_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Fil
     sql.push(if reads_through { " AND (+r.run, +r.judge) IN (SELECT run, judge FROM scope))" } else { ")" });
 }
 
-pub(crate) fn push_order(sql: &mut Sql, catalog: &Catalog, query: &Query) {
+pub(super) fn push_order(sql: &mut Sql, catalog: &Catalog, query: &Query) {
     let scheme = catalog.scheme();
     let mut as_listed = |column: &str, ids: String| {
         sql.push(" ORDER BY (SELECT key FROM json_each(").push_bind(ids).push(format!(") WHERE value = {column})"));

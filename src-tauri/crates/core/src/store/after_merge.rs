@@ -13,7 +13,8 @@ use crate::base::job::Job;
 use crate::base::json::{from_json, to_json};
 use crate::model::Catalog;
 use crate::model::log::{Ancestry, Batch, BatchKind, Edit, Field, FieldHistory, Log, NULL, NewEdit, Slot};
-use crate::store::{MergeWriter, NewBatch, Workspace};
+use crate::store::local::{delete_local, locals_starting_with};
+use crate::store::{MergeWriter, NewBatch, Workspace, queries};
 
 /// The author of these additions, which are no person's work.
 const AUTHOR: &str = "Errata";
@@ -21,7 +22,7 @@ const AUTHOR: &str = "Errata";
 const PENDING: &str = "after_merge:";
 
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Additions {
+pub(crate) struct Additions {
     /// By sample: what an approval with no record was given for, where the merge shows that to have changed.
     pub approvals: BTreeMap<String, String>,
     /// The runs that one copy undid while another worked on them: each id, with the gesture of the undo.
@@ -42,12 +43,11 @@ fn undo_of_run(catalog: &Catalog, run: &str) -> Option<String> {
 impl Workspace {
     /// Writes the additions that any merge has left pending.
     pub(crate) async fn finish_merges(&self) -> Result<()> {
-        let pending = sqlx::query_as("SELECT key, value FROM local WHERE key GLOB ?").bind(format!("{PENDING}*"));
-        let pending: Vec<(String, String)> = pending.fetch_all(&mut *self.begin_read().await?).await?;
+        let pending = locals_starting_with(&mut self.begin_read().await?, PENDING).await?;
         for (key, additions) in pending {
             from_json::<Additions>(&additions)?.write(self).await?;
             let mut db = self.begin_write().await?;
-            sqlx::query("DELETE FROM local WHERE key = ?").bind(key).execute(&mut *db).await?;
+            delete_local(&mut db, &key).await?;
             db.commit().await?;
         }
         Ok(())
@@ -92,21 +92,17 @@ impl Additions {
             workspace.write(heading, &ids, &job, |_, log| Ok(Vec::from_iter(record(log)))).await?;
         }
         for (run, gesture) in &self.runs {
-            let ids = sqlx::query_scalar(
-                "SELECT DISTINCT +sample FROM batch CROSS JOIN edit ON edit.batch = batch.seq
-                 WHERE gesture = ? AND kind = 'undo' AND run = ? AND +sample <> ''",
-            );
-            let ids: Vec<String> = ids.bind(gesture).bind(run).fetch_all(&mut *workspace.begin_read().await?).await?;
+            let ids = queries::edits::samples_undone(&mut workspace.begin_read().await?, gesture, run).await?;
             let is_reversal = |edit: &&Edit| edit.batch.kind.is_reversal() && edit.batch.gesture == *gesture;
             let redo = |(slot, trail): (&Slot, FieldHistory)| {
                 let undo = trail.0.iter().rfind(is_reversal).filter(|last| last.batch.kind == BatchKind::Undo)?;
                 trail.redo(slot, undo)
             };
-            let plan = |_: &Catalog, log: &Log| -> Result<Vec<NewEdit>> {
+            let plan = |log: &Log| -> Result<Vec<NewEdit>> {
                 Ok(log.trails().filter(|(slot, _)| slot.run == *run).filter_map(redo).collect())
             };
             let heading = NewBatch { gesture: Some(gesture), ..NewBatch::new(BatchKind::Redo, AUTHOR) };
-            workspace.write(heading, &ids, &job, plan).await?;
+            workspace.write_with_catalog(heading, &ids, &job, |_, log| plan(log), |catalog| plan(&catalog.log)).await?;
         }
         Ok(())
     }
