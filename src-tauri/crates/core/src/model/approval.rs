@@ -1,4 +1,8 @@
-//! What an approval was given for. It holds only while the sample has that label and that image.
+//! Approvals, and when they lapse. An approval holds only while the sample has the image, label and regions that were
+//! approved.
+//!
+//! A person's approval sets the status and records a hash of those parts in `Field::Approval`. An approval that came in
+//! a file, or that was made before format 4, is unrecorded: what it was given for is worked out from the log.
 
 use super::stored::approval_hash;
 use super::{Sample, Status};
@@ -18,14 +22,14 @@ fn is_approving(edit: &Edit) -> bool {
 }
 
 impl Log {
-    /// The hash of the image, the label and the regions once `edits` are made, as `Field::Approval` stores it.
-    /// How it is worked out is part of the workspace format.
-    fn approval_basis(&self, edits: &[NewEdit]) -> Result<String> {
-        let standing = self.trails().filter(|(slot, _)| is_approved_part(slot));
-        let new = edits.iter().filter(|edit| is_approved_part(&edit.slot)).map(|edit| (&edit.slot, &*edit.value));
+    /// The JSON for `Field::Approval` that approves the sample as it will be after `edits`.
+    fn approval_record(&self, edits: &[NewEdit]) -> Result<String> {
         let mut sample = Sample::default();
-        for (slot, value) in standing.map(|(slot, trail)| (slot, trail.value())).chain(new) {
-            sample.apply(slot, value)?;
+        for (slot, history) in self.trails().filter(|(slot, _)| is_approved_part(slot)) {
+            sample.apply(slot, history.value())?;
+        }
+        for edit in edits.iter().filter(|edit| is_approved_part(&edit.slot)) {
+            sample.apply(&edit.slot, &edit.value)?;
         }
         Ok(to_json(&approval_hash(&sample)))
     }
@@ -35,59 +39,70 @@ impl Log {
         if !self.is_stored_as_approved() {
             return false;
         }
-        let is_present = |basis: &str| self.approval_basis(&[]).is_ok_and(|present| present == basis);
+        let is_current = |record: &str| self.approval_record(&[]).is_ok_and(|current| current == record);
         let Some(approval) = self.unrecorded_approvals().pop() else {
-            return !self.recorded_approvals().iter().any(|basis| is_present(&basis.value));
+            return !self.recorded_approvals().iter().any(|record| is_current(&record.value));
         };
-        // A file's approval is for the sample as that import left it. One from before format 4 is for the sample as
-        // those formats left it, so that their versions read as they did.
-        let was_seen = |edit: &Edit| match approval.batch.is_before_format_4() {
-            true => edit.batch.is_before_format_4(),
-            false => edit.batch.published <= approval.batch.published,
+        // An approval from before format 4 is for the sample as the earlier formats left it, so that their versions
+        // read as they always did. A file's approval is for the sample as that import left it.
+        let was_seen = |edit: &Edit| {
+            if approval.batch.is_before_format_4() {
+                edit.batch.is_before_format_4()
+            } else {
+                edit.batch.published <= approval.batch.published
+            }
         };
-        !self.approved_parts().all(was_seen)
-            && !self.keeping(was_seen).approval_basis(&[]).is_ok_and(|seen| is_present(&seen))
+        if self.edits_of_approved_parts().all(was_seen) {
+            return false;
+        }
+        !self.keeping(was_seen).approval_record(&[]).is_ok_and(|seen| is_current(&seen))
     }
 
-    /// For a merge. If an approval has no record and another copy changed the sample meanwhile, this gives the record.
-    /// A sample's log alone does not show that the two were made apart.
+    /// The record that a merge has to add, if an approval is unrecorded and another copy changed the sample
+    /// concurrently. After the merge, the sample's log alone would not show that the two were concurrent.
     pub fn approval_to_record(&self, ancestry: &Ancestry) -> Result<Option<String>> {
-        let mut record = None;
-        for approval in self.unrecorded_approvals().into_iter().filter(|_| self.is_stored_as_approved()) {
-            let saw = |later: &Edit, earlier: &Edit| ancestry.has_seen(&later.batch.id, &earlier.batch.id);
-            if self.approved_parts().all(|edit| saw(approval, edit) || saw(edit, approval)) {
-                return Ok(None);
-            }
-            let was_seen = |edit: &Edit| saw(approval, edit) || edit.batch.is_before_format_4() && saw(edit, approval);
-            let seen = self.keeping(was_seen).approval_basis(&[])?;
-            if seen == self.approval_basis(&[])? {
-                return Ok(None);
-            }
-            // The least, so that every copy records the same.
-            record = record.into_iter().chain([seen]).min();
+        if !self.is_stored_as_approved() {
+            return Ok(None);
         }
-        Ok(record)
+        let saw = |later: &Edit, earlier: &Edit| ancestry.has_seen(&later.batch.id, &earlier.batch.id);
+        let mut records = Vec::new();
+        for approval in self.unrecorded_approvals() {
+            if self.edits_of_approved_parts().all(|edit| saw(approval, edit) || saw(edit, approval)) {
+                return Ok(None);
+            }
+            let was_seen =
+                |edit: &Edit| saw(approval, edit) || (edit.batch.is_before_format_4() && saw(edit, approval));
+            let seen = self.keeping(was_seen).approval_record(&[])?;
+            if seen == self.approval_record(&[])? {
+                return Ok(None);
+            }
+            records.push(seen);
+        }
+        // Taking the least makes every copy record the same one.
+        Ok(records.into_iter().min())
     }
 
     fn is_stored_as_approved(&self) -> bool {
         self.trail(&Field::Status.own()).current().is_some_and(is_approving)
     }
 
-    fn approved_parts(&self) -> impl Iterator<Item = &Edit> {
+    fn edits_of_approved_parts(&self) -> impl Iterator<Item = &Edit> {
         self.slots.iter().filter(|(slot, _)| is_approved_part(slot)).flat_map(|(_, edits)| edits)
     }
 
-    /// Those that came in a file or from before format 4, oldest first. Once an approval is recorded, they do not count.
+    /// The approvals that came in a file or from before format 4, oldest first. Empty once any approval is recorded.
     fn unrecorded_approvals(&self) -> Vec<&Edit> {
+        if !self.recorded_approvals().is_empty() {
+            return Vec::new();
+        }
         let status = self.trail(&Field::Status.own());
         let is_unrecorded =
             |edit: &&Edit| (edit.batch.kind.is_source() || edit.batch.is_before_format_4()) && is_approving(edit);
         let mut approvals: Vec<&Edit> = status.heads().into_iter().filter(is_unrecorded).collect();
-        // An undo or a restored value brings back the last one.
+        // If none is a head, then an undo or a restored value has brought back the last one.
         if approvals.is_empty() {
             approvals.extend(status.in_force().rfind(is_unrecorded));
         }
-        approvals.retain(|_| self.recorded_approvals().is_empty());
         approvals.sort_by_key(|edit| edit.place());
         approvals
     }
@@ -98,16 +113,17 @@ impl Log {
         heads
     }
 
-    /// `edits`, and the record that the sample is approved as they leave it.
+    /// Adds to `edits` the record that the sample is approved as they leave it.
     pub fn approving(&self, mut edits: Vec<NewEdit>) -> Result<Vec<NewEdit>> {
         let is_approved_already = self.read_value(&Field::Status.own()) == to_json(&Status::Approved);
         if !is_approved_already || !edits.is_empty() {
-            edits.extend(self.set_json(Field::Approval.own(), self.approval_basis(&edits)?));
+            edits.extend(self.set_json(Field::Approval.own(), self.approval_record(&edits)?));
         }
         Ok(edits)
     }
 
-    /// For edits that a person makes with the sample before them: if they approved it, their approval goes on.
+    /// Renews the approval after `edits`, if their author is the one who approved the sample. Use it only for edits
+    /// that the author makes while looking at the sample.
     pub fn keeping_own_approval(&self, author: &str, edits: Vec<NewEdit>) -> Result<Vec<NewEdit>> {
         if !self.is_stored_as_approved()
             || edits.iter().any(|edit| edit.slot.field == Field::Status)
@@ -115,16 +131,19 @@ impl Log {
         {
             return Ok(edits);
         }
-        // An undo brings back someone's approval, and is not itself one.
-        let approver = |field: Field| {
-            let (trail, is_given) = (self.trail(&field.own()), |edit: &&Edit| !edit.batch.kind.is_reversal());
-            let value = Some(trail.value()).filter(|value| *value != NULL)?;
-            trail.0.iter().filter(is_given).rfind(|edit| !edit.is_void && edit.value == value)
-        };
-        let given = approver(Field::Approval).or_else(|| approver(Field::Status));
-        match given.is_some_and(|edit| !edit.batch.kind.is_source() && edit.batch.is_by(author)) {
-            true => self.approving(edits),
-            false => Ok(edits),
+        let approval = self.edit_that_gave(Field::Approval).or_else(|| self.edit_that_gave(Field::Status));
+        let is_own = approval.is_some_and(|edit| !edit.batch.kind.is_source() && edit.batch.is_by(author));
+        if is_own { self.approving(edits) } else { Ok(edits) }
+    }
+
+    /// The edit that gave a field its current value. Undos and redos are skipped, because they only bring back a value
+    /// that someone else may have given.
+    fn edit_that_gave(&self, field: Field) -> Option<&Edit> {
+        let history = self.trail(&field.own());
+        let value = history.value();
+        if value == NULL {
+            return None;
         }
+        history.in_force().rfind(|edit| !edit.batch.kind.is_reversal() && edit.value == value)
     }
 }

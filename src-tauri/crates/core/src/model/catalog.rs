@@ -1,4 +1,4 @@
-//! What the log says about the workspace itself: its scheme, its runs and their judges.
+//! The catalog: what the log says about the workspace itself, which is its scheme, its runs and their judges.
 
 use std::collections::BTreeMap;
 
@@ -6,21 +6,25 @@ use errata_metrics::comparison::Comparison;
 use errata_metrics::grading::Rubric;
 
 use super::{Draw, Judge, RULES_MODEL, TotalsCache};
-use crate::base::error::{ErrorCode, Result, input_error};
+use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::base::json::to_json;
 use crate::files::paths::composed;
 use crate::model::log::{Dispute, Field, Log, NULL, NewEdit, Slot};
 use crate::model::scheme::{Scheme, SchemeFile};
 
+/// One model's predictions for the set, with the judges that marked them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Run {
-    /// The name it first had.
+    /// The name that it first had.
     pub id: String,
     pub name: String,
     pub prompt_group: String,
+    /// Whether it is shown for comparison only, and not ranked.
     pub diagnostic: bool,
     pub hidden: bool,
+    /// The key of the judge whose verdicts give the run its score.
     pub primary: Option<String>,
+    /// By key.
     pub judges: BTreeMap<String, Judge>,
 }
 
@@ -29,6 +33,7 @@ impl Run {
         self.judges.get(self.primary.as_ref()?)
     }
 
+    /// The name without outer spaces, or an error if a run cannot have it.
     pub fn checked_name(name: &str) -> Result<&str> {
         let name = name.trim();
         if name.is_empty() || name.chars().any(char::is_control) {
@@ -37,7 +42,7 @@ impl Run {
         Ok(name)
     }
 
-    /// Whether two names differ in their Unicode form at most.
+    /// Whether two names are equal after Unicode normalisation.
     pub fn is_same_name(one: &str, other: &str) -> bool {
         composed(one) == composed(other)
     }
@@ -50,43 +55,57 @@ pub(crate) struct Catalog {
     pub rubric: Rubric,
     pub comparison: Comparison,
     pub spot_check: Option<Draw>,
-    /// In the order they were added.
+    /// In the order in which they were added.
     pub runs: Vec<Run>,
-    /// One that merged copies gave to two runs. The later run is called by it with a number.
+    /// A name that two runs have, as can happen after a merge. In `runs`, the later run has it with a number added.
     pub shared_name: Option<String>,
     pub totals_cache: TotalsCache,
 }
 
+/// The runs that have a name, in the order in which they were added.
+fn read_runs(log: &Log) -> Result<Vec<Run>> {
+    let mut runs: BTreeMap<&str, Run> = BTreeMap::new();
+    for (slot, edit) in log.current().into_iter().filter(|(slot, _)| !slot.run.is_empty()) {
+        let run = runs.entry(&slot.run).or_insert_with(|| Run { id: slot.run.clone(), ..Run::default() });
+        match &slot.field {
+            Field::Name => run.name = edit.read::<Option<String>>()?.unwrap_or_default(),
+            Field::PromptGroup => run.prompt_group = edit.read::<Option<String>>()?.unwrap_or_default(),
+            Field::Diagnostic => run.diagnostic = edit.read::<Option<bool>>()?.unwrap_or_default(),
+            Field::Hidden => run.hidden = edit.read::<Option<bool>>()?.unwrap_or_default(),
+            Field::PrimaryJudge => run.primary = edit.read()?,
+            Field::Judge(key) => run.judges.extend(edit.read::<Option<Judge>>()?.map(|judge| (key.clone(), judge))),
+            _ => {}
+        }
+    }
+    // A run has no name if it was removed, or if a patch changed it and this copy has not been given the run itself.
+    let mut runs: Vec<Run> = runs.into_values().filter(|run| !run.name.is_empty()).collect();
+    runs.sort_by_key(|run| log.trail(&Field::Name.of(&run.id)).0.first().map(|edit| edit.place()));
+    Ok(runs)
+}
+
+/// Adds a number to the name of each run that an earlier run's name repeats. Returns the last such name.
+fn number_duplicate_names(runs: &mut [Run]) -> Option<String> {
+    let names: Vec<String> = runs.iter().map(|run| run.name.clone()).collect();
+    let mut duplicate = None;
+    for (at, name) in names.iter().enumerate() {
+        if names[..at].contains(name) {
+            runs[at].name = super::unclaimed(name, |numbered| runs.iter().any(|run| run.name == numbered));
+            duplicate = Some(name.clone());
+        }
+    }
+    duplicate
+}
+
 impl Catalog {
+    /// `log` is the workspace's own.
     pub fn read(log: Log) -> Result<Self> {
-        let mut runs: BTreeMap<&str, Run> = BTreeMap::new();
-        for (slot, edit) in log.current().into_iter().filter(|(slot, _)| !slot.run.is_empty()) {
-            let run = runs.entry(&slot.run).or_insert_with(|| Run { id: slot.run.clone(), ..Run::default() });
-            match &slot.field {
-                Field::Name => run.name = edit.read::<Option<String>>()?.unwrap_or_default(),
-                Field::PromptGroup => run.prompt_group = edit.read::<Option<String>>()?.unwrap_or_default(),
-                Field::Diagnostic => run.diagnostic = edit.read::<Option<bool>>()?.unwrap_or_default(),
-                Field::Hidden => run.hidden = edit.read::<Option<bool>>()?.unwrap_or_default(),
-                Field::PrimaryJudge => run.primary = edit.read()?,
-                Field::Judge(key) => run.judges.extend(edit.read::<Option<Judge>>()?.map(|judge| (key.clone(), judge))),
-                _ => {}
-            }
-        }
-        let mut runs: Vec<Run> = runs.into_values().collect();
-        // A run with no name has been removed, or a patch changes it and this copy has yet to be given it.
-        runs.retain(|run| !run.name.is_empty());
-        runs.sort_by_key(|run| log.trail(&Field::Name.of(&run.id)).0.first().map(|edit| edit.place()));
-        let (names, mut shared_name): (Vec<String>, _) = (runs.iter().map(|run| run.name.clone()).collect(), None);
-        for at in (0..runs.len()).filter(|&at| names[..at].contains(&names[at])) {
-            runs[at].name = super::unclaimed(&names[at], |name| runs.iter().any(|run| run.name == name));
-            shared_name = Some(names[at].clone());
-        }
+        let mut runs = read_runs(&log)?;
+        let shared_name = number_duplicate_names(&mut runs);
         let file = log.scheme()?;
-        let (comparison, spot_check) = (file.scheme.compiled_comparison()?, log.read(&Field::SpotCheck.own())?);
         Ok(Self {
             rubric: file.scheme.rubric(),
-            comparison,
-            spot_check,
+            comparison: file.scheme.compiled_comparison()?,
+            spot_check: log.read(&Field::SpotCheck.own())?,
             file,
             runs,
             shared_name,
@@ -101,7 +120,8 @@ impl Catalog {
             || slot.field == Field::Judge(RULES_MODEL.into())
     }
 
-    /// The same for an edit that is about to be made. A name matters only if it removes a run or brings one back.
+    /// The same as `is_rescored_by`, for a planned edit.
+    /// A change of name matters only if it removes a run or brings one back.
     pub fn is_rescored_by_edit(&self, edit: &NewEdit) -> bool {
         match edit.slot.field {
             Field::Name => edit.value == NULL || self.has_removed(&edit.slot.run),
@@ -109,12 +129,12 @@ impl Catalog {
         }
     }
 
-    /// Whether it had a run of this id, and has it no longer. What samples' logs hold of such a run is shown nowhere.
+    /// Whether the run of this id has been removed. Its predictions and verdicts stay in the log, but are not shown.
     pub fn has_removed(&self, run: &str) -> bool {
         !run.is_empty() && self.run_by_id(run).is_none() && self.log.slots.contains_key(&Field::Name.of(run))
     }
 
-    /// For a job that began before the run was removed.
+    /// Fails if the run has been removed since a job on it began.
     pub fn require_not_removed(&self, Run { id, name, .. }: &Run) -> Result<()> {
         if self.has_removed(id) && self.is_run_id_taken(id) {
             return Err(input_error!(
@@ -125,14 +145,16 @@ impl Catalog {
         Ok(())
     }
 
-    /// A removed run keeps its id, so that a new run of its name inherits nothing. An undone one does not: it has no records.
+    /// Whether a new run must get another id. A removed run keeps its id, so that a new run of the same name inherits
+    /// none of its records. A run whose import was undone has no records, so its id is free again.
     pub fn is_run_id_taken(&self, id: &str) -> bool {
         self.log.trail(&Field::Name.of(id)).in_force().next().is_some()
     }
 
-    /// The edit that makes the change from `before` to `after`, and keeps what else has changed in the scheme meanwhile.
+    /// The edit that changes the scheme as from `before` to `after`, and keeps any other changes made meanwhile.
     pub fn scheme_edit(&self, before: &SchemeFile, after: &SchemeFile) -> Result<Option<NewEdit>> {
-        let (slot, file) = (Field::Scheme.own(), after.merged_with(&self.file, Some(before)).file);
+        let slot = Field::Scheme.own();
+        let file = after.merged_with(&self.file, Some(before)).file;
         let trail = self.log.trail(&slot);
         if !trail.0.is_empty() && file.is_same_as(&self.file) {
             return Ok(None);
@@ -147,7 +169,7 @@ impl Catalog {
         }))
     }
 
-    /// Renaming, undoing and reverting could each give two runs one name.
+    /// Fails if two runs have one name, which renaming, undoing and reverting could each cause.
     pub fn require_distinct_names(&self) -> Result<()> {
         match &self.shared_name {
             Some(name) => Err(input_error!(
@@ -166,29 +188,27 @@ impl Catalog {
         self.runs.iter().filter(|run| !run.hidden)
     }
 
-    pub fn named_or_shown(&self, name: Option<&str>) -> Result<Vec<&Run>> {
-        name.map_or_else(|| Ok(self.shown_runs().collect()), |name| Ok(vec![self.run_named(name)?]))
-    }
-
     pub fn run_by_id(&self, id: &str) -> Option<&Run> {
         self.runs.iter().find(|run| run.id == id)
     }
 
     pub fn run_named(&self, name: &str) -> Result<&Run> {
         let as_written = self.runs.iter().find(|run| run.name == name);
-        as_written.or_else(|| self.runs.iter().find(|run| Run::is_same_name(&run.name, name))).ok_or_else(|| {
-            let known = self.runs.iter().map(|run| run.name.as_str()).collect::<Vec<_>>().join(", ");
-            let error = match known.is_empty() {
-                true => input_error!(
-                    "there is no run `{name}`. Add a run first.",
-                    "没有名为 `{name}` 的运行，请先添加运行。"
-                ),
-                false => input_error!(
-                    "there is no run `{name}`. The runs are: {known}.",
-                    "没有名为 `{name}` 的运行。现有运行：{known}。"
-                ),
-            };
-            error.coded(ErrorCode::NotFound)
-        })
+        let found = as_written.or_else(|| self.runs.iter().find(|run| Run::is_same_name(&run.name, name)));
+        found.ok_or_else(|| self.no_such_run(name).coded(ErrorCode::NotFound))
+    }
+
+    fn no_such_run(&self, name: &str) -> Error {
+        if self.runs.is_empty() {
+            return input_error!(
+                "there is no run `{name}`. Add a run first.",
+                "没有名为 `{name}` 的运行，请先添加运行。"
+            );
+        }
+        let known = self.runs.iter().map(|run| run.name.as_str()).collect::<Vec<_>>().join(", ");
+        input_error!(
+            "there is no run `{name}`. The runs are: {known}.",
+            "没有名为 `{name}` 的运行。现有运行：{known}。"
+        )
     }
 }

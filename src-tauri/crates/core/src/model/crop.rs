@@ -1,4 +1,4 @@
-//! A region of a page as an image of its own.
+//! Cropping a region out of its page, for export or as the input of a document parser.
 
 use errata_metrics::geometry::{Point, as_box};
 use image::imageops::{FilterType, overlay};
@@ -8,17 +8,36 @@ use crate::files::images::in_eight_bits;
 use crate::model::Region;
 use crate::model::task::Task;
 
-const PAPER: Rgba<u8> = Rgba([u8::MAX; 4]);
+const WHITE: Rgba<u8> = Rgba([u8::MAX; 4]);
 const BLACK: Rgba<u8> = Rgba([0, 0, 0, u8::MAX]);
-const HAIR: f64 = 1e-4;
-/// NaviDC-OCR's: the square that it reads a layout from, and the narrowest and smallest piece that it takes.
+/// How far outside an outline a pixel's centre may lie, in pixels, and still count as on it.
+const EPSILON: f64 = 1e-4;
+
+// NaviDC-OCR's input sizes.
+/// The side of the square to which a page is resized for reading its layout.
 const LAYOUT_SIDE: u32 = 1036;
+/// The largest ratio of a crop's long side to its short side.
 const LARGEST_ASPECT: u32 = 50;
 const SHORTEST_SIDE: u32 = 28;
 
-/// Cropped, white outside its outline, and turned upright. None when none of it lies on the page.
+/// A rectangle of pixels.
+#[derive(Clone, Copy)]
+struct Bounds {
+    left: u32,
+    top: u32,
+    width: u32,
+    height: u32,
+}
+
+/// A region's crop, white outside its outline and turned upright. None if no part of the region lies on the page.
 pub(crate) fn cut_out(page: &DynamicImage, outline: &[Point], rotation: u16) -> Option<DynamicImage> {
-    Some(cut(page, bounds(page.dimensions().into(), outline)?, outline, rotation, PAPER))
+    crop(page, outline, rotation, WHITE)
+}
+
+/// The size of the image that `cut_out` gives, for a page of this size.
+pub(crate) fn cut_size(page: [u32; 2], outline: &[Point], rotation: u16) -> Option<[u32; 2]> {
+    let Bounds { width, height, .. } = bounds(page, outline)?;
+    Some(if matches!(rotation, 90 | 270) { [height, width] } else { [width, height] })
 }
 
 /// The page or one region of it, as NaviDC-OCR is given it for a task.
@@ -30,65 +49,81 @@ pub(crate) fn for_parser(page: &DynamicImage, task: Task, region: Option<&Region
     }
 }
 
-/// It is black outside a polygon, and never too narrow or too small.
+/// A region's crop as NaviDC-OCR is given it: black outside a polygon, padded if too narrow, and enlarged if too small.
 pub(crate) fn piece_for_parser(page: &DynamicImage, outline: &[Point], rotation: u16) -> Option<DynamicImage> {
-    // A polygon's points name pixels, and it covers the last of them too. A box ends before its second corner.
-    let within = if as_box(outline).is_some() { 0.0 } else { 0.5 };
-    let outline: Vec<Point> = outline.iter().map(|point| point.map(|at| at.trunc() + within)).collect();
-    let mut piece = cut(page, bounds(page.dimensions().into(), &outline)?, &outline, rotation, BLACK).into_rgb8();
-    let least = piece.width().max(piece.height()).div_ceil(LARGEST_ASPECT);
-    if piece.width().min(piece.height()) < least {
-        let mut padded = RgbImage::from_pixel(piece.width().max(least), piece.height().max(least), Rgb([u8::MAX; 3]));
-        let (left, top) = ((padded.width() - piece.width()) / 2, (padded.height() - piece.height()) / 2);
-        overlay(&mut padded, &piece, left.into(), top.into());
-        piece = padded;
-    }
-    let (short, piece) = (piece.width().min(piece.height()), DynamicImage::from(piece));
-    let [width, height] = [piece.width(), piece.height()].map(|side| (side * SHORTEST_SIDE).div_ceil(short));
-    Some(if short < SHORTEST_SIDE { piece.resize_exact(width, height, FilterType::CatmullRom) } else { piece })
+    // A polygon's points name pixels, which it includes. A box ends just before its second corner.
+    let offset = if as_box(outline).is_some() { 0.0 } else { 0.5 };
+    let outline: Vec<Point> = outline.iter().map(|point| point.map(|at| at.trunc() + offset)).collect();
+    let cropped = crop(page, &outline, rotation, BLACK)?.into_rgb8();
+    Some(enlarge_if_small(pad_if_narrow(cropped).into()))
 }
 
-fn cut(page: &DynamicImage, bounds: [u32; 4], outline: &[Point], rotation: u16, ground: Rgba<u8>) -> DynamicImage {
-    let [left, top, width, height] = bounds;
-    let mut piece = in_eight_bits(page.crop_imm(left, top, width, height));
+fn pad_if_narrow(image: RgbImage) -> RgbImage {
+    let (width, height) = image.dimensions();
+    let least_side = width.max(height).div_ceil(LARGEST_ASPECT);
+    if width.min(height) >= least_side {
+        return image;
+    }
+    let mut padded = RgbImage::from_pixel(width.max(least_side), height.max(least_side), Rgb([u8::MAX; 3]));
+    let left = (padded.width() - width) / 2;
+    let top = (padded.height() - height) / 2;
+    overlay(&mut padded, &image, left.into(), top.into());
+    padded
+}
+
+fn enlarge_if_small(image: DynamicImage) -> DynamicImage {
+    let short_side = image.width().min(image.height());
+    if short_side >= SHORTEST_SIDE {
+        return image;
+    }
+    let [width, height] = [image.width(), image.height()].map(|side| (side * SHORTEST_SIDE).div_ceil(short_side));
+    image.resize_exact(width, height, FilterType::CatmullRom)
+}
+
+fn crop(page: &DynamicImage, outline: &[Point], rotation: u16, background: Rgba<u8>) -> Option<DynamicImage> {
+    let bounds = bounds(page.dimensions().into(), outline)?;
+    let mut cropped = in_eight_bits(page.crop_imm(bounds.left, bounds.top, bounds.width, bounds.height));
     if as_box(outline).is_none() {
-        for y in 0..height {
-            // A pixel whose centre lies on the outline is inside it.
-            let lines = [-HAIR * HAIR, HAIR * HAIR].map(|aside| crossings(outline, f64::from(top + y) + 0.5 + aside));
-            let is_outside = |x: &u32| {
-                let centre = f64::from(left + x) + 0.5;
-                let mut spans = lines.iter().flat_map(|edges| edges.as_chunks::<2>().0);
-                !spans.any(|[from, to]| (from - HAIR..=to + HAIR).contains(&centre))
-            };
-            (0..width).filter(is_outside).for_each(|x| piece.put_pixel(x, y, ground));
+        fill_outside(&mut cropped, bounds, outline, background);
+    }
+    Some(match rotation {
+        90 => cropped.rotate270(),
+        180 => cropped.rotate180(),
+        270 => cropped.rotate90(),
+        _ => cropped,
+    })
+}
+
+/// Fills the pixels outside a polygon, by the even-odd rule on each scan line.
+fn fill_outside(cropped: &mut DynamicImage, bounds: Bounds, outline: &[Point], background: Rgba<u8>) {
+    for y in 0..bounds.height {
+        // A pixel whose centre lies on the outline is inside it. So lines just above and just below it are both tried.
+        let centre_y = f64::from(bounds.top + y) + 0.5;
+        let lines = [-EPSILON * EPSILON, EPSILON * EPSILON].map(|offset| crossings(outline, centre_y + offset));
+        for x in 0..bounds.width {
+            let centre_x = f64::from(bounds.left + x) + 0.5;
+            let mut spans = lines.iter().flat_map(|crossings| crossings.as_chunks::<2>().0);
+            if !spans.any(|[from, to]| (from - EPSILON..=to + EPSILON).contains(&centre_x)) {
+                cropped.put_pixel(x, y, background);
+            }
         }
     }
-    match rotation {
-        90 => piece.rotate270(),
-        180 => piece.rotate180(),
-        270 => piece.rotate90(),
-        _ => piece,
-    }
 }
 
-/// The size of what `cut_out` gives, with no need of the pixels.
-pub(crate) fn cut_size(page: [u32; 2], outline: &[Point], rotation: u16) -> Option<[u32; 2]> {
-    let [_, _, width, height] = bounds(page, outline)?;
-    Some(if matches!(rotation, 90 | 270) { [height, width] } else { [width, height] })
-}
-
-/// Left, top, width and height.
-fn bounds(page: [u32; 2], outline: &[Point]) -> Option<[u32; 4]> {
-    let span = |axis: usize| {
-        let along = || outline.iter().map(|point| point[axis]);
-        let (start, end) = (along().reduce(f64::min)?.floor() as u32, along().reduce(f64::max)?.ceil() as u32);
-        Some((start, end.min(page[axis]).checked_sub(start).filter(|length| *length > 0)?))
+/// The outline's bounding box, clipped to a page of this size. None if nothing is left of it.
+fn bounds(page: [u32; 2], outline: &[Point]) -> Option<Bounds> {
+    let start_and_length = |axis: usize| {
+        let coordinates = || outline.iter().map(|point| point[axis]);
+        let start = coordinates().reduce(f64::min)?.floor() as u32;
+        let end = (coordinates().reduce(f64::max)?.ceil() as u32).min(page[axis]);
+        (end > start).then(|| (start, end - start))
     };
-    let ((left, width), (top, height)) = (span(0)?, span(1)?);
-    Some([left, top, width, height])
+    let (left, width) = start_and_length(0)?;
+    let (top, height) = start_and_length(1)?;
+    Some(Bounds { left, top, width, height })
 }
 
-/// Where the outline meets a level line, from left to right.
+/// The x of each point where the outline crosses a horizontal line, from left to right.
 fn crossings(outline: &[Point], y: f64) -> Vec<f64> {
     let edges = outline.iter().zip(outline.iter().cycle().skip(1)).filter(|(from, to)| (from[1] <= y) != (to[1] <= y));
     let mut found: Vec<f64> = edges.map(|([x0, y0], [x1, y1])| x0 + (y - y0) / (y1 - y0) * (x1 - x0)).collect();

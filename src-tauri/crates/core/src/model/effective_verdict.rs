@@ -1,4 +1,5 @@
-//! Where a prediction stands now: the judge's verdict with a person's overrides over it, graded against today's texts.
+//! The effective verdict on a prediction: the judge's verdict with a person's overrides applied, graded against the
+//! current label and prediction.
 
 use std::borrow::Cow;
 
@@ -9,68 +10,102 @@ use errata_metrics::grading::{Grade, Lengths};
 use super::{Basis, Catalog, Marks, RULES_MODEL, Run, RunOutput, Sample, Verdict};
 use crate::base::hash::sha256;
 
-/// One run's prediction beside the label. Scores, the window and exports all read marks through this.
+/// One run's prediction compared with the label. Scores, the window and exports all read marks through this.
 pub(crate) struct ComparedPrediction<'a> {
     catalog: &'a Catalog,
     label: Option<&'a str>,
     pub run: &'a Run,
     pub attempt: &'a RunOutput,
     pub prediction: Option<&'a str>,
+    /// The hashes of the current label and prediction.
     pub basis: Basis,
-    /// In code points as they are written, which is how the benchmark counts. None without both texts.
+    /// In code points as they are written, which is how the benchmark counts. None unless there are both texts.
     pub distance: Option<Distance>,
-    /// The prediction was made from an image that has since been replaced.
+    /// Whether the prediction was made from an image that has since been replaced.
     pub outdated: bool,
 }
 
+/// The marks and tags that count for a prediction, and where they came from.
 pub(crate) struct EffectiveVerdict<'a> {
-    /// The judge's own, unless it was given for another prediction.
+    /// The judge's own verdict, unless it was given for another prediction.
     pub verdict: Option<Cow<'a, Verdict>>,
-    /// The verdict is missing because the marks that there are were given for another prediction.
+    /// Whether marks are missing because they were given for another prediction.
     pub superseded: bool,
-    /// The marks that count. Without a verdict, only those a person gave.
+    /// Without a verdict, these are only the marks that a person gave.
     pub marks: Marks,
     pub tags: Vec<String>,
-    /// None while any dimension has no mark: the verdict is missing.
+    /// None while any dimension has no mark. The verdict then counts as missing.
     pub grade: Option<Grade>,
     pub ned: Option<f64>,
     pub lengths: Lengths,
-    /// The other texts that some of the marks were given for.
+    /// Set if some of the marks or tags were given for other texts than the current ones: the hashes of those texts.
     pub stale: Option<Basis>,
     pub overridden: bool,
     pub confirmed: bool,
 }
 
 impl Run {
-    /// Whether it has anything on a sample. The built-in judge marks a missing prediction too, as an empty one.
+    /// Whether it has any result on a sample. The built-in judge marks a missing prediction too, as an empty one.
     pub fn has_result_for(&self, sample: &Sample) -> bool {
-        sample.attempts.contains_key(&self.id) || sample.label.is_some() && self.judges.contains_key(RULES_MODEL)
+        sample.attempts.contains_key(&self.id) || (sample.label.is_some() && self.judges.contains_key(RULES_MODEL))
     }
 }
 
-/// What the runs of one sample have in common, worked out once.
+/// Compares several runs' predictions with one sample's label. It prepares and hashes the label only once.
 pub(crate) struct Examiner<'a> {
     catalog: &'a Catalog,
     sample: &'a Sample,
-    chars: Option<Chars<'a>>,
+    label_chars: Option<Chars<'a>>,
     label_sha256: String,
 }
 
 impl<'a> Examiner<'a> {
     pub fn new(catalog: &'a Catalog, sample: &'a Sample) -> Self {
         let label = sample.label.as_deref();
-        Self { catalog, sample, chars: label.map(Chars::of), label_sha256: sha256(label.unwrap_or_default()) }
+        Self { catalog, sample, label_chars: label.map(Chars::of), label_sha256: sha256(label.unwrap_or_default()) }
     }
 
     pub fn examine(&self, run: &'a Run) -> ComparedPrediction<'a> {
-        let (catalog, sample) = (self.catalog, self.sample);
-        let (label, attempt) = (sample.label.as_deref(), sample.attempt(&run.id));
-        let prediction = attempt.prediction.as_ref().map(|prediction| prediction.text.as_str());
-        let distance = self.chars.as_ref().zip(prediction).map(|(label, prediction)| label.distance_to(prediction));
-        let image = sample.image.sha256.as_deref();
-        let outdated = attempt.prediction.as_ref().is_some_and(|prediction| prediction.is_of_another_image(image));
-        let basis = Basis::with_label_hash(self.label_sha256.clone(), attempt.prediction.as_ref(), image);
-        ComparedPrediction { catalog, label, run, attempt, prediction, basis, distance, outdated }
+        let output = self.sample.attempt(&run.id);
+        let prediction = output.prediction.as_ref();
+        let text = prediction.map(|prediction| prediction.text.as_str());
+        let image = self.sample.image.sha256.as_deref();
+        ComparedPrediction {
+            catalog: self.catalog,
+            label: self.sample.label.as_deref(),
+            run,
+            attempt: output,
+            prediction: text,
+            basis: Basis::with_label_hash(self.label_sha256.clone(), prediction, image),
+            distance: self.label_chars.as_ref().zip(text).map(|(label, text)| label.distance_to(text)),
+            outdated: prediction.is_some_and(|prediction| prediction.is_of_another_image(image)),
+        }
+    }
+}
+
+/// Decides which marks and tags count, by the texts that they were given for. It notes the first that were given for
+/// other texts than the current ones.
+struct BasisFilter<'a, F> {
+    current: &'a Basis,
+    applies: F,
+    /// The other texts of something that counts all the same.
+    accepted_other: Option<Basis>,
+    /// The other texts of something that does not count.
+    refused_other: Option<Basis>,
+}
+
+impl<F: Fn(&Basis) -> bool> BasisFilter<'_, F> {
+    /// A value that a person has confirmed for the current texts always counts, and is not stale.
+    fn accepts(&mut self, basis: &Basis, is_confirmed: bool) -> bool {
+        if is_confirmed {
+            return true;
+        }
+        let applies = (self.applies)(basis);
+        if basis != self.current {
+            let noted = if applies { &mut self.accepted_other } else { &mut self.refused_other };
+            noted.get_or_insert_with(|| basis.clone());
+        }
+        applies
     }
 }
 
@@ -79,7 +114,7 @@ impl<'a> ComparedPrediction<'a> {
         Examiner::new(catalog, sample).examine(run)
     }
 
-    /// The distance in which canonically equal text is equal.
+    /// The distance after Unicode normalisation, so that canonically equal text is equal.
     pub fn composed_distance(&self) -> Option<Distance> {
         let (label, prediction) = self.label.zip(self.prediction)?;
         if is_composed(label) && is_composed(prediction) {
@@ -88,7 +123,7 @@ impl<'a> ComparedPrediction<'a> {
         Some(Distance::in_chars(&composed(label), &composed(prediction)))
     }
 
-    /// The distance in characters under the scheme's comparison rules, for what no judge scores.
+    /// The distance in characters under the scheme's comparison rules. The text metrics use it, and judges do not.
     pub fn compared(&self) -> Option<Distance> {
         let comparison = &self.catalog.comparison;
         if comparison.is_exact() {
@@ -98,48 +133,51 @@ impl<'a> ComparedPrediction<'a> {
     }
 
     /// The NED to show and sort by. The comparison rules apply only to a run without a judge.
-    pub fn shown_ned(&self, standing: &EffectiveVerdict) -> Option<f64> {
+    pub fn shown_ned(&self, effective: &EffectiveVerdict) -> Option<f64> {
         match self.run.primary {
-            Some(_) => self.composed_distance().map(Distance::ned).or(standing.ned),
+            Some(_) => self.composed_distance().map(Distance::ned).or(effective.ned),
             None => self.compared().map(Distance::ned),
         }
     }
 
-    /// With the primary judge, if the run has one.
+    /// The verdict that is scored: the primary judge's, if the run has one, with a person's overrides.
     pub fn official(&self) -> EffectiveVerdict<'a> {
-        self.standing(self.run.primary.as_deref(), Some(self.attempt))
+        self.for_this_prediction(self.run.primary.as_deref(), Some(self.attempt))
     }
 
-    /// What a person is shown and can confirm: the same, but with marks for another prediction where there are no others.
+    /// The verdict that a person is shown and can confirm. It is the scored one, unless that lacks marks because they
+    /// were given for another prediction. Then it has those marks.
     pub fn to_confirm(&self) -> EffectiveVerdict<'a> {
         let official = self.official();
         if official.superseded {
-            self.counting(self.run.primary.as_deref(), Some(self.attempt), |_| true)
+            self.combine(self.run.primary.as_deref(), Some(self.attempt), |_| true)
         } else {
             official
         }
     }
 
-    /// The primary judge's verdict alone.
+    /// The primary judge's verdict, with no overrides.
     pub fn without_review(&self) -> EffectiveVerdict<'a> {
-        self.standing(self.run.primary.as_deref(), None)
+        self.for_this_prediction(self.run.primary.as_deref(), None)
     }
 
-    /// Whether a person has given a mark, tags or a confirmation for today's texts.
+    /// Whether a person has given a mark, tags or a confirmation for the current texts.
     pub fn is_reviewed_afresh(&self) -> bool {
         let RunOutput { marks, tags, confirmation, .. } = self.attempt;
-        let bases = marks.values().map(|given| &given.basis).chain(tags.iter().map(|given| &given.basis));
-        bases.chain(confirmation.iter().map(|given| &given.basis)).any(|basis| *basis == self.basis)
+        marks.values().any(|given| given.basis == self.basis)
+            || tags.as_ref().is_some_and(|given| given.basis == self.basis)
+            || confirmation.as_ref().is_some_and(|given| given.basis == self.basis)
     }
 
-    /// With each other judge, by key. Overrides do not apply.
+    /// The verdict of each judge other than the primary one, by key. Overrides do not apply to these.
     pub fn second_opinions(&self) -> impl Iterator<Item = (&'a str, EffectiveVerdict<'a>)> {
         let others = self.run.judges.keys().filter(|key| Some(*key) != self.run.primary.as_ref());
         others
-            .map(|key| (key.as_str(), self.standing(Some(key), None)))
-            .filter(|(_, standing)| standing.verdict.is_some())
+            .map(|key| (key.as_str(), self.for_this_prediction(Some(key), None)))
+            .filter(|(_, opinion)| opinion.verdict.is_some())
     }
 
+    /// A judge's own verdict. The built-in judge's is computed here, and any other's was stored.
     fn verdict(&self, judge: &str) -> Option<Cow<'a, Verdict>> {
         if judge != RULES_MODEL {
             return self.attempt.verdicts.get(judge).map(Cow::Borrowed);
@@ -148,80 +186,103 @@ impl<'a> ComparedPrediction<'a> {
         Some(Cow::Owned(Verdict::by_rules(self.catalog.scheme(), self.label?, prediction, self.basis.clone())))
     }
 
-    /// Whether marks with this basis were given for today's prediction, be it beside another label or image.
+    /// Whether marks with this basis were given for the current prediction, even if the label or the image has changed.
     fn is_of_this_prediction(&self, basis: &Basis) -> bool {
-        let Some(prediction) = self.prediction.filter(|_| basis.prediction != self.basis.prediction) else {
+        let Some(prediction) = self.prediction else { return true };
+        if basis.prediction == self.basis.prediction || basis.prediction == sha256(prediction) {
             return true;
+        }
+        // A verdict that was imported before its prediction knows only the prediction's length.
+        let was_imported_first = |verdict: &Verdict| {
+            let recorded_length = verdict.recorded.map(|recorded| recorded.prediction_chars);
+            verdict.basis == *basis
+                && recorded_length == Some(prediction.chars().count())
+                && basis.prediction == sha256("")
         };
-        // A verdict that was imported before its prediction knows only its length.
-        let came_first = |verdict: &Verdict| {
-            let has_its_length = verdict.recorded.is_some_and(|it| it.prediction_chars == prediction.chars().count());
-            verdict.basis == *basis && has_its_length && basis.prediction == sha256("")
-        };
-        basis.prediction == sha256(prediction) || self.attempt.verdicts.values().any(came_first)
+        self.attempt.verdicts.values().any(was_imported_first)
     }
 
-    fn standing(&self, judge: Option<&str>, person: Option<&RunOutput>) -> EffectiveVerdict<'a> {
-        self.counting(judge, person, |basis| self.is_of_this_prediction(basis))
+    fn for_this_prediction(&self, judge: Option<&str>, review: Option<&RunOutput>) -> EffectiveVerdict<'a> {
+        self.combine(judge, review, |basis| self.is_of_this_prediction(basis))
     }
 
-    /// Marks and tags count if `counts` accepts what they were given for, or a person has confirmed them since.
-    fn counting(
+    /// Lays the overrides in `review` over a judge's verdict. A mark or tags count if `applies` accepts the texts that
+    /// they were given for, or if a person has confirmed them since.
+    fn combine(
         &self,
         judge: Option<&str>,
-        person: Option<&RunOutput>,
-        counts: impl Fn(&Basis) -> bool,
+        review: Option<&RunOutput>,
+        applies: impl Fn(&Basis) -> bool,
     ) -> EffectiveVerdict<'a> {
+        let rubric = &self.catalog.rubric;
         let verdict = judge.and_then(|judge| self.verdict(judge));
-        let confirmation =
-            person.and_then(|person| person.confirmation.as_ref()).filter(|given| given.basis == self.basis);
-        let (mut stale, mut passed_over, mut overridden, mut uses_verdict) = (None, None, false, false);
-        let mut admits = |basis: &Basis, is_confirmed: bool| {
-            let is_admitted = is_confirmed || counts(basis);
-            if *basis != self.basis && !is_confirmed {
-                let noted = if is_admitted { &mut stale } else { &mut passed_over };
-                noted.get_or_insert_with(|| basis.clone());
-            }
-            is_admitted
+        let confirmation = review.and_then(|review| review.confirmation.as_ref());
+        let confirmation = confirmation.filter(|confirmation| confirmation.basis == self.basis);
+        let mut filter =
+            BasisFilter { current: &self.basis, applies: &applies, accepted_other: None, refused_other: None };
+        let mut overridden = false;
+        let mut uses_verdict = false;
+
+        let mut marks = Marks::new();
+        let mut marks_in_order = Vec::new();
+        for id in self.catalog.scheme().dimensions.iter().map(|dimension| &dimension.id) {
+            let is_confirmed = |mark: u8| confirmation.is_some_and(|confirmed| confirmed.marks.get(id) == Some(&mark));
+            let mark = if let Some(given) = review.and_then(|review| review.marks.get(id))
+                && filter.accepts(&given.basis, is_confirmed(given.value))
+            {
+                overridden = true;
+                given.value
+            } else if let Some(verdict) = &verdict
+                && filter.accepts(&verdict.basis, is_confirmed(verdict.mark(id)))
+            {
+                uses_verdict = true;
+                verdict.mark(id)
+            } else {
+                continue;
+            };
+            marks.insert(id.clone(), mark);
+            marks_in_order.push(mark);
+        }
+        let has_every_mark = marks_in_order.len() == rubric.dimensions.len();
+
+        let are_confirmed = |tags: &[String]| confirmation.is_some_and(|confirmed| confirmed.tags == tags);
+        let tags = if let Some(given) = review.and_then(|review| review.tags.as_ref())
+            && filter.accepts(&given.basis, are_confirmed(&given.value))
+        {
+            overridden = true;
+            given.value.clone()
+        } else if let Some(verdict) = &verdict
+            // A judge's empty list is skipped, so that it cannot keep a verdict stale once a person has given every mark.
+            && !verdict.tags.is_empty()
+            && filter.accepts(&verdict.basis, are_confirmed(&verdict.tags))
+        {
+            verdict.tags.clone()
+        } else {
+            Vec::new()
         };
 
-        let (mut marks, mut in_order) = (Marks::new(), Vec::new());
-        for id in self.catalog.scheme().dimensions.iter().map(|dimension| &dimension.id) {
-            let own = person.and_then(|person| person.marks.get(id)).map(|given| (given.value, &given.basis, true));
-            let judged = verdict.as_ref().map(|verdict| (verdict.mark(id), &verdict.basis, false));
-            let is_confirmed = |mark: &u8| confirmation.is_some_and(|given| given.marks.get(id) == Some(mark));
-            if let Some((mark, _, is_own)) =
-                own.into_iter().chain(judged).find(|(mark, basis, _)| admits(basis, is_confirmed(mark)))
-            {
-                (overridden, uses_verdict) = (overridden || is_own, uses_verdict || !is_own);
-                marks.insert(id.clone(), mark);
-                in_order.push(mark);
-            }
+        let superseded = !has_every_mark && filter.refused_other.is_some();
+        let mut stale = filter.accepted_other;
+        if superseded {
+            stale = stale.or(filter.refused_other);
         }
-        let own = person.and_then(|person| person.tags.as_ref()).map(|given| (&given.value, &given.basis, true));
-        // Once a person has given every mark afresh, an empty list of the judge's tags leaves nothing to doubt.
-        let judged = verdict.as_ref().filter(|it| !it.tags.is_empty()).map(|it| (&it.tags, &it.basis, false));
-        let is_confirmed = |tags: &Vec<String>| confirmation.is_some_and(|given| given.tags == *tags);
-        let tagged = own.into_iter().chain(judged).find(|(tags, basis, _)| admits(basis, is_confirmed(tags)));
-        overridden |= tagged.is_some_and(|(.., is_own)| is_own);
-        let tags = tagged.map(|(tags, ..)| tags.clone()).unwrap_or_default();
-
-        let passed_over = passed_over.filter(|_| in_order.len() < self.catalog.rubric.dimensions.len());
-        let superseded = passed_over.is_some();
-        let (mut stale, verdict) = (stale.or(passed_over), verdict.filter(|it| uses_verdict || counts(&it.basis)));
         if self.outdated && confirmation.is_none() {
             stale.get_or_insert_with(|| Basis::of(self.label, self.attempt.prediction.as_ref(), None));
         }
 
-        let recorded = verdict.as_ref().and_then(|verdict| verdict.recorded).filter(|_| self.prediction.is_none());
+        let verdict = verdict.filter(|verdict| uses_verdict || applies(&verdict.basis));
+        // If the workspace lacks the prediction, the judge's record may still give its length and its NED.
+        let recorded = match (&verdict, self.prediction) {
+            (Some(verdict), None) => verdict.recorded,
+            _ => None,
+        };
         let length = |text: Option<&str>| text.map_or(0, |text| text.chars().count());
         let lengths = Lengths {
             label: length(self.label),
             prediction: recorded.map_or_else(|| length(self.prediction), |recorded| recorded.prediction_chars),
         };
-        let rubric = &self.catalog.rubric;
         EffectiveVerdict {
-            grade: (in_order.len() == rubric.dimensions.len()).then(|| rubric.grade(&in_order, &tags, lengths)),
+            grade: has_every_mark.then(|| rubric.grade(&marks_in_order, &tags, lengths)),
             ned: self.distance.map(Distance::ned).or(recorded.map(|recorded| recorded.ned)),
             confirmed: confirmation.is_some() && stale.is_none(),
             verdict,

@@ -1,4 +1,4 @@
-//! Which samples to show.
+//! A filter: the conditions that select samples for a list, an export or a job.
 
 use std::collections::BTreeMap;
 
@@ -10,8 +10,9 @@ pub use super::stored::Flag;
 use crate::base::error::Result;
 use crate::model::{Catalog, Run, Status};
 
-/// A sample passes when it has one of the values in each list, and all of the flags. Tags, flags and scores must
-/// hold for one run: `run` if given, else any that is shown. An empty category, difficulty or attribute value means none.
+/// A sample passes if it has one of the values in each list, and all of the flags. The conditions on tags, flags and
+/// scores must all hold for the same run: `run` if that is given, and otherwise any run that is shown. An empty
+/// category, difficulty or attribute value selects the samples that have none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
 #[ts(optional_fields)]
@@ -71,6 +72,7 @@ pub enum SearchIn {
 }
 
 impl Flag {
+    /// Whether it describes the sample itself, and not a run's result on it.
     pub(crate) fn is_of_the_sample(self) -> bool {
         matches!(self, Self::Unlabelled | Self::Labelled | Self::ModelMade | Self::Proposed)
     }
@@ -97,16 +99,16 @@ pub enum FilterTerm {
 }
 
 impl Filter {
-    /// `terms`, and the same for each other field that has a value and that a term can say.
+    /// The conditions as terms: one for each field that is set and that a term can express, and then `terms`.
     pub(crate) fn all_terms(&self) -> Vec<FilterTerm> {
-        let range = self.score_min.or(self.score_max).map(|_| vec![[self.score_min, self.score_max]]);
+        let has_range = self.score_min.is_some() || self.score_max.is_some();
         let of_fields = [
-            listed(&self.ids).map(FilterTerm::Id),
-            listed(&self.categories).map(FilterTerm::Category),
-            listed(&self.difficulties).map(FilterTerm::Difficulty),
-            listed(&self.statuses).map(FilterTerm::Status),
-            listed(&self.tags).map(FilterTerm::Tag),
-            range.map(FilterTerm::Score),
+            non_empty(&self.ids).map(FilterTerm::Id),
+            non_empty(&self.categories).map(FilterTerm::Category),
+            non_empty(&self.difficulties).map(FilterTerm::Difficulty),
+            non_empty(&self.statuses).map(FilterTerm::Status),
+            non_empty(&self.tags).map(FilterTerm::Tag),
+            has_range.then(|| FilterTerm::Score(vec![[self.score_min, self.score_max]])),
             self.text.clone().map(|text| FilterTerm::Text(self.search_in.unwrap_or_default(), vec![text])),
         ];
         let attributes =
@@ -114,23 +116,31 @@ impl Filter {
         of_fields.into_iter().flatten().chain(attributes).chain(self.terms.iter().cloned()).collect()
     }
 
-    /// None means every run that is shown.
+    /// The names of the runs that it is limited to. None means every run that is shown.
     pub(crate) fn run_names(&self) -> Option<Vec<String>> {
-        let several =
-            self.terms.iter().find_map(|term| if let FilterTerm::Run(names) = term { Some(names) } else { None });
-        self.run.clone().map(|name| vec![name]).or(several.cloned())
+        if let Some(name) = &self.run {
+            return Some(vec![name.clone()]);
+        }
+        self.terms.iter().find_map(|term| match term {
+            FilterTerm::Run(names) => Some(names.clone()),
+            _ => None,
+        })
     }
 
-    /// None means each run's primary judge.
+    /// The keys of the judges that it is limited to. None means each run's primary judge.
     pub(crate) fn judge_keys(&self) -> Option<Vec<String>> {
-        let several =
-            self.terms.iter().find_map(|term| if let FilterTerm::Judge(keys) = term { Some(keys) } else { None });
-        self.judge.clone().map(|key| vec![key]).or(several.cloned())
+        if let Some(key) = &self.judge {
+            return Some(vec![key.clone()]);
+        }
+        self.terms.iter().find_map(|term| match term {
+            FilterTerm::Judge(keys) => Some(keys.clone()),
+            _ => None,
+        })
     }
 
     /// The runs whose results the conditions look at.
     pub(crate) fn runs<'a>(&self, catalog: &'a Catalog) -> Result<Vec<&'a Run>> {
-        let Some(names) = self.run_names() else { return catalog.named_or_shown(None) };
+        let Some(names) = self.run_names() else { return Ok(catalog.shown_runs().collect()) };
         IndexSet::<&String>::from_iter(&names).into_iter().map(|name| catalog.run_named(name)).collect()
     }
 
@@ -139,12 +149,12 @@ impl Filter {
         self.text.is_some() || self.terms.iter().any(|term| matches!(term, FilterTerm::Text(..)))
     }
 
-    /// Whether a term keeps only samples that have, or only those that lack, some value of this attribute.
+    /// Whether any condition is on this attribute.
     pub(crate) fn asks_for_attribute(&self, name: &str) -> bool {
         self.all_terms().iter().any(|term| matches!(term, FilterTerm::Attribute(asked, _) if asked == name))
     }
 }
 
-fn listed<T: Clone>(values: &[T]) -> Option<Vec<T>> {
+fn non_empty<T: Clone>(values: &[T]) -> Option<Vec<T>> {
     (!values.is_empty()).then(|| values.to_vec())
 }

@@ -1,4 +1,5 @@
-//! How the command line spells a filter: `category:P01,P02 is:severe score:..60 "some text"`. docs/command-line.md has the syntax.
+//! The parser of a typed filter, such as `category:P01,P02 is:severe score:..60 "some text"`.
+//! docs/command-line.md has the syntax.
 
 use std::str::FromStr;
 
@@ -34,13 +35,13 @@ impl Filter {
             Some("difficulty") => FilterTerm::Difficulty(values),
             Some("id") => FilterTerm::Id(values.iter().flat_map(|id| spellings(id)).collect()),
             Some("tag") => FilterTerm::Tag(values),
-            Some("status") => FilterTerm::Status(values.into_iter().map(named).collect::<Result<_>>()?),
+            Some("status") => FilterTerm::Status(values.into_iter().map(variant_named).collect::<Result<_>>()?),
             Some("score") => FilterTerm::Score(values.iter().map(|range| score_range(range)).collect::<Result<_>>()?),
             Some("is") => {
-                self.flags.extend(values.into_iter().map(named).collect::<Result<Vec<Flag>>>()?);
+                self.flags.extend(values.into_iter().map(variant_named).collect::<Result<Vec<Flag>>>()?);
                 return Ok(());
             }
-            Some(key @ ("run" | "judge")) => return self.narrow_scope(key, values),
+            Some(key @ ("run" | "judge")) => return self.set_runs_or_judges(key, values),
             Some(key) => {
                 let name = key.strip_prefix("attribute.").ok_or_else(|| {
                     input_error!(
@@ -55,9 +56,11 @@ impl Filter {
         Ok(())
     }
 
-    /// The other terms are about one result, which cannot be of two runs or two judges.
-    fn narrow_scope(&mut self, key: &str, mut values: Vec<String>) -> Result<()> {
-        let (known, is_of_runs) = if key == "run" { (self.run_names(), true) } else { (self.judge_keys(), false) };
+    /// Sets the runs or the judges that the other terms look at. Those terms are all about one result, so `run:` and
+    /// `judge:` cannot come twice with different values.
+    fn set_runs_or_judges(&mut self, key: &str, mut values: Vec<String>) -> Result<()> {
+        let is_of_runs = key == "run";
+        let known = if is_of_runs { self.run_names() } else { self.judge_keys() };
         if known.is_some_and(|known| known != values) {
             return Err(input_error!(
                 "`{key}:` comes twice, and a result has only one {key}. Write `{key}:A,B` for either.",
@@ -74,7 +77,7 @@ impl Filter {
     }
 }
 
-/// A comma with nothing on one side of it is no alternative, and is searched for.
+/// A search for any of the texts. If a comma has nothing on one side, it separates nothing, and is part of the text.
 fn search(within: SearchIn, texts: Vec<String>) -> FilterTerm {
     FilterTerm::Text(within, if texts.iter().any(String::is_empty) { vec![texts.join(",")] } else { texts })
 }
@@ -92,7 +95,7 @@ fn score_range(range: &str) -> Result<[Option<f64>; 2]> {
     Ok([bound(low)?, bound(high)?])
 }
 
-fn named<T: DeserializeOwned>(name: String) -> Result<T> {
+fn variant_named<T: DeserializeOwned>(name: String) -> Result<T> {
     serde_json::from_value(name.to_lowercase().into())
         .map_err(|cause| input_error!("in the filter: {cause}.", "筛选条件有误：{cause}。"))
 }
@@ -101,25 +104,32 @@ fn is_key(word: &str) -> bool {
     word.starts_with("attribute.") || KEYS.split(", ").any(|key| key == word)
 }
 
-/// A term as it is written, with the values between its commas. A term without a key has one.
+/// A term as it is written: its key, and the values between its commas. A term without a key has a single value.
 #[derive(Default)]
-struct Written {
+struct WrittenTerm {
     key: Option<String>,
     values: Vec<String>,
 }
 
-impl Written {
-    /// A Chinese keyboard types `，`. In text to search for it is only text.
+impl WrittenTerm {
+    /// Whether this character separates two values. A Chinese keyboard types the wide comma, so that does too, except
+    /// in text to search for.
     fn is_split_by(&self, c: char) -> bool {
-        self.key.as_deref().is_some_and(|key| c == ',' || c == '，' && !["text", "label", "prediction"].contains(&key))
+        let Some(key) = self.key.as_deref() else { return false };
+        let is_search = matches!(key, "text" | "label" | "prediction");
+        c == ',' || (c == '，' && !is_search)
     }
 }
 
-/// Double quotes keep spaces, colons and commas in a value; `""` within them is a quote. A backslash is just text, as in a path.
-fn split_terms(written: &str) -> Result<Vec<Written>> {
-    let (mut terms, mut rest) = (Vec::new(), written.trim_start().chars().peekable());
+/// Splits a filter at its spaces. Double quotes keep spaces, colons and commas in a value, and `""` within them is one
+/// quote. A backslash is ordinary text, so that a Windows path needs no escaping.
+fn split_terms(written: &str) -> Result<Vec<WrittenTerm>> {
+    let mut terms = Vec::new();
+    let mut rest = written.trim_start().chars().peekable();
     while rest.peek().is_some() {
-        let (mut term, mut value, mut quoted) = (Written::default(), String::new(), false);
+        let mut term = WrittenTerm::default();
+        let mut value = String::new();
+        let mut quoted = false;
         while let Some(c) = rest.next().filter(|c| quoted || !c.is_whitespace()) {
             match c {
                 '"' if !quoted || rest.next_if_eq(&'"').is_none() => quoted = !quoted,

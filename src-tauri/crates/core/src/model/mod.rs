@@ -1,4 +1,4 @@
-//! The workspace's things as they stand, read from the log by pure functions.
+//! The data model: the log, and the samples, runs, verdicts and scheme that are read from it. It does no I/O.
 
 mod approval;
 mod catalog;
@@ -38,7 +38,7 @@ pub(crate) use stored::{
 pub use stored::{Decision, FoundRegion, Judge, Kind, Opinion, RULES_MODEL, Status};
 pub(crate) use totals::TotalsCache;
 
-/// `wanted`, or the first of `wanted-2`, `wanted-3` and so on that is free.
+/// A name that is not taken: `wanted`, or else the first of `wanted-2`, `wanted-3` and so on that is free.
 pub(crate) fn unclaimed(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2..).map(|number| format!("{wanted}-{number}"));
     std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !is_taken(name)).expect("numbers do not run out")

@@ -1,4 +1,4 @@
-//! The figures of a page, a run or a slice. Each is a mean, so whole-number sums give it exactly.
+//! OmniDocBench's figures for a page, a run or a slice. Each is a mean, so whole-number sums give it exactly.
 
 use errata_metrics::document::page;
 use errata_metrics::tally::{Sum, from_fixed, to_fixed};
@@ -10,12 +10,12 @@ use super::stored::Measures;
 /// Edit distances are fractions, and the rest are out of 100. Each is null where nothing counts towards it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
 pub struct PageFigures {
-    /// The mean of 100 × (1 − `text_edit`), `table_teds` and `formula_cdm`, or of those of them that there are.
+    /// The mean of 100 × (1 − `text_edit`), `table_teds` and `formula_cdm`, leaving out any that is null.
     pub score: Option<f64>,
-    /// The same where there are all three.
+    /// The same as `score`, but null unless there are all three.
     pub overall: Option<f64>,
     pub text_edit: Option<f64>,
-    /// An approximation.
+    /// An approximation of CDM.
     pub formula_cdm: Option<f64>,
     pub formula_edit: Option<f64>,
     pub table_teds: Option<f64>,
@@ -27,22 +27,32 @@ pub struct PageFigures {
 
 impl Sum for Measures {
     fn add(&mut self, other: &Self, times: i64) {
-        let pairs = self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened());
-        pairs.for_each(|(total, count)| total.add(count, times));
+        for (total, part) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
+            total.add(part, times);
+        }
     }
 }
 
 impl Measures {
-    pub fn of(it: page::PageFigures, layout: Option<f64>) -> Self {
-        let page::PageFigures { text_edit, formula_cdm, formula_edit, table_teds, table_teds_s, table_edit, .. } = it;
-        let values =
-            [text_edit, formula_cdm, formula_edit, table_teds, table_teds_s, table_edit, it.read_order_edit, layout];
+    /// The measures of one page or one match.
+    pub fn of(figures: page::PageFigures, layout_iou: Option<f64>) -> Self {
+        let values = [
+            figures.text_edit,
+            figures.formula_cdm,
+            figures.formula_edit,
+            figures.table_teds,
+            figures.table_teds_s,
+            figures.table_edit,
+            figures.read_order_edit,
+            layout_iou,
+        ];
         Self(values.map(|value| value.map_or([0, 0], |value| [to_fixed(value), 1])))
     }
 
-    /// How many texts, formulas and tables it holds.
+    /// How many texts, formulas and tables it holds. Each of those has one edit distance.
     pub fn count(&self) -> i64 {
-        [0, 2, 5].iter().map(|&edit| self.0[edit][1]).sum()
+        let [texts, _, formulas, _, _, tables, _, _] = self.0.map(|[_, count]| count);
+        texts + formulas + tables
     }
 
     pub fn figures(&self) -> PageFigures {
@@ -51,13 +61,13 @@ impl Measures {
         // A run that gives no regions at all has no layout to score.
         let layout = layout.filter(|&overlap| overlap > 0.0);
         let [formula_cdm, table_teds, table_teds_s, layout_iou] =
-            [cdm, teds, teds_s, layout].map(|it| it.map(|share| 100.0 * share));
-        let parts: Vec<f64> =
-            [text_edit.map(|edit| 100.0 * (1.0 - edit)), table_teds, formula_cdm].into_iter().flatten().collect();
+            [cdm, teds, teds_s, layout].map(|mean| mean.map(|fraction| 100.0 * fraction));
+        let text_score = text_edit.map(|edit| 100.0 * (1.0 - edit));
+        let parts: Vec<f64> = [text_score, table_teds, formula_cdm].into_iter().flatten().collect();
         let score = (!parts.is_empty()).then(|| parts.iter().sum::<f64>() / parts.len() as f64);
         PageFigures {
             score,
-            overall: score.filter(|_| parts.len() == 3),
+            overall: if parts.len() == 3 { score } else { None },
             text_edit,
             formula_cdm,
             formula_edit,

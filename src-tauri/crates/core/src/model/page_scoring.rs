@@ -1,4 +1,4 @@
-//! One sample against one prediction, under a scheme for documents.
+//! Scoring one prediction against one sample as OmniDocBench does, under a scheme for documents.
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
@@ -6,8 +6,8 @@ use std::sync::{Arc, LazyLock, Mutex};
 
 use errata_metrics::canonical::composed;
 use errata_metrics::document::layout::match_layouts;
-use errata_metrics::document::page::{Block, MatchKind, PageScore, Truth, score_page};
-use errata_metrics::document::single::{score_single, table_html};
+use errata_metrics::document::page::{Block, PageScore, Truth, score_page};
+use errata_metrics::document::single::score_single;
 use errata_metrics::geometry::Point;
 use errata_metrics::tally::Sum;
 use serde::Serialize;
@@ -17,17 +17,9 @@ use super::stored::{Groups, Measures};
 use crate::base::hash::sha256;
 use crate::model::{Kind, Prediction, Region, Sample};
 
-const SCORES_KEPT: usize = 256;
+const CACHE_SIZE: usize = 256;
 
-impl Region {
-    /// As OmniDocBench has it, which is HTML for a table.
-    pub(crate) fn published_content(&self) -> Option<String> {
-        let content = self.content.as_deref()?;
-        let is_otsl = self.holds() == Some(MatchKind::Table) && errata_metrics::document::table::is_otsl(content);
-        Some(is_otsl.then(|| table_html(content).ok()).flatten().unwrap_or(content.into()).into_owned())
-    }
-}
-
+/// A page's ground truth, as the evaluator takes it.
 pub(crate) fn truth(sample: &Sample) -> Truth {
     let block = |region: &Region| Block {
         id: region.id.clone(),
@@ -43,19 +35,22 @@ pub(crate) fn truth(sample: &Sample) -> Truth {
     }
 }
 
-/// An edit scores its page as it is and as it was imported, and the window then asks for it again.
-fn remembered(inputs: impl std::fmt::Debug, score: impl FnOnce() -> PageScore) -> Arc<PageScore> {
-    static KEPT: LazyLock<Mutex<HashMap<String, Arc<PageScore>>>> = LazyLock::new(Mutex::default);
-    let (key, kept) = (sha256(format!("{inputs:?}")), || KEPT.lock().expect("scores are only copied under the lock"));
-    let known = kept().get(&key).cloned();
-    known.unwrap_or_else(|| {
-        let (score, mut kept) = (Arc::new(score()), kept());
-        if kept.len() >= SCORES_KEPT {
-            kept.clear();
-        }
-        kept.insert(key, score.clone());
-        score
-    })
+/// Computes a score, or takes it from a cache. An edit scores its page both as it is and as it was imported, and the
+/// window then asks for the same score again.
+fn cached(inputs: impl std::fmt::Debug, compute: impl FnOnce() -> PageScore) -> Arc<PageScore> {
+    static CACHE: LazyLock<Mutex<HashMap<String, Arc<PageScore>>>> = LazyLock::new(Mutex::default);
+    let lock = || CACHE.lock().expect("scores are only copied under the lock");
+    let key = sha256(format!("{inputs:?}"));
+    if let Some(score) = lock().get(&key) {
+        return score.clone();
+    }
+    let score = Arc::new(compute());
+    let mut cache = lock();
+    if cache.len() >= CACHE_SIZE {
+        cache.clear();
+    }
+    cache.insert(key, score.clone());
+    score
 }
 
 /// A region that a run found, in pixels, with the ground truth's region that it matches.
@@ -70,38 +65,45 @@ pub struct RunRegion {
     pub iou: Option<f64>,
 }
 
+/// One prediction's score on one sample.
 pub(crate) struct Scored {
     pub score: Arc<PageScore>,
     pub regions: Vec<RunRegion>,
-    /// None where the run gave no regions.
+    /// The layout's score. None if the run gave no regions.
     layout: Option<f64>,
 }
 
 impl Scored {
-    /// No prediction is an empty one. A sample with no label has no score.
+    /// A missing prediction is scored as an empty one. A sample with no label has no score.
     pub fn of(sample: &Sample, prediction: Option<&Prediction>) -> Self {
         Self::with_texts(sample, prediction, |text| text.into())
     }
 
-    /// The same with canonically equal text matched as equal, which the evaluator does not do. For doubts, not for scores.
+    /// The same as `of`, after Unicode normalisation. The evaluator does not normalise, so this is only for doubts.
     pub fn composed(sample: &Sample, prediction: &Prediction) -> Self {
         Self::with_texts(sample, Some(prediction), composed)
     }
 
-    fn with_texts(sample: &Sample, prediction: Option<&Prediction>, form: fn(&str) -> Cow<str>) -> Self {
-        let text: &str = &form(prediction.map_or("", |prediction| &prediction.text));
+    fn with_texts(sample: &Sample, prediction: Option<&Prediction>, normalise: fn(&str) -> Cow<str>) -> Self {
+        let text: &str = &normalise(prediction.map_or("", |prediction| &prediction.text));
         let score = match (sample.kind, &sample.label) {
             (Kind::Page, Some(_)) => {
                 let mut truth = truth(sample);
-                truth.blocks.iter_mut().for_each(|block| block.content = form(&block.content).into_owned());
-                remembered((&truth, text), || score_page(&truth, text))
+                for block in &mut truth.blocks {
+                    block.content = normalise(&block.content).into_owned();
+                }
+                cached((&truth, text), || score_page(&truth, text))
             }
-            (kind, Some(label)) => remembered((kind, label, text), || score_single(kind.compared_as(), label, text)),
+            (kind, Some(label)) => cached((kind, label, text), || score_single(kind.compared_as(), label, text)),
             (_, None) => Arc::default(),
         };
         let [width, height] = sample.page.as_ref().map_or([0; 2], |page| page.size).map(f64::from);
-        let found = prediction.iter().flat_map(|prediction| &prediction.regions).filter(|_| width > 0.0);
+        let found = match prediction {
+            Some(prediction) if width > 0.0 => prediction.regions.as_slice(),
+            _ => &[],
+        };
         let mut regions: Vec<RunRegion> = found
+            .iter()
             .map(|found| RunRegion {
                 class: found.class.clone(),
                 outline: found.outline.iter().map(|[x, y]| [x * width, y * height]).collect(),
@@ -119,9 +121,11 @@ impl Scored {
         Measures::of(self.score.figures, self.layout)
     }
 
+    /// The measures of the whole page, and of its matches by each block attribute.
     pub fn groups(&self, sample: &Sample) -> Groups {
-        // A page on which a run gave no regions has no overlap, or leaving hard pages out would raise the mean.
-        let layout = self.layout.or((sample.page.is_some() && !scored_regions(sample).is_empty()).then_some(0.0));
+        // If a run gave no regions, the page's layout scores 0. Otherwise leaving hard pages out would raise the mean.
+        let has_layout = sample.page.is_some() && !scored_regions(sample).is_empty();
+        let layout = self.layout.or(has_layout.then_some(0.0));
         let mut groups = Groups::from([(String::new(), Measures::of(self.score.figures, layout))]);
         for found in &self.score.matches {
             let regions = found.counted_under.iter().filter_map(|id| sample.regions.get(id));
@@ -133,21 +137,24 @@ impl Scored {
     }
 }
 
-/// Those that the layout is scored on: not the ones that are ignored or are not content.
+/// The regions that a layout is scored on. Ignored ones, and those that are not content, are left out.
 fn scored_regions(sample: &Sample) -> Vec<&Region> {
     let mut regions = sample.regions_as_filed();
     regions.retain(|region| !region.ignore && region.class != "abandon" && !region.outline.is_empty());
     regions
 }
 
-/// Gives the layout's score.
+/// Gives each found region its partner in the ground truth, and returns the layout's score.
 fn pair_regions(sample: &Sample, found: &mut [RunRegion]) -> f64 {
-    let ours = scored_regions(sample);
-    let outlines: [Vec<&[Point]>; 2] =
-        [ours.iter().map(|region| &*region.outline).collect(), found.iter().map(|region| &*region.outline).collect()];
+    let labelled = scored_regions(sample);
+    let outlines: [Vec<&[Point]>; 2] = [
+        labelled.iter().map(|region| &*region.outline).collect(),
+        found.iter().map(|region| &*region.outline).collect(),
+    ];
     let matched = match_layouts(&outlines[0], &outlines[1]);
-    for (own, theirs, iou) in matched.pairs {
-        (found[theirs].partner, found[theirs].iou) = (Some(ours[own].id.clone()), Some(iou));
+    for (labelled_at, found_at, iou) in matched.pairs {
+        found[found_at].partner = Some(labelled[labelled_at].id.clone());
+        found[found_at].iou = Some(iou);
     }
     matched.score
 }

@@ -1,9 +1,11 @@
-//! What a sample shows, and the regions of a page.
+//! The regions of a page: reading them from OmniDocBench's blocks and from the log, and their order.
 
 use std::collections::BTreeMap;
 
 use errata_metrics::document::layout::LayoutBlock;
 use errata_metrics::document::page::{MatchKind, scored_as};
+use errata_metrics::document::single::table_html;
+use errata_metrics::document::table::is_otsl;
 use errata_metrics::geometry::Point;
 use errata_synth::render::bounds;
 use serde::{Deserialize, Serialize};
@@ -17,13 +19,14 @@ use crate::files::values::{attribute_text, number, text};
 use crate::model::log::Field;
 use crate::model::scheme::Scheme;
 
+/// The classes that have no content, unless a person gives them some.
 const PICTURES: [&str; 2] = ["figure", "abandon"];
-/// No score reads it. Its content is the table behind it.
+/// The class of a chart. Its content is a table of the chart's data, which no score reads.
 const CHART: &str = "chart";
 const MOST_POINTS: usize = 10_000;
 
 impl Kind {
-    /// What its label is compared as. A chart's label is the table behind it.
+    /// What its label is compared as. A chart's label is a table of its data.
     pub(crate) fn compared_as(self) -> MatchKind {
         match self {
             Self::Table | Self::Chart => MatchKind::Table,
@@ -32,11 +35,13 @@ impl Kind {
         }
     }
 
+    /// Whether a sample of this kind needs a scheme for documents.
     pub(crate) fn is_of_documents(self) -> bool {
         !matches!(self, Self::Text | Self::Code)
     }
 }
 
+/// One region of a page. The log stores each of its fields apart, so two people can change one page.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Region {
     pub id: String,
@@ -44,7 +49,7 @@ pub(crate) struct Region {
     /// In pixels of the upright image.
     pub outline: Vec<Point>,
     pub rotation: u16,
-    /// Only how it compares with the others matters, so one region can move alone.
+    /// Its sort key in the reading order. It may be a fraction, so moving one region changes no other's.
     pub order: Option<f64>,
     pub ignore: bool,
     pub deleted: bool,
@@ -52,7 +57,7 @@ pub(crate) struct Region {
     pub attributes: BTreeMap<String, String>,
 }
 
-/// Two points are the corners of a box. They may come as pairs or as one list of numbers.
+/// Reads a list of points, given as pairs or as one flat list of numbers. Two points are the corners of a box.
 pub(crate) fn read_outline(written: &Value) -> Result<Vec<Point>> {
     let items = written.as_array().into_iter().flatten();
     let numbers = items.flat_map(|item| item.as_array().map_or(std::slice::from_ref(item), Vec::as_slice));
@@ -74,28 +79,27 @@ pub(crate) fn read_attributes(written: Option<&Value>) -> BTreeMap<String, Strin
     given.filter_map(|(name, value)| Some((name.clone(), attribute_text(value).ok()??))).collect()
 }
 
-/// OmniDocBench keeps a text's rotation among its attributes.
+/// The value of the attribute `TURN`, in which OmniDocBench records a text's rotation.
 pub(crate) fn turn_name(rotation: u16) -> String {
     if rotation == 0 { "normal".into() } else { format!("rotate{rotation}") }
 }
 
 impl Region {
-    /// From one of OmniDocBench's `layout_dets`.
+    /// Reads one of OmniDocBench's `layout_dets`.
     pub fn of_block(id: String, block: &Map<String, Value>) -> Result<Self> {
         let class = block.get("category_type").and_then(Value::as_str);
         let class = class
             .ok_or_else(|| input_error!("it has no `category_type`. Add one.", "缺少 `category_type`，请补上。"))?;
         let attributes = read_attributes(block.get("attribute"));
         let is_turned = |rotation: &u16| attributes.get(TURN) == Some(&turn_name(*rotation));
+        let outline = match block.get("poly") {
+            None | Some(Value::Null) => Vec::new(),
+            Some(poly) => read_outline(poly)?,
+        };
         let mut region = Self {
             id,
             class: class.to_owned(),
-            outline: block
-                .get("poly")
-                .filter(|poly| !poly.is_null())
-                .map(read_outline)
-                .transpose()?
-                .unwrap_or_default(),
+            outline,
             rotation: [90, 180, 270].into_iter().find(is_turned).unwrap_or(0),
             order: block.get("order").and_then(number),
             ignore: block.get("ignore").and_then(Value::as_bool).unwrap_or(false),
@@ -103,11 +107,14 @@ impl Region {
             ..Self::default()
         };
         let key = region.content_key();
-        region.content =
-            block.get(key).filter(|value| !value.is_null()).map(|value| text(key, value.clone())).transpose()?;
+        region.content = match block.get(key) {
+            None | Some(Value::Null) => None,
+            Some(content) => Some(text(key, content.clone())?),
+        };
         Ok(region)
     }
 
+    /// The key under which an OmniDocBench block has this region's content.
     pub fn content_key(&self) -> &'static str {
         match scored_as(&self.class) {
             Some(MatchKind::Table) => "html",
@@ -116,14 +123,29 @@ impl Region {
         }
     }
 
-    /// None for a picture.
-    pub fn holds(&self) -> Option<MatchKind> {
-        scored_as(&self.class)
-            .or((self.class == CHART).then_some(MatchKind::Table))
-            .or((!PICTURES.contains(&&*self.class) || self.content.is_some()).then_some(MatchKind::Text))
+    /// The content as OmniDocBench has it. An OTSL table is converted to HTML.
+    pub fn published_content(&self) -> Option<String> {
+        let content = self.content.as_deref()?;
+        if self.holds() == Some(MatchKind::Table)
+            && is_otsl(content)
+            && let Ok(html) = table_html(content)
+        {
+            return Some(html.into_owned());
+        }
+        Some(content.to_owned())
     }
 
-    /// What a layout line calls its class.
+    /// The kind of content that it holds. None for a picture.
+    pub fn holds(&self) -> Option<MatchKind> {
+        match scored_as(&self.class) {
+            Some(kind) => Some(kind),
+            None if self.class == CHART => Some(MatchKind::Table),
+            None if PICTURES.contains(&&*self.class) && self.content.is_none() => None,
+            None => Some(MatchKind::Text),
+        }
+    }
+
+    /// The name of its class in NaviDC-OCR's layout lines.
     pub fn layout_label<'a>(&self, scheme: &'a Scheme) -> &'a str {
         scheme.classes.iter().find(|class| class.id == self.class).map_or("unknown", |class| &class.layout_label)
     }
@@ -141,13 +163,13 @@ impl Region {
         !self.ignore && scored_as(&self.class).is_some()
     }
 
-    /// Each field as the log stores it. What is usual is stored as no value.
+    /// Each field with its JSON, as the log stores it. A default value is stored as no value.
     pub fn stored(&self) -> Vec<(Field, String)> {
         let attributes = self.attributes.iter().map(|(name, value)| (Field::Attribute(name.clone()), to_json(value)));
         let own = [
             (Field::Class, to_json(&self.class)),
             (Field::Outline, to_json(&self.outline)),
-            (Field::Rotation, to_json(&Some(self.rotation).filter(|turn| *turn != 0))),
+            (Field::Rotation, to_json(&(self.rotation != 0).then_some(self.rotation))),
             (Field::Order, to_json(&self.order)),
             (Field::Ignore, to_json(&self.ignore.then_some(true))),
             (Field::Deleted, to_json(&self.deleted.then_some(true))),
@@ -157,31 +179,31 @@ impl Region {
     }
 
     pub(super) fn apply(&mut self, field: &Field, json: &str) -> Result<()> {
-        fn or_usual<T: Default + serde::de::DeserializeOwned>(json: &str) -> Result<T> {
+        fn or_default<T: Default + serde::de::DeserializeOwned>(json: &str) -> Result<T> {
             Ok(from_json::<Option<T>>(json)?.unwrap_or_default())
         }
         match field {
-            Field::Class => self.class = or_usual(json)?,
-            Field::Outline => self.outline = or_usual(json)?,
-            Field::Rotation => self.rotation = or_usual(json)?,
+            Field::Class => self.class = or_default(json)?,
+            Field::Outline => self.outline = or_default(json)?,
+            Field::Rotation => self.rotation = or_default(json)?,
             Field::Order => self.order = from_json(json)?,
-            Field::Ignore => self.ignore = or_usual(json)?,
-            Field::Deleted => self.deleted = or_usual(json)?,
+            Field::Ignore => self.ignore = or_default(json)?,
+            Field::Deleted => self.deleted = or_default(json)?,
             Field::Content => self.content = from_json(json)?,
-            Field::Attribute(name) => super::sample::put(&mut self.attributes, name, from_json(json)?),
+            Field::Attribute(name) => super::sample::set_or_remove(&mut self.attributes, name, from_json(json)?),
             _ => {}
         }
         Ok(())
     }
 
-    /// Undoing the gesture that drew it leaves it with no class.
+    /// Whether it is on the page. A region whose drawing was undone has no class, and is not.
     pub fn exists(&self) -> bool {
         !self.deleted && !self.class.is_empty()
     }
 }
 
 impl super::Sample {
-    /// Those of the source in its order, then those drawn since.
+    /// The regions in the order of the source file, then those that were drawn since.
     pub fn regions_as_filed(&self) -> Vec<&Region> {
         let filed = self.page.as_ref().map_or(&[][..], |page| &page.regions);
         let mut regions: Vec<&Region> = self.regions.values().filter(|region| region.exists()).collect();
@@ -189,7 +211,7 @@ impl super::Sample {
         regions
     }
 
-    /// Those outside the reading order come last.
+    /// The regions in reading order. Those that are outside it come last.
     pub fn regions_as_read(&self) -> Vec<&Region> {
         let mut regions = self.regions_as_filed();
         regions.sort_by(|a, b| a.order.unwrap_or(f64::INFINITY).total_cmp(&b.order.unwrap_or(f64::INFINITY)));
@@ -210,6 +232,7 @@ impl super::Sample {
         })
     }
 
+    /// Fails for a page, whose label cannot be edited directly.
     pub fn require_own_label(&self) -> Result<()> {
         let derived = input_error!(
             "a page's label is made from its regions. Name a `region`.",
@@ -218,7 +241,8 @@ impl super::Sample {
         if self.kind == Kind::Page { Err(derived) } else { Ok(()) }
     }
 
-    /// A page's label, for searching and for judges: its contents in reading order. None until a bare one is begun.
+    /// A page's label, for searching and for judges: its regions' contents in reading order. A page that came as an
+    /// image alone has none until a region is drawn on it.
     pub(super) fn page_text(&self) -> Option<String> {
         let is_bare = self.page.as_ref().is_some_and(|page| page.is_bare);
         let is_begun = !is_bare || self.regions.values().any(|region| !region.class.is_empty());

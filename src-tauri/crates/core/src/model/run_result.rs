@@ -7,27 +7,28 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::scheme::Scheme;
-use super::{ComparedPrediction, EffectiveVerdict, Judge, Verdict};
+use super::{ComparedPrediction, EffectiveVerdict, Judge, Run, Verdict};
 use crate::base::message::{Localised, localised};
 
-/// `dimension_scores` and `error_tags` are what counts: `verdict`, the primary judge's own, with `override` over it.
-/// Those two are shown, and do not count, while they are for another prediction and there are no other marks.
+/// `dimension_scores` and `error_tags` are what is scored: the primary judge's `verdict`, with `override` applied.
+/// If `verdict` and `override` were given for another prediction and nothing has replaced them, they are still shown
+/// here, but are not scored.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct RunResult {
     pub prediction: Option<String>,
-    /// What the prediction was asked with, if Errata asked for it.
+    /// The parameters of the request, if Errata called the model itself.
     pub request_parameters: Option<serde_json::Map<String, serde_json::Value>>,
-    /// What two-stage parsing passed over.
+    /// What two-stage parsing skipped.
     pub warnings: Vec<Localised>,
     pub ned: Option<f64>,
     pub score: Option<f64>,
     pub dimension_scores: Option<IndexMap<String, u8>>,
     pub error_tags: Vec<String>,
-    /// The reasons. Empty when it is not severe.
+    /// Why it is severe. Empty if it is not.
     pub severe: Vec<Localised>,
     pub usable: bool,
     pub stale: bool,
-    /// The prediction was made from an image that has since been replaced.
+    /// Whether the prediction was made from an image that has since been replaced.
     pub outdated: bool,
     pub confirmed: bool,
     pub reviewed: bool,
@@ -64,51 +65,61 @@ impl VerdictView {
     }
 }
 
-pub(crate) fn run_result(scheme: &Scheme, examined: &ComparedPrediction) -> RunResult {
-    let (standing, attempt, run) = (examined.official(), examined.attempt, examined.run);
-    let verdict_view = |judge: &str, standing: &EffectiveVerdict| {
-        Some(VerdictView::new(scheme, run.judges.get(judge)?, standing.verdict.as_ref()?))
+pub(crate) fn run_result(scheme: &Scheme, compared: &ComparedPrediction) -> RunResult {
+    let run = compared.run;
+    let output = compared.attempt;
+    let effective = compared.official();
+    let superseded = effective.superseded.then(|| compared.to_confirm());
+    let shown = superseded.as_ref().unwrap_or(&effective);
+
+    let verdict_view = |judge: &str, of: &EffectiveVerdict| {
+        Some(VerdictView::new(scheme, run.judges.get(judge)?, of.verdict.as_ref()?))
     };
-    let severe = match &standing.grade {
-        Some(grade) => grade.severe.iter().map(|severity| explain(scheme, severity)).collect(),
-        None if standing.superseded && run.primary.is_some() => {
-            vec![localised!(
-                "The marks were given for another prediction, so the verdict is missing",
-                "这些评分针对的是另一条预测，因此按缺失计"
-            )]
-        }
-        None if run.primary.is_some() => vec![localised!("There is no verdict", "没有评审结果")],
-        None => Vec::new(),
+    // An override that was given for another prediction is not shown once a newer verdict has taken its place.
+    let override_of = |id: &str| {
+        let mark = output.marks.get(id)?.value;
+        (shown.marks.get(id) == Some(&mark)).then_some(mark)
     };
-    let superseded = standing.superseded.then(|| examined.to_confirm());
-    let shown = superseded.as_ref().unwrap_or(&standing);
-    // An override that was given for another prediction gives way to a newer verdict.
-    let override_of = |id: &str| Some(attempt.marks.get(id)?.value).filter(|mark| shown.marks.get(id) == Some(mark));
+    let marks = scheme.in_order(|id| effective.marks.get(id).copied());
+    let prediction = output.prediction.as_ref();
     RunResult {
-        prediction: examined.prediction.map(str::to_owned),
-        request_parameters: (attempt.prediction.as_ref())
+        prediction: compared.prediction.map(str::to_owned),
+        request_parameters: prediction
             .and_then(|prediction| prediction.fields.to_map().get("request_parameters")?.as_object().cloned()),
-        warnings: attempt.prediction.iter().flat_map(|prediction| prediction.warnings()).collect(),
-        ned: examined.shown_ned(&standing),
-        outdated: examined.outdated,
-        score: standing.grade.as_ref().map(|grade| from_fixed(grade.score)),
-        dimension_scores: Some(scheme.in_order(|id| standing.marks.get(id).copied())).filter(|marks| !marks.is_empty()),
-        error_tags: standing.tags.clone(),
-        severe,
-        usable: standing.grade.as_ref().is_some_and(|grade| grade.usable),
-        stale: standing.stale.is_some(),
-        confirmed: standing.confirmed,
-        reviewed: standing.overridden || attempt.confirmation.is_some(),
-        note: attempt.note.clone(),
+        warnings: prediction.map(|prediction| prediction.warnings()).unwrap_or_default(),
+        ned: compared.shown_ned(&effective),
+        outdated: compared.outdated,
+        score: effective.grade.as_ref().map(|grade| from_fixed(grade.score)),
+        dimension_scores: (!marks.is_empty()).then_some(marks),
+        error_tags: effective.tags.clone(),
+        severe: severe_reasons(scheme, run, &effective),
+        usable: effective.grade.as_ref().is_some_and(|grade| grade.usable),
+        stale: effective.stale.is_some(),
+        confirmed: effective.confirmed,
+        reviewed: effective.overridden || output.confirmation.is_some(),
+        note: output.note.clone(),
         verdict: run.primary.as_ref().and_then(|judge| verdict_view(judge, shown)),
         r#override: OverrideView {
             dimension_scores: scheme.in_order(override_of),
-            error_tags: attempt.tags.as_ref().map(|given| given.value.clone()).filter(|tags| *tags == shown.tags),
+            error_tags: output.tags.as_ref().map(|given| given.value.clone()).filter(|tags| *tags == shown.tags),
         },
-        second_opinions: examined
+        second_opinions: compared
             .second_opinions()
             .filter_map(|(judge, opinion)| verdict_view(judge, &opinion))
             .collect(),
+    }
+}
+
+/// Why a result counts as severe. Under a judge, a missing verdict does.
+fn severe_reasons(scheme: &Scheme, run: &Run, effective: &EffectiveVerdict) -> Vec<Localised> {
+    match &effective.grade {
+        Some(grade) => grade.severe.iter().map(|severity| explain(scheme, severity)).collect(),
+        None if run.primary.is_none() => Vec::new(),
+        None if effective.superseded => vec![localised!(
+            "The marks were given for another prediction, so the verdict is missing",
+            "这些评分针对的是另一条预测，因此按缺失计"
+        )],
+        None => vec![localised!("There is no verdict", "没有评审结果")],
     }
 }
 
@@ -119,7 +130,8 @@ fn explain(scheme: &Scheme, severity: &Severity) -> Localised {
             localised!("{en} is {limit} or less", "{zh}不高于 {limit} 分")
         }
         Severity::Runaway { dimension, limit } => {
-            let (Localised { en, zh }, ratio) = (&scheme.dimensions[*dimension].name, scheme.runaway_ratio);
+            let Localised { en, zh } = &scheme.dimensions[*dimension].name;
+            let ratio = scheme.runaway_ratio;
             localised!(
                 "{en} is {limit} or less, and the prediction is over {ratio} times as long as the label",
                 "{zh}不高于 {limit} 分，且预测长度超过标注的 {ratio} 倍"

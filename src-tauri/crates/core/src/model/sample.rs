@@ -1,19 +1,20 @@
-//! One sample, with what each run made of it.
+//! A sample's current values, read from its log, with each run's output for it.
 
 use std::collections::BTreeMap;
 
 use super::{Check, Confirmation, Given, ImageRef, Kind, Origin, Page, Prediction, Region, Status, Verdict};
 use crate::base::error::{Error, Result};
+use crate::base::json::from_json;
 use crate::model::log::{Edit, Field, Log, Slot};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sample {
     pub image: ImageRef,
     pub kind: Kind,
-    /// A page's is made from its regions.
+    /// A page's label is made from its regions.
     pub label: Option<String>,
     pub page: Option<Page>,
-    /// By id, the deleted ones too.
+    /// By id. Deleted regions are included.
     pub regions: BTreeMap<String, Region>,
     pub category: Option<String>,
     pub difficulty: Option<String>,
@@ -24,16 +25,17 @@ pub(crate) struct Sample {
     pub origin: Option<Origin>,
     /// Labels that wait for a decision, by source.
     pub proposals: BTreeMap<String, String>,
-    /// By region id, which is empty for its label or layout.
+    /// The self-check's results, by region id. The empty id is for the sample's own label or layout.
     pub checks: BTreeMap<String, Check>,
     /// By run id.
     pub attempts: BTreeMap<String, RunOutput>,
 }
 
-/// One run's prediction for a sample, its judges' verdicts, and what people laid over them.
+/// One run's prediction for a sample, its judges' verdicts, and a person's overrides.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RunOutput {
     pub prediction: Option<Prediction>,
+    /// The row number of the edit that holds the prediction.
     pub prediction_edit: Option<i64>,
     /// By judge key.
     pub verdicts: BTreeMap<String, Verdict>,
@@ -45,7 +47,8 @@ pub(crate) struct RunOutput {
     pub note: String,
 }
 
-/// A manifest may call every sample approved, which says less than a person's approval in this workspace.
+/// Whether the sample was imported as approved. A manifest may call every sample approved, so this is weaker evidence
+/// than a person's approval in this workspace.
 pub(crate) fn came_approved(log: &Log) -> bool {
     log.trail(&Field::Status.own()).sourced().next_back().is_some_and(|edit| edit.read().ok() == Some(Status::Approved))
 }
@@ -69,41 +72,43 @@ impl Sample {
         Ok(sample)
     }
 
+    /// Sets the field that a slot names, from its stored JSON.
     pub fn apply(&mut self, slot: &Slot, json: &str) -> Result<()> {
-        use crate::base::json::from_json as read;
-        let text = || Ok::<_, Error>(read::<Option<String>>(json)?.unwrap_or_default());
+        let text = || Ok::<_, Error>(from_json::<Option<String>>(json)?.unwrap_or_default());
         match (&slot.field, slot.run.as_str()) {
             (Field::Tags, run) if !slot.region.is_empty() => {
-                put(&mut self.attempt_mut(run).region_tags, &slot.region, read(json)?)
+                set_or_remove(&mut self.attempt_mut(run).region_tags, &slot.region, from_json(json)?)
             }
             (field, _) if !slot.region.is_empty() => {
                 let new = || Region { id: slot.region.clone(), ..Region::default() };
                 self.regions.entry(slot.region.clone()).or_insert_with(new).apply(field, json)?;
             }
-            (Field::Kind, "") => self.kind = read::<Option<Kind>>(json)?.unwrap_or_default(),
-            (Field::Page, "") => self.page = read(json)?,
-            (Field::Image, "") => self.image = read::<Option<ImageRef>>(json)?.unwrap_or_default(),
-            (Field::Label, "") => self.label = read(json)?,
-            (Field::Category, "") => self.category = read(json)?,
-            (Field::Difficulty, "") => self.difficulty = read(json)?,
-            (Field::Status, "") => self.status = read::<Option<Status>>(json)?.unwrap_or_default(),
+            (Field::Kind, "") => self.kind = from_json::<Option<Kind>>(json)?.unwrap_or_default(),
+            (Field::Page, "") => self.page = from_json(json)?,
+            (Field::Image, "") => self.image = from_json::<Option<ImageRef>>(json)?.unwrap_or_default(),
+            (Field::Label, "") => self.label = from_json(json)?,
+            (Field::Category, "") => self.category = from_json(json)?,
+            (Field::Difficulty, "") => self.difficulty = from_json(json)?,
+            (Field::Status, "") => self.status = from_json::<Option<Status>>(json)?.unwrap_or_default(),
             (Field::Note, "") => self.note = text()?,
-            (Field::Attribute(name), "") => put(&mut self.attributes, name, read(json)?),
-            (Field::Origin, "") => self.origin = read(json)?,
-            (Field::Proposal(source), "") => put(&mut self.proposals, source, read(json)?),
-            (Field::SelfCheck(region), "") => put(&mut self.checks, region, read(json)?),
-            (Field::Prediction, run) => self.attempt_mut(run).prediction = read(json)?,
-            (Field::Verdict(judge), run) => put(&mut self.attempt_mut(run).verdicts, judge, read(json)?),
-            (Field::Mark(dimension), run) => put(&mut self.attempt_mut(run).marks, dimension, read(json)?),
-            (Field::Tags, run) => self.attempt_mut(run).tags = read(json)?,
-            (Field::Confirm, run) => self.attempt_mut(run).confirmation = read(json)?,
+            (Field::Attribute(name), "") => set_or_remove(&mut self.attributes, name, from_json(json)?),
+            (Field::Origin, "") => self.origin = from_json(json)?,
+            (Field::Proposal(source), "") => set_or_remove(&mut self.proposals, source, from_json(json)?),
+            (Field::SelfCheck(region), "") => set_or_remove(&mut self.checks, region, from_json(json)?),
+            (Field::Prediction, run) => self.attempt_mut(run).prediction = from_json(json)?,
+            (Field::Verdict(judge), run) => set_or_remove(&mut self.attempt_mut(run).verdicts, judge, from_json(json)?),
+            (Field::Mark(dimension), run) => {
+                set_or_remove(&mut self.attempt_mut(run).marks, dimension, from_json(json)?)
+            }
+            (Field::Tags, run) => self.attempt_mut(run).tags = from_json(json)?,
+            (Field::Confirm, run) => self.attempt_mut(run).confirmation = from_json(json)?,
             (Field::Note, run) => self.attempt_mut(run).note = text()?,
             _ => {}
         }
         Ok(())
     }
 
-    /// Until a person approves it.
+    /// Whether a model made the label, and no person has approved it yet.
     pub fn is_model_made(&self) -> bool {
         self.origin == Some(Origin::Model) && self.label.is_some() && self.status != Status::Approved
     }
@@ -113,7 +118,7 @@ impl Sample {
         self.proposals.iter().filter(|(_, proposed)| self.label.as_ref() != Some(proposed))
     }
 
-    /// Empty where the run has nothing on this sample.
+    /// A run's output, by the run's id. It is empty if the run has nothing on this sample.
     pub fn attempt(&self, run: &str) -> &RunOutput {
         static NONE: std::sync::LazyLock<RunOutput> = std::sync::LazyLock::new(RunOutput::default);
         self.attempts.get(run).unwrap_or(&NONE)
@@ -124,7 +129,8 @@ impl Sample {
     }
 }
 
-pub(super) fn put<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) {
+/// Inserts a value, or removes the key if there is none.
+pub(super) fn set_or_remove<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) {
     match value {
         Some(value) => map.insert(key.to_owned(), value),
         None => map.remove(key),

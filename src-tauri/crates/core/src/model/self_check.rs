@@ -8,35 +8,41 @@ use super::stored::{CheckError, self_check_hash, self_check_key};
 use super::{Check, Decision, Opinion, Region, Sample};
 use crate::base::message::{Localised, localised};
 
-/// Empty for a sample's own label or layout.
+/// The parts of a sample that can be rendered and checked: the sample's own label or layout, which is None, and then
+/// each region that has content.
+pub(crate) fn parts(sample: &Sample) -> Vec<Option<&Region>> {
+    let regions = sample.regions_as_read();
+    let has_own_part = if sample.page.is_some() { !regions.is_empty() } else { sample.label.is_some() };
+    let mut parts = if has_own_part { vec![None] } else { Vec::new() };
+    for region in regions {
+        let has_content = region.content.as_ref().is_some_and(|content| !content.trim().is_empty());
+        if has_content && !region.ignore && !region.outline.is_empty() {
+            parts.push(Some(region));
+        }
+    }
+    parts
+}
+
+/// The id of a part's region. It is empty for a sample's own label or layout.
 pub(crate) fn part_id(region: Option<&Region>) -> &str {
     region.map_or("", |region| &region.id)
 }
 
 impl Sample {
-    /// With whether it is stale.
+    /// The self-check's result for a part, and whether the part has changed since.
     pub fn check_of(&self, region: Option<&Region>) -> Option<(&Check, bool)> {
         self.checks.get(part_id(region)).map(|check| (check, check.basis != self_check_hash(self, region)))
     }
 }
 
-/// What can be drawn of a sample: itself or its layout, then each region that has content.
-pub(crate) fn parts(sample: &Sample) -> Vec<Option<&Region>> {
-    let regions = sample.regions_as_read();
-    let has_own = if sample.page.is_some() { !regions.is_empty() } else { sample.label.is_some() };
-    let has_content = |region: &&Region| {
-        !region.ignore && !region.outline.is_empty() && region.content.as_ref().is_some_and(|it| !it.trim().is_empty())
-    };
-    has_own.then_some(None).into_iter().chain(regions.into_iter().filter(has_content).map(Some)).collect()
-}
-
-/// On the scale of the runs' suspicion, where a failure is as grave as one span that they clearly read otherwise.
+/// How much a failure adds to a sample's suspicion: as much as one span that the runs clearly read differently.
 const FAILURE_WEIGHT: f64 = 2.0;
 const DOUBT_WEIGHT: f64 = 0.7;
 
+/// The self-check's result for one part of a sample.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct CheckView {
-    /// An edit line's `dismiss` takes it.
+    /// The key to give in an edit line's `dismiss`.
     pub key: String,
     /// Empty for the sample's label, or a page's layout.
     pub region: String,
@@ -45,7 +51,7 @@ pub struct CheckView {
     pub summary: Localised,
     pub model: String,
     pub stale: bool,
-    /// A failure or a doubt that is neither stale nor dismissed.
+    /// Whether it is a failure or a doubt that is neither stale nor dismissed.
     pub open: bool,
 }
 
@@ -57,7 +63,8 @@ impl Opinion {
             Decision::Doubt => localised!("self-check in doubt", "自检存疑"),
         };
         if let Some(name) = self.error.map(|error| error.name()) {
-            (en, zh) = (format!("{en} ({})", name.en.to_lowercase()), format!("{zh}（{}）", name.zh));
+            en = format!("{en} ({})", name.en.to_lowercase());
+            zh = format!("{zh}（{}）", name.zh);
         }
         let reason = &self.reason;
         if reason.is_empty() { Localised { en, zh } } else { localised!("{en}: {reason}", "{zh}：{reason}") }
@@ -70,7 +77,8 @@ impl CheckView {
     }
 
     pub(crate) fn of(log: &Log, sample: &Sample, region: Option<&Region>) -> Option<Self> {
-        let ((check, stale), region) = (sample.check_of(region)?, part_id(region));
+        let (check, stale) = sample.check_of(region)?;
+        let region = part_id(region);
         let key = self_check_key(region, check);
         let is_dismissed = log.trail(&Field::Dismissed(key.clone()).own()).value() != NULL;
         Some(Self {
@@ -85,7 +93,7 @@ impl CheckView {
     }
 }
 
-/// In reading order, after the sample's own.
+/// Every result: the sample's own, then its regions' in reading order.
 pub(crate) fn check_views(log: &Log, sample: &Sample) -> Vec<CheckView> {
     if sample.checks.is_empty() {
         return Vec::new();
@@ -93,7 +101,7 @@ pub(crate) fn check_views(log: &Log, sample: &Sample) -> Vec<CheckView> {
     parts(sample).into_iter().filter_map(|region| CheckView::of(log, sample, region)).collect()
 }
 
-/// Failures first.
+/// The results that wait for a person. Failures come before doubts.
 pub(crate) fn open_findings(log: &Log, sample: &Sample) -> Vec<CheckView> {
     let mut findings = check_views(log, sample);
     findings.retain(|finding| finding.open);

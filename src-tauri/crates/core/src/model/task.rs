@@ -1,11 +1,11 @@
-//! What NaviDC-OCR is asked, in training and in use.
+//! NaviDC-OCR's tasks and their prompts, which are the same for training and for inference.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub(crate) const SYSTEM_PROMPT: &str = "You are a helpful assistant.";
 
-/// The eight tasks, and the two whose targets have their content taken out.
+/// The model's eight tasks, and two structure-only tasks whose targets have their content removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 #[ts(rename = "TrainingTask")]
@@ -26,7 +26,7 @@ pub enum Task {
 }
 
 impl Task {
-    /// It follows the image, and the model was trained with the line break.
+    /// The text that follows the image. It starts with a line break, because the model was trained with one.
     pub(crate) fn prompt(self) -> &'static str {
         match self {
             Self::Layout => "\nAnalyze the image layout.",
@@ -46,7 +46,7 @@ impl Task {
         matches!(self, Self::Layout | Self::Segmentation)
     }
 
-    /// For a region with this label in a layout line. None for one that is not read.
+    /// The task that reads a region with this layout label. None if such a region is not read.
     pub(crate) fn for_label(label: &str) -> Option<Self> {
         match label {
             "image" | "list" | "equation_block" => None,

@@ -7,11 +7,13 @@ use crate::base::message::Localised;
 use crate::model::scheme::Scheme;
 
 impl Prediction {
+    /// The warnings that were raised while it was made.
     pub fn warnings(&self) -> Vec<Localised> {
         let kept = self.fields.to_map().remove(Self::WARNINGS);
         kept.and_then(|kept| serde_json::from_value(kept).ok()).unwrap_or_default()
     }
 
+    /// Whether it is known to have been made from another image than the one with this hash.
     pub fn is_of_another_image(&self, image: Option<&str>) -> bool {
         self.image.as_deref().zip(image).is_some_and(|(then, now)| then != now)
     }
@@ -44,7 +46,7 @@ impl Verdict {
         Localised { en: self.reason.clone(), zh: self.reason_zh.as_ref().unwrap_or(&self.reason).clone() }
     }
 
-    /// An absent dimension is 0.
+    /// The mark for a dimension. An absent one counts as 0, as in the benchmark.
     pub fn mark(&self, dimension: &str) -> u8 {
         self.marks.get(dimension).copied().unwrap_or(0)
     }

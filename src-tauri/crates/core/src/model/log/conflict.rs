@@ -1,4 +1,4 @@
-//! Heads that disagree in a way that a person has to settle, and what they grew from.
+//! Conflicts: fields whose heads disagree, with their common ancestor and a three-way merge.
 
 use std::collections::{HashMap, HashSet};
 
@@ -15,17 +15,17 @@ use crate::model::{Catalog, Status};
 pub(crate) struct Dispute<'a> {
     pub slot: &'a Slot,
     pub trail: FieldHistory<'a>,
-    /// One head for each meaning, the one in use first.
+    /// One head for each different meaning. The first is the one in use.
     pub sides: Vec<&'a Edit>,
 }
 
-fn stored(edit: &Edit) -> Value {
+fn json_of(edit: &Edit) -> Value {
     edit.read().unwrap_or_default()
 }
 
-/// What a value says, without what it was given for or where it came from.
+/// The part of a value that two heads must agree on. It leaves out what the value was given for and where it came from.
 fn meaning(field: &Field, edit: &Edit) -> Value {
-    let value = stored(edit);
+    let value = json_of(edit);
     let unordered = |list: &Value| {
         let mut items: Vec<_> = list.as_array().into_iter().flatten().map(Value::to_string).collect();
         items.sort();
@@ -44,22 +44,36 @@ fn meaning(field: &Field, edit: &Edit) -> Value {
 }
 
 impl<'a> Dispute<'a> {
+    /// None unless the field is in conflict.
     pub fn of(slot: &'a Slot, trail: FieldHistory<'a>) -> Option<Self> {
         if trail.0.len() < 2 || slot.field.is_bookkeeping() {
             return None;
         }
-        let (mut sides, mut meanings) = (Some(trail.distinct_heads()).filter(|rivals| rivals.len() > 1)?, Vec::new());
+        let mut sides = trail.distinct_heads();
+        if sides.len() < 2 {
+            return None;
+        }
+        let mut meanings = Vec::new();
         sides.retain(|side| {
             let meaning = meaning(&slot.field, side);
             let is_new = !meanings.contains(&meaning);
             meanings.push(meaning);
             is_new
         });
-        let merges = || trail.merged_scheme(&trail.heads()).ok().flatten().is_some_and(|merged| !merged.has_conflict);
-        (sides.len() > 1 && !(slot.field == Field::Scheme && merges())).then_some(Self { slot, trail, sides })
+        if sides.len() < 2 {
+            return None;
+        }
+        // Two schemes conflict only if both changed the same part.
+        if slot.field == Field::Scheme
+            && let Ok(Some(merged)) = trail.merged_scheme(&trail.heads())
+            && !merged.has_conflict
+        {
+            return None;
+        }
+        Some(Self { slot, trail, sides })
     }
 
-    /// The value that choosing a side gives the field. A scheme keeps the other sides' changes to its other parts.
+    /// The value that the field gets if this side is chosen. A scheme keeps the other sides' changes to its other parts.
     pub fn value_for(&self, side: &'a Edit) -> Result<String> {
         if self.slot.field != Field::Scheme {
             return Ok(side.value.clone());
@@ -69,11 +83,12 @@ impl<'a> Dispute<'a> {
         Ok(to_json(&self.trail.merged_scheme(&heads)?.map(|merged| merged.file.to_stored())))
     }
 
-    /// The nearest edit that every head descends from. None if the field had no value then.
+    /// The nearest common ancestor of the heads. None if the field had no value then.
     pub fn ancestor(&self) -> Option<&'a Edit> {
         let by_id: HashMap<String, &Edit> = self.trail.0.iter().map(|edit| (edit.id(), edit)).collect();
         let replaced = |edit: &'a Edit| edit.replaces.split_whitespace().filter_map(|id| by_id.get(id).copied());
-        // An undo goes on from the edit whose value it brings back, so undoing a decision gives the same conflict again.
+        // The parent of an undo is the edit whose value it brings back. So undoing a settlement gives the same conflict
+        // as before, with the same ancestor.
         let parents = |edit: &'a Edit| -> Vec<&'a Edit> {
             let is_undone = |other: &&Edit| {
                 edit.batch.kind == BatchKind::Undo
@@ -84,23 +99,24 @@ impl<'a> Dispute<'a> {
                 self.trail.0.iter().filter(is_undone).flat_map(replaced).find(|old| old.value == edit.value);
             brought_back.map_or_else(|| replaced(edit).collect(), |old| vec![old])
         };
-        let lineage = |head: &'a Edit| {
-            let (mut found, mut next) = (HashSet::new(), parents(head));
-            while let Some(edit) = next.pop() {
+        let ancestors = |head: &'a Edit| {
+            let mut found = HashSet::new();
+            let mut to_visit = parents(head);
+            while let Some(edit) = to_visit.pop() {
                 if found.insert(edit.seq) {
-                    next.extend(parents(edit));
+                    to_visit.extend(parents(edit));
                 }
             }
             found
         };
-        let shared = self.trail.heads().into_iter().map(lineage).reduce(|all, one| &all & &one)?;
-        let shared: Vec<&Edit> = self.trail.0.iter().filter(|edit| shared.contains(&edit.seq)).collect();
-        let older: HashSet<i64> = shared.iter().flat_map(|edit| parents(edit)).map(|edit| edit.seq).collect();
-        let nearest = shared.into_iter().filter(|edit| !older.contains(&edit.seq));
+        let common = self.trail.heads().into_iter().map(ancestors).reduce(|all, one| &all & &one)?;
+        let common: Vec<&Edit> = self.trail.0.iter().filter(|edit| common.contains(&edit.seq)).collect();
+        let older: HashSet<i64> = common.iter().flat_map(|edit| parents(edit)).map(|edit| edit.seq).collect();
+        let nearest = common.into_iter().filter(|edit| !older.contains(&edit.seq));
         nearest.min_by_key(|edit| (&edit.batch.id, edit.number)).filter(|edit| edit.value != NULL)
     }
 
-    /// For a text whose sides changed different places: the ancestor with all of their changes.
+    /// The three-way merge of a text. None unless the sides changed different places in it.
     pub fn merged(&self) -> Option<String> {
         if !matches!(self.slot.field, Field::Label | Field::Content | Field::Note) {
             return None;
@@ -112,30 +128,32 @@ impl<'a> Dispute<'a> {
 }
 
 impl Log {
-    /// Without those in a run that has been removed.
+    /// The fields in conflict, except those of a run that has been removed.
     pub fn disputes<'a>(&'a self, catalog: &'a Catalog) -> impl Iterator<Item = Dispute<'a>> {
         let disputes = self.trails().filter_map(|(slot, trail)| Dispute::of(slot, trail));
         disputes.filter(|dispute| dispute.slot.field == Field::Name || !catalog.has_removed(&dispute.slot.run))
     }
 
-    /// A sample that everyone has rejected is out of the set, so nothing in it waits for a decision.
+    /// Whether a conflict waits for a decision. A sample that everyone has rejected is out of the set, so none in it does.
     pub fn has_conflicts(&self, catalog: &Catalog) -> bool {
         let status = Field::Status.own();
         let is_rejected = || self.read(&status).ok().flatten() == Some(Status::Rejected);
         self.disputes(catalog).any(|dispute| *dispute.slot == status || !is_rejected())
     }
 
-    /// Of heads that say the same, one that was given for today's label counts, so that agreeing makes nothing stale.
+    /// The head whose value is used. This is the first head, unless another has the same meaning and was given for the
+    /// current label. So two people who agree on a mark do not make it stale.
     pub(super) fn winning_edit<'a>(&self, slot: &Slot, trail: FieldHistory<'a>) -> Option<&'a Edit> {
         let heads = trail.heads();
         let first = *heads.first()?;
-        if heads.len() == 1 || !matches!(slot.field, Field::Mark(_) | Field::Tags | Field::Confirm | Field::Verdict(_))
-        {
+        let has_basis = matches!(slot.field, Field::Mark(_) | Field::Tags | Field::Confirm | Field::Verdict(_));
+        if heads.len() == 1 || !has_basis {
             return Some(first);
         }
-        let label = sha256(self.read::<String>(&Field::Label.own()).ok().flatten().unwrap_or_default());
+        let label_hash = sha256(self.read::<String>(&Field::Label.own()).ok().flatten().unwrap_or_default());
         let in_use = meaning(&slot.field, first);
-        let is_fresh = |head: &&Edit| stored(head)["basis"]["label"] == *label && meaning(&slot.field, head) == in_use;
+        let is_fresh =
+            |head: &&Edit| json_of(head)["basis"]["label"] == *label_hash && meaning(&slot.field, head) == in_use;
         heads.into_iter().find(is_fresh).or(Some(first))
     }
 }

@@ -1,115 +1,155 @@
-//! The append-only log. Everything else in a workspace is a reading of it.
+//! The append-only log of edits, in which each field is a multi-value register. Everything else in a workspace is
+//! derived from it.
+//!
+//! An edit gives one field a value, and names the earlier edits of that field which it replaces. The edits that nothing
+//! replaces are the field's heads. A field usually has one head. If two copies of a workspace edited it concurrently,
+//! merging them leaves several, and all are kept. Heads that disagree are a conflict, which a person settles with an
+//! edit that replaces them all. Until then every copy uses the same head, and no clock decides which.
 
 mod conflict;
+mod edit;
 mod field_history;
 mod graph;
 mod schemes;
 mod undone;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use conflict::Dispute;
-pub(crate) use field_history::{FieldHistory, Log};
+pub(crate) use edit::{Batch, Edit, NULL, NewEdit, PLACES_IN_BATCH};
+pub(crate) use field_history::FieldHistory;
 pub(crate) use graph::{Ancestry, in_order};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use super::stored::BatchKind;
 pub(crate) use super::stored::{Field, Header, Slot};
 use crate::base::error::Result;
-use crate::base::json::from_json;
+use crate::base::json::{from_json, to_json};
 
-impl BatchKind {
-    /// What files and models brought in, as against what a person decided.
-    pub(crate) fn is_source(self) -> bool {
-        matches!(self, Self::Import | Self::Job)
-    }
-
-    pub(crate) fn is_reversal(self) -> bool {
-        matches!(self, Self::Undo | Self::Redo)
-    }
+/// The edits of one sample. With an empty sample id, the edits of the workspace itself and of its runs.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Log {
+    pub sample: String,
+    /// Each slot's edits, oldest first.
+    pub slots: BTreeMap<Slot, Vec<Edit>>,
 }
 
-#[derive(Debug)]
-pub(crate) struct Batch {
-    pub seq: i64,
-    pub id: String,
-    pub kind: BatchKind,
-    pub author: String,
-    pub time: String,
-    /// An undo or redo carries the gesture that it takes back or brings back.
-    pub gesture: String,
-    /// Why, if the author or the tool said.
-    pub reason: String,
-    /// It follows no other batch, so it is the import that made the workspace.
-    pub is_first: bool,
-    pub published: i64,
-    /// What `undo` takes it back with. None if it was made in another copy.
-    pub step: Option<String>,
-}
-
-impl Batch {
-    /// A UUID of version 8. Before format 4 they were of version 4, which tells the two apart in every copy and patch.
-    pub fn new_id() -> String {
-        uuid::Builder::from_custom_bytes(uuid::Uuid::new_v4().into_bytes()).into_uuid().simple().to_string()
+impl Log {
+    pub fn empty(sample: &str) -> Self {
+        Self { sample: sample.to_owned(), slots: BTreeMap::new() }
     }
 
-    pub fn is_before_format_4(&self) -> bool {
-        const VERSION_DIGIT: usize = 12;
-        self.id.as_bytes().get(VERSION_DIGIT) == Some(&b'4')
+    pub fn trail(&self, slot: &Slot) -> FieldHistory<'_> {
+        FieldHistory(self.slots.get(slot).map_or(&[], Vec::as_slice))
     }
 
-    /// Someone in another copy may go by the same name, so this holds only for a batch that was made in this one.
-    pub fn is_by(&self, author: &str) -> bool {
-        self.step.is_some() && self.author == author
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Edit {
-    pub seq: i64,
-    pub batch: Arc<Batch>,
-    pub number: i64,
-    pub replaces: String,
-    /// JSON. `null` clears the field.
-    pub value: String,
-    /// It gives the field no value, as when its import was undone. `Log::mark_void` works this out.
-    pub is_void: bool,
-}
-
-pub(crate) const NULL: &str = "null";
-pub(crate) const PLACES_IN_BATCH: i64 = 1 << 32;
-
-impl Edit {
-    /// Orders edits alike in all copies that hold the same batches. A merge can change it.
-    pub fn place(&self) -> i64 {
-        self.batch.published * PLACES_IN_BATCH + self.number
+    pub fn trails(&self) -> impl Iterator<Item = (&Slot, FieldHistory<'_>)> {
+        self.slots.iter().map(|(slot, edits)| (slot, FieldHistory(edits)))
     }
 
-    /// The same in every copy of the workspace.
-    pub fn id(&self) -> String {
-        format!("{}:{}", self.batch.id, self.number)
+    pub fn edits(&self) -> impl Iterator<Item = &Edit> {
+        self.slots.values().flatten()
     }
 
-    /// Whether `other` is among those that it replaces.
-    pub fn names(&self, other: &Self) -> bool {
-        self.replaces.contains(&other.batch.id) && self.replaces.split_whitespace().any(|id| id == other.id())
+    pub fn first_edit(&self) -> Option<&Edit> {
+        self.edits().min_by_key(|edit| edit.place())
     }
 
-    pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
-        from_json(&self.value)
+    /// A slot's current value, or None if it has none.
+    pub fn read<T: DeserializeOwned>(&self, slot: &Slot) -> Result<Option<T>> {
+        from_json(self.read_value(slot))
     }
-}
 
-/// An edit on its way into the log.
-#[derive(Debug)]
-pub(crate) struct NewEdit {
-    pub slot: Slot,
-    pub value: String,
-    pub replaces: String,
-}
+    /// A slot's current value as JSON. Unlike `FieldHistory::value`, this reads a lapsed approval as no status.
+    pub fn read_value(&self, slot: &Slot) -> &str {
+        if self.has_lapsed(slot) { NULL } else { self.trail(slot).value() }
+    }
 
-impl NewEdit {
-    pub fn new<'a>(slot: Slot, value: String, replaces: impl IntoIterator<Item = &'a Edit>) -> Self {
-        Self { slot, value, replaces: replaces.into_iter().map(Edit::id).collect::<Vec<_>>().join(" ") }
+    fn has_lapsed(&self, slot: &Slot) -> bool {
+        slot.field == Field::Status && self.has_lapsed_approval()
+    }
+
+    /// Each slot with the edit that gives it its current value.
+    pub fn current(&self) -> Vec<(&Slot, &Edit)> {
+        let histories = self.trails().filter(|(slot, _)| !self.has_lapsed(slot));
+        histories.filter_map(|(slot, history)| Some((slot, self.winning_edit(slot, history)?))).collect()
+    }
+
+    /// Each slot with the edit in which a file or a model first filled it.
+    pub fn original(&self) -> Vec<(&Slot, &Edit)> {
+        self.trails().filter_map(|(slot, history)| Some((slot, history.sourced().next()?))).collect()
+    }
+
+    /// Whether the sample is in the set, which it is while it has an image.
+    ///
+    /// Clearing the image removes it, and so does undoing the import that brought it. A copy can also hold edits of a
+    /// sample that it has not been given yet.
+    pub fn is_sample(&self) -> bool {
+        self.trail(&Field::Image.own()).value() != NULL
+    }
+
+    /// Whether the sample was in the set, and is no longer. Giving it an image brings it back, with all its edits.
+    pub fn is_removed(&self) -> bool {
+        self.slots.contains_key(&Field::Image.own()) && !self.is_sample()
+    }
+
+    /// The log as it will be once a batch of this kind and gesture has made these edits.
+    pub fn with(&self, edits: &[NewEdit], kind: BatchKind, gesture: &str) -> Self {
+        let batch = Arc::new(Batch {
+            seq: 0,
+            id: String::new(),
+            kind,
+            author: String::new(),
+            time: String::new(),
+            gesture: gesture.to_owned(),
+            reason: String::new(),
+            is_first: false,
+            // After every stored batch.
+            published: i64::from(i32::MAX),
+            step: None,
+        });
+        let mut log = self.clone();
+        for (new, number) in edits.iter().zip(0..) {
+            log.slots.entry(new.slot.clone()).or_default().push(Edit {
+                // Negative, so that it differs from every stored edit's.
+                seq: -1 - number,
+                batch: batch.clone(),
+                number,
+                replaces: new.replaces.clone(),
+                value: new.value.clone(),
+                is_void: false,
+            });
+        }
+        log.mark_undone(None);
+        log
+    }
+
+    /// The log with only the edits that pass a test.
+    pub fn keeping(&self, is_kept: impl Fn(&Edit) -> bool) -> Self {
+        self.narrowed(|edits| edits.iter().filter(|edit| is_kept(edit)).cloned().collect())
+    }
+
+    /// The log with only those of each slot's edits that `keep` returns.
+    pub fn narrowed(&self, keep: impl Fn(&[Edit]) -> Vec<Edit>) -> Self {
+        let slots = self.slots.iter().map(|(slot, edits)| (slot.clone(), keep(edits)));
+        let slots = slots.filter(|(_, edits)| !edits.is_empty()).collect();
+        let mut log = Self { sample: self.sample.clone(), slots };
+        log.mark_void();
+        log
+    }
+
+    /// The edit with which a person sets a slot. It replaces every head, so it settles any conflict. None if it would
+    /// change nothing.
+    pub fn set(&self, slot: Slot, value: &(impl Serialize + ?Sized)) -> Option<NewEdit> {
+        self.set_json(slot, to_json(value))
+    }
+
+    /// The same as `set`, for a value that is JSON already.
+    pub fn set_json(&self, slot: Slot, value: String) -> Option<NewEdit> {
+        let history = self.trail(&slot);
+        let is_change = history.value() != value || history.distinct_heads().len() > 1;
+        is_change.then(|| NewEdit::new(slot, value, history.heads()))
     }
 }

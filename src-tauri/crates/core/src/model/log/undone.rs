@@ -1,41 +1,57 @@
-//! Reading a log as if the imports and jobs that were undone had never been.
+//! Void edits: reading a log as if the imports and jobs that were undone had never happened.
 //!
-//! Undoing a gesture gives each field its earlier value in a new edit. That will not do for an import or a job: the
-//! earlier value would then count as a person's, and the source's value as one that had been offered already. So such
-//! an undo names in `replaces` the edits that it makes void, and a redo names the undo that it ends. The values of
-//! both are only for the history.
+//! Undoing a person's gesture gives each field its earlier value in a new edit. That does not work for an import or a
+//! job. The earlier value would then count as a person's, and the source's value as one that had been offered already.
+//!
+//! So the undo of an import or a job names in `replaces` the edits that it makes void, and a redo names the undo that
+//! it cancels. The values of such an undo and redo are only for showing in the history.
 
 use std::collections::HashSet;
 
 use super::{BatchKind, Edit, Field, FieldHistory, Log, NULL, NewEdit, Slot};
 
 impl Log {
-    /// Sets `is_void` on every edit. It has to follow any change to which edits the log holds.
+    /// Sets `is_void` on every edit. Call it after any change to which edits the log holds.
     pub fn mark_void(&mut self) {
         if self.edits().any(|edit| edit.is_void || edit.batch.kind == BatchKind::Undo) {
             self.mark_undone(None);
-            // Another copy can have worked on a sample or a region while its import was undone here. The undo then does
-            // not hold for this sample.
-            let undo_of = |slot: Slot| {
-                let trail = Some(self.trail(&slot)).filter(|trail| trail.current().is_none())?;
-                trail.0.iter().rfind(|edit| edit.is_void && edit.batch.kind == BatchKind::Undo)
-            };
-            let hiding = |(slot, _): (&Slot, &Edit)| {
-                undo_of(Field::Image.own()).or_else(|| undo_of(Field::Class.in_region(&slot.region)))
-            };
-            let gesture = self.later_work().find_map(hiding).map(|undo| undo.batch.gesture.clone());
-            if let Some(gesture) = gesture {
+            if let Some(gesture) = self.undo_that_hides_later_work() {
                 self.mark_undone(Some(&gesture));
             }
         }
-        // An import removes only a sample that no person has changed. So it stays too if another copy has changed it.
-        let (slot, is_removal) = (Field::Image.own(), |head: &&Edit| head.value == NULL);
-        let images = self.trail(&slot).heads();
-        let removals: Vec<String> = images.iter().copied().filter(is_removal).map(Edit::id).collect();
-        let is_changed = || self.trails().any(|(_, trail)| trail.is_edited());
-        if !removals.is_empty() && (removals.len() < images.len() || is_changed()) {
-            let images = self.slots.entry(slot).or_default();
-            images.iter_mut().for_each(|edit| edit.is_void |= removals.contains(&edit.id()));
+        self.void_contested_removals();
+    }
+
+    /// The gesture of an undo that removed this sample or one of its regions, while another copy worked on it. Such an
+    /// undo does not apply to this sample.
+    fn undo_that_hides_later_work(&self) -> Option<String> {
+        let undo_that_emptied = |slot: Slot| {
+            let history = self.trail(&slot);
+            if history.current().is_some() {
+                return None;
+            }
+            history.0.iter().rfind(|edit| edit.is_void && edit.batch.kind == BatchKind::Undo)
+        };
+        let undo = self.later_work().find_map(|(slot, _)| {
+            undo_that_emptied(Field::Image.own()).or_else(|| undo_that_emptied(Field::Class.in_region(&slot.region)))
+        })?;
+        Some(undo.batch.gesture.clone())
+    }
+
+    /// Keeps a sample that was removed in one copy and changed in another. An import removes only samples that no
+    /// person has changed, and a merge has to end the same way.
+    fn void_contested_removals(&mut self) {
+        let slot = Field::Image.own();
+        let heads = self.trail(&slot).heads();
+        let removals: Vec<String> = heads.iter().filter(|head| head.value == NULL).map(|head| head.id()).collect();
+        if removals.is_empty() {
+            return;
+        }
+        let has_other_image = removals.len() < heads.len();
+        if has_other_image || self.trails().any(|(_, history)| history.is_edited()) {
+            for edit in self.slots.entry(slot).or_default() {
+                edit.is_void |= removals.contains(&edit.id());
+            }
         }
     }
 
@@ -44,47 +60,54 @@ impl Log {
         !id.is_empty() && self.trail(&Field::Class.in_region(id)).value() == NULL
     }
 
-    /// The values that stand and that no undone import or job had given.
+    /// The current values that did not come from an undone import or job. Assignments are left out.
     pub fn later_work(&self) -> impl Iterator<Item = (&Slot, &Edit)> {
-        let trails = self.trails().filter(|(slot, _)| !matches!(slot.field, Field::Assigned(_)));
-        trails.filter_map(|(slot, trail)| {
-            let edit = trail.current().filter(|edit| edit.value != NULL)?;
+        let histories = self.trails().filter(|(slot, _)| !matches!(slot.field, Field::Assigned(_)));
+        histories.filter_map(|(slot, history)| {
+            let edit = history.current().filter(|edit| edit.value != NULL)?;
             let was_undone = |old: &Edit| old.is_void && old.batch.kind.is_source() && old.value == edit.value;
-            (!trail.0.iter().any(was_undone)).then_some((slot, edit))
+            (!history.0.iter().any(was_undone)).then_some((slot, edit))
         })
     }
 
-    /// The undos of the gesture `except` are passed over. The scheme is left out, since later edits hold its whole text.
+    /// Marks the edits that undos have made void, ignoring the undos of the gesture `except`.
+    ///
+    /// The scheme's edits are never void, because each later edit of it holds its whole text.
     pub(super) fn mark_undone(&mut self, except: Option<&str>) {
         for (_, edits) in self.slots.iter_mut().filter(|(slot, _)| slot.field != Field::Scheme) {
-            let void = FieldHistory(edits).void_ids(except);
-            edits.iter_mut().for_each(|edit| edit.is_void = !void.is_empty() && void.contains(&edit.id()));
+            let void_ids = FieldHistory(edits).void_ids(except);
+            for edit in edits {
+                edit.is_void = !void_ids.is_empty() && void_ids.contains(&edit.id());
+            }
         }
     }
 }
 
 impl FieldHistory<'_> {
-    /// The edit that ends this undo of an import or a job.
+    /// The edit that cancels this undo of an import or a job.
     pub fn redo(self, slot: &Slot, undo: &Edit) -> Option<NewEdit> {
-        Some(NewEdit::new(slot.clone(), self.replaced_by(undo).next()?.value.clone(), [undo]))
+        let undone = self.replaced_by(undo).next()?;
+        Some(NewEdit::new(slot.clone(), undone.value.clone(), [undo]))
     }
 
+    /// The ids of the undone edits of imports and jobs, and of the undos and redos of those.
     fn void_ids(self, except: Option<&str>) -> HashSet<String> {
         let of_kind = |kind| self.0.iter().filter(move |edit| edit.batch.kind == kind);
+        let mut void = HashSet::new();
         if of_kind(BatchKind::Undo).next().is_none() {
-            return HashSet::new();
+            return void;
         }
         let gestures: HashSet<&str> = of_kind(BatchKind::Edit).map(|edit| &*edit.batch.gesture).collect();
         let is_undo_of_a_source = |undo: &&Edit| {
             !gestures.contains(&*undo.batch.gesture) && self.replaced_by(undo).any(|old| old.batch.kind.is_source())
         };
-        let mut void = HashSet::new();
         for undo in of_kind(BatchKind::Undo).filter(is_undo_of_a_source) {
             let redos: Vec<_> = of_kind(BatchKind::Redo).filter(|redo| redo.names(undo)).map(Edit::id).collect();
             if redos.is_empty() && except != Some(&undo.batch.gesture) {
                 void.extend(undo.replaces.split_whitespace().map(str::to_owned));
             }
-            void.extend(redos.into_iter().chain([undo.id()]));
+            void.extend(redos);
+            void.insert(undo.id());
         }
         void
     }

@@ -24,14 +24,14 @@ pub fn built_in_schemes() -> Vec<SchemeChoice> {
     SchemeFile::built_in().map(|SchemeFile { scheme, .. }| SchemeChoice { id: scheme.id, name: scheme.name }).collect()
 }
 
-/// The built-in scheme that asks nothing of a set's shape.
+/// The built-in scheme that suits any set, because it expects no particular categories.
 pub(crate) fn neutral_scheme() -> SchemeFile {
     SchemeFile::built_in()
         .find(|file| file.scheme.categories.is_empty() && !file.scheme.is_for_documents())
         .expect("labels/ has a scheme for any set")
 }
 
-/// A scheme with the TOML it was read from, what it extends and its guide included.
+/// A scheme with the TOML that it was read from. That TOML includes its guide, and the scheme that it extends.
 #[derive(Clone, Debug)]
 pub(crate) struct SchemeFile {
     pub scheme: Scheme,
@@ -47,10 +47,10 @@ impl SchemeFile {
     /// Parses a user's scheme. `name` is what errors call the file, and `read_guide` gives a guide file's text.
     pub fn from_toml(text: &str, name: &str, read_guide: impl Fn(&str) -> Result<String>) -> Result<Self> {
         let table = parse(text, name)?;
-        complete(table, read_guide).and_then(Self::from_table).map_err(|error| error.at(name))
+        inline_references(table, read_guide).and_then(Self::from_table).map_err(|error| error.at(name))
     }
 
-    /// The built-in scheme that knows most of a set's categories.
+    /// The first built-in scheme that lists more than half of a set's categories, or else the neutral one.
     pub fn suited_to(categories: &[&str]) -> Self {
         let knows_most = |file: &Self| {
             2 * categories.iter().filter(|category| file.scheme.category(category).is_some()).count() > categories.len()
@@ -87,22 +87,14 @@ impl SchemeFile {
         Self::from_table(table)
     }
 
-    /// Lists every category and difficulty in use, so that no sample falls out of the slices.
+    /// Adds each of these categories and difficulties that it lacks, so that every sample belongs to a slice.
     pub fn covering(&self, categories: &[impl AsRef<str>], difficulties: &[impl AsRef<str>]) -> Result<Self> {
-        let categories = Vec::from_iter(categories.iter().map(AsRef::as_ref));
-        let difficulties = Vec::from_iter(difficulties.iter().map(AsRef::as_ref));
-        let unlisted = |used: &[&str], is_listed: &dyn Fn(&str) -> bool| {
-            let mut seen = std::collections::HashSet::new();
-            let new = used
-                .iter()
-                .filter(|id| seen.insert(composed(id).to_ascii_lowercase()) && !id.is_empty() && !is_listed(id));
-            new.map(|&id| toml::toml! { id = id name = id }).collect::<Vec<_>>()
-        };
-        self.with_entries("categories", unlisted(&categories, &|id| self.scheme.category(id).is_some()))?
-            .with_entries("difficulties", unlisted(&difficulties, &|id| self.scheme.difficulty(id).is_some()))
+        let new_categories = new_entries(categories, |id| self.scheme.category(id).is_some());
+        let new_difficulties = new_entries(difficulties, |id| self.scheme.difficulty(id).is_some());
+        self.with_entries("categories", new_categories)?.with_entries("difficulties", new_difficulties)
     }
 
-    /// Lists the other's categories and difficulties too.
+    /// Adds each of the other's categories and difficulties that it lacks.
     pub fn covering_all_of(&self, other: &Self) -> Result<Self> {
         let Scheme { categories, difficulties, .. } = &other.scheme;
         self.covering(
@@ -129,13 +121,30 @@ impl SchemeFile {
     }
 }
 
+/// An entry for each id that is not listed yet. Ids that differ only in letter case or Unicode form get one entry.
+fn new_entries(ids: &[impl AsRef<str>], is_listed: impl Fn(&str) -> bool) -> Vec<Table> {
+    let mut seen = std::collections::HashSet::new();
+    let mut entries = Vec::new();
+    for id in ids {
+        let id: &str = id.as_ref();
+        if seen.insert(composed(id).to_ascii_lowercase()) && !id.is_empty() && !is_listed(id) {
+            entries.push(toml::toml! { id = id name = id });
+        }
+    }
+    entries
+}
+
 fn built_in_text(path: &str) -> Option<&'static str> {
     LABELS.get_file(path)?.contents_utf8()
 }
 
 fn built_in_table(id: &str) -> Option<Result<Table>> {
     let table = parse(built_in_text(&format!("{}.toml", id.to_lowercase()))?, id);
-    Some(table.and_then(|table| complete(table, |guide| Ok(built_in_text(guide).unwrap_or_default().to_owned()))))
+    Some(
+        table.and_then(|table| {
+            inline_references(table, |guide| Ok(built_in_text(guide).unwrap_or_default().to_owned()))
+        }),
+    )
 }
 
 fn parse(text: &str, name: &str) -> Result<Table> {
@@ -147,8 +156,8 @@ fn parse(text: &str, name: &str) -> Result<Table> {
     })
 }
 
-/// Takes in the guide's files, and the keys of the scheme that this one extends.
-fn complete(mut table: Table, read: impl Fn(&str) -> Result<String>) -> Result<Table> {
+/// Makes a scheme self-contained, by inlining its guide files and the keys of the scheme that it extends.
+fn inline_references(mut table: Table, read: impl Fn(&str) -> Result<String>) -> Result<Table> {
     if let Some(files) = table.remove("guide_files") {
         let unusable = || {
             input_error!(

@@ -1,5 +1,5 @@
-//! Merging changes to a scheme. The log stores a scheme's whole text, but its parts change independently: each
-//! category, tag, comparison rule and weight.
+//! The three-way merge of schemes. The log stores a scheme's whole text, but its parts change independently:
+//! each category, tag, comparison rule and weight.
 
 use toml::{Table, Value};
 
@@ -9,7 +9,7 @@ use crate::base::error::Result;
 /// A scheme with two sides' changes.
 pub(crate) struct Merged {
     pub file: SchemeFile,
-    /// Both changed one part, each in its own way. That part is then the first side's.
+    /// Whether both sides changed one part differently. That part is then the first side's.
     pub has_conflict: bool,
 }
 
@@ -17,17 +17,20 @@ impl SchemeFile {
     /// This scheme, with what `other` has changed since `base` too. Without a base, everything in either is an addition.
     pub fn merged_with(&self, other: &Self, base: Option<&Self>) -> Merged {
         let is_unchanged = |side: &Self| base.is_some_and(|base| base.table == side.table);
-        if is_unchanged(self) || is_unchanged(other) {
-            return Merged { file: if is_unchanged(self) { other } else { self }.clone(), has_conflict: false };
+        if is_unchanged(self) {
+            return Merged { file: other.clone(), has_conflict: false };
         }
-        let mut merging = Merging::default();
+        if is_unchanged(other) {
+            return Merged { file: self.clone(), has_conflict: false };
+        }
+        let mut merger = Merger::default();
         let table =
-            merging.tables(&base.map(Self::spelt_out).unwrap_or_default(), &self.spelt_out(), &other.spelt_out());
-        // The parts of two different schemes do not make a third.
+            merger.tables(&base.map(Self::spelt_out).unwrap_or_default(), &self.spelt_out(), &other.spelt_out());
+        // If each side switched to a different scheme, mixing their parts would make no sense.
         let ids = [self, other].map(|side| &side.scheme.id);
-        let are_akin = ids[0] == ids[1] || base.is_some_and(|base| ids.contains(&&base.scheme.id));
+        let are_related = ids[0] == ids[1] || base.is_some_and(|base| ids.contains(&&base.scheme.id));
         match Self::from_table(table) {
-            Ok(file) if are_akin => Merged { file, has_conflict: merging.has_conflict },
+            Ok(file) if are_related => Merged { file, has_conflict: merger.has_conflict },
             _ => Merged { file: self.clone(), has_conflict: true },
         }
     }
@@ -48,7 +51,7 @@ impl SchemeFile {
         self.spelt_out() == other.spelt_out()
     }
 
-    /// With the comparison rules and the lists that it leaves out, so that leaving one out is no change.
+    /// Its TOML with the default comparison rules and empty lists written out, so that omitting one is not a change.
     pub fn spelt_out(&self) -> Table {
         let mut table = self.table.clone();
         table.insert("comparison".into(), Value::try_from(&self.scheme.comparison).expect("the rules are TOML"));
@@ -59,7 +62,7 @@ impl SchemeFile {
     }
 }
 
-/// A list as a table: its entries by id, or its texts by themselves. None for a list of anything else.
+/// A list as a table, in which an entry's key is its id and a text is its own key. None for a list of anything else.
 fn keyed(list: &[Value]) -> Option<Table> {
     let key = |item: &Value| match item {
         Value::String(text) => Some(text.clone()),
@@ -78,22 +81,22 @@ fn parts(value: Option<&Value>) -> Option<Table> {
     }
 }
 
-/// The reverse of `parts`.
-fn shaped_like(model: &Value, parts: Table) -> Value {
-    if model.is_array() { Value::Array(parts.into_iter().map(|(_, item)| item).collect()) } else { parts.into() }
+/// The reverse of `parts`: a list if `original` is one, and otherwise a table.
+fn shaped_like(original: &Value, parts: Table) -> Value {
+    if original.is_array() { Value::Array(parts.into_iter().map(|(_, item)| item).collect()) } else { parts.into() }
 }
 
-/// Those of `first`, then those that only `second` has.
+/// The keys of `first`, then those that only `second` has.
 fn keys_of<'a>(first: &'a Table, second: &'a Table) -> impl Iterator<Item = &'a String> {
     first.keys().chain(second.keys().filter(|key| !first.contains_key(*key)))
 }
 
 #[derive(Default)]
-struct Merging {
+struct Merger {
     has_conflict: bool,
 }
 
-impl Merging {
+impl Merger {
     fn tables(&mut self, base: &Table, ours: &Table, theirs: &Table) -> Table {
         let merge = |key: &String| Some((key.clone(), self.values(base.get(key), ours.get(key), theirs.get(key))?));
         keys_of(ours, theirs).filter_map(merge).collect()
@@ -106,11 +109,11 @@ impl Merging {
         if theirs == base || theirs == ours {
             return ours.cloned();
         }
-        // An import adds an entry that is an id and no more, which has nothing against a person's fuller one.
+        // An import adds entries that have only an id. Taking such an entry as the base lets a person's fuller one win.
         let bare = ours.and_then(|entry| entry.get("id")?.as_str()).map(|id| toml::toml! { id = id name = id }.into());
         match (ours.zip(theirs), parts(base.or(bare.as_ref())), parts(ours), parts(theirs)) {
-            (Some((model, _)), Some(base), Some(ours), Some(theirs)) => {
-                Some(shaped_like(model, self.tables(&base, &ours, &theirs)))
+            (Some((original, _)), Some(base), Some(ours), Some(theirs)) => {
+                Some(shaped_like(original, self.tables(&base, &ours, &theirs)))
             }
             _ => {
                 self.has_conflict = true;
@@ -120,13 +123,14 @@ impl Merging {
     }
 }
 
+/// `own`, with the value from `source` for each part that differs between `before` and `after`.
 fn take_changed(own: &Table, source: &Table, [before, after]: [&Table; 2]) -> Table {
     let value = |key: &String| {
         let values = [own, source, before, after].map(|table| table.get(key));
         match (values, values.map(parts)) {
             ([own, _, before, after], _) if before == after => own.cloned(),
-            ([Some(model), Some(_), Some(_), Some(_)], [Some(own), Some(source), Some(before), Some(after)]) => {
-                Some(shaped_like(model, take_changed(&own, &source, [&before, &after])))
+            ([Some(original), Some(_), Some(_), Some(_)], [Some(own), Some(source), Some(before), Some(after)]) => {
+                Some(shaped_like(original, take_changed(&own, &source, [&before, &after])))
             }
             ([_, source, ..], _) => source.cloned(),
         }

@@ -1,4 +1,5 @@
-//! A benchmark's vocabulary and weights. All of it comes from a TOML file; none is written in code.
+//! The scheme: a benchmark's categories, dimensions, tags and weights. All of it comes from a TOML file, and none is
+//! written in code. The log stores the scheme's TOML, so its keys are part of the workspace format.
 
 mod file;
 mod merging;
@@ -19,7 +20,7 @@ use crate::base::message::Localised;
 use crate::files::paths::composed;
 use crate::model::Marks;
 
-/// The window is sent the names; the rules stay in core.
+/// A scheme, as docs/schemes.md describes it. Only the names are serialised for the window. The rules stay in core.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 pub struct Scheme {
@@ -35,7 +36,7 @@ pub struct Scheme {
     pub dimensions: Vec<Dimension>,
     #[serde(default)]
     pub tags: Vec<Tag>,
-    /// Of a page's regions. A scheme that has some scores its samples as documents.
+    /// The classes of a page's regions. A scheme that has any scores its samples as documents.
     #[serde(default)]
     pub classes: Vec<Class>,
     #[serde(default)]
@@ -61,7 +62,7 @@ pub struct Scheme {
     #[serde(skip_serializing)]
     #[ts(skip)]
     pub(crate) clean_tag: Option<CleanTag>,
-    /// Each letter with its floor, best first.
+    /// Each letter grade with its lowest score, best first.
     #[serde(skip_serializing)]
     #[ts(skip)]
     pub(crate) grades: Vec<(String, u8)>,
@@ -95,7 +96,7 @@ pub struct Difficulty {
 pub struct Class {
     pub id: String,
     pub name: Localised,
-    /// What layout lines call it.
+    /// Its name in NaviDC-OCR's layout lines.
     #[serde(skip_serializing)]
     #[ts(skip)]
     pub(crate) layout_label: String,
@@ -170,13 +171,13 @@ pub(crate) struct PromptGroup {
     pub prompt: String,
 }
 
-/// People write `p01` for `P01`, and sometimes the name for the id.
+/// Whether a text names an entry, by its id or its name and in any letter case. People write `p01` for `P01`.
 fn is_called(written: &str, id: &str, name: &Localised) -> bool {
     let written = composed(written.trim());
     [id, &name.en, &name.zh].iter().any(|known| composed(known).eq_ignore_ascii_case(&written))
 }
 
-/// The image is no part of a prompt's text.
+/// A prompt without its image placeholder and outer spaces.
 pub(crate) fn bare_prompt(prompt: &str) -> String {
     prompt.replace("<image>", "").trim().to_owned()
 }
@@ -200,7 +201,7 @@ impl Scheme {
         self.tags.iter().find(|tag| tag.id.eq_ignore_ascii_case(written.trim()))
     }
 
-    /// The marks that there are, in the order of the dimensions.
+    /// The marks in the order of the dimensions, leaving out any that is absent.
     pub(crate) fn in_order(&self, mark: impl Fn(&str) -> Option<u8>) -> indexmap::IndexMap<String, u8> {
         self.dimensions.iter().filter_map(|dimension| Some((dimension.id.clone(), mark(&dimension.id)?))).collect()
     }
@@ -209,7 +210,7 @@ impl Scheme {
         !self.classes.is_empty()
     }
 
-    /// Without category weights, every sample weighs the same.
+    /// Whether any category has a weight. If none has, every sample weighs the same.
     pub(crate) fn weighs_categories(&self) -> bool {
         self.categories.iter().any(|category| category.weight > 0.0)
     }
@@ -218,7 +219,8 @@ impl Scheme {
         &self.prompt_groups[0]
     }
 
-    /// Runs that were sent the same prompt share a group, whether or not the scheme has a name for it.
+    /// The group of a bare prompt. Runs that were sent the same prompt are in one group, even if the scheme has no name
+    /// for it.
     pub(crate) fn prompt_group_of(&self, bare: &str) -> String {
         match self.prompt_groups.iter().find(|group| bare_prompt(&group.prompt) == bare) {
             Some(group) => group.id.clone(),
@@ -228,10 +230,15 @@ impl Scheme {
 
     pub(crate) fn add_clean_tag(&self, tags: &mut Vec<String>, marks: &Marks) {
         let mean = mean_out_of_100(&marks.values().copied().collect::<Vec<_>>());
-        let clean = self.clean_tag.as_ref().filter(|clean| tags.is_empty() && mean >= clean.from);
-        tags.extend(clean.map(|clean| clean.id.clone()));
+        if let Some(clean) = &self.clean_tag
+            && tags.is_empty()
+            && mean >= clean.from
+        {
+            tags.push(clean.id.clone());
+        }
     }
 
+    /// The letter grade of a score out of 100.
     pub(crate) fn letter(&self, score: u8) -> &str {
         self.grades.iter().find(|(_, floor)| score >= *floor).map_or("", |(letter, _)| letter)
     }

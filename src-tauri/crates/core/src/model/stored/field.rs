@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-/// One field of one target, within a sample or within the workspace itself. Empty means none.
+/// What an edit sets within one sample's log, or within the workspace's own: a field, and the region and run that it
+/// belongs to. An empty region or run means none.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Slot {
     pub region: String,
@@ -16,12 +17,14 @@ impl Slot {
     }
 }
 
+/// Declares `Field`. A plain field is stored under its name, and a keyed one as `prefix:key`.
 macro_rules! fields {
     (plain { $($plain:ident = $name:literal,)* } keyed { $($keyed:ident = $prefix:literal,)* }) => {
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub(crate) enum Field {
             $($plain,)*
             $($keyed(String),)*
+            /// A field that a later Errata wrote.
             Unknown(String),
         }
 
@@ -90,20 +93,20 @@ fields! {
         Private = "private",
     }
     keyed {
-        // Of a sample: by name, by doubt, by source, by draw, by person and by region.
+        // Of a sample. The keys are an attribute's name, a doubt's key, a source, a draw, a person and a region.
         Attribute = "attribute",
         Dismissed = "dismissed",
         Proposal = "proposal",
         Checked = "checked",
         Assigned = "assigned",
         SelfCheck = "self_check",
-        // Of a sample and a run, by judge and by dimension.
+        // Of a sample and a run. The keys are a judge's key and a dimension.
         Verdict = "verdict",
         Mark = "mark",
-        // Of a run, by key and by draw.
+        // Of a run. The keys are a judge's key and a draw.
         Judge = "judge",
         Audit = "audit",
-        // Of the workspace: by finding, by version, and by name.
+        // Of the workspace. The keys are a finding's key, a prompt's version and a version's name.
         Waiver = "waiver",
         Prompt = "prompt",
         Version = "version",
@@ -137,12 +140,12 @@ impl Field {
         )
     }
 
-    /// Whether giving it a value is a person's word on a verdict.
+    /// Whether it holds a person's review of a verdict.
     pub fn is_review(&self) -> bool {
         matches!(self, Self::Mark(_) | Self::Tags | Self::Confirm)
     }
 
-    /// This field of the sample, or of the workspace.
+    /// The slot of this field on the sample or the workspace itself, with no region and no run.
     pub fn own(self) -> Slot {
         self.of("")
     }
@@ -151,6 +154,7 @@ impl Field {
         Slot { region: region.to_owned(), ..self.own() }
     }
 
+    /// The slot of this field for a run.
     pub fn of(self, run: &str) -> Slot {
         Slot { region: String::new(), run: run.to_owned(), field: self }
     }
