@@ -17,10 +17,9 @@ pub use errata_metrics::comparison::ComparisonRules;
 pub use errata_metrics::formula::TextMetric;
 pub use errata_metrics::interval::Estimate;
 pub use features::{
-    audit, doubts, edits, export, import, inference, pages, report, review, scores, spot_check, team, training,
+    audit, doubts, edits, export, images, import, inference, pages, report, review, scores, spot_check, team, training,
     validation, versions,
 };
-pub use files::images;
 pub use files::live_files::open_file;
 pub use files::text::decoded as decoded_text;
 pub use model::filter::{Filter, FilterTerm, Flag, SearchIn};

@@ -55,3 +55,8 @@ pub(crate) fn files_under(folder: &Path, job: &Job) -> Result<Vec<String>> {
     files.sort_by(|a, b| natord::compare(a, b));
     Ok(files)
 }
+
+/// Creates the folder that a file is to be written in, and those above it.
+pub(crate) fn create_parent_folder(file: &Path) -> Result<()> {
+    file.parent().map_or(Ok(()), |folder| std::fs::create_dir_all(folder).at_path(folder))
+}

@@ -1,17 +1,18 @@
 //! Reading and writing files: text, tables, paths, images, spill files and staged output. It knows no workspace.
 
-pub(crate) mod checksums;
 pub(crate) mod credentials;
 pub(crate) mod delimited;
 pub(crate) mod folders;
 pub(crate) mod image_places;
-pub mod images;
+pub(crate) mod images;
 pub(crate) mod live_files;
 pub(crate) mod names;
+pub(crate) mod package;
 pub(crate) mod paths;
 pub(crate) mod spill;
 pub(crate) mod spreadsheet;
 pub(crate) mod staging;
+pub(crate) mod statements;
 pub(crate) mod text;
 pub(crate) mod user_folders;
 pub(crate) mod values;

@@ -13,7 +13,7 @@ use super::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Wr
 use crate::base::error::{Error, Result, input_error};
 use crate::base::json::{from_json, to_json};
 use crate::base::message::{Notices, localised};
-use crate::features::export::Package;
+use crate::files::package::Package;
 use crate::files::paths::last_part;
 use crate::files::spill::Spool;
 use crate::files::text::{has_extension, numbers};

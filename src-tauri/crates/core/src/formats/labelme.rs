@@ -15,8 +15,8 @@ use super::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Wr
 use crate::base::error::{Result, input_error};
 use crate::base::limits::check_region_count;
 use crate::base::message::{Notices, localised};
-use crate::features::export::Package;
 use crate::features::import::SourceFormat;
+use crate::files::package::Package;
 use crate::files::paths::{last_part, without_extension};
 use crate::files::text::{has_extension, read_object, read_start};
 use crate::files::values::{Row, number, take, take_name, take_text};

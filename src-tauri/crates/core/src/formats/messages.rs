@@ -8,7 +8,7 @@ use super::conversation::{self, IMAGE_TAG, PAIR_COLUMNS, message, question};
 use super::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer, listing};
 use crate::base::error::{Result, input_error};
 use crate::base::message::localised;
-use crate::features::export::Package;
+use crate::files::package::Package;
 use crate::files::values::Row;
 
 /// The trainers count these in every message, the answer too, and stop when the count is not that of the files.

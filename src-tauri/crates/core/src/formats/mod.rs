@@ -14,6 +14,7 @@ mod parquet;
 mod pubtabnet;
 mod reading;
 mod regions;
+mod sample_notes;
 mod scheme_file;
 pub(crate) mod table;
 mod tesstrain;

@@ -7,9 +7,9 @@ use super::listing::{SPLIT, split_in};
 use super::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer, columns};
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Localised, localised};
-use crate::features::export::Package;
 use crate::files::images::{IMAGE_EXTENSIONS, decode_upright};
 use crate::files::names::Paths;
+use crate::files::package::Package;
 use crate::files::paths::{Names, last_part, without_extension};
 use crate::files::text::{has_extension, read_label};
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::base::error::Result;
 use crate::base::message::Localised;
-use crate::features::export::Package;
+use crate::files::package::Package;
 use crate::model::{Kind, Prediction, Region, Sample};
 
 /// What holds for a whole export.

@@ -11,7 +11,7 @@ use super::health::require_vacant;
 use crate::base::error::{AtPath, ErrorCode, Result};
 use crate::base::job::Job;
 use crate::base::message::localised;
-use crate::files::staging::Draft;
+use crate::files::staging::StagedPath;
 use crate::model::unclaimed;
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -50,7 +50,7 @@ impl Workspace {
 
     pub(super) async fn copy_to(&self, file: &Path, job: &Job) -> Result<()> {
         require_vacant(file)?;
-        let draft = Draft::file_beside(file)?;
+        let draft = StagedPath::file_beside(file)?;
         match self.write_copy(draft.path(), job).await {
             Ok(()) => draft.publish(file),
             Err(error) if error.code == ErrorCode::Damaged => Err(self.diagnose(error).await),

@@ -16,7 +16,7 @@ use crate::base::error::{AtPath, Error, Result};
 use crate::base::job::Job;
 use crate::base::message::localised;
 use crate::base::parallel::in_parallel;
-use crate::files::staging::Draft;
+use crate::files::staging::StagedPath;
 use crate::model::Catalog;
 use crate::model::log::{Batch, Edit, Log, NewEdit};
 
@@ -28,13 +28,13 @@ type Scored = (Vec<EditRow>, Option<SampleRows>);
 
 pub(crate) struct NewWorkspace {
     pub workspace: Workspace,
-    draft: Draft,
+    draft: StagedPath,
 }
 
 impl NewWorkspace {
     pub async fn beside(path: &Path) -> Result<Self> {
         require_vacant(path)?;
-        let draft = Draft::file_beside(path)?;
+        let draft = StagedPath::file_beside(path)?;
         make_file(draft.path(), SqliteJournalMode::Memory).await?;
         // No commit need wait for the disk, since the draft is flushed before it gets its name.
         let mut workspace = Workspace::connect(draft.path(), |options| {

@@ -11,7 +11,7 @@ use super::health::has_our_header;
 use super::write_ahead::{has_write_ahead, may_be_open, write_ahead_path};
 use crate::base::error::{AtPath, ErrorCode, Result, input_error};
 use crate::base::job::Job;
-use crate::files::staging::{Draft, with_ending};
+use crate::files::staging::{StagedPath, with_ending};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Restored {
@@ -23,7 +23,7 @@ pub struct Restored {
 /// A checked copy of a backup, ready to take a workspace's place.
 pub struct Restore {
     path: PathBuf,
-    copy: Draft,
+    copy: StagedPath,
 }
 
 /// Replaces the workspace at `path`, damaged or not, with a copy of `backup`.
@@ -67,7 +67,7 @@ impl Restore {
     }
 }
 
-async fn copy_for(path: &Path, backup: &Workspace, job: &Job) -> Result<Draft> {
+async fn copy_for(path: &Path, backup: &Workspace, job: &Job) -> Result<StagedPath> {
     let at_backup = |error: crate::Error| error.at(backup.path().display());
     if backup.path() == path {
         return Err(at_backup(input_error!(
@@ -87,7 +87,7 @@ async fn copy_for(path: &Path, backup: &Workspace, job: &Job) -> Result<Draft> {
             )));
         }
     }
-    let copy = Draft::file_beside(path)?;
+    let copy = StagedPath::file_beside(path)?;
     backup.write_copy(copy.path(), job).await.map_err(|error| error.at(path.display()))?;
     Ok(copy)
 }

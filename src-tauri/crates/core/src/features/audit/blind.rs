@@ -10,7 +10,7 @@ use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::features::edits::{EditLine, Gesture};
-use crate::files::images::ImageInfo;
+use crate::features::images::ImageInfo;
 use crate::model::{ComparedPrediction, Run, RunResult, Sample, run_result};
 use crate::store::{Workspace, read_log};
 

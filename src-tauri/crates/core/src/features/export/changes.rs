@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use super::ledger::Ledger;
 use super::selection::{Chosen, Selection};
-use super::{public_id, without_folders};
 use crate::base::error::Result;
 use crate::files::paths::last_part;
 use crate::model::log::{Field, FieldHistory, NULL, Slot};
+use crate::model::privacy::{public_id, without_folders};
 use crate::model::{Sample, Status, counting_value, shown_value};
 
 #[derive(Serialize)]

@@ -3,11 +3,12 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::listing::FileGroup;
-use super::package::Package;
-use super::{public_id, table_row};
+use super::table_row;
 use crate::base::error::Result;
 use crate::base::message::{Localised, Notice, Notices, localised};
+use crate::files::package::FileGroup;
+use crate::files::package::Package;
+use crate::model::privacy::public_id;
 use crate::model::{Sample, Status};
 use crate::store::ImageFault;
 

@@ -1,66 +1,46 @@
 //! Writing the corrected set out, from one snapshot of the workspace.
 
 mod changes;
-mod claim;
 mod driver;
-mod earlier_texts;
-mod flags;
-mod held_images;
 mod image_files;
 mod ledger;
 mod left_behind;
-mod listing;
-mod output_record;
-mod package;
 mod page_records;
 mod pages;
 mod pictures;
-mod privacy;
 mod records;
 mod release;
-mod replacing;
 mod request;
 mod rows;
 mod selection;
 mod splits;
-mod statements;
-mod target;
 mod v5;
 
 use driver::Driver;
-pub(crate) use earlier_texts::EarlierTexts;
-pub(crate) use flags::Flags;
 use ledger::Ledger;
 pub use ledger::{ExportReport, LeftOut, RowName, WrittenRow};
-pub use listing::FileGroup;
-pub(crate) use output_record::{OutputKind, OutputRecord};
-pub(crate) use package::{Package, make_room};
 pub(crate) use page_records::{PageWriting, page_record};
 pub use pages::{PageFormat, PagesExport};
-pub(crate) use privacy::{Scrubber, public_id, without_folders};
 pub(crate) use records::{
     prediction_line, public_judge, public_prediction_fields, public_verdict_fields, verdict_line,
 };
 pub use request::{ExportFormat, ExportRequest, FormatChoice, Pairs, Purpose};
 pub(crate) use selection::{Chosen, Selection};
-use serde::Serialize;
 use serde_json::json;
-pub(crate) use splits::OTHER_SPLIT;
 pub use splits::Shares;
-pub(crate) use statements::is_statement;
-pub(crate) use target::Target;
 use tokio::task::block_in_place;
 
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
 use crate::features::import::SourceFormat;
+use crate::features::output::{CONTENTS, OutputKind};
+pub use crate::files::package::FileGroup;
+use crate::files::package::Package;
 use crate::files::spreadsheet::guard;
 use crate::model::versions::CURRENT;
 use crate::store::Workspace;
 use crate::store::version_view::VersionView;
-
-pub(crate) const CONTENTS: &str = "export.json";
 
 impl Workspace {
     /// The same as `dry_run_export`, but quick enough to follow a form: it takes no hashes of the images to be written.
@@ -165,8 +145,4 @@ fn table_row<'c>(first: &'c str, rest: impl Iterator<Item = &'c str>) -> String 
     let mut table = csv::WriterBuilder::new().delimiter(b'\t').buffer_capacity(256).from_writer(Vec::new());
     table.write_record(std::iter::once(first).chain(rest).map(guard)).expect("writing to memory does not fail");
     String::from_utf8_lossy(&table.into_inner().expect("writing to memory does not fail")).into_owned()
-}
-
-pub(crate) fn pretty(value: &impl Serialize) -> String {
-    serde_json::to_string_pretty(value).expect("exported values have text keys and no fallible parts") + "\n"
 }

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::{EarlierTexts, Scrubber};
 use crate::base::error::Result;
 use crate::base::message::{Localised, Notices, localised};
 use crate::features::import::omnidocbench::{BLOCKS, LABEL_SOURCE, id_text};
 use crate::files::paths::{is_from_elsewhere, last_part, tidy};
 use crate::files::values::attribute_values;
 use crate::model::log::{Field, Log};
+use crate::model::privacy::{EarlierTexts, Scrubber};
 use crate::model::{Fields, Origin, Page, Region, Sample, read_attributes};
 
 /// What a block holds that follows from its content or its outline, and that Errata cannot make again.

@@ -12,13 +12,14 @@ use super::ledger::Ledger;
 use super::page_records::{PageWriting, indented, page_record};
 use super::pictures::{Pictures, turned};
 use super::selection::{Chosen, Selection};
-use super::{ExportFormat, ExportReport, ExportRequest, exporting, in_conflict, without_folders};
+use super::{ExportFormat, ExportReport, ExportRequest, exporting, in_conflict};
 use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::localised;
 use crate::features::import::SourceFormat;
 use crate::files::names::{Paths, safe_name};
 use crate::files::paths::{last_part, without_extension};
+use crate::model::privacy::without_folders;
 use crate::model::{Catalog, Region, Run, Sample};
 use crate::store::{ImageFile, Snapshot, Workspace};
 

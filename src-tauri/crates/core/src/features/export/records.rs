@@ -3,9 +3,9 @@
 use errata_metrics::grading::mean_out_of_100;
 use serde_json::{Value, json};
 
-use super::EarlierTexts;
-use super::privacy::{Listed, Scrubber, without_folders};
 use crate::features::import::records::{Review, TAGS};
+use crate::model::privacy::EarlierTexts;
+use crate::model::privacy::{Listed, Scrubber, without_folders};
 use crate::model::scheme::Scheme;
 use crate::model::{Basis, ComparedPrediction, EffectiveVerdict, Fields, Judge, Prediction};
 

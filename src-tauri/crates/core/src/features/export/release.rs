@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use super::Selection;
 use super::ledger::Ledger;
-use super::statements::is_frozen_statement;
-use super::{Selection, pretty, public_id, without_folders};
 use crate::base::error::{Error, Result, input_error};
+use crate::base::json::pretty;
 use crate::base::message::localised;
 use crate::files::names::safe_name;
+use crate::files::statements::is_frozen_statement;
 use crate::model::Sample;
+use crate::model::privacy::{public_id, without_folders};
 use crate::model::stored::Frozen;
 
 const CHECKSUMS: &str = "audit/checksums.tsv";

@@ -188,7 +188,7 @@ impl ExportRequest {
     pub(super) fn checked(&self) -> Result<FormatChoice> {
         let name = self.format.name();
         let choice = self.format.choice().ok_or_else(|| not_written(name))?;
-        let require = |is_asked: bool, option: crate::Localised, has: fn(&FormatChoice) -> bool| {
+        let require = |is_asked: bool, option: crate::base::message::Localised, has: fn(&FormatChoice) -> bool| {
             let (en, zh, able) = (option.en, option.zh, names(has));
             let error = input_error!(
                 "the {name} format has no {en}. Leave that out, or use {able}.",

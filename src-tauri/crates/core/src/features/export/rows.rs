@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use errata_metrics::document::page::MatchKind;
 
 use super::ledger::model_made;
-use super::without_folders;
 use crate::base::message::{Localised, localised};
 use crate::features::training::{Piece, pieces};
+use crate::model::privacy::without_folders;
 use crate::model::scheme::Scheme;
 use crate::model::task::Task;
 use crate::model::{Catalog, ComparedPrediction, Kind, Region, Run, Sample};

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use tokio::task::block_in_place;
 
-use super::{EarlierTexts, Scrubber};
 use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::from_json;
@@ -14,6 +13,7 @@ use crate::base::message::{Localised, localised};
 use crate::base::parallel::in_parallel;
 use crate::model::filter::Filter;
 use crate::model::log::{Field, Log};
+use crate::model::privacy::{EarlierTexts, Scrubber};
 use crate::model::stored::Attributes;
 use crate::model::{Catalog, ImageRef, Kind, Run, Sample, Status};
 use crate::store::queries::listing::passing;
@@ -70,7 +70,7 @@ impl<'a> Selection<'a> {
         let roots = workspace.roots(db).await?;
         let positions = queries::samples::positions(db, moment.has_removed).await?;
         let withdrawn = withdrawn_runs(&moment, now).cloned().collect();
-        let scrubber = Scrubber::new(workspace, &roots);
+        let scrubber = workspace.scrubber(&roots);
         Ok(Self {
             moment,
             roots,

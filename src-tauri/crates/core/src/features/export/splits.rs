@@ -15,16 +15,9 @@ use crate::base::job::Job;
 use crate::base::message::localised;
 use crate::base::parallel::in_parallel;
 use crate::features::validation::{Inspected, Lookalikes};
-use crate::files::values::{attribute_text, attribute_values};
+use crate::model::splits::SPLITS;
 use crate::model::stored::SOURCE_SHA256;
-use crate::model::{Fields, Record, Sample};
 use crate::store::CHUNK;
-
-pub(super) const SPLITS: [&str; 3] = ["train", "validation", "test"];
-/// Stands for any other split, such as `holdout`. Only annotation tools get its samples.
-pub(crate) const OTHER_SPLIT: &str = "other";
-/// The attribute that names a sample's split.
-pub(super) const SPLIT: &str = "split";
 
 /// Only their proportions matter.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -70,27 +63,6 @@ impl Shares {
     fn at(&self, place: f64) -> &'static str {
         let place = place * self.each().iter().sum::<f64>();
         SPLITS[[self.train, self.train + self.validation].partition_point(|end| *end <= place)]
-    }
-}
-
-/// The split that a sample came with, as an attribute or else as a field of its record. One with none is for training.
-pub(super) fn own_split(sample: &Sample, record: &Record) -> &'static str {
-    let attribute = sample.attributes.iter().find(|(name, _)| name.eq_ignore_ascii_case(SPLIT));
-    let field = || {
-        let mut fields = [&record.manifest, &record.test].into_iter().flat_map(Fields::to_map);
-        let (_, value) = fields.find(|(name, _)| name.eq_ignore_ascii_case(SPLIT))?;
-        attribute_text(&value).unwrap_or_else(|_| Some(value.to_string()))
-    };
-    split_named(attribute_values(&attribute.map(|(_, value)| value.clone()).or_else(field).unwrap_or_default()))
-}
-
-/// The same from the attribute's values.
-pub(super) fn split_named<'a>(values: impl Iterator<Item = &'a str>) -> &'static str {
-    match &*values.collect::<Vec<_>>().join("|").to_lowercase() {
-        "" | "train" | "training" => SPLITS[0],
-        "validation" | "valid" | "val" | "dev" => SPLITS[1],
-        "test" | "testing" | "eval" | "evaluation" => SPLITS[2],
-        _ => OTHER_SPLIT,
     }
 }
 

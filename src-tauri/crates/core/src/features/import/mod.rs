@@ -49,7 +49,7 @@ use ts_rs::TS;
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::Notice;
-use crate::files::staging::Draft;
+use crate::files::staging::StagedPath;
 pub use crate::formats::table::{ColumnRole, MappedColumn, TableMapping, TablePreview, preview_table};
 pub use crate::model::stored::SourceFormat;
 use crate::store::{NewWorkspace, Workspace};
@@ -157,7 +157,7 @@ pub async fn preview(workspace: Option<&Workspace>, request: &ImportRequest, job
 
 /// Makes or extends the workspace at `path`. A new one appears only once it is whole.
 pub async fn import(path: &Path, author: &str, request: &ImportRequest, job: &Job) -> Result<ImportReport> {
-    let turn = Draft::lock_for(path, job).await?;
+    let turn = StagedPath::lock_for(path, job).await?;
     if path.exists() {
         drop(turn);
         let workspace = Workspace::open(path).await?;
@@ -175,7 +175,7 @@ impl Workspace {
     /// Follows what has changed in the source, and keeps every edit.
     pub async fn import(&self, author: &str, request: &ImportRequest, job: &Job) -> Result<ImportReport> {
         // Imports take turns, or two could give one id to different folders or samples.
-        let _turn = Draft::lock_for(self.path(), job).await?;
+        let _turn = StagedPath::lock_for(self.path(), job).await?;
         Intake::of_set(Some(self), Some(self.path()), request, job).await?.apply(self, author, job).await
     }
 

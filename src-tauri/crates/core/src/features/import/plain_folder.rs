@@ -6,7 +6,7 @@ use super::reader::{Reader, source_files};
 use super::source::{Samples, SourceSample};
 use crate::base::error::{Result, input_error};
 use crate::base::message::localised;
-use crate::features::training::is_saved_rendering;
+use crate::features::output::is_saved_rendering;
 use crate::files::images::IMAGE_EXTENSIONS;
 use crate::files::paths::{Names, last_part, without_extension};
 use crate::files::text::{has_extension, read_label};

@@ -12,7 +12,7 @@ use crate::files::images::{IMAGE_EXTENSIONS, upright_size_of};
 use crate::files::live_files::file_sha256;
 use crate::files::names::{Paths, SHORT_HASH, safe_name};
 use crate::files::paths::{last_part, without_extension};
-use crate::files::staging::{Draft, NewFolders, flush_folder, flush_names};
+use crate::files::staging::{NewFolders, StagedPath, flush_folder, flush_names};
 use crate::files::text::has_extension;
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
@@ -29,7 +29,7 @@ pub(super) struct Unpacking {
     source: PathBuf,
     /// The nearest folder above `folder` that exists. None for a preview, which writes nothing.
     above: Option<PathBuf>,
-    staging: Option<Draft>,
+    staging: Option<StagedPath>,
     paths: Paths,
     /// By the name as written and the image's hash.
     names: HashMap<(String, String), String>,
@@ -134,8 +134,8 @@ impl Unpacking {
                 );
                 return Err(error.at(file.display()));
             }
-            self.staging = Some(Draft::folder_in(above)?);
+            self.staging = Some(StagedPath::folder_in(above)?);
         }
-        Ok(self.staging.as_ref().map(Draft::path))
+        Ok(self.staging.as_ref().map(StagedPath::path))
     }
 }

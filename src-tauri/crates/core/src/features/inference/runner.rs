@@ -158,7 +158,7 @@ impl Calls {
         // All its batches share one gesture, and are undone together.
         let gesture = Batch::new_id();
         let heading = NewBatch { gesture: Some(&gesture), ..NewBatch::new(BatchKind::Job, author) }
-            .because(crate::features::export::without_folders(&self.plan.model));
+            .because(crate::model::privacy::without_folders(&self.plan.model));
         let mut some = Vec::new();
         while arrived.recv_many(&mut some, CHUNK).await > 0 {
             let ids: Vec<String> = some.iter().map(|arrival| arrival.id.clone()).collect();

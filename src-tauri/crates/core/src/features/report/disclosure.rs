@@ -7,10 +7,8 @@ use indexmap::{IndexMap, IndexSet};
 use super::ReportRequest;
 use super::samples::RunFiles;
 use crate::base::error::{Result, input_error};
-use crate::base::json::to_json;
 use crate::base::message::localised;
 use crate::model::Catalog;
-use crate::model::log::{Edit, Field, NULL, NewEdit};
 use crate::model::scheme::Scheme;
 
 /// By default, the worst cases of all the runs together show one sample in this many at most.
@@ -25,26 +23,6 @@ pub(super) enum Disclosure {
     /// Also the image and texts of a few samples.
     WorstCases,
     AllTexts,
-}
-
-impl Catalog {
-    /// Where merged copies disagree, the set is private.
-    pub(crate) fn is_private(&self) -> bool {
-        self.privacy_choices().any(|edit| edit.value != NULL)
-    }
-
-    /// None where it is so already.
-    pub(crate) fn set_private(&self, private: bool) -> Option<NewEdit> {
-        let value = to_json(&private.then_some(true));
-        (private != self.is_private()).then(|| NewEdit::new(Field::Private.own(), value, self.privacy_choices()))
-    }
-
-    /// The edits that no other replaces. `FieldHistory::heads` would take two copies' equal choices for one value of one file.
-    fn privacy_choices(&self) -> impl Iterator<Item = &Edit> {
-        let edits = self.log.trail(&Field::Private.own()).0;
-        let replaced: HashSet<&str> = edits.iter().flat_map(|edit| edit.replaces.split_whitespace()).collect();
-        edits.iter().filter(move |edit| !replaced.contains(&*edit.id()))
-    }
 }
 
 impl Disclosure {

@@ -23,18 +23,19 @@ use wording::Wording;
 
 use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
-use crate::base::message::Language;
-use crate::base::message::{Localised, localised};
+use crate::base::json::pretty;
+use crate::base::message::{Language, Localised, localised};
 use crate::base::parallel::in_parallel;
 use crate::features::audit::{BoardAudit, RunAudit, audits_in};
-use crate::features::export::{
-    Chosen, OutputKind, Package, Scrubber, Selection, pretty, public_judge, without_folders,
-};
+use crate::features::export::{Chosen, Selection, public_judge};
+use crate::features::output::OutputKind;
 use crate::features::scores::{
     Board, PageBreakdown, RunScore, ScoreRequest, breakdown_in, intervals_in, run_summary, scores_in,
 };
 use crate::files::names::{Paths, safe_name};
+use crate::files::package::Package;
 use crate::model::log::BatchKind;
+use crate::model::privacy::{Scrubber, without_folders};
 use crate::model::versions::CURRENT;
 use crate::model::{Catalog, Status};
 use crate::store::version_view::VersionView;
@@ -148,10 +149,6 @@ fn write_pages(package: &mut Package, folder: &str, name: &str, document: &Docum
 }
 
 impl Workspace {
-    pub async fn is_private(&self) -> Result<bool> {
-        Ok(self.snapshot().await?.1.is_private())
-    }
-
     pub async fn report(&self, author: &str, request: &ReportRequest, job: &Job) -> Result<WrittenReport> {
         let kind = OutputKind::new("report", request.version.as_deref().map_or(CURRENT, str::trim));
         let target = self.claim_folder(&request.folder, CONTENTS, kind, request.overwrite, job).await?;

@@ -9,8 +9,10 @@ use super::{Disclosure, Setting, page_figures, table_file};
 use crate::base::error::Result;
 use crate::base::json::to_json;
 use crate::base::message::Localised;
-use crate::features::export::{Chosen, Package, Scrubber, prediction_line, public_id, verdict_line};
+use crate::features::export::{Chosen, prediction_line, verdict_line};
+use crate::files::package::Package;
 use crate::model::page_scoring::Scored;
+use crate::model::privacy::{Scrubber, public_id};
 use crate::model::stored::Cell;
 use crate::model::{Catalog, ComparedPrediction, ImageRef, Run};
 

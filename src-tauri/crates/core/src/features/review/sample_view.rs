@@ -12,8 +12,8 @@ use super::history::history;
 use super::{Change, Conflict};
 use crate::base::error::Result;
 use crate::base::parallel::in_parallel;
+use crate::features::images::ImageInfo;
 use crate::features::pages::{RegionView, region_views};
-use crate::files::images::ImageInfo;
 use crate::model::{CheckView, Examiner, Kind, RunResult, Sample, Status, check_views, run_result};
 use crate::store::{Workspace, read_log};
 

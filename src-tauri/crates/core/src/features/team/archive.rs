@@ -13,7 +13,7 @@ use crate::base::job::Job;
 use crate::base::limits::check_expansion;
 use crate::files::live_files::{open_file, read_file};
 use crate::files::names::safe_name;
-use crate::files::staging::Draft;
+use crate::files::staging::StagedPath;
 use crate::files::text::has_extension;
 use crate::model::unclaimed;
 
@@ -91,7 +91,7 @@ impl<'a> Archive<'a> {
         for (index, name) in self.files.iter().filter(|(_, name)| is_wanted(name)) {
             let (entry, file) =
                 (self.zip.by_index(*index).map_err(|cause| unreadable(self.path, cause))?, folder.join(name));
-            crate::features::export::make_room(&file)?;
+            crate::files::folders::create_parent_folder(&file)?;
             let stated = entry.size();
             std::io::copy(&mut entry.take(stated), &mut File::create(&file).at_path(&file)?).at_path(self.path)?;
         }
@@ -116,7 +116,7 @@ pub fn unpack(path: &Path) -> Result<PathBuf> {
     };
     let folder = path.with_file_name(unclaimed(&path.file_stem().unwrap_or_default().to_string_lossy(), is_another));
     if !folder.exists() {
-        let staging = Draft::folder_in(&path.with_file_name(""))?;
+        let staging = StagedPath::folder_in(&path.with_file_name(""))?;
         let new = staging.new_files();
         archive.extract(&new, |_| true)?;
         std::fs::write(new.join(UNPACKED_FROM), &sha256)

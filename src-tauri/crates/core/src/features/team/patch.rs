@@ -17,8 +17,8 @@ use crate::base::error::{AtPath, Error, ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::localised;
-use crate::features::export::{OutputKind, OutputRecord};
-use crate::files::staging::Draft;
+use crate::features::output::{OutputKind, OutputRecord};
+use crate::files::staging::StagedPath;
 use crate::files::text::{Record, each_line, read_start};
 use crate::model::Catalog;
 use crate::model::log::{Edit, Field, Header, Log, PLACES_IN_BATCH, Slot};
@@ -255,7 +255,7 @@ impl Workspace {
             self.require_same_patch(path, &written_by, &own, &wanted).await?;
         }
 
-        let draft = Draft::file_beside(path)?;
+        let draft = StagedPath::file_beside(path)?;
         let (mut file, mut report, mut samples) = (
             BufWriter::new(std::fs::File::create(draft.path()).at_path(path)?),
             PatchReport::default(),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::patch::{is_patch, read};
 use crate::base::error::{ErrorCode, Result, input_error};
-use crate::features::export::OutputRecord;
+use crate::features::output::OutputRecord;
 use crate::files::text::read_start;
 use crate::model::log::Header;
 use crate::store::Workspace;

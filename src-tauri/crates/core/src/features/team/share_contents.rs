@@ -11,9 +11,9 @@ use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::localised;
 use crate::base::parallel::in_parallel;
-use crate::features::export::Scrubber;
 use crate::model::Catalog;
 use crate::model::log::{Field, Header, Log, Slot};
+use crate::model::privacy::Scrubber;
 use crate::store::partial_draws::PartialDraw;
 use crate::store::{CHUNK, MergeWriter, Snapshot, Workspace, headers, heads, queries, read_logs, write_local};
 

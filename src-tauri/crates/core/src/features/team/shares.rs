@@ -14,9 +14,8 @@ use crate::base::error::{AtPath, Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::base::message::{Notice, Notices, localised};
-use crate::features::export::Scrubber;
 use crate::files::names::{Paths, safe_name};
-use crate::files::staging::Draft;
+use crate::files::staging::StagedPath;
 use crate::model::ImageRef;
 use crate::store::queries::listing::filtered_ids;
 use crate::store::{Snapshot, Workspace, queries};
@@ -158,11 +157,11 @@ impl Workspace {
         job: &Job,
     ) -> Result<SharesReport> {
         let folder = std::fs::create_dir_all(folder).and_then(|()| dunce::canonicalize(folder)).at_path(folder)?;
-        let staging = Draft::folder_in(&folder)?;
+        let staging = StagedPath::folder_in(&folder)?;
         let (mut db, catalog) = self.snapshot().await?;
         let assignment = Assignment::plan(&mut db, author, &report.shares, hands, job).await?;
 
-        let scrubber = Scrubber::new(self, &self.roots(&mut db).await?);
+        let scrubber = self.scrubber(&self.roots(&mut db).await?);
         let (mut notices, mut drafts) = (Notices::default(), Vec::new());
         for (share, hand) in report.shares.iter().zip(hands) {
             let draft = staging.path().join(Path::new(&share.path).file_name().unwrap_or_default());

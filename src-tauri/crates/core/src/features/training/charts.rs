@@ -13,7 +13,7 @@ use crate::base::error::{Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::base::message::localised;
-use crate::features::export::OutputKind;
+use crate::features::output::OutputKind;
 use crate::model::Kind;
 use crate::model::stored::{SOURCE_ID, SOURCE_SHA256};
 use crate::store::Workspace;

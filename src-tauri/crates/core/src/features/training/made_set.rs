@@ -12,10 +12,13 @@ use ts_rs::TS;
 use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::{Notice, Notices};
-use crate::features::export::{CONTENTS, OutputKind, Package, Target};
+use crate::features::output::CONTENTS;
+use crate::features::output::OutputKind;
+use crate::features::output::Target;
 use crate::files::images::encoded;
 use crate::files::names::{Paths, safe_name};
-use crate::files::staging::Draft;
+use crate::files::package::Package;
+use crate::files::staging::StagedPath;
 use crate::model::Kind;
 use crate::store::Workspace;
 
@@ -69,7 +72,7 @@ pub(crate) struct MadeSet {
     pub samples: usize,
     names: Paths,
     target: Target,
-    staging: Draft,
+    staging: StagedPath,
 }
 
 impl MadeSet {

@@ -26,7 +26,6 @@ pub use errata_synth::damage::Damage;
 pub use errata_synth::render::Element;
 pub use rendering::{LabelPart, RenderedLabel, SavedRendering};
 pub(crate) use rendering::{drawn, original};
-pub(crate) use saved_rendering::is_saved_rendering;
 
 mod structure;
 mod targets;

@@ -17,7 +17,7 @@ use crate::base::error::{Error, Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::{Notices, localised};
 use crate::base::parallel::in_parallel;
-use crate::features::export::OutputKind;
+use crate::features::output::OutputKind;
 use crate::formats::conversation::{IMAGE_TAG, message};
 use crate::formats::messages::{MEDIA_TAGS, description};
 use crate::model::filter::Filter;

@@ -1,32 +1,16 @@
 //! A label's rendering as a PNG file, which records what wrote it.
 
-use std::io::BufReader;
 use std::path::Path;
 
-use image::RgbImage;
-use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
 
 use super::rendering::{LabelPart, SavedRendering, drawn, notices_of};
 use crate::base::error::{AtPath, ErrorCode, Result, input_error};
-use crate::base::hash::sha256;
-use crate::base::json::to_json;
-use crate::features::export::{OutputKind, OutputRecord};
-use crate::files::images::decode_upright;
-use crate::files::live_files::{file_sha256, open_file};
-use crate::files::staging::Draft;
+use crate::features::output::{OutputKind, record_in_png, write_stamped_png};
+use crate::files::live_files::file_sha256;
+use crate::files::staging::StagedPath;
 use crate::files::text::has_extension;
 use crate::store::{Workspace, queries};
-
-/// The keyword of the PNG text chunk that holds the `Stamp`.
-const KEYWORD: &str = "errata";
-
-#[derive(Serialize, Deserialize)]
-struct Stamp {
-    written_by: OutputRecord,
-    /// Their SHA-256. An image editor keeps the text chunks of a picture that someone has drawn on.
-    pixels: String,
-}
 
 impl Workspace {
     /// Without `overwrite`, it replaces only this workspace's own rendering of the same label.
@@ -39,15 +23,15 @@ impl Workspace {
 
         let written_by = self.output_record(OutputKind::new("rendering", (&part.sample, &part.region))).await?;
         let is_taken = file.symlink_metadata().is_ok();
-        if is_taken && !overwrite && !self.may_replace(record_of(file).as_ref(), &written_by).await? {
+        if is_taken && !overwrite && !self.may_replace(record_in_png(file).as_ref(), &written_by).await? {
             let error = input_error!(
                 "another picture is there. Choose another name, or allow overwriting.",
                 "该位置已有另一张图片。请换一个文件名，或允许覆盖。"
             );
             return Err(error.coded(ErrorCode::FileExists).at(file.display()));
         }
-        let draft = Draft::file_beside(file)?;
-        write_png(draft.path(), rendering.image, written_by).at_path(file)?;
+        let draft = StagedPath::file_beside(file)?;
+        write_stamped_png(draft.path(), rendering.image, written_by).at_path(file)?;
         if is_taken { draft.replace(file) } else { draft.publish(file) }?;
         Ok(SavedRendering { file: file.display().to_string(), element, width, height, notices })
     }
@@ -68,27 +52,4 @@ impl Workspace {
             ))
         })
     }
-}
-
-fn write_png(file: &Path, image: RgbImage, written_by: OutputRecord) -> std::io::Result<()> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.add_text_chunk(KEYWORD.into(), to_json(&Stamp { written_by, pixels: sha256(image.as_raw()) }))?;
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&image)?;
-    writer.finish()?;
-    std::fs::write(file, bytes)
-}
-
-pub(crate) fn is_saved_rendering(file: &Path) -> bool {
-    has_extension(file, &["png"]) && record_of(file).is_some()
-}
-
-/// None unless the file is a rendering that nobody has changed.
-fn record_of(file: &Path) -> Option<OutputRecord> {
-    let reader = png::Decoder::new(BufReader::new(open_file(file).ok()?)).read_info().ok()?;
-    let chunk = reader.info().uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == KEYWORD)?;
-    let stamp: Stamp = serde_json::from_str(&chunk.text).ok()?;
-    (sha256(decode_upright(file).ok()?.as_bytes()) == stamp.pixels).then_some(stamp.written_by)
 }

@@ -75,7 +75,7 @@ fn otsl(markup: &str) -> Result<String, Localised> {
     let otsl = if is_otsl(markup) {
         markup.trim().to_owned()
     } else {
-        converted().map_err(|flaw| crate::Error::from(flaw).message)?
+        converted().map_err(|flaw| crate::base::error::Error::from(flaw).message)?
     };
     if !is_otsl(&otsl) || markup.to_ascii_lowercase().matches("<table").count() > 1 {
         return Err(localised!("The label is not one table", "标注不是一个表格"));

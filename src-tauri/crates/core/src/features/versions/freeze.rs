@@ -133,7 +133,8 @@ fn statements<'a>(roots: impl Iterator<Item = &'a std::path::PathBuf>) -> Result
     let mut found = BTreeMap::new();
     let folders = roots.flat_map(|root| [root.clone()].into_iter().chain(SET_FOLDERS.map(|name| root.join(name))));
     for folder in folders.filter(|folder| !folder.is_symlink()) {
-        for file in entries(&folder)?.into_iter().filter(|file| crate::features::export::is_statement(&file_name(file)))
+        for file in
+            entries(&folder)?.into_iter().filter(|file| crate::files::statements::is_statement(&file_name(file)))
         {
             // A link could bring in any file on the computer, and a sample's image or label is no statement.
             let about = file.symlink_metadata().at_path(&file)?;

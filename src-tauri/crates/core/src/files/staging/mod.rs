@@ -16,12 +16,12 @@ use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::base::message::localised;
 
-pub(crate) const DRAFT_PREFIX: &str = ".errata-draft-";
+pub(crate) const STAGING_PREFIX: &str = ".errata-draft-";
 const CLAIM_ENDING: &str = ".lock";
 
 /// A file or folder that goes when this is dropped.
 #[derive(Debug)]
-pub(crate) struct Draft {
+pub(crate) struct StagedPath {
     path: PathBuf,
     /// Locked for as long as this program lives. It is empty until it is locked, and nobody sweeps it then.
     claim: File,
@@ -45,7 +45,7 @@ impl Drop for NewFolders {
     }
 }
 
-impl Draft {
+impl StagedPath {
     /// An empty file in the folder of `destination`.
     pub fn file_beside(destination: &Path) -> Result<Self> {
         let folder = std::path::absolute(destination).at_path(destination)?.with_file_name("");
@@ -64,7 +64,8 @@ impl Draft {
         let parents = NewFolders::down_to(folder)?;
         sweep(folder);
         let mut name = tempfile::Builder::new();
-        let claim = name.prefix(DRAFT_PREFIX).suffix(CLAIM_ENDING).make_in(folder, |claim| File::create_new(claim))?;
+        let claim =
+            name.prefix(STAGING_PREFIX).suffix(CLAIM_ENDING).make_in(folder, |claim| File::create_new(claim))?;
         let (claim, path) = claim.keep()?;
         let draft = Self { path: path.with_extension(""), claim, _parents: parents };
         // Where the file system has no locks, nothing counts as abandoned either.
@@ -77,7 +78,7 @@ impl Draft {
     pub async fn lock_for(file: &Path, job: &Job) -> Result<Option<Self>> {
         let file = dunce::canonicalize(file).or_else(|_| std::path::absolute(file)).at_path(file)?;
         let name = sha256(file.file_name().unwrap_or_default().as_encoded_bytes());
-        let path = file.with_file_name(format!("{DRAFT_PREFIX}{}", &name[..16]));
+        let path = file.with_file_name(format!("{STAGING_PREFIX}{}", &name[..16]));
         let lock = with_ending(&path, CLAIM_ENDING);
         let Ok(parents) = NewFolders::down_to(&file.with_file_name("")) else { return Ok(None) };
         loop {
@@ -103,15 +104,15 @@ impl Draft {
 
     /// Puts the file in place of any that is there.
     pub fn replace(self, destination: &Path) -> Result<()> {
-        self.settle(destination, |draft| draft.persist(destination))
+        self.commit(destination, |draft| draft.persist(destination))
     }
 
     /// Fails if a file is there.
     pub fn publish(self, destination: &Path) -> Result<()> {
-        self.settle(destination, |draft| draft.persist_noclobber(destination))
+        self.commit(destination, |draft| draft.persist_noclobber(destination))
     }
 
-    fn settle(
+    fn commit(
         self,
         destination: &Path,
         rename: impl FnOnce(TempPath) -> Result<(), tempfile::PathPersistError>,
@@ -123,7 +124,7 @@ impl Draft {
     }
 }
 
-impl Drop for Draft {
+impl Drop for StagedPath {
     fn drop(&mut self) {
         // What cannot be put back may be the only copy, and stays.
         if swap::conclude(&self.path).is_ok() {
@@ -145,12 +146,12 @@ pub(crate) fn with_ending(path: &Path, ending: &str) -> PathBuf {
 pub(crate) fn sweep(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
-        if name.to_str().is_some_and(|name| name.starts_with(DRAFT_PREFIX) && name.ends_with(CLAIM_ENDING))
+        if name.to_str().is_some_and(|name| name.starts_with(STAGING_PREFIX) && name.ends_with(CLAIM_ENDING))
             && let Ok(claim) = File::options().write(true).open(entry.path())
             && claim.try_lock().is_ok()
             && claim.metadata().is_ok_and(|claim| claim.len() > 0)
         {
-            drop(Draft { path: entry.path().with_extension(""), claim, _parents: NewFolders::default() });
+            drop(StagedPath { path: entry.path().with_extension(""), claim, _parents: NewFolders::default() });
         }
     }
 }
@@ -162,9 +163,9 @@ mod tests {
     #[test]
     fn only_the_drafts_of_dead_programs_are_swept() {
         let folder = tempfile::tempdir().unwrap();
-        let [living, dead] = [(); 2].map(|()| Draft::folder_in(folder.path()).unwrap());
+        let [living, dead] = [(); 2].map(|()| StagedPath::folder_in(folder.path()).unwrap());
         dead.claim.unlock().unwrap();
-        drop(Draft::file_beside(&folder.path().join("next")).unwrap());
+        drop(StagedPath::file_beside(&folder.path().join("next")).unwrap());
         assert_eq!([&living, &dead].map(|draft| draft.path().exists()), [true, false]);
 
         drop((living, dead));

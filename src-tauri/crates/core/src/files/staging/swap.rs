@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Draft, flush_names};
+use super::{StagedPath, flush_names};
 use crate::base::error::{AtPath, Result};
-use crate::features::export::make_room;
+use crate::files::folders::create_parent_folder;
 
 const NEW: &str = "new";
 /// The entries that are being replaced, while they are moved out, and once they all are.
 const LEAVING: &str = "leaving";
 const REPLACED: &str = "replaced";
 
-impl Draft {
+impl StagedPath {
     /// Where a draft that is a folder keeps its output.
     pub fn new_files(&self) -> PathBuf {
         self.path.join(NEW)
@@ -27,7 +27,7 @@ impl Draft {
             if from.symlink_metadata().is_err() {
                 continue;
             }
-            if let Err(error) = make_room(&to).and_then(|()| std::fs::rename(&from, &to).at_path(&from)) {
+            if let Err(error) = create_parent_folder(&to).and_then(|()| std::fs::rename(&from, &to).at_path(&from)) {
                 let _ = done.iter().rev().try_for_each(|(from, to)| std::fs::rename(to, from));
                 return Err(error);
             }
@@ -96,7 +96,7 @@ mod tests {
         for done in 0..=5 {
             let parent = tempfile::tempdir().unwrap();
             ["both", "gone", "theirs"].iter().for_each(|name| std::fs::write(parent.path().join(name), "old").unwrap());
-            let (before, draft) = (texts(parent.path()), Draft::folder_in(parent.path()).unwrap());
+            let (before, draft) = (texts(parent.path()), StagedPath::folder_in(parent.path()).unwrap());
             std::fs::create_dir(draft.new_files()).unwrap();
             ["both", "added"].iter().for_each(|name| std::fs::write(draft.new_files().join(name), "new").unwrap());
             let moves = draft.moves(&["added", "both", "gone"]).unwrap();
@@ -118,14 +118,14 @@ mod tests {
     fn a_kill_leaves_the_other_files_of_a_subfolder() {
         for done in 0..=3 {
             let parent = tempfile::tempdir().unwrap();
-            let draft = Draft::folder_in(parent.path()).unwrap();
+            let draft = StagedPath::folder_in(parent.path()).unwrap();
             let (old, new) = (parent.path().join("sub"), draft.new_files().join("sub"));
             for (file, text) in [(old.join("both"), "old"), (old.join("theirs"), "old"), (new.join("both"), "new")] {
-                make_room(&file).unwrap();
+                create_parent_folder(&file).unwrap();
                 std::fs::write(file, text).unwrap();
             }
             for (from, to) in &draft.moves(&["sub/both"]).unwrap()[..done] {
-                make_room(to).unwrap();
+                create_parent_folder(to).unwrap();
                 std::fs::rename(from, to).unwrap();
             }
             drop(draft);

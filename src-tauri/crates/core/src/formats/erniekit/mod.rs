@@ -9,7 +9,7 @@ use super::conversation::{message, question};
 use super::listing::{self, Listing};
 use super::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer};
 use crate::base::error::{Result, input_error};
-use crate::features::export::Package;
+use crate::files::package::Package;
 use crate::files::values::{Row, take, take_name, take_text, wrong_type};
 use crate::model::Kind;
 

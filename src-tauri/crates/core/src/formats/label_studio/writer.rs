@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::TOOL;
 use crate::base::error::Result;
 use crate::base::json::to_json;
-use crate::features::export::Package;
+use crate::files::package::Package;
 use crate::formats::regions::{FACTS, Facts, RegionFacts, class_name, given_back, markup_text, outline_of, written};
 use crate::formats::{Item, Outcome, Writer};
 use crate::model::{Prediction, unclaimed};

@@ -11,7 +11,7 @@ use super::{Line, STATES, is_named, lines, lists, read_lists};
 use crate::base::error::{Result, input_error};
 use crate::base::limits::check_region_count;
 use crate::base::message::{Localised, Notices, localised};
-use crate::features::export::Package;
+use crate::files::package::Package;
 use crate::files::paths::{folded, last_part, without_extension};
 use crate::files::text::{numbers, read_large_text, without_position};
 use crate::files::values::{Row, take, take_name, take_switch, take_text};

@@ -4,7 +4,7 @@ use super::{Line, lists, read_lists};
 use crate::base::error::Result;
 use crate::base::limits::check_text;
 use crate::base::message::{Notices, localised};
-use crate::features::export::Package;
+use crate::files::package::Package;
 use crate::formats::{Entry, Format, Input, Intake, Item, Outcome, Setting, Writer};
 
 const LIST: &str = "rec_gt.txt";

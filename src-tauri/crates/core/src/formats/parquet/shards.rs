@@ -14,8 +14,8 @@ use serde_json::{Value, json};
 
 use super::FEATURES_KEY;
 use crate::base::error::{AtPath, Error, ErrorCode, Result, input_error};
-use crate::features::export::Package;
 use crate::files::live_files::read_file;
+use crate::files::package::Package;
 use crate::files::values::Row;
 use crate::formats::columns::{self, ATTRIBUTES, Columns, DESCRIPTION};
 use crate::formats::{Item, Outcome, Setting, Writer};

@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 
 use super::region_of_class;
 use crate::base::error::{Result, input_error};
-use crate::features::export::OTHER_SPLIT;
 use crate::features::import::omnidocbench::LABEL_SOURCE;
 use crate::files::text::without_position;
 use crate::files::values::Row;
 use crate::formats::{Entry, Item};
+use crate::model::splits::OTHER_SPLIT;
 use crate::model::{Kind, Origin, Region};
 
 pub(crate) const FACTS: &str = "errata";

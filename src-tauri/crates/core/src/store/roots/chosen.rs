@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::{AtPath, Result};
 use crate::base::json::to_json;
-use crate::features::export::make_room;
+use crate::files::folders::create_parent_folder;
 use crate::files::live_files::read_file;
 
 /// One line of the file.
@@ -84,7 +84,7 @@ pub(super) fn choose(folder: ChosenFolder) -> Result<()> {
 
 /// One write to the end of the file, so programs that run at once lose none of each other's lines.
 fn append(file: &Path, line: &str) -> Result<()> {
-    make_room(file)?;
+    create_parent_folder(file)?;
     let mut opened = File::options().create(true).append(true).open(file).at_path(file)?;
     // The line break comes first, to end a line that a full disk has cut short.
     opened.write_all(format!("\n{line}").as_bytes()).and_then(|()| opened.sync_all()).at_path(file)

@@ -12,7 +12,7 @@ use super::image_files::image_file;
 use super::ledger::{Ledger, refusal};
 use super::release::Release;
 use super::selection::{Chosen, Selection};
-use super::{ExportRequest, exporting, in_conflict, public_id, table_row};
+use super::{ExportRequest, exporting, in_conflict, table_row};
 use crate::base::error::Result;
 use crate::base::hash::sha256;
 use crate::base::json::to_json;
@@ -20,6 +20,7 @@ use crate::base::message::localised;
 use crate::base::parallel::in_parallel;
 use crate::files::names::{Paths, safe_name};
 use crate::model::log::Field;
+use crate::model::privacy::public_id;
 use crate::model::{Kind, Record, Sample};
 use crate::store::{ImageFault, ImageFile, Snapshot};
 

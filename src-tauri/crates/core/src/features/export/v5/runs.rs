@@ -5,11 +5,13 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use crate::base::error::Result;
+use crate::base::json::pretty;
 use crate::features::export::ledger::Ledger;
 use crate::features::export::records::{prediction_line, public_judge, review, verdict_line};
-use crate::features::export::{Chosen, Scrubber, Selection, pretty, without_folders};
+use crate::features::export::{Chosen, Selection};
 use crate::features::import::run_files::RunSettings;
 use crate::files::names::{Paths, safe_name};
+use crate::model::privacy::{Scrubber, without_folders};
 use crate::model::{Catalog, EffectiveVerdict, Examiner, Run};
 
 pub(super) struct RunFiles<'a> {

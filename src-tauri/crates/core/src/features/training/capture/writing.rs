@@ -13,13 +13,15 @@ use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::localised;
-use crate::features::export::{EarlierTexts, OutputKind, PageWriting, Scrubber, page_record};
+use crate::features::export::{PageWriting, page_record};
 use crate::features::import::omnidocbench::BLOCKS;
+use crate::features::output::OutputKind;
 use crate::features::training::{MadeReport, MadeSample, MadeSet};
 use crate::files::names::CAPTURED_PAGES;
 use crate::files::paths::last_part;
 use crate::files::values::attribute_values;
 use crate::model::log::Log;
+use crate::model::privacy::{EarlierTexts, Scrubber};
 use crate::model::stored::{CAPTURE_SURFACE, SOURCE_ID, SOURCE_SHA256};
 use crate::model::{Page, Sample, Status, read_outline};
 use crate::store::{CHUNK, Roots, Workspace, read_logs, scan};
@@ -179,7 +181,7 @@ impl Workspace {
         let attributes = scan(&mut db, &ids, job, |log| Ok(Some(Sample::current(log)?.attributes))).await?;
         let attribute_names = attributes.into_iter().flat_map(BTreeMap::into_keys).collect();
 
-        let mut writer = Writer { request, set, scrubber: Scrubber::new(self, &roots), attribute_names, pages: 0 };
+        let mut writer = Writer { request, set, scrubber: self.scrubber(&roots), attribute_names, pages: 0 };
         job.begin(localised!("Capturing", "正在模拟拍摄"), ids.len() * request.copies as usize);
         for ids in ids.chunks(CHUNK) {
             let logs = read_logs(&mut db, ids).await?;

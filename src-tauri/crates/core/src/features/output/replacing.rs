@@ -41,7 +41,7 @@ impl Replacing<'_> {
     fn add_entries(&self, within: &str, found: &mut BTreeSet<String>) -> Result<()> {
         let mut names = names_in(self.folder, within)?;
         names.extend(names_in(self.new, within)?);
-        for name in names.into_iter().filter(|name| !name.starts_with(crate::files::staging::DRAFT_PREFIX)) {
+        for name in names.into_iter().filter(|name| !name.starts_with(crate::files::staging::STAGING_PREFIX)) {
             // Whether each is a folder. A link is none, wherever it leads.
             let [old, new] =
                 [self.folder, self.new].map(|top| top.join(&name).symlink_metadata().ok().map(|about| about.is_dir()));

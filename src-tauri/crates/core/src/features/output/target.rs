@@ -10,21 +10,21 @@ use serde::Deserialize;
 use tokio::task::{block_in_place, yield_now};
 use walkdir::{DirEntry, WalkDir};
 
-use super::OutputRecord;
 use super::held_images::HeldImages;
-use super::package::Package;
+use super::output_record::OutputRecord;
 use super::replacing::{KeptFolders, Replacing};
 use crate::base::error::{AtPath, Error, ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::{Localised, localised};
 use crate::base::parallel::in_parallel;
-use crate::files::checksums::Checksums;
 use crate::files::image_places::is_image_name;
 use crate::files::live_files::{file_sha256, open_file};
 use crate::files::names::Fingerprint;
+use crate::files::package::Checksums;
+use crate::files::package::Package;
 use crate::files::paths::{last_part, relative};
-use crate::files::staging::{DRAFT_PREFIX, Draft, NewFolders, flush_folder, sweep};
+use crate::files::staging::{NewFolders, STAGING_PREFIX, StagedPath, flush_folder, sweep};
 use crate::store::CHUNK;
 
 /// File managers leave these in any folder that they show.
@@ -73,7 +73,7 @@ pub(super) struct Earlier {
 /// New output that has passed every check, and only has to be renamed.
 pub(crate) struct Staged<'a> {
     folder: &'a Path,
-    draft: Draft,
+    draft: StagedPath,
     /// The paths that it replaces. None if the folder does not exist yet.
     entries: Option<Vec<String>>,
 }
@@ -239,15 +239,16 @@ impl Target {
     }
 
     /// On the same disk.
-    pub fn staging(&self) -> Result<(Draft, Package)> {
-        let draft = Draft::folder_in(self.folder.ancestors().find(|folder| folder.exists()).unwrap_or(&self.folder))?;
+    pub fn staging(&self) -> Result<(StagedPath, Package)> {
+        let draft =
+            StagedPath::folder_in(self.folder.ancestors().find(|folder| folder.exists()).unwrap_or(&self.folder))?;
         let new = draft.new_files();
         std::fs::create_dir(&new).at_path(&self.folder)?;
         Ok((draft, Package::new(Some(new), self.images_in_use())))
     }
 
     /// The image files that another workspace may be reading, each with its SHA-256.
-    pub(super) fn images_in_use(&self) -> HashMap<Fingerprint, Fingerprint> {
+    pub(crate) fn images_in_use(&self) -> HashMap<Fingerprint, Fingerprint> {
         match &self.earlier {
             Some(earlier) if self.has_other_reader => earlier.image_files.clone(),
             _ => HashMap::new(),
@@ -255,12 +256,12 @@ impl Target {
     }
 
     /// Puts the new files in place. Others stay as they are, unless the output has a file of the same name.
-    pub fn receive(&self, staging: Draft, package: Package) -> Result<()> {
+    pub fn receive(&self, staging: StagedPath, package: Package) -> Result<()> {
         self.prepare(staging, package)?.publish()
     }
 
     /// All of `receive` that is likely to fail, for a command that also writes to the log.
-    pub fn prepare(&self, draft: Draft, mut package: Package) -> Result<Staged<'_>> {
+    pub fn prepare(&self, draft: StagedPath, mut package: Package) -> Result<Staged<'_>> {
         let new = draft.new_files();
         package.close_files()?;
         if !self.overwrite
@@ -361,7 +362,7 @@ fn is_litter(name: &str) -> bool {
 
 fn entries_in(folder: &Path) -> impl Iterator<Item = walkdir::Result<DirEntry>> + Send + use<> {
     let is_no_draft: fn(&DirEntry) -> bool =
-        |entry| entry.depth() > 1 || !entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX);
+        |entry| entry.depth() > 1 || !entry.file_name().to_string_lossy().starts_with(STAGING_PREFIX);
     WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_no_draft)
 }
 

@@ -2,28 +2,20 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::sync::{LazyLock, Mutex};
+use std::sync::Mutex;
 
-use regex::Regex;
 use serde_json::{Map, Value, json};
 
-use super::earlier_texts::EarlierTexts;
-use crate::base::hash::sha256;
+use super::{EarlierTexts, without_folders};
 use crate::base::message::{Notices, localised};
 use crate::files::credentials::{is_credential, without_credentials};
-use crate::files::image_places::is_image_name;
-use crate::files::paths::{is_from_elsewhere, last_part, tidy};
 use crate::files::text::numbers::digits;
 use crate::files::user_folders::UserFolders;
 use crate::model::{Fields, Sample};
-use crate::store::{Roots, Workspace};
-
-static WHOLE_PATH: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^(~?/[^/\s][^\n]*|[A-Za-z]:[\\/][^\n]*|\\\\[^\n]+)$").expect("the pattern is valid"));
 
 /// What a listed field of a run's record holds. docs/formats.md has the list.
 #[derive(Clone, Copy)]
-pub(super) enum Listed {
+pub(crate) enum Listed {
     /// A model's name, which may be the folder that it was served from.
     Model,
     Prompt,
@@ -53,9 +45,8 @@ pub(crate) struct Scrubber {
 }
 
 impl Scrubber {
-    pub fn new(workspace: &Workspace, roots: &Roots) -> Self {
-        let folders = roots.folders().map(|folder| folder.as_path()).chain(workspace.path().parent());
-        Self { folders: UserFolders::new(folders), changed: Mutex::default() }
+    pub fn new(folders: UserFolders) -> Self {
+        Self { folders, changed: Mutex::default() }
     }
 
     /// The text without credentials and this user's folders. `field` names it in the notice.
@@ -103,7 +94,7 @@ impl Scrubber {
     }
 
     /// The turns that lead up to the label. `image` takes the place of whatever a part named the image by.
-    pub(super) fn messages(&self, mut messages: Vec<Value>, image: &str, earlier: &EarlierTexts) -> Vec<Value> {
+    pub(crate) fn messages(&self, mut messages: Vec<Value>, image: &str, earlier: &EarlierTexts) -> Vec<Value> {
         messages.retain_mut(|message| {
             let parts = message.get_mut("content").and_then(Value::as_array_mut).into_iter().flatten();
             parts.for_each(|part| point_to(image, part));
@@ -119,7 +110,7 @@ impl Scrubber {
     }
 
     /// `ours` without its nulls, then the `listed` fields and the numbers of a run's record.
-    pub(super) fn with_run_fields(
+    pub(crate) fn with_run_fields(
         &self,
         ours: Value,
         fields: &Fields,
@@ -179,7 +170,7 @@ impl Scrubber {
     }
 
     /// A list is left out whole where one of its items is, since the rest would take the wrong places.
-    pub(super) fn keeps_field(
+    pub(crate) fn keeps_field(
         &self,
         name: &str,
         value: &mut Value,
@@ -254,23 +245,5 @@ fn point_to(image: &str, part: &mut Value) {
             ("image" | "image_url", inner) => point_to(image, inner),
             _ => {}
         }
-    }
-}
-
-/// A model served from a folder is named by its path, of which the last part is still its name.
-pub(crate) fn without_folders(name: &str) -> &str {
-    if name.contains(['/', '\\']) && WHOLE_PATH.is_match(name) {
-        last_part(name.trim_end_matches(['/', '\\']))
-    } else {
-        name
-    }
-}
-
-/// A sample's id as it is written out. One that is its image's path on someone's computer loses the folders.
-pub(crate) fn public_id(id: &str) -> Cow<'_, str> {
-    if id.contains(['/', '\\']) && is_image_name(id) && is_from_elsewhere(&tidy(id)) {
-        format!("{}-{}", &sha256(id)[..8], last_part(id)).into()
-    } else {
-        id.into()
     }
 }

@@ -19,6 +19,6 @@ pub(crate) fn is_statement(file_name: &str) -> bool {
 }
 
 /// The same for the name that a frozen version keeps a file under.
-pub(super) fn is_frozen_statement(name: &str) -> bool {
+pub(crate) fn is_frozen_statement(name: &str) -> bool {
     is_statement(&NUMBER.replace(name, "$1"))
 }

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use tokio::task::{block_in_place, yield_now};
 
 use super::held_images::HeldImages;
-use super::{OutputKind, Target};
+use super::output_record::OutputKind;
+use super::target::Target;
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::localised;

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use super::public_id;
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
 use crate::base::parallel::in_parallel;
 use crate::files::names::Fingerprint;
+use crate::model::privacy::public_id;
 use crate::store::Roots;
 use crate::store::queries::images::LoggedImage;
 

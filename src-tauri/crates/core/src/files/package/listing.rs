@@ -27,7 +27,7 @@ struct FileFamily {
 }
 
 #[derive(Default)]
-pub(super) struct Listing(IndexMap<String, FileFamily>);
+pub(crate) struct Listing(IndexMap<String, FileFamily>);
 
 impl Listing {
     pub fn note(&mut self, path: &str, is_new: bool, content: &[u8]) {

@@ -1,5 +1,9 @@
 //! The files of an export while they are being written.
 
+mod checksums;
+mod flags;
+mod listing;
+
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
@@ -9,17 +13,18 @@ use std::path::{Component, Path, PathBuf};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::flags::{FLAGS_FILE, Flags};
-use super::listing::Listing;
 use crate::base::error::{AtPath, Result, input_error};
-use crate::base::json::to_json;
+use crate::base::json::{pretty, to_json};
 use crate::base::message::{Localised, localised};
-use crate::files::checksums::Checksums;
+use crate::files::folders::create_parent_folder;
 use crate::files::live_files::open_file;
 use crate::files::names::Fingerprint;
-use crate::files::paths::composed;
 use crate::files::text::numbers::restored;
-use crate::model::Sample;
+pub(crate) use checksums::Checksums;
+use flags::FLAGS_FILE;
+pub(crate) use flags::Flags;
+pub use listing::FileGroup;
+use listing::Listing;
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -30,11 +35,11 @@ pub(crate) struct Package {
     growing: BTreeMap<String, Option<BufWriter<Summed>>>,
     /// Written when the files are closed, if there is any to set.
     pub flags: Flags,
-    pub(super) listing: Listing,
+    pub(crate) listing: Listing,
     /// Of the files that are finished.
-    pub(super) checksums: Checksums,
+    pub(crate) checksums: Checksums,
     /// Of the source images that it holds in another form than a copy, by sample.
-    pub(super) converted_images: Checksums,
+    pub(crate) converted_images: Checksums,
     /// The earlier output's images that another workspace may be reading, until each is written again as it was.
     images_in_use: HashMap<Fingerprint, Fingerprint>,
 }
@@ -57,12 +62,12 @@ impl Write for Summed {
 }
 
 impl Package {
-    pub(super) fn new(folder: Option<PathBuf>, images_in_use: HashMap<Fingerprint, Fingerprint>) -> Self {
+    pub(crate) fn new(folder: Option<PathBuf>, images_in_use: HashMap<Fingerprint, Fingerprint>) -> Self {
         Self { folder, images_in_use, ..Self::default() }
     }
 
     /// Once everything is written: the warning that another workspace would lose images, if it would.
-    pub(super) fn takes_images_in_use(&self) -> Option<Localised> {
+    pub(crate) fn takes_images_in_use(&self) -> Option<Localised> {
         let count = self.images_in_use.len();
         (count > 0).then(|| {
             localised!(
@@ -113,29 +118,18 @@ impl Package {
         self.append(path, to_json(row) + "\n")
     }
 
-    /// For a format whose rows cannot say that a model made the label. `image` is the row's, in the export.
-    pub fn flag_if_model_made(&mut self, sample: &Sample, image: &str) {
-        self.flags.model_made.extend(sample.is_model_made().then(|| composed(image).into_owned()));
-    }
-
-    /// For a sample whose image is written cut, redrawn, captured or inside another file.
-    pub fn note_converted_image(&mut self, id: &str, sample: &Sample) -> Result<()> {
-        let Some(sha256) = sample.image.sha256.clone().filter(|_| !self.is_preview()) else { return Ok(()) };
-        self.converted_images.add(&super::public_id(id), sha256, &self.scratch())
-    }
-
     /// Nothing is appended to them after this.
     pub fn close_files(&mut self) -> Result<()> {
         let flags = std::mem::take(&mut self.flags);
         if flags != Flags::default() {
-            self.write(FLAGS_FILE, super::pretty(&flags))?;
+            self.write(FLAGS_FILE, pretty(&flags))?;
         }
         let mut open = std::mem::take(&mut self.growing).into_iter().filter_map(|(path, writer)| Some((path, writer?)));
         open.try_for_each(|(path, writer)| self.finish(&path, writer.into_inner().at_path(Path::new(&path))?).map(drop))
     }
 
     /// Appends a line for each finished file, made from its path and SHA-256.
-    pub(super) fn append_checksums(&mut self, path: &str, line: impl Fn(&str, &str) -> String) -> Result<()> {
+    pub(crate) fn append_checksums(&mut self, path: &str, line: impl Fn(&str, &str) -> String) -> Result<()> {
         let checksums = std::mem::take(&mut self.checksums);
         let appended = checksums.each(|file, sha256| self.append(path, line(file, sha256)));
         self.checksums = checksums;
@@ -156,7 +150,9 @@ impl Package {
             return Ok(None);
         };
         let file = match File::create(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => make_room(&path).map(|()| File::create(&path))?,
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                create_parent_folder(&path).map(|()| File::create(&path))?
+            }
             created => created,
         };
         Ok(Some(Summed { file: file.at_path(&path)?, path, hasher: Sha256::new() }))
@@ -178,8 +174,4 @@ fn with_numbers<'a>(path: &str, content: &'a [u8]) -> Cow<'a, [u8]> {
         Some(Cow::Owned(json)) => json.into_bytes().into(),
         _ => content.into(),
     }
-}
-
-pub(crate) fn make_room(file: &Path) -> Result<()> {
-    file.parent().map_or(Ok(()), |folder| std::fs::create_dir_all(folder).at_path(folder))
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::{Result, input_error};
 use crate::files::text::{read_large_text, without_position};
 
-pub(super) const FLAGS_FILE: &str = "errata.json";
+pub(crate) const FLAGS_FILE: &str = "errata.json";
 /// An import may be of a part of an export, as deep as `train/images`.
 const DEEPEST: usize = 2;
 

@@ -1,0 +1,26 @@
+//! Samples' images for the window. They are asked for by sample, never by path.
+
+mod info;
+mod web_view;
+
+use std::path::PathBuf;
+
+pub use info::{ImageInfo, ImageState};
+pub use web_view::Picture;
+use web_view::picture_of;
+
+use crate::base::error::Result;
+use crate::store::{ImageFault, Workspace, queries};
+
+impl Workspace {
+    pub async fn picture(&self, sample: &str, thumbnail: bool) -> Result<Picture> {
+        let picture = async { picture_of(self.image_file(sample).await?, thumbnail).await };
+        picture.await.map_err(|error| error.at(sample))
+    }
+
+    async fn image_file(&self, sample: &str) -> Result<PathBuf> {
+        let mut db = self.begin_read().await?;
+        let image = queries::images::of_sample(&mut db, sample).await?.ok_or(ImageFault::Missing)?;
+        Ok(self.roots_of(&mut db, &image).await?.find(&image)?)
+    }
+}

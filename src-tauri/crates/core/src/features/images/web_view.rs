@@ -1,0 +1,65 @@
+//! An image file as bytes that a web view shows upright.
+
+use std::path::{Path, PathBuf};
+
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ImageFormat, ImageResult};
+use tokio::sync::Semaphore;
+
+use crate::base::error::Result;
+use crate::base::limits::check_pixels;
+use crate::files::images::{Header, decode_upright, in_eight_bits, reader_of, undecodable, upright_size};
+use crate::files::live_files::read_file;
+
+/// The largest width and height of a thumbnail.
+const THUMBNAIL: (u32, u32) = (640, 160);
+/// How much is decoded for the window at once. A larger image is decoded alone.
+const MEGAPIXELS_AT_ONCE: u32 = 32;
+
+/// An encoded image.
+pub struct Picture {
+    pub media_type: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+pub(super) async fn picture_of(file: PathBuf, thumbnail: bool) -> Result<Picture> {
+    static DECODING: Semaphore = Semaphore::const_new(MEGAPIXELS_AT_ONCE as usize);
+    let (width, height) = on_own_thread(&file, upright_size).await?;
+    check_pixels((width, height))?;
+    if !thumbnail && let Some(picture) = on_own_thread(&file, as_it_is).await? {
+        return Ok(picture);
+    }
+    let megapixels = (width * height).div_ceil(1_000_000).min(MEGAPIXELS_AT_ONCE);
+    let _room = DECODING.acquire_many(megapixels).await;
+    on_own_thread(&file, move |file| redrawn(file, thumbnail)).await
+}
+
+async fn on_own_thread<T: Send + 'static>(
+    file: &Path,
+    work: impl FnOnce(&Path) -> ImageResult<T> + Send + 'static,
+) -> Result<T> {
+    let file = file.to_owned();
+    let outcome = tokio::task::spawn_blocking(move || work(&file)).await;
+    outcome.unwrap_or_else(|panic| Err(std::io::Error::from(panic).into())).map_err(undecodable)
+}
+
+/// None if a web view would not show it, or not upright.
+fn as_it_is(file: &Path) -> ImageResult<Option<Picture>> {
+    // Web views turn a JPEG by its EXIF tag, but not every other format.
+    let format = match reader_of(file)?.format() {
+        Some(ImageFormat::Jpeg) => ImageFormat::Jpeg,
+        Some(format @ (ImageFormat::Png | ImageFormat::WebP)) if !Header::of(file)?.is_turned => format,
+        _ => return Ok(None),
+    };
+    Ok(Some(Picture { media_type: format.to_mime_type(), bytes: read_file(file)? }))
+}
+
+fn redrawn(file: &Path, thumbnail: bool) -> ImageResult<Picture> {
+    let mut image = decode_upright(file)?;
+    if thumbnail && (image.width() > THUMBNAIL.0 || image.height() > THUMBNAIL.1) {
+        image = image.thumbnail(THUMBNAIL.0, THUMBNAIL.1);
+    }
+    let (image, mut bytes) = (in_eight_bits(image), Vec::new());
+    image.write_with_encoder(PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Sub))?;
+    Ok(Picture { media_type: ImageFormat::Png.to_mime_type(), bytes })
+}

@@ -1,0 +1,18 @@
+//! Where output goes: the checks that a folder or a file may be written, and replacing earlier output atomically.
+//!
+//! Exports, reports and generated sets all write through it. It knows none of their formats.
+
+mod claim;
+mod held_images;
+mod output_record;
+mod privacy;
+mod replacing;
+mod stamped_png;
+mod target;
+
+pub(crate) use output_record::{OutputKind, OutputRecord};
+pub(crate) use stamped_png::{is_saved_rendering, record_in_png, write_stamped_png};
+pub(crate) use target::Target;
+
+/// The file in which an export or a generated set lists what it wrote.
+pub(crate) const CONTENTS: &str = "export.json";
