@@ -4,7 +4,7 @@ import { openWorkspace } from "./reviewHelpers";
 
 const sentence = (words: string) => `The pilot wrote that he ${words} in the harbour log today.`;
 
-/** Three runs that read `text`, each with a slip of its own so that they are three voices. */
+/** Three runs that read `text`. Each has an error of its own, so that they count as independent. */
 const sample = (id: string, label: string, text = label): FixtureSample => ({
   id,
   label,

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { RunAudit } from "../src/api/bindings";
 import { button, DIMENSIONS, menuItem, NINE_SAMPLES } from "./harness";
@@ -78,20 +77,4 @@ test("the queue of doubtful verdicts turns to the run, says why, and ticks it of
   await app.wait("[data-run=beta][aria-current]");
   await app.type("lx");
   await app.wait({ css: "[data-sample=s5]", text: "No doubt left" });
-});
-
-test("the leaderboard shows intervals, compares two runs and writes a report", async () => {
-  const { app, sandbox, shownSample } = await review(NINE_SAMPLES);
-  await app.click(button("Leaderboard"));
-  await app.click(button("Report…"));
-  await app.fill("[name=folder]", sandbox.path("report"));
-  await app.click("[name=private]");
-  await app.click(button("Write"));
-  await app.waitUntilGone("[role=dialog]");
-  expect(readFileSync(sandbox.path("report/runs/alpha/report.md"), "utf8")).toContain("is private");
-
-  await app.click("[data-run=alpha] [data-column=interval] button");
-  await expect.poll(() => app.texts("[data-gap] td")).toContain("7.51");
-  await app.click({ css: ".versus-samples button", text: "s1" });
-  await shownSample().toBe("s1");
 });

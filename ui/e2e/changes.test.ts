@@ -82,6 +82,7 @@ test("comparison rules move unjudged metrics and diffs, but hide no change to a 
   await app.click(button("Leaderboard"));
   await app.wait({ css: ".rules-hint", text: "ignoring case, 1 pattern" });
   await app.wait({ css: ".ranking tbody [data-column=ned]", text: "0.0000" });
+  // The bars must still fit in a small window.
   await app.resize(1000, 650);
   const overflowing = `return [...document.querySelectorAll(".top-bar, .toolbar")]
     .filter((bar) => bar.scrollWidth > innerWidth).length`;

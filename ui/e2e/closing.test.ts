@@ -44,7 +44,8 @@ test("no key or menu quits or reloads while typing cannot be saved", async () =>
   await app.type("ekept");
   await app.wait("[data-save=failed]");
 
-  // WebKitGTK binds no key to a reload, so this asks whether a webview that does would be let.
+  // WebKitGTK has no key for reloading, so this checks that the events would be cancelled in a
+  // webview that has one.
   const allowed = await app.script(`return [
     new KeyboardEvent("keydown", { key: "F5", cancelable: true }),
     new KeyboardEvent("keydown", { key: "F5", shiftKey: true, cancelable: true }),

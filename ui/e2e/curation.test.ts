@@ -72,7 +72,7 @@ test("a replacement is previewed, narrowed, applied and undone, and never from a
   await app.waitUntilGone(".tool-outcome");
 });
 
-test("a spot check gives an estimate, proposals come in, and a confusion opens its samples", async () => {
+test("a spot check gives an estimate, and asks before it is drawn again", async () => {
   const sandbox = new Sandbox();
   const workspace = makeWorkspace(sandbox, NINE_SAMPLES);
   const app = await sandbox.launch(workspace);
@@ -95,7 +95,11 @@ test("a spot check gives an estimate, proposals come in, and a confusion opens i
   await app.waitUntilGone("[role=dialog]");
   await app.type("c");
   await expect.poll(() => app.texts(".queue-entry")).toHaveLength(2);
+});
 
+test("proposals come in from a file, whose broken line is skipped only when asked", async () => {
+  const sandbox = new Sandbox();
+  const app = await sandbox.launch(makeWorkspace(sandbox, NINE_SAMPLES));
   const revised = sandbox.path("revised.jsonl");
   const line = (sample: string, label: string) => JSON.stringify({ sample, label });
   writeFileSync(revised, [line("s2", "$ cargo test"), "{", line("nobody", "x"), ""].join("\n"));
@@ -110,6 +114,11 @@ test("a spot check gives an estimate, proposals come in, and a confusion opens i
   await app.wait({ css: ".tool-report", text: "match no single sample" });
   await app.click(button("Review proposals"));
   await expect.poll(() => app.texts(".queue-entry")).toEqual([expect.stringContaining("s2")]);
+});
+
+test("a confusion opens the samples that it occurs in", async () => {
+  const sandbox = new Sandbox();
+  const app = await sandbox.launch(makeWorkspace(sandbox, NINE_SAMPLES));
 
   await app.click(button("Curate"));
   await app.click(button("Confusions"));

@@ -12,7 +12,7 @@ const WORDS = "apple bottle candle dollar eagle fellow gallop hollow island".spl
 const linesOf = (id: string, words = WORDS) =>
   words.map((word, at) => `line ${at} of ${id} has the ${word} in it\n`).join("");
 
-/** Three runs that read `text`, each with a slip of its own so that they are three voices. */
+/** Three runs that read `text`. Each has an error of its own, so that they count as independent. */
 const sample = (id: string, text = linesOf(id), label = text): FixtureSample => ({
   id,
   label,

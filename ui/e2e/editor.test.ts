@@ -1,4 +1,4 @@
-// Each of these has cost the users of other labelling tools their work.
+// The label editor, in the cases where other labelling tools have lost their users' work.
 
 import { readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";

@@ -1,3 +1,5 @@
+// Routes that lead a window through every screen, tool and dialog, for tests that check each view.
+
 import { appendFileSync, copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { bitmap, makeWorkspace, NINE_SAMPLES, mockModelServer } from "./harness";

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { button, makeWorkspace, NINE_SAMPLES, Sandbox } from "./harness";
+import { review } from "./reviewHelpers";
 
 test("a cell opens the samples behind it, and the board follows the command line", async () => {
   const sandbox = new Sandbox();
@@ -81,4 +82,13 @@ test("a text score counts only the samples with a label, and opens only those", 
   await app.click(button("Leaderboard"));
   await app.click({ css: "td[data-column=coverage] button", text: "1" });
   await expect.poll(() => app.texts(".samples-id > button")).toEqual(["a"]);
+});
+
+test("an interval opens a comparison of two runs, which leads to their samples", async () => {
+  const { app, shownSample } = await review(NINE_SAMPLES);
+  await app.click(button("Leaderboard"));
+  await app.click("[data-run=alpha] [data-column=interval] button");
+  await expect.poll(() => app.texts("[data-gap] td")).toContain("7.51");
+  await app.click({ css: ".versus-samples button", text: "s1" });
+  await shownSample().toBe("s1");
 });

@@ -197,11 +197,14 @@ test("a region is changed from the keyboard alone", async () => {
   await expect.poll(() => regions().length).toBe(5);
 });
 
-test("a missing prediction shows, a region is tagged, and doubts are settled", async () => {
-  const { app, regions, selectedRow } = await open([
-    { ...TIDES, runs: { alpha: READING, beta: READING, gamma: READING } },
-    { id: "title", blocks: TIDES.blocks.slice(0, 1), runs: { alpha: "# Tides", beta: "# Tides" } },
-  ]);
+/** The run `gamma` has no prediction for the second page. */
+const WITH_THREE_RUNS: FixturePage[] = [
+  { ...TIDES, runs: { alpha: READING, beta: READING, gamma: READING } },
+  { id: "title", blocks: TIDES.blocks.slice(0, 1), runs: { alpha: "# Tides", beta: "# Tides" } },
+];
+
+test("a missing prediction shows, and another run's region can be tagged", async () => {
+  const { app } = await open(WITH_THREE_RUNS);
   await app.type("j");
   await app.wait({ css: ".page-figures [data-run=gamma]", text: "No prediction" });
   await app.chord("ArrowDown");
@@ -209,6 +212,12 @@ test("a missing prediction shows, a region is tagged, and doubts are settled", a
   await app.click(".tag-picker [cmdk-item]");
   await app.chord("Escape");
   await app.wait(".run-matches[data-run=alpha] .page-tags:not(:empty)");
+});
+
+test("a page's doubts are dismissed and accepted by key, each selecting its region", async () => {
+  const { app, regions, selectedRow } = await open(WITH_THREE_RUNS);
+  await app.type("j");
+  await app.wait(".workbench[data-sample=title]");
 
   await app.type("q");
   await app.click(menuItem("Suspects"));

@@ -26,3 +26,14 @@ test("a report has every label when that is asked for", async () => {
   await app.waitUntilGone("[role=dialog]");
   expect(readFileSync(sandbox.path("report/runs/alpha/samples.csv"), "utf8")).toContain('"label"');
 });
+
+test("a report says that its set is private when that is ticked", async () => {
+  const { app, sandbox } = await review(NINE_SAMPLES);
+  await app.click(button("Leaderboard"));
+  await app.click(button("Report…"));
+  await app.fill("[name=folder]", sandbox.path("report"));
+  await app.click("[name=private]");
+  await app.click(button("Write"));
+  await app.waitUntilGone("[role=dialog]");
+  expect(readFileSync(sandbox.path("report/runs/alpha/report.md"), "utf8")).toContain("is private");
+});

@@ -6,7 +6,7 @@ import { copyImage, EDITOR, openWorkspace, review } from "./reviewHelpers";
 const CURRENT = ".doubt-note[aria-current]";
 const SOURCE = "def take(self, cost):\n    self.tokens -= cost\n    return self.tokens\n";
 
-/** Three runs that read `text`, each with a slip of its own so that they are three voices. */
+/** Three runs that read `text`. Each has an error of its own, so that they count as independent. */
 const readings = (text: string) => ({
   one: { prediction: text.replace("def", "dcf") },
   two: { prediction: text.replace("take", "tako") },
@@ -119,15 +119,13 @@ test("a spot check hides doubts until the decision, and counts one that changes 
   await app.wait({ css: ".queue-progress", text: "1 of" });
 });
 
-test("proposals and the runs' vote are taken by key, and a replaced image is confirmed", async () => {
+test("proposals are accepted and rejected by key, and the history names their source", async () => {
   const sandbox = new Sandbox();
   const workspace = makeWorkspace(sandbox, CORRECT_SAMPLES);
   const revised = ["p", "q"].map((id) => JSON.stringify({ id, label: `revised ${id}` }));
   writeFileSync(sandbox.path("revised.jsonl"), revised.join("\n"));
   sandbox.run(["propose", workspace, sandbox.path("revised.jsonl"), "--source", "vendor"]);
-  sandbox.run(["edit", workspace], JSON.stringify({ sample: "r", label: null }));
-  copyImage("plain.png", sandbox.path("set/images/r.bmp"));
-  sandbox.run(["accept-image", workspace, "r"]);
+
   const { app, stored, storedLabel, shownSample } = await openWorkspace(sandbox, workspace);
 
   await pickQueue(app, "Proposals");
@@ -143,6 +141,15 @@ test("proposals and the runs' vote are taken by key, and a replaced image is con
   expect(stored("q").label).toBe(sample("q").label);
   await app.type("k");
   await app.wait({ css: ".history-reason", text: "vendor" });
+});
+
+test("the runs' vote is taken by key and stays model-made until approved, also on a replaced image", async () => {
+  const sandbox = new Sandbox();
+  const workspace = makeWorkspace(sandbox, CORRECT_SAMPLES);
+  sandbox.run(["edit", workspace], JSON.stringify({ sample: "r", label: null }));
+  copyImage("plain.png", sandbox.path("set/images/r.bmp"));
+  sandbox.run(["accept-image", workspace, "r"]);
+  const { app, stored, storedLabel } = await openWorkspace(sandbox, workspace);
 
   await pickQueue(app, "Unlabelled");
   await app.wait({ css: ".vote", text: "% sure" });

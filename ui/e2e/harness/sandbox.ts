@@ -46,7 +46,10 @@ export class Sandbox {
     return this.start(BINARY, args);
   }
 
-  /** Also gives the process's id. A write past its limit on files' sizes fails, as on a full disk. */
+  /**
+   * Like `launch`, and also returns the process's id. In this process a write past the limit on
+   * file size fails, as on a full disk.
+   */
   async launchProcess(...args: string[]): Promise<{ app: AppWindow; pid: number }> {
     const script = `trap '' XFSZ; echo $$ > "$0"; exec "$@"`;
     const app = await this.start("/bin/sh", ["-c", script, this.path("pid"), BINARY, ...args]);

@@ -30,7 +30,7 @@ const KEY_CODES: Record<string, string> = {
 /** The key under which WebDriver takes an element's id. */
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 
-/** The next sample's panes are in the page too, where nobody sees them. */
+/** Finds the matching elements, except in the next sample's hidden panes. */
 const MATCHES = `[...document.querySelectorAll(arguments[0])]
   .filter((element) => !element.closest(".pane-buffer-back") && element.textContent.includes(arguments[1]))`;
 
@@ -55,7 +55,7 @@ const WATCH_CLICK = `const [element] = arguments;
 const keyDown = (value: string) => ({ type: "keyDown", value });
 const keyUp = (value: string) => ({ type: "keyUp", value });
 
-/** The running app, as a user meets it. */
+/** The running app, driven as a user would drive it. */
 export class AppWindow {
   constructor(private readonly session: Session) {}
 
@@ -201,7 +201,7 @@ export class AppWindow {
     await writeFile(path, await this.painted(), "base64");
   }
 
-  /** The red of each pixel that is painted in a square at the middle of an element, row by row. */
+  /** The red channel of the pixels painted in a square at the centre of an element, row by row. */
   async pixelsAtCentre(css: string, side: number): Promise<number[]> {
     return this.script(
       `const [png, css, side] = arguments;

@@ -1,3 +1,6 @@
+// The guard on unsaved work: typing and writes that are not stored yet. Undoing, leaving a screen
+// and closing the window all wait for them.
+
 import { create } from "zustand";
 
 export type SaveStatus = "saved" | "saving" | "failed";
@@ -12,7 +15,7 @@ const useSaves = create<{ pending: ReadonlyMap<unknown, PendingSave> }>(() => ({
   pending: new Map(),
 }));
 
-/** Says that `owner` holds work that is not stored yet, or with null that it no longer does. */
+/** Records that `owner` holds work that is not stored yet. Null clears the record. */
 export function setPendingSave(owner: unknown, save: PendingSave | null): void {
   const pending = new Map(useSaves.getState().pending);
   if (save) pending.set(owner, save);
@@ -20,7 +23,7 @@ export function setPendingSave(owner: unknown, save: PendingSave | null): void {
   useSaves.setState({ pending });
 }
 
-/** Counts a write as pending until it settles. Reporting its failure is left to the caller. */
+/** Counts a promise as unsaved work until it ends. The caller reports its failure. */
 export function countAsUnsaved<Result>(write: Promise<Result>): Promise<Result> {
   setPendingSave(write, { status: "saving", flush: () => Promise.allSettled([write]) });
   return write.finally(() => setPendingSave(write, null));
@@ -33,7 +36,7 @@ export async function flushPendingSaves(): Promise<boolean> {
   return results.every((result) => result.status === "fulfilled");
 }
 
-/** Whether a write is on its way. One that has failed is not. */
+/** Whether a save is in progress. One that has failed does not count. */
 export const isSaving = () =>
   [...useSaves.getState().pending.values()].some((save) => save.status === "saving");
 

@@ -4,7 +4,10 @@ import { Callout, IconButton } from "../components";
 import { common, useLocalised, useText } from "../i18n";
 import { useSession } from "../state";
 
-/** Stays until it is closed: it may hold the path of a backup. */
+/**
+ * The notice that came with opening the workspace. It stays until it is closed, since it may hold
+ * the path of a backup.
+ */
 export function OpeningNotice() {
   const text = useText(common);
   const localised = useLocalised();

@@ -9,11 +9,15 @@ import { strings } from "./strings";
 
 function choose(command: Command): void {
   closeDialog();
-  // Wait until the dialog has given the focus back, or it would undo a command that moves it.
+  // Wait until the dialog has restored the focus, or it would take the focus back from a command
+  // that moves it.
   requestAnimationFrame(() => setTimeout(() => command.run()));
 }
 
-/** Every word must occur. Titles that begin with what was typed come first. */
+/**
+ * Ranks a command for a search. Every word must occur, and titles that begin with the search come
+ * first.
+ */
 function rank(_id: string, search: string, [title = "", heading = ""]: string[] = []): number {
   const typed = search.trim().toLowerCase();
   if (title.toLowerCase().startsWith(typed)) return 1;

@@ -1,4 +1,4 @@
-// Everything that would take the page away, and with it what has been typed but not stored.
+// Guards against losing unsaved typing when the window is closed or the page is reloaded.
 
 import { useEffect } from "react";
 import { toCallError } from "../api";
@@ -9,7 +9,7 @@ import { closeWindow, onCloseRequest } from "../platform";
 import { requireSaved, toast, toastError } from "../state";
 import { strings } from "./strings";
 
-/** False, after saying why, if something typed could not be stored. */
+/** Stores what was typed. If that fails, it shows why and returns false. */
 async function mayClose(): Promise<boolean> {
   try {
     await keyQueue.emptied();
@@ -28,11 +28,14 @@ export async function quit(): Promise<void> {
 
 const isReloadKey = (event: KeyboardEvent) =>
   ["F5", "BrowserRefresh"].includes(event.key) ||
-  // A webview goes by the key's code, which is R's whatever the keyboard layout types.
+  // A webview matches the key code, which is R's whatever the keyboard layout types there.
   ((event.ctrlKey || event.metaKey) && !event.altKey && event.keyCode === "R".charCodeAt(0)) ||
   matches("Mod+r", event);
 
-/** The window follows the workspace by itself, so a reload would gain nothing and lose open forms. It saves instead. */
+/**
+ * Makes the reload keys save instead. The window follows the workspace by itself, so a reload would
+ * only lose open forms.
+ */
 function saveInsteadOfReloading(event: KeyboardEvent): void {
   if (!isReloadKey(event)) return;
   event.preventDefault();
@@ -47,7 +50,7 @@ function hideMenuWithReload(event: MouseEvent): void {
   if (!isTyping(event.target) && !isOnSelection) event.preventDefault();
 }
 
-/** Keeps the page while it holds typing that could not be saved. */
+/** Keeps the window open while it holds typing that could not be saved. */
 export function useSaveBeforeLeaving(): void {
   useEffect(() => onCloseRequest(mayClose), []);
   useEffect(() => {

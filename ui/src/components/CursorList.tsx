@@ -4,7 +4,10 @@ import type { ReactNode } from "react";
 import { isTyping, useCommands } from "../commands";
 import { common, useText } from "../i18n";
 
-/** The key keeps a cursor on its row as others come and go. If that row goes, the index takes over. */
+/**
+ * The current row of a list. The key keeps it on its row as others come and go. If that row goes,
+ * the index is used.
+ */
 export interface Cursor {
   key: string | null;
   index: number;
@@ -64,7 +67,7 @@ export function CursorList<Row extends { key: string }>({
     move("last", ["End"], rows.length - 1),
   ]);
   useEffect(() => {
-    // Scrolling under a pointer that is mid-click would make it miss its button.
+    // Do not scroll during a click, or the pointer would miss its button.
     if (!list.current?.matches(":active")) virtualizer.scrollToIndex(index);
   }, [virtualizer, index]);
   useEffect(() => {

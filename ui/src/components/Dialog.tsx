@@ -10,7 +10,7 @@ import { classes } from "./classes";
 interface DialogProps {
   title: string;
   onClose: () => void;
-  /** For reading: the body takes the focus, so that keys scroll it. */
+  /** A wide dialog for long text. Its body takes the focus, so that keys scroll it. */
   wide?: boolean;
   /** No heading and no padding, for content that brings its own. */
   bare?: boolean;
@@ -18,7 +18,7 @@ interface DialogProps {
   children: ReactNode;
 }
 
-/** Open for as long as it is mounted. */
+/** A modal dialog that is open for as long as it is mounted. */
 export function Dialog({ title, onClose, wide, bare, footer, children }: DialogProps) {
   const text = useText(common);
   const [opener] = useState(() => document.activeElement);

@@ -11,11 +11,11 @@ export interface TypedDraw {
 }
 
 const sizeOf = ({ size }: TypedDraw, most: number) => wholeNumber(size, 1, most);
-/** Undefined when it is left blank, and null when it cannot be used. */
+/** Undefined when the seed is blank, and null when it is invalid. */
 const seedOf = ({ seed }: TypedDraw) =>
   seed.trim() === "" ? undefined : wholeNumber(seed, 0, LARGEST_SEED);
 
-/** Null unless both can be used. */
+/** Parses the size and the seed. Null unless both are valid. */
 export function readDraw(typed: TypedDraw, most: number) {
   const size = sizeOf(typed, most);
   const seed = seedOf(typed);

@@ -9,7 +9,7 @@ interface EmptyProps {
   icon?: LucideIcon;
   title: string;
   hint?: ReactNode;
-  /** What can be done about it. */
+  /** Buttons for what the user can do next. */
   children?: ReactNode;
 }
 
@@ -24,7 +24,7 @@ export function Empty({ icon: Icon, title, hint, children }: EmptyProps) {
   );
 }
 
-/** Fades in late, so that a quick load does not flash. */
+/** A loading message. It fades in after a delay, so that a quick load does not flash. */
 export function Loading() {
   return (
     <div className="empty loading" role="status">

@@ -11,7 +11,7 @@ interface FormDialogProps {
   /** The submit button's text. */
   action: string;
   ready?: boolean;
-  /** While it is, the dialog stays open, so that the outcome is seen. */
+  /** Keeps the dialog open while the action runs, so that its outcome is seen. */
   busy?: boolean;
   onSubmit: () => unknown;
   onClose: () => void;
@@ -42,7 +42,13 @@ export function FormDialog({
     </>
   );
   return (
-    <Dialog title={title} footer={footer} onClose={() => busy || onClose()}>
+    <Dialog
+      title={title}
+      footer={footer}
+      onClose={() => {
+        if (!busy) onClose();
+      }}
+    >
       <Form id={form} onSubmit={onSubmit}>
         {children}
       </Form>

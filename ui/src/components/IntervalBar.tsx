@@ -2,13 +2,16 @@ import type { Estimate } from "../api/bindings";
 
 interface IntervalBarProps {
   interval: Estimate | null;
-  /** A value to hold it against, drawn as a tick. */
+  /** A value to compare it with, drawn as a tick. */
   reference?: number;
-  /** Every value that the scale has to hold, so that bars which share them line up. */
+  /** The values that the axis must cover. Bars that are given the same values line up. */
   scale: number[];
 }
 
-/** An estimate as a dot within its interval. The figures stand beside it, so it is only a picture. */
+/**
+ * An estimate drawn as a dot within its interval. Screen readers skip it, because the numbers are
+ * beside it.
+ */
 export function IntervalBar({ interval, reference, scale }: IntervalBarProps) {
   const least = Math.min(...scale);
   const most = Math.max(...scale);

@@ -16,7 +16,8 @@ interface MenuProps extends Pick<DropdownMenu.DropdownMenuProps, "open" | "onOpe
 export function Menu({ trigger, triggerId, align = "start", children, ...root }: MenuProps) {
   const ownId = useId();
   const id = triggerId ?? ownId;
-  // A trigger left focused would swallow the arrow keys, so only one that had the focus gets it back.
+  // A focused trigger would take the arrow keys, so the focus returns to it only if it was opened
+  // by key.
   const triggerHadFocus = useRef(false);
   return (
     <DropdownMenu.Root modal={false} {...root}>
@@ -99,7 +100,10 @@ interface SelectProps<Value extends string> extends Pick<MenuProps, "open" | "on
   className?: string;
 }
 
-/** Built on a menu, because a closed select would change its value on a one-letter shortcut. */
+/**
+ * A drop-down choice. It is built on a menu, because a closed native select would change its value
+ * on a one-letter shortcut.
+ */
 export function Select<Value extends string>({
   label,
   value,

@@ -1,9 +1,10 @@
 import { Info, TriangleAlert } from "lucide-react";
 import type { ReactNode, Ref } from "react";
-import { toCallError } from "../api/call";
 import type { Notice } from "../api/bindings";
+import { toCallError } from "../api/call";
 import { formatCount, useLocalised } from "../i18n";
 import { Badge } from "./Badge";
+import { scrollIntoView } from "./scrollIntoView";
 
 export function Callout({
   tone,
@@ -23,19 +24,14 @@ export function Callout({
   );
 }
 
-/** In a long form, the place for an error can be below the fold. */
-function reveal(callout: HTMLDivElement | null): void {
-  callout?.scrollIntoView({ block: "nearest" });
-}
-
-/** Why an operation failed, in place. Cancelling one is no failure. */
+/** Shows why an operation failed, and scrolls into view. A cancelled operation shows nothing. */
 export function ErrorCallout({ error }: { error: unknown }) {
   const localised = useLocalised();
   if (!error) return null;
   const failure = toCallError(error);
   if (failure.code === "cancelled") return null;
   return (
-    <Callout key={failure.message} ref={reveal} tone="bad">
+    <Callout key={failure.message} ref={scrollIntoView} tone="bad">
       <p>{localised(failure.localised)}</p>
     </Callout>
   );

@@ -1,6 +1,6 @@
 import { Progress } from "radix-ui";
 
-/** With a null `percent`, it only shows that something is going on. */
+/** A progress bar. A null `percent` makes it indeterminate. */
 export function ProgressBar({ percent, label }: { percent: number | null; label: string }) {
   return (
     <Progress.Root className="progress" value={percent} aria-label={label}>

@@ -14,7 +14,10 @@ interface SearchBoxProps {
   ref?: Ref<HTMLInputElement>;
 }
 
-/** Reports its text once typing pauses, and never the spelling an input method is still composing. */
+/**
+ * A search field that reports its text once typing pauses, but not while an input method is
+ * composing.
+ */
 export function SearchBox({ label, placeholder = label, value, onChange, ref }: SearchBoxProps) {
   const [typed, setTyped] = useState<string | null>(null);
   const [composing, setComposing] = useState(false);

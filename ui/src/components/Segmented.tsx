@@ -15,7 +15,7 @@ export function Segmented<Value extends string>({
   options,
   onChange,
 }: SegmentedProps<Value>) {
-  // Radix takes an empty value for no choice, so it is given the options' places.
+  // Radix treats an empty value as no choice, so it is given the options' indexes instead.
   const choose = (position: string) => {
     const option = position && options[Number(position)];
     if (option) onChange(option.value);

@@ -4,17 +4,18 @@ import { common, useText } from "../i18n";
 import { useLayout } from "../state";
 
 interface SplitProps {
-  /** What its sizes are remembered under. */
+  /** The key under which its sizes are remembered. */
   name: string;
   vertical?: boolean;
-  /** The first pane's share until the person drags, in percent. */
+  /** The first pane's size until the user drags the divider. */
   firstPercent: number;
-  /** In pixels. */
+  /** The smallest size of each pane, in pixels. */
   minSizes: [number, number];
-  /** With no second pane, the first fills the room. */
+  /** With no second pane, the first fills the whole space. */
   children: [ReactNode, ReactNode];
 }
 
+/** Two panes with a divider that can be dragged. */
 export function Split({
   name,
   vertical,

@@ -10,7 +10,7 @@ interface Tip {
 }
 
 const DELAY_MS = 450;
-/** Within this time of the last tooltip, the next comes at once. */
+/** Within this time after the last tooltip, the next one shows without delay. */
 const SKIP_DELAY_MS = 300;
 const DISMISSED_BY = ["pointerdown", "keydown", "wheel"];
 
@@ -18,7 +18,10 @@ const useHovered = create<{ hovered?: Tip & { element: Element } }>(() => ({}));
 const dismiss = () => useHovered.setState({ hovered: undefined });
 let lastShownAt = -Infinity;
 
-/** It costs a control one handler, since a screen has dozens and draws them all for each sample. */
+/**
+ * Gives its child a tooltip, which `TooltipLayer` draws. It adds only one event handler, because a
+ * screen has dozens of controls and renders them all for each sample.
+ */
 export function Tooltip({
   children,
   ...tip
@@ -64,11 +67,15 @@ export function TooltipLayer() {
     for (const name of DISMISSED_BY) addEventListener(name, dismiss, options);
     // Not pointerleave, which a control that is removed or disabled never sends.
     const isOutside = (target: EventTarget | null) => !element.contains(target as Node | null);
-    const leave = () => useHovered.getState().hovered === hovered && dismiss();
-    addEventListener("pointerover", ({ target }) => isOutside(target) && leave(), options);
-    addEventListener("pointerout", (out) => isOutside(out.relatedTarget) && leave(), options);
+    const onMoveTo = (target: EventTarget | null) => {
+      if (isOutside(target) && useHovered.getState().hovered === hovered) dismiss();
+    };
+    addEventListener("pointerover", (event) => onMoveTo(event.target), options);
+    addEventListener("pointerout", (event) => onMoveTo(event.relatedTarget), options);
     const wait = performance.now() - lastShownAt < SKIP_DELAY_MS ? 0 : DELAY_MS;
-    const timer = setTimeout(() => element.isConnected && setDue(hovered), wait);
+    const timer = setTimeout(() => {
+      if (element.isConnected) setDue(hovered);
+    }, wait);
     return () => {
       listening.abort();
       clearTimeout(timer);

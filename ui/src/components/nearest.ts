@@ -4,7 +4,10 @@ export type Box = Pick<DOMRect, "left" | "right" | "top" | "bottom">;
 /** Layout rounds, so boxes that touch can overlap by a fraction of a pixel. */
 const SLACK = 1;
 
-/** The closest box in a direction. Sideways stays in its row; up and down prefer their column. */
+/**
+ * Finds the closest box in a direction, for moving the focus with arrow keys. Left and right stay
+ * in the row. Up and down prefer the column.
+ */
 export function nearest<Cell extends { box: Box }>(
   from: Box,
   cells: Cell[],

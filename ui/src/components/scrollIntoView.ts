@@ -1,4 +1,4 @@
-/** A ref for the current row of a list, which brings it into view when it becomes so. */
-export function reveal(row: HTMLElement | null): void {
+/** A ref callback that scrolls its element into view when it is attached. */
+export function scrollIntoView(row: HTMLElement | null): void {
   row?.scrollIntoView({ block: "nearest" });
 }

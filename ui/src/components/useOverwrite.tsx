@@ -2,7 +2,10 @@ import { useState } from "react";
 import type { CallError } from "../api";
 import { Checkbox } from "./Field";
 
-/** The user's yes to replacing the file at `path`. It is asked for once core has refused, and holds for that path only. */
+/**
+ * The user's consent to replacing the file at `path`. It is offered once core has refused, and
+ * holds only for that path.
+ */
 export function useOverwrite(path: string, label: string) {
   const [consentedTo, setConsentedTo] = useState<string | null>(null);
   const overwrite = consentedTo === path;

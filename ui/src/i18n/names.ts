@@ -7,7 +7,7 @@ export function judgeName({ model, prompt_version, reasoning }: Judge): string {
   return [model, prompt_version, reasoning].filter(Boolean).join(" · ");
 }
 
-/** Names for the scheme's ids. One that the scheme lacks is shown as it is. */
+/** Functions that give the display name of an id in the scheme. An unknown id is shown as it is. */
 export function useSchemeNames() {
   const { scheme } = useOverview();
   const localised = useLocalised();

@@ -1,6 +1,6 @@
 export const LARGEST_SEED = 2 ** 32 - 1;
 
-/** A number as it is typed, on a Chinese keyboard too. Null if it is none. */
+/** Parses a typed number, full-width digits included. Null if the text is not a number. */
 export function typedNumber(typed: string): number | null {
   const digits = typed.normalize("NFKC").replace("。", ".").trim();
   return /^-?(\d+\.?\d*|\.\d+)$/.test(digits) ? Number(digits) : null;

@@ -1,3 +1,6 @@
+// Which screen is shown, and what each screen is opened on. Screens link to each other only through
+// these functions.
+
 import { create } from "zustand";
 import type { DiffRequest, Filter, Place, Query } from "../api/bindings";
 
@@ -93,7 +96,7 @@ export function openAudit(view: "results" | "marking"): void {
   useNavigation.setState({ screen: "audit", isMarkingBlind: view === "marking" });
 }
 
-/** Filters name runs, so they have to follow a renaming. */
+/** Updates the filters that name a run after it has been renamed. */
 export function renameRunInQueries(from: string, to: string): void {
   const rename = (run: string) => (run === from ? to : run);
   const follow = (query: Query): Query => {

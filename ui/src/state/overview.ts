@@ -10,7 +10,7 @@ export function useOverview(): Overview {
   return overview;
 }
 
-/** Whether the scheme is one for documents, which are scored as pages and need no judge. */
+/** Whether the scheme is for documents, which are scored as pages and need no judge. */
 export function useIsDocumentScheme(): boolean {
   return useOverview().scheme.classes.length > 0;
 }

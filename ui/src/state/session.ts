@@ -12,7 +12,7 @@ export const useSession = create<SessionState>(() => ({
 
 const preferenceWrites = new SerialQueue();
 
-/** Applies at once. Writes go one at a time, so an older one never lands on a newer. */
+/** Changes preferences at once on screen. They are stored in order, so the newest change wins. */
 export async function setPreferences(change: PreferenceChange): Promise<void> {
   useSession.setState(({ preferences }) => ({ preferences: { ...preferences, ...change } }));
   await preferenceWrites.enqueue(() => write("set_preferences", change, { refresh: "none" }));

@@ -9,11 +9,14 @@ export interface Toast {
   action?: { label: string; run: () => unknown };
 }
 
-// In another workspace, a button such as Undo would act on the wrong one.
+// The toasts go when another workspace opens, because a button such as Undo would act on the wrong
+// one.
 export const useToasts = createWorkspaceStore<{ toasts: Toast[] }>({ toasts: [] });
 let nextId = 0;
 
-/** A notice replaces the one before it; errors stay until they have had their time. */
+/**
+ * Shows a message. It replaces an earlier notice, but the last two errors stay until they time out.
+ */
 export function toast(message: string, options: Pick<Toast, "error" | "action"> = {}): void {
   useToasts.setState(({ toasts }) => {
     const kept = toasts.filter((shown) => shown.error && shown.message !== message).slice(-2);

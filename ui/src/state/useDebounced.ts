@@ -2,12 +2,12 @@ import { useEffect, useState } from "react";
 
 const DEBOUNCE_MS = 300;
 
-/** `value` as it was when it last stopped changing. */
-export function useDebounced<Value>(value: Value): Value {
+/** `value`, debounced: it follows only once it has stopped changing for `delayMs`. */
+export function useDebounced<Value>(value: Value, delayMs = DEBOUNCE_MS): Value {
   const [debounced, setDebounced] = useState(value);
   useEffect(() => {
-    const timer = setTimeout(() => setDebounced(value), DEBOUNCE_MS);
+    const timer = setTimeout(() => setDebounced(value), delayMs);
     return () => clearTimeout(timer);
-  }, [value]);
+  }, [value, delayMs]);
   return debounced;
 }

@@ -8,7 +8,7 @@ export const WORKSPACE_EXTENSION = "errata";
 /** A share that was cut with its images is an archive. */
 export const OPENED_EXTENSIONS = [WORKSPACE_EXTENSION, "zip"];
 
-/** Stores what has been typed, or throws, so that nothing goes ahead without it. */
+/** Stores what has been typed. Throws if that fails, so that the caller does not go ahead. */
 export async function requireSaved(): Promise<void> {
   if (await flushPendingSaves()) return;
   throw new CallError("storage", {
@@ -17,7 +17,10 @@ export async function requireSaved(): Promise<void> {
   });
 }
 
-/** Where reviewing was left, else the first sample. It shows without waiting for its queue. */
+/**
+ * The place where reviewing was left, or else the first sample. It can be shown before its queue
+ * has loaded.
+ */
 async function startingPlace(): Promise<Place> {
   const place = await call("place", null);
   if (place) return place;
@@ -25,13 +28,16 @@ async function startingPlace(): Promise<Place> {
   return { query: { queue: "all" }, sample: first?.id ?? null };
 }
 
-/** Brings the window in line with core, forgetting all it knew of another workspace. */
+/**
+ * Shows core's session. If another workspace is now open, everything cached about the last one is
+ * dropped.
+ */
 export async function applySession(session: SessionState): Promise<void> {
   if (session.workspace === useSession.getState().workspace) {
     useSession.setState(session);
     return refresh();
   }
-  // Losing one's place is no reason to keep a workspace shut.
+  // The workspace still opens if the place cannot be read.
   const place = session.workspace ? await startingPlace().catch(() => null) : null;
   queryClient.clear();
   if (session.workspace) prefetch("overview", null);

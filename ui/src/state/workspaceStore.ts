@@ -1,7 +1,9 @@
 import { create } from "zustand";
 import { useSession } from "./session";
 
-/** State that outlives its screen, but not the open workspace. */
+/**
+ * A store that keeps its state when its screen is left, and is reset when another workspace opens.
+ */
 export function createWorkspaceStore<State extends object>(initial: State) {
   const store = create<State>(() => initial);
   useSession.subscribe((session, before) => {

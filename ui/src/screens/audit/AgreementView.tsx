@@ -93,7 +93,7 @@ export function VerdictTable({
 
 interface AgreementViewProps {
   agreement: JudgeAgreement;
-  /** What the reference is called, and what the judge is. */
+  /** The names of the reference and of the judge. */
   sides: [string, string];
   /** Further tables. */
   children?: ReactNode;

@@ -35,15 +35,17 @@ function Favour({ favour }: Pick<RunAudit, "favour">) {
   );
 }
 
+const RANK_TONES = { tied: "neutral", open: "warn", decided: "good" } as const;
+
 function Rank({ rank: { runs, gap, assumed, tied, more } }: { rank: RankGap }) {
   const text = useText(strings);
   const needed = runs.flatMap((run, side) => (more[side] ? text.moreOf(more[side], run) : []));
-  const outcome = tied ? text.tie : needed.length > 0 ? text.wouldDecide(needed) : text.settled;
+  const untied = needed.length > 0 ? "open" : "decided";
+  const state = tied ? "tied" : untied;
+  const outcome = { tied: text.tie, open: text.wouldDecide(needed), decided: text.decided }[state];
   return (
     <li>
-      <Badge tone={tied ? "neutral" : needed.length > 0 ? "warn" : "good"}>
-        {text.rankStates[tied ? "tied" : needed.length > 0 ? "open" : "settled"]}
-      </Badge>{" "}
+      <Badge tone={RANK_TONES[state]}>{text.rankStates[state]}</Badge>{" "}
       {text.against(runs[0], runs[1], formatSigned(gap))}{" "}
       {assumed && text.assuming(assumed.run, formatDecimal(assumed.score))} {outcome}
     </li>

@@ -14,7 +14,10 @@ import { strings } from "./strings";
 
 const TOP_MARK = MARK_KEYS.length - 1;
 
-/** Nothing is filled in beforehand: a suggested mark would anchor the person as the judge's does. */
+/**
+ * The form for marking one verdict blind. Nothing is filled in beforehand, since a suggested mark
+ * would bias the person.
+ */
 export function MarkForm({ item: shown }: { item: BlindItem }) {
   const text = useText(strings);
   const localised = useLocalised();
@@ -92,7 +95,7 @@ export function MarkForm({ item: shown }: { item: BlindItem }) {
                   type="button"
                   tabIndex={-1}
                   aria-pressed={marks[id] === value}
-                  // With the focus, it would take the Enter that submits.
+                  // A focused button would take the Enter that submits.
                   onMouseDown={(event) => event.preventDefault()}
                   onClick={() => changeForm(shown, marked(value, index))}
                 >

@@ -4,7 +4,10 @@ import { useOverview } from "../../state";
 import { useAudit } from "./state";
 import { strings } from "./strings";
 
-/** What the judge said of the last sample. It waits until all of that sample's runs are marked, or it would give them away. */
+/**
+ * The judge's verdicts on the last sample. They show only once all of that sample's runs are
+ * marked, since they would bias the rest.
+ */
 export function RevealedVerdicts({ current }: { current: string | null }) {
   const text = useText(strings);
   const localised = useLocalised();

@@ -7,10 +7,16 @@ type Action = (item: BlindItem) => void;
 
 const { queryKey } = operationOptions("next_blind", null);
 
-/** What has been typed since the answer that is being stored. Null when none is. */
+/**
+ * The actions of the keys that were pressed while an answer is being stored. Null when none is
+ * being stored.
+ */
 let typedAhead: Action[] | null = null;
 
-/** Acts on the verdict that is up, or on the next while an answer is being stored, so that no key is lost or misplaced. */
+/**
+ * Runs `action` on the item that is shown. While an answer is being stored it waits for the next
+ * item, so that no key is lost or applied to the wrong one.
+ */
 export function withCurrentItem(action: Action): void {
   const item = queryClient.getQueryData(queryKey);
   if (typedAhead) typedAhead.push(action);

@@ -11,7 +11,10 @@ export interface MarkingForm {
 export const EMPTY_FORM: MarkingForm = { marks: {}, tags: [], cursor: 0 };
 
 interface AuditState {
-  /** By the item's key. They outlive the answer, so that an undo brings the marks back to be changed. */
+  /**
+   * The forms, by their item's key. They are kept after the answer, so that an undo shows the marks
+   * again.
+   */
   forms: Record<string, MarkingForm>;
   /** The answers on the sample that was last marked. */
   revealed: { sample: string; answers: Revealed[] };

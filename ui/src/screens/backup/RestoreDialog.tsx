@@ -13,7 +13,7 @@ import {
 } from "../../state";
 import { strings } from "./strings";
 
-/** Core closes a workspace before it replaces the file, and the window has to follow. */
+/** Reads the session again, because core closes a workspace before it replaces the file. */
 async function syncSession(): Promise<void> {
   await applySession({ ...(await call("session", null)), problem: null });
 }
@@ -23,14 +23,15 @@ export function RestoreDialog({ workspace: named }: { workspace: string }) {
   const [workspace, setWorkspace] = useState(named);
   const [backup, setBackup] = useState("");
   const restoring = useAsyncAction(async () => {
-    // A damaged workspace takes no typing, and must still be replaceable.
+    // A failed save is ignored here: a damaged workspace cannot store typing, and must still be
+    // replaceable.
     await flushPendingSaves();
     const wasOpen = useSession.getState().workspace;
     const request = { workspace: workspace.trim(), backup: backup.trim() };
     const { path, kept } = await write("restore_backup", request, { refresh: "none" }).catch(
       async (error: unknown) => {
         await syncSession();
-        // This dialog goes with the workspace that it was opened over.
+        // The dialog is unmounted when its workspace closes, so the error needs a toast.
         if (useSession.getState().workspace !== wasOpen) toastError(error);
         throw error;
       },

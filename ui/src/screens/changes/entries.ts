@@ -21,7 +21,7 @@ export interface Entry {
   change: FieldChange | null;
 }
 
-/** An empty value asks for nothing. */
+/** What the list is filtered by. An empty value matches everything. */
 export interface ChangeFilter {
   kind: Kind | "";
   author: string;
@@ -65,7 +65,7 @@ export function entriesOf({ samples, settings }: Difference): Entry[] {
 }
 
 export interface Line extends Entry {
-  /** The first of its sample, which carries the heading. */
+  /** Whether it is its sample's first line, which has the heading. */
   isFirstOfSample: boolean;
   /** Its reasons, unless the line above has just given them. */
   why: string[];

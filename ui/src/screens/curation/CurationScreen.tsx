@@ -13,13 +13,13 @@ import { ConfusionsTool } from "./runs/ConfusionsTool";
 import { strings } from "./strings";
 import { SuspectsTool } from "./suspects/SuspectsTool";
 
-const VIEWS: Record<CurationTool, [LucideIcon, ComponentType]> = {
-  suspects: [ScanSearch, SuspectsTool],
-  replace: [Replace, ReplaceTool],
-  proposals: [FileInput, ProposalsTool],
-  consensus: [Vote, ConsensusTool],
-  agreement: [Grid3x3, AgreementTool],
-  confusions: [CaseSensitive, ConfusionsTool],
+const VIEWS: Record<CurationTool, { icon: LucideIcon; view: ComponentType }> = {
+  suspects: { icon: ScanSearch, view: SuspectsTool },
+  replace: { icon: Replace, view: ReplaceTool },
+  proposals: { icon: FileInput, view: ProposalsTool },
+  consensus: { icon: Vote, view: ConsensusTool },
+  agreement: { icon: Grid3x3, view: AgreementTool },
+  confusions: { icon: CaseSensitive, view: ConfusionsTool },
 };
 
 export function CurationScreen() {
@@ -32,8 +32,7 @@ export function CurationScreen() {
       tools={CURATION_TOOLS.map((id) => ({
         id,
         title: text.tools[id],
-        icon: VIEWS[id][0],
-        view: VIEWS[id][1],
+        ...VIEWS[id],
       }))}
       current={current}
       wantsFocus={wantsFocus}

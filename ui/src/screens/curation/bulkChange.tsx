@@ -16,7 +16,9 @@ type BulkTool = keyof typeof OPERATIONS;
 type Request<Tool extends BulkTool> = Operations[(typeof OPERATIONS)[Tool]]["request"];
 type Describe = (samples: number) => string;
 
-/** The rest of a revision moves while scores catch up, which is nobody's gesture. */
+/**
+ * The log's part of a revision. The other part changes while scores catch up, which is not an edit.
+ */
 const headsOf = ({ revision }: Poll) => revision.replace(/\/.*/, "");
 
 export function useBulkChange<Tool extends BulkTool>(tool: Tool, describe: Describe) {
@@ -36,7 +38,10 @@ export function useBulkChange<Tool extends BulkTool>(tool: Tool, describe: Descr
   );
 }
 
-/** Shown only until the next change, after which Undo would take back something else. */
+/**
+ * The last bulk change, with an Undo button. It is shown only until the next change, after which
+ * Undo would take back something else.
+ */
 export function LastChange({ tool, describe }: { tool: BulkTool; describe: Describe }) {
   const text = useText(strings);
   const outcome = useCuration((state) => state.outcome);

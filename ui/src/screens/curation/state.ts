@@ -36,7 +36,7 @@ const START: CurationState = {
   cursor: TOP,
 };
 
-// Outside the screen, so that a trip to Review loses nothing.
+// The forms outlive the screen, so that a visit to Review loses nothing.
 export const useCuration = createWorkspaceStore(START);
 
 /** One tool's inputs, and a way to change some of them. */
@@ -47,12 +47,15 @@ export function useForm<Name extends keyof Forms>(name: Name) {
   return [form, change] as const;
 }
 
-/** A job goes on when its tool is left, and then has to announce its end elsewhere. */
+/**
+ * Whether a tool is on screen. A job continues when its tool is left, and must then announce its
+ * end in a toast.
+ */
 export function isShown(tool: CurationTool): boolean {
   return useNavigation.getState().screen === "curate" && useCurationTool.getState().tool === tool;
 }
 
-/** Rethrows, for the tool to show in place if it is still there. */
+/** Shows an error in a toast if its tool has been left, and rethrows it for the tool to show. */
 export function announceFailure(tool: CurationTool, error: unknown): never {
   if (!isShown(tool) && toCallError(error).code !== "cancelled") toastError(error);
   throw error;

@@ -1,8 +1,9 @@
 import { useEffect, useRef } from "react";
 
 /**
- * A press that must act only on what `answer` shows. While that is being read again the press
- * waits, and counts if the answer is the same. Disabling the button meanwhile would swallow clicks.
+ * Wraps an action that must apply only to the data on screen. While `answer` is being fetched
+ * again, a press waits, and runs only if the data comes back the same. Disabling the button
+ * meanwhile would lose clicks.
  */
 export function useAfterRefetch(
   answer: { data: unknown; isFetching: boolean },

@@ -60,8 +60,10 @@ export function RowFields({ choice, options, onChange }: OptionsProps & { choice
             type="number"
             min={0}
             step="any"
-            value={options.shares[split]}
-            onChange={(share) => onChange({ shares: { ...options.shares, [split]: share } })}
+            value={options.splitRatios[split]}
+            onChange={(ratio) =>
+              onChange({ splitRatios: { ...options.splitRatios, [split]: ratio } })
+            }
           />
         ))}
         <TextField

@@ -36,7 +36,7 @@ export function useExportForm(folder: string) {
     ...(format === "v5" && { by_slice: bySlice, without_stale: options.withoutStale }),
     ...rowOptions(options, choice),
   };
-  // As text, so that an equal request counts as no change.
+  // The request is debounced as JSON text, so that an equal request counts as no change.
   const asked = JSON.stringify([request, typedFilter]);
   const debounced = useDebounced(asked);
   const [previewed, written] = useMemo(

@@ -43,10 +43,14 @@ export function ImportDialog({ dropped }: { dropped?: string }) {
     return next;
   };
   const changeAndPreview = (part: Partial<Source>) => preview.run(change(part));
-  // A table's columns are looked at before it is previewed.
-  const pick = (part: Partial<Source>) =>
-    (part.format === "table" ? change : changeAndPreview)(part);
-  const previewDropped = useEffectEvent(() => source.format === "table" || preview.run(source));
+  // A table is not previewed at once, because the user checks its columns first.
+  const pick = (part: Partial<Source>) => {
+    if (part.format === "table") change(part);
+    else changeAndPreview(part);
+  };
+  const previewDropped = useEffectEvent(() => {
+    if (source.format !== "table") preview.run(source);
+  });
   useEffect(() => {
     if (dropped) previewDropped();
   }, [dropped]);

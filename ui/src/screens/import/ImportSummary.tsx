@@ -4,12 +4,15 @@ import { useText } from "../../i18n";
 import { RunReports } from "../../shared/import/RunReports";
 import { strings } from "./strings";
 
-/** Under a table's mapping, it would be below the fold. */
-function reveal(summary: HTMLElement | null): void {
+/** Scrolls the figures into view, since a table's mapping can push them out of sight. */
+function scrollToFigures(summary: HTMLElement | null): void {
   summary?.querySelector(".figures")?.scrollIntoView({ block: "nearest" });
 }
 
-/** `again` adds what only matters when the workspace has samples already. */
+/**
+ * What an import holds. `again` adds the figures that matter only when the workspace has samples
+ * already.
+ */
 export function ImportSummary({ report, again }: { report: ImportReport; again: boolean }) {
   const text = useText(strings);
   const figures: [string, number][] = [
@@ -25,7 +28,7 @@ export function ImportSummary({ report, again }: { report: ImportReport; again: 
   ];
   figures.push(...rarer.filter(([, count]) => count > 0));
   return (
-    <section ref={reveal} className="stack" aria-label={text.preview}>
+    <section ref={scrollToFigures} className="stack" aria-label={text.preview}>
       <h3 className="row">
         {text.formats[report.format]}
         <Badge>{`${text.scheme} ${report.scheme}`}</Badge>

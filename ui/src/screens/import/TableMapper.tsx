@@ -91,7 +91,8 @@ function Columns({ preview, mapping, busy, onChange }: ColumnsProps) {
   const roles = Object.entries(text.roles) as [ColumnRole, string][];
   const typedName = (column: string) =>
     mapping.columns?.find((said) => said.column === column)?.name;
-  // The other roles are said too, so that no guess moves. The changed one goes last, where it wins.
+  // The other columns' roles are sent too, so that core does not guess them anew. The changed
+  // column goes last, so that it takes precedence.
   const change = (changed: MappedColumn) => {
     const others = preview.columns
       .filter(({ column }) => column !== changed.column)

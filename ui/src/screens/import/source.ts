@@ -17,7 +17,10 @@ export interface Source {
   match_names: boolean;
 }
 
-/** What was chosen for one file does not hold for the next. */
+/**
+ * The form's values for a new path. Choices that were made for one file do not carry over to the
+ * next.
+ */
 export function choicesForPath(path: string) {
   const format = /\.[ct]sv\s*$/i.test(path) ? "table" : "";
   const choices = {

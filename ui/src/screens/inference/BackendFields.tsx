@@ -67,7 +67,7 @@ function Recent({ task, form: { run, filter, again }, defaults, change }: Fields
   );
 }
 
-/** Who is asked: a server with its key, or a local program. */
+/** The fields for the backend: a server with its key, or a local program. */
 export function BackendFields(props: FieldsProps) {
   const text = useText(strings);
   const { task, form, change } = props;

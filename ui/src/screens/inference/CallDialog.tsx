@@ -29,7 +29,10 @@ import { PromptFields } from "./PromptFields";
 import { TrialView } from "./TrialView";
 import { useCallPlan } from "./useCallPlan";
 
-/** Closing the dialog by mistake loses nothing that was typed. */
+/**
+ * The forms that were closed without starting a job, so that closing the dialog by mistake loses
+ * nothing.
+ */
 const useUnsentForms = createWorkspaceStore<Partial<Record<TaskKind, CallForm>>>({});
 
 function RunField(props: FieldsProps) {

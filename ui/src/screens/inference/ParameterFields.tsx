@@ -28,7 +28,10 @@ export function NumberInput({
   );
 }
 
-/** What most jobs leave alone. The summary names whatever is set, so nothing is sent unseen. */
+/**
+ * The advanced parameters, folded away. The summary lists those that are set, so that nothing is
+ * sent unseen.
+ */
 export function ParameterFields(props: FieldsProps) {
   const text = useText(strings);
   const { task, form, defaults, change } = props;

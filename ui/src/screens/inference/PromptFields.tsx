@@ -6,7 +6,10 @@ import { textProps } from "./fields";
 import type { FieldsProps } from "./fields";
 import { NumberInput } from "./ParameterFields";
 
-/** No version has a line end in it. */
+/**
+ * The option for a prompt from a file. It cannot clash with a version's name, which has no line
+ * end.
+ */
 const FROM_FILE = "\n";
 const METHODS = ["", "boxes", "polygons"] as const;
 
@@ -75,7 +78,7 @@ function JudgePrompt(props: FieldsProps) {
   );
 }
 
-/** What is asked. */
+/** The fields for the prompt. */
 export function PromptFields(props: FieldsProps) {
   const text = useText(strings);
   const { task, form, defaults, change } = props;

@@ -1,12 +1,11 @@
 import type { Trial } from "../../api";
 import { Badge, Callout } from "../../components";
+import { scrollIntoView } from "../../components/scrollIntoView";
 import { useLocalised, useSchemeNames, useText } from "../../i18n";
 import { strings } from "../../shared/inference/strings";
 import { FoundPage } from "../../shared/outlines/FoundRegions";
 import { SideBySide } from "../../shared/selfCheck/SideBySide";
 import { useOverview } from "../../state";
-
-const reveal = (section: HTMLElement | null) => section?.scrollIntoView({ block: "nearest" });
 
 export function TrialView({ trial }: { trial: Trial }) {
   const text = useText(strings);
@@ -29,7 +28,7 @@ export function TrialView({ trial }: { trial: Trial }) {
     ...(verdict?.error_tags.map(names.tag) ?? []),
   ];
   return (
-    <section ref={reveal} className="call-trial">
+    <section ref={scrollIntoView} className="call-trial">
       <p>
         <b>{trial.sample}</b> <span className="muted">{facts.filter(Boolean).join(" · ")}</span>
       </p>

@@ -143,7 +143,10 @@ function attributesIn(typed: string): Record<string, string[]> {
   );
 }
 
-/** `runs` jobs share the workers, so that together they keep to the number asked for. */
+/**
+ * The request that a form makes. The workers are divided among `runs` jobs, so that together they
+ * keep to the number asked for.
+ */
 export function requestOf(
   kind: TaskKind,
   form: CallForm,

@@ -4,7 +4,7 @@ import type { CallPreset } from "../../state";
 import { BLANK, EVERY_RUN, formOf, isSelfCheck } from "./callForm";
 import type { CallForm } from "./callForm";
 
-/** The set-up that would refresh a run's official verdicts, as far as it is known. */
+/** The form that would refresh a run's official verdicts, as far as its values are known. */
 function forJudge(form: CallForm, run: RunInfo | undefined, defaults: CallDefaults): CallForm {
   const judge = modelJudge(run);
   if (!judge) return form;
@@ -37,7 +37,7 @@ function remembered(
     return { ...forJudge(base, judged, defaults), run: run ?? EVERY_RUN, filter, again };
   }
   if (isSelfCheck(task)) {
-    // The model that is measured is the one that checks.
+    // Measuring and the self-check use the same model, so each starts from the other's form.
     const checker = defaults.recent.find((used) => isSelfCheck(used.task.kind));
     return { ...(checker ? formOf(checker) : BLANK), filter, again };
   }

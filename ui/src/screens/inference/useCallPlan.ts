@@ -7,7 +7,7 @@ import type { CallForm, TaskKind } from "./callForm";
 
 const REREAD_MS = 1000;
 
-/** It follows the file, which people edit between one try and the next. */
+/** Reads a prompt file, and again every second, since people edit it between trials. */
 function usePromptFile(typed: string, wanted: boolean) {
   const path = typed.trim();
   return useQuery({
@@ -17,7 +17,7 @@ function usePromptFile(typed: string, wanted: boolean) {
   });
 }
 
-/** The jobs that the form stands for, each with what it would ask. Nothing is contacted. */
+/** The jobs that the form would start, each with its plan. No server is contacted. */
 export function useCallPlan(task: TaskKind, typed: CallForm, { pace }: CallDefaults) {
   const shown = useOverview().runs.filter(({ hidden }) => !hidden);
   const form = useDebounced(typed);

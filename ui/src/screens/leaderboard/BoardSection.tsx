@@ -18,7 +18,7 @@ import { strings } from "./strings";
 
 interface BoardSectionProps extends AttributeChoice {
   view: BoardView;
-  /** False for an earlier version, which nothing can be done about. */
+  /** False for an earlier version, which cannot be changed. */
   current: boolean;
 }
 

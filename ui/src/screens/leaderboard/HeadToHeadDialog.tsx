@@ -103,7 +103,7 @@ function Outcome({ result, onOpen }: { result: HeadToHead; onOpen: () => void })
 
 interface HeadToHeadProps {
   view: BoardView;
-  /** It starts against its neighbour. */
+  /** The run to compare, at first with its neighbour in the ranking. */
   run: RunScore;
   onClose: () => void;
 }

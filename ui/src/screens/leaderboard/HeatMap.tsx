@@ -55,6 +55,7 @@ export function HeatMap({ view, columns, scale = scaleOf(view.board.metric) }: H
   const all = columns.flatMap((column) => signedScores(board.runs, column));
   const worst = Math.min(...all);
   const best = Math.max(...all);
+  const heatOf = (score: number) => (best > worst ? (score - worst) / (best - worst) : 0.5);
   const ranked = board.runs.filter((run) => run.rank !== null);
 
   const cell = (run: RunScore, column: SliceColumn) => {
@@ -65,8 +66,7 @@ export function HeatMap({ view, columns, scale = scaleOf(view.board.metric) }: H
       ranked.length > 1 &&
       ranked.includes(run) &&
       signedScore === Math.max(...signedScores(ranked, column));
-    const heat =
-      signedScore === null ? 0 : best > worst ? (signedScore - worst) / (best - worst) : 0.5;
+    const heat = signedScore === null ? 0 : heatOf(signedScore);
     const facts = [
       slice.scored !== undefined && text.sliceFacts(slice.scored, slice.count),
       board.judge && text.severeRate(formatPercent(slice.severe_rate_pct ?? 0)),

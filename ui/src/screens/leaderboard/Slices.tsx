@@ -10,7 +10,10 @@ import { strings } from "./strings";
 
 const VALUES_AT_ONCE = 24;
 
-/** An attribute can have a value for every sample, so they come a few at a time, with a button for more. */
+/**
+ * The first few values, with a button for more. An attribute can have a different value for every
+ * sample.
+ */
 export function usePagedValues<Value>(values: Value[]) {
   const text = useText(strings);
   const [limit, setLimit] = useState(VALUES_AT_ONCE);

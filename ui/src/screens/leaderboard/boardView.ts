@@ -9,11 +9,11 @@ const COUNTED = STATUSES.filter((status) => status !== "rejected");
 /** A board as it is shown. */
 export interface BoardView {
   board: Board;
-  /** What it is the answer to. */
+  /** The request that it was loaded with. */
   request: ScoreRequest;
   /** By run. They come a moment after the scores. */
   intervals: Record<string, Estimate | undefined>;
-  /** The runs that the search leaves, in rank order. */
+  /** The runs that match the search, in rank order. */
   runs: RunScore[];
   /** Opens the samples behind one of a run's figures, worst first. */
   open: (run: RunScore, filter?: Filter, sort?: "score" | "ned") => void;
@@ -29,7 +29,8 @@ export function viewBoard(
   const wanted = search.trim().toLowerCase();
   const commonOnly = request.common &&
     board.metric !== null && { common_to: board.runs.map((run) => run.run_name) };
-  // Conditions that would change nothing are left out, so that the chips say what matters.
+  // Conditions that would change nothing are left out, so that the filter bar shows only those that
+  // matter.
   const counted = overview.counts.rejected > 0 && { statuses: COUNTED };
   const required: Flag[] = !board.judge && overview.counts.unlabelled > 0 ? ["labelled"] : [];
   const judgeOf = ({ run_name, judge_key: judge }: RunScore) => {

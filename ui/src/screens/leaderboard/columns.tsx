@@ -45,7 +45,7 @@ function flagCount(value: number, flag: Flag, tone: "warn" | "accent"): Cell {
   return { value, shown, filter: { flags: [flag] } };
 }
 
-/** A count that falls short opens what is lacking. */
+/** A count out of a total. If it falls short, the cell opens the samples that are missing. */
 function coverageCell(value: number, total: number, missingFlag: Flag): Cell {
   if (value >= total) return { value, shown: formatCount(value) };
   return {

@@ -14,7 +14,10 @@ interface DialogProps {
   onClose: () => void;
 }
 
-/** A reason outlasts a dialog that was closed for a second look at the sample. */
+/**
+ * The reason is kept when the dialog is closed, so that the user can take another look at the
+ * sample.
+ */
 const useTypedReason = createWorkspaceStore({ reason: "" });
 
 function WaiveDialog({ findings, onClose }: DialogProps) {

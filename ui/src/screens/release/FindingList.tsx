@@ -19,6 +19,11 @@ function toggleFold(kind: FindingKind): void {
   }));
 }
 
+function estimateHeight({ kind, heading }: FindingLine): number {
+  if (heading) return 58;
+  return KINDS_WITH_IMAGES.includes(kind) ? 144 : 32;
+}
+
 interface FindingListProps {
   findings: Finding[];
   onAsk: (pendingAction: PendingAction) => void;
@@ -103,9 +108,7 @@ export function FindingList({ findings, onAsk }: FindingListProps) {
       rows={lines}
       index={index}
       onMove={(moved) => useValidation.setState({ cursor: moved })}
-      estimateHeight={({ kind, heading }) =>
-        heading ? 58 : KINDS_WITH_IMAGES.includes(kind) ? 144 : 32
-      }
+      estimateHeight={estimateHeight}
     >
       {draw}
     </CursorList>

@@ -26,7 +26,7 @@ import {
 
 const BLANK = { name: "", datasetId: "", note: "", running: false, error: null as unknown };
 
-/** Outside the form, since clearing what blocks a freeze means leaving the screen. */
+/** The form's state outlives the screen, since clearing what blocks a freeze means leaving it. */
 const useFreeze = createWorkspaceStore(BLANK);
 
 async function freeze(train: string): Promise<void> {
@@ -43,7 +43,8 @@ async function freeze(train: string): Promise<void> {
     toast(text.frozen(version.name), { action });
   } catch (error) {
     const { code } = toCallError(error);
-    // The list of conditions says what blocks it, and unlike an error stays true as that is cleared.
+    // A blocked freeze leaves no error in the form. The list of conditions shows the cause, and
+    // stays up to date as it is cleared.
     useFreeze.setState({ running: false, error: code === "blocked" ? null : error });
     const unseen = useNavigation.getState().screen !== "release" && code !== "cancelled";
     if (code === "blocked" || unseen) toastError(error);

@@ -11,7 +11,7 @@ export type ActionId = keyof typeof ACTION_KEYS;
 
 export interface LineAction {
   id: ActionId;
-  /** On its button. */
+  /** The text on its button. */
   label: string;
   title: string;
   key: string;

@@ -29,7 +29,10 @@ function useFindingsCondition(): FreezeCondition {
   return { id, state: "passed", text: text.passed };
 }
 
-/** Queues are cheap to list, so these follow the workspace without a check. */
+/**
+ * A condition that a queue is empty. Queues are cheap to count, so it stays current without
+ * validation.
+ */
 function useQueueCondition(id: "stale" | "rework", queue: Query): FreezeCondition {
   const text = useText(strings).conditions[id];
   const { rejected } = useOverview().counts;

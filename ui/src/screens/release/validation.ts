@@ -1,3 +1,6 @@
+// Release validation, which users know as the check: its last result, and whether that is still
+// current.
+
 import { call, useRevision, write } from "../../api";
 import type { Finding, FindingKind, RequestOf, ResponseOf } from "../../api";
 import { TOP } from "../../components";
@@ -15,14 +18,17 @@ export interface ValidationResult {
   samples: number;
   train: string;
   time: string;
-  /** The revision of the workspace that it is true of. */
+  /** The revision of the workspace that was validated. */
   revision: string;
 }
 
 interface ValidationState {
   result: ValidationResult | null;
   running: boolean;
-  /** The revision is moving under a change that the result will follow. */
+  /**
+   * True during a write whose effect is applied to the result, so that the new revision does not
+   * mark it outdated.
+   */
   isFollowingWrite: boolean;
   error: unknown;
   cursor: Cursor;
@@ -31,7 +37,7 @@ interface ValidationState {
   typedTrain: string | null;
 }
 
-/** A check reads every image, so its result is kept, and renewed only when asked for. */
+/** Validation reads every image, so its result is kept, and renewed only when asked for. */
 export const useValidation = createWorkspaceStore<ValidationState>({
   result: null,
   running: false,
@@ -62,7 +68,10 @@ export async function runValidation(train: string): Promise<void> {
   }
 }
 
-/** Makes a change whose effect on the findings is known, so that it does not outdate the check. */
+/**
+ * Makes a write whose effect on the findings is known. `patch` applies that effect, so that the
+ * result stays current.
+ */
 export async function writeKeepingValidation<Name extends "freeze" | "waive">(
   name: Name,
   request: RequestOf<Name>,
@@ -99,7 +108,10 @@ export async function waive(findings: Finding[], reason: string | null): Promise
   );
 }
 
-/** The training folder as typed, and a check against it. It is remembered for the workspace. */
+/**
+ * The training folder as typed, which is remembered for the workspace, and a function that
+ * validates against it.
+ */
 export function useTrainingFolder() {
   const [remembered, remember] = useLayout(`release.train:${useOverview().path}`, "");
   const typed = useValidation((state) => state.typedTrain) ?? remembered;

@@ -3,9 +3,14 @@ import { flushSync } from "react-dom";
 import { holdsInput, OnScreen } from "../../commands";
 import { afterPaint } from "./afterPaint";
 
-/** Longer than a held key takes to repeat, so that nothing is laid out for samples that fly past. */
+/**
+ * Longer than a held key takes to repeat, so that nothing is laid out for samples that are skipped.
+ */
 const LAYOUT_DELAY_MS = 50;
-/** A pane that is laid out already follows a change of view only once the reviewer rests. */
+/**
+ * The delay before a hidden pane that is laid out already is updated, so that this happens only
+ * when the reviewer pauses.
+ */
 const RELAYOUT_DELAY_MS = 500;
 
 /** One pane of one sample. */
@@ -16,11 +21,14 @@ export interface Pane {
 
 interface Buffers {
   front: Pane;
-  /** The next sample's or, while turning, still the last one's. */
+  /** The next sample's pane. During a swap it is still the previous sample's. */
   back?: Pane;
   /** Which of the two elements holds `front`. */
   frontSlot: number;
-  /** The two have changed places to the eye only: changing their order, or which is inert, would hold up the frame. */
+  /**
+   * True while the panes have swapped only visually. Their order in the DOM, and which is inert,
+   * change after the frame, which they would otherwise delay.
+   */
   isSwapping: boolean;
 }
 
@@ -36,7 +44,10 @@ function withFront(front: Pane, buffers: Buffers): Buffers {
 
 const withBack = (back?: Pane) => (buffers: Buffers) => ({ ...buffers, back, isSwapping: false });
 
-/** Shows `shown`, with `next` laid out and painted unseen behind it, so that a move has only to swap them. */
+/**
+ * Double buffering for a pane. It shows `shown`, with `next` laid out and painted invisibly behind
+ * it, so that moving to the next sample only swaps the two.
+ */
 export function DoubleBuffer({ shown, next }: { shown: Pane; next: Pane | undefined }) {
   const [buffers, setBuffers] = useState<Buffers>({
     front: shown,
@@ -57,7 +68,8 @@ export function DoubleBuffer({ shown, next }: { shown: Pane; next: Pane | undefi
     );
   }, [front, back, wanted, isSwapping]);
 
-  // Whatever the person does next must meet the pane that they see, and no typing may go on in the other.
+  // Finish the swap before the next key or click, so that it reaches the visible pane, and at once
+  // if the hidden pane has the focus.
   useLayoutEffect(() => {
     if (!isSwapping) return;
     const finish = () => setBuffers(withBack());

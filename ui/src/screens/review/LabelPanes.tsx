@@ -15,7 +15,7 @@ import type { RunView } from "./runs/useRunView";
 import { LabelPane } from "./sample/LabelPane";
 
 interface LabelPanesProps {
-  /** It can lag behind `place`, and at first there is none. */
+  /** The sample on screen. It can lag behind `place`, and is undefined at first. */
   shown: SampleView | undefined;
   place: ReviewPlace;
   nextId: string | undefined;

@@ -10,7 +10,7 @@ import { useRunView } from "./runs/useRunView";
 const NEIGHBOURS = [1, 2, -1];
 
 function decodeAhead({ currentTarget: image }: SyntheticEvent<HTMLImageElement>) {
-  // One that does not decode says so when it is shown.
+  // A failure is ignored here, and reported when the image is shown.
   if (canDecodeAhead({ width: image.naturalWidth, height: image.naturalHeight }))
     image.decode().catch(() => undefined);
 }
@@ -45,7 +45,10 @@ const Neighbour = memo(function Neighbour({ id }: { id: string }) {
   );
 });
 
-/** Keeps what nearby samples will show loaded, so that moving to one waits for nothing. */
+/**
+ * Prefetches the samples next to the current one, with their images and diffs, so that moving to
+ * one needs no wait.
+ */
 export function Neighbours({ queue: { index, entryAt } }: { queue: ReviewQueue }) {
   const painted = usePainted(index);
   const ids = NEIGHBOURS.flatMap((by) => entryAt(painted + by)?.id ?? []);

@@ -19,9 +19,12 @@ function CurrentSample({
   const text = useText(strings);
   if (error && !ready) return <Failure error={error} onRetry={retry} />;
   if (current === null) return ready && total === 0 ? <EmptyQueue query={query} /> : <Loading />;
-  // A spot check measures what the runs miss, so they must not lead the eye before the decision.
+  // A spot check measures the errors that the runs miss, so their doubts are hidden until the
+  // reviewer has decided.
   const blind = query.queue === "spot_check" && (locating || (index >= 0 && !entryAt(index)?.left));
-  const advance = () => step(1) || toast(text.end);
+  const advance = () => {
+    if (!step(1)) toast(text.end);
+  };
   return (
     <Workbench id={current} nextId={entryAt(index + 1)?.id} blind={blind} onAdvance={advance} />
   );

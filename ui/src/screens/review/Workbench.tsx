@@ -26,7 +26,10 @@ interface WorkbenchProps {
   onAdvance: () => void;
 }
 
-/** One sample. Until it has loaded the last one stays in view, while keys already act on `id`. */
+/**
+ * Everything for reviewing one sample. Until it has loaded, the previous sample stays in view,
+ * while keys already act on `id`.
+ */
 export function Workbench({ id, nextId, blind, onAdvance }: WorkbenchProps) {
   const { data: shown, error, refetch } = useOperation("sample", { id }, { keepPrevious: true });
   const loaded = shown?.id === id ? shown : undefined;

@@ -1,5 +1,6 @@
-// Every change that reviewing makes. Each names its sample when the key is pressed, then waits its
-// turn and reads what it needs afresh, so fast keys apply in order however far the screen lags.
+// The edits that reviewing makes. Each takes its sample's id when the key is pressed, and reads the
+// sample again when its turn in the queue comes. Fast keys therefore apply in order, however far
+// the screen lags.
 
 import { call, write, type EditLine, type SampleView } from "../../api";
 import { draftOf, focusField, enqueueEdit, storedText, type TextField } from "../../shared/editor";
@@ -22,7 +23,10 @@ export async function readLabel(sample: string, region?: string) {
   return { view, draft };
 }
 
-/** Saves `next`, which is `label` with a model's text taken into it. False, with nothing changed, if the label has moved on. */
+/**
+ * Saves `next`, which is `label` with a model's text put into it. Changes nothing and returns false
+ * if the text is no longer `label`.
+ */
 export async function rewriteLabel(
   sample: string,
   label: string,
@@ -38,6 +42,7 @@ export function edit(sample: string, fields: Fields): void {
   enqueueEdit(sample, () => sendEdits(sample, [fields]));
 }
 
+/** Queues edits that are worked out from the sample as it is when their turn comes. */
 export function editFrom(sample: string, choose: (view: SampleView) => Fields[]): void {
   enqueueEdit(sample, async () => {
     const edits = choose(await readSample(sample));
@@ -74,6 +79,10 @@ export function restore(sample: string, editId: string): void {
 
 export const firstWithContent = (view: SampleView) => view.regions.find((it) => it.kind !== null);
 
+/**
+ * Focuses a field. If the reviewer moves on before it appears, what they typed is still saved to
+ * it.
+ */
 export function startTyping(field: TextField): void {
   focusField(field, (typed) =>
     enqueueEdit(field.sample, async () => {
@@ -82,7 +91,7 @@ export function startTyping(field: TextField): void {
       const region =
         field.name === "label" ? (field.region ?? firstWithContent(view)?.id) : field.region;
       const draft = draftOf({ ...field, region }, storedText(view, { ...field, region }));
-      // Where the caret would have been.
+      // Put the text where the caret would have been.
       await draft.replace((text) => (field.name === "label" ? typed + text : text + typed));
     }),
   );

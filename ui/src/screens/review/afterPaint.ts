@@ -1,6 +1,9 @@
 import { useEffect, useState } from "react";
 
-/** Runs `action` so long after the next frame has been painted, unless what it returns is called first. */
+/**
+ * Runs `action` at `delayMs` after the next frame has been painted. Returns a function that cancels
+ * it.
+ */
 export function afterPaint(action: () => void, delayMs = 0): () => void {
   let timer: number | undefined;
   const frame = requestAnimationFrame(() => {
@@ -12,7 +15,10 @@ export function afterPaint(action: () => void, delayMs = 0): () => void {
   };
 }
 
-/** `value`, once a frame has shown it. React's deferred values often come before the frame, and hold it up. */
+/**
+ * `value`, delayed until a frame has shown it. `useDeferredValue` often updates before the frame,
+ * and so delays it.
+ */
 export function usePainted<Value>(value: Value): Value {
   const [painted, setPainted] = useState(value);
   useEffect(() => afterPaint(() => setPainted(value)), [value]);

@@ -67,7 +67,8 @@ export function SampleCells({
   const isPage = row?.kind === "page";
   const select = (event: MouseEvent) => {
     event.stopPropagation();
-    (event.shiftKey ? table.extendTo : table.toggle)(index);
+    if (event.shiftKey) table.extendTo(index);
+    else table.toggle(index);
   };
   const edit = (event: MouseEvent) => {
     if (isPage || event.shiftKey || event.ctrlKey || event.metaKey) return;

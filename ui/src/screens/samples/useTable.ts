@@ -13,7 +13,8 @@ function lastReviewed(query: Query): string | null {
 export function useTable(query: Query, listed: readonly string[]) {
   const [position, setPosition] = useState({ id: lastReviewed(query), index: 0 });
   const [selection, setSelection] = useState(NOTHING);
-  // Editing holds the list still: a fix can stop a row matching the search that found it.
+  // The list is frozen during editing, because a correction can stop a row from matching the
+  // search.
   const [editing, setEditing] = useState<{ id: string; ids: readonly string[] } | null>(null);
   const [shownQuery, setShownQuery] = useState(query);
   if (query !== shownQuery) {

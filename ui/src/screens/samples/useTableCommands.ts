@@ -71,7 +71,7 @@ export function useTableCommands(
       title: text.edit,
       keys: ["e"],
       // A page's text is in its regions, which only Review shows.
-      run: () => (row?.kind === "page" ? table.review : table.edit)(cursor),
+      run: () => (row?.kind === "page" ? table.review(cursor) : table.edit(cursor)),
     },
     {
       ...onRow,

@@ -7,7 +7,10 @@ import { foldNames, FOLDS } from "../../shared/scores/comparisonRules";
 import { createWorkspaceStore, toast, useOverview } from "../../state";
 import { strings } from "./strings";
 
-/** Rules not yet applied outlast the dialog, so that closing it loses no typed pattern. */
+/**
+ * The rules that are not applied yet. They outlive the dialog, so that closing it loses no typed
+ * pattern.
+ */
 const useUnappliedRules = createWorkspaceStore<{ unapplied: ComparisonRules | null }>({
   unapplied: null,
 });

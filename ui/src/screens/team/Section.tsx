@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
 interface TableProps {
-  /** All but the first stand over numbers. */
+  /** Every column but the first holds numbers. */
   headings: string[];
   children: ReactNode;
 }

@@ -8,7 +8,7 @@ import {
   PathField,
   TextField,
 } from "../../components";
-import { reveal } from "../../components/scrollIntoView";
+import { scrollIntoView } from "../../components/scrollIntoView";
 import { common, formatCount, useText } from "../../i18n";
 import { LARGEST_SEED, typedNumber, wholeNumber } from "../../i18n/numbers";
 import { closeDialog, requireSaved, toast } from "../../state";
@@ -20,7 +20,7 @@ const BLANK = { names: "", folder: "", filter: "", overlap: "10", seed: "0" };
 function Preview({ report: { samples, overlap, shares, notices } }: { report: SharesReport }) {
   const words = useText(strings);
   return (
-    <div className="stack" ref={reveal}>
+    <div className="stack" ref={scrollIntoView}>
       <p>{words.shares.summary(samples, overlap)}</p>
       <Table headings={[words.progress.name, words.samples]}>
         {shares.map(({ name, path, samples }) => (

@@ -15,7 +15,10 @@ const ACTIONS = [
   { kind: "merge", icon: GitMerge, key: "m" },
 ] as const;
 
-/** From any screen through the palette, and on this one by key. */
+/**
+ * Registers the team commands. They are in the palette on every screen, and have keys only on this
+ * one.
+ */
 export function useTeamCommands(isShown: boolean): void {
   const text = useText(strings);
   useCommands(

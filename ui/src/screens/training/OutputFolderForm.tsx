@@ -9,7 +9,7 @@ import { requireSaved, showDialog, toast, useLayout, useOverview } from "../../s
 import { strings } from "./strings";
 
 interface OutputFolderFormProps {
-  /** Names the folder that is remembered. */
+  /** The key under which the folder is remembered. */
   tool: string;
   action: string;
   icon: LucideIcon;
@@ -19,7 +19,7 @@ interface OutputFolderFormProps {
   generate: (target: { folder: string; overwrite: boolean }) => Promise<MadeReport>;
 }
 
-/** Where a generator writes, and what came of it. The top bar shows the job's progress. */
+/** The folder that a generator writes to, and its outcome. The top bar shows the job's progress. */
 export function OutputFolderForm({
   tool,
   action,

@@ -1,7 +1,10 @@
 import type { ReactNode } from "react";
 import type { Preview } from "../../api";
 
-/** `children` are SVG shapes over it, in the pixels of the picture at its full size. */
+/**
+ * A preview with its caption. `children` are SVG shapes over it, in pixels of the full-size
+ * picture.
+ */
 export function Picture({
   preview: { url, width, height },
   caption,

@@ -8,10 +8,13 @@ import { boundsOf, svgPoints, type Outline } from "../outlines/geometry";
 import { isOutline, OutlineValue } from "../outlines/OutlineValue";
 import { strings } from "./strings";
 
-/** Around the outlines, as a share of their longer side. */
+/** The margin around the outlines, as a fraction of their longer side. */
 const MARGIN = 0.06;
 
-/** The same piece of the image for every side, so that they compare at a glance. */
+/**
+ * An outline on its part of the image. Every side shows the same part, so that they are easy to
+ * compare.
+ */
 function OutlineOnImage(props: { outline: Outline; all: Outline[]; sample: SampleView }) {
   const { outline, all, sample } = props;
   const { x, y, width, height } = boundsOf(all.flat());
@@ -32,7 +35,9 @@ function OutlineOnImage(props: { outline: Outline; all: Outline[]; sample: Sampl
   );
 }
 
-/** Tags, or a verdict's marks and tags. Those that some side lacks stand out. */
+/**
+ * A list of tags, or of a verdict's marks and tags. Items that another side lacks are highlighted.
+ */
 function Items({ items, sides }: { items: JsonValue[]; sides: JsonValue[] }) {
   const { dimensions } = useOverview().scheme;
   const names = useSchemeNames();
@@ -62,7 +67,9 @@ interface ConflictValueProps {
   value: JsonValue;
 }
 
-/** A text is shown as a change to the ancestor, else with what sets it apart from a rival marked. */
+/**
+ * One value of a conflict. A text is shown as a diff from the ancestor, or else from another side.
+ */
 export function ConflictValue({ conflict, sample, value }: ConflictValueProps) {
   const text = useText(strings);
   const { field, options, ancestor, region } = conflict;
@@ -76,7 +83,7 @@ export function ConflictValue({ conflict, sample, value }: ConflictValueProps) {
     typeof value === "string"
   ) {
     if (typeof before === "string" && value !== before) {
-      // Of a text that was mostly taken out, the little that is left would be out of view.
+      // If most of the text was deleted, an inline diff would push what is left out of view.
       const layout = value.length < before.length / 2 ? "right" : undefined;
       return <TextDiff left={before} right={value} layout={layout} />;
     }

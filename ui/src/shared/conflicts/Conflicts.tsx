@@ -28,7 +28,8 @@ function useResolutions(conflict: Conflict, sample?: SampleView): Resolution[] {
   const text = useText(strings);
   const { options, ancestor, merged } = conflict;
   const commonProps = { conflict, sample };
-  // Oldest first: which side is in use can change while one is typed in, and the keys must not swap with it.
+  // The sides are sorted oldest first, so that their keys stay the same when typing changes which
+  // side is in use.
   const sides = options.toSorted((a, b) => a.time.localeCompare(b.time));
   const resolutions = sides.map((side, index): Resolution => ({
     id: `side-${index}`,
@@ -80,9 +81,9 @@ function useResolutions(conflict: Conflict, sample?: SampleView): Resolution[] {
 
 interface ConflictsProps {
   conflicts: Conflict[];
-  /** None for the workspace's own. */
+  /** Undefined for conflicts in the workspace's settings. */
   sample?: SampleView;
-  /** False while the reviewer has already moved on. */
+  /** False when the reviewer has moved on, and this sample is still on screen. */
   active?: boolean;
   /** Called with the region that the conflict in view is about. It must be a stable function. */
   onRegion?: (sample: string, region: string) => void;

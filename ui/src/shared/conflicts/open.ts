@@ -4,7 +4,9 @@ import { openReview, showScreen } from "../../state";
 export const countConflicts = ({ counts, conflicts }: Overview) =>
   counts.conflicts + conflicts.length;
 
-/** The workspace's own come first, since they bear on every score. */
+/**
+ * Opens the conflicts. Those in the workspace's settings come first, since they affect every score.
+ */
 export function openConflicts({ conflicts }: Overview): void {
   if (conflicts.length > 0) showScreen("team");
   else openReview({ queue: "conflicts" });

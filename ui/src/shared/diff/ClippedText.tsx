@@ -5,7 +5,9 @@ import { strings } from "./strings";
 
 const FIRST_SHOWN = 1200;
 
-/** Text that may be a runaway of any length, drawn a part at a time. */
+/**
+ * Shows the start of a text, with a button for more, because a model's output can be of any length.
+ */
 export function ClippedText({ text, whiteSpace }: { text: string; whiteSpace?: boolean }) {
   const words = useText(strings);
   const [limit, setLimit] = useState(FIRST_SHOWN);

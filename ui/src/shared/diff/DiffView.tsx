@@ -13,7 +13,7 @@ export type DiffLayout = keyof typeof SIDES;
 
 interface DiffViewProps {
   pieces: readonly Piece[];
-  /** Inline unless given; `right` is the right half of side by side alone. */
+  /** Inline by default. `right` shows only the right half of the side-by-side layout. */
   layout?: DiffLayout;
   /** The index of the piece that is the chosen hunk. */
   chosen?: number;
@@ -23,7 +23,7 @@ interface DiffViewProps {
 
 type Choice = Omit<DiffViewProps, "pieces">;
 
-/** How many pieces are drawn at a time, so that a runaway prediction cannot freeze the page. */
+/** How many pieces are drawn at a time, so that a very long prediction cannot freeze the page. */
 const PAGE = 600;
 
 function SegmentView({
@@ -118,7 +118,7 @@ function BlockView({ block, ...choice }: Choice & { block: Block }) {
   return block.rows.map((row, index) => <RowView key={index} row={row} {...choice} />);
 }
 
-/** Core's diff, with each side of a hunk in its own colour and with its own rule. */
+/** Draws core's diff. The two sides of a hunk differ in colour and in their underline. */
 export const DiffView = memo(function DiffView({ pieces, ...choice }: DiffViewProps) {
   const text = useText(strings);
   const [pages, setPages] = useState(1);

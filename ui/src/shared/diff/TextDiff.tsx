@@ -7,11 +7,14 @@ interface TextDiffProps {
   left: string;
   right: string;
   layout?: DiffLayout;
-  /** Applies the comparison rules. They are for readings: a change to a label is shown in full. */
+  /**
+   * Applies the comparison rules. They are meant for predictions: a change to a label is shown in
+   * full.
+   */
   byRules?: boolean;
 }
 
-/** A diff to read, with nothing to take. */
+/** A read-only diff of two texts. */
 export function TextDiff({ left, right, layout, byRules }: TextDiffProps) {
   const { pieces, error } = useDiff(left, right);
   const shown = useMemo(

@@ -19,7 +19,7 @@ export function differsInLineEndsOnly(pieces: readonly Piece[], index: number): 
   return plain("left") === plain("right");
 }
 
-/** The differences worth a reviewer's attention, in order. */
+/** The differences in order, without those that the rules ignore and those of line ends alone. */
 export function hunksOf(pieces: readonly Piece[]): Hunk[] {
   const hunks: Hunk[] = [];
   let from = 0;
@@ -36,7 +36,10 @@ export function hunksOf(pieces: readonly Piece[]): Hunk[] {
 export const nearestHunk = (hunks: readonly Hunk[], index: number) =>
   hunks[Math.min(index, hunks.length - 1)];
 
-/** `text` with the line ends that `label` has at `position`. A label of one line has no say. */
+/**
+ * Converts the line ends of `text` to those that `label` has at `position`. If the label has only
+ * one line, `text` is unchanged.
+ */
 function withLineEnds(text: string, label: string, position: number): string {
   const ahead = label.indexOf("\n", position);
   const nearest = ahead < 0 ? label.lastIndexOf("\n") : ahead;
@@ -44,7 +47,7 @@ function withLineEnds(text: string, label: string, position: number): string {
   return text.replace(/\r?\n/g, label[nearest - 1] === "\r" ? "\r\n" : "\n");
 }
 
-/** Puts text from elsewhere into a label, which keeps its own line ends. */
+/** Replaces a range of a label with text from elsewhere, converted to the label's line ends. */
 export const splice = (label: string, from: number, to: number, text: string) =>
   label.slice(0, from) + withLineEnds(text, label, from) + label.slice(to);
 

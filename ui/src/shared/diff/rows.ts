@@ -1,3 +1,5 @@
+// Cuts a diff into rows for display, and groups the unchanged rows that can be folded away.
+
 import type { Piece } from "../../api/bindings";
 import { differsInLineEndsOnly, type Side } from "./hunks";
 
@@ -23,7 +25,10 @@ export function rowsOf(pieces: readonly Piece[]): Row[] {
   let rightMidLine = false;
 
   const add = (segment: Segment) => {
-    if (!row) rows.push((row = { line, segments: [], changed: false }));
+    if (!row) {
+      row = { line, segments: [], changed: false };
+      rows.push(row);
+    }
     row.segments.push(segment);
     row.changed ||= segment.kind === "hunk";
     line += segment.left.split("\n").length - 1;

@@ -1,5 +1,5 @@
-import { useEffect, useState } from "react";
 import { useOperation } from "../../api";
+import { useDebounced } from "../../state";
 
 const FOLLOW_TYPING_MS = 100;
 
@@ -7,11 +7,7 @@ export const diffRequest = (left: string, right: string) => ({ left, rights: [ri
 
 /** The diff of two texts. While `left` is being typed, the last diff stays until the next is ready. */
 export function useDiff(left: string, right: string) {
-  const [debounced, setDebounced] = useState(left);
-  useEffect(() => {
-    const timer = setTimeout(() => setDebounced(left), FOLLOW_TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [left]);
+  const debounced = useDebounced(left, FOLLOW_TYPING_MS);
   const { data, error } = useOperation("diffs", diffRequest(debounced, right), {
     keepPrevious: true,
   });

@@ -17,7 +17,7 @@ interface LabelEditorProps {
   sample: string;
   region?: string;
   draft: Draft;
-  /** Another editor of the same draft answers to `focusField`. */
+  /** Set when another editor of the same draft is the one that `focusField` focuses. */
   secondary?: boolean;
   /** In a table row: no line numbers, focused at once, and left with Ctrl+Enter too. */
   inline?: boolean;
@@ -39,7 +39,10 @@ function leave(view: EditorView) {
 
 const isInUse = ({ dom, compositionStarted }: EditorView) => compositionStarted || holdsInput(dom);
 
-/** Keeping a view is quicker than making one. One in use goes, or typing would go on in another label. */
+/**
+ * Reuses the last view, which is quicker than making one. A view that has the focus is replaced, or
+ * typing would continue in the next label.
+ */
 function viewOf(state: EditorState, last: EditorView | null, parent: Element | null) {
   if (!last || isInUse(last)) {
     last?.destroy();
@@ -50,6 +53,7 @@ function viewOf(state: EditorState, last: EditorView | null, parent: Element | n
   return last;
 }
 
+/** A CodeMirror editor for a draft. It keeps every byte that is not typed over. */
 export function LabelEditor({
   sample,
   region,
@@ -70,7 +74,7 @@ export function LabelEditor({
     [text, hint],
   );
   const currentLocalised = useEffectEvent(() => localisedExtensions);
-  // The focus also goes when the window loses it, which is not leaving.
+  // A blur also comes when the whole window loses the focus, and that does not leave the editor.
   const onBlur = useEffectEvent((view: EditorView) => {
     if (document.activeElement !== view.contentDOM) onLeave?.();
   });
@@ -87,7 +91,8 @@ export function LabelEditor({
       EditorView.domEventObservers({ blur: (_event, view) => onBlur(view) }),
     ];
     const state = labelState(draft.state.text ?? "", extensions);
-    const view = (editor.current = viewOf(state, editor.current, parent.current));
+    const view = viewOf(state, editor.current, parent.current);
+    editor.current = view;
     if (inline) {
       view.dispatch({ selection: { anchor: state.doc.length }, scrollIntoView: true });
       view.focus();

@@ -1,6 +1,9 @@
 import { VisibleText } from ".";
 
-/** Judges and queues quote characters between backticks, which may be backticks themselves. */
+/**
+ * A judge's or a queue's reason, with the parts between backticks shown as code. Such a part may
+ * itself hold backticks.
+ */
 export function Reason({ children }: { children: string }) {
   return children.split(/`(.+?`*)`/s).map((part, index) =>
     index % 2 ? (

@@ -10,7 +10,7 @@ interface VisibleTextProps {
 const ANY_GLYPH = new RegExp(`${glyphPattern().source}|\\n`, "gu");
 const ODD_GLYPH = new RegExp(`(?![ \\t])(?:${glyphPattern().source})`, "gu");
 
-/** Read-only text in which no character hides. */
+/** Read-only text in which invisible and look-alike characters are marked. */
 export function VisibleText({ text, whiteSpace }: VisibleTextProps) {
   const nodes: ReactNode[] = [];
   let done = 0;

@@ -18,7 +18,8 @@ export function bindDraft(draft: Draft) {
       if (text === known) return;
       known = text;
       if ((text ?? "") === view.state.sliceDoc()) return;
-      // An unsaved text is the person's own doing, such as a hunk they took, and theirs to undo here.
+      // An unsaved text comes from the user's own action, such as taking a hunk, so it goes into
+      // the editor's undo history.
       const history =
         status === "saved" ? Transaction.addToHistory.of(false) : isolateHistory.of("full");
       const changes = smallestChange(view.state.sliceDoc(), text ?? "");

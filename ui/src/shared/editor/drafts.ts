@@ -1,9 +1,11 @@
+// The drafts of the open workspace: one for each text field that has been shown.
+
 import { useEffect, useSyncExternalStore } from "react";
 import { call, setPendingSave, write, type SampleView } from "../../api";
 import { toastError, useSession } from "../../state";
 import { Draft, type DraftState, type StoredField } from "./Draft";
 
-/** A text that saves itself, named as in the history. */
+/** Identifies a text field that saves itself. `name` is the field's name in the history. */
 export type TextField = {
   sample: string;
   name: "label" | "note" | `attribute:${string}`;
@@ -55,7 +57,8 @@ function storedField(field: TextField): StoredField {
   };
 }
 
-// Kept while the workspace is open: a cached query may be older than what was typed.
+// Drafts are kept while the workspace is open, because a cached query may be older than what was
+// typed.
 const drafts = new Map<string, Draft>();
 const unsaved = new Map<Draft, TextField>();
 
@@ -95,7 +98,10 @@ export async function saveDraftsOf(sample: string): Promise<void> {
   );
 }
 
-/** `source` is the answer that `stored` came in; a new one may carry the same text for a new reason. */
+/**
+ * The field's draft and its state. `source` is the response that `stored` came in: a new response
+ * makes the draft check core again, even if the text is the same.
+ */
 export function useDraft(
   field: TextField,
   stored: string | null,

@@ -9,7 +9,10 @@ type Receiver = (typedAhead: string) => void;
 const receivers = new Map<string, Receiver>();
 const waiting = new Map<string, HTMLTextAreaElement>();
 
-/** `keep` gets the text if the person moves on before the field appears. */
+/**
+ * Focuses a field, now or as soon as it appears. `keep` gets what was typed if the user moves on
+ * before that.
+ */
 export function focusField(field: TextField, keep: Receiver): void {
   const key = fieldKey(field);
   const receive = receivers.get(key);

@@ -1,5 +1,5 @@
-// Remarks on stretches of the label: each is marked in place, with a row of its own beside its line.
-// They follow the text as it is edited, and never change it.
+// A CodeMirror extension for notes on ranges of the label. Each range is marked, and can have a row
+// of its own beside its line. Notes follow the text as it is edited, and never change it.
 
 import { StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, ViewPlugin, WidgetType } from "@codemirror/view";
@@ -9,14 +9,17 @@ export type PlacedNote = {
   from: number;
   to: number;
   current: boolean;
-  /** It is about lines that belong before the one at `from`. */
+  /** Whether the note is about missing lines that belong before the line at `from`. */
   above: boolean;
   host?: HTMLElement;
 };
 
 export const setNotes = StateEffect.define<readonly PlacedNote[]>();
 
-/** Below a longer stretch than this, or a longer paragraph, the row would be out of sight. */
+/**
+ * The row goes above a range or a paragraph that is longer than this, since below it would be out
+ * of sight.
+ */
 const MAX_LINES = 4;
 const MAX_CHARACTERS = 200;
 
@@ -109,7 +112,10 @@ const drawNotes = EditorView.decorations.compute([placedNotes], (state) =>
   ),
 );
 
-/** Tells each row how far along its line the stretch is, which wrapping and wide characters decide. */
+/**
+ * Tells each row the horizontal position of its range. That must be measured, because of wrapping
+ * and wide characters.
+ */
 const alignRows = ViewPlugin.define((view) => {
   const read = () =>
     view.state.field(placedNotes).flatMap((note) => {

@@ -1,5 +1,5 @@
-// Stretches of the label that something outside the editor points at. They follow the text as it
-// is edited, and never change it.
+// A CodeMirror extension that highlights ranges of the label. They follow the text as it is edited,
+// and never change it.
 
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, type DecorationSet } from "@codemirror/view";

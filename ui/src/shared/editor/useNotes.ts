@@ -4,7 +4,7 @@ import { createPortal } from "react-dom";
 import type { Draft } from "./Draft";
 import { placedNotes, rowPlace, setNotes, type PlacedNote } from "./notes";
 
-/** Without `content` it is only marked. */
+/** A note on a range of the label. Without `content`, the range is only marked. */
 export type Note = Omit<PlacedNote, "host"> & { key: string; content?: ReactNode };
 
 /** `label` is the text that they were made for. With `leadCaret`, the caret goes to the current one. */
@@ -28,7 +28,7 @@ export function useNotes(editor: RefObject<EditorView | null>, draft: Draft, not
   useEffect(() => {
     const view = editor.current;
     if (!view || view.compositionStarted) return;
-    // Those already there follow the typing until notes for the new text come.
+    // Keep the old notes, which follow the typing, until notes for the new text arrive.
     if (notes && notes.label !== view.state.sliceDoc()) return;
     const items = notes?.items ?? [];
     const placed = items.map(({ key, content, ...note }) => ({

@@ -9,7 +9,7 @@ export interface ExportOptions {
   filter: Filter;
   typedFilter: string;
   isSplit: boolean;
-  shares: Record<(typeof SPLITS)[number], string>;
+  splitRatios: Record<(typeof SPLITS)[number], string>;
   seed: string;
   isPaired: boolean;
   /** Empty for every run. */
@@ -27,7 +27,7 @@ export const DEFAULT_OPTIONS: ExportOptions = {
   filter: {},
   typedFilter: "",
   isSplit: false,
-  shares: { train: "80", validation: "10", test: "10" },
+  splitRatios: { train: "80", validation: "10", test: "10" },
   seed: "0",
   isPaired: false,
   rejectedRun: "",
@@ -46,12 +46,12 @@ export interface OptionsProps {
 
 export function rowOptions(options: ExportOptions, choice?: FormatChoice): Partial<ExportRequest> {
   if (!choice || choice.purpose === "benchmark") return {};
-  const { train, validation, test } = options.shares;
-  const shares = { train: Number(train), validation: Number(validation), test: Number(test) };
+  const { train, validation, test } = options.splitRatios;
+  const splitRatios = { train: Number(train), validation: Number(validation), test: Number(test) };
   const task = choice.takes_prompt && options.task;
   const isPaired = choice.takes_pairs && options.isPaired && !task;
   return {
-    ...(options.isSplit && { shares, seed: Number(options.seed) }),
+    ...(options.isSplit && { shares: splitRatios, seed: Number(options.seed) }),
     ...(isPaired && { pairs: options.rejectedRun ? { run: options.rejectedRun } : {} }),
     ...(choice.takes_prompt && options.prompt.trim() !== "" && { prompt: options.prompt }),
     ...(task && { task }),
@@ -59,7 +59,10 @@ export function rowOptions(options: ExportOptions, choice?: FormatChoice): Parti
   };
 }
 
-/** By workspace. They outlast the screen, so that a skipped sample can be mended in between. */
+/**
+ * The options, by workspace. They outlive the screen, so that a skipped sample can be corrected in
+ * between.
+ */
 export const useExportOptions = create<Record<string, ExportOptions>>(() => ({}));
 
 export function presetExport(workspace: string, preset: Partial<ExportOptions>): void {

@@ -37,7 +37,10 @@ export const isLongText = (field: string) => ["label", "content", "prediction"].
 
 type FieldName = Pick<Change, "run" | "region" | "title">;
 
-/** Names a field with its run and its region, which is looked for among those that the page has now. */
+/**
+ * Returns a function that names a field with its run and its region. A region that is not in
+ * `regions` is named as deleted.
+ */
 export function useFieldTitle(regions: RegionView[] | undefined) {
   const text = useText(strings);
   const localised = useLocalised();

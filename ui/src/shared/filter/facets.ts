@@ -30,7 +30,10 @@ export function withoutEmptyConditions(filter: Filter): Filter {
 const ids = (entries: { id: string }[]) => entries.map((entry) => entry.id);
 const asList = (value: string | null | undefined) => (typeof value === "string" ? [value] : []);
 
-/** Attributes' values are read from the whole set, so only once they are about to be `offered`. */
+/**
+ * The facets of the filter bar. Listing attributes reads the whole set, so it waits until they are
+ * `offered` in the menu.
+ */
 export function useFacets(
   filter: Filter,
   offered: boolean,

@@ -5,7 +5,10 @@ import { useText } from "../../i18n";
 import { toastError } from "../../state";
 import { strings } from "./strings";
 
-/** The user's yes to reading a folder that the workspace names. Relinking a folder is what allows it. */
+/**
+ * A button that allows Errata to read a folder that the workspace names. It does so by relinking
+ * that folder.
+ */
 export function AllowFolder({ folder }: { folder: string }) {
   const text = useText(strings);
   const allowing = useAsyncAction(() => write("relink", { path: folder }).catch(toastError));

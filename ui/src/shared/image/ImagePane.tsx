@@ -22,7 +22,7 @@ const PAN_STEPS: Record<string, Point> = {
   "Shift+ArrowDown": { x: 0, y: -100 },
 };
 
-/** Drawn over the image, which then cannot be turned. */
+/** Content that is drawn over the image. An image with a layer cannot be rotated. */
 type Layer = (viewport: ViewportControl) => ReactNode;
 
 interface ImagePaneProps {
@@ -157,7 +157,8 @@ function ImageViewer({
           style={{
             width,
             height,
-            // It turns about its centre, so its box is centred on the place of the turned image.
+            // CSS rotates about the centre, so the unrotated box is centred on where the rotated
+            // image goes.
             left: Math.round(x + (shown.width * scale - width) / 2),
             top: Math.round(y + (shown.height * scale - height) / 2),
             transform: quarterTurns ? `rotate(${quarterTurns * 90}deg)` : undefined,

@@ -13,7 +13,10 @@ import {
   type Viewport,
 } from "./viewport";
 
-/** A fit is kept as a rule, so that it follows the pane's size until the person zooms or pans. */
+/**
+ * `placement` is a function while the image is fitted, so that it follows the pane's size until the
+ * user zooms or pans.
+ */
 type View = { quarterTurns: number; placement: Viewport | typeof fitWhole };
 
 export function useSize(element: RefObject<HTMLElement | null>): Size {
@@ -34,7 +37,10 @@ export type ViewportControl = ReturnType<typeof useViewport>;
 
 const FIRST_VIEW: View = { quarterTurns: 0, placement: fitToRead };
 
-/** Another `url` starts afresh. The frame stays, since measuring a new one would force a layout. */
+/**
+ * Zooming, panning and rotating of an image. A new `url` resets them. The frame element is kept,
+ * since measuring a new one would force a layout.
+ */
 export function useViewport(url: string, image: Size, element: RefObject<HTMLElement | null>) {
   const frame = useSize(element);
   const [view, setView] = useState(FIRST_VIEW);
@@ -64,7 +70,7 @@ export function useViewport(url: string, image: Size, element: RefObject<HTMLEle
         const placement = frame.width > 0 && bringIntoView(area, resolve(now), frame);
         return placement ? { ...now, placement } : now;
       }),
-    /** A second fit goes from the whole of a tall image to its width. */
+    /** Switches between fitting the whole of a tall image and fitting its width. */
     fit: () =>
       setView((now) => ({ ...now, placement: now.placement === fitWhole ? fitToRead : fitWhole })),
     rotate: (by: 1 | -1) =>

@@ -9,7 +9,10 @@ const MARGIN = 8;
 const LARGEST_FIT = 4;
 const SMALLEST_SCALE = 0.02;
 const LARGEST_SCALE = 32;
-/** An image counts as very tall when fitting it whole would leave it this much of its fit to width. */
+/**
+ * An image is very tall if its scale when fitted whole is less than this fraction of its scale when
+ * fitted to the width.
+ */
 const TALL_RATIO = 0.5;
 /** How much of the frame an area fills when zoomed to, so that what is around it shows too. */
 const AREA_FILL = 0.85;
@@ -77,7 +80,7 @@ export function fitArea(area: Area, frame: Size): Viewport {
   return centreOn(area, scalesToFit(area, frame).whole * AREA_FILL, frame);
 }
 
-/** Null if the middle of the area is in the frame already. */
+/** Centres the viewport on an area. Null if the middle of the area is in the frame already. */
 export function bringIntoView(area: Area, now: Viewport, frame: Size): Viewport | null {
   const centred = centreOn(area, now.scale, frame);
   const isIn =
@@ -85,5 +88,8 @@ export function bringIntoView(area: Area, now: Viewport, frame: Size): Viewport 
   return isIn ? null : centred;
 }
 
-/** A decoded image takes four bytes a pixel, so a larger one waits until it is shown. */
+/**
+ * Whether an image is small enough to decode before it is shown. A decoded image takes four bytes a
+ * pixel.
+ */
 export const canDecodeAhead = ({ width, height }: Size) => width * height <= 16_000_000;

@@ -5,8 +5,9 @@ import { KEYS, type CommandId } from "./keys";
 import { commandStrings } from "./strings";
 
 /**
- * The mouse's way to a command; without children it is an icon. Its tooltip teaches the key. `keyHint`
- * puts the key on the button too, or when false says that the key acts elsewhere.
+ * A button for a review command, with its key in the tooltip. Without children it is only an icon.
+ * A true `keyHint` shows the key on the button too. A false one hides the key, for a button that
+ * the key does not act on.
  */
 export function CommandButton({
   command,

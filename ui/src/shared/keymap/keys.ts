@@ -1,3 +1,5 @@
+// The keys of the review commands. The image pane and blind marking use some of them too.
+
 import { useCommands, type Command } from "../../commands";
 import { useText } from "../../i18n";
 import { isMoving } from "../queue/openQueue";
@@ -7,7 +9,7 @@ import { commandStrings } from "./strings";
 export type CommandId = keyof (typeof commandStrings)["en"]["titles"];
 type Group = keyof (typeof commandStrings)["en"]["groups"];
 
-/** The Roman numeral, since ten has no digit. */
+/** The key for the mark 10: the Roman numeral, since ten has no single digit. */
 const TEN = "x";
 /** The key at each index gives that mark. */
 export const MARK_KEYS = [..."0123456789", TEN];
@@ -111,12 +113,14 @@ export const KEYS: Partial<Record<CommandId, string[]>> = {
 
 type Handler = Command["run"] | Omit<Command, "id" | "title">;
 
-/** What a command's key waits for. */
+/** The condition that a command's key waits for. */
 function readinessOf(group: Group, id: CommandId): () => boolean {
   if (id === "next" || id === "previous") return () => true;
-  // The editor holds typing itself until its label has loaded, and so can hold an input method's too.
+  // The editor buffers typing, an input method's included, until its label has loaded, so this key
+  // need not wait for that.
   if (id === "edit") return () => !isMoving();
-  // These act on what is shown. The others read what they need when their turn comes.
+  // Commands for doubts and regions act on what is shown. The others read the sample again when
+  // their edit runs.
   return group === "doubts" || group === "regions" ? isUpToDate : isShowingCurrentSample;
 }
 

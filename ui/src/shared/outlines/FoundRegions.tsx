@@ -28,7 +28,7 @@ export function FoundRegions({ sample, regions }: { sample: string; regions: Fou
   );
 }
 
-/** The same, beside the page's text. */
+/** `FoundRegions` beside the page's text. */
 export function FoundPage({
   text,
   ...page

@@ -9,7 +9,7 @@ const isPoint = (value: JsonValue) =>
 export const isOutline = (value: JsonValue): value is Outline =>
   Array.isArray(value) && value.length > 0 && value.every(isPoint);
 
-/** An outline as its shape in small, with its size and where it is. */
+/** A small drawing of an outline, with its size and position. */
 export function OutlineValue({ outline }: { outline: Outline }) {
   const text = useText(strings);
   const { x, y, width, height } = boundsOf(outline);

@@ -22,8 +22,11 @@ test("a corner moves alone when asked to, and an edge's middle becomes a corner"
   });
 });
 
-test("corners come and go, down to three", () => {
+test("a corner that was added can be removed", () => {
   expect(removeCorner(addCorner({ outline: BOX, handle: 7 }))).toEqual(BOX);
+});
+
+test("an outline keeps at least three corners", () => {
   expect(removeCorner({ outline: BOX.slice(1), handle: 0 })).toBeNull();
 });
 

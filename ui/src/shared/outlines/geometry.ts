@@ -1,5 +1,5 @@
-// Outlines, in pixels of the image. Their handles go round them: 2i is corner i, and 2i + 1 is the
-// middle of the edge that follows it.
+// Geometry of outlines, in pixels of the image. Handles are numbered round an outline: 2i is corner
+// i, and 2i + 1 is the middle of the edge that follows it.
 
 import { clamp, type Area, type Size } from "../image/viewport";
 
@@ -46,7 +46,7 @@ export function isBox(outline: Outline): boolean {
 export const handlesOf = (outline: Outline) =>
   edgesOf(outline).flatMap(([a, b]): Point[] => [a, [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2]]);
 
-/** An image that is missing has no size, and so confines nothing. */
+/** The largest coordinates. A missing image has no size, and so sets no limit. */
 const limitsOf = ({ width, height }: Size): Point => [width || Infinity, height || Infinity];
 
 export function clampToImage([x, y]: Point, image: Size): Point {
@@ -54,7 +54,10 @@ export function clampToImage([x, y]: Point, image: Size): Point {
   return [clamp(x, 0, width), clamp(y, 0, height)];
 }
 
-/** Stops at the image's edge, or where it is if it already reaches beyond. */
+/**
+ * Moves an outline, but not past the image's edge. One that is already past the edge goes no
+ * further out.
+ */
 export function moveOutline(outline: Outline, by: Point, image: Size): Outline {
   const { x, y, width, height } = boundsOf(outline);
   const limits = limitsOf(image);
@@ -63,7 +66,7 @@ export function moveOutline(outline: Outline, by: Point, image: Size): Outline {
   return outline.map(([x, y]) => [x + dx, y + dy]);
 }
 
-/** Takes the sides of a box that `from` lies on to `to`. */
+/** Resizes a box: the sides that `from` lies on move to `to`. */
 function resizeBox(outline: Outline, from: Point, to: Point): Outline {
   const { x, y, width, height } = boundsOf(outline);
   const along = (axis: 0 | 1, low: number, length: number) => {
@@ -80,7 +83,7 @@ function resizeBox(outline: Outline, from: Point, to: Point): Outline {
   return outline.map(([x, y]) => [newX(x), newY(y)]);
 }
 
-/** An outline with the handle that is held, whose number changes when a corner is added. */
+/** An outline and its selected handle, whose number changes when a corner is added. */
 export type OutlineWithHandle = { outline: Outline; handle: number };
 
 /** Adds a corner in the middle of the handle's edge, or of the one after its corner. */
@@ -97,7 +100,10 @@ export function removeCorner({ outline, handle }: OutlineWithHandle): Outline | 
     : null;
 }
 
-/** A box stays a box unless `isFreeform`. Otherwise the middle of an edge becomes a corner. */
+/**
+ * Moves a handle. A box stays a box unless `isFreeform`. In other shapes, moving the middle of an
+ * edge adds a corner there.
+ */
 export function moveHandle(
   held: OutlineWithHandle,
   by: Point,
@@ -113,7 +119,7 @@ export function moveHandle(
   return { outline: outline.with(handle / 2, to), handle };
 }
 
-/** A level or upright line right across an outline, `fraction` of the way through it. */
+/** A horizontal or vertical line across an outline, `fraction` of the way through it. */
 export type Cut = { upright: boolean; fraction: number };
 
 export function lineOf({ upright, fraction }: Cut, outline: Outline): [Point, Point] {

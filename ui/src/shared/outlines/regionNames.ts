@@ -9,7 +9,10 @@ const PREVIEW_LENGTH = 160;
 /** Enough of a table's markup to hold that many characters of its cells. */
 const MARKUP_LENGTH = 2000;
 
-/** "3 Table": its place in the reading order, if it has one, and its class. */
+/**
+ * Returns a function that names a region by its place in the reading order and its class, as in "3
+ * Table".
+ */
 export function useRegionName() {
   const names = useSchemeNames();
   return (region: RegionView) => [region.place, names.class(region.class)].join(" ").trim();

@@ -1,4 +1,5 @@
-// Core holds the open queue, in the order it had when it was opened. The window reads the pages in view.
+// The review queue that is open, and moves within it. Core keeps the queue in the order that it had
+// when it was opened, and the window reads only the pages in view.
 
 import {
   call,
@@ -21,7 +22,7 @@ export interface OpenQueue {
   query: Query;
   /** Core's number for it. */
   queue: number;
-  /** As it was then. */
+  /** The page that came with it when it was opened. */
   page: QueuePage;
   revision: string | null;
   /** The samples that were last seen with no doubt left. */
@@ -32,13 +33,16 @@ interface State {
   opened: OpenQueue | null;
   opening: { query: Query; stop: AbortController; steps: number } | null;
   failed: { query: Query; error: CallError } | null;
-  /** A query made here, for which the sample on screen gives way if it is not listed. */
+  /**
+   * The query that `requery` last made. If the sample on screen is not in its result, the queue
+   * starts from its top.
+   */
   narrowed: Query | null;
-  /** Where a sample is in the open queue: at -1 if it is not. */
+  /** The current sample's index in the open queue, or -1 if it is not in the queue. */
   located: { sample: string; index: number } | null;
 }
 
-// Outside the screen, so that a look at the leaderboard does not reshuffle the queue either.
+// The state outlives the Review screen, so that visiting another screen does not reorder the queue.
 export const useOpenQueue = createWorkspaceStore<State>({
   opened: null,
   opening: null,
@@ -47,7 +51,10 @@ export const useOpenQueue = createWorkspaceStore<State>({
   located: null,
 });
 
-/** Ranking reads every label or prediction, so it is done only when asked for. */
+/**
+ * Whether the queue is ranked. Ranking reads every label or prediction, so it is done only when
+ * asked for.
+ */
 export const isRanked = ({ queue }: Query) =>
   queue === "suspects" || queue === "unlabelled" || queue === "verdicts";
 
@@ -62,7 +69,7 @@ const pageRequest = (queue: number, page: number) => ({
 export const pageOptions = (queue: number, page: number) =>
   operationOptions("queue_page", pageRequest(queue, page));
 
-/** An edit may have overtaken it on its way, so it is read again. */
+/** Caches a page and marks it stale, since an edit may have been stored while it was loading. */
 function cachePage(queue: number, index: number, page: QueuePage) {
   const { queryKey } = pageOptions(queue, pageOf(index));
   queryClient.setQueryData(queryKey, page);
@@ -72,7 +79,10 @@ function cachePage(queue: number, index: number, page: QueuePage) {
 const cachedEntry = (queue: number, index: number) =>
   queryClient.getQueryData(pageOptions(queue, pageOf(index)).queryKey)?.entries[index % PAGE_SIZE];
 
-/** Another queue's rows would be mistaken for this one's while it is being ranked. */
+/**
+ * The open queue if it is of the kind that `query` asks for. Another queue's rows must not be shown
+ * while this one is being ranked.
+ */
 export const queueShownFor = (opened: OpenQueue | null, query: Query) =>
   opened?.query.queue === query.queue ? opened : null;
 
@@ -124,7 +134,7 @@ export async function locate(opened: OpenQueue, sample: string): Promise<void> {
     useOpenQueue.setState({ located: { sample, index: index ?? -1 } });
 }
 
-/** Undefined until it has been located. */
+/** A sample's index in the open queue. Undefined until it has been located. */
 export const indexOf = (sample: string | null, located: State["located"]) =>
   sample === null ? 0 : located?.sample === sample ? located.index : undefined;
 
@@ -146,7 +156,7 @@ export const isMoving = () =>
 const currentIndex = () =>
   targetIndex ?? indexOf(useNavigation.getState().reviewSample, useOpenQueue.getState().located);
 
-/** False when there is no sample at `index`. */
+/** Moves to the sample at `index`. False when there is none. */
 export function goTo(index: number): boolean {
   const opened = shownQueue();
   if (!opened || index < 0 || index >= opened.page.total) return false;
@@ -171,7 +181,10 @@ export function goTo(index: number): boolean {
   return true;
 }
 
-/** False at an end of the queue. A key that is faster than the queue counts once that has come. */
+/**
+ * Moves by `by` samples. False at either end of the queue. A move that is made while the queue
+ * loads is applied afterwards.
+ */
 export function step(by: number): boolean {
   const opened = shownQueue();
   const index = currentIndex();
@@ -183,7 +196,7 @@ export function step(by: number): boolean {
   return true;
 }
 
-/** False when every other sample is done. */
+/** Moves to the next sample that is not done. False when every other sample is done. */
 export async function goToNextUndone(): Promise<boolean> {
   const opened = shownQueue();
   const from = currentIndex() ?? -1;
@@ -198,7 +211,10 @@ export async function goToNextUndone(): Promise<boolean> {
 
 const queueEvents = new SerialQueue();
 
-/** One at a time, so an older one never lands on a newer. Losing one is no loss of work. */
+/**
+ * Tells core what happened to a sample in the queue. Events are sent in order. A failure is
+ * ignored, since it loses no work.
+ */
 function recordEvent({ queue }: OpenQueue, sample: string, event: QueueEvent) {
   const send = async () => {
     await write("note_in_queue", { queue, sample, sighting: event }, { refresh: "none" });
@@ -216,7 +232,9 @@ export function setCleared(sample: string, isCleared: boolean): void {
   recordEvent(opened, sample, isCleared ? "cleared" : "doubted");
 }
 
-/** Forgets the status that a suspect was listed with, so that deciding the same again counts as done. */
+/**
+ * Records that a suspect was decided, so that it counts as done even if its status has not changed.
+ */
 export function noteDecision(sample: string): void {
   const opened = shownQueue();
   if (opened?.query.queue === "suspects") recordEvent(opened, sample, "decided");

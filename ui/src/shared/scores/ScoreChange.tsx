@@ -2,7 +2,10 @@ import type { TextMetric } from "../../api";
 import { formatChange } from "../../i18n";
 import { higherIsBetter } from "./format";
 
-/** `metric` is null for a judge's score. */
+/**
+ * A change of score, coloured by whether it is an improvement. `metric` is null for a judge's
+ * score.
+ */
 export function ScoreChange({ change, metric }: { change: number; metric: TextMetric | null }) {
   const shown =
     metric === "exact" ? formatChange(100 * change, 1) : formatChange(change, metric ? 4 : 2);

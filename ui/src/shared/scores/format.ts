@@ -5,7 +5,7 @@ import { judgeName } from "../../i18n";
 
 export const formatPercent = (percent: number) => `${percent.toFixed(1)}%`;
 
-/** `metric` is null for a judge's score. */
+/** Formats a score. `metric` is null for a judge's score. */
 export function formatScore(score: number, metric: TextMetric | null): string {
   const shown =
     metric === "exact" ? formatPercent(100 * score) : score.toFixed(metric === null ? 2 : 4);
@@ -23,7 +23,7 @@ export function higherIsBetter(metric: TextMetric | null): boolean {
   return metric === null || metric === "exact";
 }
 
-/** How a figure is written, and which way is up. */
+/** How a figure is formatted, and whether higher is better. */
 export interface Scale {
   format: (score: number) => string;
   higherIsBetter: boolean;
@@ -34,7 +34,7 @@ export const scaleOf = (metric: TextMetric | null): Scale => ({
   higherIsBetter: higherIsBetter(metric),
 });
 
-/** What tells a board from the others. */
+/** A board's title: its prompt group, and its judge or metric. */
 export function boardTitle(board: Pick<Board, "prompt_group" | "judge" | "metric">): string {
   const basis = board.judge ? judgeName(board.judge) : board.metric?.toUpperCase();
   return [board.prompt_group, basis].filter(Boolean).join(" · ");

@@ -19,7 +19,7 @@ interface ToolScreenProps<Tool extends string> {
   title: string;
   tools: readonly ToolView<Tool>[];
   current: Tool;
-  /** The tool's first field is to get the focus once it is shown. */
+  /** Whether the tool's first field should get the focus once it is shown. */
   wantsFocus: boolean;
   onChange: (change: { tool?: Tool; wantsFocus?: boolean }) => void;
 }
@@ -28,7 +28,10 @@ function leaveOnEscape(event: KeyboardEvent): void {
   if (event.key === "Escape" && isTyping(event.target) && !isComposing(event)) focusTool();
 }
 
-/** A list of tools, and the chosen one beside it. Only that is mounted, because most read the whole set. */
+/**
+ * A list of tools, and the chosen one beside it. Only the chosen tool is mounted, because most
+ * tools read the whole set.
+ */
 export function ToolScreen<Tool extends string>(props: ToolScreenProps<Tool>) {
   const { id, title: group, tools, current, wantsFocus, onChange } = props;
   const text = useText(strings);

@@ -4,7 +4,10 @@ import { useText } from "../../i18n";
 import { FilterBar } from "../filter";
 import { strings } from "./strings";
 
-/** The filter's bar, and whether its search box has reported all that was typed into it. */
+/**
+ * A filter bar for a tool. `isReported` is false while its search box holds typing that is not in
+ * `filter` yet.
+ */
 export function useFilterScope(filter: Filter, onChange: (filter: Filter) => void) {
   const text = useText(strings);
   const group = useRef<HTMLDivElement>(null);

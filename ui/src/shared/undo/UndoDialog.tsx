@@ -7,7 +7,7 @@ import { closeDialog, toastError } from "../../state";
 import { strings } from "./strings";
 import { announce } from "./undo";
 
-/** Where a run of undos stops, so that a key held down takes back no import and no job. */
+/** Asks before undoing an import or a job, so that a held key cannot undo one by accident. */
 export function UndoDialog({ what }: { what: Localised }) {
   const text = useText(strings);
   const localised = useLocalised();

@@ -31,7 +31,7 @@ export function announce(direction: Direction, { what, samples, kind }: Reversal
 }
 
 async function step(direction: Direction): Promise<void> {
-  // These presses were waiting when an earlier one came to an import or a job.
+  // Drop the presses that were waiting when an earlier one opened the dialog.
   if (useDialog.getState().dialog?.kind === "undo") return;
   try {
     await requireSaved();

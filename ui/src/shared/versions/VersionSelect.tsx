@@ -6,7 +6,7 @@ import { Select } from "../../components";
 import { common, useText } from "../../i18n";
 import { CURRENT, ORIGINAL } from "../../state";
 
-/** Every state of the set that has a name, oldest first. */
+/** The names of all versions, oldest first, from the import to the current state. */
 export function useTimeline(): string[] {
   const frozen = useOperation("versions", null).data ?? [];
   return [ORIGINAL, ...frozen.map(({ name }) => name), CURRENT];

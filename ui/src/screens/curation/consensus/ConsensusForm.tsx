@@ -18,7 +18,7 @@ import { Threshold } from "./Threshold";
 
 const METHODS: VoteMethod[] = ["spans", "whole"];
 
-/** `children` go beside the button that applies the vote. */
+/** The form for labelling by consensus. `children` go beside the button that applies it. */
 export function ConsensusForm({ children }: { children: ReactNode }) {
   const text = useText(strings);
   const { title: group, methods } = useText(curationStrings);

@@ -11,7 +11,7 @@ interface ThresholdProps {
   onChange: (permille: number) => void;
 }
 
-/** A slider laid over the distribution that it cuts. */
+/** A slider for the threshold, drawn over a histogram of the votes' confidences. */
 export function Threshold({ confidences, permille, onChange }: ThresholdProps) {
   const text = useText(strings);
   const { floor, step, counts } = useMemo(() => histogram(confidences ?? []), [confidences]);

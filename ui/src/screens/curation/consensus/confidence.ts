@@ -13,7 +13,10 @@ export function permilleOf(confidence: number): number {
   return confidence >= thresholdOf(nearest) ? nearest : nearest - 1;
 }
 
-/** The votes at each step of an axis that starts near the least sure, since good runs crowd the top. */
+/**
+ * Counts the votes in each bin. The axis starts near the lowest confidence, since good runs put
+ * most votes near the top.
+ */
 export function histogram(confidences: readonly number[]) {
   const votes = confidences.map(permilleOf);
   const floor = FLOORS.find((start) => votes.every((vote) => vote >= start)) ?? 0;

@@ -48,7 +48,7 @@ export function ProposalsTool() {
   const ready = path !== "" && !proposing.isPending;
   const run = () => proposing.run();
   useApplyKey(group, text.takeIn, ready, run);
-  // Leave to skip broken lines is given for one file, and does not carry over to another.
+  // The consent to skip broken lines is for one file, and does not carry over to another.
   const changePath = (path: string) => {
     proposing.reset();
     change({ path, skipInvalid: false, report: null });

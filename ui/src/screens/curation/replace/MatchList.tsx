@@ -13,7 +13,7 @@ import { strings } from "./strings";
 const ROW_HEIGHT = 28;
 const MAX_SHOWN_LENGTH = 80;
 
-/** A pattern can match a whole label. Both ends show how far it reaches. */
+/** Shortens a long match to its two ends, since a pattern can match a whole label. */
 function shorten(text: string): string {
   const characters = [...text];
   if (characters.length <= MAX_SHOWN_LENGTH) return text;
@@ -39,7 +39,7 @@ const Context = memo(function Context({ match }: { match: ReplaceMatch }) {
 interface MatchListProps {
   matches: ReplaceMatch[];
   except: ReadonlySet<string>;
-  /** The matches are those of an earlier input. */
+  /** Whether the matches are for an earlier input. */
   outdated: boolean;
   onExcept: (samples: string[]) => void;
 }
@@ -105,7 +105,8 @@ export function MatchList({ matches, except, outdated, onExcept }: MatchListProp
                 aria-label={text.include(sample)}
                 checked={!except.has(sample)}
                 onChange={() => toggle(sample)}
-                // With the focus, it would keep Space and Enter after the cursor has moved on.
+                // A focused checkbox would keep taking Space and Enter after the cursor has moved
+                // on.
                 onFocus={focusTool}
               />
               <button

@@ -28,14 +28,17 @@ import { useApplyKey } from "../useApplyKey";
 import { MatchList } from "./MatchList";
 import { strings } from "./strings";
 
-/** Enter leads to the matches. It never applies them. */
+/** Enter moves the focus to the matches. It never applies them. */
 function leaveOnEnter(event: KeyboardEvent): void {
   if (event.key !== "Enter" || event.ctrlKey || event.metaKey || isComposing(event)) return;
   event.preventDefault();
   focusTool();
 }
 
-/** An input shows no sign of a space at either end, of a tab or of an invisible character. */
+/**
+ * Shows the typed text again if it has characters that an input hides: a space at either end, a tab
+ * or an invisible character.
+ */
 function InvisibleCharacters({ typed }: { typed: string }) {
   if (!/^\s|\s$|[^\S ]|\p{C}/u.test(typed)) return null;
   return (
@@ -73,7 +76,7 @@ export function ReplaceTool() {
     change(part);
   };
   const scope = useFilterScope(form.filter, (filter) => edit({ filter }));
-  // Ticks outlast the refining of a search, but not the start of another.
+  // The excluded samples are kept while a search is refined, and cleared for a new search.
   const editFind = (find: string) => {
     const refines = find !== "" && (find.includes(form.find) || form.find.includes(find));
     edit(refines ? { find } : { find, except: [] });

@@ -5,7 +5,7 @@ import { strings } from "./strings";
 
 export function Matrix({ runs, matrix }: Pick<Agreement, "runs" | "matrix">) {
   const text = useText(strings);
-  // A run agrees with itself, which would use up the scale.
+  // The diagonal is left out of the colour scale, since a run always agrees with itself.
   const values = matrix.flatMap((row, a) =>
     row.flatMap((value, b) => (a === b ? [] : (value ?? []))),
   );

@@ -26,7 +26,7 @@ interface PredictionDiffProps {
   /** Whether the keys for differences act on this one. */
   focused: boolean;
   layout: DiffLayout;
-  /** Called when it is clicked, so that the keys can follow the mouse. */
+  /** Called when the diff is clicked, so that the keys then act on this run. */
   onUse: () => unknown;
 }
 

@@ -1,4 +1,4 @@
-// Walking through a prediction's differences from the label, and taking them into it.
+// Stepping through a prediction's differences from the label, and taking them into the label.
 
 import { create } from "zustand";
 import { operationOptions, queryClient, type Piece } from "../../../api";
@@ -88,7 +88,7 @@ export function takeChosenHunk(sample: string, run: string): void {
   });
 }
 
-/** Takes a hunk of the diff on screen, unless the label has moved on since that was drawn. */
+/** Takes a hunk of the diff on screen, unless the label has changed since that was drawn. */
 export function takeShownHunk(sample: string, pieces: readonly Piece[], hunk: Hunk): void {
   enqueueEdit(sample, () => take(sample, leftOf(pieces), hunk));
 }

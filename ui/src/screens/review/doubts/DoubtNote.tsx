@@ -13,7 +13,7 @@ const NEARBY = 25;
 const SHORT = 24;
 const BLANKS = { space: / /g, tab: /\t/g, lineEnd: /\n/g };
 
-/** White space is also counted out, since nobody can tell seven dots from eight. */
+/** Quoted text. Pure white space is described by its count, since seven spaces look like eight. */
 function Quoted({ text }: { text: string }) {
   const { blanks } = useText(strings);
   if (!/^[ \t\r\n]+$/.test(text)) return <ClippedText text={text} whiteSpace />;
@@ -61,7 +61,7 @@ function DoubtNote({ doubt, at, doubts }: DoubtNoteProps) {
   const current = at === doubts.index;
   const voted = doubt.runs.length > 0;
   const isLong = doubt.alternative.length > SHORT || doubt.alternative.trim().includes("\n");
-  // It is cut to one line, so it has to be opened before it can be accepted.
+  // A long alternative is cut to one line, and must be opened before it can be accepted.
   const folded = isLong && !current;
   const action = (name: "accept" | "dismiss") => (
     <button
@@ -81,7 +81,7 @@ function DoubtNote({ doubt, at, doubts }: DoubtNoteProps) {
         className={classes("doubt-card", isLong && "doubt-long", folded && "doubt-folded")}
         role="note"
         aria-label={reason}
-        // The focus stays where it is, and with it the meaning of the keys.
+        // Keep the focus where it is, so that the keys keep their meaning.
         onMouseDown={(event) => event.preventDefault()}
         onClickCapture={() => doubts.moveTo(at)}
       >

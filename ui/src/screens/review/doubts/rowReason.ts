@@ -1,4 +1,4 @@
-// A suspect's row in the queue names the doubt that the keys act on, as that changes.
+// The reason in a suspect's row of the queue. It follows the doubt that the keys act on.
 
 import { useEffect } from "react";
 import type { Localised } from "../../../api";
@@ -29,7 +29,10 @@ export function useShowReasonInRow(sample: string, current?: Localised, first?: 
   }, [queue, sample, current, first]);
 }
 
-/** Undefined for a sample that has not been opened, whose row has the reason that it was listed with. */
+/**
+ * The reason for a sample's row. Undefined if the sample has not been opened, and its row then
+ * keeps the reason that it was listed with.
+ */
 export function useRowReason(sample: string): Localised | undefined {
   const queue = useOpenQueue(({ opened }) => opened?.queue);
   return useReasons((known) => (known.queue === queue ? known.reasons.get(sample) : undefined));

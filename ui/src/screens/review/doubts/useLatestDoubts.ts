@@ -10,7 +10,10 @@ export type FoundDoubts = { sample: string; label: string; doubts: readonly Doub
 /** For each listing of the suspects, the doubts that each sample had when it was first opened. */
 const firstSeen = new WeakMap<Query, Map<string, Set<string>>>();
 
-/** Settling a weak doubt brings up a weaker one, so only the first is shown: it is the queue's reason. */
+/**
+ * The strong doubts and, in the suspects queue, the weak ones that the sample had when it was first
+ * opened. Answering a weak doubt brings up a weaker one, and those are left out.
+ */
 function doubtsToShow(doubts: readonly DoubtView[], sample: string, query: Query) {
   if (query.queue !== "suspects") return doubts.filter((doubt) => doubt.strong);
   const samples = firstSeen.get(query) ?? new Map<string, Set<string>>();
@@ -35,11 +38,12 @@ export function useLatestDoubts(sample: string, label: string | null, enabled: b
     enabled: wanted && asked.label !== null,
   });
 
-  const [last, setLast] = useState<{ from: unknown[]; latest: FoundDoubts }>();
-  const from = [data, query, sample, asked.label];
-  if (wanted && data && asked.label !== null && from.some((it, at) => it !== last?.from[at])) {
+  const [last, setLast] = useState<{ inputs: unknown[]; latest: FoundDoubts }>();
+  // The doubts are sorted out again only when one of these has changed.
+  const inputs = [data, query, sample, asked.label];
+  if (wanted && data && asked.label !== null && inputs.some((it, at) => it !== last?.inputs[at])) {
     const doubts = doubtsToShow(data, sample, query);
-    setLast({ from, latest: { sample, label: asked.label, doubts } });
+    setLast({ inputs, latest: { sample, label: asked.label, doubts } });
   }
   const latest = wanted && last?.latest.sample === sample ? last.latest : undefined;
   return { latest, error: wanted ? error : null, wanted };

@@ -25,7 +25,7 @@ import { TagPicker } from "./results/Tags";
 import { setPageFocus, usePage, type Page } from "./state";
 import { usePageDoubts } from "./usePageDoubts";
 
-/** In percent of the height, until the person drags. */
+/** The editor's part of the height, until the user drags the divider. */
 const EDITOR_PERCENTS = { text: 28, formula: 36, table: 52 };
 
 function ContentPane({ page, active }: { page: Page; active: boolean }) {
@@ -51,7 +51,7 @@ interface WholePageProps {
   result: RunPage | undefined;
 }
 
-/** What stands beside a page while no region is selected. */
+/** What is shown beside a page while no region is selected. */
 function WholePage({ page, active, run, result }: WholePageProps) {
   const text = useText(strings);
   const unlabelled = page.sample.label === null;
@@ -79,7 +79,7 @@ function useRunKeys(page: Page, view: RunView, active: boolean) {
   });
 }
 
-/** That no person has checked the label, and what the parser of one run passed over. */
+/** Warnings that the label is model-made, and about what one run's parser skipped. */
 function PageWarnings({ sample, run }: { sample: SampleView; run: string | undefined }) {
   const { modelMadeBecause } = useText(sampleStrings);
   const localised = useLocalised();

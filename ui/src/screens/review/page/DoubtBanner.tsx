@@ -9,7 +9,10 @@ import { RenderingButton } from "../selfCheck/RenderingDialog";
 import type { Page } from "./state";
 import { hasFix, storedContent, type PageDoubts } from "./usePageDoubts";
 
-/** The doubt about the content in view, or else the way to those elsewhere on the page. */
+/**
+ * The doubt about the content in view. If there is none, a button that leads to the page's other
+ * doubts.
+ */
 export function DoubtBanner({ page, doubts }: { page: Page; doubts: PageDoubts }) {
   const text = useText(strings);
   const localised = useLocalised();

@@ -1,5 +1,5 @@
-// The changes to a page's regions. Like the others of this screen they wait their turn, and each is
-// one gesture.
+// The edits to a page's regions. They are queued like the other edits of this screen, and each is
+// undone as one step.
 
 import {
   call,
@@ -23,7 +23,7 @@ import {
 } from "../actions";
 import { pageFocusOf, selectRegion, useUnsavedOutlines } from "./state";
 
-/** Edits the regions named, as they are when its turn comes. */
+/** Edits the given regions, as they are when the edit's turn comes. */
 export function editRegions(
   sample: string,
   ids: string[],
@@ -48,7 +48,10 @@ export function toggleIgnored(sample: string, ids: string[]): void {
   }));
 }
 
-/** `choose` gives its new place from the present one; one that has none counts as the last. */
+/**
+ * Moves a region in the reading order. `choose` maps its present place to the new one. A region
+ * with no place counts as the last.
+ */
 export function reorder(sample: string, id: string, choose: (place: number) => number): void {
   editFrom(sample, ({ regions }) => {
     const now = regions.find((it) => it.id === id)?.place;
@@ -59,7 +62,10 @@ export function reorder(sample: string, id: string, choose: (place: number) => n
   });
 }
 
-/** Saves that share a `gesture` are undone together, so only the latest of them need be sent. */
+/**
+ * Saves an outline, and shows it at once. Saves with the same `gesture` are undone together, so
+ * only the latest of them is sent.
+ */
 export function setOutline(sample: string, region: string, outline: Outline, gesture?: string) {
   const isLatest = () => useUnsavedOutlines.getState()[region] === outline;
   useUnsavedOutlines.setState({ [region]: outline });
@@ -68,16 +74,23 @@ export function setOutline(sample: string, region: string, outline: Outline, ges
     async () => {
       if (gesture && !isLatest()) return;
       await write("edit", { edits: [{ sample, region, outline }], gesture: gesture ?? null });
-      // A later reread can cut that one short, and the next nudge must not start from the old outline.
+      // A later refresh can cancel this write's refresh, and the next nudge must not start from the
+      // old outline.
       const read = operationOptions("sample", { id: sample });
       queryClient.setQueryData(read.queryKey, await readSample(sample));
     },
     // What was read reaches the screen a task later.
-    () => void setTimeout(() => isLatest() && useUnsavedOutlines.setState({ [region]: undefined })),
+    () =>
+      setTimeout(() => {
+        if (isLatest()) useUnsavedOutlines.setState({ [region]: undefined });
+      }),
   );
 }
 
-/** Selects what comes of it, unless the reviewer has gone on to something else. */
+/**
+ * Draws, splits, merges or retraces regions. Selects the result, unless the reviewer has selected
+ * something else meanwhile.
+ */
 export function reshape(sample: string, change: Reshaping): void {
   const before = pageFocusOf(sample);
   enqueueEdit(sample, async () => {

@@ -10,10 +10,10 @@ export type Picker = "class" | "place" | "attributes" | "regionTags" | "pageTags
 export const needsRegion = (tool: Tool) => tool === "retrace" || tool === "split";
 
 interface Focus {
-  /** The sample that the rest is about. */
+  /** The sample that the other fields apply to. */
   sample: string | null;
   region: string | null;
-  /** Regions that stay selected beside it. */
+  /** The other regions that are selected with it. */
   kept: string[];
   /** The handle of its outline that the keys move. */
   handle: number | null;
@@ -44,7 +44,10 @@ export function selectRegion(sample: string, region: string | null, kept: string
   setPageFocus(sample, { region, kept, handle: null, tool: needsRegion(tool) ? "select" : tool });
 }
 
-/** Outlines by region that are on their way to the workspace, so that none jumps back meanwhile. */
+/**
+ * The outlines that are being saved, by region. They are shown meanwhile, so that a moved outline
+ * does not jump back.
+ */
 export const useUnsavedOutlines = createWorkspaceStore<Record<string, Outline | undefined>>({});
 
 const CONTENT_KINDS: Partial<Record<SampleView["kind"], MatchKind>> = {
@@ -83,10 +86,16 @@ export function usePage(sample: SampleView) {
     handle: region && (focus.handle ?? Infinity) < 2 * region.outline.length ? focus.handle : null,
     tool: needsRegion(focus.tool) && !region ? "select" : focus.tool,
     picker: focus.picker,
-    /** What matches and doubts call the content in view: its region, or "" for a sample's label. */
+    /**
+     * The id that matches and doubts use for the content in view: its region's, or "" for a
+     * sample's label.
+     */
     block: isPage ? region?.id : "",
     contentKind: (isPage ? region?.kind : CONTENT_KINDS[sample.kind]) ?? null,
-    /** A click on a region, which with `adding` joins the selection or leaves it. */
+    /**
+     * Handles a click on a region. With `adding`, the region is added to the selection or removed
+     * from it.
+     */
     choose(clicked: string | null, adding = false) {
       if (!adding) return selectRegion(id, clicked);
       if (clicked === null) return;

@@ -23,7 +23,10 @@ function decide(sample: string, decision: "accept" | "reject", [source, label]: 
 
 const withLineFeeds = (text: string) => text.replaceAll("\r\n", "\n");
 
-/** The keys act on the first, and only while `active`: once the screen shows the reviewer's place. */
+/**
+ * The labels that others have proposed. The keys act on the first, and only while `active`, which
+ * means that this is the current sample.
+ */
 export function Proposals({ sample, active }: { sample: SampleView; active: boolean }) {
   const text = useText(strings);
   const [, draft] = useDraft({ sample: sample.id, name: "label" }, sample.label, sample);

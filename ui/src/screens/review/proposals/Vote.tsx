@@ -11,7 +11,10 @@ import { strings } from "./strings";
 
 const percentOf = ({ confidence }: ConsensusLabel) => Math.floor(100 * confidence);
 
-/** As a consensus of one sample, so that the label is marked model-made and replaces nothing typed. */
+/**
+ * Takes the vote as a consensus on one sample, so that the label is marked model-made and replaces
+ * nothing typed.
+ */
 function take(vote: ConsensusLabel) {
   const request: ConsensusRequest = {
     method: "spans",
@@ -25,7 +28,7 @@ function take(vote: ConsensusLabel) {
 export function Vote({ sample, active }: { sample: SampleView; active: boolean }) {
   const text = useText(strings);
   const { data: vote, error } = useOperation("draft", { id: sample.id });
-  // A proposal has the first claim on the key.
+  // A proposal uses the same key, and takes precedence.
   const hasKeys = Object.keys(sample.proposals).length === 0;
   useReviewCommands("doubts", {
     takeVote: { run: () => vote && take(vote), enabled: active && hasKeys && Boolean(vote) },

@@ -72,7 +72,7 @@ export function QueueList({ queue: { query, opened, total, index } }: { queue: R
   });
 
   useEffect(() => list.measure(), [list, height]);
-  // Half a list at a time, since scrolling with every move would paint every row again.
+  // Scroll by half a list at a time, since scrolling with every move would repaint every row.
   useEffect(() => {
     const { startIndex = 0, endIndex = 0 } = list.range ?? {};
     if (index <= startIndex || index >= endIndex - 1)

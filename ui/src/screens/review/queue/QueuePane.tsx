@@ -56,7 +56,10 @@ export function QueuePane({ queue }: { queue: ReviewQueue }) {
   useReviewCommands("queue", {
     next: () => step(1),
     previous: () => step(-1),
-    nextOpen: () => goToNextUndone().then((found) => found || toast(text.allDone), toastError),
+    nextOpen: () =>
+      goToNextUndone().then((found) => {
+        if (!found) toast(text.allDone);
+      }, toastError),
     first: () => goTo(0),
     last: () => goTo(total - 1),
     pickQueue: () => setPicking(true),

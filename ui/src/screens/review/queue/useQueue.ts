@@ -21,7 +21,10 @@ const PREFETCH_ROWS = PAGE_SIZE / 2;
 let unwritten: Place | null = null;
 const placeWrites = new SerialQueue();
 
-/** One write at a time, and only of the latest place. Losing one is no loss of work. */
+/**
+ * Stores the reviewer's place. If several are waiting, only the latest is sent. A failure is
+ * ignored, since it loses no work.
+ */
 function rememberPlace(place: Place) {
   const sendLatest = () => {
     const latest = unwritten;
@@ -58,7 +61,7 @@ export function useQueue() {
   const found = useOpenQueue((state) => indexOf(chosen, state.located));
   const ready = opened?.query === query;
 
-  // An empty queue has no order to keep, so it takes in whatever comes.
+  // An empty queue has no order to keep, so it is opened again whenever the workspace changes.
   const revision = useRevision();
   const wanted = !ready || (opened.page.total === 0 && opened.revision !== revision);
   useLayoutEffect(() => {

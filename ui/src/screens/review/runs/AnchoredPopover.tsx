@@ -3,7 +3,7 @@ import { useMemo, type KeyboardEvent, type ReactNode } from "react";
 import { isComposing } from "../../../commands";
 
 interface AnchoredPopoverProps {
-  /** A selector. */
+  /** A CSS selector for the element to anchor to. */
   to: string;
   label: string;
   onClose: () => void;
@@ -11,7 +11,10 @@ interface AnchoredPopoverProps {
   children: ReactNode;
 }
 
-/** An open picker. Not a child of its row, which may still be loading when the key is pressed. */
+/**
+ * An open popover beside an element. It is not a child of that element, which may still be loading
+ * when the key is pressed.
+ */
 export function AnchoredPopover({ to, label, onClose, onKeyDown, children }: AnchoredPopoverProps) {
   const anchor = useMemo(() => {
     const element = () => document.querySelector(to) ?? document.body;

@@ -70,7 +70,8 @@ function TagPicker({ id, run, result, view }: PickerProps) {
   const text = useText(strings);
   const known = useOverview().scheme.tags;
   const chosen = result?.error_tags ?? [];
-  // Judges invent tags. Those can be taken off, and put back.
+  // A judge can give tags that the scheme lacks. They are listed too, so that they can be removed
+  // and put back.
   const invented = [...new Set([...(result?.verdict?.error_tags ?? []), ...chosen])]
     .filter((tag) => !known.some((it) => it.id === tag))
     .map((tag): Tag => ({ id: tag, name: { en: tag, zh: tag }, severe: false }));

@@ -60,7 +60,9 @@ function GroupCard({ sample, view, group }: DetailsProps & { group: Group }) {
               heading={heading}
               focused={focused}
               layout={view.layout}
-              onUse={() => focused || view.setFocus({ run })}
+              onUse={() => {
+                if (!focused) view.setFocus({ run });
+              }}
             />
           )}
         </div>

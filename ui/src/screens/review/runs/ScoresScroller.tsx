@@ -2,7 +2,9 @@ import { use, useEffect, useRef, type ReactNode, type UIEvent } from "react";
 import { OnScreen } from "../../../commands";
 import { createWorkspaceStore } from "../../../state";
 
-/** It carries over from sample to sample, though each may be in another element. */
+/**
+ * The scroll position. It carries over from sample to sample, although each has its own element.
+ */
 const useScrolled = createWorkspaceStore({ left: 0, top: 0 });
 
 function remember({ currentTarget: { scrollLeft, scrollTop } }: UIEvent) {

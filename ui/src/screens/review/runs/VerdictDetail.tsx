@@ -70,7 +70,9 @@ function Doubt({ sample, run }: { sample: string; run: string }) {
   );
 }
 
-/** `named` tells it from the verdicts on the same prediction by other runs. */
+/**
+ * One run's verdict. `named` adds the run's name, for when several runs made the same prediction.
+ */
 export function VerdictDetail({
   sample,
   result,

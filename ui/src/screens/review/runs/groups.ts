@@ -5,7 +5,7 @@ export type NamedResult = RunResult & { run: string };
 /** Runs that gave the very same prediction, and so share one diff. */
 export type Group = [NamedResult, ...NamedResult[]];
 
-/** The sample's runs in the order of `runs`, each drawn up behind the first that predicted the same. */
+/** Groups the sample's runs by identical prediction, in the order of `runs`. */
 export function groupsOf(sample: SampleView, runs: readonly string[]): Group[] {
   const groups: Group[] = [];
   for (const run of runs) {

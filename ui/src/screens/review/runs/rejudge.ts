@@ -8,7 +8,10 @@ import { modelJudge } from "../../../shared/inference/servedJudge";
 import { toast } from "../../../state";
 import { strings } from "./strings";
 
-/** The first time, the dialog asks where the judge is: for every run if they share one, else for `focused`. */
+/**
+ * Asks the judge again about a sample. If no server is known for it yet, this opens the dialog: for
+ * all runs if they have the same judge, or else for `focused`.
+ */
 export function rejudge(sample: string, focused: string, runs: RunInfo[]): void {
   const judges = runs.filter(({ hidden }) => !hidden).map(modelJudge);
   const isShared = new Set(judges.map((judge) => judge && judgeName(judge))).size === 1;

@@ -10,7 +10,10 @@ import { rejudge } from "./rejudge";
 import { strings } from "./strings";
 import type { RunView } from "./useRunView";
 
-/** They act on `id`, the reviewer's place. `sample` is that sample, once it has loaded. */
+/**
+ * Registers the commands for runs and diffs. They act on the sample `id`. `sample` is that sample,
+ * once it has loaded.
+ */
 export function useRunCommands(id: string, sample: SampleView | undefined, view: RunView) {
   const text = useText(strings);
   const {

@@ -8,7 +8,10 @@ export function useVerdictDoubt(sample: string, run: string) {
   return useOperation("doubtful_verdicts", { id: sample }).data?.find((it) => it.run === run);
 }
 
-/** In the queue of doubtful verdicts: turns to the most urgent on arrival, and ticks the sample off once none is left. */
+/**
+ * In the queue of doubtful verdicts, focuses the most urgent run on arrival, and marks the sample
+ * done once no doubt is left.
+ */
 export function useVerdictQueue(sample: string, { setFocus }: RunView): void {
   const { queue, filter } = useNavigation((state) => state.reviewQuery);
   const enabled = queue === "verdicts";

@@ -22,7 +22,7 @@ function usePointedSpan(sample: string, label: string): Span | undefined {
     if (!pointed) return undefined;
     const { from, to } = pointed;
     if (from < to) return { from, to, className: "label-pointed" };
-    // An insertion has no text of its own here, so the character beside it carries the mark.
+    // An insertion covers no text of the label, so the character beside it is marked.
     const [before = ""] = /[^\n]$/u.exec(label.slice(Math.max(0, from - 2), from)) ?? [];
     const [after = ""] = /^[^\n]/u.exec(label.slice(from, from + 2)) ?? [];
     return after

@@ -16,7 +16,7 @@ import { strings } from "./strings";
 type Picker = "status" | "category" | "difficulty";
 
 interface SampleBarProps {
-  /** The reviewer's place, which every action is for. `sample` can lag behind it for a moment. */
+  /** The current sample, which every action applies to. `sample` can lag behind it for a moment. */
   id: string;
   sample: SampleView | undefined;
   detailsShown: boolean;
@@ -33,9 +33,10 @@ export function SampleBar({ id, sample, detailsShown, showDetails, onAdvance }: 
   const [picking, setPicking] = useState<Picker | null>(null);
 
   const setStatus = (status: Status) => {
-    // Sent even if unchanged, since it answers a spot check and settles a suspect.
+    // The status is sent even if it is unchanged, since it answers a spot check and marks a suspect
+    // as done.
     editFrom(id, ({ conflicts }) => {
-      // The key may have been faster than the screen.
+      // Check for conflicts again, since the key may have been pressed before the sample was shown.
       if (status !== "approved" || conflicts.length === 0) return [{ status }];
       toast(settleFirst(id));
       return [];

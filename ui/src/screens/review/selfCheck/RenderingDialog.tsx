@@ -48,7 +48,10 @@ function Rendering({ sample }: { sample: SampleView }) {
   );
 }
 
-/** Of the selected region, else of the sample's label or its layout. */
+/**
+ * Compares the image with a rendering of the selected region, or else of the sample's label or
+ * layout.
+ */
 export function RenderingDialog({ sample }: { sample: SampleView | undefined }) {
   const text = useText(strings);
   const { open } = useRendering();

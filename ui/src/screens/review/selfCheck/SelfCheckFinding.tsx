@@ -12,7 +12,10 @@ import { strings as doubtStrings } from "../doubts/strings";
 import { RenderingButton } from "./RenderingDialog";
 import { strings } from "./strings";
 
-/** What the self-check has against a label of text or code. A proposal above it has the keys first. */
+/**
+ * The self-check's finding on a label of text or code. A proposal uses the same keys, and takes
+ * precedence.
+ */
 export function SelfCheckFinding({ sample, active }: { sample: SampleView; active: boolean }) {
   const text = useText(strings);
   const words = useText(doubtStrings);

@@ -17,8 +17,10 @@ export function Comparison() {
   const { data, error } = useOperation("compare_captures", chosen === "usual" ? null : chosen, {
     keepPrevious: true,
   });
-  const measure = ({ judge, metric }: CaptureDrop) =>
-    judge ? text.meanScore(judgeName(judge)) : metric ? metrics[metric] : text.overall;
+  const measure = ({ judge, metric }: CaptureDrop) => {
+    if (judge) return text.meanScore(judgeName(judge));
+    return metric ? metrics[metric] : text.overall;
+  };
   return (
     <section className="tool-part">
       <h2>{text.comparison}</h2>

@@ -11,18 +11,18 @@ interface RowProps {
   of: Flagged;
 }
 
-function Row({ element, what, kind, of: { asked, flagged, named, share } }: RowProps) {
+function Row({ element, what, kind, of: { asked, flagged, named, share: rate } }: RowProps) {
   return (
     <tr data-kind={kind}>
       <th scope="row">{element}</th>
       <td>{what}</td>
       <td className="number">{`${flagged} / ${asked}`}</td>
-      <td className="number">{formatFraction(share?.estimate ?? null)}</td>
+      <td className="number">{formatFraction(rate?.estimate ?? null)}</td>
       <td>
-        <IntervalBar interval={share} scale={[0, 1]} />
+        <IntervalBar interval={rate} scale={[0, 1]} />
       </td>
       <td className="number muted">
-        {share && `${formatFraction(share.low)} – ${formatFraction(share.high)}`}
+        {rate && `${formatFraction(rate.low)} – ${formatFraction(rate.high)}`}
       </td>
       <td className="number">{kind !== "alarms" && named}</td>
     </tr>

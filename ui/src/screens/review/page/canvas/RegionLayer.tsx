@@ -28,7 +28,10 @@ interface RegionLayerProps extends Drawn {
   newClass: string;
 }
 
-/** Lies over the image and takes its pointer. It is drawn in pixels of the screen, so lines and letters keep their size. */
+/**
+ * The SVG over the image, which handles its pointer events. It is drawn in pixels of the screen, so
+ * lines and letters keep their size.
+ */
 export function RegionLayer({ page, viewport, newClass, ...drawn }: RegionLayerProps) {
   const { region, tool } = page;
   const { x, y, scale } = viewport;
@@ -60,7 +63,7 @@ export function RegionLayer({ page, viewport, newClass, ...drawn }: RegionLayerP
     event.stopPropagation();
     if (event.button !== 0) return;
     event.currentTarget.setPointerCapture(event.pointerId);
-    // The keys are for the regions again, and what was typed is saved.
+    // Leave the editor, which saves what was typed and gives the keys back to the regions.
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     getSelection()?.removeAllRanges();
     if (selecting) dragging.press(event);

@@ -47,7 +47,7 @@ interface RegionShapesProps {
   matches: Map<string, Match>;
 }
 
-/** The smaller lie over the larger, so that each can be clicked. */
+/** The regions' outlines. Smaller ones are drawn on top, so that each can be clicked. */
 export function RegionShapes({ regions, selected, matches }: RegionShapesProps) {
   const names = useSchemeNames();
   return regions

@@ -14,11 +14,11 @@ import { deleteCorner } from "../regions/useRegionCommands";
 import { setPageFocus, type Page } from "../state";
 import { saveOutlineAndHandle } from "./useOutlineCommands";
 
-/** A press that strays less than this many pixels of the screen is a click. */
+/** A press that moves less than this many pixels of the screen is a click. */
 const CLICK_TOLERANCE = 4;
 
 interface Press {
-  /** On the screen. */
+  /** In pixels of the screen. */
   from: Point;
   last: Point;
   region: string | null;
@@ -29,8 +29,9 @@ interface Press {
 const positionOf = (event: PointerEvent): Point => [event.clientX, event.clientY];
 
 /**
- * The pointer tool. A click selects. A drag moves the selected region or one of its handles, and
- * anywhere else the page, since regions leave little of it bare.
+ * The select tool. A click selects a region. A drag moves the selected region or one of its
+ * handles. A drag anywhere else pans the page, even on another region, since regions cover most of
+ * it.
  */
 export function useDragging(page: Page, { scale, pan, fit }: ViewportControl) {
   const { id, region, sample } = page;
@@ -86,7 +87,10 @@ export function useDragging(page: Page, { scale, pan, fit }: ViewportControl) {
     doubleClick() {
       const { handle = null, region: pressed } = lastClick.current ?? {};
       lastClick.current = null;
-      if (handle === null || !region) return pressed === null && fit();
+      if (handle === null || !region) {
+        if (pressed === null) fit();
+        return;
+      }
       if (isCorner(handle)) deleteCorner(id, region, handle);
       else saveOutlineAndHandle(page, addCorner({ outline: region.outline, handle }));
     },

@@ -14,7 +14,7 @@ import { reshape } from "../actions";
 import { setPageFocus, type Page } from "../state";
 import { stepOf } from "./useOutlineCommands";
 
-// In pixels of the screen, since that is where the hand shakes.
+// These are in pixels of the screen, since a hand's precision does not depend on the zoom.
 const SMALLEST_SHAPE = 4;
 const SNAP_DISTANCE = 7;
 const TRACE_TOLERANCE = 2;
@@ -22,7 +22,9 @@ const TRACE_TOLERANCE = 2;
 const MIDDLE: Cut = { upright: false, fraction: 0.5 };
 const CUT_STEP = 0.02;
 
-/** What the tools other than the pointer make of presses and drags, which are in image pixels. */
+/**
+ * The drawing and splitting tools. The positions that they are given are in pixels of the image.
+ */
 export function useDrawing(page: Page, scale: number, newClass: string) {
   const { id, tool, region } = page;
   const [sketch, setSketch] = useState({ tool, points: [] as Outline, cut: MIDDLE });

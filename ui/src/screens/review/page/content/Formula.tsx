@@ -8,7 +8,10 @@ interface FormulaProps extends TypesetOptions {
   latex: string;
 }
 
-/** A formula, or why it cannot be drawn. Within a text, its source stands in for it. */
+/**
+ * A typeset formula, or the reason why it cannot be drawn. An inline formula that fails shows its
+ * source.
+ */
 export function Formula({ latex, inline, marked }: FormulaProps) {
   const text = useText(strings);
   const drawn = useMemo(() => {

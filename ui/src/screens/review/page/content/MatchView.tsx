@@ -51,7 +51,8 @@ function MarkedGrid({ grid, marks, other }: { grid: Grid; marks: CellMark[]; oth
 
 function Tables({ match }: { match: Match }) {
   const text = useText(strings);
-  // What the normal form drops cost nothing, so it is not marked.
+  // Compare the normalised tables. What normalising removes does not affect the score, so it is not
+  // marked.
   const request = { gt: match.norm_gt || match.gt, pred: match.norm_pred || match.pred };
   const { data, error } = useOperation("compare_tables", request, { keepPrevious: true });
   if (error) return match.flaw ? null : <MarkupError error={error} />;
@@ -104,7 +105,9 @@ function Formulas({ match }: { match: Match }) {
 
 type View = "drawn" | "written" | "scored";
 
-/** What a run made of some ground truth, with the differences marked. */
+/**
+ * A run's prediction beside the ground truth that it was matched to, with the differences marked.
+ */
 export const MatchView = memo(function MatchView({ match }: { match: Match }) {
   const text = useText(strings);
   const localised = useLocalised();

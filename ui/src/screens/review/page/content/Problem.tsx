@@ -3,7 +3,10 @@ import type { ReactNode } from "react";
 import { toCallError } from "../../../../api";
 import { useLocalised } from "../../../../i18n";
 
-/** What is wrong with some markup. It is no alert, as half-typed markup is often wrong. */
+/**
+ * A problem with some markup. Its role is status, not alert, since half-typed markup is often
+ * wrong.
+ */
 export function Problem({ children }: { children: ReactNode }) {
   return (
     <p className="markup-problem" role="status">

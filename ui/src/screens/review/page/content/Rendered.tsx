@@ -9,7 +9,7 @@ import { GridTable } from "./table/GridTable";
 const MAX_TEXT_LENGTH = 50_000;
 const MAX_LIVE_TABLE_LENGTH = 3000;
 
-/** Drawn from core's grid, which reads HTML and OTSL alike and refuses absurd spans. */
+/** A table drawn from core's grid. Core parses both HTML and OTSL, and refuses huge spans. */
 function RenderedTable({ markup }: { markup: string }) {
   // A large table is too slow to lay out at every key.
   const debounced = useDebounced(markup);

@@ -4,7 +4,7 @@ import { Formula } from "./Formula";
 import { splitFormulas } from "./latex";
 
 const TAGS = ["b", "strong", "i", "em", "u", "s", "sub", "sup", "br", "p", "ul", "ol", "li"];
-/** Of one cell. Fewer tags cannot nest deep enough to slow the parser. */
+/** The limit for one cell. So few tags cannot nest deep enough to slow the parser. */
 const MAX_TAGS = 200;
 const MAX_LENGTH = 200_000;
 const MAX_FORMULAS = 1000;
@@ -24,7 +24,7 @@ export function Prose({ text }: { text: string }) {
   );
 }
 
-/** Builds the tree anew from names and text alone, so nothing of the parsed nodes reaches the page. */
+/** Rebuilds the tree from tag names and text alone, so that no parsed node reaches the page. */
 function rebuild(parent: Node): ReactNode[] {
   return [...parent.childNodes].map((node, key) =>
     node instanceof Element ? (
@@ -35,7 +35,10 @@ function rebuild(parent: Node): ReactNode[] {
   );
 }
 
-/** A table cell's HTML, with only its emphasis, lists and formulas. `text` stands in for too much of it. */
+/**
+ * A table cell's HTML, with only its emphasis, lists and formulas. If it has too many tags, `text`
+ * is shown instead.
+ */
 export function CellMarkup({ html, text }: { html: string; text: string }) {
   if (html === text || html.split("<").length > MAX_TAGS) return <Prose text={text} />;
   const clean = DOMPurify.sanitize(html, {

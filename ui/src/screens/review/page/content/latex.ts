@@ -1,3 +1,5 @@
+// Typesetting with KaTeX, with limits so that no label or prediction can freeze the window.
+
 import katex from "katex";
 
 const MARK = "\\htmlClass{unmatched}";
@@ -8,7 +10,10 @@ const ACCENT_DEPTH = 8;
 const ACCENT =
   /^\\(wide(hat|tilde|check)|hat|tilde|check|bar|vec|d{1,4}ot|acute|grave|breve|mathring|[Oo]ver\w*(arrow|harpoon|group|segment))\b/;
 const NESTING = /\\(?:left|right)(?![a-zA-Z])|\\[a-zA-Z]+\s*\{?|\\.|[{}]/g;
-/** A few bytes of these can ask for any amount of work. */
+/**
+ * Macro definitions and alignments with a huge column count. A few bytes of these can take any
+ * amount of time.
+ */
 const UNBOUNDED =
   /\\(?:[gex]?def|(?:future)?let|(?:new|renew|provide)command)(?![a-zA-Z])|align(?:ed)?at\*?\}(?!\s*(?:\d|\{\d\d?\}))/;
 const DELIMITED = /^(?:\$\$(.*)\$\$|\$([^$]*)\$|\\\[(.*)\\\]|\\\((.*)\\\))$/s;
@@ -33,11 +38,11 @@ export function isTooCostly(latex: string): boolean {
 
 export interface TypesetOptions {
   inline?: boolean;
-  /** It comes from core, with its unmatched symbols marked. */
+  /** Whether core has marked the formula's unmatched symbols. */
   marked?: boolean;
 }
 
-/** The formula, typeset. Throws KaTeX's complaint. */
+/** Typesets a formula. Throws KaTeX's error if it cannot. */
 export function typeset(latex: string, { inline, marked }: TypesetOptions = {}): HTMLElement {
   const element = document.createElement("span");
   katex.render(latex, element, {
@@ -57,11 +62,11 @@ export function typeset(latex: string, { inline, marked }: TypesetOptions = {}):
 
 export interface TextSegment {
   source: string;
-  /** Without its delimiters, where the stretch is a formula. */
+  /** The formula without its delimiters, if this segment is one. */
   latex?: string;
 }
 
-/** A text, cut into its prose and its formulas. */
+/** Splits a text into its prose and its formulas. */
 export function splitFormulas(text: string): TextSegment[] {
   const found: TextSegment[] = [];
   let done = 0;

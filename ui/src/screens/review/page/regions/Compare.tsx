@@ -72,7 +72,7 @@ function Fitted({ kind, markup, size }: { kind: MatchKind; markup: string; size:
 
 interface CompareProps {
   sample: SampleView;
-  /** Without one, the sample's label is compared with its whole image. */
+  /** The region to compare. Without one, the sample's label is compared with its whole image. */
   region?: RegionView;
   kind: MatchKind;
 }

@@ -10,7 +10,10 @@ import type { Page } from "../state";
 import { strings } from "./strings";
 import { deleteSelected } from "./useRegionCommands";
 
-/** The selected region's fields. Its class, rotation and ignoring go for all that are selected. */
+/**
+ * The selected region's fields. A change of class, rotation or ignoring applies to every selected
+ * region.
+ */
 export function RegionBar({ page, region }: { page: Page; region: RegionView }) {
   const text = useText(strings);
   const names = useSchemeNames();

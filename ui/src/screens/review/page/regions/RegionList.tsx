@@ -1,7 +1,7 @@
 import { Combine } from "lucide-react";
 import type { Match } from "../../../../api";
 import { Badge } from "../../../../components";
-import { reveal } from "../../../../components/scrollIntoView";
+import { scrollIntoView } from "../../../../components/scrollIntoView";
 import { useSchemeNames, useText } from "../../../../i18n";
 import { CommandButton } from "../../../../shared/keymap/CommandButton";
 import { previewOf } from "../../../../shared/outlines/regionNames";
@@ -46,7 +46,7 @@ export function RegionList({ page, matches, doubted }: RegionListProps) {
           return (
             <div
               key={region.id}
-              ref={region === page.region ? reveal : undefined}
+              ref={region === page.region ? scrollIntoView : undefined}
               role="option"
               className="region-row"
               data-kind={region.kind}

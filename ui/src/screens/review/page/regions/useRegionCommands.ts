@@ -24,7 +24,7 @@ export function deleteCorner(id: string, region: RegionView, handle: number): vo
   const outline = removeCorner({ outline: region.outline, handle });
   if (!outline) return toast(currentText(strings).lastCorners);
   setOutline(id, region.id, outline);
-  // The handle stays in hand, so that one Delete too many does not take the whole region.
+  // A handle stays selected, so that one Delete too many does not delete the whole region.
   setPageFocus(id, { handle: handle % (2 * outline.length) });
 }
 

@@ -1,7 +1,7 @@
 import { Tag } from "lucide-react";
 import type { RunPage } from "../../../../api";
 import { Badge, classes, Tooltip } from "../../../../components";
-import { reveal } from "../../../../components/scrollIntoView";
+import { scrollIntoView } from "../../../../components/scrollIntoView";
 import { common, useText } from "../../../../i18n";
 import { CommandButton } from "../../../../shared/keymap/CommandButton";
 import type { RunView } from "../../runs/useRunView";
@@ -42,7 +42,7 @@ export function FiguresTable({ page, runs, view }: FiguresTableProps) {
           {view.runs.map((run) => (
             <tr
               key={run}
-              ref={run === view.run ? reveal : undefined}
+              ref={run === view.run ? scrollIntoView : undefined}
               className="run-row"
               data-run={run}
               aria-current={run === view.run || undefined}

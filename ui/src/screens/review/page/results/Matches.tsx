@@ -1,7 +1,7 @@
 import { Tag } from "lucide-react";
 import type { RunPage } from "../../../../api";
 import { Badge } from "../../../../components";
-import { reveal } from "../../../../components/scrollIntoView";
+import { scrollIntoView } from "../../../../components/scrollIntoView";
 import { useLocalised, useText } from "../../../../i18n";
 import { ClippedText } from "../../../../shared/diff/ClippedText";
 import { CommandButton } from "../../../../shared/keymap/CommandButton";
@@ -38,7 +38,7 @@ function RunMatches({ page, block, run, result, view }: RunMatchesProps) {
   const [only] = matches.length === 1 ? matches : [];
   return (
     <article className="run-matches" data-run={run} aria-current={focused || undefined}>
-      <header ref={focused ? reveal : undefined} onClick={() => view.setFocus({ run })}>
+      <header ref={focused ? scrollIntoView : undefined} onClick={() => view.setFocus({ run })}>
         <b className="truncate">{run}</b>
         {result.missing && <Badge tone="bad">{text.missing}</Badge>}
         <Tags tags={result.region_tags[block]} />

@@ -2,12 +2,12 @@ import type { Match, RunPage } from "../../../../api";
 
 export type Loss = "none" | "slight" | "heavy" | "missed";
 
-/** What tells the losses apart without colour. */
+/** A symbol for each level of loss, so that colour is not the only signal. */
 export const LOSS_MARKS: Record<Loss, string> = { none: "✓", slight: "~", heavy: "!", missed: "✕" };
 
 const HEAVY_FROM = 0.1;
 
-/** The share of its points that a match lost, by the figure that Overall takes from it. */
+/** The fraction of its points that a match lost, by the metric that counts towards Overall. */
 function lostFraction({ teds, cdm, edits, length }: Match): number {
   const kept = teds ?? cdm;
   return kept === null ? edits / Math.max(length, 1) : 1 - kept;

@@ -14,8 +14,8 @@ interface CellInputProps {
 }
 
 /**
- * The one text area that holds the grid's focus. It lies unseen over the selected cell until that is
- * edited, so that an input method can begin in it with the very first key.
+ * The one text area that holds the grid's focus. It lies invisibly over the selected cell until
+ * that is edited, so that an input method works from the very first key.
  */
 export function CellInput({ ref, model, state, onFocusChange }: CellInputProps) {
   const text = useText(strings);
@@ -61,14 +61,15 @@ export function CellInput({ ref, model, state, onFocusChange }: CellInputProps) 
       onCompositionStart={() => (composing.current = true)}
       onCompositionEnd={({ currentTarget }) => {
         composing.current = false;
-        // A composition that was given up leaves the cell as it was.
+        // A cancelled composition leaves the cell as it was.
         if (currentTarget.value) model.type(currentTarget.value);
         else model.close();
       }}
       onCopy={copy}
       onFocus={() => onFocusChange(true)}
       onBlur={({ currentTarget }) => {
-        // The focus also goes when the window loses it, which is not leaving.
+        // A blur also comes when the whole window loses the focus, and that does not leave the
+        // cell.
         if (document.activeElement === currentTarget) return;
         if (composing.current && currentTarget.value) model.type(currentTarget.value);
         composing.current = false;

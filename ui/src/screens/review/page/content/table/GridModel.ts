@@ -12,7 +12,7 @@ export interface Tables {
 }
 
 export interface GridState {
-  /** The last that could be read. */
+  /** The last grid that could be read from the markup. */
   grid: Grid | null;
   /** Why the markup cannot be read now. */
   error?: unknown;
@@ -21,18 +21,20 @@ export interface GridState {
   typed: string | null;
 }
 
+/** One stay in a cell, from opening it to leaving it. It is undone as one step. */
 interface CellEdit {
   gesture: string;
   text: string;
   cell?: GridCell;
-  /** The last text that was meant for core, and the last that core has put in. */
+  /** The last text that was sent to core, and the last that core has put into the markup. */
   sent?: string;
   written?: { content: string; markup: string };
 }
 
 /**
- * A table's draft as a grid. Keys come faster than core answers, so whatever depends on a shape
- * that is still being worked out waits its turn. Typing shows at once, and core follows.
+ * The state of the table editor: a draft's markup as a grid, with a selection. Core makes each
+ * change to the markup, and keys can come faster than it answers, so an action that depends on the
+ * grid's shape is queued. Typing shows at once.
  */
 export class GridModel {
   state: GridState = { grid: null, selection: singleSlot([0, 0]), typed: null };
@@ -81,11 +83,16 @@ export class GridModel {
     });
   }
 
-  /** Starts a visit to the selected cell, with its content or with none. */
+  /**
+   * Starts editing the selected cell. With `keep` it starts from the cell's content, and otherwise
+   * empty.
+   */
   open(keep: boolean) {
     if (this.cellEdit) return;
-    const cellEdit: CellEdit = (this.cellEdit = { gesture: newGesture(), text: "" });
-    // Someone else's change could move the cell, so it is kept out as it is from composed letters.
+    const cellEdit: CellEdit = { gesture: newGesture(), text: "" };
+    this.cellEdit = cellEdit;
+    // Another person's change could move the cell. The draft holds such changes back while it is
+    // composing.
     this.draft.enter();
     this.draft.setComposing(true);
     this.publish({ typed: "" });
@@ -96,7 +103,10 @@ export class GridModel {
     });
   }
 
-  /** What an input method is still composing is shown, but not yet written. */
+  /**
+   * Sets the text of the cell that is being edited. Text that an input method is still composing is
+   * shown, but not written.
+   */
   type(text: string, composing = false) {
     this.open(false);
     const { cellEdit } = this;
@@ -140,7 +150,7 @@ export class GridModel {
     this.queue.runOrEnqueue(() => {
       if (this.state.grid) return action(this.state.grid);
     });
-    // The draft does not know of it yet, and closing the window must wait for it too.
+    // The draft does not know of a queued action yet, but closing the window must wait for it.
     if (isDeferred) {
       countAsUnsaved(this.queue.drained().then(() => this.draft.flush())).catch(() => undefined);
     }

@@ -44,7 +44,8 @@ export function TableEditor({ sample, region, draft, markup }: TableEditorProps)
   const { grid, error, selection } = state;
   const loading = !grid && !error;
   const usable = grid !== null && !error && grid.rows > 0 && isDrawable(grid);
-  // Once the source was needed it stays, or mending it would close it under the caret.
+  // Once the source has had to be shown it stays, or correcting it would close it while the user
+  // types.
   const [sourceNeeded, setSourceNeeded] = useState(false);
   if (!loading && !usable && !sourceNeeded) setSourceNeeded(true);
   const sourceShown = sourceWanted || sourceNeeded;

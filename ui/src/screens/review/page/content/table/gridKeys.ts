@@ -43,7 +43,7 @@ export function gridAction(model: GridModel, event: KeyboardEvent): (() => unkno
     Delete: () => model.reshape(clear),
     Backspace: () => model.reshape(clear),
     Escape: () => (event.target as HTMLElement).blur(),
-    // The grid's keys land in a text area, where the window's own shortcuts keep quiet.
+    // The grid's keys go to a text area, where the window's own shortcuts do not fire.
     "Mod+z": () => stepHistory("undo"),
     "Mod+Shift+z": () => stepHistory("redo"),
     "Mod+y": () => stepHistory("redo"),

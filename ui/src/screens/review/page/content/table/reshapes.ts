@@ -7,7 +7,7 @@ export interface ReshapePlan {
   selection?: Selection;
 }
 
-/** Null where it does not apply. */
+/** Plans a change to the table. It returns null where the change does not apply. */
 export type Reshape = (grid: Grid, selection: Selection) => ReshapePlan | null;
 
 const insert =
@@ -17,7 +17,8 @@ const insert =
     const edges = selectedCells(grid, selection).map(
       (cell) => cell[axis] + (after ? cell[span] : 0),
     );
-    const before = edges.length === 0 ? 0 : after ? Math.max(...edges) : Math.min(...edges);
+    const outermost = after ? Math.max(...edges) : Math.min(...edges);
+    const before = edges.length === 0 ? 0 : outermost;
     const [row, column] = selection.anchor;
     return {
       changes: [{ kind: `insert_${axis}`, before }],

@@ -1,6 +1,6 @@
 import type { Grid, GridCell } from "../../../../../api";
 
-/** A row and a column. */
+/** A position in the grid: its row and its column. */
 export type Slot = [number, number];
 
 /** Typing goes to the anchor's cell. The head is the corner that moves. */
