@@ -1,4 +1,4 @@
-//! Scripts that complete commands and flags in a shell.
+//! `completions`: scripts that complete commands and flags in a shell.
 
 use std::error::Error;
 
@@ -9,7 +9,7 @@ use super::arguments::Arguments;
 use super::terminal::print_line;
 
 pub fn print_completions(shell: Shell) -> Result<(), Box<dyn Error>> {
-    // Without the optional WS, or zsh would look for the command in the second word.
+    // The optional WS is left out, because with it zsh would look for the command in the second word.
     let whole = Arguments::command();
     let mut commands = Command::new("errata")
         .version(env!("CARGO_PKG_VERSION"))

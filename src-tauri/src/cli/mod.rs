@@ -1,42 +1,61 @@
-//! The command line. docs/command-line.md is its manual.
+//! The command line. It parses a command, calls core and prints the result. docs/command-line.md is its manual.
+//!
+//! Each group of commands is a module named after its feature in core. A group has a `Command` enum, a struct of
+//! flags for each command, and a `run` function. Scripts depend on the names of commands and flags: add to them, and
+//! never rename one.
 
 mod arguments;
-mod auditing;
-mod calling;
-mod commands;
 mod completions;
-mod conflicts;
-mod curation;
-mod engine;
-mod exporting;
-mod mapping;
-mod page_tables;
-mod tables;
-mod team;
+mod context;
+mod flags;
+#[cfg(test)]
+mod reference;
 mod terminal;
+mod text;
+
+mod audit;
+mod backup;
+mod doubts;
+mod edits;
+mod export;
+mod import;
+mod inference;
+mod pages;
+mod report;
+mod review;
+mod scores;
+mod spot_check;
+mod team;
+mod training;
+mod validation;
+mod versions;
 
 use std::error::Error;
+use std::process::ExitCode;
 
 use arguments::{AnyCommand, Arguments, Command};
 use clap::{CommandFactory, Parser};
 pub use completions::print_completions;
+use context::Context;
 use errata_api::{Demo, UserSettings};
 use errata_core::{ErrorCode, Job};
 pub use terminal::warn;
 
 use crate::window::Start;
 
+/// What the program was started to do.
 pub enum Invocation {
     Window(Start),
     Command { command: Box<Command>, json: bool },
     Completions(clap_complete::Shell),
 }
 
+/// Prints the message as clap prints its own, and exits with 2.
 fn wrong_usage(message: impl std::fmt::Display) -> ! {
     Arguments::command().error(clap::error::ErrorKind::InvalidSubcommand, message).exit()
 }
 
-/// Exits with 2 on wrong usage.
+/// Parses the program's arguments. It exits with 2 on wrong usage.
 pub fn invocation() -> Invocation {
     let Arguments { workspace, command, json } = Arguments::parse();
     match (command, workspace) {
@@ -53,28 +72,27 @@ pub fn invocation() -> Invocation {
     }
 }
 
-pub fn run(command: Box<Command>, json: bool, home: &UserSettings) -> Result<std::process::ExitCode, Box<dyn Error>> {
+/// Runs a command that needs no window, and prints its result.
+pub fn run(command: Box<Command>, json: bool, settings: &UserSettings) -> Result<ExitCode, Box<dyn Error>> {
     errata_core::use_command_line_wording();
-    if let Command::Metric { metric } = *command {
-        errata_core::pages::answer_lines(metric, std::io::stdin(), std::io::stdout())?;
-        return Ok(std::process::ExitCode::SUCCESS);
+    if let Command::Pages(command) = *command {
+        return pages::run(command);
     }
     let job = Job::default();
-    let context = commands::Context { home, job: &job };
+    let context = Context { settings, job: &job };
     let runtime = tokio::runtime::Runtime::new()?;
-    let output = terminal::with_progress(&job, || runtime.block_on(context.run(*command))).map_err(with_flag)?;
+    let output = terminal::with_progress(&job, || runtime.block_on(command.run(&context))).map_err(with_next_step)?;
     Ok(output.print(json)?)
 }
 
-/// Core's messages serve the window too, so the flag that gets past an error is added here.
-fn with_flag(error: Box<dyn Error>) -> Box<dyn Error> {
-    match error.downcast_ref::<errata_core::Error>().map(|error| error.code) {
-        Some(ErrorCode::BrokenLines) => {
-            format!("{error} --skip-invalid passes over such lines, and lists them.").into()
-        }
-        Some(ErrorCode::OutsideFolder) => format!("{error} --images DIR allows a folder.").into(),
-        Some(ErrorCode::FolderNotEmpty | ErrorCode::FileExists) => format!("{error} --overwrite allows it.").into(),
-        Some(ErrorCode::Blocked) => format!("{error} `errata check` lists the findings.").into(),
-        _ => error,
-    }
+/// Adds the flag or command that gets past an error. The window offers a control for the same error codes.
+fn with_next_step(error: Box<dyn Error>) -> Box<dyn Error> {
+    let next_step = match error.downcast_ref::<errata_core::Error>().map(|error| error.code) {
+        Some(ErrorCode::BrokenLines) => "--skip-invalid passes over such lines, and lists them.",
+        Some(ErrorCode::OutsideFolder) => "--images DIR allows a folder.",
+        Some(ErrorCode::FolderNotEmpty | ErrorCode::FileExists) => "--overwrite allows it.",
+        Some(ErrorCode::Blocked) => "`errata check` lists the findings.",
+        _ => return error,
+    };
+    format!("{error} {next_step}").into()
 }

@@ -1,4 +1,4 @@
-//! The commands for working on several copies. Scripts depend on these names: add to them, and never rename one.
+//! `share`, `patch`, `merge` and `team`: the commands for working on several copies of a workspace.
 
 use std::path::PathBuf;
 
@@ -6,22 +6,21 @@ use clap::{Args, Subcommand};
 use errata_core::Workspace;
 use errata_core::team::{Alpha, MergeReport, PatchRequest, ShareRequest, Team};
 
-use super::arguments::{Author, On};
-use super::commands::{Context, Outcome};
-use super::curation::arguments::Nothing;
-use super::tables::{counted, table};
+use super::context::{Context, Outcome};
+use super::flags::{AuthorFlag, FilterFlag, NoFlags, OnWorkspace};
 use super::terminal::Output;
+use super::text::{NO_VALUE, counted, figure, row, table};
 
 #[derive(Subcommand)]
-pub enum Teamwork {
-    /// Deal the samples out, as a workspace for each person
-    Share(On<Share>),
+pub enum Command {
+    /// Divide the samples among people, and write a workspace for each
+    Share(OnWorkspace<Share>),
     /// Write the edits to a small text file, for git or mail
-    Patch(On<Patch>),
-    /// Take in another copy, a share or a patch
-    Merge(On<Merge>),
+    Patch(OnWorkspace<Patch>),
+    /// Merge in another copy, a share or a patch
+    Merge(OnWorkspace<Merge>),
     /// Print each annotator's progress, and their agreement where their work overlaps
-    Team(On<Nothing>),
+    Team(OnWorkspace<NoFlags>),
 }
 
 #[derive(Args)]
@@ -32,12 +31,12 @@ pub struct Share {
     /// The people, by the names that they will work under
     #[arg(long = "for", value_name = "NAME,NAME", value_delimiter = ',', required = true)]
     names: Vec<String>,
-    /// Only these samples, as for `list`
-    #[arg(long, value_name = "F", allow_hyphen_values = true)]
-    filter: Option<String>,
-    /// The part of the samples that two people get, such as 10% or 0.1
-    #[arg(long, value_name = "PART", value_parser = part)]
+    #[command(flatten)]
+    filter: FilterFlag,
+    /// The fraction of the samples to give to two people, such as 10% or 0.1 [default: 0]
+    #[arg(long, value_name = "FRACTION", value_parser = parse_fraction)]
     overlap: Option<f64>,
+    /// The seed of the division; another seed gives each person other samples [default: 0]
     #[arg(long, value_name = "S")]
     seed: Option<u32>,
     /// Make each share one .zip, with its images
@@ -47,7 +46,7 @@ pub struct Share {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    author: Author,
+    author: AuthorFlag,
 }
 
 #[derive(Args)]
@@ -58,7 +57,7 @@ pub struct Patch {
     /// Only this person's work
     #[arg(long, value_name = "NAME")]
     author: Option<String>,
-    /// Only what this version, copy or earlier patch lacks [default: all since the first import, or since a share was cut]
+    /// Only what this version, copy or earlier patch lacks [default: all since the first import, or since the share was made]
     #[arg(long, value_name = "V|FILE")]
     since: Option<String>,
     /// Replace a patch that another workspace wrote, or that has other options
@@ -68,103 +67,143 @@ pub struct Patch {
 
 #[derive(Args)]
 pub struct Merge {
-    /// A workspace, a share's .zip or a patch. It is only read
+    /// A workspace, a share's .zip or a patch; it is only read
     other: PathBuf,
     /// Print what would come in, and change nothing
     #[arg(long)]
     dry_run: bool,
 }
 
-fn part(written: &str) -> Result<f64, &'static str> {
-    let (number, whole) = written.trim().strip_suffix('%').map_or((written, 1.0), |number| (number, 100.0));
-    let part = number.trim().parse().ok().map(|number: f64| number / whole);
-    part.filter(|part| (0.0..=1.0).contains(part)).ok_or("give 0% to 100%, or 0 to 1")
-}
-
-impl Context<'_> {
-    pub async fn work_together(&self, command: Teamwork) -> Outcome {
-        match command {
-            Teamwork::Share(on) => self.within(on, Self::share).await,
-            Teamwork::Patch(on) => self.within(on, Self::patch).await,
-            Teamwork::Merge(on) => self.within(on, Self::merge).await,
-            Teamwork::Team(on) => self.within(on, Self::team).await,
-        }
-    }
-
-    async fn share(&self, workspace: &Workspace, flags: Share) -> Outcome {
-        let Share { folder, names, filter, overlap, seed, with_images, dry_run, author } = flags;
-        let request = ShareRequest { folder, names, filter, overlap, seed, with_images: Some(with_images) };
-        let (verb, report) = match dry_run {
-            true => ("Would deal", workspace.preview_shares(&request).await?),
-            false => ("Dealt", workspace.cut_shares(&self.author(author), &request, self.job).await?),
-        };
-        let rows = report.shares.iter().map(|it| vec![it.name.clone(), it.samples.to_string(), it.path.clone()]);
-        let (samples, shares) = (counted(report.samples, "sample"), table(&["for", ">samples", "file"], rows));
-        let text = format!("{verb} {samples}, {} of them to two people.\n{shares}", report.overlap);
-        Ok(Output::new(text, &report).with_notices(report.notices))
-    }
-
-    async fn patch(&self, workspace: &Workspace, Patch { path, author, since, overwrite }: Patch) -> Outcome {
-        let report =
-            workspace.write_patch(&PatchRequest { path: path.clone(), author, since, overwrite }, self.job).await?;
-        let (edits, samples) = (counted(report.edits, "change"), counted(report.samples, "sample"));
-        Ok(Output::new(format!("Wrote {edits} on {samples} to {path}."), &report))
-    }
-
-    async fn merge(&self, workspace: &Workspace, Merge { other, dry_run }: Merge) -> Outcome {
-        let (verb, report) = match dry_run {
-            true => ("Would take in", workspace.preview_merge(&other, self.job).await?),
-            false => ("Took in", workspace.merge(&other, self.job).await?),
-        };
-        Ok(Output::new(merged(verb, &report), &report).with_notices(report.notices))
-    }
-
-    async fn team(&self, workspace: &Workspace, _: Nothing) -> Outcome {
-        let team = workspace.team().await?;
-        Ok(Output::new(progress(&team) + "\n\n" + &agreement(&team), &team))
+/// Parses `10%` or `0.1`.
+fn parse_fraction(value: &str) -> Result<f64, &'static str> {
+    let fraction = match value.trim().strip_suffix('%') {
+        Some(percent) => percent.trim().parse().map(|percent: f64| percent / 100.0),
+        None => value.trim().parse(),
+    };
+    match fraction {
+        Ok(fraction) if (0.0..=1.0).contains(&fraction) => Ok(fraction),
+        _ => Err("give 0% to 100%, or 0 to 1"),
     }
 }
 
-fn merged(verb: &str, report: &MergeReport) -> String {
-    let authors: Vec<String> = report.authors.iter().map(|it| format!("{} {}", it.name, it.edits)).collect();
-    let (edits, samples) = (counted(report.edits, "change"), counted(report.samples, "sample"));
-    let mut lines = vec![match report.edits {
-        0 => "Nothing is new: this workspace has all of it.".to_owned(),
-        _ => format!("{verb} {edits} ({}) on {samples}, {} of them new.", authors.join(", "), report.new_samples),
-    }];
-    lines.extend((!report.new_runs.is_empty()).then(|| format!("New runs: {}.", report.new_runs.join(", "))));
-    lines.extend((report.conflicts > 0).then(|| {
-        let conflicts = counted(report.conflicts, "sample");
-        format!("In conflict: {conflicts}. `errata list --queue conflicts` lists them, and `errata settle` decides.")
-    }));
+pub async fn run(context: &Context<'_>, command: Command) -> Outcome {
+    match command {
+        Command::Share(arguments) => context.with_workspace(arguments, share).await,
+        Command::Patch(arguments) => context.with_workspace(arguments, patch).await,
+        Command::Merge(arguments) => context.with_workspace(arguments, merge).await,
+        Command::Team(arguments) => context.with_workspace(arguments, team).await,
+    }
+}
+
+async fn share(context: &Context<'_>, workspace: &Workspace, flags: Share) -> Outcome {
+    let Share { folder, names, filter: FilterFlag { filter }, overlap, seed, with_images, dry_run, author } = flags;
+    let filter = if filter.is_empty() { None } else { Some(filter) };
+    let request = ShareRequest { folder, names, filter, overlap, seed, with_images: Some(with_images) };
+    let (verb, report) = if dry_run {
+        ("Would deal", workspace.preview_shares(&request).await?)
+    } else {
+        ("Dealt", workspace.cut_shares(&context.author(author), &request, context.job).await?)
+    };
+    let rows = report.shares.iter().map(|share| row(&share.name, [share.samples.to_string(), share.path.clone()]));
+    let text = format!(
+        "{verb} {}, {} of them to two people.\n{}",
+        counted(report.samples, "sample"),
+        report.overlap,
+        table(&["for", ">samples", "file"], rows)
+    );
+    Ok(Output::new(text, &report).with_notices(report.notices))
+}
+
+async fn patch(context: &Context<'_>, workspace: &Workspace, flags: Patch) -> Outcome {
+    let Patch { path, author, since, overwrite } = flags;
+    let request = PatchRequest { path, author, since, overwrite };
+    let report = workspace.write_patch(&request, context.job).await?;
+    let changes = counted(report.edits, "change");
+    let text = format!("Wrote {changes} on {} to {}.", counted(report.samples, "sample"), request.path);
+    Ok(Output::new(text, &report))
+}
+
+async fn merge(context: &Context<'_>, workspace: &Workspace, Merge { other, dry_run }: Merge) -> Outcome {
+    let (verb, report) = if dry_run {
+        ("Would take in", workspace.preview_merge(&other, context.job).await?)
+    } else {
+        ("Took in", workspace.merge(&other, context.job).await?)
+    };
+    Ok(Output::new(merge_text(verb, &report), &report).with_notices(report.notices))
+}
+
+async fn team(_: &Context<'_>, workspace: &Workspace, _: NoFlags) -> Outcome {
+    let team = workspace.team().await?;
+    Ok(Output::new(format!("{}\n\n{}", progress_table(&team), agreement_text(&team)), &team))
+}
+
+fn merge_text(verb: &str, report: &MergeReport) -> String {
+    let mut lines = Vec::new();
+    if report.edits == 0 {
+        lines.push("Nothing is new: this workspace has all of it.".to_owned());
+    } else {
+        let authors: Vec<String> =
+            report.authors.iter().map(|author| format!("{} {}", author.name, author.edits)).collect();
+        lines.push(format!(
+            "{verb} {} ({}) on {}, {} of them new.",
+            counted(report.edits, "change"),
+            authors.join(", "),
+            counted(report.samples, "sample"),
+            report.new_samples
+        ));
+    }
+    if !report.new_runs.is_empty() {
+        lines.push(format!("New runs: {}.", report.new_runs.join(", ")));
+    }
+    if report.conflicts > 0 {
+        lines.push(format!(
+            "In conflict: {}. `errata list --queue conflicts` lists them, and `errata settle` decides.",
+            counted(report.conflicts, "sample")
+        ));
+    }
     lines.join("\n")
 }
 
-fn progress(team: &Team) -> String {
+fn progress_table(team: &Team) -> String {
     if team.annotators.is_empty() {
         return "Nobody has changed anything yet.".into();
     }
-    let rows = team.annotators.iter().map(|it| {
-        let share = if it.assigned > 0 { format!("{} of {}", it.assigned_done, it.assigned) } else { "-".into() };
-        let counts = [it.reviewed, it.labels, it.verdicts].map(|count| count.to_string());
-        let last = it.last_time.as_deref().and_then(|time| time.get(..10)).unwrap_or("-");
-        [it.name.clone(), share].into_iter().chain(counts).chain([last.to_owned()]).collect()
+    let rows = team.annotators.iter().map(|annotator| {
+        let share_done = match annotator.assigned {
+            0 => NO_VALUE.into(),
+            assigned => format!("{} of {assigned}", annotator.assigned_done),
+        };
+        let last_date = annotator.last_time.as_deref().and_then(|time| time.get(.."YYYY-MM-DD".len()));
+        vec![
+            annotator.name.clone(),
+            share_done,
+            annotator.reviewed.to_string(),
+            annotator.labels.to_string(),
+            annotator.verdicts.to_string(),
+            last_date.unwrap_or(NO_VALUE).into(),
+        ]
     });
     table(&["annotator", ">share done", ">reviewed", ">labels", ">verdicts", "last"], rows)
 }
 
-fn agreement(team: &Team) -> String {
+fn agreement_text(team: &Team) -> String {
     let mut parts = vec![format!("Worked on by two or more people apart: {}.", counted(team.overlap, "sample"))];
-    let pairs = team.pairs.iter().map(|it| {
-        vec![it.names.join(", "), it.samples.to_string(), it.identical.to_string(), format!("{:.4}", it.mean_ned)]
-    });
-    parts.extend((!team.pairs.is_empty()).then(|| table(&["labels of", ">samples", ">identical", ">mean NED"], pairs)));
-    let row = |name: &str, it: &Alpha| {
-        vec![name.to_owned(), it.units.to_string(), it.alpha.map_or("-".into(), |alpha| format!("{alpha:.3}"))]
-    };
-    for (heading, each, all) in [("marks", &team.marks, &team.all_marks), ("tags", &team.tags, &team.all_tags)] {
-        let rows = each.iter().map(|it| row(&it.id, it)).chain([row("all", all)]);
-        parts.extend((all.units > 0).then(|| table(&[heading, ">verdicts", ">Krippendorff's alpha"], rows)));
+    if !team.pairs.is_empty() {
+        let rows = team.pairs.iter().map(|pair| {
+            row(pair.names.join(", "), [pair.samples.to_string(), pair.identical.to_string(), figure(pair.mean_ned)])
+        });
+        parts.push(table(&["labels of", ">samples", ">identical", ">mean NED"], rows));
+    }
+    for (heading, by_id, overall) in [("marks", &team.marks, &team.all_marks), ("tags", &team.tags, &team.all_tags)] {
+        if overall.units > 0 {
+            let rows = by_id.iter().map(|alpha| alpha_row(&alpha.id, alpha)).chain([alpha_row("all", overall)]);
+            parts.push(table(&[heading, ">verdicts", ">Krippendorff's alpha"], rows));
+        }
     }
     parts.join("\n\n")
+}
+
+fn alpha_row(name: &str, agreement: &Alpha) -> Vec<String> {
+    let alpha = agreement.alpha.map_or(NO_VALUE.into(), |alpha| format!("{alpha:.3}"));
+    row(name, [agreement.units.to_string(), alpha])
 }

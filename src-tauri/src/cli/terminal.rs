@@ -1,4 +1,4 @@
-//! What reaches the terminal: results on standard output; progress and warnings on standard error.
+//! Terminal output: results go to standard output, and progress and warnings to standard error.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -10,8 +10,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 const EXAMPLES_SHOWN: usize = 5;
+/// How often a progress bar is drawn again.
+pub const REFRESH_INTERVAL: Duration = Duration::from_millis(200);
 
-/// A command's result, for people and for scripts.
+/// A command's result, as text for people and as JSON for scripts.
 pub struct Output {
     text: String,
     json: String,
@@ -29,31 +31,38 @@ impl Output {
         }
     }
 
+    /// Adds warnings, which are printed to standard error before the result.
     pub fn with_notices(self, notices: Vec<Notice>) -> Self {
         Self { notices, ..self }
     }
 
-    /// For a command that worked, and found something wrong.
+    /// Makes the exit code 1 although the result is printed, for a command that ran and found something wrong.
     pub fn failing_if(self, fails: bool) -> Self {
         Self { fails, ..self }
     }
 
     pub fn print(self, json: bool) -> io::Result<ExitCode> {
-        for Notice { message, count, examples, lists_all } in &self.notices {
-            let shown = if *lists_all { examples.len() } else { examples.len().min(EXAMPLES_SHOWN) };
-            warn(&format!("warning: {message} ({count}):"));
-            examples[..shown].iter().for_each(|example| warn(&format!("  {example}")));
-            if *count > shown {
-                warn(&format!("  and {} more", count - shown));
-            }
+        for notice in &self.notices {
+            print_notice(notice);
         }
-        let text = if json { self.json } else { inert(&self.text) };
+        let text = if json { self.json } else { escape_control_characters(&self.text) };
         print_line(&text)?;
         Ok(ExitCode::from(u8::from(self.fails)))
     }
 }
 
-/// A reader that has seen enough, such as `head`, is no failure.
+fn print_notice(Notice { message, count, examples, lists_all }: &Notice) {
+    let shown = if *lists_all { examples.len() } else { examples.len().min(EXAMPLES_SHOWN) };
+    warn(&format!("warning: {message} ({count}):"));
+    for example in &examples[..shown] {
+        warn(&format!("  {example}"));
+    }
+    if *count > shown {
+        warn(&format!("  and {} more", count - shown));
+    }
+}
+
+/// Prints to standard output. A closed pipe is not an error, since a reader such as `head` may stop early.
 pub fn print_line(text: &str) -> io::Result<()> {
     match writeln!(io::stdout(), "{text}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -61,27 +70,32 @@ pub fn print_line(text: &str) -> io::Result<()> {
     }
 }
 
+/// Prints to standard error.
 pub fn warn(text: &str) {
-    let _ = writeln!(io::stderr(), "{}", inert(text));
+    let _ = writeln!(io::stderr(), "{}", escape_control_characters(text));
 }
 
-/// An escape sequence in a label is shown, not obeyed.
-fn inert(text: &str) -> String {
-    let mut shown = String::new();
+/// Escapes all but line feeds and tabs, so that the terminal shows an escape sequence in a label and does not obey it.
+fn escape_control_characters(text: &str) -> String {
+    let mut escaped = String::new();
     for c in text.chars() {
-        if c.is_control() && !matches!(c, '\n' | '\t') { shown.extend(c.escape_default()) } else { shown.push(c) }
+        if c.is_control() && !matches!(c, '\n' | '\t') {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
     }
-    shown
+    escaped
 }
 
-/// Shows a bar once the work has taken long enough to notice, and only on a terminal.
+/// Runs `work` under a progress bar. The bar appears only on a terminal, and only if the work takes long enough.
 pub fn with_progress<T>(job: &Job, work: impl FnOnce() -> T) -> T {
-    let (working, finished) = channel::<()>();
+    let (sender, finished) = channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
             let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("the template is valid");
             let bar = ProgressBar::no_length().with_style(style);
-            while finished.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
+            while finished.recv_timeout(REFRESH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let progress = job.progress();
                 if progress.total > 0 {
                     bar.set_length(progress.total as u64);
@@ -91,7 +105,8 @@ pub fn with_progress<T>(job: &Job, work: impl FnOnce() -> T) -> T {
             }
             bar.finish_and_clear();
         });
-        let _working = working;
+        // Dropping the sender ends the thread above, also when `work` panics.
+        let _sender = sender;
         work()
     })
 }

@@ -22,6 +22,7 @@ pub use features::{
 };
 pub use files::live_files::open_file;
 pub use files::text::decoded as decoded_text;
+pub use model::defaults::{DEFAULTS, Defaults};
 pub use model::filter::{Filter, FilterTerm, Flag, SearchIn};
 pub use model::log::BatchKind;
 pub use model::page_figures::PageFigures;

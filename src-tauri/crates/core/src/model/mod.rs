@@ -3,6 +3,7 @@
 mod approval;
 mod catalog;
 pub(crate) mod crop;
+pub(crate) mod defaults;
 mod effective_verdict;
 mod field_view;
 pub(crate) mod filter;

@@ -8,6 +8,7 @@ mod doubts;
 mod draw;
 mod judges;
 mod marking;
+mod of_run;
 mod queue;
 mod strata;
 mod types;
@@ -23,6 +24,7 @@ use errata_metrics::formula::round4;
 use errata_metrics::interval::{Estimate, mean_and_variance};
 use errata_metrics::strata::more_to_separate;
 use indexmap::IndexMap;
+pub use of_run::AuditOnBoard;
 pub use types::*;
 
 use crate::base::error::{Result, input_error};

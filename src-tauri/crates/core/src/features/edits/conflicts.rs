@@ -97,6 +97,10 @@ impl Choice {
 impl Workspace {
     /// One gesture, all or none.
     pub async fn settle(&self, author: &str, settlement: &Settlement, job: &Job) -> Result<Applied> {
+        let mut settlement = settlement.clone();
+        if let Some(id) = &mut settlement.sample {
+            *id = self.stored_id(id).await?;
+        }
         let plan = |catalog: &Catalog, log: &Log| {
             let decisions = settlement.decisions(catalog, log);
             if decisions.is_empty() {

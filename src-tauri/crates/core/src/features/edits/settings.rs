@@ -95,8 +95,11 @@ impl Workspace {
         self.change_scheme(author, job, |file| file.with_entries("tags", [entry.clone()])).await
     }
 
+    /// Empty patterns are dropped, since they would match nothing.
     pub async fn set_comparison(&self, author: &str, rules: &ComparisonRules, job: &Job) -> Result<()> {
-        self.change_scheme(author, job, |file| file.with_comparison(rules)).await
+        let mut rules = rules.clone();
+        rules.ignore.retain(|pattern| !pattern.is_empty());
+        self.change_scheme(author, job, |file| file.with_comparison(&rules)).await
     }
 
     /// The workspace's scheme as a file of its own, to change and set again.

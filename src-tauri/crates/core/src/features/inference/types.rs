@@ -278,6 +278,15 @@ pub struct CallProgress {
     pub error: Option<Error>,
 }
 
+impl CallProgress {
+    /// Whether the job ran to its end and left nothing to ask again.
+    pub fn is_complete(&self, plan: &CallPlan) -> bool {
+        // A warning of the self-check is a question about a page that was passed over, and is still to be asked.
+        let has_skipped_questions = plan.questions.is_some() && !self.warnings.is_empty();
+        self.state == CallState::Finished && self.failures.is_empty() && !has_skipped_questions
+    }
+}
+
 /// A job that this window started.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct CallJob {

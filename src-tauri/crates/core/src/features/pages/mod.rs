@@ -63,6 +63,16 @@ pub struct RunPage {
     pub region_tags: BTreeMap<String, Vec<String>>,
 }
 
+impl RunPage {
+    /// The normalised edit distance over the matches that hold a region. `None` if they have no text.
+    pub fn edit_distance_of(&self, region: &str) -> Option<f64> {
+        let matches = self.matches.iter().filter(|found| found.blocks.iter().any(|block| block == region));
+        let edits: f64 = matches.clone().map(|found| f64::from(found.edits)).sum();
+        let length: f64 = matches.map(|found| f64::from(found.length)).sum();
+        (length > 0.0).then(|| edits / length)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct QuirkNote {
     pub quirk: errata_metrics::document::quirks::Quirk,

@@ -30,7 +30,7 @@ use crate::features::audit::{BoardAudit, RunAudit, audits_in};
 use crate::features::export::{Chosen, Selection, public_judge};
 use crate::features::output::OutputKind;
 use crate::features::scores::{
-    Board, PageBreakdown, RunScore, ScoreRequest, breakdown_in, intervals_in, run_summary, scores_in,
+    Board, PageBreakdown, RunScore, RunSummary, ScoreRequest, breakdown_in, intervals_in, scores_in,
 };
 use crate::files::names::{Paths, safe_name};
 use crate::files::package::Package;
@@ -103,7 +103,7 @@ impl Entry<'_> {
 
     /// The keys of the benchmark's own summary file, and ours.
     fn summary(&self, setting: &Setting) -> Value {
-        let mut summary = run_summary(self.board, self.score);
+        let mut summary = json!(RunSummary::new(self.board, self.score));
         let scheme = setting.words.scheme;
         let weakest = self.score.judged.as_ref().and_then(|judged| scheme.category(judged.weakest_category.as_ref()?));
         let further = json!({

@@ -6,6 +6,7 @@ mod history;
 mod list;
 mod open_queue;
 mod overview;
+mod sample_details;
 mod sample_view;
 
 pub use attribute_cache::AttributeCache;
@@ -14,6 +15,7 @@ pub use history::Change;
 pub use list::{FirstPage, Listed, Place};
 pub use open_queue::{OpenQueue, QueueEntry, QueueEvent, QueuePage};
 pub use overview::{Attribute, Counts, Overview, RunInfo, RunJudge};
+pub use sample_details::SampleDetails;
 pub use sample_view::SampleView;
 
 pub use crate::model::query::{Query, Queue, SortBy};

@@ -84,6 +84,12 @@ impl Workspace {
         })
     }
 
+    /// The run of this name, which may be in either Unicode form.
+    pub async fn run_info(&self, name: &str) -> Result<RunInfo> {
+        let (_, catalog) = self.snapshot().await?;
+        Ok(run_info(catalog.run_named(name)?))
+    }
+
     /// Each attribute with the values that samples have.
     pub async fn attributes(&self) -> Result<Vec<Attribute>> {
         let all = queries::samples::attribute_values(&mut self.begin_read().await?).await?;

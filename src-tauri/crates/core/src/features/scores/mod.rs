@@ -8,6 +8,7 @@ mod reading;
 mod reference;
 mod sampling;
 mod source;
+mod summary;
 mod terms;
 mod types;
 
@@ -18,25 +19,32 @@ pub use coverage::Coverage;
 use errata_metrics::tally::Sum;
 pub(crate) use pages::breakdown_in;
 pub use pages::{BreakdownRow, PageBreakdown, PageScores};
-pub(crate) use reference::run_summary;
+pub use reference::Figure;
 pub(crate) use sampling::intervals_in;
 pub use sampling::{CompareRequest, HeadToHead, SampleGap};
 use source::Source;
 pub(crate) use source::Tallies;
+pub use summary::{BoardSummary, JudgedSummary, PageSummary, RunSummary, ScoreSummary};
 pub(crate) use terms::Weights;
 pub use types::*;
 
-use crate::base::error::Result;
+use crate::base::error::{Result, input_error};
 use crate::base::message::localised;
 use crate::model::Catalog;
 use crate::model::stored::{State, Totals};
-use crate::store::{Snapshot, Workspace};
+use crate::store::{Snapshot, Workspace, queries};
 
 impl Workspace {
     /// Costs the same at any size, unless it is by an attribute or over common samples: those read every sample's share.
     pub async fn scores(&self, request: &ScoreRequest) -> Result<Scores> {
         let (mut db, catalog) = self.snapshot().await?;
-        scores_in(&mut db, &catalog, request).await
+        let scores = scores_in(&mut db, &catalog, request).await?;
+        if let Some(name) = &request.attribute
+            && !has_attribute_values(&scores)
+        {
+            require_attribute(&mut db, name).await?;
+        }
+        Ok(scores)
     }
 
     /// The same boards from the log alone, with no stored tally. For checking the live ones against.
@@ -50,6 +58,27 @@ impl Workspace {
 pub(crate) async fn scores_in(db: &mut Snapshot, catalog: &Arc<Catalog>, request: &ScoreRequest) -> Result<Scores> {
     let source = Source::new(db, catalog, request).await?;
     boards(db, &source).await
+}
+
+/// Whether any sample on the boards has a value of the attribute that was asked for.
+fn has_attribute_values(scores: &Scores) -> bool {
+    let runs = scores.boards.iter().flat_map(|board| &board.runs);
+    runs.flat_map(|run| run.attribute_scores.keys()).any(|value| !value.is_empty())
+}
+
+/// Refuses an attribute that no sample has now. It reads every sample.
+async fn require_attribute(db: &mut Snapshot, name: &str) -> Result<()> {
+    let values = queries::samples::attribute_values(db).await?;
+    let mut known: Vec<&str> = values.iter().map(|value| value.name.as_str()).collect();
+    known.dedup();
+    if known.contains(&name) {
+        return Ok(());
+    }
+    let known = known.join(", ");
+    Err(input_error!(
+        "no sample has the attribute `{name}`. The attributes are [{known}].",
+        "没有样本具有属性 `{name}`。现有属性：[{known}]。"
+    ))
 }
 
 async fn boards(db: &mut Snapshot, source: &Source) -> Result<Scores> {

@@ -111,7 +111,7 @@ pub struct JudgedScore {
     /// The further figures of the reference's summary, whose keys come from the scheme.
     #[serde(skip)]
     #[ts(skip)]
-    pub(super) named_figures: IndexMap<String, serde_json::Value>,
+    pub(super) named_figures: IndexMap<String, super::Figure>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

@@ -15,6 +15,7 @@ use crate::store::{Workspace, queries};
 impl Workspace {
     /// Without `overwrite`, it replaces only this workspace's own rendering of the same label.
     pub async fn save_rendering(&self, part: &LabelPart, file: &Path, overwrite: bool) -> Result<SavedRendering> {
+        let part = &LabelPart { sample: self.stored_id(&part.sample).await?, region: part.region.clone() };
         self.require_spare_png(file).await.map_err(|error| error.at(file.display()))?;
         let (catalog, sample, _) = self.sample_to_draw(&part.sample).await?;
         let drawn = block_in_place(|| drawn(catalog.scheme(), &sample, part.region_of(&sample)?));

@@ -7,7 +7,7 @@ use crate::base::error::{Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::base::json::to_json;
-use crate::base::message::Localised;
+use crate::base::message::{Localised, localised};
 use crate::model::Catalog;
 use crate::model::log::{BatchKind, Field};
 use crate::model::stored::{FindingKind, Waiver};
@@ -48,6 +48,26 @@ impl Waiver {
     pub(super) fn of(catalog: &Catalog, key: &str) -> Result<Option<Self>> {
         let Some(edit) = catalog.log.trail(&Field::Waiver(key.to_owned()).own()).current() else { return Ok(None) };
         Ok(edit.read::<Option<String>>()?.map(|reason| Self { reason, author: edit.batch.author.clone() }))
+    }
+}
+
+impl super::CheckReport {
+    /// The keys of the findings that `names` stand for. A name is a finding's key, or a kind for all findings of it.
+    pub fn keys_named(&self, names: &[String]) -> Result<Vec<String>> {
+        let is_named =
+            |finding: &Finding, name: &String| finding.key == *name || serde_json::json!(finding.kind) == *name;
+        if let Some(name) = names.iter().find(|name| !self.findings.iter().any(|finding| is_named(finding, name))) {
+            return Err(input_error!(
+                "there is no finding `{name}`. Check the set again.",
+                "没有问题 `{name}`，请重新检查。"
+            )
+            .on_command_line(localised!(
+                "there is no finding `{name}`. `errata check` lists them; give it the same --train.",
+                "没有问题 `{name}`。`errata check` 会列出各项问题，请给它相同的 --train。"
+            )));
+        }
+        let named = self.findings.iter().filter(|finding| names.iter().any(|name| is_named(finding, name)));
+        Ok(named.map(|finding| finding.key.clone()).collect())
     }
 }
 

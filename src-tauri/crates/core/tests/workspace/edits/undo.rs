@@ -51,7 +51,12 @@ impl TestWorkspace {
     }
 
     async fn scores_of(&self, version: &str) -> Value {
-        self.scores(&ScoreRequest { version: Some(version.into()), ..Default::default() }).await.unwrap().to_summary()
+        json!(
+            self.scores(&ScoreRequest { version: Some(version.into()), ..Default::default() })
+                .await
+                .unwrap()
+                .to_summary()
+        )
     }
 }
 

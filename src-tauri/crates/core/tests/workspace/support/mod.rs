@@ -240,6 +240,6 @@ impl TestWorkspace {
             .iter_mut()
             .flat_map(|board| &mut board.runs)
             .for_each(|run| (run.change, run.judge_key) = (None, None));
-        scores.to_summary()
+        json!(scores.to_summary())
     }
 }

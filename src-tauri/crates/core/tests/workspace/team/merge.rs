@@ -54,7 +54,8 @@ impl TestWorkspace {
             sample["image"] = sample["image"]["version"].take();
             samples.push(sample);
         }
-        let original = self.scores(&ScoreRequest { original: true, ..Default::default() }).await.unwrap().to_summary();
+        let original =
+            json!(self.scores(&ScoreRequest { original: true, ..Default::default() }).await.unwrap().to_summary());
         let (runs, team) = (self.overview().await.unwrap().runs, self.team().await.unwrap());
         json!([samples, self.figures().await, original, self.queue(Queue::Conflicts).await, runs, team])
     }

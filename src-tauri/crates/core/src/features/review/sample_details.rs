@@ -1,0 +1,42 @@
+//! One sample with its page results and doubts, as `show --json` prints it. The window asks for each part by itself.
+
+use serde::Serialize;
+
+use super::SampleView;
+use crate::base::error::Result;
+use crate::features::audit::DoubtfulVerdict;
+use crate::features::doubts::DoubtView;
+use crate::features::pages::PageResults;
+use crate::model::Kind;
+use crate::store::Workspace;
+
+/// A part that is `None` has no key in JSON.
+#[derive(Clone, Debug, Serialize)]
+pub struct SampleDetails {
+    #[serde(flatten)]
+    pub sample: SampleView,
+    /// For a page, and for any sample under a scheme for documents.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page_results: Option<PageResults>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubts: Option<Vec<DoubtView>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubtful_verdicts: Option<Vec<DoubtfulVerdict>>,
+}
+
+impl Workspace {
+    /// `id` may be in either Unicode form. The doubts are optional, since finding them reads other samples too.
+    pub async fn sample_details(&self, id: &str, with_doubts: bool) -> Result<SampleDetails> {
+        let id = self.stored_id(id).await?;
+        let sample = self.sample(&id).await?;
+        let mut details = SampleDetails { sample, page_results: None, doubts: None, doubtful_verdicts: None };
+        if details.sample.kind == Kind::Page || self.overview().await?.scheme.is_for_documents() {
+            details.page_results = Some(self.page_results(&id).await?);
+        }
+        if with_doubts {
+            details.doubts = Some(self.doubts(&id, None).await?);
+            details.doubtful_verdicts = Some(self.doubtful_verdicts(&id).await?);
+        }
+        Ok(details)
+    }
+}
