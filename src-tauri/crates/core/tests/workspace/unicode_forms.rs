@@ -1,7 +1,8 @@
 //! Text in NFC and in NFD is the same to scores, searches and ids, and a label keeps its bytes.
 
 use errata_core::Job;
-use errata_core::edits::Replacement;
+use errata_core::audit::AuditDraw;
+use errata_core::edits::{Replacement, RunChange};
 use errata_core::review::Queue;
 use errata_metrics::canonical::decomposed;
 use serde_json::json;
@@ -76,4 +77,43 @@ async fn an_id_can_be_typed_in_either_form() {
         workspace.set(json!({"sample": typed, "label": typed})).await;
         assert_eq!(only_label(&workspace).await, typed);
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_changed_image_is_accepted_by_an_id_in_the_other_form() {
+    let (folder, workspace) = decomposed_set().await;
+    folder.image("set/one.png", 1);
+    let applied = workspace.accept_images("a", &["brücke".into()], &Job::default()).await.unwrap();
+    assert_eq!(applied.samples, [decomposed("brücke")]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_run_is_described_and_audited_by_its_name_in_the_other_form() {
+    let (_folder, workspace) = decomposed_set().await;
+    let rename = RunChange { run: "a".into(), name: Some("müde".into()), ..RunChange::default() };
+    workspace.change_run("a", &rename, &Job::default()).await.unwrap();
+    let typed = decomposed("müde");
+    assert_eq!(workspace.run_info(&typed).await.unwrap().name, "müde");
+
+    workspace.draw_audit("a", &AuditDraw { runs: vec![typed.clone()], size: 1, seed: 0 }).await.unwrap();
+    assert_eq!(workspace.run_audit(&typed).await.unwrap().run.drawn, [decomposed("brücke")]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_conflict_is_settled_by_an_id_and_a_run_name_in_the_other_form() {
+    let (folder, ours) = decomposed_set().await;
+    let rename = RunChange { run: "a".into(), name: Some("müde".into()), ..RunChange::default() };
+    ours.change_run("a", &rename, &Job::default()).await.unwrap();
+    ours.back_up(Some(&folder.path("theirs.errata")), &Job::default()).await.unwrap();
+    let theirs = TestWorkspace::open(&folder.path("theirs.errata")).await;
+    for (workspace, author, mark) in [(&ours, "a", 1), (&theirs, "b", 2)] {
+        let line = json!({"sample": "brücke", "run": "müde", "dimension_scores": {SYMBOLS: mark}});
+        workspace.try_edit(author, &[line]).await.unwrap();
+    }
+    theirs.close().await;
+    assert_eq!(ours.merge(&folder.path("theirs.errata"), &Job::default()).await.unwrap().conflicts, 1);
+
+    let settlement = json!({"sample": "brücke", "run": decomposed("müde"), "take": {"side": 1}});
+    ours.settle("a", &serde_json::from_value(settlement).unwrap(), &Job::default()).await.unwrap();
+    assert_eq!(ours.queue(Queue::Conflicts).await, [""; 0]);
 }

@@ -7,9 +7,9 @@ use super::{EditLine, Gesture, plan};
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
-use crate::model::Catalog;
 use crate::model::log::{BatchKind, Dispute, Edit, Log, NewEdit};
 use crate::model::query::{Query, Queue};
+use crate::model::{Catalog, Run};
 use crate::store::queries::listing::matching_samples;
 use crate::store::{Applied, NewBatch, Workspace};
 
@@ -40,8 +40,9 @@ pub struct Settlement {
 impl Settlement {
     fn covers(&self, catalog: &Catalog, Dispute { slot, sides, .. }: &Dispute) -> bool {
         let run = catalog.run_by_id(&slot.run).map_or("", |run| &run.name);
-        let wanted = [(&self.run, run), (&self.region, &slot.region), (&self.field, &slot.field.to_string())];
-        wanted.iter().all(|(wanted, found)| wanted.as_ref().is_none_or(|wanted| wanted == found))
+        self.run.as_ref().is_none_or(|wanted| Run::is_same_name(wanted, run))
+            && self.region.as_ref().is_none_or(|wanted| *wanted == slot.region)
+            && self.field.as_ref().is_none_or(|wanted| *wanted == slot.field.to_string())
             && self.seen.as_ref().is_none_or(|seen| sides.iter().map(|side| side.id()).eq(seen.iter().cloned()))
     }
 

@@ -70,7 +70,8 @@ impl Workspace {
     /// Takes each sample's file as it now is. Its predictions were made from the old one, so they become stale.
     pub async fn accept_images(&self, author: &str, samples: &[String], job: &Job) -> Result<Applied> {
         let (mut accepted, mut hashes) = (indexmap::IndexMap::new(), Vec::new());
-        for id in samples {
+        for typed in samples {
+            let id = &self.stored_id(typed).await?;
             let mut db = self.begin_read().await?;
             let old: ImageRef = read_log(&mut db, id).await?.read(&Field::Image.own())?.unwrap_or_default();
             let file = self.roots_of(&mut db, &old).await?.find(&old).map_err(|fault| Error::from(fault).at(id))?;
