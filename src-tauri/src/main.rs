@@ -1,6 +1,6 @@
-//! The `errata` program: a window and a command line, both thin over core.
+//! The `errata` program: a window, which calls the api crate, and a command line, which calls core.
 
-// A double click opens no console. Debug builds keep theirs, for the tests.
+// On Windows, a double click then opens no console. Debug builds keep their console, for the tests.
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod allocator;
@@ -19,11 +19,11 @@ fn main() -> ExitCode {
     platform::attach_to_callers_console();
     let folder = |base: Option<std::path::PathBuf>| base.unwrap_or_default().join("errata");
     let user = whoami::fallible::username().unwrap_or_else(|_| "unknown".into());
-    let home = UserSettings { config: folder(dirs::config_dir()), data: folder(dirs::data_dir()), user };
-    errata_core::keep_chosen_folders_in(home.config.join("chosen-folders.jsonl"));
+    let settings = UserSettings { config: folder(dirs::config_dir()), data: folder(dirs::data_dir()), user };
+    errata_core::keep_chosen_folders_in(settings.config.join("chosen-folders.jsonl"));
     let outcome = match cli::invocation() {
-        Invocation::Window(start) => window::run(home, start).map(|()| ExitCode::SUCCESS),
-        Invocation::Command { command, json } => cli::run(command, json, &home),
+        Invocation::Window(start) => window::run(settings, start).map(|()| ExitCode::SUCCESS),
+        Invocation::Command { command, json } => cli::run(command, json, &settings),
         Invocation::Completions(shell) => cli::print_completions(shell).map(|()| ExitCode::SUCCESS),
     };
     match outcome {

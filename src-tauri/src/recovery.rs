@@ -1,18 +1,17 @@
-//! Keeping typing safe when the window is quit, and bringing the page back when its web process ends.
+//! Crash recovery and safe quitting: the page is reloaded when its web process ends, and saves before the app quits.
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use errata_api::Session;
 use errata_core::{Error, ErrorCode, Localised};
 use tauri::async_runtime::{block_on, spawn_blocking};
 use tauri::menu::{Menu, MenuItem};
 use tauri::{AppHandle, Manager, WebviewWindow};
 
 use crate::cli::warn;
-use crate::window::MAIN;
+use crate::window::{self, MAIN};
 
-/// A page that crashes again this soon is taken to crash on what it shows.
+/// If the page crashes twice within this time, the cause is taken to be what it shows.
 const CRASH_LOOP: Duration = Duration::from_secs(10);
 const QUIT: &str = "quit";
 
@@ -20,12 +19,12 @@ const QUIT: &str = "quit";
 #[cfg_attr(windows, expect(dead_code, reason = "WebView2 shows a page of its own, with a button to reload"))]
 pub fn reload(app: &AppHandle) {
     static LAST_CRASH: Mutex<Option<Instant>> = Mutex::new(None);
-    let last = LAST_CRASH.lock().expect("nothing panics under this lock").replace(Instant::now());
+    let last_crash = LAST_CRASH.lock().expect("nothing panics under this lock").replace(Instant::now());
     let app = app.clone();
     spawn_blocking(move || {
-        let session = app.state::<Session>();
-        if last.is_some_and(|last| last.elapsed() < CRASH_LOOP) {
-            // Without a workspace there is nothing left to take away, and reloading would go on for ever.
+        let session = window::session(&app);
+        if last_crash.is_some_and(|time| time.elapsed() < CRASH_LOOP) {
+            // With no workspace to close, the next reload would crash too, and so on without end.
             if session.workspace().is_err() {
                 warn("error: the window's web process keeps crashing.");
                 return app.exit(1);
@@ -35,7 +34,7 @@ pub fn reload(app: &AppHandle) {
                 en: "The window crashed twice, so the workspace was closed. Everything shown as saved is in it.".into(),
                 zh: "窗口连续崩溃两次，工作区已关闭。显示为已保存的内容都在其中。".into(),
             };
-            session.failed_to_launch(Error { code: ErrorCode::Storage, message });
+            session.set_launch_problem(Error { code: ErrorCode::Storage, message });
         }
         if let Some(Err(error)) = app.get_webview_window(MAIN).map(|window| window.reload()) {
             warn(&format!("error: the window could not be reloaded: {error}"));
@@ -43,7 +42,7 @@ pub fn reload(app: &AppHandle) {
     });
 }
 
-/// Tauri reports a crashed web process only on macOS, so WebKitGTK is asked directly.
+/// Reloads the page whenever its web process crashes. Tauri reports that only on macOS, so this asks WebKitGTK.
 #[cfg(target_os = "linux")]
 pub fn reload_after_crashes(window: &WebviewWindow) -> tauri::Result<()> {
     use webkit2gtk::WebViewExt;
@@ -54,14 +53,15 @@ pub fn reload_after_crashes(window: &WebviewWindow) -> tauri::Result<()> {
     })
 }
 
-/// The Quit of macOS ends the program without asking the page. This one closes the window, which saves first.
+/// Replaces the Quit item of the macOS menu, which ends the program without telling the page. The new item closes
+/// the window, so the page saves first.
 pub fn replace_quit_item(window: &WebviewWindow) -> tauri::Result<()> {
     let app = window.app_handle();
     let menu = Menu::default(app)?;
-    // Tauri's default menu begins with the application's, which ends with Quit.
-    if let Some(own) = menu.items()?.first().and_then(|item| item.as_submenu()) {
-        own.remove_at(own.items()?.len().saturating_sub(1))?;
-        own.append(&MenuItem::with_id(app, QUIT, "Quit Errata", true, Some("CmdOrCtrl+Q"))?)?;
+    // Tauri's default menu begins with the application menu, which ends with Quit.
+    if let Some(app_menu) = menu.items()?.first().and_then(|item| item.as_submenu()) {
+        app_menu.remove_at(app_menu.items()?.len().saturating_sub(1))?;
+        app_menu.append(&MenuItem::with_id(app, QUIT, "Quit Errata", true, Some("CmdOrCtrl+Q"))?)?;
     }
     app.set_menu(menu)?;
     let window = window.clone();

@@ -1,10 +1,10 @@
-//! The window. Its page can call core's operations and load the workspace's images, and nothing else.
+//! The desktop window. Its page can call the operations and load the workspace's images, and nothing else.
 
 use std::error::Error;
 use std::path::PathBuf;
 
-use errata_api::{Demo, Session, UserSettings};
-use errata_core::{ErrorCode, Localised};
+use errata_api::{Caller, Demo, Session, UserSettings};
+use errata_core::{ErrorCode, Job, Localised};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use tauri::async_runtime::{block_on, spawn, spawn_blocking};
@@ -16,13 +16,15 @@ use crate::recovery;
 /// The label of the one window.
 pub const MAIN: &str = "main";
 
+/// What the window shows first.
 pub enum Start {
     Screen,
     Workspace(PathBuf),
     Demo(Demo),
 }
 
-/// Each call has a thread to itself, so that one which computes for long holds up no other.
+/// The page's one command, which runs an operation. Each call gets its own thread, so that one which computes for a
+/// long time does not delay the others.
 #[tauri::command]
 async fn call(
     app: AppHandle,
@@ -30,36 +32,32 @@ async fn call(
     request: Value,
     ticket: Option<u32>,
 ) -> errata_core::Result<Box<RawValue>> {
-    let answer = spawn_blocking(move || {
-        let session = app.state::<Session>();
-        match ticket {
-            Some(ticket) => block_on(session.read(ticket, &operation, request)),
-            None => block_on(session.call(&operation, request)),
-        }
-    });
+    let response =
+        spawn_blocking(move || block_on(app.state::<Caller>().call_with_ticket(&operation, request, ticket)));
     let panicked = |cause: tauri::Error| errata_core::Error {
         code: ErrorCode::Storage,
         message: Localised::same(cause.to_string()),
     };
-    answer.await.map_err(panicked)?
+    response.await.map_err(panicked)?
 }
 
-pub fn run(home: UserSettings, start: Start) -> Result<(), Box<dyn Error>> {
-    let session = Session::new(home);
+/// Opens the window, and returns when it is closed. The window is its session's only caller.
+pub fn run(settings: UserSettings, start: Start) -> Result<(), Box<dyn Error>> {
+    let caller = Caller::with_new_session(settings);
     let opened = match start {
         Start::Screen => Ok(()),
-        Start::Workspace(path) => block_on(session.open(&path)),
-        Start::Demo(demo) => block_on(session.open_demo(demo, false)),
+        Start::Workspace(path) => block_on(caller.session.open(&path)),
+        Start::Demo(demo) => block_on(caller.session.open_demo(demo, false, &Job::default())),
     };
     if !has_display() {
-        block_on(session.close());
+        block_on(caller.session.close());
         opened?;
         return Err(
             "there is no display to open the window on. `errata --help` lists the commands that need none.".into()
         );
     }
     if let Err(problem) = opened {
-        session.failed_to_launch(problem);
+        caller.session.set_launch_problem(problem);
     }
 
     let builder = tauri::Builder::default();
@@ -67,11 +65,11 @@ pub fn run(home: UserSettings, start: Start) -> Result<(), Box<dyn Error>> {
     let builder = builder.on_web_content_process_terminate(|webview| recovery::reload(webview.app_handle()));
     let app = builder
         .plugin(tauri_plugin_dialog::init())
-        .manage(session)
+        .manage(caller)
         .invoke_handler(tauri::generate_handler![call])
         .register_asynchronous_uri_scheme_protocol("image", |context, request, responder| {
             let app = context.app_handle().clone();
-            spawn(async move { responder.respond(image(&app.state(), request.uri()).await) });
+            spawn(async move { responder.respond(image_response(session(&app), request.uri()).await) });
         })
         .build(tauri::generate_context!())?;
     let window = WebviewWindowBuilder::new(&app, MAIN, WebviewUrl::default())
@@ -92,10 +90,15 @@ pub fn run(home: UserSettings, start: Start) -> Result<(), Box<dyn Error>> {
             crate::platform::open_from_finder(app, urls);
         }
         if let RunEvent::Exit = event {
-            block_on(app.state::<Session>().close());
+            block_on(session(app).close());
         }
     });
     Ok(())
+}
+
+/// The session of the app's window.
+pub fn session(app: &AppHandle) -> &Session {
+    &app.state::<Caller>().inner().session
 }
 
 fn has_display() -> bool {
@@ -107,10 +110,11 @@ fn is_our_page(url: &Url) -> bool {
     url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost")
 }
 
-/// The address names a sample, never a file.
-async fn image(session: &Session, uri: &Uri) -> Response<Vec<u8>> {
-    let sample =
-        percent_encoding::percent_decode_str(uri.path().strip_prefix('/').unwrap_or_default()).decode_utf8_lossy();
+/// Answers a request to the `image` protocol. Its address names a sample and never a file, so the page can load
+/// nothing but the workspace's images.
+async fn image_response(session: &Session, uri: &Uri) -> Response<Vec<u8>> {
+    let encoded_id = uri.path().strip_prefix('/').unwrap_or_default();
+    let sample = percent_encoding::percent_decode_str(encoded_id).decode_utf8_lossy();
     let thumbnail = uri.query().is_some_and(|query| query.split('&').any(|part| part == "thumbnail"));
     let response = match session.picture(&sample, thumbnail).await {
         Ok(picture) => Response::builder().header(header::CONTENT_TYPE, picture.media_type).body(picture.bytes),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use errata_api::{Session, UserSettings};
+use errata_api::{Caller, UserSettings};
 use serde_json::{Value, json};
 
 use crate::Result;
@@ -15,22 +15,23 @@ const LIST_ROUNDS: usize = 9;
 const PAGE: usize = 100;
 
 struct Timed {
-    session: Session,
+    caller: Caller,
     ids: Vec<String>,
     times: BTreeMap<&'static str, Vec<f64>>,
 }
 
 impl Timed {
     async fn open(workspace: &Path, home: &Path) -> Result<Self> {
-        let session = Session::new(UserSettings { config: home.into(), data: home.into(), user: "benchmark".into() });
-        session.open(workspace).await?;
-        let ids = serde_json::from_str(session.call("ids", json!({})).await?.get())?;
-        Ok(Self { session, ids, times: BTreeMap::new() })
+        let caller =
+            Caller::with_new_session(UserSettings { config: home.into(), data: home.into(), user: "benchmark".into() });
+        caller.session.open(workspace).await?;
+        let ids = serde_json::from_str(caller.call("ids", json!({})).await?.get())?;
+        Ok(Self { caller, ids, times: BTreeMap::new() })
     }
 
     async fn call(&mut self, name: &'static str, operation: &str, request: Value) -> Result<(Value, f64)> {
         let started = Instant::now();
-        let answer = self.session.call(operation, request).await?;
+        let answer = self.caller.call(operation, request).await?;
         let elapsed = 1000.0 * started.elapsed().as_secs_f64();
         self.times.entry(name).or_default().push(elapsed);
         Ok((serde_json::from_str(answer.get())?, elapsed))
@@ -85,8 +86,8 @@ pub async fn measure(workspaces: &[PathBuf]) -> Result<Vec<BTreeMap<&'static str
         }
     }
     let mut medians = Vec::new();
-    for Timed { session, times, .. } in opened {
-        session.close().await;
+    for Timed { caller, times, .. } in opened {
+        caller.session.close().await;
         medians.push(times.into_iter().map(|(name, times)| (name, median(times))).collect());
     }
     Ok(medians)

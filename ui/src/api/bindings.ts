@@ -656,7 +656,7 @@ path: string,
 source?: string, skip_invalid?: boolean, };
 export type Poll = {
   /** Changes whenever anyone, in this window or outside it, changes the workspace. What follows its `/` only counts down while scores catch up. */
-revision: string, job: Progress | null,
+revision: string, jobs: Array<RunningJob>,
   /** What a check of the whole file has found. Nothing is saved from then on. */
 damage: Error | null, };
 export type Purpose = "benchmark" | "training" | "lines" | "annotation";
@@ -1031,6 +1031,7 @@ export type WrittenReport = {
 page: string, runs: number, private: boolean, };
 /** Long texts are cut short. */
 export type WrittenRow = { id: string, split: string, label: string | null, rejected: string | null, };
+export type RunningJob = { id: number, progress: Progress, is_model_job: boolean, };
 export type Operations = {
   session: { request: null; response: SessionState };
   set_preferences: { request: PreferenceChange; response: SessionState };
@@ -1047,7 +1048,7 @@ export type Operations = {
   pulse: { request: null; response: Poll };
   /** Stops the read that was sent with this ticket, if it is still under way. */
   abandon: { request: OfTicket; response: null };
-  cancel_job: { request: null; response: null };
+  cancel_job: { request: OfJob; response: null };
   /** A job, against the open workspace if there is one. It fails with `broken_lines` where `skip_invalid` would help. */
   preview_import: { request: ImportRequest; response: ImportReport };
   /** A job. The folders to allow when an import fails with `outside_folder`. */
@@ -1086,10 +1087,8 @@ export type Operations = {
   rejudge: { request: RejudgeRequest; response: Array<CallJob> };
   /** Oldest first. Cheap enough to poll. */
   call_jobs: { request: null; response: Array<CallJob> };
-  /** Cancels a job, and keeps it listed even if it has just ended. */
-  stop_calls: { request: OfJob; response: null };
   /** Cancels a running job, or forgets one that has ended. */
-  end_calls: { request: OfJob; response: null };
+  dismiss_job: { request: OfJob; response: null };
   /** Puts a server's key in the system keychain; null removes it. */
   set_key: { request: KeyRequest; response: null };
   /** Fails where the system has no keychain. */
@@ -1157,8 +1156,6 @@ export type Operations = {
   page_breakdown: { request: ScoreRequest; response: PageBreakdown };
   /** One gesture. Gives the regions that it leaves. */
   reshape: { request: ReshapeRequest; response: Array<string> };
-  /** A job. */
-  export_pages: { request: PagesExport; response: ExportReport };
   table_grid: { request: OfMarkup; response: Grid };
   change_table: { request: TableRequest; response: string };
   compare_tables: { request: MarkupPair; response: TableComparison };
@@ -1207,4 +1204,125 @@ export type Operations = {
   freeze: { request: FreezeRequest; response: Version };
   diff: { request: DiffRequest; response: Difference };
   revert: { request: RevertRequest; response: Applied };
+};
+export const OPERATIONS: Record<keyof Operations, { kind: string, read?: string, host: string[] }> = {
+  schemes: { kind: "read", read: "pure", host: [] },
+  set_scheme: { kind: "job", host: ["files"] },
+  add_category: { kind: "write", host: [] },
+  add_tag: { kind: "write", host: [] },
+  set_comparison: { kind: "job", host: [] },
+  change_run: { kind: "write", host: [] },
+  remove_run: { kind: "job", host: [] },
+  judge_by_rules: { kind: "job", host: [] },
+  edit: { kind: "write", host: [] },
+  save_label: { kind: "write", host: [] },
+  take_label: { kind: "write", host: [] },
+  save_field: { kind: "write", host: [] },
+  reshape: { kind: "write", host: [] },
+  settle: { kind: "write", host: [] },
+  settle_all: { kind: "job", host: [] },
+  restore: { kind: "write", host: [] },
+  preview_replace: { kind: "read", read: "cancellable", host: [] },
+  replace: { kind: "job", host: [] },
+  undo: { kind: "write", host: [] },
+  undo_or_ask: { kind: "write", host: [] },
+  redo: { kind: "write", host: [] },
+  audits: { kind: "read", read: "cancellable", host: [] },
+  draw_audit: { kind: "write", host: [] },
+  next_blind: { kind: "read", read: "plain", host: [] },
+  answer_blind: { kind: "write", host: [] },
+  judge_comparisons: { kind: "read", read: "cancellable", host: [] },
+  doubtful_verdicts: { kind: "read", read: "plain", host: [] },
+  check: { kind: "job", host: ["files"] },
+  waive: { kind: "write", host: [] },
+  relink: { kind: "job", host: ["files"] },
+  accept_images: { kind: "write", host: [] },
+  versions: { kind: "read", read: "plain", host: [] },
+  freeze: { kind: "job", host: ["files"] },
+  diff: { kind: "read", read: "cancellable", host: [] },
+  revert: { kind: "write", host: [] },
+  export_formats: { kind: "read", read: "plain", host: [] },
+  preview_export: { kind: "read", read: "cancellable", host: ["files"] },
+  export: { kind: "job", host: ["files"] },
+  report: { kind: "job", host: ["files"] },
+  is_private: { kind: "read", read: "plain", host: [] },
+  task_examples: { kind: "read", read: "cancellable", host: [] },
+  preview_capture: { kind: "read", read: "plain", host: [] },
+  write_captures: { kind: "job", host: ["files"] },
+  preview_charts: { kind: "read", read: "pure", host: [] },
+  write_charts: { kind: "job", host: ["files"] },
+  drawn_parts: { kind: "read", read: "plain", host: [] },
+  preview_damage: { kind: "read", read: "plain", host: [] },
+  write_pairs: { kind: "job", host: ["files"] },
+  rendering: { kind: "read", read: "plain", host: [] },
+  save_rendering: { kind: "write", host: ["files"] },
+  doubts: { kind: "read", read: "plain", host: [] },
+  draft: { kind: "read", read: "plain", host: [] },
+  self_check_counts: { kind: "read", read: "cancellable", host: [] },
+  agreement: { kind: "read", read: "cancellable", host: [] },
+  confusions: { kind: "read", read: "cancellable", host: [] },
+  preview_consensus: { kind: "read", read: "cancellable", host: [] },
+  label_by_consensus: { kind: "job", host: [] },
+  spot_check: { kind: "read", read: "plain", host: [] },
+  draw_spot_check: { kind: "write", host: [] },
+  team: { kind: "read", read: "cancellable", host: [] },
+  preview_merge: { kind: "job", host: ["files"] },
+  merge: { kind: "job", host: ["files"] },
+  write_patch: { kind: "job", host: ["files"] },
+  preview_shares: { kind: "read", read: "cancellable", host: ["files"] },
+  cut_shares: { kind: "job", host: ["files"] },
+  overview: { kind: "read", read: "plain", host: [] },
+  attributes: { kind: "read", read: "plain", host: [] },
+  parse_filter: { kind: "read", read: "plain", host: [] },
+  list: { kind: "read", read: "cancellable", host: [] },
+  ids: { kind: "read", read: "cancellable", host: [] },
+  first_page: { kind: "read", read: "cancellable", host: [] },
+  open_queue: { kind: "read", read: "cancellable", host: [] },
+  queue_page: { kind: "read", read: "plain", host: [] },
+  queue_position: { kind: "read", read: "plain", host: [] },
+  next_open: { kind: "read", read: "plain", host: [] },
+  note_in_queue: { kind: "write", host: [] },
+  rows: { kind: "read", read: "plain", host: [] },
+  sample: { kind: "read", read: "plain", host: [] },
+  diffs: { kind: "read", read: "pure", host: [] },
+  place: { kind: "read", read: "plain", host: [] },
+  set_place: { kind: "write", host: [] },
+  session: { kind: "read", read: "plain", host: ["files"] },
+  set_preferences: { kind: "write", host: ["files"] },
+  open: { kind: "write", host: ["files"] },
+  open_demo: { kind: "write", host: ["files"] },
+  close: { kind: "write", host: ["files"] },
+  forget_recent: { kind: "write", host: ["files"] },
+  back_up: { kind: "job", host: ["files"] },
+  restore_backup: { kind: "job", host: ["files"] },
+  pulse: { kind: "read", read: "plain", host: [] },
+  abandon: { kind: "write", host: [] },
+  cancel_job: { kind: "write", host: [] },
+  call_defaults: { kind: "read", read: "plain", host: ["files"] },
+  plan_calls: { kind: "read", read: "cancellable", host: [] },
+  try_call: { kind: "read", read: "plain", host: ["programs","keys"] },
+  start_calls: { kind: "job", host: ["files","programs","keys"] },
+  rejudge: { kind: "job", host: ["files","keys"] },
+  call_jobs: { kind: "read", read: "plain", host: [] },
+  dismiss_job: { kind: "write", host: [] },
+  set_key: { kind: "write", host: ["keys"] },
+  has_key: { kind: "read", read: "plain", host: ["keys"] },
+  read_prompt: { kind: "read", read: "plain", host: ["files"] },
+  preview_import: { kind: "job", host: ["files"] },
+  outside_folders: { kind: "job", host: ["files"] },
+  preview_table: { kind: "read", read: "plain", host: ["files"] },
+  import: { kind: "job", host: ["files"] },
+  add_run: { kind: "job", host: ["files"] },
+  propose: { kind: "job", host: ["files"] },
+  page_results: { kind: "read", read: "plain", host: [] },
+  table_grid: { kind: "read", read: "pure", host: [] },
+  change_table: { kind: "read", read: "plain", host: [] },
+  compare_tables: { kind: "read", read: "pure", host: [] },
+  explain_formula: { kind: "read", read: "pure", host: [] },
+  reward: { kind: "read", read: "pure", host: [] },
+  scores: { kind: "read", read: "cancellable", host: [] },
+  intervals: { kind: "read", read: "cancellable", host: [] },
+  compare: { kind: "read", read: "cancellable", host: [] },
+  page_breakdown: { kind: "read", read: "cancellable", host: [] },
+  compare_captures: { kind: "read", read: "cancellable", host: [] },
 };

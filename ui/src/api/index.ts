@@ -3,7 +3,8 @@ export { call, CallError, imageUrl, read, toCallError } from "./call";
 export { SerialQueue } from "./SerialQueue";
 export { enqueueWrites, write } from "./write";
 export type { RequestOf, ResponseOf } from "./call";
-export { isRefreshing, refresh, useDamage, useJob, useRevision } from "./pulse";
+export { cancelJob, onJobsPolled, totalProgress, useRunningJobs } from "./jobs";
+export { isRefreshing, poll, refresh, useDamage, useRevision } from "./pulse";
 export {
   operationOptions,
   prefetch,

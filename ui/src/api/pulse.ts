@@ -1,25 +1,22 @@
+// The window's one poller. It follows the workspace's revision, the running jobs and any damage.
+
 import { create } from "zustand";
-import type { Progress, Poll } from "./bindings";
+import type { Poll } from "./bindings";
 import { call } from "./call";
+import { setRunningJobs } from "./jobs";
 import { rereadAll } from "./queries";
 
 const POLL_MS = 250;
 /** How often the screen is read again while all that changes is scores catching up. */
 const CATCHING_UP_MS = 2000;
 
-const useJobStore = create<{ job: Progress | null }>(() => ({ job: null }));
 const useRevisionStore = create<{ revision: string | null }>(() => ({ revision: null }));
 const useDamageStore = create<Pick<Poll, "damage">>(() => ({ damage: null }));
 let rereads = 0;
 let refreshes = 0;
 let shownAt = 0;
 
-/** The progress of the running job, if there is one. */
-export function useJob(): Progress | null {
-  return useJobStore((state) => state.job);
-}
-
-/** What a check of the open workspace's whole file has found wrong. */
+/** The damage that a check of the whole workspace file has found. */
 export function useDamage(): Poll["damage"] {
   return useDamageStore((state) => state.damage);
 }
@@ -51,20 +48,21 @@ export async function refresh(): Promise<void> {
 /** Whether this window has made a change, and the screen has not yet begun to be read again. */
 export const isRefreshing = () => refreshes > 0;
 
-function isWorthShowing(revision: string): boolean {
+function shouldShow(revision: string): boolean {
   const shown = useRevisionStore.getState().revision;
   const [heads, lagging] = revision.split("/");
   const onlyCountsDown = lagging !== "0" && heads === shown?.split("/")[0];
   return revision !== shown && (!onlyCountsDown || performance.now() - shownAt > CATCHING_UP_MS);
 }
 
-async function poll(): Promise<void> {
-  const { revision, job, damage } = await call("pulse", null);
-  useJobStore.setState({ job });
+/** Polls once. `watchPulse` does so all the time; call this only to see a new job at once. */
+export async function poll(): Promise<void> {
+  const { revision, jobs, damage } = await call("pulse", null);
+  setRunningJobs(jobs);
   if (damage?.message.en !== useDamageStore.getState().damage?.message.en)
     useDamageStore.setState({ damage });
-  // Let a reread finish first, or a steady stream of changes would starve the slow queries.
-  if (isWorthShowing(revision) && rereads === 0) void show(revision);
+  // A reread must finish first, or slow queries would never end while changes keep coming.
+  if (shouldShow(revision) && rereads === 0) void show(revision);
 }
 
 /** Follows jobs, and changes made from outside the window, for as long as it is open. */

@@ -1,9 +1,10 @@
 import { keepPreviousData, QueryClient, queryOptions, useQuery } from "@tanstack/react-query";
 import type { Query } from "@tanstack/react-query";
+import { OPERATIONS } from "./bindings";
 import { call, read } from "./call";
 import type { CallError, OperationName, RequestOf, ResponseOf } from "./call";
 
-// An answer stays true until the workspace's revision moves, so nothing expires by the clock.
+// An answer stays valid until the workspace's revision changes, so none expires with time.
 export const queryClient = new QueryClient({
   defaultOptions: {
     queries: {
@@ -16,46 +17,13 @@ export const queryClient = new QueryClient({
   },
 });
 
-/** Operations whose answer no edit changes. */
-const PURE: readonly unknown[] = [
-  "diffs",
-  "schemes",
-  "preview_charts",
-  "table_grid",
-  "compare_tables",
-  "explain_formula",
-  "reward",
-] satisfies OperationName[];
-
-/** Operations that may read the whole set, and so are stopped once nothing on screen waits for them. */
-const SURVEYS: readonly OperationName[] = [
-  "list",
-  "ids",
-  "first_page",
-  "scores",
-  "intervals",
-  "compare",
-  "page_breakdown",
-  "compare_captures",
-  "agreement",
-  "confusions",
-  "preview_consensus",
-  "preview_replace",
-  "preview_export",
-  "plan_calls",
-  "self_check_counts",
-  "task_examples",
-  "audits",
-  "judge_comparisons",
-  "diff",
-  "team",
-];
-
 export function operationOptions<Name extends OperationName>(name: Name, request: RequestOf<Name>) {
   return queryOptions<ResponseOf<Name>, CallError>({
     queryKey: [name, request],
     queryFn: (context) =>
-      SURVEYS.includes(name) ? read(name, request, context.signal) : call(name, request),
+      OPERATIONS[name].read === "cancellable"
+        ? read(name, request, context.signal)
+        : call(name, request),
   });
 }
 
@@ -93,9 +61,14 @@ export function rereadDiffs(): void {
   void queryClient.invalidateQueries({ queryKey: ["diffs"] });
 }
 
+/** Whether the first part of a query's key names an operation whose answer no edit changes. */
+function isPure(name: unknown): boolean {
+  return String(name) in OPERATIONS && OPERATIONS[name as OperationName].read === "pure";
+}
+
 /** Resolves once everything on screen has been read again. */
 export async function rereadAll(): Promise<void> {
-  const predicate = (query: Query) => !PURE.includes(query.queryKey[0]);
+  const predicate = (query: Query) => !isPure(query.queryKey[0]);
   // Invalidating alone would keep a first read that began before the change.
   await queryClient.cancelQueries({ predicate });
   await queryClient.invalidateQueries({ predicate });

@@ -1,28 +1,11 @@
 // The one way in which the UI changes anything.
 
+import { OPERATIONS } from "./bindings";
 import { call } from "./call";
 import type { OperationName, RequestOf, ResponseOf } from "./call";
 import { refresh } from "./pulse";
 import { countAsUnsaved } from "./saves";
 import { SerialQueue } from "./SerialQueue";
-
-/** Jobs can be long and leave nothing half done, so undoing and closing do not wait for them. */
-const JOBS: readonly OperationName[] = [
-  "add_run",
-  "remove_run",
-  "judge_by_rules",
-  "set_scheme",
-  "set_comparison",
-  "label_by_consensus",
-  "replace",
-  "propose",
-  "relink",
-  "freeze",
-  "report",
-  "settle_all",
-  "merge",
-  "cut_shares",
-];
 
 interface WriteOptions<Response> {
   /**
@@ -52,7 +35,8 @@ export async function write<Name extends OperationName>(
 ): Promise<ResponseOf<Name>> {
   const { refresh: when = "wait", onStored } = options;
   const sent = call(name, request);
-  const isSave = when !== "none" && !JOBS.includes(name);
+  // Jobs can be long and leave nothing half done, so undoing and closing do not wait for them.
+  const isSave = when !== "none" && OPERATIONS[name].kind !== "job";
   const response = await (isSave ? countAsUnsaved(sent) : sent);
   if (onStored) await onStored(response);
   if (when === "wait") await refresh();

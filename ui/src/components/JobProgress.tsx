@@ -1,28 +1,37 @@
-import { call, useJob } from "../api";
+import { cancelJob, totalProgress, useRunningJobs } from "../api";
+import type { RunningJob } from "../api";
 import { common, useLocalised, useText } from "../i18n";
 import { toastError } from "../state/toasts";
 import { Button } from "./Button";
 import { ProgressBar } from "./ProgressBar";
 
-function cancelJob(): void {
-  call("cancel_job", null).catch(toastError);
+/** Null while the jobs do not know how much there is to do. */
+function percentDone(jobs: RunningJob[]): number | null {
+  const { done, total } = totalProgress(jobs);
+  return total > 0 ? Math.min(100, (100 * done) / total) : null;
 }
 
-/** The running job and a way to stop it; nothing when there is none. */
+/** One bar for the progress of all these jobs together. */
+export function JobBar({ jobs, label }: { jobs: RunningJob[]; label: string }) {
+  return <ProgressBar percent={percentDone(jobs)} label={label} />;
+}
+
+/** The latest running job and a button that stops it. Model jobs are shown in their own panel. */
 export function JobProgress() {
-  const job = useJob();
+  const job = useRunningJobs().findLast(({ is_model_job }) => !is_model_job);
   const text = useText(common);
   const localised = useLocalised();
   if (!job) return null;
-  const percent = job.total > 0 ? Math.min(100, (100 * job.done) / job.total) : null;
+  const stage = localised(job.progress.stage);
+  const percent = percentDone([job]);
   return (
     <div className="row job">
-      <ProgressBar percent={percent} label={localised(job.stage)} />
+      <JobBar jobs={[job]} label={stage} />
       <span className="truncate muted">
-        {localised(job.stage)}
+        {stage}
         {percent !== null && ` ${Math.floor(percent)}%`}
       </span>
-      <Button small onClick={cancelJob}>
+      <Button small onClick={() => void cancelJob(job.id).catch(toastError)}>
         {text.stop}
       </Button>
     </div>

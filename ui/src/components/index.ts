@@ -18,7 +18,7 @@ export { Figures } from "./Figures";
 export { FormDialog } from "./FormDialog";
 export { IntervalBar } from "./IntervalBar";
 export { ProgressBar } from "./ProgressBar";
-export { JobProgress } from "./JobProgress";
+export { JobBar, JobProgress } from "./JobProgress";
 export { Callout, ErrorCallout, Notices } from "./Notice";
 export { PathField } from "./PathField";
 export { SortButton } from "./SortButton";

@@ -1,18 +1,15 @@
-//! The demo benchmark, which travels in the binary.
+//! The demo sets, which are embedded in the binary and imported into the person's data folder on first use.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
-
-use crate::UserSettings;
-use errata_core::Job;
 use errata_core::import::{ImportRequest, SourceFormat, import};
-use errata_core::{AtPath, Result};
+use errata_core::{AtPath, Job, Result};
+use include_dir::{Dir, include_dir};
 
 static SCREENSHOTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../../data/demo");
 static PAGES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../../data/demo-pages");
 
-/// They are scored in different ways, so each has its own workspace.
+/// The two sets are scored in different ways, so each has its own workspace.
 #[derive(Clone, Copy, Debug)]
 pub enum Demo {
     Screenshots,
@@ -20,36 +17,44 @@ pub enum Demo {
 }
 
 impl Demo {
-    fn parts(self) -> (&'static str, &'static Dir<'static>, SourceFormat) {
-        match self {
-            Self::Screenshots => ("demo", &SCREENSHOTS, SourceFormat::V5),
-            Self::Pages => ("demo-pages", &PAGES, SourceFormat::Omnidocbench),
-        }
-    }
-}
-
-impl UserSettings {
-    pub(crate) fn demo_path(&self, demo: Demo) -> PathBuf {
-        self.data.join(demo.parts().0).with_extension("errata")
+    pub(crate) fn workspace_path(self, data_folder: &Path) -> PathBuf {
+        data_folder.join(self.name()).with_extension("errata")
     }
 
-    /// Gives the demo's workspace, made on first use. `fresh` discards the edits in an earlier one.
-    pub(crate) async fn demo(&self, demo: Demo, fresh: bool) -> Result<PathBuf> {
-        let (name, files, format) = demo.parts();
-        let (workspace, folder) = (self.demo_path(demo), self.data.join(name));
-        if fresh {
-            for file in ["errata", "errata-wal", "errata-shm"].map(|ending| workspace.with_extension(ending)) {
-                if file.exists() {
-                    std::fs::remove_file(&file).at_path(&file)?;
-                }
+    /// Removes the workspace, with the edits in it.
+    pub(crate) fn discard(self, data_folder: &Path) -> Result<()> {
+        for extension in ["errata", "errata-wal", "errata-shm"] {
+            let file = self.workspace_path(data_folder).with_extension(extension);
+            if file.exists() {
+                std::fs::remove_file(&file).at_path(&file)?;
             }
         }
-        if !workspace.exists() || !folder.exists() {
-            std::fs::create_dir_all(&folder).and_then(|()| files.extract(&folder)).at_path(&folder)?;
-            let request =
-                ImportRequest { path: folder.display().to_string(), format: Some(format), ..ImportRequest::default() };
-            import(&workspace, "Errata", &request, &Job::default()).await?;
+        Ok(())
+    }
+
+    /// Unpacks and imports the set, unless both its files and its workspace are there.
+    pub(crate) async fn install(self, data_folder: &Path, job: &Job) -> Result<()> {
+        let workspace = self.workspace_path(data_folder);
+        let folder = data_folder.join(self.name());
+        if workspace.exists() && folder.exists() {
+            return Ok(());
         }
-        Ok(workspace)
+        let (files, format) = match self {
+            Self::Screenshots => (&SCREENSHOTS, SourceFormat::V5),
+            Self::Pages => (&PAGES, SourceFormat::Omnidocbench),
+        };
+        std::fs::create_dir_all(&folder).at_path(&folder)?;
+        files.extract(&folder).at_path(&folder)?;
+        let path = folder.display().to_string();
+        let request = ImportRequest { path, format: Some(format), ..ImportRequest::default() };
+        import(&workspace, "Errata", &request, job).await?;
+        Ok(())
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Screenshots => "demo",
+            Self::Pages => "demo-pages",
+        }
     }
 }

@@ -21,10 +21,6 @@ pub(crate) fn malformed_request(cause: serde_json::Error) -> Error {
     error!(BadInput, "the request is malformed ({cause}).", "请求格式有误（{cause}）。")
 }
 
-pub(crate) fn abandoned() -> Error {
-    error!(Cancelled, "cancelled.", "已取消。")
-}
-
 pub(crate) fn queue_closed() -> Error {
     error!(NotFound, "that queue is closed. Refresh it.", "该队列已关闭，请刷新。")
 }

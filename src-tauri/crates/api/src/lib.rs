@@ -1,22 +1,26 @@
 //! What a user interface calls: a session with its open workspace, the operations on it, and a person's settings.
 //!
-//! The rules are in `errata_core`. This crate names each of them as an operation that takes and returns JSON, and
-//! keeps the state that lasts between two calls. It knows nothing of Tauri or of the command line.
+//! The rules are in `errata_core`. This crate names each of them as an [`Operation`] that takes and returns JSON, and
+//! keeps the state that lasts between two calls: what everyone shares in the [`Session`], and what belongs to one
+//! person in their [`Caller`]. It knows nothing of Tauri or of the command line.
 
 #![warn(clippy::disallowed_methods)]
 
 mod bindings;
-mod calls;
+mod caller;
 mod demo;
 mod errors;
+mod jobs;
+mod model_jobs;
+mod open_workspace;
 mod operations;
-mod reviewing;
+mod queue;
 mod session;
 mod settings;
-mod settings_file;
-mod usual_calls;
 
+pub use bindings::typescript;
+pub use caller::{Caller, Identity};
 pub use demo::Demo;
-pub use operations::typescript;
-pub use session::{Poll, Session, SessionState};
-pub use settings::{PreferenceChange, Preferences, Recent, Theme, UserSettings};
+pub use operations::{HostAccess, Operation, OperationKind, ReadKind};
+pub use session::Session;
+pub use settings::UserSettings;

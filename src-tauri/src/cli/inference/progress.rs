@@ -1,5 +1,6 @@
 //! The progress bar of a job that calls a model.
 
+use errata_core::Job;
 use errata_core::inference::{CallProgress, Calls};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -10,8 +11,10 @@ use crate::cli::terminal::REFRESH_INTERVAL;
 pub async fn run_with_progress(calls: Calls, author: &str) -> CallProgress {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {eta} {wide_msg}").expect("the template is valid");
     let bar = ProgressBar::no_length().with_style(style);
-    let monitor = calls.monitor.clone();
-    let mut running = Box::pin(calls.run(author));
+    let stats = calls.stats.clone();
+    // This is not the command's job, whose progress would be drawn as a second bar.
+    let job = Job::default();
+    let mut running = Box::pin(calls.run(author, &job));
     let mut interrupt = Box::pin(tokio::signal::ctrl_c());
     let mut awaits_interrupt = true;
     let mut ticks = tokio::time::interval(REFRESH_INTERVAL);
@@ -24,10 +27,10 @@ pub async fn run_with_progress(calls: Calls, author: &str) -> CallProgress {
             signal = &mut interrupt, if awaits_interrupt => {
                 awaits_interrupt = false;
                 if signal.is_ok() {
-                    monitor.cancel();
+                    job.cancel();
                 }
             }
-            _ = ticks.tick() => update(&bar, &monitor.progress()),
+            _ = ticks.tick() => update(&bar, &stats.progress()),
         }
     }
 }

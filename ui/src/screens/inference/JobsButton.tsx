@@ -1,6 +1,7 @@
 import { CircleCheck, TriangleAlert, X } from "lucide-react";
+import { totalProgress, useRunningJobs } from "../../api";
 import type { CallJob } from "../../api";
-import { Button, ErrorCallout, IconButton, Popover, ProgressBar } from "../../components";
+import { Button, ErrorCallout, IconButton, JobBar, Popover } from "../../components";
 import { common, formatCount, useLocalised, useText } from "../../i18n";
 import { dismissJob, isRunning, showJobs, stopJob, useCallJobs } from "../../shared/inference/jobs";
 import { openInferenceDialog } from "../../shared/inference/open";
@@ -8,11 +9,6 @@ import { strings } from "../../shared/inference/strings";
 import { openReview } from "../../state";
 
 const REASONS_SHOWN = 4;
-
-const sum = (jobs: CallJob[], count: (progress: CallJob["progress"]) => number) =>
-  jobs.reduce((total, { progress }) => total + count(progress), 0);
-const settled = (jobs: CallJob[]) => sum(jobs, (it) => it.stored + it.failures.length);
-const percent = (jobs: CallJob[]) => (100 * settled(jobs)) / (sum(jobs, (it) => it.total) || 1);
 
 function Leftovers({ job: { request, progress } }: { job: CallJob }) {
   const text = useText(strings);
@@ -51,6 +47,7 @@ function JobCard({ job }: { job: CallJob }) {
   const text = useText(strings);
   const words = useText(common);
   const localised = useLocalised();
+  const running = useRunningJobs().filter(({ id }) => id === job.id);
   const { request, plan, progress } = job;
   const { task } = request;
   const { failures, tokens } = progress;
@@ -81,7 +78,7 @@ function JobCard({ job }: { job: CallJob }) {
           <IconButton small icon={X} label={text.dismiss} onClick={() => dismissJob(job.id)} />
         )}
       </header>
-      {isRunning(job) && <ProgressBar percent={percent([job])} label={text.jobs[task.kind]} />}
+      {isRunning(job) && <JobBar jobs={running} label={text.jobs[task.kind]} />}
       <p className="muted">{facts.filter(Boolean).join(" · ")}</p>
       {isRunning(job) && progress.last_fault && (
         <p className="warn">
@@ -130,8 +127,9 @@ function JobCard({ job }: { job: CallJob }) {
 export function JobsButton() {
   const text = useText(strings);
   const { jobs, open } = useCallJobs();
+  const running = useRunningJobs().filter((job) => job.is_model_job);
   if (jobs.length === 0) return null;
-  const running = jobs.filter(isRunning);
+  const { done, total } = totalProgress(running);
   const troubled = jobs.some(
     ({ progress }) => progress.error ?? progress.failures.length + progress.cut_prompts.length > 0,
   );
@@ -143,11 +141,9 @@ export function JobsButton() {
       aria-label={text.jobsTitle}
       icon={troubled ? TriangleAlert : running.length === 0 ? CircleCheck : undefined}
     >
-      {running.length > 0 && <ProgressBar percent={percent(running)} label={text.jobsTitle} />}
+      {running.length > 0 && <JobBar jobs={running} label={text.jobsTitle} />}
       <span className="truncate">
-        {running.length > 0
-          ? `${formatCount(settled(running))}/${formatCount(sum(running, (it) => it.total))}`
-          : text.jobsTitle}
+        {running.length > 0 ? `${formatCount(done)}/${formatCount(total)}` : text.jobsTitle}
       </span>
     </Button>
   );

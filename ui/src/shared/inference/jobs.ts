@@ -1,19 +1,19 @@
-import { call, refresh } from "../../api";
+// The details of the model jobs. They are loaded after each poll while such a job runs.
+
+import { call, cancelJob, onJobsPolled, poll, refresh } from "../../api";
 import type { CallJob, CallRequest } from "../../api";
 import { currentText } from "../../i18n";
 import { createWorkspaceStore, toast, toastError } from "../../state";
 import { strings } from "./strings";
 
-const POLL_MS = 250;
-
 export const useCallJobs = createWorkspaceStore({ jobs: [] as CallJob[], open: false });
 export const showJobs = (open: boolean) => useCallJobs.setState({ open });
 export const isRunning = (job: CallJob) => job.progress.state === "running";
 
-/** Jobs for one sample, which need no trace once they have succeeded. */
-const passing = new Set<number>();
-let timer: ReturnType<typeof setTimeout> | undefined;
-let polls = 0;
+/** The ids of the jobs for one sample, which are dismissed as soon as they succeed. */
+const dismissedOnSuccess = new Set<number>();
+let latestLoad = 0;
+let isLoading = false;
 
 function announce({ id, request, progress }: CallJob): void {
   const text = currentText(strings);
@@ -25,30 +25,36 @@ function announce({ id, request, progress }: CallJob): void {
       error: true,
       action,
     });
-  } else if (passing.has(id)) dismissJob(id);
+  } else if (dismissedOnSuccess.has(id)) dismissJob(id);
   else if (progress.state === "finished") toast(text.ended(progress.stored), { action });
-  passing.delete(id);
+  dismissedOnSuccess.delete(id);
 }
 
-async function poll(): Promise<void> {
-  const turn = ++polls;
-  const jobs = await call("call_jobs", null);
-  // An overtaken answer would lack a job that has just started, and end the polling.
-  if (turn !== polls) return;
+async function loadDetails(): Promise<void> {
+  const load = ++latestLoad;
+  isLoading = true;
+  const jobs = await call("call_jobs", null).finally(() => (isLoading = false));
+  // The answer to an earlier load may lack a job that has just started.
+  if (load !== latestLoad) return;
   const wasRunning = useCallJobs.getState().jobs.filter(isRunning);
   const ended = jobs.filter((job) => !isRunning(job) && wasRunning.some(({ id }) => id === job.id));
   useCallJobs.setState(jobs.length > 0 ? { jobs } : { jobs, open: false });
   ended.forEach(announce);
-  clearTimeout(timer);
-  if (jobs.some(isRunning)) timer = setTimeout(() => void poll().catch(toastError), POLL_MS);
   if (ended.length > 0) await refresh();
 }
+
+onJobsPolled((running) => {
+  const mayHaveChanged =
+    running.some((job) => job.is_model_job) || useCallJobs.getState().jobs.some(isRunning);
+  // A load that fails is tried again after the next poll.
+  if (mayHaveChanged && !isLoading) loadDetails().catch(() => undefined);
+});
 
 function follow(started: CallJob[]): void {
   useCallJobs.setState(({ jobs }) => ({
     jobs: [...jobs.filter((job) => started.every(({ id }) => id !== job.id)), ...started],
   }));
-  poll().catch(toastError);
+  Promise.all([poll(), loadDetails()]).catch(toastError);
 }
 
 export async function startJob(request: CallRequest): Promise<void> {
@@ -58,17 +64,17 @@ export async function startJob(request: CallRequest): Promise<void> {
 /** Asks each run's judge for its stale or missing verdict on one sample. False if there was none. */
 export async function startRejudging(sample: string): Promise<boolean> {
   const started = await call("rejudge", { sample, run: null });
-  started.forEach(({ id }) => passing.add(id));
+  started.forEach(({ id }) => dismissedOnSuccess.add(id));
   follow(started);
   return started.length > 0;
 }
 
 export function stopJob(id: number): void {
-  call("stop_calls", { id }).then(poll).catch(toastError);
+  cancelJob(id).then(loadDetails).catch(toastError);
 }
 
 export function dismissJob(id: number): void {
-  call("end_calls", { id }).then(poll).catch(toastError);
+  call("dismiss_job", { id }).then(loadDetails).catch(toastError);
 }
 
 /** Whether a judge has been asked about just this sample and run, and has yet to answer. */

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use errata_api::Session;
+use errata_api::Caller;
 use errata_core::ErrorCode;
 use serde_json::{Value, json};
 
-use crate::store::backups::{closed_set, session};
+use crate::store::backups::{caller, closed_set};
 use crate::support::*;
 
-async fn call(session: &Session, operation: &str, request: Value) -> Value {
-    serde_json::from_str(session.call(operation, request).await.unwrap().get()).unwrap()
+async fn call(caller: &Caller, operation: &str, request: Value) -> Value {
+    serde_json::from_str(caller.call(operation, request).await.unwrap().get()).unwrap()
 }
 
 fn home_with_newer_settings() -> Folder {
@@ -24,7 +24,7 @@ fn home_with_newer_settings() -> Folder {
 #[tokio::test(flavor = "multi_thread")]
 async fn an_unknown_setting_costs_no_other() {
     let home = home_with_newer_settings();
-    let state = call(&session(&home), "session", Value::Null).await;
+    let state = call(&caller(&home), "session", Value::Null).await;
     assert_eq!(
         state["preferences"],
         json!({"author": "ann", "language": "zh", "theme": "system", "layout": {"a": "1"}})
@@ -35,7 +35,7 @@ async fn an_unknown_setting_costs_no_other() {
 #[tokio::test(flavor = "multi_thread")]
 async fn unknown_settings_outlast_a_change_of_another() {
     let home = home_with_newer_settings();
-    call(&session(&home), "set_preferences", json!({"language": "en"})).await;
+    call(&caller(&home), "set_preferences", json!({"language": "en"})).await;
     let stored: Value = serde_json::from_str(&home.read("config/settings.json")).unwrap();
     assert_eq!(
         stored["preferences"],
@@ -48,8 +48,18 @@ async fn unknown_settings_outlast_a_change_of_another() {
 async fn settings_that_are_no_json_are_kept_for_mending() {
     let home = Folder::new();
     home.write("config/settings.json", r#"{"preferences": {"author": "ann",}}"#);
-    call(&session(&home), "set_preferences", json!({"theme": "dark"})).await;
+    call(&caller(&home), "set_preferences", json!({"theme": "dark"})).await;
     assert!(home.read("config/settings.broken.json").contains("ann"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_owner_finds_the_place_that_an_earlier_errata_stored() {
+    let folder = closed_set(3).await;
+    let store_place = r#"INSERT INTO local VALUES ('place', '{"query": {"queue": "all"}, "sample": "s2"}')"#;
+    run_sql(&folder, "set.errata", store_place).await.unwrap();
+    let caller = caller(&folder);
+    caller.session.open(&folder.path("set.errata")).await.unwrap();
+    assert_eq!(call(&caller, "place", Value::Null).await["sample"], "s2");
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -58,12 +68,12 @@ async fn a_large_workspace_is_checked_after_it_has_opened() {
     let enlarge_and_garble = "CREATE TABLE padding AS SELECT zeroblob(17 << 20);
                               DROP TRIGGER edit_is_never_changed; UPDATE edit SET value = '\"cut' WHERE sample = 's1'";
     run_sql(&folder, "set.errata", enlarge_and_garble).await.unwrap();
-    let session = session(&home);
-    session.open(&folder.path("set.errata")).await.unwrap();
-    while call(&session, "pulse", Value::Null).await["damage"].is_null() {
+    let caller = caller(&home);
+    caller.session.open(&folder.path("set.errata")).await.unwrap();
+    while call(&caller, "pulse", Value::Null).await["damage"].is_null() {
         tokio::task::yield_now().await;
     }
-    let refused = session.call("edit", json!({"edits": [{"sample": "s2", "status": "approved"}]})).await.unwrap_err();
+    let refused = caller.call("edit", json!({"edits": [{"sample": "s2", "status": "approved"}]})).await.unwrap_err();
     assert_eq!(refused.code, ErrorCode::Damaged);
 }
 
@@ -72,26 +82,26 @@ async fn opening_another_workspace_cancels_the_jobs_of_the_first() {
     use sqlx::{ConnectOptions, Connection};
 
     let (folder, other, home) = (closed_set(3).await, closed_set(1).await, Folder::new());
-    let session = Arc::new(session(&home));
-    session.open(&folder.path("set.errata")).await.unwrap();
+    let caller = Arc::new(caller(&home));
+    caller.session.open(&folder.path("set.errata")).await.unwrap();
     // The job waits for this lock, so it is still under way when the other workspace is opened.
     let options = sqlx::sqlite::SqliteConnectOptions::new().filename(folder.path("set.errata"));
     let mut writer = options.connect().await.unwrap();
     sqlx::query("BEGIN IMMEDIATE").execute(&mut writer).await.unwrap();
     let spawn = |operation: &'static str, request: Value| {
-        let session = session.clone();
-        tokio::spawn(async move { session.call(operation, request).await })
+        let caller = caller.clone();
+        tokio::spawn(async move { caller.call(operation, request).await })
     };
     let job = spawn(
         "replace",
         json!({"find": "def", "replace": "fn", "regex": false, "ignore_case": false, "filter": {}, "except": []}),
     );
-    while call(&session, "pulse", Value::Null).await["job"].is_null() {
+    while call(&caller, "pulse", Value::Null).await["jobs"][0].is_null() {
         assert!(!job.is_finished(), "{:?}", job.await);
     }
 
     let opening = spawn("open", json!({"path": other.path("set.errata")}));
-    while call(&session, "session", Value::Null).await["recent"].as_array().unwrap().len() < 2 {}
+    while call(&caller, "session", Value::Null).await["recent"].as_array().unwrap().len() < 2 {}
     tokio::time::sleep(std::time::Duration::from_millis(200)).await;
     writer.close().await.unwrap();
     opening.await.unwrap().unwrap();

@@ -10,7 +10,7 @@ use super::errand::{Question, Reply};
 use super::faults::{Fault, RetryPolicy};
 use super::program::Program;
 use super::server::Connection;
-use super::{CallProgress, Compared, Monitor, Pace, Tokens, Trial, defaults, picture};
+use super::{CallProgress, CallStats, Compared, Pace, Tokens, Trial, defaults, picture};
 use crate::base::error::{Error, Result, input_error};
 use crate::base::message::{Localised, localised};
 use crate::files::images::{decode_upright, undecodable};
@@ -32,7 +32,7 @@ pub(super) struct Line {
     pub carrier: Transport,
     pub pace: Pace,
     pub is_trial: bool,
-    pub monitor: Arc<Monitor>,
+    pub stats: Arc<CallStats>,
 }
 
 pub(super) struct SampleRequests<'a> {
@@ -119,7 +119,7 @@ impl<'a> SampleRequests<'a> {
 
     /// For an outcome that belongs to the job, and not to the workspace.
     pub fn report(&self, change: impl FnOnce(&mut CallProgress)) {
-        self.line.monitor.update(change);
+        self.line.stats.update(change);
     }
 
     /// How many questions are worth having out at once.
@@ -146,7 +146,7 @@ impl<'a> SampleRequests<'a> {
 
     /// An error from `read` means that the reply cannot be read, and is worth asking for again.
     pub async fn ask<T>(&self, mut question: Question, read: impl Fn(&Reply) -> Result<T>) -> Result<T, Fault> {
-        let Line { carrier, pace, monitor, .. } = self.line;
+        let Line { carrier, pace, stats, .. } = self.line;
         if let Some(sending) = question.image {
             let is_sent = matches!(carrier, Transport::Server(_));
             let encode = move |file: &Path| is_sent.then(|| picture::data_url(file, sending.max_pixels)).transpose();
@@ -174,7 +174,7 @@ impl<'a> SampleRequests<'a> {
                 RetryPolicy::Skip | RetryPolicy::Stop => true,
                 RetryPolicy::RateLimit(_) if !self.is_trial() => {
                     rate_refusals += 1;
-                    rate_refusals >= pace.attempts && monitor.gate.refusing_for() >= RATE_LIMIT_WINDOW
+                    rate_refusals >= pace.attempts && stats.gate.refusing_for() >= RATE_LIMIT_WINDOW
                 }
                 _ => {
                     failures += 1;
@@ -184,7 +184,7 @@ impl<'a> SampleRequests<'a> {
             if gives_up {
                 return Err(fault);
             }
-            monitor.update(|progress| {
+            stats.update(|progress| {
                 (progress.retries, progress.last_fault) = (progress.retries + 1, Some(fault.error.message));
             });
             if matches!(
@@ -209,14 +209,14 @@ impl<'a> SampleRequests<'a> {
     }
 
     async fn attempt(&self, question: &Question) -> Result<Reply, Fault> {
-        let monitor = &self.line.monitor;
-        let pass = monitor.gate.enter().await;
+        let stats = &self.line.stats;
+        let pass = stats.gate.enter().await;
         let outcome = self.send(question).await;
         match &outcome {
             Ok(reply) => {
                 pass.answered();
-                reply.left_out.iter().for_each(|name| monitor.note(defaults::left_out_notice(name)));
-                monitor.update(|progress| {
+                reply.left_out.iter().for_each(|name| stats.note(defaults::left_out_notice(name)));
+                stats.update(|progress| {
                     progress.tokens.count(reply.tokens);
                     progress.last_fault = None;
                 });

@@ -15,7 +15,6 @@ mod gate;
 mod headers;
 mod judge;
 mod keys;
-mod monitor;
 mod pending;
 mod picture;
 mod predict;
@@ -26,16 +25,17 @@ mod runner;
 mod self_check;
 mod server;
 mod stages;
+mod stats;
 mod thinking;
 mod truncation;
 mod types;
 
 use errand::{ModelTask, Need};
 pub use keys::{has_key, set_key};
-pub use monitor::Monitor;
 pub use prompts::read_prompt;
 pub use runner::Calls;
 pub use self_check::{Compared, DamageCaught, ElementMeasure, Flagged, MeasureTask, Measurement, SelfCheckTask};
+pub use stats::CallStats;
 pub use types::*;
 
 use crate::base::error::{Result, input_error};

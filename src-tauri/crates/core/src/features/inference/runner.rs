@@ -13,7 +13,7 @@ use super::faults::{Fault, RetryPolicy};
 use super::pending::{MOST_FAILURES_IN_A_ROW, Pending};
 use super::program::Program;
 use super::server::Connection;
-use super::{CallPlan, CallProgress, CallRequest, CallState, Engine, Failure, Monitor, Survey, Trial};
+use super::{CallPlan, CallProgress, CallRequest, CallState, CallStats, Engine, Failure, Survey, Trial};
 use crate::base::error::{Error, Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::localised;
@@ -35,7 +35,7 @@ pub struct Calls {
     pending: Mutex<Pending>,
     again: bool,
     pub plan: CallPlan,
-    pub monitor: Arc<Monitor>,
+    pub stats: Arc<CallStats>,
 }
 
 impl Calls {
@@ -55,26 +55,28 @@ impl Calls {
             Engine::Server(server) => Transport::Server(Connection::new(server, &plan.model)?.into()),
             Engine::Program { command } => Transport::Program(Program::new(command)?),
         };
-        let monitor = Arc::new(Monitor::new(wanted.len(), pace.workers));
-        let line = Line { carrier, pace, is_trial: false, monitor: monitor.clone() };
-        Ok(Self { workspace, errand, line, pending: Mutex::new(Pending::new(wanted)), again, plan, monitor })
+        let stats = Arc::new(CallStats::new(wanted.len(), pace.workers));
+        let line = Line { carrier, pace, is_trial: false, stats: stats.clone() };
+        Ok(Self { workspace, errand, line, pending: Mutex::new(Pending::new(wanted)), again, plan, stats })
     }
 
     /// What stops the job is in the progress that it gives, beside what was done until then.
-    pub async fn run(self, author: &str) -> CallProgress {
+    pub async fn run(self, author: &str, job: &Job) -> CallProgress {
+        job.begin(localised!("Asking", "正在请求"), self.plan.to_ask);
         let (arrivals, arrived) = mpsc::unbounded_channel();
         let asking = async {
             let arrivals = arrivals;
             let each = stream::iter(std::iter::from_fn(|| self.pending().take()).map(Ok));
-            let all = each.try_for_each_concurrent(self.line.pace.workers as usize, |id| self.settle(id, &arrivals));
+            let all =
+                each.try_for_each_concurrent(self.line.pace.workers as usize, |id| self.settle(id, &arrivals, job));
             // The server's refusal must not cut short the storing of what has arrived, so it is no error here.
             Ok(tokio::select! {
                 outcome = all => outcome.map(|()| CallState::Finished),
-                () = self.monitor.cancelled() => Ok(CallState::Cancelled),
+                () = job.cancelled() => Ok(CallState::Cancelled),
             })
         };
-        let outcome = tokio::try_join!(asking, self.store(author, arrived));
-        self.monitor.end(outcome.and_then(|(asked, ())| asked))
+        let outcome = tokio::try_join!(asking, self.store(author, arrived, job));
+        self.stats.end(outcome.and_then(|(asked, ())| asked))
     }
 
     pub(super) async fn trial(mut self, id: &str) -> Result<Trial> {
@@ -91,7 +93,7 @@ impl Calls {
         let (answer, heard) = (self.errand.pursue(&asking).await, asking.heard());
         let was_sent = heard.sent.is_some();
         let mut trial = Trial { seconds: started.elapsed().as_secs_f64(), ..heard.trial(id) };
-        trial.warnings.extend(self.monitor.progress().notes);
+        trial.warnings.extend(self.stats.progress().notes);
         match answer {
             Ok(answer) => {
                 answer.iter().try_for_each(|(slot, value)| sample.apply(slot, value))?;
@@ -117,10 +119,11 @@ impl Calls {
     }
 
     /// An error ends the job.
-    async fn settle(&self, id: String, arrivals: &mpsc::UnboundedSender<Arrival>) -> Result<()> {
+    async fn settle(&self, id: String, arrivals: &mpsc::UnboundedSender<Arrival>, job: &Job) -> Result<()> {
         let (sample, file) = self.load(&id).await?;
         if !self.errand.need(&sample).is_asked(self.again) {
-            self.monitor.update(|progress| progress.total -= 1);
+            self.stats.update(|progress| progress.total -= 1);
+            job.count(1);
             return Ok(());
         }
         let asking = SampleRequests::new(&self.line, &id, &sample, file);
@@ -129,7 +132,7 @@ impl Calls {
         match outcome {
             Ok(answer) => {
                 let warnings = warnings.into_iter().map(|reason| Failure { sample: id.clone(), reason });
-                self.monitor.update(|progress| {
+                self.stats.update(|progress| {
                     progress.warnings.extend(warnings);
                     progress.cut_prompts.extend(is_prompt_cut.then(|| id.clone()));
                 });
@@ -139,7 +142,8 @@ impl Calls {
             Err(Fault { remedy: RetryPolicy::Stop | RetryPolicy::Reconnect, error }) => return Err(error),
             Err(Fault { error, .. }) => {
                 let failure = Failure { sample: id, reason: error.message.clone() };
-                self.monitor.update(|progress| progress.failures.push(failure));
+                self.stats.update(|progress| progress.failures.push(failure));
+                job.count(1);
                 // A sample that could not be sent, for a missing image say, has cost nothing.
                 if sent.is_some() && self.pending().count_failure() {
                     let stopped = localised!(
@@ -154,7 +158,7 @@ impl Calls {
     }
 
     /// Whatever arrives during one write goes into the next, so a fast server costs few commits.
-    async fn store(&self, author: &str, mut arrived: mpsc::UnboundedReceiver<Arrival>) -> Result<()> {
+    async fn store(&self, author: &str, mut arrived: mpsc::UnboundedReceiver<Arrival>, job: &Job) -> Result<()> {
         // All its batches share one gesture, and are undone together.
         let gesture = Batch::new_id();
         let heading = NewBatch { gesture: Some(&gesture), ..NewBatch::new(BatchKind::Job, author) }
@@ -172,7 +176,8 @@ impl Calls {
             };
             let plan_catalog = |catalog: &Catalog| self.errand.enrol(catalog);
             self.workspace.write_with_catalog(heading, &ids, &Job::default(), plan, plan_catalog).await?;
-            self.monitor.update(|progress| {
+            job.count(some.len());
+            self.stats.update(|progress| {
                 progress.stored += some.len();
                 progress.cut_off.extend(some.drain(..).filter(|arrival| arrival.cut_off).map(|arrival| arrival.id));
             });

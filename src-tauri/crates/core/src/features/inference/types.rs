@@ -287,15 +287,6 @@ impl CallProgress {
     }
 }
 
-/// A job that this window started.
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct CallJob {
-    pub id: u32,
-    pub request: CallRequest,
-    pub plan: CallPlan,
-    pub progress: CallProgress,
-}
-
 /// A judge's prompt, built in or kept by the workspace.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct PromptChoice {

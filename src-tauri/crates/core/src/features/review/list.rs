@@ -34,7 +34,10 @@ pub struct Place {
     pub sample: Option<String>,
 }
 
-const PLACE: &str = "place";
+/// The key of a place in the workspace's local values. Every workspace so far has the owner's under `place`.
+fn place_key(guest: Option<&str>) -> String {
+    guest.map_or_else(|| "place".to_owned(), |name| format!("place:{name}"))
+}
 
 impl Workspace {
     pub async fn list(&self, query: &Query) -> Result<Vec<Listed>> {
@@ -88,16 +91,17 @@ impl Workspace {
         table_rows(&mut db, &catalog, &scope, ids).await
     }
 
+    /// The place of the guest with this name, or else of the owner of this copy.
     /// None at first, and once the place names a run or a category that is gone.
-    pub async fn place(&self) -> Result<Option<Place>> {
+    pub async fn place(&self, guest: Option<&str>) -> Result<Option<Place>> {
         let (mut db, catalog) = self.snapshot().await?;
-        let place: Option<Place> = read_local(&mut db, PLACE).await?;
+        let place: Option<Place> = read_local(&mut db, &place_key(guest)).await?;
         Ok(place.filter(|place| is_valid_filter(&catalog, &place.query.filter)))
     }
 
-    pub async fn set_place(&self, place: &Place) -> Result<()> {
+    pub async fn set_place(&self, guest: Option<&str>, place: &Place) -> Result<()> {
         let mut db = self.begin_write().await?;
-        write_local(&mut db, PLACE, place).await?;
+        write_local(&mut db, &place_key(guest), place).await?;
         db.commit().await
     }
 }

@@ -257,15 +257,16 @@ async fn predict_around(workspace: &TestWorkspace, meanwhile: impl Future<Output
     let mut request = server.request("m", Task::Predict(PredictTask { run: "new".into(), ..Default::default() }));
     request.pace.workers = 1;
     let calls = workspace.prepare_calls(&request).await.unwrap();
-    let monitor = calls.monitor.clone();
+    let stats = calls.stats.clone();
     let between = async {
-        while monitor.progress().stored == 0 {
+        while stats.progress().stored == 0 {
             tokio::task::yield_now().await;
         }
         meanwhile.await;
         drop(go_on);
     };
-    tokio::join!(calls.run("a"), between).0.state
+    let job = Job::default();
+    tokio::join!(calls.run("a", &job), between).0.state
 }
 
 #[tokio::test(flavor = "multi_thread")]

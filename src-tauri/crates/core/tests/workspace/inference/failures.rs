@@ -1,5 +1,6 @@
 //! What a job does when a server refuses, limits the rate, or gives half an answer.
 
+use errata_core::Job;
 use errata_core::inference::*;
 use serde_json::{Value, json};
 
@@ -13,7 +14,7 @@ fn predict() -> Task {
 async fn run_on(samples: usize, request: &CallRequest) -> (Folder, TestWorkspace, CallProgress) {
     let folder = Folder::with_set(samples);
     let workspace = folder.open("set").await;
-    let done = workspace.prepare_calls(request).await.unwrap().run("job").await;
+    let done = workspace.prepare_calls(request).await.unwrap().run("job", &Job::default()).await;
     (folder, workspace, done)
 }
 

@@ -1,6 +1,7 @@
 use std::sync::mpsc;
 
-use errata_api::{Session, UserSettings};
+use errata_api::{Caller, UserSettings};
+use errata_core::Job;
 use errata_core::inference::*;
 use errata_core::review::Queue;
 use serde_json::{Value, json};
@@ -25,7 +26,7 @@ fn judge(run: &str, prompt: Option<&str>) -> Task {
 }
 
 async fn run(workspace: &TestWorkspace, request: &CallRequest) -> CallProgress {
-    workspace.prepare_calls(request).await.unwrap().run("job").await
+    workspace.prepare_calls(request).await.unwrap().run("job", &Job::default()).await
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -108,13 +109,13 @@ async fn a_filtered_job_moves_a_judges_address_and_leaves_its_usual_parameters()
     let (folder, [first, moved]) =
         (Folder::with_set(3), [9, 8].map(|mark| MockServer::start(move |_, _| verdict(mark))));
     let home = UserSettings { config: folder.path("config"), data: folder.path("data"), user: "a".into() };
-    let (workspace, session) = (folder.open("set").await, Session::new(home.clone()));
+    let (workspace, caller) = (folder.open("set").await, Caller::with_new_session(home.clone()));
     let start = async |asked: &CallRequest| home.remember_job(asked, &workspace.plan_calls(asked).await.unwrap());
     let parameters = Parameters { max_tokens: Some(77), ..Parameters::default() };
     let once = retry(Server { parameters, ..moved.server("j") }, judge("a", Some(OWN_PROMPT)), "id:s1");
     workspace.set(json!({"sample": "s2", "label": "new"})).await;
-    session.open(workspace.path()).await.unwrap();
-    let rejudge = || session.call("rejudge", json!({"sample": "s2", "run": "a"}));
+    caller.session.open(workspace.path()).await.unwrap();
+    let rejudge = || caller.call("rejudge", json!({"sample": "s2", "run": "a"}));
 
     start(&once).await;
     assert!(rejudge().await.unwrap_err().to_string().contains("have not called"));
@@ -122,7 +123,7 @@ async fn a_filtered_job_moves_a_judges_address_and_leaves_its_usual_parameters()
     start(&once).await;
     let jobs: Value = serde_json::from_str(rejudge().await.unwrap().get()).unwrap();
     assert_eq!(jobs[0]["request"]["engine"], json!(Engine::Server(moved.server("j").into())));
-    session.close().await;
+    caller.session.close().await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -165,12 +166,18 @@ async fn results_are_stored_as_they_arrive_and_cancelling_keeps_them() {
     let folder = Folder::with_set(3);
     let workspace = folder.open("set").await;
     let calls = workspace.prepare_calls(&server.request("m", predict("new"))).await.unwrap();
-    let (monitor, running) = (calls.monitor.clone(), tokio::spawn(async { calls.run("job").await }));
-    while monitor.progress().stored == 0 {
+    let stats = calls.stats.clone();
+    let job = std::sync::Arc::new(Job::default());
+    let running = tokio::spawn({
+        let job = job.clone();
+        async move { calls.run("job", &job).await }
+    });
+    while stats.progress().stored == 0 {
         tokio::task::yield_now().await;
     }
     assert!(TestWorkspace::open(workspace.path()).await.result("s0", "new").await.prediction.is_some());
-    monitor.cancel();
+    assert_eq!(job.progress().done, stats.progress().stored);
+    job.cancel();
     let done = running.await.unwrap();
     assert_eq!((done.state, done.stored), (CallState::Cancelled, 1));
     drop(release);
@@ -185,24 +192,27 @@ async fn a_stopped_job_stays_listed_until_it_is_dismissed() {
     });
     let folder = Folder::with_set(1);
     folder.open("set").await;
-    let session =
-        Session::new(UserSettings { config: folder.path("config"), data: folder.path("data"), user: "a".into() });
+    let caller = Caller::with_new_session(UserSettings {
+        config: folder.path("config"),
+        data: folder.path("data"),
+        user: "a".into(),
+    });
     let call = async |operation: &str, request: Value| -> Value {
-        serde_json::from_str(session.call(operation, request).await.unwrap().get()).unwrap()
+        serde_json::from_str(caller.call(operation, request).await.unwrap().get()).unwrap()
     };
     let state = async || call("call_jobs", Value::Null).await[0]["progress"]["state"].clone();
     call("open", json!({"path": folder.path("set.errata")})).await;
 
-    for stop in ["stop_calls", "end_calls"].repeat(10) {
+    for _ in 0..10 {
         let job = json!({"id": call("start_calls", json!(server.request("m", predict("new")))).await["id"]});
-        call(stop, job.clone()).await;
+        call("cancel_job", job.clone()).await;
         while state().await == "running" {
             tokio::task::yield_now().await;
         }
         // A press on Stop can come just after the end.
-        call("stop_calls", job.clone()).await;
+        call("cancel_job", job.clone()).await;
         assert_eq!(state().await, "cancelled");
-        call("end_calls", job).await;
+        call("dismiss_job", job).await;
         assert_eq!(call("call_jobs", Value::Null).await, json!([]));
     }
     drop(release);

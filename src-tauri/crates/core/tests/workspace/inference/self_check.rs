@@ -1,4 +1,5 @@
 use base64::prelude::{BASE64_STANDARD, Engine as _};
+use errata_core::Job;
 use errata_core::doubts::CheckCounts;
 use errata_core::inference::*;
 use errata_core::review::{Query, Queue};
@@ -32,7 +33,7 @@ fn asked(seen: &ReceivedRequest) -> &str {
 }
 
 async fn run(workspace: &TestWorkspace, request: &CallRequest) -> CallProgress {
-    workspace.prepare_calls(request).await.unwrap().run("job").await
+    workspace.prepare_calls(request).await.unwrap().run("job", &Job::default()).await
 }
 
 async fn counts(workspace: &TestWorkspace) -> CheckCounts {

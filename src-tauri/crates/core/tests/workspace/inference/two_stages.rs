@@ -1,4 +1,5 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
+use errata_core::Job;
 use errata_core::import::ImportRequest;
 use errata_core::inference::{CallProgress, CallRequest, LayoutMode, PredictTask, Task};
 use errata_core::training::{clean_block, page_markdown};
@@ -48,7 +49,7 @@ pub fn parse(run: &str, two_stage: Option<LayoutMode>) -> Task {
 }
 
 pub async fn run(workspace: &TestWorkspace, request: &CallRequest) -> CallProgress {
-    workspace.prepare_calls(request).await.unwrap().run("job").await
+    workspace.prepare_calls(request).await.unwrap().run("job", &Job::default()).await
 }
 
 pub fn prompt(seen: &ReceivedRequest) -> &str {

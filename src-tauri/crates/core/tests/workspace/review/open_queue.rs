@@ -1,4 +1,4 @@
-use errata_api::{Session, UserSettings};
+use errata_api::{Caller, UserSettings};
 use errata_core::review::{OpenQueue, Query, Queue, QueueEvent};
 use errata_core::{ErrorCode, Job};
 use futures_util::FutureExt;
@@ -105,11 +105,14 @@ async fn after_any_edits_an_open_queue_agrees_with_listing_afresh() {
 async fn the_window_s_reads_follow_edits_and_can_be_abandoned() {
     let folder = Folder::with_set(5);
     let workspace = folder.open("set").await;
-    let session =
-        Session::new(UserSettings { config: folder.path("config"), data: folder.path("data"), user: "a".into() });
-    session.open(&folder.path("set.errata")).await.unwrap();
+    let caller = Caller::with_new_session(UserSettings {
+        config: folder.path("config"),
+        data: folder.path("data"),
+        user: "a".into(),
+    });
+    caller.session.open(&folder.path("set.errata")).await.unwrap();
     let ask = async |operation, request| {
-        serde_json::from_str::<Value>(session.call(operation, request).await.unwrap().get()).unwrap()
+        serde_json::from_str::<Value>(caller.call(operation, request).await.unwrap().get()).unwrap()
     };
     assert_eq!(ask("attributes", json!(null)).await, json!([]));
     workspace.set(json!({"sample": "s1", "attributes": {"theme": "dark"}})).await;
@@ -123,18 +126,18 @@ async fn the_window_s_reads_follow_edits_and_can_be_abandoned() {
     let opened = ask("open_queue", json!({"query": {}, "sample": "s3", "page_size": 2})).await;
     assert_eq!((&opened["position"], &opened["page"]["entries"][0]["id"]), (&json!(3), &json!("s2")));
     ask("open_queue", json!({"query": {}, "sample": null, "page_size": 2})).await;
-    let closed = session.call("queue_page", json!({"queue": opened["queue"], "start": 0, "count": 1})).await;
+    let closed = caller.call("queue_page", json!({"queue": opened["queue"], "start": 0, "count": 1})).await;
     assert_eq!(closed.unwrap_err().code, ErrorCode::NotFound);
 
     // So small a read may end without ever waiting, and then there is nothing to abandon.
-    let mut reads = (0..1000).map(|_| Box::pin(session.read(7, "intervals", json!({}))));
+    let mut reads = (0..1000).map(|_| Box::pin(caller.call_with_ticket("intervals", json!({}), Some(7))));
     let waiting = reads.find_map(|mut read| read.as_mut().now_or_never().is_none().then_some(read)).unwrap();
     ask("abandon", json!({"ticket": 7})).await;
     assert_eq!(waiting.await.unwrap_err().code, ErrorCode::Cancelled);
-    assert!(session.read(8, "intervals", json!({})).await.is_ok());
+    assert!(caller.call_with_ticket("intervals", json!({}), Some(8)).await.is_ok());
 
     workspace.close().await;
-    session.close().await;
+    caller.session.close().await;
     assert!(!folder.path("set.errata-wal").exists());
 }
 

@@ -1,6 +1,6 @@
 //! Backups, migrations, and workspaces that are damaged or read-only.
 
-use errata_api::{Session, UserSettings};
+use errata_api::{Caller, UserSettings};
 use errata_core::images::ImageState;
 use errata_core::{ErrorCode, Job, Workspace, back_up};
 use serde_json::{Value, json};
@@ -22,8 +22,8 @@ fn names_in(folder: &Folder) -> Vec<String> {
     names
 }
 
-pub fn session(home: &Folder) -> Session {
-    Session::new(UserSettings { config: home.path("config"), data: home.path("data"), user: "a".into() })
+pub fn caller(home: &Folder) -> Caller {
+    Caller::with_new_session(UserSettings { config: home.path("config"), data: home.path("data"), user: "a".into() })
 }
 
 pub async fn closed_set(samples: usize) -> Folder {
@@ -116,7 +116,7 @@ async fn a_damaged_workspace_is_named_and_keeps_its_bytes() {
         folder.write("bad.errata", damaged);
         let (path, before) = (folder.path("bad.errata"), folder.files(""));
         let errors = [
-            session(&home).open(&path).await.expect_err(name),
+            caller(&home).session.open(&path).await.expect_err(name),
             back_up(&path, None, &Job::default()).await.unwrap_err(),
             folder.import("bad.errata", &folder.request("set")).await.unwrap_err(),
         ];
@@ -134,7 +134,7 @@ async fn damage_after_a_crash_leaves_the_write_ahead_file_too() {
     for damaged in [sound[..PAGE * 2].to_vec(), [&sound[..PAGE], &vec![0; sound.len() - PAGE]].concat()] {
         folder.write("bad.errata", &damaged);
         folder.write("bad.errata-wal", &write_ahead);
-        assert_eq!(session(&home).open(&folder.path("bad.errata")).await.unwrap_err().code, ErrorCode::Damaged);
+        assert_eq!(caller(&home).session.open(&folder.path("bad.errata")).await.unwrap_err().code, ErrorCode::Damaged);
         assert!(bytes_of(&folder, "bad.errata") == damaged && bytes_of(&folder, "bad.errata-wal") == write_ahead);
     }
 }
@@ -142,19 +142,19 @@ async fn damage_after_a_crash_leaves_the_write_ahead_file_too() {
 #[tokio::test(flavor = "multi_thread")]
 async fn damage_that_shows_later_stops_the_writing_but_that_of_another_copy_does_not() {
     let (folder, home) = (closed_set(3).await, Folder::new());
-    let (session, sound) = (session(&home), bytes_of(&folder, "set.errata"));
+    let (caller, sound) = (caller(&home), bytes_of(&folder, "set.errata"));
     folder.write("other.errata", &sound[..sound.len() / 2]);
-    session.open(&folder.path("set.errata")).await.unwrap();
-    let approve = |id| session.call("edit", json!({"edits": [{"sample": id, "status": "approved"}]}));
-    let refused = session.call("merge", json!({"path": folder.path("other.errata")})).await.unwrap_err();
+    caller.session.open(&folder.path("set.errata")).await.unwrap();
+    let approve = |id| caller.call("edit", json!({"edits": [{"sample": id, "status": "approved"}]}));
+    let refused = caller.call("merge", json!({"path": folder.path("other.errata")})).await.unwrap_err();
     assert!(refused.to_string().contains("other.errata: the workspace is damaged"), "{refused}");
     approve("s0").await.unwrap();
 
     let garble = "DROP TRIGGER edit_is_never_changed; UPDATE edit SET value = '\"cut' WHERE sample = 's1'";
     run_sql(&folder, "set.errata", garble).await.unwrap();
-    assert_eq!(session.call("sample", json!({"id": "s1"})).await.unwrap_err().code, ErrorCode::Damaged);
+    assert_eq!(caller.call("sample", json!({"id": "s1"})).await.unwrap_err().code, ErrorCode::Damaged);
     assert_eq!(approve("s2").await.unwrap_err().code, ErrorCode::Damaged);
-    session.call("sample", json!({"id": "s2"})).await.unwrap();
+    caller.call("sample", json!({"id": "s2"})).await.unwrap();
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -166,15 +166,15 @@ async fn a_read_only_workspace_is_read_and_backed_up_and_says_why_it_takes_no_ed
         permissions.set_readonly(true);
         std::fs::set_permissions(folder.path(name), permissions).unwrap();
     }
-    let (session, before) = (session(&home), folder.files(""));
-    let state = session.call("open", json!({"path": folder.path("set.errata")})).await.unwrap();
+    let (caller, before) = (caller(&home), folder.files(""));
+    let state = caller.call("open", json!({"path": folder.path("set.errata")})).await.unwrap();
     let state: Value = serde_json::from_str(state.get()).unwrap();
     assert!(state["notice"]["en"].as_str().unwrap().contains("read-only"));
-    let workspace = TestWorkspace(session.workspace().unwrap());
+    let workspace = TestWorkspace(caller.session.workspace().unwrap());
     assert_eq!(workspace.label("s1").await.unwrap(), label(1));
     let refused = workspace.try_edit("a", &[json!({"sample": "s1", "label": "x"})]).await.unwrap_err();
     assert!(refused.to_string().contains("read-only"), "{refused}");
-    session.close().await;
+    caller.session.close().await;
 
     let refused = Workspace::open(&folder.path("old.errata")).await.err().unwrap();
     assert!(refused.to_string().contains("Copy it to another folder"), "{refused}");

@@ -5,7 +5,7 @@ use serde_json::json;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, SqliteConnection};
 
-use crate::store::backups::{closed_set, session};
+use crate::store::backups::{caller, closed_set};
 use crate::support::*;
 
 /// A read under way, which keeps later writes from being folded in.
@@ -90,9 +90,9 @@ async fn naming_the_open_workspace_as_another_file_keeps_our_lock_on_it() {
     use std::os::unix::fs::MetadataExt;
 
     let (folder, home) = (closed_set(2).await, Folder::new());
-    let (path, link, session) = (folder.path("set.errata"), folder.path("link.errata"), session(&home));
+    let (path, link, caller) = (folder.path("set.errata"), folder.path("link.errata"), caller(&home));
     std::os::unix::fs::symlink(&path, &link).unwrap();
-    session.open(&path).await.unwrap();
+    caller.session.open(&path).await.unwrap();
     let inode = format!(":{} ", path.metadata().unwrap().ino());
     // The list is long while other tests run, and a reading can miss a line that moves.
     let is_locked = || (0..20).any(|_| std::fs::read_to_string("/proc/locks").unwrap().contains(&inode));
@@ -113,7 +113,7 @@ async fn naming_the_open_workspace_as_another_file_keeps_our_lock_on_it() {
         ("restore_backup", json!({"workspace": folder.path("new.errata"), "backup": path})),
     ] {
         // Most are refused, and that is not what is tested.
-        let _ = session.call(operation, request.clone()).await;
+        let _ = caller.call(operation, request.clone()).await;
         assert!(is_locked(), "{operation} {request}");
     }
 }

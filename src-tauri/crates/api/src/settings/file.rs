@@ -1,5 +1,5 @@
-//! The file settings.json, read and changed a value at a time. A value that this Errata does not understand, from a
-//! newer one or from a slip of the hand, so costs no other, and stays in the file.
+//! The file settings.json. It is read and changed one value at a time, so a value that this Errata cannot parse (from
+//! a newer version, or from a mistake in editing) affects no other value and stays in the file.
 
 use std::fs::File;
 use std::io::{ErrorKind, Read, Write};
@@ -11,36 +11,37 @@ use serde_json::{Map, Value};
 use errata_core::open_file;
 use errata_core::{AtPath, Result};
 
-pub(crate) type Values = Map<String, Value>;
+pub(super) type Values = Map<String, Value>;
 
-pub(crate) struct SettingsFile(PathBuf);
+pub(super) struct SettingsFile(PathBuf);
 
 impl SettingsFile {
     pub fn in_folder(folder: &Path) -> Self {
         Self(folder.join("settings.json"))
     }
 
-    /// Read each time, since another window may have changed it.
+    /// Reads the file anew, since another window may have changed it.
     pub fn read(&self) -> Values {
         self.parse().ok().flatten().unwrap_or_default()
     }
 
-    /// A file that is no JSON at all is first renamed, so that its owner can still mend it.
+    /// Changes the values under a file lock. A file that is not JSON is renamed first, so that it can still be repaired.
     pub fn change(&self, change: impl FnOnce(&mut Values)) -> Result<()> {
-        let (path, folder) = (&self.0, self.0.with_file_name(""));
+        let path = &self.0;
+        let folder = path.with_file_name("");
         std::fs::create_dir_all(&folder).at_path(&folder)?;
-        let turn = File::create(path.with_extension("lock")).at_path(path)?;
+        let lock_file = File::create(path.with_extension("lock")).at_path(path)?;
         // Where the file system has no locks, the later of two programs wins.
-        let _ = turn.lock();
+        let _ = lock_file.lock();
         let parsed = self.parse().at_path(path)?;
         if parsed.is_none() {
             std::fs::rename(path, name_for_broken_file(&folder)).at_path(path)?;
         }
         let mut values = parsed.unwrap_or_default();
         change(&mut values);
-        let mut draft = tempfile::NamedTempFile::new_in(&folder).at_path(&folder)?;
-        draft.write_all(Value::Object(values).to_string().as_bytes()).at_path(path)?;
-        draft.persist(path).map(drop).at_path(path)
+        let mut staged = tempfile::NamedTempFile::new_in(&folder).at_path(&folder)?;
+        staged.write_all(Value::Object(values).to_string().as_bytes()).at_path(path)?;
+        staged.persist(path).map(drop).at_path(path)
     }
 
     /// None where the file holds no JSON object. A missing file has no values.
@@ -62,18 +63,18 @@ fn name_for_broken_file(folder: &Path) -> PathBuf {
     names.map(|name| folder.join(name)).find(|path| !path.exists()).expect("numbers do not run out")
 }
 
-/// None where it is missing, or is no `T`.
-pub(crate) fn understood<T: DeserializeOwned>(value: Option<&Value>) -> Option<T> {
+/// None if the value is missing or is not a `T`.
+pub(super) fn parse_value<T: DeserializeOwned>(value: Option<&Value>) -> Option<T> {
     T::deserialize(value?).ok()
 }
 
 /// The items of a list that are a `T`.
-pub(crate) fn understood_items<T: DeserializeOwned>(list: Option<&Value>) -> Vec<T> {
-    list.and_then(Value::as_array).into_iter().flatten().filter_map(|item| understood(Some(item))).collect()
+pub(super) fn parse_items<T: DeserializeOwned>(list: Option<&Value>) -> Vec<T> {
+    list.and_then(Value::as_array).into_iter().flatten().filter_map(|item| parse_value(Some(item))).collect()
 }
 
-/// The list under a key, to change. Any other value there gives way to an empty one.
-pub(crate) fn list_at<'a>(values: &'a mut Values, key: &str) -> &'a mut Vec<Value> {
+/// The list under a key. Any other kind of value there is replaced by an empty list.
+pub(super) fn list_at<'a>(values: &'a mut Values, key: &str) -> &'a mut Vec<Value> {
     let value = values.entry(key).or_insert(Value::Null);
     if !value.is_array() {
         *value = Vec::<Value>::new().into();
@@ -81,8 +82,8 @@ pub(crate) fn list_at<'a>(values: &'a mut Values, key: &str) -> &'a mut Vec<Valu
     value.as_array_mut().expect("it was just made a list")
 }
 
-/// The same for an object.
-pub(crate) fn object_at<'a>(values: &'a mut Values, key: &str) -> &'a mut Values {
+/// The object under a key. Any other kind of value there is replaced by an empty object.
+pub(super) fn object_at<'a>(values: &'a mut Values, key: &str) -> &'a mut Values {
     let value = values.entry(key).or_insert(Value::Null);
     if !value.is_object() {
         *value = Values::new().into();

@@ -3,25 +3,22 @@
 use std::sync::Mutex;
 use std::time::Instant;
 
-use tokio::sync::watch;
-
 use super::gate::Gate;
 use super::{CallProgress, CallState};
 use crate::base::message::Localised;
 
 /// Shared between the job and whoever watches it.
 #[derive(Debug)]
-pub struct Monitor {
+pub struct CallStats {
     progress: Mutex<CallProgress>,
     started: Instant,
-    cancelled: watch::Sender<bool>,
     pub(super) gate: Gate,
 }
 
-impl Monitor {
+impl CallStats {
     pub(super) fn new(total: usize, workers: u32) -> Self {
         let progress = Mutex::new(CallProgress { total, ..CallProgress::default() });
-        Self { progress, started: Instant::now(), cancelled: watch::Sender::new(false), gate: Gate::new(workers) }
+        Self { progress, started: Instant::now(), gate: Gate::new(workers) }
     }
 
     pub fn progress(&self) -> CallProgress {
@@ -34,15 +31,6 @@ impl Monitor {
                 if progress.state == CallState::Running { self.gate.closed_for() } else { Default::default() };
             CallProgress { waiting_seconds: waiting.as_secs_f64(), ..progress.clone() }
         })
-    }
-
-    /// Requests that are out are dropped. What has arrived is stored.
-    pub fn cancel(&self) {
-        self.cancelled.send_replace(true);
-    }
-
-    pub(super) async fn cancelled(&self) {
-        let _ = self.cancelled.subscribe().wait_for(|cancelled| *cancelled).await;
     }
 
     pub(super) fn update<T>(&self, change: impl FnOnce(&mut CallProgress) -> T) -> T {

@@ -1,0 +1,33 @@
+//! The operations for auditing a judge.
+
+use errata_core::audit::{AuditDraw, BlindAnswer, BlindItem, BoardAudit, DoubtfulVerdict, JudgeComparison, Revealed};
+use indexmap::IndexMap;
+
+use super::SampleRequest;
+
+operations! { caller, job:
+    #[kind = Read(Cancellable), host = []]
+    audits(() => ()) -> Vec<BoardAudit> { caller.workspace()?.audits().await }
+
+    /// Gives the newly drawn samples, by run.
+    #[kind = Write, host = []]
+    draw_audit(request => AuditDraw) -> IndexMap<String, Vec<String>> {
+        caller.workspace()?.draw_audit(&caller.author(), &request).await
+    }
+
+    #[kind = Read(Plain), host = []]
+    next_blind(() => ()) -> Option<BlindItem> { caller.workspace()?.next_blind().await }
+
+    #[kind = Write, host = []]
+    answer_blind(answer => BlindAnswer) -> Revealed {
+        caller.workspace()?.answer_blind(&caller.author(), &answer).await
+    }
+
+    #[kind = Read(Cancellable), host = []]
+    judge_comparisons(() => ()) -> Vec<JudgeComparison> { caller.workspace()?.judge_comparisons().await }
+
+    #[kind = Read(Plain), host = []]
+    doubtful_verdicts(request => SampleRequest) -> Vec<DoubtfulVerdict> {
+        caller.interactive()?.doubtful_verdicts(&request.id).await
+    }
+}

@@ -1,0 +1,86 @@
+//! The operations for editing, conflicts, find and replace, and undo.
+
+use errata_core::Applied;
+use errata_core::edits::{EditLine, Gesture, ReplacePreview, Replacement, Reshaping, Reversal, Settlement, Undoing};
+
+requests! {
+    ReshapeRequest { sample: String, change: Reshaping }
+    EditRequest { edits: Vec<EditLine>, gesture: Option<String>, #[ts(optional)] reason: Option<String> }
+    SaveRequest {
+        sample: String, label: String, seen: Option<String>, gesture: String, #[ts(optional)] reason: Option<String>,
+        #[ts(optional)] region: Option<String>
+    }
+    FieldRequest { edit: EditLine, seen: String, gesture: String }
+    RestoreRequest { sample: String, edit: String }
+}
+
+operations! { caller, job:
+    /// Applies the edits as one gesture, all or none. Calls that share a `gesture` id are undone together.
+    #[kind = Write, host = []]
+    edit(request => EditRequest) -> Applied {
+        let gesture = Gesture { id: request.gesture.as_deref(), reason: request.reason.as_deref().unwrap_or_default() };
+        caller.interactive()?.edit(&caller.author(), &request.edits, gesture, &job).await
+    }
+
+    /// `seen` is the label as the editor last loaded or saved it. If someone has changed it since, both texts are kept.
+    #[kind = Write, host = []]
+    save_label(SaveRequest { sample, label, seen, gesture, reason, region } => SaveRequest) -> Applied {
+        let gesture = Gesture { id: Some(&gesture), reason: reason.as_deref().unwrap_or_default() };
+        let target = (sample.as_str(), region.as_deref());
+        caller.interactive()?.save_content(&caller.author(), target, &label, seen.as_deref(), gesture).await
+    }
+
+    /// Like `save_label`, for a model's text such as a run's prediction. A label that had no text becomes model-made.
+    #[kind = Write, host = []]
+    take_label(SaveRequest { sample, label, seen, gesture, reason, region } => SaveRequest) -> Applied {
+        let gesture = Gesture { id: Some(&gesture), reason: reason.as_deref().unwrap_or_default() };
+        let target = (sample.as_str(), region.as_deref());
+        caller.interactive()?.take_content(&caller.author(), target, &label, seen.as_deref(), gesture).await
+    }
+
+    /// Saves a note or an attribute. In a conflict it replaces only the side whose text is `seen`.
+    #[kind = Write, host = []]
+    save_field(FieldRequest { edit, seen, gesture } => FieldRequest) -> Applied {
+        let gesture = Gesture { id: Some(&gesture), reason: "" };
+        caller.interactive()?.save_field(&caller.author(), &edit, &seen, gesture).await
+    }
+
+    /// One gesture. Gives the regions that it leaves.
+    #[kind = Write, host = []]
+    reshape(request => ReshapeRequest) -> Vec<String> {
+        caller.interactive()?.reshape(&caller.author(), &request.sample, &request.change).await
+    }
+
+    #[kind = Write, host = []]
+    settle(request => Settlement) -> Applied { caller.interactive()?.settle(&caller.author(), &request, &job).await }
+
+    /// One gesture. Conflicts that do not offer the choice stay open.
+    #[kind = Job, host = []]
+    settle_all(request => Settlement) -> Applied {
+        caller.workspace()?.settle_all(&caller.author(), &request, &job).await
+    }
+
+    /// Gives a field the value that `edit` gave it.
+    #[kind = Write, host = []]
+    restore(request => RestoreRequest) -> Applied {
+        caller.interactive()?.restore(&caller.author(), &request.sample, &request.edit).await
+    }
+
+    #[kind = Read(Cancellable), host = []]
+    preview_replace(request => Replacement) -> ReplacePreview { caller.workspace()?.preview_replace(&request).await }
+
+    /// One gesture.
+    #[kind = Job, host = []]
+    replace(request => Replacement) -> Applied { caller.workspace()?.replace(&caller.author(), &request, &job).await }
+
+    /// Fails with `not_found` when there is nothing to undo.
+    #[kind = Write, host = []]
+    undo(() => ()) -> Reversal { caller.workspace()?.undo(&caller.author(), &job).await }
+
+    /// Like `undo`, but it asks first about a job, and about an import that is not the last thing done.
+    #[kind = Write, host = []]
+    undo_or_ask(() => ()) -> Undoing { caller.workspace()?.undo_or_ask(&caller.author(), &job).await }
+
+    #[kind = Write, host = []]
+    redo(() => ()) -> Reversal { caller.workspace()?.redo(&caller.author(), &job).await }
+}

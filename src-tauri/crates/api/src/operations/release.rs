@@ -1,0 +1,48 @@
+//! The operations for validating the set, and its versions.
+
+use std::path::Path;
+
+use errata_core::Applied;
+use errata_core::validation::{CheckReport, CheckRequest, Relinked};
+use errata_core::versions::{DiffRequest, Difference, FreezeRequest, RevertRequest, Version};
+
+use super::PathRequest;
+
+requests! {
+    SamplesRequest { samples: Vec<String> }
+    WaiveRequest { keys: Vec<String>, reason: Option<String> }
+}
+
+operations! { caller, job:
+    /// Reads every image.
+    #[kind = Job, host = [Files]]
+    check(request => CheckRequest) -> CheckReport { caller.workspace()?.check(&request, &job).await }
+
+    /// A null reason withdraws the waivers.
+    #[kind = Write, host = []]
+    waive(request => WaiveRequest) -> Applied {
+        caller.workspace()?.waive(&caller.author(), &request.keys, request.reason.as_deref()).await
+    }
+
+    /// `path` is a folder.
+    #[kind = Job, host = [Files]]
+    relink(folder => PathRequest) -> Relinked { caller.workspace()?.relink(Path::new(&folder.path), &job).await }
+
+    #[kind = Write, host = []]
+    accept_images(request => SamplesRequest) -> Applied {
+        caller.workspace()?.accept_images(&caller.author(), &request.samples, &job).await
+    }
+
+    #[kind = Read(Plain), host = []]
+    versions(() => ()) -> Vec<Version> { caller.workspace()?.versions().await }
+
+    /// It checks the set itself, and fails with `blocked` while anything stands against it.
+    #[kind = Job, host = [Files]]
+    freeze(request => FreezeRequest) -> Version { caller.workspace()?.freeze(&caller.author(), &request, &job).await }
+
+    #[kind = Read(Cancellable), host = []]
+    diff(request => DiffRequest) -> Difference { caller.workspace()?.diff(&request).await }
+
+    #[kind = Write, host = []]
+    revert(request => RevertRequest) -> Applied { caller.workspace()?.revert(&caller.author(), &request).await }
+}

@@ -1,0 +1,92 @@
+//! The operations for listing and reading samples, and the caller's queue and place.
+
+use errata_core::Filter;
+use errata_core::review::{
+    Attribute, FirstPage, Listed, Overview, Place, Query, QueueEvent, QueuePage, Row, SampleView,
+};
+use errata_metrics::diff::Piece;
+
+use super::SampleRequest;
+use crate::queue::OpenedQueue;
+
+requests! {
+    QueueRequest { query: Query, sample: Option<String>, page_size: usize }
+    QueuePageRequest { queue: u32, start: usize, count: usize }
+    QueuePositionRequest { queue: u32, sample: String }
+    NextOpenRequest { queue: u32, position: Option<usize> }
+    QueueEventRequest { queue: u32, sample: String, sighting: QueueEvent }
+    RowsRequest { ids: Vec<String>, run: Option<String>, #[ts(optional)] judge: Option<String> }
+    TextsRequest { left: String, rights: Vec<String> }
+}
+
+operations! { caller, job:
+    #[kind = Read(Plain), host = []]
+    overview(() => ()) -> Overview { caller.interactive()?.overview().await }
+
+    #[kind = Read(Plain), host = []]
+    attributes(() => ()) -> Vec<Attribute> { caller.session.open_workspace()?.attributes().await }
+
+    #[kind = Read(Plain), host = []]
+    parse_filter(written => String) -> Filter { written.parse::<Filter>() }
+
+    #[kind = Read(Cancellable), host = []]
+    list(query => Query) -> Vec<Listed> { caller.workspace()?.list(&query).await }
+
+    /// The ids of `list`, and nothing else.
+    #[kind = Read(Cancellable), host = []]
+    ids(query => Query) -> Vec<String> {
+        Ok(caller.workspace()?.list(&query).await?.into_iter().map(|listed| listed.id).collect())
+    }
+
+    #[kind = Read(Cancellable), host = []]
+    first_page(query => Query) -> FirstPage { caller.workspace()?.first_page(&query).await }
+
+    /// Fixes a queue's samples and order for reviewing, and closes this caller's earlier queue.
+    #[kind = Read(Cancellable), host = []]
+    open_queue(QueueRequest { query, sample, page_size } => QueueRequest) -> OpenedQueue {
+        caller.open_queue(&query, sample.as_deref(), page_size).await
+    }
+
+    #[kind = Read(Plain), host = []]
+    queue_page(QueuePageRequest { queue, start, count } => QueuePageRequest) -> QueuePage {
+        caller.queue(queue).await?.page(&caller.interactive()?, start, count).await
+    }
+
+    #[kind = Read(Plain), host = []]
+    queue_position(QueuePositionRequest { queue, sample } => QueuePositionRequest) -> Option<usize> {
+        Ok(caller.queue(queue).await?.position_of(&sample))
+    }
+
+    /// The position of the first entry that is not done after this one, else before it.
+    #[kind = Read(Plain), host = []]
+    next_open(NextOpenRequest { queue, position } => NextOpenRequest) -> Option<usize> {
+        caller.queue(queue).await?.next_open(&caller.interactive()?, position).await
+    }
+
+    #[kind = Write, host = []]
+    note_in_queue(QueueEventRequest { queue, sample, sighting } => QueueEventRequest) -> () {
+        caller.queue(queue).await?.note(&sample, sighting);
+        Ok(())
+    }
+
+    #[kind = Read(Plain), host = []]
+    rows(request => RowsRequest) -> Vec<Row> {
+        caller.interactive()?.rows(&request.ids, request.run.as_deref(), request.judge.as_deref()).await
+    }
+
+    #[kind = Read(Plain), host = []]
+    sample(request => SampleRequest) -> SampleView { caller.interactive()?.sample(&request.id).await }
+
+    /// The diff of `left` against each of `rights`.
+    #[kind = Read(Pure), host = []]
+    diffs(texts => TextsRequest) -> Vec<Vec<Piece>> {
+        caller.interactive()?.text_diffs(&texts.left, &texts.rights).await
+    }
+
+    /// Where this caller left off reviewing.
+    #[kind = Read(Plain), host = []]
+    place(() => ()) -> Option<Place> { caller.interactive()?.place(caller.guest_name()).await }
+
+    #[kind = Write, host = []]
+    set_place(place => Place) -> () { caller.interactive()?.set_place(caller.guest_name(), &place).await }
+}

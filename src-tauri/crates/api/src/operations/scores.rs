@@ -1,0 +1,33 @@
+//! The operations for scores and comparisons.
+
+use errata_core::TextMetric;
+use errata_core::scores::{CaptureComparison, CompareRequest, HeadToHead, PageBreakdown, ScoreRequest, Scores};
+use errata_metrics::interval::Estimate;
+use indexmap::IndexMap;
+
+operations! { caller, job:
+    #[kind = Read(Cancellable), host = []]
+    scores(request => ScoreRequest) -> Scores {
+        let is_from_tallies = request.attribute.is_none() && request.version.is_none() && !request.common;
+        let workspace = if is_from_tallies { caller.interactive()? } else { caller.workspace()? };
+        workspace.scores(&request).await
+    }
+
+    /// For each board of `scores`, in the same order, each run's 95% sampling interval.
+    #[kind = Read(Cancellable), host = []]
+    intervals(request => ScoreRequest) -> Vec<IndexMap<String, Estimate>> {
+        caller.workspace()?.intervals(&request).await
+    }
+
+    #[kind = Read(Cancellable), host = []]
+    compare(request => CompareRequest) -> HeadToHead { caller.workspace()?.compare(&request).await }
+
+    #[kind = Read(Cancellable), host = []]
+    page_breakdown(request => ScoreRequest) -> PageBreakdown { caller.workspace()?.page_breakdown(&request).await }
+
+    /// Null means Overall for pages, else the scheme's metric.
+    #[kind = Read(Cancellable), host = []]
+    compare_captures(metric => Option<TextMetric>) -> CaptureComparison {
+        caller.workspace()?.compare_captures(metric).await
+    }
+}

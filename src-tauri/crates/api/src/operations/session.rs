@@ -1,0 +1,83 @@
+//! The operations for the session: opening and closing a workspace, preferences, backups, the poll and jobs.
+
+use std::path::Path;
+
+use errata_core::{Backup, Restored};
+
+use super::{JobRequest, PathRequest};
+use crate::Demo;
+use crate::session::{Poll, SessionState};
+use crate::settings::PreferenceChange;
+
+requests! {
+    TicketRequest { ticket: u32 }
+    DemoRequest { fresh: bool, #[ts(optional)] pages: Option<bool> }
+    RestoreBackupRequest { workspace: String, backup: String }
+}
+
+operations! { caller, job:
+    #[kind = Read(Plain), host = [Files]]
+    session(() => ()) -> SessionState { Ok(caller.session_state()) }
+
+    #[kind = Write, host = [Files]]
+    set_preferences(change => PreferenceChange) -> SessionState {
+        caller.session.settings.set_preferences(change)?;
+        Ok(caller.session_state())
+    }
+
+    #[kind = Write, host = [Files]]
+    open(file => PathRequest) -> SessionState {
+        caller.session.open(Path::new(&file.path)).await?;
+        Ok(caller.session_state())
+    }
+
+    /// `fresh` discards earlier edits to the demo.
+    #[kind = Write, host = [Files]]
+    open_demo(demo => DemoRequest) -> SessionState {
+        let which = if demo.pages == Some(true) { Demo::Pages } else { Demo::Screenshots };
+        caller.session.open_demo(which, demo.fresh, &job).await?;
+        Ok(caller.session_state())
+    }
+
+    #[kind = Write, host = [Files]]
+    close(() => ()) -> SessionState {
+        caller.session.close().await;
+        Ok(caller.session_state())
+    }
+
+    #[kind = Write, host = [Files]]
+    forget_recent(file => PathRequest) -> SessionState {
+        caller.session.settings.forget_recent(&file.path)?;
+        Ok(caller.session_state())
+    }
+
+    /// The request is a new file or a folder; null means the workspace's own folder.
+    #[kind = Job, host = [Files]]
+    back_up(destination => Option<String>) -> Backup {
+        caller.workspace()?.back_up(destination.as_deref().map(Path::new), &job).await
+    }
+
+    /// If `workspace` is the open one, it is closed afterwards.
+    #[kind = Job, host = [Files]]
+    restore_backup(request => RestoreBackupRequest) -> Restored {
+        caller.session.restore(Path::new(&request.workspace), Path::new(&request.backup), job).await
+    }
+
+    /// Cheap enough to poll a few times a second. It works with no workspace open.
+    #[kind = Read(Plain), host = []]
+    pulse(() => ()) -> Poll { caller.session.poll().await }
+
+    /// Cancels the read that this caller sent with the ticket, if it is still running.
+    #[kind = Write, host = []]
+    abandon(read => TicketRequest) -> () {
+        caller.abandon(read.ticket);
+        Ok(())
+    }
+
+    /// Cancels one job. It does nothing if the job has ended.
+    #[kind = Write, host = []]
+    cancel_job(request => JobRequest) -> () {
+        caller.session.jobs.cancel(request.id);
+        Ok(())
+    }
+}
