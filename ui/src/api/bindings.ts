@@ -101,7 +101,7 @@ last_fault: Localised | null, tokens: Tokens,
 workers: number,
   /** How much longer the server has asked to be left alone. */
 waiting_seconds: number, seconds: number, error: Error | null, };
-export type CallRequest = { task: Task, engine: Engine, filter?: Filter,
+export type CallRequest = { task: Task, engine: Backend, filter?: Filter,
   /** Asks for what is already there and fresh too, and replaces it. */
 again?: boolean, pace?: Pace, };
 export type CallState = "running" | "finished" | "cancelled" | "stopped";
@@ -294,7 +294,7 @@ reject?: string, };
 export type EditRequest = { edits: Array<EditLine>, gesture: string | null, reason?: string, };
 export type Element = "layout" | "text" | "table" | "formula";
 export type ElementMeasure = { element: Element, caught: Flagged, false_alarms: Flagged, damages: Array<DamageCaught>, };
-export type Engine = { "kind": "server" } & Server | { "kind": "program", command: string, };
+export type Backend = { "kind": "server" } & Server | { "kind": "program", command: string, };
 /** What a failed call gives. The message names the file and line, the cause and the next step. */
 export type Error = { code: ErrorCode, message: Localised, };
 export type ErrorCode = "bad_input" | "broken_lines" | "not_found" | "folder_not_empty" | "file_exists" | "outside_folder" | "blocked" | "cancelled" | "busy" | "storage" | "damaged";

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use errata_core::inference::{
-    Engine, ImageOptions, KeySource, LayoutMode, MeasureTask, Pace, Parameters, ReplyFormat, Server,
+    Backend, ImageOptions, KeySource, LayoutMode, MeasureTask, Pace, Parameters, ReplyFormat, Server,
 };
 use serde_json::Value;
 
@@ -193,7 +193,7 @@ pub struct JobFlags {
     pub author: AuthorFlag,
 }
 
-impl From<ServerFlags> for Engine {
+impl From<ServerFlags> for Backend {
     fn from(flags: ServerFlags) -> Self {
         let key = match flags.api_key_env {
             Some(variable) => KeySource::Environment { variable },

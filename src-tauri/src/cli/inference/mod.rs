@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use clap::Subcommand;
 use errata_core::doubts::CheckCounts;
 use errata_core::inference::{
-    self, CallPlan, CallProgress, CallRequest, DescribeTask, Engine, JudgeTask, MeasureTask, Pace, PredictTask,
+    self, Backend, CallPlan, CallProgress, CallRequest, DescribeTask, JudgeTask, MeasureTask, Pace, PredictTask,
     SelfCheckTask, Task,
 };
 use errata_core::{RULES_MODEL, Workspace};
@@ -102,7 +102,7 @@ async fn predict(context: &Context<'_>, workspace: &Workspace, flags: Predict) -
     let Predict { run, command, prompt, two_stage, prompt_group, image, server, job } = flags;
     let task = PredictTask { run, prompt: read_prompt(prompt)?, prompt_group, image: image.into(), two_stage };
     let engine = match command {
-        Some(command) => Engine::Program { command },
+        Some(command) => Backend::Program { command },
         None => server.into(),
     };
     run_task(context, workspace, Task::Predict(task), engine, job).await
@@ -147,7 +147,7 @@ async fn run_task(
     context: &Context<'_>,
     workspace: &Workspace,
     task: Task,
-    engine: Engine,
+    engine: Backend,
     flags: JobFlags,
 ) -> Outcome {
     let pace = Pace { workers: flags.workers, attempts: flags.attempts, timeout_seconds: flags.timeout };

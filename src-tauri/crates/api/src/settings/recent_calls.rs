@@ -1,7 +1,7 @@
 //! The requests of a person's recent model jobs. The window offers them again, and they say where a judge's server is
 //! when one sample is judged again.
 
-use errata_core::inference::{CallPlan, CallRequest, Engine, JudgeTask, Task};
+use errata_core::inference::{Backend, CallPlan, CallRequest, JudgeTask, Task};
 use errata_core::{Filter, Judge, Result};
 use serde_json::{Value, json};
 
@@ -69,7 +69,7 @@ fn is_for_same_work(saved: &CallRequest, new: &CallRequest, plan: &CallPlan) -> 
 
 /// `saved` with the address and the key source of `new`, if both name the same model.
 fn with_address_of(mut saved: CallRequest, new: CallRequest) -> CallRequest {
-    if let (Engine::Server(saved_server), Engine::Server(new_server)) = (&mut saved.engine, new.engine)
+    if let (Backend::Server(saved_server), Backend::Server(new_server)) = (&mut saved.engine, new.engine)
         && saved_server.model == new_server.model
     {
         saved_server.url = new_server.url;
@@ -81,7 +81,7 @@ fn with_address_of(mut saved: CallRequest, new: CallRequest) -> CallRequest {
 /// The request with the defaults that the workspace supplied filled in, and without its filter and `again`.
 fn reusable_request(request: &CallRequest, plan: &CallPlan) -> CallRequest {
     let mut request = CallRequest { filter: Filter::default(), again: false, ..request.clone() };
-    if let Engine::Server(server) = &mut request.engine {
+    if let Backend::Server(server) = &mut request.engine {
         server.model.clone_from(&plan.model);
     }
     if let (Task::Judge(task), Some(judge)) = (&mut request.task, &plan.judge) {

@@ -1,4 +1,4 @@
-//! The one error type: a code to branch on, and a message to show.
+//! The one error type: a code for programs to branch on, and a message for people.
 
 use std::fmt;
 use std::path::Path;
@@ -14,23 +14,27 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[serde(rename_all = "snake_case")]
 pub enum ErrorCode {
     BadInput,
-    /// Skipping invalid lines would get past it.
+    /// Some lines of the input are invalid. Skipping them would let the import go on.
     BrokenLines,
     NotFound,
+    /// The output folder has other content. Allowing overwriting would let the work go on.
     FolderNotEmpty,
-    /// Allowing overwriting would get past it, as for the one before.
+    /// The output file exists. Allowing overwriting would let the work go on.
     FileExists,
-    /// An import leads to a folder that the user has not allowed.
+    /// An import names a file in a folder that the user has not allowed.
     OutsideFolder,
-    /// Something has to be settled before a version can be frozen.
+    /// Something has to be resolved before a version can be frozen.
     Blocked,
     Cancelled,
+    /// Another program is writing to the workspace.
     Busy,
+    /// A file could not be read or written.
     Storage,
+    /// The workspace file is corrupt.
     Damaged,
 }
 
-/// What a failed call gives. The message names the file and line, the cause and the next step.
+/// The error of any operation. The message names the file and line, the cause and the next step.
 #[derive(Clone, Debug, Serialize, TS, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
@@ -50,6 +54,7 @@ macro_rules! input_error {
 pub(crate) use input_error;
 
 impl Error {
+    /// Starts the message with the file, line or sample that it is about.
     pub fn at(self, place: impl fmt::Display) -> Self {
         Self { message: self.message.at(place), ..self }
     }
@@ -101,7 +106,7 @@ impl<T, E: Into<std::io::Error>> AtPath<T> for Result<T, E> {
                 }
                 std::io::ErrorKind::StorageFull | std::io::ErrorKind::QuotaExceeded => Error::disk_full(),
                 std::io::ErrorKind::ReadOnlyFilesystem => Error::read_only(),
-                // `open_file` gives this kind, with no code of the system's.
+                // `open_file` returns this kind, without an operating-system code, for the open workspace's file.
                 std::io::ErrorKind::ResourceBusy if error.raw_os_error().is_none() => input_error!(
                     "this is the open workspace itself. Choose another file.",
                     "这就是当前打开的工作区。请选择其他文件。"

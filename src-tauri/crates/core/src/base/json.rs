@@ -9,7 +9,7 @@ pub(crate) fn to_json(value: &(impl Serialize + ?Sized)) -> String {
     serde_json::to_string(value).expect("stored values have text keys and no fallible parts")
 }
 
-/// For JSON that Errata itself stored.
+/// Parses JSON that Errata itself stored, so a failure means that the workspace is damaged.
 pub(crate) fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
     serde_json::from_str(json).map_err(Error::damaged)
 }

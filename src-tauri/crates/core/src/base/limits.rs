@@ -1,30 +1,31 @@
-//! The sizes past which input is refused. docs/limits.md states them.
+//! Size limits on input, and the checks that refuse anything larger. docs/limits.md states them.
 
 use crate::base::error::{Result, input_error};
 
 /// Code points in one label or prediction.
 const TEXT_CHARS: usize = 1_000_000;
-/// One line of a JSONL file, or one text file.
+/// Bytes in one line of a JSONL file, or one text file.
 pub const LINE_BYTES: u64 = 32 << 20;
-/// A file that has to be parsed whole, such as test.json.
+/// Bytes in a file that has to be parsed whole, such as test.json.
 pub const FILE_BYTES: u64 = 1 << 30;
-/// One reply of a server, or what a program prints.
+/// Bytes in one reply of a server, or in a program's output.
 pub const REPLY_BYTES: usize = 16 << 20;
-/// An archive or a Parquet file may unpack to this many times its size, and the slack on top of that.
+/// An archive or a Parquet file may unpack to this many times its size, plus `EXPANSION_SLACK_BYTES`.
 const EXPANSION: u64 = 200;
 const EXPANSION_SLACK_BYTES: u64 = 64 << 20;
-/// In one JSON record or XML file. Each takes some seventy bytes of memory, and as few as two of the file.
+/// Values in one JSON record or XML file. A value can take 2 bytes in the file, and about 70 in memory.
 pub const MOST_VALUES: usize = 2_000_000;
-/// Of one image that is shown or decoded.
+/// Pixels in one image that is shown or decoded.
 pub const IMAGE_PIXELS: u64 = 200_000_000;
-/// On one page.
+/// Regions on one page.
 pub const MOST_REGIONS: usize = 5000;
-/// In a table that is imported.
+/// Columns in a table that is imported.
 pub const MOST_COLUMNS: usize = 1000;
-/// Every row holds a copy.
+/// Code points in a column's name. Every row holds a copy of the name, so a long one multiplies.
 pub const COLUMN_NAME_CHARS: usize = 10_000;
 
 pub fn check_text(text: &str) -> Result<()> {
+    // Counting code points reads the whole text, and a text has no more of them than bytes.
     if text.len() > TEXT_CHARS { check_length(text.chars().count()) } else { Ok(()) }
 }
 
@@ -69,17 +70,19 @@ pub fn check_expansion(packed: u64, unpacked: u64) -> Result<()> {
     Ok(())
 }
 
-/// Counts the values of a JSON text before any is built.
+/// Refuses a JSON text with too many values. It counts them without parsing, which would use the memory.
 pub fn check_values(json: &[u8]) -> Result<()> {
     if json.len() <= MOST_VALUES {
         return Ok(());
     }
-    let (mut values, mut is_text, mut bytes) = (0, false, json.iter());
+    let mut values = 0;
+    let mut is_in_string = false;
+    let mut bytes = json.iter();
     while let Some(byte) = bytes.next() {
         match byte {
-            b'"' => is_text = !is_text,
+            b'"' => is_in_string = !is_in_string,
             b'\\' => _ = bytes.next(),
-            b',' | b'[' | b'{' if !is_text => values += 1,
+            b',' | b'[' | b'{' if !is_in_string => values += 1,
             _ => {}
         }
         if values > MOST_VALUES {

@@ -1,4 +1,4 @@
-//! What Errata says to people, in each of its languages.
+//! Localised messages, in English and Simplified Chinese, and notices that group them.
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -45,17 +45,18 @@ impl Localised {
         if IS_COMMAND_LINE.load(Ordering::Relaxed) { wording } else { self }
     }
 
-    /// Text that is not ours to translate.
+    /// The same text in both languages, for text that Errata cannot translate, such as a library's error.
     pub fn same(text: impl Into<String>) -> Self {
         let en = text.into();
         Self { zh: en.clone(), en }
     }
 
-    /// Leads with the file, line or sample that the message is about.
+    /// Starts the message with the file, line or sample that the message is about.
     pub fn at(self, place: impl fmt::Display) -> Self {
         Self { en: format!("{place}: {}", self.en), zh: format!("{place}：{}", self.zh) }
     }
 
+    /// Appends another sentence.
     pub fn then(self, next: Self) -> Self {
         Self { en: format!("{} {}", self.en, next.en), zh: self.zh + &next.zh }
     }
@@ -84,35 +85,38 @@ impl<'de> Deserialize<'de> for Localised {
     }
 }
 
-/// A kind of thing that did not match, with the first examples.
+/// One kind of warning, with how often it occurred and its first examples.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Notice {
     pub message: Localised,
     pub count: usize,
     pub examples: Vec<String>,
-    /// The examples are all of them, however many: each is data that was left out on request.
+    /// Every example is kept, however many there are, because each names data that was left out on request.
     #[serde(skip)]
     #[ts(skip)]
     pub lists_all: bool,
 }
 
-/// Gathers what went less than perfectly, one entry for each kind.
+/// Collects warnings, with one `Notice` for each message.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Notices(pub Vec<Notice>);
 
 impl Notices {
-    const EXAMPLES: usize = 1000;
+    const MAX_EXAMPLES: usize = 1000;
 
     pub fn add(&mut self, message: Localised, example: impl fmt::Display) {
         self.merge(Notice { message, count: 1, examples: vec![example.to_string()], lists_all: false });
     }
 
+    /// Like `add`, for a notice that keeps all its examples.
     pub fn list(&mut self, message: Localised, entry: impl fmt::Display) {
         self.merge(Notice { message, count: 1, examples: vec![entry.to_string()], lists_all: true });
     }
 
     pub fn extend(&mut self, others: Self) {
-        others.0.into_iter().for_each(|notice| self.merge(notice));
+        for notice in others.0 {
+            self.merge(notice);
+        }
     }
 
     fn merge(&mut self, new: Notice) {
@@ -121,7 +125,7 @@ impl Notices {
                 notice.count += new.count;
                 notice.examples.extend(new.examples);
                 if !notice.lists_all {
-                    notice.examples.truncate(Self::EXAMPLES);
+                    notice.examples.truncate(Self::MAX_EXAMPLES);
                 }
             }
             None => self.0.push(new),

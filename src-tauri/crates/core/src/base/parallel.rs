@@ -1,4 +1,4 @@
-//! Running fallible work on all cores.
+//! A parallel map for work that can fail.
 
 use rayon::prelude::*;
 
@@ -11,7 +11,8 @@ pub(crate) fn in_parallel<'a, T: Sync, U: Send>(
 ) -> Result<Vec<U>> {
     match items {
         [only] => Ok(vec![work(only)?]),
-        // One at a time, or a core stands idle while a thread that has lost its turn holds a share of the work.
+        // Threads take one item at a time. If they took runs of items, a thread that the system has paused would
+        // keep its run from the idle ones.
         _ => items.par_iter().with_max_len(1).map(work).collect::<Vec<_>>().into_iter().collect(),
     }
 }

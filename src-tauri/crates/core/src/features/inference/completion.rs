@@ -1,10 +1,10 @@
-//! Reading the body of a chat completion: its text, and whether it ended well enough to be used.
+//! The parser of a chat completion's body: its text, and whether it ended in a way that leaves a usable answer.
 
 use serde_json::Value;
 
-use super::errand::Reply;
-use super::faults::in_brief;
-use super::{Tokens, given, thinking};
+use super::faults::shorten;
+use super::task::Reply;
+use super::{Tokens, non_blank, thinking};
 use crate::base::error::{Error, input_error};
 
 /// What servers call a normal end: OpenAI and most others, Together, TGI, and relays of Claude.
@@ -14,7 +14,8 @@ const REASONING_FIELDS: [&str; 2] = ["reasoning", "reasoning_content"];
 const REASONING_PARTS: [&str; 2] = ["reasoning", "thinking"];
 
 pub(super) fn read(json: &Value) -> Reply {
-    let (choice, usage) = (&json["choices"][0], &json["usage"]);
+    let choice = &json["choices"][0];
+    let usage = &json["usage"];
     let text = match &choice["message"]["content"] {
         Value::Array(parts) => {
             Some(parts.iter().filter(|part| !is_reasoning(part)).filter_map(|part| part["text"].as_str()).collect())
@@ -23,10 +24,9 @@ pub(super) fn read(json: &Value) -> Reply {
     };
     let end = finish_reason(choice);
     let cut_off = end.as_deref().is_some_and(|end| TOKEN_LIMIT_ENDS.contains(&end));
-    let abnormal_end = end.filter(|end| !cut_off && !NORMAL_ENDS.contains(&end.as_str()));
-    let problem = match abnormal_end {
-        Some(end) => Some(ended_early(&end)),
-        None => missing_answer(&choice["message"], text.as_deref(), cut_off),
+    let problem = match end {
+        Some(end) if !cut_off && !NORMAL_ENDS.contains(&end.as_str()) => Some(ended_early(&end)),
+        _ => missing_answer(&choice["message"], text.as_deref(), cut_off),
     };
     let record = [("finish_reason", &choice["finish_reason"]), ("usage", usage)];
     let record = record.into_iter().filter(|(_, value)| !value.is_null());
@@ -41,11 +41,11 @@ pub(super) fn read(json: &Value) -> Reply {
     }
 }
 
-/// In lower case. None where the server does not give one, as many small ones do not.
+/// The finish reason, in lower case. None if there is none, as with many small servers.
 fn finish_reason(choice: &Value) -> Option<String> {
     match &choice["finish_reason"] {
         Value::Null => None,
-        Value::String(reason) => given(Some(reason)).map(str::to_lowercase),
+        Value::String(reason) => non_blank(Some(reason)).map(str::to_lowercase),
         other => Some(other.to_string()),
     }
 }
@@ -55,7 +55,7 @@ fn is_reasoning(part: &Value) -> bool {
 }
 
 fn ended_early(reason: &str) -> Error {
-    let reason = in_brief(reason);
+    let reason = shorten(reason);
     input_error!(
         "the reply did not end normally (the server gave the reason `{reason}`).",
         "回复没有正常结束（服务器给出的原因是 `{reason}`）。"
@@ -69,7 +69,7 @@ pub(super) fn cut_off_before_answer() -> Error {
     )
 }
 
-/// Why the message holds no answer. An empty text with nothing beside it is an answer: the image may be blank.
+/// Why the message holds no answer. An empty text with no refusal or reasoning is an answer, as the image may be blank.
 fn missing_answer(message: &Value, text: Option<&str>, cut_off: bool) -> Option<Error> {
     let written = text.unwrap_or_default();
     if thinking::is_unfinished(written) {
@@ -78,7 +78,7 @@ fn missing_answer(message: &Value, text: Option<&str>, cut_off: bool) -> Option<
     if !thinking::strip(written).trim().is_empty() {
         return None;
     }
-    if let Some(said) = given(message["refusal"].as_str()).map(in_brief) {
+    if let Some(said) = non_blank(message["refusal"].as_str()).map(shorten) {
         return Some(input_error!(
             "the model declined (the server said: {said}).",
             "模型拒绝回答（服务器返回：{said}）。"
@@ -87,7 +87,7 @@ fn missing_answer(message: &Value, text: Option<&str>, cut_off: bool) -> Option<
     if cut_off {
         return Some(cut_off_before_answer());
     }
-    let has_reasoning = REASONING_FIELDS.iter().any(|field| given(message[field].as_str()).is_some())
+    let has_reasoning = REASONING_FIELDS.iter().any(|field| non_blank(message[field].as_str()).is_some())
         || message["content"].as_array().is_some_and(|parts| parts.iter().any(is_reasoning))
         || thinking::is_all_reasoning(written);
     if has_reasoning {

@@ -1,29 +1,29 @@
-//! The fields that Errata sends unless told otherwise, and which of them a server's refusal is about.
+//! Errata's default fields of a request, and finding which of them a server's refusal is about.
 
 use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
-use super::errand::Question;
-use super::faults::{Complaint, pattern};
+use super::faults::{ErrorBody, pattern};
+use super::task::Question;
 use crate::base::message::{Localised, localised};
 
 const MAX_TOKENS: u32 = 4096;
-/// It goes with each image, and not at the top of the request.
+/// The one default that is a field of each image, and not of the request itself.
 pub(super) const IMAGE_DETAIL: &str = "detail";
 
 pub(super) type Names = BTreeSet<String>;
 
-/// A null leaves that field out.
+/// The default fields for a question. A null leaves that field out.
 pub(super) fn for_question(question: &Question) -> Map<String, Value> {
     let mut fields = Map::from_iter([("temperature".into(), json!(0.0)), ("max_tokens".into(), json!(MAX_TOKENS))]);
     fields.extend(question.parameters.clone());
     fields
 }
 
-/// Those of the defaults that were `sent` which the complaint names.
-pub(super) fn named_in(complaint: &Complaint, sent: Names) -> Names {
-    if let Some(name) = complaint.parameter.as_ref().filter(|name| sent.contains(*name)) {
+/// The defaults, among those that were `sent`, which the server's error names.
+pub(super) fn named_in(error_body: &ErrorBody, sent: Names) -> Names {
+    if let Some(name) = error_body.parameter.as_ref().filter(|name| sent.contains(*name)) {
         return Names::from([name.clone()]);
     }
     let is_named = |name: &String| {
@@ -31,7 +31,7 @@ pub(super) fn named_in(complaint: &Complaint, sent: Names) -> Names {
             "max_tokens" => r"max[_ ]?(new|output|completion)?[_ ]?tokens|(in|for) the (completion|output)",
             name => name,
         };
-        pattern(&format!(r"(^|[^a-z_])({words})($|[^a-z_])")).is_match(&complaint.words)
+        pattern(&format!(r"(^|[^a-z_])({words})($|[^a-z_])")).is_match(&error_body.words)
     };
     sent.into_iter().filter(is_named).collect()
 }
@@ -49,7 +49,7 @@ mod tests {
 
     fn named(body: Value) -> Vec<String> {
         let sent = ["temperature", "max_tokens", "top_k", IMAGE_DETAIL].map(str::to_owned);
-        named_in(&Complaint::read(&body.to_string()), sent.into()).into_iter().collect()
+        named_in(&ErrorBody::read(&body.to_string()), sent.into()).into_iter().collect()
     }
 
     #[test]

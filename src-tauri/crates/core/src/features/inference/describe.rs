@@ -1,11 +1,11 @@
-//! Asking a vision model for attributes to slice by.
+//! The task that asks a vision model for attributes of each image, by which scores can be broken down.
 
 use indexmap::IndexMap;
 use serde_json::json;
 
-use super::asking::SampleRequests;
-use super::errand::{Answer, ModelTask, Need, Question, Reply, TaskFuture};
-use super::{CallPlan, DescribeTask, Server, Trial, given, no_model, replies};
+use super::requests::SampleRequests;
+use super::task::{Answer, ModelTask, Need, Question, Reply, TaskFuture};
+use super::{CallPlan, DescribeTask, Server, Trial, no_model, non_blank, replies};
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
 use crate::base::template;
@@ -15,7 +15,7 @@ use crate::model::log::{Field, Log, NewEdit, Slot};
 
 const PROMPT: &str = include_str!("../../../../../../labels/prompts/describe.txt");
 const ATTRIBUTES: &str = include_str!("../../../../../../labels/prompts/attributes.toml");
-/// The mark is in the name so that it stays with the value in every filter, slice and export.
+/// The prefix of an attribute that a model gave. It is part of the name, so every filter and export shows it.
 const MODEL_MADE: &str = "model_";
 
 pub(super) fn default_attributes() -> IndexMap<String, Vec<String>> {
@@ -30,10 +30,11 @@ fn stored_name(name: &str) -> String {
 
 impl Describing {
     pub fn new(task: &DescribeTask, server: &Server, plan: &mut CallPlan) -> Result<Self> {
-        plan.model = given(Some(&server.model)).ok_or_else(no_model)?.to_owned();
+        plan.model = non_blank(Some(&server.model)).ok_or_else(no_model)?.to_owned();
         let mut attributes = IndexMap::new();
         for (name, values) in &task.attributes {
-            let values: Vec<String> = values.iter().filter_map(|value| given(Some(value))).map(str::to_owned).collect();
+            let values: Vec<String> =
+                values.iter().filter_map(|value| non_blank(Some(value))).map(str::to_owned).collect();
             if name.trim().is_empty() || values.len() < 2 || values.iter().any(|value| value.contains('|')) {
                 return Err(input_error!(
                     "the attribute `{name}` needs a name and at least two values, none with `|` in it.",
@@ -61,12 +62,12 @@ impl Describing {
     }
 
     fn read(&self, reply: &Reply) -> Result<Answer> {
-        let is_whole = |row: &Row| self.0.attributes.keys().all(|name| take(&mut row.clone(), name).is_some());
-        let mut row = replies::answer(reply, &[], is_whole)?;
-        let plain = |value: &str| value.to_lowercase().replace([' ', '-'], "_");
+        let is_complete = |row: &Row| self.0.attributes.keys().all(|name| take(&mut row.clone(), name).is_some());
+        let mut row = replies::answer(reply, &[], is_complete)?;
+        let normalised = |value: &str| value.to_lowercase().replace([' ', '-'], "_");
         let chosen = |(name, values): (&String, &Vec<String>)| {
             let written = take_name(&mut row, &[name])?.unwrap_or_default();
-            let value = values.iter().find(|value| plain(value) == plain(&written)).ok_or_else(|| {
+            let value = values.iter().find(|value| normalised(value) == normalised(&written)).ok_or_else(|| {
                 input_error!(
                     "`{written}` in the reply is no value of `{name}`.",
                     "回复中的 `{written}` 不是 `{name}` 的取值。"
@@ -80,12 +81,12 @@ impl Describing {
 
 impl ModelTask for Describing {
     fn need(&self, sample: &Sample) -> Need {
-        let is_whole = self.0.attributes.keys().all(|name| sample.attributes.contains_key(&stored_name(name)));
-        if is_whole { Need::Fresh } else { Need::Missing }
+        let is_complete = self.0.attributes.keys().all(|name| sample.attributes.contains_key(&stored_name(name)));
+        if is_complete { Need::Fresh } else { Need::Missing }
     }
 
-    fn pursue<'a>(&'a self, asking: &'a SampleRequests) -> TaskFuture<'a> {
-        Box::pin(asking.ask(self.question(), |reply| self.read(reply)))
+    fn run<'a>(&'a self, requests: &'a SampleRequests) -> TaskFuture<'a> {
+        Box::pin(requests.ask(self.question(), |reply| self.read(reply)))
     }
 
     fn show(&self, sample: &Sample, trial: &mut Trial) {
@@ -93,9 +94,9 @@ impl ModelTask for Describing {
         trial.attributes = Some(self.0.attributes.keys().map(|name| stored_name(name)).filter_map(value).collect());
     }
 
-    /// A value that a person has corrected stays theirs.
+    /// A value that a person has corrected is not replaced.
     fn store(&self, log: &Log, slot: Slot, value: String) -> Option<NewEdit> {
         let current = log.trail(&slot).current().filter(|edit| edit.value != crate::model::log::NULL);
-        current.is_none_or(|edit| edit.batch.kind.is_source()).then(|| log.set_json(slot, value)).flatten()
+        if current.is_none_or(|edit| edit.batch.kind.is_source()) { log.set_json(slot, value) } else { None }
     }
 }

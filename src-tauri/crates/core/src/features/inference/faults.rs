@@ -1,4 +1,4 @@
-//! What a failed request calls for: another try, a slower pace, or the end of the job.
+//! Classifying a failed request: whether to try again, slow down, skip the sample or stop the job.
 
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -8,19 +8,19 @@ use serde_json::Value;
 
 use crate::base::error::{Error, input_error};
 
-/// A server that asks for more patience than this has run out for the day.
-const LONGEST_WAIT: Duration = Duration::from_secs(600);
+/// A longer delay than this usually means that a daily quota is used up, so the job stops.
+const MAX_WAIT: Duration = Duration::from_secs(600);
 
-/// OpenRouter says 402 with this when too much is being spent at once, which passes.
+/// OpenRouter sends this with status 402 while too much is being spent at once. It is temporary.
 const IN_FLIGHT: &str = "in_flight_budget";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum RetryPolicy {
-    /// Something about this sample, or this one reply.
+    /// The problem is with this one reply, so the question is sent again at once.
     Retry,
     /// The server is overloaded, and may have said for how long.
     SlowDown(Option<Duration>),
-    /// A limit on the rate, which passes. The server may have said when.
+    /// A rate limit was reached. The server may have said how long to wait.
     RateLimit(Option<Duration>),
     /// Nothing answers at the address.
     Reconnect,
@@ -30,9 +30,10 @@ pub(super) enum RetryPolicy {
     Stop,
 }
 
+/// A failed request, with what to do about it.
 #[derive(Debug)]
 pub(super) struct Fault {
-    pub remedy: RetryPolicy,
+    pub policy: RetryPolicy,
     pub error: Error,
 }
 
@@ -44,7 +45,7 @@ impl From<Error> for Fault {
 
 impl RetryPolicy {
     pub fn for_error(self, error: Error) -> Fault {
-        Fault { remedy: self, error }
+        Fault { policy: self, error }
     }
 
     pub fn is_busy(self) -> bool {
@@ -52,7 +53,7 @@ impl RetryPolicy {
     }
 }
 
-/// In any letter case.
+/// Compiles a case-insensitive pattern.
 pub(super) fn pattern(source: &str) -> Regex {
     Regex::new(&format!("(?i){source}")).expect("the pattern is valid")
 }
@@ -85,28 +86,28 @@ static BAD_REQUEST: LazyLock<Regex> = LazyLock::new(|| {
 static THIS_CONTENT: LazyLock<Regex> =
     LazyLock::new(|| pattern("moderation|guardrail|flagged|content.(policy|filter)|敏感"));
 
-/// What a server said against a request.
-pub(super) struct Complaint {
-    /// For people.
+/// The parsed body of a server's error.
+pub(super) struct ErrorBody {
+    /// The message to show to people.
     reason: String,
-    /// The reason and every other text in the body, but for the request's own, which some servers echo.
+    /// Every text in the body, to match patterns against. It leaves out the request, which some servers echo.
     pub words: String,
     /// The field of the request that it blames.
     pub parameter: Option<String>,
 }
 
-impl Complaint {
-    /// Servers disagree on where in the body the reason goes.
+impl ErrorBody {
+    /// Looks for the message in several places, because servers differ in where they put it.
     pub fn read(body: &str) -> Self {
         let Ok(json) = serde_json::from_str::<Value>(body) else {
-            return Self { reason: in_brief(body), words: body.to_owned(), parameter: None };
+            return Self { reason: shorten(body), words: body.to_owned(), parameter: None };
         };
         let json = json.get(0).unwrap_or(&json);
         let first_of = |places: &[&str]| places.iter().find_map(|place| json.pointer(place)?.as_str());
         let said = first_of(&["/error/message", "/error", "/message", "/detail", "/msg"]);
         let upstream = first_of(&["/error/metadata/raw"]).unwrap_or_default();
         Self {
-            reason: in_brief(&format!("{} {upstream}", said.unwrap_or(body))),
+            reason: shorten(&format!("{} {upstream}", said.unwrap_or(body))),
             words: said.into_iter().chain(texts_in(json)).collect::<Vec<_>>().join(" "),
             parameter: first_of(&["/error/param", "/param"]).map(str::to_owned),
         }
@@ -129,18 +130,18 @@ fn texts_in(json: &Value) -> Vec<&str> {
     }
 }
 
-/// A server's words on one short line.
-pub(super) fn in_brief(said: &str) -> String {
+/// Makes a server's text one line of at most 400 characters.
+pub(super) fn shorten(said: &str) -> String {
     said.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(400).collect()
 }
 
-/// The words count before the status, which relays and hosted services use in their own ways.
-pub(super) fn refusal(status: u16, complaint: &Complaint, wait: Option<Duration>) -> Fault {
-    let said = format!("{status} {}", complaint.reason).trim_end().to_owned();
-    let says = |pattern: &Regex| pattern.is_match(&complaint.words);
+/// Classifies a refusal. Its text takes precedence over its status, which relays and hosted services use loosely.
+pub(super) fn refusal(status: u16, error_body: &ErrorBody, wait: Option<Duration>) -> Fault {
+    let said = format!("{status} {}", error_body.reason).trim_end().to_owned();
+    let says = |pattern: &Regex| pattern.is_match(&error_body.words);
     let server_said = || input_error!("the server said: {said}", "服务器返回：{said}");
-    let will_pass = complaint.words.contains(IN_FLIGHT) || (status == 429 && (wait.is_some() || says(&PER_MINUTE)));
-    let (remedy, error) = if (status == 402 || says(&NO_QUOTA)) && !will_pass {
+    let is_temporary = error_body.words.contains(IN_FLIGHT) || (status == 429 && (wait.is_some() || says(&PER_MINUTE)));
+    let (policy, error) = if (status == 402 || says(&NO_QUOTA)) && !is_temporary {
         (
             RetryPolicy::Stop,
             input_error!(
@@ -150,7 +151,7 @@ pub(super) fn refusal(status: u16, complaint: &Complaint, wait: Option<Duration>
         )
     } else if status == 413 || says(&TOO_LARGE) {
         (RetryPolicy::Skip, server_said())
-    } else if wait.is_some_and(|wait| wait > LONGEST_WAIT) {
+    } else if wait.is_some_and(|wait| wait > MAX_WAIT) {
         let minutes = wait.unwrap_or_default().as_secs().div_ceil(60);
         let error = input_error!(
             "the server asks to wait {minutes} minutes (it said: {said}). Run the job again then.",
@@ -187,14 +188,14 @@ pub(super) fn refusal(status: u16, complaint: &Complaint, wait: Option<Duration>
         );
         (RetryPolicy::Stop, error)
     } else {
-        let remedy = match status {
+        let policy = match status {
             408 | 500.. => RetryPolicy::SlowDown(wait),
             400 | 415 | 422 => RetryPolicy::Skip,
             _ => RetryPolicy::Retry,
         };
-        (remedy, server_said())
+        (policy, server_said())
     };
-    remedy.for_error(error)
+    policy.for_error(error)
 }
 
 #[cfg(test)]
@@ -202,9 +203,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_words_decide_before_the_status() {
+    fn the_text_takes_precedence_over_the_status() {
         let slow = RetryPolicy::RateLimit(None);
-        for (status, body, remedy) in [
+        for (status, body, policy) in [
             (429, r#"{"error": {"message": "slow down"}}"#, slow),
             (403, r#"{"message": "\u8bbf\u95ee\u8fc7\u4e8e\u9891\u7e41"}"#, slow),
             (502, "<html>Bad Gateway</html>", RetryPolicy::SlowDown(None)),
@@ -226,14 +227,15 @@ mod tests {
             (429, r#"{"error": {"message": "Request too large: tokens per min"}}"#, RetryPolicy::Skip),
             (429, r#"{"error": {"message": "Allocated quota exceeded", "code": "insufficient_quota"}}"#, slow),
         ] {
-            assert_eq!(refusal(status, &Complaint::read(body), None).remedy, remedy, "{status} {body}");
+            assert_eq!(refusal(status, &ErrorBody::read(body), None).policy, policy, "{status} {body}");
         }
     }
 
     #[test]
-    fn a_quota_that_names_a_delay_passes_unless_the_delay_is_long() {
-        let remedy = |seconds| refusal(429, &Complaint::read("insufficient_quota"), Some(seconds)).remedy;
-        let (short, long) = (Duration::from_secs(30), Duration::from_secs(86400));
-        assert_eq!([remedy(short), remedy(long)], [RetryPolicy::RateLimit(Some(short)), RetryPolicy::Stop]);
+    fn a_quota_that_names_a_delay_is_temporary_unless_the_delay_is_long() {
+        let policy = |seconds| refusal(429, &ErrorBody::read("insufficient_quota"), Some(seconds)).policy;
+        let short = Duration::from_secs(30);
+        let long = Duration::from_secs(86400);
+        assert_eq!([policy(short), policy(long)], [RetryPolicy::RateLimit(Some(short)), RetryPolicy::Stop]);
     }
 }

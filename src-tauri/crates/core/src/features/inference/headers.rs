@@ -10,8 +10,8 @@ use super::{KeySource, Server, keys};
 use crate::base::error::{Result, input_error};
 
 const KEY: &str = "{key}";
-/// A shorter key is a stand-in such as `EMPTY` or `ollama`, and may well be a word of a reply.
-const SHORTEST_SECRET: usize = 8;
+/// A shorter key is a dummy such as `EMPTY` or `ollama`. It is not redacted, since a reply may have it as a word.
+const MIN_SECRET_LENGTH: usize = 8;
 
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\{key\}|\{env:([^}]*)\}"));
 static CREDENTIAL_NAME: LazyLock<Regex> = LazyLock::new(|| pattern("key|token|secret|auth|cookie|password"));
@@ -36,9 +36,9 @@ impl Headers {
         Ok(headers)
     }
 
-    /// The text with every key blanked, since a server may repeat one in its reply.
+    /// The text with every key redacted, since a server may repeat one in its reply.
     pub fn without_secrets(&self, text: String) -> String {
-        let secrets = self.secrets.iter().filter(|secret| secret.len() >= SHORTEST_SECRET);
+        let secrets = self.secrets.iter().filter(|secret| secret.len() >= MIN_SECRET_LENGTH);
         secrets.fold(text, |text, secret| text.replace(secret, "[key]").replace(&secret.replace('/', "\\/"), "[key]"))
     }
 

@@ -1,14 +1,14 @@
-//! Asking a judge for its verdicts on a run.
+//! The task that asks a judge for its verdicts on a run.
 
 use std::sync::Arc;
 
 use errata_metrics::grading::TOP_MARK;
 use serde_json::{Value, json};
 
-use super::asking::SampleRequests;
-use super::errand::{Answer, ModelTask, Need, Question, Reply, TaskFuture};
-use super::prompts::{self, Chosen};
-use super::{CallPlan, JudgeTask, Parameters, ReplyFormat, Server, Trial, given, no_model, replies};
+use super::prompts::{self, ChosenPrompt};
+use super::requests::SampleRequests;
+use super::task::{Answer, ModelTask, Need, Question, Reply, TaskFuture};
+use super::{CallPlan, JudgeTask, Parameters, ReplyFormat, Server, Trial, no_model, non_blank, replies};
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
 use crate::base::message::localised;
@@ -26,18 +26,19 @@ pub(super) struct Judging {
     catalog: Arc<Catalog>,
     run: Run,
     judge: Judge,
+    /// Names the judge within the run.
     key: String,
-    prompt: Chosen,
+    prompt: ChosenPrompt,
     format: ReplyFormat,
 }
 
 impl JudgeTask {
-    /// As it was named, else as the parameters switch it.
+    /// The name of the reasoning mode: the one that the task gives, else one made from the parameter that sets it.
     pub fn reasoning_mode(&self, Parameters { reasoning_effort, extra, .. }: &Parameters) -> Option<String> {
         let templated = |key| extra.get("chat_template_kwargs")?.get(key);
         let switches = ["reasoning_effort", "reasoning", "thinking", "enable_thinking"];
         let switch = switches.iter().find_map(|key| extra.get(*key).or(templated(*key)).filter(|set| !set.is_null()));
-        let spelled = switch.map(|switch| {
+        let from_switch = switch.map(|switch| {
             let only = switch.as_object().filter(|fields| fields.len() == 1).and_then(|fields| fields.values().next());
             match only.unwrap_or(switch) {
                 Value::String(mode) => mode.clone(),
@@ -45,9 +46,9 @@ impl JudgeTask {
                 other => other.to_string(),
             }
         });
-        given(self.reasoning.as_deref())
-            .or(spelled.as_deref())
-            .or(given(reasoning_effort.as_deref()))
+        non_blank(self.reasoning.as_deref())
+            .or(from_switch.as_deref())
+            .or(non_blank(reasoning_effort.as_deref()))
             .map(str::to_owned)
     }
 }
@@ -56,10 +57,11 @@ impl Judging {
     pub fn new(catalog: &Arc<Catalog>, task: &JudgeTask, server: &Server, plan: &mut CallPlan) -> Result<Self> {
         let run = catalog.run_named(&task.run)?;
         let primary = run.primary_judge();
-        let served = primary.map(|judge| &*judge.model).filter(|model| *model != RULES_MODEL);
-        let model = given(Some(&server.model)).or(served).ok_or_else(no_model)?.to_owned();
-        // A run that has no verdicts yet joins the board that the others are on.
-        let peers = catalog.runs.iter().filter(|_| primary.is_none()).flat_map(|other| other.judges.values());
+        let primary_model = primary.map(|judge| &*judge.model).filter(|model| *model != RULES_MODEL);
+        let model = non_blank(Some(&server.model)).or(primary_model).ok_or_else(no_model)?.to_owned();
+        // A run with no verdicts yet takes the prompt that this model judged the others with, and so joins their board.
+        let other_runs = if primary.is_none() { catalog.runs.as_slice() } else { &[] };
+        let peers = other_runs.iter().flat_map(|other| other.judges.values());
         let usual = primary.into_iter().chain(run.judges.values()).chain(peers).find(|judge| judge.model == model);
         let prompt = prompts::choose(catalog, task, usual.map(|judge| &*judge.prompt_version))?;
         let reasoning = task.reasoning_mode(&server.parameters);
@@ -71,17 +73,20 @@ impl Judging {
         let key = known.unwrap_or_else(|| unclaimed(&judge.key(), |key| run.judges.contains_key(key)));
 
         if let Some(primary) = primary.filter(|primary| **primary != judge) {
-            let (name, official) = (&run.name, primary.key());
+            let name = &run.name;
+            let official = primary.key();
             plan.second_opinion = true;
             plan.warnings.push(localised!(
                 "These verdicts will be a second opinion. The official ones of {name} stay those of {official}.",
                 "这些评审将作为第二意见，{name} 的正式评审仍来自 {official}。"
             ));
         }
-        (plan.model, plan.judge) = (judge.model.clone(), Some(judge.clone()));
+        plan.model = judge.model.clone();
+        plan.judge = Some(judge.clone());
         Ok(Self { catalog: catalog.clone(), run: run.clone(), judge, key, prompt, format: task.reply_format })
     }
 
+    /// The label and the prediction.
     fn texts<'a>(&self, sample: &'a Sample) -> [&'a str; 2] {
         let prediction = sample.attempt(&self.run.id).prediction.as_ref();
         [sample.label.as_deref().unwrap_or_default(), prediction.map_or("", |prediction| &prediction.text)]
@@ -131,23 +136,24 @@ impl Judging {
 
 impl ModelTask for Judging {
     fn need(&self, sample: &Sample) -> Need {
-        let (attempt, image) = (sample.attempt(&self.run.id), sample.image.sha256.as_deref());
+        let attempt = sample.attempt(&self.run.id);
+        let image = sample.image.sha256.as_deref();
         if sample.label.is_none() || attempt.prediction.as_ref().is_none_or(|made| made.is_of_another_image(image)) {
             return Need::Unready;
         }
-        let is_settled_by_a_person = || {
+        let is_confirmed_by_a_person = || {
             self.run.primary.as_ref() == Some(&self.key)
                 && ComparedPrediction::new(&self.catalog, sample, &self.run).official().stale.is_none()
         };
         match attempt.verdicts.get(&self.key) {
             None => Need::Missing,
-            Some(verdict) if verdict.basis == self.basis(sample) || is_settled_by_a_person() => Need::Fresh,
+            Some(verdict) if verdict.basis == self.basis(sample) || is_confirmed_by_a_person() => Need::Fresh,
             Some(_) => Need::Stale,
         }
     }
 
-    fn pursue<'a>(&'a self, asking: &'a SampleRequests) -> TaskFuture<'a> {
-        Box::pin(asking.ask(self.question(asking.id, asking.sample), |reply| self.read(asking.sample, reply)))
+    fn run<'a>(&'a self, requests: &'a SampleRequests) -> TaskFuture<'a> {
+        Box::pin(requests.ask(self.question(requests.id, requests.sample), |reply| self.read(requests.sample, reply)))
     }
 
     fn show(&self, sample: &Sample, trial: &mut Trial) {
@@ -155,11 +161,12 @@ impl ModelTask for Judging {
         trial.verdict = verdict.map(|verdict| VerdictView::new(self.catalog.scheme(), &self.judge, verdict));
     }
 
-    fn enrol(&self, catalog: &Catalog) -> Result<Vec<NewEdit>> {
+    fn register(&self, catalog: &Catalog) -> Result<Vec<NewEdit>> {
         catalog.require_not_removed(&self.run)?;
-        let (log, id) = (&catalog.log, &self.run.id);
+        let log = &catalog.log;
+        let id = &self.run.id;
         let run = catalog.run_by_id(id).unwrap_or(&self.run);
-        let mut edits = Vec::from_iter(self.prompt.keep(catalog)?);
+        let mut edits = Vec::from_iter(self.prompt.edit_to_store(catalog)?);
         if !run.judges.contains_key(&self.key) {
             edits.extend(log.set(Field::Judge(self.key.clone()).of(id), &self.judge));
         }
@@ -170,7 +177,7 @@ impl ModelTask for Judging {
     }
 }
 
-/// None unless every dimension is there, under `dimension_scores` or at the top level.
+/// The marks in a reply. None unless every dimension is there, under `dimension_scores` or at the top level.
 fn written_marks(row: &mut Row, scheme: &Scheme) -> Option<Vec<(String, Value)>> {
     let mut nested = if let Some(Value::Object(nested)) = take(row, MARKS) { nested } else { Row::new() };
     let mut mark = |id: &str| take(&mut nested, id).or_else(|| take(row, id));

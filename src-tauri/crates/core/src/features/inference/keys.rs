@@ -1,4 +1,4 @@
-//! Keys, from the environment or the system keychain. They are held only while a job runs.
+//! API keys, from the environment or the system keychain. They are held only while a job runs.
 
 use tokio::task::block_in_place;
 
@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result, input_error};
 
 const SERVICE: &str = "Errata";
 
-/// One entry for each scheme, host and port, so that a key goes to no other server.
+/// The keychain entry of a server. There is one for each scheme, host and port, so that a key goes to no other server.
 fn entry(url: &str) -> Result<keyring::Entry> {
     keyring::Entry::new(SERVICE, &endpoint(url)?.origin().ascii_serialization()).map_err(unavailable)
 }
@@ -20,7 +20,7 @@ fn unavailable(cause: keyring::Error) -> Error {
     )
 }
 
-fn kept(url: &str) -> Result<Option<String>> {
+fn stored_key(url: &str) -> Result<Option<String>> {
     block_in_place(|| match entry(url)?.get_password() {
         Err(keyring::Error::NoEntry) => Ok(None),
         found => found.map(Some).map_err(unavailable),
@@ -29,7 +29,7 @@ fn kept(url: &str) -> Result<Option<String>> {
 
 /// Puts a server's key in the system keychain. None removes it.
 pub fn set_key(url: &str, key: Option<&str>) -> Result<()> {
-    let key = key.map(checked).transpose()?;
+    let key = key.map(validate).transpose()?;
     block_in_place(|| {
         let entry = entry(url)?;
         match key.map_or_else(|| entry.delete_credential(), |key| entry.set_password(&key)) {
@@ -40,16 +40,16 @@ pub fn set_key(url: &str, key: Option<&str>) -> Result<()> {
 }
 
 pub fn has_key(url: &str) -> Result<bool> {
-    Ok(kept(url)?.is_some())
+    Ok(stored_key(url)?.is_some())
 }
 
 pub(super) fn find(source: &KeySource, url: &str) -> Result<Option<String>> {
     let key = match source {
         KeySource::None => return Ok(None),
-        KeySource::Keychain => kept(url)?.ok_or_else(|| {
+        KeySource::Keychain => stored_key(url)?.ok_or_else(|| {
             input_error!("the keychain has no key for this server. Save one first.", "钥匙串中没有该服务器的密钥，请先保存。")
         })?,
-        // The name is never repeated: people paste the key itself there.
+        // The message does not repeat the variable's name, because people paste the key itself there.
         KeySource::Environment { variable } => std::env::var(variable.trim()).map_err(|_| {
             input_error!(
                 "the key's environment variable is not set. Give the variable's name, not the key, and set it before starting Errata.",
@@ -57,10 +57,10 @@ pub(super) fn find(source: &KeySource, url: &str) -> Result<Option<String>> {
             )
         })?,
     };
-    checked(&key).map(Some)
+    validate(&key).map(Some)
 }
 
-fn checked(key: &str) -> Result<String> {
+fn validate(key: &str) -> Result<String> {
     let key = key.trim();
     if key.is_empty() || !key.bytes().all(|byte| byte.is_ascii_graphic()) {
         return Err(input_error!(

@@ -1,82 +1,87 @@
-//! Asking models and programs for predictions, verdicts, attributes and checks. docs/models.md is the manual.
+//! Inference: calling models and programs for predictions, verdicts, attributes and self-checks.
 //!
-//! An `errand` knows what a sample lacks, how to ask for it and how to read the reply. A `server` or a `program` carries
-//! each question, `asking` retries and paces them, and the `runner` stores.
+//! A `ModelTask` knows what a sample needs, how to ask for it and how to read the reply. `SampleRequests` sends each
+//! question to a server or a program, with retries and under the `AdaptiveLimiter`. `Calls` runs many samples at once
+//! and stores their answers. docs/models.md is the manual.
 
-mod asking;
-mod client;
 mod completion;
 mod defaults;
-mod delay;
 mod describe;
-mod errand;
 mod faults;
-mod gate;
 mod headers;
+mod http;
 mod judge;
 mod keys;
+mod limiter;
 mod pending;
 mod picture;
 mod predict;
 mod program;
 mod prompts;
 mod replies;
+mod requests;
+mod retry_after;
 mod runner;
 mod self_check;
 mod server;
-mod stages;
 mod stats;
+mod task;
 mod thinking;
 mod truncation;
+mod two_stage;
 mod types;
 
-use errand::{ModelTask, Need};
 pub use keys::{has_key, set_key};
 pub use prompts::read_prompt;
 pub use runner::Calls;
 pub use self_check::{Compared, DamageCaught, ElementMeasure, Flagged, MeasureTask, Measurement, SelfCheckTask};
 pub use stats::CallStats;
+use task::{ModelTask, Need};
 pub use types::*;
 
-use crate::base::error::{Result, input_error};
+use crate::base::error::{Error, Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::localised;
 use crate::model::Sample;
 use crate::model::filter::Filter;
 use crate::model::log::Log;
 use crate::store::queries::listing::filtered_ids;
+use crate::store::queries::results::typical_prediction;
 use crate::store::{Workspace, scan};
 
-/// A request, worked out against the workspace as it stands.
-struct Survey {
-    errand: Box<dyn ModelTask>,
+/// A request, resolved against the current state of the workspace.
+struct ResolvedRequest {
+    task: Box<dyn ModelTask>,
     plan: CallPlan,
+    /// The samples to ask about, in import order.
     wanted: Vec<String>,
+    /// The first sample that could be asked about, even if it needs nothing.
     first_ready: Option<String>,
 }
 
 impl Workspace {
     /// Counts what a job would ask for. It contacts nothing, and needs no address or key.
     pub async fn plan_calls(&self, request: &CallRequest) -> Result<CallPlan> {
-        Ok(self.survey(request).await?.plan)
+        Ok(self.resolve_calls(request).await?.plan)
     }
 
-    /// A job that is ready to run. Nothing has been contacted yet.
+    /// Makes the calls ready to run, without contacting anything yet.
     pub async fn prepare_calls(&self, request: &CallRequest) -> Result<Calls> {
-        Calls::new(self.clone(), request, self.survey(request).await?)
+        Calls::new(self.clone(), request, self.resolve_calls(request).await?)
     }
 
-    /// With no sample: the first that a job would ask for, else the first that is ready.
+    /// Asks about one sample and stores nothing. The default is the first sample that a job would ask about, else the
+    /// first that is ready.
     pub async fn try_call(&self, request: &CallRequest, sample: Option<&str>) -> Result<Trial> {
-        let survey = self.survey(request).await?;
-        let sample = sample.map(str::to_owned).or(survey.plan.first.clone()).or(survey.first_ready.clone());
+        let resolved = self.resolve_calls(request).await?;
+        let sample = sample.map(str::to_owned).or(resolved.plan.first.clone()).or(resolved.first_ready.clone());
         let sample = sample.ok_or_else(|| {
             input_error!("there is no sample to try. Check the filter.", "没有可试的样本，请检查筛选条件。")
         })?;
-        Calls::new(self.clone(), request, survey)?.trial(&sample).await
+        Calls::new(self.clone(), request, resolved)?.trial(&sample).await
     }
 
-    /// `recent` is left empty: it belongs to the person.
+    /// `recent` is left empty, because it comes from the person's settings.
     pub async fn call_defaults(&self) -> Result<CallDefaults> {
         let (_, catalog) = self.snapshot().await?;
         Ok(CallDefaults {
@@ -89,17 +94,18 @@ impl Workspace {
         })
     }
 
-    async fn survey(&self, request: &CallRequest) -> Result<Survey> {
+    async fn resolve_calls(&self, request: &CallRequest) -> Result<ResolvedRequest> {
         let (mut db, catalog) = self.snapshot().await?;
-        let (server, mut plan) = (request.engine.server(), CallPlan::default());
+        let server = request.engine.server();
+        let mut plan = CallPlan::default();
         let needs_server =
             || input_error!("a local program can only predict. Give a server.", "本地程序只能用于预测，请指定服务器。");
         let mut ids = filtered_ids(&mut db, &catalog, &request.filter).await?;
-        let errand: Box<dyn ModelTask> = match &request.task {
+        let task: Box<dyn ModelTask> = match &request.task {
             Task::Predict(task) => {
                 let run = catalog.run_named(task.run.trim()).ok();
                 let example = match run {
-                    Some(run) => predict::typical(&mut db, run).await?,
+                    Some(run) => typical_prediction(&mut db, run).await?,
                     None => None,
                 };
                 Box::new(predict::Predicting::new(&catalog, task, &request.engine, example, &mut plan)?)
@@ -124,26 +130,28 @@ impl Workspace {
         }
         let need = |log: &Log| {
             let sample = Sample::current(log)?;
-            Ok(Some((errand.need(&sample), errand.questions(&log.sample, &sample))))
+            Ok(Some((task.need(&sample), task.questions(&log.sample, &sample))))
         };
-        let (mut wanted, mut first_ready) = (Vec::new(), None);
+        let mut wanted = Vec::new();
+        let mut first_ready = None;
         for ((need, questions), id) in scan(&mut db, &ids, &Job::default(), need).await?.into_iter().zip(ids) {
-            *match need {
-                Need::Missing => &mut plan.missing,
-                Need::Stale => &mut plan.stale,
-                Need::Fresh => &mut plan.fresh,
-                Need::Unready => &mut plan.unready,
-            } += 1;
+            match need {
+                Need::Missing => plan.missing += 1,
+                Need::Stale => plan.stale += 1,
+                Need::Fresh => plan.fresh += 1,
+                Need::Unready => plan.unready += 1,
+            }
             if need != Need::Unready {
                 first_ready.get_or_insert_with(|| id.clone());
             }
-            if need.is_asked(request.again) {
+            if need.should_ask(request.again) {
                 wanted.push(id);
                 plan.questions = questions.map(|more| plan.questions.unwrap_or(0) + more);
             }
         }
-        (plan.to_ask, plan.first) = (wanted.len(), wanted.first().cloned());
-        Ok(Survey { errand, plan, wanted, first_ready })
+        plan.to_ask = wanted.len();
+        plan.first = wanted.first().cloned();
+        Ok(ResolvedRequest { task, plan, wanted, first_ready })
     }
 }
 
@@ -153,7 +161,7 @@ impl CallRequest {
     }
 }
 
-impl Engine {
+impl Backend {
     pub fn server(&self) -> Option<&Server> {
         match self {
             Self::Server(server) => Some(server),
@@ -162,14 +170,14 @@ impl Engine {
     }
 }
 
-fn no_model() -> crate::Error {
+fn no_model() -> Error {
     input_error!(
         "no model is named. Give the name that the server knows it by.",
         "未指定模型，请填写服务器上的模型名。"
     )
 }
 
-/// A text that a form left blank is no text.
-fn given(text: Option<&str>) -> Option<&str> {
+/// The trimmed text. None if it is blank, as a field that a form left empty is.
+fn non_blank(text: Option<&str>) -> Option<&str> {
     text.map(str::trim).filter(|text| !text.is_empty())
 }

@@ -1,4 +1,4 @@
-//! A sample's image as a model is sent it.
+//! Encoding images as the data URLs that a model is sent.
 
 use std::path::Path;
 
@@ -12,23 +12,25 @@ use crate::features::training::png;
 use crate::files::images::{decode_if_transparent, decode_upright, encoded, orientation, upright_size};
 use crate::files::live_files::read_file;
 
-/// An upright, opaque PNG or JPEG within the cap goes byte for byte. Servers differ on other formats and on EXIF, and many
-/// turn transparent pixels black.
+/// An upright, opaque PNG or JPEG of at most `max_pixels` is sent unchanged. Any other image is encoded again, because
+/// servers differ on other formats and on EXIF orientation, and many turn transparent pixels black.
 pub(super) fn data_url(file: &Path, max_pixels: Option<u32>) -> ImageResult<String> {
     let mut bytes = read_file(file)?;
-    let (source, (width, height)) = (image::guess_format(&bytes)?, upright_size(file)?);
+    let source = image::guess_format(&bytes)?;
+    let (width, height) = upright_size(file)?;
     let cap = max_pixels.filter(|cap| u64::from(width) * u64::from(height) > u64::from(*cap));
     let format = if source == ImageFormat::Jpeg { source } else { ImageFormat::Png };
     let must_change = format != source || cap.is_some() || orientation(&bytes, source)? != Orientation::NoTransforms;
     let changed = if must_change { Some(decode_upright(file)?) } else { decode_if_transparent(file)? };
     if let Some(image) = changed {
-        bytes = encoded(cap.into_iter().fold(image, within), format)?;
+        bytes = encoded(scale_down(image, cap), format)?;
     }
     Ok(url(format, &bytes))
 }
 
-/// Scaled down to that many pixels, if it has more.
-pub(super) fn within(image: DynamicImage, cap: u32) -> DynamicImage {
+/// Scales an image down to `max_pixels`, if it has more.
+pub(super) fn scale_down(image: DynamicImage, max_pixels: Option<u32>) -> DynamicImage {
+    let Some(cap) = max_pixels else { return image };
     let sides = [image.width(), image.height()].map(f64::from);
     let scale = (f64::from(cap) / sides[0] / sides[1]).sqrt();
     let [width, height] = sides.map(|side| ((side * scale) as u32).max(1));

@@ -1,14 +1,14 @@
-//! Asking for a run's predictions.
+//! The task that asks a model or a program for a run's predictions.
 
 use errata_metrics::distance::ned;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::asking::{Exchange, SampleRequests};
-use super::errand::{Answer, ModelTask, Need, Question, Reply, TaskFuture};
 use super::faults::Fault;
-use super::stages::{self, Parsed};
-use super::{CallPlan, Engine, ImageOptions, LayoutMode, PredictTask, Trial, given, no_model, program, replies};
+use super::requests::{Exchange, SampleRequests};
+use super::task::{Answer, ModelTask, Need, Question, Reply, TaskFuture};
+use super::two_stage::{self, Parsed};
+use super::{Backend, CallPlan, ImageOptions, LayoutMode, PredictTask, Trial, no_model, non_blank, program, replies};
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
 use crate::base::limits::check_text;
@@ -16,41 +16,38 @@ use crate::base::message::localised;
 use crate::model::log::{Field, NewEdit};
 use crate::model::scheme::bare_prompt;
 use crate::model::{Catalog, Fields, FoundRegion, Prediction, Run, Sample, unclaimed};
-use crate::store::{Snapshot, queries};
 
 const TWO_STAGE: &str = "two_stage";
 
 pub(super) struct Predicting {
     run: Run,
     model: String,
-    /// A program is sent none.
+    /// None for a program, which takes no prompt.
     prompt: Option<String>,
     image: ImageOptions,
     two_stage: Option<LayoutMode>,
 }
 
-/// A prediction by the run's commonest model and prompt, so that a retry of a few samples changes neither.
-pub(super) async fn typical(db: &mut Snapshot, run: &Run) -> Result<Option<Prediction>> {
-    queries::results::typical_prediction(db, run).await
-}
-
 impl Predicting {
-    /// `example` is the run's `typical` prediction.
+    /// `example` is a prediction by the run's commonest model and prompt, so that retrying a few samples changes neither.
     pub fn new(
         catalog: &Catalog,
         task: &PredictTask,
-        engine: &Engine,
+        engine: &Backend,
         example: Option<Prediction>,
         plan: &mut CallPlan,
     ) -> Result<Self> {
-        let (name, scheme) = (Run::checked_name(&task.run)?, catalog.scheme());
+        let name = Run::checked_name(&task.run)?;
+        let scheme = catalog.scheme();
         let known = catalog.run_named(name).ok();
         let earlier = example.map(|example| example.fields.to_map()).unwrap_or_default();
-        let own_stages = earlier.get(TWO_STAGE).and_then(|mode| LayoutMode::deserialize(mode).ok());
+        let earlier_two_stage = earlier.get(TWO_STAGE).and_then(|mode| LayoutMode::deserialize(mode).ok());
         let earlier = |key| earlier.get(key).and_then(Value::as_str);
         plan.model = match engine {
-            Engine::Server(server) => given(Some(&server.model)).or(earlier("model")).ok_or_else(no_model)?.to_owned(),
-            Engine::Program { command } => program::name(command)?,
+            Backend::Server(server) => {
+                non_blank(Some(&server.model)).or(earlier("model")).ok_or_else(no_model)?.to_owned()
+            }
+            Backend::Program { command } => program::name(command)?,
         };
         if let Some(other) = earlier("model").filter(|other| *other != plan.model) {
             let model = &plan.model;
@@ -60,22 +57,25 @@ impl Predicting {
             ));
         }
 
-        let two_stage = task.two_stage.or(own_stages);
-        if two_stage.is_some() && (engine.server().is_none() || given(task.prompt.as_deref()).is_some()) {
+        let two_stage = task.two_stage.or(earlier_two_stage);
+        if two_stage.is_some() && (engine.server().is_none() || non_blank(task.prompt.as_deref()).is_some()) {
             return Err(input_error!(
                 "a run in two stages asks a server, with prompts of its own. Leave out the prompt or the program.",
                 "两阶段运行使用自带的提示词请求服务器，请去掉提示词或本地程序。"
             ));
         }
-        let group = given(task.prompt_group.as_deref());
-        let listed = |id: &str| scheme.prompt_groups.iter().find(|group| group.id == id).map(|group| &*group.prompt);
-        let own = known.and_then(|run| earlier("request_prompt").or(listed(&run.prompt_group))).map(bare_prompt);
-        let prompt = given(task.prompt.as_deref()).or(own.as_deref()).or(group.and_then(listed));
+        let group = non_blank(task.prompt_group.as_deref());
+        let group_prompt =
+            |id: &str| scheme.prompt_groups.iter().find(|group| group.id == id).map(|group| &*group.prompt);
+        let run_prompt =
+            known.and_then(|run| earlier("request_prompt").or(group_prompt(&run.prompt_group))).map(bare_prompt);
+        let prompt = non_blank(task.prompt.as_deref()).or(run_prompt.as_deref()).or(group.and_then(group_prompt));
         let prompt = bare_prompt(prompt.unwrap_or(&scheme.default_prompt_group().prompt));
         check_text(&prompt)?;
-        let is_another_prompt = engine.server().is_some() && own.is_some_and(|own| own != prompt);
-        let is_another_prompt = is_another_prompt || (earlier("request_prompt").is_some() && two_stage != own_stages);
-        if known.is_some_and(|run| is_another_prompt || group.is_some_and(|group| group != run.prompt_group)) {
+        let is_another_prompt = engine.server().is_some() && run_prompt.is_some_and(|earlier| earlier != prompt);
+        let is_another_mode = earlier("request_prompt").is_some() && two_stage != earlier_two_stage;
+        let is_another_group = |run: &Run| group.is_some_and(|group| group != run.prompt_group);
+        if known.is_some_and(|run| is_another_prompt || is_another_mode || is_another_group(run)) {
             return Err(input_error!(
                 "`{name}` was made with another prompt or prompt group, and one run never mixes them. Leave them as they are, or name a new run.",
                 "`{name}` 使用的是其他提示词或提示词分组，同一运行不能混用。请保持不变，或新建一个运行。"
@@ -101,18 +101,21 @@ impl Predicting {
     }
 
     fn read(&self, sample: &Sample, reply: &Reply) -> Result<Answer> {
-        // A program neither thinks aloud nor wraps its answer, so whatever looks like that was in the image.
+        // A program adds no reasoning and no code fence, so anything that looks like one was in the image.
         let text = if self.prompt.is_some() { replies::transcription(&reply.text) } else { reply.text.trim() };
         self.answer(sample, text, Vec::new(), self.fields(self.prompt.as_deref(), reply))
     }
 
-    async fn in_two_stages(&self, asking: &SampleRequests<'_>, mode: LayoutMode) -> Result<Answer, Fault> {
-        let Parsed { text, regions, prompt, reply } = stages::parse(asking, mode, self.image).await?;
-        let (mut fields, Exchange { tokens, warnings, .. }) = (self.fields(Some(prompt), &reply), asking.heard());
+    async fn in_two_stages(&self, requests: &SampleRequests<'_>, mode: LayoutMode) -> Result<Answer, Fault> {
+        let Parsed { text, regions, prompt, reply } = two_stage::parse(requests, mode, self.image).await?;
+        let Exchange { tokens, warnings, .. } = requests.exchange();
+        let mut fields = self.fields(Some(prompt), &reply);
         fields.insert(TWO_STAGE.into(), json!(mode));
         fields.insert("usage".into(), json!({"prompt_tokens": tokens.prompt, "completion_tokens": tokens.completion}));
-        fields.extend((!warnings.is_empty()).then(|| (Prediction::WARNINGS.into(), json!(warnings))));
-        Ok(self.answer(asking.sample, &text, regions, fields)?)
+        if !warnings.is_empty() {
+            fields.insert(Prediction::WARNINGS.into(), json!(warnings));
+        }
+        Ok(self.answer(requests.sample, &text, regions, fields)?)
     }
 
     fn fields(&self, prompt: Option<&str>, reply: &Reply) -> Map<String, Value> {
@@ -131,8 +134,8 @@ impl Predicting {
         fields: Map<String, Value>,
     ) -> Result<Answer> {
         check_text(text)?;
-        let (text, image) = (text.to_owned(), sample.image.sha256.clone());
-        let prediction = Prediction { text, image, regions, fields: Fields::new(&fields) };
+        let image = sample.image.sha256.clone();
+        let prediction = Prediction { text: text.to_owned(), image, regions, fields: Fields::new(&fields) };
         Ok(vec![(Field::Prediction.of(&self.run.id), to_json(&prediction))])
     }
 }
@@ -146,25 +149,27 @@ impl ModelTask for Predicting {
         }
     }
 
-    fn pursue<'a>(&'a self, asking: &'a SampleRequests) -> TaskFuture<'a> {
+    fn run<'a>(&'a self, requests: &'a SampleRequests) -> TaskFuture<'a> {
         match self.two_stage {
-            Some(mode) => Box::pin(self.in_two_stages(asking, mode)),
-            None => Box::pin(asking.ask(self.question(), |reply| self.read(asking.sample, reply))),
+            Some(mode) => Box::pin(self.in_two_stages(requests, mode)),
+            None => Box::pin(requests.ask(self.question(), |reply| self.read(requests.sample, reply))),
         }
     }
 
     fn show(&self, sample: &Sample, trial: &mut Trial) {
         let Some(Prediction { text, regions, .. }) = sample.attempt(&self.run.id).prediction.clone() else { return };
-        (trial.prediction, trial.regions) = (Some(text), regions);
-        let texts = sample.label.as_ref().zip(trial.prediction.as_ref());
-        trial.ned = texts.map(|(label, prediction)| ned(label, prediction));
+        trial.ned = sample.label.as_ref().map(|label| ned(label, &text));
+        trial.prediction = Some(text);
+        trial.regions = regions;
     }
 
-    fn enrol(&self, catalog: &Catalog) -> Result<Vec<NewEdit>> {
+    fn register(&self, catalog: &Catalog) -> Result<Vec<NewEdit>> {
         let Run { id, name, prompt_group, .. } = &self.run;
         catalog.require_not_removed(&self.run)?;
-        let settings = [(Field::Name, name), (Field::PromptGroup, prompt_group)];
-        let unset = settings.into_iter().filter(|_| catalog.run_by_id(id).is_none());
-        Ok(unset.filter_map(|(field, value)| catalog.log.set(field.of(id), value)).collect())
+        if catalog.run_by_id(id).is_some() {
+            return Ok(Vec::new());
+        }
+        let fields = [(Field::Name, name), (Field::PromptGroup, prompt_group)];
+        Ok(fields.into_iter().filter_map(|(field, value)| catalog.log.set(field.of(id), value)).collect())
     }
 }

@@ -1,12 +1,14 @@
-//! A local program that prints an image's text. No shell runs, so a file's name is only ever an argument.
+//! The backend that runs a local program, which prints an image's text.
+//!
+//! No shell runs, so a file's name is only ever an argument.
 
 use std::path::Path;
 use std::process::Stdio;
 
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-use super::errand::Reply;
 use super::faults::{Fault, RetryPolicy};
+use super::task::Reply;
 use crate::base::error::{Result, input_error};
 use crate::base::limits::REPLY_BYTES;
 use crate::files::paths::last_part;
@@ -14,6 +16,7 @@ use crate::files::paths::last_part;
 const IMAGE: &str = "{image}";
 const SHELL_WORDS: [&str; 8] = ["|", "||", "&&", ";", ">", ">>", "<", "2>/dev/null"];
 
+/// The words of the command: the program, then its arguments.
 pub(super) struct Program(Vec<String>);
 
 pub(super) fn name(command: &str) -> Result<String> {
@@ -63,16 +66,17 @@ impl Program {
                 "无法启动 `{program}`（{cause}）。请先安装，或填写完整路径。"
             ))
         })?;
-        let (stdout, stderr) = (child.stdout.take().expect("it is piped"), child.stderr.take().expect("it is piped"));
+        let stdout = child.stdout.take().expect("it is piped");
+        let stderr = child.stderr.take().expect("it is piped");
         let failed = |cause: std::io::Error| {
             RetryPolicy::Retry.for_error(input_error!("`{program}` failed: {cause}", "`{program}` 运行失败：{cause}"))
         };
-        let (printed, complaints) =
+        let (printed, error_output) =
             tokio::try_join!(read_within_limit(stdout), read_within_limit(stderr)).map_err(failed)?;
         let status = child.wait().await.map_err(failed)?;
         if !status.success() {
-            let complaints = String::from_utf8_lossy(&complaints);
-            let last: Vec<&str> = complaints.trim().lines().rev().take(3).collect();
+            let error_output = String::from_utf8_lossy(&error_output);
+            let last: Vec<&str> = error_output.trim().lines().rev().take(3).collect();
             let said: String = last.into_iter().rev().collect::<Vec<_>>().join(" ").chars().take(400).collect();
             return Err(failed(std::io::Error::other(format!("{status}. {said}"))));
         }

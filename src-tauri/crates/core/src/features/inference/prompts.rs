@@ -1,8 +1,8 @@
-//! Judges' prompts by version. A version has one text for good, since it names a board.
+//! Judges' prompts, by version. The text of a version never changes, because the version identifies a leaderboard.
 
 use std::path::Path;
 
-use super::{JudgeTask, PromptChoice, given};
+use super::{JudgeTask, PromptChoice, non_blank};
 use crate::base::error::{Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::json::to_json;
@@ -22,7 +22,8 @@ const BUILT_IN: [(&str, &str); 2] = [
     ("errata_judge_zh_v1", include_str!("../../../../../../labels/prompts/errata_judge_zh_v1.txt")),
 ];
 
-pub(super) struct Chosen {
+/// The prompt that a job uses.
+pub(super) struct ChosenPrompt {
     pub version: String,
     wording: JudgePrompt,
     delimiters: Delimiters,
@@ -40,8 +41,8 @@ pub fn read_prompt(path: &Path) -> Result<String> {
     Ok(text)
 }
 
-/// An editor's line ends and final newline do not make another prompt.
-fn tidy(text: &str) -> String {
+/// Normalises line ends and outer white space, so that an editor's habits do not make it another prompt.
+fn normalise(text: &str) -> String {
     text.trim().replace("\r\n", "\n").replace('\r', "\n")
 }
 
@@ -49,7 +50,7 @@ pub(super) fn known(catalog: &Catalog) -> Result<Vec<PromptChoice>> {
     let built_in = |(version, text): (&str, &str)| PromptChoice {
         version: version.into(),
         built_in: true,
-        text: tidy(text),
+        text: normalise(text),
         system: None,
     };
     let mut known = Vec::from(BUILT_IN.map(built_in));
@@ -62,15 +63,16 @@ pub(super) fn known(catalog: &Catalog) -> Result<Vec<PromptChoice>> {
     Ok(known)
 }
 
-/// `usual` is the version that this judge has been asked with before.
-pub(super) fn choose(catalog: &Catalog, task: &JudgeTask, usual: Option<&str>) -> Result<Chosen> {
+/// Finds or makes the prompt for a task. `usual` is the version that this judge has been asked with before.
+pub(super) fn choose(catalog: &Catalog, task: &JudgeTask, usual: Option<&str>) -> Result<ChosenPrompt> {
     let known = known(catalog)?;
     let wording_of = |choice: &PromptChoice| JudgePrompt { text: choice.text.clone(), system: choice.system.clone() };
-    let (named, system) = (given(task.prompt_version.as_deref()), given(task.system_prompt.as_deref()).map(tidy));
+    let named = non_blank(task.prompt_version.as_deref());
+    let system = non_blank(task.system_prompt.as_deref()).map(normalise);
     let (version, wording) = match &task.prompt {
         Some(text) => {
-            let wording = JudgePrompt { text: tidy(text), system };
-            check(&wording)?;
+            let wording = JudgePrompt { text: normalise(text), system };
+            validate(&wording)?;
             let same = known.iter().find(|choice| wording_of(choice) == wording).map(|choice| &*choice.version);
             let own = || format!("own_{}", &sha256(to_json(&wording))[..8]);
             (named.or(same).map_or_else(own, str::to_owned), wording)
@@ -91,13 +93,15 @@ pub(super) fn choose(catalog: &Catalog, task: &JudgeTask, usual: Option<&str>) -
             (version.to_owned(), JudgePrompt { text: choice.text.clone(), system: system.or(choice.system.clone()) })
         }
     };
-    let chosen = Chosen { version, delimiters: Delimiters::around(&wording.text, &TEXTS), wording };
-    chosen.keep(catalog)?;
+    let chosen = ChosenPrompt { version, delimiters: Delimiters::around(&wording.text, &TEXTS), wording };
+    // This fails early if the version has another text.
+    chosen.edit_to_store(catalog)?;
     Ok(chosen)
 }
 
-fn check(JudgePrompt { text, system }: &JudgePrompt) -> Result<()> {
-    check_text(text).and(check_text(system.as_deref().unwrap_or_default()))?;
+fn validate(JudgePrompt { text, system }: &JudgePrompt) -> Result<()> {
+    check_text(text)?;
+    check_text(system.as_deref().unwrap_or_default())?;
     match TEXTS.iter().find(|placeholder| !text.contains(**placeholder)) {
         Some(absent) => Err(input_error!(
             "the prompt has no `{absent}`. Put it where that text should go.",
@@ -107,10 +111,11 @@ fn check(JudgePrompt { text, system }: &JudgePrompt) -> Result<()> {
     }
 }
 
-impl Chosen {
-    /// The edit that keeps its text, unless that is known already.
-    pub fn keep(&self, catalog: &Catalog) -> Result<Option<NewEdit>> {
-        let (version, JudgePrompt { text, system }) = (&self.version, &self.wording);
+impl ChosenPrompt {
+    /// The edit that stores its text in the workspace. None if it is stored or built in.
+    pub fn edit_to_store(&self, catalog: &Catalog) -> Result<Option<NewEdit>> {
+        let version = &self.version;
+        let JudgePrompt { text, system } = &self.wording;
         match known(catalog)?.into_iter().find(|choice| choice.version == *version) {
             None => Ok(catalog.log.set(Field::Prompt(version.clone()).own(), &self.wording)),
             Some(choice) if (&choice.text, &choice.system) == (text, system) => Ok(None),
@@ -124,14 +129,14 @@ impl Chosen {
     /// The system prompt and the user's message.
     pub fn fill(&self, scheme: &Scheme, sample: &str, texts: [&str; 2]) -> (Option<String>, String) {
         let JudgePrompt { text, system } = &self.wording;
-        // No text can contain its own hash, and the same texts give the same prompt.
+        // The boundary is a hash of the texts. So no text can contain it, and the same texts give the same prompt.
         let boundary = &sha256(to_json(&(sample, texts)))[..16];
-        let [sample, label, prediction] = [sample, texts[0], texts[1]].map(|text| self.delimiters.defuse(text));
+        let [sample, label, prediction] = [sample, texts[0], texts[1]].map(|text| self.delimiters.escape(text));
         let is_chinese = text.chars().filter(|c| ('一'..='鿿').contains(c)).count() * 5 > text.chars().count();
-        let said = |words: &Localised| if is_chinese { words.zh.clone() } else { words.en.clone() };
+        let in_language = |words: &Localised| if is_chinese { words.zh.clone() } else { words.en.clone() };
         let list = |lines: Vec<String>| lines.join("\n");
         let dimension = |each: &crate::model::scheme::Dimension| {
-            format!("- {} ({}): {}", each.id, said(&each.name), said(&each.asks))
+            format!("- {} ({}): {}", each.id, in_language(&each.name), in_language(&each.asks))
         };
         let marks: Vec<String> =
             scheme.dimensions.iter().map(|each| format!("{}: <0-10>", to_json(&each.id))).collect();
@@ -140,7 +145,7 @@ impl Chosen {
             marks.join(", ")
         );
         let dimensions = list(scheme.dimensions.iter().map(dimension).collect());
-        let tags = list(scheme.tags.iter().map(|tag| format!("- {}: {}", tag.id, said(&tag.name))).collect());
+        let tags = list(scheme.tags.iter().map(|tag| format!("- {}: {}", tag.id, in_language(&tag.name))).collect());
         let values = [
             (TEXTS[0], &*label),
             (TEXTS[1], &prediction),
@@ -160,7 +165,7 @@ mod tests {
 
     #[test]
     fn a_built_in_prompt_changes_only_with_its_version() {
-        let hashes = BUILT_IN.map(|(version, text)| format!("{version} {}", &sha256(tidy(text))[..12]));
+        let hashes = BUILT_IN.map(|(version, text)| format!("{version} {}", &sha256(normalise(text))[..12]));
         assert_eq!(hashes, ["errata_judge_en_v1 b06daec1ab82", "errata_judge_zh_v1 ac2ab967bd48"]);
     }
 }

@@ -1,18 +1,18 @@
-//! Finding the answer in what a model wrote.
+//! Extracting the answer from a model's reply: a transcription, or a JSON object.
 
 use serde_json::{Deserializer, Map, Value, json};
 
 use super::completion::cut_off_before_answer;
-use super::errand::Reply;
+use super::task::Reply;
 use super::thinking;
 use crate::base::error::{Result, input_error};
 use crate::files::values::Row;
 
 const FENCE: &str = "```";
-/// No answer lies within more objects than this, and each of them would hold a copy of it.
-const DEEPEST_ANSWER: usize = 8;
+/// How deeply an answer may be nested in other objects. Each level holds a copy of it, so this bounds the memory.
+const MAX_DEPTH: usize = 8;
 
-/// As the benchmark cleans a prediction: no thinking, no outer fence, no outer white space.
+/// Cleans a prediction as the benchmark does: it removes reasoning, an outer code fence and outer white space.
 pub(super) fn transcription(reply: &str) -> &str {
     let text = thinking::strip(reply).trim();
     let Some(fenced) = text.strip_prefix(FENCE) else { return text };
@@ -21,13 +21,15 @@ pub(super) fn transcription(reply: &str) -> &str {
     if inside.ends_with(FENCE) { unclosed } else { inside }.trim()
 }
 
-/// The JSON objects in a text, nested ones too, each with where it ends; and where the first that the text cuts short
-/// begins.
+/// Returns the JSON objects in a text with their spans, nested ones included. If the text ends inside an object, it
+/// also returns where that object begins.
 fn objects(text: &str) -> (Vec<(std::ops::Range<usize>, Row)>, Option<usize>) {
-    let (mut found, mut open) = (Vec::new(), Vec::new());
+    let mut found = Vec::new();
+    // The ends of the objects that enclose the current position.
+    let mut open = Vec::new();
     for (start, _) in text.match_indices('{').filter(|(start, _)| text[start + 1..].trim_start().starts_with('"')) {
         open.retain(|&end| end > start);
-        if open.len() > DEEPEST_ANSWER {
+        if open.len() > MAX_DEPTH {
             continue;
         }
         let mut values = Deserializer::from_str(&text[start..]).into_iter::<Row>();
@@ -43,21 +45,20 @@ fn objects(text: &str) -> (Vec<(std::ops::Range<usize>, Row)>, Option<usize>) {
     (found, None)
 }
 
-/// The last object in a reply that is whole, and that the model did not merely copy out of `data`.
-pub(super) fn answer(reply: &Reply, data: &[&str], is_whole: impl Fn(&Row) -> bool) -> Result<Row> {
+/// The last object in a reply that is complete, and that the model did not merely copy out of `data`.
+pub(super) fn answer(reply: &Reply, data: &[&str], is_complete: impl Fn(&Row) -> bool) -> Result<Row> {
     if thinking::is_unfinished(&reply.text) {
         return Err(cut_off_before_answer());
     }
     crate::base::limits::check_text(&reply.text)?;
-    let thoughts = thinking_end(&reply.text);
-    let text = &reply.text[thoughts..];
+    let text = &reply.text[thinking_end(&reply.text)..];
     let (mut found, unfinished) = objects(text);
     if unfinished.is_some() {
         return Err(cut_off_before_answer());
     }
-    // The marks alone, out of a verdict that is broken further on, would lose its tags.
-    let is_a_part = |start: usize| text[..start].trim_end().trim_end_matches(':').trim_end().ends_with("_scores\"");
-    found.retain(|(span, row)| is_whole(row) && !is_a_part(span.start));
+    // If a verdict is broken after its marks, the marks still parse as an object. Taking them would lose its tags.
+    let is_marks_only = |start: usize| text[..start].trim_end().trim_end_matches(':').trim_end().ends_with("_scores\"");
+    found.retain(|(span, row)| is_complete(row) && !is_marks_only(span.start));
     if !found.is_empty() {
         let quotable: Vec<Row> = data.iter().flat_map(|text| objects(text).0).map(|(_, row)| row).collect();
         found.retain(|(_, row)| !quotable.contains(row));
@@ -75,14 +76,14 @@ pub(super) fn answer(reply: &Reply, data: &[&str], is_whole: impl Fn(&Row) -> bo
     })
 }
 
-/// Where the answer begins. A `</think>` that its reason quotes from a screenshot ends no thinking.
+/// Where the reasoning ends and the answer begins. A `</think>` inside a JSON object is a quotation, and is ignored.
 fn thinking_end(text: &str) -> usize {
     let ends = thinking::closing_tag_ends(text);
     let spans = if ends.is_empty() { Vec::new() } else { objects(text).0 };
     ends.into_iter().filter(|end| !spans.iter().any(|(span, _)| span.contains(end))).max().unwrap_or(0)
 }
 
-/// Strict mode wants every property required, and no others allowed.
+/// The JSON schema of an object. Strict mode wants every property required, and no others allowed.
 pub(super) fn object_schema(properties: impl IntoIterator<Item = (String, Value)>) -> Value {
     let properties: Map<String, Value> = properties.into_iter().collect();
     let required: Vec<&String> = properties.keys().collect();

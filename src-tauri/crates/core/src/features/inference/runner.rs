@@ -1,4 +1,4 @@
-//! Running a job: several samples are asked for at once, and each is stored as it arrives.
+//! The runner of a model job: it asks about several samples at once, and stores each answer as it arrives.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -7,13 +7,13 @@ use std::time::Instant;
 use futures_util::{TryStreamExt, stream};
 use tokio::sync::mpsc;
 
-use super::asking::{Exchange, Line, SampleRequests, Transport};
-use super::errand::{Answer, ModelTask, Need};
 use super::faults::{Fault, RetryPolicy};
-use super::pending::{MOST_FAILURES_IN_A_ROW, Pending};
+use super::pending::{MAX_FAILURES_IN_A_ROW, Pending};
 use super::program::Program;
+use super::requests::{Client, Exchange, SampleRequests, Transport};
 use super::server::Connection;
-use super::{CallPlan, CallProgress, CallRequest, CallState, CallStats, Engine, Failure, Survey, Trial};
+use super::task::{Answer, ModelTask, Need};
+use super::{Backend, CallPlan, CallProgress, CallRequest, CallState, CallStats, Failure, ResolvedRequest, Trial};
 use crate::base::error::{Error, Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::localised;
@@ -21,17 +21,18 @@ use crate::model::log::{Batch, BatchKind, Log};
 use crate::model::{Catalog, Sample};
 use crate::store::{CHUNK, ImageFile, NewBatch, Workspace, read_log};
 
-struct Arrival {
+/// An answer on its way to being stored.
+struct SampleAnswer {
     id: String,
     answer: Answer,
     cut_off: bool,
 }
 
-/// A job of calls.
+/// A model job's calls, ready to run.
 pub struct Calls {
     workspace: Workspace,
-    errand: Box<dyn ModelTask>,
-    line: Line,
+    task: Box<dyn ModelTask>,
+    client: Client,
     pending: Mutex<Pending>,
     again: bool,
     pub plan: CallPlan,
@@ -39,65 +40,74 @@ pub struct Calls {
 }
 
 impl Calls {
-    pub(super) fn new(workspace: Workspace, request: &CallRequest, survey: Survey) -> Result<Self> {
-        let (Survey { errand, plan, wanted, .. }, again, pace) = (survey, request.again, request.pace);
-        for (name, value, most) in
+    pub(super) fn new(workspace: Workspace, request: &CallRequest, resolved: ResolvedRequest) -> Result<Self> {
+        let ResolvedRequest { task, plan, wanted, .. } = resolved;
+        let CallRequest { again, pace, .. } = *request;
+        for (name, value, max) in
             [("workers", pace.workers, 256), ("attempts", pace.attempts, 100), ("timeout", pace.timeout_seconds, 86400)]
         {
-            if !(1..=most).contains(&value) {
+            if !(1..=max).contains(&value) {
                 return Err(input_error!(
-                    "`{name}` is {value}. Give 1 to {most}.",
-                    "`{name}` 的值是 {value}，请填写 1 到 {most}。"
+                    "`{name}` is {value}. Give 1 to {max}.",
+                    "`{name}` 的值是 {value}，请填写 1 到 {max}。"
                 ));
             }
         }
-        let carrier = match &request.engine {
-            Engine::Server(server) => Transport::Server(Connection::new(server, &plan.model)?.into()),
-            Engine::Program { command } => Transport::Program(Program::new(command)?),
+        let transport = match &request.engine {
+            Backend::Server(server) => Transport::Server(Connection::new(server, &plan.model)?.into()),
+            Backend::Program { command } => Transport::Program(Program::new(command)?),
         };
         let stats = Arc::new(CallStats::new(wanted.len(), pace.workers));
-        let line = Line { carrier, pace, is_trial: false, stats: stats.clone() };
-        Ok(Self { workspace, errand, line, pending: Mutex::new(Pending::new(wanted)), again, plan, stats })
+        let client = Client { transport, pace, is_trial: false, stats: stats.clone() };
+        Ok(Self { workspace, task, client, pending: Mutex::new(Pending::new(wanted)), again, plan, stats })
     }
 
-    /// What stops the job is in the progress that it gives, beside what was done until then.
+    /// Runs the calls, and returns the final progress, which holds any error that stopped them. Cancelling `job` drops
+    /// the requests in flight, and stores the answers that have arrived.
     pub async fn run(self, author: &str, job: &Job) -> CallProgress {
         job.begin(localised!("Asking", "正在请求"), self.plan.to_ask);
-        let (arrivals, arrived) = mpsc::unbounded_channel();
-        let asking = async {
-            let arrivals = arrivals;
-            let each = stream::iter(std::iter::from_fn(|| self.pending().take()).map(Ok));
-            let all =
-                each.try_for_each_concurrent(self.line.pace.workers as usize, |id| self.settle(id, &arrivals, job));
-            // The server's refusal must not cut short the storing of what has arrived, so it is no error here.
+        let (to_store, arrived) = mpsc::unbounded_channel();
+        let ask_all = async {
+            // The sender is moved in, so that storing ends when asking has.
+            let to_store = to_store;
+            let ids = stream::iter(std::iter::from_fn(|| self.pending().take()).map(Ok));
+            let workers = self.client.pace.workers as usize;
+            let asked = ids.try_for_each_concurrent(workers, |id| self.process(id, &to_store, job));
+            // An error in asking is wrapped in `Ok`, or `try_join!` would stop storing the answers that have arrived.
             Ok(tokio::select! {
-                outcome = all => outcome.map(|()| CallState::Finished),
+                outcome = asked => outcome.map(|()| CallState::Finished),
                 () = job.cancelled() => Ok(CallState::Cancelled),
             })
         };
-        let outcome = tokio::try_join!(asking, self.store(author, arrived, job));
+        let outcome = tokio::try_join!(ask_all, self.store(author, arrived, job));
         self.stats.end(outcome.and_then(|(asked, ())| asked))
     }
 
+    /// Asks about one sample, with one attempt at each question, and stores nothing.
     pub(super) async fn trial(mut self, id: &str) -> Result<Trial> {
-        (self.line.pace.attempts, self.line.is_trial) = (1, true);
+        self.client.pace.attempts = 1;
+        self.client.is_trial = true;
         let (mut sample, file) = self.load(id).await?;
-        if self.errand.need(&sample) == Need::Unready {
+        if self.task.need(&sample) == Need::Unready {
             let error = input_error!(
                 "it needs a label, and a prediction of its present image, to be judged; a label alone to be checked.",
                 "样本需要有标注和针对当前图片的预测才能评审；自检只需要标注。"
             );
             return Err(error.at(id));
         }
-        let (asking, started) = (SampleRequests::new(&self.line, id, &sample, file), Instant::now());
-        let (answer, heard) = (self.errand.pursue(&asking).await, asking.heard());
-        let was_sent = heard.sent.is_some();
-        let mut trial = Trial { seconds: started.elapsed().as_secs_f64(), ..heard.trial(id) };
+        let requests = SampleRequests::new(&self.client, id, &sample, file);
+        let started = Instant::now();
+        let answer = self.task.run(&requests).await;
+        let exchange = requests.exchange();
+        let was_sent = exchange.sent.is_some();
+        let mut trial = Trial { seconds: started.elapsed().as_secs_f64(), ..exchange.into_trial(id) };
         trial.warnings.extend(self.stats.progress().notes);
         match answer {
             Ok(answer) => {
-                answer.iter().try_for_each(|(slot, value)| sample.apply(slot, value))?;
-                self.errand.show(&sample, &mut trial);
+                for (slot, value) in &answer {
+                    sample.apply(slot, value)?;
+                }
+                self.task.show(&sample, &mut trial);
             }
             Err(fault) if was_sent => trial.problem = Some(fault.error.message),
             Err(fault) => return Err(fault.error.at(id)),
@@ -109,7 +119,7 @@ impl Calls {
         self.pending.lock().expect("samples are only taken and counted under the lock")
     }
 
-    /// The sample as it is now: people go on correcting labels while a job runs.
+    /// Reads the sample as it is now, because people go on correcting labels while a job runs.
     async fn load(&self, id: &str) -> Result<(Sample, ImageFile)> {
         let mut db = self.workspace.begin_read().await?;
         let sample = Sample::current(&read_log(&mut db, id).await?)?;
@@ -118,37 +128,39 @@ impl Calls {
         Ok((sample, file))
     }
 
-    /// An error ends the job.
-    async fn settle(&self, id: String, arrivals: &mpsc::UnboundedSender<Arrival>, job: &Job) -> Result<()> {
+    /// Asks about one sample, and sends its answer to be stored. An error stops the whole job.
+    async fn process(&self, id: String, to_store: &mpsc::UnboundedSender<SampleAnswer>, job: &Job) -> Result<()> {
         let (sample, file) = self.load(&id).await?;
-        if !self.errand.need(&sample).is_asked(self.again) {
+        if !self.task.need(&sample).should_ask(self.again) {
             self.stats.update(|progress| progress.total -= 1);
             job.count(1);
             return Ok(());
         }
-        let asking = SampleRequests::new(&self.line, &id, &sample, file);
-        let outcome = self.errand.pursue(&asking).await;
-        let Exchange { sent, cut_off, is_prompt_cut, warnings, .. } = asking.heard();
+        let requests = SampleRequests::new(&self.client, &id, &sample, file);
+        let outcome = self.task.run(&requests).await;
+        let Exchange { sent, cut_off, is_prompt_cut, warnings, .. } = requests.exchange();
         match outcome {
             Ok(answer) => {
                 let warnings = warnings.into_iter().map(|reason| Failure { sample: id.clone(), reason });
                 self.stats.update(|progress| {
                     progress.warnings.extend(warnings);
-                    progress.cut_prompts.extend(is_prompt_cut.then(|| id.clone()));
+                    if is_prompt_cut {
+                        progress.cut_prompts.push(id.clone());
+                    }
                 });
                 self.pending().count_success();
-                _ = arrivals.send(Arrival { id, answer, cut_off });
+                _ = to_store.send(SampleAnswer { id, answer, cut_off });
             }
-            Err(Fault { remedy: RetryPolicy::Stop | RetryPolicy::Reconnect, error }) => return Err(error),
+            Err(Fault { policy: RetryPolicy::Stop | RetryPolicy::Reconnect, error }) => return Err(error),
             Err(Fault { error, .. }) => {
                 let failure = Failure { sample: id, reason: error.message.clone() };
                 self.stats.update(|progress| progress.failures.push(failure));
                 job.count(1);
-                // A sample that could not be sent, for a missing image say, has cost nothing.
+                // A sample that was never sent, such as one with a missing image, cost nothing and is not counted.
                 if sent.is_some() && self.pending().count_failure() {
                     let stopped = localised!(
-                        "{MOST_FAILURES_IN_A_ROW} samples in a row failed, so the job stopped. For the last one,",
-                        "连续 {MOST_FAILURES_IN_A_ROW} 个样本失败，任务已停止。最后一个的原因："
+                        "{MAX_FAILURES_IN_A_ROW} samples in a row failed, so the job stopped. For the last one,",
+                        "连续 {MAX_FAILURES_IN_A_ROW} 个样本失败，任务已停止。最后一个的原因："
                     );
                     return Err(Error { message: stopped.then(error.message), ..error });
                 }
@@ -157,29 +169,30 @@ impl Calls {
         Ok(())
     }
 
-    /// Whatever arrives during one write goes into the next, so a fast server costs few commits.
-    async fn store(&self, author: &str, mut arrived: mpsc::UnboundedReceiver<Arrival>, job: &Job) -> Result<()> {
+    /// Stores the answers as they arrive. Those that arrive during one write go into the next together, so a fast
+    /// server causes few commits.
+    async fn store(&self, author: &str, mut arrived: mpsc::UnboundedReceiver<SampleAnswer>, job: &Job) -> Result<()> {
         // All its batches share one gesture, and are undone together.
         let gesture = Batch::new_id();
-        let heading = NewBatch { gesture: Some(&gesture), ..NewBatch::new(BatchKind::Job, author) }
+        let batch = NewBatch { gesture: Some(&gesture), ..NewBatch::new(BatchKind::Job, author) }
             .because(crate::model::privacy::without_folders(&self.plan.model));
-        let mut some = Vec::new();
-        while arrived.recv_many(&mut some, CHUNK).await > 0 {
-            let ids: Vec<String> = some.iter().map(|arrival| arrival.id.clone()).collect();
-            let answers: HashMap<&str, &Answer> = some.iter().map(|arrival| (&*arrival.id, &arrival.answer)).collect();
+        let mut chunk = Vec::new();
+        while arrived.recv_many(&mut chunk, CHUNK).await > 0 {
+            let ids: Vec<String> = chunk.iter().map(|item| item.id.clone()).collect();
+            let answers: HashMap<&str, &Answer> = chunk.iter().map(|item| (&*item.id, &item.answer)).collect();
             let plan = |_: &Catalog, log: &Log| {
                 let answer = answers[log.sample.as_str()];
                 Ok(answer
                     .iter()
-                    .filter_map(|(slot, value)| self.errand.store(log, slot.clone(), value.clone()))
+                    .filter_map(|(slot, value)| self.task.store(log, slot.clone(), value.clone()))
                     .collect())
             };
-            let plan_catalog = |catalog: &Catalog| self.errand.enrol(catalog);
-            self.workspace.write_with_catalog(heading, &ids, &Job::default(), plan, plan_catalog).await?;
-            job.count(some.len());
+            let plan_catalog = |catalog: &Catalog| self.task.register(catalog);
+            self.workspace.write_with_catalog(batch, &ids, &Job::default(), plan, plan_catalog).await?;
+            job.count(chunk.len());
             self.stats.update(|progress| {
-                progress.stored += some.len();
-                progress.cut_off.extend(some.drain(..).filter(|arrival| arrival.cut_off).map(|arrival| arrival.id));
+                progress.stored += chunk.len();
+                progress.cut_off.extend(chunk.drain(..).filter(|item| item.cut_off).map(|item| item.id));
             });
         }
         Ok(())

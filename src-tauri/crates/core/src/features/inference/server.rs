@@ -1,4 +1,4 @@
-//! One request to an OpenAI-compatible chat/completions, and its reply.
+//! The backend that calls an OpenAI-compatible chat/completions endpoint.
 
 use std::sync::Mutex;
 use std::time::Duration;
@@ -8,10 +8,10 @@ use reqwest::{Client, Url};
 use serde_json::{Map, Value, json};
 
 use super::defaults::{self, IMAGE_DETAIL, Names};
-use super::errand::{Question, Reply};
-use super::faults::{Complaint, Fault, RetryPolicy, refusal};
+use super::faults::{ErrorBody, Fault, RetryPolicy, refusal};
 use super::headers::Headers;
-use super::{Parameters, ReplyFormat, Server, client, completion, delay, given, truncation};
+use super::task::{Question, Reply};
+use super::{Parameters, ReplyFormat, Server, completion, http, non_blank, retry_after, truncation};
 use crate::base::error::{Result, input_error};
 use crate::base::limits::REPLY_BYTES;
 use crate::files::credentials::drop_credentials;
@@ -30,10 +30,10 @@ pub(super) struct Connection {
 
 enum Response {
     Completion(Value),
-    Refusal { status: u16, complaint: Complaint, wait: Option<Duration> },
+    Refusal { status: u16, error_body: ErrorBody, wait: Option<Duration> },
 }
 
-/// A bare host gets `/v1`; any other base is taken as it is.
+/// The address of chat/completions. A bare host gets `/v1`, and any other base is taken as it is.
 pub(super) fn endpoint(written: &str) -> Result<Url> {
     let url = Url::parse(written.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let mut url = url.ok_or_else(|| {
@@ -56,7 +56,7 @@ pub(super) fn endpoint(written: &str) -> Result<Url> {
 }
 
 impl Parameters {
-    /// Those that were given. A null leaves that field out.
+    /// The fields of the request that the person gave. A null leaves that field out.
     fn fields(&self) -> Result<Map<String, Value>> {
         if let Some(name) = ["model", "messages", "stream", "n"].iter().find(|name| self.extra.contains_key(**name)) {
             return Err(input_error!(
@@ -77,11 +77,11 @@ impl Parameters {
             ("top_p", json!(self.top_p)),
             ("top_k", json!(self.top_k)),
             ("repetition_penalty", json!(self.repetition_penalty)),
-            ("reasoning_effort", json!(given(self.reasoning_effort.as_deref()))),
+            ("reasoning_effort", json!(non_blank(self.reasoning_effort.as_deref()))),
         ];
         let mut fields: Map<String, Value> = listed.into_iter().map(|(name, value)| (name.into(), value)).collect();
         fields.retain(|_, value| !value.is_null());
-        // They name one limit, and the models that want the newer name refuse the older.
+        // Both name the same limit, and the models that want the newer name refuse the older one.
         if public.contains_key("max_completion_tokens") {
             fields.insert("max_tokens".into(), Value::Null);
         }
@@ -92,9 +92,10 @@ impl Parameters {
 
 impl Connection {
     pub fn new(server: &Server, model: &str) -> Result<Self> {
-        let (url, parameters) = (endpoint(&server.url)?, server.parameters.fields()?);
+        let url = endpoint(&server.url)?;
+        let parameters = server.parameters.fields()?;
         Ok(Self {
-            client: client::for_server(&url)?,
+            client: http::for_server(&url)?,
             headers: Headers::new(server)?,
             url,
             model: model.to_owned(),
@@ -103,8 +104,8 @@ impl Connection {
         })
     }
 
-    /// A request that is refused for one of our defaults is sent again without it. Other questions leave that out
-    /// only once this has helped, since a complaint can name a field by chance.
+    /// Sends a question. If the server refuses one of Errata's defaults, the question is sent again without it. Later
+    /// questions leave that default out only if this helped, since an error can name a field by chance.
     pub async fn ask(&self, question: &Question) -> Result<Reply, Fault> {
         let refused = || self.refused_defaults.lock().expect("names are only copied under the lock");
         let mut left_out = refused().clone();
@@ -114,10 +115,10 @@ impl Connection {
                     refused().extend(left_out.iter().cloned());
                     return Ok(self.reply(question, left_out, &json));
                 }
-                Response::Refusal { status, complaint, wait } => {
-                    let named = defaults::named_in(&complaint, self.defaults_sent(question, &left_out));
-                    if named.is_empty() || !complaint.is_about_the_request(status) {
-                        return Err(refusal(status, &complaint, wait));
+                Response::Refusal { status, error_body, wait } => {
+                    let named = defaults::named_in(&error_body, self.defaults_sent(question, &left_out));
+                    if named.is_empty() || !error_body.is_about_the_request(status) {
+                        return Err(refusal(status, &error_body, wait));
                     }
                     left_out.extend(named);
                 }
@@ -127,7 +128,7 @@ impl Connection {
 
     async fn post(&self, body: Value) -> Result<Response, Fault> {
         let request = self.client.post(self.url.clone()).headers(self.headers.map.clone()).body(body.to_string());
-        let lost = |error| client::failure(&self.url, &error);
+        let lost = |error| http::failure(&self.url, &error);
         let mut response = request.send().await.map_err(lost)?;
         let mut bytes = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(lost)? {
@@ -138,12 +139,16 @@ impl Connection {
                 return Err(RetryPolicy::Skip.for_error(error));
             }
         }
-        let moved_to = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
-        let body = String::from_utf8_lossy(moved_to.map_or(&bytes, |address| address.as_bytes())).into_owned();
+        // A redirect is not followed. Its target stands in for the body, so that the error shows it.
+        let body = match response.headers().get(LOCATION) {
+            Some(target) if response.status().is_redirection() => target.as_bytes(),
+            _ => &bytes,
+        };
+        let body = String::from_utf8_lossy(body).into_owned();
         let body = self.headers.without_secrets(body);
         let refused = |status, body: &str| {
-            let wait = delay::requested(response.headers(), body);
-            Ok(Response::Refusal { status, complaint: Complaint::read(body), wait })
+            let wait = retry_after::requested(response.headers(), body);
+            Ok(Response::Refusal { status, error_body: ErrorBody::read(body), wait })
         };
         if !response.status().is_success() {
             return refused(response.status().as_u16(), &body);
@@ -187,7 +192,7 @@ impl Connection {
             };
             let mut parts: Vec<Value> = question.pictures.iter().map(part).collect();
             if !question.text.is_empty() {
-                let place = if question.image.is_none_or(|sending| sending.first) { parts.len() } else { 0 };
+                let place = if question.image.is_none_or(|options| options.first) { parts.len() } else { 0 };
                 parts.insert(place, json!({"type": "text", "text": question.text}));
             }
             content = parts.into();
@@ -203,19 +208,26 @@ impl Connection {
                 body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
             }
         }
-        self.parameters_of(question, left_out).into_iter().for_each(|(name, value)| body[name] = value);
+        for (name, value) in self.parameters_of(question, left_out) {
+            body[name] = value;
+        }
         body
     }
 
     fn reply(&self, question: &Question, left_out: Names, json: &Value) -> Reply {
         let mut asked_with = self.parameters_of(question, &left_out);
-        if let Some(sending) = question.image {
-            asked_with.extend(sending.max_pixels.map(|cap| ("max_pixels".into(), cap.into())));
-            asked_with.extend(sending.first.then(|| ("image_first".into(), true.into())));
+        if let Some(options) = question.image {
+            if let Some(max_pixels) = options.max_pixels {
+                asked_with.insert("max_pixels".into(), max_pixels.into());
+            }
+            if options.first {
+                asked_with.insert("image_first".into(), true.into());
+            }
         }
-        asked_with.extend(
-            (question.format.0 != ReplyFormat::Text).then(|| ("reply_format".into(), json!(question.format.0))),
-        );
+        let (format, _) = question.format;
+        if format != ReplyFormat::Text {
+            asked_with.insert("reply_format".into(), json!(format));
+        }
         let mut reply = completion::read(json);
         reply.record.shift_insert(0, "request_parameters".into(), asked_with.into());
         reply.is_prompt_cut = truncation::is_prompt_cut(question, reply.tokens.prompt);
@@ -229,7 +241,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_base_or_a_full_address() {
+    fn an_endpoint_is_given_as_a_base_or_in_full() {
         for (written, full) in [
             (" http://h:8000 ", "http://h:8000/v1/chat/completions"),
             ("http://h/v1/", "http://h/v1/chat/completions"),
@@ -239,6 +251,10 @@ mod tests {
         ] {
             assert_eq!(endpoint(written).unwrap().as_str(), full);
         }
+    }
+
+    #[test]
+    fn an_endpoint_that_is_not_http_or_holds_a_secret_is_refused() {
         for refused in ["", "localhost:8000", "file:///v1", "https://me:pw@h/v1", "https://h/v1?api_key=1"] {
             assert!(endpoint(refused).is_err(), "{refused}");
         }

@@ -1,4 +1,4 @@
-//! A model's reasoning, where it is written into the reply ahead of the answer.
+//! Finding and removing the reasoning that a model writes into its reply ahead of the answer.
 
 /// Opening and closing tags. A chat template may put the opening one in the prompt, so a reply can lack it.
 const TAGS: [[&str; 2]; 2] = [["<think>", "</think>"], ["<thought>", "</thought>"]];

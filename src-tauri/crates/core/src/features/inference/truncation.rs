@@ -1,6 +1,6 @@
-//! Telling from `prompt_tokens` that a server has cut a prompt to fit its context. Ollama does so with no error.
+//! Detecting from `prompt_tokens` that a server has truncated a prompt to fit its context, as Ollama silently does.
 
-use super::errand::Question;
+use super::task::Question;
 
 /// The smallest context that a server is likely to have, in tokens.
 const SMALLEST_CONTEXT: u64 = 1024;

@@ -1,4 +1,4 @@
-//! What a job of calls is asked to do, and what it says of itself.
+//! The public types of a model job: its request, its plan and its progress.
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use crate::model::{FoundRegion, Judge, VerdictView};
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct CallRequest {
     pub task: Task,
-    pub engine: Engine,
+    pub engine: Backend,
     #[serde(default)]
     #[ts(as = "Option<Filter>", optional)]
     pub filter: Filter,
@@ -34,7 +34,7 @@ pub enum Task {
     Judge(JudgeTask),
     Describe(DescribeTask),
     SelfCheck(SelfCheckTask),
-    /// Of the self-check's model. Nothing is stored.
+    /// Measures how many errors the self-check's model catches. Nothing is stored.
     Measure(MeasureTask),
 }
 
@@ -42,7 +42,7 @@ pub enum Task {
 #[serde(default)]
 #[ts(optional_fields)]
 pub struct PredictTask {
-    /// Made if there is none of this name.
+    /// The run's name. The run is made if it does not exist.
     pub run: String,
     /// The default is the prompt that the run has, else the scheme's. `<image>` in it is not sent.
     pub prompt: Option<String>,
@@ -65,10 +65,10 @@ pub enum LayoutMode {
 #[serde(default)]
 #[ts(optional_fields)]
 pub struct ImageOptions {
-    /// Before the prompt, not after it.
+    /// Puts the image before the prompt, not after it.
     #[ts(as = "Option<bool>")]
     pub first: bool,
-    /// A larger image is scaled down to this many.
+    /// A larger image is scaled down to this many pixels.
     pub max_pixels: Option<u32>,
 }
 
@@ -110,9 +110,10 @@ pub struct DescribeTask {
     pub reply_format: ReplyFormat,
 }
 
+/// What answers the questions.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Engine {
+pub enum Backend {
     Server(Box<Server>),
     /// A local program that prints the text of `{image}`. Only for predictions.
     Program {
@@ -167,9 +168,9 @@ pub struct Parameters {
 pub struct Pace {
     /// The most requests at once.
     pub workers: u32,
-    /// For each question.
+    /// The most attempts at each question.
     pub attempts: u32,
-    /// For each request.
+    /// The time limit of each request.
     pub timeout_seconds: u32,
 }
 
@@ -182,16 +183,16 @@ impl Default for Pace {
 /// What a job would do. Its counts are of the samples that pass the filter.
 #[derive(Clone, Debug, Default, Serialize, TS)]
 pub struct CallPlan {
-    /// `missing` and `stale`; with `again`, `fresh` too.
+    /// The sum of `missing` and `stale`, and with `again` of `fresh` too.
     pub to_ask: usize,
     pub missing: usize,
     pub stale: usize,
     pub fresh: usize,
-    /// Those without a label, or for a judge without a prediction of the present image.
+    /// The samples without a label, or for a judge without a prediction of the present image.
     pub unready: usize,
-    /// For the self-check, which asks one for a label and several for a page.
+    /// The number of questions, for the self-check, which asks one for a label and several for a page.
     pub questions: Option<usize>,
-    /// The first that would be asked for.
+    /// The first sample that would be asked about.
     pub first: Option<String>,
     /// The model or program that would be asked.
     pub model: String,
@@ -215,11 +216,11 @@ pub struct Trial {
     pub sent: String,
     pub reply: Option<String>,
     pub prediction: Option<String>,
-    /// Those that two-stage parsing found.
+    /// The regions that two-stage parsing found.
     pub regions: Vec<FoundRegion>,
     /// What was passed over or left out.
     pub warnings: Vec<Localised>,
-    /// Of the prediction, where there is a label.
+    /// The prediction's normalised edit distance, if there is a label.
     pub ned: Option<f64>,
     pub verdict: Option<VerdictView>,
     pub attributes: Option<IndexMap<String, String>>,
@@ -240,7 +241,7 @@ pub enum CallState {
     /// Every sample was stored, or is among the failures.
     Finished,
     Cancelled,
-    /// By `error`. What was stored before stays.
+    /// An error stopped it. What was stored before that stays.
     Stopped,
 }
 
@@ -261,18 +262,18 @@ pub struct CallProgress {
     pub cut_off: Vec<String>,
     /// The samples whose prompt the server seems to have cut to fit its context. Their answers are stored.
     pub cut_prompts: Vec<String>,
-    /// What holds for the whole job, such as a default that was left out.
+    /// Notes on the whole job, such as a default that was left out.
     pub notes: Vec<Localised>,
     /// What was passed over in the samples that were stored.
     pub warnings: Vec<Failure>,
     pub measurement: Option<Measurement>,
     pub retries: usize,
-    /// Why the latest attempt that failed did so, until one succeeds.
+    /// The reason for the latest failed attempt. A successful attempt clears it.
     pub last_fault: Option<Localised>,
     pub tokens: Tokens,
-    /// How many requests may be out at once just now. It falls while the server is busy.
+    /// The current limit on requests in flight. It falls while the server is busy.
     pub workers: u32,
-    /// How much longer the server has asked to be left alone.
+    /// What is left of the wait that the server asked for.
     pub waiting_seconds: f64,
     pub seconds: f64,
     pub error: Option<Error>,

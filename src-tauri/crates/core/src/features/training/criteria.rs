@@ -56,7 +56,7 @@ pub(crate) fn check_question(element: Element, class: &str, label: &str) -> Stri
     let criteria: String = std::iter::once(criteria.clone()).chain(errors).collect();
     // No text can contain its own hash.
     let hash = sha256(label);
-    let [class, label] = [class, label].map(|text| DELIMITERS.defuse(text));
+    let [class, label] = [class, label].map(|text| DELIMITERS.escape(text));
     let data = fill(&WORDING.label, &[("__BOUNDARY__", &hash[..16]), ("__CLASS__", &class), (LABEL, &label)]);
     let (data, correction) = if element == Element::Layout { ("", "null") } else { (&*data, &*WORDING.correction) };
     fill(PROMPT.trim(), &[("__CRITERIA__", &criteria), ("__LABEL_PART__", data), ("__CORRECTION__", correction)])

@@ -122,7 +122,7 @@ async fn a_filtered_job_moves_a_judges_address_and_leaves_its_usual_parameters()
     start(&first.request("j", judge("a", Some(OWN_PROMPT)))).await;
     start(&once).await;
     let jobs: Value = serde_json::from_str(rejudge().await.unwrap().get()).unwrap();
-    assert_eq!(jobs[0]["request"]["engine"], json!(Engine::Server(moved.server("j").into())));
+    assert_eq!(jobs[0]["request"]["engine"], json!(Backend::Server(moved.server("j").into())));
     caller.session.close().await;
 }
 
@@ -287,7 +287,7 @@ async fn a_program_gets_the_file_as_one_argument_and_no_shell_reads_it() {
     folder.image(&format!("set/{name}.png"), 1);
     let workspace = folder.open("set").await;
     let with = |command: &str, run| CallRequest {
-        engine: Engine::Program { command: command.into() },
+        engine: Backend::Program { command: command.into() },
         ..request(Server::default(), predict(run))
     };
     run(&workspace, &with("basename {image} .png", "names")).await;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use errata_core::inference::{CallRequest, Engine, Pace, Server, Task};
+use errata_core::inference::{Backend, CallRequest, Pace, Server, Task};
 use serde_json::{Value, json};
 use tiny_http::{Header, Response};
 
@@ -73,7 +73,7 @@ impl MockServer {
 
 /// One worker, so that requests come in the samples' order.
 pub fn request(server: Server, task: Task) -> CallRequest {
-    let (engine, pace) = (Engine::Server(server.into()), Pace { workers: 1, ..Pace::default() });
+    let (engine, pace) = (Backend::Server(server.into()), Pace { workers: 1, ..Pace::default() });
     CallRequest { task, engine, filter: Default::default(), again: false, pace }
 }
 

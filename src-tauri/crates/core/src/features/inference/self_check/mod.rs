@@ -1,21 +1,21 @@
-//! Asking a vision model whether each label, drawn as a picture, matches its original.
+//! The self-check: a task that asks a vision model whether each label, rendered as a picture, matches its image.
 
-mod comparing;
-mod measuring;
+mod checker;
+mod measurement;
 mod opinions;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub use comparing::Compared;
-use comparing::{Checker, Pair, Subject};
-pub(super) use measuring::Measuring;
-pub use measuring::{DamageCaught, ElementMeasure, Flagged, MeasureTask, Measurement};
+pub use checker::Compared;
+use checker::{Checker, Pair, PairSource};
+pub(super) use measurement::Measuring;
+pub use measurement::{DamageCaught, ElementMeasure, Flagged, MeasureTask, Measurement};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::asking::SampleRequests;
-use super::errand::{Answer, ModelTask, Need, TaskFuture};
+use super::requests::SampleRequests;
+use super::task::{Answer, ModelTask, Need, TaskFuture};
 use super::{CallPlan, ReplyFormat, Server};
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
@@ -28,7 +28,7 @@ use crate::model::{Catalog, Check, Region, Sample, part_id, parts};
 #[serde(default)]
 #[ts(optional_fields)]
 pub struct SelfCheckTask {
-    /// Each of the two pictures is scaled down to this many.
+    /// Each of the two pictures is scaled down to this many pixels.
     pub max_pixels: Option<u32>,
     #[ts(as = "Option<ReplyFormat>")]
     pub reply_format: ReplyFormat,
@@ -56,7 +56,7 @@ impl SelfChecking {
     }
 
     fn wanted<'a>(&self, sample: &'a Sample) -> Vec<Option<&'a Region>> {
-        parts(sample).into_iter().filter(|region| need_of(sample, *region).is_asked(self.again)).collect()
+        parts(sample).into_iter().filter(|region| need_of(sample, *region).should_ask(self.again)).collect()
     }
 }
 
@@ -70,13 +70,16 @@ impl ModelTask for SelfChecking {
         Some(self.wanted(sample).len())
     }
 
-    fn pursue<'a>(&'a self, asking: &'a SampleRequests) -> TaskFuture<'a> {
+    fn run<'a>(&'a self, requests: &'a SampleRequests) -> TaskFuture<'a> {
         Box::pin(async move {
-            let sample = asking.sample;
-            // Only a trial comes to a sample that wants nothing.
-            let wanted = Some(self.wanted(sample)).filter(|some| !some.is_empty()).unwrap_or_else(|| parts(sample));
+            let sample = requests.sample;
+            let mut wanted = self.wanted(sample);
+            // Only a trial is run on a sample that needs nothing.
+            if wanted.is_empty() {
+                wanted = parts(sample);
+            }
             let mut answer = Answer::new();
-            for (region, _, opinion) in self.checker.compare_each(asking, wanted, as_labelled).await? {
+            for (region, _, opinion) in self.checker.compare_each(requests, wanted, as_labelled).await? {
                 let check = Check { opinion, model: self.model.clone(), basis: self_check_hash(sample, region) };
                 answer.push((Field::SelfCheck(part_id(region).to_owned()).own(), to_json(&check)));
             }
@@ -85,7 +88,8 @@ impl ModelTask for SelfChecking {
     }
 }
 
-fn as_labelled(Subject { scheme, sample, region, image, .. }: Subject) -> Result<Pair> {
+/// The pair for a label as it is, with no damage.
+fn as_labelled(PairSource { scheme, sample, region, image, .. }: PairSource) -> Result<Pair> {
     let (element, rendering) = drawn(scheme, sample, region)?;
     require_fonts(&rendering.missing)?;
     let (class, label) = match region {
@@ -101,13 +105,12 @@ fn as_labelled(Subject { scheme, sample, region, image, .. }: Subject) -> Result
     })
 }
 
-/// The checker would fail a good label for the box in a character's place.
+/// Refuses a label with a character that no font has. It would be drawn as a box, and fail the check wrongly.
 fn require_fonts(missing: &BTreeSet<char>) -> Result<()> {
-    missing.first().map_or(Ok(()), |&character| {
-        let code = u32::from(character);
-        Err(input_error!(
-            "no installed font has `{character}` (U+{code:04X}), so the label cannot be drawn. Install one that does.",
-            "已安装的字体都没有 `{character}`（U+{code:04X}），无法绘制标注。请安装含有该字符的字体。"
-        ))
-    })
+    let Some(&character) = missing.first() else { return Ok(()) };
+    let code = u32::from(character);
+    Err(input_error!(
+        "no installed font has `{character}` (U+{code:04X}), so the label cannot be drawn. Install one that does.",
+        "已安装的字体都没有 `{character}`（U+{code:04X}），无法绘制标注。请安装含有该字符的字体。"
+    ))
 }

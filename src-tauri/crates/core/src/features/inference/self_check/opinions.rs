@@ -1,10 +1,10 @@
-//! Reading a checker's reply.
+//! The schema and the parser of a checker's reply.
 
 use serde_json::{Value, json};
 
 use crate::base::error::{Result, input_error};
-use crate::features::inference::errand::Reply;
 use crate::features::inference::replies;
+use crate::features::inference::task::Reply;
 use crate::features::training::{Element, NO_ERROR, check_errors};
 use crate::files::values::{Row, take, take_name, take_text};
 use crate::model::stored::CheckError;
@@ -12,7 +12,7 @@ use crate::model::{Decision, Opinion};
 
 const DECISION: &str = "decision";
 
-/// The reason comes first, so that a model looks before it decides.
+/// The JSON schema of a reply. The reason comes first, so that a model reasons before it decides.
 pub(super) fn schema(element: Element) -> Value {
     let correction = if element == Element::Layout { json!("null") } else { json!(["string", "null"]) };
     replies::object_schema([
@@ -40,12 +40,15 @@ pub(super) fn read(reply: &Reply, element: Element, label: &str) -> Result<Opini
     let error = take_name(&mut row, &["error"]).ok().flatten().map(|name| name.to_lowercase().replace([' ', '-'], "_"));
     let error = error.filter(|name| name != NO_ERROR);
     let error = error.map(|name| serde_json::from_value(name.into()).unwrap_or(CheckError::Other));
-    let proposed = take_text(&mut row, &["correction"]).ok().flatten().filter(|_| element != Element::Layout);
-    let correction = proposed.and_then(|proposed| correction(label, &proposed));
+    let correction = match take_text(&mut row, &["correction"]) {
+        Ok(Some(proposed)) if element != Element::Layout => correction(label, &proposed),
+        _ => None,
+    };
     Ok(Opinion { decision, error, reason, correction })
 }
 
-/// With the label's own line ends and its white space at the end, which no picture shows. None if that is the label.
+/// The proposed text with the label's own line ends and trailing white space, which no picture shows. None if the
+/// result is the label itself.
 fn correction(label: &str, proposed: &str) -> Option<String> {
     let body = proposed.trim_end();
     let is_crlf = label.contains("\r\n") && !body.contains('\r');

@@ -1,4 +1,4 @@
-//! How many errors a checker catches: it is asked about approved labels, about half of them damaged.
+//! The task that measures a checker's recall and false alarms, on approved labels of which about half are damaged.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::SelfCheckTask;
-use super::comparing::{Checker, Pair, Subject, Truth};
+use super::checker::{Checker, GroundTruth, Pair, PairSource};
 use crate::base::error::{Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::{Localised, localised};
-use crate::features::inference::asking::SampleRequests;
-use crate::features::inference::errand::{Answer, ModelTask, Need, TaskFuture};
+use crate::features::inference::requests::SampleRequests;
+use crate::features::inference::task::{Answer, ModelTask, Need, TaskFuture};
 use crate::features::inference::{CallPlan, Server};
 use crate::features::training::{Element, case};
 use crate::model::log::Log;
@@ -24,7 +24,7 @@ use crate::model::stored::CheckError;
 use crate::model::{Catalog, Decision, Opinion, Region, Sample, Status, part_id, parts};
 use crate::store::{Snapshot, scan};
 
-const CLEAN_SHARE: f64 = 0.5;
+const CLEAN_FRACTION: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -44,21 +44,21 @@ impl Default for MeasureTask {
     }
 }
 
-/// A doubt counts as flagged, since it too goes to a person.
+/// How many labels the checker flagged. A doubt counts as flagged, since it too goes to a person.
 #[derive(Clone, Debug, Default, Serialize, TS)]
 pub struct Flagged {
     pub asked: usize,
     pub flagged: usize,
-    /// Those of the flagged that were given the right kind of error.
+    /// The flagged labels for which the checker named the right kind of error.
     pub named: usize,
     pub share: Option<Estimate>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, TS)]
 pub struct Measurement {
-    /// Of the damaged labels.
+    /// The counts for the damaged labels.
     pub caught: Flagged,
-    /// Of the undamaged ones.
+    /// The counts for the undamaged labels.
     pub false_alarms: Flagged,
     pub elements: Vec<ElementMeasure>,
 }
@@ -83,11 +83,11 @@ impl Flagged {
         self.asked += 1;
         self.flagged += usize::from(opinion.decision != Decision::Pass);
         self.named += usize::from(damage.is_some() && opinion.error == damage);
-        self.share = Estimate::of_rate(self.flagged, self.asked).map(|share| share.map(round4));
+        self.share = Estimate::of_rate(self.flagged, self.asked).map(|rate| rate.map(round4));
     }
 }
 
-/// The row with this key, among rows in the order of their keys.
+/// Finds the row with this key, or inserts a new one. The rows are kept in the order of their keys.
 fn row_for<T, K: Ord>(rows: &mut Vec<T>, wanted: K, key: impl Fn(&T) -> K, new: impl FnOnce() -> T) -> &mut T {
     let found = rows.binary_search_by_key(&wanted, key);
     let (Ok(at) | Err(at)) = found;
@@ -98,7 +98,7 @@ fn row_for<T, K: Ord>(rows: &mut Vec<T>, wanted: K, key: impl Fn(&T) -> K, new: 
 }
 
 impl Measurement {
-    fn count(&mut self, (element, damage): Truth, opinion: &Opinion) {
+    fn count(&mut self, (element, damage): GroundTruth, opinion: &Opinion) {
         let none = Flagged::default;
         let new = || ElementMeasure { element, caught: none(), false_alarms: none(), damages: Vec::new() };
         let row = row_for(&mut self.elements, element, |row| row.element, new);
@@ -110,19 +110,21 @@ impl Measurement {
                 vec![&mut self.caught, &mut row.caught, &mut of_kind.caught]
             }
         };
-        tallies.into_iter().for_each(|tally| tally.count(damage, opinion));
+        for tally in tallies {
+            tally.count(damage, opinion);
+        }
     }
 }
 
 pub(in crate::features::inference) struct Measuring {
     checker: Checker,
     seed: u32,
-    /// The parts of each sample.
+    /// The ids of the parts that were drawn, by sample.
     drawn: HashMap<String, Vec<String>>,
 }
 
 impl Measuring {
-    /// Leaves in `ids` the samples that it draws from.
+    /// Draws the parts to ask about, and narrows `ids` to the samples that have one.
     pub async fn new(
         db: &mut Snapshot,
         catalog: &Arc<Catalog>,
@@ -148,15 +150,17 @@ impl Measuring {
                     "没有已通过的标注可用于测量。请先通过一些标注，或检查筛选条件。"
                 ));
             }
-            there if there < count => plan.warnings.push(localised!(
-                "Approved labels, layouts and regions come to only {there}, so all are asked about.",
-                "已通过的标注、版面和区域只有 {there} 个，将全部使用。"
+            available if available < count => plan.warnings.push(localised!(
+                "Approved labels, layouts and regions come to only {available}, so all are asked about.",
+                "已通过的标注、版面和区域只有 {available} 个，将全部使用。"
             )),
             _ => {}
         }
         all.sort_by_cached_key(|part| sha256(to_json(&(seed, part))));
         let mut drawn: HashMap<String, Vec<String>> = HashMap::new();
-        all.into_iter().take(count).for_each(|(id, part)| drawn.entry(id).or_default().push(part));
+        for (id, part) in all.into_iter().take(count) {
+            drawn.entry(id).or_default().push(part);
+        }
         ids.retain(|id| drawn.contains_key(id));
         Ok(Self { checker, seed, drawn })
     }
@@ -176,22 +180,25 @@ impl ModelTask for Measuring {
         Some(self.drawn_of(id, sample).len())
     }
 
-    fn pursue<'a>(&'a self, asking: &'a SampleRequests) -> TaskFuture<'a> {
+    fn run<'a>(&'a self, requests: &'a SampleRequests) -> TaskFuture<'a> {
         Box::pin(async move {
-            let (seed, drawn) = (self.seed, self.drawn_of(asking.id, asking.sample));
+            let seed = self.seed;
+            let drawn = self.drawn_of(requests.id, requests.sample);
             let answered =
-                self.checker.compare_each(asking, drawn, move |subject| perhaps_damaged(subject, seed)).await?;
-            asking.report(|progress| {
+                self.checker.compare_each(requests, drawn, move |subject| perhaps_damaged(subject, seed)).await?;
+            requests.report(|progress| {
                 let measurement = progress.measurement.get_or_insert_default();
-                answered.iter().for_each(|(_, truth, opinion)| measurement.count(*truth, opinion));
+                for (_, truth, opinion) in &answered {
+                    measurement.count(*truth, opinion);
+                }
             });
             Ok(Answer::new())
         })
     }
 }
 
-fn perhaps_damaged(Subject { scheme, id, sample, region, image }: Subject, seed: u32) -> Result<Pair> {
-    let made = case(scheme, id, sample, region, image, seed, CLEAN_SHARE)?;
+fn perhaps_damaged(PairSource { scheme, id, sample, region, image }: PairSource, seed: u32) -> Result<Pair> {
+    let made = case(scheme, id, sample, region, image, seed, CLEAN_FRACTION)?;
     Ok(Pair {
         element: made.element,
         class: made.class,

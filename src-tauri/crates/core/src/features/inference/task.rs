@@ -1,29 +1,33 @@
-//! What predicting, judging and describing each have to supply.
+//! The `ModelTask` trait, which each kind of model job implements, and the question and reply that it deals in.
 
 use futures_util::future::BoxFuture;
 use serde_json::{Map, Value};
 
-use super::asking::SampleRequests;
 use super::faults::Fault;
+use super::requests::SampleRequests;
 use super::{ImageOptions, ReplyFormat, Tokens, Trial};
 use crate::base::error::{Error, Result};
 use crate::model::log::{Log, NewEdit, Slot};
 use crate::model::{Catalog, Sample};
 
+/// The state of a sample's answer, which decides whether the sample is asked about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Need {
     Missing,
+    /// It has an answer, but for an earlier image, label or prediction.
     Stale,
     Fresh,
+    /// It lacks something that the question is made from, such as a label.
     Unready,
 }
 
 impl Need {
-    pub fn is_asked(self, again: bool) -> bool {
+    pub fn should_ask(self, again: bool) -> bool {
         matches!(self, Self::Missing | Self::Stale) || (again && self == Self::Fresh)
     }
 }
 
+/// One request to a model.
 #[derive(Default)]
 pub(super) struct Question {
     pub system: Option<String>,
@@ -32,21 +36,22 @@ pub(super) struct Question {
     pub image: Option<ImageOptions>,
     /// Data URLs. They follow the sample's image, and without it they come before the text.
     pub pictures: Vec<String>,
-    /// Fields of the request, where the person gave none. A null leaves a default out.
+    /// Defaults for fields of the request, which the person's parameters override. A null leaves that field out.
     pub parameters: Map<String, Value>,
-    /// With the JSON schema of the answer.
+    /// The format to ask for, and the JSON schema of the answer.
     pub format: (ReplyFormat, Value),
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Reply {
     pub text: String,
-    /// Why the text is no answer, whatever it says.
+    /// Why the text cannot be used, whatever it says.
     pub problem: Option<Error>,
     /// The server seems to have cut the prompt to fit its context.
     pub is_prompt_cut: bool,
     /// The defaults that the model refused, which were left out to get this reply.
     pub left_out: Vec<String>,
+    /// The reply ended at the token limit.
     pub cut_off: bool,
     pub tokens: Tokens,
     /// How it was asked for and what it cost, to be stored with the result.
@@ -61,22 +66,24 @@ pub(super) type TaskFuture<'a> = BoxFuture<'a, Result<Answer, Fault>>;
 pub(super) trait ModelTask: Send + Sync {
     fn need(&self, sample: &Sample) -> Need;
 
-    /// How many questions it takes, where that is known beforehand and is not always one.
+    /// How many questions the sample takes. None if that is always one, or is not known beforehand.
     fn questions(&self, _id: &str, _sample: &Sample) -> Option<usize> {
         None
     }
 
     /// Asks as many questions as the answer takes.
-    fn pursue<'a>(&'a self, asking: &'a SampleRequests) -> TaskFuture<'a>;
+    fn run<'a>(&'a self, requests: &'a SampleRequests) -> TaskFuture<'a>;
 
-    /// Fills in what `sample`, with a trial's answer applied to it, now has.
+    /// Copies a trial's result into `trial`, from a `sample` to which the answer has been applied.
     fn show(&self, _sample: &Sample, _trial: &mut Trial) {}
 
-    /// What the workspace has to know before it can hold an answer. A job with no answer leaves no trace.
-    fn enrol(&self, _catalog: &Catalog) -> Result<Vec<NewEdit>> {
+    /// The edits that add this task's run, judge or prompt to the catalog. They are written together with the first
+    /// answers, so a job that gets no answer changes nothing.
+    fn register(&self, _catalog: &Catalog) -> Result<Vec<NewEdit>> {
         Ok(Vec::new())
     }
 
+    /// The edit that stores one value of an answer. None if nothing is to change.
     fn store(&self, log: &Log, slot: Slot, value: String) -> Option<NewEdit> {
         log.set_json(slot, value)
     }

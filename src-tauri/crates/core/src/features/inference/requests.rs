@@ -1,4 +1,4 @@
-//! The questions about one sample: each is sent until it is answered or out of attempts.
+//! The requests about one sample, with retries and exponential backoff.
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use image::{DynamicImage, ImageResult};
 
-use super::errand::{Question, Reply};
 use super::faults::{Fault, RetryPolicy};
 use super::program::Program;
 use super::server::Connection;
+use super::task::{Question, Reply};
 use super::{CallProgress, CallStats, Compared, Pace, Tokens, Trial, defaults, picture};
 use crate::base::error::{Error, Result, input_error};
 use crate::base::message::{Localised, localised};
@@ -18,8 +18,8 @@ use crate::model::Sample;
 use crate::store::ImageFile;
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
-const LONGEST_BACKOFF: Duration = Duration::from_secs(15);
-/// No question gives up on a rate limit before the server has refused everything for this long.
+const MAX_BACKOFF: Duration = Duration::from_secs(15);
+/// A rate-limited question is retried until the server has refused every request for at least this long.
 const RATE_LIMIT_WINDOW: Duration = Duration::from_secs(65);
 
 pub(super) enum Transport {
@@ -27,23 +27,24 @@ pub(super) enum Transport {
     Program(Program),
 }
 
-/// What all the questions of a job go through.
-pub(super) struct Line {
-    pub carrier: Transport,
+/// What all the requests of a job share: where they go, how they are paced, and where they are counted.
+pub(super) struct Client {
+    pub transport: Transport,
     pub pace: Pace,
     pub is_trial: bool,
     pub stats: Arc<CallStats>,
 }
 
+/// Sends the questions about one sample, and records the exchange.
 pub(super) struct SampleRequests<'a> {
     pub id: &'a str,
     pub sample: &'a Sample,
-    line: &'a Line,
+    client: &'a Client,
     file: ImageFile,
-    heard: Mutex<Exchange>,
+    exchange: Mutex<Exchange>,
 }
 
-/// The first question and its reply, and what all of them came to.
+/// The record of one sample's requests: the first question and its reply, and the totals over all of them.
 #[derive(Clone, Default)]
 pub(super) struct Exchange {
     pub sent: Option<String>,
@@ -56,14 +57,14 @@ pub(super) struct Exchange {
 }
 
 impl Exchange {
-    pub fn trial(self, sample: &str) -> Trial {
+    pub fn into_trial(self, sample: &str) -> Trial {
         let Self { sent, reply, cut_off, is_prompt_cut, tokens, mut warnings, compared } = self;
-        warnings.extend(is_prompt_cut.then(|| {
-            localised!(
+        if is_prompt_cut {
+            warnings.push(localised!(
                 "The server seems to have cut the prompt to fit its context. Give it a longer one (in Ollama, OLLAMA_CONTEXT_LENGTH).",
                 "服务器似乎为适应上下文长度而截断了提示词。请调大其上下文长度（Ollama 中为 OLLAMA_CONTEXT_LENGTH）。"
-            )
-        }));
+));
+        }
         Trial {
             sample: sample.to_owned(),
             sent: sent.unwrap_or_default(),
@@ -78,57 +79,58 @@ impl Exchange {
 }
 
 impl Tokens {
-    pub(super) fn count(&mut self, more: Self) {
+    pub(super) fn add(&mut self, more: Self) {
         self.prompt = self.prompt.saturating_add(more.prompt);
         self.completion = self.completion.saturating_add(more.completion);
     }
 }
 
-fn broken(cause: impl std::fmt::Display) -> Error {
+fn broken_image(cause: impl std::fmt::Display) -> Error {
     input_error!("the image is broken ({cause}).", "图片已损坏（{cause}）。")
 }
 
-/// For work on pictures, which would hold up the other requests.
-pub(super) async fn off_thread<T: Send + 'static>(
+/// Runs work on images on a blocking thread, so that it does not delay the other requests.
+pub(super) async fn run_blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T, Fault> {
-    Ok(tokio::task::spawn_blocking(work).await.map_err(broken)??)
+    Ok(tokio::task::spawn_blocking(work).await.map_err(broken_image)??)
 }
 
 impl<'a> SampleRequests<'a> {
-    pub fn new(line: &'a Line, id: &'a str, sample: &'a Sample, file: ImageFile) -> Self {
-        Self { id, sample, line, file, heard: Mutex::default() }
+    pub fn new(client: &'a Client, id: &'a str, sample: &'a Sample, file: ImageFile) -> Self {
+        Self { id, sample, client, file, exchange: Mutex::default() }
     }
 
-    pub fn heard(&self) -> Exchange {
-        self.note(|heard| heard.clone())
+    pub fn exchange(&self) -> Exchange {
+        self.record(|exchange| exchange.clone())
     }
 
-    /// Says that something was passed over, though the sample still gets its answer.
+    /// Records that something was passed over, though the sample still gets its answer.
     pub fn warn(&self, warning: Localised) {
-        self.note(|heard| heard.warnings.push(warning));
+        self.record(|exchange| exchange.warnings.push(warning));
     }
 
     pub fn is_trial(&self) -> bool {
-        self.line.is_trial
+        self.client.is_trial
     }
 
-    pub fn exhibit(&self, compared: Compared) {
-        self.note(|heard| heard.compared = Some(compared));
+    /// Records what a trial of the self-check compared.
+    pub fn set_compared(&self, compared: Compared) {
+        self.record(|exchange| exchange.compared = Some(compared));
     }
 
-    /// For an outcome that belongs to the job, and not to the workspace.
+    /// Records an outcome in the job's progress, for one that is not stored in the workspace.
     pub fn report(&self, change: impl FnOnce(&mut CallProgress)) {
-        self.line.stats.update(change);
+        self.client.stats.update(change);
     }
 
-    /// How many questions are worth having out at once.
+    /// The most requests that the job has in flight at once.
     pub fn workers(&self) -> usize {
-        self.line.pace.workers as usize
+        self.client.pace.workers as usize
     }
 
-    fn note<T>(&self, change: impl FnOnce(&mut Exchange) -> T) -> T {
-        change(&mut self.heard.lock().expect("replies are only noted under the lock"))
+    fn record<T>(&self, change: impl FnOnce(&mut Exchange) -> T) -> T {
+        change(&mut self.exchange.lock().expect("replies are only noted under the lock"))
     }
 
     /// The sample's image, upright.
@@ -141,40 +143,48 @@ impl<'a> SampleRequests<'a> {
         read: impl FnOnce(&Path) -> ImageResult<T> + Send + 'static,
     ) -> Result<T, Fault> {
         let file = self.file.clone().map_err(Error::from)?;
-        off_thread(move || read(&file).map_err(undecodable)).await
+        run_blocking(move || read(&file).map_err(undecodable)).await
     }
 
-    /// An error from `read` means that the reply cannot be read, and is worth asking for again.
+    /// Sends a question until `read` accepts the reply or the attempts are used up. An error from `read` means that
+    /// this reply is unreadable, so the question is sent again.
     pub async fn ask<T>(&self, mut question: Question, read: impl Fn(&Reply) -> Result<T>) -> Result<T, Fault> {
-        let Line { carrier, pace, stats, .. } = self.line;
-        if let Some(sending) = question.image {
-            let is_sent = matches!(carrier, Transport::Server(_));
-            let encode = move |file: &Path| is_sent.then(|| picture::data_url(file, sending.max_pixels)).transpose();
-            let own = self.with_file(encode).await?;
-            question.pictures = own.into_iter().chain(question.pictures).collect();
+        let Client { transport, pace, stats, .. } = self.client;
+        if let Some(options) = question.image {
+            match transport {
+                Transport::Server(_) => {
+                    let url = self.with_file(move |file| picture::data_url(file, options.max_pixels)).await?;
+                    question.pictures.insert(0, url);
+                }
+                // A program reads the file itself, so the file only has to be there.
+                Transport::Program(_) => self.with_file(|_| Ok(())).await?,
+            }
         }
-        self.note(|heard| _ = heard.sent.get_or_insert_with(|| self.spelled(&question)));
-        // Refusals for the rate are counted apart, so that they use up no attempt at getting a readable reply.
-        let (mut backoff, mut failures, mut rate_refusals) = (FIRST_BACKOFF, 0, 0);
+        self.record(|exchange| _ = exchange.sent.get_or_insert_with(|| self.text_to_show(&question)));
+        let mut backoff = FIRST_BACKOFF;
+        let mut failures = 0;
+        // Rate-limit refusals are counted apart, so that they use up no attempt at getting a readable reply.
+        let mut rate_refusals = 0;
         loop {
             let fault = match self.attempt(&question).await {
                 Ok(reply) => match reply.problem.clone().map_or_else(|| read(&reply), Err) {
                     Ok(answer) => {
-                        self.note(|heard| heard.cut_off |= reply.cut_off);
+                        self.record(|exchange| exchange.cut_off |= reply.cut_off);
                         return Ok(answer);
                     }
                     Err(error) => {
-                        self.note(|heard| heard.cut_off |= reply.cut_off && failures + 1 == pace.attempts);
+                        let is_last_attempt = failures + 1 == pace.attempts;
+                        self.record(|exchange| exchange.cut_off |= reply.cut_off && is_last_attempt);
                         RetryPolicy::Retry.for_error(error)
                     }
                 },
                 Err(fault) => fault,
             };
-            let gives_up = match fault.remedy {
+            let gives_up = match fault.policy {
                 RetryPolicy::Skip | RetryPolicy::Stop => true,
                 RetryPolicy::RateLimit(_) if !self.is_trial() => {
                     rate_refusals += 1;
-                    rate_refusals >= pace.attempts && stats.gate.refusing_for() >= RATE_LIMIT_WINDOW
+                    rate_refusals >= pace.attempts && stats.limiter.refusing_for() >= RATE_LIMIT_WINDOW
                 }
                 _ => {
                     failures += 1;
@@ -185,14 +195,16 @@ impl<'a> SampleRequests<'a> {
                 return Err(fault);
             }
             stats.update(|progress| {
-                (progress.retries, progress.last_fault) = (progress.retries + 1, Some(fault.error.message));
+                progress.retries += 1;
+                progress.last_fault = Some(fault.error.message);
             });
+            // If the server named a delay, the limiter waits for it instead.
             if matches!(
-                fault.remedy,
+                fault.policy,
                 RetryPolicy::SlowDown(None) | RetryPolicy::RateLimit(None) | RetryPolicy::Reconnect
             ) {
                 tokio::time::sleep(backoff).await;
-                backoff = LONGEST_BACKOFF.min(backoff * 2);
+                backoff = MAX_BACKOFF.min(backoff * 2);
             }
         }
     }
@@ -201,33 +213,37 @@ impl<'a> SampleRequests<'a> {
         self.file.as_deref().unwrap_or(Path::new(""))
     }
 
-    fn spelled(&self, Question { system, text, .. }: &Question) -> String {
-        match &self.line.carrier {
+    /// The prompt or the command line, as a trial shows it.
+    fn text_to_show(&self, Question { system, text, .. }: &Question) -> String {
+        match &self.client.transport {
             Transport::Server(_) => system.iter().chain([text]).cloned().collect::<Vec<_>>().join("\n\n"),
             Transport::Program(program) => program.command_line(self.path()),
         }
     }
 
+    /// Sends the question once, under the limiter, and records the outcome.
     async fn attempt(&self, question: &Question) -> Result<Reply, Fault> {
-        let stats = &self.line.stats;
-        let pass = stats.gate.enter().await;
+        let stats = &self.client.stats;
+        let permit = stats.limiter.acquire().await;
         let outcome = self.send(question).await;
         match &outcome {
             Ok(reply) => {
-                pass.answered();
-                reply.left_out.iter().for_each(|name| stats.note(defaults::left_out_notice(name)));
+                permit.answered();
+                for name in &reply.left_out {
+                    stats.note(defaults::left_out_notice(name));
+                }
                 stats.update(|progress| {
-                    progress.tokens.count(reply.tokens);
+                    progress.tokens.add(reply.tokens);
                     progress.last_fault = None;
                 });
-                self.note(|heard| {
-                    heard.tokens.count(reply.tokens);
-                    heard.is_prompt_cut |= reply.is_prompt_cut;
-                    heard.reply.get_or_insert_with(|| reply.text.clone());
+                self.record(|exchange| {
+                    exchange.tokens.add(reply.tokens);
+                    exchange.is_prompt_cut |= reply.is_prompt_cut;
+                    exchange.reply.get_or_insert_with(|| reply.text.clone());
                 });
             }
-            Err(Fault { remedy: RetryPolicy::SlowDown(wait) | RetryPolicy::RateLimit(wait), .. }) => {
-                pass.refused(wait.unwrap_or_default())
+            Err(Fault { policy: RetryPolicy::SlowDown(wait) | RetryPolicy::RateLimit(wait), .. }) => {
+                permit.refused(wait.unwrap_or_default())
             }
             Err(_) => {}
         }
@@ -235,9 +251,9 @@ impl<'a> SampleRequests<'a> {
     }
 
     async fn send(&self, question: &Question) -> Result<Reply, Fault> {
-        let seconds = self.line.pace.timeout_seconds;
+        let seconds = self.client.pace.timeout_seconds;
         let sent = async {
-            match &self.line.carrier {
+            match &self.client.transport {
                 Transport::Server(server) => server.ask(question).await,
                 Transport::Program(program) => program.run(self.path()).await,
             }

@@ -1,4 +1,4 @@
-//! How long a server asks to be left alone, which it says in a header or in the body of its refusal.
+//! The delay that a server asks for before a retry, read from a `Retry-After` header or from the body of its refusal.
 
 use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
@@ -17,7 +17,7 @@ static DELAY: LazyLock<Regex> = LazyLock::new(|| {
 });
 static AMOUNT: LazyLock<Regex> = LazyLock::new(|| pattern(r"([0-9]+(?:\.[0-9]+)?) ?(ms|milli|毫|m|分|h|小|d)?"));
 
-/// None where it names no delay, or one of zero.
+/// None if the server names no delay, or a delay of zero.
 pub(super) fn requested(headers: &HeaderMap, body: &str) -> Option<Duration> {
     let header = |name: &str| headers.get(name)?.to_str().ok().map(str::trim);
     let precise = header("retry-after-ms").and_then(|written| seconds(written.parse::<f64>().ok()? / 1000.0));

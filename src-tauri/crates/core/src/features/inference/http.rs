@@ -1,4 +1,4 @@
-//! The HTTP client for one server: its proxy, its certificates, and what a failure to reach it means.
+//! The HTTP client for one server: its proxy and certificates, and the faults of a failed connection.
 
 use reqwest::{Client, Url, redirect};
 
@@ -31,9 +31,10 @@ pub(super) fn for_server(url: &Url) -> Result<Client> {
     })
 }
 
-/// For a request that got no whole reply.
+/// The fault of a request that got no complete reply.
 pub(super) fn failure(url: &Url, error: &reqwest::Error) -> Fault {
-    let (server, cause) = (url.origin().ascii_serialization(), root_cause(error));
+    let server = url.origin().ascii_serialization();
+    let cause = root_cause(error);
     if !error.is_connect() {
         return RetryPolicy::SlowDown(None)
             .for_error(input_error!("the connection broke ({cause}).", "连接中断（{cause}）。"));
