@@ -8,7 +8,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Parser;
-use errata_metrics::distance::{self, Distance};
+use errata_metrics::api;
+use errata_metrics::distance::{Distance, Words};
 use serde_json::{Value, json};
 
 /// The program's own.
@@ -45,8 +46,15 @@ fn ned(predictions: &str) -> Result<Value> {
         let sum: f64 = pairs.iter().map(|pair| ned(&pair.label, &pair.prediction)).sum();
         json!({"seconds": started.elapsed().as_secs_f64(), "sum": sum})
     };
-    let with_words = |label: &str, prediction: &str| black_box(Distance::between(label, prediction)).ned();
-    Ok(json!({"alone": timed(distance::ned), "with_words": timed(with_words)}))
+    let with_words = |label: &str, prediction: &str| {
+        let distance = Distance::in_chars(label, prediction);
+        // As in scoring, texts with no character edits are not split into words.
+        if distance.char_edits > 0 {
+            black_box(Words::of(label).edits_to(prediction));
+        }
+        distance.ned()
+    };
+    Ok(json!({"alone": timed(api::ned), "with_words": timed(with_words)}))
 }
 
 #[tokio::main]

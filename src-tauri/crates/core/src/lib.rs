@@ -14,8 +14,8 @@ pub use base::error::{AtPath, Error, ErrorCode, Result};
 pub use base::job::{Job, Progress};
 pub use base::message::{Language, Localised, Notice, use_command_line_wording};
 pub use errata_metrics::comparison::ComparisonRules;
-pub use errata_metrics::formula::TextMetric;
 pub use errata_metrics::interval::Estimate;
+pub use errata_metrics::run_scores::TextMetric;
 pub use features::{
     audit, doubts, edits, export, images, import, inference, pages, report, review, scores, spot_check, team, training,
     validation, versions,

@@ -9,7 +9,7 @@ use std::hint::black_box;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use errata_metrics::document::page::score_page;
+use errata_metrics::api;
 use errata_metrics::document::table::{normalise, teds};
 use serde_json::Value;
 
@@ -18,7 +18,7 @@ fn main() {
     let demo = pages::demo_pages(&cases, "pages/predictions");
     time(&format!("{} pages, with CDM", demo.len()), 53.0, || {
         for (page, markdown) in &demo {
-            black_box(score_page(&pages::truth(page), markdown));
+            black_box(api::page(&pages::truth(page), markdown));
         }
     });
 

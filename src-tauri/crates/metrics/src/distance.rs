@@ -5,38 +5,25 @@ use std::sync::OnceLock;
 
 use rapidfuzz::distance::levenshtein;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
+
 
 use crate::band::Pattern;
-use crate::canonical::composed;
-pub use crate::words::{Words, words};
+pub use crate::words::Words;
 
 /// How far a prediction is from its label, in whole numbers so that sums of them are exact.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Distance {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)] pub struct Distance {
     pub char_edits: u32,
-    pub word_edits: u32,
+    
     /// Code points in the longer of the two normalised texts.
     pub longer: u32,
 }
 
 impl Distance {
-    pub fn between(label: &str, prediction: &str) -> Self {
-        Self::in_chars(label, prediction).with_words(label, prediction)
-    }
-
-    /// With no word edits counted.
     pub fn in_chars(label: &str, prediction: &str) -> Self {
         Chars::of(label).distance_to(prediction)
     }
 
-    /// Texts that have no character edits have no word edits either.
-    pub fn with_words(self, label: &str, prediction: &str) -> Self {
-        if self.char_edits == 0 {
-            return self;
-        }
-        Self { word_edits: Words::of(label).edits_to(prediction), ..self }
-    }
+    
 
     /// The normalised edit distance: 0 for equal texts, 1 for texts with nothing in common.
     pub fn ned(self) -> f64 {
@@ -69,7 +56,7 @@ impl<'a> Chars<'a> {
         let (ours, numbers) = self.numbered.get_or_init(|| numbered(&self.text));
         let number = |c: char| if c.is_ascii() { c.into() } else { numbers.get(&c).copied().unwrap_or(FOREIGN) };
         let char_edits = ours.edits_to(prediction.chars().map(number), length);
-        Distance { char_edits, word_edits: 0, longer: ours.len().max(length) as u32 }
+        Distance { char_edits, longer: ours.len().max(length) as u32 }
     }
 }
 
@@ -82,23 +69,15 @@ fn numbered(text: &str) -> (Pattern, FxHashMap<char, u32>) {
     (Pattern::new(symbols, FOREIGN as usize + 1 + numbers.len()), numbers)
 }
 
-/// Errata's own NED, in which canonically equal text is equal. [`Distance`] counts code points as they are written.
-pub fn ned(label: &str, prediction: &str) -> f64 {
-    Distance::in_chars(&composed(label), &composed(prediction)).ned()
-}
+
 
 /// The denominators of the character and word error rates.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Size {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)] pub struct Size {
     pub chars: u32,
     pub words: u32,
 }
 
-impl Size {
-    pub fn of(label: &str) -> Self {
-        Self { chars: normalise(label).chars().count() as u32, words: Words::of(label).count() }
-    }
-}
+
 
 /// Line ends become LF and the ends are trimmed.
 pub fn normalise(text: &str) -> Cow<'_, str> {
@@ -126,21 +105,20 @@ mod tests {
 
     #[test]
     fn ned_ignores_line_end_style_and_outer_space() {
-        assert_eq!(Distance::between(" a\r\nb\rc\n", "a\nb\nc\x1f").ned(), 0.0);
-        assert_eq!(Distance::between("", " \n").ned(), 0.0);
-        assert_eq!(Distance::between("abc", "").ned(), 1.0);
+        assert_eq!(Distance::in_chars(" a\r\nb\rc\n", "a\nb\nc\x1f").ned(), 0.0);
+        assert_eq!(Distance::in_chars("", " \n").ned(), 0.0);
+        assert_eq!(Distance::in_chars("abc", "").ned(), 1.0);
     }
 
     #[test]
     fn ned_counts_code_points_over_the_longer_text() {
-        assert_eq!(Distance::between("配置🚀", "配置x!").ned(), 0.5);
-        assert_eq!(ned(" 配置🚀\r\n", "配置x!"), 0.5);
+        assert_eq!(Distance::in_chars("配置🚀", "配置x!").ned(), 0.5);
+        assert_eq!(crate::api::ned(" 配置🚀\r\n", "配置x!"), 0.5);
     }
 
     #[test]
     fn each_chinese_character_is_a_word() {
-        assert_eq!(words("let x配置y = 1;"), ["let", "x", "配", "置", "y", "=", "1;"]);
-        assert_eq!(Distance::between("读取 配置 file", "读取 配直 file").word_edits, 1);
+        assert_eq!(Words::of("let x配置y = 1;").count(), 7); assert_eq!(Words::of("let x配置y = 1;").edits_to("let x 配 置 y = 1;"), 0); assert_eq!(Words::of("读取 配置 file").edits_to("读取 配直 file"), 1);
     }
 
     #[test]
@@ -205,7 +183,6 @@ mod tests {
     #[test]
     fn a_label_of_too_many_different_characters_for_a_band_is_still_measured() {
         let label = String::from_iter('\u{4e00}'..'\u{7000}');
-        let found = Distance::between(&label, &label.replace('\u{5000}', "").replace('\u{6000}', "x"));
-        assert_eq!(found, Distance { char_edits: 2, word_edits: 2, longer: 0x2200 });
+        let prediction = label.replace('\u{5000}', "").replace('\u{6000}', "x"); assert_eq!(Distance::in_chars(&label, &prediction), Distance { char_edits: 2, longer: 0x2200 }); assert_eq!(Words::of(&label).edits_to(&prediction), 2);
     }
 }

@@ -81,7 +81,7 @@ pub fn iou(a: &[Point], b: &[Point]) -> f64 {
 /// Curvature-guided Douglas–Peucker on a closed outline. With `curvature` 0 it is the plain one.
 ///
 /// The result is some of the outline's points, in their order, and at least three if it has that many.
-pub fn thin(outline: &[Point], tolerance: f64, curvature: f64) -> Vec<Point> {
+pub fn simplify(outline: &[Point], tolerance: f64, curvature: f64) -> Vec<Point> {
     let mut points: Vec<Point> = outline.iter().copied().filter(is_sound).collect();
     points.dedup();
     if points.len() > 1 && points.first() == points.last() {

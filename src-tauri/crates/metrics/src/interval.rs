@@ -65,7 +65,7 @@ pub fn mean_and_variance(values: &[f64]) -> (f64, f64) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::formula::round4;
+    use crate::run_scores::round4;
 
     #[test]
     fn known_intervals() {

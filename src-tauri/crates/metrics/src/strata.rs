@@ -25,7 +25,7 @@ impl Stratum {
 
 /// The stratum of each further pick, until none is left. Each goes where it takes most off the variance, so every
 /// beginning of the sequence is Neyman's allocation, with the swings for standard deviations.
-pub fn picks(strata: &[Stratum]) -> impl Iterator<Item = usize> + use<> {
+pub fn neyman_allocation(strata: &[Stratum]) -> impl Iterator<Item = usize> + use<> {
     let mut strata = strata.to_vec();
     std::iter::from_fn(move || {
         let urgency = |Stratum { population, taken, swing, .. }: &Stratum| {
@@ -76,7 +76,7 @@ pub fn more_to_separate(draws: [&[Stratum]; 2], gap: f64) -> [usize; 2] {
     let grown = |size: usize| {
         draws.map(|strata| {
             let mut grown = strata.to_vec();
-            picks(strata).take(size.saturating_sub(taken(strata))).for_each(|pick| grown[pick].taken += 1);
+            neyman_allocation(strata).take(size.saturating_sub(taken(strata))).for_each(|pick| grown[pick].taken += 1);
             grown
         })
     };

@@ -41,8 +41,7 @@ pub fn cut_pairs(count: usize) -> impl Iterator<Item = (Vec<char>, Vec<char>, us
 #[test]
 fn page_scores_rewards_and_alignments_equal_the_table() {
     use crate::align::{align, edit_count, first_copy};
-    use crate::document::page::{Block, MatchKind, Truth, score_page};
-    use crate::document::single::reward;
+    use crate::api::{self, reward}; use crate::document::page::{Block, MatchKind, Truth};
 
     for (ours, theirs, expected) in cut_pairs(300) {
         let [label, prediction] = [&ours, &theirs].map(String::from_iter);
@@ -55,7 +54,7 @@ fn page_scores_rewards_and_alignments_equal_the_table() {
         assert!(is_near(reward(MatchKind::Table, &gt, &pred), 1.0 - share / 2.0), "{label} {prediction}");
 
         let block = Block { category: "text_block".into(), order: Some(1.0), content: label, ..Block::default() };
-        let page = score_page(&Truth { blocks: vec![block], ..Truth::default() }, &prediction);
+        let page = api::page(&Truth { blocks: vec![block], ..Truth::default() }, &prediction);
         let [gt, pred] =
             [&page.matches[0].norm_gt, &page.matches[0].norm_pred].map(|text| Vec::from_iter(text.chars()));
         assert_eq!(page.matches[0].edits as usize, distance(&gt, &pred));

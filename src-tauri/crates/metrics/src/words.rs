@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 use crate::band::Pattern;
 use crate::distance::trimmed;
 
-/// Runs between white space. Chinese and Japanese have no spaces, so each of their characters is a word.
-pub fn words(text: &str) -> Vec<&str> {
-    split(text, |place| &text[place])
-}
 
+
+
+/// Splits a text at white space, and maps each word's byte range. Chinese and Japanese have no spaces, so each of their
+/// characters is a word.
 fn split<T>(text: &str, word: impl Fn(Range<usize>) -> T) -> Vec<T> {
     let (mut found, mut start) = (Vec::with_capacity(text.len() / 3), 0);
     for (block, bytes) in text.as_bytes().chunks(64).enumerate() {
@@ -134,8 +134,7 @@ mod tests {
         for _ in 0..300 {
             let text: String = (0..rng.random_range(0..120)).map(|_| *parts.choose(&mut rng).unwrap()).collect();
             let spaced = text.replace('配', " 配 ").replace('𠀀', " 𠀀 ");
-            let (plain, Words { words: packed, .. }) = (Vec::from_iter(spaced.split_whitespace()), Words::of(&text));
-            assert_eq!((words(&text), packed.len()), (plain.clone(), plain.len()));
+            let plain = Vec::from_iter(spaced.split_whitespace()); let packed = Words::of(&text).words; assert_eq!(split(&text, |place| &text[place]), plain); assert_eq!(packed.len(), plain.len());
             for (one, word) in plain.iter().zip(&packed) {
                 assert!(plain.iter().zip(&packed).all(|(other, theirs)| (one == other) == (word == theirs)));
             }

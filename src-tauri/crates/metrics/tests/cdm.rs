@@ -1,8 +1,12 @@
 //! CDM from native typesetting.
 
-use errata_metrics::document::cdm::{Typeset, cdm, cdm_and_flaw, cleaned_prediction, explain, record_cdm};
+use errata_metrics::api::{self, CdmScore, reward}; use errata_metrics::document::cdm::{Typeset, cleaned_prediction, explain, page_cdm};
 use errata_metrics::document::page::MatchKind;
-use errata_metrics::document::single::reward;
+
+/// The score that `errata metric cdm` gives, which is 0 for a failure.
+fn cdm(gt: &str, pred: &str) -> f64 {
+    api::cdm(gt, pred).map_or(0.0, |score| score.cdm)
+}
 
 fn picture(latex: &str) -> Typeset {
     explain(latex, latex).gt
@@ -90,9 +94,9 @@ fn errors_are_named_and_passed_over() {
 
 #[test]
 fn a_record_loses_its_tag_and_says_whose_flaw_it_has() {
-    assert_eq!(record_cdm("$$p=q$$", r"\[p=q \tag{4}\]"), (1.0, None));
-    assert!(record_cdm("p&q", r"p\nosuch q").1.unwrap().en.starts_with("Prediction"));
-    assert!(record_cdm("p&q", "pq").1.unwrap().zh.starts_with("标注"));
+    assert_eq!(page_cdm("$$p=q$$", r"\[p=q \tag{4}\]"), (1.0, None));
+    assert!(page_cdm("p&q", r"p\nosuch q").1.unwrap().en.starts_with("Prediction"));
+    assert!(page_cdm("p&q", "pq").1.unwrap().zh.starts_with("标注"));
 }
 
 #[test]
@@ -102,9 +106,9 @@ fn a_record_takes_the_better_of_a_prediction_and_its_cleaned_form() {
     assert_eq!(cleaned_prediction("", &stacked), Some(format!(r"{first} \qquad {second}")));
     assert_eq!(cleaned_prediction("p", r"\mathbf{p}"), None);
     let (gt, pred) = (r"\begin{matrix}p&q\end{matrix}", r"\begin{matrix}{p}&\mathbf{q}\tag{1}\end{matrix}");
-    assert_eq!(record_cdm(gt, pred).0, 1.0);
+    assert_eq!(page_cdm(gt, pred).0, 1.0);
     let glued = r"\begin{matrix}p\times\mathbf{q}\end{matrix}";
-    assert_eq!(record_cdm(&format!("{glued}r"), glued).0, 0.857);
+    assert_eq!(page_cdm(&format!("{glued}r"), glued).0, 0.857);
 }
 
 #[test]
@@ -146,7 +150,7 @@ fn input_past_the_limits_is_refused() {
             (r"\begin{array}{*{999999999999}{c}}p\end{array}".into(), "cells"),
             (r"p\rule{1pt}{99999999cm}".into(), "rule"),
         ] {
-            let (score, flaw) = record_cdm(&latex, &latex);
+            let (score, flaw) = page_cdm(&latex, &latex);
             assert!(score == 0.0 && flaw.unwrap().en.contains(named), "{named}");
         }
     });
@@ -185,7 +189,7 @@ fn any_jumble_matches_itself_and_is_marked_in_valid_latex() {
         let compared = explain(&gt, &pred);
         assert!((0.0..=1.0).contains(&compared.cdm));
         for (latex, side) in [(&gt, &compared.gt), (&pred, &compared.pred)] {
-            assert_eq!(record_cdm(latex, latex).0 == 1.0, !side.symbols.is_empty(), "{latex}");
+            assert_eq!(page_cdm(latex, latex).0 == 1.0, !side.symbols.is_empty(), "{latex}");
             assert_eq!(side.marked.contains("{unmatched}"), side.symbols.iter().any(|s| !s.matched), "{latex}");
             assert!(
                 ratex_parser::parse(&side.marked.replace("htmlClass", "htmlStyle")).is_ok(),
@@ -254,16 +258,23 @@ fn the_same_formula_in_another_notation_earns_the_full_reward() {
 }
 
 #[test]
-fn cdm_says_why_it_gave_up_or_left_something_out() {
+fn cdm_fails_with_the_cause_where_it_gives_up() {
     let many = "x".repeat(3000);
     for (gt, pred, cause) in [
         (&*many, &*many, "symbols, so it scores 0"),
         ("α", "α", "cannot be typeset"),
         (r"\quad", r"x\unheard", "Label: The formula has no visible symbol"),
-        ("x", r"x\unheard", r"Prediction: \unheard is unknown"),
     ] {
-        let flaw = cdm_and_flaw(gt, pred).1.unwrap().en;
+        let flaw = api::cdm(gt, pred).unwrap_err().en;
         assert!(flaw.contains(cause), "{flaw}");
     }
-    assert_eq!(cdm_and_flaw("x^2", "x_2"), (1.0, None));
+}
+
+#[test]
+fn cdm_warns_only_where_it_left_something_out() {
+    let score = api::cdm("x", r"x\unheard").unwrap();
+    assert_eq!(score.cdm, 1.0);
+    assert!(score.warning.unwrap().en.contains(r"Prediction: \unheard is unknown"));
+    assert_eq!(api::cdm("x^2", "x_2"), Ok(CdmScore { cdm: 1.0, warning: None }));
+    assert_eq!(api::cdm("x", "y"), Ok(CdmScore { cdm: 0.0, warning: None }));
 }

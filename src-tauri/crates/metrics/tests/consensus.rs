@@ -1,9 +1,9 @@
-mod reading;
+mod samples;
 
 use errata_metrics::comparison::{Comparison, ComparisonRules};
 use errata_metrics::distance::Distance;
-use errata_metrics::suspects::{Trust, Vote};
-use reading::{Sample, runaway, samples};
+use errata_metrics::doubts::{Trust, Vote};
+use samples::{Sample, runaway, samples};
 
 fn learned_without_labels(samples: &[Sample]) -> Trust {
     Trust::learn(&samples.iter().map(|sample| sample.labelled(None)).collect::<Vec<_>>(), &Comparison::default())
@@ -47,7 +47,7 @@ fn spans_beat_every_run_without_any_label() {
     let all = samples(20, 0.04);
     let trust = learned_without_labels(&all);
     let error = |read: &dyn Fn(&Sample) -> String| {
-        all.iter().map(|sample| Distance::between(&sample.text, &read(sample)).ned()).sum::<f64>()
+        all.iter().map(|sample| Distance::in_chars(&sample.text, &read(sample)).ned()).sum::<f64>()
     };
     let voted = error(&|sample| trust.vote_by_spans(&sample.labelled(None).predictions).unwrap().text);
     assert!((0..4).all(|run| voted * 4.0 < error(&|sample| sample.predictions[run].clone())));

@@ -1,10 +1,10 @@
 use errata_metrics::comparison::{Comparison, ComparisonRules};
-use errata_metrics::suspects::DoubtKind::{self, *};
-use errata_metrics::suspects::{Reading, Trust};
+use errata_metrics::doubts::DoubtKind::{self, *};
+use errata_metrics::doubts::{SampleTexts, Trust};
 
 /// The kinds of the strong doubts, and the label with all of them accepted.
 fn lint(label: &str, predictions: &[&str], rules: ComparisonRules) -> (Vec<DoubtKind>, String) {
-    let readings = [Reading { label: Some(label), predictions: predictions.iter().copied().map(Some).collect() }];
+    let readings = [SampleTexts { label: Some(label), predictions: predictions.iter().copied().map(Some).collect() }];
     let mut doubts = Trust::learn(&readings, &Comparison::new(rules).unwrap()).examine(&readings[0]);
     doubts.retain(|doubt| doubt.is_strong);
     let mut mended = label.to_owned();
@@ -76,7 +76,7 @@ fn the_rules_apply_to_lint() {
 #[test]
 fn a_fence_on_every_label_is_a_convention() {
     let labels: Vec<String> = (0..12).map(|berth| format!("```python\nmoor({berth})\n```")).collect();
-    let readings: Vec<Reading> =
-        labels.iter().map(|label| Reading { label: Some(label), predictions: Vec::new() }).collect();
+    let readings: Vec<SampleTexts> =
+        labels.iter().map(|label| SampleTexts { label: Some(label), predictions: Vec::new() }).collect();
     assert!(Trust::learn(&readings, &Comparison::default()).examine(&readings[0]).iter().all(|doubt| !doubt.is_strong));
 }

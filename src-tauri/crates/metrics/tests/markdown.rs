@@ -1,6 +1,6 @@
 //! The normal forms of texts and formulas, and the splitting of Markdown.
 
-use errata_metrics::document::markdown::{Category, Fine, is_formula_like, split};
+use errata_metrics::document::markdown::{Category, Fine, bare_formula, split};
 use errata_metrics::document::normalise::{
     formula, inline_to_unicode, is_malformed, latex_to_text, text, undelimit, untag,
 };
@@ -89,7 +89,7 @@ fn numbers_and_captions_are_cut_from_formulas() {
 
 #[test]
 fn formulas_are_rescued_from_text_and_cells() {
-    assert!(!is_formula_like("well-known, long-standing and much-loved"));
+    assert!(bare_formula("well-known, long-standing and much-loved").is_none());
     assert_eq!(contents("（8÷2）≈40%", Category::FormulaRescue), [r"\[ (8 \div 2) \approx 40\% \]"]);
     let table = "<table><tr><th>7<b>&times;</b>6=42</th><td>42</td></tr></table>";
     assert_eq!(contents(table, Category::Formula), [r"\[ 7 \times 6=42 \]"]);

@@ -2,7 +2,7 @@
 
 use errata_metrics::assignment::assign;
 use errata_metrics::document::matching::formula_rows;
-use errata_metrics::document::page::{Block, MatchKind, PageScore, Truth, quirk_costs, score_page};
+use errata_metrics::document::page::{Block, MatchKind, PageScore, Truth, quirk_costs}; use errata_metrics::api;
 use errata_metrics::document::quirks::Quirk;
 
 const TEXT: &str = "text_block";
@@ -58,7 +58,7 @@ fn rows_know_their_offsets_and_lose_their_labels() {
 fn a_faithful_prediction_has_no_edits_and_its_surplus_is_left_over() {
     let markdown =
         format!("Harbour News\n\n{FERRY}\n\n$$a+b=17$$\n\n$$c-d=42$$\n\n{FARES}\n\n{TICKETS}\n\nPrinted today");
-    let score = score_page(&mixed_page(), &markdown);
+    let score = api::page(&mixed_page(), &markdown);
     let figures = score.figures;
     assert_eq!([figures.text_edit, figures.formula_edit, figures.table_edit], [Some(0.0); 3]);
     assert_eq!([figures.formula_cdm, figures.table_teds], [Some(1.0); 2]);
@@ -69,31 +69,31 @@ fn a_faithful_prediction_has_no_edits_and_its_surplus_is_left_over() {
 
 #[test]
 fn an_empty_prediction_loses_everything() {
-    let figures = score_page(&mixed_page(), "").figures;
+    let figures = api::page(&mixed_page(), "").figures;
     assert_eq!([figures.text_edit, figures.formula_edit, figures.table_edit, figures.read_order_edit], [Some(1.0); 4]);
     assert_eq!([figures.formula_cdm, figures.table_teds, figures.table_teds_s], [Some(0.0); 3]);
-    assert_eq!(score_page(&Truth::default(), FERRY).figures, Default::default());
+    assert_eq!(api::page(&Truth::default(), FERRY).figures, Default::default());
 }
 
 #[test]
 fn paragraphs_may_be_merged_split_or_linked() {
     let mut truth = page(&[(TEXT, FERRY), (TEXT, TICKETS), ("title", "Winter timetable")]);
     let split = format!("The ferry leaves the\n\nnorth quay at seven.\n\n{TICKETS}\n\nWinter timetable");
-    assert_eq!(score_page(&truth, &split).figures.text_edit, Some(0.0));
+    assert_eq!(api::page(&truth, &split).figures.text_edit, Some(0.0));
     let merged = format!("{FERRY} {TICKETS}\n\nWinter timetable");
-    assert_eq!(held(&score_page(&truth, &merged)), ["1+2", "3"]);
+    assert_eq!(held(&api::page(&truth, &merged)), ["1+2", "3"]);
 
     truth.truncated.push(["2".into(), "1".into()]);
-    let score = score_page(&truth, &merged);
+    let score = api::page(&truth, &merged);
     assert_eq!((held(&score), &score.orders[0][..]), (vec!["1+2".into(), "3".into()], &[1.0, 3.0][..]));
     assert!(score.matches[0].counted_under.is_empty());
     truth.blocks[1].ignore = true;
-    assert_eq!(held(&score_page(&truth, &merged)), ["3"]);
+    assert_eq!(held(&api::page(&truth, &merged)), ["3"]);
 }
 
 #[test]
 fn a_block_with_nothing_to_compare_shifts_attributes_but_not_blocks() {
-    let score = score_page(&page(&[(TEXT, "* * *"), (TEXT, FERRY)]), FERRY);
+    let score = api::page(&page(&[(TEXT, "* * *"), (TEXT, FERRY)]), FERRY);
     assert_eq!((&*score.matches[0].blocks[0], &*score.matches[0].counted_under[0]), ("2", "1"));
 }
 
@@ -101,7 +101,7 @@ fn a_block_with_nothing_to_compare_shifts_attributes_but_not_blocks() {
 fn a_quirk_is_named_with_its_blocks_only_when_it_costs_points() {
     let costs = |blocks: &[(&str, &str)], markdown: &str| -> Vec<(Quirk, String)> {
         let truth = page(blocks);
-        let costs = quirk_costs(&truth, markdown, &score_page(&truth, markdown));
+        let costs = quirk_costs(&truth, markdown, &api::page(&truth, markdown));
         costs.into_iter().map(|cost| (cost.quirk, cost.blocks.join("+"))).collect()
     };
     let table = |cell: &str| FARES.replace("12", cell);
@@ -139,14 +139,14 @@ fn a_quirk_is_named_with_its_blocks_only_when_it_costs_points() {
 #[test]
 fn a_loop_does_not_hide_what_follows_it() {
     let markdown = format!("{FERRY}\n\n{}{TICKETS} Really.", "and so on\n\n".repeat(20_000));
-    let score = score_page(&page(&[(TEXT, FERRY), (TEXT, TICKETS)]), &markdown);
+    let score = api::page(&page(&[(TEXT, FERRY), (TEXT, TICKETS)]), &markdown);
     assert_eq!(Vec::from_iter(score.matches.iter().map(|found| found.edits)), [0, 6]);
     assert!(score.matches[1].flaw.as_ref().is_some_and(|flaw| flaw.en.contains("4000 elements")));
 }
 
 /// Every scored block is in a match, and every figure is a fraction.
 fn assert_sound(markdown: &str) -> PageScore {
-    let score = score_page(&mixed_page(), markdown);
+    let score = api::page(&mixed_page(), markdown);
     for block in ["2", "3", "4", "5"] {
         assert!(score.matches.iter().any(|found| found.blocks.iter().any(|id| id == block)), "{markdown:.300}");
     }

@@ -3,7 +3,7 @@
 use errata_metrics::bootstrap::{Term, percentile_interval, resampled_sums};
 use errata_metrics::confusion::ConfusionMatrix;
 use errata_metrics::interval::Estimate;
-use errata_metrics::strata::{Stratum, more_to_separate, picks, total};
+use errata_metrics::strata::{Stratum, more_to_separate, neyman_allocation, total};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -80,7 +80,7 @@ fn agreeing_every_time_leaves_doubt_until_everything_is_marked() {
 #[test]
 fn a_draw_goes_by_weight_after_two_from_each_stratum() {
     let strata = [stratum(100, 0.3), stratum(200, 0.05), stratum(50, 0.001), stratum(1, 0.1)];
-    let counts = |size| [0, 1, 2, 3].map(|each| picks(&strata).take(size).filter(|&pick| pick == each).count());
+    let counts = |size| [0, 1, 2, 3].map(|each| neyman_allocation(&strata).take(size).filter(|&pick| pick == each).count());
     assert_eq!([counts(7), counts(43), counts(999)], [[2, 2, 2, 1], [30, 10, 2, 1], [100, 200, 50, 1]]);
 }
 
@@ -97,7 +97,7 @@ fn the_verdicts_that_would_settle_a_gap() {
 fn the_interval_holds_the_truth_whether_disagreements_are_rare_or_common() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let plan = [stratum(60, 0.45), stratum(160, 0.15), stratum(80, 0.25)];
-    let sizes = [0, 1, 2].map(|each| picks(&plan).take(60).filter(|&pick| pick == each).count());
+    let sizes = [0, 1, 2].map(|each| neyman_allocation(&plan).take(60).filter(|&pick| pick == each).count());
     for rate in [0.01, 0.05, 0.15, 0.5] {
         let mut covered = 0;
         for _ in 0..1000 {

@@ -4,7 +4,7 @@ mod vectors;
 
 use std::collections::BTreeMap;
 
-use errata_metrics::document::cdm::{Symbol, Typeset, cdm, cleaned_prediction, explain, match_symbols, record_cdm};
+use errata_metrics::document::cdm::{Symbol, Typeset, cdm, cleaned_prediction, explain, match_symbols, page_cdm};
 use errata_metrics::document::normalise::{undelimit, untag};
 use serde_json::Value;
 
@@ -104,7 +104,7 @@ fn page_averages_are_within_a_point() {
         let (mut pages, mut gaps) = (BTreeMap::<_, Vec<f64>>::new(), Vec::new());
         for record in vectors::golden(file).iter().filter(|record| record["kind"] == "display_formula") {
             let (ours, theirs) =
-                (record_cdm(text(record, "gt"), text(record, "pred")).0, record["CDM"].as_f64().unwrap());
+                (page_cdm(text(record, "gt"), text(record, "pred")).0, record["CDM"].as_f64().unwrap());
             gaps.push(gap(text(record, "pred"), ours, theirs));
             pages.entry(record["page"].to_string()).or_default().push(ours - theirs);
         }

@@ -82,7 +82,7 @@ fn grouped_elements(page: &str) -> Value {
 #[test]
 #[ignore = "needs the reference's vectors"]
 fn formulas_are_told_from_prose() {
-    assert_all(cases("formula_like"), |input| json!(markdown::is_formula_like(input)));
+    assert_all(cases("formula_like"), |input| json!(markdown::bare_formula(input).is_some()));
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod vectors;
 use std::collections::{BTreeMap, BTreeSet};
 
 use errata_metrics::document::matching::{formula_rows, logic_rewrite};
-use errata_metrics::document::page::{Match, MatchKind, PageFigures, PageScore, score_page};
+use errata_metrics::document::page::{Match, MatchKind, PageFigures, PageScore}; use errata_metrics::api;
 use serde_json::{Value, json};
 use vectors::pages::{demo_pages, image_name, truth};
 
@@ -140,7 +140,7 @@ fn small_pages_match_as_in_the_reference() {
     let mut differences = Differences::default();
     for case in vectors::golden("match_cases.jsonl") {
         let at = format!("{} {}", case["id"], case["path"]);
-        let score = score_page(&truth(&case["page"]), case["markdown"].as_str().unwrap());
+        let score = api::page(&truth(&case["page"]), case["markdown"].as_str().unwrap());
         for (kind, key, _) in KINDS {
             differences.records(
                 &at,
@@ -160,7 +160,7 @@ fn check_run(golden: &str, predictions: &str) {
     let [per_page, summary] =
         ["per_page", "summary"].map(|name| vectors::json(&format!("pages/golden/{golden}/{name}.json")));
     let pages = demo_pages(&vectors::path(""), predictions);
-    let scores: Vec<PageScore> = pages.iter().map(|(page, markdown)| score_page(&truth(page), markdown)).collect();
+    let scores: Vec<PageScore> = pages.iter().map(|(page, markdown)| api::page(&truth(page), markdown)).collect();
     for ((page, _), score) in pages.iter().zip(&scores) {
         let name = image_name(page);
         let theirs = |kind| records.iter().filter(move |record| record["page"] == name && record["kind"] == kind);

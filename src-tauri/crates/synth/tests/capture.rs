@@ -1,6 +1,6 @@
 use std::f64::consts::{PI, TAU};
 
-use errata_metrics::geometry::{Point, corners, iou, thin};
+use errata_metrics::geometry::{Point, corners, iou, simplify};
 use errata_synth::capture::{CURVATURE, Shot, Strength, Surface, Warp, capture, control_grid, is_within_limits};
 use image::{DynamicImage, Rgb, RgbImage, Rgba, RgbaImage};
 use rand::{Rng, SeedableRng};
@@ -168,7 +168,7 @@ fn cgdp_without_curvature_is_douglas_peucker() {
         let halves = [&twice[ends[0]..=ends[1]], &twice[ends[1]..=ends[0] + count]];
         let plain = halves.map(|half| douglas_peucker(half, tolerance)).concat();
         let expected: Vec<Point> = ring.iter().copied().filter(|point| plain.contains(point)).collect();
-        assert_eq!(thin(&ring, tolerance, 0.0), expected);
+        assert_eq!(simplify(&ring, tolerance, 0.0), expected);
     }
 }
 
@@ -182,10 +182,10 @@ fn at_an_equal_budget_cgdp_keeps_a_crease_that_douglas_peucker_loses() {
         let top = [[0.0, 0.0], [x - 25.0, 0.0], [x, depth], [x + 25.0, 0.0], [600.0, 0.0]];
         let outline: Vec<Point> = traced(&Vec::from_iter(top.into_iter().chain(bend)), 3.0).collect();
         let [plain, guided] = [0.0, CURVATURE].map(|curvature| {
-            let ever_coarser = (8..200).map(|quarters| thin(&outline, f64::from(quarters) / 4.0, curvature));
-            ever_coarser.into_iter().find(|thinned| thinned.len() == 5).unwrap()
+            let ever_coarser = (8..200).map(|quarters| simplify(&outline, f64::from(quarters) / 4.0, curvature));
+            ever_coarser.into_iter().find(|simplified| simplified.len() == 5).unwrap()
         });
-        let keeps_the_crease = |thinned: &[Point]| thinned.iter().any(|point| distance(*point, [x, depth]) < 4.0);
+        let keeps_the_crease = |simplified: &[Point]| simplified.iter().any(|point| distance(*point, [x, depth]) < 4.0);
         assert!(keeps_the_crease(&guided) && !keeps_the_crease(&plain), "{guided:?} against {plain:?}");
     }
 }

@@ -1,33 +1,33 @@
 use errata_metrics::geometry::corners;
 use errata_synth::canvas::{BLACK, Canvas, Face, Style, Text, WHITE};
 use errata_synth::damage::Damage;
-use errata_synth::render::{Block, Class, Label, Rendering, Setting};
+use errata_synth::render::{Block, Class, Label, Rendering, ContentKind};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 const HTML: &str = "<table><tr><th colspan=\"2\">港口 $x^2$</th></tr><tr><td>North</td><td>a &amp; b</td></tr></table>";
 const OTSL: &str = "<fcel>港口 $x^2$<lcel><nl><fcel>North<fcel>a & b<nl>";
 
-fn class(setting: Setting) -> Class {
-    Class { id: format!("{setting:?}"), name: format!("{setting:?}"), setting }
+fn class(kind: ContentKind) -> Class {
+    Class { id: format!("{kind:?}"), name: format!("{kind:?}"), kind }
 }
 
-fn content(setting: Setting, markup: &str) -> Label {
-    Label::Content { class: class(setting), markup: markup.into(), aspect: None }
+fn content(kind: ContentKind, markup: &str) -> Label {
+    Label::Content { class: class(kind), markup: markup.into(), aspect: None }
 }
 
-fn drawn(setting: Setting, markup: &str) -> Rendering {
-    content(setting, markup).draw().unwrap()
+fn drawn(kind: ContentKind, markup: &str) -> Rendering {
+    content(kind, markup).draw().unwrap()
 }
 
 fn layout(rotation: u16) -> Label {
-    let block = |(top, setting): (f64, Setting)| Block {
-        class: class(setting),
+    let block = |(top, kind): (f64, ContentKind)| Block {
+        class: class(kind),
         outline: corners([[40.0, top], [560.0, top + 30.0]]),
         rotation,
         is_read: true,
     };
-    let blocks = [(10.0, Setting::Heading), (60.0, Setting::Prose), (110.0, Setting::Table)].map(block).into();
+    let blocks = [(10.0, ContentKind::Heading), (60.0, ContentKind::Prose), (110.0, ContentKind::Table)].map(block).into();
     Label::Layout { page: [600, 150], blocks }
 }
 
@@ -49,16 +49,16 @@ fn text_wraps_turns_and_names_what_no_font_has() {
 #[test]
 fn notation_makes_no_difference_to_the_picture() {
     let alike = [
-        (Setting::Table, HTML, OTSL),
-        (Setting::Formula, "$$\n\\frac{速度}{2}\n$$", r"\frac {速度} 2"),
-        (Setting::Formula, r"\begin{align}a&=b\end{align}", r"\begin{align*}a&=b\end{align*}"),
-        (Setting::Prose, "so $ x^2 $ is\r\nsmall", "so \\(x^{2}\\) is\nsmall"),
-        (Setting::Prose, "from $5 to $10", r"from \$5 to \$10"),
-        (Setting::Code, "```sh\nif $a$:\n\tb\n```", "if $a$:\n    b"),
+        (ContentKind::Table, HTML, OTSL),
+        (ContentKind::Formula, "$$\n\\frac{速度}{2}\n$$", r"\frac {速度} 2"),
+        (ContentKind::Formula, r"\begin{align}a&=b\end{align}", r"\begin{align*}a&=b\end{align*}"),
+        (ContentKind::Prose, "so $ x^2 $ is\r\nsmall", "so \\(x^{2}\\) is\nsmall"),
+        (ContentKind::Prose, "from $5 to $10", r"from \$5 to \$10"),
+        (ContentKind::Code, "```sh\nif $a$:\n\tb\n```", "if $a$:\n    b"),
     ];
-    for (setting, one, other) in alike {
-        let rendering = drawn(setting, one);
-        assert!(rendering == drawn(setting, other), "{one}");
+    for (kind, one, other) in alike {
+        let rendering = drawn(kind, one);
+        assert!(rendering == drawn(kind, other), "{one}");
         assert!(!rendering.is_broken && rendering.missing.is_empty(), "{one}");
     }
 }
@@ -66,16 +66,16 @@ fn notation_makes_no_difference_to_the_picture() {
 #[test]
 fn what_a_label_says_makes_a_difference() {
     let different = [
-        (Setting::Code, "if a:\n  b", "if a:\nb"),
-        (Setting::Code, "$x$", "x"),
-        (Setting::Prose, "$x^2$", "$x_2$"),
-        (Setting::Table, "<fcel>m<sup>2</sup><nl>", "<fcel>m2<nl>"),
-        (Setting::Table, "<fcel>a<lcel><nl><fcel>b<fcel>c<nl>", "<fcel>a<ecel><nl><fcel>b<fcel>c<nl>"),
-        (Setting::Formula, r"a \tag{1}", r"a \tag{2}"),
-        (Setting::Formula, r"\text{速度}", r"\text{温度}"),
+        (ContentKind::Code, "if a:\n  b", "if a:\nb"),
+        (ContentKind::Code, "$x$", "x"),
+        (ContentKind::Prose, "$x^2$", "$x_2$"),
+        (ContentKind::Table, "<fcel>m<sup>2</sup><nl>", "<fcel>m2<nl>"),
+        (ContentKind::Table, "<fcel>a<lcel><nl><fcel>b<fcel>c<nl>", "<fcel>a<ecel><nl><fcel>b<fcel>c<nl>"),
+        (ContentKind::Formula, r"a \tag{1}", r"a \tag{2}"),
+        (ContentKind::Formula, r"\text{速度}", r"\text{温度}"),
     ];
-    for (setting, one, other) in different {
-        assert!(drawn(setting, one) != drawn(setting, other), "{one}");
+    for (kind, one, other) in different {
+        assert!(drawn(kind, one) != drawn(kind, other), "{one}");
     }
     let upright = layout(0).draw().unwrap();
     assert_eq!(upright.image.dimensions(), (1200, 300));
@@ -86,42 +86,42 @@ fn what_a_label_says_makes_a_difference() {
 fn malformed_markup_is_shown_and_a_huge_label_is_refused() {
     let deep = "{".repeat(500) + &"}".repeat(500);
     let malformed = [
-        (Setting::Formula, r"\frac{a}{"),
-        (Setting::Formula, r"\def\a{\a\a}\a"),
-        (Setting::Formula, &deep),
-        (Setting::Prose, r"so $\nosuch x$ is"),
-        (Setting::Table, "no table"),
-        (Setting::Table, "<table><td colspan=99999999>a"),
+        (ContentKind::Formula, r"\frac{a}{"),
+        (ContentKind::Formula, r"\def\a{\a\a}\a"),
+        (ContentKind::Formula, &deep),
+        (ContentKind::Prose, r"so $\nosuch x$ is"),
+        (ContentKind::Table, "no table"),
+        (ContentKind::Table, "<table><td colspan=99999999>a"),
     ];
-    for (setting, markup) in malformed {
-        assert!(drawn(setting, markup).is_broken, "{markup}");
+    for (kind, markup) in malformed {
+        assert!(drawn(kind, markup).is_broken, "{markup}");
     }
-    for setting in [Setting::Prose, Setting::Code, Setting::Table, Setting::Formula] {
+    for kind in [ContentKind::Prose, ContentKind::Code, ContentKind::Table, ContentKind::Formula] {
         for markup in ["", "$", "\\", "\0\u{1c}א\u{2029}b\u{202e}", "<table><td rowspan=9>", "<ucel><xcel><nl>"] {
-            assert!(drawn(setting, markup).image.height() < 300, "{markup}");
+            assert!(drawn(kind, markup).image.height() < 300, "{markup}");
         }
     }
     let huge = [
-        (Setting::Prose, "a".repeat(20_001)),
-        (Setting::Code, "\n".repeat(2000)),
-        (Setting::Formula, r"\rule{9999em}{9999em}".into()),
-        (Setting::Table, "<table><td colspan=9000>a</table>".into()),
+        (ContentKind::Prose, "a".repeat(20_001)),
+        (ContentKind::Code, "\n".repeat(2000)),
+        (ContentKind::Formula, r"\rule{9999em}{9999em}".into()),
+        (ContentKind::Table, "<table><td colspan=9000>a</table>".into()),
     ];
-    for (setting, markup) in huge {
-        assert!(content(setting, &markup).draw().is_err(), "{setting:?}");
+    for (kind, markup) in huge {
+        assert!(content(kind, &markup).draw().is_err(), "{kind:?}");
     }
 }
 
 #[test]
 fn every_damage_changes_the_picture_and_follows_from_its_seed() {
-    let classes = [Setting::Prose, Setting::Heading, Setting::Formula].map(class);
+    let classes = [ContentKind::Prose, ContentKind::Heading, ContentKind::Formula].map(class);
     let labels = [
         layout(0),
-        content(Setting::Prose, "The tide rises by $h_0$ twice a day."),
-        content(Setting::Prose, "潮水每天上涨两次。"),
-        content(Setting::Table, HTML),
-        content(Setting::Table, OTSL),
-        content(Setting::Formula, r"$$\frac{a}{b} + \sqrt{x^2} \leq \alpha$$"),
+        content(ContentKind::Prose, "The tide rises by $h_0$ twice a day."),
+        content(ContentKind::Prose, "潮水每天上涨两次。"),
+        content(ContentKind::Table, HTML),
+        content(ContentKind::Table, OTSL),
+        content(ContentKind::Formula, r"$$\frac{a}{b} + \sqrt{x^2} \leq \alpha$$"),
     ];
     for label in labels {
         let clean = label.draw().unwrap();
@@ -138,11 +138,11 @@ fn every_damage_changes_the_picture_and_follows_from_its_seed() {
 #[test]
 fn a_damage_with_nothing_to_change_gives_nothing() {
     let nothing = [
-        (Damage::FormulaStructureLost, content(Setting::Formula, "a+b")),
-        (Damage::WrongSpan, content(Setting::Table, "<fcel>a<nl>")),
-        (Damage::TextOmitted, content(Setting::Prose, "7")),
-        (Damage::CharactersMisread, content(Setting::Prose, "…")),
-        (Damage::WrongSpan, content(Setting::Prose, OTSL)),
+        (Damage::FormulaStructureLost, content(ContentKind::Formula, "a+b")),
+        (Damage::WrongSpan, content(ContentKind::Table, "<fcel>a<nl>")),
+        (Damage::TextOmitted, content(ContentKind::Prose, "7")),
+        (Damage::CharactersMisread, content(ContentKind::Prose, "…")),
+        (Damage::WrongSpan, content(ContentKind::Prose, OTSL)),
         (Damage::RegionDropped, Label::Layout { page: [600, 20], blocks: Vec::new() }),
     ];
     for (damage, label) in nothing {

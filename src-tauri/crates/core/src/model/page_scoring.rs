@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock, Mutex};
 
+use errata_metrics::api;
 use errata_metrics::canonical::composed;
 use errata_metrics::document::layout::match_layouts;
-use errata_metrics::document::page::{Block, PageScore, Truth, score_page};
+use errata_metrics::document::page::{Block, PageScore, Truth};
 use errata_metrics::document::single::score_single;
 use errata_metrics::geometry::Point;
 use errata_metrics::tally::Sum;
@@ -92,7 +93,7 @@ impl Scored {
                 for block in &mut truth.blocks {
                     block.content = normalise(&block.content).into_owned();
                 }
-                cached((&truth, text), || score_page(&truth, text))
+                cached((&truth, text), || api::page(&truth, text))
             }
             (kind, Some(label)) => cached((kind, label, text), || score_single(kind.compared_as(), label, text)),
             (_, None) => Arc::default(),

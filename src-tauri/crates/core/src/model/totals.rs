@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use errata_metrics::formula::Part;
+use errata_metrics::run_scores::Part;
 use errata_metrics::tally::{Sum, Tally};
 
 use super::scheme::Scheme;

@@ -1,6 +1,6 @@
 //! Reading predictions and verdicts, and making the built-in judge's verdict.
 
-use errata_metrics::rules::assess;
+use errata_metrics::judge::assess;
 
 use super::{Basis, Fields, Marks, Prediction, Verdict};
 use crate::base::message::Localised;

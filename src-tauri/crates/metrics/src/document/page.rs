@@ -101,7 +101,7 @@ pub struct PageScore {
 }
 
 /// A missing prediction is an empty one.
-pub fn score_page(truth: &Truth, markdown: &str) -> PageScore {
+pub(crate) fn score_page(truth: &Truth, markdown: &str) -> PageScore {
     let matching = Matching::new(truth, markdown);
     let orders = matching.orders();
     let matches: Vec<Match> = matching.records.into_iter().filter_map(|record| score(record, &matching.flaw)).collect();
@@ -135,7 +135,7 @@ fn score(record: Record, limit: &Option<Flaw>) -> Option<Match> {
     let (teds, cdm, flaw) = match kind {
         MatchKind::Text => (None, None, None),
         MatchKind::Formula => {
-            let (cdm, flaw) = if is_paired { cdm::record_cdm(&record.gt, &pred) } else { (0.0, None) };
+            let (cdm, flaw) = if is_paired { cdm::page_cdm(&record.gt, &pred) } else { (0.0, None) };
             (None, Some(cdm), flaw)
         }
         MatchKind::Table => {

@@ -34,7 +34,7 @@ fn compare(kind: MatchKind, gt: &str, pred: &str) -> Match {
         let found = table::teds(&norm_gt, &norm_pred);
         (scores, flaw) = ([Some(found.teds), Some(found.teds_s), None], flaw.or(found.flaw));
     } else if kind == MatchKind::Formula {
-        let found = cdm::record_cdm(&composed(&gt), &composed(&pred));
+        let found = cdm::page_cdm(&composed(&gt), &composed(&pred));
         (scores[2], flaw) = (Some(found.0), found.1);
     }
     let (distance, [teds, teds_s, cdm]) = (distance::Distance::in_chars(&norm_gt, &norm_pred), scores);
@@ -45,7 +45,7 @@ fn compare(kind: MatchKind, gt: &str, pred: &str) -> Match {
 
 impl Match {
     /// Its edit distance as a share of the longer side.
-    pub fn edit(&self) -> f64 {
+    fn edit(&self) -> f64 {
         f64::from(self.edits) / f64::from(self.length.max(1))
     }
 
@@ -76,12 +76,4 @@ pub fn similarity(kind: MatchKind, a: &str, b: &str) -> f64 {
     found.teds.or(found.cdm).unwrap_or(1.0 - found.edit()).clamp(0.0, 1.0)
 }
 
-/// The same for training. A formula earns 1 only if it is the label's, and otherwise no more than its symbols in their
-/// order and places do, since CDM gives 1 to `x_2` for `x^2`.
-pub fn reward(kind: MatchKind, gt: &str, pred: &str) -> f64 {
-    match (kind == MatchKind::Formula).then(|| cdm::likeness(&composed(gt), &composed(pred))) {
-        Some(likeness) if likeness < 1.0 => likeness.min(similarity(kind, gt, pred)),
-        Some(same) => same,
-        None => similarity(kind, gt, pred),
-    }
-}
+

@@ -19,8 +19,8 @@ const OUTLINES_ALIKE: f64 = 0.8;
 const OUTLINE_ASTRAY: f64 = 0.6;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Objection<T> {
-    pub instead: T,
+pub struct Suggestion<T> {
+    pub replacement: T,
     /// Indices into the readings.
     pub voters: Vec<usize>,
     /// How much more like the readings the label would be.
@@ -106,52 +106,52 @@ fn whole(kind: MatchKind, label: &str, readings: &[&str]) -> Option<(String, Vec
     };
     let voters: Vec<usize> = (0..readings.len()).filter(|&index| agrees(readings[index])).collect();
     let read = readings[central];
-    let instead = match kind {
+    let replacement = match kind {
         MatchKind::Formula => label.replacen(normalise::undelimit(label), normalise::undelimit(read), 1),
         MatchKind::Table if is_otsl(label) => change_grid(read, &GridChange::Convert { to: Notation::Otsl }).ok()?,
         _ => read.trim().to_owned(),
     };
-    is_majority(voters.len(), readings.len()).then_some((instead, voters))
+    is_majority(voters.len(), readings.len()).then_some((replacement, voters))
 }
 
 /// The smallest change to a region's content that most readings ask for, if it makes the label more like them.
-pub fn object_to_content(kind: MatchKind, label: &str, readings: &[&str]) -> Option<Objection<String>> {
-    let (instead, voters) = match kind {
+pub fn suggest_content(kind: MatchKind, label: &str, readings: &[&str]) -> Option<Suggestion<String>> {
+    let (replacement, voters) = match kind {
         MatchKind::Text => reworded(label, readings),
         MatchKind::Table => with_cells_changed(label, readings).or_else(|| whole(kind, label, readings)),
         MatchKind::Formula => whole(kind, label, readings),
     }?;
-    let gains = readings.iter().map(|reading| similarity(kind, &instead, reading) - similarity(kind, label, reading));
+    let gains = readings.iter().map(|reading| similarity(kind, &replacement, reading) - similarity(kind, label, reading));
     let gain = gains.sum::<f64>() / readings.len() as f64;
-    (gain > 0.0).then_some(Objection { instead, voters, gain })
+    (gain > 0.0).then_some(Suggestion { replacement, voters, gain })
 }
 
-pub fn object_to_outline(label: &[Point], readings: &[&[Point]]) -> Option<Objection<Vec<Point>>> {
+pub fn suggest_outline(label: &[Point], readings: &[&[Point]]) -> Option<Suggestion<Vec<Point>>> {
     let central = readings[most_central(readings, iou)?.0];
     let voters: Vec<usize> =
         (0..readings.len()).filter(|&index| iou(central, readings[index]) >= OUTLINES_ALIKE).collect();
     let overlap = iou(central, label);
-    let objection = Objection { instead: central.to_vec(), voters, gain: OUTLINE_ASTRAY - overlap };
-    (is_majority(objection.voters.len(), readings.len()) && overlap < OUTLINE_ASTRAY).then_some(objection)
+    let suggestion = Suggestion { replacement: central.to_vec(), voters, gain: OUTLINE_ASTRAY - overlap };
+    (is_majority(suggestion.voters.len(), readings.len()) && overlap < OUTLINE_ASTRAY).then_some(suggestion)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn instead(kind: MatchKind, label: &str, readings: &[&str]) -> Option<String> {
-        object_to_content(kind, label, readings).map(|objection| objection.instead)
+    fn replacement(kind: MatchKind, label: &str, readings: &[&str]) -> Option<String> {
+        suggest_content(kind, label, readings).map(|suggestion| suggestion.replacement)
     }
 
     #[test]
     fn only_what_most_readings_share_is_changed() {
         let readings = ["# The tide rose twlce.", "The tide rose twice", "Thc tide rose twice."];
-        assert_eq!(instead(MatchKind::Text, "The tile rose twice.", &readings).unwrap(), "The tide rose twice.");
-        assert_eq!(instead(MatchKind::Text, "The tide rose twice.", &readings), None);
+        assert_eq!(replacement(MatchKind::Text, "The tile rose twice.", &readings).unwrap(), "The tide rose twice.");
+        assert_eq!(replacement(MatchKind::Text, "The tide rose twice.", &readings), None);
 
         let row = |a, b| format!("<table><tr><td>{a}</td><td>{b}</td></tr></table>");
         let voted =
-            instead(MatchKind::Table, &row("<b>x</b>", "17"), &[&row("x", "11"), &row("y", "11"), &row("z", "11")]);
+            replacement(MatchKind::Table, &row("<b>x</b>", "17"), &[&row("x", "11"), &row("y", "11"), &row("z", "11")]);
         assert_eq!(voted.unwrap(), row("<b>x</b>", "11"));
     }
 
@@ -159,7 +159,7 @@ mod tests {
     fn a_word_is_changed_whole_or_not_at_all() {
         for (written, read) in [("isn't", "wasnt"), ("shouldn't", "cannot"), ("unremarkably", "remarkable")] {
             let [label, reading] = [written, read].map(|word| format!("The tide {word} rise."));
-            assert_eq!(instead(MatchKind::Text, &label, &[&reading, &reading]), Some(reading.clone()));
+            assert_eq!(replacement(MatchKind::Text, &label, &[&reading, &reading]), Some(reading.clone()));
         }
     }
 
@@ -179,27 +179,27 @@ mod tests {
             table(&[&["Quay 4 Quay 7", "north side"], &["", "south side"]]),
         ];
         for read in readings {
-            assert_eq!(instead(MatchKind::Table, &label, &[&read, &read]), Some(read.clone()));
+            assert_eq!(replacement(MatchKind::Table, &label, &[&read, &read]), Some(read.clone()));
         }
     }
 
     #[test]
     fn a_cell_is_offered_with_the_markup_that_was_read_in_it() {
         let (label, read) = (table(&[&["depth", "12 m"]]), table(&[&["depth", "13<br>m &amp; more"]]));
-        assert_eq!(instead(MatchKind::Table, &label, &[&read, &read]), Some(read.clone()));
+        assert_eq!(replacement(MatchKind::Table, &label, &[&read, &read]), Some(read.clone()));
     }
 
     #[test]
     fn a_formula_is_doubted_for_its_symbols_and_not_for_its_spelling() {
         let readings = [r"\[\frac{a}{b}+c\]", r"\[\dfrac a b + c\]"];
-        assert_eq!(instead(MatchKind::Formula, r"$$\frac{a}{b}-c$$", &readings).unwrap(), r"$$\frac{a}{b}+c$$");
-        assert_eq!(instead(MatchKind::Formula, r"$$ \frac {a} {b} + c $$", &readings), None);
+        assert_eq!(replacement(MatchKind::Formula, r"$$\frac{a}{b}-c$$", &readings).unwrap(), r"$$\frac{a}{b}+c$$");
+        assert_eq!(replacement(MatchKind::Formula, r"$$ \frac {a} {b} + c $$", &readings), None);
     }
 
     #[test]
     fn an_outline_is_doubted_when_the_readings_agree_on_another() {
         let from = |top: f64| [[0.0, top], [9.0, top], [9.0, top + 10.0], [0.0, top + 10.0]];
-        assert_eq!(object_to_outline(&from(6.0), &[&from(0.0), &from(0.5)]).unwrap().voters, [0, 1]);
-        assert_eq!(object_to_outline(&from(1.0), &[&from(0.0), &from(0.5)]), None);
+        assert_eq!(suggest_outline(&from(6.0), &[&from(0.0), &from(0.5)]).unwrap().voters, [0, 1]);
+        assert_eq!(suggest_outline(&from(1.0), &[&from(0.0), &from(0.5)]), None);
     }
 }

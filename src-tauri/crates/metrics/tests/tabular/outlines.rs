@@ -1,5 +1,5 @@
 use errata_metrics::document::layout::{LayoutBlock, match_layouts, read_lines, write_lines};
-use errata_metrics::geometry::{Point, corners, cut, enclose, iou, thin};
+use errata_metrics::geometry::{Point, corners, cut, enclose, iou, simplify};
 use rand::Rng;
 
 use super::seeded;
@@ -50,19 +50,19 @@ fn a_jittery_trace_thins_to_its_corners() {
     };
     let trace: Vec<Point> = (40..640).map(along).collect();
     for curvature in [0.0, 1.0] {
-        let thinned = thin(&trace, 5.0, curvature);
-        assert_eq!(thinned.len(), 6);
-        assert!(iou(&thinned, &ell) > 0.97);
+        let simplified = simplify(&trace, 5.0, curvature);
+        assert_eq!(simplified.len(), 6);
+        assert!(iou(&simplified, &ell) > 0.97);
     }
-    assert_eq!(thin(&trace, 1e6, 1.0).len(), 3);
-    assert_eq!(thin(&[[1., 1.]; 9], 1.0, 1.0), [[1., 1.]]);
+    assert_eq!(simplify(&trace, 1e6, 1.0).len(), 3);
+    assert_eq!(simplify(&[[1., 1.]; 9], 1.0, 1.0), [[1., 1.]]);
 }
 
 #[test]
 fn curvature_keeps_a_crease_that_the_plain_method_drops() {
     let creased = [[0., 0.], [48., 0.], [50., 3.], [52., 0.], [100., 0.], [100., 60.], [0., 60.]];
-    assert_eq!(thin(&creased, 4.0, 0.0).len(), 4);
-    assert!(thin(&creased, 4.0, 1.0).contains(&[50., 3.]));
+    assert_eq!(simplify(&creased, 4.0, 0.0).len(), 4);
+    assert!(simplify(&creased, 4.0, 1.0).contains(&[50., 3.]));
 }
 
 #[test]

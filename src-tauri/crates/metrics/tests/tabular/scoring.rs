@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use errata_metrics::document::table::{Teds, is_otsl, normalise, normalise_cell, otsl_to_html, teds};
+use errata_metrics::api::{self, TedsScores}; use errata_metrics::document::table::{Teds, is_otsl, normalise, normalise_cell, otsl_to_html, teds};
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
@@ -27,6 +27,14 @@ fn the_normal_form_drops_styling_and_closes_what_is_open() {
     let rows = r#"<tr><td colspan="3" rowspan="2">CO2<i>in</i></td></tr><tr><td>R&D</td></tr>"#;
     assert_eq!(normalise(html), wrapped(rows));
     assert_eq!(normalise("<tr><td>1</td></tr>"), "");
+}
+
+#[test]
+fn the_teds_metric_normalises_both_tables_and_fails_without_one() {
+    let styled = r#"<table class="wide"><thead><tr><th>a</th></tr></thead></table>"#;
+    assert_eq!(api::teds(styled, &table("a")), Ok(TedsScores { teds: 1.0, teds_s: 1.0 }));
+    assert_eq!(api::teds(styled, &table("b")), Ok(TedsScores { teds: 0.5, teds_s: 1.0 }));
+    assert!(api::teds(styled, "no table").unwrap_err().en.starts_with("Prediction"));
 }
 
 #[test]

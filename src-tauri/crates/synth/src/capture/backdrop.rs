@@ -30,14 +30,14 @@ const WALLS: [[[u8; 3]; 2]; 3] =
     [[[172, 166, 154], [84, 78, 70]], [[132, 136, 142], [48, 50, 56]], [[120, 98, 76], [40, 34, 30]]];
 const BEZELS: [[u8; 3]; 4] = [[24, 24, 27], [34, 35, 38], [44, 44, 46], [150, 152, 156]];
 
-enum Setting {
+enum Surroundings {
     Desk { material: Material, grain: Point },
     Monitor { bezel: Colour, width: f64 },
 }
 
 pub(super) struct Backdrop<'a> {
     warp: &'a Warp,
-    setting: Setting,
+    surroundings: Surroundings,
     colours: [Colour; 2],
     noise: Noise,
 }
@@ -49,29 +49,29 @@ fn colour(levels: [u8; 3]) -> Colour {
 impl<'a> Backdrop<'a> {
     pub fn new(warp: &'a Warp, shot: Shot) -> Self {
         let mut random = shot.random(Part::Backdrop);
-        let (setting, colours) = match shot.surface {
+        let (surroundings, colours) = match shot.surface {
             Surface::Paper => {
                 let (material, colours) = DESKS[random.random_range(0..DESKS.len())];
                 let angle = if random.random() { FRAC_PI_2 } else { 0.0 } + random.random_range(-0.2..0.2);
-                (Setting::Desk { material, grain: heading(angle) }, colours)
+                (Surroundings::Desk { material, grain: heading(angle) }, colours)
             }
             Surface::Screen => {
                 let bezel = colour(BEZELS[random.random_range(0..BEZELS.len())]);
                 let width = warp.span * random.random_range(0.035..0.08);
-                (Setting::Monitor { bezel, width }, WALLS[random.random_range(0..WALLS.len())])
+                (Surroundings::Monitor { bezel, width }, WALLS[random.random_range(0..WALLS.len())])
             }
         };
-        Self { warp, setting, colours: colours.map(colour), noise: Noise(random.random()) }
+        Self { warp, surroundings, colours: colours.map(colour), noise: Noise(random.random()) }
     }
 
     pub fn at(&self, point: Point) -> Colour {
         let ([light, dark], span) = (self.colours, self.warp.span);
-        match self.setting {
-            Setting::Desk { material, grain } => {
+        match self.surroundings {
+            Surroundings::Desk { material, grain } => {
                 let [along, across] = seen_from([0.0; 2], grain, point);
                 blend(light, dark, self.darkness(material, along / span, across / span).clamp(0.0, 1.0))
             }
-            Setting::Monitor { bezel, width } => {
+            Surroundings::Monitor { bezel, width } => {
                 let (x, y, out) = (point[0] / span, point[1] / span, beyond(self.warp.extent, point));
                 let wall = blend(light, dark, ease(1.4 * self.noise.rough(2.5 * x, 2.5 * y)));
                 let plastic =

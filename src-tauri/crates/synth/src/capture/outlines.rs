@@ -1,6 +1,6 @@
 //! Labels, carried along by the map.
 
-use errata_metrics::geometry::{Point, thin};
+use errata_metrics::geometry::{Point, simplify};
 
 use super::Warp;
 use super::fields::{length, mix, within};
@@ -57,14 +57,14 @@ impl Warp {
         // A line of small print must not lose a quarter of its height.
         let thickness = 2.0 * area.abs() / perimeter.max(1.0);
         let mut tolerance = self.magnification * (TOLERANCE * self.span).min(thickness / 8.0).max(0.4);
-        let mut thinned = thin(&traced, tolerance, CURVATURE);
-        while thinned.len() > MOST_POINTS.max(corners.len()) {
+        let mut simplified = simplify(&traced, tolerance, CURVATURE);
+        while simplified.len() > MOST_POINTS.max(corners.len()) {
             tolerance *= 1.2;
-            thinned = thin(&traced, tolerance, CURVATURE);
+            simplified = simplify(&traced, tolerance, CURVATURE);
         }
-        if thinned.len() < corners.len().min(4) {
-            thinned = corners.iter().map(|corner| self.point(*corner)).collect();
+        if simplified.len() < corners.len().min(4) {
+            simplified = corners.iter().map(|corner| self.point(*corner)).collect();
         }
-        thinned.into_iter().map(to_hundredths).collect()
+        simplified.into_iter().map(to_hundredths).collect()
     }
 }

@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::{Change, Damage, mistaken};
-use crate::render::{Block, Class, Setting, bounds};
+use crate::render::{Block, Class, ContentKind, bounds};
 
 /// A smaller change, in shares of the page's side, would pass for a loosely drawn outline.
 const NOTICEABLE: f64 = 0.03;
@@ -92,7 +92,7 @@ pub(super) fn change(
             format!("Regions {} and {} have changed places in the reading order.", first + 1, second + 1)
         }
         _ => {
-            use Setting::*;
+            use ContentKind::*;
             let (class, said) = mistaken(&block.class, &[Prose, Heading, Code, Table, Formula, Figure], classes, rng)?;
             changed[at].class = class;
             format!("The {} is {said}.", described(&changed[at], page))

@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::render::{Class, Element, Label, Rendering, Setting};
+use crate::render::{Class, Element, Label, Rendering, ContentKind};
 
 /// A damage may fall where it changes nothing, or break the markup when it should not.
 const ATTEMPTS: usize = 8;
@@ -101,8 +101,8 @@ impl Damage {
             Self::FormulaStructureLost => formula::structure_lost(markup, rng),
             Self::WrongFormulaSymbol => formula::wrong_symbol(markup, rng),
             _ => {
-                let settings = [Setting::Prose, Setting::Heading, Setting::Code, Setting::Formula];
-                let (class, reason) = mistaken(&class, &settings, classes, rng)?;
+                let kinds = [ContentKind::Prose, ContentKind::Heading, ContentKind::Code, ContentKind::Formula];
+                let (class, reason) = mistaken(&class, &kinds, classes, rng)?;
                 return Some((Label::Content { class, markup: markup.clone(), aspect }, format!("It is {reason}.")));
             }
         }?;
@@ -111,10 +111,10 @@ impl Damage {
 }
 
 /// A class that is set in another way, since a picture cannot tell a caption from a footnote.
-fn mistaken(right: &Class, settings: &[Setting], classes: &[Class], rng: &mut ChaCha8Rng) -> Change<Class> {
-    let first_of = |setting: &Setting| classes.iter().find(|class| class.setting == *setting);
+fn mistaken(right: &Class, kinds: &[ContentKind], classes: &[Class], rng: &mut ChaCha8Rng) -> Change<Class> {
+    let first_of = |kind: &ContentKind| classes.iter().find(|class| class.kind == *kind);
     let others: Vec<&Class> =
-        settings.iter().filter_map(first_of).filter(|it| it.setting != right.setting && it.id != right.id).collect();
+        kinds.iter().filter_map(first_of).filter(|it| it.kind != right.kind && it.id != right.id).collect();
     let wrong = *others.choose(rng)?;
     Some((wrong.clone(), format!("labelled {}, but should be {}", wrong.name, right.name)))
 }

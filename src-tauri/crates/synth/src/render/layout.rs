@@ -24,8 +24,8 @@ pub(super) fn draw(page: [u32; 2], blocks: &[Block]) -> Canvas {
 
     for block in blocks {
         if let Some(outline) = polygon(&block.outline.iter().copied().map(placed).collect::<Vec<_>>()) {
-            canvas.fill(&outline, block.class.setting.colour(), 0.13);
-            canvas.stroke(&outline, block.class.setting.colour(), 1.5);
+            canvas.fill(&outline, block.class.kind.colour(), 0.13);
+            canvas.stroke(&outline, block.class.kind.colour(), 1.5);
         }
     }
 
@@ -45,7 +45,7 @@ pub(super) fn draw(page: [u32; 2], blocks: &[Block]) -> Canvas {
             needed => from.0 + TAG_MARGIN - needed,
         };
         let middle = from.1.midpoint(to.1).min(from.1 + tag.height() / 2.0 + 2.0) - 1.0;
-        canvas.text(&tag, (left.max(0.0), middle), (0.0, 0.5), 0.0, block.class.setting.colour());
+        canvas.text(&tag, (left.max(0.0), middle), (0.0, 0.5), 0.0, block.class.kind.colour());
     }
     canvas
 }

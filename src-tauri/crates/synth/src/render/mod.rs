@@ -37,7 +37,7 @@ pub enum Element {
 
 /// How a class's content is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Setting {
+pub enum ContentKind {
     Prose,
     Heading,
     Code,
@@ -50,7 +50,7 @@ pub enum Setting {
 pub struct Class {
     pub id: String,
     pub name: String,
-    pub setting: Setting,
+    pub kind: ContentKind,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -80,7 +80,7 @@ pub struct Rendering {
     pub is_broken: bool,
 }
 
-impl Setting {
+impl ContentKind {
     fn colour(self) -> Colour {
         match self {
             Self::Prose => [37, 99, 190],
@@ -97,8 +97,8 @@ impl Label {
     pub fn element(&self) -> Element {
         match self {
             Self::Layout { .. } => Element::Layout,
-            Self::Content { class: Class { setting: Setting::Table, .. }, .. } => Element::Table,
-            Self::Content { class: Class { setting: Setting::Formula, .. }, .. } => Element::Formula,
+            Self::Content { class: Class { kind: ContentKind::Table, .. }, .. } => Element::Table,
+            Self::Content { class: Class { kind: ContentKind::Formula, .. }, .. } => Element::Formula,
             Self::Content { .. } => Element::Text,
         }
     }
@@ -109,19 +109,19 @@ impl Label {
             Self::Layout { page, blocks } => return Ok(finish(layout::draw(*page, blocks), false)),
             Self::Content { class, markup, aspect } => (class, markup.as_str(), *aspect),
         };
-        let most = if class.setting == Setting::Table { MOST_TABLE_CHARS } else { MOST_CHARS };
+        let most = if class.kind == ContentKind::Table { MOST_TABLE_CHARS } else { MOST_CHARS };
         if markup.chars().nth(most).is_some() {
             return Err(Flaw {
                 en: format!("the label has over {most} characters, which is too many to draw. Split it."),
                 zh: format!("标注超过 {most} 个字符，无法绘制，请拆分。"),
             });
         }
-        let content = match class.setting {
-            Setting::Prose | Setting::Figure => prose::paragraphs(markup, prose::STYLE, aspect),
-            Setting::Heading => prose::paragraphs(markup, prose::STYLE.bold(), aspect),
-            Setting::Code => prose::code(markup),
-            Setting::Table => table::set(markup)?,
-            Setting::Formula => formula::displayed(markup),
+        let content = match class.kind {
+            ContentKind::Prose | ContentKind::Figure => prose::paragraphs(markup, prose::STYLE, aspect),
+            ContentKind::Heading => prose::paragraphs(markup, prose::STYLE.bold(), aspect),
+            ContentKind::Code => prose::code(markup),
+            ContentKind::Table => table::set(markup)?,
+            ContentKind::Formula => formula::displayed(markup),
         };
         framed(class, &content)
     }
@@ -154,7 +154,7 @@ fn framed(class: &Class, content: &Text) -> Result<Rendering, Flaw> {
     let top = (tab.1 + MARGIN / 2.0).ceil();
     let (width, height) = ((content.width * scale + 2.0 * MARGIN).max(tab.0), top + content.height * scale + MARGIN);
     let mut canvas = Canvas::new(width.ceil() as u32, height.ceil() as u32, WHITE);
-    canvas.rect(0.0, 0.0, tab.0.round(), tab.1.round(), class.setting.colour());
+    canvas.rect(0.0, 0.0, tab.0.round(), tab.1.round(), class.kind.colour());
     canvas.text(&name, (MARGIN / 2.0, 1.0), (0.0, 0.0), 0.0, WHITE);
     canvas.text(&scaled, (MARGIN, top), (0.0, 0.0), 0.0, BLACK);
     Ok(finish(canvas, content.ink.iter().any(|(_, colour)| *colour == Some(FAULT))))

@@ -1,8 +1,8 @@
 //! How a judge's marks compare with a reference's, whole and in parts.
 
 use errata_metrics::confusion::ConfusionMatrix;
-use errata_metrics::formula::round4;
 use errata_metrics::grading::TOP_MARK;
+use errata_metrics::run_scores::round4;
 use indexmap::IndexSet;
 
 use super::marking::Marking;

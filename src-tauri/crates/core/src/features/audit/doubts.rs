@@ -3,7 +3,7 @@
 use errata_metrics::canonical::composed;
 use errata_metrics::distance::normalise;
 use errata_metrics::grading::TOP_MARK;
-use errata_metrics::rules::{Assessment, Cap, Finding, assess};
+use errata_metrics::judge::{Assessment, Cap, Finding, assess};
 
 use super::marking::Marking;
 use crate::base::message::{Localised, localised};

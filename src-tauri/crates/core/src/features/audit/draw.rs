@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use errata_metrics::strata::picks;
+use errata_metrics::strata::neyman_allocation;
 use indexmap::IndexMap;
 
 use super::answers::{Drawn, read_answers};
@@ -126,7 +126,7 @@ async fn draw(db: &mut Snapshot, catalog: &Catalog, run: &Run, size: usize, seed
     for sample in open {
         piles[audited.membership.of(&sample.id, &sample.difficulty)].push(sample.id);
     }
-    let chosen: Vec<String> = picks(&strata).filter_map(|pick| piles[pick].pop()).take(size).collect();
+    let chosen: Vec<String> = neyman_allocation(&strata).filter_map(|pick| piles[pick].pop()).take(size).collect();
     let is_marked = |log: &Log| {
         let sample = Sample::current(log)?;
         Ok(Some((

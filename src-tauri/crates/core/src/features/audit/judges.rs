@@ -1,6 +1,6 @@
 //! A run's second opinions, each beside its primary judge.
 
-use errata_metrics::formula::round4;
+use errata_metrics::run_scores::round4;
 
 use super::agreement::{self, Pair};
 use super::marking::Marking;

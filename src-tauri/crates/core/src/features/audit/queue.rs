@@ -1,6 +1,6 @@
 //! The `verdicts` queue: doubtful verdicts, by how far each could move a score or a rank.
 
-use errata_metrics::formula::round4;
+use errata_metrics::run_scores::round4;
 
 use super::doubts::VerdictChecks;
 use super::{DoubtfulVerdict, boards};

@@ -1,8 +1,8 @@
 //! How alike the runs are, and whether their vote beats them.
 
-use errata_metrics::distance;
-use errata_metrics::formula::round4;
-use errata_metrics::suspects::{Reading, Trust};
+use errata_metrics::api;
+use errata_metrics::doubts::{SampleTexts, Trust};
+use errata_metrics::run_scores::round4;
 use serde::Serialize;
 use tokio::task::block_in_place;
 use ts_rs::TS;
@@ -41,9 +41,9 @@ impl Workspace {
     pub async fn agreement(&self) -> Result<Agreement> {
         let (mut db, catalog) = self.snapshot().await?;
         let samples = typical_samples(&mut db, &catalog).await?;
-        let readings: Vec<Reading> = samples.iter().map(|sample| human_reading(&catalog, sample)).collect();
+        let readings: Vec<SampleTexts> = samples.iter().map(|sample| human_reading(&catalog, sample)).collect();
         let runs: Vec<String> = catalog.shown_runs().map(|run| run.name.clone()).collect();
-        let ned = |a: &str, b: &str| distance::ned(&catalog.comparison.fold(a), &catalog.comparison.fold(b));
+        let ned = |a: &str, b: &str| api::ned(&catalog.comparison.fold(a), &catalog.comparison.fold(b));
         block_in_place(|| {
             let mut matrix = vec![vec![None; runs.len()]; runs.len()];
             for (a, b) in (0..runs.len()).flat_map(|a| (a..runs.len()).map(move |b| (a, b))) {
@@ -54,9 +54,10 @@ impl Workspace {
                 (matrix[a][b], matrix[b][a]) = (alike, alike);
             }
 
-            let blind: Vec<Reading> = readings.iter().map(|each| Reading { label: None, ..each.clone() }).collect();
+            let blind: Vec<SampleTexts> =
+                readings.iter().map(|each| SampleTexts { label: None, ..each.clone() }).collect();
             let trust = Trust::learn(&blind, &catalog.comparison);
-            let labelled: Vec<(&str, &Reading)> =
+            let labelled: Vec<(&str, &SampleTexts)> =
                 readings.iter().filter_map(|each| Some((each.label?, each))).collect();
             let mut contenders = Vec::new();
             let votes = [VoteMethod::Spans, VoteMethod::Whole]

@@ -1,6 +1,6 @@
 //! The doubtful spans of one label, and how much they come to.
 
-use errata_metrics::suspects::{Doubt, DoubtKind, Reading, Trust, suspicion};
+use errata_metrics::doubts::{Doubt, DoubtKind, SampleTexts, Trust, suspicion};
 use serde::Serialize;
 use tokio::task::block_in_place;
 use ts_rs::TS;
@@ -34,7 +34,7 @@ pub struct DoubtView {
     pub weight: f64,
 }
 
-fn open_doubts(trust: &Trust, log: &Log, reading: &Reading) -> Vec<Doubt> {
+fn open_doubts(trust: &Trust, log: &Log, reading: &SampleTexts) -> Vec<Doubt> {
     let mut doubts = trust.examine(reading);
     let label = reading.label.unwrap_or_default();
     doubts.retain(|doubt| log.trail(&Field::Dismissed(key_of(label, doubt)).own()).value() == NULL);
@@ -100,8 +100,9 @@ impl Workspace {
         let Some(label) = typed.or(sample.label.as_deref()).filter(|_| !sample.kind.is_of_documents()) else {
             return Ok(Vec::new());
         };
-        let doubts =
-            block_in_place(|| open_doubts(&trust, &log, &Reading { label: Some(label), ..reading(&catalog, &sample) }));
+        let doubts = block_in_place(|| {
+            open_doubts(&trust, &log, &SampleTexts { label: Some(label), ..reading(&catalog, &sample) })
+        });
         let names: Vec<&String> = catalog.shown_runs().map(|run| &run.name).collect();
         let swap = self.learned.swaps.lock().expect("swaps are only copied under the lock").get(id).cloned();
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use errata_metrics::document::page::MatchKind;
-use errata_metrics::suspects::{Trust, Vote};
+use errata_metrics::doubts::{Trust, Vote};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

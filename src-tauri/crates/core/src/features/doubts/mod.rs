@@ -15,7 +15,7 @@ pub use confusions::{Confusion, RunConfusions};
 pub use doubts::DoubtView;
 pub use drafts::{ConsensusLabel, ConsensusPreview, ConsensusRequest, VoteMethod};
 use errata_metrics::comparison::ComparisonRules;
-use errata_metrics::suspects::{Reading, Trust};
+use errata_metrics::doubts::{SampleTexts, Trust};
 pub use findings::CheckCounts;
 use tokio::task::block_in_place;
 
@@ -47,9 +47,9 @@ pub(crate) struct SuspectCache {
     swaps: std::sync::Mutex<std::collections::HashMap<String, (String, String)>>,
 }
 
-fn reading<'a>(catalog: &Catalog, sample: &'a Sample) -> Reading<'a> {
+fn reading<'a>(catalog: &Catalog, sample: &'a Sample) -> SampleTexts<'a> {
     let prediction = |run: &crate::model::Run| Some(sample.attempt(&run.id).prediction.as_ref()?.text.as_str());
-    Reading { label: sample.label.as_deref(), predictions: catalog.shown_runs().map(prediction).collect() }
+    SampleTexts { label: sample.label.as_deref(), predictions: catalog.shown_runs().map(prediction).collect() }
 }
 
 /// Evenly spread over the set, and at most `LEARNED_FROM`.
@@ -60,8 +60,8 @@ async fn typical_samples(db: &mut Snapshot, catalog: &Catalog) -> Result<Vec<Sam
 }
 
 /// A label that the runs made themselves is no evidence on them.
-fn human_reading<'a>(catalog: &Catalog, sample: &'a Sample) -> Reading<'a> {
-    Reading { label: sample.label.as_deref().filter(|_| !sample.is_model_made()), ..reading(catalog, sample) }
+fn human_reading<'a>(catalog: &Catalog, sample: &'a Sample) -> SampleTexts<'a> {
+    SampleTexts { label: sample.label.as_deref().filter(|_| !sample.is_model_made()), ..reading(catalog, sample) }
 }
 
 impl Workspace {
@@ -77,7 +77,7 @@ impl Workspace {
             }
         }
         let samples = typical_samples(db, catalog).await?;
-        let readings: Vec<Reading> = samples.iter().map(|sample| human_reading(catalog, sample)).collect();
+        let readings: Vec<SampleTexts> = samples.iter().map(|sample| human_reading(catalog, sample)).collect();
         let trust = Arc::new(block_in_place(|| Trust::learn(&readings, &catalog.comparison)));
         *kept = Some(TrustCache { holds_until: last, runs, rules: rules.clone(), trust: trust.clone() });
         Ok(trust)

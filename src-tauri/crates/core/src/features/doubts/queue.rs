@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use errata_metrics::suspects::{Reading, Trust, swap_partners};
+use errata_metrics::doubts::{SampleTexts, Trust, swap_partners};
 use tokio::task::block_in_place;
 
 use super::doubts::Suspect;
@@ -85,7 +85,7 @@ impl Workspace {
 
     async fn find_swaps(&self, db: &mut Snapshot, catalog: &Catalog, ids: &[String]) -> Result<()> {
         let samples = scan(db, ids, &Job::default(), |log| Sample::current(log).map(Some)).await?;
-        let readings: Vec<Reading> = samples.iter().map(|sample| reading(catalog, sample)).collect();
+        let readings: Vec<SampleTexts> = samples.iter().map(|sample| reading(catalog, sample)).collect();
         let partners = block_in_place(|| swap_partners(&readings));
         let swap = |(id, partner): (&String, Option<usize>)| {
             Some((id.clone(), (ids[partner?].clone(), samples[partner?].label.clone()?)))

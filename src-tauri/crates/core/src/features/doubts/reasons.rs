@@ -1,6 +1,6 @@
 //! A doubt in a few words.
 
-use errata_metrics::suspects::{Doubt, DoubtKind};
+use errata_metrics::doubts::{Doubt, DoubtKind};
 
 use crate::base::message::{Localised, localised};
 

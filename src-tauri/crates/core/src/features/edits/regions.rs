@@ -1,6 +1,6 @@
 //! Edits of a page's regions. Each field of each region is its own edit, so two people can work on one page.
 
-use errata_metrics::geometry::{Point, cut, enclose, thin};
+use errata_metrics::geometry::{Point, cut, enclose, simplify};
 use serde::Deserialize;
 use serde_json::json;
 use ts_rs::TS;
@@ -145,7 +145,7 @@ fn in_reading_order(mut parts: [Vec<Point>; 2], [from, to]: [Point; 2]) -> [Vec<
 
 fn thinned(outline: &[Point], tolerance: Option<f64>) -> Result<Vec<Point>> {
     let outline = read_outline(&json!(outline))?;
-    Ok(tolerance.map_or(outline.clone(), |tolerance| thin(&outline, tolerance, CURVATURE)))
+    Ok(tolerance.map_or(outline.clone(), |tolerance| simplify(&outline, tolerance, CURVATURE)))
 }
 
 impl Reshaping {

@@ -1,6 +1,6 @@
 //! The task that asks a model or a program for a run's predictions.
 
-use errata_metrics::distance::ned;
+use errata_metrics::api::ned;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 

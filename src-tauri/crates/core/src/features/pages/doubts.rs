@@ -2,7 +2,7 @@
 
 use errata_metrics::document::page::MatchKind;
 use errata_metrics::document::single::similarity;
-use errata_metrics::document::votes::{Objection, most_central, object_to_content, object_to_outline};
+use errata_metrics::document::votes::{Suggestion, most_central, suggest_content, suggest_outline};
 use errata_metrics::geometry::Point;
 use serde::Serialize;
 use ts_rs::TS;
@@ -65,17 +65,17 @@ fn matched<'a>(scored: &'a Scored, region: &str) -> Option<&'a str> {
     Some(only.pred.as_str()).filter(|pred| !pred.trim().is_empty())
 }
 
-fn doubt<T>(region: &str, names: &[&str], objection: &Objection<T>, what: Localised) -> RegionDoubt {
-    let (Localised { en, zh }, voters, all) = (what, objection.voters.len(), names.len());
+fn doubt<T>(region: &str, names: &[&str], suggestion: &Suggestion<T>, what: Localised) -> RegionDoubt {
+    let (Localised { en, zh }, voters, all) = (what, suggestion.voters.len(), names.len());
     RegionDoubt {
         key: String::new(),
         region: region.to_owned(),
         reason: localised!("{voters} of {all} runs {en}", "{all} 个运行中有 {voters} 个{zh}"),
-        runs: objection.voters.iter().map(|&voter| names[voter].to_owned()).collect(),
+        runs: suggestion.voters.iter().map(|&voter| names[voter].to_owned()).collect(),
         content: None,
         outline: None,
         rendered: false,
-        weight: voters as f64 / all as f64 + objection.gain,
+        weight: voters as f64 / all as f64 + suggestion.gain,
     }
 }
 
@@ -83,28 +83,28 @@ fn of_content(runs: &[(&str, Scored)], region: &str, kind: MatchKind, content: O
     let Some(content) = content.filter(|content| !content.trim().is_empty()) else {
         let within = |found: &&super::RunRegion| found.partner.as_deref() == Some(region) && found.iou > Some(0.5);
         let (names, texts) = readings(runs, |scored| scored.regions.iter().find(within)?.content.as_deref());
-        let (instead, gain) = vote(kind, &texts)?;
-        let objection = Objection { instead, voters: (0..names.len()).collect(), gain };
+        let (replacement, gain) = vote(kind, &texts)?;
+        let suggestion = Suggestion { replacement, voters: (0..names.len()).collect(), gain };
         let what = localised!("read something in this empty region", "在这个空区域中读到了内容");
-        return Some(RegionDoubt { content: Some(instead.to_owned()), ..doubt(region, &names, &objection, what) });
+        return Some(RegionDoubt { content: Some(replacement.to_owned()), ..doubt(region, &names, &suggestion, what) });
     };
     let (names, texts) = readings(runs, |scored| matched(scored, region));
-    let objection = object_to_content(kind, content, &texts)?;
+    let suggestion = suggest_content(kind, content, &texts)?;
     let what = match kind {
         MatchKind::Text => localised!("agree on other text", "一致读出了不同的文字"),
         MatchKind::Formula => localised!("agree on another formula", "一致读出了不同的公式"),
         MatchKind::Table => localised!("agree on other cells", "一致读出了不同的单元格"),
     };
-    Some(RegionDoubt { content: Some(objection.instead.clone()), ..doubt(region, &names, &objection, what) })
+    Some(RegionDoubt { content: Some(suggestion.replacement.clone()), ..doubt(region, &names, &suggestion, what) })
 }
 
 fn of_outline(runs: &[(&str, Scored)], region: &str, outline: &[Point]) -> Option<RegionDoubt> {
     let (names, outlines) = readings(runs, |scored| {
         Some(&*scored.regions.iter().find(|found| found.partner.as_deref() == Some(region))?.outline)
     });
-    let objection = object_to_outline(outline, &outlines)?;
+    let suggestion = suggest_outline(outline, &outlines)?;
     let what = localised!("agree on another outline", "一致给出了不同的轮廓");
-    Some(RegionDoubt { outline: Some(objection.instead.clone()), ..doubt(region, &names, &objection, what) })
+    Some(RegionDoubt { outline: Some(suggestion.replacement.clone()), ..doubt(region, &names, &suggestion, what) })
 }
 
 /// The gravest first, without those that were dismissed.

@@ -4,10 +4,10 @@ use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::mpsc;
 
-use errata_metrics::distance::ned;
-use errata_metrics::document::single::{self, table_html};
+use errata_metrics::api::{self, CdmScore, TedsScores};
+use errata_metrics::document::Flaw;
+use errata_metrics::document::single::table_html;
 use errata_metrics::document::table::{self, CellMark, Grid, GridChange};
-use errata_metrics::document::{Flaw, cdm};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
@@ -62,7 +62,7 @@ pub enum Metric {
 /// From 0 to 1: TEDS for a table or a chart, and 1 − NED for a text. Only the same formula earns 1, and another at most its CDM.
 pub fn reward(task: Kind, gt: &str, pred: &str) -> Result<f64> {
     check_text(gt).and(check_text(pred))?;
-    Ok(single::reward(task.compared_as(), gt, pred))
+    Ok(api::reward(task.compared_as(), gt, pred))
 }
 
 impl Metric {
@@ -86,13 +86,12 @@ impl Metric {
             take_text(&mut row, &[key])?.or(is_there.then(String::new)).ok_or_else(absent)
         };
         Ok(match self {
-            Self::Ned => json!({"ned": ned(&text("gt")?, &text("pred")?)}),
-            Self::Cdm => match cdm::cdm_and_flaw(&text("gt")?, &text("pred")?) {
-                (cdm, None) => json!({"cdm": cdm}),
-                (0.0, Some(flaw)) => return Err(flaw.into()),
-                (cdm, Some(flaw)) => json!({"cdm": cdm, "warning": flaw.en}),
+            Self::Ned => json!({"ned": api::ned(&text("gt")?, &text("pred")?)}),
+            Self::Cdm => match api::cdm(&text("gt")?, &text("pred")?)? {
+                CdmScore { cdm, warning: None } => json!({"cdm": cdm}),
+                CdmScore { cdm, warning: Some(warning) } => json!({"cdm": cdm, "warning": warning.en}),
             },
-            Self::Otsl => json!({"html": table::otsl_to_html(&text("otsl")?)?}),
+            Self::Otsl => json!({"html": api::otsl(&text("otsl")?)?}),
             Self::Reward => {
                 let task = text("task")?;
                 let kind =
@@ -105,10 +104,10 @@ impl Metric {
                 };
                 json!({"reward": reward(kind.ok_or_else(unknown)?, &text("gt")?, &text("pred")?)?})
             }
-            Self::Teds => match table::teds(&table::normalise(&text("gt")?), &table::normalise(&text("pred")?)) {
-                table::Teds { flaw: Some(flaw), .. } => return Err(flaw.into()),
-                table::Teds { teds, teds_s, .. } => json!({"teds": teds, "teds_s": teds_s}),
-            },
+            Self::Teds => {
+                let TedsScores { teds, teds_s } = api::teds(&text("gt")?, &text("pred")?)?;
+                json!({"teds": teds, "teds_s": teds_s})
+            }
         })
     }
 }

@@ -1,6 +1,6 @@
 //! One run's files with a line for each sample, and what its page shows of single samples.
 
-use errata_metrics::formula::round4;
+use errata_metrics::run_scores::round4;
 use errata_metrics::tally::from_fixed;
 use indexmap::IndexMap;
 use serde_json::{Value, json};

@@ -1,7 +1,7 @@
 //! How a report names things and writes figures, in its language.
 
-use errata_metrics::formula::TextMetric;
 use errata_metrics::interval::Estimate;
+use errata_metrics::run_scores::TextMetric;
 
 use super::Setting;
 use super::document::{Block, Document};

@@ -1,6 +1,6 @@
 //! Which runs share a board, and their order.
 
-use errata_metrics::formula::{Charge, TextMetric, round4};
+use errata_metrics::run_scores::{Charge, TextMetric, round4};
 use errata_metrics::tally::Count;
 use indexmap::IndexMap;
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use errata_metrics::formula::{TextMetric, round4};
+use errata_metrics::run_scores::{TextMetric, round4};
 use errata_metrics::tally::Count;
 use serde::Serialize;
 use ts_rs::TS;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use errata_metrics::formula::round4;
+use errata_metrics::run_scores::round4;
 use errata_metrics::tally::{Count, Sum};
 use indexmap::IndexMap;
 use serde::Serialize;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use errata_metrics::bootstrap::Term;
-use errata_metrics::formula::{Charge, Part, TextMetric, round4, weighted_score};
+use errata_metrics::run_scores::{Charge, Part, TextMetric, round4, weighted_score};
 use errata_metrics::tally::{Count, Sum};
 
 use super::{Coverage, JudgedScore, Penalty, RunScore, Slice, Tallies, TextScore};

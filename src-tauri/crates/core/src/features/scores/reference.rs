@@ -1,6 +1,6 @@
 //! The figures of the benchmark's own summary files whose keys are made from ids in the scheme.
 
-use errata_metrics::formula::{Charge, Part, round4};
+use errata_metrics::run_scores::{Charge, Part, round4};
 use errata_metrics::tally::Count;
 use indexmap::IndexMap;
 use serde::Serialize;

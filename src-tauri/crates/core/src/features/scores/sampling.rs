@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use errata_metrics::bootstrap::{Term, percentile_interval, resampled_sums};
-use errata_metrics::formula::{Part, TextMetric, round4};
 use errata_metrics::interval::Estimate;
+use errata_metrics::run_scores::{Part, TextMetric, round4};
 use errata_metrics::tally::Count;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};

@@ -2,8 +2,8 @@
 //!
 //! Scripts read these keys. Add to them, and never rename or remove one.
 
-use errata_metrics::formula::TextMetric;
 use errata_metrics::interval::Estimate;
+use errata_metrics::run_scores::TextMetric;
 use indexmap::IndexMap;
 use serde::Serialize;
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use errata_metrics::bootstrap::Term;
-use errata_metrics::formula::{Charge, Part, TextMetric};
+use errata_metrics::run_scores::{Charge, Part, TextMetric};
 use errata_metrics::tally::{Count, Tally, from_fixed, to_fixed};
 
 use super::reading::{Reading, capped, missing_surcharge};

@@ -1,6 +1,6 @@
 //! The shapes of the leaderboard.
 
-use errata_metrics::formula::TextMetric;
+use errata_metrics::run_scores::TextMetric;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

@@ -5,8 +5,8 @@ mod since_draw;
 
 use std::collections::HashMap;
 
-use errata_metrics::formula::round4;
 use errata_metrics::interval::Estimate;
+use errata_metrics::run_scores::round4;
 use serde::{Deserialize, Serialize};
 use since_draw::{Answer, SinceDraw};
 use ts_rs::TS;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use errata_metrics::distance::ned;
+use errata_metrics::api::ned;
 use errata_metrics::reliability::Disagreement;
 use serde::Serialize;
 use ts_rs::TS;

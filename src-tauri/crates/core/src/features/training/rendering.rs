@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use errata_metrics::document::page::MatchKind;
-use errata_synth::render::{Block, Class, Element, Label, Rendering, Setting};
+use errata_synth::render::{Block, Class, ContentKind, Element, Label, Rendering};
 use image::DynamicImage;
 use image::imageops::FilterType;
 use serde::{Deserialize, Serialize};
@@ -47,28 +47,28 @@ pub struct SavedRendering {
 }
 
 pub(super) fn class_of(scheme: &Scheme, region: &Region) -> Class {
-    let setting = match (region.holds(), region.layout_label(scheme)) {
-        (Some(MatchKind::Table), _) | (_, "table" | "char") => Setting::Table,
-        (Some(MatchKind::Formula), _) | (_, "equation") => Setting::Formula,
-        (None, _) | (_, "image") => Setting::Figure,
-        (_, "title") => Setting::Heading,
-        (_, "code") => Setting::Code,
-        _ => Setting::Prose,
+    let content_kind = match (region.holds(), region.layout_label(scheme)) {
+        (Some(MatchKind::Table), _) | (_, "table" | "char") => ContentKind::Table,
+        (Some(MatchKind::Formula), _) | (_, "equation") => ContentKind::Formula,
+        (None, _) | (_, "image") => ContentKind::Figure,
+        (_, "title") => ContentKind::Heading,
+        (_, "code") => ContentKind::Code,
+        _ => ContentKind::Prose,
     };
     let name = scheme.classes.iter().find(|class| class.id == region.class).map(|class| &class.name.en);
-    Class { id: region.class.clone(), name: name.unwrap_or(&region.class).clone(), setting }
+    Class { id: region.class.clone(), name: name.unwrap_or(&region.class).clone(), kind: content_kind }
 }
 
 pub(super) fn class_of_kind(kind: Kind) -> Class {
-    let (name, setting) = match kind {
-        Kind::Text | Kind::Page => ("Text", Setting::Prose),
-        Kind::Seal => ("Seal", Setting::Prose),
-        Kind::Code => ("Code", Setting::Code),
-        Kind::Table => ("Table", Setting::Table),
-        Kind::Chart => ("Chart", Setting::Table),
-        Kind::Formula => ("Formula", Setting::Formula),
+    let (name, content_kind) = match kind {
+        Kind::Text | Kind::Page => ("Text", ContentKind::Prose),
+        Kind::Seal => ("Seal", ContentKind::Prose),
+        Kind::Code => ("Code", ContentKind::Code),
+        Kind::Table => ("Table", ContentKind::Table),
+        Kind::Chart => ("Chart", ContentKind::Table),
+        Kind::Formula => ("Formula", ContentKind::Formula),
     };
-    Class { id: name.to_lowercase(), name: name.into(), setting }
+    Class { id: name.to_lowercase(), name: name.into(), kind: content_kind }
 }
 
 pub(super) fn label_of(scheme: &Scheme, sample: &Sample, region: Option<&Region>) -> Result<Label> {
@@ -96,7 +96,7 @@ pub(super) fn label_of(scheme: &Scheme, sample: &Sample, region: Option<&Region>
                 && !scheme.is_for_documents()
                 && ["\t", "  "].iter().any(|it| markup.contains(it))
             {
-                class.setting = Setting::Code;
+                class.kind = ContentKind::Code;
             }
             Ok(Label::Content { class, markup, aspect: None })
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use errata_metrics::formula::TextMetric;
+use errata_metrics::run_scores::TextMetric;
 use errata_metrics::tally::from_fixed;
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};

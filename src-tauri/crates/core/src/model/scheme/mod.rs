@@ -5,9 +5,9 @@ mod file;
 mod merging;
 
 use errata_metrics::comparison::{Comparison, ComparisonRules};
-use errata_metrics::formula::{Charge, TextMetric};
 use errata_metrics::grading::{DimensionRule, Rubric, mean_out_of_100};
-use errata_metrics::rules::{Aspect, Finding};
+use errata_metrics::judge::{Aspect, Finding};
+use errata_metrics::run_scores::{Charge, TextMetric};
 pub use file::{SchemeChoice, built_in_schemes};
 pub(crate) use file::{SchemeFile, neutral_scheme};
 pub(crate) use merging::Merged;

@@ -7,12 +7,13 @@ use errata_core::edits::read_edit_lines;
 use errata_core::inference::{JudgeTask, Task};
 use errata_core::review::Query;
 use errata_core::{Job, pages};
-use errata_metrics::document::page::{Block, MatchKind, Truth, quirk_costs, score_page};
+use errata_metrics::api;
+use errata_metrics::document::page::{Block, MatchKind, Truth, quirk_costs};
 use errata_metrics::document::single::similarity;
 use errata_metrics::document::table::GridChange;
 use errata_metrics::document::{cdm, layout, normalise};
-use errata_metrics::{diff, rules, three_way};
-use errata_synth::render::{Class, Label, Setting};
+use errata_metrics::{diff, judge, three_way};
+use errata_synth::render::{Class, ContentKind, Label};
 use serde_json::json;
 
 use super::fuzz_text;
@@ -35,8 +36,8 @@ const FORMULAS: &[&str] = &[
 const PROSE: &str = "# 标题 1\n\nSome **bold** text with $a_1$ and \\(\\alpha\\)，以及 ①.\n\n![x](a.png)\n\n```py\nif a:\n\treturn 1\n```\n\n- item\n";
 const LATEX_TABLE: &str = r"\begin{tabular}{cc} a & \textbf{b} \\ \hline 1 & 2 \end{tabular}";
 
-fn draw(setting: Setting, markup: &str) {
-    let class = Class { id: "c".into(), name: "c".into(), setting };
+fn draw(content_kind: ContentKind, markup: &str) {
+    let class = Class { id: "c".into(), name: "c".into(), kind: content_kind };
     let _ = Label::Content { class, markup: markup.into(), aspect: None }.draw();
 }
 
@@ -64,7 +65,7 @@ async fn tables() {
 #[tokio::test]
 async fn formulas() {
     fuzz_text("formulas", 300, FORMULAS, async |seed, formula| {
-        require_fraction(cdm::record_cdm(seed, formula).0);
+        require_fraction(cdm::page_cdm(seed, formula).0);
         cdm::explain(formula, seed);
         normalise::formula(formula);
         normalise::latex_to_text(formula);
@@ -75,9 +76,9 @@ async fn formulas() {
 #[tokio::test]
 async fn drawn_labels() {
     fuzz_text("drawn", 20, &[TABLES, FORMULAS, &[PROSE]].concat(), async |seed, markup| match seed {
-        PROSE => draw(Setting::Prose, markup),
-        _ if TABLES.contains(&seed) => draw(Setting::Table, markup),
-        _ => draw(Setting::Formula, markup),
+        PROSE => draw(ContentKind::Prose, markup),
+        _ if TABLES.contains(&seed) => draw(ContentKind::Table, markup),
+        _ => draw(ContentKind::Formula, markup),
     })
     .await;
 }
@@ -100,7 +101,7 @@ async fn markdown_pages() {
     };
     fuzz_text("pages", 100, &pages.each_ref().map(String::as_str), async |seed, page| {
         for (truth, page) in [(truth(PROSE), page), (truth(page), seed)] {
-            let score = score_page(&truth, page);
+            let score = api::page(&truth, page);
             score.figures.text_edit.into_iter().for_each(require_fraction);
             quirk_costs(&truth, page, &score);
         }
@@ -125,8 +126,8 @@ async fn layout_lines() {
 async fn predictions() {
     let framed = format!("Sure, here is the text:\n```\n{}```\n<think>抱歉</think>", label(1));
     fuzz_text("predictions", 200, &[PROSE, &label(1), &framed, TABLES[3]], async |seed, text| {
-        rules::assess(seed, text);
-        rules::assess(text, seed);
+        judge::assess(seed, text);
+        judge::assess(text, seed);
         diff::diff(seed, text);
         assert_eq!(three_way::three_way(seed, seed, text).as_deref(), Some(text));
     })

@@ -17,7 +17,7 @@ const PARTING_SPACE: f64 = 0.3;
 const SPACE: &str = " ";
 
 /// 1 for the same formula in any notation. Otherwise less: 1 − the edit distance of their symbols and structure.
-pub fn likeness(gt: &str, pred: &str) -> f64 {
+pub fn structural_similarity(gt: &str, pred: &str) -> f64 {
     let (gt, pred) = (Written::of(gt), Written::of(pred));
     // Sets differ on whether a label has the equation's number, so only two numbers can disagree.
     let is_numbered_alike = gt.tag.is_none() || pred.tag.is_none() || gt.tag == pred.tag;

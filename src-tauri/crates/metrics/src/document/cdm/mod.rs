@@ -21,7 +21,7 @@ use ts_rs::TS;
 
 pub use self::cleaning::cleaned_prediction;
 use self::faults::Fault;
-pub use self::identity::likeness;
+pub(crate) use self::identity::structural_similarity;
 pub use self::pairing::match_symbols;
 use self::picture::Picture;
 use super::Flaw;
@@ -54,13 +54,10 @@ pub struct FormulaMatch {
     pub pred: Typeset,
 }
 
-/// Of two formulas as they stand, but for their delimiters.
-pub fn cdm(gt: &str, pred: &str) -> f64 {
-    cdm_and_flaw(gt, pred).0
-}
+
 
 /// The same, with why either was not typeset as it stands, or has no symbol to pair.
-pub fn cdm_and_flaw(gt: &str, pred: &str) -> (f64, Option<Flaw>) {
+pub(crate) fn plain_cdm(gt: &str, pred: &str) -> (f64, Option<Flaw>) {
     let mut comparison = Comparison::of(undelimit(gt), undelimit(pred));
     for typeset in [&mut comparison.gt.typeset, &mut comparison.pred.typeset] {
         if typeset.symbols.is_empty() {
@@ -72,11 +69,11 @@ pub fn cdm_and_flaw(gt: &str, pred: &str) -> (f64, Option<Flaw>) {
 
 /// As a page scores a pair: without tags, and by the better of the prediction and its cleaned form.
 /// The flaw is the prediction's, or else the label's, and says which.
-pub fn record_cdm(gt: &str, pred: &str) -> (f64, Option<Flaw>) {
+pub fn page_cdm(gt: &str, pred: &str) -> (f64, Option<Flaw>) {
     Comparison::of_record(gt, pred).with_flaw()
 }
 
-/// `record_cdm`, with the symbols.
+/// `page_cdm`, with the symbols.
 pub fn explain(gt: &str, pred: &str) -> FormulaMatch {
     let Comparison { cdm, gt, pred } = Comparison::of_record(gt, pred);
     FormulaMatch { cdm, gt: gt.marked(), pred: pred.marked() }

@@ -13,7 +13,7 @@ use std::ops::Range;
 
 pub use pipes::pipe_tables_to_html;
 use regex::Regex;
-pub use rescue::is_formula_like;
+pub use rescue::bare_formula;
 
 use super::normalise::spans::splice;
 

@@ -63,12 +63,10 @@ pub fn has_numbers(text: &str) -> bool {
     count(text, is_digit) >= 2 || text.contains(r"\frac")
 }
 
-pub fn is_formula_like(text: &str) -> bool {
-    bare_formula(text).is_some()
-}
+
 
 /// The text without math delimiters, if it looks like a formula.
-fn bare_formula(text: &str) -> Option<String> {
+pub fn bare_formula(text: &str) -> Option<String> {
     let text = shrink_spaces(text);
     if text.is_empty() || text.chars().count() > LONGEST_TEXT {
         return None;

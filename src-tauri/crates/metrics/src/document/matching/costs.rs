@@ -55,7 +55,7 @@ impl Page<'_> {
                 |gt, pred| table::teds(&table::normalise(gt), &table::normalise(pred)).teds,
             ),
             OverNotRewritten | OperatorNameWhole | NeDiffersFromNeq | RawUnicodeLost => {
-                self.rescored(quirk, |found| found.cdm, |gt, pred| cdm::record_cdm(gt, pred).0)
+                self.rescored(quirk, |found| found.cdm, |gt, pred| cdm::page_cdm(gt, pred).0)
             }
             // These forgive errors, or act on both sides alike.
             ArrowsConflated | CellSymbolPrefix | InlineTagsCounted | BigCommandClipped | LoosePlacement => None,

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use errata_metrics::formula::round4;
 use errata_metrics::interval::Estimate;
+use errata_metrics::run_scores::round4;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

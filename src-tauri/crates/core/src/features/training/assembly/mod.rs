@@ -4,7 +4,7 @@ mod equations;
 mod grouping;
 mod markdown;
 
-use errata_metrics::document::table::otsl_to_html;
+use errata_metrics::api;
 pub use markdown::page_markdown;
 
 use crate::base::error::Result;
@@ -12,7 +12,7 @@ use crate::base::error::Result;
 /// The content of a region with this layout label, from what the model wrote. An error is for a table past a limit.
 pub fn clean_block(label: &str, written: &str) -> Result<String> {
     Ok(match label {
-        "table" => table(&otsl_to_html(written)?),
+        "table" => table(&api::otsl(written)?),
         "text" => text(written),
         "equation" => equations::clean(written),
         _ => written.to_owned(),

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::panel::ballots;
 use super::text::Text;
 use super::unrelated::{RELATED, Stretches};
-use super::{Reading, with_composed};
+use super::{SampleTexts, with_composed};
 use crate::comparison::Comparison;
 
 struct Labels {
@@ -28,13 +28,13 @@ fn fit(read: &Stretches, label: &Stretches) -> f64 {
     dice(read.shared_with(label), read.distinct, label.distinct)
 }
 
-fn stretches_read(reading: &Reading, exact: &Comparison) -> Vec<Stretches> {
+fn stretches_read(reading: &SampleTexts, exact: &Comparison) -> Vec<Stretches> {
     ballots(&reading.predictions, None, exact).iter().map(|ballot| Stretches::of(&ballot.text)).collect()
 }
 
 impl Labels {
-    fn of(readings: &[Reading], exact: &Comparison) -> Self {
-        let of_label = |reading: &Reading| Stretches::of(&Text::new(reading.label.unwrap_or(""), exact));
+    fn of(readings: &[SampleTexts], exact: &Comparison) -> Self {
+        let of_label = |reading: &SampleTexts| Stretches::of(&Text::new(reading.label.unwrap_or(""), exact));
         let (each, mut holders): (Vec<Stretches>, _) = (readings.par_iter().map(of_label).collect(), Vec::new());
         for (index, label) in each.iter().enumerate() {
             holders.extend(label.all.iter().map(|(stretch, _)| (stretch, index)));
@@ -82,14 +82,14 @@ impl Labels {
 }
 
 /// For samples whose label is unrelated to their predictions: which other's label fits them, if one does.
-pub fn swap_partners(unrelated: &[Reading]) -> Vec<Option<usize>> {
+pub fn swap_partners(unrelated: &[SampleTexts]) -> Vec<Option<usize>> {
     with_composed(unrelated, partners)
 }
 
-fn partners(unrelated: &[Reading]) -> Vec<Option<usize>> {
+fn partners(unrelated: &[SampleTexts]) -> Vec<Option<usize>> {
     let exact = Comparison::default();
     let labels = Labels::of(unrelated, &exact);
-    let partner = |shared: &mut Vec<usize>, (own, reading): (usize, &Reading)| {
+    let partner = |shared: &mut Vec<usize>, (own, reading): (usize, &SampleTexts)| {
         let reads = stretches_read(reading, &exact);
         let least = reads.iter().map(|read| fit(read, &labels.each[own])).fold(RELATED, f64::max);
         let best = reads.iter().fold((least, None), |best, read| labels.improve(best, read, own, shared));
@@ -116,10 +116,10 @@ mod tests {
         let texts: Vec<[String; 3]> = (0..60).map(|_| [(); 3].map(|()| variant())).collect();
         for texts in [&texts[..8], &texts[8..20], &texts] {
             let readings =
-                texts.iter().map(|[label, a, b]| Reading { label: Some(label), predictions: vec![Some(a), Some(b)] });
+                texts.iter().map(|[label, a, b]| SampleTexts { label: Some(label), predictions: vec![Some(a), Some(b)] });
             let readings = Vec::from_iter(readings);
             let labels = Labels::of(&readings, &exact).each;
-            let partner = |(own, reading): (usize, &Reading)| {
+            let partner = |(own, reading): (usize, &SampleTexts)| {
                 let reads = stretches_read(reading, &exact);
                 let fits = Vec::from_iter(
                     labels.iter().map(|label| reads.iter().map(|read| fit(read, label)).fold(0.0, f64::max)),

@@ -1,6 +1,6 @@
 //! A seeded workspace of made-up code, read by made-up runs.
 
-use errata_metrics::suspects::Reading;
+use errata_metrics::doubts::SampleTexts;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -16,8 +16,8 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn labelled<'a>(&'a self, label: Option<&'a str>) -> Reading<'a> {
-        Reading { label, predictions: self.predictions.iter().map(|text| Some(text.as_str())).collect() }
+    pub fn labelled<'a>(&'a self, label: Option<&'a str>) -> SampleTexts<'a> {
+        SampleTexts { label, predictions: self.predictions.iter().map(|text| Some(text.as_str())).collect() }
     }
 }
 

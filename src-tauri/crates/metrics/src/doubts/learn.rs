@@ -10,7 +10,7 @@ use super::panel::{Panel, ballots};
 use super::surplus::Surplus;
 use super::text::Text;
 use super::unrelated::{Relation, relate};
-use super::{Reading, Trust, indentation, lint, misreading, spacing, with_composed};
+use super::{SampleTexts, Trust, indentation, lint, misreading, spacing, with_composed};
 use crate::comparison::Comparison;
 
 /// Samples without a label cost a vote each, and add little once this many samples have been seen.
@@ -36,15 +36,15 @@ struct Lesson {
 
 impl Trust {
     /// Samples without a label count too: their vote stands in for one, and is taken again with what it taught.
-    pub fn learn(readings: &[Reading], comparison: &Comparison) -> Self {
+    pub fn learn(readings: &[SampleTexts], comparison: &Comparison) -> Self {
         with_composed(readings, |readings| Self::from_readings(readings, comparison))
     }
 
-    fn from_readings(readings: &[Reading], comparison: &Comparison) -> Self {
-        let labelled: Vec<(&Reading, &str)> =
+    fn from_readings(readings: &[SampleTexts], comparison: &Comparison) -> Self {
+        let labelled: Vec<(&SampleTexts, &str)> =
             readings.iter().filter_map(|reading| Some((reading, reading.label?))).collect();
-        let can_vote = |reading: &&Reading| reading.label.is_none() && reading.predictions.iter().flatten().count() > 1;
-        let unlabelled: Vec<&Reading> =
+        let can_vote = |reading: &&SampleTexts| reading.label.is_none() && reading.predictions.iter().flatten().count() > 1;
+        let unlabelled: Vec<&SampleTexts> =
             readings.iter().filter(can_vote).take(ENOUGH_SAMPLES.saturating_sub(labelled.len())).collect();
         let mut trust = Self::from_texts(&labelled, comparison);
         for _ in 0..if unlabelled.is_empty() { 0 } else { VOTING_ROUNDS } {
@@ -65,9 +65,9 @@ impl Trust {
     }
 
     /// Takes each text as what its image shows. A few wrong ones only make the runs look a little worse.
-    fn from_texts(samples: &[(&Reading, &str)], comparison: &Comparison) -> Self {
+    fn from_texts(samples: &[(&SampleTexts, &str)], comparison: &Comparison) -> Self {
         let mut trust = Self { comparison: comparison.clone(), ..Self::default() };
-        let observe = |&(reading, text): &(&Reading, &'_ str)| {
+        let observe = |&(reading, text): &(&SampleTexts, &'_ str)| {
             let ballots = ballots(&reading.predictions, Some(text), comparison);
             let text = Text::new(text, comparison);
             let related = match relate(&text, &ballots, &vec![1.0; ballots.len()]) {

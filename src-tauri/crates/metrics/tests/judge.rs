@@ -1,6 +1,6 @@
-use errata_metrics::rules::Aspect::{self, *};
-use errata_metrics::rules::Finding::{self, *};
-use errata_metrics::rules::assess;
+use errata_metrics::judge::Aspect::{self, *};
+use errata_metrics::judge::Finding::{self, *};
+use errata_metrics::judge::assess;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 

@@ -6,7 +6,7 @@ use super::scales::Scales;
 use super::splice::apply;
 use super::text::{Text, similarity, width};
 use super::witness::size;
-use super::{Reading, Trust, Vote, edits, indentation, misreading, spacing, with_composed};
+use super::{SampleTexts, Trust, Vote, edits, indentation, misreading, spacing, with_composed};
 use crate::canonical::composed;
 use crate::distance::normalise;
 
@@ -31,7 +31,7 @@ impl Trust {
 
     fn vote(&self, predictions: &[Option<&str>], decide: impl Fn(&[Option<&str>], &[Ballot]) -> Vote) -> Option<Vote> {
         predictions.iter().flatten().nth(1)?;
-        let vote = with_composed(&[Reading { label: None, predictions: predictions.to_vec() }], |readings| {
+        let vote = with_composed(&[SampleTexts { label: None, predictions: predictions.to_vec() }], |readings| {
             let ballots = ballots(&readings[0].predictions, None, &self.comparison);
             let unopposed =
                 || Vote { text: ballots.first().map_or("", |ballot| ballot.text.source).into(), confidence: 0.0 };

@@ -43,19 +43,19 @@ const FAINTEST: f64 = -6.0;
 
 /// One sample's texts. There is an entry for each run, in the same order for every sample.
 #[derive(Clone, Debug, Default)]
-pub struct Reading<'a> {
+pub struct SampleTexts<'a> {
     pub label: Option<&'a str>,
     pub predictions: Vec<Option<&'a str>>,
 }
 
 /// Does some work on readings in NFC, so that canonically equal text is equal in all of it.
-fn with_composed<T>(readings: &[Reading], work: impl FnOnce(&[Reading]) -> T) -> T {
+fn with_composed<T>(readings: &[SampleTexts], work: impl FnOnce(&[SampleTexts]) -> T) -> T {
     let texts: Vec<(_, Vec<_>)> = (readings.iter())
         .map(|reading| {
             (reading.label.map(composed), reading.predictions.iter().map(|text| text.map(composed)).collect())
         })
         .collect();
-    let readings = texts.iter().map(|(label, predictions)| Reading {
+    let readings = texts.iter().map(|(label, predictions)| SampleTexts {
         label: label.as_deref(),
         predictions: predictions.iter().map(Option::as_deref).collect(),
     });

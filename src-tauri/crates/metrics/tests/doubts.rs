@@ -1,10 +1,10 @@
-mod reading;
+mod samples;
 
 use errata_metrics::comparison::{Comparison, ComparisonRules};
-use errata_metrics::suspects::{Doubt, DoubtKind, Reading, Trust, suspicion, swap_partners};
+use errata_metrics::doubts::{Doubt, DoubtKind, SampleTexts, Trust, suspicion, swap_partners};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
-use reading::{Sample, flat, runaway, samples};
+use samples::{Sample, flat, runaway, samples};
 
 const TEXT: &str = "def board(self, queue):\n    for rider in queue:\n        self.seats -= 1\n        greet(rider, 350)\n    return self.seats";
 
@@ -12,12 +12,12 @@ fn read_well(text: &str) -> Sample {
     Sample { text: text.into(), predictions: vec![text.into(), flat(text), flat(text), flat(text).replace('.', ". ")] }
 }
 
-fn trust_among(others: &[Sample], reading: &Reading, comparison: &Comparison) -> Trust {
+fn trust_among(others: &[Sample], reading: &SampleTexts, comparison: &Comparison) -> Trust {
     let readings = others.iter().map(|sample| sample.labelled(Some(&sample.text))).chain([reading.clone()]);
     Trust::learn(&readings.collect::<Vec<_>>(), comparison)
 }
 
-fn strong(trust: &Trust, reading: &Reading) -> Vec<Doubt> {
+fn strong(trust: &Trust, reading: &SampleTexts) -> Vec<Doubt> {
     trust.examine(reading).into_iter().filter(|doubt| doubt.is_strong).collect()
 }
 
@@ -148,7 +148,7 @@ fn copies_of_a_run_are_one_voice() {
         ..sample
     };
     let all: Vec<Sample> = samples(30, 0.03).into_iter().map(copied).collect();
-    let readings: Vec<Reading> = all.iter().map(|sample| sample.labelled(Some(&sample.text))).collect();
+    let readings: Vec<SampleTexts> = all.iter().map(|sample| sample.labelled(Some(&sample.text))).collect();
     let trust = Trust::learn(&readings, &Comparison::default());
     assert_eq!(readings.iter().flat_map(|reading| strong(&trust, reading)).collect::<Vec<_>>(), []);
 }
@@ -159,7 +159,7 @@ fn a_wrong_label_ranks_first_even_with_one_run() {
         let mut all = samples(30, 0.003);
         all.iter_mut().for_each(|sample| sample.predictions.truncate(runs));
         all[17].text = all[17].text.replace("return", "retrun");
-        let readings: Vec<Reading> = all.iter().map(|sample| sample.labelled(Some(&sample.text))).collect();
+        let readings: Vec<SampleTexts> = all.iter().map(|sample| sample.labelled(Some(&sample.text))).collect();
         let trust = Trust::learn(&readings, &Comparison::default());
         let of = |index: &usize| suspicion(&trust.examine(&readings[*index]));
         assert_eq!((0..all.len()).max_by(|one, other| of(one).total_cmp(&of(other))), Some(17));
@@ -307,7 +307,7 @@ fn under_the_rules_a_vote_has_only_words_that_were_read() {
 fn an_alternative_is_a_stretch_of_one_noisy_run() {
     let (noisy, bare) = (samples(40, 0.08), |text: &str| text.split_whitespace().collect::<String>());
     for comparison in [Comparison::default(), folding_all()] {
-        let trust = trust_among(&noisy, &Reading::default(), &comparison);
+        let trust = trust_among(&noisy, &SampleTexts::default(), &comparison);
         let mut count = 0;
         for (sample, other) in noisy.iter().zip(&noisy[1..]) {
             let text = &sample.text;

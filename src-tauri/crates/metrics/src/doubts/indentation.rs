@@ -4,7 +4,7 @@ use super::counts::{Counts, smoothed};
 use super::panel::{Panel, Standing};
 use super::text::{TAB_WIDTH, Text, width};
 use super::witness::Witness;
-use super::{Doubt, DoubtKind, FAINTEST, Reading};
+use super::{Doubt, DoubtKind, FAINTEST, SampleTexts};
 
 /// Log odds that a label has a given line at the wrong depth, before anything is read.
 const LABEL_SLIP: f64 = -3.5;
@@ -62,7 +62,7 @@ pub fn lines(text: &Text) -> Vec<Line> {
 }
 
 /// How much of a text is indentation, by the run that keeps the most.
-pub fn share(readings: &[Reading]) -> f64 {
+pub fn share(readings: &[SampleTexts]) -> f64 {
     let of_text = |text: &str| {
         text.lines().map(|line| line.len() - line.trim_start().len()).sum::<usize>() as f64 / text.len().max(1) as f64
     };

@@ -9,7 +9,7 @@ use super::splice::{apply, widen_to_words};
 use super::text::{Text, distance};
 use super::unrelated::{Relation, relate};
 use super::witness::Witness;
-use super::{Doubt, DoubtKind, FAINTEST, Reading, STRONG, Trust, indentation, lint, spacing, with_composed};
+use super::{Doubt, DoubtKind, FAINTEST, SampleTexts, STRONG, Trust, indentation, lint, spacing, with_composed};
 use crate::canonical::Composed;
 
 /// What a lint finding loses for each voice that read the same as the label. Two outweigh most findings.
@@ -17,7 +17,7 @@ const CONFIRMATION: f64 = 3.5;
 
 impl Trust {
     /// In the label's order, and never overlapping. Empty without a label.
-    pub fn examine(&self, reading: &Reading) -> Vec<Doubt> {
+    pub fn examine(&self, reading: &SampleTexts) -> Vec<Doubt> {
         let Some(label) = reading.label.map(Composed::new) else { return Vec::new() };
         let mut doubts =
             with_composed(std::slice::from_ref(reading), |readings| self.doubts(label.text(), &readings[0]));
@@ -31,7 +31,7 @@ impl Trust {
     }
 
     /// Of composed texts.
-    fn doubts(&self, label: &str, reading: &Reading) -> Vec<Doubt> {
+    fn doubts(&self, label: &str, reading: &SampleTexts) -> Vec<Doubt> {
         let text = Text::new(label, &self.comparison);
         let ballots = ballots(&reading.predictions, Some(label), &self.comparison);
         let voices = self.kinship.voices(&ballots.iter().map(|ballot| ballot.run).collect::<Vec<_>>());
@@ -64,7 +64,7 @@ impl Trust {
     }
 }
 
-fn ink_doubts(panel: &Panel, reading: &Reading, ballots: &[&Ballot], transcripts: &Transcripts) -> Vec<Doubt> {
+fn ink_doubts(panel: &Panel, reading: &SampleTexts, ballots: &[&Ballot], transcripts: &Transcripts) -> Vec<Doubt> {
     let mut scales = Scales::new(panel, &reading.predictions, Standing::Label);
     let edits = edits::find(panel, &mut scales, |_| true);
     let (strong, weak): (Vec<Edit>, Vec<Edit>) = edits.into_iter().partition(|edit| edit.weight > STRONG);
