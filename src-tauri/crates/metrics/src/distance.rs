@@ -6,14 +6,14 @@ use std::sync::OnceLock;
 use rapidfuzz::distance::levenshtein;
 use rustc_hash::FxHashMap;
 
-
 use crate::band::Pattern;
 pub use crate::words::Words;
 
 /// How far a prediction is from its label, in whole numbers so that sums of them are exact.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)] pub struct Distance {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Distance {
     pub char_edits: u32,
-    
+
     /// Code points in the longer of the two normalised texts.
     pub longer: u32,
 }
@@ -22,8 +22,6 @@ impl Distance {
     pub fn in_chars(label: &str, prediction: &str) -> Self {
         Chars::of(label).distance_to(prediction)
     }
-
-    
 
     /// The normalised edit distance: 0 for equal texts, 1 for texts with nothing in common.
     pub fn ned(self) -> f64 {
@@ -69,15 +67,12 @@ fn numbered(text: &str) -> (Pattern, FxHashMap<char, u32>) {
     (Pattern::new(symbols, FOREIGN as usize + 1 + numbers.len()), numbers)
 }
 
-
-
 /// The denominators of the character and word error rates.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)] pub struct Size {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Size {
     pub chars: u32,
     pub words: u32,
 }
-
-
 
 /// Line ends become LF and the ends are trimmed.
 pub fn normalise(text: &str) -> Cow<'_, str> {
@@ -118,7 +113,9 @@ mod tests {
 
     #[test]
     fn each_chinese_character_is_a_word() {
-        assert_eq!(Words::of("let x配置y = 1;").count(), 7); assert_eq!(Words::of("let x配置y = 1;").edits_to("let x 配 置 y = 1;"), 0); assert_eq!(Words::of("读取 配置 file").edits_to("读取 配直 file"), 1);
+        assert_eq!(Words::of("let x配置y = 1;").count(), 7);
+        assert_eq!(Words::of("let x配置y = 1;").edits_to("let x 配 置 y = 1;"), 0);
+        assert_eq!(Words::of("读取 配置 file").edits_to("读取 配直 file"), 1);
     }
 
     #[test]
@@ -183,6 +180,8 @@ mod tests {
     #[test]
     fn a_label_of_too_many_different_characters_for_a_band_is_still_measured() {
         let label = String::from_iter('\u{4e00}'..'\u{7000}');
-        let prediction = label.replace('\u{5000}', "").replace('\u{6000}', "x"); assert_eq!(Distance::in_chars(&label, &prediction), Distance { char_edits: 2, longer: 0x2200 }); assert_eq!(Words::of(&label).edits_to(&prediction), 2);
+        let prediction = label.replace('\u{5000}', "").replace('\u{6000}', "x");
+        assert_eq!(Distance::in_chars(&label, &prediction), Distance { char_edits: 2, longer: 0x2200 });
+        assert_eq!(Words::of(&label).edits_to(&prediction), 2);
     }
 }

@@ -41,7 +41,8 @@ pub fn cut_pairs(count: usize) -> impl Iterator<Item = (Vec<char>, Vec<char>, us
 #[test]
 fn page_scores_rewards_and_alignments_equal_the_table() {
     use crate::align::{align, edit_count, first_copy};
-    use crate::api::{self, reward}; use crate::document::page::{Block, MatchKind, Truth};
+    use crate::api::{self, reward};
+    use crate::document::page::{Block, MatchKind, Truth};
 
     for (ours, theirs, expected) in cut_pairs(300) {
         let [label, prediction] = [&ours, &theirs].map(String::from_iter);

@@ -9,9 +9,6 @@ use rustc_hash::FxHashMap;
 use crate::band::Pattern;
 use crate::distance::trimmed;
 
-
-
-
 /// Splits a text at white space, and maps each word's byte range. Chinese and Japanese have no spaces, so each of their
 /// characters is a word.
 fn split<T>(text: &str, word: impl Fn(Range<usize>) -> T) -> Vec<T> {
@@ -134,7 +131,10 @@ mod tests {
         for _ in 0..300 {
             let text: String = (0..rng.random_range(0..120)).map(|_| *parts.choose(&mut rng).unwrap()).collect();
             let spaced = text.replace('配', " 配 ").replace('𠀀', " 𠀀 ");
-            let plain = Vec::from_iter(spaced.split_whitespace()); let packed = Words::of(&text).words; assert_eq!(split(&text, |place| &text[place]), plain); assert_eq!(packed.len(), plain.len());
+            let plain = Vec::from_iter(spaced.split_whitespace());
+            let packed = Words::of(&text).words;
+            assert_eq!(split(&text, |place| &text[place]), plain);
+            assert_eq!(packed.len(), plain.len());
             for (one, word) in plain.iter().zip(&packed) {
                 assert!(plain.iter().zip(&packed).all(|(other, theirs)| (one == other) == (word == theirs)));
             }

@@ -1,13 +1,13 @@
 //! Canonically equal text is equal wherever Errata compares.
 
+use errata_metrics::api::{ned, reward};
 use errata_metrics::canonical::{Composed, composed, decomposed, search_pattern};
 use errata_metrics::comparison::{Comparison, ComparisonRules};
 use errata_metrics::distance::Distance;
 use errata_metrics::document::page::MatchKind;
-use errata_metrics::api::{ned, reward};
 use errata_metrics::document::votes::suggest_content;
-use errata_metrics::judge::assess;
 use errata_metrics::doubts::{Doubt, SampleTexts, Trust};
+use errata_metrics::judge::assess;
 use errata_metrics::three_way::three_way;
 
 const TEXTS: [&str; 4] = [

@@ -1,6 +1,7 @@
 //! CDM from native typesetting.
 
-use errata_metrics::api::{self, CdmScore, reward}; use errata_metrics::document::cdm::{Typeset, cleaned_prediction, explain, page_cdm};
+use errata_metrics::api::{self, CdmScore, reward};
+use errata_metrics::document::cdm::{Typeset, cleaned_prediction, explain, page_cdm};
 use errata_metrics::document::page::MatchKind;
 
 /// The score that `errata metric cdm` gives, which is 0 for a failure.

@@ -1,8 +1,9 @@
 //! Whole pages against their predictions.
 
+use errata_metrics::api;
 use errata_metrics::assignment::assign;
 use errata_metrics::document::matching::formula_rows;
-use errata_metrics::document::page::{Block, MatchKind, PageScore, Truth, quirk_costs}; use errata_metrics::api;
+use errata_metrics::document::page::{Block, MatchKind, PageScore, Truth, quirk_costs};
 use errata_metrics::document::quirks::Quirk;
 
 const TEXT: &str = "text_block";

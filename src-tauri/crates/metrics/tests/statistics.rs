@@ -80,7 +80,8 @@ fn agreeing_every_time_leaves_doubt_until_everything_is_marked() {
 #[test]
 fn a_draw_goes_by_weight_after_two_from_each_stratum() {
     let strata = [stratum(100, 0.3), stratum(200, 0.05), stratum(50, 0.001), stratum(1, 0.1)];
-    let counts = |size| [0, 1, 2, 3].map(|each| neyman_allocation(&strata).take(size).filter(|&pick| pick == each).count());
+    let counts =
+        |size| [0, 1, 2, 3].map(|each| neyman_allocation(&strata).take(size).filter(|&pick| pick == each).count());
     assert_eq!([counts(7), counts(43), counts(999)], [[2, 2, 2, 1], [30, 10, 2, 1], [100, 200, 50, 1]]);
 }
 

@@ -1,12 +1,12 @@
-//! CDM against the reference's vectors.
+//! CDM against the reference's vectors. The counts and gaps are those that docs/page-scores.md states.
 
 mod vectors;
 
-use std::collections::BTreeMap;
-
-use errata_metrics::document::cdm::{Symbol, Typeset, cdm, cleaned_prediction, explain, match_symbols, page_cdm};
+use errata_metrics::api;
+use errata_metrics::document::cdm::{Symbol, Typeset, cleaned_prediction, explain, match_symbols, page_cdm};
 use errata_metrics::document::normalise::{undelimit, untag};
 use serde_json::Value;
+use vectors::mean;
 
 fn text<'a>(case: &'a Value, key: &str) -> &'a str {
     case[key].as_str().unwrap()
@@ -24,24 +24,6 @@ fn reference_picture(case: &Value, side: &str) -> Typeset {
         symbols: case[format!("{side}_boxes")].as_array().into_iter().flatten().map(symbol).collect(),
         ..Typeset::default()
     }
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
-}
-
-fn assert_close(gaps: &[f64]) {
-    let share = gaps.iter().filter(|&&gap| gap <= 0.05).count() as f64 / gaps.len() as f64;
-    let exact = gaps.iter().filter(|&&gap| gap < 1e-9).count();
-    println!("{exact} of {} exact, {share:.3} within 0.05, mean gap {:.4}", gaps.len(), mean(gaps));
-    assert!(share >= 0.85 && mean(gaps) <= 0.05);
-}
-
-fn gap(name: &str, ours: f64, theirs: f64) -> f64 {
-    if ours != theirs {
-        println!("{name}: {ours} for {theirs}");
-    }
-    (ours - theirs).abs()
 }
 
 #[test]
@@ -73,15 +55,18 @@ fn symbols_are_the_reference_tokens_near_the_reference_places() {
         }
     }
     println!("centres are {:.1} px off on average", mean(&misses));
-    assert!(mean(&misses) < 5.0);
+    assert!(mean(&misses) < 3.1);
 }
 
 #[test]
 #[ignore = "needs the reference's vectors"]
-fn native_typesetting_scores_close_to_the_reference() {
-    let gap =
-        |case: &Value| gap(text(case, "id"), cdm(text(case, "gt"), text(case, "pred")), case["cdm"].as_f64().unwrap());
-    assert_close(&vectors::golden("cdm.jsonl").iter().map(gap).collect::<Vec<_>>());
+fn all_67_pairs_have_the_reference_scores() {
+    let cases = vectors::golden("cdm.jsonl");
+    assert_eq!(cases.len(), 67);
+    for case in cases {
+        let ours = api::cdm(text(&case, "gt"), text(&case, "pred")).map_or(0.0, |score| score.cdm);
+        assert_eq!(ours, case["cdm"].as_f64().unwrap(), "{}", case["id"]);
+    }
 }
 
 #[test]
@@ -99,25 +84,24 @@ fn cleaned_predictions_are_exact() {
 
 #[test]
 #[ignore = "needs the reference's vectors"]
-fn page_averages_are_within_a_point() {
-    for file in ["end2end/matches.jsonl", "variant/matches.jsonl"] {
-        let (mut pages, mut gaps) = (BTreeMap::<_, Vec<f64>>::new(), Vec::new());
-        for record in vectors::golden(file).iter().filter(|record| record["kind"] == "display_formula") {
-            let (ours, theirs) =
-                (page_cdm(text(record, "gt"), text(record, "pred")).0, record["CDM"].as_f64().unwrap());
-            gaps.push(gap(text(record, "pred"), ours, theirs));
-            pages.entry(record["page"].to_string()).or_default().push(ours - theirs);
+fn all_but_two_of_the_demo_runs_46_formulas_have_the_reference_scores() {
+    let mut records = ["end2end/matches.jsonl", "variant/matches.jsonl"].map(vectors::golden).concat();
+    records.retain(|record| record["kind"] == "display_formula");
+    assert_eq!(records.len(), 46);
+    let mut gaps = Vec::new();
+    for record in &records {
+        let (ours, _) = page_cdm(text(record, "gt"), text(record, "pred"));
+        let theirs = record["CDM"].as_f64().unwrap();
+        if ours != theirs {
+            gaps.push(format!("{:.3}", (ours - theirs).abs()));
         }
-        assert_close(&gaps);
-        let differences: Vec<_> = pages.values().map(|differences| 100.0 * mean(differences)).collect();
-        println!("{file}: pages differ by {differences:.2?} points");
-        assert!(differences.iter().all(|difference| difference.abs() < 1.0));
     }
+    assert_eq!(gaps, ["0.026", "0.014"]);
 }
 
 #[test]
 #[ignore = "needs the reference's vectors"]
-fn real_formulas_are_read() {
+fn the_formulas_of_a_rating_study_are_read_and_score_near_its_cdm() {
     let pairs = vectors::json("formula-ratings/all_formulas.json");
     let (mut flawed, mut gaps) = (0, Vec::new());
     for pair in pairs.as_array().unwrap() {
@@ -133,5 +117,7 @@ fn real_formulas_are_read() {
         gaps.push((compared.cdm - pair["metrics"]["cdm_score"].as_f64().unwrap()).abs());
     }
     println!("{flawed} of {} flawed; mean gap to the study's own CDM {:.4}", 2 * gaps.len(), mean(&gaps));
-    assert!(flawed * 10 < 2 * gaps.len());
+    assert_eq!(gaps.len(), 250);
+    assert!(flawed <= 34);
+    assert!(mean(&gaps) < 0.025);
 }

@@ -100,7 +100,9 @@ fn small_pages_have_their_elements() {
 #[test]
 #[ignore = "needs the reference's vectors"]
 fn demo_predictions_have_their_elements() {
-    let cases = vectors::golden("demo_elements.jsonl").into_iter().map(|line| {
+    let lines = vectors::golden("demo_elements.jsonl");
+    assert_eq!(lines.len(), 18);
+    let cases = lines.into_iter().map(|line| {
         let path = vectors::path("pages/predictions").join(line["file"].as_str().unwrap());
         (std::fs::read_to_string(path).unwrap(), line["elements"].clone())
     });

@@ -4,9 +4,11 @@ mod vectors;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use errata_metrics::api;
 use errata_metrics::document::matching::{formula_rows, logic_rewrite};
-use errata_metrics::document::page::{Match, MatchKind, PageFigures, PageScore}; use errata_metrics::api;
+use errata_metrics::document::page::{Match, MatchKind, PageFigures, PageScore};
 use serde_json::{Value, json};
+use vectors::mean;
 use vectors::pages::{demo_pages, image_name, truth};
 
 const KINDS: [(MatchKind, &str, &str); 3] = [
@@ -46,9 +48,13 @@ fn edit(found: &Match, kind: MatchKind) -> Option<f64> {
     (found.kind == kind).then(|| f64::from(found.edits) / f64::from(found.length))
 }
 
-/// All the differences, so that one run shows them.
+/// Collects every difference from the reference, so that one failure shows them all.
 #[derive(Default)]
-struct Differences(Vec<String>);
+struct Differences {
+    found: Vec<String>,
+    /// How far a mean of CDM scores may be from the reference's. Every other figure must be equal.
+    cdm_tolerance: f64,
+}
 
 impl Differences {
     fn records<'a>(&mut self, at: &str, ours: Vec<&Match>, theirs: impl Iterator<Item = &'a Value>, keys: &[&str]) {
@@ -61,26 +67,25 @@ impl Differences {
             }));
             match theirs.iter().position(|record| *record == ours) {
                 Some(same) => drop(theirs.remove(same)),
-                None => self.0.push(format!("{at}: only ours: {ours}")),
+                None => self.found.push(format!("{at}: only ours: {ours}")),
             }
         }
-        self.0.extend(theirs.iter().map(|record| format!("{at}: only theirs: {record}")));
+        self.found.extend(theirs.iter().map(|record| format!("{at}: only theirs: {record}")));
     }
 
     fn orders(&mut self, at: &str, score: &PageScore, theirs: &Value) {
         for (ours, side) in score.orders.iter().zip(["gt", "pred"]) {
             let theirs: Vec<f64> = theirs[side].as_array().into_iter().flatten().filter_map(Value::as_f64).collect();
             if ours.len() != theirs.len() || ours.iter().zip(&theirs).any(|(a, b)| (a - b).abs() > 1e-9) {
-                self.0.push(format!("{at}: {side} order {ours:?}, not {theirs:?}"));
+                self.found.push(format!("{at}: {side} order {ours:?}, not {theirs:?}"));
             }
         }
     }
 
-    /// CDM is an approximation.
     fn figure(&mut self, at: &str, figure: &Figure, ours: Option<f64>, theirs: Option<f64>) {
-        let tolerance = if figure.metric == "CDM" { 0.03 } else { 1e-9 };
+        let tolerance = if figure.metric == "CDM" { self.cdm_tolerance.max(1e-9) } else { 1e-9 };
         if ours.zip(theirs).map_or(ours != theirs, |(ours, theirs)| (ours - theirs).abs() > tolerance) {
-            self.0.push(format!("{at}: {} is {ours:?}, not {theirs:?}", figure.headline));
+            self.found.push(format!("{at}: {} is {ours:?}, not {theirs:?}", figure.headline));
         }
     }
 
@@ -91,12 +96,8 @@ impl Differences {
     }
 
     fn assert_none(self) {
-        assert!(self.0.is_empty(), "{} differences:\n{}", self.0.len(), self.0.join("\n"));
+        assert!(self.found.is_empty(), "{} differences:\n{}", self.found.len(), self.found.join("\n"));
     }
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
 }
 
 fn of_kind(score: &PageScore, kind: MatchKind) -> Vec<&Match> {
@@ -154,12 +155,14 @@ fn small_pages_match_as_in_the_reference() {
     differences.assert_none();
 }
 
-fn check_run(golden: &str, predictions: &str) {
-    let mut differences = Differences::default();
+/// Compares every match and figure of a run with the reference's. Returns our Overall and theirs, to two decimals.
+fn check_run(golden: &str, predictions: &str, cdm_tolerance: f64) -> [String; 2] {
+    let mut differences = Differences { cdm_tolerance, ..Differences::default() };
     let records = vectors::golden(&format!("{golden}/matches.jsonl"));
     let [per_page, summary] =
         ["per_page", "summary"].map(|name| vectors::json(&format!("pages/golden/{golden}/{name}.json")));
     let pages = demo_pages(&vectors::path(""), predictions);
+    assert_eq!(pages.len(), 18);
     let scores: Vec<PageScore> = pages.iter().map(|(page, markdown)| api::page(&truth(page), markdown)).collect();
     for ((page, _), score) in pages.iter().zip(&scores) {
         let name = image_name(page);
@@ -171,13 +174,16 @@ fn check_run(golden: &str, predictions: &str) {
         }
         differences.orders(name, score, theirs("reading_order").next().unwrap());
     }
+    let mut headlines = BTreeMap::new();
     for figure in &FIGURES {
         let [mut by_page, mut by_block] = [(); 2].map(|()| BTreeMap::<String, Vec<f64>>::new());
         for ((page, _), score) in pages.iter().zip(&scores) {
             let (name, value) = (image_name(page), (figure.of_page)(&score.figures));
             differences.figure(name, figure, value, per_page[name][figure.per_page].as_f64());
             for label in labels(&page["page_info"]["page_attribute"]).into_iter().chain(["ALL".into()]) {
-                value.into_iter().for_each(|value| by_page.entry(label.clone()).or_default().push(value));
+                if let Some(value) = value {
+                    by_page.entry(label).or_default().push(value);
+                }
             }
             let blocks = page["layout_dets"].as_array().unwrap();
             let labels_of = |id: &String| {
@@ -194,18 +200,22 @@ fn check_run(golden: &str, predictions: &str) {
         let scale = if figure.metric == "Edit_dist" { 1.0 } else { 100.0 };
         let headline = summary["headline"][figure.headline].as_f64().map(|value| value / scale);
         differences.figure("headline", figure, Some(mean(&by_page["ALL"])), headline);
+        headlines.insert(figure.headline, mean(&by_page["ALL"]));
     }
     differences.assert_none();
+    let overall = 100.0 * mean(&[1.0 - headlines["text_edit"], headlines["table_teds"], headlines["formula_cdm"]]);
+    [overall, summary["headline"]["overall"].as_f64().unwrap()].map(|overall| format!("{overall:.2}"))
 }
 
 #[test]
 #[ignore = "needs the reference's vectors"]
 fn the_demo_predictions_score_as_in_the_reference() {
-    check_run("end2end", "pages/predictions");
+    // Two of this run's formulas have another CDM than the reference's, which moves the means that hold them.
+    assert_eq!(check_run("end2end", "pages/predictions", 0.0021), ["78.79", "78.84"]);
 }
 
 #[test]
 #[ignore = "needs the reference's vectors"]
 fn the_variant_predictions_score_as_in_the_reference() {
-    check_run("variant", "pages/golden/variant/predictions");
+    assert_eq!(check_run("variant", "pages/golden/variant/predictions", 0.0), ["89.50", "89.50"]);
 }

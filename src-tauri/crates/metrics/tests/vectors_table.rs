@@ -2,10 +2,12 @@
 
 mod vectors;
 
+use errata_metrics::api;
 use errata_metrics::document::layout::{read_lines, write_lines};
 use errata_metrics::document::table::{normalise, normalise_cell, otsl_to_html, teds};
 use errata_metrics::geometry::corners;
 use serde_json::Value;
+use vectors::mean;
 
 fn text<'a>(case: &'a Value, key: &str) -> &'a str {
     case[key].as_str().unwrap()
@@ -31,7 +33,9 @@ fn cells_and_tables_have_the_same_normal_forms() {
 #[test]
 #[ignore = "needs the reference's vectors"]
 fn teds_is_the_same_at_each_stage() {
-    for case in vectors::golden("teds.jsonl") {
+    let cases = vectors::golden("teds.jsonl");
+    assert_eq!(cases.len(), 192);
+    for case in cases {
         let id = text(&case, "id");
         assert_eq!(normalise(text(&case, "gt")), text(&case, "norm_gt"), "{id}");
         assert_eq!(normalise(text(&case, "pred")), text(&case, "norm_pred"), "{id}");
@@ -42,24 +46,32 @@ fn teds_is_the_same_at_each_stage() {
     }
 }
 
-/// They were published for the HTML as it stands, with its `thead`, `tbody` and inline tags, not for normal forms.
+/// The values were published for the raw HTML, with its `thead`, `tbody` and inline tags, and not for normal forms.
 #[test]
 #[ignore = "needs the reference's vectors"]
 fn pubtabnet_s_published_values_are_those_of_the_raw_html() {
     let [published, labels, predictions] = ["published_teds.json", "src/sample_gt.json", "src/sample_pred.json"]
         .map(|name| vectors::json(&format!("formats/pubtabnet/{name}")));
     assert_eq!(published.as_object().unwrap().len(), 20);
+    let mut raw_scores = Vec::new();
+    let mut normalised_scores = Vec::new();
     for (name, value) in published.as_object().unwrap() {
         let (gt, pred) = (text(&labels[name], "html"), text(&predictions, name));
-        assert_close(teds(gt, pred).teds, value, name);
-        assert_eq!(teds(&normalise(gt), &normalise(pred)).flaw, None);
+        let raw = teds(gt, pred).teds;
+        assert_close(raw, value, name);
+        raw_scores.push(raw);
+        normalised_scores.push(api::teds(gt, pred).unwrap().teds);
     }
+    assert_eq!(format!("{:.4}", mean(&raw_scores)), "0.8997");
+    assert_eq!(format!("{:.4}", mean(&normalised_scores)), "0.9100");
 }
 
 #[test]
 #[ignore = "needs the reference's vectors"]
 fn otsl_gives_the_same_html() {
-    for case in vectors::golden("otsl.jsonl") {
+    let cases = vectors::golden("otsl.jsonl");
+    assert_eq!(cases.len(), 75);
+    for case in cases {
         assert_eq!(otsl_to_html(text(&case, "otsl")).unwrap(), text(&case, "html"), "{}", case["otsl"]);
     }
 }

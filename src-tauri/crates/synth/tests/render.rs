@@ -1,7 +1,7 @@
 use errata_metrics::geometry::corners;
 use errata_synth::canvas::{BLACK, Canvas, Face, Style, Text, WHITE};
 use errata_synth::damage::Damage;
-use errata_synth::render::{Block, Class, Label, Rendering, ContentKind};
+use errata_synth::render::{Block, Class, ContentKind, Label, Rendering};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -27,7 +27,8 @@ fn layout(rotation: u16) -> Label {
         rotation,
         is_read: true,
     };
-    let blocks = [(10.0, ContentKind::Heading), (60.0, ContentKind::Prose), (110.0, ContentKind::Table)].map(block).into();
+    let blocks =
+        [(10.0, ContentKind::Heading), (60.0, ContentKind::Prose), (110.0, ContentKind::Table)].map(block).into();
     Label::Layout { page: [600, 150], blocks }
 }
 

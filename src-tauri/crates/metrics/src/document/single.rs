@@ -75,5 +75,3 @@ pub fn similarity(kind: MatchKind, a: &str, b: &str) -> f64 {
     let found = compare(kind, a, b);
     found.teds.or(found.cdm).unwrap_or(1.0 - found.edit()).clamp(0.0, 1.0)
 }
-
-

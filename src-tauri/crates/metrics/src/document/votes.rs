@@ -121,7 +121,8 @@ pub fn suggest_content(kind: MatchKind, label: &str, readings: &[&str]) -> Optio
         MatchKind::Table => with_cells_changed(label, readings).or_else(|| whole(kind, label, readings)),
         MatchKind::Formula => whole(kind, label, readings),
     }?;
-    let gains = readings.iter().map(|reading| similarity(kind, &replacement, reading) - similarity(kind, label, reading));
+    let gains =
+        readings.iter().map(|reading| similarity(kind, &replacement, reading) - similarity(kind, label, reading));
     let gain = gains.sum::<f64>() / readings.len() as f64;
     (gain > 0.0).then_some(Suggestion { replacement, voters, gain })
 }

@@ -9,7 +9,7 @@ use super::splice::{apply, widen_to_words};
 use super::text::{Text, distance};
 use super::unrelated::{Relation, relate};
 use super::witness::Witness;
-use super::{Doubt, DoubtKind, FAINTEST, SampleTexts, STRONG, Trust, indentation, lint, spacing, with_composed};
+use super::{Doubt, DoubtKind, FAINTEST, STRONG, SampleTexts, Trust, indentation, lint, spacing, with_composed};
 use crate::canonical::Composed;
 
 /// What a lint finding loses for each voice that read the same as the label. Two outweigh most findings.

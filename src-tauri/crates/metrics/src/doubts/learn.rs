@@ -43,7 +43,8 @@ impl Trust {
     fn from_readings(readings: &[SampleTexts], comparison: &Comparison) -> Self {
         let labelled: Vec<(&SampleTexts, &str)> =
             readings.iter().filter_map(|reading| Some((reading, reading.label?))).collect();
-        let can_vote = |reading: &&SampleTexts| reading.label.is_none() && reading.predictions.iter().flatten().count() > 1;
+        let can_vote =
+            |reading: &&SampleTexts| reading.label.is_none() && reading.predictions.iter().flatten().count() > 1;
         let unlabelled: Vec<&SampleTexts> =
             readings.iter().filter(can_vote).take(ENOUGH_SAMPLES.saturating_sub(labelled.len())).collect();
         let mut trust = Self::from_texts(&labelled, comparison);

@@ -115,8 +115,9 @@ mod tests {
         };
         let texts: Vec<[String; 3]> = (0..60).map(|_| [(); 3].map(|()| variant())).collect();
         for texts in [&texts[..8], &texts[8..20], &texts] {
-            let readings =
-                texts.iter().map(|[label, a, b]| SampleTexts { label: Some(label), predictions: vec![Some(a), Some(b)] });
+            let readings = texts
+                .iter()
+                .map(|[label, a, b]| SampleTexts { label: Some(label), predictions: vec![Some(a), Some(b)] });
             let readings = Vec::from_iter(readings);
             let labels = Labels::of(&readings, &exact).each;
             let partner = |(own, reading): (usize, &SampleTexts)| {

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
-use errata_metrics::api::{self, TedsScores}; use errata_metrics::document::table::{Teds, is_otsl, normalise, normalise_cell, otsl_to_html, teds};
+use errata_metrics::api::{self, TedsScores};
+use errata_metrics::document::table::{Teds, is_otsl, normalise, normalise_cell, otsl_to_html, teds};
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 

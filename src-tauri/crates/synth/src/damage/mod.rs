@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::render::{Class, Element, Label, Rendering, ContentKind};
+use crate::render::{Class, ContentKind, Element, Label, Rendering};
 
 /// A damage may fall where it changes nothing, or break the markup when it should not.
 const ATTEMPTS: usize = 8;

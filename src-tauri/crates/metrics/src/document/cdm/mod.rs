@@ -54,8 +54,6 @@ pub struct FormulaMatch {
     pub pred: Typeset,
 }
 
-
-
 /// The same, with why either was not typeset as it stands, or has no symbol to pair.
 pub(crate) fn plain_cdm(gt: &str, pred: &str) -> (f64, Option<Flaw>) {
     let mut comparison = Comparison::of(undelimit(gt), undelimit(pred));

@@ -63,8 +63,6 @@ pub fn has_numbers(text: &str) -> bool {
     count(text, is_digit) >= 2 || text.contains(r"\frac")
 }
 
-
-
 /// The text without math delimiters, if it looks like a formula.
 pub fn bare_formula(text: &str) -> Option<String> {
     let text = shrink_spaces(text);
