@@ -1,7 +1,7 @@
-//! Minimum-cost assignment, by Crouse's shortest augmenting paths.
+//! Minimum-cost bipartite matching (the assignment problem), by Crouse's shortest augmenting path algorithm.
 
-/// Pairs of a row and a column, by row. Ties fall as in SciPy's `linear_sum_assignment`.
-/// Each cost is asked for once. One that is not finite counts as very high.
+/// The cheapest one-to-one pairing, as (row, column) sorted by row. Ties are broken as in SciPy's
+/// `linear_sum_assignment`. `cost` is called once for each pair, and a cost that is not finite counts as very high.
 pub fn assign(rows: usize, columns: usize, cost: impl Fn(usize, usize) -> f64) -> Vec<(usize, usize)> {
     let transposed = rows > columns;
     let oriented = |short, long| if transposed { (long, short) } else { (short, long) };
@@ -10,7 +10,8 @@ pub fn assign(rows: usize, columns: usize, cost: impl Fn(usize, usize) -> f64) -
     for short in 0..height {
         costs.extend((0..width).map(|long| {
             let (row, column) = oriented(short, long);
-            Some(cost(row, column)).filter(|cost| cost.is_finite()).unwrap_or(1e30)
+            let cost = cost(row, column);
+            if cost.is_finite() { cost } else { 1e30 }
         }));
     }
     let partners = solve(&costs, height, width);
@@ -27,16 +28,19 @@ fn solve(costs: &[f64], rows: usize, columns: usize) -> Vec<usize> {
     let mut row_of: Vec<Option<usize>> = vec![None; columns];
     let mut came_from = vec![0; columns];
     let mut distances = vec![0.0; columns];
-    let (mut unvisited, mut visited) = (Vec::new(), Vec::new());
+    let mut unvisited = Vec::new();
+    let mut visited = Vec::new();
     for start in 0..rows {
         distances.fill(f64::INFINITY);
         unvisited.clear();
         unvisited.extend((0..columns).rev());
         visited.clear();
-        let (mut row, mut reached) = (start, 0.0);
+        let mut row = start;
+        let mut reached = 0.0;
         let mut column = loop {
             let row_costs = &costs[row * columns..][..columns];
-            let (mut nearest, mut lowest) = (0, f64::INFINITY);
+            let mut nearest = 0;
+            let mut lowest = f64::INFINITY;
             for (place, &column) in unvisited.iter().enumerate() {
                 let through_row = reached + row_costs[column] - row_duals[row] - column_duals[column];
                 if through_row < distances[column] {

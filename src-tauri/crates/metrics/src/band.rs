@@ -1,16 +1,17 @@
-//! The edit distance of texts that are close, as a prediction and its label mostly are.
+//! Banded, bit-parallel Levenshtein distance (Myers 1999; Hyyrö 2003). It is fast for texts that are close, as a
+//! prediction and its label usually are.
 //!
-//! Few edits keep to a few diagonals of the usual table. A column of that band fits into a machine word or two, as
-//! the differences between its cells, and is worked out at once (Myers 1999; Hyyrö 2003).
+//! With few edits, the best path stays on a few diagonals of the usual table. One column of that band, stored as the
+//! differences between its cells, fits in a few machine words and is computed in one step.
 
 use crate::distance::edits;
 
-/// The widest band, in words of 64 bits. Past it the search of the whole table is no slower.
+/// The widest band, in 64-bit words. Beyond this, computing the whole table is just as fast.
 const WIDEST: usize = 4;
-/// A long text of many different symbols would take too much memory.
+/// The most 64-bit words that a pattern may take. A long text with many different symbols would need too much memory.
 const MOST_WORDS: usize = 1 << 19;
 
-/// A text of small numbers, made ready to be set against several others.
+/// A text whose symbols are small numbers, preprocessed to be compared with several others.
 pub(crate) struct Pattern {
     symbols: Vec<u32>,
     /// For each symbol a row of `stride` words, with a bit for each place that holds it. The band overhangs the text,
@@ -20,7 +21,7 @@ pub(crate) struct Pattern {
 }
 
 impl Pattern {
-    /// Its symbols and those of the other texts are all below `alphabet`.
+    /// Preprocesses a text. Its symbols, and those of every text that it is compared with, must be below `alphabet`.
     pub fn new(symbols: Vec<u32>, alphabet: usize) -> Self {
         let stride = symbols.len() / 64 + 2 * WIDEST + 2;
         let mut places = Vec::new();
@@ -37,7 +38,8 @@ impl Pattern {
         self.symbols.len()
     }
 
-    /// Exact. `other` has `length` symbols.
+    /// The exact edit distance to `other`, which has `length` symbols. Tries ever wider bands, and then the whole
+    /// table.
     pub fn edits_to(&self, other: impl Iterator<Item = u32> + Clone, length: usize) -> u32 {
         (self.within::<1>(other.clone(), length))
             .or_else(|| self.within::<2>(other.clone(), length))
@@ -45,10 +47,12 @@ impl Pattern {
             .unwrap_or_else(|| edits(&self.symbols, &Vec::from_iter(other)))
     }
 
-    /// None if it takes more edits than the band has diagonals, since a better way could then lie outside.
-    #[inline(never)] // Side by side in one function, the widths run short of registers.
+    /// The edit distance within a band of `WORDS` words. None if it needs more edits than the band has diagonals, since
+    /// a better path could then lie outside the band.
+    #[inline(never)] // Inlined into one function, the three widths would run out of registers.
     fn within<const WORDS: usize>(&self, other: impl Iterator<Item = u32>, length: usize) -> Option<u32> {
-        let (width, gap) = (64 * WORDS, self.len().abs_diff(length));
+        let width = 64 * WORDS;
+        let gap = self.len().abs_diff(length);
         if gap >= width || self.places.is_empty() {
             return None;
         }
@@ -63,7 +67,8 @@ impl Pattern {
         for (symbol, top) in other.zip(64 * WIDEST - first..) {
             let places = &self.places[symbol as usize * self.stride + top / 64..][..=WORDS];
             // Where a cell equals the one before it on its diagonal.
-            let (mut level, mut carry) = ([0; WORDS], false);
+            let mut level = [0; WORDS];
+            let mut carry = false;
             for word in 0..WORDS {
                 let same = shifted(places[word], places[word + 1], top % 64);
                 let sum;

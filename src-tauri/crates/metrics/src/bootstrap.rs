@@ -1,15 +1,18 @@
-//! How a score would vary with another set of samples from the same source.
+//! The percentile bootstrap: how much a score would vary with another set of samples from the same source.
 
 use std::ops::{Add, Sub};
 
 use crate::interval::Estimate;
 
 const SEED: u64 = 0;
-/// A large set gets fewer rounds: its intervals are so narrow that more would not show in them.
-const PICKS: usize = 20_000_000;
-const ROUNDS: (usize, usize) = (400, 4000);
+/// The budget of random draws over all rounds. A large set therefore gets fewer rounds: its intervals are so narrow
+/// that more would make no visible difference.
+const TOTAL_DRAWS: usize = 20_000_000;
+const FEWEST_ROUNDS: usize = 400;
+const MOST_ROUNDS: usize = 4000;
 
-/// A score, or one sample's part of it, in the two parts that a cap keeps from being added up.
+/// A score, or one sample's contribution to it. Points and penalty are kept apart because the total penalty is capped,
+/// so they can be netted only after summing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Term {
     pub points: f64,
@@ -38,15 +41,16 @@ impl Sub for Term {
     }
 }
 
-/// For each round, the sum of as many terms as there are, picked with replacement. Every call picks the same positions
-/// from lists of one length, which is what pairs two runs.
+/// The sum of each bootstrap resample of the terms. Every call draws the same positions from lists of the same length,
+/// so the resamples of two runs are paired.
 pub fn resampled_sums(terms: &[Term]) -> Vec<Term> {
-    let (mut random, count) = (fastrand::Rng::with_seed(SEED), terms.len());
+    let mut random = fastrand::Rng::with_seed(SEED);
+    let count = terms.len();
     let round = |_| (0..count).fold(Term::default(), |sum, _| sum + terms[random.u64(..count as u64) as usize]);
-    (0..(PICKS / count.max(1)).clamp(ROUNDS.0, ROUNDS.1)).map(round).collect()
+    (0..(TOTAL_DRAWS / count.max(1)).clamp(FEWEST_ROUNDS, MOST_ROUNDS)).map(round).collect()
 }
 
-/// The middle 95% of the rounds.
+/// The interval that holds the middle 95% of the rounds, widened if needed to hold the estimate.
 pub fn percentile_interval(estimate: f64, rounds: impl IntoIterator<Item = f64>) -> Estimate {
     let mut rounds: Vec<f64> = rounds.into_iter().collect();
     rounds.sort_by(f64::total_cmp);

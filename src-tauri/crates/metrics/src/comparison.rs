@@ -1,4 +1,4 @@
-//! Which differences are only a matter of labelling convention.
+//! Comparison rules: the differences between two texts that are only a labelling convention, and so are ignored.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -12,7 +12,7 @@ use crate::diff::{Piece, diff};
 
 static PUNCTUATION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\p{P}+").expect("the pattern is valid"));
 
-/// What diffs, suspects and unjudged metrics let pass.
+/// Which differences are ignored by diffs, by doubts and by the metrics that need no judge.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 pub struct ComparisonRules {
@@ -27,6 +27,7 @@ pub struct ComparisonRules {
     pub ignore: Vec<String>,
 }
 
+/// Comparison rules with their patterns compiled.
 #[derive(Clone, Debug, Default)]
 pub struct Comparison {
     pub rules: ComparisonRules,
@@ -34,7 +35,7 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// Fails only for patterns too large to compile.
+    /// Compiles the rules. Fails only for patterns that are too large to compile.
     pub fn new(rules: ComparisonRules) -> Result<Self, regex::Error> {
         let translate = |pattern: &String| {
             let pattern = composed(pattern);
@@ -51,19 +52,19 @@ impl Comparison {
         Ok(Self { rules, ignored })
     }
 
+    /// Whether no rule is on, so that every difference counts.
     pub fn is_exact(&self) -> bool {
         self.rules == ComparisonRules::default()
     }
 
     /// The characters that count, composed and folded, each with its byte offset in `source`.
-    pub fn chars(&self, source: &str) -> Vec<(usize, char)> {
+    fn chars(&self, source: &str) -> Vec<(usize, char)> {
         let source = Composed::new(source);
-        let mut chars = self.chars_as_written(source.text());
-        chars.iter_mut().for_each(|(at, _)| *at = source.source_offset(*at));
-        chars
+        let chars = self.chars_as_written(source.text());
+        chars.into_iter().map(|(at, c)| (source.source_offset(at), c)).collect()
     }
 
-    /// The same without composing, so that each has an offset of its own.
+    /// Like `chars`, but without composing, so that each character has an offset of its own.
     pub(crate) fn chars_as_written(&self, text: &str) -> Vec<(usize, char)> {
         let mut dropped = vec![false; text.len()];
         for pattern in self.ignored.iter().chain(self.rules.punctuation.then(|| &*PUNCTUATION)) {
@@ -73,19 +74,20 @@ impl Comparison {
         text.char_indices().filter(counts).map(|(at, c)| (at, self.fold_char(c))).collect()
     }
 
-    /// Composed, whatever the rules.
+    /// The text as it is compared: in NFC, without what the rules ignore, and with case and width folded if they say
+    /// so.
     pub fn fold<'a>(&self, text: &'a str) -> Cow<'a, str> {
         if self.is_exact() { composed(text) } else { self.chars(text).into_iter().map(|(_, c)| c).collect() }
     }
 
-    /// The same with white space kept, for what counts words.
+    /// Like [`Self::fold`], but keeps white space, so that words can be counted.
     pub fn fold_words<'a>(&self, text: &'a str) -> Cow<'a, str> {
         Self { rules: ComparisonRules { spacing: false, ..self.rules.clone() }, ignored: self.ignored.clone() }
             .fold(text)
     }
 
-    /// The plain [`diff`], with the hunks that these rules let pass marked as ignored. Canonically equal text is no
-    /// hunk at all, and both sides of it are spelt as `left` spells it.
+    /// The plain [`diff`], with the hunks that these rules ignore marked as such. Canonically equal text is no hunk at
+    /// all, and both of its sides are spelt as `left` spells it.
     pub fn diff(&self, left: &str, right: &str) -> Vec<Piece> {
         let is_same = |piece: &Piece| piece.ignored || piece.left == piece.right;
         let joined = |run: &[Piece]| {

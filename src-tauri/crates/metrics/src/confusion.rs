@@ -1,4 +1,4 @@
-//! How two raters' marks for the same things compare.
+//! A confusion matrix of two raters' marks, with the agreement statistics that follow from it.
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -8,7 +8,7 @@ use ts_rs::TS;
 pub struct ConfusionMatrix(Vec<Vec<u32>>);
 
 impl ConfusionMatrix {
-    /// Each pair is the reference's mark and the judge's, from 0 to `top`. For yes or no, `top` is 1.
+    /// Counts pairs of the reference's mark and the judge's, each from 0 to `top`. For yes or no, `top` is 1.
     pub fn of(top: u8, pairs: impl IntoIterator<Item = [u8; 2]>) -> Self {
         let mut counts = vec![vec![0; usize::from(top) + 1]; usize::from(top) + 1];
         for [reference, judge] in pairs {
@@ -31,11 +31,12 @@ impl ConfusionMatrix {
         ratio(self.sum(value), self.sum(|_, _| 1.0))
     }
 
-    /// Above zero, the judge is the more generous.
+    /// The mean of the judge's mark minus the reference's. Above zero, the judge is more generous.
     pub fn bias(&self) -> Option<f64> {
         self.mean(|reference, judge| judge - reference)
     }
 
+    /// The mean absolute difference between the two marks.
     pub fn mean_error(&self) -> Option<f64> {
         self.mean(|reference, judge| (judge - reference).abs())
     }
@@ -48,12 +49,12 @@ impl ConfusionMatrix {
         Some(1.0 - ratio(observed, by_chance)?)
     }
 
-    /// For yes or no: of the judge's yeses, the share that the reference has too.
+    /// For yes or no: the fraction of the judge's yeses that are also the reference's.
     pub fn precision(&self) -> Option<f64> {
         ratio(self.sum(|reference, judge| reference * judge), self.sum(|_, judge| judge))
     }
 
-    /// For yes or no: of the reference's yeses, the share that the judge has too.
+    /// For yes or no: the fraction of the reference's yeses that are also the judge's.
     pub fn recall(&self) -> Option<f64> {
         ratio(self.sum(|reference, judge| reference * judge), self.sum(|reference, _| reference))
     }

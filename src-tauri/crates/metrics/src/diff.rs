@@ -23,17 +23,17 @@ const PAIRING_BUDGET: usize = 1 << 24;
 pub struct Piece {
     pub left: String,
     pub right: String,
-    /// The sides differ only in ways that the comparison rules let pass, or are canonically equal.
+    /// The sides differ only in ways that the comparison rules ignore, or are canonically equal.
     pub ignored: bool,
 }
 
-/// Joining the `left` sides gives `left` back byte for byte, and likewise `right`.
+/// The diff of two texts. Joining the pieces' `left` sides gives `left` back byte for byte, and likewise for `right`.
 ///
-/// Hunks can follow each other directly: whole lines that one side lacks are a piece of their own, and so is a
-/// CRLF that stands against an LF. A character that the two sides spell in canonically equal ways is an ignored piece.
+/// Hunks can follow each other directly: whole lines that one side lacks are a piece of their own, and so is a CRLF
+/// against an LF. A character that the two sides spell in canonically equal ways is an ignored piece.
 pub fn diff(left: &str, right: &str) -> Vec<Piece> {
-    let mut compounds = HashMap::new();
-    let (left, right) = (Side::new(left, &mut compounds), Side::new(right, &mut compounds));
+    let mut cluster_keys = HashMap::new();
+    let (left, right) = (Side::new(left, &mut cluster_keys), Side::new(right, &mut cluster_keys));
     let texts = Texts { left: &left, right: &right };
     let (left_len, right_len) = (left.keys.len(), right.keys.len());
     let (left_end, right_end) = align::first_copy(&left.keys, &right.keys).unwrap_or((left_len, right_len));
@@ -50,37 +50,38 @@ pub fn diff(left: &str, right: &str) -> Vec<Piece> {
     texts.pieces(&hunks)
 }
 
-/// A text as the characters a reader sees, each a number. CRLF has the number of LF, and canonically equal ones share theirs.
+/// One text as grapheme clusters, each with a numeric key. CRLF has the key of LF, and canonically equal clusters have
+/// the same key.
 struct Side<'a> {
     text: &'a str,
     keys: Vec<u32>,
     /// Where each character starts in `text`, and where the last one ends.
     offsets: Vec<usize>,
     /// How many characters before each offset are not white space.
-    inked: Vec<usize>,
+    visible_before: Vec<usize>,
 }
 
 impl<'a> Side<'a> {
-    fn new(text: &'a str, compounds: &mut HashMap<String, u32>) -> Self {
-        let mut side = Side { text, keys: Vec::new(), offsets: vec![0], inked: vec![0] };
+    fn new(text: &'a str, cluster_keys: &mut HashMap<String, u32>) -> Self {
+        let mut side = Side { text, keys: Vec::new(), offsets: vec![0], visible_before: vec![0] };
         let mut chars = text.char_indices().peekable();
-        let mut inked = 0;
+        let mut visible = 0;
         while let Some((start, first)) = chars.next() {
             let mut last = first;
-            while let Some((_, next)) = chars.next_if(|&(_, next)| clings(last, next)) {
+            while let Some((_, next)) = chars.next_if(|&(_, next)| is_same_grapheme(last, next)) {
                 last = next;
             }
             let end = chars.peek().map_or(text.len(), |&(at, _)| at);
-            let unused = u32::from(char::MAX) + 1 + compounds.len() as u32;
+            let unused = u32::from(char::MAX) + 1 + cluster_keys.len() as u32;
             let character = composed(&text[start..end]);
             side.keys.push(match character.parse::<char>() {
                 Ok(single) => single.into(),
                 _ if character == "\r\n" => NEWLINE,
-                _ => *compounds.entry(character.into_owned()).or_insert(unused),
+                _ => *cluster_keys.entry(character.into_owned()).or_insert(unused),
             });
-            inked += usize::from(!first.is_whitespace());
+            visible += usize::from(!first.is_whitespace());
             side.offsets.push(end);
-            side.inked.push(inked);
+            side.visible_before.push(visible);
         }
         side
     }
@@ -89,8 +90,8 @@ impl<'a> Side<'a> {
         &self.text[self.offsets[range.start]..self.offsets[range.end]]
     }
 
-    fn ink(&self, range: &Range<usize>) -> usize {
-        self.inked[range.end] - self.inked[range.start]
+    fn visible_count(&self, range: &Range<usize>) -> usize {
+        self.visible_before[range.end] - self.visible_before[range.start]
     }
 
     fn starts_line(&self, at: usize) -> bool {
@@ -107,8 +108,8 @@ impl<'a> Side<'a> {
         self.keys[range].split_inclusive(|&key| key == NEWLINE).map(advance).collect()
     }
 
-    /// How natural a place this is for a hunk to start or end.
-    fn seam(&self, at: usize) -> u8 {
+    /// How good a place this is for a hunk to start or end: best at a line's start, and worst inside a word.
+    fn boundary_score(&self, at: usize) -> u8 {
         let in_word =
             |at: usize| self.keys.get(at).and_then(|&key| char::from_u32(key)).is_some_and(char::is_alphanumeric);
         if self.starts_line(at) { 3 } else { u8::from(!(in_word(at - 1) && in_word(at))) }
@@ -116,7 +117,7 @@ impl<'a> Side<'a> {
 }
 
 /// Whether `next` is drawn as part of the same character as `last`.
-fn clings(last: char, next: char) -> bool {
+fn is_same_grapheme(last: char, next: char) -> bool {
     const JOINER: char = '\u{200d}';
     if next < '\u{300}' || last.is_control() {
         return (last, next) == ('\r', '\n');
@@ -125,7 +126,8 @@ fn clings(last: char, next: char) -> bool {
     // The Indic blocks share one layout, with their spacing vowel signs at these places.
     let vowel_sign =
         matches!(next, '\u{900}'..='\u{d7f}') && matches!(u32::from(next) & 0x7f, 0x02..=0x03 | 0x3e..=0x4c);
-    // The standard library shows its table of combining marks only here: it escapes them alone, but not after a base.
+    // The standard library has no test for a combining mark. But it escapes one that stands alone, and not one after a
+    // letter.
     let combining = next.escape_debug().len() > 1 && format!("a{next}").escape_debug().count() == 2;
     last == JOINER || next == JOINER || skin_tone || vowel_sign || combining || joins_previous(next)
 }
@@ -144,17 +146,19 @@ struct Texts<'a> {
 }
 
 impl Texts<'_> {
-    /// Blocks of whole lines, in order, outside which the texts are equal up to the given ends.
+    /// Splits the texts, up to the given ends, into blocks of whole lines. Outside these blocks the texts are equal.
     fn blocks(&self, left_end: usize, right_end: usize) -> Vec<Change> {
         let (ours, theirs) = (self.left.lines(0..left_end), self.right.lines(0..right_end));
         let [our_keys, their_keys] = [(self.left, &ours), (self.right, &theirs)]
             .map(|(side, lines)| lines.iter().map(|line| &side.keys[line.clone()]).collect::<Vec<_>>());
-        let (mut blocks, mut i, mut j) = (Vec::new(), 0, 0);
+        let mut blocks = Vec::new();
+        let mut i = 0;
+        let mut j = 0;
         for step in align::align(&our_keys, &their_keys).iter().filter(|step| step.op == Op::Equal) {
             let left = ours[step.left.start].start..ours[step.left.end - 1].end;
             let right = theirs[step.right.start].start..theirs[step.right.end - 1].end;
-            // A blank line or a lone brace is equal to too many others to be trusted.
-            if self.left.ink(&left) >= 4 {
+            // A blank line or a lone brace is equal to too many other lines to show where the texts line up.
+            if self.left.visible_count(&left) >= 4 {
                 blocks.extend(self.split(Change { left: i..left.start, right: j..right.start }));
                 (i, j) = (left.end, right.end);
             }
@@ -168,7 +172,9 @@ impl Texts<'_> {
         if cells(&block) == 0 || cells(&block) > PAIRING_BUDGET {
             return vec![block];
         }
-        let (mut parts, mut i, mut j) = (Vec::new(), block.left.start, block.right.start);
+        let mut parts = Vec::new();
+        let mut i = block.left.start;
+        let mut j = block.right.start;
         for pair in self.similar_lines(&block) {
             parts.push(Change { left: i..pair.left.start, right: j..pair.right.start });
             (i, j) = (pair.left.end, pair.right.end);
@@ -176,7 +182,7 @@ impl Texts<'_> {
         }
         parts.push(Change { left: i..block.left.end, right: j..block.right.end });
 
-        // Where a line was broken or two were run together, neighbours are much closer as one than apart.
+        // Where a line was split or two were joined, neighbouring parts have far fewer edits together than apart.
         let mut kept: Vec<(Change, usize)> = Vec::new();
         for mut part in parts.into_iter().filter(|part| !part.left.is_empty() || !part.right.is_empty()) {
             let mut edits = self.distance(&part);
@@ -200,23 +206,25 @@ impl Texts<'_> {
         if ours.len() * theirs.len() > PAIRING_BUDGET >> 8 {
             return Vec::new();
         }
-        let [our_ink, their_ink] = [(self.left, &ours), (self.right, &theirs)].map(|(side, lines)| {
-            let ink = |line: &Range<usize>| {
-                line.clone().filter(|&at| side.ink(&(at..at + 1)) > 0).map(|at| side.keys[at]).collect()
+        let [our_visible, their_visible] = [(self.left, &ours), (self.right, &theirs)].map(|(side, lines)| {
+            let visible_keys = |line: &Range<usize>| {
+                line.clone().filter(|&at| side.visible_count(&(at..at + 1)) > 0).map(|at| side.keys[at]).collect()
             };
-            lines.iter().map(ink).collect::<Vec<Vec<u32>>>()
+            lines.iter().map(visible_keys).collect::<Vec<Vec<u32>>>()
         });
         let mut best = vec![vec![0; theirs.len() + 1]; ours.len() + 1];
-        for (i, line) in our_ink.iter().enumerate() {
+        for (i, line) in our_visible.iter().enumerate() {
             let comparator = BatchComparator::new(line.iter().copied());
-            for (j, other) in their_ink.iter().enumerate() {
+            for (j, other) in their_visible.iter().enumerate() {
                 let longer = line.len().max(other.len());
                 let matched = longer - comparator.distance(other.iter().copied());
                 let paired = if matched * 2 >= longer { best[i][j] + matched } else { 0 };
                 best[i + 1][j + 1] = paired.max(best[i][j + 1]).max(best[i + 1][j]);
             }
         }
-        let (mut pairs, mut i, mut j) = (Vec::new(), ours.len(), theirs.len());
+        let mut pairs = Vec::new();
+        let mut i = ours.len();
+        let mut j = theirs.len();
         while best[i][j] > 0 {
             if best[i][j] == best[i][j - 1] {
                 j -= 1;
@@ -250,11 +258,12 @@ impl Texts<'_> {
         align::slide_gaps(&mut changes, left, right, |gap| {
             let gap = placed(gap);
             let (side, range) = if gap.right.is_empty() { (self.left, gap.left) } else { (self.right, gap.right) };
-            side.seam(range.start) + side.seam(range.end)
+            side.boundary_score(range.start) + side.boundary_score(range.end)
         });
-        // Only ink weighs, or lost indentation would swallow the short lines between.
-        let size = |hunk: &Change| self.left.ink(&hunk.left).max(self.right.ink(&hunk.right));
-        align::absorb_accidents(changes.iter().map(placed).collect(), size)
+        // Only visible characters count towards a hunk's size, or lost indentation would merge the short lines between
+        // hunks.
+        let size = |hunk: &Change| self.left.visible_count(&hunk.left).max(self.right.visible_count(&hunk.right));
+        align::merge_nearby_changes(changes.iter().map(placed).collect(), size)
     }
 
     fn pieces(&self, hunks: &[Change]) -> Vec<Piece> {

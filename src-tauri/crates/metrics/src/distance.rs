@@ -1,4 +1,4 @@
-//! Edit distances as the benchmark defines them.
+//! Levenshtein distance in characters, as the benchmark defines it. [`Words`] counts it in words.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -19,6 +19,8 @@ pub struct Distance {
 }
 
 impl Distance {
+    /// The distance between two normalised texts, in code points as they are written. [`crate::api::ned`] composes them
+    /// first.
     pub fn in_chars(label: &str, prediction: &str) -> Self {
         Chars::of(label).distance_to(prediction)
     }
@@ -29,22 +31,23 @@ impl Distance {
     }
 }
 
-/// A label, made ready to be set against several predictions.
+/// A label's characters, preprocessed to be compared with several predictions.
 pub struct Chars<'a> {
     text: Cow<'a, str>,
-    /// Not made while every prediction equals the label.
+    /// The label with a number for each character. It is built when the first prediction differs from the label.
     numbered: OnceLock<(Pattern, FxHashMap<char, u32>)>,
 }
 
-/// An ASCII character is its own number. This is that of any other which the label lacks, and the rest follow.
-const FOREIGN: u32 = 128;
+/// The number of any non-ASCII character that the label lacks. An ASCII character is its own number, and the label's
+/// other characters are numbered from the next one up.
+const NOT_IN_LABEL: u32 = 128;
 
 impl<'a> Chars<'a> {
     pub fn of(label: &'a str) -> Self {
         Self { text: normalise(label), numbered: OnceLock::new() }
     }
 
-    /// With no word edits counted.
+    /// The distance from the label to a prediction.
     pub fn distance_to(&self, prediction: &str) -> Distance {
         let prediction = normalise(prediction);
         let length = prediction.chars().count();
@@ -52,19 +55,20 @@ impl<'a> Chars<'a> {
             return Distance { longer: length as u32, ..Distance::default() };
         }
         let (ours, numbers) = self.numbered.get_or_init(|| numbered(&self.text));
-        let number = |c: char| if c.is_ascii() { c.into() } else { numbers.get(&c).copied().unwrap_or(FOREIGN) };
+        let number = |c: char| if c.is_ascii() { c.into() } else { numbers.get(&c).copied().unwrap_or(NOT_IN_LABEL) };
         let char_edits = ours.edits_to(prediction.chars().map(number), length);
         Distance { char_edits, longer: ours.len().max(length) as u32 }
     }
 }
 
 fn numbered(text: &str) -> (Pattern, FxHashMap<char, u32>) {
-    let (mut numbers, mut symbols) = (FxHashMap::default(), Vec::with_capacity(text.len()));
+    let mut numbers = FxHashMap::default();
+    let mut symbols = Vec::with_capacity(text.len());
     for c in text.chars() {
-        let next = FOREIGN + 1 + numbers.len() as u32;
+        let next = NOT_IN_LABEL + 1 + numbers.len() as u32;
         symbols.push(if c.is_ascii() { c.into() } else { *numbers.entry(c).or_insert(next) });
     }
-    (Pattern::new(symbols, FOREIGN as usize + 1 + numbers.len()), numbers)
+    (Pattern::new(symbols, NOT_IN_LABEL as usize + 1 + numbers.len()), numbers)
 }
 
 /// The denominators of the character and word error rates.
@@ -74,17 +78,18 @@ pub struct Size {
     pub words: u32,
 }
 
-/// Line ends become LF and the ends are trimmed.
+/// The text as distances compare it: trimmed, and with LF for every line end.
 pub fn normalise(text: &str) -> Cow<'_, str> {
     let text = trimmed(text);
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
 }
 
-/// The reference trims with Python's `strip`, which also takes the four ASCII separators.
+/// Trims as the reference does with Python's `strip`, which also removes the four ASCII separators.
 pub(crate) fn trimmed(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || ('\x1c'..='\x1f').contains(&c))
 }
 
+/// The Levenshtein distance of two sequences.
 pub(crate) fn edits<T: PartialEq + rapidfuzz::HashableChar + Copy>(ours: &[T], theirs: &[T]) -> u32 {
     // No `score_hint`: with one, rapidfuzz 0.5 can return the hint itself for texts of very different lengths.
     levenshtein::distance(ours.iter().copied(), theirs.iter().copied()) as u32
@@ -134,7 +139,8 @@ mod tests {
 
     #[test]
     fn every_band_and_the_whole_search_equal_the_textbook_table() {
-        let (mut rng, mut by_sixty_fours) = (rand_chacha::ChaCha8Rng::seed_from_u64(1), [0; 5]);
+        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        let mut by_sixty_fours = [0; 5];
         for turn in 0..2000 {
             let (length, kinds) = if turn % 4 == 0 { (700, rng.random_range(2..=6)) } else { (8, 2) };
             let letters = &['a', '置', 'b', 'é', 'c', 'd'][..kinds];

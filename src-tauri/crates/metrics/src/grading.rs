@@ -1,4 +1,4 @@
-//! What one verdict is worth: its score, and whether it is severe, usable and complete.
+//! Grading one verdict: from its marks and tags to its score, and to whether it is severe, usable and complete.
 
 use serde::Deserialize;
 
@@ -17,16 +17,18 @@ pub struct DimensionRule {
     pub complete_from: Option<u8>,
 }
 
+/// A scheme's rules for grading verdicts.
 #[derive(Clone, Debug, Default)]
 pub struct Rubric {
     pub dimensions: Vec<DimensionRule>,
     pub severe_tags: Vec<String>,
+    /// Each mark, as a fraction of the top mark, is raised to this power before it is weighted.
     pub exponent: f64,
     /// A prediction more than this many times as long as a non-empty label is a runaway.
     pub runaway_ratio: f64,
 }
 
-/// Code points in the untrimmed texts.
+/// The lengths of the untrimmed texts, in code points.
 #[derive(Clone, Copy, Debug)]
 pub struct Lengths {
     pub label: usize,
@@ -51,19 +53,24 @@ pub struct Grade {
 }
 
 impl Rubric {
-    /// `marks` are in the order of the rubric's dimensions.
+    /// Grades a verdict. `marks` are in the order of the rubric's dimensions.
     pub fn grade(&self, marks: &[u8], tags: &[String], lengths: Lengths) -> Grade {
         let marked = || self.dimensions.iter().zip(marks.iter().copied());
-        let share = |mark| (f64::from(mark) / f64::from(TOP_MARK)).powf(self.exponent);
+        let curved = |mark| (f64::from(mark) / f64::from(TOP_MARK)).powf(self.exponent);
         let total_weight: f64 = self.dimensions.iter().map(|rule| rule.weight).sum();
-        let earned: f64 = marked().map(|(rule, mark)| rule.weight * share(mark)).sum();
+        let earned: f64 = marked().map(|(rule, mark)| rule.weight * curved(mark)).sum();
 
         let runaway = lengths.label > 0 && lengths.prediction as f64 > self.runaway_ratio * lengths.label as f64;
         let mut severe = Vec::new();
         for (dimension, (rule, mark)) in marked().enumerate() {
-            if let Some(limit) = rule.severe_at_most.filter(|&limit| mark <= limit) {
+            if let Some(limit) = rule.severe_at_most
+                && mark <= limit
+            {
                 severe.push(Severity::LowMark { dimension, limit });
-            } else if let Some(limit) = rule.runaway_at_most.filter(|&limit| runaway && mark <= limit) {
+            } else if runaway
+                && let Some(limit) = rule.runaway_at_most
+                && mark <= limit
+            {
                 severe.push(Severity::Runaway { dimension, limit });
             }
         }
@@ -109,8 +116,10 @@ mod tests {
     fn thresholds_include_their_limit() {
         assert_eq!(grade([2, 9], 1, 1).severe, [Severity::LowMark { dimension: 0, limit: 2 }]);
         assert_eq!(grade([3, 9], 1, 1).severe, []);
-        assert!(grade([8, 2], 1, 1).usable && grade([8, 2], 1, 1).complete);
-        assert!(!grade([7, 1], 1, 1).usable && !grade([7, 1], 1, 1).complete);
+        assert!(grade([8, 2], 1, 1).usable);
+        assert!(grade([8, 2], 1, 1).complete);
+        assert!(!grade([7, 1], 1, 1).usable);
+        assert!(!grade([7, 1], 1, 1).complete);
     }
 
     #[test]

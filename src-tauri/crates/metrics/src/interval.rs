@@ -1,13 +1,13 @@
-//! How far a figure measured on a random draw may be from the truth.
+//! 95% confidence intervals: Wilson's for a rate, and Welch's for the difference of two means.
 
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use ts_rs::TS;
 
-/// Leaves 2.5% of a normal distribution on each side.
+/// The normal quantile that leaves 2.5% on each side.
 const Z: f64 = 1.959_963_985;
 
-/// With its 95% interval.
+/// An estimate with its 95% confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 pub struct Estimate {
     pub estimate: f64,
@@ -16,29 +16,38 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// Wilson's interval, which stays honest when nothing, or everything, was found. None without a trial.
+    /// Wilson's interval for a rate. It keeps a width when no trial, or every trial, was a hit. None if there are no
+    /// trials.
     pub fn of_rate(hits: usize, trials: usize) -> Option<Self> {
-        let (n, estimate) = (trials as f64, hits as f64 / trials as f64);
+        let n = trials as f64;
+        let estimate = hits as f64 / trials as f64;
         let centre = estimate + Z * Z / (2.0 * n);
-        let reach = Z * (estimate * (1.0 - estimate) / n + Z * Z / (4.0 * n * n)).sqrt();
-        let [low, high] = [centre - reach, centre + reach].map(|bound| bound / (1.0 + Z * Z / n));
+        let half_width = Z * (estimate * (1.0 - estimate) / n + Z * Z / (4.0 * n * n)).sqrt();
+        let [low, high] = [centre - half_width, centre + half_width].map(|bound| bound / (1.0 + Z * Z / n));
         (trials > 0).then(|| Self { estimate, low: low.clamp(0.0, estimate), high: high.clamp(estimate, 1.0) })
     }
 
-    pub(crate) fn around(estimate: f64, reach: f64) -> Self {
-        Self { estimate, low: estimate - reach, high: estimate + reach }
+    pub(crate) fn around(estimate: f64, half_width: f64) -> Self {
+        Self { estimate, low: estimate - half_width, high: estimate + half_width }
     }
 
     /// Welch's interval for the mean of `ours` less that of `theirs`, widened so that `comparisons` such intervals all
     /// hold together (Bonferroni). None with fewer than two values on a side.
     pub fn of_mean_gap(ours: &[f64], theirs: &[f64], comparisons: usize) -> Option<Self> {
+        if ours.len() < 2 || theirs.len() < 2 {
+            return None;
+        }
+        // Each side's mean, the variance of that mean, and its term in the Welch–Satterthwaite degrees of freedom.
         let side = |values: &[f64]| {
-            let ((mean, variance), count) = (mean_and_variance(values), values.len() as f64);
-            (count >= 2.0).then(|| (mean, variance / count, (variance / count).powi(2) / (count - 1.0)))
+            let (mean, variance) = mean_and_variance(values);
+            let count = values.len() as f64;
+            (mean, variance / count, (variance / count).powi(2) / (count - 1.0))
         };
-        let (ours, theirs) = (side(ours)?, side(theirs)?);
-        let variance = ours.1 + theirs.1;
-        Some(Self::around(ours.0 - theirs.0, reach(variance, variance * variance / (ours.2 + theirs.2), comparisons)))
+        let (our_mean, our_variance, our_term) = side(ours);
+        let (their_mean, their_variance, their_term) = side(theirs);
+        let variance = our_variance + their_variance;
+        let freedom = variance * variance / (our_term + their_term);
+        Some(Self::around(our_mean - their_mean, half_width(variance, freedom, comparisons)))
     }
 
     pub fn excludes_zero(self) -> bool {
@@ -51,12 +60,14 @@ impl Estimate {
 }
 
 /// Half the width of an interval, by Student's t.
-pub(crate) fn reach(variance: f64, freedom: f64, comparisons: usize) -> f64 {
-    let t = StudentsT::new(0.0, 1.0, freedom).ok().filter(|_| variance > 0.0);
-    t.map_or(0.0, |t| t.inverse_cdf(1.0 - 0.025 / comparisons.max(1) as f64) * variance.sqrt())
+pub(crate) fn half_width(variance: f64, freedom: f64, comparisons: usize) -> f64 {
+    match StudentsT::new(0.0, 1.0, freedom) {
+        Ok(t) if variance > 0.0 => t.inverse_cdf(1.0 - 0.025 / comparisons.max(1) as f64) * variance.sqrt(),
+        _ => 0.0,
+    }
 }
 
-/// The variance is the unbiased one. Each is 0 where there are too few values for it.
+/// The mean and the unbiased variance. Each is 0 where there are too few values for it.
 pub fn mean_and_variance(values: &[f64]) -> (f64, f64) {
     let mean = values.iter().sum::<f64>() / values.len().max(1) as f64;
     (mean, values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (values.len().max(2) - 1) as f64)

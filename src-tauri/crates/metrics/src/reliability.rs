@@ -1,8 +1,9 @@
-//! Krippendorff's alpha: how far raters agree beyond chance, where each may have rated any of the things.
+//! Krippendorff's alpha: how far raters agree beyond chance, where not every rater has rated every item.
 
 use std::iter::Sum;
 
-/// Squared differences between ratings. Those of several questions about the same things add up.
+/// The observed and the expected squared differences between ratings. Those of several questions about the same items
+/// can be summed.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Disagreement {
     observed: f64,
@@ -17,7 +18,8 @@ fn spread(values: &[f64]) -> f64 {
 }
 
 impl Disagreement {
-    /// Each unit is the ratings that one thing got, on an interval scale. Yes and no are 1 and 0.
+    /// Measures the disagreement. Each unit is the ratings that one item got, on an interval scale. Yes and no are 1
+    /// and 0.
     pub fn of(units: impl IntoIterator<Item = Vec<f64>>) -> Self {
         let paired: Vec<Vec<f64>> = units.into_iter().filter(|ratings| ratings.len() > 1).collect();
         if paired.is_empty() {
@@ -26,7 +28,7 @@ impl Disagreement {
         Self { observed: paired.iter().map(|ratings| spread(ratings)).sum(), by_chance: spread(&paired.concat()) }
     }
 
-    /// None while every rating is the same, which says nothing about the raters.
+    /// Krippendorff's alpha. None while every rating is the same, which says nothing about the raters.
     pub fn alpha(self) -> Option<f64> {
         (self.by_chance > 0.0).then(|| 1.0 - self.observed / self.by_chance)
     }

@@ -1,11 +1,11 @@
-//! From tallies to a run's figures: the final score, its penalties, and the unjudged metrics.
+//! A run's figures, computed from tallies: its score, its penalties, and the error rates that need no judge.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::tally::{Count, Sum, Tally, from_fixed};
 
-/// Some samples of a set, and what one run or judge made of them.
+/// The tallies of some samples of a set: those of the samples themselves, and those of one run or judge on them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Part {
     pub set: Tally,
@@ -31,21 +31,22 @@ pub enum Charge {
 }
 
 impl Part {
+    /// How many samples the run has no result for.
     pub fn missing(&self) -> i64 {
         self.set[Count::Samples] - self.run[Count::Samples]
     }
 
-    /// Missing verdicts are left out of the mean, and charged for elsewhere.
+    /// The mean score of the verdicts, rounded. Missing verdicts are left out of it, and are charged as a penalty.
     pub fn mean_score(&self) -> Option<f64> {
         (self.run[Count::Samples] > 0).then(|| round4(self.mean(Count::Score)))
     }
 
-    /// The samples that could have a verdict, and have none.
+    /// How many samples could have a verdict, and have none.
     pub fn unjudged(&self) -> i64 {
         self.set[Count::Judgeable] - self.run[Count::Samples]
     }
 
-    /// The mean with each of those as 0, not yet rounded.
+    /// The mean score with each unjudged sample counted as 0, not rounded.
     pub fn mean_with_unjudged(&self) -> Option<f64> {
         (self.set[Count::Judgeable] > 0).then(|| from_fixed(self.run[Count::Score]) / self.set[Count::Judgeable] as f64)
     }
@@ -55,11 +56,12 @@ impl Part {
         from_fixed(self.run[count]) / self.run[Count::Samples].max(1) as f64
     }
 
-    /// A percentage of the set's samples; of no samples, 0.
+    /// A count as a percentage of the set's samples. It is 0 if there are no samples.
     pub fn rate(&self, count: i64) -> f64 {
         100.0 * count as f64 / self.set[Count::Samples].max(1) as f64
     }
 
+    /// The percentage of samples that a penalty is charged on.
     pub fn charged_rate(&self, charge: &Charge) -> f64 {
         match charge {
             Charge::Severe => self.rate(self.run[Count::Severe] + self.missing()),
@@ -69,18 +71,18 @@ impl Part {
         }
     }
 
-    /// What a penalty of `points`, were every sample charged, comes to.
+    /// The points lost to a penalty that would cost `points` if every sample were charged.
     pub fn penalty(&self, charge: &Charge, points: f64) -> f64 {
         points * self.charged_rate(charge) / 100.0
     }
 
-    /// Over the labelled samples, with a missing prediction counted as empty.
+    /// A text metric over the labelled samples, with a missing prediction counted as empty.
     pub fn text_metric(&self, metric: TextMetric) -> f64 {
         let (total, over) = self.text_fraction(metric);
         total / over.max(1.0)
     }
 
-    /// The numerator and the denominator, each of which is a sum over the samples.
+    /// The numerator and the denominator of a text metric. Each is a sum over the samples.
     pub fn text_fraction(&self, metric: TextMetric) -> (f64, f64) {
         let unpredicted = |count| self.set[count] - self.run[count];
         let (total, over) = match metric {
@@ -98,6 +100,7 @@ impl Part {
     }
 }
 
+/// A metric that needs no judge: normalised edit distance, character or word error rate, or exact match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum TextMetric {
@@ -120,10 +123,11 @@ pub fn weighted_score(categories: &[(f64, Option<f64>)]) -> f64 {
     categories.iter().map(|(weight, score)| weight * score.unwrap_or(0.0)).sum::<f64>() / total
 }
 
-/// Rounds the exact value of the float, as the reference's `round(x, 4)` does; scaling first would not.
+/// Rounds to four decimals as Python's `round(x, 4)` does in the reference: by the float's exact value, which
+/// multiplying by 10,000 first would change.
 pub fn round4(value: f64) -> f64 {
     let scaled = value * 1e4;
-    // Scaling errs by far less than this, so away from a tie it decides alike, and printing is slow.
+    // Formatting is slow. Away from a tie, the error of scaling is too small to change the result.
     if scaled.abs() < 1e9 && (scaled - scaled.round()).abs() < 0.499 {
         return scaled.round() / 1e4 + 0.0;
     }

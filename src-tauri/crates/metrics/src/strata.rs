@@ -1,40 +1,46 @@
-//! Estimating a total from a stratified random draw: how to spread the draw, and how sure the result is.
+//! Stratified random sampling: Neyman allocation of a draw, and the estimate of a total with its interval.
 
-use crate::interval::{Estimate, mean_and_variance, reach};
+use crate::interval::{Estimate, half_width, mean_and_variance};
 
-/// With fewer answers than this, a stratum has no spread to measure.
-const FEWEST: usize = 2;
+/// The fewest answers from which a stratum's variance can be estimated.
+const FEWEST_ANSWERS: usize = 2;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stratum {
     pub population: usize,
+    /// How many of the population have been drawn.
     pub taken: usize,
-    /// What one serious disagreement would be worth here.
+    /// How much one serious disagreement here would change the value. It stands in for the unknown standard deviation.
     pub swing: f64,
-    /// Of the values taken.
+    /// The mean of the values drawn.
     pub mean: f64,
     pub variance: f64,
 }
 
 impl Stratum {
+    /// The stratum with the count, mean and variance of these values.
     pub fn measured(self, values: &[f64]) -> Self {
         let (mean, variance) = mean_and_variance(values);
         Self { taken: values.len(), mean, variance, ..self }
     }
 }
 
-/// The stratum of each further pick, until none is left. Each goes where it takes most off the variance, so every
-/// beginning of the sequence is Neyman's allocation, with the swings for standard deviations.
+/// The stratum of each further pick, until every stratum is used up. Each pick goes where it reduces the variance most,
+/// so every prefix of the sequence is a Neyman allocation, with each stratum's swing as its standard deviation.
 pub fn neyman_allocation(strata: &[Stratum]) -> impl Iterator<Item = usize> + use<> {
     let mut strata = strata.to_vec();
     std::iter::from_fn(move || {
-        let urgency = |Stratum { population, taken, swing, .. }: &Stratum| {
-            (FEWEST.saturating_sub(*taken), *population as f64 * swing / ((taken * (taken + 1)).max(1) as f64).sqrt())
+        let priority = |Stratum { population, taken, swing, .. }: &Stratum| {
+            (
+                FEWEST_ANSWERS.saturating_sub(*taken),
+                *population as f64 * swing / ((taken * (taken + 1)).max(1) as f64).sqrt(),
+            )
         };
         let open = strata.iter().enumerate().rev().filter(|(_, stratum)| stratum.taken < stratum.population);
         let (next, _) = open.max_by(|(_, a), (_, b)| {
-            let (a, b) = (urgency(a), urgency(b));
-            a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))
+            let (a_lacks, a_gain) = priority(a);
+            let (b_lacks, b_gain) = priority(b);
+            a_lacks.cmp(&b_lacks).then(a_gain.total_cmp(&b_gain))
         })?;
         strata[next].taken += 1;
         Some(next)
@@ -47,12 +53,14 @@ fn taken(strata: &[Stratum]) -> usize {
 
 /// The variance of the estimated total, and its degrees of freedom. None while a stratum has too few answers.
 ///
-/// A draw that met no disagreement has not shown that there is none, so no stratum's variance is taken to be less than
-/// one serious disagreement in the whole draw would make it.
-fn uncertainty(strata: &[Stratum]) -> Option<(f64, f64)> {
-    let (all, mut sum, mut freedom) = (taken(strata), 0.0, 0);
+/// A draw that found no disagreement has not shown that there is none. So each stratum's variance is taken to be at
+/// least what one serious disagreement in the whole draw would give.
+fn variance_of_total(strata: &[Stratum]) -> Option<(f64, f64)> {
+    let all = taken(strata);
+    let mut sum = 0.0;
+    let mut freedom = 0;
     for &Stratum { population, taken, swing, variance, .. } in strata {
-        if taken < FEWEST.min(population) {
+        if taken < FEWEST_ANSWERS.min(population) {
             return None;
         }
         if taken < population {
@@ -63,15 +71,15 @@ fn uncertainty(strata: &[Stratum]) -> Option<(f64, f64)> {
     (all > 0).then_some((sum, freedom.max(1) as f64))
 }
 
-/// The sum over the whole population. It is exact once everything has been taken.
+/// The estimated sum over the whole population. It is exact once everything has been drawn.
 pub fn total(strata: &[Stratum]) -> Option<Estimate> {
-    let (variance, freedom) = uncertainty(strata)?;
+    let (variance, freedom) = variance_of_total(strata)?;
     let estimate = strata.iter().map(|stratum| stratum.population as f64 * stratum.mean).sum();
-    Some(Estimate::around(estimate, reach(variance, freedom, 1)))
+    Some(Estimate::around(estimate, half_width(variance, freedom, 1)))
 }
 
-/// How many more each of two independent draws needs for the interval of their difference to be narrower than `gap`
-/// each way, if the spreads stay as they are. The smaller draw is topped up first.
+/// How many more picks each of two independent draws needs, for the interval of their difference to reach less than
+/// `gap` each way. It assumes that the variances stay as they are. The smaller draw is enlarged first.
 pub fn more_to_separate(draws: [&[Stratum]; 2], gap: f64) -> [usize; 2] {
     let grown = |size: usize| {
         draws.map(|strata| {
@@ -80,8 +88,10 @@ pub fn more_to_separate(draws: [&[Stratum]; 2], gap: f64) -> [usize; 2] {
             grown
         })
     };
-    let is_enough = |size| match grown(size).map(|strata| uncertainty(&strata)) {
-        [Some(a), Some(b)] => reach(a.0 + b.0, a.1 + b.1, 1) < gap.abs(),
+    let is_enough = |size| match grown(size).map(|strata| variance_of_total(&strata)) {
+        [Some((a_variance, a_freedom)), Some((b_variance, b_freedom))] => {
+            half_width(a_variance + b_variance, a_freedom + b_freedom, 1) < gap.abs()
+        }
         _ => false,
     };
     let largest = draws.iter().map(|strata| strata.iter().map(|stratum| stratum.population).sum()).max().unwrap_or(0);

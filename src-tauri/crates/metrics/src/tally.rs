@@ -1,11 +1,12 @@
-//! Sums in whole numbers. Taking a sample out and putting it back gives exactly what recounting gives.
+//! Running totals in integers. Subtracting a sample and adding its new value gives exactly what a full recount gives,
+//! which floats would not.
 
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-/// Ten decimals of a score out of 100 leave room in an `i64` for nine million samples.
+/// The value 1 in fixed point. With ten decimals, an `i64` has room for nine million scores out of 100.
 const FIXED_ONE: f64 = 1e10;
 
 pub fn to_fixed(value: f64) -> i64 {
@@ -44,11 +45,12 @@ impl<K: Ord + Clone, V: Sum> Sum for BTreeMap<K, V> {
     }
 }
 
+/// What a tally counts. Tallies are stored, so the order of these variants must not change.
 #[derive(Clone, Copy, Debug)]
 pub enum Count {
-    /// Every sample of a set; of a run, those with a prediction; of a judge, those with a verdict.
+    /// For a set, every sample. For a run, those with a prediction. For a judge, those with a verdict.
     Samples,
-    /// In fixed point.
+    /// The sum of the normalised edit distances, in fixed point.
     Ned,
     Labelled,
     NonEmpty,
@@ -57,17 +59,18 @@ pub enum Count {
     CharEdits,
     WordEdits,
     Exact,
-    /// In fixed point.
+    /// The sum of the verdicts' scores, in fixed point.
     Score,
     Severe,
     Usable,
     Complete,
-    /// Of a set, the samples that have a label, or a verdict without one.
+    /// For a set, the samples that have a label, or have a verdict without one.
     Judgeable,
     Stale,
     Overridden,
 }
 
+/// A total for each [`Count`], and one for each tag. It is stored as JSON, in this shape.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally([i64; Count::Overridden as usize + 1], BTreeMap<String, i64>);
 
@@ -76,7 +79,7 @@ impl Tally {
         &self.1
     }
 
-    /// Leaves the tags out, which cost the most to add.
+    /// Adds another tally without its tags, which are the slowest part to add.
     pub fn add_counts(&mut self, other: &Self, times: i64) {
         self.0.iter_mut().zip(&other.0).for_each(|(total, count)| total.add(count, times));
     }

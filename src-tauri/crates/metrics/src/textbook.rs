@@ -1,6 +1,6 @@
-//! The edit distance by its plain table, and seeded texts on which tests hold every quicker way to it.
+//! For tests: the textbook edit distance, and seeded texts on which every faster algorithm is compared with it.
 
-/// Of every prefix of one text against every prefix of the other, a row at a time.
+/// The Wagner–Fischer algorithm, one row at a time.
 pub fn distance(ours: &[char], theirs: &[char]) -> usize {
     let mut row: Vec<usize> = (0..=theirs.len()).collect();
     for (i, a) in ours.iter().enumerate() {
@@ -13,8 +13,9 @@ pub fn distance(ours: &[char], theirs: &[char]) -> usize {
     row[theirs.len()]
 }
 
-/// Pairs of letters without white space, with their distance. One text is the other with a long stretch cut from its
-/// start, its end or its middle, and a few slips, often at the very ends, where no shared prefix hides them.
+/// Pairs of texts without white space, with their distance. One text is the other with a long stretch cut from its
+/// start, its end or its middle, and with a few small errors. These are often at the very ends, so that skipping a
+/// common prefix or suffix does not simplify the case.
 pub fn cut_pairs(count: usize) -> impl Iterator<Item = (Vec<char>, Vec<char>, usize)> {
     let mut rng = fastrand::Rng::with_seed(1);
     let letters: Vec<char> = "ab置écdefghijklmnopqrstuvwxyz配".chars().collect();
@@ -46,13 +47,13 @@ fn page_scores_rewards_and_alignments_equal_the_table() {
 
     for (ours, theirs, expected) in cut_pairs(300) {
         let [label, prediction] = [&ours, &theirs].map(String::from_iter);
-        let share = expected as f64 / ours.len().max(theirs.len()) as f64;
+        let edit_ratio = expected as f64 / ours.len().max(theirs.len()) as f64;
         let is_near = |found: f64, wanted: f64| (found - wanted).abs() < 1e-9;
-        assert!(is_near(reward(MatchKind::Text, &label, &prediction), 1.0 - share), "{label} {prediction}");
+        assert!(is_near(reward(MatchKind::Text, &label, &prediction), 1.0 - edit_ratio), "{label} {prediction}");
 
-        // A table of one cell has two elements, and renaming the cell costs its share of edits.
+        // A table of one cell has two elements, and renaming the cell costs its normalised edit distance.
         let [gt, pred] = [&label, &prediction].map(|text| format!("<table><tr><td>{text}</td></tr></table>"));
-        assert!(is_near(reward(MatchKind::Table, &gt, &pred), 1.0 - share / 2.0), "{label} {prediction}");
+        assert!(is_near(reward(MatchKind::Table, &gt, &pred), 1.0 - edit_ratio / 2.0), "{label} {prediction}");
 
         let block = Block { category: "text_block".into(), order: Some(1.0), content: label, ..Block::default() };
         let page = api::page(&Truth { blocks: vec![block], ..Truth::default() }, &prediction);

@@ -1,4 +1,4 @@
-//! Two people's changes to one text, made one.
+//! Three-way merge of two people's changes to one text.
 
 use std::ops::Range;
 
@@ -6,13 +6,14 @@ use crate::diff::diff;
 
 #[derive(PartialEq)]
 struct Hunk {
-    /// In bytes of the ancestor.
+    /// The bytes of the ancestor that it replaces.
     replaced: Range<usize>,
     text: String,
 }
 
 fn hunks(ancestor: &str, changed: &str) -> Vec<Hunk> {
-    let (mut hunks, mut at) = (Vec::<Hunk>::new(), 0);
+    let mut hunks = Vec::<Hunk>::new();
+    let mut at = 0;
     for piece in diff(ancestor, changed) {
         let replaced = at..at + piece.left.len();
         at = replaced.end;
@@ -35,10 +36,12 @@ pub fn three_way(ancestor: &str, ours: &str, theirs: &str) -> Option<String> {
     all.sort_by_key(|(_, hunk)| (hunk.replaced.start, hunk.replaced.end));
     all.dedup_by(|(_, later), (_, earlier)| later == earlier);
 
-    let (mut merged, mut at, mut last_side) = (String::new(), 0, None);
+    let mut merged = String::new();
+    let mut at = 0;
+    let mut last_side = None;
     for (side, hunk) in all {
         let between = ancestor.get(at..hunk.replaced.start)?;
-        // Within a run of blanks a change has no one place, so two of them there may be the same correction.
+        // A change among spaces or tabs has no single position, so two changes there may be the same correction.
         if last_side == Some(!side) && between.chars().all(|blank| blank == ' ' || blank == '\t') {
             return None;
         }

@@ -1,4 +1,4 @@
-//! The words that the word error rate counts.
+//! Splitting text into words, and the edit distance in words, for the word error rate.
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
@@ -12,7 +12,8 @@ use crate::distance::trimmed;
 /// Splits a text at white space, and maps each word's byte range. Chinese and Japanese have no spaces, so each of their
 /// characters is a word.
 fn split<T>(text: &str, word: impl Fn(Range<usize>) -> T) -> Vec<T> {
-    let (mut found, mut start) = (Vec::with_capacity(text.len() / 3), 0);
+    let mut found = Vec::with_capacity(text.len() / 3);
+    let mut start = 0;
     for (block, bytes) in text.as_bytes().chunks(64).enumerate() {
         let mut breaks = possible_breaks(bytes);
         while breaks != 0 {
@@ -34,11 +35,14 @@ fn split<T>(text: &str, word: impl Fn(Range<usize>) -> T) -> Vec<T> {
             }
         }
     }
-    found.extend((start < text.len()).then(|| word(start..text.len())));
+    if start < text.len() {
+        found.push(word(start..text.len()));
+    }
     found
 }
 
-/// A bit for each of up to 64 bytes that may begin a break. Testing each with a branch is what would take the time.
+/// A bit mask of the bytes, among up to 64, at which a word may end. It has no branches, since a branch for each byte
+/// would take most of the time.
 fn possible_breaks(bytes: &[u8]) -> u64 {
     // Multiplying by it gathers the lowest bits of eight bytes in the highest byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
@@ -52,40 +56,45 @@ fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{3001}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
 }
 
-/// Its first bytes as one number, which is all that most comparisons need, and the rest.
+/// A word as its first eight bytes packed in one number, which is all that most comparisons need, and its other bytes.
 #[derive(Clone, Copy, Eq)]
-struct Word<'a>(u64, &'a [u8]);
+struct Word<'a> {
+    head: u64,
+    rest: &'a [u8],
+}
 
 impl<'a> Word<'a> {
     #[inline(always)]
     fn at(text: &'a [u8], place: Range<usize>) -> Self {
-        let (ahead, length) = (&text[place.start..], place.len().min(8));
+        let ahead = &text[place.start..];
+        let length = place.len().min(8);
         let padded = || ahead.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
         let eight = ahead.first_chunk().map_or_else(padded, |&eight| u64::from_le_bytes(eight));
-        // What lies past the word becomes 0xff, which is in no UTF-8.
-        Self(eight | u64::MAX.unbounded_shl(8 * length as u32), &ahead[length..place.len()])
+        // Bytes past the word's end become 0xff, which never occurs in UTF-8.
+        Self { head: eight | u64::MAX.unbounded_shl(8 * length as u32), rest: &ahead[length..place.len()] }
     }
 }
 
 impl Hash for Word<'_> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(self.0);
-        if !self.1.is_empty() {
-            hasher.write(self.1);
+        hasher.write_u64(self.head);
+        if !self.rest.is_empty() {
+            hasher.write(self.rest);
         }
     }
 }
 
 impl PartialEq for Word<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0 && self.1.iter().eq(other.1)
+        self.head == other.head && self.rest.iter().eq(other.rest)
     }
 }
 
-/// A label's words, made ready to be set against several predictions.
+/// A label's words, preprocessed to be compared with several predictions.
 pub struct Words<'a> {
     words: Vec<Word<'a>>,
-    /// From one, since zero stands for any word that the label lacks. Not made where words are only counted.
+    /// The label with a number for each word, from 1, since 0 stands for any word that the label lacks. It is built at
+    /// the first comparison.
     numbered: OnceLock<(Pattern, FxHashMap<Word<'a>, u32>)>,
 }
 

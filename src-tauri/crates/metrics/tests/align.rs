@@ -1,4 +1,6 @@
-use errata_metrics::align::{Change, Op, Step, align, changes, edit_count, first_copy, longest_rising};
+//! Edit scripts between two sequences.
+
+use errata_metrics::align::{Change, Op, Step, align, changes, edit_count, first_copy, longest_increasing};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rapidfuzz::distance::levenshtein;
@@ -40,7 +42,9 @@ fn checked(left: &[u8], right: &[u8]) -> Vec<Step> {
 fn ordinary_scripts_are_minimal() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     for round in 0..1500 {
-        let (length, other, rate) = (rng.random_range(0..150), rng.random_range(0..150), rng.random_range(0.0..0.7));
+        let length = rng.random_range(0..150);
+        let other = rng.random_range(0..150);
+        let rate = rng.random_range(0.0..0.7);
         let left = letters(&mut rng, length, b'd');
         let right = match round % 3 {
             0 => letters(&mut rng, other, b'd'),
@@ -105,7 +109,7 @@ fn huge_texts_without_anchors_are_still_aligned() {
 }
 
 #[test]
-fn the_longest_rising_chain_skips_what_is_out_of_place() {
-    assert_eq!(longest_rising(&[9, 1, 2, 8, 3, 4]), [1, 2, 4, 5]);
-    assert!(longest_rising(&[]).is_empty());
+fn the_longest_increasing_subsequence_skips_what_is_out_of_place() {
+    assert_eq!(longest_increasing(&[9, 1, 2, 8, 3, 4]), [1, 2, 4, 5]);
+    assert!(longest_increasing(&[]).is_empty());
 }

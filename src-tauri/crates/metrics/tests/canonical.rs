@@ -92,9 +92,11 @@ fn a_real_doubt_is_placed_in_the_labels_bytes_and_keeps_its_form() {
 #[test]
 fn runs_that_differ_only_in_form_vote_as_one() {
     for (first, second) in both_forms() {
-        let (trust, predictions) = (Trust::default(), [Some(&*first), Some(&*second)]);
+        let trust = Trust::default();
+        let predictions = [Some(&*first), Some(&*second)];
         for vote in [trust.vote_whole(&predictions).unwrap(), trust.vote_by_spans(&predictions).unwrap()] {
-            assert!(vote.text == first && vote.confidence == 1.0, "{vote:?}");
+            assert!(vote.text == first, "{vote:?}");
+            assert!(vote.confidence == 1.0, "{vote:?}");
         }
     }
 }

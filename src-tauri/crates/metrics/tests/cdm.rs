@@ -117,11 +117,14 @@ fn symbols_have_glyphs_and_boxes() {
     let Typeset { size, symbols, .. } = picture(r"\frac{\lambda}{宽}");
     let [bar, above, below] = &symbols[..] else { panic!("{symbols:?}") };
     assert_eq!([&bar.glyph, &above.glyph, &below.glyph], ["", "λ", "宽"]);
-    assert!(above.bounds[3] < bar.bounds[1] && bar.bounds[3] < below.bounds[1] && below.bounds[3] < size[1]);
+    assert!(above.bounds[3] < bar.bounds[1]);
+    assert!(bar.bounds[3] < below.bounds[1]);
+    assert!(below.bounds[3] < size[1]);
     let tall = picture(r"\begin{pmatrix}1\\2\\3\\4\\5\end{pmatrix}");
     let (left, right) = (&tall.symbols[0], &tall.symbols[6]);
     assert_eq!([&left.glyph, &right.glyph], ["(", ")"]);
-    assert!(left.bounds[3] - left.bounds[1] > 180.0 && left.bounds[2] < right.bounds[0]);
+    assert!(left.bounds[3] - left.bounds[1] > 180.0);
+    assert!(left.bounds[2] < right.bounds[0]);
 }
 
 #[test]
@@ -152,7 +155,8 @@ fn input_past_the_limits_is_refused() {
             (r"p\rule{1pt}{99999999cm}".into(), "rule"),
         ] {
             let (score, flaw) = page_cdm(&latex, &latex);
-            assert!(score == 0.0 && flaw.unwrap().en.contains(named), "{named}");
+            assert!(score == 0.0, "{named}");
+            assert!(flaw.unwrap().en.contains(named), "{named}");
         }
     });
 }
@@ -204,7 +208,8 @@ fn any_jumble_matches_itself_and_is_marked_in_valid_latex() {
 #[test]
 fn a_formula_that_says_something_else_does_not_earn_the_full_reward() {
     let long = "a+".repeat(1200);
-    let (long_x, long_y) = (format!("{long}x"), format!("{long}y"));
+    let long_x = format!("{long}x");
+    let long_y = format!("{long}y");
     for (label, other) in [
         ("p^2+q^2", "p_2+q_2"),
         ("a-b", "b-a"),

@@ -1,3 +1,5 @@
+//! Consensus labels, voted from several runs.
+
 mod samples;
 
 use errata_metrics::comparison::{Comparison, ComparisonRules};
@@ -64,7 +66,8 @@ fn confidence_falls_as_the_runs_disagree() {
 fn empty_and_runaway_predictions_sway_no_vote() {
     let all = samples(5, 0.02);
     let trust = learned_without_labels(&all);
-    let (endless, predictions) = (runaway(&all[0].text), all[0].labelled(None).predictions);
+    let endless = runaway(&all[0].text);
+    let predictions = all[0].labelled(None).predictions;
     let with_failures = [&predictions[..], &[Some(""), Some(&endless), Some(&endless)]].concat();
     assert_eq!(trust.vote_whole(&with_failures), trust.vote_whole(&predictions));
     let [before, after] =

@@ -1,3 +1,5 @@
+//! The character diff.
+
 use errata_metrics::diff::diff;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -102,7 +104,9 @@ fn any_two_texts_reassemble_and_no_character_is_split() {
     let atoms = ["a", "b", "let ", "  ", "\t", "\n", "\n", "\r\n", "}", "配", "e\u{301}", "❤\u{fe0f}", "value = 1;\n"];
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     for _ in 0..3_000 {
-        let (mut left, mut right, rate) = (String::new(), String::new(), rng.random_range(0.0..0.8));
+        let mut left = String::new();
+        let mut right = String::new();
+        let rate = rng.random_range(0.0..0.8);
         for _ in 0..rng.random_range(0..50) {
             let atom = *atoms.choose(&mut rng).unwrap();
             left += atom;
@@ -112,7 +116,8 @@ fn any_two_texts_reassemble_and_no_character_is_split() {
         }
         let right = right.repeat(*[1, 1, 1, 4].choose(&mut rng).unwrap());
         for side in hunks(&left, &right).into_iter().flat_map(|(ours, theirs)| [ours, theirs]) {
-            assert!(!side.ends_with('\r') && !side.starts_with(['\u{301}', '\u{fe0f}']), "{left:?} {right:?}");
+            assert!(!side.ends_with('\r'), "{left:?} {right:?}");
+            assert!(!side.starts_with(['\u{301}', '\u{fe0f}']), "{left:?} {right:?}");
         }
         assert!(diff(&left, &right).iter().all(|piece| !piece.left.ends_with('\r')));
 

@@ -1,3 +1,5 @@
+//! Doubts about a label, from what the runs read.
+
 mod samples;
 
 use errata_metrics::comparison::{Comparison, ComparisonRules};
@@ -12,13 +14,13 @@ fn read_well(text: &str) -> Sample {
     Sample { text: text.into(), predictions: vec![text.into(), flat(text), flat(text), flat(text).replace('.', ". ")] }
 }
 
-fn trust_among(others: &[Sample], reading: &SampleTexts, comparison: &Comparison) -> Trust {
-    let readings = others.iter().map(|sample| sample.labelled(Some(&sample.text))).chain([reading.clone()]);
-    Trust::learn(&readings.collect::<Vec<_>>(), comparison)
+fn trust_among(others: &[Sample], texts: &SampleTexts, comparison: &Comparison) -> Trust {
+    let all_texts = others.iter().map(|sample| sample.labelled(Some(&sample.text))).chain([texts.clone()]);
+    Trust::learn(&all_texts.collect::<Vec<_>>(), comparison)
 }
 
-fn strong(trust: &Trust, reading: &SampleTexts) -> Vec<Doubt> {
-    trust.examine(reading).into_iter().filter(|doubt| doubt.is_strong).collect()
+fn strong(trust: &Trust, texts: &SampleTexts) -> Vec<Doubt> {
+    trust.examine(texts).into_iter().filter(|doubt| doubt.is_strong).collect()
 }
 
 fn accept(label: &str, doubts: &[Doubt]) -> String {
@@ -113,9 +115,9 @@ fn swapped_labels_are_unrelated_and_find_each_other() {
     let [ours, theirs] = [TEXT, "SELECT name, depth\nFROM channels\nORDER BY depth DESC;"].map(read_well);
     assert_eq!(mend(&ours, &theirs.text)[0].kind, DoubtKind::Unrelated);
     let stray = read_well("The last boat leaves at nine.");
-    let readings =
+    let all_texts =
         [ours.labelled(Some(&theirs.text)), stray.labelled(Some("Nobody read this one.")), theirs.labelled(Some(TEXT))];
-    assert_eq!(swap_partners(&readings), [Some(2), None, Some(0)]);
+    assert_eq!(swap_partners(&all_texts), [Some(2), None, Some(0)]);
 }
 
 #[test]
@@ -126,8 +128,8 @@ fn what_the_runs_always_misread_is_no_doubt() {
     };
     let others: Vec<Sample> = samples(30, 0.01).into_iter().map(misread).collect();
     let sample = misread(read_well("free_seats = count(deck)"));
-    let reading = sample.labelled(Some(&sample.text));
-    assert_eq!(strong(&trust_among(&others, &reading, &Comparison::default()), &reading), []);
+    let texts = sample.labelled(Some(&sample.text));
+    assert_eq!(strong(&trust_among(&others, &texts, &Comparison::default()), &texts), []);
 }
 
 #[test]
@@ -137,20 +139,20 @@ fn what_most_labels_leave_out_is_no_doubt() {
         ..sample
     };
     let all: Vec<Sample> = samples(30, 0.01).into_iter().enumerate().map(with_tabs).collect();
-    let reading = all[0].labelled(Some(&all[0].text));
-    assert_eq!(strong(&trust_among(&all[1..], &reading, &Comparison::default()), &reading), []);
+    let texts = all[0].labelled(Some(&all[0].text));
+    assert_eq!(strong(&trust_among(&all[1..], &texts, &Comparison::default()), &texts), []);
 }
 
 #[test]
-fn copies_of_a_run_are_one_voice() {
+fn copies_of_a_run_count_as_one_vote() {
     let copied = |sample: Sample| Sample {
         predictions: [0, 1, 2, 2, 2, 2].map(|run| sample.predictions[run].clone()).into(),
         ..sample
     };
     let all: Vec<Sample> = samples(30, 0.03).into_iter().map(copied).collect();
-    let readings: Vec<SampleTexts> = all.iter().map(|sample| sample.labelled(Some(&sample.text))).collect();
-    let trust = Trust::learn(&readings, &Comparison::default());
-    assert_eq!(readings.iter().flat_map(|reading| strong(&trust, reading)).collect::<Vec<_>>(), []);
+    let all_texts: Vec<SampleTexts> = all.iter().map(|sample| sample.labelled(Some(&sample.text))).collect();
+    let trust = Trust::learn(&all_texts, &Comparison::default());
+    assert_eq!(all_texts.iter().flat_map(|texts| strong(&trust, texts)).collect::<Vec<_>>(), []);
 }
 
 #[test]
@@ -159,18 +161,19 @@ fn a_wrong_label_ranks_first_even_with_one_run() {
         let mut all = samples(30, 0.003);
         all.iter_mut().for_each(|sample| sample.predictions.truncate(runs));
         all[17].text = all[17].text.replace("return", "retrun");
-        let readings: Vec<SampleTexts> = all.iter().map(|sample| sample.labelled(Some(&sample.text))).collect();
-        let trust = Trust::learn(&readings, &Comparison::default());
-        let of = |index: &usize| suspicion(&trust.examine(&readings[*index]));
+        let all_texts: Vec<SampleTexts> = all.iter().map(|sample| sample.labelled(Some(&sample.text))).collect();
+        let trust = Trust::learn(&all_texts, &Comparison::default());
+        let of = |index: &usize| suspicion(&trust.examine(&all_texts[*index]));
         assert_eq!((0..all.len()).max_by(|one, other| of(one).total_cmp(&of(other))), Some(17));
     }
 }
 
 #[test]
 fn one_sample_is_enough_to_learn_from() {
-    let (sample, label) = (read_well(TEXT), TEXT.replace("350", "380"));
-    let reading = sample.labelled(Some(&label));
-    assert_eq!(accept(&label, &strong(&trust_among(&[], &reading, &Comparison::default()), &reading)), TEXT);
+    let sample = read_well(TEXT);
+    let label = TEXT.replace("350", "380");
+    let texts = sample.labelled(Some(&label));
+    assert_eq!(accept(&label, &strong(&trust_among(&[], &texts, &Comparison::default()), &texts)), TEXT);
 }
 
 #[test]
@@ -180,8 +183,8 @@ fn the_rules_let_differences_pass_and_leave_spellings_alone() {
     let comparison = Comparison::new(rules).unwrap();
     let sample = read_well("The Ferry leaves, at noon, from Pier Nine.");
     let label = "the ferry [torn] leaves at  ｎoon from Pier Mine";
-    let reading = sample.labelled(Some(label));
-    let doubts = trust_among(&samples(10, 0.01), &reading, &comparison).examine(&reading);
+    let texts = sample.labelled(Some(label));
+    let doubts = trust_among(&samples(10, 0.01), &texts, &comparison).examine(&texts);
     assert_eq!(accept(label, &doubts), label.replace("Mine", "Nine"));
 }
 
@@ -190,15 +193,16 @@ fn an_insertion_does_not_double_the_signs_that_the_rules_let_pass() {
     let comparison = Comparison::new(ComparisonRules { punctuation: true, ..ComparisonRules::default() }).unwrap();
     let sample = read_well("harbour.berth(quay_number[east])");
     for label in ["harbour.berth([east])", "harbour.(quay_number[east])"] {
-        let reading = sample.labelled(Some(label));
-        let doubts = trust_among(&samples(10, 0.01), &reading, &comparison).examine(&reading);
+        let texts = sample.labelled(Some(label));
+        let doubts = trust_among(&samples(10, 0.01), &texts, &comparison).examine(&texts);
         assert_eq!(accept(label, &doubts), sample.text);
     }
 }
 
 #[test]
 fn empty_and_runaway_predictions_change_nothing() {
-    let (mut sample, label) = (read_well(TEXT), TEXT.replace("350", "380"));
+    let mut sample = read_well(TEXT);
+    let label = TEXT.replace("350", "380");
     let trust = trust_among(&samples(10, 0.01), &sample.labelled(Some(&label)), &Comparison::default());
     let spans = |sample: &Sample| {
         trust
@@ -241,15 +245,16 @@ fn doubts_are_ordered_apart_and_repeatable_on_any_text() {
             width: folds,
             ignore: Vec::new(),
         };
-        let (comparison, reading) = (Comparison::new(rules).unwrap(), sample.labelled(Some(&sample.text)));
-        let doubts = trust_among(&[], &reading, &comparison).examine(&reading);
+        let comparison = Comparison::new(rules).unwrap();
+        let texts = sample.labelled(Some(&sample.text));
+        let doubts = trust_among(&[], &texts, &comparison).examine(&texts);
         assert!(doubts.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start), "{doubts:?}");
         assert!(
             doubts.iter().all(|doubt| sample.text[doubt.span.clone()] != doubt.alternative && doubt.weight.is_finite()),
             "{doubts:?}"
         );
-        assert_eq!(trust_among(&[], &reading, &comparison).examine(&reading), doubts);
-        let vote = Trust::learn(&[sample.labelled(None)], &comparison).vote_by_spans(&reading.predictions);
+        assert_eq!(trust_among(&[], &texts, &comparison).examine(&texts), doubts);
+        let vote = Trust::learn(&[sample.labelled(None)], &comparison).vote_by_spans(&texts.predictions);
         assert!(vote.is_none_or(|vote| (0.0..=1.0).contains(&vote.confidence)));
     }
 }
@@ -277,8 +282,8 @@ fn under_the_rules_accepting_gives_the_text_that_the_runs_read() {
         let [label, text] = [written, read].map(|words| format!("The pilot wrote {words} in the harbour log today."));
         let sample = read_well(&text);
         for comparison in [&punctuation, &folding_all()] {
-            let reading = sample.labelled(Some(&label));
-            let doubts = trust_among(&samples(30, 0.01), &reading, comparison).examine(&reading);
+            let texts = sample.labelled(Some(&label));
+            let doubts = trust_among(&samples(30, 0.01), &texts, comparison).examine(&texts);
             assert_eq!(accept(&label, &doubts), text, "{doubts:?}");
         }
     }
@@ -288,8 +293,8 @@ fn under_the_rules_accepting_gives_the_text_that_the_runs_read() {
 fn a_sign_that_the_rules_let_pass_is_not_taken_for_a_lost_space() {
     let comparison = Comparison::new(ComparisonRules { punctuation: true, ..ComparisonRules::default() }).unwrap();
     let sample = read_well("The well-known pilot boards at noon.");
-    let reading = sample.labelled(Some("The well known pilot boards at noon."));
-    assert_eq!(trust_among(&samples(30, 0.01), &reading, &comparison).examine(&reading), []);
+    let texts = sample.labelled(Some("The well known pilot boards at noon."));
+    assert_eq!(trust_among(&samples(30, 0.01), &texts, &comparison).examine(&texts), []);
 }
 
 #[test]
@@ -305,7 +310,8 @@ fn under_the_rules_a_vote_has_only_words_that_were_read() {
 
 #[test]
 fn an_alternative_is_a_stretch_of_one_noisy_run() {
-    let (noisy, bare) = (samples(40, 0.08), |text: &str| text.split_whitespace().collect::<String>());
+    let noisy = samples(40, 0.08);
+    let bare = |text: &str| text.split_whitespace().collect::<String>();
     for comparison in [Comparison::default(), folding_all()] {
         let trust = trust_among(&noisy, &SampleTexts::default(), &comparison);
         let mut count = 0;

@@ -1,3 +1,5 @@
+//! The built-in judge's marks, findings and reasons.
+
 use errata_metrics::judge::Aspect::{self, *};
 use errata_metrics::judge::Finding::{self, *};
 use errata_metrics::judge::assess;
@@ -77,7 +79,8 @@ fn mostly_invented_text_caps_noise_at_3() {
         [(CODE, STORY), (CHINESE, "今天天气晴朗，我们一起去公园散步，然后在湖边吃了一顿丰盛的午餐。")]
     {
         let assessment = assess(label, prediction);
-        assert!(assessment.findings.contains(&Invention) && assessment.mark(Noise) <= 3, "{assessment:?}");
+        assert!(assessment.findings.contains(&Invention), "{assessment:?}");
+        assert!(assessment.mark(Noise) <= 3, "{assessment:?}");
     }
     check("cargo build --release", &format!("cargo build --release\n{STORY}"), &[Invention], (Noise, 3), &[Coverage]);
 }
@@ -85,7 +88,8 @@ fn mostly_invented_text_caps_noise_at_3() {
 #[test]
 fn garbage_and_window_chrome_are_no_invention() {
     let garbage = assess(CODE, "_,_ |l. ~~ 0_o ,;' t_t__ ]|[ _x_ ,, 1l| \\_/ .:. %_ _r_ -=- ,_n |_| ^^ 7_/ ;; _s_");
-    assert!(!garbage.findings.contains(&Invention) && garbage.mark(Coverage) <= 2, "{garbage:?}");
+    assert!(!garbage.findings.contains(&Invention), "{garbage:?}");
+    assert!(garbage.mark(Coverage) <= 2, "{garbage:?}");
     check(CODE, &format!("File Edit View Help\n{CODE}"), &[StrayText], (Noise, 8), &[Coverage, Symbols, Order]);
     let numbered: Vec<_> = (1..).zip(["import os", "import sys"]).map(|(n, line)| format!("{n} {line}")).collect();
     check("import os\nimport sys", &numbered.join("\n"), &[StrayText], (Noise, 9), &[Coverage, Symbols]);
@@ -100,7 +104,9 @@ fn runaway_repetition_caps_noise_at_2() {
     check(CHINESE, &format!("{CHINESE}{}", "！".repeat(2_000)), &[Repetition], (Noise, 2), &spared);
 
     let stuck = assess(CODE, &format!("def settle(orders, rate):{}", "\n    total = 0".repeat(400)));
-    assert!(stuck.findings.contains(&Repetition) && stuck.mark(Noise) <= 2 && stuck.mark(Coverage) <= 5, "{stuck:?}");
+    assert!(stuck.findings.contains(&Repetition), "{stuck:?}");
+    assert!(stuck.mark(Noise) <= 2, "{stuck:?}");
+    assert!(stuck.mark(Coverage) <= 5, "{stuck:?}");
 }
 
 #[test]
@@ -165,7 +171,8 @@ fn indentation_that_changes_meaning_caps_at_6_and_lost_at_4() {
 
 #[test]
 fn lost_line_breaks_and_columns_lower_structure() {
-    let (findings, spared) = ([LinesOrIndentation, StructureLost], [Coverage, Symbols, Order, Noise]);
+    let findings = [LinesOrIndentation, StructureLost];
+    let spared = [Coverage, Symbols, Order, Noise];
     check(CODE, &flattened().replace('\n', " "), &findings, (Structure, 3), &spared);
     let table = "name   type   default\nport   int    8080\nhost   text   localhost";
     check(table, &table.split_whitespace().collect::<Vec<_>>().join("\n"), &findings, (Structure, 5), &spared);

@@ -1,3 +1,5 @@
+//! Faults that show in a label alone.
+
 use errata_metrics::comparison::{Comparison, ComparisonRules};
 use errata_metrics::doubts::DoubtKind::{self, *};
 use errata_metrics::doubts::{SampleTexts, Trust};

@@ -1,6 +1,6 @@
 //! The normal forms of texts and formulas, and the splitting of Markdown.
 
-use errata_metrics::document::markdown::{Category, Fine, bare_formula, split};
+use errata_metrics::document::markdown::{Category, Subtype, bare_formula, split};
 use errata_metrics::document::normalise::{
     formula, inline_to_unicode, is_malformed, latex_to_text, text, undelimit, untag,
 };
@@ -114,7 +114,7 @@ fn a_pipe_table_loses_cells_with_colons_and_the_line_above() {
 fn wrappers_are_taken_off_paragraphs() {
     let page = "```markdown\n\\section*{Tides}\n\n<div><style>p{}</style><p>Ebb</p>&amp; flow</div>\n```";
     assert_eq!(contents(page, Category::Text), ["Tides", "Ebb\n& flow"]);
-    assert_eq!(split("```sh\nls\n``` lists")[0].fine, Some(Fine::Code));
+    assert_eq!(split("```sh\nls\n``` lists")[0].subtype, Some(Subtype::Code));
     assert!(contents("The figure plots $h+k$ against time.", Category::Formula).is_empty());
 }
 
@@ -142,7 +142,8 @@ fn a_looping_prediction_is_read_to_its_end() {
     for unit in loops {
         let page = format!("{}\n\nfin", unit.repeat(20_000 / unit.len()));
         assert!(contents(&page, Category::Text).last().is_some_and(|last| last.ends_with("fin")), "{unit}");
-        assert!(text(&page).ends_with("fin") && formula(&page).ends_with("fin"), "{unit}");
+        assert!(text(&page).ends_with("fin"), "{unit}");
+        assert!(formula(&page).ends_with("fin"), "{unit}");
     }
 }
 

@@ -1,4 +1,5 @@
-//! The expected values are SciPy's and scikit-learn's, by the calls named beside them.
+//! Intervals and agreement statistics. The expected values are SciPy's and scikit-learn's, by the calls named beside
+//! them.
 
 use errata_metrics::bootstrap::{Term, percentile_interval, resampled_sums};
 use errata_metrics::confusion::ConfusionMatrix;
@@ -86,7 +87,7 @@ fn a_draw_goes_by_weight_after_two_from_each_stratum() {
 }
 
 #[test]
-fn the_verdicts_that_would_settle_a_gap() {
+fn the_verdicts_needed_to_separate_two_runs() {
     // The least n with t.ppf(0.975, 2 * n - 2) * sqrt(2 * 300 * (300 - n) / n * 0.0025) < 3 is 118.
     let draw = |taken| [Stratum { taken, variance: 0.0025, ..stratum(300, 0.1) }];
     assert_eq!(more_to_separate([&draw(60), &draw(0)], -3.0), [58, 118]);
@@ -102,7 +103,8 @@ fn the_interval_holds_the_truth_whether_disagreements_are_rare_or_common() {
     for rate in [0.01, 0.05, 0.15, 0.5] {
         let mut covered = 0;
         for _ in 0..1000 {
-            let (mut strata, mut truth) = (plan, 0.0);
+            let mut strata = plan;
+            let mut truth = 0.0;
             for (stratum, size) in strata.iter_mut().zip(sizes) {
                 let difference =
                     |_| f64::from(random.random_bool(rate)) * -stratum.swing * random.random_range(0.1..1.2);

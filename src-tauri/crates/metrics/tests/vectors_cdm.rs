@@ -103,7 +103,8 @@ fn all_but_two_of_the_demo_runs_46_formulas_have_the_reference_scores() {
 #[ignore = "needs the reference's vectors"]
 fn the_formulas_of_a_rating_study_are_read_and_score_near_its_cdm() {
     let pairs = vectors::json("formula-ratings/all_formulas.json");
-    let (mut flawed, mut gaps) = (0, Vec::new());
+    let mut flawed = 0;
+    let mut gaps = Vec::new();
     for pair in pairs.as_array().unwrap() {
         let compared = explain(text(pair, "gt_formula"), text(pair, "extracted_formula"));
         for side in [&compared.gt, &compared.pred] {

@@ -2,7 +2,7 @@
 
 mod vectors;
 
-use errata_metrics::document::markdown::{self, Category, Element, Fine};
+use errata_metrics::document::markdown::{self, Category, Element, Subtype};
 use errata_metrics::document::normalise;
 use serde_json::{Value, json};
 
@@ -58,17 +58,17 @@ fn written(element: &Element) -> Value {
         Category::HtmlTable => "html_table",
         Category::LatexTable => "latex_table",
     };
-    let fine = element.fine.map(|fine| match fine {
-        Fine::TextBlock => "text_block",
-        Fine::Code => "code",
-        Fine::EquationCaption => "equation_caption",
-        Fine::EquationInline => "equation_inline",
-        Fine::ImageFormula => "image_formula",
-        Fine::TextFormula => "text_formula",
-        Fine::TableFormula => "table_formula_rescue",
-        Fine::PipeTable => "md2html_table",
+    let subtype = element.subtype.map(|subtype| match subtype {
+        Subtype::TextBlock => "text_block",
+        Subtype::Code => "code",
+        Subtype::EquationCaption => "equation_caption",
+        Subtype::EquationInline => "equation_inline",
+        Subtype::ImageFormula => "image_formula",
+        Subtype::TextFormula => "text_formula",
+        Subtype::TableFormula => "table_formula_rescue",
+        Subtype::PipeTable => "md2html_table",
     });
-    json!({"category": category, "fine": fine, "start": element.start, "end": element.end, "content": element.content})
+    json!({"category": category, "fine": subtype, "start": element.start, "end": element.end, "content": element.content})
 }
 
 /// The vectors group the elements by category, in the order in which the categories first occur.

@@ -178,7 +178,8 @@ fn check_run(golden: &str, predictions: &str, cdm_tolerance: f64) -> [String; 2]
     for figure in &FIGURES {
         let [mut by_page, mut by_block] = [(); 2].map(|()| BTreeMap::<String, Vec<f64>>::new());
         for ((page, _), score) in pages.iter().zip(&scores) {
-            let (name, value) = (image_name(page), (figure.of_page)(&score.figures));
+            let name = image_name(page);
+            let value = (figure.of_page)(&score.figures);
             differences.figure(name, figure, value, per_page[name][figure.per_page].as_f64());
             for label in labels(&page["page_info"]["page_attribute"]).into_iter().chain(["ALL".into()]) {
                 if let Some(value) = value {

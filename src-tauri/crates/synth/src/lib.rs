@@ -1,4 +1,5 @@
-//! Pictures that Errata makes. Each follows from its arguments, a seed and the installed fonts alone.
+//! Synthetic images: labels drawn as pictures, labels damaged on purpose, simulated photographs and made-up charts.
+//! Each depends only on its arguments, a seed and the installed fonts.
 
 pub mod canvas;
 

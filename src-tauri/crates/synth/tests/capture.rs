@@ -80,7 +80,8 @@ fn an_outline_is_clockwise_and_follows_its_region_in_4_to_12_points() {
             let anticlockwise = [[left, top], [left, bottom], [right, bottom], [right, top]];
             let outline = warp.outline(&anticlockwise);
             assert_eq!(outline, warp.outline(&corners([[left, top], [right, bottom]])));
-            assert!((4..=12).contains(&outline.len()) && outline[1][0] > outline[0][0], "{outline:?}");
+            assert!((4..=12).contains(&outline.len()), "{outline:?}");
+            assert!(outline[1][0] > outline[0][0], "{outline:?}");
             assert!(iou(&outline, &Vec::from_iter(traced(&anticlockwise, 4.0).map(|it| warp.point(it)))) > 0.92);
             most = most.max(outline.len());
         }
@@ -186,6 +187,7 @@ fn at_an_equal_budget_cgdp_keeps_a_crease_that_douglas_peucker_loses() {
             ever_coarser.into_iter().find(|simplified| simplified.len() == 5).unwrap()
         });
         let keeps_the_crease = |simplified: &[Point]| simplified.iter().any(|point| distance(*point, [x, depth]) < 4.0);
-        assert!(keeps_the_crease(&guided) && !keeps_the_crease(&plain), "{guided:?} against {plain:?}");
+        assert!(keeps_the_crease(&guided), "{guided:?} against {plain:?}");
+        assert!(!keeps_the_crease(&plain), "{guided:?} against {plain:?}");
     }
 }

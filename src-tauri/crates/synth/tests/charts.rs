@@ -54,7 +54,8 @@ fn pixel(image: &RgbImage, x: f32, y: f32) -> [u8; 3] {
 fn a_seed_gives_the_same_pictures_and_another_gives_others() {
     for kind in ChartKind::ALL {
         let [one, again, other] = [1, 1, 2].map(|seed| Chart::new(kind, ChartLanguage::En, seed, 0).unwrap());
-        assert!(one.pictures() == again.pictures() && one.otsl() == again.otsl(), "{kind:?}");
+        assert!(one.pictures() == again.pictures(), "{kind:?}");
+        assert!(one.otsl() == again.otsl(), "{kind:?}");
         assert_ne!(one.otsl(), other.otsl());
     }
 }

@@ -36,14 +36,16 @@ fn layout(rotation: u16) -> Label {
 fn text_wraps_turns_and_names_what_no_font_has() {
     let style = Style::new(Face::Sans, 20.0);
     let (line, wrapped) = (Text::line("tide 潮汐表 tables", style), Text::wrapped("tide 潮汐表 tables", style, 70.0));
-    assert!(wrapped.width() <= 70.0 && wrapped.height() > 2.0 * line.height());
+    assert!(wrapped.width() <= 70.0);
+    assert!(wrapped.height() > 2.0 * line.height());
     assert!(line.missing().is_empty());
 
     let mut canvas = Canvas::new(200, 200, WHITE);
     canvas.text(&Text::line("upright \u{10fffd}", style), (100.0, 100.0), (0.5, 0.5), 90.0, BLACK);
     let picture = canvas.finish();
     let inked: Vec<u32> = picture.image.enumerate_pixels().filter(|(.., it)| it.0 != WHITE).map(|(x, ..)| x).collect();
-    assert!(!inked.is_empty() && inked.iter().all(|x| (85..115).contains(x)));
+    assert!(!inked.is_empty());
+    assert!(inked.iter().all(|x| (85..115).contains(x)));
     assert_eq!(picture.missing, ['\u{10fffd}'].into());
 }
 
@@ -60,7 +62,8 @@ fn notation_makes_no_difference_to_the_picture() {
     for (kind, one, other) in alike {
         let rendering = drawn(kind, one);
         assert!(rendering == drawn(kind, other), "{one}");
-        assert!(!rendering.is_broken && rendering.missing.is_empty(), "{one}");
+        assert!(!rendering.is_broken, "{one}");
+        assert!(rendering.missing.is_empty(), "{one}");
     }
 }
 
@@ -129,7 +132,8 @@ fn every_damage_changes_the_picture_and_follows_from_its_seed() {
         for &damage in Damage::of(label.element()) {
             let apply = |seed| damage.apply(&label, &clean, &classes, &mut ChaCha8Rng::seed_from_u64(seed));
             let damaged = apply(1).unwrap_or_else(|| panic!("{damage:?} of {label:?}"));
-            assert!(damaged.label != label && damaged.rendering.image != clean.image, "{damage:?}");
+            assert!(damaged.label != label, "{damage:?}");
+            assert!(damaged.rendering.image != clean.image, "{damage:?}");
             assert_eq!(damaged.rendering.is_broken, damage == Damage::BrokenMarkup);
             assert!(apply(1) == Some(damaged), "{damage:?}");
         }

@@ -1,5 +1,5 @@
-//! Canonically equal text: `é` as one character, or as `e` and an accent. Errata compares text in its composed form,
-//! NFC, and stores it as it came.
+//! Unicode normalisation. `é` as one character and as `e` with an accent are canonically equal. Errata compares text in
+//! its composed form, NFC, and stores it as it came.
 
 mod search;
 
@@ -32,7 +32,8 @@ pub fn is_composed(text: &str) -> bool {
     text.is_ascii() || text.chars().all(is_always_composed) || is_nfc(text)
 }
 
-/// Latin, the common Chinese characters and their punctuation. Most labels have nothing else, and so need no look-up.
+/// A fast test for characters that NFC never changes: Latin, common Chinese and their punctuation. Most labels have
+/// nothing else, and so need no table look-up.
 fn is_always_composed(c: char) -> bool {
     c < '\u{300}'
         || matches!(c, '\u{4e00}'..='\u{9fff}' | '\u{2010}'..='\u{2027}' | '\u{3000}'..='\u{3029}' | '\u{ff01}'..='\u{ff5e}')
@@ -60,7 +61,7 @@ fn clusters(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// A text in NFC, with the way back from a place in it to the bytes of its source.
+/// A text in NFC, with a map from its offsets back to those of its source.
 pub struct Composed<'a> {
     source: &'a str,
     text: Cow<'a, str>,
@@ -73,12 +74,17 @@ impl<'a> Composed<'a> {
         if is_composed(source) {
             return Self { source, text: source.into(), changes: Vec::new() };
         }
-        let (mut text, mut changes, mut at) = (String::new(), Vec::new(), 0);
+        let mut text = String::new();
+        let mut changes = Vec::new();
+        let mut at = 0;
         for cluster in clusters(source) {
-            let (start, left) = (text.len(), at..at + cluster.len());
+            let start = text.len();
+            let left = at..at + cluster.len();
             text += &composed(cluster);
             at = left.end;
-            changes.extend((text[start..] != *cluster).then_some(Change { left, right: start..text.len() }));
+            if text[start..] != *cluster {
+                changes.push(Change { left, right: start..text.len() });
+            }
         }
         Self { source, text: text.into(), changes }
     }
@@ -92,7 +98,8 @@ impl<'a> Composed<'a> {
         self.changes[..self.changes.partition_point(|change| change.right.start < at)].last()
     }
 
-    /// The byte of the source for one of the text. A place inside a changed cluster moves to the cluster's start.
+    /// Maps a byte offset in the composed text to one in the source. An offset inside a changed cluster moves to the
+    /// cluster's start.
     pub fn source_offset(&self, at: usize) -> usize {
         match self.change_before(at) {
             Some(change) if at < change.right.end => change.left.start,
@@ -101,7 +108,8 @@ impl<'a> Composed<'a> {
         }
     }
 
-    /// Turns a replacement of some bytes of the text into one of the source. It takes in any changed cluster that it cuts.
+    /// Maps a replacement in the composed text to one in the source. It is widened to cover any changed cluster that it
+    /// cuts.
     pub fn replacement(&self, span: Range<usize>, new: &str) -> (Range<usize>, String) {
         let cut = |at: usize| self.change_before(at).map(|change| &change.right).filter(|cluster| at < cluster.end);
         let start = cut(span.start).map_or(span.start, |cluster| cluster.start);
@@ -110,13 +118,13 @@ impl<'a> Composed<'a> {
         (self.source_offset(start)..self.source_offset(end), new)
     }
 
-    /// Some bytes of the text as the source spells them, unless they cut a changed cluster.
+    /// A span of the composed text as the source spells it. A span that cuts a changed cluster is returned composed.
     pub fn spelling(&self, span: Range<usize>) -> &str {
         let (in_source, cut_off) = self.replacement(span.clone(), "");
         if cut_off.is_empty() { &self.source[in_source] } else { &self.text[span] }
     }
 
-    /// Other text, decomposed if the source is, so that a correction does not mix the two forms.
+    /// Decomposes `other` if the source is decomposed, so that a correction does not mix the two forms.
     pub fn in_source_form(&self, other: String) -> String {
         if !self.changes.is_empty() && is_nfd(self.source) { decomposed(&other) } else { other }
     }

@@ -8,9 +8,10 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::{clusters, composed, decomposed};
 
-/// No later character has a canonical decomposition.
+/// The last character that has a canonical decomposition.
 const LAST_DECOMPOSABLE: char = '\u{2fa1d}';
-/// A cluster of more parts is looked for only in NFC and NFD, since its accents have too many orders.
+/// A cluster with more parts than this is searched for only in NFC and NFD, since its accents have too many
+/// permutations.
 const MOST_PARTS: usize = 4;
 
 #[derive(Default)]
@@ -28,13 +29,15 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| {
         decompose_canonical(c, |part| _ = first.get_or_insert(part));
         match first.filter(|&first| first != c) {
             Some(first) => tables.composites.entry(first).or_default().push(c),
-            None => tables.accents.extend((is_nfc_quick(std::iter::once(c)) == IsNormalized::Maybe).then_some(c)),
+            None if is_nfc_quick(std::iter::once(c)) == IsNormalized::Maybe => tables.accents.push(c),
+            None => {}
         }
     }
     tables
 });
 
-/// Matches where the composed form of the searched text holds that of `text`. A match may take in one more character.
+/// A pattern that matches wherever the searched text, once composed, contains `text`. A match may include one more
+/// character.
 pub fn search_pattern(text: &str) -> String {
     let text = composed(text);
     let either = |cluster: &str| {
@@ -52,16 +55,20 @@ pub fn search_pattern(text: &str) -> String {
     pattern
 }
 
+/// Every canonically equal spelling of one cluster.
 fn cluster_spellings(cluster: &str) -> BTreeSet<String> {
     let apart = decomposed(cluster);
     let parts: Vec<char> = apart.chars().collect();
     let mut found = BTreeSet::from([cluster.to_owned(), apart.clone()]);
-    let Some(first) = parts.first().filter(|_| parts.len() <= MOST_PARTS) else { return found };
+    if parts.len() > MOST_PARTS {
+        return found;
+    }
+    let Some(first) = parts.first() else { return found };
     for &head in TABLES.composites.get(first).into_iter().flatten().chain([first]) {
         let mut rest = parts.clone();
         let mut take = |part| rest.iter().position(|&own| own == part).map(|at| rest.remove(at)).is_some();
         if std::iter::once(head).nfd().all(&mut take) {
-            let candidates = orders(&rest).into_iter().map(|order| format!("{head}{order}"));
+            let candidates = permutations(&rest).into_iter().map(|order| format!("{head}{order}"));
             found.extend(candidates.filter(|candidate| decomposed(candidate) == apart));
         }
     }
@@ -69,10 +76,10 @@ fn cluster_spellings(cluster: &str) -> BTreeSet<String> {
 }
 
 /// The characters in every order.
-fn orders(chars: &[char]) -> Vec<String> {
+fn permutations(chars: &[char]) -> Vec<String> {
     let starting_with = |at: usize| {
         let others = [&chars[..at], &chars[at + 1..]].concat();
-        orders(&others).into_iter().map(move |order| format!("{}{order}", chars[at]))
+        permutations(&others).into_iter().map(move |order| format!("{}{order}", chars[at]))
     };
     if chars.is_empty() { vec![String::new()] } else { (0..chars.len()).flat_map(starting_with).collect() }
 }

@@ -1,4 +1,4 @@
-//! NaviDC-OCR's layout lines, and layouts against each other.
+//! Page layouts: reading and writing NaviDC-OCR's layout lines, and matching two layouts by IoU.
 
 use crate::assignment::assign;
 use crate::geometry::{Point, as_box, corners, iou};
@@ -13,7 +13,7 @@ const ROTATIONS: [(&str, u16); 4] = [("up", 0), ("right", 90), ("down", 180), ("
 /// Coordinates are thousandths of the page.
 const SCALE: u16 = 1000;
 
-/// Points are fractions of the page. A rectangle has its four corners.
+/// One region of a layout. Its points are fractions of the page, and a rectangle has all four corners.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LayoutBlock {
     pub label: String,
@@ -22,9 +22,10 @@ pub struct LayoutBlock {
     pub rotation: Option<u16>,
 }
 
-/// The blocks, and the numbers from 1 of the lines that are neither blank nor a block.
+/// Reads layout lines. Returns the blocks, and the line numbers, from 1, of lines that are neither blank nor a block.
 pub fn read_lines(text: &str) -> (Vec<LayoutBlock>, Vec<usize>) {
-    let (mut blocks, mut skipped) = (Vec::new(), Vec::new());
+    let mut blocks = Vec::new();
+    let mut skipped = Vec::new();
     let lines = text.lines().flat_map(|line| line.split('\r'));
     for (number, line) in (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty()) {
         match read_line(line) {
@@ -58,7 +59,8 @@ fn read_outline(numbers: &str) -> Option<Vec<Point>> {
     })
 }
 
-/// A rectangle is written as two points. A label outside [`LABELS`] is written as it is, and would not be read back.
+/// Writes one line for each block, with a rectangle as two points. A label outside [`LABELS`] is written as it is, and
+/// would not be read back.
 pub fn write_lines(blocks: &[LayoutBlock]) -> String {
     blocks.iter().map(write_line).collect::<Vec<_>>().join("\n")
 }
@@ -80,7 +82,7 @@ fn write_line(block: &LayoutBlock) -> String {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LayoutMatch {
-    /// Each an index into the first layout, one into the second, and their IoU, which is above 0.
+    /// Each pair is an index into the first layout, an index into the second, and their IoU, which is above 0.
     pub pairs: Vec<(usize, usize, f64)>,
     /// The pairs' IoU, summed, over the larger number of regions. 1 when both have none.
     pub score: f64,

@@ -1,4 +1,10 @@
-//! Document pages, scored as the OmniDocBench v1.6 evaluator scores them. docs/page-scores.md is the manual.
+//! Document pages, tables and formulas, scored as the OmniDocBench v1.6 evaluator scores them. docs/page-scores.md is
+//! the manual.
+//!
+//! [`page`] runs the steps: [`markdown`] splits a prediction into elements, [`normalise`] gives their normal forms,
+//! [`matching`] pairs them with the ground truth, and [`table`] and [`cdm`] score the pairs. These emulate the
+//! evaluator, down to its [`quirks`], so their logic must not be improved. [`single`], [`votes`], [`layout`] and the
+//! table editor's grid are not part of the evaluator.
 
 pub mod cdm;
 mod cell_votes;

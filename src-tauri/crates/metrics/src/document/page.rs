@@ -1,4 +1,4 @@
-//! One page against one prediction.
+//! Scores one page's prediction against its ground truth.
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -7,6 +7,7 @@ use super::matching::{Class, Matching, Record, order_edit};
 use super::quirks::Quirk;
 use super::{Flaw, cdm, table};
 
+/// One region of the ground truth.
 #[derive(Clone, Debug, Default)]
 pub struct Block {
     pub id: String,
@@ -18,11 +19,12 @@ pub struct Block {
     pub content: String,
 }
 
+/// A page's ground truth.
 #[derive(Clone, Debug, Default)]
 pub struct Truth {
-    /// In the order of the file.
+    /// The regions, in the order of the file.
     pub blocks: Vec<Block>,
-    /// The ids of blocks that are pieces of one paragraph.
+    /// Pairs of ids of blocks that are parts of one paragraph.
     pub truncated: Vec<[String; 2]>,
 }
 
@@ -39,18 +41,20 @@ pub fn scored_as(category: &str) -> Option<MatchKind> {
     Class::of(category)?.kind()
 }
 
-/// Some ground truth with what was paired with it. A formula has one for each of its rows.
+/// Some ground truth, with the part of the prediction that was paired with it. A formula has one match for each of its
+/// rows.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Match {
     pub kind: MatchKind,
     /// The blocks that it really holds.
     pub blocks: Vec<String>,
-    /// The blocks whose attributes the breakdown counts it under. It counts once under a label that several have.
+    /// The blocks under whose attributes the breakdown counts this match. An attribute that several of them have counts
+    /// once.
     #[serde(skip)]
     #[ts(skip)]
     pub counted_under: Vec<String>,
     pub gt: String,
-    /// Empty where nothing was paired.
+    /// The prediction that was paired with it. Empty if there is none.
     pub pred: String,
     pub norm_gt: String,
     pub norm_pred: String,
@@ -75,11 +79,11 @@ pub struct Leftover {
 #[derive(Clone, Debug, PartialEq)]
 pub struct QuirkCost {
     pub quirk: Quirk,
-    /// Empty where it concerns the whole page.
+    /// The blocks that lost points. Empty if it concerns the whole page.
     pub blocks: Vec<String>,
 }
 
-/// Fractions. Each is None where the page does not count towards that figure.
+/// A page's figures, as fractions. Each is None where the page does not count towards it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PageFigures {
     pub text_edit: Option<f64>,
@@ -100,7 +104,7 @@ pub struct PageScore {
     pub orders: [Vec<f64>; 2],
 }
 
-/// A missing prediction is an empty one.
+/// Matches a prediction with the ground truth, and scores each match.
 pub(crate) fn score_page(truth: &Truth, markdown: &str) -> PageScore {
     let matching = Matching::new(truth, markdown);
     let orders = matching.orders();
@@ -126,7 +130,7 @@ pub(crate) fn score_page(truth: &Truth, markdown: &str) -> PageScore {
     PageScore { figures, matches, leftovers: matching.leftovers, orders }
 }
 
-/// A limit that the page passed is the flaw of each match that it may have harmed.
+/// Scores one record. If the page passed a limit, `limit` becomes the flaw of each imperfect match that has no other.
 fn score(record: Record, limit: &Option<Flaw>) -> Option<Match> {
     let kind = record.class.kind()?;
     let (edits, length) = record.distance();
@@ -156,11 +160,11 @@ fn score(record: Record, limit: &Option<Flaw>) -> Option<Match> {
         teds: teds.map(|both| both.0),
         teds_s: teds.map(|both| both.1),
         cdm,
-        flaw: flaw.or_else(|| limit.clone().filter(|_| edits > 0)),
+        flaw: if edits > 0 { flaw.or_else(|| limit.clone()) } else { flaw },
     })
 }
 
-/// Only the window asks for these, so scoring does not pay for them.
+/// The quirks that cost this page points. It is apart from scoring because it is slow, and only the window needs it.
 pub fn quirk_costs(truth: &Truth, markdown: &str, score: &PageScore) -> Vec<QuirkCost> {
     super::matching::quirk_costs(truth, markdown, score)
 }

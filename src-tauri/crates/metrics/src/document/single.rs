@@ -1,4 +1,4 @@
-//! One table, formula or text by itself, with nothing to match.
+//! Scores a sample that is a single table, formula or text, so that nothing has to be matched.
 
 use std::borrow::Cow;
 
@@ -8,20 +8,30 @@ use super::{Flaw, cdm, normalise, table};
 use crate::canonical::composed;
 use crate::distance;
 
-/// A table as HTML, whether it is written so, in OTSL or with pipes.
+/// Converts a table in OTSL or Markdown to HTML. Anything else is returned as it is.
 pub fn table_html(markup: &str) -> Result<Cow<'_, str>, Flaw> {
     if table::is_otsl(markup) {
         return table::otsl_to_html(markup.trim()).map(Cow::Owned);
     }
-    let piped = || split(&format!("{markup}\n")).into_iter().find(|element| element.category == Category::HtmlTable);
-    Ok((!markup.contains("<table")).then(piped).flatten().map_or(markup.into(), |table| table.content.into()))
+    if markup.contains("<table") {
+        return Ok(markup.into());
+    }
+    let piped = split(&format!("{markup}\n")).into_iter().find(|element| element.category == Category::HtmlTable);
+    Ok(piped.map_or(markup.into(), |table| table.content.into()))
 }
 
-/// No benchmark scores these by themselves, so canonically equal text is equal here, as it is not on a page.
+/// Compares two texts, tables or formulas. Unlike on a page, canonically equal text is equal here, since there is no
+/// benchmark to reproduce.
 fn compare(kind: MatchKind, gt: &str, pred: &str) -> Match {
-    let (mut flaw, mut scores) = (None, [None; 3]);
+    let mut flaw = None;
     let mut shown = |markup: &str| match kind {
-        MatchKind::Table => table_html(markup).map_err(|found| flaw = Some(found)).unwrap_or_default().into_owned(),
+        MatchKind::Table => match table_html(markup) {
+            Ok(html) => html.into_owned(),
+            Err(cause) => {
+                flaw = Some(cause);
+                String::new()
+            }
+        },
         _ => markup.to_owned(),
     };
     let (gt, pred) = (shown(gt), shown(pred));
@@ -30,26 +40,46 @@ fn compare(kind: MatchKind, gt: &str, pred: &str) -> Match {
         MatchKind::Formula => normalise::formula(&composed(markup)),
         MatchKind::Table => table::normalise(&composed(markup)),
     });
-    if kind == MatchKind::Table {
-        let found = table::teds(&norm_gt, &norm_pred);
-        (scores, flaw) = ([Some(found.teds), Some(found.teds_s), None], flaw.or(found.flaw));
-    } else if kind == MatchKind::Formula {
-        let found = cdm::page_cdm(&composed(&gt), &composed(&pred));
-        (scores[2], flaw) = (Some(found.0), found.1);
+    let distance = distance::Distance::in_chars(&norm_gt, &norm_pred);
+    let mut found = Match {
+        kind,
+        blocks: vec![String::new()],
+        counted_under: Vec::new(),
+        gt,
+        pred,
+        norm_gt,
+        norm_pred,
+        edits: distance.char_edits,
+        length: distance.longer,
+        teds: None,
+        teds_s: None,
+        cdm: None,
+        flaw,
+    };
+    match kind {
+        MatchKind::Text => {}
+        MatchKind::Table => {
+            let scores = table::teds(&found.norm_gt, &found.norm_pred);
+            found.teds = Some(scores.teds);
+            found.teds_s = Some(scores.teds_s);
+            found.flaw = found.flaw.or(scores.flaw);
+        }
+        MatchKind::Formula => {
+            let (cdm, flaw) = cdm::page_cdm(&composed(&found.gt), &composed(&found.pred));
+            found.cdm = Some(cdm);
+            found.flaw = flaw;
+        }
     }
-    let (distance, [teds, teds_s, cdm]) = (distance::Distance::in_chars(&norm_gt, &norm_pred), scores);
-    let (blocks, counted_under, edits, length) =
-        (vec![String::new()], Vec::new(), distance.char_edits, distance.longer);
-    Match { kind, blocks, counted_under, gt, pred, norm_gt, norm_pred, edits, length, teds, teds_s, cdm, flaw }
+    found
 }
 
 impl Match {
-    /// Its edit distance as a share of the longer side.
+    /// The edit distance as a fraction of the longer side.
     fn edit(&self) -> f64 {
         f64::from(self.edits) / f64::from(self.length.max(1))
     }
 
-    /// This match alone, in the figures of its kind.
+    /// The figures of a page that had only this match.
     pub fn figures(&self) -> PageFigures {
         let edit = |kind| (self.kind == kind).then(|| self.edit());
         PageFigures {
@@ -64,13 +94,13 @@ impl Match {
     }
 }
 
-/// Its one match holds the block with the empty id.
+/// Scores the sample as a page with one match, whose block has the empty id.
 pub fn score_single(kind: MatchKind, gt: &str, pred: &str) -> PageScore {
     let only = compare(kind, gt, pred);
     PageScore { figures: only.figures(), matches: vec![only], ..PageScore::default() }
 }
 
-/// From 0 to 1: 1 − NED, TEDS or CDM.
+/// The similarity from 0 to 1: 1 − NED for texts, TEDS for tables and CDM for formulas.
 pub fn similarity(kind: MatchKind, a: &str, b: &str) -> f64 {
     let found = compare(kind, a, b);
     found.teds.or(found.cdm).unwrap_or(1.0 - found.edit()).clamp(0.0, 1.0)

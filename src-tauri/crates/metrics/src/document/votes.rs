@@ -1,4 +1,4 @@
-//! What several readings of one region say about its label.
+//! Suggests corrections to a region by majority vote. A *reading* is one run's content or outline for that region.
 
 use std::collections::BTreeMap;
 
@@ -11,17 +11,20 @@ use crate::canonical::{Composed, composed};
 use crate::diff::diff;
 use crate::geometry::{Point, iou};
 
-/// Readings this alike have read the same thing.
+/// The similarity from which two readings count as the same.
 const ALIKE: f64 = 0.95;
-/// From here on come the scripts that have no spaces between words.
+/// The first code point of the scripts that have no spaces between words.
 const FIRST_IDEOGRAPH: char = '\u{2e80}';
+/// The IoU from which two outlines count as the same.
 const OUTLINES_ALIKE: f64 = 0.8;
-const OUTLINE_ASTRAY: f64 = 0.6;
+/// The IoU with the readings' outline below which the label's outline is doubted.
+const OUTLINE_MISPLACED: f64 = 0.6;
 
+/// A correction that most readings support.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Suggestion<T> {
     pub replacement: T,
-    /// Indices into the readings.
+    /// The indices of the readings that support it.
     pub voters: Vec<usize>,
     /// How much more like the readings the label would be.
     pub gain: f64,
@@ -29,22 +32,29 @@ pub struct Suggestion<T> {
 
 /// The reading most like the others, with its mean similarity to them. None with fewer than two.
 pub fn most_central<T: Copy>(readings: &[T], alike: impl Fn(T, T) -> f64) -> Option<(usize, f64)> {
+    if readings.len() < 2 {
+        return None;
+    }
     let mut sums = vec![0.0; readings.len()];
-    for (second, first) in (0..readings.len()).flat_map(|second| (0..second).map(move |first| (second, first))) {
-        let both = alike(readings[first], readings[second]);
-        (sums[first], sums[second]) = (sums[first] + both, sums[second] + both);
+    for second in 0..readings.len() {
+        for first in 0..second {
+            let both = alike(readings[first], readings[second]);
+            sums[first] += both;
+            sums[second] += both;
+        }
     }
     let best = sums.into_iter().enumerate().rev().max_by(|(_, a), (_, b)| a.total_cmp(b));
-    best.filter(|_| readings.len() > 1).map(|(index, sum)| (index, sum / (readings.len() - 1) as f64))
+    best.map(|(index, sum)| (index, sum / (readings.len() - 1) as f64))
 }
 
 fn is_majority(voters: usize, readings: usize) -> bool {
     voters >= 2 && 2 * voters > readings
 }
 
-/// The changes that most readings make alike, in the order of their places, and all who made one.
-pub(super) fn shared<Place: Ord>(changes: impl Iterator<Item = Vec<Place>>) -> (Vec<Place>, Vec<usize>) {
-    let (mut votes, mut readings) = (BTreeMap::<Place, Vec<usize>>::new(), 0);
+/// Takes each reading's changes. Returns those that most readings make, sorted, and the readings that make any of them.
+pub(super) fn majority_changes<Place: Ord>(changes: impl Iterator<Item = Vec<Place>>) -> (Vec<Place>, Vec<usize>) {
+    let mut votes = BTreeMap::<Place, Vec<usize>>::new();
+    let mut readings = 0;
     for (reading, own) in changes.enumerate() {
         own.into_iter().for_each(|change| votes.entry(change).or_default().push(reading));
         readings += 1;
@@ -54,11 +64,12 @@ pub(super) fn shared<Place: Ord>(changes: impl Iterator<Item = Vec<Place>>) -> (
     (votes.into_keys().collect(), voters)
 }
 
-/// The hunks from a label to a reading, by their bytes of the label. Those in one word are one hunk, since a word with
-/// only some of them made is a word that nobody read.
+/// The hunks from a label to a reading, each as a start and an end in the label's bytes and the text read there. Hunks
+/// in one word are joined, since applying only some would give a word that no run read.
 fn hunks(label: &str, reading: &str) -> Vec<(usize, usize, String)> {
     let is_of_word = |text: &str| text.chars().all(|c| c.is_alphanumeric() && c < FIRST_IDEOGRAPH || "'’-".contains(c));
-    let (mut hunks, mut end) = (Vec::<(usize, usize, String)>::new(), 0);
+    let mut hunks = Vec::<(usize, usize, String)>::new();
+    let mut end = 0;
     for piece in diff(label, reading) {
         let start = end;
         end += piece.left.len();
@@ -74,13 +85,15 @@ fn hunks(label: &str, reading: &str) -> Vec<(usize, usize, String)> {
     hunks
 }
 
-/// Only where letters take the place of letters: parsers also drop whole lines alike, and write markup their own way.
-fn reworded(written: &str, readings: &[&str]) -> Option<(String, Vec<usize>)> {
+/// The label with the changes of wording that most readings make, and those readings. Only letters that replace letters
+/// count, since parsers also agree in dropping whole lines, and each writes markup in its own way.
+fn with_words_changed(written: &str, readings: &[&str]) -> Option<(String, Vec<usize>)> {
     let source = Composed::new(written);
     let label = source.text();
     let is_plain = |text: &str| !text.contains(['$', '\\', '<', '\n', '{', '}']);
     let counts = |(start, end, read): &(usize, usize, String)| {
-        let (written, in_formula) = (&label[*start..*end], label[..*start].matches('$').count() % 2 == 1);
+        let written = &label[*start..*end];
+        let in_formula = label[..*start].matches('$').count() % 2 == 1;
         let [ours, theirs] = [written, read].map(normalise::text);
         ours != theirs
             && ours.chars().count().abs_diff(theirs.chars().count()) <= 2
@@ -89,7 +102,7 @@ fn reworded(written: &str, readings: &[&str]) -> Option<(String, Vec<usize>)> {
             && !in_formula
     };
     let changes = |reading: &&str| hunks(label, &composed(reading)).into_iter().filter(counts).collect();
-    let (changes, voters) = shared(readings.iter().map(changes));
+    let (changes, voters) = majority_changes(readings.iter().map(changes));
     let mut text = written.to_owned();
     for (start, end, read) in changes.iter().rev() {
         let (span, read) = source.replacement(*start..*end, read);
@@ -98,7 +111,8 @@ fn reworded(written: &str, readings: &[&str]) -> Option<(String, Vec<usize>)> {
     (!changes.is_empty()).then_some((text, voters))
 }
 
-fn whole(kind: MatchKind, label: &str, readings: &[&str]) -> Option<(String, Vec<usize>)> {
+/// The label replaced by the most central reading, if most readings agree with that one, and those readings.
+fn with_whole_replaced(kind: MatchKind, label: &str, readings: &[&str]) -> Option<(String, Vec<usize>)> {
     let (central, _) = most_central(readings, |a, b| similarity(kind, a, b))?;
     let agrees = |reading: &str| {
         let alike = similarity(kind, readings[central], reading);
@@ -117,9 +131,9 @@ fn whole(kind: MatchKind, label: &str, readings: &[&str]) -> Option<(String, Vec
 /// The smallest change to a region's content that most readings ask for, if it makes the label more like them.
 pub fn suggest_content(kind: MatchKind, label: &str, readings: &[&str]) -> Option<Suggestion<String>> {
     let (replacement, voters) = match kind {
-        MatchKind::Text => reworded(label, readings),
-        MatchKind::Table => with_cells_changed(label, readings).or_else(|| whole(kind, label, readings)),
-        MatchKind::Formula => whole(kind, label, readings),
+        MatchKind::Text => with_words_changed(label, readings),
+        MatchKind::Table => with_cells_changed(label, readings).or_else(|| with_whole_replaced(kind, label, readings)),
+        MatchKind::Formula => with_whole_replaced(kind, label, readings),
     }?;
     let gains =
         readings.iter().map(|reading| similarity(kind, &replacement, reading) - similarity(kind, label, reading));
@@ -127,13 +141,14 @@ pub fn suggest_content(kind: MatchKind, label: &str, readings: &[&str]) -> Optio
     (gain > 0.0).then_some(Suggestion { replacement, voters, gain })
 }
 
+/// The outline that most readings agree on, if the label's outline is far from it.
 pub fn suggest_outline(label: &[Point], readings: &[&[Point]]) -> Option<Suggestion<Vec<Point>>> {
     let central = readings[most_central(readings, iou)?.0];
     let voters: Vec<usize> =
         (0..readings.len()).filter(|&index| iou(central, readings[index]) >= OUTLINES_ALIKE).collect();
     let overlap = iou(central, label);
-    let suggestion = Suggestion { replacement: central.to_vec(), voters, gain: OUTLINE_ASTRAY - overlap };
-    (is_majority(suggestion.voters.len(), readings.len()) && overlap < OUTLINE_ASTRAY).then_some(suggestion)
+    let suggestion = Suggestion { replacement: central.to_vec(), voters, gain: OUTLINE_MISPLACED - overlap };
+    (is_majority(suggestion.voters.len(), readings.len()) && overlap < OUTLINE_MISPLACED).then_some(suggestion)
 }
 
 #[cfg(test)]

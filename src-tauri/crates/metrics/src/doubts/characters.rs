@@ -1,17 +1,18 @@
-//! Characters that are not what they look like: invisible ones, look-alikes, and full-width signs in code.
+//! Lint for characters that are not what they look like: invisible ones, homoglyphs, and full-width punctuation in
+//! code.
 
 use super::text::Class;
 use super::{Doubt, DoubtKind};
 
-/// Cyrillic and Greek letters, each followed by the Latin one that it passes for.
-const TWINS: &str = "аaеeоoрpсcуyхxіiјjѕsԁdһhАAВBЕEКKМMНHОOРPСCТTХXІIЈJЅSοoνvΑAΒBΕEΖZΗHΙIΚKΜMΝNΟOΡPΤTΥYΧX";
+/// Cyrillic and Greek letters, each followed by the Latin letter that it looks like.
+const HOMOGLYPHS: &str = "аaеeоoрpсcуyхxіiјjѕsԁdһhАAВBЕEКKМMНHОOРPСCТTХXІIЈJЅSοoνvΑAΒBΕEΖZΗHΙIΚKΜMΝNΟOΡPΤTΥYΧX";
 
 pub fn find(label: &str) -> Vec<Doubt> {
     if label.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\r' | b'\t')) {
         return Vec::new();
     }
     let is_code = looks_like_code(label);
-    let is_latin = !label.chars().any(|c| is_greek_or_cyrillic(c) && latin_twin(c).is_none());
+    let is_latin = !label.chars().any(|c| is_greek_or_cyrillic(c) && latin_homoglyph(c).is_none());
     let mut findings: Vec<Doubt> = Vec::new();
     let mut line_start = 0;
     for line in label.split_inclusive('\n') {
@@ -21,8 +22,10 @@ pub fn find(label: &str) -> Vec<Doubt> {
             let [before, after] = [index.wrapping_sub(1), index + 1].map(|near| chars.get(near).map(|&(_, c)| c));
             let found = if let Some(plain) = invisible(c, before, after) {
                 Some((DoubtKind::Invisible, plain.into(), 5.0))
-            } else if let Some(twin) = latin_twin(c).filter(|_| is_in_latin_word(&chars, index, is_latin && is_code)) {
-                Some((DoubtKind::LookAlike, twin.into(), 5.0))
+            } else if let Some(homoglyph) = latin_homoglyph(c)
+                && is_in_latin_word(&chars, index, is_latin && is_code)
+            {
+                Some((DoubtKind::LookAlike, homoglyph.into(), 5.0))
             } else if in_code[index] && !is_beside_chinese(&chars, index) {
                 let typographic = plain_sign(c).map(|plain| (DoubtKind::LookAlike, plain.into(), 2.0));
                 half_width(c).map(|plain| (DoubtKind::FullWidth, String::from(plain), 4.0)).or(typographic)
@@ -61,8 +64,11 @@ fn is_greek_or_cyrillic(c: char) -> bool {
     matches!(c, '\u{370}'..='\u{52f}')
 }
 
-fn latin_twin(c: char) -> Option<char> {
-    is_greek_or_cyrillic(c).then(|| TWINS.chars().skip_while(|&twin| twin != c).nth(1))?
+fn latin_homoglyph(c: char) -> Option<char> {
+    if !is_greek_or_cyrillic(c) {
+        return None;
+    }
+    HOMOGLYPHS.chars().skip_while(|&listed| listed != c).nth(1)
 }
 
 /// Whether the word around a letter has Latin letters, and no others that could not pass for them.
@@ -71,7 +77,7 @@ fn is_in_latin_word(chars: &[(usize, char)], index: usize, may_stand_alone: bool
     let before = chars[..index].iter().rev().map(|&(_, c)| c).take(20).take_while(in_word);
     let word: Vec<char> = before.chain(chars[index..].iter().map(|&(_, c)| c).take(20).take_while(in_word)).collect();
     (may_stand_alone || word.iter().any(char::is_ascii))
-        && word.iter().all(|&c| c.is_ascii() || latin_twin(c).is_some())
+        && word.iter().all(|&c| c.is_ascii() || latin_homoglyph(c).is_some())
 }
 
 fn half_width(c: char) -> Option<char> {
@@ -85,7 +91,7 @@ fn half_width(c: char) -> Option<char> {
     }
 }
 
-/// What a word processor turns quotes and hyphens into.
+/// The ASCII form of a typographic quote or hyphen.
 fn plain_sign(c: char) -> Option<char> {
     match c {
         '‘' | '’' => Some('\''),
@@ -95,15 +101,15 @@ fn plain_sign(c: char) -> Option<char> {
     }
 }
 
-/// Whether a fair share of the lines has signs that prose does not.
+/// Whether at least a quarter of the lines have syntax that prose does not.
 fn looks_like_code(label: &str) -> bool {
     let is_code = |line: &&str| {
         let plain: Vec<char> = line.trim_end().chars().map(|c| half_width(c).unwrap_or(c)).collect();
         let has_call =
             plain.windows(2).any(|pair| pair[0].is_ascii_alphanumeric() && matches!(pair[1], '(' | '[' | '_'));
-        let has_setting = line.starts_with([' ', '\t']) && plain.contains(&':');
+        let has_key_and_value = line.starts_with([' ', '\t']) && plain.contains(&':');
         has_call
-            || has_setting
+            || has_key_and_value
             || plain.iter().any(|c| matches!(c, '=' | '{' | '}'))
             || plain.last() == Some(&';')
             || line.starts_with("$ ")
@@ -114,7 +120,9 @@ fn looks_like_code(label: &str) -> bool {
 
 /// For each character of a line, whether it is outside strings and comments.
 fn code_positions(line: &str) -> Vec<bool> {
-    let (mut quote, mut is_escaped, mut in_comment) = (None, false, line.trim_start().starts_with("* "));
+    let mut quote = None;
+    let mut is_escaped = false;
+    let mut in_comment = line.trim_start().starts_with("* ");
     let position = |(at, c): (usize, char)| {
         let opens_comment = || ["#", "//", "/*", "-- ", "<!--"].iter().any(|opener| line[at..].starts_with(opener));
         match quote {

@@ -1,14 +1,14 @@
-//! Counting, with a hash that is quick and the same on every start.
+//! Counters and smoothed rates. Their hash is fast and has no random seed, so results repeat exactly.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher};
 
-pub type Map<K, V> = HashMap<K, V, BuildHasherDefault<Mixer>>;
+pub type Map<K, V> = HashMap<K, V, BuildHasherDefault<FixedHasher>>;
 
 #[derive(Default)]
-pub struct Mixer(u64);
+pub struct FixedHasher(u64);
 
-impl Hasher for Mixer {
+impl Hasher for FixedHasher {
     fn write(&mut self, bytes: &[u8]) {
         for chunk in bytes.chunks(8) {
             self.write_u64(chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
@@ -38,10 +38,10 @@ pub fn mix(state: u64, word: u64) -> u64 {
 }
 
 pub fn fingerprint(value: impl Hash) -> u64 {
-    BuildHasherDefault::<Mixer>::default().hash_one(value)
+    BuildHasherDefault::<FixedHasher>::default().hash_one(value)
 }
 
-/// Whole numbers, so that the order of adding never shows.
+/// A count for each key. Counts are integers, so the order of adding never changes a result.
 #[derive(Debug)]
 pub struct Counts<K>(Map<K, u32>);
 
@@ -56,7 +56,7 @@ impl<K: Copy + Eq + Hash> Counts<K> {
         *self.0.entry(key).or_default() += count as u32;
     }
 
-    pub fn absorb(&mut self, other: &Self) {
+    pub fn add_all(&mut self, other: &Self) {
         other.iter().for_each(|(key, count)| self.add(key, count));
     }
 
@@ -64,12 +64,13 @@ impl<K: Copy + Eq + Hash> Counts<K> {
         self.0.get(&key).map_or(0.0, |&count| f64::from(count))
     }
 
-    /// The count less one. What is being judged was counted too, and must not be its own precedent.
+    /// The leave-one-out count: one less than `get`. The event that is being scored was counted too, and must not be
+    /// evidence for itself.
     pub fn others(&self, key: K) -> f64 {
         (self.get(key) - 1.0).max(0.0)
     }
 
-    /// In no order.
+    /// The keys with their counts, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = (K, usize)> {
         self.0.iter().map(|(&key, &count)| (key, count as usize))
     }
@@ -83,7 +84,7 @@ impl<K: Copy + Eq + Hash> FromIterator<K> for Counts<K> {
     }
 }
 
-/// A rate that starts at `prior` and is halfway to the observed one after `strength` chances.
+/// A rate with additive smoothing. It starts at `prior`, and is halfway to the observed rate after `strength` chances.
 pub fn smoothed(count: f64, chances: f64, prior: f64, strength: f64) -> f64 {
     (count + strength * prior) / (chances + strength)
 }

@@ -1,83 +1,91 @@
-//! Where the runs read other ink: every difference is proposed, and weighed against all of them.
+//! Finds edits to the base's visible characters. Each difference in any run is proposed, and scored against all runs.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::attesting::reading_of;
-use super::panel::Panel;
-use super::scales::{MARGIN, Scales, Weighed};
+use super::aligned_run::{is_passage, size};
+use super::scorer::{EditScore, EditScorer, MARGIN};
 use super::splice::apply;
-use super::witness::{is_passage, size};
-use super::{FAINTEST, STRONG, spacing};
+use super::verbatim::as_read_by;
+use super::voters::Voters;
+use super::{MIN_WEIGHT, STRONG_WEIGHT, spacing};
 use crate::align::{self, Change};
 
 pub struct Edit {
-    /// The witness whose reading is proposed.
+    /// The index, among the voters, of the run that proposes it.
     pub source: usize,
     pub change: Change,
     pub weight: f64,
-    merit: f64,
+    gain: f64,
 }
 
-/// The edits worth a look among the spans that are `open`, in order and apart from each other.
-pub fn find(panel: &Panel, scales: &mut Scales, open: impl Fn(&Range<usize>) -> bool) -> Vec<Edit> {
+/// The edits above the minimum weight, in order and not touching each other. Only ranges that pass `is_open` are looked
+/// at.
+pub fn find(voters: &Voters, scorer: &mut EditScorer, is_open: impl Fn(&Range<usize>) -> bool) -> Vec<Edit> {
     let edit = |(source, change): (usize, Change)| {
-        let Weighed { weight, merit } = scales.weigh(panel.witnesses[source].text, &change)?;
-        (weight > FAINTEST).then_some(Edit { source, change, weight, merit })
+        let EditScore { weight, gain } = scorer.score(voters.runs[source].text, &change)?;
+        (weight > MIN_WEIGHT).then_some(Edit { source, change, weight, gain })
     };
-    best_apart(proposals(panel, open).into_iter().filter_map(edit).collect())
+    best_non_overlapping(proposals(voters, is_open).into_iter().filter_map(edit).collect())
 }
 
-/// The judged text with these edits made.
-pub fn made(panel: &Panel, edits: &[Edit]) -> String {
+/// The base with these edits applied.
+pub fn apply_all(voters: &Voters, edits: &[Edit]) -> String {
     let mut replacements =
-        Vec::from_iter(edits.iter().map(|edit| reading_of(panel, &panel.witnesses[edit.source], &edit.change)));
+        Vec::from_iter(edits.iter().map(|edit| as_read_by(voters, &voters.runs[edit.source], &edit.change)));
     // Two edits may each take the same whole word.
     replacements.dedup_by(|(later, _), (earlier, _)| later.start <= earlier.end);
-    apply(panel.judged.source, replacements)
+    apply(voters.base.source, replacements)
 }
 
-/// Each distinct difference once, from the witness whose spacing is most often right.
-fn proposals(panel: &Panel, open: impl Fn(&Range<usize>) -> bool) -> Vec<(usize, Change)> {
+/// Each distinct difference that has enough support, with the run that proposes it. Where several do, it is the one
+/// whose spacing is most often right.
+fn proposals(voters: &Voters, is_open: impl Fn(&Range<usize>) -> bool) -> Vec<(usize, Change)> {
     let mut all: Vec<(usize, Change)> = Vec::new();
-    for (source, witness) in panel.witnesses.iter().enumerate() {
+    for (source, aligned) in voters.runs.iter().enumerate() {
         all.extend(
-            variants(&witness.changes).into_iter().filter(|change| open(&change.left)).map(|change| (source, change)),
+            variants(&aligned.changes)
+                .into_iter()
+                .filter(|change| is_open(&change.left))
+                .map(|change| (source, change)),
         );
     }
     let key = |(source, change): &(usize, Change)| {
-        (change.left.start, change.left.end, &panel.witnesses[*source].text.ink[change.right.clone()])
+        (change.left.start, change.left.end, &voters.runs[*source].text.chars[change.right.clone()])
     };
-    let tidiness: Vec<f64> =
-        panel.witnesses.iter().map(|witness| spacing::accuracy(&panel.trust.habits(witness.run).gaps)).collect();
-    all.sort_by(|one, other| key(one).cmp(&key(other)).then(tidiness[other.0].total_cmp(&tidiness[one.0])));
+    let spacing_accuracy: Vec<f64> =
+        voters.runs.iter().map(|aligned| spacing::accuracy(&voters.trust.profile(aligned.run).gaps)).collect();
+    all.sort_by(|one, other| {
+        key(one).cmp(&key(other)).then(spacing_accuracy[other.0].total_cmp(&spacing_accuracy[one.0]))
+    });
     all.dedup_by(|one, other| key(one) == key(other) && one.0 == other.0);
 
-    let mut backed = Vec::new();
+    let mut supported = Vec::new();
     for same in all.chunk_by(|one, other| key(one) == key(other)) {
         let span = &same[0].1.left;
-        let (mut backing, mut opposition) = (0.0, 0.0);
-        for (index, (witness, voice)) in panel.witnesses.iter().zip(&panel.voices).enumerate() {
-            let next = witness.changes.partition_point(|change| change.left.end < span.start);
+        let mut backing = 0.0;
+        let mut opposition = 0.0;
+        for (index, (aligned, vote_weight)) in voters.runs.iter().zip(&voters.vote_weights).enumerate() {
+            let next = aligned.changes.partition_point(|change| change.left.end < span.start);
             if same.iter().any(|(source, _)| *source == index) {
-                backing += voice;
-            } else if witness.changes.get(next).is_none_or(|change| change.left.start > span.end) {
-                opposition += voice;
+                backing += vote_weight;
+            } else if aligned.changes.get(next).is_none_or(|change| change.left.start > span.end) {
+                opposition += vote_weight;
             }
         }
         if opposition <= 2.0 * backing + 0.5 {
-            backed.push((Reverse(((backing - opposition) * 100.0) as i64), same[0].clone()));
+            supported.push((Reverse(((backing - opposition) * 100.0) as i64), same[0].clone()));
         }
     }
-    // Runs that read nonsense would otherwise set how long this takes.
-    backed.sort_by_key(|(lead, _)| *lead);
-    backed.into_iter().take(200 + panel.judged.len() / 4).map(|(_, proposal)| proposal).collect()
+    // Only the best-supported proposals are scored, or runs that read nonsense would make this slow.
+    supported.sort_by_key(|(lead, _)| *lead);
+    supported.into_iter().take(200 + voters.base.len() / 4).map(|(_, proposal)| proposal).collect()
 }
 
-/// A witness's changes, and the same joined and taken apart: it may have a slip of its own beside the label's.
+/// A run's changes, and also their joined and split forms, since the run may have a slip of its own beside the label's.
 fn variants(changes: &[Change]) -> Vec<Change> {
     let mut found = changes.to_vec();
-    found.extend(align::absorb_accidents(changes.to_vec(), size).into_iter().filter(is_passage));
+    found.extend(align::merge_nearby_changes(changes.to_vec(), size).into_iter().filter(is_passage));
     for pair in changes.windows(2).filter(|pair| pair[1].left.start - pair[0].left.end <= 2) {
         found
             .push(Change { left: pair[0].left.start..pair[1].left.end, right: pair[0].right.start..pair[1].right.end });
@@ -85,7 +93,11 @@ fn variants(changes: &[Change]) -> Vec<Change> {
     for Change { left, right } in changes.iter().filter(|change| (2..=3).contains(&size(change))) {
         let (ours, theirs) = (left.len().min(1), right.len().min(1));
         let mut lengths = vec![(ours, theirs)];
-        lengths.extend((left.len() != right.len()).then(|| if left.len() > right.len() { (1, 0) } else { (0, 1) }));
+        if left.len() > right.len() {
+            lengths.push((1, 0));
+        } else if left.len() < right.len() {
+            lengths.push((0, 1));
+        }
         for (ours, theirs) in lengths {
             found.push(Change { left: left.start..left.start + ours, right: right.start..right.start + theirs });
             found.push(Change { left: left.end - ours..left.end, right: right.end - theirs..right.end });
@@ -94,9 +106,9 @@ fn variants(changes: &[Change]) -> Vec<Change> {
     found
 }
 
-/// Edits that touch are rival accounts of one place, so only the best stays, as sure as the surest of them.
-fn best_apart(mut edits: Vec<Edit>) -> Vec<Edit> {
-    let rank = |edit: &Edit| if edit.weight > STRONG { edit.merit.max(STRONG) } else { edit.weight };
+/// Keeps the best of any edits that touch, since they explain the same place. It gets the highest weight among them.
+fn best_non_overlapping(mut edits: Vec<Edit>) -> Vec<Edit> {
+    let rank = |edit: &Edit| if edit.weight > STRONG_WEIGHT { edit.gain.max(STRONG_WEIGHT) } else { edit.weight };
     edits.sort_by(|one, other| rank(other).total_cmp(&rank(one)));
     let mut kept: Vec<Edit> = Vec::new();
     for edit in edits {

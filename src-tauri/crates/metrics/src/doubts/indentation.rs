@@ -1,17 +1,19 @@
-//! Each line's depth, by the runs that keep indentation.
+//! Finds lines whose indentation is wrong, by the evidence of the runs that keep indentation.
 
+use super::aligned_run::AlignedRun;
 use super::counts::{Counts, smoothed};
-use super::panel::{Panel, Standing};
 use super::text::{TAB_WIDTH, Text, width};
-use super::witness::Witness;
-use super::{Doubt, DoubtKind, FAINTEST, SampleTexts};
+use super::voters::{BaseKind, Voters};
+use super::{Doubt, DoubtKind, MIN_WEIGHT, SampleTexts};
 
 /// Log odds that a label has a given line at the wrong depth, before anything is read.
-const LABEL_SLIP: f64 = -3.5;
-const NESTING_SHARE: f64 = 0.7;
-/// Evidence below this, in nats, is as good as none.
-const TELLING: f64 = 0.5;
+const PRIOR_LOG_ODDS: f64 = -3.5;
+/// How much the labels' usual nesting counts, beside the runs' evidence.
+const NESTING_FACTOR: f64 = 0.7;
+/// The least evidence, in nats, that counts at all.
+const MIN_EVIDENCE: f64 = 0.5;
 
+/// How a run's depth for a line compares with the image's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
     Same,
@@ -46,7 +48,7 @@ impl Event {
     }
 }
 
-/// Whether a line is deeper than the one before, by the sign which that one ends in.
+/// How often a line is deeper than, level with or shallower than the line before, by that line's last character.
 pub type Nesting = Counts<(char, std::cmp::Ordering)>;
 
 pub struct Line {
@@ -57,84 +59,92 @@ pub struct Line {
 }
 
 pub fn lines(text: &Text) -> Vec<Line> {
-    let after = |start: usize| text.ink[..start].last().copied().filter(|c| !c.is_alphanumeric()).unwrap_or('a');
+    let after = |start: usize| text.chars[..start].last().copied().filter(|c| !c.is_alphanumeric()).unwrap_or('a');
     text.line_starts().map(|start| Line { start, depth: width(text.indent(start)), after: after(start) }).collect()
 }
 
-/// How much of a text is indentation, by the run that keeps the most.
-pub fn share(readings: &[SampleTexts]) -> f64 {
+/// The mean fraction of a prediction that is indentation, for the run that keeps the most.
+pub fn fraction(samples: &[SampleTexts]) -> f64 {
     let of_text = |text: &str| {
         text.lines().map(|line| line.len() - line.trim_start().len()).sum::<usize>() as f64 / text.len().max(1) as f64
     };
     let of_run = |run: usize| {
-        let shares: Vec<f64> =
-            readings.iter().filter_map(|reading| reading.predictions.get(run)?.map(of_text)).collect();
-        shares.iter().sum::<f64>() / (shares.len() + 1) as f64
+        let fractions: Vec<f64> =
+            samples.iter().filter_map(|sample| sample.predictions.get(run)?.map(of_text)).collect();
+        fractions.iter().sum::<f64>() / (fractions.len() + 1) as f64
     };
-    (0..readings.first().map_or(0, |reading| reading.predictions.len())).map(of_run).fold(0.0, f64::max)
+    (0..samples.first().map_or(0, |sample| sample.predictions.len())).map(of_run).fold(0.0, f64::max)
 }
 
 pub fn observe_nesting(text: &Text) -> Nesting {
     lines(text).windows(2).map(|pair| (pair[1].after, pair[1].depth.cmp(&pair[0].depth))).collect()
 }
 
-pub fn observe(judged: &Text, witness: &Witness) -> Counts<Event> {
-    let lines = lines(judged);
+pub fn observe(base: &Text, aligned: &AlignedRun) -> Counts<Event> {
+    let lines = lines(base);
     lines
         .iter()
-        .zip(depths_read(&lines, witness))
+        .zip(depths_read(&lines, aligned))
         .filter_map(|(line, read)| Some(Event::of(line.depth, read?)))
         .collect()
 }
 
-/// The share of indented lines that a run puts at their depth.
+/// The fraction of indented lines that a run puts at their depth.
 pub fn accuracy(counts: &Counts<Event>) -> f64 {
     let count = |outcome| counts.get(Event { is_indented: true, outcome });
     smoothed(count(Outcome::Same), Outcome::ALL.map(count).iter().sum(), 0.5, 2.0)
 }
 
-pub fn find(panel: &Panel, standing: Standing) -> Vec<Doubt> {
-    let lines = lines(panel.judged);
-    let readings: Vec<Vec<Option<usize>>> =
-        panel.witnesses.iter().map(|witness| depths_read(&lines, witness)).collect();
+pub fn find(voters: &Voters, base_kind: BaseKind) -> Vec<Doubt> {
+    let lines = lines(voters.base);
+    let run_depths: Vec<Vec<Option<usize>>> = voters.runs.iter().map(|aligned| depths_read(&lines, aligned)).collect();
     let levels: Counts<usize> = lines.iter().map(|line| line.depth).collect();
     let mut doubts = Vec::new();
     for (index, line) in lines.iter().enumerate() {
         let is_regular =
             |depth: usize| depth.is_multiple_of(TAB_WIDTH) || levels.get(depth) > f64::from(depth == line.depth);
-        let settle = |read: usize| {
+        let snap = |read: usize| {
             [read, read.saturating_sub(1), read + 1].into_iter().find(|&depth| is_regular(depth)).unwrap_or(read)
         };
-        let mut rivals: Vec<usize> = readings
+        let mut candidates: Vec<usize> = run_depths
             .iter()
             .filter_map(|depths| depths[index])
-            .map(settle)
+            .map(snap)
             .filter(|&depth| depth != line.depth)
             .collect();
-        rivals.sort_unstable();
-        rivals.dedup();
-        let support = |witness: usize, depth: usize| {
-            favours(&panel.trust.habits(panel.witnesses[witness].run).indents, &lines, &readings[witness], index, depth)
+        candidates.sort_unstable();
+        candidates.dedup();
+        let support = |voter: usize, depth: usize| {
+            let counts = &voters.trust.profile(voters.runs[voter].run).indents;
+            log_ratio(counts, &lines, &run_depths[voter], index, depth)
         };
-        let weigh = |depth: usize| {
-            let evidence: f64 =
-                panel.voices.iter().enumerate().map(|(witness, voice)| voice * support(witness, depth)).sum();
-            let prior = if standing == Standing::Label { LABEL_SLIP } else { 0.0 };
+        let weight_of = |depth: usize| {
+            let evidence: f64 = voters
+                .vote_weights
+                .iter()
+                .enumerate()
+                .map(|(voter, vote_weight)| vote_weight * support(voter, depth))
+                .sum();
+            let prior = if base_kind == BaseKind::Label { PRIOR_LOG_ODDS } else { 0.0 };
             let regularity = 2.0 * (f64::from(is_regular(depth)) - f64::from(is_regular(line.depth)));
-            let nesting = nesting_favours(&panel.trust.nesting, &lines, index, depth);
-            if evidence < TELLING { FAINTEST } else { evidence + regularity + NESTING_SHARE * nesting + prior }
+            let nesting = nesting_log_ratio(&voters.trust.nesting, &lines, index, depth);
+            if evidence < MIN_EVIDENCE { MIN_WEIGHT } else { evidence + regularity + NESTING_FACTOR * nesting + prior }
         };
-        let best = rivals.into_iter().map(|depth| (weigh(depth), depth)).max_by(|one, other| one.0.total_cmp(&other.0));
-        if let Some((weight, depth)) = best.filter(|&(weight, _)| weight > FAINTEST) {
-            // A run that never keeps indentation has no say, even where its flat line happens to agree.
-            let heard: Vec<usize> =
-                (0..readings.len()).filter(|&witness| support(witness, depth).abs() * 2.0 > TELLING).collect();
-            let agreeing = heard.iter().filter(|&&witness| support(witness, depth) > 0.0);
-            let voters = agreeing.map(|&witness| panel.witnesses[witness].run).collect();
-            let (span, alternative) = (panel.judged.indent_bytes(line.start), indent_like(panel.judged, depth));
+        let best = candidates
+            .into_iter()
+            .map(|depth| (weight_of(depth), depth))
+            .max_by(|one, other| one.0.total_cmp(&other.0));
+        if let Some((weight, depth)) = best.filter(|&(weight, _)| weight > MIN_WEIGHT) {
+            // A run that never keeps indentation does not vote, even where its unindented line happens to agree.
+            let informative: Vec<usize> =
+                (0..run_depths.len()).filter(|&voter| support(voter, depth).abs() * 2.0 > MIN_EVIDENCE).collect();
+            let agreeing = informative.iter().filter(|&&voter| support(voter, depth) > 0.0);
+            let supporters = agreeing.map(|&voter| voters.runs[voter].run).collect();
+            let span = voters.base.indent_bytes(line.start);
+            let alternative = indent_like(voters.base, depth);
             doubts.push(Doubt {
-                voters,
-                of: heard.len(),
+                voters: supporters,
+                of: informative.len(),
                 ..Doubt::new(DoubtKind::Indentation, span, alternative, weight)
             });
         }
@@ -149,16 +159,16 @@ pub fn indent_like(text: &Text, depth: usize) -> String {
     "\t".repeat(tabs) + &" ".repeat(depth - tabs * TAB_WIDTH)
 }
 
-/// The depth that a witness gives each line, in the judged text's measure.
-pub fn depths_read(lines: &[Line], witness: &Witness) -> Vec<Option<usize>> {
-    let measure = measure(lines, witness);
-    lines.iter().map(|line| Some(measure(width(witness.text.indent(witness.line_at(line.start)?))))).collect()
+/// The depth that a run gives each line, converted to the base's indentation width.
+pub fn depths_read(lines: &[Line], aligned: &AlignedRun) -> Vec<Option<usize>> {
+    let convert = width_converter(lines, aligned);
+    lines.iter().map(|line| Some(convert(width(aligned.text.indent(aligned.line_at(line.start)?))))).collect()
 }
 
-/// Turns a witness's widths into the judged text's. An image does not show how many spaces make a level, nor where
-/// the margin is, so a run that differs only in those agrees.
-pub fn measure(lines: &[Line], witness: &Witness) -> impl Fn(usize) -> usize + use<> {
-    let pair = |line: &Line| Some((line.depth, width(witness.text.indent(witness.line_at(line.start)?))));
+/// A function from a run's indentation widths to the base's. An image does not show how many spaces make a level, nor
+/// where the margin is, so a run that differs only in those agrees with the base.
+pub fn width_converter(lines: &[Line], aligned: &AlignedRun) -> impl Fn(usize) -> usize + use<> {
+    let pair = |line: &Line| Some((line.depth, width(aligned.text.indent(aligned.line_at(line.start)?))));
     let pairs: Vec<(usize, usize)> = lines.iter().filter_map(pair).collect();
     let margins = pairs.iter().copied().reduce(|a, b| (a.0.min(b.0), a.1.min(b.1))).unwrap_or_default();
     let convert = |(ours, theirs): (usize, usize), scale: f64, read: usize| {
@@ -166,23 +176,28 @@ pub fn measure(lines: &[Line], witness: &Witness) -> impl Fn(usize) -> usize + u
     };
     let fit = |margins, scale| pairs.iter().filter(|&&(depth, read)| convert(margins, scale, read) == depth).count();
     let is_flat = pairs.iter().all(|pair| pair.1 == 0);
-    // It takes two lines to show another measure; one is a difference.
-    let mut best = (fit((0, 0), 1.0) + 1, (0, 0), 1.0);
+    // Another scale or margin must fit at least two more lines. One line alone is a real difference.
+    let mut best_fit = fit((0, 0), 1.0) + 1;
+    let mut best_margins = (0, 0);
+    let mut best_scale = 1.0;
     for scale in [1.0, 2.0, 0.5, 4.0 / 3.0, 0.8, 2.0 / 3.0, 4.0, 0.25] {
-        if !is_flat && fit(margins, scale) > best.0 {
-            best = (fit(margins, scale), margins, scale);
+        if !is_flat && fit(margins, scale) > best_fit {
+            best_fit = fit(margins, scale);
+            best_margins = margins;
+            best_scale = scale;
         }
     }
-    move |read| convert(best.1, best.2, read)
+    move |read| convert(best_margins, best_scale, read)
 }
 
-/// The log of how much likelier a witness's depth for a line is if the image has it at `proposed`.
-fn favours(overall: &Counts<Event>, lines: &[Line], depths: &[Option<usize>], index: usize, proposed: usize) -> f64 {
+/// The log likelihood ratio of a run's depth for a line, if the image has it at `proposed` and not where the base has
+/// it.
+fn log_ratio(overall: &Counts<Event>, lines: &[Line], depths: &[Option<usize>], index: usize, proposed: usize) -> f64 {
     const NEIGHBOURHOOD: usize = 30;
     let Some(read) = depths[index] else { return 0.0 };
     let shift = |other: usize| Some(depths[other]? as isize - lines[other].depth as isize);
     let nearby = index.saturating_sub(NEIGHBOURHOOD)..lines.len().min(index + NEIGHBOURHOOD);
-    // A block that the label has shifted as one says nothing against the run.
+    // Lines with the same shift as this one are left out: the label may have shifted the whole block.
     let is_outside =
         |other: &usize| *other != index && (shift(*other) != shift(index) || read == 0 || shift(index) == Some(0));
     let here: Counts<Event> =
@@ -208,8 +223,9 @@ fn favours(overall: &Counts<Event>, lines: &[Line], depths: &[Option<usize>], in
 }
 
 /// The log of how much more usual the steps into a line and out of it are with the line at `proposed`.
-fn nesting_favours(nesting: &Nesting, lines: &[Line], index: usize, proposed: usize) -> f64 {
-    let (line, written) = (&lines[index], lines[index].depth);
+fn nesting_log_ratio(nesting: &Nesting, lines: &[Line], index: usize, proposed: usize) -> f64 {
+    let line = &lines[index];
+    let written = lines[index].depth;
     let ratio = |after: char, proposed, written| {
         if proposed == written {
             0.0

@@ -1,69 +1,72 @@
-//! Which strings are usual in this workspace: a character model of its labels.
+//! A character n-gram language model of the workspace's labels, which tells how usual a string is.
 
 use std::ops::Range;
 
 use super::counts::{Counts, Map, fingerprint, mix, smoothed};
 use super::text::{Class, information};
 
-/// Characters of context.
+/// How many characters of context the model uses.
 const ORDER: usize = 4;
-/// Keeps the model small when labels are whole pages.
-const LONGEST_LESSON: usize = 2000;
+/// The most characters learned from one label. It keeps the model small when labels are whole pages.
+const MOST_CHARS_LEARNED: usize = 2000;
 const EDGE: char = '\n';
 
 #[derive(Debug, Default)]
-pub struct Language {
-    grams: Counts<u64>,
-    /// The ink that was learned from each sample, which is known by its predictions as its label may change.
-    lessons: Map<u64, Vec<char>>,
+pub struct LanguageModel {
+    ngrams: Counts<u64>,
+    /// The text that was learned from each sample. The key is a hash of the sample's predictions, since its label may
+    /// change.
+    learned_texts: Map<u64, Vec<char>>,
 }
 
-impl Language {
-    pub fn learn(&mut self, predictions: &[Option<&str>], ink: &[char]) {
-        self.lessons.entry(fingerprint(predictions)).or_insert_with(|| {
-            let lesson = padded(&ink[..ink.len().min(LONGEST_LESSON)]);
-            grams(&lesson, ORDER..lesson.len()).for_each(|gram| self.grams.add(gram, 1));
-            lesson
+impl LanguageModel {
+    pub fn learn(&mut self, predictions: &[Option<&str>], visible: &[char]) {
+        self.learned_texts.entry(fingerprint(predictions)).or_insert_with(|| {
+            let learned = padded(&visible[..visible.len().min(MOST_CHARS_LEARNED)]);
+            ngrams(&learned, ORDER..learned.len()).for_each(|ngram| self.ngrams.add(ngram, 1));
+            learned
         });
     }
 
     /// The model with this text in place of whatever was learned from the same sample.
-    pub fn with(&self, predictions: &[Option<&str>], ink: &[char]) -> Context<'_> {
-        let text = padded(ink);
-        let lesson = self.lessons.get(&fingerprint(predictions)).map_or(&[][..], Vec::as_slice);
+    pub fn with(&self, predictions: &[Option<&str>], visible: &[char]) -> SampleModel<'_> {
+        let text = padded(visible);
+        let learned = self.learned_texts.get(&fingerprint(predictions)).map_or(&[][..], Vec::as_slice);
         let counted = |chars: &[char]| {
-            if lesson == text { Counts::default() } else { grams(chars, ORDER..chars.len()).collect() }
+            if learned == text { Counts::default() } else { ngrams(chars, ORDER..chars.len()).collect() }
         };
-        Context { all: &self.grams, forgotten: counted(lesson), added: counted(&text), text }
+        SampleModel { all: &self.ngrams, forgotten: counted(learned), added: counted(&text), text }
     }
 }
 
-pub struct Context<'a> {
+/// The language model as it applies to one sample.
+pub struct SampleModel<'a> {
     all: &'a Counts<u64>,
     forgotten: Counts<u64>,
     added: Counts<u64>,
     text: Vec<char>,
 }
 
-impl Context<'_> {
+impl SampleModel<'_> {
     /// The log of how much more usual the text is with `proposed` in place of `span`, lengths aside.
-    pub fn favours(&self, span: &Range<usize>, proposed: &[char]) -> f64 {
+    pub fn log_ratio(&self, span: &Range<usize>, proposed: &[char]) -> f64 {
         let written = &self.text[span.start..(span.end + 2 * ORDER).min(self.text.len())];
         let edited = [&written[..ORDER], proposed, &written[ORDER + span.len()..]].concat();
-        // The place in question must not vouch for itself.
-        let own: Counts<u64> = grams(written, ORDER..written.len()).collect();
-        let count =
-            |gram: u64| (self.all.get(gram) + self.added.get(gram) - self.forgotten.get(gram) - own.get(gram)).max(0.0);
-        let fluency = |chars: &[char]| {
+        // The n-grams of this very place are subtracted, so that it is not evidence for itself.
+        let own: Counts<u64> = ngrams(written, ORDER..written.len()).collect();
+        let count = |ngram: u64| {
+            (self.all.get(ngram) + self.added.get(ngram) - self.forgotten.get(ngram) - own.get(ngram)).max(0.0)
+        };
+        let log_probability = |chars: &[char]| {
             let mut contexts = [0.0; ORDER + 1];
-            grams(chars, ORDER - 1..ORDER).zip(&mut contexts).for_each(|(gram, context)| *context = count(gram));
+            ngrams(chars, ORDER - 1..ORDER).zip(&mut contexts).for_each(|(ngram, context)| *context = count(ngram));
             contexts[0] = count(0);
             let mut total = 0.0;
             for at in ORDER..chars.len() {
                 let mut probability = if Class::of(chars[at]) == Class::Ideograph { 1e-3 } else { 1e-2 };
                 let mut next = contexts;
-                for (length, gram) in grams(chars, at..at + 1).skip(1).enumerate() {
-                    let seen = count(gram);
+                for (length, ngram) in ngrams(chars, at..at + 1).skip(1).enumerate() {
+                    let seen = count(ngram);
                     let strength = if length == 0 { 200.0 } else { 4.0 + 0.1 * contexts[length] };
                     probability = smoothed(seen, contexts[length].max(seen), probability, strength);
                     if let Some(context) = next.get_mut(length + 1) {
@@ -75,20 +78,20 @@ impl Context<'_> {
             }
             total
         };
-        fluency(&edited) - fluency(written)
+        log_probability(&edited) - log_probability(written)
     }
 }
 
-fn padded(ink: &[char]) -> Vec<char> {
-    [&[EDGE; ORDER], ink, &[EDGE]].concat()
+fn padded(visible: &[char]) -> Vec<char> {
+    [&[EDGE; ORDER], visible, &[EDGE]].concat()
 }
 
-/// The strings that end at each of these places, from the empty one to the longest that the model holds.
-fn grams(chars: &[char], ends: Range<usize>) -> impl Iterator<Item = u64> {
+/// The hashes of the n-grams that end at each of these places, from the empty one to the longest that the model holds.
+fn ngrams(chars: &[char], ends: Range<usize>) -> impl Iterator<Item = u64> {
     ends.flat_map(move |end| {
-        let longer = chars[end.saturating_sub(ORDER)..=end].iter().rev().scan(0, |gram, &c| {
-            *gram = mix(*gram, c.into());
-            Some(*gram)
+        let longer = chars[end.saturating_sub(ORDER)..=end].iter().rev().scan(0, |ngram, &c| {
+            *ngram = mix(*ngram, c.into());
+            Some(*ngram)
         });
         std::iter::once(0).chain(longer)
     })

@@ -1,4 +1,4 @@
-//! Faults that show in a label alone.
+//! Lint: faults that show in a label alone, such as a model's preamble, a code fence or mixed indentation.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -27,16 +27,18 @@ static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?i)\A\s*(?:{english}|{chinese}){ending}")).expect("the pattern is valid")
 });
 
-/// The findings that the comparison does not let pass, in no order. They may overlap.
+/// The findings that the comparison rules do not ignore, in no particular order. They may overlap.
 pub fn find(label: &str, comparison: &Comparison) -> Vec<Doubt> {
     let mut findings = characters::find(label);
     let preamble = PREAMBLE.find(label).filter(|found| found.end() < label.len()).map(|found| found.range());
-    findings.extend(preamble.clone().map(|span| Doubt::new(DoubtKind::Preamble, span, String::new(), 5.0)));
-    findings.extend(
-        fence(label, preamble.map_or(0, |span| span.end))
-            .into_iter()
-            .map(|span| Doubt::new(DoubtKind::Fence, span, String::new(), 5.0)),
-    );
+    let mut body_start = 0;
+    if let Some(span) = preamble {
+        body_start = span.end;
+        findings.push(Doubt::new(DoubtKind::Preamble, span, String::new(), 5.0));
+    }
+    for span in fence(label, body_start) {
+        findings.push(Doubt::new(DoubtKind::Fence, span, String::new(), 5.0));
+    }
     findings.extend(mixed_indentation(label));
     if !comparison.is_exact() && !findings.is_empty() {
         let counted = comparison.chars_as_written(label);
@@ -62,7 +64,8 @@ pub fn conventions<'a>(labels: impl Iterator<Item = &'a str>) -> Vec<DoubtKind> 
     [DoubtKind::Fence, DoubtKind::FullWidth, DoubtKind::MixedIndentation].into_iter().filter(is_meant).collect()
 }
 
-/// A fence around everything from `start` on, or either half of one. Fences further in are Markdown in the image.
+/// The byte ranges of a code fence around everything from `start` on, or of either half of one. Fences further in are
+/// Markdown that the image shows.
 fn fence(label: &str, start: usize) -> Vec<Range<usize>> {
     let body = label[start..].trim();
     let is_fence = |line: &str| {

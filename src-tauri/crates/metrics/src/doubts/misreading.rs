@@ -1,12 +1,13 @@
-//! How likely a run is to read one string where the image has another.
+//! A noisy-channel model of one run: how likely it is to read one string where the image shows another.
 
+use super::aligned_run::{AlignedRun, LONGEST_SLIP, is_passage};
 use super::counts::{Counts, Map, fingerprint, smoothed};
 use super::text::{Class, Text, distance, information};
-use super::witness::{LONGEST_SLIP, Witness, is_passage};
 
-/// What is assumed of a run that nothing is known about, for each kind of slip.
+/// The prior rate of each kind of slip, for a run that nothing is known about.
 const USUAL_RATE: f64 = 0.005;
 
+/// What an event is counted for, from the most specific to the most general. Rates are smoothed across the three.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     Char(char),
@@ -25,33 +26,33 @@ pub enum Event {
     Passage {
         is_longer: bool,
     },
-    /// The same by what was read, which tells a run's boilerplate.
+    /// A long difference, by a hash of its text. It reveals boilerplate that a run keeps adding.
     Phrase(u64),
 }
 
-pub fn observe(judged: &Text, witness: &Witness) -> Counts<Event> {
+pub fn observe(base: &Text, aligned: &AlignedRun) -> Counts<Event> {
     let mut counts = Counts::default();
-    let note = |counts: &mut Counts<Event>, event: fn(Subject) -> Event, c: char, count: usize| {
+    let count_event = |counts: &mut Counts<Event>, event: fn(Subject) -> Event, c: char, count: usize| {
         for subject in [Subject::Char(c), Subject::Class(Class::of(c)), Subject::Any] {
             counts.add(event(subject), count);
         }
     };
-    for (c, count) in judged.ink.iter().copied().collect::<Counts<char>>().iter() {
-        note(&mut counts, Event::Shown, c, count);
+    for (c, count) in base.chars.iter().copied().collect::<Counts<char>>().iter() {
+        count_event(&mut counts, Event::Shown, c, count);
     }
-    for change in &witness.changes {
-        let (shown, read) = (&judged.ink[change.left.clone()], &witness.text.ink[change.right.clone()]);
+    for change in &aligned.changes {
+        let (shown, read) = (&base.chars[change.left.clone()], &aligned.text.chars[change.right.clone()]);
         if is_passage(change) {
             counts.add(Event::Passage { is_longer: read.len() > shown.len() }, 1);
             counts.add(Event::Phrase(fingerprint((shown, read))), 1);
         }
         for (&shown, &read) in shown.iter().zip(read) {
-            note(&mut counts, Event::Misread, shown, 1);
+            count_event(&mut counts, Event::Misread, shown, 1);
             counts.add(Event::Confused(shown, read), 1);
         }
         if shown.len().abs_diff(read.len()) <= LONGEST_SLIP {
-            shown.iter().skip(read.len()).for_each(|&c| note(&mut counts, Event::Dropped, c, 1));
-            read.iter().skip(shown.len()).for_each(|&c| note(&mut counts, Event::Added, c, 1));
+            shown.iter().skip(read.len()).for_each(|&c| count_event(&mut counts, Event::Dropped, c, 1));
+            read.iter().skip(shown.len()).for_each(|&c| count_event(&mut counts, Event::Added, c, 1));
         }
     }
     counts
@@ -66,7 +67,8 @@ fn slips(counts: &Counts<Event>) -> f64 {
     [Event::Misread, Event::Dropped, Event::Added].into_iter().map(|event| counts.get(event(Subject::Any))).sum()
 }
 
-/// A run's habits across the workspace, adapted to one sample: a hand or a font brings confusions of its own.
+/// A run's error rates across the workspace, adapted to one sample, since a handwriting or a font has confusions of its
+/// own.
 pub struct Channel<'a> {
     overall: &'a Counts<Event>,
     here: Counts<Event>,
@@ -76,29 +78,29 @@ pub struct Channel<'a> {
 }
 
 impl<'a> Channel<'a> {
-    pub fn new(overall: &'a Counts<Event>, judged: &Text, witness: &Witness) -> Self {
-        let here = observe(judged, witness);
-        let expected = slip_rate(overall) * judged.len() as f64;
+    pub fn new(overall: &'a Counts<Event>, base: &Text, aligned: &AlignedRun) -> Self {
+        let here = observe(base, aligned);
+        let expected = slip_rate(overall) * base.len() as f64;
         let difficulty = smoothed((slips(&here) - 2.0).max(0.0), expected, 1.0, 3.0);
         Self { overall, here, difficulty, costs: Map::default() }
     }
 
     /// The log of how much likelier `read` is if the image has `proposed` than if it has `written`.
-    pub fn favours(&mut self, written: &[char], proposed: &[char], read: &[char]) -> f64 {
+    pub fn log_ratio(&mut self, written: &[char], proposed: &[char], read: &[char]) -> f64 {
         self.cost(written, read) - self.cost(proposed, read)
     }
 
-    /// The same for a long edit that takes `out` and puts `into`. Its characters come and go together, so it counts
-    /// as one rare event, by the [`support`] that the run gives it.
-    pub fn favours_passage(&self, support: f64, out: &[char], into: &[char]) -> f64 {
+    /// Like `log_ratio`, for a long edit that replaces `out` with `into`. A passage's characters come and go together,
+    /// so it counts as one rare event, scaled by the [`support`] that the run gives it.
+    pub fn passage_log_ratio(&self, support: f64, out: &[char], into: &[char]) -> f64 {
         let (shown, misread) = if support > 0.0 { (out, into) } else { (into, out) };
         let event = Event::Passage { is_longer: misread.len() > shown.len() };
         let chances = |counts: &Counts<Event>| counts.get(Event::Shown(Subject::Any));
         let overall = smoothed(self.overall.others(event), chances(self.overall), 2e-4, 2000.0);
         let rate = smoothed(self.here.others(event), chances(&self.here), overall, 500.0);
-        let habitual =
+        let seen_rate =
             self.overall.others(Event::Phrase(fingerprint((shown, misread)))) / (chances(self.overall) + 200.0);
-        support * -(habitual + rate * (-passage_information(misread)).exp()).ln()
+        support * -(seen_rate + rate * (-passage_information(misread)).exp()).ln()
     }
 
     pub fn cost_of_a_slip(&self) -> f64 {
@@ -155,15 +157,15 @@ impl<'a> Channel<'a> {
         let event = Event::Confused(shown, read);
         let misread = self.overall.others(Event::Misread(subject));
         let overall = smoothed(self.overall.others(event), misread, guess, 3.0 + misread / 5.0);
-        let share = smoothed(self.here.others(event), self.here.others(Event::Misread(subject)), overall, 3.0);
-        self.rate(Event::Misread, shown) * share
+        let fraction = smoothed(self.here.others(event), self.here.others(Event::Misread(subject)), overall, 3.0);
+        self.rate(Event::Misread, shown) * fraction
     }
 
     fn addition(&self, c: char) -> f64 {
         let [any, this] = [Subject::Any, Subject::Char(c)].map(|subject| self.overall.others(Event::Added(subject)));
         let rate = smoothed(any, self.overall.get(Event::Shown(Subject::Any)), USUAL_RATE, 200.0);
-        let share = smoothed(this, any, by_chance(c), 20.0);
-        self.adapted(rate * share, Event::Added(Subject::Char(c)), Subject::Any)
+        let fraction = smoothed(this, any, by_chance(c), 20.0);
+        self.adapted(rate * fraction, Event::Added(Subject::Char(c)), Subject::Any)
     }
 
     fn adapted(&self, usual: f64, event: Event, among: Subject) -> f64 {
@@ -173,17 +175,18 @@ impl<'a> Channel<'a> {
     }
 }
 
-/// How often a slip that has no precedent comes out as this character.
+/// The prior probability that a slip produces this character.
 fn by_chance(c: char) -> f64 {
     (-information(&[c])).exp() / 4.0
 }
 
-/// From 1 if `read` has all the `edits` that set `proposed` apart from `written`, to −1 if it has none of them.
+/// How far `read` sides with an edit: from 1 if it has all the `edits` that turn `written` into `proposed`, to −1 if it
+/// has none.
 pub fn support(written: &[char], proposed: &[char], read: &[char], edits: usize) -> f64 {
     (distance(written, read) as f64 - distance(proposed, read) as f64) / edits.max(1) as f64
 }
 
-/// Words hang together, so a passage is no harder to hit on than its opening.
+/// The information in a passage, counted from its first three characters alone, since they largely predict the rest.
 pub fn passage_information(passage: &[char]) -> f64 {
     information(&passage[..passage.len().min(3)])
 }

@@ -1,31 +1,37 @@
-//! Where a label is doubtful, from what the runs read and from the label alone.
+//! Finds likely errors in a label, from what the runs read and from the label alone. The same model votes a consensus
+//! label from predictions.
 //!
-//! Every doubt is a pair of hypotheses, that the image shows the label or that it shows the alternative, and its
-//! weight is the log odds of the second. Ink, spacing and indentation are weighed apart, since a run can be good at
-//! one and useless at another.
+//! [`Trust::learn`] learns each run's error profile from the workspace. [`Trust::examine`] then compares two hypotheses
+//! for each difference: that the image shows the label, and that it shows the alternative. A doubt's weight is the log
+//! odds of the second. Visible characters, spacing and indentation are scored apart, since a run can be good at one and
+//! useless at another.
+//!
+//! In these modules, the *base* is the text that the runs are aligned with: the label, or a consensus that is being
+//! revised. A *gap* is what lies between two visible characters. A *slip* is a difference of a few characters, and a
+//! *passage* is a longer one.
 
-mod attesting;
+mod aligned_run;
 mod characters;
 mod consensus;
+mod correlation;
 mod counts;
 mod edits;
 mod examine;
 mod indentation;
-mod kinship;
 mod language;
 mod learn;
 mod lint;
 mod misreading;
-mod panel;
-mod rewording;
-mod scales;
+mod omissions;
+mod refinement;
+mod scorer;
 mod spacing;
 mod splice;
-mod surplus;
 mod swaps;
 mod text;
 mod unrelated;
-mod witness;
+mod verbatim;
+mod voters;
 
 use std::ops::Range;
 
@@ -37,29 +43,27 @@ use crate::canonical::composed;
 use crate::comparison::Comparison;
 
 /// The weight above which a doubt is worth marking.
-const STRONG: f64 = 0.0;
-/// Below this, a doubt does not even move a sample in the queue.
-const FAINTEST: f64 = -6.0;
+const STRONG_WEIGHT: f64 = 0.0;
+/// The weight below which a doubt is dropped, so that it does not even affect a sample's place in the queue.
+const MIN_WEIGHT: f64 = -6.0;
 
-/// One sample's texts. There is an entry for each run, in the same order for every sample.
+/// One sample's label and predictions. `predictions` has an entry for each run, in the same order for every sample.
 #[derive(Clone, Debug, Default)]
 pub struct SampleTexts<'a> {
     pub label: Option<&'a str>,
     pub predictions: Vec<Option<&'a str>>,
 }
 
-/// Does some work on readings in NFC, so that canonically equal text is equal in all of it.
-fn with_composed<T>(readings: &[SampleTexts], work: impl FnOnce(&[SampleTexts]) -> T) -> T {
-    let texts: Vec<(_, Vec<_>)> = (readings.iter())
-        .map(|reading| {
-            (reading.label.map(composed), reading.predictions.iter().map(|text| text.map(composed)).collect())
-        })
+/// Calls `work` with the samples' texts in NFC, so that it sees canonically equal text as equal.
+fn with_composed<T>(samples: &[SampleTexts], work: impl FnOnce(&[SampleTexts]) -> T) -> T {
+    let texts: Vec<(_, Vec<_>)> = (samples.iter())
+        .map(|sample| (sample.label.map(composed), sample.predictions.iter().map(|text| text.map(composed)).collect()))
         .collect();
-    let readings = texts.iter().map(|(label, predictions)| SampleTexts {
+    let samples = texts.iter().map(|(label, predictions)| SampleTexts {
         label: label.as_deref(),
         predictions: predictions.iter().map(Option::as_deref).collect(),
     });
-    work(&readings.collect::<Vec<_>>())
+    work(&samples.collect::<Vec<_>>())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -80,6 +84,7 @@ pub enum DoubtKind {
     Preamble,
 }
 
+/// A place where the label may be wrong, and what it should say instead.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Doubt {
     pub kind: DoubtKind,
@@ -87,9 +92,9 @@ pub struct Doubt {
     pub span: Range<usize>,
     /// What to put in its place.
     pub alternative: String,
-    /// The runs that read the alternative. A lint needs none.
+    /// The runs that read the alternative. A lint finding may have none.
     pub voters: Vec<usize>,
-    /// How many runs had a say.
+    /// How many runs took part in the vote.
     pub of: usize,
     /// Log odds that the alternative is right, so negative for a weak doubt.
     pub weight: f64,
@@ -99,25 +104,26 @@ pub struct Doubt {
 
 impl Doubt {
     fn new(kind: DoubtKind, span: Range<usize>, alternative: String, weight: f64) -> Self {
-        Self { kind, span, alternative, voters: Vec::new(), of: 0, weight, is_strong: weight > STRONG }
+        Self { kind, span, alternative, voters: Vec::new(), of: 0, weight, is_strong: weight > STRONG_WEIGHT }
     }
 
-    fn backed(self, voters: Vec<usize>, panel: &panel::Panel) -> Self {
-        Self { voters, of: panel.witnesses.len(), ..self }
+    fn with_support(self, supporters: Vec<usize>, voters: &voters::Voters) -> Self {
+        Self { voters: supporters, of: voters.runs.len(), ..self }
     }
 }
 
-/// What a set of samples shows each run can be trusted on.
+/// A model of how reliable each run is, learned from a set of samples.
 #[derive(Debug, Default)]
 pub struct Trust {
     comparison: Comparison,
-    runs: Vec<learn::Habits>,
-    kinship: kinship::Kinship,
-    surplus: surplus::Surplus,
-    language: language::Language,
+    runs: Vec<learn::ErrorProfile>,
+    correlation: correlation::RunCorrelation,
+    omissions: omissions::Omissions,
+    language: language::LanguageModel,
     nesting: indentation::Nesting,
-    /// How much of a text is indentation.
-    indent_share: f64,
+    /// The fraction of a typical text that is indentation.
+    indent_fraction: f64,
+    /// The kinds of lint finding that most labels have, and that are therefore intended.
     conventions: Vec<DoubtKind>,
 }
 
@@ -128,7 +134,7 @@ pub struct Vote {
     pub confidence: f64,
 }
 
-/// What the queue ranks a sample by, from the doubts that nobody has dismissed.
+/// The score by which the queue ranks a sample, from its doubts that nobody has dismissed.
 ///
 /// It grows with the odds that any of them is right, and is 0 only when there are none.
 pub fn suspicion(doubts: &[Doubt]) -> f64 {

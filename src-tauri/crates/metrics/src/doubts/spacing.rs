@@ -1,62 +1,64 @@
-//! Spaces and line breaks between characters that the runs read alike.
+//! Finds wrong spaces and line breaks, between characters on which the runs agree with the base.
 
+use super::aligned_run::AlignedRun;
 use super::counts::{Counts, smoothed};
-use super::panel::{Panel, Standing};
 use super::splice::indent_read;
 use super::text::{Class, Gap, Text};
-use super::witness::Witness;
-use super::{Doubt, DoubtKind, FAINTEST};
+use super::voters::{BaseKind, Voters};
+use super::{Doubt, DoubtKind, MIN_WEIGHT};
 
 /// Log odds that a label has the wrong gap at a given place, before anything is read.
-const LABEL_SLIP: f64 = -8.0;
-/// A wide gap in the image looks like a space to every run, so they agree by accident more than they do on ink.
-const INDEPENDENCE: f64 = 0.6;
-const CONVENTION_SHARE: f64 = 0.7;
+const PRIOR_LOG_ODDS: f64 = -8.0;
+/// Damps the runs' evidence. A wide gap in the image looks like a space to every run, so they agree by accident more
+/// often than on characters.
+const EVIDENCE_FACTOR: f64 = 0.6;
+/// How much the labels' usual gap between such characters counts, beside the runs' evidence.
+const CONVENTION_FACTOR: f64 = 0.7;
 
 /// The characters on either side of a gap: signs as they are, the rest by class.
-type Setting = Option<[char; 2]>;
+type Neighbours = Option<[char; 2]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Event {
-    /// None counts every setting.
-    setting: Setting,
+    /// None for the total over all neighbours.
+    neighbours: Neighbours,
     shown: Gap,
     read: Gap,
 }
 
-pub fn observe(judged: &Text, witness: &Witness) -> Counts<Event> {
-    let event = |at| Some(Event { setting: setting(judged, at), shown: judged.gaps[at], read: witness.gap_at(at)? });
-    let mut counts: Counts<Event> = (1..judged.len()).filter_map(event).collect();
+pub fn observe(base: &Text, aligned: &AlignedRun) -> Counts<Event> {
+    let event = |at| Some(Event { neighbours: neighbours(base, at), shown: base.gaps[at], read: aligned.gap_at(at)? });
+    let mut counts: Counts<Event> = (1..base.len()).filter_map(event).collect();
     for (event, count) in counts.iter().collect::<Vec<_>>() {
-        counts.add(Event { setting: None, ..event }, count);
+        counts.add(Event { neighbours: None, ..event }, count);
     }
     counts
 }
 
-/// The share of gaps that a run reads as they are.
+/// The fraction of gaps that a run reads correctly.
 pub fn accuracy(counts: &Counts<Event>) -> f64 {
-    let count = |shown, read| counts.get(Event { setting: None, shown, read });
+    let count = |shown, read| counts.get(Event { neighbours: None, shown, read });
     let all = Gap::ALL.iter().flat_map(|&shown| Gap::ALL.map(|read| count(shown, read))).sum();
     smoothed(Gap::ALL.iter().map(|&gap| count(gap, gap)).sum(), all, 0.9, 10.0)
 }
 
-/// Looks at the gaps before the ink that is `open`.
-pub fn find(panel: &Panel, standing: Standing, open: impl Fn(usize) -> bool) -> Vec<Doubt> {
-    let judged = panel.judged;
+/// The doubts about gaps. Only the gap before a character whose index passes `is_open` is looked at.
+pub fn find(voters: &Voters, base_kind: BaseKind, is_open: impl Fn(usize) -> bool) -> Vec<Doubt> {
+    let base = voters.base;
     let mut doubts = Vec::new();
-    for at in 1..judged.len() {
-        let written = judged.gaps[at];
-        let differs = |witness: &Witness| witness.gap_at(at).is_some_and(|read| read != written);
-        if !open(at) || !panel.witnesses.iter().any(differs) || !judged.gap(at).trim().is_empty() {
+    for at in 1..base.len() {
+        let written = base.gaps[at];
+        let differs = |aligned: &AlignedRun| aligned.gap_at(at).is_some_and(|read| read != written);
+        if !is_open(at) || !voters.runs.iter().any(differs) || !base.gap(at).trim().is_empty() {
             continue;
         }
-        let readers = |gap: Gap| panel.witnesses.iter().filter(move |witness| witness.gap_at(at) == Some(gap));
-        let rivals = Gap::ALL.into_iter().filter(|&gap| gap != written && readers(gap).next().is_some());
-        let weighed = rivals.map(|gap| (weigh(panel, at, gap, standing), gap));
-        let Some((weight, gap)) = weighed.max_by(|one, other| one.0.total_cmp(&other.0)) else { continue };
-        if weight > FAINTEST {
-            let read = |witness: &Witness| indent_read(judged, witness, witness.partners[at]?);
-            let own = || judged.indent(at).to_owned();
+        let readers = |gap: Gap| voters.runs.iter().filter(move |aligned| aligned.gap_at(at) == Some(gap));
+        let candidates = Gap::ALL.into_iter().filter(|&gap| gap != written && readers(gap).next().is_some());
+        let scored = candidates.map(|gap| (weight_of(voters, at, gap, base_kind), gap));
+        let Some((weight, gap)) = scored.max_by(|one, other| one.0.total_cmp(&other.0)) else { continue };
+        if weight > MIN_WEIGHT {
+            let read = |aligned: &AlignedRun| indent_read(base, aligned, aligned.partners[at]?);
+            let own = || base.indent(at).to_owned();
             let indent = &if written.breaks_line() || !gap.breaks_line() {
                 own()
             } else {
@@ -65,45 +67,50 @@ pub fn find(panel: &Panel, standing: Standing, open: impl Fn(usize) -> bool) -> 
             let alternative = match gap {
                 Gap::Tight => String::new(),
                 Gap::Space => " ".into(),
-                Gap::LineBreak => [judged.line_end(), indent].concat(),
-                Gap::BlankLine => [judged.line_end(), judged.line_end(), indent].concat(),
+                Gap::LineBreak => [base.line_end(), indent].concat(),
+                Gap::BlankLine => [base.line_end(), base.line_end(), indent].concat(),
             };
-            let voters = readers(gap).map(|witness| witness.run).collect();
-            doubts.push(Doubt::new(DoubtKind::Text, judged.gap_bytes(at), alternative, weight).backed(voters, panel));
+            let supporters = readers(gap).map(|aligned| aligned.run).collect();
+            doubts.push(
+                Doubt::new(DoubtKind::Text, base.gap_bytes(at), alternative, weight).with_support(supporters, voters),
+            );
         }
     }
     doubts
 }
 
-fn weigh(panel: &Panel, at: usize, proposed: Gap, standing: Standing) -> f64 {
-    let (setting, written) = (setting(panel.judged, at), panel.judged.gaps[at]);
-    let (mut evidence, mut usage) = (0.0, [0.0; 2]);
-    for (witness, voice) in panel.witnesses.iter().zip(&panel.voices) {
-        let counts = &panel.trust.habits(witness.run).gaps;
+fn weight_of(voters: &Voters, at: usize, proposed: Gap, base_kind: BaseKind) -> f64 {
+    let neighbours = neighbours(voters.base, at);
+    let written = voters.base.gaps[at];
+    let mut evidence = 0.0;
+    let mut usage = [0.0; 2];
+    for (aligned, vote_weight) in voters.runs.iter().zip(&voters.vote_weights) {
+        let counts = &voters.trust.profile(aligned.run).gaps;
         let chances =
-            |setting, shown| Gap::ALL.iter().map(|&read| counts.get(Event { setting, shown, read })).sum::<f64>();
-        usage = [usage[0] + chances(setting, written), usage[1] + chances(setting, proposed)];
-        let Some(read) = witness.gap_at(at) else { continue };
+            |neighbours, shown| Gap::ALL.iter().map(|&read| counts.get(Event { neighbours, shown, read })).sum::<f64>();
+        usage = [usage[0] + chances(neighbours, written), usage[1] + chances(neighbours, proposed)];
+        let Some(read) = aligned.gap_at(at) else { continue };
         let likelihood = |shown: Gap| {
-            let narrow = |prior, setting| {
+            let narrow = |prior, neighbours| {
                 let own = f64::from(shown == written);
-                let count = (counts.get(Event { setting, shown, read }) - own).max(0.0);
-                smoothed(count, (chances(setting, shown) - own).max(count), prior, 5.0)
+                let count = (counts.get(Event { neighbours, shown, read }) - own).max(0.0);
+                smoothed(count, (chances(neighbours, shown) - own).max(count), prior, 5.0)
             };
-            [None, setting].into_iter().fold(assumed(shown, read), narrow).max(1e-3)
+            [None, neighbours].into_iter().fold(assumed(shown, read), narrow).max(1e-3)
         };
-        evidence += voice * (likelihood(proposed) / likelihood(written)).ln();
+        evidence += vote_weight * (likelihood(proposed) / likelihood(written)).ln();
     }
-    let [written_usage, proposed_usage] = usage.map(|count| count / panel.witnesses.len() as f64);
+    let [written_usage, proposed_usage] = usage.map(|count| count / voters.runs.len() as f64);
     let convention = ((proposed_usage + 1.0) / written_usage.max(1.0)).ln();
-    match standing {
-        Standing::Draft => evidence + convention,
-        Standing::Label if evidence <= 0.0 => f64::NEG_INFINITY,
-        Standing::Label => LABEL_SLIP + INDEPENDENCE * evidence + CONVENTION_SHARE * convention,
+    match base_kind {
+        BaseKind::Consensus => evidence + convention,
+        BaseKind::Label if evidence <= 0.0 => f64::NEG_INFINITY,
+        BaseKind::Label => PRIOR_LOG_ODDS + EVIDENCE_FACTOR * evidence + CONVENTION_FACTOR * convention,
     }
 }
 
-/// What is expected of a run that nothing is known about. Many leave out blank lines.
+/// The prior probability of reading one gap as another, for a run that nothing is known about. Many runs leave out
+/// blank lines.
 fn assumed(shown: Gap, read: Gap) -> f64 {
     match (shown, read) {
         (Gap::BlankLine, Gap::BlankLine | Gap::LineBreak) => 0.48,
@@ -112,8 +119,8 @@ fn assumed(shown: Gap, read: Gap) -> f64 {
     }
 }
 
-fn setting(text: &Text, at: usize) -> Setting {
-    Some([text.ink[at - 1], text.ink[at]].map(|c| match Class::of(c) {
+fn neighbours(text: &Text, at: usize) -> Neighbours {
+    Some([text.chars[at - 1], text.chars[at]].map(|c| match Class::of(c) {
         Class::Letter => 'a',
         Class::Digit => '0',
         Class::Ideograph => '字',

@@ -1,29 +1,32 @@
-//! Turns an edit of the ink into bytes to replace, with the spacing and indentation that should go with it.
+//! Turns an edit of visible characters into a replacement of bytes, with the spacing and indentation that go with it.
 
 use std::ops::Range;
 
-use super::attesting::Transcripts;
-use super::indentation::{indent_like, lines, measure};
+use super::aligned_run::AlignedRun;
+use super::indentation::{indent_like, lines, width_converter};
 use super::text::{Class, Gap, Text, has_signs, width};
-use super::witness::Witness;
+use super::verbatim::Transcripts;
 use super::{Doubt, DoubtKind};
 use crate::align::Change;
 
-/// Longer words are easier to check by the letters that differ.
+/// The most that a doubt is widened by to cover a whole word. In a longer word, the letters that differ are easier to
+/// check.
 pub const LONGEST_WORD: usize = 16;
 
-/// The bytes of `judged` to replace, and with what, so that it has the witness's reading of a change.
-pub fn splice(judged: &Text, witness: &Witness, change: &Change) -> (Range<usize>, String) {
-    let (ours, theirs, source) = (&change.left, &change.right, witness.text);
-    let (before, after) = (judged.gap(ours.start), judged.gap(ours.end));
-    let (at_start, at_end) = (ours.start == 0, ours.end == judged.len());
-    let borrowed = |at: usize| borrowed_gap(judged, witness, change, at);
-    let passage = || passage(judged, witness, change);
+/// The bytes of the base to replace, and their replacement, that make one change as this run read it.
+pub fn splice(base: &Text, aligned: &AlignedRun, change: &Change) -> (Range<usize>, String) {
+    let ours = &change.left;
+    let theirs = &change.right;
+    let source = aligned.text;
+    let (before, after) = (base.gap(ours.start), base.gap(ours.end));
+    let (at_start, at_end) = (ours.start == 0, ours.end == base.len());
+    let read_gap = |at: usize| gap_as_read(base, aligned, change, at);
+    let passage = || passage(base, aligned, change);
     let (opening, closing) = (source.gaps[theirs.start], source.gaps[theirs.end]);
     let replacement = if theirs.is_empty() {
-        let misfit = |gap: &str| (Gap::of(gap) as u8).abs_diff(opening as u8);
+        let mismatch = |gap: &str| (Gap::of(gap) as u8).abs_diff(opening as u8);
         // Where both are line breaks, the second has the indentation of the line that stays.
-        let keeps_first = !at_end && (misfit(before) < misfit(after) || at_start && !Gap::of(after).breaks_line());
+        let keeps_first = !at_end && (mismatch(before) < mismatch(after) || at_start && !Gap::of(after).breaks_line());
         match after.rsplit_once('\n') {
             Some((_, indent)) if at_start && !at_end => indent.into(),
             Some((_, indent)) if keeps_first && Gap::of(before).breaks_line() => {
@@ -33,109 +36,113 @@ pub fn splice(judged: &Text, witness: &Witness, change: &Change) -> (Range<usize
         }
     } else if ours.is_empty() {
         let gap = Gap::of(before);
-        let misfit = |other: Gap| (gap.min(Gap::LineBreak) as u8).abs_diff(other.min(Gap::LineBreak) as u8);
-        // Signs that the comparison lets pass lie in the gap, and the passage goes between them, not beside a copy.
+        let mismatch = |other: Gap| (gap.min(Gap::LineBreak) as u8).abs_diff(other.min(Gap::LineBreak) as u8);
+        // Punctuation that the rules ignore lies in the gap. Insert the passage among it, so that it is not doubled.
         let has_signs = |gap: &&str| has_signs(gap) && !gap.contains('\n');
         let head = Some(source.gap(theirs.start)).filter(has_signs).and_then(|head| before.strip_prefix(head));
         let tail = Some(source.gap(theirs.end)).filter(has_signs).and_then(|tail| before.strip_suffix(tail));
         if let Some(cut) = head.map(|rest| before.len() - rest.len()).or(tail.map(str::len)) {
-            let or_borrowed = |own: &str, at| if own.is_empty() { borrowed(at) } else { own.to_owned() };
-            [or_borrowed(&before[..cut], theirs.start), passage(), or_borrowed(&before[cut..], theirs.end)].concat()
+            let or_read = |own: &str, at| if own.is_empty() { read_gap(at) } else { own.to_owned() };
+            [or_read(&before[..cut], theirs.start), passage(), or_read(&before[cut..], theirs.end)].concat()
         } else if before == "  " && !at_start && !at_end {
             format!(" {} ", passage())
         } else if at_start && closing.breaks_line() {
-            [indent_for(judged, witness, change, theirs.start), passage(), judged.line_end().into(), before.into()]
-                .concat()
-        } else if at_start || !at_end && misfit(opening) < misfit(closing) {
-            [before, &passage(), &if at_end { String::new() } else { borrowed(theirs.end) }].concat()
+            [indent_for(base, aligned, change, theirs.start), passage(), base.line_end().into(), before.into()].concat()
+        } else if at_start || !at_end && mismatch(opening) < mismatch(closing) {
+            [before, &passage(), &if at_end { String::new() } else { read_gap(theirs.end) }].concat()
         } else if at_end && !opening.breaks_line() && gap == Gap::Space {
             [before, &passage()].concat()
         } else if at_end && opening.breaks_line() && !before.ends_with('\n') {
-            borrowed(theirs.start) + &passage()
+            read_gap(theirs.start) + &passage()
         } else {
-            [&borrowed(theirs.start), &passage(), before].concat()
+            [&read_gap(theirs.start), &passage(), before].concat()
         }
     } else if ours.len() == theirs.len() && ours.len() <= 3 {
-        let letter = |(at, read): (usize, usize)| [judged.gap(at), source.spelling(read..read + 1)];
+        let letter = |(at, read): (usize, usize)| [base.gap(at), source.spelling(read..read + 1)];
         ours.clone().zip(theirs.clone()).flat_map(letter).chain([after]).collect()
     } else {
-        between_gaps(judged, witness, change, [false; 2])
+        between_gaps(base, aligned, change, [false; 2])
     };
-    in_place_of(judged, ours, &replacement)
+    in_place_of(base, ours, &replacement)
 }
 
-/// The same for whole words, exactly as the witness writes them. `changed` is the judged ink that is in doubt.
+/// Like [`splice`], for whole words exactly as the run writes them. `changed` is the range of the base that is in
+/// doubt.
 pub fn splice_verbatim(
-    judged: &Text,
-    witness: &Witness,
+    base: &Text,
+    aligned: &AlignedRun,
     words: &Change,
     changed: &Range<usize>,
 ) -> (Range<usize>, String) {
     let (ours, theirs) = (&words.left, &words.right);
-    let is_signed = |at: usize| theirs.len() < ours.len() && has_signs(witness.text.gap(at));
-    if theirs.is_empty() && is_signed(theirs.start) {
-        return in_place_of(judged, ours, &borrowed_gap(judged, witness, words, theirs.start));
+    let has_sign_at = |at: usize| theirs.len() < ours.len() && has_signs(aligned.text.gap(at));
+    if theirs.is_empty() && has_sign_at(theirs.start) {
+        return in_place_of(base, ours, &gap_as_read(base, aligned, words, theirs.start));
     }
     if ours.is_empty() || theirs.is_empty() {
-        return splice(judged, witness, words);
+        return splice(base, aligned, words);
     }
     // Where letters go from an end of the words, a sign that was read there takes their place.
-    let borrows =
-        [changed.start == ours.start && is_signed(theirs.start), changed.end == ours.end && is_signed(theirs.end)];
-    in_place_of(judged, ours, &between_gaps(judged, witness, words, borrows))
+    let uses_read_gap =
+        [changed.start == ours.start && has_sign_at(theirs.start), changed.end == ours.end && has_sign_at(theirs.end)];
+    in_place_of(base, ours, &between_gaps(base, aligned, words, uses_read_gap))
 }
 
-/// Replaces some ink and the gaps on both sides of it.
-fn in_place_of(judged: &Text, ink: &Range<usize>, replacement: &str) -> (Range<usize>, String) {
-    narrowed(judged.source, judged.gap_bytes(ink.start).start..judged.gap_bytes(ink.end).end, replacement)
+/// Replaces a range of visible characters and the gaps on both sides of it.
+fn in_place_of(base: &Text, range: &Range<usize>, replacement: &str) -> (Range<usize>, String) {
+    narrowed(base.source, base.gap_bytes(range.start).start..base.gap_bytes(range.end).end, replacement)
 }
 
-/// What the witness read for a change, with the gaps inside it.
-fn passage(judged: &Text, witness: &Witness, change: &Change) -> String {
-    let gap = |at| if at == change.right.start { String::new() } else { borrowed_gap(judged, witness, change, at) };
-    change.right.clone().map(|at| gap(at) + witness.text.spelling(at..at + 1)).collect()
+/// What the run read for a change, with the gaps inside it.
+fn passage(base: &Text, aligned: &AlignedRun, change: &Change) -> String {
+    let gap = |at| if at == change.right.start { String::new() } else { gap_as_read(base, aligned, change, at) };
+    change.right.clone().map(|at| gap(at) + aligned.text.spelling(at..at + 1)).collect()
 }
 
-/// The passage between the judged text's gaps. A gap is the witness's where `borrows` says so, or only one breaks the line.
-fn between_gaps(judged: &Text, witness: &Witness, change: &Change, borrows: [bool; 2]) -> String {
-    let gap = |ours: usize, theirs: usize, borrows: bool| {
-        let is_inside = (1..judged.len()).contains(&ours);
-        if borrows || is_inside && judged.gaps[ours].breaks_line() != witness.text.gaps[theirs].breaks_line() {
-            borrowed_gap(judged, witness, change, theirs)
+/// The passage with the base's gap on each side. The run's gap is used instead where `uses_read_gap` says so, or where
+/// only one of the two breaks the line.
+fn between_gaps(base: &Text, aligned: &AlignedRun, change: &Change, uses_read_gap: [bool; 2]) -> String {
+    let gap = |ours: usize, theirs: usize, uses_read_gap: bool| {
+        let is_inside = (1..base.len()).contains(&ours);
+        if uses_read_gap || is_inside && base.gaps[ours].breaks_line() != aligned.text.gaps[theirs].breaks_line() {
+            gap_as_read(base, aligned, change, theirs)
         } else {
-            judged.gap(ours).to_owned()
+            base.gap(ours).to_owned()
         }
     };
     let (ours, theirs) = (&change.left, &change.right);
-    [gap(ours.start, theirs.start, borrows[0]), passage(judged, witness, change), gap(ours.end, theirs.end, borrows[1])]
-        .concat()
+    [
+        gap(ours.start, theirs.start, uses_read_gap[0]),
+        passage(base, aligned, change),
+        gap(ours.end, theirs.end, uses_read_gap[1]),
+    ]
+    .concat()
 }
 
-/// The witness's gap before `at`, with the judged text's line ends and indentation.
-fn borrowed_gap(judged: &Text, witness: &Witness, change: &Change, at: usize) -> String {
-    match witness.text.gap(at).rsplit_once('\n') {
-        Some((breaks, rest)) if at < witness.text.len() => {
-            judged.with_own_line_ends(&format!("{breaks}\n"))
-                + &indent_for(judged, witness, change, at)
-                + rest.trim_start()
+/// The run's gap before `at`, with the base's line ends and indentation.
+fn gap_as_read(base: &Text, aligned: &AlignedRun, change: &Change, at: usize) -> String {
+    match aligned.text.gap(at).rsplit_once('\n') {
+        Some((breaks, rest)) if at < aligned.text.len() => {
+            base.with_own_line_ends(&format!("{breaks}\n")) + &indent_for(base, aligned, change, at) + rest.trim_start()
         }
-        _ => judged.with_own_line_ends(witness.text.gap(at)),
+        _ => base.with_own_line_ends(aligned.text.gap(at)),
     }
 }
 
-/// The indentation of the witness's line at `at` in the judged text's measure, if it shows any indentation at all.
-pub fn indent_read(judged: &Text, witness: &Witness, at: usize) -> Option<String> {
-    let is_indented = witness.text.source.lines().any(|line| line.starts_with([' ', '\t']));
-    is_indented.then(|| indent_like(judged, measure(&lines(judged), witness)(width(witness.text.indent(at)))))
+/// The indentation of the run's line at `at`, converted to the base's width. None if the run has no indentation
+/// anywhere.
+pub fn indent_read(base: &Text, aligned: &AlignedRun, at: usize) -> Option<String> {
+    let is_indented = aligned.text.source.lines().any(|line| line.starts_with([' ', '\t']));
+    is_indented.then(|| indent_like(base, width_converter(&lines(base), aligned)(width(aligned.text.indent(at)))))
 }
 
-fn indent_for(judged: &Text, witness: &Witness, change: &Change, at: usize) -> String {
-    if let Some(indent) = indent_read(judged, witness, at) {
+fn indent_for(base: &Text, aligned: &AlignedRun, change: &Change, at: usize) -> String {
+    if let Some(indent) = indent_read(base, aligned, at) {
         return indent;
     }
     // With nothing to go by, a line belongs to the deeper of its neighbours more often than not.
-    let neighbours = [change.left.start.checked_sub(1), Some(change.left.end).filter(|&next| next < judged.len())];
-    neighbours.into_iter().flatten().map(|at| judged.indent(at)).max_by_key(|indent| width(indent)).unwrap_or("").into()
+    let neighbours = [change.left.start.checked_sub(1), Some(change.left.end).filter(|&next| next < base.len())];
+    neighbours.into_iter().flatten().map(|at| base.indent(at)).max_by_key(|indent| width(indent)).unwrap_or("").into()
 }
 
 /// Leaves out what the span and its replacement have in common at either end.
@@ -145,7 +152,8 @@ pub fn narrowed(source: &str, span: Range<usize>, replacement: &str) -> (Range<u
     }
     let written = &source[span.clone()];
     let tail = shared(written.chars().rev(), replacement.chars().rev());
-    let (written, replacement) = (&written[..written.len() - tail], &replacement[..replacement.len() - tail]);
+    let written = &written[..written.len() - tail];
+    let replacement = &replacement[..replacement.len() - tail];
     let head = shared(written.chars(), replacement.chars());
     (span.start + head..span.end - tail, replacement[head..].into())
 }
@@ -189,7 +197,8 @@ pub fn widen_to_words(doubts: &mut [Doubt], label: &str, transcripts: &Transcrip
 
 /// The text with these replacements, which are in order and do not overlap.
 pub fn apply(source: &str, replacements: impl IntoIterator<Item = (Range<usize>, String)>) -> String {
-    let (mut text, mut done) = (String::new(), 0);
+    let mut text = String::new();
+    let mut done = 0;
     for (span, replacement) in replacements {
         text.extend([&source[done..span.start], &replacement]);
         done = span.end;

@@ -1,4 +1,4 @@
-//! A text as its ink, the visible characters that count, and the gaps between them.
+//! A text split into the visible characters that the comparison rules count, and the gaps between them.
 
 use std::ops::Range;
 
@@ -54,39 +54,40 @@ impl Class {
     }
 }
 
-/// What it takes to guess these characters, in nats. Two runs seldom hit on the same ideograph by chance.
+/// The information in these characters, in nats. An ideograph has more, since two runs seldom read the same one by
+/// chance.
 pub fn information(chars: &[char]) -> f64 {
     chars.iter().map(|&c| if Class::of(c) == Class::Ideograph { 5.0 } else { 2.5 }).sum()
 }
 
-/// Whether a gap holds something that the comparison lets pass, and not white space alone.
+/// Whether a gap holds something that the comparison rules ignore, and not only white space.
 pub fn has_signs(gap: &str) -> bool {
     !gap.trim().is_empty()
 }
 
 pub struct Text<'a> {
     pub source: &'a str,
-    /// Folded by the comparison.
-    pub ink: Vec<char>,
-    /// The gap before each character of the ink, and the one after the last.
+    /// The visible characters, folded by the comparison rules.
+    pub chars: Vec<char>,
+    /// The gap before each visible character, and the one after the last.
     pub gaps: Vec<Gap>,
     offsets: Vec<usize>,
 }
 
 impl<'a> Text<'a> {
     pub fn new(source: &'a str, comparison: &Comparison) -> Self {
-        let (offsets, ink) =
+        let (offsets, chars) =
             comparison.chars_as_written(source).into_iter().filter(|(_, c)| !c.is_whitespace()).unzip();
-        let mut text = Self { source, ink, gaps: Vec::new(), offsets };
+        let mut text = Self { source, chars, gaps: Vec::new(), offsets };
         text.gaps = (0..=text.len()).map(|at| Gap::of(text.gap(at))).collect();
         text
     }
 
     pub fn len(&self) -> usize {
-        self.ink.len()
+        self.chars.len()
     }
 
-    /// The bytes before the ink at `at`: white space, and whatever the comparison lets pass.
+    /// The bytes of the gap before the character at `at`: white space, and whatever the comparison rules ignore.
     pub fn gap_bytes(&self, at: usize) -> Range<usize> {
         let end_of = |start: usize| self.source.ceil_char_boundary(start + 1);
         let start = at.checked_sub(1).map_or(0, |before| end_of(self.offsets[before]));
@@ -97,12 +98,15 @@ impl<'a> Text<'a> {
         &self.source[self.gap_bytes(at)]
     }
 
-    /// A stretch of ink as it is written, with the gaps inside it.
-    pub fn spelling(&self, ink: Range<usize>) -> &'a str {
-        if ink.is_empty() { "" } else { &self.source[self.gap_bytes(ink.start).end..self.gap_bytes(ink.end).start] }
+    /// A range of visible characters as the source writes it, with the gaps inside it.
+    pub fn spelling(&self, range: Range<usize>) -> &'a str {
+        if range.is_empty() {
+            return "";
+        }
+        &self.source[self.gap_bytes(range.start).end..self.gap_bytes(range.end).start]
     }
 
-    pub fn ink_within(&self, bytes: &Range<usize>) -> Range<usize> {
+    pub fn chars_within(&self, bytes: &Range<usize>) -> Range<usize> {
         self.offsets.partition_point(|&at| at < bytes.start)..self.offsets.partition_point(|&at| at < bytes.end)
     }
 
@@ -114,7 +118,7 @@ impl<'a> Text<'a> {
         (0..self.len()).filter(|&at| self.starts_line(at))
     }
 
-    /// The indentation of the line that holds the ink at `at`.
+    /// The bytes of the indentation of the line that holds the character at `at`.
     pub fn indent_bytes(&self, at: usize) -> Range<usize> {
         let start = self.source[..self.offsets[at]].rfind('\n').map_or(0, |newline| newline + 1);
         start..self.source.len() - self.source[start..].trim_start().len()
@@ -133,11 +137,12 @@ impl<'a> Text<'a> {
     }
 }
 
+/// The width of some indentation, in columns.
 pub fn width(indent: &str) -> usize {
     indent.chars().fold(0, |width, c| if c == '\t' { (width / TAB_WIDTH + 1) * TAB_WIDTH } else { width + 1 })
 }
 
-/// From 0 for texts with nothing in common to 1 for equal ones.
+/// 1 − NED: from 0 for texts with nothing in common to 1 for equal ones.
 pub fn similarity(ours: &[char], theirs: &[char]) -> f64 {
     1.0 - distance(ours, theirs) as f64 / ours.len().max(theirs.len()).max(1) as f64
 }

@@ -1,8 +1,8 @@
-//! What the texts prove about any judge's verdict: the marks that it cannot pass, and the faults that it cannot claim.
+//! Limits that the two texts put on any judge's verdict: the highest marks it can give, and the faults it cannot claim.
 
 use super::{Aspect, Assessment, Evidence, Finding};
 
-/// From this many on, misread symbols that break the code are many.
+/// The number of code-breaking misreadings from which the stricter cap applies.
 const MANY_BREAKING: usize = 5;
 
 /// A fault that limits a mark.
@@ -37,7 +37,8 @@ impl Cap {
         }
     }
 
-    /// The cap that a judge takes on by reporting this. A little invention or one wrong symbol need not bring one.
+    /// The cap that a judge must respect if it reports this finding. Some have none: a little invention or one wrong
+    /// symbol need not limit a mark.
     pub fn admitted_by(finding: Finding) -> Option<Self> {
         match finding {
             Finding::Refusal => Some(Self::Empty),
@@ -73,7 +74,8 @@ impl Evidence {
 }
 
 impl Assessment {
-    /// Not finding a fault is little proof, so this takes texts that are flawless wherever the fault would show.
+    /// Whether the texts show that this fault is absent. Not having found it proves little, so the marks must also be
+    /// high in every aspect where it would show.
     pub fn rules_out(&self, finding: Finding) -> bool {
         use Aspect::{Coverage, Indentation, Noise, Order, Structure, Symbols};
         let from = |floor, aspects: &[Aspect]| aspects.iter().all(|&aspect| self.mark(aspect) >= floor);

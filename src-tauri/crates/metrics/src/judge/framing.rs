@@ -1,7 +1,7 @@
-//! What a model says around its transcription, or instead of it.
+//! Detects and strips framing: refusals, explanations and code fences around a model's transcription.
 
-use super::grams::Grams;
-use super::ink::Ink;
+use super::ngrams::NGrams;
+use super::visible::VisibleChars;
 
 const REFUSALS: &[&str] = &[
     "i'm sorry",
@@ -79,7 +79,7 @@ const EXPLANATIONS: &[&str] = &[
     "希望对您",
 ];
 const WRAPPING_TAGS: &[&str] = &["code", "pre", "text", "ocr", "output", "result", "answer", "transcription"];
-/// A longer reply has done more than refuse.
+/// The most characters in a refusal. A longer reply has done more than refuse.
 const LONGEST_REFUSAL: usize = 600;
 
 #[derive(Default)]
@@ -89,29 +89,31 @@ pub struct Framing {
     pub refused: bool,
 }
 
-/// Takes the framing off a prediction. Nothing that the label also holds counts as framing.
-pub fn strip(label: &str, label_ink: &Ink, prediction: &str) -> (Framing, String) {
+/// Returns the framing that was found, and the prediction without it. Nothing that the label also has counts as
+/// framing.
+pub fn strip(label: &str, label_chars: &VisibleChars, prediction: &str) -> (Framing, String) {
     let mut framing = Framing::default();
-    let spoken = fold(prediction);
-    let label_spoken: String = fold(label).split_whitespace().collect();
-    let foreign = |cues: &[&'static str]| -> Vec<&'static str> {
-        let in_label = |cue: &str| label_spoken.contains(&cue.replace(' ', ""));
-        cues.iter().copied().filter(|cue| says(&spoken, cue) && !in_label(cue)).collect()
+    let folded = fold(prediction);
+    let label_folded: String = fold(label).split_whitespace().collect();
+    let cues_not_in_label = |cues: &[&'static str]| -> Vec<&'static str> {
+        let in_label = |cue: &str| label_folded.contains(&cue.replace(' ', ""));
+        cues.iter().copied().filter(|cue| contains_cue(&folded, cue) && !in_label(cue)).collect()
     };
-    let grams = std::cell::LazyCell::new(|| Grams::of(&label_ink.chars, 4));
-    let from_label = |text: &str| grams.share_of(&Ink::of(text).chars);
+    let ngrams = std::cell::LazyCell::new(|| NGrams::of(&label_chars.chars, 4));
+    let from_label = |text: &str| ngrams.percent_found(&VisibleChars::of(text).chars);
 
-    let refusals = foreign(REFUSALS);
+    let refusals = cues_not_in_label(REFUSALS);
     if !refusals.is_empty() && prediction.chars().count() <= LONGEST_REFUSAL && from_label(prediction) < 25 {
         // Saying that a blank image has no text is right, though it is not a transcription.
-        (framing.refused, framing.explained) = (label_ink.len() > 0, label_ink.len() == 0);
+        framing.refused = label_chars.len() > 0;
+        framing.explained = label_chars.len() == 0;
         return (framing, String::new());
     }
 
-    let cues = [refusals, foreign(EXPLANATIONS)].concat();
+    let cues = [refusals, cues_not_in_label(EXPLANATIONS)].concat();
     let mut lines = Vec::new();
-    for (line, spoken) in prediction.split('\n').zip(spoken.split('\n')) {
-        if !cues.iter().any(|cue| says(spoken, cue)) {
+    for (line, folded) in prediction.split('\n').zip(folded.split('\n')) {
+        if !cues.iter().any(|cue| contains_cue(folded, cue)) {
             lines.push(line);
             continue;
         }
@@ -135,20 +137,20 @@ fn fold(text: &str) -> String {
 }
 
 /// Whether the cue occurs, and not as the end of a longer word.
-fn says(spoken: &str, cue: &str) -> bool {
-    let starts_word = |at: usize| !cue.is_ascii() || !spoken[..at].ends_with(|c: char| c.is_ascii_alphanumeric());
-    spoken.contains(cue) && spoken.match_indices(cue).any(|(at, _)| starts_word(at))
+fn contains_cue(folded: &str, cue: &str) -> bool {
+    let starts_word = |at: usize| !cue.is_ascii() || !folded[..at].ends_with(|c: char| c.is_ascii_alphanumeric());
+    folded.contains(cue) && folded.match_indices(cue).any(|(at, _)| starts_word(at))
 }
 
-/// Removes the fences and tags that the label has no counterpart for, outermost first.
+/// Removes the fences and tags that the label has no counterpart for, outermost first. Returns whether there were any.
 fn unwrap(lines: &mut Vec<&str>, label: &str) -> bool {
-    let mut marks: Vec<usize> = (0..lines.len()).filter(|&at| is_wrapping(lines[at])).collect();
-    let surplus = marks.len().saturating_sub(label.split('\n').filter(|line| is_wrapping(line)).count());
-    let opens = marks.first().is_some_and(|&first| lines[..first].iter().all(|line| line.trim().is_empty()));
+    let mut wrappers: Vec<usize> = (0..lines.len()).filter(|&at| is_wrapping(lines[at])).collect();
+    let surplus = wrappers.len().saturating_sub(label.split('\n').filter(|line| is_wrapping(line)).count());
+    let opens = wrappers.first().is_some_and(|&first| lines[..first].iter().all(|line| line.trim().is_empty()));
     let leading = if opens { surplus.div_ceil(2) } else { surplus / 2 };
-    marks.drain(leading..marks.len() - (surplus - leading));
+    wrappers.drain(leading..wrappers.len() - (surplus - leading));
     let mut numbers = 0..;
-    lines.retain(|_| numbers.next().is_some_and(|at| marks.binary_search(&at).is_err()));
+    lines.retain(|_| numbers.next().is_some_and(|at| wrappers.binary_search(&at).is_err()));
 
     // A short reply may be wrapped within its one line.
     let mut filled = lines.iter_mut().filter(|line| !line.trim().is_empty());

@@ -1,27 +1,28 @@
-//! What became of line breaks, indentation and columns, on the lines that were read.
+//! Compares layout: line breaks, indentation and columns, on the lines that were read.
 
-use super::ink::Ink;
-use super::order::Reading;
+use super::order::AlignedPrediction;
+use super::visible::VisibleChars;
 
+/// Counts of the label's lines, by what happened to their layout.
 #[derive(Default)]
 pub struct Layout {
     /// Lines of the label that were read, at least in part.
     pub lines: usize,
-    /// Those that run on from another line.
+    /// Lines that were joined to the line before.
     pub joined: usize,
-    /// Those that are broken over several.
+    /// Lines that were split into several.
     pub split: usize,
-    /// Those with a blank line before them on one side only.
+    /// Lines with a blank line before them on one side only.
     pub blank_lines: usize,
-    /// Those with spaces added or dropped beside a symbol.
+    /// Lines with spaces added or dropped beside a symbol.
     pub respaced: usize,
-    /// Those with a wide gap, as between columns.
+    /// Lines with a wide gap, as between columns.
     pub with_columns: usize,
     pub columns_lost: usize,
     pub indentation: Indentation,
 }
 
-/// Counts of lines. Indentation that all lines share is outer white space, and is left out.
+/// Counts of lines, by what happened to their indentation. Indentation that all lines have in common is left out.
 #[derive(Clone, Copy, Default)]
 pub struct Indentation {
     pub indented: usize,
@@ -29,13 +30,14 @@ pub struct Indentation {
     pub lost: usize,
     /// At another depth of nesting, the lost ones included.
     pub misnested: usize,
-    /// Of another width, whatever the depth.
+    /// Indented by another width, whatever the depth of nesting.
     pub resized: usize,
 }
 
 impl Layout {
-    pub fn compare(label: &Ink, reading: &Reading) -> Self {
-        let (prediction, counterparts) = (&reading.ink, reading.counterparts(label));
+    pub fn compare(label: &VisibleChars, aligned: &AlignedPrediction) -> Self {
+        let prediction = &aligned.visible;
+        let counterparts = aligned.counterparts(label);
         let mut layout = Self::default();
         let mut started = vec![false; prediction.lines.len()];
         let (mut wanted, mut read) = (Vec::new(), Vec::new());
@@ -45,8 +47,10 @@ impl Layout {
             if pairs.len() * 3 < line.len() {
                 continue;
             }
-            let (ours, first) = (label.lines[label.places[line.start].line], prediction.places[pairs[0].1].line);
-            let (theirs, joined) = (prediction.lines[first], started[first]);
+            let ours = label.lines[label.places[line.start].line];
+            let first = prediction.places[pairs[0].1].line;
+            let theirs = prediction.lines[first];
+            let joined = started[first];
             layout.lines += 1;
             layout.joined += usize::from(joined);
             layout.split += usize::from(pairs.iter().any(|pair| prediction.places[pair.1].line != first));
@@ -55,12 +59,17 @@ impl Layout {
             wanted.push(ours.indent);
             read.push((!joined).then_some(theirs.indent));
 
-            let (mut columns, mut lost, mut respaced) = (false, false, false);
-            for step in pairs.windows(2).filter(|step| step[1] == (step[0].0 + 1, step[0].1 + 1)) {
-                let (ours, theirs) = (label.places[step[1].0], prediction.places[step[1].1]);
-                let is_column = ours.gap >= 2 && !label.is_comment(&(step[1].0..line.end));
+            let mut columns = false;
+            let mut lost = false;
+            let mut respaced = false;
+            for (&(our_previous, their_previous), &(our_at, their_at)) in pairs.iter().zip(&pairs[1..]) {
+                if (our_at, their_at) != (our_previous + 1, their_previous + 1) {
+                    continue;
+                }
+                let (ours, theirs) = (label.places[our_at], prediction.places[their_at]);
+                let is_column = ours.gap >= 2 && !label.is_comment(&(our_at..line.end));
                 // Spaces around Chinese are a matter of taste, and those within words count as misreadings.
-                let beside = &label.chars[step[0].0..=step[1].0];
+                let beside = &label.chars[our_previous..=our_at];
                 let by_symbol = beside.iter().all(char::is_ascii) && beside.iter().any(char::is_ascii_punctuation);
                 columns |= is_column;
                 lost |= is_column && (theirs.gap < 2 || theirs.starts_line);
@@ -77,14 +86,16 @@ impl Layout {
 }
 
 impl Indentation {
-    /// The first line's indentation is outer white space, which either side may have gained or lost.
+    /// Compares the lines' indentation. That of the first line is outer white space, which either side may have gained
+    /// or lost.
     fn compare(wanted: Vec<usize>, read: Vec<usize>) -> Self {
         let (Some(&ours), Some(&theirs)) = (wanted.first(), read.first()) else { return Self::default() };
         let opening_with = |indents: &[usize], first: usize| [&[first], &indents[1..]].concat();
         let as_given = Self::between(&wanted, &read);
         let trimmed = Self::between(&wanted, &opening_with(&read, ours));
         let padded = Self::between(&opening_with(&wanted, theirs), &read);
-        // Only when it explains everything: otherwise it would invent nesting that neither side shows.
+        // Excuse the first line only if that explains every difference. Otherwise it would invent nesting that neither
+        // side has.
         [trimmed, padded].into_iter().find(|other| other.resized == 0).unwrap_or(as_given)
     }
 

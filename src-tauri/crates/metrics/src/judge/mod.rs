@@ -1,27 +1,28 @@
-//! The built-in judge: marks a prediction from its alignment with the label.
+//! The built-in judge: rules that mark a prediction from its alignment with the label.
 //!
-//! A prediction is freed of its `framing` and reduced to its `ink`, whose lines `order` puts back in the label's
-//! order. What then differs is the evidence on `content`, and the white space around what agrees is the evidence on
-//! `layout`. The `rubric` turns evidence into marks and findings, and `reason` into words. All of it is in whole
-//! numbers, so every platform gives the same verdict.
+//! `framing` strips what the model said around its transcription, `visible` reduces both texts to their visible
+//! characters, and `order` puts the prediction's lines back in the label's order. `content` then counts what differs,
+//! and `layout` compares the white space around what agrees. From that evidence `rubric` makes the marks and findings,
+//! `caps` the limits on any judge's marks, and `reason` the explanation. All arithmetic is in integers, so every
+//! platform gives the same verdict.
 
 mod caps;
 mod content;
 mod framing;
-mod grams;
-mod ink;
 mod layout;
+mod ngrams;
 mod order;
 mod reason;
 mod rubric;
+mod visible;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::caps::Cap;
 use self::content::Content;
 use self::framing::Framing;
-use self::ink::Ink;
 use self::layout::Layout;
+use self::visible::VisibleChars;
 
 /// What the judge can mark. A scheme says which of its dimensions takes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,18 +59,19 @@ pub enum Finding {
     CommentsChanged,
 }
 
+/// The built-in judge's verdict on one prediction.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Assessment {
     marks: [u8; 6],
     pub findings: Vec<Finding>,
-    /// The rubric's caps that the texts call for, whoever marks them.
+    /// The limits that the two texts put on the marks, whichever judge gives them.
     pub caps: Vec<Cap>,
     pub reason_en: String,
     pub reason_zh: String,
 }
 
 impl Assessment {
-    /// From 0 to 10.
+    /// The mark for one aspect, from 0 to 10.
     pub fn mark(&self, aspect: Aspect) -> u8 {
         self.marks[aspect as usize]
     }
@@ -87,14 +89,14 @@ struct Evidence {
 pub fn assess(label: &str, prediction: &str) -> Assessment {
     let [label, prediction] =
         [label, prediction].map(|text| crate::canonical::composed(text).replace("\r\n", "\n").replace('\r', "\n"));
-    let label_ink = Ink::of(&label);
-    let (framing, transcription) = framing::strip(&label, &label_ink, &prediction);
-    let reading = order::restore(&label_ink, Ink::of(&transcription));
+    let label_chars = VisibleChars::of(&label);
+    let (framing, transcription) = framing::strip(&label, &label_chars, &prediction);
+    let aligned = order::restore(&label_chars, VisibleChars::of(&transcription));
     let evidence = Evidence {
         framing,
-        moved_lines: reading.moved_lines,
-        content: Content::compare(&label_ink, &reading),
-        layout: Layout::compare(&label_ink, &reading),
+        moved_lines: aligned.moved_lines,
+        content: Content::compare(&label_chars, &aligned),
+        layout: Layout::compare(&label_chars, &aligned),
     };
     let (reason_en, reason_zh) = reason::explain(&evidence);
     Assessment { marks: evidence.marks(), findings: evidence.findings(), caps: evidence.caps(), reason_en, reason_zh }

@@ -1,4 +1,4 @@
-//! The evidence in a few words, worst first, in English and Simplified Chinese.
+//! Writes the verdict's reason: the worst faults first, in English and Simplified Chinese.
 
 use super::Evidence;
 use super::content::{Kind, Misreading};
@@ -37,11 +37,12 @@ fn gross_faults(evidence: &Evidence) -> Vec<Clause> {
         (framing.explained, "adds an explanation", "附加了解释性文字"),
         (framing.wrapped, "wrapped in a fence or tag", "多了代码围栏或标签"),
     ];
-    faults.into_iter().filter(|fault| fault.0).map(|fault| fixed(fault.1, fault.2)).collect()
+    faults.into_iter().filter(|&(applies, ..)| applies).map(|(_, english, chinese)| fixed(english, chinese)).collect()
 }
 
 fn content_faults(evidence: &Evidence) -> Vec<Clause> {
-    let (content, unread) = (&evidence.content, evidence.percent_unread());
+    let content = &evidence.content;
+    let unread = evidence.percent_unread();
     let mut clauses = Vec::new();
     if evidence.is_empty() {
         return clauses;
@@ -75,7 +76,7 @@ fn content_faults(evidence: &Evidence) -> Vec<Clause> {
     clauses
 }
 
-/// How many there are, and one of the worst.
+/// A clause that counts the misreadings and quotes one of the worst.
 fn misreadings(all: &[Misreading]) -> Option<Clause> {
     let example = all.iter().min_by_key(|one| {
         let (wanted, read) = (one.wanted.chars().count(), one.read.chars().count());
@@ -106,7 +107,8 @@ fn quoted(text: &str) -> String {
 }
 
 fn layout_faults(evidence: &Evidence) -> Vec<Clause> {
-    let (layout, indentation) = (&evidence.layout, evidence.layout.indentation);
+    let layout = &evidence.layout;
+    let indentation = evidence.layout.indentation;
     let on_lines = |count: usize, english: &str, chinese: &str| {
         let english = format!("{english} on {count} of {}", counted(layout.lines, "line"));
         (count > 0).then(|| (english, format!("{} 行中有 {count} 行{chinese}", layout.lines)))

@@ -1,35 +1,37 @@
-//! From evidence to marks and findings. Each mark is the lowest of a scale and the caps that apply.
+//! The thresholds that turn evidence into marks and findings. Each mark is read from a scale, and then lowered by any
+//! caps that apply.
 
 use super::content::Kind;
-use super::grams::percent;
+use super::ngrams::percent;
 use super::{Evidence, Finding};
 
-/// Added to the length that a rate is taken of, so that one slip in a three-character crop is not a disaster.
-const BENEFIT_OF_DOUBT: usize = 20;
+/// Added to the denominator of a rate, so that one error in a three-character crop does not give the lowest mark.
+const LENGTH_PADDING: usize = 20;
 
-/// The mark beside the first limit that `amount` does not pass, else `beyond`.
+/// Looks up a mark: that of the first limit which `amount` does not exceed, or `beyond` if it exceeds them all.
 fn scale(amount: usize, limits: &[(usize, u8)], beyond: u8) -> u8 {
-    limits.iter().find(|limit| amount <= limit.0).map_or(beyond, |limit| limit.1)
+    limits.iter().find(|&&(limit, _)| amount <= limit).map_or(beyond, |&(_, mark)| mark)
 }
 
+/// Lowers a mark to each cap whose condition holds.
 fn capped(mark: u8, caps: &[(bool, u8)]) -> u8 {
-    caps.iter().filter(|cap| cap.0).fold(mark, |mark, cap| mark.min(cap.1))
+    caps.iter().filter(|&&(applies, _)| applies).fold(mark, |mark, &(_, cap)| mark.min(cap))
 }
 
 impl Evidence {
-    /// In the order of [`super::Aspect`].
+    /// The marks, in the order of [`super::Aspect`].
     pub(super) fn marks(&self) -> [u8; 6] {
         if self.is_empty() {
             return [0; 6];
         }
-        // Little that was read cannot show that symbols, layout or order would have been kept.
-        // Nor can text where the label has none.
-        let shown = match self.content.label_size {
+        // If little was read, or the label is empty, nothing shows that symbols, layout and order would have been kept.
+        // So those marks have a ceiling.
+        let ceiling = match self.content.label_size {
             0 => scale(self.content.prediction_size, &[(0, 10), (19, 3)], 1),
             _ => scale(self.percent_unread(), &[(60, 10), (75, 6), (90, 4), (97, 2)], 1),
         };
         let [symbols, indentation, structure, order] =
-            [self.symbols(), self.indentation(), self.structure(), self.order()].map(|mark| mark.min(shown));
+            [self.symbols(), self.indentation(), self.structure(), self.order()].map(|mark| mark.min(ceiling));
         [self.coverage(), symbols, indentation, structure, order, self.noise()]
     }
 
@@ -40,7 +42,8 @@ impl Evidence {
             let framing = framing.into_iter().filter_map(|(found, finding)| found.then_some(finding));
             return [Finding::MuchMissing].into_iter().chain(framing).chain([finding]).collect();
         }
-        let (content, layout) = (&self.content, &self.layout);
+        let content = &self.content;
+        let layout = &self.layout;
         let misread = |kind| content.misreadings.iter().any(|misreading| misreading.kind == kind);
         [
             (self.coverage() <= 6, Finding::MuchMissing),
@@ -76,12 +79,12 @@ impl Evidence {
 
     pub(super) fn is_cut_short(&self) -> bool {
         let content = &self.content;
-        percent(content.missing_end, content.label_size + BENEFIT_OF_DOUBT) >= 10
+        percent(content.missing_end, content.label_size + LENGTH_PADDING) >= 10
             && content.missing_end * 2 > content.missing + content.replaced
     }
 
     pub(super) fn is_out_of_order(&self) -> bool {
-        // A loop holds pieces of everything, so finding lost text in it proves nothing.
+        // A prediction that loops has pieces of everything, so finding the lost text in it proves nothing.
         self.moved_lines > 0 || (self.content.displaced > 0 && !self.repeats())
     }
 
@@ -90,15 +93,17 @@ impl Evidence {
         repeated >= 120 || (repeated >= 24 && repeated * 3 >= self.content.label_size * 2)
     }
 
-    /// Most of the prediction is words from nowhere. Beside a label that was read, those could be the window's
-    /// chrome, so it takes many more of them.
+    /// Whether most of the prediction is words that the label lacks. If the label was read too, they could be a
+    /// window's menus and title, so many more are needed.
     pub(super) fn invents(&self) -> bool {
-        let (words, content) = (self.content.foreign_words, &self.content);
+        let words = self.content.invented_words;
+        let content = &self.content;
         let instead = self.percent_unread() >= 50 || content.label_size == 0;
         words * 2 > content.prediction_size && words >= if instead { 20 } else { 120 }
     }
 
-    /// An engine that garbles text also loses lines, so only a clean reading can be said to have changed the code.
+    /// Whether lines of code were dropped, added or rewritten. An engine that garbles text also loses lines, so this
+    /// needs a prediction that is otherwise clean.
     pub(super) fn changes_code(&self) -> bool {
         let content = &self.content;
         let clean = content.misread * 100 <= content.label_size && self.percent_unread() <= 40;
@@ -122,7 +127,7 @@ impl Evidence {
     fn symbols(&self) -> u8 {
         let content = &self.content;
         let breaking = content.misreadings.iter().filter(|misreading| misreading.breaking).count();
-        let attempted = content.label_size - content.missing + BENEFIT_OF_DOUBT;
+        let attempted = content.label_size - content.missing + LENGTH_PADDING;
         let rate = percent(content.misread + content.replaced, attempted);
         let by_rate = scale(rate, &[(2, 10), (4, 8), (7, 7), (11, 5), (17, 4), (29, 3), (49, 2)], 1);
         let by_count = scale(content.misreadings.len(), &[(0, 10), (2, 9), (6, 8)], 7);
@@ -131,7 +136,8 @@ impl Evidence {
     }
 
     fn indentation(&self) -> u8 {
-        let (layout, indentation) = (&self.layout, self.layout.indentation);
+        let layout = &self.layout;
+        let indentation = self.layout.indentation;
         let caps = [
             (indentation.resized > 0, 9),
             (layout.columns_lost > 0, 8),
@@ -161,14 +167,14 @@ impl Evidence {
 
     fn order(&self) -> u8 {
         let moved = percent(self.moved_lines, self.layout.lines + 4);
-        let displaced = percent(self.content.displaced, self.content.label_size + BENEFIT_OF_DOUBT);
+        let displaced = percent(self.content.displaced, self.content.label_size + LENGTH_PADDING);
         if self.is_out_of_order() { scale(moved + displaced, &[(20, 6), (30, 5), (45, 4)], 3) } else { 10 }
     }
 
     fn noise(&self) -> u8 {
         let content = &self.content;
         let added = content.extra + content.replaced;
-        let rate = percent(added, content.label_size + BENEFIT_OF_DOUBT);
+        let rate = percent(added, content.label_size + LENGTH_PADDING);
         let caps = [
             (added > 0, scale(rate, &[(2, 9), (6, 8), (15, 7), (30, 6), (60, 5)], 4)),
             (self.framing.wrapped, 7),

@@ -21,7 +21,8 @@ impl Sample {
     }
 }
 
-/// Four runs that each misread a share of the letters. Only the first keeps indentation, and the last splits `a.b`.
+/// Samples read by four runs that each misread a fraction of the letters. Only the first keeps indentation, and the
+/// last splits `a.b`.
 pub fn samples(count: usize, noise: f64) -> Vec<Sample> {
     let mut rng = ChaCha8Rng::seed_from_u64(7);
     let sample = |_| {

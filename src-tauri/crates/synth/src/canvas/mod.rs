@@ -1,4 +1,4 @@
-//! A surface for shapes and text.
+//! A canvas on which shapes and text are drawn.
 
 mod fonts;
 mod text;
@@ -83,7 +83,7 @@ impl Canvas {
         }
     }
 
-    /// `anchor` is the point of the text's box, in shares of its width and height, that lands on `at`.
+    /// `anchor` is the point of the text's box, in fractions of its width and height, that lands on `at`.
     /// The text turns clockwise about it.
     pub fn text(&mut self, text: &Text, at: (f32, f32), anchor: (f32, f32), degrees: f32, colour: Colour) {
         let place = Transform::from_translate(at.0, at.1)

@@ -1,4 +1,4 @@
-//! Quantities that vary over a plane: tables, noise and distances.
+//! Functions over a plane: interpolated look-up tables, noise and signed distances.
 
 use errata_metrics::geometry::Point;
 use rayon::prelude::*;
@@ -62,13 +62,13 @@ pub(super) fn cell(place: f64, nodes: usize) -> (usize, f64) {
 }
 
 #[inline]
-pub(super) fn mix(from: f64, to: f64, share: f64) -> f64 {
-    from + (to - from) * share
+pub(super) fn mix(from: f64, to: f64, fraction: f64) -> f64 {
+    from + (to - from) * fraction
 }
 
 #[inline]
-pub(super) fn blend(from: Colour, to: Colour, share: f64) -> Colour {
-    [mix(from[0], to[0], share), mix(from[1], to[1], share), mix(from[2], to[2], share)]
+pub(super) fn blend(from: Colour, to: Colour, fraction: f64) -> Colour {
+    [mix(from[0], to[0], fraction), mix(from[1], to[1], fraction), mix(from[2], to[2], fraction)]
 }
 
 #[inline]
@@ -85,8 +85,8 @@ pub(super) fn linear(level: f64) -> f64 {
 /// From 0 at −1 smoothly to 1 at 1.
 #[inline]
 pub(super) fn ease(place: f64) -> f64 {
-    let share = (place * 0.5 + 0.5).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
+    let fraction = (place * 0.5 + 0.5).clamp(0.0, 1.0);
+    fraction * fraction * (3.0 - 2.0 * fraction)
 }
 
 #[inline]
@@ -105,9 +105,9 @@ pub(super) fn seen_from(origin: Point, [cos, sin]: Point, point: Point) -> Point
     [x * cos + y * sin, y * cos - x * sin]
 }
 
-/// The point at these shares of its width and height.
-pub(super) fn within([least, most]: Rectangle, shares: Point) -> Point {
-    [mix(least[0], most[0], shares[0]), mix(least[1], most[1], shares[1])]
+/// The point at these fractions of its width and height.
+pub(super) fn within([least, most]: Rectangle, fractions: Point) -> Point {
+    [mix(least[0], most[0], fractions[0]), mix(least[1], most[1], fractions[1])]
 }
 
 pub(super) fn sides([least, most]: Rectangle) -> Point {

@@ -1,4 +1,4 @@
-//! A flat image as a camera would have taken it, and the map that carries its labels along.
+//! Simulates a photograph of a flat image, and maps its labels' coordinates to the photograph.
 
 mod backdrop;
 mod fields;
@@ -57,7 +57,7 @@ impl Strength {
         }
     }
 
-    /// The share of each fault that is applied.
+    /// The fraction of each fault that is applied.
     fn force(self) -> f64 {
         match self {
             Self::Light => 0.35,
@@ -75,7 +75,7 @@ pub struct Shot {
     pub seed: u64,
 }
 
-/// Each draws from a stream of its own.
+/// The parts of a scene. Each has its own stream of random numbers.
 #[derive(Clone, Copy)]
 enum Part {
     Camera,

@@ -1,4 +1,4 @@
-//! Labels, carried along by the map.
+//! Maps region outlines and control points from the source image to the photograph.
 
 use errata_metrics::geometry::{Point, simplify};
 
@@ -7,9 +7,9 @@ use super::fields::{length, mix, within};
 
 /// Control points along each side.
 pub const GRID: u32 = 32;
-/// CGDP's λ. Curvature is a share of a corner's, and a crease turns by a tenth of that or less.
+/// CGDP's λ. Curvature is a fraction of a corner's, and a crease turns by a tenth of that or less.
 pub const CURVATURE: f64 = 8.0;
-/// CGDP's τ, as a share of the sheet's size: about three pixels on a page at 200 dpi.
+/// CGDP's τ, as a fraction of the sheet's size: about three pixels on a page at 200 dpi.
 const TOLERANCE: f64 = 0.0013;
 const MOST_POINTS: usize = 12;
 const SAMPLE_SPACING: f64 = 3.0;
@@ -17,8 +17,8 @@ const MOST_SAMPLES: f64 = 1500.0;
 
 /// The control points on a flat image, row by row, from its top left corner to its bottom right.
 pub fn control_grid(size: [u32; 2]) -> Vec<Point> {
-    let shares = |index: u32| [index % GRID, index / GRID].map(|node| f64::from(node) / f64::from(GRID - 1));
-    (0..GRID * GRID).map(|index| within([[0.0; 2], size.map(f64::from)], shares(index))).collect()
+    let fractions = |index: u32| [index % GRID, index / GRID].map(|node| f64::from(node) / f64::from(GRID - 1));
+    (0..GRID * GRID).map(|index| within([[0.0; 2], size.map(f64::from)], fractions(index))).collect()
 }
 
 fn edges(outline: &[Point]) -> impl Iterator<Item = (Point, Point)> {

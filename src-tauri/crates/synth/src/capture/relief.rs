@@ -1,4 +1,4 @@
-//! How high a sheet of paper lies above the desk, in the source's pixels.
+//! The height field of a sheet of paper above the desk, in the source's pixels.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
@@ -53,9 +53,9 @@ fn creases(random: &mut impl Rng, sheet: Rectangle, span: f64) -> Vec<Crease> {
         [&[], &[HALF], &[HALF, (0.5, FRAC_PI_2)], &[(0.33, 0.0), (0.67, 0.0)], &[(0.4, 0.5)]];
     let ([width, height], mut creases) = (sides(sheet), Vec::new());
     let lengthwise = if width > height { 0.0 } else { FRAC_PI_2 };
-    for &(share, angle) in FOLDINGS[random.random_range(0..FOLDINGS.len())] {
+    for &(fraction, angle) in FOLDINGS[random.random_range(0..FOLDINGS.len())] {
         creases.push(Crease {
-            through: within(sheet, [share + random.random_range(-0.02..0.02); 2]),
+            through: within(sheet, [fraction + random.random_range(-0.02..0.02); 2]),
             across: heading(lengthwise + angle + random.random_range(-0.03..0.03)),
             slope: either_way(random, 0.18, 0.34),
             reach: span * random.random_range(0.1..0.25),

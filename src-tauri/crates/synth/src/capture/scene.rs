@@ -1,4 +1,4 @@
-//! Drawing what each pixel sees, by following its ray to the surface that the forward map lifts the source onto.
+//! Renders the photograph by ray casting: each pixel's ray is followed to the surface of the sheet.
 
 use errata_metrics::geometry::Point;
 use image::{DynamicImage, RgbImage, Rgba, RgbaImage, imageops};
@@ -11,7 +11,7 @@ use super::{Shot, Surface, Warp};
 
 /// No ink is quite black.
 const INK: f64 = 0.018;
-/// The share of the light that comes from the lamp, and so follows the surface.
+/// The fraction of the light that comes from the lamp, and so follows the surface.
 const DIRECT: f64 = 0.72;
 
 pub(super) struct Scene<'a> {

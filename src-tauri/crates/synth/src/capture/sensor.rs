@@ -1,4 +1,4 @@
-//! What the camera adds: blur that grows away from where it focused, noise, and JPEG.
+//! Camera effects: blur that grows away from the focus, noise, and JPEG compression.
 
 use std::f64::consts::TAU;
 

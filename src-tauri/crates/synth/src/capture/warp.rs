@@ -1,4 +1,5 @@
-//! The forward map: a point of the source is lifted onto the sheet, and seen through a pinhole.
+//! The forward map from the source image to the photograph: a point is lifted onto the curved sheet, and projected by a
+//! pinhole camera.
 //!
 //! Points are in pixels from the top left corner of an image, so the middle of its first pixel is (0.5, 0.5).
 
@@ -11,7 +12,7 @@ use super::{Part, Shot, Surface, relief};
 /// Small sources are enlarged towards this many pixels, as a camera would, so that their text outlasts the blur.
 const WANTED_PIXELS: f64 = 3e6;
 const MOST_MAGNIFIED: f64 = 2.0;
-/// Even the farthest and steepest part keeps this share of the magnification.
+/// Even the farthest and steepest part keeps this fraction of the magnification.
 const LEAST_STRETCH: f64 = 0.8;
 /// A source this narrow was cut from a page, and gets some paper around it.
 const CUTTING_SIDE: f64 = 480.0;
@@ -129,8 +130,8 @@ impl Warp {
 
     /// The least singular value of the map, over the sheet.
     fn least_stretch(&self) -> f64 {
-        let shares = (0..=PROBES).map(|probe| f64::from(probe) / f64::from(PROBES));
-        let probes = shares.clone().flat_map(|y| shares.clone().map(move |x| within(self.sheet, [x, y])));
+        let fractions = (0..=PROBES).map(|probe| f64::from(probe) / f64::from(PROBES));
+        let probes = fractions.clone().flat_map(|y| fractions.clone().map(move |x| within(self.sheet, [x, y])));
         let stretch = |[x, y]: Point| {
             let [here, right, below] = [[x, y], [x + 1.0, y], [x, y + 1.0]].map(|point| self.point(point));
             let [a, b, c, d] = [right[0] - here[0], below[0] - here[0], right[1] - here[1], below[1] - here[1]];
@@ -142,9 +143,9 @@ impl Warp {
     /// Of the sheet's edge, which encloses all the rest.
     fn bounds(&self) -> Rectangle {
         const STEPS: u32 = 1024;
-        let shares = (0..=STEPS).map(|step| f64::from(step) / f64::from(STEPS));
-        let edge = shares.flat_map(|share| [[share, 0.0], [share, 1.0], [0.0, share], [1.0, share]]);
-        edge.map(|shares| self.point(within(self.sheet, shares)))
+        let fractions = (0..=STEPS).map(|step| f64::from(step) / f64::from(STEPS));
+        let edge = fractions.flat_map(|fraction| [[fraction, 0.0], [fraction, 1.0], [0.0, fraction], [1.0, fraction]]);
+        edge.map(|fractions| self.point(within(self.sheet, fractions)))
             .fold([[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]], |[least, most], [x, y]| {
                 [[least[0].min(x), least[1].min(y)], [most[0].max(x), most[1].max(y)]]
             })

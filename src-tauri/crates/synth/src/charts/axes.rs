@@ -5,7 +5,7 @@ use super::geometry::Area;
 use super::style::mixed;
 use crate::canvas::WHITE;
 
-/// Places are shares of its length.
+/// Places are fractions of its length.
 #[derive(Default)]
 pub(super) struct Axis {
     pub title: String,

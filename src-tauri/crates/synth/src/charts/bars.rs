@@ -1,4 +1,4 @@
-//! Bars, alone, side by side or stacked, and upright or lying.
+//! Bar charts: single, grouped or stacked, and vertical or horizontal.
 
 use rand::Rng;
 
@@ -29,7 +29,7 @@ pub(super) fn draw(figure: &mut Figure, table: &mut Table, is_stacked: bool, dic
     let plot =
         if is_lying { figure.axes(room, &values, &names.reversed()) } else { figure.axes(room, &names, &values) };
     let point = |place: f32, value: i64| {
-        if is_lying { plot.at(scale.share(value), 1.0 - place) } else { plot.at(place, scale.share(value)) }
+        if is_lying { plot.at(scale.fraction(value), 1.0 - place) } else { plot.at(place, scale.fraction(value)) }
     };
 
     let abreast = if is_stacked { 1 } else { series };

@@ -1,4 +1,4 @@
-//! A chart as shapes and texts, before it has pixels. It notices when something does not fit.
+//! A chart as shapes and texts, before it is rasterised. It records when something does not fit.
 
 use std::sync::Arc;
 
@@ -46,7 +46,8 @@ impl Lettering {
         Self { colour, ..self }
     }
 
-    /// Puts at a point the spot that is these shares along the text and down it.
+    /// Moves the text so that its anchor lies at a point. The anchor is given as fractions of the text's width and
+    /// height.
     pub(super) fn at(&self, [x, y]: Point, [along, down]: Point) -> Self {
         let (sin, cos) = self.degrees.to_radians().sin_cos();
         let corners = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(|[right, below]| {

@@ -40,7 +40,7 @@ impl Area {
         self.bottom - self.top
     }
 
-    /// The point at these shares of its width and height, from the bottom left as on a graph.
+    /// The point at these fractions of its width and height, from the bottom left as on a graph.
     pub fn at(self, across: f32, up: f32) -> Point {
         [self.left + across * self.width(), self.bottom - up * self.height()]
     }
@@ -71,7 +71,7 @@ pub(super) fn along([x, y]: Point, [to_x, to_y]: Point, width: f32) -> Quad {
     [[x + dx, y + dy], [to_x + dx, to_y + dy], [to_x - dx, to_y - dy], [x - dx, y - dy]]
 }
 
-/// Two rectangles are apart if the shadows that they cast along some side are.
+/// Whether two rectangles overlap, by the separating axis test.
 pub(super) fn overlap(one: &Quad, other: &Quad) -> bool {
     let sides = [one, other].into_iter().flat_map(|quad| quad.windows(2).take(2));
     sides.map(|side| [side[1][0] - side[0][0], side[1][1] - side[0][1]]).all(|[dx, dy]| {

@@ -24,7 +24,7 @@ pub(super) fn draw(figure: &mut Figure, table: &Table, dice: &mut Dice) {
     for (row, values) in table.values.iter().enumerate() {
         for (column, value) in values.iter().enumerate() {
             let cell = Area::between(corner(row, column), corner(row + 1, column + 1)).rounded().grown(-seam);
-            let colour = figure.style.heat(scale.share(*value));
+            let colour = figure.style.heat(scale.fraction(*value));
             figure.fill(cell.corners(), colour);
             figure.write_inside(&table.cell(row, column), cell, colour);
         }
@@ -36,8 +36,8 @@ pub(super) fn draw(figure: &mut Figure, table: &Table, dice: &mut Dice) {
         let colour = figure.style.heat(1.0 - line as f32 / bar.height());
         figure.fill(Area { top, bottom: top + 1.0, ..bar }.corners(), colour);
     }
-    for ((share, _), number) in ticks.iter().zip(&numbers) {
-        let [x, y] = bar.at(1.0, *share);
+    for ((fraction, _), number) in ticks.iter().zip(&numbers) {
+        let [x, y] = bar.at(1.0, *fraction);
         figure.rule(&[[x, y], [x + 0.25 * em, y]], figure.style.ink, None);
         figure.write(number.at([x + 0.5 * em, y], [0.0, 0.5]));
     }

@@ -1,4 +1,4 @@
-//! A figure's pixels.
+//! Rasterises a figure.
 
 use tiny_skia::{LineJoin, PathBuilder, Stroke, StrokeDash, Transform};
 

@@ -29,7 +29,7 @@ pub(super) fn lines(figure: &mut Figure, table: &mut Table, dice: &mut Dice) {
     let plot = figure.axes(room, &steps, &scale.axis(&table.measure, table.decimals[0], !table.is_printed));
     figure.border(plot);
     let line = |series: usize| -> Vec<Point> {
-        (0..rows).map(|row| plot.at(band(row, rows), scale.share(table.values[row][series]))).collect()
+        (0..rows).map(|row| plot.at(band(row, rows), scale.fraction(table.values[row][series]))).collect()
     };
     let lines: Vec<_> = (0..table.columns.len()).map(line).collect();
     let (width, radius) = (dice.random_range(0.1..0.17_f32) * em, dice.random_range(0.24..0.3_f32) * em);
@@ -67,7 +67,7 @@ pub(super) fn scatter(figure: &mut Figure, table: &mut Table, dice: &mut Dice) {
     let plot = figure.axes(room, &x, &y);
     figure.border(plot);
     let points: Vec<Point> =
-        table.values.iter().map(|row| plot.at(scales[0].share(row[0]), scales[1].share(row[1]))).collect();
+        table.values.iter().map(|row| plot.at(scales[0].fraction(row[0]), scales[1].fraction(row[1]))).collect();
     let (radius, form) = (dice.random_range(0.3..0.42_f32) * em, *pick(dice, &[0, 0, 0, 1, 2, 3]));
     for point in &points {
         figure.marker(*point, radius, form, figure.style.colours[0]);

@@ -39,8 +39,8 @@ pub(super) fn pie(figure: &mut Figure, table: &Table, dice: &mut Dice) {
     let hole = radius * *pick::<f32>(dice, &[0.0, 0.0, 0.0, 0.45, 0.55]);
     let edge = if figure.style.is_outlined { (figure.style.ink, 1.0) } else { (figure.style.paper, 2.0) };
     let (whole, mut from) = (table.all().sum::<i64>() as f32, 0.0);
-    for (row, share) in table.all().enumerate() {
-        let (to, colour) = (from + share as f32 / whole, figure.style.colours[row]);
+    for (row, value) in table.all().enumerate() {
+        let (to, colour) = (from + value as f32 / whole, figure.style.colours[row]);
         let inner = arc(centre, hole, to, from, if hole > 0.0 { ARC_PIECES } else { 1 });
         let slice = [arc(centre, radius, from, to, ARC_PIECES), inner, vec![polar(centre, radius, from)]].concat();
         figure.fill(slice.clone(), colour);
@@ -78,7 +78,7 @@ pub(super) fn radar(figure: &mut Figure, table: &mut Table, dice: &mut Dice) {
     let (panel, grid, sides) = (figure.style.panel, figure.style.grid, *pick(dice, &[spokes, spokes, ARC_PIECES]));
     for value in scale.every(if table.is_printed { scale.step } else { scale.fine }).skip(1) {
         let colour = if value % scale.step == 0 { grid } else { mixed(grid, panel, 0.3) };
-        figure.stroke(arc(centre, radius * scale.share(value), 0.0, 1.0, sides), colour, 1.1, None);
+        figure.stroke(arc(centre, radius * scale.fraction(value), 0.0, 1.0, sides), colour, 1.1, None);
     }
     for (spoke, name) in names.iter().enumerate() {
         let end = polar(centre, radius, turns(spoke));
@@ -87,7 +87,7 @@ pub(super) fn radar(figure: &mut Figure, table: &mut Table, dice: &mut Dice) {
     }
 
     let corner =
-        |series: usize, spoke: usize| polar(centre, radius * scale.share(table.values[spoke][series]), turns(spoke));
+        |series: usize, spoke: usize| polar(centre, radius * scale.fraction(table.values[spoke][series]), turns(spoke));
     let outline = |series| (0..=spokes).map(|spoke| corner(series, spoke % spokes)).collect::<Vec<Point>>();
     let (outlines, opacity) =
         ((0..table.columns.len()).map(outline).collect::<Vec<_>>(), *pick(dice, &[0.0, 0.08, 0.14]));
@@ -95,8 +95,8 @@ pub(super) fn radar(figure: &mut Figure, table: &mut Table, dice: &mut Dice) {
         figure.shapes.push(Shape { points: points.clone(), colour, brush: Brush::Fill { opacity } });
         figure.stroke(points.clone(), colour, 0.13 * em, None);
     }
-    for (share, number) in scale.ticks(table.decimals[0]).into_iter().skip(1).filter(|_| !table.is_printed) {
-        let [x, y] = polar(centre, radius * share, 0.0);
+    for (fraction, number) in scale.ticks(table.decimals[0]).into_iter().skip(1).filter(|_| !table.is_printed) {
+        let [x, y] = polar(centre, radius * fraction, 0.0);
         let number = figure.text(&number, 0.75).at([x - 0.45 * em, y], [1.0, 0.4]);
         figure.write_at_one_of([number], room, Some(panel));
     }

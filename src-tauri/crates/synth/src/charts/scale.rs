@@ -26,7 +26,7 @@ impl Scale {
     const MOST_STEPS: i64 = 6;
     const MOST_FINE_STEPS: i64 = 25;
 
-    /// `margin` is the share of the extent to keep free at each end that is not zero.
+    /// `margin` is the fraction of the extent to keep free at each end that is not zero.
     pub fn covering([low, high]: [i64; 2], margin: f32) -> Self {
         let margin = ((high - low) as f32 * margin).ceil() as i64;
         let low = if low < 0 { low - margin } else { (low - margin).max(0) };
@@ -57,7 +57,7 @@ impl Scale {
         }
     }
 
-    pub fn share(self, value: i64) -> f32 {
+    pub fn fraction(self, value: i64) -> f32 {
         (value - self.low) as f32 / (self.high - self.low) as f32
     }
 
@@ -66,11 +66,11 @@ impl Scale {
     }
 
     pub fn ticks(self, decimals: u32) -> Vec<(f32, String)> {
-        self.every(self.step).map(|value| (self.share(value), written(value, decimals, self.step))).collect()
+        self.every(self.step).map(|value| (self.fraction(value), written(value, decimals, self.step))).collect()
     }
 
     pub fn axis(self, title: &str, decimals: u32, is_fine: bool) -> Axis {
-        let lines = |step| self.every(step).map(|value| self.share(value)).collect();
+        let lines = |step| self.every(step).map(|value| self.fraction(value)).collect();
         let fine_grid = if is_fine { lines(self.fine) } else { Vec::new() };
         Axis { title: title.to_owned(), ticks: self.ticks(decimals), grid: lines(self.step), fine_grid }
     }

@@ -31,8 +31,9 @@ fn colour(hex: u32) -> Colour {
     [red, green, blue]
 }
 
-pub(super) fn mixed(from: Colour, to: Colour, share: f32) -> Colour {
-    [0, 1, 2].map(|channel| (f32::from(from[channel]) * (1.0 - share) + f32::from(to[channel]) * share).round() as u8)
+pub(super) fn mixed(from: Colour, to: Colour, fraction: f32) -> Colour {
+    [0, 1, 2]
+        .map(|channel| (f32::from(from[channel]) * (1.0 - fraction) + f32::from(to[channel]) * fraction).round() as u8)
 }
 
 fn brightness(colour: Colour) -> f32 {
@@ -141,9 +142,9 @@ impl Style {
         }
     }
 
-    pub fn heat(&self, share: f32) -> Colour {
+    pub fn heat(&self, fraction: f32) -> Colour {
         let [cold, middle, hot] = self.ramp;
-        if share < 0.5 { mixed(cold, middle, share * 2.0) } else { mixed(middle, hot, share * 2.0 - 1.0) }
+        if fraction < 0.5 { mixed(cold, middle, fraction * 2.0) } else { mixed(middle, hot, fraction * 2.0 - 1.0) }
     }
 
     /// For text that belongs to a series.

@@ -1,4 +1,4 @@
-//! The numbers behind a chart, made up so that they could be true.
+//! Makes up plausible numbers for a chart.
 
 use rand::Rng;
 use rand::seq::{IteratorRandom, SliceRandom};
@@ -31,7 +31,7 @@ impl Table {
         let mut author = Author { language, is_printed, dice };
         let table = match kind {
             ChartKind::Scatter => author.points(),
-            ChartKind::Pie => author.shares(),
+            ChartKind::Pie => author.slices(),
             ChartKind::Radar => author.ratings(),
             _ => author.series(kind),
         };
@@ -73,9 +73,9 @@ struct Author<'a> {
     dice: &'a mut Dice,
 }
 
-fn within(measure: &Measure, share: f64) -> i64 {
+fn within(measure: &Measure, fraction: f64) -> i64 {
     let [low, high] = measure.range;
-    low + ((high - low) as f64 * share.clamp(0.0, 1.0)).round() as i64
+    low + ((high - low) as f64 * fraction.clamp(0.0, 1.0)).round() as i64
 }
 
 impl Author<'_> {
@@ -130,7 +130,7 @@ impl Author<'_> {
         self.say(title)
     }
 
-    /// One series' values, each as a share of the measure's range.
+    /// One series' values, each as a fraction of the measure's range.
     fn shape(&mut self, nature: Nature, level: f64, is_ordered: bool, profile: &[f64]) -> Vec<f64> {
         let (count, pace) = (profile.len(), self.dice.random_range(2.0..4.0));
         let growth = self.dice.random_range(-0.25..0.55);
@@ -213,22 +213,22 @@ impl Author<'_> {
         }
     }
 
-    fn shares(&mut self) -> Table {
+    fn slices(&mut self) -> Table {
         let (measure, _, dimensions) = self.topic(true);
         let (by, count) = (*pick(self.dice, &dimensions[..2]), self.dice.random_range(3..=7));
         let (mut rows, decimals) = (self.some(by, count), self.dice.random_range(0..=1));
         let weights: Vec<f64> = rows.iter().map(|_| self.dice.random_range(0.0..1.7_f64).exp()).collect();
         let (whole, total) = (100 * 10_i64.pow(decimals), weights.iter().sum::<f64>());
-        let mut shares: Vec<i64> = weights.iter().map(|weight| (weight / total * whole as f64) as i64).collect();
-        shares[0] += whole - shares.iter().sum::<i64>();
+        let mut slices: Vec<i64> = weights.iter().map(|weight| (weight / total * whole as f64) as i64).collect();
+        slices[0] += whole - slices.iter().sum::<i64>();
         if self.dice.random_bool(0.6) {
             rows.shuffle(self.dice);
-            shares.sort_by_key(|share| -share);
+            slices.sort_by_key(|slice| -slice);
         }
         let (name, by) = (self.say(measure.name).to_lowercase(), self.say(by.0).to_lowercase());
         Table {
             title: self.say(&format!("Share of {name} by {by}|各{by}{name}占比")),
-            values: shares.into_iter().map(|share| vec![share]).collect(),
+            values: slices.into_iter().map(|slice| vec![slice]).collect(),
             decimals: vec![decimals],
             suffix: "%",
             rows,

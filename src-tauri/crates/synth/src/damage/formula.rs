@@ -1,4 +1,4 @@
-//! LaTeX that no longer parses, has lost some structure, or has a wrong symbol.
+//! Damage to a formula: LaTeX that no longer parses, has lost some structure, or has a wrong symbol.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! Regions dropped, moved, stretched, merged, split, reordered or misnamed.
+//! Damage to a layout: regions that are dropped, moved, stretched, merged, split, reordered or given the wrong class.
 
 use errata_metrics::geometry::{Point, corners, cut, enclose, iou};
 use rand::Rng;
@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use super::{Change, Damage, mistaken};
 use crate::render::{Block, Class, ContentKind, bounds};
 
-/// A smaller change, in shares of the page's side, would pass for a loosely drawn outline.
+/// A smaller change, in fractions of the page's side, would pass for a loosely drawn outline.
 const NOTICEABLE: f64 = 0.03;
 
 fn centre(block: &Block) -> Point {
@@ -16,7 +16,7 @@ fn centre(block: &Block) -> Point {
     [0, 1].map(|axis| from[axis].midpoint(to[axis]))
 }
 
-/// Its class and where it lies, since the original shows no numbers.
+/// Describes a block by its class and position, since the original image shows no numbers.
 fn described(block: &Block, page: [u32; 2]) -> String {
     let [across, down] = [0, 1].map(|axis| ((3.0 * centre(block)[axis] / f64::from(page[axis])) as usize).min(2));
     let (height, side) = (["top", "middle", "bottom"][down], [" left", "", " right"][across]);

@@ -1,4 +1,4 @@
-//! Errors put into good labels on purpose, for a checker to learn from or be measured by.
+//! Puts errors into good labels on purpose, to train or measure a model that checks labels.
 
 mod formula;
 mod layout;
@@ -12,10 +12,10 @@ use ts_rs::TS;
 
 use crate::render::{Class, ContentKind, Element, Label, Rendering};
 
-/// A damage may fall where it changes nothing, or break the markup when it should not.
+/// How often a damage is tried. It may fall where it changes nothing, or break the markup when it should not.
 const ATTEMPTS: usize = 8;
 
-/// Named as the `document` scheme's tags are.
+/// A kind of error. Each is named as the `document` scheme's tag for it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Damage {
@@ -67,8 +67,8 @@ impl Damage {
         }
     }
 
-    /// `clean` is the label's own rendering, from which the result always differs. A wrong class is one of `classes`.
-    /// None when the label has nothing that this damage could change.
+    /// Damages a label. The result always looks different from `clean`, the label's own rendering. A wrong class is
+    /// taken from `classes`. None if the label has nothing that this damage could change.
     pub fn apply(self, label: &Label, clean: &Rendering, classes: &[Class], rng: &mut ChaCha8Rng) -> Option<Damaged> {
         (0..ATTEMPTS).find_map(|_| {
             let (label, reason) = self.attempt(label, classes, rng)?;
@@ -110,7 +110,7 @@ impl Damage {
     }
 }
 
-/// A class that is set in another way, since a picture cannot tell a caption from a footnote.
+/// Picks a wrong class that is drawn differently, since a picture cannot tell a caption from a footnote.
 fn mistaken(right: &Class, kinds: &[ContentKind], classes: &[Class], rng: &mut ChaCha8Rng) -> Change<Class> {
     let first_of = |kind: &ContentKind| classes.iter().find(|class| class.kind == *kind);
     let others: Vec<&Class> =
@@ -119,7 +119,7 @@ fn mistaken(right: &Class, kinds: &[ContentKind], classes: &[Class], rng: &mut C
     Some((wrong.clone(), format!("labelled {}, but should be {}", wrong.name, right.name)))
 }
 
-/// On one line, and cut short if it is long.
+/// Quotes a text on one line, cut short if it is long.
 fn quoted(text: &str) -> String {
     const LONGEST: usize = 60;
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -1,4 +1,4 @@
-//! Rows, columns, spans and cells gone wrong. The markup keeps its notation.
+//! Damage to a table: wrong rows, columns, spans and cells. The markup keeps its notation.
 
 use errata_metrics::document::single::table_html;
 use errata_metrics::document::table::{Grid, GridCell, GridChange, change_grid, grid, is_otsl};

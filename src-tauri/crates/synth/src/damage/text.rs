@@ -1,4 +1,4 @@
-//! Characters misread, and text left out.
+//! Damage to text: misread characters and omissions.
 
 use std::ops::Range;
 
@@ -53,7 +53,7 @@ fn misreading(right: char, markup: &str, rng: &mut ChaCha8Rng) -> Option<char> {
     others.choose(rng).copied()
 }
 
-/// One to three letters or digits become others.
+/// Replaces one to three letters or digits with others.
 pub(super) fn misread(markup: &str, rng: &mut ChaCha8Rng) -> Change<String> {
     let spots: Vec<(usize, char)> = (tokens(markup).into_iter())
         .filter_map(|token| Some((token.start, markup[token].chars().next().filter(|it| it.is_alphanumeric())?)))
@@ -76,7 +76,7 @@ pub(super) fn misread(markup: &str, rng: &mut ChaCha8Rng) -> Change<String> {
     (!said.is_empty()).then(|| (changed, said.join(", and ") + "."))
 }
 
-/// A line, or a run of words or of Han characters. Something is always left.
+/// Removes a line, or some consecutive words or Han characters. Something is always left.
 pub(super) fn omitted(markup: &str, rng: &mut ChaCha8Rng) -> Change<String> {
     let mut units: Vec<&str> = markup.split_inclusive('\n').collect();
     let mut longest = 1;

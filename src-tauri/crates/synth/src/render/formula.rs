@@ -1,4 +1,4 @@
-//! LaTeX, typeset with KaTeX's fonts. The system's draw what those lack.
+//! Typesets LaTeX with KaTeX's fonts. Characters that those lack are drawn with the system's fonts.
 
 use std::collections::HashMap;
 use std::sync::Arc;

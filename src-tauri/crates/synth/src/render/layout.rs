@@ -1,4 +1,4 @@
-//! A page's regions, with their classes, reading order and rotation.
+//! Draws a page's regions, with their classes, reading order and rotation.
 
 use super::{Block, bounds};
 use crate::canvas::{Canvas, Colour, Face, Style, Text, WHITE, polygon};

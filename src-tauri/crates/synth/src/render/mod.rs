@@ -1,4 +1,4 @@
-//! A label as a picture, to be compared with the image that it describes.
+//! Draws a label as a picture, to be compared with the image that it describes.
 
 mod formula;
 mod layout;
@@ -16,14 +16,14 @@ use ts_rs::TS;
 
 use crate::canvas::{BLACK, Canvas, Colour, Face, Piece, Style, Text, WHITE};
 
-/// Characters in a text or a formula, and in a table's markup.
+/// The most characters in a text or a formula, and in a table's markup.
 const MOST_CHARS: usize = 20_000;
 const MOST_TABLE_CHARS: usize = 200_000;
 /// A larger picture is scaled down to this, but never below `SMALLEST_SCALE`.
 const LARGEST: [f32; 2] = [3000.0, 5000.0];
 const SMALLEST_SCALE: f32 = 0.4;
 const MARGIN: f32 = 16.0;
-/// Of markup that cannot be read.
+/// The colour of markup that cannot be read.
 const FAULT: Colour = [200, 16, 30];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
@@ -35,7 +35,7 @@ pub enum Element {
     Formula,
 }
 
-/// How a class's content is set.
+/// The kind of content that a class holds, which decides how it is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ContentKind {
     Prose,
@@ -59,7 +59,7 @@ pub struct Block {
     /// In pixels of the page.
     pub outline: Vec<Point>,
     pub rotation: u16,
-    /// It has a place in the reading order.
+    /// Whether it has a place in the reading order.
     pub is_read: bool,
 }
 
@@ -76,7 +76,7 @@ pub struct Rendering {
     pub image: RgbImage,
     /// The characters in it that no installed font has.
     pub missing: BTreeSet<char>,
-    /// It shows markup that could not be read.
+    /// Whether it shows markup that could not be read.
     pub is_broken: bool,
 }
 
@@ -103,7 +103,7 @@ impl Label {
         }
     }
 
-    /// Fails only for a label that is too large.
+    /// Draws the label. Fails only if it is too large.
     pub fn draw(&self) -> Result<Rendering, Flaw> {
         let (class, markup, aspect) = match self {
             Self::Layout { page, blocks } => return Ok(finish(layout::draw(*page, blocks), false)),
@@ -134,14 +134,14 @@ fn too_large() -> Flaw {
     }
 }
 
-/// What cannot be read is shown as it is written, under the cause.
+/// Draws markup that cannot be read as it is written, below the cause.
 fn broken(markup: &str, cause: &str) -> Text {
     let markup: String = markup.trim().chars().take(2000).collect();
     let pieces = [Piece::Coloured(format!("{cause}\n"), FAULT), Piece::Words(markup)];
     Text::flowed(&pieces, Style::new(Face::Mono, 20.0), Some(1000.0))
 }
 
-/// Under a tab that names its class.
+/// Draws content below a tab that names its class.
 fn framed(class: &Class, content: &Text) -> Result<Rendering, Flaw> {
     let scale = (LARGEST[0] / content.width).min(LARGEST[1] / content.height).min(1.0);
     if scale < SMALLEST_SCALE {

@@ -1,4 +1,4 @@
-//! Text laid out again: prose with its formulas and scripts, and code as it stands.
+//! Lays out text: prose with its inline formulas and scripts, and code as it is written.
 
 use super::{FAULT, formula};
 use crate::canvas::{Face, Piece, Style, Text};
@@ -47,7 +47,7 @@ pub(super) fn wrapped(pieces: &[Piece], style: Style, width: f32) -> Text {
     Text::flowed(pieces, style, Some(pieces.iter().map(needed).fold(width, f32::max)))
 }
 
-/// Without the Markdown fence around it, if it has one.
+/// Lays out code, without the Markdown fence around it if it has one.
 pub(super) fn code(markup: &str) -> Text {
     let inside = || {
         let (first, rest) = markup.split_once('\n')?;

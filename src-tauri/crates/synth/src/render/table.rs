@@ -1,4 +1,4 @@
-//! A table from HTML, OTSL or pipes, with every cell ruled.
+//! Draws a table from HTML, OTSL or Markdown, with a border around every cell.
 
 use std::ops::Range;
 
@@ -18,7 +18,7 @@ const NARROWEST_WRAP: f32 = 180.0;
 const PADDING: [f32; 2] = [24.0, 14.0];
 const SMALLEST_CELL: [f32; 2] = [48.0, 40.0];
 const RULE: Colour = [70, 70, 70];
-/// Of a slot that the markup has no cell for.
+/// The colour of a slot that the markup has no cell for.
 const HOLE: Colour = [250, 222, 222];
 
 pub(super) fn set(markup: &str) -> Result<Text, Flaw> {
@@ -35,7 +35,7 @@ fn read(markup: &str) -> Result<Grid, Flaw> {
         true => change_grid(markup, &GridChange::Convert { to: Notation::Html })?,
         false => table_html(markup)?.into_owned(),
     };
-    // Escaped, these stay in the cells' plain text, from which they are set.
+    // These are escaped so that they survive in the cells' plain text, from which the cells are drawn.
     let kept = |html: String, tag: &str| html.replace(&format!("<{tag}>"), &format!("&lt;{tag}&gt;"));
     grid(&["sup", "/sup", "sub", "/sub"].into_iter().fold(html, kept))
 }
@@ -64,9 +64,9 @@ fn widest_allowed(mut widths: Vec<f32>) -> f32 {
     widths.sort_by(f32::total_cmp);
     let mut room = WIDTH;
     for (done, width) in widths.iter().enumerate() {
-        let share = room / (widths.len() - done) as f32;
-        if *width > share {
-            return share.max(NARROWEST_WRAP);
+        let even_width = room / (widths.len() - done) as f32;
+        if *width > even_width {
+            return even_width.max(NARROWEST_WRAP);
         }
         room -= width;
     }

@@ -1,4 +1,4 @@
-//! The cleaned form of a prediction, which is scored too where a matrix is involved.
+//! The evaluator's clean-up of a prediction. Where a matrix is involved, the cleaned form is scored too.
 
 use std::sync::LazyLock;
 
@@ -11,7 +11,8 @@ use super::vocabulary::{self, Role};
 static MATRIX: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\begin\s*\{(?:[pbBvV]|small)?matrix\*?\}").unwrap());
 static ARRAY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\begin\s*\{array\}").unwrap());
 
-/// None where neither formula is like a matrix, or cleaning changes nothing.
+/// The prediction without font commands and with its environments tidied. None if neither formula is like a matrix, or
+/// if cleaning changes nothing.
 pub fn cleaned_prediction(gt: &str, pred: &str) -> Option<String> {
     if pred.chars().nth(MAX_CHARACTERS).is_some() || !(is_like_matrix(gt) || is_like_matrix(pred)) {
         return None;
@@ -23,9 +24,11 @@ fn is_like_matrix(latex: &str) -> bool {
     MATRIX.is_match(latex) || (ARRAY.is_match(latex) && (latex.contains('&') || latex.contains(r"\left[")))
 }
 
-/// Nothing takes a wrapper's place, so `\cdot\mathbf{B}` becomes the unknown `\cdotB`, as in the evaluator.
+/// Removes font commands. As in the evaluator, no space is left behind, so `\cdot\mathbf{B}` becomes the unknown
+/// `\cdotB`.
 fn without_fonts(latex: &str) -> String {
-    let (mut scanner, mut plain) = (Scanner::new(latex), String::new());
+    let mut scanner = Scanner::new(latex);
+    let mut plain = String::new();
     let mut braces_kept = Vec::new();
     while let Some(lexeme) = scanner.next() {
         match lexeme {
@@ -46,7 +49,8 @@ fn tidied(latex: &str, depth: usize) -> String {
     if depth > MAX_DEPTH {
         return latex.into();
     }
-    let (mut scanner, mut tidy) = (Scanner::new(latex), String::new());
+    let mut scanner = Scanner::new(latex);
+    let mut tidy = String::new();
     while let Some(lexeme) = scanner.next() {
         let mut ahead = scanner;
         match (lexeme == r"\begin").then(|| environment(&mut ahead, depth)) {
@@ -61,7 +65,7 @@ fn tidied(latex: &str, depth: usize) -> String {
     tidy
 }
 
-/// What follows a `\begin`, tidied; none if it never ends.
+/// Reads and tidies the environment after a `\begin`. None if it never ends.
 fn environment(scanner: &mut Scanner, depth: usize) -> Option<String> {
     let name = scanner.raw_argument();
     let columns = (name == "array").then(|| scanner.raw_argument().trim());
@@ -80,8 +84,10 @@ fn environment(scanner: &mut Scanner, depth: usize) -> Option<String> {
 
 /// The cells up to the matching `\end`.
 fn rows<'a>(scanner: &mut Scanner<'a>) -> Option<Vec<Vec<&'a str>>> {
-    let (mut rows, mut cells) = (Vec::new(), Vec::new());
-    let (mut start, mut depth) = (scanner.at, 0);
+    let mut rows = Vec::new();
+    let mut cells = Vec::new();
+    let mut start = scanner.at;
+    let mut depth = 0;
     loop {
         let cell = scanner.since(start);
         match scanner.next()? {

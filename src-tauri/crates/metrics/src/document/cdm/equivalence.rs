@@ -1,6 +1,6 @@
 //! Which tokens are spellings of the same symbol.
 
-/// The form that equivalent tokens share.
+/// The spelling that all equivalent tokens have in common.
 pub fn plain(token: &str) -> String {
     let token = synonym(without_size(without_side(token)));
     match [r"\wide", r"\var", r"\string"].iter().find_map(|prefix| token.strip_prefix(prefix)) {

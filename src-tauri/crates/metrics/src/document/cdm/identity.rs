@@ -1,4 +1,5 @@
-//! Whether two formulas are the same. CDM cannot tell: it pairs symbols loosely by place, and drops those it cannot draw.
+//! Whether two formulas are the same, whatever their notation. CDM cannot tell: it pairs symbols loosely by position,
+//! and drops those that it cannot draw.
 
 use std::collections::HashMap;
 
@@ -10,18 +11,19 @@ use super::vocabulary::{self, Role, UPRIGHT};
 use crate::distance::edits;
 use crate::document::normalise::{undelimit, untag};
 
-/// The most that two different formulas can be alike, however long they are. It is CDM's last step below 1.
+/// The highest similarity of two different formulas, however long. It is CDM's highest score below 1.
 const MOST_ALIKE: f64 = 0.999;
-/// A space of this many em parts two numbers. A thinner one groups the digits of one.
-const PARTING_SPACE: f64 = 0.3;
+/// A space of at least this many em separates two numbers. A thinner one groups the digits of one number.
+const SEPARATING_SPACE: f64 = 0.3;
 const SPACE: &str = " ";
 
-/// 1 for the same formula in any notation. Otherwise less: 1 − the edit distance of their symbols and structure.
+/// 1 for the same formula in any notation. Otherwise 1 − the normalised edit distance of their symbols and structure,
+/// which is below 1.
 pub fn structural_similarity(gt: &str, pred: &str) -> f64 {
-    let (gt, pred) = (Written::of(gt), Written::of(pred));
+    let (gt, pred) = (Structure::of(gt), Structure::of(pred));
     // Sets differ on whether a label has the equation's number, so only two numbers can disagree.
     let is_numbered_alike = gt.tag.is_none() || pred.tag.is_none() || gt.tag == pred.tag;
-    if gt.parts == pred.parts && gt.unread == pred.unread && is_numbered_alike {
+    if gt.parts == pred.parts && gt.unparsed == pred.unparsed && is_numbered_alike {
         return 1.0;
     }
     let mut numbers = HashMap::new();
@@ -36,32 +38,33 @@ pub fn structural_similarity(gt: &str, pred: &str) -> f64 {
 }
 
 /// What a formula says, whatever its notation.
-struct Written {
+struct Structure {
     /// Its symbols in order, with a name and braces for each structure around them.
     parts: Vec<String>,
-    /// The source of one with a fault, which is the same only as itself.
-    unread: Option<String>,
+    /// The source of a formula that has a fault. Such a formula equals only one with the same source.
+    unparsed: Option<String>,
     tag: Option<String>,
 }
 
-impl Written {
+impl Structure {
     fn of(latex: &str) -> Self {
         let latex = undelimit(latex);
         let body = untag(latex);
-        let unread = || Some(body.split_whitespace().collect());
+        let unparsed = || Some(body.split_whitespace().collect());
         if latex.chars().nth(MAX_CHARACTERS).is_some() {
-            return Self { parts: Vec::new(), unread: unread(), tag: None };
+            return Self { parts: Vec::new(), unparsed: unparsed(), tag: None };
         }
         let formula = reader::read_every_symbol(&body);
         let mut writer = Writer { tokens: &formula.tokens, parts: Vec::new() };
         writer.row(&formula.row);
-        let unread = formula.fault.as_ref().and_then(|_| unread());
-        Self { parts: without_idle_spaces(&writer.parts), unread, tag: tag(latex) }
+        let unparsed = formula.fault.as_ref().and_then(|_| unparsed());
+        Self { parts: without_needless_spaces(&writer.parts), unparsed, tag: tag(latex) }
     }
 }
 
 fn tag(latex: &str) -> Option<String> {
-    let (mut scanner, mut tags) = (Scanner::new(latex), None::<String>);
+    let mut scanner = Scanner::new(latex);
+    let mut tags = None::<String>;
     while scanner.any(|lexeme| lexeme == r"\tag") {
         scanner.take_if("*");
         let number = scanner.raw_argument().chars().filter(|c| !c.is_whitespace() && !"()".contains(*c));
@@ -70,16 +73,19 @@ fn tag(latex: &str) -> Option<String> {
     tags
 }
 
-/// Keeps only the spaces that part two numbers.
-fn without_idle_spaces(parts: &[String]) -> Vec<String> {
+/// Keeps only the spaces that separate two numbers.
+fn without_needless_spaces(parts: &[String]) -> Vec<String> {
     let is_digit = |part: &String| part.bytes().all(|byte| byte.is_ascii_digit());
-    let (mut kept, mut is_after_space) = (Vec::<String>::new(), false);
+    let mut kept = Vec::<String>::new();
+    let mut is_after_space = false;
     for part in parts {
         if is_after_space && is_digit(part) && kept.last().is_some_and(is_digit) {
             kept.push(SPACE.into());
         }
         is_after_space = part == SPACE;
-        kept.extend((!is_after_space).then(|| part.clone()));
+        if !is_after_space {
+            kept.push(part.clone());
+        }
     }
     kept
 }
@@ -108,7 +114,7 @@ impl Writer<'_> {
         match node {
             Node::Leaf { token, latex } => self.leaf(&self.tokens[*token].name, latex),
             Node::Group(nodes) => self.row(nodes),
-            Node::Space(width) if *width >= PARTING_SPACE => self.push(SPACE),
+            Node::Space(width) if *width >= SEPARATING_SPACE => self.push(SPACE),
             Node::Space(_) | Node::Style(_) => {}
             Node::Scripts(scripts) => self.scripts(scripts),
             Node::Command { latex, .. } if latex.ends_with("phantom") => {}
@@ -119,7 +125,9 @@ impl Writer<'_> {
                 // CDM draws a circle as a box.
                 let circle = token.map(|id| &self.tokens[id].name).filter(|name| *name == r"\textcircled");
                 let name = circle.unwrap_or(latex).replace(r"\wide", r"\");
-                option.iter().for_each(|nodes| self.enclosed("option", nodes));
+                if let Some(nodes) = option {
+                    self.enclosed("option", nodes);
+                }
                 arguments.iter().for_each(|nodes| self.enclosed(&name, nodes));
             }
             Node::Fenced { left, body, right } => {
@@ -149,7 +157,11 @@ impl Writer<'_> {
             self.node(base);
         }
         for (sign, script) in [("_", sub), ("^", sup)] {
-            script.iter().filter(|nodes| !nodes.is_empty()).for_each(|nodes| self.enclosed(sign, nodes));
+            if let Some(nodes) = script
+                && !nodes.is_empty()
+            {
+                self.enclosed(sign, nodes);
+            }
         }
     }
 
@@ -162,7 +174,7 @@ impl Writer<'_> {
         }
     }
 
-    /// `latex` is how the symbol is drawn, and so has its font.
+    /// Writes one symbol. `latex` is how it is drawn, and so includes its font.
     fn leaf(&mut self, name: &str, latex: &str) {
         let command = Scanner::new(latex).next().unwrap_or_default();
         match vocabulary::role(command) {
@@ -177,7 +189,7 @@ impl Writer<'_> {
     }
 }
 
-/// The character that a symbol is drawn as, which its spellings share, or else its name.
+/// The character that a symbol is drawn as, which is the same for all its spellings. If there is none, its name.
 fn symbol(name: &str) -> String {
     let name = match name {
         r"\ne" | r"\neq" | r"\not=" => "≠",

@@ -1,4 +1,4 @@
-//! Where a drawing instruction leaves ink, from the fonts' metrics.
+//! The ink bounds of a drawing instruction, from the fonts' metrics.
 
 use ratex_font::FontId;
 use ratex_types::color::Color;
@@ -10,7 +10,7 @@ use super::vocabulary::is_cjk;
 /// Left, top, right and bottom.
 pub type Bounds = [f64; 4];
 
-/// An accent's metrics reach down to the baseline, but only so much of an em at the top is inked.
+/// The height of an accent's ink, in em. Its metrics reach down to the baseline, but only the top is drawn.
 const ACCENT_HEIGHT: f64 = 0.15;
 const ACCENTS: &str = "^~¨ˆˇˉˊˋ˘˙˚˜";
 

@@ -55,7 +55,9 @@ impl Writer<'_> {
 
     fn scripts(self, Scripts { base, limits, sub, sup }: &Scripts) -> String {
         let mut latex = self.node(base);
-        if let Some(limits) = limits.filter(|_| is_operator(base)) {
+        if let Some(limits) = *limits
+            && is_operator(base)
+        {
             latex += if limits { r"\limits" } else { r"\nolimits" };
         }
         for (sign, script) in [('_', sub), ('^', sup)] {
@@ -81,7 +83,7 @@ impl Writer<'_> {
     }
 }
 
-/// KaTeX allows `\limits` after nothing else.
+/// Whether a node is an operator. KaTeX allows `\limits` only after one.
 fn is_operator(node: &Node) -> bool {
     match node {
         Node::Command { latex, .. } => latex == r"\mathop",

@@ -1,4 +1,8 @@
-//! An approximation of CDM, from native typesetting.
+//! CDM (character detection matching): the F1 score of the symbols that two typeset formulas have in the same places.
+//!
+//! The evaluator typesets with TeX. This module uses RaTeX, so its score is an approximation. `reader` parses the
+//! LaTeX, `typesetting` lays it out, `picture` finds each token's box, `pairing` matches the boxes, and `placement`
+//! checks their positions.
 
 mod cleaning;
 mod equivalence;
@@ -11,9 +15,9 @@ mod picture;
 mod placement;
 mod reader;
 mod scanner;
-mod setting;
 mod snippets;
 mod tree;
+mod typesetting;
 mod vocabulary;
 
 use serde::Serialize;
@@ -37,6 +41,7 @@ pub struct Symbol {
     pub matched: bool,
 }
 
+/// A typeset formula: its size in pixels, and its symbols.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct Typeset {
     pub size: [f64; 2],
@@ -54,7 +59,8 @@ pub struct FormulaMatch {
     pub pred: Typeset,
 }
 
-/// The same, with why either was not typeset as it stands, or has no symbol to pair.
+/// The CDM of two formulas as they are written, apart from their math delimiters. The flaw says why one was not typeset
+/// as written, or that it has no symbol to pair.
 pub(crate) fn plain_cdm(gt: &str, pred: &str) -> (f64, Option<Flaw>) {
     let mut comparison = Comparison::of(undelimit(gt), undelimit(pred));
     for typeset in [&mut comparison.gt.typeset, &mut comparison.pred.typeset] {
@@ -65,15 +71,15 @@ pub(crate) fn plain_cdm(gt: &str, pred: &str) -> (f64, Option<Flaw>) {
     comparison.with_flaw()
 }
 
-/// As a page scores a pair: without tags, and by the better of the prediction and its cleaned form.
-/// The flaw is the prediction's, or else the label's, and says which.
+/// The CDM of a pair on a page: without equation tags, and by the better of the prediction and its cleaned form. The
+/// flaw is the prediction's, or else the label's, and says which.
 pub fn page_cdm(gt: &str, pred: &str) -> (f64, Option<Flaw>) {
-    Comparison::of_record(gt, pred).with_flaw()
+    Comparison::as_on_page(gt, pred).with_flaw()
 }
 
-/// `page_cdm`, with the symbols.
+/// Like [`page_cdm`], but also returns both formulas' symbols, for the editor to show.
 pub fn explain(gt: &str, pred: &str) -> FormulaMatch {
-    let Comparison { cdm, gt, pred } = Comparison::of_record(gt, pred);
+    let Comparison { cdm, gt, pred } = Comparison::as_on_page(gt, pred);
     FormulaMatch { cdm, gt: gt.marked(), pred: pred.marked() }
 }
 
@@ -89,7 +95,7 @@ impl Comparison {
         Self { cdm: match_symbols(&mut gt.typeset, &mut pred.typeset), gt, pred }
     }
 
-    /// A side that has no symbols is the cause of a 0, whatever else is wrong with the other.
+    /// The score and the flaw to report. A side with no symbols is what causes a 0, so its flaw comes first.
     fn with_flaw(self) -> (f64, Option<Flaw>) {
         let mut sides = [(self.pred.typeset, "Prediction", "预测"), (self.gt.typeset, "Label", "标注")];
         sides.sort_by_key(|(typeset, ..)| !typeset.symbols.is_empty());
@@ -99,7 +105,7 @@ impl Comparison {
         (self.cdm, flaw)
     }
 
-    fn of_record(gt: &str, pred: &str) -> Self {
+    fn as_on_page(gt: &str, pred: &str) -> Self {
         let [gt, pred] = [gt, pred].map(|latex| untag(undelimit(latex)));
         let (gt, pred) = (gt.trim(), pred.trim());
         let plain = Self::of(gt, pred);

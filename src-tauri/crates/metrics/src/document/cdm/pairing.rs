@@ -9,14 +9,14 @@ const EQUIVALENT_COST: f64 = 0.005;
 const POSITION_WEIGHT: f64 = 0.05;
 const ORDER_WEIGHT: f64 = 0.15;
 
-/// A symbol in the terms that make a cost cheap to work out.
+/// A symbol with its names as numbers and its box scaled to the picture, so that costs are quick to compute.
 struct Key {
     spelling: usize,
     meaning: usize,
     place: [f64; 4],
 }
 
-/// The CDM of two pictures. Sets `matched` on the symbols that earn it.
+/// The CDM of two typeset formulas. Sets `matched` on the symbols that match.
 pub fn match_symbols(gt: &mut Typeset, pred: &mut Typeset) -> f64 {
     if gt.symbols.is_empty() || pred.symbols.is_empty() {
         return 0.0;

@@ -7,10 +7,11 @@ use super::faults::{Fault, MAX_CHARACTERS};
 use super::ink::{Bounds, Ink, ink, union};
 use super::scanner::Scanner;
 use super::tree::{Formula, TokenId};
-use super::{Symbol, Typeset, equivalence, marking, reader, setting};
+use super::{Symbol, Typeset, equivalence, marking, reader, typesetting};
 use crate::document::normalise::is_malformed;
 
-/// Of 12 pt type at 200 dpi. The metrics are those of the 10 pt design, which is 2% wider.
+/// Pixels for each em, across and down, of 12 pt type at 200 dpi. The metrics are those of the 10 pt design, which is
+/// 2% wider.
 const PIXELS_PER_EM: [f64; 2] = [32.5, 33.2];
 const MARGIN: f64 = 8.0;
 
@@ -46,7 +47,7 @@ impl Picture {
         }
     }
 
-    /// With `marked` filled in from the symbols' `matched`.
+    /// The typeset formula, with `marked` filled in from each symbol's `matched`.
     pub fn marked(self) -> Typeset {
         let symbols = self.typeset.symbols.iter().zip(self.members);
         let unmatched: HashSet<_> = symbols.filter(|(symbol, _)| !symbol.matched).flat_map(|(_, ids)| ids).collect();
@@ -59,7 +60,7 @@ impl Picture {
     }
 
     fn draw(&mut self) {
-        let inks: Vec<Ink> = setting::set(&self.formula.row).iter().filter_map(ink).collect();
+        let inks: Vec<Ink> = typesetting::set(&self.formula.row).iter().filter_map(ink).collect();
         let Some(extent) = inks.iter().map(|ink| ink.bounds).reduce(union) else { return };
         let pixels = |bounds: Bounds| -> Bounds {
             std::array::from_fn(|side| ((bounds[side] - extent[side % 2]) * PIXELS_PER_EM[side % 2] + MARGIN).round())
@@ -68,7 +69,7 @@ impl Picture {
         self.typeset.size = [right + MARGIN, bottom + MARGIN];
         let mut by_token = vec![Vec::new(); self.formula.tokens.len()];
         for ink in &inks {
-            if let Some(own) = setting::token_of(ink.colour).and_then(|id| by_token.get_mut(id)) {
+            if let Some(own) = typesetting::token_of(ink.colour).and_then(|id| by_token.get_mut(id)) {
                 own.push(ink);
             }
         }
@@ -87,7 +88,7 @@ impl Picture {
         }
     }
 
-    /// Makes one symbol of those that start in the same stretch of the source.
+    /// Joins the symbols that start in the same stretch of the source into one symbol.
     fn join(&mut self, source: &str, stretch_at: impl Fn(usize) -> Range<usize>) {
         let ids = std::mem::take(&mut self.members).concat();
         let mut parts: Vec<_> = ids.into_iter().zip(std::mem::take(&mut self.typeset.symbols)).collect();

@@ -1,4 +1,5 @@
-//! Checks that paired symbols lie alike in both pictures, but for a few shifts and scalings.
+//! CDM's position check, by RANSAC: paired symbols must lie alike in both pictures, apart from a few shifts and
+//! scalings.
 
 pub type Point = [f64; 2];
 
@@ -10,6 +11,7 @@ const SAMPLES: usize = 500;
 // Quirk::LoosePlacement
 const TOLERANCE: f64 = 30.0;
 
+/// For each pair, whether it passes the check.
 pub fn in_place(pairs: &[Pair]) -> Vec<bool> {
     let mut passed = vec![pairs.len() <= 2; pairs.len()];
     for _ in 0..ROUNDS {
@@ -30,12 +32,15 @@ pub fn in_place(pairs: &[Pair]) -> Vec<bool> {
 
 fn best_inliers(pairs: &[Pair]) -> Vec<usize> {
     let pivot = [0, 1].map(|axis| pairs.iter().map(|[gt, _]| gt[axis]).sum::<f64>() / pairs.len() as f64);
-    let (mut best, mut least_residual) = (Vec::new(), f64::INFINITY);
+    let mut best = Vec::new();
+    let mut least_residual = f64::INFINITY;
     for [a, b] in samples(pairs.len()) {
-        let ([gt_a, pred_a], [gt_b, pred_b]) = (pairs[a], pairs[b]);
+        let [gt_a, pred_a] = pairs[a];
+        let [gt_b, pred_b] = pairs[b];
         let shift = [0, 1].map(|axis| (pred_a[axis] + pred_b[axis]) / 2.0 - (gt_a[axis] + gt_b[axis]) / 2.0);
         let scale = distance(pred_a, pred_b) / 2.0 / (distance(gt_a, gt_b) / 2.0 + 1e-10);
-        let (mut inliers, mut residual) = (Vec::new(), 0.0);
+        let mut inliers = Vec::new();
+        let mut residual = 0.0;
         for (index, &[gt, pred]) in pairs.iter().enumerate() {
             let miss = distance([0, 1].map(|axis| scale * (gt[axis] - pivot[axis]) + pivot[axis] + shift[axis]), pred);
             if miss < TOLERANCE {
@@ -50,7 +55,8 @@ fn best_inliers(pairs: &[Pair]) -> Vec<usize> {
     best
 }
 
-/// Every two of `count` pairs or, where those are too many, an even spread of them in place of a random draw.
+/// The two pairs from which each RANSAC trial fits its transform: all combinations or, if those are too many, an even
+/// spread in place of a random draw.
 fn samples(count: usize) -> Vec<[usize; 2]> {
     /// Multiples of these fill the unit square evenly: they are the inverse powers of the plastic number.
     const STEPS: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];

@@ -1,4 +1,4 @@
-//! Cuts LaTeX into commands and characters.
+//! A LaTeX lexer: it cuts the source into commands and single characters.
 
 use std::sync::LazyLock;
 
@@ -51,13 +51,14 @@ impl<'a> Scanner<'a> {
         found
     }
 
-    /// What stands in the next braces, or else the next lexeme, unread.
+    /// Takes the text in the next braces, or else the next lexeme, without parsing it.
     pub fn raw_argument(&mut self) -> &'a str {
         if !self.take_if("{") {
             self.skip_spaces();
             return self.next().unwrap_or("");
         }
-        let (start, mut depth) = (self.at, 1);
+        let start = self.at;
+        let mut depth = 1;
         while let Some(lexeme) = self.next() {
             depth += i32::from(lexeme == "{") - i32::from(lexeme == "}");
             if depth == 0 {
@@ -67,11 +68,11 @@ impl<'a> Scanner<'a> {
         self.since(start)
     }
 
-    /// Passes over a setting in brackets, such as `[t]` or `[2pt]`, but not over mathematics.
-    pub fn skip_setting(&mut self) {
-        static SETTING: LazyLock<Regex> =
+    /// Skips an alignment or a length in brackets, such as `[t]` or `[2pt]`, but not mathematics in brackets.
+    pub fn skip_layout_option(&mut self) {
+        static LAYOUT_OPTION: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"^\s*\[\s*(?:[tbc]|[-+0-9. ]+[a-z]{2})\s*\]").unwrap());
-        self.at += SETTING.find(self.rest()).map_or(0, |found| found.end());
+        self.at += LAYOUT_OPTION.find(self.rest()).map_or(0, |found| found.end());
     }
 
     pub fn skip_option(&mut self) {

@@ -1,8 +1,8 @@
-//! A formula in canonical form.
+//! The syntax tree of a formula, in canonical form.
 
 use super::faults::Fault;
 
-/// A place in `Formula::tokens`.
+/// An index into `Formula::tokens`.
 pub type TokenId = usize;
 
 pub struct Token {
@@ -67,7 +67,7 @@ pub struct Fence {
 }
 
 impl Node {
-    /// The token that owns whatever ink of the node no token inside it owns.
+    /// The token that owns whatever this node draws itself, apart from what its children draw.
     pub fn token(&self) -> Option<TokenId> {
         match self {
             Self::Leaf { token, .. } => Some(*token),

@@ -1,4 +1,4 @@
-//! What each command is to LaTeX with amsmath, amssymb, upgreek, xcolor and booktabs.
+//! The role of each command in LaTeX with amsmath, amssymb, upgreek, xcolor and booktabs.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -10,7 +10,7 @@ use super::snippets::parsed;
 pub enum Role {
     /// Spelt out in upright letters.
     Function,
-    /// Likewise, unless it is written with `\operatorname`.
+    /// Spelt out in upright letters, unless it is written with `\operatorname`.
     LimitFunction,
     Ellipsis,
     Font,
@@ -21,7 +21,7 @@ pub enum Role {
     Infix,
     /// A token over, under or around one argument.
     Decoration,
-    /// Likewise, with a second argument in brackets.
+    /// A decoration that also takes an optional argument in brackets.
     DecorationWithOption,
     /// Places one argument, and is no token.
     Wrapper,
@@ -29,10 +29,10 @@ pub enum Role {
     SizedDelimiter,
     Length,
     Definition,
-    /// Draws nothing, and nor do so many arguments.
+    /// Draws nothing, and skips this many arguments.
     Silent(usize),
-    /// The native typesetter knows it, but LaTeX with these packages does not.
-    Foreign,
+    /// RaTeX knows it, but LaTeX with these packages does not.
+    Unsupported,
 }
 
 const ROLES: &[(Role, &str)] = &[
@@ -78,7 +78,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Silent(1), "label cline cmidrule vspace color textcolor colorbox raisebox noalign"),
     (Role::Silent(2), "multicolumn setlength fcolorbox"),
     (
-        Role::Foreign,
+        Role::Unsupported,
         "N R Z Alpha Beta Chi Epsilon Eta Iota Kappa Mu Nu Omicron Rho Tau Zeta omicron alef alefsym bull clubs cnums \
          Complex Dagger diamonds empty exist harr hArr Harr hearts image infin isin larr lArr Larr lrarr lrArr Lrarr \
          natnums plusmn rarr rArr Rarr real reals Reals sdot sect spades sub sube supe thetasym weierp darr dArr Darr \

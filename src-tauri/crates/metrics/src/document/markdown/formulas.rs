@@ -1,37 +1,40 @@
-//! Finding the delimited formulas of a page.
+//! Finds the formulas of a page that are in math delimiters.
 
-use super::{Category, Element, Fine, Page, margins};
+use super::{Category, Element, Page, Subtype, margins};
 use crate::document::normalise::chars::{is_digit, without_spaces};
 use crate::document::normalise::spans::{self, DOLLARS, DOUBLE_DOLLARS, MATH, PARENTHESES, Reach};
 use crate::document::normalise::undelimit;
 
 const LONGEST_NAME: usize = 24;
 
-/// Inline ones also stay in the text.
+/// Takes the formulas out of the page. Inline ones also stay in the text.
 pub fn take(page: &mut Page) {
     // Quirk::DollarsPairUp
     let hits = spans::ranges(&page.text, MATH, Reach::AcrossLines);
     let mut displayed = Vec::new();
     let mut ranges = hits.iter().cloned();
     page.read(&hits, |source, place| {
-        let (content, fine) = in_brackets(&source.replace('\n', " "));
-        displayed.extend(ranges.next().filter(|_| fine.is_none()));
-        margins::divide(Element::new(Category::Formula, fine, place, content))
+        let (content, subtype) = in_brackets(&source.replace('\n', " "));
+        let range = ranges.next();
+        if subtype.is_none() {
+            displayed.extend(range);
+        }
+        margins::divide(Element::new(Category::Formula, subtype, place, content))
     });
     page.blank(&displayed);
 }
 
-/// With `\[ \]` for all other delimiters. The first of those says whether it is inline.
-fn in_brackets(hit: &str) -> (String, Option<Fine>) {
+/// Rewrites a formula with `\[ \]` in place of any other delimiters. The first of those decides whether it is inline.
+fn in_brackets(hit: &str) -> (String, Option<Subtype>) {
     let others = spans::find(hit, &[DOUBLE_DOLLARS, DOLLARS, PARENTHESES], Reach::AcrossLines);
     let is_inline = others.first().is_some_and(|span| span.delimiters != DOUBLE_DOLLARS || span.inner.is_empty());
     let content = spans::splice(hit, others.into_iter().map(|span| (span.range, format!(r"\[{}\]", span.inner))));
-    (content, is_inline.then_some(Fine::EquationInline))
+    (content, is_inline.then_some(Subtype::EquationInline))
 }
 
-/// A lone name or number, or the arrow of a reaction.
+/// Whether an element is an inline formula that is only a name, a number or the arrow of a reaction.
 pub fn is_trivial_inline(element: &Element) -> bool {
-    if element.fine != Some(Fine::EquationInline) {
+    if element.subtype != Some(Subtype::EquationInline) {
         return false;
     }
     let body = without_spaces(undelimit(&element.content));

@@ -1,4 +1,4 @@
-//! The text inside HTML.
+//! Extracts the text from HTML.
 
 use html5gum::{Token, Tokenizer};
 
@@ -6,7 +6,8 @@ use crate::document::normalise::chars::{shrink_spaces, trim};
 
 const TABLE_PARTS: [&[u8]; 4] = [b"td", b"th", b"tr", b"table"];
 
-/// Those of at most `longest` characters, by start tag. No end tag is implied, so an unclosed cell holds what follows.
+/// The texts of the cells that have at most `longest` characters, in the order of their start tags. No end tag is
+/// implied, so an unclosed cell holds what follows it.
 pub fn cell_texts(table: &str, longest: usize) -> Vec<String> {
     let mut cells = Cells::default();
     for Ok(token) in Tokenizer::new(table) {
@@ -33,9 +34,9 @@ struct Cells {
     /// The finished text nodes, each followed by a space.
     text: String,
     node: String,
-    /// Of each cell in `text`.
+    /// The start and end of each cell in `text`.
     bounds: Vec<(usize, Option<usize>)>,
-    /// For each of the parts, the open ones: how many cells had begun before it.
+    /// For each of `TABLE_PARTS`, its open elements, each as the number of cells that began before it.
     open: [Vec<usize>; TABLE_PARTS.len()],
     /// The open parts, outermost first.
     nesting: Vec<usize>,
@@ -63,7 +64,9 @@ impl Cells {
         self.end_node();
         let Some(part) = table_part(name).filter(|&part| !self.open[part].is_empty()) else { return };
         while let Some(closed) = self.nesting.pop() {
-            if let Some(cell) = self.open[closed].pop().filter(|_| is_cell(closed)) {
+            if let Some(cell) = self.open[closed].pop()
+                && is_cell(closed)
+            {
                 self.bounds[cell].1 = Some(self.text.len());
             }
             if closed == part {
@@ -81,7 +84,7 @@ fn is_cell(part: usize) -> bool {
     matches!(TABLE_PARTS[part], b"td" | b"th")
 }
 
-/// Without styles and scripts, and with a newline for each break and each end of a block.
+/// The text of some HTML, without styles and scripts, and with a newline for each break and each end of a block.
 pub fn visible_text(html: &str) -> String {
     let mut visible = String::new();
     let mut is_hidden = false;

@@ -1,11 +1,11 @@
-//! A formula's number and captions, and sums that stand side by side in it.
+//! Splits a formula's number and captions from it, and separates arithmetic that stands side by side in it.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::rescue::has_numbers;
-use super::{Category, Element, Fine, length, pattern};
+use super::{Category, Element, Subtype, length, pattern};
 use crate::document::normalise::chars::{command_count, contains_any, count, is_digit, letter_runs, trim};
 use crate::document::normalise::{latex_to_text, undelimit};
 
@@ -18,7 +18,7 @@ const BEYOND_ARITHMETIC: &str =
 static NUMBER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:\(\s*[0-9IVXivx]+\s*\)|\\left\(\s*[0-9IVXivx]+\s*\\right\))"));
 
-/// The formulas that it holds, and then the texts in its margins.
+/// Splits a formula element into the formulas that it holds, followed by its number and captions as texts.
 pub fn divide(mut formula: Element) -> Vec<Element> {
     let margins = cut_margins(&mut formula);
     let mut elements = side_by_side(&formula).unwrap_or_else(|| vec![formula]);
@@ -28,7 +28,12 @@ pub fn divide(mut formula: Element) -> Vec<Element> {
 
 fn cut_margins(formula: &mut Element) -> Vec<Element> {
     let margin = |source: &str, start: i64| {
-        Element::new(Category::Text, Some(Fine::EquationCaption), start..start + length(source), latex_to_text(source))
+        Element::new(
+            Category::Text,
+            Some(Subtype::EquationCaption),
+            start..start + length(source),
+            latex_to_text(source),
+        )
     };
     let mut margins = Vec::new();
     let mut body = undelimit(&formula.content);
@@ -55,7 +60,7 @@ fn without_spacers<'a>(text: &'a str, strip: impl Fn(&'a str, &str) -> Option<&'
     text
 }
 
-/// What comes before the caption's spacers, and the caption.
+/// Splits off a caption at the end. Returns what comes before the caption's spacers, and the caption.
 fn final_caption(body: &str) -> Option<(&str, &str)> {
     let unstopped = body.strip_suffix('.').map_or(body, trim);
     let (opener, closer) = if unstopped.ends_with('}') { (r"\text{", '}') } else { ("(", ')') };
@@ -76,7 +81,7 @@ fn reads_as_caption(source: &str) -> bool {
     !is_numeral && (is_phrase || is_long_word)
 }
 
-/// They share the formula's place evenly.
+/// Splits a formula that is several pieces of arithmetic side by side. Its offsets are divided evenly among them.
 fn side_by_side(formula: &Element) -> Option<Vec<Element>> {
     let parts = undelimit(&formula.content).split(r"\qquad").flat_map(|part| part.split(r"\quad"));
     let sums: Vec<_> = parts.map(trim).filter(|part| !part.is_empty()).collect();
@@ -88,7 +93,7 @@ fn side_by_side(formula: &Element) -> Option<Vec<Element>> {
     let elements = (0..).zip(sums).map(|(index, sum)| {
         let start = formula.start + index * step;
         let end = if index + 1 == total { formula.end } else { start + step };
-        Element::new(formula.category, formula.fine, start..end, format!(r"\[ {sum} \]"))
+        Element::new(formula.category, formula.subtype, start..end, format!(r"\[ {sum} \]"))
     });
     Some(elements.collect())
 }

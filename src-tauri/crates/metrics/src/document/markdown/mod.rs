@@ -1,4 +1,4 @@
-//! Splitting a predicted page into its elements.
+//! Splits a page's predicted Markdown into texts, formulas and tables, as the evaluator does.
 
 mod formulas;
 mod html;
@@ -21,14 +21,16 @@ use super::normalise::spans::splice;
 pub enum Category {
     Text,
     Formula,
+    /// Text that looks like a formula. It can be matched as one, and also stays in its text.
     FormulaRescue,
     HtmlTable,
-    /// The reference needs LaTeXML for these. Without it they match nothing.
+    /// A table in LaTeX. The evaluator needs LaTeXML for these, so here they match nothing.
     LatexTable,
 }
 
+/// Where an element was found, or what it is within its category.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Fine {
+pub enum Subtype {
     TextBlock,
     Code,
     EquationCaption,
@@ -39,23 +41,23 @@ pub enum Fine {
     PipeTable,
 }
 
-/// Offsets are in code points.
+/// One text, formula or table of a prediction. Its offsets are in code points.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Element {
     pub category: Category,
-    pub fine: Option<Fine>,
+    pub subtype: Option<Subtype>,
     pub start: i64,
     pub end: i64,
     pub content: String,
 }
 
 impl Element {
-    fn new(category: Category, fine: Option<Fine>, place: Range<i64>, content: impl Into<String>) -> Self {
-        Self { category, fine, start: place.start, end: place.end, content: content.into() }
+    fn new(category: Category, subtype: Option<Subtype>, place: Range<i64>, content: impl Into<String>) -> Self {
+        Self { category, subtype, start: place.start, end: place.end, content: content.into() }
     }
 }
 
-/// By start.
+/// The elements of a page, sorted by their start.
 pub fn split(markdown: &str) -> Vec<Element> {
     let mut page = Page { text: markdown.replace("\r\n", "\n").replace('\r', "\n"), elements: Vec::new() };
     rescue::take_images(&mut page);
@@ -70,20 +72,23 @@ pub fn split(markdown: &str) -> Vec<Element> {
     elements
 }
 
-/// What is left to read, and what has been read. An element's place is in the text as it was at the time.
+/// A page that is being split: the text that remains, and the elements found so far. An element's offsets are in the
+/// text as it was when the element was found.
 struct Page {
     text: String,
     elements: Vec<Element>,
 }
 
 impl Page {
-    /// Adds what `read` makes of each range of bytes, given its text and its place. They are ascending and apart.
+    /// Adds the elements that `read` makes of each byte range, given its text and its offsets. The ranges must be
+    /// ascending and must not overlap.
     fn read<Found: IntoIterator<Item = Element>>(
         &mut self,
         ranges: &[Range<usize>],
         mut read: impl FnMut(&str, Range<i64>) -> Found,
     ) {
-        let (mut byte, mut end) = (0, 0);
+        let mut byte = 0;
+        let mut end = 0;
         for range in ranges {
             let source = &self.text[range.clone()];
             let start = end + length(&self.text[byte..range.start]);
@@ -92,7 +97,7 @@ impl Page {
         }
     }
 
-    /// With spaces, so that what follows keeps its place.
+    /// Replaces byte ranges with spaces, so that what follows keeps its offsets.
     fn blank(&mut self, ranges: &[Range<usize>]) {
         let spaces = |range: &Range<usize>| " ".repeat(self.text[range.clone()].chars().count());
         self.text = splice(&self.text, ranges.iter().map(|range| (range.clone(), spaces(range))));

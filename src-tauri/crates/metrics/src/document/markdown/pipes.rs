@@ -1,9 +1,10 @@
-//! Tables written with bars. They become HTML, whose exact length matters: it moves everything after it.
+//! Converts Markdown pipe tables to HTML. The HTML's exact length matters, since it shifts the offsets of everything
+//! after it.
 
 use crate::document::normalise::chars::trim;
 use crate::document::normalise::spans::{self, Delimiters, Reach};
 
-/// Usually one row, but it runs on until a line ends in a bar.
+/// The delimiters of a chunk of a table. It is usually one row, but continues until a line ends in a bar.
 const CHUNK: &[Delimiters] = &[("|", "|\n")];
 
 pub fn has_table(markdown: &str) -> bool {
@@ -27,7 +28,7 @@ pub fn pipe_tables_to_html(markdown: &str) -> String {
     lines.join("\n")
 }
 
-/// The second line is taken for the rule under a header.
+/// The lines of a chunk without the second, which the evaluator takes for the rule under a header.
 fn row_lines(chunk: &str) -> impl Iterator<Item = &str> {
     // Quirk::PipeSwallowsText
     chunk.lines().take(1).chain(chunk.lines().skip(2))

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Category, Element, Fine, Page, html, length, pattern, ranges, rescue};
+use super::{Category, Element, Page, Subtype, html, length, pattern, ranges, rescue};
 use crate::document::normalise::chars::{is_word, trim};
 use crate::document::normalise::spans::{self, Reach};
 
@@ -15,7 +15,7 @@ pub fn take(page: &mut Page) {
     if page.text.contains("```") {
         page.take(&ranges(&FENCE, &page.text), |fence, place| {
             let (_, body) = fence.strip_suffix("```")?.split_once('\n')?;
-            Some(Element::new(Category::Text, Some(Fine::Code), place, trim(body)))
+            Some(Element::new(Category::Text, Some(Subtype::Code), place, trim(body)))
         });
     }
     let text = without_text_commands(&page.text);
@@ -26,8 +26,8 @@ pub fn take(page: &mut Page) {
         end = place.end;
         let content = paragraph(piece);
         if !content.is_empty() {
-            let formula = rescue::offer(&content, Fine::TextFormula, place.clone());
-            page.elements.push(Element::new(Category::Text, Some(Fine::TextBlock), place, content));
+            let formula = rescue::offer(&content, Subtype::TextFormula, place.clone());
+            page.elements.push(Element::new(Category::Text, Some(Subtype::TextBlock), place, content));
             page.elements.extend(formula);
         }
     }

@@ -1,11 +1,11 @@
-//! Formulas that a model wrote as text, in a cell or as the description of an image.
+//! Finds formulas that a model wrote as plain text, in a table cell or as the description of an image.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Category, Element, Fine, Page, pattern, ranges};
+use super::{Category, Element, Page, Subtype, pattern, ranges};
 use crate::document::normalise::chars::{
     contains_any, count, is_cjk, is_digit, is_space, letter_runs, shrink_spaces, trim,
 };
@@ -42,14 +42,15 @@ static IMAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"!\[.*?\]\(.*?\)"));
 pub fn take_images(page: &mut Page) {
     page.take(&ranges(&IMAGE, &page.text), |image, place| {
         let (description, _) = image.strip_prefix("![")?.split_once("](")?;
-        offer(description, Fine::ImageFormula, place)
+        offer(description, Subtype::ImageFormula, place)
     });
 }
 
-pub fn offer(text: &str, fine: Fine, place: Range<i64>) -> Option<Element> {
+/// The text as a formula element, if it looks like a formula.
+pub fn offer(text: &str, subtype: Subtype, place: Range<i64>) -> Option<Element> {
     let content = as_latex(&bare_formula(text)?);
     let category = if contains_any(&content, REACTION_ARROWS) { Category::Formula } else { Category::FormulaRescue };
-    Some(Element::new(category, Some(fine), place, content))
+    Some(Element::new(category, Some(subtype), place, content))
 }
 
 pub fn cell_formula(cell: &str) -> Option<String> {
@@ -72,7 +73,9 @@ pub fn bare_formula(text: &str) -> Option<String> {
     let had_math = !spans::find(&text, MATH, Reach::AcrossLines).is_empty();
     let bare = ["$", r"\[", r"\]", r"\(", r"\)"].iter().fold(text, |text, delimiter| text.replace(delimiter, " "));
     let size = count(&bare, |c| !is_space(c));
-    let (operators, words, chinese) = (operator_count(&bare), letter_runs(&bare, 4), count(&bare, is_cjk));
+    let operators = operator_count(&bare);
+    let words = letter_runs(&bare, 4);
+    let chinese = count(&bare, is_cjk);
 
     let is_mostly_math = had_math && operators >= 1 && prose_length(&bare) <= 18;
     let has_gap_to_fill = contains_any(&bare, &["□", r"\square"]) && words <= 1 && size <= 80;
@@ -87,7 +90,7 @@ fn operator_count(text: &str) -> usize {
     count(text, |c| OPERATOR_SIGNS.contains(c)) + text.split('\\').skip(1).filter(is_operator).count()
 }
 
-/// Its characters that are not commands, digits, spaces or signs.
+/// How many characters are not commands, digits, spaces or signs.
 fn prose_length(text: &str) -> usize {
     let prose = |part: &str| count(part, |c| !is_digit(c) && !is_space(c) && !"=<>≤≥÷×±∑∫√^_□△…%/()+-".contains(c));
     let after_backslash = |part: &str| {

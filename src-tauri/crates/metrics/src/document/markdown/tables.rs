@@ -1,17 +1,17 @@
-//! Finding the tables of a page.
+//! Finds the tables of a page.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Category, Element, Fine, Page, html, length, pattern, pipes, rescue};
+use super::{Category, Element, Page, Subtype, html, length, pattern, pipes, rescue};
 use crate::document::normalise::spans::{self, Reach};
 
 static HTML_EDGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"<table(?-u:\b)[^>]*>|</table>"));
 static TABULAR_EDGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\(?:begin|end)\{tabular\}"));
 
-/// Those in LaTeX and in HTML.
+/// Takes the tables that are written in LaTeX or HTML out of the page.
 pub fn take_written(page: &mut Page) {
     let latex = |source: &str, place| [Element::new(Category::LatexTable, None, place, source)];
     page.take(&spans::ranges(&page.text, &[(r"\begin{table}", r"\end{table}")], Reach::AcrossLines), latex);
@@ -24,10 +24,10 @@ pub fn take_piped(page: &mut Page) {
         page.text = pipes::pipe_tables_to_html(&page.text);
     }
     let tables = spans::ranges(&page.text, &[("<table", "</table>")], Reach::AcrossLines);
-    page.take(&tables, |html, place| with_cell_formulas(html, Some(Fine::PipeTable), place));
+    page.take(&tables, |html, place| with_cell_formulas(html, Some(Subtype::PipeTable), place));
 }
 
-/// An opener that is never closed is passed over.
+/// The byte ranges of the outermost tables. An opener that is never closed is skipped.
 fn outermost(text: &str, edges: &Regex, closer: &str) -> Vec<Range<usize>> {
     let mut open = Vec::new();
     let mut found: Vec<Range<usize>> = Vec::new();
@@ -42,14 +42,15 @@ fn outermost(text: &str, edges: &Regex, closer: &str) -> Vec<Range<usize>> {
     found
 }
 
-/// The formulas are placed one after another from the table's start, wherever their cells are.
-fn with_cell_formulas(table: &str, fine: Option<Fine>, place: Range<i64>) -> Vec<Element> {
+/// A table's element, followed by the formulas in its cells. Their offsets run on from the table's start, wherever
+/// their cells are.
+fn with_cell_formulas(table: &str, subtype: Option<Subtype>, place: Range<i64>) -> Vec<Element> {
     let mut start = place.start;
-    let mut elements = vec![Element::new(Category::HtmlTable, fine, place, table)];
+    let mut elements = vec![Element::new(Category::HtmlTable, subtype, place, table)];
     for cell in html::cell_texts(table, rescue::LONGEST_CELL) {
         if let Some(formula) = rescue::cell_formula(&cell) {
             let end = start + length(&cell);
-            elements.push(Element::new(Category::Formula, Some(Fine::TableFormula), start..end, formula));
+            elements.push(Element::new(Category::Formula, Some(Subtype::TableFormula), start..end, formula));
             start = end + 1;
         }
     }

@@ -1,4 +1,4 @@
-//! What is taken off a page before it is read.
+//! Cleans a page before it is split: removes code fences and HTML wrappers, and shortens long blanks.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -30,7 +30,7 @@ pub fn tidy(markdown: &str) -> String {
     blocks.zip(separators).flat_map(|(block, separator)| [block, separator.into()]).collect()
 }
 
-/// The symbols in a model's description of a picture are not formulas of the page.
+/// Removes the math delimiters from a model's description of a picture, whose symbols are not formulas of the page.
 fn without_math_if_description(block: &str) -> Cow<'_, str> {
     let plain = shrink_spaces(block).to_lowercase();
     let is_description = DESCRIPTION_OPENINGS.iter().any(|opening| plain.starts_with(opening))

@@ -1,4 +1,4 @@
-//! Pairing formula rows with sequences of predictions, in order.
+//! Aligns formula rows with sequences of predictions, in order, by dynamic programming.
 
 use super::limits::{Limit, Limits, MOST_ALIGNMENT_STEPS};
 use super::norm::{Scan, ratio};
@@ -10,13 +10,13 @@ pub const TOLERANCE: f64 = 1e-12;
 /// What one row is paired with.
 pub struct Choice<'a> {
     pub pieces: Vec<&'a Piece>,
-    /// What its position is read from.
-    pub label: &'a Piece,
+    /// The piece that gives its position.
+    pub metadata: &'a Piece,
     pub edits: usize,
     pub length: usize,
 }
 
-/// The sequences from one start form a tree, which is listed in lexicographic order.
+/// A node in the tree of all sequences that start at one prediction. The tree is listed in lexicographic order.
 #[derive(Clone, Copy)]
 struct Member {
     depth: usize,
@@ -36,22 +36,22 @@ struct State {
 
 impl State {
     fn beats(&self, other: &State) -> bool {
-        let rank = |state: &State| [state.cost, share(state.edits, state.length), state.inline as f64];
+        let rank = |state: &State| [state.cost, edit_ratio(state.edits, state.length), state.inline as f64];
         precedes(&rank(self), &rank(other))
     }
 }
 
-/// Any pairing has a lower share of edits than none.
-pub fn share(edits: usize, length: usize) -> f64 {
+/// Edits over length. With nothing paired it is the largest float, so that any pairing ranks better.
+pub fn edit_ratio(edits: usize, length: usize) -> f64 {
     if length == 0 { f64::MAX } else { ratio(edits, length) }
 }
 
-/// Lexicographically, within the tolerance.
+/// Whether one rank comes before another lexicographically. Values within the tolerance count as equal.
 pub fn precedes(ours: &[f64], theirs: &[f64]) -> bool {
     ours.iter().zip(theirs).find(|(a, b)| (*a - *b).abs() > TOLERANCE).is_some_and(|(a, b)| a < b)
 }
 
-/// A choice for each row. None where gaps would change nothing, or the work is past the limit.
+/// The best choice for each row. None if `gaps` is set but would change nothing, or if the work is past the limit.
 pub fn align<'a>(
     rows: &[&Entry],
     pieces: &[&'a Piece],
@@ -69,7 +69,8 @@ pub fn align<'a>(
         return None;
     }
     let words: usize = rows.iter().map(|row| row.norm.words() + 1).sum();
-    let (mut trees, mut steps) = (vec![Vec::new(); pieces.len()], 0);
+    let mut trees = vec![Vec::new(); pieces.len()];
+    let mut steps = 0;
     for (start, tree) in trees.iter_mut().enumerate() {
         grow(&mut vec![start], pieces, most, omissions, tree);
         steps += words * tree.iter().map(|member| pieces[member.place].norm.length + 16).sum::<usize>();
@@ -89,8 +90,9 @@ pub fn align<'a>(
                 members.truncate(member.depth);
                 members.push(pieces[member.place]);
             }
-            let (edits, length) = (state.edits - before.edits, state.length - before.length);
-            choices[row] = Some(Choice { pieces: members, label: pieces[start], edits, length });
+            let edits = state.edits - before.edits;
+            let length = state.length - before.length;
+            choices[row] = Some(Choice { pieces: members, metadata: pieces[start], edits, length });
         }
         state = before;
     }

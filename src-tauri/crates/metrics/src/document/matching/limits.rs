@@ -1,4 +1,4 @@
-//! What bounds the work on a prediction that loops. No ordinary page comes near these.
+//! Limits on the work done for a prediction that loops. No ordinary page comes near them.
 
 use std::cell::Cell;
 
@@ -7,15 +7,16 @@ use rustc_hash::FxHashMap;
 use crate::document::Flaw;
 use crate::document::markdown::Element;
 
-/// Elements of a page, and separately the rows of all its formulas.
+/// The most elements on a page, and separately the most rows in all its formulas.
 pub const MOST_PIECES: usize = 4000;
-/// Copies of one element, on a page with too many elements. It is more than can be fused into one prediction.
+/// The most copies of one element that are kept, on a page with too many elements. It is more than can be fused into
+/// one prediction.
 const MOST_COPIES: usize = 200;
-/// Characters of one paragraph that are searched for a block.
+/// The most characters of one paragraph that are searched for a block.
 pub const LONGEST_SEARCH: usize = 50_000;
-/// Steps of the edit distance, of 64 characters each, in one alignment of formulas.
+/// The most steps of the edit distance, of 64 characters each, in one alignment of formulas.
 pub const MOST_ALIGNMENT_STEPS: usize = 100_000_000;
-/// Ground-truth rows and predicted formulas that are paired on the evaluator's padded matrix.
+/// The most ground-truth rows plus predicted formulas that are paired on the evaluator's padded matrix.
 pub const LARGEST_PADDED: usize = 400;
 
 #[derive(Clone, Copy)]
@@ -37,8 +38,8 @@ impl Limits {
         is_passed
     }
 
-    /// Repeats go first, so that what follows a loop is still matched.
-    pub fn thin(&self, mut elements: Vec<Element>) -> Vec<Element> {
+    /// Cuts the elements down to the limit. Repeats are removed first, so that what follows a loop is still matched.
+    pub fn trim_elements(&self, mut elements: Vec<Element>) -> Vec<Element> {
         if self.passed(Limit::Elements, elements.len() > MOST_PIECES) {
             let mut copies = FxHashMap::default();
             elements.retain(|element| {

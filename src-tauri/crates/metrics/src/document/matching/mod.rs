@@ -1,4 +1,7 @@
-//! Pairing the ground truth with a prediction.
+//! Matches a page's ground truth with the elements of a prediction, as the evaluator does.
+//!
+//! `quick` makes a first matching of texts and formulas, `repair` improves badly matched texts, `formulas` matches the
+//! formulas again, and `tables` pairs the tables. A *norm* is the normal form in which a text is compared.
 
 /// A regular expression that is compiled at its first use. It is a format string, so its braces are doubled.
 macro_rules! pattern {
@@ -10,6 +13,7 @@ macro_rules! pattern {
 mod alignment;
 mod costs;
 mod formulas;
+mod fusion;
 mod limits;
 mod listed;
 mod norm;
@@ -20,7 +24,6 @@ mod record;
 mod repair;
 mod rewrites;
 mod rows;
-mod runs;
 mod set_order;
 mod tables;
 mod truth;
@@ -37,58 +40,58 @@ use self::limits::Limits;
 use self::prediction::{Piece, Prediction};
 use self::truth::Entry;
 use super::Flaw;
-use super::markdown::{self, Category, Element, Fine};
+use super::markdown::{self, Category, Element, Subtype};
 use super::page::{Leftover, MatchKind, Truth};
 use super::quirks::Quirk;
 
 struct Context {
     elements: Vec<Element>,
     limits: Limits,
-    /// A quirk to do without, to learn what it costs.
-    spared: Option<Quirk>,
+    /// A quirk that is switched off, to measure what it costs.
+    disabled_quirk: Option<Quirk>,
 }
 
 impl Context {
     fn keeps(&self, quirk: Quirk) -> bool {
-        self.spared != Some(quirk)
+        self.disabled_quirk != Some(quirk)
     }
 }
 
 pub(super) struct Matching {
-    /// Of scored text, then of formulas, then of tables.
+    /// The records of scored text, then those of formulas, then those of tables.
     pub records: Vec<Record>,
     pub leftovers: Vec<Leftover>,
     /// The limit that the prediction passed.
     pub flaw: Option<Flaw>,
-    /// Even if no row of it has a record.
+    /// Whether the ground truth has a formula, even if none of its rows has a record.
     pub has_formula: bool,
     elements: Vec<Element>,
 }
 
 impl Matching {
     pub fn new(truth: &Truth, markdown: &str) -> Self {
-        Self::sparing(truth, markdown, None)
+        Self::without_quirk(truth, markdown, None)
     }
 
-    fn sparing(truth: &Truth, markdown: &str, spared: Option<Quirk>) -> Self {
+    fn without_quirk(truth: &Truth, markdown: &str, disabled_quirk: Option<Quirk>) -> Self {
         let limits = Limits::default();
-        let elements = if markdown.is_empty() { Vec::new() } else { limits.thin(markdown::split(markdown)) };
-        let context = Context { elements, limits, spared };
+        let elements = if markdown.is_empty() { Vec::new() } else { limits.trim_elements(markdown::split(markdown)) };
+        let context = Context { elements, limits, disabled_quirk };
         let entries = truth::entries(truth);
         let (tables, entries): (Vec<&Entry>, Vec<&Entry>) = entries.iter().partition(|e| e.class.is(MatchKind::Table));
-        let mix = prediction::mix(&context.elements, &context.limits);
-        let pieces: Vec<&Piece> = mix.iter().flat_map(Prediction::pieces).collect();
+        let candidates = prediction::candidates(&context.elements, &context.limits);
+        let pieces: Vec<&Piece> = candidates.iter().flat_map(Prediction::pieces).collect();
 
         let quick::Quick { mut records, absorbed } = quick::quick_match(&entries, &pieces, &context);
         records.iter_mut().for_each(Record::reconcile_types);
-        repair::repair(&mut records, &mix, &context);
+        repair::repair(&mut records, &candidates, &context);
         records.retain(|record| record.class.kind().is_some());
         let first_formulas = records.extract_if(.., |record| record.class.is(MatchKind::Formula)).collect();
         let rows: Vec<&Entry> = entries.into_iter().filter(|entry| entry.class.is(MatchKind::Formula)).collect();
-        records.extend(formulas::rematch(&rows, first_formulas, &mix, &context));
+        records.extend(formulas::rematch(&rows, first_formulas, &candidates, &context));
         records.extend(tables::match_tables(&tables, &context));
 
-        let leftovers = leftovers(&records, &mix, absorbed.into_iter().collect(), &context.elements);
+        let leftovers = leftovers(&records, &candidates, absorbed.into_iter().collect(), &context.elements);
         Self {
             records,
             leftovers,
@@ -106,18 +109,22 @@ impl Matching {
 
 fn leftovers(
     records: &[Record],
-    mix: &[Prediction],
+    candidates: &[Prediction],
     mut absorbed: FxHashMap<usize, String>,
     elements: &[Element],
 ) -> Vec<Leftover> {
     let paired = records.iter().filter_map(|record| record.pred.as_ref()).flat_map(|pred| &pred.sources);
-    let blank = mix.iter().filter(|prediction| prediction.whole.norm.length == 0).map(|blank| &blank.whole.source);
+    let blank =
+        candidates.iter().filter(|prediction| prediction.whole.norm.length == 0).map(|blank| &blank.whole.source);
     let accounted: FxHashSet<&usize> = paired.chain(blank).collect();
     let leftover = |(at, element): (usize, &Element)| {
-        let kind = match (element.category, element.fine) {
+        let kind = match (element.category, element.subtype) {
             // These also stay in the text or table that they come from.
             (Category::FormulaRescue, _)
-            | (_, Some(Fine::EquationInline | Fine::ImageFormula | Fine::TextFormula | Fine::TableFormula)) => None,
+            | (
+                _,
+                Some(Subtype::EquationInline | Subtype::ImageFormula | Subtype::TextFormula | Subtype::TableFormula),
+            ) => None,
             (Category::Text, _) => Some(MatchKind::Text),
             (Category::Formula, _) => Some(MatchKind::Formula),
             (Category::HtmlTable | Category::LatexTable, _) => Some(MatchKind::Table),

@@ -1,5 +1,6 @@
 //! A normalised string that is compared with many others, by Myers's bit-parallel edit distance.
-//! The matcher needs what no library offers: to extend a text and go on, and to search for the closest window.
+//!
+//! No library has what the matcher needs: to extend a text and continue, and to search for the closest window.
 
 use std::cell::OnceCell;
 
@@ -8,7 +9,7 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Default)]
 pub struct Norm {
     pub text: String,
-    /// In code points.
+    /// The text's length in code points.
     pub length: usize,
     pattern: OnceCell<Pattern>,
 }
@@ -42,7 +43,7 @@ impl Norm {
         Self { length: text.chars().count(), text, pattern: OnceCell::new() }
     }
 
-    /// The cost of comparing it with one character.
+    /// The length in 64-bit words, which is the cost of comparing it with one character.
     pub fn words(&self) -> usize {
         self.length.div_ceil(64)
     }
@@ -79,16 +80,16 @@ impl Norm {
         };
         // No window is closer than the closest substring that ends where it does, nor than its neighbour less two.
         let mut search = self.scan();
-        let mut next_hope = self.length;
+        let mut next_possible_end = self.length;
         for (end, &c) in (1..).zip(long) {
             search.step(c, 0);
-            if end >= next_hope && search.edits <= allowed {
+            if end >= next_possible_end && search.edits <= allowed {
                 let mut window = self.scan();
                 long[end - self.length..end].iter().for_each(|&c| window.step(c, 1));
                 if window.edits <= allowed {
                     return true;
                 }
-                next_hope = end + (window.edits - allowed).div_ceil(2);
+                next_possible_end = end + (window.edits - allowed).div_ceil(2);
             }
         }
         false
@@ -101,7 +102,7 @@ impl Scan<'_> {
         self
     }
 
-    /// With a space and another text after what it has read.
+    /// A copy of the scan that has also read a space and `text`.
     pub fn joined(&self, text: &str) -> Self {
         self.clone().then(" ").then(text)
     }
@@ -114,7 +115,7 @@ impl Scan<'_> {
         ratio(self.edits, self.longer())
     }
 
-    /// `skip_cost` is what it costs to pass over a character before the norm begins.
+    /// Reads one more character. `skip_cost` is the cost of skipping a character before the norm begins.
     #[inline]
     fn step(&mut self, c: char, skip_cost: u64) {
         let start = self.pattern.starts.get(&c).copied().unwrap_or(0);
@@ -156,7 +157,8 @@ mod tests {
         for _ in 0..300 {
             let mut letters =
                 |most| -> Vec<char> { (0..rng.usize(0..most)).map(|_| ['a', 'b', '配'][rng.usize(0..3)]).collect() };
-            let (short, long) = (letters(140), letters(200));
+            let short = letters(140);
+            let long = letters(200);
             let norm = Norm::new(short.iter().collect());
             assert_eq!(norm.edits(&String::from_iter(&long)), edits(&short, &long) as usize);
             if short.is_empty() {

@@ -1,15 +1,17 @@
-//! The reading order.
+//! The reading order's edit distance.
 
 use super::norm::ratio;
 use super::record::Record;
 use crate::distance::edits;
 
-/// The ground truth's orders, and the same as the prediction has them. `place` ranks a position and its element.
+/// The blocks' order numbers, sorted as in the ground truth and as in the prediction. `place` gives the sort key of a
+/// position and its element.
 pub fn sequences<'a, K: Ord>(
     records: impl Iterator<Item = &'a Record>,
     place: impl Fn(i64, usize) -> K,
 ) -> [Vec<f64>; 2] {
-    let (mut truth, mut placed) = (Vec::new(), Vec::new());
+    let mut truth = Vec::new();
+    let mut placed = Vec::new();
     for record in records {
         // Quirk::OmissionsMisorder
         truth.extend(&record.orders);
@@ -21,7 +23,7 @@ pub fn sequences<'a, K: Ord>(
     [truth, placed.into_iter().flat_map(|(_, orders)| orders).copied().collect()]
 }
 
-/// None where no block has an order.
+/// The edit distance of the two sequences, over the length of the ground truth's. None if no block has an order.
 pub fn order_edit(sequences: &[Vec<f64>; 2]) -> Option<f64> {
     let [truth, pred] = sequences.each_ref().map(|orders| Vec::from_iter(orders.iter().map(|order| order.to_bits())));
     (!truth.is_empty()).then(|| ratio(edits(&truth, &pred) as usize, truth.len()))

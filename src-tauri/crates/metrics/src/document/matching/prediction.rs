@@ -3,7 +3,7 @@
 use super::limits::{Limit, Limits, MOST_PIECES};
 use super::norm::Norm;
 use super::rows::formula_rows;
-use crate::document::markdown::{Category, Element, Fine};
+use crate::document::markdown::{Category, Element, Subtype};
 use crate::document::normalise;
 
 /// An element, or some rows of one.
@@ -13,7 +13,7 @@ pub struct Piece {
     pub source: usize,
     pub start: i64,
     pub inline: bool,
-    /// Whether its type is that of a display or an inline formula, which a rescue's is not.
+    /// Whether the evaluator types it as a display or inline formula. A formula rescued from text is neither.
     pub typed_formula: bool,
     pub raw: String,
     pub norm: Norm,
@@ -22,7 +22,7 @@ pub struct Piece {
 #[derive(Clone)]
 pub struct Prediction {
     pub whole: Piece,
-    /// Empty where it does not split.
+    /// Its rows, if it is a formula that splits into several.
     pub rows: Vec<Piece>,
 }
 
@@ -34,7 +34,7 @@ impl Piece {
 }
 
 impl Prediction {
-    /// Its rows, or else itself.
+    /// Its rows, or the whole if it does not split.
     pub fn pieces(&self) -> &[Piece] {
         if self.rows.is_empty() { std::slice::from_ref(&self.whole) } else { &self.rows }
     }
@@ -52,14 +52,15 @@ impl Prediction {
     }
 }
 
-/// Of the elements of these categories, in their order.
+/// The predictions made of the elements in these categories, in their order.
 pub fn predictions(elements: &[Element], categories: &[Category], limits: &Limits) -> Vec<Prediction> {
     let mut rows_left = MOST_PIECES;
     let wanted = elements.iter().enumerate().filter(|(_, element)| categories.contains(&element.category));
     let read = |(source, element): (usize, &Element)| {
-        let (is_text, raw) = (element.category == Category::Text, element.content.clone());
-        let inline = element.fine == Some(Fine::EquationInline);
-        let typed_formula = !is_text && (inline || element.fine.is_none());
+        let is_text = element.category == Category::Text;
+        let raw = element.content.clone();
+        let inline = element.subtype == Some(Subtype::EquationInline);
+        let typed_formula = !is_text && (inline || element.subtype.is_none());
         let norm = Norm::new(if is_text { normalise::text(&raw) } else { normalise::formula(&raw) });
         let mut rows = if is_text { Vec::new() } else { formula_rows(&raw) };
         if limits.passed(Limit::Rows, rows.len() > rows_left) {
@@ -71,13 +72,13 @@ pub fn predictions(elements: &[Element], categories: &[Category], limits: &Limit
     wanted.map(read).collect()
 }
 
-/// Text and formulas, with the inline formulas last.
-pub fn mix(elements: &[Element], limits: &Limits) -> Vec<Prediction> {
-    let mut mix = predictions(elements, &[Category::Text, Category::Formula], limits);
+/// The texts and formulas that can be matched, with the inline formulas last.
+pub fn candidates(elements: &[Element], limits: &Limits) -> Vec<Prediction> {
+    let mut candidates = predictions(elements, &[Category::Text, Category::Formula], limits);
     let category = |prediction: &Prediction| elements[prediction.whole.source].category;
-    let first = mix.first().map(category);
-    mix.sort_by_key(|prediction| {
+    let first = candidates.first().map(category);
+    candidates.sort_by_key(|prediction| {
         (prediction.whole.inline, prediction.whole.start, Some(category(prediction)) != first)
     });
-    mix
+    candidates
 }

@@ -1,4 +1,4 @@
-//! Some ground truth and what was paired with it.
+//! A record: some ground truth, and the part of the prediction that was paired with it.
 
 use super::norm::ratio;
 use super::prediction::Piece;
@@ -13,7 +13,7 @@ pub struct Record {
     pub members: usize,
     pub blocks: Vec<String>,
     pub counted_under: Vec<String>,
-    /// Those that count towards the reading order.
+    /// The order numbers of its blocks that count towards the reading order.
     pub orders: Vec<f64>,
     pub gt: String,
     pub norm_gt: String,
@@ -25,7 +25,7 @@ pub struct Record {
 pub struct Paired {
     pub raw: String,
     pub norm: String,
-    /// Its places in the list that was matched.
+    /// Its indices in the list that was matched.
     pub indices: Vec<usize>,
     /// The elements that it really holds.
     pub sources: Vec<usize>,
@@ -35,23 +35,23 @@ pub struct Paired {
 }
 
 impl Paired {
-    /// `label` gives the position and the type.
-    pub fn new(pieces: &[&Piece], label: &Piece, separator: &str) -> Self {
+    /// Joins pieces into one prediction. `metadata` gives its position and type.
+    pub fn new(pieces: &[&Piece], metadata: &Piece, separator: &str) -> Self {
         let raws = pieces.iter().map(|piece| piece.raw.as_str());
         Self {
-            raw: if pieces.len() > 1 && label.typed_formula { array_of(raws) } else { raws.collect() },
+            raw: if pieces.len() > 1 && metadata.typed_formula { array_of(raws) } else { raws.collect() },
             norm: Vec::from_iter(pieces.iter().map(|piece| piece.norm.text.as_str())).join(separator),
             indices: Vec::new(),
             sources: pieces.iter().map(|piece| piece.source).collect(),
-            position: Some((label.start, label.source)),
-            typed_formula: label.typed_formula,
+            position: Some((metadata.start, metadata.source)),
+            typed_formula: metadata.typed_formula,
         }
     }
 }
 
 impl Record {
-    /// Not yet paired. `labels` give the orders and the attributes.
-    pub fn new(entries: &[&Entry], labels: &[&Entry]) -> Self {
+    /// An unpaired record. `metadata_sources` give its orders and attributes.
+    pub fn new(entries: &[&Entry], metadata_sources: &[&Entry]) -> Self {
         let count = |class| entries.iter().filter(|entry| entry.class == class).count();
         let commonest = entries.iter().rev().map(|entry| entry.class).max_by_key(|&class| count(class));
         let class = commonest.expect("a record holds some ground truth");
@@ -60,8 +60,12 @@ impl Record {
             class,
             members: entries.len(),
             blocks: entries.iter().flat_map(|entry| entry.blocks.clone()).collect(),
-            counted_under: labels.iter().filter_map(|label| label.attributes_of.clone()).collect(),
-            orders: labels.iter().filter_map(|label| label.order).filter(|&order| order != 0.0).collect(),
+            counted_under: metadata_sources.iter().filter_map(|metadata| metadata.attributes_of.clone()).collect(),
+            orders: metadata_sources
+                .iter()
+                .filter_map(|metadata| metadata.order)
+                .filter(|&order| order != 0.0)
+                .collect(),
             gt: if entries.len() > 1 && class.is(MatchKind::Formula) { array_of(raws) } else { raws.collect() },
             norm_gt: entries.iter().map(|entry| entry.norm.text.as_str()).collect(),
             pred: None,
@@ -73,7 +77,7 @@ impl Record {
         Self::new(&[entry], &[entry])
     }
 
-    /// A formula that is paired with text is compared as text.
+    /// If a formula is paired with text, converts both sides to text.
     pub fn reconcile_types(&mut self) {
         let is_formula = self.class.is(MatchKind::Formula);
         let Some(pred) = self.pred.as_mut().filter(|pred| pred.typed_formula != is_formula) else { return };

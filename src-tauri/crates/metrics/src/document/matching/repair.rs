@@ -1,4 +1,4 @@
-//! Giving a badly matched text a better run of predictions from nearby.
+//! Repairs a badly matched text, by looking nearby for consecutive predictions that match it better.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -22,20 +22,20 @@ static INLINE: LazyLock<Regex> = pattern!(r"\$.*?\$|\\\(.*?\\\)");
 
 struct Repair {
     record: usize,
-    run: Range<usize>,
+    range: Range<usize>,
     cost: f64,
     gain: f64,
 }
 
-/// The text and formulas of the page, whole, with the forms of their runs made as they are needed.
+/// The page's texts and whole formulas, with a cache of the norms of ranges of them.
 struct Pool<'a> {
     elements: Vec<(&'a Element, OnceCell<String>)>,
     norms: FxHashMap<Range<usize>, Norm>,
 }
 
 impl Pool<'_> {
-    fn raw(&self, run: Range<usize>) -> String {
-        let forms = self.elements[run].iter().map(|(element, form)| {
+    fn raw(&self, range: Range<usize>) -> String {
+        let forms = self.elements[range].iter().map(|(element, form)| {
             let content = element.content.as_str();
             let bare = || if element.category == Category::Text { content } else { normalise::undelimit(content) };
             form.get_or_init(|| normalise::inline_to_unicode(bare())).as_str()
@@ -43,65 +43,66 @@ impl Pool<'_> {
         forms.collect()
     }
 
-    fn norm(&mut self, run: &Range<usize>) -> &Norm {
-        if !self.norms.contains_key(run) {
-            self.norms.insert(run.clone(), Norm::new(normalise::text(&self.raw(run.clone()))));
+    fn norm(&mut self, range: &Range<usize>) -> &Norm {
+        if !self.norms.contains_key(range) {
+            self.norms.insert(range.clone(), Norm::new(normalise::text(&self.raw(range.clone()))));
         }
-        &self.norms[run]
+        &self.norms[range]
     }
 }
 
-pub fn repair(records: &mut [Record], mix: &[Prediction], context: &Context) {
-    if mix.is_empty() {
+pub fn repair(records: &mut [Record], candidates: &[Prediction], context: &Context) {
+    if candidates.is_empty() {
         return;
     }
-    let elements = mix.iter().map(|prediction| (&context.elements[prediction.whole.source], OnceCell::new())).collect();
+    let elements =
+        candidates.iter().map(|prediction| (&context.elements[prediction.whole.source], OnceCell::new())).collect();
     let mut pool = Pool { elements, norms: FxHashMap::default() };
-    let held: Vec<Vec<usize>> = records.iter().map(|record| held_by(record, mix, context)).collect();
-    let mut owners = vec![0; mix.len()];
+    let held: Vec<Vec<usize>> = records.iter().map(|record| held_by(record, candidates, context)).collect();
+    let mut owners = vec![0; candidates.len()];
     held.iter().flatten().for_each(|&at| owners[at] += 1);
     let propose = |(at, record): (usize, &Record)| {
         let is_free = |place: usize| owners[place] == usize::from(held[at].contains(&place));
-        let (run, cost) = better_run(record, &held[at], is_free, &mut pool)?;
-        Some(Repair { record: at, run, cost, gain: record.cost - cost })
+        let (range, cost) = better_range(record, &held[at], is_free, &mut pool)?;
+        Some(Repair { record: at, range, cost, gain: record.cost - cost })
     };
     let mut repairs: Vec<Repair> = records.iter().enumerate().filter_map(propose).collect();
     repairs.sort_by(|a, b| b.gain.total_cmp(&a.gain));
-    let mut taken = vec![false; mix.len()];
-    for Repair { record, run, cost, .. } in repairs {
-        if taken[run.clone()].contains(&true) {
+    let mut taken = vec![false; candidates.len()];
+    for Repair { record, range, cost, .. } in repairs {
+        if taken[range.clone()].contains(&true) {
             continue;
         }
-        taken[run.clone()].fill(true);
-        let first = &mix[run.start].whole;
+        taken[range.clone()].fill(true);
+        let first = &candidates[range.start].whole;
         records[record].cost = cost;
         records[record].pred = Some(Paired {
-            raw: pool.raw(run.clone()),
-            norm: pool.norm(&run).text.clone(),
-            sources: mix[run.clone()].iter().map(|prediction| prediction.whole.source).collect(),
-            indices: run.collect(),
+            raw: pool.raw(range.clone()),
+            norm: pool.norm(&range).text.clone(),
+            sources: candidates[range.clone()].iter().map(|prediction| prediction.whole.source).collect(),
+            indices: range.collect(),
             position: Some((first.start, first.source)),
             typed_formula: false,
         });
     }
 }
 
-/// Ascending places in the pool.
-fn held_by(record: &Record, mix: &[Prediction], context: &Context) -> Vec<usize> {
+/// The indices in the pool of the predictions that a record holds, ascending.
+fn held_by(record: &Record, candidates: &[Prediction], context: &Context) -> Vec<usize> {
     let Some(pred) = &record.pred else { return Vec::new() };
-    let places = 0..mix.len();
+    let places = 0..candidates.len();
     if !context.keeps(Quirk::RepairIndicesShift) {
-        return places.filter(|&at| pred.sources.contains(&mix[at].whole.source)).collect();
+        return places.filter(|&at| pred.sources.contains(&candidates[at].whole.source)).collect();
     }
     if pred.indices.iter().any(|at| places.contains(at)) {
         return pred.indices.iter().copied().filter(|at| places.contains(at)).collect();
     }
     let surrounds =
         |element: &Element| pred.position.is_some_and(|(at, _)| (element.start..=element.end).contains(&at));
-    places.filter(|&at| surrounds(&context.elements[mix[at].whole.source])).collect()
+    places.filter(|&at| surrounds(&context.elements[candidates[at].whole.source])).collect()
 }
 
-fn better_run(
+fn better_range(
     record: &Record,
     own: &[usize],
     is_free: impl Fn(usize) -> bool,
@@ -128,13 +129,13 @@ fn better_run(
             if !is_free(last) || !(has_math || pool.elements[last].0.category == Category::Text) {
                 break;
             }
-            let run = start..last + 1;
-            let norm = pool.norm(&run);
+            let range = start..last + 1;
+            let norm = pool.norm(&range);
             if norm.length == 0 {
                 continue;
             }
             if ratio(norm.length.abs_diff(target.length), norm.length.max(target.length)) <= limit {
-                let rank = (target.ned(norm), run.len(), own.first().map_or(0, |first| first.abs_diff(start)), start);
+                let rank = (target.ned(norm), range.len(), own.first().map_or(0, |first| first.abs_diff(start)), start);
                 best = best.filter(|best| *best <= rank).or(Some(rank));
             } else if norm.length > 1000 + 10 * target.length {
                 // Joining can shorten a norm by the names of commands, but never this much.

@@ -25,8 +25,8 @@ const COMMANDS: &str = "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta
     σsigma τtau φvarphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΠPi ΣSigma ΦPhi ΨPsi ΩOmega ≤leq ≥geq ≠neq \
     ≈approx ≡equiv ×times ÷div ±pm ·cdot ∞infty ∂partial ∇nabla ∑sum ∫int ∈in →to ⇒Rightarrow";
 
-/// The text as it is where there is no such way. Full-width marks mean nothing to the splitter, and a table's
-/// normal form makes them plain again.
+/// Rewrites a text so that a quirk does not act on it, or returns it unchanged if there is no way. Full-width marks
+/// serve as escapes: the splitter ignores them, and a table's normal form makes them plain again.
 pub fn avoiding(quirk: Quirk, text: &str) -> String {
     let replace = |pattern: &Regex, by: &str| pattern.replace_all(text, by).into_owned();
     match quirk {
@@ -69,7 +69,8 @@ fn lines(text: &str, applies: impl Fn(&str) -> bool, change: impl Fn(&str) -> St
 }
 
 fn set_tables_apart(text: &str) -> String {
-    let (mut apart, mut previous) = (String::new(), "");
+    let mut apart = String::new();
+    let mut previous = "";
     for line in text.split_inclusive('\n') {
         if is_row(line) && !is_row(previous) && !previous.trim().is_empty() {
             apart.push('\n');

@@ -1,4 +1,4 @@
-//! Splitting a formula into its rows.
+//! Splits a formula into its rows, as the evaluator does.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -43,7 +43,8 @@ pub fn formula_rows(latex: &str) -> Vec<(usize, String)> {
     if rows.len() < 2 {
         return Vec::new();
     }
-    let (mut counted, mut offset) = (0, 0);
+    let mut counted = 0;
+    let mut offset = 0;
     let place = |row: Span| {
         let start = row.source.as_ptr().addr() - latex.as_ptr().addr();
         offset += latex[std::mem::replace(&mut counted, start)..start].chars().count();
@@ -58,7 +59,8 @@ pub fn logic_rewrite(latex: &str) -> Cow<'_, str> {
         return latex.into();
     }
     CASES.replace_all(latex, |found: &Captures| {
-        let (body, after) = (&found[1], &latex[found.get_match().end()..]);
+        let body = &found[1];
+        let after = &latex[found.get_match().end()..];
         let near = after.char_indices().nth(200).map_or(after, |(end, _)| &after[..end]);
         let is_logic = LOGIC.is_match(body) || LOGIC.is_match(near) || OPENING.is_match(after);
         if is_logic && first_ampersand(body).is_none() && split(body).len() > 1 {
@@ -69,7 +71,7 @@ pub fn logic_rewrite(latex: &str) -> Cow<'_, str> {
     })
 }
 
-/// Several formulas as the rows of one.
+/// Joins several formulas as the rows of one array.
 pub fn array_of<'a>(formulas: impl Iterator<Item = &'a str>) -> String {
     let rows: Vec<String> = formulas.map(|formula| format!("{{{}}}", undelimit(formula))).collect();
     format!(r"\begin{{array}}{{l}} {} \end{{array}}", rows.join(r" \\ "))
@@ -152,7 +154,9 @@ fn without_final_labels(text: &str) -> &str {
 /// The offsets of each `&` and `\\` outside braces and environments.
 fn separators(text: &str) -> impl Iterator<Item = usize> {
     let bytes = text.as_bytes();
-    let (mut braces, mut environments, mut escaped) = (0usize, 0usize, false);
+    let mut braces = 0usize;
+    let mut environments = 0usize;
+    let mut escaped = false;
     (0..bytes.len()).filter(move |&at| {
         if std::mem::take(&mut escaped) {
             return false;
@@ -176,7 +180,8 @@ fn first_ampersand(text: &str) -> Option<usize> {
 
 fn split(text: &str) -> Vec<Span<'_>> {
     let last_bracket = text.rfind(']').unwrap_or(0);
-    let (mut sources, mut start) = (Vec::new(), 0);
+    let mut sources = Vec::new();
+    let mut start = 0;
     for at in separators(text).filter(|&at| text[at..].starts_with('\\')) {
         if at < start {
             continue;

@@ -20,7 +20,8 @@ pub fn untaken(taken: &[bool]) -> Vec<usize> {
 
 fn insert(table: &mut [Option<usize>], number: usize) {
     let mask = table.len() - 1;
-    let (mut slot, mut perturbation) = (number & mask, number);
+    let mut slot = number & mask;
+    let mut perturbation = number;
     loop {
         let last = if slot + 9 <= mask { slot + 9 } else { slot };
         if let Some(free) = table[slot..=last].iter_mut().find(|entry| entry.is_none()) {

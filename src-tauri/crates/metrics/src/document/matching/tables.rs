@@ -1,4 +1,4 @@
-//! Pairing tables.
+//! Pairs the ground truth's tables with the predicted ones, by the edit distance of their normal forms.
 
 use super::Context;
 use super::norm::Norm;

@@ -7,7 +7,8 @@ use super::rows::formula_rows;
 use crate::document::page::{Block, MatchKind, Truth};
 use crate::document::{normalise, table};
 
-/// Blocks of equal order come in this order of categories.
+/// The categories that scoring reads, and what each is scored as. Blocks with equal order numbers are sorted in this
+/// order.
 const CATEGORIES: [(&str, Option<MatchKind>); 18] = [
     ("text_block", Some(MatchKind::Text)),
     ("title", Some(MatchKind::Text)),
@@ -42,7 +43,7 @@ impl Class {
         CATEGORIES[self.0].0
     }
 
-    /// None for text that only absorbs predictions.
+    /// What it is scored as. None for text that only absorbs predictions.
     pub fn kind(self) -> Option<MatchKind> {
         CATEGORIES[self.0].1
     }
@@ -56,14 +57,14 @@ impl Class {
 pub struct Entry {
     pub class: Class,
     pub blocks: Vec<String>,
-    /// A joined paragraph has no attributes.
+    /// The block whose attributes it has. None for a joined paragraph.
     pub attributes_of: Option<String>,
     pub order: Option<f64>,
     pub raw: String,
     pub norm: Norm,
 }
 
-/// In reading order.
+/// The entries of a page, in reading order.
 pub fn entries(truth: &Truth) -> Vec<Entry> {
     let mut units: Vec<(Class, Vec<&Block>, bool)> = paragraphs(truth)
         .into_iter()
@@ -85,7 +86,8 @@ pub fn entries(truth: &Truth) -> Vec<Entry> {
             }),
             raw,
         };
-        let (order, raw) = (pieces[0].order, String::from_iter(pieces.iter().map(|piece| piece.content.as_str())));
+        let order = pieces[0].order;
+        let raw = String::from_iter(pieces.iter().map(|piece| piece.content.as_str()));
         let rows = if class.is(MatchKind::Formula) { formula_rows(&raw) } else { Vec::new() };
         if rows.is_empty() {
             entries.push(entry(order, raw));
@@ -101,7 +103,8 @@ fn rank(block: &Block) -> f64 {
     block.order.unwrap_or(0.0)
 }
 
-/// Every block with those that it is linked to, by order, and whether any link names it.
+/// Groups the blocks that are linked into one paragraph, each group sorted by order. The flag says whether any link
+/// names the group.
 fn paragraphs(truth: &Truth) -> Vec<(Vec<&Block>, bool)> {
     let places: FxHashMap<&str, usize> = truth.blocks.iter().map(|block| block.id.as_str()).zip(0..).collect();
     let mut leaders: Vec<usize> = (0..truth.blocks.len()).collect();

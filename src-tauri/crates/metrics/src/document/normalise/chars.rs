@@ -1,8 +1,8 @@
-//! Classes of characters as Python has them, which are not quite Rust's.
+//! Character classes as Python defines them, which differ a little from Rust's.
 
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
-/// Python also counts the four ASCII separators.
+/// Python's white space, which includes the four ASCII separators.
 pub fn is_space(c: char) -> bool {
     c.is_whitespace() || ('\x1c'..='\x1f').contains(&c)
 }
@@ -11,7 +11,7 @@ pub fn is_cjk(c: char) -> bool {
     ('\u{4e00}'..='\u{9fff}').contains(&c)
 }
 
-/// Unlike `char::is_alphabetic`, it takes no combining marks.
+/// Python's letters. Unlike `char::is_alphabetic`, they include no combining marks.
 pub fn is_letter(c: char) -> bool {
     if c.is_ascii() {
         return c.is_ascii_alphabetic();

@@ -15,21 +15,21 @@ pub enum Effect {
     Capitals(&'static str),
     /// A combining mark for each character.
     Accent(char),
-    /// Its capital A, and the letters that Unicode keeps elsewhere, each after its ASCII form.
+    /// A math alphabet: its capital A, and the letters that Unicode keeps outside its block, each after its ASCII form.
     Alphabet(char, &'static str),
 }
 
 #[derive(Clone, Copy)]
 pub struct Command {
-    /// A character for each: `*` an optional star, `[` an optional argument, `{` a needed one.
+    /// One character for each argument: `*` for an optional star, `[` for an optional argument, `{` for a required one.
     pub arguments: &'static str,
     pub effect: Effect,
 }
 
-/// Each word is a text, followed by the commands that give it.
+/// The commands without arguments. Each word of the file is a text, followed by the commands that give it.
 const SYMBOLS: &str = include_str!("symbols.txt");
 
-/// Names, arguments and effect.
+/// The other commands, as their names, their arguments and their effect.
 const OTHERS: &[(&str, &str, Effect)] = &[
     (", : ;", "", Template(" ")),
     ("quad", "", Template("  ")),
@@ -77,7 +77,7 @@ const OTHERS: &[(&str, &str, Effect)] = &[
     ("hints", "{", Template("Hints: #1")),
     ("hinweis", "{", Template("Hinweis: #1")),
     ("hinweise", "{", Template("Hinweise: #1")),
-    // These take their arguments with them.
+    // These are deleted together with their arguments.
     ("mbox textmd textsf texttt textup ensuremath label keywords hypersetup", "{", Template("")),
     ("title author date input include bibliography citetext citenum", "{", Template("")),
     ("xleftarrow xrightarrow hphantom vphantom color pagecolor", "[{", Template("")),
@@ -130,7 +130,7 @@ static COMMANDS: LazyLock<HashMap<&str, Command>> = LazyLock::new(|| {
     all.map(|(name, arguments, effect)| (name, Command { arguments, effect })).collect()
 });
 
-/// An unknown one vanishes, and leaves its arguments as text.
+/// Looks up a command. An unknown one is deleted, and its arguments remain as text.
 pub fn command(name: &str) -> Command {
     COMMANDS.get(name).copied().unwrap_or(Command { arguments: "", effect: Template("") })
 }

@@ -1,4 +1,4 @@
-//! Reading LaTeX as plain text. Throughout, None means that it cannot be read.
+//! Converts LaTeX to plain text, as pylatexenc does. In this file, None means that the LaTeX cannot be read.
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -6,7 +6,7 @@ use super::chars::{is_letter, is_space, trim};
 use super::commands::{Effect, command};
 
 const DEEPEST_NESTING: usize = 128;
-/// In bytes. Each accent on an accent doubles the text.
+/// The longest result, in bytes. It needs a limit because each accent on an accent doubles the text.
 const LONGEST_TEXT: usize = 1 << 15;
 
 const LIGATURES: &[(&str, &str)] =
@@ -36,7 +36,7 @@ impl<'a> Reader<'a> {
         self.take(self.rest.chars().next().map_or(0, char::len_utf8))
     }
 
-    /// A paragraph break is not skipped.
+    /// Skips white space, but stops at a paragraph break.
     fn skip_spaces(&mut self) {
         while self.rest.starts_with(is_space) && !self.rest.starts_with("\n\n") {
             self.take_char();
@@ -102,7 +102,8 @@ impl<'a> Reader<'a> {
         ligature.map_or_else(|| self.take_char(), |(_, text)| text)
     }
 
-    /// Letters of any script go into a name, so Chinese text right after a command vanishes with it.
+    /// Reads a command's name. It takes letters of any script, so Chinese text right after a command is deleted with
+    /// it.
     fn name(&mut self) -> &'a str {
         if !self.rest.starts_with(is_letter) {
             return self.take_char();
@@ -127,7 +128,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// An environment leaves its body, without the columns of an array.
+    /// Reads a `\begin` or an `\end`. Only the environment's body remains, without the columns of an array.
     fn environment_edge(&mut self, edge: &str) -> Option<String> {
         if !self.eat("{") {
             return Some(format!("\\{edge} "));
@@ -155,7 +156,7 @@ impl<'a> Reader<'a> {
         Some(apply(command.effect, &arguments))
     }
 
-    /// Whether there is anything but spaces and comments left.
+    /// Skips spaces and comments, and says whether anything is left.
     fn reach_argument(&mut self) -> bool {
         self.skip_spaces();
         while self.rest.starts_with('%') {
@@ -176,7 +177,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// For a command that is itself an argument, or whose own are missing. pylatexenc then shows its format string.
+/// The text of a command that is itself an argument, or that lacks its own. pylatexenc then shows its format string.
 fn without_arguments(name: &str) -> Option<String> {
     match command(name).effect {
         _ if name == "sqrt" => None,

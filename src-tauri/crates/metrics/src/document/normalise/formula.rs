@@ -9,7 +9,8 @@ use super::markup::{undelimit, untag, without_command};
 use super::spans::{self, Reach, splice};
 use super::{uncircle, without_each};
 
-/// Each round takes off at least one level of braces. Deeper ones stay, so that the time is linear.
+/// The most rounds of removing braces, each of which removes at least one level. Deeper braces stay, so that the time
+/// is linear.
 const MOST_ROUNDS: usize = 64;
 const LONGEST_UNWRAPPED: usize = 160;
 
@@ -69,7 +70,7 @@ fn without_repeated_braces(mut latex: String) -> String {
     latex
 }
 
-/// One pass over the groups that hold no braces. None leaves a group as it is.
+/// Replaces each innermost group with what `with` returns for its content. None leaves the group as it is.
 fn replace_groups<'a>(latex: &'a str, with: impl Fn(&'a str) -> Option<&'a str>) -> String {
     let mut opener = None;
     let changes = latex.bytes().enumerate().filter_map(|(at, byte)| match byte {

@@ -1,4 +1,4 @@
-//! What is not worth reading as LaTeX.
+//! Tests for input that the evaluator does not convert as LaTeX: prose, and malformed markup.
 
 use super::chars::{command_count, contains_any, count, is_space, letter_runs, trim};
 
@@ -6,7 +6,7 @@ const LONGEST_LATEX: usize = 8000;
 const MATH_COMMANDS: &[&str] =
     &[r"\frac", r"\sqrt", r"\left", r"\right", r"\begin", r"\end", r"\sum", r"\int", r"\alpha", r"\beta"];
 
-/// It has too little markup for its words.
+/// Whether a text has too little markup, for its number of words, to be LaTeX.
 pub(super) fn is_plain(text: &str) -> bool {
     let words = letter_runs(text, 3);
     let commands = command_count(text);
@@ -26,7 +26,7 @@ pub(super) fn is_plain(text: &str) -> bool {
         || is_prose
 }
 
-/// Too long, or unbalanced in braces, environments or delimiters.
+/// Whether LaTeX is too long, or has unbalanced braces, environments or delimiters.
 pub fn is_malformed(latex: &str) -> bool {
     latex.chars().nth(LONGEST_LATEX).is_some() || !is_balanced(latex)
 }
@@ -57,7 +57,7 @@ fn is_balanced(latex: &str) -> bool {
     [braces, fences, parentheses, brackets, dollars] == [0; 5] && environments.is_empty()
 }
 
-/// Of the command or the ASCII character that it starts with.
+/// The length in bytes of the command or the ASCII character that `latex` starts with.
 fn token_length(latex: &str) -> usize {
     let Some(name) = latex.strip_prefix('\\') else { return 1 };
     let letters = name.bytes().take_while(u8::is_ascii_alphabetic).count();

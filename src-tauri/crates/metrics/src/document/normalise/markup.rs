@@ -1,4 +1,4 @@
-//! Taking delimiters, tags and other commands off a formula.
+//! Removes math delimiters, equation tags and other commands from a formula.
 
 use std::collections::HashMap;
 
@@ -32,14 +32,17 @@ pub(super) fn without_command(latex: &str, command: &str, skip: impl Fn(&str) ->
     let closers = closing_braces(latex);
     let mut deleted = 0;
     let uses = latex.match_indices(command).filter_map(|(start, _)| {
+        if start < deleted {
+            return None;
+        }
         let opener = latex.len() - skip(&latex[start + command.len()..]).len();
-        deleted = closers.get(&opener).filter(|_| start >= deleted)? + 1;
+        deleted = closers.get(&opener)? + 1;
         Some((start..deleted, ""))
     });
     splice(latex, uses)
 }
 
-/// From the offset of each `{` to that of its `}`.
+/// A map from the offset of each `{` to that of its `}`.
 fn closing_braces(latex: &str) -> HashMap<usize, usize> {
     let mut open = Vec::new();
     let mut closers = HashMap::new();

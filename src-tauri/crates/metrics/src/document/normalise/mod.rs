@@ -1,4 +1,4 @@
-//! The forms in which texts and formulas are compared.
+//! The evaluator's normal forms, in which texts and formulas are compared.
 
 pub mod chars;
 mod commands;
@@ -18,7 +18,7 @@ const LONGEST_INLINE: usize = 128;
 const LAYOUT_MARKUP: &[&str] =
     &["&", r"\\", r"\begin{", r"\end{", r"\array", r"\matrix", r"\tabular", r"\cases", r"\align"];
 
-/// Circled numbers and letters become plain ones.
+/// Replaces circled numbers and letters with plain ones.
 pub fn uncircle(text: &str) -> String {
     let unwrapped = spans::replace(text, &[(r"\textcircled{", "}")], Reach::AcrossLines, |span| trim(span.inner));
     let mut plain = String::with_capacity(unwrapped.len());
@@ -34,14 +34,14 @@ pub fn uncircle(text: &str) -> String {
     plain
 }
 
-/// What looks like prose, or cannot be read, is only trimmed.
+/// Converts LaTeX to plain text. Input that looks like prose, or cannot be read, is only trimmed.
 pub fn latex_to_text(latex: &str) -> String {
     let latex = trim(latex);
     let convertible = !guards::is_plain(latex) && !is_malformed(latex);
     convertible.then(|| convert::convert(latex)).flatten().unwrap_or_else(|| latex.to_owned())
 }
 
-/// Short inline formulas become Unicode text, without their delimiters.
+/// Converts short inline formulas to Unicode text, without their delimiters.
 pub fn inline_to_unicode(text: &str) -> String {
     let text = uncircle(text);
     let spans = spans::find(&text, &[DOLLARS, PARENTHESES], Reach::OneLine);
@@ -58,7 +58,7 @@ fn inline_text(inner: &str) -> Option<String> {
     is_simple.then(|| trim(&latex_to_text(latex)).to_owned())
 }
 
-/// The escaped character goes with its backslash.
+/// Removes each escaped special character together with its backslash.
 fn without_escapes(latex: &str) -> String {
     let mut kept = String::with_capacity(latex.len());
     let mut rest = latex.chars().peekable();
@@ -70,7 +70,7 @@ fn without_escapes(latex: &str) -> String {
     kept
 }
 
-/// Only letters, numbers and underscores remain.
+/// The normal form of a text, in which only letters, numbers and underscores remain.
 pub fn text(text: &str) -> String {
     // Quirk::SlashLetterDropped
     let mut norm = without_each(uncircle(&inline_to_unicode(text)), [r"\t", r"\n", "\t", "\n", "/t", "/n"]);
@@ -78,7 +78,7 @@ pub fn text(text: &str) -> String {
     norm
 }
 
-/// One after the other, so that deleting one can bring about the next.
+/// Deletes each needle in turn, so that deleting one can create a match of the next.
 pub fn without_each<'a>(text: String, needles: impl IntoIterator<Item = &'a str>) -> String {
     needles.into_iter().fold(text, |text, needle| if text.contains(needle) { text.replace(needle, "") } else { text })
 }

@@ -1,4 +1,5 @@
-//! Spans from an opener to the nearest closer. A regular expression would take quadratic time over unclosed openers.
+//! Finds spans from an opening delimiter to the nearest closing one. A regular expression would take quadratic time
+//! over unclosed openers.
 
 use std::ops::Range;
 
@@ -9,7 +10,7 @@ pub const DOUBLE_DOLLARS: Delimiters = ("$$", "$$");
 pub const BRACKETS: Delimiters = (r"\[", r"\]");
 pub const DOLLARS: Delimiters = ("$", "$");
 pub const PARENTHESES: Delimiters = (r"\(", r"\)");
-/// In the order in which they are tried.
+/// The math delimiters, in the order in which they are tried.
 pub const MATH: &[Delimiters] = &[DOUBLE_DOLLARS, BRACKETS, DOLLARS, PARENTHESES];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +21,7 @@ pub enum Reach {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Span<'a> {
-    /// In bytes, with the delimiters.
+    /// Its bytes, including the delimiters.
     pub range: Range<usize>,
     pub inner: &'a str,
     pub delimiters: Delimiters,
@@ -46,7 +47,8 @@ impl<'a> Lookahead<'a> {
     }
 }
 
-/// From left to right, without overlaps. At one offset the earlier delimiters win.
+/// Finds the spans from left to right, without overlaps. Where several kinds open at one offset, the first in `kinds`
+/// wins.
 pub fn find<'a>(text: &'a str, kinds: &[Delimiters], reach: Reach) -> Vec<Span<'a>> {
     let mut kinds: Vec<_> =
         kinds.iter().map(|&kind| (kind, Lookahead::new(text, kind.0), Lookahead::new(text, kind.1))).collect();
@@ -70,7 +72,7 @@ pub fn ranges(text: &str, kinds: &[Delimiters], reach: Reach) -> Vec<Range<usize
     find(text, kinds, reach).into_iter().map(|span| span.range).collect()
 }
 
-/// Each span gives way to what `with` makes of it.
+/// Replaces each span with what `with` returns for it.
 pub fn replace<'a, Text: AsRef<str>>(
     text: &'a str,
     kinds: &[Delimiters],
@@ -80,7 +82,7 @@ pub fn replace<'a, Text: AsRef<str>>(
     splice(text, find(text, kinds, reach).into_iter().map(|span| (span.range.clone(), with(&span))))
 }
 
-/// The ranges are in bytes, ascending and apart.
+/// Replaces byte ranges of a text. They must be ascending and must not overlap.
 pub fn splice<Text: AsRef<str>>(text: &str, changes: impl IntoIterator<Item = (Range<usize>, Text)>) -> String {
     let mut spliced = String::with_capacity(text.len());
     let mut copied = 0;

@@ -1,4 +1,4 @@
-//! The form in which a cell's text is compared.
+//! The normal form of a table cell's text.
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -14,26 +14,26 @@ const COMMANDS: &[(&str, char)] = &[
     ("%", '%'), ("#", '#'), ("&", '&'), ("_", '_'),
 ];
 const DELIMITERS: [[&str; 2]; 4] = [["$$", "$$"], ["\\[", "\\]"], ["\\(", "\\)"], ["$", "$"]];
-const LONGEST_PEELED: usize = 128;
+const LONGEST_UNDELIMITED: usize = 128;
 
 pub fn nfkc(text: &str) -> String {
     if text.is_ascii() { text.to_owned() } else { text.nfkc().collect() }
 }
 
-/// Of one run of text in a cell, with no tags or entities in it.
+/// The normal form of one text node of a cell. It must have no tags or entities.
 pub fn normalise_cell(text: &str) -> String {
     let text = replace_symbols(&nfkc(text).replace('\u{200b}', ""));
     let mut inside = text.trim_matches(is_space);
-    while let Some(peeled) = peel(inside) {
-        inside = peeled;
+    while let Some(inner) = without_delimiters(inside) {
+        inside = inner;
     }
     if matches!(inside, "-" | "–" | "−") { "—".to_owned() } else { shrink_spaces(&replace_symbols(inside)) }
 }
 
-fn peel(text: &str) -> Option<&str> {
+fn without_delimiters(text: &str) -> Option<&str> {
     let inside = DELIMITERS.iter().find_map(|[open, close]| text.strip_prefix(open)?.strip_suffix(close))?;
     let inside = inside.trim_matches(is_space);
-    ((1..=LONGEST_PEELED).contains(&inside.chars().count()) && !inside.contains(['<', '>', '$'])).then_some(inside)
+    ((1..=LONGEST_UNDELIMITED).contains(&inside.chars().count()) && !inside.contains(['<', '>', '$'])).then_some(inside)
 }
 
 fn replace_symbols(text: &str) -> String {

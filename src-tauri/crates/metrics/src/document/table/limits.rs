@@ -1,15 +1,15 @@
-//! Where a table is refused, and in what words.
+//! The limits past which a table is refused, and the messages that say so.
 
 use crate::document::Flaw;
 
 pub const MAX_SPAN: usize = 10_000;
-/// Elements open at once, which is where libxml2 gives up too.
+/// The most elements open at once. libxml2 has the same limit.
 pub const MAX_DEPTH: usize = 256;
-/// Rows times columns, of OTSL and of a grid.
+/// The most rows times columns, in OTSL and in a grid.
 pub const MAX_SLOTS: usize = 500_000;
-/// One table's distinct cells and rows times the other's. Each such pair takes memory.
+/// The most pairs of distinct subtrees, one from each table. Each pair takes memory.
 pub const MAX_PAIRS: usize = 16_000_000;
-/// Inner steps of the tree edit distance, and again of the cells' own edit distances.
+/// The most inner steps of the tree edit distance, and separately of the cells' text distances.
 pub const MAX_STEPS: usize = 400_000_000;
 
 pub fn flaw(en: impl Into<String>, zh: impl Into<String>) -> Flaw {

@@ -1,4 +1,5 @@
-//! A table's normal form: read with no repair, rid of its styling, and written out again.
+//! The evaluator's normal form of a table: its HTML is parsed with no repair, stripped of styling, and written out
+//! again.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
@@ -24,7 +25,7 @@ static STYLING: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#" (?:style|height|width|align|class)="[^"]*""#).unwrap());
 static COLUMN_GROUP: LazyLock<Regex> = LazyLock::new(|| Regex::new("<colgroup>.*?</colgroup>").unwrap());
 
-/// Empty where there is no table.
+/// The normal form of an HTML table. Empty if there is no table.
 pub fn normalise(html: &str) -> String {
     if !html.contains("<table") && !html.replace(' ', "").contains("<table") {
         return String::new();
@@ -63,7 +64,7 @@ fn rewrite(html: &str) -> String {
     writer.written
 }
 
-/// A name needs no semicolon, and an unknown one loses it.
+/// Decodes character references. A named one needs no semicolon, and an unknown name loses its semicolon.
 fn decode(text: &str) -> Cow<'_, str> {
     REFERENCE.replace_all(text, |found: &Captures| match found.get(1).map(|name| name.as_str()) {
         Some(name) => entity(name).map_or_else(|| format!("&{name}"), str::to_owned),
@@ -71,7 +72,7 @@ fn decode(text: &str) -> Cow<'_, str> {
     })
 }
 
-/// Writes as it reads, so no depth of nesting costs it anything.
+/// Writes the normal form while the tags are read. It builds no tree, so deep nesting costs nothing.
 #[derive(Default)]
 struct Writer<'a> {
     written: String,

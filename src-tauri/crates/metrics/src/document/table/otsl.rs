@@ -1,4 +1,4 @@
-//! OTSL, read as NaviDC-OCR reads it.
+//! OTSL, the token format for tables, read as NaviDC-OCR reads it.
 
 use std::ops::Range;
 
@@ -84,7 +84,8 @@ impl<'a> Slots<'a> {
     }
 }
 
-/// NaviDC-OCR's converter alone. An error is for input past a limit.
+/// Converts OTSL to HTML exactly as NaviDC-OCR's converter does, with no further clean-up. Fails only for input past a
+/// limit.
 pub fn otsl_to_html(otsl: &str) -> Result<String, Flaw> {
     if otsl.starts_with("<table") && otsl.ends_with("</table>") {
         return Ok(otsl.to_owned());
@@ -95,13 +96,14 @@ pub fn otsl_to_html(otsl: &str) -> Result<String, Flaw> {
     }
     let slots = Slots::of(&words)?;
     let mut texts = attach_texts(otsl, &words, &slots).into_iter();
-    // Cells claim slots downwards, so how far down each column is claimed says who has a slot.
+    // For each column, the first row that no cell from above covers.
     let mut claimed_until = vec![0; slots.columns];
     let mut html = String::from("<table>");
     for row in 0..slots.rows.len() {
         html += "<tr>";
         for column in 0..slots.columns {
-            let (token, text) = (slots.token(row, column), texts.next().unwrap_or_default());
+            let token = slots.token(row, column);
+            let text = texts.next().unwrap_or_default();
             if matches!(token, Token::Filled | Token::Empty) {
                 let [rows, columns] = slots.spans(row, column);
                 // As in the converter, an empty cell that carries text loses its columns.
@@ -117,7 +119,8 @@ pub fn otsl_to_html(otsl: &str) -> Result<String, Flaw> {
     Ok(html + "</table>")
 }
 
-/// Short rows are padded with empty cells, so only a rectangle can be without any cell.
+/// Whether all rows have the same length. Short rows are padded with empty cells, so only a rectangle can have no cell
+/// at all.
 fn is_rectangular(words: &[Word]) -> bool {
     let mut lengths = words.split(|word| word.token == Token::NewLine).map(<[Word]>::len).filter(|&length| length > 0);
     lengths.next().is_none_or(|first| lengths.all(|length| length == first))

@@ -1,4 +1,4 @@
-//! The tags of some HTML and where they stand. What lies between them is text.
+//! Finds the tags of some HTML, with their byte ranges. What lies between them is text.
 
 use std::ops::Range;
 
@@ -18,7 +18,7 @@ pub enum Kind {
 #[derive(Clone, Debug, Default)]
 pub struct Tag {
     pub kind: Kind,
-    /// In lower case, as are the attributes' names.
+    /// The tag's name in lower case. The attributes' names are in lower case too.
     pub name: String,
     pub attributes: Vec<(String, String)>,
     pub bytes: Range<usize>,
@@ -34,7 +34,7 @@ impl Tag {
     }
 }
 
-/// In order. A tag that the input's end cuts short is text.
+/// The tags, in order. A tag that the end of the input cuts short counts as text.
 pub fn tags(html: &str) -> Vec<Tag> {
     let string = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let mut tag = Tag::default();

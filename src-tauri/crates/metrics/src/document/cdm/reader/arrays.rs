@@ -10,7 +10,7 @@ type Rows = Vec<Vec<Row>>;
 impl Reader<'_> {
     pub(super) fn environment(&mut self, at: usize, scope: Scope) -> Node {
         let name = self.scanner.raw_argument().replace([' ', '*'], "");
-        self.scanner.skip_setting();
+        self.scanner.skip_layout_option();
         let stated = matches!(name.as_str(), "array" | "subarray" | "tabular").then(|| self.columns());
         if matches!(name.as_str(), "alignat" | "alignedat") {
             self.scanner.raw_argument();
@@ -55,7 +55,8 @@ impl Reader<'_> {
 
     fn rows(&mut self, scope: Scope) -> Rows {
         let scope = Scope { cell: true, fence: false, option: false, ..scope.deeper() };
-        let (mut rows, mut cells) = (Rows::new(), Vec::new());
+        let mut rows = Rows::new();
+        let mut cells = Vec::new();
         loop {
             cells.push(self.row(scope));
             if self.scanner.take_if("&") {
@@ -65,13 +66,13 @@ impl Reader<'_> {
             if !self.scanner.take_if(r"\\") && !self.scanner.take_if(r"\cr") {
                 break;
             }
-            self.scanner.skip_setting();
+            self.scanner.skip_layout_option();
         }
         rows.pop_if(|last| matches!(&last[..], [cell] if cell.is_empty()));
         rows
     }
 
-    /// TeX starts a new row at a cell for which there is no column.
+    /// Wraps rows that are longer than `width`, since TeX starts a new row at a cell that has no column.
     fn wrapped(&mut self, rows: Rows, width: usize) -> Rows {
         let mut wrapped = Rows::new();
         for row in rows {
@@ -89,7 +90,9 @@ impl Reader<'_> {
     fn columns(&mut self) -> Vec<char> {
         let mut specification = Scanner::new(self.scanner.raw_argument());
         let mut columns = Vec::new();
-        while let Some(lexeme) = specification.next().filter(|_| columns.len() <= MAX_CELLS) {
+        while let Some(lexeme) = specification.next()
+            && columns.len() <= MAX_CELLS
+        {
             match lexeme {
                 "*" => {
                     let times = specification.raw_argument().trim().parse().unwrap_or(1);

@@ -58,7 +58,7 @@ impl<'a> Reader<'a> {
                 Node::Command { token, latex: vocabulary::decoration(name), option, arguments }
             }
             Role::Wrapper => {
-                self.scanner.skip_setting();
+                self.scanner.skip_layout_option();
                 Node::wrapper(name, vec![self.argument(name, scope)])
             }
             Role::Stack => self.stack(name, scope),
@@ -75,8 +75,8 @@ impl<'a> Reader<'a> {
                 }
                 return None;
             }
-            Role::Foreign if self.keeps_every_symbol => self.any_symbol(name, at, scope),
-            Role::Foreign => {
+            Role::Unsupported if self.keeps_every_symbol => self.any_symbol(name, at, scope),
+            Role::Unsupported => {
                 self.note(Fault::Unknown(name.into()));
                 return None;
             }
@@ -104,7 +104,8 @@ impl<'a> Reader<'a> {
         let mut ahead = self.scanner;
         let word = ahead.raw_argument().replace(' ', "");
         let name = format!(r"\{word}");
-        let node = match vocabulary::role(&name).filter(|_| !starred) {
+        let role = if starred { None } else { vocabulary::role(&name) };
+        let node = match role {
             Some(Role::Function) => self.spelt(&word, at),
             // Quirk::OperatorNameWhole
             Some(Role::LimitFunction) => self.leaf(&name, &name, at),
@@ -118,7 +119,7 @@ impl<'a> Reader<'a> {
         node
     }
 
-    /// `\not` and the relation that it strikes out are one token.
+    /// Reads `\not` and the relation that it strikes out, as one token.
     fn negation(&mut self, at: usize) -> Node {
         let relation = self.scanner.peek().filter(|next| next.is_ascii() && is_relation(next)).unwrap_or("");
         self.scanner.at += relation.len();
@@ -170,10 +171,10 @@ impl<'a> Reader<'a> {
         self.fenced(left, body, right)
     }
 
-    /// A space, or a rule, which is no token and so only takes up room.
+    /// Reads a space or a rule. A rule is not a token, so it only takes up room.
     fn blank(&mut self, name: &str) -> Option<Node> {
         self.scanner.take_if("*");
-        self.scanner.skip_setting();
+        self.scanner.skip_layout_option();
         let Some(width) = self.scanner.length() else {
             self.note(Fault::MissingArgument(name.into()));
             return None;

@@ -1,4 +1,4 @@
-//! Reads LaTeX into canonical form, carrying on past errors as TeX does.
+//! Parses LaTeX into a tree in canonical form, and recovers from errors as TeX does.
 
 mod arrays;
 mod commands;
@@ -10,12 +10,12 @@ use super::vocabulary::{self, Role};
 
 const WORD_SPACE: f64 = 0.333;
 
-/// A formula that is refused comes back empty, with its fault.
+/// Parses a formula for drawing. One that is past a limit comes back empty, with its fault.
 pub fn read(latex: &str) -> Formula {
     read_with(latex, false)
 }
 
-/// The same for telling formulas apart, and not for drawing: a symbol that CDM would leave out is kept, and has its font.
+/// Parses a formula for telling it from another. A symbol that CDM would leave out is kept, with its font.
 pub fn read_every_symbol(latex: &str) -> Formula {
     read_with(latex, true)
 }
@@ -71,7 +71,7 @@ impl Scope {
 }
 
 impl<'a> Reader<'a> {
-    /// Keeps the first fault, or the first refusal.
+    /// Records a fault. The first one is kept, unless a later one is the first to refuse the formula.
     fn note(&mut self, fault: Fault) {
         if self.formula.fault.is_none() || (fault.refuses() && !self.has_refused()) {
             self.formula.fault = Some(fault);
@@ -96,7 +96,7 @@ impl<'a> Reader<'a> {
         Node::Leaf { token: self.token(name, at), latex: latex.into() }
     }
 
-    /// A command and the delimiter after it are one token.
+    /// Makes one token of a command and the delimiter after it.
     fn fence(&mut self, command: &str, delimiter: &str, at: usize) -> Fence {
         let token = (delimiter != ".").then(|| self.token(format!("{command}{delimiter}"), at));
         Fence { token, delimiter: delimiter.into() }
@@ -121,7 +121,8 @@ impl<'a> Reader<'a> {
     }
 
     fn row(&mut self, mut scope: Scope) -> Row {
-        let (mut row, mut fraction) = (Row::new(), None);
+        let mut row = Row::new();
+        let mut fraction = None;
         let mut superscript_start = 0;
         while let Some(lexeme) = self.upcoming(scope) {
             let at = self.scanner.at;
@@ -185,7 +186,8 @@ impl<'a> Reader<'a> {
     }
 
     fn argument(&mut self, command: &str, scope: Scope) -> Row {
-        let (scope, mut row) = (scope.deeper(), Row::new());
+        let scope = scope.deeper();
+        let mut row = Row::new();
         self.scanner.skip_spaces();
         let Some(lexeme) = self.upcoming(scope).filter(|lexeme| !matches!(*lexeme, "^" | "_")) else {
             self.note(Fault::MissingArgument(command.into()));
@@ -219,7 +221,7 @@ impl<'a> Reader<'a> {
         closed
     }
 
-    /// Adds what `lexeme`, which has been taken, begins.
+    /// Reads the atom that starts with `lexeme`, which has already been taken, and adds it to the row.
     fn atom(&mut self, lexeme: &'a str, at: usize, scope: Scope, row: &mut Row) {
         match lexeme {
             "{" => row.push(Node::Group(self.braced(scope.deeper()))),
@@ -227,7 +229,7 @@ impl<'a> Reader<'a> {
             "}" | "&" | "#" | "$" | "\\" | r"\cr" | r"\limits" | r"\nolimits" => self.note(Fault::Stray(lexeme.into())),
             r"\\" => {
                 self.note(Fault::Stray(lexeme.into()));
-                self.scanner.skip_setting();
+                self.scanner.skip_layout_option();
                 row.push(Node::Space(WORD_SPACE));
             }
             _ if let Some(width) = vocabulary::space(lexeme) => row.push(Node::Space(width)),
@@ -266,13 +268,13 @@ impl<'a> Reader<'a> {
         Some(self.leaf(lexeme, latex, at))
     }
 
-    /// A command that is no known symbol may have an argument, as `\cancel` has.
+    /// Reads any symbol, known or not. An unknown command may have an argument, as `\cancel` has.
     fn any_symbol(&mut self, lexeme: &str, at: usize, scope: Scope) -> Node {
         if lexeme.starts_with('\\') && self.scanner.peek() == Some("{") && vocabulary::drawing(lexeme).is_none() {
             return Node::wrapper(lexeme, vec![self.argument(lexeme, scope)]);
         }
         // Signs look the same in every font.
-        let font = scope.font.filter(|_| lexeme.contains(char::is_alphanumeric));
+        let font = if lexeme.contains(char::is_alphanumeric) { scope.font } else { None };
         self.leaf(lexeme, font.map_or(lexeme.into(), |font| format!("{font}{{{lexeme}}}")), at)
     }
 }

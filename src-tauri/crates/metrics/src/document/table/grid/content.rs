@@ -1,4 +1,5 @@
-//! What a cell holds: as plain text, in the other notation, and kept from breaking out.
+//! A cell's content: converting it to plain text or to the other notation, and escaping it so that it stays in its
+//! cell.
 
 use std::borrow::Cow;
 
@@ -13,7 +14,8 @@ use crate::document::table::tags::{Kind, Tag, tags};
 /// The tags that mean the same in an OTSL cell, since scoring reads them as tags there too.
 const INLINE: [&str; 14] = ["a", "b", "br", "code", "div", "em", "i", "img", "p", "span", "strong", "sub", "sup", "u"];
 
-/// Rewrites the text between the tags that `kept` picks, and writes those as it says.
+/// Rewrites HTML. A tag for which `kept` returns a string becomes that string, and everything between such tags goes
+/// through `text`.
 fn rewrite<'a>(
     html: &'a str,
     text: impl Fn(&'a str) -> Cow<'a, str>,
@@ -40,7 +42,7 @@ fn otsl_as_html(content: &str) -> String {
     })
 }
 
-/// Line breaks are newlines, and other white space is shrunk.
+/// A cell's content as plain text. Line breaks become newlines, and other white space is collapsed.
 pub fn plain_text(content: &str, notation: Notation) -> String {
     let html = if notation == Notation::Otsl { Cow::Owned(otsl_as_html(content)) } else { Cow::Borrowed(content) };
     let on_one_line = |text| Cow::Owned(htmlize::unescape(text).replace('\n', " "));
@@ -59,7 +61,8 @@ pub fn convert(content: &str, to: Notation) -> Result<String, Flaw> {
     }
 }
 
-/// Content that stays inside its cell. HTML can be escaped; OTSL has no escapes.
+/// Makes content safe to write in a cell. HTML is escaped where needed. OTSL has no escapes, so content with one of its
+/// tokens is refused.
 pub fn confine(content: &str, notation: Notation) -> Result<String, Flaw> {
     if notation == Notation::Html {
         return Ok(confine_html(content));

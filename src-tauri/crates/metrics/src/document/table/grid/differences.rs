@@ -1,4 +1,4 @@
-//! Which cells of two tables differ.
+//! A diff of two tables: pairs their rows, columns and cells, and marks the cells that differ.
 
 use std::collections::HashMap;
 
@@ -12,8 +12,9 @@ use crate::document::table::teds::{Names, first_cell_tokens};
 
 /// Past this many comparisons, lines are paired by their places alone.
 const MOST_COMPARISONS: usize = 20_000_000;
-/// The most that unequal texts can be alike. With the next it stays below 1, so equal text outweighs the column.
-const NEARLY: f32 = 0.7;
+/// The highest similarity of unequal texts. Together with `SAME_COLUMN` it stays below 1, so equal text counts for more
+/// than the column.
+const UNEQUAL_TEXT: f32 = 0.7;
 const SAME_COLUMN: f32 = 0.25;
 const SAME_SPANS: f32 = 0.04;
 
@@ -111,30 +112,32 @@ impl<'a> Side<'a> {
         self.owners[row * self.grid.columns + column].filter(|&cell| self.is_written(cell))
     }
 
-    fn likeness(&self, cell: usize, other: &Self, other_cell: usize) -> f32 {
+    fn similarity(&self, cell: usize, other: &Self, other_cell: usize) -> f32 {
         let (ours, theirs) = (self.texts[cell], other.texts[other_cell]);
         let [shared, all] = [ours.sketch & theirs.sketch, ours.sketch | theirs.sketch].map(u128::count_ones);
-        let text = if ours.number == theirs.number { 1.0 } else { NEARLY * shared as f32 / all.max(1) as f32 };
+        let text = if ours.number == theirs.number { 1.0 } else { UNEQUAL_TEXT * shared as f32 / all.max(1) as f32 };
         text + if self.spans(cell) == other.spans(other_cell) { SAME_SPANS } else { 0.0 }
     }
 }
 
 type Pairs = Vec<[usize; 2]>;
 
-/// Pairs two sequences in order. As in TEDS, any pair is worth 1, and more by its likeness.
-fn pair_in_order([ours, theirs]: [usize; 2], effort: usize, likeness: impl Fn(usize, usize) -> f32) -> Pairs {
-    if ours.saturating_mul(theirs).saturating_mul(effort.max(1)) > MOST_COMPARISONS {
+/// Pairs the items of two sequences, keeping their order. As in TEDS, any pair is worth 1, plus its similarity.
+fn pair_in_order([ours, theirs]: [usize; 2], steps_per_pair: usize, similarity: impl Fn(usize, usize) -> f32) -> Pairs {
+    if ours.saturating_mul(theirs).saturating_mul(steps_per_pair.max(1)) > MOST_COMPARISONS {
         return (0..ours.min(theirs)).map(|place| [place; 2]).collect();
     }
-    // Whole numbers, so that ties are ties.
-    let worth = |i: usize, j: usize| ((1.0 + likeness(i, j)) * 4096.0) as u32;
+    // Scores are integers, so that ties are exact.
+    let worth = |i: usize, j: usize| ((1.0 + similarity(i, j)) * 4096.0) as u32;
     let mut best = vec![vec![0; theirs + 1]; ours + 1];
     for i in (0..ours).rev() {
         for j in (0..theirs).rev() {
             best[i][j] = (best[i + 1][j + 1] + worth(i, j)).max(best[i + 1][j]).max(best[i][j + 1]);
         }
     }
-    let (mut i, mut j, mut pairs) = (0, 0, Vec::new());
+    let mut i = 0;
+    let mut j = 0;
+    let mut pairs = Vec::new();
     while i < ours && j < theirs {
         if best[i][j] == best[i + 1][j + 1] + worth(i, j) {
             pairs.push([i, j]);
@@ -148,7 +151,7 @@ fn pair_in_order([ours, theirs]: [usize; 2], effort: usize, likeness: impl Fn(us
     pairs
 }
 
-/// By the texts that two rows share, in whichever columns.
+/// Pairs rows roughly, by the texts that they have in common in any column.
 fn pair_rows_by_texts(ours: &Side, theirs: &Side) -> Pairs {
     let [our_rows, their_rows] = [ours, theirs].map(|side| {
         let row = |row| {
@@ -164,17 +167,17 @@ fn pair_rows_by_texts(ours: &Side, theirs: &Side) -> Pairs {
     })
 }
 
-/// Rows (axis 0) or columns (axis 1), by their cells in the paired lines that cross them.
+/// Pairs rows (axis 0) or columns (axis 1), by their cells in the already paired lines that cross them.
 fn pair_lines([ours, theirs]: &[Side; 2], axis: usize, crossing: &Pairs) -> Pairs {
     let owner = |side: &Side, line, across| if axis == 0 { side.owner(line, across) } else { side.owner(across, line) };
     let counts = [ours, theirs].map(|side| [side.grid.rows, side.grid.columns][axis]);
     pair_in_order(counts, crossing.len(), |i, j| {
-        let likeness = |&[a, b]: &[usize; 2]| Some(ours.likeness(owner(ours, i, a)?, theirs, owner(theirs, j, b)?));
-        crossing.iter().filter_map(likeness).sum::<f32>() / crossing.len().max(1) as f32
+        let similarity = |&[a, b]: &[usize; 2]| Some(ours.similarity(owner(ours, i, a)?, theirs, owner(theirs, j, b)?));
+        crossing.iter().filter_map(similarity).sum::<f32>() / crossing.len().max(1) as f32
     })
 }
 
-/// Each side's cells' partners.
+/// Pairs the cells. Returns, for each side, the partner of each of its cells.
 fn pair_cells(sides: &[Side; 2], rows: &Pairs, columns: &Pairs) -> [Vec<Option<usize>>; 2] {
     let [ours, theirs] = sides;
     let mut partners = [ours, theirs].map(|side| vec![None; side.grid.cells.len()]);
@@ -190,7 +193,7 @@ fn pair_cells(sides: &[Side; 2], rows: &Pairs, columns: &Pairs) -> [Vec<Option<u
         let pairs = pair_in_order([our_cells.len(), their_cells.len()], rows.len(), |i, j| {
             let (a, b) = (our_cells[i], their_cells[j]);
             let in_line = columns.binary_search(&[ours.grid.cells[a].column, theirs.grid.cells[b].column]).is_ok();
-            ours.likeness(a, theirs, b) + if in_line { SAME_COLUMN } else { 0.0 }
+            ours.similarity(a, theirs, b) + if in_line { SAME_COLUMN } else { 0.0 }
         });
         pairs.into_iter().for_each(|[i, j]| pair(our_cells[i], their_cells[j]));
     }

@@ -15,7 +15,7 @@ pub struct Element<'a> {
     pub before: &'a str,
     pub indentation: &'a str,
     pub start_tag: &'a str,
-    /// Of a row, all that follows its last cell.
+    /// Its end tag. For a row, everything that follows its last cell.
     pub end_tag: &'a str,
 }
 
@@ -27,13 +27,13 @@ pub struct HtmlRow<'a> {
 pub struct HtmlCell<'a> {
     pub element: Element<'a>,
     pub is_header: bool,
-    /// As declared. The grid cuts short those that run off the table or into another cell.
+    /// The row and column spans as declared. The grid shortens those that run off the table or into another cell.
     pub spans: [usize; 2],
 }
 
 #[derive(Default)]
 pub struct HtmlTable<'a> {
-    /// Up to the end of the table's start tag.
+    /// The markup up to the end of the table's start tag.
     pub opening: &'a str,
     pub rows: Vec<HtmlRow<'a>>,
     pub cells: Vec<HtmlCell<'a>>,
@@ -52,7 +52,7 @@ fn is_cell(tag: &Tag) -> bool {
 }
 
 impl<'a> HtmlTable<'a> {
-    /// The first table. One that is nested in it is a cell's content.
+    /// Reads the first table. A table that is nested in it is a cell's content.
     pub fn read(html: &'a str) -> Result<Self, Flaw> {
         let mut tags = tags(html).into_iter().filter(|tag| is_structural(&tag.name));
         let opener = tags.find(|tag| tag.opens() && tag.name == "table").ok_or_else(limits::no_table)?;
@@ -154,7 +154,8 @@ impl<'a> Reader<'a> {
     }
 
     fn start_row(&mut self, start_tag: Range<usize>) {
-        let (element, first) = (self.element(start_tag), self.table.cells.len());
+        let element = self.element(start_tag);
+        let first = self.table.cells.len();
         self.table.rows.push(HtmlRow { element, cells: first..first });
         self.in_row = true;
     }
@@ -178,7 +179,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// One that is not a positive number counts as 1, so that the table can still be shown.
+/// Parses a span. One that is not a positive number counts as 1, so that the table can still be shown.
 fn span(value: Option<&str>) -> Result<usize, Flaw> {
     match value.unwrap_or("1").trim().parse::<usize>() {
         Ok(span) if span <= MAX_SPAN => Ok(span.max(1)),

@@ -1,11 +1,12 @@
-//! Writes a changed grid with the bytes of the table that it came from. New rows and cells look like their neighbours.
+//! Writes an edited grid as HTML, reusing the bytes of the original table. New rows and cells look like their
+//! neighbours.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::GridCell;
-use super::draft::Draft;
+use super::edited::EditedGrid;
 use super::html_reader::{Element, HtmlRow, HtmlTable};
 use crate::document::table::otsl::span_attributes;
 
@@ -13,29 +14,30 @@ static ATTRIBUTE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"\s*([^\s=/>]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?"#).unwrap());
 
 impl HtmlTable<'_> {
-    pub fn write(&self, draft: &Draft) -> String {
-        let filled = draft.grid.clone().filled();
+    pub fn write(&self, edited: &EditedGrid) -> String {
+        let filled = edited.grid.clone().filled();
         // Gaps at the end of a row stay gaps, unless the table would be narrower for it.
-        let keeps_width = draft.grid.cells.iter().any(|cell| cell.extent(1).end == filled.columns);
+        let keeps_width = edited.grid.cells.iter().any(|cell| cell.extent(1).end == filled.columns);
         let mut html = String::from(self.opening);
-        // What stands before a row, such as a `<tbody>`, outlives it. A new row joins the section of the next.
+        // What stands before a row, such as a `<tbody>`, stays if the row is removed. A new row joins the next row's
+        // section.
         let mut befores = self.rows.iter().map(|row| row.element.before).enumerate().peekable();
         html += if self.rows.is_empty() { self.closing[0] } else { "" };
-        for (row, &origin) in draft.row_origins.iter().enumerate() {
-            let next = draft.row_origins[row..].iter().take(2).find_map(|&origin| origin);
+        for (row, &origin) in edited.row_origins.iter().enumerate() {
+            let next = edited.row_origins[row..].iter().take(2).find_map(|&origin| origin);
             while let Some((_, before)) = befores.next_if(|&(index, _)| Some(index) <= next) {
                 html += before;
             }
-            let last_wanted = draft.grid.cells[draft.grid.starting_in(row)].last().map(|cell| cell.column);
+            let last_wanted = edited.grid.cells[edited.grid.starting_in(row)].last().map(|cell| cell.column);
             let cells = &filled.cells[filled.starting_in(row)];
             let cells = &cells[..cells.partition_point(|cell| !keeps_width || Some(cell.column) <= last_wanted)];
             let model = next.map_or(self.rows.last(), |next| self.rows.get(next));
             let is_header = next.is_some() && model.is_some_and(|model| self.is_header(model));
-            let element = self.row_element(model, origin.is_some(), draft.edited.is_some());
+            let element = self.row_element(model, origin.is_some(), edited.changed_cell.is_some());
             html.extend([element.indentation, element.start_tag]);
             let indentation = self.cell_indentation(model);
             for cell in cells {
-                self.write_cell(&mut html, cell, indentation, is_header, draft.edited.is_some());
+                self.write_cell(&mut html, cell, indentation, is_header, edited.changed_cell.is_some());
             }
             html += element.end_tag;
         }
@@ -74,7 +76,8 @@ impl HtmlTable<'_> {
             }
         }
         // Scoring reads `<td/>` as closed, so content needs a real pair of tags.
-        let opened = start_tag.strip_suffix("/>").filter(|_| end_tag.is_empty() && cell.content != was.content);
+        let needs_end_tag = end_tag.is_empty() && cell.content != was.content;
+        let opened = if needs_end_tag { start_tag.strip_suffix("/>") } else { None };
         html.extend([before, indentation]);
         match opened {
             Some(tag) => html.extend([tag, ">", &cell.content, "</", &tag[1..3], ">"]),
@@ -83,7 +86,7 @@ impl HtmlTable<'_> {
     }
 }
 
-/// A span of 1 is left out, and another is written where the old one stood.
+/// A start tag with one span set. A span of 1 is left out, and any other is written where the old one stood.
 fn with_span(start_tag: &str, name: &str, span: usize) -> String {
     let mut written = String::new();
     let mut reached = 0;
@@ -93,11 +96,13 @@ fn with_span(start_tag: &str, name: &str, span: usize) -> String {
         let whole = found.get_match().range();
         attributes_end = whole.end;
         if found[1].eq_ignore_ascii_case(name) {
-            let value = (2..=4).find_map(|group| found.get(group)).filter(|_| !is_set);
+            let value = if is_set { None } else { (2..=4).find_map(|group| found.get(group)) };
             let replaced = value.map_or(whole, |value| value.range());
             written += &start_tag[reached..replaced.start];
-            written.extend(value.map(|_| span.to_string()));
-            is_set |= value.is_some();
+            if value.is_some() {
+                written += &span.to_string();
+                is_set = true;
+            }
             reached = replaced.end;
         }
     }

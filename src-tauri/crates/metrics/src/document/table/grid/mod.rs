@@ -2,7 +2,7 @@
 
 mod content;
 mod differences;
-mod draft;
+mod edited;
 mod html_reader;
 mod html_writer;
 mod otsl_table;
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use self::differences::{CellFault, CellMark, differing_cells};
-use self::draft::Draft;
+use self::edited::EditedGrid;
 use self::html_reader::HtmlTable;
 use self::otsl_table::OtslTable;
 use super::limits::flaw;
@@ -24,16 +24,16 @@ pub struct GridCell {
     pub column: usize,
     pub rows: usize,
     pub columns: usize,
-    /// As the markup has it: in HTML, with its inline tags and entities.
+    /// The cell's content as the markup has it. In HTML, that includes inline tags and entities.
     pub content: String,
-    /// The same as plain text, for showing.
+    /// The content as plain text, for display.
     #[serde(default)]
     pub text: String,
     /// The index of the cell of the parsed markup that this one is, or None for one that the markup did not have.
     pub origin: Option<usize>,
 }
 
-/// Every slot is covered by exactly one cell. They come in reading order.
+/// A table as a grid of slots. Every slot is covered by exactly one cell, and the cells are in reading order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Grid {
     pub rows: usize,
@@ -48,7 +48,7 @@ pub enum Notation {
     Otsl,
 }
 
-/// Rows and columns count from 0, and ranges include both ends.
+/// One edit of a table. Rows and columns count from 0, and ranges include both ends.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum GridChange {
@@ -71,7 +71,7 @@ pub enum GridChange {
         from: usize,
         to: usize,
     },
-    /// It grows to whole cells, and joins their contents.
+    /// Merges an area, which first grows to cover whole cells. Their contents are joined.
     Merge {
         from: [usize; 2],
         to: [usize; 2],
@@ -92,7 +92,7 @@ impl GridCell {
         Self { row, column, rows: 1, columns: 1, ..Self::default() }
     }
 
-    /// Along an axis: 0 for rows, 1 for columns.
+    /// The rows (axis 0) or the columns (axis 1) that the cell covers.
     fn extent(&self, axis: usize) -> std::ops::Range<usize> {
         let (start, span) = [(self.row, self.rows), (self.column, self.columns)][axis];
         start..start.saturating_add(span)
@@ -117,7 +117,7 @@ impl Grid {
         owners
     }
 
-    /// With a blank cell in each slot that had none, and in reading order.
+    /// The grid with a blank cell in each slot that had none, and with its cells in reading order.
     fn filled(mut self) -> Self {
         let holes = self.owners().into_iter().enumerate().filter(|(_, owner)| owner.is_none());
         self.cells.extend(holes.map(|(slot, _)| GridCell::blank(slot / self.columns, slot % self.columns)));
@@ -149,7 +149,7 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Only the cells that the markup has, and without their plain text.
+    /// The grid as it was read: only the cells that the markup has, without their plain text.
     fn cells(&self) -> &Grid {
         match self {
             Self::Html(table) => &table.grid,
@@ -165,7 +165,7 @@ impl<'a> Table<'a> {
     }
 }
 
-/// Of HTML or OTSL. Blank markup gives a grid with no rows.
+/// Reads a table in HTML or OTSL. Blank markup gives a grid with no rows.
 pub fn grid(markup: &str) -> Result<Grid, Flaw> {
     let table = Table::read(markup)?;
     let mut grid = table.cells().clone().filled();
@@ -178,21 +178,22 @@ pub fn grid(markup: &str) -> Result<Grid, Flaw> {
 /// The markup after one change, in its own notation. Setting a cell's content changes those bytes alone.
 pub fn change_grid(markup: &str, change: &GridChange) -> Result<String, Flaw> {
     let table = Table::read(markup)?;
-    let Some(draft) = Draft::of(table.cells(), change, table.notation())? else { return Ok(markup.to_owned()) };
-    let intended = draft.grid.clone().filled();
+    let Some(edited) = EditedGrid::of(table.cells(), change, table.notation())? else { return Ok(markup.to_owned()) };
+    let intended = edited.grid.clone().filled();
     let reads_back = |changed: &String| {
         Table::read(changed).is_ok_and(|table| table.cells().clone().filled().shape().eq(intended.shape()))
     };
     let changed = match (&table, change) {
-        (Table::Html(_), GridChange::Convert { .. }) => OtslTable::default().write(&draft),
-        (Table::Otsl(_), GridChange::Convert { .. }) => HtmlTable::read(EMPTY_HTML)?.write(&draft),
-        (Table::Html(table), _) => table.write(&draft),
-        (Table::Otsl(table), _) => table.splice(&draft).filter(reads_back).unwrap_or_else(|| table.write(&draft)),
+        (Table::Html(_), GridChange::Convert { .. }) => OtslTable::default().write(&edited),
+        (Table::Otsl(_), GridChange::Convert { .. }) => HtmlTable::read(EMPTY_HTML)?.write(&edited),
+        (Table::Html(table), _) => table.write(&edited),
+        (Table::Otsl(table), _) => table.splice(&edited).filter(reads_back).unwrap_or_else(|| table.write(&edited)),
     };
-    Some(changed).filter(reads_back).ok_or_else(|| {
-        flaw(
+    if !reads_back(&changed) {
+        return Err(flaw(
             "An unfinished tag in the markup would swallow this change. Mend the markup first.",
             "标记中有未写完的标签，会吞掉这次修改。请先修正标记。",
-        )
-    })
+        ));
+    }
+    Ok(changed)
 }

@@ -1,6 +1,7 @@
-//! An OTSL table as a grid, and back. Each cell has the text that follows its token, whatever strays elsewhere.
+//! Reads an OTSL table as a grid, and writes an edited grid back. Each cell has the text that follows its token, even
+//! if there is stray text elsewhere.
 
-use super::draft::Draft;
+use super::edited::EditedGrid;
 use super::{Grid, GridCell};
 use crate::document::Flaw;
 use crate::document::normalise::chars::is_space;
@@ -49,9 +50,10 @@ impl<'a> OtslTable<'a> {
     }
 
     /// The markup with only the edited cell's token and text changed.
-    pub fn splice(&self, draft: &Draft) -> Option<String> {
-        let cell = &draft.grid.cells[draft.edited?];
-        let (row, token) = (&self.rows[cell.row], cell_token(&cell.content));
+    pub fn splice(&self, edited: &EditedGrid) -> Option<String> {
+        let cell = &edited.grid.cells[edited.changed_cell?];
+        let row = &self.rows[cell.row];
+        let token = cell_token(&cell.content);
         let Some(word) = row.get(cell.column) else {
             let (before, after) = self.otsl.split_at(row.last()?.text.end);
             let padding = Token::Empty.source().repeat(cell.column - row.len());
@@ -63,12 +65,17 @@ impl<'a> OtslTable<'a> {
         Some([before, token, spaces, &cell.content, after].concat())
     }
 
-    pub fn write(&self, draft: &Draft) -> String {
-        let grid = draft.grid.clone().filled();
-        let opening = self.rows.first().filter(|_| grid.rows > 0).map_or("", |row| &self.otsl[..row[0].start()]);
+    pub fn write(&self, edited: &EditedGrid) -> String {
+        let grid = edited.grid.clone().filled();
+        let opening = match self.rows.first() {
+            Some(row) if grid.rows > 0 => &self.otsl[..row[0].start()],
+            _ => "",
+        };
         let mut otsl = String::from(opening);
         for (slot, owner) in grid.owners().into_iter().flatten().enumerate() {
-            let (row, column, cell) = (slot / grid.columns, slot % grid.columns, &grid.cells[owner]);
+            let row = slot / grid.columns;
+            let column = slot % grid.columns;
+            let cell = &grid.cells[owner];
             match (row > cell.row, column > cell.column, self.unchanged_source(cell)) {
                 (false, false, Some(source)) => otsl += source,
                 (false, false, None) => otsl.extend([cell_token(&cell.content), &cell.content]),
@@ -77,7 +84,7 @@ impl<'a> OtslTable<'a> {
                 (true, true, _) => otsl += Token::Cross.source(),
             }
             if column + 1 == grid.columns {
-                otsl += self.row_end(draft.row_origins[row], row + 1 == grid.rows);
+                otsl += self.row_end(edited.row_origins[row], row + 1 == grid.rows);
             }
         }
         otsl

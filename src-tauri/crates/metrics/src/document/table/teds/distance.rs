@@ -1,7 +1,7 @@
-//! The exact edit distance between ordered trees.
+//! Zhang and Shasha's exact edit distance between ordered trees.
 //!
-//! It is worked out as a saving: deleting one tree and inserting the other costs their sizes, and each pair of nodes
-//! that is renamed instead saves 2 less the cost of renaming.
+//! It is computed as a saving. Deleting one tree and inserting the other costs their sizes, and each pair of nodes that
+//! is renamed instead saves 2 minus the cost of renaming.
 
 use rapidfuzz::distance::levenshtein::BatchComparator;
 
@@ -45,7 +45,7 @@ fn descendants(subtrees: &[Subtree]) -> usize {
     subtrees.iter().map(|subtree| subtree.size - 1).sum()
 }
 
-/// Each of their tokens meets 64 of ours at a step.
+/// The steps needed to compare all cells' texts. One step compares one of their tokens with 64 of ours.
 fn text_steps(ours: &[Subtree], theirs: &[Subtree]) -> usize {
     let words: usize = ours.iter().map(|subtree| subtree.tokens.len().div_ceil(64)).sum();
     words.saturating_mul(theirs.iter().map(|subtree| subtree.tokens.len()).sum())
@@ -55,7 +55,7 @@ fn text_steps(ours: &[Subtree], theirs: &[Subtree]) -> usize {
 struct Node {
     subtree: u32,
     size: u32,
-    /// The inner nodes whose first leaf this is.
+    /// How many inner nodes have this as their first leaf.
     opens: u32,
 }
 
@@ -100,7 +100,8 @@ impl Rows {
             let kept = self.before_inner.len() - if our.size > 1 { width } else { 0 };
             let before = if our.size > 1 { &self.before_inner[kept..] } else { &self.above[..] };
             let saved = &savings[our.subtree as usize][..];
-            let (above, current) = (&self.above[..], &mut self.current[..]);
+            let above = &self.above[..];
+            let current = &mut self.current[..];
             let mut best = 0.0;
             for (at, their) in (1..width).zip(theirs) {
                 let paired = before[at - their.size as usize] + saved[their.subtree as usize];

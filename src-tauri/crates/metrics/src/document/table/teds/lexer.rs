@@ -1,4 +1,4 @@
-//! Tags and text as libxml2 2.9 reads them. It predates HTML5, and a `<` in a cell's text shows the difference.
+//! An HTML lexer that reads as libxml2 2.9 does. That predates HTML5, and the two differ on a `<` in a cell's text.
 
 use crate::document::table::tags::entity;
 
@@ -69,7 +69,8 @@ impl<'a> Lexer<'a> {
     }
 
     fn start_tag(&mut self, name: String) -> Piece<'a> {
-        let (mut colspan, mut rowspan) = (None, None);
+        let mut colspan = None;
+        let mut rowspan = None;
         self.take_while(is_blank);
         while !self.is_at_tag_end() {
             if let Some(key) = self.name() {
@@ -91,7 +92,7 @@ impl<'a> Lexer<'a> {
         Piece::Start { name, colspan, rowspan, self_closing }
     }
 
-    /// After a `<`. None for what leaves no trace.
+    /// Reads what follows a `<`. None for what is skipped, such as a comment.
     fn markup(&mut self) -> Option<Piece<'a>> {
         if self.rest.starts_with(|c: char| c.is_ascii_alphabetic()) {
             return self.name().map(|name| self.start_tag(name));
@@ -114,7 +115,7 @@ impl<'a> Lexer<'a> {
         None
     }
 
-    /// After an `&`. A name needs its semicolon; a number does not.
+    /// Reads what follows an `&`. A named reference needs its semicolon, and a numeric one does not.
     fn reference(&mut self) -> Option<Piece<'a>> {
         if self.eat("#") {
             let radix = if self.eat("x") || self.eat("X") { 16 } else { 10 };
@@ -123,7 +124,8 @@ impl<'a> Lexer<'a> {
             return u32::from_str_radix(digits, radix).ok().and_then(char::from_u32).map(Piece::Character);
         }
         let length = self.rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
-        let Some(text) = entity(&self.rest[..length]).filter(|_| self.rest[length..].starts_with(';')) else {
+        let named = if self.rest[length..].starts_with(';') { entity(&self.rest[..length]) } else { None };
+        let Some(text) = named else {
             return Some(Piece::Character('&'));
         };
         self.take(length + 1);

@@ -1,4 +1,4 @@
-//! Tree-edit-distance similarity.
+//! TEDS (tree-edit-distance similarity) of two tables.
 
 mod distance;
 mod lexer;
@@ -15,11 +15,11 @@ use crate::document::Flaw;
 pub struct Teds {
     pub teds: f64,
     pub teds_s: f64,
-    /// Why both are 0, where a table could not be read or is past a limit.
+    /// Why both scores are 0, if a table could not be read or is past a limit.
     pub flaw: Option<Flaw>,
 }
 
-/// Of two normal forms. It is not clamped.
+/// The TEDS of two tables in normal form. It is not clamped, so it can be negative.
 pub fn teds(gt: &str, pred: &str) -> Teds {
     compare(gt, pred).unwrap_or_else(|flaw| Teds { flaw: Some(flaw), ..Teds::default() })
 }

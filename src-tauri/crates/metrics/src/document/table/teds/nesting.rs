@@ -42,7 +42,7 @@ pub fn start_closes(start: &str, innermost: &str) -> bool {
     closers.split(' ').any(|closer| closer == start)
 }
 
-/// An end tag cannot close an element that outranks it.
+/// An element's rank. An end tag cannot close an element of a higher rank than its own.
 pub fn rank(name: &str) -> u8 {
     match name {
         "div" => 1,

@@ -30,13 +30,13 @@ pub struct Subtree {
     pub label: Label,
     pub tokens: Vec<u32>,
     pub children: Vec<usize>,
-    /// Nodes, its root among them.
+    /// The number of nodes, including its root.
     pub size: usize,
 }
 
 #[derive(Default)]
 pub struct Tree {
-    /// Each after its children, so the table is the last.
+    /// The distinct subtrees, each after its children, so the whole table is the last.
     pub subtrees: Vec<Subtree>,
     /// The elements below the table, in cells or not.
     pub elements: usize,
@@ -44,7 +44,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// The first table that is directly in the body.
+    /// Reads the first table that is directly in the body.
     pub fn read(html: &str, names: &mut Names) -> Result<Self, Flaw> {
         let mut builder = Builder {
             names,
@@ -185,7 +185,8 @@ impl Builder<'_> {
                 let end_tag = self.names.token(&name) + 1;
                 self.token(end_tag);
             } else if let Some(node) = self.nodes.pop() {
-                let (size, place) = (node.size, self.tree.add(node));
+                let size = node.size;
+                let place = self.tree.add(node);
                 if let Some(parent) = self.nodes.last_mut() {
                     parent.children.push(place);
                     parent.size += size;

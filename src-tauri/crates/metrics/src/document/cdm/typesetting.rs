@@ -1,4 +1,4 @@
-//! Sets a formula with each token in a colour of its own, by which its ink can be told apart.
+//! Typesets a formula with each token in its own colour, so that the token behind each drawn shape can be found.
 
 use std::collections::HashMap;
 use std::{panic, thread};
@@ -15,7 +15,8 @@ use super::tree::{Node, Row, Scripts, TokenId};
 /// TeX's 5 pt on each side of a column, in em of 12 pt type.
 const COLUMN_MARGIN: f64 = 5.0 / 12.0;
 
-/// Unoptimised, the typesetter takes up to 200 KB for each level of nesting, which a caller's stack may not have.
+/// The stack of the typesetting thread. Unoptimised, RaTeX takes up to 200 KB for each level of nesting, which the
+/// caller's stack may not have.
 const STACK_BYTES: usize = 16 << 20;
 
 pub fn set(formula: &[Node]) -> Vec<DisplayItem> {
@@ -31,7 +32,8 @@ pub fn token_of(colour: Color) -> Option<TokenId> {
     number.checked_sub(1)
 }
 
-/// Unlike a colour node, this one leaves the spacing around an operator as it is.
+/// Gives nodes their token's colour. It uses an HTML node, since a colour node would change the spacing around an
+/// operator.
 fn painted(token: Option<TokenId>, body: Vec<ParseNode>) -> ParseNode {
     let style = format!("color:#{:06x}", token.map_or(0, |id| id + 1));
     ParseNode::Html { mode: Mode::Math, attributes: HashMap::from([("style".into(), style)]), body, loc: None }
@@ -109,7 +111,7 @@ fn scripted(scripts: &Scripts) -> ParseNode {
     ParseNode::SupSub { mode: Mode::Math, base: Some(Box::new(base)), sup, sub, loc: None }
 }
 
-/// Has the parser read the command with stand-ins for its arguments, and puts the real ones in their place.
+/// Builds a command's node. RaTeX parses the command with placeholder arguments, and the real ones are then put in.
 fn command(latex: &str, option: Option<&[Node]>, arguments: &[Row]) -> Vec<ParseNode> {
     let mut nodes = parsed(&format!("{latex}{}", "{a}".repeat(arguments.len())));
     let first = row(&arguments[0]);

@@ -1,7 +1,9 @@
+//! Marking the cells in which two tables differ.
+
 use errata_metrics::document::table::CellFault::{self, Content, Structure};
 use errata_metrics::document::table::{differing_cells, grid};
 
-use super::{HTML_PIECES, seeded, soup, table};
+use super::{HTML_PIECES, random_pieces, seeded, table};
 
 fn marks(gt: &str, pred: &str) -> [Vec<(String, CellFault)>; 2] {
     let grids = [gt, pred].map(|markup| grid(markup).unwrap());
@@ -52,7 +54,8 @@ fn other_spans_are_a_fault_of_structure() {
 fn partners_are_mutual_and_a_table_equals_itself() {
     let mut rng = seeded();
     for _ in 0..500 {
-        let [gt, pred] = [(); 2].map(|()| grid(&format!("<table>{}", soup(&mut rng, HTML_PIECES, 30))).unwrap());
+        let [gt, pred] =
+            [(); 2].map(|()| grid(&format!("<table>{}", random_pieces(&mut rng, HTML_PIECES, 30))).unwrap());
         assert_eq!(differing_cells(&gt, &gt), [vec![], vec![]]);
         let [ours, theirs] = differing_cells(&gt, &pred);
         for mark in ours.iter().filter(|mark| mark.partner.is_some()) {

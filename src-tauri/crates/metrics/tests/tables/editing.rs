@@ -1,9 +1,11 @@
+//! Editing a table through its grid.
+
 use errata_metrics::document::table::GridChange::{self, *};
 use errata_metrics::document::table::{Grid, Notation, change_grid, grid, is_otsl, otsl_to_html};
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
-use super::{BROKEN_PIECES, HTML_PIECES, OTSL_PIECES, seeded, soup, table};
+use super::{BROKEN_PIECES, HTML_PIECES, OTSL_PIECES, random_pieces, seeded, table};
 
 const STYLED: &str = "<div><table class=\"t\">
 <caption>Stock</caption>
@@ -121,7 +123,8 @@ fn converting_keeps_inline_tags_and_decodes_entities() {
 
 fn random_change(rng: &mut ChaCha8Rng, grid: &Grid) -> GridChange {
     let mut slot = || [grid.rows, grid.columns].map(|count| rng.random_range(0..count.max(1)));
-    let (from @ [row, column], to) = (slot(), slot());
+    let from @ [row, column] = slot();
+    let to = slot();
     match rng.random_range(0..if grid.cells.is_empty() { 2 } else { 9 }) {
         0 => InsertRow { before: rng.random_range(0..=grid.rows) },
         1 => InsertColumn { before: rng.random_range(0..=grid.columns) },
@@ -130,24 +133,26 @@ fn random_change(rng: &mut ChaCha8Rng, grid: &Grid) -> GridChange {
         4 => Merge { from, to },
         5 => Split { row, column },
         6 => Convert { to: if rng.random() { Notation::Html } else { Notation::Otsl } },
-        _ => set(row, column, &soup(rng, HTML_PIECES, 3)),
+        _ => set(row, column, &random_pieces(rng, HTML_PIECES, 3)),
     }
 }
 
 fn assert_well_formed(grid: &Grid) {
     let mut covers = vec![vec![0; grid.columns]; grid.rows];
     for [row, column, rows, columns] in shape(grid) {
-        assert!(rows > 0 && columns > 0);
+        assert!(rows > 0);
+        assert!(columns > 0);
         covers[row..row + rows].iter_mut().flat_map(|row| &mut row[column..column + columns]).for_each(|n| *n += 1);
     }
-    assert!(covers.concat().iter().all(|&count| count == 1) && shape(grid).is_sorted());
+    assert!(covers.concat().iter().all(|&count| count == 1));
+    assert!(shape(grid).is_sorted());
 }
 
 fn random_markup(rng: &mut ChaCha8Rng) -> String {
     if rng.random() {
-        format!("<table>{}</table>", soup(rng, HTML_PIECES, 30))
+        format!("<table>{}</table>", random_pieces(rng, HTML_PIECES, 30))
     } else {
-        format!("<ecel>{}", soup(rng, OTSL_PIECES, 24))
+        format!("<ecel>{}", random_pieces(rng, OTSL_PIECES, 24))
     }
 }
 
@@ -185,7 +190,7 @@ fn any_change_leaves_a_well_formed_grid_of_the_right_size() {
 fn html_to_otsl_and_back_keeps_the_grid() {
     let mut rng = seeded();
     for _ in 0..1000 {
-        let html = format!("<table><td>{}</table>", soup(&mut rng, HTML_PIECES, 30));
+        let html = format!("<table><td>{}</table>", random_pieces(&mut rng, HTML_PIECES, 30));
         let otsl = changed(&html, Convert { to: Notation::Otsl });
         assert!(is_otsl(&otsl));
         let original = grid(&html).unwrap();
@@ -201,9 +206,9 @@ fn html_to_otsl_and_back_keeps_the_grid() {
 fn broken_markup_is_changed_soundly_or_refused() {
     let mut rng = seeded();
     for _ in 0..3000 {
-        let markup = format!("<table><td>{}", soup(&mut rng, BROKEN_PIECES, 14));
+        let markup = format!("<table><td>{}", random_pieces(&mut rng, BROKEN_PIECES, 14));
         let before = grid(&markup).unwrap();
-        let content = set(0, 0, &soup(&mut rng, BROKEN_PIECES, 5));
+        let content = set(0, 0, &random_pieces(&mut rng, BROKEN_PIECES, 5));
         for change in [random_change(&mut rng, &before), content] {
             assert_well_formed(&grid(&change_grid(&markup, &change).unwrap_or(markup.clone())).unwrap());
         }

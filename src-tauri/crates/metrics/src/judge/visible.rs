@@ -7,7 +7,7 @@ const TAB_STOP: usize = 4;
 /// Where a visible character stood.
 #[derive(Clone, Copy)]
 pub struct Place {
-    /// An index into [`Ink::lines`].
+    /// An index into [`VisibleChars::lines`].
     pub line: usize,
     /// Columns of white space before it. For the first on a line, its indentation.
     pub gap: usize,
@@ -22,40 +22,47 @@ pub struct Line {
 }
 
 #[derive(Default)]
-pub struct Ink {
+pub struct VisibleChars {
     pub chars: Vec<char>,
     pub places: Vec<Place>,
-    /// Those that are not blank.
+    /// The lines that are not blank.
     pub lines: Vec<Line>,
 }
 
-impl Ink {
+impl VisibleChars {
     pub fn of(text: &str) -> Self {
-        let mut ink = Self::default();
+        let mut visible = Self::default();
         let mut after_blank = false;
         for line in text.split('\n') {
-            let (first, mut gap, mut comment_from) = (ink.len(), 0, usize::MAX);
+            let first = visible.len();
+            let mut gap = 0;
+            let mut comment_from = usize::MAX;
             for (at, c) in line.char_indices() {
                 if c.is_whitespace() {
                     // Counted from the gap's start, so a tab between cells is always a wide gap.
                     gap += if c == '\t' { TAB_STOP - gap % TAB_STOP } else { 1 };
                     continue;
                 }
-                let starts_line = ink.len() == first;
+                let starts_line = visible.len() == first;
                 if (starts_line || gap > 0) && comment_from == usize::MAX {
                     comment_from =
                         comment_marker(&line[at..], starts_line).map_or(usize::MAX, |marker| at + marker.len());
                 }
-                ink.chars.push(c);
-                ink.places.push(Place { line: ink.lines.len(), gap, starts_line, in_comment: at >= comment_from });
+                visible.chars.push(c);
+                visible.places.push(Place {
+                    line: visible.lines.len(),
+                    gap,
+                    starts_line,
+                    in_comment: at >= comment_from,
+                });
                 gap = 0;
             }
-            if let Some(place) = ink.places.get(first) {
-                ink.lines.push(Line { indent: place.gap, after_blank });
+            if let Some(place) = visible.places.get(first) {
+                visible.lines.push(Line { indent: place.gap, after_blank });
             }
-            after_blank = ink.len() == first && first > 0;
+            after_blank = visible.len() == first && first > 0;
         }
-        ink
+        visible
     }
 
     pub fn len(&self) -> usize {
@@ -71,12 +78,12 @@ impl Ink {
         self.places.get(at).is_none_or(|place| place.starts_line || place.gap > 0)
     }
 
-    /// How natural a place this is for something to start or end.
-    pub fn seam(&self, at: usize) -> u8 {
+    /// How good a place this is for a change to start or end: best at a line's edge, and worst inside a word.
+    pub fn boundary_score(&self, at: usize) -> u8 {
         2 * u8::from(self.at_line_edge(at)) + u8::from(self.at_word_edge(at))
     }
 
-    /// A range, cut where lines start.
+    /// Splits a range at the start of each line.
     pub fn by_line(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let mut end = range.start;
         self.places[range].chunk_by(|_, next| !next.starts_line).map(move |line| {
@@ -95,15 +102,16 @@ impl Ink {
         (1..=4).contains(&marker) && marker < range.len() && !self.chars[range.start].is_alphanumeric()
     }
 
-    /// How many characters of a range are in something like words. An engine's garbage has few.
+    /// How many characters of a range are in pronounceable words. An OCR engine's garbage has few.
     pub fn in_words(&self, range: Range<usize>) -> usize {
-        let (mut total, mut start) = (0, range.start);
+        let mut total = 0;
+        let mut start = range.start;
         for end in range.start + 1..=range.end {
             let goes_on = end < range.end && !self.at_word_edge(end) && self.chars[end - 1].is_alphabetic();
             if !(goes_on && self.chars[end].is_alphabetic()) {
                 let word = &self.chars[start..end];
-                let sayable = word.iter().any(|&c| !c.is_ascii() || "aeiouyAEIOUY".contains(c));
-                total += if word.len() >= 3 && sayable { word.len() } else { 0 };
+                let is_pronounceable = word.iter().any(|&c| !c.is_ascii() || "aeiouyAEIOUY".contains(c));
+                total += if word.len() >= 3 && is_pronounceable { word.len() } else { 0 };
                 start = end;
             }
         }

@@ -1,3 +1,5 @@
+//! A table's normal form, TEDS and OTSL.
+
 use std::collections::HashMap;
 
 use errata_metrics::api::{self, TedsScores};
@@ -5,7 +7,7 @@ use errata_metrics::document::table::{Teds, is_otsl, normalise, normalise_cell, 
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
-use super::{BROKEN_PIECES, seeded, soup, table};
+use super::{BROKEN_PIECES, random_pieces, seeded, table};
 
 fn score(gt: &str, pred: &str) -> Teds {
     teds(&normalise(gt), &normalise(pred))
@@ -126,7 +128,7 @@ fn the_distance_is_that_of_the_definition() {
 fn any_markup_equals_itself_or_has_a_flaw() {
     let mut rng = seeded();
     for _ in 0..3000 {
-        let markup = format!("<table>{}", soup(&mut rng, BROKEN_PIECES, 14));
+        let markup = format!("<table>{}", random_pieces(&mut rng, BROKEN_PIECES, 14));
         for scores in [score(&markup, &markup), teds(&markup, &markup)] {
             assert_eq!(scores.teds, if scores.flaw.is_some() { 0.0 } else { 1.0 }, "{markup:?}");
         }
@@ -139,6 +141,8 @@ fn otsl_becomes_html_within_its_limit() {
     let html =
         r#"<table><tr><td rowspan="2" colspan="2">R&amp;D</td></tr><tr></tr><tr><td>7</td><td></td></tr></table>"#;
     assert_eq!(otsl_to_html(otsl).unwrap(), html);
-    assert!(is_otsl(otsl) && !is_otsl(html) && !is_otsl(&table("<nl>")));
+    assert!(is_otsl(otsl));
+    assert!(!is_otsl(html));
+    assert!(!is_otsl(&table("<nl>")));
     assert!(otsl_to_html(&("<ecel>".repeat(1000) + &"<nl><ecel>".repeat(1000))).is_err());
 }

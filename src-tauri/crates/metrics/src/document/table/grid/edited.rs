@@ -1,4 +1,4 @@
-//! A grid after a change, before it is written in any notation.
+//! Applies a change to a grid. The result is not yet written in any notation.
 
 use std::ops::Range;
 
@@ -6,16 +6,16 @@ use super::{Grid, GridCell, GridChange, Notation, content};
 use crate::document::Flaw;
 use crate::document::table::limits::{self, MAX_SLOTS, MAX_SPAN, flaw};
 
-pub struct Draft {
+pub struct EditedGrid {
     /// The cells to write, in reading order. A ragged row's gaps are not among them.
     pub grid: Grid,
-    /// For each row, the one that it was.
+    /// For each row, its index in the original grid. None for a new row.
     pub row_origins: Vec<Option<usize>>,
     /// The one cell that changed, where the change was to its content.
-    pub edited: Option<usize>,
+    pub changed_cell: Option<usize>,
 }
 
-fn outside() -> Flaw {
+fn no_such_slot() -> Flaw {
     flaw("The table has no such row or column.", "表格中没有这一行或这一列。")
 }
 
@@ -24,43 +24,45 @@ fn place(cell: &mut GridCell, axis: usize, extent: Range<usize>) {
     (*start, *span) = (extent.start, extent.len());
 }
 
-impl Draft {
-    /// None if the change changes nothing.
+impl EditedGrid {
+    /// Applies a change. None if it changes nothing.
     pub fn of(original: &Grid, change: &GridChange, notation: Notation) -> Result<Option<Self>, Flaw> {
         let row_origins = (0..original.rows).map(Some).collect();
-        let mut draft = Self { grid: original.clone(), row_origins, edited: None };
+        let mut edited = Self { grid: original.clone(), row_origins, changed_cell: None };
         match *change {
-            GridChange::SetContent { row, column, ref content } => draft.set_content(row, column, content, notation)?,
-            GridChange::InsertRow { before } => draft.insert(0, before)?,
-            GridChange::InsertColumn { before } => draft.insert(1, before)?,
-            GridChange::RemoveRows { from, to } => draft.remove(0, from, to)?,
-            GridChange::RemoveColumns { from, to } => draft.remove(1, from, to)?,
-            GridChange::Merge { from, to } => draft.merge(from, to)?,
-            GridChange::Split { row, column } => draft.split(row, column)?,
-            GridChange::Convert { to } if to != notation => return draft.convert(to).map(Some),
+            GridChange::SetContent { row, column, ref content } => {
+                edited.set_content(row, column, content, notation)?
+            }
+            GridChange::InsertRow { before } => edited.insert(0, before)?,
+            GridChange::InsertColumn { before } => edited.insert(1, before)?,
+            GridChange::RemoveRows { from, to } => edited.remove(0, from, to)?,
+            GridChange::RemoveColumns { from, to } => edited.remove(1, from, to)?,
+            GridChange::Merge { from, to } => edited.merge(from, to)?,
+            GridChange::Split { row, column } => edited.split(row, column)?,
+            GridChange::Convert { to } if to != notation => return edited.convert(to).map(Some),
             GridChange::Convert { .. } => {}
         }
-        if draft.grid.rows * draft.grid.columns > MAX_SLOTS {
+        if edited.grid.rows * edited.grid.columns > MAX_SLOTS {
             return Err(limits::too_many_slots());
         }
-        if draft.grid.cells.iter().any(|cell| cell.rows.max(cell.columns) > MAX_SPAN) {
+        if edited.grid.cells.iter().any(|cell| cell.rows.max(cell.columns) > MAX_SPAN) {
             return Err(limits::span_too_large());
         }
-        draft.grid.cells.sort_by_key(|cell| (cell.row, cell.column));
+        edited.grid.cells.sort_by_key(|cell| (cell.row, cell.column));
         if let GridChange::SetContent { row, column, .. } = *change {
-            draft.edited = draft.cell_at(row, column)?;
+            edited.changed_cell = edited.cell_at(row, column)?;
         }
-        Ok((draft.grid != *original).then_some(draft))
+        Ok((edited.grid != *original).then_some(edited))
     }
 
     fn size(&mut self, axis: usize) -> &mut usize {
         if axis == 0 { &mut self.grid.rows } else { &mut self.grid.columns }
     }
 
-    /// None for a gap.
+    /// The index of the cell that covers a slot. None for a gap in a ragged row.
     fn cell_at(&self, row: usize, column: usize) -> Result<Option<usize>, Flaw> {
         if row >= self.grid.rows || column >= self.grid.columns {
-            return Err(outside());
+            return Err(no_such_slot());
         }
         Ok(self.grid.cells.iter().position(|cell| cell.covers(row, column)))
     }
@@ -77,7 +79,7 @@ impl Draft {
         Ok(())
     }
 
-    /// A merged cell that the new line passes through grows.
+    /// Inserts a row (axis 0) or a column (axis 1). A merged cell that it passes through grows.
     fn insert(&mut self, axis: usize, before: usize) -> Result<(), Flaw> {
         if self.grid.cells.is_empty() {
             self.row_origins = vec![self.row_origins.first().copied().flatten()];
@@ -85,7 +87,7 @@ impl Draft {
             return Ok(());
         }
         if before > *self.size(axis) {
-            return Err(outside());
+            return Err(no_such_slot());
         }
         let mut covered = vec![false; *self.size(1 - axis)];
         for cell in &mut self.grid.cells {
@@ -106,11 +108,12 @@ impl Draft {
         Ok(())
     }
 
-    /// A merged cell that reaches outside the lines shrinks, and keeps its content.
+    /// Removes rows (axis 0) or columns (axis 1). A merged cell that reaches beyond them shrinks, and keeps its
+    /// content.
     fn remove(&mut self, axis: usize, from: usize, to: usize) -> Result<(), Flaw> {
         let (first, last) = (from.min(to), from.max(to));
         if last >= *self.size(axis) {
-            return Err(outside());
+            return Err(no_such_slot());
         }
         let moved = |edge: usize| edge - (edge.clamp(first, last + 1) - first);
         self.grid.cells.retain_mut(|cell| {
@@ -137,7 +140,7 @@ impl Draft {
         };
         loop {
             let before = area.clone();
-            // Both ways, so that a chain of merged cells is followed up as quickly as down.
+            // Forwards and then backwards, so that a chain of merged cells is followed upwards as quickly as downwards.
             for cell in self.grid.cells.iter().chain(self.grid.cells.iter().rev()) {
                 if touches(cell, &area) {
                     area = [0, 1].map(|axis| {
@@ -161,7 +164,7 @@ impl Draft {
         Ok(())
     }
 
-    /// The content stays in the top left.
+    /// Splits a merged cell. Its content stays in the top left.
     fn split(&mut self, row: usize, column: usize) -> Result<(), Flaw> {
         if let Some(index) = self.cell_at(row, column)? {
             let cell = &mut self.grid.cells[index];

@@ -1,4 +1,4 @@
-//! One run's prediction, lined up with the text that is being judged.
+//! One run's prediction, aligned with the base text.
 
 use std::ops::Range;
 
@@ -6,36 +6,36 @@ use super::counts::{Map, mix};
 use super::text::{Gap, Text, has_signs};
 use crate::align::{self, Change, Op};
 
-/// A difference of more characters than this is one event, not so many slips.
+/// The longest difference that counts as a slip. A longer one is a passage, which is one event and not many slips.
 pub const LONGEST_SLIP: usize = 5;
-/// This many equal characters in a row are taken as aligned for good.
-const SOLID: usize = 10;
+/// This many equal characters in a row are taken to be correctly aligned.
+const ANCHOR_LENGTH: usize = 10;
 const REALIGNING_BUDGET: usize = 1 << 18;
 
-pub struct Witness<'a> {
+pub struct AlignedRun<'a> {
     pub run: usize,
     pub text: &'a Text<'a>,
-    /// Ink of the judged text on the left, of the prediction on the right.
+    /// The differences, with a range of the base on the left and one of the prediction on the right.
     pub changes: Vec<Change>,
-    /// For each character of the judged ink, where the prediction has the same.
+    /// For each visible character of the base, the index of the equal one in the prediction, if it has one.
     pub partners: Vec<Option<usize>>,
 }
 
-impl<'a> Witness<'a> {
-    pub fn new(run: usize, judged: &Text, text: &'a Text<'a>) -> Self {
+impl<'a> AlignedRun<'a> {
+    pub fn new(run: usize, base: &Text, text: &'a Text<'a>) -> Self {
         let mut changes = Vec::new();
-        for part in parts_between_anchors(&judged.ink, &text.ink) {
-            let found = changes_with_whole_gaps(&judged.ink[part.left.clone()], &text.ink[part.right.clone()]);
+        for part in parts_between_anchors(&base.chars, &text.chars) {
+            let found = changes_with_whole_gaps(&base.chars[part.left.clone()], &text.chars[part.right.clone()]);
             changes.extend(found.into_iter().map(|change| placed(change, &part)));
         }
-        postpone_gaps(&mut changes, &judged.ink, &text.ink);
-        align::slide_gaps(&mut changes, &judged.ink, &text.ink, |gap| {
-            seam(judged, gap.left.start)
-                + seam(judged, gap.left.end)
-                + seam(text, gap.right.start)
-                + seam(text, gap.right.end)
+        postpone_gaps(&mut changes, &base.chars, &text.chars);
+        align::slide_gaps(&mut changes, &base.chars, &text.chars, |gap| {
+            boundary_score(base, gap.left.start)
+                + boundary_score(base, gap.left.end)
+                + boundary_score(text, gap.right.start)
+                + boundary_score(text, gap.right.end)
         });
-        let mut partners = Vec::with_capacity(judged.len());
+        let mut partners = Vec::with_capacity(base.len());
         let mut theirs = 0;
         for change in &changes {
             partners.extend((theirs..change.right.start).map(Some));
@@ -46,7 +46,8 @@ impl<'a> Witness<'a> {
         Self { run, text, changes, partners }
     }
 
-    /// A stretch of the judged ink, widened by `margin` and on to characters both have, and what was read there.
+    /// A range of the base and what was read there. It is widened by `margin`, and then up to characters that both
+    /// texts have.
     pub fn around(&self, span: &Range<usize>, margin: usize) -> Change {
         let anchor = |at: usize| Some((at, self.partners[at]?));
         let before = (0..span.start.saturating_sub(margin)).rev().find_map(anchor);
@@ -56,13 +57,14 @@ impl<'a> Witness<'a> {
         Change { left: start.0..end.0, right: start.1..end.1 }
     }
 
-    /// The prediction's gap that stands for the one before `at`, if it read both neighbours and nothing between, not even a sign.
+    /// The prediction's gap that corresponds to the base's gap before `at`. None unless it read both neighbours with
+    /// only white space between them.
     pub fn gap_at(&self, at: usize) -> Option<Gap> {
         let (before, after) = (self.partners[at - 1]?, self.partners[at]?);
         (before + 1 == after && !has_signs(self.text.gap(after))).then(|| self.text.gaps[after])
     }
 
-    /// Where the prediction starts the line that the judged text starts at `at`. Its first letters may be misread.
+    /// Where the prediction starts the line that the base starts at `at`. The line's first letters may be misread.
     pub fn line_at(&self, at: usize) -> Option<usize> {
         let opening = self.around(&(at..at), 0);
         let is_near = opening.left.len().max(opening.right.len()) <= LONGEST_SLIP;
@@ -78,22 +80,24 @@ pub fn is_passage(change: &Change) -> bool {
     size(change) > LONGEST_SLIP
 }
 
-fn seam(text: &Text, at: usize) -> u8 {
+fn boundary_score(text: &Text, at: usize) -> u8 {
     match text.gaps[at] {
         _ if at == 0 || at == text.len() => 4,
         Gap::LineBreak | Gap::BlankLine => 4,
         Gap::Space => 2,
-        Gap::Tight => u8::from(!(text.ink[at - 1].is_alphanumeric() && text.ink[at].is_alphanumeric())),
+        Gap::Tight => u8::from(!(text.chars[at - 1].is_alphanumeric() && text.chars[at].is_alphanumeric())),
     }
 }
 
-/// Moves each one-sided change to the last place that describes the same edit, from where it can slide to any.
+/// Slides each insertion or deletion as far right as it can go, so that `slide_gaps`, which moves left, tries every
+/// place.
 fn postpone_gaps(changes: &mut [Change], left: &[char], right: &[char]) {
     let mut ceiling = left.len();
     for change in changes.iter_mut().rev() {
-        let (ink, gap) = if change.right.is_empty() { (left, &change.left) } else { (right, &change.right) };
+        let (chars, gap) = if change.right.is_empty() { (left, &change.left) } else { (right, &change.right) };
         if change.left.is_empty() || change.right.is_empty() {
-            let by = (0..ceiling - change.left.end).take_while(|by| ink[gap.start + by] == ink[gap.end + by]).count();
+            let by =
+                (0..ceiling - change.left.end).take_while(|by| chars[gap.start + by] == chars[gap.end + by]).count();
             *change = placed(change.clone(), &Change { left: by..by, right: by..by });
         }
         ceiling = change.left.start.saturating_sub(1);
@@ -105,26 +109,46 @@ fn placed(change: Change, within: &Change) -> Change {
     Change { left: moved(change.left, within.left.start), right: moved(change.right, within.right.start) }
 }
 
-/// Cuts both texts at solid stretches that each has once. Noisy texts align many times faster in parts.
+/// How often each text has some stretch, and where the right one last has it.
+#[derive(Default)]
+struct Occurrences {
+    in_left: u32,
+    in_right: u32,
+    right_at: usize,
+}
+
+/// Cuts both texts at anchors, which are stretches that each has exactly once. Noisy texts align many times faster in
+/// parts.
 fn parts_between_anchors(left: &[char], right: &[char]) -> Vec<Change> {
-    let hashes = |ink: &[char]| -> Vec<u64> {
-        ink.windows(SOLID).map(|stretch| stretch.iter().fold(0, |hash, &c| mix(hash, c.into()))).collect()
+    let hashes = |chars: &[char]| -> Vec<u64> {
+        chars.windows(ANCHOR_LENGTH).map(|stretch| stretch.iter().fold(0, |hash, &c| mix(hash, c.into()))).collect()
     };
     let ours = hashes(left);
-    // How often each side has a stretch, and where the right has it.
-    let mut seen: Map<u64, (u32, u32, usize)> = Map::with_capacity_and_hasher(ours.len(), Default::default());
-    ours.iter().for_each(|&hash| seen.entry(hash).or_default().0 += 1);
-    for (at, hash) in hashes(right).into_iter().enumerate() {
-        seen.entry(hash).and_modify(|entry| *entry = (entry.0, entry.1 + 1, at));
+    let mut seen: Map<u64, Occurrences> = Map::with_capacity_and_hasher(ours.len(), Default::default());
+    for &hash in &ours {
+        seen.entry(hash).or_default().in_left += 1;
     }
-    let anchor = |(at, hash): (usize, &u64)| matches!(seen[hash], (1, 1, _)).then(|| (at, seen[hash].2));
+    for (at, hash) in hashes(right).into_iter().enumerate() {
+        if let Some(found) = seen.get_mut(&hash) {
+            found.in_right += 1;
+            found.right_at = at;
+        }
+    }
+    let anchor = |(at, hash): (usize, &u64)| match seen[hash] {
+        Occurrences { in_left: 1, in_right: 1, right_at } => Some((at, right_at)),
+        _ => None,
+    };
     let anchors: Vec<(usize, usize)> = ours.iter().enumerate().filter_map(anchor).collect();
-    let (mut parts, mut i, mut j) = (Vec::new(), 0, 0);
-    for index in align::longest_rising(&anchors.iter().map(|anchor| anchor.1).collect::<Vec<_>>()) {
-        // Only the middle is held, as a neighbouring edit may be better placed over its ends.
-        let (to_i, to_j) = (anchors[index].0 + SOLID / 2, anchors[index].1 + SOLID / 2);
+    let mut parts = Vec::new();
+    let mut i = 0;
+    let mut j = 0;
+    for index in align::longest_increasing(&anchors.iter().map(|anchor| anchor.1).collect::<Vec<_>>()) {
+        // Only the anchor's middle character is fixed, since a neighbouring edit may be better placed over its ends.
+        let (to_i, to_j) = (anchors[index].0 + ANCHOR_LENGTH / 2, anchors[index].1 + ANCHOR_LENGTH / 2);
         if to_i >= i && to_j >= j && left[to_i] == right[to_j] {
-            parts.extend((left[i..to_i] != right[j..to_j]).then_some(Change { left: i..to_i, right: j..to_j }));
+            if left[i..to_i] != right[j..to_j] {
+                parts.push(Change { left: i..to_i, right: j..to_j });
+            }
             (i, j) = (to_i + 1, to_j + 1);
         }
     }
@@ -132,12 +156,12 @@ fn parts_between_anchors(left: &[char], right: &[char]) -> Vec<Change> {
     parts
 }
 
-/// A minimal script picks stray letters out of a missing line to save an edit nearby. Where lengths differ that
-/// much, the stretch is aligned again with long gaps made cheap.
+/// The changes between two texts, with long gaps kept in one piece. A minimal script picks stray letters out of a
+/// missing line to save an edit nearby. So where the lengths differ that much, the stretch is aligned again.
 fn changes_with_whole_gaps(left: &[char], right: &[char]) -> Vec<Change> {
     let steps = align::align(left, right);
     let mut changes = Vec::new();
-    for stretch in steps.split(|step| step.op == Op::Equal && step.left.len() >= SOLID) {
+    for stretch in steps.split(|step| step.op == Op::Equal && step.left.len() >= ANCHOR_LENGTH) {
         let (Some(first), Some(last)) = (stretch.first(), stretch.last()) else { continue };
         let part = Change { left: first.left.start..last.left.end, right: first.right.start..last.right.end };
         let (ours, theirs) = (&left[part.left.clone()], &right[part.right.clone()]);
@@ -151,6 +175,7 @@ fn changes_with_whole_gaps(left: &[char], right: &[char]) -> Vec<Change> {
     changes
 }
 
+/// Aligns two texts with affine gap costs, under which a long gap is cheap.
 fn realign(left: &[char], right: &[char]) -> Vec<Change> {
     const EDIT: u32 = 4;
     const LONG_GAP: u32 = 12;

@@ -1,3 +1,5 @@
+//! Polygon geometry and layouts.
+
 use errata_metrics::document::layout::{LayoutBlock, match_layouts, read_lines, write_lines};
 use errata_metrics::geometry::{Point, corners, cut, enclose, iou, simplify};
 use rand::Rng;
@@ -41,12 +43,14 @@ fn odd_outlines_have_a_defined_iou() {
 }
 
 #[test]
-fn a_jittery_trace_thins_to_its_corners() {
+fn a_jittery_trace_simplifies_to_its_corners() {
     let mut rng = seeded();
     let ell = ELL.map(|point| point.map(|value| value * 200.0));
     let along = |step: usize| {
-        let (from, to, share) = (ell[step / 100 % 6], ell[(step / 100 + 1) % 6], (step % 100) as f64 / 100.0);
-        [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share + rng.random_range(-1.0..1.0))
+        let from = ell[step / 100 % 6];
+        let to = ell[(step / 100 + 1) % 6];
+        let fraction = (step % 100) as f64 / 100.0;
+        [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * fraction + rng.random_range(-1.0..1.0))
     };
     let trace: Vec<Point> = (40..640).map(along).collect();
     for curvature in [0.0, 1.0] {
