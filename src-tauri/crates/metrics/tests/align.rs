@@ -18,7 +18,7 @@ fn misread(rng: &mut ChaCha8Rng, text: &[u8], rate: f64) -> Vec<u8> {
     read
 }
 
-/// Aligns, and checks that the steps cover both sides and tell the truth.
+/// Aligns two texts, and checks that the steps cover both and that each step's operation is right.
 fn checked(left: &[u8], right: &[u8]) -> Vec<Step> {
     let steps = align(left, right);
     let mut at = (0, 0);

@@ -120,6 +120,10 @@ fn symbols_have_glyphs_and_boxes() {
     assert!(above.bounds[3] < bar.bounds[1]);
     assert!(bar.bounds[3] < below.bounds[1]);
     assert!(below.bounds[3] < size[1]);
+}
+
+#[test]
+fn a_matrix_has_two_tall_delimiters_of_its_own() {
     let tall = picture(r"\begin{pmatrix}1\\2\\3\\4\\5\end{pmatrix}");
     let (left, right) = (&tall.symbols[0], &tall.symbols[6]);
     assert_eq!([&left.glyph, &right.glyph], ["(", ")"]);

@@ -26,13 +26,13 @@ fn marks(label: &str, prediction: &str) -> [u8; 6] {
     ASPECTS.map(|aspect| assessment.mark(aspect))
 }
 
-/// Checks the findings, that `aspect` is within its cap, and that the `spared` aspects keep full marks.
+/// Checks the findings, that `aspect` is within its cap, and that the `unaffected` aspects keep full marks.
 #[track_caller]
-fn check(label: &str, prediction: &str, findings: &[Finding], (aspect, cap): (Aspect, u8), spared: &[Aspect]) {
+fn check(label: &str, prediction: &str, findings: &[Finding], (aspect, cap): (Aspect, u8), unaffected: &[Aspect]) {
     let assessment = assess(label, prediction);
     assert_eq!(assessment.findings, findings, "{assessment:?}");
     assert!(assessment.mark(aspect) <= cap, "{assessment:?}");
-    assert!(spared.iter().all(|&aspect| assessment.mark(aspect) == 10), "{assessment:?}");
+    assert!(unaffected.iter().all(|&aspect| assessment.mark(aspect) == 10), "{assessment:?}");
 }
 
 fn with_lines(change: impl FnOnce(&mut Vec<&str>)) -> String {
@@ -65,10 +65,10 @@ fn outer_space_line_ends_and_a_few_blank_lines_are_harmless() {
 
 #[test]
 fn explaining_caps_noise_at_4() {
-    let spared = [Coverage, Symbols, Indentation, Structure, Order];
-    check(CODE, &format!("Here is the text from the image:\n\n{CODE}"), &[Explanation], (Noise, 4), &spared);
-    check(CODE, &format!("{CODE}\n\nThis code adds up what was paid."), &[Explanation], (Noise, 4), &spared);
-    check(CHINESE, &format!("以下是图片中的文字：{CHINESE}"), &[Explanation], (Noise, 4), &spared);
+    let unaffected = [Coverage, Symbols, Indentation, Structure, Order];
+    check(CODE, &format!("Here is the text from the image:\n\n{CODE}"), &[Explanation], (Noise, 4), &unaffected);
+    check(CODE, &format!("{CODE}\n\nThis code adds up what was paid."), &[Explanation], (Noise, 4), &unaffected);
+    check(CHINESE, &format!("以下是图片中的文字：{CHINESE}"), &[Explanation], (Noise, 4), &unaffected);
     let instead = "The image shows a Python function that sums some payments.";
     check(CODE, instead, &[MuchMissing, Explanation, NearlyEmpty], (Noise, 4), &[]);
 }
@@ -97,12 +97,21 @@ fn garbage_and_window_chrome_are_no_invention() {
 
 #[test]
 fn runaway_repetition_caps_noise_at_2() {
-    let spared = [Coverage, Symbols, Indentation, Order];
-    check(CODE, &format!("{CODE}\n").repeat(330), &[Repetition], (Noise, 2), &spared);
-    check(CODE, &format!("{CODE}\n{CODE}"), &[Repetition], (Noise, 2), &spared);
-    check(CODE, &format!("{CODE}{}", "\n    return round(total, 2)".repeat(12)), &[Repetition], (Noise, 2), &spared);
-    check(CHINESE, &format!("{CHINESE}{}", "！".repeat(2_000)), &[Repetition], (Noise, 2), &spared);
+    let unaffected = [Coverage, Symbols, Indentation, Order];
+    check(CODE, &format!("{CODE}\n").repeat(330), &[Repetition], (Noise, 2), &unaffected);
+    check(CODE, &format!("{CODE}\n{CODE}"), &[Repetition], (Noise, 2), &unaffected);
+    check(
+        CODE,
+        &format!("{CODE}{}", "\n    return round(total, 2)".repeat(12)),
+        &[Repetition],
+        (Noise, 2),
+        &unaffected,
+    );
+    check(CHINESE, &format!("{CHINESE}{}", "！".repeat(2_000)), &[Repetition], (Noise, 2), &unaffected);
+}
 
+#[test]
+fn a_prediction_stuck_in_a_loop_also_loses_coverage() {
     let stuck = assess(CODE, &format!("def settle(orders, rate):{}", "\n    total = 0".repeat(400)));
     assert!(stuck.findings.contains(&Repetition), "{stuck:?}");
     assert!(stuck.mark(Noise) <= 2, "{stuck:?}");
@@ -137,14 +146,14 @@ fn an_apology_in_the_label_is_no_refusal() {
 
 #[test]
 fn a_breaking_symbol_caps_symbols_at_7_and_many_at_5() {
-    let spared = [Coverage, Indentation, Structure, Order, Noise];
-    check(CODE, &CODE.replace("rate):", "rate);"), &[SymbolMisread], (Symbols, 7), &spared);
-    check(CODE, &CODE.replace("+=", "="), &[SymbolMisread], (Symbols, 7), &spared);
-    check(CODE, &CODE.replace('(', "（"), &[SymbolMisread], (Symbols, 5), &spared);
-    check(CODE, &CODE.replace("notify", "notlfy"), &[WordMisread], (Symbols, 7), &spared);
-    check(CODE, &CODE.replace("return round", "returnround"), &[WordMisread], (Symbols, 7), &spared);
-    check(CODE, &CODE.replace("= 0", "= O"), &[NumberMisread], (Symbols, 7), &spared);
-    check(CODE, &CODE.replace("/srv/", "/sru/"), &[NumberMisread], (Symbols, 7), &spared);
+    let unaffected = [Coverage, Indentation, Structure, Order, Noise];
+    check(CODE, &CODE.replace("rate):", "rate);"), &[SymbolMisread], (Symbols, 7), &unaffected);
+    check(CODE, &CODE.replace("+=", "="), &[SymbolMisread], (Symbols, 7), &unaffected);
+    check(CODE, &CODE.replace('(', "（"), &[SymbolMisread], (Symbols, 5), &unaffected);
+    check(CODE, &CODE.replace("notify", "notlfy"), &[WordMisread], (Symbols, 7), &unaffected);
+    check(CODE, &CODE.replace("return round", "returnround"), &[WordMisread], (Symbols, 7), &unaffected);
+    check(CODE, &CODE.replace("= 0", "= O"), &[NumberMisread], (Symbols, 7), &unaffected);
+    check(CODE, &CODE.replace("/srv/", "/sru/"), &[NumberMisread], (Symbols, 7), &unaffected);
 }
 
 #[test]
@@ -161,31 +170,37 @@ fn a_slip_in_a_comment_or_in_chinese_prose_costs_little() {
 
 #[test]
 fn indentation_that_changes_meaning_caps_at_6_and_lost_at_4() {
-    let spared = [Coverage, Symbols, Order, Noise];
-    check(CODE, &CODE.replace("  notify", "      notify"), &[LinesOrIndentation], (Indentation, 6), &spared);
-    check(CODE, &CODE.replace("    return", "return"), &[LinesOrIndentation], (Indentation, 6), &spared);
-    check(CODE, &flattened(), &[LinesOrIndentation], (Indentation, 4), &spared);
-    check("if ok:\n    go()", "if ok:\ngo()", &[LinesOrIndentation], (Indentation, 4), &spared);
+    let unaffected = [Coverage, Symbols, Order, Noise];
+    check(CODE, &CODE.replace("  notify", "      notify"), &[LinesOrIndentation], (Indentation, 6), &unaffected);
+    check(CODE, &CODE.replace("    return", "return"), &[LinesOrIndentation], (Indentation, 6), &unaffected);
+    check(CODE, &flattened(), &[LinesOrIndentation], (Indentation, 4), &unaffected);
+    check("if ok:\n    go()", "if ok:\ngo()", &[LinesOrIndentation], (Indentation, 4), &unaffected);
     assert_eq!(marks(CODE, &CODE.replace("    ", "  ")), [10, 10, 9, 10, 10, 10]);
 }
 
 #[test]
 fn lost_line_breaks_and_columns_lower_structure() {
     let findings = [LinesOrIndentation, StructureLost];
-    let spared = [Coverage, Symbols, Order, Noise];
-    check(CODE, &flattened().replace('\n', " "), &findings, (Structure, 3), &spared);
+    let unaffected = [Coverage, Symbols, Order, Noise];
+    check(CODE, &flattened().replace('\n', " "), &findings, (Structure, 3), &unaffected);
     let table = "name   type   default\nport   int    8080\nhost   text   localhost";
-    check(table, &table.split_whitespace().collect::<Vec<_>>().join("\n"), &findings, (Structure, 5), &spared);
-    check(table, "name type default\nport int 8080\nhost text localhost", &findings[..1], (Indentation, 6), &spared);
+    check(table, &table.split_whitespace().collect::<Vec<_>>().join("\n"), &findings, (Structure, 5), &unaffected);
+    check(
+        table,
+        "name type default\nport int 8080\nhost text localhost",
+        &findings[..1],
+        (Indentation, 6),
+        &unaffected,
+    );
 }
 
 #[test]
 fn lines_out_of_order_cap_order_at_6_and_are_neither_missing_nor_invented() {
-    let spared = [Coverage, Symbols, Indentation, Structure, Noise];
-    check(CODE, &with_lines(|lines| lines.swap(7, 8)), &[OutOfOrder], (Order, 6), &spared);
-    check(CODE, &with_lines(|lines| lines.swap(2, 7)), &[OutOfOrder], (Order, 6), &spared);
-    check(CODE, &with_lines(|lines| lines.reverse()), &[OutOfOrder], (Order, 4), &spared);
-    check("step 1 done\nstep 2 done", "step 2 done\nstep 1 done", &[OutOfOrder], (Order, 6), &spared);
+    let unaffected = [Coverage, Symbols, Indentation, Structure, Noise];
+    check(CODE, &with_lines(|lines| lines.swap(7, 8)), &[OutOfOrder], (Order, 6), &unaffected);
+    check(CODE, &with_lines(|lines| lines.swap(2, 7)), &[OutOfOrder], (Order, 6), &unaffected);
+    check(CODE, &with_lines(|lines| lines.reverse()), &[OutOfOrder], (Order, 4), &unaffected);
+    check("step 1 done\nstep 2 done", "step 2 done\nstep 1 done", &[OutOfOrder], (Order, 6), &unaffected);
     let misread = with_lines(|lines| lines.swap(2, 7)).replace("log.info", "log,info");
     check(CODE, &misread, &[SymbolMisread, OutOfOrder], (Order, 6), &[Coverage, Noise]);
 }
@@ -199,10 +214,10 @@ fn panes_read_straight_across_are_out_of_order() {
 
 #[test]
 fn under_half_the_content_caps_coverage_at_5() {
-    let spared = [Symbols, Order, Noise];
-    check(CODE, &with_lines(|lines| lines.truncate(5)), &[MuchMissing, CutShort], (Coverage, 5), &spared);
+    let unaffected = [Symbols, Order, Noise];
+    check(CODE, &with_lines(|lines| lines.truncate(5)), &[MuchMissing, CutShort], (Coverage, 5), &unaffected);
     let ending = with_lines(|lines| drop(lines.drain(..6)));
-    check(CODE, &ending, &[MuchMissing, CommentsChanged], (Coverage, 5), &spared);
+    check(CODE, &ending, &[MuchMissing, CommentsChanged], (Coverage, 5), &unaffected);
 }
 
 #[test]
@@ -218,12 +233,12 @@ fn whole_lines_dropped_added_or_rewritten() {
 
 #[test]
 fn only_a_fence_that_the_label_lacks_is_a_wrapper() {
-    let spared = [Coverage, Symbols, Indentation, Structure, Order];
-    check(CODE, &format!("```python\n{CODE}\n```"), &[Wrapper], (Noise, 7), &spared);
-    check("ls -la", "`ls -la`", &[Wrapper], (Noise, 7), &spared);
+    let unaffected = [Coverage, Symbols, Indentation, Structure, Order];
+    check(CODE, &format!("```python\n{CODE}\n```"), &[Wrapper], (Noise, 7), &unaffected);
+    check("ls -la", "`ls -la`", &[Wrapper], (Noise, 7), &unaffected);
     let page = "Install it:\n```sh\nmake install\n```";
     check(page, &page.replace("it:", "it;"), &[SymbolMisread], (Symbols, 7), &[Noise]);
-    check(page, &format!("```markdown\n{page}\n```"), &[Wrapper], (Noise, 7), &spared);
+    check(page, &format!("```markdown\n{page}\n```"), &[Wrapper], (Noise, 7), &unaffected);
 }
 
 #[test]

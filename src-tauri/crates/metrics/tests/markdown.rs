@@ -61,7 +61,7 @@ fn a_text_keeps_letters_numbers_and_underscores() {
 fn a_formula_loses_its_styling() {
     assert_eq!(formula("\x1c$$ \\mathbf{Q}_{n+1} = \\left[ {{k}} \\right]\\,. $$"), "q_n+1=[k]");
     assert_eq!(formula(r"v_{c} \leftarrow \phantom{{0}}w"), "v_arroww");
-    // The space before a tag shields the full stop.
+    // A space before the tag keeps the full stop from being trimmed.
     assert_eq!(formula(r"k. \tag{4}"), "k.");
 }
 

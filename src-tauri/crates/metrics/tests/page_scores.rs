@@ -12,7 +12,7 @@ const FERRY: &str = "The ferry leaves the north quay at seven.";
 const TICKETS: &str = "Tickets are sold on board, for cash only.";
 const FARES: &str = "<table><tr><td>Adult</td><td>12</td></tr><tr><td>Child</td><td>6</td></tr></table>";
 
-/// Blocks are named, and ordered, from 1.
+/// A page with these blocks. Their ids and their order both count from 1.
 fn page(blocks: &[(&str, &str)]) -> Truth {
     let block = |(number, &(category, content)): (u32, &(&str, &str))| Block {
         id: number.to_string(),
@@ -98,13 +98,15 @@ fn a_block_with_nothing_to_compare_shifts_attributes_but_not_blocks() {
     assert_eq!((&*score.matches[0].blocks[0], &*score.matches[0].counted_under[0]), ("2", "1"));
 }
 
+/// The quirks that cost a page points, each with its blocks' ids joined by `+`.
+fn costs(blocks: &[(&str, &str)], markdown: &str) -> Vec<(Quirk, String)> {
+    let truth = page(blocks);
+    let costs = quirk_costs(&truth, markdown, &api::page(&truth, markdown));
+    costs.into_iter().map(|cost| (cost.quirk, cost.blocks.join("+"))).collect()
+}
+
 #[test]
 fn a_quirk_is_named_with_its_blocks_only_when_it_costs_points() {
-    let costs = |blocks: &[(&str, &str)], markdown: &str| -> Vec<(Quirk, String)> {
-        let truth = page(blocks);
-        let costs = quirk_costs(&truth, markdown, &api::page(&truth, markdown));
-        costs.into_iter().map(|cost| (cost.quirk, cost.blocks.join("+"))).collect()
-    };
     let table = |cell: &str| FARES.replace("12", cell);
     let pipes = |cell: &str| format!("| Adult | {cell} |\n|---|---|\n| Child | 6 |\n");
     for (quirk, category, gt, pred) in [
@@ -127,10 +129,23 @@ fn a_quirk_is_named_with_its_blocks_only_when_it_costs_points() {
         assert!(found.contains(&(quirk, "1".into())), "{quirk:?} is not in {found:?}");
         assert!(costs(&[(category, gt)], gt).iter().all(|cost| cost.0 == Quirk::FirstTableUnplaced), "{quirk:?}");
     }
+}
+
+#[test]
+fn an_omitted_block_also_costs_reading_order() {
     assert_eq!(costs(&[(TEXT, FERRY), (TEXT, TICKETS)], FERRY), [(Quirk::OmissionsMisorder, "2".into())]);
+}
+
+#[test]
+fn many_blank_lines_cost_reading_order_by_shifting_offsets() {
     let blocks = [(TEXT, FERRY), (FORMULA, "$$a=1$$"), (TEXT, TICKETS)];
     let drifting = format!("{FERRY}{}$$a=1$$\n\n{TICKETS}", "\n\n".repeat(6));
     assert_eq!(costs(&blocks, &drifting), [(Quirk::TextOffsetsDrift, "2+3".into())]);
+}
+
+#[test]
+fn a_horizontal_rule_costs_points_by_shifting_indices() {
+    let blocks = [(TEXT, FERRY), (FORMULA, "$$a=1$$"), (TEXT, TICKETS)];
     let ruled = format!("***\n\n{FERRY}\n\n$$a=1$$\n\n{TICKETS}");
     assert!(costs(&blocks, &ruled).iter().all(|cost| cost.0 == Quirk::IndicesShift));
     assert_eq!(costs(&blocks, &ruled).len(), 1);
@@ -145,7 +160,7 @@ fn a_loop_does_not_hide_what_follows_it() {
     assert!(score.matches[1].flaw.as_ref().is_some_and(|flaw| flaw.en.contains("4000 elements")));
 }
 
-/// Every scored block is in a match, and every figure is a fraction.
+/// Checks that every scored block is in a match, and that every figure is a fraction.
 fn assert_sound(markdown: &str) -> PageScore {
     let score = api::page(&mixed_page(), markdown);
     for block in ["2", "3", "4", "5"] {

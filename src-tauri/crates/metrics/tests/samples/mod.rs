@@ -45,7 +45,7 @@ pub fn flat(text: &str) -> String {
     text.lines().map(str::trim_start).collect::<Vec<_>>().join("\n")
 }
 
-/// A fair start, then one line over and over.
+/// A runaway prediction: the text, and then one line over and over.
 pub fn runaway(text: &str) -> String {
     text.chars().chain("\nprint(tide)".chars().cycle()).take(77_000).collect()
 }
