@@ -31,4 +31,22 @@ export default defineConfig(
     plugins: { errata: { rules: { layers } } },
     rules: { "errata/layers": "error" },
   },
+  {
+    files: ["src/**/*.{ts,tsx}"],
+    ignores: ["src/api/**"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            {
+              group: ["**/api/call", "**/platform", "**/platform/*"],
+              importNames: ["send", "sendToCore"],
+              message: "Use `call` to read and `write` to change something.",
+            },
+          ],
+        },
+      ],
+    },
+  },
 );

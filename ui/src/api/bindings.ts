@@ -1220,7 +1220,7 @@ export type Operations = {
 };
   /** How an operation runs, and what it touches. `OperationKind` in errata-api explains the values. */
 export type OperationDeclaration = { kind: "read" | "write" | "job", read?: "pure" | "plain" | "cancellable", host: Array<HostAccess>, };
-export const OPERATIONS: Record<keyof Operations, OperationDeclaration> = {
+export const OPERATIONS = {
   session: { kind: "read", read: "plain", host: ["files"] },
   set_preferences: { kind: "write", host: ["files"] },
   open: { kind: "write", host: ["files"] },
@@ -1340,4 +1340,4 @@ export const OPERATIONS: Record<keyof Operations, OperationDeclaration> = {
   freeze: { kind: "job", host: ["files"] },
   diff: { kind: "read", read: "cancellable", host: [] },
   revert: { kind: "write", host: [] },
-};
+} satisfies Record<keyof Operations, OperationDeclaration>;

@@ -1,11 +1,18 @@
 import { imageAddress, sendToCore } from "../platform";
-import type { ErrorCode, Localised, Operations, Error as Rejection } from "./bindings";
+import type { ErrorCode, Localised, OPERATIONS, Operations, Error as Rejection } from "./bindings";
 
 export type OperationName = keyof Operations;
+type NameOfKind<Kind> = {
+  [Name in OperationName]: (typeof OPERATIONS)[Name]["kind"] extends Kind ? Name : never;
+}[OperationName];
+/** The operations that `call` and `useOperation` take. */
+export type ReadName = NameOfKind<"read">;
+/** The operations that only `write` takes. */
+export type WriteName = NameOfKind<"write" | "job">;
 export type RequestOf<Name extends OperationName> = Operations[Name]["request"];
 export type ResponseOf<Name extends OperationName> = Operations[Name]["response"];
 
-/** A failed operation. `code` is null when the fault did not come from core. */
+/** A failed operation. `code` is null when the error did not come from core. */
 export class CallError extends Error {
   constructor(
     readonly code: ErrorCode | null,
@@ -28,33 +35,38 @@ export function toCallError(thrown: unknown): CallError {
   return new CallError(null, { en: message, zh: message });
 }
 
-async function send<Response>(message: Record<string, unknown>): Promise<Response> {
+/** Runs an operation of any kind. Outside this folder, use `call` or `write`. */
+export async function send<Name extends OperationName>(
+  operation: Name,
+  request: RequestOf<Name>,
+  ticket?: number,
+): Promise<ResponseOf<Name>> {
   try {
-    return await sendToCore<Response>(message);
+    return await sendToCore<ResponseOf<Name>>({ operation, request, ticket });
   } catch (thrown) {
     throw toCallError(thrown);
   }
 }
 
-/** Runs one of core's operations. Rejects with a `CallError`. */
-export function call<Name extends OperationName>(
+/** Runs an operation that changes nothing. Rejects with a `CallError`. */
+export function call<Name extends ReadName>(
   operation: Name,
   request: RequestOf<Name>,
 ): Promise<ResponseOf<Name>> {
-  return send({ operation, request });
+  return send(operation, request);
 }
 
 let lastTicket = 0;
 
-/** Like `call`, for an operation that changes nothing. Core stops working on it when `signal` says so. */
-export function read<Name extends OperationName>(
+/** Like `call`, but core stops working on it when `signal` is aborted. */
+export function callCancellable<Name extends ReadName>(
   operation: Name,
   request: RequestOf<Name>,
   signal: AbortSignal,
 ): Promise<ResponseOf<Name>> {
   const ticket = ++lastTicket;
-  signal.addEventListener("abort", () => void call("abandon", { ticket }).catch(() => undefined));
-  return send({ operation, request, ticket });
+  signal.addEventListener("abort", () => void send("abandon", { ticket }).catch(() => undefined));
+  return send(operation, request, ticket);
 }
 
 /** `version` changes with the file's content, so the webview may cache each address for good. */

@@ -1,5 +1,5 @@
 export type * from "./bindings";
-export { call, CallError, imageUrl, read, toCallError } from "./call";
+export { call, CallError, imageUrl, callCancellable, toCallError } from "./call";
 export { SerialQueue } from "./SerialQueue";
 export { enqueueWrites, write } from "./write";
 export type { RequestOf, ResponseOf } from "./call";

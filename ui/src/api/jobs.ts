@@ -2,7 +2,7 @@
 
 import { create } from "zustand";
 import type { RunningJob } from "./bindings";
-import { call } from "./call";
+import { send } from "./call";
 
 const useJobStore = create<{ jobs: RunningJob[] }>(() => ({ jobs: [] }));
 const listeners: ((jobs: RunningJob[]) => void)[] = [];
@@ -26,7 +26,7 @@ export function setRunningJobs(jobs: RunningJob[]): void {
 }
 
 export async function cancelJob(id: number): Promise<void> {
-  await call("cancel_job", { id });
+  await send("cancel_job", { id });
 }
 
 export function totalProgress(jobs: RunningJob[]): { done: number; total: number } {

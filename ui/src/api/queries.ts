@@ -1,8 +1,8 @@
 import { keepPreviousData, QueryClient, queryOptions, useQuery } from "@tanstack/react-query";
 import type { Query } from "@tanstack/react-query";
 import { OPERATIONS } from "./bindings";
-import { call, read } from "./call";
-import type { CallError, OperationName, RequestOf, ResponseOf } from "./call";
+import { call, callCancellable } from "./call";
+import type { CallError, ReadName, RequestOf, ResponseOf } from "./call";
 
 // An answer stays valid until the workspace's revision changes, so none expires with time.
 export const queryClient = new QueryClient({
@@ -17,12 +17,12 @@ export const queryClient = new QueryClient({
   },
 });
 
-export function operationOptions<Name extends OperationName>(name: Name, request: RequestOf<Name>) {
+export function operationOptions<Name extends ReadName>(name: Name, request: RequestOf<Name>) {
   return queryOptions<ResponseOf<Name>, CallError>({
     queryKey: [name, request],
     queryFn: (context) =>
       OPERATIONS[name].read === "cancellable"
-        ? read(name, request, context.signal)
+        ? callCancellable(name, request, context.signal)
         : call(name, request),
   });
 }
@@ -34,7 +34,7 @@ interface ReadOptions {
 }
 
 /** Reads from core, and again whenever the workspace changes. */
-export function useOperation<Name extends OperationName>(
+export function useOperation<Name extends ReadName>(
   name: Name,
   request: RequestOf<Name>,
   { enabled = true, keepPrevious = false }: ReadOptions = {},
@@ -52,7 +52,7 @@ export function useCount(query: RequestOf<"first_page">) {
   return { count: data?.total, error };
 }
 
-export function prefetch<Name extends OperationName>(name: Name, request: RequestOf<Name>): void {
+export function prefetch<Name extends ReadName>(name: Name, request: RequestOf<Name>): void {
   void queryClient.prefetchQuery(operationOptions(name, request));
 }
 
@@ -63,7 +63,7 @@ export function rereadDiffs(): void {
 
 /** Whether the first part of a query's key names an operation whose answer no edit changes. */
 function isPure(name: unknown): boolean {
-  return String(name) in OPERATIONS && OPERATIONS[name as OperationName].read === "pure";
+  return String(name) in OPERATIONS && OPERATIONS[name as ReadName].read === "pure";
 }
 
 /** Resolves once everything on screen has been read again. */

@@ -1,4 +1,6 @@
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, expect, expectTypeOf, test, vi } from "vitest";
+import type { call } from "./call";
+import type { useOperation } from "./queries";
 import { flushPendingSaves, isSaving } from "./saves";
 import { enqueueWrites, write } from "./write";
 
@@ -50,4 +52,12 @@ test("queued writes go in order, and share one refresh", async () => {
   expect(isSaving()).toBe(true);
   await flushPendingSaves();
   await expect.poll(() => events).toEqual(["edit", "redo", "refresh"]);
+});
+
+test("the types allow a write only through write", () => {
+  expectTypeOf<"edit">().not.toExtend<Parameters<typeof call>[0]>();
+  expectTypeOf<"merge">().not.toExtend<Parameters<typeof call>[0]>();
+  expectTypeOf<"edit">().not.toExtend<Parameters<typeof useOperation>[0]>();
+  expectTypeOf<"sample">().toExtend<Parameters<typeof call>[0]>();
+  expectTypeOf<"sample">().not.toExtend<Parameters<typeof write>[0]>();
 });

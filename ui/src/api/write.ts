@@ -1,8 +1,8 @@
 // The one way in which the UI changes anything.
 
 import { OPERATIONS } from "./bindings";
-import { call } from "./call";
-import type { OperationName, RequestOf, ResponseOf } from "./call";
+import { send } from "./call";
+import type { RequestOf, ResponseOf, WriteName } from "./call";
 import { refresh } from "./pulse";
 import { countAsUnsaved } from "./saves";
 import { SerialQueue } from "./SerialQueue";
@@ -13,8 +13,8 @@ interface WriteOptions<Response> {
    * - `wait`, the default: before `write` resolves, so that the screen then shows the change.
    * - `background`: without waiting. While queued writes are running, once after the last of them.
    * - `none`: not at all, and the write does not count as unsaved work. This is for what the screen
-   *   does not read from the workspace, such as preferences and exported files, and for opening
-   *   another workspace, which replaces the whole screen.
+   *   does not read from the workspace, such as preferences, previews and exported files, and
+   *   for opening another workspace, which replaces the whole screen.
    */
   refresh?: "wait" | "background" | "none";
   /** Runs once core has stored the change, and before the screen is read again. */
@@ -27,14 +27,14 @@ function refreshInBackground(): void {
   if (queuedWrites.isIdle) void refresh();
 }
 
-/** Runs an operation that changes something. Rejects with a `CallError`. */
-export async function write<Name extends OperationName>(
+/** Runs a write or a job. Rejects with a `CallError`. */
+export async function write<Name extends WriteName>(
   name: Name,
   request: RequestOf<Name>,
   options: WriteOptions<ResponseOf<Name>> = {},
 ): Promise<ResponseOf<Name>> {
   const { refresh: when = "wait", onStored } = options;
-  const sent = call(name, request);
+  const sent = send(name, request);
   // Jobs can be long and leave nothing half done, so undoing and closing do not wait for them.
   const isSave = when !== "none" && OPERATIONS[name].kind !== "job";
   const response = await (isSave ? countAsUnsaved(sent) : sent);

@@ -27,6 +27,8 @@ test.each([
   ["shared/editor/a.ts", 'import "../diff/hunks";', "shared/editor may not import shared/diff"],
   ["shared/unlisted/a.ts", 'import "../../api";', "shared/unlisted is not among SHARED"],
   ["api/a.ts", 'import "@tauri-apps/api/core";', "Only platform/ may import Tauri"],
+  ["state/a.ts", 'export { send } from "../api/call";', "`write` to change something"],
+  ["state/a.ts", 'export { sendToCore } from "../platform";', "`write` to change something"],
 ])("the lint refuses in %s: %s", LIMIT, async (file, code, complaint) => {
   expect(await complaints(file, code)).toEqual([expect.stringContaining(complaint)]);
 });

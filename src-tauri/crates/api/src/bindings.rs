@@ -32,7 +32,7 @@ pub fn typescript() -> String {
         "{HEADER}\n{types}\
          export type Operations = {{\n{signatures}}};\n\
          {DECLARATION_TYPE}\
-         export const OPERATIONS: Record<keyof Operations, OperationDeclaration> = {{\n{declarations}}};\n"
+         export const OPERATIONS = {{\n{declarations}}} satisfies Record<keyof Operations, OperationDeclaration>;\n"
     ))
 }
 

@@ -1,5 +1,5 @@
 import { useContext, useEffect, useEffectEvent, useState } from "react";
-import { call, useAsyncAction } from "../../api";
+import { useAsyncAction, write } from "../../api";
 import type { SourceFormat } from "../../api";
 import { Checkbox, FormDialog, PathField } from "../../components";
 import { useText } from "../../i18n";
@@ -22,7 +22,7 @@ export function ImportDialog({ dropped }: { dropped?: string }) {
   const [chosenWorkspace, setChosenWorkspace] = useState<string | null>(null);
   const [recognised, setRecognised] = useState<{ path: string; format: SourceFormat }>();
   const preview = useAsyncAction(async (from: Source) => {
-    const found = await call("preview_import", toRequest(from));
+    const found = await write("preview_import", toRequest(from), { refresh: "none" });
     if (!from.format) setRecognised({ path: from.path, format: found.format });
     return found;
   });

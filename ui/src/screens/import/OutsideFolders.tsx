@@ -1,4 +1,4 @@
-import { call, useAsyncAction } from "../../api";
+import { useAsyncAction, write } from "../../api";
 import { Button, ErrorCallout } from "../../components";
 import { useText } from "../../i18n";
 import { toRequest } from "./source";
@@ -14,7 +14,7 @@ interface OutsideFoldersProps {
 export function OutsideFolders({ source, onAllow }: OutsideFoldersProps) {
   const text = useText(strings);
   const allowing = useAsyncAction(async () => {
-    const outside = await call("outside_folders", toRequest(source));
+    const outside = await write("outside_folders", toRequest(source), { refresh: "none" });
     onAllow([...source.allowed_folders, ...outside]);
   });
   return (

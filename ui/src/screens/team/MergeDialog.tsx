@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { call, useAsyncAction, write, type MergeReport } from "../../api";
+import { useAsyncAction, write, type MergeReport } from "../../api";
 import { Callout, ErrorCallout, Figures, FormDialog, Notices, PathField } from "../../components";
 import { formatCount, useText } from "../../i18n";
 import { closeDialog, openReview, requireSaved, showScreen, toast } from "../../state";
@@ -38,7 +38,7 @@ export function MergeDialog() {
   const path = typed.trim();
   const previewing = useAsyncAction(async (path: string) => {
     await requireSaved();
-    return call("preview_merge", { path });
+    return write("preview_merge", { path }, { refresh: "none" });
   });
   const isPreviewed = previewing.variables === path;
   const preview = isPreviewed ? previewing.data : undefined;

@@ -1,6 +1,6 @@
 // The details of the model jobs. They are loaded after each poll while such a job runs.
 
-import { call, cancelJob, onJobsPolled, poll, refresh } from "../../api";
+import { call, cancelJob, onJobsPolled, poll, refresh, write } from "../../api";
 import type { CallJob, CallRequest } from "../../api";
 import { currentText } from "../../i18n";
 import { createWorkspaceStore, toast, toastError } from "../../state";
@@ -58,12 +58,12 @@ function follow(started: CallJob[]): void {
 }
 
 export async function startJob(request: CallRequest): Promise<void> {
-  follow([await call("start_calls", request)]);
+  follow([await write("start_calls", request, { refresh: "none" })]);
 }
 
 /** Asks each run's judge for its stale or missing verdict on one sample. False if there was none. */
 export async function startRejudging(sample: string): Promise<boolean> {
-  const started = await call("rejudge", { sample, run: null });
+  const started = await write("rejudge", { sample, run: null }, { refresh: "none" });
   started.forEach(({ id }) => dismissedOnSuccess.add(id));
   follow(started);
   return started.length > 0;
@@ -74,7 +74,7 @@ export function stopJob(id: number): void {
 }
 
 export function dismissJob(id: number): void {
-  call("dismiss_job", { id }).then(loadDetails).catch(toastError);
+  write("dismiss_job", { id }, { refresh: "none" }).then(loadDetails).catch(toastError);
 }
 
 /** Whether a judge has been asked about just this sample and run, and has yet to answer. */

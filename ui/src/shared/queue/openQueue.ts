@@ -5,7 +5,7 @@ import {
   call,
   operationOptions,
   queryClient,
-  read,
+  callCancellable,
   SerialQueue,
   toCallError,
   write,
@@ -107,7 +107,11 @@ export async function openQueue(query: Query, revision: string | null): Promise<
   try {
     const asked = useNavigation.getState().reviewSample;
     const request = { query, sample: asked, page_size: PAGE_SIZE };
-    const { queue, position, page } = await read("open_queue", request, opening.stop.signal);
+    const { queue, position, page } = await callCancellable(
+      "open_queue",
+      request,
+      opening.stop.signal,
+    );
     const sample = useNavigation.getState().reviewSample;
     const stayed = sample === asked || sample === null;
     const index = stayed ? position : await call("queue_position", { queue, sample });
