@@ -24,9 +24,7 @@ impl Context<'_> {
         command: impl AsyncFnOnce(&Self, &Workspace, Flags) -> Outcome,
     ) -> Outcome {
         let workspace = Workspace::open(&arguments.workspace).await?;
-        if let Some(notice) = workspace.migration_notice() {
-            warn(&format!("note: {notice}"));
-        }
+        note_migration(&workspace);
         let outcome = match command(self, &workspace, arguments.flags).await {
             Ok(output) => Ok(output),
             Err(error) => Err(diagnose(&workspace, error).await),
@@ -49,5 +47,12 @@ async fn diagnose(workspace: &Workspace, error: Box<dyn Error>) -> Box<dyn Error
     match error.downcast::<errata_core::Error>() {
         Ok(error) => workspace.diagnose(*error).await.into(),
         Err(other) => other,
+    }
+}
+
+/// Tells the user if opening the workspace has upgraded its file.
+pub fn note_migration(workspace: &Workspace) {
+    if let Some(notice) = workspace.migration_notice() {
+        warn(&format!("note: {notice}"));
     }
 }

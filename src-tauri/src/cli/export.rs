@@ -1,11 +1,12 @@
 //! `export`: writes the corrected set.
 
 use clap::{Args, Subcommand};
-use errata_core::export::{ExportFormat, ExportReport, ExportRequest, LeftOut, Pairs, Shares};
+use errata_core::export::{ExportFormat, ExportReport, ExportRequest, FormatName, LeftOut, Pairs, Shares};
 use errata_core::{Notice, Task, Workspace};
 
 use super::context::{Context, Outcome};
 use super::flags::{FilterFlag, OnWorkspace, parse_enum};
+use super::format_help::{name_list, title_table};
 use super::terminal::Output;
 use super::text::{counted, row, table};
 
@@ -15,14 +16,17 @@ pub enum Command {
     Export(OnWorkspace<Export>),
 }
 
+fn formats() -> Vec<FormatName> {
+    ExportFormat::choices().iter().map(|choice| choice.format.names()).collect()
+}
+
 #[derive(Args)]
+#[command(after_help = title_table(&formats()))]
 pub struct Export {
     /// A new or empty folder, or that of an earlier export
     #[arg(value_name = "DIR")]
     folder: String,
-    /// The format to write: v5, omnidocbench, layout, imagefolder, parquet, messages, erniekit, paddle_rec, tesstrain,
-    /// paddle_label, label_studio or labelme
-    #[arg(long, default_value = "v5")]
+    #[arg(long, default_value = "v5", help = format!("The format to write: {}", name_list(&formats())))]
     format: ExportFormat,
     /// Write this frozen version, as a release
     #[arg(long, value_name = "V")]

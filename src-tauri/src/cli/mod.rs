@@ -8,6 +8,7 @@ mod arguments;
 mod completions;
 mod context;
 mod flags;
+mod format_help;
 #[cfg(test)]
 mod reference;
 mod terminal;

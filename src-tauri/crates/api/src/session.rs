@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use errata_core::images::Picture;
-use errata_core::import::{ImportReport, ImportRequest, import};
+use errata_core::import::{ImportReport, ImportRequest, Imported, make_or_extend};
 use errata_core::team::{is_archive, unpack};
 use errata_core::{Error, Job, Localised, Restore, Restored, Result, Workspace};
 use serde::Serialize;
@@ -128,26 +128,15 @@ impl Session {
         request: &ImportRequest,
         job: Arc<Job>,
     ) -> Result<ImportReport> {
-        if self.is_open(path) {
-            return self.workspace()?.import(author, request, &job).await;
-        }
-        if !path.exists() {
-            let report = import(path, author, request, &job).await?;
-            // Opening a workspace waits for every job, so this one has to end first.
-            drop(job);
-            self.open(path).await?;
-            return Ok(report);
-        }
-        let workspace = open_verified(path).await?;
-        let imported = workspace.import(author, request, &job).await;
+        let open = self.workspace().ok();
+        let Imported { report, opened } = make_or_extend(path, open.as_ref(), author, request, &job).await?;
+        // Opening a workspace waits for every job, so this one has to end first.
         drop(job);
-        match imported {
-            Ok(report) => {
-                self.switch_to(workspace).await;
-                Ok(report)
-            }
-            Err(error) => Err(workspace.close_after(error).await),
+        match opened {
+            Some(workspace) => self.switch_to(workspace).await,
+            None => self.open(path).await?,
         }
+        Ok(report)
     }
 
     pub(crate) fn state(&self) -> SessionState {

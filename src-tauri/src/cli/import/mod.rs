@@ -5,11 +5,13 @@ mod columns;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use errata_core::export::{ExportFormat, FormatName};
 use errata_core::import::{self, AddRunRequest, ImportReport, ImportRequest, ProposeRequest, SourceFormat};
 use errata_core::{Kind, Workspace};
 
-use super::context::{Context, Outcome};
+use super::context::{Context, Outcome, note_migration};
 use super::flags::{AuthorFlag, OnWorkspace, parse_enum};
+use super::format_help::{name_list, title_table};
 use super::terminal::Output;
 use super::text::{counted, row, table};
 
@@ -23,16 +25,19 @@ pub enum Command {
     Propose(OnWorkspace<Propose>),
 }
 
+fn formats() -> Vec<FormatName> {
+    SourceFormat::all().map(|format| ExportFormat::from(format).names()).collect()
+}
+
 #[derive(Args)]
+#[command(after_help = title_table(&formats()))]
 pub struct Import {
     /// The workspace file; it is made if it does not exist
     #[arg(value_name = "WS")]
     workspace: PathBuf,
     /// The set's folder or file
     path: String,
-    /// The set's format: v5, images, omnidocbench, imagefolder, parquet, messages, erniekit, pubtabnet, paddle_label,
-    /// paddle_rec, label_studio, labelme, page_xml, alto, tesstrain or table [default: recognised from the files]
-    #[arg(long)]
+    #[arg(long, help = format!("The set's format: {} [default: recognised from the files]", name_list(&formats())))]
     format: Option<SourceFormat>,
     /// What the images show: text, code, table, formula, chart, seal or page
     #[arg(long, value_parser = parse_enum::<Kind>)]
@@ -127,21 +132,21 @@ async fn import(context: &Context<'_>, flags: Import) -> Outcome {
     };
     let author = context.author(author);
     let verb = if dry_run { "Would import" } else { "Imported" };
-    if workspace.exists() {
-        let extend = async |_: &Context<'_>, open: &Workspace, ()| {
-            let report = match dry_run {
-                true => import::preview(Some(open), &request, context.job).await?,
-                false => open.import(&author, &request, context.job).await?,
-            };
-            Ok(Output::new(import_text(verb, &report), &report).with_notices(report.notices))
-        };
-        return context.with_workspace(OnWorkspace { workspace, flags: () }, extend).await;
+    let output = |report: ImportReport| Output::new(import_text(verb, &report), &report).with_notices(report.notices);
+    if !dry_run {
+        let imported = import::make_or_extend(&workspace, None, &author, &request, context.job).await?;
+        if let Some(workspace) = &imported.opened {
+            note_migration(workspace);
+        }
+        return Ok(output(imported.close().await));
     }
-    let report = match dry_run {
-        true => import::preview(None, &request, context.job).await?,
-        false => import::import(&workspace, &author, &request, context.job).await?,
+    if !workspace.exists() {
+        return Ok(output(import::preview(None, &request, context.job).await?));
+    }
+    let preview = async |_: &Context<'_>, open: &Workspace, ()| {
+        Ok(output(import::preview(Some(open), &request, context.job).await?))
     };
-    Ok(Output::new(import_text(verb, &report), &report).with_notices(report.notices))
+    context.with_workspace(OnWorkspace { workspace, flags: () }, preview).await
 }
 
 async fn add_run(context: &Context<'_>, workspace: &Workspace, flags: AddRun) -> Outcome {

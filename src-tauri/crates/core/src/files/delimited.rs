@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::base::error::{Result, input_error};
 use crate::base::limits::MOST_COLUMNS;
+use crate::files::spreadsheet::guard;
 
 const SEPARATORS: [u8; 4] = *b"\t,;|";
 /// How many rows are looked at to tell the separator and the header.
@@ -127,4 +128,11 @@ fn is_well_quoted(written: &str, record: &csv::StringRecord) -> bool {
         Some(rest.get(1..).unwrap_or_default())
     });
     after.is_some()
+}
+
+/// One row of a TSV file, with each cell guarded against being read as a spreadsheet formula.
+pub(crate) fn table_row<'c>(first: &'c str, rest: impl Iterator<Item = &'c str>) -> String {
+    let mut table = csv::WriterBuilder::new().delimiter(b'\t').buffer_capacity(256).from_writer(Vec::new());
+    table.write_record(std::iter::once(first).chain(rest).map(guard)).expect("writing to memory does not fail");
+    String::from_utf8_lossy(&table.into_inner().expect("writing to memory does not fail")).into_owned()
 }

@@ -12,6 +12,7 @@ pub(crate) mod paths;
 pub(crate) mod spill;
 pub(crate) mod spreadsheet;
 pub(crate) mod staging;
+pub(crate) mod stamped_png;
 pub(crate) mod statements;
 pub(crate) mod text;
 pub(crate) mod user_folders;

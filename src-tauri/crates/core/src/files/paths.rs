@@ -42,6 +42,11 @@ pub(crate) fn last_part(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
+/// The folder of a path, with its last `/`. It is empty for a file at the root.
+pub(crate) fn folder_of(file: &str) -> &str {
+    &file[..file.len() - last_part(file).len()]
+}
+
 pub(crate) fn without_extension(path: &str) -> &str {
     let name = last_part(path);
     name.rfind('.').filter(|&dot| dot > 0).map_or(path, |dot| &path[..path.len() - name.len() + dot])

@@ -4,15 +4,17 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::listing::{SPLIT, split_named};
+use super::conversation;
+use super::reading::Entry;
 use super::table::bare;
-use super::{Entry, Item, Outcome, Setting, conversation};
+use super::writing::{Item, RowContext, RowOutcome};
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
 use crate::base::message::{Notices, localised};
 use crate::files::text::numbers;
 use crate::files::values::{Row, attribute_text, take, take_name, text, wrong_type};
 use crate::model::Kind;
+use crate::model::splits::{SPLIT, split_named};
 
 pub(super) const ATTRIBUTES: &str = "attributes";
 /// The source's other fields, as JSON in a text.
@@ -57,11 +59,11 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub fn new(setting: &Setting) -> Self {
+    pub fn new(context: &RowContext) -> Self {
         let keyed = |name: &String| (name.clone(), if names_a_file(name) { format!("{name}_") } else { name.clone() });
         Self {
-            attributes: setting.attributes.iter().filter(|name| *name != SPLIT).map(keyed).collect(),
-            answers: match (setting.is_preference, setting.has_prompt) {
+            attributes: context.attributes.iter().filter(|name| *name != SPLIT).map(keyed).collect(),
+            answers: match (context.is_preference, context.has_prompt) {
                 (true, _) => &["prompt", "chosen", "rejected"],
                 (false, true) => &["prompt", "text"],
                 (false, false) => &["text"],
@@ -106,13 +108,13 @@ pub(super) fn packed(fields: &Row) -> Value {
 }
 
 /// A row has no room for a page's regions.
-pub(super) fn written(item: &Item) -> Outcome {
+pub(super) fn written(item: &Item) -> RowOutcome {
     match item.regions {
-        Some(_) => Outcome::WrittenBut(localised!(
+        Some(_) => RowOutcome::WrittenBut(localised!(
             "Pages are written as their text, without their regions",
             "页面仅写出其文本，不含各区域"
         )),
-        None => Outcome::Written,
+        None => RowOutcome::Written,
     }
 }
 

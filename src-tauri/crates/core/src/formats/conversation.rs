@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::Entry;
 use super::columns::key_named;
+use super::reading::Entry;
 use crate::base::error::{Result, input_error};
 use crate::files::values::{Row, take, text, wrong_type};
 use crate::model::{Fields, Prediction};

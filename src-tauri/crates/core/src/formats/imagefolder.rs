@@ -7,25 +7,30 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::columns::{self, ATTRIBUTES, Columns, DESCRIPTION, FIELDS, IMAGE_COLUMNS, LABEL_COLUMNS};
-use super::listing::{self, SPLIT};
+use super::reading::{Entry, EntryImage, EntrySink, ImportAbilities, Importer, Input, MappableColumns};
 use super::table::bare;
-use super::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer, conversation};
+use super::writing::{Exporter, Item, Purpose, RowContext, RowExporter, RowOutcome, RowWriter};
+use super::{Format, FormatName, conversation, list_files};
 use crate::base::error::{Error, Result, input_error};
 use crate::base::json::{from_json, to_json};
 use crate::base::message::{Notices, localised};
 use crate::files::package::Package;
 use crate::files::paths::last_part;
-use crate::files::spill::Spool;
+use crate::files::spill::SpilledChunks;
 use crate::files::text::{has_extension, numbers};
 use crate::files::values::Row;
-use crate::store::CHUNK;
+use crate::model::splits::SPLIT;
+use crate::model::stored::SourceFormat;
+
+/// More rows than this wait in a spill file.
+const ROWS_IN_MEMORY: usize = 200;
 
 /// Arrow reads a column of such texts as times.
 static DATE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^\d{4}-\d\d-\d\d([T ]\d\d(:\d\d){0,2}(Z|[+-]\d\d(:?\d\d)?)?)?$").expect("the pattern is valid")
 });
 
-pub(crate) struct Imagefolder;
+pub(super) struct Imagefolder;
 
 fn files<'a>(input: &'a Input) -> impl Iterator<Item = &'a str> {
     let is_metadata =
@@ -34,38 +39,53 @@ fn files<'a>(input: &'a Input) -> impl Iterator<Item = &'a str> {
 }
 
 impl Format for Imagefolder {
+    fn name(&self) -> FormatName {
+        FormatName {
+            id: SourceFormat::Imagefolder.into(),
+            name: "imagefolder",
+            aliases: &["hf", "huggingface", "hf_imagefolder"],
+            title: "Hugging Face imagefolder",
+        }
+    }
+
+    fn importer(&self) -> Option<&dyn Importer> {
+        Some(self)
+    }
+
+    fn exporter(&self) -> Option<Exporter> {
+        let exporter = RowExporter::new(Purpose::Training, |context| Box::new(FolderWriter::new(context)));
+        Some(Exporter::Rows(RowExporter { takes_pairs: true, takes_prompt: true, ..exporter }))
+    }
+}
+
+impl Importer for Imagefolder {
+    fn abilities(&self) -> ImportAbilities {
+        ImportAbilities { columns: MappableColumns::Label, ..ImportAbilities::default() }
+    }
+
     /// Other tools' files have these names too.
     fn recognises(&self, input: &Input) -> bool {
         let names_images = |start: String| ["filename", "image"].iter().any(|column| start.contains(column));
-        files(input).any(|file| names_images(bare(&listing::start_of(input, file))))
+        files(input).any(|file| names_images(bare(&list_files::start_of(input, file))))
     }
 
-    fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
+    fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
         let none = input_error!(
             "there is no metadata.jsonl or metadata.csv here. Give the file that name, or choose it itself.",
             "这里没有 metadata.jsonl 或 metadata.csv。请将文件改为该名称，或直接选择该文件。"
         );
-        for listing in listing::begin(input, intake, files(input), none)? {
+        for list in list_files::begin(input, sink, files(input), none)? {
             let entry_of = |mut row: Row, place: &str, notices: &mut Notices| {
-                let path = listing.locate(&columns::take_image(&mut row, "file_name")?, &[]);
+                let path = list.locate(&columns::take_image(&mut row, "file_name")?, &[]);
                 let image = EntryImage::Path(path);
-                Ok(Entry { image, ..columns::labelled_entry(row, input.request.label_column(), place, notices)? })
+                Ok(Entry { image, ..columns::labelled_entry(row, input.options.table.label_column(), place, notices)? })
             };
-            match has_extension(&listing.path(), &["csv", "tsv"]) {
-                true => listing.read_cells(intake, entry_of)?,
-                false => listing.read_rows(intake, entry_of)?,
+            match has_extension(&list.path(), &["csv", "tsv"]) {
+                true => list.read_cells(sink, entry_of)?,
+                false => list.read_rows(sink, entry_of)?,
             }
         }
         Ok(())
-    }
-
-    fn writer(&self, setting: &Setting) -> Option<Box<dyn Writer>> {
-        Some(Box::new(FolderWriter {
-            columns: Columns::new(setting),
-            earlier: Spool::default(),
-            lines: Vec::new(),
-            shapes: None,
-        }))
     }
 }
 
@@ -73,7 +93,7 @@ struct FolderWriter {
     columns: Columns,
     /// With their splits. They wait until it is known which fields can be columns.
     lines: Vec<(String, String)>,
-    earlier: Spool<(String, String)>,
+    earlier: SpilledChunks<(String, String)>,
     /// Of the fields that every row so far has had in one shape.
     shapes: Option<IndexMap<String, Value>>,
 }
@@ -113,11 +133,17 @@ fn has_date(value: &Value) -> bool {
     }
 }
 
-impl Writer for FolderWriter {
-    fn add(&mut self, item: &Item, package: &mut Package) -> Result<Outcome> {
+impl FolderWriter {
+    fn new(context: &RowContext) -> Self {
+        Self { columns: Columns::new(context), earlier: SpilledChunks::default(), lines: Vec::new(), shapes: None }
+    }
+}
+
+impl RowWriter for FolderWriter {
+    fn add(&mut self, item: &Item, package: &mut Package) -> Result<RowOutcome> {
         // `datasets` looks for a split in folders' names first, so an image may be called `test_1.png`.
         let image = format!("images/{}", item.file_name);
-        item.file.map(|file| package.copy(&format!("{}/{image}", item.split), file)).transpose()?;
+        package.copy(&format!("{}/{image}", item.split), item.file)?;
         let shapes = self.shapes.get_or_insert_with(|| {
             let free = item.fields.iter().filter(|(name, _)| !is_reserved(name));
             free.filter_map(|(name, value)| Some((name.clone(), shape(value)?))).collect()
@@ -125,11 +151,11 @@ impl Writer for FolderWriter {
         shapes.retain(|name, known| item.fields.get(name).and_then(shape).as_ref() == Some(known));
         let row = self.columns.labelled_row(item, json!({"file_name": image}));
         self.lines.push((item.split.to_owned(), to_json(&row)));
-        if self.lines.len() > CHUNK {
+        if self.lines.len() > ROWS_IN_MEMORY {
             self.earlier.put(&package.scratch(), self.lines.drain(..))?;
         }
         if row.values().any(has_date) {
-            return Ok(Outcome::WrittenBut(localised!(
+            return Ok(RowOutcome::WrittenBut(localised!(
                 "A value looks like a date. `datasets` reads a column of only such as times, and then refuses splits that differ; Parquet keeps them as text",
                 "有的值形似日期。若某列全是这样的值，`datasets` 会将其读作时间，并拒绝类型不一致的划分；Parquet 会保留为文本"
             )));
@@ -139,7 +165,7 @@ impl Writer for FolderWriter {
 
     fn finish(self: Box<Self>, package: &mut Package) -> Result<()> {
         let shapes = self.shapes.unwrap_or_default();
-        let earlier = (0..self.earlier.len()).flat_map(|turn| self.earlier.piece(turn));
+        let earlier = (0..self.earlier.len()).flat_map(|turn| self.earlier.chunk(turn));
         for waiting in earlier.chain(self.lines.into_iter().map(Ok)) {
             let (split, line) = waiting?;
             let mut row: Row = from_json(&line)?;

@@ -7,19 +7,21 @@ use base64::Engine;
 use errata_metrics::geometry::{Point, as_box, corners};
 use serde_json::{Value, json};
 
+use super::reading::{Entry, EntryImage, EntrySink, ImageSearch, Importer, Input, expected_path};
 use super::regions::{
-    FACTS, Facts, Locator, RegionFacts, Regions, class_name, fit, given_back, kept_for, mention_other_tools, numbered,
-    outline_of, points_json, stated_size, whole_image, whole_label, written,
+    METADATA_KEY, RegionMetadata, Regions, SampleMetadata, class_name, fit, given_back, kept_for, mention_other_tools,
+    numbered, outline_of, points_json, stated_size, whole_image, whole_label, written,
 };
-use super::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer};
+use super::writing::{Exporter, Item, Purpose, RowExporter, RowOutcome, RowWriter};
+use super::{Format, FormatName};
 use crate::base::error::{Result, input_error};
 use crate::base::limits::check_region_count;
 use crate::base::message::{Notices, localised};
-use crate::features::import::SourceFormat;
 use crate::files::package::Package;
 use crate::files::paths::{last_part, without_extension};
 use crate::files::text::{has_extension, read_object, read_start};
 use crate::files::values::{Row, number, take, take_name, take_text};
+use crate::model::stored::SourceFormat;
 use crate::model::{Region, read_outline};
 
 const TOOL: &str = "labelme";
@@ -60,9 +62,9 @@ fn region_of(shape: Value, text_field: &str) -> Result<(Region, Row)> {
     let Value::Object(mut shape) = shape else {
         return Err(input_error!("a shape must be a JSON object. Correct it.", "形状必须是 JSON 对象，请修正。"));
     };
-    let (facts, text) = (RegionFacts::take(&mut shape)?, take_text(&mut shape, &[text_field])?);
+    let (metadata, text) = (RegionMetadata::take(&mut shape)?, take_text(&mut shape, &[text_field])?);
     let class = take_name(&mut shape, &["label"])?;
-    Ok((Region { outline: outline(&shape)?, ..facts.region(class.as_deref(), text) }, kept_for(TOOL, shape)))
+    Ok((Region { outline: outline(&shape)?, ..metadata.region(class.as_deref(), text) }, kept_for(TOOL, shape)))
 }
 
 fn embedded(data: &str) -> Result<Vec<u8>> {
@@ -75,7 +77,7 @@ fn embedded(data: &str) -> Result<Vec<u8>> {
     })
 }
 
-fn entry_of(input: &Input, file: &str, mut row: Row, locator: &Locator, notices: &mut Notices) -> Result<Entry> {
+fn entry_of(input: &Input, file: &str, mut row: Row, search: &ImageSearch, notices: &mut Notices) -> Result<Entry> {
     let Some(Value::Array(shapes)) = take(&mut row, "shapes") else {
         return Err(input_error!(
             "a LabelMe file has a list of `shapes`, and this has none. Check that it is the right file.",
@@ -83,7 +85,7 @@ fn entry_of(input: &Input, file: &str, mut row: Row, locator: &Locator, notices:
         ));
     };
     check_region_count(shapes.len())?;
-    let text_field = input.request.text_field.as_deref().unwrap_or(USUAL_FIELD);
+    let text_field = input.options.text_field.unwrap_or(USUAL_FIELD);
     let region = |(index, shape)| region_of(shape, text_field).map_err(|error| error.at(format!("shapes[{index}]")));
     let mut regions: Regions = numbered(shapes.into_iter().enumerate().map(region).collect::<Result<_>>()?)?;
 
@@ -93,52 +95,72 @@ fn entry_of(input: &Input, file: &str, mut row: Row, locator: &Locator, notices:
     let data = data.as_ref().and_then(Value::as_str).filter(|data| !data.is_empty());
     let stated = stated_size(["imageWidth", "imageHeight"].map(|side| number(&take(&mut row, side)?)));
     // A file and its image are often renamed together, which leaves the old name inside.
-    let found = locator.find(file, &name, notices).or_else(|| locator.find_stem(file, stem));
+    let found = search.find_for_tool(file, &name, notices).or_else(|| search.find_by_stem(file, stem));
     let size = found.as_ref().and_then(|path| fit(&mut regions, stated, &input.root.join(path), file, notices));
     let size = size.or(stated.map(|sides| sides.map(|side| side as u32)));
     let image = match (found, data) {
         (None, Some(data)) => EntryImage::Embedded { name, bytes: embedded(data)? },
-        (found, _) => EntryImage::Path(found.unwrap_or_else(|| Locator::expected(file, &name))),
+        (found, _) => EntryImage::Path(found.unwrap_or_else(|| expected_path(file, &name))),
     };
 
-    let facts = Facts::take(&mut row)?;
-    let label = whole_label(&regions, size).filter(|_| !facts.is_page());
-    let is_page = label.is_none() && (facts.is_page() || !regions.is_empty());
+    let metadata = SampleMetadata::take(&mut row)?;
+    let label = whole_label(&regions, size).filter(|_| !metadata.is_page());
+    let is_page = label.is_none() && (metadata.is_page() || !regions.is_empty());
     if label.is_some() {
         row.insert("shapes".into(), json!([given_back(TOOL, &regions[0].1)]));
     }
     let (regions, fields) = (is_page.then_some(regions), kept_for(TOOL, row));
-    Ok(facts.complete(Entry { image, label, regions, size, fields, ..Entry::default() }))
+    Ok(metadata.complete(Entry { image, label, regions, size, fields, ..Entry::default() }))
 }
 
 impl Format for Labelme {
+    fn name(&self) -> FormatName {
+        FormatName {
+            id: SourceFormat::Labelme.into(),
+            name: "labelme",
+            aliases: &["xanylabeling"],
+            title: "LabelMe and X-AnyLabeling",
+        }
+    }
+
+    fn importer(&self) -> Option<&dyn Importer> {
+        Some(self)
+    }
+
+    fn exporter(&self) -> Option<Exporter> {
+        let exporter = RowExporter::new(Purpose::Annotation, |_| Box::new(Self));
+        Some(Exporter::Rows(exporter))
+    }
+}
+
+impl Importer for Labelme {
     fn recognises(&self, input: &Input) -> bool {
         input.files.iter().any(|file| is_labelme(input, file))
     }
 
-    fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
-        let (locator, mut has_shapes, mut has_text) = (Locator::new(input)?, false, false);
-        intake.reader.job.begin(localised!("Reading labels", "正在读取标注"), input.files.len());
+    fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
+        let (search, mut has_shapes, mut has_text) = (ImageSearch::indexed(input)?, false, false);
+        sink.reader.job.begin(localised!("Reading labels", "正在读取标注"), input.files.len());
         for file in &input.files {
-            intake.reader.job.advance(1)?;
+            sink.reader.job.advance(1)?;
             let path = input.root.join(file);
             // One that is named after an image and does not look right is broken, not something else.
-            let is_paired = |locator: &Locator| has_extension(&path, &["json"]) && locator.has_namesake(file);
-            if input.is_folder && !is_labelme(input, file) && !is_paired(&locator) {
+            let is_paired = |search: &ImageSearch| has_extension(&path, &["json"]) && search.has_image_named_like(file);
+            if input.is_folder && !is_labelme(input, file) && !is_paired(&search) {
                 continue;
             }
-            intake.reader.uses(&path);
-            let (place, notices) = (path.display().to_string(), &mut intake.reader.notices);
-            let entry = |row| entry_of(input, file, row, &locator, notices).map_err(|error| error.at(&place));
+            sink.reader.mark_used(&path);
+            let (place, notices) = (path.display().to_string(), &mut sink.reader.notices);
+            let entry = |row| entry_of(input, file, row, &search, notices).map_err(|error| error.at(&place));
             match read_object(&path).and_then(entry) {
                 Ok(entry) => {
                     let mut texts = entry.regions.iter().flatten().map(|(region, _)| &region.content);
                     has_shapes |= entry.regions.as_ref().is_some_and(|regions| !regions.is_empty());
                     has_text |=
                         entry.label.is_some() || texts.any(|text| text.as_ref().is_some_and(|it| !it.is_empty()));
-                    (intake.take)(entry, &place)?;
+                    sink.collector.add(entry, &place)?;
                 }
-                Err(error) => intake.reader.broken(error)?,
+                Err(error) => sink.reader.skip_or_fail(error)?,
             }
         }
         if has_shapes && !has_text {
@@ -150,14 +172,10 @@ impl Format for Labelme {
                 "No shape has text in this field. Choose the one that holds it, such as `label`, with --text-field",
                 "所有形状的该字段都没有文本。请用 --text-field 选择存放文本的字段，例如 `label`"
             ));
-            intake.reader.notices.add(message, input.request.text_field.as_deref().unwrap_or(USUAL_FIELD));
+            sink.reader.notices.add(message, input.options.text_field.unwrap_or(USUAL_FIELD));
         }
-        mention_other_tools(input, &[SourceFormat::Labelme], &mut intake.reader.notices);
+        mention_other_tools(input, &[SourceFormat::Labelme], &mut sink.reader.notices);
         Ok(())
-    }
-
-    fn writer(&self, _setting: &Setting) -> Option<Box<dyn Writer>> {
-        Some(Box::new(Self))
     }
 }
 
@@ -174,14 +192,14 @@ fn shape_json(class: &str, text: Option<&str>, points: &[Point], mut kept: Row) 
     shape
 }
 
-impl Writer for Labelme {
-    fn add(&mut self, item: &Item, package: &mut Package) -> Result<Outcome> {
+impl RowWriter for Labelme {
+    fn add(&mut self, item: &Item, package: &mut Package) -> Result<RowOutcome> {
         let mut kept = given_back(TOOL, item.fields);
         let kept_shape = kept.shift_remove("shapes").and_then(|shapes| shapes[0].as_object().cloned());
         let of_region = |(region, fields): &(&Region, Row)| {
             let (class, points) = (class_name(region), outline_of(region, item));
             let mut shape = shape_json(class, region.content.as_deref(), &points, given_back(TOOL, fields));
-            shape[FACTS] = json!(RegionFacts::of(region, class));
+            shape[METADATA_KEY] = json!(RegionMetadata::of(region, class));
             shape
         };
         let whole = |label| shape_json("text", Some(label), &whole_image(item.size), kept_shape.unwrap_or_default());
@@ -191,16 +209,12 @@ impl Writer for Labelme {
         };
         let mut file = json!({
             "version": "5.5.0", "flags": {}, "shapes": shapes, "imagePath": item.file_name, "imageData": null,
-            "imageHeight": item.size[1], "imageWidth": item.size[0], FACTS: Facts::of(item),
+            "imageHeight": item.size[1], "imageWidth": item.size[0], METADATA_KEY: SampleMetadata::of(item),
         });
         kept.into_iter().for_each(|(key, value)| file[key] = value);
         let image = format!("{}/{}", item.split, item.file_name);
-        item.file.map(|source| package.copy(&image, source)).transpose()?;
+        package.copy(&image, item.file)?;
         package.write(&format!("{}.json", without_extension(&image)), format!("{file:#}\n"))?;
         Ok(written(item, None))
-    }
-
-    fn finish(self: Box<Self>, _package: &mut Package) -> Result<()> {
-        Ok(())
     }
 }

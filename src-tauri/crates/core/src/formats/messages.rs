@@ -5,11 +5,14 @@ use serde_json::{Value, json};
 
 use super::columns::{self, Columns};
 use super::conversation::{self, IMAGE_TAG, PAIR_COLUMNS, message, question};
-use super::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer, listing};
+use super::reading::{Entry, EntryImage, EntrySink, Importer, Input};
+use super::writing::{Exporter, Item, Purpose, RowContext, RowExporter, RowOutcome, RowWriter};
+use super::{Format, FormatName, list_files};
 use crate::base::error::{Result, input_error};
 use crate::base::message::localised;
 use crate::files::package::Package;
 use crate::files::values::Row;
+use crate::model::stored::SourceFormat;
 
 /// The trainers count these in every message, the answer too, and stop when the count is not that of the files.
 pub(crate) const MEDIA_TAGS: [&str; 3] = [IMAGE_TAG, "<video>", "<audio>"];
@@ -17,7 +20,7 @@ pub(crate) const MEDIA_TAGS: [&str; 3] = [IMAGE_TAG, "<video>", "<audio>"];
 pub(super) struct Messages;
 
 fn files<'a>(input: &'a Input) -> impl Iterator<Item = &'a str> {
-    listing::starting(input, &["jsonl", "json"], |start| {
+    list_files::starting(input, &["jsonl", "json"], |start| {
         conversation::COLUMNS.iter().any(|column| start.contains(&format!("\"{column}\"")))
             && ["\"role\"", "\"from\""].iter().any(|key| start.contains(key))
             && ["\"image", IMAGE_TAG].iter().any(|sign| start.contains(sign))
@@ -27,33 +30,43 @@ fn files<'a>(input: &'a Input) -> impl Iterator<Item = &'a str> {
 }
 
 impl Format for Messages {
+    fn name(&self) -> FormatName {
+        FormatName {
+            id: SourceFormat::Messages.into(),
+            name: "messages",
+            aliases: &["ms_swift", "swift", "llamafactory", "sharegpt"],
+            title: "conversations for ms-swift and LLaMA-Factory",
+        }
+    }
+
+    fn importer(&self) -> Option<&dyn Importer> {
+        Some(self)
+    }
+
+    fn exporter(&self) -> Option<Exporter> {
+        let exporter = RowExporter::new(Purpose::Training, |context| Box::new(MessagesWriter::new(context)));
+        Some(Exporter::Rows(RowExporter { takes_pairs: true, takes_prompt: true, ..exporter }))
+    }
+}
+
+impl Importer for Messages {
     fn recognises(&self, input: &Input) -> bool {
         files(input).next().is_some()
     }
 
-    fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
+    fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
         let none = input_error!(
             "no JSON or JSONL file here has `messages` or `conversations` with images. Choose the file itself.",
             "这里没有含 `messages` 或 `conversations` 及图片的 JSON 或 JSONL 文件，请直接选择该文件。"
         );
-        listing::begin(input, intake, files(input), none)?.iter().try_for_each(|listing| {
-            listing.read_rows(intake, |mut row, _, _| {
-                let image = EntryImage::Path(listing.locate(&columns::take_image(&mut row, "images")?, &[]));
+        list_files::begin(input, sink, files(input), none)?.iter().try_for_each(|list| {
+            list.read_rows(sink, |mut row, _, _| {
+                let image = EntryImage::Path(list.locate(&columns::take_image(&mut row, "images")?, &[]));
                 let mut entry = Entry { image, ..Entry::default() };
                 conversation::read(&mut row, &mut entry)?;
                 columns::described(entry, row)
             })
         })
-    }
-
-    fn writer(&self, setting: &Setting) -> Option<Box<dyn Writer>> {
-        Some(Box::new(MessagesWriter {
-            columns: Columns::new(setting),
-            // LLaMA-Factory takes a list of names with commas between them.
-            name: setting.name.replace(',', "_"),
-            is_preference: setting.is_preference,
-            splits: IndexSet::new(),
-        }))
     }
 }
 
@@ -101,13 +114,25 @@ pub(crate) fn description(file: &str, is_preference: bool) -> Value {
     })
 }
 
-impl Writer for MessagesWriter {
-    fn add(&mut self, item: &Item, package: &mut Package) -> Result<Outcome> {
+impl MessagesWriter {
+    fn new(context: &RowContext) -> Self {
+        Self {
+            columns: Columns::new(context),
+            // LLaMA-Factory takes a list of names with commas between them.
+            name: context.name.replace(',', "_"),
+            is_preference: context.is_preference,
+            splits: IndexSet::new(),
+        }
+    }
+}
+
+impl RowWriter for MessagesWriter {
+    fn add(&mut self, item: &Item, package: &mut Package) -> Result<RowOutcome> {
         let (label, lead_up) = (item.label.unwrap_or_default(), lead_up(item));
         let texts = lead_up.iter().filter_map(|turn| turn["content"].as_str()).chain([label]).chain(item.rejected);
         let count = |tag: &str| texts.clone().map(|text| text.matches(tag).count()).sum::<usize>();
         if let Some(tag) = MEDIA_TAGS.into_iter().find(|&tag| count(tag) != usize::from(tag == IMAGE_TAG)) {
-            return Ok(Outcome::Skipped(localised!(
+            return Ok(RowOutcome::Skipped(localised!(
                 "The text holds `{tag}`, which the trainers take for the place of a file",
                 "文本含有 `{tag}`，训练框架会把它当作文件的占位符"
             )));
@@ -120,7 +145,7 @@ impl Writer for MessagesWriter {
             let pair = [json!(lead_up), answer, message("assistant", rejected)];
             PAIR_COLUMNS.into_iter().zip(pair).for_each(|(column, value)| content[column] = value);
         }
-        item.file.map(|file| package.copy(&image, file)).transpose()?;
+        package.copy(&image, item.file)?;
         package.append_line(&file_of(item.split), &self.columns.row(item, content))?;
         self.splits.insert(item.split);
         Ok(columns::written(item))

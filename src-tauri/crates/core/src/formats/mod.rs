@@ -1,4 +1,7 @@
-//! Other tools' formats. Each is one module behind `Format`: it reads `Entry`s, writes `Item`s, or both.
+//! The file formats of sets. Each is one module behind the `Format` trait, and is listed once, in `FORMATS`.
+//!
+//! Import and export reach a format only through that table. A format may use the model, but never the store: it is
+//! given files to read (`reading`), or rows or samples to write (`writing`).
 
 mod columns;
 pub(crate) mod conversation;
@@ -6,52 +9,62 @@ mod erniekit;
 mod imagefolder;
 mod label_studio;
 mod labelme;
+mod layout_lines;
 mod layout_xml;
-mod listing;
+mod list_files;
 pub(crate) mod messages;
+mod names;
+pub(crate) mod omnidocbench;
 mod paddle;
 mod parquet;
+mod plain_folder;
 mod pubtabnet;
-mod reading;
+pub(crate) mod reading;
+pub(crate) mod recognition;
 mod regions;
-mod sample_notes;
+pub(crate) mod runs;
 mod scheme_file;
 pub(crate) mod table;
 mod tesstrain;
-mod writing;
+pub(crate) mod v5;
+pub(crate) mod writing;
 
-pub(crate) use imagefolder::Imagefolder;
-pub(crate) use reading::{Entry, EntryImage, Input, Intake};
-pub(crate) use writing::{Item, Outcome, Setting, Writer};
+pub use names::{ExportFormat, FormatChoice, FormatName};
 
-use crate::base::error::Result;
-use crate::features::import::SourceFormat;
+use self::reading::Importer;
+use self::writing::Exporter;
 
-pub(crate) trait Format: Sync {
-    /// From names and the starts of files alone.
-    fn recognises(&self, input: &Input) -> bool;
+/// Every format. The order is that of the lists in messages, and if several recognise a folder, the first is chosen.
+const FORMATS: &[&dyn Format] = &[
+    &v5::V5,
+    &plain_folder::PlainFolder,
+    &omnidocbench::Omnidocbench,
+    &layout_lines::LayoutLines,
+    &imagefolder::Imagefolder,
+    &parquet::Parquet,
+    &messages::Messages,
+    &erniekit::Erniekit,
+    &pubtabnet::Pubtabnet,
+    &paddle::PaddleLabel,
+    &paddle::PaddleRec,
+    &label_studio::LabelStudio,
+    &labelme::Labelme,
+    &layout_xml::LayoutXml::Page,
+    &layout_xml::LayoutXml::Alto,
+    &tesstrain::Tesstrain,
+    &table::Table,
+];
 
-    fn read(&self, input: &Input, intake: &mut Intake) -> Result<()>;
+trait Format: Sync {
+    fn name(&self) -> FormatName;
 
-    /// None for a format that is only read.
-    fn writer(&self, _setting: &Setting) -> Option<Box<dyn Writer>> {
+    /// How it is recognised and read. None for a format that is only written.
+    fn importer(&self) -> Option<&dyn Importer> {
+        None
+    }
+
+    /// How it is written. None for a format that is only read.
+    fn exporter(&self) -> Option<Exporter> {
         None
     }
 }
-
-/// Where several recognise a folder, the first counts.
-pub(crate) const FORMATS: &[(SourceFormat, &dyn Format)] = &[
-    (SourceFormat::Imagefolder, &Imagefolder),
-    (SourceFormat::Parquet, &parquet::Parquet),
-    (SourceFormat::Messages, &messages::Messages),
-    (SourceFormat::Erniekit, &erniekit::Erniekit),
-    (SourceFormat::Pubtabnet, &pubtabnet::Pubtabnet),
-    (SourceFormat::PaddleLabel, &paddle::PaddleLabel),
-    (SourceFormat::PaddleRec, &paddle::PaddleRec),
-    (SourceFormat::LabelStudio, &label_studio::LabelStudio),
-    (SourceFormat::Labelme, &labelme::Labelme),
-    (SourceFormat::PageXml, &layout_xml::LayoutXml::Page),
-    (SourceFormat::Alto, &layout_xml::LayoutXml::Alto),
-    (SourceFormat::Tesstrain, &tesstrain::Tesstrain),
-    (SourceFormat::Table, &table::Table),
-];

@@ -6,12 +6,15 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::listing::{self, Listing};
-use super::{Entry, EntryImage, Format, Input, Intake, columns};
+use super::list_files::ListFile;
+use super::reading::{Entry, EntryImage, EntrySink, Importer, Input};
+use super::{Format, FormatName, columns, list_files};
 use crate::base::error::{Result, input_error};
 use crate::files::text::{members, read_start};
 use crate::files::values::{Row, take, take_text, text};
 use crate::model::Kind;
+use crate::model::splits::SPLIT;
+use crate::model::stored::SourceFormat;
 
 /// The published HTML leaves `<0.001` and `R&D` as they are, so only what a parser would misread is escaped.
 static LOOKS_LIKE_MARKUP: LazyLock<Regex> =
@@ -37,43 +40,52 @@ struct Tokens {
 }
 
 fn files<'a>(input: &'a Input) -> impl Iterator<Item = &'a str> {
-    listing::starting(input, &["jsonl", "json", "txt"], |start| {
+    list_files::starting(input, &["jsonl", "json", "txt"], |start| {
         start.contains("\"html\"")
             && (start.contains("\"tokens\"") || BY_NAME.is_match(start) && start.contains("<table"))
     })
 }
 
 impl Format for Pubtabnet {
+    fn name(&self) -> FormatName {
+        FormatName { id: SourceFormat::Pubtabnet.into(), name: "pubtabnet", aliases: &[], title: "PubTabNet tables" }
+    }
+
+    fn importer(&self) -> Option<&dyn Importer> {
+        Some(self)
+    }
+}
+
+impl Importer for Pubtabnet {
     fn recognises(&self, input: &Input) -> bool {
         files(input).next().is_some()
     }
 
-    fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
+    fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
         let none = input_error!(
             "no file here has tables under `html`. Choose the JSONL file or gt.txt itself.",
             "这里没有在 `html` 中含有表格的文件，请直接选择 JSONL 文件或 gt.txt。"
         );
-        listing::begin(input, intake, files(input), none)?.iter().try_for_each(|listing| read_file(listing, intake))
+        list_files::begin(input, sink, files(input), none)?.iter().try_for_each(|list| read_file(list, sink))
     }
 }
 
-fn read_file(listing: &Listing, intake: &mut Intake) -> Result<()> {
-    let path = listing.path();
+fn read_file(list: &ListFile, sink: &mut EntrySink) -> Result<()> {
+    let path = list.path();
     let Some(tables) = BY_NAME.is_match(&read_start(&path)?).then(|| members(&path)).transpose()?.flatten() else {
-        return listing
-            .read_rows(intake, |mut row, _, _| entry_of(&columns::take_image(&mut row, "filename")?, row, listing));
+        return list.read_rows(sink, |mut row, _, _| entry_of(&columns::take_image(&mut row, "filename")?, row, list));
     };
     for (line, image, table) in tables {
-        intake.reader.job.advance(0)?;
+        sink.reader.job.advance(0)?;
         let row = if let Value::Object(row) = table { row } else { Row::from_iter([("html".into(), table)]) };
-        listing.take(entry_of(&image, row, listing), &format!("{}:{line}", path.display()), intake)?;
+        list.take(entry_of(&image, row, list), &format!("{}:{line}", path.display()), sink)?;
     }
     Ok(())
 }
 
-fn entry_of(image: &str, mut row: Row, listing: &Listing) -> Result<Entry> {
+fn entry_of(image: &str, mut row: Row, list: &ListFile) -> Result<Entry> {
     // The full set keeps each split's images in a folder of its name.
-    let image = listing.locate(image, row.get(listing::SPLIT).and_then(Value::as_str).as_slice());
+    let image = list.locate(image, row.get(SPLIT).and_then(Value::as_str).as_slice());
     let html = match take(&mut row, "html").unwrap_or_default() {
         Value::String(html) => html,
         written => {

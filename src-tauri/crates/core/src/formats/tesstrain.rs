@@ -3,8 +3,10 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use super::listing::{SPLIT, split_in};
-use super::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer, columns};
+use super::list_files::split_in;
+use super::reading::{Entry, EntryImage, EntrySink, Importer, Input};
+use super::writing::{Exporter, Item, Purpose, RowContext, RowExporter, RowOutcome, RowWriter};
+use super::{Format, FormatName, columns};
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Localised, localised};
 use crate::files::images::{IMAGE_EXTENSIONS, decode_upright};
@@ -12,6 +14,8 @@ use crate::files::names::Paths;
 use crate::files::package::Package;
 use crate::files::paths::{Names, last_part, without_extension};
 use crate::files::text::{has_extension, read_label};
+use crate::model::splits::SPLIT;
+use crate::model::stored::SourceFormat;
 
 const ENDING: &str = ".gt.txt";
 /// An image may have one of these before its extension.
@@ -25,25 +29,45 @@ fn without_ending<'a>(name: &'a str, ending: &str) -> Option<&'a str> {
 }
 
 impl Format for Tesstrain {
+    fn name(&self) -> FormatName {
+        FormatName {
+            id: SourceFormat::Tesstrain.into(),
+            name: "tesstrain",
+            aliases: &["tesseract"],
+            title: "Tesseract's line images with .gt.txt files",
+        }
+    }
+
+    fn importer(&self) -> Option<&dyn Importer> {
+        Some(self)
+    }
+
+    fn exporter(&self) -> Option<Exporter> {
+        let exporter = RowExporter::new(Purpose::Lines, |context| Box::new(PairWriter::new(context)));
+        Some(Exporter::Rows(RowExporter { converts_images: true, ..exporter }))
+    }
+}
+
+impl Importer for Tesstrain {
     /// Such a folder is also a plain folder of images with labels, and is read as one unless asked.
     fn recognises(&self, _: &Input) -> bool {
         false
     }
 
-    fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
+    fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
         let texts: Vec<_> = input.files.iter().filter_map(|file| Some((file, without_ending(file, ENDING)?))).collect();
         if texts.is_empty() || !input.is_folder {
             let error = input_error!(
                 "no pairs were found. Choose the folder that holds the images and their .gt.txt files.",
                 "没有找到成对的文件，请选择存放图片及其 .gt.txt 文件的文件夹。"
             );
-            return Err(error.at(&input.request.path));
+            return Err(error.at(input.options.path));
         }
         let (mut stems, mut is_used) = (Names::default(), vec![false; texts.len()]);
         texts.iter().enumerate().for_each(|(index, (_, stem))| stems.add(stem, index));
-        intake.reader.job.begin(localised!("Reading labels", "正在读取标注"), input.files.len() - texts.len());
+        sink.reader.job.begin(localised!("Reading labels", "正在读取标注"), input.files.len() - texts.len());
         for image in input.files.iter().filter(|file| has_extension(Path::new(file), IMAGE_EXTENSIONS)) {
-            intake.reader.job.advance(1)?;
+            sink.reader.job.advance(1)?;
             let stem = without_extension(image);
             let untreated = || TREATMENTS.iter().find_map(|ending| stems.get(without_ending(stem, ending)?));
             let mut entry = Entry { image: EntryImage::Path(image.clone()), ..Entry::default() };
@@ -54,23 +78,18 @@ impl Format for Tesstrain {
                 entry.id = Some(last_part(texts[index].1).to_owned());
                 entry.is_id_made = true;
                 let file = input.root.join(texts[index].0);
-                intake.reader.uses(&file);
+                sink.reader.mark_used(&file);
                 match read_label(&file) {
                     Ok(text) => entry.label = Some(without_line_end(&text).to_owned()),
-                    Err(error) => intake.reader.broken(error)?,
+                    Err(error) => sink.reader.skip_or_fail(error)?,
                 }
             }
-            (intake.take)(entry, image)?;
+            sink.collector.add(entry, image)?;
         }
         for ((text, _), _) in texts.iter().zip(is_used).filter(|(_, is_used)| !is_used) {
-            intake.reader.notices.add(localised!("Text files that match no image", "没有对应图片的文本文件"), text);
+            sink.reader.notices.add(localised!("Text files that match no image", "没有对应图片的文本文件"), text);
         }
         Ok(())
-    }
-
-    fn writer(&self, setting: &Setting) -> Option<Box<dyn Writer>> {
-        let (model, is_split) = (for_make(&setting.name), setting.splits != ["train"]);
-        Some(Box::new(PairWriter { model, is_split, paths: Paths::default() }))
     }
 }
 
@@ -111,19 +130,27 @@ struct PairWriter {
     paths: Paths,
 }
 
-impl Writer for PairWriter {
-    fn add(&mut self, item: &Item, package: &mut Package) -> Result<Outcome> {
+impl PairWriter {
+    fn new(context: &RowContext) -> Self {
+        Self { model: for_make(&context.name), is_split: context.splits != ["train"], paths: Paths::default() }
+    }
+}
+
+impl RowWriter for PairWriter {
+    fn add(&mut self, item: &Item, package: &mut Package) -> Result<RowOutcome> {
         let label = item.label.unwrap_or_default();
         if let Some(fault) = fault(label) {
-            return Ok(Outcome::Skipped(fault));
+            return Ok(RowOutcome::Skipped(fault));
         }
         let is = |extensions| has_extension(Path::new(item.file_name), extensions);
         let is_taken_as_it_is = is(&["png", "tif", "tiff"]);
-        let png = item.file.filter(|_| !is_taken_as_it_is && !package.is_preview()).map(as_png).transpose();
-        let png = match png {
-            Ok(png) => png,
-            Err(_) => return Ok(Outcome::Skipped(localised!("The image is broken", "图片已损坏"))),
-        };
+        let mut png = None;
+        if !is_taken_as_it_is && !package.is_preview() {
+            let Ok(bytes) = as_png(item.file) else {
+                return Ok(RowOutcome::Skipped(localised!("The image is broken", "图片已损坏")));
+            };
+            png = Some(bytes);
+        }
         let (model, name) = (&self.model, without_extension(item.file_name));
         let model =
             if self.is_split || item.split != "train" { format!("{model}_{}", item.split) } else { model.clone() };
@@ -131,27 +158,23 @@ impl Writer for PairWriter {
         let image = format!("{stem}.{}", if is(&["tif", "tiff"]) { "tif" } else { "png" });
         match png {
             Some(png) => package.write(&image, png)?,
-            None => _ = item.file.map(|file| package.copy(&image, file)).transpose()?,
+            None => _ = package.copy(&image, item.file)?,
         }
         package.flag_if_model_made(item.sample, &image);
         package.write(&format!("{stem}{ENDING}"), label)?;
         Ok(if last_part(&stem) != name {
-            Outcome::WrittenBut(localised!(
+            RowOutcome::WrittenBut(localised!(
                 "Files are renamed, since tesstrain takes no spaces or signs in a name",
                 "文件已改名，因为 tesstrain 不接受名称中的空格和符号"
             ))
         } else if !is_taken_as_it_is {
-            Outcome::WrittenBut(localised!(
+            RowOutcome::WrittenBut(localised!(
                 "Images are converted to PNG for tesstrain",
                 "图片已为 tesstrain 转换为 PNG"
             ))
         } else {
             columns::written(item)
         })
-    }
-
-    fn finish(self: Box<Self>, _: &mut Package) -> Result<()> {
-        Ok(())
     }
 }
 

@@ -17,15 +17,21 @@ pub(crate) fn own_split(sample: &Sample, record: &Record) -> &'static str {
         let (_, value) = fields.find(|(name, _)| name.eq_ignore_ascii_case(SPLIT))?;
         attribute_text(&value).unwrap_or_else(|_| Some(value.to_string()))
     };
-    split_named(attribute_values(&attribute.map(|(_, value)| value.clone()).or_else(field).unwrap_or_default()))
+    split_of_values(attribute_values(&attribute.map(|(_, value)| value.clone()).or_else(field).unwrap_or_default()))
 }
 
-/// The same from the attribute's values.
-pub(crate) fn split_named<'a>(values: impl Iterator<Item = &'a str>) -> &'static str {
-    match &*values.collect::<Vec<_>>().join("|").to_lowercase() {
-        "" | "train" | "training" => SPLITS[0],
-        "validation" | "valid" | "val" | "dev" => SPLITS[1],
-        "test" | "testing" | "eval" | "evaluation" => SPLITS[2],
-        _ => OTHER_SPLIT,
+/// The split that the values of a sample's attribute name.
+pub(crate) fn split_of_values<'a>(values: impl Iterator<Item = &'a str>) -> &'static str {
+    let joined = Vec::from_iter(values).join("|");
+    if joined.is_empty() { SPLITS[0] } else { split_named(&joined).unwrap_or(OTHER_SPLIT) }
+}
+
+/// The split that a word names. These are the words that Hugging Face `datasets` knows.
+pub(crate) fn split_named(word: &str) -> Option<&'static str> {
+    match word.to_ascii_lowercase().as_str() {
+        "train" | "training" => Some("train"),
+        "validation" | "valid" | "dev" | "val" => Some("validation"),
+        "test" | "testing" | "eval" | "evaluation" => Some("test"),
+        _ => None,
     }
 }

@@ -15,7 +15,7 @@ use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::{from_json, to_json};
 use crate::base::message::localised;
-use crate::files::spill::Spool;
+use crate::files::spill::SpilledChunks;
 use crate::model::Catalog;
 use crate::model::log::{BatchKind, Edit, Field, Header, Log, NewEdit, Slot};
 
@@ -88,7 +88,7 @@ pub(crate) struct MergeWriter<'a> {
     staged: HashMap<String, (i64, i64)>,
     /// The batch that the samples' scores wait for. It is one of the new ones, so they are not due until it is published.
     awaited: i64,
-    completing: Spool<Completing>,
+    completing: SpilledChunks<Completing>,
     rescores: bool,
     /// Keys and JSON values for the `local` table.
     locals: Vec<(String, String)>,
@@ -120,7 +120,15 @@ impl<'a> MergeWriter<'a> {
             staged.extend(rows.into_iter().map(|(id, seq)| (id, (seq, 0))));
         }
         let awaited = new.first().map_or(NO_BATCH, |first| staged[&first.id].0);
-        Ok(Self { workspace, new, staged, awaited, completing: Spool::default(), rescores: false, locals: Vec::new() })
+        Ok(Self {
+            workspace,
+            new,
+            staged,
+            awaited,
+            completing: SpilledChunks::default(),
+            rescores: false,
+            locals: Vec::new(),
+        })
     }
 
     /// Stores a value of this copy's own, in the transaction that publishes the new batches.
@@ -169,7 +177,7 @@ impl<'a> MergeWriter<'a> {
         }
         job.begin(localised!("Writing", "正在写入"), self.completing.len().saturating_sub(CHUNKS_AT_ONCE));
         for turn in CHUNKS_AT_ONCE..self.completing.len() {
-            let edits = self.completing.piece(turn).collect::<Result<_>>()?;
+            let edits = self.completing.chunk(turn).collect::<Result<_>>()?;
             yield_lock().await;
             let mut db = self.workspace.begin_write().await?;
             self.complete(&mut db, turn, edits).await?;
@@ -229,7 +237,7 @@ impl<'a> MergeWriter<'a> {
         }
         order.apply(&mut db, self.awaited, self.rescores).await?;
         for turn in 0..self.completing.len().min(CHUNKS_AT_ONCE) {
-            let edits = self.completing.piece(turn).collect::<Result<_>>()?;
+            let edits = self.completing.chunk(turn).collect::<Result<_>>()?;
             self.complete(&mut db, turn, edits).await?;
         }
         count_merge(&mut db).await?;

@@ -3,14 +3,12 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::table_row;
 use crate::base::error::Result;
 use crate::base::message::{Localised, Notice, Notices, localised};
-use crate::files::package::FileGroup;
-use crate::files::package::Package;
+use crate::files::delimited::table_row;
+use crate::files::package::{FileGroup, Package};
 use crate::model::privacy::public_id;
 use crate::model::{Sample, Status};
-use crate::store::ImageFault;
 
 const SKIPPED: &str = "skipped.tsv";
 /// For each reason. The file has them all.
@@ -77,8 +75,12 @@ pub(super) struct Ledger {
 impl Ledger {
     /// The same as `refusal`, and counts the sample if it is rejected.
     pub fn refusal(&mut self, sample: &Sample) -> Option<Localised> {
-        self.report.rejected += usize::from(sample.status == Status::Rejected);
+        self.count_if_rejected(sample);
         refusal(sample, self.without_model_made)
+    }
+
+    pub fn count_if_rejected(&mut self, sample: &Sample) {
+        self.report.rejected += usize::from(sample.status == Status::Rejected);
     }
 
     pub fn skip(&mut self, id: &str, sample: &str, reason: Localised) -> Result<()> {
@@ -98,13 +100,6 @@ impl Ledger {
             group.rows.push(RowName { id: id.into(), sample: sample.into() });
         }
         Ok(())
-    }
-
-    /// For the formats that write a sample even without its image.
-    pub fn note_left_out_image(&mut self, sample: &str, fault: &ImageFault) {
-        let lead = localised!("Written without their images.", "以下样本仅写出标注和运行记录，不含图片。");
-        self.notices.add(lead.then(fault.reason()), sample);
-        fault.name_folder(&mut self.notices);
     }
 
     /// For the formats in which a sample is one row.

@@ -5,26 +5,17 @@ mod driver;
 mod image_files;
 mod ledger;
 mod left_behind;
-mod page_records;
-mod pages;
-mod pictures;
-mod records;
 mod release;
 mod request;
 mod rows;
 mod selection;
 mod splits;
-mod v5;
+mod whole_samples;
 
 use driver::Driver;
 use ledger::Ledger;
 pub use ledger::{ExportReport, LeftOut, RowName, WrittenRow};
-pub(crate) use page_records::{PageWriting, page_record};
-pub use pages::{PageFormat, PagesExport};
-pub(crate) use records::{
-    prediction_line, public_judge, public_prediction_fields, public_verdict_fields, verdict_line,
-};
-pub use request::{ExportFormat, ExportRequest, FormatChoice, Pairs, Purpose};
+pub use request::{ExportRequest, Pairs};
 pub(crate) use selection::{Chosen, Selection};
 use serde_json::json;
 pub use splits::Shares;
@@ -33,11 +24,12 @@ use tokio::task::block_in_place;
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
-use crate::features::import::SourceFormat;
 use crate::features::output::{CONTENTS, OutputKind};
 pub use crate::files::package::FileGroup;
 use crate::files::package::Package;
-use crate::files::spreadsheet::guard;
+use crate::formats::writing::Exporter;
+pub use crate::formats::writing::Purpose;
+pub use crate::formats::{ExportFormat, FormatChoice, FormatName};
 use crate::model::versions::CURRENT;
 use crate::store::Workspace;
 use crate::store::version_view::VersionView;
@@ -101,7 +93,7 @@ impl Workspace {
         takes_hashes: bool,
         job: &Job,
     ) -> Result<(ExportReport, Package)> {
-        let choice = request.checked()?;
+        let exporter = request.checked()?;
         let (mut db, now) = self.rederived_snapshot(job).await?;
         let moment = VersionView::named(&mut db, &now, request.version.as_deref()).await?;
         if takes_hashes {
@@ -113,19 +105,18 @@ impl Workspace {
         selection.narrow(&mut db, &now, &request.filter).await?;
         let mut ledger = Ledger { package, without_model_made: request.without_model_made, ..Ledger::default() };
         ledger.package.flags.private = now.is_private();
-        match request.format.module() {
-            Some(format) => {
+        match exporter {
+            Exporter::Rows(exporter) => {
                 selection.has_verdicts = false;
                 let name = self.path().file_stem().unwrap_or_default().to_string_lossy();
-                let driver = Driver { request, selection: &selection, purpose: choice.purpose, ledger: &mut ledger };
-                driver.write(&mut db, format, &name).await?
+                Driver { request, selection: &selection, exporter, ledger: &mut ledger }.write(&mut db, &name).await?
             }
-            None if choice.needs_pages => pages::write(&mut db, &selection, request.format, &mut ledger).await?,
-            None => v5::write(&mut db, &selection, request, &mut ledger).await?,
+            Exporter::Samples(exporter) => {
+                whole_samples::write(&mut db, exporter, &selection, request, &mut ledger).await?
+            }
         }
-        let is_v5 = request.format.module().is_none() && !choice.needs_pages;
-        left_behind::note(&now, &self.name(), is_v5, &mut ledger.notices);
-        if is_v5 || request.format == SourceFormat::Omnidocbench.into() {
+        left_behind::note(&now, &self.name(), exporter.is_whole_set(), &mut ledger.notices);
+        if exporter.has_runs() {
             left_behind::note_hidden_runs(&selection, &now, &mut ledger.notices);
         }
         selection.scrubber.report(&mut ledger.notices);
@@ -135,14 +126,4 @@ impl Workspace {
 
 fn exporting() -> Localised {
     localised!("Exporting", "正在导出")
-}
-
-fn in_conflict() -> Localised {
-    localised!("Samples with a conflict are written with the value in use", "存在冲突的样本按当前生效的值写出")
-}
-
-fn table_row<'c>(first: &'c str, rest: impl Iterator<Item = &'c str>) -> String {
-    let mut table = csv::WriterBuilder::new().delimiter(b'\t').buffer_capacity(256).from_writer(Vec::new());
-    table.write_record(std::iter::once(first).chain(rest).map(guard)).expect("writing to memory does not fail");
-    String::from_utf8_lossy(&table.into_inner().expect("writing to memory does not fail")).into_owned()
 }

@@ -9,6 +9,7 @@ use super::ledger::Ledger;
 use crate::base::error::{Error, Result, input_error};
 use crate::base::json::pretty;
 use crate::base::message::localised;
+use crate::files::delimited::table_row;
 use crate::files::names::safe_name;
 use crate::files::statements::is_frozen_statement;
 use crate::model::Sample;
@@ -81,7 +82,7 @@ impl<'a> Release<'a> {
         });
         package.write("audit/freeze_summary.json", pretty(&summary))?;
         package.append(CHECKSUMS, "path\tsha256\n")?;
-        package.append_checksums(CHECKSUMS, |path, sha256| super::table_row(path, [sha256].into_iter()))
+        package.append_checksums(CHECKSUMS, |path, sha256| table_row(path, [sha256].into_iter()))
     }
 }
 

@@ -1,16 +1,14 @@
-//! What can be asked of an export, and which format can do what.
-
-use std::str::FromStr;
+//! What can be asked of an export, and checking that against what its format can do.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::splits::Shares;
-use crate::base::error::{Error, Result, input_error};
+use crate::base::error::{Result, input_error};
 use crate::base::limits::check_text;
-use crate::base::message::localised;
-use crate::features::import::SourceFormat;
-use crate::formats::{FORMATS, Format, Setting};
+use crate::base::message::{Localised, localised};
+use crate::formats::writing::{Exporter, Purpose};
+use crate::formats::{ExportFormat, FormatChoice};
 use crate::model::filter::Filter;
 use crate::model::task::Task;
 
@@ -74,122 +72,19 @@ pub struct Pairs {
     pub run: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum ExportFormat {
-    Layout,
-    #[serde(untagged)]
-    Source(SourceFormat),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Purpose {
-    Benchmark,
-    Training,
-    Lines,
-    Annotation,
-}
-
-/// A format that can be written, and the options that it has.
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct FormatChoice {
-    pub format: ExportFormat,
-    pub purpose: Purpose,
-    pub needs_pages: bool,
-    pub takes_pairs: bool,
-    pub takes_prompt: bool,
-}
-
-impl Default for ExportFormat {
-    fn default() -> Self {
-        SourceFormat::V5.into()
-    }
-}
-
-impl From<SourceFormat> for ExportFormat {
-    fn from(format: SourceFormat) -> Self {
-        Self::Source(format)
-    }
-}
-
-impl FromStr for ExportFormat {
-    type Err = Error;
-
-    fn from_str(written: &str) -> Result<Self> {
-        let is_layout = written.trim().eq_ignore_ascii_case(Self::Layout.name());
-        let named = if is_layout { Some(Self::Layout) } else { written.parse().ok().map(Self::Source) };
-        named.and_then(Self::choice).map(|choice| choice.format).ok_or_else(|| not_written(written))
-    }
-}
-
-impl ExportFormat {
-    /// Grouped by purpose.
-    pub fn choices() -> Vec<FormatChoice> {
-        let own = [SourceFormat::V5.into(), SourceFormat::Omnidocbench.into(), Self::Layout];
-        let all = own.into_iter().chain(FORMATS.iter().map(|(format, _)| Self::from(*format)));
-        let mut choices: Vec<FormatChoice> = all.filter_map(Self::choice).collect();
-        choices.sort_by_key(|choice| choice.purpose);
-        choices
-    }
-
-    pub(super) fn module(self) -> Option<&'static dyn Format> {
-        FORMATS.iter().find(|(format, _)| self == Self::from(*format)).map(|(_, module)| *module)
-    }
-
-    /// None for a format that is only read.
-    fn choice(self) -> Option<FormatChoice> {
-        use SourceFormat::*;
-        let is = |formats: &[SourceFormat]| formats.iter().any(|format| self == Self::from(*format));
-        let purpose = match self {
-            Self::Layout | Self::Source(V5 | Omnidocbench) => Purpose::Benchmark,
-            Self::Source(PaddleRec | Tesstrain) => Purpose::Lines,
-            Self::Source(PaddleLabel | LabelStudio | Labelme | PageXml | Alto) => Purpose::Annotation,
-            Self::Source(_) => Purpose::Training,
-        };
-        if purpose != Purpose::Benchmark {
-            self.module()?.writer(&Setting::default())?;
-        }
-        Some(FormatChoice {
-            format: self,
-            purpose,
-            needs_pages: self == Self::Layout || is(&[Omnidocbench]),
-            takes_pairs: is(&[Imagefolder, Parquet, Messages]),
-            takes_prompt: is(&[Imagefolder, Parquet, Messages, Erniekit]),
-        })
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Layout => "layout",
-            Self::Source(format) => format.name(),
-        }
-    }
-}
-
-fn names(passes: impl Fn(&FormatChoice) -> bool) -> String {
-    ExportFormat::choices().into_iter().filter(passes).map(|choice| choice.format.name()).collect::<Vec<_>>().join(", ")
-}
-
-fn not_written(name: &str) -> Error {
-    let known = names(|_| true);
-    input_error!(
-        "Errata does not write `{name}`. Use one of {known}.",
-        "Errata 不能导出 `{name}` 格式。请使用 {known} 之一。"
-    )
-}
-
 impl ExportRequest {
     pub(super) fn cuts_pages(&self) -> bool {
         self.task.map_or(self.regions, |task| !task.is_of_layout())
     }
 
-    /// Refuses an option that the format would have to pass over.
-    pub(super) fn checked(&self) -> Result<FormatChoice> {
-        let name = self.format.name();
-        let choice = self.format.choice().ok_or_else(|| not_written(name))?;
-        let require = |is_asked: bool, option: crate::base::message::Localised, has: fn(&FormatChoice) -> bool| {
-            let (en, zh, able) = (option.en, option.zh, names(has));
+    /// The format's exporter. It refuses an option that the format would have to ignore.
+    pub(super) fn checked(&self) -> Result<Exporter> {
+        let name = self.format.names().name;
+        let exporter = self.format.exporter()?;
+        let choice = exporter.choice(self.format);
+        let require = |is_asked: bool, option: Localised, has: fn(&FormatChoice) -> bool| {
+            let Localised { en, zh } = option;
+            let able = ExportFormat::list(has);
             let error = input_error!(
                 "the {name} format has no {en}. Leave that out, or use {able}.",
                 "{name} 格式不支持{zh}。请去掉该选项，或改用 {able}。"
@@ -208,7 +103,7 @@ impl ExportRequest {
                 "运行的回答并非针对某项任务，训练目标无法组成偏好对。请只选其一。"
             ));
         }
-        if (self.by_slice || self.without_stale) && self.format != ExportFormat::default() {
+        if (self.by_slice || self.without_stale) && !exporter.is_whole_set() {
             return Err(input_error!(
                 "“Sort images into folders” and “Leave out stale verdicts” are for the v5 format.",
                 "“将图片分文件夹存放”和“不导出已过期的评审结果”仅用于 v5 格式。"
@@ -226,6 +121,6 @@ impl ExportRequest {
         }
         self.shares.as_ref().map_or(Ok(()), Shares::check)?;
         check_text(self.prompt.as_deref().unwrap_or_default())?;
-        Ok(choice)
+        Ok(exporter)
     }
 }

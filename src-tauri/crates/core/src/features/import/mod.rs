@@ -1,186 +1,197 @@
-//! Taking sets and runs in. Every file is read and checked before anything is written, and none is written to.
+//! Importing sets and runs. Every file is read and checked before anything is written, and none is written to.
+//!
+//! An import has five stages, which `plan_set` goes through in order. Each is a module:
+//!
+//! 1. `recognise` tells the format, and checks the request's options against it.
+//! 2. `read` reads the samples and runs into a spill file.
+//! 3. `matching` finds which of them the workspace has already, and which earlier imports read the same source.
+//! 4. `plan` turns them into edits, one sample's log at a time. A preview only counts those.
+//! 5. `write` appends the edits as one batch.
+//!
+//! It knows no format, and reaches each through the table in `formats`.
 
-mod attributes;
-mod bounds;
-mod entrant;
-pub(crate) mod entries;
-mod finder;
-mod identity;
-mod image_check;
-mod intake;
-pub(crate) mod known;
-mod mark_scale;
-mod offers;
-mod old_records;
-pub(crate) mod omnidocbench;
-mod outcomes;
-mod own_output;
-mod parsed_pages;
-mod parsing_ahead;
-mod passed_over;
-mod plain_folder;
+mod allowed_folders;
+mod matching;
+mod plan;
 mod proposals;
-mod provenance;
-pub(crate) mod reader;
-mod reading;
-mod recognition;
-mod record_matching;
-pub(crate) mod records;
-mod returning_page;
-pub(crate) mod run_files;
-mod scheme_choice;
-mod set;
-mod shelf;
-mod side_effects;
-mod source;
-mod source_run;
-mod spool;
-pub(crate) mod unpacking;
-pub(crate) mod v5;
+mod read;
+mod recognise;
+mod report;
+mod request;
+mod table_preview;
+mod write;
 
 use std::path::Path;
+use std::sync::Arc;
 
-pub use bounds::outside_folders;
-use intake::Intake;
+pub use allowed_folders::outside_folders;
 pub use proposals::{ProposeReport, ProposeRequest};
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+pub use report::{ImportReport, RunReport};
+pub use request::{AddRunRequest, ImportRequest};
+pub use table_preview::preview_table;
+use tokio::task::block_in_place;
 
+use self::matching::known::{KnownSample, known_samples};
+use self::matching::{match_run, match_set};
+use self::plan::ImportPlan;
+use self::read::unpacking::Unpacking;
+use self::read::{Source, SourceSet, read_added_run};
+use self::recognise::recognise;
 use crate::base::error::Result;
 use crate::base::job::Job;
-use crate::base::message::Notice;
+use crate::files::spill::SpillFile;
 use crate::files::staging::StagedPath;
-pub use crate::formats::table::{ColumnRole, MappedColumn, TableMapping, TablePreview, preview_table};
+use crate::formats::reading::Reader;
+pub use crate::formats::table::{ColumnRole, MappedColumn, TableMapping, TablePreview};
+use crate::model::Catalog;
+use crate::model::log::Log;
+use crate::model::scheme::SchemeFile;
 pub use crate::model::stored::SourceFormat;
-use crate::store::{NewWorkspace, Workspace};
+use crate::store::{NewWorkspace, Roots, Workspace, queries};
 
-#[derive(Clone, Debug, Default, Deserialize, TS)]
-#[ts(optional_fields)]
-pub struct ImportRequest {
-    pub path: String,
-    /// Recognised from the files unless given.
-    pub format: Option<SourceFormat>,
-    /// A folder of .txt files, for a plain folder of images.
-    pub labels: Option<String>,
-    /// What the images show, for a set that does not say.
-    pub kind: Option<crate::Kind>,
-    /// The field of a LabelMe shape that holds its text.
-    pub text_field: Option<String>,
-    #[serde(default)]
-    #[ts(as = "Option<TableMapping>")]
-    pub table: TableMapping,
-    /// Folders outside the source that its paths and links may lead to.
-    #[serde(default)]
-    #[ts(as = "Option<Vec<String>>")]
-    pub allowed_folders: Vec<String>,
-    /// A built-in scheme's id, or the path of a TOML file.
-    pub scheme: Option<String>,
-    /// Replaces the labels that other sources gave, instead of proposing its own.
-    #[serde(default)]
-    #[ts(as = "Option<bool>")]
-    pub replace_labels: bool,
-    /// Takes another image under a sample's name for that sample's, as when all have been saved again.
-    #[serde(default)]
-    #[ts(as = "Option<bool>")]
-    pub match_names: bool,
-    #[serde(default)]
-    #[ts(as = "Option<bool>")]
-    pub skip_invalid: bool,
+/// The result of `make_or_extend`.
+pub struct Imported {
+    pub report: ImportReport,
+    /// The existing workspace, if it had to be opened. The caller goes on using it, or closes it.
+    pub opened: Option<Workspace>,
 }
 
-impl ImportRequest {
-    pub(crate) fn label_column(&self) -> Option<&str> {
-        self.table.columns.iter().rfind(|said| said.role == ColumnRole::Label).map(|said| &*said.column)
-    }
-
-    /// Only a table's rows can name the workspace's samples.
-    fn is_of_a_table(&self) -> bool {
-        self.format.map_or(self.table.is_for_tables_only(), |format| format == SourceFormat::Table)
-    }
-
-    /// A linked file's images lie beside the link, so only its folder is resolved.
-    pub(crate) fn folder(&self) -> &Path {
-        let path = Path::new(&self.path);
-        if path.is_dir() { path } else { path.parent().unwrap_or(path) }
+impl Imported {
+    pub async fn close(self) -> ImportReport {
+        if let Some(workspace) = self.opened {
+            workspace.close().await;
+        }
+        self.report
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize, TS)]
-#[ts(optional_fields)]
-pub struct AddRunRequest {
-    pub name: String,
-    /// JSONL, or a folder with a text file for each image.
-    pub predictions: String,
-    pub judge: Option<String>,
-    pub prompt_group: Option<String>,
-    /// The judge's reasoning mode, which its file does not record.
-    pub reasoning: Option<String>,
-    #[serde(default)]
-    #[ts(as = "Option<bool>")]
-    pub skip_invalid: bool,
+/// Imports a set into the workspace at `path`, which is made if there is none. A new one appears only once it is whole.
+///
+/// `open` is a workspace that the caller has open. It is used if it is the one at `path`.
+pub async fn make_or_extend(
+    path: &Path,
+    open: Option<&Workspace>,
+    author: &str,
+    request: &ImportRequest,
+    job: &Job,
+) -> Result<Imported> {
+    if let Some(open) = open.filter(|open| dunce::canonicalize(path).is_ok_and(|path| path == open.path())) {
+        return Ok(Imported { report: open.import(author, request, job).await?, opened: None });
+    }
+    if !path.exists() {
+        let _lock = StagedPath::lock_for(path, job).await?;
+        // Another import may have made it while this one waited for the lock.
+        if !path.exists() {
+            let plan = plan_set(None, Some(path), request, job).await?;
+            let new = NewWorkspace::beside(path).await?;
+            let report = plan.write_first(&new, author, job).await;
+            return Ok(Imported { report: new.conclude(path, report).await?, opened: None });
+        }
+    }
+    let workspace = Workspace::open(path).await?;
+    let extend = async {
+        workspace.require_sound().await?;
+        workspace.import(author, request, job).await
+    };
+    match extend.await {
+        Ok(report) => Ok(Imported { report, opened: Some(workspace) }),
+        Err(error) => Err(workspace.close_after(error).await),
+    }
 }
 
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct ImportReport {
-    pub format: SourceFormat,
-    pub scheme: String,
-    pub samples: usize,
-    pub new_samples: usize,
-    pub labelled: usize,
-    /// The values that are new to the workspace.
-    pub changes: usize,
-    /// The samples that left the set, because the source has dropped them.
-    pub removed_samples: usize,
-    /// The samples in which a value was cleared, because the source has withdrawn it.
-    pub withdrawn: usize,
-    /// The labels that became proposals, because another source gave the sample's.
-    pub proposed: usize,
-    pub runs: Vec<RunReport>,
-    pub notices: Vec<Notice>,
-    /// A free name beside the source.
-    pub suggested_workspace: String,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct RunReport {
-    pub name: String,
-    pub is_new: bool,
-    pub predictions: usize,
-    pub verdicts: usize,
-    pub unmatched: usize,
+/// `make_or_extend` for a caller that keeps no workspace open.
+pub async fn import(path: &Path, author: &str, request: &ImportRequest, job: &Job) -> Result<ImportReport> {
+    Ok(make_or_extend(path, None, author, request, job).await?.close().await)
 }
 
 /// What importing into `workspace`, or into a new one, would find and change.
 pub async fn preview(workspace: Option<&Workspace>, request: &ImportRequest, job: &Job) -> Result<ImportReport> {
-    Intake::of_set(workspace, None, request, job).await?.preview(workspace, job).await
-}
-
-/// Makes or extends the workspace at `path`. A new one appears only once it is whole.
-pub async fn import(path: &Path, author: &str, request: &ImportRequest, job: &Job) -> Result<ImportReport> {
-    let turn = StagedPath::lock_for(path, job).await?;
-    if path.exists() {
-        drop(turn);
-        let workspace = Workspace::open(path).await?;
-        let report = workspace.import(author, request, job).await;
-        workspace.close().await;
-        return report;
-    }
-    let intake = Intake::of_set(None, Some(path), request, job).await?;
-    let new = NewWorkspace::beside(path).await?;
-    let report = intake.fill(&new, author, job).await;
-    new.conclude(path, report).await
+    plan_set(workspace, None, request, job).await?.preview(workspace, job).await
 }
 
 impl Workspace {
-    /// Follows what has changed in the source, and keeps every edit.
+    /// Extends this workspace. It follows what has changed in the source, and keeps every edit.
     pub async fn import(&self, author: &str, request: &ImportRequest, job: &Job) -> Result<ImportReport> {
-        // Imports take turns, or two could give one id to different folders or samples.
-        let _turn = StagedPath::lock_for(self.path(), job).await?;
-        Intake::of_set(Some(self), Some(self.path()), request, job).await?.apply(self, author, job).await
+        // One import runs at a time, or two could give the same id to different folders or samples.
+        let _lock = StagedPath::lock_for(self.path(), job).await?;
+        plan_set(Some(self), Some(self.path()), request, job).await?.write(self, author, job).await
     }
 
     /// Adds a run, or extends the run of that name.
     pub async fn add_run(&self, author: &str, request: &AddRunRequest, job: &Job) -> Result<ImportReport> {
-        Intake::of_run(self, request, job).await?.apply(self, author, job).await
+        plan_run(self, request, job).await?.write(self, author, job).await
+    }
+}
+
+/// Stages 1 to 4 for a set. `target` is the workspace file that will be written to. A preview has none.
+async fn plan_set(
+    workspace: Option<&Workspace>,
+    target: Option<&Path>,
+    request: &ImportRequest,
+    job: &Job,
+) -> Result<ImportPlan> {
+    let request = &*block_in_place(|| allowed_folders::interpret_images_folder(request, job))?;
+    let bounds = Arc::new(block_in_place(|| allowed_folders::bounds_of(request, job))?);
+    let before = WorkspaceBefore::read(workspace).await?;
+    let known: Vec<KnownSample> = match workspace {
+        Some(workspace) if request.may_name_known_samples() => {
+            known_samples(&mut workspace.begin_read().await?).await?
+        }
+        _ => Vec::new(),
+    };
+    let asked_scheme = request.scheme.as_deref().map(SchemeFile::find).transpose()?;
+    let path = Path::new(&request.path);
+    let workspace_file = target.or(workspace.map(Workspace::path)).unwrap_or(path);
+    let mut unpacking = Unpacking::new(workspace_file, path, target.is_some())?;
+    let mut reader = Reader::new(job, request.skip_invalid).within(&bounds);
+    let spill = SpillFile::near(target);
+
+    let mut source = spill.filled_by(|| {
+        let set = recognise(request, &mut reader)
+            .and_then(|recognised| SourceSet::read(recognised, request, &known, &mut unpacking, &spill, &mut reader));
+        Source::read(bounds.refuse_if_left(set)?, request, asked_scheme, &before, &mut reader)
+    })?;
+    let matched = match_set(workspace, &before, &mut source, known, &unpacking.folder, request, &mut reader).await?;
+    Ok(ImportPlan::of_set(before, source, matched, unpacking, request, reader))
+}
+
+/// Stages 2 to 4 for a run, whose files have one format only.
+async fn plan_run(workspace: &Workspace, request: &AddRunRequest, job: &Job) -> Result<ImportPlan> {
+    let (mut db, catalog) = workspace.snapshot().await?;
+    let known = known_samples(&mut db).await?;
+    let roots = workspace.roots(&mut db).await?;
+    let mut reader = Reader::new(job, request.skip_invalid);
+
+    let run = read_added_run(request, workspace.path(), &known, &roots, catalog.scheme(), &mut reader)?;
+    let matched = match_run(&mut db, &catalog, &roots, run, &known, request, &mut reader).await?;
+    Ok(ImportPlan::of_run(catalog, matched, request, reader))
+}
+
+/// What the workspace holds before the import.
+struct WorkspaceBefore {
+    /// False if the import makes it. The rest is then empty.
+    exists: bool,
+    catalog: Arc<Catalog>,
+    has_samples: bool,
+    roots: Roots,
+    /// The categories and the difficulties that its samples have.
+    slices: (Vec<String>, Vec<String>),
+}
+
+impl WorkspaceBefore {
+    async fn read(workspace: Option<&Workspace>) -> Result<Self> {
+        let Some(workspace) = workspace else {
+            return Ok(Self {
+                exists: false,
+                catalog: Arc::new(Catalog::read(Log::default())?),
+                has_samples: false,
+                roots: Roots::default(),
+                slices: Default::default(),
+            });
+        };
+        let slices = workspace.slices_in_use().await?;
+        let (mut db, catalog) = workspace.snapshot().await?;
+        let has_samples = queries::samples::any(&mut db).await?;
+        Ok(Self { exists: true, catalog, has_samples, roots: workspace.roots(&mut db).await?, slices })
     }
 }

@@ -8,12 +8,9 @@ use serde_json::Value;
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
-use super::bounds::Bounds;
-use super::finder::Finder;
-use super::known::{finder_of, known_samples};
-use super::reader::{Reader, source_files};
-use super::record_matching::{Match, RecordMatching};
-use super::v5;
+use super::matching::known::{known_samples, lookup_of};
+use super::read::record_matching::{Match, RecordMatching};
+use super::read::sample_lookup::SampleLookup;
 use crate::base::error::{AtPath, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
@@ -22,6 +19,10 @@ use crate::files::folders::file_name;
 use crate::files::paths::{is_from_elsewhere, tidy};
 use crate::files::text::{has_extension, read_label};
 use crate::files::values::{take, take_name, take_text};
+use crate::formats::reading::own_output::source_files;
+use crate::formats::reading::{Bounds, Reader};
+use crate::formats::v5;
+use crate::formats::v5::with_line_ends_of;
 use crate::model::log::{BatchKind, Field};
 use crate::store::{NewBatch, Workspace};
 
@@ -56,7 +57,7 @@ impl Workspace {
         let (known, roots) = (known_samples(&mut db).await?, self.roots(&mut db).await?);
         drop(db);
         let are_text_files = path.is_dir() && v5::set_files(path)?.is_empty();
-        let labels = block_in_place(|| read(path, &finder_of(&known, &roots), &mut reader))?;
+        let labels = block_in_place(|| read(path, &lookup_of(&known, &roots), &mut reader))?;
         if labels.is_empty() {
             let error = input_error!(
                 "no label here belongs to a sample of the workspace. Name each by its id or its image.",
@@ -74,7 +75,7 @@ impl Workspace {
             let last = log.trail(&slot).sourced().next_back().map(|edit| &edit.value);
             let Some(text) = labels.get(&log.sample) else { return Ok(Vec::new()) };
             let label = log.read::<String>(&Field::Label.own())?.filter(|_| are_text_files);
-            let value = to_json(&label.map_or_else(|| text.clone(), |label| ended_like(&label, text)));
+            let value = to_json(&label.map_or_else(|| text.clone(), |label| with_line_ends_of(&label, text)));
             let is_news = Some(&value) != last && value != log.trail(&Field::Label.own()).value();
             Ok(Vec::from_iter(is_news.then(|| log.set_json(slot, value)).flatten()))
         });
@@ -83,18 +84,8 @@ impl Workspace {
     }
 }
 
-/// A text editor's line ends and final newline are no revision.
-pub(super) fn ended_like(label: &str, text: &str) -> String {
-    let [unix_label, unix] = [label, text].map(|text| text.replace("\r\n", "\n"));
-    let [body, unix] = [&unix_label, &unix].map(|text| text.strip_suffix('\n').unwrap_or(text));
-    if body == unix {
-        return label.to_owned();
-    }
-    format!("{unix}{}", &unix_label[body.len()..]).replace('\n', if label.contains("\r\n") { "\r\n" } else { "\n" })
-}
-
 /// By the index of their sample.
-fn read(path: &Path, finder: &Finder, reader: &mut Reader) -> Result<IndexMap<usize, String>> {
+fn read(path: &Path, lookup: &SampleLookup, reader: &mut Reader) -> Result<IndexMap<usize, String>> {
     let (mut labels, mut of_other_sets) = (IndexMap::new(), Vec::new());
     let mut offer = |found: Option<usize>, label: String, place: &str, notices: &mut Notices| match found {
         Some(index) => _ = labels.insert(index, label),
@@ -107,16 +98,16 @@ fn read(path: &Path, finder: &Finder, reader: &mut Reader) -> Result<IndexMap<us
         reader.bounds = Bounds::of_folder(path, reader.job)?;
     }
     if !path.metadata().at_path(path)?.is_dir() {
-        let mut matching = RecordMatching::new(finder, path);
+        let mut matching = RecordMatching::new(lookup, path);
         reader.rows(&v5::single_file(path)?, |mut row, place, notices| {
             let found = match matching.find(&mut row, &ID_KEYS)? {
                 Match { sample: None, written, .. } if !is_from_elsewhere(&tidy(&written)) => {
-                    take_name(&mut row, &ID_KEYS)?.map(|id| finder.by_id(&id)).transpose()?.flatten()
+                    take_name(&mut row, &ID_KEYS)?.map(|id| lookup.by_id(&id)).transpose()?.flatten()
                 }
                 found => found.sample,
             };
             let answer = if let Some(Value::Array(mut messages)) = take(&mut row, "messages") {
-                v5::answer(&mut messages)?
+                v5::take_answer(&mut messages)?
             } else {
                 None
             };
@@ -131,22 +122,22 @@ fn read(path: &Path, finder: &Finder, reader: &mut Reader) -> Result<IndexMap<us
             Ok(())
         })?;
         for (sample, folder) in matching.finish()? {
-            offer(None, String::new(), &format!("{folder}/{}", finder.sample(sample).path), &mut reader.notices);
+            offer(None, String::new(), &format!("{folder}/{}", lookup.sample(sample).path), &mut reader.notices);
             of_other_sets.push(sample);
         }
     } else if let files @ [_, ..] = &*v5::set_files(path)? {
-        for read in v5::read_aside(&dunce::canonicalize(path).at_path(path)?, files, reader)?.iter() {
+        for read in v5::read_samples(&dunce::canonicalize(path).at_path(path)?, files, reader)?.iter() {
             let (_, sample) = read?;
             let found =
-                finder.by_path_from(path, &sample.path).or_else(|| finder.by_file(path, &format!("{}.txt", sample.id)));
+                lookup.by_path_from(path, &sample.path).or_else(|| lookup.by_file(path, &format!("{}.txt", sample.id)));
             sample.label.into_iter().for_each(|label| offer(found, label, &sample.path, &mut reader.notices));
         }
     } else {
         for name in source_files(path, reader.job)?.iter().filter(|name| has_extension(Path::new(name), &["txt", "md"]))
         {
             match read_label(&path.join(name)) {
-                Ok(label) => offer(finder.by_file(path, name), label, name, &mut reader.notices),
-                Err(error) => reader.broken(error)?,
+                Ok(label) => offer(lookup.by_file(path, name), label, name, &mut reader.notices),
+                Err(error) => reader.skip_or_fail(error)?,
             }
         }
     }

@@ -12,8 +12,8 @@ use super::{CallPlan, JudgeTask, Parameters, ReplyFormat, Server, Trial, no_mode
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
 use crate::base::message::localised;
-use crate::features::import::records::{TAGS, read_tags};
 use crate::files::values::{Row, number, take, take_switch, take_text};
+use crate::formats::runs::records::{TAGS, read_tags};
 use crate::model::log::{Field, NewEdit};
 use crate::model::scheme::Scheme;
 use crate::model::{

@@ -7,11 +7,9 @@ mod held_images;
 mod output_record;
 mod privacy;
 mod replacing;
-mod stamped_png;
 mod target;
 
 pub(crate) use output_record::{OutputKind, OutputRecord};
-pub(crate) use stamped_png::{is_saved_rendering, record_in_png, write_stamped_png};
 pub(crate) use target::Target;
 
 /// The file in which an export or a generated set lists what it wrote.

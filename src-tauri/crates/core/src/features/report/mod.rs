@@ -27,13 +27,14 @@ use crate::base::json::pretty;
 use crate::base::message::{Language, Localised, localised};
 use crate::base::parallel::in_parallel;
 use crate::features::audit::{BoardAudit, RunAudit, audits_in};
-use crate::features::export::{Chosen, Selection, public_judge};
+use crate::features::export::{Chosen, Selection};
 use crate::features::output::OutputKind;
 use crate::features::scores::{
     Board, PageBreakdown, RunScore, RunSummary, ScoreRequest, breakdown_in, intervals_in, scores_in,
 };
 use crate::files::names::{Paths, safe_name};
 use crate::files::package::Package;
+use crate::formats::runs::lines::public_judge;
 use crate::model::log::BatchKind;
 use crate::model::privacy::{Scrubber, without_folders};
 use crate::model::versions::CURRENT;

@@ -6,8 +6,8 @@ use errata_metrics::run_scores::TextMetric;
 use super::Setting;
 use super::document::{Block, Document};
 use crate::base::message::Localised;
-use crate::features::export::public_judge;
 use crate::features::scores::Board;
+use crate::formats::runs::lines::public_judge;
 use crate::model::scheme::Scheme;
 
 pub(super) const NONE: &str = "–";

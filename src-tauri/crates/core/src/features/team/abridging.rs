@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use crate::base::error::Result;
 use crate::base::json::to_json;
-use crate::features::export::{public_prediction_fields, public_verdict_fields};
+use crate::formats::runs::lines::{public_prediction_fields, public_verdict_fields};
 use crate::model::Fields;
 use crate::model::log::{Edit, Field, Log, Slot};
 use crate::model::privacy::{EarlierTexts, Scrubber};

@@ -6,9 +6,10 @@ use tokio::task::block_in_place;
 
 use super::rendering::{LabelPart, SavedRendering, drawn, notices_of};
 use crate::base::error::{AtPath, ErrorCode, Result, input_error};
-use crate::features::output::{OutputKind, record_in_png, write_stamped_png};
+use crate::features::output::OutputKind;
 use crate::files::live_files::file_sha256;
 use crate::files::staging::StagedPath;
+use crate::files::stamped_png::{record_in_png, write_stamped_png};
 use crate::files::text::has_extension;
 use crate::store::{Workspace, queries};
 

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BinaryHeap};
 use std::path::Path;
 
 use crate::base::error::Result;
-use crate::files::spill::Spool;
+use crate::files::spill::SpilledChunks;
 
 /// More than this wait on disk, in sorted pieces.
 const HELD: usize = 4096;
 
 #[derive(Default)]
 pub(crate) struct Checksums {
-    earlier: Spool<(String, String)>,
+    earlier: SpilledChunks<(String, String)>,
     latest: BTreeMap<String, String>,
 }
 
@@ -30,7 +30,7 @@ impl Checksums {
     pub fn each(&self, mut visit: impl FnMut(&str, &str) -> Result<()>) -> Result<()> {
         type Piece<'a> = Box<dyn Iterator<Item = Result<(String, String)>> + 'a>;
         let mut newest_first: Vec<Piece> = vec![Box::new(self.latest.clone().into_iter().map(Ok))];
-        newest_first.extend((0..self.earlier.len()).rev().map(|turn| Box::new(self.earlier.piece(turn)) as Piece));
+        newest_first.extend((0..self.earlier.len()).rev().map(|turn| Box::new(self.earlier.chunk(turn)) as Piece));
         let count = newest_first.len();
         let mut next_of = |piece: usize| {
             newest_first[piece].next().map(|next| next.map(|(path, sha256)| Reverse((path, piece, sha256))))

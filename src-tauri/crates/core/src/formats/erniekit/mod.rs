@@ -6,12 +6,15 @@ use serde_json::{Value, json};
 
 use super::columns::{self, Columns};
 use super::conversation::{message, question};
-use super::listing::{self, Listing};
-use super::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer};
+use super::list_files::ListFile;
+use super::reading::{Entry, EntryImage, EntrySink, Importer, Input};
+use super::writing::{Exporter, Item, Purpose, RowContext, RowExporter, RowOutcome, RowWriter};
+use super::{Format, FormatName, list_files};
 use crate::base::error::{Result, input_error};
 use crate::files::package::Package;
 use crate::files::values::{Row, take, take_name, take_text, wrong_type};
 use crate::model::Kind;
+use crate::model::stored::SourceFormat;
 
 const PROMPTS: [(Kind, &str); 4] = [
     (Kind::Text, "OCR:"),
@@ -26,32 +29,44 @@ const SOURCE_LABEL: &str = "source_label";
 pub(super) struct Erniekit;
 
 fn files<'a>(input: &'a Input) -> impl Iterator<Item = &'a str> {
-    listing::starting(input, &["jsonl", "json"], |start| {
+    list_files::starting(input, &["jsonl", "json"], |start| {
         start.contains("\"image_info\"") && start.contains("\"image_url\"")
             || start.contains("\"text_info\"") && start.contains("mask\"")
     })
 }
 
 impl Format for Erniekit {
+    fn name(&self) -> FormatName {
+        FormatName {
+            id: SourceFormat::Erniekit.into(),
+            name: "erniekit",
+            aliases: &["ernie", "paddleocr_vl"],
+            title: "ERNIEKit, for PaddleOCR-VL",
+        }
+    }
+
+    fn importer(&self) -> Option<&dyn Importer> {
+        Some(self)
+    }
+
+    fn exporter(&self) -> Option<Exporter> {
+        let exporter = RowExporter::new(Purpose::Training, |context| Box::new(ErniekitWriter::new(context)));
+        Some(Exporter::Rows(RowExporter { takes_prompt: true, ..exporter }))
+    }
+}
+
+impl Importer for Erniekit {
     fn recognises(&self, input: &Input) -> bool {
         files(input).next().is_some()
     }
 
-    fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
+    fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
         let none = input_error!(
             "no JSONL file here has `image_info` and `text_info`. Choose the file itself.",
             "这里没有含 `image_info` 和 `text_info` 的 JSONL 文件，请直接选择该文件。"
         );
-        let listings = listing::begin(input, intake, files(input), none)?;
-        listings.iter().try_for_each(|listing| listing.read_rows(intake, |row, _, _| entry_of(row, listing)))
-    }
-
-    fn writer(&self, setting: &Setting) -> Option<Box<dyn Writer>> {
-        Some(Box::new(ErniekitWriter {
-            columns: Columns::new(setting),
-            has_prompt: setting.has_prompt,
-            has_targets: setting.has_targets,
-        }))
+        let lists = list_files::begin(input, sink, files(input), none)?;
+        lists.iter().try_for_each(|list| list.read_rows(sink, |row, _, _| entry_of(row, list)))
     }
 }
 
@@ -72,8 +87,8 @@ fn texts(written: Option<Value>) -> Result<Vec<String>> {
     written.into_iter().zip(TAGS.iter().cycle()).map(read).collect()
 }
 
-fn entry_of(mut row: Row, listing: &Listing) -> Result<Entry> {
-    let image = listing.locate(&columns::only_image(take(&mut row, "image_info"), "image_info")?, &[]);
+fn entry_of(mut row: Row, list: &ListFile) -> Result<Entry> {
+    let image = list.locate(&columns::only_image(take(&mut row, "image_info"), "image_info")?, &[]);
     let mut texts = texts(take(&mut row, "text_info"))?;
     let target = if texts.len().is_multiple_of(2) { texts.pop() } else { None };
     let source = take_text(&mut row, &[SOURCE_LABEL])?.filter(|source| !source.is_empty());
@@ -98,15 +113,21 @@ struct ErniekitWriter {
     has_targets: bool,
 }
 
-impl Writer for ErniekitWriter {
-    fn add(&mut self, item: &Item, package: &mut Package) -> Result<Outcome> {
+impl ErniekitWriter {
+    fn new(context: &RowContext) -> Self {
+        Self { columns: Columns::new(context), has_prompt: context.has_prompt, has_targets: context.has_targets }
+    }
+}
+
+impl RowWriter for ErniekitWriter {
+    fn add(&mut self, item: &Item, package: &mut Package) -> Result<RowOutcome> {
         let label = item.label.unwrap_or_default();
         let (syntax, prompt) =
             PROMPTS.into_iter().find(|(kind, _)| *kind == item.kind && !self.has_targets).unwrap_or(PROMPTS[0]);
         let prompt = if self.has_prompt { item.prompt } else { prompt };
         let target = match targets::target(syntax, label) {
             Ok(target) => target,
-            Err(reason) => return Ok(Outcome::Skipped(reason)),
+            Err(reason) => return Ok(RowOutcome::Skipped(reason)),
         };
         let image = format!("images/{}", item.file_name);
         let content = json!({
@@ -114,12 +135,8 @@ impl Writer for ErniekitWriter {
             "text_info": [{"text": prompt, "tag": TAGS[0]}, {"text": target, "tag": TAGS[1]}],
             SOURCE_LABEL: if targets::label(syntax, &target) == label { "" } else { label },
         });
-        item.file.map(|file| package.copy(&image, file)).transpose()?;
+        package.copy(&image, item.file)?;
         package.append_line(&format!("erniekit_{}.jsonl", item.split), &self.columns.row(item, content))?;
-        Ok(if target == label { columns::written(item) } else { Outcome::WrittenBut(targets::rewritten(syntax)) })
-    }
-
-    fn finish(self: Box<Self>, _: &mut Package) -> Result<()> {
-        Ok(())
+        Ok(if target == label { columns::written(item) } else { RowOutcome::WrittenBut(targets::rewritten(syntax)) })
     }
 }

@@ -9,13 +9,15 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::regions::{Locator, mention_other_tools};
-use super::{Format, Input, Intake, Setting, Writer};
+use super::reading::{EntrySink, ImageSearch, Importer, Input};
+use super::regions::mention_other_tools;
+use super::writing::{Exporter, Purpose, RowExporter};
+use super::{Format, FormatName};
 use crate::base::error::Result;
 use crate::base::message::localised;
-use crate::features::import::SourceFormat;
 use crate::files::folders::total_size;
 use crate::files::text::{has_extension, read_start};
+use crate::model::stored::SourceFormat;
 
 const TOOL: &str = "label_studio";
 
@@ -32,25 +34,42 @@ fn is_of_tasks(input: &Input, file: &str) -> bool {
 }
 
 impl Format for LabelStudio {
+    fn name(&self) -> FormatName {
+        FormatName {
+            id: SourceFormat::LabelStudio.into(),
+            name: "label_studio",
+            aliases: &[],
+            title: "Label Studio tasks",
+        }
+    }
+
+    fn importer(&self) -> Option<&dyn Importer> {
+        Some(self)
+    }
+
+    fn exporter(&self) -> Option<Exporter> {
+        let exporter = RowExporter::new(Purpose::Annotation, |_| Box::<writer::Tasks>::default());
+        Some(Exporter::Rows(exporter))
+    }
+}
+
+impl Importer for LabelStudio {
     fn recognises(&self, input: &Input) -> bool {
         input.files.iter().any(|file| is_of_tasks(input, file))
     }
 
-    fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
+    fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
         let files: Vec<_> = input.files.iter().filter(|file| !input.is_folder || is_of_tasks(input, file)).collect();
-        let (paths, locator) = (Vec::from_iter(files.iter().map(|file| input.root.join(file))), Locator::new(input)?);
-        intake.reader.job.begin(localised!("Reading tasks", "正在读取任务"), total_size(&paths));
+        let (paths, search) =
+            (Vec::from_iter(files.iter().map(|file| input.root.join(file))), ImageSearch::indexed(input)?);
+        sink.reader.job.begin(localised!("Reading tasks", "正在读取任务"), total_size(&paths));
         for (file, path) in files.iter().zip(&paths) {
-            intake.reader.rows(path, |task, place, notices| {
-                let entry = tasks::Task { input, file, place, notices }.entry(task, &locator)?;
-                (intake.take)(entry, place)
+            sink.reader.rows(path, |task, place, notices| {
+                let entry = tasks::Task { input, file, place, notices }.entry(task, &search)?;
+                sink.collector.add(entry, place)
             })?;
         }
-        mention_other_tools(input, &[SourceFormat::LabelStudio], &mut intake.reader.notices);
+        mention_other_tools(input, &[SourceFormat::LabelStudio], &mut sink.reader.notices);
         Ok(())
-    }
-
-    fn writer(&self, _setting: &Setting) -> Option<Box<dyn Writer>> {
-        Some(Box::<writer::Tasks>::default())
     }
 }

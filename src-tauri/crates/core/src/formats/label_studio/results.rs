@@ -10,9 +10,9 @@ use super::tasks::Task;
 use crate::base::error::{Result, input_error};
 use crate::base::limits::check_region_count;
 use crate::base::message::localised;
-use crate::features::import::omnidocbench::id_text;
 use crate::files::values::{Row, number, text};
-use crate::formats::regions::{RegionFacts, Regions, numbered, stated_size};
+use crate::formats::omnidocbench::id_text;
+use crate::formats::regions::{RegionMetadata, Regions, numbered, stated_size};
 use crate::model::{Region, read_outline};
 
 const KINDS: [&str; 6] = ["rectangle", "rectanglelabels", "polygon", "polygonlabels", "labels", "textarea"];
@@ -64,7 +64,7 @@ impl Task<'_> {
     fn text(&mut self, results: &[&Value]) -> Result<Option<String>> {
         let boxes: Vec<&Value> = results.iter().copied().filter(|result| !result["value"]["text"].is_null()).collect();
         let named = |name: &str| boxes.iter().find(|result| result["from_name"] == name);
-        let chosen = match self.input.request.text_field.as_deref() {
+        let chosen = match self.input.options.text_field {
             Some(name) => named(name),
             None => USUAL_CONTROLS.into_iter().find_map(named).or(boxes.first()),
         };
@@ -93,7 +93,13 @@ impl Task<'_> {
         text("text", joined.unwrap_or_default().into()).map(Some)
     }
 
-    fn region(&mut self, id: String, results: &[&Value], size: Option<Point>, facts: RegionFacts) -> Result<Region> {
+    fn region(
+        &mut self,
+        id: String,
+        results: &[&Value],
+        size: Option<Point>,
+        metadata: RegionMetadata,
+    ) -> Result<Region> {
         let values = || results.iter().map(|result| &result["value"]);
         let lists = values().flat_map(|value| KINDS.iter().filter_map(|kind| value[kind].as_array()));
         let classes: Vec<&str> = lists.flatten().filter_map(Value::as_str).collect();
@@ -105,7 +111,7 @@ impl Task<'_> {
                 "图片及其尺寸均缺失，未读取轮廓"
             ));
         }
-        let mut region = Region { outline, ..facts.region(classes.first().copied(), self.text(results)?) };
+        let mut region = Region { outline, ..metadata.region(classes.first().copied(), self.text(results)?) };
         if region.id.is_empty() {
             region.id = id;
         }
@@ -120,7 +126,7 @@ impl Task<'_> {
         &mut self,
         holder: &Value,
         size: Option<Point>,
-        mut facts: BTreeMap<String, RegionFacts>,
+        mut metadata: BTreeMap<String, RegionMetadata>,
     ) -> Result<Transcript> {
         let mut groups: IndexMap<String, Vec<&Value>> = IndexMap::new();
         for (index, result) in results_of(holder).iter().enumerate() {
@@ -140,7 +146,7 @@ impl Task<'_> {
             groups.into_iter().partition(|(_, results)| results.iter().any(|result| has_geometry(&result["value"])));
         check_region_count(drawn.len())?;
         let region = |(id, results): (String, Vec<&Value>)| {
-            let known = facts.remove(&id).unwrap_or_default();
+            let known = metadata.remove(&id).unwrap_or_default();
             Ok((self.region(id.clone(), &results, size, known).map_err(|error| error.at(id))?, Row::new()))
         };
         let regions = numbered(drawn.into_iter().map(region).collect::<Result<_>>()?)?;

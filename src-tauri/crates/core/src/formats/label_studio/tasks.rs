@@ -15,8 +15,8 @@ use crate::files::image_places::is_image_name;
 use crate::files::paths::{last_part, without_extension};
 use crate::files::text::numbers::digits;
 use crate::files::values::{Row, take};
-use crate::formats::regions::{Facts, Locator, kept_for, prediction_of, size_of};
-use crate::formats::{Entry, EntryImage, Input};
+use crate::formats::reading::{Entry, EntryImage, ImageSearch, Input, expected_path};
+use crate::formats::regions::{SampleMetadata, kept_for, prediction_of, size_of};
 use crate::model::{Fields, Prediction};
 
 const INLINE: &str = "data:image/";
@@ -70,7 +70,7 @@ impl Task<'_> {
     }
 
     /// Also gives the id, where that is not the image's stem.
-    fn image(&mut self, address: &str, locator: &Locator) -> (String, Option<String>) {
+    fn image(&mut self, address: &str, search: &ImageSearch) -> (String, Option<String>) {
         if address.starts_with(INLINE) {
             return (address.to_owned(), None);
         }
@@ -78,8 +78,8 @@ impl Task<'_> {
         let original = uploaded_as(&path);
         let unencoded = Some(address).filter(|address| !address.contains(['?', ':']));
         let mut spellings = [Some(&*path), unencoded, original].into_iter().flatten();
-        let found = spellings.find_map(|written| locator.find(self.file, written, self.notices));
-        let missing = || Locator::expected(self.file, original.map_or(&path, |_| last_part(&path)));
+        let found = spellings.find_map(|written| search.find_for_tool(self.file, written, self.notices));
+        let missing = || expected_path(self.file, original.map_or(&path, |_| last_part(&path)));
         (found.unwrap_or_else(missing), original.map(|name| without_extension(name).to_owned()))
     }
 
@@ -125,15 +125,15 @@ impl Task<'_> {
         Ok(predictions)
     }
 
-    pub fn entry(mut self, mut task: Row, locator: &Locator) -> Result<Entry> {
+    pub fn entry(mut self, mut task: Row, search: &ImageSearch) -> Result<Entry> {
         let Some(Value::Object(mut data)) = take(&mut task, "data") else {
             return Err(input_error!(
                 "the task has no `data`. Export from Label Studio as JSON, not JSON-MIN.",
                 "任务缺少 `data`。请从 Label Studio 导出为 JSON，而不是 JSON-MIN。"
             ));
         };
-        let (image, id) = self.image(&take_address(&mut data)?, locator);
-        let (mut facts, listed) = (Facts::take(&mut data)?, take_list(&mut task, "predictions")?);
+        let (image, id) = self.image(&take_address(&mut data)?, search);
+        let (mut metadata, listed) = (SampleMetadata::take(&mut data)?, take_list(&mut task, "predictions")?);
         let mut annotations = take_list(&mut task, "annotations")?;
         annotations.extend(take_list(&mut task, "completions")?);
         if !take_list(&mut task, "drafts")?.is_empty() {
@@ -141,15 +141,15 @@ impl Task<'_> {
         }
         // Only outlines and pages need the image's size, and opening it costs as much as the rest of a task.
         let results = || annotations.iter().chain(&listed).flat_map(results_of);
-        let is_drawn_on = facts.is_page() || results().any(|result| has_geometry(&result["value"]));
+        let is_drawn_on = metadata.is_page() || results().any(|result| has_geometry(&result["value"]));
         let own_size = is_drawn_on.then(|| size_of(&self.input.root.join(&image))).flatten();
         let size = own_size.map(|size| size.map(f64::from)).or_else(|| results().find_map(original_size));
 
-        let (annotation, known) = (self.annotation(&annotations), std::mem::take(&mut facts.regions));
+        let (annotation, known) = (self.annotation(&annotations), std::mem::take(&mut metadata.regions));
         let Transcript { text, regions } =
             annotation.map(|chosen| self.transcript(chosen, size, known)).transpose()?.unwrap_or_default();
         let has_texts = regions.iter().any(|(region, _)| region.content.is_some());
-        let is_page = has_texts || (text.is_none() && (facts.is_page() || !regions.is_empty()));
+        let is_page = has_texts || (text.is_none() && (metadata.is_page() || !regions.is_empty()));
         if text.is_some() && !regions.is_empty() {
             self.notice(match is_page {
                 true => localised!(
@@ -166,7 +166,7 @@ impl Task<'_> {
         kept.extend(
             task.into_iter().filter(|(key, value)| key == "meta" && value.as_object().is_some_and(|it| !it.is_empty())),
         );
-        Ok(facts.complete(Entry {
+        Ok(metadata.complete(Entry {
             id,
             image: EntryImage::Path(image),
             label: text.filter(|_| !is_page),

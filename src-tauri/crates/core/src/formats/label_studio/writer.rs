@@ -9,8 +9,10 @@ use super::TOOL;
 use crate::base::error::Result;
 use crate::base::json::to_json;
 use crate::files::package::Package;
-use crate::formats::regions::{FACTS, Facts, RegionFacts, class_name, given_back, markup_text, outline_of, written};
-use crate::formats::{Item, Outcome, Writer};
+use crate::formats::regions::{
+    METADATA_KEY, RegionMetadata, SampleMetadata, class_name, given_back, markup_text, outline_of, written,
+};
+use crate::formats::writing::{Item, RowOutcome, RowWriter};
 use crate::model::{Prediction, unclaimed};
 
 const TASKS: &str = "tasks.json";
@@ -59,14 +61,14 @@ impl Tasks {
         results
     }
 
-    fn annotation(&mut self, item: &Item, facts: &mut Facts) -> Option<Vec<Value>> {
+    fn annotation(&mut self, item: &Item, metadata: &mut SampleMetadata) -> Option<Vec<Value>> {
         let Some(regions) = item.regions else { return item.label.map(|label| vec![self.whole_text(label)]) };
         let ([width, height], mut results) = (item.size.map(|side| f64::from(side.max(1))), Vec::new());
         for (region, _) in regions {
             let class = label_name(class_name(region));
             // Label Studio's editor cuts an id at a `#`.
-            let id = unclaimed(&region.id.replace('#', "_"), |id| facts.regions.contains_key(id));
-            facts.regions.insert(id.clone(), RegionFacts::of(region, &class));
+            let id = unclaimed(&region.id.replace('#', "_"), |id| metadata.regions.contains_key(id));
+            metadata.regions.insert(id.clone(), RegionMetadata::of(region, &class));
             let percent = |[x, y]: Point| [x * 100.0 / width, y * 100.0 / height];
             let outline: Vec<Point> = outline_of(region, item).into_iter().map(percent).collect();
             results.extend(self.region(&id, class, &outline, region.content.as_deref(), item));
@@ -112,18 +114,19 @@ impl Tasks {
     }
 }
 
-impl Writer for Tasks {
-    fn add(&mut self, item: &Item, package: &mut Package) -> Result<Outcome> {
-        let (mut kept, mut facts) = (given_back(TOOL, item.fields), Facts::of(item));
-        let annotations = Vec::from_iter(self.annotation(item, &mut facts).map(|results| json!({"result": results})));
+impl RowWriter for Tasks {
+    fn add(&mut self, item: &Item, package: &mut Package) -> Result<RowOutcome> {
+        let (mut kept, mut metadata) = (given_back(TOOL, item.fields), SampleMetadata::of(item));
+        let annotations =
+            Vec::from_iter(self.annotation(item, &mut metadata).map(|results| json!({"result": results})));
         let predictions = item.predictions.iter().map(|(run, prediction)| self.prediction(run, prediction, item));
         let address = format!("/data/local-files/?d=images/{}", utf8_percent_encode(item.file_name, ENCODED));
-        let mut task = json!({"data": {"ocr": address, FACTS: facts}});
+        let mut task = json!({"data": {"ocr": address, METADATA_KEY: metadata}});
         (task["annotations"], task["predictions"]) = (annotations.into(), predictions.collect());
         let data = given_back("data", &kept).into_iter().filter(|(key, _)| key != "ocr");
         data.for_each(|(key, value)| task["data"][key] = value);
         kept.shift_remove("meta").into_iter().for_each(|meta| task["meta"] = meta);
-        item.file.map(|file| package.copy(&format!("images/{}", item.file_name), file)).transpose()?;
+        package.copy(&format!("images/{}", item.file_name), item.file)?;
         let lead = if std::mem::replace(&mut self.has_begun, true) { ",\n" } else { "[\n" };
         package.append(TASKS, lead)?;
         package.append(TASKS, to_json(&task))?;

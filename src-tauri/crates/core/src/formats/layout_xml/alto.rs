@@ -6,7 +6,7 @@ use errata_metrics::geometry::{Point, enclose};
 use roxmltree::Node;
 use serde_json::json;
 
-use super::Sheet;
+use super::ParsedPage;
 use super::xml::{Source, add_word, children, descendants, name, number, text_of};
 use crate::base::error::{Result, input_error};
 use crate::base::limits::check_region_count;
@@ -84,7 +84,7 @@ fn units_per_inch(root: Node, source: &Source) -> Result<Option<f64>> {
     }
 }
 
-pub(super) fn read(root: Node, source: &mut Source) -> Result<Sheet> {
+pub(super) fn read(root: Node, source: &mut Source) -> Result<ParsedPage> {
     let page = source.only_page(root)?;
     let tags = children(root, "Tags").flat_map(|tags| tags.children());
     let tags = tags.filter_map(|tag| tag.attribute("ID").zip(tag.attribute("LABEL"))).collect();
@@ -95,7 +95,7 @@ pub(super) fn read(root: Node, source: &mut Source) -> Result<Sheet> {
     let place = |block: &Node| block.ancestors().find_map(|node| places.get(node.attribute("ID")?)).copied();
     blocks.sort_by_cached_key(|block| place(block).unwrap_or(usize::MAX));
     let image = descendants(root, "fileName").next().map(|node| text_of(node).trim().to_owned());
-    Ok(Sheet {
+    Ok(ParsedPage {
         image: image.filter(|name| !name.is_empty()),
         size: stated_size(["WIDTH", "HEIGHT"].map(|side| number(page, side))),
         units_per_inch: units_per_inch(root, source)?,

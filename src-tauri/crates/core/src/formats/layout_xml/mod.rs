@@ -13,13 +13,14 @@ use errata_metrics::geometry::Point;
 use indexmap::IndexMap;
 use roles::{Role, run_name};
 
-use super::regions::{Locator, Regions, fit, numbered, prediction_of, size_of};
-use super::{Entry, EntryImage, Format, Input, Intake};
+use super::reading::{Entry, EntryImage, EntrySink, ImageSearch, Importer, Input, Reader, expected_path};
+use super::regions::{Regions, fit, numbered, prediction_of, size_of};
+use super::{Format, FormatName};
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Notices, localised};
-use crate::features::import::reader::Reader;
 use crate::files::paths::{last_part, without_extension};
 use crate::files::text::{has_extension, read_start, read_text};
+use crate::model::stored::SourceFormat;
 use crate::model::unclaimed;
 
 /// Where nothing says how many pixels a length is.
@@ -32,7 +33,7 @@ pub(super) enum LayoutXml {
 }
 
 /// What one file says of its image.
-struct Sheet {
+struct ParsedPage {
     /// As written.
     image: Option<String>,
     /// In the file's own unit, as the outlines are.
@@ -44,11 +45,11 @@ struct Sheet {
     regions: Regions,
 }
 
-struct SheetFile<'a> {
+struct PageFile<'a> {
     file: &'a str,
     dialect: LayoutXml,
     role: Role,
-    sheet: Sheet,
+    parsed: ParsedPage,
 }
 
 fn dialect_of(input: &Input, file: &str) -> Option<LayoutXml> {
@@ -60,12 +61,12 @@ fn dialect_of(input: &Input, file: &str) -> Option<LayoutXml> {
     if has("PcGts") { Some(LayoutXml::Page) } else { is_alto.then_some(LayoutXml::Alto) }
 }
 
-fn read_sheet<'a>(input: &Input, file: &'a str, notices: &mut Notices) -> Result<SheetFile<'a>> {
+fn read_file<'a>(input: &Input, file: &'a str, notices: &mut Notices) -> Result<PageFile<'a>> {
     let path = input.root.join(file);
     let text = read_text(&path)?;
     let document = xml::parse(&text, &path)?;
     let (root, mut source) = (document.root_element(), xml::Source { path: &path, notices });
-    let (dialect, mut sheet) = match root.tag_name().name() {
+    let (dialect, mut parsed) = match root.tag_name().name() {
         "PcGts" => (LayoutXml::Page, page::read(root, &mut source)?),
         "alto" => (LayoutXml::Alto, alto::read(root, &mut source)?),
         other => {
@@ -76,8 +77,8 @@ fn read_sheet<'a>(input: &Input, file: &'a str, notices: &mut Notices) -> Result
             return Err(source.locate(error, root));
         }
     };
-    sheet.regions = numbered(sheet.regions).map_err(|error| error.at(path.display()))?;
-    Ok(SheetFile { file, dialect, role: Role::of(file, sheet.is_recognised), sheet })
+    parsed.regions = numbered(parsed.regions).map_err(|error| error.at(path.display()))?;
+    Ok(PageFile { file, dialect, role: Role::of(file, parsed.is_recognised), parsed })
 }
 
 /// `scan.gt.xml` and `scan.ocr.xml` are both named after `scan`.
@@ -87,18 +88,18 @@ fn stems(file: &str) -> impl Iterator<Item = &str> {
 
 /// The files of each image. Where that is missing, an output joins the ground truth that has its page's name.
 fn by_image<'a>(
-    mut files: Vec<SheetFile<'a>>,
-    locator: &Locator,
+    mut files: Vec<PageFile<'a>>,
+    search: &ImageSearch,
     notices: &mut Notices,
-) -> IndexMap<String, Vec<SheetFile<'a>>> {
-    let (mut groups, mut by_stem) = (IndexMap::<String, Vec<SheetFile>>::new(), HashMap::<String, String>::new());
-    files.sort_by_key(|it| (it.role == Role::NamedOutput, it.sheet.image.is_none()));
+) -> IndexMap<String, Vec<PageFile<'a>>> {
+    let (mut groups, mut by_stem) = (IndexMap::<String, Vec<PageFile>>::new(), HashMap::<String, String>::new());
+    files.sort_by_key(|it| (it.role == Role::NamedOutput, it.parsed.image.is_none()));
     for it in files {
-        let written = it.sheet.image.as_deref();
+        let written = it.parsed.image.as_deref();
         let named = written.map(|name| without_extension(last_part(name)));
         let stems: Vec<&str> = named.into_iter().chain(stems(it.file)).collect();
         let own = stems.first().copied().unwrap_or(it.file);
-        let expected = Locator::expected(it.file, written.unwrap_or(&format!("{own}.png")));
+        let expected = expected_path(it.file, written.unwrap_or(&format!("{own}.png")));
         let known = || {
             let image = stems
                 .iter()
@@ -109,8 +110,8 @@ fn by_image<'a>(
                 (first.role, first.dialect) == (it.role, it.dialect) && it.role != Role::NamedOutput;
             (!is_of_another_book && !groups.contains_key(&expected)).then(|| image.clone())
         };
-        let found = written.and_then(|name| locator.find(it.file, name, notices));
-        let found = found.or_else(|| stems.iter().find_map(|stem| locator.find_stem(it.file, stem)));
+        let found = written.and_then(|name| search.find_for_tool(it.file, name, notices));
+        let found = found.or_else(|| stems.iter().find_map(|stem| search.find_by_stem(it.file, stem)));
         let image = found.or_else(known).unwrap_or(expected);
         by_stem.entry(own.to_owned()).or_insert_with(|| image.clone());
         groups.entry(image).or_default().push(it);
@@ -119,8 +120,8 @@ fn by_image<'a>(
 }
 
 /// Its regions in pixels, and the size of its image.
-fn in_pixels(it: SheetFile, image: &Path, notices: &mut Notices) -> (Regions, Option<[u32; 2]>) {
-    let Sheet { mut regions, size: mut stated, units_per_inch, .. } = it.sheet;
+fn in_pixels(it: PageFile, image: &Path, notices: &mut Notices) -> (Regions, Option<[u32; 2]>) {
+    let ParsedPage { mut regions, size: mut stated, units_per_inch, .. } = it.parsed;
     if let Some(units) = units_per_inch {
         let measured = size_of(image).zip(stated).map(|([width, _], [stated, _])| f64::from(width) / stated);
         let scale = measured.unwrap_or_else(|| {
@@ -144,13 +145,13 @@ impl LayoutXml {
         self,
         input: &Input,
         image: String,
-        mut files: Vec<SheetFile>,
+        mut files: Vec<PageFile>,
         has_truth: bool,
         reader: &mut Reader,
     ) -> Result<Entry> {
         files.sort_by_key(|it| (it.role, it.dialect != self));
         let (role, dialect, first) = (files[0].role, files[0].dialect, files[0].file);
-        let is_rival = |it: &SheetFile| it.role == role && !role.is_output();
+        let is_rival = |it: &PageFile| it.role == role && !role.is_output();
         if let Some(rival) = files[1..].iter().find(|it| is_rival(it) && it.dialect == dialect).map(|it| it.file) {
             return Err(input_error!(
                 "{first} and {rival} both describe {image}, and nothing says which is the ground truth. Put `gt` in the name of that one alone, or import it as a file.",
@@ -196,31 +197,48 @@ impl LayoutXml {
 }
 
 impl Format for LayoutXml {
+    fn name(&self) -> FormatName {
+        match self {
+            Self::Page => {
+                FormatName { id: SourceFormat::PageXml.into(), name: "page_xml", aliases: &["page"], title: "PAGE XML" }
+            }
+            Self::Alto => {
+                FormatName { id: SourceFormat::Alto.into(), name: "alto", aliases: &["alto_xml"], title: "ALTO XML" }
+            }
+        }
+    }
+
+    fn importer(&self) -> Option<&dyn Importer> {
+        Some(self)
+    }
+}
+
+impl Importer for LayoutXml {
     fn recognises(&self, input: &Input) -> bool {
         input.files.iter().any(|file| dialect_of(input, file) == Some(*self))
     }
 
-    fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
-        let (locator, mut files) = (Locator::new(input)?, Vec::new());
-        intake.reader.job.begin(localised!("Reading pages", "正在读取页面"), input.files.len());
+    fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
+        let (search, mut files) = (ImageSearch::indexed(input)?, Vec::new());
+        sink.reader.job.begin(localised!("Reading pages", "正在读取页面"), input.files.len());
         for file in &input.files {
-            intake.reader.job.advance(1)?;
+            sink.reader.job.advance(1)?;
             if !input.is_folder || dialect_of(input, file).is_some() {
-                intake.reader.uses(&input.root.join(file));
-                let read = read_sheet(input, file, &mut intake.reader.notices);
-                read.map(|sheet| files.push(sheet)).or_else(|error| intake.reader.broken(error))?;
+                sink.reader.mark_used(&input.root.join(file));
+                let read = read_file(input, file, &mut sink.reader.notices);
+                read.map(|parsed| files.push(parsed)).or_else(|error| sink.reader.skip_or_fail(error))?;
             } else if has_extension(Path::new(file), &["xml"]) {
                 let message =
                     localised!("XML files that are neither PAGE nor ALTO", "既不是 PAGE 也不是 ALTO 的 XML 文件");
-                intake.reader.notices.add(message, file);
+                sink.reader.notices.add(message, file);
             }
         }
         let has_truth = files.iter().any(|it| it.role != Role::NamedOutput);
-        for (image, files) in by_image(files, &locator, &mut intake.reader.notices) {
+        for (image, files) in by_image(files, &search, &mut sink.reader.notices) {
             let place = input.root.join(files[0].file).display().to_string();
-            match self.entry(input, image, files, has_truth, intake.reader) {
-                Ok(entry) => (intake.take)(entry, &place)?,
-                Err(error) => intake.reader.broken(error.at(input.root.display()))?,
+            match self.entry(input, image, files, has_truth, sink.reader) {
+                Ok(entry) => sink.collector.add(entry, &place)?,
+                Err(error) => sink.reader.skip_or_fail(error.at(input.root.display()))?,
             }
         }
         Ok(())

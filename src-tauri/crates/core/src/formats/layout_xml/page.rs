@@ -6,7 +6,7 @@ use errata_metrics::geometry::Point;
 use roxmltree::Node;
 
 use super::xml::{Source, add_word, children, descendants, name, number, text_of};
-use super::{Sheet, page_table};
+use super::{ParsedPage, page_table};
 use crate::base::error::Result;
 use crate::base::limits::check_region_count;
 use crate::base::message::localised;
@@ -149,7 +149,7 @@ fn notice_other_readings(page: Node, source: &mut Source) {
     }
 }
 
-pub(super) fn read(root: Node, source: &mut Source) -> Result<Sheet> {
+pub(super) fn read(root: Node, source: &mut Source) -> Result<ParsedPage> {
     let page = source.only_page(root)?;
     let mut nodes: Vec<Node> = page.descendants().filter(|node| is_region(*node)).collect();
     let wholes: HashSet<_> = nodes.iter().filter(|node| holds_its_parts(**node)).map(Node::id).collect();
@@ -165,7 +165,7 @@ pub(super) fn read(root: Node, source: &mut Source) -> Result<Sheet> {
     sort_as_read(&mut nodes, page, source);
     notice_other_readings(page, source);
     let is_unsure = |reading: Node| number(reading, "conf").is_some_and(|sure| sure < 1.0);
-    Ok(Sheet {
+    Ok(ParsedPage {
         image: page.attribute("imageFilename").map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned),
         size: stated_size(["imageWidth", "imageHeight"].map(|side| number(page, side))),
         units_per_inch: None,

@@ -1,7 +1,6 @@
 //! Whether a file is ground truth or an engine's output.
 
-use crate::files::paths::{last_part, without_extension};
-use crate::formats::regions::folder_of;
+use crate::files::paths::{folder_of, last_part, without_extension};
 
 const TRUTH: [&str; 4] = ["gt", "groundtruth", "truth", "gold"];
 const OUTPUT: [&str; 11] =

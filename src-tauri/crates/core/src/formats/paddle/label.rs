@@ -12,14 +12,17 @@ use crate::base::error::{Result, input_error};
 use crate::base::limits::check_region_count;
 use crate::base::message::{Localised, Notices, localised};
 use crate::files::package::Package;
-use crate::files::paths::{folded, last_part, without_extension};
+use crate::files::paths::{folded, folder_of, last_part, without_extension};
 use crate::files::text::{numbers, read_large_text, without_position};
 use crate::files::values::{Row, take, take_name, take_switch, take_text};
+use crate::formats::reading::{Entry, EntryImage, EntrySink, Importer, Input};
 use crate::formats::regions::{
-    Regions, TEXT, class_name, folder_of, given_back, kept_for, numbered, outline_of, points_json, prediction_of,
-    region_of_class, size_of, whole_image, whole_label, written,
+    Regions, TEXT, class_name, given_back, kept_for, numbered, outline_of, points_json, prediction_of, region_of_class,
+    size_of, whole_image, whole_label, written,
 };
-use crate::formats::{Entry, EntryImage, Format, Input, Intake, Item, Outcome, Setting, Writer};
+use crate::formats::writing::{Exporter, Item, Purpose, RowExporter, RowOutcome, RowWriter};
+use crate::formats::{Format, FormatName};
+use crate::model::stored::SourceFormat;
 use crate::model::{Region, read_outline};
 
 const LIST: &str = "Label.txt";
@@ -104,24 +107,45 @@ fn is_states_alone(input: &Input) -> bool {
 }
 
 impl Format for PaddleLabel {
+    fn name(&self) -> FormatName {
+        FormatName {
+            id: SourceFormat::PaddleLabel.into(),
+            name: "paddle_label",
+            aliases: &["ppocrlabel", "paddleocr", "paddle"],
+            title: "PPOCRLabel's Label.txt",
+        }
+    }
+
+    fn importer(&self) -> Option<&dyn Importer> {
+        Some(self)
+    }
+
+    fn exporter(&self) -> Option<Exporter> {
+        // PaddleOCR also trains on Label.txt, which can only state a split by its folder's name.
+        let exporter = RowExporter::new(Purpose::Annotation, |_| Box::new(Self));
+        Some(Exporter::Rows(RowExporter { needs_usual_split: true, ..exporter }))
+    }
+}
+
+impl Importer for PaddleLabel {
     fn recognises(&self, input: &Input) -> bool {
         !lists(input, &[LIST, CACHE], true).is_empty() || is_states_alone(input)
     }
 
-    fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
+    fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
         if is_states_alone(input) {
             let error = input_error!(
                 "this file only says which images are confirmed. Import {LIST}, or its folder.",
                 "此文件只记录哪些图片已确认。请导入 {LIST} 或其所在文件夹。"
             );
-            return Err(error.at(&input.request.path));
+            return Err(error.at(input.options.path));
         }
         let (confirmed, mut files) = (confirmed(input)?, lists(input, &[LIST, CACHE], true));
         files.sort_by_key(|file| is_named(file, CACHE));
         for states in input.files.iter().filter(|file| is_named(file, STATES)) {
-            intake.reader.uses(&input.root.join(states));
+            sink.reader.mark_used(&input.root.join(states));
         }
-        let read = read_lists(input, files, intake, |line, notices| {
+        let read = read_lists(input, files, sink, |line, notices| {
             let is_open = |names: &HashSet<String>| !names.contains(&folded(last_part(line.image)));
             if is_named(line.file, LIST) && confirmed.get(folder_of(line.file)).is_some_and(is_open) {
                 notices.add(localised!("Images that {STATES} does not confirm", "{STATES} 中未确认的图片"), line.image);
@@ -139,11 +163,7 @@ impl Format for PaddleLabel {
                 }
             }
         }
-        entries.into_iter().try_for_each(|(entry, place)| (intake.take)(entry, &place))
-    }
-
-    fn writer(&self, _setting: &Setting) -> Option<Box<dyn Writer>> {
-        Some(Box::new(Self))
+        entries.into_iter().try_for_each(|(entry, place)| sink.collector.add(entry, &place))
     }
 }
 
@@ -200,16 +220,16 @@ fn refusal(item: &Item) -> Option<Localised> {
     }
 }
 
-impl Writer for PaddleLabel {
-    fn add(&mut self, item: &Item, package: &mut Package) -> Result<Outcome> {
+impl RowWriter for PaddleLabel {
+    fn add(&mut self, item: &Item, package: &mut Package) -> Result<RowOutcome> {
         if let Some(reason) = refusal(item) {
-            return Ok(Outcome::Skipped(reason));
+            return Ok(RowOutcome::Skipped(reason));
         }
         let whole =
             || region_json(item.label.unwrap_or_default(), points_json(&whole_image(item.size)), None, Row::new());
         let regions = item.regions.map_or_else(|| vec![whole()], |regions| page_json(item, regions));
         let (split, key) = (item.split, format!("{}/{}", item.split, item.file_name));
-        item.file.map(|file| package.copy(&key, file)).transpose()?;
+        package.copy(&key, item.file)?;
         package.flag_if_model_made(item.sample, &key);
         package.append(&format!("{split}/{LIST}"), format!("{key}\t{}\n", guarded(&json!(regions).to_string())))?;
         package.append(&format!("{split}/{STATES}"), format!("{key}\t1\n"))?;
@@ -219,9 +239,5 @@ impl Writer for PaddleLabel {
         let loss =
             localised!("Ignored regions were written as ###, without their text", "被忽略的区域已写为 ###，不含原文本");
         Ok(written(item, loses_text.then_some(loss)))
-    }
-
-    fn finish(self: Box<Self>, _package: &mut Package) -> Result<()> {
-        Ok(())
     }
 }

@@ -10,13 +10,13 @@ pub(super) use label::PaddleLabel;
 pub(super) use rec::PaddleRec;
 use regex::Regex;
 
-use super::regions::{Locator, folder_of, mention_other_tools};
-use super::{Entry, EntryImage, Input, Intake};
+use super::reading::{Entry, EntryImage, EntrySink, ImageSearch, Input, expected_path};
+use super::regions::mention_other_tools;
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Notices, localised};
 use crate::files::folders::total_size;
 use crate::files::image_places::is_image_name;
-use crate::files::paths::{last_part, without_extension};
+use crate::files::paths::{folder_of, last_part, without_extension};
 use crate::files::text::{has_extension, read_lined_text, read_start};
 
 const STATES: &str = "fileState.txt";
@@ -97,28 +97,28 @@ fn keys_and_value(line: &str) -> Result<(Vec<String>, &str)> {
 fn read_lists(
     input: &Input,
     files: Vec<&String>,
-    intake: &mut Intake,
+    sink: &mut EntrySink,
     mut entry_of: impl FnMut(&Line, &mut Notices) -> Result<Entry>,
 ) -> Result<Vec<(Entry, String)>> {
     let files = if input.is_folder { files } else { input.files.iter().collect() };
-    let (reader, locator, mut entries) = (&mut *intake.reader, Locator::new(input)?, Vec::new());
+    let (reader, search, mut entries) = (&mut *sink.reader, ImageSearch::indexed(input)?, Vec::new());
     let paths: Vec<_> = files.iter().map(|file| input.root.join(file)).collect();
     reader.job.begin(localised!("Reading labels", "正在读取标注"), total_size(&paths));
     for (file, path) in files.iter().zip(&paths) {
-        reader.uses(path);
+        reader.mark_used(path);
         for (number, line) in lines(&read_lined_text(path)?) {
             reader.job.advance(line.len())?;
             let (place, notices) = (format!("{}:{number}", path.display()), &mut reader.notices);
             let read = keys_and_value(line).and_then(|(keys, value)| {
                 keys.iter().try_for_each(|key| {
-                    let image = locator.find(file, key, notices).unwrap_or_else(|| Locator::expected(file, key));
+                    let image = search.find_for_tool(file, key, notices).unwrap_or_else(|| expected_path(file, key));
                     let mut entry = entry_of(&Line { file, image: &image, value, place: &place }, notices)?;
                     entry.attributes.extend(split_of(file).map(|split| ("split".into(), split.into())));
                     entries.push((Entry { image: EntryImage::Path(image), ..entry }, place.clone()));
                     Ok(())
                 })
             });
-            read.or_else(|error| reader.broken(error.at(&place)))?;
+            read.or_else(|error| reader.skip_or_fail(error.at(&place)))?;
         }
     }
     for other in input.files.iter().filter(|file| !files.contains(file) && lists_regions(input, file).is_some()) {

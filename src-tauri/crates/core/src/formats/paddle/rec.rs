@@ -5,7 +5,10 @@ use crate::base::error::Result;
 use crate::base::limits::check_text;
 use crate::base::message::{Notices, localised};
 use crate::files::package::Package;
-use crate::formats::{Entry, Format, Input, Intake, Item, Outcome, Setting, Writer};
+use crate::formats::reading::{Entry, EntrySink, Importer, Input};
+use crate::formats::writing::{Exporter, Item, Purpose, RowExporter, RowOutcome, RowWriter};
+use crate::formats::{Format, FormatName};
+use crate::model::stored::SourceFormat;
 
 const LIST: &str = "rec_gt.txt";
 
@@ -24,43 +27,55 @@ fn entry_of(line: &Line, notices: &mut Notices) -> Result<Entry> {
 }
 
 impl Format for PaddleRec {
+    fn name(&self) -> FormatName {
+        FormatName {
+            id: SourceFormat::PaddleRec.into(),
+            name: "paddle_rec",
+            aliases: &["rec_gt"],
+            title: "PaddleOCR's rec_gt.txt",
+        }
+    }
+
+    fn importer(&self) -> Option<&dyn Importer> {
+        Some(self)
+    }
+
+    fn exporter(&self) -> Option<Exporter> {
+        let exporter = RowExporter::new(Purpose::Lines, |_| Box::new(Self));
+        Some(Exporter::Rows(exporter))
+    }
+}
+
+impl Importer for PaddleRec {
     fn recognises(&self, input: &Input) -> bool {
         !lists(input, &[LIST], false).is_empty()
     }
 
-    fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
-        let entries = read_lists(input, lists(input, &[LIST], false), intake, entry_of)?;
-        entries.into_iter().try_for_each(|(entry, place)| (intake.take)(entry, &place))
-    }
-
-    fn writer(&self, _setting: &Setting) -> Option<Box<dyn Writer>> {
-        Some(Box::new(Self))
+    fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
+        let entries = read_lists(input, lists(input, &[LIST], false), sink, entry_of)?;
+        entries.into_iter().try_for_each(|(entry, place)| sink.collector.add(entry, &place))
     }
 }
 
-impl Writer for PaddleRec {
-    fn add(&mut self, item: &Item, package: &mut Package) -> Result<Outcome> {
+impl RowWriter for PaddleRec {
+    fn add(&mut self, item: &Item, package: &mut Package) -> Result<RowOutcome> {
         let label = item.label.unwrap_or_default();
         if item.regions.is_some() {
-            return Ok(Outcome::Skipped(localised!(
+            return Ok(RowOutcome::Skipped(localised!(
                 "A page is not one line of text. Export its regions",
                 "整页不是单行文本，请导出其中的区域"
             )));
         }
         if label.contains(['\t', '\n', '\r']) {
-            return Ok(Outcome::Skipped(localised!(
+            return Ok(RowOutcome::Skipped(localised!(
                 "The label has a tab or a line break, which rec_gt.txt cannot hold",
                 "标注含有制表符或换行符，rec_gt.txt 无法保存"
             )));
         }
         let (split, image) = (item.split, format!("crop_img/{}", item.file_name));
-        item.file.map(|file| package.copy(&format!("{split}/{image}"), file)).transpose()?;
+        package.copy(&format!("{split}/{image}"), item.file)?;
         package.flag_if_model_made(item.sample, &format!("{split}/{image}"));
         package.append(&format!("{split}/{LIST}"), format!("{image}\t{label}\n"))?;
-        Ok(Outcome::Written)
-    }
-
-    fn finish(self: Box<Self>, _package: &mut Package) -> Result<()> {
-        Ok(())
+        Ok(RowOutcome::Written)
     }
 }

@@ -5,10 +5,13 @@ mod shards;
 
 use std::path::Path;
 
-use super::{Format, Input, Intake, Setting, Writer, listing};
+use super::reading::{EntrySink, ImportAbilities, Importer, Input, MappableColumns};
+use super::writing::{Exporter, Purpose, RowExporter};
+use super::{Format, FormatName, list_files};
 use crate::base::error::{Result, input_error};
 use crate::files::image_places::is_image_name;
 use crate::files::text::has_extension;
+use crate::model::stored::SourceFormat;
 
 /// The key of the file's metadata under which `datasets` says what each column is.
 const FEATURES_KEY: &str = "huggingface";
@@ -20,18 +23,38 @@ fn files<'a>(input: &'a Input) -> impl Iterator<Item = &'a str> {
 }
 
 impl Format for Parquet {
+    fn name(&self) -> FormatName {
+        FormatName {
+            id: SourceFormat::Parquet.into(),
+            name: "parquet",
+            aliases: &["hf_parquet"],
+            title: "Parquet with the images inside",
+        }
+    }
+
+    fn importer(&self) -> Option<&dyn Importer> {
+        Some(self)
+    }
+
+    fn exporter(&self) -> Option<Exporter> {
+        let exporter = RowExporter::new(Purpose::Training, |context| Box::new(shards::ShardWriter::new(context)));
+        Some(Exporter::Rows(RowExporter { takes_pairs: true, takes_prompt: true, converts_images: true, ..exporter }))
+    }
+}
+
+impl Importer for Parquet {
+    fn abilities(&self) -> ImportAbilities {
+        ImportAbilities { columns: MappableColumns::Label, ..ImportAbilities::default() }
+    }
+
     fn recognises(&self, input: &Input) -> bool {
         let is_beside_images = input.files.iter().any(|file| is_image_name(file));
         files(input).any(|file| !(is_beside_images && rows::has_no_images(&input.root.join(file))))
     }
 
-    fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
+    fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
         let none =
             input_error!("there is no .parquet file here. Check the path.", "这里没有 .parquet 文件，请检查路径。");
-        listing::begin(input, intake, files(input), none)?.iter().try_for_each(|listing| rows::read(listing, intake))
-    }
-
-    fn writer(&self, setting: &Setting) -> Option<Box<dyn Writer>> {
-        Some(Box::new(shards::ShardWriter::new(setting)))
+        list_files::begin(input, sink, files(input), none)?.iter().try_for_each(|list| rows::read(list, sink))
     }
 }

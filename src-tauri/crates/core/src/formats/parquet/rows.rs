@@ -19,8 +19,8 @@ use crate::files::paths::{last_part, without_extension};
 use crate::files::text::read_start;
 use crate::files::values::Row;
 use crate::formats::columns::{self, IMAGE_COLUMNS};
-use crate::formats::listing::Listing;
-use crate::formats::{Entry, EntryImage, Intake};
+use crate::formats::list_files::ListFile;
+use crate::formats::reading::{Entry, EntryImage, EntrySink};
 
 /// Each row may hold a large image.
 const ROWS_AT_ONCE: usize = 16;
@@ -60,15 +60,15 @@ fn open(file: File, start: &str) -> Result<SerializedFileReader<File>> {
     Ok(file)
 }
 
-pub(super) fn read(listing: &Listing, intake: &mut Intake) -> Result<()> {
-    let path = listing.path();
+pub(super) fn read(list: &ListFile, sink: &mut EntrySink) -> Result<()> {
+    let path = list.path();
     let (file, in_file) = (open_file(&path).at_path(&path)?, |error: Error| error.at(path.display()));
     let size = file.metadata().at_path(&path)?.len() as usize;
     let file = open(file, &read_start(&path)?).map_err(in_file)?;
     check_expansion(size as u64, stated_size(file.metadata())).map_err(in_file)?;
     let about = file.metadata().file_metadata();
     let features = &features(about);
-    let table = Table { listing, features, image: image_column(about, features).map_err(in_file)? };
+    let table = Table { list, features, image: image_column(about, features).map_err(in_file)? };
 
     let mut rows = guarded(|| file.get_row_iter(None)).map_err(in_file)?.with_batch_size(ROWS_AT_ONCE);
     let (mut number, mut unpacked) = (0, 0);
@@ -76,9 +76,9 @@ pub(super) fn read(listing: &Listing, intake: &mut Intake) -> Result<()> {
         number += 1;
         unpacked += ROW_BYTES + row.get_column_iter().map(|(_, cell)| size_of_cell(cell)).sum::<u64>();
         check_expansion(size as u64, unpacked).map_err(in_file)?;
-        intake.reader.job.advance(size / about.num_rows().max(1) as usize)?;
+        sink.reader.job.advance(size / about.num_rows().max(1) as usize)?;
         let place = format!("{}:{number}", path.display());
-        listing.take(table.entry(row.into_columns(), number, &place, &mut intake.reader.notices), &place, intake)?;
+        list.take(table.entry(row.into_columns(), number, &place, &mut sink.reader.notices), &place, sink)?;
     }
     Ok(())
 }
@@ -131,7 +131,7 @@ fn image_column<'a>(about: &'a FileMetaData, features: &Value) -> Result<&'a str
 }
 
 struct Table<'a> {
-    listing: &'a Listing<'a>,
+    list: &'a ListFile<'a>,
     features: &'a Value,
     image: &'a str,
 }
@@ -151,15 +151,15 @@ impl Table<'_> {
                 notices.add(message, place);
             }
         }
-        let mut entry = columns::labelled_entry(row, self.listing.input.request.label_column(), place, notices)?;
+        let mut entry = columns::labelled_entry(row, self.list.input.options.table.label_column(), place, notices)?;
         entry.image = match embedded(&image) {
             Some(bytes) => {
-                let numbered = || format!("{}-{number}", without_extension(last_part(self.listing.file)));
+                let numbered = || format!("{}-{number}", without_extension(last_part(self.list.file)));
                 let name = columns::only_image(path_of(&image), self.image);
                 let name = name.unwrap_or_else(|_| entry.id.clone().unwrap_or_else(numbered));
                 EntryImage::Embedded { name, bytes: bytes.to_vec() }
             }
-            None => EntryImage::Path(self.listing.locate(&columns::only_image(path_of(&image), self.image)?, &[])),
+            None => EntryImage::Path(self.list.locate(&columns::only_image(path_of(&image), self.image)?, &[])),
         };
         Ok(entry)
     }

@@ -18,7 +18,7 @@ use crate::files::live_files::read_file;
 use crate::files::package::Package;
 use crate::files::values::Row;
 use crate::formats::columns::{self, ATTRIBUTES, Columns, DESCRIPTION};
-use crate::formats::{Item, Outcome, Setting, Writer};
+use crate::formats::writing::{Item, RowContext, RowOutcome, RowWriter};
 
 /// As `datasets` has them for images.
 const GROUP_ROWS: usize = 100;
@@ -124,20 +124,20 @@ impl Split {
 }
 
 impl ShardWriter {
-    pub fn new(setting: &Setting) -> Self {
-        Self { columns: Columns::new(setting), splits: BTreeMap::new() }
+    pub fn new(context: &RowContext) -> Self {
+        Self { columns: Columns::new(context), splits: BTreeMap::new() }
     }
 }
 
-impl Writer for ShardWriter {
-    fn add(&mut self, item: &Item, package: &mut Package) -> Result<Outcome> {
+impl RowWriter for ShardWriter {
+    fn add(&mut self, item: &Item, package: &mut Package) -> Result<RowOutcome> {
         let split = self.splits.entry(item.split).or_default();
         // A full group waits for the next row, so that the last is never empty.
         if split.group.len() >= GROUP_ROWS || split.group_bytes >= GROUP_BYTES {
             split.write_group(item.split, &self.columns, false, package)?;
         }
-        let image = item.file.filter(|_| !package.is_preview()).map(|file| read_file(file).at_path(file));
-        let mut values = vec![image.transpose()?.unwrap_or_default().into()];
+        let image = if package.is_preview() { Vec::new() } else { read_file(item.file).at_path(item.file)? };
+        let mut values = vec![image.into()];
         leaves(self.columns.labelled_row(item, json!({"path": item.file_name})), &mut values);
         split.group_bytes += values.iter().map(ByteArray::len).sum::<usize>();
         split.group.push(values);

@@ -1,25 +1,24 @@
 //! What the formats of regions share.
 
 mod classes;
-mod facts;
 mod frame;
-mod locator;
+mod metadata;
 
 use std::collections::HashSet;
 
 pub(super) use classes::{TEXT, class_name, is_picture, region_of_class};
 use errata_metrics::geometry::{Point, as_box, corners};
-pub(super) use facts::{FACTS, Facts, RegionFacts};
 pub(super) use frame::{fit, size_of};
-pub(super) use locator::{Locator, folder_of};
+pub(super) use metadata::{METADATA_KEY, RegionMetadata, SampleMetadata};
 use serde_json::{Value, json};
 
-use super::{FORMATS, Input, Item, Outcome};
+use super::reading::Input;
+use super::writing::{Item, RowOutcome};
 use crate::base::error::Result;
 use crate::base::limits::{check_region_count, check_text};
 use crate::base::message::{Localised, Notices, localised};
-use crate::features::import::SourceFormat;
 use crate::files::values::Row;
+use crate::model::stored::SourceFormat;
 use crate::model::{Fields, FoundRegion, Prediction, Region};
 
 /// Each with the fields that Errata has no use for.
@@ -57,11 +56,11 @@ pub(super) fn outline_of(region: &Region, item: &Item) -> Vec<Point> {
 }
 
 /// For an item that was written, with whatever else its format lost of it.
-pub(super) fn written(item: &Item, loss: Option<Localised>) -> Outcome {
+pub(super) fn written(item: &Item, loss: Option<Localised>) -> RowOutcome {
     let lacks_outline = item.regions.into_iter().flatten().any(|(region, _)| region.outline.is_empty());
     let stretched = lacks_outline
         .then(|| localised!("Regions with no outline were given the whole image", "没有轮廓的区域已按整张图片写出"));
-    loss.or(stretched).map_or(Outcome::Written, Outcome::WrittenBut)
+    loss.or(stretched).map_or(RowOutcome::Written, RowOutcome::WrittenBut)
 }
 
 /// Whole pixels have no decimal point, as the tools write them.
@@ -111,7 +110,7 @@ pub(super) fn mention_other_tools(input: &Input, read: &[SourceFormat], notices:
     let is_other = |name: &SourceFormat| {
         input.is_folder && [LabelStudio, Labelme, PageXml, Alto].contains(name) && !read.contains(name)
     };
-    for (name, _) in FORMATS.iter().filter(|(name, format)| is_other(name) && format.recognises(input)) {
+    for name in SourceFormat::all().filter(|format| is_other(format) && format.importer().recognises(input)) {
         let message = localised!(
             "The folder also has files in these formats, which were not read. Choose one under “Format”",
             "文件夹中还有以下格式的文件，均未读取。可在“格式”中选择"

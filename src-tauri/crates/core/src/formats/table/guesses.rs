@@ -1,7 +1,7 @@
 //! Each column's role: as the user says, else as its name or its cells suggest.
 
 use super::mapping::{ColumnRole, MappedColumn, TableMapping};
-use super::sheet::{Sheet, VALUE};
+use super::parsed::{ParsedTable, VALUE};
 use crate::base::error::Result;
 use crate::files::image_places::is_image_name;
 
@@ -39,26 +39,26 @@ fn names_a_prediction(name: &str) -> bool {
 /// Every column is there, under its own name, and each run and attribute is named. `file` is the table's stem, and
 /// `run` a better name for a lone run.
 pub(super) fn roles(
-    sheet: &Sheet,
+    table: &ParsedTable,
     mapping: &TableMapping,
     file: &str,
     run: Option<&String>,
 ) -> Result<Vec<MappedColumn>> {
-    let mut roles = Roles { sheet, given: Vec::new() };
+    let mut roles = Roles { table, given: Vec::new() };
     for said in &mapping.columns {
         for earlier in
             roles.given.iter_mut().filter(|earlier| earlier.role == said.role && said.role.is_for_one_column())
         {
             earlier.role = ColumnRole::Unused;
         }
-        roles.given.push(MappedColumn { column: sheet.require_column(&said.column)?.clone(), ..said.clone() });
+        roles.given.push(MappedColumn { column: table.require_column(&said.column)?.clone(), ..said.clone() });
     }
     let has_content = |roles: &Roles| [ColumnRole::Label, ColumnRole::Prediction].iter().any(|role| roles.has(*role));
     let has_images = |column: &str| {
-        let first = sheet.values(column).next();
+        let first = table.values(column).next();
         first.and_then(|value| value.get(0).unwrap_or(value).as_str()).is_some_and(|path| is_image_name(path.trim()))
     };
-    let is_nameless = |column: &str| column == VALUE || sheet.has_header == Some(false);
+    let is_nameless = |column: &str| column == VALUE || table.has_header == Some(false);
 
     if mapping.template.is_none() {
         let named = |column: &str| NAMES[0].1.split(' ').any(|name| name == bare(column));
@@ -74,14 +74,14 @@ pub(super) fn roles(
     {
         names.split(' ').for_each(|name| roles.guess(role, |column| bare(column) == name));
     }
-    if sheet.has_header == Some(false) && !roles.has(ColumnRole::Image) && mapping.template.is_none() {
+    if table.has_header == Some(false) && !roles.has(ColumnRole::Image) && mapping.template.is_none() {
         roles.guess(ColumnRole::Id, |_| true);
     }
     if !has_content(&roles) {
         roles.guess(if names_a_prediction(file) { ColumnRole::Prediction } else { ColumnRole::Label }, is_nameless);
     }
     let is_of_attributes = !has_content(&roles) && !roles.has(ColumnRole::Attribute);
-    let is_plain = |column: &str| sheet.values(column).all(|value| !value.get(0).is_some_and(|item| item.is_object()));
+    let is_plain = |column: &str| table.values(column).all(|value| !value.get(0).is_some_and(|item| item.is_object()));
     roles.guess(ColumnRole::Attribute, |column| (is_of_attributes && is_plain(column)) || column == "split");
     roles.guess(ColumnRole::Unused, |_| true);
 
@@ -95,12 +95,12 @@ pub(super) fn roles(
             _ => None,
         };
     }
-    roles.given.sort_by_key(|given| sheet.columns.get_index_of(&given.column));
+    roles.given.sort_by_key(|given| table.columns.get_index_of(&given.column));
     Ok(roles.given)
 }
 
 struct Roles<'a> {
-    sheet: &'a Sheet,
+    table: &'a ParsedTable,
     given: Vec<MappedColumn>,
 }
 
@@ -111,7 +111,7 @@ impl Roles<'_> {
 
     /// Gives the role to the free columns that suit it, while it is to be had.
     fn guess(&mut self, role: ColumnRole, suits: impl Fn(&str) -> bool) {
-        for column in &self.sheet.columns {
+        for column in &self.table.columns {
             if role.is_for_one_column() && self.has(role) {
                 return;
             }

@@ -56,6 +56,11 @@ pub struct TableMapping {
 }
 
 impl TableMapping {
+    /// The column that the user named as the one with the labels.
+    pub(crate) fn label_column(&self) -> Option<&str> {
+        self.columns.iter().rfind(|mapped| mapped.role == ColumnRole::Label).map(|mapped| &*mapped.column)
+    }
+
     /// Other formats of rows take a label column too, but nothing else.
     pub(crate) fn is_for_tables_only(&self) -> bool {
         self.columns.iter().any(|column| column.role != ColumnRole::Label)

@@ -2,64 +2,84 @@
 
 mod guesses;
 mod mapping;
+mod parsed;
 mod preview;
-mod sheet;
 mod template;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use guesses::bare;
 pub use mapping::{ColumnRole, MappedColumn, TableMapping};
-pub use preview::{TablePreview, preview_table};
+pub(crate) use parsed::ParsedTable;
+pub use preview::TablePreview;
 use serde_json::Value;
-pub(crate) use sheet::Sheet;
 use template::Template;
 
-use super::{Entry, EntryImage, Format, Input, Intake};
+use super::reading::{
+    Entry, EntryImage, EntrySink, ImageSearch, ImportAbilities, Importer, Input, MappableColumns, ReadOptions,
+};
+use super::runs::records::{OneModel, PREDICTIONS};
+use super::{Format, FormatName};
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Notices, localised};
-use crate::features::import::ImportRequest;
-use crate::features::import::records::{OneModel, PREDICTIONS};
 use crate::files::folders::{entries, file_name};
-use crate::files::image_places::{is_image_name, is_url};
-use crate::files::images::IMAGE_EXTENSIONS;
-use crate::files::paths::{file_at, tidy, without_extension};
+use crate::files::paths::without_extension;
 use crate::files::spreadsheet::unguard;
 use crate::files::text::has_extension;
 use crate::files::values::{Row, attribute_text, text};
+use crate::model::stored::SourceFormat;
 use crate::model::{Fields, Prediction};
 
 pub(super) struct Table;
 
 impl Format for Table {
+    fn name(&self) -> FormatName {
+        FormatName {
+            id: SourceFormat::Table.into(),
+            name: "table",
+            aliases: &["csv", "tsv", "jsonl", "json"],
+            title: "any CSV, TSV, JSONL or JSON",
+        }
+    }
+
+    fn importer(&self) -> Option<&dyn Importer> {
+        Some(self)
+    }
+}
+
+impl Importer for Table {
+    fn abilities(&self) -> ImportAbilities {
+        ImportAbilities { columns: MappableColumns::All, names_known_samples: true, ..ImportAbilities::default() }
+    }
+
     fn recognises(&self, _: &Input) -> bool {
         false
     }
 
-    fn read(&self, input: &Input, intake: &mut Intake) -> Result<()> {
-        let (sheet, columns) = open(input.request, &mut intake.reader.notices)?;
-        intake.reader.uses(&file_of(Path::new(&input.request.path))?);
-        let mapped = Mapped::new(&sheet, &columns, &input.request.table, &input.root);
-        let mapped = mapped.map_err(|error| error.at(&input.request.path))?;
+    fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
+        let (table, columns) = open(input.options, &mut sink.reader.notices)?;
+        sink.reader.mark_used(&file_of(Path::new(input.options.path))?);
+        let mapper = RowMapper::new(&table, &columns, input.options.table, &input.root);
+        let mapper = mapper.map_err(|error| error.at(input.options.path))?;
         for unused in columns.iter().filter(|column| column.role == ColumnRole::Unused) {
             let message = localised!(
                 "Columns with no role; only new samples keep them, for export",
                 "未指定用途的列；仅新样本会保留它们，供导出使用"
             );
-            intake.reader.notices.add(message, &unused.column);
+            sink.reader.notices.add(message, &unused.column);
         }
-        intake.reader.job.begin(localised!("Reading the table", "正在读取表格"), sheet.rows.len());
+        sink.reader.job.begin(localised!("Reading the table", "正在读取表格"), table.rows.len());
         // A table with a row for each image and model would otherwise be one run of whichever came last.
         let (runs, mut model) =
             (columns.iter().filter(|it| it.role == ColumnRole::Prediction).count(), OneModel::default());
         let mut require_one_model =
             |entry: &Entry| if runs == 1 { model.require(&entry.fields, &PREDICTIONS) } else { Ok(()) };
-        for (index, (place, row)) in sheet.rows.into_iter().enumerate() {
-            intake.reader.job.advance(1)?;
-            let entry = row.and_then(|row| mapped.entry(&row, index));
+        for (index, (place, row)) in table.rows.into_iter().enumerate() {
+            sink.reader.job.advance(1)?;
+            let entry = row.and_then(|row| mapper.entry(&row, index));
             match entry.and_then(|entry| require_one_model(&entry).map(|()| entry)) {
-                Ok(entry) => (intake.take)(entry, &place)?,
-                Err(error) => intake.reader.broken(error.at(place))?,
+                Ok(entry) => sink.collector.add(entry, &place)?,
+                Err(error) => sink.reader.skip_or_fail(error.at(place))?,
             }
         }
         Ok(())
@@ -67,14 +87,15 @@ impl Format for Table {
 }
 
 /// The table, and the role of each of its columns.
-fn open(request: &ImportRequest, notices: &mut Notices) -> Result<(Sheet, Vec<MappedColumn>)> {
-    let (file, mapping) = (file_of(Path::new(&request.path))?, &request.table);
+fn open(options: ReadOptions, notices: &mut Notices) -> Result<(ParsedTable, Vec<MappedColumn>)> {
+    let file = file_of(Path::new(options.path))?;
+    let mapping = options.table;
     let expected: Vec<&str> = mapping.columns.iter().map(|said| &*said.column).collect();
-    let sheet = Sheet::read(&file, mapping.header, &expected, notices)?;
+    let table = ParsedTable::read(&file, mapping.header, &expected, notices)?;
     let (name, folder) = (file_name(&file), file_name(&file.with_file_name("")));
     let is_in_a_runs_folder = without_extension(&name).eq_ignore_ascii_case("predictions") && !folder.is_empty();
-    let columns = guesses::roles(&sheet, mapping, without_extension(&name), is_in_a_runs_folder.then_some(&folder));
-    Ok((sheet, columns.map_err(|error| error.at(file.display()))?))
+    let columns = guesses::roles(&table, mapping, without_extension(&name), is_in_a_runs_folder.then_some(&folder));
+    Ok((table, columns.map_err(|error| error.at(file.display()))?))
 }
 
 /// A folder stands for the one table that it holds.
@@ -102,20 +123,20 @@ fn cell_name(row: &Row, column: &str) -> Result<Option<String>> {
 }
 
 /// Makes an entry of each row.
-struct Mapped<'a> {
+struct RowMapper<'a> {
     columns: &'a [MappedColumn],
     template: Option<Template>,
     first_row: usize,
     root: &'a Path,
 }
 
-impl<'a> Mapped<'a> {
-    fn new(sheet: &Sheet, columns: &'a [MappedColumn], mapping: &TableMapping, root: &'a Path) -> Result<Self> {
+impl<'a> RowMapper<'a> {
+    fn new(table: &ParsedTable, columns: &'a [MappedColumn], mapping: &TableMapping, root: &'a Path) -> Result<Self> {
         let with = |role| columns.iter().find(|given| given.role == role).map(|given| &given.column);
-        let template = mapping.template.as_deref().map(|written| Template::new(written, sheet, with(ColumnRole::Id)));
-        let mut mapped = Self { columns, template: template.transpose()?, first_row: 0, root };
-        if mapped.template.is_none() && with(ColumnRole::Image).or(with(ColumnRole::Id)).is_none() {
-            let columns = sheet.listed_columns();
+        let template = mapping.template.as_deref().map(|written| Template::new(written, table, with(ColumnRole::Id)));
+        let mut mapper = Self { columns, template: template.transpose()?, first_row: 0, root };
+        if mapper.template.is_none() && with(ColumnRole::Image).or(with(ColumnRole::Id)).is_none() {
+            let columns = table.listed_columns();
             return Err(input_error!(
                 "none of {columns} is known to name an image or a sample. Choose the column of images or of ids, or give a path template such as `{{row}}.jpg`.",
                 "{columns} 之中看不出哪一列是图片或样本。请选择图片列或 id 列，或填写 `{{row}}.jpg` 这样的路径模板。"
@@ -130,26 +151,17 @@ impl<'a> Mapped<'a> {
             ));
         }
         let is_there = |number| {
-            let first = sheet.rows[0].1.as_ref().ok().zip(mapped.template.as_ref());
-            first.and_then(|(row, template)| mapped.find(&template.fill(row, number).ok()?)).is_some()
+            let first = table.rows[0].1.as_ref().ok().zip(mapper.template.as_ref());
+            first.and_then(|(row, template)| mapper.find(&template.fill(row, number).ok()?)).is_some()
         };
         let first_row =
             mapping.first_row.map_or_else(|| usize::from(!is_there(0) && is_there(1)), |first| first as usize);
-        mapped.first_row = first_row;
-        Ok(mapped)
+        mapper.first_row = first_row;
+        Ok(mapper)
     }
 
-    /// A table may leave out `images/` and the extension.
     fn find(&self, written: &str) -> Option<String> {
-        let path = Some(tidy(written)).filter(|_| !is_url(written) && !written.starts_with("data:"))?;
-        let names = match is_image_name(&path) {
-            true => vec![path],
-            false => IMAGE_EXTENSIONS.iter().map(|ending| format!("{path}.{ending}")).collect(),
-        };
-        names
-            .iter()
-            .flat_map(|name| [name.clone(), format!("images/{name}")])
-            .find_map(|path| file_at(self.root, &path))
+        ImageSearch::new(self.root).find_for_cell(written)
     }
 
     fn entry(&self, row: &Row, index: usize) -> Result<Entry> {

@@ -1,20 +1,18 @@
-//! A table's first rows and what a mapping makes of it, quickly enough to follow typing.
+//! A table's first rows and what a mapping makes of it, worked out quickly enough to follow typing.
+
+use std::path::Path;
 
 use serde::Serialize;
 use serde_json::Value;
-use tokio::task::block_in_place;
 use ts_rs::TS;
 
+use super::parsed::ParsedTable;
 use super::template::Template;
-use super::{Mapped, MappedColumn, open};
+use super::{MappedColumn, RowMapper, TableMapping, open};
 use crate::base::error::Result;
 use crate::base::message::{Localised, Notices};
-use crate::features::import::ImportRequest;
-use crate::features::import::entries::Extensible;
-use crate::features::import::known::known_samples;
-use crate::files::image_places::resolve;
-use crate::formats::EntryImage;
-use crate::store::Workspace;
+use crate::files::values::Row;
+use crate::formats::reading::{EntryImage, ImageSearch, ReadOptions};
 
 const SHOWN_ROWS: usize = 4;
 const SHOWN_CHARS: usize = 120;
@@ -40,49 +38,64 @@ pub struct TablePreview {
     pub problem: Option<Localised>,
 }
 
-pub async fn preview_table(workspace: Option<&Workspace>, request: &ImportRequest) -> Result<TablePreview> {
-    let known = match workspace {
-        Some(workspace) => known_samples(&mut workspace.begin_read().await?).await?,
-        None => Vec::new(),
-    };
-    block_in_place(|| {
-        let (sheet, columns) = open(request, &mut Notices::default())?;
-        let rows = || sheet.rows.iter().enumerate().filter_map(|(index, (_, row))| Some((index, row.as_ref().ok()?)));
-        let cells = |(_, row): (_, &crate::files::values::Row)| {
-            columns.iter().map(|given| shown(row.get(&given.column))).collect()
-        };
-        let mut preview = TablePreview {
+/// Says whether a row names a sample of the workspace, given its id, its image as written, and that image's file.
+type IsKnown<'a> = &'a dyn Fn(Option<&str>, &str, &Path) -> Result<bool>;
+
+impl TablePreview {
+    /// `folder` is the table's own.
+    pub(crate) fn of(options: ReadOptions, folder: &Path, is_known: IsKnown) -> Result<Self> {
+        let (table, columns) = open(options, &mut Notices::default())?;
+        let cells = |row: &Row| columns.iter().map(|mapped| cell_start(row.get(&mapped.column))).collect();
+        let mut preview = Self {
             columns: columns.clone(),
-            first_rows: rows().take(SHOWN_ROWS).map(cells).collect(),
-            has_header: sheet.has_header,
-            rows: sheet.rows.len(),
-            ..TablePreview::default()
+            first_rows: valid_rows(&table).take(SHOWN_ROWS).map(|(_, row)| cells(row)).collect(),
+            has_header: table.has_header,
+            rows: table.rows.len(),
+            ..Self::default()
         };
-        let mut count = || -> Result<()> {
-            let root = request.table.root(request.folder())?;
-            let (mapped, extensible) = (Mapped::new(&sheet, &columns, &request.table, &root)?, Extensible::new(&known));
-            preview.first_row = mapped.template.as_ref().is_some_and(Template::counts_rows).then_some(mapped.first_row);
-            for entry in rows().filter_map(|(index, row)| mapped.entry(row, index).ok()) {
-                let EntryImage::Path(written) = entry.image else { continue };
-                let file = root.join(resolve(&root, &written));
-                if extensible.named(entry.id.as_deref(), &written, &file)?.is_some() {
-                    preview.known += 1;
-                } else if file.is_file() || written.starts_with("data:") {
-                    preview.found += 1;
-                } else {
-                    preview.missing += 1;
-                    let name = Some(written).filter(|written| !written.is_empty()).or(entry.id);
-                    preview.first_missing = preview.first_missing.take().or(name);
+        if let Err(error) = preview.count_images(&table, &columns, options.table, folder, is_known) {
+            preview.problem = Some(error.message);
+        }
+        Ok(preview)
+    }
+
+    fn count_images(
+        &mut self,
+        table: &ParsedTable,
+        columns: &[MappedColumn],
+        mapping: &TableMapping,
+        folder: &Path,
+        is_known: IsKnown,
+    ) -> Result<()> {
+        let root = mapping.root(folder)?;
+        let mapper = RowMapper::new(table, columns, mapping, &root)?;
+        if mapper.template.as_ref().is_some_and(Template::counts_rows) {
+            self.first_row = Some(mapper.first_row);
+        }
+        for entry in valid_rows(table).filter_map(|(index, row)| mapper.entry(row, index).ok()) {
+            let EntryImage::Path(written) = entry.image else { continue };
+            let file = root.join(ImageSearch::new(&root).locate(&written));
+            if is_known(entry.id.as_deref(), &written, &file)? {
+                self.known += 1;
+            } else if file.is_file() || written.starts_with("data:") {
+                self.found += 1;
+            } else {
+                self.missing += 1;
+                if self.first_missing.is_none() {
+                    self.first_missing = if written.is_empty() { entry.id } else { Some(written) };
                 }
             }
-            Ok(())
-        };
-        let problem = count().err().map(|error| error.message);
-        Ok(TablePreview { problem, ..preview })
-    })
+        }
+        Ok(())
+    }
 }
 
-fn shown(cell: Option<&Value>) -> String {
+/// The rows that are not broken, each with its index among all rows.
+fn valid_rows(table: &ParsedTable) -> impl Iterator<Item = (usize, &Row)> {
+    table.rows.iter().enumerate().filter_map(|(index, (_, row))| Some((index, row.as_ref().ok()?)))
+}
+
+fn cell_start(cell: Option<&Value>) -> String {
     let text = match cell {
         None | Some(Value::Null) => String::new(),
         Some(Value::String(text)) => text.clone(),

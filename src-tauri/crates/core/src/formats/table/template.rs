@@ -1,7 +1,7 @@
 //! An image's path made from its row, such as `{row:04}.jpg` or `images/{id}.png`.
 
 use super::cell_name;
-use super::sheet::Sheet;
+use super::parsed::ParsedTable;
 use crate::base::error::{Result, input_error};
 use crate::files::values::Row;
 
@@ -18,7 +18,7 @@ pub(super) struct Template(Vec<Part>);
 
 impl Template {
     /// `{id}` may also mean the column with that role.
-    pub fn new(written: &str, sheet: &Sheet, id_column: Option<&String>) -> Result<Self> {
+    pub fn new(written: &str, table: &ParsedTable, id_column: Option<&String>) -> Result<Self> {
         let malformed = || {
             input_error!(
                 "`{written}` is no path template. Write one like `{{row}}.jpg`, `{{row:04}}.png` or `images/{{id}}.png`.",
@@ -33,10 +33,10 @@ impl Template {
                 .rsplit_once(':')
                 .and_then(|(name, width)| Some((name, width.trim_end_matches('d').parse::<u8>().ok()?)));
             let (name, width) = padded.unwrap_or((blank, 0));
-            let column = match sheet.column(name).or(id_column.filter(|_| name.eq_ignore_ascii_case("id"))) {
+            let column = match table.column(name).or(id_column.filter(|_| name.eq_ignore_ascii_case("id"))) {
                 Some(column) => Some(column.clone()),
                 None if name.eq_ignore_ascii_case("row") => None,
-                None => Some(sheet.require_column(name)?.clone()),
+                None => Some(table.require_column(name)?.clone()),
             };
             parts.extend([Part::Blank { column, width: width.into() }, Part::Text(text.to_owned())]);
         }

@@ -1,6 +1,6 @@
 use errata_core::PageFigures;
 use errata_core::edits::{Replacement, Reshaping};
-use errata_core::export::{PageFormat, PagesExport};
+use errata_core::export::{ExportFormat, ExportRequest};
 use errata_core::import::{AddRunRequest, ImportRequest, SourceFormat};
 use errata_core::report::ReportRequest;
 use errata_core::review::Queue;
@@ -65,9 +65,9 @@ async fn figures(workspace: &TestWorkspace, run: &str) -> PageFigures {
     workspace.run(run).await.pages.unwrap().figures
 }
 
-async fn export(workspace: &TestWorkspace, folder: &Folder, name: &str, format: PageFormat) {
-    let request = PagesExport { folder: folder.text_path(name), format, version: None, overwrite: false };
-    workspace.export_pages(&request, &Job::default()).await.unwrap();
+async fn export(workspace: &TestWorkspace, folder: &Folder, name: &str, format: ExportFormat) {
+    let request = ExportRequest { folder: folder.text_path(name), format, ..ExportRequest::default() };
+    workspace.export(&request, &Job::default()).await.unwrap();
 }
 
 async fn add_run(workspace: &TestWorkspace, folder: &Folder, name: &str) {
@@ -123,13 +123,13 @@ async fn the_breakdown_is_by_page_and_block_attribute() {
 async fn an_export_differs_only_where_someone_edited_and_scores_the_same() {
     let (folder, workspace) = with_pages().await;
     let read = |name: &str| serde_json::from_str::<Value>(&folder.read(&format!("{name}/pages.json"))).unwrap();
-    export(&workspace, &folder, "same", PageFormat::Omnidocbench).await;
+    export(&workspace, &folder, "same", SourceFormat::Omnidocbench.into()).await;
     assert_eq!(read("same").to_string(), read("set").to_string());
 
     workspace.set(json!({"sample": "q", "region": "2", "content": "<fcel>a<lcel><nl>"})).await;
     workspace.set(json!({"sample": "q", "region": "1", "class": "title", "outline": [0, 0, 9, 0, 9, 9]})).await;
     workspace.set(json!({"sample": "p", "attributes": {"watermark": "true"}})).await;
-    export(&workspace, &folder, "edited", PageFormat::Omnidocbench).await;
+    export(&workspace, &folder, "edited", SourceFormat::Omnidocbench.into()).await;
     let mut expected = read("set");
     expected[0]["page_info"]["page_attribute"]["watermark"] = json!(true);
     expected[1]["layout_dets"][1]["category_type"] = json!("title");
@@ -144,7 +144,7 @@ async fn an_export_differs_only_where_someone_edited_and_scores_the_same() {
             json!({"sample": "p", "region": "new", "class": "text_block", "outline": [0, 0, 5, 5], "content": "Added"}),
         )
         .await;
-    export(&workspace, &folder, "moved", PageFormat::Omnidocbench).await;
+    export(&workspace, &folder, "moved", SourceFormat::Omnidocbench.into()).await;
     assert_eq!(open_pages(&folder, "moved").await.figures().await, workspace.figures().await);
     let changed = workspace.diff(&DiffRequest { from: "original".into(), to: "current".into() }).await.unwrap();
     assert!(json!(changed).to_string().contains("Added"));
@@ -245,7 +245,7 @@ async fn a_parsers_folder_and_layout_lines_bring_their_regions() {
     assert_eq!((run.figures.overall, run.regions[0].partner.as_deref()), (Some(100.0), Some("0")));
     assert!((run.regions[0].iou.unwrap() - 0.5).abs() < 1e-6);
 
-    export(&workspace, &folder, "lines", PageFormat::Layout).await;
+    export(&workspace, &folder, "lines", ExportFormat::Layout).await;
     folder.rename("lines/layouts", "layouts");
     folder.write("layouts/q.txt", folder.read("layouts/q.txt").replace('\n', "\r"));
     add_run(&workspace, &folder, "layouts").await;
@@ -281,7 +281,7 @@ async fn a_run_that_read_few_pages_is_unranked_and_scored_on_those() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_page_on_which_a_run_gave_no_regions_counts_against_its_layout() {
     let (folder, workspace) = with_pages().await;
-    export(&workspace, &folder, "lines", PageFormat::Layout).await;
+    export(&workspace, &folder, "lines", ExportFormat::Layout).await;
     folder.rename("lines/layouts/p.txt", "one/p.txt");
     add_run(&workspace, &folder, "one").await;
     assert_eq!(figures(&workspace, "one").await.layout_iou.map(f64::round), Some(50.0));

@@ -4,13 +4,12 @@ use serde_json::{Map, Value, json};
 
 use super::{Driver, Writing};
 use crate::base::error::Result;
-use crate::features::export::pictures::Picture;
 use crate::features::export::rows::Row;
 use crate::files::names::safe_name;
-use crate::formats::{Item, Outcome};
+use crate::formats::writing::pictures::Picture;
+use crate::formats::writing::{Item, RowOutcome};
 use crate::model::log::{Field, Log};
-use crate::model::privacy::EarlierTexts;
-use crate::model::privacy::without_folders;
+use crate::model::privacy::{EarlierTexts, without_folders};
 use crate::model::scheme::bare_prompt;
 use crate::model::task::SYSTEM_PROMPT;
 use crate::model::{Fields, Record, Region, Sample};
@@ -35,7 +34,7 @@ impl Driver<'_> {
         source: &Source,
         row: &Row,
         picture: &Picture,
-    ) -> Result<Outcome> {
+    ) -> Result<RowOutcome> {
         let (catalog, is_whole) =
             (&*self.selection.moment.catalog, row.region.is_none() && self.request.task.is_none());
         let (&Source { sample, record, earlier, split, .. }, scrubber) = (source, &self.selection.scrubber);
@@ -73,7 +72,7 @@ impl Driver<'_> {
             rejected: row.rejected.as_deref(),
             predictions: &predictions.collect::<Vec<_>>(),
             fields: &fields,
-            file: Some(&picture.file),
+            file: &picture.file,
             file_name: &file_name,
             size: picture.size,
         };

@@ -9,20 +9,19 @@ use tokio::task::block_in_place;
 
 use super::image_files::image_file;
 use super::ledger::{Ledger, WrittenRow, refusal};
-use super::pictures::{Picture, Pictures, turned};
 use super::rows::{self, Row};
 use super::selection::{Chosen, SampleSummary, Selection};
 use super::splits::{Member, deal};
-use super::{ExportFormat, ExportRequest, Purpose, exporting, in_conflict};
+use super::{ExportRequest, exporting};
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Localised, localised};
 use crate::base::parallel::in_parallel;
-use crate::features::import::SourceFormat;
 use crate::files::names::{Paths, safe_name};
-use crate::formats::{Format, Outcome, Setting, Writer};
+use crate::formats::writing::pictures::{Picture, Pictures, turned};
+use crate::formats::writing::{Purpose, RowContext, RowExporter, RowOutcome, RowWriter, in_conflict};
 use crate::model::log::Field;
 use crate::model::privacy::public_id;
-use crate::model::splits::{OTHER_SPLIT, SPLIT, SPLITS, own_split, split_named};
+use crate::model::splits::{OTHER_SPLIT, SPLIT, SPLITS, own_split, split_of_values};
 use crate::model::stored::SOURCE_SHA256;
 use crate::model::{Catalog, Record, Run, Sample, Status, open_findings};
 use crate::store::{ImageFault, Snapshot};
@@ -37,13 +36,13 @@ const SHOWN_CHARS: usize = 300;
 pub(super) struct Driver<'a> {
     pub request: &'a ExportRequest,
     pub selection: &'a Selection<'a>,
-    pub purpose: Purpose,
+    pub exporter: RowExporter,
     pub ledger: &'a mut Ledger,
 }
 
 /// What lasts from one sample to the next.
 struct Writing {
-    writer: Box<dyn Writer>,
+    writer: Box<dyn RowWriter>,
     dealt: HashMap<String, &'static str>,
     /// Those whose answers make pairs.
     rivals: Vec<Run>,
@@ -51,11 +50,11 @@ struct Writing {
 }
 
 impl Driver<'_> {
-    pub async fn write(mut self, db: &mut Snapshot, format: &dyn Format, name: &str) -> Result<()> {
+    pub async fn write(mut self, db: &mut Snapshot, name: &str) -> Result<()> {
         let (selection, rivals) = (self.selection, self.rivals()?);
-        let (setting, dealt) = self.plan(db, name).await?;
-        self.ledger.report.splits = setting.splits.iter().map(|split| (split.to_string(), 0)).collect();
-        let writer = format.writer(&setting).expect("a request for a format that is only read has been refused");
+        let (context, dealt) = self.plan(db, name).await?;
+        self.ledger.report.splits = context.splits.iter().map(|split| (split.to_string(), 0)).collect();
+        let writer = (self.exporter.start)(&context);
         let mut writing = Writing { writer, dealt, rivals, stems: Paths::default() };
         KEPT_STEMS.iter().for_each(|stem| _ = writing.stems.claim(stem, ""));
         let (without_model_made, is_preview) = (self.ledger.without_model_made, self.ledger.package.is_preview());
@@ -104,7 +103,7 @@ impl Driver<'_> {
         Ok(runs.into_iter().cloned().collect())
     }
 
-    async fn plan(&self, db: &mut Snapshot, name: &str) -> Result<(Setting, HashMap<String, &'static str>)> {
+    async fn plan(&self, db: &mut Snapshot, name: &str) -> Result<(RowContext, HashMap<String, &'static str>)> {
         let (request, selection) = (self.request, self.selection);
         let (mut seen, mut used, mut members) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
         let note = |gist: SampleSummary| {
@@ -113,7 +112,7 @@ impl Driver<'_> {
             if request.cuts_pages() && gist.is_page {
                 seen.extend([SOURCE_SHA256, CLASS].map(String::from));
             }
-            used.insert(split_named(gist.attributes.get(SPLIT).into_iter().flatten().map(String::as_str)));
+            used.insert(split_of_values(gist.attributes.get(SPLIT).into_iter().flatten().map(String::as_str)));
             members.extend(request.shares.map(|_| Member::new(gist, file)));
         };
         selection.survey(db, note).await?;
@@ -122,7 +121,7 @@ impl Driver<'_> {
             dealt = deal(&members, shares, request.seed, selection.job).await?;
             used = dealt.values().copied().collect();
         }
-        let setting = Setting {
+        let context = RowContext {
             name: safe_name(name),
             splits: SPLITS
                 .into_iter()
@@ -133,7 +132,7 @@ impl Driver<'_> {
             has_targets: request.task.is_some(),
             attributes: Vec::from_iter(seen),
         };
-        Ok((setting, dealt))
+        Ok((context, dealt))
     }
 
     /// In place of its pictures, a sample may come with the reason to skip it.
@@ -152,10 +151,9 @@ impl Driver<'_> {
         let split = writing.dealt.get(id).copied().unwrap_or_else(|| own_split(&sample, &record));
         let refusal = self.ledger.refusal(&sample).or_else(|| self.unfit_for_training(&sample, split));
         let mut pictures = refusal.map_or(pictures, Err);
-        let mut is_converted =
-            matches!(self.request.format, ExportFormat::Source(SourceFormat::Parquet | SourceFormat::Tesstrain));
+        let mut is_converted = self.exporter.converts_images;
         for row in rows {
-            let is_unlabelled = row.label.is_none() && self.purpose != Purpose::Annotation;
+            let is_unlabelled = row.label.is_none() && self.exporter.purpose != Purpose::Annotation;
             let picture = match (&mut pictures, &row.fault) {
                 (Err(reason), _) => Err(reason.clone()),
                 (_, None) if is_unlabelled => Err(no_label()),
@@ -178,7 +176,7 @@ impl Driver<'_> {
                     &row,
                     &picture,
                 )?,
-                Err(reason) => Outcome::Skipped(reason),
+                Err(reason) => RowOutcome::Skipped(reason),
             };
             self.account(outcome, id, &row, split)?;
         }
@@ -211,13 +209,11 @@ impl Driver<'_> {
 
     /// Why no model should learn from a sample. An annotation tool may be where its label is put right.
     fn unfit_for_training(&self, sample: &Sample, split: &str) -> Option<Localised> {
-        let trains = self.purpose != Purpose::Annotation;
+        let trains = self.exporter.purpose != Purpose::Annotation;
         if trains && sample.status == Status::Rework {
             return Some(localised!("The label was sent back for rework", "标注已退回返工"));
         }
-        // PaddleOCR trains on Label.txt too, which has no room for a split but its folder's name.
-        let needs_split = trains || self.request.format == SourceFormat::PaddleLabel.into();
-        (needs_split && split == OTHER_SPLIT).then(|| {
+        (self.exporter.needs_usual_split && split == OTHER_SPLIT).then(|| {
             localised!(
                 "Its split is none of train, validation and test. Rename the split, or deal the samples by shares",
                 "其划分不是 train、validation 或 test。请修改划分名称，或按比例重新划分"
@@ -225,11 +221,11 @@ impl Driver<'_> {
         })
     }
 
-    fn account(&mut self, outcome: Outcome, sample: &str, row: &Row, split: &str) -> Result<()> {
+    fn account(&mut self, outcome: RowOutcome, sample: &str, row: &Row, split: &str) -> Result<()> {
         match outcome {
-            Outcome::Skipped(reason) => return self.ledger.skip(&row.id, sample, reason),
-            Outcome::WrittenBut(remark) => self.ledger.notices.add(remark, &row.id),
-            Outcome::Written => {}
+            RowOutcome::Skipped(reason) => return self.ledger.skip(&row.id, sample, reason),
+            RowOutcome::WrittenBut(remark) => self.ledger.notices.add(remark, &row.id),
+            RowOutcome::Written => {}
         }
         let report = &mut self.ledger.report;
         report.written += 1;

@@ -1,0 +1,212 @@
+//! Records that a run's files still hold under a name which has since passed to another image.
+//!
+//! Such a record does not say which image it was made from. It is known by repeating the prediction or the verdict of
+//! the sample that had the name before. One repeat can be chance, so most of the run's records under such names must be
+//! repeats.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use super::known::KnownSample;
+use super::runs::IncomingRun;
+use super::samples::place;
+use crate::base::error::Result;
+use crate::base::job::Job;
+use crate::base::json::to_json;
+use crate::base::message::Notices;
+use crate::files::paths::Fingerprint;
+use crate::model::log::{Field, Log, NULL};
+use crate::model::{ImageRef, Prediction, Verdict};
+use crate::store::{Snapshot, queries, scan};
+
+/// The sample that has a file name now.
+pub(crate) struct NameOwner<'a> {
+    /// By which the runs keep their records.
+    pub index: usize,
+    pub id: &'a str,
+    pub root: &'a str,
+    pub path: &'a str,
+}
+
+/// The places that a sample's image has had, and the records that it has been given, each with its run's id.
+#[derive(Default)]
+struct History {
+    places: HashSet<String>,
+    predictions: HashSet<(String, Fingerprint)>,
+    /// Of the predictions, in characters.
+    lengths: HashSet<(String, usize)>,
+    verdicts: HashSet<(String, Fingerprint)>,
+}
+
+impl History {
+    fn of(log: &Log) -> Result<Self> {
+        let mut history = Self::default();
+        for edit in log.trail(&Field::Image.own()).in_force().filter(|edit| edit.value != NULL) {
+            let image: ImageRef = edit.read()?;
+            history.places.insert(place(&image.root, &image.path));
+        }
+        for (slot, trail) in log.trails() {
+            for edit in trail.sourced().filter(|edit| edit.value != NULL) {
+                match slot.field {
+                    Field::Prediction => {
+                        let prediction: Prediction = edit.read()?;
+                        history.predictions.insert((slot.run.clone(), prediction_fingerprint(&prediction)));
+                        history.lengths.insert((slot.run.clone(), prediction.text.chars().count()));
+                    }
+                    Field::Verdict(_) => {
+                        history.verdicts.insert((slot.run.clone(), verdict_fingerprint(&edit.read()?)));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(history)
+    }
+
+    fn has_prediction_of(&self, run: &str) -> bool {
+        self.predictions.iter().any(|(id, _)| id == run)
+    }
+
+    fn has_verdict_of(&self, run: &str) -> bool {
+        self.verdicts.iter().any(|(id, _)| id == run)
+    }
+}
+
+/// A file name that has passed from some samples to another.
+struct PassedName<'a> {
+    owner: &'a NameOwner<'a>,
+    /// None where the holder is a new sample.
+    own: Option<&'a History>,
+    earlier: Vec<&'a History>,
+}
+
+/// Which of the samples that have had a name a record fits.
+#[derive(Clone, Copy, PartialEq)]
+enum Fit {
+    Owner,
+    Earlier,
+    Both,
+    Neither,
+}
+
+impl PassedName<'_> {
+    fn fit(&self, fits: impl Fn(&History) -> bool) -> Fit {
+        match (self.own.is_some_and(&fits), self.earlier.iter().any(|history| fits(history))) {
+            (true, false) => Fit::Owner,
+            (false, true) => Fit::Earlier,
+            (true, true) => Fit::Both,
+            (false, false) => Fit::Neither,
+        }
+    }
+
+    /// None where the run has no prediction under this name, or there is nothing to compare it with.
+    fn fit_of_prediction(&self, run: &IncomingRun) -> Result<Option<Fit>> {
+        let Some(record) = run.source.predictions.get(self.owner.index)? else { return Ok(None) };
+        if record.prediction.image.is_some() || !self.earlier.iter().any(|it| it.has_prediction_of(&run.id)) {
+            return Ok(None);
+        }
+        let prediction = (run.id.clone(), prediction_fingerprint(&record.prediction));
+        Ok(Some(self.fit(|history| history.predictions.contains(&prediction))))
+    }
+
+    /// The same for the verdict of the judge with this index. Where its marks do not tell, the length that it states
+    /// for its prediction may.
+    fn fit_of_verdict(&self, run: &IncomingRun, judge: usize) -> Result<Option<Fit>> {
+        let index = self.owner.index;
+        let Some(verdict) = run.source.verdicts[judge].get(index)? else { return Ok(None) };
+        if verdict.fields.to_map().contains_key("image_sha256") {
+            return Ok(None);
+        }
+        let length = verdict.recorded.map(|recorded| (run.id.clone(), recorded.prediction_chars));
+        if let Some(record) = run.source.predictions.get(index)? {
+            let prediction = (run.id.clone(), prediction_fingerprint(&record.prediction));
+            let is_new = !self.own.is_some_and(|own| own.predictions.contains(&prediction));
+            // Marks alone repeat too easily to part a new prediction from the verdict that comes with it.
+            let may_be_its_verdict = match &length {
+                Some((_, chars)) => *chars == record.prediction.text.chars().count(),
+                None => verdict.reason.is_empty(),
+            };
+            if is_new && may_be_its_verdict {
+                return Ok(Some(Fit::Owner));
+            }
+        }
+        let marks = (run.id.clone(), verdict_fingerprint(&verdict));
+        let by_marks = self.fit(|history| history.verdicts.contains(&marks));
+        let by_length = length.map(|length| self.fit(|history| history.lengths.contains(&length)));
+        Ok(match by_length {
+            Some(Fit::Owner | Fit::Earlier) => by_length,
+            _ => self.earlier.iter().any(|it| it.has_verdict_of(&run.id)).then_some(by_marks),
+        })
+    }
+}
+
+fn prediction_fingerprint(prediction: &Prediction) -> Fingerprint {
+    Fingerprint::of(&to_json(&(&prediction.text, &prediction.regions)))
+}
+
+fn verdict_fingerprint(verdict: &Verdict) -> Fingerprint {
+    Fingerprint::of(&to_json(&(BTreeMap::from_iter(&verdict.marks), &verdict.tags, &verdict.reason)))
+}
+
+/// The holders of the names whose record fits only an earlier sample, if most records do. A record that fits both
+/// samples says nothing, and is not counted.
+fn with_old_records<'a>(
+    names: &[PassedName<'a>],
+    fit_of: impl Fn(&PassedName) -> Result<Option<Fit>>,
+) -> Result<Vec<&'a NameOwner<'a>>> {
+    let mut compared = 0;
+    let mut repeats = Vec::new();
+    for name in names {
+        let Some(fit) = fit_of(name)? else { continue };
+        compared += usize::from(fit != Fit::Both);
+        repeats.extend((fit == Fit::Earlier).then_some(name.owner));
+    }
+    Ok(if 2 * repeats.len() > compared { repeats } else { Vec::new() })
+}
+
+/// Takes those records out of the runs. `known` are the workspace's samples before this import.
+pub(super) async fn leave_out_old_records(
+    db: &mut Snapshot,
+    runs: &mut [IncomingRun],
+    owners: Vec<NameOwner<'_>>,
+    known: &[KnownSample],
+    notices: &mut Notices,
+    job: &Job,
+) -> Result<()> {
+    if runs.iter().all(|run| run.is_new) {
+        return Ok(());
+    }
+    let owners: HashMap<String, NameOwner> = owners.into_iter().map(|it| (place(it.root, it.path), it)).collect();
+    let mut ids = queries::edits::samples_with_image_replaced(db).await?;
+    for old in known {
+        if let Some(owner) = owners.get(&place(&old.image.root, &old.image.path)).filter(|it| it.id != old.id) {
+            ids.extend([old.id.clone(), owner.id.to_owned()]);
+        }
+    }
+    let ids = Vec::from_iter(BTreeSet::from_iter(ids));
+    let histories = scan(db, &ids, job, |log| Ok(Some((log.sample.clone(), History::of(log)?)))).await?;
+    let histories: HashMap<String, History> = histories.into_iter().collect();
+
+    let mut earlier_owners: HashMap<&String, Vec<&History>> = HashMap::new();
+    for (id, history) in &histories {
+        for place in history.places.iter().filter(|place| owners.get(*place).is_some_and(|it| it.id != id)) {
+            earlier_owners.entry(place).or_default().push(history);
+        }
+    }
+    let passed_name = |(place, earlier): (&String, _)| {
+        let owner = &owners[place];
+        PassedName { owner, own: histories.get(owner.id), earlier }
+    };
+    let mut names = Vec::from_iter(earlier_owners.into_iter().map(passed_name));
+    names.sort_by_key(|name| name.owner.index);
+    for run in runs {
+        for owner in with_old_records(&names, |name| name.fit_of_prediction(run))? {
+            run.source.leave_out_old_record(owner.index, owner.path, notices);
+        }
+        for judge in 0..run.source.verdicts.len() {
+            for owner in with_old_records(&names, |name| name.fit_of_verdict(run, judge))? {
+                run.source.leave_out_old_verdict(judge, owner.index, owner.path, notices);
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,442 @@
+//! Which of a source's samples the workspace has already, and what the new ones are called.
+//!
+//! A sample is its image, so the hash decides. Names count only among identical images, and where there is no hash.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::hash::Hash;
+use std::path::Path;
+
+use tokio::task::block_in_place;
+
+use super::known::KnownSample;
+use super::old_records::NameOwner;
+use crate::base::error::Result;
+use crate::base::job::Job;
+use crate::base::json::to_json;
+use crate::base::message::{Notices, localised};
+use crate::base::parallel::in_parallel;
+use crate::features::validation::Inspected;
+use crate::files::live_files::file_sha256;
+use crate::files::paths::{Fingerprint, composed, join_key, last_part, without_extension};
+use crate::formats::reading::{Samples, SourcePage, SourceSample};
+use crate::model::log::{Field, Log, Slot};
+use crate::model::{ImageRef, Region, Sample, Status, unclaimed};
+use crate::store::{Roots, Snapshot, scan};
+
+#[derive(Clone, Copy)]
+pub(crate) struct SampleMatch {
+    pub is_new: bool,
+    /// False where the workspace is to keep the image that it has.
+    pub takes_image: bool,
+    pub is_labelled: bool,
+}
+
+/// What is compared of one of the source's samples.
+pub(crate) struct IncomingSample<'a> {
+    id: String,
+    root: &'a str,
+    path: String,
+    sha256: Option<String>,
+    is_missing: bool,
+    extends: Option<String>,
+    label: Option<Fingerprint>,
+}
+
+impl<'a> IncomingSample<'a> {
+    /// The ids are those of the source's root, and of the folder that its embedded images are unpacked into.
+    pub fn all(samples: &Samples, root_id: &'a str, unpacked_id: &'a str) -> Result<Vec<Self>> {
+        let of = |sample: SourceSample| Self {
+            label: label_fingerprint(sample.label.as_deref(), sample.page.as_ref()),
+            root: if sample.unpacked.is_some() { unpacked_id } else { root_id },
+            id: sample.id,
+            path: sample.path,
+            sha256: sample.sha256,
+            is_missing: sample.is_missing,
+            extends: sample.extends,
+        };
+        samples.iter().map(|sample| Ok(of(sample?.1))).collect()
+    }
+
+    /// `ids` are those that the samples have in the workspace.
+    pub fn name_owners<'h>(all: &'h [Self], ids: &'h [String]) -> Vec<NameOwner<'h>> {
+        let pairs = all.iter().zip(ids).enumerate();
+        pairs.map(|(index, (new, id))| NameOwner { index, id, root: new.root, path: &new.path }).collect()
+    }
+
+    /// The ids, paths and hashes of all of them, as JSON.
+    pub fn names_json(all: &[Self]) -> String {
+        to_json(&Vec::from_iter(all.iter().map(|new| (&new.id, &new.path, &new.sha256))))
+    }
+
+    /// The ids of the known samples whose image is among these.
+    pub fn known_ids_among<'k>(all: &[Self], known: &'k [KnownSample]) -> HashSet<&'k str> {
+        let names: HashSet<&String> = all.iter().flat_map(|new| new.sha256.iter().chain(&new.extends)).collect();
+        let missing: HashSet<&String> = all.iter().filter(|new| new.is_missing).map(|new| &new.path).collect();
+        let is_listed = |old: &&KnownSample| {
+            old.image.sha256.iter().chain([&old.id]).any(|name| names.contains(name))
+                || missing.contains(&old.image.path)
+        };
+        known.iter().filter(is_listed).map(|old| &*old.id).collect()
+    }
+}
+
+/// Whether a person has left any of these fields with another value than the files gave it.
+pub(crate) fn has_edits(log: &Log, among: impl Fn(&Slot) -> bool) -> bool {
+    log.trails().any(|(slot, history)| among(slot) && history.is_edited())
+}
+
+pub(crate) fn label_fingerprint(label: Option<&str>, page: Option<&SourcePage>) -> Option<Fingerprint> {
+    page.map_or_else(|| label.map(Fingerprint::of), |page| page_fingerprint(page.regions()))
+}
+
+fn page_fingerprint<'r>(regions: impl Iterator<Item = &'r Region>) -> Option<Fingerprint> {
+    let mut contents: Vec<&String> = regions.filter_map(|region| region.content.as_ref()).collect();
+    contents.sort();
+    (!contents.is_empty()).then(|| Fingerprint::of(&to_json(&contents)))
+}
+
+/// The label that a sample has, and those that were imported for it.
+pub(crate) fn labels_of(log: &Log) -> Result<Vec<Fingerprint>> {
+    let last_imported = log.trails().filter_map(|(slot, trail)| Some((slot, trail.sourced().next_back()?)));
+    let mut labels = Vec::new();
+    for edits in [log.current(), log.original(), last_imported.collect()] {
+        labels.extend(label_of(&Sample::from_edits(&edits)?));
+    }
+    Ok(labels)
+}
+
+fn label_of(sample: &Sample) -> Option<Fingerprint> {
+    match sample.page {
+        Some(_) => page_fingerprint(sample.regions_as_filed().into_iter()),
+        None => sample.label.as_deref().map(Fingerprint::of),
+    }
+}
+
+/// What another image would inherit if it were taken for a sample's.
+struct Inheritance {
+    label: Option<Fingerprint>,
+    /// Whether a person has changed anything but the label. An approval and a review do not count, since they lapse
+    /// when the image changes.
+    has_other_work: bool,
+}
+
+impl Inheritance {
+    fn of(log: &Log) -> Result<Self> {
+        let sample = Sample::from_edits(&log.current())?;
+        let is_other_work = |slot: &Slot| match slot.field {
+            Field::Image | Field::Label | Field::Content => false,
+            Field::Status => sample.status != Status::Approved,
+            _ => slot.run.is_empty() && !slot.field.is_bookkeeping(),
+        };
+        Ok(Self { label: label_of(&sample), has_other_work: has_edits(log, is_other_work) })
+    }
+
+    /// Whether it is no more than the source says of the new image.
+    fn adds_nothing_to(&self, new: &IncomingSample) -> bool {
+        self.label == new.label && !self.has_other_work
+    }
+}
+
+/// Whether the two images look alike. None where either cannot be read, as when the new file has overwritten the old.
+fn looks_alike(new: &IncomingSample, folder: &Path, old: &ImageRef, roots: &Roots) -> Option<bool> {
+    let before = Inspected::of(&roots.find_unchanged(old).ok()?)?;
+    let now = Inspected::of(&folder.join(&new.path))?;
+    if new.sha256.as_ref() != Some(&now.sha256) {
+        return None;
+    }
+    Some(before.look?.is_near(&now.look?))
+}
+
+/// Whether the file that the workspace reads for this image still has its content.
+pub(crate) fn is_intact(image: &ImageRef, roots: &Roots) -> bool {
+    let has_content = |file| image.sha256.as_ref().is_none_or(|then| file_sha256(file).is_ok_and(|now| now == *then));
+    roots.locate(image).as_deref().is_some_and(has_content)
+}
+
+pub(super) fn place(root: &str, path: &str) -> String {
+    format!("{root}/{}", composed(path))
+}
+
+/// Pairs the source's samples with the workspace's, one to one.
+pub(crate) struct SampleMatcher<'a> {
+    incoming: &'a [IncomingSample<'a>],
+    known: &'a [KnownSample],
+    roots: &'a Roots,
+    /// The ids of the samples that this source has listed before.
+    own: &'a HashSet<String>,
+    /// For each incoming sample, the index of the known one.
+    partners: Vec<Option<usize>>,
+    is_paired: Vec<bool>,
+    /// The incoming samples whose image is an export's version of the workspace's own.
+    converted: HashSet<usize>,
+}
+
+impl<'a> SampleMatcher<'a> {
+    pub fn new(
+        incoming: &'a [IncomingSample<'a>],
+        known: &'a [KnownSample],
+        roots: &'a Roots,
+        own: &'a HashSet<String>,
+    ) -> Self {
+        Self {
+            incoming,
+            known,
+            roots,
+            own,
+            partners: vec![None; incoming.len()],
+            is_paired: vec![false; known.len()],
+            converted: HashSet::new(),
+        }
+    }
+
+    /// `folder` is the source's. With `by_name`, another image under a known name is that sample's whatever its label.
+    /// `is_as_exported` says whether this workspace wrote the image at a path.
+    pub async fn pair(
+        &mut self,
+        db: &mut Snapshot,
+        folder: &Path,
+        by_name: bool,
+        is_as_exported: impl Fn(&str) -> bool + Send,
+        job: &Job,
+    ) -> Result<()> {
+        self.pair_by(|old| Some(&old.id), |new| new.extends.as_ref());
+        self.pair_renamed_twins(db, job).await?;
+        self.pair_by_hash();
+        self.pair_converted_images(is_as_exported);
+        self.pair_without_hash();
+        self.pair_changed_images(db, folder, by_name, job).await
+    }
+
+    fn unpaired(&self) -> impl Iterator<Item = (usize, &'a IncomingSample<'a>)> {
+        self.incoming.iter().enumerate().filter(|(index, _)| self.partners[*index].is_none())
+    }
+
+    fn free(&self) -> impl Iterator<Item = (usize, &'a KnownSample)> {
+        self.known.iter().enumerate().filter(|(index, _)| !self.is_paired[*index])
+    }
+
+    /// The unpaired samples of both sides that have a key in common, in their order.
+    fn candidates<K: Eq + Hash, Keys: IntoIterator<Item = K>>(
+        &self,
+        keys_of_old: impl Fn(&'a KnownSample) -> Keys,
+        key_of_new: impl Fn(&'a IncomingSample<'a>) -> Option<K>,
+    ) -> Vec<(usize, usize)> {
+        let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::new();
+        for (index, new) in self.unpaired() {
+            key_of_new(new).into_iter().for_each(|key| waiting.entry(key).or_default().push_back(index));
+        }
+        if waiting.is_empty() {
+            return Vec::new();
+        }
+        let partner = |(index, old)| {
+            Some((keys_of_old(old).into_iter().find_map(|key| waiting.get_mut(&key)?.pop_front())?, index))
+        };
+        self.free().filter_map(partner).collect()
+    }
+
+    fn join(&mut self, pairs: impl IntoIterator<Item = (usize, usize)>) {
+        for (new, old) in pairs {
+            if self.partners[new].is_none() && !self.is_paired[old] {
+                (self.partners[new], self.is_paired[old]) = (Some(old), true);
+            }
+        }
+    }
+
+    fn pair_by<K: Eq + Hash, Keys: IntoIterator<Item = K>>(
+        &mut self,
+        keys_of_old: impl Fn(&'a KnownSample) -> Keys,
+        key_of_new: impl Fn(&'a IncomingSample<'a>) -> Option<K>,
+    ) {
+        self.join(self.candidates(keys_of_old, key_of_new));
+    }
+
+    async fn labels(db: &mut Snapshot, ids: Vec<String>, job: &Job) -> Result<HashMap<String, Vec<Fingerprint>>> {
+        Ok(scan(db, &ids, job, |log| Ok(Some((log.sample.clone(), labels_of(log)?)))).await?.into_iter().collect())
+    }
+
+    /// Identical images of which one has a new name are told apart by their labels, since names may have shifted.
+    async fn pair_renamed_twins(&mut self, db: &mut Snapshot, job: &Job) -> Result<()> {
+        let mut places: HashMap<&String, HashSet<String>> = HashMap::new();
+        for ImageRef { root, path, sha256 } in self.free().map(|(_, old)| &old.image) {
+            sha256.iter().for_each(|sha256| _ = places.entry(sha256).or_default().insert(place(root, path)));
+        }
+        let has_moved = |new: &'a IncomingSample| {
+            let twins = places.get(new.sha256.as_ref()?)?;
+            new.sha256.as_ref().filter(|_| twins.len() > 1 && !twins.contains(&place(new.root, &new.path)))
+        };
+        let moved: HashSet<&String> = self.unpaired().filter_map(|(_, new)| has_moved(new)).collect();
+        let twins = self.free().filter(|(_, old)| old.image.sha256.as_ref().is_some_and(|it| moved.contains(it)));
+        let ids = twins.filter(|(_, old)| !self.is_another_file(old)).map(|(_, old)| old.id.clone()).collect();
+        let labels = Self::labels(db, ids, job).await?;
+        for with_id in [true, false] {
+            let keys = |old: &'a KnownSample| {
+                let key = move |label: &Fingerprint| (&old.image.sha256, *label, with_id.then_some(&old.id));
+                labels.get(&old.id).into_iter().flatten().map(key)
+            };
+            self.pair_by(keys, |new| Some((&new.sha256, new.label?, with_id.then_some(&new.id))));
+        }
+        Ok(())
+    }
+
+    /// Two files of one folder are two samples, even if they are identical and each came with another list.
+    fn is_another_file(&self, old: &KnownSample) -> bool {
+        self.incoming.first().is_some_and(|new| new.root == old.image.root)
+            && !self.own.contains(&old.id)
+            && is_intact(&old.image, self.roots)
+    }
+
+    fn pair_by_hash(&mut self) {
+        self.pair_by(
+            |old| Some((old.image.sha256.as_ref()?, place(&old.image.root, &old.image.path))),
+            |new| Some((new.sha256.as_ref()?, place(new.root, &new.path))),
+        );
+        let wanted: HashSet<_> = self.unpaired().filter_map(|(_, new)| new.sha256.as_ref()).collect();
+        let is_wanted = |old: &KnownSample| old.image.sha256.as_ref().is_some_and(|it| wanted.contains(it));
+        let open = self.free().filter(|(_, old)| is_wanted(old) && !self.is_another_file(old));
+        let open: HashSet<&String> = open.map(|(_, old)| &old.id).collect();
+        // Among identical images the likest name counts: the id, the path, the file's name, and then any.
+        let names: [fn(&str, &str) -> String; 4] = [
+            |id, _| composed(id).into(),
+            |_, path| join_key(&composed(path)),
+            |_, path| composed(without_extension(last_part(path))).into(),
+            |_, _| String::new(),
+        ];
+        for name in names {
+            self.pair_by(
+                |old| open.contains(&old.id).then(|| (&old.image.sha256, name(&old.id, &old.image.path))),
+                |new| Some((&new.sha256, name(&new.id, &new.path))),
+            );
+        }
+    }
+
+    /// An export may turn an image upright or convert it. It names that file by its sample's id.
+    fn pair_converted_images(&mut self, is_as_exported: impl Fn(&str) -> bool) {
+        let mut pairs = self.candidates(|old| (!self.own.contains(&old.id)).then_some(&old.id), |new| Some(&new.id));
+        pairs.retain(|&(new, old)| {
+            self.incoming[new].root != self.known[old].image.root && is_as_exported(&self.incoming[new].path)
+        });
+        self.converted.extend(pairs.iter().map(|&(new, _)| new));
+        self.join(pairs);
+    }
+
+    /// Where the image is missing now or was then, its place counts, or else its id together with its path's end.
+    fn pair_without_hash(&mut self) {
+        let in_place = self.in_place();
+        let by_id = self.candidates(|old| Some(composed(&old.id)), |new| Some(composed(&new.id)));
+        let (incoming, known) = (self.incoming, self.known);
+        let ends_alike = |&(new, old): &(usize, usize)| {
+            let [new, old] = [&incoming[new].path, &known[old].image.path].map(|path| join_key(&composed(path)));
+            new.ends_with(&old) || old.ends_with(&new)
+        };
+        let lacks_hash =
+            |&(new, old): &(usize, usize)| incoming[new].sha256.is_none() || known[old].image.sha256.is_none();
+        self.join(in_place.into_iter().filter(|pair| lacks_hash(pair) || incoming[pair.0].is_missing));
+        self.join(by_id.into_iter().filter(lacks_hash).filter(ends_alike));
+    }
+
+    fn in_place(&self) -> Vec<(usize, usize)> {
+        let own_place = |old: &KnownSample| (!old.is_displaced).then(|| place(&old.image.root, &old.image.path));
+        self.candidates(own_place, |new| Some(place(new.root, &new.path)))
+    }
+
+    /// An image that was saved again or touched up has another hash. It is known by keeping both its name and its label.
+    /// A label that several images have says little, unless every changed image has kept its own.
+    ///
+    /// Another image may also have been put beside an unchanged label, so the two must look alike. Where they cannot be
+    /// compared, the new one is taken for the old only if it inherits no work by that.
+    async fn pair_changed_images(&mut self, db: &mut Snapshot, folder: &Path, by_name: bool, job: &Job) -> Result<()> {
+        let (incoming, known, own) = (self.incoming, self.known, self.own);
+        let mut pairs = self.in_place();
+        pairs.extend(self.candidates(|old| (by_name || own.contains(&old.id)).then_some(&old.id), |new| Some(&new.id)));
+        if pairs.is_empty() || by_name {
+            self.join(pairs);
+            return Ok(());
+        }
+        let ids: HashSet<String> = pairs.iter().map(|&(_, old)| known[old].id.clone()).collect();
+        let labels = Self::labels(db, ids.into_iter().collect(), job).await?;
+        let keeps_label = |&(new, old): &(usize, usize)| {
+            incoming[new].label.is_some_and(|label| labels[&known[old].id].contains(&label))
+        };
+        let mut counts: HashMap<Option<Fingerprint>, usize> = HashMap::new();
+        incoming.iter().for_each(|new| *counts.entry(new.label).or_default() += 1);
+        let all_keep = pairs.iter().all(keeps_label);
+        pairs.retain(|pair| keeps_label(pair) && (all_keep || counts[&incoming[pair.0].label] == 1));
+
+        let ids: HashSet<String> = pairs.iter().map(|&(_, old)| known[old].id.clone()).collect();
+        let ids = Vec::from_iter(ids);
+        let inheritances = scan(db, &ids, job, |log| Ok(Some((log.sample.clone(), Inheritance::of(log)?)))).await?;
+        let inheritances: HashMap<String, Inheritance> = inheritances.into_iter().collect();
+        let roots = self.roots;
+        let confirmed = block_in_place(|| {
+            in_parallel(&pairs, |&pair: &(usize, usize)| {
+                job.advance(0)?;
+                let (new, old) = (&incoming[pair.0], &known[pair.1]);
+                let is_same = looks_alike(new, folder, &old.image, roots)
+                    .unwrap_or_else(|| inheritances[&old.id].adds_nothing_to(new));
+                Ok(is_same.then_some(pair))
+            })
+        })?;
+        self.join(confirmed.into_iter().flatten());
+        Ok(())
+    }
+
+    /// Each sample's id in the workspace, and its identity.
+    pub fn finish(self, samples: &Samples, notices: &mut Notices) -> Result<(Vec<String>, Vec<SampleMatch>)> {
+        let old_ids: HashSet<&str> = self.known.iter().map(|old| &*old.id).collect();
+        let old_places: HashSet<_> = self.known.iter().map(|old| (&*old.image.root, &*old.image.path)).collect();
+        let (mut new_ids, mut identities) = (HashSet::new(), (Vec::new(), Vec::new()));
+        for sample in samples.iter() {
+            let (index, sample) = sample?;
+            let is_labelled = sample.label.is_some() || sample.page.as_ref().is_some_and(|page| !page.is_bare());
+            let new = self.incoming.get(index);
+            if let Some((new, old)) = new.and_then(|new| Some((new, &self.known[self.partners[index]?]))) {
+                let takes_image = !self.converted.contains(&index) && self.takes_image(new, old, notices);
+                identities.extend([(old.id.clone(), SampleMatch { is_new: false, takes_image, is_labelled })]);
+                continue;
+            }
+            if new.is_some_and(|new| old_places.contains(&(new.root, &*new.path))) {
+                let message = localised!(
+                    "Other images under known names are new samples, and inherit no work. If they were only saved again, import them with “Treat a changed image as the sample of that name” ticked. Undo this import first if it has been made",
+                    "沿用旧名字的其他图片会作为新样本，不继承原有的工作成果。若只是重新保存，请勾选“将变化过的图片视为同名样本”后导入；如已导入，请先撤销"
+                )
+                .on_command_line(localised!(
+                    "Other images under known names are new samples, and inherit no work. If they were only saved again, undo this import and match by name instead (`--match-names`)",
+                    "沿用旧名字的其他图片已作为新样本，不继承原有的工作成果。若只是重新保存，请撤销本次导入，改为按名字对应（`--match-names`）"
+                ));
+                notices.add(message, &sample.path);
+            }
+            let is_taken = |id: &str| id.is_empty() || old_ids.contains(id) || new_ids.contains(id);
+            let id = if is_taken(&sample.id) { unclaimed(&sample.path, is_taken) } else { sample.id.clone() };
+            if id != sample.id {
+                notices.add(
+                    localised!("Samples whose id was taken are named by their path", "id 已被占用的样本改用路径命名"),
+                    &id,
+                );
+            }
+            new_ids.insert(id.clone());
+            identities.extend([(id, SampleMatch { is_new: true, takes_image: true, is_labelled })]);
+        }
+        Ok(identities)
+    }
+
+    /// A sample follows its own source's file, and another source's only once its own is gone.
+    fn takes_image(&self, new: &IncomingSample, old: &KnownSample, notices: &mut Notices) -> bool {
+        if new.is_missing {
+            return old.is_removed;
+        }
+        let has_changed = old.image.sha256.is_some() && old.image.sha256 != new.sha256;
+        let is_own = new.root == old.image.root && (new.path == old.image.path || self.own.contains(&old.id));
+        let takes_image = is_own || has_changed || old.is_removed || !is_intact(&old.image, self.roots);
+        if has_changed {
+            notices.add(
+                localised!("Images that have changed since they were imported", "导入之后发生过变化的图片"),
+                &new.path,
+            );
+        } else if new.id != old.id && composed(last_part(&new.path)) != composed(last_part(&old.image.path)) {
+            let message =
+                localised!("Images that the workspace had under another name", "工作区中已有、但名字不同的图片");
+            notices.add(message, format!("{} → {}", old.image.path, new.path));
+        }
+        takes_image
+    }
+}

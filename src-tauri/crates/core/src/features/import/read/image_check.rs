@@ -1,0 +1,63 @@
+//! Hashing a source's images, and noting those that are missing, broken or not as declared.
+
+use std::path::Path;
+
+use crate::base::error::Result;
+use crate::base::message::{Localised, localised};
+use crate::base::parallel::in_parallel;
+use crate::files::images::upright_size;
+use crate::files::live_files::file_sha256;
+use crate::formats::reading::{Bounds, Reader, Samples, SourceSample};
+use crate::store::CHUNK;
+
+pub(super) fn check_images(root: &Path, samples: &mut Samples, reader: &mut Reader) -> Result<()> {
+    let (job, bounds, count) = (reader.job, reader.bounds.clone(), samples.len());
+    job.begin(localised!("Checking images", "正在检查图片"), count);
+    for start in (0..count).step_by(CHUNK) {
+        let indices = Vec::from_iter(start..count.min(start + CHUNK));
+        let checked = in_parallel(&indices, |&index| {
+            job.advance(1)?;
+            let mut sample = samples.get(index)?.unwrap_or_default();
+            Ok((check(root, &bounds, &mut sample), sample))
+        })?;
+        for (index, (fault, sample)) in (start..).zip(checked) {
+            if let Some(fault) = fault {
+                reader.notices.add(fault, &sample.path);
+            }
+            samples.put(index, sample);
+        }
+    }
+    Ok(())
+}
+
+/// Gives the sample its hash, and says what is wrong.
+fn check(root: &Path, bounds: &Bounds, sample: &mut SourceSample) -> Option<Localised> {
+    let found = match &sample.unpacked {
+        Some(image) => Some((image.sha256.clone(), image.size.is_some())),
+        None => {
+            // A row about a sample that the workspace has needs no image, so a path that leads outside does no harm.
+            let is_allowed =
+                |file: &Path| if sample.extends.is_some() { bounds.contains(file) } else { bounds.admit(file) };
+            let file = Some(root.join(&sample.path)).filter(|file| file.is_file() && is_allowed(file));
+            file.and_then(|file| Some((file_sha256(&file).ok()?, upright_size(&file).is_ok())))
+        }
+    };
+    sample.declared.image_sha256.take_if(|claimed| found.as_ref().is_some_and(|(sha256, _)| claimed == sha256));
+    let fault = match &found {
+        None if sample.extends.is_some() => None,
+        None => {
+            Some(localised!("Images that are missing; their labels can still be edited", "图片缺失，其标注仍可编辑"))
+        }
+        Some((_, false)) => {
+            Some(localised!("Images that are broken; their labels can still be edited", "图片已损坏，其标注仍可编辑"))
+        }
+        Some(_) if sample.declared.image_sha256.is_some() => {
+            Some(localised!("Images that do not have their declared SHA-256", "图片与声明的 SHA-256 不符"))
+        }
+        Some(_) => None,
+    };
+    // A missing image is known by the hash that was declared for it, so that relinking can find it.
+    sample.is_missing = found.is_none();
+    sample.sha256 = found.map(|(sha256, _)| sha256).or_else(|| sample.declared.image_sha256.take());
+    fault
+}

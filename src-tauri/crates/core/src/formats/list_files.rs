@@ -1,0 +1,118 @@
+//! Files that list images, one to a row: which they are, their split, and where their images lie.
+
+use std::path::Path;
+
+use super::reading::{Entry, EntrySink, ImageSearch, Input};
+use super::table::ParsedTable;
+use crate::base::error::{Error, Result};
+use crate::base::message::{Notices, localised};
+use crate::files::folders::total_size;
+use crate::files::paths::without_extension;
+use crate::files::text::{has_extension, read_start};
+use crate::files::values::Row;
+use crate::model::splits::{SPLIT, split_named};
+
+/// The split that a word in a path names. The last such word counts.
+pub(super) fn split_in(path: &str) -> Option<&'static str> {
+    path.rsplit(|c: char| "/-._ ".contains(c) || c.is_ascii_digit()).find_map(split_named)
+}
+
+/// In lower case.
+pub(super) fn start_of(input: &Input, file: &str) -> String {
+    read_start(&input.root.join(file)).unwrap_or_default().to_lowercase()
+}
+
+/// The files whose start passes the test. A run's files and an export's report may quote anything, and are left out.
+pub(super) fn starting<'a>(
+    input: &'a Input,
+    extensions: &'a [&str],
+    test: fn(&str) -> bool,
+) -> impl Iterator<Item = &'a str> {
+    input.files.iter().map(String::as_str).filter(move |file| {
+        has_extension(Path::new(file), extensions)
+            && !file.starts_with("runs/")
+            && !file.ends_with("_predictions.jsonl")
+            && *file != "export.json"
+            && test(&start_of(input, file))
+    })
+}
+
+/// The files to read: the one that was named, whatever it is called, or those found in the folder.
+pub(super) fn begin<'a>(
+    input: &'a Input,
+    sink: &mut EntrySink,
+    found: impl Iterator<Item = &'a str>,
+    none: Error,
+) -> Result<Vec<ListFile<'a>>> {
+    let files: Vec<&str> =
+        if input.is_folder { found.collect() } else { input.files.iter().map(String::as_str).collect() };
+    if files.is_empty() {
+        return Err(none.at(input.options.path));
+    }
+    let paths: Vec<_> = files.iter().map(|file| input.root.join(file)).collect();
+    paths.iter().for_each(|path| sink.reader.mark_used(path));
+    sink.reader.job.begin(localised!("Reading labels", "正在读取标注"), total_size(&paths));
+    Ok(files.into_iter().map(|file| ListFile { input, file }).collect())
+}
+
+pub(super) struct ListFile<'a> {
+    pub input: &'a Input<'a>,
+    /// From the root.
+    pub file: &'a str,
+}
+
+impl ListFile<'_> {
+    pub fn path(&self) -> std::path::PathBuf {
+        self.input.root.join(self.file)
+    }
+
+    /// Takes an entry from each record of JSON or JSONL.
+    pub fn read_rows(
+        &self,
+        sink: &mut EntrySink,
+        mut entry_of: impl FnMut(Row, &str, &mut Notices) -> Result<Entry>,
+    ) -> Result<()> {
+        let EntrySink { reader, collector } = sink;
+        reader.rows(&self.path(), |row, place, notices| {
+            collector.add(self.in_split(entry_of(row, place, notices)?), place)
+        })
+    }
+
+    /// The same from each row of a CSV file.
+    pub fn read_cells(
+        &self,
+        sink: &mut EntrySink,
+        mut entry_of: impl FnMut(Row, &str, &mut Notices) -> Result<Entry>,
+    ) -> Result<()> {
+        let ParsedTable { columns, rows, .. } = ParsedTable::read(&self.path(), None, &[], &mut sink.reader.notices)?;
+        // An empty cell must not make another column the label's.
+        let whole = |mut row: Row| columns.iter().map(|name| (name.clone(), row.remove(name).into())).collect();
+        for (place, row) in rows {
+            sink.reader.job.advance(0)?;
+            let entry = row.and_then(|row| entry_of(whole(row), &place, &mut sink.reader.notices));
+            self.take(entry, &place, sink)?;
+        }
+        Ok(())
+    }
+
+    /// Takes a row's entry, or reports the row.
+    pub fn take(&self, entry: Result<Entry>, place: &str, sink: &mut EntrySink) -> Result<()> {
+        match entry {
+            Ok(entry) => sink.collector.add(self.in_split(entry), place),
+            Err(error) => sink.reader.skip_or_fail(error.at(place)),
+        }
+    }
+
+    /// A row that names no split is in its file's.
+    fn in_split(&self, mut entry: Entry) -> Entry {
+        if let Some(split) = split_in(without_extension(self.file)) {
+            entry.attributes.entry(SPLIT.into()).or_insert_with(|| split.into());
+        }
+        entry
+    }
+
+    /// The path from the root to the image that is meant, or to where it should be. It may lie in one of `folders`.
+    pub fn locate(&self, written: &str, folders: &[&str]) -> String {
+        ImageSearch::new(&self.input.root).locate_for_row(self.file, folders, written)
+    }
+}

@@ -1,0 +1,113 @@
+//! Which files of a folder are which run's.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::{Result, input_error};
+use crate::files::folders::{entries, entry_named, file_name};
+use crate::files::paths::composed;
+use crate::files::text::{has_extension, read_text};
+use crate::model::{Judge, Run};
+
+/// What a run's records do not say. An export writes it as run.json.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct RunSettings {
+    pub name: Option<String>,
+    pub prompt_group: Option<String>,
+    pub diagnostic: bool,
+    pub hidden: bool,
+    pub primary_judge: Option<Judge>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct RunFiles {
+    pub name: String,
+    pub settings: RunSettings,
+    pub settings_file: Option<PathBuf>,
+    /// JSONL, or a folder with a text file for each image.
+    pub predictions: Option<PathBuf>,
+    /// The official one first.
+    pub verdicts: Vec<PathBuf>,
+    /// For verdicts that name none.
+    pub reasoning: Option<String>,
+}
+
+impl RunFiles {
+    /// A folder in our own layout.
+    pub fn in_folder(folder: &Path) -> Result<Self> {
+        let mut verdicts = Vec::from_iter(entry_named(folder, &["judge.jsonl"])?);
+        verdicts.extend(entries(&folder.join("judges"))?.into_iter().filter(|file| has_extension(file, &["jsonl"])));
+        let settings_file = entry_named(folder, &["run.json"])?;
+        let settings = settings_file.as_deref().map(read_settings).transpose()?.unwrap_or_default();
+        let name = settings.name.clone().unwrap_or_else(|| file_name(folder));
+        let name = Run::checked_name(&name).map_err(|error| error.at(folder.display()))?.to_owned();
+        Ok(Self {
+            name,
+            settings,
+            settings_file,
+            predictions: entry_named(folder, &["predictions.jsonl"])?,
+            verdicts,
+            reasoning: None,
+        })
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.predictions.iter().chain(&self.verdicts)
+    }
+}
+
+fn read_settings(file: &Path) -> Result<RunSettings> {
+    serde_json::from_str(&read_text(file)?).map_err(|error| {
+        let cause = crate::files::text::without_position(&error);
+        input_error!("{cause}. Correct or remove the file.", "{cause}。请修正或删除该文件。").at(format!(
+            "{}:{}",
+            file.display(),
+            error.line()
+        ))
+    })
+}
+
+/// `runs/<run>/`, then `<run>_predictions.jsonl` and `<run>_judge.jsonl` at the root or in `evaluations/`.
+/// Beside pages, a run's folder may hold a file for each instead.
+pub(crate) fn find_runs(root: &Path, of_pages: bool) -> Result<Vec<RunFiles>> {
+    let under = |name| entry_named(root, &[name])?.map_or(Ok(Vec::new()), |folder| entries(&folder));
+    let twice = |name: &str, path: &Path| {
+        input_error!(
+            "another file also holds the run `{name}`. Rename or remove one of them.",
+            "另一个文件也包含运行 `{name}`，请重命名或删除其中之一。"
+        )
+        .at(path.display())
+    };
+    let mut runs: IndexMap<String, RunFiles> = IndexMap::new();
+    for folder in under("runs")?.iter().filter(|folder| folder.is_dir()) {
+        let mut run = RunFiles::in_folder(folder)?;
+        run.predictions = run.predictions.or(of_pages.then(|| folder.clone()));
+        if run.files().next().is_some()
+            && let Some(other) = runs.insert(composed(&run.name).into_owned(), run)
+        {
+            return Err(twice(&other.name, folder));
+        }
+    }
+    for file in entries(root)?.into_iter().chain(under("evaluations")?) {
+        let written = file_name(&file);
+        let Some((name, kind)) = written.rsplit_once('_').filter(|(name, _)| Run::checked_name(name).is_ok()) else {
+            continue;
+        };
+        let (name, kind) = (name.trim(), kind.to_ascii_lowercase());
+        if !["predictions.jsonl", "judge.jsonl"].contains(&kind.as_str()) {
+            continue;
+        }
+        let run = runs
+            .entry(composed(name).into_owned())
+            .or_insert_with(|| RunFiles { name: name.to_owned(), ..RunFiles::default() });
+        if kind == "judge.jsonl" {
+            run.verdicts.push(file);
+        } else if run.predictions.replace(file.clone()).is_some() {
+            return Err(twice(name, &file));
+        }
+    }
+    Ok(runs.into_values().collect())
+}
