@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use errata_metrics::comparison::Comparison;
 use errata_metrics::grading::Rubric;
 
-use super::{Draw, Judge, RULES_MODEL, TotalsCache};
+use super::{Judge, LabelDraw, RULES_MODEL, TotalsCache};
 use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::base::json::to_json;
 use crate::files::paths::composed;
@@ -54,7 +54,7 @@ pub(crate) struct Catalog {
     pub file: SchemeFile,
     pub rubric: Rubric,
     pub comparison: Comparison,
-    pub spot_check: Option<Draw>,
+    pub spot_check: Option<LabelDraw>,
     /// In the order in which they were added.
     pub runs: Vec<Run>,
     /// A name that two runs have, as can happen after a merge. In `runs`, the later run has it with a number added.

@@ -35,7 +35,7 @@ pub(crate) use sample::{RunOutput, Sample, came_approved};
 pub use self_check::CheckView;
 pub(crate) use self_check::{check_views, open_findings, part_id, parts};
 pub(crate) use stored::{
-    Basis, Check, Confirmation, Declared, Draw, Fields, Given, ImageRef, Marks, Origin, Page, Prediction, Record,
+    Basis, Check, Confirmation, Declared, Fields, Given, ImageRef, LabelDraw, Marks, Origin, Page, Prediction, Record,
     Recorded, TURN, Verdict,
 };
 pub use stored::{Decision, FoundRegion, Judge, Kind, Opinion, RULES_MODEL, Status};

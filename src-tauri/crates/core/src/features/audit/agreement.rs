@@ -1,4 +1,4 @@
-//! How a judge's marks compare with a reference's, whole and in parts.
+//! Inter-rater agreement between a judge and a reference: overall, and by dimension, tag and category.
 
 use errata_metrics::confusion::ConfusionMatrix;
 use errata_metrics::grading::TOP_MARK;
@@ -9,6 +9,7 @@ use super::marking::Marking;
 use super::{FlagAgreement, JudgeAgreement, MarkAgreement, VerdictAgreement};
 use crate::model::scheme::Scheme;
 
+/// Two markings of one prediction: the judge's, and that of a person or of the primary judge.
 #[derive(Clone)]
 pub(super) struct Pair {
     pub category: String,
@@ -17,7 +18,7 @@ pub(super) struct Pair {
 }
 
 impl Pair {
-    /// How much more the judge gave.
+    /// The judge's score less the reference's.
     pub fn excess(&self) -> f64 {
         self.judge.score() - self.reference.score()
     }
@@ -38,24 +39,26 @@ pub(super) fn of(scheme: &Scheme, pairs: &[Pair]) -> JudgeAgreement {
         let [bias, mean_error, kappa] = [confusion.bias(), confusion.mean_error(), confusion.kappa()].map(rounded);
         MarkAgreement { bias, mean_error, kappa, confusion }
     };
-    // It says that there is nothing to tag, which a person marking blind has no reason to say.
-    let is_fault = |tag: &&String| scheme.clean_tag.as_ref().is_none_or(|clean| clean.id != **tag);
-    let mut tags: IndexSet<&String> =
-        tagged(&all).flat_map(|pair| pair.reference.tags.iter().chain(&pair.judge.tags)).filter(is_fault).collect();
+    // The clean tag is left out. It only says that no other tag applies, which a person marking blind does not state.
+    let is_error_tag = |tag: &&String| scheme.clean_tag.as_ref().is_none_or(|clean| clean.id != **tag);
+    let mut tags: IndexSet<&String> = with_own_tags(&all)
+        .flat_map(|pair| pair.reference.tags.iter().chain(&pair.judge.tags))
+        .filter(is_error_tag)
+        .collect();
     tags.sort_by_cached_key(|tag| scheme.tags.iter().position(|known| known.id == **tag).unwrap_or(usize::MAX));
     let category = |id: &String| {
         let within: Vec<&Pair> = pairs.iter().filter(|pair| pair.category == *id).collect();
-        (!within.is_empty()).then(|| (id.clone(), verdicts(&within)))
+        (!within.is_empty()).then(|| (id.clone(), verdict_agreement(&within)))
     };
     JudgeAgreement {
-        overall: verdicts(&all),
+        overall: verdict_agreement(&all),
         dimensions: scheme
             .dimensions
             .iter()
             .enumerate()
             .map(|(index, each)| (each.id.clone(), dimension(index)))
             .collect(),
-        tags: tags.into_iter().map(|tag| (tag.clone(), flag(&all, |side| side.tags.contains(tag)))).collect(),
+        tags: tags.into_iter().map(|tag| (tag.clone(), flag_agreement(&all, |side| side.tags.contains(tag)))).collect(),
         categories: scheme.categories.iter().filter_map(|each| category(&each.id)).collect(),
     }
 }
@@ -64,7 +67,7 @@ fn rounded(value: Option<f64>) -> Option<f64> {
     value.map(round4)
 }
 
-fn verdicts(pairs: &[&Pair]) -> VerdictAgreement {
+fn verdict_agreement(pairs: &[&Pair]) -> VerdictAgreement {
     let count = pairs.len();
     let mean = |value: fn(f64) -> f64| {
         (count > 0).then(|| round4(pairs.iter().map(|pair| value(pair.excess())).sum::<f64>() / count as f64))
@@ -75,16 +78,18 @@ fn verdicts(pairs: &[&Pair]) -> VerdictAgreement {
         bias: mean(|excess| excess),
         mean_error: mean(f64::abs),
         kappa: rounded(ConfusionMatrix::of(TOP_MARK, marks).kappa()),
-        severe: flag(pairs, Marking::is_severe),
+        severe: flag_agreement(pairs, Marking::is_severe),
     }
 }
 
-fn tagged<'a>(pairs: &[&'a Pair]) -> impl Iterator<Item = &'a Pair> {
+/// The pairs in which the reference gave tags of its own.
+fn with_own_tags<'a>(pairs: &[&'a Pair]) -> impl Iterator<Item = &'a Pair> {
     pairs.iter().copied().filter(|pair| pair.reference.own_tags)
 }
 
-fn flag(pairs: &[&Pair], holds: impl Fn(&Marking) -> bool) -> FlagAgreement {
-    let matrix = ConfusionMatrix::of(1, tagged(pairs).map(|pair| pair.both(|side| holds(side).into())));
+/// Agreement on a yes-or-no property of a marking.
+fn flag_agreement(pairs: &[&Pair], holds: impl Fn(&Marking) -> bool) -> FlagAgreement {
+    let matrix = ConfusionMatrix::of(1, with_own_tags(pairs).map(|pair| pair.both(|side| holds(side).into())));
     FlagAgreement {
         both: matrix.count(1, 1),
         only_judge: matrix.count(0, 1),

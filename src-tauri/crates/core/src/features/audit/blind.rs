@@ -1,4 +1,4 @@
-//! Marking a drawn verdict without knowing whose prediction it is, or what the judge said.
+//! Blind marking: a person marks a drawn prediction without knowing whose it is, or what the judge said.
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -17,13 +17,13 @@ use crate::store::{Workspace, read_log};
 /// All that a person may see before they answer.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct BlindItem {
-    /// Stands for the run and for both texts.
+    /// A hash that identifies the run and both texts, without revealing the run.
     pub key: String,
     pub sample: String,
     pub image: ImageInfo,
     pub label: Option<String>,
     pub prediction: Option<String>,
-    /// This one included.
+    /// How many verdicts wait for an answer, including this one.
     pub waiting: usize,
 }
 
@@ -41,31 +41,31 @@ pub struct Revealed {
     pub result: RunResult,
 }
 
-/// The order of the runs within one sample, which differs from sample to sample.
+/// A sort key for the runs within one sample. The order differs from sample to sample, so it does not reveal the run.
 pub(super) fn key(run: &Run, sample: &str) -> String {
     sha256(json!([run.id, sample]).to_string())
 }
 
-fn item_key(examined: &ComparedPrediction, sample: &str) -> String {
-    sha256(json!([key(examined.run, sample), examined.basis]).to_string())
+fn item_key(compared: &ComparedPrediction, sample: &str) -> String {
+    sha256(json!([key(compared.run, sample), compared.basis]).to_string())
 }
 
 impl Workspace {
-    /// The next verdict to mark, or None when every drawn one has its answer. None can be skipped: passing over the
-    /// hard ones would bias the estimate.
+    /// The next verdict to mark, or None when every drawn one has its answer. There is no way to skip one, because
+    /// skipping the hard ones would bias the estimate.
     pub async fn next_blind(&self) -> Result<Option<BlindItem>> {
         let (mut db, catalog) = self.snapshot().await?;
         let waiting = unanswered(&mut db, &catalog, &catalog.shown_runs().collect::<Vec<_>>()).await?;
         let Some((run, id)) = waiting.first() else { return Ok(None) };
         let sample = Sample::current(&read_log(&mut db, id).await?)?;
-        let (examined, roots) =
-            (ComparedPrediction::new(&catalog, &sample, run), self.roots_of(&mut db, &sample.image).await?);
+        let compared = ComparedPrediction::new(&catalog, &sample, run);
+        let roots = self.roots_of(&mut db, &sample.image).await?;
         Ok(Some(BlindItem {
-            key: item_key(&examined, id),
+            key: item_key(&compared, id),
             sample: id.clone(),
             image: ImageInfo::inspect(&sample.image, &roots),
             label: sample.label.clone(),
-            prediction: examined.prediction.map(str::to_owned),
+            prediction: compared.prediction.map(str::to_owned),
             waiting: waiting.len(),
         }))
     }
@@ -74,7 +74,8 @@ impl Workspace {
     pub async fn answer_blind(&self, author: &str, answer: &BlindAnswer) -> Result<Revealed> {
         let BlindAnswer { key, sample: id, dimension_scores, error_tags } = answer;
         let (mut db, catalog) = self.snapshot().await?;
-        let (sample, scheme) = (Sample::current(&read_log(&mut db, id).await?)?, catalog.scheme());
+        let sample = Sample::current(&read_log(&mut db, id).await?)?;
+        let scheme = catalog.scheme();
         drop(db);
         let run =
             catalog.shown_runs().find(|run| item_key(&ComparedPrediction::new(&catalog, &sample, run), id) == *key);

@@ -1,4 +1,4 @@
-//! Drawing verdicts at random, and the order in which they are answered.
+//! Stratified random draws of verdicts, and the order in which they are answered.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -6,8 +6,8 @@ use std::sync::Arc;
 use errata_metrics::strata::neyman_allocation;
 use indexmap::IndexMap;
 
-use super::answers::{Drawn, read_answers};
-use super::corrected::Audited;
+use super::answers::{DrawnVerdict, read_answers};
+use super::corrected::AuditedRun;
 use super::marking::Marking;
 use super::{AuditDraw, judged_run};
 use crate::base::error::{Result, input_error};
@@ -21,39 +21,41 @@ use crate::model::{Catalog, ComparedPrediction, Run, Sample};
 use crate::store::{NewBatch, Snapshot, Workspace, queries, scan};
 
 /// A draw as the log holds it.
-pub(super) struct Stored {
+pub(super) struct LoggedDraw {
     pub samples: IndexMap<String, bool>,
     /// The batch that made it.
     pub batch: Arc<Batch>,
-    /// Its place in the log.
+    /// Its position in the log.
     pub drawn_at: i64,
 }
 
-/// Oldest first.
-pub(super) fn stored(catalog: &Catalog, run: &Run) -> Result<Vec<Stored>> {
+/// A run's draws, oldest first.
+pub(super) fn draws_of(catalog: &Catalog, run: &Run) -> Result<Vec<LoggedDraw>> {
     let mut draws = Vec::new();
-    for (_, trail) in
-        catalog.log.trails().filter(|(slot, _)| slot.run == run.id && matches!(slot.field, Field::Audit(_)))
-    {
-        if let Some((VerdictDraw { samples, .. }, first)) =
-            from_json::<Option<VerdictDraw>>(trail.value())?.zip(trail.0.first())
+    for (slot, history) in catalog.log.trails() {
+        if slot.run == run.id
+            && matches!(slot.field, Field::Audit(_))
+            && let Some(VerdictDraw { samples, .. }) = from_json::<Option<VerdictDraw>>(history.value())?
+            && let Some(first) = history.0.first()
         {
-            draws.push(Stored { samples, batch: first.batch.clone(), drawn_at: first.place() });
+            draws.push(LoggedDraw { samples, batch: first.batch.clone(), drawn_at: first.place() });
         }
     }
     draws.sort_by_key(|draw| draw.drawn_at);
     Ok(draws)
 }
 
-/// The samples on which a verdict waits for its answer, each with the place in the log since which it has.
-pub(super) type Unfinished = HashMap<String, i64>;
+/// The samples on which some verdict waits for its answer, each with the position in the log of the earliest such draw.
+pub(super) type WaitingSamples = HashMap<String, i64>;
 
-pub(super) async fn unfinished(db: &mut Snapshot, catalog: &Catalog) -> Result<Unfinished> {
-    let mut found = Unfinished::new();
+pub(super) async fn waiting_samples(db: &mut Snapshot, catalog: &Catalog) -> Result<WaitingSamples> {
+    let mut found = WaitingSamples::new();
     for run in catalog.shown_runs() {
-        let draws = stored(catalog, run)?;
+        let draws = draws_of(catalog, run)?;
         for (number, draw) in draws.iter().enumerate() {
-            for drawn in read_answers(db, catalog, run, &draws, number).await?.into_iter().filter(Drawn::is_waiting) {
+            for drawn in
+                read_answers(db, catalog, run, &draws, number).await?.into_iter().filter(DrawnVerdict::is_waiting)
+            {
                 let since = found.entry(drawn.id).or_insert(draw.drawn_at);
                 *since = draw.drawn_at.min(*since);
             }
@@ -62,33 +64,38 @@ pub(super) async fn unfinished(db: &mut Snapshot, catalog: &Catalog) -> Result<U
     Ok(found)
 }
 
-/// In the order drawn.
-pub(super) async fn drawn(db: &mut Snapshot, catalog: &Catalog, run: &Run) -> Result<Vec<Drawn>> {
-    let (mut drawn, mut seen) = (Vec::new(), HashSet::new());
-    let draws = stored(catalog, run)?;
+/// Every verdict that has been drawn from a run, in the order drawn.
+pub(super) async fn drawn(db: &mut Snapshot, catalog: &Catalog, run: &Run) -> Result<Vec<DrawnVerdict>> {
+    let mut drawn = Vec::new();
+    let draws = draws_of(catalog, run)?;
     for number in 0..draws.len() {
         drawn.extend(read_answers(db, catalog, run, &draws, number).await?);
     }
     // Two copies that were merged may each have drawn a verdict.
+    let mut seen = HashSet::new();
     drawn.retain(|each| seen.insert(each.id.clone()));
     Ok(drawn)
 }
 
-/// The verdicts that wait for an answer, those on one image together. Stopping early still leaves a random draw.
+/// The verdicts that wait for an answer, with those on one image together. They are in the order drawn, so stopping
+/// early still leaves a random sample.
 pub(super) async fn unanswered<'a>(
     db: &mut Snapshot,
     catalog: &Catalog,
     runs: &[&'a Run],
 ) -> Result<Vec<(&'a Run, String)>> {
-    let (mut waiting, mut places) = (Vec::new(), HashMap::new());
+    let mut waiting = Vec::new();
+    let mut first_positions = HashMap::new();
     for run in runs {
         for (place, drawn) in drawn(db, catalog, run).await?.into_iter().enumerate() {
-            let first = places.entry(drawn.id.clone()).or_insert(place);
+            let first = first_positions.entry(drawn.id.clone()).or_insert(place);
             *first = place.min(*first);
-            waiting.extend(drawn.is_waiting().then_some((*run, drawn.id)));
+            if drawn.is_waiting() {
+                waiting.push((*run, drawn.id));
+            }
         }
     }
-    waiting.sort_by_cached_key(|(run, id)| (places[id], id.clone(), super::blind::key(run, id)));
+    waiting.sort_by_cached_key(|(run, id)| (first_positions[id], id.clone(), super::blind::key(run, id)));
     Ok(waiting)
 }
 
@@ -102,37 +109,41 @@ pub(crate) async fn waiting(db: &mut Snapshot, catalog: &Catalog, runs: &[&Run])
     Ok(names.into_iter().map(|(id, names)| (id, reason(names.join(", ")))).collect())
 }
 
+/// Draws `size` more verdicts from a run.
 async fn draw(db: &mut Snapshot, catalog: &Catalog, run: &Run, size: usize, seed: u32) -> Result<VerdictDraw> {
-    let audited = Audited::read(db, catalog, run, &Unfinished::new()).await?;
+    let audited = AuditedRun::read(db, catalog, run, &WaitingSamples::new()).await?;
     let mut strata = audited.strata.clone();
-    strata.iter_mut().for_each(|stratum| stratum.taken = 0);
+    // Here `taken` counts the verdicts that have been drawn, whether or not they are answered.
+    for stratum in &mut strata {
+        stratum.taken = 0;
+    }
     for (id, verdict) in audited.drawn.iter().filter_map(|drawn| Some((&drawn.id, drawn.verdict.as_ref()?))) {
         strata[audited.membership.of(id, &verdict.cell.difficulty)].taken += 1;
     }
 
-    let passed_over: HashSet<&String> = audited.drawn.iter().map(|drawn| &drawn.id).chain(&audited.certain).collect();
-    let mut open = queries::results::scored(db, run, &[]).await?;
-    open.retain(|sample| !passed_over.contains(&sample.id));
-    let (name, left) = (&run.name, open.len());
+    let excluded: HashSet<&String> = audited.drawn.iter().map(|drawn| &drawn.id).chain(&audited.undrawable).collect();
+    let mut candidates = queries::results::scored(db, run, &[]).await?;
+    candidates.retain(|sample| !excluded.contains(&sample.id));
+    let name = &run.name;
+    let left = candidates.len();
     if !(1..=left).contains(&size) {
         return Err(input_error!(
             "cannot draw {size} from the {left} verdicts of `{name}` that are not yet drawn. Ask for at least 1, and no more than there are.",
             "无法从 `{name}` 尚未抽取的 {left} 条评审中抽取 {size} 条。数量至少为 1，且不能超过剩余数量。"
         ));
     }
-    // The run is no part of the order, so one seed draws the same images from every run, and each is read once.
-    open.sort_by_cached_key(|sample| std::cmp::Reverse(sha256(format!("audit:{seed}:{}", sample.id))));
-    let mut piles = vec![Vec::new(); strata.len()];
-    for sample in open {
-        piles[audited.membership.of(&sample.id, &sample.difficulty)].push(sample.id);
+    // The order does not depend on the run. So one seed draws the same images from every run, and a person has to read
+    // each image only once.
+    candidates.sort_by_cached_key(|sample| std::cmp::Reverse(sha256(format!("audit:{seed}:{}", sample.id))));
+    let mut by_stratum = vec![Vec::new(); strata.len()];
+    for sample in candidates {
+        by_stratum[audited.membership.of(&sample.id, &sample.difficulty)].push(sample.id);
     }
-    let chosen: Vec<String> = neyman_allocation(&strata).filter_map(|pick| piles[pick].pop()).take(size).collect();
+    let chosen: Vec<String> = neyman_allocation(&strata).filter_map(|pick| by_stratum[pick].pop()).take(size).collect();
     let is_marked = |log: &Log| {
         let sample = Sample::current(log)?;
-        Ok(Some((
-            log.sample.clone(),
-            Marking::by_a_person(catalog, &ComparedPrediction::new(catalog, &sample, run)).is_some(),
-        )))
+        let marking = Marking::by_a_person(catalog, &ComparedPrediction::new(catalog, &sample, run));
+        Ok(Some((log.sample.clone(), marking.is_some())))
     };
     let samples = scan(db, &chosen, &Job::default(), is_marked).await?.into_iter().collect();
     Ok(VerdictDraw { seed, population: strata.iter().map(|stratum| stratum.population).sum(), samples })
@@ -141,7 +152,8 @@ async fn draw(db: &mut Snapshot, catalog: &Catalog, run: &Run, size: usize, seed
 impl Workspace {
     /// Adds to what each run has drawn, as one gesture, and gives the samples that are new, by run.
     pub async fn draw_audit(&self, author: &str, request: &AuditDraw) -> Result<IndexMap<String, Vec<String>>> {
-        let ((mut db, catalog), mut draws) = (self.rederived_snapshot(&Job::default()).await?, IndexMap::new());
+        let (mut db, catalog) = self.rederived_snapshot(&Job::default()).await?;
+        let mut draws = IndexMap::new();
         for name in &request.runs {
             let run = judged_run(&catalog, name)?;
             draws.insert(name, (&run.id, draw(&mut db, &catalog, run, request.size, request.seed).await?));

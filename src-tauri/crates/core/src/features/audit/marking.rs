@@ -1,4 +1,4 @@
-//! One whole set of marks, whoever gave it.
+//! A complete set of marks and tags for one prediction, from a judge or from a person.
 
 use errata_metrics::grading::{Grade, Lengths, TOP_MARK};
 use errata_metrics::tally::{Tally, from_fixed};
@@ -12,7 +12,7 @@ pub(super) struct Marking {
     pub marks: Vec<u8>,
     pub tags: Vec<String>,
     pub grade: Grade,
-    /// Whether the tags are this side's own. A person who gives none leaves the judge's.
+    /// Whether whoever gave the marks gave the tags too. If a person gives none, the judge's are used.
     pub own_tags: bool,
     lengths: Lengths,
 }
@@ -26,20 +26,21 @@ impl Marking {
     }
 
     /// None while the verdict is missing.
-    pub fn of(catalog: &Catalog, standing: &EffectiveVerdict) -> Option<Self> {
-        Self::new(catalog, &standing.marks, &standing.tags, standing.lengths)
+    pub fn of(catalog: &Catalog, effective: &EffectiveVerdict) -> Option<Self> {
+        Self::new(catalog, &effective.marks, &effective.tags, effective.lengths)
     }
 
-    /// None unless a person has given every mark for today's texts. Confirming, or changing only some marks, takes the
-    /// judge's word for the rest, and so cannot measure the judge.
-    pub fn by_a_person(catalog: &Catalog, examined: &ComparedPrediction) -> Option<Self> {
-        let given = examined.attempt.marks.iter().filter(|(_, given)| given.basis == examined.basis);
+    /// None unless a person has given every mark for the current texts. Confirming, or changing only some marks,
+    /// accepts the judge's other marks, and so cannot be used to measure the judge.
+    pub fn by_a_person(catalog: &Catalog, compared: &ComparedPrediction) -> Option<Self> {
+        let given = compared.attempt.marks.iter().filter(|(_, given)| given.basis == compared.basis);
         let marks: Marks = given.map(|(id, given)| (id.clone(), given.value)).collect();
-        let EffectiveVerdict { tags, lengths, .. } = examined.official();
-        let own_tags = examined.attempt.tags.as_ref().is_some_and(|given| given.basis == examined.basis);
+        let EffectiveVerdict { tags, lengths, .. } = compared.official();
+        let own_tags = compared.attempt.tags.as_ref().is_some_and(|given| given.basis == compared.basis);
         Some(Self { own_tags, ..Self::new(catalog, &marks, &tags, lengths)? })
     }
 
+    /// Another marking of the same texts.
     pub fn with(&self, catalog: &Catalog, marks: Vec<u8>, tags: Vec<String>) -> Self {
         Self { grade: catalog.rubric.grade(&marks, &tags, self.lengths), marks, tags, ..self.clone() }
     }

@@ -1,10 +1,10 @@
-//! Checking the judge: doubtful verdicts, a random draw marked blind, and what that says. docs/auditing.md has the method.
+//! The audit of a judge: a person marks a random draw of its verdicts blind, which gives corrected scores and agreement
+//! statistics. Doubtful verdicts are found here too. docs/auditing.md has the method.
 
 mod agreement;
 mod answers;
 mod blind;
 mod corrected;
-mod doubts;
 mod draw;
 mod judges;
 mod marking;
@@ -12,13 +12,14 @@ mod of_run;
 mod queue;
 mod strata;
 mod types;
+mod verdict_checks;
 
 use std::sync::Arc;
 
-use answers::Drawn;
+use answers::DrawnVerdict;
 pub use blind::{BlindAnswer, BlindItem, Revealed};
-use corrected::{Audited, widened};
-use draw::Unfinished;
+use corrected::{AuditedRun, widened};
+use draw::WaitingSamples;
 pub(crate) use draw::waiting;
 use errata_metrics::interval::{Estimate, mean_and_variance};
 use errata_metrics::run_scores::round4;
@@ -35,28 +36,30 @@ use crate::store::{Snapshot, Workspace};
 const FEWEST_FOR_FAVOUR: usize = 5;
 
 impl Workspace {
-    /// One for each board of primary judges, whether or not anything has been drawn from it. An answer is left out
-    /// while its image waits for other runs' answers, since any figure that it moved would say whose it was.
+    /// An audit for each board of a primary judge, whether or not anything has been drawn from it.
+    ///
+    /// An answer is left out while its image waits for other runs' answers. Otherwise the figures that it moved would
+    /// reveal whose prediction it was.
     pub async fn audits(&self) -> Result<Vec<BoardAudit>> {
         let (mut db, catalog) = self.snapshot().await?;
-        let withheld = draw::unfinished(&mut db, &catalog).await?;
+        let withheld = draw::waiting_samples(&mut db, &catalog).await?;
         board_audits(&mut db, &catalog, &withheld).await
     }
 
-    /// That of the board that this run is on.
+    /// The audit of the board that this run is on.
     pub async fn audit(&self, run: &str) -> Result<BoardAudit> {
         let (mut db, catalog) = self.snapshot().await?;
         let run = judged_run(&catalog, run)?;
         let peers = boards(&catalog).into_iter().find(|runs| runs.iter().any(|peer| peer.id == run.id));
-        board_audit(&mut db, &catalog, &peers.unwrap_or_else(|| vec![run]), &Unfinished::new()).await
+        board_audit(&mut db, &catalog, &peers.unwrap_or_else(|| vec![run]), &WaitingSamples::new()).await
     }
 }
 
 pub(crate) async fn audits_in(db: &mut Snapshot, catalog: &Arc<Catalog>) -> Result<Vec<BoardAudit>> {
-    board_audits(db, catalog, &Unfinished::new()).await
+    board_audits(db, catalog, &WaitingSamples::new()).await
 }
 
-async fn board_audits(db: &mut Snapshot, catalog: &Catalog, withheld: &Unfinished) -> Result<Vec<BoardAudit>> {
+async fn board_audits(db: &mut Snapshot, catalog: &Catalog, withheld: &WaitingSamples) -> Result<Vec<BoardAudit>> {
     let mut audits = Vec::new();
     for runs in boards(catalog) {
         audits.push(board_audit(db, catalog, &runs, withheld).await?);
@@ -65,12 +68,14 @@ async fn board_audits(db: &mut Snapshot, catalog: &Catalog, withheld: &Unfinishe
 }
 
 fn judged_run<'a>(catalog: &'a Catalog, name: &str) -> Result<&'a Run> {
-    Some(catalog.run_named(name)?).filter(|run| run.primary_judge().is_some()).ok_or_else(|| {
-        input_error!(
+    let run = catalog.run_named(name)?;
+    if run.primary_judge().is_none() {
+        return Err(input_error!(
             "`{name}` has no judge to audit. Have it judged first.",
             "`{name}` 没有可审计的评审，请先评审该运行。"
-        )
-    })
+        ));
+    }
+    Ok(run)
 }
 
 /// The runs that are shown, grouped by prompt group and primary judge.
@@ -82,25 +87,33 @@ fn boards(catalog: &Catalog) -> Vec<Vec<&Run>> {
     boards.into_values().collect()
 }
 
-async fn board_audit(db: &mut Snapshot, catalog: &Catalog, runs: &[&Run], withheld: &Unfinished) -> Result<BoardAudit> {
+async fn board_audit(
+    db: &mut Snapshot,
+    catalog: &Catalog,
+    runs: &[&Run],
+    withheld: &WaitingSamples,
+) -> Result<BoardAudit> {
     let mut audited = Vec::new();
     for run in runs {
-        audited.push(Audited::read(db, catalog, run, withheld).await?);
+        audited.push(AuditedRun::read(db, catalog, run, withheld).await?);
     }
-    // A lenient judge is lenient on the runs that nobody has audited too, so those are moved by the usual correction.
+    // A lenient judge is lenient on the runs that nobody has audited too, so those get the mean correction.
     let corrections: Vec<f64> =
         audited.iter().filter_map(|each| Some(each.corrected?.estimate - each.judge_score)).collect();
-    let (usual, _) = mean_and_variance(&corrections);
-    let guess = |each: &Audited| each.corrected.map_or((each.judge_score + usual).clamp(0.0, 100.0), |it| it.estimate);
-    audited.sort_by(|a, b| guess(b).total_cmp(&guess(a)).then(b.judge_score.total_cmp(&a.judge_score)));
-    let ranked: Vec<&Audited> = audited.iter().filter(|each| each.is_ranked).collect();
+    let (mean_correction, _) = mean_and_variance(&corrections);
+    let expected_score = |each: &AuditedRun| {
+        each.corrected.map_or((each.judge_score + mean_correction).clamp(0.0, 100.0), |it| it.estimate)
+    };
+    audited
+        .sort_by(|a, b| expected_score(b).total_cmp(&expected_score(a)).then(b.judge_score.total_cmp(&a.judge_score)));
+    let ranked: Vec<&AuditedRun> = audited.iter().filter(|each| each.is_ranked).collect();
     let scheme = catalog.scheme();
-    let run_audit = |each: &Audited| RunAudit {
+    let run_audit = |each: &AuditedRun| RunAudit {
         run: each.run.name.clone(),
         drawn: each.drawn.iter().filter(|drawn| drawn.verdict.is_some()).map(|drawn| drawn.id.clone()).collect(),
         answered: each.count(|drawn| !drawn.is_waiting()),
-        waiting: each.count(Drawn::is_waiting),
-        lapsed: each.count(Drawn::has_lapsed),
+        waiting: each.count(DrawnVerdict::is_waiting),
+        lapsed: each.count(DrawnVerdict::has_lapsed),
         strata: each.strata_view(),
         later_verdicts: each.strata_view().iter().filter(|it| it.missed_draws > 0).map(|it| it.verdicts).sum(),
         advice: each.advice(),
@@ -113,18 +126,22 @@ async fn board_audit(db: &mut Snapshot, catalog: &Catalog, runs: &[&Run], withhe
         prompt_group: runs[0].prompt_group.clone(),
         judge: runs[0].primary_judge().expect("only judged runs are audited").clone(),
         agreement: agreement::of(scheme, &audited.iter().flat_map(|each| each.pairs.clone()).collect::<Vec<_>>()),
-        ranks: ranked.windows(2).filter_map(|pair| rank_gap([pair[0], pair[1]], guess, scheme.tie_gap)).collect(),
+        ranks: ranked
+            .windows(2)
+            .filter_map(|pair| rank_gap([pair[0], pair[1]], expected_score, scheme.tie_gap))
+            .collect(),
         runs: audited.iter().map(run_audit).collect(),
     })
 }
 
-/// Its interval covers any score that a person could have given the verdicts that are gone with no answer.
-fn favour(run: &Audited, all: &[Audited]) -> Option<Estimate> {
+/// The judge's bias on this run less its bias on the others. The interval covers any score that a person could have
+/// given the verdicts that are gone with no answer.
+fn favour(run: &AuditedRun, all: &[AuditedRun]) -> Option<Estimate> {
     let others = Vec::from_iter(all.iter().filter(|other| other.run.id != run.run.id));
     if run.pairs.len().min(others.iter().map(|other| other.pairs.len()).sum()) < FEWEST_FOR_FAVOUR {
         return None;
     }
-    let excess = |each: &Audited, assumed: Option<f64>| {
+    let excess = |each: &AuditedRun, assumed: Option<f64>| {
         let unanswered = each.unanswered.iter().filter_map(|judge| Some(judge.score() - assumed?));
         Vec::from_iter(each.pairs.iter().map(agreement::Pair::excess).chain(unanswered))
     };
@@ -139,19 +156,22 @@ fn favour(run: &Audited, all: &[Audited]) -> Option<Estimate> {
     Some(extremes.into_iter().flatten().fold(gap(None, None)?, widened).map(round4))
 }
 
-/// A run without an estimate is taken to have the other's spread.
-fn rank_gap(pair: [&Audited; 2], guess: impl Fn(&Audited) -> f64, tie_gap: f64) -> Option<RankGap> {
-    let model = pair.iter().find(|each| each.corrected.is_some())?;
+/// The gap between two neighbouring runs. A run with no corrected score is assumed to have the other's variances.
+fn rank_gap(pair: [&AuditedRun; 2], expected_score: impl Fn(&AuditedRun) -> f64, tie_gap: f64) -> Option<RankGap> {
+    let measured = pair.iter().find(|each| each.corrected.is_some())?;
     let strata = pair.map(|each| {
         let mut strata = each.strata.clone();
         if each.corrected.is_none() {
-            strata.iter_mut().zip(model.strata.iter().cycle()).for_each(|(own, known)| own.variance = known.variance);
+            for (own, known) in strata.iter_mut().zip(measured.strata.iter().cycle()) {
+                own.variance = known.variance;
+            }
         }
         strata
     });
-    let gap = guess(pair[0]) - guess(pair[1]);
+    let gap = expected_score(pair[0]) - expected_score(pair[1]);
     let unaudited = pair.iter().find(|each| each.corrected.is_none());
-    let assumed = unaudited.map(|each| AssumedScore { run: each.run.name.clone(), score: round4(guess(each)) });
+    let assumed =
+        unaudited.map(|each| AssumedScore { run: each.run.name.clone(), score: round4(expected_score(each)) });
     let tied = round4(gap.abs()) < tie_gap;
     let more = if tied { [0, 0] } else { more_to_separate([&strata[0], &strata[1]], gap) };
     Some(RankGap { runs: pair.map(|each| each.run.name.clone()), gap: round4(gap), assumed, tied, more })

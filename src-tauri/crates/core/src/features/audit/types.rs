@@ -1,4 +1,4 @@
-//! What an audit reports.
+//! An audit's request and results.
 
 use errata_metrics::confusion::ConfusionMatrix;
 use errata_metrics::interval::Estimate;
@@ -12,7 +12,7 @@ use crate::model::Judge;
 #[derive(Clone, Debug, Deserialize, TS)]
 pub struct AuditDraw {
     pub runs: Vec<String>,
-    /// How many more verdicts of each run.
+    /// How many more verdicts to draw from each run.
     pub size: usize,
     pub seed: u32,
 }
@@ -25,7 +25,7 @@ pub struct BoardAudit {
     pub runs: Vec<RunAudit>,
     /// Over the answers of all its runs.
     pub agreement: JudgeAgreement,
-    /// Neighbours, of which at least one has a corrected score.
+    /// The gap between each two neighbouring runs of which at least one has a corrected score.
     pub ranks: Vec<RankGap>,
 }
 
@@ -36,14 +36,15 @@ pub struct RunAudit {
     pub drawn: Vec<String>,
     pub answered: usize,
     pub waiting: usize,
-    /// Those of the waiting that had an answer, until a text changed or the marks were cleared.
+    /// How many of the waiting verdicts had an answer, until a text changed or the marks were cleared.
     pub lapsed: usize,
     pub strata: Vec<StratumCount>,
     /// How many verdicts came after the first draw. They are in strata of their own.
     pub later_verdicts: usize,
     /// The final score by the judge's own verdicts, with no override.
     pub judge_score: f64,
-    /// Had a person marked everything. None until each stratum has two answers, and while one has lapsed.
+    /// The estimated score if a person had marked everything. None until each stratum has two answers, and while an
+    /// answer has lapsed.
     pub corrected_score: Option<Estimate>,
     /// What keeps an answer from counting or the score from being shown, and what to do about it.
     pub advice: Option<Localised>,
@@ -68,9 +69,9 @@ pub struct RankGap {
     pub runs: [String; 2],
     pub gap: f64,
     pub assumed: Option<AssumedScore>,
-    /// Under the scheme's tie gap, which no audit changes.
+    /// Whether the gap is under the scheme's tie gap. More answers would then not separate the runs.
     pub tied: bool,
-    /// The further answers on each run that would settle it, if the gap holds. Zeros when it is settled, or tied.
+    /// How many more answers on each run would separate them, if the gap holds. Zeros if they are separated, or tied.
     pub more: [usize; 2],
 }
 
@@ -81,12 +82,13 @@ pub struct AssumedScore {
     pub score: f64,
 }
 
-/// A judge against a reference, which is a person or the primary judge. A bias above zero is the judge's generosity.
+/// A judge against a reference, which is a person or the primary judge. A bias above zero means that the judge is
+/// more generous.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct JudgeAgreement {
     pub overall: VerdictAgreement,
     pub dimensions: IndexMap<String, MarkAgreement>,
-    /// Those that either side gave.
+    /// Each tag that either side gave.
     pub tags: IndexMap<String, FlagAgreement>,
     pub categories: IndexMap<String, VerdictAgreement>,
 }
@@ -120,7 +122,7 @@ pub struct FlagAgreement {
     pub kappa: Option<f64>,
 }
 
-/// A second opinion beside the primary judge's own verdicts, on the samples that both marked for today's texts.
+/// A second opinion beside the primary judge's own verdicts, on the samples that both marked for the current texts.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct JudgeComparison {
     pub run: String,
@@ -129,7 +131,7 @@ pub struct JudgeComparison {
     pub key: String,
     pub mean_scores: [f64; 2],
     pub agreement: JudgeAgreement,
-    /// The widest first.
+    /// The samples on which they differ most, the widest gap first.
     pub disputes: Vec<Dispute>,
 }
 

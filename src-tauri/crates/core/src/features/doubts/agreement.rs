@@ -1,20 +1,21 @@
-//! How alike the runs are, and whether their vote beats them.
+//! Pairwise agreement between the runs, and how their votes compare with each run on the labels.
 
 use errata_metrics::api;
+use errata_metrics::comparison::Comparison;
 use errata_metrics::doubts::{SampleTexts, Trust};
 use errata_metrics::run_scores::round4;
 use serde::Serialize;
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
-use super::{VoteMethod, human_reading, typical_samples};
+use super::{VoteMethod, evenly_spread_samples, texts_with_human_label};
 use crate::base::error::Result;
 use crate::base::parallel::in_parallel;
 use crate::store::Workspace;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Agreement {
-    /// How many it was measured on: all of a small set, and an even spread of a large one.
+    /// How many samples it was measured on: all of a small set, or an even spread of a large one.
     pub samples: usize,
     pub runs: Vec<String>,
     /// The mean of 1 − NED between each two runs, over the samples that both predicted.
@@ -23,13 +24,14 @@ pub struct Agreement {
     pub contenders: Vec<Contender>,
 }
 
-/// It is either a run or a vote.
+/// A run or a voting method, measured against the labels.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Contender {
     pub run: Option<String>,
     pub vote: Option<VoteMethod>,
     /// The mean over the labelled samples, with a missing text counted as empty.
     pub ned: f64,
+    /// On how many of those samples it gave a text.
     pub covered: usize,
 }
 
@@ -40,43 +42,68 @@ fn mean(values: &[f64]) -> Option<f64> {
 impl Workspace {
     pub async fn agreement(&self) -> Result<Agreement> {
         let (mut db, catalog) = self.snapshot().await?;
-        let samples = typical_samples(&mut db, &catalog).await?;
-        let readings: Vec<SampleTexts> = samples.iter().map(|sample| human_reading(&catalog, sample)).collect();
+        let samples = evenly_spread_samples(&mut db, &catalog).await?;
+        let all_texts: Vec<SampleTexts> =
+            samples.iter().map(|sample| texts_with_human_label(&catalog, sample)).collect();
         let runs: Vec<String> = catalog.shown_runs().map(|run| run.name.clone()).collect();
-        let ned = |a: &str, b: &str| api::ned(&catalog.comparison.fold(a), &catalog.comparison.fold(b));
         block_in_place(|| {
-            let mut matrix = vec![vec![None; runs.len()]; runs.len()];
-            for (a, b) in (0..runs.len()).flat_map(|a| (a..runs.len()).map(move |b| (a, b))) {
-                let alike = in_parallel(&readings, |each| {
-                    Ok(each.predictions[a].zip(each.predictions[b]).map(|(a, b)| 1.0 - ned(a, b)))
-                })?;
-                let alike = mean(&alike.into_iter().flatten().collect::<Vec<_>>());
-                (matrix[a][b], matrix[b][a]) = (alike, alike);
-            }
-
-            let blind: Vec<SampleTexts> =
-                readings.iter().map(|each| SampleTexts { label: None, ..each.clone() }).collect();
-            let trust = Trust::learn(&blind, &catalog.comparison);
-            let labelled: Vec<(&str, &SampleTexts)> =
-                readings.iter().filter_map(|each| Some((each.label?, each))).collect();
-            let mut contenders = Vec::new();
-            let votes = [VoteMethod::Spans, VoteMethod::Whole]
-                .into_iter()
-                .filter(|_| runs.len() > 1)
-                .map(|method| (None, Some(method)));
-            for (run, vote) in (0..runs.len()).map(|run| (Some(run), None)).chain(votes) {
-                let (neds, covered): (Vec<f64>, Vec<bool>) = in_parallel(&labelled, |(label, each)| {
-                    let voted = vote.and_then(|method| method.vote(&trust, &each.predictions));
-                    let text = run.and_then(|run| each.predictions[run]).or(voted.as_ref().map(|voted| &*voted.text));
-                    Ok((ned(label, text.unwrap_or_default()), text.is_some()))
-                })?
-                .into_iter()
-                .unzip();
-                let (run, covered) = (run.map(|run| runs[run].clone()), covered.into_iter().filter(|&is| is).count());
-                contenders.extend(mean(&neds).map(|ned| Contender { run, vote, ned, covered }));
-            }
-            contenders.sort_by(|a, b| a.ned.total_cmp(&b.ned));
-            Ok(Agreement { samples: samples.len(), runs: runs.clone(), matrix, contenders })
+            Ok(Agreement {
+                samples: samples.len(),
+                matrix: agreement_matrix(&catalog.comparison, &all_texts, runs.len())?,
+                contenders: contenders(&catalog.comparison, &all_texts, &runs)?,
+                runs,
+            })
         })
     }
+}
+
+fn ned(comparison: &Comparison, a: &str, b: &str) -> f64 {
+    api::ned(&comparison.fold(a), &comparison.fold(b))
+}
+
+fn agreement_matrix(comparison: &Comparison, all_texts: &[SampleTexts], runs: usize) -> Result<Vec<Vec<Option<f64>>>> {
+    let mut matrix = vec![vec![None; runs]; runs];
+    for (a, b) in (0..runs).flat_map(|a| (a..runs).map(move |b| (a, b))) {
+        let similarities = in_parallel(all_texts, |texts| {
+            let both = texts.predictions[a].zip(texts.predictions[b]);
+            Ok(both.map(|(one, other)| 1.0 - ned(comparison, one, other)))
+        })?;
+        let similarity = mean(&Vec::from_iter(similarities.into_iter().flatten()));
+        matrix[a][b] = similarity;
+        matrix[b][a] = similarity;
+    }
+    Ok(matrix)
+}
+
+/// Each run and each voting method against the labels, best first.
+fn contenders(comparison: &Comparison, all_texts: &[SampleTexts], runs: &[String]) -> Result<Vec<Contender>> {
+    let labelled: Vec<(&str, &SampleTexts)> =
+        all_texts.iter().filter_map(|texts| Some((texts.label?, texts))).collect();
+    // A sample's NED, and whether there was a text for it.
+    let measure = |label: &str, text: Option<&str>| (ned(comparison, label, text.unwrap_or_default()), text.is_some());
+    let contender = |run: Option<String>, vote: Option<VoteMethod>, measured: Vec<(f64, bool)>| {
+        let neds = Vec::from_iter(measured.iter().map(|(ned, _)| *ned));
+        let covered = measured.iter().filter(|(_, has_text)| *has_text).count();
+        Some(Contender { run, vote, ned: mean(&neds)?, covered })
+    };
+
+    let mut contenders = Vec::new();
+    for (index, name) in runs.iter().enumerate() {
+        let measured = in_parallel(&labelled, |(label, texts)| Ok(measure(label, texts.predictions[index])))?;
+        contenders.extend(contender(Some(name.clone()), None, measured));
+    }
+    if runs.len() > 1 {
+        // The votes must not learn from the labels that they are measured against.
+        let unlabelled = Vec::from_iter(all_texts.iter().map(|texts| SampleTexts { label: None, ..texts.clone() }));
+        let trust = Trust::learn(&unlabelled, comparison);
+        for method in [VoteMethod::Spans, VoteMethod::Whole] {
+            let measured = in_parallel(&labelled, |(label, texts)| {
+                let vote = method.vote(&trust, &texts.predictions);
+                Ok(measure(label, vote.as_ref().map(|vote| &*vote.text)))
+            })?;
+            contenders.extend(contender(None, Some(method), measured));
+        }
+    }
+    contenders.sort_by(|a, b| a.ned.total_cmp(&b.ned));
+    Ok(contenders)
 }

@@ -1,4 +1,5 @@
-//! The labels most in doubt. What was found of a sample is kept until it changes, so an edit costs one sample's work.
+//! The `suspects` queue: the labels that are most in doubt. Each sample's suspicion is cached until the sample changes,
+//! so after an edit only that sample is examined again.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -6,9 +7,9 @@ use std::sync::Arc;
 use errata_metrics::doubts::{SampleTexts, Trust, swap_partners};
 use tokio::task::block_in_place;
 
-use super::doubts::Suspect;
-use super::reading;
 use super::reasons::swapped_with;
+use super::sample_texts;
+use super::spans::Suspect;
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::Localised;
@@ -16,19 +17,27 @@ use crate::model::log::Log;
 use crate::model::{Catalog, Sample};
 use crate::store::{CHUNK, Revision, Snapshot, Workspace, scan};
 
-#[derive(Default)]
-pub(super) struct Examinations {
-    /// What they were made with, and of which state of the log.
-    basis: Option<(Arc<Trust>, Revision)>,
-    /// By sample. None where nothing is in doubt.
-    found: HashMap<String, Option<Suspect>>,
-    /// The unrelated labels among which swaps were last looked for.
-    paired: Vec<String>,
+/// The sample whose label fits another sample's image, with the label that it had then.
+#[derive(Clone)]
+pub(super) struct Swap {
+    pub sample: String,
+    pub label: String,
 }
 
-impl Examinations {
+/// The cached suspicion of each sample that has been examined.
+#[derive(Default)]
+pub(super) struct KnownSuspects {
+    /// The runs' reliability and the revision that they were computed for.
+    computed_for: Option<(Arc<Trust>, Revision)>,
+    /// By sample. None where nothing is in doubt.
+    by_sample: HashMap<String, Option<Suspect>>,
+    /// The samples with unrelated labels, among which swaps were last looked for.
+    swap_candidates: Vec<String>,
+}
+
+impl KnownSuspects {
     async fn forget_outdated(&mut self, db: &mut Snapshot, trust: &Arc<Trust>) -> Result<()> {
-        let then = self.basis.as_ref().filter(|(used, _)| Arc::ptr_eq(used, trust)).map(|(_, then)| *then);
+        let then = self.computed_for.as_ref().filter(|(used, _)| Arc::ptr_eq(used, trust)).map(|(_, then)| *then);
         let now = Revision::now(db).await?;
         let edits = match now {
             Some(now) => now.edits_since(db, then).await?,
@@ -36,20 +45,23 @@ impl Examinations {
         };
         match edits.map(|edits| edits.into_iter().map(|(sample, _)| sample).collect::<HashSet<_>>()) {
             Some(changed) => {
-                changed.iter().for_each(|id| _ = self.found.remove(id));
-                if self.paired.iter().any(|id| changed.contains(id)) {
-                    self.paired.clear();
+                for id in &changed {
+                    self.by_sample.remove(id);
+                }
+                if self.swap_candidates.iter().any(|id| changed.contains(id)) {
+                    self.swap_candidates.clear();
                 }
             }
             None => *self = Self::default(),
         }
-        self.basis = now.map(|now| (trust.clone(), now));
+        self.computed_for = now.map(|now| (trust.clone(), now));
         Ok(())
     }
 }
 
 impl Workspace {
-    /// Those of `ids` that are in doubt, most first, each with its best reason. If it is dropped, its work is not lost.
+    /// Those of `ids` that are in doubt, the most suspicious first, each with its main reason. If the caller stops
+    /// waiting, the samples examined so far stay cached.
     pub(crate) async fn rank_suspects(
         &self,
         db: &mut Snapshot,
@@ -57,38 +69,40 @@ impl Workspace {
         ids: &[String],
     ) -> Result<Vec<(String, Localised)>> {
         let trust = self.trust(db, catalog).await?;
-        let mut kept = self.learned.examinations.lock().await;
-        kept.forget_outdated(db, &trust).await?;
-        let Examinations { found, paired, .. } = &mut *kept;
+        let mut known = self.learned.suspects.lock().await;
+        known.forget_outdated(db, &trust).await?;
+        let KnownSuspects { by_sample, swap_candidates, .. } = &mut *known;
 
-        let unexamined: Vec<String> = ids.iter().filter(|id| !found.contains_key(*id)).cloned().collect();
-        for some in unexamined.chunks(CHUNK) {
+        let unexamined: Vec<String> = ids.iter().filter(|id| !by_sample.contains_key(*id)).cloned().collect();
+        for chunk in unexamined.chunks(CHUNK) {
             let examine = |log: &Log| Ok(Some((log.sample.clone(), Suspect::of(catalog, &trust, log)?)));
-            found.extend(scan(db, some, &Job::default(), examine).await?);
+            by_sample.extend(scan(db, chunk, &Job::default(), examine).await?);
         }
         let mut suspects: Vec<(&String, &Suspect)> =
-            ids.iter().filter_map(|id| Some((id, found.get(id)?.as_ref()?))).collect();
-        suspects.sort_by(|a, b| b.1.suspicion.total_cmp(&a.1.suspicion));
+            ids.iter().filter_map(|id| Some((id, by_sample.get(id)?.as_ref()?))).collect();
+        suspects.sort_by(|(_, a), (_, b)| b.suspicion.total_cmp(&a.suspicion));
 
-        let unrelated: Vec<String> = suspects.iter().filter(|it| it.1.is_unrelated).map(|it| it.0.clone()).collect();
-        if *paired != unrelated {
+        let unrelated: Vec<String> =
+            suspects.iter().filter(|(_, suspect)| suspect.is_unrelated).map(|(id, _)| (*id).clone()).collect();
+        if *swap_candidates != unrelated {
             self.find_swaps(db, catalog, &unrelated).await?;
-            *paired = unrelated;
+            *swap_candidates = unrelated;
         }
         let swaps = self.learned.swaps.lock().expect("swaps are only copied under the lock");
-        let entry = |(id, suspect): (&String, &Suspect)| {
-            let swap = swaps.get(id).filter(|_| suspect.is_unrelated);
-            (id.clone(), swap.map_or_else(|| suspect.reason.clone(), |(other, _)| swapped_with(other)))
+        let entry = |(id, suspect): (&String, &Suspect)| match swaps.get(id) {
+            Some(swap) if suspect.is_unrelated => (id.clone(), swapped_with(&swap.sample)),
+            _ => (id.clone(), suspect.reason.clone()),
         };
         Ok(suspects.into_iter().map(entry).collect())
     }
 
     async fn find_swaps(&self, db: &mut Snapshot, catalog: &Catalog, ids: &[String]) -> Result<()> {
         let samples = scan(db, ids, &Job::default(), |log| Sample::current(log).map(Some)).await?;
-        let readings: Vec<SampleTexts> = samples.iter().map(|sample| reading(catalog, sample)).collect();
-        let partners = block_in_place(|| swap_partners(&readings));
+        let all_texts: Vec<SampleTexts> = samples.iter().map(|sample| sample_texts(catalog, sample)).collect();
+        let partners = block_in_place(|| swap_partners(&all_texts));
         let swap = |(id, partner): (&String, Option<usize>)| {
-            Some((id.clone(), (ids[partner?].clone(), samples[partner?].label.clone()?)))
+            let partner = partner?;
+            Some((id.clone(), Swap { sample: ids[partner].clone(), label: samples[partner].label.clone()? }))
         };
         let mut swaps = self.learned.swaps.lock().expect("swaps are only copied under the lock");
         swaps.extend(ids.iter().zip(partners).filter_map(swap));

@@ -1,4 +1,4 @@
-//! A doubt in a few words.
+//! The reason for a doubt, in a few words for a person.
 
 use errata_metrics::doubts::{Doubt, DoubtKind};
 
@@ -6,6 +6,7 @@ use crate::base::message::{Localised, localised};
 
 const QUOTED_CHARS: usize = 24;
 
+/// The start of a text on one line, in backticks.
 fn quoted(text: &str) -> String {
     let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
     let line = text.trim().lines().map(words).collect::<Vec<_>>().join("↵");
@@ -21,19 +22,20 @@ pub(super) fn swapped_with(other: &str) -> Localised {
 }
 
 pub(super) fn reason(label: &str, doubt: &Doubt) -> Localised {
-    let (votes, of, written) = (doubt.voters.len(), doubt.of, &label[doubt.span.clone()]);
-    let (found, read) = (quoted(written), quoted(&doubt.alternative));
+    let votes = doubt.voters.len();
+    let of = doubt.of;
+    let written = &label[doubt.span.clone()];
+    let found = quoted(written);
+    let read = quoted(&doubt.alternative);
     let line = label[..doubt.span.end].matches('\n').count() + 1;
-    let (runs, s) = match (votes, of) {
-        (1, 1) => ("the only run with a say".to_owned(), "s"),
-        _ => (format!("{votes} of {of} runs"), if votes == 1 { "s" } else { "" }),
-    };
+    let runs =
+        if (votes, of) == (1, 1) { "the only run with a say".to_owned() } else { format!("{votes} of {of} runs") };
+    // The ending of an English verb whose subject is `runs`.
+    let s = if votes == 1 { "s" } else { "" };
+    let without_spaces = |text: &str| text.split_whitespace().collect::<String>();
     let code = written.chars().find(|c| !c.is_ascii_graphic() && *c != ' ').map_or(0, u32::from);
     match doubt.kind {
-        DoubtKind::Text
-            if doubt.alternative.split_whitespace().collect::<String>()
-                == written.split_whitespace().collect::<String>() =>
-        {
+        DoubtKind::Text if without_spaces(&doubt.alternative) == without_spaces(written) => {
             localised!("{runs} space{s} line {line} differently", "{of} 个运行中有 {votes} 个在第 {line} 行的空白不同")
         }
         DoubtKind::Text if doubt.alternative.trim().is_empty() => {

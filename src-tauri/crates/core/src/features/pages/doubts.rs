@@ -1,4 +1,4 @@
-//! The regions that most runs read otherwise than the label does.
+//! Doubts about regions: where most runs agree on other content, or another outline, than the label has.
 
 use errata_metrics::document::page::MatchKind;
 use errata_metrics::document::single::similarity;
@@ -9,22 +9,22 @@ use ts_rs::TS;
 
 use crate::base::message::{Localised, localised};
 use crate::model::log::{Field, Log, NULL};
-use crate::model::page_scoring::Scored;
+use crate::model::page_scoring::{RunRegion, Scored};
 use crate::model::stored::region_doubt_key;
 use crate::model::{Catalog, CheckView, Kind, Sample};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct RegionDoubt {
-    /// An edit line's `dismiss` takes it.
+    /// The key to give in an edit line's `dismiss`.
     pub key: String,
     /// Empty for the label of a sample that has no regions.
     pub region: String,
     pub reason: Localised,
-    /// Those that vote for the content or the outline below.
+    /// The runs that vote for the content or the outline below.
     pub runs: Vec<String>,
     pub content: Option<String>,
     pub outline: Option<Vec<Point>>,
-    /// The self-check raised it, not the runs.
+    /// Whether the self-check raised it, and not the runs.
     pub rendered: bool,
     #[serde(skip)]
     #[ts(skip)]
@@ -48,25 +48,30 @@ impl From<CheckView> for RegionDoubt {
     }
 }
 
-/// The prediction most like the others, by the measure of its kind, and how like them it is.
+/// The medoid: the reading most similar to the others, by the metric for its kind, with that similarity.
 pub(crate) fn vote<'a>(kind: MatchKind, readings: &[&'a str]) -> Option<(&'a str, f64)> {
     most_central(readings, |a, b| similarity(kind, a, b)).map(|(index, confidence)| (readings[index], confidence))
 }
 
-/// What each run has to say on one region, for those that have something.
+/// The names of the runs for which `read` gives something, and what it gives for each.
 fn readings<'a, T>(runs: &'a [(&'a str, Scored)], read: impl Fn(&'a Scored) -> Option<T>) -> (Vec<&'a str>, Vec<T>) {
     runs.iter().filter_map(|(name, scored)| Some((*name, read(scored)?))).unzip()
 }
 
-/// Only where it was paired whole and by itself, since a piece of a formula or two paragraphs in one are no vote.
-fn matched<'a>(scored: &'a Scored, region: &str) -> Option<&'a str> {
+/// The text that a run read for a region, if the two were matched one to one. A piece of a formula, or two paragraphs
+/// read as one, would not be comparable with the region's content.
+fn matched_text<'a>(scored: &'a Scored, region: &str) -> Option<&'a str> {
     let mut holding = scored.score.matches.iter().filter(|found| found.blocks.iter().any(|id| id == region));
-    let only = holding.next().filter(|found| found.blocks.len() == 1 && holding.next().is_none())?;
-    Some(only.pred.as_str()).filter(|pred| !pred.trim().is_empty())
+    let found = holding.next()?;
+    let is_one_to_one = found.blocks.len() == 1 && holding.next().is_none();
+    (is_one_to_one && !found.pred.trim().is_empty()).then_some(found.pred.as_str())
 }
 
+/// A doubt with no suggestion or key yet. `what` completes the sentence "2 of 3 runs …".
 fn doubt<T>(region: &str, names: &[&str], suggestion: &Suggestion<T>, what: Localised) -> RegionDoubt {
-    let (Localised { en, zh }, voters, all) = (what, suggestion.voters.len(), names.len());
+    let Localised { en, zh } = what;
+    let voters = suggestion.voters.len();
+    let all = names.len();
     RegionDoubt {
         key: String::new(),
         region: region.to_owned(),
@@ -79,16 +84,12 @@ fn doubt<T>(region: &str, names: &[&str], suggestion: &Suggestion<T>, what: Loca
     }
 }
 
-fn of_content(runs: &[(&str, Scored)], region: &str, kind: MatchKind, content: Option<&str>) -> Option<RegionDoubt> {
-    let Some(content) = content.filter(|content| !content.trim().is_empty()) else {
-        let within = |found: &&super::RunRegion| found.partner.as_deref() == Some(region) && found.iou > Some(0.5);
-        let (names, texts) = readings(runs, |scored| scored.regions.iter().find(within)?.content.as_deref());
-        let (replacement, gain) = vote(kind, &texts)?;
-        let suggestion = Suggestion { replacement, voters: (0..names.len()).collect(), gain };
-        let what = localised!("read something in this empty region", "在这个空区域中读到了内容");
-        return Some(RegionDoubt { content: Some(replacement.to_owned()), ..doubt(region, &names, &suggestion, what) });
-    };
-    let (names, texts) = readings(runs, |scored| matched(scored, region));
+fn content_doubt(runs: &[(&str, Scored)], region: &str, kind: MatchKind, content: Option<&str>) -> Option<RegionDoubt> {
+    let content = content.unwrap_or_default();
+    if content.trim().is_empty() {
+        return empty_region_doubt(runs, region, kind);
+    }
+    let (names, texts) = readings(runs, |scored| matched_text(scored, region));
     let suggestion = suggest_content(kind, content, &texts)?;
     let what = match kind {
         MatchKind::Text => localised!("agree on other text", "一致读出了不同的文字"),
@@ -98,7 +99,16 @@ fn of_content(runs: &[(&str, Scored)], region: &str, kind: MatchKind, content: O
     Some(RegionDoubt { content: Some(suggestion.replacement.clone()), ..doubt(region, &names, &suggestion, what) })
 }
 
-fn of_outline(runs: &[(&str, Scored)], region: &str, outline: &[Point]) -> Option<RegionDoubt> {
+fn empty_region_doubt(runs: &[(&str, Scored)], region: &str, kind: MatchKind) -> Option<RegionDoubt> {
+    let is_this_region = |found: &&RunRegion| found.partner.as_deref() == Some(region) && found.iou > Some(0.5);
+    let (names, texts) = readings(runs, |scored| scored.regions.iter().find(is_this_region)?.content.as_deref());
+    let (replacement, gain) = vote(kind, &texts)?;
+    let suggestion = Suggestion { replacement, voters: (0..names.len()).collect(), gain };
+    let what = localised!("read something in this empty region", "在这个空区域中读到了内容");
+    Some(RegionDoubt { content: Some(replacement.to_owned()), ..doubt(region, &names, &suggestion, what) })
+}
+
+fn outline_doubt(runs: &[(&str, Scored)], region: &str, outline: &[Point]) -> Option<RegionDoubt> {
     let (names, outlines) = readings(runs, |scored| {
         Some(&*scored.regions.iter().find(|found| found.partner.as_deref() == Some(region))?.outline)
     });
@@ -107,7 +117,7 @@ fn of_outline(runs: &[(&str, Scored)], region: &str, outline: &[Point]) -> Optio
     Some(RegionDoubt { outline: Some(suggestion.replacement.clone()), ..doubt(region, &names, &suggestion, what) })
 }
 
-/// The gravest first, without those that were dismissed.
+/// The runs' doubts about a sample, the weightiest first. Dismissed ones are left out.
 pub(crate) fn region_doubts(catalog: &Catalog, log: &Log, sample: &Sample) -> Vec<RegionDoubt> {
     let predicted =
         catalog.shown_runs().filter_map(|run| Some((&*run.name, sample.attempt(&run.id).prediction.as_ref()?)));
@@ -115,11 +125,12 @@ pub(crate) fn region_doubts(catalog: &Catalog, log: &Log, sample: &Sample) -> Ve
         predicted.map(|(name, prediction)| (name, Scored::composed(sample, prediction))).collect();
     let mut doubts = Vec::new();
     if sample.kind != Kind::Page {
-        doubts.extend(of_content(&runs, "", sample.kind.compared_as(), sample.label.as_deref()));
+        doubts.extend(content_doubt(&runs, "", sample.kind.compared_as(), sample.label.as_deref()));
     }
     for region in sample.regions_as_read().into_iter().filter(|region| !region.ignore) {
-        doubts.extend(region.holds().and_then(|kind| of_content(&runs, &region.id, kind, region.content.as_deref())));
-        doubts.extend(of_outline(&runs, &region.id, &region.outline));
+        doubts
+            .extend(region.holds().and_then(|kind| content_doubt(&runs, &region.id, kind, region.content.as_deref())));
+        doubts.extend(outline_doubt(&runs, &region.id, &region.outline));
     }
     doubts.retain_mut(|doubt| {
         doubt.key = region_doubt_key(&doubt.region, doubt.content.as_deref(), doubt.outline.as_deref());

@@ -1,19 +1,21 @@
-//! Document pages: how each run did on one, and what the runs together say of its regions. docs/pages.md is the manual.
+//! Document pages: each run's results on a page, and the runs' votes on its regions. docs/pages.md is the manual.
 
 mod doubts;
-mod drafting;
-mod markup;
+mod layout_vote;
+mod metric_lines;
+mod tables;
 
 use std::collections::BTreeMap;
 
 pub use doubts::RegionDoubt;
 pub(crate) use doubts::{region_doubts, vote};
-pub(crate) use drafting::{Ballot, Layout};
-use errata_metrics::document::page::{Leftover, Match, MatchKind, quirk_costs};
+use errata_metrics::document::page::{Leftover, Match, MatchKind, QuirkCost, quirk_costs};
 use errata_metrics::geometry::Point;
 use indexmap::IndexMap;
-pub use markup::{Metric, TableComparison, answer_lines, change_table, compare_tables, reward, table_grid};
+pub(crate) use layout_vote::{Layout, LayoutVote};
+pub use metric_lines::{Metric, answer_lines, reward};
 use serde::Serialize;
+pub use tables::{TableComparison, change_table, compare_tables, table_grid};
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
@@ -22,22 +24,22 @@ use crate::base::message::Localised;
 use crate::base::parallel::in_parallel;
 use crate::model::page_figures::PageFigures;
 pub use crate::model::page_scoring::RunRegion;
-use crate::model::page_scoring::Scored;
-use crate::model::{Kind, Run, Sample, open_findings};
+use crate::model::page_scoring::{Scored, truth};
+use crate::model::{Kind, Region, Run, Sample, open_findings};
 use crate::store::{Workspace, read_log};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct RegionView {
     pub id: String,
     pub class: String,
-    /// What its content is. None for a picture.
+    /// The kind of its content. None for a picture.
     pub kind: Option<MatchKind>,
     pub scored: bool,
     /// In pixels of the upright image.
     pub outline: Vec<Point>,
     /// In degrees clockwise.
     pub rotation: u16,
-    /// In the reading order, from 1.
+    /// Its position in the reading order, from 1.
     pub place: Option<usize>,
     pub ignore: bool,
     pub content: Option<String>,
@@ -47,13 +49,13 @@ pub struct RegionView {
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct PageResults {
     pub runs: IndexMap<String, RunPage>,
-    /// The gravest first.
+    /// The weightiest first.
     pub doubts: Vec<RegionDoubt>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct RunPage {
-    /// It has no prediction, which is scored as an empty one.
+    /// Whether the run has no prediction, which is scored as an empty one.
     pub missing: bool,
     pub figures: PageFigures,
     pub matches: Vec<Match>,
@@ -73,6 +75,7 @@ impl RunPage {
     }
 }
 
+/// A quirk of the reference evaluator that cost the run something on this page.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct QuirkNote {
     pub quirk: errata_metrics::document::quirks::Quirk,
@@ -81,7 +84,7 @@ pub struct QuirkNote {
 }
 
 pub(crate) fn region_views(sample: &Sample) -> Vec<RegionView> {
-    let view = |(index, region): (usize, &crate::model::Region)| RegionView {
+    let view = |(index, region): (usize, &Region)| RegionView {
         id: region.id.clone(),
         class: region.class.clone(),
         kind: region.holds(),
@@ -97,33 +100,38 @@ pub(crate) fn region_views(sample: &Sample) -> Vec<RegionView> {
 }
 
 fn run_page(sample: &Sample, run: &Run) -> RunPage {
-    let attempt = sample.attempt(&run.id);
-    let scored = Scored::of(sample, attempt.prediction.as_ref());
-    let explained = attempt.prediction.as_ref().filter(|_| sample.kind == Kind::Page && sample.label.is_some());
-    let costs = explained
-        .map(|prediction| quirk_costs(&crate::model::page_scoring::truth(sample), &prediction.text, &scored.score));
-    let note = |cost: errata_metrics::document::page::QuirkCost| {
+    let output = sample.attempt(&run.id);
+    let scored = Scored::of(sample, output.prediction.as_ref());
+    let costs = match &output.prediction {
+        Some(prediction) if sample.kind == Kind::Page && sample.label.is_some() => {
+            quirk_costs(&truth(sample), &prediction.text, &scored.score)
+        }
+        _ => Vec::new(),
+    };
+    let note = |cost: QuirkCost| {
         let [en, zh] = cost.quirk.explanation().map(str::to_owned);
         QuirkNote { quirk: cost.quirk, message: Localised { en, zh }, regions: cost.blocks }
     };
     RunPage {
-        missing: attempt.prediction.is_none(),
+        missing: output.prediction.is_none(),
         figures: scored.measures().figures(),
         matches: scored.score.matches.clone(),
         leftovers: scored.score.leftovers.clone(),
-        quirks: costs.into_iter().flatten().map(note).collect(),
-        region_tags: attempt.region_tags.iter().map(|(id, given)| (id.clone(), given.value.clone())).collect(),
+        quirks: costs.into_iter().map(note).collect(),
+        region_tags: output.region_tags.iter().map(|(id, given)| (id.clone(), given.value.clone())).collect(),
         regions: scored.regions,
     }
 }
 
 impl Workspace {
-    /// Also for a single table, formula or text, whose one match holds the region with the empty id.
+    /// Each run's results on a page, and the doubts about it. A single table, formula or text works too: it counts as a
+    /// page with one region, whose id is empty.
     pub async fn page_results(&self, id: &str) -> Result<PageResults> {
         let (mut db, catalog) = self.snapshot().await?;
         let log = read_log(&mut db, id).await?;
         drop(db);
-        let (sample, runs) = (Sample::current(&log)?, Vec::from_iter(catalog.shown_runs()));
+        let sample = Sample::current(&log)?;
+        let runs = Vec::from_iter(catalog.shown_runs());
         block_in_place(|| {
             let runs = in_parallel(&runs, |run| Ok((run.name.clone(), run_page(&sample, run))))?;
             let mut doubts = region_doubts(&catalog, &log, &sample);

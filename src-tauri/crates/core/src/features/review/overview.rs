@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use super::Conflict;
 use crate::base::error::Result;
-use crate::features::scores::whole_sheet;
+use crate::features::scores::whole_totals;
 use crate::model::scheme::Scheme;
 use crate::model::stored::State;
 use crate::model::{Judge, RULES_MODEL, Run, Status};
@@ -65,7 +65,7 @@ pub struct Attribute {
 impl Workspace {
     pub async fn overview(&self) -> Result<Overview> {
         let (mut db, catalog) = self.snapshot().await?;
-        let states = whole_sheet(&mut db, &catalog).await?.states;
+        let states = whole_totals(&mut db, &catalog).await?.states;
         let count = |state| states.get(&state).copied().unwrap_or(0);
         let [unreviewed, approved, rework, rejected] =
             [Status::Unreviewed, Status::Approved, Status::Rework, Status::Rejected]

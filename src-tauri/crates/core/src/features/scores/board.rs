@@ -1,97 +1,126 @@
-//! Which runs share a board, and their order.
+//! The boards of the leaderboard: which runs are compared on each, and how they rank.
 
 use errata_metrics::run_scores::{Charge, TextMetric, round4};
 use errata_metrics::tally::Count;
 use indexmap::IndexMap;
 
-use super::coverage::own_samples;
-use super::reading::Reading;
-use super::source::Views;
-use super::{Board, Coverage, RunScore, ScoreRequest, Scores, Tallies, pages};
+use super::coverage::answered_only;
+use super::run_scorer::RunScorer;
+use super::source::BoardTallies;
+use super::{Board, Coverage, RunScore, ScoreRequest, Scores, Slice, Tallies, pages};
 use crate::base::message::{Localised, localised};
 use crate::model::scheme::{Scheme, neutral_scheme};
 use crate::model::{Catalog, Judge, Run};
 
-/// Runs that may be compared, each with its own key for the judge.
-pub(super) struct LineUp<'a> {
-    prompt_group: &'a str,
-    pub judge: Option<&'a Judge>,
-    pub pages: bool,
-    pub entrants: Vec<(&'a Run, &'a str)>,
+/// A run as it appears on one board.
+#[derive(Clone, Copy)]
+pub(super) struct Entry<'a> {
+    pub run: &'a Run,
+    /// The run's own key for the board's judge. Empty on a board without a judge.
+    pub judge: &'a str,
 }
 
-impl<'a> LineUp<'a> {
+/// A board before it is scored: the runs that may be compared with each other.
+pub(super) struct BoardRuns<'a> {
+    prompt_group: &'a str,
+    pub judge: Option<&'a Judge>,
+    /// Whether it is scored as OmniDocBench scores pages.
+    pub pages: bool,
+    pub entries: Vec<Entry<'a>>,
+}
+
+impl<'a> BoardRuns<'a> {
     pub fn runs(&self) -> Vec<&'a Run> {
-        self.entrants.iter().map(|(run, _)| *run).collect()
+        self.entries.iter().map(|entry| entry.run).collect()
     }
 
-    /// What it ranks by, where there is no judge.
+    /// The text metric that it ranks by. None on a board of a judge or of pages.
     pub fn metric(&self, scheme: &Scheme, request: &ScoreRequest) -> Option<TextMetric> {
         (self.judge.is_none() && !self.pages).then(|| request.metric.unwrap_or(scheme.ranking_metric))
     }
 }
 
-/// A board of pages comes first, then those of primary judges, then those with no judge, then second opinions.
-pub(super) fn line_ups<'a>(catalog: &'a Catalog, request: &ScoreRequest) -> Vec<LineUp<'a>> {
-    let (mut entries, are_pages) = (Vec::new(), catalog.scheme().is_for_documents() && !request.text_only);
-    for run in catalog.shown_runs() {
-        if are_pages || request.text_only || run.judges.is_empty() {
-            entries.push((if are_pages { -1 } else { 1 }, run, "", None));
-        }
-        if !request.text_only {
-            let place = |key| if run.primary.as_ref() == Some(key) { 0 } else { 2 };
-            entries.extend(run.judges.iter().map(|(key, judge)| (place(key), run, key.as_str(), Some(judge))));
-        }
-    }
-    entries.sort_by_key(|(place, ..)| *place);
-    let mut boards: IndexMap<_, Vec<_>> = IndexMap::new();
-    for (_, run, key, judge) in entries {
-        boards.entry((run.prompt_group.as_str(), judge)).or_default().push((run, key));
-    }
-    boards
-        .into_iter()
-        .map(|((prompt_group, judge), entrants)| LineUp {
-            prompt_group,
-            judge,
-            pages: are_pages && judge.is_none(),
-            entrants,
-        })
-        .collect()
+/// The kinds of board, in the order in which they are shown.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum BoardKind {
+    Pages,
+    PrimaryJudge,
+    Text,
+    SecondOpinion,
 }
 
-/// One run's row, but for its rank and its change. A partial run is scored on its own samples.
+/// Groups the shown runs into boards, one for each prompt group and judge.
+pub(super) fn group_into_boards<'a>(catalog: &'a Catalog, request: &ScoreRequest) -> Vec<BoardRuns<'a>> {
+    let are_pages = catalog.scheme().is_for_documents() && !request.text_only;
+    let mut entries = Vec::new();
+    for run in catalog.shown_runs() {
+        if are_pages {
+            entries.push((BoardKind::Pages, Entry { run, judge: "" }, None));
+        } else if request.text_only || run.judges.is_empty() {
+            entries.push((BoardKind::Text, Entry { run, judge: "" }, None));
+        }
+        if !request.text_only {
+            for (key, judge) in &run.judges {
+                let is_primary = run.primary.as_ref() == Some(key);
+                let kind = if is_primary { BoardKind::PrimaryJudge } else { BoardKind::SecondOpinion };
+                entries.push((kind, Entry { run, judge: key }, Some(judge)));
+            }
+        }
+    }
+    entries.sort_by_key(|(kind, ..)| *kind);
+    let mut boards: IndexMap<(&'a str, Option<&'a Judge>), Vec<Entry<'a>>> = IndexMap::new();
+    for (_, entry, judge) in entries {
+        boards.entry((entry.run.prompt_group.as_str(), judge)).or_default().push(entry);
+    }
+    let mut grouped = Vec::new();
+    for ((prompt_group, judge), entries) in boards {
+        grouped.push(BoardRuns { prompt_group, judge, pages: are_pages && judge.is_none(), entries });
+    }
+    grouped
+}
+
+/// One run's row, without its rank and its change. A partial run is scored only on the samples that it answered.
 fn row(
     scheme: &Scheme,
-    line_up: &LineUp,
+    board_runs: &BoardRuns,
     tallies: &Tallies,
-    (run, judge): (&Run, &str),
+    entry: Entry,
     metric: Option<TextMetric>,
 ) -> RunScore {
-    let by_text = metric.or(line_up.pages.then_some(scheme.ranking_metric));
-    let whole = Reading::new(scheme, tallies, run, judge, by_text);
-    let figures = |reading: &Reading, tallies: &Tallies| {
-        let mut row = reading.run_score();
-        if line_up.pages {
+    let Entry { run, judge } = entry;
+    // A row of pages starts as a row of text metrics.
+    let text_metric = metric.or(board_runs.pages.then_some(scheme.ranking_metric));
+    let figures = |scorer: &RunScorer, tallies: &Tallies| {
+        let mut row = scorer.run_score();
+        if board_runs.pages {
             pages::rescore(&mut row, tallies, run);
         }
         row
     };
-    let mut row = figures(&whole, tallies);
+    let whole_set = RunScorer::new(scheme, tallies, run, judge, text_metric);
+    let mut row = figures(&whole_set, tallies);
     row.partial = row.coverage.is_partial();
     if row.partial {
-        let tallies = own_samples(tallies, run, judge);
-        let reading = Reading::new(scheme, &tallies, run, judge, by_text);
-        let own = figures(&reading, &tallies);
-        let is_judged = by_text.is_none() && row.coverage.answered > 0;
-        row.score = if is_judged { reading.board_score(&whole) } else { own.score };
-        let slices = row.category_scores.values_mut().chain(row.difficulty_scores.values_mut());
-        let own_slices = own.category_scores.values().chain(own.difficulty_scores.values());
-        let both = slices.chain(row.attribute_scores.values_mut()).zip(own_slices.chain(own.attribute_scores.values()));
-        both.for_each(|(slice, own)| slice.board_score = own.board_score);
+        let own_tallies = answered_only(tallies, run, judge);
+        let own_scorer = RunScorer::new(scheme, &own_tallies, run, judge, text_metric);
+        let own_row = figures(&own_scorer, &own_tallies);
+        let is_judged = text_metric.is_none() && row.coverage.answered > 0;
+        row.score = if is_judged { own_scorer.board_score(&whole_set) } else { own_row.score };
+        copy_board_scores(&own_row.category_scores, &mut row.category_scores);
+        copy_board_scores(&own_row.difficulty_scores, &mut row.difficulty_scores);
+        copy_board_scores(&own_row.attribute_scores, &mut row.attribute_scores);
     }
     RunScore { note: note(&row), ..row }
 }
 
+/// Both maps have the same slices, in the same order.
+fn copy_board_scores(from: &IndexMap<String, Slice>, to: &mut IndexMap<String, Slice>) {
+    for (from, to) in from.values().zip(to.values_mut()) {
+        to.board_score = from.board_score;
+    }
+}
+
+/// Why a run's score is not the benchmark's figure over the whole set. None if it is.
 fn note(RunScore { score, partial, coverage, judged, .. }: &RunScore) -> Option<Localised> {
     let Coverage { answered, expected } = *coverage;
     if *partial && answered == 0 {
@@ -113,59 +142,69 @@ fn note(RunScore { score, partial, coverage, judged, .. }: &RunScore) -> Option<
     ))
 }
 
-pub(super) fn score(catalog: &Catalog, line_up: &LineUp, views: &Views, request: &ScoreRequest) -> Board {
+/// Scores and ranks the runs of one board.
+pub(super) fn score(
+    catalog: &Catalog,
+    board_runs: &BoardRuns,
+    board_tallies: &BoardTallies,
+    request: &ScoreRequest,
+) -> Board {
     let scheme = catalog.scheme();
-    let metric = line_up.metric(scheme, request);
-    let entrant = |&entrant: &(&Run, &str)| {
-        let [mut shown, before] =
-            [&views.shown, &views.original].map(|tallies| row(scheme, line_up, tallies, entrant, metric));
-        // A score on a run's own samples and one on all of them are not on one scale.
+    let metric = board_runs.metric(scheme, request);
+    let scored = |&entry: &Entry| {
+        let mut shown = row(scheme, board_runs, &board_tallies.shown, entry, metric);
+        let before = row(scheme, board_runs, &board_tallies.original, entry, metric);
+        // A score on a run's own samples cannot be compared with a score on all of them.
         let is_comparable = before.coverage.answered > 0 && before.partial == shown.partial;
         shown.change = is_comparable.then(|| round4(shown.score - before.score));
-        (entrant.0.diagnostic, shown)
+        (entry.run.diagnostic, shown)
     };
-    let mut runs: Vec<(bool, RunScore)> = line_up.entrants.iter().map(entrant).collect();
-    let badness = |run: &RunScore| if metric.is_some_and(TextMetric::lower_is_better) { run.score } else { -run.score };
-    runs.sort_by(|(x, a), (y, b)| {
-        (x, a.partial).cmp(&(y, b.partial)).then(badness(a).total_cmp(&badness(b))).then(a.run_name.cmp(&b.run_name))
+    let mut runs: Vec<(bool, RunScore)> = board_runs.entries.iter().map(scored).collect();
+    let lower_is_better = metric.is_some_and(TextMetric::lower_is_better);
+    let sort_key = |run: &RunScore| if lower_is_better { run.score } else { -run.score };
+    runs.sort_by(|(a_is_diagnostic, a), (b_is_diagnostic, b)| {
+        let by_group = (a_is_diagnostic, a.partial).cmp(&(b_is_diagnostic, b.partial));
+        by_group.then(sort_key(a).total_cmp(&sort_key(b))).then(a.run_name.cmp(&b.run_name))
     });
 
-    let official: Vec<f64> = runs
+    // The ranked runs are sorted first, so their indices are the same in both lists.
+    let ranked: Vec<f64> = runs
         .iter()
-        .filter(|(diagnostic, run)| !diagnostic && !run.partial && run.coverage.expected > 0)
+        .filter(|(is_diagnostic, run)| !is_diagnostic && !run.partial && run.coverage.expected > 0)
         .map(|(_, run)| run.score)
         .collect();
-    let is_tie = |a: f64, b: f64| a == b || (line_up.judge.is_some() && round4((a - b).abs()) < scheme.tie_gap);
-    for (index, &score) in official.iter().enumerate() {
-        runs[index].1.rank = official.iter().position(|&other| other == score).map(|ahead| ahead + 1);
-        runs[index].1.tied = official.iter().enumerate().any(|(place, &other)| place != index && is_tie(score, other));
+    let is_tie = |a: f64, b: f64| a == b || (board_runs.judge.is_some() && round4((a - b).abs()) < scheme.tie_gap);
+    for (index, &score) in ranked.iter().enumerate() {
+        let (_, run) = &mut runs[index];
+        run.rank = ranked.iter().position(|&other| other == score).map(|ahead| ahead + 1);
+        run.tied = ranked.iter().enumerate().any(|(at, &other)| at != index && is_tie(score, other));
     }
-    let counted = if line_up.judge.is_none() { Count::Labelled } else { Count::Samples };
+    let counted = if board_runs.judge.is_none() { Count::Labelled } else { Count::Samples };
     Board {
-        prompt_group: line_up.prompt_group.to_owned(),
-        judge: line_up.judge.cloned(),
+        prompt_group: board_runs.prompt_group.to_owned(),
+        judge: board_runs.judge.cloned(),
         metric,
-        pages: line_up.pages,
-        samples: views.shown.cells.values().map(|sheet| sheet.set[counted]).sum(),
+        pages: board_runs.pages,
+        samples: board_tallies.shown.cells.values().map(|totals| totals.set[counted]).sum(),
         runs: runs.into_iter().map(|(_, run)| run).collect(),
     }
 }
 
 fn samples_where(tallies: &Tallies, keep: impl Fn(&str, &str) -> bool) -> i64 {
     let kept = tallies.cells.iter().filter(|((category, difficulty), _)| keep(category, difficulty));
-    kept.map(|(_, sheet)| sheet.set[Count::Samples]).sum()
+    kept.map(|(_, totals)| totals.set[Count::Samples]).sum()
 }
 
-pub(super) fn with_warnings(catalog: &Catalog, boards: Vec<Board>, tallies: &Tallies) -> Scores {
-    let scheme = catalog.scheme();
+/// What a judged score loses only because the set lacks categories or difficulties that the scheme expects.
+fn shape_warning(scheme: &Scheme, tallies: &Tallies) -> Option<Localised> {
     let weighted =
         || scheme.categories.iter().filter(|category| category.weight > 0.0).map(|category| category.id.as_str());
-    let mut faults = Vec::new();
+    let mut warnings = Vec::new();
     let absent: Vec<&str> =
         weighted().filter(|id| samples_where(tallies, |category, _| category == *id) == 0).collect();
     if !absent.is_empty() {
         let absent = absent.join(", ");
-        faults.push(localised!(
+        warnings.push(localised!(
             "The set has no samples in {absent}, and each adds 0 to the weighted score.",
             "数据集在 {absent} 中没有样本，这些类别按 0 分计入加权分。"
         ));
@@ -175,8 +214,10 @@ pub(super) fn with_warnings(catalog: &Catalog, boards: Vec<Board>, tallies: &Tal
             continue;
         };
         if samples_where(tallies, |_, id| id == difficulty.id) == 0 {
-            let (id, zh, points) = (&difficulty.id, &difficulty.name.zh, penalty.points);
-            faults.push(localised!(
+            let id = &difficulty.id;
+            let zh = &difficulty.name.zh;
+            let points = penalty.points;
+            warnings.push(localised!(
                 "The set has no {id} samples, which costs every run {points} points.",
                 "数据集没有“{zh}”样本，每个运行因此被扣 {points} 分。"
             ));
@@ -184,13 +225,17 @@ pub(super) fn with_warnings(catalog: &Catalog, boards: Vec<Board>, tallies: &Tal
     }
     let outside = samples_where(tallies, |category, _| weighted().all(|id| id != category));
     if outside > 0 && scheme.weighs_categories() {
-        faults.push(localised!(
+        warnings.push(localised!(
             "Samples in no weighted category ({outside}) count only in the penalties.",
             "有 {outside} 个样本不属于任何带权重的类别，只计入扣分项。"
         ));
     }
+    warnings.into_iter().reduce(Localised::then)
+}
+
+pub(super) fn with_warnings(catalog: &Catalog, boards: Vec<Board>, tallies: &Tallies) -> Scores {
     let is_judged = boards.iter().any(|board| board.judge.is_some());
-    let shape_warning = faults.into_iter().reduce(Localised::then).filter(|_| is_judged);
+    let shape_warning = if is_judged { shape_warning(catalog.scheme(), tallies) } else { None };
     Scores {
         conflicts: 0,
         conflict_warning: None,

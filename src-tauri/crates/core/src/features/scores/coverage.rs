@@ -1,4 +1,4 @@
-//! How much of a set a run has answered, and the tallies of only those samples.
+//! Coverage: how much of a set a run has answered, and the tallies of only those samples.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use super::Tallies;
 use crate::model::Run;
 use crate::model::stored::{Groups, PREDICTED, Totals};
 
-/// A run that has answered a smaller share of the samples is partial.
+/// A run that has answered a smaller percentage of the samples is partial.
 const RANKED_FROM_PCT: i64 = 90;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
@@ -24,10 +24,11 @@ pub struct Coverage {
 impl Coverage {
     /// `judge` is empty on a board without one.
     pub(super) fn of(tallies: &Tallies, run: &Run, judge: &str) -> Self {
-        let counts = if judge.is_empty() { [Count::Labelled; 2] } else { [Count::Samples, Count::Judgeable] };
+        let answered = if judge.is_empty() { Count::Labelled } else { Count::Samples };
+        let expected = if judge.is_empty() { Count::Labelled } else { Count::Judgeable };
         Self {
-            answered: tallies.sheets().map(|sheet| sheet.answered(&run.id, judge)[counts[0]]).sum(),
-            expected: tallies.sheets().map(|sheet| sheet.set[counts[1]]).sum(),
+            answered: tallies.all_totals().map(|totals| totals.answered(&run.id, judge)[answered]).sum(),
+            expected: tallies.all_totals().map(|totals| totals.set[expected]).sum(),
         }
     }
 
@@ -37,14 +38,15 @@ impl Coverage {
 }
 
 /// The tallies as they would be if the set had only the samples that the run has answered.
-pub(super) fn own_samples(tallies: &Tallies, run: &Run, judge: &str) -> Tallies {
-    let own = |sheet: &Totals| {
-        let (answered, mut set) = (sheet.answered(&run.id, judge), Tally::default());
+pub(super) fn answered_only(tallies: &Tallies, run: &Run, judge: &str) -> Tallies {
+    let own = |totals: &Totals| {
+        let answered = totals.answered(&run.id, judge);
+        let mut set = Tally::default();
         for size in [Count::Samples, Count::Labelled, Count::NonEmpty, Count::Chars, Count::Words] {
             set[size] = answered[size];
         }
         set[Count::Judgeable] = answered[Count::Samples];
-        let pages = sheet.pages.get(&run.id).and_then(|groups| groups.get(PREDICTED));
+        let pages = totals.pages.get(&run.id).and_then(|groups| groups.get(PREDICTED));
         Totals {
             set,
             runs: [(run.id.clone(), [(judge.to_owned(), answered)].into())].into(),
@@ -56,7 +58,7 @@ pub(super) fn own_samples(tallies: &Tallies, run: &Run, judge: &str) -> Tallies 
         }
     };
     Tallies {
-        cells: tallies.cells.iter().map(|(cell, sheet)| (cell.clone(), Arc::new(own(sheet)))).collect(),
-        values: tallies.values.iter().map(|(value, sheet)| (value.clone(), own(sheet))).collect(),
+        cells: tallies.cells.iter().map(|(cell, totals)| (cell.clone(), Arc::new(own(totals)))).collect(),
+        values: tallies.values.iter().map(|(value, totals)| (value.clone(), own(totals))).collect(),
     }
 }

@@ -1,20 +1,21 @@
-//! The leaderboard, read from the tallies.
+//! The leaderboard, computed from the stored totals. docs/scoring.md is the manual.
 
 mod board;
 mod captured;
+mod contributions;
 mod coverage;
 mod pages;
-mod reading;
 mod reference;
+mod run_scorer;
 mod sampling;
 mod source;
 mod summary;
-mod terms;
 mod types;
 
 use std::sync::Arc;
 
 pub use captured::{CaptureComparison, CaptureDrop};
+pub(crate) use contributions::Weights;
 pub use coverage::Coverage;
 use errata_metrics::tally::Sum;
 pub(crate) use pages::breakdown_in;
@@ -22,10 +23,9 @@ pub use pages::{BreakdownRow, PageBreakdown, PageScores};
 pub use reference::Figure;
 pub(crate) use sampling::intervals_in;
 pub use sampling::{CompareRequest, HeadToHead, SampleGap};
-use source::Source;
 pub(crate) use source::Tallies;
+use source::TallySource;
 pub use summary::{BoardSummary, JudgedSummary, PageSummary, RunSummary, ScoreSummary};
-pub(crate) use terms::Weights;
 pub use types::*;
 
 use crate::base::error::{Result, input_error};
@@ -35,7 +35,8 @@ use crate::model::stored::{State, Totals};
 use crate::store::{Snapshot, Workspace, queries};
 
 impl Workspace {
-    /// Costs the same at any size, unless it is by an attribute or over common samples: those read every sample's share.
+    /// Every board. This costs the same at any size of set, except by attribute or over common samples, which read every
+    /// sample's tally.
     pub async fn scores(&self, request: &ScoreRequest) -> Result<Scores> {
         let (mut db, catalog) = self.snapshot().await?;
         let scores = scores_in(&mut db, &catalog, request).await?;
@@ -47,16 +48,16 @@ impl Workspace {
         Ok(scores)
     }
 
-    /// The same boards from the log alone, with no stored tally. For checking the live ones against.
+    /// The same boards, recomputed from the log alone. The live scores must always equal these.
     pub async fn recomputed_scores(&self, original: bool) -> Result<Scores> {
         let (mut db, catalog) = self.snapshot().await?;
-        let source = Source::new(&mut db, &catalog, &ScoreRequest { original, ..ScoreRequest::default() }).await?;
-        boards(&mut db, &Source { from_the_log: true, ..source }).await
+        let source = TallySource::new(&mut db, &catalog, &ScoreRequest { original, ..ScoreRequest::default() }).await?;
+        boards(&mut db, &TallySource { from_the_log: true, ..source }).await
     }
 }
 
 pub(crate) async fn scores_in(db: &mut Snapshot, catalog: &Arc<Catalog>, request: &ScoreRequest) -> Result<Scores> {
-    let source = Source::new(db, catalog, request).await?;
+    let source = TallySource::new(db, catalog, request).await?;
     boards(db, &source).await
 }
 
@@ -81,20 +82,22 @@ async fn require_attribute(db: &mut Snapshot, name: &str) -> Result<()> {
     ))
 }
 
-async fn boards(db: &mut Snapshot, source: &Source) -> Result<Scores> {
-    let (catalog, request) = (&source.moment.catalog, &source.request);
-    let (everything, mut boards) = (source.views(db, &[]).await?, Vec::new());
-    for line_up in board::line_ups(catalog, request) {
-        let common_to = source.common_to(&line_up);
-        let common = if common_to.is_empty() { None } else { Some(source.views(db, &common_to).await?) };
-        boards.push(board::score(catalog, &line_up, common.as_ref().unwrap_or(&everything), request));
+async fn boards(db: &mut Snapshot, source: &TallySource) -> Result<Scores> {
+    let catalog = &source.version.catalog;
+    let request = &source.request;
+    let everything = source.board_tallies(db, &[]).await?;
+    let mut boards = Vec::new();
+    for board_runs in board::group_into_boards(catalog, request) {
+        let common_to = source.common_to(&board_runs);
+        let common = if common_to.is_empty() { None } else { Some(source.board_tallies(db, &common_to).await?) };
+        boards.push(board::score(catalog, &board_runs, common.as_ref().unwrap_or(&everything), request));
     }
     let scores = board::with_warnings(catalog, boards, &everything.shown);
     Ok(if request.original { scores } else { with_conflicts(scores, catalog, &everything.shown) })
 }
 
 fn with_conflicts(scores: Scores, catalog: &Catalog, tallies: &Tallies) -> Scores {
-    let samples: i64 = tallies.cells.values().filter_map(|sheet| sheet.states.get(&State::Conflicted)).sum();
+    let samples: i64 = tallies.cells.values().filter_map(|totals| totals.states.get(&State::Conflicted)).sum();
     let conflicts = samples as usize + catalog.log.disputes(catalog).count();
     let warning = localised!(
         "Conflicts are open ({conflicts}), so these scores may change. Until each is settled, a person's value counts before a file's, and otherwise the edit with the lower id, the same in every copy.",
@@ -103,9 +106,11 @@ fn with_conflicts(scores: Scores, catalog: &Catalog, tallies: &Tallies) -> Score
     Scores { conflicts, conflict_warning: (conflicts > 0).then_some(warning), ..scores }
 }
 
-/// Every sample's tallies in one sheet.
-pub(crate) async fn whole_sheet(db: &mut Snapshot, catalog: &Catalog) -> Result<Totals> {
+/// The totals of the whole set.
+pub(crate) async fn whole_totals(db: &mut Snapshot, catalog: &Catalog) -> Result<Totals> {
     let mut whole = Totals::default();
-    Tallies::stored(db, catalog, false).await?.sheets().for_each(|sheet| whole.add(sheet, 1));
+    for totals in Tallies::stored(db, catalog, false).await?.all_totals() {
+        whole.add(totals, 1);
+    }
     Ok(whole)
 }

@@ -1,4 +1,4 @@
-//! The board of a scheme for documents, and its breakdown.
+//! Scores of pages: the board under a scheme for documents, and its breakdown by attribute.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,19 +8,19 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::source::Source;
+use super::source::TallySource;
 use super::{RunScore, ScoreRequest, Slice, Tallies};
 use crate::base::error::Result;
 use crate::model::Run;
 use crate::model::page_figures::PageFigures;
-use crate::model::stored::{Measures, Totals};
+use crate::model::stored::{Attributes, Measures, SampleTally, Totals};
 use crate::store::{Snapshot, Workspace};
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct PageScores {
     pub figures: PageFigures,
     pub samples: i64,
-    /// Those with no prediction, which count as empty.
+    /// How many have no prediction. Those are scored as empty.
     pub missing: i64,
 }
 
@@ -40,41 +40,51 @@ pub struct BreakdownRow {
     pub runs: IndexMap<String, PageFigures>,
 }
 
-/// A sheet holds what an empty prediction scores, and for each run how it differs from that. So a new run is scored on
-/// every page without touching those that it lacks.
-fn measures<'a>(sheets: impl IntoIterator<Item = &'a Totals>, run: &str, group: &str) -> Measures {
+/// A run's measures in one group. The totals hold what an empty prediction scores, and how each run differs from that.
+/// So adding a run scores it on every page, without rewriting the rows of the pages that it lacks.
+fn measures<'a>(all_totals: impl IntoIterator<Item = &'a Totals>, run: &str, group: &str) -> Measures {
     let mut total = Measures::default();
-    let parts = sheets.into_iter().flat_map(|sheet| ["", run].map(|key| sheet.pages.get(key)?.get(group)));
-    parts.flatten().for_each(|part| total.add(part, 1));
+    let parts = all_totals.into_iter().flat_map(|totals| ["", run].map(|key| totals.pages.get(key)?.get(group)));
+    for part in parts.flatten() {
+        total.add(part, 1);
+    }
     total
 }
 
-/// None when the run has nothing in these tallies.
-pub(super) fn headline(tallies: &Tallies, run: &Run) -> Option<f64> {
-    let predicted = tallies.cells.values().any(|sheet| sheet.part(&run.id, "").run[Count::Labelled] > 0);
-    measures(tallies.sheets(), &run.id, "").figures().score.filter(|_| predicted).map(round4)
+/// A run's page score. None if it has no prediction in these tallies.
+pub(super) fn page_score(tallies: &Tallies, run: &Run) -> Option<f64> {
+    let predicted = tallies.cells.values().any(|totals| totals.part(&run.id, "").run[Count::Labelled] > 0);
+    if !predicted {
+        return None;
+    }
+    measures(tallies.all_totals(), &run.id, "").figures().score.map(round4)
 }
 
-/// Turns a row of a board of texts into one of pages.
+/// Replaces the text scores in a run's row by its page scores.
 pub(super) fn rescore(row: &mut RunScore, tallies: &Tallies, run: &Run) {
-    let figures = measures(tallies.sheets(), &run.id, "").figures();
-    let set = |slice: &mut Slice, sheets: Vec<&Totals>| {
-        slice.score = measures(sheets, &run.id, "").figures().score.map(round4);
+    let figures = measures(tallies.all_totals(), &run.id, "").figures();
+    let set = |slice: &mut Slice, all_totals: Vec<&Totals>| {
+        slice.score = measures(all_totals, &run.id, "").figures().score.map(round4);
         slice.board_score = slice.score;
     };
-    let cells = |keep: &dyn Fn(&(String, String)) -> bool| {
-        tallies.cells.iter().filter(|(cell, _)| keep(cell)).map(|(_, sheet)| &**sheet).collect()
-    };
-    row.category_scores.iter_mut().for_each(|(id, slice)| set(slice, cells(&|cell| cell.0 == *id)));
-    row.difficulty_scores.iter_mut().for_each(|(id, slice)| set(slice, cells(&|cell| cell.1 == *id)));
-    row.attribute_scores.iter_mut().for_each(|(value, slice)| set(slice, vec![&tallies.values[value]]));
+    for (id, slice) in &mut row.category_scores {
+        let cells = tallies.cells.iter().filter(|((category, _), _)| category == id);
+        set(slice, cells.map(|(_, totals)| &**totals).collect());
+    }
+    for (id, slice) in &mut row.difficulty_scores {
+        let cells = tallies.cells.iter().filter(|((_, difficulty), _)| difficulty == id);
+        set(slice, cells.map(|(_, totals)| &**totals).collect());
+    }
+    for (value, slice) in &mut row.attribute_scores {
+        set(slice, vec![&tallies.values[value]]);
+    }
     row.score = round4(figures.score.unwrap_or_default());
     row.pages =
         Some(PageScores { figures, samples: row.text.labelled, missing: row.text.labelled - row.text.predicted });
 }
 
 impl Workspace {
-    /// It reads every sample's share.
+    /// Each run's page figures by attribute. This reads every sample's tally.
     pub async fn page_breakdown(&self, request: &ScoreRequest) -> Result<PageBreakdown> {
         let (mut db, catalog) = self.snapshot().await?;
         breakdown_in(&mut db, &catalog, request).await
@@ -86,27 +96,31 @@ pub(crate) async fn breakdown_in(
     catalog: &std::sync::Arc<crate::model::Catalog>,
     request: &ScoreRequest,
 ) -> Result<PageBreakdown> {
-    let source = Source::new(db, catalog, request).await?;
-    let (mut whole, mut by_value) = (Totals::default(), BTreeMap::<(String, String), Totals>::new());
-    let each = source.each_share(db, |_, attributes, share| {
-        let sheet = &share.cell(source.request.original).sheet;
-        whole.add(sheet, 1);
-        let labels =
-            attributes.iter().flat_map(|(name, values)| values.iter().map(|value| (name.clone(), value.clone())));
-        labels
-            .filter(|_| sheet.set[Count::Labelled] > 0)
-            .for_each(|label| by_value.entry(label).or_default().add(sheet, 1));
-    });
-    each.await?;
-    let runs = |sheet: &Totals, group: &str| {
-        let figures = |run: &Run| (run.name.clone(), measures([sheet], &run.id, group).figures());
-        source.moment.catalog.shown_runs().map(figures).collect()
+    let source = TallySource::new(db, catalog, request).await?;
+    let mut whole = Totals::default();
+    let mut by_value = BTreeMap::<(String, String), Totals>::new();
+    let add = |_: &str, attributes: &Attributes, tally: &SampleTally| {
+        let totals = &tally.cell(source.request.original).sheet;
+        whole.add(totals, 1);
+        if totals.set[Count::Labelled] == 0 {
+            return;
+        }
+        for (name, values) in attributes {
+            for value in values {
+                by_value.entry((name.clone(), value.clone())).or_default().add(totals, 1);
+            }
+        }
     };
-    let of_pages = |((attribute, value), sheet): ((String, String), Totals)| BreakdownRow {
+    source.each_sample(db, add).await?;
+    let runs = |totals: &Totals, group: &str| {
+        let figures = |run: &Run| (run.name.clone(), measures([totals], &run.id, group).figures());
+        source.version.catalog.shown_runs().map(figures).collect()
+    };
+    let of_pages = |((attribute, value), totals): ((String, String), Totals)| BreakdownRow {
         attribute,
         value,
-        count: sheet.set[Count::Labelled],
-        runs: runs(&sheet, ""),
+        count: totals.set[Count::Labelled],
+        runs: runs(&totals, ""),
     };
     let of_blocks = |group: &String| {
         let (attribute, value) = group.split_once(": ")?;

@@ -1,4 +1,5 @@
-//! How far scores, and the gaps between them, owe to which samples the set happens to have.
+//! Sampling intervals for scores, and a paired comparison of two runs. Both are a stratified bootstrap over each
+//! sample's contribution to the score.
 
 use std::sync::Arc;
 
@@ -11,13 +12,13 @@ use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
-use super::board::{LineUp, line_ups};
-use super::source::{Source, is_predicted_by};
+use super::board::{BoardRuns, Entry, group_into_boards};
+use super::source::{TallySource, is_predicted_by};
 use super::{ScoreRequest, Weights};
 use crate::base::error::{Result, input_error};
 use crate::base::parallel::in_parallel;
 use crate::model::stored::Cell;
-use crate::model::{Catalog, Judge, Run};
+use crate::model::{Catalog, Judge};
 use crate::store::{Snapshot, Workspace};
 
 const SAMPLES_LISTED: usize = 50;
@@ -39,18 +40,19 @@ pub struct HeadToHead {
     pub runs: [String; 2],
     pub judge: Option<Judge>,
     pub metric: Option<TextMetric>,
-    /// Over the whole set, also for a partial run, whose board shows its score on its own samples.
+    /// Over the whole set, even for a partial run, which its board scores on its own samples.
     pub scores: [Estimate; 2],
     pub partial: [bool; 2],
     pub gap: Estimate,
-    /// The better run, if the interval leaves out zero, the gap is no tie and neither run is partial.
+    /// The better run, if the interval excludes zero, the gap is no tie and neither run is partial.
     pub winner: Option<String>,
-    /// Under the scheme's tie gap.
+    /// Whether the gap is under the scheme's tie gap.
     pub tied: bool,
-    /// How many samples speak for each run.
+    /// On how many samples each run is ahead.
     pub ahead: [usize; 2],
+    /// On how many samples they are equal.
     pub level: usize,
-    /// For each run, the samples that do most for it.
+    /// For each run, the samples on which it is furthest ahead.
     pub samples: [Vec<SampleGap>; 2],
 }
 
@@ -59,45 +61,50 @@ pub struct SampleGap {
     pub id: String,
     /// Each run's own figure on this sample.
     pub scores: [Option<f64>; 2],
-    /// Its part of the gap, before the cap and the clamp.
+    /// Its contribution to the gap, before penalties are capped and scores are clamped.
     pub gap: f64,
 }
 
-/// An entrant's score over the whole set, with what it comes to in each round.
+/// A run's score over the whole set, and in each bootstrap round.
 struct Resampled {
     score: f64,
     rounds: Vec<f64>,
     partial: bool,
 }
 
-/// `visit` sees every sample that counts.
+/// Bootstraps each entry's score. `visit` is called with every sample that counts.
 async fn resample(
     db: &mut Snapshot,
-    source: &Source,
-    line_up: &LineUp<'_>,
-    entrants: &[(&Run, &str)],
+    source: &TallySource,
+    board_runs: &BoardRuns<'_>,
+    entries: &[Entry<'_>],
     mut visit: impl FnMut(&str, &Cell, &[Weights]) + Send,
 ) -> Result<Vec<Resampled>> {
-    if entrants.is_empty() {
+    if entries.is_empty() {
         return Ok(Vec::new());
     }
-    let (scheme, common_to) = (source.moment.catalog.scheme(), source.common_to(line_up));
-    let (tallies, metric) = (source.views(db, &common_to).await?.shown, line_up.metric(scheme, &source.request));
+    let scheme = source.version.catalog.scheme();
+    let common_to = source.common_to(board_runs);
+    let tallies = source.board_tallies(db, &common_to).await?.shown;
+    let metric = board_runs.metric(scheme, &source.request);
     let weights: Vec<Weights> =
-        entrants.iter().map(|(run, judge)| Weights::new(scheme, &tallies, run, judge, metric)).collect();
+        entries.iter().map(|entry| Weights::new(scheme, &tallies, entry.run, entry.judge, metric)).collect();
     let counted = if metric.is_some() { Count::Labelled } else { Count::Samples };
-    let mut pulls: Vec<(&Weights, Vec<Term>)> = weights.iter().map(|weights| (weights, Vec::new())).collect();
-    let each = source.each_share(db, |id, _, share| {
-        let cell = share.cell(source.request.original);
-        if cell.sheet.set[counted] > 0 && is_predicted_by(&common_to, share) {
-            pulls.iter_mut().for_each(|(weights, pulls)| pulls.push(weights.pull(cell, &weights.part(cell))));
+    let mut deviations: Vec<(&Weights, Vec<Term>)> = weights.iter().map(|weights| (weights, Vec::new())).collect();
+    let reading_all = source.each_sample(db, |id, _, tally| {
+        let cell = tally.cell(source.request.original);
+        if cell.sheet.set[counted] > 0 && is_predicted_by(&common_to, tally) {
+            for (weights, deviations) in &mut deviations {
+                deviations.push(weights.deviation(cell, &weights.part(cell)));
+            }
             visit(id, cell, &weights);
         }
     });
-    each.await?;
+    reading_all.await?;
     block_in_place(|| {
-        in_parallel(&pulls, |(weights, pulls)| {
-            let rounds = resampled_sums(pulls).into_iter().map(|pull| weights.score(weights.total + pull));
+        in_parallel(&deviations, |(weights, deviations)| {
+            let rounds =
+                resampled_sums(deviations).into_iter().map(|deviation| weights.score(weights.total + deviation));
             Ok(Resampled { score: weights.score(weights.total), rounds: rounds.collect(), partial: weights.partial })
         })
     })
@@ -112,20 +119,27 @@ pub(crate) async fn intervals_in(
     catalog: &Arc<Catalog>,
     request: &ScoreRequest,
 ) -> Result<Vec<IndexMap<String, Estimate>>> {
-    let source = Source::new(db, catalog, &ScoreRequest { attribute: None, ..request.clone() }).await?;
+    let source = TallySource::new(db, catalog, &ScoreRequest { attribute: None, ..request.clone() }).await?;
     let mut boards = Vec::new();
-    for line_up in line_ups(&source.moment.catalog, &source.request) {
-        let entrants = if line_up.pages { &[][..] } else { &line_up.entrants };
-        let resampled = resample(db, &source, &line_up, entrants, |_, _, _| ()).await?;
-        let named = line_up.entrants.iter().zip(resampled).filter(|(_, it)| !it.partial);
-        boards.push(named.map(|((run, _), it)| (run.name.clone(), interval(it.score, it.rounds))).collect());
+    for board_runs in group_into_boards(&source.version.catalog, &source.request) {
+        let mut intervals = IndexMap::new();
+        // A board of pages has no intervals.
+        if !board_runs.pages {
+            let resampled = resample(db, &source, &board_runs, &board_runs.entries, |_, _, _| ()).await?;
+            for (entry, Resampled { score, rounds, partial }) in board_runs.entries.iter().zip(resampled) {
+                if !partial {
+                    intervals.insert(entry.run.name.clone(), interval(score, rounds));
+                }
+            }
+        }
+        boards.push(intervals);
     }
     Ok(boards)
 }
 
 impl Workspace {
     /// For each board of `scores`, in the same order, the 95% sampling interval of each run that is not partial.
-    /// It reads every sample's share.
+    /// It reads every sample's tally.
     pub async fn intervals(&self, request: &ScoreRequest) -> Result<Vec<IndexMap<String, Estimate>>> {
         let (mut db, catalog) = self.snapshot().await?;
         intervals_in(&mut db, &catalog, request).await
@@ -134,33 +148,35 @@ impl Workspace {
     pub async fn compare(&self, request: &CompareRequest) -> Result<HeadToHead> {
         let (mut db, catalog) = self.snapshot().await?;
         let source =
-            Source::new(&mut db, &catalog, &ScoreRequest { attribute: None, ..request.scores.clone() }).await?;
-        let (catalog, line_ups) = (&source.moment.catalog, line_ups(&source.moment.catalog, &source.request));
-        let (line_up, entrants) = shared_board(catalog, &line_ups, request)?;
-        let metric = line_up.metric(catalog.scheme(), &source.request);
-        let lead = |gap: f64| if metric.is_some_and(TextMetric::lower_is_better) { -gap } else { gap };
+            TallySource::new(&mut db, &catalog, &ScoreRequest { attribute: None, ..request.scores.clone() }).await?;
+        let catalog = &source.version.catalog;
+        let boards = group_into_boards(catalog, &source.request);
+        let (board_runs, entries) = board_with_both(catalog, &boards, request)?;
+        let metric = board_runs.metric(catalog.scheme(), &source.request);
+        let lower_is_better = metric.is_some_and(TextMetric::lower_is_better);
+        // The index of the run that a gap favours.
+        let leader = |gap: f64| usize::from(if lower_is_better { gap > 0.0 } else { gap < 0.0 });
 
-        let (mut samples, mut level) = ([Vec::new(), Vec::new()], 0);
-        let resampled = resample(&mut db, &source, line_up, &entrants, |id, cell, weights| {
+        let mut samples = [Vec::new(), Vec::new()];
+        let mut level = 0;
+        let resampled = resample(&mut db, &source, board_runs, &entries, |id, cell, weights| {
             let parts = [0, 1].map(|side| weights[side].part(cell));
-            let gap = (weights[0].share(cell, &parts[0]) - weights[1].share(cell, &parts[1])).net();
+            let gap = (weights[0].contribution(cell, &parts[0]) - weights[1].contribution(cell, &parts[1])).net();
             let figure = |part: Part| metric.map(|metric| round4(part.text_metric(metric))).or(part.mean_score());
-            match gap.abs() < 1e-12 {
-                true => level += 1,
-                false => samples[usize::from(lead(gap) < 0.0)].push(SampleGap {
-                    id: id.into(),
-                    scores: parts.map(figure),
-                    gap,
-                }),
+            if gap.abs() < 1e-12 {
+                level += 1;
+            } else {
+                samples[leader(gap)].push(SampleGap { id: id.into(), scores: parts.map(figure), gap });
             }
         });
         let resampled = resampled.await?;
-        let [(first, ours), (second, theirs)] = [0, 1].map(|side| (&resampled[side].score, &resampled[side].rounds));
-        let gap =
-            interval(round4(*first) - round4(*second), ours.iter().zip(theirs).map(|(ours, theirs)| ours - theirs));
+        let first = &resampled[0];
+        let second = &resampled[1];
+        let gaps = first.rounds.iter().zip(&second.rounds).map(|(first, second)| first - second);
+        let gap = interval(round4(first.score) - round4(second.score), gaps);
         let tied = gap.estimate == 0.0 || (metric.is_none() && gap.estimate.abs() < catalog.scheme().tie_gap);
         let partial = [0, 1].map(|side| resampled[side].partial);
-        let is_settled = gap.excludes_zero() && !tied && partial == [false; 2];
+        let is_decided = gap.excludes_zero() && !tied && partial == [false; 2];
         let ahead = samples.each_ref().map(Vec::len);
         for side in &mut samples {
             side.sort_by(|a, b| b.gap.abs().total_cmp(&a.gap.abs()));
@@ -168,11 +184,11 @@ impl Workspace {
         }
         Ok(HeadToHead {
             runs: request.runs.clone(),
-            judge: line_up.judge.cloned(),
+            judge: board_runs.judge.cloned(),
             metric,
-            scores: [interval(*first, ours.clone()), interval(*second, theirs.clone())],
+            scores: [first, second].map(|run| interval(run.score, run.rounds.iter().copied())),
             partial,
-            winner: is_settled.then(|| request.runs[usize::from(lead(gap.estimate) < 0.0)].clone()),
+            winner: is_decided.then(|| request.runs[leader(gap.estimate)].clone()),
             gap,
             tied,
             ahead,
@@ -182,25 +198,27 @@ impl Workspace {
     }
 }
 
-fn shared_board<'a, 'b>(
+/// The first board that has both runs, with their entries on it.
+fn board_with_both<'a, 'b>(
     catalog: &Catalog,
-    line_ups: &'b [LineUp<'a>],
+    boards: &'b [BoardRuns<'a>],
     CompareRequest { runs: [first, second], judge, .. }: &CompareRequest,
-) -> Result<(&'b LineUp<'a>, [(&'a Run, &'a str); 2])> {
-    let (first, second) = (&catalog.run_named(first)?.name, &catalog.run_named(second)?.name);
+) -> Result<(&'b BoardRuns<'a>, [Entry<'a>; 2])> {
+    let first = &catalog.run_named(first)?.name;
+    let second = &catalog.run_named(second)?.name;
     if first == second {
         return Err(input_error!(
             "both runs are `{first}`. Name two.",
             "两个运行都是 `{first}`，请指定两个不同的运行。"
         ));
     }
-    let shared = line_ups.iter().filter(|line_up| !line_up.pages).find_map(|line_up| {
-        let entrant = |name: &str| line_up.entrants.iter().find(|(run, _)| run.name == name).copied();
-        let entrants = [entrant(first)?, entrant(second)?];
-        judge.as_ref().is_none_or(|key| key == entrants[0].1).then_some((line_up, entrants))
+    let found = boards.iter().filter(|board_runs| !board_runs.pages).find_map(|board_runs| {
+        let entry_of = |name: &str| board_runs.entries.iter().find(|entry| entry.run.name == name).copied();
+        let entries = [entry_of(first)?, entry_of(second)?];
+        judge.as_ref().is_none_or(|key| key == entries[0].judge).then_some((board_runs, entries))
     });
-    shared.ok_or_else(|| {
-        if line_ups.iter().all(|line_up| line_up.pages) {
+    found.ok_or_else(|| {
+        if boards.iter().all(|board_runs| board_runs.pages) {
             return input_error!(
                 "Overall has no sampling interval. Compare these runs by attribute in the breakdown, or by text alone.",
                 "总分没有抽样区间。请在属性明细中比较这些运行，或改为仅按文本比较。"

@@ -1,4 +1,4 @@
-//! Where a board's tallies come from: the stored sums where those will do, else each sample's share.
+//! Where a board's tallies come from: the stored totals if those are enough, and otherwise each sample's own tally.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
@@ -6,10 +6,12 @@ use std::sync::Arc;
 use errata_metrics::tally::{Count, Sum};
 
 use super::ScoreRequest;
-use super::board::LineUp;
+use super::board::BoardRuns;
 use crate::base::error::Result;
+use crate::base::job::Job;
 use crate::base::json::from_json;
 use crate::base::parallel::in_parallel;
+use crate::model::log::Log;
 use crate::model::stored::{Attributes, Cell, SampleTally, Totals};
 use crate::model::versions::ORIGINAL;
 use crate::model::{Catalog, Run};
@@ -36,94 +38,101 @@ impl Tallies {
         Ok(Self { cells: cells.collect::<Result<_>>()?, values: BTreeMap::new() })
     }
 
-    pub fn sheets(&self) -> impl Iterator<Item = &Totals> {
+    pub fn all_totals(&self) -> impl Iterator<Item = &Totals> {
         self.cells.values().map(Arc::as_ref)
     }
 
     pub fn add(&mut self, cell: &Cell, times: i64) {
-        let sheet = self.cells.entry((cell.category.clone(), cell.difficulty.clone())).or_default();
-        Arc::make_mut(sheet).add(&cell.sheet, times);
+        let totals = self.cells.entry((cell.category.clone(), cell.difficulty.clone())).or_default();
+        Arc::make_mut(totals).add(&cell.sheet, times);
     }
 }
 
-/// What a board shows, and what its changes are measured from.
+/// The tallies that a board shows, and those as first imported, from which its changes are measured.
 #[derive(Default)]
-pub(super) struct Views {
+pub(super) struct BoardTallies {
     pub shown: Tallies,
     pub original: Tallies,
 }
 
-pub(super) struct Source {
-    pub moment: VersionView,
+/// Reads the tallies that one request needs.
+pub(super) struct TallySource {
+    pub version: VersionView,
     pub request: ScoreRequest,
-    /// Nothing that was stored is used.
+    /// Whether every tally is recomputed from the log, and no stored one is used.
     pub from_the_log: bool,
-    /// Otherwise, the samples whose stored shares are not those of the frozen version.
+    /// For a frozen version that can use the stored tallies: the samples that have changed since, and so cannot.
     pub changed: HashSet<String>,
 }
 
-/// A rejected sample has no current share, but it was in the set as first imported.
-pub(super) fn is_predicted_by(runs: &[&Run], share: &SampleTally) -> bool {
+/// Whether each of these runs has predicted the sample. A rejected sample has no current tally, so its tally as first
+/// imported is consulted too.
+pub(super) fn is_predicted_by(runs: &[&Run], tally: &SampleTally) -> bool {
     runs.iter().all(|run| {
-        let texts = [false, true].map(|original| share.cell(original).sheet.runs.get(&run.id)?.get(""));
+        let texts = [false, true].map(|original| tally.cell(original).sheet.runs.get(&run.id)?.get(""));
         texts.into_iter().flatten().any(|text| text[Count::Samples] > 0)
     })
 }
 
-impl Source {
+impl TallySource {
     pub async fn new(db: &mut Snapshot, catalog: &Arc<Catalog>, request: &ScoreRequest) -> Result<Self> {
-        let moment = VersionView::named(db, catalog, request.version.as_deref()).await?;
+        let version = VersionView::named(db, catalog, request.version.as_deref()).await?;
         let original = request.original || request.version.as_deref().map(str::trim) == Some(ORIGINAL);
-        let is_frozen = moment.frozen.is_some();
-        let from_the_log = is_frozen && (!moment.scores_as(catalog) || lagging(db).await? > 0);
-        let changed = if is_frozen && !from_the_log { moment.changed_since(db).await? } else { HashSet::new() };
-        Ok(Self { moment, request: ScoreRequest { original, ..request.clone() }, from_the_log, changed })
+        let is_frozen = version.frozen.is_some();
+        let from_the_log = is_frozen && (!version.scores_as(catalog) || lagging(db).await? > 0);
+        let changed = if is_frozen && !from_the_log { version.changed_since(db).await? } else { HashSet::new() };
+        Ok(Self { version, request: ScoreRequest { original, ..request.clone() }, from_the_log, changed })
     }
 
     /// The runs that must all have predicted a sample for it to count on this board.
-    pub fn common_to<'a>(&self, line_up: &LineUp<'a>) -> Vec<&'a Run> {
-        if self.request.common && line_up.judge.is_none() { line_up.runs() } else { Vec::new() }
+    pub fn common_to<'a>(&self, board_runs: &BoardRuns<'a>) -> Vec<&'a Run> {
+        if self.request.common && board_runs.judge.is_none() { board_runs.runs() } else { Vec::new() }
     }
 
-    pub async fn views(&self, db: &mut Snapshot, common_to: &[&Run]) -> Result<Views> {
+    pub async fn board_tallies(&self, db: &mut Snapshot, common_to: &[&Run]) -> Result<BoardTallies> {
         let ScoreRequest { original, attribute, .. } = &self.request;
         if !self.from_the_log && self.changed.is_empty() && attribute.is_none() && common_to.is_empty() {
-            return Ok(Views {
-                shown: Tallies::stored(db, &self.moment.catalog, *original).await?,
-                original: Tallies::stored(db, &self.moment.catalog, true).await?,
+            return Ok(BoardTallies {
+                shown: Tallies::stored(db, &self.version.catalog, *original).await?,
+                original: Tallies::stored(db, &self.version.catalog, true).await?,
             });
         }
-        let (mut views, none) = (Views::default(), vec![String::new()]);
-        let add = |_: &str, attributes: &Attributes, share: &SampleTally| {
-            if !is_predicted_by(common_to, share) {
+        let mut board_tallies = BoardTallies::default();
+        let no_value = vec![String::new()];
+        let add = |_: &str, attributes: &Attributes, tally: &SampleTally| {
+            if !is_predicted_by(common_to, tally) {
                 return;
             }
-            let shown = share.cell(*original);
-            views.shown.add(shown, 1);
-            views.original.add(share.cell(true), 1);
-            let values = attribute.iter().flat_map(|name| attributes.get(name).unwrap_or(&none));
-            for value in values.filter(|_| shown.sheet.set[Count::Samples] > 0) {
-                views.shown.values.entry(value.clone()).or_default().add(&shown.sheet, 1);
+            let shown = tally.cell(*original);
+            board_tallies.shown.add(shown, 1);
+            board_tallies.original.add(tally.cell(true), 1);
+            if let Some(name) = attribute
+                && shown.sheet.set[Count::Samples] > 0
+            {
+                for value in attributes.get(name).unwrap_or(&no_value) {
+                    board_tallies.shown.values.entry(value.clone()).or_default().add(&shown.sheet, 1);
+                }
             }
         };
-        self.each_share(db, add).await?;
-        Ok(views)
+        self.each_sample(db, add).await?;
+        Ok(board_tallies)
     }
 
-    /// In import order, with the sample's id.
-    pub async fn each_share(
+    /// Calls `visit` with each sample's id, attributes and tally, in import order.
+    pub async fn each_sample(
         &self,
         db: &mut Snapshot,
         mut visit: impl FnMut(&str, &Attributes, &SampleTally) + Send,
     ) -> Result<()> {
-        let share = |log: &crate::model::log::Log| {
-            let share = self.moment.view(log).map(|view| sample_tally_of(&self.moment.catalog, &view)).transpose()?;
-            Ok(share.map(|share| (log.sample.clone(), share)))
+        let recompute = |log: &Log| {
+            let tally = self.version.view(log).map(|view| sample_tally_of(&self.version.catalog, &view)).transpose()?;
+            Ok(tally.map(|tally| (log.sample.clone(), tally)))
         };
         if self.from_the_log {
             for ids in sample_ids_ever(db).await?.chunks(CHUNK) {
-                let shares = scan(db, ids, &crate::Job::default(), share).await?;
-                shares.iter().for_each(|(id, (attributes, share))| visit(id, attributes, share));
+                for (id, (attributes, tally)) in scan(db, ids, &Job::default(), recompute).await? {
+                    visit(&id, &attributes, &tally);
+                }
             }
             return Ok(());
         }
@@ -137,12 +146,13 @@ impl Source {
             })?;
             let changed =
                 Vec::from_iter(rows.iter().map(|row| &row.id).filter(|id| self.changed.contains(*id)).cloned());
-            let then: HashMap<_, _> = scan(db, &changed, &crate::Job::default(), share).await?.into_iter().collect();
-            for (id, attributes, share) in parsed {
-                match then.get(id) {
-                    Some((attributes, share)) => visit(id, attributes, share),
+            let as_frozen: HashMap<_, _> = scan(db, &changed, &Job::default(), recompute).await?.into_iter().collect();
+            for (id, attributes, tally) in parsed {
+                match as_frozen.get(id) {
+                    Some((attributes, tally)) => visit(id, attributes, tally),
+                    // It was not in the frozen version.
                     None if self.changed.contains(id) => {}
-                    None => visit(id, &attributes, &share),
+                    None => visit(id, &attributes, &tally),
                 }
             }
         }

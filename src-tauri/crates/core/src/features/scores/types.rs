@@ -1,4 +1,4 @@
-//! The shapes of the leaderboard.
+//! The leaderboard's request and results.
 
 use errata_metrics::run_scores::TextMetric;
 use indexmap::IndexMap;
@@ -33,13 +33,13 @@ pub struct ScoreRequest {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Scores {
     pub boards: Vec<Board>,
-    /// How the scheme punishes this set for its own shape.
+    /// What every run loses only because the set lacks categories or difficulties that the scheme expects.
     pub shape_warning: Option<Localised>,
-    /// A scheme that would not.
+    /// With `shape_warning`, a scheme that expects none.
     pub suggested_scheme: Option<String>,
-    /// The samples in conflict, and the conflicts in the scheme and runs.
+    /// How many samples are in conflict, plus the conflicts in the scheme and the runs.
     pub conflicts: usize,
-    /// Says so, and which value counts meanwhile.
+    /// Says that conflicts are open, and which value counts meanwhile.
     pub conflict_warning: Option<Localised>,
 }
 
@@ -49,9 +49,9 @@ pub struct Board {
     pub judge: Option<Judge>,
     /// Set where there is no judge. Lower is better, except for `exact`.
     pub metric: Option<TextMetric>,
-    /// It is scored as OmniDocBench scores pages, and has neither a judge nor a metric.
+    /// Whether it is scored as OmniDocBench scores pages. It then has neither a judge nor a metric.
     pub pages: bool,
-    /// Without a judge, only the labelled ones.
+    /// How many samples it covers. Without a judge, only labelled ones count.
     pub samples: i64,
     /// Best first, then the partial ones, then the diagnostic ones.
     pub runs: Vec<RunScore>,
@@ -61,21 +61,22 @@ pub struct Board {
 pub struct RunScore {
     pub run_name: String,
     pub judge_key: Option<String>,
-    /// The judge is not this run's official one.
+    /// Whether the board's judge is not this run's primary one.
     pub second_opinion: bool,
     /// A diagnostic or partial run has none.
     pub rank: Option<usize>,
-    /// Within the tie gap of a neighbour.
+    /// Whether another ranked run is within the tie gap.
     pub tied: bool,
     /// What the board ranks by. With a judge it is the final score (0..100) with each missing verdict as 0; for pages,
     /// Overall; else the board's metric (a fraction). A partial run's is over its own samples.
     pub score: f64,
-    /// It has answered too few samples to be ranked. Its figures other than `score` are still over the whole set.
+    /// Whether it has answered too few samples to be ranked.
+    /// Its figures other than `score` are still over the whole set.
     pub partial: bool,
     pub coverage: super::Coverage,
     /// Why `score` is not the benchmark's figure over the whole set, where it is not.
     pub note: Option<Localised>,
-    /// Since import.
+    /// How much `score` has changed since the import.
     pub change: Option<f64>,
     pub stale_verdicts: i64,
     pub overridden_verdicts: i64,
@@ -140,9 +141,9 @@ pub struct TextScore {
 pub struct Slice {
     pub count: i64,
     pub scored: i64,
-    /// As the benchmark has it: missing verdicts are left out, and missing predictions are empty.
+    /// As the benchmark computes it: missing verdicts are left out, and missing predictions are empty.
     pub score: Option<f64>,
-    /// As the run's own `score` is worked out.
+    /// Computed in the same way as the run's own `score`.
     pub board_score: Option<f64>,
     pub severe_rate_pct: f64,
     pub unstable: bool,

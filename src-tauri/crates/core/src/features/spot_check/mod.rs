@@ -1,4 +1,5 @@
-//! Checking labels drawn at random. Fixing only what the runs dispute says nothing of the errors that they share.
+//! The spot check: an estimate of the label error rate from a simple random sample. Correcting only what the runs
+//! dispute says nothing about the errors that the runs have in common with the label.
 
 mod interval;
 mod since_draw;
@@ -17,47 +18,47 @@ use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
 use crate::model::filter::{Filter, Flag};
 use crate::model::log::{BatchKind, Edit, Field, Log, NULL};
-use crate::model::{Catalog, Draw, Sample, Status};
+use crate::model::{Catalog, LabelDraw, Sample, Status};
 use crate::store::queries::listing::filtered_ids;
 use crate::store::{NewBatch, Snapshot, Workspace, scan};
 
 #[derive(Clone, Copy, Debug, Deserialize, TS)]
 pub struct DrawRequest {
     pub size: usize,
-    /// A fresh one is chosen unless it is given.
+    /// A random one is chosen unless it is given.
     pub seed: Option<u32>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct SpotCheck {
     pub seed: u32,
-    /// The labelled samples that there were to draw from: those that no earlier spot check had checked.
+    /// How many samples there were to draw from: the labelled ones that no earlier spot check had checked.
     pub population: usize,
     pub drawn: Vec<String>,
-    /// Approved, sent back or rejected since the draw.
+    /// How many of the drawn samples have been approved, sent back or rejected since the draw.
     pub checked: usize,
-    /// Those of the checked whose label, as it was drawn, was not approved.
+    /// The checked samples whose label, as it was drawn, was not approved.
     pub wrong: Vec<String>,
-    /// Those of the checked that come before the first one that waits. The estimates rest on these.
+    /// How many checked samples come before the first unchecked one. The estimates use only these.
     pub counted: usize,
     pub counted_wrong: usize,
     /// How many labels were changed, added or removed since the draw, other than by checking them.
     pub changed: usize,
-    /// The share of the population that was wrong at the draw.
+    /// The fraction of the population that was wrong at the draw.
     pub rate: Option<Estimate>,
-    /// How many labels that leaves wrong: among those not checked, and those sent back as they were.
+    /// How many labels are still wrong, counting the unchecked ones and those that were sent back unchanged.
     pub still_wrong: Option<Estimate>,
     /// What keeps an answer from counting or an estimate from being shown, and what to do about it.
     pub advice: Option<Localised>,
 }
 
 /// The edit that first stored this draw. A redo stores it again.
-fn first_stored<'a>(catalog: &'a Catalog, draw: &Draw) -> &'a Edit {
-    let is_of_draw = |edit: &&Edit| edit.read::<Draw>().is_ok_and(|stored| stored.id == draw.id);
+fn first_stored<'a>(catalog: &'a Catalog, draw: &LabelDraw) -> &'a Edit {
+    let is_of_draw = |edit: &&Edit| edit.read::<LabelDraw>().is_ok_and(|stored| stored.id == draw.id);
     catalog.log.trail(&Field::SpotCheck.own()).0.iter().find(is_of_draw).expect("the draw was read from these edits")
 }
 
-/// In the order drawn, so that stopping early still leaves a random draw.
+/// The `spot_check` queue. It is in the order drawn, so that stopping early still leaves a random sample.
 pub(crate) async fn waiting(db: &mut Snapshot, catalog: &Catalog) -> Result<Vec<(String, Localised)>> {
     let Some(draw) = &catalog.spot_check else { return Ok(Vec::new()) };
     let answers = SinceDraw::read(db, draw, &first_stored(catalog, draw).batch).await?.answers(db).await?;
@@ -65,15 +66,15 @@ pub(crate) async fn waiting(db: &mut Snapshot, catalog: &Catalog) -> Result<Vec<
     Ok(waiting.map(|(id, _)| (id, localised!("drawn at random", "随机抽取"))).collect())
 }
 
-/// The samples that any spot check but `except` has checked, and that are not to be reviewed again.
+/// The status of each sample that a spot check other than `except` has checked, unless it is unreviewed again.
 async fn checked_so_far(
     db: &mut Snapshot,
     catalog: &Catalog,
-    except: Option<&Draw>,
+    except: Option<&LabelDraw>,
 ) -> Result<HashMap<String, Status>> {
     let mut checked = HashMap::new();
     for edit in catalog.log.trail(&Field::SpotCheck.own()).0 {
-        let Some(draw) = edit.read::<Option<Draw>>()? else { continue };
+        let Some(draw) = edit.read::<Option<LabelDraw>>()? else { continue };
         if except.is_some_and(|except| except.id == draw.id) {
             continue;
         }
@@ -88,11 +89,11 @@ async fn checked_so_far(
     Ok(checked)
 }
 
-/// Whether the draw was made from checked labels too, with the seed that had drawn them. Earlier releases did
-/// that by default, and so drew the very labels that had been corrected.
-async fn repeats_an_earlier_draw(db: &mut Snapshot, catalog: &Catalog, draw: &Draw) -> Result<bool> {
+/// Whether the draw reused an earlier draw's seed, and includes labels that the earlier one checked. Earlier releases
+/// did that by default, so they drew exactly the labels that had just been corrected.
+async fn repeats_an_earlier_draw(db: &mut Snapshot, catalog: &Catalog, draw: &LabelDraw) -> Result<bool> {
     let has_its_seed =
-        |edit: &Edit| edit.read::<Draw>().is_ok_and(|other| other.id != draw.id && other.seed == draw.seed);
+        |edit: &Edit| edit.read::<LabelDraw>().is_ok_and(|other| other.id != draw.id && other.seed == draw.seed);
     if draw.sent_back_before.is_some() || !catalog.log.trail(&Field::SpotCheck.own()).0.iter().any(has_its_seed) {
         return Ok(false);
     }
@@ -100,7 +101,7 @@ async fn repeats_an_earlier_draw(db: &mut Snapshot, catalog: &Catalog, draw: &Dr
 }
 
 impl SpotCheck {
-    fn new(draw: &Draw, mut answers: Vec<(String, Answer)>, changed_outside: usize) -> Self {
+    fn new(draw: &LabelDraw, mut answers: Vec<(String, Answer)>, changed_outside: usize) -> Self {
         answers.retain(|(_, answer)| *answer != Answer::Removed);
         let count = |answers: &[(String, Answer)], wanted| answers.iter().filter(|(_, it)| *it == wanted).count();
         // Labels that were decided out of turn may have been picked for looking wrong, or for being easy.
@@ -119,7 +120,9 @@ impl SpotCheck {
             advice: None,
         };
         let Self { population, checked, counted, counted_wrong, changed, .. } = check;
-        if let Some((next, _)) = answers.get(counted).filter(|_| counted < checked) {
+        if counted < checked
+            && let Some((next, _)) = answers.get(counted)
+        {
             let early = checked - counted;
             check.advice = Some(localised!(
                 "Answers count only in the order drawn, which leaves out {early} so far. Check `{next}` next.",
@@ -130,19 +133,22 @@ impl SpotCheck {
             return check;
         }
 
-        // How many were wrong at the draw. The answers that do not count yet still bound it.
-        let [replaced, replaced_in_order] = [&answers[..], in_order].map(|some| count(some, Answer::Replaced));
+        // Estimate how many labels were wrong at the draw. Answers given out of order are not part of the sample, but
+        // they are known, so they still bound the estimate.
+        let replaced = count(&answers, Answer::Replaced);
+        let replaced_in_order = count(in_order, Answer::Replaced);
         let found = check.wrong.len();
         let at_most = population - (checked - found);
-        let fewest = interval::fewest(counted_wrong - replaced_in_order, counted, population);
+        // A replaced label may have been right, so the lower end does not count it as wrong.
+        let fewest = interval::lower_bound(counted_wrong - replaced_in_order, counted, population);
         let at_draw = Estimate {
             estimate: (population as f64 * counted_wrong as f64 / counted as f64).clamp(found as f64, at_most as f64),
             low: fewest.clamp(found - replaced, at_most) as f64,
-            high: interval::most(counted_wrong, counted, population).clamp(found, at_most) as f64,
+            high: interval::upper_bound(counted_wrong, counted, population).clamp(found, at_most) as f64,
         };
         // Each label that changed outside the check may have become right or wrong, so it widens the interval by one.
         // Once they outnumber the margin of error, the draw says too little about the set as it is.
-        let margin = (at_draw.high - interval::fewest(counted_wrong, counted, population) as f64) / 2.0;
+        let margin = (at_draw.high - interval::lower_bound(counted_wrong, counted, population) as f64) / 2.0;
         let is_outdated = changed as f64 > margin.max(0.0);
         if !is_outdated || replaced_in_order == 0 {
             check.rate = Some(at_draw.map(|count| round4(count / population as f64)));
@@ -163,6 +169,12 @@ impl SpotCheck {
         });
         check
     }
+
+    fn withhold_estimates(&mut self, advice: Localised) {
+        self.rate = None;
+        self.still_wrong = None;
+        self.advice = Some(advice);
+    }
 }
 
 impl Workspace {
@@ -181,13 +193,13 @@ impl Workspace {
             ));
         }
         let id = uuid::Uuid::new_v4();
-        // The first bits of such an id are random.
+        // The first 32 bits of a version 4 UUID are random.
         let seed = seed.unwrap_or(id.as_fields().0);
         ids.sort_by_cached_key(|id| sha256(format!("{seed}:{id}")));
         let hash = |log: &Log| Ok(Sample::current(log)?.label.map(|label| (log.sample.clone(), sha256(label))));
         let labels = scan(&mut db, &ids[..size], &Job::default(), hash).await?.into_iter().collect();
         let sent_back_before = Some(checked.values().filter(|status| **status == Status::Rework).count());
-        let draw = Draw { id: id.simple().to_string(), seed, population, labels, sent_back_before };
+        let draw = LabelDraw { id: id.simple().to_string(), seed, population, labels, sent_back_before };
         drop(db);
         let plan = |catalog: &Catalog| Ok(Vec::from_iter(catalog.log.set(Field::SpotCheck.own(), &draw)));
         self.write_catalog(NewBatch::new(BatchKind::Edit, author), &Job::default(), plan).await?;
@@ -201,15 +213,14 @@ impl Workspace {
         let stored = first_stored(&catalog, draw);
         let since = SinceDraw::read(&mut db, draw, &stored.batch).await?;
         let mut check = SpotCheck::new(draw, since.answers(&mut db).await?, since.changed_outside);
-        let mut withhold = |advice| (check.rate, check.still_wrong, check.advice) = (None, None, Some(advice));
-        // A share's part of a draw is not in the log, and so has no number there.
+        // A share keeps its part of a draw outside the log, so that edit has no row number.
         if stored.seq == 0 {
-            withhold(localised!(
+            check.withhold_estimates(localised!(
                 "This share holds only part of the draw. The full workspace gives the estimate, once the shares are merged.",
                 "此分包只包含部分抽样。各分包合并后，完整的工作区会给出估计。"
             ));
         } else if repeats_an_earlier_draw(&mut db, &catalog, draw).await? {
-            withhold(localised!(
+            check.withhold_estimates(localised!(
                 "This draw repeats labels that an earlier one had checked, so it gives no estimate. Draw a new spot check.",
                 "本次抽取重复了之前已检查的标注，因此无法估计。请重新抽取。"
             ));

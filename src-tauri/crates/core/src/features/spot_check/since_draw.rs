@@ -1,4 +1,4 @@
-//! What has become of the labels since a spot check was drawn, in the draw and outside it.
+//! Changes since a spot check was drawn: each drawn label's outcome, and how many other labels have changed.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::model::log::{Batch, Edit, Field, Log, NULL};
-use crate::model::{Draw, Sample, Status};
+use crate::model::{LabelDraw, Sample, Status};
 use crate::store::queries::since_draw::came_after;
 use crate::store::{Snapshot, queries, scan};
 
@@ -17,17 +17,19 @@ const MOST_READ: usize = 2000;
 const LABEL_FIELDS: [Field; 6] =
     [Field::Label, Field::Content, Field::Order, Field::Class, Field::Ignore, Field::Deleted];
 
+/// The outcome for one drawn label.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Answer {
     Waiting,
     /// It left the set before anyone had checked it.
     Removed,
+    /// Approved as it was drawn.
     Right,
-    /// Approved as it was drawn. An import, or an edit of labels outside the draw too, has changed it since.
+    /// Approved as it was drawn, and later changed by an import or by a bulk edit that also changed undrawn labels.
     RightThenReplaced,
     /// Its label was changed, or it was rejected.
     Corrected,
-    /// Before it was checked, an import or an edit of labels outside the draw changed it. It may have been right.
+    /// Changed by an import or by such a bulk edit before it was checked. It may have been right.
     Replaced,
     /// Sent back for rework, with the label that it had.
     SentBack,
@@ -40,49 +42,55 @@ impl Answer {
 }
 
 pub(super) struct SinceDraw<'a> {
-    draw: &'a Draw,
+    draw: &'a LabelDraw,
     drawn_in: &'a Batch,
     /// How many labels outside the draw were changed, added or removed.
     pub changed_outside: usize,
     /// The batches that changed a label outside the draw.
-    batches: HashSet<i64>,
+    bulk_batches: HashSet<i64>,
 }
 
 /// The label and the image's hash of a sample that is in the set and has a label.
-fn checkable(log: &Log) -> Result<Option<(String, Option<String>)>> {
-    let Some(sample) = log.is_sample().then(|| Sample::current(log)).transpose()? else { return Ok(None) };
-    Ok(sample.label.filter(|_| sample.status != Status::Rejected).map(|label| (label, sample.image.sha256)))
+fn label_and_image(log: &Log) -> Result<Option<(String, Option<String>)>> {
+    if !log.is_sample() {
+        return Ok(None);
+    }
+    let sample = Sample::current(log)?;
+    if sample.status == Status::Rejected {
+        return Ok(None);
+    }
+    Ok(sample.label.map(|label| (label, sample.image.sha256)))
 }
 
 impl<'a> SinceDraw<'a> {
     /// `drawn_in` is the batch that made the draw.
-    pub async fn read(db: &mut Snapshot, draw: &'a Draw, drawn_in: &'a Batch) -> Result<Self> {
+    pub async fn read(db: &mut Snapshot, draw: &'a LabelDraw, drawn_in: &'a Batch) -> Result<Self> {
         let fields = Vec::from_iter(LABEL_FIELDS.into_iter().chain([Field::Image]));
         let drawn = Vec::from_iter(draw.labels.keys());
         let edited = queries::since_draw::edited_samples(db, drawn_in, &drawn, &fields).await?;
-        let batches = edited.iter().filter(|sample| !sample.is_of_status).map(|sample| sample.batch).collect();
+        let bulk_batches = edited.iter().filter(|sample| !sample.is_of_status).map(|sample| sample.batch).collect();
         let ids = Vec::from_iter(edited.into_iter().map(|sample| sample.id).collect::<HashSet<_>>());
         let differs = |log: &Log| {
             let then = log.keeping(|edit| !came_after(&edit.batch, drawn_in));
-            Ok((checkable(&then)? != checkable(log)?).then_some(()))
+            Ok((label_and_image(&then)? != label_and_image(log)?).then_some(()))
         };
         let changed_outside =
             if ids.len() > MOST_READ { ids.len() } else { scan(db, &ids, &Job::default(), differs).await?.len() };
-        Ok(Self { draw, drawn_in, changed_outside, batches })
+        Ok(Self { draw, drawn_in, changed_outside, bulk_batches })
     }
 
     fn answer(&self, log: &Log) -> Result<Answer> {
         let draw = self.draw;
-        let Some(decision) = log.trail(&Field::Checked(draw.id.clone()).own()).current().filter(|it| it.value != NULL)
-        else {
-            // A share has no edits on the samples of other shares, which still wait.
-            let is_removed = log.first_edit().is_some() && checkable(log)?.is_none();
+        let checked = log.trail(&Field::Checked(draw.id.clone()).own());
+        let Some(decision) = checked.current().filter(|edit| edit.value != NULL) else {
+            // A share has no edits at all of the other shares' samples. Those are not removed, and still wait.
+            let is_removed = log.first_edit().is_some() && label_and_image(log)?.is_none();
             return Ok(if is_removed { Answer::Removed } else { Answer::Waiting });
         };
         let is_as_drawn = |sample: &Sample| sample.label.as_ref().map(sha256).as_ref() == draw.labels.get(&log.sample);
         let sample = Sample::current(log)?;
         let is_by_hand = |batch: &Batch| {
-            batch.seq == decision.batch.seq || !(batch.kind.is_source() || self.batches.contains(&batch.seq))
+            batch.seq == decision.batch.seq || !(batch.kind.is_source() || self.bulk_batches.contains(&batch.seq))
         };
         let of_label = log.trails().filter(|(slot, _)| LABEL_FIELDS.contains(&slot.field));
         let changes = of_label.flat_map(|(_, trail)| trail.0).filter(|edit| came_after(&edit.batch, self.drawn_in));
@@ -112,7 +120,7 @@ impl<'a> SinceDraw<'a> {
         Ok(if !by_hand.is_empty() || sample.status == Status::Rework { Answer::Corrected } else { Answer::Replaced })
     }
 
-    /// In the order drawn.
+    /// Each drawn sample's outcome, in the order drawn.
     pub async fn answers(&self, db: &mut Snapshot) -> Result<Vec<(String, Answer)>> {
         let ids: Vec<String> = self.draw.labels.keys().cloned().collect();
         scan(db, &ids, &Job::default(), |log| Ok(Some((log.sample.clone(), self.answer(log)?)))).await

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// The value of `Field::SpotCheck`: the labels that were drawn for a spot check.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Draw {
+pub(crate) struct LabelDraw {
     pub id: String,
     pub seed: u32,
     /// How many samples they were drawn from.

@@ -1,4 +1,5 @@
-//! A score as a sum over samples. Intervals, the corrected score and the ranking of doubtful verdicts all rest on this.
+//! A run's score as a sum of its samples' contributions. Sampling intervals, the audit's corrected score and the ranking
+//! of doubtful verdicts are all computed from these.
 
 use std::collections::HashMap;
 
@@ -6,7 +7,7 @@ use errata_metrics::bootstrap::Term;
 use errata_metrics::run_scores::{Charge, Part, TextMetric};
 use errata_metrics::tally::{Count, Tally, from_fixed, to_fixed};
 
-use super::reading::{Reading, capped, missing_surcharge};
+use super::run_scorer::{RunScorer, capped, missing_surcharge};
 use super::{Coverage, Tallies};
 use crate::model::Run;
 use crate::model::scheme::Scheme;
@@ -22,18 +23,18 @@ pub(crate) struct Weights<'a> {
     judge: &'a str,
     metric: Option<TextMetric>,
     whole: Part,
-    /// Each with its share of the weighted score.
+    /// Each category's fraction of the total weight, and the run's counts in it.
     categories: HashMap<&'a str, (f64, Part)>,
-    /// Those that have a penalty: what it is charged on, and its points.
+    /// For each difficulty that has a penalty: what it is charged on, its points, and the run's counts.
     difficulties: HashMap<&'a str, (&'a Charge, f64, Part)>,
-    /// Before the cap and the clamp.
+    /// The score before its penalty is capped and it is clamped.
     pub total: Term,
-    /// The run has answered too few samples to be ranked.
+    /// Whether the run has answered too few samples to be ranked.
     pub partial: bool,
 }
 
 impl<'a> Weights<'a> {
-    /// `metric` is for a board without a judge, whose key is empty.
+    /// On a board without a judge, `judge` is empty and `metric` is set.
     pub fn new(
         scheme: &'a Scheme,
         tallies: &Tallies,
@@ -41,18 +42,20 @@ impl<'a> Weights<'a> {
         judge: &'a str,
         metric: Option<TextMetric>,
     ) -> Self {
-        let reading = Reading::new(scheme, tallies, run, judge, metric);
-        let (whole, all) = (reading.whole(judge), scheme.categories.iter().map(|each| each.weight).sum::<f64>());
+        let scorer = RunScorer::new(scheme, tallies, run, judge, metric);
+        let whole = scorer.whole(judge);
+        let total_weight: f64 = scheme.categories.iter().map(|each| each.weight).sum();
         let categories =
-            scheme.categories.iter().map(|each| (&*each.id, (each.weight / all, reading.category(&each.id))));
+            scheme.categories.iter().map(|each| (&*each.id, (each.weight / total_weight, scorer.category(&each.id))));
         let difficulties = scheme.difficulties.iter().filter_map(|each| {
-            each.penalty.as_ref().map(|rule| (&*each.id, (&rule.on, rule.points, reading.difficulty(&each.id))))
+            each.penalty.as_ref().map(|rule| (&*each.id, (&rule.on, rule.points, scorer.difficulty(&each.id))))
         });
         let total = match metric {
             Some(metric) => Term { points: whole.text_metric(metric), penalty: 0.0 },
-            None => reading.board_total(&reading),
+            None => scorer.board_total(&scorer),
         };
-        let (categories, difficulties) = (categories.collect(), difficulties.collect());
+        let categories = categories.collect();
+        let difficulties = difficulties.collect();
         let partial = Coverage::of(tallies, run, judge).is_partial();
         Self { scheme, run, judge, metric, whole, categories, difficulties, total, partial }
     }
@@ -69,7 +72,7 @@ impl<'a> Weights<'a> {
         }
     }
 
-    /// This run's part of one sample's share.
+    /// This run's counts on one sample.
     pub fn part(&self, cell: &Cell) -> Part {
         cell.sheet.part(&self.run.id, self.judge)
     }
@@ -82,7 +85,7 @@ impl<'a> Weights<'a> {
         }
     }
 
-    /// `charged` gives the percentage that one sample of a group is charged.
+    /// One sample's part of the penalties. `charged` gives the percentage at which it is charged, given its group.
     fn penalties(&self, cell: &Cell, charged: impl Fn(&Part, &Charge) -> f64) -> Term {
         let cost = |group: &Part, on: &Charge, points: f64| {
             points * charged(group, on) / 100.0 / group.set[Count::Samples].max(1) as f64
@@ -93,18 +96,18 @@ impl<'a> Weights<'a> {
         }
     }
 
-    /// What so many missing verdicts cost on top of the scheme's own penalties.
+    /// What this many missing verdicts cost on top of the scheme's own penalties.
     fn surcharge(&self, unjudged: f64) -> f64 {
         missing_surcharge(self.scheme) * unjudged / self.whole.set[Count::Samples].max(1) as f64
     }
 
-    /// These add up to the total, but for what the set's shape alone costs. A missing verdict scores 0.
-    pub fn share(&self, cell: &Cell, sample: &Part) -> Term {
+    /// One sample's contribution to the total. A missing verdict scores 0. The contributions add up to the total, except
+    /// for penalties on difficulties that have no samples.
+    pub fn contribution(&self, cell: &Cell, sample: &Part) -> Term {
         if let Some(metric) = self.metric {
-            return Term {
-                points: sample.text_fraction(metric).0 / self.whole.text_fraction(metric).1.max(1.0),
-                penalty: 0.0,
-            };
+            let (value, _) = sample.text_fraction(metric);
+            let (_, total_size) = self.whole.text_fraction(metric);
+            return Term { points: value / total_size.max(1.0), penalty: 0.0 };
         }
         let points = self.averaged_with(cell).map_or(0.0, |(weight, group)| {
             weight * from_fixed(sample.run[Count::Score]) / group.set[Count::Judgeable].max(1) as f64
@@ -113,11 +116,12 @@ impl<'a> Weights<'a> {
             + self.penalties(cell, |_, on| sample.charged_rate(on))
     }
 
-    /// How far this sample pulls the total from where the like of it would leave it. These add up to zero.
-    pub fn pull(&self, cell: &Cell, sample: &Part) -> Term {
+    /// One sample's contribution, less that of an average sample of its category and difficulty. These add up to zero.
+    pub fn deviation(&self, cell: &Cell, sample: &Part) -> Term {
         if let Some(metric) = self.metric {
-            let ((value, size), all) = (sample.text_fraction(metric), self.whole.text_fraction(metric).1);
-            return Term { points: (value - self.total.points * size) / all.max(1.0), penalty: 0.0 };
+            let (value, size) = sample.text_fraction(metric);
+            let (_, total_size) = self.whole.text_fraction(metric);
+            return Term { points: (value - self.total.points * size) / total_size.max(1.0), penalty: 0.0 };
         }
         let points =
             self.averaged_with(cell).zip(sample.mean_with_unjudged()).map_or(0.0, |((weight, group), score)| {
@@ -132,16 +136,21 @@ impl<'a> Weights<'a> {
     /// Exactly what the total gains when one verdict takes the place of another.
     pub fn change(&self, cell: &Cell, from: Tally, to: Tally) -> Term {
         let mut set = Tally::default();
-        (set[Count::Samples], set[Count::Judgeable]) = (1, 1);
-        let [from, to] = [from, to].map(|run| self.pull(cell, &Part { set: set.clone(), run }));
+        set[Count::Samples] = 1;
+        set[Count::Judgeable] = 1;
+        let [from, to] = [from, to].map(|run| self.deviation(cell, &Part { set: set.clone(), run }));
         to - from
     }
 
-    /// What one serious disagreement over a verdict in this cell is worth.
+    /// How many points the total moves for one serious disagreement over a verdict in this cell.
     pub fn swing(&self, cell: &Cell) -> f64 {
-        let [mut good, mut bad] = [Tally::default(), Tally::default()];
-        (good[Count::Samples], good[Count::Usable], good[Count::Score]) = (1, 1, to_fixed(SERIOUS_POINTS));
-        (bad[Count::Samples], bad[Count::Severe]) = (1, 1);
+        let mut good = Tally::default();
+        good[Count::Samples] = 1;
+        good[Count::Usable] = 1;
+        good[Count::Score] = to_fixed(SERIOUS_POINTS);
+        let mut bad = Tally::default();
+        bad[Count::Samples] = 1;
+        bad[Count::Severe] = 1;
         self.change(cell, bad, good).net()
     }
 }

@@ -1,53 +1,22 @@
-//! Tables and formulas apart from any workspace: for the editors, and as a filter for scripts.
+//! The `metric` command: a JSONL filter that scores each line with one metric. It needs no workspace.
 
 use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::mpsc;
 
 use errata_metrics::api::{self, CdmScore, TedsScores};
-use errata_metrics::document::Flaw;
-use errata_metrics::document::single::table_html;
-use errata_metrics::document::table::{self, CellMark, Grid, GridChange};
-use serde::{Deserialize, Serialize};
+use errata_metrics::document::table;
+use serde::Deserialize;
 use serde_json::{Value, json};
-use ts_rs::TS;
 
-use crate::base::error::{AtPath, Error, ErrorCode, Result, input_error};
+use crate::base::error::{AtPath, Error, Result, input_error};
 use crate::base::limits::check_text;
-use crate::base::message::Localised;
 use crate::files::text::each_line;
 use crate::files::values::{Row, take_text};
 use crate::model::Kind;
 
-/// How far reading may run ahead of writing.
+/// How many lines may be read before their answers are written.
 const LINES_IN_FLIGHT: usize = 256;
-
-impl From<Flaw> for Error {
-    fn from(Flaw { en, zh }: Flaw) -> Self {
-        Self { code: ErrorCode::BadInput, message: Localised { en, zh } }
-    }
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct TableComparison {
-    pub grids: [Grid; 2],
-    pub marks: [Vec<CellMark>; 2],
-}
-
-pub fn table_grid(markup: &str) -> Result<Grid> {
-    check_text(markup)?;
-    Ok(table::grid(markup)?)
-}
-
-pub fn change_table(markup: &str, change: &GridChange) -> Result<String> {
-    check_text(markup)?;
-    Ok(table::change_grid(markup, change)?)
-}
-
-pub fn compare_tables(gt: &str, pred: &str) -> Result<TableComparison> {
-    let grids = [table_grid(&table_html(gt)?)?, table_grid(&table_html(pred)?)?];
-    Ok(TableComparison { marks: table::differing_cells(&grids[0], &grids[1]), grids })
-}
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -66,7 +35,7 @@ pub fn reward(task: Kind, gt: &str, pred: &str) -> Result<f64> {
 }
 
 impl Metric {
-    /// With the worst score, and the cause under `error`.
+    /// The answer to a line that cannot be scored: the worst score, and the cause under `error`.
     fn refusal(self, error: &Error) -> Value {
         let mut worst = match self {
             Self::Ned => json!({"ned": 1.0}),
@@ -112,10 +81,10 @@ impl Metric {
     }
 }
 
-/// Answers each line of JSONL as it arrives, on all cores and in order. It ends quietly when nobody reads any more.
+/// Answers each line of JSONL as it arrives, on all cores and in order. It ends quietly if the output is closed.
 pub fn answer_lines(metric: Metric, input: impl Read, mut output: impl Write + Send) -> Result<()> {
-    let (name, (queue, queued)) =
-        (Path::new("standard input"), mpsc::sync_channel::<mpsc::Receiver<Value>>(LINES_IN_FLIGHT));
+    // Each line's answer has a channel of its own. Those are queued in order, so the answers are written in order.
+    let (queue, queued) = mpsc::sync_channel::<mpsc::Receiver<Value>>(LINES_IN_FLIGHT);
     std::thread::scope(|scope| {
         let writing = scope.spawn(move || {
             queued
@@ -123,13 +92,15 @@ pub fn answer_lines(metric: Metric, input: impl Read, mut output: impl Write + S
                 .flatten()
                 .try_for_each(|answer| writeln!(output, "{answer}").and_then(|()| output.flush()))
         });
-        let read = each_line(input, name, move |record| {
-            let (row, line, (answered, answer)) = (record.parse(), record.line, mpsc::channel());
+        let read = each_line(input, Path::new("standard input"), move |record| {
+            let row = record.parse();
+            let line = record.line;
+            let (sender, receiver) = mpsc::channel();
             rayon::spawn(move || {
                 let answer = row.and_then(|row| metric.answer(row));
-                let _ = answered.send(answer.unwrap_or_else(|error| metric.refusal(&error.at(format!("line {line}")))));
+                let _ = sender.send(answer.unwrap_or_else(|error| metric.refusal(&error.at(format!("line {line}")))));
             });
-            queue.send(answer).map_err(|_| input_error!("nobody reads the answers.", "没有程序读取结果。"))
+            queue.send(receiver).map_err(|_| input_error!("nobody reads the answers.", "没有程序读取结果。"))
         });
         match writing.join().expect("writing does not panic") {
             Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),

@@ -1,12 +1,12 @@
-//! The doubtful spans of one label, and how much they come to.
+//! The doubtful spans of one label, and the label's total suspicion.
 
 use errata_metrics::doubts::{Doubt, DoubtKind, SampleTexts, Trust, suspicion};
 use serde::Serialize;
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
-use super::reading;
 use super::reasons::{reason, swapped_with};
+use super::sample_texts;
 use crate::base::error::Result;
 use crate::base::message::Localised;
 use crate::model::log::{Field, Log, NULL};
@@ -16,7 +16,7 @@ use crate::store::{Workspace, read_log};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct DoubtView {
-    /// An edit line's `dismiss` takes it.
+    /// The key to give in an edit line's `dismiss`.
     pub key: String,
     pub kind: DoubtKind,
     /// In UTF-16 units of the label, as an editor counts. They are equal where something is missing.
@@ -24,7 +24,7 @@ pub struct DoubtView {
     pub to: usize,
     pub found: String,
     pub alternative: String,
-    /// Those that read the alternative, of `of` that had a say. A lint needs none.
+    /// The runs that read the alternative, out of the `of` runs that could vote. A lint has none.
     pub runs: Vec<String>,
     pub of: usize,
     pub reason: Localised,
@@ -34,25 +34,33 @@ pub struct DoubtView {
     pub weight: f64,
 }
 
-fn open_doubts(trust: &Trust, log: &Log, reading: &SampleTexts) -> Vec<Doubt> {
-    let mut doubts = trust.examine(reading);
-    let label = reading.label.unwrap_or_default();
+fn key_of(label: &str, doubt: &Doubt) -> String {
+    span_doubt_key(label, doubt.span.clone(), &doubt.alternative)
+}
+
+/// The doubts that nobody has dismissed.
+fn open_doubts(trust: &Trust, log: &Log, texts: &SampleTexts) -> Vec<Doubt> {
+    let mut doubts = trust.examine(texts);
+    let label = texts.label.unwrap_or_default();
     doubts.retain(|doubt| log.trail(&Field::Dismissed(key_of(label, doubt)).own()).value() == NULL);
     doubts
 }
 
+/// The doubt with the greatest weight. On a tie, the earliest.
 fn heaviest(doubts: &[Doubt]) -> Option<&Doubt> {
     doubts.iter().rev().max_by(|a, b| a.weight.total_cmp(&b.weight))
 }
 
+/// Whether a person approved the sample in this workspace, as against its source calling it approved.
 fn is_approved_here(log: &Log, sample: &Sample) -> bool {
     sample.status == Status::Approved && (!came_approved(log) || log.trail(&Field::Reapproved.own()).value() != NULL)
 }
 
+/// A sample whose label is in doubt.
 pub(super) struct Suspect {
     pub suspicion: f64,
     pub reason: Localised,
-    /// The label may be another image's.
+    /// Whether the label may be another image's.
     pub is_unrelated: bool,
 }
 
@@ -64,14 +72,18 @@ impl Suspect {
     }
 }
 
+/// The suspicion that comes from the runs' predictions.
 fn by_runs(catalog: &Catalog, trust: &Trust, log: &Log, sample: &Sample) -> Option<Suspect> {
-    let label = sample.label.as_deref().filter(|_| !is_approved_here(log, sample))?;
+    if is_approved_here(log, sample) {
+        return None;
+    }
+    let label = sample.label.as_deref()?;
     if sample.kind.is_of_documents() {
         let doubts = crate::features::pages::region_doubts(catalog, log, sample);
         let suspicion = doubts.iter().map(|doubt| doubt.weight).sum();
         return doubts.into_iter().next().map(|top| Suspect { suspicion, reason: top.reason, is_unrelated: false });
     }
-    let doubts = open_doubts(trust, log, &reading(catalog, sample));
+    let doubts = open_doubts(trust, log, &sample_texts(catalog, sample));
     heaviest(&doubts).map(|top| Suspect {
         suspicion: suspicion(&doubts),
         reason: reason(label, top),
@@ -79,7 +91,7 @@ fn by_runs(catalog: &Catalog, trust: &Trust, log: &Log, sample: &Sample) -> Opti
     })
 }
 
-/// The self-check's evidence adds to the runs', and the heavier of the two gives the reason.
+/// Adds the self-check's suspicion to the runs'. The greater of the two gives the reason.
 fn with_findings(log: &Log, sample: &Sample, by_runs: Option<Suspect>) -> Option<Suspect> {
     let findings = open_findings(log, sample);
     let Some(top) = findings.first() else { return by_runs };
@@ -92,22 +104,24 @@ fn with_findings(log: &Log, sample: &Sample, by_runs: Option<Suspect>) -> Option
 }
 
 impl Workspace {
-    /// In the label's order. `typed` is the text in the editor, which may be ahead of the stored label.
+    /// A label's doubts, in the order of its text. `typed` is the text in the editor, which may not be saved yet.
     pub async fn doubts(&self, id: &str, typed: Option<&str>) -> Result<Vec<DoubtView>> {
         let (mut db, catalog) = self.snapshot().await?;
-        let (log, trust) = (read_log(&mut db, id).await?, self.trust(&mut db, &catalog).await?);
+        let log = read_log(&mut db, id).await?;
+        let trust = self.trust(&mut db, &catalog).await?;
         let sample = Sample::current(&log)?;
-        let Some(label) = typed.or(sample.label.as_deref()).filter(|_| !sample.kind.is_of_documents()) else {
+        if sample.kind.is_of_documents() {
             return Ok(Vec::new());
-        };
+        }
+        let Some(label) = typed.or(sample.label.as_deref()) else { return Ok(Vec::new()) };
         let doubts = block_in_place(|| {
-            open_doubts(&trust, &log, &SampleTexts { label: Some(label), ..reading(&catalog, &sample) })
+            open_doubts(&trust, &log, &SampleTexts { label: Some(label), ..sample_texts(&catalog, &sample) })
         });
         let names: Vec<&String> = catalog.shown_runs().map(|run| &run.name).collect();
         let swap = self.learned.swaps.lock().expect("swaps are only copied under the lock").get(id).cloned();
 
         let view = |doubt: &Doubt| {
-            let swap = swap.as_ref().filter(|(_, theirs)| doubt.kind == DoubtKind::Unrelated && theirs != label);
+            let swap = swap.as_ref().filter(|swap| doubt.kind == DoubtKind::Unrelated && swap.label != label);
             let [from, to] = [doubt.span.start, doubt.span.end].map(|at| label[..at].encode_utf16().count());
             DoubtView {
                 key: key_of(label, doubt),
@@ -115,18 +129,14 @@ impl Workspace {
                 from,
                 to,
                 found: label[doubt.span.clone()].to_owned(),
-                alternative: swap.map_or(&doubt.alternative, |(_, theirs)| theirs).clone(),
+                alternative: swap.map_or(&doubt.alternative, |swap| &swap.label).clone(),
                 runs: doubt.voters.iter().map(|&run| names[run].clone()).collect(),
                 of: doubt.of,
-                reason: swap.map_or_else(|| reason(label, doubt), |(other, _)| swapped_with(other)),
+                reason: swap.map_or_else(|| reason(label, doubt), |swap| swapped_with(&swap.sample)),
                 strong: doubt.is_strong,
                 weight: doubt.weight,
             }
         };
         Ok(doubts.iter().filter(|&doubt| doubt.is_strong || Some(doubt) == heaviest(&doubts)).map(view).collect())
     }
-}
-
-fn key_of(label: &str, doubt: &Doubt) -> String {
-    span_doubt_key(label, doubt.span.clone(), &doubt.alternative)
 }

@@ -1,4 +1,4 @@
-//! One run's figures, from its tallies.
+//! One run's row on a board, computed from its tallies with the benchmark's formula.
 
 use std::collections::BTreeMap;
 
@@ -15,8 +15,8 @@ use crate::model::stored::Totals;
 
 const COMMONEST_TAGS: usize = 30;
 
-/// One run under one judge (the empty key for none), in some tallies.
-pub(super) struct Reading<'a> {
+/// Scores one run under one judge, on the samples of some tallies. The empty judge key means no judge.
+pub(super) struct RunScorer<'a> {
     scheme: &'a Scheme,
     tallies: &'a Tallies,
     run: &'a Run,
@@ -27,7 +27,7 @@ pub(super) struct Reading<'a> {
     difficulties: BTreeMap<&'a str, Part>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> RunScorer<'a> {
     pub fn new(
         scheme: &'a Scheme,
         tallies: &'a Tallies,
@@ -35,29 +35,37 @@ impl<'a> Reading<'a> {
         judge: &'a str,
         metric: Option<TextMetric>,
     ) -> Self {
-        let (mut categories, mut difficulties) = <(BTreeMap<_, Part>, BTreeMap<_, Part>)>::default();
-        for ((category, difficulty), sheet) in &tallies.cells {
+        let mut categories = BTreeMap::<&str, Part>::new();
+        let mut difficulties = BTreeMap::<&str, Part>::new();
+        for ((category, difficulty), totals) in &tallies.cells {
             let category = categories.entry(category.as_str()).or_default();
-            category.set.add_counts(&sheet.set, 1);
-            sheet.tally(&run.id, judge).inspect(|tally| category.run.add_counts(tally, 1));
-            sheet.add_to(difficulties.entry(difficulty.as_str()).or_default(), &run.id, judge);
+            category.set.add_counts(&totals.set, 1);
+            if let Some(tally) = totals.tally(&run.id, judge) {
+                category.run.add_counts(tally, 1);
+            }
+            totals.add_to(difficulties.entry(difficulty.as_str()).or_default(), &run.id, judge);
         }
         let mut whole = Part::default();
-        difficulties.values().for_each(|part| whole.add(part, 1));
+        for part in difficulties.values() {
+            whole.add(part, 1);
+        }
         Self { scheme, tallies, run, judge, metric, whole, categories, difficulties }
     }
 
-    fn part<'s>(&self, judge: &str, sheets: impl IntoIterator<Item = &'s Totals>) -> Part {
+    fn part<'s>(&self, judge: &str, all_totals: impl IntoIterator<Item = &'s Totals>) -> Part {
         let mut part = Part::default();
-        sheets.into_iter().for_each(|sheet| sheet.add_to(&mut part, &self.run.id, judge));
+        for totals in all_totals {
+            totals.add_to(&mut part, &self.run.id, judge);
+        }
         part
     }
 
+    /// The run's counts over all the samples, under any of its judges.
     pub fn whole(&self, judge: &str) -> Part {
-        if judge == self.judge { self.whole.clone() } else { self.part(judge, self.tallies.sheets()) }
+        if judge == self.judge { self.whole.clone() } else { self.part(judge, self.tallies.all_totals()) }
     }
 
-    /// With no tags, since no penalty is charged on a category.
+    /// The run's counts in one category. They leave out the tags, because no penalty is charged on a category.
     pub fn category(&self, id: &str) -> Part {
         self.categories.get(id).cloned().unwrap_or_default()
     }
@@ -92,7 +100,8 @@ impl<'a> Reading<'a> {
     }
 
     pub fn run_score(&self) -> RunScore {
-        let (whole, text) = (self.whole(self.judge), self.whole(""));
+        let whole = self.whole(self.judge);
+        let text = self.whole("");
         let judged = self.metric.is_none().then(|| self.judged());
         let primary = self.run.primary.as_deref().unwrap_or_default();
         let marks = if judged.is_some() { whole.clone() } else { self.whole(primary) };
@@ -110,7 +119,8 @@ impl<'a> Reading<'a> {
 
         let [ned, cer, wer, exact] = [TextMetric::Ned, TextMetric::Cer, TextMetric::Wer, TextMetric::Exact]
             .map(|metric| round4(text.text_metric(metric)));
-        let (categories, difficulties) = (self.scheme.categories.iter(), self.scheme.difficulties.iter());
+        let categories = self.scheme.categories.iter();
+        let difficulties = self.scheme.difficulties.iter();
         let values = self.tallies.values.iter();
         RunScore {
             run_name: self.run.name.clone(),
@@ -140,18 +150,15 @@ impl<'a> Reading<'a> {
                 .map(|each| (each.id.clone(), self.slice(&self.difficulty(&each.id))))
                 .collect(),
             attribute_scores: values
-                .map(|(value, sheet)| (value.clone(), self.slice(&self.part(self.judge, [sheet]))))
+                .map(|(value, totals)| (value.clone(), self.slice(&self.part(self.judge, [totals]))))
                 .collect(),
             top_error_tags,
         }
     }
 
-    fn category_scores(&self) -> Vec<(f64, Option<f64>)> {
-        self.scheme.categories.iter().map(|each| (each.weight, self.category(&each.id).mean_score())).collect()
-    }
-
-    /// The weighted score and the raw one, not yet rounded, with `mean` as the score of some samples. The categories
-    /// and difficulties that `set` has and these tallies lack are left out.
+    /// The category-weighted score, and the raw score, which is that less the difficulties' penalties. Neither is
+    /// rounded. `mean` gives the score of a category. A category or a difficulty is left out if `set` has samples in it
+    /// and these tallies have none.
     fn weighted_and_raw(&self, set: &Self, mean: impl Fn(&Part) -> Option<f64>) -> (f64, f64) {
         let counts = |own: &Part, all: Part| own.set[Count::Samples] > 0 || all.set[Count::Samples] == 0;
         let categories = self.scheme.categories.iter().filter(|each| each.weight > 0.0).filter_map(|each| {
@@ -172,26 +179,32 @@ impl<'a> Reading<'a> {
         self.scheme.reliability.iter().map(|term| self.whole.penalty(&term.on, term.points)).sum()
     }
 
-    /// What a judged board ranks by, before the cap and the clamp. The benchmark's final score leaves a missing verdict out
-    /// of the means, so a run would gain by dropping its worst answers. Here a missing verdict is the worst that there is.
+    /// What a judged board ranks by, before its penalty is capped and it is clamped to 0..100.
+    ///
+    /// The benchmark's final score leaves a missing verdict out of the means, so a run would gain by dropping its worst
+    /// answers. Here a missing verdict costs as much as the worst possible one.
     pub fn board_total(&self, set: &Self) -> Term {
         let surcharge = missing_surcharge(self.scheme) * self.whole.rate(self.whole.unjudged()) / 100.0;
         let (_, raw) = self.weighted_and_raw(set, |part| part.mean_with_unjudged().map(round4));
         Term { points: raw, penalty: self.reliability_penalty() + surcharge }
     }
 
-    /// It equals the final score where no verdict is missing. `set` is these tallies, or those that they are part of.
+    /// What a judged board ranks by. It equals the benchmark's final score if no verdict is missing. `set` is the
+    /// scorer of the whole set, which is `self` unless the run is partial.
     pub fn board_score(&self, set: &Self) -> f64 {
         round4(capped(self.scheme, self.board_total(set)))
     }
 
+    /// The benchmark's own figures.
     fn judged(&self) -> JudgedScore {
-        let (scheme, whole, categories) = (self.scheme, self.whole(self.judge), self.category_scores());
+        let scheme = self.scheme;
+        let whole = self.whole(self.judge);
         let difficulties: Vec<Part> = scheme.difficulties.iter().map(|each| self.difficulty(&each.id)).collect();
-        let (mean, (weighted, raw)) =
-            (whole.mean_score().unwrap_or_default(), self.weighted_and_raw(self, Part::mean_score));
+        let mean = whole.mean_score().unwrap_or_default();
+        let (weighted, raw) = self.weighted_and_raw(self, Part::mean_score);
 
-        let (mut slice_penalties, mut named) = (Vec::new(), super::reference::NamedFigures::default());
+        let mut slice_penalties = Vec::new();
+        let mut named = super::reference::NamedFigures::default();
         for (difficulty, part) in scheme.difficulties.iter().zip(&difficulties) {
             let Some(rule) = &difficulty.penalty else { continue };
             let key = named.add_slice_penalty(&difficulty.id, part, rule);
@@ -218,7 +231,7 @@ impl<'a> Reading<'a> {
             safety_score_pct: round4(100.0 - severe),
             avg_ned: round4(whole.mean(Count::Ned)),
             weakest_category: weakest(
-                scheme.categories.iter().map(|each| &each.id).zip(categories.iter().map(|(_, score)| *score)),
+                scheme.categories.iter().map(|each| (&each.id, self.category(&each.id).mean_score())),
             ),
             weakest_difficulty: weakest(
                 scheme.difficulties.iter().map(|each| &each.id).zip(difficulties.iter().map(Part::mean_score)),
@@ -230,12 +243,12 @@ impl<'a> Reading<'a> {
     }
 }
 
-/// A judged total with its penalty capped, from 0 to 100.
+/// The score for a judged total: its points less its capped penalty, clamped to 0..100.
 pub(super) fn capped(scheme: &Scheme, total: Term) -> f64 {
     (total.points - total.penalty.min(scheme.reliability_cap)).clamp(0.0, 100.0)
 }
 
-/// The points by which a verdict with every penalised tag would cost more than a missing one.
+/// The extra penalty for missing verdicts. It raises their cost to that of verdicts with every penalised tag.
 pub(super) fn missing_surcharge(scheme: &Scheme) -> f64 {
     let excess = scheme.reliability.iter().map(|term| match &term.on {
         Charge::Tags(tags) => term.points * tags.len() as f64,
@@ -245,7 +258,7 @@ pub(super) fn missing_surcharge(scheme: &Scheme) -> f64 {
     excess.sum::<f64>().max(0.0)
 }
 
-/// One with no score comes first, and a tie goes to the earlier.
+/// The id with the lowest score. No score counts as the lowest, and on a tie the earlier is taken.
 fn weakest<'a>(scores: impl Iterator<Item = (&'a String, Option<f64>)>) -> Option<String> {
     scores.min_by(|(_, a), (_, b)| a.unwrap_or(-1.0).total_cmp(&b.unwrap_or(-1.0))).map(|(id, _)| id.clone())
 }

@@ -1,0 +1,67 @@
+//! The self-check's progress: how many parts it has checked, by outcome.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::base::error::Result;
+use crate::base::job::Job;
+use crate::model::filter::Filter;
+use crate::model::log::Log;
+use crate::model::{CheckView, Decision, Sample, parts};
+use crate::store::queries::listing::filtered_ids;
+use crate::store::{Workspace, scan};
+
+/// Each count is of parts: labels, layouts and regions.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
+pub struct CheckCounts {
+    pub passed: usize,
+    pub failed: usize,
+    pub doubtful: usize,
+    pub dismissed: usize,
+    pub stale: usize,
+    pub unchecked: usize,
+}
+
+enum Outcome {
+    Unchecked,
+    Stale,
+    Dismissed,
+    Decided(Decision),
+}
+
+impl Outcome {
+    fn of(result: Option<CheckView>) -> Self {
+        match result {
+            None => Self::Unchecked,
+            Some(result) if result.stale => Self::Stale,
+            Some(result) if result.open || result.opinion.decision == Decision::Pass => {
+                Self::Decided(result.opinion.decision)
+            }
+            Some(_) => Self::Dismissed,
+        }
+    }
+}
+
+impl Workspace {
+    pub async fn self_check_counts(&self, filter: &Filter) -> Result<CheckCounts> {
+        let (mut db, catalog) = self.snapshot().await?;
+        let ids = filtered_ids(&mut db, &catalog, filter).await?;
+        let results = |log: &Log| {
+            let sample = Sample::current(log)?;
+            let outcome = |part| Outcome::of(CheckView::of(log, &sample, part));
+            Ok(Some(Vec::from_iter(parts(&sample).into_iter().map(outcome))))
+        };
+        let mut counts = CheckCounts::default();
+        for outcome in scan(&mut db, &ids, &Job::default(), results).await?.into_iter().flatten() {
+            match outcome {
+                Outcome::Unchecked => counts.unchecked += 1,
+                Outcome::Stale => counts.stale += 1,
+                Outcome::Dismissed => counts.dismissed += 1,
+                Outcome::Decided(Decision::Pass) => counts.passed += 1,
+                Outcome::Decided(Decision::Fail) => counts.failed += 1,
+                Outcome::Decided(Decision::Doubt) => counts.doubtful += 1,
+            }
+        }
+        Ok(counts)
+    }
+}
