@@ -4,30 +4,18 @@
 //! They can be too large for the merge's own transaction, so that stores them as pending. If the program then dies, the
 //! next one to open the workspace writes them. Writing them twice adds nothing.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use serde::{Deserialize, Serialize};
-
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::json::{from_json, to_json};
 use crate::model::Catalog;
 use crate::model::log::{Ancestry, Batch, BatchKind, Edit, Field, FieldHistory, Log, NULL, NewEdit, Slot};
+use crate::model::stored::ADDITIONS_KEY_PREFIX;
+pub(crate) use crate::model::stored::Additions;
 use crate::store::local::{delete_local, locals_starting_with};
 use crate::store::{MergeWriter, NewBatch, Workspace, queries};
 
 /// The author of these additions, which are no person's work.
 const AUTHOR: &str = "Errata";
-/// How the `local` key of each merge's pending additions begins.
-const PENDING: &str = "after_merge:";
-
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Additions {
-    /// By sample: what an approval with no record was given for, where the merge shows that to have changed.
-    pub approvals: BTreeMap<String, String>,
-    /// The runs that one copy undid while another worked on them: each id, with the gesture of the undo.
-    runs: BTreeSet<(String, String)>,
-}
 
 /// The gesture that undid the import or job which brought the run. None if the run could not simply come back.
 fn undo_of_run(catalog: &Catalog, run: &str) -> Option<String> {
@@ -43,7 +31,7 @@ fn undo_of_run(catalog: &Catalog, run: &str) -> Option<String> {
 impl Workspace {
     /// Writes the additions that any merge has left pending.
     pub(crate) async fn finish_merges(&self) -> Result<()> {
-        let pending = locals_starting_with(&mut self.begin_read().await?, PENDING).await?;
+        let pending = locals_starting_with(&mut self.begin_read().await?, ADDITIONS_KEY_PREFIX).await?;
         for (key, additions) in pending {
             from_json::<Additions>(&additions)?.write(self).await?;
             let mut db = self.begin_write().await?;
@@ -72,7 +60,7 @@ impl Additions {
     /// Has the merge store them as pending, in the transaction that publishes it.
     pub fn store_with(&self, merge: &mut MergeWriter) {
         if !self.approvals.is_empty() || !self.runs.is_empty() {
-            merge.store_local(format!("{PENDING}{}", Batch::new_id()), to_json(self));
+            merge.store_local(format!("{ADDITIONS_KEY_PREFIX}{}", Batch::new_id()), to_json(self));
         }
     }
 

@@ -1,9 +1,9 @@
 //! What a window needs to follow a workspace at any size: readers of its own, and what has changed since it last looked.
 
-use super::merge::MERGES;
 use super::{Snapshot, Workspace, lagging, last_published, read_local};
 use crate::base::error::Result;
 use crate::model::log::Field;
+use crate::model::stored::MERGES_KEY;
 
 /// Past this many edits, reading everything again is the shorter way.
 const MOST_FOLLOWED: usize = 2000;
@@ -22,7 +22,7 @@ impl Revision {
             return Ok(None);
         }
         let published = last_published(db).await?;
-        Ok(Some(Self { published, merges: read_local(db, MERGES).await?.unwrap_or_default() }))
+        Ok(Some(Self { published, merges: read_local(db, MERGES_KEY).await?.unwrap_or_default() }))
     }
 
     /// The sample and field of each edit since `earlier`. None if any sample may have changed.

@@ -3,9 +3,7 @@
 //! Edits that complete a batch which is published already, as when a share takes in the full workspace, cannot be staged
 //! unseen. They wait in a file, and go in last, whole samples at a time. Between two such steps the copy is a larger share.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-
-use serde::{Deserialize, Serialize};
+use std::collections::{BTreeSet, HashMap};
 
 use super::order::Order;
 use super::rederive::{NO_BATCH, settle_chunk, unsettle, yield_lock};
@@ -18,23 +16,15 @@ use crate::base::message::localised;
 use crate::files::spill::SpilledChunks;
 use crate::model::Catalog;
 use crate::model::log::{BatchKind, Edit, Field, Header, Log, NewEdit, Slot};
+pub(crate) use crate::model::stored::MissingBatches;
+use crate::model::stored::{MERGES_KEY, MISSING_BATCHES_KEY};
 
-const LACKING: &str = "lacking";
-pub(super) const MERGES: &str = "merges";
 /// So many chunks of completing edits go in with the new batches, which makes a merge into a small set all or nothing.
 const CHUNKS_AT_ONCE: usize = 5;
 
-/// What a copy knows of and does not hold: a share lacks the other samples, and a patch can arrive before an earlier one.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct MissingBatches {
-    /// Batches of which it holds a part, each with its whole count of edits.
-    pub partial: BTreeMap<String, i64>,
-    pub absent: BTreeSet<String>,
-}
-
 impl MissingBatches {
     pub async fn read(db: &mut Snapshot) -> Result<Self> {
-        Ok(read_local(db, LACKING).await?.unwrap_or_default())
+        Ok(read_local(db, MISSING_BATCHES_KEY).await?.unwrap_or_default())
     }
 
     pub fn is_anything(&self) -> bool {
@@ -74,7 +64,7 @@ pub(crate) async fn headers(db: &mut Snapshot) -> Result<Vec<Header>> {
 
 /// How many times a merge has changed the log.
 pub(super) async fn merges(db: &mut Snapshot) -> Result<u64> {
-    Ok(read_local(db, MERGES).await?.unwrap_or_default())
+    Ok(read_local(db, MERGES_KEY).await?.unwrap_or_default())
 }
 
 /// An edit of a batch that is published already: that batch's id, the edit's number, its sample, region, run and field,
@@ -227,7 +217,7 @@ impl<'a> MergeWriter<'a> {
             }
             lacking.partial.extend((held < header.edits).then(|| (header.id.clone(), header.edits)));
         }
-        write_local(&mut db, LACKING, &lacking).await?;
+        write_local(&mut db, MISSING_BATCHES_KEY, &lacking).await?;
         for (key, json) in &self.locals {
             sqlx::query("INSERT OR REPLACE INTO local VALUES (?, ?)")
                 .bind(key)
@@ -263,12 +253,12 @@ async fn note_whole_batches(db: &mut WriteTransaction) -> Result<()> {
     let mut lacking = MissingBatches::read(db).await?;
     let counts = edit_counts(db, lacking.partial.keys().collect()).await?;
     lacking.partial.retain(|id, whole| counts.get(id).is_none_or(|(_, held, _)| held < whole));
-    write_local(db, LACKING, &lacking).await
+    write_local(db, MISSING_BATCHES_KEY, &lacking).await
 }
 
 async fn count_merge(db: &mut WriteTransaction) -> Result<()> {
     let merges = merges(db).await?;
-    write_local(db, MERGES, &(merges + 1)).await
+    write_local(db, MERGES_KEY, &(merges + 1)).await
 }
 
 fn overtaken() -> crate::Error {

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::merge::{headers, merges};
-use super::write::{HEADS, heads};
+use super::write::heads;
 use super::{Snapshot, WriteTransaction, last_published, write_local};
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
 use crate::model::log::{Header, PLACES_IN_BATCH, in_order};
+use crate::model::stored::HEADS_KEY;
 
 pub(super) struct Order {
     /// The heads and the count of merges that it holds for.
@@ -65,6 +66,6 @@ impl Order {
             .bind(to_json(&self.tail))
             .execute(db.connection())
             .await?;
-        write_local(db, HEADS, &self.heads).await
+        write_local(db, HEADS_KEY, &self.heads).await
     }
 }

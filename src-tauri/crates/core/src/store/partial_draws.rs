@@ -2,26 +2,15 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Snapshot, WriteTransaction};
 use crate::base::error::Result;
 use crate::base::json::to_json;
 use crate::model::log::{Edit, Field, Log, Slot};
+use crate::model::stored::PARTIAL_DRAWS_KEY;
+pub(crate) use crate::model::stored::PartialDraw;
 use crate::store::{read_local, write_local};
-
-const KEY: &str = "partial_draws";
-
-/// The edit that made a draw, with a value that lists only this share's samples.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct PartialDraw {
-    run: String,
-    field: String,
-    batch: String,
-    number: i64,
-    value: String,
-}
 
 impl PartialDraw {
     pub fn new(slot: &Slot, edit: &Edit, value: &Value) -> Self {
@@ -30,13 +19,15 @@ impl PartialDraw {
     }
 
     pub async fn write_all(db: &mut WriteTransaction, draws: &[Self]) -> Result<()> {
-        write_local(db, KEY, &draws).await
+        write_local(db, PARTIAL_DRAWS_KEY, &draws).await
     }
 }
 
 /// Adds each partial draw to the workspace's own log, until a merge brings the whole one.
 pub(crate) async fn add_partial_draws(db: &mut Snapshot, log: &mut Log) -> Result<()> {
-    for PartialDraw { run, field, batch, number, value } in read_local::<Vec<_>>(db, KEY).await?.unwrap_or_default() {
+    for PartialDraw { run, field, batch, number, value } in
+        read_local::<Vec<_>>(db, PARTIAL_DRAWS_KEY).await?.unwrap_or_default()
+    {
         let stored = "SELECT *, follows = '[]' AS is_first FROM batch WHERE id = ?";
         let stored = sqlx::query_as(stored).bind(&batch).fetch_one(db.connection()).await?;
         let trail = log.slots.entry(Field::named(&field).of(&run)).or_default();

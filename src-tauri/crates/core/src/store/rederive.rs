@@ -6,7 +6,6 @@ use tokio::task::block_in_place;
 
 use super::background_writer::BackgroundWriter;
 pub(super) use super::background_writer::yield_lock;
-use super::merge::MERGES;
 use super::rows::Rows;
 use super::{CHUNK, Snapshot, Workspace, WriteTransaction, last_published, read_local, read_logs, write_local};
 use crate::base::error::{ErrorCode, Result};
@@ -14,9 +13,8 @@ use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::localised;
 use crate::model::Catalog;
-use crate::model::stored::DERIVATION;
+use crate::model::stored::{DERIVATION, DERIVATION_KEY, MERGES_KEY};
 
-const DERIVED_BY: &str = "derivation";
 /// What samples wait for when it is a merge or a new way of deriving, and no one batch.
 pub(super) const NO_BATCH: i64 = 0;
 
@@ -53,7 +51,7 @@ pub(crate) async fn lagging(db: &mut Snapshot) -> Result<usize> {
 impl Workspace {
     /// Finishes whatever an interrupted or older program left underived or unwritten.
     pub async fn catch_up(&self, job: &Job) -> Result<()> {
-        let derived_by = read_local(&mut self.begin_read().await?, DERIVED_BY).await?;
+        let derived_by = read_local(&mut self.begin_read().await?, DERIVATION_KEY).await?;
         if derived_by != Some(DERIVATION) {
             let mut db = self.begin_write().await?;
             sqlx::raw_sql(
@@ -63,7 +61,7 @@ impl Workspace {
             )
             .execute(db.connection())
             .await?;
-            write_local(&mut db, DERIVED_BY, &DERIVATION).await?;
+            write_local(&mut db, DERIVATION_KEY, &DERIVATION).await?;
             db.commit().await?;
         }
         let batches = lagging_batches(&mut self.begin_read().await?).await?;
@@ -130,7 +128,7 @@ struct Seen {
 impl Seen {
     async fn now(db: &mut Snapshot, catalog: Arc<Catalog>) -> Result<Self> {
         let published = last_published(db).await?;
-        Ok(Self { catalog, published, merges: read_local(db, MERGES).await? })
+        Ok(Self { catalog, published, merges: read_local(db, MERGES_KEY).await? })
     }
 
     async fn still_holds(&self, db: &mut Snapshot, catalog: &Arc<Catalog>, ids: &[String]) -> Result<bool> {

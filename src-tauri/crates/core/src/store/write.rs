@@ -22,6 +22,7 @@ use crate::base::message::localised;
 use crate::base::parallel::in_parallel;
 use crate::model::Catalog;
 use crate::model::log::{Batch, BatchKind, Field, Log, NewEdit};
+use crate::model::stored::{HEADS_KEY, MERGES_KEY};
 
 /// A batch still unpublished after this long was left by a program that died.
 const ABANDONED_AFTER: jiff::SignedDuration = jiff::SignedDuration::from_hours(6);
@@ -274,16 +275,14 @@ impl Workspace {
         let mut db = self.begin_read().await?;
         let heads = heads(&mut db).await?;
         // A merge that only completes earlier batches leaves the heads as they were.
-        let merges = read_local::<u64>(&mut db, super::merge::MERGES).await?.unwrap_or_default();
+        let merges = read_local::<u64>(&mut db, MERGES_KEY).await?.unwrap_or_default();
         Ok(format!("{}+{merges}/{}", heads.join("+"), super::lagging(&mut db).await?))
     }
 }
 
-pub(super) const HEADS: &str = "heads";
-
 /// The batches that no other follows.
 pub(crate) async fn heads(db: &mut Snapshot) -> Result<Vec<String>> {
-    Ok(read_local(db, HEADS).await?.unwrap_or_default())
+    Ok(read_local(db, HEADS_KEY).await?.unwrap_or_default())
 }
 
 pub(super) async fn open_batch(db: &mut WriteTransaction, heading: NewBatch<'_>) -> Result<Staged> {
@@ -347,7 +346,7 @@ pub(super) async fn publish(db: &mut WriteTransaction, staged: &Staged) -> Resul
          WHERE seq = ?2 AND (SELECT count(*) FROM edit WHERE batch = ?2) = ?3;
          INSERT OR REPLACE INTO local SELECT ?1, json_array(id) FROM batch WHERE seq = ?2 AND published IS NOT NULL",
     )
-    .bind(HEADS)
+    .bind(HEADS_KEY)
     .bind(staged.seq)
     .bind(staged.applied.edits as i64)
     .execute(db.connection())

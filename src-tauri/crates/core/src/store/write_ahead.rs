@@ -13,13 +13,12 @@ use sqlx::{ConnectOptions, Connection};
 use super::{Snapshot, Workspace, WriteTransaction, read_local};
 use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::files::staging::with_ending;
+use crate::model::stored::WRITE_AHEAD_KEY;
 
 /// Its first column is true where another connection kept it from finishing.
 pub(super) const CHECKPOINT: &str = "PRAGMA wal_checkpoint(TRUNCATE)";
 /// Long enough for a burst of writes to share one checkpoint.
 const CHECKPOINT_DELAY: Duration = Duration::from_millis(300);
-/// The key in `local` of the log's id, and after a space the id of the log before it.
-const IDS: &str = "write_ahead";
 
 pub(super) fn write_ahead_path(workspace: &Path) -> PathBuf {
     with_ending(workspace, "-wal")
@@ -62,7 +61,7 @@ impl Workspace {
                        INSERT INTO local VALUES (?, json_quote(hex(randomblob(8))))
                        ON CONFLICT DO UPDATE SET value = json_quote(hex(randomblob(8)) || ' ' || substr(value, 2, 16))"#;
         if !has_write_ahead(&self.path) {
-            sqlx::query(renew).bind(IDS).execute(db.connection()).await?;
+            sqlx::query(renew).bind(WRITE_AHEAD_KEY).execute(db.connection()).await?;
         }
         Ok(())
     }
@@ -136,7 +135,7 @@ impl Workspace {
 }
 
 async fn ids(db: &mut Snapshot) -> Result<[Option<String>; 2]> {
-    let stored: String = read_local(db, IDS).await?.unwrap_or_default();
+    let stored: String = read_local(db, WRITE_AHEAD_KEY).await?.unwrap_or_default();
     let mut ids = stored.split_whitespace().map(str::to_owned);
     Ok([ids.next(), ids.next()])
 }

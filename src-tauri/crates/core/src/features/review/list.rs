@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
 
 use crate::base::error::Result;
 use crate::base::message::{Localised, localised};
 use crate::model::filter::Filter;
 use crate::model::query::{Query, Queue, SortBy};
+pub use crate::model::stored::Place;
+use crate::model::stored::place_key;
 use crate::model::{Catalog, Status};
 use crate::store::queries::listing::{MatchingSample, Row, is_valid_filter, matching_samples, table_rows};
 use crate::store::{Snapshot, Workspace, read_local, write_local};
@@ -25,18 +27,6 @@ pub struct Listed {
 pub struct FirstPage {
     pub listed: Vec<Listed>,
     pub total: usize,
-}
-
-/// Where reviewing was left.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
-pub struct Place {
-    pub query: Query,
-    pub sample: Option<String>,
-}
-
-/// The key of a place in the workspace's local values. Every workspace so far has the owner's under `place`.
-fn place_key(guest: Option<&str>) -> String {
-    guest.map_or_else(|| "place".to_owned(), |name| format!("place:{name}"))
 }
 
 impl Workspace {

@@ -12,7 +12,6 @@ use ts_rs::TS;
 
 use super::other_copy::{OtherCopy, origins};
 use super::patch_file::require_patch_or_nothing;
-use super::share_contents::CUT;
 use crate::base::error::{AtPath, Error, ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
@@ -22,6 +21,7 @@ use crate::files::staging::StagedPath;
 use crate::files::text::{Record, each_line, read_start};
 use crate::model::Catalog;
 use crate::model::log::{Edit, Field, Header, Log, PLACES_IN_BATCH, Slot};
+use crate::model::stored::CUT_KEY;
 use crate::model::versions::frozen;
 use crate::store::queries::edits::StoredEdit;
 use crate::store::{MissingBatches, Snapshot, Workspace, headers, queries, read_local};
@@ -197,7 +197,7 @@ async fn edits_of(db: &mut Snapshot, batch: &str) -> Result<Vec<EditLine>> {
 async fn known(db: &mut Snapshot, catalog: &Catalog, own: &[Header], since: Option<&str>) -> Result<HashSet<String>> {
     let versions: HashMap<_, _> = frozen(catalog)?.into_iter().map(|it| (it.version.name, it.heads)).collect();
     let heads: Vec<String> = match since.map(str::trim).filter(|since| !since.is_empty()) {
-        None => read_local(db, CUT).await?.unwrap_or_default(),
+        None => read_local(db, CUT_KEY).await?.unwrap_or_default(),
         Some(name) if versions.contains_key(name) => versions[name].clone(),
         Some(path) if Path::new(path).exists() => {
             let mut other = OtherCopy::open(Path::new(path)).await?;

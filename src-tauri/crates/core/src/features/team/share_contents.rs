@@ -14,11 +14,9 @@ use crate::base::parallel::in_parallel;
 use crate::model::Catalog;
 use crate::model::log::{Field, Header, Log, Slot};
 use crate::model::privacy::Scrubber;
+use crate::model::stored::CUT_KEY;
 use crate::store::partial_draws::PartialDraw;
 use crate::store::{CHUNK, MergeWriter, Snapshot, Workspace, headers, heads, queries, read_logs, write_local};
-
-/// In a share: the heads of the log that it was cut from.
-pub(super) const CUT: &str = "cut";
 
 pub(super) struct Contents<'a> {
     pub catalog: &'a Catalog,
@@ -47,7 +45,7 @@ impl Contents<'_> {
         absorbing.end(Ok(()), job).await?;
         let mut own = copy.begin_write().await?;
         let cut = heads(&mut own).await?;
-        write_local(&mut own, CUT, &cut).await?;
+        write_local(&mut own, CUT_KEY, &cut).await?;
         PartialDraw::write_all(&mut own, &self.draws()?).await?;
         own.commit().await
     }

@@ -8,6 +8,10 @@
 //!   That raises the workspace's format number. Never edit a migration that has been released.
 //! - For a change in `derived.rs`, raise `DERIVATION`. Workspaces then rebuild those rows from the log.
 //!
+//! Four stored forms are defined by the code that makes them: a scheme's TOML (`model/scheme`), a version's digest
+//! (`store/version_digest.rs`), a finding's key (`features/validation`), and the marker of a number that does not fit in
+//! 64 bits (`files/text/numbers.rs`). The same rules apply to them.
+//!
 //! `tests.rs` pins the stored forms to literal values. Only declarations, small constructors and the stored hashes
 //! belong here. Behaviour stays with the rest of the model and with the features.
 
@@ -17,10 +21,13 @@ mod derived;
 mod draws;
 mod field;
 mod hashes;
+mod local;
 mod run;
 mod sample;
 mod self_check;
 mod source;
+#[cfg(test)]
+mod tests;
 mod verdict;
 mod version;
 
@@ -30,6 +37,7 @@ pub use derived::*;
 pub(crate) use draws::*;
 pub(crate) use field::*;
 pub(crate) use hashes::*;
+pub use local::*;
 pub use run::*;
 pub use sample::*;
 pub use self_check::*;

@@ -19,11 +19,9 @@ use tokio::task::block_in_place;
 use super::{Workspace, read_local};
 use crate::base::error::Result;
 use crate::files::paths::tidy;
+use crate::model::stored::EARLIER_ROOTS_KEY;
 use crate::model::{ImageRef, unclaimed};
 use crate::store::Snapshot;
-
-/// The `local` key that lists the roots which were made before chosen folders were recorded. Without it, all were.
-const EARLIER_ROOTS: &str = "earlier_roots";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Roots {
@@ -119,7 +117,7 @@ impl Workspace {
     async fn roots_with(&self, db: &mut Snapshot, relinked: Vec<ImageRef>) -> Result<Roots> {
         let rows: Vec<(String, String, String)> =
             sqlx::query_as("SELECT * FROM root").fetch_all(db.connection()).await?;
-        let earlier: Option<Vec<String>> = read_local(db, EARLIER_ROOTS).await?;
+        let earlier: Option<Vec<String>> = read_local(db, EARLIER_ROOTS_KEY).await?;
         let place_of = |written: &String| resolved(self.folder().join(written));
         let absolutes: Vec<PathBuf> = rows.iter().map(|(_, absolute, _)| place_of(absolute)).collect();
         let mut roots = BTreeMap::new();

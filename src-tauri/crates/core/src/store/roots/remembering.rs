@@ -6,11 +6,12 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::chosen::{ChosenFolder, choose};
-use super::{Access, EARLIER_ROOTS, Roots, first_batch};
+use super::{Access, Roots, first_batch};
 use crate::base::error::{AtPath, Result};
 use crate::base::json::to_json;
 use crate::base::message::{Notices, localised};
 use crate::files::paths::relative;
+use crate::model::stored::EARLIER_ROOTS_KEY;
 use crate::store::local::delete_local;
 use crate::store::{Snapshot, Workspace, WriteTransaction, read_local, write_local};
 
@@ -42,7 +43,7 @@ impl Workspace {
         let mut db = self.begin_write().await?;
         let before = RootsBefore {
             rows: sqlx::query_as("SELECT * FROM root").fetch_all(db.connection()).await?,
-            earlier: read_local(&mut db, EARLIER_ROOTS).await?,
+            earlier: read_local(&mut db, EARLIER_ROOTS_KEY).await?,
             imports: imports(&mut db).await?,
         };
         for (id, folder) in roots {
@@ -65,7 +66,7 @@ impl Workspace {
         let insert = "INSERT OR IGNORE INTO root SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?)";
         sqlx::query(insert).bind(to_json(&before.rows)).execute(db.connection()).await?;
         if before.earlier.is_none() {
-            delete_local(&mut db, EARLIER_ROOTS).await?;
+            delete_local(&mut db, EARLIER_ROOTS_KEY).await?;
         }
         db.commit().await
     }
@@ -103,7 +104,7 @@ impl Workspace {
     pub(crate) async fn take_roots(&self, roots: &Roots, home: &Path) -> Result<()> {
         let mut db = self.begin_write().await?;
         let implied = roots.roots.iter().filter(|(_, root)| root.implied.is_some()).map(|(id, _)| id);
-        write_local(&mut db, EARLIER_ROOTS, &Vec::from_iter(implied)).await?;
+        write_local(&mut db, EARLIER_ROOTS_KEY, &Vec::from_iter(implied)).await?;
         for (id, root) in &roots.roots {
             insert_root(&mut db, id, &root.place, home).await?;
         }
@@ -169,7 +170,7 @@ async fn imports(db: &mut Snapshot) -> Result<i64> {
 
 async fn note_earlier_roots(db: &mut WriteTransaction) -> Result<()> {
     let note = "INSERT OR IGNORE INTO local SELECT ?, json_group_array(id) FROM root";
-    sqlx::query(note).bind(EARLIER_ROOTS).execute(db.connection()).await?;
+    sqlx::query(note).bind(EARLIER_ROOTS_KEY).execute(db.connection()).await?;
     Ok(())
 }
 

@@ -1,0 +1,69 @@
+//! The values that belong to one copy of a workspace, and so stay out of the log. They are stored as JSON in the table
+//! `local`, under the keys declared here. A value that no longer parses is read as absent.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::model::query::Query;
+
+/// The ids of the log's heads: the batches that no other follows.
+pub(crate) const HEADS_KEY: &str = "heads";
+/// How many merges this copy has taken in.
+pub(crate) const MERGES_KEY: &str = "merges";
+/// The `DERIVATION` by which the derived rows were made.
+pub(crate) const DERIVATION_KEY: &str = "derivation";
+/// The id of SQLite's write-ahead log and, after a space, the id of the one before it.
+pub(crate) const WRITE_AHEAD_KEY: &str = "write_ahead";
+/// The ids of the root folders that were added before Errata recorded which folders a user had chosen. If the key is
+/// absent, all the roots were.
+pub(crate) const EARLIER_ROOTS_KEY: &str = "earlier_roots";
+/// In a share: the heads of the log that it was cut from.
+pub(crate) const CUT_KEY: &str = "cut";
+/// A `MissingBatches`.
+pub(crate) const MISSING_BATCHES_KEY: &str = "lacking";
+/// A list of `PartialDraw`.
+pub(crate) const PARTIAL_DRAWS_KEY: &str = "partial_draws";
+/// The start of the key of each merge's pending `Additions`.
+pub(crate) const ADDITIONS_KEY_PREFIX: &str = "after_merge:";
+
+/// The key of a person's `Place`: a guest's by name, or with no name the owner's.
+pub(crate) fn place_key(guest: Option<&str>) -> String {
+    guest.map_or_else(|| "place".to_owned(), |name| format!("place:{name}"))
+}
+
+/// Where a person stopped reviewing. It holds a `Query`, so the JSON of a query and of its filter is stored too.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Place {
+    pub query: Query,
+    pub sample: Option<String>,
+}
+
+/// The batches that a copy knows of but does not hold in full. A share lacks the edits of the other samples, and a patch
+/// can arrive before an earlier one.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct MissingBatches {
+    /// The batches of which it holds a part, each with its full number of edits.
+    pub partial: BTreeMap<String, i64>,
+    pub absent: BTreeSet<String>,
+}
+
+/// In a share: the edit that made a random draw, with a value that lists only the share's own samples.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct PartialDraw {
+    pub run: String,
+    pub field: String,
+    pub batch: String,
+    pub number: i64,
+    pub value: String,
+}
+
+/// The edits that a merge still has to add, where concurrent work would otherwise combine wrongly.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Additions {
+    /// By sample: the record of what an unrecorded approval was given for, if the other copy changed that.
+    pub approvals: BTreeMap<String, String>,
+    /// The runs that one copy undid while another worked on them: each id, with the gesture of the undo.
+    pub runs: BTreeSet<(String, String)>,
+}
