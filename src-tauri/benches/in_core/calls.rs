@@ -1,4 +1,4 @@
-//! Median milliseconds of the window's operations, from the request to the answer as JSON.
+//! Times the window's operations, from the request to the answer as JSON. Each figure is a median in milliseconds.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -12,15 +12,15 @@ use crate::Result;
 const ROUNDS: usize = 101;
 /// Work on the whole set is repeated less often.
 const LIST_ROUNDS: usize = 9;
-const PAGE: usize = 100;
+const PAGE_SIZE: usize = 100;
 
-struct Timed {
+struct TimedWorkspace {
     caller: Caller,
     ids: Vec<String>,
     times: BTreeMap<&'static str, Vec<f64>>,
 }
 
-impl Timed {
+impl TimedWorkspace {
     async fn open(workspace: &Path, home: &Path) -> Result<Self> {
         let caller =
             Caller::with_new_session(UserSettings { config: home.into(), data: home.into(), user: "benchmark".into() });
@@ -29,6 +29,7 @@ impl Timed {
         Ok(Self { caller, ids, times: BTreeMap::new() })
     }
 
+    /// Calls an operation, and records its time under `name`. It returns the answer and that time.
     async fn call(&mut self, name: &'static str, operation: &str, request: Value) -> Result<(Value, f64)> {
         let started = Instant::now();
         let answer = self.caller.call(operation, request).await?;
@@ -37,7 +38,8 @@ impl Timed {
         Ok((serde_json::from_str(answer.get())?, elapsed))
     }
 
-    /// Samples are taken from all over the set, so that none is in SQLite's cache.
+    /// Opens a sample, saves a correction and reads the board. Each round takes its sample from another part of the
+    /// set, so that none is in SQLite's cache.
     async fn correct(&mut self, round: usize) -> Result<()> {
         let id = self.ids[round * self.ids.len() / ROUNDS].clone();
         let (sample, _) = self.call("open_sample", "sample", json!({"id": id})).await?;
@@ -58,7 +60,7 @@ impl Timed {
             ("search", json!({"text": format!("E0{}", 100 + round)})),
         ];
         for (name, filter) in filters {
-            let request = json!({"query": {"filter": filter}, "sample": null, "page_size": PAGE});
+            let request = json!({"query": {"filter": filter}, "sample": null, "page_size": PAGE_SIZE});
             self.call(name, "open_queue", request).await?;
         }
         Ok(())
@@ -70,10 +72,12 @@ fn median(mut times: Vec<f64>) -> f64 {
     times[times.len() / 2]
 }
 
+/// The workspaces take turns in each round, so that a change in the machine's speed affects them alike.
 pub async fn measure(workspaces: &[PathBuf]) -> Result<Vec<BTreeMap<&'static str, f64>>> {
-    let (home, mut opened) = (tempfile::tempdir()?, Vec::new());
+    let home = tempfile::tempdir()?;
+    let mut opened = Vec::new();
     for workspace in workspaces {
-        opened.push(Timed::open(workspace, home.path()).await?);
+        opened.push(TimedWorkspace::open(workspace, home.path()).await?);
     }
     for round in 0..ROUNDS {
         for timed in &mut opened {
@@ -86,7 +90,7 @@ pub async fn measure(workspaces: &[PathBuf]) -> Result<Vec<BTreeMap<&'static str
         }
     }
     let mut medians = Vec::new();
-    for Timed { caller, times, .. } in opened {
+    for TimedWorkspace { caller, times, .. } in opened {
         caller.session.close().await;
         medians.push(times.into_iter().map(|(name, times)| (name, median(times))).collect());
     }

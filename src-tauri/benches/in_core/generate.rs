@@ -1,5 +1,6 @@
-//! A Benchmark v5 folder of any size: labels of about 1,000 characters, and eight judged runs. A sample depends on its
-//! number alone.
+//! Generates a Benchmark v5 folder of any size, with labels of about 1,000 characters and eight judged runs.
+//!
+//! A sample depends on its number alone, so a larger set extends a smaller one.
 
 use std::fs::{File, create_dir_all};
 use std::io::{BufWriter, Write};
@@ -13,7 +14,7 @@ use serde_json::{Map, Value, json};
 
 use crate::Result;
 
-/// For each run, the largest share of a label's characters that it misreads.
+/// For each run, the largest fraction of a label's characters that it misreads.
 const MISREAD: [f64; 8] = [0.024, 0.04, 0.056, 0.13, 0.026, 0.042, 0.058, 0.132];
 const WORDS: [&str; 14] = [
     "limit", "node", "queue", "offset", "0xFF", "il1", "parse", "buffer", "row_id", "host", "数据", "超时", "naïve",
@@ -48,9 +49,11 @@ struct Sample {
 impl Sample {
     fn numbered(number: u64) -> Self {
         let rng = &mut ChaCha8Rng::seed_from_u64(number);
-        let (length, mut label) = (rng.random_range(300..1700), String::new());
+        let length = rng.random_range(300..1700);
+        let mut label = String::new();
         while label.len() < length {
-            let ([a, b], n) = ([(); 2].map(|()| WORDS[rng.random_range(..WORDS.len())]), rng.random_range(0..1000));
+            let [a, b] = [(); 2].map(|()| WORDS[rng.random_range(..WORDS.len())]);
+            let n = rng.random_range(0..1000);
             label += &match rng.random_range(0..5) {
                 0 => format!("fn {a}({b}: &str) -> u{n} {{\n"),
                 1 => format!("    let {a} = {b}[{n}];\n"),
@@ -68,7 +71,7 @@ impl Sample {
     }
 }
 
-/// Noise, so that no two look alike to the check for duplicates.
+/// Writes random noise, so that validation finds no two images alike.
 fn write_image(file: &Path, rng: &mut ChaCha8Rng) -> Result<()> {
     create_dir_all(file.parent().ok_or("an image has no folder")?)?;
     Ok(image::GrayImage::from_fn(48, 24, |_, _| image::Luma([rng.random()])).save(file)?)
@@ -80,7 +83,8 @@ fn prediction(label: &str, misread: f64, rng: &mut ChaCha8Rng) -> String {
         1..=4 => return label.repeat(3),
         _ => {}
     }
-    let (rate, mut text) = (rng.random_range(0.0..misread), String::new());
+    let rate = rng.random_range(0.0..misread);
+    let mut text = String::new();
     for c in label.chars() {
         match rng.random_bool(rate) {
             true => text.extend(["", "1", "O", " ", "；", "vv"].choose(rng).copied()),
@@ -109,16 +113,19 @@ fn create(file: &Path) -> Result<BufWriter<File>> {
 }
 
 fn write_run(folder: &Path, run: usize, mut numbers: Vec<u64>) -> Result<()> {
-    let (model, misread) = (format!("model-{run}"), MISREAD[run]);
+    let model = format!("model-{run}");
+    let misread = MISREAD[run];
     let folder = folder.join("runs").join(&model);
-    let (mut predictions, mut verdicts) =
-        (create(&folder.join("predictions.jsonl"))?, create(&folder.join("judge.jsonl"))?);
+    let mut predictions = create(&folder.join("predictions.jsonl"))?;
+    let mut verdicts = create(&folder.join("judge.jsonl"))?;
     // Answers arrive in any order.
     numbers.shuffle(&mut ChaCha8Rng::seed_from_u64(run as u64));
     for number in numbers {
-        let (sample, rng) = (Sample::numbered(number), &mut ChaCha8Rng::seed_from_u64(number));
+        let sample = Sample::numbered(number);
+        let rng = &mut ChaCha8Rng::seed_from_u64(number);
         rng.set_stream(1 + run as u64);
-        let (image, prediction) = (format!("./测试集/{}", sample.image()), prediction(&sample.label, misread, rng));
+        let image = format!("./测试集/{}", sample.image());
+        let prediction = prediction(&sample.label, misread, rng);
         let line = json!({
             "image": image, "prompt": "<image>OCR:", "label": sample.label, "prediction": prediction, "model": model,
         });
@@ -130,7 +137,8 @@ fn write_run(folder: &Path, run: usize, mut numbers: Vec<u64>) -> Result<()> {
 
 pub fn write(folder: &Path, numbers: Range<u64>) -> Result<()> {
     let set = folder.join("测试集");
-    let (mut manifest, mut tests) = (create(&set.join("manifest.jsonl"))?, create(&folder.join("test.jsonl"))?);
+    let mut manifest = create(&set.join("manifest.jsonl"))?;
+    let mut tests = create(&folder.join("test.jsonl"))?;
     for number in numbers.clone() {
         let sample = Sample::numbered(number);
         let image = sample.image();

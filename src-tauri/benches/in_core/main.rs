@@ -12,7 +12,7 @@ use errata_metrics::api;
 use errata_metrics::distance::{Distance, Words};
 use serde_json::{Value, json};
 
-/// The program's own.
+/// The allocator that the program uses, so that the times are comparable.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

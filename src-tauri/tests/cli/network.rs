@@ -1,4 +1,4 @@
-//! Proxies and certificates, which a job takes from its environment. Every server here is a stand-in on loopback.
+//! Proxies and certificates, which a job takes from its environment. Every server here is a mock on loopback.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -7,9 +7,9 @@ use std::thread::JoinHandle;
 
 use serde_json::json;
 
-use super::Shell;
+use crate::shell::Shell;
 
-/// Serves one connection, and gives its address.
+/// Serves one connection on loopback, and returns the address.
 fn serve_once<T: Send + 'static>(serve: impl FnOnce(TcpStream) -> T + Send + 'static) -> (String, JoinHandle<T>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     (listener.local_addr().unwrap().to_string(), std::thread::spawn(move || serve(listener.accept().unwrap().0)))
@@ -30,7 +30,7 @@ fn answer_chat(mut stream: TcpStream) {
     write!(stream, "HTTP/1.1 200 OK\r\ncontent-length: {}\r\n\r\n{body}", body.len()).unwrap();
 }
 
-/// Plays a SOCKS5 proxy and the server behind it, and gives the host that was asked for.
+/// Acts as a SOCKS5 proxy and as the server behind it, and returns the host that was asked for.
 fn answer_through_socks(mut stream: TcpStream) -> String {
     let methods = read_bytes(&mut stream, 2)[1];
     read_bytes(&mut stream, methods.into());

@@ -1,6 +1,7 @@
-use errata_core::Language;
+//! Reports on the leaderboard and its runs.
+
 use errata_core::report::{ReportRequest, WrittenReport};
-use errata_core::{ErrorCode, Job, Result};
+use errata_core::{ErrorCode, Job, Language, Result};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -14,38 +15,59 @@ async fn report(
     workspace.report("a", &ReportRequest { folder: folder.text_path(name), ..request }, &Job::default()).await
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn a_report_has_the_boards_figures_and_a_line_for_each_sample() {
+/// Reports to `out/` on 18 samples, after a label is changed, a mark of run `b` is overridden and a sample is rejected.
+async fn reported_after_three_edits() -> (Folder, TestWorkspace) {
     let folder = Folder::with_set(18);
     let workspace = folder.open("set").await;
     workspace.set(json!({"sample": "s2", "label": "changed"})).await;
     workspace.set(json!({"sample": "s3", "run": "b", "dimension_scores": {SYMBOLS: 0}})).await;
     workspace.set(json!({"sample": "s17", "status": "rejected"})).await;
     report(&workspace, &folder, "out", Default::default()).await.unwrap();
+    (folder, workspace)
+}
 
-    let (summary, score): (Value, _) =
-        (serde_json::from_str(&folder.read("out/runs/b/summary.json")).unwrap(), workspace.run("b").await);
+#[tokio::test(flavor = "multi_thread")]
+async fn a_runs_summary_has_the_boards_figures() {
+    let (folder, workspace) = reported_after_three_edits().await;
+    let summary: Value = serde_json::from_str(&folder.read("out/runs/b/summary.json")).unwrap();
+    let score = workspace.run("b").await;
     let figures = ["final_score_v5", "missing_records", "stale_verdicts", "overridden_verdicts"]
         .map(|key| summary[key].as_f64().unwrap());
     assert_eq!(figures, [score.judged.as_ref().unwrap().final_score_v5, 2.0, 1.0, 1.0]);
-    assert!(summary["partial"] == true && folder.read("out/leaderboard.md").contains("covers 15 of 17 samples"));
+    assert_eq!(summary["partial"], true);
+    assert!(folder.read("out/leaderboard.md").contains("covers 15 of 17 samples"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_report_has_a_line_for_each_sample() {
+    let (folder, workspace) = reported_after_three_edits().await;
+    let score = workspace.run("b").await;
     let rows = folder.read_rows("out/runs/b/samples.jsonl");
-    assert_eq!(
-        (rows.len(), &rows[0]["error_tags"], &rows[3]["severe_badcase_v5"]),
-        (17, &json!(["missing_record"]), &json!(true))
-    );
+    assert_eq!(rows.len(), 17);
+    assert_eq!(&rows[0]["error_tags"], &json!(["missing_record"]));
+    assert_eq!(&rows[3]["severe_badcase_v5"], &json!(true));
     let mean = rows.iter().map(|row| row["sample_score_v5"].as_f64().unwrap()).sum::<f64>() / 15.0;
     assert!((mean - score.judged.unwrap().global_sample_mean_score_v5).abs() < 1e-4);
+}
 
-    let (page, html) = (folder.read("out/runs/b/report.md"), folder.read("out/runs/b/report.html"));
-    assert!(
-        page.contains("### 1. s3")
-            && page.contains("(images/1.jpg)")
-            && folder.path("out/runs/b/images/1.jpg").is_file()
-    );
-    assert!(html.contains("data:image/jpeg;base64,") && !html.contains("http:") && !html.contains("https:"));
+#[tokio::test(flavor = "multi_thread")]
+async fn a_reports_pages_hold_their_images_and_load_nothing() {
+    let (folder, workspace) = reported_after_three_edits().await;
+    let score = workspace.run("b").await;
+    let page = folder.read("out/runs/b/report.md");
+    let html = folder.read("out/runs/b/report.html");
+    assert!(page.contains("### 1. s3"));
+    assert!(page.contains("(images/1.jpg)"));
+    assert!(folder.path("out/runs/b/images/1.jpg").is_file());
+    assert!(html.contains("data:image/jpeg;base64,"));
+    assert!(!html.contains("http:"));
+    assert!(!html.contains("https:"));
     assert!(folder.read("out/leaderboard.md").contains(&format!("| – | b | {:.2} |", score.score)));
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_report_can_be_on_the_original_set_and_in_chinese() {
+    let (folder, workspace) = reported_after_three_edits().await;
     let first = ReportRequest {
         version: Some("original".into()),
         language: Language::Zh,
@@ -53,10 +75,8 @@ async fn a_report_has_the_boards_figures_and_a_line_for_each_sample() {
         ..Default::default()
     };
     report(&workspace, &folder, "out", first).await.unwrap();
-    assert!(
-        folder.read_rows("out/runs/b/samples.jsonl").len() == 18
-            && folder.read("out/leaderboard.html").contains("排行榜")
-    );
+    assert_eq!(folder.read_rows("out/runs/b/samples.jsonl").len(), 18);
+    assert!(folder.read("out/leaderboard.html").contains("排行榜"));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -76,7 +96,8 @@ async fn users_text_becomes_no_markup_formula_or_path() {
             Some("csv") => {
                 let cells: Vec<_> = csv::Reader::from_reader(&*bytes).records().map(Result::unwrap).collect();
                 let is_safe = |cell: &str| !cell.starts_with(['=', '+', '-', '@']) || cell.parse::<f64>().is_ok();
-                assert!(!cells.is_empty() && cells.iter().flatten().all(is_safe), "{path:?}");
+                assert!(!cells.is_empty(), "{path:?}");
+                assert!(cells.iter().flatten().all(is_safe), "{path:?}");
             }
             _ => {}
         }
@@ -88,7 +109,8 @@ async fn users_text_becomes_no_markup_formula_or_path() {
 async fn a_private_set_stays_out_of_every_later_report() {
     let folder = Folder::with_set(4);
     folder.change_rows("set/runs/b/judge.jsonl", |rows| {
-        (rows[0]["brief_reason"], rows[0]["quote"]) = (json!("配置"), json!("配置"))
+        rows[0]["brief_reason"] = json!("配置");
+        rows[0]["quote"] = json!("配置");
     });
     let workspace = folder.open("set").await;
     let leaks = || {
@@ -99,7 +121,8 @@ async fn a_private_set_stays_out_of_every_later_report() {
     assert!(leaks() > 0);
     report(&workspace, &folder, "out", ReportRequest { private: Some(true), ..Default::default() }).await.unwrap();
     assert!(workspace.undo("a", &Job::default()).await.is_err());
-    assert!(report(&workspace, &folder, "out", Default::default()).await.unwrap().private && leaks() == 0);
+    assert!(report(&workspace, &folder, "out", Default::default()).await.unwrap().private);
+    assert_eq!(leaks(), 0);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -107,7 +130,8 @@ async fn a_report_never_takes_the_place_of_an_export_or_a_source() {
     let folder = Folder::with_set(3);
     let workspace = folder.open("set").await;
     workspace.export_to(&folder, "out").await.unwrap();
-    let (exported, forced) = (folder.files("out"), ReportRequest { overwrite: true, ..Default::default() });
+    let exported = folder.files("out");
+    let forced = ReportRequest { overwrite: true, ..Default::default() };
     assert_eq!(
         report(&workspace, &folder, "out", Default::default()).await.unwrap_err().code,
         ErrorCode::FolderNotEmpty
@@ -135,7 +159,10 @@ async fn a_retry_or_a_second_opinion_on_a_few_is_not_published_as_the_whole_run(
     });
     report(&folder.open("set").await, &folder, "out", Default::default()).await.unwrap();
     assert!(folder.read("out/runs/a/report.md").contains("usual (2 of 3 predictions)"));
-    let (page, table) = (folder.read("out/leaderboard.md"), folder.read("out/leaderboard.csv"));
-    assert!(page.contains("thorough") && page.contains("For a this is a second opinion"), "{page}");
-    assert!(!page.contains("cursory") && !table.contains("cursory"));
+    let page = folder.read("out/leaderboard.md");
+    let table = folder.read("out/leaderboard.csv");
+    assert!(page.contains("thorough"), "{page}");
+    assert!(page.contains("For a this is a second opinion"), "{page}");
+    assert!(!page.contains("cursory"));
+    assert!(!table.contains("cursory"));
 }

@@ -6,7 +6,6 @@ use errata_api::Caller;
 use errata_core::ErrorCode;
 use serde_json::{Value, json};
 
-use crate::store::backups::{caller, closed_set};
 use crate::support::*;
 
 async fn call(caller: &Caller, operation: &str, request: Value) -> Value {
@@ -22,7 +21,7 @@ fn home_with_newer_settings() -> Folder {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn an_unknown_setting_costs_no_other() {
+async fn an_unknown_setting_does_not_hide_the_others() {
     let home = home_with_newer_settings();
     let state = call(&caller(&home), "session", Value::Null).await;
     assert_eq!(
@@ -45,7 +44,7 @@ async fn unknown_settings_outlast_a_change_of_another() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn settings_that_are_no_json_are_kept_for_mending() {
+async fn settings_that_are_not_json_are_kept_in_another_file() {
     let home = Folder::new();
     home.write("config/settings.json", r#"{"preferences": {"author": "ann",}}"#);
     call(&caller(&home), "set_preferences", json!({"theme": "dark"})).await;
@@ -64,7 +63,8 @@ async fn the_owner_finds_the_place_that_an_earlier_errata_stored() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_large_workspace_is_checked_after_it_has_opened() {
-    let (folder, home) = (closed_set(3).await, Folder::new());
+    let folder = closed_set(3).await;
+    let home = Folder::new();
     let enlarge_and_garble = "CREATE TABLE padding AS SELECT zeroblob(17 << 20);
                               DROP TRIGGER edit_is_never_changed; UPDATE edit SET value = '\"cut' WHERE sample = 's1'";
     run_sql(&folder, "set.errata", enlarge_and_garble).await.unwrap();
@@ -81,7 +81,9 @@ async fn a_large_workspace_is_checked_after_it_has_opened() {
 async fn opening_another_workspace_cancels_the_jobs_of_the_first() {
     use sqlx::{ConnectOptions, Connection};
 
-    let (folder, other, home) = (closed_set(3).await, closed_set(1).await, Folder::new());
+    let folder = closed_set(3).await;
+    let other = closed_set(1).await;
+    let home = Folder::new();
     let caller = Arc::new(caller(&home));
     caller.session.open(&folder.path("set.errata")).await.unwrap();
     // The job waits for this lock, so it is still under way when the other workspace is opened.

@@ -1,3 +1,5 @@
+//! The spot check, which estimates from a random draw how many labels are wrong.
+
 use errata_core::Job;
 use errata_core::review::Queue;
 use errata_core::spot_check::{DrawRequest, SpotCheck};
@@ -14,7 +16,7 @@ async fn check(workspace: &TestWorkspace) -> SpotCheck {
     workspace.spot_check().await.unwrap().unwrap()
 }
 
-/// As one gesture.
+/// Gives each sample these fields, as one gesture.
 async fn edit(workspace: &TestWorkspace, ids: &[String], fields: Value) {
     let line = |id: &String| {
         let mut line = fields.clone();
@@ -32,7 +34,7 @@ fn correct() -> Value {
     json!({"label": "corrected", "status": "approved"})
 }
 
-/// 20 of 100 labels are checked, and 4 of those corrected. It gives the samples that were not drawn.
+/// 20 of 100 labels are checked, and 4 of those corrected. It returns the samples that were not drawn.
 async fn finished(folder: &Folder) -> (TestWorkspace, Vec<String>) {
     let workspace = folder.open("set").await;
     let drawn = draw(&workspace, 20, Some(1)).await;
@@ -61,7 +63,9 @@ async fn only_what_was_decided_since_the_draw_counts() {
     edit(&workspace, &ids[..3], approve()).await;
     edit(&workspace, &ids[3..4], json!({"status": "rework"})).await;
     let check = check(&workspace).await;
-    assert_eq!((check.checked, check.rate.unwrap().estimate, check.still_wrong.unwrap().estimate), (4, 0.5, 11.0));
+    assert_eq!(check.checked, 4);
+    assert_eq!(check.rate.unwrap().estimate, 0.5);
+    assert_eq!(check.still_wrong.unwrap().estimate, 11.0);
     assert_eq!(workspace.queue(Queue::SpotCheck).await, ids[4..]);
 }
 
@@ -90,7 +94,8 @@ async fn answers_count_only_in_the_order_drawn() {
     let drawn = draw(&workspace, 20, Some(1)).await;
     edit(&workspace, &drawn[15..], correct()).await;
     let early = check(&workspace).await;
-    assert!(early.rate.is_none() && early.advice.unwrap().en.contains(&format!("Check `{}` next", drawn[0])));
+    assert!(early.rate.is_none());
+    assert!(early.advice.unwrap().en.contains(&format!("Check `{}` next", drawn[0])));
     edit(&workspace, &drawn[..15], approve()).await;
     assert_eq!(check(&workspace).await.rate.unwrap().estimate, 0.25);
 }
@@ -124,7 +129,7 @@ async fn many_changes_outside_the_check_leave_only_the_rate_until_they_are_undon
 async fn samples_added_since_the_draw_are_changes_until_that_is_undone() {
     let folder = Folder::with_set(100);
     let (workspace, _) = finished(&folder).await;
-    // More than are read one by one.
+    // More samples than a spot check reads one by one.
     for number in 100..2110 {
         folder.image(&format!("more/{number}.png"), number);
         folder.write(&format!("more/{number}.txt"), "new");
@@ -164,7 +169,9 @@ async fn an_approved_label_that_an_import_changes_was_right_and_counts_as_change
     for decision in [json!({"note": "seen"}), approve(), correct()] {
         edit(&workspace, approved, decision).await;
         let after = check(&workspace).await;
-        assert_eq!((&after.wrong, after.rate, after.changed), (&before.wrong, before.rate, 1));
+        assert_eq!(&after.wrong, &before.wrong);
+        assert_eq!(after.rate, before.rate);
+        assert_eq!(after.changed, 1);
     }
 }
 
@@ -199,7 +206,9 @@ async fn a_draw_of_an_earlier_release_gives_an_estimate_unless_it_repeats_checke
         run_sql(&folder, "set.errata", REPEAT_AS_BEFORE).await.unwrap();
         edit(&workspace, &drawn, approve()).await;
         let check = check(&workspace).await;
-        assert_eq!((check.checked, check.rate.is_none(), check.advice.is_some()), (10, was_checked, was_checked));
+        assert_eq!(check.checked, 10);
+        assert_eq!(check.rate.is_none(), was_checked);
+        assert_eq!(check.advice.is_some(), was_checked);
     }
 }
 
@@ -212,5 +221,7 @@ async fn a_share_gives_no_estimate_from_its_part_of_the_draw() {
     let share = TestWorkspace::open(&folder.path("out/set-one.errata")).await;
     edit(&share, &share.queue(Queue::SpotCheck).await, approve()).await;
     let check = check(&share).await;
-    assert!(check.checked > 0 && check.rate.is_none() && check.still_wrong.is_none());
+    assert!(check.checked > 0);
+    assert!(check.rate.is_none());
+    assert!(check.still_wrong.is_none());
 }

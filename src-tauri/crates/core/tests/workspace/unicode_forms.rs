@@ -1,4 +1,4 @@
-//! Text in NFC and in NFD is the same to scores, searches and ids, and a label keeps its bytes.
+//! Unicode forms: NFC and NFD are the same to scores, searches, ids and names, and a label keeps its bytes.
 
 use errata_core::Job;
 use errata_core::audit::AuditDraw;
@@ -13,7 +13,8 @@ const TEXT: &str = "여객선 legt früh an der Brücke an";
 
 /// The sample `brücke`, whose id and label are in NFD. Three runs read it in NFC, and `a` has a verdict.
 async fn decomposed_set() -> (Folder, TestWorkspace) {
-    let (folder, id) = (Folder::new(), decomposed("brücke"));
+    let folder = Folder::new();
+    let id = decomposed("brücke");
     folder.image("set/one.png", 0);
     folder.rows("set/manifest.jsonl", &[json!({"id": id, "image": "one.png", "label": decomposed(TEXT)})]);
     for run in ["a", "b", "c"] {
@@ -33,7 +34,8 @@ async fn a_run_in_the_other_form_is_exact_and_raises_no_doubt() {
     let (_folder, workspace) = decomposed_set().await;
     let text = workspace.run("b").await.text;
     assert_eq!([text.ned, text.cer, text.wer, text.exact], [0.0, 0.0, 0.0, 1.0]);
-    assert!(workspace.ids("is:inexact").await.is_empty() && workspace.queue(Queue::Suspects).await.is_empty());
+    assert!(workspace.ids("is:inexact").await.is_empty());
+    assert!(workspace.queue(Queue::Suspects).await.is_empty());
     assert_eq!(only_label(&workspace).await, decomposed(TEXT));
 }
 

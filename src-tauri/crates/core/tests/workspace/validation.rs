@@ -1,3 +1,5 @@
+//! Validation before a release: its findings, waivers and repairs.
+
 use errata_core::Job;
 use errata_core::images::ImageState;
 use errata_core::import::{ImportRequest, SourceFormat};
@@ -63,7 +65,7 @@ async fn a_resaved_image_only_warns_and_other_screenshots_pass() {
     let first = image::open(folder.path("plain/1.png")).unwrap();
     first.thumbnail(first.width() * 2 / 3, first.height()).into_rgb8().save(folder.path("plain/6.jpg")).unwrap();
     (1..=6).for_each(|number| folder.write(&format!("plain/{number}.txt"), "text"));
-    let report = folder.open("plain").await.checked().await;
+    let report = folder.open("plain").await.validation_report().await;
     assert_eq!((of_kind(&report, NearDuplicateImage), report.blockers.findings), (vec!["1 6".into()], 0));
 }
 
@@ -76,7 +78,7 @@ async fn images_that_look_alike_are_no_duplicates_when_their_labels_differ() {
         let smaller = picture.thumbnail(picture.width() - 20 * number, picture.height());
         smaller.save(folder.path(&format!("plain/{number}.png"))).unwrap();
     }
-    assert_eq!(of_kind(&folder.open("plain").await.checked().await, NearDuplicateImage), ["1 3"]);
+    assert_eq!(of_kind(&folder.open("plain").await.validation_report().await, NearDuplicateImage), ["1 3"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -86,7 +88,7 @@ async fn one_image_with_different_labels_only_warns() {
         folder.image(&format!("plain/{name}.png"), 1);
         folder.write(&format!("plain/{name}.txt"), label);
     }
-    let report = folder.open("plain").await.checked().await;
+    let report = folder.open("plain").await.validation_report().await;
     assert_eq!([of_kind(&report, DuplicateImage), of_kind(&report, DifferentLabels)], [["a c"], ["a b c"]]);
     assert_eq!(report.blockers.findings, 1);
 }
@@ -103,7 +105,7 @@ async fn ids_made_from_file_names_are_no_finding() {
     let workspace = folder.open("one").await;
     workspace.reimport(&folder, "two").await;
     workspace.reimport(&folder, "listed").await;
-    let report = workspace.checked().await;
+    let report = workspace.validation_report().await;
     assert_eq!((report.samples, of_kind(&report, DuplicateId)), (5, Vec::new()));
 }
 
@@ -119,7 +121,7 @@ async fn an_id_that_a_file_gives_twice_blocks_though_the_images_are_named_after_
         let format = (file == "labels.csv").then_some(SourceFormat::Table);
         let request = ImportRequest { format, ..folder.request(&format!("set/{file}")) };
         folder.import("set.errata", &request).await.unwrap();
-        let report = TestWorkspace::open(&folder.path("set.errata")).await.checked().await;
+        let report = TestWorkspace::open(&folder.path("set.errata")).await.validation_report().await;
         assert_eq!(of_kind(&report, DuplicateId), ["1 b/1.png"], "{file}");
         assert_eq!(report.blockers.findings, 1, "{file}");
     }
@@ -133,7 +135,7 @@ async fn a_made_id_that_a_file_has_given_to_another_image_is_no_finding() {
     folder.change_rows("set/manifest.jsonl", |rows| rows[0]["id"] = "s1".into());
     let workspace = folder.open("set").await;
     workspace.reimport(&folder, "more").await;
-    let report = workspace.checked().await;
+    let report = workspace.validation_report().await;
     assert_eq!((report.samples, of_kind(&report, DuplicateId)), (2, Vec::new()));
 }
 
@@ -143,12 +145,12 @@ async fn a_waiver_covers_only_what_was_seen() {
     folder.remove("set/runs/b");
     let workspace = folder.open("set").await;
     folder.image("set/images/s0.png", 50);
-    let keys = [workspace.checked().await.findings[0].key.clone()];
+    let keys = [workspace.validation_report().await.findings[0].key.clone()];
     assert!(workspace.waive("a", &keys, Some(" ")).await.is_err());
     workspace.waive("a", &keys, Some("cropped")).await.unwrap();
-    assert_eq!(workspace.checked().await.blockers.findings, 0);
+    assert_eq!(workspace.validation_report().await.blockers.findings, 0);
     folder.image("set/images/s0.png", 51);
-    assert_eq!(workspace.checked().await.blockers.findings, 1);
+    assert_eq!(workspace.validation_report().await.blockers.findings, 1);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -162,7 +164,7 @@ async fn moved_and_renamed_images_are_found_by_content() {
     assert_eq!((relinked.found, relinked.still_lost), (1, 1));
     let image = workspace.sample("s0").await.unwrap().image;
     assert_eq!((image.state, &*image.path), (ImageState::Ok, "images/s0.png"));
-    assert_eq!(of_kind(&workspace.checked().await, MissingImage), ["s1"]);
+    assert_eq!(of_kind(&workspace.validation_report().await, MissingImage), ["s1"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -176,7 +178,7 @@ async fn accepting_a_changed_image_makes_its_predictions_stale() {
     workspace.reimport(&folder, "set").await;
     workspace.export_to(&folder, "out").await.unwrap();
     for workspace in [&workspace, &folder.open("out").await] {
-        let report = workspace.checked().await;
+        let report = workspace.validation_report().await;
         assert_eq!((of_kind(&report, ChangedImage).len(), report.blockers.stale_verdicts), (0, 2));
     }
     for run in ["a", "b"] {
@@ -184,7 +186,7 @@ async fn accepting_a_changed_image_makes_its_predictions_stale() {
     }
     workspace.export_to(&folder, "confirmed").await.unwrap();
     for workspace in [&workspace, &folder.open("confirmed").await] {
-        assert_eq!(workspace.checked().await.blockers.stale_verdicts, 0);
+        assert_eq!(workspace.validation_report().await.blockers.stale_verdicts, 0);
     }
 }
 
@@ -195,6 +197,6 @@ async fn a_change_to_a_file_stays_in_sight_through_an_export() {
     folder.image("set/images/s0.png", 99);
     assert!(has_notice(&workspace.export_to(&folder, "out").await.unwrap().notices, "changed", "s0"));
     folder.write("out/annotations/s1.txt", "changed by hand");
-    let report = folder.open("out").await.checked().await;
+    let report = folder.open("out").await.validation_report().await;
     assert_eq!([of_kind(&report, MissingImage), of_kind(&report, HashMismatch)], [["s0"], ["s1"]]);
 }

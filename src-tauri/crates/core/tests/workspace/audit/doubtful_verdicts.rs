@@ -1,3 +1,5 @@
+//! Verdicts that the texts, the other runs or the other judges put in doubt.
+
 use errata_core::review::{Query, Queue};
 use serde_json::json;
 
@@ -28,8 +30,10 @@ async fn judged(cases: &[(&str, [u8; 6], &[&str])]) -> (Folder, TestWorkspace) {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn each_kind_of_doubt_is_named_and_sound_verdicts_are_left_alone() {
-    let (flat, explained) = (CODE.replace("    ", ""), format!("Here is the text in the image:\n{CODE}"));
-    let (slip, looping) = (CODE.replace("price", "prize"), format!("{CODE}{}", "\n    return result".repeat(30)));
+    let flat = CODE.replace("    ", "");
+    let explained = format!("Here is the text in the image:\n{CODE}");
+    let slip = CODE.replace("price", "prize");
+    let looping = format!("{CODE}{}", "\n    return result".repeat(30));
     let cases: [(_, &str); 10] = [
         ((CODE, [9, 5, 9, 9, 9, 9], &[][..]), "an exact match, yet only 75"),
         ((CODE, [9, 5, 9, 9, 9, 9], &[]), "b has the same text, marked 100"),
@@ -46,7 +50,8 @@ async fn each_kind_of_doubt_is_named_and_sound_verdicts_are_left_alone() {
     for (number, (_, expected)) in cases.iter().enumerate() {
         let doubts = workspace.doubtful_verdicts(&format!("s{number}")).await.unwrap();
         let reasons: String = doubts.iter().flat_map(|doubt| &doubt.reasons).map(|reason| &*reason.en).collect();
-        assert!(reasons.contains(expected) && reasons.is_empty() == expected.is_empty(), "s{number}: {reasons}");
+        assert!(reasons.contains(expected), "s{number}: {reasons}");
+        assert_eq!(reasons.is_empty(), expected.is_empty(), "s{number}: {reasons}");
         assert!(doubts.iter().all(|doubt| doubt.run == "a"));
     }
     assert_eq!(workspace.queue(Queue::Verdicts).await.len(), 9);
@@ -54,7 +59,8 @@ async fn each_kind_of_doubt_is_named_and_sound_verdicts_are_left_alone() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_queue_leads_with_what_moves_the_score_most_and_drops_what_is_reviewed_or_stale() {
-    let (fine, low) = ((CODE, [10; 6], &[][..]), (CODE, [9, 5, 9, 9, 9, 9], &[][..]));
+    let fine = (CODE, [10; 6], &[][..]);
+    let low = (CODE, [9, 5, 9, 9, 9, 9], &[][..]);
     // s3 is simple, where being unusable costs most. s2 is in a heavier category than s1.
     let (_folder, workspace) = judged(&[fine, low, low, low]).await;
     assert_eq!(workspace.queue(Queue::Verdicts).await, ["s3", "s2", "s1"]);
@@ -65,8 +71,8 @@ async fn the_queue_leads_with_what_moves_the_score_most_and_drops_what_is_review
             .is_empty()
     );
 
-    let (before, promised) =
-        (workspace.run("a").await.score, workspace.doubtful_verdicts("s3").await.unwrap()[0].points);
+    let before = workspace.run("a").await.score;
+    let promised = workspace.doubtful_verdicts("s3").await.unwrap()[0].points;
     workspace.set(json!({"sample": "s3", "run": "a", "dimension_scores": marks([10; 6])})).await;
     assert!((workspace.run("a").await.score - before - promised).abs() < 2e-4);
     workspace.set(json!({"sample": "s1", "label": "other"})).await;

@@ -1,3 +1,5 @@
+//! The random draw of verdicts, blind marking, and the agreement and corrected score that follow.
+
 use errata_core::Job;
 use errata_core::audit::{AuditDraw, BlindAnswer, RunAudit};
 use errata_core::review::Queue;
@@ -28,13 +30,14 @@ fn number(id: &str) -> usize {
 async fn answer(workspace: &TestWorkspace, run: &str, ids: &[String], fields: impl Fn(usize) -> Value) {
     let line = |id: &String| {
         let mut line = fields(number(id));
-        (line["sample"], line["run"]) = (json!(id), json!(run));
+        line["sample"] = json!(id);
+        line["run"] = json!(run);
         line
     };
     workspace.try_edit("a", &ids.iter().map(line).collect::<Vec<_>>()).await.unwrap();
 }
 
-/// The very marks that the judge gave run `a`.
+/// An answer with the same marks that the judge gave run `a`.
 fn agree(_: usize) -> Value {
     json!({"dimension_scores": marks(JUDGED), "error_tags": []})
 }
@@ -43,7 +46,7 @@ fn disagree(_: usize) -> Value {
     json!({"dimension_scores": marks([5; 6]), "error_tags": []})
 }
 
-/// Run `a` has 24 of its 90 verdicts drawn and answered. The person disagrees on every third, which it gives.
+/// Run `a` has 24 of its 90 verdicts drawn and answered. The person disagrees on every third, and those are returned.
 async fn audited(folder: &Folder) -> (TestWorkspace, Vec<String>) {
     let workspace = folder.open("set").await;
     let drawn = draw(&workspace, "a", 24, 1).await;
@@ -62,7 +65,7 @@ async fn advice(workspace: &TestWorkspace) -> String {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_draw_is_seeded_stratified_stored_and_added_to() {
+async fn a_draw_is_stratified_and_follows_from_its_seed() {
     let folder = Folder::with_set(90);
     let workspace = folder.open("set").await;
     let first = draw(&workspace, "a", 30, 7).await;
@@ -72,15 +75,19 @@ async fn a_draw_is_seeded_stratified_stored_and_added_to() {
     workspace.undo("a", &Job::default()).await.unwrap();
     assert!(workspace.queue(Queue::Audit).await.is_empty());
     assert_eq!(draw(&workspace, "a", 30, 7).await, first);
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_further_draw_is_added_to_the_first_until_no_verdict_is_left() {
+    let folder = Folder::with_set(90);
+    let workspace = folder.open("set").await;
+    let first = draw(&workspace, "a", 30, 7).await;
     let more = draw(&workspace, "a", 60, 8).await;
     assert!(more.iter().all(|id| !first.contains(id)));
     assert_eq!(TestWorkspace::open(workspace.path()).await.queue(Queue::Audit).await, [first, more].concat());
     let refused = workspace.draw_audit("a", &AuditDraw { runs: vec!["b".into(), "a".into()], size: 1, seed: 0 }).await;
-    assert!(
-        refused.unwrap_err().to_string().contains("the 0 verdicts of `a`")
-            && audit(&workspace, "b").await.drawn.is_empty()
-    );
+    assert!(refused.unwrap_err().to_string().contains("the 0 verdicts of `a`"));
+    assert!(audit(&workspace, "b").await.drawn.is_empty());
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -100,9 +107,10 @@ async fn marking_every_verdict_gives_exactly_the_score_on_the_board() {
             |n| json!({"dimension_scores": marks([9, 6 + (n % 5) as u8, 9, 9, 9, 8]), "error_tags": tags(n)}),
         )
         .await;
-        let (corrected, score) =
-            (audit(&workspace, run).await.corrected_score.unwrap(), workspace.run(run).await.score);
-        assert!((corrected.estimate - score).abs() < 2e-4 && corrected.low == corrected.high, "{corrected:?} {score}");
+        let corrected = audit(&workspace, run).await.corrected_score.unwrap();
+        let score = workspace.run(run).await.score;
+        assert!((corrected.estimate - score).abs() < 2e-4, "{corrected:?} {score}");
+        assert_eq!(corrected.low, corrected.high, "{corrected:?} {score}");
     }
     assert_eq!(workspace.run("a").await.judged.unwrap().reliability_penalty_v5, 15.0);
 }
@@ -111,19 +119,21 @@ async fn marking_every_verdict_gives_exactly_the_score_on_the_board() {
 async fn hand_picked_overrides_never_feed_the_estimate() {
     let folder = Folder::with_set(90);
     let workspace = folder.open("set").await;
-    let (judged, drawn) = (workspace.run("a").await.score, draw(&workspace, "a", 24, 1).await);
+    let judged = workspace.run("a").await.score;
+    let drawn = draw(&workspace, "a", 24, 1).await;
     answer(&workspace, "a", &drawn, |_| json!({"note": "no answer"})).await;
-    assert_eq!((audit(&workspace, "a").await.waiting, audit(&workspace, "a").await.corrected_score), (24, None));
+    assert_eq!(audit(&workspace, "a").await.waiting, 24);
+    assert_eq!(audit(&workspace, "a").await.corrected_score, None);
     answer(&workspace, "a", &drawn, agree).await;
     let agreed = audit(&workspace, "a").await.corrected_score.unwrap();
-    assert!(agreed.estimate == judged && agreed.low < judged - 1.0 && agreed.high > judged + 1.0, "{agreed:?}");
+    assert_eq!(agreed.estimate, judged, "{agreed:?}");
+    assert!(agreed.low < judged - 1.0, "{agreed:?}");
+    assert!(agreed.high > judged + 1.0, "{agreed:?}");
 
     let others: Vec<String> = workspace.ids("").await.into_iter().filter(|id| !drawn.contains(id)).collect();
     answer(&workspace, "a", &others, |_| json!({"dimension_scores": marks([1; 6])})).await;
-    assert_eq!(
-        (audit(&workspace, "a").await.corrected_score, audit(&workspace, "a").await.judge_score),
-        (Some(agreed), judged)
-    );
+    assert_eq!(audit(&workspace, "a").await.corrected_score, Some(agreed));
+    assert_eq!(audit(&workspace, "a").await.judge_score, judged);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -149,33 +159,52 @@ async fn an_answer_lapses_with_its_label_and_a_rejected_sample_leaves_the_draw()
     answer(&workspace, "a", &drawn, agree).await;
     workspace.set(json!({"sample": drawn[0], "label": "new"})).await;
     workspace.set(json!({"sample": drawn[1], "status": "rejected"})).await;
-    assert_eq!((workspace.queue(Queue::Audit).await, audit(&workspace, "a").await.answered), (drawn[..1].to_vec(), 7));
+    assert_eq!(workspace.queue(Queue::Audit).await, drawn[..1].to_vec());
+    assert_eq!(audit(&workspace, "a").await.answered, 7);
+}
+
+/// Both runs have 12 verdicts drawn. Those of `a` are answered, and those of `b` are returned.
+async fn with_only_a_answered() -> (Folder, TestWorkspace, Vec<String>) {
+    let folder = Folder::with_set(90);
+    let workspace = folder.open("set").await;
+    let ours = draw(&workspace, "a", 12, 0).await;
+    let theirs = draw(&workspace, "b", 12, 0).await;
+    answer(&workspace, "a", &ours, |n| json!({"dimension_scores": marks([10, 7, 8, 9, 10, 9]), "error_tags": if n == number(&ours[0]) { json!(["repeated_output"]) } else { json!([]) }})).await;
+    (folder, workspace, theirs)
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn agreement_favour_and_what_would_settle_a_rank() {
-    let folder = Folder::with_set(90);
-    let workspace = folder.open("set").await;
-    let [ours, theirs] = [draw(&workspace, "a", 12, 0).await, draw(&workspace, "b", 12, 0).await];
-    answer(&workspace, "a", &ours, |n| json!({"dimension_scores": marks([10, 7, 8, 9, 10, 9]), "error_tags": if n == number(&ours[0]) { json!(["repeated_output"]) } else { json!([]) }})).await;
+async fn a_run_with_no_answers_is_ranked_as_if_the_judge_were_as_biased_on_it() {
+    let (_folder, workspace, _) = with_only_a_answered().await;
     // Until `b` is audited too, it is taken to be as overrated as `a`.
-    let (rank, judged) =
-        (workspace.audit("a").await.unwrap().ranks.remove(0), audit(&workspace, "b").await.judge_score);
-    assert!(rank.more[1] >= 6 && rank.gap > audit(&workspace, "a").await.corrected_score.unwrap().estimate - judged);
-    let (assumed, own) = (rank.assumed.unwrap(), audit(&workspace, "a").await);
+    let rank = workspace.audit("a").await.unwrap().ranks.remove(0);
+    let judged = audit(&workspace, "b").await.judge_score;
+    assert!(rank.more[1] >= 6);
+    assert!(rank.gap > audit(&workspace, "a").await.corrected_score.unwrap().estimate - judged);
+    let assumed = rank.assumed.unwrap();
+    let own = audit(&workspace, "a").await;
     let corrected = own.corrected_score.unwrap().estimate;
     let moved = (judged + corrected - own.judge_score).max(0.0);
-    assert!(assumed.run == "b" && (assumed.score - moved).abs() < 1e-3, "{assumed:?} {moved}");
+    assert_eq!(assumed.run, "b", "{assumed:?} {moved}");
+    assert!((assumed.score - moved).abs() < 1e-3, "{assumed:?} {moved}");
     assert!((corrected - assumed.score - rank.gap).abs() < 1e-3);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn answers_on_two_runs_give_the_agreement_the_favour_and_a_settled_rank() {
+    let (_folder, workspace, theirs) = with_only_a_answered().await;
     answer(&workspace, "b", &theirs, |n| json!({"dimension_scores": marks([6, (n % 11) as u8, 5, 7, 9, 4])})).await;
 
-    let (board, own) = (workspace.audit("b").await.unwrap(), audit(&workspace, "a").await);
-    let (symbols, severe) = (&own.agreement.dimensions[SYMBOLS], &own.agreement.overall.severe);
-    assert_eq!(
-        (symbols.bias, symbols.confusion.count(7, 9), board.agreement.dimensions[SYMBOLS].bias),
-        (Some(2.0), 12, Some(1.0))
-    );
-    assert_eq!((severe.only_reference, severe.recall, severe.precision), (1, Some(0.0), None));
+    let board = workspace.audit("b").await.unwrap();
+    let own = audit(&workspace, "a").await;
+    let symbols = &own.agreement.dimensions[SYMBOLS];
+    let severe = &own.agreement.overall.severe;
+    assert_eq!(symbols.bias, Some(2.0));
+    assert_eq!(symbols.confusion.count(7, 9), 12);
+    assert_eq!(board.agreement.dimensions[SYMBOLS].bias, Some(1.0));
+    assert_eq!(severe.only_reference, 1);
+    assert_eq!(severe.recall, Some(0.0));
+    assert_eq!(severe.precision, None);
     assert_eq!(own.agreement.tags.keys().collect::<Vec<_>>(), ["repeated_output"]);
     // 24 × (0.9^1.35 − 0.7^1.35)
     assert_eq!((own.agreement.overall.bias, own.favour.unwrap().estimate), (Some(5.9896), 5.9896));
@@ -197,10 +226,9 @@ async fn marking_blind_shows_neither_run_nor_marks_until_the_answer() {
     let partial = BlindAnswer { dimension_scores: [(SYMBOLS.to_owned(), 1)].into(), ..given.clone() };
     assert!(workspace.answer_blind("a", &partial).await.unwrap_err().to_string().contains("has no mark"));
     let revealed = workspace.answer_blind("a", &given).await.unwrap();
-    assert_eq!(
-        (&*revealed.run, revealed.result.reviewed, workspace.next_blind().await.unwrap().unwrap().waiting),
-        ("a", true, 1)
-    );
+    assert_eq!(revealed.run, "a");
+    assert!(revealed.result.reviewed);
+    assert_eq!(workspace.next_blind().await.unwrap().unwrap().waiting, 1);
 
     workspace.set(json!({"sample": given.sample, "label": "other"})).await;
     assert!(workspace.answer_blind("a", &given).await.unwrap_err().to_string().contains("changed meanwhile"));
@@ -221,7 +249,8 @@ async fn tags_left_to_the_judge_are_no_agreement() {
     .await;
     answer(&workspace, "a", &drawn[5..], agree).await;
     let agreement = audit(&workspace, "a").await.agreement;
-    let (tag, severe) = (&agreement.tags["repeated_output"], &agreement.overall.severe);
+    let tag = &agreement.tags["repeated_output"];
+    let severe = &agreement.overall.severe;
     assert_eq!([tag.only_reference, tag.neither, severe.only_reference, severe.neither], [2, 1, 2, 1]);
     assert_eq!((agreement.overall.count, agreement.dimensions[SYMBOLS].confusion.count(9, 9)), (6, 6));
 }
@@ -240,7 +269,8 @@ async fn an_answer_shows_in_the_window_once_its_image_is_finished() {
 
     let mut answered = 1;
     while let Some(item) = workspace.next_blind().await.unwrap() {
-        let (before, dimension_scores) = (json!(shown().await), DIMENSIONS.map(|id| (id.to_owned(), 5)).into());
+        let before = json!(shown().await);
+        let dimension_scores = DIMENSIONS.map(|id| (id.to_owned(), 5)).into();
         let given = BlindAnswer { key: item.key, sample: item.sample, dimension_scores, error_tags: Vec::new() };
         workspace.answer_blind("a", &given).await.unwrap();
         answered += 1;
@@ -309,7 +339,8 @@ async fn rejecting_the_disputed_samples_does_not_hide_the_undrawn_ones_like_them
     edit_each(&workspace, &disputed, "status", json!("rejected")).await;
     let after = audit(&workspace, "a").await;
     let corrected = after.corrected_score.unwrap();
-    assert!(corrected.low < before.estimate && corrected.high >= after.judge_score, "{before:?} {corrected:?}");
+    assert!(corrected.low < before.estimate, "{before:?} {corrected:?}");
+    assert!(corrected.high >= after.judge_score, "{before:?} {corrected:?}");
 }
 
 /// Imports new verdicts for run `a` on the samples that `is_again` picks.
@@ -329,7 +360,8 @@ async fn judging_only_the_disputed_again_does_not_hide_the_undrawn_ones_like_the
     let before = audit(&workspace, "a").await.corrected_score.unwrap();
     judge_again(&folder, &workspace, |id| disputed.iter().any(|it| it == id)).await;
     let after = audit(&workspace, "a").await.corrected_score.unwrap();
-    assert!(after.low < before.estimate && after.estimate > before.estimate, "{before:?} {after:?}");
+    assert!(after.low < before.estimate, "{before:?} {after:?}");
+    assert!(after.estimate > before.estimate, "{before:?} {after:?}");
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -340,7 +372,8 @@ async fn answers_measure_a_run_that_is_judged_anew() {
     judge_again(&folder, &workspace, |_| true).await;
     let audit = audit(&workspace, "a").await;
     let corrected = audit.corrected_score.unwrap();
-    assert!(corrected.estimate == audit.judge_score && corrected.low > audit.judge_score - 10.0, "{corrected:?}");
+    assert_eq!(corrected.estimate, audit.judge_score, "{corrected:?}");
+    assert!(corrected.low > audit.judge_score - 10.0, "{corrected:?}");
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -376,10 +409,8 @@ async fn samples_that_come_after_the_draw_are_a_stratum_of_their_own() {
         let corrected = audit(&workspace, "a").await.corrected_score.unwrap();
         answer(&workspace, "a", &later, disagree).await;
         let truth = workspace.run("a").await.score;
-        assert!(
-            (corrected.estimate - truth).abs() < 3.0 && corrected.high < waiting.judge_score,
-            "{corrected:?} {truth}"
-        );
+        assert!((corrected.estimate - truth).abs() < 3.0, "{corrected:?} {truth}");
+        assert!(corrected.high < waiting.judge_score, "{corrected:?} {truth}");
     }
 }
 
@@ -413,8 +444,10 @@ async fn a_missing_prediction_that_the_built_in_judge_marks_is_not_drawn() {
     let workspace = folder.open("set").await;
     workspace.judge_by_rules("a", "b", &Job::default()).await.unwrap();
     answer(&workspace, "b", &draw(&workspace, "b", 11, 0).await, disagree).await;
-    let (corrected, score) = (audit(&workspace, "b").await.corrected_score.unwrap(), workspace.run("b").await.score);
-    assert!((corrected.estimate - score).abs() < 2e-4 && corrected.low == corrected.high, "{corrected:?} {score}");
+    let corrected = audit(&workspace, "b").await.corrected_score.unwrap();
+    let score = workspace.run("b").await.score;
+    assert!((corrected.estimate - score).abs() < 2e-4, "{corrected:?} {score}");
+    assert_eq!(corrected.low, corrected.high, "{corrected:?} {score}");
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -491,6 +524,7 @@ async fn a_difficulty_stays_a_stratum_when_it_loses_its_penalty() {
 
     // Each stratum is marked alike throughout, so the estimate is exact.
     answer(&workspace, "a", &workspace.ids("").await, honest).await;
-    let (corrected, truth) = (after.corrected_score.unwrap(), workspace.run("a").await.score);
+    let corrected = after.corrected_score.unwrap();
+    let truth = workspace.run("a").await.score;
     assert!((corrected.estimate - truth).abs() < 0.01, "{corrected:?} {truth}");
 }

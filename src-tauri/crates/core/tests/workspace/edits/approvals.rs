@@ -1,4 +1,4 @@
-//! An approval holds for the label and the image that were seen.
+//! Approvals, which hold only for the label and the image that the approver saw.
 
 use errata_core::edits::{Gesture, Replacement};
 use errata_core::import::ProposeRequest;
@@ -6,13 +6,12 @@ use errata_core::{Job, Status};
 use serde_json::json;
 
 use crate::support::*;
-use crate::team::merge::copies;
 
 async fn approve(workspace: &TestWorkspace) {
     workspace.set(json!({"sample": "s0", "status": "approved"})).await;
 }
 
-/// In the sample's own view and in the lists alike.
+/// Whether s0 is approved. It asserts that the sample's view and the lists agree.
 async fn is_approved(workspace: &TestWorkspace) -> bool {
     let is_listed = workspace.ids("status:approved").await.contains(&"s0".to_owned());
     assert_eq!(
@@ -25,7 +24,8 @@ async fn is_approved(workspace: &TestWorkspace) -> bool {
 #[tokio::test(flavor = "multi_thread")]
 async fn an_approval_lapses_whichever_way_the_label_or_the_image_changes() {
     for way in ["colleague", "import", "replace", "proposal", "image", "undo"] {
-        let (folder, job) = (Folder::with_set(1), Job::default());
+        let folder = Folder::with_set(1);
+        let job = Job::default();
         let workspace = folder.open("set").await;
         if way == "undo" {
             workspace.try_edit("b", &[json!({"sample": "s0", "label": "other"})]).await.unwrap();
@@ -54,7 +54,7 @@ async fn an_approval_lapses_whichever_way_the_label_or_the_image_changes() {
                 folder.image("set/images/s0.png", 99);
                 workspace.accept_images("a", &["s0".into()], &job).await.unwrap();
             }
-            _ => _ = workspace.take_back("b").await.unwrap(),
+            _ => _ = workspace.undo_by("b").await.unwrap(),
         }
         assert!(!is_approved(&workspace).await, "{way}");
         approve(&workspace).await;
@@ -68,12 +68,12 @@ async fn an_approval_holds_again_once_the_change_is_undone() {
     let workspace = folder.open("set").await;
     approve(&workspace).await;
     workspace.try_edit("b", &[json!({"sample": "s0", "label": "other"})]).await.unwrap();
-    workspace.take_back("b").await.unwrap();
+    workspace.undo_by("b").await.unwrap();
     assert!(is_approved(&workspace).await);
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn an_approval_goes_on_through_the_approvers_own_typing() {
+async fn an_approval_holds_through_the_approvers_own_typing() {
     let folder = Folder::with_set(1);
     let workspace = folder.open("set").await;
     approve(&workspace).await;
@@ -87,7 +87,7 @@ async fn an_approval_that_was_merged_is_not_renewed_by_someone_of_the_same_name(
     let folder = Folder::with_set(1);
     let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
     approve(&theirs).await;
-    ours.import_new(&folder, "theirs.errata").await.unwrap();
+    ours.merge_from(&folder, "theirs.errata").await.unwrap();
     ours.set(json!({"sample": "s0", "label": "other"})).await;
     assert!(!is_approved(&ours).await);
 }
@@ -99,9 +99,10 @@ async fn a_label_changed_in_another_copy_is_approved_in_neither() {
     theirs.set(json!({"sample": "s0", "label": "half typed"})).await;
     approve(&ours).await;
     ours.patch(&folder, "p", None).await;
-    ours.import_new(&folder, "theirs.errata").await.unwrap();
-    theirs.import_new(&folder, "p").await.unwrap();
-    assert!(!is_approved(&ours).await && !is_approved(&theirs).await);
+    ours.merge_from(&folder, "theirs.errata").await.unwrap();
+    theirs.merge_from(&folder, "p").await.unwrap();
+    assert!(!is_approved(&ours).await);
+    assert!(!is_approved(&theirs).await);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -126,7 +127,8 @@ async fn a_file_does_not_approve_a_correction_that_it_lacks() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_pages_approval_lapses_when_a_region_changes() {
-    let (folder, data) = (Folder::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/../../../data/demo-pages"));
+    let folder = Folder::new();
+    let data = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../data/demo-pages");
     let format = Some(errata_core::import::SourceFormat::Omnidocbench);
     let request = errata_core::import::ImportRequest { path: data.into(), format, ..Default::default() };
     folder.import("pages.errata", &request).await.unwrap();
@@ -177,7 +179,7 @@ async fn an_approval_and_a_change_that_two_copies_made_before_format_4_do_not_co
             run_sql(&folder, file, work).await.unwrap();
         }
         let workspace = TestWorkspace::open(&folder.path(OLD_WORK[ours].0)).await;
-        workspace.import_new(&folder, OLD_WORK[1 - ours].0).await.unwrap();
+        workspace.merge_from(&folder, OLD_WORK[1 - ours].0).await.unwrap();
         let sample = workspace.sample("s3").await.unwrap();
         assert_eq!((sample.label.as_deref(), sample.status), (Some("other"), Status::Unreviewed));
     }
@@ -192,7 +194,7 @@ async fn an_approval_lapses_though_its_merge_was_interrupted() {
     }
     let workspace = TestWorkspace::open(&folder.path("approved.errata")).await;
     run_sql(&folder, "approved.errata", crate::edits::undo::REFUSE_ADDITIONS).await.unwrap();
-    workspace.import_new(&folder, "changed.errata").await.unwrap_err();
+    workspace.merge_from(&folder, "changed.errata").await.unwrap_err();
     run_sql(&folder, "approved.errata", "DROP TRIGGER crash").await.unwrap();
     let sample = TestWorkspace::open(workspace.path()).await.sample("s3").await.unwrap();
     assert_eq!((sample.label.as_deref(), sample.status), (Some("other"), Status::Unreviewed));

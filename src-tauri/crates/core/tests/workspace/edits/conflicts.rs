@@ -1,3 +1,5 @@
+//! Settling a conflict between two values of one field.
+
 use errata_core::edits::{Choice, Gesture, Settlement};
 use errata_core::review::{Conflict, Queue};
 use errata_core::scores::ScoreRequest;
@@ -42,8 +44,9 @@ async fn changes_in_different_places_merge_and_undo_gives_the_same_conflict_back
         let Conflict { ancestor, merged, .. } = conflict(&workspace, "s0").await;
         assert_eq!((ancestor.unwrap().after, merged.as_deref()), (json!(ANCESTOR), Some(both)));
         let scores = workspace.scores(&ScoreRequest::default()).await.unwrap();
-        assert!(scores.conflicts == 1 && scores.conflict_warning.is_some());
-        assert_eq!(workspace.checked().await.blockers.conflicts, 1);
+        assert_eq!(scores.conflicts, 1);
+        assert!(scores.conflict_warning.is_some());
+        assert_eq!(workspace.validation_report().await.blockers.conflicts, 1);
 
         settle(&workspace, taking("s0", Choice::Merge)).await.unwrap();
         assert_eq!(workspace.label("s0").await.as_deref(), Some(both));
@@ -71,8 +74,6 @@ async fn a_choice_that_a_conflict_does_not_offer_settles_nothing() {
     assert_eq!(workspace.queue(Queue::Conflicts).await, ["s0"]);
 
     settle(&workspace, taking("s0", Choice::Author("a".into()))).await.unwrap();
-    assert_eq!(
-        (workspace.label("s0").await.as_deref(), workspace.queue(Queue::Conflicts).await.len()),
-        (Some("typed"), 0)
-    );
+    assert_eq!(workspace.label("s0").await.as_deref(), Some("typed"));
+    assert_eq!(workspace.queue(Queue::Conflicts).await.len(), 0);
 }

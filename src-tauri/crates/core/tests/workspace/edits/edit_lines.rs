@@ -1,3 +1,5 @@
+//! Edit lines and saves from the editor, with the staleness and history that follow.
+
 use errata_core::edits::Gesture;
 use errata_core::review::Queue;
 use errata_core::{ErrorCode, Job};
@@ -25,7 +27,8 @@ async fn a_refused_line_is_named_and_no_line_is_kept() {
     for (line, cause) in refused {
         let error =
             workspace.try_edit("a", &[json!({"sample": "s0", "label": "lost"}), line]).await.unwrap_err().to_string();
-        assert!(error.starts_with("edits:2") && error.contains(cause), "{error}");
+        assert!(error.starts_with("edits:2"), "{error}");
+        assert!(error.contains(cause), "{error}");
         assert_eq!(workspace.label("s0").await, Some(label(0)));
     }
 }
@@ -44,16 +47,13 @@ async fn marks_are_stale_until_confirmed_or_the_text_changes_back() {
     ];
     for (line, stale) in steps {
         workspace.set(line.clone()).await;
-        assert_eq!(
-            (workspace.result("s0", "a").await.stale, workspace.run("a").await.stale_verdicts),
-            (stale, stale.into()),
-            "{line}"
-        );
+        assert_eq!(workspace.result("s0", "a").await.stale, stale, "{line}");
+        assert_eq!(workspace.run("a").await.stale_verdicts, i64::from(stale), "{line}");
     }
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn an_override_lies_over_the_verdict_and_severity_follows() {
+async fn an_override_replaces_a_mark_of_the_verdict_and_severity_follows() {
     let folder = Folder::with_set(3);
     let workspace = folder.open("set").await;
     workspace.set(json!({"sample": "s0", "run": "a", "note": "only a note"})).await;
@@ -61,8 +61,14 @@ async fn an_override_lies_over_the_verdict_and_severity_follows() {
     workspace.set(json!({"sample": "s0", "run": "a", "dimension_scores": {SYMBOLS: 2}})).await;
     let result = workspace.result("s0", "a").await;
     assert_eq!((result.dimension_scores.unwrap()[SYMBOLS], result.verdict.unwrap().dimension_scores[SYMBOLS]), (2, 9));
-    assert!(result.reviewed && result.severe[0].en.contains("Symbol"));
+    assert!(result.reviewed);
+    assert!(result.severe[0].en.contains("Symbol"));
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn tags_can_be_given_where_the_verdict_is_missing() {
+    let folder = Folder::with_set(3);
+    let workspace = folder.open("set").await;
     workspace.set(json!({"sample": "s0", "run": "b", "error_tags": ["truncated_output"]})).await;
     assert_eq!(workspace.ids("tag:truncated_output is:missing").await, ["s0"]);
 }
@@ -70,7 +76,8 @@ async fn an_override_lies_over_the_verdict_and_severity_follows() {
 #[tokio::test(flavor = "multi_thread")]
 async fn one_visit_to_the_editor_is_one_undo_and_one_line_of_history() {
     let folder = Folder::with_set(1);
-    let (workspace, job) = (folder.open("set").await, Job::default());
+    let workspace = folder.open("set").await;
+    let job = Job::default();
     for (text, seen) in [("a", &*label(0)), ("ab", "a"), ("abc", "ab")] {
         workspace.save_label("a", "s0", text, Some(seen), VISIT).await.unwrap();
     }
@@ -92,12 +99,14 @@ async fn undo_refuses_whole_when_someone_has_replaced_a_part() {
         .unwrap();
     workspace.try_edit("b", &[json!({"sample": "s1", "label": "b"})]).await.unwrap();
     let error = workspace.undo("a", &Job::default()).await.unwrap_err().to_string();
-    assert!(error.contains("s1") && error.contains("`b`"), "{error}");
+    assert!(error.contains("s1"), "{error}");
+    assert!(error.contains("`b`"), "{error}");
     assert_eq!(workspace.label("s0").await.as_deref(), Some("a"));
 
     workspace.undo("b", &Job::default()).await.unwrap();
     workspace.undo("a", &Job::default()).await.unwrap();
-    assert_eq!((workspace.label("s0").await, workspace.label("s1").await), (Some(label(0)), Some(label(1))));
+    assert_eq!(workspace.label("s0").await, Some(label(0)));
+    assert_eq!(workspace.label("s1").await, Some(label(1)));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -115,10 +124,8 @@ async fn typing_over_a_label_that_changed_meanwhile_keeps_both() {
     assert_eq!(workspace.sample("s0").await.unwrap().conflicts.remove(0).ancestor.unwrap().after, label(0));
     assert_eq!(options, ["\"mine\"", "\"theirs\""]);
     workspace.undo("a", &Job::default()).await.unwrap();
-    assert_eq!(
-        (workspace.label("s0").await.as_deref(), workspace.queue(Queue::Conflicts).await.len()),
-        (Some("theirs"), 0)
-    );
+    assert_eq!(workspace.label("s0").await.as_deref(), Some("theirs"));
+    assert_eq!(workspace.queue(Queue::Conflicts).await.len(), 0);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -1,9 +1,11 @@
+//! Taking a model's text as a label, and when that makes the label model-made.
+
 use errata_core::Job;
 use serde_json::{Value, json};
 
 use crate::support::*;
 
-/// Takes a model's text into s0, after giving it this label and approving it.
+/// Gives s0 this label, approves it and takes a model's text into it. Returns whether it is then model-made.
 async fn take_into(workspace: &TestWorkspace, label: Value) -> bool {
     workspace.set(json!({"sample": "s0", "label": label, "status": "approved"})).await;
     workspace.take_content("a", ("s0", None), "read by a model", label.as_str(), Default::default()).await.unwrap();
@@ -20,7 +22,7 @@ async fn text_taken_is_model_made_only_where_there_was_none() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn undoing_it_takes_the_mark_back_too() {
+async fn undoing_a_taken_text_clears_model_made_too() {
     let folder = Folder::with_set(2);
     let workspace = folder.open("set").await;
     take_into(&workspace, json!(null)).await;
@@ -30,7 +32,7 @@ async fn undoing_it_takes_the_mark_back_too() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn an_edit_line_can_say_that_its_label_is_a_model_s() {
+async fn an_edit_line_can_mark_its_label_as_model_made() {
     let folder = Folder::with_set(2);
     let workspace = folder.open("set").await;
     workspace.set(json!({"sample": "s0", "status": "approved"})).await;

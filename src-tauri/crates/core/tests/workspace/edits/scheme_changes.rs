@@ -1,4 +1,4 @@
-//! Changes to different parts of the scheme merge, and are undone and reverted, each by itself.
+//! Changes to different parts of the scheme, each of which is merged, undone and reverted by itself.
 
 use errata_core::Job;
 use errata_core::edits::{Choice, NewCategory, NewTag, Settlement};
@@ -6,13 +6,12 @@ use errata_core::versions::{DiffRequest, RevertRequest};
 use serde_json::{Value, json};
 
 use crate::support::*;
-use crate::team::merge::copies;
 
 async fn add_tag(workspace: &TestWorkspace, author: &str, id: &str, severe: bool) {
     workspace.add_tag(author, &NewTag { id: id.into(), name: String::new(), severe }, &Job::default()).await.unwrap();
 }
 
-async fn compare(workspace: &TestWorkspace, author: &str, rules: Value) {
+async fn set_comparison(workspace: &TestWorkspace, author: &str, rules: Value) {
     workspace.set_comparison(author, &serde_json::from_value(rules).unwrap(), &Job::default()).await.unwrap();
 }
 
@@ -35,17 +34,18 @@ async fn additions_in_two_copies_merge_alike_in_both() {
     let folder = Folder::with_set(2);
     let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
     add_tag(&ours, "one", "blurred", true).await;
-    compare(&ours, "one", json!({"case": true})).await;
+    set_comparison(&ours, "one", json!({"case": true})).await;
     import_category(&folder, &ours, "maps").await;
     add_tag(&theirs, "two", "mirrored", true).await;
-    compare(&theirs, "two", json!({"spacing": true})).await;
+    set_comparison(&theirs, "two", json!({"spacing": true})).await;
     let maps = NewCategory { id: "maps".into(), name: "Road maps".into(), weight: 2.0 };
     theirs.add_category("two", &maps, &Job::default()).await.unwrap();
-    ours.import_new(&folder, "theirs.errata").await.unwrap();
-    theirs.import_new(&folder, "ours.errata").await.unwrap();
+    ours.merge_from(&folder, "theirs.errata").await.unwrap();
+    theirs.merge_from(&folder, "ours.errata").await.unwrap();
 
     let all = ["blurred", "mirrored", "case", "spacing", "maps"];
-    assert_eq!((present(&ours, &all).await, ours.overview().await.unwrap().conflicts.len()), (all.to_vec(), 0));
+    assert_eq!(present(&ours, &all).await, all.to_vec());
+    assert_eq!(ours.overview().await.unwrap().conflicts.len(), 0);
     assert_eq!(ours.scheme_toml().await.unwrap(), theirs.scheme_toml().await.unwrap());
 }
 
@@ -56,7 +56,7 @@ async fn in_conflict(folder: &Folder) -> TestWorkspace {
         add_tag(workspace, author, author, false).await;
         add_tag(workspace, author, "disputed", severe).await;
     }
-    ours.import_new(folder, "theirs.errata").await.unwrap();
+    ours.merge_from(folder, "theirs.errata").await.unwrap();
     ours
 }
 
@@ -66,7 +66,8 @@ async fn an_import_leaves_a_conflict_in_the_scheme_open() {
     let ours = in_conflict(&folder).await;
     assert_eq!(ours.reimport(&folder, "set").await.changes, 0);
     import_category(&folder, &ours, "maps").await;
-    assert_eq!((present(&ours, &["maps"]).await, ours.overview().await.unwrap().conflicts.len()), (vec!["maps"], 1));
+    assert_eq!(present(&ours, &["maps"]).await, vec!["maps"]);
+    assert_eq!(ours.overview().await.unwrap().conflicts.len(), 1);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -77,7 +78,8 @@ async fn settling_one_part_keeps_both_sides_other_additions() {
     let settlement = Settlement { sample: None, run: None, region: None, field: None, seen: None, take };
     ours.settle("lead", &settlement, &Job::default()).await.unwrap();
     assert_eq!(present(&ours, &["one", "two"]).await, ["one", "two"]);
-    assert!(ours.overview().await.unwrap().scheme.tags.iter().any(|tag| tag.id == "disputed" && !tag.severe));
+    let tags = ours.overview().await.unwrap().scheme.tags;
+    assert!(!tags.iter().find(|tag| tag.id == "disputed").unwrap().severe);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -86,14 +88,14 @@ async fn undoing_one_change_keeps_the_others_wherever_they_were_made() {
     let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
     add_tag(&ours, "one", "mine", false).await;
     import_category(&folder, &ours, "maps").await;
-    compare(&ours, "two", json!({"case": true})).await;
+    set_comparison(&ours, "two", json!({"case": true})).await;
     add_tag(&theirs, "one", "merged", false).await;
-    ours.import_new(&folder, "theirs.errata").await.unwrap();
+    ours.merge_from(&folder, "theirs.errata").await.unwrap();
     let all = ["mine", "maps", "case", "merged"];
 
-    ours.take_back("one").await.unwrap();
+    ours.undo_by("one").await.unwrap();
     assert_eq!(present(&ours, &all).await, all[1..]);
-    ours.take_back("importer").await.unwrap();
+    ours.undo_by("importer").await.unwrap();
     assert_eq!(present(&ours, &all).await, all[2..]);
     for author in ["one", "importer"] {
         ours.redo(author, &Job::default()).await.unwrap();
@@ -107,7 +109,7 @@ async fn undo_keeps_a_category_that_someone_has_given_a_sample() {
     let workspace = folder.open("set").await;
     import_category(&folder, &workspace, "maps").await;
     workspace.set(json!({"sample": "s0", "category": "maps"})).await;
-    workspace.take_back("importer").await.unwrap();
+    workspace.undo_by("importer").await.unwrap();
     assert_eq!(present(&workspace, &["maps"]).await, ["maps"]);
 }
 
@@ -115,7 +117,7 @@ async fn undo_keeps_a_category_that_someone_has_given_a_sample() {
 async fn reverting_the_comparison_rules_keeps_what_else_was_added() {
     let folder = Folder::with_set(1);
     let workspace = folder.open("set").await;
-    compare(&workspace, "one", json!({"case": true})).await;
+    set_comparison(&workspace, "one", json!({"case": true})).await;
     import_category(&folder, &workspace, "maps").await;
     add_tag(&workspace, "two", "blurred", false).await;
     let changes =

@@ -1,4 +1,6 @@
-use errata_core::edits::{Reversal, Undoing};
+//! Undo and redo of edits, imports, runs and jobs, also across merged copies.
+
+use errata_core::edits::Undoing;
 use errata_core::export::ExportRequest;
 use errata_core::import::AddRunRequest;
 use errata_core::inference::{CallState, PredictTask, Task};
@@ -6,18 +8,13 @@ use errata_core::review::Queue;
 use errata_core::scores::ScoreRequest;
 use errata_core::team::ShareRequest;
 use errata_core::versions::{DiffRequest, FreezeRequest, Presence};
-use errata_core::{ErrorCode, Job, Result};
+use errata_core::{ErrorCode, Job};
 use serde_json::{Value, json};
 
-use crate::support::mock_server::{MockServer, says};
+use crate::support::mock_server::{MockServer, reply};
 use crate::support::*;
-use crate::team::merge::copies;
 
 impl TestWorkspace {
-    pub async fn take_back(&self, author: &str) -> Result<Reversal> {
-        self.undo(author, &Job::default()).await
-    }
-
     /// Imports the folder `more`, whose samples are n0, n1, …
     async fn import_more(&self, folder: &Folder, samples: usize) {
         for n in 0..samples {
@@ -25,11 +22,6 @@ impl TestWorkspace {
             folder.write(&format!("more/n{n}.txt"), "new");
         }
         self.reimport(folder, "more").await;
-    }
-
-    pub async fn relabel_in_the_file(&self, folder: &Folder, label: &str) {
-        folder.change_rows("set/test.jsonl", |rows| rows[0]["messages"][1]["content"] = label.into());
-        self.reimport(folder, "set").await;
     }
 
     async fn add_run_reading(&self, folder: &Folder, name: &str, samples: &[usize], text: &str) {
@@ -45,7 +37,8 @@ impl TestWorkspace {
     }
 
     async fn freeze_as(&self, name: &str) {
-        let keys: Vec<String> = self.checked().await.findings.into_iter().map(|finding| finding.key).collect();
+        let keys: Vec<String> =
+            self.validation_report().await.findings.into_iter().map(|finding| finding.key).collect();
         self.waive("lead", &keys, Some("known")).await.unwrap();
         self.freeze("lead", &FreezeRequest { name: name.into(), ..Default::default() }, &Job::default()).await.unwrap();
     }
@@ -71,13 +64,15 @@ async fn an_import_is_undone_before_an_earlier_edit_and_can_be_redone() {
         workspace.import_more(&folder, samples).await;
         let imported = workspace.figures().await;
 
-        let undone = workspace.take_back("importer").await.unwrap();
+        let undone = workspace.undo_by("importer").await.unwrap();
         assert_eq!(undone.what.en, format!("the import that added {samples} samples"));
-        assert_eq!((workspace.state().await[0].take(), workspace.figures().await), (before, figures));
+        assert_eq!(workspace.state().await[0].take(), before);
+        assert_eq!(workspace.figures().await, figures);
         assert_eq!(workspace.sample("n0").await.unwrap_err().code, ErrorCode::NotFound);
 
         workspace.redo("importer", &Job::default()).await.unwrap();
-        assert_eq!((workspace.label("n0").await.as_deref(), workspace.figures().await), (Some("new"), imported));
+        assert_eq!(workspace.label("n0").await.as_deref(), Some("new"));
+        assert_eq!(workspace.figures().await, imported);
     }
 }
 
@@ -85,7 +80,7 @@ async fn an_import_is_undone_before_an_earlier_edit_and_can_be_redone() {
 async fn the_import_that_made_the_workspace_stays() {
     let folder = Folder::with_set(2);
     let workspace = folder.open("set").await;
-    assert_eq!(workspace.take_back("importer").await.unwrap_err().code, ErrorCode::NotFound);
+    assert_eq!(workspace.undo_by("importer").await.unwrap_err().code, ErrorCode::NotFound);
     assert_eq!(workspace.ids("").await.len(), 2);
 }
 
@@ -95,16 +90,14 @@ async fn each_import_of_a_folder_is_undone_by_itself_and_can_be_made_again() {
     let workspace = folder.open("set").await;
     workspace.relabel_in_the_file(&folder, "second").await;
     workspace.relabel_in_the_file(&folder, "third").await;
-    workspace.take_back("importer").await.unwrap();
+    workspace.undo_by("importer").await.unwrap();
     assert_eq!(workspace.label("s0").await.as_deref(), Some("second"));
     // The earlier value is the file's again, and not a person's correction.
     assert_eq!(workspace.export_to(&folder, "out").await.unwrap().changes, 0);
 
     workspace.reimport(&folder, "set").await;
-    assert_eq!(
-        (workspace.label("s0").await.as_deref(), workspace.queue(Queue::Conflicts).await.len()),
-        (Some("third"), 0)
-    );
+    assert_eq!(workspace.label("s0").await.as_deref(), Some("third"));
+    assert_eq!(workspace.queue(Queue::Conflicts).await.len(), 0);
     assert_eq!(workspace.redo("importer", &Job::default()).await.unwrap_err().code, ErrorCode::NotFound);
 }
 
@@ -115,7 +108,7 @@ async fn samples_come_again_when_their_folder_is_imported_after_an_undo() {
     for _ in 0..2 {
         workspace.import_more(&folder, 1).await;
         assert_eq!(workspace.label("n0").await.as_deref(), Some("new"));
-        workspace.take_back("importer").await.unwrap();
+        workspace.undo_by("importer").await.unwrap();
         assert_eq!(workspace.ids("").await, ["s0", "s1"]);
     }
 }
@@ -128,7 +121,7 @@ async fn undo_and_redo_go_through_an_edit_of_what_an_import_brought() {
     workspace.try_edit("importer", &[json!({"sample": "s0", "label": "typed"})]).await.unwrap();
     for _ in 0..2 {
         for expected in ["filed", &label(0)] {
-            workspace.take_back("importer").await.unwrap();
+            workspace.undo_by("importer").await.unwrap();
             assert_eq!(workspace.label("s0").await.as_deref(), Some(expected));
         }
         for expected in ["filed", "typed"] {
@@ -144,11 +137,9 @@ async fn undoing_an_import_keeps_a_correction_that_someone_made_since() {
     let workspace = folder.open("set").await;
     workspace.relabel_in_the_file(&folder, "filed").await;
     workspace.set(json!({"sample": "s0", "label": "corrected"})).await;
-    workspace.take_back("importer").await.unwrap();
-    assert_eq!(
-        (workspace.label("s0").await.as_deref(), workspace.queue(Queue::Conflicts).await.len()),
-        (Some("corrected"), 0)
-    );
+    workspace.undo_by("importer").await.unwrap();
+    assert_eq!(workspace.label("s0").await.as_deref(), Some("corrected"));
+    assert_eq!(workspace.queue(Queue::Conflicts).await.len(), 0);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -162,12 +153,13 @@ async fn undo_refuses_to_remove_a_sample_or_a_run_that_someone_has_worked_on() {
         }
         workspace.try_edit("colleague", &[line]).await.unwrap();
         let state = workspace.state().await;
-        assert!(workspace.take_back("importer").await.unwrap_err().to_string().contains("`colleague`"));
+        assert!(workspace.undo_by("importer").await.unwrap_err().to_string().contains("`colleague`"));
         assert_eq!(workspace.state().await, state);
 
-        workspace.take_back("colleague").await.unwrap();
-        workspace.take_back("importer").await.unwrap();
-        assert_eq!((workspace.ids("").await.len(), workspace.run_names().await.len()), (2, 2));
+        workspace.undo_by("colleague").await.unwrap();
+        workspace.undo_by("importer").await.unwrap();
+        assert_eq!(workspace.ids("").await.len(), 2);
+        assert_eq!(workspace.run_names().await.len(), 2);
     }
 }
 
@@ -176,12 +168,13 @@ async fn a_sample_that_another_copy_worked_on_stays_though_its_import_was_undone
     let folder = Folder::with_set(1);
     let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
     ours.import_more(&folder, 2).await;
-    theirs.import_new(&folder, "ours.errata").await.unwrap();
+    theirs.merge_from(&folder, "ours.errata").await.unwrap();
     theirs.set(json!({"sample": "n1", "note": "checked"})).await;
-    ours.take_back("importer").await.unwrap();
-    ours.import_new(&folder, "theirs.errata").await.unwrap();
-    theirs.import_new(&folder, "ours.errata").await.unwrap();
-    assert_eq!((ours.ids("").await, ours.label("n1").await), (vec!["s0".into(), "n1".into()], Some("new".into())));
+    ours.undo_by("importer").await.unwrap();
+    ours.merge_from(&folder, "theirs.errata").await.unwrap();
+    theirs.merge_from(&folder, "ours.errata").await.unwrap();
+    assert_eq!(ours.ids("").await, ["s0", "n1"]);
+    assert_eq!(ours.label("n1").await, Some("new".into()));
     assert_eq!(ours.state().await, theirs.state().await);
 }
 
@@ -190,14 +183,15 @@ async fn a_run_that_another_copy_worked_on_comes_back_though_it_was_undone() {
     let folder = Folder::with_set(2);
     let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
     ours.add_run_reading(&folder, "c", &[0, 1], "read").await;
-    theirs.import_new(&folder, "ours.errata").await.unwrap();
+    theirs.merge_from(&folder, "ours.errata").await.unwrap();
     theirs.set(json!({"sample": "s0", "run": "c", "note": "checked"})).await;
-    ours.take_back("importer").await.unwrap();
+    ours.undo_by("importer").await.unwrap();
     ours.patch(&folder, "p", None).await;
-    ours.import_new(&folder, "theirs.errata").await.unwrap();
-    theirs.import_new(&folder, "p").await.unwrap();
+    ours.merge_from(&folder, "theirs.errata").await.unwrap();
+    theirs.merge_from(&folder, "p").await.unwrap();
     for workspace in [&ours, &theirs] {
-        let (first, second) = (workspace.result("s0", "c").await, workspace.result("s1", "c").await);
+        let first = workspace.result("s0", "c").await;
+        let second = workspace.result("s1", "c").await;
         assert_eq!((&*first.note, second.prediction.as_deref()), ("checked", Some("read")));
     }
 }
@@ -211,17 +205,17 @@ async fn a_run_comes_back_though_its_merge_was_interrupted() {
     let folder = Folder::with_set(2);
     let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
     ours.add_run_reading(&folder, "c", &[0, 1], "read").await;
-    theirs.import_new(&folder, "ours.errata").await.unwrap();
+    theirs.merge_from(&folder, "ours.errata").await.unwrap();
     theirs.set(json!({"sample": "s0", "run": "c", "note": "checked"})).await;
-    ours.take_back("importer").await.unwrap();
+    ours.undo_by("importer").await.unwrap();
     run_sql(&folder, "ours.errata", REFUSE_ADDITIONS).await.unwrap();
-    ours.import_new(&folder, "theirs.errata").await.unwrap_err();
+    ours.merge_from(&folder, "theirs.errata").await.unwrap_err();
     assert_eq!(ours.run_names().await, ["a", "b"]);
     // The next try writes the additions, and stops before it has noted that.
     let refuse_noting = "DROP TRIGGER crash;
                          CREATE TRIGGER crash BEFORE DELETE ON local BEGIN SELECT RAISE(ABORT, 'crash'); END";
     run_sql(&folder, "ours.errata", refuse_noting).await.unwrap();
-    ours.import_new(&folder, "theirs.errata").await.unwrap_err();
+    ours.merge_from(&folder, "theirs.errata").await.unwrap_err();
     let revision = ours.revision().await.unwrap();
     run_sql(&folder, "ours.errata", "DROP TRIGGER crash").await.unwrap();
 
@@ -236,7 +230,7 @@ async fn an_added_run_is_undone_and_can_be_added_again() {
     let workspace = folder.open("set").await;
     let figures = workspace.figures().await;
     workspace.add_run_reading(&folder, "c", &[0, 1], "first").await;
-    assert!(workspace.take_back("importer").await.unwrap().what.en.contains("added the run c"));
+    assert!(workspace.undo_by("importer").await.unwrap().what.en.contains("added the run c"));
     assert_eq!(workspace.figures().await, figures);
 
     workspace.add_run_reading(&folder, "c", &[1], "first").await;
@@ -247,12 +241,13 @@ async fn an_added_run_is_undone_and_can_be_added_again() {
 /// Predicts the run `new` one sample at a time, as `a`, and does `meanwhile` once the first answer is stored.
 async fn predict_around(workspace: &TestWorkspace, meanwhile: impl Future<Output = ()>) -> CallState {
     let (go_on, waiting) = std::sync::mpsc::channel::<()>();
-    let (waiting, asked) = (std::sync::Mutex::new(waiting), std::sync::atomic::AtomicBool::new(false));
+    let waiting = std::sync::Mutex::new(waiting);
+    let asked = std::sync::atomic::AtomicBool::new(false);
     let server = MockServer::start(move |_, _| {
         if asked.swap(true, std::sync::atomic::Ordering::Relaxed) {
             let _ = waiting.lock().unwrap().recv();
         }
-        says("read")
+        reply("read")
     });
     let mut request = server.request("m", Task::Predict(PredictTask { run: "new".into(), ..Default::default() }));
     request.pace.workers = 1;
@@ -275,9 +270,9 @@ async fn a_job_is_one_step_and_comes_after_an_edit_made_while_it_ran() {
     let workspace = folder.open("set").await;
     let figures = workspace.figures().await;
     predict_around(&workspace, workspace.set(json!({"sample": "s0", "label": "typed"}))).await;
-    assert_eq!(workspace.take_back("a").await.unwrap().what.en, "the change to s0 (Label)");
+    assert_eq!(workspace.undo_by("a").await.unwrap().what.en, "the change to s0 (Label)");
     let predicted = workspace.figures().await;
-    assert_eq!(workspace.take_back("a").await.unwrap().samples.len(), 3);
+    assert_eq!(workspace.undo_by("a").await.unwrap().samples.len(), 3);
     assert_eq!(workspace.figures().await, figures);
     workspace.redo("a", &Job::default()).await.unwrap();
     assert_eq!(workspace.figures().await, predicted);
@@ -290,7 +285,7 @@ async fn a_job_stops_when_it_is_undone_or_its_run_is_removed() {
         let workspace = folder.open("set").await;
         let stop = async {
             match is_undone {
-                true => _ = workspace.take_back("a").await.unwrap(),
+                true => _ = workspace.undo_by("a").await.unwrap(),
                 false => workspace.remove_run("a", "new", &Job::default()).await.unwrap(),
             }
         };
@@ -309,10 +304,10 @@ async fn a_removed_run_is_nowhere_until_that_is_undone() {
     let figures = workspace.figures().await;
     workspace.remove_run("lead", "b", &Job::default()).await.unwrap();
     assert_eq!(workspace.run_names().await, ["a"]);
-    assert_eq!(workspace.checked().await.blockers.stale_verdicts, 0);
+    assert_eq!(workspace.validation_report().await.blockers.stale_verdicts, 0);
     assert!(workspace.sample("s2").await.unwrap().history.iter().all(|change| change.field != "tags"));
 
-    assert_eq!(workspace.take_back("lead").await.unwrap().what.en, "the removal of the run b");
+    assert_eq!(workspace.undo_by("lead").await.unwrap().what.en, "the removal of the run b");
     assert_eq!(workspace.figures().await, figures);
 }
 
@@ -322,8 +317,11 @@ async fn a_new_run_under_a_removed_runs_name_inherits_nothing() {
     let workspace = folder.open("set").await;
     workspace.remove_run("lead", "a", &Job::default()).await.unwrap();
     workspace.add_run_reading(&folder, "a", &[1], "another model").await;
-    let (first, second) = (workspace.result("s0", "a").await, workspace.result("s1", "a").await);
-    assert_eq!((first.prediction, second.prediction, second.score), (None, Some("another model".into()), None));
+    let first = workspace.result("s0", "a").await;
+    let second = workspace.result("s1", "a").await;
+    assert_eq!(first.prediction, None);
+    assert_eq!(second.prediction, Some("another model".into()));
+    assert_eq!(second.score, None);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -331,17 +329,17 @@ async fn a_sample_that_its_source_dropped_stays_if_another_copy_corrected_it() {
     let folder = Folder::with_set(1);
     let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
     ours.import_more(&folder, 3).await;
-    theirs.import_new(&folder, "ours.errata").await.unwrap();
+    theirs.merge_from(&folder, "ours.errata").await.unwrap();
     theirs.set(json!({"sample": "n1", "label": "corrected"})).await;
     ["n1.png", "n1.txt", "n2.png", "n2.txt"].iter().for_each(|file| folder.remove(&format!("more/{file}")));
     ours.reimport(&folder, "more").await;
     assert_eq!(ours.ids("").await, ["s0", "n0"]);
-    let report = ours.import_new(&folder, "theirs.errata").await.unwrap();
+    let report = ours.merge_from(&folder, "theirs.errata").await.unwrap();
     assert_eq!(ours.ids("").await, ["s0", "n0", "n1"]);
     assert_eq!((report.samples, report.new_samples), (1, 0));
     assert!(has_notice(&report.notices, "back in the set", "n1"));
 
-    ours.take_back("importer").await.unwrap();
+    ours.undo_by("importer").await.unwrap();
     assert_eq!(ours.ids("").await, ["s0", "n0", "n1", "n2"]);
 }
 
@@ -351,9 +349,10 @@ async fn a_conflict_in_a_removed_run_no_longer_counts() {
     let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
     ours.add_run_reading(&folder, "c", &[0], "one").await;
     theirs.add_run_reading(&folder, "c", &[0], "other").await;
-    assert_eq!(ours.import_new(&folder, "theirs.errata").await.unwrap().conflicts, 1);
+    assert_eq!(ours.merge_from(&folder, "theirs.errata").await.unwrap().conflicts, 1);
     ours.remove_run("lead", "c", &Job::default()).await.unwrap();
-    assert_eq!((ours.checked().await.blockers.conflicts, ours.sample("s0").await.unwrap().conflicts.len()), (0, 0));
+    assert_eq!(ours.validation_report().await.blockers.conflicts, 0);
+    assert_eq!(ours.sample("s0").await.unwrap().conflicts.len(), 0);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -369,7 +368,7 @@ async fn a_frozen_version_keeps_the_samples_and_scores_that_were_removed_since()
     };
     let frozen = (workspace.scores_of("1").await, export("before").await);
 
-    workspace.take_back("importer").await.unwrap();
+    workspace.undo_by("importer").await.unwrap();
     assert_eq!(workspace.scores_of("1").await, frozen.0);
     workspace.remove_run("lead", "b", &Job::default()).await.unwrap();
     assert_eq!((workspace.scores_of("1").await, export("after").await), frozen);
@@ -379,7 +378,8 @@ async fn a_frozen_version_keeps_the_samples_and_scores_that_were_removed_since()
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_undo_key_asks_before_it_goes_on_into_an_import() {
-    let (folder, job) = (Folder::with_set(1), Job::default());
+    let folder = Folder::with_set(1);
+    let job = Job::default();
     let workspace = folder.open("set").await;
     workspace.import_more(&folder, 1).await;
     workspace.relabel_in_the_file(&folder, "filed").await;
@@ -399,15 +399,16 @@ async fn undo_passes_over_merged_work_under_the_same_name() {
                 ShareRequest { folder: folder.text_path("shares"), names: vec!["a".into()], ..Default::default() };
             ours.cut_shares("a", &request, &Job::default()).await.unwrap();
             theirs = TestWorkspace::open(&folder.path(file)).await;
-            assert_eq!(theirs.take_back("a").await.unwrap_err().code, ErrorCode::NotFound);
+            assert_eq!(theirs.undo_by("a").await.unwrap_err().code, ErrorCode::NotFound);
         }
         theirs.set(json!({"sample": "s1", "label": "their fix"})).await;
         theirs.patch(&folder, "their.patch", None).await;
-        ours.import_new(&folder, file).await.unwrap();
+        ours.merge_from(&folder, file).await.unwrap();
 
-        assert_eq!(ours.take_back("a").await.unwrap().what.en, "the change to s0 (Label)");
-        assert_eq!(ours.take_back("a").await.unwrap_err().code, ErrorCode::NotFound);
-        assert_eq!((ours.label("s0").await, ours.label("s1").await), (Some(label(0)), Some("their fix".into())));
+        assert_eq!(ours.undo_by("a").await.unwrap().what.en, "the change to s0 (Label)");
+        assert_eq!(ours.undo_by("a").await.unwrap_err().code, ErrorCode::NotFound);
+        assert_eq!(ours.label("s0").await, Some(label(0)));
+        assert_eq!(ours.label("s1").await, Some("their fix".into()));
     }
 }
 
@@ -418,8 +419,8 @@ async fn undo_leaves_a_correction_that_another_copy_made_too() {
     for workspace in [&ours, &theirs] {
         workspace.set(json!({"sample": "s0", "label": "alike"})).await;
     }
-    ours.import_new(&folder, "theirs.errata").await.unwrap();
-    ours.take_back("a").await.unwrap();
+    ours.merge_from(&folder, "theirs.errata").await.unwrap();
+    ours.undo_by("a").await.unwrap();
     assert_eq!(ours.label("s0").await.as_deref(), Some("alike"));
 }
 
@@ -428,7 +429,7 @@ async fn work_that_format_3_merged_is_not_undone() {
     let folder = Folder::new();
     folder.write("old.errata", include_bytes!("../../fixtures/format-3.errata"));
     let workspace = TestWorkspace::open(&folder.path("old.errata")).await;
-    assert_eq!(workspace.take_back("third").await.unwrap_err().code, ErrorCode::NotFound);
+    assert_eq!(workspace.undo_by("third").await.unwrap_err().code, ErrorCode::NotFound);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -437,5 +438,5 @@ async fn nothing_from_before_is_undone_where_a_merge_of_format_3_left_no_sign() 
     folder.write("old.errata", include_bytes!("../../fixtures/format-2.errata"));
     run_sql(&folder, "old.errata", "INSERT INTO local VALUES ('merges', '1')").await.unwrap();
     let workspace = TestWorkspace::open(&folder.path("old.errata")).await;
-    assert_eq!(workspace.take_back("second").await.unwrap_err().code, ErrorCode::NotFound);
+    assert_eq!(workspace.undo_by("second").await.unwrap_err().code, ErrorCode::NotFound);
 }

@@ -29,7 +29,8 @@ async fn exporting_again_leaves_nothing_of_the_last_time() {
             write(&workspace, asked).await.unwrap();
         }
         let entries = |name: &str| walkdir::WalkDir::new(folder.path(name)).into_iter().count();
-        assert!(folder.files("out") == folder.files(&fresh) && entries("out") == entries(&fresh), "{format:?}");
+        assert!(folder.files("out") == folder.files(&fresh), "{format:?}");
+        assert_eq!(entries("out"), entries(&fresh), "{format:?}");
     }
 }
 
@@ -71,7 +72,7 @@ async fn no_name_leads_out_of_the_folder() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_source_is_spared_whatever_folder_the_format_writes() {
+async fn no_format_writes_into_a_folder_of_source_images() {
     let folder = Folder::with_set(2);
     let workspace = folder.open("set").await;
     folder.image("data/train/shots/t.png", 9);
@@ -91,8 +92,13 @@ async fn a_source_is_spared_whatever_folder_the_format_writes() {
     assert!(folder.files("data") == before);
     write(&workspace, into_data(V5)).await.unwrap();
     assert!(folder.path("data/train/shots/t.png").exists());
+}
 
-    // An earlier export that has since been imported is a source too.
+#[tokio::test(flavor = "multi_thread")]
+async fn an_earlier_export_that_has_been_imported_is_a_source_too() {
+    let folder = Folder::with_set(2);
+    let workspace = folder.open("set").await;
+
     write(&workspace, request(&folder, "out", Imagefolder)).await.unwrap();
     let other = folder.open("out/train").await;
     let again = ExportRequest { overwrite: true, ..request(&folder, "out", Messages) };

@@ -1,4 +1,4 @@
-//! A marker is planted in each private place, and every way out is searched for it.
+//! Privacy: a marker is put in each private place, and every kind of output is searched for it.
 
 use std::io::Read;
 
@@ -18,7 +18,7 @@ use crate::support::*;
 const MARKER: &str = "MARKER-7781";
 
 /// The files under a folder that have a text in their name or content. Parquet and zip files are unpacked first.
-fn holding(folder: &Folder, name: &str, text: &str) -> Vec<String> {
+fn files_containing(folder: &Folder, name: &str, text: &str) -> Vec<String> {
     let mut found = Vec::new();
     for (path, mut bytes) in folder.files(name) {
         let file = std::fs::File::open(folder.path(name).join(&path)).unwrap();
@@ -34,13 +34,15 @@ fn holding(folder: &Folder, name: &str, text: &str) -> Vec<String> {
             _ => {}
         }
         let path = path.display().to_string();
-        found.extend((path.contains(text) || String::from_utf8_lossy(&bytes).contains(text)).then_some(path));
+        if path.contains(text) || String::from_utf8_lossy(&bytes).contains(text) {
+            found.push(path);
+        }
     }
     found
 }
 
 async fn freeze(workspace: &TestWorkspace) {
-    let keys = Vec::from_iter(workspace.checked().await.findings.into_iter().map(|finding| finding.key));
+    let keys = Vec::from_iter(workspace.validation_report().await.findings.into_iter().map(|finding| finding.key));
     if !keys.is_empty() {
         workspace.waive("a", &keys, Some("known")).await.unwrap();
     }
@@ -96,11 +98,14 @@ async fn redact(workspace: &TestWorkspace) {
 }
 
 fn with_a_page(block: Value, page: Value) -> Folder {
-    let (folder, mut page) = (Folder::new(), page);
+    let folder = Folder::new();
+    let mut page = page;
     let mut first = json!({"category_type": "text_block", "poly": [0, 0, 30, 0, 30, 9, 0, 9], "anno_id": 1, "order": 1, "text": "one"});
     let mut second = first.clone();
     block.as_object().unwrap().iter().for_each(|(key, value)| first[key] = value.clone());
-    (second["anno_id"], second["order"], second["text"]) = (json!(2), json!(2), json!("two"));
+    second["anno_id"] = json!(2);
+    second["order"] = json!(2);
+    second["text"] = json!("two");
     page["layout_dets"] = json!([first, second]);
     page["page_info"] = json!({"image_path": folder.text_path("set/images/p.png")});
     folder.write("set/pages.json", json!([page]).to_string());
@@ -130,7 +135,7 @@ async fn a_hidden_run_is_in_no_export_report_or_share() {
         .await
         .unwrap();
     share(&workspace, &folder, "out/shares", "", true).await.unwrap();
-    assert_eq!(holding(&folder, "out", MARKER), [""; 0]);
+    assert_eq!(files_containing(&folder, "out", MARKER), [""; 0]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -142,7 +147,7 @@ async fn a_run_hidden_after_a_freeze_is_not_in_the_release_or_its_report() {
     let release = ExportRequest { version: Some("1".into()), ..request(&folder, "out/release", SourceFormat::V5) };
     assert!(has_notice(&write(&workspace, release).await.unwrap().notices, "Hidden runs", MARKER));
     report(&workspace, &folder, "out/report", ReportRequest { version: Some("1".into()), ..Default::default() }).await;
-    assert_eq!(holding(&folder, "out", MARKER), [""; 0]);
+    assert_eq!(files_containing(&folder, "out", MARKER), [""; 0]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -154,19 +159,20 @@ async fn a_run_removed_after_a_freeze_is_not_in_the_release_or_its_report() {
     let release = ExportRequest { version: Some("1".into()), ..request(&folder, "out/release", SourceFormat::V5) };
     assert!(has_notice(&write(&workspace, release).await.unwrap().notices, "removed after the freeze", MARKER));
     report(&workspace, &folder, "out/report", ReportRequest { version: Some("1".into()), ..Default::default() }).await;
-    assert_eq!(holding(&folder, "out", MARKER), [""; 0]);
+    assert_eq!(files_containing(&folder, "out", MARKER), [""; 0]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_share_names_no_folder_of_its_sender() {
-    let (folder, elsewhere) = (Folder::with_set(2), Folder::new());
+    let folder = Folder::with_set(2);
+    let elsewhere = Folder::new();
     let inner = folder.text_path("raw/scan.png");
     folder.change_rows("set/manifest.jsonl", |rows| rows[0]["scanned_from"] = json!(inner));
     let workspace = folder.open("set").await;
     let sender = folder.path("set").parent().unwrap().file_name().unwrap().to_str().unwrap().to_owned();
     for place in [&folder, &elsewhere] {
         share(&workspace, place, "out", "", false).await.unwrap();
-        assert_eq!(holding(place, "out", &sender), [""; 0]);
+        assert_eq!(files_containing(place, "out", &sender), [""; 0]);
     }
     let near = TestWorkspace::open(&folder.path("out/set-one.errata")).await;
     assert!(near.picture("s0", false).await.is_ok());
@@ -195,15 +201,15 @@ async fn a_share_has_no_text_parameter_or_stored_credential_and_merges_both_ways
     freeze(&workspace).await;
     share(&workspace, &folder, "out", "", false).await.unwrap();
     share(&workspace, &folder, "out", "", true).await.unwrap();
-    assert_eq!(holding(&folder, "out", MARKER), [""; 0]);
+    assert_eq!(files_containing(&folder, "out", MARKER), [""; 0]);
 
     let one = TestWorkspace::open(&folder.path("out/set-one.errata")).await;
     assert_eq!(json!(one.result("s0", "a").await.request_parameters), json!({"temperature": 0.5}));
     one.set(json!({"sample": "s0", "label": "theirs"})).await;
-    let merged = workspace.import_new(&folder, "out/set-one.errata").await.unwrap();
+    let merged = workspace.merge_from(&folder, "out/set-one.errata").await.unwrap();
     assert_eq!((merged.edits, merged.conflicts), (1, 0));
     assert_eq!(json!(workspace.result("s0", "a").await.request_parameters), parameters);
-    one.import_new(&folder, "set.errata").await.unwrap();
+    one.merge_from(&folder, "set.errata").await.unwrap();
     for (copy, name) in [(&workspace, "ours"), (&one, "theirs")] {
         write(copy, ExportRequest { version: Some("1".into()), ..request(&folder, name, SourceFormat::V5) })
             .await
@@ -214,10 +220,12 @@ async fn a_share_has_no_text_parameter_or_stored_credential_and_merges_both_ways
 
 #[tokio::test(flavor = "multi_thread")]
 async fn removed_text_leaves_only_with_the_history() {
-    let (folder, label) = (Folder::with_set(3), format!("token = {MARKER}"));
+    let folder = Folder::with_set(3);
+    let label = format!("token = {MARKER}");
     folder.change_rows("set/test.jsonl", |rows| rows[0] = test_row("images/s0.png", &label));
     folder.change_rows("set/manifest.jsonl", |rows| {
-        (rows[0]["raw_text"], rows[0]["words"]) = (json!(label), json!(["token", "=", MARKER]));
+        rows[0]["raw_text"] = json!(label);
+        rows[0]["words"] = json!(["token", "=", MARKER]);
         rows[0]["review_note"] = json!(format!("is {MARKER} real?"));
     });
     folder.change_rows("set/runs/a/predictions.jsonl", |rows| rows[0]["label"] = json!(label));
@@ -225,11 +233,11 @@ async fn removed_text_leaves_only_with_the_history() {
     let workspace = folder.open("set").await;
     redact(&workspace).await;
     write_everything(&workspace, &folder, false).await;
-    assert_eq!(holding(&folder, "out", MARKER), [""; 0]);
+    assert_eq!(files_containing(&folder, "out", MARKER), [""; 0]);
 
     write(&workspace, ExportRequest { with_history: true, ..request(&folder, "all", SourceFormat::V5) }).await.unwrap();
     assert_eq!(folder.read_rows("all/changes.jsonl")[0]["before"], label);
-    assert_eq!(holding(&folder, "all", MARKER), ["changes.jsonl", "manifest.jsonl", "runs/a/judge.jsonl"]);
+    assert_eq!(files_containing(&folder, "all", MARKER), ["changes.jsonl", "manifest.jsonl", "runs/a/judge.jsonl"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -241,7 +249,7 @@ async fn a_regions_removed_text_is_not_in_its_spans_or_the_changes() {
     workspace.set(json!({"sample": "p", "region": "2", "content": MARKER})).await;
     workspace.set(json!({"sample": "p", "region": "2", "deleted": true})).await;
     write_everything(&workspace, &folder, true).await;
-    assert_eq!(holding(&folder, "out", MARKER), [""; 0]);
+    assert_eq!(files_containing(&folder, "out", MARKER), [""; 0]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -257,7 +265,7 @@ async fn of_a_runs_records_only_documented_fields_and_numbers_leave() {
         });
     }
     write_everything(&folder.open("set").await, &folder, false).await;
-    assert_eq!(holding(&folder, "out", MARKER), [""; 0]);
+    assert_eq!(files_containing(&folder, "out", MARKER), [""; 0]);
     let line = &folder.read_rows("out/plain0/runs/a/predictions.jsonl")[0];
     assert_eq!(
         json!([line["usage"], line["seconds"], line["finish_reason"]]),
@@ -268,8 +276,8 @@ async fn of_a_runs_records_only_documented_fields_and_numbers_leave() {
 #[tokio::test(flavor = "multi_thread")]
 async fn credentials_signatures_and_the_users_folders_are_cut_from_own_fields() {
     let folder = Folder::with_set(1);
-    let (path, signed) =
-        (folder.text_path(&format!("{MARKER}/a.png")), format!("https://b.example/a.png?sig={MARKER}"));
+    let path = folder.text_path(&format!("{MARKER}/a.png"));
+    let signed = format!("https://b.example/a.png?sig={MARKER}");
     folder.change_rows("set/manifest.jsonl", |rows| {
         rows[0]["made_by"] = json!([{"hf_token": MARKER, "from": path, "url": signed}]);
     });
@@ -280,7 +288,7 @@ async fn credentials_signatures_and_the_users_folders_are_cut_from_own_fields() 
     let workspace = folder.open("set").await;
     workspace.set(json!({"sample": "s0", "attributes": {"api_key": MARKER, "file": path, "url": signed}})).await;
     write_everything(&workspace, &folder, false).await;
-    assert_eq!(holding(&folder, "out", MARKER), [""; 0]);
+    assert_eq!(files_containing(&folder, "out", MARKER), [""; 0]);
     let made_by = &folder.read_rows("out/plain0/manifest.jsonl")[0]["made_by"];
     assert_eq!(*made_by, json!([{"from": "a.png", "url": "https://b.example/a.png"}]));
 }
@@ -289,7 +297,10 @@ async fn credentials_signatures_and_the_users_folders_are_cut_from_own_fields() 
 async fn a_pages_record_has_no_credential_or_folder() {
     let folder = with_a_page(json!({"tool": {"password": MARKER}}), json!({"api_key": MARKER}));
     write_everything(&folder.open("set").await, &folder, true).await;
-    assert_eq!([holding(&folder, "out", MARKER), holding(&folder, "out", &folder.text_path(""))].concat(), [""; 0]);
+    assert_eq!(
+        [files_containing(&folder, "out", MARKER), files_containing(&folder, "out", &folder.text_path(""))].concat(),
+        [""; 0]
+    );
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -318,10 +329,8 @@ async fn training_formats_skip_rework_and_unknown_splits_with_the_reason() {
     for format in [Imagefolder, Parquet, Messages, Erniekit, PaddleRec, Tesstrain] {
         let reasons = skipped(&write(&workspace, request(&folder, format.name(), format)).await.unwrap());
         let expected = ["s1: The label was sent back", "s2: Its split is none of", "s3: Its split is none of"];
-        assert!(
-            reasons.len() == 3 && reasons.iter().zip(expected).all(|(it, start)| it.starts_with(start)),
-            "{reasons:?}"
-        );
+        assert_eq!(reasons.len(), 3, "{reasons:?}");
+        assert!(reasons.iter().zip(expected).all(|(it, start)| it.starts_with(start)), "{reasons:?}");
     }
 }
 
@@ -348,7 +357,7 @@ async fn a_release_takes_statements_by_exact_name() {
     write(&workspace, ExportRequest { version: Some("1".into()), ..request(&folder, "out", SourceFormat::V5) })
         .await
         .unwrap();
-    assert_eq!(holding(&folder, "out", MARKER), taken);
+    assert_eq!(files_containing(&folder, "out", MARKER), taken);
 }
 
 /// The sample `s0`, and one whose id and label are the marker.
@@ -376,7 +385,7 @@ async fn a_share_holds_nothing_of_other_samples() {
     for with_images in [false, true] {
         share(&workspace, &folder, "out", "id:s0", with_images).await.unwrap();
     }
-    assert_eq!(holding(&folder, "out", MARKER), [""; 0]);
+    assert_eq!(files_containing(&folder, "out", MARKER), [""; 0]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -384,7 +393,7 @@ async fn a_share_keeps_the_reason_for_a_change_to_its_own_samples() {
     let (folder, workspace) = with_a_marked_sample().await;
     redact(&workspace).await;
     share(&workspace, &folder, "out", &format!("id:{MARKER}"), false).await.unwrap();
-    assert_eq!(holding(&folder, "out", "→ `[redacted]`"), ["set-one.errata"]);
+    assert_eq!(files_containing(&folder, "out", "→ `[redacted]`"), ["set-one.errata"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -395,31 +404,34 @@ async fn a_share_that_fails_changes_nothing() {
     // The folder can be made, but SQLite opens no file whose path is this long.
     let deep = format!("out/{}", vec!["d".repeat(200); 4].join("/"));
     assert!(share(&workspace, &folder, &deep, "", false).await.is_err());
-    assert_eq!((workspace.revision().await.unwrap(), folder.path("out").exists()), (before, false));
+    assert_eq!(workspace.revision().await.unwrap(), before);
+    assert!(!folder.path("out").exists());
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_default_report_shows_a_tenth_of_the_labels_at_most() {
     let folder = Folder::with_set(20);
     let workspace = folder.open("set").await;
-    let shown = |name: &str| (0..20).filter(|n| !holding(&folder, name, &format!("配置[{n}]")).is_empty()).count();
+    let shown =
+        |name: &str| (0..20).filter(|n| !files_containing(&folder, name, &format!("配置[{n}]")).is_empty()).count();
     report(&workspace, &folder, "default", Default::default()).await;
     report(&workspace, &folder, "all", ReportRequest { with_texts: true, ..Default::default() }).await;
     assert_eq!((shown("default"), shown("all")), (2, 20));
-    assert_eq!(holding(&folder, "default", "label_sha256"), [""; 0]);
+    assert_eq!(files_containing(&folder, "default", "label_sha256"), [""; 0]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_private_report_has_nothing_that_a_judge_wrote_in_words() {
     let folder = Folder::with_set(2);
     folder.change_rows("set/runs/a/judge.jsonl", |rows| {
-        (rows[0]["error_tags"], rows[0]["brief_reason"]) = (json!([MARKER]), json!(MARKER));
+        rows[0]["error_tags"] = json!([MARKER]);
+        rows[0]["brief_reason"] = json!(MARKER);
         rows[0]["dimension_scores"][MARKER] = json!(1);
     });
     let workspace = folder.open("set").await;
     workspace.set(json!({"sample": "s0", "run": "a", "dimension_scores": {SYMBOLS: 3}})).await;
     report(&workspace, &folder, "out", ReportRequest { private: Some(true), ..Default::default() }).await;
-    assert_eq!(holding(&folder, "out", MARKER), [""; 0]);
+    assert_eq!(files_containing(&folder, "out", MARKER), [""; 0]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -442,7 +454,7 @@ async fn an_id_that_is_an_images_path_loses_its_folders() {
     let workspace = folder.open("set").await;
     workspace.set(json!({"sample": format!("/home/{MARKER}/s0.png"), "category": "P05"})).await;
     write_everything(&workspace, &folder, false).await;
-    assert_eq!(holding(&folder, "out", MARKER), [""; 0]);
+    assert_eq!(files_containing(&folder, "out", MARKER), [""; 0]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -452,7 +464,7 @@ async fn an_import_keeps_credentials_out_of_the_workspace_and_says_so() {
     folder.change_rows("set/runs/a/predictions.jsonl", |rows| rows[0]["argv"] = json!(format!("a --api-key {MARKER}")));
     let notices = folder.import("w.errata", &folder.request("set")).await.unwrap().notices;
     assert!(has_notice(&notices, "credential", "hf_token"));
-    assert!(!holding(&folder, "", MARKER).contains(&"w.errata".into()));
+    assert!(!files_containing(&folder, "", MARKER).contains(&"w.errata".into()));
 }
 
 #[tokio::test(flavor = "multi_thread")]

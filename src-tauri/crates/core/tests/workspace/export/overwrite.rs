@@ -12,13 +12,12 @@ use serde_json::{Value, json};
 
 use crate::support::exports::*;
 use crate::support::*;
-use crate::team::merge::copies;
 
-fn code<T>(outcome: Result<T>) -> Option<ErrorCode> {
+fn error_code<T>(outcome: Result<T>) -> Option<ErrorCode> {
     outcome.err().map(|error| error.code)
 }
 
-const OCCUPIED: Option<ErrorCode> = Some(ErrorCode::FolderNotEmpty);
+const NOT_EMPTY: Option<ErrorCode> = Some(ErrorCode::FolderNotEmpty);
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_folder_is_replaced_by_its_own_workspace_wherever_that_has_moved() {
@@ -33,15 +32,16 @@ async fn a_folder_is_replaced_by_its_own_workspace_wherever_that_has_moved() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn another_workspace_needs_leave_and_so_does_a_copy_that_lacks_the_work() {
+async fn another_workspace_needs_overwrite_and_so_does_a_copy_that_lacks_the_work() {
     let folder = Folder::with_set(2);
     let [ours, copy] = copies(&folder, ["ours", "copy"]).await;
     ours.set(json!({"sample": "s0", "label": "new"})).await;
     ours.export_to(&folder, "out").await.unwrap();
     folder.image("other/x.png", 9);
-    let (other, before) = (folder.open("other").await, folder.files("out"));
+    let other = folder.open("other").await;
+    let before = folder.files("out");
     for workspace in [&copy, &other] {
-        assert_eq!(code(workspace.export_to(&folder, "out").await), OCCUPIED);
+        assert_eq!(error_code(workspace.export_to(&folder, "out").await), NOT_EMPTY);
         assert!(workspace.preview_export(&request(&folder, "out", V5)).await.unwrap().other_output.is_some());
     }
     assert!(folder.files("out") == before);
@@ -67,9 +67,9 @@ async fn a_release_is_replaced_only_by_itself() {
     };
     write(&workspace, of(Some("1"), V5)).await.unwrap();
     for other in [of(None, V5), of(Some("2"), V5), of(Some("1"), Imagefolder)] {
-        assert_eq!(code(write(&workspace, other).await), OCCUPIED);
+        assert_eq!(error_code(write(&workspace, other).await), NOT_EMPTY);
     }
-    assert_eq!(code(write(&workspace, of(Some("1"), V5)).await), None);
+    assert_eq!(error_code(write(&workspace, of(Some("1"), V5)).await), None);
 }
 
 /// Two labelled images, `a` and `b`.
@@ -88,18 +88,19 @@ async fn a_release_with_other_options_is_another_release() {
     workspace.freeze("a", &FreezeRequest { name: "1".into(), ..Default::default() }, &Job::default()).await.unwrap();
     let whole = || ExportRequest { version: Some("1".into()), ..request(&folder, "out", Imagefolder) };
     write(&workspace, whole()).await.unwrap();
-    let (before, part) = (folder.files("out"), ExportRequest { filter: "id:a".parse().unwrap(), ..whole() });
+    let before = folder.files("out");
+    let part = ExportRequest { filter: "id:a".parse().unwrap(), ..whole() };
     let others = [
         part.clone(),
         ExportRequest { shares: Some("50,0,50".parse().unwrap()), ..whole() },
         ExportRequest { without_model_made: true, ..whole() },
     ];
     for other in others {
-        assert_eq!(code(write(&workspace, other).await), OCCUPIED);
+        assert_eq!(error_code(write(&workspace, other).await), NOT_EMPTY);
     }
     assert!(folder.files("out") == before);
     write(&workspace, ExportRequest { overwrite: true, ..part.clone() }).await.unwrap();
-    assert_eq!(code(write(&workspace, part).await), None);
+    assert_eq!(error_code(write(&workspace, part).await), None);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -119,7 +120,7 @@ async fn an_export_keeps_its_copy_of_an_image_that_has_changed_or_gone() {
         assert!(folder.files("out") == before);
         assert!(workspace.preview_export(&asked()).await.unwrap().other_output.is_some());
         write(&workspace, ExportRequest { overwrite: true, ..asked() }).await.unwrap();
-        assert_eq!(code(write(&workspace, asked()).await), None, "the folder has no copy left to lose");
+        assert_eq!(error_code(write(&workspace, asked()).await), None, "the folder has no copy left to lose");
     }
 }
 
@@ -144,7 +145,7 @@ async fn an_export_keeps_its_copy_of_an_image_that_no_sample_has_any_more() {
         assert!(!error.message.en.contains("relink"), "no sample would use the copy");
         assert!(folder.files("out") == before);
         write(&workspace, ExportRequest { overwrite: true, ..request(&folder, "out", format) }).await.unwrap();
-        assert_eq!(code(write(&workspace, request(&folder, "out", format)).await), None);
+        assert_eq!(error_code(write(&workspace, request(&folder, "out", format)).await), None);
     }
 }
 
@@ -156,7 +157,7 @@ async fn an_image_that_was_renamed_at_its_source_is_no_only_copy() {
     folder.rename("set/b.png", "set/c.png");
     folder.rename("set/b.txt", "set/c.txt");
     workspace.reimport(&folder, "set").await;
-    assert_eq!(code(workspace.export_to(&folder, "out").await), None);
+    assert_eq!(error_code(workspace.export_to(&folder, "out").await), None);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -168,7 +169,7 @@ async fn captures_of_an_image_that_has_gone_are_kept() {
     workspace.write_captures(&asked, &Job::default()).await.unwrap();
     let before = folder.files("out");
     folder.remove("set/b.png");
-    assert_eq!(code(workspace.write_captures(&asked, &Job::default()).await), OCCUPIED);
+    assert_eq!(error_code(workspace.write_captures(&asked, &Job::default()).await), NOT_EMPTY);
     assert!(folder.files("out") == before);
 }
 
@@ -185,9 +186,9 @@ async fn an_export_with_another_filter_or_split_is_another_export() {
         ExportRequest { seed: 1, ..halves() },
     ];
     for other in others {
-        assert_eq!(code(write(&workspace, other).await), OCCUPIED);
+        assert_eq!(error_code(write(&workspace, other).await), NOT_EMPTY);
     }
-    assert_eq!(code(write(&workspace, halves()).await), None);
+    assert_eq!(error_code(write(&workspace, halves()).await), None);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -199,14 +200,14 @@ async fn an_export_keeps_the_images_that_another_workspace_reads_in_it() {
     folder.open("out").await.close().await;
     workspace.set(json!({"sample": "a", "label": "new"})).await;
     assert!(workspace.preview_export(&asked()).await.unwrap().other_output.is_none());
-    assert_eq!(code(write(&workspace, asked()).await), None, "every image stays");
+    assert_eq!(error_code(write(&workspace, asked()).await), None, "every image stays");
 
     workspace.set(json!({"sample": "b", "status": "rejected"})).await;
     let before = folder.files("out");
     assert!(workspace.preview_export(&asked()).await.unwrap().other_output.is_some());
-    assert_eq!(code(write(&workspace, asked()).await), OCCUPIED);
+    assert_eq!(error_code(write(&workspace, asked()).await), NOT_EMPTY);
     assert!(folder.files("out") == before);
-    assert_eq!(code(write(&workspace, ExportRequest { overwrite: true, ..asked() }).await), None);
+    assert_eq!(error_code(write(&workspace, ExportRequest { overwrite: true, ..asked() }).await), None);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -232,7 +233,7 @@ async fn the_copy_in_an_export_can_be_relinked() {
     let workspace = two_samples(&folder).await;
     workspace.export_to(&folder, "out").await.unwrap();
     folder.remove("set/b.png");
-    assert_eq!(code(workspace.export_to(&folder, "out").await), OCCUPIED);
+    assert_eq!(error_code(workspace.export_to(&folder, "out").await), NOT_EMPTY);
     workspace.relink(&folder.path("out"), &Job::default()).await.unwrap();
     workspace.export_to(&folder, "next").await.unwrap();
     assert!(folder.files("next/images") == folder.files("out/images"));
@@ -244,22 +245,22 @@ async fn a_generated_set_is_replaced_only_by_the_same_recipe() {
     let charts = async |seed| {
         let recipe = ChartRecipe { kinds: Vec::new(), language: ChartLanguage::En, count: 1, seed };
         let request = ChartsRequest { recipe, folder: folder.text_path("out"), overwrite: false };
-        code(write_charts(None, &request, &Job::default()).await)
+        error_code(write_charts(None, &request, &Job::default()).await)
     };
-    assert_eq!([charts(1).await, charts(1).await, charts(2).await], [None, None, OCCUPIED]);
-    assert_eq!(code(folder.open("set").await.export_to(&folder, "out").await), OCCUPIED);
+    assert_eq!([charts(1).await, charts(1).await, charts(2).await], [None, None, NOT_EMPTY]);
+    assert_eq!(error_code(folder.open("set").await.export_to(&folder, "out").await), NOT_EMPTY);
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_folder_that_does_not_say_who_wrote_it_needs_leave_once() {
+async fn a_folder_that_does_not_say_who_wrote_it_needs_overwrite_once() {
     let folder = Folder::with_set(2);
     let workspace = folder.open("set").await;
     workspace.export_to(&folder, "out").await.unwrap();
     let contents: Value = serde_json::from_str(&folder.read("out/export.json")).unwrap();
     folder.write("out/export.json", json!({"files": contents["files"]}).to_string());
-    assert_eq!(code(workspace.export_to(&folder, "out").await), OCCUPIED);
+    assert_eq!(error_code(workspace.export_to(&folder, "out").await), NOT_EMPTY);
     write(&workspace, ExportRequest { overwrite: true, ..request(&folder, "out", V5) }).await.unwrap();
-    assert_eq!(code(workspace.export_to(&folder, "out").await), None);
+    assert_eq!(error_code(workspace.export_to(&folder, "out").await), None);
 }
 
 #[cfg(unix)]
@@ -278,7 +279,8 @@ async fn overwriting_touches_no_other_file_link_or_folder() {
         ["out/images/mine.png", "out/annotations/.DS_Store", "out/runs/a/empty", "out/images/link.png"]
             .map(|name| (about(name).ino(), about(name).mode(), about(name).modified().unwrap()))
     };
-    let (before, filter) = (facts(), "id:s1".parse().unwrap());
+    let before = facts();
+    let filter = "id:s1".parse().unwrap();
     write(&workspace, ExportRequest { overwrite: true, filter, ..request(&folder, "out", V5) }).await.unwrap();
     assert_eq!(facts(), before);
     assert_eq!(["s0", "s1"].map(|id| folder.path(&format!("out/images/{id}.png")).exists()), [false, true]);
@@ -293,7 +295,8 @@ async fn a_linked_folder_is_neither_replaced_nor_written_through() {
     std::os::unix::fs::symlink("../big", folder.path("out/images")).unwrap();
     let asked = ExportRequest { overwrite: true, ..request(&folder, "out", V5) };
     assert!(write(&folder.open("set").await, asked).await.is_err());
-    assert!(folder.path("out/images").is_symlink() && folder.files("big").len() + folder.files("out").len() == 2);
+    assert!(folder.path("out/images").is_symlink());
+    assert!(folder.files("big").len() + folder.files("out").len() == 2);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -301,9 +304,10 @@ async fn a_patch_replaces_its_own_kind_and_nobody_elses() {
     let folder = Folder::with_set(2);
     let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
     let patch = async |workspace: &TestWorkspace, author: Option<&str>, overwrite| {
-        let (path, author) = (folder.text_path("p"), author.map(Into::into));
+        let path = folder.text_path("p");
+        let author = author.map(Into::into);
         let request = PatchRequest { path, author, overwrite, ..Default::default() };
-        code(workspace.write_patch(&request, &Job::default()).await)
+        error_code(workspace.write_patch(&request, &Job::default()).await)
     };
     for label in ["first", "second"] {
         theirs.set(json!({"sample": "s0", "label": label})).await;
@@ -320,7 +324,7 @@ async fn a_rendering_replaces_only_that_of_the_same_label() {
     let workspace = folder.open("set").await;
     let render = async |sample: &str, overwrite| {
         let part = LabelPart { sample: sample.into(), region: None };
-        code(workspace.save_rendering(&part, &folder.path("photo.png"), overwrite).await)
+        error_code(workspace.save_rendering(&part, &folder.path("photo.png"), overwrite).await)
     };
     folder.image("photo.png", 99);
     assert_eq!([render("s0", false).await, render("s0", true).await], [Some(ErrorCode::FileExists), None]);
@@ -347,7 +351,8 @@ async fn an_unpacked_image_is_never_overwritten() {
     workspace.reimport(&folder, "set").await;
     workspace.reimport(&folder, "set").await;
     let after = folder.files("set.images");
-    assert!(after.len() == 2 && before.iter().all(|(path, bytes)| after.get(path) == Some(bytes)));
+    assert_eq!(after.len(), 2);
+    assert!(before.iter().all(|(path, bytes)| after.get(path) == Some(bytes)));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -359,16 +364,18 @@ async fn a_failed_import_leaves_no_root_no_image_and_no_folder() {
     assert!(workspace.import(" ", &folder.request("set"), &Job::default()).await.is_err());
     let new = folder.path("new/w.errata");
     assert!(errata_core::import::import(&new, " ", &folder.request("set"), &Job::default()).await.is_err());
-    assert!(!folder.path("first.images").exists() && !folder.path("new").exists());
+    assert!(!folder.path("first.images").exists());
+    assert!(!folder.path("new").exists());
     // A folder that was imported is refused outright, and any other only until overwriting is allowed.
-    assert_eq!(code(workspace.export_to(&folder, "set").await), OCCUPIED);
+    assert_eq!(error_code(workspace.export_to(&folder, "set").await), NOT_EMPTY);
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_failed_report_or_share_leaves_the_log_and_the_disk_as_they_were() {
     let folder = Folder::with_set(4);
     let workspace = folder.open("set").await;
-    let (revision, cancelled) = (workspace.revision().await.unwrap(), Job::default());
+    let revision = workspace.revision().await.unwrap();
+    let cancelled = Job::default();
     cancelled.cancel();
     folder.write("report/runs", "in the way");
     let report = ReportRequest {
@@ -387,5 +394,6 @@ async fn a_failed_report_or_share_leaves_the_log_and_the_disk_as_they_were() {
     assert!(workspace.cut_shares("a", &shares("one"), &cancelled).await.is_err());
     assert!(workspace.cut_shares(" ", &shares("one"), &Job::default()).await.is_err());
     assert_eq!(workspace.revision().await.unwrap(), revision);
-    assert!(!folder.path("new").exists() && folder.files("report").len() == 1);
+    assert!(!folder.path("new").exists());
+    assert!(folder.files("report").len() == 1);
 }

@@ -12,7 +12,7 @@ use crate::support::exports::*;
 use crate::support::*;
 
 /// The split of each id.
-async fn dealt(workspace: &TestWorkspace, folder: &Folder, seed: u32) -> BTreeMap<String, &'static str> {
+async fn splits_by_id(workspace: &TestWorkspace, folder: &Folder, seed: u32) -> BTreeMap<String, &'static str> {
     let shares = Some("60,20,20".parse().unwrap());
     write(workspace, ExportRequest { shares, seed, overwrite: true, ..request(folder, "out", Imagefolder) })
         .await
@@ -25,7 +25,7 @@ async fn dealt(workspace: &TestWorkspace, folder: &Folder, seed: u32) -> BTreeMa
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn splits_keep_kin_together_whatever_the_order() {
+async fn splits_keep_related_images_together_whatever_the_order() {
     let folder = Folder::new();
     let mut rows = Vec::new();
     for number in 0..30 {
@@ -48,18 +48,24 @@ async fn splits_keep_kin_together_whatever_the_order() {
         }
     }
 
-    let mut deals = Vec::new();
+    let mut earlier_splits = Vec::new();
     for seed in 0..6 {
-        let splits = dealt(&workspaces[0], &folder, seed).await;
+        let splits = splits_by_id(&workspaces[0], &folder, seed).await;
         for [one, other] in [["s0", "s1"], ["s2", "s3"], ["s4", "s5"], ["s6", "s7"]] {
             assert_eq!(splits[one], splits[other], "{one} with seed {seed}");
         }
         let count = |wanted| splits.values().filter(|split| **split == wanted).count();
-        assert!(splits.len() == 30 && count("train").abs_diff(18) <= 1 && count("test").abs_diff(6) <= 1);
-        assert!(!deals.contains(&splits));
-        deals.push(splits);
+        assert_eq!(splits.len(), 30);
+        assert!(count("train").abs_diff(18) <= 1);
+        assert!(count("test").abs_diff(6) <= 1);
+        assert!(!earlier_splits.contains(&splits));
+        earlier_splits.push(splits);
     }
-    assert_eq!(dealt(&workspaces[1], &folder, 0).await, deals[0]);
+    assert_eq!(splits_by_id(&workspaces[1], &folder, 0).await, earlier_splits[0]);
+}
+
+#[test]
+fn wrong_split_ratios_are_refused() {
     for written in ["80", "0,0,0", "-1,1,1", "a,b", "inf,1", "nan,1", "1,1,1,1"] {
         assert!(written.parse::<Shares>().is_err(), "{written}");
     }
@@ -80,9 +86,12 @@ async fn a_pair_needs_a_wrong_answer() {
     };
 
     let report = write(&workspace, paired(None, Imagefolder)).await.unwrap();
-    let (right, none) = ("The run's answer is right", "The run has no answer");
+    let right = "The run's answer is right";
+    let none = "The run has no answer";
     assert_eq!(skipped(&report), [format!("s0@a: {right}"), format!("s1@a: {right}"), format!("s1@b: {none}")]);
-    assert_eq!((report.total, report.written, report.samples), (6, 3, 2));
+    assert_eq!(report.total, 6);
+    assert_eq!(report.written, 3);
+    assert_eq!(report.samples, 2);
     assert_eq!(pairs()[0], json!([label(0), "def f0(): 返回"]));
     write(&workspace, ExportRequest { overwrite: true, ..paired(Some("a"), Imagefolder) }).await.unwrap();
     assert_eq!(pairs(), [json!(["corrected", label(2)])]);
@@ -96,7 +105,8 @@ async fn every_row_is_written_or_listed() {
     let folder = Folder::with_set(6);
     folder.change_rows("set/test.jsonl", |rows| _ = rows.remove(1));
     folder.change_rows("set/manifest.jsonl", |rows| {
-        (rows[4]["label_source"], rows[5]["made_by"]) = ("model".into(), folder.text_path("tool.py").into())
+        rows[4]["label_source"] = "model".into();
+        rows[5]["made_by"] = folder.text_path("tool.py").into();
     });
     folder.remove("set/runs");
     folder.write("set/images/s3.png", b"\x89PNG\r\n\x1a\n cut short");
@@ -112,12 +122,17 @@ async fn every_row_is_written_or_listed() {
         "s2: The image is missing",
         "s3: The image cannot be read",
     ];
-    assert_eq!((skipped(&report), report.written, report.total), (reasons.map(String::from).to_vec(), 2, 6));
+    assert_eq!(skipped(&report), reasons.map(String::from).to_vec());
+    assert_eq!(report.written, 2);
+    assert_eq!(report.total, 6);
     assert_eq!(folder.read("out/skipped.tsv").lines().nth(3), Some("s2\ts2\tThe image is missing"));
-    assert!(has_notice(&report.notices, "a model made", "s4") && has_notice(&report.notices, "folders", "made_by"));
+    assert!(has_notice(&report.notices, "a model made", "s4"));
+    assert!(has_notice(&report.notices, "folders", "made_by"));
     let rows = report.files.iter().find(|file| file.path.ends_with(".jsonl")).unwrap();
     let text = folder.read(&format!("out/{}", rows.path));
-    assert!(text.contains("<image>Read it.") && text.contains("label_source") && !text.contains("/home/a"), "{text}");
+    assert!(text.contains("<image>Read it."), "{text}");
+    assert!(text.contains("label_source"), "{text}");
+    assert!(!text.contains("/home/a"), "{text}");
     assert_eq!(rows.start, Some(text));
     assert_eq!(write(&workspace, ExportRequest { without_model_made: true, ..asked }).await.unwrap().written, 1);
 }
@@ -177,13 +192,17 @@ async fn regions_are_cut_from_the_upright_page() {
         write(&workspace, ExportRequest { regions: true, ..request(&folder, "out", PaddleRec) }).await.unwrap();
     assert_eq!(folder.read("out/train/rec_gt.txt"), "crop_img/p_0.png\tturned\ncrop_img/p_1.png\tcorner\n");
     assert_eq!((report.total, report.skipped), (4, 2));
-    let (turned, corner) = (picture("crop_img/p_0"), picture("crop_img/p_1"));
-    assert_eq!((turned.dimensions(), turned[(0, 0)], turned[(29, 0)]), ((30, 10), RED, GREY));
+    let turned = picture("crop_img/p_0");
+    let corner = picture("crop_img/p_1");
+    assert_eq!(turned.dimensions(), (30, 10));
+    assert_eq!(turned[(0, 0)], RED);
+    assert_eq!(turned[(29, 0)], GREY);
     assert_eq!((corner[(2, 2)], corner[(18, 18)]), (GREY, Rgb([255; 3])));
 
     let report =
         write(&workspace, ExportRequest { overwrite: true, ..request(&folder, "out", Labelme) }).await.unwrap();
-    assert!(picture("p") == upright && has_notice(&report.notices, "EXIF", "p"));
+    assert!(picture("p") == upright);
+    assert!(has_notice(&report.notices, "EXIF", "p"));
     assert!(!folder.read("out/train/p.json").contains("uncorrected"));
 
     // A page that came from another tool gets a record that the benchmark's reader takes.

@@ -1,4 +1,6 @@
-use errata_core::export::ExportRequest;
+//! The export in the Benchmark v5 format.
+
+use errata_core::export::{ExportReport, ExportRequest};
 use errata_core::import::AddRunRequest;
 use errata_core::report::ReportRequest;
 use errata_core::{ErrorCode, Job};
@@ -6,16 +8,29 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-#[tokio::test(flavor = "multi_thread")]
-async fn overrides_are_applied_with_the_judges_own_marks_beside_them() {
+/// Exports to `out/` after a mark of s0 is overridden, the label of s1 is corrected and s2 is rejected.
+async fn exported_after_three_edits() -> (Folder, TestWorkspace, ExportReport) {
     let folder = Folder::with_set(3);
     let workspace = folder.open("set").await;
     workspace.set(json!({"sample": "s0", "run": "a", "dimension_scores": {SYMBOLS: 3}})).await;
     workspace.set(json!({"sample": "s1", "label": "新"})).await;
     workspace.set(json!({"sample": "s2", "label": "withdrawn-text", "status": "rejected"})).await;
     let report = workspace.export_to(&folder, "out").await.unwrap();
-    assert_eq!((report.samples, report.rejected, report.overridden, report.stale), (2, 1, 1, 1));
+    (folder, workspace, report)
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn the_report_counts_what_was_rejected_overridden_and_stale() {
+    let (_folder, _workspace, report) = exported_after_three_edits().await;
+    assert_eq!(report.samples, 2);
+    assert_eq!(report.rejected, 1);
+    assert_eq!(report.overridden, 1);
+    assert_eq!(report.stale, 1);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn overrides_are_applied_with_the_judges_own_marks_beside_them() {
+    let (folder, _workspace, _) = exported_after_three_edits().await;
     let verdicts = folder.read_rows("out/runs/a/judge.jsonl");
     assert_eq!(
         [
@@ -26,24 +41,42 @@ async fn overrides_are_applied_with_the_judges_own_marks_beside_them() {
         [3, 9, 82]
     );
     assert_eq!((&verdicts[1]["label_chars"], &verdicts[1]["ned"]), (&json!(1), &json!(1.0)));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_file_of_labels_has_the_corrected_ones() {
+    let (folder, _workspace, _) = exported_after_three_edits().await;
     assert_eq!(folder.read_rows("out/runs/a/predictions.jsonl")[1]["label"], "新");
     assert_eq!(folder.read("out/annotations/s0.txt"), label(0));
     assert_eq!(
         serde_json::from_str::<Vec<Value>>(&folder.read("out/test.json")).unwrap(),
         folder.read_rows("out/test.jsonl")
     );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_list_of_changes_has_each_edit() {
+    let (folder, _workspace, _) = exported_after_three_edits().await;
     let changes: Vec<_> = folder
         .read_rows("out/changes.jsonl")
         .iter()
         .map(|row| json!([row["sample"], row["before"], row["after"]]))
         .collect();
     assert_eq!(changes, [json!(["s0", 9, 3]), json!(["s1", null, "新"]), json!(["s2", "unreviewed", "rejected"])]);
-    assert!(
-        folder.files("out").iter().all(
-            |(path, bytes)| !path.ends_with("s2.png") && !String::from_utf8_lossy(bytes).contains("withdrawn-text")
-        )
-    );
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_rejected_sample_is_in_no_file() {
+    let (folder, _workspace, _) = exported_after_three_edits().await;
+    for (path, bytes) in folder.files("out") {
+        assert!(!path.ends_with("s2.png"), "{path:?}");
+        assert!(!String::from_utf8_lossy(&bytes).contains("withdrawn-text"), "{path:?}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn stale_verdicts_are_left_out_on_request() {
+    let (folder, workspace, _) = exported_after_three_edits().await;
     let request = ExportRequest { folder: folder.text_path("out"), without_stale: true, ..ExportRequest::default() };
     workspace.export(&request, &Job::default()).await.unwrap();
     assert_eq!(folder.read_rows("out/runs/a/judge.jsonl").len(), 1);
@@ -59,7 +92,8 @@ async fn importing_an_export_into_its_own_workspace_changes_no_score() {
     assert!(folder.read("out/tags.tsv").contains("\t'=dark"));
     let before = workspace.figures().await;
     assert_eq!(workspace.reimport(&folder, "out").await.new_samples, 0);
-    assert_eq!((workspace.figures().await, workspace.overview().await.unwrap().counts.conflicts), (before, 0));
+    assert_eq!(workspace.figures().await, before);
+    assert_eq!(workspace.overview().await.unwrap().counts.conflicts, 0);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -79,7 +113,8 @@ async fn unknown_fields_come_back_without_paths_addresses_or_keys() {
     let folder = Folder::with_set(1);
     let here = folder.text_path("");
     folder.change_rows("set/manifest.jsonl", |rows| {
-        (rows[0]["dpi"], rows[0]["origin"]) = (json!({"x": 0.1}), format!("{here}raw/1.png").into())
+        rows[0]["dpi"] = json!({"x": 0.1});
+        rows[0]["origin"] = format!("{here}raw/1.png").into();
     });
     let workspace = folder.open("set").await;
     let row = json!({"image": format!("{here}set/images/s0.png"), "prediction": "x", "model": format!("{here}vl-2b"), "base_url": "http://gpu:8000/v1", "api_key": "sk-1", "usage": {"total_tokens": 7}});
@@ -120,8 +155,8 @@ async fn other_content_is_never_touched_unless_told_to() {
     folder.write("deep/out/test.jsonl", "changed by hand");
     let before = folder.files("deep");
     assert_eq!(workspace.export_to(&folder, "deep/out").await.unwrap_err().code, ErrorCode::FolderNotEmpty);
-    let (request, cancelled) =
-        (ExportRequest { folder: folder.text_path("deep/out"), overwrite: true, ..Default::default() }, Job::default());
+    let request = ExportRequest { folder: folder.text_path("deep/out"), overwrite: true, ..Default::default() };
+    let cancelled = Job::default();
     assert_eq!(workspace.preview_export(&request).await.unwrap().other_files, 2);
     cancelled.cancel();
     assert!(workspace.export(&request, &cancelled).await.is_err());

@@ -1,3 +1,5 @@
+//! Recognising a format from its files, and finding or unpacking its images.
+
 use base64::Engine;
 use errata_core::Job;
 use errata_core::import::{ImportRequest, SourceFormat, preview};
@@ -27,7 +29,8 @@ async fn a_text_beside_an_image_does_not_outweigh_a_file_of_pages() {
     assert_eq!(found().await.format, SourceFormat::Omnidocbench);
     folder.write("set/a.txt", "x");
     let report = found().await;
-    assert!(report.format == SourceFormat::Omnidocbench && has_notice(&report.notices, "not read", "a.txt"));
+    assert_eq!(report.format, SourceFormat::Omnidocbench);
+    assert!(has_notice(&report.notices, "not read", "a.txt"));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -46,10 +49,12 @@ async fn images_elsewhere_are_reported_and_never_fetched() {
     let report = folder.import("w.errata", &request).await.unwrap();
     let expected = [("not fetched", "bucket/c.png"), ("missing", "gone.png"), ("more than once", ":5")];
     assert!(expected.iter().all(|(words, example)| has_notice(&report.notices, words, example)), "{report:?}");
-    assert!(!has_notice(&report.notices, "", "word") && !has_notice(&report.notices, "", "key"));
+    assert!(!has_notice(&report.notices, "", "word"));
+    assert!(!has_notice(&report.notices, "", "key"));
     let workspace = TestWorkspace::open(&folder.path("w.errata")).await;
     assert!(workspace.picture("a b", false).await.is_ok());
-    assert_eq!((report.samples, workspace.label("gone").await.as_deref()), (4, Some("./gone.png")));
+    assert_eq!(report.samples, 4);
+    assert_eq!(workspace.label("gone").await.as_deref(), Some("./gone.png"));
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -23,10 +23,6 @@ pub async fn export(workspace: &TestWorkspace, request: ExportRequest) -> Export
     workspace.export(&request, &Job::default()).await.unwrap()
 }
 
-pub async fn refusal(folder: &Folder, source: &str) -> String {
-    folder.import("refused.errata", &folder.request(source)).await.unwrap_err().to_string()
-}
-
 pub fn skipped_for(report: &ExportReport, words: &str) -> Vec<String> {
     let reasons = report.left_out.iter().filter(|left_out| left_out.reason.en.contains(words));
     reasons.flat_map(|left_out| &left_out.rows).map(|row| row.id.clone()).collect()
@@ -41,7 +37,9 @@ async fn an_imagefolder_gives_its_splits_and_says_which_column_it_read() {
     folder.rows("hub/val/metadata.jsonl", &[json!({"file_name": "images\\b.png", "words": ["one two", "三"]})]);
     folder.rows("hub/test/metadata.jsonl", &[json!({"file_name": "c.png", "reading": "c"})]);
     let report = folder.import("hub.errata", &folder.request("hub")).await.unwrap();
-    assert_eq!((report.format, report.samples, report.labelled), (SourceFormat::Imagefolder, 3, 2));
+    assert_eq!(report.format, SourceFormat::Imagefolder);
+    assert_eq!(report.samples, 3);
+    assert_eq!(report.labelled, 2);
     assert!(has_notice(&report.notices, "from `text`, not from `label`", "metadata.jsonl:1"));
     assert!(has_notice(&report.notices, "the list in `words`", "val"));
     assert!(has_notice(&report.notices, "no file names", "unlisted.png"));
@@ -119,8 +117,11 @@ async fn parquet_is_written_in_row_groups_with_its_features() {
     export(&workspace, request(&folder, SourceFormat::Parquet)).await;
     let file = SerializedFileReader::try_from(folder.path("out/data/train-00000.parquet").as_path()).unwrap();
     assert_eq!(file.metadata().row_groups().iter().map(|group| group.num_rows()).collect::<Vec<_>>(), [100, 1]);
-    let said = file.metadata().file_metadata().key_value_metadata().unwrap()[0].value.clone().unwrap();
-    assert_eq!(serde_json::from_str::<Value>(&said).unwrap()["info"]["features"]["image"], json!({"_type": "Image"}));
+    let metadata_entry = file.metadata().file_metadata().key_value_metadata().unwrap()[0].value.clone().unwrap();
+    assert_eq!(
+        serde_json::from_str::<Value>(&metadata_entry).unwrap()["info"]["features"]["image"],
+        json!({"_type": "Image"})
+    );
 
     let back = folder.open("out").await;
     assert_eq!(back.ids("attribute.theme:dark").await, ["s100"]);
@@ -132,11 +133,12 @@ async fn parquet_is_written_in_row_groups_with_its_features() {
 }
 
 /// One row: an image with no path in `scan`, and the number of a class in `label`.
-fn classified(image: Vec<u8>, compression: Compression) -> Vec<u8> {
+fn parquet_with_a_class_label(image: Vec<u8>, compression: Compression) -> Vec<u8> {
     let schema = "message m { required group scan { required binary bytes; } required int64 label; }";
     let features = json!({"scan": {"_type": "Image"}, "label": {"_type": "ClassLabel", "names": ["甲", "乙"]}});
-    let said = KeyValue::new("huggingface".into(), json!({"info": {"features": features}}).to_string());
-    let properties = WriterProperties::builder().set_compression(compression).set_key_value_metadata(Some(vec![said]));
+    let metadata_entry = KeyValue::new("huggingface".into(), json!({"info": {"features": features}}).to_string());
+    let properties =
+        WriterProperties::builder().set_compression(compression).set_key_value_metadata(Some(vec![metadata_entry]));
     let schema = Arc::new(parquet::schema::parser::parse_message_type(schema).unwrap());
     let mut file = SerializedFileWriter::new(Vec::new(), schema, Arc::new(properties.build())).unwrap();
     let mut group = file.next_row_group().unwrap();
@@ -151,20 +153,26 @@ fn classified(image: Vec<u8>, compression: Compression) -> Vec<u8> {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn parquet_is_read_in_each_compression_or_refused_with_the_cause() {
+async fn parquet_is_read_in_each_compression() {
     let folder = Folder::new();
     folder.image("a.png", 0);
     let image = std::fs::read(folder.path("a.png")).unwrap();
     let compressions =
         [Compression::SNAPPY, Compression::ZSTD(Default::default()), Compression::GZIP(Default::default())];
     for (shard, compression) in compressions.into_iter().enumerate() {
-        folder.write(&format!("hub/data/dev-{shard}.parquet"), classified(image.clone(), compression));
+        folder.write(&format!("hub/data/dev-{shard}.parquet"), parquet_with_a_class_label(image.clone(), compression));
     }
     let workspace = folder.open("hub").await;
     assert_eq!(workspace.ids("attribute.split:validation").await, ["dev-0-1", "dev-1-1", "dev-2-1"]);
     assert_eq!(workspace.label("dev-1-1").await.unwrap(), "乙");
+}
 
-    let whole = classified(image, Compression::SNAPPY);
+#[tokio::test(flavor = "multi_thread")]
+async fn unreadable_parquet_is_refused_with_the_cause() {
+    let folder = Folder::new();
+    folder.image("a.png", 0);
+    let image = std::fs::read(folder.path("a.png")).unwrap();
+    let whole = parquet_with_a_class_label(image, Compression::SNAPPY);
     let mut damaged = whole.clone();
     damaged[4..40].fill(0xff);
     let pointer = b"version https://git-lfs.github.com/spec/v1\n";
@@ -172,7 +180,8 @@ async fn parquet_is_read_in_each_compression_or_refused_with_the_cause() {
         [(&whole[..60], "not a readable"), (&damaged[..], "not a readable"), (&pointer[..], "Git LFS")]
     {
         folder.write("bad.parquet", bytes);
-        let message = refusal(&folder, "bad.parquet").await;
-        assert!(message.contains("bad.parquet") && message.contains(cause), "{message}");
+        let message = folder.import_error("bad.parquet").await;
+        assert!(message.contains("bad.parquet"), "{message}");
+        assert!(message.contains(cause), "{message}");
     }
 }

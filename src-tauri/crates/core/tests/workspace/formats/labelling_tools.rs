@@ -1,3 +1,5 @@
+//! Label Studio and LabelMe.
+
 use base64::Engine;
 use errata_core::import::{ImportRequest, SourceFormat};
 use image::ImageEncoder;
@@ -29,7 +31,8 @@ async fn label_studio_gives_the_annotation_that_counts_and_whole_predictions() {
     assert_eq!((report.format, report.samples), (SourceFormat::LabelStudio, 3));
     let first = workspace.sample("截图_1").await.unwrap();
     assert_eq!((first.label.as_deref(), first.image.width), (Some("latest"), 200));
-    assert_eq!((workspace.label("100% b").await.as_deref(), workspace.label("c").await), (Some("true one"), None));
+    assert_eq!(workspace.label("100% b").await.as_deref(), Some("true one"));
+    assert_eq!(workspace.label("c").await, None);
     assert_eq!(workspace.prediction_of("100% b", "model-a").await, "tru one");
     for words in ["only ids", "several annotations", "Cancelled"] {
         assert!(has_notice(&report.notices, words, "project.json:2"), "{words}");
@@ -38,7 +41,11 @@ async fn label_studio_gives_the_annotation_that_counts_and_whole_predictions() {
     let written: Value = serde_json::from_str(&folder.read("out/tasks.json")).unwrap();
     let prediction = &written[1]["predictions"][0];
     assert_eq!((&prediction["model_version"], &prediction["score"]), (&json!("model-a"), &json!(0.9)));
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn label_studios_json_min_is_refused_by_name() {
+    let folder = Folder::new();
     folder.write("min.json", json!([{"ocr": "/data/upload/1/a.png", "annotator": 1}]).to_string());
     assert!(folder.import_error("min.json").await.contains("JSON-MIN"));
 }
@@ -86,7 +93,8 @@ async fn a_page_comes_back_whole_from_each_tool() {
     for format in [SourceFormat::Labelme, SourceFormat::PaddleLabel, SourceFormat::LabelStudio] {
         assert_eq!(workspace.export_as(&folder, format).await.written, 2);
         let (back, report) = folder.import_new(folder.request("out")).await;
-        assert_eq!((report.format, back.contents_of("whole").await), (format, vec!["text_block: all".to_owned()]));
+        assert_eq!(report.format, format);
+        assert_eq!(back.contents_of("whole").await, ["text_block: all"]);
         match format {
             SourceFormat::PaddleLabel => {
                 assert_eq!(
@@ -103,8 +111,8 @@ async fn a_page_comes_back_whole_from_each_tool() {
     assert_eq!(values, ["$ocr", "title", "text_block", "figure", "＄mask \"<"]);
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn labelme_keeps_unknown_keys_and_unpacks_its_image() {
+/// Writes `set/a.json` with its image embedded, and returns its shapes too.
+fn with_a_labelme_file() -> (Folder, Value) {
     let folder = Folder::new();
     folder.scan("elsewhere.png", 0);
     let shapes = json!([
@@ -116,6 +124,12 @@ async fn labelme_keeps_unknown_keys_and_unpacks_its_image() {
     let file =
         json!({"version": "2.4.0", "shapes": shapes, "imagePath": r"..\..\a.png", "imageData": data, "checked": true});
     folder.write("set/a.json", format!("{file:#}"));
+    (folder, shapes)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn labelme_keeps_unknown_keys_and_unpacks_its_image() {
+    let (folder, shapes) = with_a_labelme_file();
     let (workspace, _) = folder.import_new(folder.request("set")).await;
     assert_eq!(workspace.sample("a").await.unwrap().image.width, 200);
     assert_eq!(workspace.regions_of("a").await[1].outline, [[10.0, 40.0], [90.5, 40.0], [90.5, 80.0], [10.0, 80.0]]);
@@ -128,13 +142,22 @@ async fn labelme_keeps_unknown_keys_and_unpacks_its_image() {
         .iter_mut()
         .for_each(|it| _ = it.as_object_mut().unwrap().remove("errata"));
     assert_eq!([&written["shapes"], &written["checked"]], [&shapes, &json!(true)]);
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn labelme_text_comes_from_the_field_that_is_named() {
+    let (folder, _) = with_a_labelme_file();
     let with_field = |name: &str| ImportRequest { text_field: Some(name.into()), ..folder.request("set/a.json") };
     assert_eq!(
         folder.import_new(with_field("label")).await.0.contents_of("a").await,
         ["text_block: text", "text_block: 印章"]
     );
     assert!(has_notice(&folder.import_new(with_field("words")).await.1.notices, "No shape has text", "words"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_labelme_file_in_another_encoding_is_refused_with_its_line() {
+    let (folder, _) = with_a_labelme_file();
     folder.write("set/b.json", b"{\"version\": \"4\", \"shapes\": [\n{\"label\": \"\xd7\xdc\xca\xfd\"}]}");
     assert!(folder.import_error("set").await.contains("b.json:2: the text is neither UTF-8"));
 }
@@ -142,7 +165,8 @@ async fn labelme_keeps_unknown_keys_and_unpacks_its_image() {
 #[tokio::test(flavor = "multi_thread")]
 async fn labelme_points_reach_the_upright_image_from_either_frame() {
     for (orientation, turned) in [(5, [10.0, 20.0]), (6, [90.0, 20.0]), (7, [90.0, 180.0]), (8, [10.0, 180.0])] {
-        let (folder, mut jpeg) = (Folder::new(), Vec::new());
+        let folder = Folder::new();
+        let mut jpeg = Vec::new();
         let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut jpeg);
         let exif = [b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0".as_slice(), &[orientation], &[0; 7]].concat();
         encoder.set_exif_metadata(exif).unwrap();

@@ -1,3 +1,5 @@
+//! PAGE XML and ALTO.
+
 use errata_core::import::SourceFormat;
 
 use crate::support::{Folder, has_notice};
@@ -67,9 +69,8 @@ async fn page_xml_is_read_in_its_order_from_every_level() {
     );
     let regions = workspace.regions_of("a").await;
     assert_eq!((&regions[0].outline[..], regions[4].ignore), (&[[8.0, 4.0], [90.0, 4.0], [90.0, 28.0]][..], true));
-    assert!(
-        has_notice(&report.notices, "several readings", "a.xml") && has_notice(&report.notices, "leaves out", "a.xml")
-    );
+    assert!(has_notice(&report.notices, "several readings", "a.xml"));
+    assert!(has_notice(&report.notices, "leaves out", "a.xml"));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -109,11 +110,21 @@ async fn ocr_output_beside_ground_truth_is_a_run() {
         assert_eq!(workspace.prediction_of(id, run).await, text);
     }
     let (_, alone) = folder.import_new(folder.request("set/OCR-D-OCR-TESS_02.xml")).await;
-    assert!(alone.labelled == 1 && has_notice(&alone.notices, "look like OCR output", "TESS_02"));
+    assert_eq!(alone.labelled, 1);
+    assert!(has_notice(&alone.notices, "look like OCR output", "TESS_02"));
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn pages_of_one_name_in_two_folders_are_two_samples() {
+    let folder = Folder::new();
     ["one", "two"].iter().for_each(|book| folder.write(&format!("books/{book}/1.xml"), page_of("1.png", book)));
     folder.scan("books/one/1.png", 0);
     assert_eq!(folder.import_new(folder.request("books")).await.1.labelled, 2);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn two_files_of_ground_truth_for_one_image_are_refused() {
+    let folder = Folder::new();
     ["one", "two"].iter().for_each(|name| folder.write(&format!("tied/{name}.xml"), page_of("a.png", name)));
     assert!(folder.import_error("tied").await.contains("one.xml and two.xml both describe a.png"));
 }

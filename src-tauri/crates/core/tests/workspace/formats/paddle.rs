@@ -1,3 +1,5 @@
+//! PaddleOCR's `Label.txt` and `rec_gt.txt`.
+
 use errata_core::import::{ImportRequest, SourceFormat};
 use serde_json::{Value, json};
 
@@ -22,17 +24,17 @@ async fn a_renamed_ppocrlabel_folder_keeps_labels_and_model_output_apart() {
     let (workspace, report) = folder.import_new(folder.request("new")).await;
     assert!(has_notice(&report.notices, "also has files", "labelme"));
 
-    assert_eq!((report.format, report.samples, report.labelled), (SourceFormat::PaddleLabel, 3, 2));
+    assert_eq!(report.format, SourceFormat::PaddleLabel);
+    assert_eq!(report.samples, 3);
+    assert_eq!(report.labelled, 2);
     assert_eq!(
         workspace.contents_of("a").await,
         ["text_block:     总数 = 0", "text_block: ###", "text_block: x = None"]
     );
     assert_eq!(Vec::from_iter(workspace.regions_of("a").await.iter().map(|it| it.ignore)), [false, true, false]);
     assert_eq!(workspace.prediction_of("a", "ppocrlabel-cache").await, "总数 = O");
-    assert_eq!(
-        (workspace.label("c").await, workspace.prediction_of("c", "ppocrlabel-cache").await),
-        (None, "c".into())
-    );
+    assert_eq!(workspace.label("c").await, None);
+    assert_eq!(workspace.prediction_of("c", "ppocrlabel-cache").await, "c");
     for (words, example) in
         [("True, False", "label.TXT:1"), ("not confirm", "b.png"), ("Other PaddleOCR", "rec_gt.txt")]
     {
@@ -42,7 +44,8 @@ async fn a_renamed_ppocrlabel_folder_keeps_labels_and_model_output_apart() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn ppocrlabel_cannot_respell_an_exported_text() {
-    let (folder, text) = (Folder::new(), "if (p == null) return true; \true \null \u{c}alse \\false \"true\"");
+    let folder = Folder::new();
+    let text = "if (p == null) return true; \true \null \u{c}alse \\false \"true\"";
     folder.scan("set/a.png", 0);
     let region = json!({"transcription": text, "points": [[1, 2], [30, 2], [9, 9]], "difficult": true, "key_cls": "total", "id": 7});
     folder.write("set/Label.txt", format!("set/a.png\t[{region}]"));
@@ -58,7 +61,7 @@ async fn ppocrlabel_cannot_respell_an_exported_text() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn rec_gt_is_read_as_written_and_a_broken_line_is_named() {
+async fn rec_gt_is_read_as_written() {
     let folder = Folder::new();
     let lines = "crop_img/a.jpg\t  a \r\n\r\n[\"b.jpg\", \"c.jpg\"]\tx\ty\r\nd.jpg\t\r\n";
     folder.write("set/rec_gt_val.txt", lines);
@@ -68,11 +71,17 @@ async fn rec_gt_is_read_as_written_and_a_broken_line_is_named() {
     }
     assert_eq!(workspace.sample("a").await.unwrap().attributes["split"], "validation");
     assert!(has_notice(&report.notices, "with a tab", "rec_gt_val.txt:3"));
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_broken_line_of_rec_gt_is_named_or_skipped() {
+    let folder = Folder::new();
+    let lines = "crop_img/a.jpg\t  a \r\n\r\n[\"b.jpg\", \"c.jpg\"]\tx\ty\r\nd.jpg\t\r\n";
     for (broken, cause) in [("the rest of a label", "no tab"), ("image\tlabel", "not the path of an image")] {
         folder.write("set/rec_gt_val.txt", format!("{lines}{broken}"));
         let error = folder.import_error("set").await;
-        assert!(error.contains("rec_gt_val.txt:5") && error.contains(cause), "{error}");
+        assert!(error.contains("rec_gt_val.txt:5"), "{error}");
+        assert!(error.contains(cause), "{error}");
     }
     assert_eq!(folder.import_new(ImportRequest { skip_invalid: true, ..folder.request("set") }).await.1.samples, 4);
 }

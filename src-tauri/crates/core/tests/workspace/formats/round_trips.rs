@@ -1,4 +1,4 @@
-//! Every two-way format gives a label back byte for byte, or says that it skipped the row.
+//! Round trips: each format that is written and read gives a label back byte for byte, or says that it skipped the row.
 
 use std::collections::BTreeSet;
 
@@ -40,7 +40,7 @@ const FORMATS: [(SourceFormat, &[&str]); 9] = [
     (Labelme, &[]),
 ];
 /// These have room for an image, its text and its split alone.
-const BARE: [SourceFormat; 3] = [PaddleRec, Tesstrain, PaddleLabel];
+const TEXT_ONLY: [SourceFormat; 3] = [PaddleRec, Tesstrain, PaddleLabel];
 
 #[test]
 fn every_format_that_is_written_is_tried() {
@@ -82,7 +82,7 @@ async fn labels_and_what_is_known_of_them_come_back() {
                 faults.push(format!("{name} gave {found:?} for {label:?}"));
             }
         }
-        if !BARE.contains(&format) {
+        if !TEXT_ONLY.contains(&format) {
             let known = back.ids("category:P02 difficulty:hard attribute.theme:深色 attribute.split:test").await;
             let kind = json!(back.sample("plain").await.unwrap())["kind"].clone();
             assert_eq!((known, kind), (vec!["plain".to_owned()], json!("code")), "{name}");

@@ -1,3 +1,5 @@
+//! Tables of the user's own, in CSV, TSV, JSONL or JSON.
+
 use errata_core::Job;
 use errata_core::import::{ColumnRole, ImportRequest, MappedColumn, SourceFormat, TableMapping, preview_table};
 use serde_json::json;
@@ -9,13 +11,13 @@ fn table(folder: &Folder, name: &str, content: impl AsRef<[u8]>, table: TableMap
     ImportRequest { format: Some(SourceFormat::Table), table, ..folder.request(name) }
 }
 
-fn columns(said: &[(&str, ColumnRole, Option<&str>)]) -> TableMapping {
+fn columns(roles: &[(&str, ColumnRole, Option<&str>)]) -> TableMapping {
     let mapped = |&(column, role, name): &(&str, _, Option<&str>)| MappedColumn {
         column: column.into(),
         role,
         name: name.map(Into::into),
     };
-    TableMapping { columns: said.iter().map(mapped).collect(), ..TableMapping::default() }
+    TableMapping { columns: roles.iter().map(mapped).collect(), ..TableMapping::default() }
 }
 
 fn with_images(names: &[&str]) -> Folder {
@@ -27,7 +29,8 @@ fn with_images(names: &[&str]) -> Folder {
 /// Each sample's id and label, in a workspace of its own.
 async fn labels(folder: &Folder, request: &ImportRequest) -> Vec<(String, String)> {
     folder.import("w.errata", request).await.unwrap();
-    let (workspace, mut found) = (TestWorkspace::open(&folder.path("w.errata")).await, Vec::new());
+    let workspace = TestWorkspace::open(&folder.path("w.errata")).await;
+    let mut found = Vec::new();
     for id in workspace.ids("").await {
         found.push((id.clone(), workspace.label(&id).await.unwrap_or_default()));
     }
@@ -43,7 +46,8 @@ fn pairs(expected: [(&str, &str); 2]) -> [(String, String); 2] {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_table_reads_the_same_however_it_was_saved() {
     let folder = with_images(&["images/a.png", "images/b.png"]);
-    let (first, quoted) = ("\tf(\"好\", x);\r\n ", "\"\tf(\"\"好\"\", x);\r\n \"");
+    let first = "\tf(\"好\", x);\r\n ";
+    let quoted = "\"\tf(\"\"好\"\", x);\r\n \"";
     let files = [
         ("t.csv", format!("image,label\nimages/a.png,{quoted}\nimages/b.png,text\n")),
         ("t.csv", format!("\u{feff}Labels;;\r\n;;\r\nFile Name;GT;\r\n\r\na.png;{quoted};\r\n;;\r\nb.png;text;")),
@@ -69,7 +73,8 @@ async fn a_table_reads_the_same_however_it_was_saved() {
 async fn a_template_makes_the_paths() {
     let folder = with_images(&["1.jpg", "2.jpg", "3.jpg", "p_007.png", "p_012.png"]);
     let request = |template: &str, first_row| {
-        let (template, images) = (Some(template.into()), Some(folder.text_path("set")));
+        let template = Some(template.into());
+        let images = Some(folder.text_path("set"));
         table(
             &folder,
             "t.csv",
@@ -82,7 +87,10 @@ async fn a_template_makes_the_paths() {
     assert_eq!(labels(&folder, &request("p_{N:03}.png", None)).await, pairs([("p_007", "x"), ("p_012", "y")]));
 
     let seen = preview_table(None, &request("{row}.jpg", Some(3))).await.unwrap();
-    assert_eq!((seen.rows, seen.found, seen.missing, seen.first_missing.as_deref()), (2, 1, 1, Some("4.jpg")));
+    assert_eq!(seen.rows, 2);
+    assert_eq!(seen.found, 1);
+    assert_eq!(seen.missing, 1);
+    assert_eq!(seen.first_missing.as_deref(), Some("4.jpg"));
     assert_eq!(seen.first_rows, [["7", "x"], ["12", "y"]]);
     let unknown = preview_table(None, &request("{name}.jpg", None)).await.unwrap().problem.unwrap();
     assert!(unknown.en.contains("no column is called `name`"), "{unknown}");
@@ -100,17 +108,22 @@ async fn a_table_adds_runs_and_attributes_to_the_samples_that_it_names() {
     let request = table(&folder, "more/t.csv", "file,a,second,lang\ns0,x,y,zh\ns1.png,z,,en\ns9.png,x,y,zh\n", mapping);
     let report = workspace.import("a", &request, &Job::default()).await.unwrap();
     let runs: Vec<_> = report.runs.iter().map(|run| (&*run.name, run.predictions)).collect();
-    assert_eq!((report.samples, report.new_samples, runs), (2, 0, vec![("first", 2), ("second", 1)]));
+    assert_eq!(report.samples, 2);
+    assert_eq!(report.new_samples, 0);
+    assert_eq!(runs, vec![("first", 2), ("second", 1)]);
     assert!(has_notice(&report.notices, "match no single sample", "t.csv:4: s9.png"));
     assert!(!has_notice(&report.notices, "missing", ""));
     assert_eq!(json!(workspace.result("s1", "first").await)["prediction"], "z");
-    assert_eq!(
-        (workspace.ids("attribute.language:zh").await, workspace.label("s0").await),
-        (vec!["s0".into()], Some(label(0)))
-    );
+    assert_eq!(workspace.ids("attribute.language:zh").await, ["s0"]);
+    assert_eq!(workspace.label("s0").await, Some(label(0)));
     assert!(workspace.picture("s0", false).await.is_ok());
     assert_eq!(workspace.import("a", &request, &Job::default()).await.unwrap().changes, 0);
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_row_with_a_known_id_and_another_image_is_a_new_sample() {
+    let folder = Folder::with_set(3);
+    let workspace = folder.open("set").await;
     folder.image("other/images/s0.png", 99);
     let namesake = table(&folder, "other/t.csv", "id,image,label\ns0,images/s0.png,another\n", TableMapping::default());
     assert_eq!(workspace.import("a", &namesake, &Job::default()).await.unwrap().new_samples, 1);

@@ -5,7 +5,7 @@ use errata_core::export::{ExportRequest, Pairs};
 use errata_core::import::{ImportRequest, SourceFormat};
 use serde_json::{Value, json};
 
-use crate::formats::hugging_face::{export, refusal, request, skipped_for};
+use crate::formats::hugging_face::{export, request, skipped_for};
 use crate::support::{Folder, TestWorkspace, has_notice, label};
 
 /// Samples s0, s1, … of these kinds and labels.
@@ -28,7 +28,8 @@ async fn a_text_with_a_media_tag_is_not_given_to_the_trainers() {
     assert_eq!(skipped_for(&report, "the place of a file"), ["s1", "s2", "s3"]);
     let row = folder.read_rows("out/messages_train.jsonl").remove(0);
     assert_eq!(row["messages"][1], json!({"role": "assistant", "content": "<img>"}));
-    assert!(row["messages"][0]["content"].as_str().unwrap().starts_with("<image>") && row.get("label").is_none());
+    assert!(row["messages"][0]["content"].as_str().unwrap().starts_with("<image>"));
+    assert!(row.get("label").is_none());
     assert_eq!(folder.files("out/images").len(), 1);
 }
 
@@ -72,9 +73,14 @@ async fn conversations_are_read_and_keep_their_system_message() {
     assert_eq!(export(&workspace, request(&folder, SourceFormat::Messages)).await.written, 2);
     let messages = folder.read_rows("out/messages_train.jsonl")[0]["messages"].take();
     assert_eq!([&messages[0]["content"], &messages[1]["content"]], ["Be exact.", "Read.<image>"]);
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_conversation_with_several_images_is_refused() {
+    let folder = Folder::new();
+    let turn = |from, value| json!({"from": from, "value": value});
     folder.rows("two/ocr.jsonl", &[json!({"conversations": [turn("gpt", "a")], "images": ["a.png", "b.png"]})]);
-    assert!(refusal(&folder, "two").await.contains("ocr.jsonl:1: the row has several images"));
+    assert!(folder.import_error("two").await.contains("ocr.jsonl:1: the row has several images"));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -105,7 +111,8 @@ async fn erniekit_targets_follow_the_kind_and_labels_come_back() {
     );
     assert!(has_notice(&report.notices, "written as OTSL", "s1"));
 
-    let (rows, back) = (folder.read_rows("out/erniekit_train.jsonl"), folder.open("out").await);
+    let rows = folder.read_rows("out/erniekit_train.jsonl");
+    let back = folder.open("out").await;
     for (n, (_, label, prompt, target)) in cases.into_iter().enumerate() {
         assert_eq!(rows[n]["text_info"], json!([{"text": prompt, "tag": "mask"}, {"text": target, "tag": "no_mask"}]));
         assert_eq!(back.label(&format!("s{n}")).await.unwrap(), label);
@@ -138,14 +145,19 @@ async fn erniekit_rows_are_read_by_their_prompts() {
         let sample = workspace.sample(id).await.unwrap();
         assert_eq!((sample.kind, sample.label.unwrap()), (kind, label.into()));
     }
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_broken_erniekit_row_is_named() {
+    let folder = Folder::new();
     let good = ernie_row("a.png", "OCR:", "a").to_string();
     for (line, cause) in
         [(good.replace("}]}", "},]}"), "trailing comma"), (good.replace("no_mask", "mask"), "by turns")]
     {
         folder.write("bad.jsonl", format!("{good}\n{line}\n"));
-        let message = refusal(&folder, "bad.jsonl").await;
-        assert!(message.contains("bad.jsonl:2") && message.contains(cause), "{message}");
+        let message = folder.import_error("bad.jsonl").await;
+        assert!(message.contains("bad.jsonl:2"), "{message}");
+        assert!(message.contains(cause), "{message}");
     }
 }
 
@@ -205,5 +217,5 @@ async fn tables_are_put_together_as_they_are_published() {
         "bad/gt.txt",
         &[json!({"filename": "a.png", "html": {"cells": [{"tokens": []}], "structure": structure}})],
     );
-    assert!(refusal(&folder, "bad/gt.txt").await.contains("gt.txt:1: the table has 2 `td` elements but 1 cells"));
+    assert!(folder.import_error("bad/gt.txt").await.contains("gt.txt:1: the table has 2 `td` elements but 1 cells"));
 }

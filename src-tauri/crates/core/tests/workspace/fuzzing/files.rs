@@ -1,4 +1,4 @@
-//! Every format that is imported, with schemes, patches and archives. One file of a good set is changed at a time.
+//! Fuzzing of every imported format, and of schemes, patches and archives. Each round changes one file of a good set.
 
 use std::path::PathBuf;
 
@@ -8,7 +8,7 @@ use errata_core::import::{ImportRequest, SourceFormat, preview};
 use errata_core::team::{PatchRequest, ShareRequest};
 use serde_json::json;
 
-use super::{fuzz, require_blameless};
+use super::{assert_not_a_storage_error, fuzz};
 use crate::support::exports::{request, write};
 use crate::support::*;
 
@@ -60,7 +60,8 @@ async fn sources(folder: &Folder) -> Vec<ImportRequest> {
     folder.write("set/tags.tsv", "id\ttheme\ns0\t\"dark\"\ns1\t浅色\n");
     add("set", SourceFormat::V5);
     add("pages", SourceFormat::Omnidocbench);
-    let (set, pages) = (folder.open("set").await, folder.open("pages").await);
+    let set = folder.open("set").await;
+    let pages = folder.open("pages").await;
     set.set(json!({"sample": "s0", "label": "one line"})).await;
     set.set(json!({"sample": "s1", "run": "a", "dimension_scores": {SYMBOLS: 3}, "note": "n"})).await;
     for choice in ExportFormat::choices() {
@@ -93,8 +94,10 @@ async fn sources(folder: &Folder) -> Vec<ImportRequest> {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn imports() {
-    let (folder, job) = (Folder::with_set(3), Job::default());
-    let (mut places, mut seeds): (Vec<(ImportRequest, PathBuf)>, _) = (Vec::new(), Vec::new());
+    let folder = Folder::with_set(3);
+    let job = Job::default();
+    let mut places: Vec<(ImportRequest, PathBuf)> = Vec::new();
+    let mut seeds = Vec::new();
     for source in sources(&folder).await {
         assert!(preview(None, &source, &job).await.unwrap().samples > 0, "{}", source.path);
         let files = walkdir::WalkDir::new(&source.path).sort_by_file_name().into_iter().flatten();
@@ -114,17 +117,18 @@ async fn imports() {
         let format = source.format.filter(|format| round % 3 > 0 || *format == SourceFormat::Table);
         let source = ImportRequest { format, skip_invalid: round % 2 == 0, ..source.clone() };
         match preview(None, &source, &job).await {
-            Ok(_) if round % 7 == 0 => take_in_and_send_out(&source).await,
-            outcome => outcome.err().into_iter().for_each(require_blameless),
+            Ok(_) if round % 7 == 0 => import_and_export(&source).await,
+            Ok(_) => {}
+            Err(error) => assert_not_a_storage_error(error),
         }
     })
     .await;
 }
 
-async fn take_in_and_send_out(source: &ImportRequest) {
+async fn import_and_export(source: &ImportRequest) {
     let folder = Folder::new();
     if let Err(error) = folder.import("w.errata", source).await {
-        return require_blameless(error);
+        return assert_not_a_storage_error(error);
     }
     let workspace = TestWorkspace::open(&folder.path("w.errata")).await;
     for id in workspace.ids("").await.iter().take(3) {
@@ -132,8 +136,13 @@ async fn take_in_and_send_out(source: &ImportRequest) {
     }
     workspace.figures().await;
     let has_export = ExportFormat::choices().iter().any(|choice| Some(choice.format) == source.format.map(Into::into));
-    let format = source.format.filter(|_| has_export).unwrap_or(SourceFormat::V5);
-    write(&workspace, request(&folder, "out", format)).await.err().into_iter().for_each(require_blameless);
+    let format = match source.format {
+        Some(format) if has_export => format,
+        _ => SourceFormat::V5,
+    };
+    if let Err(error) = write(&workspace, request(&folder, "out", format)).await {
+        assert_not_a_storage_error(error);
+    }
     workspace.close().await;
 }
 
@@ -146,7 +155,7 @@ async fn schemes() {
         folder.write("scheme.toml", input);
         match workspace.set_scheme("a", &folder.text_path("scheme.toml"), &Job::default()).await {
             Ok(()) => drop(workspace.figures().await),
-            Err(error) => require_blameless(error),
+            Err(error) => assert_not_a_storage_error(error),
         }
     })
     .await;
@@ -154,7 +163,8 @@ async fn schemes() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn patches_and_archives() {
-    let (folder, job) = (Folder::with_set(3), Job::default());
+    let folder = Folder::with_set(3);
+    let job = Job::default();
     let workspace = folder.open("set").await;
     workspace.set(json!({"sample": "s1", "label": "字", "status": "approved"})).await;
     let patch = PatchRequest { path: folder.text_path("p.jsonl"), ..PatchRequest::default() };

@@ -1,4 +1,4 @@
-//! What models and people write: tables, formulas, pages, layouts, replies, filters and edit lines.
+//! Fuzzing of what models and people write: tables, formulas, pages, layouts, replies, filters and edit lines.
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -7,17 +7,16 @@ use errata_core::edits::read_edit_lines;
 use errata_core::inference::{JudgeTask, Task};
 use errata_core::review::Query;
 use errata_core::{Job, pages};
-use errata_metrics::api;
 use errata_metrics::document::page::{Block, MatchKind, Truth, quirk_costs};
 use errata_metrics::document::single::similarity;
 use errata_metrics::document::table::GridChange;
 use errata_metrics::document::{cdm, layout, normalise};
-use errata_metrics::{diff, judge, three_way};
+use errata_metrics::{api, diff, judge, three_way};
 use errata_synth::render::{Class, ContentKind, Label};
 use serde_json::json;
 
-use super::fuzz_text;
-use crate::support::mock_server::{MockServer, says};
+use super::{assert_not_a_storage_error, fuzz_text};
+use crate::support::mock_server::{MockServer, reply};
 use crate::support::*;
 
 const TABLES: &[&str] = &[
@@ -41,14 +40,14 @@ fn draw(content_kind: ContentKind, markup: &str) {
     let _ = Label::Content { class, markup: markup.into(), aspect: None }.draw();
 }
 
-fn require_fraction(score: f64) {
+fn assert_fraction(score: f64) {
     assert!((0.0..=1.0).contains(&score), "{score}");
 }
 
 #[tokio::test]
 async fn tables() {
     fuzz_text("tables", 300, TABLES, async |seed, table| {
-        require_fraction(similarity(MatchKind::Table, seed, table));
+        assert_fraction(similarity(MatchKind::Table, seed, table));
         let _ = pages::compare_tables(table, seed);
         for change in [
             GridChange::InsertColumn { before: 1 },
@@ -65,7 +64,7 @@ async fn tables() {
 #[tokio::test]
 async fn formulas() {
     fuzz_text("formulas", 300, FORMULAS, async |seed, formula| {
-        require_fraction(cdm::page_cdm(seed, formula).0);
+        assert_fraction(cdm::page_cdm(seed, formula).0);
         cdm::explain(formula, seed);
         normalise::formula(formula);
         normalise::latex_to_text(formula);
@@ -102,7 +101,9 @@ async fn markdown_pages() {
     fuzz_text("pages", 100, &pages.each_ref().map(String::as_str), async |seed, page| {
         for (truth, page) in [(truth(PROSE), page), (truth(page), seed)] {
             let score = api::page(&truth, page);
-            score.figures.text_edit.into_iter().for_each(require_fraction);
+            if let Some(distance) = score.figures.text_edit {
+                assert_fraction(distance);
+            }
             quirk_costs(&truth, page, &score);
         }
     })
@@ -138,13 +139,15 @@ async fn predictions() {
 async fn judge_replies() {
     let verdict = json!({"dimension_scores": marks([9; 6]), "error_tags": ["other"], "brief_reason": "字 {\"a\": 1}"});
     let replies = [verdict.to_string(), format!("<think>{{\"a\": 1}}</think>\n```json\n{verdict:#}\n```")];
-    let (folder, reply) = (Folder::with_set(1), Arc::new(Mutex::new(replies[1].clone())));
-    let (workspace, said) = (folder.open("set").await, reply.clone());
-    let server = MockServer::start(move |_, _| says(said.lock().unwrap().clone()));
+    let folder = Folder::with_set(1);
+    let next_reply = Arc::new(Mutex::new(replies[1].clone()));
+    let workspace = folder.open("set").await;
+    let for_server = next_reply.clone();
+    let server = MockServer::start(move |_, _| reply(for_server.lock().unwrap().clone()));
     let request = server.request("m", Task::Judge(JudgeTask { run: "a".into(), ..JudgeTask::default() }));
     assert!(workspace.try_call(&request, None).await.unwrap().verdict.is_some());
     fuzz_text("replies", 30, &replies.each_ref().map(String::as_str), async |_, text| {
-        *reply.lock().unwrap() = text.into();
+        *next_reply.lock().unwrap() = text.into();
         let trial = workspace.try_call(&request, None).await.unwrap();
         assert_ne!(trial.verdict.is_some(), trial.problem.is_some());
     })
@@ -161,12 +164,9 @@ async fn filters() {
     ];
     fuzz_text("filters", 200, &filters, async |_, written| {
         let Ok(filter) = written.parse() else { return };
-        workspace
-            .list(&Query { filter, ..Query::default() })
-            .await
-            .err()
-            .into_iter()
-            .for_each(super::require_blameless);
+        if let Err(error) = workspace.list(&Query { filter, ..Query::default() }).await {
+            assert_not_a_storage_error(error);
+        }
     })
     .await;
 }
@@ -182,12 +182,9 @@ async fn edit_lines() {
     ];
     fuzz_text("edits", 100, &lines.map(|line| line.to_string()).each_ref().map(String::as_str), async |_, line| {
         let Ok(lines) = read_edit_lines(line.as_bytes(), Path::new("edits")) else { return };
-        workspace
-            .edit("a", &lines, Default::default(), &Job::default())
-            .await
-            .err()
-            .into_iter()
-            .for_each(super::require_blameless);
+        if let Err(error) = workspace.edit("a", &lines, Default::default(), &Job::default()).await {
+            assert_not_a_storage_error(error);
+        }
     })
     .await;
     workspace.verify().await.unwrap();

@@ -1,3 +1,5 @@
+//! A seeded mutator of byte strings.
+
 use std::ops::Range;
 
 use rand::seq::{IndexedRandom, IteratorRandom};
@@ -21,7 +23,7 @@ const CHARACTERS: &[&str] = &[
     "😀", "\\", "\"", "'", "{", "}", "[", "]", "<", ">", "&", "$", "|", "^", "_", "%", "#", "`", "*", ",", ":",
 ];
 
-/// Changes that mostly keep to the input's own words and values, so that a reader gets far into it.
+/// Makes random changes to an input. Most reuse the seeds' own words and values, so that a parser gets far into the result.
 pub struct Mutator<'a> {
     random: ChaCha8Rng,
     seeds: &'a [&'a [u8]],
@@ -55,8 +57,10 @@ impl<'a> Mutator<'a> {
     }
 
     fn change(&mut self, input: &[u8]) -> (Range<usize>, Vec<u8>) {
-        let (place, other) = (self.tokens(input), *self.seeds.choose(&mut self.random).unwrap());
-        let (before, borrowed) = (place.start..place.start, other[self.tokens(other)].to_vec());
+        let place = self.tokens(input);
+        let other = *self.seeds.choose(&mut self.random).unwrap();
+        let before = place.start..place.start;
+        let borrowed = other[self.tokens(other)].to_vec();
         let random = &mut self.random;
         let any = |pattern: &Regex, text: &[u8], random: &mut ChaCha8Rng| {
             pattern.find_iter(text).choose(random).map_or(0..0, |found| found.range())
@@ -75,7 +79,7 @@ impl<'a> Mutator<'a> {
                 let at = random.random_range(0..=input.len());
                 (at..input.len().min(at + 1), vec![random.random()])
             }
-            // Repeats are what a looping model writes, and how nesting gets deep.
+            // A repeat imitates a model that loops, and makes deep nesting.
             _ => {
                 let times = *[2, 3, 5, 9, 20, 40, 70, 300, 3000, 100_000].choose(random).unwrap();
                 (before, input[place.clone()].repeat(times.min(LONGEST_REPEAT_BYTES / place.len().max(1))))
@@ -83,10 +87,11 @@ impl<'a> Mutator<'a> {
         }
     }
 
-    /// A few tokens in a row.
+    /// The range of a few consecutive tokens, chosen at random.
     fn tokens(&mut self, text: &[u8]) -> Range<usize> {
         let from = self.random.random_range(0..=text.len()).saturating_sub(20);
-        let (passed, count) = (self.random.random_range(0..8), *[1, 1, 2, 3, 6, 20].choose(&mut self.random).unwrap());
+        let passed = self.random.random_range(0..8);
+        let count = *[1, 1, 2, 3, 6, 20].choose(&mut self.random).unwrap();
         let found = Vec::from_iter(self.token.find_iter(&text[from..]).skip(passed).take(count));
         found.first().zip(found.last()).map_or(from..from, |(first, last)| from + first.start()..from + last.end())
     }

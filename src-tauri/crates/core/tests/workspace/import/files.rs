@@ -13,7 +13,7 @@ const TWO: [(&str, &str); 2] = [("1", "one"), ("2", "two")];
 #[tokio::test(flavor = "multi_thread")]
 async fn numbers_keep_their_digits_through_to_the_export() {
     let folder = Folder::new();
-    draw(&folder, "d/a.png", "a");
+    write_image_of(&folder, "d/a.png", "a");
     let row = r#"{"id": 1.10, "image": "a.png", "label": 12.50, "serial": [92612901234567890123456, 1e-05]}"#;
     folder.write("d/manifest.jsonl", row);
     folder.write("d/runs/m/predictions.jsonl", r#"{"id": 1.10, "prediction": 89860012345678901234}"#);
@@ -33,26 +33,32 @@ async fn numbers_keep_their_digits_through_to_the_export() {
 async fn the_better_fitting_folder_counts_in_either_order() {
     for reverse in [false, true] {
         let (folder, workspace) = with_plain(&TWO).await;
-        let mut rows =
-            [read("/data/d/1.png", "ours"), read("/data/train/1.png", "no"), read("/data/train/2.png", "no")];
+        let mut rows = [
+            prediction_row("/data/d/1.png", "ours"),
+            prediction_row("/data/train/1.png", "no"),
+            prediction_row("/data/train/2.png", "no"),
+        ];
         rows.rotate_left(usize::from(reverse));
         assert_eq!(add_run(&folder, &workspace, &rows).await.unwrap().runs[0].unmatched, 2);
-        assert_eq!((prediction(&workspace, "1").await, prediction(&workspace, "2").await), (Some("ours".into()), None));
+        assert_eq!(prediction(&workspace, "1").await, Some("ours".into()));
+        assert_eq!(prediction(&workspace, "2").await, None);
     }
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn two_folders_that_fit_equally_well_are_refused() {
     let (folder, workspace) = with_plain(&TWO).await;
-    let error = add_run(&folder, &workspace, &[read("/x/1.png", "a"), read("/y/1.png", "b")]).await.unwrap_err();
+    let error = add_run(&folder, &workspace, &[prediction_row("/x/1.png", "a"), prediction_row("/y/1.png", "b")])
+        .await
+        .unwrap_err();
     assert!(error.to_string().contains("`/x`"), "{error}");
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_path_that_leads_to_another_image_matches_nothing() {
     let (folder, workspace) = with_plain(&TWO).await;
-    plain(&folder, "train", &[("1", "other")]);
-    assert!(add_run(&folder, &workspace, &[read(&folder.text_path("train/1.png"), "other")]).await.is_err());
+    write_plain_set(&folder, "train", &[("1", "other")]);
+    assert!(add_run(&folder, &workspace, &[prediction_row(&folder.text_path("train/1.png"), "other")]).await.is_err());
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -67,7 +73,8 @@ async fn an_export_inside_the_source_is_not_data() {
     let (folder, workspace) = with_plain(&TWO).await;
     workspace.export_to(&folder, "d/corrected").await.unwrap();
     let report = workspace.reimport(&folder, "d").await;
-    assert!(report.changes == 0 && has_notice(&report.notices, "Errata wrote", "corrected/"), "{report:?}");
+    assert_eq!(report.changes, 0, "{report:?}");
+    assert!(has_notice(&report.notices, "Errata wrote", "corrected/"), "{report:?}");
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -88,7 +95,7 @@ async fn the_better_fitting_path_gives_the_label_in_a_manifest_and_in_a_table() 
         [SourceFormat::V5, SourceFormat::Table].into_iter().flat_map(|it| [(it, false), (it, true)])
     {
         let folder = Folder::new();
-        draw(&folder, "test/1.png", "one");
+        write_image_of(&folder, "test/1.png", "one");
         let mut rows = ["test", "train"].map(|split| json!({"image": format!("/data/{split}/1.png"), "label": split}));
         rows.rotate_left(usize::from(reverse));
         folder.rows("test/rows.jsonl", &rows);
@@ -112,7 +119,8 @@ async fn a_rendering_inside_the_source_is_not_data() {
     let part = serde_json::from_value(json!({"sample": "1"})).unwrap();
     workspace.save_rendering(&part, &folder.path("d/drawn.png"), false).await.unwrap();
     let report = workspace.reimport(&folder, "d").await;
-    assert!(report.changes == 0 && has_notice(&report.notices, "Errata drew", "drawn.png"), "{report:?}");
+    assert_eq!(report.changes, 0, "{report:?}");
+    assert!(has_notice(&report.notices, "Errata drew", "drawn.png"), "{report:?}");
 }
 
 #[tokio::test(flavor = "multi_thread")]

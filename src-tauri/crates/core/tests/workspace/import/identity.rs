@@ -1,4 +1,4 @@
-//! Work follows the image.
+//! Which sample an imported image is: work follows the image's content, and not its name.
 
 use errata_core::import::{AddRunRequest, ImportRequest};
 use errata_core::{Job, Status};
@@ -15,18 +15,19 @@ async fn path_of(workspace: &TestWorkspace, id: &str) -> String {
 async fn images_that_swap_names_keep_their_work() {
     let (folder, workspace) = with_plain(&[("1", "one"), ("2", "two")]).await;
     workspace.set(json!({"sample": "1", "label": "One"})).await;
-    plain(&folder, "d", &[("1", "two"), ("2", "one")]);
+    write_plain_set(&folder, "d", &[("1", "two"), ("2", "one")]);
     assert_eq!(workspace.reimport(&folder, "d").await.changes, 4, "two images and two ids");
-    assert_eq!((workspace.label("1").await.unwrap(), path_of(&workspace, "1").await), ("One".into(), "2.png".into()));
+    assert_eq!(workspace.label("1").await.unwrap(), "One");
+    assert_eq!(path_of(&workspace, "1").await, "2.png");
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_runs_old_file_does_not_move_predictions_to_renumbered_images() {
     let (folder, workspace) = with_plain(&[("1", "one"), ("2", "two"), ("3", "three")]).await;
-    let records = [read("1.png", "One"), read("2.png", "Two"), read("3.png", "Three")];
+    let records = [prediction_row("1.png", "One"), prediction_row("2.png", "Two"), prediction_row("3.png", "Three")];
     folder.rows("d/runs/m/predictions.jsonl", &records);
     workspace.reimport(&folder, "d").await;
-    plain(&folder, "d", &[("1", "two"), ("2", "three")]);
+    write_plain_set(&folder, "d", &[("1", "two"), ("2", "three")]);
     folder.rows("d/runs/m/predictions.jsonl", &records);
     for _ in 0..2 {
         assert!(has_notice(&workspace.reimport(&folder, "d").await.notices, "had this name before", "m: 1.png"));
@@ -38,9 +39,9 @@ async fn a_runs_old_file_does_not_move_predictions_to_renumbered_images() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_runs_old_file_gives_nothing_to_a_new_image_under_an_old_name() {
     let (folder, workspace) = with_plain(&[("1", "monday"), ("2", "two")]).await;
-    let records = [read("1.png", "Monday"), read("2.png", "Two")];
+    let records = [prediction_row("1.png", "Monday"), prediction_row("2.png", "Two")];
     add_run(&folder, &workspace, &records).await.unwrap();
-    plain(&folder, "d", &[("1", "tuesday"), ("2", "two")]);
+    write_plain_set(&folder, "d", &[("1", "tuesday"), ("2", "two")]);
     workspace.reimport(&folder, "d").await;
     add_run(&folder, &workspace, &records).await.unwrap();
     assert_eq!(prediction(&workspace, "1.png").await, None);
@@ -49,10 +50,10 @@ async fn a_runs_old_file_gives_nothing_to_a_new_image_under_an_old_name() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_new_prediction_may_repeat_that_of_the_names_earlier_image() {
     let (folder, workspace) = with_plain(&[("1", "one"), ("2", "two")]).await;
-    add_run(&folder, &workspace, &[read("1.png", "?"), read("2.png", "Two")]).await.unwrap();
-    plain(&folder, "d", &[("1", "three"), ("2", "four")]);
+    add_run(&folder, &workspace, &[prediction_row("1.png", "?"), prediction_row("2.png", "Two")]).await.unwrap();
+    write_plain_set(&folder, "d", &[("1", "three"), ("2", "four")]);
     workspace.reimport(&folder, "d").await;
-    add_run(&folder, &workspace, &[read("1.png", "?"), read("2.png", "Four")]).await.unwrap();
+    add_run(&folder, &workspace, &[prediction_row("1.png", "?"), prediction_row("2.png", "Four")]).await.unwrap();
     assert_eq!(prediction(&workspace, "1.png").await.unwrap(), "?");
 }
 
@@ -60,21 +61,22 @@ async fn a_new_prediction_may_repeat_that_of_the_names_earlier_image() {
 async fn a_new_image_under_an_old_name_inherits_nothing() {
     let (folder, workspace) = with_plain(&[("1", "monday")]).await;
     workspace.set(json!({"sample": "1", "label": "Monday", "status": "approved"})).await;
-    plain(&folder, "d", &[("1", "tuesday")]);
+    write_plain_set(&folder, "d", &[("1", "tuesday")]);
     workspace.reimport(&folder, "d").await;
     let new = workspace.sample("1.png").await.unwrap();
     assert_eq!((new.label.as_deref(), new.status), (Some("tuesday"), Status::Unreviewed));
     assert_eq!(workspace.label("1").await.unwrap(), "Monday");
 
-    add_run(&folder, &workspace, &[read("1.png", "read")]).await.unwrap();
-    assert_eq!((prediction(&workspace, "1").await, prediction(&workspace, "1.png").await), (None, Some("read".into())));
+    add_run(&folder, &workspace, &[prediction_row("1.png", "read")]).await.unwrap();
+    assert_eq!(prediction(&workspace, "1").await, None);
+    assert_eq!(prediction(&workspace, "1.png").await, Some("read".into()));
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_changed_image_stays_its_sample_where_it_would_inherit_no_work() {
     let (folder, workspace) = with_plain(&[("1", "one"), ("2", "two")]).await;
     workspace.set(json!({"sample": "1", "status": "approved"})).await;
-    draw(&folder, "d/1.png", "touched up");
+    write_image_of(&folder, "d/1.png", "touched up");
     let report = workspace.reimport(&folder, "d").await;
     assert_eq!(report.new_samples, 0);
     assert!(has_notice(&report.notices, "have changed", "1.png"));
@@ -85,7 +87,7 @@ async fn a_changed_image_stays_its_sample_where_it_would_inherit_no_work() {
 async fn another_image_beside_an_unchanged_label_inherits_no_correction() {
     let (folder, workspace) = with_plain(&[("1", "one"), ("2", "two")]).await;
     workspace.set(json!({"sample": "1", "label": "One"})).await;
-    draw(&folder, "d/1.png", "something else");
+    write_image_of(&folder, "d/1.png", "something else");
     let report = workspace.reimport(&folder, "d").await;
     assert!(has_notice(&report.notices, "inherit no work", "1.png"), "{report:?}");
     assert_eq!([workspace.label("1").await.unwrap(), workspace.label("1.png").await.unwrap()], ["One", "one"]);
@@ -131,7 +133,7 @@ async fn an_old_file_of_verdicts_does_not_move_marks_to_renumbered_images() {
     };
     judge(&[9, 9, 9, 3]);
     workspace.reimport(&folder, "d").await;
-    plain(&folder, "d", &[("1", "two"), ("2", "three"), ("3", "four")]);
+    write_plain_set(&folder, "d", &[("1", "two"), ("2", "three"), ("3", "four")]);
     judge(&[9, 9, 9, 3]);
     for _ in 0..2 {
         assert!(has_notice(&workspace.reimport(&folder, "d").await.notices, "had this name before", "m: 3.png"));
@@ -145,9 +147,9 @@ async fn an_old_file_of_verdicts_does_not_move_marks_to_renumbered_images() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_first_verdict_under_an_old_name_is_known_by_its_predictions_length() {
     let (folder, workspace) = with_plain(&[("1", "one"), ("2", "three")]).await;
-    folder.rows("d/runs/m/predictions.jsonl", &[read("1.png", "One"), read("2.png", "Three")]);
+    folder.rows("d/runs/m/predictions.jsonl", &[prediction_row("1.png", "One"), prediction_row("2.png", "Three")]);
     workspace.reimport(&folder, "d").await;
-    plain(&folder, "d", &[("1", "three"), ("2", "one")]);
+    write_plain_set(&folder, "d", &[("1", "three"), ("2", "one")]);
     let mut verdict = verdict_row("1.png", [9; 6]);
     verdict["prediction_chars"] = 3.into();
     folder.rows("d/runs/m/judge.jsonl", &[verdict]);
@@ -163,11 +165,11 @@ async fn a_run_and_a_category_are_the_same_in_either_unicode_form() {
         rows[0]["category"] = composed.into();
         rows[1]["category"] = decomposed.into();
     });
-    folder.rows(&format!("d/runs/{composed}/predictions.jsonl"), &[read("one.png", "1")]);
+    folder.rows(&format!("d/runs/{composed}/predictions.jsonl"), &[prediction_row("one.png", "1")]);
     workspace.reimport(&folder, "d").await;
     assert_eq!(workspace.ids(&format!("category:{decomposed}")).await, ["a", "b"]);
 
-    folder.rows("p.jsonl", &[read("two.png", "2")]);
+    folder.rows("p.jsonl", &[prediction_row("two.png", "2")]);
     let predictions = folder.text_path("p.jsonl");
     let request = AddRunRequest { name: decomposed.into(), predictions, ..Default::default() };
     workspace.add_run("importer", &request, &Job::default()).await.unwrap();
@@ -178,9 +180,9 @@ async fn a_run_and_a_category_are_the_same_in_either_unicode_form() {
 #[tokio::test(flavor = "multi_thread")]
 async fn images_with_no_labels_are_matched_by_name_on_request() {
     let folder = Folder::new();
-    draw(&folder, "d/1.png", "first");
+    write_image_of(&folder, "d/1.png", "first");
     let workspace = folder.open("d").await;
-    draw(&folder, "d/1.png", "saved again");
+    write_image_of(&folder, "d/1.png", "saved again");
     let report = import(&workspace, ImportRequest { match_names: true, ..folder.request("d") }).await;
     assert_eq!((report.new_samples, report.changes), (0, 1));
 }
@@ -189,8 +191,8 @@ async fn images_with_no_labels_are_matched_by_name_on_request() {
 async fn identical_images_are_told_apart_by_their_labels_when_names_shift() {
     let folder = Folder::new();
     let write = |samples: [(&str, &str); 2]| {
-        plain(&folder, "d", &samples);
-        samples.iter().for_each(|(stem, _)| draw(&folder, &format!("d/{stem}.png"), "the same"));
+        write_plain_set(&folder, "d", &samples);
+        samples.iter().for_each(|(stem, _)| write_image_of(&folder, &format!("d/{stem}.png"), "the same"));
     };
     write([("1", "x"), ("2", "y")]);
     let workspace = folder.open("d").await;
@@ -202,7 +204,7 @@ async fn identical_images_are_told_apart_by_their_labels_when_names_shift() {
 #[tokio::test(flavor = "multi_thread")]
 async fn an_id_that_the_source_has_given_to_another_image_is_refused() {
     let (folder, workspace) = with_manifest(&[("s0", "alpha"), ("s1", "bravo")]).await;
-    listed(&folder, "manifest.jsonl", &[("s1", "alpha"), ("s0", "bravo")]);
+    write_list(&folder, "manifest.jsonl", &[("s1", "alpha"), ("s0", "bravo")]);
     workspace.reimport(&folder, "d").await;
     let error = add_run(&folder, &workspace, &[json!({"id": "s0", "prediction": "bravo"})]).await.unwrap_err();
     assert!(error.to_string().contains("`image`"), "{error}");
@@ -211,7 +213,7 @@ async fn an_id_that_the_source_has_given_to_another_image_is_refused() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_sources_new_id_finds_its_sample() {
     let (folder, workspace) = with_manifest(&[("s0", "alpha")]).await;
-    listed(&folder, "manifest.jsonl", &[("new", "alpha")]);
+    write_list(&folder, "manifest.jsonl", &[("new", "alpha")]);
     workspace.reimport(&folder, "d").await;
     add_run(&folder, &workspace, &[json!({"id": "new", "prediction": "x"})]).await.unwrap();
     assert_eq!(prediction(&workspace, "s0").await.unwrap(), "x");
@@ -220,14 +222,14 @@ async fn a_sources_new_id_finds_its_sample() {
 #[tokio::test(flavor = "multi_thread")]
 async fn names_match_in_either_unicode_form() {
     let folder = Folder::new();
-    draw(&folder, "d/e\u{301}te\u{301}/cafe\u{301}.png", "one");
+    write_image_of(&folder, "d/e\u{301}te\u{301}/cafe\u{301}.png", "one");
     folder.rows(
         "d/manifest.jsonl",
         &[json!({"id": "cafe\u{301}", "image": "\u{e9}t\u{e9}/caf\u{e9}.png", "label": "one"})],
     );
     let workspace = folder.open("d").await;
     assert_eq!(workspace.sample("cafe\u{301}").await.unwrap().image.width, 4);
-    for row in [read("caf\u{e9}.png", "by name"), json!({"id": "caf\u{e9}", "prediction": "by id"})] {
+    for row in [prediction_row("caf\u{e9}.png", "by name"), json!({"id": "caf\u{e9}", "prediction": "by id"})] {
         add_run(&folder, &workspace, std::slice::from_ref(&row)).await.unwrap();
         assert_eq!(prediction(&workspace, "cafe\u{301}").await.unwrap(), row["prediction"]);
     }
@@ -236,7 +238,8 @@ async fn names_match_in_either_unicode_form() {
 /// Regions from the top down, each with its `anno_id` and the line that it lies on.
 fn write_page(folder: &Folder, regions: &[(u32, u32, &str)]) {
     let block = |&(id, line, text): &(u32, u32, &str)| {
-        let (top, bottom) = (line * 10, line * 10 + 8);
+        let top = line * 10;
+        let bottom = line * 10 + 8;
         json!({"category_type": "text_block", "poly": [0, top, 90, top, 90, bottom, 0, bottom], "anno_id": id, "order": id, "text": text})
     };
     let page = json!({"layout_dets": Vec::from_iter(regions.iter().map(block)), "page_info": {"image_path": "p.png"}});

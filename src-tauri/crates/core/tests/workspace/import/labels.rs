@@ -1,4 +1,4 @@
-//! Who may replace a label.
+//! Which imports replace a label, and which only propose one.
 
 use errata_core::export::ExportRequest;
 use errata_core::import::{ImportRequest, SourceFormat};
@@ -16,7 +16,8 @@ fn write_results(folder: &Folder) {
 }
 
 async fn export(folder: &Folder, workspace: &TestWorkspace, format: SourceFormat, filter: &str) {
-    let (folder, filter) = (folder.text_path("out"), filter.parse().unwrap());
+    let folder = folder.text_path("out");
+    let filter = filter.parse().unwrap();
     let request = ExportRequest { folder, format: format.into(), filter, ..ExportRequest::default() };
     workspace.export(&request, &Job::default()).await.unwrap();
 }
@@ -56,7 +57,7 @@ async fn another_folder_of_labels_is_another_source() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_label_that_was_once_typed_and_taken_back_is_news() {
+async fn a_file_can_bring_a_label_that_was_once_typed_and_changed_back() {
     let (folder, workspace) = with_plain(&TWO).await;
     workspace.set(json!({"sample": "a", "label": "typed"})).await;
     workspace.set(json!({"sample": "a", "label": "one"})).await;
@@ -73,7 +74,8 @@ async fn a_corrected_annotation_of_an_export_replaces_the_exported_label() {
     folder.write("out/annotations/a.txt", "One\n");
     workspace.reimport(&folder, "out").await;
     workspace.reimport(&folder, "d").await;
-    assert_eq!((workspace.label("a").await.unwrap(), workspace.queue(Queue::Conflicts).await.len()), ("One".into(), 0));
+    assert_eq!(workspace.label("a").await.unwrap(), "One");
+    assert_eq!(workspace.queue(Queue::Conflicts).await.len(), 0);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -110,7 +112,7 @@ async fn a_filtered_export_that_comes_back_changes_nothing() {
 async fn an_export_brings_back_no_sample_that_has_been_dropped_since() {
     let (folder, workspace) = with_plain(&TWO).await;
     export(&folder, &workspace, SourceFormat::V5, "").await;
-    plain(&folder, "d", &TWO[..1]);
+    write_plain_set(&folder, "d", &TWO[..1]);
     workspace.reimport(&folder, "d").await;
     workspace.reimport(&folder, "out").await;
     assert_eq!(workspace.ids("").await, ["a"]);
@@ -120,7 +122,7 @@ async fn an_export_brings_back_no_sample_that_has_been_dropped_since() {
 async fn a_folder_that_the_first_release_imported_is_still_followed() {
     let (folder, workspace) = with_manifest(&[("a", "one"), ("b", "two"), ("c", "three")]).await;
     as_first_release(&folder).await;
-    listed(&folder, "manifest.jsonl", &TWO);
+    write_list(&folder, "manifest.jsonl", &TWO);
     folder.change_rows("d/manifest.jsonl", |rows| rows[0]["label"] = "One".into());
     assert_eq!(workspace.reimport(&folder, "d").await.removed_samples, 1);
     assert_eq!(workspace.label("a").await.unwrap(), "One");
@@ -137,7 +139,7 @@ async fn another_file_in_a_folder_that_the_first_release_imported_only_proposes(
 #[tokio::test(flavor = "multi_thread")]
 async fn an_import_that_was_undone_can_be_made_again() {
     let (folder, workspace) = with_plain(&TWO).await;
-    plain(&folder, "d", &[("a", "one"), ("c", "three")]);
+    write_plain_set(&folder, "d", &[("a", "one"), ("c", "three")]);
     folder.write("d/a.txt", "One");
     let first = workspace.reimport(&folder, "d").await;
     workspace.undo("importer", &Job::default()).await.unwrap();
@@ -148,7 +150,7 @@ async fn an_import_that_was_undone_can_be_made_again() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_correction_comes_back_though_the_export_converted_its_image() {
     let folder = Folder::new();
-    draw(&folder, "d/a.jpg", "one");
+    write_image_of(&folder, "d/a.jpg", "one");
     folder.write("d/a.txt", "0ne");
     let workspace = folder.open("d").await;
     workspace.set(json!({"sample": "a", "label": "one"})).await;
@@ -156,7 +158,9 @@ async fn a_correction_comes_back_though_the_export_converted_its_image() {
     folder.write("out/d-ground-truth/a.gt.txt", "One\n");
     import(&workspace, ImportRequest { format: Some(SourceFormat::Tesstrain), ..folder.request("out") }).await;
     let sample = workspace.sample("a").await.unwrap();
-    assert_eq!((sample.label.unwrap(), sample.image.path, sample.conflicts.len()), ("One".into(), "a.jpg".into(), 0));
+    assert_eq!(sample.label.unwrap(), "One");
+    assert_eq!(sample.image.path, "a.jpg");
+    assert_eq!(sample.conflicts.len(), 0);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -166,32 +170,28 @@ async fn another_workspaces_export_only_proposes() {
     export(&folder, &TestWorkspace::open(&folder.path("other.errata")).await, SourceFormat::V5, "").await;
     folder.write("out/annotations/a.txt", "theirs");
     workspace.reimport(&folder, "out").await;
-    assert_eq!(
-        (workspace.label("a").await.unwrap(), proposals(&workspace, "a").await),
-        ("one".into(), vec!["theirs".into()])
-    );
+    assert_eq!(workspace.label("a").await.unwrap(), "one");
+    assert_eq!(proposals(&workspace, "a").await, ["theirs"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_new_file_in_a_folder_only_proposes() {
     let folder = Folder::new();
-    draw(&folder, "d/a.png", "one");
+    write_image_of(&folder, "d/a.png", "one");
     folder.rows("d/labels.jsonl", &[test_row("a.png", "one")]);
     let workspace = folder.open("d").await;
     folder.rows("d/results.jsonl", &[test_row("a.png", "guess")]);
     workspace.reimport(&folder, "d").await;
     folder.rows("d/labels.jsonl", &[test_row("a.png", "One")]);
     workspace.reimport(&folder, "d").await;
-    assert_eq!(
-        (workspace.label("a").await.unwrap(), proposals(&workspace, "a").await),
-        ("One".into(), vec!["guess".into()])
-    );
+    assert_eq!(workspace.label("a").await.unwrap(), "One");
+    assert_eq!(proposals(&workspace, "a").await, ["guess"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn another_source_that_agrees_replaces_no_field() {
     let folder = Folder::new();
-    draw(&folder, "d/a.png", "one");
+    write_image_of(&folder, "d/a.png", "one");
     for (file, credit) in [("manifest", "the archive"), ("results", "a model")] {
         folder.rows(&format!("d/{file}.jsonl"), &[json!({"image": "a.png", "label": "one", "credit": credit})]);
     }

@@ -1,4 +1,4 @@
-//! Input past a limit of docs/limits.md is refused by that limit's name.
+//! Input past a limit of docs/limits.md, which is refused with that limit's name.
 
 use std::sync::Arc;
 
@@ -15,7 +15,8 @@ async fn refusal(file: &str, format: SourceFormat, content: impl AsRef<[u8]>) ->
     folder.write(file, content);
     let request = ImportRequest { format: Some(format), ..folder.request(file) };
     let error = folder.import("w.errata", &request).await.unwrap_err().to_string();
-    assert!(error.contains(file) && !folder.path("w.errata").exists(), "{error}");
+    assert!(error.contains(file), "{error}");
+    assert!(!folder.path("w.errata").exists(), "{error}");
     error
 }
 
@@ -23,7 +24,8 @@ async fn refusal(file: &str, format: SourceFormat, content: impl AsRef<[u8]>) ->
 async fn text_files_past_a_limit_are_refused() {
     use SourceFormat::{Labelme, PaddleLabel, PageXml, Table, V5};
     let record = |value: &str| format!(r#"{{"image": "a.png", "label": {value}}}"#);
-    let (numbers, long_line) = (format!("[{}0]", "0,".repeat(2_000_000)), "x".repeat(33 << 20));
+    let numbers = format!("[{}0]", "0,".repeat(2_000_000));
+    let long_line = "x".repeat(33 << 20);
     let cases = [
         ("line.jsonl", V5, long_line.clone(), "limit of 32 MB"),
         ("line.csv", Table, long_line, "limit of 32 MB"),
@@ -54,7 +56,7 @@ async fn commas_in_a_text_are_no_values() {
     assert_eq!(folder.import("w.errata", &folder.request("set.jsonl")).await.unwrap().samples, 1);
 }
 
-/// A repeated value is stored once, so neither file is large.
+/// Parquet stores a repeated value once, so neither file is large.
 #[tokio::test(flavor = "multi_thread")]
 async fn parquet_that_unpacks_past_the_limit_is_refused() {
     for (rows, text_bytes) in [(400_000, 1), (9_000, 10_000)] {

@@ -1,4 +1,4 @@
-//! What a source no longer has.
+//! Importing again from a source that no longer has a sample, a value or a run.
 
 use errata_core::import::{ImportRequest, SourceFormat, preview};
 use errata_core::{Job, Status};
@@ -12,15 +12,17 @@ const THREE: [(&str, &str); 3] = [("a", "one"), ("b", "two"), ("c", "three")];
 #[tokio::test(flavor = "multi_thread")]
 async fn a_dropped_sample_leaves_and_comes_back_with_its_predictions() {
     let (folder, workspace) = with_manifest(&THREE).await;
-    add_run(&folder, &workspace, &[read("three.png", "3")]).await.unwrap();
-    listed(&folder, "manifest.jsonl", &THREE[..2]);
+    add_run(&folder, &workspace, &[prediction_row("three.png", "3")]).await.unwrap();
+    write_list(&folder, "manifest.jsonl", &THREE[..2]);
     let previewed = preview(Some(&workspace), &folder.request("d"), &Job::default()).await.unwrap();
     let report = workspace.reimport(&folder, "d").await;
     assert_eq!(json!(previewed), json!(report));
-    assert!(report.removed_samples == 1 && has_notice(&report.notices, "removed", "c"));
-    assert_eq!((workspace.ids("").await.len(), workspace.reimport(&folder, "d").await.changes), (2, 0));
+    assert_eq!(report.removed_samples, 1);
+    assert!(has_notice(&report.notices, "removed", "c"));
+    assert_eq!(workspace.ids("").await.len(), 2);
+    assert_eq!(workspace.reimport(&folder, "d").await.changes, 0);
 
-    listed(&folder, "manifest.jsonl", &THREE);
+    write_list(&folder, "manifest.jsonl", &THREE);
     assert_eq!(workspace.reimport(&folder, "d").await.new_samples, 0);
     assert_eq!(prediction(&workspace, "c").await.unwrap(), "3");
 }
@@ -29,7 +31,7 @@ async fn a_dropped_sample_leaves_and_comes_back_with_its_predictions() {
 async fn a_dropped_sample_stays_if_a_person_worked_on_it() {
     let (folder, workspace) = with_manifest(&THREE).await;
     workspace.set(json!({"sample": "c", "note": "check the comma"})).await;
-    listed(&folder, "manifest.jsonl", &THREE[..2]);
+    write_list(&folder, "manifest.jsonl", &THREE[..2]);
     assert!(has_notice(&workspace.reimport(&folder, "d").await.notices, "a person worked", "c"));
     assert_eq!(workspace.ids("").await, ["a", "b", "c"]);
 }
@@ -37,13 +39,13 @@ async fn a_dropped_sample_stays_if_a_person_worked_on_it() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_sample_stays_until_every_source_has_dropped_it() {
     let folder = Folder::new();
-    listed(&folder, "train.jsonl", &THREE);
+    write_list(&folder, "train.jsonl", &THREE);
     let workspace = folder.open("d/train.jsonl").await;
-    listed(&folder, "held.jsonl", &THREE[1..]);
+    write_list(&folder, "held.jsonl", &THREE[1..]);
     workspace.reimport(&folder, "d/held.jsonl").await;
-    listed(&folder, "train.jsonl", &THREE[..2]);
+    write_list(&folder, "train.jsonl", &THREE[..2]);
     assert_eq!(workspace.reimport(&folder, "d/train.jsonl").await.removed_samples, 0);
-    listed(&folder, "held.jsonl", &THREE[1..2]);
+    write_list(&folder, "held.jsonl", &THREE[1..2]);
     assert_eq!(workspace.reimport(&folder, "d/held.jsonl").await.removed_samples, 1);
 }
 
@@ -51,7 +53,7 @@ async fn a_sample_stays_until_every_source_has_dropped_it() {
 async fn one_split_of_a_source_corrects_its_labels_and_drops_nothing() {
     let folder = Folder::new();
     for (split, label) in [("train", "one"), ("test", "two")] {
-        draw(&folder, &format!("d/{split}/{label}.png"), label);
+        write_image_of(&folder, &format!("d/{split}/{label}.png"), label);
         folder
             .rows(&format!("d/{split}/metadata.jsonl"), &[json!({"file_name": format!("{label}.png"), "text": label})]);
     }
@@ -72,7 +74,7 @@ async fn a_skipped_line_is_not_a_dropped_one() {
 #[tokio::test(flavor = "multi_thread")]
 async fn the_next_batch_under_the_same_name_drops_nothing() {
     let (folder, workspace) = with_manifest(&THREE[..2]).await;
-    listed(&folder, "manifest.jsonl", &THREE[2..]);
+    write_list(&folder, "manifest.jsonl", &THREE[2..]);
     workspace.reimport(&folder, "d").await;
     assert_eq!(workspace.ids("").await, ["a", "b", "c"]);
 }
@@ -81,7 +83,7 @@ async fn the_next_batch_under_the_same_name_drops_nothing() {
 async fn importing_the_next_batch_again_drops_only_from_that_batch() {
     let (folder, workspace) = with_manifest(&THREE[..1]).await;
     for batch in [&THREE[1..], &THREE[1..], &THREE[1..2]] {
-        listed(&folder, "manifest.jsonl", batch);
+        write_list(&folder, "manifest.jsonl", batch);
         workspace.reimport(&folder, "d").await;
     }
     assert_eq!(workspace.ids("").await, ["a", "b"]);
@@ -91,7 +93,7 @@ async fn importing_the_next_batch_again_drops_only_from_that_batch() {
 async fn a_sample_that_was_added_to_a_list_can_be_dropped_from_it() {
     let (folder, workspace) = with_manifest(&THREE[..2]).await;
     for list in [&THREE[..], &THREE[..2]] {
-        listed(&folder, "manifest.jsonl", list);
+        write_list(&folder, "manifest.jsonl", list);
         workspace.reimport(&folder, "d").await;
     }
     assert_eq!(workspace.ids("").await, ["a", "b"]);
@@ -100,7 +102,7 @@ async fn a_sample_that_was_added_to_a_list_can_be_dropped_from_it() {
 #[tokio::test(flavor = "multi_thread")]
 async fn adding_a_runs_next_part_again_keeps_the_earlier_part() {
     let (folder, workspace) = with_plain(&THREE).await;
-    for record in [read("a.png", "1"), read("b.png", "2"), read("b.png", "two")] {
+    for record in [prediction_row("a.png", "1"), prediction_row("b.png", "2"), prediction_row("b.png", "two")] {
         add_run(&folder, &workspace, &[record]).await.unwrap();
     }
     assert_eq!(
@@ -113,7 +115,7 @@ async fn adding_a_runs_next_part_again_keeps_the_earlier_part() {
 async fn a_source_that_has_moved_is_still_followed() {
     let (folder, workspace) = with_plain(&THREE).await;
     folder.remove("d");
-    plain(&folder, "moved", &THREE[..2]);
+    write_plain_set(&folder, "moved", &THREE[..2]);
     folder.write("moved/a.txt", "One");
     assert_eq!(workspace.reimport(&folder, "moved").await.removed_samples, 1);
     assert_eq!(workspace.label("a").await.unwrap(), "One");
@@ -121,7 +123,7 @@ async fn a_source_that_has_moved_is_still_followed() {
 
 async fn with_values() -> (Folder, TestWorkspace) {
     let folder = Folder::new();
-    listed(&folder, "manifest.jsonl", &THREE[..1]);
+    write_list(&folder, "manifest.jsonl", &THREE[..1]);
     folder.change_rows("d/manifest.jsonl", |rows| rows[0]["review_status"] = "rejected".into());
     folder.write("d/tags.tsv", "id\tlicence\na\tcc-by\n");
     let workspace = folder.open("d").await;
@@ -135,7 +137,9 @@ async fn withdrawn_values_are_cleared() {
     let (folder, workspace) = with_values().await;
     assert_eq!(workspace.reimport(&folder, "d").await.withdrawn, 1);
     let sample = workspace.sample("a").await.unwrap();
-    assert_eq!((sample.label, sample.status, sample.attributes.len()), (None, Status::Unreviewed, 0));
+    assert_eq!(sample.label, None);
+    assert_eq!(sample.status, Status::Unreviewed);
+    assert_eq!(sample.attributes.len(), 0);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -171,8 +175,9 @@ async fn a_row_that_a_table_of_attributes_drops_takes_its_values_along() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_retry_under_the_same_name_keeps_the_runs_other_predictions() {
     let (folder, workspace) = with_plain(&THREE).await;
-    add_run(&folder, &workspace, &[read("a.png", "?"), read("b.png", "2")]).await.unwrap();
-    let report = add_run(&folder, &workspace, &[read("a.png", "1"), read("c.png", "3")]).await.unwrap();
+    add_run(&folder, &workspace, &[prediction_row("a.png", "?"), prediction_row("b.png", "2")]).await.unwrap();
+    let report =
+        add_run(&folder, &workspace, &[prediction_row("a.png", "1"), prediction_row("c.png", "3")]).await.unwrap();
     assert!(has_notice(&report.notices, "keep their earlier prediction", "b"), "{report:?}");
     let found =
         [prediction(&workspace, "a").await, prediction(&workspace, "b").await, prediction(&workspace, "c").await];
@@ -196,7 +201,7 @@ async fn shorter_files_in_a_runs_folder_lose_no_prediction_or_verdict() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_record_that_has_a_renamed_images_old_name_is_not_withdrawn() {
     let (folder, workspace) = with_plain(&THREE).await;
-    folder.rows("d/runs/m/predictions.jsonl", &[read("a.png", "1"), read("b.png", "2")]);
+    folder.rows("d/runs/m/predictions.jsonl", &[prediction_row("a.png", "1"), prediction_row("b.png", "2")]);
     workspace.reimport(&folder, "d").await;
     ["png", "txt"].iter().for_each(|end| folder.rename(&format!("d/a.{end}"), &format!("d/z.{end}")));
     workspace.reimport(&folder, "d").await;

@@ -1,3 +1,5 @@
+//! Pages that come back from a labelling tool or another copy.
+
 use errata_core::Job;
 use errata_core::export::ExportRequest;
 use errata_core::import::SourceFormat;
@@ -5,7 +7,6 @@ use errata_core::review::Queue;
 use serde_json::{Value, json};
 
 use crate::support::*;
-use crate::team::merge::copies;
 
 /// A header outside the reading order, and one paragraph in two pieces.
 fn with_a_page() -> Folder {
@@ -64,7 +65,7 @@ async fn a_merge_tells_of_a_correction_to_a_region_that_was_deleted() {
     let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
     ours.set(json!({"sample": "p", "region": "4", "deleted": true})).await;
     theirs.set(json!({"sample": "p", "region": "4", "content": "corrected"})).await;
-    assert!(has_notice(&ours.import_new(&folder, "theirs.errata").await.unwrap().notices, "one person deleted", "p 4"));
+    assert!(has_notice(&ours.merge_from(&folder, "theirs.errata").await.unwrap().notices, "one person deleted", "p 4"));
 }
 
 #[tokio::test(flavor = "multi_thread")]

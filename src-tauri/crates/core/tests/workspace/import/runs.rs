@@ -1,4 +1,6 @@
-use errata_core::edits::{NewCategory, NewTag, RunChange};
+//! Adding and extending runs.
+
+use errata_core::edits::RunChange;
 use errata_core::import::{AddRunRequest, ImportReport};
 use errata_core::scores::ScoreRequest;
 use errata_core::{Job, Result, TextMetric};
@@ -13,7 +15,8 @@ async fn add(
     predictions: &str,
     judge: Option<&str>,
 ) -> Result<ImportReport> {
-    let (predictions, judge) = (folder.text_path(predictions), judge.map(|file| folder.text_path(file)));
+    let predictions = folder.text_path(predictions);
+    let judge = judge.map(|file| folder.text_path(file));
     workspace
         .add_run(
             "importer",
@@ -40,7 +43,9 @@ async fn a_run_comes_from_text_files_and_can_be_extended() {
     folder.write("c/s9.txt", "of no sample");
     assert_eq!(add(&workspace, &folder, "c", "c", None).await.unwrap().runs[0].unmatched, 1);
     let text = workspace.run("c").await.text;
-    assert_eq!((text.predicted, text.ned, text.exact), (1, 0.75, 0.25));
+    assert_eq!(text.predicted, 1);
+    assert_eq!(text.ned, 0.75);
+    assert_eq!(text.exact, 0.25);
 
     folder.rows(
         "more.jsonl",
@@ -58,7 +63,8 @@ async fn the_wrong_file_is_refused_and_adds_no_run() {
     let folder = Folder::with_set(3);
     let workspace = folder.open("set").await;
     folder.rows("foreign.jsonl", &[json!({"image": "elsewhere/x.png", "prediction": "x"})]);
-    let (predictions, verdicts) = ("set/runs/a/predictions.jsonl", "set/runs/a/judge.jsonl");
+    let predictions = "set/runs/a/predictions.jsonl";
+    let verdicts = "set/runs/a/judge.jsonl";
     for (first, second, cause) in [
         ("foreign.jsonl", None, "elsewhere/x.png"),
         (verdicts, None, "`prediction`"),
@@ -103,58 +109,25 @@ async fn the_built_in_judge_follows_the_label_at_once() {
     assert_eq!(workspace.result("s0", "a").await.score, Some(100.0));
     workspace.set(json!({"sample": "s0", "label": label(0).replace("():", "[];")})).await;
     let result = workspace.result("s0", "a").await;
-    assert!(!result.stale && result.dimension_scores.unwrap()[SYMBOLS] <= 7);
+    assert!(!result.stale);
+    assert!(result.dimension_scores.unwrap()[SYMBOLS] <= 7);
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_verdict_is_stale_when_its_file_says_it_was_for_another_label() {
     let folder = Folder::with_set(3);
     folder.change_rows("set/runs/a/predictions.jsonl", |rows| {
-        (rows[0]["label"], rows[1]["label"]) = ("older".into(), label(1).into())
+        rows[0]["label"] = "older".into();
+        rows[1]["label"] = label(1).into();
     });
     folder.change_rows("set/runs/a/judge.jsonl", |rows| rows[2]["label_sha256"] = "0".repeat(64).into());
     assert_eq!(folder.open("set").await.ids("run:a is:stale").await, ["s0", "s2"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_scheme_can_be_ones_own_and_can_grow() {
-    let folder = Folder::with_set(9);
-    let (workspace, job) = (folder.open("set").await, Job::default());
-    folder.write("own.toml", "id = \"own\"\nname = \"Own\"\nextends = \"general\"\nexponent = 1\n");
-    workspace.set_scheme("a", &folder.text_path("own.toml"), &job).await.unwrap();
-    assert_eq!(workspace.run("a").await.score, 91.2);
-
-    workspace.add_tag("a", &NewTag { id: "blurred".into(), name: "模糊".into(), severe: true }, &job).await.unwrap();
-    workspace
-        .add_category("a", &NewCategory { id: "P10".into(), name: String::new(), weight: 0.0 }, &job)
-        .await
-        .unwrap();
-    workspace
-        .try_edit(
-            "a",
-            &[
-                json!({"sample": "s0", "category": "p10"}),
-                json!({"sample": "s0", "run": "a", "error_tags": ["blurred"]}),
-            ],
-        )
-        .await
-        .unwrap();
-    assert_eq!(workspace.ids("category:P10 run:a is:severe").await, ["s0"]);
-
-    folder.write("own.toml", "id = \"own\"\nname = \"Own\"\nextends = \"general\"\nexponnet = 1\n");
-    assert!(
-        workspace
-            .set_scheme("a", &folder.text_path("own.toml"), &job)
-            .await
-            .unwrap_err()
-            .to_string()
-            .contains("exponnet")
-    );
-}
-
-#[tokio::test(flavor = "multi_thread")]
 async fn an_unchanged_folder_does_not_take_back_what_came_later() {
-    let (folder, job) = (Folder::with_set(3), Job::default());
+    let folder = Folder::with_set(3);
+    let job = Job::default();
     let workspace = folder.open("set").await;
     folder.rows("newer.jsonl", &[json!({"image": "s0.png", "prediction": "newer"})]);
     assert!(has_notice(&add(&workspace, &folder, "a", "newer.jsonl", None).await.unwrap().notices, "replace", "s0"));

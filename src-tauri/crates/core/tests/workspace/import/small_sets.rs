@@ -1,4 +1,4 @@
-//! Small sets whose images follow from their labels.
+//! Helpers that write small sets. Each image is made from its label, so equal labels have equal images.
 
 use errata_core::Job;
 use errata_core::import::{AddRunRequest, ImportReport, ImportRequest};
@@ -6,36 +6,37 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-pub fn draw(folder: &Folder, file: &str, text: &str) {
+/// Writes an image whose bytes depend on `text` alone.
+pub fn write_image_of(folder: &Folder, file: &str, text: &str) {
     folder.image(file, text.bytes().fold(0, |shade, byte| (shade * 31 + usize::from(byte)) % 65_521));
 }
 
-/// A plain folder with these names and labels, and nothing else.
-pub fn plain(folder: &Folder, name: &str, samples: &[(&str, &str)]) {
+/// Writes a plain folder with these names and labels, in place of whatever was there.
+pub fn write_plain_set(folder: &Folder, name: &str, samples: &[(&str, &str)]) {
     _ = std::fs::remove_dir_all(folder.path(name));
     for (stem, label) in samples {
-        draw(folder, &format!("{name}/{stem}.png"), label);
+        write_image_of(folder, &format!("{name}/{stem}.png"), label);
         folder.write(&format!("{name}/{stem}.txt"), label);
     }
 }
 
-/// A list in `d/` of these ids and labels. Each image is named after its label.
-pub fn listed(folder: &Folder, file: &str, samples: &[(&str, &str)]) {
-    samples.iter().for_each(|(_, label)| draw(folder, &format!("d/{label}.png"), label));
+/// Writes a list of these ids and labels into `d/`. Each image is named after its label.
+pub fn write_list(folder: &Folder, file: &str, samples: &[(&str, &str)]) {
+    samples.iter().for_each(|(_, label)| write_image_of(folder, &format!("d/{label}.png"), label));
     let row = |(id, label): &(&str, &str)| json!({"id": id, "image": format!("{label}.png"), "label": label});
     folder.rows(&format!("d/{file}"), &Vec::from_iter(samples.iter().map(row)));
 }
 
 pub async fn with_plain(samples: &[(&str, &str)]) -> (Folder, TestWorkspace) {
     let folder = Folder::new();
-    plain(&folder, "d", samples);
+    write_plain_set(&folder, "d", samples);
     let workspace = folder.open("d").await;
     (folder, workspace)
 }
 
 pub async fn with_manifest(samples: &[(&str, &str)]) -> (Folder, TestWorkspace) {
     let folder = Folder::new();
-    listed(&folder, "manifest.jsonl", samples);
+    write_list(&folder, "manifest.jsonl", samples);
     let workspace = folder.open("d").await;
     (folder, workspace)
 }
@@ -51,7 +52,7 @@ pub async fn add_run(folder: &Folder, workspace: &TestWorkspace, rows: &[Value])
     workspace.add_run("importer", &request, &Job::default()).await
 }
 
-pub fn read(image: &str, prediction: &str) -> Value {
+pub fn prediction_row(image: &str, prediction: &str) -> Value {
     json!({"image": image, "prediction": prediction})
 }
 

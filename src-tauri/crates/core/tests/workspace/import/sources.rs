@@ -1,3 +1,5 @@
+//! Importing a v5 folder or a plain folder, in the many ways that one can be saved.
+
 use errata_core::images::ImageState;
 use errata_core::import::{ImportRequest, SourceFormat, preview};
 use errata_core::review::Queue;
@@ -38,8 +40,8 @@ const FORMS: [Form; 13] = [
     ("inline labels and short names", |folder| {
         folder.remove("set/test.jsonl");
         each_row(folder, FILES[0], |row| {
-            let (category, difficulty) =
-                (row["primary_category"].as_str().unwrap(), row["difficulty_level"].as_str().unwrap());
+            let category = row["primary_category"].as_str().unwrap();
+            let difficulty = row["difficulty_level"].as_str().unwrap();
             *row = json!({"id": row["id"], "Image": row["image"], "ground_truth": label(number_of(row)), "category": category.to_lowercase(), "difficulty": difficulty.to_uppercase()});
         });
     }),
@@ -78,7 +80,8 @@ const FORMS: [Form; 13] = [
         });
     }),
     ("a resumed run with a torn last line", |folder| {
-        let (first, rest) = (verdict_row("images/s2.png", [0; 6]), folder.read(FILES[3]));
+        let first = verdict_row("images/s2.png", [0; 6]);
+        let rest = folder.read(FILES[3]);
         folder.write(FILES[3], [format!("{first}\n{rest}").as_bytes(), &"{\"image\": \"测".as_bytes()[..13]].concat());
     }),
 ];
@@ -119,17 +122,15 @@ async fn a_broken_line_is_named_and_makes_no_workspace() {
         let before = folder.files("");
         let error = folder.import("w.errata", &folder.request("set")).await.unwrap_err();
         let place = format!("{}:2", file.rsplit('/').next().unwrap());
-        assert!(
-            error.code == ErrorCode::BrokenLines
-                && error.to_string().contains(&place)
-                && error.to_string().contains(cause),
-            "{error}"
-        );
+        assert_eq!(error.code, ErrorCode::BrokenLines, "{error}");
+        assert!(error.to_string().contains(&place), "{error}");
+        assert!(error.to_string().contains(cause), "{error}");
         assert!(folder.files("") == before);
 
         let report =
             folder.import("w.errata", &ImportRequest { skip_invalid: true, ..folder.request("set") }).await.unwrap();
-        assert!(report.samples == 3 && has_notice(&report.notices, "skipped", &place), "{report:?}");
+        assert_eq!(report.samples, 3, "{report:?}");
+        assert!(has_notice(&report.notices, "skipped", &place), "{report:?}");
     }
 }
 
@@ -138,7 +139,8 @@ async fn a_label_past_the_limit_is_refused() {
     let folder = Folder::with_set(1);
     folder.rows(FILES[1], &[test_row("images/s0.png", &"x".repeat(1_000_001))]);
     let error = folder.import("w.errata", &folder.request("set")).await.unwrap_err().to_string();
-    assert!(error.contains("test.jsonl:1") && error.contains("1000000"), "{error}");
+    assert!(error.contains("test.jsonl:1"), "{error}");
+    assert!(error.contains("1000000"), "{error}");
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -174,13 +176,15 @@ async fn importing_again_adds_what_is_new_and_keeps_every_edit() {
 
     folder.image("set/images/new.png", 99);
     folder.change_rows(FILES[1], |rows| {
-        (rows[1], rows[2]) = (test_row("images/s1.png", "theirs"), test_row("images/s2.png", "newer"));
+        rows[1] = test_row("images/s1.png", "theirs");
+        rows[2] = test_row("images/s2.png", "newer");
         rows.push(test_row("images/new.png", ""));
     });
     let previewed = preview(Some(&workspace), &folder.request("set"), &Job::default()).await.unwrap();
     let report = workspace.reimport(&folder, "set").await;
     assert_eq!(json!(previewed), json!(report));
-    assert!(report.new_samples == 1 && has_notice(&report.notices, "disagree", "s1"));
+    assert_eq!(report.new_samples, 1);
+    assert!(has_notice(&report.notices, "disagree", "s1"));
     for (id, expected) in [("s0", "mine"), ("s1", "mine too"), ("s2", "newer"), ("new", "")] {
         assert_eq!(workspace.label(id).await.as_deref(), Some(expected));
     }
@@ -189,21 +193,24 @@ async fn importing_again_adds_what_is_new_and_keeps_every_edit() {
 
     let theirs = workspace.sample("s1").await.unwrap().conflicts[0].options[1].edit.clone();
     workspace.restore("a", "s1", &theirs).await.unwrap();
-    assert_eq!(
-        (workspace.label("s1").await.as_deref(), workspace.queue(Queue::Conflicts).await.len()),
-        (Some("theirs"), 0)
-    );
+    assert_eq!(workspace.label("s1").await.as_deref(), Some("theirs"));
+    assert_eq!(workspace.queue(Queue::Conflicts).await.len(), 0);
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_moved_set_is_found_again_and_another_set_stays_apart() {
+async fn a_moved_set_is_found_again() {
     let folder = Folder::with_set(2);
     let workspace = folder.open("set").await;
     folder.rename("set", "moved");
     assert_eq!(workspace.sample("s0").await.unwrap().image.state, ImageState::Missing);
     assert_eq!(workspace.reimport(&folder, "moved").await.new_samples, 0);
     assert_eq!(workspace.sample("s0").await.unwrap().image.state, ImageState::Ok);
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn another_set_with_the_same_names_stays_apart() {
+    let folder = Folder::with_set(2);
+    let workspace = folder.open("set").await;
     folder.image("other/images/s0.png", 50);
     workspace.reimport(&folder, "other").await;
     assert_eq!(workspace.ids("").await, ["s0", "s1", "images/s0.png"]);
@@ -226,11 +233,9 @@ async fn a_plain_folder_finds_its_labels() {
         folder.write(name, text);
     }
     let report = folder.import("w.errata", &folder.request("plain")).await.unwrap();
-    assert!(
-        report.format == SourceFormat::Images
-            && report.scheme == "general"
-            && has_notice(&report.notices, "no image", "7.txt")
-    );
+    assert_eq!(report.format, SourceFormat::Images);
+    assert_eq!(report.scheme, "general");
+    assert!(has_notice(&report.notices, "no image", "7.txt"));
     folder
         .import("w.errata", &ImportRequest { labels: Some(folder.text_path("apart")), ..folder.request("plain") })
         .await
@@ -269,18 +274,22 @@ async fn a_stray_quote_does_not_swallow_the_rows_after_it() {
     let folder = Folder::with_set(2);
     folder.write("set/tags.tsv", "id\tsize\ns0\t\"5 inch\ns1\tsmall\n");
     let error = folder.import("w.errata", &folder.request("set")).await.unwrap_err().to_string();
-    assert!(error.contains("tags.tsv:2") && error.contains("quote"), "{error}");
+    assert!(error.contains("tags.tsv:2"), "{error}");
+    assert!(error.contains("quote"), "{error}");
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn the_manifests_own_categories_and_statuses_are_taken_in() {
+async fn the_manifests_own_categories_and_statuses_are_imported() {
     let folder = Folder::with_set(9);
     folder.change_rows(FILES[0], |rows| {
-        (rows[0]["primary_category"], rows[1]["review_status"]) = ("P10".into(), "Approved".into())
+        rows[0]["primary_category"] = "P10".into();
+        rows[1]["review_status"] = "Approved".into();
     });
     let workspace = folder.open("set").await;
     let scheme = workspace.overview().await.unwrap().scheme;
-    assert_eq!((&*scheme.id, &*scheme.categories[9].id, scheme.categories[9].weight), ("dev-ocr-v5", "P10", 0.0));
+    assert_eq!(scheme.id, "dev-ocr-v5");
+    assert_eq!(scheme.categories[9].id, "P10");
+    assert_eq!(scheme.categories[9].weight, 0.0);
     assert_eq!(workspace.sample("s1").await.unwrap().status, Status::Approved);
     let warning = workspace.scores(&Default::default()).await.unwrap().shape_warning.unwrap();
     assert!(warning.en.contains("P01"), "{warning}");
@@ -296,7 +305,7 @@ async fn a_single_file_brings_no_runs() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn what_cannot_be_understood_is_said() {
+async fn an_unknown_status_is_named() {
     let folder = Folder::with_set(1);
     folder.change_rows(FILES[0], |rows| rows[0]["review_status"] = "驳回".into());
     assert!(has_notice(
@@ -304,6 +313,11 @@ async fn what_cannot_be_understood_is_said() {
         "unreviewed",
         "驳回"
     ));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_label_that_looks_like_utf_16_is_refused() {
+    let folder = Folder::new();
     folder.image("plain/1.png", 0);
     folder.write("plain/1.txt", b"x\0=\0");
     assert!(folder.import("p.errata", &folder.request("plain")).await.unwrap_err().to_string().contains("UTF-16"));

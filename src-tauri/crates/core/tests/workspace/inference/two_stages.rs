@@ -1,13 +1,13 @@
+//! Two-stage parsing: a model gives a page's layout, and then reads each region.
+
 use base64::prelude::{BASE64_STANDARD, Engine};
-use errata_core::Job;
 use errata_core::import::ImportRequest;
 use errata_core::inference::{CallProgress, CallRequest, LayoutMode, PredictTask, Task};
-use errata_core::training::{clean_block, page_markdown};
-use errata_core::{FoundRegion, Kind};
+use errata_core::{Job, Kind};
 use image::{Rgb, RgbImage};
 use serde_json::{Value, json};
 
-use crate::support::mock_server::{MockServer, ReceivedRequest, refuses, request, says};
+use crate::support::mock_server::{MockServer, ReceivedRequest, error_reply, reply, request};
 use crate::support::*;
 
 const TEXT: &str = "\nPlease output the text content from the image.";
@@ -27,7 +27,7 @@ const LAYOUT: &str = "<box:0 0 500 200><label:title><up>
 <box:900 900 800 800><label:text><up>
 <box:0 990 1000 1000><label:footer><up>";
 
-/// Each pixel says where on the page it lies.
+/// The colour of the page at a point, from which the point can be told in a crop.
 fn at(x: u32, y: u32) -> Rgb<u8> {
     Rgb([(x / 4) as u8, (y / 2) as u8, 200])
 }
@@ -52,21 +52,21 @@ pub async fn run(workspace: &TestWorkspace, request: &CallRequest) -> CallProgre
     workspace.prepare_calls(request).await.unwrap().run("job", &Job::default()).await
 }
 
-pub fn prompt(seen: &ReceivedRequest) -> &str {
-    seen.content()[1]["text"].as_str().unwrap()
+pub fn prompt(received: &ReceivedRequest) -> &str {
+    received.content()[1]["text"].as_str().unwrap()
 }
 
-fn picture(seen: &ReceivedRequest) -> RgbImage {
-    let (_, encoded) = seen.content()[0]["image_url"]["url"].as_str().unwrap().split_once(',').unwrap();
+fn picture(received: &ReceivedRequest) -> RgbImage {
+    let (_, encoded) = received.content()[0]["image_url"]["url"].as_str().unwrap().split_once(',').unwrap();
     image::load_from_memory(&BASE64_STANDARD.decode(encoded).unwrap()).unwrap().into_rgb8()
 }
 
-/// It reads only a crop that has the right prompt, size, mask and rotation.
-fn parser(seen: &ReceivedRequest) -> (u16, Value) {
-    let crop = picture(seen);
+/// A mock model, which answers only for a crop that has the right prompt, size, mask and rotation.
+fn parser(received: &ReceivedRequest) -> (u16, Value) {
+    let crop = picture(received);
     let has = |x, y, colour| *crop.get_pixel(x, y) == colour;
     let is_masked = || has(0, 0, at(0, 100)) && has(0, 100, at(0, 200)) && has(150, 80, Rgb([0; 3]));
-    says(match (prompt(seen), crop.dimensions()) {
+    reply(match (prompt(received), crop.dimensions()) {
         ("\nMulti-point Layout Segmentation Analysis.", (1036, 1036)) => LAYOUT,
         (TEXT, (400, 80)) if has(399, 79, at(399, 79)) => "Ｒivers\nand silt",
         (TEXT, (201, 101)) if is_masked() => "It flows at$ v $now.",
@@ -76,18 +76,23 @@ fn parser(seen: &ReceivedRequest) -> (u16, Value) {
         (CHART, (200, 80)) => "<fcel>x<fcel>1<nl>",
         ("\nSeal Recognition:", (100, 80)) => "公章",
         (TEXT, (1399, 28)) if has(700, 0, Rgb([255; 3])) => "The end",
-        (prompt, size) => return refuses(400, &format!("{prompt:?} came with {size:?}")),
+        (prompt, size) => return error_reply(400, &format!("{prompt:?} came with {size:?}")),
     })
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_page_is_assembled_from_its_crops_and_survives_a_broken_line() {
     let (_folder, workspace) = with_images(&["p"], Kind::Page).await;
-    let server = MockServer::start(|number, seen| if number == 3 { refuses(429, "slow down") } else { parser(seen) });
+    let server = MockServer::start(
+        |number, received| if number == 3 { error_reply(429, "slow down") } else { parser(received) },
+    );
     let mut asked = server.request("m", parse("navi", Some(LayoutMode::Polygons)));
     asked.pace.workers = 3;
     let done = run(&workspace, &asked).await;
-    assert_eq!((done.stored, done.retries, done.tokens.prompt, server.seen().len()), (1, 1, 90, 10), "{done:?}");
+    assert_eq!(done.stored, 1, "{done:?}");
+    assert_eq!(done.retries, 1, "{done:?}");
+    assert_eq!(done.tokens.prompt, 90, "{done:?}");
+    assert_eq!(server.received().len(), 10, "{done:?}");
 
     let result = workspace.result("p", "navi").await;
     let blocks = [
@@ -102,26 +107,31 @@ async fn a_page_is_assembled_from_its_crops_and_survives_a_broken_line() {
     ];
     assert_eq!(result.prediction.unwrap(), blocks.join("\n\n"));
     assert_eq!((result.warnings.len(), done.warnings.len()), (2, 2));
-    assert!(result.warnings[0].en.starts_with("line 2 ") && result.warnings[1].en.starts_with("region 9 "));
+    assert!(result.warnings[0].en.starts_with("line 2 "));
+    assert!(result.warnings[1].en.starts_with("region 9 "));
     let regions = &workspace.page_results("p").await.unwrap().runs["navi"].regions;
-    assert_eq!((regions.len(), regions[2].rotation, regions[7].content.as_deref()), (10, Some(90), Some("公章")));
+    assert_eq!(regions.len(), 10);
+    assert_eq!(regions[2].rotation, Some(90));
+    assert_eq!(regions[7].content.as_deref(), Some("公章"));
 
-    let table = server.seen().into_iter().find(|seen| prompt(seen) == TABLE).unwrap().body;
+    let table = server.received().into_iter().find(|received| prompt(received) == TABLE).unwrap().body;
     assert_eq!(table["messages"][0], json!({"role": "system", "content": "You are a helpful assistant."}));
     let settings = ["top_k", "presence_penalty", "frequency_penalty", "skip_special_tokens", "max_tokens"];
     assert_eq!(json!(settings.map(|name| &table[name])), json!([1, 1.0, 0.005, false, null]));
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_sample_of_one_kind_is_one_request_and_a_run_keeps_its_way() {
-    let ((_folder, workspace), server) =
-        (with_images(&["f"], Kind::Formula).await, MockServer::start(|_, _| says("y=f(x)")));
+async fn a_sample_of_one_kind_is_one_request_and_a_run_keeps_its_mode() {
+    let (_folder, workspace) = with_images(&["f"], Kind::Formula).await;
+    let server = MockServer::start(|_, _| reply("y=f(x)"));
     let mut engine = server.server("m");
     engine.parameters.top_p = Some(0.5);
     engine.parameters.extra.insert("top_k".into(), Value::Null);
     run(&workspace, &request(engine, parse("navi", Some(LayoutMode::Boxes)))).await;
-    let sent = &server.seen()[0];
-    assert_eq!((prompt(sent), &sent.body["top_p"], sent.body.get("top_k")), (FORMULA, &json!(0.5), None));
+    let sent = &server.received()[0];
+    assert_eq!(prompt(sent), FORMULA);
+    assert_eq!(&sent.body["top_p"], &json!(0.5));
+    assert_eq!(sent.body.get("top_k"), None);
     assert_eq!(workspace.result("f", "navi").await.prediction.unwrap(), "y=f(x)");
 
     let again = workspace.try_call(&server.request("", parse("navi", None)), None).await.unwrap();
@@ -135,56 +145,9 @@ async fn a_sample_of_one_kind_is_one_request_and_a_run_keeps_its_way() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_model_that_gives_no_layout_stores_nothing() {
-    let ((_folder, workspace), server) =
-        (with_images(&["p"], Kind::Page).await, MockServer::start(|_, _| says("A nice page.")));
+    let (_folder, workspace) = with_images(&["p"], Kind::Page).await;
+    let server = MockServer::start(|_, _| reply("A nice page."));
     let done = run(&workspace, &server.request("m", parse("navi", Some(LayoutMode::Boxes)))).await;
-    assert_eq!((done.stored, prompt(&server.seen()[0])), (0, "\nAnalyze the image layout."));
+    assert_eq!((done.stored, prompt(&server.received()[0])), (0, "\nAnalyze the image layout."));
     assert!(done.failures[0].reason.en.contains("no layout line"));
-}
-
-#[test]
-fn formulas_are_mended_wherever_they_are_broken() {
-    for (written, cleaned) in [
-        (r"\left\{ \left[x\right] \rightarrow 5\% 6%", r"$$\left\{ \right. \left[x\right] \rightarrow 5\% 6\%$$"),
-        (r"\begin{array}{c}\begin{cases}\sqrt{x", r"$$\begin{array}{c}\begin{cases}\sqrt x\end{cases}\end{array}$$"),
-        ("a=1\nb=2 (3)", "$$a=1\nb=2 (3)$$"),
-        (r"x≠0 \tag{2} \left", r"$$x\neq 0 \tag{2}$$"),
-        ("$$ $$", ""),
-    ] {
-        assert_eq!(clean_block("equation", written).unwrap(), cleaned);
-    }
-}
-
-#[test]
-fn items_join_their_list_and_notes_their_body() {
-    let regions = [
-        ("list", 0, 2, ""),
-        ("text", 0, 1, "1. one"),
-        ("ref_text", 1, 2, "2. two"),
-        ("image_caption", 3, 4, "Figure 1"),
-        ("image", 4, 5, ""),
-        ("table", 6, 7, "<table>A</table>"),
-        ("table_caption", 9, 10, "Table B"),
-        ("table", 10, 11, "<table>B</table>"),
-        ("table_caption", 11, 12, "(continued)"),
-        ("table_footnote", 12, 13, "* guessed"),
-        ("image_footnote", 14, 15, "astray"),
-        ("code", 16, 17, "x"),
-        ("page_number", 18, 19, "7"),
-    ];
-    let region = |(class, top, bottom, content): (&str, u8, u8, &str)| FoundRegion {
-        class: class.into(),
-        outline: errata_metrics::geometry::corners([[0.0, f64::from(top) / 20.0], [1.0, f64::from(bottom) / 20.0]]),
-        rotation: None,
-        content: Some(content.into()),
-    };
-    let blocks = [
-        "1. one  \n2. two",
-        "![](images/5.png)  \nFigure 1",
-        "<table>A</table>",
-        "Table B  \n(continued)\n\n<table>B</table>\n\n* guessed",
-        "astray",
-        "```\nx\n```",
-    ];
-    assert_eq!(page_markdown(&regions.map(region)), blocks.join("\n\n"));
 }

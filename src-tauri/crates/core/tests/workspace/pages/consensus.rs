@@ -1,3 +1,5 @@
+//! Labelling pages by the vote of the runs.
+
 use errata_core::doubts::{ConsensusRequest, VoteMethod};
 use errata_core::export::ExportRequest;
 use errata_core::import::{ImportRequest, SourceFormat};
@@ -6,7 +8,7 @@ use errata_core::{Job, Kind};
 use serde_json::{Value, json};
 
 use crate::inference::two_stages::{parse, run, with_images};
-use crate::support::mock_server::{MockServer, says};
+use crate::support::mock_server::{MockServer, reply};
 use crate::support::*;
 
 /// A box, a label and what is read there.
@@ -20,7 +22,7 @@ const CODE: Found = ("0 700 500 900", "code", "```c\nint x;\n```");
 async fn parsed(workspace: &TestWorkspace, name: &str, found: &[Found]) {
     let lines: Vec<_> = found.iter().map(|(place, label, _)| format!("<box:{place}><label:{label}><up>")).collect();
     let replies: Vec<String> = [lines.join("\n")].into_iter().chain(found.iter().map(|it| it.2.into())).collect();
-    let server = MockServer::start(move |number, _| says(replies[number].clone()));
+    let server = MockServer::start(move |number, _| reply(replies[number].clone()));
     let mut asked = server.request(name, parse(name, Some(LayoutMode::Boxes)));
     asked.filter = "id:p".parse().unwrap();
     assert_eq!(run(workspace, &asked).await.stored, 1);
@@ -38,8 +40,9 @@ async fn exported(workspace: &TestWorkspace, folder: &Folder, name: &str) -> Val
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn unlabelled_pages_become_a_draft_that_no_single_run_had() {
-    let ((folder, workspace), job) = (with_images(&["p", "q"], Kind::Page).await, Job::default());
+async fn unlabelled_pages_get_a_voted_label_that_no_single_run_had() {
+    let (folder, workspace) = with_images(&["p", "q"], Kind::Page).await;
+    let job = Job::default();
     parsed(&workspace, "a", &[HEADING, (PROSE.0, "text", "The tlde rose twice a day"), FORMULA]).await;
     parsed(&workspace, "b", &[(HEADING.0, "text", "Tides"), PROSE, FORMULA, CODE, ("900 900 990 990", "text", "x")])
         .await;
@@ -47,7 +50,9 @@ async fn unlabelled_pages_become_a_draft_that_no_single_run_had() {
     assert_eq!(workspace.ids("is:unlabelled").await, ["p", "q"]);
     assert_eq!(workspace.result("p", "a").await.score, None);
     let preview = workspace.preview_consensus(&vote(VoteMethod::Spans, 0.9)).await.unwrap();
-    assert_eq!((preview.unlabelled, preview.passing, preview.confidences.len()), (2, 0, 1));
+    assert_eq!(preview.unlabelled, 2);
+    assert_eq!(preview.passing, 0);
+    assert_eq!(preview.confidences.len(), 1);
 
     workspace.label_by_consensus("a", &vote(VoteMethod::Spans, 0.3), &job).await.unwrap();
     assert_eq!(workspace.ids("is:model_made").await, ["p"]);
@@ -92,7 +97,8 @@ async fn importing_images_as_pages_takes_no_label_away() {
 
     workspace.set(json!({"sample": "p", "label": null})).await;
     assert_eq!(workspace.import("a", &as_pages, &Job::default()).await.unwrap().labelled, 0);
-    assert_eq!((workspace.sample("p").await.unwrap().kind, workspace.label("p").await), (Kind::Page, None));
+    assert_eq!(workspace.sample("p").await.unwrap().kind, Kind::Page);
+    assert_eq!(workspace.label("p").await, None);
 
     folder.write("set/p.txt", "one text");
     assert!(folder.import("other.errata", &as_pages).await.unwrap_err().to_string().contains("by its regions"));

@@ -1,4 +1,6 @@
-//! The reference's vectors are other people's material, so they are read from the folder that `ERRATA_CASES` names.
+//! Cleaning and layout parsing against the reference's test vectors.
+//!
+//! The vectors are other people's material, so they are read from the folder that `ERRATA_CASES` names.
 
 use errata_core::training::clean_block;
 use errata_metrics::document::layout::read_lines;
@@ -30,7 +32,8 @@ fn blocks_are_cleaned_as_the_reference_cleans_them() {
 #[ignore = "needs the reference's vectors"]
 fn layout_lines_are_read_as_the_reference_reads_them() {
     for case in golden("navidc_layout") {
-        let (blocks, expected) = (read_lines(text(&case["input"])).0, case["blocks"].as_array().unwrap());
+        let blocks = read_lines(text(&case["input"])).0;
+        let expected = case["blocks"].as_array().unwrap();
         assert_eq!(blocks.len(), expected.len(), "{case}");
         for (block, expected) in blocks.iter().zip(expected) {
             let step = if expected["bbox"].as_array().unwrap().len() == 4 { 2 } else { 1 };

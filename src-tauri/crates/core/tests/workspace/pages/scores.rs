@@ -1,4 +1,5 @@
-use errata_core::PageFigures;
+//! Scoring, editing and exporting a set of pages.
+
 use errata_core::edits::{Replacement, Reshaping};
 use errata_core::export::{ExportFormat, ExportRequest};
 use errata_core::import::{AddRunRequest, ImportRequest, SourceFormat};
@@ -6,7 +7,7 @@ use errata_core::report::ReportRequest;
 use errata_core::review::Queue;
 use errata_core::scores::ScoreRequest;
 use errata_core::versions::DiffRequest;
-use errata_core::{Job, Kind};
+use errata_core::{Job, Kind, PageFigures};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -84,15 +85,16 @@ async fn a_missing_page_is_an_empty_one_and_an_edit_moves_overall() {
     let (_folder, workspace) = with_pages().await;
     assert_eq!(figures(&workspace, "exact").await.overall, Some(100.0));
     // The first paragraph has 25 letters and the second 13.
-    let (half, text_edit) = (workspace.run("half").await.pages.unwrap(), (1.0 / 38.0 + 1.0) / 2.0);
-    assert_eq!((half.missing, half.figures.table_teds, half.figures.formula_cdm), (1, Some(50.0), Some(50.0)));
+    let half = workspace.run("half").await.pages.unwrap();
+    let text_edit = (1.0 / 38.0 + 1.0) / 2.0;
+    assert_eq!(half.missing, 1);
+    assert_eq!(half.figures.table_teds, Some(50.0));
+    assert_eq!(half.figures.formula_cdm, Some(50.0));
     assert!((half.figures.overall.unwrap() - (100.0 * (1.0 - text_edit) + 100.0) / 3.0).abs() < 1e-6);
 
     workspace.set(json!({"sample": "p", "region": 0, "content": FIRST.replace("silt", "salt")})).await;
-    assert_eq!(
-        (figures(&workspace, "half").await.score, workspace.run("exact").await.change < Some(0.0)),
-        (Some(50.0), true)
-    );
+    assert_eq!(figures(&workspace, "half").await.score, Some(50.0));
+    assert!(workspace.run("exact").await.change < Some(0.0));
     workspace.set(json!({"sample": "q", "status": "rejected"})).await;
     assert_eq!(workspace.run("half").await.score, 100.0);
     for _ in 0..2 {
@@ -103,18 +105,23 @@ async fn a_missing_page_is_an_empty_one_and_an_edit_moves_overall() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_breakdown_is_by_page_and_block_attribute() {
-    let (folder, workspace) = with_pages().await;
+    let (_folder, workspace) = with_pages().await;
     let breakdown = workspace.page_breakdown(&ScoreRequest::default()).await.unwrap();
     let teds = |value: &str| breakdown.pages.iter().find(|row| row.value == value).unwrap().runs["half"].table_teds;
     assert_eq!([teds("english"), teds("mixed"), teds("false")], [Some(100.0), Some(0.0), Some(50.0)]);
     assert_eq!((&*breakdown.blocks[0].value, breakdown.blocks[0].runs["exact"].text_edit), ("white", Some(0.0)));
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_report_on_pages_has_their_figures_and_the_breakdown() {
+    let (folder, workspace) = with_pages().await;
     workspace
         .report("a", &ReportRequest { folder: folder.text_path("out"), ..Default::default() }, &Job::default())
         .await
         .unwrap();
     let board = folder.read("out/leaderboard.md");
-    assert!(board.contains("| 1 | exact | 100.00 | 0.0000 |") && board.contains("language: mixed"), "{board}");
+    assert!(board.contains("| 1 | exact | 100.00 | 0.0000 |"), "{board}");
+    assert!(board.contains("language: mixed"), "{board}");
     assert_eq!(folder.read_rows("out/runs/half/samples.jsonl")[1]["table_teds"], 0.0);
     assert!(folder.read("out/runs/half/report.md").contains("### 1. q"));
 }
@@ -206,12 +213,17 @@ async fn a_wrong_edit_of_a_region_names_its_cause_and_changes_nothing() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn replacing_and_tagging_reach_regions() {
+async fn replacing_reaches_regions() {
     let (_folder, workspace) = with_pages().await;
     let request = Replacement { find: "silt".into(), replace: "salt".into(), ..Default::default() };
     workspace.replace("a", &request, &Job::default()).await.unwrap();
-    assert_eq!((figures(&workspace, "half").await.score, workspace.ids("salt").await.len()), (Some(50.0), 2));
+    assert_eq!(figures(&workspace, "half").await.score, Some(50.0));
+    assert_eq!(workspace.ids("salt").await.len(), 2);
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_run_can_be_tagged_on_one_region() {
+    let (_folder, workspace) = with_pages().await;
     let tag = workspace.overview().await.unwrap().scheme.tags[0].id.clone();
     workspace.set(json!({"sample": "p", "run": "half", "region": "2", "error_tags": [tag]})).await;
     assert_eq!(workspace.page_results("p").await.unwrap().runs["half"].region_tags["2"], [tag.as_str()]);
@@ -226,14 +238,16 @@ async fn runs_that_agree_against_a_region_put_it_in_doubt() {
     let wrong = TABLE.replace("<td>2", "<td>7");
     workspace.set(json!({"sample": "p", "region": "2", "content": wrong})).await;
     let doubt = workspace.page_results("p").await.unwrap().doubts.remove(0);
-    assert!(doubt.region == "2" && doubt.runs.len() == 3 && doubt.content.unwrap().contains("<td>2</td>"));
+    assert_eq!(doubt.region, "2");
+    assert_eq!(doubt.runs.len(), 3);
+    assert!(doubt.content.unwrap().contains("<td>2</td>"));
     assert_eq!(workspace.queue(Queue::Suspects).await, ["p"]);
     workspace.set(json!({"sample": "p", "dismiss": doubt.key})).await;
     assert!(workspace.page_results("p").await.unwrap().doubts.iter().all(|doubt| doubt.region != "2"));
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_parsers_folder_and_layout_lines_bring_their_regions() {
+async fn a_parsers_folder_brings_its_regions() {
     let (folder, workspace) = with_pages().await;
     let lines = json!([{"spans": [{"type": "text", "content": FIRST}]}]);
     let middle = json!({"pdf_info": [{"page_size": [50, 50], "para_blocks": [{"type": "text", "bbox": [0, 0, 50, 5], "lines": lines}]}]});
@@ -244,7 +258,11 @@ async fn a_parsers_folder_and_layout_lines_bring_their_regions() {
     let run = workspace.page_results("p").await.unwrap().runs.swap_remove("parser").unwrap();
     assert_eq!((run.figures.overall, run.regions[0].partner.as_deref()), (Some(100.0), Some("0")));
     assert!((run.regions[0].iou.unwrap() - 0.5).abs() < 1e-6);
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn layout_lines_bring_their_regions() {
+    let (folder, workspace) = with_pages().await;
     export(&workspace, &folder, "lines", ExportFormat::Layout).await;
     folder.rename("lines/layouts", "layouts");
     folder.write("layouts/q.txt", folder.read("layouts/q.txt").replace('\n', "\r"));
@@ -263,7 +281,8 @@ async fn a_set_of_single_tables_is_scored_by_teds_and_stays_one_through_an_expor
     add_run(&workspace, &folder, "otsl").await;
     // One of six nodes differs.
     let scored = figures(&workspace, "otsl").await;
-    assert!((scored.score.unwrap() - 500.0 / 6.0).abs() < 1e-6 && scored.table_teds_s == Some(100.0), "{scored:?}");
+    assert!((scored.score.unwrap() - 500.0 / 6.0).abs() < 1e-6, "{scored:?}");
+    assert_eq!(scored.table_teds_s, Some(100.0), "{scored:?}");
     assert_eq!(workspace.rows(&["t".into()], None, None).await.unwrap()[0].kind, Kind::Table);
 
     workspace.export_to(&folder, "out").await.unwrap();
@@ -273,9 +292,11 @@ async fn a_set_of_single_tables_is_scored_by_teds_and_stays_one_through_an_expor
 #[tokio::test(flavor = "multi_thread")]
 async fn a_run_that_read_few_pages_is_unranked_and_scored_on_those() {
     let (_folder, workspace) = with_pages().await;
-    let (half, own) = (workspace.run("half").await, workspace.page_results("p").await.unwrap().runs["half"].figures);
+    let half = workspace.run("half").await;
+    let own = workspace.page_results("p").await.unwrap().runs["half"].figures;
     assert_eq!((half.partial, half.rank), (true, None));
-    assert!((half.score - own.score.unwrap()).abs() < 1e-4 && half.pages.unwrap().figures.score < Some(51.0));
+    assert!((half.score - own.score.unwrap()).abs() < 1e-4);
+    assert!(half.pages.unwrap().figures.score < Some(51.0));
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -1,5 +1,6 @@
+//! Filtering, searching and sorting the list of samples.
+
 use errata_core::review::{Query, SortBy};
-use errata_core::scores::ScoreRequest;
 use serde_json::json;
 
 use crate::support::*;
@@ -33,6 +34,12 @@ async fn filters_find_their_samples() {
     for (filter, expected) in cases {
         assert_eq!(workspace.ids(filter).await, expected, "{filter}");
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_list_is_sorted_by_the_score_of_the_filtered_run() {
+    let folder = Folder::with_set(5);
+    let workspace = folder.open("set").await;
     let by_score = Query {
         filter: "run:b".parse().unwrap(),
         sort: SortBy::Score,
@@ -93,17 +100,6 @@ async fn a_prediction_that_a_second_opinion_has_not_marked_is_still_a_prediction
     for (flag, expected) in [("missing", &["s1"][..]), ("unpredicted", &[]), ("inexact", &[])] {
         assert_eq!(workspace.ids(&format!("judge:\"{key}\" is:{flag}")).await, expected, "{flag}");
     }
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn scores_by_attribute_count_a_sample_under_each_of_its_values() {
-    let folder = Folder::with_set(3);
-    folder.write("set/tags.tsv", "id\ttheme\ns0\tdark|wide\ns1\tdark\n");
-    let request = ScoreRequest { attribute: Some("theme".into()), ..ScoreRequest::default() };
-    let scores = folder.open("set").await.scores(&request).await.unwrap();
-    let counts: Vec<_> =
-        scores.boards[0].runs[0].attribute_scores.iter().map(|(value, slice)| (value.as_str(), slice.count)).collect();
-    assert_eq!(counts, [("", 1), ("dark", 2), ("wide", 1)]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

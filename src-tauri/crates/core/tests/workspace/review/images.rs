@@ -1,3 +1,5 @@
+//! The limit on the size of an image that is shown.
+
 use errata_core::images::ImageState;
 
 use crate::support::*;
@@ -17,7 +19,8 @@ async fn an_image_over_the_pixel_limit_is_refused_from_its_header() {
     let image = workspace.sample("s0").await.unwrap().image;
     assert_eq!(image.state, ImageState::TooLarge);
     let refusal = image.refusal.unwrap().en;
-    assert!(refusal.contains("20000 × 10001") && refusal.contains("200 megapixels"), "{refusal}");
+    assert!(refusal.contains("20000 × 10001"), "{refusal}");
+    assert!(refusal.contains("200 megapixels"), "{refusal}");
     for thumbnail in [false, true] {
         assert_eq!(workspace.picture("s0", thumbnail).await.err().unwrap().to_string(), format!("s0: {refusal}"));
     }

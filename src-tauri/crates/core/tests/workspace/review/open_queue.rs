@@ -1,3 +1,5 @@
+//! An open queue, which keeps its samples and their order while they are edited.
+
 use errata_api::{Caller, UserSettings};
 use errata_core::review::{OpenQueue, Query, Queue, QueueEvent};
 use errata_core::{ErrorCode, Job};
@@ -25,10 +27,11 @@ async fn an_open_queue_keeps_its_samples_and_follows_their_edits() {
     let mut queue = open(&workspace, Queue::All, "difficulty:simple,medium").await;
     workspace.set(json!({"sample": "s1", "status": "approved"})).await;
     let page = queue.page(&workspace, 2, 1).await.unwrap();
-    assert_eq!(
-        (&*page.entries[0].id, page.entries.len(), page.total, page.done, page.outdated),
-        ("s3", 1, 4, 1, false)
-    );
+    assert_eq!(page.entries[0].id, "s3");
+    assert_eq!(page.entries.len(), 1);
+    assert_eq!(page.total, 4);
+    assert_eq!(page.done, 1);
+    assert!(!page.outdated);
 
     workspace.set(json!({"sample": "s2", "difficulty": "simple"})).await;
     assert!(queue.page(&workspace, 0, 0).await.unwrap().outdated);
@@ -57,8 +60,8 @@ async fn a_stale_sample_is_done_once_it_is_fresh_and_a_suspect_once_decided_or_c
         workspace.set(json!({"sample": format!("s{n}"), "label": label(n).replace("return", "retum")})).await;
     }
     workspace.set(json!({"sample": "s0", "status": "rework"})).await;
-    let (mut stale, mut suspects) =
-        (open(&workspace, Queue::Stale, "").await, open(&workspace, Queue::Suspects, "").await);
+    let mut stale = open(&workspace, Queue::Stale, "").await;
+    let mut suspects = open(&workspace, Queue::Suspects, "").await;
     assert_eq!(marks(&workspace, &mut suspects).await, ["s0", "s1", "s2"]);
 
     workspace.set(json!({"sample": "s1", "status": "approved"})).await;
@@ -70,19 +73,23 @@ async fn a_stale_sample_is_done_once_it_is_fresh_and_a_suspect_once_decided_or_c
     suspects.note("s2", QueueEvent::Doubted);
     assert_eq!(marks(&workspace, &mut suspects).await, ["s0+", "s1+", "s2"]);
     let page = suspects.page(&workspace, 0, 3).await.unwrap();
-    assert!(page.done == 2 && page.entries.iter().all(|entry| entry.reason.is_some()));
+    assert_eq!(page.done, 2);
+    assert!(page.entries.iter().all(|entry| entry.reason.is_some()));
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn after_any_edits_an_open_queue_agrees_with_listing_afresh() {
     const FILTER: &str = "status:unreviewed,approved category:P01,P02,P03,P04";
     let folder = Folder::with_set(12);
-    let (workspace, mut random) = (folder.open("set").await, rand_chacha::ChaCha8Rng::seed_from_u64(8));
-    let (mut queue, first) = (open(&workspace, Queue::All, FILTER).await, workspace.ids(FILTER).await);
+    let workspace = folder.open("set").await;
+    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(8);
+    let mut queue = open(&workspace, Queue::All, FILTER).await;
+    let first = workspace.ids(FILTER).await;
     for round in 0..20 {
         for _ in 0..random.random_range(1..4) {
             let status = ["unreviewed", "approved", "rework"][random.random_range(0..3)];
-            let (sample, category) = (random.random_range(0..12), random.random_range(1..7));
+            let sample = random.random_range(0..12);
+            let category = random.random_range(1..7);
             workspace
                 .set(json!({"sample": format!("s{sample}"), "status": status, "category": format!("P0{category}")}))
                 .await;
@@ -92,7 +99,8 @@ async fn after_any_edits_an_open_queue_agrees_with_listing_afresh() {
             let tag = serde_json::from_value(json!({"id": format!("t{round}"), "name": "t", "severe": false})).unwrap();
             workspace.add_tag("a", &tag, &Job::default()).await.unwrap();
         }
-        let (now, waiting) = (workspace.ids(FILTER).await, workspace.ids("status:unreviewed").await);
+        let now = workspace.ids(FILTER).await;
+        let waiting = workspace.ids("status:unreviewed").await;
         let page = queue.page(&workspace, 0, 12).await.unwrap();
         let followed: Vec<_> = page.entries.iter().map(|entry| (&entry.id, entry.left, entry.done)).collect();
         let afresh: Vec<_> = first.iter().map(|id| (id, !now.contains(id), !waiting.contains(id))).collect();
@@ -102,7 +110,7 @@ async fn after_any_edits_an_open_queue_agrees_with_listing_afresh() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn the_window_s_reads_follow_edits_and_can_be_abandoned() {
+async fn the_windows_list_of_attributes_follows_edits() {
     let folder = Folder::with_set(5);
     let workspace = folder.open("set").await;
     let caller = Caller::with_new_session(UserSettings {
@@ -120,15 +128,58 @@ async fn the_window_s_reads_follow_edits_and_can_be_abandoned() {
         workspace.set(json!({"sample": "s2", "label": label})).await;
         assert_eq!(ask("attributes", json!(null)).await, json!([{"name": "theme", "values": ["dark"]}]));
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_first_page_of_a_list_comes_with_its_total() {
+    let folder = Folder::with_set(5);
+    folder.open("set").await;
+    let caller = Caller::with_new_session(UserSettings {
+        config: folder.path("config"),
+        data: folder.path("data"),
+        user: "a".into(),
+    });
+    caller.session.open(&folder.path("set.errata")).await.unwrap();
+    let ask = async |operation, request| {
+        serde_json::from_str::<Value>(caller.call(operation, request).await.unwrap().get()).unwrap()
+    };
     let top = ask("first_page", json!({"descending": true, "limit": 1})).await;
     assert_eq!(top, json!({"listed": [{"id": "s4", "status": "unreviewed", "reason": null}], "total": 5}));
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn opening_a_queue_closes_the_one_before() {
+    let folder = Folder::with_set(5);
+    folder.open("set").await;
+    let caller = Caller::with_new_session(UserSettings {
+        config: folder.path("config"),
+        data: folder.path("data"),
+        user: "a".into(),
+    });
+    caller.session.open(&folder.path("set.errata")).await.unwrap();
+    let ask = async |operation, request| {
+        serde_json::from_str::<Value>(caller.call(operation, request).await.unwrap().get()).unwrap()
+    };
     let opened = ask("open_queue", json!({"query": {}, "sample": "s3", "page_size": 2})).await;
     assert_eq!((&opened["position"], &opened["page"]["entries"][0]["id"]), (&json!(3), &json!("s2")));
     ask("open_queue", json!({"query": {}, "sample": null, "page_size": 2})).await;
     let closed = caller.call("queue_page", json!({"queue": opened["queue"], "start": 0, "count": 1})).await;
     assert_eq!(closed.unwrap_err().code, ErrorCode::NotFound);
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn an_abandoned_read_is_cancelled_and_lets_the_workspace_close() {
+    let folder = Folder::with_set(5);
+    let workspace = folder.open("set").await;
+    let caller = Caller::with_new_session(UserSettings {
+        config: folder.path("config"),
+        data: folder.path("data"),
+        user: "a".into(),
+    });
+    caller.session.open(&folder.path("set.errata")).await.unwrap();
+    let ask = async |operation, request| {
+        serde_json::from_str::<Value>(caller.call(operation, request).await.unwrap().get()).unwrap()
+    };
     // So small a read may end without ever waiting, and then there is nothing to abandon.
     let mut reads = (0..1000).map(|_| Box::pin(caller.call_with_ticket("intervals", json!({}), Some(7))));
     let waiting = reads.find_map(|mut read| read.as_mut().now_or_never().is_none().then_some(read)).unwrap();
@@ -148,6 +199,6 @@ async fn a_removed_sample_leaves_an_open_queue() {
     folder.image("more/new.png", 9);
     workspace.reimport(&folder, "more").await;
     let mut queue = open(&workspace, Queue::All, "").await;
-    workspace.take_back("importer").await.unwrap();
+    workspace.undo_by("importer").await.unwrap();
     assert_eq!(marks(&workspace, &mut queue).await, ["s0", "new-"]);
 }

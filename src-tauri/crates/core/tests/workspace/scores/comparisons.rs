@@ -1,3 +1,5 @@
+//! Two runs head to head, with the interval of their gap.
+
 use errata_core::TextMetric;
 use errata_core::scores::{CompareRequest, ScoreRequest};
 use serde_json::json;
@@ -17,13 +19,12 @@ async fn the_samples_parts_add_up_to_the_gap_on_every_kind_of_board() {
     let original = ScoreRequest { original: true, ..Default::default() };
     for request in [ScoreRequest::default(), original, by_text(TextMetric::Cer, false), by_text(TextMetric::Ned, true)]
     {
-        let (board, compared) = (
-            workspace.scores(&request).await.unwrap().boards.remove(0),
-            workspace.compare(&between("b", "a", request.clone())).await.unwrap(),
-        );
+        let board = workspace.scores(&request).await.unwrap().boards.remove(0);
+        let compared = workspace.compare(&between("b", "a", request.clone())).await.unwrap();
         let [a, b] = [0, 1].map(|place| board.runs[place].score);
         let parts: f64 = compared.samples.iter().flatten().map(|sample| sample.gap).sum();
-        assert!((compared.gap.estimate - (b - a)).abs() < 1e-9 && (parts - (b - a)).abs() < 2e-4, "{parts} {a} {b}");
+        assert!((compared.gap.estimate - (b - a)).abs() < 1e-9, "{parts} {a} {b}");
+        assert!((parts - (b - a)).abs() < 2e-4, "{parts} {a} {b}");
         assert_eq!((compared.winner.as_deref(), compared.ahead), (Some("a"), [0, board.samples as usize]));
         let intervals = workspace.intervals(&request).await.unwrap().remove(0);
         assert_eq!((intervals["b"], intervals["b"].estimate), (compared.scores[0], b));
@@ -32,7 +33,7 @@ async fn the_samples_parts_add_up_to_the_gap_on_every_kind_of_board() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn pairing_settles_a_small_steady_gap_between_runs_whose_intervals_overlap() {
+async fn a_paired_comparison_finds_a_small_steady_gap_between_runs_whose_intervals_overlap() {
     let folder = Folder::with_set(180);
     for (run, order) in [("a", 10), ("b", 9)] {
         let verdict = |n: usize| {
@@ -45,6 +46,8 @@ async fn pairing_settles_a_small_steady_gap_between_runs_whose_intervals_overlap
     let compared = workspace.compare(&between("a", "b", Default::default())).await.unwrap();
     // Half the samples are 24 × (1 − 0.3^1.35) = 19.276 lower, so the standard error is 9.638 / √180 = 0.718.
     let [a, b] = compared.scores;
-    assert!(((a.high - a.low) / (2.0 * 1.96 * 0.718) - 1.0).abs() < 0.06 && a.low < b.high, "{a:?} {b:?}");
-    assert!(compared.gap.high - compared.gap.low < 1e-3 && compared.winner.as_deref() == Some("a"));
+    assert!(((a.high - a.low) / (2.0 * 1.96 * 0.718) - 1.0).abs() < 0.06, "{a:?} {b:?}");
+    assert!(a.low < b.high, "{a:?} {b:?}");
+    assert!(compared.gap.high - compared.gap.low < 1e-3);
+    assert_eq!(compared.winner.as_deref(), Some("a"));
 }

@@ -1,5 +1,5 @@
-//! Random edits, undos and redos. After each, the live scores must equal a recomputation from the log, and the
-//! benchmark's formula worked out here from each sample.
+//! A property test of the live scores. After each random edit, undo and redo they must equal a recomputation from the
+//! log, and the benchmark's formula as it is worked out here from each sample.
 
 use errata_core::scores::ScoreRequest;
 use errata_core::{Job, Status};
@@ -18,7 +18,8 @@ const TAGS: [&str; 4] =
 
 fn random_line(rng: &mut ChaCha8Rng) -> Value {
     let number = rng.random_range(0..SAMPLES);
-    let (sample, run) = (format!("s{number}"), ["a", "b", "c"].choose(rng).unwrap());
+    let sample = format!("s{number}");
+    let run = ["a", "b", "c"].choose(rng).unwrap();
     let dimension = *DIMENSIONS.choose(rng).unwrap();
     match rng.random_range(0..10) {
         0 | 1 => {
@@ -63,13 +64,13 @@ async fn graded(workspace: &TestWorkspace) -> [Vec<Graded>; 3] {
             let [label, prediction] =
                 [&sample.label, &result.prediction].map(|text| text.iter().flat_map(|text| text.chars()).count());
             let tags = if marks.is_some() { result.error_tags.clone() } else { Vec::new() };
-            let bold = [TAGS[0], TAGS[1], "repeated_output", "empty_or_too_short", "refusal_or_unrecognized"];
+            let severe_tags = [TAGS[0], TAGS[1], "repeated_output", "empty_or_too_short", "refusal_or_unrecognized"];
             let is_severe = |[coverage, symbol, _, structure, _, noise]: [f64; 6]| {
                 let runaway = noise <= 4.0 && label > 0 && prediction > 3 * label;
                 noise <= 1.0
                     || coverage.min(symbol).min(structure) <= 2.0
                     || runaway
-                    || tags.iter().any(|tag| bold.contains(&&**tag))
+                    || tags.iter().any(|tag| severe_tags.contains(&&**tag))
             };
             graded.push(Graded {
                 category: sample.category.clone().unwrap(),
@@ -94,7 +95,7 @@ async fn graded(workspace: &TestWorkspace) -> [Vec<Graded>; 3] {
 /// The raw score and the final one.
 fn by_the_formula(samples: &[Graded]) -> [f64; 2] {
     let mean = |values: Vec<f64>| values.iter().sum::<f64>() / values.len().max(1) as f64;
-    let share = |difficulty: &str, count: &dyn Fn(&Graded) -> usize| {
+    let rate = |difficulty: &str, count: &dyn Fn(&Graded) -> usize| {
         mean(
             samples
                 .iter()
@@ -115,13 +116,13 @@ fn by_the_formula(samples: &[Graded]) -> [f64; 2] {
     let weighted: f64 = CATEGORY_WEIGHTS.iter().zip(1..).map(|(weight, number)| weight * category(number)).sum();
     let severe = |sample: &Graded| usize::from(sample.severe);
     let raw = weighted
-        - 20.0 * (1.0 - share("simple", &|sample| sample.usable.into()))
-        - 5.0 * share("medium", &severe)
-        - 10.0 * share("hard", &severe);
+        - 20.0 * (1.0 - rate("simple", &|sample| sample.usable.into()))
+        - 5.0 * rate("medium", &severe)
+        - 10.0 * rate("hard", &severe);
     let tagged =
-        |tags: &[&str]| share("", &|sample| sample.tags.iter().filter(|tag| tags.contains(&tag.as_str())).count());
-    let reliability = 12.0 * share("", &severe)
-        + 20.0 * share("", &|sample| sample.score.is_none().into())
+        |tags: &[&str]| rate("", &|sample| sample.tags.iter().filter(|tag| tags.contains(&tag.as_str())).count());
+    let reliability = 12.0 * rate("", &severe)
+        + 20.0 * rate("", &|sample| sample.score.is_none().into())
         + 8.0 * tagged(&[TAGS[1]])
         + 6.0 * tagged(&[TAGS[0], TAGS[2], "extra_wrapper_text"]);
     [raw, (raw - reliability.min(15.0)).clamp(0.0, 100.0)]
@@ -140,8 +141,11 @@ async fn three_runs() -> (Folder, TestWorkspace) {
 #[tokio::test(flavor = "multi_thread")]
 async fn live_scores_equal_a_full_recomputation() {
     for seed in 0..4 {
-        let ((folder, workspace), job, mut rng) = (three_runs().await, Job::default(), ChaCha8Rng::seed_from_u64(seed));
-        let (imported, mut applied) = (workspace.scores(&ScoreRequest::default()).await.unwrap(), 0);
+        let (folder, workspace) = three_runs().await;
+        let job = Job::default();
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let imported = workspace.scores(&ScoreRequest::default()).await.unwrap();
+        let mut applied = 0;
         for step in 0..60 {
             let author = ["a", "b"].choose(&mut rng).unwrap();
             let outcome = match rng.random_range(0..10) {
@@ -185,7 +189,9 @@ async fn live_scores_equal_a_full_recomputation() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn undo_and_redo_retrace_every_step() {
-    let ((_folder, workspace), job, mut rng) = (three_runs().await, Job::default(), ChaCha8Rng::seed_from_u64(7));
+    let (_folder, workspace) = three_runs().await;
+    let job = Job::default();
+    let mut rng = ChaCha8Rng::seed_from_u64(7);
     let mut states = vec![workspace.figures().await];
     while states.len() < 40 {
         if workspace

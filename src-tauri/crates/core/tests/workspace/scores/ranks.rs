@@ -1,4 +1,4 @@
-//! No run gains by leaving answers out, or by marks that were given for something else.
+//! Fair ranks: no run gains by leaving answers out, or by marks that were given for another prediction.
 
 use errata_core::import::{AddRunRequest, ImportReport};
 use errata_core::scores::{CompareRequest, RunScore, ScoreRequest};
@@ -75,14 +75,18 @@ async fn a_run_under_nine_tenths_is_unranked_and_scored_on_its_own_samples() {
         let runs = workspace.scores(&request).await.unwrap().boards.remove(0).runs;
         let partial = runs[2..].iter().map(|run| (&*run.run_name, run.partial, run.rank, run.score));
         assert_eq!(Vec::from_iter(partial), [("few", true, None, best), ("under", true, None, best)]);
-        assert!(runs[..2].iter().all(|run| run.rank.is_some() && !run.partial));
+        for run in &runs[..2] {
+            assert!(run.rank.is_some());
+            assert!(!run.partial);
+        }
         assert_eq!(Vec::from_iter(workspace.intervals(&request).await.unwrap()[0].keys()), ["a", "enough"]);
     }
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn leaving_out_verdicts_never_raises_a_ranked_score() {
-    let ((folder, workspace), mut rng) = (set_of(30).await, rand_chacha::ChaCha8Rng::seed_from_u64(1));
+    let (folder, workspace) = set_of(30).await;
+    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
     let predictions = Vec::from_iter((0..30).map(|n| prediction(n, &label(n))));
     for round in 0..8 {
         let left_out: Vec<usize> = (0..rng.random_range(1..=3)).map(|_| rng.random_range(0..30)).collect();
@@ -99,8 +103,10 @@ async fn leaving_out_verdicts_never_raises_a_ranked_score() {
         add(&workspace, &folder, &names[0], &predictions, &all).await.unwrap();
         add(&workspace, &folder, &names[1], &predictions, &best).await.unwrap();
 
-        let (whole, picked) = (workspace.run(&names[0]).await, workspace.run(&names[1]).await);
-        assert!(picked.score <= whole.score && picked.rank >= whole.rank, "{whole:?} {picked:?}");
+        let whole = workspace.run(&names[0]).await;
+        let picked = workspace.run(&names[1]).await;
+        assert!(picked.score <= whole.score, "{whole:?} {picked:?}");
+        assert!(picked.rank >= whole.rank, "{whole:?} {picked:?}");
         let slices = whole.category_scores.values().zip(picked.category_scores.values());
         assert!(slices.into_iter().all(|(whole, picked)| picked.board_score <= whole.board_score));
         let compared = workspace.compare(&CompareRequest { runs: names, ..CompareRequest::default() }).await.unwrap();
@@ -112,7 +118,8 @@ async fn leaving_out_verdicts_never_raises_a_ranked_score() {
 async fn the_benchmarks_final_score_stays_beside_the_one_that_ranks() {
     let (folder, workspace) = set_of(18).await;
     add_perfect(&workspace, &folder, "nearly", 1..18).await;
-    let (whole, nearly) = (workspace.run("a").await, workspace.run("nearly").await);
+    let whole = workspace.run("a").await;
+    let nearly = workspace.run("nearly").await;
     assert_eq!((whole.score, &whole.note), (whole.judged.unwrap().final_score_v5, &None));
     // One of six simple samples is unusable, and one of 18 is severe and missing. It is half of a category that weighs 0.15.
     let official = 100.0 - 20.0 / 6.0 - 32.0 / 18.0;
@@ -126,7 +133,9 @@ async fn an_unlabelled_sample_that_nobody_judged_makes_no_run_partial() {
     folder.image("more/extra.png", 99);
     workspace.reimport(&folder, "more").await;
     let run = workspace.run("a").await;
-    assert_eq!((run.rank, run.coverage.expected, run.score), (Some(1), 2, run.judged.unwrap().final_score_v5));
+    assert_eq!(run.rank, Some(1));
+    assert_eq!(run.coverage.expected, 2);
+    assert_eq!(run.score, run.judged.unwrap().final_score_v5);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -145,10 +154,16 @@ async fn the_built_in_judge_marks_a_missing_prediction_as_an_empty_one() {
         add(&workspace, &folder, name, predictions, &[]).await.unwrap();
         workspace.judge_by_rules("a", name, &Job::default()).await.unwrap();
     }
-    let (blank, silent, few) =
-        (workspace.run("blank").await, workspace.run("silent").await, workspace.run("few").await);
-    assert_eq!((&silent.judged, silent.score, silent.rank), (&blank.judged, blank.score, blank.rank));
-    assert_eq!((few.partial, few.coverage.answered, few.score, missing(&few)), (true, 2, 100.0, 0));
+    let blank = workspace.run("blank").await;
+    let silent = workspace.run("silent").await;
+    let few = workspace.run("few").await;
+    assert_eq!(&silent.judged, &blank.judged);
+    assert_eq!(silent.score, blank.score);
+    assert_eq!(silent.rank, blank.rank);
+    assert!(few.partial);
+    assert_eq!(few.coverage.answered, 2);
+    assert_eq!(few.score, 100.0);
+    assert_eq!(missing(&few), 0);
     assert_eq!(
         workspace.scores(&ScoreRequest::default()).await.unwrap(),
         workspace.recomputed_scores(false).await.unwrap()
@@ -190,7 +205,9 @@ async fn marks_count_again_once_confirmed_or_once_their_prediction_is_back() {
     workspace.set(json!({"sample": "s0", "run": "a", "confirm": true})).await;
     add(&workspace, &folder, "a", &[prediction(1, &label(1))], &[]).await.unwrap();
     let after = workspace.run("a").await;
-    assert_eq!((after.score, missing(&after), after.stale_verdicts), (before, 0, 0));
+    assert_eq!(after.score, before);
+    assert_eq!(missing(&after), 0);
+    assert_eq!(after.stale_verdicts, 0);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -205,7 +222,8 @@ async fn a_file_of_marks_on_another_scale_is_refused_and_a_stray_mark_is_not() {
         [([16.0, 85.0, 9.0, 40.0], "85"), ([0.0, 0.0, 0.0, 30.0], "30"), ([0.9, 1.0, 0.5, 0.0], "fractions")]
     {
         let error = add(&workspace, &folder, "m", &predictions, &marked(marks)).await.unwrap_err().to_string();
-        assert!(error.contains("judge.jsonl") && error.contains(cause), "{error}");
+        assert!(error.contains("judge.jsonl"), "{error}");
+        assert!(error.contains(cause), "{error}");
     }
     assert_eq!(workspace.overview().await.unwrap().runs.len(), 1);
     add(&workspace, &folder, "m", &predictions, &marked([11.0, 0.5, 9.0, 7.0])).await.unwrap();
@@ -218,7 +236,9 @@ async fn a_run_whose_every_prediction_is_new_is_exported_with_no_verdicts_and_st
     workspace.export_to(&folder, "out").await.unwrap();
     assert_eq!(folder.read("out/runs/a/judge.jsonl"), "");
     for run in [workspace.run("a").await, folder.open("out").await.run("a").await] {
-        assert_eq!((run.rank, run.score, missing(&run)), (None, 0.0, 1));
+        assert_eq!(run.rank, None);
+        assert_eq!(run.score, 0.0);
+        assert_eq!(missing(&run), 1);
     }
 }
 

@@ -13,7 +13,7 @@ use crate::support::exports::*;
 use crate::support::*;
 
 /// Images `1.png`, `2.png` and so on, each with a label, that follow from the seeds.
-fn plain(folder: &Folder, name: &str, seeds: &[u64]) {
+fn write_plain_set(folder: &Folder, name: &str, seeds: &[u64]) {
     for (seed, number) in seeds.iter().zip(1..) {
         save(folder, &format!("{name}/{number}.png"), &noise(*seed));
         folder.write(&format!("{name}/{number}.txt"), format!("label {seed}"));
@@ -29,13 +29,13 @@ fn copy(folder: &Folder, from: &str, to: &str) {
     folder.files(from).iter().for_each(|(path, bytes)| folder.write(&format!("{to}/{}", path.display()), bytes));
 }
 
-fn holds(folder: &Folder, name: &str, file: &str) -> bool {
+fn contains_bytes_of(folder: &Folder, name: &str, file: &str) -> bool {
     let wanted = std::fs::read(folder.path(file)).unwrap();
     folder.files(name).values().any(|bytes| bytes.windows(wanted.len()).any(|part| part == wanted))
 }
 
 async fn findings(workspace: &TestWorkspace) -> Vec<FindingKind> {
-    workspace.checked().await.findings.iter().map(|finding| finding.kind).collect()
+    workspace.validation_report().await.findings.iter().map(|finding| finding.kind).collect()
 }
 
 async fn state(workspace: &TestWorkspace, id: &str) -> ImageState {
@@ -44,7 +44,7 @@ async fn state(workspace: &TestWorkspace, id: &str) -> ImageState {
 
 /// `got/w.errata`, changed by hand to read its images in `private/`, which nobody chose.
 async fn pointed_elsewhere(folder: &Folder, is_from_the_first_release: bool) -> TestWorkspace {
-    plain(folder, "theirs", &[1, 2]);
+    write_plain_set(folder, "theirs", &[1, 2]);
     imported(folder, "got/w.errata", "theirs").await.close().await;
     folder.rename("theirs", "private");
     let point = "UPDATE root SET absolute = replace(absolute, 'theirs', 'private'), relative = '../private'";
@@ -58,14 +58,14 @@ async fn pointed_elsewhere(folder: &Folder, is_from_the_first_release: bool) -> 
 #[tokio::test(flavor = "multi_thread")]
 async fn no_format_writes_a_changed_image_and_each_says_so() {
     let folder = Folder::new();
-    plain(&folder, "set", &[1, 2]);
+    write_plain_set(&folder, "set", &[1, 2]);
     let workspace = folder.open("set").await;
     save(&folder, "set/1.png", &noise(9));
     for (turn, choice) in ExportFormat::choices().into_iter().filter(|choice| !choice.needs_pages).enumerate() {
         let name = format!("out{turn}");
         let report =
             write(&workspace, ExportRequest { format: choice.format, ..request(&folder, &name, V5) }).await.unwrap();
-        assert!(!holds(&folder, &name, "set/1.png"), "{:?}", choice.format);
+        assert!(!contains_bytes_of(&folder, &name, "set/1.png"), "{:?}", choice.format);
         assert!(json!(report).to_string().contains("has changed"), "{:?}", choice.format);
     }
 }
@@ -73,14 +73,18 @@ async fn no_format_writes_a_changed_image_and_each_says_so() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_share_leaves_out_a_changed_image() {
     let folder = Folder::new();
-    plain(&folder, "set", &[1, 2]);
+    write_plain_set(&folder, "set", &[1, 2]);
     let workspace = folder.open("set").await;
     save(&folder, "set/1.png", &noise(9));
-    let (out, names) = (folder.text_path("out"), vec!["one".into()]);
+    let out = folder.text_path("out");
+    let names = vec!["one".into()];
     let request = ShareRequest { folder: out, names, with_images: Some(true), ..Default::default() };
     let report = workspace.cut_shares("a", &request, &Job::default()).await.unwrap();
     assert!(has_notice(&report.notices, "has changed", "1.png"));
-    assert_eq!([holds(&folder, "out", "set/1.png"), holds(&folder, "out", "set/2.png")], [false, true]);
+    assert_eq!(
+        [contains_bytes_of(&folder, "out", "set/1.png"), contains_bytes_of(&folder, "out", "set/2.png")],
+        [false, true]
+    );
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -88,7 +92,8 @@ async fn a_file_that_is_no_image_is_not_copied_though_it_has_its_hash() {
     let folder = Folder::new();
     folder.write("set/key.png", "a private key");
     let report = folder.open("set").await.export_to(&folder, "out").await.unwrap();
-    assert!(!holds(&folder, "out", "set/key.png") && has_notice(&report.notices, "no image", "key"));
+    assert!(!contains_bytes_of(&folder, "out", "set/key.png"));
+    assert!(has_notice(&report.notices, "no image", "key"));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -98,7 +103,8 @@ async fn a_received_workspace_reads_no_folder_until_the_user_allows_it() {
     assert_eq!(state(&workspace, "1").await, ImageState::NotChosen);
     assert!(workspace.picture("1", false).await.is_err());
     let report = write(&workspace, request(&folder, "out", Imagefolder)).await.unwrap();
-    assert!(report.written == 0 && has_notice(&report.notices, "relink", "private"));
+    assert_eq!(report.written, 0);
+    assert!(has_notice(&report.notices, "relink", "private"));
     assert!(workspace.accept_images("a", &["1".into()], &Job::default()).await.is_err());
 
     assert_eq!(workspace.relink(&folder.path("private"), &Job::default()).await.unwrap().found, 2);
@@ -112,7 +118,7 @@ async fn a_backup_or_a_merge_of_a_received_workspace_allows_no_more() {
     workspace.back_up(Some(&folder.path("backups/w.errata")), &Job::default()).await.unwrap();
     assert_eq!(state(&TestWorkspace::open(&folder.path("backups/w.errata")).await, "1").await, ImageState::NotChosen);
 
-    plain(&folder, "mine/set", &[1]);
+    write_plain_set(&folder, "mine/set", &[1]);
     let mine = folder.open("mine/set").await;
     mine.merge(workspace.path(), &Job::default()).await.unwrap();
     assert_ne!(state(&mine, "2").await, ImageState::Ok);
@@ -130,7 +136,7 @@ async fn a_workspace_of_the_first_release_reads_the_images_that_have_their_hashe
 async fn a_copy_reads_the_images_that_were_copied_with_it() {
     for (file, changed) in [("w.errata", 1), ("w.errata", 2), ("work/w.errata", 1)] {
         let folder = Folder::new();
-        plain(&folder, "v1/set", &[1, 2]);
+        write_plain_set(&folder, "v1/set", &[1, 2]);
         imported(&folder, &format!("v1/{file}"), "v1/set").await.close().await;
         copy(&folder, "v1", "v2");
         (1..=changed).for_each(|number| save(&folder, &format!("v2/set/{number}.png"), &noise(10 + number)));
@@ -142,7 +148,7 @@ async fn a_copy_reads_the_images_that_were_copied_with_it() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_copy_does_not_get_back_an_image_that_was_taken_out() {
     let folder = Folder::new();
-    plain(&folder, "v1/set", &[1, 2]);
+    write_plain_set(&folder, "v1/set", &[1, 2]);
     folder.open("v1/set").await.close().await;
     copy(&folder, "v1", "v2");
     folder.remove("v2/set/1.png");
@@ -152,8 +158,8 @@ async fn a_copy_does_not_get_back_an_image_that_was_taken_out() {
 #[tokio::test(flavor = "multi_thread")]
 async fn another_set_with_the_same_names_is_not_taken_for_the_workspaces_own() {
     let folder = Folder::new();
-    plain(&folder, "p1/set", &[1, 2]);
-    plain(&folder, "p2/set", &[3, 4]);
+    write_plain_set(&folder, "p1/set", &[1, 2]);
+    write_plain_set(&folder, "p2/set", &[3, 4]);
     folder.open("p1/set").await.close().await;
     folder.rename("p1/set.errata", "p2/set.errata");
     let workspace = TestWorkspace::open(&folder.path("p2/set.errata")).await;
@@ -166,8 +172,9 @@ async fn another_set_with_the_same_names_is_not_taken_for_the_workspaces_own() {
 async fn imports_that_run_at_once_each_keep_their_own_samples() {
     let folder = Folder::new();
     let imports = (0..4).map(|turn| {
-        plain(&folder, &format!("p{turn}/images"), &[2 * turn, 2 * turn + 1]);
-        let (path, request) = (folder.path("w.errata"), folder.request(&format!("p{turn}/images")));
+        write_plain_set(&folder, &format!("p{turn}/images"), &[2 * turn, 2 * turn + 1]);
+        let path = folder.path("w.errata");
+        let request = folder.request(&format!("p{turn}/images"));
         let runtime = tokio::runtime::Handle::current();
         move || runtime.block_on(errata_core::import::import(&path, "a", &request, &Job::default())).unwrap()
     });
@@ -182,8 +189,8 @@ async fn imports_that_run_at_once_each_keep_their_own_samples() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_path_out_of_the_imported_folder_needs_that_folder_allowed() {
     let folder = Folder::new();
-    plain(&folder, "private", &[1]);
-    plain(&folder, "got", &[2]);
+    write_plain_set(&folder, "private", &[1]);
+    write_plain_set(&folder, "got", &[2]);
     let rows = [
         json!({"image": "../private/1.png", "label": "x"}),
         json!({"image": folder.text_path("private/1.png"), "label": "x"}),
@@ -191,7 +198,8 @@ async fn a_path_out_of_the_imported_folder_needs_that_folder_allowed() {
     ];
     for (turn, row) in rows.into_iter().enumerate() {
         folder.rows("got/manifest.jsonl", &[row]);
-        let (file, mut request) = (format!("work/{turn}.errata"), folder.request("got"));
+        let file = format!("work/{turn}.errata");
+        let mut request = folder.request("got");
         assert_eq!(folder.import(&file, &request).await.unwrap_err().code, ErrorCode::OutsideFolder);
         request.allowed_folders = outside_folders(&request, &Job::default()).unwrap();
         assert!(request.allowed_folders.iter().all(|allowed| allowed.ends_with("private")));
@@ -209,7 +217,8 @@ async fn a_link_out_of_the_imported_folder_needs_that_folder_allowed() {
         std::os::unix::fs::symlink(folder.path("cache/blob"), folder.path(&format!("set/{linked}"))).unwrap();
         let mut request = folder.request("set");
         let refusal = folder.import("work/w.errata", &request).await.unwrap_err();
-        assert!(refusal.code == ErrorCode::OutsideFolder && refusal.to_string().contains("cache"), "{linked}");
+        assert_eq!(refusal.code, ErrorCode::OutsideFolder, "{linked}");
+        assert!(refusal.to_string().contains("cache"), "{linked}");
 
         request.table.images = Some(folder.text_path("cache"));
         assert_eq!(folder.import("work/w.errata", &request).await.unwrap().format, V5, "{linked}");
@@ -225,7 +234,7 @@ async fn a_link_out_of_the_imported_folder_needs_that_folder_allowed() {
 #[tokio::test(flavor = "multi_thread")]
 async fn an_image_that_became_a_link_to_elsewhere_is_not_shown() {
     let folder = Folder::new();
-    plain(&folder, "work/set", &[1]);
+    write_plain_set(&folder, "work/set", &[1]);
     let workspace = folder.open("work/set").await;
     folder.rename("work/set/1.png", "private/1.png");
     std::os::unix::fs::symlink(folder.path("private/1.png"), folder.path("work/set/1.png")).unwrap();
@@ -235,7 +244,7 @@ async fn an_image_that_became_a_link_to_elsewhere_is_not_shown() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_table_of_predictions_may_name_the_images_of_another_folder() {
     let folder = Folder::new();
-    plain(&folder, "set", &[1]);
+    write_plain_set(&folder, "set", &[1]);
     let workspace = folder.open("set").await;
     folder.write("results/t.csv", "image,prediction\n../set/1.png,read\n");
     let request = ImportRequest { format: Some("table".parse().unwrap()), ..folder.request("results/t.csv") };
@@ -246,7 +255,8 @@ async fn a_table_of_predictions_may_name_the_images_of_another_folder() {
 async fn black_on_transparent_is_seen_as_black_on_white() {
     let folder = Folder::new();
     for seed in [1, 2] {
-        let (name, ink) = (format!("set/{seed}.png"), noise(seed));
+        let name = format!("set/{seed}.png");
+        let ink = noise(seed);
         folder.write(&name, "");
         let image = image::RgbaImage::from_fn(64, 64, |x, y| image::Rgba([0, 0, 0, 255 - ink[(x, y)][0]]));
         image.save(folder.path(&name)).unwrap();
@@ -261,7 +271,7 @@ async fn black_on_transparent_is_seen_as_black_on_white() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_release_takes_no_file_through_a_link() {
     let folder = Folder::new();
-    plain(&folder, "work/set", &[1]);
+    write_plain_set(&folder, "work/set", &[1]);
     let workspace = folder.open("work/set").await;
     folder.write("work/set/LICENSE", "free");
     folder.write("private/README.md", "private");
@@ -280,7 +290,9 @@ async fn a_folder_of_predictions_or_a_scheme_reads_no_file_through_a_link() {
     folder.write("private.txt", "private");
     folder.write("got/scheme.toml", "extends = 'general'\nguide_files = 's0.txt'");
     std::os::unix::fs::symlink(folder.path("private.txt"), folder.path("got/s0.txt")).unwrap();
-    let (name, predictions, job) = ("m".into(), folder.text_path("got"), Job::default());
+    let name = "m".into();
+    let predictions = folder.text_path("got");
+    let job = Job::default();
     let run = errata_core::import::AddRunRequest { name, predictions, ..Default::default() };
     let refusals = [
         workspace.add_run("a", &run, &job).await.unwrap_err(),

@@ -3,7 +3,6 @@
 use errata_core::{ErrorCode, Job, Restored, Result, back_up, restore};
 use serde_json::json;
 
-use crate::store::backups::closed_set;
 use crate::store::write_ahead::crash_after_edit;
 use crate::support::*;
 
@@ -25,7 +24,7 @@ async fn label_in(folder: &Folder, file: &str) -> String {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn after_a_crash_it_gives_the_backup_and_keeps_the_last_edit_in_the_replaced_file() {
+async fn a_restore_after_a_crash_keeps_the_last_edit_in_the_replaced_file() {
     let folder = backed_up_set().await;
     crash_after_edit(&folder, "tuesday").await;
     let backups = folder.files("old");

@@ -1,3 +1,5 @@
+//! The workspace file: what is refused, what can be moved, and that each earlier format opens.
+
 use errata_core::images::ImageState;
 use errata_core::scores::ScoreRequest;
 use errata_core::{Job, Workspace};
@@ -62,7 +64,8 @@ async fn the_log_cannot_be_rewritten_and_the_rest_is_rebuilt_from_it() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_cancelled_import_leaves_nothing() {
-    let (folder, job) = (Folder::with_set(3), Job::default());
+    let folder = Folder::with_set(3);
+    let job = Job::default();
     let before = folder.files("");
     job.cancel();
     assert!(errata_core::import::import(&folder.path("w.errata"), "a", &folder.request("set"), &job).await.is_err());
@@ -71,11 +74,14 @@ async fn a_cancelled_import_leaves_nothing() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_workspace_of_each_format_opens_whole() {
-    opens_whole(include_bytes!("../../fixtures/format-1.errata"), include_str!("../../fixtures/format-1.json")).await;
-    opens_whole(include_bytes!("../../fixtures/format-2.errata"), include_str!("../../fixtures/format-2.json")).await;
-    opens_whole(include_bytes!("../../fixtures/format-3.errata"), include_str!("../../fixtures/format-3.json")).await;
+    assert_opens_whole(include_bytes!("../../fixtures/format-1.errata"), include_str!("../../fixtures/format-1.json"))
+        .await;
+    assert_opens_whole(include_bytes!("../../fixtures/format-2.errata"), include_str!("../../fixtures/format-2.json"))
+        .await;
+    assert_opens_whole(include_bytes!("../../fixtures/format-3.errata"), include_str!("../../fixtures/format-3.json"))
+        .await;
     let newest = include_bytes!("../../fixtures/format-4.errata");
-    opens_whole(newest, include_str!("../../fixtures/format-4.json")).await;
+    assert_opens_whole(newest, include_str!("../../fixtures/format-4.json")).await;
 
     let folder = Folder::new();
     folder.write("newest.errata", newest);
@@ -83,22 +89,23 @@ async fn a_workspace_of_each_format_opens_whole() {
     assert!(opened.migration_notice().is_none(), "a new format needs a fixture");
 }
 
-/// An Errata of its format wrote the workspace, and `printed` is what that one printed for it.
-async fn opens_whole(bytes: &[u8], printed: &str) {
-    fn holds(now: &Value, then: &Value) -> bool {
+/// `bytes` is a workspace that an earlier Errata wrote, and `printed` is the JSON that the same Errata printed for it.
+async fn assert_opens_whole(bytes: &[u8], printed: &str) {
+    fn is_superset(now: &Value, then: &Value) -> bool {
         match (now, then) {
             (Value::Object(now), Value::Object(then)) => {
-                then.iter().all(|(key, then)| now.get(key).is_some_and(|now| holds(now, then)))
+                then.iter().all(|(key, then)| now.get(key).is_some_and(|now| is_superset(now, then)))
             }
             (Value::Array(now), Value::Array(then)) => {
-                now.len() == then.len() && now.iter().zip(then).all(|(now, then)| holds(now, then))
+                now.len() == then.len() && now.iter().zip(then).all(|(now, then)| is_superset(now, then))
             }
             _ => now == then,
         }
     }
     let folder = Folder::new();
     folder.write("old.errata", bytes);
-    let (workspace, mut samples) = (TestWorkspace::open(&folder.path("old.errata")).await, Vec::new());
+    let workspace = TestWorkspace::open(&folder.path("old.errata")).await;
+    let mut samples = Vec::new();
     for id in workspace.ids("").await {
         samples.push(workspace.sample(&id).await.unwrap());
     }
@@ -109,7 +116,7 @@ async fn opens_whole(bytes: &[u8], printed: &str) {
     let now = json!({"samples": samples, "scores": scores(None).await, "frozen": scores(Some("1.0")).await});
     let then: Value = serde_json::from_str(printed).unwrap();
     for part in ["samples", "scores", "frozen"] {
-        assert!(holds(&now[part], &then[part]), "{part}: {}", now[part]);
+        assert!(is_superset(&now[part], &then[part]), "{part}: {}", now[part]);
     }
     workspace.undo("second", &Job::default()).await.unwrap();
     assert_eq!(workspace.label("s2").await.unwrap(), label(2));
@@ -118,7 +125,8 @@ async fn opens_whole(bytes: &[u8], printed: &str) {
 #[tokio::test(flavor = "multi_thread")]
 async fn values_of_any_length_and_names_of_any_characters_are_read_back_whole() {
     let folder = Folder::with_set(2);
-    let (workspace, name) = (folder.open("set").await, "[\"名\\, 1]");
+    let workspace = folder.open("set").await;
+    let name = "[\"名\\, 1]";
     // Around 16 KB, from where a value is read apart from the others.
     for length in (16_372..16_380).chain([0, 300_000]) {
         let label = format!("{}配\"]", "x".repeat(length));

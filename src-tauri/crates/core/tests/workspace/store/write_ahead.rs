@@ -1,14 +1,13 @@
-//! The write-ahead log: that it is folded in, that another file's is refused, and that our locks on it hold.
+//! SQLite's write-ahead log: it is checkpointed, another file's log is refused, and our locks on the file hold.
 
 use errata_core::{ErrorCode, Job, Workspace, back_up};
 use serde_json::json;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, SqliteConnection};
 
-use crate::store::backups::{caller, closed_set};
 use crate::support::*;
 
-/// A read under way, which keeps later writes from being folded in.
+/// Starts a read transaction, which keeps later writes from being checkpointed.
 async fn long_read(folder: &Folder) -> SqliteConnection {
     let mut db = SqliteConnectOptions::new().filename(folder.path("set.errata")).connect().await.unwrap();
     sqlx::query("BEGIN; SELECT count(*) FROM edit").execute(&mut db).await.unwrap();
@@ -17,7 +16,8 @@ async fn long_read(folder: &Folder) -> SqliteConnection {
 
 /// Leaves `set.errata` as a crash would just after `s1` got this label: with the edit in its `-wal` alone.
 pub async fn crash_after_edit(folder: &Folder, label: &str) {
-    let (reader, workspace) = (long_read(folder).await, TestWorkspace::open(&folder.path("set.errata")).await);
+    let reader = long_read(folder).await;
+    let workspace = TestWorkspace::open(&folder.path("set.errata")).await;
     workspace.set(json!({"sample": "s1", "label": label})).await;
     let files = ["set.errata", "set.errata-wal"].map(|name| (name, std::fs::read(folder.path(name)).unwrap()));
     reader.close().await.unwrap();
@@ -34,7 +34,7 @@ async fn label_in_a_copy_once_the_log_is_empty(folder: &Folder) -> Option<String
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn the_one_file_becomes_whole_while_it_is_open() {
+async fn the_log_is_checkpointed_while_the_workspace_is_open() {
     let folder = Folder::with_set(2);
     let workspace = folder.open("set").await;
     workspace.set(json!({"sample": "s1", "label": "saved"})).await;
@@ -42,9 +42,10 @@ async fn the_one_file_becomes_whole_while_it_is_open() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn it_becomes_whole_after_a_long_read_has_ended() {
+async fn the_log_is_checkpointed_after_a_long_read_has_ended() {
     let folder = Folder::with_set(2);
-    let (workspace, reader) = (folder.open("set").await, long_read(&folder).await);
+    let workspace = folder.open("set").await;
+    let reader = long_read(&folder).await;
     workspace.set(json!({"sample": "s1", "label": "saved"})).await;
     tokio::time::sleep(std::time::Duration::from_millis(500)).await;
     reader.close().await.unwrap();
@@ -63,7 +64,7 @@ async fn the_log_that_a_crash_left_is_applied_to_its_own_file() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn that_log_beside_an_older_file_is_named_and_changes_nothing() {
+async fn a_crashs_log_beside_an_older_file_is_named_and_changes_nothing() {
     let folder = closed_set(30).await;
     let path = folder.path("set.errata");
     std::fs::copy(&path, folder.path("by-hand.errata")).unwrap();
@@ -89,8 +90,11 @@ async fn that_log_beside_an_older_file_is_named_and_changes_nothing() {
 async fn naming_the_open_workspace_as_another_file_keeps_our_lock_on_it() {
     use std::os::unix::fs::MetadataExt;
 
-    let (folder, home) = (closed_set(2).await, Folder::new());
-    let (path, link, caller) = (folder.path("set.errata"), folder.path("link.errata"), caller(&home));
+    let folder = closed_set(2).await;
+    let home = Folder::new();
+    let path = folder.path("set.errata");
+    let link = folder.path("link.errata");
+    let caller = caller(&home);
     std::os::unix::fs::symlink(&path, &link).unwrap();
     caller.session.open(&path).await.unwrap();
     let inode = format!(":{} ", path.metadata().unwrap().ino());

@@ -1,3 +1,5 @@
+//! Helpers for the tests of exports.
+
 use errata_core::export::{ExportReport, ExportRequest};
 use errata_core::import::SourceFormat;
 use errata_core::{Job, Result};
@@ -20,7 +22,7 @@ pub fn skipped(report: &ExportReport) -> Vec<String> {
     rows.map(|(id, reason)| format!("{id}: {reason}")).collect()
 }
 
-/// No two seeds look alike.
+/// An image of random grey squares. Those of two seeds do not look alike.
 pub fn noise(seed: u64) -> RgbImage {
     let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
     let cells = RgbImage::from_fn(16, 16, |_, _| image::Rgb([random.next_u32() as u8; 3]));

@@ -1,4 +1,4 @@
-//! A chat/completions server on loopback that answers as a test tells it to.
+//! A mock chat/completions server on loopback, which answers as a test tells it to.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -11,7 +11,7 @@ use tiny_http::{Header, Response};
 pub struct ReceivedRequest {
     pub path: String,
     pub authorization: Option<String>,
-    /// By name, in lower case.
+    /// The headers by name, in lower case.
     pub headers: HashMap<String, String>,
     pub body: Value,
 }
@@ -22,25 +22,27 @@ impl ReceivedRequest {
     }
 }
 
-pub fn says(content: impl Into<Value>) -> (u16, Value) {
+/// A successful completion with this content.
+pub fn reply(content: impl Into<Value>) -> (u16, Value) {
     let choice = json!({"message": {"content": content.into()}, "finish_reason": "stop"});
     (200, json!({"choices": [choice], "usage": {"prompt_tokens": 10, "completion_tokens": 2}}))
 }
 
-pub fn refuses(status: u16, message: &str) -> (u16, Value) {
+pub fn error_reply(status: u16, message: &str) -> (u16, Value) {
     (status, json!({"error": {"message": message}}))
 }
 
 pub struct MockServer {
     server: Arc<tiny_http::Server>,
-    seen: Arc<Mutex<Vec<ReceivedRequest>>>,
+    received: Arc<Mutex<Vec<ReceivedRequest>>>,
 }
 
 impl MockServer {
     /// `answer` is given each request with its number, from 0.
     pub fn start(answer: impl Fn(usize, &ReceivedRequest) -> (u16, Value) + Send + 'static) -> Self {
-        let mock = Self { server: tiny_http::Server::http("127.0.0.1:0").unwrap().into(), seen: Arc::default() };
-        let (server, all) = (mock.server.clone(), mock.seen.clone());
+        let mock = Self { server: tiny_http::Server::http("127.0.0.1:0").unwrap().into(), received: Arc::default() };
+        let server = mock.server.clone();
+        let all = mock.received.clone();
         std::thread::spawn(move || {
             for (number, mut request) in server.incoming_requests().enumerate() {
                 let key = request.headers().iter().find(|header| header.field.equiv("Authorization"));
@@ -48,9 +50,9 @@ impl MockServer {
                 let header = |header: &Header| (header.field.to_string().to_lowercase(), header.value.to_string());
                 let headers = request.headers().iter().map(header).collect();
                 let body = serde_json::from_reader(request.as_reader()).unwrap_or_default();
-                let seen = ReceivedRequest { path: request.url().into(), authorization, headers, body };
-                all.lock().unwrap().push(seen.clone());
-                let (status, body) = answer(number, &seen);
+                let received = ReceivedRequest { path: request.url().into(), authorization, headers, body };
+                all.lock().unwrap().push(received.clone());
+                let (status, body) = answer(number, &received);
                 let response = Response::from_string(body.to_string()).with_status_code(status);
                 let _ = request.respond(response);
             }
@@ -58,8 +60,8 @@ impl MockServer {
         mock
     }
 
-    pub fn seen(&self) -> Vec<ReceivedRequest> {
-        self.seen.lock().unwrap().clone()
+    pub fn received(&self) -> Vec<ReceivedRequest> {
+        self.received.lock().unwrap().clone()
     }
 
     pub fn server(&self, model: &str) -> Server {
@@ -71,9 +73,10 @@ impl MockServer {
     }
 }
 
-/// One worker, so that requests come in the samples' order.
+/// A request with one worker, so that the server receives the samples in their order.
 pub fn request(server: Server, task: Task) -> CallRequest {
-    let (engine, pace) = (Backend::Server(server.into()), Pace { workers: 1, ..Pace::default() });
+    let engine = Backend::Server(server.into());
+    let pace = Pace { workers: 1, ..Pace::default() };
     CallRequest { task, engine, filter: Default::default(), again: false, pace }
 }
 

@@ -1,13 +1,16 @@
 //! What the tests share: a temporary folder with a set in it, and a workspace with shorthands.
 
+mod copies;
 pub mod exports;
 pub mod mock_server;
 mod regions;
+mod sessions;
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
+use errata_core::edits::Reversal;
 use errata_core::export::{ExportReport, ExportRequest};
 use errata_core::import::{ImportReport, ImportRequest, import};
 use errata_core::review::{Query, Queue, RunResult};
@@ -16,6 +19,9 @@ use errata_core::{Applied, Job, Notice, Result, Workspace};
 use serde_json::{Map, Value, json};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection};
+
+pub use self::copies::{copies, copy_of};
+pub use self::sessions::{caller, closed_set};
 
 pub const DIMENSIONS: [&str; 6] = [
     "content_coverage_0_10",
@@ -44,6 +50,7 @@ pub fn verdict_row(image: &str, values: [u8; 6]) -> Value {
     json!({"image": image, "dimension_scores": marks(values), "error_tags": [], "judge_model": "j", "judge_prompt_version": "v1"})
 }
 
+/// Whether a notice has `words` in its message and `example` in one of its examples.
 pub fn has_notice(notices: &[Notice], words: &str, example: &str) -> bool {
     notices
         .iter()
@@ -57,6 +64,7 @@ pub async fn run_sql(folder: &Folder, file: &str, sql: &'static str) -> sqlx::Re
     outcome.map(drop)
 }
 
+/// A temporary folder. Its methods take paths relative to it.
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {
@@ -115,7 +123,7 @@ impl Folder {
         std::fs::rename(self.path(from), self.path(to)).unwrap();
     }
 
-    /// Each `shade` gives other bytes.
+    /// Writes an image of 4 by 2 in one colour. Each `shade` gives other bytes.
     pub fn image(&self, name: &str, shade: usize) {
         self.write(name, "");
         image::RgbImage::from_pixel(4, 2, image::Rgb([shade as u8, (shade >> 8) as u8, 0]))
@@ -137,6 +145,7 @@ impl Folder {
         self.rows(name, &rows);
     }
 
+    /// The content of each file under a folder, by its path within that folder.
     pub fn files(&self, name: &str) -> BTreeMap<PathBuf, Vec<u8>> {
         let found =
             walkdir::WalkDir::new(self.path(name)).into_iter().flatten().filter(|entry| entry.file_type().is_file());
@@ -163,7 +172,7 @@ impl Folder {
     }
 }
 
-/// A workspace with the shorthands that tests want.
+/// A workspace with shorthands for tests. Most of them panic on an error.
 pub struct TestWorkspace(pub Workspace);
 
 impl Deref for TestWorkspace {
@@ -190,10 +199,22 @@ impl TestWorkspace {
         .await
     }
 
+    /// Applies one edit line as the author `a`.
     pub async fn set(&self, line: Value) {
         self.try_edit("a", &[line]).await.unwrap();
     }
 
+    pub async fn undo_by(&self, author: &str) -> Result<Reversal> {
+        self.undo(author, &Job::default()).await
+    }
+
+    /// Changes the label of s0 in `set/`, and imports that again.
+    pub async fn relabel_in_the_file(&self, folder: &Folder, label: &str) {
+        folder.change_rows("set/test.jsonl", |rows| rows[0]["messages"][1]["content"] = label.into());
+        self.reimport(folder, "set").await;
+    }
+
+    /// Imports `source` into this workspace.
     pub async fn reimport(&self, folder: &Folder, source: &str) -> ImportReport {
         self.import("importer", &folder.request(source), &Job::default()).await.unwrap()
     }
@@ -203,7 +224,7 @@ impl TestWorkspace {
             .await
     }
 
-    pub async fn checked(&self) -> errata_core::validation::CheckReport {
+    pub async fn validation_report(&self) -> errata_core::validation::CheckReport {
         self.check(&Default::default(), &Job::default()).await.unwrap()
     }
 
@@ -232,14 +253,13 @@ impl TestWorkspace {
         boards.into_iter().flat_map(|board| board.runs).find(|run| run.run_name == name).unwrap()
     }
 
-    /// Every figure but the change since import.
+    /// The scores as JSON, without what differs between equal workspaces: the change since import and the judges' keys.
     pub async fn figures(&self) -> Value {
         let mut scores = self.scores(&ScoreRequest::default()).await.unwrap();
-        scores
-            .boards
-            .iter_mut()
-            .flat_map(|board| &mut board.runs)
-            .for_each(|run| (run.change, run.judge_key) = (None, None));
+        for run in scores.boards.iter_mut().flat_map(|board| &mut board.runs) {
+            run.change = None;
+            run.judge_key = None;
+        }
         json!(scores.to_summary())
     }
 }

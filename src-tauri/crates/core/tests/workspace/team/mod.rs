@@ -1,4 +1,4 @@
 //! Shares and merges.
 
-pub mod merge;
+mod merge;
 pub mod shares;

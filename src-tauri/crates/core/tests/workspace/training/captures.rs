@@ -1,3 +1,5 @@
+//! Simulated camera captures, and the comparison of runs on them.
+
 use errata_core::export::ExportRequest;
 use errata_core::import::{AddRunRequest, SourceFormat};
 use errata_core::training::{CaptureOptions, CapturePreviewRequest, CaptureRequest, MadeReport};
@@ -23,7 +25,8 @@ async fn capture(
 }
 
 async fn add_run(folder: &Folder, workspace: &TestWorkspace, name: &str, predictions: &str, judge: Option<&str>) {
-    let (predictions, judge) = (folder.text_path(predictions), judge.map(|file| folder.text_path(file)));
+    let predictions = folder.text_path(predictions);
+    let judge = judge.map(|file| folder.text_path(file));
     let request = AddRunRequest { name: name.into(), predictions, judge, ..AddRunRequest::default() };
     workspace.add_run("a", &request, &Job::default()).await.unwrap();
 }
@@ -52,12 +55,12 @@ async fn with_a_page() -> (Folder, TestWorkspace) {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_captured_page_keeps_its_record_with_outlines_moved_and_is_compared_with_its_source() {
+async fn a_captured_page_keeps_its_record_with_its_outlines_moved() {
     let (folder, workspace) = with_a_page().await;
     workspace.set(json!({"sample": "p", "region": "3", "content": "Rivers carry."})).await;
     capture(&folder, &workspace, "out", "", 1).await.unwrap();
-    let (source, page) =
-        (pages(&folder, "set/pages.json").remove(0), pages(&folder, "out/captured_pages.json").remove(0));
+    let source = pages(&folder, "set/pages.json").remove(0);
+    let page = pages(&folder, "out/captured_pages.json").remove(0);
     let preview = workspace.preview_capture(&CapturePreviewRequest { options: options(""), place: 9 }).await.unwrap();
     let [_, shown] = preview.sides.unwrap();
     let block = &page["layout_dets"][1];
@@ -74,13 +77,22 @@ async fn a_captured_page_keeps_its_record_with_outlines_moved_and_is_compared_wi
     );
     write(&workspace, request(&folder, "again", SourceFormat::Omnidocbench)).await.unwrap();
     assert_eq!(pages(&folder, "again/captured_pages.json"), [page]);
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_captured_page_is_compared_with_its_source() {
+    let (folder, workspace) = with_a_page().await;
+    workspace.set(json!({"sample": "p", "region": "3", "content": "Rivers carry."})).await;
+    capture(&folder, &workspace, "out", "", 1).await.unwrap();
+    workspace.reimport(&folder, "out").await;
     let unread = workspace.compare_captures(None).await.unwrap();
     assert_eq!((unread.captures, unread.runs.len()), (1, 0));
     folder.write("more/p-medium-7-1.md", "Rivers carry salt to the plane");
     add_run(&folder, &workspace, "r", "more", None).await;
     let [row] = &workspace.compare_captures(None).await.unwrap().runs[..] else { panic!("one run has one row") };
-    assert!(row.metric.is_none() && row.clean > row.captured && (row.clean - row.captured - row.drop).abs() < 1e-6);
+    assert!(row.metric.is_none());
+    assert!(row.clean > row.captured);
+    assert!((row.clean - row.captured - row.drop).abs() < 1e-6);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -90,17 +102,20 @@ async fn pages_and_other_samples_come_back_in_one_import() {
     workspace.reimport(&folder, "loose").await;
     assert_eq!(capture(&folder, &workspace, "out", "", 1).await.unwrap().samples, 2);
     let report = workspace.reimport(&folder, "out").await;
-    assert!(report.new_samples == 2 && report.notices.is_empty(), "{report:?}");
+    assert_eq!(report.new_samples, 2, "{report:?}");
+    assert!(report.notices.is_empty(), "{report:?}");
     let [page, other] =
         [workspace.sample("p-medium-7-1").await.unwrap(), workspace.sample("a-medium-7-1").await.unwrap()];
-    assert_eq!((page.kind, other.kind, other.label), (Kind::Page, Kind::Text, None));
+    assert_eq!(page.kind, Kind::Page);
+    assert_eq!(other.kind, Kind::Text);
+    assert_eq!(other.label, None);
     for (filter, sources) in [("", 2), ("attribute.capture_surface:screen", 1)] {
         assert_eq!(capture(&folder, &workspace, &format!("again{sources}"), filter, 1).await.unwrap().samples, sources);
     }
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn captures_keep_labels_and_control_points_and_stay_in_their_sources_split() {
+async fn a_capture_depends_on_its_sample_and_its_number_and_not_on_the_filter() {
     let folder = Folder::with_set(6);
     (0..6).for_each(|n| save(&folder, &format!("set/images/s{n}.png"), &noise(n)));
     let workspace = folder.open("set").await;
@@ -109,7 +124,14 @@ async fn captures_keep_labels_and_control_points_and_stay_in_their_sources_split
     let bytes = |name: &str| std::fs::read(folder.path(name)).unwrap();
     assert_eq!(bytes("one/images/s3-medium-7-1.jpg"), bytes("out/images/s3-medium-7-1.jpg"));
     assert_ne!(bytes("out/images/s3-medium-7-2.jpg"), bytes("out/images/s3-medium-7-1.jpg"));
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn captures_keep_labels_and_control_points_and_stay_in_their_sources_split() {
+    let folder = Folder::with_set(6);
+    (0..6).for_each(|n| save(&folder, &format!("set/images/s{n}.png"), &noise(n)));
+    let workspace = folder.open("set").await;
+    assert_eq!(capture(&folder, &workspace, "out", "", 2).await.unwrap().samples, 12);
     workspace.reimport(&folder, "out").await;
     assert_eq!(workspace.label("s3-medium-7-2").await, Some(label(3)));
     let shares = "1,1,1".parse().ok();
@@ -117,7 +139,8 @@ async fn captures_keep_labels_and_control_points_and_stay_in_their_sources_split
     for split in ["train", "validation", "test"] {
         let rows = folder.read_rows(&format!("split/{split}/metadata.jsonl"));
         let sources = Vec::from_iter(rows.iter().map(|row| &row["attributes"]["source_id"]).filter(|id| *id != ""));
-        assert!(sources.len() == 4 && sources.iter().all(|id| rows.iter().any(|row| row["id"] == **id)));
+        assert_eq!(sources.len(), 4);
+        assert!(sources.iter().all(|id| rows.iter().any(|row| row["id"] == **id)));
     }
     workspace.export_to(&folder, "v5").await.unwrap();
     let points = &folder.read_rows("v5/manifest.jsonl")[6]["control_points"];
@@ -140,9 +163,16 @@ async fn a_run_is_compared_over_the_pairs_that_it_has_both_halves_of() {
 
     let comparison = workspace.compare_captures(Some(TextMetric::Ned)).await.unwrap();
     let [text, judged, other] = &comparison.runs[..] else { panic!("{comparison:?}") };
-    assert_eq!((comparison.captures, text.pairs, [text.clean, text.captured, text.drop]), (3, 2, [0.0, 0.5, 0.5]));
-    assert!(judged.judge.is_some() && judged.pairs == 1 && judged.drop > 0.0 && judged.clean > judged.captured);
-    assert!(other.run_name == "b" && other.pairs == 1 && other.drop < 0.0);
+    assert_eq!(comparison.captures, 3);
+    assert_eq!(text.pairs, 2);
+    assert_eq!([text.clean, text.captured, text.drop], [0.0, 0.5, 0.5]);
+    assert!(judged.judge.is_some());
+    assert_eq!(judged.pairs, 1);
+    assert!(judged.drop > 0.0);
+    assert!(judged.clean > judged.captured);
+    assert_eq!(other.run_name, "b");
+    assert_eq!(other.pairs, 1);
+    assert!(other.drop < 0.0);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -161,7 +191,8 @@ async fn what_cannot_be_captured_is_named_with_the_reason() {
         [("category:P03", 1, "s2: Passed over"), ("category:P09", 1, "filter"), ("", 0, "copies")]
     {
         let error = capture(&folder, &workspace, "none", filter, copies).await.unwrap_err();
-        assert!(error.message.en.contains(words) && !folder.path("none").exists(), "{error}");
+        assert!(error.message.en.contains(words), "{error}");
+        assert!(!folder.path("none").exists(), "{error}");
     }
 }
 
@@ -172,5 +203,6 @@ async fn an_unlabelled_page_does_not_become_a_blank_one() {
     let pages = errata_core::import::ImportRequest { kind: Some(Kind::Page), ..folder.request("scans") };
     workspace.import("a", &pages, &Job::default()).await.unwrap();
     let report = capture(&folder, &workspace, "out", "", 1).await.unwrap();
-    assert!(report.samples == 1 && has_notice(&report.notices, "no regions yet", "new"));
+    assert_eq!(report.samples, 1);
+    assert!(has_notice(&report.notices, "no regions yet", "new"));
 }

@@ -24,7 +24,8 @@ async fn a_set_is_repeatable_and_imports_as_its_preview_says() {
     assert!(folder.files("set/images").into_values().eq(folder.files("again/images").into_values()));
     assert_eq!(folder.read("set/metadata.jsonl"), folder.read("again/metadata.jsonl"));
 
-    let (workspace, previews) = (folder.open("set").await, recipe(2).previews().unwrap());
+    let workspace = folder.open("set").await;
+    let previews = recipe(2).previews().unwrap();
     assert_eq!(previews.iter().map(|preview| preview.kind).collect::<Vec<_>>(), [ChartKind::Line, ChartKind::Pie]);
     for preview in &previews {
         for (own, twin) in [(&preview.full, &preview.masked), (&preview.masked, &preview.full)] {
@@ -41,7 +42,8 @@ async fn a_set_is_repeatable_and_imports_as_its_preview_says() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_refused_or_cancelled_set_writes_nothing() {
-    let (folder, job) = (Folder::new(), Job::default());
+    let folder = Folder::new();
+    let job = Job::default();
     for count in [0, 100_001] {
         assert!(write(&folder, "set", count, &job).await.unwrap_err().to_string().contains("from 1 to 100000"));
     }
@@ -49,5 +51,6 @@ async fn a_refused_or_cancelled_set_writes_nothing() {
     assert_eq!(write(&folder, "notes", 1, &job).await.unwrap_err().code, ErrorCode::FolderNotEmpty);
     job.cancel();
     assert_eq!(write(&folder, "set", 1, &job).await.unwrap_err().code, ErrorCode::Cancelled);
-    assert!(!folder.path("set/metadata.jsonl").exists() && folder.files("notes").len() == 1);
+    assert!(!folder.path("set/metadata.jsonl").exists());
+    assert!(folder.files("notes").len() == 1);
 }

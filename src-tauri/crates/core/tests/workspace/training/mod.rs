@@ -1,5 +1,6 @@
 //! Training data: captures, charts, rendered labels and tasks.
 
+mod assembly;
 mod captures;
 mod charts;
 mod rendering;

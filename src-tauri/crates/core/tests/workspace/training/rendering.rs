@@ -1,10 +1,12 @@
+//! Pictures of labels, and damaged pairs.
+
 use errata_core::Job;
 use errata_core::training::{Damage, DamageRequest, Element, LabelPart, PairsRequest};
 use serde_json::{Value, json};
 
 use crate::support::*;
 
-/// Its last formula does not parse.
+/// A page of four regions. Its last formula does not parse.
 async fn with_a_page() -> (Folder, TestWorkspace) {
     let folder = Folder::new();
     let blocks = [
@@ -35,12 +37,20 @@ fn pairs(folder: &Folder, name: &str, count: Option<usize>, seed: u32) -> PairsR
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_page_is_drawn_as_its_layout_and_a_region_beside_its_crop() {
-    let (folder, workspace) = with_a_page().await;
+    let (_folder, workspace) = with_a_page().await;
     let layout = workspace.rendering(&part(None)).await.unwrap();
-    assert_eq!((layout.element, layout.rendering.width, layout.rendering.height), (Element::Layout, 1200, 120));
+    assert_eq!(layout.element, Element::Layout);
+    assert_eq!(layout.rendering.width, 1200);
+    assert_eq!(layout.rendering.height, 120);
     let table = workspace.rendering(&part(Some("1"))).await.unwrap();
-    assert_eq!((table.element, table.original.width, table.original.height), (Element::Table, 560, 10));
+    assert_eq!(table.element, Element::Table);
+    assert_eq!(table.original.width, 560);
+    assert_eq!(table.original.height, 10);
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_rendering_is_saved_as_a_png_and_never_over_a_source() {
+    let (folder, workspace) = with_a_page().await;
     let saved = workspace.save_rendering(&part(Some("3")), &folder.path("drawn/f.png"), false).await.unwrap();
     assert_eq!(image::image_dimensions(folder.path("drawn/f.png")).unwrap(), (saved.width, saved.height));
     assert!(has_notice(&saved.notices, "cannot be read", "p"));
@@ -48,7 +58,11 @@ async fn a_page_is_drawn_as_its_layout_and_a_region_beside_its_crop() {
         let refusal = workspace.save_rendering(&part(None), &folder.path(file), true).await.unwrap_err();
         assert!(refusal.to_string().contains(cause), "{refusal}");
     }
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_preview_of_damage_has_its_answer_and_each_part_offers_its_kinds() {
+    let (_folder, workspace) = with_a_page().await;
     let request = DamageRequest { part: part(Some("2")), damage: Some(Damage::FormulaStructureLost), seed: 0 };
     let answer: Value = serde_json::from_str(&workspace.preview_damage(&request).await.unwrap().answer).unwrap();
     assert_eq!([&answer["error"], &answer["correction"]], ["formula_structure_lost", r"$$\frac{a}{b}$$"]);
@@ -57,14 +71,22 @@ async fn a_page_is_drawn_as_its_layout_and_a_region_beside_its_crop() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn pairs_are_of_approved_labels_and_follow_from_the_seed() {
+async fn pairs_need_approved_labels_and_a_count_above_0() {
     let (folder, workspace) = with_a_page().await;
     let write =
         async |name, count, seed| workspace.write_pairs(&pairs(&folder, name, count, seed), &Job::default()).await;
     assert!(write("a", None, 1).await.unwrap_err().to_string().contains("Approve some"));
     workspace.set(json!({"sample": "p", "status": "approved"})).await;
-    assert!(write("a", Some(0), 1).await.is_err() && !folder.path("a").exists());
+    assert!(write("a", Some(0), 1).await.is_err());
+    assert!(!folder.path("a").exists());
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn each_pair_has_two_pictures_a_question_and_the_answer_for_its_damage() {
+    let (folder, workspace) = with_a_page().await;
+    let write =
+        async |name, count, seed| workspace.write_pairs(&pairs(&folder, name, count, seed), &Job::default()).await;
+    workspace.set(json!({"sample": "p", "status": "approved"})).await;
     let report = write("a", Some(8), 1).await.unwrap();
     assert!(has_notice(&report.notices, "cannot be read", "p_3"));
     let rows = folder.read_rows("a/pairs.jsonl");
@@ -72,14 +94,25 @@ async fn pairs_are_of_approved_labels_and_follow_from_the_seed() {
     assert_eq!(rows.iter().filter(|row| row["damage"] == "none").count(), 2);
     for row in &rows {
         let [question, answer] = [0, 1].map(|turn| row["messages"][turn]["content"].as_str().unwrap());
-        let (answer, damage) = (serde_json::from_str::<Value>(answer).unwrap(), row["damage"].as_str().unwrap());
-        assert!(question.starts_with("<image><image>") && question.contains(damage), "{question}");
+        let answer = serde_json::from_str::<Value>(answer).unwrap();
+        let damage = row["damage"].as_str().unwrap();
+        assert!(question.starts_with("<image><image>"), "{question}");
+        assert!(question.contains(damage), "{question}");
         assert_eq!([&answer["error"], &answer["decision"]], [damage, if damage == "none" { "pass" } else { "fail" }]);
         for image in [0, 1] {
             image::image_dimensions(folder.path("a").join(row["images"][image].as_str().unwrap())).unwrap();
         }
     }
+}
 
+#[tokio::test(flavor = "multi_thread")]
+async fn pairs_follow_from_the_seed() {
+    let (folder, workspace) = with_a_page().await;
+    let write =
+        async |name, count, seed| workspace.write_pairs(&pairs(&folder, name, count, seed), &Job::default()).await;
+    workspace.set(json!({"sample": "p", "status": "approved"})).await;
+    write("a", Some(8), 1).await.unwrap();
+    let rows = folder.read_rows("a/pairs.jsonl");
     let first = folder.files("a");
     write("a", Some(8), 1).await.unwrap();
     assert!(folder.files("a") == first);

@@ -1,10 +1,8 @@
-use std::io::BufRead;
+//! Training targets for each task.
 
-use errata_core::Job;
-use errata_core::Task;
 use errata_core::export::{ExportReport, ExportRequest};
 use errata_core::import::{ImportRequest, SourceFormat};
-use errata_core::pages::{Metric, answer_lines};
+use errata_core::{Job, Task};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -62,10 +60,10 @@ async fn each_task_gets_its_regions_its_prompt_and_its_syntax() {
     for (task, prompt, target, size) in cases {
         export(&folder, &workspace, SourceFormat::Messages, task).await;
         let [row] = &folder.read_rows("out/messages_train.jsonl")[..] else { panic!("{task:?} has one row") };
-        let said: Vec<&str> =
+        let turns: Vec<&str> =
             row["messages"].as_array().unwrap().iter().map(|it| it["content"].as_str().unwrap()).collect();
-        assert_eq!([said[0], said[2]], ["You are a helpful assistant.", target]);
-        assert!(said[1].starts_with(&format!("<image>\n{prompt}")), "{}", said[1]);
+        assert_eq!([turns[0], turns[2]], ["You are a helpful assistant.", target]);
+        assert!(turns[1].starts_with(&format!("<image>\n{prompt}")), "{}", turns[1]);
         let piece =
             image::open(folder.path(&format!("out/{}", row["images"][0].as_str().unwrap()))).unwrap().into_rgb8();
         assert_eq!(piece.dimensions(), size, "{task:?}");
@@ -75,6 +73,11 @@ async fn each_task_gets_its_regions_its_prompt_and_its_syntax() {
         export(&folder, &workspace, SourceFormat::Erniekit, task).await;
         assert_eq!(folder.read_rows("out/erniekit_train.jsonl")[0]["text_info"][1]["text"], target);
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_page_with_no_region_or_no_text_for_the_task_is_skipped() {
+    let (folder, workspace) = with_a_page().await;
     let report = export(&folder, &workspace, SourceFormat::Messages, Task::Seal).await;
     assert_eq!((report.written, report.skipped), (0, 1));
     workspace.set(json!({"sample": "p", "region": "0", "content": ""})).await;
@@ -103,41 +106,4 @@ async fn a_sample_serves_the_task_of_its_kind() {
             Some(target)
         );
     }
-}
-
-#[test]
-fn a_reward_is_from_0_to_1_and_a_malformed_rollout_scores_low() {
-    let table = "<table><tr><td>a</td><td>b</td></tr></table>";
-    let cases = [
-        (json!({"task": "text", "gt": "abcd", "pred": "abcx"}), 0.75..=0.75),
-        (json!({"task": "table", "gt": table, "pred": "<fcel>a<fcel>b<nl>"}), 1.0..=1.0),
-        (json!({"task": "Table", "gt": "<fcel>a<fcel>b<nl>", "pred": "<fcel>a<fcel>x<nl>"}), 0.5..=0.9),
-        (json!({"task": "table", "gt": table, "pred": "I cannot see a table."}), 0.0..=0.0),
-        (json!({"task": "table", "gt": table, "pred": "<fcel>x<nl>".repeat(50)}), 0.0..=0.1),
-        (json!({"task": "formula", "gt": "x^{2}+1", "pred": "$$x^2 + 1$$"}), 1.0..=1.0),
-        (json!({"task": "formula", "gt": "x^{2}+1", "pred": "\\frac{\\begin{"}), 0.0..=0.1),
-        (json!({"task": "text", "gt": "a", "pred": null}), 0.0..=0.0),
-        (json!({"task": "song", "gt": "a", "pred": "a"}), 0.0..=0.0),
-        (json!("no object"), 0.0..=0.0),
-    ];
-    let (lines, mut output) = (cases.iter().map(|(line, _)| format!("{line}\n")).collect::<String>(), Vec::new());
-    answer_lines(Metric::Reward, lines.as_bytes(), &mut output).unwrap();
-    let answers: Vec<Value> = output.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect();
-    assert_eq!(answers.len(), cases.len());
-    for (answer, (line, expected)) in answers.iter().zip(&cases) {
-        assert!(expected.contains(&answer["reward"].as_f64().unwrap()), "{line}: {answer}");
-    }
-    assert!(answers[8]["error"].as_str().unwrap().contains("song"));
-}
-
-#[test]
-fn the_cdm_of_a_line_comes_with_why_it_gave_up_or_left_something_out() {
-    let pairs = [("α", "α"), ("x+α", "x+β"), ("x^2", "x_2")];
-    let (lines, mut output) =
-        (pairs.map(|(gt, pred)| format!("{}\n", json!({"gt": gt, "pred": pred}))).concat(), Vec::new());
-    answer_lines(Metric::Cdm, lines.as_bytes(), &mut output).unwrap();
-    let answers: Vec<Value> = output.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect();
-    assert!(answers[0]["cdm"] == 0.0 && answers[0]["error"].as_str().unwrap().contains("cannot be typeset"));
-    assert!(answers[1]["cdm"] == 1.0 && answers[1]["warning"].as_str().unwrap().contains('β'));
-    assert_eq!(answers[2], json!({"cdm": 1.0}));
 }

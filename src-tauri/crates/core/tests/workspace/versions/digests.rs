@@ -1,4 +1,4 @@
-//! That a frozen version is what was frozen.
+//! The digest of a frozen version, which shows whether its content has changed.
 
 use errata_core::export::ExportRequest;
 use errata_core::versions::{DiffRequest, FreezeRequest, RevertRequest};
@@ -6,7 +6,6 @@ use errata_core::{ErrorCode, Job, Result};
 use serde_json::json;
 
 use crate::support::*;
-use crate::team::merge::copies;
 
 const CHANGE_A_LETTER: &str = "DROP TRIGGER edit_is_never_changed;
                                UPDATE edit SET value = replace(value, 'f1(', 'f7(') WHERE field = 'label'";
@@ -19,7 +18,8 @@ async fn freeze(workspace: &TestWorkspace, name: &str) -> Result<()> {
 }
 
 async fn waive_and_freeze(workspace: &TestWorkspace) {
-    let keys: Vec<String> = workspace.checked().await.findings.into_iter().map(|finding| finding.key).collect();
+    let keys: Vec<String> =
+        workspace.validation_report().await.findings.into_iter().map(|finding| finding.key).collect();
     workspace.waive("a", &keys, Some("known")).await.unwrap();
     freeze(workspace, "1").await.unwrap();
 }
@@ -56,7 +56,7 @@ async fn a_version_keeps_its_digest_in_a_copy_that_got_it_by_patch() {
     ours.set(json!({"sample": "s2", "note": "a \"quoted\" 备注\u{7f}\n"})).await;
     waive_and_freeze(&ours).await;
     ours.patch(&folder, "ours.patch", None).await;
-    theirs.import_new(&folder, "ours.patch").await.unwrap();
+    theirs.merge_from(&folder, "ours.patch").await.unwrap();
     assert_eq!(theirs.versions().await.unwrap().len(), 1);
     theirs.check(&Default::default(), &Job::default()).await.unwrap();
 }

@@ -1,3 +1,5 @@
+//! Freezing a version, releasing it, and the differences between versions.
+
 use errata_core::edits::Gesture;
 use errata_core::export::{ExportReport, ExportRequest};
 use errata_core::scores::{ScoreRequest, Scores};
@@ -13,7 +15,8 @@ async fn freeze(workspace: &TestWorkspace, name: &str) -> Result<Version> {
 }
 
 async fn waive_all(workspace: &TestWorkspace) {
-    let keys: Vec<String> = workspace.checked().await.findings.into_iter().map(|finding| finding.key).collect();
+    let keys: Vec<String> =
+        workspace.validation_report().await.findings.into_iter().map(|finding| finding.key).collect();
     workspace.waive("a", &keys, Some("known")).await.unwrap();
 }
 
@@ -41,7 +44,8 @@ async fn findings_stale_verdicts_and_rework_each_block_a_freeze() {
     let workspace = folder.open("set").await;
     let blocked_by = async |cause: &str| {
         let error = freeze(&workspace, "1").await.unwrap_err();
-        assert!(error.code == ErrorCode::Blocked && error.to_string().contains(cause), "{error}");
+        assert_eq!(error.code, ErrorCode::Blocked, "{error}");
+        assert!(error.to_string().contains(cause), "{error}");
     };
     blocked_by("findings (2)").await;
     waive_all(&workspace).await;
@@ -58,7 +62,8 @@ async fn findings_stale_verdicts_and_rework_each_block_a_freeze() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn nothing_that_comes_later_changes_a_version() {
-    let (folder, job) = (Folder::with_set(9), Job::default());
+    let folder = Folder::with_set(9);
+    let job = Job::default();
     folder.write("set/LICENSE", "as frozen");
     let workspace = folder.open("set").await;
     workspace.set(json!({"sample": "s2", "category": "P09", "attributes": {"theme": "dark"}})).await;
@@ -77,8 +82,19 @@ async fn nothing_that_comes_later_changes_a_version() {
     assert_eq!(scores(&workspace, "1").await, then);
     release(&workspace, &folder, "1", "second").await.unwrap();
     assert!(folder.files("first") == folder.files("second"));
+}
 
-    assert!(folder.path("first/images/hard/P09/s2.png").is_file() && folder.read("first/LICENSE") == "as frozen");
+#[tokio::test(flavor = "multi_thread")]
+async fn a_release_has_its_licence_a_summary_and_a_checksum_of_each_file() {
+    let folder = Folder::with_set(9);
+    folder.write("set/LICENSE", "as frozen");
+    let workspace = folder.open("set").await;
+    workspace.set(json!({"sample": "s2", "category": "P09", "attributes": {"theme": "dark"}})).await;
+    waive_all(&workspace).await;
+    freeze(&workspace, "1").await.unwrap();
+    release(&workspace, &folder, "1", "first").await.unwrap();
+    assert!(folder.path("first/images/hard/P09/s2.png").is_file());
+    assert_eq!(folder.read("first/LICENSE"), "as frozen");
     let summary: Value = serde_json::from_str(&folder.read("first/audit/freeze_summary.json")).unwrap();
     assert_eq!((&summary["content_version"], &summary["category_counts"]["P09"]), (&json!("1"), &json!(2)));
     let checksums = folder.read("first/audit/checksums.tsv");
@@ -98,10 +114,8 @@ async fn a_release_is_refused_rather_than_written_with_another_image() {
     folder.rename("set/images/s1.png", "kept/old.png");
     folder.image("set/images/s1.png", 99);
     workspace.accept_images("a", &["s1".into()], &Job::default()).await.unwrap();
-    assert!(
-        release(&workspace, &folder, "1", "out").await.unwrap_err().to_string().contains("s1.png")
-            && !folder.path("out").exists()
-    );
+    assert!(release(&workspace, &folder, "1", "out").await.unwrap_err().to_string().contains("s1.png"));
+    assert!(!folder.path("out").exists());
     workspace.relink(&folder.path("kept"), &Job::default()).await.unwrap();
     release(&workspace, &folder, "1", "out").await.unwrap();
     assert_eq!(
@@ -112,7 +126,8 @@ async fn a_release_is_refused_rather_than_written_with_another_image() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_diff_says_who_changed_what_and_why_and_each_change_can_be_reverted() {
-    let (folder, job) = (Folder::with_set(9), Job::default());
+    let folder = Folder::with_set(9);
+    let job = Job::default();
     let workspace = folder.open("set").await;
     waive_all(&workspace).await;
     freeze(&workspace, "1").await.unwrap();
@@ -125,15 +140,26 @@ async fn a_diff_says_who_changed_what_and_why_and_each_change_can_be_reverted() 
     let found = diff(&workspace, "1", "current").await;
     assert_eq!(json!(found.samples), json!(diff(&workspace, "original", "current").await.samples));
     let changes = found.samples.iter().flat_map(|sample| sample.changes.iter().filter(|change| change.field != "note"));
-    let told: Vec<_> = changes.map(|change| json!([change.before, change.after, change.authors, change.why])).collect();
-    assert_eq!(told, [json!([label(1), "fixed", ["甲"], ["typo"]]), json!([9, 1, ["a"], ["misread"]])]);
-    let (effect, run) = (&found.samples[1].effects[0], &found.runs[0]);
-    assert!(effect.after < effect.before && run.after.as_ref().unwrap().score == workspace.run("a").await.score);
+    let described: Vec<_> =
+        changes.map(|change| json!([change.before, change.after, change.authors, change.why])).collect();
+    assert_eq!(described, [json!([label(1), "fixed", ["甲"], ["typo"]]), json!([9, 1, ["a"], ["misread"]])]);
+    let effect = &found.samples[1].effects[0];
+    let run = &found.runs[0];
+    assert!(effect.after < effect.before);
+    assert_eq!(run.after.as_ref().unwrap().score, workspace.run("a").await.score);
 
     for change in found.samples.iter().flat_map(|sample| &sample.changes) {
         workspace.revert("b", &RevertRequest { edit: change.edit.clone(), to: "1".into() }).await.unwrap();
     }
     assert_eq!(scores(&workspace, "current").await, scores(&workspace, "1").await);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_diff_lists_a_sample_as_added_one_way_and_as_removed_the_other() {
+    let folder = Folder::with_set(9);
+    let workspace = folder.open("set").await;
+    waive_all(&workspace).await;
+    freeze(&workspace, "1").await.unwrap();
     folder.image("more/new.png", 99);
     workspace.reimport(&folder, "more").await;
     for (from, to, presence) in [("1", "current", Presence::Added), ("current", "1", Presence::Removed)] {
@@ -146,7 +172,8 @@ async fn a_diff_says_who_changed_what_and_why_and_each_change_can_be_reverted() 
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_diff_gives_no_reason_that_was_taken_back_and_no_score_that_never_was() {
-    let (folder, job) = (Folder::with_set(2), Job::default());
+    let folder = Folder::with_set(2);
+    let job = Job::default();
     for file in ["set/test.jsonl", "set/runs/a/judge.jsonl", "set/runs/b"] {
         folder.remove(file);
     }
@@ -163,7 +190,8 @@ async fn a_diff_gives_no_reason_that_was_taken_back_and_no_score_that_never_was(
 
     let found = diff(&workspace, "original", "current").await;
     assert_eq!(found.samples[0].changes[0].why, ["kept"]);
-    assert!(found.runs[0].before.is_none() && found.runs[0].after.is_some());
+    assert!(found.runs[0].before.is_none());
+    assert!(found.runs[0].after.is_some());
     workspace
         .revert("a", &RevertRequest { edit: found.settings[0].edit.clone(), to: "original".into() })
         .await

@@ -1,0 +1,30 @@
+//! The rules that say which differences a comparison of texts ignores.
+
+use errata_core::{ComparisonRules, Job};
+use serde_json::json;
+
+use crate::support::*;
+
+#[tokio::test(flavor = "multi_thread")]
+async fn comparison_rules_reach_unjudged_metrics_and_no_official_figure() {
+    let folder = Folder::with_set(3);
+    let shouted = |n| json!({"image": format!("images/s{n}.png"), "prediction": label(n).to_uppercase().replace(' ', "") + "[a note]"});
+    folder.rows("set/runs/c/predictions.jsonl", &Vec::from_iter((0..3).map(shouted)));
+    let workspace = folder.open("set").await;
+    let official = workspace.run("b").await.judged;
+    workspace.export_to(&folder, "before").await.unwrap();
+    assert!(workspace.run("c").await.score > 0.3);
+
+    let rules =
+        ComparisonRules { case: true, spacing: true, ignore: vec!["[a *]".into()], ..ComparisonRules::default() };
+    workspace.set_comparison("a", &rules, &Job::default()).await.unwrap();
+    let text = workspace.run("c").await.text;
+    assert_eq!(
+        [text.ned, text.cer, text.wer, text.exact, workspace.result("s0", "c").await.ned.unwrap()],
+        [0.0, 0.0, 0.0, 1.0, 0.0]
+    );
+    assert!(workspace.text_diffs("a b", &["AB".into()]).await.unwrap()[0].iter().all(|piece| piece.ignored));
+    workspace.export_to(&folder, "after").await.unwrap();
+    assert_eq!(workspace.run("b").await.judged, official);
+    assert!(folder.files("before/runs") == folder.files("after/runs"));
+}
