@@ -1218,6 +1218,8 @@ export type Operations = {
   diff: { request: DiffRequest; response: Difference };
   revert: { request: RevertRequest; response: Applied };
 };
+  /** The values that forms start with, which the command line's flags share. */
+export const DEFAULTS = {"audit_size":60,"consensus_threshold":0.98,"capture_copies":1,"chart_count":100,"clean_pairs_percent":25};
   /** How an operation runs, and what it touches. `OperationKind` in errata-api explains the values. */
 export type OperationDeclaration = { kind: "read" | "write" | "job", read?: "pure" | "plain" | "cancellable", host: Array<HostAccess>, };
 export const OPERATIONS = {

@@ -1,4 +1,5 @@
 export type * from "./bindings";
+export { DEFAULTS } from "./bindings";
 export { call, CallError, imageUrl, callCancellable, toCallError } from "./call";
 export { SerialQueue } from "./SerialQueue";
 export { enqueueWrites, write } from "./write";

@@ -28,9 +28,12 @@ pub fn typescript() -> String {
     }
     let types: String = bindings.types.into_values().collect();
     let declarations: String = Operation::all().map(declaration).collect();
+    let defaults = json!(errata_core::DEFAULTS);
     compact(&format!(
         "{HEADER}\n{types}\
          export type Operations = {{\n{signatures}}};\n\
+         /** The values that forms start with, which the command line's flags share. */\n\
+         export const DEFAULTS = {defaults};\n\
          {DECLARATION_TYPE}\
          export const OPERATIONS = {{\n{declarations}}} satisfies Record<keyof Operations, OperationDeclaration>;\n"
     ))

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useAsyncAction, write } from "../../api";
+import { DEFAULTS, useAsyncAction, write } from "../../api";
 import type { RunAudit } from "../../api";
 import { leaveField } from "../../commands/keys";
 import { DrawFields, ErrorCallout, Field, Form, readDraw, Select } from "../../components";
@@ -7,8 +7,6 @@ import type { TypedDraw } from "../../components";
 import { common, useText } from "../../i18n";
 import { openAudit } from "../../state";
 import { strings } from "./strings";
-
-const DEFAULT_SIZE = 60;
 
 const undrawn = ({ strata, drawn }: RunAudit) =>
   strata.reduce((sum, { verdicts }) => sum + verdicts, 0) - drawn.length;
@@ -22,7 +20,7 @@ export function DrawForm({ runs }: { runs: RunAudit[] }) {
   const one = open.find(({ run }) => run === chosen);
   const from = one ? [one] : open;
   const left = Math.min(...from.map(undrawn));
-  const usual = Math.min(Math.ceil(DEFAULT_SIZE / from.length), left);
+  const usual = Math.min(Math.ceil(DEFAULTS.audit_size / from.length), left);
   const typed = { size: String(usual), seed: "0", ...changed };
   const draw = readDraw(typed, left);
   const drawing = useAsyncAction(async () => {

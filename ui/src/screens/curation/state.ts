@@ -1,4 +1,4 @@
-import { toCallError } from "../../api";
+import { DEFAULTS, toCallError } from "../../api";
 import type { Filter, ProposeReport, Replacement, VoteMethod } from "../../api";
 import { TOP } from "../../components";
 import type { Cursor } from "../../components";
@@ -31,7 +31,11 @@ const START: CurationState = {
   draw: { size: null, seed: "" },
   replace: { find: "", replace: "", regex: false, ignore_case: false, filter: {}, except: [] },
   propose: { path: "", source: "", skipInvalid: false, report: null },
-  consensus: { method: "spans", permille: 980, filter: {} },
+  consensus: {
+    method: "spans",
+    permille: Math.round(DEFAULTS.consensus_threshold * 1000),
+    filter: {},
+  },
   confusions: { limit: 10, opened: null },
   cursor: TOP,
 };

@@ -200,3 +200,18 @@ async fn a_change_to_a_file_stays_in_sight_through_an_export() {
     let report = folder.open("out").await.validation_report().await;
     assert_eq!([of_kind(&report, MissingImage), of_kind(&report, HashMismatch)], [["s0"], ["s1"]]);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn findings_are_named_by_their_key_or_by_their_kind() {
+    let folder = Folder::with_set(3);
+    let workspace = folder.open("set").await;
+    folder.remove("set/images/s0.png");
+    folder.remove("set/images/s1.png");
+    let report = workspace.validation_report().await;
+    let missing = report.findings.iter().filter(|finding| finding.kind == MissingImage);
+    let keys: Vec<String> = missing.map(|finding| finding.key.clone()).collect();
+    assert_eq!(keys.len(), 2);
+    assert_eq!(report.keys_named(&["missing_image".into()]).unwrap(), keys);
+    assert_eq!(report.keys_named(&keys[1..]).unwrap(), keys[1..]);
+    assert!(report.keys_named(&["empty_label".into()]).unwrap_err().to_string().contains("no finding `empty_label`"));
+}

@@ -1,6 +1,6 @@
 import { Camera } from "lucide-react";
 import { useMemo } from "react";
-import { write } from "../../../api";
+import { DEFAULTS, write } from "../../../api";
 import type { CaptureOptions } from "../../../api";
 import { Field, Segmented, TextField } from "../../../components";
 import { useText } from "../../../i18n";
@@ -22,7 +22,7 @@ const useChoices = createWorkspaceStore<CaptureOptions & { copies: string }>({
   seed: 0,
   strength: "medium",
   surface: null,
-  copies: "1",
+  copies: String(DEFAULTS.capture_copies),
 });
 
 export function CaptureTool() {

@@ -1,5 +1,5 @@
 import { ChartColumn } from "lucide-react";
-import { useOperation, write } from "../../../api";
+import { DEFAULTS, useOperation, write } from "../../../api";
 import type { ChartRecipe } from "../../../api";
 import {
   Checkbox,
@@ -28,7 +28,7 @@ const PREVIEWS = 8;
 /** The language is the window's until one is chosen, and the count is 0 while its field is empty. */
 const useRecipe = createWorkspaceStore<Omit<ChartRecipe, "language"> & Partial<ChartRecipe>>({
   kinds: [...KINDS],
-  count: 100,
+  count: DEFAULTS.chart_count,
   seed: 0,
 });
 

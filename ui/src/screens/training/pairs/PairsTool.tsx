@@ -1,5 +1,5 @@
 import { Images } from "lucide-react";
-import { useOperation, write } from "../../../api";
+import { DEFAULTS, useOperation, write } from "../../../api";
 import type { Filter } from "../../../api";
 import { Empty, ErrorCallout, Loading, TextField } from "../../../components";
 import { useText } from "../../../i18n";
@@ -18,7 +18,7 @@ const useChoices = createWorkspaceStore<{
   seed: number;
   count: string;
   clean: string;
-}>({ filter: {}, seed: 0, count: "", clean: "25" });
+}>({ filter: {}, seed: 0, count: "", clean: String(DEFAULTS.clean_pairs_percent) });
 
 export function PairsTool() {
   const text = useText(strings);

@@ -18,6 +18,7 @@ mod picture;
 mod predict;
 mod program;
 mod prompts;
+mod ranges;
 mod replies;
 mod requests;
 mod retry_after;

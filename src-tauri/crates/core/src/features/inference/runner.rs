@@ -43,16 +43,7 @@ impl Calls {
     pub(super) fn new(workspace: Workspace, request: &CallRequest, resolved: ResolvedRequest) -> Result<Self> {
         let ResolvedRequest { task, plan, wanted, .. } = resolved;
         let CallRequest { again, pace, .. } = *request;
-        for (name, value, max) in
-            [("workers", pace.workers, 256), ("attempts", pace.attempts, 100), ("timeout", pace.timeout_seconds, 86400)]
-        {
-            if !(1..=max).contains(&value) {
-                return Err(input_error!(
-                    "`{name}` is {value}. Give 1 to {max}.",
-                    "`{name}` 的值是 {value}，请填写 1 到 {max}。"
-                ));
-            }
-        }
+        request.require_numbers_in_range()?;
         let transport = match &request.engine {
             Backend::Server(server) => Transport::Server(Connection::new(server, &plan.model)?.into()),
             Backend::Program { command } => Transport::Program(Program::new(command)?),

@@ -226,6 +226,9 @@ async fn known(db: &mut Snapshot, catalog: &Catalog, own: &[Header], since: Opti
 impl Workspace {
     /// Unless `since` says otherwise, it holds everything after the first import, or in a share after the cut.
     pub async fn write_patch(&self, request: &PatchRequest, job: &Job) -> Result<PatchReport> {
+        if request.path.trim().is_empty() {
+            return Err(input_error!("no file is named. Give the patch's file.", "未指定文件，请填写补丁文件的路径。"));
+        }
         let path = Path::new(&request.path);
         require_patch_or_nothing(path)?;
         let written_by = self.output_record(OutputKind::new("patch", (&request.author, &request.since))).await?;

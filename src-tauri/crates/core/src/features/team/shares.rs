@@ -102,6 +102,12 @@ impl Workspace {
     }
 
     async fn plan_shares(&self, request: &ShareRequest) -> Result<(SharesReport, Vec<Vec<String>>)> {
+        if request.folder.trim().is_empty() {
+            return Err(input_error!(
+                "no folder is named. Give the folder for the shares.",
+                "未指定文件夹，请填写存放分工文件的文件夹。"
+            ));
+        }
         let names = checked_names(request)?;
         let (mut db, catalog) = self.rederived_snapshot(&Job::default()).await?;
         let ids = filtered_ids(&mut db, &catalog, &request.filter.as_deref().unwrap_or_default().parse()?).await?;

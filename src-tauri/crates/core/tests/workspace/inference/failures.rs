@@ -133,3 +133,25 @@ async fn a_header_that_spells_out_a_key_is_refused_without_repeating_it() {
     assert!(refused.contains("{key}"), "{refused}");
     assert!(!refused.contains("sk-secret"), "{refused}");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_number_that_can_give_no_answer_is_refused_before_any_request() {
+    let folder = Folder::with_set(1);
+    let workspace = folder.open("set").await;
+    let server = MockServer::start(|_, _| reply("x"));
+    let with = |parameters| request(Server { parameters, ..server.server("m") }, predict());
+    let image = ImageOptions { max_pixels: Some(0), ..ImageOptions::default() };
+    let cases = [
+        (with(Parameters { max_tokens: Some(0), ..Parameters::default() }), "`max_tokens` is 0"),
+        (with(Parameters { top_k: Some(-2), ..Parameters::default() }), "`top_k` is -2"),
+        (
+            server.request("m", Task::Predict(PredictTask { run: "new".into(), image, ..PredictTask::default() })),
+            "`max_pixels` is 0",
+        ),
+    ];
+    for (request, cause) in cases {
+        let error = workspace.prepare_calls(&request).await.err().unwrap();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+    assert!(server.received().is_empty());
+}

@@ -28,3 +28,12 @@ async fn comparison_rules_reach_unjudged_metrics_and_no_official_figure() {
     assert_eq!(workspace.run("b").await.judged, official);
     assert!(folder.files("before/runs") == folder.files("after/runs"));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_empty_pattern_is_not_stored() {
+    let folder = Folder::with_set(1);
+    let workspace = folder.open("set").await;
+    let rules = ComparisonRules { ignore: vec![String::new(), "[*]".into()], ..ComparisonRules::default() };
+    workspace.set_comparison("a", &rules, &Job::default()).await.unwrap();
+    assert_eq!(workspace.overview().await.unwrap().scheme.comparison.ignore, ["[*]"]);
+}

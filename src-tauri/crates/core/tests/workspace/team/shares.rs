@@ -196,3 +196,13 @@ async fn a_small_share_merges_a_set_too_large_for_one_transaction() {
     let freeze = FreezeRequest { name: "1".into(), ..Default::default() };
     assert_eq!(share.freeze("a", &freeze, &Job::default()).await.unwrap_err().code, errata_core::ErrorCode::Blocked);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn shares_and_patches_need_a_place_to_be_written() {
+    let folder = Folder::with_set(4);
+    let workspace = folder.open("set").await;
+    let shares = ShareRequest { folder: " ".into(), ..for_two(&folder) };
+    assert!(workspace.preview_shares(&shares).await.unwrap_err().to_string().contains("no folder is named"));
+    let patch = errata_core::team::PatchRequest::default();
+    assert!(workspace.write_patch(&patch, &Job::default()).await.unwrap_err().to_string().contains("no file is named"));
+}
