@@ -59,7 +59,7 @@ pub enum Command {
     #[command(flatten)]
     Backup(backup::Command),
     #[command(flatten)]
-    Inference(inference::Command),
+    Inference(Box<inference::Command>),
     #[command(flatten)]
     Audit(audit::Command),
     #[command(flatten)]
@@ -90,7 +90,7 @@ impl Command {
             Self::Edits(command) => edits::run(context, command).await,
             Self::Export(command) => export::run(context, command).await,
             Self::Backup(command) => backup::run(context, command).await,
-            Self::Inference(command) => inference::run(context, command).await,
+            Self::Inference(command) => inference::run(context, *command).await,
             Self::Audit(command) => audit::run(context, command).await,
             Self::Doubts(command) => doubts::run(context, command).await,
             Self::SpotCheck(command) => spot_check::run(context, command).await,
