@@ -511,7 +511,7 @@ absorbed_by: string | null, };
 export type Listed = { id: string, status: Status, reason: Localised | null, };
 /** A message in each of the window's languages. */
 export type Localised = { en: string, zh: string, };
-export type MadeReport = { folder: string, samples: number,
+export type GeneratedSetReport = { folder: string, samples: number,
   /** What was passed over, and why. */
 notices: Array<Notice>, };
 export type MappedColumn = {
@@ -1189,13 +1189,13 @@ export type Operations = {
   read_prompt: { request: PathRequest; response: string };
   task_examples: { request: TrainingTask; response: TaskExamples };
   preview_capture: { request: CapturePreviewRequest; response: CapturePreview };
-  write_captures: { request: CaptureRequest; response: MadeReport };
+  write_captures: { request: CaptureRequest; response: GeneratedSetReport };
   preview_charts: { request: ChartRecipe; response: Array<ChartPreview> };
   /** It needs no workspace. */
-  write_charts: { request: ChartsRequest; response: MadeReport };
+  write_charts: { request: ChartsRequest; response: GeneratedSetReport };
   drawn_parts: { request: SampleRequest; response: Array<DrawnPart> };
   preview_damage: { request: DamageRequest; response: DamagePreview };
-  write_pairs: { request: PairsRequest; response: MadeReport };
+  write_pairs: { request: PairsRequest; response: GeneratedSetReport };
   rendering: { request: LabelPart; response: RenderedLabel };
   save_rendering: { request: SaveRendering; response: SavedRendering };
   team: { request: null; response: Team };

@@ -6,7 +6,7 @@ mod pairs;
 mod render;
 
 use clap::Subcommand;
-use errata_core::training::MadeReport;
+use errata_core::training::GeneratedSetReport;
 
 use super::context::{Context, Outcome};
 use super::flags::OnWorkspace;
@@ -38,7 +38,7 @@ pub async fn run(context: &Context<'_>, command: Command) -> Outcome {
 }
 
 /// The result of a command that wrote a new set.
-fn set_output(report: MadeReport) -> Output {
+fn set_output(report: GeneratedSetReport) -> Output {
     let text = format!("Wrote {} to {}.", counted(report.samples, "sample"), report.folder);
     Output::new(text, &report).with_notices(report.notices)
 }

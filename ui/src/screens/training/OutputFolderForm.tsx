@@ -2,7 +2,7 @@ import { FolderInput } from "lucide-react";
 import type { LucideIcon } from "lucide-react";
 import { useState } from "react";
 import { useAsyncAction } from "../../api";
-import type { MadeReport } from "../../api";
+import type { GeneratedSetReport } from "../../api";
 import { Button, Checkbox, ErrorCallout, Form, Notices, PathField } from "../../components";
 import { useText } from "../../i18n";
 import { requireSaved, showDialog, toast, useLayout, useOverview } from "../../state";
@@ -16,7 +16,7 @@ interface OutputFolderFormProps {
   disabled?: boolean;
   /** The set can be imported afterwards. */
   importable?: boolean;
-  generate: (target: { folder: string; overwrite: boolean }) => Promise<MadeReport>;
+  generate: (target: { folder: string; overwrite: boolean }) => Promise<GeneratedSetReport>;
 }
 
 /** The folder that a generator writes to, and its outcome. The top bar shows the job's progress. */

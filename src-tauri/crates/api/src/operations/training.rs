@@ -5,8 +5,8 @@ use std::path::Path;
 use errata_core::Task;
 use errata_core::training::{
     self, CapturePreview, CapturePreviewRequest, CaptureRequest, ChartPreview, ChartRecipe, ChartsRequest,
-    DamagePreview, DamageRequest, DrawnPart, LabelPart, MadeReport, PairsRequest, RenderedLabel, SavedRendering,
-    TaskExamples,
+    DamagePreview, DamageRequest, DrawnPart, GeneratedSetReport, LabelPart, PairsRequest, RenderedLabel,
+    SavedRendering, TaskExamples,
 };
 use tokio::task::block_in_place;
 
@@ -26,14 +26,14 @@ operations! { caller, job:
     }
 
     #[kind = Job, host = [Files]]
-    write_captures(request => CaptureRequest) -> MadeReport { caller.workspace()?.write_captures(&request, &job).await }
+    write_captures(request => CaptureRequest) -> GeneratedSetReport { caller.workspace()?.write_captures(&request, &job).await }
 
     #[kind = Read(Pure), host = []]
     preview_charts(recipe => ChartRecipe) -> Vec<ChartPreview> { block_in_place(|| recipe.previews()) }
 
     /// It needs no workspace.
     #[kind = Job, host = [Files]]
-    write_charts(request => ChartsRequest) -> MadeReport {
+    write_charts(request => ChartsRequest) -> GeneratedSetReport {
         training::write_charts(caller.workspace().ok().as_ref(), &request, &job).await
     }
 
@@ -44,7 +44,7 @@ operations! { caller, job:
     preview_damage(request => DamageRequest) -> DamagePreview { caller.workspace()?.preview_damage(&request).await }
 
     #[kind = Job, host = [Files]]
-    write_pairs(request => PairsRequest) -> MadeReport { caller.workspace()?.write_pairs(&request, &job).await }
+    write_pairs(request => PairsRequest) -> GeneratedSetReport { caller.workspace()?.write_pairs(&request, &job).await }
 
     #[kind = Read(Plain), host = []]
     rendering(part => LabelPart) -> RenderedLabel { caller.workspace()?.rendering(&part).await }

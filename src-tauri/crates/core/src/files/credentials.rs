@@ -1,4 +1,4 @@
-//! Recognising keys, passwords and signed addresses in the fields that users' files bring.
+//! Recognising and removing credentials (keys, passwords and signed addresses) in the fields of users' files.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -10,17 +10,18 @@ fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }
 
-/// Matches the end of a name in lower case with its separators taken out.
+/// How a credential's name ends, in lower case and with its separators taken out.
 const NAME_ENDINGS: &str = "(api|access|secret|private|signing|account|subscription|auth|app|license)keys?(id)?\
     |(api|access|auth|bearer|refresh|session|security|id|hf|hub|huggingface|gh|github|gitlab|slack|bot|private|secret|sas|client|user)tokens?\
     |secrets?|passw(or)?ds?|passphrase|authorization|credentials?|cookies?|密码|密钥";
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("({NAME_ENDINGS})$")));
-/// A name such as `has_password` says something about the image.
+/// A name that asks a question, such as `has_password`. It describes the image, and holds no credential.
 static QUESTION: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?i:is|has|contains|shows|needs|uses|no|num|n)([-_ ]|[A-Z][a-z])"));
-/// `token` and `key` also have everyday meanings, so under those names the value decides.
+/// A value that looks like a key. The word `token` also has an everyday meaning, so under that name the value decides.
 static RANDOM_TEXT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[A-Za-z0-9_.=+/-]{16,}$"));
+/// A URL. Its groups are the scheme, the user with any password, the host with the path, and the query.
 static ADDRESS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?i)([a-z][a-z0-9+.-]*://)([^\s"'/?#]*@)?([^\s"'?#]*)([?#][^\s"']*)?"#));
 static SIGNED_QUERY: LazyLock<Regex> = LazyLock::new(|| {
@@ -28,7 +29,8 @@ static SIGNED_QUERY: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)[?&#;](key|sig|sign|auth|[\w.-]*(signature|token|[-_](api|auth|access)?key|{NAME_ENDINGS}))="
     ))
 });
-/// The first group is what leads up to a key: an option of a command, or a header. Some keys are known by their start.
+/// A key inside a text. It is known by what precedes it (an option, a header or a variable, which is the first group) or
+/// by its own start, such as `sk-`.
 static KEY_IN_TEXT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"(?x) ( (?i: --[\w-]*(?:api[-_]?key|token|secret|password) [=\ ] | authorization:\ ?(?:bearer|basic)\ )
@@ -45,7 +47,9 @@ pub(crate) fn is_credential(name: &str, value: &Value) -> bool {
     let bare = name.to_lowercase().replace(['_', '-', ' ', '.'], "");
     let is_random = |text: &str| RANDOM_TEXT.is_match(text) && text.contains(|c: char| c.is_ascii_digit());
     let is_count = bare.ends_with('s') && value.is_number();
-    NAME.is_match(&bare) && !is_count || bare.ends_with("token") && value.as_str().is_some_and(is_random)
+    let has_credential_name = NAME.is_match(&bare) && !is_count;
+    let is_random_token = bare.ends_with("token") && value.as_str().is_some_and(is_random);
+    has_credential_name || is_random_token
 }
 
 /// The text without the keys in it. An address loses its user and password, and its query if that is signed.
@@ -62,11 +66,11 @@ pub(crate) fn without_credentials(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// These hold a label, a prompt or what a model said, where something like a key was in the image.
+/// The fields that hold a label, a prompt or what a model said. They stay whole, since any key in them was in the image.
 const CONTENT: [&str; 4] = ["messages", "prompt", "request_prompt", "raw_prediction"];
 
 /// Takes the credentials out of a source's record, at any depth, so that no workspace, share or patch holds them.
-/// Gives the names of the fields that it changed or removed.
+/// Returns the names of the fields that it changed or removed.
 pub(crate) fn drop_credentials(record: &mut Map<String, Value>) -> Vec<String> {
     fn clean(name: &str, value: &mut Value, changed: &mut Vec<String>) {
         match value {
@@ -106,7 +110,12 @@ mod tests {
         {
             assert!(is_credential(name, &json!("x")), "{name}");
         }
-        assert!(is_credential("password", &json!(1234)) && is_credential("token", &json!("a1b2c3d4e5f6a7b8")));
+        assert!(is_credential("password", &json!(1234)));
+        assert!(is_credential("token", &json!("a1b2c3d4e5f6a7b8")));
+    }
+
+    #[test]
+    fn a_field_that_only_sounds_like_one_is_no_credential() {
         let plain = json!({
             "contains_password": "yes", "isSecret": "no", "secret": true, "token": "word", "eos_token": "</s>",
             "user_tokens": 7, "key": "k1", "host": "github", "password": "",

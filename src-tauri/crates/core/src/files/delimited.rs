@@ -10,18 +10,21 @@ const SEPARATORS: [u8; 4] = *b"\t,;|";
 /// How many rows are looked at to tell the separator and the header.
 const SAMPLED: usize = 50;
 
+/// One row of the file.
 pub(crate) struct Line {
+    /// The line that it starts on, from 1.
     pub number: usize,
     pub cells: Vec<String>,
     is_well_quoted: bool,
 }
 
 impl Line {
+    /// The cells that are not blank, trimmed.
     pub fn filled(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
     }
 
-    /// Whether it can be a row of a table with so many columns.
+    /// Fails unless it can be a row of a table with this many columns.
     pub fn check(&self, columns: usize) -> Result<()> {
         if !self.is_well_quoted {
             return Err(input_error!(
@@ -42,12 +45,13 @@ impl Line {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Quoting {
     Strict,
-    /// Scripts write TSV with no quoting at all, which shows in quotes that enclose no whole cell.
+    /// A TSV file in which a quote encloses no whole cell is read without quoting, since scripts often write it so.
     OptionalInTsv,
 }
 
+/// A parsed file.
 pub(crate) struct Delimited {
-    /// Those that are not blank.
+    /// The lines that are not blank.
     pub lines: Vec<Line>,
     /// The index of the first line that `is_start` accepts, passing over titles.
     pub start: Option<usize>,
@@ -57,34 +61,68 @@ pub(crate) struct Delimited {
     pub unquoted_at: Option<usize>,
 }
 
-impl Delimited {
-    /// `is_start` knows a header, or a first row, by one of its cells. The separator is the one that gives such a line,
-    /// and then the most lines of one width.
-    pub fn read(text: &str, quoting: Quoting, is_start: impl Fn(&str) -> bool) -> Self {
-        let survey = |separator| {
-            let (lines, _) = lines(text, separator, quoting, SAMPLED);
-            let mut widths = HashMap::<usize, usize>::new();
-            lines.iter().for_each(|line| *widths.entry(line.cells.len()).or_default() += 1);
-            let (count, width) = widths.into_iter().map(|(width, count)| (count, width)).max().unwrap_or_default();
-            let starts = |line: &Line| line.filled().any(&is_start);
-            let is_row = |line: &Line| line.cells.len() > 1;
-            // A title such as `Labels` gives way to a header right under it.
-            let start = lines.iter().position(starts).map(|first| {
-                let is_title =
-                    !is_row(&lines[first]) && lines.get(first + 1).is_some_and(|next| starts(next) && is_row(next));
-                first + usize::from(is_title)
-            });
-            let is_split = start.map_or(width > 1, |start| is_row(&lines[start]));
-            let is_clean = lines.iter().all(|line| line.is_well_quoted);
-            ((is_split && start.is_some(), start.is_some(), is_split, is_clean, count), separator, start, width)
+/// How well a separator fits a file. The fields are compared in this order, and greater is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    splits_start: bool,
+    has_start: bool,
+    /// Whether the start, or else most lines, has several cells.
+    splits: bool,
+    is_well_quoted: bool,
+    lines_of_one_width: usize,
+}
+
+/// What the first lines of a file look like under one separator.
+struct Trial {
+    separator: u8,
+    fit: Fit,
+    start: Option<usize>,
+    width: usize,
+}
+
+impl Trial {
+    fn of(text: &str, separator: u8, quoting: Quoting, is_start: &impl Fn(&str) -> bool) -> Self {
+        let (lines, _) = lines(text, separator, quoting, SAMPLED);
+        let mut lines_by_width = HashMap::<usize, usize>::new();
+        for line in &lines {
+            *lines_by_width.entry(line.cells.len()).or_default() += 1;
+        }
+        let (lines_of_one_width, width) =
+            lines_by_width.into_iter().map(|(width, count)| (count, width)).max().unwrap_or_default();
+        let starts = |line: &Line| line.filled().any(is_start);
+        let is_row = |line: &Line| line.cells.len() > 1;
+        // A title such as `Labels` is passed over if a header is right under it.
+        let start = lines.iter().position(starts).map(|first| {
+            let is_title =
+                !is_row(&lines[first]) && lines.get(first + 1).is_some_and(|next| starts(next) && is_row(next));
+            first + usize::from(is_title)
+        });
+        let splits = start.map_or(width > 1, |start| is_row(&lines[start]));
+        let fit = Fit {
+            splits_start: splits && start.is_some(),
+            has_start: start.is_some(),
+            splits,
+            is_well_quoted: lines.iter().all(|line| line.is_well_quoted),
+            lines_of_one_width,
         };
-        let best = SEPARATORS.map(survey).into_iter().rev().max_by_key(|(rank, ..)| *rank);
-        let (_, separator, start, width) = best.expect("there are separators");
+        Self { separator, fit, start, width }
+    }
+}
+
+impl Delimited {
+    /// Parses a file with the separator that fits it best. `is_start` recognises a header, or a first row, by one of its
+    /// cells.
+    pub fn read(text: &str, quoting: Quoting, is_start: impl Fn(&str) -> bool) -> Self {
+        let trials = SEPARATORS.map(|separator| Trial::of(text, separator, quoting, &is_start));
+        // Reversed, so that the first separator wins a tie.
+        let best = trials.into_iter().rev().max_by_key(|trial| trial.fit);
+        let Trial { separator, start, width, .. } = best.expect("there are separators");
         let (lines, unquoted_at) = lines(text, separator, quoting, usize::MAX);
         Self { lines, start, width, unquoted_at }
     }
 }
 
+/// At most `most` lines. If they were read without quoting, also the number of the line whose quote decided that.
 fn lines(text: &str, separator: u8, quoting: Quoting, most: usize) -> (Vec<Line>, Option<usize>) {
     let quoted: Vec<Line> = split(text, separator, true).take(most).collect();
     let stray = quoted.iter().find(|line| !line.is_well_quoted).map(|line| line.number);
@@ -118,12 +156,13 @@ fn split(text: &str, separator: u8, quoting: bool) -> impl Iterator<Item = Line>
     lines.filter(|line| line.filled().next().is_some() || line.cells == [""])
 }
 
-/// The reader itself drops a stray quote without a word.
+/// Whether the cells give back the text as it was written. The CSV reader itself drops a stray quote silently.
 fn is_well_quoted(written: &str, record: &csv::StringRecord) -> bool {
     let after = record.iter().try_fold(written, |rest, cell| {
-        let rest = match rest.starts_with('"') {
-            true => rest.strip_prefix(&format!("\"{}\"", cell.replace('"', "\"\"")))?,
-            false => rest.strip_prefix(cell)?,
+        let rest = if rest.starts_with('"') {
+            rest.strip_prefix(&format!("\"{}\"", cell.replace('"', "\"\"")))?
+        } else {
+            rest.strip_prefix(cell)?
         };
         Some(rest.get(1..).unwrap_or_default())
     });

@@ -1,4 +1,4 @@
-//! Listing folders. Hidden files are left out, and names come in natural order.
+//! Listing and creating folders. A listing leaves out hidden files, and is in natural order (`2` before `10`).
 
 use std::path::{Path, PathBuf};
 

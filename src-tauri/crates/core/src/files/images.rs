@@ -1,5 +1,7 @@
 //! Decoding and encoding images. A decoded image is upright and opaque, and one over the pixel limit is refused.
 
+use crate::files::folders::files_under;
+use crate::files::text::has_extension;
 use std::io::Cursor;
 use std::path::Path;
 
@@ -17,14 +19,14 @@ const JPEG_QUALITY: u8 = 95;
 /// Four channels of sixteen bits.
 const BYTES_PER_PIXEL: u64 = 8;
 
-/// As paths from the folder.
+/// The image files under a folder, as paths from it.
 pub(crate) fn images_under(folder: &Path, job: &Job) -> Result<Vec<String>> {
-    let mut files = crate::files::folders::files_under(folder, job)?;
-    files.retain(|file| !file.is_empty() && crate::files::text::has_extension(Path::new(file), IMAGE_EXTENSIONS));
+    let mut files = files_under(folder, job)?;
+    files.retain(|file| !file.is_empty() && has_extension(Path::new(file), IMAGE_EXTENSIONS));
     Ok(files)
 }
 
-/// The format is told from the file's first bytes, and failing that from its extension.
+/// Opens an image. Its format is told from the file's first bytes, and failing that from its extension.
 pub(crate) fn reader_of(file: &Path) -> std::io::Result<ImageReader<std::io::BufReader<std::fs::File>>> {
     let mut reader = ImageReader::new(std::io::BufReader::new(open_file(file)?));
     if let Ok(format) = ImageFormat::from_path(file) {
@@ -33,7 +35,7 @@ pub(crate) fn reader_of(file: &Path) -> std::io::Result<ImageReader<std::io::Buf
     reader.with_guessed_format()
 }
 
-/// The one place where a user's image is decoded. It comes out opaque. One over the limit is refused from its header.
+/// Decodes a user's image, upright and opaque. One over the pixel limit is refused from its header alone.
 pub(crate) fn decode_upright(file: &Path) -> ImageResult<DynamicImage> {
     decode_with_alpha(file).map(on_white)
 }
@@ -49,8 +51,10 @@ pub(crate) fn decode_if_transparent(file: &Path) -> ImageResult<Option<DynamicIm
     Ok(is_transparent.then(|| on_white(image.into())))
 }
 
+/// The one place where a user's image is decoded.
 fn decode_with_alpha(file: &Path) -> ImageResult<DynamicImage> {
-    let (mut reader, mut limits) = (reader_of(file)?, Limits::default());
+    let mut reader = reader_of(file)?;
+    let mut limits = Limits::default();
     limits.max_alloc = Some(IMAGE_PIXELS * BYTES_PER_PIXEL);
     reader.limits(limits.clone());
     let mut decoder = reader.into_decoder()?;
@@ -62,13 +66,15 @@ fn decode_with_alpha(file: &Path) -> ImageResult<DynamicImage> {
     Ok(image)
 }
 
-/// Transparent pixels are mostly stored as black, which would hide black text once the alpha channel is dropped.
+/// Composites an image on white. Transparent pixels are mostly stored as black, so dropping the alpha channel would hide
+/// black text.
 fn on_white(image: DynamicImage) -> DynamicImage {
     if !image.color().has_alpha() {
         return image;
     }
-    let (width, height, mut bytes) = (image.width(), image.height(), image.into_rgba8().into_raw());
-    // In place, since an image may fill much of the memory.
+    let (width, height) = (image.width(), image.height());
+    let mut bytes = image.into_rgba8().into_raw();
+    // RGBA becomes RGB in place, since an image may fill much of the memory.
     let pixels = bytes.len() / 4;
     for pixel in 0..pixels {
         let alpha = u16::from(bytes[4 * pixel + 3]);
@@ -81,7 +87,7 @@ fn on_white(image: DynamicImage) -> DynamicImage {
     RgbImage::from_raw(width, height, bytes).expect("there are three bytes for each pixel").into()
 }
 
-/// Why an image did not decode, for people.
+/// The error to show for an image that did not decode.
 pub(crate) fn undecodable(cause: ImageError) -> Error {
     let refusal = match &cause {
         ImageError::IoError(cause) => cause.get_ref().and_then(|cause| cause.downcast_ref::<Error>()).cloned(),
@@ -92,7 +98,7 @@ pub(crate) fn undecodable(cause: ImageError) -> Error {
     })
 }
 
-/// What the start of an image's file tells.
+/// What an image's header says, which is known without decoding it.
 pub(crate) struct Header {
     pub format: Option<ImageFormat>,
     pub upright_size: (u32, u32),
@@ -108,18 +114,22 @@ impl Header {
     fn read(reader: ImageReader<impl std::io::BufRead + std::io::Seek>) -> ImageResult<Self> {
         use Orientation::{NoTransforms, Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
         let reader = reader.with_guessed_format()?;
-        let (format, mut decoder) = (reader.format(), reader.into_decoder()?);
-        let ((width, height), orientation) = (decoder.dimensions(), decoder.orientation().unwrap_or(NoTransforms));
+        let format = reader.format();
+        let mut decoder = reader.into_decoder()?;
+        let (width, height) = decoder.dimensions();
+        let orientation = decoder.orientation().unwrap_or(NoTransforms);
         let is_sideways = matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
         let upright_size = if is_sideways { (height, width) } else { (width, height) };
         Ok(Self { format, upright_size, is_turned: orientation != NoTransforms })
     }
 }
 
+/// The width and height after EXIF orientation.
 pub(crate) fn upright_size(file: &Path) -> ImageResult<(u32, u32)> {
     Ok(Header::of(file)?.upright_size)
 }
 
+/// As `upright_size`, for an image in memory.
 pub(crate) fn upright_size_of(bytes: &[u8]) -> ImageResult<(u32, u32)> {
     Ok(Header::read(ImageReader::new(Cursor::new(bytes)))?.upright_size)
 }
@@ -129,12 +139,14 @@ pub(crate) fn orientation(bytes: &[u8], format: ImageFormat) -> ImageResult<Orie
     Ok(decoder.orientation().unwrap_or(Orientation::NoTransforms))
 }
 
+/// The image as RGB or RGBA with eight bits for each channel, which every encoder takes.
 pub(crate) fn in_eight_bits(image: DynamicImage) -> DynamicImage {
     if image.color().has_alpha() { image.into_rgba8().into() } else { image.into_rgb8().into() }
 }
 
 pub(crate) fn encoded(image: DynamicImage, format: ImageFormat) -> ImageResult<Vec<u8>> {
-    let (image, mut bytes) = (in_eight_bits(image), Vec::new());
+    let image = in_eight_bits(image);
+    let mut bytes = Vec::new();
     match format {
         ImageFormat::Jpeg => image.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?,
         _ => image.write_to(&mut Cursor::new(&mut bytes), format)?,

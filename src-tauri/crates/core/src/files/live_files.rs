@@ -16,10 +16,10 @@ use crate::base::hash::in_hex;
 /// A file's device and inode, which links to it share.
 type FileId = (u64, u64);
 
-/// A file is listed once for each workspace that has it open.
+/// The open files. A file is listed once for each workspace that has it open.
 static LIVE: Mutex<Vec<FileId>> = Mutex::new(Vec::new());
 
-/// Lists a file until it is released or dropped.
+/// Marks a file as open in SQLite, until this is released or dropped.
 pub(crate) struct LiveFile(Mutex<Option<FileId>>);
 
 impl LiveFile {
@@ -30,7 +30,8 @@ impl LiveFile {
     }
 
     pub fn release(&self) {
-        let (id, mut live) = (lock(&self.0).take(), lock(&LIVE));
+        let id = lock(&self.0).take();
+        let mut live = lock(&LIVE);
         if let Some(place) = live.iter().position(|listed| Some(*listed) == id) {
             live.swap_remove(place);
         }
@@ -43,6 +44,7 @@ impl Drop for LiveFile {
     }
 }
 
+/// Whether this program has the file open as a workspace.
 pub(crate) fn is_live(path: &Path) -> bool {
     file_id(path).is_some_and(|id| lock(&LIVE).contains(&id))
 }
@@ -58,7 +60,7 @@ pub fn open_file(path: impl AsRef<Path>) -> io::Result<File> {
     File::open(path)
 }
 
-/// The whole of a file, on the terms of [`open_file`].
+/// Reads a whole file. It refuses what [`open_file`] refuses.
 pub(crate) fn read_file(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     open_file(path)?.read_to_end(&mut bytes)?;
@@ -81,6 +83,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().expect("ids are only copied under the lock")
 }
 
+/// The SHA-256 of a file's content, in hexadecimal.
 pub(crate) fn file_sha256(file: &Path) -> std::io::Result<String> {
     let mut hasher = Sha256::new();
     std::io::copy(&mut open_file(file)?, &mut hasher)?;

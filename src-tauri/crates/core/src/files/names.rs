@@ -1,22 +1,23 @@
-//! File names for an export. They keep users' own names wherever every system can store them, and never leave the folder.
+//! Safe and unique file names for output. A user's own name is kept if every system can store it, and no name leads out of
+//! the folder.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use serde::Deserialize;
 
-use crate::files::paths::{join_key, without_extension};
+use crate::files::paths::{is_from_elsewhere, join_key, without_extension};
 
 /// How many digits of a hash go into a name: enough to tell things apart.
 pub(crate) const SHORT_HASH: usize = 12;
 /// The file with the pages of a set of captures. Any other samples are in `metadata.jsonl` beside it.
 pub(crate) const CAPTURED_PAGES: &str = "captured_pages.json";
 
-/// Most file systems take 255 bytes; the rest is room for a number and an extension.
+/// The longest name. Most file systems take 255 bytes; the rest is room for a number and an extension.
 const LONGEST_BYTES: usize = 230;
 const RESERVED_ON_WINDOWS: [&str; 4] = ["con", "prn", "aux", "nul"];
 
-/// One part of a path.
+/// The name as one part of a path that every system can store.
 pub(crate) fn safe_name(name: &str) -> String {
     let safe = name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
     let safe = safe[..safe.floor_char_boundary(LONGEST_BYTES)].trim_end_matches(['.', ' ']);
@@ -32,7 +33,7 @@ pub(crate) fn safe_name(name: &str) -> String {
     }
 }
 
-/// Stands for a text, whatever its letter case, in eight bytes. An export has to tell apart very many paths.
+/// An eight-byte hash of a text that ignores letter case. It saves memory, since an export tells very many paths apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(from = "String")]
 pub(crate) struct Fingerprint(u64);
@@ -43,7 +44,7 @@ impl<T: AsRef<str>> From<T> for Fingerprint {
     }
 }
 
-/// Hands out each path once. Letter case does not tell two apart, since on most computers it does not.
+/// The paths that are in use in some output. Letter case is ignored, as most file systems ignore it.
 #[derive(Default)]
 pub(crate) struct Paths {
     claimed: HashSet<Fingerprint>,
@@ -52,6 +53,7 @@ pub(crate) struct Paths {
 }
 
 impl Paths {
+    /// Reserves a path and returns it. If it is in use, it gets `-2`, `-3` and so on before its ending.
     pub fn claim(&mut self, stem: &str, ending: &str) -> String {
         let mut path = format!("{stem}{ending}");
         let wanted = Fingerprint::from(&path);
@@ -62,18 +64,21 @@ impl Paths {
         path
     }
 
-    /// Under `images/`, in `folders` or else in those that the source had. An image from outside its set keeps only its
-    /// name. Also says whether any part had to change.
+    /// Reserves a path under `images/` for an image, and says whether any part of its name had to change.
+    ///
+    /// It is in `folders` if they are given, and otherwise in the folders that the source had. An image from outside its
+    /// set keeps only its name.
     pub fn image(&mut self, path: &str, folders: Option<[&str; 2]>) -> (String, bool) {
         let key = join_key(path);
         let stem = without_extension(&key);
         let mut parts: Vec<&str> = stem.split('/').collect();
-        if folders.is_some() || crate::files::paths::is_from_elsewhere(&key) {
+        if folders.is_some() || is_from_elsewhere(&key) {
             parts.splice(..parts.len() - 1, folders.into_iter().flatten());
         } else if parts.len() > 1 && parts[0].eq_ignore_ascii_case("images") {
             parts.remove(0);
         }
-        let (safe, ending) = (parts.iter().copied().map(safe_name).collect::<Vec<_>>().join("/"), &key[stem.len()..]);
+        let safe = parts.iter().copied().map(safe_name).collect::<Vec<_>>().join("/");
+        let ending = &key[stem.len()..];
         let claimed = self.claim(&format!("images/{safe}"), ending);
         let is_renamed = claimed != format!("images/{}{ending}", parts.join("/"));
         (claimed, is_renamed)

@@ -1,4 +1,4 @@
-//! Image paths and names as files write them.
+//! Paths and names as text, in the forms that users' files write them: normalising, taking apart and matching.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -9,9 +9,10 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// Where a set keeps its manifest, if not at its root.
 pub(crate) const SET_FOLDERS: [&str; 2] = ["测试集", "testset"];
+/// The name of that folder in an earlier release of the benchmark.
 const FORMER_SET_FOLDER: &str = "code_ocr_eval_dataset_v3";
 
-/// With `/` between its parts, and without `.` or a `..` that can be resolved.
+/// The normalised path: with `/` between its parts, and without `.` or a `..` that can be resolved.
 pub(crate) fn tidy(written: &str) -> String {
     let mut parts = Vec::new();
     for part in written.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
@@ -24,7 +25,7 @@ pub(crate) fn tidy(written: &str) -> String {
     format!("{lead}{}", parts.join("/"))
 }
 
-/// What records join on.
+/// The key by which records about one image are joined: its normalised path, without the set's own top folder.
 pub(crate) fn join_key(written: &str) -> String {
     let path = tidy(written);
     match path.split_once('/') {
@@ -33,6 +34,7 @@ pub(crate) fn join_key(written: &str) -> String {
     }
 }
 
+/// The path from `root` to the file, with `/` between its parts.
 pub(crate) fn relative(file: &Path, root: &Path) -> String {
     let path = pathdiff::diff_paths(file, root).unwrap_or_else(|| file.to_owned());
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
@@ -49,10 +51,14 @@ pub(crate) fn folder_of(file: &str) -> &str {
 
 pub(crate) fn without_extension(path: &str) -> &str {
     let name = last_part(path);
-    name.rfind('.').filter(|&dot| dot > 0).map_or(path, |dot| &path[..path.len() - name.len() + dot])
+    match name.rfind('.') {
+        Some(dot) if dot > 0 => &path[..path.len() - name.len() + dot],
+        _ => path,
+    }
 }
 
-/// Such a path was written from somewhere else, so only its end says anything here.
+/// Whether a normalised path is absolute or starts with `..`. It was then written in another place, so only its end is
+/// of use here.
 pub(crate) fn is_from_elsewhere(path: &str) -> bool {
     path.starts_with('/') || path.starts_with("../") || path.get(1..3) == Some(":/")
 }
@@ -62,7 +68,7 @@ pub(crate) fn tails(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(slash, _)| &path[slash + 1..])
 }
 
-/// In Unicode's form NFC. A Mac may store `é` as `e` and an accent, and a file that names it may not.
+/// The name in Unicode's composed form (NFC). A Mac may store `é` as `e` and an accent, and a file that names it may not.
 pub(crate) fn composed(name: &str) -> Cow<'_, str> {
     if is_nfc(name) { name.into() } else { name.nfc().collect::<String>().into() }
 }
@@ -82,15 +88,16 @@ pub(crate) fn file_at(root: &Path, path: &str) -> Option<String> {
     path.split_inclusive('/').try_fold(String::new(), with_part).filter(|path| root.join(path).is_file())
 }
 
-/// Finds what exactly one thing is called: as written, or else in another letter case or Unicode form.
+/// An index from names to numbers. A name is found as written, or else in another letter case or Unicode form. A name
+/// that fits several numbers finds none.
 #[derive(Default)]
 pub(crate) struct Names {
     as_written: HashMap<Fingerprint, u32>,
-    /// Those that are not `folded` already.
+    /// The folded form of each name that differs from it.
     folded: HashMap<Fingerprint, u32>,
 }
 
-/// Stands for a name of any length. 96 bits of SHA-256 do not meet by chance.
+/// A hash that stands for a name of any length. It is 96 bits of SHA-256, so collisions do not happen by chance.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Deserialize)]
 #[serde(from = "String")]
 pub(crate) struct Fingerprint([u8; 12]);
@@ -108,22 +115,25 @@ impl From<String> for Fingerprint {
     }
 }
 
+/// Stands for the index of a name that several things have.
 const SEVERAL: u32 = u32::MAX;
 
-/// The same for names that differ only in letter case or Unicode form.
+/// The name in lower case and in NFC, so that names which differ only in letter case or Unicode form are equal.
 pub(crate) fn folded(name: &str) -> String {
     composed(name).to_lowercase()
 }
 
-fn only(one: u32, other: u32) -> u32 {
+/// The index if both agree on it, and otherwise `SEVERAL`.
+fn agreed(one: u32, other: u32) -> u32 {
     if one == other { one } else { SEVERAL }
 }
 
 impl Names {
     pub fn add(&mut self, name: &str, index: usize) {
-        let (index, folded) = (index as u32, folded(name));
+        let index = index as u32;
+        let folded = folded(name);
         let add = |names: &mut HashMap<_, u32>, name: &str| {
-            names.entry(Fingerprint::of(name)).and_modify(|known| *known = only(*known, index)).or_insert(index);
+            names.entry(Fingerprint::of(name)).and_modify(|known| *known = agreed(*known, index)).or_insert(index);
         };
         add(&mut self.as_written, name);
         if folded != name {
@@ -135,6 +145,7 @@ impl Names {
         self.find(name).filter(|found| *found != SEVERAL).map(|found| found as usize)
     }
 
+    /// Whether several things have this name.
     pub fn is_shared(&self, name: &str) -> bool {
         self.find(name) == Some(SEVERAL)
     }
@@ -142,7 +153,7 @@ impl Names {
     fn find(&self, name: &str) -> Option<u32> {
         let in_any_spelling = || {
             let folded = Fingerprint::of(&folded(name));
-            [&self.as_written, &self.folded].into_iter().filter_map(|names| names.get(&folded).copied()).reduce(only)
+            [&self.as_written, &self.folded].into_iter().filter_map(|names| names.get(&folded).copied()).reduce(agreed)
         };
         self.as_written.get(&Fingerprint::of(name)).copied().or_else(in_any_spelling)
     }
@@ -155,7 +166,9 @@ mod tests {
     #[test]
     fn another_letter_case_finds_a_name_only_while_it_is_the_one_such_name() {
         let mut names = Names::default();
-        ["Scan", "scan", "Page", "note"].into_iter().enumerate().for_each(|(index, name)| names.add(name, index));
+        for (index, name) in ["Scan", "scan", "Page", "note"].into_iter().enumerate() {
+            names.add(name, index);
+        }
         let found = ["Scan", "scan", "SCAN", "page", "NOTE", "other"].map(|name| names.get(name));
         assert_eq!(found, [Some(0), Some(1), None, Some(2), Some(3), None]);
     }

@@ -1,13 +1,15 @@
-//! Keeping users' text from being run as a formula by whatever opens a table.
+//! Escaping against formula injection: a spreadsheet must not run a user's text in a CSV or TSV cell as a formula.
 
 fn looks_like_formula(cell: &str) -> bool {
     cell.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
 }
 
+/// Puts an apostrophe before a cell that a spreadsheet would take for a formula.
 pub fn guard(cell: &str) -> String {
     if looks_like_formula(cell) { format!("'{cell}") } else { cell.to_owned() }
 }
 
+/// The inverse of `guard`.
 pub fn unguard(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| looks_like_formula(rest)).unwrap_or(cell)
 }

@@ -1,4 +1,5 @@
-//! The files in which a source says what it is and how it may be used. A release takes them by their exact names.
+//! Statement files: the README, licence, notice, citation and data sheet in which a source says what it is and how it may
+//! be used. A release includes them. They are recognised by their exact names.
 
 use std::sync::LazyLock;
 
@@ -11,14 +12,14 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
     )$";
     Regex::new(names).expect("the pattern is valid")
 });
-/// A freeze numbers the files of one name that several sources have.
+/// The number that freezing adds to a name when several sources have a file of that name.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"-\d\d?(\.|$)").expect("the pattern is valid"));
 
 pub(crate) fn is_statement(file_name: &str) -> bool {
     NAME.is_match(file_name)
 }
 
-/// The same for the name that a frozen version keeps a file under.
+/// As `is_statement`, for the name under which a frozen version stores the file.
 pub(crate) fn is_frozen_statement(name: &str) -> bool {
     is_statement(&NUMBER.replace(name, "$1"))
 }

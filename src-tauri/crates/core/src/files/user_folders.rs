@@ -1,4 +1,4 @@
-//! Taking this user's folders out of a text. Any other path, such as one that a screenshot shows, is content.
+//! Redacting this user's folders from a text. Any other path, such as one that a screenshot shows, is content and stays.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -9,13 +9,13 @@ use regex::{Captures, Regex};
 use crate::files::paths::{last_part, tidy};
 
 const REMOVED: &str = "[folder]";
-/// `/data/team/set` makes all of `/data/team` the user's.
+/// How many leading parts of a folder count. So `/data/team/set` makes all of `/data/team` the user's.
 const PARTS_COMPARED: usize = 2;
 
 pub(crate) struct UserFolders {
-    /// With `/` between their parts.
+    /// The folders, with `/` between their parts and at the end.
     folders: Vec<String>,
-    /// Its groups are what precedes a path, and the path.
+    /// Matches a path in one of them. The first group is what precedes the path, and the second is the path.
     paths: Option<Regex>,
 }
 
@@ -38,16 +38,21 @@ impl UserFolders {
         let rest = r#"(?:[\\/]+[^\\/\n"'<>]*[^\\/\s"'<>])*[\\/]+[^\\/\s"'<>]*"#;
         let source = format!(r"(?i)(file://+|^|[^A-Za-z0-9_./\\-])((?:[a-z]:)?[\\/]+(?:{starts})(?:{rest}|\b|$))");
         Self {
-            paths: Regex::new(&source).ok().filter(|_| !starts.is_empty()),
+            paths: if starts.is_empty() { None } else { Regex::new(&source).ok() },
             folders: folders.iter().map(|folder| format!("{}/", folder.display())).collect(),
         }
     }
 
-    /// A path keeps its last part, unless that is the name of one of these folders.
+    /// Cuts each path in these folders down to its last part. If that would name one of the folders, it becomes `[folder]`.
     pub fn remove_from<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        let Some(paths) = self.paths.as_ref().filter(|_| text.contains(['/', '\\'])) else { return text.into() };
+        let Some(paths) = &self.paths else { return text.into() };
+        if !text.contains(['/', '\\']) {
+            return text.into();
+        }
         paths.replace_all(text, |found: &Captures| {
-            let (lead, path) = (if found[1].contains("//") { "" } else { &found[1] }, tidy(&found[2]));
+            // A `file://` before the path is removed with it.
+            let lead = if found[1].contains("//") { "" } else { &found[1] };
+            let path = tidy(&found[2]);
             let is_known = self.folders.iter().any(|folder| folder.contains(&format!("{path}/")));
             format!("{lead}{}", if is_known { REMOVED } else { last_part(&path) })
         })

@@ -1,4 +1,4 @@
-//! Values as people and their scripts write them.
+//! Lenient reading of the fields of a source's record, in the forms that people and their scripts write them.
 
 use serde_json::{Map, Value};
 
@@ -11,7 +11,7 @@ use crate::files::text::numbers::{digits, restored};
 /// One line of a source file. Fields are taken out as they are understood, and the rest is kept for export.
 pub(crate) type Row = Map<String, Value>;
 
-/// `8`, `8.0` and `"8"` are one number.
+/// The value as a finite number. `8`, `8.0` and `"8"` are the same.
 pub(crate) fn number(value: &Value) -> Option<f64> {
     let written = || digits(value).as_deref().or(value.as_str())?.trim().parse().ok();
     value.as_f64().or_else(written).filter(|number| number.is_finite())
@@ -54,13 +54,13 @@ pub(crate) fn take_text(row: &mut Row, keys: &[&str]) -> Result<Option<String>> 
     found.into_iter().next().map(|(key, value)| text(key, value)).transpose()
 }
 
-/// The same for a name, which has no outer spaces and is never empty.
+/// As `take_text`, for a name, which has no outer spaces and is never empty.
 pub(crate) fn take_name(row: &mut Row, keys: &[&str]) -> Result<Option<String>> {
     let names = keys.iter().map(|key| take_text(row, &[key])).collect::<Result<Vec<_>>>()?;
     Ok(names.iter().flatten().map(|name| name.trim()).find(|name| !name.is_empty()).map(str::to_owned))
 }
 
-/// A label that is all digits may have been saved as a number.
+/// The value as text. A number counts too, since a label that is all digits may have been saved as one.
 pub(crate) fn text(key: &str, value: Value) -> Result<String> {
     if let Some(digits) = digits(&value) {
         return Ok(digits.into_owned());
@@ -71,6 +71,7 @@ pub(crate) fn text(key: &str, value: Value) -> Result<String> {
     }
 }
 
+/// Removes a field, and says whether it meant true.
 pub(crate) fn take_switch(row: &mut Row, key: &str) -> bool {
     take(row, key).is_some_and(|value| match &value {
         Value::Bool(on) => *on,
@@ -81,7 +82,7 @@ pub(crate) fn take_switch(row: &mut Row, key: &str) -> bool {
     })
 }
 
-/// The one image of a row, from `image` or `images`.
+/// Removes `image` and `images`, and returns the path of the row's one image.
 pub(crate) fn take_image(row: &mut Row) -> Result<String> {
     let written = match [take(row, "image"), take(row, "images")].into_iter().flatten().next() {
         Some(Value::Array(paths)) if paths.len() > 1 => {
@@ -99,7 +100,7 @@ pub(crate) fn take_image(row: &mut Row) -> Result<String> {
     })
 }
 
-/// The same as `drop_credentials`, and says which fields that changed.
+/// As `drop_credentials`, with a notice that names the fields which changed.
 pub(crate) fn drop_credentials_noting(row: &mut Row, notices: &mut Notices) {
     for name in drop_credentials(row) {
         notices.add(

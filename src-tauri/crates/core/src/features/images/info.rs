@@ -20,7 +20,8 @@ pub enum ImageState {
     NotChosen,
 }
 
-/// `width` and `height` are as displayed, after EXIF orientation, and 0 unless the state is `ok`.
+/// What the window needs to know of a sample's image. `width` and `height` are as displayed,
+/// after EXIF orientation, and 0 unless the state is `ok`.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct ImageInfo {
     pub path: String,
@@ -51,7 +52,14 @@ impl ImageInfo {
             Err(ImageFault::NotChosen(_)) => (ImageState::NotChosen, (0, 0), None),
             Err(ImageFault::Missing | ImageFault::Changed) => (ImageState::Missing, (0, 0), None),
         };
-        let (path, version) = (image.path.clone(), image.sha256.clone().unwrap_or_default());
-        Self { path, version, state, width, height, refusal, folder: file.err().and_then(|fault| fault.folder()) }
+        Self {
+            path: image.path.clone(),
+            version: image.sha256.clone().unwrap_or_default(),
+            state,
+            width,
+            height,
+            refusal,
+            folder: file.err().and_then(|fault| fault.folder()),
+        }
     }
 }

@@ -13,6 +13,7 @@ use crate::base::error::Result;
 use crate::store::{ImageFault, Workspace, queries};
 
 impl Workspace {
+    /// A sample's image or its thumbnail, ready for a web view.
     pub async fn picture(&self, sample: &str, thumbnail: bool) -> Result<Picture> {
         let picture = async { picture_of(self.image_file(sample).await?, thumbnail).await };
         picture.await.map_err(|error| error.at(sample))

@@ -22,19 +22,20 @@ pub struct Picture {
     pub bytes: Vec<u8>,
 }
 
+/// The file itself if a web view shows it upright, and otherwise a PNG of it.
 pub(super) async fn picture_of(file: PathBuf, thumbnail: bool) -> Result<Picture> {
     static DECODING: Semaphore = Semaphore::const_new(MEGAPIXELS_AT_ONCE as usize);
-    let (width, height) = on_own_thread(&file, upright_size).await?;
+    let (width, height) = on_blocking_thread(&file, upright_size).await?;
     check_pixels((width, height))?;
-    if !thumbnail && let Some(picture) = on_own_thread(&file, as_it_is).await? {
+    if !thumbnail && let Some(picture) = on_blocking_thread(&file, unchanged_picture).await? {
         return Ok(picture);
     }
     let megapixels = (width * height).div_ceil(1_000_000).min(MEGAPIXELS_AT_ONCE);
-    let _room = DECODING.acquire_many(megapixels).await;
-    on_own_thread(&file, move |file| redrawn(file, thumbnail)).await
+    let _permit = DECODING.acquire_many(megapixels).await;
+    on_blocking_thread(&file, move |file| as_png(file, thumbnail)).await
 }
 
-async fn on_own_thread<T: Send + 'static>(
+async fn on_blocking_thread<T: Send + 'static>(
     file: &Path,
     work: impl FnOnce(&Path) -> ImageResult<T> + Send + 'static,
 ) -> Result<T> {
@@ -43,8 +44,8 @@ async fn on_own_thread<T: Send + 'static>(
     outcome.unwrap_or_else(|panic| Err(std::io::Error::from(panic).into())).map_err(undecodable)
 }
 
-/// None if a web view would not show it, or not upright.
-fn as_it_is(file: &Path) -> ImageResult<Option<Picture>> {
+/// The file unchanged. None if a web view would not show it, or not upright.
+fn unchanged_picture(file: &Path) -> ImageResult<Option<Picture>> {
     // Web views turn a JPEG by its EXIF tag, but not every other format.
     let format = match reader_of(file)?.format() {
         Some(ImageFormat::Jpeg) => ImageFormat::Jpeg,
@@ -54,12 +55,16 @@ fn as_it_is(file: &Path) -> ImageResult<Option<Picture>> {
     Ok(Some(Picture { media_type: format.to_mime_type(), bytes: read_file(file)? }))
 }
 
-fn redrawn(file: &Path, thumbnail: bool) -> ImageResult<Picture> {
+fn as_png(file: &Path, thumbnail: bool) -> ImageResult<Picture> {
     let mut image = decode_upright(file)?;
     if thumbnail && (image.width() > THUMBNAIL.0 || image.height() > THUMBNAIL.1) {
         image = image.thumbnail(THUMBNAIL.0, THUMBNAIL.1);
     }
-    let (image, mut bytes) = (in_eight_bits(image), Vec::new());
-    image.write_with_encoder(PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Sub))?;
+    let mut bytes = Vec::new();
+    in_eight_bits(image).write_with_encoder(PngEncoder::new_with_quality(
+        &mut bytes,
+        CompressionType::Fast,
+        FilterType::Sub,
+    ))?;
     Ok(Picture { media_type: ImageFormat::Png.to_mime_type(), bytes })
 }

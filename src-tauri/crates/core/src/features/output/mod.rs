@@ -2,15 +2,16 @@
 //!
 //! Exports, reports and generated sets all write through it. It knows none of their formats.
 
-mod claim;
-mod held_images;
+mod checks;
+mod contents;
+mod folder;
+mod image_copies;
 mod output_record;
 mod privacy;
 mod replacing;
-mod target;
 
+pub(crate) use folder::OutputFolder;
 pub(crate) use output_record::{OutputKind, OutputRecord};
-pub(crate) use target::Target;
 
 /// The file in which an export or a generated set lists what it wrote.
 pub(crate) const CONTENTS: &str = "export.json";

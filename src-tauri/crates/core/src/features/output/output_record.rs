@@ -1,4 +1,7 @@
-//! Which workspace wrote a folder or a file, and for what. Only the same output is replaced without asking.
+//! The output record, which says which workspace wrote a folder or a file, and for what purpose.
+//!
+//! Output replaces earlier output without asking only if their records agree. The record is stored in users' files, so its
+//! keys must stay.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +17,8 @@ const DIGEST_DIGITS: usize = 16;
 pub(crate) struct OutputKind {
     /// Such as `export`, `release` or `charts`.
     pub kind: String,
-    /// A digest of the JSON of the options that make it other output of that kind. They may hold private text or paths.
+    /// The options that tell two outputs of one kind apart. It is a digest of their JSON, since they may hold private text
+    /// or paths.
     options: String,
     #[serde(skip)]
     source: Source,
@@ -25,7 +29,7 @@ pub(crate) struct OutputKind {
 enum Source {
     #[default]
     Workspace,
-    /// A frozen version with these heads, whose output stays the same however the workspace goes on.
+    /// The frozen version with these heads. Its output stays the same when the workspace changes.
     Version(Vec<String>),
     Nothing,
 }
@@ -35,11 +39,12 @@ impl OutputKind {
         Self { kind: kind.to_owned(), options: digest(&to_json(&options)), source: Source::Workspace }
     }
 
-    /// For output that follows from its options alone.
+    /// Marks output that depends on its options alone.
     pub fn of_no_workspace(self) -> Self {
         Self { source: Source::Nothing, ..self }
     }
 
+    /// Marks output that is made from the frozen version with these heads.
     pub fn of_version(self, heads: Vec<String>) -> Self {
         Self { source: Source::Version(heads), ..self }
     }
@@ -73,6 +78,7 @@ impl OutputRecord {
 }
 
 impl Workspace {
+    /// The record for output that this workspace writes now.
     pub(crate) async fn output_record(&self, purpose: OutputKind) -> Result<OutputRecord> {
         let mut db = self.begin_read().await?;
         let (mut workspace, is_share) = match &purpose.source {

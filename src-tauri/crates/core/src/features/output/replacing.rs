@@ -1,17 +1,19 @@
 //! Which entries of a folder new output replaces, so that everything else in it is never touched.
 
+use crate::files::staging::STAGING_PREFIX;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use crate::base::error::{AtPath, Result, input_error};
 use crate::files::paths::relative;
 
-/// The folders that hold something which is not the earlier output's, or that are empty. Paths are in lower case.
+/// The subfolders that must not be replaced whole: those that are empty, or hold something that is not the earlier
+/// output's. The paths are in lower case.
 #[derive(Default)]
 pub(super) struct KeptFolders(HashSet<String>);
 
 impl KeptFolders {
-    /// Keeps the folders that this path lies in. One that ends in `/` is kept itself.
+    /// Adds the folders that this path lies in. A path that ends in `/` is added itself too.
     pub fn add_above(&mut self, path: &str) {
         let path = path.to_lowercase();
         self.0.extend(path.match_indices('/').map(|(slash, _)| path[..slash].to_owned()));
@@ -22,7 +24,8 @@ impl KeptFolders {
     }
 }
 
-pub(super) struct Replacing<'a> {
+/// Staged output beside the folder that it is to go into.
+pub(super) struct Replacement<'a> {
     pub folder: &'a Path,
     /// Where the new output is staged.
     pub new: &'a Path,
@@ -31,28 +34,27 @@ pub(super) struct Replacing<'a> {
     pub is_own: &'a dyn Fn(&str) -> bool,
 }
 
-impl Replacing<'_> {
-    /// As paths from the folder. A subfolder is one entry unless it is kept, so most exports take a few renames.
+impl Replacement<'_> {
+    /// The entries to replace, as paths from the folder. A subfolder is one entry unless it is kept, so most exports take
+    /// only a few renames.
     pub fn entries(&self) -> Result<BTreeSet<String>> {
         let mut found = BTreeSet::new();
-        self.add_entries("", &mut found).map(|()| found)
+        self.add_entries("", &mut found)?;
+        Ok(found)
     }
 
     fn add_entries(&self, within: &str, found: &mut BTreeSet<String>) -> Result<()> {
         let mut names = names_in(self.folder, within)?;
         names.extend(names_in(self.new, within)?);
-        for name in names.into_iter().filter(|name| !name.starts_with(crate::files::staging::STAGING_PREFIX)) {
-            // Whether each is a folder. A link is none, wherever it leads.
-            let [old, new] =
-                [self.folder, self.new].map(|top| top.join(&name).symlink_metadata().ok().map(|about| about.is_dir()));
-            let is_in_the_way = match (old, new) {
-                (Some(true), Some(true) | None) if self.kept.contains(&name) => {
+        for name in names.into_iter().filter(|name| !name.starts_with(STAGING_PREFIX)) {
+            let is_in_the_way = match (entry_at(&self.folder.join(&name)), entry_at(&self.new.join(&name))) {
+                (Entry::Folder, Entry::Folder | Entry::Absent) if self.kept.contains(&name) => {
                     self.add_entries(&name, found)?;
                     continue;
                 }
-                (Some(false), None) if !(self.is_own)(&name) => continue,
-                (Some(true), Some(false)) => self.kept.contains(&name),
-                (Some(false), Some(true)) => !(self.is_own)(&name),
+                (Entry::File, Entry::Absent) if !(self.is_own)(&name) => continue,
+                (Entry::Folder, Entry::File) => self.kept.contains(&name),
+                (Entry::File, Entry::Folder) => !(self.is_own)(&name),
                 _ => false,
             };
             if is_in_the_way {
@@ -68,7 +70,22 @@ impl Replacing<'_> {
     }
 }
 
-/// As paths from `top`.
+/// What is at a path. A link counts as a file, wherever it leads.
+enum Entry {
+    Absent,
+    File,
+    Folder,
+}
+
+fn entry_at(path: &Path) -> Entry {
+    match path.symlink_metadata() {
+        Ok(metadata) if metadata.is_dir() => Entry::Folder,
+        Ok(_) => Entry::File,
+        Err(_) => Entry::Absent,
+    }
+}
+
+/// The entries of the subfolder `within`, as paths from `top`.
 fn names_in(top: &Path, within: &str) -> Result<BTreeSet<String>> {
     let folder = top.join(within);
     if !folder.is_dir() {

@@ -1,10 +1,11 @@
-//! The leaderboard, as a page and as a table.
+//! The leaderboard, as a page and as CSV.
 
+use crate::features::scores::Slice;
 use serde_json::json;
 
 use super::document::{Block, Document};
 use super::wording::{NONE, Wording, decimals, figure, range};
-use super::{Entry, Setting, page_figures, table_file};
+use super::{Entry, ReportContext, page_figures, spreadsheet};
 use crate::base::message::{Localised, localised};
 
 /// Each column of leaderboard.csv, as a path into a run's summary.
@@ -42,36 +43,41 @@ const COLUMNS: [&str; 31] = [
     "second_opinion",
 ];
 
-/// These come last, after those of pages.
+/// The last columns, after any for document pages.
 const COVERAGE_COLUMNS: [&str; 4] = ["partial", "coverage/answered", "coverage/expected", "final_score_v5"];
 
-pub(super) fn table_file(setting: &Setting, boards: &[Vec<Entry>]) -> String {
-    let of_pages = page_figures::KEYS.into_iter().chain(["missing_pages"]).filter(|_| setting.breakdown.is_some());
-    let columns: Vec<&str> = COLUMNS.into_iter().chain(of_pages).chain(COVERAGE_COLUMNS).collect();
+pub(super) fn leaderboard_csv(context: &ReportContext, boards: &[Vec<Entry>]) -> String {
+    let mut columns = COLUMNS.to_vec();
+    if context.breakdown.is_some() {
+        columns.extend(page_figures::KEYS);
+        columns.push("missing_pages");
+    }
+    columns.extend(COVERAGE_COLUMNS);
     let row = |entry: &Entry| {
-        let summary = entry.summary(setting);
-        table_file::row(columns.iter().map(|path| json!(summary.pointer(&format!("/{path}")))))
+        let summary = entry.summary(context);
+        spreadsheet::row(columns.iter().map(|path| json!(summary.pointer(&format!("/{path}")))))
     };
     let rows: String = boards.iter().flatten().map(row).collect();
-    table_file::head(columns.iter().map(|path| path.replace('/', "_"))) + &rows
+    spreadsheet::head(columns.iter().map(|path| path.replace('/', "_"))) + &rows
 }
 
 pub(super) fn page(
-    setting: &Setting,
+    context: &ReportContext,
     boards: &[Vec<Entry>],
     warning: Option<&Localised>,
     links: Vec<(String, String)>,
 ) -> Document {
-    let (words, gap) = (&setting.words, setting.words.scheme.tie_gap);
-    let mut blocks = vec![Block::Facts(setting.facts())];
-    blocks.extend(setting.conflict_warning.iter().chain(warning).map(|warning| Block::Text(words.of(warning))));
+    let words = &context.words;
+    let gap = words.scheme.tie_gap;
+    let mut blocks = vec![Block::Facts(context.facts())];
+    blocks.extend(context.conflict_warning.iter().chain(warning).map(|warning| Block::Text(words.of(warning))));
     for entries in boards {
         let board = entries[0].board;
         blocks.push(Block::Heading(2, format!("{} · {}", board.prompt_group, words.judge(board))));
         if board.pages {
             blocks.extend(page_figures::ranking(words, entries));
             blocks.extend(notes(words, entries));
-            blocks.extend(page_figures::breakdown(setting, entries));
+            blocks.extend(page_figures::breakdown(context, entries));
             continue;
         }
         blocks.push(ranking(words, entries));
@@ -85,16 +91,16 @@ pub(super) fn page(
             note = note.then(localised!("A gap under {gap} is a tie (=).", "分差小于 {gap} 视为并列（=）。"));
         }
         let unofficial = entries.iter().filter(|entry| entry.score.second_opinion).map(Entry::name);
-        if let Some(runs) = Some(unofficial.collect::<Vec<_>>().join(", ")).filter(|runs| !runs.is_empty()) {
+        let runs = unofficial.collect::<Vec<_>>().join(", ");
+        if !runs.is_empty() {
             note = note.then(localised!("For {runs} this is a second opinion.", "对 {runs} 而言，这是第二意见。"));
         }
         blocks.push(Block::Text(words.of(&note)));
-        blocks.extend(
-            corrected(words, entries).into_iter().flatten().chain(slices(words, entries).into_iter().flatten()),
-        );
+        blocks.extend(corrected(words, entries).into_iter().flatten());
+        blocks.extend(slices(words, entries).into_iter().flatten());
     }
     blocks.extend([words.heading("Each run", "各运行的报告"), Block::Links(links)]);
-    setting.document(format!("{} · {}", words.say("Leaderboard", "排行榜"), setting.dataset), blocks)
+    context.document(format!("{} · {}", words.say("Leaderboard", "排行榜"), context.dataset), blocks)
 }
 
 pub(super) fn rank(Entry { score, .. }: &Entry) -> String {
@@ -142,10 +148,11 @@ fn ranking(words: &Wording, entries: &[Entry]) -> Block {
     Block::Table(headings, entries.iter().map(row).collect())
 }
 
-/// None unless a run has a corrected score.
+/// The section on the judge's audit. None unless a run has a corrected score.
 pub(super) fn corrected(words: &Wording, entries: &[Entry]) -> Option<[Block; 3]> {
     let row = |entry @ Entry { board, audit, .. }: &Entry| {
-        let (audit, corrected) = ((*audit)?, (*audit)?.corrected_score?);
+        let audit = (*audit)?;
+        let corrected = audit.corrected_score?;
         let agreement = &audit.agreement.overall;
         Some(vec![
             entry.name().into(),
@@ -166,11 +173,13 @@ pub(super) fn corrected(words: &Wording, entries: &[Entry]) -> Option<[Block; 3]
         "The corrected score estimates, from a random draw, what the score would be had a person marked every verdict. Bias is how many points more the judge gave a verdict, on average.",
         "校正分根据随机抽样，估计由人工评完全部样本时的得分。偏差是评审平均每条比人工多给的分数。",
     );
-    (!rows.is_empty()).then(|| {
-        [Block::Heading(3, words.say("Judge audit", "评审审计")), Block::Table(headings, rows), Block::Text(note)]
-    })
+    if rows.is_empty() {
+        return None;
+    }
+    Some([Block::Heading(3, words.say("Judge audit", "评审审计")), Block::Table(headings, rows), Block::Text(note)])
 }
 
+/// The section with each run's score by category and difficulty. None if the set has neither.
 fn slices(words: &Wording, entries: &[Entry]) -> Option<[Block; 2]> {
     let board = entries[0].board;
     let sign = if board.metric.is_some_and(|metric| metric.lower_is_better()) { -1.0 } else { 1.0 };
@@ -178,21 +187,23 @@ fn slices(words: &Wording, entries: &[Entry]) -> Option<[Block; 2]> {
         .iter()
         .map(|entry| entry.score.category_scores.iter().chain(&entry.score.difficulty_scores).collect())
         .collect();
-    let row = |(index, (id, slice)): (usize, &(&String, &crate::features::scores::Slice))| {
+    let row = |(index, (id, slice)): (usize, &(&String, &Slice))| {
+        if slice.count == 0 {
+            return None;
+        }
         let scores = || entries.iter().zip(&slices).map(|(entry, slices)| (entry, slices[index].1.board_score));
         let ranked = || scores().filter(|(entry, _)| entry.score.rank.is_some());
         let top = ranked().filter_map(|(_, score)| score).max_by(|a, b| (sign * a).total_cmp(&(sign * b)));
         let best: Vec<&str> =
             ranked().filter(|(_, score)| top.is_some() && *score == top).map(|(entry, _)| entry.name()).collect();
         let figures = scores().map(|(_, score)| figure(board, score));
-        (slice.count > 0).then(|| {
-            [words.slice(id), slice.count.to_string()].into_iter().chain(figures).chain([best.join(", ")]).collect()
-        })
+        Some([words.slice(id), slice.count.to_string()].into_iter().chain(figures).chain([best.join(", ")]).collect())
     };
     let rows: Vec<Vec<String>> = slices[0].iter().enumerate().filter_map(row).collect();
     let mut headings = words.headings("Slice|>Samples", "切片|>样本数");
     headings.extend(entries.iter().map(|entry| format!(">{}", entry.name())).chain([words.say("Best", "最佳")]));
-    (!rows.is_empty()).then(|| {
-        [Block::Heading(3, words.say("By category and difficulty", "按类别与难度")), Block::Table(headings, rows)]
-    })
+    if rows.is_empty() {
+        return None;
+    }
+    Some([Block::Heading(3, words.say("By category and difficulty", "按类别与难度")), Block::Table(headings, rows)])
 }

@@ -42,7 +42,7 @@ impl Disclosure {
         }
     }
 
-    /// A judge may make up a tag, and quote the label in it.
+    /// The tag, or `other` if it may not be shown. A judge may make up a tag, and quote the label in it.
     fn tag<'t>(self, scheme: &Scheme, tag: &'t str) -> &'t str {
         let is_shown = match self {
             _ if scheme.tag(tag).is_some() || tag == scheme.missing_tag => true,
@@ -58,7 +58,7 @@ impl Disclosure {
         shown.into_iter().map(str::to_owned).collect()
     }
 
-    /// Adds up the counts of the tags that are not shown.
+    /// Replaces the tags that may not be shown by `other`, and adds up their counts.
     pub fn count_tags(self, scheme: &Scheme, counts: &mut Vec<(String, i64)>) {
         let mut shown = IndexMap::<String, i64>::new();
         for (tag, count) in counts.drain(..) {

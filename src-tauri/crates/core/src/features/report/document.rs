@@ -1,6 +1,4 @@
-//! A report's content, said once and written as Markdown or as HTML. Every text in it is written as text.
-
-use std::fmt::Write;
+//! A report's page as a list of blocks, which is written as Markdown or as HTML. Every text in it is escaped.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -8,11 +6,12 @@ use base64::engine::general_purpose::STANDARD;
 const STYLE: &str = include_str!("report.css");
 
 pub(super) enum Block {
+    /// A level and a text.
     Heading(usize, String),
     Text(String),
     /// Names with their values.
     Facts(Vec<(String, String)>),
-    /// A heading that starts with `>` stands over numbers.
+    /// Headings and rows. A heading that starts with `>` marks a column of numbers, which is aligned to the right.
     Table(Vec<String>, Vec<Vec<String>>),
     /// Titled texts that are shown exactly.
     Verbatim(Vec<(String, String)>),
@@ -22,7 +21,7 @@ pub(super) enum Block {
         name: String,
         bytes: Vec<u8>,
     },
-    /// Other reports, each with its path less the extension.
+    /// Other reports, each with its path without the extension.
     Links(Vec<(String, String)>),
 }
 
@@ -36,22 +35,28 @@ fn markdown_text(text: &str) -> String {
     let chars: Vec<char> = text.chars().collect();
     let is_in_a_word =
         |at: usize| at > 0 && chars[at - 1].is_alphanumeric() && chars.get(at + 1).is_some_and(|c| c.is_alphanumeric());
-    let escaped = chars.iter().enumerate().flat_map(|(at, &c)| {
+    let mut escaped = String::new();
+    for (at, &c) in chars.iter().enumerate() {
         let is_markup = r"\`*[]<>#|&~$".contains(c) || (c == '_' && !is_in_a_word(at));
-        is_markup.then_some('\\').into_iter().chain([if c.is_control() { ' ' } else { c }])
-    });
-    escaped.collect()
+        if is_markup {
+            escaped.push('\\');
+        }
+        escaped.push(if c.is_control() { ' ' } else { c });
+    }
+    escaped
 }
 
 fn html_text(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
+/// A path as a relative URL.
 fn address(path: &str) -> String {
     let encode = |part| percent_encoding::utf8_percent_encode(part, percent_encoding::NON_ALPHANUMERIC).to_string();
     path.split('/').map(|part| encode(part).replace("%2D", "-").replace("%2E", ".")).collect::<Vec<_>>().join("/")
 }
 
+/// A table's heading without the `>` that marks numbers.
 fn unmarked(heading: &str) -> &str {
     heading.strip_prefix('>').unwrap_or(heading)
 }
@@ -149,16 +154,20 @@ impl Document {
         self.blocks.iter().fold(start, |text, block| text + "\n" + &block.markdown() + "\n")
     }
 
-    /// One file, which loads nothing and runs nothing.
+    /// The page as one file, which loads nothing and runs nothing.
     pub fn html(&self) -> String {
-        let (title, language) = (html_text(&self.title), self.language);
+        let title = html_text(&self.title);
+        let language = self.language;
         let mut page = format!(
             "<!doctype html>\n<html lang=\"{language}\">\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width\">\n\
              <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n\
              <title>{title}</title>\n<style>\n{STYLE}</style>\n<h1>{title}</h1>\n"
         );
-        self.blocks.iter().for_each(|block| _ = writeln!(page, "{}", block.html()));
+        for block in &self.blocks {
+            page.push_str(&block.html());
+            page.push('\n');
+        }
         page + "</html>\n"
     }
 }
@@ -168,13 +177,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn text_stays_text() {
+    fn markup_in_a_cell_is_escaped() {
         let table = Block::Table(vec![">n".into()], vec![vec!["a|b\n<i> _x_ snake_case".into()]]);
         assert_eq!(table.markdown(), "| n |\n|--:|\n| a\\|b \\<i\\> \\_x\\_ snake_case |");
         assert!(table.html().contains("&lt;i&gt;"));
+    }
+
+    #[test]
+    fn a_verbatim_text_cannot_close_its_block() {
         let texts = Block::Verbatim(vec![("T".into(), "````\n</pre>".into())]);
         assert_eq!(texts.markdown(), "T\n\n`````text\n````\n</pre>\n`````");
         assert_eq!(texts.html().matches("</pre>").count(), 1);
+    }
+
+    #[test]
+    fn a_links_name_and_path_are_escaped() {
         assert_eq!(
             Block::Links(vec![("]".into(), "runs/a (1)#".into())]).markdown(),
             "- [\\]](runs/a%20%281%29%23.md)"

@@ -1,22 +1,24 @@
-//! Reports for people, and figures for programs, from one snapshot. docs/releases.md lists the files.
+//! Reports: a leaderboard and a page for each run, with their figures as JSON and CSV, all from one snapshot.
+//!
+//! docs/releases.md lists the files.
 
 mod board_page;
 mod disclosure;
 mod document;
+mod entry;
 mod page_figures;
 mod run_page;
 mod samples;
-mod table_file;
+mod spreadsheet;
 mod wording;
 
 use std::collections::HashMap;
 
 use disclosure::Disclosure;
 use document::{Block, Document};
-use errata_metrics::interval::Estimate;
+use entry::Entry;
 use samples::{RunFiles, RunLines};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use tokio::task::block_in_place;
 use ts_rs::TS;
 use wording::Wording;
@@ -26,23 +28,20 @@ use crate::base::job::Job;
 use crate::base::json::pretty;
 use crate::base::message::{Language, Localised, localised};
 use crate::base::parallel::in_parallel;
-use crate::features::audit::{BoardAudit, RunAudit, audits_in};
+use crate::features::audit::{BoardAudit, audits_in};
 use crate::features::export::{Chosen, Selection};
 use crate::features::output::OutputKind;
-use crate::features::scores::{
-    Board, PageBreakdown, RunScore, RunSummary, ScoreRequest, breakdown_in, intervals_in, scores_in,
-};
+use crate::features::scores::{Board, PageBreakdown, RunScore, ScoreRequest, breakdown_in, intervals_in, scores_in};
 use crate::files::names::{Paths, safe_name};
 use crate::files::package::Package;
-use crate::formats::runs::lines::public_judge;
 use crate::model::log::BatchKind;
-use crate::model::privacy::{Scrubber, without_folders};
+use crate::model::privacy::Scrubber;
 use crate::model::versions::CURRENT;
 use crate::model::{Catalog, Status};
 use crate::store::version_view::VersionView;
 use crate::store::{NewBatch, Workspace};
 
-/// Not the export's own name for it, so that a report never takes an export's files for its earlier self.
+/// The file that lists what a report wrote. An export's has another name, so a report never takes an export for its own.
 const CONTENTS: &str = "contents.json";
 const RUNS: &str = "runs";
 
@@ -74,8 +73,8 @@ pub struct WrittenReport {
     pub private: bool,
 }
 
-/// What holds for every page.
-struct Setting<'a> {
+/// What every page of one report has in common.
+struct ReportContext<'a> {
     words: Wording<'a>,
     dataset: String,
     version: String,
@@ -84,51 +83,12 @@ struct Setting<'a> {
     scrubber: &'a Scrubber,
     conflicts: usize,
     conflict_warning: Option<Localised>,
-    /// Under a scheme for documents.
+    /// The scores by page and block attribute, if the scheme is for documents.
     breakdown: Option<PageBreakdown>,
 }
 
-/// One run on one board, with all that is known of it.
-#[derive(Clone, Copy)]
-struct Entry<'a> {
-    board: &'a Board,
-    score: &'a RunScore,
-    interval: Option<Estimate>,
-    audit: Option<&'a RunAudit>,
-}
-
-impl Entry<'_> {
-    fn name(&self) -> &str {
-        without_folders(&self.score.run_name)
-    }
-
-    /// The keys of the benchmark's own summary file, and ours.
-    fn summary(&self, setting: &Setting) -> Value {
-        let mut summary = json!(RunSummary::new(self.board, self.score));
-        let scheme = setting.words.scheme;
-        let weakest = self.score.judged.as_ref().and_then(|judged| scheme.category(judged.weakest_category.as_ref()?));
-        let further = json!({
-            "run_name": self.name(),
-            "created_at": setting.time,
-            "prompt_group": self.board.prompt_group,
-            "judge": self.board.judge.as_ref().map(public_judge),
-            "benchmark_family": if self.board.pages { "omnidocbench" } else { "v5" },
-            "dataset_id": setting.dataset,
-            "dataset_version": setting.dataset,
-            "content_version": setting.version,
-            "weakest_category_name": weakest.map(|category| &category.name.zh),
-            "conflicts": setting.conflicts,
-            "interval": self.interval,
-            "corrected_score": self.audit.and_then(|audit| audit.corrected_score),
-        });
-        further.as_object().into_iter().flatten().for_each(|(key, value)| summary[key] = value.clone());
-        scheme.categories.iter().for_each(|each| summary["category_scores"][&each.id]["name"] = json!(each.name.zh));
-        summary.as_object_mut().map(|fields| fields.shift_remove("judge_key"));
-        summary
-    }
-}
-
-/// What a second opinion has not judged counts as missing, so its score on part of a run would say nothing of the model.
+/// Removes each second opinion that judged fewer samples than the run's official judge. What it has not judged counts as
+/// missing, so its score would say nothing about the model.
 fn drop_partial_opinions(boards: &mut [Board]) {
     let judged = |run: &RunScore| run.judged.as_ref().map_or(0, |judged| judged.scored_records);
     let official =
@@ -139,6 +99,7 @@ fn drop_partial_opinions(boards: &mut [Board]) {
     }
 }
 
+/// Writes a document as Markdown and as HTML, with its images.
 fn write_pages(package: &mut Package, folder: &str, name: &str, document: &Document) -> Result<()> {
     for block in &document.blocks {
         if let Block::Image { path, bytes, .. } = block {
@@ -151,7 +112,8 @@ fn write_pages(package: &mut Package, folder: &str, name: &str, document: &Docum
 
 impl Workspace {
     pub async fn report(&self, author: &str, request: &ReportRequest, job: &Job) -> Result<WrittenReport> {
-        let kind = OutputKind::new("report", request.version.as_deref().map_or(CURRENT, str::trim));
+        let version = request.version.as_deref().map_or(CURRENT, str::trim);
+        let kind = OutputKind::new("report", version);
         let target = self.claim_folder(&request.folder, CONTENTS, kind, request.overwrite, job).await?;
         let (mut db, now) = self.rederived_snapshot(job).await?;
         let new_privacy = request.private.filter(|private| *private != now.is_private());
@@ -163,13 +125,15 @@ impl Workspace {
         let disclosure = Disclosure::of(request, &now)?;
         let selection = Selection::whole(self, &mut db, &now, moment, job).await?;
         let Selection { moment, roots, scrubber, .. } = &selection;
-        let (catalog, version) = (&*moment.catalog, request.version.as_deref().map_or(CURRENT, str::trim));
+        let catalog = &*moment.catalog;
         let asked = ScoreRequest { version: request.version.clone(), ..ScoreRequest::default() };
-        let (mut scores, intervals) =
-            (scores_in(&mut db, &now, &asked).await?, intervals_in(&mut db, &now, &asked).await?);
+        let mut scores = scores_in(&mut db, &now, &asked).await?;
+        let intervals = intervals_in(&mut db, &now, &asked).await?;
         for board in &mut scores.boards {
             board.runs.retain(|score| selection.shown_runs().any(|run| run.name == score.run_name));
-            board.runs.iter_mut().for_each(|score| disclosure.count_tags(catalog.scheme(), &mut score.top_error_tags));
+            for score in &mut board.runs {
+                disclosure.count_tags(catalog.scheme(), &mut score.top_error_tags);
+            }
         }
         if scores.boards.iter().all(|board| board.runs.is_empty()) {
             return Err(input_error!(
@@ -179,7 +143,9 @@ impl Workspace {
         }
         drop_partial_opinions(&mut scores.boards);
         let audits: Vec<BoardAudit> = if version == CURRENT { audits_in(&mut db, &now).await? } else { Vec::new() };
-        let setting = Setting {
+        let is_for_documents = catalog.scheme().is_for_documents();
+        let breakdown = if is_for_documents { Some(breakdown_in(&mut db, &now, &asked).await?) } else { None };
+        let context = ReportContext {
             words: Wording { scheme: catalog.scheme(), is_chinese: matches!(request.language, Language::Zh) },
             dataset: moment.frozen.as_ref().map_or_else(|| self.name(), |frozen| frozen.version.dataset_id.clone()),
             version: version.to_owned(),
@@ -188,10 +154,7 @@ impl Workspace {
             scrubber,
             conflicts: scores.conflicts,
             conflict_warning: scores.conflict_warning.clone(),
-            breakdown: match catalog.scheme().is_for_documents() {
-                true => Some(breakdown_in(&mut db, &now, &asked).await?),
-                false => None,
-            },
+            breakdown,
         };
         let mut boards: Vec<Vec<Entry>> = Vec::new();
         for (board, intervals) in scores.boards.iter().zip(&intervals).filter(|(board, _)| !board.runs.is_empty()) {
@@ -206,23 +169,24 @@ impl Workspace {
             boards.push(entries.collect());
         }
 
-        let (mut paths, mut runs) = (Paths::default(), Vec::new());
+        // A run may be on several boards. Its page is made from the first on which it is no second opinion.
+        let mut paths = Paths::default();
+        let mut runs: Vec<(Entry, RunFiles)> = Vec::new();
         for entry in boards.iter().flatten() {
             let run = catalog.run_named(&entry.score.run_name)?;
-            if runs.iter().all(|(other, _): &(Entry, _)| other.score.run_name != run.name)
-                && !entry.score.second_opinion
-            {
+            let has_page = runs.iter().any(|(other, _)| other.score.run_name == run.name);
+            if !has_page && !entry.score.second_opinion {
                 let folder = paths.claim(&format!("{RUNS}/{}", safe_name(entry.name())), "/");
-                runs.push((*entry, RunFiles::new(catalog, run, folder, &setting)));
+                runs.push((*entry, RunFiles::new(catalog, run, folder, &context)));
             }
         }
         let (staging, mut package) = target.staging()?;
         let makers = Vec::from_iter(runs.iter().map(|(_, files)| files.maker));
         let prepare = |chosen: &[Chosen]| {
-            let mut place = |Chosen { sample, .. }: &Chosen| {
-                (sample.status != Status::Rejected).then(|| paths.image(&sample.image.path, None).0)
+            let mut image_path = |Chosen { sample, .. }: &Chosen| {
+                if sample.status == Status::Rejected { None } else { Some(paths.image(&sample.image.path, None).0) }
             };
-            let placed: Vec<_> = chosen.iter().map(|chosen| (chosen, place(chosen))).collect();
+            let placed: Vec<_> = chosen.iter().map(|chosen| (chosen, image_path(chosen))).collect();
             in_parallel(&placed, |(chosen, image)| {
                 let lines = image.iter().flat_map(|image| makers.iter().map(|run| run.lines(image, chosen)));
                 Ok(lines.collect())
@@ -235,23 +199,19 @@ impl Workspace {
         let shown = disclosure.shown_cases(&Vec::from_iter(runs.iter().map(|(_, files)| files)));
         let staged = block_in_place(|| {
             for (entry, files) in &runs {
-                write_pages(
-                    &mut package,
-                    &files.folder,
-                    "report",
-                    &run_page::page(&setting, entry, files, &shown, roots),
-                )?;
-                package.write(&format!("{}summary.json", files.folder), pretty(&entry.summary(&setting)))?;
+                let page = run_page::page(&context, entry, files, &shown, roots);
+                write_pages(&mut package, &files.folder, "report", &page)?;
+                package.write(&format!("{}summary.json", files.folder), pretty(&entry.summary(&context)))?;
             }
             let links = runs.iter().map(|(entry, files)| (entry.name().to_owned(), format!("{}report", files.folder)));
-            let page = board_page::page(&setting, &boards, scores.shape_warning.as_ref(), links.collect());
+            let page = board_page::page(&context, &boards, scores.shape_warning.as_ref(), links.collect());
             write_pages(&mut package, "", "leaderboard", &page)?;
-            package.write("leaderboard.csv", board_page::table_file(&setting, &boards))?;
+            package.write("leaderboard.csv", board_page::leaderboard_csv(&context, &boards))?;
             target.prepare(staging, package)
         })?;
         drop(db);
         if let Some(private) = new_privacy {
-            // Written once only renames are left, so that a report that fails changes nothing.
+            // The choice is saved when only renames are left, so that a report that fails changes nothing.
             let plan = |catalog: &Catalog| Ok(Vec::from_iter(catalog.set_private(private)));
             self.write_catalog(NewBatch::new(BatchKind::Job, author), &Job::default(), plan).await?;
         }

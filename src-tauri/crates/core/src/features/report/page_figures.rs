@@ -1,9 +1,9 @@
-//! What a report says of document pages.
+//! The tables of a report on document pages: the ranking, and the scores by attribute.
 
 use super::board_page::rank;
 use super::document::Block;
 use super::wording::{Wording, decimals};
-use super::{Entry, Setting};
+use super::{Entry, ReportContext};
 use crate::base::message::localised;
 use crate::features::scores::BreakdownRow;
 use crate::model::page_figures::PageFigures;
@@ -28,15 +28,15 @@ fn headings(words: &Wording) -> Vec<String> {
     )
 }
 
-fn cells(it: &PageFigures) -> [String; 7] {
+fn cells(page: &PageFigures) -> [String; 7] {
     let figures = [
-        (it.score, 2),
-        (it.text_edit, 4),
-        (it.formula_cdm, 2),
-        (it.table_teds, 2),
-        (it.table_teds_s, 2),
-        (it.read_order_edit, 4),
-        (it.layout_iou, 2),
+        (page.score, 2),
+        (page.text_edit, 4),
+        (page.formula_cdm, 2),
+        (page.table_teds, 2),
+        (page.table_teds_s, 2),
+        (page.read_order_edit, 4),
+        (page.layout_iou, 2),
     ];
     figures.map(|(value, places)| decimals(value, places))
 }
@@ -56,7 +56,10 @@ pub(super) fn ranking(words: &Wording, entries: &[Entry]) -> [Block; 2] {
     [Block::Table(headings.concat(), entries.iter().filter_map(row).collect()), Block::Text(words.of(&note))]
 }
 
-pub(super) fn breakdown(Setting { words, breakdown, scrubber, .. }: &Setting, entries: &[Entry]) -> Vec<Block> {
+pub(super) fn breakdown(
+    ReportContext { words, breakdown, scrubber, .. }: &ReportContext,
+    entries: &[Entry],
+) -> Vec<Block> {
     let table = |(title, rows): (String, &Vec<BreakdownRow>)| {
         let line = |(row, entry): (&BreakdownRow, &Entry)| {
             let value = scrubber.attribute(&row.attribute, &row.value)?;
@@ -67,10 +70,10 @@ pub(super) fn breakdown(Setting { words, breakdown, scrubber, .. }: &Setting, en
         let headings = [words.headings("Attribute|>Count|Run", "属性|>数量|运行"), headings(words)].concat();
         [Block::Heading(3, title), Block::Table(headings, lines.collect())]
     };
-    let parts = breakdown.iter().flat_map(|it| {
+    let parts = breakdown.iter().flat_map(|breakdown| {
         [
-            (words.say("By page attribute", "按页面属性"), &it.pages),
-            (words.say("By block attribute", "按区块属性"), &it.blocks),
+            (words.say("By page attribute", "按页面属性"), &breakdown.pages),
+            (words.say("By block attribute", "按区块属性"), &breakdown.blocks),
         ]
     });
     parts.filter(|(_, rows)| !rows.is_empty()).flat_map(table).collect()

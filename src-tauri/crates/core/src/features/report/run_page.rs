@@ -10,67 +10,58 @@ use super::board_page::{corrected, notes, rank};
 use super::document::{Block, Document};
 use super::samples::{Case, RunFiles};
 use super::wording::{Wording, decimals, figure, range};
-use super::{Disclosure, Entry, Setting, page_figures};
+use super::{Disclosure, Entry, ReportContext, page_figures};
 use crate::base::message::localised;
 use crate::features::scores::{JudgedScore, Penalty};
 use crate::files::images::decode_upright;
 use crate::store::Roots;
 
+/// A worst case's image is scaled down to this, and its texts are cut after this many characters.
 const LONGEST_SIDE: u32 = 1400;
 const CHARS_SHOWN: usize = 3000;
 
 /// `shown` are the ids of the worst cases that show their image and texts.
 pub(super) fn page(
-    setting: &Setting,
+    context: &ReportContext,
     entry: &Entry,
     files: &RunFiles,
     shown: &HashSet<String>,
     roots: &Roots,
 ) -> Document {
-    let (words, Entry { board, score, .. }) = (&setting.words, entry);
-    let mut facts = setting.facts();
+    let words = &context.words;
+    let Entry { board, score, .. } = entry;
+    let mut facts = context.facts();
     facts.push((words.say("Prompt group", "提示词分组"), board.prompt_group.clone()));
     let names = [words.say("Model", "模型"), words.say("Prompt", "提示词"), words.say("Parameters", "参数")];
     // A prompt that differs for each sample is about that sample, and may quote it.
     let is_per_sample = |used: &IndexMap<String, usize>| used.len() > 1 && used.values().all(|count| *count == 1);
-    let set_ups = names.into_iter().zip(&files.set_ups).filter(|(_, used)| !is_per_sample(used));
-    facts.extend(set_ups.filter_map(|(name, used)| Some((name, commonest(words, used)?))));
+    let request_values = names.into_iter().zip(&files.request_values).filter(|(_, used)| !is_per_sample(used));
+    facts.extend(request_values.filter_map(|(name, used)| Some((name, most_common(words, used)?))));
     facts.push((words.say("Scored by", "评分方式"), words.judge(board)));
 
     let mut blocks = vec![Block::Facts(facts)];
-    blocks.extend(setting.conflict_warning.iter().map(|warning| Block::Text(words.of(warning))));
+    blocks.extend(context.conflict_warning.iter().map(|warning| Block::Text(words.of(warning))));
     blocks.push(words.heading("Figures", "指标"));
     if board.pages {
         blocks.extend(page_figures::ranking(words, &[*entry]));
-        blocks.extend(page_figures::breakdown(setting, &[*entry]));
+        blocks.extend(page_figures::breakdown(context, &[*entry]));
     } else {
         blocks.push(Block::Facts(figures(words, entry)));
     }
     blocks.extend(notes(words, &[*entry]));
-    blocks.extend(score.judged.as_ref().map(|judged| arithmetic(words, judged)));
+    blocks.extend(score.judged.as_ref().map(|judged| score_steps(words, judged)));
     blocks.extend(corrected(words, &[*entry]).into_iter().flatten());
 
-    let slices = score.category_scores.iter().chain(&score.difficulty_scores).filter(|(_, slice)| slice.count > 0);
-    let slices = slices.map(|(id, slice)| {
-        let mut row =
-            vec![words.slice(id), slice.count.to_string(), slice.scored.to_string(), figure(board, slice.board_score)];
-        let unstable = if slice.unstable { words.say("unstable", "不稳定") } else { String::new() };
-        row.extend([decimals(slice.severe_rate_pct, 1), unstable].into_iter().filter(|_| board.judge.is_some()));
-        row
-    });
-    let mut headings = words.headings("Slice|>Samples|>Scored|>Score", "切片|>样本数|>已评|>得分");
-    headings.extend(words.headings(">Severe %|", ">严重 %|").into_iter().filter(|_| board.judge.is_some()));
-    let tags = score.top_error_tags.iter().map(|(tag, count)| vec![words.tag(tag), count.to_string()]);
-    for (heading, headings, rows) in [
-        (words.heading("By category and difficulty", "按类别与难度"), headings, slices.collect::<Vec<_>>()),
-        (words.heading("Tags", "错误标签"), words.headings("Tag|>Count", "标签|>次数"), tags.collect()),
-    ] {
-        blocks.extend((!rows.is_empty()).then_some([heading, Block::Table(headings, rows)]).into_iter().flatten());
+    blocks.extend(slices(words, entry));
+    if !score.top_error_tags.is_empty() {
+        let rows = score.top_error_tags.iter().map(|(tag, count)| vec![words.tag(tag), count.to_string()]);
+        blocks.push(words.heading("Tags", "错误标签"));
+        blocks.push(Block::Table(words.headings("Tag|>Count", "标签|>次数"), rows.collect()));
     }
 
     if !files.worst.is_empty() {
         blocks.push(words.heading("Worst cases", "最差样本"));
-        let note = match setting.disclosure {
+        let note = match context.disclosure {
             Disclosure::Figures => words
                 .say("The set is private, so its images and texts are left out.", "数据集未公开，因此不含图片和文本。"),
             _ => words.say(
@@ -78,20 +69,45 @@ pub(super) fn page(
                 "仅部分样本显示图片和文本，使报告至多包含十分之一的标注。",
             ),
         };
-        blocks.extend(files.worst.iter().any(|case| !shown.contains(&case.id)).then_some(Block::Text(note)));
+        if files.worst.iter().any(|case| !shown.contains(&case.id)) {
+            blocks.push(Block::Text(note));
+        }
     }
     for (index, case) in files.worst.iter().enumerate() {
         blocks.extend(worst_case(words, index + 1, case, shown.contains(&case.id), roots));
     }
-    setting.document(format!("{} · {}", entry.name(), setting.dataset), blocks)
+    context.document(format!("{} · {}", entry.name(), context.dataset), blocks)
 }
 
-/// Retries may have been asked for in other ways than the rest.
-fn commonest(words: &Wording, used: &IndexMap<String, usize>) -> Option<String> {
+/// The section with the run's score by category and difficulty. Empty if the set has neither.
+fn slices(words: &Wording, Entry { board, score, .. }: &Entry) -> Vec<Block> {
+    let mut rows = Vec::new();
+    for (id, slice) in score.category_scores.iter().chain(&score.difficulty_scores).filter(|(_, slice)| slice.count > 0)
+    {
+        let mut row =
+            vec![words.slice(id), slice.count.to_string(), slice.scored.to_string(), figure(board, slice.board_score)];
+        if board.judge.is_some() {
+            row.push(decimals(slice.severe_rate_pct, 1));
+            row.push(if slice.unstable { words.say("unstable", "不稳定") } else { String::new() });
+        }
+        rows.push(row);
+    }
+    if rows.is_empty() {
+        return Vec::new();
+    }
+    let mut headings = words.headings("Slice|>Samples|>Scored|>Score", "切片|>样本数|>已评|>得分");
+    if board.judge.is_some() {
+        headings.extend(words.headings(">Severe %|", ">严重 %|"));
+    }
+    vec![words.heading("By category and difficulty", "按类别与难度"), Block::Table(headings, rows)]
+}
+
+/// The value that most predictions were made with, and how many if not all. Retries may have used another than the rest.
+fn most_common(words: &Wording, used: &IndexMap<String, usize>) -> Option<String> {
     let (usual, count) = used.iter().rev().max_by_key(|(_, count)| **count)?;
     let all: usize = used.values().sum();
-    let share = localised!(" ({count} of {all} predictions)", "（{all} 条预测中的 {count} 条）");
-    Some(if *count == all { usual.clone() } else { usual.clone() + &words.of(&share) })
+    let fraction = localised!(" ({count} of {all} predictions)", "（{all} 条预测中的 {count} 条）");
+    Some(if *count == all { usual.clone() } else { usual.clone() + &words.of(&fraction) })
 }
 
 fn figures(words: &Wording, entry @ Entry { board, score, interval, .. }: &Entry) -> Vec<(String, String)> {
@@ -121,15 +137,19 @@ fn figures(words: &Wording, entry @ Entry { board, score, interval, .. }: &Entry
     figures
 }
 
-fn arithmetic(words: &Wording, judged: &JudgedScore) -> Block {
+/// The table of steps from the weighted score to the final one.
+fn score_steps(words: &Wording, judged: &JudgedScore) -> Block {
     let step = |en, zh, points: f64| vec![words.say(en, zh), String::new(), decimals(points, 4)];
-    let charge = |it: &Penalty| vec![words.of(&it.name), decimals(it.rate_pct, 1), decimals(0.0 - it.points, 4)];
+    let penalty =
+        |term: &Penalty| vec![words.of(&term.name), decimals(term.rate_pct, 1), decimals(0.0 - term.points, 4)];
     let mut rows = vec![step("Weighted score", "加权分", judged.category_weighted_score_v5)];
-    rows.extend(judged.slice_penalties.iter().map(charge));
+    rows.extend(judged.slice_penalties.iter().map(penalty));
     rows.push(step("Raw score", "原始分", judged.raw_score_v5));
-    rows.extend(judged.reliability_terms.iter().map(charge));
+    rows.extend(judged.reliability_terms.iter().map(penalty));
     let excess = judged.reliability_terms.iter().map(|term| term.points).sum::<f64>() - judged.reliability_penalty_v5;
-    rows.extend((excess > 0.001).then(|| step("Given back by the cap", "超出上限而退回", excess)));
+    if excess > 0.001 {
+        rows.push(step("Given back by the cap", "超出上限而退回", excess));
+    }
     rows.push(step("Final score", "最终得分", judged.final_score_v5));
     Block::Table(words.headings("Step|>Rate %|>Points", "步骤|>比例 %|>分数"), rows)
 }
@@ -143,12 +163,9 @@ fn worst_case(words: &Wording, number: usize, case: &Case, is_shown: bool, roots
         (words.say("Slice", "切片"), listed(slices.map(|id| words.slice(id)).collect())),
         (words.say("Tags", "标签"), listed(case.tags.iter().map(|tag| words.tag(tag)).collect())),
     ];
-    facts.extend(
-        case.reason
-            .iter()
-            .filter(|_| is_shown)
-            .map(|reason| (words.say("Judge's reason", "评审理由"), words.of(reason))),
-    );
+    if is_shown && let Some(reason) = &case.reason {
+        facts.push((words.say("Judge's reason", "评审理由"), words.of(reason)));
+    }
     facts.retain(|(_, value)| !value.is_empty());
     let mut blocks = vec![Block::Heading(3, format!("{number}. {}", case.id)), Block::Facts(facts)];
     if is_shown {
@@ -169,7 +186,7 @@ fn worst_case(words: &Wording, number: usize, case: &Case, is_shown: bool, roots
     blocks
 }
 
-/// Encoded afresh, which also leaves out where and when a photo was taken.
+/// The image as a new JPEG. Encoding it again also drops its metadata, such as where and when a photo was taken.
 fn jpeg(file: &Path) -> image::ImageResult<Vec<u8>> {
     let image = decode_upright(file)?;
     let is_large = image.width().max(image.height()) > LONGEST_SIDE;

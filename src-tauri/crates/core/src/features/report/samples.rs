@@ -1,11 +1,11 @@
-//! One run's files with a line for each sample, and what its page shows of single samples.
+//! A run's `samples.jsonl` and `samples.csv`, which have a line for each sample, and the worst cases that its page shows.
 
 use errata_metrics::run_scores::round4;
 use errata_metrics::tally::from_fixed;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::{Disclosure, Setting, page_figures, table_file};
+use super::{Disclosure, ReportContext, page_figures, spreadsheet};
 use crate::base::error::Result;
 use crate::base::json::to_json;
 use crate::base::message::Localised;
@@ -18,7 +18,9 @@ use crate::model::stored::Cell;
 use crate::model::{Catalog, ComparedPrediction, ImageRef, Run};
 
 const WORST_CASES: usize = 10;
-const SET_UP: [&str; 3] = ["model", "request_prompt", "request_parameters"];
+/// The keys of a prediction's record that say how it was requested.
+const REQUEST_KEYS: [&str; 3] = ["model", "request_prompt", "request_parameters"];
+/// The first columns of `samples.csv`.
 const COLUMNS: [&str; 10] = [
     "id",
     "primary_category",
@@ -31,6 +33,7 @@ const COLUMNS: [&str; 10] = [
     "overridden",
     "ned",
 ];
+/// Its last columns, in a report with texts.
 const TEXTS: [&str; 3] = ["label", "prediction", "brief_reason"];
 /// All that a report without texts keeps of a judge's record. Any other field might give a label away, even its hash.
 const FIGURES: [&str; 10] = [
@@ -46,6 +49,7 @@ const FIGURES: [&str; 10] = [
     "judge_error_tags",
 ];
 
+/// A sample that a run got wrong, as the run's page shows it.
 pub(super) struct Case {
     pub id: String,
     pub image: ImageRef,
@@ -69,35 +73,39 @@ pub(super) struct LineMaker<'a> {
 
 /// What one sample adds to a run's report.
 pub(super) struct RunLines {
+    /// Its line of `samples.jsonl`.
     record: String,
+    /// Its row of `samples.csv`.
     row: Vec<u8>,
-    set_up: [Option<String>; 3],
-    /// None without a flaw.
+    request: [Option<String>; 3],
+    /// None if the run got the sample right.
     case: Option<Case>,
 }
 
+/// One run's files while they are being written.
 pub(super) struct RunFiles<'a> {
     pub maker: LineMaker<'a>,
-    /// How many have been added.
+    /// How many samples have been added.
     pub samples: usize,
-    /// It ends in a slash.
+    /// The run's folder in the report, with a slash at the end.
     pub folder: String,
-    /// For each of `SET_UP`, how many predictions were made with each value.
-    pub set_ups: [IndexMap<String, usize>; 3],
+    /// For each of `REQUEST_KEYS`, how many predictions were prediction_record with each value.
+    pub request_values: [IndexMap<String, usize>; 3],
     /// The worst first.
     pub worst: Vec<Case>,
 }
 
 impl<'a> RunFiles<'a> {
-    pub fn new(catalog: &'a Catalog, run: &'a Run, folder: String, setting: &Setting<'a>) -> Self {
-        let maker = LineMaker { catalog, run, disclosure: setting.disclosure, scrubber: setting.scrubber };
-        Self { maker, samples: 0, folder, set_ups: Default::default(), worst: Vec::new() }
+    pub fn new(catalog: &'a Catalog, run: &'a Run, folder: String, context: &ReportContext<'a>) -> Self {
+        let maker = LineMaker { catalog, run, disclosure: context.disclosure, scrubber: context.scrubber };
+        Self { maker, samples: 0, folder, request_values: Default::default(), worst: Vec::new() }
     }
 
-    pub fn add(&mut self, package: &mut Package, RunLines { record, row, set_up, case }: RunLines) -> Result<()> {
-        for (value, used) in set_up.into_iter().zip(&mut self.set_ups).filter_map(|(value, used)| Some((value?, used)))
-        {
-            *used.entry(value).or_default() += 1;
+    pub fn add(&mut self, package: &mut Package, RunLines { record, row, request, case }: RunLines) -> Result<()> {
+        for (value, used) in request.into_iter().zip(&mut self.request_values) {
+            if let Some(value) = value {
+                *used.entry(value).or_default() += 1;
+            }
         }
         package.append(&format!("{}samples.jsonl", self.folder), record)?;
         let table = format!("{}samples.csv", self.folder);
@@ -116,8 +124,9 @@ impl<'a> RunFiles<'a> {
 }
 
 impl LineMaker<'_> {
-    fn page_keys(&self) -> impl Iterator<Item = &'static str> {
-        page_figures::KEYS.into_iter().filter(|_| self.catalog.scheme().is_for_documents())
+    /// The keys of the figures for document pages. Empty unless the scheme is for documents.
+    fn page_keys(&self) -> &'static [&'static str] {
+        if self.catalog.scheme().is_for_documents() { &page_figures::KEYS } else { &[] }
     }
 
     fn has_texts(&self) -> bool {
@@ -125,44 +134,33 @@ impl LineMaker<'_> {
     }
 
     fn head(&self) -> Vec<u8> {
-        let dimensions = self.catalog.scheme().dimensions.iter().map(|each| &*each.id);
-        let figures = Vec::from_iter(COLUMNS.into_iter().chain(self.page_keys()));
-        let texts = TEXTS.into_iter().filter(|_| self.has_texts());
-        table_file::head(figures.into_iter().chain(dimensions).chain(["error_tags"]).chain(texts)).into()
+        let mut names: Vec<&str> = COLUMNS.to_vec();
+        names.extend(self.page_keys());
+        names.extend(self.catalog.scheme().dimensions.iter().map(|dimension| &*dimension.id));
+        names.push("error_tags");
+        if self.has_texts() {
+            names.extend(TEXTS);
+        }
+        spreadsheet::head(names).into()
     }
 
-    pub fn lines(&self, image: &str, Chosen { log, sample, earlier, .. }: &Chosen) -> RunLines {
-        let (id, scheme, scrubber) = (&*public_id(&log.sample), self.catalog.scheme(), self.scrubber);
-        let (examined, cell) = (ComparedPrediction::new(self.catalog, sample, self.run), Cell::of(scheme, sample));
-        let (standing, judge) = (examined.official(), self.run.primary_judge());
-        let made = prediction_line(image, None, &examined, &standing, scrubber, earlier).unwrap_or_default();
-        let set_up = SET_UP
-            .map(|key| made.get(key).map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned)));
-        let (grade, ned) = (standing.grade.as_ref().filter(|_| judge.is_some()), examined.shown_ned(&standing));
-        let (score, is_missing) = (grade.map(|grade| from_fixed(grade.score)), judge.is_some() && grade.is_none());
-        let tags = if is_missing { std::slice::from_ref(&scheme.missing_tag) } else { &standing.tags };
-        let tags = self.disclosure.tags(scheme, tags.iter().map(String::as_str));
-        let mut line = json!({
-            "id": id,
-            "image": image,
-            "primary_category": Some(&cell.category).filter(|id| !id.is_empty()),
-            "primary_category_name": scheme.category(&cell.category).map(|category| &category.name.zh),
-            "difficulty_level": Some(&cell.difficulty).filter(|id| !id.is_empty()),
-            "missing_record": is_missing,
-            "sample_score_v5": judge.map(|_| score.unwrap_or(0.0)),
-            "severe_badcase_v5": judge.map(|_| grade.is_none_or(|grade| !grade.severe.is_empty())),
-            "direct_usable": judge.map(|_| grade.is_some_and(|grade| grade.usable)),
-            "dimension_scores": scheme.in_order(|id| grade.and(standing.marks.get(id).copied())),
-            "error_tags": tags,
-            "label_chars": sample.label.as_ref().map(|_| standing.lengths.label),
-            "prediction_chars": standing.ned.map(|_| standing.lengths.prediction),
-            "ned": ned,
-            "stale": standing.stale.is_some(),
-            "overridden": standing.overridden,
-        });
-        let record =
-            judge.and_then(|judge| verdict_line(image, judge, &examined, &standing, scheme, scrubber, earlier));
-        let record = record.unwrap_or_else(|| json!({"score_0_100": judge.map(|_| 0)}));
+    /// The row of `samples.csv` for a line of `samples.jsonl`.
+    fn row(&self, line: &Value, tags: &[String], label: Option<&str>, prediction: Option<&str>) -> Vec<u8> {
+        let rounded = |name: &&str| line[*name].as_f64().map_or(line[*name].clone(), |value| round4(value).into());
+        let mut cells: Vec<Value> = COLUMNS.iter().chain(self.page_keys()).map(rounded).collect();
+        for dimension in &self.catalog.scheme().dimensions {
+            cells.push(line["dimension_scores"][&dimension.id].clone());
+        }
+        cells.push(tags.join("|").into());
+        if self.has_texts() {
+            cells.extend([label, prediction, line["brief_reason"].as_str()].map(|text| json!(text)));
+        }
+        spreadsheet::row(cells).into()
+    }
+
+    /// Adds to a line what may be shown of the judge's record, where the line lacks the key.
+    fn add_verdict(&self, line: &mut Value, record: &Value) {
+        let scheme = self.catalog.scheme();
         for (key, value) in record.as_object().into_iter().flatten() {
             if line.get(key).is_none() && (self.has_texts() || FIGURES.contains(&key.as_str())) {
                 line[key] = value.clone();
@@ -174,17 +172,55 @@ impl LineMaker<'_> {
         if let Some(Value::Object(own)) = line.get_mut("judge_dimension_scores") {
             own.retain(|id, _| scheme.dimension(id).is_some());
         }
+    }
+
+    pub fn lines(&self, image: &str, Chosen { log, sample, earlier, .. }: &Chosen) -> RunLines {
+        let id = &*public_id(&log.sample);
+        let scheme = self.catalog.scheme();
+        let scrubber = self.scrubber;
+        let cell = Cell::of(scheme, sample);
+        let judge = self.run.primary_judge();
+        let compared = ComparedPrediction::new(self.catalog, sample, self.run);
+        let effective = compared.official();
+        let prediction_record =
+            prediction_line(image, None, &compared, &effective, scrubber, earlier).unwrap_or_default();
+        let request = REQUEST_KEYS.map(|key| {
+            prediction_record.get(key).map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+        });
+        let grade = if judge.is_some() { effective.grade.as_ref() } else { None };
+        let score = grade.map(|grade| from_fixed(grade.score));
+        let is_missing = judge.is_some() && grade.is_none();
+        let ned = compared.shown_ned(&effective);
+        let tags = if is_missing { std::slice::from_ref(&scheme.missing_tag) } else { &effective.tags };
+        let tags = self.disclosure.tags(scheme, tags.iter().map(String::as_str));
+        let mut line = json!({
+            "id": id,
+            "image": image,
+            "primary_category": Some(&cell.category).filter(|id| !id.is_empty()),
+            "primary_category_name": scheme.category(&cell.category).map(|category| &category.name.zh),
+            "difficulty_level": Some(&cell.difficulty).filter(|id| !id.is_empty()),
+            "missing_record": is_missing,
+            "sample_score_v5": judge.map(|_| score.unwrap_or(0.0)),
+            "severe_badcase_v5": judge.map(|_| grade.is_none_or(|grade| !grade.severe.is_empty())),
+            "direct_usable": judge.map(|_| grade.is_some_and(|grade| grade.usable)),
+            "dimension_scores": scheme.in_order(|id| grade.and(effective.marks.get(id).copied())),
+            "error_tags": tags,
+            "label_chars": sample.label.as_ref().map(|_| effective.lengths.label),
+            "prediction_chars": effective.ned.map(|_| effective.lengths.prediction),
+            "ned": ned,
+            "stale": effective.stale.is_some(),
+            "overridden": effective.overridden,
+        });
+        let record =
+            judge.and_then(|judge| verdict_line(image, judge, &compared, &effective, scheme, scrubber, earlier));
+        self.add_verdict(&mut line, &record.unwrap_or_else(|| json!({"score_0_100": judge.map(|_| 0)})));
         let prediction = sample.attempt(&self.run.id).prediction.as_ref();
         let page = scheme.is_for_documents().then(|| Scored::of(sample, prediction).measures().figures());
         let of_page = json!(page);
-        self.page_keys().for_each(|key| line[key] = of_page[key].clone());
-
-        let texts = [sample.label.as_deref(), examined.prediction, line["brief_reason"].as_str()];
-        let figure = |name| line[name].as_f64().map_or(line[name].clone(), |value| round4(value).into());
-        let marks = scheme.dimensions.iter().map(|each| line["dimension_scores"][&each.id].clone());
-        let cells = COLUMNS.into_iter().chain(self.page_keys()).map(figure).chain(marks).chain([tags.join("|").into()]);
-        let row =
-            table_file::row(cells.chain(texts.iter().filter(|_| self.has_texts()).map(|text| json!(text)))).into();
+        for key in self.page_keys() {
+            line[*key] = of_page[*key].clone();
+        }
+        let row = self.row(&line, &tags, sample.label.as_deref(), compared.prediction);
 
         let (score, ned) = page.map_or((score, ned), |page| (page.score, page.text_edit));
         let is_flawed =
@@ -193,9 +229,9 @@ impl LineMaker<'_> {
             id: id.to_owned(),
             image: sample.image.clone(),
             label: sample.label.clone().unwrap_or_default(),
-            prediction: examined.prediction.unwrap_or_default().to_owned(),
-            tags: self.disclosure.tags(scheme, standing.tags.iter().map(String::as_str)),
-            reason: standing.verdict.as_ref().and_then(|verdict| {
+            prediction: compared.prediction.unwrap_or_default().to_owned(),
+            tags: self.disclosure.tags(scheme, effective.tags.iter().map(String::as_str)),
+            reason: effective.verdict.as_ref().and_then(|verdict| {
                 let Localised { en, zh } = verdict.localised_reason();
                 let public = |text: &str| Some(scrubber.comment("brief_reason", text, earlier)?.into_owned());
                 Some(Localised { en: public(&en)?, zh: public(&zh)? })
@@ -204,6 +240,6 @@ impl LineMaker<'_> {
             score,
             ned,
         });
-        RunLines { record: to_json(&line) + "\n", row, set_up, case }
+        RunLines { record: to_json(&line) + "\n", row, request, case }
     }
 }

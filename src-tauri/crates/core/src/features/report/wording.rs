@@ -3,7 +3,7 @@
 use errata_metrics::interval::Estimate;
 use errata_metrics::run_scores::TextMetric;
 
-use super::Setting;
+use super::ReportContext;
 use super::document::{Block, Document};
 use crate::base::message::Localised;
 use crate::features::scores::Board;
@@ -26,7 +26,7 @@ impl Wording<'_> {
         if self.is_chinese { zh } else { en }.to_owned()
     }
 
-    /// Each is the headings of a table, joined by `|`.
+    /// A table's headings, from one text for each language with `|` between them.
     pub fn headings(&self, en: &str, zh: &str) -> Vec<String> {
         self.say(en, zh).split('|').map(str::to_owned).collect()
     }
@@ -35,7 +35,7 @@ impl Wording<'_> {
         Block::Heading(2, self.say(en, zh))
     }
 
-    /// A category or a difficulty.
+    /// The name of a category or a difficulty.
     pub fn slice(&self, id: &str) -> String {
         let category = self.scheme.category(id).map(|known| self.of(&known.name));
         let category = category.map(|name| if name == id { name } else { format!("{id} {name}") });
@@ -52,6 +52,7 @@ impl Wording<'_> {
         }
     }
 
+    /// Says what scored a board.
     pub fn judge(&self, board: &Board) -> String {
         if board.pages {
             return self.say("OmniDocBench v1.6, with CDM approximated", "OmniDocBench v1.6，CDM 为近似值");
@@ -68,7 +69,7 @@ impl Wording<'_> {
     }
 }
 
-/// A score out of 100 has two decimals, and a text metric four.
+/// A score of this board as text. A score out of 100 has two decimals, and a text metric four.
 pub(super) fn figure(board: &Board, value: impl Into<Option<f64>>) -> String {
     decimals(value, if board.metric.is_some() { 4 } else { 2 })
 }
@@ -78,10 +79,12 @@ pub(super) fn decimals(value: impl Into<Option<f64>>, places: usize) -> String {
 }
 
 pub(super) fn range(board: &Board, interval: Option<Estimate>) -> String {
-    interval.map_or(NONE.into(), |it| format!("{} – {}", figure(board, it.low), figure(board, it.high)))
+    interval
+        .map_or(NONE.into(), |Estimate { low, high, .. }| format!("{} – {}", figure(board, low), figure(board, high)))
 }
 
-impl Setting<'_> {
+impl ReportContext<'_> {
+    /// The facts at the top of every page.
     pub fn facts(&self) -> Vec<(String, String)> {
         let words = &self.words;
         let version = match self.version.as_str() {

@@ -1,4 +1,4 @@
-//! How far people agree where they worked on one thing, each without having seen the others' work on it.
+//! Inter-annotator agreement: how far people agree who worked on one thing, each without having seen the others' work on it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,11 +14,11 @@ use crate::model::{Catalog, ComparedPrediction, Marks, Sample, Status};
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct PairAgreement {
     pub names: [String; 2],
-    /// Those whose label both corrected or approved.
+    /// How many samples both corrected or approved the label of.
     pub samples: usize,
     pub identical: usize,
     pub mean_ned: f64,
-    /// The furthest apart first.
+    /// The ids of the samples whose labels differ, the furthest apart first.
     pub differing: Vec<String>,
 }
 
@@ -32,24 +32,29 @@ pub struct Alpha {
     pub alpha: Option<f64>,
 }
 
-/// What the people who worked on one sample apart from each other made of it.
+/// One person's marks and tags for one prediction.
+type Marking = (Marks, Vec<String>);
+
+/// The independent answers that several people gave for one sample.
 pub(super) struct Overlap {
     sample: String,
-    /// By author.
+    /// Each author's label.
     labels: BTreeMap<String, String>,
     /// For each run that two or more reviewed, each one's marks and tags.
-    verdicts: Vec<Vec<(Marks, Vec<String>)>>,
+    verdicts: Vec<Vec<Marking>>,
 }
 
-/// By author, the sample as they left it. Work that came before the copies parted, or after they met, is nobody's answer.
+/// By author, the sample as they left it. Only independent work counts, so none from before the copies diverged or after
+/// they were merged.
 fn answers(
     log: &Log,
     ancestry: &Ancestry,
     is_answer: impl Fn(&Slot, &Edit) -> bool,
 ) -> Result<BTreeMap<String, Sample>> {
-    let answering = |log: &Log, author: &str| {
-        let stands = |(slot, edit): &(&Slot, &Edit)| edit.batch.kind != BatchKind::Undo && is_answer(slot, edit);
-        log.current().iter().any(|found| found.1.batch.author == author && stands(found))
+    let has_answered = |log: &Log, author: &str| {
+        log.current().into_iter().any(|(slot, edit)| {
+            edit.batch.author == author && edit.batch.kind != BatchKind::Undo && is_answer(slot, edit)
+        })
     };
     let edits = log.slots.iter().flat_map(|(slot, edits)| edits.iter().map(move |edit| (slot, edit)));
     let mut given: Vec<&Edit> = edits
@@ -59,18 +64,21 @@ fn answers(
     given.sort_by_key(|edit| edit.place());
     let saw = |later: &Edit, earlier: &Edit| ancestry.has_seen(&later.batch.id, &earlier.batch.id);
     let by_others = |edit: &Edit, other: &Edit| edit.batch.author != other.batch.author;
-    let is_apart =
+    let is_concurrent =
         |edit: &&&Edit| given.iter().any(|other| by_others(edit, other) && !saw(edit, other) && !saw(other, edit));
-    let apart: Vec<&Edit> = given.iter().filter(is_apart).copied().collect();
-    let blind = apart.iter().filter(|edit| !apart.iter().any(|other| by_others(edit, other) && saw(edit, other)));
+    let concurrent: Vec<&Edit> = given.iter().filter(is_concurrent).copied().collect();
+    // Of those, the edits whose author had seen none of the others'.
+    let blind =
+        concurrent.iter().filter(|edit| !concurrent.iter().any(|other| by_others(edit, other) && saw(edit, other)));
     let last: BTreeMap<&String, &&Edit> = blind.map(|edit| (&edit.batch.author, edit)).collect();
 
     let views = last.into_iter().map(|(author, last)| (author, log.keeping(|edit| saw(last, edit))));
-    let views = views.filter(|(author, view)| answering(view, author));
+    let views = views.filter(|(author, view)| has_answered(view, author));
     views.map(|(author, view)| Ok((author.clone(), Sample::current(&view)?))).collect()
 }
 
 impl Overlap {
+    /// None unless two or more people answered independently.
     pub fn of(catalog: &Catalog, log: &Log, ancestry: &Ancestry) -> Result<Option<Self>> {
         let of_label = |slot: &Slot, edit: &Edit| match slot.field {
             Field::Status => edit.read().ok() == Some(Status::Approved),
@@ -84,16 +92,19 @@ impl Overlap {
         for run in &catalog.runs {
             let of_run = |slot: &Slot, _: &Edit| slot.run == run.id && slot.region.is_empty() && slot.field.is_review();
             let marking = |sample: &Sample| {
-                let standing = ComparedPrediction::new(catalog, sample, run).official();
-                (standing.marks, standing.tags)
+                let effective = ComparedPrediction::new(catalog, sample, run).official();
+                (effective.marks, effective.tags)
             };
             let given: Vec<_> = answers(log, ancestry, of_run)?.values().map(marking).collect();
-            verdicts.extend((given.len() > 1).then_some(given));
+            if given.len() > 1 {
+                verdicts.push(given);
+            }
         }
         Ok((labels.len() > 1 || !verdicts.is_empty()).then(|| Self { sample: log.sample.clone(), labels, verdicts }))
     }
 }
 
+/// The agreement on labels, for each pair of people.
 pub(super) fn of_labels(overlaps: &[Overlap]) -> Vec<PairAgreement> {
     let mut distances: BTreeMap<[&String; 2], Vec<(f64, &String)>> = BTreeMap::new();
     for Overlap { sample, labels, .. } in overlaps {
@@ -117,26 +128,42 @@ pub(super) fn of_labels(overlaps: &[Overlap]) -> Vec<PairAgreement> {
     distances.into_iter().map(pair).collect()
 }
 
-/// For each dimension and for all of them together; then the same for the tags that anyone gave.
-pub(super) fn of_verdicts(catalog: &Catalog, overlaps: &[Overlap]) -> [(Vec<Alpha>, Alpha); 2] {
-    type Marking = (Marks, Vec<String>);
+/// Krippendorff's alpha for each dimension or tag, and for all of them pooled.
+pub(super) struct Alphas {
+    pub each: Vec<Alpha>,
+    pub pooled: Alpha,
+}
+
+/// The agreement on the marks of each dimension.
+pub(super) fn of_marks(catalog: &Catalog, overlaps: &[Overlap]) -> Alphas {
+    let dimensions = catalog.scheme().dimensions.iter().map(|dimension| &dimension.id);
+    alphas(overlaps, dimensions, |(marks, _), id| marks.get(id).map(|&mark| mark.into()))
+}
+
+/// The agreement on each tag that anyone gave.
+pub(super) fn of_tags(overlaps: &[Overlap]) -> Alphas {
+    let markings = overlaps.iter().flat_map(|overlap| &overlap.verdicts).flatten();
+    let given: BTreeSet<&String> = markings.flat_map(|(_, tags)| tags).collect();
+    alphas(overlaps, given, |(_, tags), id| Some(tags.contains(id).into()))
+}
+
+/// `rating` gives a person's answer for one of the `ids` as a number.
+fn alphas<'a>(
+    overlaps: &[Overlap],
+    ids: impl IntoIterator<Item = &'a String>,
+    rating: impl Fn(&Marking, &String) -> Option<f64>,
+) -> Alphas {
     let units: Vec<&Vec<Marking>> = overlaps.iter().flat_map(|overlap| &overlap.verdicts).collect();
-    let alphas = |ids: Vec<&String>, rating: &dyn Fn(&Marking, &String) -> Option<f64>| {
-        let ratings = |id: &String| -> Vec<Vec<f64>> {
-            let each = units.iter().map(|unit| unit.iter().filter_map(|given| rating(given, id)).collect::<Vec<_>>());
-            each.filter(|ratings| ratings.len() > 1).collect()
-        };
-        let found: Vec<_> =
-            ids.into_iter().map(|id| (id, ratings(id))).map(|(id, it)| (id, it.len(), Disagreement::of(it))).collect();
-        let together = found.iter().map(|(.., disagreement)| *disagreement).sum::<Disagreement>().alpha();
-        let each = found.into_iter().map(|(id, units, it)| Alpha { id: id.clone(), units, alpha: it.alpha() });
-        (each.collect(), Alpha { id: String::new(), units: units.len(), alpha: together })
-    };
-    let tags: BTreeSet<&String> = units.iter().copied().flatten().flat_map(|(_, tags)| tags).collect();
-    [
-        alphas(catalog.scheme().dimensions.iter().map(|it| &it.id).collect(), &|(marks, _), id| {
-            marks.get(id).map(|&mark| mark.into())
-        }),
-        alphas(tags.into_iter().collect(), &|(_, tags), id| Some(tags.contains(id).into())),
-    ]
+    let mut each = Vec::new();
+    let mut disagreements = Vec::new();
+    for id in ids {
+        let ratings = units.iter().map(|unit| unit.iter().filter_map(|given| rating(given, id)).collect::<Vec<f64>>());
+        let ratings: Vec<Vec<f64>> = ratings.filter(|ratings| ratings.len() > 1).collect();
+        let rated_units = ratings.len();
+        let disagreement = Disagreement::of(ratings);
+        each.push(Alpha { id: id.clone(), units: rated_units, alpha: disagreement.alpha() });
+        disagreements.push(disagreement);
+    }
+    let alpha = disagreements.into_iter().sum::<Disagreement>().alpha();
+    Alphas { each, pooled: Alpha { id: String::new(), units: units.len(), alpha } }
 }

@@ -1,4 +1,5 @@
-//! The batch that says who holds which samples. The shares get it first, and the workspace only once they are all written.
+//! The batch that records who holds which samples. It goes into the shares first, and into the workspace only when they are
+//! all written.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -21,18 +22,22 @@ pub(super) struct Assignment {
 }
 
 impl Assignment {
-    /// A sample that is dealt again is no longer its earlier holder's. None if everyone holds their samples already.
+    /// Plans the batch. `samples` has the ids for each of the `shares`, and a sample's earlier holders lose it.
+    ///
+    /// None if everyone holds their samples already.
     pub async fn plan(
         db: &mut Snapshot,
         author: &str,
         shares: &[Share],
-        hands: &[Vec<String>],
+        samples: &[Vec<String>],
         job: &Job,
     ) -> Result<Option<Self>> {
         NewBatch::new(BatchKind::Job, author).check()?;
         let mut holders: HashMap<&String, Vec<&String>> = HashMap::new();
-        for (share, hand) in shares.iter().zip(hands) {
-            hand.iter().for_each(|id| holders.entry(id).or_default().push(&share.name));
+        for (share, ids) in shares.iter().zip(samples) {
+            for id in ids {
+                holders.entry(id).or_default().push(&share.name);
+            }
         }
         let ids: Vec<String> = holders.keys().map(|&id| id.clone()).collect();
         job.begin(localised!("Reading samples", "正在读取样本"), ids.len());
@@ -44,11 +49,15 @@ impl Assignment {
             let edits = Vec::from_iter(former.filter_map(|slot| log.set_json(slot.clone(), NULL.into())).chain(given));
             Ok((!edits.is_empty()).then(|| (log.sample.clone(), edits)))
         });
-        let (mut edits, mut count) = (BTreeMap::new(), 0);
+        let mut edits = BTreeMap::new();
+        let mut count = 0;
         for (sample, own) in planned.await? {
             let first = count;
             count += own.len() as i64;
             edits.insert(sample, (first, own));
+        }
+        if count == 0 {
+            return Ok(None);
         }
         let header = Header {
             id: Batch::new_id(),
@@ -60,9 +69,10 @@ impl Assignment {
             follows: heads(db).await?,
             edits: count,
         };
-        Ok((count > 0).then(|| Self { batch: Arc::new(header.unstored_batch()), header, edits }))
+        Ok(Some(Self { batch: Arc::new(header.unstored_batch()), header, edits }))
     }
 
+    /// Adds its edits of one sample to that sample's log.
     pub fn add_to(&self, log: &mut Log) {
         let Some((first, edits)) = self.edits.get(&log.sample) else { return };
         for (NewEdit { slot, value, replaces }, number) in edits.iter().zip(*first..) {
@@ -78,18 +88,20 @@ impl Assignment {
         }
     }
 
-    /// It cannot be cancelled, since the shares count on it.
+    /// Writes the batch into the workspace. It cannot be cancelled, since the shares hold it already.
     pub async fn write(&self, workspace: &Workspace) -> Result<()> {
-        let mut absorbing = MergeWriter::begin(workspace, vec![self.header.clone()]).await?;
+        let mut writer = MergeWriter::begin(workspace, vec![self.header.clone()]).await?;
         let staging = async {
             for ids in Vec::from_iter(self.edits.keys()).chunks(CHUNK) {
                 let mut logs = Vec::from_iter(ids.iter().map(|id| Log::empty(id)));
-                logs.iter_mut().for_each(|log| self.add_to(log));
-                absorbing.stage(logs).await?;
+                for log in &mut logs {
+                    self.add_to(log);
+                }
+                writer.stage(logs).await?;
             }
             Ok(())
         };
         let staging = staging.await;
-        absorbing.end(staging, &Job::default()).await
+        writer.end(staging, &Job::default()).await
     }
 }

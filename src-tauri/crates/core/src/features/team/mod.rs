@@ -1,18 +1,19 @@
-//! Several people and no server: shares and patches go out, merges bring the work together. docs/team.md is the manual.
+//! Teamwork without a server: shares and patches are sent to people, and merging brings their work together.
+//!
+//! docs/team.md is the manual.
 
-mod abridging;
 mod agreement;
 mod archive;
 mod assignment;
 mod merge;
+mod merge_summary;
 mod other_copy;
 mod patch;
-mod patch_file;
 mod progress;
+mod redaction;
 mod same_set;
 mod share_contents;
 mod shares;
-mod survey;
 
 pub use agreement::{Alpha, PairAgreement};
 pub use archive::{is_archive, unpack};

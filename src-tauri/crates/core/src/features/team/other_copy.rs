@@ -14,17 +14,24 @@ use crate::store::{Roots, Snapshot, Workspace, has_our_header, headers, queries,
 
 pub(super) struct OtherCopy {
     pub headers: Vec<Header>,
-    /// The imports that made the workspace, which a patch names without holding them.
+    /// The ids of the imports that made the workspace. A patch names them without holding them.
     pub origins: Vec<String>,
     pub roots: Roots,
     edits: Edits,
 }
 
+/// Where its edits are read from.
 enum Edits {
-    Stored { workspace: Workspace, db: Snapshot, _unpacked: Option<TempDir> },
-    Read(BTreeMap<String, Log>),
+    Workspace {
+        workspace: Workspace,
+        db: Snapshot,
+        _unpacked: Option<TempDir>,
+    },
+    /// The logs of a patch, by sample.
+    Patch(BTreeMap<String, Log>),
 }
 
+/// The ids of the batches that follow no other: the imports that made the workspace.
 pub(super) fn origins(headers: &[Header]) -> Vec<String> {
     headers.iter().filter(|header| header.follows.is_empty()).map(|header| header.id.clone()).collect()
 }
@@ -47,7 +54,7 @@ impl OtherCopy {
             return Self::of_workspace(path, None).await;
         }
         let patch::Patch { origins, headers, logs } = block_in_place(|| patch::read(path))?;
-        Ok(Self { headers, origins, roots: Roots::default(), edits: Edits::Read(logs) })
+        Ok(Self { headers, origins, roots: Roots::default(), edits: Edits::Patch(logs) })
     }
 
     async fn of_workspace(path: &Path, unpacked: Option<TempDir>) -> Result<Self> {
@@ -56,12 +63,12 @@ impl OtherCopy {
         let mut db = workspace.begin_read().await?;
         let headers = headers(&mut db).await.map_err(|error| error.at(path.display()))?;
         let roots = if unpacked.is_none() { workspace.roots(&mut db).await? } else { Roots::default() };
-        let edits = Edits::Stored { workspace, db, _unpacked: unpacked };
+        let edits = Edits::Workspace { workspace, db, _unpacked: unpacked };
         Ok(Self { origins: origins(&headers), headers, roots, edits })
     }
 
     pub async fn close(self) {
-        if let Edits::Stored { workspace, db, .. } = self.edits {
+        if let Edits::Workspace { workspace, db, .. } = self.edits {
             drop(db);
             workspace.disconnect().await;
         }
@@ -69,23 +76,23 @@ impl OtherCopy {
 
     /// Each image's SHA-256, by sample id. None for a patch.
     pub async fn images(&mut self) -> Result<Option<HashMap<String, String>>> {
-        let Edits::Stored { db, .. } = &mut self.edits else { return Ok(None) };
+        let Edits::Workspace { db, .. } = &mut self.edits else { return Ok(None) };
         Ok(Some(queries::images::hashes_by_sample(db).await?))
     }
 
-    /// At least those with an edit in any of the batches.
+    /// The ids of the samples with an edit in any of the batches. For a patch, those of all its samples.
     pub async fn samples(&mut self, batches: &HashSet<&str>) -> Result<Vec<String>> {
         match &mut self.edits {
-            Edits::Stored { db, .. } => samples_in(db, batches).await,
-            Edits::Read(logs) => Ok(logs.keys().cloned().collect()),
+            Edits::Workspace { db, .. } => samples_in(db, batches).await,
+            Edits::Patch(logs) => Ok(logs.keys().cloned().collect()),
         }
     }
 
-    /// Each sample can be asked for once.
+    /// The logs of these samples. Each can be taken only once.
     pub async fn take_logs(&mut self, samples: &[String]) -> Result<Vec<Log>> {
         match &mut self.edits {
-            Edits::Stored { db, .. } => read_logs(db, samples).await,
-            Edits::Read(logs) => {
+            Edits::Workspace { db, .. } => read_logs(db, samples).await,
+            Edits::Patch(logs) => {
                 Ok(samples.iter().map(|id| logs.remove(id).unwrap_or_else(|| Log::empty(id))).collect())
             }
         }

@@ -1,4 +1,4 @@
-//! Who has done what.
+//! The team's progress: how much each person has done, with their agreement.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,17 +22,18 @@ pub struct Team {
     pub all_marks: Alpha,
     pub all_tags: Alpha,
     pub samples: usize,
-    /// The samples that two or more people worked on apart.
+    /// The samples that two or more people worked on independently.
     pub overlap: usize,
     pub conflicts: usize,
 }
 
-/// Work that was undone is not counted, but for `edits`.
+/// One person's counts. Work that was undone counts only in `edits`.
 #[derive(Clone, Debug, Default, Serialize, TS)]
 pub struct Annotator {
     pub name: String,
     /// The samples in shares that were cut for them.
     pub assigned: usize,
+    /// Those of them that have been given a status since.
     pub assigned_done: usize,
     /// The samples that they gave a status.
     pub reviewed: usize,
@@ -43,34 +44,37 @@ pub struct Annotator {
     pub last_time: Option<String>,
 }
 
-/// Each person's last word on each field, unless that took their work back.
-fn last_words(log: &Log) -> Vec<(&Slot, &Edit)> {
-    let mut words = Vec::new();
+/// Each person's last edit of each field, not counting what they undid.
+fn last_edits(log: &Log) -> Vec<(&Slot, &Edit)> {
+    let mut last = Vec::new();
     for (slot, edits) in &log.slots {
-        let mut standing: BTreeMap<&String, Vec<&Edit>> = BTreeMap::new();
+        let mut by_author: BTreeMap<&String, Vec<&Edit>> = BTreeMap::new();
         for edit in edits.iter().filter(|edit| !edit.batch.kind.is_source() && !edit.is_void) {
-            let own = standing.entry(&edit.batch.author).or_default();
+            let own = by_author.entry(&edit.batch.author).or_default();
             own.retain(|earlier| earlier.batch.gesture != edit.batch.gesture);
-            own.extend((edit.batch.kind != BatchKind::Undo).then_some(edit));
+            if edit.batch.kind != BatchKind::Undo {
+                own.push(edit);
+            }
         }
-        words.extend(standing.into_values().filter_map(|own| Some((slot, *own.last()?))));
+        last.extend(by_author.into_values().filter_map(|own| Some((slot, *own.last()?))));
     }
-    words
+    last
 }
 
 /// What one sample adds to each person's counts, by their name in lower case.
 fn work_on(log: &Log) -> BTreeMap<String, Annotator> {
-    let (mut people, words) = (BTreeMap::<String, Annotator>::new(), last_words(log));
     fn person<'a>(people: &'a mut BTreeMap<String, Annotator>, name: &str) -> &'a mut Annotator {
         people.entry(name.to_lowercase()).or_insert_with(|| Annotator { name: name.to_owned(), ..Annotator::default() })
     }
-    let (mut verdicts, mut decided) = (BTreeSet::new(), Vec::new());
-    for (slot, edit) in &words {
+    let mut people = BTreeMap::new();
+    let mut verdicts = BTreeSet::new();
+    let mut decided = Vec::new();
+    for (slot, edit) in last_edits(log) {
         let own = person(&mut people, &edit.batch.author);
         match slot.field {
             Field::Status | Field::Reapproved | Field::Approval if edit.value != NULL => {
                 own.reviewed = 1;
-                decided.push(*edit);
+                decided.push(edit);
             }
             Field::Label => own.labels = 1,
             _ if slot.run.is_empty() && !slot.region.is_empty() => own.labels = 1,
@@ -92,7 +96,8 @@ fn work_on(log: &Log) -> BTreeMap<String, Annotator> {
             edit.place() > *since && (author == *key || !holders.contains_key(&author))
         };
         let own = person(&mut people, name);
-        (own.assigned, own.assigned_done) = (1, decided.iter().any(counts).into());
+        own.assigned = 1;
+        own.assigned_done = decided.iter().any(counts).into();
     }
     people
 }
@@ -106,8 +111,12 @@ impl Workspace {
         let mut touched = samples_in(&mut db, &of_people.map(|header| &*header.id).collect()).await?;
         touched.retain(|id| !id.is_empty());
         let ancestry = Ancestry::of(&headers);
-        let read =
-            |log: &Log| log.is_sample().then(|| Ok((work_on(log), Overlap::of(&catalog, log, &ancestry)?))).transpose();
+        let read = |log: &Log| {
+            if !log.is_sample() {
+                return Ok(None);
+            }
+            Ok(Some((work_on(log), Overlap::of(&catalog, log, &ancestry)?)))
+        };
         let (work, overlaps): (Vec<_>, Vec<_>) = scan(&mut db, &touched, &job, read).await?.into_iter().unzip();
         let overlaps: Vec<Overlap> = overlaps.into_iter().flatten().collect();
 
@@ -127,14 +136,15 @@ impl Workspace {
             own.verdicts += part.verdicts;
         }
 
-        let [(marks, all_marks), (tags, all_tags)] = agreement::of_verdicts(&catalog, &overlaps);
+        let marks = agreement::of_marks(&catalog, &overlaps);
+        let tags = agreement::of_tags(&overlaps);
         Ok(Team {
             annotators: people.into_values().collect(),
             pairs: agreement::of_labels(&overlaps),
-            marks,
-            tags,
-            all_marks,
-            all_tags,
+            marks: marks.each,
+            tags: tags.each,
+            all_marks: marks.pooled,
+            all_tags: tags.pooled,
             samples: queries::samples::count(&mut db).await?,
             overlap: overlaps.len(),
             conflicts: queries::samples::count_in_conflict(&mut db).await?,

@@ -1,4 +1,5 @@
-//! Whether another workspace holds the same set. A merge cannot be undone, and joins samples by their ids.
+//! The check that another workspace holds the same set. It matters because a merge joins samples by their ids, and cannot be
+//! undone.
 
 use std::collections::HashSet;
 
@@ -7,7 +8,7 @@ use crate::base::error::{Result, input_error};
 use crate::store::{Snapshot, queries};
 
 /// Copies of one workspace pass. Separate imports pass if most of the smaller one's images are in the other under the
-/// same ids. An image counts once, so blank pages that two sets share do not make them one.
+/// same ids. An image counts once, so blank pages that two sets have in common do not make them one.
 pub(super) async fn require_same_set(db: &mut Snapshot, other: &mut OtherCopy, held: &HashSet<&str>) -> Result<()> {
     if other.origins.iter().any(|id| held.contains(&**id)) {
         return Ok(());
@@ -22,7 +23,8 @@ pub(super) async fn require_same_set(db: &mut Snapshot, other: &mut OtherCopy, h
     let own_images: HashSet<&String> = ours.values().collect();
     let their_images: HashSet<&String> = theirs.values().collect();
     let alike = theirs.iter().filter(|(id, sha256)| ours.get(*id) == Some(*sha256)).map(|(_, sha256)| sha256);
-    let (alike, smaller) = (HashSet::<&String>::from_iter(alike).len(), own_images.len().min(their_images.len()));
+    let alike = HashSet::<&String>::from_iter(alike).len();
+    let smaller = own_images.len().min(their_images.len());
     match alike {
         _ if 2 * alike > smaller => Ok(()),
         _ if own_images.is_disjoint(&their_images) => Err(input_error!(

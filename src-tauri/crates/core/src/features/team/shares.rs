@@ -1,5 +1,6 @@
-//! Dealing samples out to people. A share is a workspace with the history of its own samples, and nothing of the others.
+//! Dividing samples among people. Each gets a share: a workspace with the history of its own samples, and nothing of the others.
 
+use crate::files::folders::file_name;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use ts_rs::TS;
 
 use super::archive;
 use super::assignment::Assignment;
-use super::share_contents::Contents;
+use super::share_contents::ShareContents;
 use crate::base::error::{AtPath, Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
@@ -21,6 +22,7 @@ use crate::store::queries::listing::filtered_ids;
 use crate::store::{Snapshot, Workspace, queries};
 
 const MOST_PEOPLE: usize = 100;
+/// The folder of images in a share's archive.
 const IMAGES: &str = "share-images";
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
@@ -29,7 +31,7 @@ pub struct ShareRequest {
     pub folder: String,
     pub names: Vec<String>,
     pub filter: Option<String>,
-    /// The part of the samples, from 0 to 1, that two people get.
+    /// The fraction of the samples, from 0 to 1, that two people get.
     pub overlap: Option<f64>,
     pub seed: Option<u32>,
     /// Makes each share one .zip, with its images.
@@ -54,25 +56,30 @@ pub struct Share {
     pub bytes: usize,
 }
 
-/// Each person's samples. Every pair of people has a like part of the overlap, and hands differ by two at most.
-fn deal(mut ids: Vec<String>, people: usize, overlap: usize, seed: u32) -> Vec<Vec<String>> {
+/// The ids of each person's samples, of which `overlap` go to two people.
+///
+/// The overlap is spread evenly over the pairs of people, and the shares differ in size by two at most.
+fn divide(mut ids: Vec<String>, people: usize, overlap: usize, seed: u32) -> Vec<Vec<String>> {
     ids.sort_by_cached_key(|id| sha256(format!("{seed}:{id}")));
-    let (mut hands, mut met) = (vec![Vec::new(); people], vec![vec![0; people]; people]);
+    let mut shares: Vec<Vec<String>> = vec![Vec::new(); people];
+    let mut in_common = vec![vec![0; people]; people];
     let pairs: Vec<[usize; 2]> = (0..people).flat_map(|first| (0..first).map(move |second| [first, second])).collect();
     for (number, id) in ids.into_iter().enumerate() {
-        let load = |at: usize| hands[at].len();
-        match pairs.iter().take_while(|_| number < overlap).min_by_key(|&&[a, b]| (met[a][b], load(a) + load(b))) {
-            Some(&[a, b]) => {
-                met[a][b] += 1;
-                hands[a].push(id.clone());
-                hands[b].push(id);
+        let load = |&[a, b]: &[usize; 2]| (in_common[a][b], shares[a].len() + shares[b].len());
+        let pair = if number < overlap { pairs.iter().copied().min_by_key(load) } else { None };
+        match pair {
+            Some([a, b]) => {
+                in_common[a][b] += 1;
+                shares[a].push(id.clone());
+                shares[b].push(id);
             }
-            None => hands.iter_mut().min_by_key(|hand| hand.len()).expect("there is a person").push(id),
+            None => shares.iter_mut().min_by_key(|share| share.len()).expect("there is a person").push(id),
         }
     }
-    hands
+    shares
 }
 
+/// The people's names, trimmed. It fails if they or the overlap are not valid.
 fn checked_names(request: &ShareRequest) -> Result<Vec<&str>> {
     let names: Vec<&str> = request.names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).collect();
     let mut seen = HashSet::new();
@@ -101,6 +108,7 @@ impl Workspace {
         Ok(self.plan_shares(request).await?.0)
     }
 
+    /// The report, and the ids of each share's samples.
     async fn plan_shares(&self, request: &ShareRequest) -> Result<(SharesReport, Vec<Vec<String>>)> {
         if request.folder.trim().is_empty() {
             return Err(input_error!(
@@ -111,7 +119,8 @@ impl Workspace {
         let names = checked_names(request)?;
         let (mut db, catalog) = self.rederived_snapshot(&Job::default()).await?;
         let ids = filtered_ids(&mut db, &catalog, &request.filter.as_deref().unwrap_or_default().parse()?).await?;
-        let (samples, people) = (ids.len(), names.len());
+        let samples = ids.len();
+        let people = names.len();
         let overlap = (samples as f64 * request.overlap.unwrap_or_default()).round() as usize;
         if samples + overlap < people {
             return Err(input_error!(
@@ -119,37 +128,41 @@ impl Workspace {
                 "{samples} 个样本不够分给 {people} 个人，请放宽筛选条件。"
             ));
         }
-        let hands = deal(ids, people, overlap, request.seed.unwrap_or_default());
-        let (mut paths, ending) =
-            (Paths::default(), if request.with_images == Some(true) { ".zip" } else { ".errata" });
-        let share = |(name, hand): (&str, &Vec<String>)| {
+        let ids_by_share = divide(ids, people, overlap, request.seed.unwrap_or_default());
+        let mut paths = Paths::default();
+        let ending = if request.with_images == Some(true) { ".zip" } else { ".errata" };
+        let share = |(name, ids): (&str, &Vec<String>)| {
             let file = paths.claim(&safe_name(&format!("{}-{name}", self.name())), ending);
             let path = Path::new(&request.folder).join(file).display().to_string();
-            Share { name: name.to_owned(), path, samples: hand.len(), bytes: 0 }
+            Share { name: name.to_owned(), path, samples: ids.len(), bytes: 0 }
         };
-        let shares: Vec<Share> = names.into_iter().zip(&hands).map(share).collect();
-        if let Some(share) = shares.iter().find(|share| !request.folder.is_empty() && Path::new(&share.path).exists()) {
+        let shares: Vec<Share> = names.into_iter().zip(&ids_by_share).map(share).collect();
+        if !request.folder.is_empty()
+            && let Some(share) = shares.iter().find(|share| Path::new(&share.path).exists())
+        {
             let error = input_error!(
                 "a share is there already, and may hold someone's work. Choose another folder.",
                 "该位置已有分工文件，其中可能有他人的工作。请选择其他文件夹。"
             );
             return Err(error.at(&share.path));
         }
-        Ok((SharesReport { samples, overlap, shares, notices: Vec::new() }, hands))
+        Ok((SharesReport { samples, overlap, shares, notices: Vec::new() }, ids_by_share))
     }
 
     /// Writes a share for each person, and notes here who has which samples. If it fails, it does neither.
     pub async fn cut_shares(&self, author: &str, request: &ShareRequest, job: &Job) -> Result<SharesReport> {
-        let (report, hands) = self.plan_shares(request).await?;
+        let (report, ids_by_share) = self.plan_shares(request).await?;
         if request.folder.trim().is_empty() {
             return Err(input_error!("choose a folder for the shares.", "请选择存放分工文件的文件夹。"));
         }
         let folder = std::path::absolute(&request.folder).at_path(Path::new(&request.folder))?;
         let new_folders = Vec::from_iter(folder.ancestors().take_while(|folder| !folder.exists()));
-        let written = self.write_shares(author, &folder, report, &hands, job).await;
+        let written = self.write_shares(author, &folder, report, &ids_by_share, job).await;
         if written.is_err() {
-            // One that someone has put a file into meanwhile stays.
-            new_folders.into_iter().for_each(|folder| _ = std::fs::remove_dir(folder));
+            for folder in new_folders {
+                // This fails for a folder that someone has put a file into meanwhile, which then stays.
+                let _ = std::fs::remove_dir(folder);
+            }
         }
         written
     }
@@ -159,26 +172,28 @@ impl Workspace {
         author: &str,
         folder: &Path,
         mut report: SharesReport,
-        hands: &[Vec<String>],
+        ids_by_share: &[Vec<String>],
         job: &Job,
     ) -> Result<SharesReport> {
         let folder = std::fs::create_dir_all(folder).and_then(|()| dunce::canonicalize(folder)).at_path(folder)?;
         let staging = StagedPath::folder_in(&folder)?;
         let (mut db, catalog) = self.snapshot().await?;
-        let assignment = Assignment::plan(&mut db, author, &report.shares, hands, job).await?;
+        let assignment = Assignment::plan(&mut db, author, &report.shares, ids_by_share, job).await?;
 
         let scrubber = self.scrubber(&self.roots(&mut db).await?);
-        let (mut notices, mut drafts) = (Notices::default(), Vec::new());
-        for (share, hand) in report.shares.iter().zip(hands) {
-            let draft = staging.path().join(Path::new(&share.path).file_name().unwrap_or_default());
-            let file = draft.with_extension("errata");
+        let mut notices = Notices::default();
+        let mut staged_files = Vec::new();
+        for (share, ids) in report.shares.iter().zip(ids_by_share) {
+            let staged = staging.path().join(Path::new(&share.path).file_name().unwrap_or_default());
+            let file = staged.with_extension("errata");
             let copy = Workspace::create(&file).await?;
-            let contents = Contents { catalog: &catalog, assignment: assignment.as_ref(), hand, scrubber: &scrubber };
+            let contents =
+                ShareContents { catalog: &catalog, assignment: assignment.as_ref(), samples: ids, scrubber: &scrubber };
             let filled = contents.write(&mut db, &copy, job).await;
-            let images = queries::images::of_samples(&mut db, hand).await;
+            let images = queries::images::of_samples(&mut db, ids).await;
             let images = match filled.and(images) {
-                Ok(images) if archive::is_archive(&draft) => {
-                    self.bring_images(&mut db, &copy, &images, &mut notices).await
+                Ok(images) if archive::is_archive(&staged) => {
+                    self.images_to_pack(&mut db, &copy, &images, &mut notices).await
                 }
                 Ok(images) => {
                     let roots = self.roots(&mut db).await?.only_of(&images);
@@ -186,43 +201,51 @@ impl Workspace {
                 }
                 Err(error) => Err(error),
             };
+            // The share is closed even if writing it failed.
             let closed = copy.close_whole().await;
             let mut files = images?;
             closed?;
-            if archive::is_archive(&draft) {
-                files.insert(crate::files::folders::file_name(&file), file);
+            if archive::is_archive(&staged) {
+                files.insert(file_name(&file), file);
                 job.begin(localised!("Packing images", "正在打包图片"), files.len());
-                block_in_place(|| archive::pack(&draft, &files, job))?;
+                block_in_place(|| archive::pack(&staged, &files, job))?;
             }
-            drafts.push(draft);
+            staged_files.push(staged);
         }
         drop(db);
         scrubber.report(&mut notices);
         if let Some(assignment) = assignment {
             assignment.write(self).await?;
         }
-        for (share, draft) in report.shares.iter_mut().zip(drafts) {
-            share.bytes = draft.metadata().at_path(&draft)?.len() as usize;
-            std::fs::rename(&draft, &share.path).at_path(Path::new(&share.path))?;
+        for (share, staged) in report.shares.iter_mut().zip(staged_files) {
+            share.bytes = staged.metadata().at_path(&staged)?.len() as usize;
+            std::fs::rename(&staged, &share.path).at_path(Path::new(&share.path))?;
         }
         Ok(SharesReport { notices: notices.0, ..report })
     }
 
-    /// Tells the share where its images will lie, and gives each one's file by its name in the archive.
-    async fn bring_images(
+    /// Records in the share where its images will lie, and returns each one's file by its name in the archive.
+    async fn images_to_pack(
         &self,
         db: &mut Snapshot,
         copy: &Workspace,
         images: &[ImageRef],
         notices: &mut Notices,
     ) -> Result<BTreeMap<String, PathBuf>> {
-        let (roots, mut names, mut files) = (self.roots(db).await?, BTreeMap::new(), BTreeMap::new());
+        let roots = self.roots(db).await?;
+        let mut names = BTreeMap::new();
+        let mut files = BTreeMap::new();
         for image in images {
-            let found = block_in_place(|| roots.find_unchanged(image)).inspect_err(|fault| {
-                notices.add(localised!("Images were left out.", "以下图片未打包。").then(fault.reason()), &image.path);
-                fault.name_folder(notices);
-            });
-            let Some((sha256, file)) = image.sha256.as_ref().zip(found.ok()) else { continue };
+            let file = match block_in_place(|| roots.find_unchanged(image)) {
+                Ok(file) => file,
+                Err(fault) => {
+                    notices
+                        .add(localised!("Images were left out.", "以下图片未打包。").then(fault.reason()), &image.path);
+                    fault.name_folder(notices);
+                    continue;
+                }
+            };
+            let Some(sha256) = &image.sha256 else { continue };
             let name = safe_name(&format!("{sha256}.{}", file.extension().unwrap_or_default().to_string_lossy()));
             files.insert(format!("{IMAGES}/{name}"), file);
             names.insert(sha256, name);
@@ -237,17 +260,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn hands_are_even_and_every_pair_shares_some() {
+    fn shares_are_even_and_every_pair_has_its_part_of_the_overlap() {
         for (people, overlap) in [(1, 0), (2, 0), (2, 101), (3, 30), (4, 36), (5, 60), (6, 90)] {
-            let hands = deal((0..101).map(|n| n.to_string()).collect(), people, overlap, 7);
-            let sets: Vec<HashSet<&String>> = hands.iter().map(|hand| hand.iter().collect()).collect();
+            let ids_by_share = divide((0..101).map(|n| n.to_string()).collect(), people, overlap, 7);
+            let sets: Vec<HashSet<&String>> = ids_by_share.iter().map(|ids| ids.iter().collect()).collect();
             let sizes: Vec<usize> = sets.iter().map(HashSet::len).collect();
             assert_eq!(sizes.iter().sum::<usize>(), 101 + overlap);
             assert!(sizes.iter().max().unwrap() - sizes.iter().min().unwrap() <= 1, "{sizes:?}");
             for (first, second) in (0..people).flat_map(|first| (0..first).map(move |second| (first, second))) {
-                let (shared, fair) =
-                    (sets[first].intersection(&sets[second]).count(), 2 * overlap / (people * (people - 1)));
-                assert_eq!(shared, fair, "{people} people");
+                let in_common = sets[first].intersection(&sets[second]).count();
+                let fair = 2 * overlap / (people * (people - 1));
+                assert_eq!(in_common, fair, "{people} people");
             }
         }
     }

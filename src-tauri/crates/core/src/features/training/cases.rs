@@ -1,4 +1,4 @@
-//! A label, damaged or left alone, as a checker sees it and with what the checker should answer.
+//! Test cases for a checker model: a label that is damaged or left alone, its rendering, and the right answer about it.
 
 use errata_synth::damage::{Damage, Damaged};
 use errata_synth::render::{Class, Element, Label, Rendering};
@@ -21,7 +21,7 @@ use crate::model::{Kind, Region, Sample, parts};
 use crate::store::Workspace;
 
 pub(crate) struct Case {
-    /// This, `class` and `label` are those of the label as it is drawn. A layout has no class and no label.
+    /// `element`, `class` and `label` describe the label after any damage. For a layout, the last two are empty.
     pub element: Element,
     pub class: String,
     pub label: String,
@@ -35,7 +35,7 @@ pub(crate) struct Case {
 #[derive(Clone, Debug, Deserialize, TS)]
 pub struct DamageRequest {
     pub part: LabelPart,
-    /// None leaves it to the seed.
+    /// If none is given, the seed chooses one.
     pub damage: Option<Damage>,
     pub seed: u32,
 }
@@ -63,14 +63,15 @@ impl From<Damage> for CheckError {
     }
 }
 
-/// `turn` tells apart the several cases of one part.
-pub(super) fn rng_for(seed: u32, id: &str, region: Option<&Region>, turn: usize) -> ChaCha8Rng {
+/// The random numbers for one case. `number` tells apart the several cases of one part.
+pub(super) fn rng_for(seed: u32, id: &str, region: Option<&Region>, number: usize) -> ChaCha8Rng {
     let region = region.map_or("", |region| &region.id);
-    ChaCha8Rng::from_seed(Sha256::digest(format!("{seed}\n{turn}\n{id}\n{region}")).into())
+    ChaCha8Rng::from_seed(Sha256::digest(format!("{seed}\n{number}\n{id}\n{region}")).into())
 }
 
-/// What a class may be mistaken for. A sample of the kind `text` may well be code, so that is no mistake.
-fn classes(scheme: &Scheme, sample: &Sample) -> Vec<Class> {
+/// The wrong classes that damage may give a label. Code is not among them for a sample of the kind `text`, which may well be
+/// code.
+fn wrong_classes(scheme: &Scheme, sample: &Sample) -> Vec<Class> {
     let of_pages = |id: &String| class_of(scheme, &Region { class: id.clone(), ..Region::default() });
     match sample.kind {
         Kind::Page => scheme.classes.iter().map(|class| of_pages(&class.id)).collect(),
@@ -79,9 +80,10 @@ fn classes(scheme: &Scheme, sample: &Sample) -> Vec<Class> {
     }
 }
 
-/// By the first of `damages`, shuffled, that can change it.
+/// Damages a label in a random one of the ways that can change it. `clean` is its rendering.
 fn damaged(
-    (label, clean): (&Label, &Rendering),
+    label: &Label,
+    clean: &Rendering,
     damages: &[Damage],
     classes: &[Class],
     rng: &mut ChaCha8Rng,
@@ -102,15 +104,18 @@ fn answer_to(damaged: &Damaged, right: &Label) -> String {
     check_answer(Some((damaged.damage.into(), &damaged.reason, correction)))
 }
 
-/// Fails for a label that is not drawn faultlessly as it stands, since no answer about it would be sure.
+/// Makes a case of a sample or one of its regions. It fails if the undamaged label cannot be drawn without fault, since the
+/// right answer would then be unknown.
 pub(super) fn draw_case(
     scheme: &Scheme,
-    (sample, region): (&Sample, Option<&Region>),
+    sample: &Sample,
+    region: Option<&Region>,
     image: &DynamicImage,
     is_clean: bool,
     rng: &mut ChaCha8Rng,
 ) -> Result<Case> {
-    let (original, right) = (original(image, region)?, label_of(scheme, sample, region)?);
+    let original = original(image, region)?;
+    let right = label_of(scheme, sample, region)?;
     let clean = right.draw()?;
     if clean.is_broken || !clean.missing.is_empty() {
         let message = if clean.is_broken { unreadable() } else { no_font() };
@@ -119,7 +124,7 @@ pub(super) fn draw_case(
     let (answer, damage, label, rendering) = if is_clean {
         (check_answer(None), None, right, clean)
     } else {
-        let damaged = damaged((&right, &clean), Damage::of(right.element()), &classes(scheme, sample), rng)?;
+        let damaged = damaged(&right, &clean, Damage::of(right.element()), &wrong_classes(scheme, sample), rng)?;
         (answer_to(&damaged, &right), Some(damaged.damage), damaged.label, damaged.rendering)
     };
     let element = label.element();
@@ -130,7 +135,7 @@ pub(super) fn draw_case(
     Ok(Case { element, class, label, damage, answer, original, rendering: rendering.image.into() })
 }
 
-/// The seed decides whether it is damaged, and how.
+/// As `draw_case`, but the seed decides whether the label is damaged, and how.
 pub(crate) fn case(
     scheme: &Scheme,
     id: &str,
@@ -138,13 +143,15 @@ pub(crate) fn case(
     region: Option<&Region>,
     image: &DynamicImage,
     seed: u32,
-    clean_share: f64,
+    clean_fraction: f64,
 ) -> Result<Case> {
     let mut rng = rng_for(seed, id, region, 0);
-    draw_case(scheme, (sample, region), image, rng.random::<f64>() < clean_share, &mut rng)
+    let is_clean = rng.random::<f64>() < clean_fraction;
+    draw_case(scheme, sample, region, image, is_clean, &mut rng)
 }
 
 impl Workspace {
+    /// The parts of a sample that can be drawn, each with the ways in which it can be damaged.
     pub async fn drawn_parts(&self, id: &str) -> Result<Vec<DrawnPart>> {
         let (catalog, sample, _) = self.sample_to_draw(id).await?;
         let scheme = catalog.scheme();
@@ -154,8 +161,13 @@ impl Workspace {
         };
         let described = |region: Option<&Region>| {
             let element = label_of(scheme, &sample, region)?.element();
-            let damages = Damage::of(element).iter().map(|&it| (it, CheckError::from(it).name())).collect();
-            Ok(DrawnPart { region: region.map(|it| it.id.clone()), class: region.map(class_name), element, damages })
+            let damages = Damage::of(element).iter().map(|&damage| (damage, CheckError::from(damage).name())).collect();
+            Ok(DrawnPart {
+                region: region.map(|region| region.id.clone()),
+                class: region.map(class_name),
+                element,
+                damages,
+            })
         };
         parts(&sample).into_iter().map(described).collect()
     }
@@ -163,11 +175,12 @@ impl Workspace {
     pub async fn preview_damage(&self, DamageRequest { part, damage, seed }: &DamageRequest) -> Result<DamagePreview> {
         let (catalog, sample, _) = self.sample_to_draw(&part.sample).await?;
         block_in_place(|| {
-            let (scheme, region) = (catalog.scheme(), part.region_of(&sample)?);
+            let scheme = catalog.scheme();
+            let region = part.region_of(&sample)?;
             let right = label_of(scheme, &sample, region)?;
             let damages = if damage.is_some() { damage.as_slice() } else { Damage::of(right.element()) };
             let mut rng = rng_for(*seed, &part.sample, region, 0);
-            let damaged = damaged((&right, &right.draw()?), damages, &classes(scheme, &sample), &mut rng)?;
+            let damaged = damaged(&right, &right.draw()?, damages, &wrong_classes(scheme, &sample), &mut rng)?;
             Ok(DamagePreview {
                 name: CheckError::from(damaged.damage).name(),
                 answer: answer_to(&damaged, &right),

@@ -1,4 +1,4 @@
-//! Sets of charts, each in full and with its text masked.
+//! Generated sets of charts. Each chart is drawn twice: in full, and with its text masked.
 
 use errata_synth::charts::{Chart, ChartKind, ChartLanguage};
 use image::DynamicImage;
@@ -8,7 +8,7 @@ use serde_json::json;
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
-use super::{MadeReport, MadeSample, MadeSet, Preview, png, structure};
+use super::{GeneratedSample, GeneratedSet, GeneratedSetReport, Preview, png, structure};
 use crate::base::error::{Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
@@ -20,13 +20,13 @@ use crate::store::Workspace;
 
 const MOST_CHARTS: u32 = 100_000;
 const PREVIEWS: u32 = 8;
-/// Drawn at once, between two looks at whether the job was cancelled.
-const BATCH: u32 = 16;
+/// How many charts are drawn in parallel, between two checks of whether the job was cancelled.
+const AT_ONCE: u32 = 16;
 
 /// Which charts to draw. The kinds take turns.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct ChartRecipe {
-    /// None means all.
+    /// An empty list means all kinds.
     pub kinds: Vec<ChartKind>,
     pub language: ChartLanguage,
     pub count: u32,
@@ -44,7 +44,7 @@ pub struct ChartsRequest {
 pub struct ChartPreview {
     pub kind: ChartKind,
     pub table: Vec<Vec<String>>,
-    /// A pie's table has none.
+    /// Whether the table's first row is a heading. A pie chart's table has none.
     pub has_heading: bool,
     pub full: ChartTwin,
     pub masked: ChartTwin,
@@ -57,8 +57,8 @@ pub struct ChartTwin {
     pub picture: Preview,
 }
 
-/// Each pair is the full chart's, then the masked one's.
-struct Drawn {
+/// One chart in both forms. In each array, the full chart comes first and the masked one second.
+struct DrawnChart {
     kind: ChartKind,
     chart: Chart,
     ids: [String; 2],
@@ -66,6 +66,7 @@ struct Drawn {
     pictures: [DynamicImage; 2],
 }
 
+/// The name that a value of an enum has in JSON.
 fn name(of: impl Serialize) -> String {
     json!(of).as_str().unwrap_or_default().to_owned()
 }
@@ -81,7 +82,7 @@ impl ChartRecipe {
         Ok(())
     }
 
-    fn draw(&self, number: u32) -> Result<Drawn> {
+    fn draw(&self, number: u32) -> Result<DrawnChart> {
         let mut kinds = ChartKind::ALL.to_vec();
         kinds.retain(|kind| self.kinds.is_empty() || self.kinds.contains(kind));
         let kind = kinds[number as usize % kinds.len()];
@@ -101,13 +102,16 @@ impl ChartRecipe {
                 "已安装的字体都不含字符“{missing}”。请安装包含这些字符的字体，例如 Noto Sans CJK。"
             ));
         }
-        let (label, masked_id) = (chart.otsl(), format!("{id}-masked"));
-        let (structure, pictures) = (structure::of_table(&label), [full.image.into(), masked.into()]);
-        Ok(Drawn { kind, chart, ids: [id, masked_id], labels: [label, structure], pictures })
+        let masked_id = format!("{id}-masked");
+        let label = chart.otsl();
+        let masked_label = structure::of_table(&label);
+        let pictures = [full.image.into(), masked.into()];
+        Ok(DrawnChart { kind, chart, ids: [id, masked_id], labels: [label, masked_label], pictures })
     }
 
-    fn samples(&self, number: u32) -> Result<[(MadeSample, Vec<u8>); 2]> {
-        let Drawn { kind, chart, ids, labels, pictures: [full, masked] } = self.draw(number)?;
+    /// Both forms of one chart, each with its PNG file. Each names the other as its source, so that they share a split.
+    fn samples(&self, number: u32) -> Result<[(GeneratedSample, Vec<u8>); 2]> {
+        let DrawnChart { kind, chart, ids, labels, pictures: [full, masked] } = self.draw(number)?;
         let files = [png(full)?, png(masked)?];
         Ok([(0, 1, "shown"), (1, 0, "masked")].map(|(own, twin, text)| {
             let attributes = [
@@ -118,12 +122,12 @@ impl ChartRecipe {
                 (SOURCE_ID, ids[twin].clone()),
                 (SOURCE_SHA256, sha256(&files[twin])),
             ];
-            let sample = MadeSample {
+            let sample = GeneratedSample {
                 id: ids[own].clone(),
                 kind: Kind::Chart,
                 label: Some(labels[own].clone()),
                 attributes: attributes.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
-                ..MadeSample::default()
+                ..GeneratedSample::default()
             };
             (sample, files[own].clone())
         }))
@@ -133,7 +137,7 @@ impl ChartRecipe {
     pub fn previews(&self) -> Result<Vec<ChartPreview>> {
         self.check()?;
         let preview = |number: u32| -> Result<ChartPreview> {
-            let Drawn { kind, chart, ids, labels, pictures: [full, masked] } = self.draw(number)?;
+            let DrawnChart { kind, chart, ids, labels, pictures: [full, masked] } = self.draw(number)?;
             let twin = |own: usize, picture| ChartTwin { id: ids[own].clone(), label: labels[own].clone(), picture };
             let (full, masked) = (twin(0, Preview::of(full)?), twin(1, Preview::of(masked)?));
             Ok(ChartPreview { kind, table: chart.table, has_heading: kind != ChartKind::Pie, full, masked })
@@ -142,16 +146,16 @@ impl ChartRecipe {
     }
 }
 
-/// The files of the `open` workspace, if there is one, are never written over.
-pub async fn write_charts(open: Option<&Workspace>, request: &ChartsRequest, job: &Job) -> Result<MadeReport> {
+/// Writes a set of charts. The files of the `open` workspace, if there is one, are never written over.
+pub async fn write_charts(open: Option<&Workspace>, request: &ChartsRequest, job: &Job) -> Result<GeneratedSetReport> {
     let recipe = &request.recipe;
     recipe.check()?;
     let kind = OutputKind::new("charts", recipe).of_no_workspace();
-    let mut set = MadeSet::begin(open, kind, &request.folder, request.overwrite, job).await?;
+    let mut set = GeneratedSet::begin(open, kind, &request.folder, request.overwrite, job).await?;
     job.begin(localised!("Drawing charts", "正在绘制图表"), recipe.count as usize);
     block_in_place(|| {
-        for first in (0..recipe.count).step_by(BATCH as usize) {
-            let numbers = first..recipe.count.min(first + BATCH);
+        for first in (0..recipe.count).step_by(AT_ONCE as usize) {
+            let numbers = first..recipe.count.min(first + AT_ONCE);
             let pairs = numbers.into_par_iter().map(|number| recipe.samples(number)).collect::<Result<Vec<_>>>()?;
             for (sample, file) in pairs.iter().flatten() {
                 set.add(sample, "png", file)?;

@@ -1,4 +1,4 @@
-//! What a checker is asked about a rendering, and what it answers: the same in training and in use.
+//! The prompt that a checker model gets about a rendering, and the form of its answer. Both are the same in training and in use.
 
 use std::sync::LazyLock;
 
@@ -49,12 +49,13 @@ pub(crate) fn check_errors(element: Element) -> Vec<&'static str> {
     criteria(element).errors.keys().map(String::as_str).chain(["other", NO_ERROR]).collect()
 }
 
-/// It follows the original and the rendering. A layout goes as its picture alone.
+/// The prompt, which is sent after the original and the rendering. For a layout it holds no label, since the rendering is all
+/// there is.
 pub(crate) fn check_question(element: Element, class: &str, label: &str) -> String {
     let Criteria { criteria, errors } = criteria(element);
     let errors = errors.iter().map(|(id, meaning)| format!("\n- {id}: {meaning}"));
     let criteria: String = std::iter::once(criteria.clone()).chain(errors).collect();
-    // No text can contain its own hash.
+    // The label's hash marks where it starts and ends, since no text can contain its own hash.
     let hash = sha256(label);
     let [class, label] = [class, label].map(|text| DELIMITERS.escape(text));
     let data = fill(&WORDING.label, &[("__BOUNDARY__", &hash[..16]), ("__CLASS__", &class), (LABEL, &label)]);
@@ -62,7 +63,7 @@ pub(crate) fn check_question(element: Element, class: &str, label: &str) -> Stri
     fill(PROMPT.trim(), &[("__CRITERIA__", &criteria), ("__LABEL_PART__", data), ("__CORRECTION__", correction)])
 }
 
-/// The right reply, given the error that there is, with its reason and the right label.
+/// The right reply. `found` is the error, if there is one, with its reason and the right label.
 pub(crate) fn check_answer(found: Option<(CheckError, &str, Option<&str>)>) -> String {
     to_json(&match found {
         Some((error, reason, correction)) => {

@@ -13,7 +13,7 @@ use crate::model::{Sample, Status};
 use crate::store::{CHUNK, Workspace, read_logs, sample_ids};
 
 const EXAMPLES: usize = 6;
-/// So that the examples are not all from one page.
+/// The most examples from one sample, so that they are not all from one page.
 const FROM_ONE_SAMPLE: usize = 2;
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -32,17 +32,22 @@ pub struct TaskExample {
 impl Workspace {
     pub async fn task_examples(&self, task: Task) -> Result<TaskExamples> {
         let (mut db, catalog) = self.snapshot().await?;
-        let (roots, mut examples) = (self.roots(&mut db).await?, Vec::new());
+        let roots = self.roots(&mut db).await?;
+        let mut examples = Vec::new();
         for ids in sample_ids(&mut db).await?.chunks(CHUNK) {
             for log in read_logs(&mut db, ids).await? {
                 let sample = Sample::current(&log)?;
                 let mut found = pieces(task, catalog.scheme(), &sample);
-                found.retain(|piece| piece.target.is_ok() && sample.status != Status::Rejected);
-                let file = roots.locate(&sample.image).filter(|_| !found.is_empty());
-                let Some(image) = file.and_then(|file| block_in_place(|| decode_upright(&file).ok())) else { continue };
+                found.retain(|piece| piece.target.is_ok());
+                if found.is_empty() || sample.status == Status::Rejected {
+                    continue;
+                }
+                let Some(file) = roots.locate(&sample.image) else { continue };
+                let Ok(image) = block_in_place(|| decode_upright(&file)) else { continue };
                 for Piece { region, target, .. } in found.into_iter().take(FROM_ONE_SAMPLE) {
                     let Some(picture) = block_in_place(|| for_parser(&image, task, region.as_ref())) else { continue };
-                    let (picture, target) = (block_in_place(|| Preview::of(picture))?, target.unwrap_or_default());
+                    let picture = block_in_place(|| Preview::of(picture))?;
+                    let target = target.unwrap_or_default();
                     examples.push(TaskExample { sample: log.sample.clone(), picture, target });
                 }
                 if examples.len() >= EXAMPLES {

@@ -1,40 +1,40 @@
-//! From curated labels to training data. docs/data-engine.md is the manual.
-
-mod capture;
-pub use capture::{
-    CaptureOptions, CapturePreview, CapturePreviewRequest, CaptureRequest, CaptureSide, Strength, Surface,
-};
-
-mod charts;
-pub use charts::{ChartPreview, ChartRecipe, ChartTwin, ChartsRequest, write_charts};
-pub use errata_synth::charts::{ChartKind, ChartLanguage};
+//! Training data from curated labels: task targets, simulated camera captures, charts, and pairs for a checker model.
+//!
+//! It also assembles a page's Markdown from its regions. docs/data-engine.md is the manual.
 
 mod assembly;
+mod capture;
+mod cases;
+mod charts;
 mod criteria;
 mod examples;
-mod made_set;
-
-mod cases;
+mod generated_set;
 mod pairs;
-pub(crate) use cases::case;
-pub use cases::{DamagePreview, DamageRequest, DrawnPart};
-pub use pairs::PairsRequest;
-
+mod preview;
 mod rendering;
 mod saved_rendering;
-pub use errata_synth::damage::Damage;
-pub use errata_synth::render::Element;
-pub use rendering::{LabelPart, RenderedLabel, SavedRendering};
-pub(crate) use rendering::{drawn, original};
-
 mod structure;
 mod targets;
 
 pub use assembly::{clean_block, page_markdown};
+pub use capture::{
+    CaptureOptions, CapturePreview, CapturePreviewRequest, CaptureRequest, CaptureSide, Strength, Surface,
+};
+pub(crate) use cases::case;
+pub use cases::{DamagePreview, DamageRequest, DrawnPart};
+pub use charts::{ChartPreview, ChartRecipe, ChartTwin, ChartsRequest, write_charts};
 pub(crate) use criteria::{NO_ERROR, check_answer, check_errors, check_question};
+pub use errata_synth::charts::{ChartKind, ChartLanguage};
+pub use errata_synth::damage::Damage;
+pub use errata_synth::render::Element;
 pub use examples::{TaskExample, TaskExamples};
-pub use made_set::{MadeReport, Preview};
-pub(crate) use made_set::{MadeSample, MadeSet, png};
+pub use generated_set::GeneratedSetReport;
+use generated_set::{GeneratedSample, GeneratedSet};
+pub use pairs::PairsRequest;
+pub use preview::Preview;
+pub(crate) use preview::png;
+pub use rendering::{LabelPart, RenderedLabel, SavedRendering};
+pub(crate) use rendering::{drawn, original};
 pub(crate) use targets::{Piece, pieces};
 
 pub use crate::model::stored::CheckError;

@@ -1,4 +1,4 @@
-//! Training pairs for a checker, made by damaging approved labels.
+//! Training pairs for a checker model: an image beside the rendering of its approved label, damaged or left alone.
 
 use std::collections::{HashSet, VecDeque};
 
@@ -12,7 +12,7 @@ use ts_rs::TS;
 
 use super::cases::{draw_case, rng_for};
 use super::rendering::decoded;
-use super::{MadeReport, MadeSet, NO_ERROR, check_question, png};
+use super::{GeneratedSet, GeneratedSetReport, NO_ERROR, check_question, png};
 use crate::base::error::{Error, Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::{Notices, localised};
@@ -30,7 +30,7 @@ use crate::store::{Roots, Workspace, read_logs, scan};
 
 const FILE: &str = "pairs.jsonl";
 const MOST_PAIRS: usize = 1_000_000;
-/// Samples whose pictures are in memory together.
+/// How many samples' pictures are in memory together.
 const AT_ONCE: usize = 16;
 
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -38,9 +38,9 @@ pub struct PairsRequest {
     pub folder: String,
     pub overwrite: bool,
     pub filter: Filter,
-    /// None makes one pair of each label.
+    /// If none is given, one pair is made of each label.
     pub count: Option<usize>,
-    /// The share of the pairs that are left undamaged.
+    /// The percentage of the pairs that are left undamaged.
     pub clean_percent: usize,
     pub seed: u32,
 }
@@ -49,13 +49,23 @@ pub struct PairsRequest {
 struct Source {
     sample: String,
     region: Option<String>,
-    /// How many it has given, and where the first one put the original.
-    turn: usize,
+    /// How many pairs have been made of it.
+    pairs_made: usize,
+    /// The path of its original in the set, once the first pair has written that.
     original: Option<String>,
 }
 
+/// A pair that is about to be drawn.
+struct PlannedPair {
+    source: Source,
+    /// Whether the label is left undamaged.
+    is_clean: bool,
+    is_written: bool,
+}
+
+/// A pair that has been drawn.
 struct Pair {
-    /// All but its id and images.
+    /// Its line of `pairs.jsonl`, still without its id and images.
     row: Value,
     /// None when an earlier pair has written it.
     original: Option<Vec<u8>>,
@@ -71,26 +81,26 @@ impl Source {
 fn approved_sources(log: &Log) -> Result<Option<Vec<Source>>> {
     let sample = Sample::current(log)?;
     let regions = parts(&sample).into_iter().map(|region| region.map(|region| region.id.clone()));
-    let sources = regions.map(|region| Source { sample: log.sample.clone(), region, turn: 0, original: None });
+    let sources = regions.map(|region| Source { sample: log.sample.clone(), region, pairs_made: 0, original: None });
     Ok((sample.status == Status::Approved).then(|| sources.collect()))
 }
 
-/// What is drawn for the sources of one sample, each with whether it stays clean.
+/// Draws the planned pairs of one sample. An inner error is the reason to leave that pair out.
 fn draw(
     scheme: &Scheme,
     roots: &Roots,
     log: &Log,
-    planned: &[(Source, bool)],
+    planned: &[PlannedPair],
     seed: u32,
     job: &Job,
 ) -> Result<Vec<Result<Pair>>> {
     let sample = Sample::current(log)?;
     let image = decoded(roots.find_unchanged(&sample.image));
-    let pair = |(source, is_clean): &(Source, bool)| {
+    let pair = |PlannedPair { source, is_clean, .. }: &PlannedPair| {
         let image = image.as_ref().map_err(Error::clone)?;
         let region = source.region.as_deref().map(|id| sample.region(id)).transpose()?;
-        let mut rng = rng_for(seed, &source.sample, region, source.turn);
-        let case = draw_case(scheme, (&sample, region), image, *is_clean, &mut rng)?;
+        let mut rng = rng_for(seed, &source.sample, region, source.pairs_made);
+        let case = draw_case(scheme, &sample, region, image, *is_clean, &mut rng)?;
         let question = check_question(case.element, &case.class, &case.label);
         if let Some(tag) = MEDIA_TAGS.into_iter().find(|tag| question.contains(tag) || case.answer.contains(tag)) {
             return Err(input_error!(
@@ -106,21 +116,41 @@ fn draw(
             "source_region": source.region.as_deref().unwrap_or_default(),
             SOURCE_SHA256: sample.image.sha256.as_deref().unwrap_or_default(),
         });
-        let original = source.original.is_none().then(|| png(case.original)).transpose()?;
+        let original = if source.original.is_none() { Some(png(case.original)?) } else { None };
         Ok(Pair { row, original, rendering: png(case.rendering)? })
     };
-    in_parallel(planned, |source| job.advance(0).map(|()| pair(source).inspect(|_| job.count(1))))
+    in_parallel(planned, |planned| {
+        job.advance(0)?;
+        let pair = pair(planned);
+        if pair.is_ok() {
+            job.count(1);
+        }
+        Ok(pair)
+    })
 }
 
-fn write(set: &mut MadeSet, source: &mut Source, Pair { mut row, original, rendering }: Pair) -> Result<()> {
+fn write(set: &mut GeneratedSet, source: &mut Source, Pair { mut row, original, rendering }: Pair) -> Result<()> {
     if let Some(original) = original {
         source.original = Some(set.add_image(&source.name(), "png", &original)?);
     }
-    source.turn += 1;
+    source.pairs_made += 1;
     set.samples += 1;
-    let rendering = set.add_image(&format!("{}_drawn{}", source.name(), source.turn), "png", &rendering)?;
-    (row["images"], row["id"]) = (json!([source.original, rendering]), json!(format!("pair{:06}", set.samples)));
+    let rendering = set.add_image(&format!("{}_drawn{}", source.name(), source.pairs_made), "png", &rendering)?;
+    row["images"] = json!([source.original, rendering]);
+    row["id"] = json!(format!("pair{:06}", set.samples));
     set.package.append_line(FILE, &row)
+}
+
+/// Writes the pairs that were drawn for one sample, with a notice for each that could not be drawn.
+fn write_all(set: &mut GeneratedSet, planned: &mut [PlannedPair], pairs: Vec<Result<Pair>>) -> Result<()> {
+    for (PlannedPair { source, is_written, .. }, pair) in planned.iter_mut().zip(pairs) {
+        *is_written = pair.is_ok();
+        match pair {
+            Ok(pair) => write(set, source, pair)?,
+            Err(error) => set.notices.add(localised!("Left out:", "已跳过：").then(error.message), source.name()),
+        }
+    }
+    Ok(())
 }
 
 fn nothing_drawn(notices: &Notices) -> Error {
@@ -130,8 +160,8 @@ fn nothing_drawn(notices: &Notices) -> Error {
 }
 
 impl Workspace {
-    /// The labels are taken in a seeded order, and round again until there are `count` pairs.
-    pub async fn write_pairs(&self, request: &PairsRequest, job: &Job) -> Result<MadeReport> {
+    /// Writes a set of pairs. The labels are taken in a seeded order, and are used again until there are `count` pairs.
+    pub async fn write_pairs(&self, request: &PairsRequest, job: &Job) -> Result<GeneratedSetReport> {
         let &PairsRequest { count, clean_percent, seed, .. } = request;
         if clean_percent > 100 || count.is_some_and(|count| !(1..=MOST_PAIRS).contains(&count)) {
             return Err(input_error!(
@@ -139,10 +169,11 @@ impl Workspace {
                 "样本对的数量应在 1 到 {MOST_PAIRS} 之间，其中无错误的比例应在 0 到 100% 之间。"
             ));
         }
-        let recipe = OutputKind::new("pairs", (&request.filter, count, clean_percent, seed));
-        let mut set = MadeSet::begin(Some(self), recipe, &request.folder, request.overwrite, job).await?;
+        let purpose = OutputKind::new("pairs", (&request.filter, count, clean_percent, seed));
+        let mut set = GeneratedSet::begin(Some(self), purpose, &request.folder, request.overwrite, job).await?;
         let (mut db, catalog) = self.rederived_snapshot(job).await?;
-        let (roots, ids) = (self.roots(&mut db).await?, filtered_ids(&mut db, &catalog, &request.filter).await?);
+        let roots = self.roots(&mut db).await?;
+        let ids = filtered_ids(&mut db, &catalog, &request.filter).await?;
         job.begin(localised!("Reading samples", "正在读取样本"), ids.len());
         let mut sources: Vec<Source> =
             scan(&mut db, &ids, job, approved_sources).await?.into_iter().flatten().collect();
@@ -153,48 +184,42 @@ impl Workspace {
             ));
         }
         sources.shuffle(&mut ChaCha8Rng::seed_from_u64(seed.into()));
-        let (wanted, mut queue) = (count.unwrap_or(sources.len()), VecDeque::from(sources));
+        let wanted = count.unwrap_or(sources.len());
+        let mut queue = VecDeque::from(sources);
         job.begin(localised!("Drawing pairs", "正在绘制样本对"), wanted);
 
+        // This spreads the undamaged pairs evenly over the set.
+        let is_clean = |number: usize| (number + 1) * clean_percent / 100 > number * clean_percent / 100;
         let mut drawn_from = HashSet::new();
         while set.samples < wanted && !queue.is_empty() {
-            let is_clean = |number: usize| (number + 1) * clean_percent / 100 > number * clean_percent / 100;
             let round = queue.drain(..queue.len().min(wanted - set.samples));
-            let mut planned: Vec<(Source, bool)> = round.zip((set.samples..).map(is_clean)).collect();
-            // So that each image is decoded once.
-            planned.sort_by(|a, b| a.0.sample.cmp(&b.0.sample));
-            let mut by_sample: Vec<_> = planned.chunk_by_mut(|a, b| a.0.sample == b.0.sample).collect();
-            let mut was_written = Vec::new();
+            let plan = |(source, number)| PlannedPair { source, is_clean: is_clean(number), is_written: false };
+            let mut planned: Vec<PlannedPair> = round.zip(set.samples..).map(plan).collect();
+            // The pairs are grouped by sample, so that each image is decoded once.
+            planned.sort_by(|a, b| a.source.sample.cmp(&b.source.sample));
+            let mut by_sample: Vec<_> = planned.chunk_by_mut(|a, b| a.source.sample == b.source.sample).collect();
             for group in by_sample.chunks_mut(AT_ONCE) {
-                let ids: Vec<String> = group.iter().map(|planned| planned[0].0.sample.clone()).collect();
+                let ids: Vec<String> = group.iter().map(|planned| planned[0].source.sample.clone()).collect();
                 let logs = read_logs(&mut db, &ids).await?;
                 block_in_place(|| {
                     let work: Vec<_> = logs.iter().zip(group.iter()).collect();
                     let pairs =
                         in_parallel(&work, |(log, planned)| draw(catalog.scheme(), &roots, log, planned, seed, job))?;
-                    for (log, pairs) in logs.iter().zip(&pairs) {
+                    for ((log, planned), pairs) in logs.iter().zip(group.iter_mut()).zip(pairs) {
                         if pairs.iter().any(Result::is_ok) && drawn_from.insert(log.sample.clone()) {
                             set.package.note_converted_image(&log.sample, &Sample::current(log)?)?;
                         }
-                    }
-                    for ((source, _), pair) in
-                        group.iter_mut().flat_map(|it| it.iter_mut()).zip(pairs.into_iter().flatten())
-                    {
-                        was_written.push(pair.is_ok());
-                        match pair {
-                            Ok(pair) => write(&mut set, source, pair)?,
-                            Err(error) => {
-                                set.notices.add(localised!("Left out:", "已跳过：").then(error.message), source.name())
-                            }
-                        }
+                        write_all(&mut set, planned, pairs)?;
                     }
                     job.advance(0)
                 })?;
             }
-            let again = planned.into_iter().zip(was_written).filter(|(_, was_written)| *was_written && count.is_some());
-            let mut again: Vec<Source> = again.map(|((source, _), _)| source).collect();
-            again.shuffle(&mut rng_for(seed, "", None, set.samples));
-            queue.extend(again);
+            if count.is_some() {
+                let written = planned.into_iter().filter(|planned| planned.is_written);
+                let mut again: Vec<Source> = written.map(|planned| planned.source).collect();
+                again.shuffle(&mut rng_for(seed, "", None, set.samples));
+                queue.extend(again);
+            }
         }
         if set.samples == 0 {
             return Err(nothing_drawn(&set.notices));

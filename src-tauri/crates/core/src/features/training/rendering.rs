@@ -1,4 +1,4 @@
-//! A sample's label as a picture, beside the part of the image that it describes.
+//! Rendering a sample's label as a picture, to compare with the part of the image that it describes.
 
 use std::sync::Arc;
 
@@ -19,9 +19,10 @@ use crate::model::scheme::Scheme;
 use crate::model::{Catalog, Kind, Region, Sample};
 use crate::store::{ImageFile, Workspace, read_log};
 
+/// An original with a longer side than this is scaled down.
 const LONGEST_ORIGINAL: u32 = 2048;
 
-/// A page with no region is its layout.
+/// A sample, or one region of it. For a page, no region means the page's layout.
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 pub struct LabelPart {
     pub sample: String,
@@ -71,6 +72,7 @@ pub(super) fn class_of_kind(kind: Kind) -> Class {
     Class { id: name.to_lowercase(), name: name.into(), kind: content_kind }
 }
 
+/// What the renderer draws for a sample, a region or a page's layout.
 pub(super) fn label_of(scheme: &Scheme, sample: &Sample, region: Option<&Region>) -> Result<Label> {
     let unlabelled = || input_error!("there is no label to draw. Write one first.", "没有可绘制的标注，请先填写。");
     match (&sample.page, region) {
@@ -94,7 +96,7 @@ pub(super) fn label_of(scheme: &Scheme, sample: &Sample, region: Option<&Region>
             // Screenshots of code and terminals are of the kind `text`, and their columns must line up.
             if sample.kind == Kind::Text
                 && !scheme.is_for_documents()
-                && ["\t", "  "].iter().any(|it| markup.contains(it))
+                && ["\t", "  "].iter().any(|gap| markup.contains(gap))
             {
                 class.kind = ContentKind::Code;
             }
@@ -103,7 +105,7 @@ pub(super) fn label_of(scheme: &Scheme, sample: &Sample, region: Option<&Region>
     }
 }
 
-/// Markup that cannot be read is drawn as such, in red.
+/// Renders a label. Markup that cannot be parsed is drawn as it is written, in red.
 pub(crate) fn drawn(scheme: &Scheme, sample: &Sample, region: Option<&Region>) -> Result<(Element, Rendering)> {
     let label = label_of(scheme, sample, region)?;
     Ok((label.element(), label.draw()?))
@@ -118,10 +120,10 @@ pub(crate) fn original(image: &DynamicImage, region: Option<&Region>) -> Result<
     });
     let cut = cut.transpose()?;
     let whole = cut.as_ref().unwrap_or(image);
-    Ok(match whole.width().max(whole.height()) > LONGEST_ORIGINAL {
-        true => whole.resize(LONGEST_ORIGINAL, LONGEST_ORIGINAL, FilterType::Triangle),
-        false => whole.clone(),
-    })
+    if whole.width().max(whole.height()) > LONGEST_ORIGINAL {
+        return Ok(whole.resize(LONGEST_ORIGINAL, LONGEST_ORIGINAL, FilterType::Triangle));
+    }
+    Ok(whole.clone())
 }
 
 pub(super) fn decoded(file: ImageFile) -> Result<DynamicImage> {
@@ -160,7 +162,7 @@ impl LabelPart {
 }
 
 impl Workspace {
-    /// With its image's file.
+    /// A sample with the catalog and its image's file.
     pub(super) async fn sample_to_draw(&self, id: &str) -> Result<(Arc<Catalog>, Sample, ImageFile)> {
         let (mut db, catalog) = self.snapshot().await?;
         let sample = Sample::current(&read_log(&mut db, id).await?)?;

@@ -1,4 +1,4 @@
-//! A label's rendering as a PNG file, which records what wrote it.
+//! Saving a label's rendering as a PNG file.
 
 use std::path::Path;
 
@@ -17,11 +17,12 @@ impl Workspace {
     /// Without `overwrite`, it replaces only this workspace's own rendering of the same label.
     pub async fn save_rendering(&self, part: &LabelPart, file: &Path, overwrite: bool) -> Result<SavedRendering> {
         let part = &LabelPart { sample: self.stored_id(&part.sample).await?, region: part.region.clone() };
-        self.require_spare_png(file).await.map_err(|error| error.at(file.display()))?;
+        self.require_writable_png(file).await.map_err(|error| error.at(file.display()))?;
         let (catalog, sample, _) = self.sample_to_draw(&part.sample).await?;
         let drawn = block_in_place(|| drawn(catalog.scheme(), &sample, part.region_of(&sample)?));
         let (element, rendering) = drawn.map_err(|error| error.at(&part.sample))?;
-        let ((width, height), notices) = (rendering.image.dimensions(), notices_of(&rendering, part));
+        let (width, height) = rendering.image.dimensions();
+        let notices = notices_of(&rendering, part);
 
         let written_by = self.output_record(OutputKind::new("rendering", (&part.sample, &part.region))).await?;
         let is_taken = file.symlink_metadata().is_ok();
@@ -32,13 +33,14 @@ impl Workspace {
             );
             return Err(error.coded(ErrorCode::FileExists).at(file.display()));
         }
-        let draft = StagedPath::file_beside(file)?;
-        write_stamped_png(draft.path(), rendering.image, written_by).at_path(file)?;
-        if is_taken { draft.replace(file) } else { draft.publish(file) }?;
+        let staged = StagedPath::file_beside(file)?;
+        write_stamped_png(staged.path(), rendering.image, written_by).at_path(file)?;
+        if is_taken { staged.replace(file) } else { staged.publish(file) }?;
         Ok(SavedRendering { file: file.display().to_string(), element, width, height, notices })
     }
 
-    async fn require_spare_png(&self, file: &Path) -> Result<()> {
+    /// Fails unless the name is a PNG's, and the file there is no sample's image.
+    async fn require_writable_png(&self, file: &Path) -> Result<()> {
         if !has_extension(file, &["png"]) {
             return Err(input_error!(
                 "the picture is a PNG. End its name in .png.",

@@ -1,4 +1,4 @@
-//! A table or a formula with its content taken out.
+//! The structure of a table or a formula: its markup with the content taken out.
 
 use std::sync::LazyLock;
 
@@ -18,12 +18,13 @@ static LATEX_TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&tokens.join("|")).expect("the pattern is valid")
 });
 
-const OF_TWO: &str = "frac dfrac tfrac cfrac binom dbinom tbinom overset underset stackrel";
-const OF_ONE: &str = "sqrt hat widehat bar overline underline tilde widetilde vec dot ddot check breve overbrace \
+/// The commands that count as structure, by how many arguments they take.
+const WITH_TWO_ARGUMENTS: &str = "frac dfrac tfrac cfrac binom dbinom tbinom overset underset stackrel";
+const WITH_ONE_ARGUMENT: &str = "sqrt hat widehat bar overline underline tilde widetilde vec dot ddot check breve overbrace \
                       underbrace overrightarrow overleftarrow xrightarrow xleftarrow substack boxed tag";
-const OF_NONE: &str = "sum prod coprod int iint iiint oint bigcup bigcap bigoplus bigotimes bigvee bigwedge lim \
+const WITHOUT_ARGUMENTS: &str = "sum prod coprod int iint iiint oint bigcup bigcap bigoplus bigotimes bigvee bigwedge lim \
                        limits nolimits over atop choose hline";
-/// These only style what follows, which is then the argument that was waited for.
+/// Commands that only style what follows. They are skipped, so that what follows counts as the argument.
 const STYLES: [&str; 5] = [r"\math", r"\text", r"\bold", r"\bm", r"\operatorname"];
 
 pub(super) fn of_table(otsl: &str) -> String {
@@ -37,9 +38,9 @@ fn structural(token: &str) -> Option<(String, usize)> {
         |command: &str| token.strip_prefix(command).is_some_and(|tail| tail.starts_with(|c: char| !c.is_alphabetic()));
     let arguments = match token {
         _ if has_tail(r"\sqrt") => return Some((r"\sqrt[]".into(), 1)),
-        _ if is_in(OF_TWO) => 2,
-        _ if is_in(OF_ONE) || ["^", "_"].contains(&token) => 1,
-        _ if is_in(OF_NONE) || ["&", r"\\"].contains(&token) => 0,
+        _ if is_in(WITH_TWO_ARGUMENTS) => 2,
+        _ if is_in(WITH_ONE_ARGUMENT) || ["^", "_"].contains(&token) => 1,
+        _ if is_in(WITHOUT_ARGUMENTS) || ["&", r"\\"].contains(&token) => 0,
         _ if [r"\begin", r"\end", r"\left", r"\right", r"\middle"].into_iter().any(has_tail) => 0,
         _ => return None,
     };
@@ -48,8 +49,11 @@ fn structural(token: &str) -> Option<(String, usize)> {
 
 /// Fractions, scripts, roots, accents, large operators, fences and environments stay, with `{}` for each argument.
 pub(super) fn of_formula(latex: &str) -> String {
-    // For each open group: whether it is an argument, and how many more its command waits for.
-    let (mut kept, mut awaited, mut groups) = (String::new(), 0_usize, Vec::new());
+    let mut kept = String::new();
+    // How many arguments the last command still lacks.
+    let mut awaited = 0_usize;
+    // For each open group: whether it is an argument, and how many more its command takes after it.
+    let mut groups = Vec::new();
     for token in LATEX_TOKEN.find_iter(latex).map(|token| token.as_str()) {
         match (token, structural(token)) {
             ("{", _) => {
@@ -81,7 +85,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_formula_keeps_its_shape_alone() {
+    fn a_formula_keeps_only_its_structure() {
         let cases = [
             (r"\frac{a+b}{\sqrt{x^2}} = y_{i}", r"\frac{}{\sqrt{^{}}}_{}"),
             (r"\frac12 + \sqrt[3]{\alpha} + \hat\mathbf{v}", r"\frac{}{}\sqrt[]{}\hat{}"),
@@ -92,6 +96,10 @@ mod tests {
         for (latex, structure) in cases {
             assert_eq!(of_formula(latex), structure, "{latex}");
         }
+    }
+
+    #[test]
+    fn a_table_keeps_only_its_structure() {
         assert_eq!(of_table("<fcel>a <b><lcel><nl><ecel><fcel>$x$<nl>"), "<fcel><lcel><nl><ecel><fcel><nl>");
     }
 }

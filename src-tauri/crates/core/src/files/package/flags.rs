@@ -1,4 +1,5 @@
-//! The file in which an export says what its format has no place for: that the set is private, and which labels a model made.
+//! `errata.json`, the file in which an export records what its format has no place for: that the set is private, and
+//! which labels a model made.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -8,22 +9,23 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::{Result, input_error};
 use crate::files::text::{read_large_text, without_position};
 
-pub(crate) const FLAGS_FILE: &str = "errata.json";
-/// An import may be of a part of an export, as deep as `train/images`.
-const DEEPEST: usize = 2;
+pub(super) const FLAGS_FILE: &str = "errata.json";
+/// How many folders up the file is looked for. An import may be of a part of an export, such as `train/images`.
+const MOST_LEVELS_UP: usize = 2;
 
+/// The content of the file. It is stored in users' exports, so its keys must stay.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Flags {
     pub private: bool,
-    /// The paths of their images, from the export's folder, in Unicode's composed form.
+    /// The images whose labels a model made, as paths from the export's folder in Unicode's composed form (NFC).
     pub model_made: BTreeSet<String>,
 }
 
 impl Flags {
-    /// Those of the export that this folder is or lies in, with the export's folder.
+    /// The flags of the export that this folder is or lies in, with the export's own folder.
     pub fn around(folder: &Path) -> Result<Option<(Self, &Path)>> {
-        let mut files = folder.ancestors().take(DEEPEST + 1).map(|folder| (folder.join(FLAGS_FILE), folder));
+        let mut files = folder.ancestors().take(MOST_LEVELS_UP + 1).map(|folder| (folder.join(FLAGS_FILE), folder));
         let Some((file, export)) = files.find(|(file, _)| file.is_file()) else { return Ok(None) };
         match serde_json::from_str(&read_large_text(&file)?) {
             Ok(flags) => Ok(Some((flags, export))),

@@ -1,4 +1,6 @@
-//! The files of an export while they are being written.
+//! A package: the files of an export, a report or a generated set while they are being written.
+//!
+//! Every file is written through it, so it can hash and list them all, and keep them inside the folder.
 
 mod checksums;
 mod flags;
@@ -28,32 +30,36 @@ use listing::Listing;
 
 const BUFFER_BYTES: usize = 64 << 10;
 
-/// With no folder it writes nothing, which is how a preview counts.
+/// A folder of output that is being written. In a preview it has no folder, and only lists what would be written.
 #[derive(Default)]
 pub(crate) struct Package {
     folder: Option<PathBuf>,
-    growing: BTreeMap<String, Option<BufWriter<Summed>>>,
-    /// Written when the files are closed, if there is any to set.
+    /// The files that are still being appended to, by path. In a preview they have no writer.
+    open_files: BTreeMap<String, Option<BufWriter<HashingFile>>>,
+    /// Written to their own file by `close_files`, unless none is set.
     pub flags: Flags,
     pub(crate) listing: Listing,
-    /// Of the files that are finished.
+    /// The SHA-256 of each finished file, by path.
     pub(crate) checksums: Checksums,
-    /// Of the source images that it holds in another form than a copy, by sample.
+    /// By sample: the SHA-256 of each source image that is written in another form than a plain copy.
     pub(crate) converted_images: Checksums,
-    /// The earlier output's images that another workspace may be reading, until each is written again as it was.
+    /// By path: the SHA-256 of each image of the earlier output that another workspace may be reading. An entry is
+    /// removed when the same image is written again at the same path.
     images_in_use: HashMap<Fingerprint, Fingerprint>,
 }
 
 /// A file that is hashed as it is written.
-struct Summed {
+struct HashingFile {
     file: File,
     path: PathBuf,
     hasher: Sha256,
 }
 
-impl Write for Summed {
+impl Write for HashingFile {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.file.write(bytes).inspect(|&count| self.hasher.update(&bytes[..count]))
+        let count = self.file.write(bytes)?;
+        self.hasher.update(&bytes[..count]);
+        Ok(count)
     }
 
     fn flush(&mut self) -> std::io::Result<()> {
@@ -66,7 +72,7 @@ impl Package {
         Self { folder, images_in_use, ..Self::default() }
     }
 
-    /// Once everything is written: the warning that another workspace would lose images, if it would.
+    /// The warning that another workspace would lose images, if it would. Ask only after everything is written.
     pub(crate) fn takes_images_in_use(&self) -> Option<Localised> {
         let count = self.images_in_use.len();
         (count > 0).then(|| {
@@ -81,51 +87,61 @@ impl Package {
         self.folder.is_none()
     }
 
-    /// A folder for what has to wait on disk.
+    /// A folder for temporary files.
     pub fn scratch(&self) -> PathBuf {
         self.folder.as_deref().and_then(Path::parent).map_or_else(std::env::temp_dir, Path::to_owned)
     }
 
+    /// Writes a whole file. `path` is relative to the folder, with `/` between its parts.
     pub fn write(&mut self, path: &str, content: impl AsRef<[u8]>) -> Result<()> {
-        let content = with_numbers(path, content.as_ref());
-        self.listing.note(path, true, content.as_ref());
+        let content = with_exact_numbers(path, content.as_ref());
+        self.listing.add_file(path, &content);
         let Some(mut file) = self.create(path)? else { return Ok(()) };
         file.write_all(content.as_ref()).at_path(&file.path)?;
         self.finish(path, file).map(drop)
     }
 
-    /// Gives the SHA-256 of the copy.
+    /// Copies a file in, and returns its SHA-256. None in a preview.
     pub fn copy(&mut self, path: &str, source: &Path) -> Result<Option<String>> {
-        self.listing.note(path, true, &[]);
+        self.listing.add_file(path, &[]);
         let Some(mut file) = self.create(path)? else { return Ok(None) };
         let mut source = BufReader::with_capacity(BUFFER_BYTES, open_file(source).at_path(source)?);
         std::io::copy(&mut source, &mut file).at_path(&file.path)?;
         self.finish(path, file).map(Some)
     }
 
+    /// Appends to a file, which is created on the first call and stays open until `close_files`.
     pub fn append(&mut self, path: &str, content: impl AsRef<[u8]>) -> Result<()> {
-        let (content, is_new) = (with_numbers(path, content.as_ref()), !self.growing.contains_key(path));
-        self.listing.note(path, is_new, content.as_ref());
-        if is_new {
-            let file = self.create(path)?.map(|file| BufWriter::with_capacity(BUFFER_BYTES, file));
-            self.growing.insert(path.to_owned(), file);
+        let content = with_exact_numbers(path, content.as_ref());
+        if self.open_files.contains_key(path) {
+            self.listing.append(path, &content);
+        } else {
+            self.listing.add_file(path, &content);
+            let writer = self.create(path)?.map(|file| BufWriter::with_capacity(BUFFER_BYTES, file));
+            self.open_files.insert(path.to_owned(), writer);
         }
-        let Some(Some(writer)) = self.growing.get_mut(path) else { return Ok(()) };
-        writer.write_all(content.as_ref()).at_path(Path::new(path))
+        let Some(Some(writer)) = self.open_files.get_mut(path) else { return Ok(()) };
+        writer.write_all(&content).at_path(Path::new(path))
     }
 
+    /// Appends one line of JSONL.
     pub fn append_line(&mut self, path: &str, row: &impl Serialize) -> Result<()> {
         self.append(path, to_json(row) + "\n")
     }
 
-    /// Nothing is appended to them after this.
+    /// Writes the flags and finishes the open files. Nothing may be appended to those afterwards.
     pub fn close_files(&mut self) -> Result<()> {
         let flags = std::mem::take(&mut self.flags);
         if flags != Flags::default() {
             self.write(FLAGS_FILE, pretty(&flags))?;
         }
-        let mut open = std::mem::take(&mut self.growing).into_iter().filter_map(|(path, writer)| Some((path, writer?)));
-        open.try_for_each(|(path, writer)| self.finish(&path, writer.into_inner().at_path(Path::new(&path))?).map(drop))
+        for (path, writer) in std::mem::take(&mut self.open_files) {
+            if let Some(writer) = writer {
+                let file = writer.into_inner().at_path(Path::new(&path))?;
+                self.finish(&path, file)?;
+            }
+        }
+        Ok(())
     }
 
     /// Appends a line for each finished file, made from its path and SHA-256.
@@ -136,8 +152,8 @@ impl Package {
         appended
     }
 
-    /// Every file passes here, so no format can write outside the folder.
-    fn create(&mut self, path: &str) -> Result<Option<Summed>> {
+    /// Creates a file. None in a preview. Every file is created here, so no format can write outside the folder.
+    fn create(&mut self, path: &str) -> Result<Option<HashingFile>> {
         if !Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
             return Err(input_error!(
                 "`{path}` would lie outside the folder, so nothing was written. Rename it at its source.",
@@ -151,27 +167,35 @@ impl Package {
         };
         let file = match File::create(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => {
-                create_parent_folder(&path).map(|()| File::create(&path))?
+                create_parent_folder(&path)?;
+                File::create(&path)
             }
             created => created,
         };
-        Ok(Some(Summed { file: file.at_path(&path)?, path, hasher: Sha256::new() }))
+        Ok(Some(HashingFile { file: file.at_path(&path)?, path, hasher: Sha256::new() }))
     }
 
-    fn finish(&mut self, path: &str, file: Summed) -> Result<String> {
+    /// Records the SHA-256 of a file that is complete, and returns it.
+    fn finish(&mut self, path: &str, file: HashingFile) -> Result<String> {
         let sha256 = hex::encode(file.hasher.finalize());
         if self.images_in_use.get(&path.into()) == Some(&(&sha256).into()) {
             self.images_in_use.remove(&path.into());
         }
-        self.checksums.add(path, sha256.clone(), &self.scratch()).map(|()| sha256)
+        self.checksums.add(path, sha256.clone(), &self.scratch())?;
+        Ok(sha256)
     }
 }
 
-/// A source's numbers get their digits back in any file that holds JSON, as PaddleOCR's Label.txt does too.
-fn with_numbers<'a>(path: &str, content: &'a [u8]) -> Cow<'a, [u8]> {
+/// The content with each of a source's numbers written as the source had it. See `text::numbers`.
+///
+/// This applies to every file that holds JSON, which PaddleOCR's Label.txt does too.
+fn with_exact_numbers<'a>(path: &str, content: &'a [u8]) -> Cow<'a, [u8]> {
     let holds_json = [".json", ".jsonl", "/Label.txt"].iter().any(|ending| path.ends_with(ending));
-    match holds_json.then(|| simdutf8::basic::from_utf8(content).ok().map(restored)).flatten() {
-        Some(Cow::Owned(json)) => json.into_bytes().into(),
-        _ => content.into(),
+    if holds_json
+        && let Ok(text) = simdutf8::basic::from_utf8(content)
+        && let Cow::Owned(json) = restored(text)
+    {
+        return json.into_bytes().into();
     }
+    content.into()
 }

@@ -1,4 +1,4 @@
-//! Making new files outlast a power cut, before anything relies on them.
+//! Flushing new files to the disk (fsync), so that they survive a power cut.
 
 use std::fs::File;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::base::error::{AtPath, Result};
 use crate::files::live_files::open_file;
 
-/// Everything under a folder. One call for the whole file system is far quicker than one for each of many files.
+/// Flushes everything under a folder. With many files, one call for the whole file system is far quicker than one each.
 #[cfg(target_os = "linux")]
 pub(crate) fn flush_folder(folder: &Path) -> Result<()> {
     const FEW: usize = 200;
@@ -16,7 +16,7 @@ pub(crate) fn flush_folder(folder: &Path) -> Result<()> {
     rustix::fs::syncfs(open_file(folder).at_path(folder)?).at_path(folder)
 }
 
-/// Everything under a folder.
+/// Flushes everything under a folder.
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn flush_folder(folder: &Path) -> Result<()> {
     flush_each(folder)
@@ -38,7 +38,7 @@ pub(super) fn flush_file(file: &Path) -> std::io::Result<()> {
     File::options().write(true).open(file)?.sync_all()
 }
 
-/// The names in a folder. Not every system can open a folder, so a failure is ignored.
+/// Flushes a folder's list of names. Not every system can open a folder, so a failure is ignored.
 pub(crate) fn flush_names(folder: &Path) {
     let _ = open_file(folder).and_then(|folder| folder.sync_all());
 }

@@ -1,4 +1,6 @@
-//! Output that is being written. It has a hidden name until it is whole, and what a killed program left is swept away.
+//! Atomic output. A file or folder is written under a hidden name, and renamed when it is complete.
+//!
+//! Each staged path has a lock file beside it. If a program is killed, the next one finds the lock free and cleans up.
 
 mod flush;
 mod swap;
@@ -16,26 +18,30 @@ use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::base::message::localised;
 
+/// How the names of staged paths begin. Other versions of Errata clean up by it too, so it must stay.
 pub(crate) const STAGING_PREFIX: &str = ".errata-draft-";
-const CLAIM_ENDING: &str = ".lock";
+const LOCK_ENDING: &str = ".lock";
 
-/// A file or folder that goes when this is dropped.
+/// A temporary file or folder beside its destination. It is removed when this is dropped.
 #[derive(Debug)]
 pub(crate) struct StagedPath {
     path: PathBuf,
-    /// Locked for as long as this program lives. It is empty until it is locked, and nobody sweeps it then.
-    claim: File,
+    /// The lock file, which stays locked while this program lives. It is empty until it is locked, and `sweep` leaves an
+    /// empty one alone.
+    lock_file: File,
     _parents: NewFolders,
 }
 
-/// Folders that were made for some output. Those that are still empty go when this is dropped.
+/// The folders that were created for some output. Those that are still empty are removed when this is dropped.
 #[derive(Debug, Default)]
 pub(crate) struct NewFolders(Vec<PathBuf>);
 
 impl NewFolders {
+    /// Creates a folder, and those above it that are missing.
     pub fn down_to(folder: &Path) -> std::io::Result<Self> {
-        let made = Self(folder.ancestors().take_while(|folder| !folder.exists()).map(Path::to_owned).collect());
-        fs::create_dir_all(folder).map(|()| made)
+        let created = Self(folder.ancestors().take_while(|folder| !folder.exists()).map(Path::to_owned).collect());
+        fs::create_dir_all(folder)?;
+        Ok(created)
     }
 }
 
@@ -46,51 +52,57 @@ impl Drop for NewFolders {
 }
 
 impl StagedPath {
-    /// An empty file in the folder of `destination`.
+    /// Creates an empty file in the folder of `destination`.
     pub fn file_beside(destination: &Path) -> Result<Self> {
         let folder = std::path::absolute(destination).at_path(destination)?.with_file_name("");
-        let draft = Self::claim_in(&folder).at_path(destination)?;
-        File::create_new(&draft.path).at_path(destination)?;
-        Ok(draft)
+        let staged = Self::reserve_in(&folder).at_path(destination)?;
+        File::create_new(&staged.path).at_path(destination)?;
+        Ok(staged)
     }
 
+    /// Creates an empty folder inside `folder`.
     pub fn folder_in(folder: &Path) -> Result<Self> {
-        let draft = Self::claim_in(folder).at_path(folder)?;
-        fs::create_dir(&draft.path).at_path(folder)?;
-        Ok(draft)
+        let staged = Self::reserve_in(folder).at_path(folder)?;
+        fs::create_dir(&staged.path).at_path(folder)?;
+        Ok(staged)
     }
 
-    fn claim_in(folder: &Path) -> std::io::Result<Self> {
+    /// Picks an unused name in the folder, and takes its lock.
+    fn reserve_in(folder: &Path) -> std::io::Result<Self> {
         let parents = NewFolders::down_to(folder)?;
         sweep(folder);
         let mut name = tempfile::Builder::new();
-        let claim =
-            name.prefix(STAGING_PREFIX).suffix(CLAIM_ENDING).make_in(folder, |claim| File::create_new(claim))?;
-        let (claim, path) = claim.keep()?;
-        let draft = Self { path: path.with_extension(""), claim, _parents: parents };
-        // Where the file system has no locks, nothing counts as abandoned either.
-        let _ = draft.claim.lock();
-        draft.claim.set_len(1)?;
-        Ok(draft)
+        let lock_file =
+            name.prefix(STAGING_PREFIX).suffix(LOCK_ENDING).make_in(folder, |lock_file| File::create_new(lock_file))?;
+        let (lock_file, path) = lock_file.keep()?;
+        let staged = Self { path: path.with_extension(""), lock_file, _parents: parents };
+        // This fails on a file system without locks. There `sweep` cannot take the lock either, so it removes nothing.
+        let _ = staged.lock_file.lock();
+        staged.lock_file.set_len(1)?;
+        Ok(staged)
     }
 
-    /// Waits until no other program holds the lock for this file. None where no lock can be made, as in a read-only folder.
+    /// Takes the lock for a file, and waits while another program holds it. Dropping the result releases the lock.
+    ///
+    /// None where no lock file can be created, as in a read-only folder.
     pub async fn lock_for(file: &Path, job: &Job) -> Result<Option<Self>> {
         let file = dunce::canonicalize(file).or_else(|_| std::path::absolute(file)).at_path(file)?;
         let name = sha256(file.file_name().unwrap_or_default().as_encoded_bytes());
         let path = file.with_file_name(format!("{STAGING_PREFIX}{}", &name[..16]));
-        let lock = with_ending(&path, CLAIM_ENDING);
+        let lock_path = with_ending(&path, LOCK_ENDING);
         let Ok(parents) = NewFolders::down_to(&file.with_file_name("")) else { return Ok(None) };
         loop {
-            let Ok(claim) = File::options().append(true).read(true).create(true).open(&lock) else { return Ok(None) };
+            let Ok(lock_file) = File::options().append(true).read(true).create(true).open(&lock_path) else {
+                return Ok(None);
+            };
             // The last holder removes the file, so the one that was opened may no longer be the lock.
             let is_current = || {
-                let opened = claim.try_clone().and_then(same_file::Handle::from_file);
-                opened.is_ok_and(|opened| same_file::Handle::from_path(&lock).is_ok_and(|named| named == opened))
+                let opened = lock_file.try_clone().and_then(same_file::Handle::from_file);
+                opened.is_ok_and(|opened| same_file::Handle::from_path(&lock_path).is_ok_and(|named| named == opened))
             };
-            if !matches!(claim.try_lock(), Err(fs::TryLockError::WouldBlock)) && is_current() {
-                let _ = claim.set_len(1);
-                return Ok(Some(Self { path, claim, _parents: parents }));
+            if !matches!(lock_file.try_lock(), Err(fs::TryLockError::WouldBlock)) && is_current() {
+                let _ = lock_file.set_len(1);
+                return Ok(Some(Self { path, lock_file, _parents: parents }));
             }
             job.begin(localised!("Waiting for another program", "正在等待另一个程序"), 0);
             job.advance(0)?;
@@ -102,16 +114,17 @@ impl StagedPath {
         &self.path
     }
 
-    /// Puts the file in place of any that is there.
+    /// Renames the file to `destination`, and replaces any file that is there.
     pub fn replace(self, destination: &Path) -> Result<()> {
-        self.commit(destination, |draft| draft.persist(destination))
+        self.commit(destination, |staged| staged.persist(destination))
     }
 
-    /// Fails if a file is there.
+    /// Renames the file to `destination`, and fails if a file is there.
     pub fn publish(self, destination: &Path) -> Result<()> {
-        self.commit(destination, |draft| draft.persist_noclobber(destination))
+        self.commit(destination, |staged| staged.persist_noclobber(destination))
     }
 
+    /// Flushes the file, renames it and flushes its folder, so that a power cut leaves the old file or the new.
     fn commit(
         self,
         destination: &Path,
@@ -126,32 +139,33 @@ impl StagedPath {
 
 impl Drop for StagedPath {
     fn drop(&mut self) {
-        // What cannot be put back may be the only copy, and stays.
-        if swap::conclude(&self.path).is_ok() {
+        // If an interrupted swap cannot be recovered, the folder may hold the only copy of some files, so it stays.
+        if swap::recover(&self.path).is_ok() {
             let _ = fs::remove_dir_all(&self.path);
-            for ending in ["", "-wal", "-shm", "-journal", CLAIM_ENDING] {
+            for ending in ["", "-wal", "-shm", "-journal", LOCK_ENDING] {
                 let _ = fs::remove_file(with_ending(&self.path, ending));
             }
         }
     }
 }
 
+/// The path with a text added to the end of its name.
 pub(crate) fn with_ending(path: &Path, ending: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(ending);
     name.into()
 }
 
-/// Removes the drafts whose claim no living program holds.
+/// Removes the staged paths in a folder whose lock no running program holds.
 pub(crate) fn sweep(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
-        if name.to_str().is_some_and(|name| name.starts_with(STAGING_PREFIX) && name.ends_with(CLAIM_ENDING))
-            && let Ok(claim) = File::options().write(true).open(entry.path())
-            && claim.try_lock().is_ok()
-            && claim.metadata().is_ok_and(|claim| claim.len() > 0)
+        if name.to_str().is_some_and(|name| name.starts_with(STAGING_PREFIX) && name.ends_with(LOCK_ENDING))
+            && let Ok(lock_file) = File::options().write(true).open(entry.path())
+            && lock_file.try_lock().is_ok()
+            && lock_file.metadata().is_ok_and(|metadata| metadata.len() > 0)
         {
-            drop(StagedPath { path: entry.path().with_extension(""), claim, _parents: NewFolders::default() });
+            drop(StagedPath { path: entry.path().with_extension(""), lock_file, _parents: NewFolders::default() });
         }
     }
 }
@@ -161,12 +175,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_drafts_of_dead_programs_are_swept() {
+    fn only_the_staged_paths_of_dead_programs_are_swept() {
         let folder = tempfile::tempdir().unwrap();
         let [living, dead] = [(); 2].map(|()| StagedPath::folder_in(folder.path()).unwrap());
-        dead.claim.unlock().unwrap();
+        dead.lock_file.unlock().unwrap();
         drop(StagedPath::file_beside(&folder.path().join("next")).unwrap());
-        assert_eq!([&living, &dead].map(|draft| draft.path().exists()), [true, false]);
+        assert_eq!([&living, &dead].map(|staged| staged.path().exists()), [true, false]);
 
         drop((living, dead));
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);

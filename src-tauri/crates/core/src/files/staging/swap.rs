@@ -1,4 +1,7 @@
-//! Putting a draft's files in place of those beside it, so that a kill leaves all the old ones or all the new.
+//! Replacing several files at once by those of a staged folder. A kill at any point leaves all the old files or all the new.
+//!
+//! The old entries are moved to `leaving`, that folder is renamed to `replaced`, and the new entries are moved into place.
+//! So the name of that folder tells `recover` whether to roll back or forward.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -8,22 +11,26 @@ use super::{StagedPath, flush_names};
 use crate::base::error::{AtPath, Result};
 use crate::files::folders::create_parent_folder;
 
+/// The subfolder with the new entries.
 const NEW: &str = "new";
-/// The entries that are being replaced, while they are moved out, and once they all are.
+/// The subfolder with the old entries, while they are being moved out.
 const LEAVING: &str = "leaving";
+/// The same subfolder, once all the old entries are in it.
 const REPLACED: &str = "replaced";
 
 impl StagedPath {
-    /// Where a draft that is a folder keeps its output.
+    /// The subfolder of a staged folder into which the output is written.
     pub fn new_files(&self) -> PathBuf {
         self.path.join(NEW)
     }
 
-    /// Puts the new files in place of these paths from the folder that it is in. If that fails, the old ones are back.
+    /// Replaces these entries by the new ones. They are paths from the folder that this one is in.
+    ///
+    /// If that fails, the old entries are put back.
     pub fn swap(self, entries: &[&str]) -> Result<()> {
         let mut done = Vec::new();
         for (from, to) in self.moves(entries)? {
-            // Where letter case does not count, two of the paths may be one file.
+            // On a file system that ignores letter case, two of the paths may be one file.
             if from.symlink_metadata().is_err() {
                 continue;
             }
@@ -33,35 +40,47 @@ impl StagedPath {
             }
             done.push((from, to));
         }
-        // The old files go with the draft, so the new names have to be on the disk first.
+        // The old files are deleted with the staged folder, so the new names have to be on the disk first.
         let folders = BTreeSet::from_iter(done.iter().filter_map(|(_, to)| to.parent()));
-        folders.into_iter().filter(|folder| !folder.starts_with(&self.path)).for_each(flush_names);
+        for folder in folders.into_iter().filter(|folder| !folder.starts_with(&self.path)) {
+            flush_names(folder);
+        }
         Ok(())
     }
 
+    /// The renames of a swap, in order, each as the old path and the new.
     fn moves(&self, entries: &[&str]) -> Result<Vec<(PathBuf, PathBuf)>> {
         let [new, leaving, replaced] = [NEW, LEAVING, REPLACED].map(|name| self.path.join(name));
         std::fs::create_dir(&leaving).at_path(&self.path)?;
-        let out = entries.iter().rev().map(|name| (self.path.with_file_name(name), leaving.join(name)));
-        let back = entries.iter().map(|name| (new.join(name), self.path.with_file_name(name)));
-        let moves = out.chain([(leaving.clone(), replaced)]).chain(back);
+        let old_out = entries.iter().rev().map(|name| (self.path.with_file_name(name), leaving.join(name)));
+        let new_in = entries.iter().map(|name| (new.join(name), self.path.with_file_name(name)));
+        let moves = old_out.chain([(leaving.clone(), replaced)]).chain(new_in);
         Ok(moves.filter(|(from, _)| from.symlink_metadata().is_ok()).collect())
     }
 }
 
-/// A swap that was cut short is taken back or finished, whichever leaves one whole output.
-pub(super) fn conclude(draft: &Path) -> io::Result<()> {
-    let [new, leaving, replaced] = [NEW, LEAVING, REPLACED].map(|name| draft.join(name));
-    let misplaced = if is_folder(&leaving) { Some(&leaving) } else { is_folder(&replaced).then_some(&new) };
-    let misplaced = misplaced.filter(|folder| is_folder(draft) && is_folder(folder));
-    misplaced.map_or(Ok(()), |folder| move_contents(folder, &draft.with_file_name("")))
+/// Rolls an interrupted swap back or forward, whichever leaves one whole output.
+pub(super) fn recover(staged: &Path) -> io::Result<()> {
+    if !is_folder(staged) {
+        return Ok(());
+    }
+    let [new, leaving, replaced] = [NEW, LEAVING, REPLACED].map(|name| staged.join(name));
+    let destination = staged.with_file_name("");
+    if is_folder(&leaving) {
+        move_contents(&leaving, &destination)
+    } else if is_folder(&replaced) && is_folder(&new) {
+        move_contents(&new, &destination)
+    } else {
+        Ok(())
+    }
 }
 
-/// It replaces nothing.
+/// Moves what one folder holds into another. It fails rather than replace a file.
 fn move_contents(from: &Path, to: &Path) -> io::Result<()> {
     for entry in from.read_dir()? {
         let entry = entry?;
-        let (entry, place) = (entry.path(), to.join(entry.file_name()));
+        let place = to.join(entry.file_name());
+        let entry = entry.path();
         if is_folder(&entry) && is_folder(&place) {
             move_contents(&entry, &place)?;
         } else if place.symlink_metadata().is_ok() {
@@ -73,9 +92,9 @@ fn move_contents(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Itself, and not by a link.
+/// Whether it is a folder. A link to a folder is not.
 fn is_folder(path: &Path) -> bool {
-    path.symlink_metadata().is_ok_and(|about| about.is_dir())
+    path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir())
 }
 
 #[cfg(test)]
@@ -95,19 +114,25 @@ mod tests {
     fn a_kill_after_any_move_ends_in_the_old_files_or_the_new() {
         for done in 0..=5 {
             let parent = tempfile::tempdir().unwrap();
-            ["both", "gone", "theirs"].iter().for_each(|name| std::fs::write(parent.path().join(name), "old").unwrap());
-            let (before, draft) = (texts(parent.path()), StagedPath::folder_in(parent.path()).unwrap());
-            std::fs::create_dir(draft.new_files()).unwrap();
-            ["both", "added"].iter().for_each(|name| std::fs::write(draft.new_files().join(name), "new").unwrap());
-            let moves = draft.moves(&["added", "both", "gone"]).unwrap();
-            moves[..done].iter().for_each(|(from, to)| std::fs::rename(from, to).unwrap());
+            for name in ["both", "gone", "theirs"] {
+                std::fs::write(parent.path().join(name), "old").unwrap();
+            }
+            let before = texts(parent.path());
+            let staged = StagedPath::folder_in(parent.path()).unwrap();
+            std::fs::create_dir(staged.new_files()).unwrap();
+            for name in ["both", "added"] {
+                std::fs::write(staged.new_files().join(name), "new").unwrap();
+            }
+            for (from, to) in &staged.moves(&["added", "both", "gone"]).unwrap()[..done] {
+                std::fs::rename(from, to).unwrap();
+            }
 
             let while_running = texts(parent.path());
             sweep(parent.path());
             assert_eq!(texts(parent.path()), while_running);
 
-            draft.claim.unlock().unwrap();
-            std::mem::forget(draft);
+            staged.lock_file.unlock().unwrap();
+            std::mem::forget(staged);
             sweep(parent.path());
             let after = [("added", "new"), ("both", "new"), ("theirs", "old")].map(|(a, b)| (a.into(), b.into()));
             assert_eq!(texts(parent.path()), if done < 3 { before } else { after.into() }, "{done}");
@@ -118,17 +143,17 @@ mod tests {
     fn a_kill_leaves_the_other_files_of_a_subfolder() {
         for done in 0..=3 {
             let parent = tempfile::tempdir().unwrap();
-            let draft = StagedPath::folder_in(parent.path()).unwrap();
-            let (old, new) = (parent.path().join("sub"), draft.new_files().join("sub"));
+            let staged = StagedPath::folder_in(parent.path()).unwrap();
+            let (old, new) = (parent.path().join("sub"), staged.new_files().join("sub"));
             for (file, text) in [(old.join("both"), "old"), (old.join("theirs"), "old"), (new.join("both"), "new")] {
                 create_parent_folder(&file).unwrap();
                 std::fs::write(file, text).unwrap();
             }
-            for (from, to) in &draft.moves(&["sub/both"]).unwrap()[..done] {
+            for (from, to) in &staged.moves(&["sub/both"]).unwrap()[..done] {
                 create_parent_folder(to).unwrap();
                 std::fs::rename(from, to).unwrap();
             }
-            drop(draft);
+            drop(staged);
             let after = [("both", if done < 2 { "old" } else { "new" }), ("theirs", "old")];
             assert_eq!(texts(&old), after.map(|(a, b)| (a.into(), b.into())).into(), "{done}");
         }

@@ -1,4 +1,5 @@
-//! The items of a JSON array, read a window at a time so that memory does not grow with the file.
+//! A streaming reader for the items of a JSON array. It holds one window of the file at a time, so memory does not grow
+//! with the file.
 
 use std::io::Read;
 use std::path::Path;
@@ -10,7 +11,7 @@ use super::{Record, line_of, not_json, not_unicode};
 use crate::base::error::{AtPath, Result};
 
 pub(super) const WINDOW_BYTES: usize = 1 << 20;
-/// Stands for the items that have been visited. So each window begins an array, and serde checks all the syntax.
+/// Replaces the items that have been visited. So each window starts like an array, and serde checks all the syntax.
 const VISITED: &[u8] = b"[[]";
 
 pub(super) fn each_item(
@@ -19,42 +20,51 @@ pub(super) fn each_item(
     window_bytes: usize,
     mut visit: impl FnMut(Record) -> Result<()>,
 ) -> Result<()> {
-    let (mut held, mut first_line, mut is_resumed) = (Vec::new(), 1, false);
+    let mut window = Vec::new();
+    let mut first_line = 1;
+    // Whether the window starts with `VISITED`.
+    let mut is_resumed = false;
     loop {
         // The window grows to take in an item of any length.
-        let wanted = window_bytes.max(held.len() / 2);
-        held.try_reserve_exact(wanted).map_err(std::io::Error::from).at_path(name)?;
-        let is_last = source.by_ref().take(wanted as u64).read_to_end(&mut held).at_path(name)? < wanted;
-        // No character, number or word is cut in two at a comma.
-        let end = if is_last { held.len() } else { memchr::memrchr(b',', &held).map_or(0, |comma| comma + 1) };
+        let wanted = window_bytes.max(window.len() / 2);
+        window.try_reserve_exact(wanted).map_err(std::io::Error::from).at_path(name)?;
+        let is_last = source.by_ref().take(wanted as u64).read_to_end(&mut window).at_path(name)? < wanted;
+        // The window is parsed up to its last comma, so that no character, number or word is cut in two.
+        let end = if is_last { window.len() } else { memchr::memrchr(b',', &window).map_or(0, |comma| comma + 1) };
         let place = move |line: usize| format!("{}:{}", name.display(), first_line + line - 1);
-        let text = simdutf8::compat::from_utf8(&held[..end])
-            .map_err(|error| not_unicode().at(place(line_of(&held, error.valid_up_to()))))?;
+        let text = simdutf8::compat::from_utf8(&window[..end])
+            .map_err(|error| not_unicode().at(place(line_of(&window, error.valid_up_to()))))?;
 
-        let (mut json, mut line, mut taken, mut visited) =
-            (serde_json::Deserializer::from_str(text), first_line, 0, Ok(()));
+        let mut json = serde_json::Deserializer::from_str(text);
+        // `taken` is where the last whole item ends, and `line` is the line there.
+        let (mut line, mut taken) = (first_line, 0);
+        let mut visited = Ok(());
         let read = json.deserialize_seq(Items(|item: &RawValue| {
-            let (bytes, start) = (item.get().as_bytes(), item.get().as_ptr() as usize - text.as_ptr() as usize);
-            line += line_of(&held[taken..], start - taken) - 1;
-            if taken > 0 || !is_resumed {
+            let bytes = item.get().as_bytes();
+            let start = bytes.as_ptr() as usize - text.as_ptr() as usize;
+            line += line_of(&window[taken..], start - taken) - 1;
+            let is_placeholder = is_resumed && taken == 0;
+            if !is_placeholder {
                 visited = visit(Record { line, bytes });
             }
-            (line, taken) = (line + line_of(bytes, bytes.len()) - 1, start + bytes.len());
+            line += line_of(bytes, bytes.len()) - 1;
+            taken = start + bytes.len();
             visited.is_ok()
         }));
         visited?;
         match read.and_then(|()| json.end()) {
             Err(error) if error.is_eof() && !is_last => {}
-            read => return read.map_err(|error| not_json(&error, &held).at(place(error.line()))),
+            read => return read.map_err(|error| not_json(&error, &window).at(place(error.line()))),
         }
         if taken > 0 {
-            held.splice(..taken, VISITED.iter().copied());
-            (first_line, is_resumed) = (line, true);
+            window.splice(..taken, VISITED.iter().copied());
+            first_line = line;
+            is_resumed = true;
         }
     }
 }
 
-/// Hands on an array's items as they are found, for as long as it is told to go on.
+/// A visitor that passes each item of an array to a function, until that returns false.
 struct Items<Take>(Take);
 
 impl<'de, Take: FnMut(&RawValue) -> bool> serde::de::Visitor<'de> for Items<Take> {

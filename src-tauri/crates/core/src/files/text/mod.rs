@@ -13,6 +13,7 @@ use crate::base::error::{AtPath, Error, Result, input_error};
 use crate::base::limits::{FILE_BYTES, LINE_BYTES, check_text, check_values};
 use crate::files::live_files::open_file;
 
+/// The source as UTF-8 with no byte-order mark. UTF-16 that has a mark is converted.
 pub fn decoded(source: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }
@@ -44,24 +45,26 @@ fn not_json(error: &serde_json::Error, json: &[u8]) -> Error {
     }
     let line = json.split(|&byte| byte == b'\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
     let rest = String::from_utf8_lossy(line.get(error.column().saturating_sub(1)..).unwrap_or_default());
-    let (cause, found) = (without_position(error), rest.chars().take(20).collect::<String>());
+    let cause = without_position(error);
+    let found: String = rest.chars().take(20).collect();
     input_error!(
         "not valid JSON ({cause} at `{found}`). Correct the line.",
         "不是有效的 JSON（`{found}` 处：{cause}），请修正该行。"
     )
 }
 
-/// serde's own line number counts from the record, not from the file.
+/// The error's text without serde's line number, which counts from the record and not from the file.
 pub fn without_position(error: &serde_json::Error) -> String {
     let text = error.to_string();
     text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause).to_owned()
 }
 
+/// The line that a byte is on, from 1.
 fn line_of(bytes: &[u8], offset: usize) -> usize {
     memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1
 }
 
-/// With its size.
+/// Opens a file of at most `limit` bytes, and returns it with its size.
 fn open_up_to(path: &Path, limit: u64) -> Result<(impl Read, usize)> {
     let file = open_file(path).at_path(path)?;
     let size = file.metadata().at_path(path)?.len();
@@ -72,7 +75,8 @@ fn open_up_to(path: &Path, limit: u64) -> Result<(impl Read, usize)> {
 }
 
 fn read_up_to(path: &Path, limit: u64) -> Result<String> {
-    let ((mut file, size), mut bytes) = (open_up_to(path, limit)?, Vec::new());
+    let (mut file, size) = open_up_to(path, limit)?;
+    let mut bytes = Vec::new();
     bytes.try_reserve_exact(size).map_err(std::io::Error::from).at_path(path)?;
     file.read_to_end(&mut bytes).at_path(path)?;
     String::from_utf8(bytes).map_err(|error| {
@@ -81,11 +85,12 @@ fn read_up_to(path: &Path, limit: u64) -> Result<String> {
     })
 }
 
+/// Reads a small file: one that is within the limit for a line.
 pub fn read_text(path: &Path) -> Result<String> {
     read_up_to(path, LINE_BYTES)
 }
 
-/// A label or a prediction that has a file to itself.
+/// Reads a label or a prediction that has a file to itself.
 pub fn read_label(path: &Path) -> Result<String> {
     let text = read_text(path)?;
     check_text(&text).map_err(|error| error.at(path.display()))?;
@@ -99,18 +104,19 @@ pub fn read_label(path: &Path) -> Result<String> {
     Ok(text)
 }
 
-/// Enough of a file to tell what it is.
+/// Reads enough of a file to tell what it is.
 pub fn read_start(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     decoded(open_file(path).at_path(path)?).take(1 << 12).read_to_end(&mut bytes).at_path(path)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
+/// Reads a file that is within the limit for a whole file.
 pub fn read_large_text(path: &Path) -> Result<String> {
     read_up_to(path, FILE_BYTES)
 }
 
-/// A large file of lines, none of which is past the limit. That is seen before the file is held whole.
+/// Reads a large file in which no line is over the limit. That is checked before the whole file is in memory.
 pub fn read_lined_text(path: &Path) -> Result<String> {
     let file = open_file(path).at_path(path)?;
     if (LINE_BYTES..=FILE_BYTES).contains(&file.metadata().at_path(path)?.len()) {
@@ -119,7 +125,7 @@ pub fn read_lined_text(path: &Path) -> Result<String> {
     read_large_text(path)
 }
 
-/// A file that is one JSON object.
+/// Reads a file that is one JSON object.
 pub fn read_object(path: &Path) -> Result<serde_json::Map<String, serde_json::Value>> {
     let text = read_large_text(path)?;
     check_values(text.as_bytes()).map_err(|error| error.at(path.display()))?;
@@ -139,7 +145,7 @@ impl Record<'_> {
         self.parse_with(|json| serde_json::from_str(json))
     }
 
-    /// For a record that is imported, whose [`numbers`] keep their digits.
+    /// As `parse`, but its [`numbers`] keep their digits. It is for a record that is imported.
     pub fn parse_exactly(&self) -> Result<serde_json::Map<String, serde_json::Value>> {
         self.parse_with(numbers::parse)
     }
@@ -162,7 +168,7 @@ impl Record<'_> {
         }
     }
 
-    /// For a record that Errata wrote.
+    /// Parses a record that Errata wrote. None if it has another shape.
     pub fn parse_as<T: serde::de::DeserializeOwned>(&self) -> Option<T> {
         serde_json::from_slice(self.bytes).ok()
     }
@@ -176,15 +182,18 @@ impl Record<'_> {
 /// Visits each line that is not blank. `name` is for messages.
 pub fn each_line(source: impl Read, name: &Path, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
     let mut reader = BufReader::with_capacity(1 << 16, decoded(source));
-    let (mut buffer, mut line) = (Vec::new(), 0);
+    let mut buffer = Vec::new();
+    let mut line = 0;
     while (&mut reader).take(LINE_BYTES + 1).read_until(b'\n', &mut buffer).at_path(name)? > 0 {
         if buffer.len() as u64 > LINE_BYTES {
             return Err(too_long(LINE_BYTES).at(format!("{}:{}", name.display(), line + 1)));
         }
         // JSON has no bare CR inside a record, so one can only be a line end.
-        let (lines, mut start) = (buffer.trim_ascii_end(), 0);
+        let lines = buffer.trim_ascii_end();
+        let mut start = 0;
         for end in memchr::memchr_iter(b'\r', lines).chain([lines.len()]) {
-            let bytes = &lines[std::mem::replace(&mut start, end + 1)..end];
+            let bytes = &lines[start..end];
+            start = end + 1;
             line += 1;
             if !bytes.trim_ascii().is_empty() {
                 visit(Record { line, bytes })?;
@@ -209,17 +218,23 @@ pub fn each_record(path: &Path, visit: impl FnMut(Record) -> Result<()>) -> Resu
 pub fn members(path: &Path) -> Result<Option<Vec<(usize, String, serde_json::Value)>>> {
     let text = read_large_text(path)?;
     let mut objects = serde_json::Deserializer::from_str(&text).into_iter::<Members>();
-    let Some(object) = text.trim_start().starts_with('{').then(|| objects.next()).flatten() else { return Ok(None) };
+    if !text.trim_start().starts_with('{') {
+        return Ok(None);
+    }
+    let Some(object) = objects.next() else { return Ok(None) };
     let fault =
         |error: serde_json::Error| not_json(&error, text.as_bytes()).at(format!("{}:{}", path.display(), error.line()));
     let Members(written) = object.map_err(fault)?;
     if objects.next().is_some() {
         return Ok(None);
     }
-    let (mut line, mut counted, mut members) = (1, 0, Vec::new());
+    let mut members = Vec::new();
+    // `line` is the line of the byte at `counted`.
+    let (mut line, mut counted) = (1, 0);
     for (key, value) in written {
         let offset = value.get().as_ptr() as usize - text.as_ptr() as usize;
-        (line, counted) = (line + line_of(&text.as_bytes()[counted..], offset - counted) - 1, offset);
+        line += line_of(&text.as_bytes()[counted..], offset - counted) - 1;
+        counted = offset;
         check_values(value.get().as_bytes()).map_err(|error| error.at(format!("{}:{line}", path.display())))?;
         let parsed = numbers::parse(value.get());
         let fault = |error| not_json(&error, value.get().as_bytes()).at(format!("{}:{line}", path.display()));
@@ -228,7 +243,7 @@ pub fn members(path: &Path) -> Result<Option<Vec<(usize, String, serde_json::Val
     Ok(Some(members))
 }
 
-/// A map would lose a key that is there twice.
+/// An object's members as a list, since a map would lose a key that is there twice.
 struct Members<'a>(Vec<(String, &'a RawValue)>);
 
 impl<'de> serde::Deserialize<'de> for Members<'de> {

@@ -9,11 +9,12 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use serde_json::{Number, Value};
 
-/// It is stored with a source's fields, and so is part of the workspace format. Unicode keeps U+FDD0 out of texts.
+/// The start of a string that stands for a number. It is stored with a source's fields, so it is part of the workspace
+/// format. U+FDD0 is a Unicode noncharacter, which real texts do not hold.
 const MARK: &str = "\u{fdd0}number:";
 const NUMBER: &str = r"-?[0-9][0-9.eE+-]*";
 
-/// `serde_json::from_str` for users' files.
+/// Parses JSON from a user's file. A number that would not be written back the same becomes a marked string.
 pub fn parse(json: &str) -> serde_json::Result<Value> {
     static STRING_OR_NUMBER: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(&format!(r#""(?:[^"\\]|\\.)*"|{NUMBER}"#)).expect("a valid pattern"));
@@ -21,7 +22,8 @@ pub fn parse(json: &str) -> serde_json::Result<Value> {
     if !has_float(&value) {
         return Ok(value);
     }
-    let (mut marked, mut copied) = (String::new(), 0);
+    let mut marked = String::new();
+    let mut copied = 0;
     let would_change = |token: &str| token.parse::<Number>().is_ok_and(|number| number.to_string() != token);
     for token in STRING_OR_NUMBER.find_iter(json) {
         if !token.as_str().starts_with('"') && would_change(token.as_str()) {

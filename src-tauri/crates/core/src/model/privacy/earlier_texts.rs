@@ -1,15 +1,17 @@
-//! What a label said before it was changed. People remove secrets and names, and other fields may still quote those.
+//! Finding quotations of what a label said before it was changed.
+//!
+//! People remove secrets and names from labels, and a note or another field may still quote them.
 
 use crate::base::error::Result;
 use crate::model::Sample;
 use crate::model::log::{Field, Log};
 
-/// A comment that shares this many bytes with a removed text quotes it. Little is lost with a comment.
+/// A comment that has this many bytes in a row from a removed text quotes it. It is low, since a comment is a small loss.
 const QUOTED_BYTES: usize = 6;
-/// The same for a sample's own field, which must not be lost over a common word.
+/// The same for a sample's own field. It is higher, since a field must not be lost over a common word.
 const COPIED_BYTES: usize = 12;
 
-/// Empty for a label that was never changed, and where the history is asked for.
+/// The earlier texts of one sample's label and regions. Empty if they never changed, or if the history may leave.
 #[derive(Default)]
 pub(crate) struct EarlierTexts {
     earlier: Vec<String>,
@@ -22,7 +24,10 @@ impl EarlierTexts {
         let mut earlier = Vec::new();
         for (slot, trail) in log.trails().filter(|(slot, _)| matches!(slot.field, Field::Label | Field::Content)) {
             let is_deleted = sample.regions.get(&slot.region).is_some_and(|region| !region.exists());
-            for edit in trail.0.iter().filter(|_| trail.0.len() > 1 || is_deleted) {
+            if trail.0.len() < 2 && !is_deleted {
+                continue;
+            }
+            for edit in trail.0 {
                 earlier.extend(edit.read::<Option<String>>()?.map(|text| text.trim().to_owned()));
             }
         }
@@ -36,27 +41,31 @@ impl EarlierTexts {
         Ok(Self { earlier, current })
     }
 
-    /// For a note or a judge's reason.
+    /// Whether a note or a judge's reason quotes removed text.
     pub fn are_quoted_in(&self, comment: &str) -> bool {
-        self.share_with(comment, QUOTED_BYTES)
+        self.overlaps(comment, QUOTED_BYTES)
     }
 
-    /// For a field. A list of words or lines holds a copy in pieces, so there a short piece counts too.
+    /// Whether a field holds removed text. A list of words or lines holds a copy in pieces, so there a short piece counts.
     pub fn are_copied_in(&self, text: &str, is_in_a_list: bool) -> bool {
-        self.share_with(text, COPIED_BYTES) || is_in_a_list && text.len() > 1 && self.is_removed(text.trim())
+        self.overlaps(text, COPIED_BYTES) || (is_in_a_list && text.len() > 1 && self.is_removed(text.trim()))
     }
 
-    /// For a prompt, which may well share a phrase with a label that a model wrote.
+    /// Whether a prompt holds a whole earlier text. A phrase is not enough, since a model may have copied it into the label.
     pub fn are_whole_in(&self, prompt: &str) -> bool {
         self.earlier.iter().any(|text| text.len() >= COPIED_BYTES && prompt.contains(text))
     }
 
-    fn share_with(&self, text: &str, bytes: usize) -> bool {
-        let piece =
-            |(start, _)| (start + bytes <= text.len()).then(|| &text[start..text.ceil_char_boundary(start + bytes)]);
-        !self.earlier.is_empty()
-            && (self.earlier.iter().any(|earlier| earlier == text.trim())
-                || text.char_indices().map_while(piece).any(|piece| self.is_removed(piece)))
+    /// Whether the text is an earlier one, or has this many bytes in a row that were removed.
+    fn overlaps(&self, text: &str, bytes: usize) -> bool {
+        if self.earlier.is_empty() {
+            return false;
+        }
+        if self.earlier.iter().any(|earlier| earlier == text.trim()) {
+            return true;
+        }
+        let starts = text.char_indices().map(|(start, _)| start).take_while(|start| start + bytes <= text.len());
+        starts.map(|start| &text[start..text.ceil_char_boundary(start + bytes)]).any(|piece| self.is_removed(piece))
     }
 
     fn is_removed(&self, piece: &str) -> bool {

@@ -12,7 +12,7 @@ use crate::files::paths::{is_from_elsewhere, last_part, tidy};
 static WHOLE_PATH: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(~?/[^/\s][^\n]*|[A-Za-z]:[\\/][^\n]*|\\\\[^\n]+)$").expect("the pattern is valid"));
 
-/// A model served from a folder is named by its path, of which the last part is still its name.
+/// A model's name as it is written out. A model that was served from a folder is named by its path, and keeps the last part.
 pub(crate) fn without_folders(name: &str) -> &str {
     if name.contains(['/', '\\']) && WHOLE_PATH.is_match(name) {
         last_part(name.trim_end_matches(['/', '\\']))

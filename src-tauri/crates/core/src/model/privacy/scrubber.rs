@@ -1,4 +1,6 @@
-//! Which of a source's fields may leave: a sample's own but for what is private, and of a run's only those listed.
+//! The scrubber, which removes private data from a source's fields on their way out.
+//!
+//! A sample's own fields leave unless they are private. A run's fields leave only if they are on a list, or are numbers.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -27,10 +29,11 @@ pub(crate) enum Listed {
     Warnings,
 }
 
-/// Within a field such as `request_parameters`, the words that leave beside the numbers.
-const SETTINGS: [&str; 4] = ["reasoning_effort", "effort", "reply_format", "detail"];
+/// The keys within a field such as `request_parameters` whose value may leave if it is one word.
+const WORD_PARAMETERS: [&str; 4] = ["reasoning_effort", "effort", "reply_format", "detail"];
 const LONGEST_WORD: usize = 64;
 
+/// Why a field was changed or left out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Cause {
     Private,
@@ -38,7 +41,7 @@ enum Cause {
     Unlisted,
 }
 
-/// Remembers which fields it had to change, so that none is changed unsaid.
+/// Cleans fields, and remembers which it changed so that `report` can tell the user.
 pub(crate) struct Scrubber {
     folders: UserFolders,
     changed: Mutex<BTreeSet<(Cause, String)>>,
@@ -58,7 +61,7 @@ impl Scrubber {
         public
     }
 
-    /// A note or a judge's reason. None if it quotes an earlier text of the label.
+    /// Cleans a note or a judge's reason. None if it quotes an earlier text of the label.
     pub fn comment<'t>(&self, field: &str, text: &'t str, earlier: &EarlierTexts) -> Option<Cow<'t, str>> {
         if earlier.are_quoted_in(text) {
             self.note(Cause::EarlierText, field);
@@ -69,16 +72,19 @@ impl Scrubber {
 
     /// Cleans the attributes of a sample and of its regions.
     pub fn sample_attributes(&self, sample: &mut Sample) {
-        for attributes in
-            sample.regions.values_mut().map(|region| &mut region.attributes).chain([&mut sample.attributes])
-        {
-            attributes.retain(|name, value| self.attribute(name, value).map(|public| *value = public).is_some());
+        let of_regions = sample.regions.values_mut().map(|region| &mut region.attributes);
+        for attributes in of_regions.chain([&mut sample.attributes]) {
+            attributes.retain(|name, value| {
+                let Some(public) = self.attribute(name, value) else { return false };
+                *value = public;
+                true
+            });
         }
     }
 
-    /// None for a credential.
+    /// Cleans an attribute's value. None if it is a credential.
     pub fn attribute(&self, name: &str, value: &str) -> Option<String> {
-        (!self.withholds(name, &json!(value))).then(|| self.text(name, value))
+        if self.withholds(name, &json!(value)) { None } else { Some(self.text(name, value)) }
     }
 
     /// Cleans a sample's or a region's own fields, however deep they lie.
@@ -86,18 +92,20 @@ impl Scrubber {
         fields.retain(|name, value| self.keeps_field(name, value, earlier, false));
     }
 
-    /// `ours` without its nulls, then whichever of the sample's own fields it lacks.
+    /// A row to write: `ours` without its nulls, then those of the sample's own fields that it lacks, cleaned.
     pub fn with_own_fields(&self, ours: Value, fields: &Fields, earlier: &EarlierTexts) -> Map<String, Value> {
         let mut theirs = fields.to_map();
         self.own_fields(&mut theirs, earlier);
         joined(ours, theirs)
     }
 
-    /// The turns that lead up to the label. `image` takes the place of whatever a part named the image by.
+    /// Cleans the messages that lead up to the label. `image` takes the place of whatever a part named the image by.
     pub(crate) fn messages(&self, mut messages: Vec<Value>, image: &str, earlier: &EarlierTexts) -> Vec<Value> {
         messages.retain_mut(|message| {
             let parts = message.get_mut("content").and_then(Value::as_array_mut).into_iter().flatten();
-            parts.for_each(|part| point_to(image, part));
+            for part in parts {
+                point_to(image, part);
+            }
             let is_answer = message["role"] == "assistant";
             let quotes = |text: &str| if is_answer { earlier.are_quoted_in(text) } else { earlier.are_whole_in(text) };
             if message.get("content").is_some_and(|content| any_text(content, &quotes)) {
@@ -109,7 +117,7 @@ impl Scrubber {
         messages
     }
 
-    /// `ours` without its nulls, then the `listed` fields and the numbers of a run's record.
+    /// A row to write: `ours` without its nulls, then the `listed` fields and the numbers of a run's record.
     pub(crate) fn with_run_fields(
         &self,
         ours: Value,
@@ -137,6 +145,7 @@ impl Scrubber {
         joined(ours, theirs).into()
     }
 
+    /// Adds a notice for each field that was changed or left out.
     pub fn report(&self, notices: &mut Notices) {
         for (cause, field) in self.changed.lock().expect("the set is only read or added to under the lock").iter() {
             let message = match cause {
@@ -161,6 +170,7 @@ impl Scrubber {
         self.changed.lock().expect("the set is only read or added to under the lock").insert((cause, field.to_owned()));
     }
 
+    /// Whether the field is a credential, which is then noted as left out.
     fn withholds(&self, name: &str, value: &Value) -> bool {
         let is_withheld = is_credential(name, value);
         if is_withheld {
@@ -169,7 +179,8 @@ impl Scrubber {
         is_withheld
     }
 
-    /// A list is left out whole where one of its items is, since the rest would take the wrong places.
+    /// Cleans one field, and says whether it may leave. If an item of a list may not, the whole list is left out, since
+    /// the other items would shift.
     pub(crate) fn keeps_field(
         &self,
         name: &str,
@@ -200,7 +211,7 @@ impl Scrubber {
             && !is_credential(name, value)
             && match value {
                 number if digits(number).is_some() => true,
-                Value::String(text) => SETTINGS.contains(&name) && is_word(text),
+                Value::String(text) => WORD_PARAMETERS.contains(&name) && is_word(text),
                 Value::Array(items) => items.iter_mut().all(|item| self.keeps_numbers(field, name, item)),
                 Value::Object(fields) => {
                     fields.retain(|name, value| self.keeps_numbers(field, name, value));
@@ -215,6 +226,7 @@ impl Scrubber {
     }
 }
 
+/// `ours` without its nulls, then the fields of `theirs` that it lacks.
 fn joined(ours: Value, theirs: Map<String, Value>) -> Map<String, Value> {
     let mut row = if let Value::Object(row) = ours { row } else { Map::new() };
     row.retain(|_, value| !value.is_null());
@@ -224,11 +236,12 @@ fn joined(ours: Value, theirs: Map<String, Value>) -> Map<String, Value> {
     row
 }
 
-/// Too plain to be a sentence, a path or an address.
+/// Whether the text is one short word, and so is no sentence, path or address.
 fn is_word(text: &str) -> bool {
     text.len() <= LONGEST_WORD && text.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
 }
 
+/// Whether any text in a message's content passes the test.
 fn any_text(value: &Value, passes: &impl Fn(&str) -> bool) -> bool {
     match value {
         Value::Array(items) => items.iter().any(|item| any_text(item, passes)),

@@ -2,7 +2,7 @@
 
 use errata_core::export::ExportRequest;
 use errata_core::import::{AddRunRequest, SourceFormat};
-use errata_core::training::{CaptureOptions, CapturePreviewRequest, CaptureRequest, MadeReport};
+use errata_core::training::{CaptureOptions, CapturePreviewRequest, CaptureRequest, GeneratedSetReport};
 use errata_core::{Job, Kind, Result, TextMetric};
 use serde_json::{Value, json};
 
@@ -19,7 +19,7 @@ async fn capture(
     name: &str,
     filter: &str,
     copies: u32,
-) -> Result<MadeReport> {
+) -> Result<GeneratedSetReport> {
     let request = CaptureRequest { folder: folder.text_path(name), overwrite: false, copies, options: options(filter) };
     workspace.write_captures(&request, &Job::default()).await
 }

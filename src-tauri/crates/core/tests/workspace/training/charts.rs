@@ -1,6 +1,6 @@
 //! Sets of synthetic charts.
 
-use errata_core::training::{ChartKind, ChartLanguage, ChartRecipe, ChartsRequest, MadeReport, write_charts};
+use errata_core::training::{ChartKind, ChartLanguage, ChartRecipe, ChartsRequest, GeneratedSetReport, write_charts};
 use errata_core::{ErrorCode, Job, Kind, Result};
 use sha2::{Digest, Sha256};
 
@@ -10,7 +10,7 @@ fn recipe(count: u32) -> ChartRecipe {
     ChartRecipe { kinds: vec![ChartKind::Pie, ChartKind::Line], language: ChartLanguage::Zh, count, seed: 3 }
 }
 
-async fn write(folder: &Folder, name: &str, count: u32, job: &Job) -> Result<MadeReport> {
+async fn write(folder: &Folder, name: &str, count: u32, job: &Job) -> Result<GeneratedSetReport> {
     let request = ChartsRequest { recipe: recipe(count), folder: folder.text_path(name), overwrite: false };
     write_charts(None, &request, job).await
 }

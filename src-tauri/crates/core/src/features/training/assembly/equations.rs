@@ -1,10 +1,10 @@
-//! A display formula, mended so that it parses.
+//! Repairing the LaTeX that a model wrote for a display formula, so that it parses.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// Each word is a character, followed by the command that draws it.
+/// Unicode symbols with their LaTeX commands. Each word is one character followed by the name of its command.
 const SYMBOLS: &str = "αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa \
     λlambda μmu µmu νnu ξxi πpi ϖvarpi ρrho ϱvarrho σsigma ςvarsigma τtau υupsilon φvarphi ϕphi χchi ψpsi ωomega \
     ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega \
@@ -20,25 +20,29 @@ fn pattern(source: &str) -> Regex {
 }
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)\\[a-zA-Z]+|\\.|."));
+/// A formula that ends in a number such as `(3.1)`.
 static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(.*\S) *(\([a-zA-Z0-9.\-]+\))$"));
+/// A `tag{…}` at the end that lacks its backslash.
 static BARE_TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"((?:^|[^\\a-zA-Z])[a-zA-Z]*)(tag\{[^{}]*\})$"));
 static ENVIRONMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\(begin|end)\s*\{([^{}]+)\}"));
 
+/// The formula as Markdown: between `$$`, or between `$` and followed by its number.
 pub(super) fn clean(written: &str) -> String {
     let written = written.trim();
     let inside = |(open, close): (&str, &str)| written.strip_prefix(open)?.strip_suffix(close);
     let bare = [(r"\[", r"\]"), (r"\(", r"\)")].into_iter().find_map(inside).unwrap_or(written).replace('$', "");
     let bare = bare.trim();
     match NUMBERED.captures(bare).filter(|parts| !parts[1].ends_with(r"\eqno")) {
-        Some(parts) => format!("${}$ {}", mended(&parts[1]), &parts[2]),
+        Some(parts) => format!("${}$ {}", repaired(&parts[1]), &parts[2]),
         None if bare.is_empty() => String::new(),
-        None => format!("$${}$$", mended(bare)),
+        None => format!("$${}$$", repaired(bare)),
     }
 }
 
-fn mended(latex: &str) -> String {
+/// Closes or removes whatever is unbalanced: environments, `\left` and `\right`, and braces.
+fn repaired(latex: &str) -> String {
     let latex = with_environments_closed(&BARE_TAG.replace(latex, r"${1}\${2}"));
-    let mut tokens: Vec<String> = TOKEN.find_iter(&latex).map(|token| spelled(token.as_str())).collect();
+    let mut tokens: Vec<String> = TOKEN.find_iter(&latex).map(|token| as_latex(token.as_str())).collect();
     for at in unpaired(&tokens, r"\left", r"\right") {
         if tokens[at].ends_with(r"\right") {
             tokens[at].insert_str(0, r"\left. ");
@@ -51,17 +55,19 @@ fn mended(latex: &str) -> String {
     }
     for at in unpaired(&tokens, "{", "}") {
         // A command must not run into the letters after the brace.
-        let parts_words = at > 0 && is_word(&tokens[at - 1]);
-        tokens[at] = if parts_words { " " } else { "" }.into();
+        let follows_command = at > 0 && is_letter_command(&tokens[at - 1]);
+        tokens[at] = if follows_command { " " } else { "" }.into();
     }
     tokens.concat().trim().to_owned()
 }
 
-fn is_word(token: &str) -> bool {
+/// Whether the token is a command that ends in a letter.
+fn is_letter_command(token: &str) -> bool {
     token.starts_with('\\') && token.ends_with(|last: char| last.is_ascii_alphabetic())
 }
 
-fn spelled(token: &str) -> String {
+/// The token with a Unicode symbol written as its command, and `%` escaped.
+fn as_latex(token: &str) -> String {
     if token.is_ascii() {
         return if token == "%" { r"\%" } else { token }.to_owned();
     }
@@ -69,9 +75,10 @@ fn spelled(token: &str) -> String {
     command.map_or_else(|| token.to_owned(), |command| format!(r"\{command} "))
 }
 
-/// The places of the tokens that close nothing, then of those that are never closed.
+/// The indices of the tokens that close nothing, then of those that are never closed.
 fn unpaired(tokens: &[String], open: &str, close: &str) -> Vec<usize> {
-    let (mut stray, mut opened) = (Vec::new(), Vec::new());
+    let mut stray = Vec::new();
+    let mut opened = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
         if token == open {
             opened.push(at);

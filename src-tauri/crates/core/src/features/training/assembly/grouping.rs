@@ -2,6 +2,7 @@
 
 use crate::model::FoundRegion;
 
+/// The fraction of a text's bounding box that must lie in a list for it to be an item of that list.
 const INSIDE_A_LIST: f64 = 0.8;
 
 /// For each region, the index of the one that it is written with.
@@ -17,7 +18,8 @@ pub(super) fn owners(regions: &[FoundRegion]) -> Vec<Option<usize>> {
     regions.iter().enumerate().map(owner).collect()
 }
 
-/// The body next to it in the reading order, other captions and footnotes aside. Of two, the nearer on the page.
+/// The figure, table or code that a caption or footnote belongs to. It is its neighbour in the reading order, not counting
+/// other captions and footnotes. If both neighbours fit, it is the nearer on the page.
 fn body(regions: &[FoundRegion], at: usize, kind: &str, may_follow: bool) -> Option<usize> {
     let is_no_note = |other: &usize| !["_caption", "_footnote"].iter().any(|end| regions[*other].class.ends_with(end));
     let is_body = |other: &usize| regions[*other].class.replace("algorithm", "code") == kind;

@@ -1,4 +1,4 @@
-//! From what a two-stage parser read in each region to the page's Markdown, by NaviDC-OCR's rules.
+//! Assembling a page's Markdown from what a two-stage parser read in each region, by NaviDC-OCR's rules.
 
 mod equations;
 mod grouping;
@@ -9,7 +9,7 @@ pub use markdown::page_markdown;
 
 use crate::base::error::Result;
 
-/// The content of a region with this layout label, from what the model wrote. An error is for a table past a limit.
+/// The content of a region with this layout label, from what the model wrote. It fails only for a table over a size limit.
 pub fn clean_block(label: &str, written: &str) -> Result<String> {
     Ok(match label {
         "table" => table(&api::otsl(written)?),
@@ -24,13 +24,14 @@ fn table(html: &str) -> String {
     tags.fold(html.to_owned(), |html, tag| html.replace(&tag, "")).replace("<table>", r#"<table border="1">"#)
 }
 
-/// Each inline formula is trimmed inside and set off by spaces, if the dollars pair up.
+/// The text with each inline formula trimmed inside and set off by spaces, if its dollar signs pair up.
 fn text(written: &str) -> String {
     let text = written.replace("$$", "$");
     let dollars = text.match_indices('$').map(|(at, _)| at).filter(|at| !text[..*at].ends_with('\\'));
     let dollars: Vec<usize> = dollars.collect();
     let (spans, []) = dollars.as_chunks::<2>() else { return text };
-    let (mut spaced, mut done) = (String::new(), 0);
+    let mut spaced = String::new();
+    let mut done = 0;
     let gap = |beside: Option<char>| if beside.is_some_and(|beside| !beside.is_whitespace()) { " " } else { "" };
     for &[open, close] in spans {
         spaced += &text[done..open];

@@ -1,4 +1,5 @@
-//! Camera captures of a workspace's samples, with their labels carried along.
+//! Simulated camera captures of a workspace's samples. Each keeps its sample's label, and its regions' outlines are warped
+//! with the image.
 
 mod preview;
 mod writing;
@@ -26,12 +27,12 @@ pub struct CaptureOptions {
     pub filter: Filter,
     pub seed: u32,
     pub strength: Strength,
-    /// Null is a screen for text and code, and paper for the rest.
+    /// If none is given, it is a screen for text and code, and paper for the rest.
     pub surface: Option<Surface>,
 }
 
 impl CaptureOptions {
-    /// Captures that were imported are no sources, unless the filter asks for them.
+    /// The ids of the samples to capture. Those that are captures already are left out, unless the filter asks for them.
     async fn sources(&self, db: &mut Snapshot, catalog: &Catalog) -> Result<Vec<String>> {
         let mut filter = self.filter.clone();
         if !filter.asks_for_attribute(CAPTURE_SURFACE) {
@@ -51,7 +52,7 @@ impl CaptureOptions {
         self.surface.unwrap_or(if sample.kind.is_of_documents() { Surface::Paper } else { Surface::Screen })
     }
 
-    /// No other sample has a say in it. Copies count from 1.
+    /// Makes one capture. It depends only on the options, this sample and `copy`, which counts from 1.
     fn take(&self, id: &str, sample: &Sample, image: &DynamicImage, copy: u32) -> Result<Capture> {
         let digest = sha256(format!("{} {copy} {id}", self.seed));
         let seed = u64::from_str_radix(&digest[..16], 16).expect("a digest is hexadecimal");

@@ -17,7 +17,7 @@ use crate::store::{Workspace, read_log};
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 pub struct CapturePreviewRequest {
     pub options: CaptureOptions,
-    /// Among the samples that pass the filter, from 0. Past the end it means the last.
+    /// The index among the samples that pass the filter, from 0. An index past the end means the last.
     pub place: usize,
 }
 
@@ -39,18 +39,18 @@ pub struct CaptureSide {
 }
 
 fn sides(options: &CaptureOptions, id: &str, sample: &Sample, image: DynamicImage) -> Result<[CaptureSide; 2]> {
-    let made = options.take(id, sample, &image, 1)?;
-    let picture = image::load_from_memory(&made.jpeg).map_err(|cause| {
+    let capture = options.take(id, sample, &image, 1)?;
+    let picture = image::load_from_memory(&capture.jpeg).map_err(|cause| {
         input_error!("the capture cannot be shown ({cause}).", "无法显示拍摄图（{cause}）。").at(id)
     })?;
     let outlines: Vec<_> = sample.regions_as_read().into_iter().map(|region| region.outline.clone()).collect();
     let captured = CaptureSide {
         picture: Preview::of(picture)?,
-        outlines: outlines.iter().map(|outline| made.warp.outline(outline)).collect(),
-        control_points: made.warp.control_points(),
+        outlines: outlines.iter().map(|outline| capture.warp.outline(outline)).collect(),
+        control_points: capture.warp.control_points(),
     };
     Ok([
-        CaptureSide { picture: Preview::of(image)?, outlines, control_points: control_grid(made.warp.source) },
+        CaptureSide { picture: Preview::of(image)?, outlines, control_points: control_grid(capture.warp.source) },
         captured,
     ])
 }
@@ -58,9 +58,11 @@ fn sides(options: &CaptureOptions, id: &str, sample: &Sample, image: DynamicImag
 impl Workspace {
     pub async fn preview_capture(&self, request: &CapturePreviewRequest) -> Result<CapturePreview> {
         let (mut db, catalog) = self.snapshot().await?;
-        let (roots, ids) = (self.roots(&mut db).await?, request.options.sources(&mut db, &catalog).await?);
+        let roots = self.roots(&mut db).await?;
+        let ids = request.options.sources(&mut db, &catalog).await?;
         let place = request.place.min(ids.len() - 1);
-        let (id, sample) = (&ids[place], Sample::current(&read_log(&mut db, &ids[place]).await?)?);
+        let id = &ids[place];
+        let sample = Sample::current(&read_log(&mut db, id).await?)?;
         drop(db);
         let (sides, passed_over) = match block_in_place(|| source_image(&roots, &sample)) {
             Ok(image) => (Some(block_in_place(|| sides(&request.options, id, &sample, image))?), None),

@@ -12,9 +12,9 @@ use super::{CaptureOptions, source_image};
 use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
-use crate::base::message::localised;
+use crate::base::message::{Localised, localised};
 use crate::features::output::OutputKind;
-use crate::features::training::{MadeReport, MadeSample, MadeSet};
+use crate::features::training::{GeneratedSample, GeneratedSet, GeneratedSetReport};
 use crate::files::names::CAPTURED_PAGES;
 use crate::files::paths::last_part;
 use crate::files::values::attribute_values;
@@ -33,17 +33,18 @@ pub struct CaptureRequest {
     pub folder: String,
     /// Writes into a folder that has other content.
     pub overwrite: bool,
-    /// Of each sample.
+    /// How many captures are made of each sample.
     pub copies: u32,
     pub options: CaptureOptions,
 }
 
 struct Writer<'a> {
     request: &'a CaptureRequest,
-    set: MadeSet,
+    set: GeneratedSet,
     scrubber: Scrubber,
-    /// Of every source, so that each row can have them all.
+    /// The attribute names of all the sources, so that each row can have them all.
     attribute_names: BTreeSet<String>,
+    /// How many pages have been written.
     pages: usize,
 }
 
@@ -51,15 +52,15 @@ fn control_points(warp: &Warp) -> Value {
     json!({"rows": GRID, "columns": GRID, "source_size": warp.source, "points": warp.control_points()})
 }
 
-/// Those of a block's lines and spans too.
-fn carry_outlines(value: &mut Value, warp: &Warp) {
+/// Warps every outline in a page's blocks, those of their lines and spans too.
+fn warp_outlines(value: &mut Value, warp: &Warp) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| carry_outlines(item, warp)),
+        Value::Array(items) => items.iter_mut().for_each(|item| warp_outlines(item, warp)),
         Value::Object(fields) => {
             if let Some(poly) = fields.get_mut("poly") {
                 *poly = read_outline(poly).map_or(Value::Null, |outline| json!(warp.outline(&outline).as_flattened()));
             }
-            fields.values_mut().for_each(|field| carry_outlines(field, warp));
+            fields.values_mut().for_each(|field| warp_outlines(field, warp));
         }
         _ => {}
     }
@@ -67,7 +68,8 @@ fn carry_outlines(value: &mut Value, warp: &Warp) {
 
 impl Writer<'_> {
     fn add_copies(&mut self, log: &Log, roots: &Roots, job: &Job) -> Result<()> {
-        let (CaptureRequest { copies, options, .. }, id) = (self.request, &log.sample);
+        let CaptureRequest { copies, options, .. } = self.request;
+        let id = &log.sample;
         let mut sample = Sample::current(log)?;
         if sample.status == Status::Rework {
             self.set.notices.add(
@@ -78,9 +80,13 @@ impl Writer<'_> {
         }
         self.scrubber.sample_attributes(&mut sample);
         // A file of pages cannot say that a page is unlabelled, and its capture would pass for a blank one.
-        let unlabelled = localised!("Pages that have no regions yet were left out", "尚无区域的页面未生成拍摄图");
-        let is_bare = sample.page.is_some() && sample.label.is_none();
-        let image = match if is_bare { Err(unlabelled) } else { source_image(roots, &sample) } {
+        let is_unlabelled_page = sample.page.is_some() && sample.label.is_none();
+        let image = if is_unlabelled_page {
+            Err(localised!("Pages that have no regions yet were left out", "尚无区域的页面未生成拍摄图"))
+        } else {
+            source_image(roots, &sample)
+        };
+        let image = match image {
             Ok(image) => image,
             Err(reason) => {
                 self.set.notices.add(reason, id);
@@ -90,20 +96,22 @@ impl Writer<'_> {
         self.set.package.note_converted_image(id, &sample)?;
         sample.attributes = self.attributes(id, &sample);
         for copy in 1..=*copies {
-            let made = options.take(id, &sample, &image, copy)?;
+            let capture = options.take(id, &sample, &image, copy)?;
             let name = format!("{id}-{}-{}-{copy}", options.strength.name(), options.seed);
             match &sample.page {
-                Some(page) => self.add_page(log, &sample, page, &name, &made)?,
-                None => self.add_other(&sample, name, &made)?,
+                Some(page) => self.add_page(log, &sample, page, &name, &capture)?,
+                None => self.add_row(&sample, name, &capture)?,
             }
             job.advance(1)?;
         }
         Ok(())
     }
 
-    /// A source that was itself made from others passes their hashes on, so that a split keeps the whole family.
+    /// The attributes of a sample's captures. They name the hash of its image, and of any that it was itself made from, so
+    /// that an export puts them all in one split.
     fn attributes(&self, id: &str, sample: &Sample) -> BTreeMap<String, String> {
-        let (options, mut attributes) = (&self.request.options, sample.attributes.clone());
+        let options = &self.request.options;
+        let mut attributes = sample.attributes.clone();
         let ancestors = sample.attributes.get(SOURCE_SHA256).into_iter().flat_map(|joined| attribute_values(joined));
         let hashes: Vec<&str> = sample.image.sha256.as_deref().into_iter().chain(ancestors).collect();
         let hashes = hashes.join("|");
@@ -117,27 +125,27 @@ impl Writer<'_> {
         attributes
     }
 
-    fn add_page(&mut self, log: &Log, sample: &Sample, page: &Page, name: &str, made: &Capture) -> Result<()> {
-        let image = last_part(&self.set.add_image(name, "jpg", &made.jpeg)?).to_owned();
+    fn add_page(&mut self, log: &Log, sample: &Sample, page: &Page, name: &str, capture: &Capture) -> Result<()> {
+        let image = last_part(&self.set.add_image(name, "jpg", &capture.jpeg)?).to_owned();
         let earlier = &EarlierTexts::of(log, sample)?;
         let writing = PageWriting { scrubber: &self.scrubber, earlier, with_history: false };
         let mut record = page_record(log, sample, page, &image, &writing, &mut self.set.notices)?;
-        carry_outlines(&mut record[BLOCKS], &made.warp);
-        let [width, height] = made.warp.frame;
+        warp_outlines(&mut record[BLOCKS], &capture.warp);
+        let [width, height] = capture.warp.frame;
         for (key, value) in [("width", json!(width)), ("height", json!(height))] {
             record["page_info"][key] = value;
         }
-        // Last, since a file of pages is recognised by how it starts.
-        record[CONTROL_POINTS] = control_points(&made.warp);
+        // This key comes last, since a file of pages is recognised by how it starts.
+        record[CONTROL_POINTS] = control_points(&capture.warp);
         let lead = if self.pages == 0 { "[" } else { "," };
         self.pages += 1;
         self.set.samples += 1;
         self.set.package.append(CAPTURED_PAGES, format!("{lead}\n{}", to_json(&record)))
     }
 
-    fn add_other(&mut self, sample: &Sample, id: String, made: &Capture) -> Result<()> {
+    fn add_row(&mut self, sample: &Sample, id: String, capture: &Capture) -> Result<()> {
         let unset = self.attribute_names.iter().map(|name| (name.clone(), String::new()));
-        let row = MadeSample {
+        let row = GeneratedSample {
             id,
             kind: sample.kind,
             label: sample.label.clone(),
@@ -145,15 +153,18 @@ impl Writer<'_> {
             difficulty: sample.difficulty.clone(),
             attributes: unset.chain(sample.attributes.clone()).collect(),
         };
-        let fields = Map::from_iter([(CONTROL_POINTS.to_owned(), control_points(&made.warp))]);
-        let image = self.set.add_with(&row, fields, "jpg", &made.jpeg)?;
+        let fields = Map::from_iter([(CONTROL_POINTS.to_owned(), control_points(&capture.warp))]);
+        let image = self.set.add_with(&row, fields, "jpg", &capture.jpeg)?;
         self.set.package.flag_if_model_made(sample, &image);
         Ok(())
     }
 
-    fn finish(mut self) -> Result<MadeReport> {
-        if let (0, Some(notice)) = (self.set.samples, self.set.notices.0.first()) {
-            let (id, en, zh) = (&notice.examples[0], &notice.message.en, &notice.message.zh);
+    fn finish(mut self) -> Result<GeneratedSetReport> {
+        if self.set.samples == 0
+            && let Some(notice) = self.set.notices.0.first()
+        {
+            let id = &notice.examples[0];
+            let Localised { en, zh } = &notice.message;
             return Err(input_error!("no sample could be captured. {id}: {en}.", "没有可拍摄的样本。{id}：{zh}。"));
         }
         if self.pages > 0 {
@@ -165,17 +176,18 @@ impl Writer<'_> {
 }
 
 impl Workspace {
-    pub async fn write_captures(&self, request: &CaptureRequest, job: &Job) -> Result<MadeReport> {
+    pub async fn write_captures(&self, request: &CaptureRequest, job: &Job) -> Result<GeneratedSetReport> {
         if !(1..=MOST_COPIES).contains(&request.copies) {
             return Err(input_error!(
                 "each sample gets 1 to {MOST_COPIES} copies. For more, write another set with another seed.",
                 "每个样本可生成 1 到 {MOST_COPIES} 份。如需更多，请换一个随机种子再生成一批。"
             ));
         }
-        let recipe = OutputKind::new("captures", (&request.options, request.copies));
-        let set = MadeSet::begin(Some(self), recipe, &request.folder, request.overwrite, job).await?;
+        let purpose = OutputKind::new("captures", (&request.options, request.copies));
+        let set = GeneratedSet::begin(Some(self), purpose, &request.folder, request.overwrite, job).await?;
         let (mut db, catalog) = self.rederived_snapshot(job).await?;
-        let (roots, ids) = (self.roots(&mut db).await?, request.options.sources(&mut db, &catalog).await?);
+        let roots = self.roots(&mut db).await?;
+        let ids = request.options.sources(&mut db, &catalog).await?;
         job.begin(localised!("Reading samples", "正在读取样本"), ids.len());
         let attributes = scan(&mut db, &ids, job, |log| Ok(Some(Sample::current(log)?.attributes))).await?;
         let attribute_names = attributes.into_iter().flat_map(BTreeMap::into_keys).collect();

@@ -1,23 +1,26 @@
-//! Making sure that a folder may be written to: it holds nothing that the workspace reads, and no other output or files.
+//! The checks of an output folder that need the workspace: the folder must hold nothing that the workspace reads, no other
+//! output, and no only copy of an image.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 use tokio::task::{block_in_place, yield_now};
 
-use super::held_images::HeldImages;
+use super::folder::OutputFolder;
+use super::image_copies::ImageCopies;
 use super::output_record::OutputKind;
-use super::target::Target;
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::localised;
 use crate::store::queries::images::LoggedImage;
 use crate::store::{Roots, Snapshot, Workspace, is_read_by_another, queries};
 
-/// A set may have a folder for each image.
+/// The most folders that `protect_images` remembers. A set may have a folder for each image.
 const MOST_FOLDERS: usize = 10_000;
 
 impl Workspace {
+    /// The folder for some output, or an error if that output may not be written there.
+    ///
     /// `contents` names the file in which this kind of output lists what it wrote.
     pub(crate) async fn claim_folder(
         &self,
@@ -26,34 +29,39 @@ impl Workspace {
         purpose: OutputKind,
         overwrite: bool,
         job: &Job,
-    ) -> Result<Target> {
-        let mut target = Target::inspect(folder, contents, self.output_record(purpose).await?, job).await?;
+    ) -> Result<OutputFolder> {
+        let mut target = OutputFolder::inspect(folder, contents, self.output_record(purpose).await?, job).await?;
         if let Some(earlier) = &mut target.earlier {
             earlier.is_same = self.may_replace(earlier.written_by.as_ref(), &target.written_by).await?;
         }
         let mut db = self.begin_read().await?;
         let roots = self.roots(&mut db).await?;
         if roots.includes(&target.folder) {
-            return Err(target.holds_sources());
+            return Err(target.holds_sources_error());
         }
-        // A version's output is written again with all its images, or not at all.
+        // A version's output is written again with all its images or not at all, so no only copy can be lost.
         let is_of_version = target.written_by.purpose.is_of_version();
-        if let Some(earlier) = target.earlier.as_mut().filter(|earlier| earlier.is_same && is_of_version) {
-            earlier.images = HeldImages::default();
+        if is_of_version
+            && let Some(earlier) = &mut target.earlier
+            && earlier.is_same
+        {
+            earlier.images = ImageCopies::default();
         }
         if !target.is_empty() {
-            roots.folders().map(PathBuf::as_path).chain([self.path()]).for_each(|source| target.protect(source));
-            look_at_images(&mut db, &roots, &mut target, job).await?;
+            for source in roots.folders().map(PathBuf::as_path).chain([self.path()]) {
+                target.protect(source);
+            }
+            check_images(&mut db, &roots, &mut target, job).await?;
             target.has_other_reader = is_read_by_another(&mut db, &target.folder).await?;
         }
-        target.unless_occupied(overwrite)
+        target.require_replaceable(overwrite)
     }
 }
 
 /// Protects the images that the workspace reads in the folder, and finds those of which it holds the only copy.
 ///
 /// It goes through every image in the log, since an undo or a version can need one that no sample has today.
-async fn look_at_images(db: &mut Snapshot, roots: &Roots, target: &mut Target, job: &Job) -> Result<()> {
+async fn check_images(db: &mut Snapshot, roots: &Roots, target: &mut OutputFolder, job: &Job) -> Result<()> {
     let samples = queries::samples::count(db).await?;
     job.begin(localised!("Looking at the images", "正在查看图片"), samples);
     let mut folders = HashMap::new();
@@ -65,7 +73,7 @@ async fn look_at_images(db: &mut Snapshot, roots: &Roots, target: &mut Target, j
         block_in_place(|| {
             protect_images(&images, roots, target, &mut folders);
             match &mut target.earlier {
-                Some(earlier) => earlier.images.look_for(&images, roots, job),
+                Some(earlier) => earlier.images.look_for_sources(&images, roots, job),
                 None => job.advance(images.iter().filter(|logged| logged.is_current).count()),
             }
         })?;
@@ -73,8 +81,14 @@ async fn look_at_images(db: &mut Snapshot, roots: &Roots, target: &mut Target, j
     }
 }
 
-/// One look at a folder usually clears all the images in it. `folders` keeps whether each may have files in the target.
-fn protect_images(images: &[LoggedImage], roots: &Roots, target: &mut Target, folders: &mut HashMap<PathBuf, bool>) {
+/// Protects those of the images that lie in the target. One look at a source folder usually rules out all its images, so
+/// `folders` remembers for each whether it may have files in the target.
+fn protect_images(
+    images: &[LoggedImage],
+    roots: &Roots,
+    target: &mut OutputFolder,
+    folders: &mut HashMap<PathBuf, bool>,
+) {
     for file in images.iter().flat_map(|logged| roots.possible_files(&logged.image)) {
         let folder = folders.entry(file.with_file_name(""));
         if *folder.or_insert_with_key(|folder| target.may_hold_files_of(folder)) {

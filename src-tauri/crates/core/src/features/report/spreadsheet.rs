@@ -1,4 +1,4 @@
-//! CSV for spreadsheets.
+//! Writing rows of CSV that spreadsheets open correctly.
 
 use serde_json::Value;
 
@@ -7,11 +7,12 @@ use crate::files::spreadsheet::guard;
 /// Without it, Excel reads Chinese in the system's own encoding.
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
+/// The start of a file: the mark and the row of headings.
 pub(super) fn head(names: impl IntoIterator<Item = impl Into<Value>>) -> String {
     format!("{BYTE_ORDER_MARK}{}", row(names.into_iter().map(Into::into)))
 }
 
-/// A number stays one, sign and all. A text never becomes a formula.
+/// One row. A text is escaped so that it never becomes a formula. A number is not, so a negative one stays a number.
 pub(super) fn row(cells: impl IntoIterator<Item = Value>) -> String {
     let cell = |value| match value {
         Value::Null => String::new(),

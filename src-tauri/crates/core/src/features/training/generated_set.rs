@@ -1,62 +1,36 @@
-//! A set that Errata generates, as a folder that it imports and that `datasets` loads.
+//! Writing a generated set: a folder of images with `metadata.jsonl`, which Errata imports and Hugging Face's `datasets` loads.
 
 use std::collections::BTreeMap;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use image::{DynamicImage, ImageFormat};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use ts_rs::TS;
 
-use crate::base::error::{Result, input_error};
+use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::{Notice, Notices};
 use crate::features::output::CONTENTS;
+use crate::features::output::OutputFolder;
 use crate::features::output::OutputKind;
-use crate::features::output::Target;
-use crate::files::images::encoded;
 use crate::files::names::{Paths, safe_name};
 use crate::files::package::Package;
 use crate::files::staging::StagedPath;
 use crate::model::Kind;
 use crate::store::Workspace;
 
-const PREVIEW_SIDE: u32 = 1400;
-
-/// A picture for the window, which is in no file. The size is that of the picture before it was made smaller.
+/// What writing a generated set did.
 #[derive(Clone, Debug, Serialize, TS)]
-pub struct Preview {
-    pub url: String,
-    pub width: u32,
-    pub height: u32,
-}
-
-impl Preview {
-    pub(crate) fn of(picture: DynamicImage) -> Result<Self> {
-        let (width, height) = (picture.width(), picture.height());
-        let shown =
-            if width.max(height) > PREVIEW_SIDE { picture.thumbnail(PREVIEW_SIDE, PREVIEW_SIDE) } else { picture };
-        Ok(Self { url: format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png(shown)?)), width, height })
-    }
-}
-
-pub(crate) fn png(picture: DynamicImage) -> Result<Vec<u8>> {
-    encoded(picture, ImageFormat::Png)
-        .map_err(|cause| input_error!("the picture cannot be saved ({cause}).", "无法保存图片（{cause}）。"))
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct MadeReport {
+pub struct GeneratedSetReport {
     pub folder: String,
     pub samples: usize,
     /// What was passed over, and why.
     pub notices: Vec<Notice>,
 }
 
-/// Give every sample of a set the same attributes, since `datasets` wants one shape in a column.
+/// One row of `metadata.jsonl`. Give every sample of a set the same attribute names, since
+/// `datasets` wants one shape in a column.
 #[derive(Default)]
-pub(crate) struct MadeSample {
+pub(crate) struct GeneratedSample {
     pub id: String,
     pub kind: Kind,
     pub label: Option<String>,
@@ -65,18 +39,18 @@ pub(crate) struct MadeSample {
     pub attributes: BTreeMap<String, String>,
 }
 
-/// Nothing shows in the folder until it is finished, and then nothing stale of an earlier one is left.
-pub(crate) struct MadeSet {
+/// A set that is being written. Nothing shows in the folder until `finish`, which also removes the files of an earlier set.
+pub(crate) struct GeneratedSet {
     pub package: Package,
     pub notices: Notices,
     pub samples: usize,
     names: Paths,
-    target: Target,
+    target: OutputFolder,
     staging: StagedPath,
 }
 
-impl MadeSet {
-    /// The files that `source` reads are never written over.
+impl GeneratedSet {
+    /// Checks the folder and starts the set. The files that `source` reads are never written over.
     pub async fn begin(
         source: Option<&Workspace>,
         kind: OutputKind,
@@ -86,7 +60,7 @@ impl MadeSet {
     ) -> Result<Self> {
         let target = match source {
             Some(workspace) => workspace.claim_folder(folder, CONTENTS, kind, overwrite, job).await?,
-            None => Target::inspect(folder, CONTENTS, kind.into(), job).await?.unless_occupied(overwrite)?,
+            None => OutputFolder::inspect(folder, CONTENTS, kind.into(), job).await?.require_replaceable(overwrite)?,
         };
         let (staging, mut package) = target.staging()?;
         if let Some(workspace) = source {
@@ -95,40 +69,44 @@ impl MadeSet {
         Ok(Self { package, notices: Notices::default(), samples: 0, names: Paths::default(), target, staging })
     }
 
-    /// Gives its path in the set.
+    /// Writes an image with no row, and returns its path in the set.
     pub fn add_image(&mut self, name: &str, extension: &str, bytes: &[u8]) -> Result<String> {
         let path = self.names.claim(&format!("images/{}", safe_name(name)), &format!(".{extension}"));
-        self.package.write(&path, bytes).map(|()| path)
+        self.package.write(&path, bytes)?;
+        Ok(path)
     }
 
-    /// For anything but a page. Gives its image's path in the set.
-    pub fn add(&mut self, sample: &MadeSample, extension: &str, image: &[u8]) -> Result<String> {
+    /// Writes a sample that is no page, and returns its image's path in the set.
+    pub fn add(&mut self, sample: &GeneratedSample, extension: &str, image: &[u8]) -> Result<String> {
         self.add_with(sample, Map::new(), extension, image)
     }
 
-    /// `fields` are further columns, which an import keeps and an export gives back.
+    /// As `add`, with further columns in `fields`, which an import keeps and an export gives back.
     pub fn add_with(
         &mut self,
-        sample: &MadeSample,
+        sample: &GeneratedSample,
         fields: Map<String, Value>,
         extension: &str,
         image: &[u8],
     ) -> Result<String> {
-        let MadeSample { id, kind, label, category, difficulty, attributes } = sample;
+        let GeneratedSample { id, kind, label, category, difficulty, attributes } = sample;
         let file_name = self.add_image(id, extension, image)?;
         let [category, difficulty] = [category, difficulty].map(|name| name.as_deref().unwrap_or_default());
         let mut row = json!({
             "file_name": file_name, "text": label, "id": id, "kind": kind,
             "category": category, "difficulty": difficulty, "attributes": attributes,
         });
-        fields.into_iter().for_each(|(name, value)| row[name] = value);
+        for (name, value) in fields {
+            row[name] = value;
+        }
         self.samples += 1;
-        self.package.append_line("metadata.jsonl", &row).map(|()| file_name)
+        self.package.append_line("metadata.jsonl", &row)?;
+        Ok(file_name)
     }
 
-    pub fn finish(self) -> Result<MadeReport> {
+    pub fn finish(self) -> Result<GeneratedSetReport> {
         self.target.receive(self.staging, self.package)?;
-        Ok(MadeReport {
+        Ok(GeneratedSetReport {
             folder: self.target.folder.display().to_string(),
             samples: self.samples,
             notices: self.notices.0,

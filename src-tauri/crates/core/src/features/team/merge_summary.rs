@@ -1,4 +1,4 @@
-//! What a merge brings, sample by sample, and what a person should hear of.
+//! The summary of a merge: the counts of what it brings, and the notices that a person should see. It is made sample by sample.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
@@ -21,7 +21,10 @@ impl<'a> SampleMerge<'a> {
     pub fn of(before: &'a Log, theirs: &Log) -> Result<Self> {
         let held: HashSet<(&str, i64)> = before.edits().map(|edit| (&*edit.batch.id, edit.number)).collect();
         let arriving = theirs.keeping(|edit| !held.contains(&(&*edit.batch.id, edit.number)));
-        let (mut after, mut scratch, mut unused_row) = (before.clone(), Sample::default(), 0);
+        let mut after = before.clone();
+        let mut scratch = Sample::default();
+        // An arriving edit has no row here yet, so each gets a negative number of its own.
+        let mut unused_row = 0;
         for (slot, edits) in &arriving.slots {
             for edit in edits {
                 // Nothing can be taken out of the log again, so a value that cannot be read must not get in.
@@ -42,39 +45,53 @@ impl<'a> SampleMerge<'a> {
     }
 }
 
-pub(super) struct Survey {
+pub(super) struct MergeSummary {
     pub report: MergeReport,
+    /// How many edits arrive from each author.
     pub authors: BTreeMap<String, usize>,
     pub notices: Notices,
+    /// The images that arrive.
     pub images: Vec<ImageRef>,
     pub additions: Additions,
-    /// Of both copies' batches.
+    /// The ancestry of both copies' batches together.
     ancestry: Ancestry,
-    /// Before the merge and after it. The workspace's own log is counted first.
-    catalogs: [Arc<Catalog>; 2],
+    old_catalog: Arc<Catalog>,
+    /// The catalog after the merge. It is right for every sample, since the workspace's own log is counted first.
+    new_catalog: Arc<Catalog>,
 }
 
-impl Survey {
+impl MergeSummary {
     pub fn new(ancestry: Ancestry, catalog: Arc<Catalog>) -> Self {
-        let (report, authors, notices, images, additions) = Default::default();
-        Self { report, authors, notices, images, additions, ancestry, catalogs: [catalog.clone(), catalog] }
+        Self {
+            report: MergeReport::default(),
+            authors: BTreeMap::new(),
+            notices: Notices::default(),
+            images: Vec::new(),
+            additions: Additions::default(),
+            ancestry,
+            old_catalog: catalog.clone(),
+            new_catalog: catalog,
+        }
     }
 
+    /// Counts what arrives for one sample, or for the workspace itself.
     pub fn count(&mut self, &SampleMerge { before, ref arriving, ref after }: &SampleMerge<'_>) -> Result<()> {
         if arriving.slots.is_empty() {
             return Ok(());
         }
-        arriving.edits().for_each(|edit| *self.authors.entry(edit.batch.author.clone()).or_default() += 1);
+        for edit in arriving.edits() {
+            *self.authors.entry(edit.batch.author.clone()).or_default() += 1;
+        }
         if before.sample.is_empty() {
             return self.count_settings(before, after);
         }
-        self.additions.note(after, &self.catalogs[1], &self.ancestry)?;
-        self.count_hidden_work(arriving, after);
-        let had_conflicts = before.is_sample() && before.has_conflicts(&self.catalogs[0]);
+        self.additions.note(after, &self.new_catalog, &self.ancestry)?;
+        self.note_hidden_work(arriving, after);
+        let had_conflicts = before.is_sample() && before.has_conflicts(&self.old_catalog);
         self.report.conflicts = self.report.conflicts.saturating_sub(had_conflicts.into());
         if after.is_removed() {
-            self.report.samples += usize::from(before.is_sample());
             if before.is_sample() {
+                self.report.samples += 1;
                 let message = localised!(
                     "Samples that the other copy has removed from the set",
                     "另一个副本已从数据集中移除的样本"
@@ -91,8 +108,8 @@ impl Survey {
             self.notices.add(message, &after.sample);
             return Ok(());
         }
-        self.count_deleted_work(arriving, after);
-        self.count_approval(before, after);
+        self.note_deleted_work(arriving, after);
+        self.note_lapsed_approval(before, after);
         if before.is_removed() {
             self.notices.add(
                 localised!(
@@ -102,13 +119,14 @@ impl Survey {
                 &after.sample,
             );
         }
-        let (report, image) = (&mut self.report, Field::Image.own());
+        let report = &mut self.report;
         report.samples += 1;
         report.new_samples += usize::from(!before.is_sample() && !before.is_removed());
-        report.conflicts += usize::from(after.has_conflicts(&self.catalogs[1]));
+        report.conflicts += usize::from(after.has_conflicts(&self.new_catalog));
+        let image = Field::Image.own();
         if arriving.slots.contains_key(&image) {
             self.images.extend(after.read::<ImageRef>(&image)?);
-            if after.disputes(&self.catalogs[1]).any(|dispute| *dispute.slot == image) {
+            if after.disputes(&self.new_catalog).any(|dispute| *dispute.slot == image) {
                 let message = localised!(
                     "Samples that have another image in each copy. Choose one in the conflicts queue; importing the other's folder then adds it as a sample of its own",
                     "这些样本在两个副本中的图片不同。请在冲突队列中选择其一，再导入另一张所在的文件夹，即可将它添加为独立的样本"
@@ -119,15 +137,15 @@ impl Survey {
         Ok(())
     }
 
-    /// Comes after every sample has been counted, since work on a run can keep it.
-    pub fn count_removed_runs(&mut self) {
-        let [old, new] = &self.catalogs;
+    /// Gives a notice of the runs that the merge removes. Call it last, since work on any sample can keep a run.
+    pub fn note_removed_runs(&mut self) {
+        let (old, new) = (&self.old_catalog, &self.new_catalog);
         for run in old.runs.iter().filter(|run| new.has_removed(&run.id) && !self.additions.brings_back(&run.id)) {
             self.notices.add(localised!("Runs that the other copy has removed", "另一个副本已移除的运行"), &run.name);
         }
     }
 
-    fn count_approval(&mut self, before: &Log, after: &Log) {
+    fn note_lapsed_approval(&mut self, before: &Log, after: &Log) {
         let lapses = self.additions.approvals.contains_key(&after.sample) || after.has_lapsed_approval();
         if lapses && before.is_sample() && !before.has_lapsed_approval() {
             let message = localised!(
@@ -138,14 +156,14 @@ impl Survey {
         }
     }
 
-    /// Work that arrives for a run or a region that a person has removed.
-    fn count_hidden_work(&mut self, arriving: &Log, after: &Log) {
+    /// Gives a notice of work that arrives for a run or a region that a person has removed.
+    fn note_hidden_work(&mut self, arriving: &Log, after: &Log) {
         let is_work = |edit: &Edit| edit.batch.kind == BatchKind::Edit;
         if !arriving.edits().any(is_work) {
             return;
         }
         let is_hidden = |slot: &Slot| {
-            (self.catalogs[1].has_removed(&slot.run) && !self.additions.brings_back(&slot.run))
+            (self.new_catalog.has_removed(&slot.run) && !self.additions.brings_back(&slot.run))
                 || after.lacks_region(&slot.region)
         };
         let has_arrived = |slot: &Slot| arriving.trail(slot).0.iter().any(is_work);
@@ -158,20 +176,21 @@ impl Survey {
         }
     }
 
-    /// Deleting a region and changing it are edits of different fields, so they are no conflict.
-    fn count_deleted_work(&mut self, arriving: &Log, after: &Log) {
+    /// Gives a notice of each region that one person deleted while another changed it. Those are edits of different
+    /// fields, so they are no conflict.
+    fn note_deleted_work(&mut self, arriving: &Log, after: &Log) {
         let deletions =
             after.current().into_iter().filter(|(slot, edit)| slot.field == Field::Deleted && edit.value != NULL);
         for (deleted, deletion) in deletions {
             let of_region = |log: &'_ Log| log.slots.keys().any(|slot| slot.region == deleted.region);
-            let is_unseen = |edit: &Edit| {
+            let is_concurrent = |edit: &Edit| {
                 let [one, other] = [&edit.batch.id, &deletion.batch.id];
                 !edit.batch.kind.is_source()
                     && !self.ancestry.has_seen(one, other)
                     && !self.ancestry.has_seen(other, one)
             };
             let changes = after.slots.iter().filter(|(slot, _)| slot.region == deleted.region && *slot != deleted);
-            if of_region(arriving) && changes.flat_map(|(_, edits)| edits).any(is_unseen) {
+            if of_region(arriving) && changes.flat_map(|(_, edits)| edits).any(is_concurrent) {
                 let message = localised!(
                     "Regions that one person deleted while another changed them. They stay deleted; restoring one from the history brings the change too",
                     "这些区域被一人删除，同时被另一人修改。它们仍处于删除状态；从历史中恢复后，修改也会一并出现"
@@ -182,8 +201,8 @@ impl Survey {
     }
 
     fn count_settings(&mut self, before: &Log, after: &Log) -> Result<()> {
-        self.catalogs[1] = Arc::new(Catalog::read(after.clone())?);
-        let [old, new] = &self.catalogs;
+        self.new_catalog = Arc::new(Catalog::read(after.clone())?);
+        let (old, new) = (&self.old_catalog, &self.new_catalog);
         let added = new.runs.iter().filter(|run| old.run_by_id(&run.id).is_none());
         self.report.new_runs = added.map(|run| run.name.clone()).collect();
         if let Some(name) = &new.shared_name {
@@ -195,10 +214,10 @@ impl Survey {
                 name,
             );
         }
-        let is_newly_twofold = |(slot, trail): &(&Slot, FieldHistory)| {
+        let gains_a_value = |(slot, trail): &(&Slot, FieldHistory)| {
             trail.distinct_heads().len() > before.trail(slot).distinct_heads().len().max(1)
         };
-        for (slot, _) in after.trails().filter(is_newly_twofold) {
+        for (slot, _) in after.trails().filter(gains_a_value) {
             match &slot.field {
                 Field::Version(name) => self.notices.add(localised!(
                     "Both copies froze a version of this name. Ours keeps it, and theirs gets a number",

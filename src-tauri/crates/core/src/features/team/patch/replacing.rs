@@ -1,11 +1,11 @@
-//! Whether a new patch may take the place of a file.
+//! The checks that a new patch may replace the file at its path.
 
 use std::collections::HashSet;
 use std::path::Path;
 
 use serde::Deserialize;
 
-use super::patch::{is_patch, read};
+use super::reading::{is_patch, read};
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::features::output::OutputRecord;
 use crate::files::text::read_start;
@@ -18,7 +18,7 @@ struct Title {
     written_by: OutputRecord,
 }
 
-/// Anything else may be a workspace, and is refused even with `overwrite`.
+/// Fails if something other than a patch is at the path. It may be a workspace, so `overwrite` does not lift this.
 pub(super) fn require_patch_or_nothing(path: &Path) -> Result<()> {
     if path.exists() && !(path.is_file() && is_patch(path)?) {
         let error = input_error!(
@@ -31,6 +31,8 @@ pub(super) fn require_patch_or_nothing(path: &Path) -> Result<()> {
 }
 
 impl Workspace {
+    /// Fails unless any patch at the path is this workspace's own, written with the same options.
+    ///
     /// `own` are this workspace's batches, and `wanted` those of the new patch.
     pub(super) async fn require_same_patch(
         &self,
@@ -44,15 +46,16 @@ impl Workspace {
         }
         let old = tokio::task::block_in_place(|| read(path)).ok().map(|old| old.headers);
         let is_among =
-            |ids: HashSet<&String>| old.as_ref().is_some_and(|old| old.iter().all(|it| ids.contains(&it.id)));
+            |ids: HashSet<&String>| old.as_ref().is_some_and(|old| old.iter().all(|header| ids.contains(&header.id)));
         let title = read_start(path)?.lines().next().and_then(|line| serde_json::from_str::<Title>(line).ok());
         let is_same = match title {
             // Someone else's patch may have been joined on to it.
             Some(Title { written_by }) => {
-                is_among(own.iter().map(|it| &it.id).collect()) && self.may_replace(Some(&written_by), new).await?
+                is_among(own.iter().map(|header| &header.id).collect())
+                    && self.may_replace(Some(&written_by), new).await?
             }
-            // The first release recorded nothing, so its patch gives way only to one that holds all of it.
-            None => is_among(wanted.iter().map(|it| &it.id).collect()),
+            // The first release recorded nothing, so its patch is replaced only by one that holds all of it.
+            None => is_among(wanted.iter().map(|header| &header.id).collect()),
         };
         if is_same {
             return Ok(());

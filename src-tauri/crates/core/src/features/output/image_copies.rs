@@ -1,4 +1,5 @@
-//! The images that earlier output holds. Once one has changed or gone at its source, that may be its only copy.
+//! The copies of images in earlier output. If an image has changed or gone at its source, that may be its only copy, and
+//! replacing the output would lose it.
 
 use std::collections::HashSet;
 
@@ -13,14 +14,14 @@ use crate::model::privacy::public_id;
 use crate::store::Roots;
 use crate::store::queries::images::LoggedImage;
 
-/// Each is known by its SHA-256.
+/// The images in one folder of output, each known by its SHA-256. One is taken out when it is found at its source.
 #[derive(Default)]
-pub(super) struct HeldImages {
+pub(super) struct ImageCopies {
     /// Every unchanged file of the output, image or not. `relink` can use these.
     files: HashSet<Fingerprint>,
-    /// The images that it holds in another form: cut, turned, captured or inside a Parquet file.
+    /// The images that it holds in another form: cropped, turned, captured or inside a Parquet file.
     converted: HashSet<Fingerprint>,
-    /// Those that were looked for at their source, and have not been found so far.
+    /// The images that were looked for at their source, and have not been found so far.
     lost: IndexMap<Fingerprint, LostImage>,
 }
 
@@ -29,40 +30,38 @@ struct LostImage {
     can_relink: bool,
 }
 
-impl HeldImages {
+impl ImageCopies {
     pub fn new(files: HashSet<Fingerprint>, converted: HashSet<Fingerprint>) -> Self {
         Self { files, converted, lost: IndexMap::new() }
     }
 
-    /// Looks for the held ones among these images at their source. One place that still has an image is enough.
-    pub fn look_for(&mut self, images: &[LoggedImage], roots: &Roots, job: &Job) -> Result<()> {
-        let held = |logged: &LoggedImage| {
-            let sha256 = Fingerprint::from(logged.image.sha256.as_ref()?);
-            (self.files.contains(&sha256) || self.converted.contains(&sha256)).then_some(sha256)
-        };
-        let found = in_parallel(images, |logged| {
+    fn contains(&self, sha256: &Fingerprint) -> bool {
+        self.files.contains(sha256) || self.converted.contains(sha256)
+    }
+
+    /// Looks at the source of each of these images that the output has a copy of. One source that still has it is enough.
+    pub fn look_for_sources(&mut self, images: &[LoggedImage], roots: &Roots, job: &Job) -> Result<()> {
+        let lookups = in_parallel(images, |logged| {
             job.advance(usize::from(logged.is_current))?;
-            Ok(held(logged).map(|sha256| (sha256, roots.find_unchanged(&logged.image).is_ok())))
+            let copied = logged.image.sha256.as_ref().map(Fingerprint::from).filter(|sha256| self.contains(sha256));
+            Ok(copied.map(|sha256| (sha256, roots.find_unchanged(&logged.image).is_ok())))
         })?;
-        for (logged, found) in images.iter().zip(found) {
-            match found {
-                Some((sha256, true)) => {
-                    self.files.remove(&sha256);
-                    self.converted.remove(&sha256);
-                    self.lost.swap_remove(&sha256);
-                }
-                Some((sha256, false)) if self.files.contains(&sha256) || self.converted.contains(&sha256) => {
-                    let new = || LostImage { sample: logged.sample.clone(), can_relink: false };
-                    let can_relink = logged.is_current && self.files.contains(&sha256);
-                    self.lost.entry(sha256).or_insert_with(new).can_relink |= can_relink;
-                }
-                _ => {}
+        for (logged, lookup) in images.iter().zip(lookups) {
+            let Some((sha256, is_at_source)) = lookup else { continue };
+            if is_at_source {
+                self.files.remove(&sha256);
+                self.converted.remove(&sha256);
+                self.lost.swap_remove(&sha256);
+            } else if self.contains(&sha256) {
+                let new = || LostImage { sample: logged.sample.clone(), can_relink: false };
+                let can_relink = logged.is_current && self.files.contains(&sha256);
+                self.lost.entry(sha256).or_insert_with(new).can_relink |= can_relink;
             }
         }
         Ok(())
     }
 
-    /// The warning about those that `look_for` found nowhere, if there are any.
+    /// The warning about the images that `look_for_sources` found nowhere, if there are any.
     pub fn only_copies(&self) -> Option<Localised> {
         let (_, first) = self.lost.first()?;
         let can_relink = self.lost.values().any(|lost| lost.can_relink);

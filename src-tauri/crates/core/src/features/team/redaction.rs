@@ -1,6 +1,7 @@
-//! Cutting the records in a share's log down to what an export would hold of them.
+//! Redacting the source records in a log before it is sent to someone.
 //!
-//! A merge knows an edit by its id, so an abridged value never replaces the whole one.
+//! A redacted value is marked as abridged. A merge recognises an edit by its id, so it never replaces the whole value in a
+//! copy that has that.
 
 use serde_json::{Map, Value};
 
@@ -12,7 +13,8 @@ use crate::model::log::{Edit, Field, Log, Slot};
 use crate::model::privacy::{EarlierTexts, Scrubber};
 use crate::model::stored::ABRIDGED_PREFIX;
 
-pub(super) fn abridged(log: &Log, scrubber: &Scrubber) -> Result<Log> {
+/// A sample's log for a share, with its records cut down to what an export would hold of them.
+pub(super) fn redacted_for_share(log: &Log, scrubber: &Scrubber) -> Result<Log> {
     let mut kept = Log::empty(&log.sample);
     for (slot, edits) in &log.slots {
         if edits.iter().any(|edit| is_withheld(slot, edit, scrubber)) {
@@ -20,14 +22,14 @@ pub(super) fn abridged(log: &Log, scrubber: &Scrubber) -> Result<Log> {
         }
         let mut edits = edits.clone();
         for edit in &mut edits {
-            abridge(slot, edit, scrubber)?;
+            redact(slot, edit, scrubber)?;
         }
         kept.slots.insert(slot.clone(), edits);
     }
     Ok(kept)
 }
 
-/// Whether a value that has no room for the mark holds something private. The share then lacks that whole field.
+/// Whether the value holds something private and has no room for the marker. The share then lacks that whole field.
 fn is_withheld(slot: &Slot, edit: &Edit, scrubber: &Scrubber) -> bool {
     match &slot.field {
         Field::Attribute(name) => {
@@ -40,7 +42,7 @@ fn is_withheld(slot: &Slot, edit: &Edit, scrubber: &Scrubber) -> bool {
     }
 }
 
-fn abridge(slot: &Slot, edit: &mut Edit, scrubber: &Scrubber) -> Result<()> {
+fn redact(slot: &Slot, edit: &mut Edit, scrubber: &Scrubber) -> Result<()> {
     let has_record = matches!(slot.field, Field::Prediction | Field::Verdict(_) | Field::Record | Field::Page);
     if !has_record || !slot.region.is_empty() {
         return Ok(());
@@ -53,7 +55,7 @@ fn abridge(slot: &Slot, edit: &mut Edit, scrubber: &Scrubber) -> Result<()> {
         _ => public = own_fields(&whole, scrubber),
     }
     if public != whole {
-        // A share that is cut from a share may have the mark already.
+        // A share that is cut from a share may have the marker already.
         public.shift_remove("abridged");
         edit.value = to_json(&public).replacen('{', ABRIDGED_PREFIX, 1);
     }
