@@ -120,7 +120,7 @@ async fn patch(context: &Context<'_>, workspace: &Workspace, flags: Patch) -> Ou
     let report = workspace.write_patch(&request, context.job).await?;
     let changes = counted(report.edits, "change");
     let text = format!("Wrote {changes} on {} to {}.", counted(report.samples, "sample"), request.path);
-    Ok(Output::new(text, &report))
+    Ok(Output::new(text, &report).with_notices(report.notices))
 }
 
 async fn merge(context: &Context<'_>, workspace: &Workspace, Merge { other, dry_run }: Merge) -> Outcome {

@@ -608,7 +608,7 @@ clean_percent: number, seed: number, };
 export type Parameters = { temperature?: number, max_tokens?: number, top_p?: number, top_k?: number, repetition_penalty?: number, reasoning_effort?: string,
   /** Further fields of the request, laid over the others. A null leaves that field out. */
 extra?: { [key in string]: JsonValue }, };
-export type PatchReport = { batches: number, edits: number, samples: number, bytes: number, };
+export type PatchReport = { batches: number, edits: number, samples: number, bytes: number, notices?: Array<Notice>, };
 export type PatchRequest = { path: string,
   /** Only this person's work. */
 author?: string,

@@ -1,13 +1,14 @@
 import { useState } from "react";
 import { useAsyncAction, useOperation, write } from "../../api";
 import { ErrorCallout, Field, FormDialog, PathField, Select, useOverwrite } from "../../components";
-import { common, useText } from "../../i18n";
+import { common, useLocalised, useText } from "../../i18n";
 import { closeDialog, requireSaved, toast, WORKSPACE_EXTENSION } from "../../state";
 import { strings } from "./strings";
 
 export function PatchDialog() {
   const text = useText(strings).patch;
   const words = useText(common);
+  const localised = useLocalised();
   const [path, setPath] = useState("");
   const [author, setAuthor] = useState("");
   const [since, setSince] = useState("");
@@ -16,7 +17,7 @@ export function PatchDialog() {
   const { overwrite, offer } = useOverwrite(path.trim(), text.overwrite);
   const writing = useAsyncAction(async () => {
     await requireSaved();
-    const { edits, samples } = await write(
+    const { edits, samples, notices = [] } = await write(
       "write_patch",
       {
         path: path.trim(),
@@ -27,7 +28,8 @@ export function PatchDialog() {
       { refresh: "none" },
     );
     closeDialog();
-    toast(text.done(edits, samples, path.trim()));
+    const cut = notices.map(({ message, examples }) => `${localised(message)}: ${[...new Set(examples)].join(", ")}`);
+    toast([text.done(edits, samples, path.trim()), ...cut].join(" "));
   });
   return (
     <FormDialog

@@ -72,6 +72,11 @@ const CONTENT: [&str; 4] = ["messages", "prompt", "request_prompt", "raw_predict
 /// Takes the credentials out of a source's record, at any depth, so that no workspace, share or patch holds them.
 /// Returns the names of the fields that it changed or removed.
 pub(crate) fn drop_credentials(record: &mut Map<String, Value>) -> Vec<String> {
+    drop_credentials_except(record, &CONTENT)
+}
+
+/// As `drop_credentials`, where the record's own fields that hold content have these names.
+pub(crate) fn drop_credentials_except(record: &mut Map<String, Value>, content: &[&str]) -> Vec<String> {
     fn clean(name: &str, value: &mut Value, changed: &mut Vec<String>) {
         match value {
             Value::String(text) => {
@@ -90,7 +95,7 @@ pub(crate) fn drop_credentials(record: &mut Map<String, Value>) -> Vec<String> {
         let is_dropped = is_credential(name, value);
         if is_dropped {
             changed.push(name.clone());
-        } else if !CONTENT.iter().any(|content| name.trim().eq_ignore_ascii_case(content)) {
+        } else if !content.iter().any(|content| name.trim().eq_ignore_ascii_case(content)) {
             clean(name, value, &mut changed);
         }
         !is_dropped

@@ -102,7 +102,12 @@ pub(crate) fn take_image(row: &mut Row) -> Result<String> {
 
 /// As `drop_credentials`, with a notice that names the fields which changed.
 pub(crate) fn drop_credentials_noting(row: &mut Row, notices: &mut Notices) {
-    for name in drop_credentials(row) {
+    note_dropped_credentials(drop_credentials(row), notices);
+}
+
+/// Adds the notice for the fields that `drop_credentials` changed.
+pub(crate) fn note_dropped_credentials(names: Vec<String>, notices: &mut Notices) {
+    for name in names {
         notices.add(
             localised!("Fields from which a credential or a signature was cut", "已去除其中凭据或签名的字段"),
             name,

@@ -6,12 +6,19 @@
 use serde_json::{Map, Value};
 
 use crate::base::error::Result;
-use crate::base::json::to_json;
+use crate::base::json::{from_json, to_json};
+use crate::base::message::Notices;
+use crate::files::credentials::{drop_credentials, drop_credentials_except};
+use crate::files::values::note_dropped_credentials;
 use crate::formats::runs::lines::{public_prediction_fields, public_verdict_fields};
 use crate::model::Fields;
 use crate::model::log::{Edit, Field, Log, Slot};
 use crate::model::privacy::{EarlierTexts, Scrubber};
-use crate::model::stored::ABRIDGED_PREFIX;
+use crate::model::stored::ABRIDGED_KEY;
+use crate::store::queries::edits::StoredEdit;
+
+/// The fields of a region's record that hold its content. They stay whole, since any key in them was in the image.
+const REGION_CONTENT: [&str; 5] = ["text", "latex", "html", "line_with_spans", "merge_list"];
 
 /// A sample's log for a share, with its records cut down to what an export would hold of them.
 pub(super) fn redacted_for_share(log: &Log, scrubber: &Scrubber) -> Result<Log> {
@@ -43,8 +50,7 @@ fn is_withheld(slot: &Slot, edit: &Edit, scrubber: &Scrubber) -> bool {
 }
 
 fn redact(slot: &Slot, edit: &mut Edit, scrubber: &Scrubber) -> Result<()> {
-    let has_record = matches!(slot.field, Field::Prediction | Field::Verdict(_) | Field::Record | Field::Page);
-    if !has_record || !slot.region.is_empty() {
+    if !has_record(&slot.field) || !slot.region.is_empty() {
         return Ok(());
     }
     let Some(whole) = edit.read::<Option<Map<String, Value>>>()? else { return Ok(()) };
@@ -55,11 +61,43 @@ fn redact(slot: &Slot, edit: &mut Edit, scrubber: &Scrubber) -> Result<()> {
         _ => public = own_fields(&whole, scrubber),
     }
     if public != whole {
-        // A share that is cut from a share may have the marker already.
-        public.shift_remove("abridged");
-        edit.value = to_json(&public).replacen('{', ABRIDGED_PREFIX, 1);
+        edit.value = marked_as_abridged(public);
     }
     Ok(())
+}
+
+/// An edit's value for a patch, with the credentials cut from its source record. None if it has none.
+///
+/// The first release stored the credentials that an import found, and a region's record still has them.
+pub(super) fn without_credentials(edit: &StoredEdit, notices: &mut Notices) -> Result<Option<String>> {
+    let field = Field::named(&edit.field);
+    if !has_record(&field) {
+        return Ok(None);
+    }
+    let Some(mut value) = from_json::<Option<Map<String, Value>>>(&edit.value)? else { return Ok(None) };
+    let changed = match (field, value.get_mut("fields")) {
+        (Field::Record, _) if edit.region.is_empty() => drop_credentials(&mut value),
+        (Field::Record, _) => drop_credentials_except(&mut value, &REGION_CONTENT),
+        (_, Some(Value::Object(fields))) => drop_credentials(fields),
+        _ => Vec::new(),
+    };
+    if changed.is_empty() {
+        return Ok(None);
+    }
+    note_dropped_credentials(changed, notices);
+    Ok(Some(marked_as_abridged(value)))
+}
+
+/// Whether the field's value is, or holds, a record from a source's files.
+fn has_record(field: &Field) -> bool {
+    matches!(field, Field::Prediction | Field::Verdict(_) | Field::Record | Field::Page)
+}
+
+/// The value as JSON that `is_abridged` recognises. A value that came through a share may have the marker already.
+fn marked_as_abridged(value: Map<String, Value>) -> String {
+    let mut marked = Map::from_iter([(ABRIDGED_KEY.to_owned(), Value::Bool(true))]);
+    marked.extend(value.into_iter().filter(|(key, _)| key != ABRIDGED_KEY));
+    to_json(&marked)
 }
 
 fn as_fields(value: &Value) -> Fields {

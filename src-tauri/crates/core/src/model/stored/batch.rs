@@ -29,9 +29,10 @@ pub(crate) struct Header {
     pub edits: i64,
 }
 
-/// The start of an edit's value from which a share has cut private fields. The marker is in the value itself, so that
-/// it goes into any patch or copy too.
-pub(crate) const ABRIDGED_PREFIX: &str = r#"{"abridged":true,"#;
+/// The key that marks an edit's value from which a share or a patch has cut private fields. It comes first and is true.
+/// The marker is in the value itself, so that it goes into any later patch or copy too.
+pub(crate) const ABRIDGED_KEY: &str = "abridged";
+const ABRIDGED_PREFIX: &str = r#"{"abridged":true"#;
 
 pub(crate) fn is_abridged(value: &[u8]) -> bool {
     value.starts_with(ABRIDGED_PREFIX.as_bytes())

@@ -18,10 +18,11 @@ use serde_json::value::RawValue;
 use ts_rs::TS;
 
 use super::other_copy::{OtherCopy, origins};
+use super::redaction::without_credentials;
 use crate::base::error::{AtPath, Error, ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
-use crate::base::message::localised;
+use crate::base::message::{Notice, Notices, localised};
 use crate::features::output::OutputKind;
 use crate::files::staging::StagedPath;
 use crate::model::Catalog;
@@ -51,21 +52,21 @@ pub struct PatchReport {
     pub edits: usize,
     pub samples: usize,
     pub bytes: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<Notice>>", optional)]
+    pub notices: Vec<Notice>,
 }
 
-async fn edits_of(db: &mut Snapshot, batch: &str) -> Result<Vec<EditLine>> {
-    let rows = queries::edits::of_batch(db, batch).await?;
-    let line = |StoredEdit { sample, region, run, field, value, replaces }| {
-        Ok(EditLine {
-            sample,
-            region,
-            run,
-            field,
-            value: RawValue::from_string(value).map_err(Error::damaged)?,
-            replaces,
-        })
-    };
-    rows.into_iter().map(line).collect()
+/// The lines of a batch's edits, without the credentials that their records hold.
+async fn edits_of(db: &mut Snapshot, batch: &str, notices: &mut Notices) -> Result<Vec<EditLine>> {
+    let mut lines = Vec::new();
+    for edit in queries::edits::of_batch(db, batch).await? {
+        let redacted = without_credentials(&edit, notices)?;
+        let StoredEdit { sample, region, run, field, value, replaces } = edit;
+        let value = RawValue::from_string(redacted.unwrap_or(value)).map_err(Error::damaged)?;
+        lines.push(EditLine { sample, region, run, field, value, replaces });
+    }
+    Ok(lines)
 }
 
 /// The ids of the batches that the receiver is assumed to have.
@@ -152,6 +153,7 @@ impl Workspace {
         let mut file = BufWriter::new(File::create(staged.path()).at_path(path)?);
         let mut report = PatchReport::default();
         let mut samples = HashSet::new();
+        let mut notices = Notices::default();
         let mut write = |line: String| {
             report.bytes += line.len() + 1;
             writeln!(file, "{line}").at_path(path)
@@ -164,7 +166,7 @@ impl Workspace {
         }))?;
         job.begin(localised!("Writing", "正在写入"), wanted.len());
         for &header in &wanted {
-            let edits = edits_of(&mut db, &header.id).await?;
+            let edits = edits_of(&mut db, &header.id, &mut notices).await?;
             write(to_json(&BatchLine { check: checksum(header, &edits), batch: header.clone() }))?;
             for edit in &edits {
                 write(to_json(edit))?;
@@ -175,6 +177,6 @@ impl Workspace {
         }
         file.into_inner().at_path(path)?;
         staged.replace(path)?;
-        Ok(PatchReport { batches: wanted.len(), samples: samples.len(), ..report })
+        Ok(PatchReport { batches: wanted.len(), samples: samples.len(), notices: notices.0, ..report })
     }
 }
