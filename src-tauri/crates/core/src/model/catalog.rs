@@ -46,6 +46,12 @@ impl Run {
     pub fn is_same_name(one: &str, other: &str) -> bool {
         composed(one) == composed(other)
     }
+
+    /// The id for a new run. It is in Unicode's composed form, so that two copies which each add a run of this name, in
+    /// whichever form, have one run when they merge.
+    pub fn new_id(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+        super::unclaimed(&composed(name), is_taken)
+    }
 }
 
 #[derive(Debug)]
@@ -88,8 +94,9 @@ fn number_duplicate_names(runs: &mut [Run]) -> Option<String> {
     let names: Vec<String> = runs.iter().map(|run| run.name.clone()).collect();
     let mut duplicate = None;
     for (at, name) in names.iter().enumerate() {
-        if names[..at].contains(name) {
-            runs[at].name = super::unclaimed(name, |numbered| runs.iter().any(|run| run.name == numbered));
+        if names[..at].iter().any(|earlier| Run::is_same_name(earlier, name)) {
+            let is_taken = |numbered: &str| runs.iter().any(|run| Run::is_same_name(&run.name, numbered));
+            runs[at].name = super::unclaimed(name, is_taken);
             duplicate = Some(name.clone());
         }
     }

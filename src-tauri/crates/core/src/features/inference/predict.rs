@@ -15,7 +15,7 @@ use crate::base::limits::check_text;
 use crate::base::message::localised;
 use crate::model::log::{Field, NewEdit};
 use crate::model::scheme::bare_prompt;
-use crate::model::{Catalog, Fields, FoundRegion, Prediction, Run, Sample, unclaimed};
+use crate::model::{Catalog, Fields, FoundRegion, Prediction, Run, Sample};
 
 const TWO_STAGE: &str = "two_stage";
 
@@ -82,7 +82,7 @@ impl Predicting {
             ));
         }
         let run = known.cloned().unwrap_or_else(|| Run {
-            id: unclaimed(name, |id| catalog.is_run_id_taken(id)),
+            id: Run::new_id(name, |id| catalog.is_run_id_taken(id)),
             name: name.to_owned(),
             prompt_group: group.map_or_else(|| scheme.prompt_group_of(&prompt), str::to_owned),
             ..Run::default()

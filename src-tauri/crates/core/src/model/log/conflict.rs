@@ -9,6 +9,7 @@ use super::{BatchKind, Edit, Field, FieldHistory, Log, NULL, Slot};
 use crate::base::error::Result;
 use crate::base::hash::sha256;
 use crate::base::json::to_json;
+use crate::files::paths::composed;
 use crate::model::{Catalog, Status};
 
 /// One field in conflict.
@@ -36,6 +37,7 @@ fn meaning(field: &Field, edit: &Edit) -> Value {
         Field::Mark(_) => value["value"].clone(),
         Field::Tags => unordered(&value["value"]),
         Field::Confirm => true.into(),
+        Field::Name => json!(value.as_str().map(composed)),
         Field::Prediction => json!([value["text"], value["regions"]]),
         Field::Verdict(_) => json!([value["marks"], unordered(&value["tags"])]),
         Field::Image if !value["sha256"].is_null() => value["sha256"].clone(),

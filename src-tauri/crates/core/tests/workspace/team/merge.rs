@@ -225,6 +225,36 @@ async fn versions_and_runs_that_got_one_name_are_both_kept() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn runs_added_under_one_name_in_two_unicode_forms_merge_as_one() {
+    let folder = Folder::with_set(2);
+    let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
+    ours.add(&folder, "caf\u{e9}", &[json!({"image": "images/s0.png", "prediction": "x"})]).await;
+    theirs.add(&folder, "cafe\u{301}", &[json!({"image": "images/s1.png", "prediction": "y"})]).await;
+
+    let report = ours.merge(&folder.path("theirs.errata"), &Job::default()).await.unwrap();
+    assert_eq!(json!(report.notices), json!([]));
+    let runs = ours.overview().await.unwrap().runs;
+    assert_eq!(runs.len(), 3);
+    assert_eq!(ours.prediction_of("s0", &runs[2].name).await, "x");
+    assert_eq!(ours.prediction_of("s1", &runs[2].name).await, "y");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn two_runs_that_got_one_name_in_two_unicode_forms_are_told_apart_by_a_number() {
+    let folder = Folder::with_set(2);
+    let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
+    for (workspace, run, name) in [(&ours, "a", "caf\u{e9}"), (&theirs, "b", "cafe\u{301}")] {
+        let rename = serde_json::from_value(json!({"run": run, "name": name})).unwrap();
+        workspace.change_run("one", &rename, &Job::default()).await.unwrap();
+    }
+
+    let report = ours.merge(&folder.path("theirs.errata"), &Job::default()).await.unwrap();
+    assert!(has_notice(&report.notices, "Two runs", "caf"));
+    let names: Vec<String> = ours.overview().await.unwrap().runs.into_iter().map(|run| run.name).collect();
+    assert_eq!(names, ["caf\u{e9}", "cafe\u{301}-2"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn work_that_was_undone_is_no_conflict() {
     let folder = Folder::with_set(3);
     let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;

@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::base::message::{Notices, localised};
 use crate::features::import::read::runs::SourceRun;
 use crate::model::log::{Edit, Field};
-use crate::model::{Catalog, Judge, Run, unclaimed};
+use crate::model::{Catalog, Judge, Run};
 use crate::store::{Snapshot, queries};
 
 /// A source's run, with the ids that it and its judges have or will have in the workspace.
@@ -61,7 +61,7 @@ pub(super) fn match_runs(
         }
         let id = match known.map(|known| &*known.id).or(removed) {
             Some(id) => id.to_owned(),
-            None => unclaimed(&run.name, |id| catalog.is_run_id_taken(id) || is_matched(id)),
+            None => Run::new_id(&run.name, |id| catalog.is_run_id_taken(id) || is_matched(id)),
         };
         let run = IncomingRun::new(run, id, known);
         for key in run.second_judges().filter(|key| known.is_none_or(|known| !known.judges.contains_key(*key))) {
