@@ -14,7 +14,6 @@ use serde_json::{Value, json};
 
 use crate::support::exports::*;
 use crate::support::*;
-use crate::team::merge::copies;
 
 const MARKER: &str = "MARKER-7781";
 
@@ -244,7 +243,7 @@ async fn a_patch_has_no_stored_credential_and_its_version_holds_in_the_receiver(
     freeze(&ours).await;
 
     assert!(has_notice(&patch(&ours, &folder).await.notices, "credential", "api_key"));
-    assert_eq!(holding(&folder, "out", MARKER), [""; 0]);
+    assert_eq!(files_containing(&folder, "out", MARKER), [""; 0]);
 
     assert_eq!(theirs.merge(&folder.path("out/work.patch"), &Job::default()).await.unwrap().conflicts, 0);
     assert_eq!(json!(theirs.result("s0", "c").await.request_parameters), json!({"user": "one", "temperature": 0.5}));
@@ -268,7 +267,7 @@ async fn a_patch_cuts_a_credential_from_a_regions_record_and_not_from_its_text()
 
     let notices = patch(&ours, &folder).await.notices;
     assert_eq!(Vec::from_iter(notices.iter().flat_map(|notice| &notice.examples)), ["password"]);
-    assert_eq!(holding(&folder, "out", MARKER), [""; 0]);
+    assert_eq!(files_containing(&folder, "out", MARKER), [""; 0]);
     theirs.merge(&folder.path("out/work.patch"), &Job::default()).await.unwrap();
     assert_eq!(theirs.contents_of("p").await, [shown_key, "two"]);
 }

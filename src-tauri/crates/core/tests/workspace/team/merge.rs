@@ -228,10 +228,10 @@ async fn versions_and_runs_that_got_one_name_are_both_kept() {
 async fn runs_added_under_one_name_in_two_unicode_forms_merge_as_one() {
     let folder = Folder::with_set(2);
     let [ours, theirs] = copies(&folder, ["ours", "theirs"]).await;
-    ours.add(&folder, "caf\u{e9}", &[json!({"image": "images/s0.png", "prediction": "x"})]).await;
-    theirs.add(&folder, "cafe\u{301}", &[json!({"image": "images/s1.png", "prediction": "y"})]).await;
+    ours.add_run_from_rows(&folder, "caf\u{e9}", &[json!({"image": "images/s0.png", "prediction": "x"})]).await;
+    theirs.add_run_from_rows(&folder, "cafe\u{301}", &[json!({"image": "images/s1.png", "prediction": "y"})]).await;
 
-    let report = ours.merge(&folder.path("theirs.errata"), &Job::default()).await.unwrap();
+    let report = ours.merge_from(&folder, "theirs.errata").await.unwrap();
     assert_eq!(json!(report.notices), json!([]));
     let runs = ours.overview().await.unwrap().runs;
     assert_eq!(runs.len(), 3);
@@ -248,7 +248,7 @@ async fn two_runs_that_got_one_name_in_two_unicode_forms_are_told_apart_by_a_num
         workspace.change_run("one", &rename, &Job::default()).await.unwrap();
     }
 
-    let report = ours.merge(&folder.path("theirs.errata"), &Job::default()).await.unwrap();
+    let report = ours.merge_from(&folder, "theirs.errata").await.unwrap();
     assert!(has_notice(&report.notices, "Two runs", "caf"));
     let names: Vec<String> = ours.overview().await.unwrap().runs.into_iter().map(|run| run.name).collect();
     assert_eq!(names, ["caf\u{e9}", "cafe\u{301}-2"]);
