@@ -629,8 +629,10 @@ export type Place = { query: Query, sample: string | null, };
 export type Placing = { score: number, rank: number | null, };
 /** What a user interface polls for. */
 export type Poll = {
-  /** Changes whenever anyone, in this session or outside it, changes the workspace. The number after its `/` only counts down while scores catch up. */
-revision: string,
+  /** Changes whenever anyone, in this session or outside it, changes the workspace. Null if none is open, or if it is too damaged to read. */
+revision: Revision | null,
+  /** How many samples' scores have yet to catch up with a large change. */
+lagging: number,
   /** Oldest first. */
 jobs: Array<RunningJob>,
   /** The damage that a check of the whole file has found. Nothing is saved from then on. */
@@ -763,6 +765,7 @@ time: string, };
 export type RevertRequest = { edit: string,
   /** The version whose value the field gets. */
 to: string, };
+export type Revision = { last_batch: string, published: number, merges: number, };
 export type Rollout = { task: Kind, gt: string, pred: string, };
 /** One row of the sample table. `severe`, `stale` and `overridden` count runs. */
 export type Row = { id: string, kind: Kind, image_version: string, label: string | null, category: string | null, difficulty: string | null, status: Status, score: number | null, ned: number | null, severe: number, stale: number, overridden: number, conflicts: boolean, model_made: boolean, };

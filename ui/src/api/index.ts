@@ -5,7 +5,7 @@ export { SerialQueue } from "./SerialQueue";
 export { enqueueWrites, write } from "./write";
 export type { RequestOf, ResponseOf } from "./call";
 export { cancelJob, onJobsPolled, totalProgress, useRunningJobs } from "./jobs";
-export { isRefreshing, poll, refresh, useDamage, useRevision } from "./pulse";
+export { isRefreshing, isSameRevision, poll, refresh, useDamage, useRevision } from "./pulse";
 export {
   operationOptions,
   prefetch,

@@ -1,7 +1,7 @@
 // The window's one poller. It follows the workspace's revision, the running jobs and any damage.
 
 import { create } from "zustand";
-import type { Poll } from "./bindings";
+import type { Poll, Revision } from "./bindings";
 import { call } from "./call";
 import { setRunningJobs } from "./jobs";
 import { rereadAll } from "./queries";
@@ -10,7 +10,11 @@ const POLL_MS = 250;
 /** How often the screen is read again while all that changes is scores catching up. */
 const CATCHING_UP_MS = 2000;
 
-const useRevisionStore = create<{ revision: string | null }>(() => ({ revision: null }));
+/** The state of the workspace that the window shows. */
+type Shown = Pick<Poll, "revision" | "lagging">;
+const NOTHING_SHOWN: Shown = { revision: null, lagging: 0 };
+
+const useRevisionStore = create<Shown>(() => NOTHING_SHOWN);
 const useDamageStore = create<Pick<Poll, "damage">>(() => ({ damage: null }));
 let rereads = 0;
 let refreshes = 0;
@@ -21,13 +25,29 @@ export function useDamage(): Poll["damage"] {
   return useDamageStore((state) => state.damage);
 }
 
-/** The revision of the workspace that the window shows. */
-export function useRevision(): string | null {
+/**
+ * The revision of the workspace that the window shows. It is a new object after every change, and
+ * also as scores catch up with one. `isSameRevision` tells those two apart.
+ */
+export function useRevision(): Revision | null {
   return useRevisionStore((state) => state.revision);
 }
 
-async function show(revision: string | null): Promise<void> {
-  useRevisionStore.setState({ revision });
+export function isSameRevision(one: Revision | null, other: Revision | null): boolean {
+  return (
+    one?.last_batch === other?.last_batch &&
+    one?.published === other?.published &&
+    one?.merges === other?.merges
+  );
+}
+
+function isShown({ revision, lagging }: Shown): boolean {
+  const shown = useRevisionStore.getState();
+  return isSameRevision(revision, shown.revision) && lagging === shown.lagging;
+}
+
+async function show({ revision, lagging }: Shown): Promise<void> {
+  if (!isShown({ revision, lagging })) useRevisionStore.setState({ revision, lagging });
   shownAt = performance.now();
   rereads += 1;
   try {
@@ -42,27 +62,27 @@ export async function refresh(): Promise<void> {
   refreshes += 1;
   const pulse = await call("pulse", null).catch(() => null);
   refreshes -= 1;
-  await show(pulse?.revision ?? null);
+  await show(pulse ?? NOTHING_SHOWN);
 }
 
 /** Whether this window has made a change, and the screen has not yet begun to be read again. */
 export const isRefreshing = () => refreshes > 0;
 
-function shouldShow(revision: string): boolean {
-  const shown = useRevisionStore.getState().revision;
-  const [heads, lagging] = revision.split("/");
-  const onlyCountsDown = lagging !== "0" && heads === shown?.split("/")[0];
-  return revision !== shown && (!onlyCountsDown || performance.now() - shownAt > CATCHING_UP_MS);
+function shouldShow(polled: Shown): boolean {
+  if (isShown(polled)) return false;
+  const onlyCountsDown =
+    polled.lagging > 0 && isSameRevision(polled.revision, useRevisionStore.getState().revision);
+  return !onlyCountsDown || performance.now() - shownAt > CATCHING_UP_MS;
 }
 
 /** Polls once. `watchPulse` does so all the time; call this only to see a new job at once. */
 export async function poll(): Promise<void> {
-  const { revision, jobs, damage } = await call("pulse", null);
+  const { jobs, damage, ...polled } = await call("pulse", null);
   setRunningJobs(jobs);
   if (damage?.message.en !== useDamageStore.getState().damage?.message.en)
     useDamageStore.setState({ damage });
   // A reread must finish first, or slow queries would never end while changes keep coming.
-  if (shouldShow(revision) && rereads === 0) void show(revision);
+  if (shouldShow(polled) && rereads === 0) void show(polled);
 }
 
 /** Follows jobs, and changes made from outside the window, for as long as it is open. */

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use errata_core::images::Picture;
 use errata_core::import::{ImportReport, ImportRequest, Imported, make_or_extend};
 use errata_core::team::{is_archive, unpack};
-use errata_core::{Error, Job, Localised, Restore, Restored, Result, Workspace};
+use errata_core::{Error, Job, Localised, Restore, Restored, Result, Revision, Workspace};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -30,9 +30,11 @@ pub(crate) struct SessionState {
 /// What a user interface polls for.
 #[derive(Clone, Debug, Serialize, TS)]
 pub(crate) struct Poll {
-    /// Changes whenever anyone, in this session or outside it, changes the workspace. The number after its `/` only
-    /// counts down while scores catch up.
-    pub revision: String,
+    /// Changes whenever anyone, in this session or outside it, changes the workspace. Null if none is open, or if it is
+    /// too damaged to read.
+    pub revision: Option<Revision>,
+    /// How many samples' scores have yet to catch up with a large change.
+    pub lagging: usize,
     /// Oldest first.
     pub jobs: Vec<RunningJob>,
     /// The damage that a check of the whole file has found. Nothing is saved from then on.
@@ -154,22 +156,24 @@ impl Session {
     pub(crate) async fn poll(&self) -> Result<Poll> {
         let jobs = self.jobs.running();
         let Ok(open) = self.open_workspace() else {
-            return Ok(Poll { revision: String::new(), jobs, damage: None });
+            return Ok(Poll { revision: None, lagging: 0, jobs, damage: None });
         };
         let damage = open.whole_set.damage();
-        let revision = match open.interactive.revision().await {
-            Err(_) if damage.is_some() => return Ok(Poll { revision: String::new(), jobs, damage }),
-            revision => revision?,
+        let read =
+            async { Ok::<_, Error>((open.interactive.revision().await?, open.interactive.lagging_samples().await?)) };
+        let (revision, lagging) = match read.await {
+            Err(_) if damage.is_some() => return Ok(Poll { revision: None, lagging: 0, jobs, damage }),
+            read => read?,
         };
         open.whole_set.checkpoint_leftovers();
         // The program that wrote a large batch may have been killed before its scores caught up. A job of this
         // session scores its own batch, except for a model job, whose batches are small.
-        let are_scores_behind = !revision.ends_with("/0");
+
         let may_be_scoring = jobs.iter().any(|job| !job.is_model_job) || self.jobs.is_catching_up();
-        if are_scores_behind && !may_be_scoring {
+        if lagging > 0 && !may_be_scoring {
             self.catch_up_in_background(open.whole_set.clone());
         }
-        Ok(Poll { revision, jobs, damage })
+        Ok(Poll { revision: Some(revision), lagging, jobs, damage })
     }
 
     fn catch_up_in_background(&self, workspace: Workspace) {

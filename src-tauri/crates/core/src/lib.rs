@@ -28,4 +28,4 @@ pub use model::log::BatchKind;
 pub use model::page_figures::PageFigures;
 pub use model::task::Task;
 pub use model::{Decision, FoundRegion, Judge, Kind, Opinion, RULES_MODEL, Status, scheme};
-pub use store::{Applied, Backup, Restore, Restored, Workspace, back_up, keep_chosen_folders_in, restore};
+pub use store::{Applied, Backup, Restore, Restored, Revision, Workspace, back_up, keep_chosen_folders_in, restore};

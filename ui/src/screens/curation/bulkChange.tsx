@@ -1,8 +1,8 @@
 // What the tools that change many labels in one gesture have in common.
 
 import { CircleCheck, Undo2 } from "lucide-react";
-import { call, useAsyncAction, useOperation, write } from "../../api";
-import type { Operations, Poll } from "../../api";
+import { call, isSameRevision, useAsyncAction, useOperation, write } from "../../api";
+import type { Operations } from "../../api";
 import { Button } from "../../components";
 import { useText } from "../../i18n";
 import { stepHistory } from "../../shared/undo/undo";
@@ -16,17 +16,13 @@ type BulkTool = keyof typeof OPERATIONS;
 type Request<Tool extends BulkTool> = Operations[(typeof OPERATIONS)[Tool]]["request"];
 type Describe = (samples: number) => string;
 
-/**
- * The log's part of a revision. The other part changes while scores catch up, which is not an edit.
- */
-const headsOf = ({ revision }: Poll) => revision.replace(/\/.*/, "");
-
 export function useBulkChange<Tool extends BulkTool>(tool: Tool, describe: Describe) {
   const text = useText(strings);
   // The revision is read before the refresh, which can take long enough for another gesture.
   const onStored = async ({ samples }: { samples: string[] }) => {
     if (samples.length === 0) return toast(describe(0));
-    useCuration.setState({ outcome: { tool, samples, heads: headsOf(await call("pulse", null)) } });
+    const { revision } = await call("pulse", null);
+    useCuration.setState({ outcome: { tool, samples, revision } });
     if (isShown(tool)) return;
     const action = { label: text.reviewThem, run: () => openReview({ filter: { ids: samples } }) };
     toast(describe(samples.length), { action });
@@ -46,9 +42,9 @@ export function LastChange({ tool, describe }: { tool: BulkTool; describe: Descr
   const text = useText(strings);
   const outcome = useCuration((state) => state.outcome);
   const pulse = useOperation("pulse", null);
-  const heads = pulse.data && headsOf(pulse.data);
-  const isLast = outcome?.tool === tool && heads === outcome.heads;
-  const undo = useAfterRefetch({ data: heads, isFetching: pulse.isFetching }, isLast, () => {
+  const revision = pulse.data?.revision ?? null;
+  const isLast = outcome?.tool === tool && isSameRevision(revision, outcome.revision);
+  const undo = useAfterRefetch({ data: revision, isFetching: pulse.isFetching }, isLast, () => {
     useCuration.setState({ outcome: null });
     void stepHistory("undo");
   });

@@ -1,5 +1,5 @@
 import { DEFAULTS, toCallError } from "../../api";
-import type { Filter, ProposeReport, Replacement, VoteMethod } from "../../api";
+import type { Filter, ProposeReport, Replacement, Revision, VoteMethod } from "../../api";
 import { TOP } from "../../components";
 import type { Cursor } from "../../components";
 import type { CurationTool } from "../../state";
@@ -9,7 +9,7 @@ import { createWorkspaceStore, toastError, useCurationTool, useNavigation } from
 export interface BulkChange {
   tool: CurationTool;
   samples: string[];
-  heads: string;
+  revision: Revision | null;
 }
 
 interface Forms {

@@ -1,7 +1,7 @@
 // Release validation, which users know as the check: its last result, and whether that is still
 // current.
 
-import { call, useRevision, write } from "../../api";
+import { call, isSameRevision, useRevision, write, type Revision } from "../../api";
 import type { Finding, FindingKind, RequestOf, ResponseOf } from "../../api";
 import { TOP } from "../../components";
 import type { Cursor } from "../../components";
@@ -19,7 +19,7 @@ export interface ValidationResult {
   train: string;
   time: string;
   /** The revision of the workspace that was validated. */
-  revision: string;
+  revision: Revision | null;
 }
 
 interface ValidationState {
@@ -78,10 +78,11 @@ export async function writeKeepingValidation<Name extends "freeze" | "waive">(
   patch = (finding: Finding) => finding,
 ): Promise<ResponseOf<Name>> {
   const { result } = useValidation.getState();
-  const wasCurrent = result?.revision === (await revisionNow());
+  const before = await revisionNow();
+  const wasCurrent = result !== null && isSameRevision(result.revision, before);
   useValidation.setState({ isFollowingWrite: wasCurrent });
   try {
-    let after = "";
+    let after: Revision | null = null;
     const onStored = async () => {
       after = await revisionNow();
     };
@@ -129,6 +130,6 @@ export function useIsOutdated(): boolean {
   const { train } = useTrainingFolder();
   return (
     result !== null &&
-    ((!isFollowingWrite && result.revision !== revision) || result.train !== train)
+    ((!isFollowingWrite && !isSameRevision(result.revision, revision)) || result.train !== train)
   );
 }

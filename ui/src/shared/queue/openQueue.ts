@@ -10,6 +10,7 @@ import {
   toCallError,
   write,
   type CallError,
+  type Revision,
   type Query,
   type QueueEvent,
   type QueuePage,
@@ -24,7 +25,7 @@ export interface OpenQueue {
   queue: number;
   /** The page that came with it when it was opened. */
   page: QueuePage;
-  revision: string | null;
+  revision: Revision | null;
   /** The samples that were last seen with no doubt left. */
   cleared: Set<string>;
 }
@@ -97,7 +98,7 @@ export function requery(query: Query): void {
   useNavigation.setState({ reviewQuery });
 }
 
-export async function openQueue(query: Query, revision: string | null): Promise<void> {
+export async function openQueue(query: Query, revision: Revision | null): Promise<void> {
   const earlier = useOpenQueue.getState().opening;
   if (earlier?.query === query) return;
   earlier?.stop.abort();

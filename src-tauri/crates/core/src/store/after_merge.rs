@@ -1,8 +1,8 @@
-//! What a merge has to add to the two logs, where work done apart would otherwise combine wrongly. Every copy that makes
-//! the same merge adds the same values.
+//! A merge's additions: edits that Errata itself writes after a merge, where work done apart would otherwise combine
+//! wrongly. Every copy that makes the same merge adds the same values.
 //!
-//! They can be too large for the merge's own transaction, so that stores them as pending. If the program then dies, the
-//! next one to open the workspace writes them. Writing them twice adds nothing.
+//! They can be too large for the merge's own transaction, so that transaction only stores them as pending. If the program
+//! then dies, the next one to open the workspace writes them. Writing them twice adds nothing.
 
 use crate::base::error::Result;
 use crate::base::job::Job;
@@ -43,7 +43,7 @@ impl Workspace {
 }
 
 impl Additions {
-    /// `log` and `catalog` are as the merge leaves them.
+    /// Notes what one sample needs. `log` and `catalog` are as the merge leaves them.
     pub fn note(&mut self, log: &Log, catalog: &Catalog, ancestry: &Ancestry) -> Result<()> {
         self.approvals.extend(log.approval_to_record(ancestry)?.map(|record| (log.sample.clone(), record)));
         if log.slots.keys().any(|slot| catalog.has_removed(&slot.run)) {
@@ -57,14 +57,14 @@ impl Additions {
         self.runs.iter().any(|(id, _)| id == run)
     }
 
-    /// Has the merge store them as pending, in the transaction that publishes it.
+    /// Makes the merge store them as pending, in the transaction that publishes it.
     pub fn store_with(&self, merge: &mut MergeWriter) {
         if !self.approvals.is_empty() || !self.runs.is_empty() {
             merge.store_local(format!("{ADDITIONS_KEY_PREFIX}{}", Batch::new_id()), to_json(self));
         }
     }
 
-    /// It cannot be cancelled, since the merge has been made.
+    /// Writes the additions. This cannot be cancelled, since the merge has been made.
     async fn write(&self, workspace: &Workspace) -> Result<()> {
         let job = Job::default();
         if !self.approvals.is_empty() {
@@ -75,9 +75,9 @@ impl Additions {
                 }
                 log.set_json(Field::Approval.own(), self.approvals.get(&log.sample)?.clone())
             };
-            let (heading, ids) =
-                (NewBatch::new(BatchKind::Job, AUTHOR), Vec::from_iter(self.approvals.keys().cloned()));
-            workspace.write(heading, &ids, &job, |_, log| Ok(Vec::from_iter(record(log)))).await?;
+            let batch = NewBatch::new(BatchKind::Job, AUTHOR);
+            let ids = Vec::from_iter(self.approvals.keys().cloned());
+            workspace.write(batch, &ids, &job, |_, log| Ok(Vec::from_iter(record(log)))).await?;
         }
         for (run, gesture) in &self.runs {
             let ids = queries::edits::samples_undone(&mut workspace.begin_read().await?, gesture, run).await?;
@@ -89,8 +89,8 @@ impl Additions {
             let plan = |log: &Log| -> Result<Vec<NewEdit>> {
                 Ok(log.trails().filter(|(slot, _)| slot.run == *run).filter_map(redo).collect())
             };
-            let heading = NewBatch { gesture: Some(gesture), ..NewBatch::new(BatchKind::Redo, AUTHOR) };
-            workspace.write_with_catalog(heading, &ids, &job, |_, log| plan(log), |catalog| plan(&catalog.log)).await?;
+            let batch = NewBatch { gesture: Some(gesture), ..NewBatch::new(BatchKind::Redo, AUTHOR) };
+            workspace.write_with_catalog(batch, &ids, &job, |_, log| plan(log), |catalog| plan(&catalog.log)).await?;
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! A checked copy of a workspace as of one moment, whoever is writing to it.
+//! Backups. A backup is a verified copy of the workspace at one moment, made even while others write to it.
 
 use std::path::{Path, PathBuf};
 
@@ -20,23 +20,23 @@ pub struct Backup {
     pub bytes: usize,
 }
 
-/// As [`Workspace::back_up`], for a file that this program has not opened. It keeps its format, however old.
+/// Like [`Workspace::back_up`], for a file that this program has not opened. Neither file is migrated.
 pub async fn back_up(path: &Path, destination: Option<&Path>, job: &Job) -> Result<Backup> {
-    let workspace = Workspace::open_as_it_is(path).await?;
+    let workspace = Workspace::open_unmigrated(path).await?;
     let backup = workspace.back_up(destination, job).await;
     workspace.close().await;
     backup
 }
 
-/// A free name in `folder` for a copy of a workspace, with `mark` before its extension.
-pub(super) fn vacant_name(workspace: &Path, folder: &Path, mark: &str) -> PathBuf {
+/// A free name in `folder` for a copy of a workspace, with `suffix` before its extension.
+pub(super) fn vacant_name(workspace: &Path, folder: &Path, suffix: &str) -> PathBuf {
     let name = workspace.file_stem().unwrap_or_default().display();
     let file = |stem: &str| folder.join(format!("{stem}.errata"));
-    file(&unclaimed(&format!("{name}.{mark}"), |stem| require_vacant(&file(stem)).is_err()))
+    file(&unclaimed(&format!("{name}.{suffix}"), |stem| require_vacant(&file(stem)).is_err()))
 }
 
 impl Workspace {
-    /// `destination` is a new file, or a folder for one named by the time. None means the workspace's own folder.
+    /// `destination` is a new file, or a folder in which the backup is named by the time. None means the workspace's folder.
     pub async fn back_up(&self, destination: Option<&Path>, job: &Job) -> Result<Backup> {
         let destination = destination.unwrap_or(self.folder());
         let is_folder = destination.is_dir() || destination.to_string_lossy().ends_with(std::path::is_separator);
@@ -64,10 +64,11 @@ impl Workspace {
         job.advance(1)?;
         let copy = Self::connect(draft, |options| options.journal_mode(SqliteJournalMode::Wal))?;
         let finished = self.finish_copy(&copy).await;
-        finished.and(copy.close_whole().await)?;
+        finished.and(copy.checkpoint_and_close().await)?;
         job.advance(1)
     }
 
+    /// Verifies the copy, and records where its images are from its own folder.
     async fn finish_copy(&self, copy: &Self) -> Result<()> {
         copy.verify().await?;
         // A write gives the copy an id of its own, so that no write-ahead log of the original is taken for its log.

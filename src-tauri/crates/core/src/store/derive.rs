@@ -1,4 +1,5 @@
-//! From one sample's log to its rows and its share of the tallies. Pure, so a sample costs the same at any size.
+//! Deriving one sample's results, flags and tally from its log. It reads no other sample, so it costs the same at any
+//! size of set. Raise `DERIVATION` whenever anything here would give another answer.
 
 use std::collections::BTreeMap;
 
@@ -15,9 +16,12 @@ use crate::model::page_scoring::Scored;
 use crate::model::stored::{Attributes, Cell, Groups, PREDICTED, SampleTally, State, Totals, UNANSWERED, flag_bits};
 use crate::model::{Catalog, ComparedPrediction, EffectiveVerdict, Examiner, RULES_MODEL, Run, Sample, Status};
 
+/// A row of `result`: what one run scored on one sample under one judge.
 pub(super) struct ResultRow {
     pub run: String,
+    /// Empty for the run's primary judge, or for none.
     pub judge: String,
+    /// The `seq` of the edit that holds the prediction.
     pub prediction: Option<i64>,
     pub ned: Option<f64>,
     pub score: Option<f64>,
@@ -26,33 +30,37 @@ pub(super) struct ResultRow {
 }
 
 impl ResultRow {
-    /// A run with no judge is listed and sorted by the page's own figures.
-    fn show_page(&mut self, groups: &Groups, run: &Run) {
+    /// Uses the page's own figures as the score and NED. A run with no judge is listed and sorted by those.
+    fn use_page_figures(&mut self, groups: &Groups) {
         let figures = groups.get("").map(|page| page.figures()).unwrap_or_default();
-        if run.primary.is_none() {
-            (self.score, self.ned) = (figures.score, figures.text_edit.or(figures.table_edit).or(figures.formula_edit));
-        }
+        self.score = figures.score;
+        self.ned = figures.text_edit.or(figures.table_edit).or(figures.formula_edit);
     }
 }
 
+/// Everything that is derived from one sample's log.
 pub(super) struct Derived {
     pub position: i64,
     pub sample: Sample,
     pub conflicted: bool,
     pub results: Vec<ResultRow>,
-    pub share: SampleTally,
+    pub tally: SampleTally,
 }
 
 pub(super) fn derive(catalog: &Catalog, log: &Log) -> Result<Derived> {
     log.require_sample()?;
-    let (now, first) = (log.current(), log.original());
+    let now = log.current();
+    let first = log.original();
     let sample = Sample::from_edits(&now)?;
     let conflicted = log.has_conflicts(catalog);
     let (mut current, results) = tally(catalog, &sample);
-    current.sheet.states.extend(conflicted.then_some((State::Conflicted, 1)));
+    if conflicted {
+        current.sheet.states.insert(State::Conflicted, 1);
+    }
 
-    let entered = log.first_edit();
-    let original = if !entered.is_some_and(|edit| edit.batch.is_first) {
+    let first_edit = log.first_edit();
+    let came_with_first_import = first_edit.is_some_and(|edit| edit.batch.is_first);
+    let original = if !came_with_first_import {
         Some(Cell::default())
     } else if scored_edits(&now).eq(scored_edits(&first)) {
         None
@@ -60,15 +68,16 @@ pub(super) fn derive(catalog: &Catalog, log: &Log) -> Result<Derived> {
         Some(tally(catalog, &Sample::from_edits(&first)?).0)
     };
     Ok(Derived {
-        position: entered.map_or(0, Edit::place),
+        position: first_edit.map_or(0, Edit::place),
         sample,
         conflicted,
         results,
-        share: SampleTally { current, original },
+        tally: SampleTally { current, original },
     })
 }
 
-/// Approving a sample, or a note on it, moves no score, so it need not be scored a second time as first imported.
+/// The `seq` of each edit that can affect a score. An approval or a note cannot, so a sample that has had only those
+/// need not be scored a second time as first imported.
 fn scored_edits<'a>(edits: &'a [(&Slot, &Edit)]) -> impl Iterator<Item = i64> + 'a {
     let is_scored = |(slot, edit): &&(&Slot, &Edit)| match &slot.field {
         Field::Status => edit.read().ok() == Some(Status::Rejected),
@@ -80,7 +89,7 @@ fn scored_edits<'a>(edits: &'a [(&Slot, &Edit)]) -> impl Iterator<Item = i64> + 
 
 pub(crate) fn sample_tally_of(catalog: &Catalog, log: &Log) -> Result<(Attributes, SampleTally)> {
     let derived = derive(catalog, log)?;
-    Ok((attributes_of(&derived.sample), derived.share))
+    Ok((attributes_of(&derived.sample), derived.tally))
 }
 
 pub(crate) fn attributes_of(sample: &Sample) -> Attributes {
@@ -91,35 +100,39 @@ pub(crate) fn attributes_of(sample: &Sample) -> Attributes {
         .collect()
 }
 
+/// What a sample adds to the totals of its category and difficulty, and its rows of `result`.
 fn tally(catalog: &Catalog, sample: &Sample) -> (Cell, Vec<ResultRow>) {
     let comparison = &catalog.comparison;
-    let worded = sample.label.as_deref().map(|label| comparison.fold_words(label));
-    let (words, examiner) = (worded.as_deref().map(Words::of), Examiner::new(catalog, sample));
+    let folded_label = sample.label.as_deref().map(|label| comparison.fold_words(label));
+    let words = folded_label.as_deref().map(Words::of);
     let size = sample.label.as_deref().zip(words.as_ref()).map(|(label, words)| Size {
         chars: normalise(&comparison.fold(label)).chars().count() as u32,
         words: words.count(),
     });
-    let mut sheet = Totals { set: sizes(size), ..Totals::default() };
-    sheet.set[Count::Judgeable] = sheet.set[Count::Labelled];
+    let mut totals = Totals { set: sizes(size), ..Totals::default() };
+    totals.set[Count::Judgeable] = totals.set[Count::Labelled];
+    // What the page scores with no prediction. Each run's page tallies are stored as their difference from this.
+    let baseline = catalog.scheme().is_for_documents().then(|| Scored::of(sample, None).groups(sample));
+
+    let examiner = Examiner::new(catalog, sample);
     let mut results = Vec::new();
-    let unread = catalog.scheme().is_for_documents().then(|| Scored::of(sample, None).groups(sample));
     for run in catalog.runs.iter().filter(|run| run.has_result_for(sample)) {
-        let examined = examiner.examine(run);
-        let mut tallies = BTreeMap::from([(String::new(), text_tally(&examined, size, words.as_ref(), comparison))]);
-        let official = examined.official();
+        let compared = examiner.examine(run);
+        // The run's tallies, by judge key. The empty key has what needs no judge.
+        let mut tallies = BTreeMap::from([(String::new(), text_tally(&compared, size, words.as_ref(), comparison))]);
+        let official = compared.official();
         let primary = tallies.entry(run.primary.clone().unwrap_or_default()).or_default();
-        count_marks(primary, &official, run.primary.is_some(), sample);
-        let mut row = result_row(&examined, "", &official);
-        if let Some(unread) = &unread {
-            let mut groups = Scored::of(sample, examined.attempt.prediction.as_ref()).groups(sample);
-            row.show_page(&groups, run);
-            let predicted = groups.get("").cloned().filter(|_| examined.prediction.is_some());
-            groups.add(unread, -1);
-            groups.extend(predicted.map(|page| (PREDICTED.to_owned(), page)));
-            sheet.pages.insert(run.id.clone(), groups);
+        count_verdict(primary, &official, run.primary.is_some(), sample);
+        let mut row = result_row(&compared, "", &official);
+        if let Some(baseline) = &baseline {
+            let groups = Scored::of(sample, compared.attempt.prediction.as_ref()).groups(sample);
+            if run.primary.is_none() {
+                row.use_page_figures(&groups);
+            }
+            totals.pages.insert(run.id.clone(), page_difference(groups, baseline, compared.prediction.is_some()));
         }
-        let tagged = examined.attempt.region_tags.iter().filter(|(id, _)| sample.region(id).is_ok());
-        for (_, given) in tagged {
+        let region_tags = compared.attempt.region_tags.iter().filter(|(id, _)| sample.region(id).is_ok());
+        for (_, given) in region_tags {
             tallies.entry(String::new()).or_default().count_tags(&given.value);
             row.tags.extend(given.value.iter().cloned());
         }
@@ -128,27 +141,44 @@ fn tally(catalog: &Catalog, sample: &Sample) -> (Cell, Vec<ResultRow>) {
             // Tags without a verdict are counted for people to see, but cost no points.
             tallies.entry(String::new()).or_default().count_tags(&official.tags);
         }
-        for (judge, opinion) in examined.second_opinions() {
-            count_marks(tallies.entry(judge.to_owned()).or_default(), &opinion, true, sample);
-            results.push(result_row(&examined, judge, &opinion));
+        for (judge, opinion) in compared.second_opinions() {
+            count_verdict(tallies.entry(judge.to_owned()).or_default(), &opinion, true, sample);
+            results.push(result_row(&compared, judge, &opinion));
         }
-        let unanswered = tallies.get(RULES_MODEL).filter(|_| examined.prediction.is_none()).cloned();
-        tallies.extend(unanswered.map(|tally| (UNANSWERED.to_owned(), tally)));
+        if compared.prediction.is_none()
+            && let Some(unanswered) = tallies.get(RULES_MODEL).cloned()
+        {
+            tallies.insert(UNANSWERED.to_owned(), unanswered);
+        }
         if tallies.iter().any(|(judge, tally)| !judge.is_empty() && tally[Count::Samples] > 0) {
-            sheet.set[Count::Judgeable] = 1;
+            totals.set[Count::Judgeable] = 1;
         }
-        sheet.runs.insert(run.id.clone(), tallies);
+        totals.runs.insert(run.id.clone(), tallies);
     }
-    sheet.pages.extend(unread.map(|groups| (String::new(), groups)));
+    if let Some(baseline) = baseline {
+        totals.pages.insert(String::new(), baseline);
+    }
+
     if sample.status == Status::Rejected {
-        sheet = Totals::default();
+        totals = Totals::default();
     } else if sample.label.is_none() {
-        sheet.states.insert(State::Unlabelled, 1);
+        totals.states.insert(State::Unlabelled, 1);
     }
-    sheet.states.insert(State::Is(sample.status), 1);
-    (Cell { sheet, ..Cell::of(catalog.scheme(), sample) }, results)
+    totals.states.insert(State::Is(sample.status), 1);
+    (Cell { sheet: totals, ..Cell::of(catalog.scheme(), sample) }, results)
 }
 
+/// A run's page tallies less the baseline. A page that it predicted is also counted in full, under `PREDICTED`.
+fn page_difference(mut groups: Groups, baseline: &Groups, is_predicted: bool) -> Groups {
+    let whole_page = if is_predicted { groups.get("").cloned() } else { None };
+    groups.add(baseline, -1);
+    if let Some(whole_page) = whole_page {
+        groups.insert(PREDICTED.to_owned(), whole_page);
+    }
+    groups
+}
+
+/// The tally of one sample with a label of this size, or with none.
 fn sizes(size: Option<Size>) -> Tally {
     let mut tally = Tally::default();
     tally[Count::Samples] = 1;
@@ -161,18 +191,21 @@ fn sizes(size: Option<Size>) -> Tally {
     tally
 }
 
+/// The tally of how far a prediction is from the label. It needs no judge.
 fn text_tally(
-    examined: &ComparedPrediction,
+    compared: &ComparedPrediction,
     size: Option<Size>,
     words: Option<&Words>,
     comparison: &Comparison,
 ) -> Tally {
-    let mut tally = examined.prediction.map(|_| sizes(size)).unwrap_or_default();
-    if let Some(distance) = examined.compared() {
+    let mut tally = if compared.prediction.is_some() { sizes(size) } else { Tally::default() };
+    if let Some(distance) = compared.compared() {
         tally[Count::Ned] = to_fixed(distance.ned());
         tally[Count::CharEdits] = distance.char_edits.into();
         // Texts that have no character edits have no word edits either.
-        if let Some((words, prediction)) = words.zip(examined.prediction).filter(|_| distance.char_edits > 0) {
+        if distance.char_edits > 0
+            && let Some((words, prediction)) = words.zip(compared.prediction)
+        {
             tally[Count::WordEdits] = words.edits_to(&comparison.fold_words(prediction)).into();
         }
         tally[Count::Exact] = (distance.char_edits == 0).into();
@@ -180,13 +213,17 @@ fn text_tally(
     tally
 }
 
-fn count_marks(tally: &mut Tally, standing: &EffectiveVerdict, has_board: bool, sample: &Sample) {
-    tally[Count::Stale] = standing.stale.is_some().into();
-    tally[Count::Overridden] = standing.overridden.into();
-    let Some(grade) = standing.grade.as_ref().filter(|_| has_board) else { return };
-    let against_nothing = f64::from(sample.label.as_ref().is_some_and(|label| !label.trim().is_empty()));
-    tally[Count::Ned] = to_fixed(standing.ned.unwrap_or(against_nothing));
-    tally.add(&verdict_tally(grade, &standing.tags), 1);
+/// Adds a verdict to a judge's tally. Without a judge, only whether it is stale or overridden is counted.
+fn count_verdict(tally: &mut Tally, effective: &EffectiveVerdict, has_judge: bool, sample: &Sample) {
+    tally[Count::Stale] = effective.stale.is_some().into();
+    tally[Count::Overridden] = effective.overridden.into();
+    if !has_judge {
+        return;
+    }
+    let Some(grade) = &effective.grade else { return };
+    let ned_of_no_prediction = f64::from(sample.label.as_ref().is_some_and(|label| !label.trim().is_empty()));
+    tally[Count::Ned] = to_fixed(effective.ned.unwrap_or(ned_of_no_prediction));
+    tally.add(&verdict_tally(grade, &effective.tags), 1);
 }
 
 /// What one verdict adds to its run's final score.
@@ -201,16 +238,18 @@ pub(crate) fn verdict_tally(grade: &Grade, tags: &[String]) -> Tally {
     tally
 }
 
+/// The flags that depend on no run.
 pub(crate) fn sample_flags(sample: &Sample) -> i64 {
-    let holding = [
+    let conditions = [
         (Flag::Labelled, sample.label.is_some()),
         (Flag::Unlabelled, sample.label.is_none()),
         (Flag::ModelMade, sample.is_model_made()),
         (Flag::Proposed, sample.open_proposals().next().is_some()),
     ];
-    flag_bits(holding.into_iter().filter_map(|(flag, holds)| holds.then_some(flag)))
+    flag_bits(conditions.into_iter().filter_map(|(flag, holds)| holds.then_some(flag)))
 }
 
+/// The flags of a result that has no verdict although its run has a judge.
 fn missing_flags() -> i64 {
     flag_bits([Flag::Missing, Flag::Severe, Flag::Unusable, Flag::Incomplete])
 }
@@ -220,26 +259,26 @@ pub(crate) fn unattempted_flags(run: &Run) -> i64 {
     flag_bits([Flag::Unpredicted, Flag::Inexact]) | if run.primary.is_some() { missing_flags() } else { 0 }
 }
 
-fn result_row(examined: &ComparedPrediction, judge: &str, standing: &EffectiveVerdict) -> ResultRow {
-    let grade = standing.grade.as_ref();
-    let holding = [
+fn result_row(compared: &ComparedPrediction, judge: &str, effective: &EffectiveVerdict) -> ResultRow {
+    let grade = effective.grade.as_ref();
+    let conditions = [
         (Flag::Severe, grade.is_some_and(|grade| !grade.severe.is_empty())),
         (Flag::Unusable, grade.is_some_and(|grade| !grade.usable)),
         (Flag::Incomplete, grade.is_some_and(|grade| !grade.complete)),
-        (Flag::Stale, standing.stale.is_some()),
-        (Flag::Overridden, standing.overridden),
-        (Flag::Unpredicted, examined.prediction.is_none()),
-        (Flag::Inexact, examined.compared().is_none_or(|distance| distance.char_edits > 0)),
-        (Flag::Flagged, standing.verdict.as_ref().is_some_and(|verdict| verdict.needs_review)),
+        (Flag::Stale, effective.stale.is_some()),
+        (Flag::Overridden, effective.overridden),
+        (Flag::Unpredicted, compared.prediction.is_none()),
+        (Flag::Inexact, compared.compared().is_none_or(|distance| distance.char_edits > 0)),
+        (Flag::Flagged, effective.verdict.as_ref().is_some_and(|verdict| verdict.needs_review)),
     ];
-    let missing = if grade.is_none() && examined.run.primary.is_some() { missing_flags() } else { 0 };
+    let missing = if grade.is_none() && compared.run.primary.is_some() { missing_flags() } else { 0 };
     ResultRow {
-        run: examined.run.id.clone(),
+        run: compared.run.id.clone(),
         judge: judge.to_owned(),
-        prediction: examined.attempt.prediction_edit,
-        ned: examined.shown_ned(standing),
+        prediction: compared.attempt.prediction_edit,
+        ned: compared.shown_ned(effective),
         score: grade.map(|grade| from_fixed(grade.score)),
-        flags: missing | flag_bits(holding.into_iter().filter_map(|(flag, holds)| holds.then_some(flag))),
-        tags: standing.tags.clone(),
+        flags: missing | flag_bits(conditions.into_iter().filter_map(|(flag, holds)| holds.then_some(flag))),
+        tags: effective.tags.clone(),
     }
 }

@@ -1,6 +1,7 @@
-//! Telling that a workspace is damaged, and leaving it as it is from then on.
+//! Integrity checks. Once one has found the workspace damaged, nothing more is written to it.
 
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::Ordering;
 
@@ -11,30 +12,35 @@ use crate::base::error::{AtPath, Error, ErrorCode, Result, input_error};
 use crate::files::live_files::{is_live, open_file};
 
 const APPLICATION_ID: &[u8] = b"Errt";
+/// The length of SQLite's header up to the end of the application id.
 const HEADER_BYTES: usize = 72;
-/// A larger file takes too long to read whole before work can start.
-const CHECKED_UNASKED_BYTES: u64 = 16 << 20;
-/// How many of SQLite's steps a check takes between looks at whether the workspace is closing.
-const STEPS_BETWEEN_LOOKS: i32 = 10_000;
+// Where the header has these big-endian numbers.
+const PAGE_SIZE: Range<usize> = 16..18;
+const PAGE_COUNT: Range<usize> = 28..32;
+const USER_VERSION: Range<usize> = 60..64;
+/// The largest file that is checked before the first write. A larger one would take too long.
+const CHECKED_BEFORE_WRITING_BYTES: u64 = 16 << 20;
+/// How many of SQLite's steps pass between two tests of whether the workspace is closing.
+const STEPS_BETWEEN_TESTS: i32 = 10_000;
 
 #[derive(Default)]
 pub(super) enum Health {
     #[default]
     Unchecked,
-    Trusted,
+    Undamaged,
     Damaged(Error),
 }
 
 impl Workspace {
-    /// Reads the whole file. Once that has found damage, nothing is written to it.
+    /// Checks the integrity of the whole file, and remembers the result.
     pub async fn verify(&self) -> Result<()> {
-        let checked = match self.read_whole().await {
+        let checked = match self.check_integrity().await {
             Ok(()) => Ok(()),
             Err(error) => Err(self.blame_write_ahead(error).await.at(self.path.display())),
         };
         let mut health = self.health.lock().expect("health is only swapped under the lock");
         match &checked {
-            Ok(()) => *health = Health::Trusted,
+            Ok(()) => *health = Health::Undamaged,
             Err(error) if error.code == ErrorCode::Damaged => *health = Health::Damaged(error.clone()),
             Err(_) => {}
         }
@@ -49,12 +55,13 @@ impl Workspace {
         }
     }
 
-    /// What a check of the whole file has found wrong.
+    /// The damage that an integrity check has found, if any.
     pub fn damage(&self) -> Option<Error> {
         self.known_health()?.err()
     }
 
-    /// Takes the error of any operation. One that speaks of damage may be about another copy, so this file is checked.
+    /// Gives the error to show for a failed operation. An error about damage may be about another copy, so this file is
+    /// checked, and its own damage is reported if it has any.
     pub async fn diagnose(&self, error: Error) -> Error {
         if error.code != ErrorCode::Damaged {
             return error;
@@ -65,10 +72,11 @@ impl Workspace {
         }
     }
 
+    /// Fails if the file is damaged. A small file is checked now if it has not been yet.
     pub async fn require_sound(&self) -> Result<()> {
         match self.known_health() {
             Some(known) => known,
-            None if size_of_file(&self.path) <= CHECKED_UNASKED_BYTES => self.verify().await,
+            None if size_of_file(&self.path) <= CHECKED_BEFORE_WRITING_BYTES => self.verify().await,
             None => Ok(()),
         }
     }
@@ -76,17 +84,18 @@ impl Workspace {
     fn known_health(&self) -> Option<Result<()>> {
         match &*self.health.lock().expect("health is only swapped under the lock") {
             Health::Unchecked => None,
-            Health::Trusted => Some(Ok(())),
+            Health::Undamaged => Some(Ok(())),
             Health::Damaged(error) => Some(Err(error.clone())),
         }
     }
 
-    pub(super) async fn read_whole(&self) -> Result<()> {
-        let (mut db, is_closing) = (self.begin_read().await?, self.is_closing.clone());
+    pub(super) async fn check_integrity(&self) -> Result<()> {
+        let mut db = self.begin_read().await?;
+        let is_closing = self.is_closing.clone();
         db.connection()
             .lock_handle()
             .await?
-            .set_progress_handler(STEPS_BETWEEN_LOOKS, move || !is_closing.load(Ordering::Relaxed));
+            .set_progress_handler(STEPS_BETWEEN_TESTS, move || !is_closing.load(Ordering::Relaxed));
         let found: String = sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(db.connection()).await?;
         if found != "ok" {
             return Err(Error::damaged(found.lines().next_back().unwrap_or_default()));
@@ -104,7 +113,8 @@ fn size_of_file(path: &Path) -> u64 {
     path.metadata().map_or(0, |file| file.len())
 }
 
-/// Reads the header alone, since SQLite would recover or checkpoint another program's database on opening it.
+/// The file's header, if it is a workspace's. It is read without SQLite, which would recover or checkpoint
+/// another program's database on opening it.
 fn our_header(path: &Path) -> Result<Option<[u8; HEADER_BYTES]>> {
     let mut header = Vec::new();
     if path.is_file() {
@@ -112,14 +122,14 @@ fn our_header(path: &Path) -> Result<Option<[u8; HEADER_BYTES]>> {
         file.take(HEADER_BYTES as u64).read_to_end(&mut header).at_path(path)?;
     }
     let is_ours = header.starts_with(b"SQLite format 3\0") && header.ends_with(APPLICATION_ID);
-    Ok(header.try_into().ok().filter(|_| is_ours))
+    Ok(if is_ours { header.try_into().ok() } else { None })
 }
 
 pub(crate) fn has_our_header(path: &Path) -> Result<bool> {
     Ok(is_live(path) || our_header(path)?.is_some())
 }
 
-/// What can be told without SQLite: that the file is a workspace, of a known format, and all there.
+/// Checks what the header alone shows: that the file is a workspace, is of a known format, and is not cut short.
 pub(super) fn check_header(path: &Path) -> Result<()> {
     if is_live(path) {
         return Ok(());
@@ -131,9 +141,9 @@ pub(super) fn check_header(path: &Path) -> Result<()> {
         );
         return Err(error.at(path.display()));
     };
-    let number = |at: std::ops::Range<usize>| header[at].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
-    require_known_format(number(60..64) as i64).map_err(|error| error.at(path.display()))?;
-    let whole = number(16..18) * number(28..32);
+    let number = |at: Range<usize>| header[at].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
+    require_known_format(number(USER_VERSION) as i64).map_err(|error| error.at(path.display()))?;
+    let whole = number(PAGE_SIZE) * number(PAGE_COUNT);
     let resolved = dunce::canonicalize(path).at_path(path)?;
     if !has_write_ahead(&resolved) && size_of_file(path) < whole {
         let cause = format!("only {} of its {whole} bytes are there", size_of_file(path));
@@ -142,7 +152,8 @@ pub(super) fn check_header(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// SQLite would take a write-ahead file that an earlier workspace left for the new one's own, and spoil that.
+/// Fails unless a new workspace can be made at this path. A write-ahead log that an earlier workspace left is in the way
+/// too, since SQLite would apply it to the new file and corrupt that.
 pub(crate) fn require_vacant(path: &Path) -> Result<()> {
     if path.symlink_metadata().is_ok() {
         let error = input_error!("a file of this name is there. Choose another name.", "已有同名文件，请换一个名字。");

@@ -1,4 +1,4 @@
-//! Inserting rows in few calls. Each call is a trip to the connection's thread, which costs more than a row does.
+//! Bulk inserts, in few calls. Each call is a trip to the connection's thread, which costs more than a row does.
 
 use sqlx::query_builder::Separated;
 use sqlx::{QueryBuilder, Sqlite};
@@ -6,10 +6,11 @@ use sqlx::{QueryBuilder, Sqlite};
 use super::WriteTransaction;
 use crate::base::error::Result;
 
-/// Rows to a statement. The large ones have few sizes, since each stays prepared.
+/// How many rows a large statement has. There are few sizes, since each stays prepared.
 const SIZES: [usize; 2] = [200, 40];
 
-/// The rows that filled no large statement, of all tables, which `finish` inserts in one call.
+/// Inserts into any number of tables. `add` inserts at once what fills a large statement, and `finish` inserts all that
+/// is left over in one call.
 #[must_use]
 pub(super) struct Inserts {
     rest: QueryBuilder<Sqlite>,
@@ -21,6 +22,7 @@ impl Inserts {
         Self { rest: QueryBuilder::new(""), follows_large: false }
     }
 
+    /// `head` is the statement up to its `VALUES`, and `bind` gives one row's values.
     pub async fn add<T: Send>(
         &mut self,
         db: &mut WriteTransaction,

@@ -1,4 +1,4 @@
-//! Small values that belong to this copy of the workspace, and so stay out of the log.
+//! The `local` table: small values by key, which belong to this copy of the workspace and so stay out of the log.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -7,7 +7,7 @@ use super::{Snapshot, WriteTransaction};
 use crate::base::error::Result;
 use crate::base::json::to_json;
 
-/// A value that no longer parses is as good as none.
+/// None if there is no such key, or if its value no longer parses.
 pub(crate) async fn read_local<T: DeserializeOwned>(db: &mut Snapshot, key: &str) -> Result<Option<T>> {
     let value: Option<String> =
         sqlx::query_scalar("SELECT value FROM local WHERE key = ?").bind(key).fetch_optional(db.connection()).await?;
@@ -15,11 +15,11 @@ pub(crate) async fn read_local<T: DeserializeOwned>(db: &mut Snapshot, key: &str
 }
 
 pub(crate) async fn write_local(db: &mut WriteTransaction, key: &str, value: &(impl Serialize + Sync)) -> Result<()> {
-    sqlx::query("INSERT OR REPLACE INTO local VALUES (?, ?)")
-        .bind(key)
-        .bind(to_json(value))
-        .execute(db.connection())
-        .await?;
+    write_local_json(db, key, &to_json(value)).await
+}
+
+pub(super) async fn write_local_json(db: &mut WriteTransaction, key: &str, json: &str) -> Result<()> {
+    sqlx::query("INSERT OR REPLACE INTO local VALUES (?, ?)").bind(key).bind(json).execute(db.connection()).await?;
     Ok(())
 }
 

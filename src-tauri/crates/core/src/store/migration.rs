@@ -1,4 +1,4 @@
-//! Bringing a workspace of an earlier format up to this one, after a backup.
+//! Migrating a workspace of an earlier format, after making a backup.
 
 use std::path::PathBuf;
 
@@ -35,11 +35,12 @@ pub(super) async fn apply_migrations(db: &mut SqliteConnection) -> Result<()> {
 async fn format_of(db: &mut SqliteConnection) -> Result<i64> {
     let format = "SELECT max(user_version, (SELECT max(version) FROM _sqlx_migrations)) FROM pragma_user_version";
     let found = sqlx::query_scalar(format).fetch_one(db).await?;
-    require_known_format(found).map(|()| found)
+    require_known_format(found)?;
+    Ok(found)
 }
 
 impl Workspace {
-    /// Where the file was backed up, if opening it changed its format.
+    /// Says where the file was backed up, if opening it changed its format.
     pub fn migration_notice(&self) -> Option<Localised> {
         let backup = self.migration_backup.as_ref()?.display();
         Some(localised!(
@@ -49,11 +50,12 @@ impl Workspace {
     }
 
     /// Whether it has the newest format that this Errata knows.
-    pub(super) async fn is_current(&self) -> Result<bool> {
+    pub(super) async fn has_newest_format(&self) -> Result<bool> {
         Ok(format_of(&mut *self.readers.acquire().await?).await? == newest_format())
     }
 
-    /// One transaction, so the backup lacks no edit, and a failure leaves the old format whole.
+    /// Backs up and migrates the file, and returns the backup's path. Both happen in one transaction, so the backup lacks no
+    /// edit, and a failure leaves the old format whole.
     pub(super) async fn migrate(&self) -> Result<Option<PathBuf>> {
         let mut db = self.begin_write().await?;
         let format = format_of(db.connection()).await?;

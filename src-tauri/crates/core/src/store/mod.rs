@@ -1,25 +1,32 @@
-//! The workspace file: making, opening and closing it, and the transactions on it.
+//! The store: the workspace's SQLite file, and all the SQL.
+//!
+//! Features read through a [`Snapshot`] and the named [`queries`], and append to the log through `Workspace::write`.
+//! This file creates, opens and closes the workspace.
 
 pub(crate) mod after_merge;
 mod background_writer;
 mod backup;
+mod batch_order;
+mod batch_rows;
+mod catalog_cache;
 mod columns;
 mod derive;
 mod errors;
 mod first_batch;
-mod following;
+
 mod health;
 mod inserts;
 mod local;
 mod merge;
 mod migration;
-mod order;
+
 pub(crate) mod partial_draws;
 pub(crate) mod queries;
 mod races;
 mod read;
 mod rederive;
 mod restore;
+mod revision;
 mod roots;
 mod rows;
 mod transaction;
@@ -35,9 +42,12 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 pub use backup::{Backup, back_up};
+pub(crate) use batch_rows::heads;
+use catalog_cache::CatalogCache;
 pub(crate) use derive::{attributes_of, sample_flags, sample_tally_of, unattempted_flags, verdict_tally};
 pub(crate) use first_batch::NewWorkspace;
-pub(crate) use following::Revision;
+#[cfg(test)]
+pub(crate) use first_batch::dump_tables;
 use health::{Health, check_header};
 pub(crate) use health::{has_our_header, require_vacant};
 pub(crate) use local::{read_local, write_local};
@@ -46,25 +56,23 @@ pub(crate) use queries::samples::{sample_ids, sample_ids_ever};
 pub(crate) use read::{CHUNK, last_published, read_log, read_logs, scan};
 pub(crate) use rederive::lagging;
 pub use restore::{Restore, Restored, restore};
+pub use revision::Revision;
 pub use roots::keep_chosen_folders_in;
 pub(crate) use roots::{ImageFault, ImageFile, Roots, is_read_by_another};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
 use sqlx::{ConnectOptions, Connection, SqlitePool};
 pub(crate) use transaction::{Snapshot, WriteTransaction};
 pub use write::Applied;
-pub(crate) use write::{NewBatch, heads};
+pub(crate) use write::NewBatch;
 use write_ahead::{CHECKPOINT, has_write_ahead, may_be_open, without_checkpoint};
 
 use crate::base::error::{AtPath, Error, ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
 use crate::files::live_files::LiveFile;
-use crate::model::Catalog;
 
-/// With the id of the last batch that changed it, and its count of edits.
-type KeptCatalog = ((Option<String>, i64), Arc<Catalog>);
-
-/// Rows of a kilobyte or two leave less of these empty than of SQLite's usual 4 KB. Larger ones make a save slower.
+/// The size of a database page. Rows of a kilobyte or two waste less of these than of SQLite's usual 4 KB, and larger
+/// pages make a save slower.
 const PAGE_BYTES: u32 = 8192;
 /// How long to wait for another program's write.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
@@ -76,23 +84,25 @@ pub struct Workspace {
     readers: SqlitePool,
     /// One connection, so that writers in this process queue in turn.
     writer: SqlitePool,
-    catalog: Arc<Mutex<Option<KeptCatalog>>>,
+    catalog: Arc<CatalogCache>,
     pub(crate) learned: Arc<crate::features::doubts::SuspectCache>,
     compared_places: Arc<roots::ComparedPlaces>,
     health: Arc<Mutex<Health>>,
     live: Arc<LiveFile>,
     is_checkpoint_due: Arc<AtomicBool>,
-    /// Ends a check of the whole file, which would hold up the closing.
+    /// Set on closing, to stop an integrity check that would otherwise delay it.
     is_closing: Arc<AtomicBool>,
-    /// Why it could be opened only for reading.
+    /// Why it could be opened only for reading, if so.
     unwritable: Option<Arc<Error>>,
     migration_backup: Option<Arc<PathBuf>>,
 }
 
 impl Workspace {
+    /// Opens a workspace, migrates it if its format is older, and finishes any work that was interrupted.
+    ///
     /// Refuses, without touching it, a file that is not a workspace, is damaged, or that a newer Errata wrote.
     pub async fn open(path: &Path) -> Result<Self> {
-        let mut workspace = Self::open_as_it_is(path).await?;
+        let mut workspace = Self::open_unmigrated(path).await?;
         let error = match workspace.prepare().await {
             Ok(()) => return Ok(workspace),
             Err(error) if error.code == ErrorCode::Storage && workspace.unwritable.is_some() => input_error!(
@@ -109,22 +119,27 @@ impl Workspace {
         Err(workspace.close_after(error.at(path.display())).await)
     }
 
-    /// Closes a workspace that its user will not get to see, so the error also tells of any migration.
+    /// Closes the workspace after an error on opening it. The error that this gives back also tells of any migration,
+    /// since the user will see no other notice.
     pub async fn close_after(&self, error: Error) -> Error {
-        let error = self.diagnose(error).await;
+        let mut error = self.diagnose(error).await;
         self.close().await;
-        Error { message: self.migration_notice().into_iter().fold(error.message, Localised::then), ..error }
+        if let Some(notice) = self.migration_notice() {
+            error.message = error.message.then(notice);
+        }
+        error
     }
 
-    /// With no migration. A closed workspace that SQLite can write nothing beside is still read.
-    async fn open_as_it_is(path: &Path) -> Result<Self> {
+    /// Opens a workspace without migrating it. If SQLite cannot write its side files, and no program has the workspace
+    /// open, it is opened for reading only.
+    async fn open_unmigrated(path: &Path) -> Result<Self> {
         let workspace = Self::connect(path, |options| options)?;
         let is_closed = !has_write_ahead(&workspace.path);
         // SQLite would leave read-only files beside a read-only one, which go on refusing edits once it is writable.
         let reached = if is_closed && path.metadata().at_path(path)?.permissions().readonly() {
             Err(Error::read_only().at(path.display()))
         } else {
-            workspace.or_disconnect(path).await
+            workspace.first_read(path).await
         };
         match reached {
             Err(cause) if is_closed && cause.code == ErrorCode::Storage => {
@@ -133,7 +148,7 @@ impl Workspace {
                     "工作区目前以只读方式打开，处理之后请重新打开。"
                 );
                 let unwritable = Some(Arc::new(Error { message: cause.message.then(next), ..cause }));
-                Ok(Self { unwritable, ..Self::connect_immutable(path)?.or_disconnect(path).await? })
+                Ok(Self { unwritable, ..Self::connect_immutable(path)?.first_read(path).await? })
             }
             reached => reached,
         }
@@ -144,22 +159,22 @@ impl Workspace {
         self.unwritable.as_ref().map(|error| error.message.clone())
     }
 
-    /// For reading another copy's log, which every format so far holds alike. Nothing is written to it or beside it.
+    /// Opens another copy to read its log, which every format so far stores alike. Nothing is written to it or beside it.
     pub(crate) async fn open_untouched(path: &Path) -> Result<Self> {
-        // A file that nobody has open is whole, and SQLite would otherwise leave side files behind.
+        // A file that nobody has open is complete by itself. Opening it as immutable leaves no side files behind.
         let workspace = match may_be_open(&dunce::canonicalize(path).at_path(path)?) {
             true => Self::connect(path, |options| options.read_only(true))?,
             false => Self::connect_immutable(path)?,
         };
-        workspace.or_disconnect(path).await
+        workspace.first_read(path).await
     }
 
-    /// The first reading of the file. If that fails, its write-ahead log stays as it is.
-    async fn or_disconnect(&self, path: &Path) -> Result<Self> {
+    /// Reads the file for the first time. If that fails, this disconnects and leaves the write-ahead log as it is.
+    async fn first_read(&self, path: &Path) -> Result<Self> {
         without_checkpoint(&self.path, async {
             let read = async {
                 self.require_own_write_ahead().await?;
-                self.is_current().await
+                self.has_newest_format().await
             };
             let Err(error) = read.await else { return Ok(self.clone()) };
             let error = self.blame_write_ahead(error).await;
@@ -189,7 +204,9 @@ impl Workspace {
             let pool = SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
             pool.acquire_timeout(BUSY_TIMEOUT).connect_lazy_with(adjust(options(&path)).busy_timeout(wait))
         };
-        let (readers, writer) = (pool(4, BUSY_TIMEOUT), pool(1, Duration::from_millis(1)));
+        let readers = pool(4, BUSY_TIMEOUT);
+        // `begin_write` does its own waiting.
+        let writer = pool(1, Duration::from_millis(1));
         Ok(Self {
             live: Arc::new(LiveFile::new(&path)),
             path: path.into(),
@@ -212,17 +229,18 @@ impl Workspace {
         Self::open(path).await
     }
 
-    /// Leaves one whole file, which can be copied as a backup. A damaged one is left as it is.
+    /// Closes the workspace, leaving one complete file that can be copied as a backup. A damaged one is left as it is.
     pub async fn close(&self) {
         if self.damage().is_some() {
             return without_checkpoint(&self.path, self.disconnect()).await;
         }
-        // While another program has it open or the disk is full, this fails, and a later close does the same.
-        let _ = self.close_whole().await;
+        // The checkpoint fails while another program has it open or the disk is full. A later close then makes it.
+        let _ = self.checkpoint_and_close().await;
     }
 
-    /// For a new file that is about to be moved, and so must leave no edit behind in the write-ahead file.
-    pub(crate) async fn close_whole(&self) -> Result<()> {
+    /// Closes the workspace, and fails if the checkpoint does. A file that is about to be moved needs this, since it must
+    /// leave no edit behind in the write-ahead log.
+    pub(crate) async fn checkpoint_and_close(&self) -> Result<()> {
         self.close_readers().await;
         let written = sqlx::query(CHECKPOINT).execute(&self.writer).await;
         self.disconnect().await;
@@ -237,6 +255,18 @@ impl Workspace {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    /// The same workspace with a pool of readers of its own, which long work on the original cannot use up.
+    pub fn with_own_readers(&self) -> Self {
+        let options = (*self.readers.connect_options()).clone();
+        Self { readers: self.readers.options().clone().connect_lazy_with(options), ..self.clone() }
+    }
+
+    /// Call this before closing the original, which leaves one complete file only if its connections are the last.
+    pub async fn close_own_readers(&self) {
+        self.readers.close().await;
+    }
+
+    /// Closes every connection, with no checkpoint of its own.
     pub(crate) async fn disconnect(&self) {
         self.close_readers().await;
         self.writer.close().await;
@@ -249,7 +279,7 @@ impl Workspace {
     }
 
     async fn prepare(&mut self) -> Result<()> {
-        if !self.is_current().await? {
+        if !self.has_newest_format().await? {
             self.migration_backup = self.migrate().await?.map(Arc::new);
         }
         self.catch_up(&Job::default()).await
@@ -258,13 +288,18 @@ impl Workspace {
 
 async fn make_file(path: &Path, journal: SqliteJournalMode) -> Result<()> {
     let mut db = options(path).create_if_missing(true).page_size(PAGE_BYTES).journal_mode(journal).connect().await?;
-    let made = migration::apply_migrations(&mut db).await;
-    let made = made.and(sqlx::query(CHECKPOINT).execute(&mut db).await.map_err(Error::from));
-    made.and(db.close().await.map_err(Error::from))
+    let migrated = migration::apply_migrations(&mut db).await;
+    let checkpointed = sqlx::query(CHECKPOINT).execute(&mut db).await;
+    // The connection is closed even after an error, so that the file can be deleted.
+    let closed = db.close().await;
+    migrated?;
+    checkpointed?;
+    Ok(closed?)
 }
 
 fn options(path: &Path) -> SqliteConnectOptions {
-    // No pragma that reads the file: where it is damaged, sqlx would close that connection at a moment of its own.
+    // Set no pragma here that reads the file. If the file is damaged, sqlx would close that connection in the background,
+    // at a moment that we do not control.
     let options = SqliteConnectOptions::new().filename(path);
     // On macOS, only this makes a flush reach the disk itself. Other systems ignore it.
     let options = options.pragma("fullfsync", "ON");

@@ -1,4 +1,6 @@
-//! A share's part of each random draw. An edit has one value in every copy, so the part is kept outside the log.
+//! Partial draws: the part of each random draw that a share holds.
+//!
+//! An edit must have the same value in every copy, so a share stores its part in `local` and not in the log.
 
 use std::sync::Arc;
 
@@ -14,8 +16,13 @@ use crate::store::{read_local, write_local};
 
 impl PartialDraw {
     pub fn new(slot: &Slot, edit: &Edit, value: &Value) -> Self {
-        let (run, field, batch) = (slot.run.clone(), slot.field.to_string(), edit.batch.id.clone());
-        Self { run, field, batch, number: edit.number, value: to_json(value) }
+        Self {
+            run: slot.run.clone(),
+            field: slot.field.to_string(),
+            batch: edit.batch.id.clone(),
+            number: edit.number,
+            value: to_json(value),
+        }
     }
 
     pub async fn write_all(db: &mut WriteTransaction, draws: &[Self]) -> Result<()> {
@@ -23,7 +30,7 @@ impl PartialDraw {
     }
 }
 
-/// Adds each partial draw to the workspace's own log, until a merge brings the whole one.
+/// Adds each partial draw to the catalog's log, unless a merge has brought the whole draw.
 pub(crate) async fn add_partial_draws(db: &mut Snapshot, log: &mut Log) -> Result<()> {
     for PartialDraw { run, field, batch, number, value } in
         read_local::<Vec<_>>(db, PARTIAL_DRAWS_KEY).await?.unwrap_or_default()

@@ -1,22 +1,23 @@
-//! Noticing that another writer changed a field while a large batch that changes it too was being staged.
+//! Detecting a race: another writer changed a field while a large batch that also changes it was being staged.
 
 use super::{Snapshot, last_published};
 use crate::base::error::{Error, ErrorCode, Result, input_error};
 
-/// How far the log has been searched for such writers.
-pub(super) struct Watch {
-    published: i64,
+pub(super) struct RaceDetector {
+    /// The `published` number of the last batch that has been searched.
+    searched_to: i64,
 }
 
-impl Watch {
+impl RaceDetector {
     pub async fn from_now(db: &mut Snapshot) -> Result<Self> {
-        Ok(Self { published: last_published(db).await? })
+        Ok(Self { searched_to: last_published(db).await? })
     }
 
-    /// A sample in which the staged batch disagrees with an edit that it has not seen. Each call searches what has been
-    /// published since the last, so most of the search can be done before the write lock is taken.
-    pub async fn collision(&mut self, db: &mut Snapshot, staged: i64) -> Result<Option<String>> {
-        let since = std::mem::replace(self, Self::from_now(db).await?).published;
+    /// A sample in which the staged batch disagrees with an edit that it has not seen. Each call searches only what has
+    /// been published since the call before.
+    pub async fn find(&mut self, db: &mut Snapshot, staged: i64) -> Result<Option<String>> {
+        let since = self.searched_to;
+        self.searched_to = last_published(db).await?;
         let found = sqlx::query_scalar(
             "SELECT ours.sample FROM batch CROSS JOIN edit AS theirs ON theirs.batch = batch.seq
              CROSS JOIN edit AS ours INDEXED BY edit_by_sample ON ours.sample = theirs.sample

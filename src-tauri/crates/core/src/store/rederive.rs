@@ -1,182 +1,208 @@
-//! Bringing the derived tables up to the log. Settling a sample twice does no harm, so any program may finish another's work.
+//! Bringing the derived tables up to the log.
+//!
+//! The `unsettled` table lists the samples whose derived rows are outdated, each with the batch that made them so.
+//! Rederiving a sample twice does no harm, so any program may finish another's work.
 
 use std::sync::Arc;
 
+use serde::Serialize;
 use tokio::task::block_in_place;
 
 use super::background_writer::BackgroundWriter;
-pub(super) use super::background_writer::yield_lock;
-use super::rows::Rows;
-use super::{CHUNK, Snapshot, Workspace, WriteTransaction, last_published, read_local, read_logs, write_local};
+use super::rows::DerivedRows;
+use super::{CHUNK, Revision, Snapshot, Workspace, WriteTransaction, read_local, read_logs, write_local};
 use crate::base::error::{ErrorCode, Result};
 use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::localised;
 use crate::model::Catalog;
-use crate::model::stored::{DERIVATION, DERIVATION_KEY, MERGES_KEY};
+use crate::model::stored::{DERIVATION, DERIVATION_KEY};
 
-/// What samples wait for when it is a merge or a new way of deriving, and no one batch.
+/// Stands for the batch in `unsettled` where there is none: after a new `DERIVATION`, or a merge that brought no batch.
 pub(super) const NO_BATCH: i64 = 0;
 
-/// The next samples that wait for a batch, after or before one that is given.
-const FIRST_WAITING: &str = "SELECT sample FROM unsettled WHERE batch = ? AND sample > coalesce(?, '')
-                             ORDER BY sample LIMIT ?";
-/// Any text sorts before a blob.
-const LAST_WAITING: &str = "SELECT sample FROM unsettled WHERE batch = ? AND sample < coalesce(?, x'')
-                            ORDER BY sample DESC LIMIT ?";
+/// The order in which a batch's outdated samples are taken, by id. The program that wrote the batch goes forward, and
+/// any other goes backward, so that two of them seldom do the same work.
+#[derive(Clone, Copy)]
+enum Direction {
+    Forward,
+    Backward,
+}
 
+/// The next chunk of the samples that a batch has outdated, beyond the id `reached`.
+async fn next_outdated(
+    db: &mut Snapshot,
+    batch: i64,
+    direction: Direction,
+    reached: Option<&str>,
+) -> Result<Vec<String>> {
+    let sql = match direction {
+        Direction::Forward => {
+            "SELECT sample FROM unsettled WHERE batch = ? AND sample > coalesce(?, '') ORDER BY sample LIMIT ?"
+        }
+        // Any text sorts before a blob.
+        Direction::Backward => {
+            "SELECT sample FROM unsettled WHERE batch = ? AND sample < coalesce(?, x'') ORDER BY sample DESC LIMIT ?"
+        }
+    };
+    Ok(sqlx::query_scalar(sql).bind(batch).bind(reached).bind(CHUNK as i64).fetch_all(db.connection()).await?)
+}
+
+/// The published batches that still have outdated samples.
 async fn lagging_batches(db: &mut Snapshot) -> Result<Vec<i64>> {
-    let published = "SELECT batch FROM (SELECT DISTINCT batch FROM unsettled)
-                     WHERE batch NOT IN (SELECT seq FROM batch WHERE published IS NULL)";
-    Ok(sqlx::query_scalar(published).fetch_all(db.connection()).await?)
+    let sql = "SELECT batch FROM (SELECT DISTINCT batch FROM unsettled)
+               WHERE batch NOT IN (SELECT seq FROM batch WHERE published IS NULL)";
+    Ok(sqlx::query_scalar(sql).fetch_all(db.connection()).await?)
 }
 
-async fn left_of(db: &mut Snapshot, batch: i64) -> Result<usize> {
-    let left: i64 = sqlx::query_scalar("SELECT count(*) FROM unsettled WHERE batch = ?")
-        .bind(batch)
-        .fetch_one(db.connection())
-        .await?;
-    Ok(left as usize)
+async fn count_outdated(db: &mut Snapshot, batch: i64) -> Result<usize> {
+    let sql = "SELECT count(*) FROM unsettled WHERE batch = ?";
+    let count: i64 = sqlx::query_scalar(sql).bind(batch).fetch_one(db.connection()).await?;
+    Ok(count as usize)
 }
 
-/// How many samples' scores have yet to take in a published batch.
+/// How many samples' derived rows lag behind the published log.
 pub(crate) async fn lagging(db: &mut Snapshot) -> Result<usize> {
-    let mut left = 0;
+    let mut count = 0;
     for batch in lagging_batches(db).await? {
-        left += left_of(db, batch).await?;
+        count += count_outdated(db, batch).await?;
     }
-    Ok(left)
+    Ok(count)
 }
 
 impl Workspace {
-    /// Finishes whatever an interrupted or older program left underived or unwritten.
+    /// Finishes what an interrupted or older program left undone: rederiving samples, and writing a merge's additions.
     pub async fn catch_up(&self, job: &Job) -> Result<()> {
         let derived_by = read_local(&mut self.begin_read().await?, DERIVATION_KEY).await?;
         if derived_by != Some(DERIVATION) {
-            let mut db = self.begin_write().await?;
-            sqlx::raw_sql(
-                "DELETE FROM sample; DELETE FROM share; DELETE FROM result; DELETE FROM tally; DELETE FROM removed;
-                 INSERT OR IGNORE INTO unsettled SELECT DISTINCT 0, sample FROM edit
-                 WHERE sample <> '' AND batch IN (SELECT seq FROM batch WHERE published IS NOT NULL)",
-            )
-            .execute(db.connection())
-            .await?;
-            write_local(&mut db, DERIVATION_KEY, &DERIVATION).await?;
-            db.commit().await?;
+            self.clear_derived_tables().await?;
         }
         let batches = lagging_batches(&mut self.begin_read().await?).await?;
         for batch in batches {
-            // The program that wrote it may still be at work, from the other end.
-            self.settle_in_chunks(batch, LAST_WAITING, job).await?;
+            self.rederive_in_chunks(batch, Direction::Backward, job).await?;
         }
         self.finish_merges().await
     }
 
-    /// The batch is saved by now, so a disk that fills does not make it fail. The next opening goes on with the scores.
-    pub(super) async fn settle_batch(&self, batch: i64, job: &Job) -> Result<()> {
-        match self.settle_in_chunks(batch, FIRST_WAITING, job).await {
+    /// Empties the derived tables, and marks every sample in the log as outdated.
+    async fn clear_derived_tables(&self) -> Result<()> {
+        let sql = "DELETE FROM sample; DELETE FROM share; DELETE FROM result; DELETE FROM tally; DELETE FROM removed;
+                   INSERT OR IGNORE INTO unsettled SELECT DISTINCT 0, sample FROM edit
+                   WHERE sample <> '' AND batch IN (SELECT seq FROM batch WHERE published IS NOT NULL)";
+        let mut db = self.begin_write().await?;
+        sqlx::raw_sql(sql).execute(db.connection()).await?;
+        write_local(&mut db, DERIVATION_KEY, &DERIVATION).await?;
+        db.commit().await
+    }
+
+    /// Rederives the samples of a batch that this program has just published. The batch is saved by now, so a full disk
+    /// or a busy file is no failure: the next program to open the workspace finishes the work.
+    pub(super) async fn rederive_batch(&self, batch: i64, job: &Job) -> Result<()> {
+        match self.rederive_in_chunks(batch, Direction::Forward, job).await {
             Err(error) if matches!(error.code, ErrorCode::Storage | ErrorCode::Busy) => Ok(()),
             outcome => outcome,
         }
     }
 
-    async fn settle_in_chunks(&self, batch: i64, waiting: &'static str, job: &Job) -> Result<()> {
-        let left = left_of(&mut self.begin_read().await?, batch).await?;
-        if left == 0 {
+    /// Derives each chunk from a snapshot, while the chunk before it is being stored.
+    async fn rederive_in_chunks(&self, batch: i64, direction: Direction, job: &Job) -> Result<()> {
+        let outdated = count_outdated(&mut self.begin_read().await?, batch).await?;
+        if outdated == 0 {
             return Ok(());
         }
-        job.begin(localised!("Scoring", "正在计分"), left);
-        let (mut behind, mut reached) = (BackgroundWriter::default(), None);
+        job.begin(localised!("Scoring", "正在计分"), outdated);
+        let mut writer = BackgroundWriter::default();
+        let mut reached: Option<String> = None;
         loop {
             let (mut db, catalog) = self.snapshot().await?;
-            let next = sqlx::query_scalar(waiting).bind(batch).bind(&reached).bind(CHUNK as i64);
-            let mut ids: Vec<String> = next.fetch_all(db.connection()).await?;
-            reached = ids.last().cloned();
+            let mut ids = next_outdated(&mut db, batch, direction, reached.as_deref()).await?;
             if ids.is_empty() {
-                return behind.finish().await;
+                return writer.finish().await;
             }
+            reached = ids.last().cloned();
             ids.sort();
-            let (logs, seen) = (read_logs(&mut db, &ids).await?, Seen::now(&mut db, catalog).await?);
+            let logs = read_logs(&mut db, &ids).await?;
+            let revision = Revision::read(&mut db).await?;
             drop(db);
-            let (rows, count) = (block_in_place(|| Rows::derive(&seen.catalog, &logs))?, ids.len());
-            behind.start(self.clone().store_settled(batch, ids, seen, rows)).await?;
+            let rows = block_in_place(|| DerivedRows::derive(&catalog, &logs))?;
+            let count = ids.len();
+            writer.start(self.clone().store_chunk(batch, DerivedChunk { ids, rows, revision, catalog })).await?;
             job.count(count);
         }
     }
 
-    async fn store_settled(self, batch: i64, ids: Vec<String>, seen: Seen, rows: Rows) -> Result<()> {
+    /// Stores a chunk's rows. If its samples have changed since it was derived, it is derived again under the lock.
+    async fn store_chunk(self, batch: i64, mut chunk: DerivedChunk) -> Result<()> {
         let mut db = self.begin_write().await?;
         let catalog = self.catalog(&mut db).await?;
-        let rows = match seen.still_holds(&mut db, &catalog, &ids).await? {
-            true => rows,
-            false => Rows::derive(&catalog, &read_logs(&mut db, &ids).await?)?,
-        };
-        let settled = "DELETE FROM unsettled WHERE batch = ? AND sample IN (SELECT value FROM json_each(?))";
-        sqlx::query(settled).bind(batch).bind(to_json(&ids)).execute(db.connection()).await?;
-        rows.store(&mut db).await?;
+        if !chunk.is_current(&mut db, &catalog).await? {
+            chunk.rows = DerivedRows::derive(&catalog, &read_logs(&mut db, &chunk.ids).await?)?;
+        }
+        let sql = "DELETE FROM unsettled WHERE batch = ? AND sample IN (SELECT value FROM json_each(?))";
+        sqlx::query(sql).bind(batch).bind(to_json(&chunk.ids)).execute(db.connection()).await?;
+        chunk.rows.replace(&mut db).await?;
         db.commit().await
     }
 }
 
-/// The state of the log that rows were derived from, outside the write lock.
-struct Seen {
+/// Some samples' rows that were derived outside the write lock, with the revision and catalog that they came from.
+struct DerivedChunk {
+    ids: Vec<String>,
+    rows: DerivedRows,
+    revision: Revision,
     catalog: Arc<Catalog>,
-    published: i64,
-    merges: Option<u64>,
 }
 
-impl Seen {
-    async fn now(db: &mut Snapshot, catalog: Arc<Catalog>) -> Result<Self> {
-        let published = last_published(db).await?;
-        Ok(Self { catalog, published, merges: read_local(db, MERGES_KEY).await? })
-    }
-
-    async fn still_holds(&self, db: &mut Snapshot, catalog: &Arc<Catalog>, ids: &[String]) -> Result<bool> {
-        let now = Self::now(db, catalog.clone()).await?;
-        if now.merges != self.merges || !Arc::ptr_eq(&now.catalog, &self.catalog) {
+impl DerivedChunk {
+    /// Whether deriving its samples now would give the same rows.
+    async fn is_current(&self, db: &mut Snapshot, catalog: &Arc<Catalog>) -> Result<bool> {
+        let now = Revision::read(db).await?;
+        if now.merges != self.revision.merges || !Arc::ptr_eq(catalog, &self.catalog) {
             return Ok(false);
         }
-        let untouched =
-            "SELECT NOT EXISTS (SELECT 1 FROM json_each(?) AS wanted CROSS JOIN edit ON sample = wanted.value
-                                            WHERE +batch IN (SELECT seq FROM batch WHERE published > ?))";
-        Ok(now.published == self.published
-            || sqlx::query_scalar(untouched).bind(to_json(ids)).bind(self.published).fetch_one(db.connection()).await?)
+        if now == self.revision {
+            return Ok(true);
+        }
+        let sql = "SELECT NOT EXISTS (SELECT 1 FROM json_each(?) AS wanted CROSS JOIN edit ON sample = wanted.value
+                                      WHERE +batch IN (SELECT seq FROM batch WHERE published > ?))";
+        let query = sqlx::query_scalar(sql).bind(to_json(&self.ids)).bind(self.revision.published);
+        Ok(query.fetch_one(db.connection()).await?)
     }
 }
 
-/// Settles a batch in the transaction that publishes it, unless it is too large for that. True if it did.
-pub(super) async fn settle_chunk(db: &mut WriteTransaction, catalog: &Catalog, batch: i64) -> Result<bool> {
-    let ids: Vec<String> = sqlx::query_scalar(
-        "DELETE FROM unsettled
-         WHERE batch = ?1 AND NOT EXISTS (SELECT 1 FROM unsettled WHERE batch = ?1 LIMIT 1 OFFSET ?2) RETURNING sample",
-    )
-    .bind(batch)
-    .bind(CHUNK as i64)
-    .fetch_all(db.connection())
-    .await?;
+/// Rederives a batch's outdated samples in the transaction that publishes it, if they fit in one chunk. True if it did.
+pub(super) async fn rederive_if_few(db: &mut WriteTransaction, catalog: &Catalog, batch: i64) -> Result<bool> {
+    let sql = "DELETE FROM unsettled
+               WHERE batch = ?1 AND NOT EXISTS (SELECT 1 FROM unsettled WHERE batch = ?1 LIMIT 1 OFFSET ?2) RETURNING sample";
+    let ids: Vec<String> = sqlx::query_scalar(sql).bind(batch).bind(CHUNK as i64).fetch_all(db.connection()).await?;
     if ids.is_empty() {
         return Ok(false);
     }
-    settle(db, catalog, ids).await.map(|()| true)
+    rederive(db, catalog, ids).await?;
+    Ok(true)
 }
 
-/// At once, for a chunk of samples at most.
-pub(super) async fn settle(db: &mut WriteTransaction, catalog: &Catalog, mut ids: Vec<String>) -> Result<()> {
+/// Rederives samples within a transaction. Give it one chunk at most.
+pub(super) async fn rederive(db: &mut WriteTransaction, catalog: &Catalog, mut ids: Vec<String>) -> Result<()> {
     ids.sort();
     ids.dedup();
     if ids.is_empty() {
         return Ok(());
     }
-    Rows::derive(catalog, &read_logs(db, &ids).await?)?.store(db).await
+    let rows = DerivedRows::derive(catalog, &read_logs(db, &ids).await?)?;
+    rows.replace(db).await
 }
 
-/// Has these samples wait for a batch.
-pub(super) async fn unsettle(
-    db: &mut WriteTransaction,
-    batch: i64,
-    ids: &[impl serde::Serialize + Sync],
-) -> Result<()> {
-    let waiting = "INSERT OR IGNORE INTO unsettled SELECT ?, value FROM json_each(?)";
-    sqlx::query(waiting).bind(batch).bind(to_json(ids)).execute(db.connection()).await?;
+/// Records that these samples must be rederived once `batch` is published.
+pub(super) async fn mark_outdated(db: &mut WriteTransaction, batch: i64, ids: &[impl Serialize + Sync]) -> Result<()> {
+    let sql = "INSERT OR IGNORE INTO unsettled SELECT ?, value FROM json_each(?)";
+    sqlx::query(sql).bind(batch).bind(to_json(ids)).execute(db.connection()).await?;
+    Ok(())
+}
+
+/// Like `mark_outdated`, for every sample that has derived rows.
+pub(super) async fn mark_all_outdated(db: &mut WriteTransaction, batch: i64) -> Result<()> {
+    let sql = "INSERT OR IGNORE INTO unsettled SELECT ?, id FROM sample";
+    sqlx::query(sql).bind(batch).execute(db.connection()).await?;
     Ok(())
 }

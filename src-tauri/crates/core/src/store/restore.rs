@@ -1,4 +1,4 @@
-//! Putting a backup in the place of a workspace, which is kept under another name.
+//! Restoring a backup. The workspace that it replaces is kept under another name.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use super::Workspace;
 use super::backup::vacant_name;
 use super::health::has_our_header;
 use super::write_ahead::{has_write_ahead, may_be_open, write_ahead_path};
-use crate::base::error::{AtPath, ErrorCode, Result, input_error};
+use crate::base::error::{AtPath, Error, ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::files::staging::{StagedPath, with_ending};
 
@@ -20,7 +20,7 @@ pub struct Restored {
     pub kept: Option<String>,
 }
 
-/// A checked copy of a backup, ready to take a workspace's place.
+/// A verified copy of a backup, ready to take a workspace's place.
 pub struct Restore {
     path: PathBuf,
     copy: StagedPath,
@@ -32,7 +32,7 @@ pub async fn restore(path: &Path, backup: &Path, job: &Job) -> Result<Restored> 
 }
 
 impl Restore {
-    /// Changes nothing yet, so the workspace may still be open.
+    /// Verifies and copies the backup. It changes nothing yet, so the workspace may still be open.
     pub async fn prepare(path: &Path, backup: &Path, job: &Job) -> Result<Self> {
         let path = dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).at_path(path)?;
         let is_named_as_one = !path.is_dir() && path.extension().is_some_and(|ending| ending == "errata");
@@ -49,18 +49,26 @@ impl Restore {
         Ok(Self { path, copy: copy? })
     }
 
+    /// Moves the workspace aside, and puts the copy in its place. No program may have the workspace open.
     pub async fn finish(self) -> Result<Restored> {
         let Self { path, copy } = self;
         require_closed(&path).await?;
         let kept = vacant_name(&path, &path.with_file_name(""), "before-restore");
-        let mut moves = Vec::from_iter(path.exists().then(|| (path.clone(), kept.clone())));
-        moves.extend(has_write_ahead(&path).then(|| (write_ahead_path(&path), write_ahead_path(&kept))));
         let was_there = path.exists();
+        let mut moves = Vec::new();
+        if was_there {
+            moves.push((path.clone(), kept.clone()));
+        }
+        if has_write_ahead(&path) {
+            moves.push((write_ahead_path(&path), write_ahead_path(&kept)));
+        }
         let moved = moves.iter().try_for_each(|(from, to)| std::fs::rename(from, to).at_path(from));
-        // It only indexes the log, and SQLite makes it anew.
+        // This file only indexes the write-ahead log, and SQLite makes it anew.
         let _ = std::fs::remove_file(with_ending(&path, "-shm"));
         if let Err(error) = moved.and_then(|()| copy.publish(&path)) {
-            moves.iter().for_each(|(from, to)| _ = std::fs::rename(to, from));
+            for (from, to) in &moves {
+                let _ = std::fs::rename(to, from);
+            }
             return Err(error);
         }
         Ok(Restored { path: path.display().to_string(), kept: was_there.then(|| kept.display().to_string()) })
@@ -68,7 +76,7 @@ impl Restore {
 }
 
 async fn copy_for(path: &Path, backup: &Workspace, job: &Job) -> Result<StagedPath> {
-    let at_backup = |error: crate::Error| error.at(backup.path().display());
+    let at_backup = |error: Error| error.at(backup.path().display());
     if backup.path() == path {
         return Err(at_backup(input_error!(
             "this is the workspace itself. Choose a backup.",
@@ -92,17 +100,19 @@ async fn copy_for(path: &Path, backup: &Workspace, job: &Job) -> Result<StagedPa
     Ok(copy)
 }
 
-/// The imports that made a workspace, which all its copies share.
+/// The ids of the imports that made a workspace. All its copies have them.
 async fn first_batches(workspace: &Workspace) -> Result<Vec<String>> {
     let query = "SELECT id FROM batch WHERE follows = '[]' AND published IS NOT NULL";
     Ok(sqlx::query_scalar(query).fetch_all(&workspace.readers).await?)
 }
 
-/// Another program would go on saving to the file that was replaced. SQLite removes a workspace's side files when the
-/// last program closes it, so if they outlast our close, there is one.
+/// Fails if another program has the workspace open, since it would go on saving to the file that was replaced.
+///
+/// SQLite deletes the side files when the last program closes the workspace, so they outlast our close only if there is
+/// another.
 async fn require_closed(path: &Path) -> Result<()> {
-    let Ok(workspace) = Workspace::open_as_it_is(path).await else { return Ok(()) };
-    if workspace.close_whole().await.is_ok() && may_be_open(path) {
+    let Ok(workspace) = Workspace::open_unmigrated(path).await else { return Ok(()) };
+    if workspace.checkpoint_and_close().await.is_ok() && may_be_open(path) {
         let error = input_error!(
             "another program has this workspace open. Close it there, and restore again.",
             "另一个程序正打开着该工作区。请先在那里关闭它，再重新恢复。"

@@ -1,4 +1,6 @@
-//! Some samples' derived rows, and putting them in place of the old ones.
+//! Writing the derived tables. `sample`, `result` and `share` have each sample's rows, and `tally` has their sums.
+//!
+//! `share` stores a sample's `SampleTally`, so that exactly what it added can be subtracted when the sample changes.
 
 use std::collections::BTreeMap;
 
@@ -14,40 +16,48 @@ use crate::model::log::Log;
 use crate::model::stored::{SampleTally, Totals};
 use crate::model::{Catalog, ImageRef, Kind, Status};
 
-/// What tallies gain, by whether they are as first imported, category and difficulty.
+/// Identifies a row of `tally`.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TallyKey {
+    /// Whether it sums the samples as first imported, or as they are now.
+    original: bool,
+    category: String,
+    difficulty: String,
+}
+
+/// What has to be added to the rows of `tally`.
 #[derive(Default)]
-pub(super) struct TallyDelta(BTreeMap<(bool, String, String), Totals>);
+pub(super) struct TallyDelta(BTreeMap<TallyKey, Totals>);
 
 impl TallyDelta {
-    fn add(&mut self, share: &SampleTally, times: i64) {
+    fn add(&mut self, tally: &SampleTally, times: i64) {
         for original in [false, true] {
-            let cell = share.cell(original);
-            let key = (original, cell.category.clone(), cell.difficulty.clone());
+            let cell = tally.cell(original);
+            let key = TallyKey { original, category: cell.category.clone(), difficulty: cell.difficulty.clone() };
+
             self.0.entry(key).or_default().add(&cell.sheet, times);
         }
     }
 
-    /// Takes the tallies that move out of their table, for `inserts` to put back.
+    /// Deletes the rows that change, and gives their new values to `inserts`. A row that sums to nothing is not put back.
     async fn apply(mut self, db: &mut WriteTransaction, inserts: &mut Inserts) -> Result<()> {
-        self.0.retain(|_, sheet| *sheet != Totals::default());
+        self.0.retain(|_, totals| *totals != Totals::default());
         if self.0.is_empty() {
             return Ok(());
         }
-        let taken = sqlx::query_as(
-            "DELETE FROM tally
-             WHERE (original, category, difficulty) IN (SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?))
-             RETURNING original, category, difficulty, value",
-        );
-        let taken: Vec<(_, _, _, String)> =
-            taken.bind(to_json(&Vec::from_iter(self.0.keys()))).fetch_all(db.connection()).await?;
-        for (original, category, difficulty, stored) in taken {
-            self.0.entry((original, category, difficulty)).or_default().add(&from_json(&stored)?, 1);
+        let sql = "DELETE FROM tally
+                   WHERE (original, category, difficulty) IN (SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?))
+                   RETURNING original, category, difficulty, value";
+        let keys = to_json(&Vec::from_iter(self.0.keys().map(|key| (key.original, &key.category, &key.difficulty))));
+        let deleted: Vec<(bool, String, String, String)> =
+            sqlx::query_as(sql).bind(keys).fetch_all(db.connection()).await?;
+        for (original, category, difficulty, old) in deleted {
+            self.0.entry(TallyKey { original, category, difficulty }).or_default().add(&from_json(&old)?, 1);
         }
-        let cells = self.0.into_iter().filter(|(_, sheet)| *sheet != Totals::default()).collect();
-        let added =
-            inserts.add(db, "INSERT INTO tally ", cells, |mut row, ((original, category, difficulty), sheet)| {
-                row.push_bind(original).push_bind(category).push_bind(difficulty).push_bind(to_json(&sheet));
-            });
+        let rows = self.0.into_iter().filter(|(_, totals)| *totals != Totals::default()).collect();
+        let added = inserts.add(db, "INSERT INTO tally ", rows, |mut row, (key, totals)| {
+            row.push_bind(key.original).push_bind(key.category).push_bind(key.difficulty).push_bind(to_json(&totals));
+        });
         added.await
     }
 }
@@ -66,22 +76,22 @@ struct SampleRow {
     kind: Kind,
 }
 
-/// What one sample's log comes to.
+/// One sample's derived rows.
 pub(super) struct SampleRows {
     sample: SampleRow,
     results: Vec<ResultRow>,
-    share: SampleTally,
-    share_json: String,
+    tally: SampleTally,
+    tally_json: String,
 }
 
 impl SampleRows {
     pub fn derive(catalog: &Catalog, log: &Log) -> Result<Self> {
-        let Derived { position, sample, conflicted, results, share } = derive(catalog, log)?;
+        let Derived { position, sample, conflicted, results, tally } = derive(catalog, log)?;
         let sample = SampleRow {
             position,
             id: log.sample.clone(),
-            category: share.cell(false).category.clone(),
-            difficulty: share.cell(false).difficulty.clone(),
+            category: tally.cell(false).category.clone(),
+            difficulty: tally.cell(false).difficulty.clone(),
             status: sample.status,
             conflicted,
             flags: sample_flags(&sample),
@@ -90,63 +100,70 @@ impl SampleRows {
             image: sample.image,
             label: sample.label,
         };
-        Ok(Self { sample, results, share_json: to_json(&share), share })
+        Ok(Self { sample, results, tally_json: to_json(&tally), tally })
     }
 
-    /// As if so many more edits had come before its own, in the same batch.
-    pub fn after(mut self, edits: i64) -> Self {
+    /// Moves its edits this many places later in their batch.
+    pub fn shifted_by(mut self, edits: i64) -> Self {
         self.sample.position += edits;
-        self.results.iter_mut().flat_map(|result| &mut result.prediction).for_each(|seq| *seq += edits);
+        for seq in self.results.iter_mut().flat_map(|result| &mut result.prediction) {
+            *seq += edits;
+        }
         self
     }
 }
 
+/// Some samples' derived rows.
 #[derive(Default)]
-pub(super) struct Rows {
+pub(super) struct DerivedRows {
     samples: Vec<SampleRow>,
-    /// These two each with its sample's position.
-    shares: Vec<(i64, String)>,
+    /// Each sample's position, and its tally as JSON.
+    tallies: Vec<(i64, String)>,
+    /// Each result with its sample's position.
     results: Vec<(i64, ResultRow)>,
     /// The position and id of each sample that is no longer in the set.
     removed: Vec<(i64, String)>,
-    pub moves: TallyDelta,
+    pub delta: TallyDelta,
 }
 
-impl Rows {
-    /// With no samples yet.
-    pub fn of_moves(moves: TallyDelta) -> Self {
-        Self { moves, ..Self::default() }
+impl DerivedRows {
+    /// Has no samples yet, and goes on adding to `delta`.
+    pub fn with_delta(delta: TallyDelta) -> Self {
+        Self { delta, ..Self::default() }
     }
 
-    /// All the work that needs no database.
+    /// Derives the rows from the logs, in parallel. It needs no database, so it can run outside the write lock.
     pub fn derive(catalog: &Catalog, logs: &[Log]) -> Result<Self> {
         let removed = logs.iter().filter(|log| log.is_removed());
         let removed = removed.filter_map(|log| Some((log.first_edit()?.place(), log.sample.clone()))).collect();
-        let (logs, mut rows) =
-            (Vec::from_iter(logs.iter().filter(|log| log.is_sample())), Self { removed, ..Self::default() });
-        in_parallel(&logs, |log| SampleRows::derive(catalog, log))?.into_iter().for_each(|sample| rows.push(sample));
+        let mut rows = Self { removed, ..Self::default() };
+        let in_the_set = Vec::from_iter(logs.iter().filter(|log| log.is_sample()));
+        for sample in in_parallel(&in_the_set, |log| SampleRows::derive(catalog, log))? {
+            rows.push(sample);
+        }
         Ok(rows)
     }
 
-    pub fn push(&mut self, SampleRows { sample, results, share, share_json }: SampleRows) {
-        self.shares.push((sample.position, share_json));
-        self.moves.add(&share, 1);
+    pub fn push(&mut self, SampleRows { sample, results, tally, tally_json }: SampleRows) {
+        self.tallies.push((sample.position, tally_json));
+        self.delta.add(&tally, 1);
         self.results.extend(results.into_iter().map(|result| (sample.position, result)));
         self.samples.push(sample);
     }
 
-    pub async fn store(mut self, db: &mut WriteTransaction) -> Result<()> {
-        // By id, since a merge can bring an earlier import of the same sample, which gives it another position.
-        let taken_back = "
+    /// Puts these rows in the place of the samples' old ones.
+    pub async fn replace(mut self, db: &mut WriteTransaction) -> Result<()> {
+        // Old rows are found by id. A merge can bring an earlier import of a sample, which gives it another position.
+        let delete_old = "
             DELETE FROM removed WHERE id IN (SELECT atom FROM json_each(?1));
             DELETE FROM result WHERE sample IN (SELECT position FROM sample WHERE id IN (SELECT atom FROM json_each(?1)));
             DELETE FROM share WHERE sample IN (SELECT position FROM sample WHERE id IN (SELECT atom FROM json_each(?1)))
             RETURNING value";
         let ids = self.samples.iter().map(|sample| &sample.id).chain(self.removed.iter().map(|(_, id)| id));
         let ids = to_json(&Vec::from_iter(ids));
-        let old: Vec<String> = sqlx::query_scalar(taken_back).bind(ids).fetch_all(db.connection()).await?;
-        for share in old {
-            self.moves.add(&from_json(&share)?, -1);
+        let old: Vec<String> = sqlx::query_scalar(delete_old).bind(ids).fetch_all(db.connection()).await?;
+        for tally in old {
+            self.delta.add(&from_json(&tally)?, -1);
         }
         if !self.removed.is_empty() {
             let moved = "DELETE FROM sample WHERE id IN (SELECT value ->> 1 FROM json_each(?1));
@@ -156,10 +173,10 @@ impl Rows {
         self.insert(db).await
     }
 
-    /// For samples that have no rows yet.
+    /// Inserts the rows of samples that have none yet.
     pub async fn insert(self, db: &mut WriteTransaction) -> Result<()> {
         let mut inserts = Inserts::new();
-        self.moves.apply(db, &mut inserts).await?;
+        self.delta.apply(db, &mut inserts).await?;
         let samples = inserts.add(db, "INSERT OR REPLACE INTO sample ", self.samples, |mut row, sample| {
             row.push_bind(sample.position).push_bind(sample.id);
             row.push_bind(sample.image.root).push_bind(sample.image.path).push_bind(sample.image.sha256);
@@ -168,10 +185,10 @@ impl Rows {
             row.push_bind(sample.label).push_bind(sample.kind);
         });
         samples.await?;
-        let shares = inserts.add(db, "INSERT INTO share ", self.shares, |mut row, (position, share)| {
-            row.push_bind(position).push_bind(share);
+        let tallies = inserts.add(db, "INSERT INTO share ", self.tallies, |mut row, (position, tally)| {
+            row.push_bind(position).push_bind(tally);
         });
-        shares.await?;
+        tallies.await?;
         let results = inserts.add(db, "INSERT INTO result ", self.results, |mut row, (position, result)| {
             row.push_bind(position).push_bind(result.run).push_bind(result.judge).push_bind(result.prediction);
             row.push_bind(result.ned).push_bind(result.score).push_bind(result.flags).push_bind(to_json(&result.tags));

@@ -4,9 +4,12 @@ use std::ops::{Deref, DerefMut};
 use std::time::Instant;
 
 use sqlx::{Sqlite, SqliteConnection};
+use std::sync::Arc;
 
-use super::{BUSY_TIMEOUT, Workspace};
+use super::{BUSY_TIMEOUT, Workspace, lagging};
 use crate::base::error::{Error, ErrorCode, Result};
+use crate::base::job::Job;
+use crate::model::Catalog;
 
 /// A read transaction. Nothing that others write after its first query shows in it.
 pub(crate) struct Snapshot(sqlx::Transaction<'static, Sqlite>);
@@ -50,6 +53,26 @@ impl Workspace {
     /// Starts a snapshot. `snapshot` also gives its catalog.
     pub(crate) async fn begin_read(&self) -> Result<Snapshot> {
         Ok(Snapshot(self.readers.begin().await?))
+    }
+
+    /// Starts a snapshot, and reads its catalog.
+    pub(crate) async fn snapshot(&self) -> Result<(Snapshot, Arc<Catalog>)> {
+        let mut db = self.begin_read().await?;
+        let catalog = self.catalog(&mut db).await?;
+        Ok((db, catalog))
+    }
+
+    /// Like `snapshot`, but first brings the derived tables up to the log, for work that must leave no sample out.
+    pub(crate) async fn rederived_snapshot(&self, job: &Job) -> Result<(Snapshot, Arc<Catalog>)> {
+        self.finish_merges().await?;
+        loop {
+            let (mut db, catalog) = self.snapshot().await?;
+            if lagging(&mut db).await? == 0 {
+                return Ok((db, catalog));
+            }
+            drop(db);
+            self.catch_up(job).await?;
+        }
     }
 
     /// Waits for the write lock. It polls, because SQLite's own waiting backs off so far that a job in another

@@ -1,4 +1,5 @@
-//! Ids as people type them. A keyboard composes accents, while an id that came from a file's name may have them apart.
+//! Finding a sample by an id that differs only in its Unicode form. A keyboard composes accents, while an id that came
+//! from a file's name may have them decomposed.
 
 use std::collections::HashMap;
 
@@ -9,12 +10,12 @@ use crate::base::json::to_json;
 use crate::store::Workspace;
 
 impl Workspace {
-    /// The id of the sample that `typed` names. One that names none comes back as it is.
+    /// The stored id of the sample that `typed` names, or `typed` itself if it names none.
     pub async fn stored_id(&self, typed: &str) -> Result<String> {
         Ok(self.respelt_ids([typed]).await?.remove(typed).unwrap_or_else(|| typed.to_owned()))
     }
 
-    /// For each of `typed` that is no sample's id but is canonically equal to one, that id.
+    /// Maps each typed id that no sample has to the stored id that is canonically equivalent, where there is one.
     pub(crate) async fn respelt_ids<'a>(
         &self,
         typed: impl IntoIterator<Item = &'a str>,

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use sqlx::Row;
 
 use super::Snapshot;
-use super::version_view::batches_within;
+use super::version_view::{VersionBatch, batches_within};
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::model::Catalog;
@@ -17,12 +17,12 @@ use crate::model::stored::{Frozen, is_abridged};
 use crate::model::versions::frozen;
 use crate::store::MissingBatches;
 
-/// Keeps each batch's digest, since later versions hold the batches of earlier ones.
+/// Computes and verifies digests. It keeps each batch's digest, since later versions hold the batches of earlier ones.
 #[derive(Default)]
 pub(crate) struct Digests(HashMap<i64, Option<[u8; 32]>>);
 
 impl Digests {
-    /// Fails on the first version that has changed.
+    /// Verifies every version, and fails on the first that has changed.
     pub async fn verify_all(&mut self, db: &mut Snapshot, catalog: &Catalog, job: &Job) -> Result<()> {
         for version in frozen(catalog)? {
             self.verify(db, &version, job).await?;
@@ -30,7 +30,7 @@ impl Digests {
         Ok(())
     }
 
-    /// A version passes unchecked if it was stored with no digest, or if this copy holds only a part of it.
+    /// Fails if the version has changed. It passes unverified if it was stored with no digest, or if this copy holds only a part of it.
     pub async fn verify(&mut self, db: &mut Snapshot, frozen: &Frozen, job: &Job) -> Result<()> {
         let Some(recorded) = &frozen.digest else { return Ok(()) };
         let found = self.of_version(db, &frozen.heads, &frozen.statements, job).await?;
@@ -45,7 +45,7 @@ impl Digests {
         Ok(())
     }
 
-    /// None where this copy lacks some of the version.
+    /// The digest of the version with these heads. None if this copy lacks some of it.
     pub async fn of_version(
         &mut self,
         db: &mut Snapshot,
@@ -53,14 +53,15 @@ impl Digests {
         statements: &BTreeMap<String, String>,
         job: &Job,
     ) -> Result<Option<String>> {
-        let (lacking, mut batches) = (MissingBatches::read(db).await?, batches_within(db, heads).await?);
-        if batches.iter().any(|(id, _)| lacking.includes(id)) {
+        let missing = MissingBatches::read(db).await?;
+        let mut batches = batches_within(db, heads).await?;
+        if batches.iter().any(|batch| missing.includes(&batch.id)) {
             return Ok(None);
         }
-        // By id, which is the same in every copy.
-        batches.sort();
+        // Ids give the same order in every copy.
+        batches.sort_by(|a, b| a.id.cmp(&b.id));
         let mut hasher = Sha256::new();
-        for (id, seq) in batches {
+        for VersionBatch { id, seq } in batches {
             add(&mut hasher, id.as_bytes());
             if let Some(seq) = seq {
                 let Some(of_batch) = self.of_batch(db, seq, job).await? else { return Ok(None) };
@@ -74,7 +75,7 @@ impl Digests {
         Ok(Some(hex::encode(hasher.finalize())))
     }
 
-    /// Of its kind and its edits. Its reason is left out, since a share may withhold that.
+    /// The digest of a batch's kind and edits. Its reason is left out, since a share may withhold that.
     /// None if it came through a share that abridged one of its records.
     async fn of_batch(&mut self, db: &mut Snapshot, seq: i64, job: &Job) -> Result<Option<[u8; 32]>> {
         if let Some(known) = self.0.get(&seq) {
@@ -82,21 +83,25 @@ impl Digests {
         }
         let edits = "SELECT kind, sample, region, run, field, replaces, value
                      FROM edit CROSS JOIN batch ON batch.seq = edit.batch WHERE edit.batch = ? ORDER BY number";
-        let (mut rows, mut hasher) = (sqlx::query(edits).bind(seq).fetch(db.connection()), Sha256::new());
+        let mut rows = sqlx::query(edits).bind(seq).fetch(db.connection());
+        let mut hasher = Sha256::new();
         while let Some(row) = rows.try_next().await? {
             if is_abridged(row.try_get("value")?) {
-                return Ok(*self.0.entry(seq).or_insert(None));
+                self.0.insert(seq, None);
+                return Ok(None);
             }
             for column in 0..row.len() {
                 add(&mut hasher, row.try_get(column)?);
             }
             job.advance(0)?;
         }
-        Ok(*self.0.entry(seq).or_insert(Some(hasher.finalize().into())))
+        let digest = Some(hasher.finalize().into());
+        self.0.insert(seq, digest);
+        Ok(digest)
     }
 }
 
-/// With its length, so that no two lists of texts give the same bytes.
+/// Hashes a text after its length, so that no two lists of texts give the same bytes.
 fn add(hasher: &mut Sha256, bytes: &[u8]) {
     hasher.update((bytes.len() as u64).to_le_bytes());
     hasher.update(bytes);

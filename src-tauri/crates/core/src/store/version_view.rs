@@ -1,4 +1,4 @@
-//! The log as it stood at a version.
+//! A view of the log as it stood at a version, at the first import, or now.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -15,22 +15,27 @@ use crate::model::stored::Frozen;
 use crate::model::versions::{CURRENT, ORIGINAL, frozen};
 use crate::store::MissingBatches;
 
+/// Which edits a view sees.
 enum Extent {
     Everything,
+    /// For each field of the first import's samples, the first value that an import or a job gave it.
     Original,
+    /// The edits of these batches, by `seq`.
     Batches(HashSet<i64>),
 }
 
 pub(crate) struct VersionView {
     extent: Extent,
-    /// It may hold samples that are no longer in the set.
+    /// Whether it may hold samples that have since been removed from the set.
     pub has_removed: bool,
+    /// The catalog that its samples are scored under.
     pub catalog: Arc<Catalog>,
+    /// None for `current` and `original`.
     pub frozen: Option<Frozen>,
 }
 
 impl VersionView {
-    /// None is the present.
+    /// `name` is a version's, `original` or `current`. None means `current`.
     pub async fn named(db: &mut Snapshot, now: &Arc<Catalog>, name: Option<&str>) -> Result<Self> {
         let unfrozen = |extent| Ok(Self { extent, has_removed: false, catalog: now.clone(), frozen: None });
         let name = match name.map(str::trim) {
@@ -49,12 +54,12 @@ impl VersionView {
             )
             .coded(ErrorCode::NotFound));
         };
-        let lacking = MissingBatches::read(db).await?;
+        let missing = MissingBatches::read(db).await?;
         let batches = batches_within(db, &frozen.heads).await?;
-        if batches.iter().any(|(id, _)| lacking.includes(id)) {
+        if batches.iter().any(|batch| missing.includes(&batch.id)) {
             return Err(MissingBatches::refusal().at(name));
         }
-        let batches: HashSet<i64> = batches.into_iter().filter_map(|(_, seq)| seq).collect();
+        let batches: HashSet<i64> = batches.into_iter().filter_map(|batch| batch.seq).collect();
         let catalog = Catalog::read(now.log.keeping(|edit| batches.contains(&edit.batch.seq)))?;
         let has_removed = sqlx::query_scalar(
             "SELECT EXISTS (SELECT 1 FROM removed WHERE position < ? * (
@@ -75,7 +80,7 @@ impl VersionView {
         Digests::default().verify(db, frozen, job).await
     }
 
-    /// The scheme and the runs' settings as they were, though the original set is scored under today's.
+    /// The catalog's log as it was. For `original` this is not the log of `catalog`, since that is scored under today's.
     pub fn settings(&self) -> Cow<'_, Log> {
         match self.extent {
             Extent::Original => Cow::Owned(self.catalog.log.narrowed(first_sourced)),
@@ -83,23 +88,24 @@ impl VersionView {
         }
     }
 
-    /// At least the samples whose logs it sees otherwise than `other` does.
+    /// The samples whose logs may differ between this view and `other`. It can include some that do not.
     pub async fn differing(&self, db: &mut Snapshot, other: &Self) -> Result<HashSet<String>> {
         self.extent.differing(db, &other.extent).await
     }
 
-    /// The same against the present.
+    /// Like `differing`, against the present.
     pub async fn changed_since(&self, db: &mut Snapshot) -> Result<HashSet<String>> {
         self.extent.differing(db, &Extent::Everything).await
     }
 
-    /// Whether today's rows have all its samples, and one that has not changed since scores as it does there.
+    /// Whether today's derived rows will do for the samples that have not changed since. That needs all its samples to be in
+    /// the set still, and the rules of scoring to be the same.
     pub fn scores_as(&self, now: &Catalog) -> bool {
         let mut settings = now.log.slots.iter().filter(|(slot, _)| Catalog::is_rescored_by(slot));
         !self.has_removed && settings.all(|(slot, edits)| self.catalog.log.trail(slot).0.len() == edits.len())
     }
 
-    /// None for a sample that the workspace did not have then.
+    /// A sample's log as it was. None if the set did not have the sample then.
     pub fn view<'a>(&self, log: &'a Log) -> Option<Cow<'a, Log>> {
         let view = match &self.extent {
             Extent::Everything => Cow::Borrowed(log),
@@ -114,7 +120,7 @@ impl VersionView {
 }
 
 impl Extent {
-    /// None where it may hold a part of the batch. `origin` is the import that made the workspace.
+    /// Whether it sees a batch's edits. None if it may see only some. `origin` is the import that made the workspace.
     fn holds(&self, batch: i64, origin: Option<i64>) -> Option<bool> {
         match self {
             Self::Everything => Some(true),
@@ -140,8 +146,15 @@ impl Extent {
     }
 }
 
-/// The id of each batch that the heads are or follow, with its seq if this copy has it.
-pub(crate) async fn batches_within(db: &mut Snapshot, heads: &[String]) -> Result<Vec<(String, Option<i64>)>> {
+#[derive(sqlx::FromRow)]
+pub(super) struct VersionBatch {
+    pub id: String,
+    /// None if this copy does not have the batch.
+    pub seq: Option<i64>,
+}
+
+/// The batches of a version: its heads, and all that they follow, directly or not.
+pub(super) async fn batches_within(db: &mut Snapshot, heads: &[String]) -> Result<Vec<VersionBatch>> {
     let query = "WITH RECURSIVE within (id) AS (
                      SELECT value FROM json_each(?)
                      UNION SELECT earlier.value FROM within JOIN batch USING (id), json_each(batch.follows) earlier

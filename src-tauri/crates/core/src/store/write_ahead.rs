@@ -1,7 +1,8 @@
-//! SQLite's write-ahead log, the `-wal` file: folding it into the workspace, and telling whether it belongs there.
+//! SQLite's write-ahead log, the `-wal` file: checkpointing it, and telling whether it belongs to this file.
 //!
 //! SQLite applies whatever log lies beside a file, even one that a crash left for the file that had the name before.
-//! So the first write to an empty log gives it an id, beside the id that the file has without it.
+//! So the first write to an empty log stores a new random id, together with the one before it. The log belongs to the
+//! file if the file, read without the log, has either of the two.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
@@ -15,9 +16,9 @@ use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::files::staging::with_ending;
 use crate::model::stored::WRITE_AHEAD_KEY;
 
-/// Its first column is true where another connection kept it from finishing.
+/// Moves the log into the file, and empties it. Its first column is true if another connection kept it from finishing.
 pub(super) const CHECKPOINT: &str = "PRAGMA wal_checkpoint(TRUNCATE)";
-/// Long enough for a burst of writes to share one checkpoint.
+/// How long after a write the checkpoint comes, so that a burst of writes needs only one.
 const CHECKPOINT_DELAY: Duration = Duration::from_millis(300);
 
 pub(super) fn write_ahead_path(workspace: &Path) -> PathBuf {
@@ -34,15 +35,15 @@ pub(super) fn may_be_open(workspace: &Path) -> bool {
     has_write_ahead(workspace) || with_ending(workspace, "-shm").exists()
 }
 
-/// The last connection to close folds the log into the workspace, unless it is read-only. So one such stays open
-/// until `work` has ended.
+/// Runs `work`, which may close connections, without a checkpoint. SQLite makes one when the last connection closes,
+/// unless that is read-only, so a read-only one is kept open until `work` has ended.
 pub(super) async fn without_checkpoint<T>(path: &Path, work: impl Future<Output = T>) -> T {
     let mut last = None;
     if has_write_ahead(path) {
         last = SqliteConnectOptions::new().filename(path).read_only(true).connect().await.ok();
     }
     if let Some(last) = &mut last {
-        // It takes its lock even where the reading fails.
+        // The read makes the connection take its lock, even if the read fails.
         let _ = sqlx::query("PRAGMA schema_version").execute(last).await;
     }
     let outcome = work.await;
@@ -53,7 +54,7 @@ pub(super) async fn without_checkpoint<T>(path: &Path, work: impl Future<Output 
 }
 
 impl Workspace {
-    /// Gives an empty log its id. `db` holds the write lock.
+    /// Gives the log a new id if it is empty.
     pub(super) async fn identify_write_ahead(&self, db: &mut WriteTransaction) -> Result<()> {
         // The pragma changes nothing, but puts the page that locates the tables in the log. The ids can then be read
         // through the log whichever file it lies beside.
@@ -66,7 +67,7 @@ impl Workspace {
         Ok(())
     }
 
-    /// Folds the log into the file shortly, so that after a crash the one file is whole.
+    /// Makes a checkpoint soon, so that after a crash the file is complete without its log.
     pub(super) fn schedule_checkpoint(&self) {
         if self.is_checkpoint_due.swap(true, Ordering::Relaxed) {
             return;
@@ -86,7 +87,7 @@ impl Workspace {
         });
     }
 
-    /// The same for what another program has left in the log.
+    /// Makes a checkpoint soon if another program has left edits in the log.
     pub fn checkpoint_leftovers(&self) {
         if has_write_ahead(&self.path) {
             self.schedule_checkpoint();
@@ -105,20 +106,20 @@ impl Workspace {
         let stored = async { ids(&mut alone.begin_read().await?).await }.await;
         alone.disconnect().await;
         let differs = stored.is_ok_and(|[stored, _]| stored != id && stored != previous);
-        // A crash in a checkpoint leaves a file that is unsound alone, and needs its log whatever the ids say.
-        if differs && self.is_sound_alone().await { Err(self.foreign_write_ahead()) } else { Ok(()) }
+        // A crash in a checkpoint leaves a file that is damaged by itself, and that needs its log whatever the ids say.
+        if differs && self.is_undamaged_alone().await { Err(self.foreign_write_ahead()) } else { Ok(()) }
     }
 
-    /// An error about damage names the log instead, if the file is sound without it.
+    /// Replaces an error about damage with one about the log, if the file is undamaged without its log.
     pub(super) async fn blame_write_ahead(&self, error: Error) -> Error {
         let is_the_cause =
-            error.code == ErrorCode::Damaged && has_write_ahead(&self.path) && self.is_sound_alone().await;
+            error.code == ErrorCode::Damaged && has_write_ahead(&self.path) && self.is_undamaged_alone().await;
         if is_the_cause { self.foreign_write_ahead() } else { error }
     }
 
-    async fn is_sound_alone(&self) -> bool {
+    async fn is_undamaged_alone(&self) -> bool {
         let Ok(alone) = Self::connect_immutable(&self.path) else { return false };
-        let checked = alone.read_whole().await;
+        let checked = alone.check_integrity().await;
         alone.disconnect().await;
         checked.is_ok()
     }
@@ -134,6 +135,7 @@ impl Workspace {
     }
 }
 
+/// The log's id and the one before it.
 async fn ids(db: &mut Snapshot) -> Result<[Option<String>; 2]> {
     let stored: String = read_local(db, WRITE_AHEAD_KEY).await?.unwrap_or_default();
     let mut ids = stored.split_whitespace().map(str::to_owned);

@@ -37,13 +37,13 @@ pub(super) struct KnownSuspects {
 
 impl KnownSuspects {
     async fn forget_outdated(&mut self, db: &mut Snapshot, trust: &Arc<Trust>) -> Result<()> {
-        let then = self.computed_for.as_ref().filter(|(used, _)| Arc::ptr_eq(used, trust)).map(|(_, then)| *then);
-        let now = Revision::now(db).await?;
-        let edits = match now {
+        let then = self.computed_for.as_ref().filter(|(used, _)| Arc::ptr_eq(used, trust)).map(|(_, then)| then);
+        let now = Revision::read_if_rederived(db).await?;
+        let edits = match &now {
             Some(now) => now.edits_since(db, then).await?,
             None => None,
         };
-        match edits.map(|edits| edits.into_iter().map(|(sample, _)| sample).collect::<HashSet<_>>()) {
+        match edits.map(|edits| edits.into_iter().map(|edit| edit.sample).collect::<HashSet<_>>()) {
             Some(changed) => {
                 for id in &changed {
                     self.by_sample.remove(id);

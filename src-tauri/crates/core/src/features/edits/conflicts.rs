@@ -1,22 +1,23 @@
-//! Settling conflicts, and typing in a field without settling its conflict.
+//! Settling conflicts: choosing one value for a field that has several.
 
 use serde::Deserialize;
 use ts_rs::TS;
 
-use super::{EditLine, Gesture, plan};
+use super::plan;
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
-use crate::model::log::{BatchKind, Dispute, Edit, Log, NewEdit};
+use crate::model::log::{BatchKind, Dispute, Log, NewEdit};
 use crate::model::query::{Query, Queue};
 use crate::model::{Catalog, Run};
 use crate::store::queries::listing::matching_samples;
 use crate::store::{Applied, NewBatch, Workspace};
 
+/// The value to settle a conflict with.
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Choice {
-    /// Counted from 1, which is the one in use.
+    /// A side by its number. Side 1 is the one in use.
     Side(usize),
     Author(String),
     Ancestor,
@@ -27,7 +28,7 @@ pub enum Choice {
 #[derive(Clone, Debug, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Settlement {
-    /// None means the workspace's own: its scheme and its runs.
+    /// None means the conflicts in the catalog: the scheme and the runs.
     pub sample: Option<String>,
     pub run: Option<String>,
     pub region: Option<String>,
@@ -56,31 +57,32 @@ impl Settlement {
 }
 
 impl Choice {
+    /// The chosen value, as JSON.
     fn value(&self, dispute: &Dispute) -> Result<String> {
-        let (field, count) = (&dispute.slot.field, dispute.sides.len());
+        let field = &dispute.slot.field;
         match self {
             Self::Side(number) => {
-                dispute.sides.get(number.wrapping_sub(1)).map(|side| dispute.value_for(side)).unwrap_or_else(|| {
-                    Err(input_error!(
+                let count = dispute.sides.len();
+                let Some(side) = dispute.sides.get(number.wrapping_sub(1)) else {
+                    return Err(input_error!(
                         "`{field}` has no side {number}. Choose from 1 to {count}.",
                         "`{field}` 没有第 {number} 个值，请在 1 到 {count} 之间选择。"
-                    ))
-                })
+                    ));
+                };
+                dispute.value_for(side)
             }
             Self::Author(name) => {
-                let mut theirs = dispute
-                    .trail
-                    .heads()
-                    .into_iter()
-                    .filter(|head| head.batch.author.to_lowercase() == name.to_lowercase());
-                let side =
-                    theirs.next().filter(|side| theirs.all(|other| other.value == side.value)).ok_or_else(|| {
-                        input_error!(
-                            "`{name}` gave no side of `{field}`, or more than one. Choose a side by its number.",
-                            "`{field}` 的各个值中没有 `{name}` 给出的，或不止一个。请按序号选择。"
-                        )
-                    })?;
-                dispute.value_for(side)
+                let mut theirs = dispute.trail.heads();
+                theirs.retain(|head| head.batch.author.to_lowercase() == name.to_lowercase());
+                match theirs.split_first() {
+                    Some((side, others)) if others.iter().all(|other| other.value == side.value) => {
+                        dispute.value_for(side)
+                    }
+                    _ => Err(input_error!(
+                        "`{name}` gave no side of `{field}`, or more than one. Choose a side by its number.",
+                        "`{field}` 的各个值中没有 `{name}` 给出的，或不止一个。请按序号选择。"
+                    )),
+                }
             }
             Self::Ancestor => dispute.ancestor().map(|edit| edit.value.clone()).ok_or_else(|| {
                 input_error!("`{field}` had no value before. Choose a side.", "`{field}` 此前没有值，请选择其中一方。")
@@ -124,7 +126,7 @@ impl Workspace {
         .await
     }
 
-    /// The same throughout the workspace, whatever `sample` says. Conflicts that do not offer the choice stay open.
+    /// Like `settle`, throughout the workspace and whatever `sample` says. Conflicts that do not offer the choice stay open.
     pub async fn settle_all(&self, author: &str, settlement: &Settlement, job: &Job) -> Result<Applied> {
         let (mut db, catalog) = self.snapshot().await?;
         let in_conflict =
@@ -135,23 +137,5 @@ impl Workspace {
             |catalog: &Catalog, log: &Log| Ok(settlement.decisions(catalog, log).into_iter().flatten().collect());
         let plan_catalog = |catalog: &Catalog| plan(catalog, &catalog.log);
         self.write_with_catalog(NewBatch::new(BatchKind::Edit, author), &samples, job, plan, plan_catalog).await
-    }
-
-    /// The autosave of a note or an attribute. In a conflict it replaces only `seen`, the side that was typed over.
-    pub async fn save_field(&self, author: &str, line: &EditLine, seen: &str, gesture: Gesture<'_>) -> Result<Applied> {
-        let was_typed_over = |head: &&Edit| {
-            Some(&*head.batch.gesture) == gesture.id
-                || head.read::<Option<String>>().is_ok_and(|text| text.unwrap_or_default() == seen)
-        };
-        let plan = |catalog: &Catalog, log: &Log| {
-            let leaving_the_others = |edit: NewEdit| match Dispute::of(&edit.slot, log.trail(&edit.slot)) {
-                Some(Dispute { slot, trail, .. }) => {
-                    NewEdit::new(slot.clone(), edit.value, trail.heads().into_iter().filter(was_typed_over))
-                }
-                None => edit,
-            };
-            Ok(plan::edits_for(catalog, log, author, &[line])?.into_iter().map(leaving_the_others).collect())
-        };
-        self.write(gesture.heading(author), std::slice::from_ref(&line.sample), &Job::default(), plan).await
     }
 }

@@ -1,4 +1,4 @@
-//! The edit line: what `errata edit` reads and the window sends. It is strict where an import is lenient.
+//! Edit lines: the JSON objects that `errata edit` reads and the window sends. They are parsed strictly, unlike an import.
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -12,6 +12,8 @@ use crate::base::error::{Error, Result, input_error};
 use crate::files::text;
 use crate::model::{Kind, Status};
 
+/// Changes to one sample. The keys that it may have depend on `run` and `region`.
+///
 /// With `run`: `dimension_scores`, `error_tags`, `note` and `confirm`; null clears an override, or one mark of it.
 /// With `region`: `content`, `class`, `outline`, `rotation`, `ignore`, `deleted`, `attributes`, and `after` or `order`; or with `run` too, `error_tags`.
 /// With neither: the rest; null removes a label, category, difficulty or attribute.
@@ -73,7 +75,8 @@ pub struct EditLine {
 }
 
 impl EditLine {
-    pub(super) fn blame(&self, error: Error) -> Error {
+    /// Adds this line's place to an error.
+    pub(super) fn locate(&self, error: Error) -> Error {
         match &self.place {
             Some(place) => error.at(place),
             None => error,
@@ -86,7 +89,7 @@ fn nullable<'de, D: Deserializer<'de>, T: Deserialize<'de>>(value: D) -> Result<
     Option::deserialize(value).map(Some)
 }
 
-/// Images are often numbered, and then so are their ids.
+/// Accepts a number as an id, since images are often numbered.
 fn id<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
     match Value::deserialize(value)? {
         Value::Number(number) => Ok(number.to_string()),
@@ -102,6 +105,7 @@ fn nullable_id<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Option<Stri
     optional_id(value).map(Some)
 }
 
+/// Accepts a status in any case, and null for `unreviewed`.
 fn status<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Status>, D::Error> {
     let Some(name) = Option::<String>::deserialize(value)? else { return Ok(Some(Status::Unreviewed)) };
     Status::deserialize(Value::from(name.trim().to_lowercase())).map(Some).map_err(serde::de::Error::custom)

@@ -1,4 +1,4 @@
-//! Turning one sample's edit lines into edits, or into the reason why not.
+//! Planning the edits that one sample's edit lines ask for, and refusing lines that make no sense.
 
 use errata_metrics::grading::TOP_MARK;
 use indexmap::{IndexMap, IndexSet};
@@ -13,104 +13,125 @@ use crate::base::message::localised;
 use crate::files::values::{attribute_text, number};
 use crate::model::log::{Field, Log, NULL, NewEdit, Slot};
 use crate::model::{
-    Basis, Catalog, ComparedPrediction, Confirmation, Given, Kind, Origin, Run, Sample, Status, came_approved,
-    open_findings,
+    Basis, Catalog, ComparedPrediction, Confirmation, Given, Kind, Origin, RULES_MODEL, Run, Sample, Status,
+    came_approved, open_findings,
 };
 
 pub(super) fn edits_for(catalog: &Catalog, log: &Log, author: &str, lines: &[&EditLine]) -> Result<Vec<NewEdit>> {
-    log.require_sample().map_err(|error| lines[0].blame(error))?;
-    let mut draft = Draft { catalog, log, sample: Sample::current(log)?, values: IndexMap::new() };
+    log.require_sample().map_err(|error| lines[0].locate(error))?;
+    let mut pending = PendingEdits { catalog, log, sample: Sample::current(log)?, values: IndexMap::new() };
     for line in lines {
-        draft.take(line).map_err(|error| line.blame(error))?;
+        pending.add_line(line).map_err(|error| line.locate(error))?;
     }
-    let edits = draft.values.into_iter().filter_map(|(slot, value)| log.set_json(slot, value)).collect();
+    let edits = pending.values.into_iter().filter_map(|(slot, value)| log.set_json(slot, value)).collect();
     match lines.iter().rev().find_map(|line| line.status) {
         Some(Status::Approved) => log.approving(edits),
-        // Proposals can be accepted in bulk, unseen.
+        // Accepting a proposal never keeps an approval, since proposals can be accepted in bulk without being read.
         None if lines.iter().all(|line| line.accept.is_none()) => log.keeping_own_approval(author, edits),
         _ => Ok(edits),
     }
 }
 
-/// The sample as the lines so far leave it, so that marks are given for a label that an earlier line set.
-struct Draft<'a> {
+/// The values that the lines so far have set, and the sample as they leave it. A later line sees the earlier ones, so
+/// that marks are given for a label that was just set.
+struct PendingEdits<'a> {
     catalog: &'a Catalog,
     log: &'a Log,
     sample: Sample,
     values: IndexMap<Slot, String>,
 }
 
-impl Draft<'_> {
-    fn take(&mut self, line: &EditLine) -> Result<()> {
-        let of_sample = [
-            ("label", line.label.is_some()),
-            ("category", line.category.is_some()),
-            ("difficulty", line.difficulty.is_some()),
-            ("attributes", line.attributes.is_some()),
-            ("status", line.status.is_some()),
-            ("dismiss", line.dismiss.is_some()),
-            ("accept", line.accept.is_some()),
-            ("reject", line.reject.is_some()),
-            ("kind", line.kind.is_some()),
-            ("model_made", line.model_made.is_some()),
-        ];
-        let of_region = [
-            ("content", line.content.is_some()),
-            ("class", line.class.is_some()),
-            ("outline", line.outline.is_some()),
-            ("rotation", line.rotation.is_some()),
-            ("ignore", line.ignore.is_some()),
-            ("deleted", line.deleted.is_some()),
-            ("after", line.after.is_some()),
-            ("order", line.order.is_some()),
-        ];
-        let of_run = [
-            ("dimension_scores", line.dimension_scores.is_some()),
-            ("error_tags", line.error_tags.is_some()),
-            ("confirm", line.confirm.is_some()),
-        ];
-        let first_set = |keys: &[(&'static str, bool)]| keys.iter().find(|(_, is_set)| *is_set).map(|(key, _)| *key);
+/// The first of these keys that a line has, apart from those allowed. Each key comes with whether the line has it.
+fn first_given(keys: &[(&'static str, bool)], allowed: &[&str]) -> Option<&'static str> {
+    keys.iter().find(|(key, is_given)| *is_given && !allowed.contains(key)).map(|(key, _)| *key)
+}
+
+/// Fails if a line has keys that do not go with its `run` and `region`.
+fn check_keys(line: &EditLine) -> Result<()> {
+    let of_sample = [
+        ("label", line.label.is_some()),
+        ("category", line.category.is_some()),
+        ("difficulty", line.difficulty.is_some()),
+        ("attributes", line.attributes.is_some()),
+        ("status", line.status.is_some()),
+        ("dismiss", line.dismiss.is_some()),
+        ("accept", line.accept.is_some()),
+        ("reject", line.reject.is_some()),
+        ("kind", line.kind.is_some()),
+        ("model_made", line.model_made.is_some()),
+    ];
+    let of_region = [
+        ("content", line.content.is_some()),
+        ("class", line.class.is_some()),
+        ("outline", line.outline.is_some()),
+        ("rotation", line.rotation.is_some()),
+        ("ignore", line.ignore.is_some()),
+        ("deleted", line.deleted.is_some()),
+        ("after", line.after.is_some()),
+        ("order", line.order.is_some()),
+    ];
+    let of_run = [
+        ("dimension_scores", line.dimension_scores.is_some()),
+        ("error_tags", line.error_tags.is_some()),
+        ("confirm", line.confirm.is_some()),
+    ];
+    let has_run = line.run.is_some();
+    if line.region.is_some() {
+        let mut others = [&of_sample[..], &of_run, &[("note", line.note.is_some())]].concat();
+        let allowed: &[&str] = if has_run {
+            others.extend(of_region);
+            &["error_tags"]
+        } else {
+            &["label", "category", "attributes", "dismiss"]
+        };
+        return match first_given(&others, allowed) {
+            Some(key) => Err(input_error!(
+                "`{key}` does not go with these keys. Put it on a line of its own.",
+                "`{key}` 不能与这些键同时使用，请单独写一行。"
+            )),
+            None => Ok(()),
+        };
+    }
+    if let Some(key) = first_given(&of_region, &[]) {
+        return Err(input_error!(
+            "`{key}` needs a `region`. Add one to the line.",
+            "`{key}` 需要指定 `region`，请在该行补上。"
+        ));
+    }
+    if has_run && let Some(key) = first_given(&of_sample, &[]) {
+        return Err(input_error!(
+            "`{key}` belongs to the sample, not to a run. Put it on a line without `run`.",
+            "`{key}` 属于样本而不属于运行，请把它写在不含 `run` 的行里。"
+        ));
+    }
+    if !has_run && let Some(key) = first_given(&of_run, &[]) {
+        return Err(input_error!(
+            "`{key}` needs a `run`. Add one to the line.",
+            "`{key}` 需要指定 `run`，请在该行补上。"
+        ));
+    }
+    Ok(())
+}
+
+impl PendingEdits<'_> {
+    fn add_line(&mut self, line: &EditLine) -> Result<()> {
         let catalog = self.catalog;
         let run = line.run.as_deref().map(|name| catalog.run_named(name)).transpose()?;
-        if let Some(region) = &line.region {
-            let allowed: &[&str] =
-                if run.is_some() { &["error_tags"] } else { &["label", "category", "attributes", "dismiss"] };
-            let others = [
-                &of_sample[..],
-                &of_run,
-                &[("note", line.note.is_some())],
-                if run.is_some() { &of_region } else { &[] },
-            ];
-            if let Some((key, _)) = others.concat().into_iter().find(|(key, is_set)| *is_set && !allowed.contains(key))
-            {
-                return Err(input_error!(
-                    "`{key}` does not go with these keys. Put it on a line of its own.",
-                    "`{key}` 不能与这些键同时使用，请单独写一行。"
-                ));
-            }
-            return self.take_region(line, region, run);
-        }
-        if let Some(key) = first_set(&of_region) {
-            return Err(input_error!(
-                "`{key}` needs a `region`. Add one to the line.",
-                "`{key}` 需要指定 `region`，请在该行补上。"
-            ));
-        }
-        match (run, first_set(&of_sample), first_set(&of_run)) {
-            (Some(_), Some(key), _) => Err(input_error!(
-                "`{key}` belongs to the sample, not to a run. Put it on a line without `run`.",
-                "`{key}` 属于样本而不属于运行，请把它写在不含 `run` 的行里。"
-            )),
-            (None, _, Some(key)) => Err(input_error!(
-                "`{key}` needs a `run`. Add one to the line.",
-                "`{key}` 需要指定 `run`，请在该行补上。"
-            )),
-            (Some(run), ..) => self.take_verdict(line, run),
-            (None, ..) => self.take_sample(line),
+        check_keys(line)?;
+        match (&line.region, run) {
+            (Some(region), run) => self.add_region_line(line, region, run),
+            (None, Some(run)) => self.add_run_line(line, run),
+            (None, None) => self.add_sample_line(line),
         }
     }
 
-    fn take_region(&mut self, line: &EditLine, region: &str, run: Option<&Run>) -> Result<()> {
+    /// What a judgement of this run is given for: the label, the prediction and the image as they now are.
+    fn basis(&self, run: &Run) -> Basis {
+        let prediction = self.sample.attempt(&run.id).prediction.as_ref();
+        Basis::of(self.sample.label.as_deref(), prediction, self.sample.image.sha256.as_deref())
+    }
+
+    fn add_region_line(&mut self, line: &EditLine, region: &str, run: Option<&Run>) -> Result<()> {
         if let Some(key) = &line.dismiss {
             self.set(Field::Dismissed(key.clone()).own(), &true)?;
         }
@@ -121,13 +142,11 @@ impl Draft<'_> {
         self.sample.region(region)?;
         let Some(tags) = &line.error_tags else { return Ok(()) };
         let value = self.known_tags(tags.as_deref().unwrap_or_default(), &[])?;
-        let (label, image) = (self.sample.label.as_deref(), self.sample.image.sha256.as_deref());
-        let basis = Basis::of(label, self.sample.attempt(&run.id).prediction.as_ref(), image);
-        let given = (!value.is_empty()).then_some(Given { value, basis });
+        let given = if value.is_empty() { None } else { Some(Given { value, basis: self.basis(run) }) };
         self.set(Slot { region: region.to_owned(), ..Field::Tags.of(&run.id) }, &given)
     }
 
-    fn take_sample(&mut self, line: &EditLine) -> Result<()> {
+    fn add_sample_line(&mut self, line: &EditLine) -> Result<()> {
         let scheme = self.catalog.scheme();
         if line.label.is_some() || line.accept.is_some() {
             self.sample.require_own_label()?;
@@ -192,39 +211,46 @@ impl Draft<'_> {
             self.set(Field::Attribute(name.to_owned()).own(), &text)?;
         }
         if let Some(status) = line.status {
-            self.set(Field::Status.own(), &status.stored())?;
-            if came_approved(self.log) {
-                self.set(Field::Reapproved.own(), &(status == Status::Approved).then_some(true))?;
-            }
-            // Approving answers what the self-check has found so far, and nothing that it finds later.
-            if status == Status::Approved {
-                for finding in open_findings(self.log, &self.sample) {
-                    self.set(Field::Dismissed(finding.key).own(), &true)?;
-                }
-            }
-            // A decision on a drawn sample answers the spot check, even if it leaves the status as it was.
-            if let Some(draw) = self.catalog.spot_check.as_ref().filter(|draw| draw.labels.contains_key(&line.sample)) {
-                self.set(Field::Checked(draw.id.clone()).own(), &status.stored().map(|_| true))?;
-            }
+            self.set_status(status, &line.sample)?;
         }
         if let Some(key) = &line.dismiss {
             self.set(Field::Dismissed(key.clone()).own(), &true)?;
         }
-        self.take_note(line, "")
+        self.add_note(line, "")
     }
 
-    fn take_verdict(&mut self, line: &EditLine, run: &Run) -> Result<()> {
+    fn set_status(&mut self, status: Status, typed_id: &str) -> Result<()> {
+        self.set(Field::Status.own(), &status.stored())?;
+        if came_approved(self.log) {
+            self.set(Field::Reapproved.own(), &(status == Status::Approved).then_some(true))?;
+        }
+        // Approving dismisses what the self-check has found so far, and nothing that it finds later.
+        if status == Status::Approved {
+            for finding in open_findings(self.log, &self.sample) {
+                self.set(Field::Dismissed(finding.key).own(), &true)?;
+            }
+        }
+        // A decision on a drawn sample answers the spot check, even if it leaves the status as it was.
+        if let Some(draw) = &self.catalog.spot_check
+            && draw.labels.contains_key(typed_id)
+        {
+            self.set(Field::Checked(draw.id.clone()).own(), &status.stored().map(|_| true))?;
+        }
+        Ok(())
+    }
+
+    fn add_run_line(&mut self, line: &EditLine, run: &Run) -> Result<()> {
         let scheme = self.catalog.scheme();
         let attempt = self.sample.attempt(&run.id).clone();
-        let basis =
-            Basis::of(self.sample.label.as_deref(), attempt.prediction.as_ref(), self.sample.image.sha256.as_deref());
+        let basis = self.basis(run);
         let gives_marks = line.dimension_scores.iter().flatten().flatten().any(|(_, mark)| !mark.is_null());
-        if attempt.prediction.is_none()
-            && attempt.verdicts.is_empty()
-            && run.primary.as_deref() != Some(crate::model::RULES_MODEL)
-            && (gives_marks || matches!(line.error_tags, Some(Some(_))))
-        {
-            let (name, sample) = (&run.name, &line.sample);
+        let gives_tags = matches!(line.error_tags, Some(Some(_)));
+        // The built-in judge gives a verdict even where there is no prediction.
+        let has_something_to_mark =
+            attempt.prediction.is_some() || !attempt.verdicts.is_empty() || run.primary.as_deref() == Some(RULES_MODEL);
+        if (gives_marks || gives_tags) && !has_something_to_mark {
+            let name = &run.name;
+            let sample = &line.sample;
             return Err(input_error!(
                 "`{name}` has no prediction for `{sample}`, so there is nothing to mark. Add the prediction first.",
                 "`{name}` 没有 `{sample}` 的预测，无法评分。请先添加预测。"
@@ -258,10 +284,10 @@ impl Draft<'_> {
             Some(_) => self.set_json(Field::Confirm.of(&run.id), NULL.into())?,
             None => {}
         }
-        self.take_note(line, &run.id)
+        self.add_note(line, &run.id)
     }
 
-    /// Each once, as the scheme spells it.
+    /// The tags as the scheme spells them, each once. Fails on one that is neither in the scheme nor in `allowed_too`.
     fn known_tags(&self, tags: &[String], allowed_too: &[&String]) -> Result<IndexSet<String>> {
         let scheme = self.catalog.scheme();
         let known = |tag: &String| {
@@ -272,19 +298,20 @@ impl Draft<'_> {
     }
 
     fn confirm(&mut self, line: &EditLine, run: &Run, basis: Basis) -> Result<()> {
-        let standing = ComparedPrediction::new(self.catalog, &self.sample, run).to_confirm();
-        if standing.verdict.is_none() && !standing.overridden && standing.stale.is_none() && !standing.confirmed {
-            let (name, sample) = (&run.name, &line.sample);
+        let effective = ComparedPrediction::new(self.catalog, &self.sample, run).to_confirm();
+        if effective.verdict.is_none() && !effective.overridden && effective.stale.is_none() && !effective.confirmed {
+            let name = &run.name;
+            let sample = &line.sample;
             return Err(input_error!(
                 "`{name}` has no verdict on `{sample}` to confirm. Give it marks instead.",
                 "`{name}` 对 `{sample}` 没有可确认的评审，请直接评分。"
             ));
         }
-        let confirmation = Confirmation { marks: standing.marks, tags: standing.tags, basis };
+        let confirmation = Confirmation { marks: effective.marks, tags: effective.tags, basis };
         self.set(Field::Confirm.of(&run.id), &confirmation)
     }
 
-    fn take_note(&mut self, line: &EditLine, run: &str) -> Result<()> {
+    fn add_note(&mut self, line: &EditLine, run: &str) -> Result<()> {
         let Some(note) = &line.note else { return Ok(()) };
         check_text(note.as_deref().unwrap_or_default())?;
         self.set(Field::Note.of(run), &note.as_ref().filter(|note| !note.is_empty()))
@@ -301,6 +328,7 @@ impl Draft<'_> {
     }
 }
 
+/// Reads a mark, which must be a whole number in range. Null clears the mark.
 fn strict_mark(dimension: &str, mark: &Value) -> Result<Option<u8>> {
     match number(mark) {
         _ if mark.is_null() => Ok(None),
@@ -312,6 +340,7 @@ fn strict_mark(dimension: &str, mark: &Value) -> Result<Option<u8>> {
     }
 }
 
+/// The error for an id that the scheme does not list.
 fn unlisted<'a>(what: &str, id: &str, known: impl Iterator<Item = &'a String>) -> Error {
     let known = known.map(String::as_str).collect::<Vec<_>>().join(", ");
     input_error!(

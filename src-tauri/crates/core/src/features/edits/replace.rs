@@ -10,7 +10,7 @@ use ts_rs::TS;
 use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
-use crate::base::limits::check_text;
+use crate::base::limits::{check_length, check_text};
 use crate::model::filter::Filter;
 use crate::model::log::{BatchKind, Field, Log, NewEdit, Slot};
 use crate::model::{Kind, Sample};
@@ -53,11 +53,13 @@ pub struct ReplaceMatch {
     pub after: String,
 }
 
+/// A part of the replacement text.
 enum Part {
     Text(String),
     Group(usize),
 }
 
+/// A compiled `Replacement`.
 struct Rewriter {
     pattern: Regex,
     template: Vec<Part>,
@@ -89,14 +91,18 @@ impl Rewriter {
 
     /// The bytes of each match that would change, with what they become. The label is searched in its composed form.
     fn changes(&self, label: &str) -> Result<Vec<(Range<usize>, String)>> {
-        let (source, mut changes, mut written) = (Composed::new(label), Vec::<(Range<usize>, String)>::new(), 0);
+        let source = Composed::new(label);
+        let mut changes: Vec<(Range<usize>, String)> = Vec::new();
+        let mut written = 0;
         for groups in self.pattern.captures_iter(source.text()) {
             let (found, replacement) = source.replacement(groups.get_match().range(), &self.expand(&groups, &source));
             written += replacement.chars().count();
-            crate::base::limits::check_length(written)?;
-            // Two matches within one letter's accents each take the whole letter, and the first has it.
-            let is_apart = changes.last().is_none_or(|(last, _)| last.end <= found.start);
-            changes.extend((is_apart && replacement != label[found.clone()]).then_some((found, replacement)));
+            check_length(written)?;
+            // A match within a letter's accents is widened to the whole letter. If two matches then overlap, the first wins.
+            let overlaps = changes.last().is_some_and(|(last, _)| last.end > found.start);
+            if !overlaps && replacement != label[found.clone()] {
+                changes.push((found, replacement));
+            }
         }
         Ok(changes)
     }
@@ -110,18 +116,21 @@ impl Rewriter {
     }
 
     fn rewrite(&self, label: &str) -> Result<String> {
-        let (mut text, mut end) = (String::new(), 0);
+        let mut text = String::new();
+        let mut end = 0;
         for (found, replacement) in self.changes(label)? {
             text += &label[end..found.start];
             text += &replacement;
             end = found.end;
         }
         text += &label[end..];
-        check_text(&text).map(|()| text)
+        check_text(&text)?;
+        Ok(text)
     }
 }
 
-/// The regex crate would read `$1st` as a group named `1st`, and put nothing for a group that is not there.
+/// Parses the replacement text. The regex crate is not used for this, since it would read `$1st` as a group named `1st`,
+/// and put nothing for a group that is not there.
 fn template(written: &str, pattern: &Regex) -> Result<Vec<Part>> {
     let tokens = Regex::new(r"(?s)\$(\d+)|\$\{(\w+)\}|\$\$|\\[nrt\\]|\\(\d)|.").expect("the pattern is valid");
     let part = |token: Captures| {
@@ -143,7 +152,7 @@ fn template(written: &str, pattern: &Regex) -> Result<Vec<Part>> {
     tokens.captures_iter(written).map(part).collect()
 }
 
-/// To the end of the line, or to an ellipsis.
+/// The characters up to the end of the line, cut short with an ellipsis if there are many.
 fn context(chars: impl Iterator<Item = char>) -> String {
     let line = chars.take_while(|c| !matches!(c, '\r' | '\n')).take(CONTEXT_CHARS + 1);
     line.enumerate().map(|(index, c)| if index < CONTEXT_CHARS { c } else { '…' }).collect()
@@ -172,7 +181,8 @@ impl Workspace {
             }
             preview.truncated |= preview.shown.len() + changes.len() > MATCHES_SHOWN;
             for (found, replacement) in changes.into_iter().take(MATCHES_SHOWN - preview.shown.len()) {
-                let (head, tail) = (&label[..found.start], &label[found.end..]);
+                let head = &label[..found.start];
+                let tail = &label[found.end..];
                 preview.shown.push(ReplaceMatch {
                     sample: sample.clone(),
                     line: head.matches('\n').count() + 1,
@@ -186,7 +196,7 @@ impl Workspace {
         Ok(preview)
     }
 
-    /// One gesture.
+    /// Replaces every match, as one gesture.
     pub async fn replace(&self, author: &str, request: &Replacement, job: &Job) -> Result<Applied> {
         let rewriter = Rewriter::new(request)?;
         let found = self.labels_to_rewrite(&rewriter, &request.filter).await?;
@@ -196,25 +206,31 @@ impl Workspace {
         self.write(NewBatch::new(BatchKind::Edit, author).because(&reason), &ids, job, |_, log| {
             let mut edits = Vec::new();
             for (slot, text) in texts_of(log)? {
-                let (rewritten, trail) =
-                    (rewriter.rewrite(&text).map_err(|error| error.at(&log.sample))?, log.trail(&slot));
+                let rewritten = rewriter.rewrite(&text).map_err(|error| error.at(&log.sample))?;
+                if rewritten == text {
+                    continue;
+                }
                 // Only the value in use is replaced, so a conflict stays for a person to settle.
-                let in_use = trail.heads().into_iter().filter(|head| head.value == trail.value());
-                edits.extend((rewritten != text).then(|| NewEdit::new(slot, to_json(&rewritten), in_use)));
+                let history = log.trail(&slot);
+                let in_use = history.heads().into_iter().filter(|head| head.value == history.value());
+                edits.push(NewEdit::new(slot, to_json(&rewritten), in_use));
             }
             Ok(edits)
         })
         .await
     }
 
+    /// Each sample that would change, with those of its texts that would.
     async fn labels_to_rewrite(&self, rewriter: &Rewriter, filter: &Filter) -> Result<Vec<(String, Vec<String>)>> {
         let (mut db, catalog) = self.snapshot().await?;
         let ids = filtered_ids(&mut db, &catalog, filter).await?;
         scan(&mut db, &ids, &Job::default(), |log| {
             let mut changing = Vec::new();
             for (_, text) in texts_of(log)? {
-                changing
-                    .extend((rewriter.rewrite(&text).map_err(|error| error.at(&log.sample))? != text).then_some(text));
+                let rewritten = rewriter.rewrite(&text).map_err(|error| error.at(&log.sample))?;
+                if rewritten != text {
+                    changing.push(text);
+                }
             }
             Ok((!changing.is_empty()).then(|| (log.sample.clone(), changing)))
         })

@@ -11,6 +11,8 @@
 //! It knows no format, and reaches each through the table in `formats`.
 
 mod allowed_folders;
+#[cfg(test)]
+mod first_import_test;
 mod matching;
 mod plan;
 mod proposals;
@@ -24,6 +26,12 @@ mod write;
 use std::path::Path;
 use std::sync::Arc;
 
+use self::matching::known::{KnownSample, known_samples};
+use self::matching::{match_run, match_set};
+use self::plan::ImportPlan;
+use self::read::unpacking::Unpacking;
+use self::read::{Source, SourceSet, read_added_run};
+use self::recognise::recognise;
 pub use allowed_folders::outside_folders;
 pub use proposals::{ProposeReport, ProposeRequest};
 pub use report::{ImportReport, RunReport};
@@ -31,12 +39,6 @@ pub use request::{AddRunRequest, ImportRequest};
 pub use table_preview::preview_table;
 use tokio::task::block_in_place;
 
-use self::matching::known::{KnownSample, known_samples};
-use self::matching::{match_run, match_set};
-use self::plan::ImportPlan;
-use self::read::unpacking::Unpacking;
-use self::read::{Source, SourceSet, read_added_run};
-use self::recognise::recognise;
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::files::spill::SpillFile;

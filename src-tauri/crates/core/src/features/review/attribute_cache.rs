@@ -22,13 +22,13 @@ impl AttributeCache {
     pub async fn get(&self, interactive: &Workspace, whole_set: &Workspace) -> Result<Vec<Attribute>> {
         let mut cached = self.0.lock().await;
         let mut db = interactive.begin_read().await?;
-        let now = Revision::now(&mut db).await?;
-        let edits = match now {
-            Some(now) => now.edits_since(&mut db, cached.revision).await?,
+        let now = Revision::read_if_rederived(&mut db).await?;
+        let edits = match &now {
+            Some(now) => now.edits_since(&mut db, cached.revision.as_ref()).await?,
             None => None,
         };
         drop(db);
-        if edits.is_none_or(|edits| edits.iter().any(|(_, field)| matches!(field, Field::Attribute(_)))) {
+        if edits.is_none_or(|edits| edits.iter().any(|edit| matches!(edit.field, Field::Attribute(_)))) {
             cached.attributes = whole_set.attributes().await?;
         }
         cached.revision = now;

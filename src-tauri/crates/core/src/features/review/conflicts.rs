@@ -1,4 +1,4 @@
-//! Conflicts as people read them.
+//! Conflicts, in the form in which they are shown.
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -35,18 +35,23 @@ pub(super) fn conflicts(catalog: &Catalog, log: &Log) -> Vec<Conflict> {
         };
         let options: Vec<Change> = dispute.sides.iter().copied().map(shown).collect();
         let Change { run, region, field, title, .. } = options[0].clone();
-        let (ancestor, merged) = (dispute.ancestor().map(shown), dispute.merged());
+        let ancestor = dispute.ancestor().map(shown);
+        let merged = dispute.merged();
         Conflict { run, region, field, title, options, ancestor, merged }
     };
     log.disputes(catalog).map(conflict).collect()
 }
 
-/// The first field in conflict, and who gave its sides.
+/// Why a sample is in the conflicts queue: its first field in conflict, and who gave the sides.
 pub(super) fn reason(catalog: &Catalog, log: &Log) -> Option<Localised> {
     let dispute = log.disputes(catalog).next()?;
-    let (Localised { en, zh }, more) = (title(catalog, &dispute.slot.field), log.disputes(catalog).count() - 1);
+    let Localised { en, zh } = title(catalog, &dispute.slot.field);
+    let more = match log.disputes(catalog).count() - 1 {
+        0 => String::new(),
+        others => format!(" +{others}"),
+    };
     let authors: Vec<&str> = dispute.sides.iter().map(|side| &*side.batch.author).collect();
-    let (against, beside, more) =
-        (authors.join(" against "), authors.join(" 与 "), if more > 0 { format!(" +{more}") } else { String::new() });
-    Some(localised!("{en}{more}: {against}", "{zh}{more}：{beside}"))
+    let authors_en = authors.join(" against ");
+    let authors_zh = authors.join(" 与 ");
+    Some(localised!("{en}{more}: {authors_en}", "{zh}{more}：{authors_zh}"))
 }

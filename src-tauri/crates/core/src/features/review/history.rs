@@ -1,4 +1,4 @@
-//! A sample's log as people read it: what changed.
+//! A sample's history: its log as a list of changes for people to read.
 
 use serde::Serialize;
 use serde_json::Value;
@@ -29,27 +29,28 @@ pub struct Change {
     pub restorable: bool,
 }
 
+/// A sample's changes, newest first.
 pub(super) fn history(catalog: &Catalog, log: &Log) -> Vec<Change> {
     let mut changes = Vec::new();
-    for (slot, trail) in
-        log.trails().filter(|(slot, _)| !slot.field.is_bookkeeping() && !catalog.has_removed(&slot.run))
-    {
+    let is_shown = |slot: &Slot| !slot.field.is_bookkeeping() && !catalog.has_removed(&slot.run);
+    for (slot, trail) in log.trails().filter(|(slot, _)| is_shown(slot)) {
         // What an import first brought is worth a line only if it is the label, or has been changed since.
         if slot.field != Field::Label && matches!(trail.0, [only] if only.batch.kind.is_source()) {
             continue;
         }
         let one_visit = |a: &Edit, b: &Edit| {
-            a.batch.gesture == b.batch.gesture && [a, b].map(|edit| edit.batch.kind) == [BatchKind::Edit; 2]
+            a.batch.gesture == b.batch.gesture && a.batch.kind == BatchKind::Edit && b.batch.kind == BatchKind::Edit
         };
         for visit in trail.0.chunk_by(one_visit) {
             let last = &visit[visit.len() - 1];
-            changes.push(((last.batch.published, last.number), change(catalog, slot, trail, &visit[0], last)));
+            changes.push((last.place(), change(catalog, slot, trail, &visit[0], last)));
         }
     }
     changes.sort_by_key(|(order, _)| std::cmp::Reverse(*order));
     changes.into_iter().map(|(_, change)| change).collect()
 }
 
+/// The change that the edits from `first` to `last` made together.
 pub(super) fn change(catalog: &Catalog, slot: &Slot, trail: FieldHistory, first: &Edit, last: &Edit) -> Change {
     let replaced = first.replaces.split_whitespace().next().and_then(|id| trail.0.iter().find(|edit| edit.id() == id));
     Change {

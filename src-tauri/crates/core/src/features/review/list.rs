@@ -1,4 +1,4 @@
-//! Queues and the sample table.
+//! Listing a queue's samples, the rows of the sample table, and the place where reviewing was left.
 
 use std::collections::HashMap;
 
@@ -6,15 +6,19 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::base::error::Result;
+use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
+use crate::features::{audit, spot_check};
 use crate::model::filter::Filter;
+use crate::model::log::Log;
 use crate::model::query::{Query, Queue, SortBy};
 pub use crate::model::stored::Place;
 use crate::model::stored::place_key;
 use crate::model::{Catalog, Status};
 use crate::store::queries::listing::{MatchingSample, Row, is_valid_filter, matching_samples, table_rows};
-use crate::store::{Snapshot, Workspace, read_local, write_local};
+use crate::store::{Snapshot, Workspace, read_local, scan, write_local};
 
+/// A sample in a list, with the reason why it is in the queue.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Listed {
     pub id: String,
@@ -44,37 +48,28 @@ impl Workspace {
 
     pub(super) async fn list_in(&self, db: &mut Snapshot, catalog: &Catalog, query: &Query) -> Result<Vec<Listed>> {
         let mut listed = unranked(db, catalog, query).await?;
-        let ids: Vec<String> = listed.iter().filter(|_| query.queue.is_ranked()).map(|row| row.id.clone()).collect();
         let runs = query.filter.runs(catalog)?;
+        let ids = |listed: &[Listed]| Vec::from_iter(listed.iter().map(|row| row.id.clone()));
         let ranking = match query.queue {
-            Queue::Suspects => self.rank_suspects(db, catalog, &ids).await?,
-            Queue::Unlabelled => self.rank_unlabelled(db, catalog, &ids).await?,
-            Queue::Verdicts => self.rank_verdicts(db, catalog, &runs, &ids).await?,
-            Queue::Audit => crate::features::audit::waiting(db, catalog, &runs).await?,
-            Queue::SpotCheck => crate::features::spot_check::waiting(db, catalog).await?,
+            Queue::All | Queue::Stale | Queue::Proposals => return Ok(listed),
             Queue::Conflicts => {
-                let ids: Vec<String> = listed.iter().map(|row| row.id.clone()).collect();
-                let reason = |log: &crate::model::log::Log| Ok(Some(super::conflicts::reason(catalog, log)));
-                let reasons = crate::store::scan(db, &ids, &crate::Job::default(), reason).await?;
-                listed.iter_mut().zip(reasons).for_each(|(row, reason)| row.reason = reason);
+                let reason = |log: &Log| Ok(Some(super::conflicts::reason(catalog, log)));
+                let reasons = scan(db, &ids(&listed), &Job::default(), reason).await?;
+                for (row, reason) in listed.iter_mut().zip(reasons) {
+                    row.reason = reason;
+                }
                 return Ok(listed);
             }
-            Queue::All | Queue::Stale | Queue::Proposals => return Ok(listed),
+            Queue::Suspects => self.rank_suspects(db, catalog, &ids(&listed)).await?,
+            Queue::Unlabelled => self.rank_unlabelled(db, catalog, &ids(&listed)).await?,
+            Queue::Verdicts => self.rank_verdicts(db, catalog, &runs, &ids(&listed)).await?,
+            Queue::Audit => audit::waiting(db, catalog, &runs).await?,
+            Queue::SpotCheck => spot_check::waiting(db, catalog).await?,
         };
-        let mut ranking: HashMap<String, _> =
-            ranking.into_iter().enumerate().map(|(rank, (id, reason))| (id, (rank, Some(reason)))).collect();
-        listed.retain_mut(|row| ranking.get_mut(&row.id).map(|(_, reason)| row.reason = reason.take()).is_some());
-        if query.sort == SortBy::Order {
-            listed.sort_by_key(|row| ranking[&row.id].0);
-            if query.descending {
-                listed.reverse();
-            }
-        }
-        listed.truncate(query.limit.map_or(usize::MAX, |limit| limit as usize));
-        Ok(listed)
+        Ok(ranked(listed, ranking, query))
     }
 
-    /// In the order of `ids`. Scores and counts are those of `run`, else of all runs shown.
+    /// The table's rows, in the order of `ids`. Scores and counts are those of `run`, or else of all runs shown.
     pub async fn rows(&self, ids: &[String], run: Option<&str>, judge: Option<&str>) -> Result<Vec<Row>> {
         let (mut db, catalog) = self.snapshot().await?;
         let scope = Filter { run: run.map(str::to_owned), judge: judge.map(str::to_owned), ..Filter::default() };
@@ -94,6 +89,28 @@ impl Workspace {
         write_local(&mut db, &place_key(guest), place).await?;
         db.commit().await
     }
+}
+
+/// Keeps the candidates that are in `ranking`, and gives each its reason from there. Unless the query asks for another
+/// order, they come in that of `ranking`.
+fn ranked(candidates: Vec<Listed>, ranking: Vec<(String, Localised)>, query: &Query) -> Vec<Listed> {
+    let mut by_id = HashMap::new();
+    for (rank, (id, reason)) in ranking.into_iter().enumerate() {
+        by_id.insert(id, (rank, reason));
+    }
+    let mut kept = Vec::new();
+    for candidate in candidates {
+        if let Some((rank, reason)) = by_id.remove(&candidate.id) {
+            kept.push((rank, Listed { reason: Some(reason), ..candidate }));
+        }
+    }
+    if query.sort == SortBy::Order {
+        kept.sort_by_key(|(rank, _)| *rank);
+        if query.descending {
+            kept.reverse();
+        }
+    }
+    kept.into_iter().take(query.limit.map_or(usize::MAX, |limit| limit as usize)).map(|(_, listed)| listed).collect()
 }
 
 /// The samples that SQL can tell are in the queue, each with the reason that needs no ranking.

@@ -1,4 +1,4 @@
-//! Reading samples: queues, table rows, one sample in full, and the workspace at a glance.
+//! Review: what the review screens read. That is queues, table rows, one sample in full, and the workspace's overview.
 
 mod attribute_cache;
 mod conflicts;

@@ -1,5 +1,7 @@
-//! A queue being reviewed. It keeps the samples and the order that it was opened with, and follows what becomes of
-//! them. It is read a page at a time, and an edit costs it only the samples that were edited.
+//! An open queue: the list that a person is working through.
+//!
+//! It keeps the samples and the order that it was opened with, and tracks which of them are done. It is read a page at a
+//! time, and after an edit it rereads only the samples that were edited.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -20,7 +22,7 @@ pub struct QueueEntry {
     pub id: String,
     pub status: Status,
     pub reason: Option<Localised>,
-    /// It would no longer be listed.
+    /// The queue would no longer list it if it were opened again.
     pub left: bool,
     pub done: bool,
 }
@@ -35,8 +37,8 @@ pub struct QueuePage {
     pub outdated: bool,
 }
 
-/// What the reviewer has seen of a sample that the log does not say. `cleared`: no doubt is left, until `doubted`.
-/// `decided`: it was given a status, be it the one that it had.
+/// What has happened to a sample in the window, where the log does not show it. `cleared`: its last doubt was answered.
+/// `doubted`: it has a doubt again. `decided`: it was given a status, even if it had that status already.
 #[derive(Clone, Copy, Debug, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum QueueEvent {
@@ -45,17 +47,20 @@ pub enum QueueEvent {
     Decided,
 }
 
+/// A sample that the queue was opened with.
 struct Member {
-    listed_as: Status,
+    status_when_listed: Status,
     status: Status,
     reason: Option<Box<Localised>>,
-    gone: bool,
+    /// It has been removed, or no longer passes the query.
+    no_longer_matches: bool,
+    /// Its last doubt has been answered.
     cleared: bool,
 }
 
 impl Member {
     fn has_left(&self, queue: Queue) -> bool {
-        self.gone || (self.cleared && matches!(queue, Queue::Suspects | Queue::Verdicts))
+        self.no_longer_matches || (self.cleared && matches!(queue, Queue::Suspects | Queue::Verdicts))
     }
 
     /// Most queues list something to put right, which approving alone does not do.
@@ -64,8 +69,8 @@ impl Member {
         match queue {
             Queue::All => is_reviewed,
             _ if self.has_left(queue) => true,
-            // A suspect may have come with a status.
-            Queue::Suspects => is_reviewed && self.status != self.listed_as,
+            // A suspect may have had a status already, so only a new decision counts.
+            Queue::Suspects => is_reviewed && self.status != self.status_when_listed,
             Queue::Unlabelled | Queue::Verdicts => self.status == Status::Rejected,
             _ => false,
         }
@@ -75,12 +80,15 @@ impl Member {
 pub struct OpenQueue {
     query: Query,
     members: IndexMap<String, Member>,
+    /// How many members are done.
     done: usize,
-    gone: usize,
-    /// Those that would be listed now, and were not then.
+    /// How many members no longer match.
+    no_longer_matching: usize,
+    /// The samples that would be listed now, and were not when the queue was opened.
     newcomers: HashSet<String>,
     may_be_reordered: bool,
-    followed_to: Option<Revision>,
+    /// The revision that the members are up to date with. None if the derived tables were lagging.
+    revision: Option<Revision>,
 }
 
 impl Workspace {
@@ -88,15 +96,24 @@ impl Workspace {
         let (mut db, catalog) = self.snapshot().await?;
         let query = Query { limit: None, ..query.clone() };
         let member = |Listed { id, status, reason }| {
-            (id, Member { listed_as: status, status, reason: reason.map(Box::new), gone: false, cleared: false })
+            (
+                id,
+                Member {
+                    status_when_listed: status,
+                    status,
+                    reason: reason.map(Box::new),
+                    no_longer_matches: false,
+                    cleared: false,
+                },
+            )
         };
         let members: IndexMap<_, _> = self.list_in(&mut db, &catalog, &query).await?.into_iter().map(member).collect();
         Ok(OpenQueue {
             done: members.values().filter(|member| member.is_done(query.queue)).count(),
-            gone: 0,
+            no_longer_matching: 0,
             newcomers: HashSet::new(),
             may_be_reordered: false,
-            followed_to: Revision::now(&mut db).await?,
+            revision: Revision::read_if_rederived(&mut db).await?,
             members,
             query,
         })
@@ -108,11 +125,11 @@ impl OpenQueue {
         self.members.get_index_of(sample)
     }
 
-    pub fn note(&mut self, sample: &str, sighting: QueueEvent) {
-        self.change(sample, |member| match sighting {
+    pub fn note(&mut self, sample: &str, event: QueueEvent) {
+        self.change(sample, |member| match event {
             QueueEvent::Cleared => member.cleared = true,
             QueueEvent::Doubted => member.cleared = false,
-            QueueEvent::Decided => member.listed_as = Status::Unreviewed,
+            QueueEvent::Decided => member.status_when_listed = Status::Unreviewed,
         });
     }
 
@@ -132,11 +149,14 @@ impl OpenQueue {
             entries: self.members.iter().skip(start).take(count).map(entry).collect(),
             total: self.members.len(),
             done: self.done,
-            outdated: self.is_ranked_once() || self.gone > 0 || !self.newcomers.is_empty() || self.may_be_reordered,
+            outdated: self.is_ranked_once()
+                || self.no_longer_matching > 0
+                || !self.newcomers.is_empty()
+                || self.may_be_reordered,
         })
     }
 
-    /// The first that is not done after `position`, else before it.
+    /// The position of the next member that is not done, starting after `position` and wrapping round.
     pub async fn next_open(&mut self, workspace: &Workspace, position: Option<usize>) -> Result<Option<usize>> {
         self.catch_up(workspace, Vec::new()).await?;
         let after = position.map_or(0, |position| position.saturating_add(1)).min(self.members.len());
@@ -144,28 +164,30 @@ impl OpenQueue {
         Ok(round.find(|&index| !self.members[index].is_done(self.query.queue)))
     }
 
-    /// Ranking reads every label or prediction, so it is done only when asked for.
+    /// Whether the queue is ranked only on opening, because ranking it reads every label or prediction.
     pub(crate) fn is_ranked_once(&self) -> bool {
         matches!(self.query.queue, Queue::Suspects | Queue::Unlabelled | Queue::Verdicts)
     }
 
-    /// While scores catch up with a large change only `shown` is followed, and the rest once they have.
+    /// Brings the members up to date. While the derived tables lag behind a large change, only `shown` is refreshed.
     async fn catch_up(&mut self, workspace: &Workspace, shown: Vec<String>) -> Result<()> {
         let (mut db, catalog) = workspace.snapshot().await?;
-        let Some(now) = Revision::now(&mut db).await? else {
-            return self.follow(workspace, &mut db, &catalog, Some(&shown)).await;
+        let Some(now) = Revision::read_if_rederived(&mut db).await? else {
+            return self.refresh(workspace, &mut db, &catalog, Some(&shown)).await;
         };
-        let edited: Option<Vec<String>> = (now.edits_since(&mut db, self.followed_to).await?)
-            .map(|edits| edits.into_iter().map(|(sample, _)| sample).collect::<BTreeSet<_>>().into_iter().collect());
-        self.follow(workspace, &mut db, &catalog, edited.as_deref()).await?;
-        self.may_be_reordered |=
-            self.followed_to != Some(now) && !matches!(self.query.sort, SortBy::Order | SortBy::Id);
-        self.followed_to = Some(now);
+        let edits = now.edits_since(&mut db, self.revision.as_ref()).await?;
+        let edited = edits.map(|edits| Vec::from_iter(BTreeSet::from_iter(edits.into_iter().map(|edit| edit.sample))));
+        self.refresh(workspace, &mut db, &catalog, edited.as_deref()).await?;
+        let order_can_change = !matches!(self.query.sort, SortBy::Order | SortBy::Id);
+        if order_can_change && self.revision.as_ref() != Some(&now) {
+            self.may_be_reordered = true;
+        }
+        self.revision = Some(now);
         Ok(())
     }
 
-    /// Looks again at some samples, or at all.
-    async fn follow(
+    /// Rereads some samples, or with None all of them.
+    async fn refresh(
         &mut self,
         workspace: &Workspace,
         db: &mut Snapshot,
@@ -180,6 +202,7 @@ impl OpenQueue {
                 listed => listed,
             }
         };
+        // A queue that is ranked once is not ranked again here. Its members only have to stay candidates for it.
         let flagged = |flag| Filter { flags: vec![flag], ..Filter::default() };
         let (filter, queue) = match self.query.queue {
             Queue::Suspects => (flagged(Flag::Labelled), Queue::All),
@@ -191,12 +214,18 @@ impl OpenQueue {
             listing(filter, queue).await?.into_iter().map(|listed| (listed.id, listed.reason)).collect();
         let in_the_set = listing(Filter::default(), Queue::All).await?;
         let keeps_reasons = self.is_ranked_once();
-        // A member that is not listed below has been removed from the set.
+        // First mark them all as not matching. One that the loop below does not reach has been removed from the set.
         match samples {
-            Some(samples) => samples.iter().for_each(|id| self.change(id, |member| member.gone = true)),
+            Some(samples) => {
+                for id in samples {
+                    self.change(id, |member| member.no_longer_matches = true);
+                }
+            }
             None => {
-                self.members.values_mut().for_each(|member| member.gone = true);
-                self.gone = self.members.len();
+                for member in self.members.values_mut() {
+                    member.no_longer_matches = true;
+                }
+                self.no_longer_matching = self.members.len();
                 self.done = self.members.values().filter(|member| member.is_done(self.query.queue)).count();
             }
         }
@@ -204,7 +233,8 @@ impl OpenQueue {
             let passes = passing.remove(&id);
             if self.members.contains_key(&id) {
                 self.change(&id, |member| {
-                    (member.status, member.gone) = (status, passes.is_none());
+                    member.status = status;
+                    member.no_longer_matches = passes.is_none();
                     if !keeps_reasons {
                         member.reason = passes.flatten().map(Box::new);
                     }
@@ -218,18 +248,18 @@ impl OpenQueue {
         Ok(())
     }
 
-    /// Every change to a member goes through here, which keeps the counts.
+    /// Changes one member, and keeps the counts right.
     fn change(&mut self, sample: &str, change: impl FnOnce(&mut Member)) {
         let Some(member) = self.members.get_mut(sample) else { return };
-        let counts = |member: &Member| [member.is_done(self.query.queue), member.gone].map(usize::from);
-        let [was_done, was_gone] = counts(member);
+        self.done -= usize::from(member.is_done(self.query.queue));
+        self.no_longer_matching -= usize::from(member.no_longer_matches);
         change(member);
-        let [is_done, is_gone] = counts(member);
-        (self.done, self.gone) = (self.done + is_done - was_done, self.gone + is_gone - was_gone);
+        self.done += usize::from(member.is_done(self.query.queue));
+        self.no_longer_matching += usize::from(member.no_longer_matches);
     }
 }
 
-/// None if no sample can pass, since a filter with no ids lets all of them.
+/// Narrows a filter to these samples. None if that leaves no sample, since a filter with no ids would pass them all.
 fn narrowed(filter: Filter, samples: Option<&[String]>) -> Option<Filter> {
     let Some(samples) = samples else { return Some(filter) };
     let ids: Vec<String> =

@@ -1,4 +1,4 @@
-//! The workspace at a glance.
+//! The workspace's overview: its scheme, runs, counts and attributes.
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -19,7 +19,7 @@ pub struct Overview {
     pub scheme: Scheme,
     pub runs: Vec<RunInfo>,
     pub counts: Counts,
-    /// In the scheme and the runs. `counts` has those of samples.
+    /// The conflicts in the scheme and the runs. `counts` has the number of samples with a conflict.
     pub conflicts: Vec<Conflict>,
     /// How many samples' scores are still catching up with a large change.
     pub updating: usize,
@@ -70,8 +70,9 @@ impl Workspace {
         let [unreviewed, approved, rework, rejected] =
             [Status::Unreviewed, Status::Approved, Status::Rework, Status::Rejected]
                 .map(|status| count(State::Is(status)));
-        let (total, unlabelled, conflicts) =
-            (unreviewed + approved + rework + rejected, count(State::Unlabelled), count(State::Conflicted));
+        let total = unreviewed + approved + rework + rejected;
+        let unlabelled = count(State::Unlabelled);
+        let conflicts = count(State::Conflicted);
         Ok(Overview {
             path: self.path().display().to_string(),
             name: self.name(),
@@ -80,7 +81,7 @@ impl Workspace {
             counts: Counts { total, unreviewed, approved, rework, rejected, unlabelled, conflicts },
             conflicts: super::conflicts::conflicts(&catalog, &catalog.log),
             updating: lagging(&mut db).await?,
-            partial_copy: MissingBatches::read(&mut db).await?.is_anything(),
+            partial_copy: MissingBatches::read(&mut db).await?.any(),
         })
     }
 

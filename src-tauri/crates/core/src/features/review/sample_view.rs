@@ -1,4 +1,4 @@
-//! One sample in full.
+//! Everything that the review screen shows of one sample.
 
 use std::collections::BTreeMap;
 
@@ -22,9 +22,9 @@ pub struct SampleView {
     pub id: String,
     pub image: ImageInfo,
     pub kind: Kind,
-    /// A page's is made from its regions, and cannot be edited.
+    /// A page's label is made from its regions, and cannot be edited.
     pub label: Option<String>,
-    /// In reading order, those outside it last.
+    /// In reading order. Those that are not in the reading order come last.
     pub regions: Vec<RegionView>,
     pub category: Option<String>,
     pub difficulty: Option<String>,
@@ -46,7 +46,7 @@ pub struct SampleView {
 }
 
 impl Workspace {
-    /// `left` against each of `rights`, under the scheme's comparison rules.
+    /// The diff of `left` against each of `rights`, under the scheme's comparison rules.
     pub async fn text_diffs(&self, left: &str, rights: &[String]) -> Result<Vec<Vec<Piece>>> {
         let (_, catalog) = self.snapshot().await?;
         tokio::task::block_in_place(|| in_parallel(rights, |right| Ok(catalog.comparison.diff(left, right))))

@@ -1,4 +1,4 @@
-//! What the checks need to know of each sample. Most of it is in the derived tables, so few logs are read.
+//! What validation needs to know of each sample. Most of it is in the derived tables, so few logs are read.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -16,39 +16,41 @@ use crate::model::{Catalog, Declared, ImageRef, Sample, Status, open_findings};
 use crate::store::queries::samples::SampleWithFlags;
 use crate::store::{Snapshot, queries, scan, unattempted_flags};
 
-/// Of one sample that is not rejected.
-pub(super) struct Facts {
+/// The facts about one sample that is not rejected.
+pub(super) struct SampleFacts {
     pub id: String,
     pub image: ImageRef,
     pub status: Status,
-    /// None without a label.
+    /// Whether its label is blank. None if it has no label.
     pub is_blank: Option<bool>,
     /// Equal for labels that differ only in Unicode form or in white space at their ends. None for a blank label, or none.
     pub label_hash: Option<u64>,
     pub declared: Declared,
-    /// The self-check fails or doubts it, and nobody has corrected or dismissed that. It has each finding's key.
+    /// The keys of the self-check's findings that nobody has corrected or dismissed.
     pub open_findings: Vec<String>,
-    /// For each run that is shown.
-    pub attempts: Vec<AttemptFacts>,
+    /// One for each run that is shown, in order.
+    pub results: Vec<ResultFacts>,
 }
 
-pub(super) struct AttemptFacts {
+pub(super) struct ResultFacts {
     pub is_predicted: bool,
     pub lacks_verdict: bool,
     pub is_stale: bool,
 }
 
-impl AttemptFacts {
+impl ResultFacts {
     fn of(flags: i64) -> Self {
         let has = |flag| flags & flag_bits([flag]) != 0;
         Self { is_predicted: !has(Flag::Unpredicted), lacks_verdict: has(Flag::Missing), is_stale: has(Flag::Stale) }
     }
 }
 
-/// In import order. The snapshot must be a settled one.
-pub(super) async fn read(db: &mut Snapshot, catalog: &Catalog, job: &Job) -> Result<Vec<Facts>> {
+/// The facts about each sample that is not rejected, in import order. The snapshot must be a rederived one.
+pub(super) async fn read(db: &mut Snapshot, catalog: &Catalog, job: &Job) -> Result<Vec<SampleFacts>> {
     let count = queries::samples::count(db).await?;
-    let (mut remarks, mut facts, mut after) = (remarks(db, job).await?, Vec::new(), -1);
+    let mut remarks = remarks(db, job).await?;
+    let mut facts = Vec::new();
+    let mut after = -1;
     job.begin(stage(), count);
     loop {
         let rows = queries::samples::with_flags_after(db, after).await?;
@@ -58,13 +60,13 @@ pub(super) async fn read(db: &mut Snapshot, catalog: &Catalog, job: &Job) -> Res
         for SampleWithFlags { id, image, status, label, results, .. } in rows {
             let results: HashMap<String, i64> = from_json(&results)?;
             let flags = catalog.shown_runs().map(|run| results.get(&run.id).copied().unwrap_or(unattempted_flags(run)));
-            let (declared, open_findings) = remarks.remove(&id).unwrap_or_default();
-            facts.push(Facts {
+            let Remarks { declared, open_findings } = remarks.remove(&id).unwrap_or_default();
+            facts.push(SampleFacts {
                 label_hash: label.as_deref().map(str::trim).filter(|label| !label.is_empty()).map(hash_of),
                 is_blank: label.map(|label| label.trim().is_empty()),
                 declared,
                 open_findings,
-                attempts: flags.map(AttemptFacts::of).collect(),
+                results: flags.map(ResultFacts::of).collect(),
                 id,
                 image,
                 status,
@@ -73,13 +75,21 @@ pub(super) async fn read(db: &mut Snapshot, catalog: &Catalog, job: &Job) -> Res
     }
 }
 
-/// By sample, what its source claimed that did not hold, and its open findings. Most have neither.
-async fn remarks(db: &mut Snapshot, job: &Job) -> Result<HashMap<String, (Declared, Vec<String>)>> {
+/// The facts about a sample that only its log has. Most samples have none.
+#[derive(Default)]
+struct Remarks {
+    declared: Declared,
+    open_findings: Vec<String>,
+}
+
+/// By sample id.
+async fn remarks(db: &mut Snapshot, job: &Job) -> Result<HashMap<String, Remarks>> {
     let some = queries::edits::samples_declared_or_self_checked(db).await?;
     job.begin(stage(), some.len());
     let read = |log: &Log| {
         let keys = open_findings(log, &Sample::current(log)?).into_iter().map(|finding| finding.key).collect();
-        Ok(Some((log.sample.clone(), (log.read(&Field::Declared.own())?.unwrap_or_default(), keys))))
+        let declared = log.read(&Field::Declared.own())?.unwrap_or_default();
+        Ok(Some((log.sample.clone(), Remarks { declared, open_findings: keys })))
     };
     Ok(scan(db, &some, job, read).await?.into_iter().collect())
 }

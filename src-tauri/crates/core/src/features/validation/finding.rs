@@ -1,4 +1,4 @@
-//! One thing that a check found, and a person's word that it may stay.
+//! Findings and waivers. A finding is one problem that validation found, and a waiver is a person's decision that it may stay.
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -25,7 +25,7 @@ pub struct Finding {
     pub run: Option<String>,
     /// For an image in a folder that the user has not chosen: the folder to relink.
     pub folder: Option<String>,
-    /// False for a mere warning.
+    /// Whether it blocks a freeze. If not, it is a warning.
     pub blocks: bool,
     pub waiver: Option<Waiver>,
 }

@@ -1,19 +1,19 @@
-//! What is wrong with a set as a whole, and what stands between it and a release.
+//! Validation: finding what is wrong with a set as a whole, and what blocks its release. Users know it as the check.
 
 mod facts;
 mod finding;
-mod likeness;
-mod lookalikes;
+mod near_duplicates;
 mod of_images;
 mod of_records;
+mod perceptual_hash;
 mod repairs;
 
 use std::path::Path;
 
-use facts::{AttemptFacts, Facts};
+use facts::{ResultFacts, SampleFacts};
 pub use finding::Finding;
-pub(crate) use likeness::Inspected;
-pub(crate) use lookalikes::Lookalikes;
+pub(crate) use near_duplicates::Lookalikes;
+pub(crate) use perceptual_hash::Inspected;
 pub use repairs::Relinked;
 use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
@@ -53,14 +53,16 @@ pub struct Blockers {
 }
 
 impl Workspace {
-    /// Reads every image.
+    /// Validates the file, the versions and the set. It reads every image.
     pub async fn check(&self, request: &CheckRequest, job: &Job) -> Result<CheckReport> {
         self.verify().await?;
         let (mut db, catalog) = self.rederived_snapshot(job).await?;
         Digests::default().verify_all(&mut db, &catalog, job).await?;
-        Ok(self.check_in(&mut db, &catalog, request, job).await?.0)
+        let (report, _) = self.check_in(&mut db, &catalog, request, job).await?;
+        Ok(report)
     }
 
+    /// Validates the set in a rederived snapshot. Also gives the images that are missing or changed, which a version records.
     pub(crate) async fn check_in(
         &self,
         db: &mut Snapshot,
@@ -68,7 +70,8 @@ impl Workspace {
         request: &CheckRequest,
         job: &Job,
     ) -> Result<(CheckReport, OddImages)> {
-        let (samples, roots) = (facts::read(db, catalog, job).await?, self.roots(db).await?);
+        let samples = facts::read(db, catalog, job).await?;
+        let roots = self.roots(db).await?;
         let train = request.train.as_deref().filter(|folder| !folder.is_empty()).map(Path::new);
         let (mut findings, odd) = block_in_place(|| of_images::findings(&samples, &roots, train, job))?;
         findings.extend(of_records::findings(&samples, catalog)?);
@@ -80,14 +83,10 @@ impl Workspace {
         let in_conflict = queries::samples::count_in_conflict(db).await?;
         let blockers = Blockers {
             findings: findings.iter().filter(|finding| finding.blocks && finding.waiver.is_none()).count(),
-            stale_verdicts: samples
-                .iter()
-                .flat_map(|sample| &sample.attempts)
-                .filter(|attempt| attempt.is_stale)
-                .count(),
+            stale_verdicts: samples.iter().flat_map(|sample| &sample.results).filter(|result| result.is_stale).count(),
             rework: samples.iter().filter(|sample| sample.status == Status::Rework).count(),
             conflicts: in_conflict + catalog.log.disputes(catalog).count(),
-            partial_copy: MissingBatches::read(db).await?.is_anything(),
+            partial_copy: MissingBatches::read(db).await?.any(),
         };
         Ok((CheckReport { samples: samples.len(), findings, blockers }, odd))
     }

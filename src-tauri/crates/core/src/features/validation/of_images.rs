@@ -6,8 +6,8 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use super::FindingKind::*;
-use super::likeness::Inspected;
-use super::{Facts, Finding, Lookalikes};
+use super::perceptual_hash::Inspected;
+use super::{Finding, Lookalikes, SampleFacts};
 use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::localised;
@@ -16,20 +16,20 @@ use crate::files::images::images_under;
 use crate::model::stored::OddImages;
 use crate::store::{ImageFault, Roots};
 
-/// The samples that have one same file.
+/// The samples whose image files have the same content.
 struct Copies<'a> {
     image: &'a Inspected,
-    samples: Vec<&'a Facts>,
+    samples: Vec<&'a SampleFacts>,
 }
 
-fn ids_of(samples: &[&Facts]) -> Vec<String> {
+fn ids_of(samples: &[&SampleFacts]) -> Vec<String> {
     samples.iter().map(|sample| sample.id.clone()).collect()
 }
 
-/// The samples that have each label. Those without one go with the first that has.
-fn by_label<'a>(samples: &[&'a Facts]) -> Vec<Vec<&'a Facts>> {
+/// Groups samples by their labels. Those without a label go with the first sample that has one.
+fn by_label<'a>(samples: &[&'a SampleFacts]) -> Vec<Vec<&'a SampleFacts>> {
     let first = samples.iter().find_map(|sample| sample.label_hash);
-    let mut groups: IndexMap<_, Vec<&Facts>> = IndexMap::new();
+    let mut groups: IndexMap<_, Vec<&SampleFacts>> = IndexMap::new();
     for sample in samples {
         groups.entry(sample.label_hash.or(first)).or_default().push(sample);
     }
@@ -37,7 +37,7 @@ fn by_label<'a>(samples: &[&'a Facts]) -> Vec<Vec<&'a Facts>> {
 }
 
 pub(super) fn findings(
-    samples: &[Facts],
+    samples: &[SampleFacts],
     roots: &Roots,
     train: Option<&Path>,
     job: &Job,
@@ -45,11 +45,13 @@ pub(super) fn findings(
     let training = train.map(|folder| Training::inspect(folder, job)).transpose()?;
     job.begin(localised!("Checking images", "正在检查图片"), samples.len());
     let inspected = in_parallel(samples, |sample| {
-        job.advance(1)
-            .map(|()| roots.find(&sample.image).and_then(|file| Inspected::of(&file).ok_or(ImageFault::Missing)))
+        job.advance(1)?;
+        Ok(roots.find(&sample.image).and_then(|file| Inspected::of(&file).ok_or(ImageFault::Missing)))
     })?;
 
-    let (mut findings, mut odd, mut by_hash) = (Vec::new(), OddImages::new(), IndexMap::new());
+    let mut findings = Vec::new();
+    let mut odd = OddImages::new();
+    let mut by_hash = IndexMap::new();
     for (sample, image) in samples.iter().zip(&inspected) {
         findings.extend(of_file(sample, image.as_ref()));
         let found = image.as_ref().ok().map(|image| image.sha256.clone());
@@ -62,24 +64,27 @@ pub(super) fn findings(
     }
     let distinct: Vec<Copies> = by_hash.into_values().collect();
     findings.extend(distinct.iter().filter(|copies| copies.samples.len() > 1).flat_map(duplicates));
-    let looks = Vec::from_iter(distinct.iter().map(|copies| copies.image.look));
-    findings.extend(near_duplicates(&distinct, Lookalikes::new(looks.clone()).firsts_near(&looks, job)?));
+    let hashes = Vec::from_iter(distinct.iter().map(|copies| copies.image.look));
+    findings.extend(near_duplicates(&distinct, Lookalikes::new(hashes.clone()).firsts_near(&hashes, job)?));
     if let Some(training) = training {
-        let near = training.lookalikes.firsts_near(&looks, job)?;
+        let near = training.lookalikes.firsts_near(&hashes, job)?;
         findings.extend(distinct.iter().zip(near).filter_map(|(copies, near)| training.overlap(copies, near)));
     }
     Ok((findings, odd))
 }
 
-fn of_file(sample: &Facts, inspected: Result<&Inspected, &ImageFault>) -> Vec<Finding> {
-    let (path, image, folder) = (&sample.image.path, inspected.ok(), inspected.err().and_then(ImageFault::folder));
+/// The findings about one sample's file.
+fn of_file(sample: &SampleFacts, inspected: Result<&Inspected, &ImageFault>) -> Vec<Finding> {
+    let path = &sample.image.path;
+    let image = inspected.ok();
+    let folder = inspected.err().and_then(ImageFault::folder);
     let is_no_image = inspected.err() == Some(&ImageFault::NotAnImage);
     let found = if is_no_image { sample.image.sha256.as_ref() } else { image.map(|image| &image.sha256) };
     let missing = match folder {
         Some(_) => localised!("{path} lies in a folder that you have not chosen", "{path} 位于你未选择的文件夹中"),
         None => localised!("{path} is missing", "{path} 缺失"),
     };
-    let holding = [
+    let conditions = [
         (image.is_none() && !is_no_image, MissingImage, missing),
         (
             is_no_image || image.is_some_and(|image| image.look.is_none()),
@@ -97,14 +102,15 @@ fn of_file(sample: &Facts, inspected: Result<&Inspected, &ImageFault>) -> Vec<Fi
             localised!("{path} does not have the SHA-256 that was declared for it", "{path} 与声明的 SHA-256 不符"),
         ),
     ];
-    let holding = holding.into_iter().filter(|(holds, ..)| *holds);
+    let conditions = conditions.into_iter().filter(|(holds, ..)| *holds);
     let finding = |(_, kind, message)| Finding::new(kind, vec![sample.id.clone()], found, message);
-    holding.map(finding).map(|finding| Finding { folder: folder.clone(), ..finding }).collect()
+    conditions.map(finding).map(|finding| Finding { folder: folder.clone(), ..finding }).collect()
 }
 
 /// Copies with different labels are no duplicates: they may ask for different things, or one label may be wrong.
 fn duplicates(Copies { samples, .. }: &Copies) -> Vec<Finding> {
-    let (groups, mut findings) = (by_label(samples), Vec::new());
+    let groups = by_label(samples);
+    let mut findings = Vec::new();
     for group in groups.iter().filter(|group| group.len() > 1) {
         let count = group.len();
         let message = localised!("{count} samples have the same image", "{count} 个样本的图片完全相同");
@@ -121,26 +127,27 @@ fn duplicates(Copies { samples, .. }: &Copies) -> Vec<Finding> {
 /// a group is then split by label.
 fn near_duplicates(distinct: &[Copies], firsts_near: Vec<Option<usize>>) -> Vec<Finding> {
     let mut firsts = Vec::from_iter(firsts_near.into_iter().zip(0..).map(|(first, own)| first.unwrap_or(own)));
-    let mut groups: IndexMap<_, Vec<(usize, &Facts)>> = IndexMap::new();
+    let mut groups: IndexMap<_, Vec<(usize, &SampleFacts)>> = IndexMap::new();
     for (index, copies) in distinct.iter().enumerate() {
         firsts[index] = firsts[firsts[index]];
         for sample in &copies.samples {
             groups.entry((firsts[index], sample.label_hash)).or_default().push((index, sample));
         }
     }
-    let finding = |group: Vec<(usize, &Facts)>| {
-        let (ids, count) = (group.iter().map(|(_, sample)| sample.id.clone()).collect(), group.len());
+    let finding = |group: Vec<(usize, &SampleFacts)>| {
+        let ids = group.iter().map(|(_, sample)| sample.id.clone()).collect();
+        let count = group.len();
         let message = localised!("{count} samples have images that look the same", "{count} 个样本的图片看起来相同");
         Finding::new(NearDuplicateImage, ids, (), message)
     };
-    let has_several_files = |group: &Vec<(usize, &Facts)>| group.iter().any(|(file, _)| *file != group[0].0);
+    let has_several_files = |group: &Vec<(usize, &SampleFacts)>| group.iter().any(|(file, _)| *file != group[0].0);
     groups.into_values().filter(has_several_files).map(finding).collect()
 }
 
 /// The images of a training folder.
 struct Training {
     images: Vec<(String, Inspected)>,
-    /// By SHA-256, the first that has it.
+    /// By SHA-256, the index of the first image that has it.
     firsts: HashMap<String, usize>,
     lookalikes: Lookalikes,
 }
@@ -157,7 +164,8 @@ impl Training {
         }
         job.begin(localised!("Reading training images", "正在读取训练图片"), names.len());
         let inspected = in_parallel(&names, |name| {
-            job.advance(1).map(|()| Some((name.clone(), Inspected::of(&folder.join(name))?)))
+            job.advance(1)?;
+            Ok(Inspected::of(&folder.join(name)).map(|image| (name.clone(), image)))
         })?;
         let images: Vec<(String, Inspected)> = inspected.into_iter().flatten().collect();
         let firsts = images.iter().enumerate().rev().map(|(index, (_, image))| (image.sha256.clone(), index)).collect();

@@ -3,16 +3,16 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::FindingKind::*;
-use super::{AttemptFacts, Facts, Finding};
+use super::{Finding, ResultFacts, SampleFacts};
 use crate::base::error::Result;
 use crate::base::message::localised;
 use crate::model::log::{BatchKind, Field};
 use crate::model::stored::Surplus;
 use crate::model::{Catalog, RULES_MODEL, Run};
 
-pub(super) fn findings(samples: &[Facts], catalog: &Catalog) -> Result<Vec<Finding>> {
+pub(super) fn findings(samples: &[SampleFacts], catalog: &Catalog) -> Result<Vec<Finding>> {
     let mut findings: Vec<Finding> = samples.iter().flat_map(of_sample).collect();
-    let mut claims: IndexMap<&String, Vec<&Facts>> = IndexMap::new();
+    let mut claims: IndexMap<&String, Vec<&SampleFacts>> = IndexMap::new();
     for sample in samples.iter().filter(|sample| !came_with_a_made_id(sample)) {
         claims.entry(sample.declared.id.as_ref().unwrap_or(&sample.id)).or_default().push(sample);
     }
@@ -40,15 +40,16 @@ pub(super) fn findings(samples: &[Facts], catalog: &Catalog) -> Result<Vec<Findi
 
 /// Whether the id that the sample could not have was one that Errata made from its file's name. Nothing is then wrong
 /// with the source. Format 3 did not record who gave an id, so the name has to fit too.
-fn came_with_a_made_id(Facts { declared, image, .. }: &Facts) -> bool {
+fn came_with_a_made_id(SampleFacts { declared, image, .. }: &SampleFacts) -> bool {
     let fits_the_name = |id: &String| format!("/{}.", image.path).contains(&format!("/{id}."));
     !declared.is_id_stated && declared.id.as_ref().is_some_and(fits_the_name)
 }
 
-fn of_self_check(samples: &[Facts]) -> Option<Finding> {
+fn of_self_check(samples: &[SampleFacts]) -> Option<Finding> {
     let doubted = samples.iter().filter(|sample| !sample.open_findings.is_empty());
     let (ids, keys): (Vec<String>, Vec<_>) = doubted.map(|sample| (sample.id.clone(), &sample.open_findings)).unzip();
-    let (count, total) = (ids.len(), samples.len());
+    let count = ids.len();
+    let total = samples.len();
     let message = localised!(
         "the self-check fails or doubts {count} of {total} samples",
         "{total} 个样本中有 {count} 个自检未通过或存疑"
@@ -56,9 +57,9 @@ fn of_self_check(samples: &[Facts]) -> Option<Finding> {
     (count > 0).then(|| Finding::new(SelfCheck, ids, keys, message))
 }
 
-fn of_sample(sample: &Facts) -> Vec<Finding> {
+fn of_sample(sample: &SampleFacts) -> Vec<Finding> {
     let declared = &sample.declared;
-    let holding = [
+    let conditions = [
         (sample.is_blank.is_none(), NoLabel, localised!("there is no label yet", "尚无标注")),
         (sample.is_blank == Some(true), EmptyLabel, localised!("the label is empty", "标注为空")),
         (
@@ -75,25 +76,28 @@ fn of_sample(sample: &Facts) -> Vec<Finding> {
             ),
         ),
     ];
-    let holding = holding.into_iter().filter(|(holds, ..)| *holds);
-    holding.map(|(_, kind, message)| Finding::new(kind, vec![sample.id.clone()], "label", message)).collect()
+    let conditions = conditions.into_iter().filter(|(holds, ..)| *holds);
+    conditions.map(|(_, kind, message)| Finding::new(kind, vec![sample.id.clone()], "label", message)).collect()
 }
 
-fn of_run(samples: &[Facts], catalog: &Catalog, index: usize, run: &Run) -> Result<Vec<Finding>> {
-    let (name, total, mut findings) = (&run.name, samples.len(), Vec::new());
-    let those = |holds: fn(&AttemptFacts) -> bool| {
+/// The findings about one run. `index` is its place among the runs shown.
+fn of_run(samples: &[SampleFacts], catalog: &Catalog, index: usize, run: &Run) -> Result<Vec<Finding>> {
+    let name = &run.name;
+    let total = samples.len();
+    let mut findings = Vec::new();
+    let those = |holds: fn(&ResultFacts) -> bool| {
         let ids: Vec<String> =
-            samples.iter().filter(|sample| holds(&sample.attempts[index])).map(|sample| sample.id.clone()).collect();
+            samples.iter().filter(|sample| holds(&sample.results[index])).map(|sample| sample.id.clone()).collect();
         (!ids.is_empty()).then_some((ids.len(), ids))
     };
-    if let Some((count, ids)) = those(|attempt| !attempt.is_predicted) {
+    if let Some((count, ids)) = those(|result| !result.is_predicted) {
         let message = localised!(
             "{name} has no prediction for {count} of {total} samples",
             "{name} 缺少 {total} 个样本中 {count} 个的预测"
         );
         findings.push(Finding::new(MissingRecords, ids, (&run.id, "predictions"), message));
     }
-    if let Some((count, ids)) = those(|attempt| attempt.is_predicted && attempt.lacks_verdict) {
+    if let Some((count, ids)) = those(|result| result.is_predicted && result.lacks_verdict) {
         let message =
             localised!("{name} has no verdict on {count} of its predictions", "{name} 有 {count} 条预测没有评审");
         findings.push(Finding::new(MissingRecords, ids, (&run.id, "verdicts"), message));
@@ -105,7 +109,7 @@ fn of_run(samples: &[Facts], catalog: &Catalog, index: usize, run: &Run) -> Resu
         );
         findings.push(Finding::new(SurplusRecords, Vec::new(), (&run.id, count), message));
     }
-    // A second opinion that someone asked for here is no accident of a file.
+    // A second opinion that someone asked for in Errata is intended, unlike mixed judges in an imported file.
     let is_asked_for = |key: &str| {
         let first = catalog.log.trail(&Field::Judge(key.to_owned()).of(&run.id)).0.first();
         run.primary.as_deref() != Some(key) && first.is_some_and(|edit| edit.batch.kind == BatchKind::Job)
@@ -113,7 +117,8 @@ fn of_run(samples: &[Facts], catalog: &Catalog, index: usize, run: &Run) -> Resu
     let judges = run.judges.keys().map(String::as_str);
     let judges: Vec<&str> = judges.filter(|&key| key != RULES_MODEL && !is_asked_for(key)).collect();
     if judges.len() > 1 {
-        let (listed, primary) = (judges.join(", "), run.primary.as_deref().unwrap_or_default());
+        let listed = judges.join(", ");
+        let primary = run.primary.as_deref().unwrap_or_default();
         let message = localised!(
             "{name} has verdicts from several judges ({listed}); only those of {primary} count",
             "{name} 含有多个评审（{listed}）的结果，只有 {primary} 的计入分数"
@@ -123,6 +128,7 @@ fn of_run(samples: &[Facts], catalog: &Catalog, index: usize, run: &Run) -> Resu
     Ok(findings)
 }
 
+/// A finding for each prompt group whose runs have different judges.
 fn of_groups(catalog: &Catalog) -> Vec<Finding> {
     let mut groups: IndexMap<&String, IndexSet<String>> = IndexMap::new();
     for run in catalog.shown_runs().filter(|run| !run.diagnostic) {

@@ -1,26 +1,20 @@
-//! Naming the present state, once nothing stands against releasing it.
-
-use std::collections::BTreeMap;
+//! Freezing: making the present state a version, if validation finds nothing that blocks it.
 
 use serde::Deserialize;
 use ts_rs::TS;
 
 use super::Version;
-use crate::base::error::{AtPath, Error, ErrorCode, Result, input_error};
+use super::statements::statements;
+use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
 use crate::features::validation::{Blockers, CheckRequest, Finding};
-use crate::files::folders::{entries, file_name};
-use crate::files::live_files::read_file;
-use crate::files::paths::SET_FOLDERS;
 use crate::model::Catalog;
 use crate::model::log::{BatchKind, Field};
 use crate::model::stored::{Frozen, KeptFinding};
 use crate::model::versions::{CURRENT, ORIGINAL, frozen};
 use crate::store::version_digest::Digests;
 use crate::store::{MissingBatches, NewBatch, Workspace, heads, queries};
-
-const STATEMENT_BYTES: u64 = 8 << 20;
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[ts(optional_fields)]
@@ -34,12 +28,12 @@ pub struct FreezeRequest {
 }
 
 impl Workspace {
-    /// Checks the set first, and freezes exactly the state that it checked.
+    /// Validates the set first, and freezes exactly the state that it validated.
     pub async fn freeze(&self, author: &str, request: &FreezeRequest, job: &Job) -> Result<Version> {
         let (mut db, catalog) = self.rederived_snapshot(job).await?;
         let name = request.name.trim();
         check_name(&catalog, name)?;
-        if MissingBatches::read(&mut db).await?.is_anything() {
+        if MissingBatches::read(&mut db).await?.any() {
             return Err(MissingBatches::refusal());
         }
         let (report, odd_images) =
@@ -64,8 +58,9 @@ impl Workspace {
         };
         let keep =
             |Finding { kind, message, samples, waiver, .. }| KeptFinding { kind, message: message.en, samples, waiver };
-        let (heads, mut digests) = (heads(&mut db).await?, Digests::default());
-        // A new digest would otherwise vouch for damage that an earlier one shows.
+        let heads = heads(&mut db).await?;
+        let mut digests = Digests::default();
+        // Verify the earlier versions first, or the new digest would cover damage that one of theirs shows.
         digests.verify_all(&mut db, &catalog, job).await?;
         let frozen = Frozen {
             digest: digests.of_version(&mut db, &heads, &statements, job).await?,
@@ -105,6 +100,7 @@ fn check_name(catalog: &Catalog, name: &str) -> Result<()> {
     Ok(())
 }
 
+/// The error that lists what blocks a freeze.
 fn blocked(&Blockers { findings, stale_verdicts, rework, conflicts, .. }: &Blockers) -> Error {
     let reasons = [
         (
@@ -126,39 +122,4 @@ fn blocked(&Blockers { findings, stale_verdicts, rework, conflicts, .. }: &Block
         code: ErrorCode::Blocked,
         message: reasons.fold(localised!("the set cannot be frozen yet.", "暂时无法冻结。"), Localised::then),
     }
-}
-
-/// The files in which a source says what it is and how it may be used.
-fn statements<'a>(roots: impl Iterator<Item = &'a std::path::PathBuf>) -> Result<BTreeMap<String, String>> {
-    let mut found = BTreeMap::new();
-    let folders = roots.flat_map(|root| [root.clone()].into_iter().chain(SET_FOLDERS.map(|name| root.join(name))));
-    for folder in folders.filter(|folder| !folder.is_symlink()) {
-        for file in
-            entries(&folder)?.into_iter().filter(|file| crate::files::statements::is_statement(&file_name(file)))
-        {
-            // A link could bring in any file on the computer, and a sample's image or label is no statement.
-            let about = file.symlink_metadata().at_path(&file)?;
-            let is_sample = |image: &&str| file.with_extension(image).is_file();
-            if !about.is_file() || crate::files::images::IMAGE_EXTENSIONS.iter().any(is_sample) {
-                continue;
-            }
-            if about.len() > STATEMENT_BYTES {
-                let (limit, place) = (STATEMENT_BYTES >> 20, file.display());
-                return Err(input_error!(
-                    "a statement file can have {limit} MB at most. Move it out of the folder.",
-                    "说明文件不能超过 {limit} MB，请将它移出该文件夹。"
-                )
-                .at(place));
-            }
-            let content = hex::encode(read_file(&file).at_path(&file)?);
-            if !found.values().any(|known| *known == content) {
-                let name = file_name(&file);
-                let stem = crate::files::paths::without_extension(&name);
-                let free =
-                    crate::model::unclaimed(stem, |free| found.contains_key(&format!("{free}{}", &name[stem.len()..])));
-                found.insert(free + &name[stem.len()..], content);
-            }
-        }
-    }
-    Ok(found)
 }

@@ -1,13 +1,14 @@
-//! Named states of the set, which nothing that comes later changes, and the differences between any two.
+//! Versions: named, frozen states of the set, and the differences between any two.
 
 mod diff;
 mod freeze;
+mod revert;
 mod scheme_changes;
+mod statements;
 
-pub use diff::{
-    DiffRequest, Difference, FieldChange, Placing, Presence, RevertRequest, RunEffect, SampleChanges, SampleEffect,
-};
+pub use diff::{DiffRequest, Difference, FieldChange, Placing, Presence, RunEffect, SampleChanges, SampleEffect};
 pub use freeze::FreezeRequest;
+pub use revert::RevertRequest;
 
 use crate::base::error::Result;
 pub use crate::model::stored::Version;
@@ -16,8 +17,9 @@ pub use crate::model::versions::{CURRENT, ORIGINAL};
 use crate::store::Workspace;
 
 impl Workspace {
-    /// Oldest first.
+    /// Every version, oldest first.
     pub async fn versions(&self) -> Result<Vec<Version>> {
-        Ok(frozen(&self.snapshot().await?.1)?.into_iter().map(|frozen| frozen.version).collect())
+        let (_, catalog) = self.snapshot().await?;
+        Ok(frozen(&catalog)?.into_iter().map(|frozen| frozen.version).collect())
     }
 }

@@ -6,15 +6,18 @@ use crate::model::log::{Edit, Field, Log, NewEdit};
 use crate::model::scheme::{SchemeFile, neutral_scheme};
 use crate::model::{Catalog, title};
 
-/// `scheme`, in which the parts that the edit changed are as in `source`.
+/// A copy of `scheme` in which the parts that the edit changed have the values that they have in `source`.
 fn without_edit(now: &Log, scheme: &SchemeFile, edit: &Edit, source: &SchemeFile) -> Result<SchemeFile> {
     let before = now.trail(&Field::Scheme.own()).scheme_before(edit)?;
     scheme.with_parts_of(source, [&before.map_or_else(neutral_scheme, |merged| merged.file), &edit.scheme()?])
 }
 
-/// One for each edit that was the last to change some part. People's come before those of imports.
+/// One change for each edit that was the last to change some part of the scheme. People's changes come before imports'.
 pub(super) fn scheme_changes([from, to]: [&Log; 2], now: &Catalog) -> Result<Vec<FieldChange>> {
-    let (slot, earlier, mut later) = (Field::Scheme.own(), from.scheme()?, to.scheme()?);
+    let slot = Field::Scheme.own();
+    let earlier = from.scheme()?;
+    // The edits are taken out of this one by one, newest first.
+    let mut later = to.scheme()?;
     let holds = |log: &Log, edit: &Edit| log.trail(&slot).0.iter().any(|own| own.seq == edit.seq);
     let mut changes = Vec::new();
     for edit in now.log.trail(&slot).0.iter().rev().filter(|edit| holds(from, edit) != holds(to, edit)) {
@@ -47,14 +50,14 @@ pub(super) fn scheme_changes([from, to]: [&Log; 2], now: &Catalog) -> Result<Vec
     Ok(changes.into_iter().map(|(_, change)| change).collect())
 }
 
-/// Gives the parts that the edit changed the values that they have in `then`. `slices` are the categories and the
-/// difficulties that samples have, which stay listed.
+/// Gives the parts that the edit changed the values that they have in `then`. The categories and the difficulties
+/// that samples have stay listed.
 pub(super) fn revert_scheme(
     now: &Catalog,
     edit: &Edit,
     then: &Log,
-    slices: &(Vec<String>, Vec<String>),
+    (categories, difficulties): &(Vec<String>, Vec<String>),
 ) -> Result<Option<NewEdit>> {
     let reverted = without_edit(&now.log, &now.file, edit, &then.scheme()?)?;
-    now.scheme_edit(&now.file, &reverted.covering(&slices.0, &slices.1)?)
+    now.scheme_edit(&now.file, &reverted.covering(categories, difficulties)?)
 }

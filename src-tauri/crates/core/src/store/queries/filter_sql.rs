@@ -1,4 +1,6 @@
-//! A query as SQL. Users' text reaches it only as a bound value.
+//! Building the SQL of a filter and a sort order. Users' text reaches it only as a bound value.
+//!
+//! In every fragment `s` is the sample, `r` is one of its results, and `scope` is the table that `with_scope` makes.
 
 use errata_metrics::canonical::{search_pattern, spellings};
 use serde::Serialize;
@@ -16,11 +18,12 @@ use crate::store::unattempted_flags;
 
 type Sql = QueryBuilder<Sqlite>;
 
-/// Each run in scope beside its result for the sample `s`, if it has one.
+/// Joins each run in scope with its result for the sample, if it has one.
 pub(super) const RESULTS: &str =
     " FROM scope LEFT JOIN result r ON r.sample = s.position AND r.run = scope.run AND r.judge = scope.judge ";
 
-/// The flags of the result `r`. Where a second opinion has none, those that need no judge are the primary result's.
+/// An expression for the result's flags, with defaults where there is no result. Where only a second opinion is missing,
+/// the flags that need no judge are taken from the primary result.
 fn result_flags() -> String {
     let of_text = flag_bits([Flag::Unpredicted, Flag::Inexact]);
     let primary = "SELECT flags FROM result WHERE sample = s.position AND run = scope.run AND judge = ''";
@@ -29,22 +32,27 @@ fn result_flags() -> String {
     )
 }
 
+/// A condition: the result has this flag.
 pub(super) fn has(flag: Flag) -> String {
     format!("{} & {}", result_flags(), flag_bits([flag]))
 }
 
+/// An expression for the mean of a column over the sample's results in scope.
 pub(super) fn mean(column: &str) -> String {
     format!("(SELECT avg(r.{column}) {RESULTS})")
 }
 
 /// Starts a query with the table `scope`: the runs, and the judge of each, that conditions on results look at.
 pub(super) fn with_scope(catalog: &Catalog, filter: &Filter) -> Result<Sql> {
-    let (runs, mut entries) = (filter.runs(catalog)?, Vec::new());
+    let runs = filter.runs(catalog)?;
+    let mut entries = Vec::new();
     let judges = filter.judge_keys().map_or(vec![None], |keys| keys.into_iter().map(Some).collect());
     for judge in &judges {
         let judged =
             Vec::from_iter(runs.iter().filter(|run| judge.as_ref().is_none_or(|key| run.judges.contains_key(key))));
-        if let Some(key) = judge.as_ref().filter(|_| judged.is_empty()) {
+        if judged.is_empty()
+            && let Some(key) = judge
+        {
             return Err(input_error!(
                 "there is no judge `{key}`. The Runs screen lists each run's judges.",
                 "没有评审 `{key}`。各运行的评审列在“运行”页中。"
@@ -71,12 +79,14 @@ fn push_one_of(sql: &mut Sql, column: &str, values: &[impl Serialize]) {
     sql.push(format!(" AND {column} IN (SELECT value FROM json_each(")).push_bind(to_json(values)).push("))");
 }
 
-/// An empty value stands for having none.
+/// Adds the condition that an attribute has one of these values. The empty value matches a sample without the attribute.
 fn push_attribute(sql: &mut Sql, name: &str, values: &[String]) {
     let push_has = |sql: &mut Sql, values: Option<Vec<String>>| {
         sql.push("EXISTS (SELECT 1 FROM json_each(s.attributes) a, json_each(a.value) v WHERE TRUE");
         push_one_of(sql, "a.key", &Vec::from_iter(spellings(name)));
-        values.inspect(|values| push_one_of(sql, "v.value", values));
+        if let Some(values) = values {
+            push_one_of(sql, "v.value", &values);
+        }
         sql.push(")");
     };
     push_has(sql.push(" AND ("), Some(values.iter().flat_map(|value| spellings(value)).collect()));
@@ -86,6 +96,7 @@ fn push_attribute(sql: &mut Sql, name: &str, values: &[String]) {
     sql.push(")");
 }
 
+/// Adds the filter's conditions on the sample itself. Fails if it names something that the catalog lacks.
 pub(super) fn push_sample_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Filter) -> Result<()> {
     let scheme = catalog.scheme();
     let spelled = |written: &[String], find: &dyn Fn(&str) -> Option<String>| {
@@ -119,12 +130,12 @@ pub(super) fn push_sample_conditions(sql: &mut Sql, catalog: &Catalog, filter: &
         sql.push(" AND EXISTS (SELECT 1 FROM result WHERE sample = s.position AND prediction IS NOT NULL AND run = ");
         sql.push_bind(&catalog.run_named(name)?.id).push(")");
     }
-    // Last, since they cost the most.
+    // Searches come last, since they cost the most.
     searches.retain(|(_, texts)| !texts.iter().any(String::is_empty));
     searches.iter().try_for_each(|(within, texts)| push_search(sql, texts, *within))
 }
 
-/// A scan, not an index: trigrams cannot find a word of two Chinese characters.
+/// Adds a text search. It scans and uses no index, since trigrams cannot find a word of two Chinese characters.
 fn push_search(sql: &mut Sql, texts: &[String], within: SearchIn) -> Result<()> {
     const LONGEST: usize = 2000;
     if texts.iter().map(|text| text.chars().count()).sum::<usize>() > LONGEST {
@@ -151,7 +162,7 @@ fn push_search(sql: &mut Sql, texts: &[String], within: SearchIn) -> Result<()> 
     Ok(())
 }
 
-/// A pattern that any JSON holding `text` matches, which spares parsing the rest.
+/// A pattern that matches any JSON in which `text` occurs. JSON that does not match it need not be parsed.
 fn as_in_json(text: &str) -> String {
     let unescaped = text.split(|c: char| matches!(c, '"' | '\\') || c.is_control());
     let longest = unescaped.max_by_key(|part| part.len()).unwrap_or_default();
@@ -159,7 +170,7 @@ fn as_in_json(text: &str) -> String {
     format!(r"(?i:{})|\\[u/]", search_pattern(longest))
 }
 
-/// Narrows a search for stale or overridden results to the index of those, unless ids narrow it further.
+/// Makes a query for stale or overridden results use the index of those, unless its ids narrow it further.
 pub(super) fn push_among_touched(sql: &mut Sql, filter: &Filter) {
     if filter.ids.is_empty() {
         let touched = flag_bits([Flag::Stale, Flag::Overridden]);
@@ -167,10 +178,13 @@ pub(super) fn push_among_touched(sql: &mut Sql, filter: &Filter) {
     }
 }
 
+/// Adds the filter's conditions on results. One result in scope has to meet them all.
 pub(super) fn push_run_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Filter) {
     let flags = flag_bits(filter.flags.iter().copied().filter(|flag| !flag.is_of_the_sample()));
-    let (scheme, terms) = (catalog.scheme(), filter.all_terms());
-    let (mut tag_lists, mut range_lists) = (Vec::new(), Vec::new());
+    let scheme = catalog.scheme();
+    let terms = filter.all_terms();
+    let mut tag_lists = Vec::new();
+    let mut range_lists = Vec::new();
     for term in &terms {
         match term {
             FilterTerm::Tag(tags) => {
@@ -201,7 +215,9 @@ pub(super) fn push_run_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Fil
     for tags in &tag_lists {
         // Looking for a tag's text spares parsing most lists.
         sql.push(" AND ((FALSE");
-        tags.iter().for_each(|tag| _ = sql.push(" OR instr(r.tags, ").push_bind(to_json(tag)).push(")"));
+        for tag in tags {
+            sql.push(" OR instr(r.tags, ").push_bind(to_json(tag)).push(")");
+        }
         sql.push(") AND EXISTS (SELECT 1 FROM json_each(r.tags) tag WHERE TRUE");
         push_one_of(sql, "tag.value", tags);
         sql.push(if asks_for_missing(tags) { format!(") OR {})", has(Flag::Missing)) } else { "))".into() });
@@ -217,6 +233,7 @@ pub(super) fn push_run_conditions(sql: &mut Sql, catalog: &Catalog, filter: &Fil
     sql.push(if reads_through { " AND (+r.run, +r.judge) IN (SELECT run, judge FROM scope))" } else { ")" });
 }
 
+/// Adds the query's `ORDER BY` and `LIMIT`.
 pub(super) fn push_order(sql: &mut Sql, catalog: &Catalog, query: &Query) {
     let scheme = catalog.scheme();
     let mut as_listed = |column: &str, ids: String| {
@@ -247,12 +264,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_look_before_parsing_passes_any_spelling_of_a_text() {
+    fn the_pattern_for_json_matches_any_escaping_of_a_text() {
         let passes = |text, json: &str| regex::Regex::new(&as_in_json(text)).unwrap().is_match(json);
         for text in ["配置", "a/b", "say \"HI\"\n\tnow", "C:\\dir", "\"", "(.*"] {
             assert!(passes(text, &to_json(&format!("<{}>", text.to_lowercase()))), "{text}");
         }
-        assert!(passes("配置", r#""\u914d\u7f6e""#) && passes("a/b", r#""a\/b""#));
+        assert!(passes("配置", r#""\u914d\u7f6e""#));
+        assert!(passes("a/b", r#""a\/b""#));
         assert!(!passes("配置", r#""配直\n""#));
     }
 }

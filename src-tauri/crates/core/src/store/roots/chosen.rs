@@ -30,7 +30,7 @@ pub(super) struct ChosenFolder {
 #[derive(Default)]
 struct List {
     file: Option<PathBuf>,
-    /// The file's, when it was last read. The file only grows, so a change shows in its length.
+    /// The file's length when it was last read. The file only grows, so a change shows in its length.
     length: u64,
     by_workspace: HashMap<String, Vec<ChosenFolder>>,
 }
@@ -44,7 +44,7 @@ impl List {
     }
 }
 
-/// With the lines that other programs have added since the last call.
+/// Locks the list, after reading any lines that other programs have added since the last call.
 fn list() -> MutexGuard<'static, List> {
     static LIST: LazyLock<Mutex<List>> = LazyLock::new(Mutex::default);
     let mut list = LIST.lock().expect("the list is only read or added to under the lock");
@@ -53,7 +53,9 @@ fn list() -> MutexGuard<'static, List> {
         list.length = bytes.len() as u64;
         list.by_workspace.clear();
         let lines = bytes.split(|byte| *byte == b'\n');
-        lines.filter_map(|line| serde_json::from_slice(line).ok()).for_each(|folder| list.add(folder));
+        for folder in lines.filter_map(|line| serde_json::from_slice(line).ok()) {
+            list.add(folder);
+        }
     }
     list
 }
@@ -82,7 +84,7 @@ pub(super) fn choose(folder: ChosenFolder) -> Result<()> {
     list.file.as_deref().map_or(Ok(()), |file| append(file, &line))
 }
 
-/// One write to the end of the file, so programs that run at once lose none of each other's lines.
+/// Appends a line in a single write, so programs that run at once lose none of each other's lines.
 fn append(file: &Path, line: &str) -> Result<()> {
     create_parent_folder(file)?;
     let mut opened = File::options().create(true).append(true).open(file).at_path(file)?;

@@ -1,4 +1,4 @@
-//! From a sample's image to its file. Everything that shows, copies or sends an image gets the file here.
+//! Finding the file of a sample's image. Everything that shows, copies or sends an image gets the file here.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use crate::base::message::{Localised, Notices, localised};
 use crate::files::live_files::{file_sha256, open_file};
 use crate::model::ImageRef;
 
-/// Every image format is known by so many bytes at the start of its file.
+/// How many bytes at the start of a file are enough to recognise any image format.
 const SIGNATURE_BYTES: u64 = 32;
 
 /// Why a sample's image cannot be used.
@@ -26,7 +26,7 @@ pub(crate) enum ImageFault {
 pub(crate) type ImageFile = Result<PathBuf, ImageFault>;
 
 impl ImageFault {
-    /// It names no path, since exports and reports repeat it.
+    /// The fault in words. It names no path, since exports and reports repeat it.
     pub fn reason(&self) -> Localised {
         match self {
             Self::Missing => localised!("The image is missing", "图片缺失"),
@@ -44,6 +44,7 @@ impl ImageFault {
         }
     }
 
+    /// The folder that the user would have to choose, if that is the fault.
     pub fn folder(&self) -> Option<String> {
         if let Self::NotChosen(folder) = self { Some(folder.display().to_string()) } else { None }
     }
@@ -76,7 +77,10 @@ impl From<ImageFault> for Error {
             .coded(ErrorCode::NotFound),
             _ => input_error!("{en}.", "{zh}。"),
         };
-        fault.folder().into_iter().fold(error, Self::at)
+        match fault.folder() {
+            Some(folder) => error.at(folder),
+            None => error,
+        }
     }
 }
 
@@ -89,7 +93,7 @@ pub(super) enum Access {
 }
 
 impl Roots {
-    /// An image under a folder that the user has chosen, for showing to that user. It may have changed since its import.
+    /// The file to show to the user. It lies under a folder that the user has chosen, and may have changed since its import.
     pub fn find(&self, image: &ImageRef) -> ImageFile {
         match self.places_of(image).count() {
             0 | 1 => self.first_usable(image, false),
@@ -97,12 +101,12 @@ impl Roots {
         }
     }
 
-    /// The same for anything that leaves the program, which must also have the recorded hash.
+    /// Like `find`, but the file must have the recorded hash. Use it for anything that leaves the program.
     pub fn find_unchanged(&self, image: &ImageRef) -> ImageFile {
         self.first_usable(image, true)
     }
 
-    /// As `find`, where the cause does not matter.
+    /// Like `find`, where the cause does not matter.
     pub fn locate(&self, image: &ImageRef) -> Option<PathBuf> {
         self.find(image).ok()
     }
@@ -120,7 +124,7 @@ impl Roots {
         self.places_of(image).map(|(root, _)| &root.place).filter(|place| place.is_dir()).last()
     }
 
-    /// The same, for reading files that have no recorded hash, such as a licence. A folder that the user has not named
+    /// Like `folder_of`, for reading files that have no recorded hash, such as a licence. A folder that the user has not named
     /// has to hold the image itself.
     pub fn readable_folder_of(&self, image: &ImageRef) -> Option<&PathBuf> {
         let is_readable = |(root, path): &(&Root, &String)| match self.access_to_root(root) {
@@ -138,7 +142,7 @@ impl Roots {
         self.places_of(image).flat_map(|(root, path)| root.recorded.iter().map(move |folder| folder.join(path)))
     }
 
-    /// Where it is looked for, in turn.
+    /// Each root and path where the image is looked for, in order.
     fn places_of<'a: 'b, 'b>(&'a self, image: &'b ImageRef) -> impl Iterator<Item = (&'a Root, &'b String)> {
         let relinked = image.sha256.as_ref().and_then(|sha256| self.relinked.get(sha256));
         relinked.into_iter().chain([image]).filter_map(|image| Some((self.roots.get(&image.root)?, &image.path)))
@@ -173,7 +177,7 @@ impl Roots {
         if starts_as_an_image(&real).map_err(|_| ImageFault::Missing)? { Ok(file) } else { Err(ImageFault::NotAnImage) }
     }
 
-    /// `real` is a path with no links.
+    /// The access that the chosen folders give to a path, which must have no links.
     pub(super) fn access_to(&self, real: &Path) -> Option<Access> {
         self.allowed.iter().filter(|(folder, _)| real.starts_with(folder)).map(|(_, access)| *access).max()
     }

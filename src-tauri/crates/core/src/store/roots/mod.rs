@@ -1,4 +1,7 @@
-//! The folders that images lie under. Each is remembered twice, so the workspace can move alone or with its images.
+//! Roots: the folders that images lie under.
+//!
+//! Each is recorded both by its absolute path and relative to the workspace, so the workspace can be moved alone or
+//! together with its images.
 
 mod chosen;
 mod finding;
@@ -23,10 +26,11 @@ use crate::model::stored::EARLIER_ROOTS_KEY;
 use crate::model::{ImageRef, unclaimed};
 use crate::store::Snapshot;
 
+/// A workspace's roots, and which folders may be read.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Roots {
     roots: BTreeMap<String, Root>,
-    /// By SHA-256.
+    /// Where images were found again after they had moved, by SHA-256.
     relinked: BTreeMap<String, ImageRef>,
     /// The folders that may be read: the workspace's own, and those that the user has chosen for it.
     allowed: Vec<(PathBuf, Access)>,
@@ -42,11 +46,12 @@ struct Root {
     place: PathBuf,
     /// False if that folder only has the right name, and is read for lack of a better one.
     is_certain: bool,
-    /// For one of the earlier roots whose two places agree. That suggests the user's own workspace, and proves nothing.
+    /// The access that it has without having been chosen. Only one of the earlier roots whose two places agree has any: that
+    /// suggests the user's own workspace, but does not prove it.
     implied: Option<Access>,
 }
 
-/// By a root's two places, whether the relative one holds its set. Finding out reads files, so it is done once.
+/// A cache of whether a root's relative place holds its set, by the root's two places. Finding that out reads files.
 #[derive(Default)]
 pub(super) struct ComparedPlaces(Mutex<HashMap<[PathBuf; 2], bool>>);
 
@@ -57,7 +62,7 @@ impl ComparedPlaces {
 }
 
 impl Roots {
-    /// Without the folders and the relinked files of any other image.
+    /// Keeps only the roots and the relinked files that these images need.
     pub fn only_of(mut self, images: &[ImageRef]) -> Self {
         let hashes = std::collections::HashSet::<_>::from_iter(images.iter().flat_map(|image| &image.sha256));
         self.relinked.retain(|sha256, _| hashes.contains(sha256));
@@ -86,7 +91,7 @@ impl Roots {
         }
     }
 
-    /// As if the user had chosen this folder, which has no links in its path.
+    /// Allows reading a folder, without recording the choice. Its path must have no links.
     pub fn allow(&mut self, folder: &Path) {
         self.allowed.push((folder.to_owned(), Access::Any));
     }
@@ -105,7 +110,7 @@ impl Workspace {
         Ok(Roots { foreign_ids, ..self.roots_with(db, relinked).await? })
     }
 
-    /// Enough to find one image, at a cost that does not grow with the workspace.
+    /// Enough of the roots to find one image, at a cost that does not grow with the workspace.
     pub(crate) async fn roots_of(&self, db: &mut Snapshot, image: &ImageRef) -> Result<Roots> {
         let relinked = sqlx::query_as("SELECT * FROM relinked WHERE sha256 = ?")
             .bind(&image.sha256)
@@ -115,17 +120,17 @@ impl Workspace {
     }
 
     async fn roots_with(&self, db: &mut Snapshot, relinked: Vec<ImageRef>) -> Result<Roots> {
-        let rows: Vec<(String, String, String)> =
-            sqlx::query_as("SELECT * FROM root").fetch_all(db.connection()).await?;
+        let rows = root_rows(db).await?;
         let earlier: Option<Vec<String>> = read_local(db, EARLIER_ROOTS_KEY).await?;
         let place_of = |written: &String| resolved(self.folder().join(written));
-        let absolutes: Vec<PathBuf> = rows.iter().map(|(_, absolute, _)| place_of(absolute)).collect();
+        let absolutes: Vec<PathBuf> = rows.iter().map(|row| place_of(&row.absolute)).collect();
         let mut roots = BTreeMap::new();
-        for ((id, written, relative), absolute) in rows.iter().zip(&absolutes) {
-            let recorded @ [_, relative] = &[absolute.clone(), place_of(relative)];
+        for (RootRow { id, absolute: written, relative }, absolute) in rows.iter().zip(&absolutes) {
+            let relative = &place_of(relative);
+            let recorded = [absolute.clone(), relative.clone()];
             let (place, is_certain) = if absolute == relative || !relative.is_dir() {
                 (absolute, true)
-            } else if self.holds_its_set(db, id, recorded).await? {
+            } else if self.holds_its_set(db, id, &recorded).await? {
                 (relative, true)
             } else if absolute.is_dir() || absolutes.contains(relative) {
                 (absolute, true)
@@ -135,7 +140,7 @@ impl Workspace {
             let is_earlier = earlier.as_ref().is_none_or(|earlier| earlier.contains(id));
             let implied =
                 (is_earlier && Path::new(written).is_absolute() && absolute == relative).then_some(Access::ByHash);
-            roots.insert(id.clone(), Root { recorded: recorded.clone(), place: place.clone(), is_certain, implied });
+            roots.insert(id.clone(), Root { recorded, place: place.clone(), is_certain, implied });
         }
 
         let mut allowed = vec![(self.folder().to_owned(), Access::Any)];
@@ -168,32 +173,47 @@ impl Workspace {
     }
 }
 
+/// A row of the `root` table.
+#[derive(sqlx::FromRow)]
+struct RootRow {
+    id: String,
+    absolute: String,
+    /// From the workspace's folder.
+    relative: String,
+}
+
+async fn root_rows(db: &mut Snapshot) -> Result<Vec<RootRow>> {
+    Ok(sqlx::query_as("SELECT * FROM root").fetch_all(db.connection()).await?)
+}
+
 /// Whether this user has chosen the folder, or one inside it, for a workspace that is no copy of this one.
 pub(crate) async fn is_read_by_another(db: &mut Snapshot, folder: &Path) -> Result<bool> {
     Ok(chosen::is_chosen_for_another(&first_batch(db).await?, folder))
 }
 
-/// Its id. It is empty until the first import.
+/// The id of the workspace's first batch. It is empty until the first import.
 async fn first_batch(db: &mut Snapshot) -> Result<String> {
     let first = "SELECT id FROM batch WHERE +published NOT NULL ORDER BY seq LIMIT 1";
     Ok(sqlx::query_scalar(first).fetch_optional(db.connection()).await?.unwrap_or_default())
 }
 
+/// The path with its links resolved, or the path itself if it does not exist.
 fn resolved(path: PathBuf) -> PathBuf {
     dunce::canonicalize(&path).unwrap_or(path)
 }
 
-/// `relative` from `folder`, with no look at the disk.
+/// Joins `relative` to `folder` as text, so that no link is followed.
 fn beside(folder: &Path, relative: &str) -> PathBuf {
     if Path::new(relative).is_absolute() {
         return relative.into();
     }
-    tidy(relative).split('/').fold(folder.to_owned(), |mut path, part| {
+    let mut path = folder.to_owned();
+    for part in tidy(relative).split('/') {
         if part == ".." {
-            _ = path.pop()
+            path.pop();
         } else {
-            path.push(part)
+            path.push(part);
         }
-        path
-    })
+    }
+    path
 }

@@ -1,4 +1,4 @@
-//! Writing down where images lie, and which folders the user has chosen.
+//! Recording where images lie, and which folders the user has chosen.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::chosen::{ChosenFolder, choose};
-use super::{Access, Roots, first_batch};
+use super::{Access, RootRow, Roots, first_batch, root_rows};
 use crate::base::error::{AtPath, Result};
 use crate::base::json::to_json;
 use crate::base::message::{Notices, localised};
@@ -17,7 +17,7 @@ use crate::store::{Snapshot, Workspace, WriteTransaction, read_local, write_loca
 
 /// The roots as they were before an import.
 pub(crate) struct RootsBefore {
-    rows: Vec<(String, String, String)>,
+    rows: Vec<RootRow>,
     earlier: Option<Vec<String>>,
     imports: i64,
 }
@@ -28,23 +28,28 @@ impl Workspace {
         self.allow_folder(folder, self.folder(), Access::Any).await
     }
 
-    /// `home` is the folder that the workspace will lie in.
+    /// Records that this workspace may read a folder. `home` is the folder that the workspace will lie in.
     async fn allow_folder(&self, folder: &Path, home: &Path, access: Access) -> Result<()> {
         let workspace = first_batch(&mut self.begin_read().await?).await?;
         if workspace.is_empty() {
             return Ok(());
         }
-        let (absolute, relative) = (folder.to_string_lossy().into_owned(), relative(folder, home));
-        choose(ChosenFolder { workspace, absolute, relative, needs_hash: access == Access::ByHash })
+        choose(ChosenFolder {
+            workspace,
+            absolute: folder.to_string_lossy().into_owned(),
+            relative: relative(folder, home),
+            needs_hash: access == Access::ByHash,
+        })
     }
 
-    /// `roots` are ids with their folders. It comes before the import's batch, so that no kill leaves samples without them.
+    /// Records roots, each an id with its folder. Call it before writing an import's batch, so that a crash cannot leave
+    /// samples without their roots.
     pub(crate) async fn remember_roots(&self, roots: &[(&str, &Path)]) -> Result<RootsBefore> {
         let mut db = self.begin_write().await?;
         let before = RootsBefore {
-            rows: sqlx::query_as("SELECT * FROM root").fetch_all(db.connection()).await?,
+            rows: root_rows(&mut db).await?,
             earlier: read_local(&mut db, EARLIER_ROOTS_KEY).await?,
-            imports: imports(&mut db).await?,
+            imports: count_imports(&mut db).await?,
         };
         for (id, folder) in roots {
             insert_root(&mut db, id, folder, self.folder()).await?;
@@ -53,9 +58,9 @@ impl Workspace {
         Ok(before)
     }
 
-    /// An import can fail after its batch was written, while the scores catch up.
+    /// Whether an import's batch has been published since. An import can fail after that, while its scores catch up.
     pub(crate) async fn has_imported_since(&self, before: &RootsBefore) -> Result<bool> {
-        Ok(imports(&mut self.begin_read().await?).await? > before.imports)
+        Ok(count_imports(&mut self.begin_read().await?).await? > before.imports)
     }
 
     /// Takes back `remember_roots` for these ids.
@@ -64,14 +69,16 @@ impl Workspace {
         let delete = sqlx::query("DELETE FROM root WHERE id IN (SELECT value FROM json_each(?))");
         delete.bind(to_json(ids)).execute(db.connection()).await?;
         let insert = "INSERT OR IGNORE INTO root SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?)";
-        sqlx::query(insert).bind(to_json(&before.rows)).execute(db.connection()).await?;
+        let rows = Vec::from_iter(before.rows.iter().map(|row| [&row.id, &row.absolute, &row.relative]));
+        sqlx::query(insert).bind(to_json(&rows)).execute(db.connection()).await?;
         if before.earlier.is_none() {
             delete_local(&mut db, EARLIER_ROOTS_KEY).await?;
         }
         db.commit().await
     }
 
-    /// `paths` are under `folder`, by SHA-256. The files that have these hashes may be read there from now on.
+    /// Records where images were found: `paths` maps each SHA-256 to a path under `folder`. From now on, a file with such a
+    /// hash may be read there.
     pub(crate) async fn remember_images(&self, folder: &Path, paths: &(impl Serialize + Sync)) -> Result<()> {
         let folder = dunce::canonicalize(folder).at_path(folder)?;
         self.allow_folder(&folder, self.folder(), Access::ByHash).await?;
@@ -91,7 +98,7 @@ impl Workspace {
         db.commit().await
     }
 
-    /// The same for a folder that travels with the workspace, so that the file names no place on this computer.
+    /// Like `remember_images`, for a folder that travels with the workspace. No path of this computer is recorded.
     pub(crate) async fn remember_images_beside(&self, folder: &str, paths: &(impl Serialize + Sync)) -> Result<()> {
         let mut db = self.begin_write().await?;
         note_earlier_roots(&mut db).await?;
@@ -100,7 +107,7 @@ impl Workspace {
         db.commit().await
     }
 
-    /// Another workspace's folders, for a file that will lie in `home`. It may read what that one may.
+    /// Copies another workspace's roots into this file, which will lie in `home`. It may then read what the other may.
     pub(crate) async fn take_roots(&self, roots: &Roots, home: &Path) -> Result<()> {
         let mut db = self.begin_write().await?;
         let implied = roots.roots.iter().filter(|(_, root)| root.implied.is_some()).map(|(id, _)| id);
@@ -119,9 +126,9 @@ impl Workspace {
         Ok(())
     }
 
-    /// The same for a share of `source`, which must not tell its reader how this computer's folders are laid out.
+    /// Like `take_roots`, for a share of `source`, which must not tell its reader how this computer's folders are laid out.
     ///
-    /// A folder near `home` is recorded by the way there. Any other is recorded by its name, as if it lay in `home`.
+    /// A folder near `home` is recorded by its relative path. Any other is recorded by its name, as if it lay in `home`.
     pub(crate) async fn take_roots_as_share(
         &self,
         source: &Workspace,
@@ -163,11 +170,12 @@ impl Workspace {
     }
 }
 
-async fn imports(db: &mut Snapshot) -> Result<i64> {
+async fn count_imports(db: &mut Snapshot) -> Result<i64> {
     let count = "SELECT count(*) FROM batch WHERE kind = 'import' AND published NOT NULL";
     Ok(sqlx::query_scalar(count).fetch_one(db.connection()).await?)
 }
 
+/// Lists today's roots under `EARLIER_ROOTS_KEY`, unless that has been done. Call it before adding a root.
 async fn note_earlier_roots(db: &mut WriteTransaction) -> Result<()> {
     let note = "INSERT OR IGNORE INTO local SELECT ?, json_group_array(id) FROM root";
     sqlx::query(note).bind(EARLIER_ROOTS_KEY).execute(db.connection()).await?;

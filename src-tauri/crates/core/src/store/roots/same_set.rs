@@ -12,24 +12,30 @@ use crate::model::ImageRef;
 pub(super) const COMPARED: usize = 16;
 const LABEL_EXTENSIONS: &[&str] = &["txt", "json", "jsonl", "csv", "tsv", "xml"];
 
-/// `images` are some of those that were imported from `original`.
+/// Whether `folder` is a copy of `original`. `images` are some of those that were imported from `original`.
 pub(super) fn is_same_set(folder: &Path, original: &Path, images: &[ImageRef]) -> bool {
     let has_its_hash = |image: &ImageRef| {
-        let file = Some(folder.join(&image.path)).filter(|file| is_image_name(&image.path) && file.is_file())?;
+        let file = folder.join(&image.path);
+        if !is_image_name(&image.path) || !file.is_file() {
+            return None;
+        }
         Some(file_sha256(&file).ok() == image.sha256)
     };
     let present: Vec<bool> = images.iter().filter_map(has_its_hash).collect();
     let unchanged = present.iter().filter(|is_unchanged| **is_unchanged).count();
-    // Two sets may share a blank page, so one image among many is too little.
+    // Two sets may have the same blank page, so one image among many is too little.
     let has_same_images = unchanged > 0 && 2 * unchanged >= present.len();
-    has_same_images || if original.is_dir() { has_same_labels(folder, original) } else { images.is_empty() }
+    if has_same_images {
+        return true;
+    }
+    if original.is_dir() { has_same_labels(folder, original) } else { images.is_empty() }
 }
 
-/// This knows a copy in which every image was changed.
+/// Whether the label files are the same. This recognises a copy in which every image was changed.
 fn has_same_labels(folder: &Path, original: &Path) -> bool {
     let mut files = entries(original).unwrap_or_default();
     files.retain(|file| has_extension(file, LABEL_EXTENSIONS) && file.is_file());
-    let hash = |file: &Path| file.is_file().then(|| file_sha256(file).ok()).flatten();
+    let hash = |file: &Path| if file.is_file() { file_sha256(file).ok() } else { None };
     let is_copied = |file: &Path| hash(&folder.join(file.file_name().unwrap_or_default())) == hash(file);
     !files.is_empty() && files.iter().take(COMPARED).all(|file| is_copied(file))
 }

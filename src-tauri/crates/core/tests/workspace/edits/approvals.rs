@@ -78,7 +78,7 @@ async fn an_approval_holds_through_the_approvers_own_typing() {
     let workspace = folder.open("set").await;
     approve(&workspace).await;
     workspace.set(json!({"sample": "s0", "label": "one"})).await;
-    workspace.save_label("a", "s0", "two", Some("one"), Gesture::default()).await.unwrap();
+    workspace.save_content("a", ("s0", None), "two", Some("one"), Gesture::default()).await.unwrap();
     assert!(is_approved(&workspace).await);
 }
 

@@ -68,7 +68,7 @@ async fn a_choice_that_a_conflict_does_not_offer_settles_nothing() {
     }
     let seen = Some(conflict(&workspace, "s0").await.options.into_iter().map(|side| side.edit).collect());
     let typed_over = workspace.label("s0").await;
-    workspace.save_label("a", "s0", "typed", typed_over.as_deref(), Gesture::default()).await.unwrap();
+    workspace.save_content("a", ("s0", None), "typed", typed_over.as_deref(), Gesture::default()).await.unwrap();
     workspace.set(json!({"sample": "s0", "status": "approved"})).await;
     assert!(settle(&workspace, Settlement { seen, ..taking("s0", Choice::Side(1)) }).await.is_err());
     assert_eq!(workspace.queue(Queue::Conflicts).await, ["s0"]);

@@ -79,7 +79,7 @@ async fn one_visit_to_the_editor_is_one_undo_and_one_line_of_history() {
     let workspace = folder.open("set").await;
     let job = Job::default();
     for (text, seen) in [("a", &*label(0)), ("ab", "a"), ("abc", "ab")] {
-        workspace.save_label("a", "s0", text, Some(seen), VISIT).await.unwrap();
+        workspace.save_content("a", ("s0", None), text, Some(seen), VISIT).await.unwrap();
     }
     assert_eq!(workspace.sample("s0").await.unwrap().history.len(), 2);
     workspace.undo("a", &job).await.unwrap();
@@ -114,7 +114,7 @@ async fn typing_over_a_label_that_changed_meanwhile_keeps_both() {
     let folder = Folder::with_set(1);
     let workspace = folder.open("set").await;
     workspace.try_edit("b", &[json!({"sample": "s0", "label": "theirs"})]).await.unwrap();
-    workspace.save_label("a", "s0", "mine", Some(&label(0)), VISIT).await.unwrap();
+    workspace.save_content("a", ("s0", None), "mine", Some(&label(0)), VISIT).await.unwrap();
     let mut options: Vec<_> = workspace.sample("s0").await.unwrap().conflicts[0]
         .options
         .iter()

@@ -1,4 +1,4 @@
-//! Undo and redo. Both append, and both go by steps: a step is a gesture, an import or a job.
+//! Undo and redo. Both append to the log, and both reverse one step: a gesture, an import or a job.
 
 mod of_gestures;
 mod of_sources;
@@ -14,17 +14,18 @@ use ts_rs::TS;
 
 use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::base::job::Job;
-use crate::base::json::to_json;
+use crate::base::json::{from_json, to_json};
 use crate::base::message::Localised;
 use crate::model::Catalog;
 use crate::model::log::{BatchKind, Edit, Field, Log, NewEdit, Slot};
+use crate::model::scheme::SchemeFile;
 use crate::store::{Applied, NewBatch, Workspace};
 
 /// What an undo took back, or a redo brought back.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Reversal {
     pub edits: usize,
-    /// Those that changed.
+    /// The samples that changed.
     pub samples: Vec<String>,
     /// `edit`, `import` or `job`.
     pub kind: BatchKind,
@@ -34,6 +35,7 @@ pub struct Reversal {
     pub time: String,
 }
 
+/// What `undo_or_ask` did.
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Undoing {
@@ -49,8 +51,8 @@ impl Workspace {
         self.reverse_unasked(Steps::new(BatchKind::Undo, author), job).await
     }
 
-    /// For a key, which is easily pressed once too often. It stops at a job, and at an import that is not the very
-    /// last thing that the author did.
+    /// Undo for the keyboard, where the key is easily pressed once too often. It asks first before it takes back a job, or
+    /// an import that is not the very last thing that the author did.
     pub async fn undo_or_ask(&self, author: &str, job: &Job) -> Result<Undoing> {
         let asks_first =
             |step: &Step| step.kind == BatchKind::Job || (step.kind == BatchKind::Import && !step.is_latest);
@@ -69,7 +71,7 @@ impl Workspace {
         }
     }
 
-    /// Passes over the steps whose reversal changes nothing.
+    /// Reverses the next step, skipping any whose reversal would change nothing.
     async fn reverse_next(&self, mut steps: Steps<'_>, asks_first: fn(&Step) -> bool, job: &Job) -> Result<Undoing> {
         loop {
             let step = steps.next(&mut self.begin_read().await?).await?;
@@ -82,7 +84,7 @@ impl Workspace {
         }
     }
 
-    /// None if that changes nothing, as with a visit to the editor that ended where it began.
+    /// Reverses one step. None if that changes nothing, as with a visit to the editor that ended where it began.
     async fn reverse(&self, step: &Step<'_>, job: &Job) -> Result<Option<Reversal>> {
         let what = self.summary(step).await?;
         let mut db = self.begin_read().await?;
@@ -92,24 +94,31 @@ impl Workspace {
         let plan = |_: &Catalog, log: &Log| {
             let edits = step.edits_for(log).map_err(|error| error.at(&log.sample))?;
             if let Some(slices) = &slices {
-                slices.lock().expect("no panic under the lock").note(&log.with(&edits, step.direction, &step.id))?;
+                slices.lock().expect("the slices are only read or added to under the lock").note(&log.with(
+                    &edits,
+                    step.direction,
+                    &step.id,
+                ))?;
             }
             Ok(edits)
         };
         let plan_catalog = |catalog: &Catalog| {
             let edits = step.edits_for(&catalog.log)?;
             match &slices {
-                Some(slices) => slices.lock().expect("no panic under the lock").cover(edits),
+                Some(slices) => {
+                    slices.lock().expect("the slices are only read or added to under the lock").cover(edits)
+                }
                 None => Ok(edits),
             }
         };
-        let heading = NewBatch { gesture: Some(&step.id), ..NewBatch::new(step.direction, step.author) };
-        let Applied { edits, samples } = self.write_with_catalog(heading, &samples, job, plan, plan_catalog).await?;
+        let batch = NewBatch { gesture: Some(&step.id), ..NewBatch::new(step.direction, step.author) };
+        let Applied { edits, samples } = self.write_with_catalog(batch, &samples, job, plan, plan_catalog).await?;
         Ok((edits > 0).then(|| Reversal { edits, samples, kind: step.kind, what, time: step.time.clone() }))
     }
 }
 
 impl Step<'_> {
+    /// The edits that reverse this step in one log.
     fn edits_for(&self, log: &Log) -> Result<Vec<NewEdit>> {
         let mut edits = Vec::new();
         // No undo makes a private set public.
@@ -127,7 +136,7 @@ impl Step<'_> {
         Ok(edits)
     }
 
-    /// Taking back what brought a sample, a region or a run would hide all that has been done on it since.
+    /// Fails if the undo would remove a sample, a region or a run that has been worked on since, which would hide that work.
     fn require_no_work_hidden(&self, before: &Log, edits: &[NewEdit]) -> Result<()> {
         let after = &before.with(edits, self.direction, &self.id);
         let loses_sample = edits.iter().any(|edit| edit.slot.field == Field::Image) && !after.is_sample();
@@ -143,8 +152,10 @@ impl Step<'_> {
     }
 }
 
+/// The error for a step that cannot be reversed because of this later edit.
 fn changed_since(slot: &Slot, edit: &Edit) -> Error {
-    let (field, who) = (&slot.field, &edit.batch.author);
+    let field = &slot.field;
+    let who = &edit.batch.author;
     match edit.batch.step {
         Some(_) => input_error!(
             "`{who}` has since changed `{field}`, so nothing was taken back. Restore a value from the history, reject a sample or remove a run instead.",
@@ -168,23 +179,30 @@ fn nothing_to_reverse(direction: BatchKind, author: &str) -> Error {
     error.coded(ErrorCode::NotFound)
 }
 
-/// The categories and the difficulties that samples will have once a step is reversed. The scheme must go on listing them.
+/// The categories and the difficulties that samples will have once a step is reversed. The scheme must still list them.
 #[derive(Default)]
-struct Slices([BTreeSet<String>; 2]);
+struct Slices {
+    categories: BTreeSet<String>,
+    difficulties: BTreeSet<String>,
+}
 
 impl Slices {
+    /// Adds those of one sample.
     fn note(&mut self, log: &Log) -> Result<()> {
-        for (ids, field) in self.0.iter_mut().zip([Field::Category, Field::Difficulty]).filter(|_| log.is_sample()) {
-            ids.extend(log.read::<String>(&field.own())?);
+        if log.is_sample() {
+            self.categories.extend(log.read::<String>(&Field::Category.own())?);
+            self.difficulties.extend(log.read::<String>(&Field::Difficulty.own())?);
         }
         Ok(())
     }
 
+    /// Adds them to every scheme that these edits set.
     fn cover(&self, mut edits: Vec<NewEdit>) -> Result<Vec<NewEdit>> {
-        let [categories, difficulties] = self.0.each_ref().map(Vec::from_iter);
+        let categories = Vec::from_iter(&self.categories);
+        let difficulties = Vec::from_iter(&self.difficulties);
         for edit in edits.iter_mut().filter(|edit| edit.slot.field == Field::Scheme) {
-            let Some(text) = crate::base::json::from_json::<Option<String>>(&edit.value)? else { continue };
-            let file = crate::model::scheme::SchemeFile::from_stored(&text)?;
+            let Some(text) = from_json::<Option<String>>(&edit.value)? else { continue };
+            let file = SchemeFile::from_stored(&text)?;
             edit.value = to_json(&file.covering(&categories, &difficulties)?.to_stored());
         }
         Ok(edits)

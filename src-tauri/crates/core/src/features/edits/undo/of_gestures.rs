@@ -6,9 +6,11 @@ use crate::base::error::Result;
 use crate::base::json::to_json;
 use crate::model::log::{BatchKind, Edit, FieldHistory, NULL, NewEdit, Slot};
 
+/// The edits that reverse the step in one field. There are several if that brings a conflict back.
 pub(super) fn reverse(step: &Step, slot: &Slot, trail: FieldHistory) -> Result<Vec<NewEdit>> {
     let ours: Vec<&Edit> = trail.0.iter().filter(|edit| step.made_last(edit)).collect();
     let Some(last) = ours.last() else { return Ok(Vec::new()) };
+    // The values that the step left, and below, those that the field had before it.
     let left: Vec<&str> =
         ours.iter().filter(|edit| edit.batch.seq == last.batch.seq).map(|edit| &*edit.value).collect();
 
@@ -26,28 +28,30 @@ pub(super) fn reverse(step: &Step, slot: &Slot, trail: FieldHistory) -> Result<V
     let is_still_ours = |head: &&Edit| {
         left.contains(&&*head.value) && (head.batch.kind == BatchKind::Undo || head.batch.is_by(step.author))
     };
-    let (standing, others): (Vec<&Edit>, Vec<&Edit>) = trail.heads().into_iter().partition(is_still_ours);
-    if standing.is_empty() {
+    let (still_ours, others): (Vec<&Edit>, Vec<&Edit>) = trail.heads().into_iter().partition(is_still_ours);
+    if still_ours.is_empty() {
         // Another copy has taken the same gesture back.
         if others.iter().any(|other| other.batch.kind == step.direction && other.batch.gesture == step.id) {
             return Ok(Vec::new());
         }
         return Err(changed_since(slot, others.first().copied().or(trail.0.last()).unwrap_or(last)));
     }
-    if let Some(rival) = others.first() {
+    if let Some(other_side) = others.first() {
         // Withdrawing from a conflict leaves the other side's value.
-        earlier = vec![&rival.value];
+        earlier = vec![&other_side.value];
     }
-    let mut replaces = Some(standing);
+    // The first new edit replaces ours. Any others replace nothing, and so stand beside it as a conflict.
+    let mut replaces = Some(still_ours);
     Ok(earlier
         .into_iter()
         .map(|value| NewEdit::new(slot.clone(), value.into(), replaces.take().unwrap_or_default()))
         .collect())
 }
 
-/// Only the parts that the step changed go back, so whatever else has been added to the scheme stays.
+/// Like `reverse`, for the scheme. Only the parts that the step changed go back, so whatever else has been added to the scheme stays.
 pub(super) fn reverse_scheme(step: &Step, slot: &Slot, trail: FieldHistory) -> Result<Vec<NewEdit>> {
-    let (ours, heads): (Vec<&Edit>, _) = (trail.0.iter().filter(|edit| step.made_last(edit)).collect(), trail.heads());
+    let ours: Vec<&Edit> = trail.0.iter().filter(|edit| step.made_last(edit)).collect();
+    let heads = trail.heads();
     let &[edit] = &*ours else { return reverse(step, slot, trail) };
     let (Some(before), Some(now)) = (trail.scheme_before(edit)?, trail.merged_scheme(&heads)?) else {
         return reverse(step, slot, trail);
@@ -71,8 +75,8 @@ pub(super) fn reverse_scheme(step: &Step, slot: &Slot, trail: FieldHistory) -> R
         true => (heads[0].scheme()?.merged_with(&before.file, Some(&after)).file, &heads[..1]),
         false => (reversed.file, &heads[..]),
     };
-    let changes = !file.is_same_as(&now.file);
-    Ok(Vec::from_iter(
-        changes.then(|| NewEdit::new(slot.clone(), to_json(&file.to_stored()), replaced.iter().copied())),
-    ))
+    if file.is_same_as(&now.file) {
+        return Ok(Vec::new());
+    }
+    Ok(vec![NewEdit::new(slot.clone(), to_json(&file.to_stored()), replaced.iter().copied())])
 }

@@ -1,14 +1,15 @@
-//! Reversing an import or a job, whose edits become void. `log/undone.rs` has how that is read.
+//! Reversing an import or a job, whose edits become void. `model/log/undone.rs` says how void edits are read.
 
 use super::changed_since;
 use super::steps::Step;
 use crate::base::error::Result;
 use crate::model::log::{BatchKind, Edit, FieldHistory, NewEdit, Slot};
 
-/// What someone has put in the place of the step's value stays.
+/// The edit that voids the step's edits of one field. A value that someone has put in their place stays.
 pub(super) fn undo(step: &Step, slot: &Slot, trail: FieldHistory) -> Option<NewEdit> {
     let is_ours = |edit: &&Edit| step.own_batches.contains(&edit.batch.seq) && !edit.is_void;
-    let (first, last) = (trail.0.iter().find(is_ours)?, trail.0.iter().rfind(is_ours)?);
+    let first = trail.0.iter().find(is_ours)?;
+    let last = trail.0.iter().rfind(is_ours)?;
     // A change that was taken back leaves the step's value in an edit of its own, which has to go with the step.
     let mut repeats = trail.heads();
     repeats.retain(|head| {
@@ -17,13 +18,15 @@ pub(super) fn undo(step: &Step, slot: &Slot, trail: FieldHistory) -> Option<NewE
     });
     let between = trail.lineage(repeats.iter().copied());
     let is_between = |edit: &Edit| between.contains(&*edit.id()) && trail.lineage([edit]).contains(&*first.id());
-    let goes = |edit: &&Edit| is_ours(edit) || repeats.iter().any(|head| head.seq == edit.seq) || is_between(edit);
-    let void: Vec<&Edit> = trail.0.iter().rev().filter(goes).collect();
+    let becomes_void =
+        |edit: &&Edit| is_ours(edit) || repeats.iter().any(|head| head.seq == edit.seq) || is_between(edit);
+    let void: Vec<&Edit> = trail.0.iter().rev().filter(becomes_void).collect();
     let is_void = |edit: &Edit| edit.is_void || void.iter().any(|gone| gone.seq == edit.seq);
-    let left = Vec::from_iter(trail.0.iter().map(|edit| Edit { is_void: is_void(edit), ..edit.clone() }));
-    Some(NewEdit::new(slot.clone(), FieldHistory(&left).value().to_owned(), void))
+    let after_undo = Vec::from_iter(trail.0.iter().map(|edit| Edit { is_void: is_void(edit), ..edit.clone() }));
+    Some(NewEdit::new(slot.clone(), FieldHistory(&after_undo).value().to_owned(), void))
 }
 
+/// The edit that brings the step's value of one field back. Fails if someone has given the field another since the undo.
 pub(super) fn redo(step: &Step, slot: &Slot, trail: FieldHistory) -> Result<Option<NewEdit>> {
     let Some(undo) = trail.0.iter().find(|edit| step.made_last(edit)) else { return Ok(None) };
     let Some(redo) = trail.redo(slot, undo) else { return Ok(None) };

@@ -1,4 +1,4 @@
-//! Finding the step that an undo or a redo comes to next.
+//! Finding the next step to undo or redo.
 
 use std::collections::HashSet;
 
@@ -14,6 +14,7 @@ pub(super) struct Steps<'a> {
     /// `Undo` or `Redo`.
     direction: BatchKind,
     author: &'a str,
+    /// The ids of the steps that have been looked at.
     seen: HashSet<String>,
     /// The place in the log of the last batch that was looked at.
     reached: i64,
@@ -24,9 +25,11 @@ pub(super) struct Step<'a> {
     pub direction: BatchKind,
     pub author: &'a str,
     pub id: String,
-    /// These three are of its first batch.
+    /// The kind of its first batch.
     pub kind: BatchKind,
+    /// The time of its first batch.
     pub time: String,
+    /// The reason of its first batch.
     pub reason: String,
     /// The author has done nothing since, not even an undo.
     pub is_latest: bool,
@@ -43,19 +46,24 @@ impl<'a> Steps<'a> {
         Self { direction, author, seen: HashSet::new(), reached: i64::MAX }
     }
 
-    /// Fails when there is none.
+    /// The next step that can be reversed in this direction. Fails if there is none.
     pub async fn next(&mut self, db: &mut Snapshot) -> Result<Step<'a>> {
         loop {
             let earlier = queries::undo::batch_before(db, self.author, self.reached).await?;
             let is_undoing = self.direction == BatchKind::Undo;
+            // A redo goes back only over undos and redos. Any newer step ends the search.
             let Some(UndoableBatch { published, kind, step: id }) =
                 earlier.filter(|batch| is_undoing || batch.kind.is_reversal())
             else {
                 return Err(nothing_to_reverse(self.direction, self.author));
             };
-            let is_latest = std::mem::replace(&mut self.reached, published) == i64::MAX;
-            if self.seen.insert(id.clone())
-                && (kind == BatchKind::Undo) != is_undoing
+            let is_latest = self.reached == i64::MAX;
+            self.reached = published;
+            // A step's last batch tells whether it is undone at present.
+            let is_last_of_step = self.seen.insert(id.clone());
+            let is_undone = kind == BatchKind::Undo;
+            if is_last_of_step
+                && is_undone != is_undoing
                 && let Some(step) = self.step(db, id, is_latest).await?
             {
                 return Ok(step);
@@ -63,7 +71,7 @@ impl<'a> Steps<'a> {
         }
     }
 
-    /// None if all that is here of it are undos and redos.
+    /// Reads one step. None if this copy made only undos and redos of it.
     async fn step(&self, db: &mut Snapshot, id: String, is_latest: bool) -> Result<Option<Step<'a>>> {
         let batches = queries::undo::batches_of_step(db, self.author, &id).await?;
         let own = || batches.iter().filter(|batch| !batch.kind.is_reversal());
@@ -88,11 +96,12 @@ impl<'a> Steps<'a> {
 }
 
 impl Step<'_> {
+    /// Whether the edit is in one of `last_batches`.
     pub fn made_last(&self, edit: &Edit) -> bool {
         self.last_batches.contains(&edit.batch.seq)
     }
 
-    /// Those that it touched, and those with later work on a run that it brought.
+    /// The samples that it changed, and those with later work on a run that it brought.
     pub async fn samples(&self, db: &mut Snapshot) -> Result<Vec<String>> {
         let mut samples =
             indexmap::IndexSet::<String>::from_iter(queries::undo::samples_changed(db, &self.last_batches).await?);
@@ -104,15 +113,15 @@ impl Step<'_> {
         Ok(samples.into_iter().collect())
     }
 
-    /// Of the samples that it did not touch. None if it leaves the scheme alone.
+    /// The categories and difficulties of the samples that it did not change. None if it did not change the scheme.
     pub async fn slices_elsewhere(&self, db: &mut Snapshot) -> Result<Option<Slices>> {
         if !queries::undo::changes_scheme(db, &self.last_batches).await? {
             return Ok(None);
         }
         let mut slices = Slices::default();
         for CellKey { category, difficulty } in queries::undo::cells_of_other_samples(db, &self.last_batches).await? {
-            slices.0[0].insert(category);
-            slices.0[1].insert(difficulty);
+            slices.categories.insert(category);
+            slices.difficulties.insert(difficulty);
         }
         Ok(Some(slices))
     }

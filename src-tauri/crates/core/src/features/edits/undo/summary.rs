@@ -1,4 +1,4 @@
-//! A step in words.
+//! Describing a step for people, such as "the import that added 3 samples".
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -65,25 +65,28 @@ fn field_title(catalog: &Catalog, field: &Field) -> Localised {
 
 fn of_source(step: &Step, catalog: &Catalog, runs: &IndexSet<&String>, counts: SampleCounts) -> Localised {
     let SampleCounts { changed: touched, added, removed, .. } = counts;
-    let deed = |verb: Localised, Localised { en, zh }| {
+    let action = |verb: Localised, Localised { en, zh }| {
         let Localised { en: verb, zh: verb_zh } = verb;
         localised!("{verb} {en}", "{verb_zh}{zh}")
     };
     let [adding, removing, changing] =
         [localised!("added", "添加了"), localised!("removed", "移除了"), localised!("changed", "修改了")];
-    let mut deeds = Vec::new();
-    // New samples come with every run's records, which is not worth a word.
+    let mut on_runs = Vec::new();
+    // New samples come with every run's records, which is not worth mentioning.
     for &id in runs.iter().filter(|id| added == 0 || step.added_runs.contains(id)) {
         let verb = if step.added_runs.contains(id) { &adding } else { &changing };
-        deeds.push(deed(verb.clone(), the_run(catalog, id)));
+        on_runs.push(action(verb.clone(), the_run(catalog, id)));
     }
     let counts = [(adding, added), (removing, removed), (changing, touched - added - removed)];
-    deeds.splice(
-        ..0,
-        counts.into_iter().filter(|(_, count)| *count > 0).map(|(verb, count)| deed(verb, samples(count))),
-    );
-    deeds.extend(deeds.is_empty().then(|| localised!("changed the scheme", "修改了方案")));
-    let (Localised { en, zh }, model) = (listed(deeds), &step.reason);
+    let on_samples =
+        counts.into_iter().filter(|(_, count)| *count > 0).map(|(verb, count)| action(verb, samples(count)));
+    let mut actions: Vec<Localised> = on_samples.chain(on_runs).collect();
+    if actions.is_empty() {
+        actions.push(localised!("changed the scheme", "修改了方案"));
+    }
+    let Localised { en, zh } = listed(actions);
+    // A job's reason is the name of its model.
+    let model = &step.reason;
     match step.kind {
         BatchKind::Import => localised!("the import that {en}", "一次导入（{zh}）"),
         _ if model.is_empty() => localised!("the job that {en}", "一个任务（{zh}）"),
@@ -99,7 +102,7 @@ fn samples(count: i64) -> Localised {
     }
 }
 
-/// By the last name that it had, since it may have been removed.
+/// A run in words. One that has been removed goes by the last name that it had.
 fn the_run(catalog: &Catalog, id: &str) -> Localised {
     let mut names = catalog.log.trail(&Field::Name.of(id)).0.iter().rev();
     let last = names.find_map(|edit| edit.read::<String>().ok());
@@ -107,7 +110,7 @@ fn the_run(catalog: &Catalog, id: &str) -> Localised {
     localised!("the run {name}", "运行 {name}")
 }
 
-/// The first few, joined.
+/// Joins the first few items into a list such as "a, b and c".
 fn listed(items: Vec<Localised>) -> Localised {
     const MOST: usize = 5;
     let more = (items.len() > MOST).then(|| localised!("more", "等"));

@@ -1,28 +1,28 @@
-//! Giving the batches of two logs the one order that every copy gives them.
+//! Ordering the batches of two merged logs, so that every copy that holds the same batches has them in the same order.
 
 use std::collections::BTreeSet;
 
-use super::merge::{headers, merges};
-use super::write::heads;
-use super::{Snapshot, WriteTransaction, last_published, write_local};
+use super::merge::headers;
+use super::{Revision, Snapshot, WriteTransaction, last_published, write_local};
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
 use crate::model::log::{Header, PLACES_IN_BATCH, in_order};
 use crate::model::stored::HEADS_KEY;
 
-pub(super) struct Order {
-    /// The heads and the count of merges that it holds for.
-    pub state: (Vec<String>, u64),
-    /// The batches that some here follow, and that are in neither log.
+/// The order that the log will have once some new batches are in it.
+pub(super) struct BatchOrder {
+    /// The revision that it was computed at, and is valid for.
+    pub revision: Revision,
+    /// The batches that are in neither log, although some batch follows them.
     pub absent: BTreeSet<String>,
     heads: Vec<String>,
-    /// The batches from the first that is new or out of place.
+    /// The batches that get a new place: all from the first one that is new or has moved.
     tail: Vec<String>,
-    /// The earliest of this copy's that are in the tail.
+    /// The earliest of this copy's own batches that is in the tail.
     first_moved: Option<String>,
 }
 
-impl Order {
+impl BatchOrder {
     pub async fn of(db: &mut Snapshot, new: &[Header]) -> Result<Self> {
         let mut all = headers(db).await?;
         let own = all.len();
@@ -34,20 +34,22 @@ impl Order {
                 "其历史记录构成了循环，请重新获取。"
             ));
         }
-        let staying = all[..own].iter().zip(&ordered).take_while(|(before, after)| before.id == after.id).count();
+        let unmoved = all[..own].iter().zip(&ordered).take_while(|(before, after)| before.id == after.id).count();
         let followed: BTreeSet<&String> = all.iter().flat_map(|header| &header.follows).collect();
         let held: BTreeSet<&String> = all.iter().map(|header| &header.id).collect();
         Ok(Self {
-            state: (heads(db).await?, merges(db).await?),
+            revision: Revision::read(db).await?,
             absent: followed.difference(&held).map(|&id| id.clone()).collect(),
             heads: held.difference(&followed).map(|&id| id.clone()).collect(),
-            tail: ordered[staying..].iter().map(|header| header.id.clone()).collect(),
-            first_moved: all[staying..own].first().map(|header| header.id.clone()),
+            tail: ordered[unmoved..].iter().map(|header| header.id.clone()).collect(),
+            first_moved: all[unmoved..own].first().map(|header| header.id.clone()),
         })
     }
 
-    /// Publishes the tail under numbers that no batch has had. The samples that a moved batch brought can then take
-    /// their new positions a chunk at a time, as they settle, with none in another's way.
+    /// Publishes the tail, and marks as outdated the samples whose positions change, or every sample if `rescores`.
+    ///
+    /// The tail gets numbers that no batch has had. Its samples can then be rederived a chunk at a time, and none finds its
+    /// new position taken.
     pub async fn apply(&self, db: &mut WriteTransaction, awaited: i64, rescores: bool) -> Result<()> {
         sqlx::query(
             "INSERT OR IGNORE INTO unsettled SELECT ?1, id

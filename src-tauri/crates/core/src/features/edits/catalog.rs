@@ -1,4 +1,4 @@
-//! Changes to the runs and the scheme.
+//! Edits of the catalog: changes to the runs and the scheme.
 
 use errata_metrics::comparison::ComparisonRules;
 use serde::Deserialize;
@@ -11,6 +11,7 @@ use crate::model::scheme::SchemeFile;
 use crate::model::{Catalog, Judge, RULES_MODEL, Run};
 use crate::store::{NewBatch, Workspace, queries};
 
+/// Changes to one run. What is left out stays as it is.
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct RunChange {
@@ -45,7 +46,7 @@ impl Workspace {
         Ok(())
     }
 
-    /// Its name is then free. Its records stay in the log, for `undo` and for the versions that hold it.
+    /// Removes a run, which frees its name. Its records stay in the log, for `undo` and for the versions that hold it.
     pub async fn remove_run(&self, author: &str, run: &str, job: &Job) -> Result<()> {
         self.write_catalog(NewBatch::new(BatchKind::Edit, author), job, |catalog| {
             Ok(Vec::from_iter(catalog.log.set_json(Field::Name.of(&catalog.run_named(run)?.id), NULL.into())))
@@ -57,10 +58,10 @@ impl Workspace {
     /// Turns the built-in judge on for a run. Its verdicts are derived, so they follow the texts from then on.
     pub async fn judge_by_rules(&self, author: &str, run: &str, job: &Job) -> Result<()> {
         self.write_catalog(NewBatch::new(BatchKind::Job, author), job, |catalog| {
-            let (run, scheme) = (catalog.run_named(run)?, catalog.scheme());
-            if let Some(id) =
-                scheme.dimensions.iter().find(|dimension| dimension.measures.is_none()).map(|found| &found.id)
+            let run = catalog.run_named(run)?;
+            if let Some(unmeasured) = catalog.scheme().dimensions.iter().find(|dimension| dimension.measures.is_none())
             {
+                let id = &unmeasured.id;
                 return Err(input_error!(
                     "the built-in judge cannot mark `{id}`. Give that dimension a `measures` in the scheme.",
                     "内置评审无法为 `{id}` 评分，请在方案中为该维度设置 `measures`。"
@@ -75,7 +76,7 @@ impl Workspace {
         Ok(())
     }
 
-    /// `name` is a built-in scheme's id, or the path of a TOML file.
+    /// Replaces the scheme. `name` is a built-in scheme's id, or the path of a TOML file.
     pub async fn set_scheme(&self, author: &str, name: &str, job: &Job) -> Result<()> {
         let (categories, difficulties) = self.slices_in_use().await?;
         let file = SchemeFile::find(name)?.covering(&categories, &difficulties)?;
@@ -102,9 +103,10 @@ impl Workspace {
         self.change_scheme(author, job, |file| file.with_comparison(&rules)).await
     }
 
-    /// The workspace's scheme as a file of its own, to change and set again.
+    /// The scheme as the text of a TOML file, which can be changed and set again.
     pub async fn scheme_toml(&self) -> Result<String> {
-        Ok(self.snapshot().await?.1.file.to_stored())
+        let (_, catalog) = self.snapshot().await?;
+        Ok(catalog.file.to_stored())
     }
 
     /// The categories and the difficulties that samples have.
@@ -127,6 +129,7 @@ impl Workspace {
     }
 }
 
+/// A scheme's entry with an id, a name and one more key. An empty name becomes the id.
 fn entry(id: &str, name: &str, key: &str, value: toml::Value) -> toml::Table {
     let id = id.trim();
     let name = if name.trim().is_empty() { id } else { name.trim() };
@@ -136,11 +139,12 @@ fn entry(id: &str, name: &str, key: &str, value: toml::Value) -> toml::Table {
 }
 
 fn run_edits(catalog: &Catalog, change: &RunChange) -> Result<Vec<NewEdit>> {
-    let (run, log) = (catalog.run_named(&change.run)?, &catalog.log);
+    let run = catalog.run_named(&change.run)?;
+    let log = &catalog.log;
     let mut edits = Vec::new();
     if let Some(name) = &change.name {
         let name = Run::checked_name(name)?;
-        // Another run's name is written as that run has it, so that it is refused in either Unicode form.
+        // A name that another run has in another Unicode form is written in that form, so that it is refused as taken.
         let namesake = catalog.runs.iter().find(|other| other.id != run.id && Run::is_same_name(&other.name, name));
         edits.extend(log.set(Field::Name.of(&run.id), namesake.map_or(name, |other| other.name.as_str())));
     }
@@ -151,7 +155,10 @@ fn run_edits(catalog: &Catalog, change: &RunChange) -> Result<Vec<NewEdit>> {
         );
     }
     for (field, switch) in [(Field::Diagnostic, change.diagnostic), (Field::Hidden, change.hidden)] {
-        edits.extend(switch.and_then(|on| log.set(field.of(&run.id), &on.then_some(true))));
+        if let Some(is_on) = switch {
+            // Off is stored as no value.
+            edits.extend(log.set(field.of(&run.id), &is_on.then_some(true)));
+        }
     }
     if change.primary_judge.is_none() && change.reasoning.is_none() {
         return Ok(edits);
@@ -159,7 +166,8 @@ fn run_edits(catalog: &Catalog, change: &RunChange) -> Result<Vec<NewEdit>> {
 
     let key = change.primary_judge.as_ref().or(run.primary.as_ref()).map_or("", String::as_str);
     let Some(judge) = run.judges.get(key) else {
-        let (name, known) = (&run.name, run.judges.keys().map(String::as_str).collect::<Vec<_>>().join(", "));
+        let name = &run.name;
+        let known = run.judges.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
         return Err(input_error!(
             "`{name}` has no such judge. Its judges are [{known}].",
             "`{name}` 没有这个评审。现有评审：[{known}]。"
