@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use errata_core::Workspace;
-use errata_core::validation::{Blockers, CheckReport, CheckRequest, Finding};
+use errata_core::validation::{Blockers, Finding, ValidationReport, ValidationRequest};
 
 use super::context::{Context, Outcome};
 use super::flags::{AuthorFlag, OnWorkspace};
@@ -74,13 +74,13 @@ pub async fn run(context: &Context<'_>, command: Command) -> Outcome {
 }
 
 async fn validate(context: &Context<'_>, workspace: &Workspace, TrainFlag { train }: TrainFlag) -> Outcome {
-    let report = workspace.check(&CheckRequest { train }, context.job).await?;
+    let report = workspace.validate(&ValidationRequest { train }, context.job).await?;
     let text = format!("{}\n{}", findings_text(&report), blockers_text(&report.blockers));
     Ok(Output::new(text, &report).failing_if(report.blockers.findings > 0))
 }
 
 async fn waive(context: &Context<'_>, workspace: &Workspace, flags: Waive) -> Outcome {
-    let report = workspace.check(&CheckRequest { train: flags.train.train }, context.job).await?;
+    let report = workspace.validate(&ValidationRequest { train: flags.train.train }, context.job).await?;
     let keys = report.keys_named(&flags.findings)?;
     let applied = workspace.waive(&context.author(flags.author), &keys, flags.reason.as_deref()).await?;
     let verb = if flags.withdraw { "Took back the waiver of" } else { "Waived" };
@@ -99,7 +99,7 @@ async fn accept_images(context: &Context<'_>, workspace: &Workspace, flags: Acce
     Ok(Output::new(changes_made(&applied), &applied))
 }
 
-fn findings_text(report: &CheckReport) -> String {
+fn findings_text(report: &ValidationReport) -> String {
     if report.findings.is_empty() {
         return format!("No findings in {}.", counted(report.samples, "sample"));
     }

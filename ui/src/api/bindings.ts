@@ -166,8 +166,8 @@ export type ChartsRequest = { recipe: ChartRecipe, folder: string, overwrite: bo
 export type CheckCounts = { passed: number, failed: number, doubtful: number, dismissed: number, stale: number, unchecked: number, };
 /** The kind of error that the checking model found. The names are those of the document scheme's tags. */
 export type CheckError = "region_dropped" | "region_shifted" | "regions_overlap" | "regions_merged" | "region_split" | "wrong_reading_order" | "wrong_class" | "characters_misread" | "text_omitted" | "wrong_row_or_column" | "wrong_span" | "wrong_cell_text" | "wrong_formula_symbol" | "formula_structure_lost" | "broken_markup" | "other";
-export type CheckReport = { samples: number, findings: Array<Finding>, blockers: Blockers, };
-export type CheckRequest = {
+export type ValidationReport = { samples: number, findings: Array<Finding>, blockers: Blockers, };
+export type ValidationRequest = {
   /** A folder of training images that the set should not overlap. */
 train?: string, };
 /** The self-check's result for one part of a sample. */
@@ -1209,7 +1209,7 @@ export type Operations = {
   preview_shares: { request: ShareRequest; response: SharesReport };
   cut_shares: { request: ShareRequest; response: SharesReport };
   /** Reads every image. */
-  check: { request: CheckRequest; response: CheckReport };
+  check: { request: ValidationRequest; response: ValidationReport };
   /** A null reason withdraws the waivers. */
   waive: { request: WaiveRequest; response: Applied };
   /** `path` is a folder. */

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use errata_core::Applied;
-use errata_core::validation::{CheckReport, CheckRequest, Relinked};
+use errata_core::validation::{Relinked, ValidationReport, ValidationRequest};
 use errata_core::versions::{DiffRequest, Difference, FreezeRequest, RevertRequest, Version};
 
 use super::PathRequest;
@@ -16,7 +16,7 @@ requests! {
 operations! { caller, job:
     /// Reads every image.
     #[kind = Job, host = [Files]]
-    check(request => CheckRequest) -> CheckReport { caller.workspace()?.check(&request, &job).await }
+    check(request => ValidationRequest) -> ValidationReport { caller.workspace()?.validate(&request, &job).await }
 
     /// A null reason withdraws the waivers.
     #[kind = Write, host = []]

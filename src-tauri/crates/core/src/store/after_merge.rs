@@ -1,8 +1,8 @@
 //! A merge's additions: edits that Errata itself writes after a merge, where work done apart would otherwise combine
 //! wrongly. Every copy that makes the same merge adds the same values.
 //!
-//! They can be too large for the merge's own transaction, so that transaction only stores them as pending. If the program
-//! then dies, the next one to open the workspace writes them. Writing them twice adds nothing.
+//! They can be too large for the merge's own transaction, so that transaction only stores them as pending. If the
+//! program then dies, the next one to open the workspace writes them. Writing them twice adds nothing.
 
 use crate::base::error::Result;
 use crate::base::job::Job;

@@ -1,5 +1,5 @@
-//! A writer that runs in a task of its own. Long work computes its next chunk while the last one is written, and so never
-//! computes while it holds the write lock.
+//! A writer that runs in a task of its own. Long work computes its next chunk while the last one is written, and so
+//! never computes while it holds the write lock.
 
 use std::time::Duration;
 

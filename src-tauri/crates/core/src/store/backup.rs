@@ -36,7 +36,8 @@ pub(super) fn vacant_name(workspace: &Path, folder: &Path, suffix: &str) -> Path
 }
 
 impl Workspace {
-    /// `destination` is a new file, or a folder in which the backup is named by the time. None means the workspace's folder.
+    /// `destination` is a new file, or a folder in which the backup is named by the time. None means the workspace's
+    /// folder.
     pub async fn back_up(&self, destination: Option<&Path>, job: &Job) -> Result<Backup> {
         let destination = destination.unwrap_or(self.folder());
         let is_folder = destination.is_dir() || destination.to_string_lossy().ends_with(std::path::is_separator);
@@ -50,19 +51,19 @@ impl Workspace {
 
     pub(super) async fn copy_to(&self, file: &Path, job: &Job) -> Result<()> {
         require_vacant(file)?;
-        let draft = StagedPath::file_beside(file)?;
-        match self.write_copy(draft.path(), job).await {
-            Ok(()) => draft.publish(file),
+        let staged = StagedPath::file_beside(file)?;
+        match self.write_copy(staged.path(), job).await {
+            Ok(()) => staged.publish(file),
             Err(error) if error.code == ErrorCode::Damaged => Err(self.diagnose(error).await),
             Err(error) => Err(error.at(file.display())),
         }
     }
 
-    pub(super) async fn write_copy(&self, draft: &Path, job: &Job) -> Result<()> {
+    pub(super) async fn write_copy(&self, staged: &Path, job: &Job) -> Result<()> {
         job.begin(localised!("Copying", "正在复制"), 2);
-        sqlx::query("VACUUM INTO ?").bind(draft.to_string_lossy().as_ref()).execute(&self.readers).await?;
+        sqlx::query("VACUUM INTO ?").bind(staged.to_string_lossy().as_ref()).execute(&self.readers).await?;
         job.advance(1)?;
-        let copy = Self::connect(draft, |options| options.journal_mode(SqliteJournalMode::Wal))?;
+        let copy = Self::connect(staged, |options| options.journal_mode(SqliteJournalMode::Wal))?;
         let finished = self.finish_copy(&copy).await;
         finished.and(copy.checkpoint_and_close().await)?;
         job.advance(1)

@@ -48,8 +48,8 @@ impl BatchOrder {
 
     /// Publishes the tail, and marks as outdated the samples whose positions change, or every sample if `rescores`.
     ///
-    /// The tail gets numbers that no batch has had. Its samples can then be rederived a chunk at a time, and none finds its
-    /// new position taken.
+    /// The tail gets numbers that no batch has had. Its samples can then be rederived a chunk at a time, and none finds
+    /// its new position taken.
     pub async fn apply(&self, db: &mut WriteTransaction, awaited: i64, rescores: bool) -> Result<()> {
         sqlx::query(
             "INSERT OR IGNORE INTO unsettled SELECT ?1, id

@@ -112,7 +112,8 @@ pub(super) async fn delete_empty(db: &mut WriteTransaction, batch: &OpenBatch) -
 }
 
 impl Workspace {
-    /// Deletes those of these batches that were never published. It takes many transactions, so that no writer waits long.
+    /// Deletes those of these batches that were never published. It takes many transactions, so that no writer waits
+    /// long.
     pub(super) async fn discard(&self, ids: &[String]) -> Result<()> {
         loop {
             let mut db = self.begin_write().await?;

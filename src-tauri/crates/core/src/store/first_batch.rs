@@ -1,7 +1,7 @@
 //! A faster writer for a new workspace's first batch.
 //!
-//! Nobody else can see the file yet, and it is thrown away unless all goes well. So it needs no journal on disk, and each
-//! sample's rows are derived as its edits are planned, instead of being read back afterwards.
+//! Nobody else can see the file yet, and it is thrown away unless all goes well. So it needs no journal on disk, and
+//! each sample's rows are derived as its edits are planned, instead of being read back afterwards.
 
 use std::fs::File;
 use std::path::Path;
@@ -34,22 +34,22 @@ struct PlannedSample {
 /// A workspace in a temporary file, which gets its name only once it has been filled.
 pub(crate) struct NewWorkspace {
     pub workspace: Workspace,
-    draft: StagedPath,
+    staged: StagedPath,
 }
 
 impl NewWorkspace {
     /// Makes the temporary file in the folder of `path`.
     pub async fn beside(path: &Path) -> Result<Self> {
         require_vacant(path)?;
-        let draft = StagedPath::file_beside(path)?;
-        make_file(draft.path(), SqliteJournalMode::Memory).await?;
+        let staged = StagedPath::file_beside(path)?;
+        make_file(staged.path(), SqliteJournalMode::Memory).await?;
         // No commit need wait for the disk, since the file is flushed before it gets its name.
-        let mut workspace = Workspace::connect(draft.path(), |options| {
+        let mut workspace = Workspace::connect(staged.path(), |options| {
             options.journal_mode(SqliteJournalMode::Memory).synchronous(SqliteSynchronous::Off)
         })?;
         // One connection, since with such a journal a reader would keep the writer out.
         workspace.readers = workspace.writer.clone();
-        Ok(Self { workspace, draft })
+        Ok(Self { workspace, staged })
     }
 
     /// Writes the first batch. It leaves the same rows as `Workspace::write_with_catalog` would.
@@ -108,7 +108,7 @@ impl NewWorkspace {
     /// Moves the file to `path` if filling it succeeded, and otherwise deletes it.
     pub async fn conclude<T>(self, path: &Path, filled: Result<T>) -> Result<T> {
         self.workspace.disconnect().await;
-        filled.and_then(|outcome| self.draft.publish(path).map(|()| outcome))
+        filled.and_then(|outcome| self.staged.publish(path).map(|()| outcome))
     }
 }
 

@@ -152,8 +152,8 @@ pub(super) fn check_header(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Fails unless a new workspace can be made at this path. A write-ahead log that an earlier workspace left is in the way
-/// too, since SQLite would apply it to the new file and corrupt that.
+/// Fails unless a new workspace can be made at this path. A write-ahead log that an earlier workspace left is in the
+/// way too, since SQLite would apply it to the new file and corrupt that.
 pub(crate) fn require_vacant(path: &Path) -> Result<()> {
     if path.symlink_metadata().is_ok() {
         let error = input_error!("a file of this name is there. Choose another name.", "已有同名文件，请换一个名字。");

@@ -2,8 +2,8 @@
 //! transaction publishes them all.
 //!
 //! A merge can also bring more edits of a batch that is published already, as when the full workspace is merged into a
-//! share. These *completing* edits would be visible at once, so they cannot be staged. They wait in a temporary file and
-//! go in last, some whole samples at a time. Between two such steps, the copy is simply a larger share.
+//! share. These *completing* edits would be visible at once, so they cannot be staged. They wait in a temporary file
+//! and go in last, some whole samples at a time. Between two such steps, the copy is simply a larger share.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -109,8 +109,8 @@ pub(crate) struct MergeWriter<'a> {
     new: Vec<Header>,
     /// What has been staged of each new batch, by id.
     staged: HashMap<String, HeldBatch>,
-    /// The batch under which samples are marked as outdated. It is a new one, so they count as lagging only once the merge
-    /// is published.
+    /// The batch under which samples are marked as outdated. It is a new one, so they count as lagging only once the
+    /// merge is published.
     awaited: i64,
     completing: SpilledChunks<CompletingEdit>,
     /// Whether an edit of the catalog has come that makes every score outdated.
@@ -253,7 +253,8 @@ impl<'a> MergeWriter<'a> {
         if self.new.is_empty() && self.completing.len() == 0 {
             return Ok(());
         }
-        // Ordering reads every batch, so it is done before the lock is taken, and again only if someone wrote meanwhile.
+        // Ordering reads every batch, so it is done before the lock is taken, and again only if someone wrote
+        // meanwhile.
         let mut order = BatchOrder::of(&mut self.workspace.begin_read().await?, &self.new).await?;
         let mut db = self.workspace.begin_write().await?;
         if order.revision != Revision::read(&mut db).await? {

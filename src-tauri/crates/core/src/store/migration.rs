@@ -54,8 +54,8 @@ impl Workspace {
         Ok(format_of(&mut *self.readers.acquire().await?).await? == newest_format())
     }
 
-    /// Backs up and migrates the file, and returns the backup's path. Both happen in one transaction, so the backup lacks no
-    /// edit, and a failure leaves the old format whole.
+    /// Backs up and migrates the file, and returns the backup's path. Both happen in one transaction, so the backup
+    /// lacks no edit, and a failure leaves the old format whole.
     pub(super) async fn migrate(&self) -> Result<Option<PathBuf>> {
         let mut db = self.begin_write().await?;
         let format = format_of(db.connection()).await?;

@@ -12,14 +12,13 @@ mod catalog_cache;
 mod columns;
 mod derive;
 mod errors;
+mod feature_caches;
 mod first_batch;
-
 mod health;
 mod inserts;
 mod local;
 mod merge;
 mod migration;
-
 pub(crate) mod partial_draws;
 pub(crate) mod queries;
 mod races;
@@ -85,7 +84,7 @@ pub struct Workspace {
     /// One connection, so that writers in this process queue in turn.
     writer: SqlitePool,
     catalog: Arc<CatalogCache>,
-    pub(crate) learned: Arc<crate::features::doubts::SuspectCache>,
+    feature_caches: Arc<feature_caches::FeatureCaches>,
     compared_places: Arc<roots::ComparedPlaces>,
     health: Arc<Mutex<Health>>,
     live: Arc<LiveFile>,
@@ -159,7 +158,8 @@ impl Workspace {
         self.unwritable.as_ref().map(|error| error.message.clone())
     }
 
-    /// Opens another copy to read its log, which every format so far stores alike. Nothing is written to it or beside it.
+    /// Opens another copy to read its log, which every format so far stores alike. Nothing is written to it or beside
+    /// it.
     pub(crate) async fn open_untouched(path: &Path) -> Result<Self> {
         // A file that nobody has open is complete by itself. Opening it as immutable leaves no side files behind.
         let workspace = match may_be_open(&dunce::canonicalize(path).at_path(path)?) {
@@ -213,7 +213,7 @@ impl Workspace {
             readers,
             writer,
             catalog: Arc::default(),
-            learned: Arc::default(),
+            feature_caches: Arc::default(),
             compared_places: Arc::default(),
             health: Arc::default(),
             is_checkpoint_due: Arc::default(),
@@ -238,8 +238,8 @@ impl Workspace {
         let _ = self.checkpoint_and_close().await;
     }
 
-    /// Closes the workspace, and fails if the checkpoint does. A file that is about to be moved needs this, since it must
-    /// leave no edit behind in the write-ahead log.
+    /// Closes the workspace, and fails if the checkpoint does. A file that is about to be moved needs this, since it
+    /// must leave no edit behind in the write-ahead log.
     pub(crate) async fn checkpoint_and_close(&self) -> Result<()> {
         self.close_readers().await;
         let written = sqlx::query(CHECKPOINT).execute(&self.writer).await;
@@ -298,8 +298,8 @@ async fn make_file(path: &Path, journal: SqliteJournalMode) -> Result<()> {
 }
 
 fn options(path: &Path) -> SqliteConnectOptions {
-    // Set no pragma here that reads the file. If the file is damaged, sqlx would close that connection in the background,
-    // at a moment that we do not control.
+    // Set no pragma here that reads the file. If the file is damaged, sqlx would close that connection in the
+    // background, at a moment that we do not control.
     let options = SqliteConnectOptions::new().filename(path);
     // On macOS, only this makes a flush reach the disk itself. Other systems ignore it.
     let options = options.pragma("fullfsync", "ON");

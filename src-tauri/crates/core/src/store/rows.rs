@@ -39,7 +39,8 @@ impl TallyDelta {
         }
     }
 
-    /// Deletes the rows that change, and gives their new values to `inserts`. A row that sums to nothing is not put back.
+    /// Deletes the rows that change, and gives their new values to `inserts`. A row that sums to nothing is not put
+    /// back.
     async fn apply(mut self, db: &mut WriteTransaction, inserts: &mut Inserts) -> Result<()> {
         self.0.retain(|_, totals| *totals != Totals::default());
         if self.0.is_empty() {

@@ -30,7 +30,8 @@ impl Digests {
         Ok(())
     }
 
-    /// Fails if the version has changed. It passes unverified if it was stored with no digest, or if this copy holds only a part of it.
+    /// Fails if the version has changed. It passes unverified if it was stored with no digest, or if this copy holds
+    /// only a part of it.
     pub async fn verify(&mut self, db: &mut Snapshot, frozen: &Frozen, job: &Job) -> Result<()> {
         let Some(recorded) = &frozen.digest else { return Ok(()) };
         let found = self.of_version(db, &frozen.heads, &frozen.statements, job).await?;

@@ -80,7 +80,8 @@ impl VersionView {
         Digests::default().verify(db, frozen, job).await
     }
 
-    /// The catalog's log as it was. For `original` this is not the log of `catalog`, since that is scored under today's.
+    /// The catalog's log as it was. For `original` this is not the log of `catalog`, since that is scored under
+    /// today's.
     pub fn settings(&self) -> Cow<'_, Log> {
         match self.extent {
             Extent::Original => Cow::Owned(self.catalog.log.narrowed(first_sourced)),
@@ -98,8 +99,8 @@ impl VersionView {
         self.extent.differing(db, &Extent::Everything).await
     }
 
-    /// Whether today's derived rows will do for the samples that have not changed since. That needs all its samples to be in
-    /// the set still, and the rules of scoring to be the same.
+    /// Whether today's derived rows will do for the samples that have not changed since. That needs all its samples to
+    /// be in the set still, and the rules of scoring to be the same.
     pub fn scores_as(&self, now: &Catalog) -> bool {
         let mut settings = now.log.slots.iter().filter(|(slot, _)| Catalog::is_rescored_by(slot));
         !self.has_removed && settings.all(|(slot, edits)| self.catalog.log.trail(slot).0.len() == edits.len())
@@ -147,14 +148,14 @@ impl Extent {
 }
 
 #[derive(sqlx::FromRow)]
-pub(super) struct VersionBatch {
+pub(crate) struct VersionBatch {
     pub id: String,
     /// None if this copy does not have the batch.
     pub seq: Option<i64>,
 }
 
 /// The batches of a version: its heads, and all that they follow, directly or not.
-pub(super) async fn batches_within(db: &mut Snapshot, heads: &[String]) -> Result<Vec<VersionBatch>> {
+pub(crate) async fn batches_within(db: &mut Snapshot, heads: &[String]) -> Result<Vec<VersionBatch>> {
     let query = "WITH RECURSIVE within (id) AS (
                      SELECT value FROM json_each(?)
                      UNION SELECT earlier.value FROM within JOIN batch USING (id), json_each(batch.follows) earlier

@@ -9,11 +9,13 @@ use tokio::task::block_in_place;
 use ts_rs::TS;
 
 use super::background_writer::BackgroundWriter;
+use super::batch_rows::{EditRow, OpenBatch, delete_empty, insert_edit_rows, open_batch, publish};
 use super::races::{RaceDetector, kept_changing};
 use super::rederive::{mark_all_outdated, mark_outdated, rederive, rederive_if_few};
 use super::{CHUNK, Workspace, WriteTransaction, read_logs};
 use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
+use crate::base::limits::check_text;
 use crate::base::message::localised;
 use crate::base::parallel::in_parallel;
 use crate::model::Catalog;
@@ -276,10 +278,9 @@ impl Workspace {
 mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering};
 
-    use super::batch_rows::{EditRow, OpenBatch, delete_empty, insert_edit_rows, open_batch, publish};
     use super::*;
     use crate::base::error::ErrorCode;
-    use crate::base::limits::check_text;
+
     use crate::model::ImageRef;
     use crate::model::log::Header;
     use crate::store::{MergeWriter, heads, read_log};

@@ -4,14 +4,14 @@ use errata_core::Job;
 use errata_core::images::ImageState;
 use errata_core::import::{ImportRequest, SourceFormat};
 use errata_core::validation::FindingKind::*;
-use errata_core::validation::{CheckReport, CheckRequest, FindingKind};
+use errata_core::validation::{FindingKind, ValidationReport, ValidationRequest};
 use serde_json::json;
 
 use crate::support::*;
 
 const DEMO_IMAGES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../data/demo/images");
 
-fn of_kind(report: &CheckReport, kind: FindingKind) -> Vec<String> {
+fn of_kind(report: &ValidationReport, kind: FindingKind) -> Vec<String> {
     report.findings.iter().filter(|finding| finding.kind == kind).map(|finding| finding.samples.join(" ")).collect()
 }
 
@@ -36,8 +36,10 @@ async fn each_fault_is_found_on_its_sample() {
     folder.image("train/x/seen.png", 7);
     workspace.set(json!({"sample": "s3", "label": " \n"})).await;
 
-    let report =
-        workspace.check(&CheckRequest { train: Some(folder.text_path("train")) }, &Job::default()).await.unwrap();
+    let report = workspace
+        .validate(&ValidationRequest { train: Some(folder.text_path("train")) }, &Job::default())
+        .await
+        .unwrap();
     let expected: [(FindingKind, &[&str]); 11] = [
         (MissingImage, &["s0"]),
         (UnreadableImage, &["s1"]),

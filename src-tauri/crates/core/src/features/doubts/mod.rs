@@ -42,7 +42,7 @@ struct TrustCache {
 }
 
 #[derive(Default)]
-pub(crate) struct SuspectCache {
+struct SuspectCache {
     trust: tokio::sync::Mutex<Option<TrustCache>>,
     suspects: tokio::sync::Mutex<queue::KnownSuspects>,
     /// By sample: the other sample whose label the queue found to fit this one's image.
@@ -73,7 +73,8 @@ impl Workspace {
         let runs: Vec<String> = catalog.shown_runs().map(|run| run.id.clone()).collect();
         let rules = &catalog.comparison.rules;
         let last = last_published(db).await?;
-        let mut cache = self.learned.trust.lock().await;
+        let caches = self.cache::<SuspectCache>();
+        let mut cache = caches.trust.lock().await;
         if let Some(cached) = cache.as_mut()
             && cached.runs == runs
             && cached.rules == *rules

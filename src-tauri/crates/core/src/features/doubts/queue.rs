@@ -8,8 +8,8 @@ use errata_metrics::doubts::{SampleTexts, Trust, swap_partners};
 use tokio::task::block_in_place;
 
 use super::reasons::swapped_with;
-use super::sample_texts;
 use super::spans::Suspect;
+use super::{SuspectCache, sample_texts};
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::Localised;
@@ -69,7 +69,8 @@ impl Workspace {
         ids: &[String],
     ) -> Result<Vec<(String, Localised)>> {
         let trust = self.trust(db, catalog).await?;
-        let mut known = self.learned.suspects.lock().await;
+        let cache = self.cache::<SuspectCache>();
+        let mut known = cache.suspects.lock().await;
         known.forget_outdated(db, &trust).await?;
         let KnownSuspects { by_sample, swap_candidates, .. } = &mut *known;
 
@@ -88,7 +89,7 @@ impl Workspace {
             self.find_swaps(db, catalog, &unrelated).await?;
             *swap_candidates = unrelated;
         }
-        let swaps = self.learned.swaps.lock().expect("swaps are only copied under the lock");
+        let swaps = cache.swaps.lock().expect("swaps are only copied under the lock");
         let entry = |(id, suspect): (&String, &Suspect)| match swaps.get(id) {
             Some(swap) if suspect.is_unrelated => (id.clone(), swapped_with(&swap.sample)),
             _ => (id.clone(), suspect.reason.clone()),
@@ -104,7 +105,8 @@ impl Workspace {
             let partner = partner?;
             Some((id.clone(), Swap { sample: ids[partner].clone(), label: samples[partner].label.clone()? }))
         };
-        let mut swaps = self.learned.swaps.lock().expect("swaps are only copied under the lock");
+        let cache = self.cache::<SuspectCache>();
+        let mut swaps = cache.swaps.lock().expect("swaps are only copied under the lock");
         swaps.extend(ids.iter().zip(partners).filter_map(swap));
         Ok(())
     }

@@ -6,7 +6,7 @@ use tokio::task::block_in_place;
 use ts_rs::TS;
 
 use super::reasons::{reason, swapped_with};
-use super::sample_texts;
+use super::{SuspectCache, sample_texts};
 use crate::base::error::Result;
 use crate::base::message::Localised;
 use crate::model::log::{Field, Log, NULL};
@@ -118,7 +118,8 @@ impl Workspace {
             open_doubts(&trust, &log, &SampleTexts { label: Some(label), ..sample_texts(&catalog, &sample) })
         });
         let names: Vec<&String> = catalog.shown_runs().map(|run| &run.name).collect();
-        let swap = self.learned.swaps.lock().expect("swaps are only copied under the lock").get(id).cloned();
+        let cache = self.cache::<SuspectCache>();
+        let swap = cache.swaps.lock().expect("swaps are only copied under the lock").get(id).cloned();
 
         let view = |doubt: &Doubt| {
             let swap = swap.as_ref().filter(|swap| doubt.kind == DoubtKind::Unrelated && swap.label != label);

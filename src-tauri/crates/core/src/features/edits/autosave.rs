@@ -1,5 +1,5 @@
-//! The editor's autosave. It replaces only what the editor has shown, so a text that someone else saved meanwhile stays,
-//! and the two become a conflict.
+//! The editor's autosave. It replaces only what the editor has shown, so a text that someone else saved meanwhile
+//! stays, and the two become a conflict.
 
 use super::{EditLine, Gesture, plan};
 use crate::base::error::Result;

@@ -3,7 +3,6 @@
 use serde::Deserialize;
 use ts_rs::TS;
 
-use super::plan;
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
@@ -126,7 +125,8 @@ impl Workspace {
         .await
     }
 
-    /// Like `settle`, throughout the workspace and whatever `sample` says. Conflicts that do not offer the choice stay open.
+    /// Like `settle`, throughout the workspace and whatever `sample` says. Conflicts that do not offer the choice stay
+    /// open.
     pub async fn settle_all(&self, author: &str, settlement: &Settlement, job: &Job) -> Result<Applied> {
         let (mut db, catalog) = self.snapshot().await?;
         let in_conflict =

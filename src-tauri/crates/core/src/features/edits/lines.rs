@@ -1,4 +1,5 @@
-//! Edit lines: the JSON objects that `errata edit` reads and the window sends. They are parsed strictly, unlike an import.
+//! Edit lines: the JSON objects that `errata edit` reads and the window sends. They are parsed strictly, unlike an
+//! import.
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -15,7 +16,8 @@ use crate::model::{Kind, Status};
 /// Changes to one sample. The keys that it may have depend on `run` and `region`.
 ///
 /// With `run`: `dimension_scores`, `error_tags`, `note` and `confirm`; null clears an override, or one mark of it.
-/// With `region`: `content`, `class`, `outline`, `rotation`, `ignore`, `deleted`, `attributes`, and `after` or `order`; or with `run` too, `error_tags`.
+/// With `region`: `content`, `class`, `outline`, `rotation`, `ignore`, `deleted`, `attributes`, and `after` or `order`;
+/// or with `run` too, `error_tags`.
 /// With neither: the rest; null removes a label, category, difficulty or attribute.
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(deny_unknown_fields)]

@@ -1,5 +1,5 @@
-//! Edits: what people change in samples, verdicts, runs and the scheme, and undoing it. Each call writes one batch, which
-//! is all or nothing.
+//! Edits: what people change in samples, verdicts, runs and the scheme, and undoing it. Each call writes one batch,
+//! which is all or nothing.
 
 mod autosave;
 mod catalog;

@@ -98,7 +98,8 @@ impl Rewriter {
             let (found, replacement) = source.replacement(groups.get_match().range(), &self.expand(&groups, &source));
             written += replacement.chars().count();
             check_length(written)?;
-            // A match within a letter's accents is widened to the whole letter. If two matches then overlap, the first wins.
+            // A match within a letter's accents is widened to the whole letter. If two matches then overlap, the first
+            // wins.
             let overlaps = changes.last().is_some_and(|(last, _)| last.end > found.start);
             if !overlaps && replacement != label[found.clone()] {
                 changes.push((found, replacement));
@@ -129,8 +130,8 @@ impl Rewriter {
     }
 }
 
-/// Parses the replacement text. The regex crate is not used for this, since it would read `$1st` as a group named `1st`,
-/// and put nothing for a group that is not there.
+/// Parses the replacement text. The regex crate is not used for this, since it would read `$1st` as a group named
+/// `1st`, and put nothing for a group that is not there.
 fn template(written: &str, pattern: &Regex) -> Result<Vec<Part>> {
     let tokens = Regex::new(r"(?s)\$(\d+)|\$\{(\w+)\}|\$\$|\\[nrt\\]|\\(\d)|.").expect("the pattern is valid");
     let part = |token: Captures| {

@@ -14,7 +14,7 @@ use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::base::message::localised;
 use crate::base::parallel::in_parallel;
-use crate::features::validation::{Inspected, Lookalikes};
+use crate::features::validation::{ImageHashes, NearDuplicateIndex};
 use crate::model::splits::SPLITS;
 use crate::model::stored::SOURCE_SHA256;
 use crate::store::CHUNK;
@@ -91,7 +91,7 @@ pub(super) async fn deal(
     job.begin(localised!("Checking images", "正在检查图片"), members.len());
     let mut images = Vec::new();
     for some in members.chunks(CHUNK) {
-        images.extend(block_in_place(|| in_parallel(some, |it| job.advance(1).map(|()| Inspected::of(&it.file))))?);
+        images.extend(block_in_place(|| in_parallel(some, |it| job.advance(1).map(|()| ImageHashes::of(&it.file))))?);
         yield_now().await;
     }
     let mut groups = block_in_place(|| groups(members, &images, job))?;
@@ -114,7 +114,7 @@ pub(super) async fn deal(
 /// Those that a chain of same or alike images connects, each group with the least hash in it.
 fn groups<'a>(
     members: &'a [Member],
-    images: &[Option<Inspected>],
+    images: &[Option<ImageHashes>],
     job: &Job,
 ) -> Result<Vec<(String, Vec<&'a Member>)>> {
     let (mut links, mut first_with) = (Links((0..members.len()).collect()), HashMap::new());
@@ -124,7 +124,7 @@ fn groups<'a>(
         }
     }
     job.begin(localised!("Comparing images", "正在比较图片"), images.len());
-    let lookalikes = Lookalikes::new(images.iter().map(|image| image.as_ref()?.look));
+    let lookalikes = NearDuplicateIndex::new(images.iter().map(|image| image.as_ref()?.perceptual));
     lookalikes.links(job)?.into_iter().for_each(|(one, other)| links.join(one, other));
     let mut groups: BTreeMap<usize, Vec<&Member>> = BTreeMap::new();
     members.iter().enumerate().for_each(|(index, member)| groups.entry(links.root(index)).or_default().push(member));

@@ -8,7 +8,8 @@ use ts_rs::TS;
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
-use crate::features::{audit, spot_check};
+use crate::features::audit::waiting as waiting_for_audit;
+use crate::features::spot_check::waiting as waiting_for_spot_check;
 use crate::model::filter::Filter;
 use crate::model::log::Log;
 use crate::model::query::{Query, Queue, SortBy};
@@ -63,8 +64,8 @@ impl Workspace {
             Queue::Suspects => self.rank_suspects(db, catalog, &ids(&listed)).await?,
             Queue::Unlabelled => self.rank_unlabelled(db, catalog, &ids(&listed)).await?,
             Queue::Verdicts => self.rank_verdicts(db, catalog, &runs, &ids(&listed)).await?,
-            Queue::Audit => audit::waiting(db, catalog, &runs).await?,
-            Queue::SpotCheck => spot_check::waiting(db, catalog).await?,
+            Queue::Audit => waiting_for_audit(db, catalog, &runs).await?,
+            Queue::SpotCheck => waiting_for_spot_check(db, catalog).await?,
         };
         Ok(ranked(listed, ranking, query))
     }

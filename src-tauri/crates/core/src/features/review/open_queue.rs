@@ -1,7 +1,7 @@
 //! An open queue: the list that a person is working through.
 //!
-//! It keeps the samples and the order that it was opened with, and tracks which of them are done. It is read a page at a
-//! time, and after an edit it rereads only the samples that were edited.
+//! It keeps the samples and the order that it was opened with, and tracks which of them are done. It is read a page at
+//! a time, and after an edit it rereads only the samples that were edited.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 

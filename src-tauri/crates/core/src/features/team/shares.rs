@@ -1,6 +1,5 @@
 //! Dividing samples among people. Each gets a share: a workspace with the history of its own samples, and nothing of the others.
 
-use crate::files::folders::file_name;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -15,6 +14,7 @@ use crate::base::error::{AtPath, Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::base::message::{Notice, Notices, localised};
+use crate::files::folders::file_name;
 use crate::files::names::{Paths, safe_name};
 use crate::files::staging::StagedPath;
 use crate::model::ImageRef;
@@ -202,7 +202,7 @@ impl Workspace {
                 Err(error) => Err(error),
             };
             // The share is closed even if writing it failed.
-            let closed = copy.close_whole().await;
+            let closed = copy.checkpoint_and_close().await;
             let mut files = images?;
             closed?;
             if archive::is_archive(&staged) {

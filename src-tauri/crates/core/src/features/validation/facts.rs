@@ -23,7 +23,8 @@ pub(super) struct SampleFacts {
     pub status: Status,
     /// Whether its label is blank. None if it has no label.
     pub is_blank: Option<bool>,
-    /// Equal for labels that differ only in Unicode form or in white space at their ends. None for a blank label, or none.
+    /// Equal for labels that differ only in Unicode form or in white space at their ends. None for a blank label, or
+    /// none.
     pub label_hash: Option<u64>,
     pub declared: Declared,
     /// The keys of the self-check's findings that nobody has corrected or dismissed.

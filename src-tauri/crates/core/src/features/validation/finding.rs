@@ -1,4 +1,5 @@
-//! Findings and waivers. A finding is one problem that validation found, and a waiver is a person's decision that it may stay.
+//! Findings and waivers. A finding is one problem that validation found, and a waiver is a person's decision that it
+//! may stay.
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -51,7 +52,7 @@ impl Waiver {
     }
 }
 
-impl super::CheckReport {
+impl super::ValidationReport {
     /// The keys of the findings that `names` stand for. A name is a finding's key, or a kind for all findings of it.
     pub fn keys_named(&self, names: &[String]) -> Result<Vec<String>> {
         let is_named =

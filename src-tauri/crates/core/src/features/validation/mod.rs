@@ -12,8 +12,8 @@ use std::path::Path;
 
 use facts::{ResultFacts, SampleFacts};
 pub use finding::Finding;
-pub(crate) use near_duplicates::Lookalikes;
-pub(crate) use perceptual_hash::Inspected;
+pub(crate) use near_duplicates::NearDuplicateIndex;
+pub(crate) use perceptual_hash::ImageHashes;
 pub use repairs::Relinked;
 use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
@@ -29,13 +29,13 @@ use crate::store::{MissingBatches, Snapshot, Workspace, queries};
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[ts(optional_fields)]
-pub struct CheckRequest {
+pub struct ValidationRequest {
     /// A folder of training images that the set should not overlap.
     pub train: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
-pub struct CheckReport {
+pub struct ValidationReport {
     pub samples: usize,
     pub findings: Vec<Finding>,
     pub blockers: Blockers,
@@ -54,22 +54,23 @@ pub struct Blockers {
 
 impl Workspace {
     /// Validates the file, the versions and the set. It reads every image.
-    pub async fn check(&self, request: &CheckRequest, job: &Job) -> Result<CheckReport> {
+    pub async fn validate(&self, request: &ValidationRequest, job: &Job) -> Result<ValidationReport> {
         self.verify().await?;
         let (mut db, catalog) = self.rederived_snapshot(job).await?;
         Digests::default().verify_all(&mut db, &catalog, job).await?;
-        let (report, _) = self.check_in(&mut db, &catalog, request, job).await?;
+        let (report, _) = self.validate_in(&mut db, &catalog, request, job).await?;
         Ok(report)
     }
 
-    /// Validates the set in a rederived snapshot. Also gives the images that are missing or changed, which a version records.
-    pub(crate) async fn check_in(
+    /// Validates the set in a rederived snapshot. Also gives the images that are missing or changed, which a version
+    /// records.
+    pub(crate) async fn validate_in(
         &self,
         db: &mut Snapshot,
         catalog: &Catalog,
-        request: &CheckRequest,
+        request: &ValidationRequest,
         job: &Job,
-    ) -> Result<(CheckReport, OddImages)> {
+    ) -> Result<(ValidationReport, OddImages)> {
         let samples = facts::read(db, catalog, job).await?;
         let roots = self.roots(db).await?;
         let train = request.train.as_deref().filter(|folder| !folder.is_empty()).map(Path::new);
@@ -88,6 +89,6 @@ impl Workspace {
             conflicts: in_conflict + catalog.log.disputes(catalog).count(),
             partial_copy: MissingBatches::read(db).await?.any(),
         };
-        Ok((CheckReport { samples: samples.len(), findings, blockers }, odd))
+        Ok((ValidationReport { samples: samples.len(), findings, blockers }, odd))
     }
 }

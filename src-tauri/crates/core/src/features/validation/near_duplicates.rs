@@ -1,8 +1,9 @@
-//! An index for finding near-duplicate images, by multi-index hashing. It gives the same answers as comparing every pair.
+//! An index for finding near-duplicate images, by multi-index hashing. It gives the same answers as comparing every
+//! pair.
 //!
-//! A perceptual hash is cut into 16 pieces. If two hashes differ in three bits of the first piece and in two bits of each
-//! other piece, they are too far apart to be near. So a search has to compare only the images that have some piece within
-//! a bit or two of its own, which is one in 170 of unrelated images.
+//! A perceptual hash is cut into 16 pieces. If two hashes differ in three bits of the first piece and in two bits of
+//! each other piece, they are too far apart to be near. So a search has to compare only the images that have some piece
+//! within a bit or two of its own, which is one in 170 of unrelated images.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
@@ -19,7 +20,7 @@ use crate::base::parallel::in_parallel;
 const _: () = assert!(NEAR_BITS as usize <= 2 * HASH_SIDE);
 
 /// Images are identified by their index in the list that this was made from.
-pub(crate) struct Lookalikes {
+pub(crate) struct NearDuplicateIndex {
     /// Each distinct hash, with the first image that has it.
     hashes: Vec<(PerceptualHash, usize)>,
     /// Each image whose hash an earlier one has, with that earlier one.
@@ -38,7 +39,8 @@ fn own_buckets(hash: &PerceptualHash) -> impl Iterator<Item = usize> {
     hash.pieces.into_iter().enumerate().map(|(piece, value)| bucket(piece, value))
 }
 
-/// The sets of bits to flip in a piece, to reach each value that a search has to try: none, one, and in the first piece two.
+/// The sets of bits to flip in a piece, to reach each value that a search has to try: none, one, and in the first piece
+/// two.
 fn flip_masks(piece: usize) -> impl Iterator<Item = u16> {
     let one = (0..u16::BITS).map(|bit| 1 << bit);
     let two = (0..if piece == 0 { u16::BITS } else { 0 }).flat_map(|bit| (0..bit).map(move |low| 1 << bit | 1 << low));
@@ -51,7 +53,7 @@ fn near_buckets(hash: PerceptualHash) -> Vec<usize> {
     (0..HASH_SIDE).flat_map(near).collect()
 }
 
-impl Lookalikes {
+impl NearDuplicateIndex {
     pub fn new(hashes: impl IntoIterator<Item = Option<PerceptualHash>>) -> Self {
         let mut distinct = IndexMap::new();
         let mut repeats = Vec::new();
@@ -84,8 +86,8 @@ impl Lookalikes {
 
     /// For each of `wanted`, the first image that is near it.
     ///
-    /// All the searches go through one piece's buckets together, in order. Made one by one, each probe of a large set would
-    /// miss the CPU's cache.
+    /// All the searches go through one piece's buckets together, in order. Made one by one, each probe of a large set
+    /// would miss the CPU's cache.
     pub fn firsts_near(&self, wanted: &[Option<PerceptualHash>], job: &Job) -> Result<Vec<Option<usize>>> {
         job.begin(localised!("Comparing images", "正在比较图片"), HASH_SIDE);
         let firsts = Vec::from_iter(wanted.iter().map(|_| AtomicU32::new(u32::MAX)));
@@ -159,8 +161,8 @@ mod tests {
 
     use super::*;
 
-    /// Random hashes, many of them just near or just not near an earlier one. Some have their differences spread evenly over
-    /// the pieces, which is the hardest case for the index.
+    /// Random hashes, many of them just near or just not near an earlier one. Some have their differences spread evenly
+    /// over the pieces, which is the hardest case for the index.
     fn hashes(seed: u64) -> Vec<Option<PerceptualHash>> {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let mut hashes: Vec<Option<PerceptualHash>> = Vec::new();
@@ -169,10 +171,14 @@ mod tests {
             let earlier = hashes.choose(&mut rng).copied().flatten().filter(|_| rng.random_bool(0.9));
             let mut pieces = earlier.map_or_else(|| rng.random(), |hash| hash.pieces);
             if rng.random_bool(0.3) {
-                pieces.iter_mut().for_each(|piece| *piece ^= 0b101_u16.rotate_left(rng.random_range(0..16)));
+                for piece in &mut pieces {
+                    *piece ^= 0b101_u16.rotate_left(rng.random_range(0..16));
+                }
             } else {
                 let count = *[0, 3, 30, 31, 32, 33].choose(&mut rng).unwrap();
-                index::sample(&mut rng, 256, count).iter().for_each(|bit| pieces[bit / 16] ^= 1 << (bit % 16));
+                for bit in index::sample(&mut rng, 256, count) {
+                    pieces[bit / 16] ^= 1 << (bit % 16);
+                }
             }
             hashes.push(rng.random_bool(0.97).then_some(PerceptualHash { pieces, aspect }));
         }
@@ -187,8 +193,11 @@ mod tests {
     fn groups(count: usize, links: impl IntoIterator<Item = (usize, usize)>) -> Vec<usize> {
         let mut groups = Vec::from_iter(0..count);
         for (one, other) in links {
-            let (kept, merged) = (groups[one].min(groups[other]), groups[one].max(groups[other]));
-            groups.iter_mut().filter(|group| **group == merged).for_each(|group| *group = kept);
+            let kept = groups[one].min(groups[other]);
+            let merged = groups[one].max(groups[other]);
+            for group in groups.iter_mut().filter(|group| **group == merged) {
+                *group = kept;
+            }
         }
         groups
     }
@@ -196,9 +205,9 @@ mod tests {
     #[test]
     fn the_index_finds_what_trying_every_pair_does() {
         for hashes in (0..3).map(hashes) {
-            let index = Lookalikes::new(hashes.clone());
+            let index = NearDuplicateIndex::new(hashes.clone());
             let count = hashes.len();
-            let half = Lookalikes::new(hashes[..count / 2].to_vec());
+            let half = NearDuplicateIndex::new(hashes[..count / 2].to_vec());
             let firsts = hashes.iter().map(|hash| hashes.iter().position(|other| are_near(*hash, *other)));
             let in_half = firsts.clone().map(|first| first.filter(|first| *first < count / 2));
             assert_eq!(index.firsts_near(&hashes, &Job::default()).unwrap(), Vec::from_iter(firsts));

@@ -6,8 +6,8 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use super::FindingKind::*;
-use super::perceptual_hash::Inspected;
-use super::{Finding, Lookalikes, SampleFacts};
+use super::perceptual_hash::ImageHashes;
+use super::{Finding, NearDuplicateIndex, SampleFacts};
 use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::localised;
@@ -18,7 +18,7 @@ use crate::store::{ImageFault, Roots};
 
 /// The samples whose image files have the same content.
 struct Copies<'a> {
-    image: &'a Inspected,
+    image: &'a ImageHashes,
     samples: Vec<&'a SampleFacts>,
 }
 
@@ -46,7 +46,7 @@ pub(super) fn findings(
     job.begin(localised!("Checking images", "正在检查图片"), samples.len());
     let inspected = in_parallel(samples, |sample| {
         job.advance(1)?;
-        Ok(roots.find(&sample.image).and_then(|file| Inspected::of(&file).ok_or(ImageFault::Missing)))
+        Ok(roots.find(&sample.image).and_then(|file| ImageHashes::of(&file).ok_or(ImageFault::Missing)))
     })?;
 
     let mut findings = Vec::new();
@@ -64,17 +64,17 @@ pub(super) fn findings(
     }
     let distinct: Vec<Copies> = by_hash.into_values().collect();
     findings.extend(distinct.iter().filter(|copies| copies.samples.len() > 1).flat_map(duplicates));
-    let hashes = Vec::from_iter(distinct.iter().map(|copies| copies.image.look));
-    findings.extend(near_duplicates(&distinct, Lookalikes::new(hashes.clone()).firsts_near(&hashes, job)?));
+    let hashes = Vec::from_iter(distinct.iter().map(|copies| copies.image.perceptual));
+    findings.extend(near_duplicates(&distinct, NearDuplicateIndex::new(hashes.clone()).firsts_near(&hashes, job)?));
     if let Some(training) = training {
-        let near = training.lookalikes.firsts_near(&hashes, job)?;
+        let near = training.near_duplicates.firsts_near(&hashes, job)?;
         findings.extend(distinct.iter().zip(near).filter_map(|(copies, near)| training.overlap(copies, near)));
     }
     Ok((findings, odd))
 }
 
 /// The findings about one sample's file.
-fn of_file(sample: &SampleFacts, inspected: Result<&Inspected, &ImageFault>) -> Vec<Finding> {
+fn of_file(sample: &SampleFacts, inspected: Result<&ImageHashes, &ImageFault>) -> Vec<Finding> {
     let path = &sample.image.path;
     let image = inspected.ok();
     let folder = inspected.err().and_then(ImageFault::folder);
@@ -87,7 +87,7 @@ fn of_file(sample: &SampleFacts, inspected: Result<&Inspected, &ImageFault>) -> 
     let conditions = [
         (image.is_none() && !is_no_image, MissingImage, missing),
         (
-            is_no_image || image.is_some_and(|image| image.look.is_none()),
+            is_no_image || image.is_some_and(|image| image.perceptual.is_none()),
             UnreadableImage,
             localised!("{path} cannot be read as an image", "{path} 无法作为图片读取"),
         ),
@@ -146,10 +146,10 @@ fn near_duplicates(distinct: &[Copies], firsts_near: Vec<Option<usize>>) -> Vec<
 
 /// The images of a training folder.
 struct Training {
-    images: Vec<(String, Inspected)>,
+    images: Vec<(String, ImageHashes)>,
     /// By SHA-256, the index of the first image that has it.
     firsts: HashMap<String, usize>,
-    lookalikes: Lookalikes,
+    near_duplicates: NearDuplicateIndex,
 }
 
 impl Training {
@@ -165,11 +165,15 @@ impl Training {
         job.begin(localised!("Reading training images", "正在读取训练图片"), names.len());
         let inspected = in_parallel(&names, |name| {
             job.advance(1)?;
-            Ok(Inspected::of(&folder.join(name)).map(|image| (name.clone(), image)))
+            Ok(ImageHashes::of(&folder.join(name)).map(|image| (name.clone(), image)))
         })?;
-        let images: Vec<(String, Inspected)> = inspected.into_iter().flatten().collect();
+        let images: Vec<(String, ImageHashes)> = inspected.into_iter().flatten().collect();
         let firsts = images.iter().enumerate().rev().map(|(index, (_, image))| (image.sha256.clone(), index)).collect();
-        Ok(Self { lookalikes: Lookalikes::new(images.iter().map(|(_, image)| image.look)), firsts, images })
+        Ok(Self {
+            near_duplicates: NearDuplicateIndex::new(images.iter().map(|(_, image)| image.perceptual)),
+            firsts,
+            images,
+        })
     }
 
     fn overlap(&self, Copies { image, samples }: &Copies, first_near: Option<usize>) -> Option<Finding> {

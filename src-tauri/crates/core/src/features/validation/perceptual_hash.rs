@@ -19,10 +19,10 @@ const NEAR_SHAPE: f32 = 1.1;
 const MOST_REMEMBERED: usize = 200_000;
 
 /// An image file's two hashes.
-pub(crate) struct Inspected {
+pub(crate) struct ImageHashes {
     pub sha256: String,
     /// None when the file is no readable image.
-    pub look: Option<PerceptualHash>,
+    pub perceptual: Option<PerceptualHash>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,7 +33,7 @@ pub(crate) struct PerceptualHash {
     pub(super) aspect: u32,
 }
 
-impl Inspected {
+impl ImageHashes {
     /// None when the file cannot be read at all.
     ///
     /// Decoding is most of the cost, and validations, freezes and previews of splits often follow each other, so
@@ -43,14 +43,14 @@ impl Inspected {
         let seen = || SEEN.lock().expect("the map is only read or added to under the lock");
         let sha256 = file_sha256(file).ok()?;
         let known = seen().get(&sha256).copied();
-        let look = known.or_else(|| decode_upright(file).ok().map(|image| PerceptualHash::of(&image)));
-        if let Some(look) = look {
+        let perceptual = known.or_else(|| decode_upright(file).ok().map(|image| PerceptualHash::of(&image)));
+        if let Some(perceptual) = perceptual {
             let mut seen = seen();
             if seen.len() < MOST_REMEMBERED {
-                seen.insert(sha256.clone(), look);
+                seen.insert(sha256.clone(), perceptual);
             }
         }
-        Some(Self { sha256, look })
+        Some(Self { sha256, perceptual })
     }
 }
 

@@ -92,7 +92,8 @@ impl Workspace {
 
     /// Takes each sample's file as it now is. Its predictions were made from the old one, so they become stale.
     pub async fn accept_images(&self, author: &str, samples: &[String], job: &Job) -> Result<Applied> {
-        let (mut accepted, mut hashes) = (indexmap::IndexMap::new(), Vec::new());
+        let mut accepted = indexmap::IndexMap::new();
+        let mut hashes = Vec::new();
         for typed in samples {
             let id = &self.stored_id(typed).await?;
             let mut db = self.begin_read().await?;

@@ -106,8 +106,8 @@ struct Side<'a> {
     sample: Sample,
 }
 
-/// The edits that led from the value `start` to the last value. Those that were taken back are left out, and so are those
-/// that a file's value replaced.
+/// The edits that led from the value `start` to the last value. Those that were taken back are left out, and so are
+/// those that a file's value replaced.
 fn lasting<'a>(start: &str, edits: &[&'a Edit]) -> Vec<&'a Edit> {
     let mut kept: Vec<&Edit> = Vec::new();
     for &edit in edits {

@@ -8,7 +8,7 @@ use super::statements::statements;
 use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
-use crate::features::validation::{Blockers, CheckRequest, Finding};
+use crate::features::validation::{Blockers, Finding, ValidationRequest};
 use crate::model::Catalog;
 use crate::model::log::{BatchKind, Field};
 use crate::model::stored::{Frozen, KeptFinding};
@@ -37,7 +37,7 @@ impl Workspace {
             return Err(MissingBatches::refusal());
         }
         let (report, odd_images) =
-            self.check_in(&mut db, &catalog, &CheckRequest { train: request.train.clone() }, job).await?;
+            self.validate_in(&mut db, &catalog, &ValidationRequest { train: request.train.clone() }, job).await?;
         if report.blockers != Blockers::default() {
             return Err(blocked(&report.blockers));
         }

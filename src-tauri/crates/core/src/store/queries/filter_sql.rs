@@ -22,8 +22,8 @@ type Sql = QueryBuilder<Sqlite>;
 pub(super) const RESULTS: &str =
     " FROM scope LEFT JOIN result r ON r.sample = s.position AND r.run = scope.run AND r.judge = scope.judge ";
 
-/// An expression for the result's flags, with defaults where there is no result. Where only a second opinion is missing,
-/// the flags that need no judge are taken from the primary result.
+/// An expression for the result's flags, with defaults where there is no result. Where only a second opinion is
+/// missing, the flags that need no judge are taken from the primary result.
 fn result_flags() -> String {
     let of_text = flag_bits([Flag::Unpredicted, Flag::Inexact]);
     let primary = "SELECT flags FROM result WHERE sample = s.position AND run = scope.run AND judge = ''";
@@ -79,7 +79,8 @@ fn push_one_of(sql: &mut Sql, column: &str, values: &[impl Serialize]) {
     sql.push(format!(" AND {column} IN (SELECT value FROM json_each(")).push_bind(to_json(values)).push("))");
 }
 
-/// Adds the condition that an attribute has one of these values. The empty value matches a sample without the attribute.
+/// Adds the condition that an attribute has one of these values. The empty value matches a sample without the
+/// attribute.
 fn push_attribute(sql: &mut Sql, name: &str, values: &[String]) {
     let push_has = |sql: &mut Sql, values: Option<Vec<String>>| {
         sql.push("EXISTS (SELECT 1 FROM json_each(s.attributes) a, json_each(a.value) v WHERE TRUE");

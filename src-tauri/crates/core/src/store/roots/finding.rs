@@ -93,7 +93,8 @@ pub(super) enum Access {
 }
 
 impl Roots {
-    /// The file to show to the user. It lies under a folder that the user has chosen, and may have changed since its import.
+    /// The file to show to the user. It lies under a folder that the user has chosen, and may have changed since its
+    /// import.
     pub fn find(&self, image: &ImageRef) -> ImageFile {
         match self.places_of(image).count() {
             0 | 1 => self.first_usable(image, false),
@@ -124,8 +125,8 @@ impl Roots {
         self.places_of(image).map(|(root, _)| &root.place).filter(|place| place.is_dir()).last()
     }
 
-    /// Like `folder_of`, for reading files that have no recorded hash, such as a licence. A folder that the user has not named
-    /// has to hold the image itself.
+    /// Like `folder_of`, for reading files that have no recorded hash, such as a licence. A folder that the user has
+    /// not named has to hold the image itself.
     pub fn readable_folder_of(&self, image: &ImageRef) -> Option<&PathBuf> {
         let is_readable = |(root, path): &(&Root, &String)| match self.access_to_root(root) {
             Some(Access::Any) => root.place.is_dir(),

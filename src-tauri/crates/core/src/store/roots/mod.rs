@@ -46,8 +46,8 @@ struct Root {
     place: PathBuf,
     /// False if that folder only has the right name, and is read for lack of a better one.
     is_certain: bool,
-    /// The access that it has without having been chosen. Only one of the earlier roots whose two places agree has any: that
-    /// suggests the user's own workspace, but does not prove it.
+    /// The access that it has without having been chosen. Only one of the earlier roots whose two places agree has any:
+    /// that suggests the user's own workspace, but does not prove it.
     implied: Option<Access>,
 }
 

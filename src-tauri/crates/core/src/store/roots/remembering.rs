@@ -42,8 +42,8 @@ impl Workspace {
         })
     }
 
-    /// Records roots, each an id with its folder. Call it before writing an import's batch, so that a crash cannot leave
-    /// samples without their roots.
+    /// Records roots, each an id with its folder. Call it before writing an import's batch, so that a crash cannot
+    /// leave samples without their roots.
     pub(crate) async fn remember_roots(&self, roots: &[(&str, &Path)]) -> Result<RootsBefore> {
         let mut db = self.begin_write().await?;
         let before = RootsBefore {
@@ -77,8 +77,8 @@ impl Workspace {
         db.commit().await
     }
 
-    /// Records where images were found: `paths` maps each SHA-256 to a path under `folder`. From now on, a file with such a
-    /// hash may be read there.
+    /// Records where images were found: `paths` maps each SHA-256 to a path under `folder`. From now on, a file with
+    /// such a hash may be read there.
     pub(crate) async fn remember_images(&self, folder: &Path, paths: &(impl Serialize + Sync)) -> Result<()> {
         let folder = dunce::canonicalize(folder).at_path(folder)?;
         self.allow_folder(&folder, self.folder(), Access::ByHash).await?;
@@ -126,9 +126,11 @@ impl Workspace {
         Ok(())
     }
 
-    /// Like `take_roots`, for a share of `source`, which must not tell its reader how this computer's folders are laid out.
+    /// Like `take_roots`, for a share of `source`, which must not tell its reader how this computer's folders are laid
+    /// out.
     ///
-    /// A folder near `home` is recorded by its relative path. Any other is recorded by its name, as if it lay in `home`.
+    /// A folder near `home` is recorded by its relative path. Any other is recorded by its name, as if it lay in
+    /// `home`.
     pub(crate) async fn take_roots_as_share(
         &self,
         source: &Workspace,

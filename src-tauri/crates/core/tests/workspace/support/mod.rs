@@ -10,6 +10,8 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
+pub use self::copies::{copies, copy_of};
+pub use self::sessions::{caller, closed_set};
 use errata_core::edits::Reversal;
 use errata_core::export::{ExportReport, ExportRequest};
 use errata_core::import::{ImportReport, ImportRequest, import};
@@ -19,9 +21,6 @@ use errata_core::{Applied, Job, Notice, Result, Workspace};
 use serde_json::{Map, Value, json};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection};
-
-pub use self::copies::{copies, copy_of};
-pub use self::sessions::{caller, closed_set};
 
 pub const DIMENSIONS: [&str; 6] = [
     "content_coverage_0_10",
@@ -224,8 +223,8 @@ impl TestWorkspace {
             .await
     }
 
-    pub async fn validation_report(&self) -> errata_core::validation::CheckReport {
-        self.check(&Default::default(), &Job::default()).await.unwrap()
+    pub async fn validation_report(&self) -> errata_core::validation::ValidationReport {
+        self.validate(&Default::default(), &Job::default()).await.unwrap()
     }
 
     pub async fn label(&self, id: &str) -> Option<String> {

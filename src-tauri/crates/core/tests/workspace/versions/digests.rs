@@ -35,7 +35,7 @@ async fn a_changed_letter_fails_all_that_reads_the_version() {
     run_sql(&folder, "set.errata", CHANGE_A_LETTER).await.unwrap();
     let release = ExportRequest { folder: folder.text_path("out"), version: Some("1".into()), ..Default::default() };
     for refused in [
-        workspace.check(&Default::default(), &Job::default()).await.unwrap_err(),
+        workspace.validate(&Default::default(), &Job::default()).await.unwrap_err(),
         workspace.export(&release, &Job::default()).await.unwrap_err(),
         freeze(&workspace, "2").await.unwrap_err(),
         diff("1", "current").await.unwrap_err(),
@@ -58,5 +58,5 @@ async fn a_version_keeps_its_digest_in_a_copy_that_got_it_by_patch() {
     ours.patch(&folder, "ours.patch", None).await;
     theirs.merge_from(&folder, "ours.patch").await.unwrap();
     assert_eq!(theirs.versions().await.unwrap().len(), 1);
-    theirs.check(&Default::default(), &Job::default()).await.unwrap();
+    theirs.validate(&Default::default(), &Job::default()).await.unwrap();
 }

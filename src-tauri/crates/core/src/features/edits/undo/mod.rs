@@ -51,8 +51,8 @@ impl Workspace {
         self.reverse_unasked(Steps::new(BatchKind::Undo, author), job).await
     }
 
-    /// Undo for the keyboard, where the key is easily pressed once too often. It asks first before it takes back a job, or
-    /// an import that is not the very last thing that the author did.
+    /// Undo for the keyboard, where the key is easily pressed once too often. It asks first before it takes back a job,
+    /// or an import that is not the very last thing that the author did.
     pub async fn undo_or_ask(&self, author: &str, job: &Job) -> Result<Undoing> {
         let asks_first =
             |step: &Step| step.kind == BatchKind::Job || (step.kind == BatchKind::Import && !step.is_latest);
@@ -136,7 +136,8 @@ impl Step<'_> {
         Ok(edits)
     }
 
-    /// Fails if the undo would remove a sample, a region or a run that has been worked on since, which would hide that work.
+    /// Fails if the undo would remove a sample, a region or a run that has been worked on since, which would hide that
+    /// work.
     fn require_no_work_hidden(&self, before: &Log, edits: &[NewEdit]) -> Result<()> {
         let after = &before.with(edits, self.direction, &self.id);
         let loses_sample = edits.iter().any(|edit| edit.slot.field == Field::Image) && !after.is_sample();

@@ -48,7 +48,8 @@ pub(super) fn reverse(step: &Step, slot: &Slot, trail: FieldHistory) -> Result<V
         .collect())
 }
 
-/// Like `reverse`, for the scheme. Only the parts that the step changed go back, so whatever else has been added to the scheme stays.
+/// Like `reverse`, for the scheme. Only the parts that the step changed go back, so whatever else has been added to the
+/// scheme stays.
 pub(super) fn reverse_scheme(step: &Step, slot: &Slot, trail: FieldHistory) -> Result<Vec<NewEdit>> {
     let ours: Vec<&Edit> = trail.0.iter().filter(|edit| step.made_last(edit)).collect();
     let heads = trail.heads();

@@ -26,7 +26,8 @@ pub(super) fn undo(step: &Step, slot: &Slot, trail: FieldHistory) -> Option<NewE
     Some(NewEdit::new(slot.clone(), FieldHistory(&after_undo).value().to_owned(), void))
 }
 
-/// The edit that brings the step's value of one field back. Fails if someone has given the field another since the undo.
+/// The edit that brings the step's value of one field back. Fails if someone has given the field another since the
+/// undo.
 pub(super) fn redo(step: &Step, slot: &Slot, trail: FieldHistory) -> Result<Option<NewEdit>> {
     let Some(undo) = trail.0.iter().find(|edit| step.made_last(edit)) else { return Ok(None) };
     let Some(redo) = trail.redo(slot, undo) else { return Ok(None) };

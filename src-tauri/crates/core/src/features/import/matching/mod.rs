@@ -141,7 +141,7 @@ async fn batches_in_export(db: &mut Snapshot, set: &mut SourceSet) -> Result<Has
         Some(heads) if set.exported != Exported::No => heads,
         _ => return Ok(HashSet::new()),
     };
-    let batches: Option<HashSet<i64>> = batches_within(db, heads).await?.into_iter().map(|(_, seq)| seq).collect();
+    let batches: Option<HashSet<i64>> = batches_within(db, heads).await?.into_iter().map(|batch| batch.seq).collect();
     let batches = batches.unwrap_or_default();
     if batches.is_empty() {
         set.exported = Exported::Unchanged;

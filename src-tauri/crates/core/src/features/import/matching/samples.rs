@@ -15,7 +15,7 @@ use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::{Notices, localised};
 use crate::base::parallel::in_parallel;
-use crate::features::validation::Inspected;
+use crate::features::validation::ImageHashes;
 use crate::files::live_files::file_sha256;
 use crate::files::paths::{Fingerprint, composed, join_key, last_part, without_extension};
 use crate::formats::reading::{Samples, SourcePage, SourceSample};
@@ -139,12 +139,12 @@ impl Inheritance {
 
 /// Whether the two images look alike. None where either cannot be read, as when the new file has overwritten the old.
 fn looks_alike(new: &IncomingSample, folder: &Path, old: &ImageRef, roots: &Roots) -> Option<bool> {
-    let before = Inspected::of(&roots.find_unchanged(old).ok()?)?;
-    let now = Inspected::of(&folder.join(&new.path))?;
+    let before = ImageHashes::of(&roots.find_unchanged(old).ok()?)?;
+    let now = ImageHashes::of(&folder.join(&new.path))?;
     if new.sha256.as_ref() != Some(&now.sha256) {
         return None;
     }
-    Some(before.look?.is_near(&now.look?))
+    Some(before.perceptual?.is_near(&now.perceptual?))
 }
 
 /// Whether the file that the workspace reads for this image still has its content.
