@@ -1,12 +1,14 @@
-//! The columns that formats of rows share. `datasets` refuses a column whose type varies, so each that we write is
-//! text on every row, and empty where there is nothing to say.
+//! The columns that the formats of rows have in common, for reading and for writing.
+//!
+//! Hugging Face `datasets` refuses a column whose type varies. So each column that Errata writes is text on every row,
+//! and is empty if there is no value.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::conversation;
 use super::reading::Entry;
-use super::table::bare;
+use super::table::column_key;
 use super::writing::{Item, RowContext, RowOutcome};
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
@@ -17,12 +19,13 @@ use crate::model::Kind;
 use crate::model::splits::{SPLIT, split_named};
 
 pub(super) const ATTRIBUTES: &str = "attributes";
-/// The source's other fields, as JSON in a text.
+/// The column that holds the source's other fields, as JSON in a text.
 pub(super) const FIELDS: &str = "other_fields";
+/// The columns that every exported row has after the format's own.
 pub(super) const DESCRIPTION: [&str; 5] = ["id", "kind", "category", "difficulty", FIELDS];
 pub(super) const IMAGE_COLUMNS: [&str; 8] =
     ["file_name", "image", "images", "file_names", "image_file_name", "image_path", "filename", "img"];
-/// The likeliest first.
+/// The names that a column of labels may have, the likeliest first.
 pub(super) const LABEL_COLUMNS: [&str; 20] = [
     "text",
     "chosen",
@@ -46,11 +49,12 @@ pub(super) const LABEL_COLUMNS: [&str; 20] = [
     "words",
 ];
 
-/// `datasets` takes a key like this for the path of an image, however deep it lies.
+/// Whether `datasets` would take this key for the path of an image, which it does at any depth.
 pub(super) fn names_a_file(key: &str) -> bool {
     key.trim_end_matches('_').trim_end_matches('s').ends_with("file_name")
 }
 
+/// The columns of one export.
 pub(super) struct Columns {
     /// Each attribute's name, and its key in a row.
     pub attributes: Vec<(String, String)>,
@@ -71,7 +75,7 @@ impl Columns {
         }
     }
 
-    /// The format's own `content`, and then what else is known of the item.
+    /// A row with the format's own `content`, followed by the item's description and attributes.
     pub fn row(&self, item: &Item, content: Value) -> Row {
         let mut row = if let Value::Object(row) = content { row } else { Row::new() };
         let description = [
@@ -90,7 +94,7 @@ impl Columns {
         row
     }
 
-    /// The same with the label in columns of its own.
+    /// A `row` that also has the label in columns of its own.
     pub fn labelled_row(&self, item: &Item, mut content: Value) -> Row {
         for &column in self.answers {
             content[column] = match column {
@@ -103,11 +107,12 @@ impl Columns {
     }
 }
 
+/// The value of the `FIELDS` column.
 pub(super) fn packed(fields: &Row) -> Value {
     if fields.is_empty() { "".into() } else { numbers::restored(&to_json(fields)).into() }
 }
 
-/// A row has no room for a page's regions.
+/// The outcome for an item that was written as a row, which has no place for a page's regions.
 pub(super) fn written(item: &Item) -> RowOutcome {
     match item.regions {
         Some(_) => RowOutcome::WrittenBut(localised!(
@@ -118,12 +123,13 @@ pub(super) fn written(item: &Item) -> RowOutcome {
     }
 }
 
+/// The row's key that has this name, ignoring letter case and separators.
 pub(super) fn key_named(row: &Row, name: &str) -> Option<String> {
-    let name = bare(name);
-    row.keys().find(|key| bare(key) == name).cloned()
+    let name = column_key(name);
+    row.keys().find(|key| column_key(key) == name).cloned()
 }
 
-/// A row's one image, as a path or as `datasets` stores it.
+/// The path of a row's one image. The cell is a path, a list of one, or an object as `datasets` stores it.
 pub(super) fn only_image(written: Option<Value>, column: &str) -> Result<String> {
     let path = match written {
         Some(Value::Array(images)) if images.len() > 1 => {
@@ -147,7 +153,8 @@ pub(super) fn take_image(row: &mut Row, expected: &str) -> Result<String> {
     only_image(IMAGE_COLUMNS.iter().find_map(take_column), expected)
 }
 
-/// An entry from a row whose label may be in any column, or in the one that was `asked` for. It has no image yet.
+/// An entry with no image yet, from a row whose label is in the column that was `asked` for, or else in the likeliest
+/// one.
 pub(super) fn labelled_entry(mut row: Row, asked: Option<&str>, place: &str, notices: &mut Notices) -> Result<Entry> {
     let mut entry = Entry::default();
     let mut likely = LABEL_COLUMNS.iter().filter_map(|column| key_named(&row, column));
@@ -159,9 +166,10 @@ pub(super) fn labelled_entry(mut row: Row, asked: Option<&str>, place: &str, not
                 "没有名为 `{asked}` 的列。请从 {columns} 中选择。"
             )
         })?),
-        None => likely.next().filter(|_| !conversation::is_in(&row)),
+        None if conversation::is_in(&row) => None,
+        None => likely.next(),
     };
-    let others = likely.filter(|_| asked.is_none()).collect::<Vec<_>>().join("`, `");
+    let others = if asked.is_some() { String::new() } else { Vec::from_iter(likely).join("`, `") };
     match column {
         Some(column) => {
             if !others.is_empty() {
@@ -185,7 +193,7 @@ pub(super) fn labelled_entry(mut row: Row, asked: Option<&str>, place: &str, not
             notices.add(message, format!("{place}: {}", listed(&row)));
         }
     }
-    described(entry, row)
+    read_description(entry, row)
 }
 
 fn listed(row: &Row) -> String {
@@ -207,13 +215,16 @@ fn label_in(column: &str, value: Option<Value>, place: &str, notices: &mut Notic
     }
 }
 
-/// Takes back what `Columns::row` adds. A column of the same name and another meaning stays a field, as the rest do.
-pub(super) fn described(mut entry: Entry, mut row: Row) -> Result<Entry> {
+/// Reads what `Columns::row` writes into an entry. A column with the same name but another meaning stays a field, as
+/// all other columns do.
+pub(super) fn read_description(mut entry: Entry, mut row: Row) -> Result<Entry> {
     let mut name = |key: &str| match key_named(&row, key).map(|key| &row[&key]) {
         Some(Value::Array(_) | Value::Object(_) | Value::Bool(_)) => Ok(None),
         _ => take_name(&mut row, &[key]),
     };
-    (entry.id, entry.category, entry.difficulty) = (name("id")?, name("category")?, name("difficulty")?);
+    entry.id = name("id")?;
+    entry.category = name("category")?;
+    entry.difficulty = name("difficulty")?;
     if let Some(split) = name(SPLIT)? {
         entry.attributes.insert(SPLIT.into(), split_named(&split).map_or(split, str::to_owned));
     }
@@ -235,6 +246,7 @@ pub(super) fn described(mut entry: Entry, mut row: Row) -> Result<Entry> {
     Ok(entry)
 }
 
+/// Removes a column from the row if `read` can make something of its value.
 fn take_if<T>(row: &mut Row, name: &str, read: impl Fn(&Value) -> Option<T>) -> Option<T> {
     let key = key_named(row, name)?;
     let value = read(&row[&key])?;

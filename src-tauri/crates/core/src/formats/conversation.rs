@@ -1,4 +1,4 @@
-//! A label as the answer in a conversation, in the ways that trainers write one.
+//! Conversations whose last answer is the label, in the forms that training frameworks use.
 
 use serde_json::{Value, json};
 
@@ -10,9 +10,9 @@ use crate::model::{Fields, Prediction};
 
 pub(crate) const IMAGE_TAG: &str = "<image>";
 pub(super) const COLUMNS: [&str; 3] = ["messages", "conversations", "conversation"];
-/// LLaMA-Factory's copy of a pair, in a row that ms-swift reads too.
+/// The columns in which LLaMA-Factory gets its own copy of a preference pair, so that ms-swift can read the same row.
 pub(super) const PAIR_COLUMNS: [&str; 3] = ["pair_messages", "pair_chosen", "pair_rejected"];
-/// The run that takes the wrong answers of preference rows.
+/// The name of the run that the wrong answers of preference rows are imported as.
 const REJECTED: &str = "rejected";
 
 pub(crate) fn message(role: &str, content: &str) -> Value {
@@ -23,11 +23,12 @@ pub(super) fn question(prompt: &str) -> Value {
     message("user", &format!("{IMAGE_TAG}{prompt}"))
 }
 
+/// Whether the row has a conversation.
 pub(super) fn is_in(row: &Row) -> bool {
     COLUMNS.iter().any(|column| key_named(row, column).is_some())
 }
 
-/// Of a text, a message, or a list of either.
+/// The text of a value that is a text, a message, or a list of either.
 pub(super) fn text_of(column: &str, value: Value) -> Result<String> {
     match value {
         Value::Object(mut fields) => match ["content", "value", "text"].iter().find_map(|key| take(&mut fields, key)) {
@@ -44,7 +45,7 @@ pub(super) fn text_of(column: &str, value: Value) -> Result<String> {
     }
 }
 
-/// None for a turn that says nothing yet.
+/// One turn as a `message`. None if it has no content yet.
 fn turn(written: Value) -> Result<Option<Value>> {
     let Value::Object(mut fields) = written else { return Err(wrong_type("messages", &written)) };
     let role = take(&mut fields, "role").or_else(|| take(&mut fields, "from")).ok_or_else(|| {
@@ -63,7 +64,8 @@ fn turn(written: Value) -> Result<Option<Value>> {
     content.map(|content| Ok(message(role, &text_of("content", content)?))).transpose()
 }
 
-/// The assistant's closing message is the label, or else the `chosen` answer is.
+/// Moves a row's conversation into the entry. The label is the assistant's closing message, or else the `chosen`
+/// answer.
 pub(super) fn read(row: &mut Row, entry: &mut Entry) -> Result<()> {
     let turns = match COLUMNS.iter().find_map(|column| take(row, column)) {
         Some(Value::Array(turns)) => turns,
@@ -84,6 +86,7 @@ pub(super) fn read(row: &mut Row, entry: &mut Entry) -> Result<()> {
     read_pair(row, entry)
 }
 
+/// Moves a preference row's prompt and wrong answer into the entry.
 pub(super) fn read_pair(row: &mut Row, entry: &mut Entry) -> Result<()> {
     if entry.messages.is_none() {
         let prompt = take(row, "prompt").map(|prompt| text_of("prompt", prompt)).transpose()?;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::columns::{self, ATTRIBUTES, Columns, DESCRIPTION, FIELDS, IMAGE_COLUMNS, LABEL_COLUMNS};
 use super::reading::{Entry, EntryImage, EntrySink, ImportAbilities, Importer, Input, MappableColumns};
-use super::table::bare;
+use super::table::column_key;
 use super::writing::{Exporter, Item, Purpose, RowContext, RowExporter, RowOutcome, RowWriter};
 use super::{Format, FormatName, conversation, list_files};
 use crate::base::error::{Error, Result, input_error};
@@ -25,7 +25,7 @@ use crate::model::stored::SourceFormat;
 /// More rows than this wait in a spill file.
 const ROWS_IN_MEMORY: usize = 200;
 
-/// Arrow reads a column of such texts as times.
+/// Matches a date. Arrow reads a column of such texts as times.
 static DATE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^\d{4}-\d\d-\d\d([T ]\d\d(:\d\d){0,2}(Z|[+-]\d\d(:?\d\d)?)?)?$").expect("the pattern is valid")
 });
@@ -63,10 +63,10 @@ impl Importer for Imagefolder {
         ImportAbilities { columns: MappableColumns::Label, ..ImportAbilities::default() }
     }
 
-    /// Other tools' files have these names too.
+    /// Other tools' files have these names too, so the file must also have a column of images.
     fn recognises(&self, input: &Input) -> bool {
         let names_images = |start: String| ["filename", "image"].iter().any(|column| start.contains(column));
-        files(input).any(|file| names_images(bare(&list_files::start_of(input, file))))
+        files(input).any(|file| names_images(column_key(&list_files::start_of(input, file))))
     }
 
     fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
@@ -91,10 +91,10 @@ impl Importer for Imagefolder {
 
 struct FolderWriter {
     columns: Columns,
-    /// With their splits. They wait until it is known which fields can be columns.
+    /// The latest rows, each with its split. All rows wait until it is known which fields can be columns.
     lines: Vec<(String, String)>,
     earlier: SpilledChunks<(String, String)>,
-    /// Of the fields that every row so far has had in one shape.
+    /// The fields that every row so far has had with the same type, each with that `shape`.
     shapes: Option<IndexMap<String, Value>>,
 }
 
@@ -112,7 +112,7 @@ fn shape(value: &Value) -> Option<Value> {
         }
         Value::Object(fields) => {
             let shaped = |(key, value): (&String, &Value)| {
-                Some((key.clone(), shape(value).filter(|_| !columns::names_a_file(key))?))
+                if columns::names_a_file(key) { None } else { Some((key.clone(), shape(value)?)) }
             };
             fields.iter().map(shaped).collect::<Option<Row>>().filter(|row| !row.is_empty()).map(Value::Object)
         }
@@ -123,7 +123,7 @@ fn shape(value: &Value) -> Option<Value> {
 fn is_reserved(name: &str) -> bool {
     let ours = [ATTRIBUTES, SPLIT, "prompt", "rejected"];
     let taken = [&ours[..], &DESCRIPTION, &IMAGE_COLUMNS, &LABEL_COLUMNS, &conversation::COLUMNS].concat();
-    columns::names_a_file(name) || taken.iter().any(|taken| bare(name) == bare(taken))
+    columns::names_a_file(name) || taken.iter().any(|taken| column_key(name) == column_key(taken))
 }
 
 fn has_date(value: &Value) -> bool {
@@ -165,11 +165,13 @@ impl RowWriter for FolderWriter {
 
     fn finish(self: Box<Self>, package: &mut Package) -> Result<()> {
         let shapes = self.shapes.unwrap_or_default();
-        let earlier = (0..self.earlier.len()).flat_map(|turn| self.earlier.chunk(turn));
+        let earlier = (0..self.earlier.len()).flat_map(|index| self.earlier.chunk(index));
         for waiting in earlier.chain(self.lines.into_iter().map(Ok)) {
             let (split, line) = waiting?;
             let mut row: Row = from_json(&line)?;
-            if let Some(packed) = row[FIELDS].as_str().filter(|_| !shapes.is_empty()) {
+            if !shapes.is_empty()
+                && let Some(packed) = row[FIELDS].as_str()
+            {
                 let mut fields: Row =
                     numbers::parse(packed).and_then(serde_json::from_value).map_err(Error::damaged)?;
                 row.extend(shapes.keys().filter_map(|name| fields.shift_remove_entry(name)));

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::reading::{Entry, EntryImage, EntrySink, ImageSearch, Importer, Input, expected_path};
 use super::regions::{
-    METADATA_KEY, RegionMetadata, Regions, SampleMetadata, class_name, fit, given_back, kept_for, mention_other_tools,
-    numbered, outline_of, points_json, stated_size, whole_image, whole_label, written,
+    METADATA_KEY, RegionMetadata, Regions, SampleMetadata, class_name, fields_for_tool, fields_under, fit,
+    note_other_tools, numbered, outline_of, points_json, stated_size, whole_image, whole_label, written,
 };
 use super::writing::{Exporter, Item, Purpose, RowExporter, RowOutcome, RowWriter};
 use super::{Format, FormatName};
@@ -57,14 +57,16 @@ fn outline(shape: &Row) -> Result<Vec<Point>> {
     })
 }
 
-/// The shape's own type and points stay among its fields, to be given back while its outline is unchanged.
+/// A shape as a region, with its other fields. Its type and points stay among those, to be written back while its
+/// outline is unchanged.
 fn region_of(shape: Value, text_field: &str) -> Result<(Region, Row)> {
     let Value::Object(mut shape) = shape else {
         return Err(input_error!("a shape must be a JSON object. Correct it.", "形状必须是 JSON 对象，请修正。"));
     };
-    let (metadata, text) = (RegionMetadata::take(&mut shape)?, take_text(&mut shape, &[text_field])?);
+    let metadata = RegionMetadata::take(&mut shape)?;
+    let text = take_text(&mut shape, &[text_field])?;
     let class = take_name(&mut shape, &["label"])?;
-    Ok((Region { outline: outline(&shape)?, ..metadata.region(class.as_deref(), text) }, kept_for(TOOL, shape)))
+    Ok((Region { outline: outline(&shape)?, ..metadata.region(class.as_deref(), text) }, fields_under(TOOL, shape)))
 }
 
 fn embedded(data: &str) -> Result<Vec<u8>> {
@@ -104,12 +106,13 @@ fn entry_of(input: &Input, file: &str, mut row: Row, search: &ImageSearch, notic
     };
 
     let metadata = SampleMetadata::take(&mut row)?;
-    let label = whole_label(&regions, size).filter(|_| !metadata.is_page());
+    let label = if metadata.is_page() { None } else { whole_label(&regions, size) };
     let is_page = label.is_none() && (metadata.is_page() || !regions.is_empty());
     if label.is_some() {
-        row.insert("shapes".into(), json!([given_back(TOOL, &regions[0].1)]));
+        row.insert("shapes".into(), json!([fields_for_tool(TOOL, &regions[0].1)]));
     }
-    let (regions, fields) = (is_page.then_some(regions), kept_for(TOOL, row));
+    let regions = is_page.then_some(regions);
+    let fields = fields_under(TOOL, row);
     Ok(metadata.complete(Entry { image, label, regions, size, fields, ..Entry::default() }))
 }
 
@@ -139,18 +142,22 @@ impl Importer for Labelme {
     }
 
     fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
-        let (search, mut has_shapes, mut has_text) = (ImageSearch::indexed(input)?, false, false);
+        let search = ImageSearch::indexed(input)?;
+        let mut has_shapes = false;
+        let mut has_text = false;
         sink.reader.job.begin(localised!("Reading labels", "正在读取标注"), input.files.len());
         for file in &input.files {
             sink.reader.job.advance(1)?;
             let path = input.root.join(file);
-            // One that is named after an image and does not look right is broken, not something else.
+            // A JSON file that is named after an image is read even if it looks wrong, so that it is reported as
+            // broken.
             let is_paired = |search: &ImageSearch| has_extension(&path, &["json"]) && search.has_image_named_like(file);
             if input.is_folder && !is_labelme(input, file) && !is_paired(&search) {
                 continue;
             }
             sink.reader.mark_used(&path);
-            let (place, notices) = (path.display().to_string(), &mut sink.reader.notices);
+            let place = path.display().to_string();
+            let notices = &mut sink.reader.notices;
             let entry = |row| entry_of(input, file, row, &search, notices).map_err(|error| error.at(&place));
             match read_object(&path).and_then(entry) {
                 Ok(entry) => {
@@ -174,12 +181,13 @@ impl Importer for Labelme {
             ));
             sink.reader.notices.add(message, input.options.text_field.unwrap_or(USUAL_FIELD));
         }
-        mention_other_tools(input, &[SourceFormat::Labelme], &mut sink.reader.notices);
+        note_other_tools(input, &[SourceFormat::Labelme], &mut sink.reader.notices);
         Ok(())
     }
 }
 
-/// A rectangle has two corners, which both tools read.
+/// One shape. A rectangle is written with two corners, which both tools read. `kept` are the fields that it was
+/// imported with.
 fn shape_json(class: &str, text: Option<&str>, points: &[Point], mut kept: Row) -> Value {
     let (kind, drawn) = as_box(points).map_or(("polygon", points.to_vec()), |ends| ("rectangle", ends.to_vec()));
     let mut shape =
@@ -187,18 +195,21 @@ fn shape_json(class: &str, text: Option<&str>, points: &[Point], mut kept: Row) 
     if !outline(&kept).is_ok_and(|then| then == points) {
         kept.retain(|key, _| !["points", "shape_type", "direction", "mask"].contains(&key.as_str()));
     }
-    kept.into_iter().for_each(|(key, value)| shape[key] = value);
+    for (key, value) in kept {
+        shape[key] = value;
+    }
     shape[USUAL_FIELD] = text.into();
     shape
 }
 
 impl RowWriter for Labelme {
     fn add(&mut self, item: &Item, package: &mut Package) -> Result<RowOutcome> {
-        let mut kept = given_back(TOOL, item.fields);
+        let mut kept = fields_for_tool(TOOL, item.fields);
         let kept_shape = kept.shift_remove("shapes").and_then(|shapes| shapes[0].as_object().cloned());
         let of_region = |(region, fields): &(&Region, Row)| {
-            let (class, points) = (class_name(region), outline_of(region, item));
-            let mut shape = shape_json(class, region.content.as_deref(), &points, given_back(TOOL, fields));
+            let class = class_name(region);
+            let points = outline_of(region, item);
+            let mut shape = shape_json(class, region.content.as_deref(), &points, fields_for_tool(TOOL, fields));
             shape[METADATA_KEY] = json!(RegionMetadata::of(region, class));
             shape
         };
@@ -211,7 +222,9 @@ impl RowWriter for Labelme {
             "version": "5.5.0", "flags": {}, "shapes": shapes, "imagePath": item.file_name, "imageData": null,
             "imageHeight": item.size[1], "imageWidth": item.size[0], METADATA_KEY: SampleMetadata::of(item),
         });
-        kept.into_iter().for_each(|(key, value)| file[key] = value);
+        for (key, value) in kept {
+            file[key] = value;
+        }
         let image = format!("{}/{}", item.split, item.file_name);
         package.copy(&image, item.file)?;
         package.write(&format!("{}.json", without_extension(&image)), format!("{file:#}\n"))?;

@@ -1,4 +1,4 @@
-//! Files that list images, one to a row: which they are, their split, and where their images lie.
+//! Reading files that list images, one to a row: finding those files, and each row's split and image.
 
 use std::path::Path;
 
@@ -17,12 +17,13 @@ pub(super) fn split_in(path: &str) -> Option<&'static str> {
     path.rsplit(|c: char| "/-._ ".contains(c) || c.is_ascii_digit()).find_map(split_named)
 }
 
-/// In lower case.
+/// The start of a file, in lower case.
 pub(super) fn start_of(input: &Input, file: &str) -> String {
     read_start(&input.root.join(file)).unwrap_or_default().to_lowercase()
 }
 
-/// The files whose start passes the test. A run's files and an export's report may quote anything, and are left out.
+/// The files with one of these extensions whose start passes the test. A run's files and an export's report are left
+/// out, since they may quote anything.
 pub(super) fn starting<'a>(
     input: &'a Input,
     extensions: &'a [&str],
@@ -37,7 +38,8 @@ pub(super) fn starting<'a>(
     })
 }
 
-/// The files to read: the one that was named, whatever it is called, or those found in the folder.
+/// Starts reading, and gives the files to read: the one that was named, whatever it is called, or else those `found` in
+/// the folder. `none` is the error for a folder that has none.
 pub(super) fn begin<'a>(
     input: &'a Input,
     sink: &mut EntrySink,
@@ -50,14 +52,16 @@ pub(super) fn begin<'a>(
         return Err(none.at(input.options.path));
     }
     let paths: Vec<_> = files.iter().map(|file| input.root.join(file)).collect();
-    paths.iter().for_each(|path| sink.reader.mark_used(path));
+    for path in &paths {
+        sink.reader.mark_used(path);
+    }
     sink.reader.job.begin(localised!("Reading labels", "正在读取标注"), total_size(&paths));
     Ok(files.into_iter().map(|file| ListFile { input, file }).collect())
 }
 
 pub(super) struct ListFile<'a> {
     pub input: &'a Input<'a>,
-    /// From the root.
+    /// Its path from the root.
     pub file: &'a str,
 }
 
@@ -66,7 +70,7 @@ impl ListFile<'_> {
         self.input.root.join(self.file)
     }
 
-    /// Takes an entry from each record of JSON or JSONL.
+    /// Makes an entry of each record of a JSON or JSONL file.
     pub fn read_rows(
         &self,
         sink: &mut EntrySink,
@@ -78,14 +82,14 @@ impl ListFile<'_> {
         })
     }
 
-    /// The same from each row of a CSV file.
+    /// Makes an entry of each row of a CSV file.
     pub fn read_cells(
         &self,
         sink: &mut EntrySink,
         mut entry_of: impl FnMut(Row, &str, &mut Notices) -> Result<Entry>,
     ) -> Result<()> {
         let ParsedTable { columns, rows, .. } = ParsedTable::read(&self.path(), None, &[], &mut sink.reader.notices)?;
-        // An empty cell must not make another column the label's.
+        // Every row gets every column, or an empty label would make another column the label's.
         let whole = |mut row: Row| columns.iter().map(|name| (name.clone(), row.remove(name).into())).collect();
         for (place, row) in rows {
             sink.reader.job.advance(0)?;
@@ -95,7 +99,7 @@ impl ListFile<'_> {
         Ok(())
     }
 
-    /// Takes a row's entry, or reports the row.
+    /// Adds a row's entry to the sink, or reports the row as invalid.
     pub fn take(&self, entry: Result<Entry>, place: &str, sink: &mut EntrySink) -> Result<()> {
         match entry {
             Ok(entry) => sink.collector.add(self.in_split(entry), place),
@@ -103,7 +107,7 @@ impl ListFile<'_> {
         }
     }
 
-    /// A row that names no split is in its file's.
+    /// Gives an entry that names no split the one that its file's path names.
     fn in_split(&self, mut entry: Entry) -> Entry {
         if let Some(split) = split_in(without_extension(self.file)) {
             entry.attributes.entry(SPLIT.into()).or_insert_with(|| split.into());

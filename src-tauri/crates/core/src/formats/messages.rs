@@ -14,7 +14,8 @@ use crate::files::package::Package;
 use crate::files::values::Row;
 use crate::model::stored::SourceFormat;
 
-/// The trainers count these in every message, the answer too, and stop when the count is not that of the files.
+/// The placeholders for files. Training frameworks count them in every message, the answer too, and stop if the count
+/// differs from the number of files.
 pub(crate) const MEDIA_TAGS: [&str; 3] = [IMAGE_TAG, "<video>", "<audio>"];
 
 pub(super) struct Messages;
@@ -64,7 +65,7 @@ impl Importer for Messages {
                 let image = EntryImage::Path(list.locate(&columns::take_image(&mut row, "images")?, &[]));
                 let mut entry = Entry { image, ..Entry::default() };
                 conversation::read(&mut row, &mut entry)?;
-                columns::described(entry, row)
+                columns::read_description(entry, row)
             })
         })
     }
@@ -74,17 +75,18 @@ struct MessagesWriter {
     columns: Columns,
     name: String,
     is_preference: bool,
-    /// Those that have a row.
+    /// The splits that have a row.
     splits: IndexSet<&'static str>,
 }
 
-/// Never `test.jsonl`, which would make the folder a v5 set.
+/// A split's file. It is never called `test.jsonl`, which would make the folder a v5 set.
 fn file_of(split: &str) -> String {
     format!("messages_{split}.jsonl")
 }
 
-/// The sample's own turns where both trainers take them: a system message at most, then the user's with the one image.
-fn lead_up(item: &Item) -> Vec<Value> {
+/// The messages before the answer. Both frameworks take at most a system message, and then the user's with the one
+/// image. The sample's own are used if they have that form.
+fn context_messages(item: &Item) -> Vec<Value> {
     let system = item.messages.first().filter(|first| first["role"] == "system");
     let system = system.and_then(|system| system["content"].as_str()).map(|content| message("system", content));
     let own = item.messages.last().and_then(|last| last["content"].as_str());
@@ -128,8 +130,10 @@ impl MessagesWriter {
 
 impl RowWriter for MessagesWriter {
     fn add(&mut self, item: &Item, package: &mut Package) -> Result<RowOutcome> {
-        let (label, lead_up) = (item.label.unwrap_or_default(), lead_up(item));
-        let texts = lead_up.iter().filter_map(|turn| turn["content"].as_str()).chain([label]).chain(item.rejected);
+        let label = item.label.unwrap_or_default();
+        let context_messages = context_messages(item);
+        let texts =
+            context_messages.iter().filter_map(|turn| turn["content"].as_str()).chain([label]).chain(item.rejected);
         let count = |tag: &str| texts.clone().map(|text| text.matches(tag).count()).sum::<usize>();
         if let Some(tag) = MEDIA_TAGS.into_iter().find(|&tag| count(tag) != usize::from(tag == IMAGE_TAG)) {
             return Ok(RowOutcome::Skipped(localised!(
@@ -137,13 +141,16 @@ impl RowWriter for MessagesWriter {
                 "文本含有 `{tag}`，训练框架会把它当作文件的占位符"
             )));
         }
-        let (image, answer) = (format!("images/{}", item.file_name), message("assistant", label));
-        let messages: Vec<&Value> = lead_up.iter().chain([&answer]).collect();
+        let image = format!("images/{}", item.file_name);
+        let answer = message("assistant", label);
+        let messages: Vec<&Value> = context_messages.iter().chain([&answer]).collect();
         let mut content = json!({"images": [image], "messages": messages});
         if let Some(rejected) = item.rejected {
             content["rejected_response"] = rejected.into();
-            let pair = [json!(lead_up), answer, message("assistant", rejected)];
-            PAIR_COLUMNS.into_iter().zip(pair).for_each(|(column, value)| content[column] = value);
+            let pair = [json!(context_messages), answer, message("assistant", rejected)];
+            for (column, value) in PAIR_COLUMNS.into_iter().zip(pair) {
+                content[column] = value;
+            }
         }
         package.copy(&image, item.file)?;
         package.append_line(&file_of(item.split), &self.columns.row(item, content))?;

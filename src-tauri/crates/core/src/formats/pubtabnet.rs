@@ -1,4 +1,4 @@
-//! Tables as PubTabNet and PaddleOCR's gt.txt have them: tokens to put together, or HTML by the image's name.
+//! PubTabNet and PaddleOCR's gt.txt: tables as lists of tokens, or as HTML under each image's name.
 
 use std::sync::LazyLock;
 
@@ -16,10 +16,11 @@ use crate::model::Kind;
 use crate::model::splits::SPLIT;
 use crate::model::stored::SourceFormat;
 
-/// The published HTML leaves `<0.001` and `R&D` as they are, so only what a parser would misread is escaped.
+/// Matches what an HTML parser would misread in a cell's text. Only that is escaped, since the published HTML leaves
+/// `<0.001` and `R&D` as they are.
 static LOOKS_LIKE_MARKUP: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"<[A-Za-z/!?]|&#?\w+;").expect("the pattern is valid"));
-/// A file that is one object, with an object for each image.
+/// Matches the start of a file that is one object, with a member for each image.
 static BY_NAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?i)^\s*\{\s*"[^"]+\.\w+"\s*:\s*\{"#).expect("the pattern is valid"));
 
@@ -72,7 +73,8 @@ impl Importer for Pubtabnet {
 
 fn read_file(list: &ListFile, sink: &mut EntrySink) -> Result<()> {
     let path = list.path();
-    let Some(tables) = BY_NAME.is_match(&read_start(&path)?).then(|| members(&path)).transpose()?.flatten() else {
+    let tables = if BY_NAME.is_match(&read_start(&path)?) { members(&path)? } else { None };
+    let Some(tables) = tables else {
         return list.read_rows(sink, |mut row, _, _| entry_of(&columns::take_image(&mut row, "filename")?, row, list));
     };
     for (line, image, table) in tables {
@@ -100,14 +102,16 @@ fn entry_of(image: &str, mut row: Row, list: &ListFile) -> Result<Entry> {
             take_text(&mut row, &["gt"])?.filter(|gt| !gt.is_empty()).unwrap_or(rebuilt)
         }
     };
-    let (image, label) = (EntryImage::Path(image), Some(text("html", html.into())?));
-    columns::described(Entry { image, kind: Some(Kind::Table), label, ..Entry::default() }, row)
+    let image = EntryImage::Path(image);
+    let label = Some(text("html", html.into())?);
+    columns::read_description(Entry { image, kind: Some(Kind::Table), label, ..Entry::default() }, row)
 }
 
 impl Table {
     fn html(&self) -> Result<String> {
         let structure = self.structure.tokens.concat();
-        let (places, cells) = (structure.matches("</td>").count(), self.cells.len());
+        let places = structure.matches("</td>").count();
+        let cells = self.cells.len();
         if places != cells {
             return Err(input_error!(
                 "the table has {places} `td` elements but {cells} cells. Correct the line.",
@@ -122,7 +126,7 @@ impl Table {
 }
 
 impl Tokens {
-    /// A token of one character is text, and a longer one is a tag.
+    /// A cell's HTML. A token of one character is text, and a longer one is a tag.
     fn content(&self) -> String {
         let is_text = |token: &String| token.chars().nth(1).is_none();
         let escaped = |found: &regex::Captures| found[0].replace('&', "&amp;").replace('<', "&lt;");

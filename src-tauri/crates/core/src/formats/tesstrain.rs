@@ -18,7 +18,7 @@ use crate::model::splits::SPLIT;
 use crate::model::stored::SourceFormat;
 
 const ENDING: &str = ".gt.txt";
-/// An image may have one of these before its extension.
+/// Marks of preprocessing, one of which an image may have before its extension.
 const TREATMENTS: [&str; 3] = [".bin", ".nrm", ".raw"];
 
 pub(super) struct Tesstrain;
@@ -49,7 +49,7 @@ impl Format for Tesstrain {
 }
 
 impl Importer for Tesstrain {
-    /// Such a folder is also a plain folder of images with labels, and is read as one unless asked.
+    /// Such a folder is also a plain folder of images with labels, and is read as that unless this format is chosen.
     fn recognises(&self, _: &Input) -> bool {
         false
     }
@@ -63,8 +63,11 @@ impl Importer for Tesstrain {
             );
             return Err(error.at(input.options.path));
         }
-        let (mut stems, mut is_used) = (Names::default(), vec![false; texts.len()]);
-        texts.iter().enumerate().for_each(|(index, (_, stem))| stems.add(stem, index));
+        let mut stems = Names::default();
+        for (index, (_, stem)) in texts.iter().enumerate() {
+            stems.add(stem, index);
+        }
+        let mut is_used = vec![false; texts.len()];
         sink.reader.job.begin(localised!("Reading labels", "正在读取标注"), input.files.len() - texts.len());
         for image in input.files.iter().filter(|file| has_extension(Path::new(file), IMAGE_EXTENSIONS)) {
             sink.reader.job.advance(1)?;
@@ -93,12 +96,12 @@ impl Importer for Tesstrain {
     }
 }
 
-/// The end of a file's one line is no part of it.
+/// A file's one line without its line end, which is no part of the label.
 fn without_line_end(text: &str) -> &str {
     ["\r\n", "\n", "\r"].iter().find_map(|end| text.strip_suffix(end)).unwrap_or(text)
 }
 
-/// tesstrain is a Makefile, where a space or a sign in a name means something else.
+/// A name that is safe in tesstrain's Makefile, where spaces and punctuation have a meaning.
 fn for_make(name: &str) -> String {
     name.replace(|c: char| !(c.is_alphanumeric() || "._-".contains(c)), "_")
 }
@@ -126,6 +129,7 @@ fn fault(label: &str) -> Option<Localised> {
 
 struct PairWriter {
     model: String,
+    /// Whether there is more than a training split, so that each needs a folder of its own.
     is_split: bool,
     paths: Paths,
 }
@@ -151,7 +155,8 @@ impl RowWriter for PairWriter {
             };
             png = Some(bytes);
         }
-        let (model, name) = (&self.model, without_extension(item.file_name));
+        let name = without_extension(item.file_name);
+        let model = &self.model;
         let model =
             if self.is_split || item.split != "train" { format!("{model}_{}", item.split) } else { model.clone() };
         let stem = self.paths.claim(&format!("{model}-ground-truth/{}", for_make(name)), "");

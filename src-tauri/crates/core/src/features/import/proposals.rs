@@ -1,4 +1,4 @@
-//! Revised labels from elsewhere. They wait beside the label until someone accepts or rejects them.
+//! Importing revised labels as proposals. Each waits beside the label until someone accepts or rejects it.
 
 use std::path::Path;
 
@@ -52,9 +52,11 @@ pub struct ProposeReport {
 
 impl Workspace {
     pub async fn propose(&self, author: &str, request: &ProposeRequest, job: &Job) -> Result<ProposeReport> {
-        let (path, mut reader) = (Path::new(&request.path), Reader::new(job, request.skip_invalid));
+        let path = Path::new(&request.path);
+        let mut reader = Reader::new(job, request.skip_invalid);
         let mut db = self.begin_read().await?;
-        let (known, roots) = (known_samples(&mut db).await?, self.roots(&mut db).await?);
+        let known = known_samples(&mut db).await?;
+        let roots = self.roots(&mut db).await?;
         drop(db);
         let are_text_files = path.is_dir() && v5::set_files(path)?.is_empty();
         let labels = block_in_place(|| read(path, &lookup_of(&known, &roots), &mut reader))?;
@@ -74,19 +76,24 @@ impl Workspace {
             let slot = Field::Proposal(source.clone()).own();
             let last = log.trail(&slot).sourced().next_back().map(|edit| &edit.value);
             let Some(text) = labels.get(&log.sample) else { return Ok(Vec::new()) };
-            let label = log.read::<String>(&Field::Label.own())?.filter(|_| are_text_files);
-            let value = to_json(&label.map_or_else(|| text.clone(), |label| with_line_ends_of(&label, text)));
-            let is_news = Some(&value) != last && value != log.trail(&Field::Label.own()).value();
-            Ok(Vec::from_iter(is_news.then(|| log.set_json(slot, value)).flatten()))
+            let value = match log.read::<String>(&Field::Label.own())? {
+                Some(label) if are_text_files => to_json(&with_line_ends_of(&label, text)),
+                _ => to_json(text),
+            };
+            if Some(&value) == last || value == log.trail(&Field::Label.own()).value() {
+                return Ok(Vec::new());
+            }
+            Ok(Vec::from_iter(log.set_json(slot, value)))
         });
         let proposed = applied.await?.edits;
         Ok(ProposeReport { source, matched: labels.len(), proposed, notices: reader.notices.0 })
     }
 }
 
-/// By the index of their sample.
+/// Reads the labels, each under the index of its sample.
 fn read(path: &Path, lookup: &SampleLookup, reader: &mut Reader) -> Result<IndexMap<usize, String>> {
-    let (mut labels, mut of_other_sets) = (IndexMap::new(), Vec::new());
+    let mut labels = IndexMap::new();
+    let mut of_other_sets = Vec::new();
     let mut offer = |found: Option<usize>, label: String, place: &str, notices: &mut Notices| match found {
         Some(index) => _ = labels.insert(index, label),
         None => notices.add(
@@ -130,7 +137,9 @@ fn read(path: &Path, lookup: &SampleLookup, reader: &mut Reader) -> Result<Index
             let (_, sample) = read?;
             let found =
                 lookup.by_path_from(path, &sample.path).or_else(|| lookup.by_file(path, &format!("{}.txt", sample.id)));
-            sample.label.into_iter().for_each(|label| offer(found, label, &sample.path, &mut reader.notices));
+            if let Some(label) = sample.label {
+                offer(found, label, &sample.path, &mut reader.notices);
+            }
         }
     } else {
         for name in source_files(path, reader.job)?.iter().filter(|name| has_extension(Path::new(name), &["txt", "md"]))
@@ -142,5 +151,6 @@ fn read(path: &Path, lookup: &SampleLookup, reader: &mut Reader) -> Result<Index
         }
     }
     labels.retain(|sample, _| of_other_sets.binary_search(sample).is_err());
-    reader.bounds.require_inside().map(|()| labels)
+    reader.bounds.require_inside()?;
+    Ok(labels)
 }

@@ -23,7 +23,7 @@ const PROMPTS: [(Kind, &str); 4] = [
     (Kind::Chart, "Chart Recognition:"),
 ];
 const TAGS: [&str; 2] = ["mask", "no_mask"];
-/// The label, where the target would not give it back. ERNIEKit does not read it.
+/// The column that holds the label if that cannot be recovered from the target. ERNIEKit does not read it.
 const SOURCE_LABEL: &str = "source_label";
 
 pub(super) struct Erniekit;
@@ -70,7 +70,7 @@ impl Importer for Erniekit {
     }
 }
 
-/// Prompts and targets by turns.
+/// The texts of `text_info`, which are prompts and targets in turn.
 fn texts(written: Option<Value>) -> Result<Vec<String>> {
     let out_of_turn = || {
         input_error!(
@@ -82,7 +82,10 @@ fn texts(written: Option<Value>) -> Result<Vec<String>> {
     let read = |(each, expected): (Value, &&str)| {
         let Value::Object(mut fields) = each else { return Err(wrong_type("text_info", &each)) };
         let is_in_turn = take_name(&mut fields, &["tag"])?.is_some_and(|tag| tag.eq_ignore_ascii_case(expected));
-        take_text(&mut fields, &["text"])?.filter(|_| is_in_turn).ok_or_else(out_of_turn)
+        match take_text(&mut fields, &["text"])? {
+            Some(text) if is_in_turn => Ok(text),
+            _ => Err(out_of_turn()),
+        }
     };
     written.into_iter().zip(TAGS.iter().cycle()).map(read).collect()
 }
@@ -92,12 +95,12 @@ fn entry_of(mut row: Row, list: &ListFile) -> Result<Entry> {
     let mut texts = texts(take(&mut row, "text_info"))?;
     let target = if texts.len().is_multiple_of(2) { texts.pop() } else { None };
     let source = take_text(&mut row, &[SOURCE_LABEL])?.filter(|source| !source.is_empty());
-    let mut entry = columns::described(Entry { image: EntryImage::Path(image), ..Entry::default() }, row)?;
+    let mut entry = columns::read_description(Entry { image: EntryImage::Path(image), ..Entry::default() }, row)?;
     let asked = texts.last().map_or("", |prompt| prompt.trim());
     let by_prompt = PROMPTS.iter().find(|(_, prompt)| prompt.eq_ignore_ascii_case(asked)).map(|(kind, _)| *kind);
     entry.kind = entry.kind.or(by_prompt);
     let kind = entry.kind.unwrap_or_default();
-    // Someone may have corrected the target since it was written.
+    // The stored label counts only while it still gives the target, which someone may have corrected since.
     let source = source.filter(|source| targets::target(kind, source).ok() == target);
     entry.label = source.or_else(|| target.map(|target| targets::label(kind, &target)));
     let turns = texts.iter().enumerate().map(|(index, text)| match index {

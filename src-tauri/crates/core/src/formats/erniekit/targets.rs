@@ -1,4 +1,4 @@
-//! Between a label and the syntax that PaddleOCR-VL answers in for its kind.
+//! Converting between a label and its target: the syntax in which PaddleOCR-VL answers for the label's kind.
 
 use std::sync::LazyLock;
 
@@ -12,13 +12,14 @@ use crate::model::Kind;
 
 type Rows = Vec<Vec<String>>;
 
-/// Between dollars, within one cell, and with whatever digit follows.
+/// Matches inline maths between dollar signs, and the digit that follows it, if any.
 static INLINE_MATHS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\\\$|\$\$?((?:[^$\\]|\\.)+)\$\$?(\d?)").expect("the pattern is valid"));
+/// Matches one OTSL cell's text, up to and with the next tag.
 static CELL_TEXT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?s).*?(?:<[feulx]cel>|<nl>|$)").expect("the pattern is valid"));
 
-/// An error says why the label cannot be written so.
+/// The target for a label, or the reason why it has none.
 pub(super) fn target(kind: Kind, label: &str) -> Result<String, Localised> {
     match kind {
         Kind::Table => otsl(label),
@@ -28,7 +29,8 @@ pub(super) fn target(kind: Kind, label: &str) -> Result<String, Localised> {
     }
 }
 
-/// Tables and charts as HTML and formulas bare, unless that would lose something.
+/// The label for a target: HTML for a table or a chart, and a formula without its delimiters. The target stays as it is
+/// if that would lose something.
 pub(super) fn label(kind: Kind, written: &str) -> String {
     let label = match kind {
         Kind::Table if is_otsl(written) => change_grid(written, &GridChange::Convert { to: Notation::Html }).ok(),
@@ -41,6 +43,7 @@ pub(super) fn label(kind: Kind, written: &str) -> String {
     label.filter(|label| target(kind, label).is_ok_and(|again| again == written)).unwrap_or_else(|| written.to_owned())
 }
 
+/// The notice for a target that differs from its label.
 pub(super) fn rewritten(kind: Kind) -> Localised {
     match kind {
         Kind::Table => localised!(
@@ -85,7 +88,7 @@ fn no_table() -> Localised {
     )
 }
 
-/// Whether it is HTML or OTSL. Only the first table of several would be read.
+/// Whether the label is HTML or OTSL. One with several tables is refused, since only the first would be read.
 fn is_markup(label: &str) -> Result<bool, Localised> {
     match label.to_ascii_lowercase().matches("<table").count() {
         _ if is_otsl(label) => Ok(true),
@@ -103,7 +106,7 @@ fn otsl(label: &str) -> Result<String, Localised> {
     Ok(CELL_TEXT.find_iter(&otsl).map(|cell| INLINE_MATHS.replace_all(cell.as_str(), in_parentheses)).collect())
 }
 
-/// Two prices in a cell are no formula.
+/// Rewrites a match of `INLINE_MATHS` with `\(` and `\)`. The text between two prices is left alone.
 fn in_parentheses(found: &Captures) -> String {
     let is_maths =
         |inside: &&str| inside.contains(['\\', '^', '_']) || (inside.trim() == *inside && found[2].is_empty());
@@ -113,6 +116,7 @@ fn in_parentheses(found: &Captures) -> String {
     }
 }
 
+/// A chart's table as lines with `|` between the cells.
 fn pipes(label: &str) -> Result<String, Localised> {
     let rows = if is_markup(label)? { grid_rows(label)? } else { pipe_rows(label).ok_or_else(no_table)? };
     let cell = |text: &String| if text.is_empty() { " ".into() } else { text.replace('|', r"\|").replace('\n', " ") };
@@ -133,7 +137,7 @@ fn grid_rows(markup: &str) -> Result<Rows, Localised> {
     Ok(grid.cells.chunks(grid.columns).map(|row| row.iter().map(|cell| cell.text.clone()).collect()).collect())
 }
 
-/// Of Markdown, or of rows that have bars between their cells alone.
+/// The cells of a Markdown table, or of lines that have `|` only between their cells.
 fn pipe_rows(text: &str) -> Option<Rows> {
     let mut lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
     if lines.is_empty() || !lines.iter().all(|line| line.contains('|')) {

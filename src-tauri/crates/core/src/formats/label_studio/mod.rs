@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::reading::{EntrySink, ImageSearch, Importer, Input};
-use super::regions::mention_other_tools;
+use super::regions::note_other_tools;
 use super::writing::{Exporter, Purpose, RowExporter};
 use super::{Format, FormatName};
 use crate::base::error::Result;
@@ -60,8 +60,8 @@ impl Importer for LabelStudio {
 
     fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
         let files: Vec<_> = input.files.iter().filter(|file| !input.is_folder || is_of_tasks(input, file)).collect();
-        let (paths, search) =
-            (Vec::from_iter(files.iter().map(|file| input.root.join(file))), ImageSearch::indexed(input)?);
+        let paths = Vec::from_iter(files.iter().map(|file| input.root.join(file)));
+        let search = ImageSearch::indexed(input)?;
         sink.reader.job.begin(localised!("Reading tasks", "正在读取任务"), total_size(&paths));
         for (file, path) in files.iter().zip(&paths) {
             sink.reader.rows(path, |task, place, notices| {
@@ -69,7 +69,7 @@ impl Importer for LabelStudio {
                 sink.collector.add(entry, place)
             })?;
         }
-        mention_other_tools(input, &[SourceFormat::LabelStudio], &mut sink.reader.notices);
+        note_other_tools(input, &[SourceFormat::LabelStudio], &mut sink.reader.notices);
         Ok(())
     }
 }

@@ -1,4 +1,5 @@
-//! The results of one annotation or prediction. They are told apart by type, since each project names its own controls.
+//! Reading the results of one annotation or prediction. They are told apart by type, since each project names its own
+//! controls.
 
 use std::collections::BTreeMap;
 
@@ -18,9 +19,10 @@ use crate::model::{Region, read_outline};
 const KINDS: [&str; 6] = ["rectangle", "rectanglelabels", "polygon", "polygonlabels", "labels", "textarea"];
 const USUAL_CONTROLS: [&str; 2] = ["transcription", "text"];
 
+/// What an annotation or a prediction says about its image.
 #[derive(Default)]
 pub(super) struct Transcript {
-    /// Of the whole image.
+    /// The text of the whole image.
     pub text: Option<String>,
     pub regions: Regions,
 }
@@ -37,13 +39,15 @@ pub(super) fn has_geometry(value: &Value) -> bool {
     !value["points"].is_null() || !value["width"].is_null()
 }
 
-/// From percent. A rectangle turns clockwise about its first corner, in pixels and not in percent.
+/// A result's outline in pixels, from percentages of the image's size. A rectangle is rotated clockwise about its first
+/// corner, after the conversion to pixels.
 fn outline(value: &Value, [width, height]: Point) -> Result<Vec<Point>> {
     let pixels = |[x, y]: Point| [x * width / 100.0, y * height / 100.0];
     let points: Vec<Point> = match ["x", "y", "width", "height"].map(|key| number(&value[key])) {
         _ if !value["points"].is_null() => read_outline(&value["points"])?.into_iter().map(pixels).collect(),
         [Some(x), Some(y), Some(across), Some(down)] => {
-            let ([x, y], [across, down]) = (pixels([x, y]), pixels([across, down]));
+            let [x, y] = pixels([x, y]);
+            let [across, down] = pixels([across, down]);
             let (sin, cos) = number(&value["rotation"]).unwrap_or(0.0).to_radians().sin_cos();
             let turned = |[right, below]: Point| [x + right * cos - below * sin, y + right * sin + below * cos];
             [[0.0, 0.0], [across, 0.0], [across, down], [0.0, down]].map(turned).to_vec()
@@ -55,12 +59,13 @@ fn outline(value: &Value, [width, height]: Point) -> Result<Vec<Point>> {
             ));
         }
     };
-    // Whole pixels come back from percent a little off.
+    // Rounded, because whole pixels come back from percentages slightly off.
     read_outline(&json!(Vec::from_iter(points.iter().map(|point| point.map(|at| (at * 1e6).round() / 1e6 + 0.0)))))
 }
 
 impl Task<'_> {
-    /// Of several text boxes, the chosen one counts, or the one with a usual name, or the first.
+    /// The text among some results. Of several text boxes, the one that the user chose counts, or else one with a usual
+    /// name, or else the first.
     fn text(&mut self, results: &[&Value]) -> Result<Option<String>> {
         let boxes: Vec<&Value> = results.iter().copied().filter(|result| !result["value"]["text"].is_null()).collect();
         let named = |name: &str| boxes.iter().find(|result| result["from_name"] == name);
@@ -121,7 +126,7 @@ impl Task<'_> {
         Ok(region)
     }
 
-    /// Results that share an id are one region.
+    /// Reads an annotation or a prediction. Results with the same id are one region.
     pub(super) fn transcript(
         &mut self,
         holder: &Value,

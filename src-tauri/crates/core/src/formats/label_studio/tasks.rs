@@ -1,4 +1,4 @@
-//! One task: its image, the annotation that counts, and its predictions.
+//! Reading one task: its image, the annotation that counts, and its predictions.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ use crate::files::paths::{last_part, without_extension};
 use crate::files::text::numbers::digits;
 use crate::files::values::{Row, take};
 use crate::formats::reading::{Entry, EntryImage, ImageSearch, Input, expected_path};
-use crate::formats::regions::{SampleMetadata, kept_for, prediction_of, size_of};
+use crate::formats::regions::{SampleMetadata, fields_under, prediction_of, size_of};
 use crate::model::{Fields, Prediction};
 
 const INLINE: &str = "data:image/";
@@ -36,9 +36,12 @@ fn path_in(address: &str) -> String {
     percent_decode_str(local.or_else(remote).unwrap_or(address)).decode_utf8_lossy().into_owned()
 }
 
-/// An uploaded file's name has eight random characters and a hyphen before it.
+/// The original name of an uploaded file. Label Studio puts eight random characters and a hyphen before it.
 fn uploaded_as(path: &str) -> Option<&str> {
-    let (prefix, name) = last_part(path).split_once('-').filter(|_| path.contains("upload/"))?;
+    if !path.contains("upload/") {
+        return None;
+    }
+    let (prefix, name) = last_part(path).split_once('-')?;
     (prefix.len() == 8 && prefix.chars().all(|c| c.is_ascii_alphanumeric())).then_some(name)
 }
 
@@ -69,7 +72,7 @@ impl Task<'_> {
         self.notices.add(message, self.place);
     }
 
-    /// Also gives the id, where that is not the image's stem.
+    /// The path of the task's image, and the sample's id if that is not the image's stem.
     fn image(&mut self, address: &str, search: &ImageSearch) -> (String, Option<String>) {
         if address.starts_with(INLINE) {
             return (address.to_owned(), None);
@@ -83,7 +86,7 @@ impl Task<'_> {
         (found.unwrap_or_else(missing), original.map(|name| without_extension(name).to_owned()))
     }
 
-    /// The one marked as ground truth, or else the latest.
+    /// The annotation that counts: the one marked as ground truth, or else the latest.
     fn annotation<'v>(&mut self, annotations: &'v [Value]) -> Option<&'v Value> {
         let (cancelled, done): (Vec<_>, Vec<_>) = annotations.iter().partition(|it| it["was_cancelled"] == true);
         if !cancelled.is_empty() {
@@ -133,7 +136,8 @@ impl Task<'_> {
             ));
         };
         let (image, id) = self.image(&take_address(&mut data)?, search);
-        let (mut metadata, listed) = (SampleMetadata::take(&mut data)?, take_list(&mut task, "predictions")?);
+        let mut metadata = SampleMetadata::take(&mut data)?;
+        let listed = take_list(&mut task, "predictions")?;
         let mut annotations = take_list(&mut task, "annotations")?;
         annotations.extend(take_list(&mut task, "completions")?);
         if !take_list(&mut task, "drafts")?.is_empty() {
@@ -142,10 +146,11 @@ impl Task<'_> {
         // Only outlines and pages need the image's size, and opening it costs as much as the rest of a task.
         let results = || annotations.iter().chain(&listed).flat_map(results_of);
         let is_drawn_on = metadata.is_page() || results().any(|result| has_geometry(&result["value"]));
-        let own_size = is_drawn_on.then(|| size_of(&self.input.root.join(&image))).flatten();
+        let own_size = if is_drawn_on { size_of(&self.input.root.join(&image)) } else { None };
         let size = own_size.map(|size| size.map(f64::from)).or_else(|| results().find_map(original_size));
 
-        let (annotation, known) = (self.annotation(&annotations), std::mem::take(&mut metadata.regions));
+        let annotation = self.annotation(&annotations);
+        let known = std::mem::take(&mut metadata.regions);
         let Transcript { text, regions } =
             annotation.map(|chosen| self.transcript(chosen, size, known)).transpose()?.unwrap_or_default();
         let has_texts = regions.iter().any(|(region, _)| region.content.is_some());
@@ -162,17 +167,20 @@ impl Task<'_> {
                 ),
             });
         }
-        let mut kept = Row::from_iter((!data.is_empty()).then(|| ("data".to_owned(), data.into())));
+        let mut kept = Row::new();
+        if !data.is_empty() {
+            kept.insert("data".to_owned(), data.into());
+        }
         kept.extend(
             task.into_iter().filter(|(key, value)| key == "meta" && value.as_object().is_some_and(|it| !it.is_empty())),
         );
         Ok(metadata.complete(Entry {
             id,
             image: EntryImage::Path(image),
-            label: text.filter(|_| !is_page),
+            label: if is_page { None } else { text },
             regions: is_page.then_some(regions),
             size: size.map(|sides| sides.map(|side| side as u32)),
-            fields: kept_for(TOOL, kept),
+            fields: fields_under(TOOL, kept),
             predictions: self.predictions(&listed, size)?,
             ..Entry::default()
         }))

@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::json::to_json;
 use crate::files::package::Package;
 use crate::formats::regions::{
-    METADATA_KEY, RegionMetadata, SampleMetadata, class_name, given_back, markup_text, outline_of, written,
+    METADATA_KEY, RegionMetadata, SampleMetadata, class_name, fields_for_tool, markup_text, outline_of, written,
 };
 use crate::formats::writing::{Item, RowOutcome, RowWriter};
 use crate::model::{Prediction, unclaimed};
@@ -26,7 +26,7 @@ pub(super) struct Tasks {
     classes: IndexSet<String>,
 }
 
-/// As the config can hold it. There `$name` would stand for a field of the task.
+/// A class's name as the config can hold it. There, `$name` would stand for a field of the task.
 fn label_name(class: &str) -> String {
     let name = class.replace('$', "＄").replace(char::is_control, " ");
     if name.trim().is_empty() { "text".into() } else { name.trim().into() }
@@ -38,7 +38,7 @@ impl Tasks {
         json!({"id": "whole-image", "from_name": "text", "to_name": "image", "type": "textarea", "value": {"text": [text]}})
     }
 
-    /// `outline` is in percent.
+    /// The results for one region. `outline` is in percentages of the image's size.
     fn region(&mut self, id: &str, class: String, outline: &[Point], text: Option<&str>, item: &Item) -> Vec<Value> {
         let (shape, geometry) = match as_box(outline) {
             Some([[x, y], [right, bottom]]) => (
@@ -49,7 +49,9 @@ impl Tasks {
         };
         let result = |[control, kind]: [&str; 2], content: Option<(&str, &str)>| {
             let mut value = geometry.clone();
-            content.into_iter().for_each(|(key, content)| value[key] = json!([content]));
+            if let Some((key, content)) = content {
+                value[key] = json!([content]);
+            }
             json!({
                 "id": id, "from_name": control, "to_name": "image", "type": kind, "value": value,
                 "original_width": item.size[0], "original_height": item.size[1], "image_rotation": 0,
@@ -63,7 +65,8 @@ impl Tasks {
 
     fn annotation(&mut self, item: &Item, metadata: &mut SampleMetadata) -> Option<Vec<Value>> {
         let Some(regions) = item.regions else { return item.label.map(|label| vec![self.whole_text(label)]) };
-        let ([width, height], mut results) = (item.size.map(|side| f64::from(side.max(1))), Vec::new());
+        let [width, height] = item.size.map(|side| f64::from(side.max(1)));
+        let mut results = Vec::new();
         for (region, _) in regions {
             let class = label_name(class_name(region));
             // Label Studio's editor cuts an id at a `#`.
@@ -80,11 +83,12 @@ impl Tasks {
         let mut results = vec![self.whole_text(&prediction.text)];
         for (index, found) in prediction.regions.iter().enumerate() {
             let outline: Vec<Point> = found.outline.iter().map(|point| point.map(|at| at * 100.0)).collect();
-            let (id, class) = (format!("found-{index}"), label_name(&found.class));
+            let id = format!("found-{index}");
+            let class = label_name(&found.class);
             results.extend(self.region(&id, class, &outline, found.content.as_deref(), item));
         }
         let mut json = json!({"model_version": run});
-        // `json!` would copy what it is given.
+        // Assigned afterwards, because `json!` would copy the results.
         json["result"] = results.into();
         if let Some(score) = prediction.fields.to_map().remove("score").filter(Value::is_number) {
             json["score"] = score;
@@ -116,16 +120,22 @@ impl Tasks {
 
 impl RowWriter for Tasks {
     fn add(&mut self, item: &Item, package: &mut Package) -> Result<RowOutcome> {
-        let (mut kept, mut metadata) = (given_back(TOOL, item.fields), SampleMetadata::of(item));
+        let mut kept = fields_for_tool(TOOL, item.fields);
+        let mut metadata = SampleMetadata::of(item);
         let annotations =
             Vec::from_iter(self.annotation(item, &mut metadata).map(|results| json!({"result": results})));
         let predictions = item.predictions.iter().map(|(run, prediction)| self.prediction(run, prediction, item));
         let address = format!("/data/local-files/?d=images/{}", utf8_percent_encode(item.file_name, ENCODED));
         let mut task = json!({"data": {"ocr": address, METADATA_KEY: metadata}});
-        (task["annotations"], task["predictions"]) = (annotations.into(), predictions.collect());
-        let data = given_back("data", &kept).into_iter().filter(|(key, _)| key != "ocr");
-        data.for_each(|(key, value)| task["data"][key] = value);
-        kept.shift_remove("meta").into_iter().for_each(|meta| task["meta"] = meta);
+        task["annotations"] = annotations.into();
+        task["predictions"] = predictions.collect();
+        let data = fields_for_tool("data", &kept).into_iter().filter(|(key, _)| key != "ocr");
+        for (key, value) in data {
+            task["data"][key] = value;
+        }
+        if let Some(meta) = kept.shift_remove("meta") {
+            task["meta"] = meta;
+        }
         package.copy(&format!("images/{}", item.file_name), item.file)?;
         let lead = if std::mem::replace(&mut self.has_begun, true) { ",\n" } else { "[\n" };
         package.append(TASKS, lead)?;

@@ -16,10 +16,11 @@ use crate::model::{Region, read_outline};
 
 const BLOCKS: [&str; 3] = ["TextBlock", "Illustration", "GraphicalElement"];
 
-/// A word that is broken over two lines stays as it is printed, so `SUBS_CONTENT` is not read.
+/// A line's text. A word that is broken over two lines stays as it is printed, so `SUBS_CONTENT` is not read.
 fn line_text(line: Node) -> String {
     let marks_gaps = children(line, "SP").next().is_some();
-    let (mut text, mut has_gap) = (String::new(), false);
+    let mut text = String::new();
+    let mut has_gap = false;
     for part in line.children() {
         let content = part.attribute("CONTENT").unwrap_or_default();
         match name(part) {
@@ -39,7 +40,7 @@ fn line_text(line: Node) -> String {
     text
 }
 
-/// A block with no place of its own has that of its lines.
+/// An element's outline. If it states none, it is the one that encloses its lines or words.
 fn outline(node: Node, source: &Source) -> Result<Vec<Point>> {
     let polygon = children(node, "Shape").flat_map(|shape| children(shape, "Polygon")).next();
     if let Some((polygon, points)) = polygon.and_then(|polygon| Some((polygon, polygon.attribute("POINTS")?))) {

@@ -23,7 +23,7 @@ use crate::files::text::{has_extension, read_start, read_text};
 use crate::model::stored::SourceFormat;
 use crate::model::unclaimed;
 
-/// Where nothing says how many pixels a length is.
+/// The resolution that is assumed if nothing says how many pixels a length is.
 const USUAL_DPI: f64 = 300.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,9 +34,9 @@ pub(super) enum LayoutXml {
 
 /// What one file says of its image.
 struct ParsedPage {
-    /// As written.
+    /// The image's name, as written.
     image: Option<String>,
-    /// In the file's own unit, as the outlines are.
+    /// The page's size in the file's own unit, which the outlines are in too.
     size: Option<Point>,
     /// None for pixels.
     units_per_inch: Option<f64>,
@@ -53,8 +53,10 @@ struct PageFile<'a> {
 }
 
 fn dialect_of(input: &Input, file: &str) -> Option<LayoutXml> {
-    let is_xml = has_extension(Path::new(file), &["xml", "alto", "page"]);
-    let start = is_xml.then(|| read_start(&input.root.join(file)).ok())??;
+    if !has_extension(Path::new(file), &["xml", "alto", "page"]) {
+        return None;
+    }
+    let start = read_start(&input.root.join(file)).ok()?;
     let has = |name: &str| ["<", ":", "DOCTYPE "].iter().any(|lead| start.contains(&format!("{lead}{name}")));
     // A METS file names ALTO's namespace too.
     let is_alto = has("alto") && !has("mets");
@@ -65,7 +67,8 @@ fn read_file<'a>(input: &Input, file: &'a str, notices: &mut Notices) -> Result<
     let path = input.root.join(file);
     let text = read_text(&path)?;
     let document = xml::parse(&text, &path)?;
-    let (root, mut source) = (document.root_element(), xml::Source { path: &path, notices });
+    let root = document.root_element();
+    let mut source = xml::Source { path: &path, notices };
     let (dialect, mut parsed) = match root.tag_name().name() {
         "PcGts" => (LayoutXml::Page, page::read(root, &mut source)?),
         "alto" => (LayoutXml::Alto, alto::read(root, &mut source)?),
@@ -81,18 +84,21 @@ fn read_file<'a>(input: &Input, file: &'a str, notices: &mut Notices) -> Result<
     Ok(PageFile { file, dialect, role: Role::of(file, parsed.is_recognised), parsed })
 }
 
-/// `scan.gt.xml` and `scan.ocr.xml` are both named after `scan`.
+/// A file's name without one extension, then without two, and so on. So `scan.gt.xml` and `scan.ocr.xml` both have the
+/// stem `scan`.
 fn stems(file: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(last_part(file)), |name| name.rsplit_once('.').map(|(stem, _)| stem)).skip(1)
 }
 
-/// The files of each image. Where that is missing, an output joins the ground truth that has its page's name.
+/// Groups the files by their image. If the image is missing, an engine's output joins the ground truth that has its
+/// page's name.
 fn by_image<'a>(
     mut files: Vec<PageFile<'a>>,
     search: &ImageSearch,
     notices: &mut Notices,
 ) -> IndexMap<String, Vec<PageFile<'a>>> {
-    let (mut groups, mut by_stem) = (IndexMap::<String, Vec<PageFile>>::new(), HashMap::<String, String>::new());
+    let mut groups: IndexMap<String, Vec<PageFile>> = IndexMap::new();
+    let mut by_stem: HashMap<String, String> = HashMap::new();
     files.sort_by_key(|it| (it.role == Role::NamedOutput, it.parsed.image.is_none()));
     for it in files {
         let written = it.parsed.image.as_deref();
@@ -119,7 +125,7 @@ fn by_image<'a>(
     groups
 }
 
-/// Its regions in pixels, and the size of its image.
+/// A file's regions in pixels, and the size of its image.
 fn in_pixels(it: PageFile, image: &Path, notices: &mut Notices) -> (Regions, Option<[u32; 2]>) {
     let ParsedPage { mut regions, size: mut stated, units_per_inch, .. } = it.parsed;
     if let Some(units) = units_per_inch {
@@ -133,14 +139,17 @@ fn in_pixels(it: PageFile, image: &Path, notices: &mut Notices) -> (Regions, Opt
             USUAL_DPI / units
         });
         let points = regions.iter_mut().flat_map(|(region, _)| &mut region.outline).chain(&mut stated);
-        points.for_each(|point| *point = point.map(|at| (at * scale).round()));
+        for point in points {
+            *point = point.map(|at| (at * scale).round());
+        }
     }
     let size = fit(&mut regions, stated, image, it.file, notices);
     (regions, size.or(stated.map(|sides| sides.map(|side| side as u32))))
 }
 
 impl LayoutXml {
-    /// The likeliest ground truth gives the regions, and each other file a run's prediction.
+    /// The entry for one image's files. The likeliest ground truth gives the regions, and each other file gives a run's
+    /// prediction. `has_truth` says whether any file of the set may be ground truth.
     fn entry(
         self,
         input: &Input,
@@ -150,9 +159,9 @@ impl LayoutXml {
         reader: &mut Reader,
     ) -> Result<Entry> {
         files.sort_by_key(|it| (it.role, it.dialect != self));
-        let (role, dialect, first) = (files[0].role, files[0].dialect, files[0].file);
-        let is_rival = |it: &PageFile| it.role == role && !role.is_output();
-        if let Some(rival) = files[1..].iter().find(|it| is_rival(it) && it.dialect == dialect).map(|it| it.file) {
+        let PageFile { role, dialect, file: first, .. } = files[0];
+        let has_same_role = |it: &PageFile| it.role == role && !role.is_output();
+        if let Some(rival) = files[1..].iter().find(|it| has_same_role(it) && it.dialect == dialect).map(|it| it.file) {
             return Err(input_error!(
                 "{first} and {rival} both describe {image}, and nothing says which is the ground truth. Put `gt` in the name of that one alone, or import it as a file.",
                 "{first} 和 {rival} 都描述 {image}，无法判断哪个是真值。请只在真值文件的名字中加入 `gt`，或将其作为单个文件导入。"
@@ -160,10 +169,12 @@ impl LayoutXml {
         }
         let is_tied = files.get(1).is_some_and(|next| next.role == role && next.dialect == dialect);
         let has_label = !(role.is_output() && is_tied || role == Role::NamedOutput && has_truth);
-        let (mut entry, path) = (Entry::default(), input.root.join(&image));
+        let mut entry = Entry::default();
+        let path = input.root.join(&image);
         for (index, it) in files.into_iter().enumerate() {
-            let (file, is_label) = (it.file, index == 0 && has_label);
-            if index > 0 && is_rival(&it) {
+            let file = it.file;
+            let is_label = index == 0 && has_label;
+            if index > 0 && has_same_role(&it) {
                 let message = localised!(
                     "Pages that are there as PAGE XML and as ALTO; these files were not read",
                     "同一页面同时有 PAGE XML 和 ALTO，以下文件未读取"
@@ -219,14 +230,17 @@ impl Importer for LayoutXml {
     }
 
     fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
-        let (search, mut files) = (ImageSearch::indexed(input)?, Vec::new());
+        let search = ImageSearch::indexed(input)?;
+        let mut files = Vec::new();
         sink.reader.job.begin(localised!("Reading pages", "正在读取页面"), input.files.len());
         for file in &input.files {
             sink.reader.job.advance(1)?;
             if !input.is_folder || dialect_of(input, file).is_some() {
                 sink.reader.mark_used(&input.root.join(file));
-                let read = read_file(input, file, &mut sink.reader.notices);
-                read.map(|parsed| files.push(parsed)).or_else(|error| sink.reader.skip_or_fail(error))?;
+                match read_file(input, file, &mut sink.reader.notices) {
+                    Ok(parsed) => files.push(parsed),
+                    Err(error) => sink.reader.skip_or_fail(error)?,
+                }
             } else if has_extension(Path::new(file), &["xml"]) {
                 let message =
                     localised!("XML files that are neither PAGE nor ALTO", "既不是 PAGE 也不是 ALTO 的 XML 文件");

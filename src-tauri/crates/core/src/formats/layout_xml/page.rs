@@ -18,7 +18,7 @@ fn is_region(node: Node) -> bool {
     name(node).ends_with("Region") || name(node) == "TableCell"
 }
 
-/// The lowest index is the main reading, and one with no index comes after those that have one.
+/// An element's main `TextEquiv`, which is the one with the lowest index. One with no index comes last.
 fn main_reading<'a, 'text>(node: Node<'a, 'text>) -> Option<Node<'a, 'text>> {
     let index = |reading: &Node| number(*reading, "index").unwrap_or(f64::INFINITY);
     children(node, "TextEquiv").min_by(|a, b| index(a).total_cmp(&index(b)))
@@ -34,7 +34,9 @@ fn line_text(line: Node) -> String {
     own_text(line).unwrap_or_else(|| {
         let word_text = |word| own_text(word).unwrap_or_else(|| children(word, "Glyph").filter_map(own_text).collect());
         let mut text = String::new();
-        children(line, "Word").for_each(|word| add_word(&mut text, &word_text(word), false));
+        for word in children(line, "Word") {
+            add_word(&mut text, &word_text(word), false);
+        }
         text
     })
 }
@@ -47,10 +49,14 @@ fn lines_text(region: Node) -> Option<String> {
     Some(Vec::from_iter(lines.into_iter().map(line_text)).join("\n")).filter(|text| !text.trim().is_empty())
 }
 
-/// Its own, or else its lines'. The text of a region that holds others would only repeat theirs.
+/// A region's own text, or else that of its lines. The own text of a region that holds others is ignored, since it only
+/// repeats theirs.
 fn region_text(region: Node) -> Option<String> {
     let has_text = |inner: Node| is_region(inner) && region_text(inner).is_some();
-    own_text(region).filter(|_| !region.children().any(has_text)).or_else(|| lines_text(region))
+    match own_text(region) {
+        Some(text) if !region.children().any(has_text) => Some(text),
+        _ => lines_text(region),
+    }
 }
 
 fn outline(region: Node, source: &Source) -> Result<Vec<Point>> {
@@ -60,7 +66,7 @@ fn outline(region: Node, source: &Source) -> Result<Vec<Point>> {
     source.outline(&Vec::from_iter(coords.attribute("points").into_iter().chain(listed)).join(" "), coords)
 }
 
-/// Transkribus and eScriptorium put the class in `custom`, as `structure {type:heading;}`.
+/// A region's class. Transkribus and eScriptorium put it in `custom`, as `structure {type:heading;}`.
 fn class<'a>(region: Node<'a, '_>) -> Option<&'a str> {
     let custom = || {
         let structure = region.attribute("custom")?.split_once("structure")?.1.split('}').next()?;
@@ -72,17 +78,23 @@ fn class<'a>(region: Node<'a, '_>) -> Option<&'a str> {
     }
 }
 
+/// Adds the ids of the regions in a group of the reading order.
 fn add_in_order<'a>(group: Node<'a, '_>, ids: &mut Vec<&'a str>) {
     ids.extend(group.attribute("regionRef"));
     let mut members: Vec<Node> = group.children().filter(Node::is_element).collect();
     members.sort_by_key(|member| number(*member, "index").map(|index| index as i64));
-    members.into_iter().for_each(|member| add_in_order(member, ids));
+    for member in members {
+        add_in_order(member, ids);
+    }
 }
 
-/// A region inside another has that one's place. Those that have none follow, as they stand in the file.
+/// Sorts regions into reading order. A region inside another has that one's place. Those that the order leaves out come
+/// last, as they stand in the file.
 fn sort_as_read(regions: &mut [Node], page: Node, source: &mut Source) {
     let mut ids = Vec::new();
-    children(page, "ReadingOrder").for_each(|order| add_in_order(order, &mut ids));
+    for order in children(page, "ReadingOrder") {
+        add_in_order(order, &mut ids);
+    }
     let places: HashMap<&str, usize> = ids.into_iter().zip(0..).collect();
     let place = |region: &Node| region.ancestors().find_map(|node| places.get(node.attribute("id")?)).copied();
     regions.sort_by_cached_key(|region| place(region).unwrap_or(usize::MAX));
@@ -92,7 +104,8 @@ fn sort_as_read(regions: &mut [Node], page: Node, source: &mut Source) {
     }
 }
 
-/// A formula's text is often in a text region inside it.
+/// Whether the regions inside this one are only its parts: a table's cells, or the text region that holds a formula's
+/// text.
 fn holds_its_parts(region: Node) -> bool {
     name(region) == "MathsRegion" || page_table::has_cells(region)
 }
@@ -125,13 +138,13 @@ fn region(node: Node, source: &mut Source) -> Result<Region> {
     Ok(Region { id: node.attribute("id").unwrap_or_default().into(), outline: outline(node, source)?, ..region })
 }
 
-/// With that of the regions inside it.
+/// A region's text, with that of the regions inside it.
 pub(super) fn whole_text(node: Node) -> Option<String> {
     let texts: Vec<String> = node.descendants().filter(|inner| is_region(*inner)).filter_map(region_text).collect();
     (!texts.is_empty()).then(|| texts.join("\n"))
 }
 
-/// LAREX keeps a person's text under index 0, and the engine's under 1.
+/// Reports texts with several readings. LAREX keeps a person's text under index 0, and the engine's under 1.
 fn notice_other_readings(page: Node, source: &mut Source) {
     let holders = || page.descendants().filter(|node| name(*node) == "TextLine" || is_region(*node));
     if holders().any(|node| children(node, "TextEquiv").count() > 1) {

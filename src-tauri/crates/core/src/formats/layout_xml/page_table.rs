@@ -7,10 +7,10 @@ use super::xml::{children, name, number};
 use crate::base::error::{Result, input_error};
 use crate::formats::regions::markup_text;
 
-/// Rows times columns.
+/// The limit on a table's rows times its columns.
 const MOST_SLOTS: usize = 100_000;
 
-/// Its first row and column, and how many of each it spans. Transkribus has an element of its own for a cell.
+/// A cell's first row and column, and how many of each it spans. Transkribus has an element of its own for a cell.
 fn place(cell: Node) -> Option<[[usize; 2]; 2]> {
     let role = children(cell, "Roles").flat_map(|roles| children(roles, "TableCellRole")).next();
     let (holder, keys) = role.map_or((cell, ["row", "col"]), |role| (role, ["rowIndex", "columnIndex"]));
@@ -32,7 +32,7 @@ fn cell_html(cell: Node, [rows, columns]: [usize; 2]) -> String {
     format!("<td{}{}>{text}</td>", span("rowspan", rows), span("colspan", columns))
 }
 
-/// A slot that no cell covers is an empty cell.
+/// The table as HTML. A slot that no cell covers becomes an empty cell.
 pub(super) fn html(table: Node) -> Result<String> {
     let cells: Vec<_> = table.children().filter_map(|cell| Some((cell, place(cell)?))).collect();
     let first = [0, 1].map(|axis| cells.iter().map(|(_, [start, _])| start[axis]).min().unwrap_or(0));

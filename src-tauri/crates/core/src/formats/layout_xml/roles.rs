@@ -7,7 +7,8 @@ const OUTPUT: [&str; 11] =
     ["ocr", "htr", "tess", "tesseract", "calamari", "kraken", "abbyy", "pred", "prediction", "predictions", "output"];
 const DIALECTS: [&str; 2] = ["page", "alto"];
 
-/// The likeliest ground truth first. Confidences say less than a name, because they outlive a person's corrections.
+/// What a file seems to be, with the likeliest ground truth first. A name counts for more than confidences do, because
+/// those stay in a file that a person has corrected.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
     NamedTruth,
@@ -17,7 +18,8 @@ pub(super) enum Role {
 }
 
 impl Role {
-    /// A file's own name counts before its folders'. OCR-D puts its name before ground truth too.
+    /// A file's own name counts before its folders' names. `ocr-d` is ignored, since OCR-D puts it before the names of
+    /// ground truth too.
     pub fn of(file: &str, is_recognised: bool) -> Self {
         let named = |part: &str| {
             let part = part.to_lowercase().replace("ocr-d", "");
@@ -32,9 +34,11 @@ impl Role {
     }
 }
 
-/// What a file's name has besides the page's name or number, or else its folder's name.
+/// The name of the run that a file belongs to: what its name has besides the page's name or number, or else its
+/// folder's name.
 pub(super) fn run_name(file: &str, image: &str) -> String {
-    let (name, page) = (without_extension(last_part(file)), without_extension(last_part(image)));
+    let name = without_extension(last_part(file));
+    let page = without_extension(last_part(image));
     let rest = name.strip_prefix(page).or_else(|| name.strip_suffix(page)).unwrap_or(name);
     let parts: Vec<&str> = rest.split('.').filter(|part| !DIALECTS.contains(&part.to_lowercase().as_str())).collect();
     let rest = parts.join(".");

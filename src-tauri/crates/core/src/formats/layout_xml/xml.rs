@@ -1,4 +1,4 @@
-//! XML by local names, since each version of either schema has a namespace of its own.
+//! Reading XML by local names, since each version of either schema has a namespace of its own.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -14,7 +14,7 @@ use crate::model::read_outline;
 
 const DEEPEST: usize = 64;
 
-/// A DTD is refused, so no entity is ever expanded or fetched.
+/// Parses a file within the limits. A DTD is refused, so no entity is ever expanded or fetched.
 pub(super) fn parse<'a>(text: &'a str, path: &Path) -> Result<Document<'a>> {
     let at_line = |error: Error, line: u32| error.at(format!("{}:{line}", path.display()));
     if text.bytes().filter(|&byte| byte == b'<').count() > MOST_VALUES {
@@ -82,7 +82,7 @@ impl Source<'_> {
         if count == 1 { Ok(pages[0]) } else { Err(self.locate(error, pages.get(1).copied().unwrap_or(root))) }
     }
 
-    /// From numbers with commas or spaces between them.
+    /// An outline from numbers with commas or spaces between them.
     pub fn outline(&self, points: &str, node: Node) -> Result<Vec<Point>> {
         let numbers: Vec<&str> = points.split([',', ' ', '(', ')']).filter(|number| !number.is_empty()).collect();
         if numbers.is_empty() {
@@ -107,7 +107,7 @@ pub(super) fn descendants<'a, 'text>(
     node.descendants().filter(move |inner| name(*inner) == local)
 }
 
-/// Exactly as written, even where a comment interrupts it.
+/// An element's text exactly as written, even if a comment interrupts it.
 pub(super) fn text_of(node: Node) -> String {
     node.children().filter(Node::is_text).filter_map(|part| part.text()).collect()
 }
@@ -124,7 +124,7 @@ pub(super) fn add_word(line: &mut String, word: &str, has_gap: bool) {
     });
     if let (Some(last), Some(first)) = (line.chars().next_back(), word.chars().next()) {
         let unspaced = [last, first].map(|c| UNSPACED.is_match(c.encode_utf8(&mut [0; 4])));
-        // A gap that the file states is false only between two such characters.
+        // A gap that the file states is dropped only between two such characters.
         let is_joined = if has_gap { unspaced == [true; 2] } else { unspaced.contains(&true) };
         if !is_joined && !last.is_whitespace() && !first.is_whitespace() {
             line.push(' ');

@@ -1,4 +1,4 @@
-//! A page as OmniDocBench records it, differing from its source only where someone edited.
+//! Making a page's OmniDocBench record. It differs from the imported one only where someone edited the page.
 
 use std::collections::BTreeMap;
 
@@ -14,12 +14,12 @@ use crate::model::log::{Field, Log};
 use crate::model::privacy::{EarlierTexts, Scrubber};
 use crate::model::{Fields, Origin, Page, Region, Sample, read_attributes};
 
-/// What a block holds that follows from its content or its outline, and that Errata cannot make again.
+/// The keys of a block that follow from its content or its outline, and that Errata cannot work out again.
 const DERIVED: [&str; 3] = ["line_with_spans", "merge_list", "latex"];
-/// What a block holds that is written from its region.
+/// The keys of a block that are written from its region.
 const OF_THE_REGION: [&str; 6] = ["category_type", "poly", "ignore", "order", "anno_id", "attribute"];
 
-/// What decides which parts of a page's record may leave.
+/// The privacy rules for one page's record.
 pub(crate) struct PageWriting<'a> {
     pub scrubber: &'a Scrubber,
     pub earlier: &'a EarlierTexts,
@@ -28,7 +28,7 @@ pub(crate) struct PageWriting<'a> {
 }
 
 impl PageWriting<'_> {
-    /// Cleans the source's own fields. Those named `content` say what the region says now, and stay as they are.
+    /// Scrubs the source's own fields. Those listed in `content` hold what the region says now, and stay as they are.
     fn clean(&self, record: &mut Value, content: &[&str]) {
         let Value::Object(fields) = record else { return };
         fields.retain(|name, value| {
@@ -39,7 +39,7 @@ impl PageWriting<'_> {
     }
 }
 
-/// Each attribute that was edited, in the type that the source gave it.
+/// Writes each attribute that was edited under `key`, in the JSON type that the source gave it.
 fn set_attributes(holder: &mut Value, key: &str, now: &BTreeMap<String, String>) {
     let then = read_attributes(holder.get(key));
     for name in then.keys().chain(now.keys()).filter(|name| then.get(*name) != now.get(*name)) {
@@ -60,18 +60,21 @@ fn set_attributes(holder: &mut Value, key: &str, now: &BTreeMap<String, String>)
     }
 }
 
-/// Also says what became of spans or LaTeX that no longer agree with it.
+/// A region's block, made from its imported `record`. It comes with a notice if its spans or LaTeX no longer agree with
+/// it.
 fn block(
     region: &Region,
     order: Option<f64>,
     record: Map<String, Value>,
     writing: &PageWriting,
 ) -> (Value, Option<Localised>) {
-    let (then, mut block) = (Region::of_block(region.id.clone(), &record).ok(), Value::from(record));
-    let (content, key) = (region.published_content(), region.content_key());
+    let then = Region::of_block(region.id.clone(), &record).ok();
+    let mut block = Value::from(record);
+    let content = region.published_content();
+    let key = region.content_key();
     let changed = |is_same: &dyn Fn(&Region) -> bool| then.as_ref().is_none_or(|then| !is_same(then));
-    let (is_moved, is_rewritten) =
-        (changed(&|then| then.outline == region.outline), changed(&|then| then.content == content));
+    let is_moved = changed(&|then| then.outline == region.outline);
+    let is_rewritten = changed(&|then| then.content == content);
     if let Some(old) = then.as_ref().map(Region::content_key).filter(|old| *old != key) {
         block.as_object_mut().map(|fields| fields.shift_remove(old));
     }
@@ -86,12 +89,16 @@ fn block(
             json!(content.unwrap_or_default()),
         ),
     ];
-    fields.into_iter().filter(|(is_changed, ..)| *is_changed).for_each(|(_, key, value)| block[key] = value);
+    for (is_changed, key, value) in fields {
+        if is_changed {
+            block[key] = value;
+        }
+    }
     set_attributes(&mut block, "attribute", &region.attributes);
     let derived = Vec::from_iter(DERIVED.into_iter().filter(|derived| *derived != key && block.get(derived).is_some()));
     let drops_earlier = is_rewritten && !writing.with_history;
-    if let Some(fields) = block.as_object_mut().filter(|_| drops_earlier) {
-        // A picture whose text was cleared has none to write over the earlier one.
+    if drops_earlier && let Some(fields) = block.as_object_mut() {
+        // A picture has no text to write over its earlier one, so that is removed too.
         fields.retain(|name, _| !derived.contains(&&**name) && (name != key || region.holds().is_some()));
     }
     writing.clean(&mut block, &[&derived[..], &[key]].concat());
@@ -113,7 +120,8 @@ pub(super) fn has_own_record(page: &Page) -> bool {
     page.fields.to_map().contains_key("page_info")
 }
 
-/// `image` is the name of the page's image in the export. A page that came in another format has no record yet.
+/// A page's whole record. `image` is the name of its image in the export. A page that came in another format gets a new
+/// record.
 pub(crate) fn page_record(
     log: &Log,
     sample: &Sample,
@@ -145,7 +153,7 @@ pub(crate) fn page_record(
     } else if sample.origin.is_some() {
         record["page_info"].as_object_mut().map(|info| info.shift_remove(LABEL_SOURCE));
     }
-    // Orders are whole numbers there, so a region that was moved in between two others renumbers the page.
+    // OmniDocBench's orders are whole numbers, so a region that was moved between two others renumbers the page.
     let is_renumbered = read.iter().any(|region| region.order.is_some_and(|order| order.fract() != 0.0));
     let order = |region: &Region| match is_renumbered {
         true => region.order.and(read.iter().position(|other| other.id == region.id).map(|place| place as f64 + 1.0)),
@@ -155,11 +163,12 @@ pub(crate) fn page_record(
         sample.regions.keys().filter_map(|id| id.parse::<i64>().ok()).max().map_or(0, |most| most.saturating_add(1));
     let mut blocks = Vec::new();
     for region in sample.regions_as_filed() {
-        let filed = log.read::<Fields>(&Field::Record.in_region(&region.id))?.filter(|_| !is_foreign);
+        let filed = if is_foreign { None } else { log.read::<Fields>(&Field::Record.in_region(&region.id))? };
         let (mut block, remark) =
             block(region, order(region), filed.as_ref().map(Fields::to_map).unwrap_or_default(), writing);
         if filed.is_none() {
-            (block["anno_id"], next_id) = (next_id.into(), next_id.saturating_add(1));
+            block["anno_id"] = next_id.into();
+            next_id = next_id.saturating_add(1);
         }
         if let Some(remark) = remark {
             notices.add(remark, format!("{} {}", log.sample, region.id));

@@ -17,8 +17,8 @@ use crate::files::text::{numbers, read_large_text, without_position};
 use crate::files::values::{Row, take, take_name, take_switch, take_text};
 use crate::formats::reading::{Entry, EntryImage, EntrySink, Importer, Input};
 use crate::formats::regions::{
-    Regions, TEXT, class_name, given_back, kept_for, numbered, outline_of, points_json, prediction_of, region_of_class,
-    size_of, whole_image, whole_label, written,
+    Regions, TEXT, class_name, fields_for_tool, fields_under, numbered, outline_of, points_json, prediction_of,
+    region_of_class, size_of, whole_image, whole_label, written,
 };
 use crate::formats::writing::{Exporter, Item, Purpose, RowExporter, RowOutcome, RowWriter};
 use crate::formats::{Format, FormatName};
@@ -29,7 +29,7 @@ const LIST: &str = "Label.txt";
 const CACHE: &str = "Cache.cach";
 const CACHE_RUN: &str = "ppocrlabel-cache";
 const TOOL: &str = "paddle_label";
-/// Detection training passes over a region with one of these for its text.
+/// The texts that make PaddleOCR's detection training ignore a region.
 const IGNORED: [&str; 2] = ["###", "*"];
 
 pub(crate) struct PaddleLabel;
@@ -42,8 +42,10 @@ fn region_of(mut row: Row) -> Result<(Region, Row)> {
     let ignore = IGNORED.contains(&text.as_str());
     let outline = read_outline(&take(&mut row, "points").unwrap_or_default())?;
     let mut region = Region { outline, ignore, ..region_of_class(class.as_deref(), Some(text)) };
-    region.attributes.extend(take_switch(&mut row, "difficult").then(|| ("difficult".into(), "true".into())));
-    Ok((region, kept_for(TOOL, row)))
+    if take_switch(&mut row, "difficult") {
+        region.attributes.insert("difficult".into(), "true".into());
+    }
+    Ok((region, fields_under(TOOL, row)))
 }
 
 fn regions_of(json: &str) -> Result<Regions> {
@@ -61,7 +63,8 @@ fn regions_of(json: &str) -> Result<Regions> {
 }
 
 fn entry_of(input: &Input, line: &Line, notices: &mut Notices) -> Result<Entry> {
-    let (regions, size) = (regions_of(line.value)?, size_of(&input.root.join(line.image)));
+    let regions = regions_of(line.value)?;
+    let size = size_of(&input.root.join(line.image));
     if is_named(line.file, CACHE) {
         let predictions = IndexMap::from([(CACHE_RUN.to_owned(), prediction_of(None, &regions, size))]);
         return Ok(Entry { predictions, ..Entry::default() });
@@ -81,17 +84,22 @@ fn entry_of(input: &Input, line: &Line, notices: &mut Notices) -> Result<Entry> 
         );
         notices.add(message, line.place);
     }
-    let label = whole_label(&regions, size).filter(|_| regions[0].0.attributes.is_empty() && !has_class(line.value));
-    Ok(Entry { regions: label.is_none().then_some(regions), label, ..Entry::default() })
+    Ok(match whole_label(&regions, size) {
+        Some(label) if regions[0].0.attributes.is_empty() && !has_class(line.value) => {
+            Entry { label: Some(label), ..Entry::default() }
+        }
+        _ => Entry { regions: Some(regions), ..Entry::default() },
+    })
 }
 
-/// A class tells a page of one region from a sample that is no page.
+/// Whether the first region states the text class. That tells a page with one region from a sample that is no page.
 fn has_class(json: &str) -> bool {
     crate::base::limits::check_values(json.as_bytes()).is_ok()
         && serde_json::from_str::<Value>(json).is_ok_and(|regions| regions[0]["key_cls"] == TEXT)
 }
 
-/// The names of the confirmed images, by the folder of their list. Their paths are often those of another computer.
+/// The names of the confirmed images, by the folder of their list. Only names are compared, since the paths are often
+/// those of another computer.
 fn confirmed<'a>(input: &'a Input) -> Result<HashMap<&'a str, HashSet<String>>> {
     let names = |file: &'a String| {
         let text = read_large_text(&input.root.join(file))?;
@@ -140,7 +148,8 @@ impl Importer for PaddleLabel {
             );
             return Err(error.at(input.options.path));
         }
-        let (confirmed, mut files) = (confirmed(input)?, lists(input, &[LIST, CACHE], true));
+        let confirmed = confirmed(input)?;
+        let mut files = lists(input, &[LIST, CACHE], true);
         files.sort_by_key(|file| is_named(file, CACHE));
         for states in input.files.iter().filter(|file| is_named(file, STATES)) {
             sink.reader.mark_used(&input.root.join(states));
@@ -152,13 +161,15 @@ impl Importer for PaddleLabel {
             }
             entry_of(input, line, notices)
         })?;
-        let (mut entries, mut places) = (Vec::<(Entry, String)>::new(), HashMap::<String, usize>::new());
+        // The cache's predictions join the entry that Label.txt has for the same image.
+        let mut entries: Vec<(Entry, String)> = Vec::new();
+        let mut index_by_image: HashMap<String, usize> = HashMap::new();
         for (entry, place) in read {
             let EntryImage::Path(image) = &entry.image else { continue };
-            match places.get(image).filter(|_| !entry.predictions.is_empty()) {
-                Some(&labelled) => entries[labelled].0.predictions = entry.predictions,
-                None => {
-                    places.insert(image.clone(), entries.len());
+            match index_by_image.get(image) {
+                Some(&labelled) if !entry.predictions.is_empty() => entries[labelled].0.predictions = entry.predictions,
+                _ => {
+                    index_by_image.insert(image.clone(), entries.len());
                     entries.push((entry, place));
                 }
             }
@@ -167,9 +178,11 @@ impl Importer for PaddleLabel {
     }
 }
 
-/// PPOCRLabel respells `true`, `false` and `null` wherever they stand, so inside texts they end in an escape. It is the
-/// last letter, because the first may be part of an escape already: a tab before `rue` is written `\true`.
-fn guarded(json: &str) -> String {
+/// Escapes `true`, `false` and `null` inside texts, because PPOCRLabel respells those words wherever they stand.
+///
+/// The last letter is the one that is escaped, since the first may be part of an escape already: a tab before `rue` is
+/// written `\true`.
+fn escape_literals(json: &str) -> String {
     static TEXTS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*""#).expect("a valid pattern"));
     let guard = |text: &Captures| {
         text[0].replace("true", r"tru\u0065").replace("false", r"fals\u0065").replace("null", r"nul\u006c")
@@ -177,11 +190,14 @@ fn guarded(json: &str) -> String {
     TEXTS.replace_all(json, guard).into_owned()
 }
 
-/// `difficult` is false always, since older PPOCRLabels leave the others out of their crops.
+/// One region. `difficult` is always false, since older versions of PPOCRLabel leave difficult regions out of their
+/// crops.
 fn region_json(text: &str, points: Value, class: Option<&str>, kept: Row) -> Value {
     let mut region = json!({"transcription": text, "points": points, "difficult": false});
     let class = class.map(|class| ("key_cls".to_owned(), class.into()));
-    class.into_iter().chain(kept).for_each(|(key, value)| region[key] = value);
+    for (key, value) in class.into_iter().chain(kept) {
+        region[key] = value;
+    }
     region
 }
 
@@ -192,11 +208,12 @@ fn page_json(item: &Item, regions: &[(&Region, Row)]) -> Vec<Value> {
         let text = region.content.as_deref().unwrap_or_default();
         let text = if region.ignore && !IGNORED.contains(&text) { IGNORED[0] } else { text };
         let class = has_classes.then(|| class_name(region));
-        region_json(text, points_json(&outline_of(region, item)), class, given_back(TOOL, fields))
+        region_json(text, points_json(&outline_of(region, item)), class, fields_for_tool(TOOL, fields))
     };
     regions.iter().map(json).collect()
 }
 
+/// Why an item cannot be written to Label.txt, if it cannot.
 fn refusal(item: &Item) -> Option<Localised> {
     let is_marker = |text: Option<&str>| text.is_some_and(|text| IGNORED.contains(&text));
     let has_marker = item.regions.map_or(is_marker(item.label), |regions| {
@@ -228,10 +245,12 @@ impl RowWriter for PaddleLabel {
         let whole =
             || region_json(item.label.unwrap_or_default(), points_json(&whole_image(item.size)), None, Row::new());
         let regions = item.regions.map_or_else(|| vec![whole()], |regions| page_json(item, regions));
-        let (split, key) = (item.split, format!("{}/{}", item.split, item.file_name));
+        let split = item.split;
+        let key = format!("{split}/{}", item.file_name);
         package.copy(&key, item.file)?;
         package.flag_if_model_made(item.sample, &key);
-        package.append(&format!("{split}/{LIST}"), format!("{key}\t{}\n", guarded(&json!(regions).to_string())))?;
+        package
+            .append(&format!("{split}/{LIST}"), format!("{key}\t{}\n", escape_literals(&json!(regions).to_string())))?;
         package.append(&format!("{split}/{STATES}"), format!("{key}\t1\n"))?;
 
         let has_text = |region: &Region| region.content.as_deref().is_some_and(|text| !IGNORED.contains(&text));

@@ -11,7 +11,7 @@ pub(super) use rec::PaddleRec;
 use regex::Regex;
 
 use super::reading::{Entry, EntryImage, EntrySink, ImageSearch, Input, expected_path};
-use super::regions::mention_other_tools;
+use super::regions::note_other_tools;
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Notices, localised};
 use crate::files::folders::total_size;
@@ -19,7 +19,9 @@ use crate::files::image_places::is_image_name;
 use crate::files::paths::{folder_of, last_part, without_extension};
 use crate::files::text::{has_extension, read_lined_text, read_start};
 
+/// The file in which PPOCRLabel records which images are confirmed.
 const STATES: &str = "fileState.txt";
+/// The words in a list's name or folder that give its split.
 const SPLITS: [(&str, &str); 4] =
     [("train", "train"), ("validation", "validation"), ("val", "validation"), ("test", "test")];
 
@@ -31,7 +33,7 @@ fn is_image(key: &str) -> bool {
     is_image_name(key.trim())
 }
 
-/// Those that are not blank, with their numbers. Outer spaces belong to the label.
+/// The lines that are not blank, with their numbers. They are not trimmed, since outer spaces belong to the label.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     static LINE_END: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\r*\n|\r").expect("a valid pattern"));
     (1..).zip(LINE_END.split(text)).filter(|(_, line)| !line.trim().is_empty())
@@ -41,8 +43,10 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 fn lists_regions(input: &Input, file: &str) -> Option<bool> {
     static REGIONS: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"^\s*\[\s*(\]\s*$|\{\s*["'])"#).expect("a valid pattern"));
-    let is_list = has_extension(Path::new(file), &["txt"]) && !is_named(file, STATES);
-    let start = is_list.then(|| read_start(&input.root.join(file)).ok())??;
+    if !has_extension(Path::new(file), &["txt"]) || is_named(file, STATES) {
+        return None;
+    }
+    let start = read_start(&input.root.join(file)).ok()?;
     let mut rows = lines(&start).take(3).filter_map(|(_, line)| line.split_once('\t'));
     let (_, value) = rows.find(|(key, _)| is_image(key.trim_end_matches(['"', ']'])))?;
     Some(REGIONS.is_match(value))
@@ -58,7 +62,7 @@ fn lists<'a>(input: &'a Input, names: &[&str], of_regions: bool) -> Vec<&'a Stri
     }
 }
 
-/// From the list's name, as in `rec_gt_train.txt`, or from its folder's.
+/// A list's split, from its name, as in `rec_gt_train.txt`, or else from its folder's.
 fn split_of(file: &str) -> Option<&'static str> {
     let words = without_extension(last_part(file)).split(['_', '-', '.']);
     let mut words = words.chain([last_part(folder_of(file).trim_end_matches('/'))]);
@@ -68,12 +72,13 @@ fn split_of(file: &str) -> Option<&'static str> {
 /// One line of a list, for one of the images that it names.
 struct Line<'a> {
     file: &'a str,
-    /// From the root.
+    /// The image's path from the root.
     image: &'a str,
     value: &'a str,
     place: &'a str,
 }
 
+/// Splits a line at its tab. Before the tab is one image's path, or a JSON list of several.
 fn keys_and_value(line: &str) -> Result<(Vec<String>, &str)> {
     let (key, value) = line.split_once('\t').ok_or_else(|| {
         input_error!(
@@ -101,14 +106,17 @@ fn read_lists(
     mut entry_of: impl FnMut(&Line, &mut Notices) -> Result<Entry>,
 ) -> Result<Vec<(Entry, String)>> {
     let files = if input.is_folder { files } else { input.files.iter().collect() };
-    let (reader, search, mut entries) = (&mut *sink.reader, ImageSearch::indexed(input)?, Vec::new());
+    let reader = &mut *sink.reader;
+    let search = ImageSearch::indexed(input)?;
+    let mut entries = Vec::new();
     let paths: Vec<_> = files.iter().map(|file| input.root.join(file)).collect();
     reader.job.begin(localised!("Reading labels", "正在读取标注"), total_size(&paths));
     for (file, path) in files.iter().zip(&paths) {
         reader.mark_used(path);
         for (number, line) in lines(&read_lined_text(path)?) {
             reader.job.advance(line.len())?;
-            let (place, notices) = (format!("{}:{number}", path.display()), &mut reader.notices);
+            let place = format!("{}:{number}", path.display());
+            let notices = &mut reader.notices;
             let read = keys_and_value(line).and_then(|(keys, value)| {
                 keys.iter().try_for_each(|key| {
                     let image = search.find_for_tool(file, key, notices).unwrap_or_else(|| expected_path(file, key));
@@ -128,6 +136,6 @@ fn read_lists(
         );
         reader.notices.add(message, other);
     }
-    mention_other_tools(input, &[], &mut reader.notices);
+    note_other_tools(input, &[], &mut reader.notices);
     Ok(entries)
 }

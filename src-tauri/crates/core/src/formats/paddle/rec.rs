@@ -72,7 +72,8 @@ impl RowWriter for PaddleRec {
                 "标注含有制表符或换行符，rec_gt.txt 无法保存"
             )));
         }
-        let (split, image) = (item.split, format!("crop_img/{}", item.file_name));
+        let split = item.split;
+        let image = format!("crop_img/{}", item.file_name);
         package.copy(&format!("{split}/{image}"), item.file)?;
         package.flag_if_model_made(item.sample, &format!("{split}/{image}"));
         package.append(&format!("{split}/{LIST}"), format!("{image}\t{label}\n"))?;

@@ -22,9 +22,10 @@ use crate::formats::columns::{self, IMAGE_COLUMNS};
 use crate::formats::list_files::ListFile;
 use crate::formats::reading::{Entry, EntryImage, EntrySink};
 
-/// Each row may hold a large image.
+/// Few rows are read at once, since each may hold a large image.
 const ROWS_AT_ONCE: usize = 16;
-/// What a row and a value count for when unpacked, besides their text. Repeats take no room in the file.
+/// The bytes that a row and a value count for when unpacked, besides their text. They limit a file of repeats, which
+/// take no room in it.
 const ROW_BYTES: u64 = 256;
 const VALUE_BYTES: u64 = 8;
 
@@ -35,8 +36,8 @@ fn unreadable(cause: impl std::fmt::Display) -> Error {
     )
 }
 
-/// The library panics on some damaged files, and on types that it does not know.
-fn guarded<T>(read: impl FnOnce() -> parquet::errors::Result<T>) -> Result<T> {
+/// Turns the library's panics into errors. It panics on some damaged files, and on types that it does not know.
+fn catching_panics<T>(read: impl FnOnce() -> parquet::errors::Result<T>) -> Result<T> {
     let read = catch_unwind(AssertUnwindSafe(read))
         .map_err(|panic| unreadable(panic.downcast_ref::<String>().map_or("its data is damaged", String::as_str)))?;
     read.map_err(unreadable)
@@ -49,7 +50,7 @@ fn open(file: File, start: &str) -> Result<SerializedFileReader<File>> {
             "这是 Git LFS 指针而不是数据本身，请在其仓库中运行 `git lfs pull`。"
         ));
     }
-    let file = guarded(|| SerializedFileReader::new(file))?;
+    let file = catching_panics(|| SerializedFileReader::new(file))?;
     let mut chunks = file.metadata().row_groups().iter().flat_map(|group| group.columns());
     if chunks.any(|chunk| matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO)) {
         return Err(input_error!(
@@ -62,7 +63,8 @@ fn open(file: File, start: &str) -> Result<SerializedFileReader<File>> {
 
 pub(super) fn read(list: &ListFile, sink: &mut EntrySink) -> Result<()> {
     let path = list.path();
-    let (file, in_file) = (open_file(&path).at_path(&path)?, |error: Error| error.at(path.display()));
+    let in_file = |error: Error| error.at(path.display());
+    let file = open_file(&path).at_path(&path)?;
     let size = file.metadata().at_path(&path)?.len() as usize;
     let file = open(file, &read_start(&path)?).map_err(in_file)?;
     check_expansion(size as u64, stated_size(file.metadata())).map_err(in_file)?;
@@ -70,9 +72,10 @@ pub(super) fn read(list: &ListFile, sink: &mut EntrySink) -> Result<()> {
     let features = &features(about);
     let table = Table { list, features, image: image_column(about, features).map_err(in_file)? };
 
-    let mut rows = guarded(|| file.get_row_iter(None)).map_err(in_file)?.with_batch_size(ROWS_AT_ONCE);
-    let (mut number, mut unpacked) = (0, 0);
-    while let Some(row) = guarded(|| rows.next().transpose()).map_err(in_file)? {
+    let mut rows = catching_panics(|| file.get_row_iter(None)).map_err(in_file)?.with_batch_size(ROWS_AT_ONCE);
+    let mut number = 0;
+    let mut unpacked = 0;
+    while let Some(row) = catching_panics(|| rows.next().transpose()).map_err(in_file)? {
         number += 1;
         unpacked += ROW_BYTES + row.get_column_iter().map(|(_, cell)| size_of_cell(cell)).sum::<u64>();
         check_expansion(size as u64, unpacked).map_err(in_file)?;
@@ -83,6 +86,7 @@ pub(super) fn read(list: &ListFile, sink: &mut EntrySink) -> Result<()> {
     Ok(())
 }
 
+/// The unpacked size that the file's metadata implies.
 fn stated_size(file: &ParquetMetaData) -> u64 {
     let times = |count: i64, bytes: u64| count.unsigned_abs().saturating_mul(bytes);
     let chunks = file.row_groups().iter().flat_map(|group| group.columns());
@@ -101,21 +105,22 @@ fn size_of_cell(cell: &Field) -> u64 {
     }
 }
 
-/// Whether it is a sound table of something else, such as scores.
+/// Whether the file is a readable table of something other than images, such as scores.
 pub(super) fn has_no_images(path: &Path) -> bool {
-    guarded(|| SerializedFileReader::new(open_file(path)?)).is_ok_and(|file| {
+    catching_panics(|| SerializedFileReader::new(open_file(path)?)).is_ok_and(|file| {
         let about = file.metadata().file_metadata();
         image_column(about, &features(about)).is_err()
     })
 }
 
+/// What `datasets` recorded about each column.
 fn features(about: &FileMetaData) -> Value {
     let said = about.key_value_metadata().into_iter().flatten().find(|pair| pair.key == FEATURES_KEY);
     let said: Value = said.and_then(|pair| serde_json::from_str(pair.value.as_ref()?).ok()).unwrap_or_default();
     said["info"]["features"].clone()
 }
 
-/// By its name, or by what `datasets` says of it.
+/// The column of images, found by its name or by its type in `features`.
 fn image_column<'a>(about: &'a FileMetaData, features: &Value) -> Result<&'a str> {
     let names: Vec<&str> = about.schema().get_fields().iter().map(|column| column.name()).collect();
     let named = |wanted: &str| names.iter().find(|name| name.eq_ignore_ascii_case(wanted));
@@ -138,7 +143,8 @@ struct Table<'a> {
 
 impl Table<'_> {
     fn entry(&self, cells: Vec<(String, Field)>, number: usize, place: &str, notices: &mut Notices) -> Result<Entry> {
-        let (mut row, mut image) = (Row::new(), Field::Null);
+        let mut row = Row::new();
+        let mut image = Field::Null;
         for (column, cell) in cells {
             if column == self.image {
                 image = cell;
@@ -165,7 +171,7 @@ impl Table<'_> {
     }
 }
 
-/// None where there are several images, too.
+/// The bytes of a cell's image. None if it has only a path, or several images.
 fn embedded(image: &Field) -> Option<&[u8]> {
     match image {
         Field::Bytes(bytes) => Some(bytes.data()),
@@ -184,7 +190,7 @@ fn path_of(image: &Field) -> Option<Value> {
     }
 }
 
-/// None for what is not text, which JSON cannot hold.
+/// A cell as JSON. None for binary data, which JSON cannot hold.
 fn json(cell: &Field) -> Option<Value> {
     Some(match cell {
         Field::Null => Value::Null,

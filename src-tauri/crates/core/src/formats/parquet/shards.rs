@@ -20,7 +20,7 @@ use crate::files::values::Row;
 use crate::formats::columns::{self, ATTRIBUTES, Columns, DESCRIPTION};
 use crate::formats::writing::{Item, RowContext, RowOutcome, RowWriter};
 
-/// As `datasets` has them for images.
+/// The sizes of a row group and of a shard, as `datasets` has them for images.
 const GROUP_ROWS: usize = 100;
 const SHARD_BYTES: usize = 500_000_000;
 const GROUP_BYTES: usize = 32 << 20;
@@ -35,7 +35,7 @@ struct Split {
     /// Each row's values, in the order of the schema's leaves.
     group: Vec<Vec<ByteArray>>,
     group_bytes: usize,
-    /// Its bytes are passed on after each row group.
+    /// The open shard. Its bytes are moved to the package after each row group.
     shard: Option<SerializedFileWriter<Vec<u8>>>,
     closed_shards: usize,
 }
@@ -60,7 +60,7 @@ fn group(name: &str, fields: Vec<TypePtr>) -> Result<TypePtr> {
     Ok(Arc::new(Type::group_type_builder(name).with_repetition(Repetition::OPTIONAL).with_fields(fields).build()?))
 }
 
-/// What `datasets` is to make of a column.
+/// A column's entry in the metadata that tells `datasets` its type.
 fn feature(column: &TypePtr) -> (String, Value) {
     let feature = match column.name() {
         _ if column.is_primitive() => json!({"dtype": "string", "_type": "Value"}),
@@ -99,7 +99,8 @@ fn leaves(row: Row, values: &mut Vec<ByteArray>) {
 
 impl Split {
     fn write_group(&mut self, name: &str, columns: &Columns, is_last: bool, package: &mut Package) -> Result<()> {
-        let (rows, file) = (std::mem::take(&mut self.group), format!("data/{name}-{:05}.parquet", self.closed_shards));
+        let rows = std::mem::take(&mut self.group);
+        let file = format!("data/{name}-{:05}.parquet", self.closed_shards);
         let mut shard = self.shard.take().map_or_else(|| new_shard(columns), Ok)?;
         let schema = shard.schema_descr().clone();
         let mut group = shard.next_row_group()?;
@@ -132,7 +133,7 @@ impl ShardWriter {
 impl RowWriter for ShardWriter {
     fn add(&mut self, item: &Item, package: &mut Package) -> Result<RowOutcome> {
         let split = self.splits.entry(item.split).or_default();
-        // A full group waits for the next row, so that the last is never empty.
+        // A full group is only written when the next row comes, so that the last group is never empty.
         if split.group.len() >= GROUP_ROWS || split.group_bytes >= GROUP_BYTES {
             split.write_group(item.split, &self.columns, false, package)?;
         }

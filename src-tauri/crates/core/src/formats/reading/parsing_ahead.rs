@@ -1,4 +1,4 @@
-//! A file's records, parsed on another core while the earlier ones are taken in.
+//! Parsing a file's JSON records on another thread, while the caller handles the earlier ones.
 
 use std::io::{Error, ErrorKind};
 use std::path::Path;
@@ -8,13 +8,14 @@ use crate::base::error::{AtPath, Result};
 use crate::files::text::{Record, each_record};
 use crate::files::values::Row;
 
-/// Records change threads in parcels of this size, and two parcels at most wait to be taken.
-const PARCEL_BYTES: usize = 128 << 10;
+/// Records pass between the threads in chunks of this size. At most two chunks wait to be handled.
+const CHUNK_BYTES: usize = 128 << 10;
 
 pub(super) struct Parsed {
     pub line: usize,
     pub size: usize,
     pub row: Result<Row>,
+    /// The record is invalid because it is cut short.
     pub is_torn: bool,
 }
 
@@ -25,16 +26,17 @@ impl Parsed {
     }
 }
 
-enum Held {
+/// A record on its way to the caller. Either thread may parse it.
+enum Queued {
     Parsed(Parsed),
     Unparsed { line: usize, bytes: Vec<u8> },
 }
 
-impl Held {
-    /// A large record is not copied, since it may yet turn out to be past a limit.
+impl Queued {
+    /// A large record is parsed at once and not copied, since it may turn out to be over a limit.
     fn of(record: Record) -> Self {
         match record.bytes.len() {
-            ..PARCEL_BYTES => Self::Unparsed { line: record.line, bytes: record.bytes.to_vec() },
+            ..CHUNK_BYTES => Self::Unparsed { line: record.line, bytes: record.bytes.to_vec() },
             _ => Self::Parsed(Parsed::of(record)),
         }
     }
@@ -47,39 +49,40 @@ impl Held {
     }
 }
 
-/// In the file's order, and so are its faults.
+/// Visits each record. Records and errors come in the order of the file.
 pub(super) fn each_parsed(path: &Path, visit: impl FnMut(Parsed) -> Result<()>) -> Result<()> {
     std::thread::scope(|scope| {
-        let (send, parcels) = sync_channel(1);
+        let (send, chunks) = sync_channel(1);
         let parsing = scope.spawn(move || parse(path, &send));
-        parcels.into_iter().flatten().map(Held::parsed).try_for_each(visit)?;
+        chunks.into_iter().flatten().map(Queued::parsed).try_for_each(visit)?;
         parsing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
-fn parse(path: &Path, taker: &SyncSender<Vec<Held>>) -> Result<()> {
-    let send = |parcel| {
-        // A taker that has nothing waiting parses this one itself, and so the two cores share the work.
-        let is_taken = match taker.try_send(parcel) {
-            Err(TrySendError::Full(parcel)) => {
-                taker.send(parcel.into_iter().map(|held| Held::Parsed(held.parsed())).collect()).is_ok()
+fn parse(path: &Path, sender: &SyncSender<Vec<Queued>>) -> Result<()> {
+    let send = |chunk| {
+        // If the caller has nothing waiting, it parses this chunk itself, so the two threads divide the work.
+        let is_sent = match sender.try_send(chunk) {
+            Err(TrySendError::Full(chunk)) => {
+                sender.send(chunk.into_iter().map(|queued| Queued::Parsed(queued.parsed())).collect()).is_ok()
             }
             sent => sent.is_ok(),
         };
-        // Whoever has stopped taking has an error of their own, so this one is never shown.
-        is_taken.then_some(()).ok_or(Error::from(ErrorKind::BrokenPipe)).at_path(path)
+        // A caller that has stopped receiving has an error of its own, so this one is never shown.
+        if is_sent { Ok(()) } else { Err(Error::from(ErrorKind::BrokenPipe)).at_path(path) }
     };
-    let (mut parcel, mut size) = (Vec::new(), 0);
+    let mut chunk = Vec::new();
+    let mut size = 0;
     let read = each_record(path, |record| {
         size += record.bytes.len();
-        parcel.push(Held::of(record));
-        if size >= PARCEL_BYTES {
+        chunk.push(Queued::of(record));
+        if size >= CHUNK_BYTES {
             size = 0;
-            send(std::mem::take(&mut parcel))?;
+            send(std::mem::take(&mut chunk))?;
         }
         Ok(())
     });
-    send(parcel).and(read)
+    send(chunk).and(read)
 }
 
 #[cfg(test)]
@@ -89,7 +92,8 @@ mod tests {
 
     /// The lines that were visited before `last` stopped it or the file ended, and the error.
     fn visited(text: &str, last: usize) -> (Vec<usize>, Option<String>) {
-        let (file, mut lines) = (tempfile::NamedTempFile::new().unwrap(), Vec::new());
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut lines = Vec::new();
         std::fs::write(&file, text).unwrap();
         let outcome = each_parsed(file.path(), |Parsed { line, row, .. }| {
             assert_eq!(row?["line"], line);
@@ -101,11 +105,12 @@ mod tests {
 
     #[test]
     fn records_and_faults_come_in_the_order_of_the_file() {
-        let count = 5 * PARCEL_BYTES / 1000;
-        let length = |line| if line % 200 == 0 { PARCEL_BYTES } else { 1000 };
+        let count = 5 * CHUNK_BYTES / 1000;
+        let length = |line| if line % 200 == 0 { CHUNK_BYTES } else { 1000 };
         let row = |line| format!(r#"{{"line": {line}, "text": "{}"}}"#, " ".repeat(length(line)));
         let rows = Vec::from_iter((1..=count).map(row));
-        let (lines, array) = (rows.join("\n"), format!("[{}]", rows.join(",\n")));
+        let lines = rows.join("\n");
+        let array = format!("[{}]", rows.join(",\n"));
         for text in [&lines, &array] {
             assert_eq!(visited(text, 0), (Vec::from_iter(1..=count), None));
             assert_eq!(visited(text, 7), (Vec::from_iter(1..=7), Some("stopped".into())));

@@ -6,7 +6,8 @@ pub(crate) const TEXT: &str = "text_block";
 /// The attribute that keeps a class as its tool called it.
 const SOURCE_CLASS: &str = "source_class";
 
-/// The others are those of PAGE, ALTO, SegmOnto and the common layout models, as `simplified` leaves them.
+/// Each class with its other names, in the form that `simplified` gives. They are those of PAGE, ALTO, SegmOnto and the
+/// common layout models.
 const NAMES: [(&str, &[&str]); 20] = [
     (TEXT, &["text", "paragraph", "plaintext", "mainzone", "正文"]),
     ("title", &["heading", "doctitle", "paragraphtitle", "sectionheader", "标题"]),
@@ -44,7 +45,8 @@ pub(crate) fn is_picture(class: &str) -> bool {
     Region { class: class.to_owned(), ..Region::default() }.holds().is_none()
 }
 
-/// It is in the reading order. A picture's empty text is no content.
+/// A region of the class that a tool calls `name`, which is part of the reading order. A picture's empty text counts as
+/// no content.
 pub(crate) fn region_of_class(name: Option<&str>, content: Option<String>) -> Region {
     let class = name.map_or(TEXT, document_class);
     let kept = name.filter(|name| *name != class).map(|name| (SOURCE_CLASS.to_owned(), name.to_owned()));
@@ -57,7 +59,7 @@ pub(crate) fn region_of_class(name: Option<&str>, content: Option<String>) -> Re
     }
 }
 
-/// As its source called it, unless someone has changed the class since.
+/// A region's class as its source called it, unless someone has changed the class since.
 pub(crate) fn class_name(region: &Region) -> &str {
     region.attributes.get(SOURCE_CLASS).filter(|name| document_class(name) == region.class).unwrap_or(&region.class)
 }

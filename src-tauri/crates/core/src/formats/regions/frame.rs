@@ -1,4 +1,4 @@
-//! From the frame that a file's outlines are in to the pixels of the upright image.
+//! Converting outlines from the coordinates that a file uses to the pixels of the upright image.
 
 use std::path::Path;
 
@@ -17,7 +17,7 @@ pub(crate) fn size_of(image: &Path) -> Option<[u32; 2]> {
     upright_size(image).ok().map(Into::into)
 }
 
-/// For an image that is stored on its side: where a point of the stored pixels is shown.
+/// For an image that is stored on its side, the function from a point of the stored pixels to where that is shown.
 fn turn_upright(image: &Path, [width, height]: Point) -> Option<impl Fn(Point) -> Point + use<>> {
     let mut decoder = reader_of(image).ok()?.into_decoder().ok()?;
     let (mirrors_x, mirrors_y) = match decoder.orientation().ok()? {
@@ -30,7 +30,8 @@ fn turn_upright(image: &Path, [width, height]: Point) -> Option<impl Fn(Point) -
     Some(move |[x, y]: Point| [if mirrors_x { width - y } else { y }, if mirrors_y { height - x } else { x }])
 }
 
-/// `stated` is the size that the file gives the image. Gives the image's own, if it can be read.
+/// Turns or scales the outlines if the `stated` size is not the image's own. Returns the image's own size, if it can be
+/// read.
 pub(crate) fn fit(
     regions: &mut Regions,
     stated: Option<Point>,
@@ -43,13 +44,18 @@ pub(crate) fn fit(
     let Some(stated) = stated.filter(|stated| *stated != [width, height]) else { return Some(size) };
     let scale = [width / stated[0], height / stated[1]];
     let points = regions.iter_mut().flat_map(|(region, _)| &mut region.outline);
-    let message = match turn_upright(image, [width, height]).filter(|_| stated == [height, width]) {
+    let turn = if stated == [height, width] { turn_upright(image, [width, height]) } else { None };
+    let message = match turn {
         Some(turn) => {
-            points.for_each(|point| *point = turn(*point));
+            for point in points {
+                *point = turn(*point);
+            }
             localised!("Outlines were turned, as their images are by EXIF", "轮廓已按图片的 EXIF 方向旋转")
         }
         None if (scale[0] / scale[1] - 1.0).abs() <= ROUNDING => {
-            points.for_each(|point| *point = [point[0] * scale[0], point[1] * scale[1]]);
+            for point in points {
+                *point = [point[0] * scale[0], point[1] * scale[1]];
+            }
             localised!("Outlines were scaled to the size of their images", "轮廓已按图片的实际尺寸缩放")
         }
         None => localised!(

@@ -1,4 +1,5 @@
-//! What Errata knows and a tool has no field for. It travels under one key, which the tool carries along unread.
+//! Metadata that an annotation tool has no field for. It is exported under one key, which the tool keeps without
+//! reading it, so it comes back on import.
 
 use std::collections::BTreeMap;
 
@@ -32,6 +33,7 @@ fn is_usual<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+/// It is written into users' files, so its keys must stay. So must those of `RegionMetadata`.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct SampleMetadata {
@@ -44,7 +46,7 @@ pub(crate) struct SampleMetadata {
     #[serde(skip_serializing_if = "is_usual")]
     label_source: Option<Origin>,
     attributes: BTreeMap<String, String>,
-    /// By id, where the tool would not carry them in the regions themselves.
+    /// The regions' metadata by id, for a tool that would not keep it in the regions themselves.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub regions: BTreeMap<String, RegionMetadata>,
 }
@@ -74,7 +76,8 @@ impl SampleMetadata {
         self.kind == Some(Kind::Page)
     }
 
-    /// Regions that were drawn since make it a page, whatever it was.
+    /// Adds the metadata to an entry. If regions were drawn since the export, the entry is a page, whatever kind it
+    /// was.
     pub fn complete(self, mut entry: Entry) -> Entry {
         let Self { id, kind, category, difficulty, label_source, attributes, .. } = self;
         entry.fields.extend(label_source.map(|origin| (LABEL_SOURCE.to_owned(), json!(origin))));
@@ -87,7 +90,7 @@ impl SampleMetadata {
 #[serde(default)]
 pub(crate) struct RegionMetadata {
     id: Option<String>,
-    /// The name that was written and the class that it stands for, where the one does not lead to the other.
+    /// The name that was written and the class that it stands for, if the class cannot be told from the name.
     #[serde(skip_serializing_if = "is_usual")]
     class: Option<[String; 2]>,
     #[serde(skip_serializing_if = "is_usual")]
@@ -119,18 +122,19 @@ impl RegionMetadata {
         take_metadata(row)
     }
 
-    /// A class that was changed in the tool counts.
+    /// The region with this metadata. If its class was changed in the tool, the new class counts.
     pub fn region(self, name: Option<&str>, content: Option<String>) -> Region {
         let mut region = region_of_class(name, content);
         if let Some([_, class]) = self.class.filter(|[written, class]| Some(&**written) == name && !class.is_empty()) {
-            (region.class, region.attributes) = (class, BTreeMap::new());
+            region.class = class;
+            region.attributes.clear();
         }
         region.attributes.extend(self.attributes);
         Region {
             id: self.id.unwrap_or_default(),
             rotation: Some(self.rotation).filter(|turn| [90, 180, 270].contains(turn)).unwrap_or(0),
             ignore: self.ignore,
-            order: region.order.filter(|_| !self.unordered),
+            order: if self.unordered { None } else { region.order },
             ..region
         }
     }

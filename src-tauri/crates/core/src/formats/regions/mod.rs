@@ -1,4 +1,4 @@
-//! What the formats of regions share.
+//! What the annotation tools' formats have in common, for reading and writing regions.
 
 mod classes;
 mod frame;
@@ -21,10 +21,10 @@ use crate::files::values::Row;
 use crate::model::stored::SourceFormat;
 use crate::model::{Fields, FoundRegion, Prediction, Region};
 
-/// Each with the fields that Errata has no use for.
+/// Regions, each with the fields that Errata has no use for.
 pub(super) type Regions = Vec<(Region, Row)>;
 
-/// Regions in reading order, each with an id of its own.
+/// Numbers regions in the order of the list, and gives each an id of its own.
 pub(super) fn numbered(mut regions: Regions) -> Result<Regions> {
     check_region_count(regions.len())?;
     let mut ids = HashSet::new();
@@ -43,19 +43,19 @@ pub(super) fn whole_image(size: [u32; 2]) -> Vec<Point> {
     corners([[0.0; 2], size.map(f64::from)])
 }
 
-/// The label of a sample that is no page, which is written as one region of text that covers its image.
+/// The label, if the regions are only one text that covers the image. That is how a sample that is no page is written.
 pub(super) fn whole_label(regions: &Regions, size: Option<[u32; 2]>) -> Option<String> {
     let [(region, _)] = &regions[..] else { return None };
     let covers = as_box(&region.outline) == Some([[0.0; 2], size?.map(f64::from)]);
-    region.content.clone().filter(|_| covers && region.class == TEXT && !region.ignore)
+    if covers && region.class == TEXT && !region.ignore { region.content.clone() } else { None }
 }
 
-/// These formats have no place for a region without an outline, so it gets the whole image.
+/// The outline to write. These formats need one, so a region that has none gets the whole image.
 pub(super) fn outline_of(region: &Region, item: &Item) -> Vec<Point> {
     if region.outline.is_empty() { whole_image(item.size) } else { region.outline.clone() }
 }
 
-/// For an item that was written, with whatever else its format lost of it.
+/// The outcome for an item that was written. `loss` is whatever else its format lost of it.
 pub(super) fn written(item: &Item, loss: Option<Localised>) -> RowOutcome {
     let lacks_outline = item.regions.into_iter().flatten().any(|(region, _)| region.outline.is_empty());
     let stretched = lacks_outline
@@ -63,27 +63,29 @@ pub(super) fn written(item: &Item, loss: Option<Localised>) -> RowOutcome {
     loss.or(stretched).map_or(RowOutcome::Written, RowOutcome::WrittenBut)
 }
 
-/// Whole pixels have no decimal point, as the tools write them.
+/// An outline as JSON. Whole pixels have no decimal point, as the tools write them.
 pub(super) fn points_json(outline: &[Point]) -> Value {
     let number = |at: f64| if at.fract() == 0.0 { json!(at as i64) } else { json!(at) };
     outline.iter().map(|point| json!(point.map(number))).collect()
 }
 
-/// A tool's unknown keys are kept under its name, so that they go back to that tool alone.
-pub(super) fn kept_for(tool: &str, fields: Row) -> Row {
-    Row::from_iter((!fields.is_empty()).then(|| (tool.to_owned(), fields.into())))
+/// Puts a tool's unknown fields under its name, so that they are exported to that tool alone.
+pub(super) fn fields_under(tool: &str, fields: Row) -> Row {
+    if fields.is_empty() { Row::new() } else { Row::from_iter([(tool.to_owned(), fields.into())]) }
 }
 
-pub(super) fn given_back(tool: &str, fields: &Row) -> Row {
+/// The fields that `fields_under` put under a tool's name.
+pub(super) fn fields_for_tool(tool: &str, fields: &Row) -> Row {
     fields.get(tool).and_then(Value::as_object).cloned().unwrap_or_default()
 }
 
-/// Safe as an element's text and as an attribute in double quotes.
+/// Escapes a text for use in an element, or in an attribute in double quotes.
 pub(super) fn markup_text(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-/// What a model found. Without a `text` of its own it is the regions' contents. Without a `size` they have no place.
+/// A prediction from the regions that a model found. Its text is their contents, unless `text` is given. Without the
+/// image's `size` it has no regions, since their outlines are fractions of that.
 pub(super) fn prediction_of(text: Option<String>, regions: &Regions, size: Option<[u32; 2]>) -> Prediction {
     let outlined = regions.iter().filter(|(region, _)| !region.outline.is_empty());
     let found = outlined.filter_map(|(region, _)| {
@@ -99,13 +101,14 @@ pub(super) fn prediction_of(text: Option<String>, regions: &Regions, size: Optio
     Prediction { text: text.unwrap_or_else(contents), image: None, regions: found.collect(), fields: Fields::default() }
 }
 
-/// Both sides of an image, if a file states them and they can be true.
+/// An image's size, if a file states both sides and they are plausible.
 pub(super) fn stated_size([width, height]: [Option<f64>; 2]) -> Option<Point> {
     Some([width?, height?]).filter(|sides| sides.iter().all(|side| (1.0..1e7).contains(side)))
 }
 
-/// A folder often has one set as several tools saved it, and only one of those is read.
-pub(super) fn mention_other_tools(input: &Input, read: &[SourceFormat], notices: &mut Notices) {
+/// Reports the other annotation tools' files in a folder. It often has one set as several tools saved it, and only one
+/// of those is read.
+pub(super) fn note_other_tools(input: &Input, read: &[SourceFormat], notices: &mut Notices) {
     use SourceFormat::{Alto, LabelStudio, Labelme, PageXml};
     let is_other = |name: &SourceFormat| {
         input.is_folder && [LabelStudio, Labelme, PageXml, Alto].contains(name) && !read.contains(name)

@@ -1,4 +1,4 @@
-//! Which files of a folder are which run's.
+//! Finding the files of each run in a set's folder.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use crate::files::paths::composed;
 use crate::files::text::{has_extension, read_text};
 use crate::model::{Judge, Run};
 
-/// What a run's records do not say. An export writes it as run.json.
+/// The settings of a run that its records do not hold. An export writes them as run.json.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct RunSettings {
@@ -29,14 +29,14 @@ pub(crate) struct RunFiles {
     pub settings_file: Option<PathBuf>,
     /// JSONL, or a folder with a text file for each image.
     pub predictions: Option<PathBuf>,
-    /// The official one first.
+    /// The files of verdicts, with the official judge's first.
     pub verdicts: Vec<PathBuf>,
-    /// For verdicts that name none.
+    /// The judge's reasoning mode, for verdicts that state none.
     pub reasoning: Option<String>,
 }
 
 impl RunFiles {
-    /// A folder in our own layout.
+    /// The files in one run's folder, as an export lays them out.
     pub fn in_folder(folder: &Path) -> Result<Self> {
         let mut verdicts = Vec::from_iter(entry_named(folder, &["judge.jsonl"])?);
         verdicts.extend(entries(&folder.join("judges"))?.into_iter().filter(|file| has_extension(file, &["jsonl"])));
@@ -70,8 +70,10 @@ fn read_settings(file: &Path) -> Result<RunSettings> {
     })
 }
 
-/// `runs/<run>/`, then `<run>_predictions.jsonl` and `<run>_judge.jsonl` at the root or in `evaluations/`.
-/// Beside pages, a run's folder may hold a file for each instead.
+/// Finds the runs in `runs/<run>/`, and then those in `<run>_predictions.jsonl` and `<run>_judge.jsonl` at the root or
+/// in `evaluations/`.
+///
+/// With `of_pages`, a run's folder may hold a file for each page in place of predictions.jsonl.
 pub(crate) fn find_runs(root: &Path, of_pages: bool) -> Result<Vec<RunFiles>> {
     let under = |name| entry_named(root, &[name])?.map_or(Ok(Vec::new()), |folder| entries(&folder));
     let twice = |name: &str, path: &Path| {
@@ -84,7 +86,9 @@ pub(crate) fn find_runs(root: &Path, of_pages: bool) -> Result<Vec<RunFiles>> {
     let mut runs: IndexMap<String, RunFiles> = IndexMap::new();
     for folder in under("runs")?.iter().filter(|folder| folder.is_dir()) {
         let mut run = RunFiles::in_folder(folder)?;
-        run.predictions = run.predictions.or(of_pages.then(|| folder.clone()));
+        if of_pages && run.predictions.is_none() {
+            run.predictions = Some(folder.clone());
+        }
         if run.files().next().is_some()
             && let Some(other) = runs.insert(composed(&run.name).into_owned(), run)
         {
@@ -96,7 +100,8 @@ pub(crate) fn find_runs(root: &Path, of_pages: bool) -> Result<Vec<RunFiles>> {
         let Some((name, kind)) = written.rsplit_once('_').filter(|(name, _)| Run::checked_name(name).is_ok()) else {
             continue;
         };
-        let (name, kind) = (name.trim(), kind.to_ascii_lowercase());
+        let name = name.trim();
+        let kind = kind.to_ascii_lowercase();
         if !["predictions.jsonl", "judge.jsonl"].contains(&kind.as_str()) {
             continue;
         }

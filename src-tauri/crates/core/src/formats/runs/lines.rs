@@ -1,4 +1,5 @@
-//! The lines of a run's files, with today's label, NED and lengths, so that the benchmark's scripts give our numbers.
+//! Writing the lines of a run's files. They have today's label, NED and lengths, so that the benchmark's own scripts
+//! give Errata's scores.
 
 use errata_metrics::grading::mean_out_of_100;
 use serde_json::{Value, json};
@@ -18,7 +19,8 @@ const OF_A_PREDICTION: [(&str, Listed); 7] = [
     ("two_stage", Listed::Word),
     (Prediction::WARNINGS, Listed::Warnings),
 ];
-/// The same for a verdict. What a judge was asked and its raw reply quote the label of that day, so they are not here.
+/// The texts of a source's verdict record that may leave. The judge's prompt and raw reply are not among them, since
+/// they quote the label of that day.
 const OF_A_VERDICT: [(&str, Listed); 2] = [("source_model", Listed::Model), ("finish_reason", Listed::Word)];
 
 fn or_insert(row: &mut Value, key: &str, value: &str) {
@@ -40,58 +42,60 @@ pub(crate) fn public_prediction_fields(fields: &Fields, scrubber: &Scrubber) -> 
     scrubber.with_run_fields(Value::Null, fields, &OF_A_PREDICTION, &EarlierTexts::default())
 }
 
-/// The same for a verdict's record.
+/// The fields of a verdict's record that may go into a share.
 pub(crate) fn public_verdict_fields(fields: &Fields, scrubber: &Scrubber) -> Value {
     scrubber.with_run_fields(Value::Null, fields, &OF_A_VERDICT, &EarlierTexts::default())
 }
 
+/// A line of predictions.jsonl. None if the run has no prediction for the sample.
 pub(crate) fn prediction_line(
     image: &str,
     label: Option<&str>,
-    examined: &ComparedPrediction,
-    standing: &EffectiveVerdict,
+    compared: &ComparedPrediction,
+    effective: &EffectiveVerdict,
     scrubber: &Scrubber,
     earlier: &EarlierTexts,
 ) -> Option<Value> {
-    let prediction = examined.attempt.prediction.as_ref()?;
+    let prediction = compared.attempt.prediction.as_ref()?;
     let ours = json!({
         "image": image,
-        "image_sha256": prediction.image.as_ref().filter(|_| examined.outdated),
+        "image_sha256": if compared.outdated { prediction.image.as_ref() } else { None },
         "prediction": prediction.text,
         "label": label,
-        "ned": standing.ned,
-        "edit_distance": examined.distance.map(|distance| distance.char_edits),
-        "label_chars": label.map(|_| standing.lengths.label),
-        "prediction_chars": standing.lengths.prediction,
+        "ned": effective.ned,
+        "edit_distance": compared.distance.map(|distance| distance.char_edits),
+        "label_chars": label.is_some().then_some(effective.lengths.label),
+        "prediction_chars": effective.lengths.prediction,
     });
     let mut line = scrubber.with_run_fields(ours, &prediction.fields, &OF_A_PREDICTION, earlier);
-    or_insert(&mut line, "model", without_folders(&examined.run.name));
+    or_insert(&mut line, "model", without_folders(&compared.run.name));
     Some(line)
 }
 
-/// None while the verdict is missing.
+/// A line of judge.jsonl. None while the verdict is missing.
 pub(crate) fn verdict_line(
     image: &str,
     judge: &Judge,
-    examined: &ComparedPrediction,
-    standing: &EffectiveVerdict,
+    compared: &ComparedPrediction,
+    effective: &EffectiveVerdict,
     scheme: &Scheme,
     scrubber: &Scrubber,
     earlier: &EarlierTexts,
 ) -> Option<Value> {
-    standing.grade.as_ref()?;
-    let (verdict, judge) = (standing.verdict.as_deref(), public_judge(judge));
-    let mut marks = scheme.in_order(|id| standing.marks.get(id).copied());
+    effective.grade.as_ref()?;
+    let verdict = effective.verdict.as_deref();
+    let judge = public_judge(judge);
+    let mut marks = scheme.in_order(|id| effective.marks.get(id).copied());
     let mean = mean_out_of_100(&marks.values().copied().collect::<Vec<_>>());
     let unlisted = || {
         verdict.into_iter().flat_map(|verdict| verdict.marks.clone()).filter(|(id, _)| scheme.dimension(id).is_none())
     };
     marks.extend(unlisted());
-    let Basis { label, prediction } = standing.stale.as_ref().unwrap_or(&examined.basis);
+    let Basis { label, prediction } = effective.stale.as_ref().unwrap_or(&compared.basis);
     let ours = json!({
         "image": image,
         "dimension_scores": marks,
-        "error_tags": standing.tags,
+        "error_tags": effective.tags,
         "score_0_100": mean,
         "grade": scheme.letter(mean),
         "needs_human_review": verdict.is_some_and(|verdict| verdict.needs_review),
@@ -99,9 +103,9 @@ pub(crate) fn verdict_line(
         "judge_model": judge.model,
         "judge_prompt_version": judge.prompt_version,
         "judge_reasoning_mode": judge.reasoning,
-        "ned": standing.ned,
-        "label_chars": standing.lengths.label,
-        "prediction_chars": standing.lengths.prediction,
+        "ned": effective.ned,
+        "label_chars": effective.lengths.label,
+        "prediction_chars": effective.lengths.prediction,
         "label_sha256": label,
         "prediction_sha256": prediction,
     });
@@ -111,10 +115,10 @@ pub(crate) fn verdict_line(
         &OF_A_VERDICT,
         earlier,
     );
-    or_insert(&mut line, "source_model", without_folders(&examined.run.name));
+    or_insert(&mut line, "source_model", without_folders(&compared.run.name));
     let is_freshened =
         verdict.is_some_and(|verdict| (&verdict.basis.label, &verdict.basis.prediction) != (label, prediction));
-    if standing.overridden || is_freshened {
+    if effective.overridden || is_freshened {
         line["judge_dimension_scores"] = json!(verdict.map(|verdict| {
             let mut own = scheme.in_order(|id| Some(verdict.mark(id)));
             own.extend(unlisted());
@@ -129,15 +133,15 @@ pub(crate) fn verdict_line(
     Some(line)
 }
 
-/// None where nobody has reviewed the prediction.
+/// The `review` of a line. None if nobody has reviewed the prediction.
 pub(crate) fn review(
-    examined: &ComparedPrediction,
-    standing: &EffectiveVerdict,
+    compared: &ComparedPrediction,
+    effective: &EffectiveVerdict,
     scheme: &Scheme,
     scrubber: &Scrubber,
     earlier: &EarlierTexts,
 ) -> Option<Review> {
-    let attempt = examined.attempt;
+    let attempt = compared.attempt;
     let bases = attempt
         .marks
         .iter()
@@ -146,10 +150,10 @@ pub(crate) fn review(
     let review = Review {
         dimension_scores: scheme.in_order(|id| Some(attempt.marks.get(id)?.value)),
         error_tags: attempt.tags.as_ref().map(|given| given.value.clone()),
-        confirmed: standing.confirmed,
+        confirmed: effective.confirmed,
         note: scrubber.comment("review", &attempt.note, earlier).unwrap_or_default().into_owned(),
         given_for: bases
-            .filter(|(_, basis)| **basis != examined.basis)
+            .filter(|(_, basis)| **basis != compared.basis)
             .map(|(key, basis)| (key.to_owned(), basis.clone()))
             .collect(),
     };

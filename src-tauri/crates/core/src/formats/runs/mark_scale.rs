@@ -1,4 +1,4 @@
-//! Telling a file of verdicts on another scale from one with a stray mark, which is only clamped.
+//! Detecting a file of verdicts whose marks are on another scale. A single stray mark is only clamped.
 
 use errata_metrics::grading::TOP_MARK;
 use serde_json::Value;
@@ -7,14 +7,14 @@ use crate::base::error::{Result, input_error};
 use crate::files::values::{Row, number};
 use crate::model::scheme::Scheme;
 
-/// What the verdicts of one file show of their scale.
+/// Counts over the verdicts of one file.
 #[derive(Default)]
 pub(crate) struct MarkScale {
-    /// Those with a mark other than 0, which is on every scale.
+    /// The verdicts with a mark other than 0. A 0 is on every scale, and so tells nothing.
     verdicts: usize,
-    /// Those with a mark below 0 or above the top one.
+    /// The verdicts with a mark below 0 or above the top one.
     off_the_scale: usize,
-    /// Those with a mark between 0 and 1.
+    /// The verdicts with a mark between 0 and 1.
     fractional: usize,
     highest: f64,
 }

@@ -26,9 +26,12 @@ fn within_limit<T>(blocks: Vec<T>, file: &Path, notices: &mut Notices) -> impl I
     blocks.into_iter().take(MOST_REGIONS)
 }
 
-/// None for a text that is not made of them.
+/// The regions in a text of layout lines. None for any other text.
 pub(crate) fn from_lines(text: &str, file: &Path, notices: &mut Notices) -> Option<Vec<FoundRegion>> {
-    let (blocks, skipped) = text.trim_start().starts_with("<box:").then(|| read_lines(text))?;
+    if !text.trim_start().starts_with("<box:") {
+        return None;
+    }
+    let (blocks, skipped) = read_lines(text);
     for line in skipped {
         notices.add(
             localised!("Lines that are no layout lines were passed over", "已跳过不符合版面行格式的行"),
@@ -43,6 +46,7 @@ pub(crate) fn from_lines(text: &str, file: &Path, notices: &mut Notices) -> Opti
     )
 }
 
+/// The regions in a `_middle.json` of one page.
 pub(crate) fn from_middle(file: &Path, notices: &mut Notices) -> Result<Vec<FoundRegion>> {
     let wrong = |cause: &dyn std::fmt::Display| {
         input_error!(

@@ -1,4 +1,4 @@
-//! One line of a run's predictions or verdicts. docs/formats.md lists the fields.
+//! Reading one line of a run's predictions or verdicts. docs/formats.md lists the fields.
 
 use std::collections::BTreeMap;
 
@@ -20,11 +20,11 @@ use crate::model::{Basis, Fields, FoundRegion, Judge, Marks, Prediction, Recorde
 /// The key of `Review::given_for` that stands for the tags.
 pub(crate) const TAGS: &str = "error_tags";
 
-/// Of one kind of record.
+/// The keys that identify one kind of record.
 pub(crate) struct RecordKeys {
     /// The field without which a line is a failed request.
     pub field: &'static str,
-    /// Those that may name the run's model.
+    /// The keys that may name the run's model.
     model_keys: &'static [&'static str],
 }
 
@@ -36,7 +36,7 @@ fn model_named_in(row: &Row, keys: &[&str]) -> Option<String> {
     named.filter_map(|(_, name)| name.as_str()).map(str::trim).find(|name| !name.is_empty()).map(str::to_owned)
 }
 
-/// The model that a file's records name.
+/// Checks that all the records of a file name the same model.
 #[derive(Default)]
 pub(crate) struct OneModel(Option<String>);
 
@@ -48,7 +48,7 @@ impl OneModel {
     }
 }
 
-/// A model that is served from a folder or a hub is the same under its last name alone.
+/// A model that is served from a folder or a hub may also be named by the last part of its path.
 fn require_one_model(first: &str, other: &str) -> Result<()> {
     let bare = |name: &str| folded(last_part(name.trim_end_matches(['/', '\\'])));
     let is_short_for = |short: &str, long: &str| folded(short) == bare(long);
@@ -61,7 +61,7 @@ fn require_one_model(first: &str, other: &str) -> Result<()> {
     ))
 }
 
-/// What people laid over a verdict, as an export writes it.
+/// A person's overrides, confirmation and note for one prediction, as an export writes them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Review {
@@ -81,7 +81,7 @@ pub(crate) struct Review {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct PredictionRecord {
     pub prediction: Prediction,
-    /// Of the label that the record carries.
+    /// The hash of the label that the record holds.
     pub label_sha256: Option<String>,
     pub request_prompt: Option<String>,
     pub review: Option<Review>,
@@ -135,19 +135,21 @@ impl VerdictRecord {
     /// None for a line with no marks at all.
     pub fn read(mut row: Row, scheme: &Scheme, place: &str, notices: &mut Notices) -> Result<Option<Self>> {
         let Some(written) = take_written_marks(&mut row, scheme) else { return Ok(None) };
-        let (mut marks, mut tags) =
-            (read_marks(written, scheme, place, notices)?, read_tags(take(&mut row, TAGS), scheme)?);
+        let mut marks = read_marks(written, scheme, place, notices)?;
+        let mut tags = read_tags(take(&mut row, TAGS), scheme)?;
         let mut basis = take_basis(&mut row, "")?;
-        let (mut review, mut has_verdict) = (take_review(&mut row), true);
+        let mut review = take_review(&mut row);
+        let mut has_verdict = true;
 
         if row.contains_key("judge_dimension_scores") {
             let own = take(&mut row, "judge_dimension_scores")
                 .map(|own| read_marks(own, scheme, place, notices))
                 .transpose()?;
             has_verdict = own.is_some();
-            let (own_marks, own_tags) =
-                (own.unwrap_or_default(), read_tags(take(&mut row, "judge_error_tags"), scheme)?);
-            // The outer marks are what counts, also when someone has changed them in the file.
+            let own_marks = own.unwrap_or_default();
+            let own_tags = read_tags(take(&mut row, "judge_error_tags"), scheme)?;
+            // The marks in `dimension_scores` are those in use, even if someone changed them in the file. Each that
+            // differs from the judge's own becomes an override.
             let review = review.get_or_insert_default();
             for (id, mark) in marks {
                 if own_marks.get(&id) != Some(&mark) || review.dimension_scores.contains_key(&id) {
@@ -157,7 +159,9 @@ impl VerdictRecord {
             if tags != own_tags || review.error_tags.is_some() {
                 review.error_tags = Some(tags);
             }
-            (marks, tags, basis) = (own_marks, own_tags, take_basis(&mut row, "judge_")?);
+            marks = own_marks;
+            tags = own_tags;
+            basis = take_basis(&mut row, "judge_")?;
         }
 
         let mut name = |key| take_name(&mut row, &[key]);
@@ -185,17 +189,20 @@ impl VerdictRecord {
     }
 }
 
-/// The fields to give back on export, less those that it works out afresh.
+/// The remaining fields, which are written back on export. The `derived` ones are dropped, since an export works them
+/// out again.
 fn rest(mut row: Row, derived: &[&str]) -> Fields {
     row.retain(|key, _| !derived.contains(&key.as_str()));
     drop_credentials(&mut row);
     Fields::new(&row)
 }
 
-/// A `review` of another shape is someone else's field, and stays one.
+/// Removes the row's `review`. One of another shape is another program's field, and stays in the row.
 fn take_review(row: &mut Row) -> Option<Review> {
     let mut review = Review::deserialize(row.get("review")?).ok().filter(|review| *review != Review::default())?;
-    review.dimension_scores.values_mut().for_each(|mark| *mark = TOP_MARK.min(*mark));
+    for mark in review.dimension_scores.values_mut() {
+        *mark = TOP_MARK.min(*mark);
+    }
     row.shift_remove("review");
     Some(review)
 }

@@ -1,11 +1,11 @@
-//! Each column's role: as the user says, else as its name or its cells suggest.
+//! Guessing each column's role from its name or its cells, where the user has not given it one.
 
 use super::mapping::{ColumnRole, MappedColumn, TableMapping};
 use super::parsed::{ParsedTable, VALUE};
 use crate::base::error::Result;
 use crate::files::image_places::is_image_name;
 
-/// The likeliest name first.
+/// The usual names of the columns with each role, the likeliest first.
 const NAMES: [(ColumnRole, &str); 5] = [
     (
         ColumnRole::Image,
@@ -19,16 +19,16 @@ const NAMES: [(ColumnRole, &str); 5] = [
     (ColumnRole::Category, "category primarycategory 类别 分类"),
     (ColumnRole::Difficulty, "difficulty difficultylevel 难度"),
 ];
-/// A column so called says nothing of whose prediction it holds.
+/// The names that say a column holds predictions, but not whose.
 const PREDICTIONS: [&str; 5] = ["prediction", "predictions", "pred", "predicted", "预测"];
 
-/// Without what people vary in a column's name.
-pub(crate) fn bare(name: &str) -> String {
+/// A column's name without letter case and separators, which people vary.
+pub(crate) fn column_key(name: &str) -> String {
     name.trim().to_lowercase().replace(['_', '-', ' '], "")
 }
 
 pub(super) fn is_known_name(name: &str) -> bool {
-    let name = bare(name);
+    let name = column_key(name);
     PREDICTIONS.contains(&&*name) || NAMES.iter().any(|(_, names)| names.split(' ').any(|known| known == name))
 }
 
@@ -36,8 +36,8 @@ fn names_a_prediction(name: &str) -> bool {
     name.to_lowercase().split(['_', '-', ' ', '.']).any(|word| PREDICTIONS.contains(&word))
 }
 
-/// Every column is there, under its own name, and each run and attribute is named. `file` is the table's stem, and
-/// `run` a better name for a lone run.
+/// The role of every column, with a name for each run and attribute. `file` is the table's stem. `run` is a better name
+/// than that for a lone run, if there is one.
 pub(super) fn roles(
     table: &ParsedTable,
     mapping: &TableMapping,
@@ -61,7 +61,7 @@ pub(super) fn roles(
     let is_nameless = |column: &str| column == VALUE || table.has_header == Some(false);
 
     if mapping.template.is_none() {
-        let named = |column: &str| NAMES[0].1.split(' ').any(|name| name == bare(column));
+        let named = |column: &str| NAMES[0].1.split(' ').any(|name| name == column_key(column));
         roles.guess(ColumnRole::Image, |column| named(column) && has_images(column));
         roles.guess(ColumnRole::Image, has_images);
     }
@@ -72,7 +72,9 @@ pub(super) fn roles(
     }
     for (role, names) in NAMES.into_iter().filter(|(role, _)| *role != ColumnRole::Image || mapping.template.is_none())
     {
-        names.split(' ').for_each(|name| roles.guess(role, |column| bare(column) == name));
+        for name in names.split(' ') {
+            roles.guess(role, |column| column_key(column) == name);
+        }
     }
     if table.has_header == Some(false) && !roles.has(ColumnRole::Image) && mapping.template.is_none() {
         roles.guess(ColumnRole::Id, |_| true);
@@ -87,7 +89,7 @@ pub(super) fn roles(
 
     let runs = roles.given.iter().filter(|given| given.role == ColumnRole::Prediction).count();
     for given in &mut roles.given {
-        let is_generic = is_nameless(&given.column) || PREDICTIONS.contains(&&*bare(&given.column));
+        let is_generic = is_nameless(&given.column) || PREDICTIONS.contains(&&*column_key(&given.column));
         let said = given.name.take().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty());
         given.name = match given.role {
             ColumnRole::Prediction if is_generic && runs == 1 => said.or(run.cloned()).or(Some(file.to_owned())),
@@ -109,7 +111,8 @@ impl Roles<'_> {
         self.given.iter().any(|given| given.role == role)
     }
 
-    /// Gives the role to the free columns that suit it, while it is to be had.
+    /// Gives the role to the columns that suit it and have none yet. A role that is for one column goes only to the
+    /// first.
     fn guess(&mut self, role: ColumnRole, suits: impl Fn(&str) -> bool) {
         for column in &self.table.columns {
             if role.is_for_one_column() && self.has(role) {

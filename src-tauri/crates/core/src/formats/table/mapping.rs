@@ -1,4 +1,4 @@
-//! What a user says of a table.
+//! The mapping of a table: the roles that a user gives its columns, and where its images are.
 
 use std::path::{Path, PathBuf};
 
@@ -61,13 +61,13 @@ impl TableMapping {
         self.columns.iter().rfind(|mapped| mapped.role == ColumnRole::Label).map(|mapped| &*mapped.column)
     }
 
-    /// Other formats of rows take a label column too, but nothing else.
+    /// Whether it sets more than the label column, which is all that other formats of rows take.
     pub(crate) fn is_for_tables_only(&self) -> bool {
         self.columns.iter().any(|column| column.role != ColumnRole::Label)
             || *self != Self { columns: self.columns.clone(), ..Self::default() }
     }
 
-    /// `beside` is the table's folder.
+    /// The folder that the images' paths start from. `beside` is the table's folder.
     pub(crate) fn root(&self, beside: &Path) -> Result<PathBuf> {
         let written = Path::new(self.images.as_deref().unwrap_or_default());
         let folder = if written.is_dir() { written.to_owned() } else { Path::new(".").join(beside).join(written) };

@@ -8,7 +8,7 @@ mod template;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use guesses::bare;
+pub(crate) use guesses::column_key;
 pub use mapping::{ColumnRole, MappedColumn, TableMapping};
 pub(crate) use parsed::ParsedTable;
 pub use preview::TablePreview;
@@ -52,6 +52,7 @@ impl Importer for Table {
         ImportAbilities { columns: MappableColumns::All, names_known_samples: true, ..ImportAbilities::default() }
     }
 
+    /// Any file may be a table, so it is only read as one when the user chooses that, or maps its columns.
     fn recognises(&self, _: &Input) -> bool {
         false
     }
@@ -69,9 +70,9 @@ impl Importer for Table {
             sink.reader.notices.add(message, &unused.column);
         }
         sink.reader.job.begin(localised!("Reading the table", "正在读取表格"), table.rows.len());
-        // A table with a row for each image and model would otherwise be one run of whichever came last.
-        let (runs, mut model) =
-            (columns.iter().filter(|it| it.role == ColumnRole::Prediction).count(), OneModel::default());
+        // Without this check, a table with a row for each image and model would become one run of mixed answers.
+        let runs = columns.iter().filter(|mapped| mapped.role == ColumnRole::Prediction).count();
+        let mut model = OneModel::default();
         let mut require_one_model =
             |entry: &Entry| if runs == 1 { model.require(&entry.fields, &PREDICTIONS) } else { Ok(()) };
         for (index, (place, row)) in table.rows.into_iter().enumerate() {
@@ -92,13 +93,14 @@ fn open(options: ReadOptions, notices: &mut Notices) -> Result<(ParsedTable, Vec
     let mapping = options.table;
     let expected: Vec<&str> = mapping.columns.iter().map(|said| &*said.column).collect();
     let table = ParsedTable::read(&file, mapping.header, &expected, notices)?;
-    let (name, folder) = (file_name(&file), file_name(&file.with_file_name("")));
+    let name = file_name(&file);
+    let folder = file_name(&file.with_file_name(""));
     let is_in_a_runs_folder = without_extension(&name).eq_ignore_ascii_case("predictions") && !folder.is_empty();
     let columns = guesses::roles(&table, mapping, without_extension(&name), is_in_a_runs_folder.then_some(&folder));
     Ok((table, columns.map_err(|error| error.at(file.display()))?))
 }
 
-/// A folder stands for the one table that it holds.
+/// The table's file. A folder stands for the one table that it holds.
 fn file_of(path: &Path) -> Result<PathBuf> {
     if !path.is_dir() {
         return Ok(path.to_owned());
@@ -109,7 +111,7 @@ fn file_of(path: &Path) -> Result<PathBuf> {
     <[PathBuf; 1]>::try_from(tables).map(|[file]| file).map_err(|_| error.at(path.display()))
 }
 
-/// A list of one is as good as its item.
+/// A cell's text. A list of one item counts as that item.
 fn cell_text(row: &Row, column: &str) -> Result<Option<String>> {
     let value = match row.get(column) {
         Some(Value::Array(items)) if items.len() < 2 => items.first(),
@@ -165,7 +167,8 @@ impl<'a> RowMapper<'a> {
     }
 
     fn entry(&self, row: &Row, index: usize) -> Result<Entry> {
-        let (mut entry, mut image) = (Entry::default(), None);
+        let mut entry = Entry::default();
+        let mut image = None;
         for MappedColumn { column, role, name } in self.columns {
             let name = || name.clone().unwrap_or_default();
             match role {

@@ -1,11 +1,11 @@
-//! Any table's file as named columns and rows.
+//! Parsing a CSV, TSV, JSONL or JSON file into named columns and rows.
 
 use std::path::Path;
 
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::guesses::{bare, is_known_name};
+use super::guesses::{column_key, is_known_name};
 use crate::base::error::{Result, input_error};
 use crate::base::limits::{COLUMN_NAME_CHARS, MOST_COLUMNS};
 use crate::base::message::{Notices, localised};
@@ -24,12 +24,14 @@ pub(crate) struct ParsedTable {
     pub columns: IndexSet<String>,
     /// None for JSON, whose columns always have names.
     pub has_header: Option<bool>,
-    /// Each with its place. An empty cell of a CSV is absent. Broken rows stay, so that the others keep their numbers.
+    /// The rows, each with its place. An empty cell of a CSV file is absent. Broken rows stay, so that the others keep
+    /// their numbers.
     pub rows: Vec<(String, Result<Row>)>,
 }
 
 impl ParsedTable {
-    /// `header` is told from the file unless given, by the usual names of columns and by the `expected` ones.
+    /// `header` says whether the first row names the columns. If it is None, that is told from the usual names of
+    /// columns and from the `expected` ones.
     pub fn read(path: &Path, header: Option<bool>, expected: &[&str], notices: &mut Notices) -> Result<Self> {
         if has_extension(path, &["xlsx", "xls", "ods", "numbers"]) {
             let error = input_error!(
@@ -59,10 +61,10 @@ impl ParsedTable {
         }
     }
 
-    /// By its name, in any letter case, or by its number from 1.
+    /// Finds a column by its name in any letter case, or by its number from 1.
     pub fn column(&self, written: &str) -> Option<&String> {
         let by_number = || self.columns.get_index(written.trim().parse::<usize>().ok()?.checked_sub(1)?);
-        let by_name = || self.columns.iter().find(|column| bare(column) == bare(written));
+        let by_name = || self.columns.iter().find(|column| column_key(column) == column_key(written));
         self.columns.get(written).or_else(by_name).or_else(by_number)
     }
 
@@ -87,7 +89,8 @@ impl ParsedTable {
 
     fn read_json(&mut self, path: &Path) -> Result<()> {
         let place = |line| format!("{}:{line}", path.display());
-        let Some(members) = has_extension(path, &["json"]).then(|| members(path)).transpose()?.flatten() else {
+        let members = if has_extension(path, &["json"]) { members(path)? } else { None };
+        let Some(members) = members else {
             return each_record(path, |record| self.add(place(record.line), record.parse_exactly()));
         };
         for (line, key, value) in members {
@@ -124,7 +127,7 @@ impl ParsedTable {
     ) -> Result<()> {
         let is_name = |cell: &str| {
             is_known_name(cell)
-                || (cell.parse::<usize>().is_err() && expected.iter().any(|name| bare(name) == bare(cell)))
+                || (cell.parse::<usize>().is_err() && expected.iter().any(|name| column_key(name) == column_key(cell)))
         };
         let is_image = |cell: &str| is_image_name(cell) && !cell.contains(['\t', ',', ';', '|']);
         let Delimited { mut lines, start, width, unquoted_at } =
@@ -140,7 +143,7 @@ impl ParsedTable {
         let is_title = |line: &Line| width > 1 && line.filled().count() < 2 && !line.filled().any(is_image_name);
         let after_titles = lines.iter().position(|line| !is_title(line)).unwrap_or_default();
         let is_named = |line: &Line| line.filled().any(is_name) && !line.filled().any(is_image_name);
-        // A usual name far down, under lines as wide as the table, is some row's text.
+        // A usual column name is only some row's text if it comes after lines that are as wide as the table.
         let is_in_the_head = |start: &usize| {
             *start <= after_titles
                 || lines[..*start].iter().all(|line| line.filled().count() < lines[*start].filled().count())
@@ -193,7 +196,8 @@ impl ParsedTable {
             self.columns.insert(unclaimed(&name, |name| self.columns.contains(name)));
         }
         for line in lines {
-            let (place, checked) = (place(&line), line.check(self.columns.len()));
+            let place = place(&line);
+            let checked = line.check(self.columns.len());
             let cells = self.columns.iter().cloned().zip(line.cells).filter(|(_, cell)| !cell.is_empty());
             self.rows.push((place, checked.map(|()| cells.map(|(name, cell)| (name, cell.into())).collect())));
         }
@@ -221,7 +225,7 @@ fn check_name(column: &str) -> Result<()> {
     Ok(())
 }
 
-/// `{"a": {"b": 1}}` has the column `a.b`.
+/// Makes a column of each nested value. For example, `{"a": {"b": 1}}` has the column `a.b`.
 fn flatten(prefix: &str, row: Row, flat: &mut Row) -> Result<()> {
     for (key, value) in row {
         let name = format!("{prefix}{key}");

@@ -1,4 +1,4 @@
-//! An image's path made from its row, such as `{row:04}.jpg` or `images/{id}.png`.
+//! A template for making an image's path from its row, such as `{row:04}.jpg` or `images/{id}.png`.
 
 use super::cell_name;
 use super::parsed::ParsedTable;
@@ -8,7 +8,7 @@ use crate::files::values::Row;
 enum Part {
     Text(String),
     /// A column's cell, or else the row's number, with zeros in front up to a width.
-    Blank {
+    Placeholder {
         column: Option<String>,
         width: usize,
     },
@@ -17,7 +17,7 @@ enum Part {
 pub(super) struct Template(Vec<Part>);
 
 impl Template {
-    /// `{id}` may also mean the column with that role.
+    /// Parses a template. `{id}` means the column of that name, or else `id_column`.
     pub fn new(written: &str, table: &ParsedTable, id_column: Option<&String>) -> Result<Self> {
         let malformed = || {
             input_error!(
@@ -28,30 +28,31 @@ impl Template {
         let (lead, rest) = written.split_once('{').ok_or_else(malformed)?;
         let mut parts = vec![Part::Text(lead.to_owned())];
         for piece in rest.split('{') {
-            let (blank, text) = piece.split_once('}').ok_or_else(malformed)?;
-            let padded = blank
+            let (placeholder, text) = piece.split_once('}').ok_or_else(malformed)?;
+            let padded = placeholder
                 .rsplit_once(':')
                 .and_then(|(name, width)| Some((name, width.trim_end_matches('d').parse::<u8>().ok()?)));
-            let (name, width) = padded.unwrap_or((blank, 0));
-            let column = match table.column(name).or(id_column.filter(|_| name.eq_ignore_ascii_case("id"))) {
+            let (name, width) = padded.unwrap_or((placeholder, 0));
+            let column = match table.column(name) {
                 Some(column) => Some(column.clone()),
+                None if name.eq_ignore_ascii_case("id") && id_column.is_some() => id_column.cloned(),
                 None if name.eq_ignore_ascii_case("row") => None,
                 None => Some(table.require_column(name)?.clone()),
             };
-            parts.extend([Part::Blank { column, width: width.into() }, Part::Text(text.to_owned())]);
+            parts.extend([Part::Placeholder { column, width: width.into() }, Part::Text(text.to_owned())]);
         }
         Ok(Self(parts))
     }
 
     pub fn counts_rows(&self) -> bool {
-        self.0.iter().any(|part| matches!(part, Part::Blank { column: None, .. }))
+        self.0.iter().any(|part| matches!(part, Part::Placeholder { column: None, .. }))
     }
 
     pub fn fill(&self, row: &Row, number: usize) -> Result<String> {
         let filled = |part: &Part| match part {
             Part::Text(text) => Ok(text.clone()),
-            Part::Blank { column: None, width } => Ok(format!("{number:0width$}")),
-            Part::Blank { column: Some(column), width } => {
+            Part::Placeholder { column: None, width } => Ok(format!("{number:0width$}")),
+            Part::Placeholder { column: Some(column), width } => {
                 let empty = || {
                     input_error!(
                         "`{column}` is empty, and the image's path needs it. Fill it in.",

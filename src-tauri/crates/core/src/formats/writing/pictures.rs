@@ -1,4 +1,4 @@
-//! A sample's image as other tools need it: upright with no help from EXIF, and whole or in pieces.
+//! A sample's image as other tools need it: upright without help from EXIF, and whole or cropped to a region.
 
 use std::path::{Path, PathBuf};
 
@@ -13,6 +13,7 @@ use crate::model::Region;
 use crate::model::crop::{cut_out, cut_size, for_parser};
 use crate::model::task::Task;
 
+/// Makes the pictures of one image, which is decoded at most once.
 pub(crate) struct Pictures {
     source: PathBuf,
     format: ImageFormat,
@@ -24,10 +25,11 @@ pub(crate) struct Pictures {
 }
 
 pub(crate) struct Picture {
-    /// In a preview, the source's.
+    /// The file to copy. In a preview, it is the source's.
     pub file: PathBuf,
     pub extension: String,
     pub size: [u32; 2],
+    /// The temporary file, if the picture had to be encoded again.
     made: Option<TempPath>,
 }
 
@@ -51,21 +53,25 @@ pub(crate) fn turned() -> Localised {
 impl Pictures {
     pub fn open(file: &Path, is_preview: bool) -> Result<Self, Localised> {
         let Header { format, upright_size, is_turned } = Header::of(file).map_err(|_| broken())?;
-        let (format, size) = (format.unwrap_or(ImageFormat::Png), upright_size.into());
+        let format = format.unwrap_or(ImageFormat::Png);
+        let size = upright_size.into();
         Ok(Self { source: file.to_owned(), format, size, is_turned, is_preview, decoded: None })
     }
 
-    /// The whole image or one region of it, for a task as the model is given it. The inner error is a reason to skip the row.
+    /// The whole image, or one region of it. For a task, it is prepared as the model is given it. The inner error is a
+    /// reason to skip the row.
     pub fn get(&mut self, region: Option<&Region>, task: Option<Task>) -> Result<Result<Picture, Localised>> {
         let size = region.map_or(Some(self.size), |region| cut_size(self.size, &region.outline, region.rotation));
         let Some(size) = size else {
             return Ok(Err(localised!("The region has no outline on the image", "该区域在图片上没有轮廓")));
         };
         let is_remade = region.is_some() || self.is_turned || task.is_some_and(Task::is_of_layout);
-        let stays = !is_remade || (region.is_none() && self.format == ImageFormat::Jpeg);
-        let format = if stays { self.format } else { ImageFormat::Png };
-        let own = self.source.extension().filter(|_| stays && has_extension(&self.source, IMAGE_EXTENSIONS));
-        let extension = own.and_then(|own| own.to_str()).unwrap_or(format.extensions_str()[0]).to_owned();
+        let keeps_format = !is_remade || (region.is_none() && self.format == ImageFormat::Jpeg);
+        let format = if keeps_format { self.format } else { ImageFormat::Png };
+        let extension = match self.source.extension().and_then(|own| own.to_str()) {
+            Some(own) if keeps_format && has_extension(&self.source, IMAGE_EXTENSIONS) => own.to_owned(),
+            _ => format.extensions_str()[0].to_owned(),
+        };
         if !is_remade || self.is_preview {
             return Ok(Ok(Picture { file: self.source.clone(), extension, size, made: None }));
         }

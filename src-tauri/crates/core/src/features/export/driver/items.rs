@@ -1,8 +1,8 @@
-//! A row with all that a format may want to say of it.
+//! Making the `Item` for a row, with everything that a format may write about it.
 
 use serde_json::{Map, Value, json};
 
-use super::{Driver, Writing};
+use super::{Driver, WriterState};
 use crate::base::error::Result;
 use crate::features::export::rows::Row;
 use crate::files::names::safe_name;
@@ -14,7 +14,7 @@ use crate::model::scheme::bare_prompt;
 use crate::model::task::SYSTEM_PROMPT;
 use crate::model::{Fields, Record, Region, Sample};
 
-/// What an OmniDocBench block says that its region says too, and more recently.
+/// The keys of an OmniDocBench block that repeat what its region holds, and may be out of date.
 const OF_THE_REGION: [&str; 10] =
     ["category_type", "poly", "ignore", "order", "text", "html", "latex", "attribute", "line_with_spans", "merge_list"];
 
@@ -28,18 +28,19 @@ pub(super) struct Source<'a> {
 }
 
 impl Driver<'_> {
-    pub(super) fn offer(
+    pub(super) fn write_row(
         &mut self,
-        writing: &mut Writing,
+        state: &mut WriterState,
         source: &Source,
         row: &Row,
         picture: &Picture,
     ) -> Result<RowOutcome> {
-        let (catalog, is_whole) =
-            (&*self.selection.moment.catalog, row.region.is_none() && self.request.task.is_none());
-        let (&Source { sample, record, earlier, split, .. }, scrubber) = (source, &self.selection.scrubber);
-        let file_name = format!("{}.{}", writing.stems.claim(&safe_name(&row.id), ""), picture.extension);
-        let ours = json!({"label_source": sample.origin.filter(|_| sample.is_model_made())});
+        let Source { sample, record, earlier, split, .. } = *source;
+        let catalog = &*self.selection.moment.catalog;
+        let scrubber = &self.selection.scrubber;
+        let is_whole = row.region.is_none() && self.request.task.is_none();
+        let file_name = format!("{}.{}", state.stems.claim(&safe_name(&row.id), ""), picture.extension);
+        let ours = json!({"label_source": if sample.is_model_made() { sample.origin } else { None }});
         let fields = scrubber.with_own_fields(ours, &record.manifest, earlier);
         let fields = scrubber.with_own_fields(fields.into(), &record.test, earlier);
         let (messages, prompt) = match (self.request.task, &self.request.prompt) {
@@ -52,14 +53,19 @@ impl Driver<'_> {
                 (messages, bare_prompt(asked.as_ref().unwrap_or(&catalog.scheme().default_prompt_group().prompt)))
             }
         };
-        let with_fields = |region| Ok((region, self.region_fields(source, region)?));
-        let regions = sample.page.as_ref().filter(|_| is_whole);
-        let regions =
-            regions.map(|_| sample.regions_as_read().into_iter().map(with_fields).collect::<Result<Vec<_>>>());
-        let regions = regions.transpose()?;
-        let shown = self.selection.shown_runs().filter(|_| is_whole);
-        let predictions =
-            shown.filter_map(|run| Some((without_folders(&run.name), sample.attempt(&run.id).prediction.as_ref()?)));
+        let mut regions = None;
+        if is_whole && sample.page.is_some() {
+            let with_fields = |region| Ok((region, self.region_fields(source, region)?));
+            regions = Some(sample.regions_as_read().into_iter().map(with_fields).collect::<Result<Vec<_>>>()?);
+        }
+        let mut predictions = Vec::new();
+        if is_whole {
+            for run in self.selection.shown_runs() {
+                if let Some(prediction) = &sample.attempt(&run.id).prediction {
+                    predictions.push((without_folders(&run.name), prediction));
+                }
+            }
+        }
         let item = Item {
             id: &row.id,
             sample,
@@ -70,13 +76,13 @@ impl Driver<'_> {
             prompt: &prompt,
             messages: &messages,
             rejected: row.rejected.as_deref(),
-            predictions: &predictions.collect::<Vec<_>>(),
+            predictions: &predictions,
             fields: &fields,
             file: &picture.file,
             file_name: &file_name,
             size: picture.size,
         };
-        writing.writer.add(&item, &mut self.ledger.package)
+        state.writer.add(&item, &mut self.ledger.package)
     }
 
     fn region_fields(&self, &Source { log, earlier, .. }: &Source, region: &Region) -> Result<Map<String, Value>> {

@@ -1,4 +1,4 @@
-//! Feeding a format's writer, one row at a time.
+//! Feeding rows to the writer of a format for training or for an annotation tool.
 
 mod items;
 
@@ -19,7 +19,7 @@ use crate::base::parallel::in_parallel;
 use crate::files::names::{Paths, safe_name};
 use crate::formats::writing::pictures::{Picture, Pictures, turned};
 use crate::formats::writing::{Purpose, RowContext, RowExporter, RowOutcome, RowWriter, in_conflict};
-use crate::model::log::Field;
+use crate::model::log::{Field, Log};
 use crate::model::privacy::public_id;
 use crate::model::splits::{OTHER_SPLIT, SPLIT, SPLITS, own_split, split_of_values};
 use crate::model::stored::SOURCE_SHA256;
@@ -28,8 +28,9 @@ use crate::store::{ImageFault, Snapshot};
 
 /// The attribute that holds the class of a region that was cut out.
 const CLASS: &str = "region_class";
-/// A file of one of these names at the root is Errata's own, or makes the folder a v5 set.
-const KEPT_STEMS: [&str; 3] = ["export", "test", "manifest"];
+/// The stems that no image may have. A file so named at the root is Errata's own, or makes the folder a v5 set.
+const RESERVED_STEMS: [&str; 3] = ["export", "test", "manifest"];
+/// How many rows the report shows, and how much of each text.
 const FIRST_ROWS: usize = 5;
 const SHOWN_CHARS: usize = 300;
 
@@ -40,24 +41,30 @@ pub(super) struct Driver<'a> {
     pub ledger: &'a mut Ledger,
 }
 
-/// What lasts from one sample to the next.
-struct Writing {
+/// The state that lasts from one sample to the next.
+struct WriterState {
     writer: Box<dyn RowWriter>,
-    dealt: HashMap<String, &'static str>,
-    /// Those whose answers make pairs.
-    rivals: Vec<Run>,
+    /// Each sample's split by its id, if the request asks for new splits.
+    new_splits: HashMap<String, &'static str>,
+    /// The runs whose wrong answers make preference pairs.
+    pair_runs: Vec<Run>,
+    /// The stems of the images so far.
     stems: Paths,
 }
 
 impl Driver<'_> {
     pub async fn write(mut self, db: &mut Snapshot, name: &str) -> Result<()> {
-        let (selection, rivals) = (self.selection, self.rivals()?);
-        let (context, dealt) = self.plan(db, name).await?;
+        let selection = self.selection;
+        let pair_runs = self.pair_runs()?;
+        let (context, new_splits) = self.plan(db, name).await?;
         self.ledger.report.splits = context.splits.iter().map(|split| (split.to_string(), 0)).collect();
         let writer = (self.exporter.start)(&context);
-        let mut writing = Writing { writer, dealt, rivals, stems: Paths::default() };
-        KEPT_STEMS.iter().for_each(|stem| _ = writing.stems.claim(stem, ""));
-        let (without_model_made, is_preview) = (self.ledger.without_model_made, self.ledger.package.is_preview());
+        let mut state = WriterState { writer, new_splits, pair_runs, stems: Paths::default() };
+        for stem in RESERVED_STEMS {
+            state.stems.claim(stem, "");
+        }
+        let without_model_made = self.ledger.without_model_made;
+        let is_preview = self.ledger.package.is_preview();
         let open = |chosen: &Chosen| match refusal(&chosen.sample, without_model_made) {
             Some(reason) => Ok((Err(reason), None)),
             None => Ok(match image_file(selection, chosen)? {
@@ -66,13 +73,19 @@ impl Driver<'_> {
             }),
         };
         let add = |chosen, (pictures, fault): (_, Option<ImageFault>)| {
-            fault.inspect(|fault| fault.name_folder(&mut self.ledger.notices));
-            self.add(&mut writing, chosen, pictures)
+            if let Some(fault) = fault {
+                fault.name_folder(&mut self.ledger.notices);
+            }
+            self.add(&mut state, chosen, pictures)
         };
         selection.each(db, exporting(), |chosen| in_parallel(chosen, open), add).await?;
+        self.note_empty_splits();
+        block_in_place(|| state.writer.finish(&mut self.ledger.package))
+    }
 
-        let wanted = SPLITS.iter().zip(self.request.shares.iter().flat_map(|shares| shares.each()));
-        for (split, _) in wanted.filter(|(_, share)| *share > 0.0) {
+    fn note_empty_splits(&mut self) {
+        let wanted = SPLITS.iter().zip(self.request.shares.iter().flat_map(|ratios| ratios.each()));
+        for (split, _) in wanted.filter(|(_, ratio)| *ratio > 0.0) {
             if self.ledger.report.splits.get(*split).is_none_or(|rows| *rows == 0) {
                 let message = localised!(
                     "Splits that got no row: there are too few samples, or too many alike",
@@ -81,14 +94,13 @@ impl Driver<'_> {
                 self.ledger.notices.add(message, split);
             }
         }
-        block_in_place(|| writing.writer.finish(&mut self.ledger.package))
     }
 
     fn catalog(&self) -> &Catalog {
         &self.selection.moment.catalog
     }
 
-    fn rivals(&self) -> Result<Vec<Run>> {
+    fn pair_runs(&self) -> Result<Vec<Run>> {
         let Some(pairs) = &self.request.pairs else { return Ok(Vec::new()) };
         let runs = match &pairs.run {
             Some(name) => vec![self.catalog().run_named(name)?],
@@ -103,52 +115,62 @@ impl Driver<'_> {
         Ok(runs.into_iter().cloned().collect())
     }
 
+    /// Goes over the samples once for what has to be known before the first row: the writer's context, and each
+    /// sample's new split.
     async fn plan(&self, db: &mut Snapshot, name: &str) -> Result<(RowContext, HashMap<String, &'static str>)> {
-        let (request, selection) = (self.request, self.selection);
-        let (mut seen, mut used, mut members) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
-        let note = |gist: SampleSummary| {
-            let Some(file) = selection.roots.locate(&gist.image) else { return };
-            seen.extend(gist.attributes.keys().cloned().chain(request.shares.map(|_| SPLIT.into())));
-            if request.cuts_pages() && gist.is_page {
-                seen.extend([SOURCE_SHA256, CLASS].map(String::from));
+        let Self { request, selection, .. } = *self;
+        let mut attributes = BTreeSet::new();
+        let mut used_splits = BTreeSet::new();
+        let mut members = Vec::new();
+        let note = |summary: SampleSummary| {
+            let Some(file) = selection.roots.locate(&summary.image) else { return };
+            attributes.extend(summary.attributes.keys().cloned());
+            if request.cuts_pages() && summary.is_page {
+                attributes.extend([SOURCE_SHA256, CLASS].map(String::from));
             }
-            used.insert(split_of_values(gist.attributes.get(SPLIT).into_iter().flatten().map(String::as_str)));
-            members.extend(request.shares.map(|_| Member::new(gist, file)));
+            used_splits
+                .insert(split_of_values(summary.attributes.get(SPLIT).into_iter().flatten().map(String::as_str)));
+            if request.shares.is_some() {
+                attributes.insert(SPLIT.into());
+                members.push(Member::new(summary, file));
+            }
         };
         selection.survey(db, note).await?;
-        let mut dealt = HashMap::new();
+        let mut new_splits = HashMap::new();
         if let Some(shares) = request.shares {
-            dealt = deal(&members, shares, request.seed, selection.job).await?;
-            used = dealt.values().copied().collect();
+            new_splits = deal(&members, shares, request.seed, selection.job).await?;
+            used_splits = new_splits.values().copied().collect();
+        }
+        if used_splits.is_empty() {
+            used_splits.insert(SPLITS[0]);
         }
         let context = RowContext {
             name: safe_name(name),
-            splits: SPLITS
-                .into_iter()
-                .filter(|split| used.contains(split) || used.is_empty() && *split == SPLITS[0])
-                .collect(),
+            splits: SPLITS.into_iter().filter(|split| used_splits.contains(split)).collect(),
             is_preference: request.pairs.is_some(),
             has_prompt: request.prompt.is_some() || request.task.is_some(),
             has_targets: request.task.is_some(),
-            attributes: Vec::from_iter(seen),
+            attributes: Vec::from_iter(attributes),
         };
-        Ok((context, dealt))
+        Ok((context, new_splits))
     }
 
-    /// In place of its pictures, a sample may come with the reason to skip it.
-    fn add(&mut self, writing: &mut Writing, chosen: Chosen, pictures: Result<Pictures, Localised>) -> Result<()> {
+    /// Writes or skips each of a sample's rows. In place of its pictures, the sample may come with the reason to skip
+    /// it.
+    fn add(&mut self, state: &mut WriterState, chosen: Chosen, pictures: Result<Pictures, Localised>) -> Result<()> {
         let Chosen { ref log, mut sample, ref earlier, .. } = chosen;
-        let (id, written) = (&log.sample, self.ledger.report.written);
+        let id = &log.sample;
+        let written_before = self.ledger.report.written;
         let name = &*public_id(id);
         let rows = match &self.request.pairs {
-            Some(_) => rows::of_pairs(name, &sample, self.catalog(), &writing.rivals),
+            Some(_) => rows::of_pairs(name, &sample, self.catalog(), &state.pair_runs),
             None if let Some(task) = self.request.task => rows::of_task(name, &sample, task, self.catalog().scheme()),
             None if self.request.regions && sample.page.is_some() => rows::of_regions(name, &sample),
             None => vec![rows::whole(name, &sample)],
         };
-        sample.attributes.extend(writing.dealt.get(id).map(|split| (SPLIT.into(), split.to_string())));
+        sample.attributes.extend(state.new_splits.get(id).map(|split| (SPLIT.into(), split.to_string())));
         let record: Record = log.read(&Field::Record.own())?.unwrap_or_default();
-        let split = writing.dealt.get(id).copied().unwrap_or_else(|| own_split(&sample, &record));
+        let split = state.new_splits.get(id).copied().unwrap_or_else(|| own_split(&sample, &record));
         let refusal = self.ledger.refusal(&sample).or_else(|| self.unfit_for_training(&sample, split));
         let mut pictures = refusal.map_or(pictures, Err);
         let mut is_converted = self.exporter.converts_images;
@@ -170,44 +192,49 @@ impl Driver<'_> {
             }
             is_converted |= picture.as_ref().is_ok_and(Picture::is_remade);
             let outcome = match picture {
-                Ok(picture) => self.offer(
-                    writing,
+                Ok(picture) => self.write_row(
+                    state,
                     &Source { log, sample: &sample, record: &record, earlier, split },
                     &row,
                     &picture,
                 )?,
                 Err(reason) => RowOutcome::Skipped(reason),
             };
-            self.account(outcome, id, &row, split)?;
+            self.count_row(outcome, id, &row, split)?;
         }
-        if self.ledger.report.written > written {
+        if self.ledger.report.written > written_before {
             self.ledger.report.samples += 1;
             if is_converted {
                 self.ledger.package.note_converted_image(id, &sample)?;
             }
             let is_cut = self.request.cuts_pages() && sample.page.is_some();
-            let remarks = [
-                (!is_cut && pictures.is_ok_and(|pictures| pictures.is_turned), turned()),
-                (log.has_conflicts(self.catalog()), in_conflict()),
-                (
-                    sample.status == Status::Rework,
-                    localised!("Labels that were sent back for rework", "已退回返工的标注"),
-                ),
-                (
-                    !open_findings(log, &sample).is_empty(),
-                    localised!("Samples that the self-check failed or doubts", "自检未通过或存疑的样本"),
-                ),
-                (
-                    sample.is_model_made(),
-                    localised!("Labels that a model made, and nobody has approved", "由模型生成、尚未经人工通过的标注"),
-                ),
-            ];
-            remarks.into_iter().filter(|(holds, _)| *holds).for_each(|(_, it)| self.ledger.notices.add(it, id));
+            if !is_cut && pictures.is_ok_and(|pictures| pictures.is_turned) {
+                self.ledger.notices.add(turned(), id);
+            }
+            self.note_doubtful_label(log, &sample);
         }
         Ok(())
     }
 
-    /// Why no model should learn from a sample. An annotation tool may be where its label is put right.
+    /// Reports each reason why the label of a sample that was written may be wrong.
+    fn note_doubtful_label(&mut self, log: &Log, sample: &Sample) {
+        let has_conflicts = log.has_conflicts(self.catalog());
+        let mut note = |message| self.ledger.notices.add(message, &log.sample);
+        if has_conflicts {
+            note(in_conflict());
+        }
+        if sample.status == Status::Rework {
+            note(localised!("Labels that were sent back for rework", "已退回返工的标注"));
+        }
+        if !open_findings(log, sample).is_empty() {
+            note(localised!("Samples that the self-check failed or doubts", "自检未通过或存疑的样本"));
+        }
+        if sample.is_model_made() {
+            note(localised!("Labels that a model made, and nobody has approved", "由模型生成、尚未经人工通过的标注"));
+        }
+    }
+    /// Why no model should learn from a sample, if there is a reason. A label in rework still goes to an annotation tool,
+    /// where it may be put right.
     fn unfit_for_training(&self, sample: &Sample, split: &str) -> Option<Localised> {
         let trains = self.exporter.purpose != Purpose::Annotation;
         if trains && sample.status == Status::Rework {
@@ -221,10 +248,11 @@ impl Driver<'_> {
         })
     }
 
-    fn account(&mut self, outcome: RowOutcome, sample: &str, row: &Row, split: &str) -> Result<()> {
+    /// Counts a row in the report.
+    fn count_row(&mut self, outcome: RowOutcome, sample: &str, row: &Row, split: &str) -> Result<()> {
         match outcome {
             RowOutcome::Skipped(reason) => return self.ledger.skip(&row.id, sample, reason),
-            RowOutcome::WrittenBut(remark) => self.ledger.notices.add(remark, &row.id),
+            RowOutcome::WrittenBut(notice) => self.ledger.notices.add(notice, &row.id),
             RowOutcome::Written => {}
         }
         let report = &mut self.ledger.report;
@@ -232,7 +260,8 @@ impl Driver<'_> {
         *report.splits.entry(split.into()).or_default() += 1;
         if report.written <= FIRST_ROWS {
             let start = |text: &Option<String>| text.as_ref().map(|text| text.chars().take(SHOWN_CHARS).collect());
-            let (label, rejected) = (start(&row.label), start(&row.rejected));
+            let label = start(&row.label);
+            let rejected = start(&row.rejected);
             report.first_rows.push(WrittenRow { id: row.id.clone(), split: split.into(), label, rejected });
         }
         Ok(())

@@ -1,8 +1,8 @@
-//! Records that a run's files still hold under a name which has since passed to another image.
+//! Leaving out a run's outdated records: those under a file name that has since passed to another image.
 //!
-//! Such a record does not say which image it was made from. It is known by repeating the prediction or the verdict of
-//! the sample that had the name before. One repeat can be chance, so most of the run's records under such names must be
-//! repeats.
+//! Such a record does not say which image it was made from. It is recognised because it repeats the prediction or the
+//! verdict of the sample that had the name before. One repeat can be chance, so most of the run's records under such
+//! names must be repeats.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -20,7 +20,7 @@ use crate::store::{Snapshot, queries, scan};
 
 /// The sample that has a file name now.
 pub(crate) struct NameOwner<'a> {
-    /// By which the runs keep their records.
+    /// The index under which the runs keep its records.
     pub index: usize,
     pub id: &'a str,
     pub root: &'a str,
@@ -32,7 +32,7 @@ pub(crate) struct NameOwner<'a> {
 struct History {
     places: HashSet<String>,
     predictions: HashSet<(String, Fingerprint)>,
-    /// Of the predictions, in characters.
+    /// The lengths of the predictions, in characters.
     lengths: HashSet<(String, usize)>,
     verdicts: HashSet<(String, Fingerprint)>,
 }
@@ -44,8 +44,8 @@ impl History {
             let image: ImageRef = edit.read()?;
             history.places.insert(place(&image.root, &image.path));
         }
-        for (slot, trail) in log.trails() {
-            for edit in trail.sourced().filter(|edit| edit.value != NULL) {
+        for (slot, field) in log.trails() {
+            for edit in field.sourced().filter(|edit| edit.value != NULL) {
                 match slot.field {
                     Field::Prediction => {
                         let prediction: Prediction = edit.read()?;
@@ -74,8 +74,9 @@ impl History {
 /// A file name that has passed from some samples to another.
 struct PassedName<'a> {
     owner: &'a NameOwner<'a>,
-    /// None where the holder is a new sample.
+    /// The owner's own history. None if it is a new sample.
     own: Option<&'a History>,
+    /// The histories of the samples that had the name before.
     earlier: Vec<&'a History>,
 }
 
@@ -108,8 +109,8 @@ impl PassedName<'_> {
         Ok(Some(self.fit(|history| history.predictions.contains(&prediction))))
     }
 
-    /// The same for the verdict of the judge with this index. Where its marks do not tell, the length that it states
-    /// for its prediction may.
+    /// The fit of the verdict of the judge with this index. The length that it states for its prediction decides if it
+    /// can, and otherwise its marks do.
     fn fit_of_verdict(&self, run: &IncomingRun, judge: usize) -> Result<Option<Fit>> {
         let index = self.owner.index;
         let Some(verdict) = run.source.verdicts[judge].get(index)? else { return Ok(None) };
@@ -120,7 +121,7 @@ impl PassedName<'_> {
         if let Some(record) = run.source.predictions.get(index)? {
             let prediction = (run.id.clone(), prediction_fingerprint(&record.prediction));
             let is_new = !self.own.is_some_and(|own| own.predictions.contains(&prediction));
-            // Marks alone repeat too easily to part a new prediction from the verdict that comes with it.
+            // Marks repeat easily by chance, so a verdict that comes with a new prediction is taken to be for that.
             let may_be_its_verdict = match &length {
                 Some((_, chars)) => *chars == record.prediction.text.chars().count(),
                 None => verdict.reason.is_empty(),
@@ -147,8 +148,8 @@ fn verdict_fingerprint(verdict: &Verdict) -> Fingerprint {
     Fingerprint::of(&to_json(&(BTreeMap::from_iter(&verdict.marks), &verdict.tags, &verdict.reason)))
 }
 
-/// The holders of the names whose record fits only an earlier sample, if most records do. A record that fits both
-/// samples says nothing, and is not counted.
+/// The owners of the names whose record fits only an earlier sample, if that is true of most records. A record that
+/// fits both samples says nothing, and is not counted.
 fn with_old_records<'a>(
     names: &[PassedName<'a>],
     fit_of: impl Fn(&PassedName) -> Result<Option<Fit>>,
@@ -158,12 +159,14 @@ fn with_old_records<'a>(
     for name in names {
         let Some(fit) = fit_of(name)? else { continue };
         compared += usize::from(fit != Fit::Both);
-        repeats.extend((fit == Fit::Earlier).then_some(name.owner));
+        if fit == Fit::Earlier {
+            repeats.push(name.owner);
+        }
     }
     Ok(if 2 * repeats.len() > compared { repeats } else { Vec::new() })
 }
 
-/// Takes those records out of the runs. `known` are the workspace's samples before this import.
+/// Removes the outdated records from the runs. `known` are the workspace's samples before this import.
 pub(super) async fn leave_out_old_records(
     db: &mut Snapshot,
     runs: &mut [IncomingRun],

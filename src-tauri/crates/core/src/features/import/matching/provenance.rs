@@ -1,4 +1,5 @@
-//! Which source each earlier import read, and what the present import may therefore do to its samples and values.
+//! The provenance of an import: which earlier imports read the same source, and what this one may therefore do to their
+//! samples and values.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -21,6 +22,7 @@ fn short_hash(text: &str) -> String {
 }
 
 impl SourceDescription {
+    /// The form in which the log keeps it, with each path taken from `root`.
     fn named_from(&self, root: &Path) -> SourceName {
         let hash = |path: &PathBuf| short_hash(&relative(path, root));
         SourceName {
@@ -34,13 +36,14 @@ impl SourceDescription {
         }
     }
 
-    /// To an earlier source, whose root is the folder `root`.
+    /// Its relation to an earlier source, whose root is the folder `root`.
     fn relation_to(&self, earlier: &SourceName, root: &Path) -> Relation {
         let own = self.named_from(root);
         if own.format != earlier.format {
             return Relation::default();
         }
-        let (is_same_path, has_same_labels) = (own.path == earlier.path, own.second_path == earlier.second_path);
+        let is_same_path = own.path == earlier.path;
+        let has_same_labels = own.second_path == earlier.second_path;
         let shared = earlier.files.iter().filter(|file| own.files.contains(file)).count();
         let was_folder = earlier.path == short_hash("");
         let is_inside = earlier.files.is_empty() && was_folder && self.path.starts_with(root);
@@ -55,7 +58,8 @@ impl SourceDescription {
     }
 }
 
-/// What the present import may do to the work of an earlier one. Another source may do none of it.
+/// What the present import may do to the work of an earlier one. The default, which allows nothing, is for an unrelated
+/// source.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Relation {
     /// It reads the whole of that source, so a sample that it lacks has been dropped.
@@ -70,14 +74,14 @@ fn gesture_of(root_id: &str, name: &SourceName) -> String {
     format!("{IMPORT_GESTURE_PREFIX}{root_id}\n{}", to_json(name))
 }
 
-/// The root's id, and the name. The first release recorded no name.
+/// The root's id and the source's name in an import's gesture. The first release recorded no name.
 fn parse(gesture: &str) -> Option<(&str, Option<SourceName>)> {
     let rest = gesture.strip_prefix(IMPORT_GESTURE_PREFIX)?;
     let named = rest.rsplit_once('\n').and_then(|(root, name)| Some((root, Some(serde_json::from_str(name).ok()?))));
     Some(named.unwrap_or((rest, None)))
 }
 
-/// The same for every import of one source. A sample's `sources` are these.
+/// A key that is the same for every import of one source. A sample's field `sources` holds such keys.
 fn key_of(gesture: &str) -> String {
     let (root, name) = parse(gesture).unwrap_or((gesture, None));
     short_hash(&to_json(&(root, name.map(|name| (name.path, name.format)))))
@@ -85,15 +89,20 @@ fn key_of(gesture: &str) -> String {
 
 #[derive(Default)]
 pub(crate) struct Provenance {
+    /// The gesture of the present import's batch.
     pub gesture: String,
+    /// The present source's key.
     pub key: String,
+    /// Its relation to each earlier import.
     by_batch: HashMap<i64, Relation>,
+    /// Its relation to each earlier source, over all imports of that.
     by_key: HashMap<String, Relation>,
     /// The samples that this source has listed before.
     pub listed_before: HashSet<String>,
-    /// The samples that this source has listed or given a value before, each with the part in which it first did.
+    /// The samples that this source has listed or given a value before, each with the part in which it first did. A set
+    /// comes in parts when one batch of it after another is saved under the same name.
     parts: HashMap<String, i64>,
-    /// The parts of which it has a sample now.
+    /// The parts of which the source has a sample now.
     present_parts: HashSet<i64>,
     /// Where the source is this workspace's export, the batches whose work is in it.
     pub exported_batches: HashSet<i64>,
@@ -105,10 +114,11 @@ impl Provenance {
         Self { key: key_of(&gesture), gesture, ..Self::default() }
     }
 
-    /// Compares the reading with each earlier import. `is_listed` says whether it has the image of a sample.
+    /// Compares the source with each earlier import. `is_listed` says whether the source has the image of the sample
+    /// with an id.
     ///
-    /// A source whose folder has gone, or that the first release imported, cannot be told by its place. It is taken to
-    /// be this one if this one has most of its samples.
+    /// An earlier source whose folder has gone, or that the first release imported, cannot be recognised by its path.
+    /// It is taken to be this one if this one has most of its samples.
     pub async fn compare_with_log(
         &mut self,
         db: &mut Snapshot,
@@ -118,7 +128,8 @@ impl Provenance {
         is_listed: impl Fn(&str) -> bool + Send,
     ) -> Result<()> {
         for ImportBatch { seq: batch, gesture } in queries::batches::imports(db).await? {
-            let (Some((root, name)), key) = (parse(&gesture), key_of(&gesture)) else { continue };
+            let Some((root, name)) = parse(&gesture) else { continue };
+            let key = key_of(&gesture);
             let folder = match root == root_id {
                 true => Some(description.root.clone()),
                 false => {
@@ -141,8 +152,11 @@ impl Provenance {
                 false => Vec::new(),
             };
             if !is_certain && 2 * samples.iter().filter(|id| is_listed(id)).count() <= samples.len() {
-                // An import that added no sample goes with the one that did.
-                let Some(first) = self.by_key.get(&key).filter(|_| samples.is_empty()) else { continue };
+                if !samples.is_empty() {
+                    continue;
+                }
+                // An import that added no sample is judged as the one of the same source that did.
+                let Some(first) = self.by_key.get(&key) else { continue };
                 relation.withdraws &= first.withdraws && name.is_some();
             }
             let listed = if relation.lists { samples } else { Vec::new() };
@@ -155,7 +169,8 @@ impl Provenance {
             self.listed_before.extend(listed);
             self.by_batch.insert(batch, relation);
             let all = self.by_key.entry(key).or_insert(relation);
-            (all.lists, all.replaces) = (all.lists || relation.lists, all.replaces || relation.replaces);
+            all.lists |= relation.lists;
+            all.replaces |= relation.replaces;
         }
         Ok(())
     }
@@ -173,7 +188,8 @@ impl Provenance {
         self.parts.keys()
     }
 
-    /// Works out which parts the source holds now, from its samples. With none of the earlier ones it is the next part.
+    /// Works out from its samples which parts the source holds now, and records that in the gesture. If it has no
+    /// sample of an earlier part, it is the next part.
     pub fn find_parts<'a>(&mut self, samples: impl IntoIterator<Item = &'a String>) {
         self.present_parts = samples.into_iter().filter_map(|id| self.parts.get(id).copied()).collect();
         let next = || self.parts.values().max().map_or(0, |last| last.max(&0) + 1);
@@ -188,7 +204,7 @@ impl Provenance {
         self.parts.get(sample).is_some_and(|part| self.present_parts.contains(part))
     }
 
-    /// The batches of which this import reads the same files in the same way.
+    /// The earlier imports that read the same files in the same way.
     pub fn repeated_batches(&self) -> Vec<i64> {
         self.by_batch.iter().filter(|(_, relation)| relation.withdraws).map(|(batch, _)| *batch).collect()
     }
@@ -206,7 +222,7 @@ fn first_source(log: &Log) -> Option<String> {
     images.rev().take_while(|edit| edit.value != NULL).last().map(|edit| key_of(&edit.batch.gesture))
 }
 
-/// The keys of the sources that list a sample. They are stored only where that is not just its first source.
+/// The keys of the sources that list a sample. They are stored only if they differ from just its first source.
 pub(crate) fn sources(log: &Log) -> Result<Vec<String>> {
     Ok(log.read(&Field::Sources.own())?.unwrap_or_else(|| Vec::from_iter(first_source(log))))
 }

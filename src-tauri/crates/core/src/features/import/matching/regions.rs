@@ -1,5 +1,7 @@
-//! A page that the workspace has already. Its source may have renumbered its regions, and another tool may have lost
-//! their ids and what it has no place for. So its regions are found again, and keep the ids that they have here.
+//! Matching the regions of a page that the workspace has already.
+//!
+//! Its source may have renumbered them, and another tool may have lost their ids and whatever else it has no place for.
+//! So they are matched by outline, content and id, and keep the ids that they have in the workspace.
 
 use std::collections::HashMap;
 
@@ -14,9 +16,10 @@ use crate::model::{Fields, Page, Region, Sample, unclaimed};
 
 /// Outlines that overlap less than this are two regions.
 const LEAST_IOU: f64 = 0.3;
-/// In pixels. Tools round outlines, or store them as percentages.
+/// How many pixels an outline may move and still be the same. Tools round outlines, or store them as percentages.
 const ROUNDING: f64 = 1.0;
 
+/// The source's regions, each with its record.
 type Listed = [(Region, Fields)];
 
 /// A region of the workspace, with every outline and content that it has had.
@@ -92,13 +95,14 @@ fn partners<'a>(mut free: Vec<KnownRegion<'a>>, listed: &Listed) -> Vec<Option<&
     partners
 }
 
+/// A known region with the changes that another tool made, but without that tool's losses.
 fn corrected(old: &Region, new: Region, keeps_order: bool) -> Region {
     let is_in_place = is_same_outline(&old.outline, &new.outline);
     let says_the_same = new.content.clone().unwrap_or_default() == old.published_content().unwrap_or_default();
     Region {
         id: old.id.clone(),
         outline: if is_in_place || old.outline.is_empty() { old.outline.clone() } else { new.outline },
-        // A tool that lost the id has no rotation either.
+        // A tool that lost the id has lost the rotation too.
         rotation: if new.id == old.id { new.rotation } else { old.rotation },
         order: if keeps_order { old.order } else { old.order.and(new.order) },
         content: if says_the_same || new.ignore { old.content.clone() } else { new.content },
@@ -131,8 +135,10 @@ pub(crate) fn match_regions(
             None => Region { id: id.clone(), ..new },
         };
         let mut record = log.read::<Fields>(&Field::Record.in_region(id))?.unwrap_or_default().to_map();
-        // An OmniDocBench file goes out again with its own keys alone.
-        record.extend(fields.to_map().into_iter().filter(|_| known.file.is_empty()));
+        // An OmniDocBench file is exported with only its own keys, so another tool's are not added.
+        if known.file.is_empty() {
+            record.extend(fields.to_map());
+        }
         regions.push((region, Fields::new(&record)));
     }
     let kept = known.regions.iter().filter(|id| ids.contains(id));
@@ -140,7 +146,8 @@ pub(crate) fn match_regions(
     Ok((Page { regions: ids, is_bare: false, ..known }, regions))
 }
 
-/// A new region keeps its id if no region has ever had that. Otherwise a number gives way to the next free number.
+/// The workspace's id for each listed region. A new region keeps its id if no region has ever had that. Otherwise a
+/// numeric id becomes the next free number.
 fn ids_here(sample: &Sample, listed: &Listed, partners: &[Option<&Region>]) -> Vec<String> {
     let all = sample.regions.keys().chain(listed.iter().map(|(new, _)| &new.id));
     let mut highest = all.filter_map(|id| id.parse::<u32>().ok()).max().map_or(0, u64::from);
@@ -164,8 +171,10 @@ fn renumbered(page: &Page, listed: &Listed, ids: &[String]) -> (Page, Vec<(Regio
         let Some(written) = written else { return };
         let old = id_text(written);
         if let Some(id) = new_ids.get(&old).filter(|id| ***id != old) {
-            let number = id.parse::<u64>().ok().filter(|_| written.is_number());
-            *written = number.map_or_else(|| id.as_str().into(), Value::from);
+            *written = match id.parse::<u64>() {
+                Ok(number) if written.is_number() => number.into(),
+                _ => id.as_str().into(),
+            };
         }
     };
     let region = |((region, fields), id): (&(Region, Fields), &String)| {
@@ -176,7 +185,9 @@ fn renumbered(page: &Page, listed: &Listed, ids: &[String]) -> (Page, Vec<(Regio
     let mut fields = page.fields.to_map();
     let relations = fields.get_mut("extra").and_then(|extra| extra.get_mut("relation")?.as_array_mut());
     for relation in relations.into_iter().flatten() {
-        RELATION_ENDS.iter().for_each(|end| renumber(relation.get_mut(end)));
+        for end in RELATION_ENDS {
+            renumber(relation.get_mut(end));
+        }
     }
     let here = |id: &String| new_ids.get(id).map_or(id, |id| id).clone();
     let truncated = page.truncated.iter().map(|pieces| pieces.each_ref().map(here)).collect();

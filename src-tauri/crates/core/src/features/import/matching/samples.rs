@@ -1,4 +1,4 @@
-//! Which of a source's samples the workspace has already, and what the new ones are called.
+//! Matching a source's samples with the workspace's, and giving the new ones their ids.
 //!
 //! A sample is its image, so the hash decides. Names count only among identical images, and where there is no hash.
 
@@ -23,15 +23,16 @@ use crate::model::log::{Field, Log, Slot};
 use crate::model::{ImageRef, Region, Sample, Status, unclaimed};
 use crate::store::{Roots, Snapshot, scan};
 
+/// The result of matching for one of the source's samples.
 #[derive(Clone, Copy)]
 pub(crate) struct SampleMatch {
     pub is_new: bool,
-    /// False where the workspace is to keep the image that it has.
+    /// False if the workspace is to keep the image that it has.
     pub takes_image: bool,
     pub is_labelled: bool,
 }
 
-/// What is compared of one of the source's samples.
+/// The parts of a source's sample that matching compares.
 pub(crate) struct IncomingSample<'a> {
     id: String,
     root: &'a str,
@@ -85,6 +86,7 @@ pub(crate) fn has_edits(log: &Log, among: impl Fn(&Slot) -> bool) -> bool {
     log.trails().any(|(slot, history)| among(slot) && history.is_edited())
 }
 
+/// Stands for a label in comparisons. A page's is made of its regions' contents, in any order.
 pub(crate) fn label_fingerprint(label: Option<&str>, page: Option<&SourcePage>) -> Option<Fingerprint> {
     page.map_or_else(|| label.map(Fingerprint::of), |page| page_fingerprint(page.regions()))
 }
@@ -95,9 +97,9 @@ fn page_fingerprint<'r>(regions: impl Iterator<Item = &'r Region>) -> Option<Fin
     (!contents.is_empty()).then(|| Fingerprint::of(&to_json(&contents)))
 }
 
-/// The label that a sample has, and those that were imported for it.
+/// The fingerprints of a sample's current label, its first label, and the one that was imported last.
 pub(crate) fn labels_of(log: &Log) -> Result<Vec<Fingerprint>> {
-    let last_imported = log.trails().filter_map(|(slot, trail)| Some((slot, trail.sourced().next_back()?)));
+    let last_imported = log.trails().filter_map(|(slot, history)| Some((slot, history.sourced().next_back()?)));
     let mut labels = Vec::new();
     for edits in [log.current(), log.original(), last_imported.collect()] {
         labels.extend(label_of(&Sample::from_edits(&edits)?));
@@ -112,7 +114,7 @@ fn label_of(sample: &Sample) -> Option<Fingerprint> {
     }
 }
 
-/// What another image would inherit if it were taken for a sample's.
+/// The work that another image would inherit if it were matched with a sample.
 struct Inheritance {
     label: Option<Fingerprint>,
     /// Whether a person has changed anything but the label. An approval and a review do not count, since they lapse
@@ -131,7 +133,7 @@ impl Inheritance {
         Ok(Self { label: label_of(&sample), has_other_work: has_edits(log, is_other_work) })
     }
 
-    /// Whether it is no more than the source says of the new image.
+    /// Whether the new image would inherit nothing beyond what the source states for it anyway.
     fn adds_nothing_to(&self, new: &IncomingSample) -> bool {
         self.label == new.label && !self.has_other_work
     }
@@ -153,6 +155,7 @@ pub(crate) fn is_intact(image: &ImageRef, roots: &Roots) -> bool {
     roots.locate(image).as_deref().is_some_and(has_content)
 }
 
+/// A file's root and path as one key, which is the same in either Unicode form.
 pub(super) fn place(root: &str, path: &str) -> String {
     format!("{root}/{}", composed(path))
 }
@@ -189,8 +192,10 @@ impl<'a> SampleMatcher<'a> {
         }
     }
 
-    /// `folder` is the source's. With `by_name`, another image under a known name is that sample's whatever its label.
-    /// `is_as_exported` says whether this workspace wrote the image at a path.
+    /// Applies the rules in turn, from the surest to the least sure.
+    ///
+    /// `folder` is the source's root. With `by_name`, another image under a known name is that sample's, whatever its
+    /// label. `is_as_exported` says whether this workspace wrote the image at a path.
     pub async fn pair(
         &mut self,
         db: &mut Snapshot,
@@ -200,22 +205,25 @@ impl<'a> SampleMatcher<'a> {
         job: &Job,
     ) -> Result<()> {
         self.pair_by(|old| Some(&old.id), |new| new.extends.as_ref());
-        self.pair_renamed_twins(db, job).await?;
+        self.pair_renamed_duplicates(db, job).await?;
         self.pair_by_hash();
         self.pair_converted_images(is_as_exported);
         self.pair_without_hash();
         self.pair_changed_images(db, folder, by_name, job).await
     }
 
+    /// The source's samples that have no partner yet.
     fn unpaired(&self) -> impl Iterator<Item = (usize, &'a IncomingSample<'a>)> {
         self.incoming.iter().enumerate().filter(|(index, _)| self.partners[*index].is_none())
     }
 
+    /// The workspace's samples that have no partner yet.
     fn free(&self) -> impl Iterator<Item = (usize, &'a KnownSample)> {
         self.known.iter().enumerate().filter(|(index, _)| !self.is_paired[*index])
     }
 
-    /// The unpaired samples of both sides that have a key in common, in their order.
+    /// The pairs of an incoming and a known index that have a key in common, among the samples with no partner yet.
+    /// Samples with the same key are paired in order.
     fn candidates<K: Eq + Hash, Keys: IntoIterator<Item = K>>(
         &self,
         keys_of_old: impl Fn(&'a KnownSample) -> Keys,
@@ -223,7 +231,9 @@ impl<'a> SampleMatcher<'a> {
     ) -> Vec<(usize, usize)> {
         let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::new();
         for (index, new) in self.unpaired() {
-            key_of_new(new).into_iter().for_each(|key| waiting.entry(key).or_default().push_back(index));
+            if let Some(key) = key_of_new(new) {
+                waiting.entry(key).or_default().push_back(index);
+            }
         }
         if waiting.is_empty() {
             return Vec::new();
@@ -237,7 +247,8 @@ impl<'a> SampleMatcher<'a> {
     fn join(&mut self, pairs: impl IntoIterator<Item = (usize, usize)>) {
         for (new, old) in pairs {
             if self.partners[new].is_none() && !self.is_paired[old] {
-                (self.partners[new], self.is_paired[old]) = (Some(old), true);
+                self.partners[new] = Some(old);
+                self.is_paired[old] = true;
             }
         }
     }
@@ -254,19 +265,22 @@ impl<'a> SampleMatcher<'a> {
         Ok(scan(db, &ids, job, |log| Ok(Some((log.sample.clone(), labels_of(log)?)))).await?.into_iter().collect())
     }
 
-    /// Identical images of which one has a new name are told apart by their labels, since names may have shifted.
-    async fn pair_renamed_twins(&mut self, db: &mut Snapshot, job: &Job) -> Result<()> {
+    /// Pairs identical images by their labels if one of them has a new name, since all their names may have shifted.
+    async fn pair_renamed_duplicates(&mut self, db: &mut Snapshot, job: &Job) -> Result<()> {
         let mut places: HashMap<&String, HashSet<String>> = HashMap::new();
         for ImageRef { root, path, sha256 } in self.free().map(|(_, old)| &old.image) {
-            sha256.iter().for_each(|sha256| _ = places.entry(sha256).or_default().insert(place(root, path)));
+            if let Some(sha256) = sha256 {
+                places.entry(sha256).or_default().insert(place(root, path));
+            }
         }
         let has_moved = |new: &'a IncomingSample| {
-            let twins = places.get(new.sha256.as_ref()?)?;
-            new.sha256.as_ref().filter(|_| twins.len() > 1 && !twins.contains(&place(new.root, &new.path)))
+            let sha256 = new.sha256.as_ref()?;
+            let known_places = places.get(sha256)?;
+            (known_places.len() > 1 && !known_places.contains(&place(new.root, &new.path))).then_some(sha256)
         };
         let moved: HashSet<&String> = self.unpaired().filter_map(|(_, new)| has_moved(new)).collect();
-        let twins = self.free().filter(|(_, old)| old.image.sha256.as_ref().is_some_and(|it| moved.contains(it)));
-        let ids = twins.filter(|(_, old)| !self.is_another_file(old)).map(|(_, old)| old.id.clone()).collect();
+        let duplicates = self.free().filter(|(_, old)| old.image.sha256.as_ref().is_some_and(|it| moved.contains(it)));
+        let ids = duplicates.filter(|(_, old)| !self.is_another_file(old)).map(|(_, old)| old.id.clone()).collect();
         let labels = Self::labels(db, ids, job).await?;
         for with_id in [true, false] {
             let keys = |old: &'a KnownSample| {
@@ -278,7 +292,8 @@ impl<'a> SampleMatcher<'a> {
         Ok(())
     }
 
-    /// Two files of one folder are two samples, even if they are identical and each came with another list.
+    /// Whether a known sample is another file in the source's folder, which came with another list. Two files of one
+    /// folder are two samples, even if they are identical.
     fn is_another_file(&self, old: &KnownSample) -> bool {
         self.incoming.first().is_some_and(|new| new.root == old.image.root)
             && !self.own.contains(&old.id)
@@ -294,7 +309,7 @@ impl<'a> SampleMatcher<'a> {
         let is_wanted = |old: &KnownSample| old.image.sha256.as_ref().is_some_and(|it| wanted.contains(it));
         let open = self.free().filter(|(_, old)| is_wanted(old) && !self.is_another_file(old));
         let open: HashSet<&String> = open.map(|(_, old)| &old.id).collect();
-        // Among identical images the likest name counts: the id, the path, the file's name, and then any.
+        // Among identical images the closest name decides: the id, then the path, then the file's stem, and last any.
         let names: [fn(&str, &str) -> String; 4] = [
             |id, _| composed(id).into(),
             |_, path| join_key(&composed(path)),
@@ -309,7 +324,7 @@ impl<'a> SampleMatcher<'a> {
         }
     }
 
-    /// An export may turn an image upright or convert it. It names that file by its sample's id.
+    /// Pairs by id the images that an export turned upright or converted, and which therefore have another hash.
     fn pair_converted_images(&mut self, is_as_exported: impl Fn(&str) -> bool) {
         let mut pairs = self.candidates(|old| (!self.own.contains(&old.id)).then_some(&old.id), |new| Some(&new.id));
         pairs.retain(|&(new, old)| {
@@ -319,11 +334,12 @@ impl<'a> SampleMatcher<'a> {
         self.join(pairs);
     }
 
-    /// Where the image is missing now or was then, its place counts, or else its id together with its path's end.
+    /// Pairs the samples whose image is missing now, or was missing before. The file's place decides, or else the id
+    /// together with the end of the path.
     fn pair_without_hash(&mut self) {
         let in_place = self.in_place();
         let by_id = self.candidates(|old| Some(composed(&old.id)), |new| Some(composed(&new.id)));
-        let (incoming, known) = (self.incoming, self.known);
+        let Self { incoming, known, .. } = *self;
         let ends_alike = |&(new, old): &(usize, usize)| {
             let [new, old] = [&incoming[new].path, &known[old].image.path].map(|path| join_key(&composed(path)));
             new.ends_with(&old) || old.ends_with(&new)
@@ -334,18 +350,20 @@ impl<'a> SampleMatcher<'a> {
         self.join(by_id.into_iter().filter(lacks_hash).filter(ends_alike));
     }
 
+    /// The candidates that have the same root and path.
     fn in_place(&self) -> Vec<(usize, usize)> {
         let own_place = |old: &KnownSample| (!old.is_displaced).then(|| place(&old.image.root, &old.image.path));
         self.candidates(own_place, |new| Some(place(new.root, &new.path)))
     }
 
-    /// An image that was saved again or touched up has another hash. It is known by keeping both its name and its label.
-    /// A label that several images have says little, unless every changed image has kept its own.
+    /// Pairs the images that were saved again or touched up, and so have another hash. Such an image must have kept
+    /// both its name and its label. A label that several images have proves little, unless every changed image has kept
+    /// its own.
     ///
-    /// Another image may also have been put beside an unchanged label, so the two must look alike. Where they cannot be
-    /// compared, the new one is taken for the old only if it inherits no work by that.
+    /// Another image may also have been put beside an unchanged label, so the two must look alike. If they cannot be
+    /// compared, they are paired only if the new one inherits no work by that.
     async fn pair_changed_images(&mut self, db: &mut Snapshot, folder: &Path, by_name: bool, job: &Job) -> Result<()> {
-        let (incoming, known, own) = (self.incoming, self.known, self.own);
+        let Self { incoming, known, own, .. } = *self;
         let mut pairs = self.in_place();
         pairs.extend(self.candidates(|old| (by_name || own.contains(&old.id)).then_some(&old.id), |new| Some(&new.id)));
         if pairs.is_empty() || by_name {
@@ -358,7 +376,9 @@ impl<'a> SampleMatcher<'a> {
             incoming[new].label.is_some_and(|label| labels[&known[old].id].contains(&label))
         };
         let mut counts: HashMap<Option<Fingerprint>, usize> = HashMap::new();
-        incoming.iter().for_each(|new| *counts.entry(new.label).or_default() += 1);
+        for new in incoming {
+            *counts.entry(new.label).or_default() += 1;
+        }
         let all_keep = pairs.iter().all(keeps_label);
         pairs.retain(|pair| keeps_label(pair) && (all_keep || counts[&incoming[pair.0].label] == 1));
 
@@ -370,7 +390,8 @@ impl<'a> SampleMatcher<'a> {
         let confirmed = block_in_place(|| {
             in_parallel(&pairs, |&pair: &(usize, usize)| {
                 job.advance(0)?;
-                let (new, old) = (&incoming[pair.0], &known[pair.1]);
+                let new = &incoming[pair.0];
+                let old = &known[pair.1];
                 let is_same = looks_alike(new, folder, &old.image, roots)
                     .unwrap_or_else(|| inheritances[&old.id].adds_nothing_to(new));
                 Ok(is_same.then_some(pair))
@@ -380,18 +401,21 @@ impl<'a> SampleMatcher<'a> {
         Ok(())
     }
 
-    /// Each sample's id in the workspace, and its identity.
+    /// For each of the source's samples, its id in the workspace and the result of matching.
     pub fn finish(self, samples: &Samples, notices: &mut Notices) -> Result<(Vec<String>, Vec<SampleMatch>)> {
         let old_ids: HashSet<&str> = self.known.iter().map(|old| &*old.id).collect();
         let old_places: HashSet<_> = self.known.iter().map(|old| (&*old.image.root, &*old.image.path)).collect();
-        let (mut new_ids, mut identities) = (HashSet::new(), (Vec::new(), Vec::new()));
+        let mut new_ids = HashSet::new();
+        let mut ids = Vec::new();
+        let mut matches = Vec::new();
         for sample in samples.iter() {
             let (index, sample) = sample?;
             let is_labelled = sample.label.is_some() || sample.page.as_ref().is_some_and(|page| !page.is_bare());
             let new = self.incoming.get(index);
             if let Some((new, old)) = new.and_then(|new| Some((new, &self.known[self.partners[index]?]))) {
                 let takes_image = !self.converted.contains(&index) && self.takes_image(new, old, notices);
-                identities.extend([(old.id.clone(), SampleMatch { is_new: false, takes_image, is_labelled })]);
+                ids.push(old.id.clone());
+                matches.push(SampleMatch { is_new: false, takes_image, is_labelled });
                 continue;
             }
             if new.is_some_and(|new| old_places.contains(&(new.root, &*new.path))) {
@@ -414,12 +438,14 @@ impl<'a> SampleMatcher<'a> {
                 );
             }
             new_ids.insert(id.clone());
-            identities.extend([(id, SampleMatch { is_new: true, takes_image: true, is_labelled })]);
+            ids.push(id);
+            matches.push(SampleMatch { is_new: true, takes_image: true, is_labelled });
         }
-        Ok(identities)
+        Ok((ids, matches))
     }
 
-    /// A sample follows its own source's file, and another source's only once its own is gone.
+    /// Whether a known sample is to use the source's file. It follows its own source's file, and takes another source's
+    /// only once its own is gone.
     fn takes_image(&self, new: &IncomingSample, old: &KnownSample, notices: &mut Notices) -> bool {
         if new.is_missing {
             return old.is_removed;

@@ -11,7 +11,9 @@ use crate::formats::reading::{Bounds, Reader, Samples, SourceSample};
 use crate::store::CHUNK;
 
 pub(super) fn check_images(root: &Path, samples: &mut Samples, reader: &mut Reader) -> Result<()> {
-    let (job, bounds, count) = (reader.job, reader.bounds.clone(), samples.len());
+    let job = reader.job;
+    let bounds = reader.bounds.clone();
+    let count = samples.len();
     job.begin(localised!("Checking images", "正在检查图片"), count);
     for start in (0..count).step_by(CHUNK) {
         let indices = Vec::from_iter(start..count.min(start + CHUNK));
@@ -30,7 +32,7 @@ pub(super) fn check_images(root: &Path, samples: &mut Samples, reader: &mut Read
     Ok(())
 }
 
-/// Gives the sample its hash, and says what is wrong.
+/// Gives the sample its image's hash, and returns the notice for an image that has a fault.
 fn check(root: &Path, bounds: &Bounds, sample: &mut SourceSample) -> Option<Localised> {
     let found = match &sample.unpacked {
         Some(image) => Some((image.sha256.clone(), image.size.is_some())),

@@ -1,4 +1,4 @@
-//! Which sample each record of a file is for, where the file may hold records of other sets too.
+//! Finding the sample that each record of a file is for. The file may hold records of other sets too.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -15,12 +15,13 @@ use crate::formats::reading::path_match::{EXACT, matching_parts};
 /// How well a record's path fits its sample.
 #[derive(Clone, Copy)]
 struct Fit {
-    /// How many parts of the path agree, from its end.
+    /// How many parts of the path agree, counted from its end.
     parts: u32,
-    /// For a path from elsewhere, the index of what comes before the sample's own path.
+    /// For a path from outside the set: the index in `folders` of what comes before the sample's own path.
     folder: Option<usize>,
 }
 
+/// What `RecordMatching::find` found for one record.
 pub(crate) struct Match {
     /// The record's path or id.
     pub written: String,
@@ -29,25 +30,33 @@ pub(crate) struct Match {
     pub displaces: bool,
 }
 
-/// `/data/test/1.png` and `/data/train/1.png` end alike. The better fit counts, and then nothing from the other folder.
+/// Matches the records of one file. Paths such as `/data/test/1.png` and `/data/train/1.png` end alike. The one that
+/// fits better counts, and then no record from the other folder does.
 pub(crate) struct RecordMatching<'a> {
     lookup: &'a SampleLookup,
     file: &'a Path,
-    /// Of the record that counts, by sample.
+    /// For each sample, the fit of the record that counts.
     fits: HashMap<usize, Fit>,
     folders: IndexSet<String>,
+    /// The folders that have fitted some sample worse than another folder did.
     beaten: HashSet<usize>,
-    /// Folders that fit one sample equally well.
+    /// Pairs of folders that fit one sample equally well.
     ties: IndexSet<[usize; 2]>,
 }
 
 impl<'a> RecordMatching<'a> {
     pub fn new(lookup: &'a SampleLookup, file: &'a Path) -> Self {
-        let (fits, folders, beaten, ties) = Default::default();
-        Self { lookup, file, fits, folders, beaten, ties }
+        Self {
+            lookup,
+            file,
+            fits: HashMap::new(),
+            folders: IndexSet::new(),
+            beaten: HashSet::new(),
+            ties: IndexSet::new(),
+        }
     }
 
-    /// Takes the row's image, or if it has none, the first of `id_keys`.
+    /// Removes the row's image, or if it has none the first of `id_keys`, and finds the sample that this names.
     pub fn find(&mut self, row: &mut Row, id_keys: &[&str]) -> Result<Match> {
         let written = match take_image(row) {
             Ok(image) => image,
@@ -74,11 +83,14 @@ impl<'a> RecordMatching<'a> {
             }
         }
         let counts = fit.parts >= earlier.parts;
-        self.fits.extend(counts.then_some((sample, fit)));
+        if counts {
+            self.fits.insert(sample, fit);
+        }
         Ok(Match { written, sample: counts.then_some(sample), displaces: fit.parts > earlier.parts })
     }
 
-    /// A record that states its image's hash follows that image, unless its path leads there already.
+    /// The sample with the image whose hash the record states. Of identical images, it is the one that the record's
+    /// path leads to.
     fn by_stated_hash(&self, row: &Row, by_path: Option<usize>) -> Option<usize> {
         let stated = row.get("image_sha256")?.as_str()?.trim().to_ascii_lowercase();
         by_path
@@ -86,18 +98,23 @@ impl<'a> RecordMatching<'a> {
             .or_else(|| self.lookup.by_hash(&stated))
     }
 
-    /// None where the path leads to another image on this computer.
+    /// How well a path fits a sample. None if it leads to another image on this computer.
     fn fit(&mut self, written: &str, sample: usize) -> Option<Fit> {
         let path = tidy(written);
         if !is_from_elsewhere(&path) {
             return Some(Fit { parts: EXACT, folder: None });
         }
         let mut parts = matching_parts(&path, &self.lookup.full_path(sample));
-        let (theirs, own_parts) = (folded(&path), self.lookup.sample(sample).path.split('/').count());
+        let theirs = folded(&path);
+        let own_parts = self.lookup.sample(sample).path.split('/').count();
         let folder = theirs.rsplitn(own_parts.min(parts as usize) + 1, '/').last().unwrap_or_default();
-        let file = Some(Path::new(&path)).filter(|file| parts != EXACT && file.is_absolute() && file.is_file());
-        if let Some(is_a_copy) = file.and_then(|file| self.lookup.has_hash(sample, &file_sha256(file).ok()?)) {
-            parts = is_a_copy.then_some(EXACT)?;
+        let file = Path::new(&path);
+        if parts != EXACT && file.is_absolute() && file.is_file() {
+            match file_sha256(file).ok().and_then(|sha256| self.lookup.has_hash(sample, &sha256)) {
+                Some(true) => parts = EXACT,
+                Some(false) => return None,
+                None => {}
+            }
         }
         Some(Fit { parts, folder: Some(self.folders.insert_full(folder.to_owned()).0) })
     }

@@ -1,4 +1,4 @@
-//! A run as its files have it, joined to the samples.
+//! Reading a run's predictions and verdicts, each matched with its sample.
 
 use std::path::Path;
 
@@ -23,9 +23,9 @@ use crate::formats::runs::records::{
 };
 use crate::model::scheme::{Scheme, bare_prompt};
 use crate::model::stored::Surplus;
-use crate::model::{Judge, Verdict};
+use crate::model::{FoundRegion, Judge, Verdict};
 
-/// Records are kept by the index of their sample, and the last one read counts.
+/// A run as its files have it. Records are kept by the index of their sample, and the last one read counts.
 pub(crate) struct SourceRun {
     pub name: String,
     pub settings: RunSettings,
@@ -37,7 +37,7 @@ pub(crate) struct SourceRun {
     prompts: IndexMap<String, usize>,
 }
 
-/// Reads runs side by side.
+/// Reads several runs in parallel.
 pub(super) fn read_runs(
     runs: &[RunFiles],
     lookup: &SampleLookup,
@@ -45,14 +45,16 @@ pub(super) fn read_runs(
     spill: &SpillFile,
     reader: &mut Reader,
 ) -> Result<Vec<SourceRun>> {
-    let (job, skip_invalid) = (reader.job, reader.skip_invalid);
+    let Reader { job, skip_invalid, .. } = *reader;
     job.begin(localised!("Reading runs", "正在读取运行"), total_size(runs.iter().flat_map(RunFiles::files)));
     let read = in_parallel(runs, |files| {
         let mut reader = Reader::new(job, skip_invalid);
         Ok((SourceRun::read(files, lookup, scheme, spill, &mut reader)?, reader))
     })?;
     let (runs, readers): (Vec<_>, Vec<_>) = read.into_iter().unzip();
-    readers.into_iter().for_each(|other| reader.extend(other));
+    for other in readers {
+        reader.extend(other);
+    }
     Ok(runs)
 }
 
@@ -81,7 +83,9 @@ impl SourceRun {
         reader: &mut Reader,
     ) -> Result<Self> {
         let mut run = Self { settings: files.settings.clone(), ..Self::named(&files.name, spill) };
-        files.settings_file.iter().for_each(|file| reader.mark_used(file));
+        if let Some(file) = &files.settings_file {
+            reader.mark_used(file);
+        }
         match &files.predictions {
             Some(folder) if folder.is_dir() => run.read_texts(folder, lookup, scheme, reader)?,
             Some(file) => run.read_predictions(file, lookup, scheme, reader)?,
@@ -105,6 +109,7 @@ impl SourceRun {
         Ok(run)
     }
 
+    /// The group that was stated, or else that of the commonest prompt, or else the scheme's default.
     pub fn prompt_group(&self, scheme: &Scheme) -> String {
         let sent = self.prompts.iter().rev().max_by_key(|(_, count)| **count).map(|(prompt, _)| prompt);
 
@@ -124,10 +129,11 @@ impl SourceRun {
     ) -> Result<()> {
         self.read_records(file, &PREDICTIONS, lookup, reader, |run, sample, row, _, notices| {
             let Some(mut record) = PredictionRecord::read(row)? else { return Ok(false) };
-            if let Some(found) =
-                scheme.is_for_documents().then(|| from_lines(&record.prediction.text, file, notices)).flatten()
+            if scheme.is_for_documents()
+                && let Some(found) = from_lines(&record.prediction.text, file, notices)
             {
-                (record.prediction.text, record.prediction.regions) = (String::new(), found);
+                record.prediction.text = String::new();
+                record.prediction.regions = found;
             }
             if let Some(prompt) = record.request_prompt.take() {
                 *run.prompts.entry(bare_prompt(&prompt)).or_default() += 1;
@@ -165,7 +171,8 @@ impl SourceRun {
         scale.require_ours().map_err(|error| error.at(file.display()))
     }
 
-    /// `take` says whether the line had its `field`. A few without are failed requests; all without is the wrong file.
+    /// Calls `take` for each record that matches a sample. It returns whether the line had the field that such a record
+    /// needs. A few lines without it are failed requests, but a file with no other lines is the wrong file.
     fn read_records(
         &mut self,
         file: &Path,
@@ -174,7 +181,10 @@ impl SourceRun {
         reader: &mut Reader,
         mut take: impl FnMut(&mut Self, usize, Row, &str, &mut Notices) -> Result<bool>,
     ) -> Result<()> {
-        let (field, mut has_any, mut first_without, mut model) = (keys.field, false, None, OneModel::default());
+        let field = keys.field;
+        let mut has_any = false;
+        let mut first_without = None;
+        let mut model = OneModel::default();
         let mut matching = RecordMatching::new(lookup, file);
         reader.run_rows(file, |mut row, place, notices| {
             // An export names its run in run.json, and keeps whatever each record called the model.
@@ -204,59 +214,42 @@ impl SourceRun {
             "no line has `{field}`. Check that it is the right file.",
             "没有任何一行包含 `{field}`，请确认文件是否正确。"
         );
-        first_without.filter(|_| !has_any).map_or(Ok(()), |place| reader.skip_or_fail(error.at(place)))
+        match first_without {
+            Some(place) if !has_any => reader.skip_or_fail(error.at(place)),
+            _ => Ok(()),
+        }
     }
 
-    /// A file of layout lines, or a parser's `_middle.json`, gives the regions that go with a text.
+    /// Reads a folder with a text file for each image.
+    ///
+    /// For documents, a file of layout lines or a parser's `_middle.json` gives the regions that go with a text.
     fn read_texts(&mut self, folder: &Path, lookup: &SampleLookup, scheme: &Scheme, reader: &mut Reader) -> Result<()> {
-        let (mut names, of_documents) = (files_under(folder, reader.job)?, scheme.is_for_documents());
+        let of_documents = scheme.is_for_documents();
         let endings: &[&str] = if of_documents { &["txt", "md", "mmd", "html", "tex", "otsl"] } else { &["txt", "md"] };
         let is_middle = |name: &str| of_documents && name.to_lowercase().ends_with(MIDDLE);
+        let mut names = files_under(folder, reader.job)?;
         names.retain(|name| has_extension(Path::new(name), endings) || is_middle(name));
         let mut regions = DiskVec::new(self.reviews.file());
         for name in names {
             reader.job.advance(0)?;
-            let (file, named) = (
-                folder.join(&name),
-                if is_middle(&name) { format!("{}.md", &name[..name.len() - MIDDLE.len()]) } else { name.clone() },
-            );
+            let file = folder.join(&name);
             reader.mark_used(&file);
-            let as_a_page =
-                || of_documents.then(|| lookup.by_page_name(without_extension(last_part(&named)))).flatten();
-            let Some(sample) = lookup.by_file(folder, &named).or_else(as_a_page) else {
+            let text_name =
+                if is_middle(&name) { format!("{}.md", &name[..name.len() - MIDDLE.len()]) } else { name.clone() };
+            let mut sample = lookup.by_file(folder, &text_name);
+            if sample.is_none() && of_documents {
+                sample = lookup.by_page_name(without_extension(last_part(&text_name)));
+            }
+            let Some(sample) = sample else {
                 self.count_unmatched(&folder.display().to_string(), &name, &mut reader.notices);
                 continue;
             };
-            let mut take = || {
-                if is_middle(&name) {
-                    return from_middle(&file, &mut reader.notices).map(|found| regions.put(sample, found));
-                }
-                let text = read_label(&file)?;
-                if let Some(found) = of_documents.then(|| from_lines(&text, &file, &mut reader.notices)).flatten() {
-                    if !regions.has(sample) {
-                        regions.put(sample, found);
-                    }
-                } else if of_documents && text.trim().is_empty() {
-                    // It may be the layout of a page on which nothing was found.
-                    if !self.predictions.has(sample) {
-                        self.predictions.put(sample, PredictionRecord::of_text(text));
-                    }
-                } else if self
-                    .predictions
-                    .get(sample)?
-                    .is_some_and(|known| !of_documents || !known.prediction.text.trim().is_empty())
-                {
-                    let twice = input_error!(
-                        "another file also holds this image's prediction. Remove one of them.",
-                        "另一个文件也包含这张图片的预测，请删除其中之一。"
-                    );
-                    return Err(twice.at(file.display()));
-                } else {
-                    self.predictions.put(sample, PredictionRecord::of_text(text));
-                }
-                Ok(())
+            let read = if is_middle(&name) {
+                from_middle(&file, &mut reader.notices).map(|found| regions.put(sample, found))
+            } else {
+                self.read_text(&file, sample, of_documents, &mut regions, &mut reader.notices)
             };
-            take().or_else(|error| reader.skip_or_fail(error))?;
+            read.or_else(|error| reader.skip_or_fail(error))?;
         }
         for found in regions.iter() {
             let (sample, found) = found?;
@@ -267,23 +260,58 @@ impl SourceRun {
         Ok(())
     }
 
-    /// Takes back the record with this `field` that was read for a sample, and has turned out to be another image's.
+    /// Reads one sample's text file as its prediction, or into `regions` if it holds layout lines.
+    fn read_text(
+        &mut self,
+        file: &Path,
+        sample: usize,
+        of_documents: bool,
+        regions: &mut DiskVec<Vec<FoundRegion>>,
+        notices: &mut Notices,
+    ) -> Result<()> {
+        let text = read_label(file)?;
+        if of_documents && let Some(found) = from_lines(&text, file, notices) {
+            if !regions.has(sample) {
+                regions.put(sample, found);
+            }
+            return Ok(());
+        }
+        // For documents, an empty file may be the layout of a page on which nothing was found. It yields to a text.
+        let may_be_layout = |text: &str| of_documents && text.trim().is_empty();
+        if let Some(earlier) = self.predictions.get(sample)? {
+            if may_be_layout(&text) {
+                return Ok(());
+            }
+            if !may_be_layout(&earlier.prediction.text) {
+                let error = input_error!(
+                    "another file also holds this image's prediction. Remove one of them.",
+                    "另一个文件也包含这张图片的预测，请删除其中之一。"
+                );
+                return Err(error.at(file.display()));
+            }
+        }
+        self.predictions.put(sample, PredictionRecord::of_text(text));
+        Ok(())
+    }
+
+    /// Removes the record with this `field` that was read for a sample, and has turned out to be another image's.
     fn forget(&mut self, sample: usize, field: &str, file: &Path, image: &str, notices: &mut Notices) {
-        match field == PREDICTIONS.field {
-            true => self.predictions.remove(sample),
-            false => self.verdicts.values_mut().for_each(|verdicts| verdicts.remove(sample)),
+        if field == PREDICTIONS.field {
+            self.predictions.remove(sample);
+        } else {
+            self.remove_verdicts(sample);
         }
         self.count_unmatched(&file.display().to_string(), image, notices);
     }
 
-    /// Takes back all that was read for a sample, since it was made from the image that had its name before.
+    /// Removes all that was read for a sample, since it was made from the image that had its name before.
     pub fn leave_out_old_record(&mut self, sample: usize, image: &str, notices: &mut Notices) {
         self.predictions.remove(sample);
-        self.verdicts.values_mut().for_each(|verdicts| verdicts.remove(sample));
+        self.remove_verdicts(sample);
         self.finish_leaving_out(sample, image, notices);
     }
 
-    /// The same for one judge's verdict. `judge` is an index of `verdicts`.
+    /// Removes one judge's verdict for the same reason. `judge` is an index of `verdicts`.
     pub fn leave_out_old_verdict(&mut self, judge: usize, sample: usize, image: &str, notices: &mut Notices) {
         self.verdicts[judge].remove(sample);
         self.finish_leaving_out(sample, image, notices);
@@ -297,6 +325,12 @@ impl SourceRun {
             "这些记录来自此前使用该名字的图片，不计入结果"
         );
         notices.add(message, format!("{}: {image}", self.name));
+    }
+
+    fn remove_verdicts(&mut self, sample: usize) {
+        for verdicts in self.verdicts.values_mut() {
+            verdicts.remove(sample);
+        }
     }
 
     fn add_surplus(&mut self, image: &str) {

@@ -1,4 +1,4 @@
-//! From the ways that files name an image to its sample's index.
+//! Looking a sample up by any of the ways that files name one: its id, its image's path or name, or the image's hash.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -9,7 +9,7 @@ use crate::files::paths::{
     Fingerprint, Names, folded, is_from_elsewhere, join_key, last_part, tails, tidy, without_extension,
 };
 
-/// The names of one sample. One that it does not have is empty.
+/// The names of one sample. A name that it does not have is empty.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct SampleNames<'a> {
     pub id: &'a str,
@@ -20,13 +20,15 @@ pub(crate) struct SampleNames<'a> {
     pub path: &'a str,
 }
 
-/// A source names its images in one way or two, so each table is made when it is first needed.
+/// Gives the index of the sample that a name means. A source uses only one or two kinds of name, so each table is built
+/// when it is first needed.
 #[derive(Default)]
 pub(crate) struct SampleLookup {
-    /// Every sample's names end to end, and where each of them ends.
+    /// Every sample's names, concatenated to save memory.
     texts: String,
+    /// For each sample, where each of its four names ends in `texts`.
     ends: Vec<[usize; 4]>,
-    /// Of every sample's image.
+    /// The hash of each sample's image.
     sha256: Vec<Option<Fingerprint>>,
     /// Where each root is on this computer, by its name.
     folders: HashMap<String, Option<String>>,
@@ -43,7 +45,7 @@ pub(crate) struct SampleLookup {
 }
 
 impl SampleLookup {
-    /// All are added before any is looked for.
+    /// Adds the next sample. All must be added before the first lookup.
     pub fn add(&mut self, SampleNames { id, source_id, root, path }: SampleNames) {
         self.ends.push([id, source_id, root, path].map(|text| {
             self.texts.push_str(text);
@@ -51,7 +53,7 @@ impl SampleLookup {
         }));
     }
 
-    /// For each sample, in the order in which they were added.
+    /// Adds the hash of the next sample, in the order in which the samples were added.
     pub fn add_hash(&mut self, sha256: Option<&str>) {
         self.sha256.push(sha256.map(Fingerprint::of));
     }
@@ -86,8 +88,9 @@ impl SampleLookup {
         table.get_or_init(|| {
             let mut names = Names::default();
             for index in 0..self.ends.len() {
-                let own = names_of(self.sample(index));
-                own.iter().filter(|name| !name.is_empty()).for_each(|name| names.add(name, index));
+                for name in names_of(self.sample(index)).iter().filter(|name| !name.is_empty()) {
+                    names.add(name, index);
+                }
             }
             names
         })
@@ -106,7 +109,7 @@ impl SampleLookup {
         self.table(&self.ids, |it| vec![it.id.to_owned()])
     }
 
-    /// Only those that differ from the sample's id.
+    /// The sources' ids that differ from their sample's id.
     fn source_ids(&self) -> &Names {
         self.table(&self.source_ids, |it| Vec::from_iter((it.source_id != it.id).then(|| it.source_id.to_owned())))
     }
@@ -146,7 +149,7 @@ impl SampleLookup {
         *hashes.get(&Fingerprint::of(sha256))?
     }
 
-    /// The exact path counts first, and then the longest ending.
+    /// Looks up an image's path. The exact path counts first, and then the longest ending.
     pub fn by_path(&self, written: &str) -> Option<usize> {
         let key = join_key(written);
         let under_a_root = || {
@@ -163,7 +166,8 @@ impl SampleLookup {
         })
     }
 
-    /// For a text file that is named after its image. Where several images have that name, its own place decides.
+    /// Looks up a text file that is named after its image. If several images have that name, the file's own folder
+    /// decides.
     pub fn by_file(&self, folder: &Path, name: &str) -> Option<usize> {
         let bare = without_extension(name);
         if !self.short().is_shared(bare) {
@@ -173,7 +177,8 @@ impl SampleLookup {
         tails(&place).find_map(|tail| self.placed().get(tail)).or_else(|| self.stems().get(bare))
     }
 
-    /// For a path in a file that lies in one of several sets with that path.
+    /// Looks up a path that is written in `file`. If several sets have that path, it means the one that the file lies
+    /// in.
     pub fn by_path_from(&self, file: &Path, written: &str) -> Option<usize> {
         let in_the_set_above = || {
             let file = dunce::canonicalize(file).ok()?;
@@ -183,7 +188,7 @@ impl SampleLookup {
         self.by_path(written).or_else(in_the_set_above)
     }
 
-    /// For a parser's file, in whatever folder the parser put it.
+    /// Looks up a parser's file by its stem, in whatever folder the parser put it.
     pub fn by_page_name(&self, name: &str) -> Option<usize> {
         self.by_image_name(name).or_else(|| self.pages().get(name))
     }
@@ -197,7 +202,8 @@ impl SampleLookup {
     ///
     /// Once a source has given an id to another image, a file with that id may mean either, and is refused.
     pub fn by_id(&self, id: &str) -> Result<Option<usize>> {
-        let (here, in_source) = (self.ids().get(id), self.source_ids().get(id));
+        let here = self.ids().get(id);
+        let in_source = self.source_ids().get(id);
         let has_given_it_up = |index: &usize| folded(self.sample(*index).source_id) != folded(id);
         if let Some((here, in_source)) = here.filter(has_given_it_up).zip(in_source) {
             let [here, in_source] = [here, in_source].map(|index| self.sample(index).id);

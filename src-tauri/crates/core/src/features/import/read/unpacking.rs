@@ -1,4 +1,5 @@
-//! Images that lie inside a source's files. They go into a folder beside the workspace as part of the import.
+//! Unpacking the images that are embedded in a source's files, into a folder beside the workspace. They are staged
+//! while the source is read, and moved there when the import is written.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -25,11 +26,11 @@ pub(crate) struct Unpacking {
     above: Option<PathBuf>,
     staging: Option<StagedPath>,
     paths: Paths,
-    /// By the name as written and the image's hash.
+    /// The name that each image was given, by its name as written and its hash.
     names: HashMap<(String, String), String>,
 }
 
-/// The images that an import has added to the folder. They go again when this is dropped, unless they are kept.
+/// The images that an import has added to the folder. They are deleted when this is dropped, unless `keep` is called.
 #[derive(Default)]
 pub(crate) struct Published {
     files: Vec<TempPath>,
@@ -38,11 +39,14 @@ pub(crate) struct Published {
 
 impl Published {
     pub fn keep(mut self) {
-        self.files.iter_mut().for_each(|file| file.disable_cleanup(true));
+        for file in &mut self.files {
+            file.disable_cleanup(true);
+        }
     }
 }
 
 impl Unpacking {
+    /// With `writes` false, images are named and hashed, but no file is written.
     pub fn new(workspace: &Path, source: &Path, writes: bool) -> Result<Self> {
         let source = dunce::canonicalize(source).at_path(source)?;
         let beside = std::path::absolute(workspace).at_path(workspace)?.with_extension("images");
@@ -54,7 +58,7 @@ impl Unpacking {
         Ok(Self { folder, source, above: writes.then_some(above), ..Self::default() })
     }
 
-    /// Gives the image a safe name of its own, with no folder.
+    /// Stages an image, and gives it a safe, unique name with no folder.
     pub fn add(&mut self, written: &str, bytes: &[u8]) -> Result<(String, Unpacked)> {
         let image = Unpacked { sha256: sha256(bytes), size: upright_size_of(bytes).ok() };
         let key = (written.to_owned(), image.sha256.clone());
@@ -69,9 +73,10 @@ impl Unpacking {
                 (name, endings.iter().copied().find(|ending| IMAGE_EXTENSIONS.contains(ending)).unwrap_or("png"))
             }
         };
-        let (stem, ending) = (safe_name(stem), format!(".{ending}"));
+        let stem = safe_name(stem);
+        let ending = format!(".{ending}");
         let mut name = self.paths.claim(&stem, &ending);
-        // An earlier import's image may be the only copy, and a frozen version may still need it.
+        // An earlier import's image is never replaced. It may be the only copy, and a frozen version may need it.
         while self.holds_another(&name, &image.sha256) {
             name = self.paths.claim(&format!("{stem}-{}", &image.sha256[..SHORT_HASH]), &ending);
         }
@@ -86,7 +91,8 @@ impl Unpacking {
         self.names.is_empty()
     }
 
-    /// Moves these images to where the workspace looks for them, and replaces no file. The others go when this is dropped.
+    /// Moves these images to where the workspace looks for them, and replaces no file. The other staged images are
+    /// deleted when `self` is dropped.
     pub fn publish(&self, names: impl Iterator<Item = Result<String>>) -> Result<Published> {
         let Some(staging) = &self.staging else { return Ok(Published::default()) };
         flush_folder(staging.path())?;
@@ -112,6 +118,7 @@ impl Unpacking {
             .is_ok_and(|about| !about.is_file() || file_sha256(&file).ok().as_deref() != Some(sha256))
     }
 
+    /// The staging folder, which is made for the first image. None in a preview.
     fn staging(&mut self) -> Result<Option<&Path>> {
         if let (Some(above), None) = (&self.above, &self.staging) {
             if self.folder.starts_with(&self.source) {

@@ -1,4 +1,4 @@
-//! Naming the files of a folder that its import did not use.
+//! Reporting the files of a folder that its import did not use.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
@@ -12,6 +12,7 @@ use crate::files::text::has_extension;
 use crate::formats::reading::Reader;
 use crate::formats::reading::own_output::{self, Exported, OwnOutput};
 
+/// The extensions of the image formats that Errata cannot read.
 const OTHER_PICTURES: [&str; 16] = [
     "heic", "heif", "avif", "gif", "jfif", "jpe", "jxl", "jp2", "pdf", "djvu", "svg", "psd", "dng", "pbm", "pgm", "ppm",
 ];
@@ -20,7 +21,8 @@ const NO_DATA: [&str; 6] = [".errata", ".errata-wal", ".errata-shm", "Thumbs.db"
 /// More files than this in one folder, all with one extension, are named together, as in `logs/*.txt (300)`.
 const NAMED_SINGLY: usize = 50;
 
-/// `folder` is as the user wrote it, and `root` is the same resolved. `export` is the one that it is, if any.
+/// `folder` is as the user wrote it, and `root` is the same with its links resolved. `export` is set if it is one of
+/// Errata's exports.
 pub(super) fn report(folder: &Path, root: &Path, export: Option<&OwnOutput>, reader: &mut Reader) -> Result<()> {
     let mut files = unused_files(folder, root, reader)?;
     for output in own_output::leave_out(folder, &mut files) {
@@ -55,15 +57,19 @@ pub(super) fn report(folder: &Path, root: &Path, export: Option<&OwnOutput>, rea
         } else {
             localised!("Files that were not read", "未读取的文件")
         };
-        match files.len() {
-            ..=NAMED_SINGLY => files.iter().for_each(|file| reader.notices.list(message.clone(), file)),
-            count => reader.notices.list(message, format!("{pattern} ({count})")),
+        if files.len() > NAMED_SINGLY {
+            reader.notices.list(message, format!("{pattern} ({})", files.len()));
+            continue;
+        }
+        for file in files {
+            reader.notices.list(message.clone(), file);
         }
     }
     Ok(())
 }
 
-/// A folder that cannot be opened and a link that leads nowhere are among them. Of hidden files only images are.
+/// The files that were not read, with any folder that cannot be opened and any link that leads nowhere. Hidden files
+/// are left out, unless they are images.
 fn unused_files(folder: &Path, root: &Path, reader: &Reader) -> Result<Vec<String>> {
     let is_seen = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
