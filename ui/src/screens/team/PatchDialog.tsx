@@ -17,7 +17,11 @@ export function PatchDialog() {
   const { overwrite, offer } = useOverwrite(path.trim(), text.overwrite);
   const writing = useAsyncAction(async () => {
     await requireSaved();
-    const { edits, samples, notices = [] } = await write(
+    const {
+      edits,
+      samples,
+      notices = [],
+    } = await write(
       "write_patch",
       {
         path: path.trim(),
@@ -28,7 +32,9 @@ export function PatchDialog() {
       { refresh: "none" },
     );
     closeDialog();
-    const cut = notices.map(({ message, examples }) => `${localised(message)}: ${[...new Set(examples)].join(", ")}`);
+    const cut = notices.map(
+      ({ message, examples }) => `${localised(message)}: ${[...new Set(examples)].join(", ")}`,
+    );
     toast([text.done(edits, samples, path.trim()), ...cut].join(" "));
   });
   return (
