@@ -252,7 +252,8 @@ impl<'a> ComparedPrediction<'a> {
             overridden = true;
             given.value.clone()
         } else if let Some(verdict) = &verdict
-            // A judge's empty list is skipped, so that it cannot keep a verdict stale once a person has given every mark.
+            // A judge's empty list is skipped, so that it cannot keep a verdict stale once a person has given every
+            // mark.
             && !verdict.tags.is_empty()
             && filter.accepts(&verdict.basis, are_confirmed(&verdict.tags))
         {

@@ -53,9 +53,11 @@ pub(crate) fn shown_value(field: &Field, json: &str) -> Value {
         Field::Mark(_) | Field::Tags => stored["value"].clone(),
         Field::Prediction => stored["text"].clone(),
         Field::Image if !stored.is_null() => {
-            let (path, sha256) =
-                (stored["path"].as_str().unwrap_or_default(), stored["sha256"].as_str().and_then(|hash| hash.get(..8)));
-            sha256.map_or(path.into(), |sha256| format!("{path} ({sha256})").into())
+            let path = stored["path"].as_str().unwrap_or_default();
+            match stored["sha256"].as_str().and_then(|hash| hash.get(..8)) {
+                Some(short_hash) => format!("{path} ({short_hash})").into(),
+                None => path.into(),
+            }
         }
         Field::Verdict(_) => {
             let marks = stored["marks"].as_object().into_iter().flatten().map(|(id, mark)| format!("{id} {mark}"));

@@ -263,7 +263,8 @@ impl FoundRegion {
 
     /// Along each axis, how far their bounding boxes overlap. A gap is negative.
     fn overlaps(&self, other: &Self) -> [f64; 2] {
-        let ([start, end], [other_start, other_end]) = (self.bounds(), other.bounds());
+        let [start, end] = self.bounds();
+        let [other_start, other_end] = other.bounds();
         [0, 1].map(|axis| end[axis].min(other_end[axis]) - start[axis].max(other_start[axis]))
     }
 

@@ -72,8 +72,8 @@ impl<'a> AuditedRun<'a> {
         }
         // Verdicts that were answered out of turn may have been picked for looking wrong, or for being easy.
         let in_order = &drawn[..drawn.iter().position(DrawnVerdict::is_waiting).unwrap_or(drawn.len())];
-        // By stratum, how much each answer changes the score. `version` picks which state of a drawn verdict to use, and
-        // `assumed` gives the answer to one that is gone and has none.
+        // By stratum, how much each answer changes the score. `version` picks which state of a drawn verdict to use,
+        // and `assumed` gives the answer to one that is gone and has none.
         let changes = |version: &dyn for<'b> Fn(&'b DrawnVerdict) -> Option<&'b MarkedVerdict>, assumed: Assumption| {
             let mut changes = vec![Vec::new(); unmeasured.len()];
             for (drawn, marked) in in_order.iter().filter_map(|drawn| Some((drawn, version(drawn)?))) {
@@ -154,9 +154,12 @@ impl<'a> AuditedRun<'a> {
     pub fn advice(&self) -> Option<Localised> {
         let lapsed = self.count(DrawnVerdict::has_lapsed);
         let waiting = self.count(DrawnVerdict::is_waiting);
-        let early = self.count(|drawn| !drawn.is_waiting()) - self.strata.iter().map(|it| it.taken).sum::<usize>();
-        let lacking: usize = self.strata.iter().map(|it| it.population.min(2).saturating_sub(it.taken)).sum();
-        let is_later_and_short = |it: &StratumCount| it.missed_draws > 0 && it.answers < it.verdicts.min(2);
+        let early =
+            self.count(|drawn| !drawn.is_waiting()) - self.strata.iter().map(|stratum| stratum.taken).sum::<usize>();
+        let lacking: usize =
+            self.strata.iter().map(|stratum| stratum.population.min(2).saturating_sub(stratum.taken)).sum();
+        let is_later_and_short =
+            |stratum: &StratumCount| stratum.missed_draws > 0 && stratum.answers < stratum.verdicts.min(2);
         let mut in_order = self.drawn.iter().take_while(|drawn| !drawn.is_waiting());
         let first_gone = in_order.find(|drawn| drawn.gone_unanswered().is_some());
         if lapsed > 0 {
@@ -286,7 +289,8 @@ async fn without_overrides(
     let read = |log: &Log| {
         let sample = Sample::current(log)?;
         let compared = ComparedPrediction::new(catalog, &sample, run);
-        let [official, own] = [compared.official(), compared.without_review()].map(|it| Marking::of(catalog, &it));
+        let [official, own] =
+            [compared.official(), compared.without_review()].map(|verdict| Marking::of(catalog, &verdict));
         Ok(official.map(|official| (log.sample.clone(), Cell::of(catalog.scheme(), &sample), official, own)))
     };
     let mut tallies = Tallies::stored(db, catalog, false).await?;

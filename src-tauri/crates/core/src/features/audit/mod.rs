@@ -102,7 +102,7 @@ async fn board_audit(
         audited.iter().filter_map(|each| Some(each.corrected?.estimate - each.judge_score)).collect();
     let (mean_correction, _) = mean_and_variance(&corrections);
     let expected_score = |each: &AuditedRun| {
-        each.corrected.map_or((each.judge_score + mean_correction).clamp(0.0, 100.0), |it| it.estimate)
+        each.corrected.map_or((each.judge_score + mean_correction).clamp(0.0, 100.0), |score| score.estimate)
     };
     audited
         .sort_by(|a, b| expected_score(b).total_cmp(&expected_score(a)).then(b.judge_score.total_cmp(&a.judge_score)));
@@ -115,7 +115,12 @@ async fn board_audit(
         waiting: each.count(DrawnVerdict::is_waiting),
         lapsed: each.count(DrawnVerdict::has_lapsed),
         strata: each.strata_view(),
-        later_verdicts: each.strata_view().iter().filter(|it| it.missed_draws > 0).map(|it| it.verdicts).sum(),
+        later_verdicts: each
+            .strata_view()
+            .iter()
+            .filter(|stratum| stratum.missed_draws > 0)
+            .map(|stratum| stratum.verdicts)
+            .sum(),
         advice: each.advice(),
         judge_score: round4(each.judge_score),
         corrected_score: each.corrected.map(|corrected| corrected.map(round4)),

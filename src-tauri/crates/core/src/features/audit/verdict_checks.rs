@@ -35,7 +35,8 @@ pub(super) struct VerdictChecks<'a> {
 }
 
 impl<'a> VerdictChecks<'a> {
-    /// None for a verdict that a person has reviewed, and for a missing or stale one. Those two have queues of their own.
+    /// None for a verdict that a person has reviewed, and for a missing or stale one. Those two have queues of their
+    /// own.
     pub fn of(catalog: &'a Catalog, compared: &'a ComparedPrediction<'a>) -> Option<Self> {
         if compared.is_reviewed_afresh() {
             return None;
@@ -120,8 +121,8 @@ impl<'a> VerdictChecks<'a> {
         })
     }
 
-    /// The rubric caps some marks for certain errors. This checks the caps for the errors that the built-in judge finds,
-    /// and for those that the verdict's own tags admit.
+    /// The rubric caps some marks for certain errors. This checks the caps for the errors that the built-in judge
+    /// finds, and for those that the verdict's own tags admit.
     fn broken_caps(&self, assessment: &Assessment) -> Vec<Doubt> {
         let admitted = self.findings().filter(|(_, found)| !assessment.rules_out(*found));
         let admitted =

@@ -31,8 +31,8 @@ use crate::store::{Snapshot, Workspace, last_published, queries, scan};
 /// The most samples from which the runs' reliability is estimated. More would hardly change the estimate.
 const LEARNED_FROM: usize = 1000;
 
-/// The runs' estimated reliability. It is kept until an import or a job changes labels or predictions, so that doubts do
-/// not shift while a person corrects labels.
+/// The runs' estimated reliability. It is kept until an import or a job changes labels or predictions, so that doubts
+/// do not shift while a person corrects labels.
 struct TrustCache {
     /// The last batch up to which it is known to be valid.
     valid_until: i64,

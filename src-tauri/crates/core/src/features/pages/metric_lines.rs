@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::mpsc;
 
 use errata_metrics::api::{self, CdmScore, TedsScores};
-use errata_metrics::document::table;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -28,7 +27,8 @@ pub enum Metric {
     Reward,
 }
 
-/// From 0 to 1: TEDS for a table or a chart, and 1 − NED for a text. Only the same formula earns 1, and another at most its CDM.
+/// From 0 to 1: TEDS for a table or a chart, and 1 − NED for a text. Only the same formula earns 1, and another at most
+/// its CDM.
 pub fn reward(task: Kind, gt: &str, pred: &str) -> Result<f64> {
     check_text(gt).and(check_text(pred))?;
     Ok(api::reward(task.compared_as(), gt, pred))

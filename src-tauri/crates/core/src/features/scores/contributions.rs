@@ -1,5 +1,5 @@
-//! A run's score as a sum of its samples' contributions. Sampling intervals, the audit's corrected score and the ranking
-//! of doubtful verdicts are all computed from these.
+//! A run's score as a sum of its samples' contributions. Sampling intervals, the audit's corrected score and the
+//! ranking of doubtful verdicts are all computed from these.
 
 use std::collections::HashMap;
 
@@ -101,8 +101,8 @@ impl<'a> Weights<'a> {
         missing_surcharge(self.scheme) * unjudged / self.whole.set[Count::Samples].max(1) as f64
     }
 
-    /// One sample's contribution to the total. A missing verdict scores 0. The contributions add up to the total, except
-    /// for penalties on difficulties that have no samples.
+    /// One sample's contribution to the total. A missing verdict scores 0. The contributions add up to the total,
+    /// except for penalties on difficulties that have no samples.
     pub fn contribution(&self, cell: &Cell, sample: &Part) -> Term {
         if let Some(metric) = self.metric {
             let (value, _) = sample.text_fraction(metric);

@@ -35,8 +35,8 @@ use crate::model::stored::{State, Totals};
 use crate::store::{Snapshot, Workspace, queries};
 
 impl Workspace {
-    /// Every board. This costs the same at any size of set, except by attribute or over common samples, which read every
-    /// sample's tally.
+    /// Every board. This costs the same at any size of set, except by attribute or over common samples, which read
+    /// every sample's tally.
     pub async fn scores(&self, request: &ScoreRequest) -> Result<Scores> {
         let (mut db, catalog) = self.snapshot().await?;
         let scores = scores_in(&mut db, &catalog, request).await?;

@@ -169,7 +169,8 @@ impl<'a> RunScorer<'a> {
         let weighted =
             if categories.is_empty() { mean(&self.whole).unwrap_or_default() } else { weighted_score(&categories) };
         let penalties = self.scheme.difficulties.iter().filter_map(|each| {
-            let (rule, own) = (each.penalty.as_ref()?, self.difficulty(&each.id));
+            let rule = each.penalty.as_ref()?;
+            let own = self.difficulty(&each.id);
             counts(&own, set.difficulty(&each.id)).then(|| own.penalty(&rule.on, rule.points))
         });
         (weighted, penalties.fold(weighted, |raw, penalty| raw - penalty))

@@ -1,4 +1,5 @@
-//! The exact hypergeometric 95% interval for how many labels of a finite set are wrong, from a draw without replacement.
+//! The exact hypergeometric 95% interval for how many labels of a finite set are wrong, from a draw without
+//! replacement.
 
 /// The chance that the truth lies beyond one end of the interval.
 const TAIL: f64 = 0.025;

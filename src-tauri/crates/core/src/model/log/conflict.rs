@@ -75,7 +75,8 @@ impl<'a> Dispute<'a> {
         Some(Self { slot, trail, sides })
     }
 
-    /// The value that the field gets if this side is chosen. A scheme keeps the other sides' changes to its other parts.
+    /// The value that the field gets if this side is chosen. A scheme keeps the other sides' changes to its other
+    /// parts.
     pub fn value_for(&self, side: &'a Edit) -> Result<String> {
         if self.slot.field != Field::Scheme {
             return Ok(side.value.clone());
@@ -136,7 +137,8 @@ impl Log {
         disputes.filter(|dispute| dispute.slot.field == Field::Name || !catalog.has_removed(&dispute.slot.run))
     }
 
-    /// Whether a conflict waits for a decision. A sample that everyone has rejected is out of the set, so none in it does.
+    /// Whether a conflict waits for a decision. A sample that everyone has rejected is out of the set, so none in it
+    /// does.
     pub fn has_conflicts(&self, catalog: &Catalog) -> bool {
         let status = Field::Status.own();
         let is_rejected = || self.read(&status).ok().flatten() == Some(Status::Rejected);

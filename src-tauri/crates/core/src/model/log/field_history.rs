@@ -41,7 +41,8 @@ impl<'a> FieldHistory<'a> {
 
     fn replaced_ids(self) -> HashSet<&'a str> {
         if self.0.iter().any(|edit| edit.is_void) {
-            // A void edit replaces nothing itself. But an edit that replaces a void one also replaces what that one did.
+            // A void edit replaces nothing itself. But an edit that replaces a void one also replaces what that one
+            // did.
             self.lineage(self.in_force())
         } else {
             self.0.iter().flat_map(|edit| edit.replaces.split_whitespace()).collect()

@@ -98,8 +98,8 @@ impl SchemeFile {
     pub fn covering_all_of(&self, other: &Self) -> Result<Self> {
         let Scheme { categories, difficulties, .. } = &other.scheme;
         self.covering(
-            &Vec::from_iter(categories.iter().map(|it| &it.id)),
-            &Vec::from_iter(difficulties.iter().map(|it| &it.id)),
+            &Vec::from_iter(categories.iter().map(|category| &category.id)),
+            &Vec::from_iter(difficulties.iter().map(|difficulty| &difficulty.id)),
         )
     }
 

@@ -14,7 +14,8 @@ pub(crate) struct Merged {
 }
 
 impl SchemeFile {
-    /// This scheme, with what `other` has changed since `base` too. Without a base, everything in either is an addition.
+    /// This scheme, with what `other` has changed since `base` too. Without a base, everything in either is an
+    /// addition.
     pub fn merged_with(&self, other: &Self, base: Option<&Self>) -> Merged {
         let is_unchanged = |side: &Self| base.is_some_and(|base| base.table == side.table);
         if is_unchanged(self) {

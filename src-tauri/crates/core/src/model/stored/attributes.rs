@@ -1,4 +1,5 @@
-//! The names of attributes that Errata itself sets and reads. They are stored in the log, as keys of `Field::Attribute`.
+//! The names of attributes that Errata itself sets and reads. They are stored in the log, as keys of
+//! `Field::Attribute`.
 
 /// On a generated sample: the id of the sample that it was made from.
 pub(crate) const SOURCE_ID: &str = "source_id";

@@ -40,8 +40,8 @@ pub struct Place {
     pub sample: Option<String>,
 }
 
-/// The batches that a copy knows of but does not hold in full. A share lacks the edits of the other samples, and a patch
-/// can arrive before an earlier one.
+/// The batches that a copy knows of but does not hold in full. A share lacks the edits of the other samples, and a
+/// patch can arrive before an earlier one.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct MissingBatches {
     /// The batches of which it holds a part, each with its full number of edits.
