@@ -25,7 +25,7 @@ impl Log {
     /// The JSON for `Field::Approval` that approves the sample as it will be after `edits`.
     fn approval_record(&self, edits: &[NewEdit]) -> Result<String> {
         let mut sample = Sample::default();
-        for (slot, history) in self.trails().filter(|(slot, _)| is_approved_part(slot)) {
+        for (slot, history) in self.histories().filter(|(slot, _)| is_approved_part(slot)) {
             sample.apply(slot, history.value())?;
         }
         for edit in edits.iter().filter(|edit| is_approved_part(&edit.slot)) {
@@ -83,7 +83,7 @@ impl Log {
     }
 
     fn is_stored_as_approved(&self) -> bool {
-        self.trail(&Field::Status.own()).current().is_some_and(is_approving)
+        self.history(&Field::Status.own()).current().is_some_and(is_approving)
     }
 
     fn edits_of_approved_parts(&self) -> impl Iterator<Item = &Edit> {
@@ -95,7 +95,7 @@ impl Log {
         if !self.recorded_approvals().is_empty() {
             return Vec::new();
         }
-        let status = self.trail(&Field::Status.own());
+        let status = self.history(&Field::Status.own());
         let is_unrecorded =
             |edit: &&Edit| (edit.batch.kind.is_source() || edit.batch.is_before_format_4()) && is_approving(edit);
         let mut approvals: Vec<&Edit> = status.heads().into_iter().filter(is_unrecorded).collect();
@@ -108,7 +108,7 @@ impl Log {
     }
 
     fn recorded_approvals(&self) -> Vec<&Edit> {
-        let mut heads = self.trail(&Field::Approval.own()).heads();
+        let mut heads = self.history(&Field::Approval.own()).heads();
         heads.retain(|head| head.value != NULL);
         heads
     }
@@ -139,7 +139,7 @@ impl Log {
     /// The edit that gave a field its current value. Undos and redos are skipped, because they only bring back a value
     /// that someone else may have given.
     fn edit_that_gave(&self, field: Field) -> Option<&Edit> {
-        let history = self.trail(&field.own());
+        let history = self.history(&field.own());
         let value = history.value();
         if value == NULL {
             return None;

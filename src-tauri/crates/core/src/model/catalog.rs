@@ -9,7 +9,7 @@ use super::{Judge, LabelDraw, RULES_MODEL, TotalsCache};
 use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::base::json::to_json;
 use crate::files::paths::composed;
-use crate::model::log::{Dispute, Field, Log, NULL, NewEdit, Slot};
+use crate::model::log::{Field, FieldConflict, Log, NULL, NewEdit, Slot};
 use crate::model::scheme::{Scheme, SchemeFile};
 
 /// One model's predictions for the set, with the judges that marked them.
@@ -50,7 +50,7 @@ impl Run {
     /// The id for a new run. It is in Unicode's composed form, so that two copies which each add a run of this name, in
     /// whichever form, have one run when they merge.
     pub fn new_id(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-        super::unclaimed(&composed(name), is_taken)
+        super::free_name(&composed(name), is_taken)
     }
 }
 
@@ -64,7 +64,7 @@ pub(crate) struct Catalog {
     /// In the order in which they were added.
     pub runs: Vec<Run>,
     /// A name that two runs have, as can happen after a merge. In `runs`, the later run has it with a number added.
-    pub shared_name: Option<String>,
+    pub duplicate_name: Option<String>,
     pub totals_cache: TotalsCache,
 }
 
@@ -85,7 +85,7 @@ fn read_runs(log: &Log) -> Result<Vec<Run>> {
     }
     // A run has no name if it was removed, or if a patch changed it and this copy has not been given the run itself.
     let mut runs: Vec<Run> = runs.into_values().filter(|run| !run.name.is_empty()).collect();
-    runs.sort_by_key(|run| log.trail(&Field::Name.of(&run.id)).0.first().map(|edit| edit.place()));
+    runs.sort_by_key(|run| log.history(&Field::Name.of(&run.id)).0.first().map(|edit| edit.place()));
     Ok(runs)
 }
 
@@ -96,7 +96,7 @@ fn number_duplicate_names(runs: &mut [Run]) -> Option<String> {
     for (at, name) in names.iter().enumerate() {
         if names[..at].iter().any(|earlier| Run::is_same_name(earlier, name)) {
             let is_taken = |numbered: &str| runs.iter().any(|run| Run::is_same_name(&run.name, numbered));
-            runs[at].name = super::unclaimed(name, is_taken);
+            runs[at].name = super::free_name(name, is_taken);
             duplicate = Some(name.clone());
         }
     }
@@ -107,7 +107,7 @@ impl Catalog {
     /// `log` is the workspace's own.
     pub fn read(log: Log) -> Result<Self> {
         let mut runs = read_runs(&log)?;
-        let shared_name = number_duplicate_names(&mut runs);
+        let duplicate_name = number_duplicate_names(&mut runs);
         let file = log.scheme()?;
         Ok(Self {
             rubric: file.scheme.rubric(),
@@ -115,7 +115,7 @@ impl Catalog {
             spot_check: log.read(&Field::SpotCheck.own())?,
             file,
             runs,
-            shared_name,
+            duplicate_name,
             log,
             totals_cache: TotalsCache::default(),
         })
@@ -155,30 +155,30 @@ impl Catalog {
     /// Whether a new run must get another id. A removed run keeps its id, so that a new run of the same name inherits
     /// none of its records. A run whose import was undone has no records, so its id is free again.
     pub fn is_run_id_taken(&self, id: &str) -> bool {
-        self.log.trail(&Field::Name.of(id)).in_force().next().is_some()
+        self.log.history(&Field::Name.of(id)).in_force().next().is_some()
     }
 
     /// The edit that changes the scheme as from `before` to `after`, and keeps any other changes made meanwhile.
     pub fn scheme_edit(&self, before: &SchemeFile, after: &SchemeFile) -> Result<Option<NewEdit>> {
         let slot = Field::Scheme.own();
         let file = after.merged_with(&self.file, Some(before)).file;
-        let trail = self.log.trail(&slot);
-        if !trail.0.is_empty() && file.is_same_as(&self.file) {
+        let history = self.log.history(&slot);
+        if !history.0.is_empty() && file.is_same_as(&self.file) {
             return Ok(None);
         }
-        Ok(Some(match Dispute::of(&slot, trail) {
+        Ok(Some(match FieldConflict::of(&slot, history) {
             // Only the side in use is replaced, so the conflict stays for a person to settle.
-            Some(Dispute { sides, .. }) => {
+            Some(FieldConflict { sides, .. }) => {
                 let side = file.merged_with(&sides[0].scheme()?, Some(&self.file)).file;
                 NewEdit::new(slot.clone(), to_json(&side.to_stored()), [sides[0]])
             }
-            None => NewEdit::new(slot.clone(), to_json(&file.to_stored()), trail.heads()),
+            None => NewEdit::new(slot.clone(), to_json(&file.to_stored()), history.heads()),
         }))
     }
 
     /// Fails if two runs have one name, which renaming, undoing and reverting could each cause.
     pub fn require_distinct_names(&self) -> Result<()> {
-        match &self.shared_name {
+        match &self.duplicate_name {
             Some(name) => Err(input_error!(
                 "two runs would be called `{name}`. Rename the other one first.",
                 "这会让两个运行都叫 `{name}`，请先重命名另一个。"

@@ -30,12 +30,12 @@ struct Bounds {
 }
 
 /// A region's crop, white outside its outline and turned upright. None if no part of the region lies on the page.
-pub(crate) fn cut_out(page: &DynamicImage, outline: &[Point], rotation: u16) -> Option<DynamicImage> {
+pub(crate) fn crop_region(page: &DynamicImage, outline: &[Point], rotation: u16) -> Option<DynamicImage> {
     crop(page, outline, rotation, WHITE)
 }
 
-/// The size of the image that `cut_out` gives, for a page of this size.
-pub(crate) fn cut_size(page: [u32; 2], outline: &[Point], rotation: u16) -> Option<[u32; 2]> {
+/// The size of the image that `crop_region` gives, for a page of this size.
+pub(crate) fn crop_size(page: [u32; 2], outline: &[Point], rotation: u16) -> Option<[u32; 2]> {
     let Bounds { width, height, .. } = bounds(page, outline)?;
     Some(if matches!(rotation, 90 | 270) { [height, width] } else { [width, height] })
 }
@@ -43,14 +43,14 @@ pub(crate) fn cut_size(page: [u32; 2], outline: &[Point], rotation: u16) -> Opti
 /// The page or one region of it, as NaviDC-OCR is given it for a task.
 pub(crate) fn for_parser(page: &DynamicImage, task: Task, region: Option<&Region>) -> Option<DynamicImage> {
     match region {
-        Some(region) => piece_for_parser(page, &region.outline, region.rotation),
+        Some(region) => crop_for_parser(page, &region.outline, region.rotation),
         None if task.is_of_layout() => Some(page.resize_exact(LAYOUT_SIDE, LAYOUT_SIDE, FilterType::CatmullRom)),
         None => Some(page.clone()),
     }
 }
 
 /// A region's crop as NaviDC-OCR is given it: black outside a polygon, padded if too narrow, and enlarged if too small.
-pub(crate) fn piece_for_parser(page: &DynamicImage, outline: &[Point], rotation: u16) -> Option<DynamicImage> {
+pub(crate) fn crop_for_parser(page: &DynamicImage, outline: &[Point], rotation: u16) -> Option<DynamicImage> {
     // A polygon's points name pixels, which it includes. A box ends just before its second corner.
     let offset = if as_box(outline).is_some() { 0.0 } else { 0.5 };
     let outline: Vec<Point> = outline.iter().map(|point| point.map(|at| at.trunc() + offset)).collect();

@@ -15,7 +15,7 @@ pub(crate) struct ComparedPrediction<'a> {
     catalog: &'a Catalog,
     label: Option<&'a str>,
     pub run: &'a Run,
-    pub attempt: &'a RunOutput,
+    pub output: &'a RunOutput,
     pub prediction: Option<&'a str>,
     /// The hashes of the current label and prediction.
     pub basis: Basis,
@@ -47,26 +47,26 @@ pub(crate) struct EffectiveVerdict<'a> {
 impl Run {
     /// Whether it has any result on a sample. The built-in judge marks a missing prediction too, as an empty one.
     pub fn has_result_for(&self, sample: &Sample) -> bool {
-        sample.attempts.contains_key(&self.id) || (sample.label.is_some() && self.judges.contains_key(RULES_MODEL))
+        sample.outputs.contains_key(&self.id) || (sample.label.is_some() && self.judges.contains_key(RULES_MODEL))
     }
 }
 
 /// Compares several runs' predictions with one sample's label. It prepares and hashes the label only once.
-pub(crate) struct Examiner<'a> {
+pub(crate) struct PredictionComparer<'a> {
     catalog: &'a Catalog,
     sample: &'a Sample,
     label_chars: Option<Chars<'a>>,
     label_sha256: String,
 }
 
-impl<'a> Examiner<'a> {
+impl<'a> PredictionComparer<'a> {
     pub fn new(catalog: &'a Catalog, sample: &'a Sample) -> Self {
         let label = sample.label.as_deref();
         Self { catalog, sample, label_chars: label.map(Chars::of), label_sha256: sha256(label.unwrap_or_default()) }
     }
 
-    pub fn examine(&self, run: &'a Run) -> ComparedPrediction<'a> {
-        let output = self.sample.attempt(&run.id);
+    pub fn compare(&self, run: &'a Run) -> ComparedPrediction<'a> {
+        let output = self.sample.output(&run.id);
         let prediction = output.prediction.as_ref();
         let text = prediction.map(|prediction| prediction.text.as_str());
         let image = self.sample.image.sha256.as_deref();
@@ -74,7 +74,7 @@ impl<'a> Examiner<'a> {
             catalog: self.catalog,
             label: self.sample.label.as_deref(),
             run,
-            attempt: output,
+            output,
             prediction: text,
             basis: Basis::with_label_hash(self.label_sha256.clone(), prediction, image),
             distance: self.label_chars.as_ref().zip(text).map(|(label, text)| label.distance_to(text)),
@@ -111,7 +111,7 @@ impl<F: Fn(&Basis) -> bool> BasisFilter<'_, F> {
 
 impl<'a> ComparedPrediction<'a> {
     pub fn new(catalog: &'a Catalog, sample: &'a Sample, run: &'a Run) -> Self {
-        Examiner::new(catalog, sample).examine(run)
+        PredictionComparer::new(catalog, sample).compare(run)
     }
 
     /// The distance after Unicode normalisation, so that canonically equal text is equal.
@@ -124,7 +124,7 @@ impl<'a> ComparedPrediction<'a> {
     }
 
     /// The distance in characters under the scheme's comparison rules. The text metrics use it, and judges do not.
-    pub fn compared(&self) -> Option<Distance> {
+    pub fn folded_distance(&self) -> Option<Distance> {
         let comparison = &self.catalog.comparison;
         if comparison.is_exact() {
             return self.composed_distance();
@@ -136,23 +136,23 @@ impl<'a> ComparedPrediction<'a> {
     pub fn shown_ned(&self, effective: &EffectiveVerdict) -> Option<f64> {
         match self.run.primary {
             Some(_) => self.composed_distance().map(Distance::ned).or(effective.ned),
-            None => self.compared().map(Distance::ned),
+            None => self.folded_distance().map(Distance::ned),
         }
     }
 
     /// The verdict that is scored: the primary judge's, if the run has one, with a person's overrides.
-    pub fn official(&self) -> EffectiveVerdict<'a> {
-        self.for_this_prediction(self.run.primary.as_deref(), Some(self.attempt))
+    pub fn effective_verdict(&self) -> EffectiveVerdict<'a> {
+        self.for_this_prediction(self.run.primary.as_deref(), Some(self.output))
     }
 
     /// The verdict that a person is shown and can confirm. It is the scored one, unless that lacks marks because they
     /// were given for another prediction. Then it has those marks.
     pub fn to_confirm(&self) -> EffectiveVerdict<'a> {
-        let official = self.official();
-        if official.superseded {
-            self.combine(self.run.primary.as_deref(), Some(self.attempt), |_| true)
+        let effective = self.effective_verdict();
+        if effective.superseded {
+            self.combine(self.run.primary.as_deref(), Some(self.output), |_| true)
         } else {
-            official
+            effective
         }
     }
 
@@ -162,8 +162,8 @@ impl<'a> ComparedPrediction<'a> {
     }
 
     /// Whether a person has given a mark, tags or a confirmation for the current texts.
-    pub fn is_reviewed_afresh(&self) -> bool {
-        let RunOutput { marks, tags, confirmation, .. } = self.attempt;
+    pub fn has_current_review(&self) -> bool {
+        let RunOutput { marks, tags, confirmation, .. } = self.output;
         marks.values().any(|given| given.basis == self.basis)
             || tags.as_ref().is_some_and(|given| given.basis == self.basis)
             || confirmation.as_ref().is_some_and(|given| given.basis == self.basis)
@@ -180,7 +180,7 @@ impl<'a> ComparedPrediction<'a> {
     /// A judge's own verdict. The built-in judge's is computed here, and any other's was stored.
     fn verdict(&self, judge: &str) -> Option<Cow<'a, Verdict>> {
         if judge != RULES_MODEL {
-            return self.attempt.verdicts.get(judge).map(Cow::Borrowed);
+            return self.output.verdicts.get(judge).map(Cow::Borrowed);
         }
         let prediction = self.prediction.unwrap_or_default();
         Some(Cow::Owned(Verdict::by_rules(self.catalog.scheme(), self.label?, prediction, self.basis.clone())))
@@ -199,7 +199,7 @@ impl<'a> ComparedPrediction<'a> {
                 && recorded_length == Some(prediction.chars().count())
                 && basis.prediction == sha256("")
         };
-        self.attempt.verdicts.values().any(was_imported_first)
+        self.output.verdicts.values().any(was_imported_first)
     }
 
     fn for_this_prediction(&self, judge: Option<&str>, review: Option<&RunOutput>) -> EffectiveVerdict<'a> {
@@ -268,7 +268,7 @@ impl<'a> ComparedPrediction<'a> {
             stale = stale.or(filter.refused_other);
         }
         if self.outdated && confirmation.is_none() {
-            stale.get_or_insert_with(|| Basis::of(self.label, self.attempt.prediction.as_ref(), None));
+            stale.get_or_insert_with(|| Basis::of(self.label, self.output.prediction.as_ref(), None));
         }
 
         let verdict = verdict.filter(|verdict| uses_verdict || applies(&verdict.basis));

@@ -68,11 +68,11 @@ pub(crate) fn shown_value(field: &Field, json: &str) -> Value {
 }
 
 /// The same as `shown_value`, except that a mark or tags with no override show the judge's, which count instead.
-pub(crate) fn counting_value(catalog: &Catalog, sample: &Sample, slot: &Slot, json: &str) -> Value {
+pub(crate) fn effective_value(catalog: &Catalog, sample: &Sample, slot: &Slot, json: &str) -> Value {
     let has_no_override = json == NULL && slot.region.is_empty() && matches!(slot.field, Field::Mark(_) | Field::Tags);
     if has_no_override
         && let Some(run) = catalog.run_by_id(&slot.run)
-        && let Some(verdict) = ComparedPrediction::new(catalog, sample, run).official().verdict
+        && let Some(verdict) = ComparedPrediction::new(catalog, sample, run).effective_verdict().verdict
     {
         return match &slot.field {
             Field::Mark(id) => verdict.mark(id).into(),

@@ -26,8 +26,8 @@ mod verdict;
 pub(crate) mod versions;
 
 pub(crate) use catalog::{Catalog, Run};
-pub(crate) use effective_verdict::{ComparedPrediction, EffectiveVerdict, Examiner};
-pub(crate) use field_view::{counting_value, shown_value, title};
+pub(crate) use effective_verdict::{ComparedPrediction, EffectiveVerdict, PredictionComparer};
+pub(crate) use field_view::{effective_value, shown_value, title};
 pub(crate) use region::{Region, is_container, read_attributes, read_outline, turn_name};
 pub(crate) use run_result::run_result;
 pub use run_result::{OverrideView, RunResult, VerdictView};
@@ -35,14 +35,14 @@ pub(crate) use sample::{RunOutput, Sample, came_approved};
 pub use self_check::CheckView;
 pub(crate) use self_check::{check_views, open_findings, part_id, parts};
 pub(crate) use stored::{
-    Basis, Check, Confirmation, Declared, Fields, Given, ImageRef, LabelDraw, Marks, Origin, Page, Prediction, Record,
-    Recorded, TURN, Verdict,
+    Basis, Confirmation, Declared, Fields, Given, ImageRef, LabelDraw, Marks, Origin, Page, Prediction, Record,
+    Recorded, SelfCheckResult, TURN, Verdict,
 };
 pub use stored::{Decision, FoundRegion, Judge, Kind, Opinion, RULES_MODEL, Status};
 pub(crate) use totals::TotalsCache;
 
 /// A name that is not taken: `wanted`, or else the first of `wanted-2`, `wanted-3` and so on that is free.
-pub(crate) fn unclaimed(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub(crate) fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2..).map(|number| format!("{wanted}-{number}"));
     std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !is_taken(name)).expect("numbers do not run out")
 }

@@ -67,14 +67,14 @@ pub struct RunRegion {
 }
 
 /// One prediction's score on one sample.
-pub(crate) struct Scored {
+pub(crate) struct ScoredPage {
     pub score: Arc<PageScore>,
     pub regions: Vec<RunRegion>,
     /// The layout's score. None if the run gave no regions.
     layout: Option<f64>,
 }
 
-impl Scored {
+impl ScoredPage {
     /// A missing prediction is scored as an empty one. A sample with no label has no score.
     pub fn of(sample: &Sample, prediction: Option<&Prediction>) -> Self {
         Self::with_texts(sample, prediction, |text| text.into())

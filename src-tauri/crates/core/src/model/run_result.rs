@@ -67,8 +67,8 @@ impl VerdictView {
 
 pub(crate) fn run_result(scheme: &Scheme, compared: &ComparedPrediction) -> RunResult {
     let run = compared.run;
-    let output = compared.attempt;
-    let effective = compared.official();
+    let output = compared.output;
+    let effective = compared.effective_verdict();
     let superseded = effective.superseded.then(|| compared.to_confirm());
     let shown = superseded.as_ref().unwrap_or(&effective);
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Check, Confirmation, Given, ImageRef, Kind, Origin, Page, Prediction, Region, Status, Verdict};
+use super::{Confirmation, Given, ImageRef, Kind, Origin, Page, Prediction, Region, SelfCheckResult, Status, Verdict};
 use crate::base::error::{Error, Result};
 use crate::base::json::from_json;
 use crate::model::log::{Edit, Field, Log, Slot};
@@ -26,9 +26,9 @@ pub(crate) struct Sample {
     /// Labels that wait for a decision, by source.
     pub proposals: BTreeMap<String, String>,
     /// The self-check's results, by region id. The empty id is for the sample's own label or layout.
-    pub checks: BTreeMap<String, Check>,
+    pub checks: BTreeMap<String, SelfCheckResult>,
     /// By run id.
-    pub attempts: BTreeMap<String, RunOutput>,
+    pub outputs: BTreeMap<String, RunOutput>,
 }
 
 /// One run's prediction for a sample, its judges' verdicts, and a person's overrides.
@@ -50,7 +50,10 @@ pub(crate) struct RunOutput {
 /// Whether the sample was imported as approved. A manifest may call every sample approved, so this is weaker evidence
 /// than a person's approval in this workspace.
 pub(crate) fn came_approved(log: &Log) -> bool {
-    log.trail(&Field::Status.own()).sourced().next_back().is_some_and(|edit| edit.read().ok() == Some(Status::Approved))
+    log.history(&Field::Status.own())
+        .sourced()
+        .next_back()
+        .is_some_and(|edit| edit.read().ok() == Some(Status::Approved))
 }
 
 impl Sample {
@@ -63,7 +66,7 @@ impl Sample {
         for (slot, edit) in edits {
             sample.apply(slot, &edit.value)?;
             if slot.field == Field::Prediction {
-                sample.attempt_mut(&slot.run).prediction_edit = Some(edit.seq);
+                sample.output_mut(&slot.run).prediction_edit = Some(edit.seq);
             }
         }
         if sample.kind == Kind::Page {
@@ -77,7 +80,7 @@ impl Sample {
         let text = || Ok::<_, Error>(from_json::<Option<String>>(json)?.unwrap_or_default());
         match (&slot.field, slot.run.as_str()) {
             (Field::Tags, run) if !slot.region.is_empty() => {
-                set_or_remove(&mut self.attempt_mut(run).region_tags, &slot.region, from_json(json)?)
+                set_or_remove(&mut self.output_mut(run).region_tags, &slot.region, from_json(json)?)
             }
             (field, _) if !slot.region.is_empty() => {
                 let new = || Region { id: slot.region.clone(), ..Region::default() };
@@ -95,14 +98,14 @@ impl Sample {
             (Field::Origin, "") => self.origin = from_json(json)?,
             (Field::Proposal(source), "") => set_or_remove(&mut self.proposals, source, from_json(json)?),
             (Field::SelfCheck(region), "") => set_or_remove(&mut self.checks, region, from_json(json)?),
-            (Field::Prediction, run) => self.attempt_mut(run).prediction = from_json(json)?,
-            (Field::Verdict(judge), run) => set_or_remove(&mut self.attempt_mut(run).verdicts, judge, from_json(json)?),
+            (Field::Prediction, run) => self.output_mut(run).prediction = from_json(json)?,
+            (Field::Verdict(judge), run) => set_or_remove(&mut self.output_mut(run).verdicts, judge, from_json(json)?),
             (Field::Mark(dimension), run) => {
-                set_or_remove(&mut self.attempt_mut(run).marks, dimension, from_json(json)?)
+                set_or_remove(&mut self.output_mut(run).marks, dimension, from_json(json)?)
             }
-            (Field::Tags, run) => self.attempt_mut(run).tags = from_json(json)?,
-            (Field::Confirm, run) => self.attempt_mut(run).confirmation = from_json(json)?,
-            (Field::Note, run) => self.attempt_mut(run).note = text()?,
+            (Field::Tags, run) => self.output_mut(run).tags = from_json(json)?,
+            (Field::Confirm, run) => self.output_mut(run).confirmation = from_json(json)?,
+            (Field::Note, run) => self.output_mut(run).note = text()?,
             _ => {}
         }
         Ok(())
@@ -119,13 +122,13 @@ impl Sample {
     }
 
     /// A run's output, by the run's id. It is empty if the run has nothing on this sample.
-    pub fn attempt(&self, run: &str) -> &RunOutput {
+    pub fn output(&self, run: &str) -> &RunOutput {
         static NONE: std::sync::LazyLock<RunOutput> = std::sync::LazyLock::new(RunOutput::default);
-        self.attempts.get(run).unwrap_or(&NONE)
+        self.outputs.get(run).unwrap_or(&NONE)
     }
 
-    fn attempt_mut(&mut self, run: &str) -> &mut RunOutput {
-        self.attempts.entry(run.to_owned()).or_default()
+    fn output_mut(&mut self, run: &str) -> &mut RunOutput {
+        self.outputs.entry(run.to_owned()).or_default()
     }
 }
 

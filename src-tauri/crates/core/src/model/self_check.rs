@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use super::log::{Field, Log, NULL};
 use super::stored::{CheckError, self_check_hash, self_check_key};
-use super::{Check, Decision, Opinion, Region, Sample};
+use super::{Decision, Opinion, Region, Sample, SelfCheckResult};
 use crate::base::message::{Localised, localised};
 
 /// The parts of a sample that can be rendered and checked: the sample's own label or layout, which is None, and then
@@ -30,7 +30,7 @@ pub(crate) fn part_id(region: Option<&Region>) -> &str {
 
 impl Sample {
     /// The self-check's result for a part, and whether the part has changed since.
-    pub fn check_of(&self, region: Option<&Region>) -> Option<(&Check, bool)> {
+    pub fn check_of(&self, region: Option<&Region>) -> Option<(&SelfCheckResult, bool)> {
         self.checks.get(part_id(region)).map(|check| (check, check.basis != self_check_hash(self, region)))
     }
 }
@@ -80,7 +80,7 @@ impl CheckView {
         let (check, stale) = sample.check_of(region)?;
         let region = part_id(region);
         let key = self_check_key(region, check);
-        let is_dismissed = log.trail(&Field::Dismissed(key.clone()).own()).value() != NULL;
+        let is_dismissed = log.history(&Field::Dismissed(key.clone()).own()).value() != NULL;
         Some(Self {
             key,
             region: region.to_owned(),

@@ -22,7 +22,7 @@ fn undo_of_run(catalog: &Catalog, run: &str) -> Option<String> {
     if !catalog.has_removed(run) || catalog.is_run_id_taken(run) {
         return None;
     }
-    let names = catalog.log.trail(&Field::Name.of(run));
+    let names = catalog.log.history(&Field::Name.of(run));
     let undo = names.0.iter().rfind(|edit| edit.batch.kind == BatchKind::Undo)?;
     let name: String = names.replaced_by(undo).next()?.read().ok()?;
     catalog.run_named(&name).is_err().then(|| undo.batch.gesture.clone())
@@ -70,7 +70,7 @@ impl Additions {
         if !self.approvals.is_empty() {
             let record = |log: &Log| {
                 // Someone may have approved it again since the merge.
-                if log.trail(&Field::Approval.own()).value() != NULL {
+                if log.history(&Field::Approval.own()).value() != NULL {
                     return None;
                 }
                 log.set_json(Field::Approval.own(), self.approvals.get(&log.sample)?.clone())
@@ -82,12 +82,12 @@ impl Additions {
         for (run, gesture) in &self.runs {
             let ids = queries::edits::samples_undone(&mut workspace.begin_read().await?, gesture, run).await?;
             let is_reversal = |edit: &&Edit| edit.batch.kind.is_reversal() && edit.batch.gesture == *gesture;
-            let redo = |(slot, trail): (&Slot, FieldHistory)| {
-                let undo = trail.0.iter().rfind(is_reversal).filter(|last| last.batch.kind == BatchKind::Undo)?;
-                trail.redo(slot, undo)
+            let redo = |(slot, history): (&Slot, FieldHistory)| {
+                let undo = history.0.iter().rfind(is_reversal).filter(|last| last.batch.kind == BatchKind::Undo)?;
+                history.redo(slot, undo)
             };
             let plan = |log: &Log| -> Result<Vec<NewEdit>> {
-                Ok(log.trails().filter(|(slot, _)| slot.run == *run).filter_map(redo).collect())
+                Ok(log.histories().filter(|(slot, _)| slot.run == *run).filter_map(redo).collect())
             };
             let batch = NewBatch { gesture: Some(gesture), ..NewBatch::new(BatchKind::Redo, AUTHOR) };
             workspace.write_with_catalog(batch, &ids, &job, |_, log| plan(log), |catalog| plan(&catalog.log)).await?;

@@ -12,7 +12,7 @@ use crate::base::error::{AtPath, ErrorCode, Result};
 use crate::base::job::Job;
 use crate::base::message::localised;
 use crate::files::staging::StagedPath;
-use crate::model::unclaimed;
+use crate::model::free_name;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Backup {
@@ -32,7 +32,7 @@ pub async fn back_up(path: &Path, destination: Option<&Path>, job: &Job) -> Resu
 pub(super) fn vacant_name(workspace: &Path, folder: &Path, suffix: &str) -> PathBuf {
     let name = workspace.file_stem().unwrap_or_default().display();
     let file = |stem: &str| folder.join(format!("{stem}.errata"));
-    file(&unclaimed(&format!("{name}.{suffix}"), |stem| require_vacant(&file(stem)).is_err()))
+    file(&free_name(&format!("{name}.{suffix}"), |stem| require_vacant(&file(stem)).is_err()))
 }
 
 impl Workspace {

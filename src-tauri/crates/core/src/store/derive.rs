@@ -12,9 +12,11 @@ use crate::base::error::Result;
 use crate::files::values::attribute_values;
 use crate::model::filter::Flag;
 use crate::model::log::{Edit, Field, Log, Slot};
-use crate::model::page_scoring::Scored;
+use crate::model::page_scoring::ScoredPage;
 use crate::model::stored::{Attributes, Cell, Groups, PREDICTED, SampleTally, State, Totals, UNANSWERED, flag_bits};
-use crate::model::{Catalog, ComparedPrediction, EffectiveVerdict, Examiner, RULES_MODEL, Run, Sample, Status};
+use crate::model::{
+    Catalog, ComparedPrediction, EffectiveVerdict, PredictionComparer, RULES_MODEL, Run, Sample, Status,
+};
 
 /// A row of `result`: what one run scored on one sample under one judge.
 pub(super) struct ResultRow {
@@ -112,26 +114,26 @@ fn tally(catalog: &Catalog, sample: &Sample) -> (Cell, Vec<ResultRow>) {
     let mut totals = Totals { set: sizes(size), ..Totals::default() };
     totals.set[Count::Judgeable] = totals.set[Count::Labelled];
     // What the page scores with no prediction. Each run's page tallies are stored as their difference from this.
-    let baseline = catalog.scheme().is_for_documents().then(|| Scored::of(sample, None).groups(sample));
+    let baseline = catalog.scheme().is_for_documents().then(|| ScoredPage::of(sample, None).groups(sample));
 
-    let examiner = Examiner::new(catalog, sample);
+    let comparer = PredictionComparer::new(catalog, sample);
     let mut results = Vec::new();
     for run in catalog.runs.iter().filter(|run| run.has_result_for(sample)) {
-        let compared = examiner.examine(run);
+        let compared = comparer.compare(run);
         // The run's tallies, by judge key. The empty key has what needs no judge.
         let mut tallies = BTreeMap::from([(String::new(), text_tally(&compared, size, words.as_ref(), comparison))]);
-        let official = compared.official();
+        let official = compared.effective_verdict();
         let primary = tallies.entry(run.primary.clone().unwrap_or_default()).or_default();
         count_verdict(primary, &official, run.primary.is_some(), sample);
         let mut row = result_row(&compared, "", &official);
         if let Some(baseline) = &baseline {
-            let groups = Scored::of(sample, compared.attempt.prediction.as_ref()).groups(sample);
+            let groups = ScoredPage::of(sample, compared.output.prediction.as_ref()).groups(sample);
             if run.primary.is_none() {
                 row.use_page_figures(&groups);
             }
             totals.pages.insert(run.id.clone(), page_difference(groups, baseline, compared.prediction.is_some()));
         }
-        let region_tags = compared.attempt.region_tags.iter().filter(|(id, _)| sample.region(id).is_ok());
+        let region_tags = compared.output.region_tags.iter().filter(|(id, _)| sample.region(id).is_ok());
         for (_, given) in region_tags {
             tallies.entry(String::new()).or_default().count_tags(&given.value);
             row.tags.extend(given.value.iter().cloned());
@@ -199,7 +201,7 @@ fn text_tally(
     comparison: &Comparison,
 ) -> Tally {
     let mut tally = if compared.prediction.is_some() { sizes(size) } else { Tally::default() };
-    if let Some(distance) = compared.compared() {
+    if let Some(distance) = compared.folded_distance() {
         tally[Count::Ned] = to_fixed(distance.ned());
         tally[Count::CharEdits] = distance.char_edits.into();
         // Texts that have no character edits have no word edits either.
@@ -268,14 +270,14 @@ fn result_row(compared: &ComparedPrediction, judge: &str, effective: &EffectiveV
         (Flag::Stale, effective.stale.is_some()),
         (Flag::Overridden, effective.overridden),
         (Flag::Unpredicted, compared.prediction.is_none()),
-        (Flag::Inexact, compared.compared().is_none_or(|distance| distance.char_edits > 0)),
+        (Flag::Inexact, compared.folded_distance().is_none_or(|distance| distance.char_edits > 0)),
         (Flag::Flagged, effective.verdict.as_ref().is_some_and(|verdict| verdict.needs_review)),
     ];
     let missing = if grade.is_none() && compared.run.primary.is_some() { missing_flags() } else { 0 };
     ResultRow {
         run: compared.run.id.clone(),
         judge: judge.to_owned(),
-        prediction: compared.attempt.prediction_edit,
+        prediction: compared.output.prediction_edit,
         ned: compared.shown_ned(effective),
         score: grade.map(|grade| from_fixed(grade.score)),
         flags: missing | flag_bits(conditions.into_iter().filter_map(|(flag, holds)| holds.then_some(flag))),

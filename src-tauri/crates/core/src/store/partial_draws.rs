@@ -37,9 +37,9 @@ pub(crate) async fn add_partial_draws(db: &mut Snapshot, log: &mut Log) -> Resul
     {
         let stored = "SELECT *, follows = '[]' AS is_first FROM batch WHERE id = ?";
         let stored = sqlx::query_as(stored).bind(&batch).fetch_one(db.connection()).await?;
-        let trail = log.slots.entry(Field::named(&field).of(&run)).or_default();
-        if trail.iter().all(|edit| edit.batch.id != batch) {
-            trail.push(Edit {
+        let history = log.slots.entry(Field::named(&field).of(&run)).or_default();
+        if history.iter().all(|edit| edit.batch.id != batch) {
+            history.push(Edit {
                 seq: 0,
                 batch: Arc::new(stored),
                 number,
@@ -47,7 +47,7 @@ pub(crate) async fn add_partial_draws(db: &mut Snapshot, log: &mut Log) -> Resul
                 value,
                 is_void: false,
             });
-            trail.sort_by_key(Edit::place);
+            history.sort_by_key(Edit::place);
         }
     }
     Ok(())

@@ -103,7 +103,7 @@ impl VersionView {
     /// be in the set still, and the rules of scoring to be the same.
     pub fn scores_as(&self, now: &Catalog) -> bool {
         let mut settings = now.log.slots.iter().filter(|(slot, _)| Catalog::is_rescored_by(slot));
-        !self.has_removed && settings.all(|(slot, edits)| self.catalog.log.trail(slot).0.len() == edits.len())
+        !self.has_removed && settings.all(|(slot, edits)| self.catalog.log.history(slot).0.len() == edits.len())
     }
 
     /// A sample's log as it was. None if the set did not have the sample then.

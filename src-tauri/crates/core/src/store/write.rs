@@ -147,7 +147,7 @@ impl Workspace {
         plan: impl Fn(&Catalog, &Log) -> Result<Vec<NewEdit>> + Send + Sync,
         plan_catalog: impl Fn(&Catalog) -> Result<Vec<NewEdit>> + Send + Sync,
     ) -> Result<Applied> {
-        let mut attempt = 1;
+        let mut output = 1;
         loop {
             job.begin(localised!("Writing", "正在写入"), samples.len());
             let mut db = self.begin_write().await?;
@@ -166,8 +166,8 @@ impl Workspace {
                     }
                     return Ok(Applied { edits: staged.applied.edits - staged.approval_records, ..staged.applied });
                 }
-                Outcome::Raced { sample } if attempt == ATTEMPTS => return Err(kept_changing(&sample)),
-                Outcome::Raced { .. } => attempt += 1,
+                Outcome::Raced { sample } if output == ATTEMPTS => return Err(kept_changing(&sample)),
+                Outcome::Raced { .. } => output += 1,
             }
         }
     }
@@ -305,17 +305,17 @@ mod tests {
         let (workspace, ids) = large_set(&folder).await;
         let job = Job::default();
         let runtime = tokio::runtime::Handle::current();
-        let attempts = AtomicUsize::new(0);
+        let outputs = AtomicUsize::new(0);
         let batch = NewBatch::new(BatchKind::Edit, "a");
         let plan = |_: &Catalog, log: &Log| {
-            if log.sample == ids[CHUNK] && attempts.fetch_add(1, Ordering::Relaxed) < races {
+            if log.sample == ids[CHUNK] && outputs.fetch_add(1, Ordering::Relaxed) < races {
                 runtime.block_on(workspace.write(batch, &ids[..1], &job, |_, log| append(log, "s")))?;
             }
             append(log, "L")
         };
         let outcome = workspace.write(batch, &ids, &job, plan).await;
         let log = read_log(&mut workspace.begin_read().await.unwrap(), "0").await.unwrap();
-        (outcome, log.trail(&Field::Label.own()).heads().iter().map(|head| head.read().unwrap()).collect())
+        (outcome, log.history(&Field::Label.own()).heads().iter().map(|head| head.read().unwrap()).collect())
     }
 
     #[tokio::test(flavor = "multi_thread")]

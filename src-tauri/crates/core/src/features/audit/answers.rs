@@ -135,9 +135,9 @@ impl DrawnVerdict {
 fn read_drawn(catalog: &Catalog, run: &Run, draws: &[LoggedDraw], log: &Log) -> Result<DrawnVerdict> {
     let draw = &draws[draws.len() - 1];
     let dimensions = catalog.scheme().dimensions.iter();
-    let marks = Vec::from_iter(dimensions.map(|each| log.trail(&Field::Mark(each.id.clone()).of(&run.id))));
-    let tags = log.trail(&Field::Tags.of(&run.id));
-    let answer = marks.iter().chain([&tags]).filter_map(|trail| trail.current()).max_by_key(|edit| edit.place());
+    let marks = Vec::from_iter(dimensions.map(|each| log.history(&Field::Mark(each.id.clone()).of(&run.id))));
+    let tags = log.history(&Field::Tags.of(&run.id));
+    let answer = marks.iter().chain([&tags]).filter_map(|history| history.current()).max_by_key(|edit| edit.place());
     let verdict = MarkedVerdict::read(catalog, run, log)?;
     let as_of = |answer: &Edit| {
         MarkedVerdict::read(catalog, run, &log.keeping(|edit| edit.batch.published <= answer.batch.published))
@@ -145,7 +145,7 @@ fn read_drawn(catalog: &Catalog, run: &Run, draws: &[LoggedDraw], log: &Log) -> 
     let mut before_stale = None;
     if verdict.as_ref().is_none_or(|verdict| verdict.is_judge_stale) {
         // An answer gives every mark, so the edits of the first dimension are enough to find all the answers.
-        for mark in marks.iter().take(1).flat_map(|trail| trail.0) {
+        for mark in marks.iter().take(1).flat_map(|history| history.0) {
             before_stale = as_of(mark)?.filter(|then| !then.is_judge_stale && then.person.is_some()).or(before_stale);
         }
     }
@@ -159,7 +159,7 @@ fn read_drawn(catalog: &Catalog, run: &Run, draws: &[LoggedDraw], log: &Log) -> 
     let is_cleared =
         |edit: &Edit| edit.place() > draw.drawn_at && edit.value == NULL && edit.batch.kind == BatchKind::Edit;
     let was_voided =
-        |trail: &FieldHistory| trail.0.iter().any(is_for_other_texts) || trail.current().is_some_and(is_cleared);
+        |history: &FieldHistory| history.0.iter().any(is_for_other_texts) || history.current().is_some_and(is_cleared);
     Ok(DrawnVerdict {
         id: log.sample.clone(),
         as_answered: answer.map(as_of).transpose()?.flatten(),

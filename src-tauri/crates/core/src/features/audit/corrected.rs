@@ -289,18 +289,18 @@ async fn without_overrides(
     let read = |log: &Log| {
         let sample = Sample::current(log)?;
         let compared = ComparedPrediction::new(catalog, &sample, run);
-        let [official, own] =
-            [compared.official(), compared.without_review()].map(|verdict| Marking::of(catalog, &verdict));
-        Ok(official.map(|official| (log.sample.clone(), Cell::of(catalog.scheme(), &sample), official, own)))
+        let [effective, own] =
+            [compared.effective_verdict(), compared.without_review()].map(|verdict| Marking::of(catalog, &verdict));
+        Ok(effective.map(|effective| (log.sample.clone(), Cell::of(catalog.scheme(), &sample), effective, own)))
     };
     let mut tallies = Tallies::stored(db, catalog, false).await?;
     let mut unjudged = HashMap::new();
-    for (id, mut cell, official, own) in scan(db, &overridden, &Job::default(), read).await? {
+    for (id, mut cell, effective, own) in scan(db, &overridden, &Job::default(), read).await? {
         let Some(mut difference) = own.as_ref().map(Marking::tally) else {
             unjudged.insert(id, cell.difficulty);
             continue;
         };
-        difference.add(&official.tally(), -1);
+        difference.add(&effective.tally(), -1);
         cell.sheet.runs.insert(run.id.clone(), [(run.primary.clone().unwrap_or_default(), difference)].into());
         tallies.add(&cell, 1);
     }

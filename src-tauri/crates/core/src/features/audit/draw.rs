@@ -32,7 +32,7 @@ pub(super) struct LoggedDraw {
 /// A run's draws, oldest first.
 pub(super) fn draws_of(catalog: &Catalog, run: &Run) -> Result<Vec<LoggedDraw>> {
     let mut draws = Vec::new();
-    for (slot, history) in catalog.log.trails() {
+    for (slot, history) in catalog.log.histories() {
         if slot.run == run.id
             && matches!(slot.field, Field::Audit(_))
             && let Some(VerdictDraw { samples, .. }) = from_json::<Option<VerdictDraw>>(history.value())?

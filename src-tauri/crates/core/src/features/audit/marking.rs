@@ -33,10 +33,10 @@ impl Marking {
     /// None unless a person has given every mark for the current texts. Confirming, or changing only some marks,
     /// accepts the judge's other marks, and so cannot be used to measure the judge.
     pub fn by_a_person(catalog: &Catalog, compared: &ComparedPrediction) -> Option<Self> {
-        let given = compared.attempt.marks.iter().filter(|(_, given)| given.basis == compared.basis);
+        let given = compared.output.marks.iter().filter(|(_, given)| given.basis == compared.basis);
         let marks: Marks = given.map(|(id, given)| (id.clone(), given.value)).collect();
-        let EffectiveVerdict { tags, lengths, .. } = compared.official();
-        let own_tags = compared.attempt.tags.as_ref().is_some_and(|given| given.basis == compared.basis);
+        let EffectiveVerdict { tags, lengths, .. } = compared.effective_verdict();
+        let own_tags = compared.output.tags.as_ref().is_some_and(|given| given.basis == compared.basis);
         Some(Self { own_tags, ..Self::new(catalog, &marks, &tags, lengths)? })
     }
 

@@ -10,7 +10,7 @@ use crate::base::message::{Localised, localised};
 use crate::features::scores::{Tallies, Weights};
 use crate::model::log::Log;
 use crate::model::stored::Cell;
-use crate::model::{Catalog, ComparedPrediction, Examiner, Run, Sample};
+use crate::model::{Catalog, ComparedPrediction, PredictionComparer, Run, Sample};
 use crate::store::{Snapshot, Workspace, read_log, scan};
 
 /// A judged run, with the names and scores of the runs that it is ranked against.
@@ -39,8 +39,8 @@ fn judged_runs<'a>(catalog: &'a Catalog, tallies: &Tallies) -> Vec<JudgedRun<'a>
 /// A sample's doubtful verdicts, each with its urgency, the most urgent first. The urgency is the points at stake, plus
 /// the fraction of the gap to the next run that they would close.
 fn doubtful(catalog: &Catalog, judged: &[JudgedRun], sample: &Sample) -> Vec<(f64, DoubtfulVerdict)> {
-    let examiner = Examiner::new(catalog, sample);
-    let peers: Vec<ComparedPrediction> = catalog.shown_runs().map(|run| examiner.examine(run)).collect();
+    let comparer = PredictionComparer::new(catalog, sample);
+    let peers: Vec<ComparedPrediction> = catalog.shown_runs().map(|run| comparer.compare(run)).collect();
     let cell = Cell::of(catalog.scheme(), sample);
     let weigh = |JudgedRun { run, weights, other_runs }: &JudgedRun| {
         let checks = VerdictChecks::of(catalog, peers.iter().find(|peer| peer.run.id == run.id)?)?;

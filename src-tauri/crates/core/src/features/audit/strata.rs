@@ -38,7 +38,7 @@ struct Changed {
 
 /// The field that a sample needs in order to have a verdict, under the judge that the run had at this draw.
 fn verdict_field(catalog: &Catalog, run: &Run, draw: &LoggedDraw) -> Result<Field> {
-    let mut judges = catalog.log.trail(&Field::PrimaryJudge.of(&run.id)).0.iter();
+    let mut judges = catalog.log.history(&Field::PrimaryJudge.of(&run.id)).0.iter();
     let then = judges.rfind(|edit| !came_after(&edit.batch, &draw.batch)).map_or(NULL, |edit| &edit.value);
     let judge = from_json::<Option<String>>(then)?.unwrap_or_default();
     Ok(if judge == RULES_MODEL { Field::Prediction } else { Field::Verdict(judge) })
@@ -46,7 +46,7 @@ fn verdict_field(catalog: &Catalog, run: &Run, draw: &LoggedDraw) -> Result<Fiel
 
 /// Those of the current difficulties that have a penalty, or had one at any of the draws.
 fn penalised_difficulties<'a>(catalog: &'a Catalog, draws: &[LoggedDraw]) -> Result<Vec<&'a String>> {
-    let edits = catalog.log.trail(&Field::Scheme.own()).0;
+    let edits = catalog.log.history(&Field::Scheme.own()).0;
     let mut earlier = Vec::new();
     for draw in draws.iter().filter(|draw| edits.iter().any(|edit| came_after(&edit.batch, &draw.batch))) {
         earlier.push(catalog.log.keeping(|edit| !came_after(&edit.batch, &draw.batch)).scheme()?.scheme);

@@ -38,10 +38,10 @@ impl<'a> VerdictChecks<'a> {
     /// None for a verdict that a person has reviewed, and for a missing or stale one. Those two have queues of their
     /// own.
     pub fn of(catalog: &'a Catalog, compared: &'a ComparedPrediction<'a>) -> Option<Self> {
-        if compared.is_reviewed_afresh() {
+        if compared.has_current_review() {
             return None;
         }
-        let own = compared.official();
+        let own = compared.effective_verdict();
         if own.stale.is_some() {
             return None;
         }
@@ -208,7 +208,7 @@ impl<'a> VerdictChecks<'a> {
                 && peer.prediction.is_some_and(|theirs| normalise(&composed(theirs)) == normalise(&text))
         };
         peers.iter().filter(has_same_text).find_map(|peer| {
-            let effective = peer.official();
+            let effective = peer.effective_verdict();
             if effective.stale.is_some() {
                 return None;
             }
@@ -216,7 +216,7 @@ impl<'a> VerdictChecks<'a> {
             let error = |marking: &Marking| {
                 assessment.map(|assessment| (marking.score() - self.as_measured(assessment).score()).abs())
             };
-            if error(&instead) > error(&self.verdict) && !peer.is_reviewed_afresh() {
+            if error(&instead) > error(&self.verdict) && !peer.has_current_review() {
                 return None;
             }
             let name = &peer.run.name;

@@ -52,7 +52,7 @@ impl VoteMethod {
             let (label, confidence) = self.vote_as(sample.kind.compared_as(), trust, &predictions)?;
             return Some(ConsensusLabel { sample: id.to_owned(), label, confidence, regions: Vec::new() });
         }
-        let layout = |run: &Run| Layout::of(catalog.scheme(), &sample.attempt(&run.id).prediction.as_ref()?.regions);
+        let layout = |run: &Run| Layout::of(catalog.scheme(), &sample.output(&run.id).prediction.as_ref()?.regions);
         let layouts: Vec<_> = catalog.shown_runs().map(layout).collect();
         let layout_vote = LayoutVote::new(&layouts)?;
         let regions = match self {

@@ -51,7 +51,7 @@ struct SuspectCache {
 
 /// A sample's label, and each shown run's prediction.
 fn sample_texts<'a>(catalog: &Catalog, sample: &'a Sample) -> SampleTexts<'a> {
-    let prediction = |run: &Run| Some(sample.attempt(&run.id).prediction.as_ref()?.text.as_str());
+    let prediction = |run: &Run| Some(sample.output(&run.id).prediction.as_ref()?.text.as_str());
     SampleTexts { label: sample.label.as_deref(), predictions: catalog.shown_runs().map(prediction).collect() }
 }
 

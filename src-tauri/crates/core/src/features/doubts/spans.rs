@@ -42,7 +42,7 @@ fn key_of(label: &str, doubt: &Doubt) -> String {
 fn open_doubts(trust: &Trust, log: &Log, texts: &SampleTexts) -> Vec<Doubt> {
     let mut doubts = trust.examine(texts);
     let label = texts.label.unwrap_or_default();
-    doubts.retain(|doubt| log.trail(&Field::Dismissed(key_of(label, doubt)).own()).value() == NULL);
+    doubts.retain(|doubt| log.history(&Field::Dismissed(key_of(label, doubt)).own()).value() == NULL);
     doubts
 }
 
@@ -53,7 +53,7 @@ fn heaviest(doubts: &[Doubt]) -> Option<&Doubt> {
 
 /// Whether a person approved the sample in this workspace, as against its source calling it approved.
 fn is_approved_here(log: &Log, sample: &Sample) -> bool {
-    sample.status == Status::Approved && (!came_approved(log) || log.trail(&Field::Reapproved.own()).value() != NULL)
+    sample.status == Status::Approved && (!came_approved(log) || log.history(&Field::Reapproved.own()).value() != NULL)
 }
 
 /// A sample whose label is in doubt.

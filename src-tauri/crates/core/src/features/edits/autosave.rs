@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::limits::check_text;
-use crate::model::log::{BatchKind, Dispute, Edit, Field, Log, NewEdit, Slot};
+use crate::model::log::{BatchKind, Edit, Field, FieldConflict, Log, NewEdit, Slot};
 use crate::model::{Catalog, Sample};
 use crate::store::{Applied, Workspace};
 
@@ -25,7 +25,7 @@ pub(super) fn require_editable(sample: &Sample, region: Option<&str>) -> Result<
 
 /// The edit that saves `value` over `seen`, both JSON. None if it has been saved already.
 fn autosave_edit(log: &Log, slot: &Slot, value: &str, seen: &str, gesture: Gesture) -> Option<NewEdit> {
-    let history = log.trail(slot);
+    let history = log.history(slot);
     let (known, unseen): (Vec<_>, Vec<_>) =
         history.heads().into_iter().partition(|head| head.value == seen || head.value == value);
     let is_saved = !known.is_empty() && known.iter().all(|head| head.value == value);
@@ -59,7 +59,7 @@ impl Workspace {
         let seen = to_json(&seen);
         self.edit_sample(gesture.batch(author), sample, |log| {
             // What is typed into a region that someone has just deleted is kept, and comes back with the region.
-            let has_existed = region.is_some_and(|region| !log.trail(&Field::Class.in_region(region)).0.is_empty());
+            let has_existed = region.is_some_and(|region| !log.history(&Field::Class.in_region(region)).0.is_empty());
             if !has_existed {
                 require_editable(&Sample::current(log)?, region)?;
             }
@@ -75,9 +75,9 @@ impl Workspace {
                 || head.read::<Option<String>>().is_ok_and(|text| text.unwrap_or_default() == seen)
         };
         let plan = |catalog: &Catalog, log: &Log| {
-            let keep_other_sides = |edit: NewEdit| match Dispute::of(&edit.slot, log.trail(&edit.slot)) {
-                Some(Dispute { slot, trail, .. }) => {
-                    NewEdit::new(slot.clone(), edit.value, trail.heads().into_iter().filter(was_typed_over))
+            let keep_other_sides = |edit: NewEdit| match FieldConflict::of(&edit.slot, log.history(&edit.slot)) {
+                Some(FieldConflict { slot, history, .. }) => {
+                    NewEdit::new(slot.clone(), edit.value, history.heads().into_iter().filter(was_typed_over))
                 }
                 None => edit,
             };

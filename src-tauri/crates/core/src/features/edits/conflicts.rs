@@ -6,7 +6,7 @@ use ts_rs::TS;
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
-use crate::model::log::{BatchKind, Dispute, Log, NewEdit};
+use crate::model::log::{BatchKind, FieldConflict, Log, NewEdit};
 use crate::model::query::{Query, Queue};
 use crate::model::{Catalog, Run};
 use crate::store::queries::listing::matching_samples;
@@ -38,7 +38,7 @@ pub struct Settlement {
 }
 
 impl Settlement {
-    fn covers(&self, catalog: &Catalog, Dispute { slot, sides, .. }: &Dispute) -> bool {
+    fn covers(&self, catalog: &Catalog, FieldConflict { slot, sides, .. }: &FieldConflict) -> bool {
         let run = catalog.run_by_id(&slot.run).map_or("", |run| &run.name);
         self.run.as_ref().is_none_or(|wanted| Run::is_same_name(wanted, run))
             && self.region.as_ref().is_none_or(|wanted| *wanted == slot.region)
@@ -48,16 +48,16 @@ impl Settlement {
 
     /// For each conflict that it covers, the edit that settles it or the reason why none does.
     fn decisions(&self, catalog: &Catalog, log: &Log) -> Vec<Result<NewEdit>> {
-        let decide = |dispute: Dispute| {
-            Ok(NewEdit::new(dispute.slot.clone(), self.take.value(&dispute)?, dispute.trail.heads()))
+        let decide = |dispute: FieldConflict| {
+            Ok(NewEdit::new(dispute.slot.clone(), self.take.value(&dispute)?, dispute.history.heads()))
         };
-        log.disputes(catalog).filter(|dispute| self.covers(catalog, dispute)).map(decide).collect()
+        log.conflicts(catalog).filter(|dispute| self.covers(catalog, dispute)).map(decide).collect()
     }
 }
 
 impl Choice {
     /// The chosen value, as JSON.
-    fn value(&self, dispute: &Dispute) -> Result<String> {
+    fn value(&self, dispute: &FieldConflict) -> Result<String> {
         let field = &dispute.slot.field;
         match self {
             Self::Side(number) => {
@@ -71,7 +71,7 @@ impl Choice {
                 dispute.value_for(side)
             }
             Self::Author(name) => {
-                let mut theirs = dispute.trail.heads();
+                let mut theirs = dispute.history.heads();
                 theirs.retain(|head| head.batch.author.to_lowercase() == name.to_lowercase());
                 match theirs.split_first() {
                     Some((side, others)) if others.iter().all(|other| other.value == side.value) => {

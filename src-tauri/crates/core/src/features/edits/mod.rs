@@ -64,8 +64,9 @@ impl Workspace {
     /// Gives a field the value that an edit in the sample's history gave it. That also settles a conflict.
     pub async fn restore(&self, author: &str, sample: &str, edit: &str) -> Result<Applied> {
         self.edit_sample(NewBatch::new(BatchKind::Edit, author), sample, |log| {
-            let found =
-                log.trails().find_map(|(slot, trail)| Some((slot, trail.0.iter().find(|old| old.id() == edit)?)));
+            let found = log
+                .histories()
+                .find_map(|(slot, history)| Some((slot, history.0.iter().find(|old| old.id() == edit)?)));
             let (slot, old) = found.ok_or_else(|| {
                 input_error!(
                     "`{sample}` has no edit `{edit}` in its history.",

@@ -127,7 +127,7 @@ impl PendingEdits<'_> {
 
     /// What a judgement of this run is given for: the label, the prediction and the image as they now are.
     fn basis(&self, run: &Run) -> Basis {
-        let prediction = self.sample.attempt(&run.id).prediction.as_ref();
+        let prediction = self.sample.output(&run.id).prediction.as_ref();
         Basis::of(self.sample.label.as_deref(), prediction, self.sample.image.sha256.as_deref())
     }
 
@@ -241,13 +241,13 @@ impl PendingEdits<'_> {
 
     fn add_run_line(&mut self, line: &EditLine, run: &Run) -> Result<()> {
         let scheme = self.catalog.scheme();
-        let attempt = self.sample.attempt(&run.id).clone();
+        let output = self.sample.output(&run.id).clone();
         let basis = self.basis(run);
         let gives_marks = line.dimension_scores.iter().flatten().flatten().any(|(_, mark)| !mark.is_null());
         let gives_tags = matches!(line.error_tags, Some(Some(_)));
         // The built-in judge gives a verdict even where there is no prediction.
         let has_something_to_mark =
-            attempt.prediction.is_some() || !attempt.verdicts.is_empty() || run.primary.as_deref() == Some(RULES_MODEL);
+            output.prediction.is_some() || !output.verdicts.is_empty() || run.primary.as_deref() == Some(RULES_MODEL);
         if (gives_marks || gives_tags) && !has_something_to_mark {
             let name = &run.name;
             let sample = &line.sample;
@@ -258,7 +258,7 @@ impl PendingEdits<'_> {
         }
 
         if let Some(None) = line.dimension_scores {
-            for dimension in attempt.marks.keys() {
+            for dimension in output.marks.keys() {
                 self.set_json(Field::Mark(dimension.clone()).of(&run.id), NULL.into())?;
             }
         }
@@ -270,11 +270,11 @@ impl PendingEdits<'_> {
         }
         if let Some(tags) = &line.error_tags {
             // A tag that this prediction's judge invented can be kept, though the scheme does not list it.
-            let invented = attempt
+            let invented = output
                 .verdicts
                 .values()
                 .map(|verdict| &verdict.tags)
-                .chain(attempt.tags.iter().map(|given| &given.value));
+                .chain(output.tags.iter().map(|given| &given.value));
             let invented: Vec<&String> = invented.flatten().collect();
             let tags = tags.as_ref().map(|tags| self.known_tags(tags, &invented)).transpose()?;
             self.set(Field::Tags.of(&run.id), &tags.map(|value| Given { value, basis: basis.clone() }))?;

@@ -212,7 +212,7 @@ impl Workspace {
                     continue;
                 }
                 // Only the value in use is replaced, so a conflict stays for a person to settle.
-                let history = log.trail(&slot);
+                let history = log.history(&slot);
                 let in_use = history.heads().into_iter().filter(|head| head.value == history.value());
                 edits.push(NewEdit::new(slot, to_json(&rewritten), in_use));
             }

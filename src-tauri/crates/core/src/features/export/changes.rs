@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::files::paths::last_part;
 use crate::model::log::{Field, FieldHistory, NULL, Slot};
 use crate::model::privacy::{public_id, without_folders};
-use crate::model::{Sample, Status, counting_value, shown_value};
+use crate::model::{Sample, Status, effective_value, shown_value};
 
 #[derive(Serialize)]
 struct ChangeLine<'a> {
@@ -58,8 +58,8 @@ pub(super) fn append_changes(selection: &Selection, chosen: &Chosen, ledger: &mu
     let is_left_out =
         chosen.sample.status == Status::Rejected || ledger.without_model_made && chosen.sample.is_model_made();
     let is_listed = |slot: &Slot| if is_left_out { slot.field == Field::Status } else { !slot.field.is_bookkeeping() };
-    for (slot, trail) in chosen.log.trails().filter(|(slot, _)| is_listed(slot)) {
-        if let Some(line) = change(selection, chosen, slot, trail) {
+    for (slot, history) in chosen.log.histories().filter(|(slot, _)| is_listed(slot)) {
+        if let Some(line) = change(selection, chosen, slot, history) {
             ledger.report.changes += 1;
             ledger.package.append_line("changes.jsonl", &line)?;
         }
@@ -71,11 +71,11 @@ fn change<'a>(
     selection: &'a Selection,
     chosen: &'a Chosen,
     slot: &Slot,
-    trail: FieldHistory<'a>,
+    history: FieldHistory<'a>,
 ) -> Option<ChangeLine<'a>> {
     let (Chosen { log, sample, .. }, scrubber) = (chosen, &selection.scrubber);
-    let before = trail.sourced().next_back().map_or(NULL, |edit| &edit.value);
-    let edit = trail.current().filter(|edit| !edit.batch.kind.is_source() && edit.value != before)?;
+    let before = history.sourced().next_back().map_or(NULL, |edit| &edit.value);
+    let edit = history.current().filter(|edit| !edit.batch.kind.is_source() && edit.value != before)?;
     if log.read_value(slot) != edit.value {
         // An approval that was given for another label.
         return None;
@@ -100,7 +100,7 @@ fn change<'a>(
             Field::Verdict(ref judge) => Field::Verdict(without_folders(judge).into()).to_string(),
             ref field => field.to_string(),
         },
-        before: public(counting_value(&selection.moment.catalog, sample, slot, before))?,
+        before: public(effective_value(&selection.moment.catalog, sample, slot, before))?,
         before_withheld,
         after: public(shown_value(&slot.field, &edit.value))?,
         author: &edit.batch.author,

@@ -7,7 +7,7 @@ use crate::model::log::{Field, NULL};
 
 /// `has_runs` is for the format that is otherwise the whole set, with its verdicts and statuses.
 pub(super) fn note(catalog: &Catalog, workspace: &str, has_runs: bool, notices: &mut Notices) {
-    for (slot, _) in catalog.log.trails().filter(|(_, trail)| trail.value() != NULL) {
+    for (slot, _) in catalog.log.histories().filter(|(_, history)| history.value() != NULL) {
         let message = match slot.field {
             Field::Private => localised!(
                 "The set is private. An export has all its images and texts, and a workspace imported from it is private too",

@@ -70,9 +70,10 @@ pub(super) fn of_task(id: &str, sample: &Sample, task: Task, scheme: &Scheme) ->
 pub(super) fn of_pairs(id: &str, sample: &Sample, catalog: &Catalog, runs: &[Run]) -> Vec<Row> {
     let mut answers = HashSet::new();
     let row = |run: &Run| {
-        let prediction = sample.attempt(&run.id).prediction.as_ref();
-        let is_right =
-            ComparedPrediction::new(catalog, sample, run).compared().is_some_and(|distance| distance.char_edits == 0);
+        let prediction = sample.output(&run.id).prediction.as_ref();
+        let is_right = ComparedPrediction::new(catalog, sample, run)
+            .folded_distance()
+            .is_some_and(|distance| distance.char_edits == 0);
         let fault = match prediction {
             _ if sample.is_model_made() => Some(model_made()),
             Some(_) if is_right => Some(localised!("The run's answer is right", "该运行的回答是正确的")),

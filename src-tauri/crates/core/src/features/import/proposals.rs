@@ -74,13 +74,13 @@ impl Workspace {
         let ids: Vec<String> = labels.keys().cloned().collect();
         let applied = self.write(NewBatch::new(BatchKind::Import, author), &ids, job, |_, log| {
             let slot = Field::Proposal(source.clone()).own();
-            let last = log.trail(&slot).sourced().next_back().map(|edit| &edit.value);
+            let last = log.history(&slot).sourced().next_back().map(|edit| &edit.value);
             let Some(text) = labels.get(&log.sample) else { return Ok(Vec::new()) };
             let value = match log.read::<String>(&Field::Label.own())? {
                 Some(label) if are_text_files => to_json(&with_line_ends_of(&label, text)),
                 _ => to_json(text),
             };
-            if Some(&value) == last || value == log.trail(&Field::Label.own()).value() {
+            if Some(&value) == last || value == log.history(&Field::Label.own()).value() {
                 return Ok(Vec::new());
             }
             Ok(Vec::from_iter(log.set_json(slot, value)))

@@ -96,7 +96,7 @@ impl ModelTask for Describing {
 
     /// A value that a person has corrected is not replaced.
     fn store(&self, log: &Log, slot: Slot, value: String) -> Option<NewEdit> {
-        let current = log.trail(&slot).current().filter(|edit| edit.value != crate::model::log::NULL);
+        let current = log.history(&slot).current().filter(|edit| edit.value != crate::model::log::NULL);
         if current.is_none_or(|edit| edit.batch.kind.is_source()) { log.set_json(slot, value) } else { None }
     }
 }

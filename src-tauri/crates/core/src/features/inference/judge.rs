@@ -17,7 +17,7 @@ use crate::formats::runs::records::{TAGS, read_tags};
 use crate::model::log::{Field, NewEdit};
 use crate::model::scheme::Scheme;
 use crate::model::{
-    Basis, Catalog, ComparedPrediction, Fields, Judge, Marks, RULES_MODEL, Run, Sample, Verdict, VerdictView, unclaimed,
+    Basis, Catalog, ComparedPrediction, Fields, Judge, Marks, RULES_MODEL, Run, Sample, Verdict, VerdictView, free_name,
 };
 
 const MARKS: &str = "dimension_scores";
@@ -70,7 +70,7 @@ impl Judging {
             return Err(input_error!("the built-in judge needs no server.", "内置评审不需要服务器。"));
         }
         let known = run.judges.iter().find(|(_, known)| **known == judge).map(|(key, _)| key.clone());
-        let key = known.unwrap_or_else(|| unclaimed(&judge.key(), |key| run.judges.contains_key(key)));
+        let key = known.unwrap_or_else(|| free_name(&judge.key(), |key| run.judges.contains_key(key)));
 
         if let Some(primary) = primary.filter(|primary| **primary != judge) {
             let name = &run.name;
@@ -88,12 +88,12 @@ impl Judging {
 
     /// The label and the prediction.
     fn texts<'a>(&self, sample: &'a Sample) -> [&'a str; 2] {
-        let prediction = sample.attempt(&self.run.id).prediction.as_ref();
+        let prediction = sample.output(&self.run.id).prediction.as_ref();
         [sample.label.as_deref().unwrap_or_default(), prediction.map_or("", |prediction| &prediction.text)]
     }
 
     fn basis(&self, sample: &Sample) -> Basis {
-        let prediction = sample.attempt(&self.run.id).prediction.as_ref();
+        let prediction = sample.output(&self.run.id).prediction.as_ref();
         Basis::of(sample.label.as_deref(), prediction, sample.image.sha256.as_deref())
     }
 
@@ -136,16 +136,16 @@ impl Judging {
 
 impl ModelTask for Judging {
     fn need(&self, sample: &Sample) -> Need {
-        let attempt = sample.attempt(&self.run.id);
+        let output = sample.output(&self.run.id);
         let image = sample.image.sha256.as_deref();
-        if sample.label.is_none() || attempt.prediction.as_ref().is_none_or(|made| made.is_of_another_image(image)) {
+        if sample.label.is_none() || output.prediction.as_ref().is_none_or(|made| made.is_of_another_image(image)) {
             return Need::Unready;
         }
         let is_confirmed_by_a_person = || {
             self.run.primary.as_ref() == Some(&self.key)
-                && ComparedPrediction::new(&self.catalog, sample, &self.run).official().stale.is_none()
+                && ComparedPrediction::new(&self.catalog, sample, &self.run).effective_verdict().stale.is_none()
         };
-        match attempt.verdicts.get(&self.key) {
+        match output.verdicts.get(&self.key) {
             None => Need::Missing,
             Some(verdict) if verdict.basis == self.basis(sample) || is_confirmed_by_a_person() => Need::Fresh,
             Some(_) => Need::Stale,
@@ -157,7 +157,7 @@ impl ModelTask for Judging {
     }
 
     fn show(&self, sample: &Sample, trial: &mut Trial) {
-        let verdict = sample.attempt(&self.run.id).verdicts.get(&self.key);
+        let verdict = sample.output(&self.run.id).verdicts.get(&self.key);
         trial.verdict = verdict.map(|verdict| VerdictView::new(self.catalog.scheme(), &self.judge, verdict));
     }
 

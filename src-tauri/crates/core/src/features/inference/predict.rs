@@ -142,7 +142,7 @@ impl Predicting {
 
 impl ModelTask for Predicting {
     fn need(&self, sample: &Sample) -> Need {
-        match &sample.attempt(&self.run.id).prediction {
+        match &sample.output(&self.run.id).prediction {
             None => Need::Missing,
             Some(prediction) if prediction.is_of_another_image(sample.image.sha256.as_deref()) => Need::Stale,
             Some(_) => Need::Fresh,
@@ -157,7 +157,7 @@ impl ModelTask for Predicting {
     }
 
     fn show(&self, sample: &Sample, trial: &mut Trial) {
-        let Some(Prediction { text, regions, .. }) = sample.attempt(&self.run.id).prediction.clone() else { return };
+        let Some(Prediction { text, regions, .. }) = sample.output(&self.run.id).prediction.clone() else { return };
         trial.ned = sample.label.as_ref().map(|label| ned(label, &text));
         trial.prediction = Some(text);
         trial.regions = regions;

@@ -16,7 +16,7 @@ use crate::base::error::{Result, input_error};
 use crate::base::limits::{MOST_REGIONS, check_text};
 use crate::base::message::localised;
 use crate::features::training::{clean_block, page_markdown};
-use crate::model::crop::{for_parser, piece_for_parser};
+use crate::model::crop::{crop_for_parser, for_parser};
 use crate::model::task::{SYSTEM_PROMPT, Task};
 use crate::model::{FoundRegion, Kind, is_container};
 
@@ -136,7 +136,7 @@ fn crop(page: &DynamicImage, LayoutBlock { outline, rotation, .. }: &LayoutBlock
     }
     let (width, height) = page.dimensions();
     let outline: Vec<_> = outline.iter().map(|[x, y]| [x * f64::from(width), y * f64::from(height)]).collect();
-    piece_for_parser(page, &outline, rotation.unwrap_or(0))
+    crop_for_parser(page, &outline, rotation.unwrap_or(0))
 }
 
 /// Asks for one region's content. `number` counts the regions from 1, for messages.

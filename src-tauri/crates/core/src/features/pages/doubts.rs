@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 use crate::base::message::{Localised, localised};
 use crate::model::log::{Field, Log, NULL};
-use crate::model::page_scoring::{RunRegion, Scored};
+use crate::model::page_scoring::{RunRegion, ScoredPage};
 use crate::model::stored::region_doubt_key;
 use crate::model::{Catalog, CheckView, Kind, Sample};
 
@@ -54,13 +54,16 @@ pub(crate) fn vote<'a>(kind: MatchKind, readings: &[&'a str]) -> Option<(&'a str
 }
 
 /// The names of the runs for which `read` gives something, and what it gives for each.
-fn readings<'a, T>(runs: &'a [(&'a str, Scored)], read: impl Fn(&'a Scored) -> Option<T>) -> (Vec<&'a str>, Vec<T>) {
+fn readings<'a, T>(
+    runs: &'a [(&'a str, ScoredPage)],
+    read: impl Fn(&'a ScoredPage) -> Option<T>,
+) -> (Vec<&'a str>, Vec<T>) {
     runs.iter().filter_map(|(name, scored)| Some((*name, read(scored)?))).unzip()
 }
 
 /// The text that a run read for a region, if the two were matched one to one. A piece of a formula, or two paragraphs
 /// read as one, would not be comparable with the region's content.
-fn matched_text<'a>(scored: &'a Scored, region: &str) -> Option<&'a str> {
+fn matched_text<'a>(scored: &'a ScoredPage, region: &str) -> Option<&'a str> {
     let mut holding = scored.score.matches.iter().filter(|found| found.blocks.iter().any(|id| id == region));
     let found = holding.next()?;
     let is_one_to_one = found.blocks.len() == 1 && holding.next().is_none();
@@ -84,7 +87,12 @@ fn doubt<T>(region: &str, names: &[&str], suggestion: &Suggestion<T>, what: Loca
     }
 }
 
-fn content_doubt(runs: &[(&str, Scored)], region: &str, kind: MatchKind, content: Option<&str>) -> Option<RegionDoubt> {
+fn content_doubt(
+    runs: &[(&str, ScoredPage)],
+    region: &str,
+    kind: MatchKind,
+    content: Option<&str>,
+) -> Option<RegionDoubt> {
     let content = content.unwrap_or_default();
     if content.trim().is_empty() {
         return empty_region_doubt(runs, region, kind);
@@ -99,7 +107,7 @@ fn content_doubt(runs: &[(&str, Scored)], region: &str, kind: MatchKind, content
     Some(RegionDoubt { content: Some(suggestion.replacement.clone()), ..doubt(region, &names, &suggestion, what) })
 }
 
-fn empty_region_doubt(runs: &[(&str, Scored)], region: &str, kind: MatchKind) -> Option<RegionDoubt> {
+fn empty_region_doubt(runs: &[(&str, ScoredPage)], region: &str, kind: MatchKind) -> Option<RegionDoubt> {
     let is_this_region = |found: &&RunRegion| found.partner.as_deref() == Some(region) && found.iou > Some(0.5);
     let (names, texts) = readings(runs, |scored| scored.regions.iter().find(is_this_region)?.content.as_deref());
     let (replacement, gain) = vote(kind, &texts)?;
@@ -108,7 +116,7 @@ fn empty_region_doubt(runs: &[(&str, Scored)], region: &str, kind: MatchKind) ->
     Some(RegionDoubt { content: Some(replacement.to_owned()), ..doubt(region, &names, &suggestion, what) })
 }
 
-fn outline_doubt(runs: &[(&str, Scored)], region: &str, outline: &[Point]) -> Option<RegionDoubt> {
+fn outline_doubt(runs: &[(&str, ScoredPage)], region: &str, outline: &[Point]) -> Option<RegionDoubt> {
     let (names, outlines) = readings(runs, |scored| {
         Some(&*scored.regions.iter().find(|found| found.partner.as_deref() == Some(region))?.outline)
     });
@@ -120,9 +128,9 @@ fn outline_doubt(runs: &[(&str, Scored)], region: &str, outline: &[Point]) -> Op
 /// The runs' doubts about a sample, the weightiest first. Dismissed ones are left out.
 pub(crate) fn region_doubts(catalog: &Catalog, log: &Log, sample: &Sample) -> Vec<RegionDoubt> {
     let predicted =
-        catalog.shown_runs().filter_map(|run| Some((&*run.name, sample.attempt(&run.id).prediction.as_ref()?)));
-    let runs: Vec<(&str, Scored)> =
-        predicted.map(|(name, prediction)| (name, Scored::composed(sample, prediction))).collect();
+        catalog.shown_runs().filter_map(|run| Some((&*run.name, sample.output(&run.id).prediction.as_ref()?)));
+    let runs: Vec<(&str, ScoredPage)> =
+        predicted.map(|(name, prediction)| (name, ScoredPage::composed(sample, prediction))).collect();
     let mut doubts = Vec::new();
     if sample.kind != Kind::Page {
         doubts.extend(content_doubt(&runs, "", sample.kind.compared_as(), sample.label.as_deref()));
@@ -134,7 +142,7 @@ pub(crate) fn region_doubts(catalog: &Catalog, log: &Log, sample: &Sample) -> Ve
     }
     doubts.retain_mut(|doubt| {
         doubt.key = region_doubt_key(&doubt.region, doubt.content.as_deref(), doubt.outline.as_deref());
-        log.trail(&Field::Dismissed(doubt.key.clone()).own()).value() == NULL
+        log.history(&Field::Dismissed(doubt.key.clone()).own()).value() == NULL
     });
     doubts.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     doubts

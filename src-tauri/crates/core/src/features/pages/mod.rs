@@ -24,7 +24,7 @@ use crate::base::message::Localised;
 use crate::base::parallel::in_parallel;
 use crate::model::page_figures::PageFigures;
 pub use crate::model::page_scoring::RunRegion;
-use crate::model::page_scoring::{Scored, truth};
+use crate::model::page_scoring::{ScoredPage, truth};
 use crate::model::{Kind, Region, Run, Sample, open_findings};
 use crate::store::{Workspace, read_log};
 
@@ -100,8 +100,8 @@ pub(crate) fn region_views(sample: &Sample) -> Vec<RegionView> {
 }
 
 fn run_page(sample: &Sample, run: &Run) -> RunPage {
-    let output = sample.attempt(&run.id);
-    let scored = Scored::of(sample, output.prediction.as_ref());
+    let output = sample.output(&run.id);
+    let scored = ScoredPage::of(sample, output.prediction.as_ref());
     let costs = match &output.prediction {
         Some(prediction) if sample.kind == Kind::Page && sample.label.is_some() => {
             quirk_costs(&truth(sample), &prediction.text, &scored.score)

@@ -12,7 +12,7 @@ use crate::base::message::Localised;
 use crate::features::export::Chosen;
 use crate::files::package::Package;
 use crate::formats::runs::lines::{prediction_line, verdict_line};
-use crate::model::page_scoring::Scored;
+use crate::model::page_scoring::ScoredPage;
 use crate::model::privacy::{Scrubber, public_id};
 use crate::model::stored::Cell;
 use crate::model::{Catalog, ComparedPrediction, ImageRef, Run};
@@ -181,7 +181,7 @@ impl LineMaker<'_> {
         let cell = Cell::of(scheme, sample);
         let judge = self.run.primary_judge();
         let compared = ComparedPrediction::new(self.catalog, sample, self.run);
-        let effective = compared.official();
+        let effective = compared.effective_verdict();
         let prediction_record =
             prediction_line(image, None, &compared, &effective, scrubber, earlier).unwrap_or_default();
         let request = REQUEST_KEYS.map(|key| {
@@ -214,8 +214,8 @@ impl LineMaker<'_> {
         let record =
             judge.and_then(|judge| verdict_line(image, judge, &compared, &effective, scheme, scrubber, earlier));
         self.add_verdict(&mut line, &record.unwrap_or_else(|| json!({"score_0_100": judge.map(|_| 0)})));
-        let prediction = sample.attempt(&self.run.id).prediction.as_ref();
-        let page = scheme.is_for_documents().then(|| Scored::of(sample, prediction).measures().figures());
+        let prediction = sample.output(&self.run.id).prediction.as_ref();
+        let page = scheme.is_for_documents().then(|| ScoredPage::of(sample, prediction).measures().figures());
         let of_page = json!(page);
         for key in self.page_keys() {
             line[*key] = of_page[*key].clone();

@@ -6,7 +6,7 @@ use ts_rs::TS;
 use super::Change;
 use super::history::change;
 use crate::base::message::{Localised, localised};
-use crate::model::log::{Dispute, Edit, Field, Log};
+use crate::model::log::{Edit, Field, FieldConflict, Log};
 use crate::model::{Catalog, Verdict, title};
 
 /// Values of one field that disagree. The first is in use, and restoring any of them settles it.
@@ -25,9 +25,9 @@ pub struct Conflict {
 }
 
 pub(super) fn conflicts(catalog: &Catalog, log: &Log) -> Vec<Conflict> {
-    let conflict = |dispute: Dispute| {
+    let conflict = |dispute: FieldConflict| {
         let shown = |edit: &Edit| {
-            let mut shown = change(catalog, dispute.slot, dispute.trail, edit, edit);
+            let mut shown = change(catalog, dispute.slot, dispute.history, edit, edit);
             if let (Field::Verdict(_), Some(marks)) = (&dispute.slot.field, shown.after.as_array_mut()) {
                 marks.extend(edit.read::<Verdict>().into_iter().flat_map(|verdict| verdict.tags).map(Into::into));
             }
@@ -39,14 +39,14 @@ pub(super) fn conflicts(catalog: &Catalog, log: &Log) -> Vec<Conflict> {
         let merged = dispute.merged();
         Conflict { run, region, field, title, options, ancestor, merged }
     };
-    log.disputes(catalog).map(conflict).collect()
+    log.conflicts(catalog).map(conflict).collect()
 }
 
 /// Why a sample is in the conflicts queue: its first field in conflict, and who gave the sides.
 pub(super) fn reason(catalog: &Catalog, log: &Log) -> Option<Localised> {
-    let dispute = log.disputes(catalog).next()?;
+    let dispute = log.conflicts(catalog).next()?;
     let Localised { en, zh } = title(catalog, &dispute.slot.field);
-    let more = match log.disputes(catalog).count() - 1 {
+    let more = match log.conflicts(catalog).count() - 1 {
         0 => String::new(),
         others => format!(" +{others}"),
     };

@@ -33,17 +33,17 @@ pub struct Change {
 pub(super) fn history(catalog: &Catalog, log: &Log) -> Vec<Change> {
     let mut changes = Vec::new();
     let is_shown = |slot: &Slot| !slot.field.is_bookkeeping() && !catalog.has_removed(&slot.run);
-    for (slot, trail) in log.trails().filter(|(slot, _)| is_shown(slot)) {
+    for (slot, history) in log.histories().filter(|(slot, _)| is_shown(slot)) {
         // What an import first brought is worth a line only if it is the label, or has been changed since.
-        if slot.field != Field::Label && matches!(trail.0, [only] if only.batch.kind.is_source()) {
+        if slot.field != Field::Label && matches!(history.0, [only] if only.batch.kind.is_source()) {
             continue;
         }
         let one_visit = |a: &Edit, b: &Edit| {
             a.batch.gesture == b.batch.gesture && a.batch.kind == BatchKind::Edit && b.batch.kind == BatchKind::Edit
         };
-        for visit in trail.0.chunk_by(one_visit) {
+        for visit in history.0.chunk_by(one_visit) {
             let last = &visit[visit.len() - 1];
-            changes.push((last.place(), change(catalog, slot, trail, &visit[0], last)));
+            changes.push((last.place(), change(catalog, slot, history, &visit[0], last)));
         }
     }
     changes.sort_by_key(|(order, _)| std::cmp::Reverse(*order));
@@ -51,8 +51,9 @@ pub(super) fn history(catalog: &Catalog, log: &Log) -> Vec<Change> {
 }
 
 /// The change that the edits from `first` to `last` made together.
-pub(super) fn change(catalog: &Catalog, slot: &Slot, trail: FieldHistory, first: &Edit, last: &Edit) -> Change {
-    let replaced = first.replaces.split_whitespace().next().and_then(|id| trail.0.iter().find(|edit| edit.id() == id));
+pub(super) fn change(catalog: &Catalog, slot: &Slot, history: FieldHistory, first: &Edit, last: &Edit) -> Change {
+    let replaced =
+        first.replaces.split_whitespace().next().and_then(|id| history.0.iter().find(|edit| edit.id() == id));
     Change {
         edit: last.id(),
         time: last.batch.time.clone(),
@@ -65,7 +66,7 @@ pub(super) fn change(catalog: &Catalog, slot: &Slot, trail: FieldHistory, first:
         title: title(catalog, &slot.field),
         before: shown_value(&slot.field, replaced.map_or(NULL, |edit| &edit.value)),
         after: shown_value(&slot.field, &last.value),
-        restorable: (trail.value() != last.value || trail.distinct_heads().len() > 1)
+        restorable: (history.value() != last.value || history.distinct_heads().len() > 1)
             && (slot.field != Field::Image || last.value != NULL),
     }
 }

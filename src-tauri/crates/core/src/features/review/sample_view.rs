@@ -14,7 +14,7 @@ use crate::base::error::Result;
 use crate::base::parallel::in_parallel;
 use crate::features::images::ImageInfo;
 use crate::features::pages::{RegionView, region_views};
-use crate::model::{CheckView, Examiner, Kind, RunResult, Sample, Status, check_views, run_result};
+use crate::model::{CheckView, Kind, PredictionComparer, RunResult, Sample, Status, check_views, run_result};
 use crate::store::{Workspace, read_log};
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -57,8 +57,8 @@ impl Workspace {
         let log = read_log(&mut db, id).await?;
         let sample = Sample::current(&log)?;
         let roots = self.roots_of(&mut db, &sample.image).await?;
-        let examiner = Examiner::new(&catalog, &sample);
-        let result = |run| run_result(catalog.scheme(), &examiner.examine(run));
+        let comparer = PredictionComparer::new(&catalog, &sample);
+        let result = |run| run_result(catalog.scheme(), &comparer.compare(run));
         Ok(SampleView {
             id: id.to_owned(),
             image: ImageInfo::inspect(&sample.image, &roots),

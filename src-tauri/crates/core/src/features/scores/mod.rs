@@ -98,7 +98,7 @@ async fn boards(db: &mut Snapshot, source: &TallySource) -> Result<Scores> {
 
 fn with_conflicts(scores: Scores, catalog: &Catalog, tallies: &Tallies) -> Scores {
     let samples: i64 = tallies.cells.values().filter_map(|totals| totals.states.get(&State::Conflicted)).sum();
-    let conflicts = samples as usize + catalog.log.disputes(catalog).count();
+    let conflicts = samples as usize + catalog.log.conflicts(catalog).count();
     let warning = localised!(
         "Conflicts are open ({conflicts}), so these scores may change. Until each is settled, a person's value counts before a file's, and otherwise the edit with the lower id, the same in every copy.",
         "还有 {conflicts} 个冲突未解决，得分可能变化。解决之前，人工修改的值优先于文件中的值，其余情况取编辑 id 较小者，各副本的选择一致。"

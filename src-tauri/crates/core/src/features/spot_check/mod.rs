@@ -55,7 +55,7 @@ pub struct SpotCheck {
 /// The edit that first stored this draw. A redo stores it again.
 fn first_stored<'a>(catalog: &'a Catalog, draw: &LabelDraw) -> &'a Edit {
     let is_of_draw = |edit: &&Edit| edit.read::<LabelDraw>().is_ok_and(|stored| stored.id == draw.id);
-    catalog.log.trail(&Field::SpotCheck.own()).0.iter().find(is_of_draw).expect("the draw was read from these edits")
+    catalog.log.history(&Field::SpotCheck.own()).0.iter().find(is_of_draw).expect("the draw was read from these edits")
 }
 
 /// The `spot_check` queue. It is in the order drawn, so that stopping early still leaves a random sample.
@@ -73,13 +73,13 @@ async fn checked_so_far(
     except: Option<&LabelDraw>,
 ) -> Result<HashMap<String, Status>> {
     let mut checked = HashMap::new();
-    for edit in catalog.log.trail(&Field::SpotCheck.own()).0 {
+    for edit in catalog.log.history(&Field::SpotCheck.own()).0 {
         let Some(draw) = edit.read::<Option<LabelDraw>>()? else { continue };
         if except.is_some_and(|except| except.id == draw.id) {
             continue;
         }
         let status = |log: &Log| {
-            if !log.is_sample() || log.trail(&Field::Checked(draw.id.clone()).own()).value() == NULL {
+            if !log.is_sample() || log.history(&Field::Checked(draw.id.clone()).own()).value() == NULL {
                 return Ok(None);
             }
             Ok(Sample::current(log)?.status.stored().map(|status| (log.sample.clone(), status)))
@@ -94,7 +94,7 @@ async fn checked_so_far(
 async fn repeats_an_earlier_draw(db: &mut Snapshot, catalog: &Catalog, draw: &LabelDraw) -> Result<bool> {
     let has_its_seed =
         |edit: &Edit| edit.read::<LabelDraw>().is_ok_and(|other| other.id != draw.id && other.seed == draw.seed);
-    if draw.sent_back_before.is_some() || !catalog.log.trail(&Field::SpotCheck.own()).0.iter().any(has_its_seed) {
+    if draw.sent_back_before.is_some() || !catalog.log.history(&Field::SpotCheck.own()).0.iter().any(has_its_seed) {
         return Ok(false);
     }
     Ok(checked_so_far(db, catalog, Some(draw)).await?.keys().any(|id| draw.labels.contains_key(id)))

@@ -81,7 +81,7 @@ impl<'a> SinceDraw<'a> {
 
     fn answer(&self, log: &Log) -> Result<Answer> {
         let draw = self.draw;
-        let checked = log.trail(&Field::Checked(draw.id.clone()).own());
+        let checked = log.history(&Field::Checked(draw.id.clone()).own());
         let Some(decision) = checked.current().filter(|edit| edit.value != NULL) else {
             // A share has no edits at all of the other shares' samples. Those are not removed, and still wait.
             let is_removed = log.first_edit().is_some() && label_and_image(log)?.is_none();
@@ -92,8 +92,8 @@ impl<'a> SinceDraw<'a> {
         let is_by_hand = |batch: &Batch| {
             batch.seq == decision.batch.seq || !(batch.kind.is_source() || self.bulk_batches.contains(&batch.seq))
         };
-        let of_label = log.trails().filter(|(slot, _)| LABEL_FIELDS.contains(&slot.field));
-        let changes = of_label.flat_map(|(_, trail)| trail.0).filter(|edit| came_after(&edit.batch, self.drawn_in));
+        let of_label = log.histories().filter(|(slot, _)| LABEL_FIELDS.contains(&slot.field));
+        let changes = of_label.flat_map(|(_, history)| history.0).filter(|edit| came_after(&edit.batch, self.drawn_in));
         let (by_hand, replacements): (Vec<&Edit>, Vec<&Edit>) = changes.partition(|edit| is_by_hand(&edit.batch));
         let replaced_at = replacements.iter().filter(|edit| !edit.is_void).map(|edit| edit.batch.published).min();
         if let Some(replaced_at) = replaced_at

@@ -92,7 +92,7 @@ impl Overlap {
         for run in &catalog.runs {
             let of_run = |slot: &Slot, _: &Edit| slot.run == run.id && slot.region.is_empty() && slot.field.is_review();
             let marking = |sample: &Sample| {
-                let effective = ComparedPrediction::new(catalog, sample, run).official();
+                let effective = ComparedPrediction::new(catalog, sample, run).effective_verdict();
                 (effective.marks, effective.tags)
             };
             let given: Vec<_> = answers(log, ancestry, of_run)?.values().map(marking).collect();

@@ -16,7 +16,7 @@ use crate::files::live_files::{file_sha256, open_file, read_file};
 use crate::files::names::safe_name;
 use crate::files::staging::StagedPath;
 use crate::files::text::has_extension;
-use crate::model::unclaimed;
+use crate::model::free_name;
 
 /// A file in the folder that an archive was unpacked to. It holds the archive's SHA-256.
 const UNPACKED_FROM: &str = ".errata-archive";
@@ -124,7 +124,7 @@ pub fn unpack(path: &Path) -> Result<PathBuf> {
         let is_ours = read_file(folder.join(UNPACKED_FROM)).is_ok_and(|from| from == sha256.as_bytes());
         folder.exists() && !(is_ours && folder.join(&archive.workspace).is_file())
     };
-    let folder = path.with_file_name(unclaimed(&path.file_stem().unwrap_or_default().to_string_lossy(), is_taken));
+    let folder = path.with_file_name(free_name(&path.file_stem().unwrap_or_default().to_string_lossy(), is_taken));
     if !folder.exists() {
         let staging = StagedPath::folder_in(&path.with_file_name(""))?;
         let new = staging.new_files();

@@ -126,7 +126,7 @@ impl MergeSummary {
         let image = Field::Image.own();
         if arriving.slots.contains_key(&image) {
             self.images.extend(after.read::<ImageRef>(&image)?);
-            if after.disputes(&self.new_catalog).any(|dispute| *dispute.slot == image) {
+            if after.conflicts(&self.new_catalog).any(|dispute| *dispute.slot == image) {
                 let message = localised!(
                     "Samples that have another image in each copy. Choose one in the conflicts queue; importing the other's folder then adds it as a sample of its own",
                     "这些样本在两个副本中的图片不同。请在冲突队列中选择其一，再导入另一张所在的文件夹，即可将它添加为独立的样本"
@@ -166,7 +166,7 @@ impl MergeSummary {
             (self.new_catalog.has_removed(&slot.run) && !self.additions.brings_back(&slot.run))
                 || after.lacks_region(&slot.region)
         };
-        let has_arrived = |slot: &Slot| arriving.trail(slot).0.iter().any(is_work);
+        let has_arrived = |slot: &Slot| arriving.history(slot).0.iter().any(is_work);
         if after.later_work().any(|(slot, _)| is_hidden(slot) && has_arrived(slot)) {
             let message = localised!(
                 "Edits on a run or a region that has been removed are kept, and will show if it is brought back",
@@ -205,7 +205,7 @@ impl MergeSummary {
         let (old, new) = (&self.old_catalog, &self.new_catalog);
         let added = new.runs.iter().filter(|run| old.run_by_id(&run.id).is_none());
         self.report.new_runs = added.map(|run| run.name.clone()).collect();
-        if let Some(name) = &new.shared_name {
+        if let Some(name) = &new.duplicate_name {
             self.notices.add(
                 localised!(
                     "Two runs have one name, so one is shown with a number",
@@ -214,10 +214,10 @@ impl MergeSummary {
                 name,
             );
         }
-        let gains_a_value = |(slot, trail): &(&Slot, FieldHistory)| {
-            trail.distinct_heads().len() > before.trail(slot).distinct_heads().len().max(1)
+        let gains_a_value = |(slot, history): &(&Slot, FieldHistory)| {
+            history.distinct_heads().len() > before.history(slot).distinct_heads().len().max(1)
         };
-        for (slot, _) in after.trails().filter(gains_a_value) {
+        for (slot, _) in after.histories().filter(gains_a_value) {
             match &slot.field {
                 Field::Version(name) => self.notices.add(localised!(
                     "Both copies froze a version of this name. Ours keeps it, and theirs gets a number",
@@ -230,7 +230,7 @@ impl MergeSummary {
                 _ => {}
             }
         }
-        for dispute in after.disputes(new) {
+        for dispute in after.conflicts(new) {
             let message = localised!(
                 "Settings that the copies changed differently are in conflict",
                 "两个副本对这些设置的修改不同，存在冲突"

@@ -14,7 +14,7 @@ use super::Preview;
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Localised, Notice, Notices, localised};
 use crate::files::images::{decode_upright, undecodable};
-use crate::model::crop::{cut_out, cut_size};
+use crate::model::crop::{crop_region, crop_size};
 use crate::model::scheme::Scheme;
 use crate::model::{Catalog, Kind, Region, Sample};
 use crate::store::{ImageFile, Workspace, read_log};
@@ -87,7 +87,7 @@ pub(super) fn label_of(scheme: &Scheme, sample: &Sample, region: Option<&Region>
             Ok(Label::Layout { page: page.size, blocks: outlined.map(block).collect() })
         }
         (page, Some(region)) => {
-            let size = page.as_ref().and_then(|page| cut_size(page.size, &region.outline, region.rotation));
+            let size = page.as_ref().and_then(|page| crop_size(page.size, &region.outline, region.rotation));
             let (class, markup) = (class_of(scheme, region), region.content.clone().ok_or_else(unlabelled)?);
             Ok(Label::Content { class, markup, aspect: size.map(|[width, height]| width as f32 / height as f32) })
         }
@@ -114,7 +114,7 @@ pub(crate) fn drawn(scheme: &Scheme, sample: &Sample, region: Option<&Region>) -
 /// What a rendering is compared with: the image, or the region cut out of it and turned upright.
 pub(crate) fn original(image: &DynamicImage, region: Option<&Region>) -> Result<DynamicImage> {
     let cut = region.map(|region| {
-        cut_out(image, &region.outline, region.rotation).ok_or_else(|| {
+        crop_region(image, &region.outline, region.rotation).ok_or_else(|| {
             input_error!("the region lies outside the page. Redraw it.", "该区域位于页面之外，请重新绘制。")
         })
     });

@@ -47,7 +47,7 @@ impl Finding {
 
 impl Waiver {
     pub(super) fn of(catalog: &Catalog, key: &str) -> Result<Option<Self>> {
-        let Some(edit) = catalog.log.trail(&Field::Waiver(key.to_owned()).own()).current() else { return Ok(None) };
+        let Some(edit) = catalog.log.history(&Field::Waiver(key.to_owned()).own()).current() else { return Ok(None) };
         Ok(edit.read::<Option<String>>()?.map(|reason| Self { reason, author: edit.batch.author.clone() }))
     }
 }

@@ -86,7 +86,7 @@ impl Workspace {
             findings: findings.iter().filter(|finding| finding.blocks && finding.waiver.is_none()).count(),
             stale_verdicts: samples.iter().flat_map(|sample| &sample.results).filter(|result| result.is_stale).count(),
             rework: samples.iter().filter(|sample| sample.status == Status::Rework).count(),
-            conflicts: in_conflict + catalog.log.disputes(catalog).count(),
+            conflicts: in_conflict + catalog.log.conflicts(catalog).count(),
             partial_copy: MissingBatches::read(db).await?.any(),
         };
         Ok((ValidationReport { samples: samples.len(), findings, blockers }, odd))

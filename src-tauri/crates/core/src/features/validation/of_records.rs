@@ -111,7 +111,7 @@ fn of_run(samples: &[SampleFacts], catalog: &Catalog, index: usize, run: &Run) -
     }
     // A second opinion that someone asked for in Errata is intended, unlike mixed judges in an imported file.
     let is_asked_for = |key: &str| {
-        let first = catalog.log.trail(&Field::Judge(key.to_owned()).of(&run.id)).0.first();
+        let first = catalog.log.history(&Field::Judge(key.to_owned()).of(&run.id)).0.first();
         run.primary.as_deref() != Some(key) && first.is_some_and(|edit| edit.batch.kind == BatchKind::Job)
     };
     let judges = run.judges.keys().map(String::as_str);

@@ -16,8 +16,8 @@ use crate::base::job::Job;
 use crate::base::message::Localised;
 use crate::features::scores::{ScoreRequest, scores_in};
 use crate::model::log::{Edit, Field, FieldHistory, Log, Slot};
-use crate::model::page_scoring::Scored;
-use crate::model::{Catalog, ComparedPrediction, Judge, Run, Sample, Status, counting_value, title};
+use crate::model::page_scoring::ScoredPage;
+use crate::model::{Catalog, ComparedPrediction, Judge, Run, Sample, Status, effective_value, title};
 use crate::store::version_digest::Digests;
 use crate::store::version_view::VersionView;
 use crate::store::{Workspace, sample_ids_ever, scan};
@@ -137,16 +137,16 @@ fn field_change(from: &Side, to: &Side, now: &Log, slot: &Slot) -> Option<FieldC
     if old == new || slot.field.is_bookkeeping() {
         return None;
     }
-    let before = from.log.trail(slot);
-    let after = to.log.trail(slot);
+    let before = from.log.history(slot);
+    let after = to.log.history(slot);
     let has = |history: FieldHistory, edit: &Edit| history.0.iter().any(|own| own.seq == edit.seq);
-    let between: Vec<&Edit> = now.trail(slot).0.iter().filter(|edit| has(before, edit) != has(after, edit)).collect();
+    let between: Vec<&Edit> = now.history(slot).0.iter().filter(|edit| has(before, edit) != has(after, edit)).collect();
     let last = between.last()?;
     // The records that a new run brings are no change to a sample.
     let is_a_first_record = !slot.run.is_empty()
         && !now.sample.is_empty()
         && before.0.is_empty()
-        && between.len() == now.trail(slot).0.len()
+        && between.len() == now.history(slot).0.len()
         && matches!(&*Vec::from_iter(after.in_force()), [only] if only.batch.kind.is_source());
     if is_a_first_record {
         return None;
@@ -157,7 +157,7 @@ fn field_change(from: &Side, to: &Side, now: &Log, slot: &Slot) -> Option<FieldC
     let mut why: IndexSet<&String> =
         lasting(earlier.value(), &between).into_iter().map(|edit| &edit.batch.reason).collect();
     if slot.field != Field::Note {
-        why.insert(if slot.run.is_empty() { &to.sample.note } else { &to.sample.attempt(&slot.run).note });
+        why.insert(if slot.run.is_empty() { &to.sample.note } else { &to.sample.output(&slot.run).note });
     }
     let authors: IndexSet<&String> = between.iter().map(|edit| &edit.batch.author).collect();
     Some(FieldChange {
@@ -166,8 +166,8 @@ fn field_change(from: &Side, to: &Side, now: &Log, slot: &Slot) -> Option<FieldC
         region: slot.region_id(),
         field: slot.field.to_string(),
         title: title(to.catalog, &slot.field),
-        before: counting_value(from.catalog, &from.sample, slot, old),
-        after: counting_value(to.catalog, &to.sample, slot, new),
+        before: effective_value(from.catalog, &from.sample, slot, old),
+        after: effective_value(to.catalog, &to.sample, slot, new),
         authors: authors.into_iter().cloned().collect(),
         time: last.batch.time.clone(),
         why: why.into_iter().filter(|text| !text.is_empty()).cloned().collect(),
@@ -186,11 +186,11 @@ fn effects(from: &Side, to: &Side) -> Vec<SampleEffect> {
             }
             let compared = ComparedPrediction::new(side.catalog, &side.sample, side.catalog.run_by_id(&run.id)?);
             if is_of_documents {
-                Scored::of(&side.sample, compared.attempt.prediction.as_ref()).measures().figures().score
+                ScoredPage::of(&side.sample, compared.output.prediction.as_ref()).measures().figures().score
             } else if judged {
-                compared.official().grade.map(|grade| from_fixed(grade.score))
+                compared.effective_verdict().grade.map(|grade| from_fixed(grade.score))
             } else {
-                compared.compared().map(|distance| distance.ned())
+                compared.folded_distance().map(|distance| distance.ned())
             }
         };
         SampleEffect { run: run.name.clone(), judged, before: figure(from), after: figure(to) }

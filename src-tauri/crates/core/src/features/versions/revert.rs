@@ -48,10 +48,10 @@ impl Workspace {
         drop(db);
         let slices = self.slices_in_use().await?;
         let revert_field = |log: &Log, then: Option<&Log>| {
-            let has_the_edit = |(slot, trail): &(&Slot, FieldHistory)| {
-                !slot.field.is_bookkeeping() && trail.0.iter().any(|old| old.id() == *edit)
+            let has_the_edit = |(slot, history): &(&Slot, FieldHistory)| {
+                !slot.field.is_bookkeeping() && history.0.iter().any(|old| old.id() == *edit)
             };
-            let (slot, _) = log.trails().find(has_the_edit).ok_or_else(unknown)?;
+            let (slot, _) = log.histories().find(has_the_edit).ok_or_else(unknown)?;
             let value = then.ok_or_else(unknown)?.read_value(slot);
             if !can_become(slot, value) {
                 return Err(unknown());
@@ -65,7 +65,7 @@ impl Workspace {
             return self.write(batch, &[sample], &Job::default(), plan).await;
         }
         self.write_catalog(batch, &Job::default(), |catalog| {
-            match catalog.log.trail(&Field::Scheme.own()).0.iter().find(|old| old.id() == *edit) {
+            match catalog.log.history(&Field::Scheme.own()).0.iter().find(|old| old.id() == *edit) {
                 Some(edit) => Ok(Vec::from_iter(revert_scheme(catalog, edit, &version.settings(), &slices)?)),
                 None => revert_field(&catalog.log, Some(&*version.settings())),
             }

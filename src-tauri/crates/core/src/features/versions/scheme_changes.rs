@@ -8,7 +8,7 @@ use crate::model::{Catalog, title};
 
 /// A copy of `scheme` in which the parts that the edit changed have the values that they have in `source`.
 fn without_edit(now: &Log, scheme: &SchemeFile, edit: &Edit, source: &SchemeFile) -> Result<SchemeFile> {
-    let before = now.trail(&Field::Scheme.own()).scheme_before(edit)?;
+    let before = now.history(&Field::Scheme.own()).scheme_before(edit)?;
     scheme.with_parts_of(source, [&before.map_or_else(neutral_scheme, |merged| merged.file), &edit.scheme()?])
 }
 
@@ -18,9 +18,9 @@ pub(super) fn scheme_changes([from, to]: [&Log; 2], now: &Catalog) -> Result<Vec
     let earlier = from.scheme()?;
     // The edits are taken out of this one by one, newest first.
     let mut later = to.scheme()?;
-    let holds = |log: &Log, edit: &Edit| log.trail(&slot).0.iter().any(|own| own.seq == edit.seq);
+    let holds = |log: &Log, edit: &Edit| log.history(&slot).0.iter().any(|own| own.seq == edit.seq);
     let mut changes = Vec::new();
-    for edit in now.log.trail(&slot).0.iter().rev().filter(|edit| holds(from, edit) != holds(to, edit)) {
+    for edit in now.log.history(&slot).0.iter().rev().filter(|edit| holds(from, edit) != holds(to, edit)) {
         // Some parts make a valid scheme only together, and are then listed with an earlier edit.
         let before = without_edit(&now.log, &later, edit, &earlier).ok();
         let Some(before) = before.filter(|before| !before.is_same_as(&later)) else { continue };
@@ -36,8 +36,8 @@ pub(super) fn scheme_changes([from, to]: [&Log; 2], now: &Catalog) -> Result<Vec
             region: None,
             field: slot.field.to_string(),
             title: title(now, &slot.field),
-            before: before.spelt_out().to_string().into(),
-            after: later.spelt_out().to_string().into(),
+            before: before.with_defaults().to_string().into(),
+            after: later.with_defaults().to_string().into(),
             authors: vec![edit.batch.author.clone()],
             time: edit.batch.time.clone(),
             why: Vec::from_iter(Some(edit.batch.reason.clone()).filter(|reason| !reason.is_empty())),

@@ -9,7 +9,7 @@ use crate::files::images::IMAGE_EXTENSIONS;
 use crate::files::live_files::read_file;
 use crate::files::paths::{SET_FOLDERS, without_extension};
 use crate::files::statements::is_statement;
-use crate::model::unclaimed;
+use crate::model::free_name;
 
 const MOST_BYTES: u64 = 8 << 20;
 
@@ -27,7 +27,7 @@ pub(super) fn statements<'a>(roots: impl Iterator<Item = &'a PathBuf>) -> Result
             let name = file_name(&file);
             let stem = without_extension(&name);
             let extension = &name[stem.len()..];
-            let free_stem = unclaimed(stem, |stem| found.contains_key(&format!("{stem}{extension}")));
+            let free_stem = free_name(stem, |stem| found.contains_key(&format!("{stem}{extension}")));
             found.insert(free_stem + extension, content);
         }
     }

@@ -13,7 +13,7 @@ use crate::formats::regions::{
     METADATA_KEY, RegionMetadata, SampleMetadata, class_name, fields_for_tool, markup_text, outline_of, written,
 };
 use crate::formats::writing::{Item, RowOutcome, RowWriter};
-use crate::model::{Prediction, unclaimed};
+use crate::model::{Prediction, free_name};
 
 const TASKS: &str = "tasks.json";
 const CONFIG: &str = "labeling_config.xml";
@@ -70,7 +70,7 @@ impl Tasks {
         for (region, _) in regions {
             let class = label_name(class_name(region));
             // Label Studio's editor cuts an id at a `#`.
-            let id = unclaimed(&region.id.replace('#', "_"), |id| metadata.regions.contains_key(id));
+            let id = free_name(&region.id.replace('#', "_"), |id| metadata.regions.contains_key(id));
             metadata.regions.insert(id.clone(), RegionMetadata::of(region, &class));
             let percent = |[x, y]: Point| [x * 100.0 / width, y * 100.0 / height];
             let outline: Vec<Point> = outline_of(region, item).into_iter().map(percent).collect();

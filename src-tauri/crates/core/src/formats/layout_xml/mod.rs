@@ -20,8 +20,8 @@ use crate::base::error::{Result, input_error};
 use crate::base::message::{Notices, localised};
 use crate::files::paths::{last_part, without_extension};
 use crate::files::text::{has_extension, read_start, read_text};
+use crate::model::free_name;
 use crate::model::stored::SourceFormat;
-use crate::model::unclaimed;
 
 /// The resolution that is assumed if nothing says how many pixels a length is.
 const USUAL_DPI: f64 = 300.0;
@@ -185,7 +185,7 @@ impl LayoutXml {
             let (regions, size) = in_pixels(it, &path, &mut reader.notices);
             entry.size = entry.size.or(size);
             if !is_label {
-                let name = unclaimed(&run_name(file, &image), |name| entry.predictions.contains_key(name));
+                let name = free_name(&run_name(file, &image), |name| entry.predictions.contains_key(name));
                 let message = localised!(
                     "Files that were read as a run's output, not as labels",
                     "以下文件已作为运行的输出读取，而非标注"

@@ -15,7 +15,7 @@ use crate::files::images::upright_size;
 use crate::files::paths::{last_part, without_extension};
 use crate::files::values::{Row, drop_credentials_noting, number};
 use crate::formats::reading::{ImageSearch, LABEL_SOURCE, Reader, Samples, SourcePage, SourceSample};
-use crate::model::{Fields, Kind, Origin, Page, Region, read_attributes, unclaimed};
+use crate::model::{Fields, Kind, Origin, Page, Region, free_name, read_attributes};
 
 pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader: &mut Reader) -> Result<()> {
     reader.job.begin(localised!("Reading pages", "正在读取页面"), total_size(files));
@@ -83,7 +83,7 @@ fn regions_of(blocks: &[Value]) -> Result<Vec<(Region, Fields)>> {
     let mut ids = HashSet::new();
     for (index, block) in blocks.iter().enumerate() {
         let written = Some(&block[ANNO_ID]).filter(|id| !id.is_null()).map(id_text).filter(|id| !id.is_empty());
-        let id = unclaimed(&written.unwrap_or_else(|| format!("b{index}")), |id| ids.contains(id));
+        let id = free_name(&written.unwrap_or_else(|| format!("b{index}")), |id| ids.contains(id));
         let block = block.as_object().cloned().unwrap_or_default();
         let region = Region::of_block(id.clone(), &block).map_err(|error| error.at(format!("{BLOCKS}[{index}]")))?;
         regions.push((region, Fields::new(&block)));

@@ -69,7 +69,7 @@ impl PageWriter<'_> {
     /// Writes each run's text for the page, and as layout lines the regions that it found.
     fn write_predictions(&self, sample: &Sample, stem: &str, package: &mut Package) -> Result<()> {
         for (run, folder) in &self.run_folders {
-            let Some(prediction) = &sample.attempt(&run.id).prediction else { continue };
+            let Some(prediction) = &sample.output(&run.id).prediction else { continue };
             package.write(&format!("{folder}/{stem}.md"), &prediction.text)?;
             if prediction.regions.is_empty() {
                 continue;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::Result;
 use crate::base::limits::{check_region_count, check_text};
 use crate::files::values::Row;
-use crate::model::{Fields, Page, Region, TURN, turn_name, unclaimed};
+use crate::model::{Fields, Page, Region, TURN, free_name, turn_name};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct SourcePage {
@@ -26,7 +26,7 @@ impl SourcePage {
         for (index, (mut region, record)) in listed.into_iter().enumerate() {
             check_text(region.content.as_deref().unwrap_or_default())?;
             let wanted = if region.id.is_empty() { index.to_string() } else { region.id };
-            region.id = unclaimed(&wanted, |id| ids.contains(id));
+            region.id = free_name(&wanted, |id| ids.contains(id));
             ids.insert(region.id.clone());
             if !is_ordered {
                 region.order = Some(index as f64 + 1.0);

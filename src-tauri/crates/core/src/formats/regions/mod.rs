@@ -31,7 +31,7 @@ pub(super) fn numbered(mut regions: Regions) -> Result<Regions> {
     for (index, (region, _)) in regions.iter_mut().enumerate() {
         check_text(region.content.as_deref().unwrap_or_default())?;
         if region.id.is_empty() || ids.contains(&region.id) {
-            region.id = crate::model::unclaimed(&format!("b{index}"), |id| ids.contains(id));
+            region.id = crate::model::free_name(&format!("b{index}"), |id| ids.contains(id));
         }
         ids.insert(region.id.clone());
         region.order = region.order.map(|_| index as f64 + 1.0);

@@ -56,7 +56,7 @@ pub(crate) fn prediction_line(
     scrubber: &Scrubber,
     earlier: &EarlierTexts,
 ) -> Option<Value> {
-    let prediction = compared.attempt.prediction.as_ref()?;
+    let prediction = compared.output.prediction.as_ref()?;
     let ours = json!({
         "image": image,
         "image_sha256": if compared.outdated { prediction.image.as_ref() } else { None },
@@ -141,17 +141,17 @@ pub(crate) fn review(
     scrubber: &Scrubber,
     earlier: &EarlierTexts,
 ) -> Option<Review> {
-    let attempt = compared.attempt;
-    let bases = attempt
+    let output = compared.output;
+    let bases = output
         .marks
         .iter()
         .map(|(id, given)| (id.as_str(), &given.basis))
-        .chain(attempt.tags.iter().map(|given| (TAGS, &given.basis)));
+        .chain(output.tags.iter().map(|given| (TAGS, &given.basis)));
     let review = Review {
-        dimension_scores: scheme.in_order(|id| Some(attempt.marks.get(id)?.value)),
-        error_tags: attempt.tags.as_ref().map(|given| given.value.clone()),
+        dimension_scores: scheme.in_order(|id| Some(output.marks.get(id)?.value)),
+        error_tags: output.tags.as_ref().map(|given| given.value.clone()),
         confirmed: effective.confirmed,
-        note: scrubber.comment("review", &attempt.note, earlier).unwrap_or_default().into_owned(),
+        note: scrubber.comment("review", &output.note, earlier).unwrap_or_default().into_owned(),
         given_for: bases
             .filter(|(_, basis)| **basis != compared.basis)
             .map(|(key, basis)| (key.to_owned(), basis.clone()))

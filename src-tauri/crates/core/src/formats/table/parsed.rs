@@ -13,7 +13,7 @@ use crate::files::delimited::{Delimited, Line, Quoting};
 use crate::files::image_places::is_image_name;
 use crate::files::text::{each_record, has_extension, members, read_lined_text, read_start};
 use crate::files::values::Row;
-use crate::model::unclaimed;
+use crate::model::free_name;
 
 /// The columns of a JSON object from names to texts.
 pub(super) const KEY: &str = "key";
@@ -193,7 +193,7 @@ impl ParsedTable {
         }
         for (index, name) in names.iter().enumerate() {
             let name = if name.trim().is_empty() { (index + 1).to_string() } else { name.trim().to_owned() };
-            self.columns.insert(unclaimed(&name, |name| self.columns.contains(name)));
+            self.columns.insert(free_name(&name, |name| self.columns.contains(name)));
         }
         for line in lines {
             let place = place(&line);

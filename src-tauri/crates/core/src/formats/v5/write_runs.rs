@@ -13,7 +13,7 @@ use crate::formats::runs::files::RunSettings;
 use crate::formats::runs::lines::{prediction_line, public_judge, review, verdict_line};
 use crate::formats::writing::{OutgoingSample, Prepared, SetContext};
 use crate::model::privacy::{Scrubber, without_folders};
-use crate::model::{Catalog, EffectiveVerdict, Examiner, Run};
+use crate::model::{Catalog, EffectiveVerdict, PredictionComparer, Run};
 
 pub(super) struct RunFolders<'a> {
     catalog: &'a Catalog,
@@ -67,7 +67,7 @@ impl<'a> RunFolders<'a> {
     pub fn add_lines(&self, &OutgoingSample { sample, earlier, .. }: &OutgoingSample, prepared: &mut Prepared) {
         let Prepared { image_path: image, lines, counts, .. } = prepared;
         let scheme = self.catalog.scheme();
-        let examiner = Examiner::new(self.catalog, sample);
+        let comparer = PredictionComparer::new(self.catalog, sample);
         let is_written = |verdict: &EffectiveVerdict| !(self.without_stale && verdict.stale.is_some());
         let mut add = |file: &Arc<str>, line: Option<Value>| {
             if let Some(line) = line {
@@ -75,8 +75,8 @@ impl<'a> RunFolders<'a> {
             }
         };
         for folder in self.folders.iter().filter(|folder| folder.run.has_result_for(sample)) {
-            let compared = examiner.examine(folder.run);
-            let official = compared.official();
+            let compared = comparer.compare(folder.run);
+            let official = compared.effective_verdict();
             let line_of = |judge: &str, verdict: &EffectiveVerdict| {
                 let judge = folder.run.judges.get(judge)?;
                 let line = verdict_line(image, judge, &compared, verdict, scheme, self.scrubber, earlier)?;

@@ -10,7 +10,7 @@ use crate::base::message::{Localised, localised};
 use crate::files::images::{Header, IMAGE_EXTENSIONS, decode_upright, encoded};
 use crate::files::text::has_extension;
 use crate::model::Region;
-use crate::model::crop::{cut_out, cut_size, for_parser};
+use crate::model::crop::{crop_region, crop_size, for_parser};
 use crate::model::task::Task;
 
 /// Makes the pictures of one image, which is decoded at most once.
@@ -61,7 +61,7 @@ impl Pictures {
     /// The whole image, or one region of it. For a task, it is prepared as the model is given it. The inner error is a
     /// reason to skip the row.
     pub fn get(&mut self, region: Option<&Region>, task: Option<Task>) -> Result<Result<Picture, Localised>> {
-        let size = region.map_or(Some(self.size), |region| cut_size(self.size, &region.outline, region.rotation));
+        let size = region.map_or(Some(self.size), |region| crop_size(self.size, &region.outline, region.rotation));
         let Some(size) = size else {
             return Ok(Err(localised!("The region has no outline on the image", "该区域在图片上没有轮廓")));
         };
@@ -87,7 +87,7 @@ impl Pictures {
         let image = self.decoded.as_ref()?;
         let image = match (task, region) {
             (Some(task), _) => for_parser(image, task, region)?,
-            (None, Some(region)) => cut_out(image, &region.outline, region.rotation)?,
+            (None, Some(region)) => crop_region(image, &region.outline, region.rotation)?,
             (None, None) => image.clone(),
         };
         encoded(image, format).ok()

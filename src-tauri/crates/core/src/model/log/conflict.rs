@@ -13,9 +13,9 @@ use crate::files::paths::composed;
 use crate::model::{Catalog, Status};
 
 /// One field in conflict.
-pub(crate) struct Dispute<'a> {
+pub(crate) struct FieldConflict<'a> {
     pub slot: &'a Slot,
-    pub trail: FieldHistory<'a>,
+    pub history: FieldHistory<'a>,
     /// One head for each different meaning. The first is the one in use.
     pub sides: Vec<&'a Edit>,
 }
@@ -45,13 +45,13 @@ fn meaning(field: &Field, edit: &Edit) -> Value {
     }
 }
 
-impl<'a> Dispute<'a> {
+impl<'a> FieldConflict<'a> {
     /// None unless the field is in conflict.
-    pub fn of(slot: &'a Slot, trail: FieldHistory<'a>) -> Option<Self> {
-        if trail.0.len() < 2 || slot.field.is_bookkeeping() {
+    pub fn of(slot: &'a Slot, history: FieldHistory<'a>) -> Option<Self> {
+        if history.0.len() < 2 || slot.field.is_bookkeeping() {
             return None;
         }
-        let mut sides = trail.distinct_heads();
+        let mut sides = history.distinct_heads();
         if sides.len() < 2 {
             return None;
         }
@@ -67,12 +67,12 @@ impl<'a> Dispute<'a> {
         }
         // Two schemes conflict only if both changed the same part.
         if slot.field == Field::Scheme
-            && let Ok(Some(merged)) = trail.merged_scheme(&trail.heads())
+            && let Ok(Some(merged)) = history.merged_scheme(&history.heads())
             && !merged.has_conflict
         {
             return None;
         }
-        Some(Self { slot, trail, sides })
+        Some(Self { slot, history, sides })
     }
 
     /// The value that the field gets if this side is chosen. A scheme keeps the other sides' changes to its other
@@ -81,14 +81,14 @@ impl<'a> Dispute<'a> {
         if self.slot.field != Field::Scheme {
             return Ok(side.value.clone());
         }
-        let mut heads = self.trail.heads();
+        let mut heads = self.history.heads();
         heads.sort_by_key(|head| head.value != side.value);
-        Ok(to_json(&self.trail.merged_scheme(&heads)?.map(|merged| merged.file.to_stored())))
+        Ok(to_json(&self.history.merged_scheme(&heads)?.map(|merged| merged.file.to_stored())))
     }
 
     /// The nearest common ancestor of the heads. None if the field had no value then.
     pub fn ancestor(&self) -> Option<&'a Edit> {
-        let by_id: HashMap<String, &Edit> = self.trail.0.iter().map(|edit| (edit.id(), edit)).collect();
+        let by_id: HashMap<String, &Edit> = self.history.0.iter().map(|edit| (edit.id(), edit)).collect();
         let replaced = |edit: &'a Edit| edit.replaces.split_whitespace().filter_map(|id| by_id.get(id).copied());
         // The parent of an undo is the edit whose value it brings back. So undoing a settlement gives the same conflict
         // as before, with the same ancestor.
@@ -99,7 +99,7 @@ impl<'a> Dispute<'a> {
                     && other.batch.gesture == edit.batch.gesture
             };
             let brought_back =
-                self.trail.0.iter().filter(is_undone).flat_map(replaced).find(|old| old.value == edit.value);
+                self.history.0.iter().filter(is_undone).flat_map(replaced).find(|old| old.value == edit.value);
             brought_back.map_or_else(|| replaced(edit).collect(), |old| vec![old])
         };
         let ancestors = |head: &'a Edit| {
@@ -112,8 +112,8 @@ impl<'a> Dispute<'a> {
             }
             found
         };
-        let common = self.trail.heads().into_iter().map(ancestors).reduce(|all, one| &all & &one)?;
-        let common: Vec<&Edit> = self.trail.0.iter().filter(|edit| common.contains(&edit.seq)).collect();
+        let common = self.history.heads().into_iter().map(ancestors).reduce(|all, one| &all & &one)?;
+        let common: Vec<&Edit> = self.history.0.iter().filter(|edit| common.contains(&edit.seq)).collect();
         let older: HashSet<i64> = common.iter().flat_map(|edit| parents(edit)).map(|edit| edit.seq).collect();
         let nearest = common.into_iter().filter(|edit| !older.contains(&edit.seq));
         nearest.min_by_key(|edit| (&edit.batch.id, edit.number)).filter(|edit| edit.value != NULL)
@@ -132,9 +132,9 @@ impl<'a> Dispute<'a> {
 
 impl Log {
     /// The fields in conflict, except those of a run that has been removed.
-    pub fn disputes<'a>(&'a self, catalog: &'a Catalog) -> impl Iterator<Item = Dispute<'a>> {
-        let disputes = self.trails().filter_map(|(slot, trail)| Dispute::of(slot, trail));
-        disputes.filter(|dispute| dispute.slot.field == Field::Name || !catalog.has_removed(&dispute.slot.run))
+    pub fn conflicts<'a>(&'a self, catalog: &'a Catalog) -> impl Iterator<Item = FieldConflict<'a>> {
+        let conflicts = self.histories().filter_map(|(slot, history)| FieldConflict::of(slot, history));
+        conflicts.filter(|conflict| conflict.slot.field == Field::Name || !catalog.has_removed(&conflict.slot.run))
     }
 
     /// Whether a conflict waits for a decision. A sample that everyone has rejected is out of the set, so none in it
@@ -142,13 +142,13 @@ impl Log {
     pub fn has_conflicts(&self, catalog: &Catalog) -> bool {
         let status = Field::Status.own();
         let is_rejected = || self.read(&status).ok().flatten() == Some(Status::Rejected);
-        self.disputes(catalog).any(|dispute| *dispute.slot == status || !is_rejected())
+        self.conflicts(catalog).any(|conflict| *conflict.slot == status || !is_rejected())
     }
 
     /// The head whose value is used. This is the first head, unless another has the same meaning and was given for the
     /// current label. So two people who agree on a mark do not make it stale.
-    pub(super) fn winning_edit<'a>(&self, slot: &Slot, trail: FieldHistory<'a>) -> Option<&'a Edit> {
-        let heads = trail.heads();
+    pub(super) fn winning_edit<'a>(&self, slot: &Slot, history: FieldHistory<'a>) -> Option<&'a Edit> {
+        let heads = history.heads();
         let first = *heads.first()?;
         let has_basis = matches!(slot.field, Field::Mark(_) | Field::Tags | Field::Confirm | Field::Verdict(_));
         if heads.len() == 1 || !has_basis {

@@ -86,7 +86,7 @@ impl<'a> FieldHistory<'a> {
         self.0.iter().filter(|edit| !edit.is_void)
     }
 
-    /// One head for each different stored value. `Dispute` decides whether they are a conflict.
+    /// One head for each different stored value. `FieldConflict` decides whether they are a conflict.
     pub fn distinct_heads(self) -> Vec<&'a Edit> {
         let mut heads = self.heads();
         if heads.len() > 1 {

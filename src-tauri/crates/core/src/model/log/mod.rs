@@ -16,7 +16,7 @@ mod undone;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub(crate) use conflict::Dispute;
+pub(crate) use conflict::FieldConflict;
 pub(crate) use edit::{Batch, Edit, NULL, NewEdit, PLACES_IN_BATCH};
 pub(crate) use field_history::FieldHistory;
 pub(crate) use graph::{Ancestry, in_order};
@@ -41,11 +41,11 @@ impl Log {
         Self { sample: sample.to_owned(), slots: BTreeMap::new() }
     }
 
-    pub fn trail(&self, slot: &Slot) -> FieldHistory<'_> {
+    pub fn history(&self, slot: &Slot) -> FieldHistory<'_> {
         FieldHistory(self.slots.get(slot).map_or(&[], Vec::as_slice))
     }
 
-    pub fn trails(&self) -> impl Iterator<Item = (&Slot, FieldHistory<'_>)> {
+    pub fn histories(&self) -> impl Iterator<Item = (&Slot, FieldHistory<'_>)> {
         self.slots.iter().map(|(slot, edits)| (slot, FieldHistory(edits)))
     }
 
@@ -64,7 +64,7 @@ impl Log {
 
     /// A slot's current value as JSON. Unlike `FieldHistory::value`, this reads a lapsed approval as no status.
     pub fn read_value(&self, slot: &Slot) -> &str {
-        if self.has_lapsed(slot) { NULL } else { self.trail(slot).value() }
+        if self.has_lapsed(slot) { NULL } else { self.history(slot).value() }
     }
 
     fn has_lapsed(&self, slot: &Slot) -> bool {
@@ -73,13 +73,13 @@ impl Log {
 
     /// Each slot with the edit that gives it its current value.
     pub fn current(&self) -> Vec<(&Slot, &Edit)> {
-        let histories = self.trails().filter(|(slot, _)| !self.has_lapsed(slot));
+        let histories = self.histories().filter(|(slot, _)| !self.has_lapsed(slot));
         histories.filter_map(|(slot, history)| Some((slot, self.winning_edit(slot, history)?))).collect()
     }
 
     /// Each slot with the edit in which a file or a model first filled it.
     pub fn original(&self) -> Vec<(&Slot, &Edit)> {
-        self.trails().filter_map(|(slot, history)| Some((slot, history.sourced().next()?))).collect()
+        self.histories().filter_map(|(slot, history)| Some((slot, history.sourced().next()?))).collect()
     }
 
     /// Whether the sample is in the set, which it is while it has an image.
@@ -87,7 +87,7 @@ impl Log {
     /// Clearing the image removes it, and so does undoing the import that brought it. A copy can also hold edits of a
     /// sample that it has not been given yet.
     pub fn is_sample(&self) -> bool {
-        self.trail(&Field::Image.own()).value() != NULL
+        self.history(&Field::Image.own()).value() != NULL
     }
 
     /// Whether the sample was in the set, and is no longer. Giving it an image brings it back, with all its edits.
@@ -148,7 +148,7 @@ impl Log {
 
     /// The same as `set`, for a value that is JSON already.
     pub fn set_json(&self, slot: Slot, value: String) -> Option<NewEdit> {
-        let history = self.trail(&slot);
+        let history = self.history(&slot);
         let is_change = history.value() != value || history.distinct_heads().len() > 1;
         is_change.then(|| NewEdit::new(slot, value, history.heads()))
     }

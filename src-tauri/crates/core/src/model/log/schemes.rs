@@ -14,8 +14,8 @@ impl Edit {
 impl Log {
     /// The current scheme, in the workspace's own log.
     pub fn scheme(&self) -> Result<SchemeFile> {
-        let trail = self.trail(&Field::Scheme.own());
-        Ok(trail.merged_scheme(&trail.heads())?.map_or_else(neutral_scheme, |merged| merged.file))
+        let history = self.history(&Field::Scheme.own());
+        Ok(history.merged_scheme(&history.heads())?.map_or_else(neutral_scheme, |merged| merged.file))
     }
 }
 

@@ -26,7 +26,7 @@ impl Log {
     /// undo does not apply to this sample.
     fn undo_that_hides_later_work(&self) -> Option<String> {
         let undo_that_emptied = |slot: Slot| {
-            let history = self.trail(&slot);
+            let history = self.history(&slot);
             if history.current().is_some() {
                 return None;
             }
@@ -42,13 +42,13 @@ impl Log {
     /// person has changed, and a merge has to end the same way.
     fn void_contested_removals(&mut self) {
         let slot = Field::Image.own();
-        let heads = self.trail(&slot).heads();
+        let heads = self.history(&slot).heads();
         let removals: Vec<String> = heads.iter().filter(|head| head.value == NULL).map(|head| head.id()).collect();
         if removals.is_empty() {
             return;
         }
         let has_other_image = removals.len() < heads.len();
-        if has_other_image || self.trails().any(|(_, history)| history.is_edited()) {
+        if has_other_image || self.histories().any(|(_, history)| history.is_edited()) {
             for edit in self.slots.entry(slot).or_default() {
                 edit.is_void |= removals.contains(&edit.id());
             }
@@ -57,12 +57,12 @@ impl Log {
 
     /// Whether a region of this id was never drawn, or its drawing has been undone. False for the empty id.
     pub fn lacks_region(&self, id: &str) -> bool {
-        !id.is_empty() && self.trail(&Field::Class.in_region(id)).value() == NULL
+        !id.is_empty() && self.history(&Field::Class.in_region(id)).value() == NULL
     }
 
     /// The current values that did not come from an undone import or job. Assignments are left out.
     pub fn later_work(&self) -> impl Iterator<Item = (&Slot, &Edit)> {
-        let histories = self.trails().filter(|(slot, _)| !matches!(slot.field, Field::Assigned(_)));
+        let histories = self.histories().filter(|(slot, _)| !matches!(slot.field, Field::Assigned(_)));
         histories.filter_map(|(slot, history)| {
             let edit = history.current().filter(|edit| edit.value != NULL)?;
             let was_undone = |old: &Edit| old.is_void && old.batch.kind.is_source() && old.value == edit.value;

@@ -22,12 +22,12 @@ pub(crate) struct EarlierTexts {
 impl EarlierTexts {
     pub fn of(log: &Log, sample: &Sample) -> Result<Self> {
         let mut earlier = Vec::new();
-        for (slot, trail) in log.trails().filter(|(slot, _)| matches!(slot.field, Field::Label | Field::Content)) {
+        for (slot, history) in log.histories().filter(|(slot, _)| matches!(slot.field, Field::Label | Field::Content)) {
             let is_deleted = sample.regions.get(&slot.region).is_some_and(|region| !region.exists());
-            if trail.0.len() < 2 && !is_deleted {
+            if history.0.len() < 2 && !is_deleted {
                 continue;
             }
-            for edit in trail.0 {
+            for edit in history.0 {
                 earlier.extend(edit.read::<Option<String>>()?.map(|text| text.trim().to_owned()));
             }
         }

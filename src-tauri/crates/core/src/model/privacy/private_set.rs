@@ -23,7 +23,7 @@ impl Catalog {
 
     /// The edits that no other replaces. `FieldHistory::heads` would take two copies' equal choices for one value of one file.
     fn privacy_choices(&self) -> impl Iterator<Item = &Edit> {
-        let edits = self.log.trail(&Field::Private.own()).0;
+        let edits = self.log.history(&Field::Private.own()).0;
         let replaced: HashSet<&str> = edits.iter().flat_map(|edit| edit.replaces.split_whitespace()).collect();
         edits.iter().filter(move |edit| !replaced.contains(&*edit.id()))
     }

@@ -25,8 +25,11 @@ impl SchemeFile {
             return Merged { file: self.clone(), has_conflict: false };
         }
         let mut merger = Merger::default();
-        let table =
-            merger.tables(&base.map(Self::spelt_out).unwrap_or_default(), &self.spelt_out(), &other.spelt_out());
+        let table = merger.tables(
+            &base.map(Self::with_defaults).unwrap_or_default(),
+            &self.with_defaults(),
+            &other.with_defaults(),
+        );
         // If each side switched to a different scheme, mixing their parts would make no sense.
         let ids = [self, other].map(|side| &side.scheme.id);
         let are_related = ids[0] == ids[1] || base.is_some_and(|base| ids.contains(&&base.scheme.id));
@@ -38,7 +41,7 @@ impl SchemeFile {
 
     /// This scheme, in which each part that differs between `before` and `after` is as in `source`.
     pub fn with_parts_of(&self, source: &Self, [before, after]: [&Self; 2]) -> Result<Self> {
-        let [own, source_table, before, after] = [self, source, before, after].map(Self::spelt_out);
+        let [own, source_table, before, after] = [self, source, before, after].map(Self::with_defaults);
         let table = take_changed(&own, &source_table, [&before, &after]);
         Ok(match table {
             _ if table == own => self.clone(),
@@ -49,11 +52,11 @@ impl SchemeFile {
 
     /// Whether the two say the same, however they are written.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        self.spelt_out() == other.spelt_out()
+        self.with_defaults() == other.with_defaults()
     }
 
     /// Its TOML with the default comparison rules and empty lists written out, so that omitting one is not a change.
-    pub fn spelt_out(&self) -> Table {
+    pub fn with_defaults(&self) -> Table {
         let mut table = self.table.clone();
         table.insert("comparison".into(), Value::try_from(&self.scheme.comparison).expect("the rules are TOML"));
         for list in ["categories", "difficulties", "tags"] {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use errata_metrics::geometry::Point;
 use sha2::{Digest, Sha256};
 
-use super::{Basis, Check, Prediction};
+use super::{Basis, Prediction, SelfCheckResult};
 use crate::base::hash::{in_hex, sha256};
 use crate::base::json::to_json;
 use crate::model::{Region, Sample};
@@ -64,7 +64,7 @@ pub(crate) fn self_check_hash(sample: &Sample, region: Option<&Region>) -> Strin
 
 /// The key that dismisses a self-check finding. It leaves out the reason, so the finding stays dismissed if a later
 /// check words it differently.
-pub(crate) fn self_check_key(region: &str, check: &Check) -> String {
+pub(crate) fn self_check_key(region: &str, check: &SelfCheckResult) -> String {
     dismissal_key(to_json(&(region, &check.basis, check.opinion.error, &check.opinion.correction)))
 }
 

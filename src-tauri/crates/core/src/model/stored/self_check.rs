@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 /// The value of `Field::SelfCheck`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Check {
+pub(crate) struct SelfCheckResult {
     #[serde(flatten)]
     pub opinion: Opinion,
     pub model: String,

@@ -139,7 +139,7 @@ fn a_samples_values_keep_their_json() {
     assert_stored::<Page>(
         r#"{"file":"f.json","size":[3,4],"regions":["1","2"],"truncated":[["1","2"]],"fields":{},"is_bare":true}"#,
     );
-    assert_stored::<Check>(
+    assert_stored::<SelfCheckResult>(
         r#"{"decision":"fail","error":"text_omitted","reason":"r","correction":"c","model":"m","basis":"ab"}"#,
     );
 }

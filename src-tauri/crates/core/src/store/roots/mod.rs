@@ -23,7 +23,7 @@ use super::{Workspace, read_local};
 use crate::base::error::Result;
 use crate::files::paths::tidy;
 use crate::model::stored::EARLIER_ROOTS_KEY;
-use crate::model::{ImageRef, unclaimed};
+use crate::model::{ImageRef, free_name};
 use crate::store::Snapshot;
 
 /// A workspace's roots, and which folders may be read.
@@ -86,7 +86,7 @@ impl Roots {
             Some((id, _)) => id.clone(),
             None => {
                 let name = folder.file_name().map_or("images".into(), |name| name.to_string_lossy());
-                unclaimed(&name, |id| self.roots.contains_key(id) || self.foreign_ids.iter().any(|taken| taken == id))
+                free_name(&name, |id| self.roots.contains_key(id) || self.foreign_ids.iter().any(|taken| taken == id))
             }
         }
     }

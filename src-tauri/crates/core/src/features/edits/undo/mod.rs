@@ -122,12 +122,12 @@ impl Step<'_> {
     fn edits_for(&self, log: &Log) -> Result<Vec<NewEdit>> {
         let mut edits = Vec::new();
         // No undo makes a private set public.
-        for (slot, trail) in log.trails().filter(|(slot, _)| slot.field != Field::Private) {
+        for (slot, history) in log.histories().filter(|(slot, _)| slot.field != Field::Private) {
             match slot.field {
-                Field::Scheme => edits.extend(of_gestures::reverse_scheme(self, slot, trail)?),
-                _ if self.kind == BatchKind::Edit => edits.extend(of_gestures::reverse(self, slot, trail)?),
-                _ if self.direction == BatchKind::Undo => edits.extend(of_sources::undo(self, slot, trail)),
-                _ => edits.extend(of_sources::redo(self, slot, trail)?),
+                Field::Scheme => edits.extend(of_gestures::reverse_scheme(self, slot, history)?),
+                _ if self.kind == BatchKind::Edit => edits.extend(of_gestures::reverse(self, slot, history)?),
+                _ if self.direction == BatchKind::Undo => edits.extend(of_sources::undo(self, slot, history)),
+                _ => edits.extend(of_sources::redo(self, slot, history)?),
             }
         }
         if self.direction == BatchKind::Undo {

@@ -7,15 +7,15 @@ use crate::base::json::to_json;
 use crate::model::log::{BatchKind, Edit, FieldHistory, NULL, NewEdit, Slot};
 
 /// The edits that reverse the step in one field. There are several if that brings a conflict back.
-pub(super) fn reverse(step: &Step, slot: &Slot, trail: FieldHistory) -> Result<Vec<NewEdit>> {
-    let ours: Vec<&Edit> = trail.0.iter().filter(|edit| step.made_last(edit)).collect();
+pub(super) fn reverse(step: &Step, slot: &Slot, history: FieldHistory) -> Result<Vec<NewEdit>> {
+    let ours: Vec<&Edit> = history.0.iter().filter(|edit| step.made_last(edit)).collect();
     let Some(last) = ours.last() else { return Ok(Vec::new()) };
     // The values that the step left, and below, those that the field had before it.
     let left: Vec<&str> =
         ours.iter().filter(|edit| edit.batch.seq == last.batch.seq).map(|edit| &*edit.value).collect();
 
     let replaced_by = |edit: &&Edit| {
-        let replaced = trail.replaced_by(edit).filter(|old| !step.made_last(old));
+        let replaced = history.replaced_by(edit).filter(|old| !step.made_last(old));
         Some(replaced.map(|old| &*old.value).collect::<Vec<_>>()).filter(|old| !old.is_empty())
     };
     let mut earlier = ours.iter().rev().find_map(replaced_by).unwrap_or_else(|| vec![NULL]);
@@ -28,13 +28,13 @@ pub(super) fn reverse(step: &Step, slot: &Slot, trail: FieldHistory) -> Result<V
     let is_still_ours = |head: &&Edit| {
         left.contains(&&*head.value) && (head.batch.kind == BatchKind::Undo || head.batch.is_by(step.author))
     };
-    let (still_ours, others): (Vec<&Edit>, Vec<&Edit>) = trail.heads().into_iter().partition(is_still_ours);
+    let (still_ours, others): (Vec<&Edit>, Vec<&Edit>) = history.heads().into_iter().partition(is_still_ours);
     if still_ours.is_empty() {
         // Another copy has taken the same gesture back.
         if others.iter().any(|other| other.batch.kind == step.direction && other.batch.gesture == step.id) {
             return Ok(Vec::new());
         }
-        return Err(changed_since(slot, others.first().copied().or(trail.0.last()).unwrap_or(last)));
+        return Err(changed_since(slot, others.first().copied().or(history.0.last()).unwrap_or(last)));
     }
     if let Some(other_side) = others.first() {
         // Withdrawing from a conflict leaves the other side's value.
@@ -50,16 +50,16 @@ pub(super) fn reverse(step: &Step, slot: &Slot, trail: FieldHistory) -> Result<V
 
 /// Like `reverse`, for the scheme. Only the parts that the step changed go back, so whatever else has been added to the
 /// scheme stays.
-pub(super) fn reverse_scheme(step: &Step, slot: &Slot, trail: FieldHistory) -> Result<Vec<NewEdit>> {
-    let ours: Vec<&Edit> = trail.0.iter().filter(|edit| step.made_last(edit)).collect();
-    let heads = trail.heads();
-    let &[edit] = &*ours else { return reverse(step, slot, trail) };
-    let (Some(before), Some(now)) = (trail.scheme_before(edit)?, trail.merged_scheme(&heads)?) else {
-        return reverse(step, slot, trail);
+pub(super) fn reverse_scheme(step: &Step, slot: &Slot, history: FieldHistory) -> Result<Vec<NewEdit>> {
+    let ours: Vec<&Edit> = history.0.iter().filter(|edit| step.made_last(edit)).collect();
+    let heads = history.heads();
+    let &[edit] = &*ours else { return reverse(step, slot, history) };
+    let (Some(before), Some(now)) = (history.scheme_before(edit)?, history.merged_scheme(&heads)?) else {
+        return reverse(step, slot, history);
     };
     // Undoing a decision brings the conflict back.
     if before.has_conflict && matches!(&*heads, [only] if only.value == edit.value) {
-        return reverse(step, slot, trail);
+        return reverse(step, slot, history);
     }
     let after = edit.scheme()?;
     if now.has_conflict && heads.iter().any(|head| step.made_last(head)) {

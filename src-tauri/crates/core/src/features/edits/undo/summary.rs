@@ -36,7 +36,7 @@ fn of_gesture(
         (0, _, None) => localised!("the workspace", "工作区"),
         (0, _, Some(id)) => {
             let Localised { en, zh } = the_run(catalog, id);
-            let names = catalog.log.trail(&Field::Name.of(id)).0;
+            let names = catalog.log.history(&Field::Name.of(id)).0;
             if names.iter().any(|edit| step.own_batches.contains(&edit.batch.seq) && edit.value == NULL) {
                 return localised!("the removal of {en}", "移除{zh}");
             }
@@ -104,7 +104,7 @@ fn samples(count: i64) -> Localised {
 
 /// A run in words. One that has been removed goes by the last name that it had.
 fn the_run(catalog: &Catalog, id: &str) -> Localised {
-    let mut names = catalog.log.trail(&Field::Name.of(id)).0.iter().rev();
+    let mut names = catalog.log.history(&Field::Name.of(id)).0.iter().rev();
     let last = names.find_map(|edit| edit.read::<String>().ok());
     let name = catalog.run_by_id(id).map(|run| run.name.clone()).or(last).unwrap_or_else(|| id.to_owned());
     localised!("the run {name}", "运行 {name}")

@@ -61,7 +61,7 @@ impl Driver<'_> {
         let mut predictions = Vec::new();
         if is_whole {
             for run in self.selection.shown_runs() {
-                if let Some(prediction) = &sample.attempt(&run.id).prediction {
+                if let Some(prediction) = &sample.output(&run.id).prediction {
                     predictions.push((without_folders(&run.name), prediction));
                 }
             }

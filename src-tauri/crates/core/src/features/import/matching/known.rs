@@ -62,8 +62,8 @@ pub(super) async fn related_samples(db: &mut Snapshot, names: String, roots: [&s
 pub(super) async fn removed_samples(db: &mut Snapshot, job: &Job) -> Result<Vec<KnownSample>> {
     let ids = queries::edits::samples_with_image_cleared(db).await?;
     scan(db, &ids, job, |log| {
-        let is_removed = log.is_removed() && log.trails().any(|(_, history)| history.value() != NULL);
-        let last_image = log.trail(&Field::Image.own()).0.iter().rfind(|edit| edit.value != NULL);
+        let is_removed = log.is_removed() && log.histories().any(|(_, history)| history.value() != NULL);
+        let last_image = log.history(&Field::Image.own()).0.iter().rfind(|edit| edit.value != NULL);
         match last_image {
             Some(edit) if is_removed => Ok(Some(KnownSample {
                 id: log.sample.clone(),

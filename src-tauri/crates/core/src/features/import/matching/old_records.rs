@@ -40,11 +40,11 @@ struct History {
 impl History {
     fn of(log: &Log) -> Result<Self> {
         let mut history = Self::default();
-        for edit in log.trail(&Field::Image.own()).in_force().filter(|edit| edit.value != NULL) {
+        for edit in log.history(&Field::Image.own()).in_force().filter(|edit| edit.value != NULL) {
             let image: ImageRef = edit.read()?;
             history.places.insert(place(&image.root, &image.path));
         }
-        for (slot, field) in log.trails() {
+        for (slot, field) in log.histories() {
             for edit in field.sourced().filter(|edit| edit.value != NULL) {
                 match slot.field {
                     Field::Prediction => {

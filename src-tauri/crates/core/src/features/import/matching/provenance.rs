@@ -218,7 +218,7 @@ impl Provenance {
 
 /// The key of the source that added the sample, or that last brought it back.
 fn first_source(log: &Log) -> Option<String> {
-    let images = log.trail(&Field::Image.own()).sourced();
+    let images = log.history(&Field::Image.own()).sourced();
     images.rev().take_while(|edit| edit.value != NULL).last().map(|edit| key_of(&edit.batch.gesture))
 }
 

@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::base::error::Result;
 use crate::formats::omnidocbench::{ANNO_ID, RELATION_ENDS, id_text};
 use crate::model::log::{Field, Log};
-use crate::model::{Fields, Page, Region, Sample, unclaimed};
+use crate::model::{Fields, Page, Region, Sample, free_name};
 
 /// Outlines that overlap less than this are two regions.
 const LEAST_IOU: f64 = 0.3;
@@ -31,7 +31,7 @@ struct KnownRegion<'a> {
 
 impl<'a> KnownRegion<'a> {
     fn of(log: &Log, region: &'a Region) -> Self {
-        let edits = |field: Field| log.trail(&field.in_region(&region.id)).0.iter();
+        let edits = |field: Field| log.history(&field.in_region(&region.id)).0.iter();
         let outlines = edits(Field::Outline).filter_map(|edit| edit.read().ok());
         let contents = edits(Field::Content).filter_map(|edit| edit.read().ok());
         Self { region, outlines: outlines.collect(), contents: contents.collect() }
@@ -155,7 +155,7 @@ fn ids_here(sample: &Sample, listed: &Listed, partners: &[Option<&Region>]) -> V
     let id_of = |((new, _), old): (&(Region, Fields), &Option<&Region>)| match old {
         Some(old) => old.id.clone(),
         None if !sample.regions.contains_key(&new.id) => new.id.clone(),
-        None if new.id.parse::<u32>().is_err() => unclaimed(&new.id, is_taken),
+        None if new.id.parse::<u32>().is_err() => free_name(&new.id, is_taken),
         None => {
             highest += 1;
             highest.to_string()

@@ -51,7 +51,7 @@ pub(super) fn match_runs(
             (None, Some(provenance)) => removed_run(catalog, &run.name, provenance),
             _ => None,
         };
-        if removed.is_some_and(|id| catalog.log.trail(&Field::Name.of(id)).is_edited()) {
+        if removed.is_some_and(|id| catalog.log.history(&Field::Name.of(id)).is_edited()) {
             let message = localised!(
                 "Runs that a person removed were not brought back. To have one again, add it as a run",
                 "已被人移除的运行未予恢复。如需恢复，请重新添加该运行"
@@ -86,7 +86,7 @@ fn known_run<'a>(
     let same_name = catalog.run_named(name).ok();
     let Some(provenance) = provenance else { return same_name };
     let came_from_here = |known: &&Run| {
-        let first_naming = catalog.log.trail(&Field::Name.of(&known.id)).in_force().next();
+        let first_naming = catalog.log.history(&Field::Name.of(&known.id)).in_force().next();
         first_naming.is_some_and(|edit| is_named_by_source(edit, name, provenance))
     };
     // A run's id is usually the name that it first had.
@@ -102,7 +102,8 @@ fn is_named_by_source(edit: &Edit, name: &str, provenance: &Provenance) -> bool 
 
 /// The id of the run that this source brought under that name, and that has been removed since.
 fn removed_run<'a>(catalog: &'a Catalog, name: &str, provenance: &Provenance) -> Option<&'a str> {
-    let removed = catalog.log.trails().filter(|(slot, _)| slot.field == Field::Name && catalog.has_removed(&slot.run));
+    let removed =
+        catalog.log.histories().filter(|(slot, _)| slot.field == Field::Name && catalog.has_removed(&slot.run));
     let from_here = removed.filter(|(_, names)| names.sourced().any(|edit| is_named_by_source(edit, name, provenance)));
     from_here.map(|(slot, _)| &*slot.run).last()
 }
@@ -117,7 +118,7 @@ pub(super) async fn dropped_runs(
 ) -> Result<Vec<String>> {
     let mut dropped = Vec::new();
     for run in catalog.runs.iter().filter(|run| incoming.iter().all(|other| other.id != run.id)) {
-        let naming = catalog.log.trail(&Field::Name.of(&run.id)).sourced().next_back();
+        let naming = catalog.log.history(&Field::Name.of(&run.id)).sourced().next_back();
         if !naming.is_some_and(|edit| provenance.of_batch(&edit.batch).withdraws) {
             continue;
         }

@@ -20,7 +20,7 @@ use crate::files::live_files::file_sha256;
 use crate::files::paths::{Fingerprint, composed, join_key, last_part, without_extension};
 use crate::formats::reading::{Samples, SourcePage, SourceSample};
 use crate::model::log::{Field, Log, Slot};
-use crate::model::{ImageRef, Region, Sample, Status, unclaimed};
+use crate::model::{ImageRef, Region, Sample, Status, free_name};
 use crate::store::{Roots, Snapshot, scan};
 
 /// The result of matching for one of the source's samples.
@@ -83,7 +83,7 @@ impl<'a> IncomingSample<'a> {
 
 /// Whether a person has left any of these fields with another value than the files gave it.
 pub(crate) fn has_edits(log: &Log, among: impl Fn(&Slot) -> bool) -> bool {
-    log.trails().any(|(slot, history)| among(slot) && history.is_edited())
+    log.histories().any(|(slot, history)| among(slot) && history.is_edited())
 }
 
 /// Stands for a label in comparisons. A page's is made of its regions' contents, in any order.
@@ -99,7 +99,7 @@ fn page_fingerprint<'r>(regions: impl Iterator<Item = &'r Region>) -> Option<Fin
 
 /// The fingerprints of a sample's current label, its first label, and the one that was imported last.
 pub(crate) fn labels_of(log: &Log) -> Result<Vec<Fingerprint>> {
-    let last_imported = log.trails().filter_map(|(slot, history)| Some((slot, history.sourced().next_back()?)));
+    let last_imported = log.histories().filter_map(|(slot, history)| Some((slot, history.sourced().next_back()?)));
     let mut labels = Vec::new();
     for edits in [log.current(), log.original(), last_imported.collect()] {
         labels.extend(label_of(&Sample::from_edits(&edits)?));
@@ -430,7 +430,7 @@ impl<'a> SampleMatcher<'a> {
                 notices.add(message, &sample.path);
             }
             let is_taken = |id: &str| id.is_empty() || old_ids.contains(id) || new_ids.contains(id);
-            let id = if is_taken(&sample.id) { unclaimed(&sample.path, is_taken) } else { sample.id.clone() };
+            let id = if is_taken(&sample.id) { free_name(&sample.path, is_taken) } else { sample.id.clone() };
             if id != sample.id {
                 notices.add(
                     localised!("Samples whose id was taken are named by their path", "id 已被占用的样本改用路径命名"),

@@ -66,7 +66,7 @@ impl<'a> EditPlanner<'a> {
 
     /// Whether a value would be an edit. `is_same` compares it with one in the log.
     pub fn is_new(&self, slot: &Slot, is_same: impl Fn(&str) -> bool) -> bool {
-        let history = self.log.trail(slot);
+        let history = self.log.history(slot);
         if is_same(history.value()) || is_same(history.last_sourced()) {
             return false;
         }
@@ -88,7 +88,7 @@ impl<'a> EditPlanner<'a> {
 
     /// The edit replaces imported values. If a person has changed the field too, both values stand, as a conflict.
     fn add_edit(&mut self, slot: Slot, value: String) {
-        let history = self.log.trail(&slot);
+        let history = self.log.history(&slot);
         let mut replaced = history.heads();
         let head_count = replaced.len();
         // Whoever corrected a text in an export could see the exported one, so the correction replaces that too.
@@ -114,7 +114,7 @@ impl<'a> EditPlanner<'a> {
         let slot = Field::Proposal(source.to_owned()).own();
         let value = to_json(label);
         self.mark_stated(&slot);
-        if self.log.trail(&slot).last_sourced() != value {
+        if self.log.history(&slot).last_sourced() != value {
             self.edits.extend(self.log.set_json(slot, value));
             self.outcomes.insert(SampleOutcome::Proposed);
         }
@@ -123,7 +123,7 @@ impl<'a> EditPlanner<'a> {
     /// Whether the same files gave a value to a field `among` these before, and have not stated it now.
     pub fn has_left_out(&self, among: impl Fn(&Slot) -> bool) -> bool {
         let is_ours = |edit: &Edit| edit.value != NULL && self.provenance.of_batch(&edit.batch).withdraws;
-        let mut unstated = self.log.trails().filter(|(slot, _)| !self.stated.contains(slot) && among(slot));
+        let mut unstated = self.log.histories().filter(|(slot, _)| !self.stated.contains(slot) && among(slot));
         unstated.any(|(_, history)| history.sourced().next_back().is_some_and(is_ours))
     }
 
@@ -134,7 +134,7 @@ impl<'a> EditPlanner<'a> {
         if self.repeats == Repeats::SkipEarlier {
             return;
         }
-        for (slot, history) in self.log.trails().filter(|(slot, _)| !self.stated.contains(slot) && among(slot)) {
+        for (slot, history) in self.log.histories().filter(|(slot, _)| !self.stated.contains(slot) && among(slot)) {
             let Some(last_imported) = history.sourced().next_back() else { continue };
             let of_another_source = history.sourced().rfind(|edit| !self.provenance.of_batch(&edit.batch).replaces);
             let fallback = of_another_source.map_or(NULL, |edit| &edit.value);

@@ -30,7 +30,7 @@ use crate::formats::reading::Reader;
 use crate::model::log::{Field, Log, NULL, NewEdit};
 use crate::model::scheme::SchemeFile;
 use crate::model::stored::SourceFormat;
-use crate::model::{Catalog, unclaimed};
+use crate::model::{Catalog, free_name};
 use crate::store::{CHUNK, Workspace, read_logs};
 
 pub(super) struct ImportPlan {
@@ -214,5 +214,5 @@ fn run_report(IncomingRun { source, is_new, .. }: &IncomingRun) -> RunReport {
 /// A path for a new workspace beside the source, at which there is no file yet.
 fn workspace_beside(root: &Path) -> String {
     let file = |name: &str| root.with_file_name(format!("{name}.errata"));
-    file(&unclaimed(&file_name(root), |name| file(name).exists())).display().to_string()
+    file(&free_name(&file_name(root), |name| file(name).exists())).display().to_string()
 }

@@ -44,12 +44,12 @@ fn plan_regions(planner: &mut EditPlanner, SourcePage { page, regions }: &Source
     planner.withdraw(|slot| matches!(slot.field, Field::Attribute(_)) && is_listed(&slot.region), |_| false);
 
     let has_record = |(slot, history): &(&Slot, FieldHistory)| slot.field == Field::Record && history.value() != NULL;
-    let imported_before = log.trails().filter(has_record).map(|(slot, _)| &slot.region);
+    let imported_before = log.histories().filter(has_record).map(|(slot, _)| &slot.region);
     for id in imported_before.filter(|id| !id.is_empty() && !is_listed(id)) {
         let deleted = Field::Deleted.in_region(id);
         // Whoever deleted it from an export could see that work, so their deletion counts.
         let is_worked_on = planner.repeats != Repeats::SkipEarlier && has_edits(log, |slot| slot.region == *id);
-        if is_worked_on && log.trail(&deleted).value() == NULL {
+        if is_worked_on && log.history(&deleted).value() == NULL {
             planner.outcomes.insert(SampleOutcome::WithdrawnButKept);
         } else {
             planner.offer(deleted, &true);

@@ -134,7 +134,7 @@ impl PlannedSet {
         let corrects_current_label = exported == Exported::Changed
             && sample.stated_label_sha256.is_some()
             && sample.stated_label_sha256 == now.label.as_ref().map(sha256);
-        if corrects_current_label && !agrees && log.trail(&slot).distinct_heads().len() == 1 {
+        if corrects_current_label && !agrees && log.history(&slot).distinct_heads().len() == 1 {
             planner.edits.extend(log.set_json(slot, value));
             planner.outcomes.insert(SampleOutcome::Replaced);
         } else if exported == Exported::Changed && !agrees && is_changed_back(planner, &value) {
@@ -203,7 +203,7 @@ impl PlannedSet {
             SampleOutcome::DroppedButUnsure
         } else if !others.is_empty() {
             SampleOutcome::DroppedButListed
-        } else if has_edits(log, |_| true) || log.trails().any(is_corrected) {
+        } else if has_edits(log, |_| true) || log.histories().any(is_corrected) {
             SampleOutcome::DroppedButWorkedOn
         } else {
             SampleOutcome::Removed
@@ -247,7 +247,7 @@ fn keep_earlier_file(planner: &mut EditPlanner, sample: &mut SourceSample) -> Re
     let later = label_fingerprint(sample.label.as_deref(), sample.page.as_ref());
     let labels = labels_of(planner.log)?;
     let has_had = |label: Option<Fingerprint>| label.is_some_and(|label| labels.contains(&label));
-    let has_proposed = planner.log.trail(&Field::Proposal(by.clone()).own()).sourced().next().is_some();
+    let has_proposed = planner.log.history(&Field::Proposal(by.clone()).own()).sourced().next().is_some();
     if earlier != later && (has_proposed || (has_had(earlier) && !has_had(later))) {
         if let Some(later) = &sample.label {
             planner.propose(&by, later);
@@ -276,14 +276,14 @@ fn is_stated_by_sets(slot: &Slot) -> bool {
 fn is_changed_back(planner: &EditPlanner, value: &str) -> bool {
     let slot = Field::Label.own();
     let was_exported = |edit: &Edit| planner.provenance.exported_batches.contains(&edit.batch.seq);
-    !planner.is_new(&slot, |known| known == value) && planner.log.trail(&slot).current().is_some_and(was_exported)
+    !planner.is_new(&slot, |known| known == value) && planner.log.history(&slot).current().is_some_and(was_exported)
 }
 
 /// Withdraws what the source no longer states about the sample. A label that a person approved stays.
 fn withdraw_values(planner: &mut EditPlanner) {
     let log = planner.log;
     let slot = Field::Status.own();
-    let is_approved = log.trail(&slot).is_edited() && log.read(&slot).is_ok_and(|now| now == Some(Status::Approved));
+    let is_approved = log.history(&slot).is_edited() && log.read(&slot).is_ok_and(|now| now == Some(Status::Approved));
     planner.withdraw(is_stated_by_sets, |slot| slot.field == Field::Label && is_approved);
 }
 
@@ -291,10 +291,10 @@ fn withdraw_values(planner: &mut EditPlanner) {
 fn gave_label(planner: &EditPlanner, is_page: bool) -> Option<bool> {
     let is_ours = |edit: &Edit| planner.provenance.of_batch(&edit.batch).replaces;
     if is_page {
-        let pages = planner.log.trail(&Field::Page.own()).sourced();
+        let pages = planner.log.history(&Field::Page.own()).sourced();
         return pages.filter(|edit| edit.read::<Page>().is_ok_and(|page| !page.is_bare)).map(is_ours).max();
     }
-    planner.log.trail(&Field::Label.own()).sourced().next_back().filter(|edit| edit.value != NULL).map(is_ours)
+    planner.log.history(&Field::Label.own()).sourced().next_back().filter(|edit| edit.value != NULL).map(is_ours)
 }
 
 /// Plans the category, difficulty, note, attributes, status and origin. An approval and an origin are about the
@@ -325,8 +325,8 @@ fn plan_description(planner: &mut EditPlanner, sample: &SourceSample, label_agre
 /// Whether a person's correction stays in use after the import. The source's approval is not of that label.
 fn is_another_label_in_use(planner: &EditPlanner, sample: &SourceSample) -> bool {
     let slot = Field::Label.own();
-    planner.log.trail(&slot).is_edited()
-        && planner.log.with(&planner.edits, BatchKind::Import, "").trail(&slot).value() != to_json(&sample.label)
+    planner.log.history(&slot).is_edited()
+        && planner.log.with(&planner.edits, BatchKind::Import, "").history(&slot).value() != to_json(&sample.label)
 }
 
 /// Plans the source's other fields, its id for the sample, and what it declared wrongly. If the sample is another

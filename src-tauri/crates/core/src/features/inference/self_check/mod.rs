@@ -22,7 +22,7 @@ use crate::base::json::to_json;
 use crate::features::training::{drawn, original};
 use crate::model::log::Field;
 use crate::model::stored::self_check_hash;
-use crate::model::{Catalog, Check, Region, Sample, part_id, parts};
+use crate::model::{Catalog, Region, Sample, SelfCheckResult, part_id, parts};
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -80,7 +80,8 @@ impl ModelTask for SelfChecking {
             }
             let mut answer = Answer::new();
             for (region, _, opinion) in self.checker.compare_each(requests, wanted, as_labelled).await? {
-                let check = Check { opinion, model: self.model.clone(), basis: self_check_hash(sample, region) };
+                let check =
+                    SelfCheckResult { opinion, model: self.model.clone(), basis: self_check_hash(sample, region) };
                 answer.push((Field::SelfCheck(part_id(region).to_owned()).own(), to_json(&check)));
             }
             Ok(answer)

@@ -137,7 +137,7 @@ impl Workspace {
         }
         let known = known_batches(&mut db, &catalog, &own, request.since.as_deref()).await?;
         // A patch of one person's work also holds anyone's choice to make the set private, so that the receiver's is too.
-        let privacy = catalog.log.trail(&Field::Private.own()).0;
+        let privacy = catalog.log.history(&Field::Private.own()).0;
         let sets_privacy = |header: &Header| header.edits == 1 && privacy.iter().any(|edit| edit.batch.id == header.id);
         let is_wanted = |header: &&Header| {
             !known.contains(&header.id)
