@@ -1,7 +1,7 @@
 //! `export`: writes the corrected set.
 
 use clap::{Args, Subcommand};
-use errata_core::export::{ExportFormat, ExportReport, ExportRequest, FormatName, LeftOut, Pairs, Shares};
+use errata_core::export::{ExportFormat, ExportReport, ExportRequest, FormatName, LeftOut, Pairs, SplitRatios};
 use errata_core::{Notice, Task, Workspace};
 
 use super::context::{Context, Outcome};
@@ -35,7 +35,7 @@ pub struct Export {
     filter: FilterFlag,
     /// Split the rows into train, validation and test by these ratios, such as 80,10,10
     #[arg(long, alias = "splits", value_name = "RATIOS")]
-    split: Option<Shares>,
+    split: Option<SplitRatios>,
     /// The seed of the split; another seed gives other splits
     #[arg(long, default_value_t = 0, requires = "split")]
     seed: u32,

@@ -323,7 +323,7 @@ export type ExportRequest = { folder: string, format?: ExportFormat,
   /** A frozen version, which is written as a release; or `original`. */
 version?: string, filter?: Filter,
   /** With none, a sample's attribute `split` says where it goes. */
-shares?: Shares, seed?: number, pairs?: Pairs,
+shares?: SplitRatios, seed?: number, pairs?: Pairs,
   /** Writes each region of a page as a row of its own. */
 regions?: boolean,
   /** Writes what this task learns from: its regions cut out, its prompt and its targets. */
@@ -932,7 +932,7 @@ overlap?: number, seed?: number,
   /** Makes each share one .zip, with its images. */
 with_images?: boolean, };
 /** Only their proportions matter. */
-export type Shares = { train: number, validation: number, test: number, };
+export type SplitRatios = { train: number, validation: number, test: number, };
 export type SharesReport = { samples: number,
   /** The samples that two people get. */
 overlap: number, shares: Array<Share>, notices: Array<Notice>, };

@@ -99,14 +99,14 @@ pub(crate) fn undecodable(cause: ImageError) -> Error {
 }
 
 /// What an image's header says, which is known without decoding it.
-pub(crate) struct Header {
+pub(crate) struct ImageHeader {
     pub format: Option<ImageFormat>,
     pub upright_size: (u32, u32),
     /// Whether it is upright only by its EXIF orientation.
     pub is_turned: bool,
 }
 
-impl Header {
+impl ImageHeader {
     pub fn of(file: &Path) -> ImageResult<Self> {
         Self::read(reader_of(file)?)
     }
@@ -126,12 +126,12 @@ impl Header {
 
 /// The width and height after EXIF orientation.
 pub(crate) fn upright_size(file: &Path) -> ImageResult<(u32, u32)> {
-    Ok(Header::of(file)?.upright_size)
+    Ok(ImageHeader::of(file)?.upright_size)
 }
 
 /// As `upright_size`, for an image in memory.
 pub(crate) fn upright_size_of(bytes: &[u8]) -> ImageResult<(u32, u32)> {
-    Ok(Header::read(ImageReader::new(Cursor::new(bytes)))?.upright_size)
+    Ok(ImageHeader::read(ImageReader::new(Cursor::new(bytes)))?.upright_size)
 }
 
 pub(crate) fn orientation(bytes: &[u8], format: ImageFormat) -> ImageResult<Orientation> {

@@ -36,9 +36,9 @@ pub(crate) fn safe_name(name: &str) -> String {
 /// An eight-byte hash of a text that ignores letter case. It saves memory, since an export tells very many paths apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(from = "String")]
-pub(crate) struct Fingerprint(u64);
+pub(crate) struct CaselessHash(u64);
 
-impl<T: AsRef<str>> From<T> for Fingerprint {
+impl<T: AsRef<str>> From<T> for CaselessHash {
     fn from(text: T) -> Self {
         Self(BuildHasherDefault::<DefaultHasher>::default().hash_one(text.as_ref().to_lowercase()))
     }
@@ -46,18 +46,18 @@ impl<T: AsRef<str>> From<T> for Fingerprint {
 
 /// The paths that are in use in some output. Letter case is ignored, as most file systems ignore it.
 #[derive(Default)]
-pub(crate) struct Paths {
-    claimed: HashSet<Fingerprint>,
+pub(crate) struct UniquePaths {
+    claimed: HashSet<CaselessHash>,
     /// For a path that was asked for again, the last number that it got. A whole set's images may have one name.
-    numbers: HashMap<Fingerprint, usize>,
+    numbers: HashMap<CaselessHash, usize>,
 }
 
-impl Paths {
+impl UniquePaths {
     /// Reserves a path and returns it. If it is in use, it gets `-2`, `-3` and so on before its ending.
-    pub fn claim(&mut self, stem: &str, ending: &str) -> String {
+    pub fn reserve(&mut self, stem: &str, ending: &str) -> String {
         let mut path = format!("{stem}{ending}");
-        let wanted = Fingerprint::from(&path);
-        while !self.claimed.insert(Fingerprint::from(&path)) {
+        let wanted = CaselessHash::from(&path);
+        while !self.claimed.insert(CaselessHash::from(&path)) {
             let number = self.numbers.entry(wanted).and_modify(|number| *number += 1).or_insert(2);
             path = format!("{stem}-{number}{ending}");
         }
@@ -79,7 +79,7 @@ impl Paths {
         }
         let safe = parts.iter().copied().map(safe_name).collect::<Vec<_>>().join("/");
         let ending = &key[stem.len()..];
-        let claimed = self.claim(&format!("images/{safe}"), ending);
+        let claimed = self.reserve(&format!("images/{safe}"), ending);
         let is_renamed = claimed != format!("images/{}{ending}", parts.join("/"));
         (claimed, is_renamed)
     }
@@ -91,7 +91,7 @@ mod tests {
 
     #[test]
     fn images_keep_their_names_and_stay_inside() {
-        let mut paths = Paths::default();
+        let mut paths = UniquePaths::default();
         let cases = [
             ("测试集/images/hard/a.png", "images/hard/a.png"),
             ("测试 集/C# écran 100%.png", "images/测试 集/C# écran 100%.png"),

@@ -10,7 +10,7 @@ use super::{Format, FormatName, columns};
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Localised, localised};
 use crate::files::images::{IMAGE_EXTENSIONS, decode_upright};
-use crate::files::names::Paths;
+use crate::files::names::UniquePaths;
 use crate::files::package::Package;
 use crate::files::paths::{Names, last_part, without_extension};
 use crate::files::text::{has_extension, read_label};
@@ -131,12 +131,12 @@ struct PairWriter {
     model: String,
     /// Whether there is more than a training split, so that each needs a folder of its own.
     is_split: bool,
-    paths: Paths,
+    paths: UniquePaths,
 }
 
 impl PairWriter {
     fn new(context: &RowContext) -> Self {
-        Self { model: for_make(&context.name), is_split: context.splits != ["train"], paths: Paths::default() }
+        Self { model: for_make(&context.name), is_split: context.splits != ["train"], paths: UniquePaths::default() }
     }
 }
 
@@ -159,7 +159,7 @@ impl RowWriter for PairWriter {
         let model = &self.model;
         let model =
             if self.is_split || item.split != "train" { format!("{model}_{}", item.split) } else { model.clone() };
-        let stem = self.paths.claim(&format!("{model}-ground-truth/{}", for_make(name)), "");
+        let stem = self.paths.reserve(&format!("{model}-ground-truth/{}", for_make(name)), "");
         let image = format!("{stem}.{}", if is(&["tif", "tiff"]) { "tif" } else { "png" });
         match png {
             Some(png) => package.write(&image, png)?,

@@ -1,12 +1,12 @@
-//! The list of changes: each field whose value a person has made differ from the files'.
+//! `changes.jsonl`, which lists each field that a person has changed from what the source's files gave it.
 
 use std::borrow::Cow;
 
 use serde::Serialize;
 use serde_json::Value;
 
-use super::ledger::Ledger;
-use super::selection::{Chosen, Selection};
+use super::recorder::Recorder;
+use super::selection::{SelectedSample, Selection};
 use crate::base::error::Result;
 use crate::files::paths::last_part;
 use crate::model::log::{Field, FieldHistory, NULL, Slot};
@@ -22,7 +22,7 @@ struct ChangeLine<'a> {
     region: Option<String>,
     field: String,
     before: Value,
-    /// `before` is null because it is left out, and not because there was no value.
+    /// Whether `before` is null because it is left out, and not because there was no value.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     before_withheld: bool,
     after: Value,
@@ -53,36 +53,39 @@ fn shown(slot: &Slot, sample: &Sample) -> Shown {
     }
 }
 
-/// Of a sample that is left out, nothing leaves the workspace but its status.
-pub(super) fn append_changes(selection: &Selection, chosen: &Chosen, ledger: &mut Ledger) -> Result<()> {
+/// Appends a sample's changes. For a sample that is left out of the export, only a change of status is listed.
+pub(super) fn append_changes(selection: &Selection, selected: &SelectedSample, recorder: &mut Recorder) -> Result<()> {
     let is_left_out =
-        chosen.sample.status == Status::Rejected || ledger.without_model_made && chosen.sample.is_model_made();
+        selected.sample.status == Status::Rejected || (recorder.without_model_made && selected.sample.is_model_made());
     let is_listed = |slot: &Slot| if is_left_out { slot.field == Field::Status } else { !slot.field.is_bookkeeping() };
-    for (slot, history) in chosen.log.histories().filter(|(slot, _)| is_listed(slot)) {
-        if let Some(line) = change(selection, chosen, slot, history) {
-            ledger.report.changes += 1;
-            ledger.package.append_line("changes.jsonl", &line)?;
+    for (slot, history) in selected.log.histories().filter(|(slot, _)| is_listed(slot)) {
+        if let Some(line) = change(selection, selected, slot, history) {
+            recorder.report.changes += 1;
+            recorder.package.append_line("changes.jsonl", &line)?;
         }
     }
     Ok(())
 }
 
+/// The line for one field. None if no person has changed it, or the change may not leave.
 fn change<'a>(
     selection: &'a Selection,
-    chosen: &'a Chosen,
+    selected: &'a SelectedSample,
     slot: &Slot,
     history: FieldHistory<'a>,
 ) -> Option<ChangeLine<'a>> {
-    let (Chosen { log, sample, .. }, scrubber) = (chosen, &selection.scrubber);
+    let SelectedSample { log, sample, .. } = selected;
+    let scrubber = &selection.scrubber;
     let before = history.sourced().next_back().map_or(NULL, |edit| &edit.value);
     let edit = history.current().filter(|edit| !edit.batch.kind.is_source() && edit.value != before)?;
     if log.read_value(slot) != edit.value {
-        // An approval that was given for another label.
+        // This is an approval that has lapsed, since it was given for another label.
         return None;
     }
     let shown = if selection.with_history { Shown::BothValues } else { shown(slot, sample) };
     let run = selection.shown_runs().find(|run| run.id == slot.run);
-    if shown == Shown::Nothing || run.is_none() && !slot.run.is_empty() {
+    let is_of_a_hidden_run = run.is_none() && !slot.run.is_empty();
+    if shown == Shown::Nothing || is_of_a_hidden_run {
         return None;
     }
     let public = |value| match (&slot.field, value) {
@@ -100,7 +103,7 @@ fn change<'a>(
             Field::Verdict(ref judge) => Field::Verdict(without_folders(judge).into()).to_string(),
             ref field => field.to_string(),
         },
-        before: public(effective_value(&selection.moment.catalog, sample, slot, before))?,
+        before: public(effective_value(&selection.version_view.catalog, sample, slot, before))?,
         before_withheld,
         after: public(shown_value(&slot.field, &edit.value))?,
         author: &edit.batch.author,

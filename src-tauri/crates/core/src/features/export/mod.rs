@@ -1,11 +1,14 @@
-//! Writing the corrected set out, from one snapshot of the workspace.
+//! Export: writing the corrected set in one of the formats, from one snapshot of the workspace.
+//!
+//! This feature chooses the samples, finds their images and accounts for every row. The writers are in `formats`.
 
 mod changes;
 mod driver;
 mod image_files;
-mod ledger;
-mod left_behind;
+mod omissions;
+mod recorder;
 mod release;
+mod report;
 mod request;
 mod rows;
 mod selection;
@@ -13,12 +16,12 @@ mod splits;
 mod whole_samples;
 
 use driver::Driver;
-use ledger::Ledger;
-pub use ledger::{ExportReport, LeftOut, RowName, WrittenRow};
+use recorder::Recorder;
+pub use report::{ExportReport, LeftOut, RowName, WrittenRow};
 pub use request::{ExportRequest, Pairs};
-pub(crate) use selection::{Chosen, Selection};
+pub(crate) use selection::{SelectedSample, Selection};
 use serde_json::json;
-pub use splits::Shares;
+pub use splits::SplitRatios;
 use tokio::task::block_in_place;
 
 use crate::base::error::Result;
@@ -35,92 +38,101 @@ use crate::store::Workspace;
 use crate::store::version_view::VersionView;
 
 impl Workspace {
-    /// The same as `dry_run_export`, but quick enough to follow a form: it takes no hashes of the images to be written.
+    /// As `dry_run_export`, but quick enough to run while a form is filled in, since it does not hash the images.
     pub async fn preview_export(&self, request: &ExportRequest) -> Result<ExportReport> {
         self.plan_export(request, false, &Job::default()).await
     }
 
-    /// What an export would write, or why it would fail. The folder may be left empty.
+    /// What an export would write, or why it would fail. The request need not name a folder.
     pub async fn dry_run_export(&self, request: &ExportRequest, job: &Job) -> Result<ExportReport> {
         self.plan_export(request, true, job).await
     }
 
-    async fn plan_export(&self, request: &ExportRequest, takes_hashes: bool, job: &Job) -> Result<ExportReport> {
+    async fn plan_export(&self, request: &ExportRequest, verifies_hashes: bool, job: &Job) -> Result<ExportReport> {
         if request.folder.is_empty() {
-            return Ok(self.write_export(request, Package::default(), takes_hashes, job).await?.0);
+            return Ok(self.write_export(request, Package::default(), verifies_hashes, job).await?.0);
         }
-        let target = self.claim_folder(&request.folder, CONTENTS, self.kind_of(request).await?, true, job).await?;
+        let target = self.output_folder(&request.folder, CONTENTS, self.export_kind(request).await?, true, job).await?;
         let package = Package::new(None, target.images_in_use());
-        let (report, package) = self.write_export(request, package, takes_hashes, job).await?;
-        target.spare_sources(report.files.iter().map(|group| &*group.path))?;
-        let causes = target.other_output().into_iter().chain(package.takes_images_in_use());
-        Ok(ExportReport { other_files: target.others.len(), other_output: causes.reduce(Localised::then), ..report })
+        let (report, package) = self.write_export(request, package, verifies_hashes, job).await?;
+        target.require_no_source_replaced(report.files.iter().map(|group| &*group.path))?;
+        let causes = target.other_output().into_iter().chain(package.images_in_use_warning());
+        Ok(ExportReport {
+            other_files: target.other_files.len(),
+            other_output: causes.reduce(Localised::then),
+            ..report
+        })
     }
 
+    /// Writes an export. If it fails, the folder is as it was.
     pub async fn export(&self, request: &ExportRequest, job: &Job) -> Result<ExportReport> {
-        let kind = self.kind_of(request).await?;
-        let target = self.claim_folder(&request.folder, CONTENTS, kind, request.overwrite, job).await?;
+        let kind = self.export_kind(request).await?;
+        let target = self.output_folder(&request.folder, CONTENTS, kind, request.overwrite, job).await?;
         let (staging, package) = block_in_place(|| target.staging())?;
         let (report, package) = self.write_export(request, package, true, job).await?;
-        block_in_place(|| target.receive(staging, package))?;
-        Ok(ExportReport { other_files: target.others.len(), ..report })
+        block_in_place(|| target.commit(staging, package))?;
+        Ok(ExportReport { other_files: target.other_files.len(), ..report })
     }
 
-    async fn kind_of(&self, request: &ExportRequest) -> Result<OutputKind> {
+    /// What tells this export from others, so that it replaces only an earlier export of the same thing.
+    async fn export_kind(&self, request: &ExportRequest) -> Result<OutputKind> {
         request.checked()?;
         let (mut db, now) = self.snapshot().await?;
         let version = request.version.as_deref().map_or(CURRENT, str::trim);
-        let moment = VersionView::named(&mut db, &now, request.version.as_deref()).await?;
-        let Some(frozen) = &moment.frozen else {
+        let version_view = VersionView::named(&mut db, &now, request.version.as_deref()).await?;
+        let Some(frozen) = &version_view.frozen else {
             let options = json!({
                 "format": request.format, "version": version, "filter": request.filter,
-                "split": request.shares.map(|shares| (shares, request.seed)),
+                "split": request.shares.map(|ratios| (ratios, request.seed)),
                 "task": request.task, "pairs": request.pairs, "regions": request.regions,
             });
             return Ok(OutputKind::new("export", options));
         };
-        // Others rely on a release, so anything that changes what it holds makes it another.
+        // Other people rely on a release, so any option that changes its content makes it a different output.
         let version = Some(version.to_owned());
         let options = ExportRequest { folder: String::new(), overwrite: false, version, ..request.clone() };
-        let withdrawn = Vec::from_iter(selection::withdrawn_runs(&moment, &now));
+        let withdrawn = Vec::from_iter(selection::withdrawn_runs(&version_view, &now));
         Ok(OutputKind::new("release", (options, withdrawn)).of_version(frozen.heads.clone()))
     }
 
+    /// Writes everything into the package. For a preview, the package has no folder.
     async fn write_export(
         &self,
         request: &ExportRequest,
         package: Package,
-        takes_hashes: bool,
+        verifies_hashes: bool,
         job: &Job,
     ) -> Result<(ExportReport, Package)> {
         let exporter = request.checked()?;
         let (mut db, now) = self.rederived_snapshot(job).await?;
-        let moment = VersionView::named(&mut db, &now, request.version.as_deref()).await?;
-        if takes_hashes {
-            moment.verify(&mut db, job).await?;
+        let version_view = VersionView::named(&mut db, &now, request.version.as_deref()).await?;
+        if verifies_hashes {
+            version_view.verify(&mut db, job).await?;
         }
-        let mut selection = Selection::whole(self, &mut db, &now, moment, job).await?;
-        selection.takes_hashes = takes_hashes;
+        let mut selection = Selection::whole(self, &mut db, &now, version_view, job).await?;
+        selection.verifies_hashes = verifies_hashes;
         selection.with_history = request.with_history;
         selection.narrow(&mut db, &now, &request.filter).await?;
-        let mut ledger = Ledger { package, without_model_made: request.without_model_made, ..Ledger::default() };
-        ledger.package.flags.private = now.is_private();
+        let mut recorder = Recorder { package, without_model_made: request.without_model_made, ..Recorder::default() };
+        recorder.package.flags.private = now.is_private();
         match exporter {
             Exporter::Rows(exporter) => {
                 selection.has_verdicts = false;
                 let name = self.path().file_stem().unwrap_or_default().to_string_lossy();
-                Driver { request, selection: &selection, exporter, ledger: &mut ledger }.write(&mut db, &name).await?
+                Driver { request, selection: &selection, exporter, recorder: &mut recorder }
+                    .write(&mut db, &name)
+                    .await?
             }
             Exporter::Samples(exporter) => {
-                whole_samples::write(&mut db, exporter, &selection, request, &mut ledger).await?
+                whole_samples::write(&mut db, exporter, &selection, request, &mut recorder).await?
             }
         }
-        left_behind::note(&now, &self.name(), exporter.is_whole_set(), &mut ledger.notices);
+        omissions::note_privacy_and_draws(&now, &self.name(), exporter.is_whole_set(), &mut recorder.notices);
         if exporter.has_runs() {
-            left_behind::note_hidden_runs(&selection, &now, &mut ledger.notices);
+            omissions::note_hidden_runs(&selection, &now, &mut recorder.notices);
         }
-        selection.scrubber.report(&mut ledger.notices);
-        ledger.close()
+        selection.scrubber.report(&mut recorder.notices);
+        recorder.close()
     }
 }
 

@@ -1,11 +1,11 @@
-//! What a frozen version adds to an export.
+//! A release: the export of a frozen version. It also has the source's statement files, a summary and checksums.
 
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
 use super::Selection;
-use super::ledger::Ledger;
+use super::recorder::Recorder;
 use crate::base::error::{Error, Result, input_error};
 use crate::base::json::pretty;
 use crate::base::message::localised;
@@ -18,6 +18,7 @@ use crate::model::stored::Frozen;
 
 const CHECKSUMS: &str = "audit/checksums.tsv";
 
+/// A frozen version, with the counts of the samples written so far.
 pub(super) struct Release<'a> {
     frozen: &'a Frozen,
     categories: BTreeMap<String, usize>,
@@ -51,11 +52,11 @@ impl<'a> Release<'a> {
         self.model_made += usize::from(sample.is_model_made());
     }
 
-    /// Comes last, since the checksums cover every other file.
-    pub fn finish(self, selection: &Selection, Ledger { package, notices, .. }: &mut Ledger) -> Result<()> {
+    /// Writes the release's own files. Call it last, since the checksums cover every other file.
+    pub fn finish(self, selection: &Selection, Recorder { package, notices, .. }: &mut Recorder) -> Result<()> {
         let Frozen { version, findings, statements, .. } = self.frozen;
         for (name, content) in statements {
-            // An earlier Errata froze any file whose name had such a word in it.
+            // An earlier Errata froze any file with a word such as `readme` in its name, so the name is checked again.
             if is_frozen_statement(name) {
                 package.write(&safe_name(name), hex::decode(content).map_err(Error::damaged)?)?;
             } else {
@@ -86,7 +87,8 @@ impl<'a> Release<'a> {
     }
 }
 
-/// None for a finding on a run that has been hidden since the freeze. Such a message starts with the run's name.
+/// A finding without private paths. None if it is about a run that has been hidden since the freeze, which shows in a
+/// message that starts with the run's name.
 fn public_finding(mut finding: Value, selection: &Selection) -> Option<Value> {
     let message = finding["message"].as_str().unwrap_or_default();
     if selection.hidden_runs().any(|run| message.starts_with(&format!("{} ", run.name))) {

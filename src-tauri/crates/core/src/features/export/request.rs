@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::splits::Shares;
+use super::splits::SplitRatios;
 use crate::base::error::{Result, input_error};
 use crate::base::limits::check_text;
 use crate::base::message::{Localised, localised};
@@ -24,9 +24,9 @@ pub struct ExportRequest {
     #[serde(default)]
     #[ts(as = "Option<Filter>", optional)]
     pub filter: Filter,
-    /// With none, a sample's attribute `split` says where it goes.
+    /// The ratios to split by. With none, a sample's attribute `split` says where it goes.
     #[ts(optional)]
-    pub shares: Option<Shares>,
+    pub shares: Option<SplitRatios>,
     #[serde(default)]
     #[ts(as = "Option<u32>", optional)]
     pub seed: u32,
@@ -39,7 +39,7 @@ pub struct ExportRequest {
     /// Writes what this task learns from: its regions cut out, its prompt and its targets.
     #[ts(optional)]
     pub task: Option<Task>,
-    /// In place of the samples' own and the scheme's.
+    /// A prompt to write in place of the samples' own and the scheme's.
     #[ts(optional)]
     pub prompt: Option<String>,
     /// Leaves out the labels that a model made and nobody has approved.
@@ -64,7 +64,7 @@ pub struct ExportRequest {
     pub overwrite: bool,
 }
 
-/// A row for each wrong answer, beside the label.
+/// Asks for preference pairs: a row for each wrong answer, beside the label.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 pub struct Pairs {
     /// None for every run that is shown.
@@ -119,7 +119,7 @@ impl ExportRequest {
                 "运行的回答针对整页，区域无法组成偏好对。请只选其一。"
             ));
         }
-        self.shares.as_ref().map_or(Ok(()), Shares::check)?;
+        self.shares.as_ref().map_or(Ok(()), SplitRatios::check)?;
         check_text(self.prompt.as_deref().unwrap_or_default())?;
         Ok(exporter)
     }

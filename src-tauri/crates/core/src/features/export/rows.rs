@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use errata_metrics::document::page::MatchKind;
 
-use super::ledger::model_made;
+use super::recorder::model_made;
 use crate::base::message::{Localised, localised};
 use crate::features::training::{Piece, pieces};
 use crate::model::privacy::without_folders;
@@ -12,12 +12,14 @@ use crate::model::scheme::Scheme;
 use crate::model::task::Task;
 use crate::model::{Catalog, ComparedPrediction, Kind, Region, Run, Sample};
 
+/// One row of an export, before its image is found.
 pub(super) struct Row {
     pub id: String,
     pub kind: Kind,
     pub label: Option<String>,
     /// The part of the page to cut out.
     pub region: Option<Region>,
+    /// In a preference pair: the wrong answer.
     pub rejected: Option<String>,
     /// Why it cannot be written.
     pub fault: Option<Localised>,
@@ -27,6 +29,7 @@ pub(super) fn whole(id: &str, sample: &Sample) -> Row {
     Row { id: id.into(), kind: sample.kind, label: sample.label.clone(), region: None, rejected: None, fault: None }
 }
 
+/// A row for each region of a page.
 pub(super) fn of_regions(id: &str, page: &Sample) -> Vec<Row> {
     let row = |region: &Region| Row {
         id: format!("{id}_{}", region.id),
@@ -40,11 +43,10 @@ pub(super) fn of_regions(id: &str, page: &Sample) -> Vec<Row> {
         rejected: None,
         fault: if region.ignore {
             Some(localised!("The region is marked to be ignored", "该区域已标记为忽略"))
+        } else if region.holds().is_none() {
+            Some(localised!("The region is a picture, with no text", "该区域是图片，没有文字"))
         } else {
-            region
-                .holds()
-                .is_none()
-                .then(|| localised!("The region is a picture, with no text", "该区域是图片，没有文字"))
+            None
         },
     };
     match &page.regions_as_read()[..] {
@@ -55,6 +57,7 @@ pub(super) fn of_regions(id: &str, page: &Sample) -> Vec<Row> {
     }
 }
 
+/// A row for each of the sample's training examples for a task.
 pub(super) fn of_task(id: &str, sample: &Sample, task: Task, scheme: &Scheme) -> Vec<Row> {
     let row = |Piece { region, kind, target }| Row {
         id: region.as_ref().map_or(id.into(), |region: &Region| format!("{id}_{}", region.id)),
@@ -67,6 +70,7 @@ pub(super) fn of_task(id: &str, sample: &Sample, task: Task, scheme: &Scheme) ->
     pieces(task, scheme, sample).into_iter().map(row).collect()
 }
 
+/// A preference pair for each run: the label, with the run's answer as the rejected one.
 pub(super) fn of_pairs(id: &str, sample: &Sample, catalog: &Catalog, runs: &[Run]) -> Vec<Row> {
     let mut answers = HashSet::new();
     let row = |run: &Run| {
@@ -80,8 +84,14 @@ pub(super) fn of_pairs(id: &str, sample: &Sample, catalog: &Catalog, runs: &[Run
             Some(answer) if answer.is_of_another_image(sample.image.sha256.as_deref()) => {
                 Some(localised!("The run's answer is for an earlier image", "该运行的回答针对的是先前的图片"))
             }
-            Some(answer) if !answer.text.trim().is_empty() => (!answers.insert(&answer.text))
-                .then(|| localised!("An earlier run gave the same wrong answer", "前面的运行已给出相同的错误回答")),
+            Some(answer) if !answer.text.trim().is_empty() => {
+                let is_new = answers.insert(&answer.text);
+                if is_new {
+                    None
+                } else {
+                    Some(localised!("An earlier run gave the same wrong answer", "前面的运行已给出相同的错误回答"))
+                }
+            }
             _ => Some(localised!("The run has no answer", "该运行没有回答")),
         };
         Row {

@@ -1,4 +1,4 @@
-//! Dealing samples to train, validation and test, so that no picture is in two of them.
+//! Assigning samples to train, validation and test, so that no picture or near-duplicate of it is in two splits.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
@@ -19,72 +19,74 @@ use crate::model::splits::SPLITS;
 use crate::model::stored::SOURCE_SHA256;
 use crate::store::CHUNK;
 
-/// Only their proportions matter.
+/// The relative sizes of the splits. They need not add up to anything.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Shares {
+pub struct SplitRatios {
     pub train: f64,
     pub validation: f64,
     pub test: f64,
 }
 
-fn no_shares() -> Error {
+fn invalid_ratios() -> Error {
     input_error!(
         "the shares of train, validation and test are numbers such as 80,10,10. None is below 0, and one is above.",
         "训练集、验证集和测试集的比例应为 80,10,10 这样的数字：都不小于 0，且至少一个大于 0。"
     )
 }
 
-/// `80,10,10` or `0.8/0.1/0.1`. Two numbers are train and validation.
-impl FromStr for Shares {
+/// Parses `80,10,10` or `0.8/0.1/0.1`. Two numbers are train and validation.
+impl FromStr for SplitRatios {
     type Err = Error;
 
     fn from_str(written: &str) -> Result<Self> {
         let numbers = written.split([',', '，', '/', ':']).map(|part| part.trim().trim_end_matches('%').parse().ok());
-        let shares = match numbers.collect::<Option<Vec<f64>>>().as_deref() {
+        let ratios = match numbers.collect::<Option<Vec<f64>>>().as_deref() {
             Some(&[train, validation]) => Self { train, validation, test: 0.0 },
             Some(&[train, validation, test]) => Self { train, validation, test },
-            _ => return Err(no_shares()),
+            _ => return Err(invalid_ratios()),
         };
-        shares.check().map(|()| shares)
+        ratios.check()?;
+        Ok(ratios)
     }
 }
 
-impl Shares {
+impl SplitRatios {
     pub(super) fn each(&self) -> [f64; 3] {
         [self.train, self.validation, self.test]
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        let is_sound = self.each().iter().all(|share| *share >= 0.0) && self.each().iter().sum::<f64>().is_normal();
-        if is_sound { Ok(()) } else { Err(no_shares()) }
+        let is_valid = self.each().iter().all(|ratio| *ratio >= 0.0) && self.each().iter().sum::<f64>().is_normal();
+        if is_valid { Ok(()) } else { Err(invalid_ratios()) }
     }
 
-    /// The split in which a place between 0 and 1 lies.
+    /// The split at a place between 0 and 1, when the three are laid end to end.
     fn at(&self, place: f64) -> &'static str {
         let place = place * self.each().iter().sum::<f64>();
         SPLITS[[self.train, self.train + self.validation].partition_point(|end| *end <= place)]
     }
 }
 
-pub(super) struct Member {
+/// A sample that is to be assigned to a split.
+pub(super) struct SplitMember {
     id: String,
     file: PathBuf,
-    /// What its image was at import, and the images that it was made from.
+    /// The SHA-256 of its image at import, and of the images that it was made from.
     hashes: Vec<String>,
     is_labelled: bool,
 }
 
-impl Member {
+impl SplitMember {
     pub fn new(SampleSummary { id, image, is_labelled, attributes, .. }: SampleSummary, file: PathBuf) -> Self {
         let sources = attributes.get(SOURCE_SHA256).into_iter().flatten();
         Self { id, file, hashes: sources.map(|hash| hash.to_lowercase()).chain(image.sha256).collect(), is_labelled }
     }
 }
 
-/// Each sample's split, by its id. It follows from the images and the seed, whatever their order.
-pub(super) async fn deal(
-    members: &[Member],
-    shares: Shares,
+/// Each sample's split, by its id. It depends on the images and the seed, and not on their order.
+pub(super) async fn assign_splits(
+    members: &[SplitMember],
+    ratios: SplitRatios,
     seed: u32,
     job: &Job,
 ) -> Result<HashMap<String, &'static str>> {
@@ -96,48 +98,54 @@ pub(super) async fn deal(
     }
     let mut groups = block_in_place(|| groups(members, &images, job))?;
     groups.sort_by_cached_key(|(least_hash, _)| sha256(format!("{seed} {least_hash}")));
-    let mut dealt = HashMap::new();
-    // Most formats skip what has no label, so that must not use up a share.
+    let mut splits = HashMap::new();
+    // Labelled and unlabelled samples are divided separately, since most formats skip the unlabelled.
     for is_labelled in [true, false] {
         let groups = groups.iter().map(|(_, group)| group);
         let groups = groups.filter(|group| group.iter().any(|member| member.is_labelled) == is_labelled);
-        let (total, mut before) = (groups.clone().map(Vec::len).sum::<usize>() as f64, 0.0);
+        let total = groups.clone().map(Vec::len).sum::<usize>() as f64;
+        let mut before = 0.0;
         for group in groups {
             let size = group.len() as f64;
-            dealt.extend(group.iter().map(|member| (member.id.clone(), shares.at((before + size / 2.0) / total))));
+            splits.extend(group.iter().map(|member| (member.id.clone(), ratios.at((before + size / 2.0) / total))));
             before += size;
         }
     }
-    Ok(dealt)
+    Ok(splits)
 }
 
-/// Those that a chain of same or alike images connects, each group with the least hash in it.
+/// The groups of samples that a chain of equal or near-duplicate images connects, each with the least hash in it.
 fn groups<'a>(
-    members: &'a [Member],
+    members: &'a [SplitMember],
     images: &[Option<ImageHashes>],
     job: &Job,
-) -> Result<Vec<(String, Vec<&'a Member>)>> {
-    let (mut links, mut first_with) = (Links((0..members.len()).collect()), HashMap::new());
+) -> Result<Vec<(String, Vec<&'a SplitMember>)>> {
+    let mut sets = DisjointSets((0..members.len()).collect());
+    let mut first_with = HashMap::new();
     for (index, (member, image)) in members.iter().zip(images).enumerate() {
         for hash in member.hashes.iter().chain(image.iter().map(|image| &image.sha256)) {
-            links.join(index, *first_with.entry(hash).or_insert(index));
+            sets.join(index, *first_with.entry(hash).or_insert(index));
         }
     }
     job.begin(localised!("Comparing images", "正在比较图片"), images.len());
-    let lookalikes = NearDuplicateIndex::new(images.iter().map(|image| image.as_ref()?.perceptual));
-    lookalikes.links(job)?.into_iter().for_each(|(one, other)| links.join(one, other));
-    let mut groups: BTreeMap<usize, Vec<&Member>> = BTreeMap::new();
-    members.iter().enumerate().for_each(|(index, member)| groups.entry(links.root(index)).or_default().push(member));
-    let least_hash = |group: &[&Member]| {
+    let near_duplicates = NearDuplicateIndex::new(images.iter().map(|image| image.as_ref()?.perceptual));
+    for (one, other) in near_duplicates.links(job)? {
+        sets.join(one, other);
+    }
+    let mut groups: BTreeMap<usize, Vec<&SplitMember>> = BTreeMap::new();
+    for (index, member) in members.iter().enumerate() {
+        groups.entry(sets.root(index)).or_default().push(member);
+    }
+    let least_hash = |group: &[&SplitMember]| {
         group.iter().map(|member| member.hashes.iter().min().unwrap_or(&member.id)).min().cloned().unwrap_or_default()
     };
     Ok(groups.into_values().map(|group| (least_hash(&group), group)).collect())
 }
 
-/// Disjoint sets, each member pointing towards its set's root.
-struct Links(Vec<usize>);
+/// A union-find structure. Each entry points towards the root of its set.
+struct DisjointSets(Vec<usize>);
 
-impl Links {
+impl DisjointSets {
     fn root(&mut self, mut index: usize) -> usize {
         while self.0[index] != index {
             self.0[index] = self.0[self.0[index]];

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::changes::append_changes;
 use super::image_files::image_file;
-use super::ledger::{Ledger, refusal};
+use super::recorder::{Recorder, refusal};
 use super::release::Release;
-use super::selection::{Chosen, Selection};
+use super::selection::{SelectedSample, Selection};
 use super::{ExportRequest, exporting};
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Localised, Notices, localised};
@@ -22,17 +22,17 @@ pub(super) async fn write(
     exporter: SampleExporter,
     selection: &Selection<'_>,
     request: &ExportRequest,
-    ledger: &mut Ledger,
+    recorder: &mut Recorder,
 ) -> Result<()> {
     let mut attributes = BTreeSet::new();
     let mut release = None;
     if exporter.is_whole_set {
         // They are the columns of a table, which have to be known before its first row.
-        selection.survey(db, |summary| attributes.extend(summary.attributes.into_keys())).await?;
-        release = selection.moment.frozen.as_ref().map(Release::new);
+        selection.summarise(db, |summary| attributes.extend(summary.attributes.into_keys())).await?;
+        release = selection.version_view.frozen.as_ref().map(Release::new);
     }
     let context = SetContext {
-        catalog: &selection.moment.catalog,
+        catalog: &selection.version_view.catalog,
         runs: selection.shown_runs().collect(),
         scrubber: &selection.scrubber,
         attributes,
@@ -40,7 +40,7 @@ pub(super) async fn write(
         by_slice: request.by_slice,
         without_stale: request.without_stale,
     };
-    let SetWriter { mut preparer, mut writer } = (exporter.start)(context, &mut output_of(ledger))?;
+    let SetWriter { mut preparer, mut writer } = (exporter.start)(context, &mut output_of(recorder))?;
 
     let reason_to_skip = |sample: &Sample| {
         if exporter.needs_pages && sample.page.is_none() {
@@ -52,40 +52,40 @@ pub(super) async fn write(
         }
         refusal
     };
-    let prepare = |chunk: &[Chosen]| prepare_chunk(chunk, selection, reason_to_skip, &mut preparer);
-    let add = |chosen: Chosen, ready: Ready| {
-        let id = &chosen.log.sample;
+    let prepare = |chunk: &[SelectedSample]| prepare_chunk(chunk, selection, reason_to_skip, &mut preparer);
+    let add = |selected: SelectedSample, ready: Ready| {
+        let id = &selected.log.sample;
         // A format of pages says nothing at all about other samples.
-        if !exporter.needs_pages || chosen.sample.page.is_some() {
-            append_changes(selection, &chosen, ledger)?;
-            ledger.count_if_rejected(&chosen.sample);
+        if !exporter.needs_pages || selected.sample.page.is_some() {
+            append_changes(selection, &selected, recorder)?;
+            recorder.count_if_rejected(&selected.sample);
         }
         let (image, prepared) = match ready {
             Ok(ready) => ready,
-            Err(reason) => return ledger.skip(id, id, reason),
+            Err(reason) => return recorder.skip(id, id, reason),
         };
-        ledger.count_sample();
+        recorder.count_sample();
         if let Some(release) = &mut release {
-            release.count(&chosen.sample);
+            release.count(&selected.sample);
         }
-        writer.add(outgoing(&chosen), image, prepared, &mut output_of(ledger))
+        writer.add(outgoing(&selected), image, prepared, &mut output_of(recorder))
     };
     selection.each(db, exporting(), prepare, add).await?;
-    if exporter.needs_pages && ledger.report.samples == 0 {
+    if exporter.needs_pages && recorder.report.samples == 0 {
         return Err(input_error!(
             "the set has no pages with a label. Label some, or export it as v5.",
             "数据集中没有已标注的页面。请先标注，或导出为 v5 格式。"
         ));
     }
 
-    let counts = writer.finish(&mut output_of(ledger))?;
-    ledger.report.runs = counts.runs;
-    ledger.report.verdicts = counts.verdicts;
-    ledger.report.overridden = counts.overridden;
-    ledger.report.stale = counts.stale;
+    let counts = writer.finish(&mut output_of(recorder))?;
+    recorder.report.runs = counts.runs;
+    recorder.report.verdicts = counts.verdicts;
+    recorder.report.overridden = counts.overridden;
+    recorder.report.stale = counts.stale;
     if let Some(release) = release {
-        ledger.package.close_files()?;
-        release.finish(selection, ledger)?;
+        recorder.package.close_files()?;
+        release.finish(selection, recorder)?;
     }
     Ok(())
 }
@@ -94,15 +94,15 @@ pub(super) async fn write(
 type Ready = Result<(ImageOrNotices, Prepared), Localised>;
 
 fn prepare_chunk(
-    chunk: &[Chosen],
+    chunk: &[SelectedSample],
     selection: &Selection,
     reason_to_skip: impl Fn(&Sample) -> Option<Localised>,
     preparer: &mut Option<Box<dyn Preparer + '_>>,
 ) -> Result<Vec<Ready>> {
-    let reasons: Vec<Option<Localised>> = chunk.iter().map(|chosen| reason_to_skip(&chosen.sample)).collect();
-    let written: Vec<&Chosen> =
-        chunk.iter().zip(&reasons).filter(|(_, reason)| reason.is_none()).map(|(chosen, _)| chosen).collect();
-    let images = in_parallel(&written, |chosen| image_or_notices(selection, chosen))?;
+    let reasons: Vec<Option<Localised>> = chunk.iter().map(|selected| reason_to_skip(&selected.sample)).collect();
+    let written: Vec<&SelectedSample> =
+        chunk.iter().zip(&reasons).filter(|(_, reason)| reason.is_none()).map(|(selected, _)| selected).collect();
+    let images = in_parallel(&written, |selected| image_or_notices(selection, selected))?;
     let prepared = match preparer {
         Some(preparer) => preparer.prepare(&Vec::from_iter(written.iter().copied().map(outgoing)))?,
         None => vec![Prepared::default(); written.len()],
@@ -116,20 +116,20 @@ fn prepare_chunk(
 }
 
 /// These formats write a sample even without its image.
-fn image_or_notices(selection: &Selection, chosen: &Chosen) -> Result<ImageOrNotices> {
-    Ok(image_file(selection, chosen)?.map_err(|fault| {
+fn image_or_notices(selection: &Selection, selected: &SelectedSample) -> Result<ImageOrNotices> {
+    Ok(image_file(selection, selected)?.map_err(|fault| {
         let lead = localised!("Written without their images.", "以下样本仅写出标注和运行记录，不含图片。");
         let mut notices = Notices::default();
-        notices.add(lead.then(fault.reason()), &chosen.log.sample);
+        notices.add(lead.then(fault.reason()), &selected.log.sample);
         fault.name_folder(&mut notices);
         notices
     }))
 }
 
-fn outgoing(chosen: &Chosen) -> OutgoingSample<'_> {
-    OutgoingSample { log: &chosen.log, sample: &chosen.sample, earlier: &chosen.earlier }
+fn outgoing(selected: &SelectedSample) -> OutgoingSample<'_> {
+    OutgoingSample { log: &selected.log, sample: &selected.sample, earlier: &selected.earlier }
 }
 
-fn output_of(ledger: &mut Ledger) -> Output<'_> {
-    Output { package: &mut ledger.package, notices: &mut ledger.notices }
+fn output_of(recorder: &mut Recorder) -> Output<'_> {
+    Output { package: &mut recorder.package, notices: &mut recorder.notices }
 }

@@ -8,7 +8,7 @@ use tokio::sync::Semaphore;
 
 use crate::base::error::Result;
 use crate::base::limits::check_pixels;
-use crate::files::images::{Header, decode_upright, in_eight_bits, reader_of, undecodable, upright_size};
+use crate::files::images::{ImageHeader, decode_upright, in_eight_bits, reader_of, undecodable, upright_size};
 use crate::files::live_files::read_file;
 
 /// The largest width and height of a thumbnail.
@@ -49,7 +49,7 @@ fn unchanged_picture(file: &Path) -> ImageResult<Option<Picture>> {
     // Web views turn a JPEG by its EXIF tag, but not every other format.
     let format = match reader_of(file)?.format() {
         Some(ImageFormat::Jpeg) => ImageFormat::Jpeg,
-        Some(format @ (ImageFormat::Png | ImageFormat::WebP)) if !Header::of(file)?.is_turned => format,
+        Some(format @ (ImageFormat::Png | ImageFormat::WebP)) if !ImageHeader::of(file)?.is_turned => format,
         _ => return Ok(None),
     };
     Ok(Some(Picture { media_type: format.to_mime_type(), bytes: read_file(file)? }))

@@ -22,7 +22,7 @@ impl Workspace {
     /// The folder for some output, or an error if that output may not be written there.
     ///
     /// `contents` names the file in which this kind of output lists what it wrote.
-    pub(crate) async fn claim_folder(
+    pub(crate) async fn output_folder(
         &self,
         folder: &str,
         contents: &'static str,

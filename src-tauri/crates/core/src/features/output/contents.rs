@@ -11,7 +11,7 @@ use super::output_record::OutputRecord;
 use crate::base::error::{AtPath, Result};
 use crate::base::json::to_json;
 use crate::files::live_files::open_file;
-use crate::files::names::Fingerprint;
+use crate::files::names::CaselessHash;
 use crate::files::package::{Checksums, Package};
 
 /// The content of the file. It is stored in users' folders, so its keys must stay.
@@ -20,10 +20,10 @@ pub(super) struct Contents {
     /// The first release did not record it.
     pub written_by: Option<OutputRecord>,
     /// The SHA-256 of each file, by path. A file that still matches belongs to that output.
-    pub files: HashMap<Fingerprint, Fingerprint>,
+    pub files: HashMap<CaselessHash, CaselessHash>,
     /// By sample: the SHA-256 of each image that was not copied as a file.
     #[serde(default)]
-    pub converted_images: HashMap<Fingerprint, Fingerprint>,
+    pub converted_images: HashMap<CaselessHash, CaselessHash>,
 }
 
 impl Contents {

@@ -17,7 +17,7 @@ use crate::base::message::{Localised, localised};
 use crate::base::parallel::in_parallel;
 use crate::files::image_places::is_image_name;
 use crate::files::live_files::file_sha256;
-use crate::files::names::Fingerprint;
+use crate::files::names::CaselessHash;
 use crate::files::package::Package;
 use crate::files::paths::{last_part, relative};
 use crate::files::staging::{NewFolders, STAGING_PREFIX, StagedPath, flush_folder, sweep};
@@ -35,11 +35,11 @@ pub(crate) struct OutputFolder {
     pub(super) written_by: OutputRecord,
     pub(super) earlier: Option<EarlierOutput>,
     /// The files of the earlier output, each with when it was last changed.
-    own: HashMap<Fingerprint, SystemTime>,
+    own: HashMap<CaselessHash, SystemTime>,
     /// The top-level entries that are or hold those files.
     own_tops: BTreeSet<String>,
     /// The paths of all other files.
-    pub others: Vec<String>,
+    pub other_files: Vec<String>,
     overwrite: bool,
     /// Whether another workspace reads its images here.
     pub(super) has_other_reader: bool,
@@ -54,7 +54,7 @@ pub(super) struct EarlierOutput {
     pub is_same: bool,
     pub images: ImageCopies,
     /// The SHA-256 of each of its image files, by path.
-    image_files: HashMap<Fingerprint, Fingerprint>,
+    image_files: HashMap<CaselessHash, CaselessHash>,
 }
 
 /// New output that has passed every check, and only has to be renamed.
@@ -82,7 +82,7 @@ impl OutputFolder {
             earlier: None,
             own: HashMap::new(),
             own_tops: BTreeSet::new(),
-            others: Vec::new(),
+            other_files: Vec::new(),
             overwrite: false,
             has_other_reader: false,
             sources: BTreeSet::new(),
@@ -109,7 +109,7 @@ impl OutputFolder {
             }
             let file = folder.join(name);
             let time = last_change(&file)?;
-            let is_unchanged = |then: &Fingerprint| file_sha256(&file).is_ok_and(|now| *then == now.into());
+            let is_unchanged = |then: &CaselessHash| file_sha256(&file).is_ok_and(|now| *then == now.into());
             listed_hash.is_none_or(is_unchanged).then_some(time)
         };
         let total = listed.as_ref().map_or(0, |listed| listed.files.len());
@@ -132,7 +132,7 @@ impl OutputFolder {
                         image_files.insert((&name).into(), *sha256);
                     }
                 } else {
-                    self.others.push(name);
+                    self.other_files.push(name);
                 }
             }
             yield_now().await;
@@ -179,7 +179,8 @@ impl OutputFolder {
 
     /// Fails if the folder holds other output or other files, unless `overwrite` is set.
     pub fn require_replaceable(self, overwrite: bool) -> Result<Self> {
-        let cause = self.other_output().or_else(|| Some(other_content(self.others.first()?, self.others.len())));
+        let cause =
+            self.other_output().or_else(|| Some(other_content(self.other_files.first()?, self.other_files.len())));
         match cause {
             Some(cause) if !overwrite => Err(self.occupied_error(cause)),
             _ => Ok(Self { overwrite, ..self }),
@@ -217,7 +218,7 @@ impl OutputFolder {
     }
 
     /// Fails if one of these files, or one of the earlier output's, is in a top-level entry that holds a source.
-    pub fn spare_sources<'a>(&'a self, files: impl Iterator<Item = &'a str>) -> Result<()> {
+    pub fn require_no_source_replaced<'a>(&'a self, files: impl Iterator<Item = &'a str>) -> Result<()> {
         let mut replaced = files.chain(self.own_tops.iter().map(String::as_str)).map(top_of);
         if replaced.any(|top| self.sources.contains(&top.to_lowercase())) {
             Err(self.holds_sources_error())
@@ -244,7 +245,7 @@ impl OutputFolder {
     }
 
     /// The image files that another workspace may be reading, each with its SHA-256.
-    pub(crate) fn images_in_use(&self) -> HashMap<Fingerprint, Fingerprint> {
+    pub(crate) fn images_in_use(&self) -> HashMap<CaselessHash, CaselessHash> {
         match &self.earlier {
             Some(earlier) if self.has_other_reader => earlier.image_files.clone(),
             _ => HashMap::new(),
@@ -252,16 +253,16 @@ impl OutputFolder {
     }
 
     /// Puts the new files in place. Others stay as they are, unless the output has a file of the same name.
-    pub fn receive(&self, staging: StagedPath, package: Package) -> Result<()> {
+    pub fn commit(&self, staging: StagedPath, package: Package) -> Result<()> {
         self.prepare(staging, package)?.publish()
     }
 
-    /// Does all of `receive` but the renames, which seldom fail. It is for a command that also writes to the log.
+    /// Does all of `commit` but the renames, which seldom fail. It is for a command that also writes to the log.
     pub fn prepare(&self, staging: StagedPath, mut package: Package) -> Result<StagedOutput<'_>> {
         let new = staging.new_files();
         package.close_files()?;
         if !self.overwrite
-            && let Some(cause) = package.takes_images_in_use()
+            && let Some(cause) = package.images_in_use_warning()
         {
             return Err(self.occupied_error(cause));
         }
@@ -275,7 +276,7 @@ impl OutputFolder {
         };
         let kept = self.kept_folders(&is_own)?;
         let mut entries = Replacement { folder: &self.folder, new: &new, kept: &kept, is_own: &is_own }.entries()?;
-        self.spare_sources(entries.iter().map(String::as_str))?;
+        self.require_no_source_replaced(entries.iter().map(String::as_str))?;
         if entries.iter().any(|name| self.folder.join(name).symlink_metadata().is_ok()) {
             flush_folder(&new)?;
         }

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
 use crate::base::parallel::in_parallel;
-use crate::files::names::Fingerprint;
+use crate::files::names::CaselessHash;
 use crate::model::privacy::public_id;
 use crate::store::Roots;
 use crate::store::queries::images::LoggedImage;
@@ -18,11 +18,11 @@ use crate::store::queries::images::LoggedImage;
 #[derive(Default)]
 pub(super) struct ImageCopies {
     /// Every unchanged file of the output, image or not. `relink` can use these.
-    files: HashSet<Fingerprint>,
+    files: HashSet<CaselessHash>,
     /// The images that it holds in another form: cropped, turned, captured or inside a Parquet file.
-    converted: HashSet<Fingerprint>,
+    converted: HashSet<CaselessHash>,
     /// The images that were looked for at their source, and have not been found so far.
-    lost: IndexMap<Fingerprint, LostImage>,
+    lost: IndexMap<CaselessHash, LostImage>,
 }
 
 struct LostImage {
@@ -31,11 +31,11 @@ struct LostImage {
 }
 
 impl ImageCopies {
-    pub fn new(files: HashSet<Fingerprint>, converted: HashSet<Fingerprint>) -> Self {
+    pub fn new(files: HashSet<CaselessHash>, converted: HashSet<CaselessHash>) -> Self {
         Self { files, converted, lost: IndexMap::new() }
     }
 
-    fn contains(&self, sha256: &Fingerprint) -> bool {
+    fn contains(&self, sha256: &CaselessHash) -> bool {
         self.files.contains(sha256) || self.converted.contains(sha256)
     }
 
@@ -43,7 +43,7 @@ impl ImageCopies {
     pub fn look_for_sources(&mut self, images: &[LoggedImage], roots: &Roots, job: &Job) -> Result<()> {
         let lookups = in_parallel(images, |logged| {
             job.advance(usize::from(logged.is_current))?;
-            let copied = logged.image.sha256.as_ref().map(Fingerprint::from).filter(|sha256| self.contains(sha256));
+            let copied = logged.image.sha256.as_ref().map(CaselessHash::from).filter(|sha256| self.contains(sha256));
             Ok(copied.map(|sha256| (sha256, roots.find_unchanged(&logged.image).is_ok())))
         })?;
         for (logged, lookup) in images.iter().zip(lookups) {

@@ -29,10 +29,10 @@ use crate::base::json::pretty;
 use crate::base::message::{Language, Localised, localised};
 use crate::base::parallel::in_parallel;
 use crate::features::audit::{BoardAudit, audits_in};
-use crate::features::export::{Chosen, Selection};
+use crate::features::export::{SelectedSample, Selection};
 use crate::features::output::OutputKind;
 use crate::features::scores::{Board, PageBreakdown, RunScore, ScoreRequest, breakdown_in, intervals_in, scores_in};
-use crate::files::names::{Paths, safe_name};
+use crate::files::names::{UniquePaths, safe_name};
 use crate::files::package::Package;
 use crate::model::log::BatchKind;
 use crate::model::privacy::Scrubber;
@@ -114,18 +114,18 @@ impl Workspace {
     pub async fn report(&self, author: &str, request: &ReportRequest, job: &Job) -> Result<WrittenReport> {
         let version = request.version.as_deref().map_or(CURRENT, str::trim);
         let kind = OutputKind::new("report", version);
-        let target = self.claim_folder(&request.folder, CONTENTS, kind, request.overwrite, job).await?;
+        let target = self.output_folder(&request.folder, CONTENTS, kind, request.overwrite, job).await?;
         let (mut db, now) = self.rederived_snapshot(job).await?;
         let new_privacy = request.private.filter(|private| *private != now.is_private());
         if new_privacy.is_some() {
             NewBatch::new(BatchKind::Job, author).check()?;
         }
-        let moment = VersionView::named(&mut db, &now, request.version.as_deref()).await?;
-        moment.verify(&mut db, job).await?;
+        let version_view = VersionView::named(&mut db, &now, request.version.as_deref()).await?;
+        version_view.verify(&mut db, job).await?;
         let disclosure = Disclosure::of(request, &now)?;
-        let selection = Selection::whole(self, &mut db, &now, moment, job).await?;
-        let Selection { moment, roots, scrubber, .. } = &selection;
-        let catalog = &*moment.catalog;
+        let selection = Selection::whole(self, &mut db, &now, version_view, job).await?;
+        let Selection { version_view, roots, scrubber, .. } = &selection;
+        let catalog = &*version_view.catalog;
         let asked = ScoreRequest { version: request.version.clone(), ..ScoreRequest::default() };
         let mut scores = scores_in(&mut db, &now, &asked).await?;
         let intervals = intervals_in(&mut db, &now, &asked).await?;
@@ -147,7 +147,10 @@ impl Workspace {
         let breakdown = if is_for_documents { Some(breakdown_in(&mut db, &now, &asked).await?) } else { None };
         let context = ReportContext {
             words: Wording { scheme: catalog.scheme(), is_chinese: matches!(request.language, Language::Zh) },
-            dataset: moment.frozen.as_ref().map_or_else(|| self.name(), |frozen| frozen.version.dataset_id.clone()),
+            dataset: version_view
+                .frozen
+                .as_ref()
+                .map_or_else(|| self.name(), |frozen| frozen.version.dataset_id.clone()),
             version: version.to_owned(),
             time: format!("{:.0}", jiff::Timestamp::now()),
             disclosure,
@@ -170,25 +173,25 @@ impl Workspace {
         }
 
         // A run may be on several boards. Its page is made from the first on which it is no second opinion.
-        let mut paths = Paths::default();
+        let mut paths = UniquePaths::default();
         let mut runs: Vec<(Entry, RunFiles)> = Vec::new();
         for entry in boards.iter().flatten() {
             let run = catalog.run_named(&entry.score.run_name)?;
             let has_page = runs.iter().any(|(other, _)| other.score.run_name == run.name);
             if !has_page && !entry.score.second_opinion {
-                let folder = paths.claim(&format!("{RUNS}/{}", safe_name(entry.name())), "/");
+                let folder = paths.reserve(&format!("{RUNS}/{}", safe_name(entry.name())), "/");
                 runs.push((*entry, RunFiles::new(catalog, run, folder, &context)));
             }
         }
         let (staging, mut package) = target.staging()?;
         let makers = Vec::from_iter(runs.iter().map(|(_, files)| files.maker));
-        let prepare = |chosen: &[Chosen]| {
-            let mut image_path = |Chosen { sample, .. }: &Chosen| {
+        let prepare = |selected: &[SelectedSample]| {
+            let mut image_path = |SelectedSample { sample, .. }: &SelectedSample| {
                 if sample.status == Status::Rejected { None } else { Some(paths.image(&sample.image.path, None).0) }
             };
-            let placed: Vec<_> = chosen.iter().map(|chosen| (chosen, image_path(chosen))).collect();
-            in_parallel(&placed, |(chosen, image)| {
-                let lines = image.iter().flat_map(|image| makers.iter().map(|run| run.lines(image, chosen)));
+            let placed: Vec<_> = selected.iter().map(|selected| (selected, image_path(selected))).collect();
+            in_parallel(&placed, |(selected, image)| {
+                let lines = image.iter().flat_map(|image| makers.iter().map(|run| run.lines(image, selected)));
                 Ok(lines.collect())
             })
         };

@@ -9,7 +9,7 @@ use super::{Disclosure, ReportContext, page_figures, spreadsheet};
 use crate::base::error::Result;
 use crate::base::json::to_json;
 use crate::base::message::Localised;
-use crate::features::export::Chosen;
+use crate::features::export::SelectedSample;
 use crate::files::package::Package;
 use crate::formats::runs::lines::{prediction_line, verdict_line};
 use crate::model::page_scoring::ScoredPage;
@@ -174,7 +174,7 @@ impl LineMaker<'_> {
         }
     }
 
-    pub fn lines(&self, image: &str, Chosen { log, sample, earlier, .. }: &Chosen) -> RunLines {
+    pub fn lines(&self, image: &str, SelectedSample { log, sample, earlier, .. }: &SelectedSample) -> RunLines {
         let id = &*public_id(&log.sample);
         let scheme = self.catalog.scheme();
         let scrubber = self.scrubber;

@@ -15,7 +15,7 @@ use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::base::message::{Notice, Notices, localised};
 use crate::files::folders::file_name;
-use crate::files::names::{Paths, safe_name};
+use crate::files::names::{UniquePaths, safe_name};
 use crate::files::staging::StagedPath;
 use crate::model::ImageRef;
 use crate::store::queries::listing::filtered_ids;
@@ -129,17 +129,15 @@ impl Workspace {
             ));
         }
         let ids_by_share = divide(ids, people, overlap, request.seed.unwrap_or_default());
-        let mut paths = Paths::default();
+        let mut paths = UniquePaths::default();
         let ending = if request.with_images == Some(true) { ".zip" } else { ".errata" };
         let share = |(name, ids): (&str, &Vec<String>)| {
-            let file = paths.claim(&safe_name(&format!("{}-{name}", self.name())), ending);
+            let file = paths.reserve(&safe_name(&format!("{}-{name}", self.name())), ending);
             let path = Path::new(&request.folder).join(file).display().to_string();
             Share { name: name.to_owned(), path, samples: ids.len(), bytes: 0 }
         };
         let shares: Vec<Share> = names.into_iter().zip(&ids_by_share).map(share).collect();
-        if !request.folder.is_empty()
-            && let Some(share) = shares.iter().find(|share| Path::new(&share.path).exists())
-        {
+        if let Some(share) = shares.iter().find(|share| Path::new(&share.path).exists()) {
             let error = input_error!(
                 "a share is there already, and may hold someone's work. Choose another folder.",
                 "该位置已有分工文件，其中可能有他人的工作。请选择其他文件夹。"
@@ -152,9 +150,6 @@ impl Workspace {
     /// Writes a share for each person, and notes here who has which samples. If it fails, it does neither.
     pub async fn cut_shares(&self, author: &str, request: &ShareRequest, job: &Job) -> Result<SharesReport> {
         let (report, ids_by_share) = self.plan_shares(request).await?;
-        if request.folder.trim().is_empty() {
-            return Err(input_error!("choose a folder for the shares.", "请选择存放分工文件的文件夹。"));
-        }
         let folder = std::path::absolute(&request.folder).at_path(Path::new(&request.folder))?;
         let new_folders = Vec::from_iter(folder.ancestors().take_while(|folder| !folder.exists()));
         let written = self.write_shares(author, &folder, report, &ids_by_share, job).await;

@@ -12,7 +12,7 @@ use crate::base::message::{Notice, Notices};
 use crate::features::output::CONTENTS;
 use crate::features::output::OutputFolder;
 use crate::features::output::OutputKind;
-use crate::files::names::{Paths, safe_name};
+use crate::files::names::{UniquePaths, safe_name};
 use crate::files::package::Package;
 use crate::files::staging::StagedPath;
 use crate::model::Kind;
@@ -44,7 +44,7 @@ pub(crate) struct GeneratedSet {
     pub package: Package,
     pub notices: Notices,
     pub samples: usize,
-    names: Paths,
+    names: UniquePaths,
     target: OutputFolder,
     staging: StagedPath,
 }
@@ -59,19 +59,19 @@ impl GeneratedSet {
         job: &Job,
     ) -> Result<Self> {
         let target = match source {
-            Some(workspace) => workspace.claim_folder(folder, CONTENTS, kind, overwrite, job).await?,
+            Some(workspace) => workspace.output_folder(folder, CONTENTS, kind, overwrite, job).await?,
             None => OutputFolder::inspect(folder, CONTENTS, kind.into(), job).await?.require_replaceable(overwrite)?,
         };
         let (staging, mut package) = target.staging()?;
         if let Some(workspace) = source {
             package.flags.private = workspace.is_private().await?;
         }
-        Ok(Self { package, notices: Notices::default(), samples: 0, names: Paths::default(), target, staging })
+        Ok(Self { package, notices: Notices::default(), samples: 0, names: UniquePaths::default(), target, staging })
     }
 
     /// Writes an image with no row, and returns its path in the set.
     pub fn add_image(&mut self, name: &str, extension: &str, bytes: &[u8]) -> Result<String> {
-        let path = self.names.claim(&format!("images/{}", safe_name(name)), &format!(".{extension}"));
+        let path = self.names.reserve(&format!("images/{}", safe_name(name)), &format!(".{extension}"));
         self.package.write(&path, bytes)?;
         Ok(path)
     }
@@ -105,7 +105,7 @@ impl GeneratedSet {
     }
 
     pub fn finish(self) -> Result<GeneratedSetReport> {
-        self.target.receive(self.staging, self.package)?;
+        self.target.commit(self.staging, self.package)?;
         Ok(GeneratedSetReport {
             folder: self.target.folder.display().to_string(),
             samples: self.samples,

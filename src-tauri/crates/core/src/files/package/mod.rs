@@ -20,7 +20,7 @@ use crate::base::json::{pretty, to_json};
 use crate::base::message::{Localised, localised};
 use crate::files::folders::create_parent_folder;
 use crate::files::live_files::open_file;
-use crate::files::names::Fingerprint;
+use crate::files::names::CaselessHash;
 use crate::files::text::numbers::restored;
 pub(crate) use checksums::Checksums;
 use flags::FLAGS_FILE;
@@ -45,7 +45,7 @@ pub(crate) struct Package {
     pub(crate) converted_images: Checksums,
     /// By path: the SHA-256 of each image of the earlier output that another workspace may be reading. An entry is
     /// removed when the same image is written again at the same path.
-    images_in_use: HashMap<Fingerprint, Fingerprint>,
+    images_in_use: HashMap<CaselessHash, CaselessHash>,
 }
 
 /// A file that is hashed as it is written.
@@ -68,12 +68,12 @@ impl Write for HashingFile {
 }
 
 impl Package {
-    pub(crate) fn new(folder: Option<PathBuf>, images_in_use: HashMap<Fingerprint, Fingerprint>) -> Self {
+    pub(crate) fn new(folder: Option<PathBuf>, images_in_use: HashMap<CaselessHash, CaselessHash>) -> Self {
         Self { folder, images_in_use, ..Self::default() }
     }
 
     /// The warning that another workspace would lose images, if it would. Ask only after everything is written.
-    pub(crate) fn takes_images_in_use(&self) -> Option<Localised> {
+    pub(crate) fn images_in_use_warning(&self) -> Option<Localised> {
         let count = self.images_in_use.len();
         (count > 0).then(|| {
             localised!(

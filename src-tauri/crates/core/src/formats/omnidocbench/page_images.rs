@@ -2,14 +2,14 @@
 
 use crate::base::error::Result;
 use crate::base::message::localised;
-use crate::files::names::{Paths, safe_name};
+use crate::files::names::{UniquePaths, safe_name};
 use crate::files::paths::{last_part, without_extension};
 use crate::formats::writing::pictures::{Pictures, turned};
 use crate::formats::writing::{ImageOrNotices, OutgoingSample, Output};
 
 #[derive(Default)]
 pub(crate) struct PageImages {
-    stems: Paths,
+    stems: UniquePaths,
 }
 
 /// What a page is called in the export.
@@ -31,7 +31,7 @@ impl PageImages {
     ) -> Result<PageName> {
         let own_name = last_part(&sample.image.path);
         let own_stem = without_extension(own_name);
-        let stem = self.stems.claim(&safe_name(own_stem), "");
+        let stem = self.stems.reserve(&safe_name(own_stem), "");
         if stem != own_stem {
             let message = localised!(
                 "Files were renamed, because Windows cannot hold their names or another had them",

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::page_images::PageImages;
 use super::records::{PageWriting, has_own_record, page_record};
 use crate::base::error::Result;
-use crate::files::names::{Paths, safe_name};
+use crate::files::names::{UniquePaths, safe_name};
 use crate::files::package::Package;
 use crate::formats::writing::{
     ImageOrNotices, OutgoingSample, Output, Prepared, RunCounts, SampleWriter, SetContext, SetWriter, in_conflict,
@@ -21,10 +21,10 @@ use crate::model::{Run, Sample};
 const USUAL_FILE: &str = "OmniDocBench.json";
 
 pub(super) fn start<'a>(context: SetContext<'a>, _: &mut Output) -> Result<SetWriter<'a>> {
-    let mut paths = Paths::default();
+    let mut paths = UniquePaths::default();
     let mut run_folders = Vec::new();
     for &run in &context.runs {
-        run_folders.push((run, paths.claim(&format!("runs/{}", safe_name(without_folders(&run.name))), "")));
+        run_folders.push((run, paths.reserve(&format!("runs/{}", safe_name(without_folders(&run.name))), "")));
     }
     let writer = PageWriter { context, run_folders, images: PageImages::default(), open_files: BTreeSet::new() };
     Ok(SetWriter { preparer: None, writer: Box::new(writer) })

@@ -11,7 +11,7 @@ use crate::base::json::to_json;
 use crate::base::message::{Notices, localised};
 use crate::base::parallel::in_parallel;
 use crate::files::delimited::table_row;
-use crate::files::names::{Paths, safe_name};
+use crate::files::names::{UniquePaths, safe_name};
 use crate::files::package::Package;
 use crate::formats::writing::{
     ImageOrNotices, OutgoingSample, Output, Prepared, Preparer, RunCounts, SampleWriter, SetContext, SetWriter,
@@ -30,12 +30,12 @@ pub(super) fn start<'a>(context: SetContext<'a>, output: &mut Output) -> Result<
     for file in ["manifest.jsonl", "test.jsonl", "changes.jsonl"] {
         package.append(file, "")?;
     }
-    let preparer = V5Preparer { runs, by_slice: context.by_slice, image_paths: Paths::default() };
+    let preparer = V5Preparer { runs, by_slice: context.by_slice, image_paths: UniquePaths::default() };
     let writer = V5Writer {
         catalog: context.catalog,
         scrubber: context.scrubber,
         attributes: context.attributes,
-        annotation_paths: Paths::default(),
+        annotation_paths: UniquePaths::default(),
         has_test_rows: false,
         counts: RunCounts { runs: context.runs.len(), ..RunCounts::default() },
     };
@@ -46,7 +46,7 @@ pub(super) fn start<'a>(context: SetContext<'a>, output: &mut Output) -> Result<
 struct V5Preparer<'a> {
     runs: RunFolders<'a>,
     by_slice: bool,
-    image_paths: Paths,
+    image_paths: UniquePaths,
 }
 
 impl Preparer for V5Preparer<'_> {
@@ -72,7 +72,7 @@ struct V5Writer<'a> {
     scrubber: &'a Scrubber,
     /// The columns of tags.tsv.
     attributes: BTreeSet<String>,
-    annotation_paths: Paths,
+    annotation_paths: UniquePaths,
     has_test_rows: bool,
     counts: RunCounts,
 }
@@ -167,7 +167,7 @@ impl V5Writer<'_> {
             "review_note": scrubber.comment("review_note", &sample.note, earlier).filter(|note| !note.is_empty()),
         });
         if let Some(label) = &sample.label {
-            let annotation = self.annotation_paths.claim(&format!("annotations/{}", safe_name(id)), ".txt");
+            let annotation = self.annotation_paths.reserve(&format!("annotations/{}", safe_name(id)), ".txt");
             package.write(&annotation, label)?;
             row["annotation"] = annotation.into();
             row["annotation_sha256"] = sha256(label).into();

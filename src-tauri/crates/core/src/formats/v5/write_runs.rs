@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::base::error::Result;
 use crate::base::json::pretty;
-use crate::files::names::{Paths, safe_name};
+use crate::files::names::{UniquePaths, safe_name};
 use crate::files::package::Package;
 use crate::formats::runs::files::RunSettings;
 use crate::formats::runs::lines::{prediction_line, public_judge, review, verdict_line};
@@ -34,11 +34,11 @@ struct RunFolder<'a> {
 impl<'a> RunFolders<'a> {
     /// Writes each run's run.json, and starts its other files.
     pub fn begin(context: &SetContext<'a>, package: &mut Package) -> Result<Self> {
-        let mut paths = Paths::default();
+        let mut paths = UniquePaths::default();
         let mut folders = Vec::new();
         for &run in &context.runs {
             let name = without_folders(&run.name);
-            let folder = paths.claim(&format!("runs/{}", safe_name(name)), "");
+            let folder = paths.reserve(&format!("runs/{}", safe_name(name)), "");
             let settings = RunSettings {
                 name: Some(name.to_owned()),
                 prompt_group: Some(run.prompt_group.clone()),
@@ -56,7 +56,7 @@ impl<'a> RunFolders<'a> {
             let mut second_opinions = HashMap::new();
             for (key, judge) in &run.judges {
                 let stem = format!("{folder}/judges/{}", safe_name(&public_judge(judge).key()));
-                second_opinions.insert(key.as_str(), paths.claim(&stem, ".jsonl").into());
+                second_opinions.insert(key.as_str(), paths.reserve(&stem, ".jsonl").into());
             }
             folders.push(RunFolder { run, predictions, verdicts, second_opinions });
         }

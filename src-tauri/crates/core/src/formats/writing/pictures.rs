@@ -7,7 +7,7 @@ use tempfile::TempPath;
 
 use crate::base::error::{AtPath, Result};
 use crate::base::message::{Localised, localised};
-use crate::files::images::{Header, IMAGE_EXTENSIONS, decode_upright, encoded};
+use crate::files::images::{IMAGE_EXTENSIONS, ImageHeader, decode_upright, encoded};
 use crate::files::text::has_extension;
 use crate::model::Region;
 use crate::model::crop::{crop_region, crop_size, for_parser};
@@ -52,7 +52,7 @@ pub(crate) fn turned() -> Localised {
 
 impl Pictures {
     pub fn open(file: &Path, is_preview: bool) -> Result<Self, Localised> {
-        let Header { format, upright_size, is_turned } = Header::of(file).map_err(|_| broken())?;
+        let ImageHeader { format, upright_size, is_turned } = ImageHeader::of(file).map_err(|_| broken())?;
         let format = format.unwrap_or(ImageFormat::Png);
         let size = upright_size.into();
         Ok(Self { source: file.to_owned(), format, size, is_turned, is_preview, decoded: None })

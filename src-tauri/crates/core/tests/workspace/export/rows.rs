@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use errata_core::export::{ExportRequest, Pairs, Shares};
+use errata_core::export::{ExportRequest, Pairs, SplitRatios};
 use errata_core::import::SourceFormat::{Imagefolder, Labelme, Messages, Omnidocbench, PaddleRec, V5};
 use image::{ImageEncoder, Rgb, RgbImage};
 use serde_json::{Value, json};
@@ -67,7 +67,7 @@ async fn splits_keep_related_images_together_whatever_the_order() {
 #[test]
 fn wrong_split_ratios_are_refused() {
     for written in ["80", "0,0,0", "-1,1,1", "a,b", "inf,1", "nan,1", "1,1,1,1"] {
-        assert!(written.parse::<Shares>().is_err(), "{written}");
+        assert!(written.parse::<SplitRatios>().is_err(), "{written}");
     }
 }
 

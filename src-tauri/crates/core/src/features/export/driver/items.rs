@@ -36,10 +36,10 @@ impl Driver<'_> {
         picture: &Picture,
     ) -> Result<RowOutcome> {
         let Source { sample, record, earlier, split, .. } = *source;
-        let catalog = &*self.selection.moment.catalog;
+        let catalog = &*self.selection.version_view.catalog;
         let scrubber = &self.selection.scrubber;
         let is_whole = row.region.is_none() && self.request.task.is_none();
-        let file_name = format!("{}.{}", state.stems.claim(&safe_name(&row.id), ""), picture.extension);
+        let file_name = format!("{}.{}", state.stems.reserve(&safe_name(&row.id), ""), picture.extension);
         let ours = json!({"label_source": if sample.is_model_made() { sample.origin } else { None }});
         let fields = scrubber.with_own_fields(ours, &record.manifest, earlier);
         let fields = scrubber.with_own_fields(fields.into(), &record.test, earlier);
@@ -82,7 +82,7 @@ impl Driver<'_> {
             file_name: &file_name,
             size: picture.size,
         };
-        state.writer.add(&item, &mut self.ledger.package)
+        state.writer.add(&item, &mut self.recorder.package)
     }
 
     fn region_fields(&self, &Source { log, earlier, .. }: &Source, region: &Region) -> Result<Map<String, Value>> {

@@ -8,15 +8,16 @@ use items::Source;
 use tokio::task::block_in_place;
 
 use super::image_files::image_file;
-use super::ledger::{Ledger, WrittenRow, refusal};
+use super::recorder::{Recorder, refusal};
+use super::report::WrittenRow;
 use super::rows::{self, Row};
-use super::selection::{Chosen, SampleSummary, Selection};
-use super::splits::{Member, deal};
+use super::selection::{SampleSummary, SelectedSample, Selection};
+use super::splits::{SplitMember, assign_splits};
 use super::{ExportRequest, exporting};
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Localised, localised};
 use crate::base::parallel::in_parallel;
-use crate::files::names::{Paths, safe_name};
+use crate::files::names::{UniquePaths, safe_name};
 use crate::formats::writing::pictures::{Picture, Pictures, turned};
 use crate::formats::writing::{Purpose, RowContext, RowExporter, RowOutcome, RowWriter, in_conflict};
 use crate::model::log::{Field, Log};
@@ -38,7 +39,7 @@ pub(super) struct Driver<'a> {
     pub request: &'a ExportRequest,
     pub selection: &'a Selection<'a>,
     pub exporter: RowExporter,
-    pub ledger: &'a mut Ledger,
+    pub recorder: &'a mut Recorder,
 }
 
 /// The state that lasts from one sample to the next.
@@ -49,7 +50,7 @@ struct WriterState {
     /// The runs whose wrong answers make preference pairs.
     pair_runs: Vec<Run>,
     /// The stems of the images so far.
-    stems: Paths,
+    stems: UniquePaths,
 }
 
 impl Driver<'_> {
@@ -57,47 +58,47 @@ impl Driver<'_> {
         let selection = self.selection;
         let pair_runs = self.pair_runs()?;
         let (context, new_splits) = self.plan(db, name).await?;
-        self.ledger.report.splits = context.splits.iter().map(|split| (split.to_string(), 0)).collect();
+        self.recorder.report.splits = context.splits.iter().map(|split| (split.to_string(), 0)).collect();
         let writer = (self.exporter.start)(&context);
-        let mut state = WriterState { writer, new_splits, pair_runs, stems: Paths::default() };
+        let mut state = WriterState { writer, new_splits, pair_runs, stems: UniquePaths::default() };
         for stem in RESERVED_STEMS {
-            state.stems.claim(stem, "");
+            state.stems.reserve(stem, "");
         }
-        let without_model_made = self.ledger.without_model_made;
-        let is_preview = self.ledger.package.is_preview();
-        let open = |chosen: &Chosen| match refusal(&chosen.sample, without_model_made) {
+        let without_model_made = self.recorder.without_model_made;
+        let is_preview = self.recorder.package.is_preview();
+        let open = |selected: &SelectedSample| match refusal(&selected.sample, without_model_made) {
             Some(reason) => Ok((Err(reason), None)),
-            None => Ok(match image_file(selection, chosen)? {
+            None => Ok(match image_file(selection, selected)? {
                 Ok(file) => (Pictures::open(&file, is_preview), None),
                 Err(fault) => (Err(fault.reason()), Some(fault)),
             }),
         };
-        let add = |chosen, (pictures, fault): (_, Option<ImageFault>)| {
+        let add = |selected, (pictures, fault): (_, Option<ImageFault>)| {
             if let Some(fault) = fault {
-                fault.name_folder(&mut self.ledger.notices);
+                fault.name_folder(&mut self.recorder.notices);
             }
-            self.add(&mut state, chosen, pictures)
+            self.add(&mut state, selected, pictures)
         };
-        selection.each(db, exporting(), |chosen| in_parallel(chosen, open), add).await?;
+        selection.each(db, exporting(), |selected| in_parallel(selected, open), add).await?;
         self.note_empty_splits();
-        block_in_place(|| state.writer.finish(&mut self.ledger.package))
+        block_in_place(|| state.writer.finish(&mut self.recorder.package))
     }
 
     fn note_empty_splits(&mut self) {
         let wanted = SPLITS.iter().zip(self.request.shares.iter().flat_map(|ratios| ratios.each()));
         for (split, _) in wanted.filter(|(_, ratio)| *ratio > 0.0) {
-            if self.ledger.report.splits.get(*split).is_none_or(|rows| *rows == 0) {
+            if self.recorder.report.splits.get(*split).is_none_or(|rows| *rows == 0) {
                 let message = localised!(
                     "Splits that got no row: there are too few samples, or too many alike",
                     "以下划分没有分到任何行：样本太少，或相似的样本太多"
                 );
-                self.ledger.notices.add(message, split);
+                self.recorder.notices.add(message, split);
             }
         }
     }
 
     fn catalog(&self) -> &Catalog {
-        &self.selection.moment.catalog
+        &self.selection.version_view.catalog
     }
 
     fn pair_runs(&self) -> Result<Vec<Run>> {
@@ -132,13 +133,13 @@ impl Driver<'_> {
                 .insert(split_of_values(summary.attributes.get(SPLIT).into_iter().flatten().map(String::as_str)));
             if request.shares.is_some() {
                 attributes.insert(SPLIT.into());
-                members.push(Member::new(summary, file));
+                members.push(SplitMember::new(summary, file));
             }
         };
-        selection.survey(db, note).await?;
+        selection.summarise(db, note).await?;
         let mut new_splits = HashMap::new();
         if let Some(shares) = request.shares {
-            new_splits = deal(&members, shares, request.seed, selection.job).await?;
+            new_splits = assign_splits(&members, shares, request.seed, selection.job).await?;
             used_splits = new_splits.values().copied().collect();
         }
         if used_splits.is_empty() {
@@ -157,10 +158,15 @@ impl Driver<'_> {
 
     /// Writes or skips each of a sample's rows. In place of its pictures, the sample may come with the reason to skip
     /// it.
-    fn add(&mut self, state: &mut WriterState, chosen: Chosen, pictures: Result<Pictures, Localised>) -> Result<()> {
-        let Chosen { ref log, mut sample, ref earlier, .. } = chosen;
+    fn add(
+        &mut self,
+        state: &mut WriterState,
+        selected: SelectedSample,
+        pictures: Result<Pictures, Localised>,
+    ) -> Result<()> {
+        let SelectedSample { ref log, mut sample, ref earlier, .. } = selected;
         let id = &log.sample;
-        let written_before = self.ledger.report.written;
+        let written_before = self.recorder.report.written;
         let name = &*public_id(id);
         let rows = match &self.request.pairs {
             Some(_) => rows::of_pairs(name, &sample, self.catalog(), &state.pair_runs),
@@ -171,7 +177,7 @@ impl Driver<'_> {
         sample.attributes.extend(state.new_splits.get(id).map(|split| (SPLIT.into(), split.to_string())));
         let record: Record = log.read(&Field::Record.own())?.unwrap_or_default();
         let split = state.new_splits.get(id).copied().unwrap_or_else(|| own_split(&sample, &record));
-        let refusal = self.ledger.refusal(&sample).or_else(|| self.unfit_for_training(&sample, split));
+        let refusal = self.recorder.refusal(&sample).or_else(|| self.unfit_for_training(&sample, split));
         let mut pictures = refusal.map_or(pictures, Err);
         let mut is_converted = self.exporter.converts_images;
         for row in rows {
@@ -202,14 +208,14 @@ impl Driver<'_> {
             };
             self.count_row(outcome, id, &row, split)?;
         }
-        if self.ledger.report.written > written_before {
-            self.ledger.report.samples += 1;
+        if self.recorder.report.written > written_before {
+            self.recorder.report.samples += 1;
             if is_converted {
-                self.ledger.package.note_converted_image(id, &sample)?;
+                self.recorder.package.note_converted_image(id, &sample)?;
             }
             let is_cut = self.request.cuts_pages() && sample.page.is_some();
             if !is_cut && pictures.is_ok_and(|pictures| pictures.is_turned) {
-                self.ledger.notices.add(turned(), id);
+                self.recorder.notices.add(turned(), id);
             }
             self.note_doubtful_label(log, &sample);
         }
@@ -219,7 +225,7 @@ impl Driver<'_> {
     /// Reports each reason why the label of a sample that was written may be wrong.
     fn note_doubtful_label(&mut self, log: &Log, sample: &Sample) {
         let has_conflicts = log.has_conflicts(self.catalog());
-        let mut note = |message| self.ledger.notices.add(message, &log.sample);
+        let mut note = |message| self.recorder.notices.add(message, &log.sample);
         if has_conflicts {
             note(in_conflict());
         }
@@ -251,11 +257,11 @@ impl Driver<'_> {
     /// Counts a row in the report.
     fn count_row(&mut self, outcome: RowOutcome, sample: &str, row: &Row, split: &str) -> Result<()> {
         match outcome {
-            RowOutcome::Skipped(reason) => return self.ledger.skip(&row.id, sample, reason),
-            RowOutcome::WrittenBut(notice) => self.ledger.notices.add(notice, &row.id),
+            RowOutcome::Skipped(reason) => return self.recorder.skip(&row.id, sample, reason),
+            RowOutcome::WrittenBut(notice) => self.recorder.notices.add(notice, &row.id),
             RowOutcome::Written => {}
         }
-        let report = &mut self.ledger.report;
+        let report = &mut self.recorder.report;
         report.written += 1;
         *report.splits.entry(split.into()).or_default() += 1;
         if report.written <= FIRST_ROWS {

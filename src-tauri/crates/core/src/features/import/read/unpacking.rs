@@ -11,7 +11,7 @@ use crate::base::hash::sha256;
 use crate::files::folders::file_name;
 use crate::files::images::{IMAGE_EXTENSIONS, upright_size_of};
 use crate::files::live_files::file_sha256;
-use crate::files::names::{Paths, SHORT_HASH, safe_name};
+use crate::files::names::{SHORT_HASH, UniquePaths, safe_name};
 use crate::files::paths::{last_part, without_extension};
 use crate::files::staging::{NewFolders, StagedPath, flush_folder, flush_names};
 use crate::files::text::has_extension;
@@ -25,7 +25,7 @@ pub(crate) struct Unpacking {
     /// The nearest folder above `folder` that exists. None for a preview, which writes nothing.
     above: Option<PathBuf>,
     staging: Option<StagedPath>,
-    paths: Paths,
+    paths: UniquePaths,
     /// The name that each image was given, by its name as written and its hash.
     names: HashMap<(String, String), String>,
 }
@@ -75,10 +75,10 @@ impl Unpacking {
         };
         let stem = safe_name(stem);
         let ending = format!(".{ending}");
-        let mut name = self.paths.claim(&stem, &ending);
+        let mut name = self.paths.reserve(&stem, &ending);
         // An earlier import's image is never replaced. It may be the only copy, and a frozen version may need it.
         while self.holds_another(&name, &image.sha256) {
-            name = self.paths.claim(&format!("{stem}-{}", &image.sha256[..SHORT_HASH]), &ending);
+            name = self.paths.reserve(&format!("{stem}-{}", &image.sha256[..SHORT_HASH]), &ending);
         }
         if let Some(file) = self.staging()?.map(|staging| staging.join(&name)) {
             std::fs::write(&file, bytes).at_path(&file)?;

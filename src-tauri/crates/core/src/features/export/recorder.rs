@@ -1,79 +1,29 @@
-//! The account of an export: every row is either written or skipped for a reason.
+//! Recording what an export does with each row: it is either written, or skipped for a reason.
 
-use serde::Serialize;
-use ts_rs::TS;
-
+use super::report::{ExportReport, LeftOut, RowName};
 use crate::base::error::Result;
-use crate::base::message::{Localised, Notice, Notices, localised};
+use crate::base::message::{Localised, Notices, localised};
 use crate::files::delimited::table_row;
-use crate::files::package::{FileGroup, Package};
+use crate::files::package::Package;
 use crate::model::privacy::public_id;
 use crate::model::{Sample, Status};
 
+/// The file that lists every skipped row with its reason.
 const SKIPPED: &str = "skipped.tsv";
-/// For each reason. The file has them all.
+/// The most rows that the report lists for each reason.
 const LISTED_ROWS: usize = 1000;
 
-#[derive(Clone, Debug, Default, Serialize, TS)]
-pub struct ExportReport {
-    /// Those of which anything was written.
-    pub samples: usize,
-    pub rejected: usize,
-    pub runs: usize,
-    pub verdicts: usize,
-    pub overridden: usize,
-    /// Whether they were written or left out.
-    pub stale: usize,
-    pub changes: usize,
-    /// In rows. A row is a sample, a region that is cut out, or a sample with one run's answer.
-    pub total: usize,
-    pub written: usize,
-    pub skipped: usize,
-    /// The rows written to each.
-    pub splits: indexmap::IndexMap<String, usize>,
-    pub left_out: Vec<LeftOut>,
-    pub first_rows: Vec<WrittenRow>,
-    pub files: Vec<FileGroup>,
-    /// Files in the folder that no export wrote, or that have been changed since. Writing then needs `overwrite`.
-    pub other_files: usize,
-    /// In a preview: why the output that the folder holds is not replaced without `overwrite`.
-    pub other_output: Option<Localised>,
-    pub notices: Vec<Notice>,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct LeftOut {
-    pub reason: Localised,
-    pub count: usize,
-    /// The first of them.
-    pub rows: Vec<RowName>,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct RowName {
-    pub id: String,
-    pub sample: String,
-}
-
-/// Long texts are cut short.
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct WrittenRow {
-    pub id: String,
-    pub split: String,
-    pub label: Option<String>,
-    pub rejected: Option<String>,
-}
-
+/// An export in progress: its files, with the counts and notices for its report.
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct Recorder {
     pub package: Package,
     pub report: ExportReport,
     pub notices: Notices,
     pub without_model_made: bool,
 }
 
-impl Ledger {
-    /// The same as `refusal`, and counts the sample if it is rejected.
+impl Recorder {
+    /// As the function `refusal`, and also counts the sample if it is rejected.
     pub fn refusal(&mut self, sample: &Sample) -> Option<Localised> {
         self.count_if_rejected(sample);
         refusal(sample, self.without_model_made)
@@ -83,6 +33,7 @@ impl Ledger {
         self.report.rejected += usize::from(sample.status == Status::Rejected);
     }
 
+    /// Records that a row is not written. `id` names the row, and `sample` its sample.
     pub fn skip(&mut self, id: &str, sample: &str, reason: Localised) -> Result<()> {
         if self.report.skipped == 0 {
             self.package.append(SKIPPED, table_row("id", ["sample", "reason"].into_iter()))?;
@@ -102,25 +53,30 @@ impl Ledger {
         Ok(())
     }
 
-    /// For the formats in which a sample is one row.
+    /// Counts a written sample, for the formats in which a sample is one row.
     pub fn count_sample(&mut self) {
         self.report.samples += 1;
         self.report.written += 1;
     }
 
+    /// Finishes the files and the report.
     pub fn close(mut self) -> Result<(ExportReport, Package)> {
         self.package.close_files()?;
-        let (total, files) = (self.report.written + self.report.skipped, self.package.listing.groups());
+        let total = self.report.written + self.report.skipped;
+        let files = self.package.listing.groups();
         Ok((ExportReport { total, files, notices: self.notices.0, ..self.report }, self.package))
     }
 }
 
-/// Why no format gets this sample.
+/// Why this sample is left out of every format, if it is.
 pub(super) fn refusal(sample: &Sample, without_model_made: bool) -> Option<Localised> {
     if sample.status == Status::Rejected {
         return Some(localised!("The sample is rejected", "样本已剔除"));
     }
-    (without_model_made && sample.is_model_made()).then(model_made)
+    if without_model_made && sample.is_model_made() {
+        return Some(model_made());
+    }
+    None
 }
 
 pub(super) fn model_made() -> Localised {
