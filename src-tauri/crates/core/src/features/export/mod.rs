@@ -4,6 +4,7 @@
 
 mod changes;
 mod driver;
+mod hidden_runs;
 mod image_files;
 mod omissions;
 mod recorder;

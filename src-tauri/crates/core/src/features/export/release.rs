@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::Selection;
 use super::recorder::Recorder;
+use super::{Selection, hidden_runs};
 use crate::base::error::{Error, Result, input_error};
 use crate::base::json::pretty;
 use crate::base::message::localised;
@@ -73,7 +73,7 @@ impl<'a> Release<'a> {
             "content_version": version.name,
             "frozen_at": version.time,
             "frozen_by": version.author,
-            "note": selection.scrubber.text("note", &version.note),
+            "note": selection.scrubber.text("note", &hidden_runs::text_without(&version.note, selection)),
             "samples": self.categories.values().sum::<usize>(),
             "model_made_labels": self.model_made,
             "category_counts": self.categories,
@@ -87,16 +87,12 @@ impl<'a> Release<'a> {
     }
 }
 
-/// A finding without private paths. None if it is about a run that has been hidden since the freeze, which shows in a
-/// message that starts with the run's name.
+/// A finding without private paths. None if it is about runs that have been hidden or removed since the freeze.
 fn public_finding(mut finding: Value, selection: &Selection) -> Option<Value> {
-    let message = finding["message"].as_str().unwrap_or_default();
-    if selection.hidden_runs().any(|run| message.starts_with(&format!("{} ", run.name))) {
-        return None;
-    }
+    let message = &hidden_runs::message_without(finding["message"].as_str().unwrap_or_default(), selection)?;
     // It may name a model by its folder, or a record by the path that it had on another computer.
     let without_path = |word: &str| {
-        let path = word.trim_start_matches('(');
+        let path = word.trim_start_matches(['(', '`']);
         format!("{}{}", &word[..word.len() - path.len()], without_folders(path))
     };
     let message = selection.scrubber.text("message", message);
@@ -105,7 +101,7 @@ fn public_finding(mut finding: Value, selection: &Selection) -> Option<Value> {
         *id = json!(id.as_str().map(public_id));
     }
     if let Some(Value::String(reason)) = finding.pointer_mut("/waiver/reason") {
-        *reason = selection.scrubber.text("reason", reason);
+        *reason = selection.scrubber.text("reason", &hidden_runs::text_without(reason, selection));
     }
     Some(finding)
 }

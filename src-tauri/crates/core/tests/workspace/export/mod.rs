@@ -4,5 +4,6 @@ mod folders;
 mod leaks;
 mod overwrite;
 mod private_and_model_made;
+mod release_summary;
 mod rows;
 mod v5;
