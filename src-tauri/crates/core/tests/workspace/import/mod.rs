@@ -4,6 +4,7 @@ mod files;
 mod identity;
 mod labels;
 mod limits;
+mod old_names;
 mod proposals;
 mod removals;
 mod returned_pages;

@@ -165,7 +165,13 @@ pub(super) async fn match_run(
     let mut owners = Vec::new();
     for (index, sample) in known.iter().enumerate() {
         if !sample.is_displaced {
-            owners.push(NameOwner { index, id: &sample.id, root: &sample.image.root, path: &sample.image.path });
+            owners.push(NameOwner {
+                index,
+                id: &sample.id,
+                root: &sample.image.root,
+                path: &sample.image.path,
+                label: None,
+            });
         }
     }
     leave_out_old_records(db, &mut runs, owners, known, &mut reader.notices, reader.job).await?;

@@ -1,8 +1,10 @@
 //! Leaving out a run's outdated records: those under a file name that has since passed to another image.
 //!
-//! Such a record does not say which image it was made from. It is recognised because it repeats the prediction or the
-//! verdict of the sample that had the name before. One repeat can be chance, so most of the run's records under such
-//! names must be repeats.
+//! Such a record does not say which image it was made from. It is recognised in two ways:
+//!
+//! - It states the label of the sample that had the name before.
+//! - It repeats that sample's prediction or verdict. One repeat can be chance, so most of the run's records under such
+//!   names must be repeats.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -15,8 +17,9 @@ use crate::base::json::to_json;
 use crate::base::message::Notices;
 use crate::files::paths::Fingerprint;
 use crate::model::log::{Field, Log, NULL};
-use crate::model::{ImageRef, Prediction, Verdict};
+use crate::model::{ImageRef, Prediction, Verdict, Sample};
 use crate::store::{Snapshot, queries, scan};
+use crate::base::hash::sha256;
 
 /// The sample that has a file name now.
 pub(crate) struct NameOwner<'a> {
@@ -25,12 +28,16 @@ pub(crate) struct NameOwner<'a> {
     pub id: &'a str,
     pub root: &'a str,
     pub path: &'a str,
+    /// The label that this import gives it, if any.
+    pub label: Option<Fingerprint>,
 }
 
-/// The places that a sample's image has had, and the records that it has been given, each with its run's id.
+/// The places and the labels that a sample has had, and the records that it has been given, each with its run's id.
 #[derive(Default)]
 struct History {
     places: HashSet<String>,
+    /// By SHA-256.
+    labels: HashMap<String, Fingerprint>,
     predictions: HashSet<(String, Fingerprint)>,
     /// The lengths of the predictions, in characters.
     lengths: HashSet<(String, usize)>,
@@ -44,6 +51,13 @@ impl History {
             let image: ImageRef = edit.read()?;
             history.places.insert(place(&image.root, &image.path));
         }
+        // A page's label is made of its regions, and has no edits of its own.
+        let mut labels = Vec::from_iter(Sample::current(log)?.label);
+        labels.extend(Sample::from_edits(&log.original())?.label);
+        for edit in log.history(&Field::Label.own()).in_force() {
+            labels.extend(edit.read::<Option<String>>()?);
+        }
+        history.labels.extend(labels.iter().map(|label| (sha256(label), Fingerprint::of(label))));
         for (slot, field) in log.histories() {
             for edit in field.sourced().filter(|edit| edit.value != NULL) {
                 match slot.field {
@@ -97,6 +111,38 @@ impl PassedName<'_> {
             (true, true) => Fit::Both,
             (false, false) => Fit::Neither,
         }
+    }
+
+    /// The fit of the label that a record states, given as its SHA-256.
+    fn fit_of_label(&self, stated: Option<&str>) -> Fit {
+        let Some(stated) = stated else { return Fit::Neither };
+        let is_owners_new_label = |history: &&History| {
+            self.owner.label.as_ref().is_some_and(|label| history.labels.get(stated) == Some(label))
+        };
+        if self.earlier.iter().any(is_owners_new_label) {
+            return Fit::Both;
+        }
+        self.fit(|history| history.labels.contains_key(stated))
+    }
+
+    /// None where the run has no prediction under this name, or the prediction states its image's hash.
+    fn fit_of_predictions_label(&self, run: &IncomingRun) -> Result<Option<Fit>> {
+        Ok(match run.source.predictions.get(self.owner.index)? {
+            Some(record) if record.prediction.image.is_none() => {
+                Some(self.fit_of_label(record.label_sha256.as_deref()))
+            }
+            _ => None,
+        })
+    }
+
+    /// The same for the verdict of the judge with this index.
+    fn fit_of_verdicts_label(&self, run: &IncomingRun, judge: usize) -> Result<Option<Fit>> {
+        Ok(match run.source.verdicts[judge].get(self.owner.index)? {
+            Some(verdict) if !verdict.fields.to_map().contains_key("image_sha256") => {
+                Some(self.fit_of_label(Some(&verdict.basis.label)))
+            }
+            _ => None,
+        })
     }
 
     /// None where the run has no prediction under this name, or there is nothing to compare it with.
@@ -166,6 +212,32 @@ fn with_old_records<'a>(
     Ok(if 2 * repeats.len() > compared { repeats } else { Vec::new() })
 }
 
+/// The owners of the names whose record states the label of an earlier sample only.
+///
+/// If there are more of those than records with their owner's label, the file uses the old names. Then a record whose
+/// label decides nothing is outdated too.
+fn with_old_labels<'a>(
+    names: &[PassedName<'a>],
+    fit_of: impl Fn(&PassedName) -> Result<Option<Fit>>,
+) -> Result<Vec<&'a NameOwner<'a>>> {
+    let mut fits = Vec::new();
+    for name in names {
+        fits.extend(fit_of(name)?.map(|fit| (name.owner, fit)));
+    }
+    let count = |wanted: Fit| fits.iter().filter(|(_, fit)| *fit == wanted).count();
+    let uses_old_names = count(Fit::Earlier) > count(Fit::Owner);
+    let is_outdated = |fit: Fit| if uses_old_names { fit != Fit::Owner } else { fit == Fit::Earlier };
+    Ok(fits.into_iter().filter(|(_, fit)| is_outdated(*fit)).map(|(owner, _)| owner).collect())
+}
+
+/// The owners that are in either list, in the order of their indices.
+fn each_once<'a>(mut owners: Vec<&'a NameOwner<'a>>, more: Vec<&'a NameOwner<'a>>) -> Vec<&'a NameOwner<'a>> {
+    owners.extend(more);
+    owners.sort_by_key(|owner| owner.index);
+    owners.dedup_by_key(|owner| owner.index);
+    owners
+}
+
 /// Removes the outdated records from the runs. `known` are the workspace's samples before this import.
 pub(super) async fn leave_out_old_records(
     db: &mut Snapshot,
@@ -175,7 +247,7 @@ pub(super) async fn leave_out_old_records(
     notices: &mut Notices,
     job: &Job,
 ) -> Result<()> {
-    if runs.iter().all(|run| run.is_new) {
+    if runs.is_empty() {
         return Ok(());
     }
     let owners: HashMap<String, NameOwner> = owners.into_iter().map(|it| (place(it.root, it.path), it)).collect();
@@ -202,11 +274,15 @@ pub(super) async fn leave_out_old_records(
     let mut names = Vec::from_iter(earlier_owners.into_iter().map(passed_name));
     names.sort_by_key(|name| name.owner.index);
     for run in runs {
-        for owner in with_old_records(&names, |name| name.fit_of_prediction(run))? {
+        let repeats = with_old_records(&names, |name| name.fit_of_prediction(run))?;
+        let mislabelled = with_old_labels(&names, |name| name.fit_of_predictions_label(run))?;
+        for owner in each_once(repeats, mislabelled) {
             run.source.leave_out_old_record(owner.index, owner.path, notices);
         }
         for judge in 0..run.source.verdicts.len() {
-            for owner in with_old_records(&names, |name| name.fit_of_verdict(run, judge))? {
+            let repeats = with_old_records(&names, |name| name.fit_of_verdict(run, judge))?;
+            let mislabelled = with_old_labels(&names, |name| name.fit_of_verdicts_label(run, judge))?;
+            for owner in each_once(repeats, mislabelled) {
                 run.source.leave_out_old_verdict(judge, owner.index, owner.path, notices);
             }
         }

@@ -61,7 +61,9 @@ impl<'a> IncomingSample<'a> {
     /// `ids` are those that the samples have in the workspace.
     pub fn name_owners<'h>(all: &'h [Self], ids: &'h [String]) -> Vec<NameOwner<'h>> {
         let pairs = all.iter().zip(ids).enumerate();
-        pairs.map(|(index, (new, id))| NameOwner { index, id, root: new.root, path: &new.path }).collect()
+        pairs
+            .map(|(index, (new, id))| NameOwner { index, id, root: new.root, path: &new.path, label: new.label })
+            .collect()
     }
 
     /// The ids, paths and hashes of all of them, as JSON.
