@@ -65,3 +65,15 @@ async fn a_new_image_may_have_the_label_of_the_names_earlier_image() {
     workspace.reimport(&folder, "d").await;
     assert_eq!(prediction(&workspace, "1.png").await.unwrap(), "ONE");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_file_of_only_old_records_is_refused_with_that_cause() {
+    let (folder, workspace) = with_plain(&[("1", "one"), ("2", "two"), ("3", "three")]).await;
+    let records = [prediction_row("1.png", "One"), prediction_row("2.png", "Two"), prediction_row("3.png", "Three")];
+    add_run(&folder, &workspace, &records).await.unwrap();
+    write_plain_set(&folder, "d", &[("1", "two"), ("2", "three")]);
+    workspace.reimport(&folder, "d").await;
+    let error = add_run(&folder, &workspace, &records).await.unwrap_err().to_string();
+    assert!(error.contains("had that name before, and was left out (2, such as m: 1.png)"), "{error}");
+    assert_eq!(prediction(&workspace, "2").await.unwrap(), "Two");
+}

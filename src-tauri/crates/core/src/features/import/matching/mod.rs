@@ -17,6 +17,7 @@ use self::old_records::{NameOwner, leave_out_old_records};
 use self::provenance::Provenance;
 use self::runs::{IncomingRun, dropped_runs, match_runs};
 use self::samples::{IncomingSample, SampleMatch, SampleMatcher};
+use super::read::runs::old_records;
 use super::read::{AddedRun, Source, SourceSet};
 use super::{AddRunRequest, ImportRequest, WorkspaceBefore};
 use crate::base::error::{Error, Result, input_error};
@@ -182,13 +183,22 @@ pub(super) async fn match_run(
     let had_record = |index: usize| provenance.is_of_a_present_part(&known[index].id);
     let indices: Vec<usize> = (0..known.len()).filter(|&index| has_record(index) || had_record(index)).collect();
     if indices.is_empty() {
-        return Err(nothing_matches(known, &reader.notices).at(&request.predictions));
+        return Err(no_record_is_left(known, &reader.notices).at(&request.predictions));
     }
     let ids = SampleIds::new(indices.iter().map(|&index| known[index].id.clone()).collect(), indices);
     Ok(Matched { provenance, ids, runs, dropped_runs: Vec::new() })
 }
 
-fn nothing_matches(known: &[KnownSample], notices: &Notices) -> Error {
+/// The error for a run that has no record for any sample. The notices say why.
+fn no_record_is_left(known: &[KnownSample], notices: &Notices) -> Error {
+    if let Some(notice) = notices.0.iter().find(|notice| notice.message == old_records()) {
+        let count = notice.count;
+        let example = &notice.examples[0];
+        return input_error!(
+            "every record that names a sample was made from the image that had that name before, and was left out ({count}, such as {example}). The samples keep the records that they have. To add these, give each its image's present name or its `image_sha256`.",
+            "能对应到样本的记录都来自此前使用该名字的图片，因此均未计入（共 {count} 条，如 {example}）。各样本已有的记录保持不变。如需添加这些记录，请为每条写上图片现在的名字或 `image_sha256`。"
+        );
+    }
     let example = notices.0.iter().flat_map(|notice| &notice.examples).next();
     let example = example.map(|first| format!(" ({first})")).unwrap_or_default();
     let ours = known.first().map_or("", |sample| &sample.image.path);

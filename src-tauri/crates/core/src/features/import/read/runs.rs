@@ -320,11 +320,7 @@ impl SourceRun {
     fn finish_leaving_out(&mut self, sample: usize, image: &str, notices: &mut Notices) {
         self.reviews.remove(sample);
         self.add_surplus(image);
-        let message = localised!(
-            "Records that were made from the image that had this name before were left out",
-            "这些记录来自此前使用该名字的图片，不计入结果"
-        );
-        notices.add(message, format!("{}: {image}", self.name));
+        notices.add(old_records(), format!("{}: {image}", self.name));
     }
 
     fn remove_verdicts(&mut self, sample: usize) {
@@ -348,4 +344,11 @@ impl SourceRun {
 
 pub(super) fn unmatched_records() -> Localised {
     localised!("Records that match no single sample were left out", "无法唯一对应到样本的记录，不计入结果")
+}
+
+pub(crate) fn old_records() -> Localised {
+    localised!(
+        "Records that were made from the image that had this name before were left out",
+        "这些记录来自此前使用该名字的图片，不计入结果"
+    )
 }
