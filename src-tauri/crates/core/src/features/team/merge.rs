@@ -11,6 +11,7 @@ use ts_rs::TS;
 use super::archive::is_archive;
 use super::merge_summary::{MergeSummary, SampleMerge};
 use super::other_copy::OtherCopy;
+use super::same_image;
 use super::same_set::require_same_set;
 use crate::base::error::Result;
 use crate::base::job::Job;
@@ -116,10 +117,15 @@ impl Workspace {
                 for merge in &merges {
                     summary.count(merge)?;
                 }
-                if let Some(writer) = &mut writer {
+                if let Some(writer) = &mut writer
+                    && summary.with_two_images.is_empty()
+                {
                     writer.stage(merges.into_iter().map(|merge| merge.arriving).collect()).await?;
                 }
                 job.advance(ids.len())?;
+            }
+            if !summary.with_two_images.is_empty() {
+                return Err(same_image::refusal(&summary.with_two_images));
             }
             self.find_images(other, &mut summary, mode).await
         };

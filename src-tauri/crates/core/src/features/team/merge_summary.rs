@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::MergeReport;
+use super::same_image::has_two_images;
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Notices, localised};
 use crate::model::log::{Ancestry, BatchKind, Edit, Field, FieldHistory, Log, NULL, Slot};
@@ -53,6 +54,8 @@ pub(super) struct MergeSummary {
     /// The images that arrive.
     pub images: Vec<ImageRef>,
     pub additions: Additions,
+    /// The ids under which the merge would join two images. It must be refused if there are any.
+    pub with_two_images: Vec<String>,
     /// The ancestry of both copies' batches together.
     ancestry: Ancestry,
     old_catalog: Arc<Catalog>,
@@ -68,6 +71,7 @@ impl MergeSummary {
             notices: Notices::default(),
             images: Vec::new(),
             additions: Additions::default(),
+            with_two_images: Vec::new(),
             ancestry,
             old_catalog: catalog.clone(),
             new_catalog: catalog,
@@ -84,6 +88,10 @@ impl MergeSummary {
         }
         if before.sample.is_empty() {
             return self.count_settings(before, after);
+        }
+        // The first release made such merges, and a workspace that holds one can still take in work.
+        if has_two_images(after, &self.ancestry)? && !has_two_images(before, &self.ancestry)? {
+            self.with_two_images.push(after.sample.clone());
         }
         self.additions.note(after, &self.new_catalog, &self.ancestry)?;
         self.note_hidden_work(arriving, after);
@@ -128,8 +136,8 @@ impl MergeSummary {
             self.images.extend(after.read::<ImageRef>(&image)?);
             if after.conflicts(&self.new_catalog).any(|dispute| *dispute.slot == image) {
                 let message = localised!(
-                    "Samples that have another image in each copy. Choose one in the conflicts queue; importing the other's folder then adds it as a sample of its own",
-                    "这些样本在两个副本中的图片不同。请在冲突队列中选择其一，再导入另一张所在的文件夹，即可将它添加为独立的样本"
+                    "Samples whose image is another file in each copy. Choose one in the conflicts queue",
+                    "这些样本的图片在两个副本中是不同的文件。请在冲突队列中选择其一"
                 );
                 self.notices.add(message, &after.sample);
             }

@@ -11,6 +11,7 @@ mod other_copy;
 mod patch;
 mod progress;
 mod redaction;
+mod same_image;
 mod same_set;
 mod share_contents;
 mod shares;

@@ -2,3 +2,4 @@
 
 mod merge;
 pub mod shares;
+mod two_images;
