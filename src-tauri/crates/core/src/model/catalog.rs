@@ -10,6 +10,7 @@ use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::base::json::to_json;
 use crate::files::paths::composed;
 use crate::model::log::{Field, FieldConflict, Log, NULL, NewEdit, Slot};
+use crate::model::privacy::public_judge;
 use crate::model::scheme::{Scheme, SchemeFile};
 
 /// One model's predictions for the set, with the judges that marked them.
@@ -31,6 +32,12 @@ pub(crate) struct Run {
 impl Run {
     pub fn primary_judge(&self) -> Option<&Judge> {
         self.judges.get(self.primary.as_ref()?)
+    }
+
+    /// The key under which the run has this judge. A share has a judge that is named by a folder under its last part.
+    pub fn key_of(&self, judge: &Judge) -> Option<&String> {
+        let find = |wanted: &Judge| self.judges.iter().find(|(_, known)| *known == wanted).map(|(key, _)| key);
+        find(judge).or_else(|| find(&public_judge(judge)))
     }
 
     /// The name without outer spaces, or an error if a run cannot have it.

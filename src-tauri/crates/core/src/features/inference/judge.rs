@@ -15,6 +15,7 @@ use crate::base::message::localised;
 use crate::files::values::{Row, number, take, take_switch, take_text};
 use crate::formats::runs::records::{TAGS, read_tags};
 use crate::model::log::{Field, NewEdit};
+use crate::model::privacy::{public_judge, without_folders};
 use crate::model::scheme::Scheme;
 use crate::model::{
     Basis, Catalog, ComparedPrediction, Fields, Judge, Marks, RULES_MODEL, Run, Sample, Verdict, VerdictView, free_name,
@@ -62,17 +63,21 @@ impl Judging {
         // A run with no verdicts yet takes the prompt that this model judged the others with, and so joins their board.
         let other_runs = if primary.is_none() { catalog.runs.as_slice() } else { &[] };
         let peers = other_runs.iter().flat_map(|other| other.judges.values());
-        let usual = primary.into_iter().chain(run.judges.values()).chain(peers).find(|judge| judge.model == model);
+        let has_the_model = |judge: &&Judge| judge.model == model || judge.model == without_folders(&model);
+        let usual = primary.into_iter().chain(run.judges.values()).chain(peers).find(has_the_model);
         let prompt = prompts::choose(catalog, task, usual.map(|judge| &*judge.prompt_version))?;
         let reasoning = task.reasoning_mode(&server.parameters);
         let judge = Judge { model, prompt_version: prompt.version.clone(), reasoning };
         if judge.key() == RULES_MODEL {
             return Err(input_error!("the built-in judge needs no server.", "内置评审不需要服务器。"));
         }
-        let known = run.judges.iter().find(|(_, known)| **known == judge).map(|(key, _)| key.clone());
-        let key = known.unwrap_or_else(|| free_name(&judge.key(), |key| run.judges.contains_key(key)));
+        let known = run.key_of(&judge).cloned();
+        let key = known.unwrap_or_else(|| free_name(&public_judge(&judge).key(), |key| run.judges.contains_key(key)));
 
-        if let Some(primary) = primary.filter(|primary| **primary != judge) {
+        if let Some(primary) = primary
+            && *primary != judge
+            && run.primary.as_ref() != Some(&key)
+        {
             let name = &run.name;
             let official = primary.key();
             plan.second_opinion = true;

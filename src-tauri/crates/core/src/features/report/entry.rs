@@ -6,8 +6,7 @@ use serde_json::{Value, json};
 use super::ReportContext;
 use crate::features::audit::RunAudit;
 use crate::features::scores::{Board, RunScore, RunSummary};
-use crate::formats::runs::lines::public_judge;
-use crate::model::privacy::without_folders;
+use crate::model::privacy::{public_judge, without_folders};
 
 /// One run on one board, with all that is known of it.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use super::ReportContext;
 use super::document::{Block, Document};
 use crate::base::message::Localised;
 use crate::features::scores::Board;
-use crate::formats::runs::lines::public_judge;
+use crate::model::privacy::public_judge;
 use crate::model::scheme::Scheme;
 
 pub(super) const NONE: &str = "–";

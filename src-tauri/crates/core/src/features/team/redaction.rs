@@ -13,14 +13,14 @@ use crate::files::values::note_dropped_credentials;
 use crate::formats::runs::lines::{public_prediction_fields, public_verdict_fields};
 use crate::model::Fields;
 use crate::model::log::{Edit, Field, Log, Slot};
-use crate::model::privacy::{EarlierTexts, Scrubber};
+use crate::model::privacy::{EarlierTexts, Scrubber, has_folders, without_folders};
 use crate::model::stored::ABRIDGED_KEY;
 use crate::store::queries::edits::StoredEdit;
 
 /// The fields of a region's record that hold its content. They stay whole, since any key in them was in the image.
 const REGION_CONTENT: [&str; 5] = ["text", "latex", "html", "line_with_spans", "merge_list"];
 
-/// A sample's log for a share, with its records cut down to what an export would hold of them.
+/// A log for a share, with its records cut down to what an export would hold of them.
 pub(super) fn redacted_for_share(log: &Log, scrubber: &Scrubber) -> Result<Log> {
     let mut kept = Log::empty(&log.sample);
     for (slot, edits) in &log.slots {
@@ -42,6 +42,7 @@ fn is_withheld(slot: &Slot, edit: &Edit, scrubber: &Scrubber) -> bool {
         Field::Attribute(name) => {
             edit.read::<String>().is_ok_and(|value| scrubber.attribute(name, &value).as_ref() != Some(&value))
         }
+        Field::Prompt(name) | Field::Proposal(name) => has_folders(name),
         Field::Record if !slot.region.is_empty() => {
             edit.read().is_ok_and(|fields| own_fields(&fields, scrubber) != fields)
         }
@@ -50,6 +51,10 @@ fn is_withheld(slot: &Slot, edit: &Edit, scrubber: &Scrubber) -> bool {
 }
 
 fn redact(slot: &Slot, edit: &mut Edit, scrubber: &Scrubber) -> Result<()> {
+    let names = keys_of_names(&slot.field);
+    if !names.is_empty() {
+        return cut_folders(edit, names);
+    }
     if !has_record(&slot.field) || !slot.region.is_empty() {
         return Ok(());
     }
@@ -59,6 +64,36 @@ fn redact(slot: &Slot, edit: &mut Edit, scrubber: &Scrubber) -> Result<()> {
         (Field::Prediction, Some(fields)) => *fields = public_prediction_fields(&as_fields(fields), scrubber),
         (Field::Verdict(_), Some(fields)) => *fields = public_verdict_fields(&as_fields(fields), scrubber),
         _ => public = own_fields(&whole, scrubber),
+    }
+    if public != whole {
+        edit.value = marked_as_abridged(public);
+    }
+    Ok(())
+}
+
+/// The keys in a field's value that hold a name which may be a path on the sender's computer.
+fn keys_of_names(field: &Field) -> &'static [&'static str] {
+    match field {
+        Field::Judge(_) => &["model", "prompt_version"],
+        Field::SelfCheck(_) => &["model"],
+        Field::Declared => &["id"],
+        Field::Image => &["path"],
+        _ => &[],
+    }
+}
+
+/// Cuts each of those names that is a path down to its last part.
+fn cut_folders(edit: &mut Edit, keys: &[&str]) -> Result<()> {
+    let Some(whole) = edit.read::<Option<Map<String, Value>>>()? else { return Ok(()) };
+    // Of the images, only a missing one has its path as the source wrote it. A found one's is under its root.
+    if whole.get("sha256").is_some_and(Value::is_string) {
+        return Ok(());
+    }
+    let mut public = whole.clone();
+    for key in keys {
+        if let Some(Value::String(name)) = public.get_mut(*key) {
+            *name = without_folders(name).to_owned();
+        }
     }
     if public != whole {
         edit.value = marked_as_abridged(public);

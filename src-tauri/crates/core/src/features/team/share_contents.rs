@@ -9,17 +9,19 @@ use super::assignment::Assignment;
 use super::redaction::redacted_for_share;
 use crate::base::error::Result;
 use crate::base::job::Job;
-use crate::base::message::localised;
+use crate::base::message::{Notices, localised};
 use crate::base::parallel::in_parallel;
-use crate::model::Catalog;
 use crate::model::log::{Field, Header, Log, Slot};
-use crate::model::privacy::Scrubber;
+use crate::model::privacy::{Scrubber, has_folders, public_id};
 use crate::model::stored::CUT_KEY;
+use crate::model::{Catalog, Run};
 use crate::store::partial_draws::PartialDraw;
 use crate::store::{CHUNK, MergeWriter, Snapshot, Workspace, headers, heads, queries, read_logs, write_local};
 
 pub(super) struct ShareContents<'a> {
     pub catalog: &'a Catalog,
+    /// The ids that `shared_runs` gave.
+    pub runs: &'a [&'a String],
     pub assignment: Option<&'a Assignment>,
     /// The ids of the share's samples.
     pub samples: &'a [String],
@@ -30,13 +32,14 @@ impl ShareContents<'_> {
     /// Fills `copy`, a new and empty workspace, from the snapshot.
     pub async fn write(&self, db: &mut Snapshot, copy: &Workspace, job: &Job) -> Result<()> {
         let mut settings = read_logs(db, &[String::new()]).await?.remove(0);
-        settings.slots.retain(|slot, _| goes_into_a_share(&slot.field) && self.is_of_a_shown_run(slot));
+        settings.slots.retain(|slot, _| goes_into_a_share(&slot.field) && self.is_of_a_shared_run(slot));
+        let settings = redacted_for_share(&settings, self.scrubber)?;
         let mut writer = MergeWriter::begin(copy, self.headers(db, &settings).await?).await?;
         job.begin(localised!("Cutting a share", "正在生成分工"), self.samples.len());
         for ids in self.samples.chunks(CHUNK) {
             let mut logs = read_logs(db, ids).await?;
             for log in &mut logs {
-                log.slots.retain(|slot, _| self.is_of_a_shown_run(slot));
+                log.slots.retain(|slot, _| self.is_of_a_shared_run(slot));
                 if let Some(assignment) = self.assignment {
                     assignment.add_to(log);
                 }
@@ -54,14 +57,13 @@ impl ShareContents<'_> {
     }
 
     /// True too for a slot that is of no run.
-    fn is_of_a_shown_run(&self, slot: &Slot) -> bool {
-        slot.run.is_empty() || self.catalog.shown_runs().any(|run| run.id == slot.run)
+    fn is_of_a_shared_run(&self, slot: &Slot) -> bool {
+        slot.run.is_empty() || self.runs.contains(&&slot.run)
     }
 
     /// The headers of all batches. One keeps its reason only if the share has all its edits, since the reason may quote any of them.
     async fn headers(&self, db: &mut Snapshot, settings: &Log) -> Result<Vec<Header>> {
-        let runs = Vec::from_iter(self.catalog.shown_runs().map(|run| &run.id));
-        let mut held = queries::batches::edit_counts_with_reason(db, self.samples, &runs).await?;
+        let mut held = queries::batches::edit_counts_with_reason(db, self.samples, self.runs).await?;
         for edit in settings.edits() {
             *held.entry(edit.batch.id.clone()).or_default() += 1;
         }
@@ -79,7 +81,7 @@ impl ShareContents<'_> {
         let mut draws = Vec::new();
         let is_draw = |slot: &Slot| matches!(slot.field, Field::SpotCheck | Field::Audit(_));
         for (slot, edit) in self.catalog.log.current() {
-            if is_draw(slot) && self.is_of_a_shown_run(slot) {
+            if is_draw(slot) && self.is_of_a_shared_run(slot) {
                 let mut draw: Value = edit.read()?;
                 for list in draw.as_object_mut().into_iter().flat_map(|draw| draw.values_mut()) {
                     match list {
@@ -92,6 +94,45 @@ impl ShareContents<'_> {
             }
         }
         Ok(draws)
+    }
+}
+
+/// The ids of the runs that go into a share: those that are shown, unless they would give away a folder.
+pub(super) fn shared_runs<'a>(catalog: &'a Catalog, notices: &mut Notices) -> Vec<&'a String> {
+    let mut ids = Vec::new();
+    for run in catalog.shown_runs() {
+        if is_stored_under_a_path(catalog, run) {
+            let message = localised!(
+                "Runs that are stored under a folder's path, as their name or their judge's, were left out. To share one, export the set, remove the run, and add it again from the export's `runs` folder under a plain name",
+                "这些运行的名字或其评审以文件夹路径存储，因此未写入。如需分工，请先导出数据集，移除该运行，再以普通名字从导出的 `runs` 文件夹重新添加"
+            );
+            notices.add(message, &run.name);
+        } else {
+            ids.push(&run.id);
+        }
+    }
+    ids
+}
+
+/// Whether a name that the run has had, or the key of one of its judges, holds a path. A share cannot change these, or
+/// it would not merge back. Only the first release made such keys.
+fn is_stored_under_a_path(catalog: &Catalog, run: &Run) -> bool {
+    catalog.log.histories().filter(|(slot, _)| slot.run == run.id).any(|(slot, history)| match &slot.field {
+        Field::Name => history.0.iter().any(|edit| edit.read::<String>().is_ok_and(|name| has_folders(&name))),
+        Field::Judge(key) => key.split('@').any(has_folders),
+        _ => false,
+    })
+}
+
+/// Gives a notice of each sample whose id is a path. Only the first release stored such ids, and a share needs them to
+/// merge back.
+pub(super) fn note_ids_with_folders<'a>(ids: impl Iterator<Item = &'a String>, notices: &mut Notices) {
+    for id in ids.filter(|id| public_id(id) != id.as_str()) {
+        let message = localised!(
+            "Samples whose id is a path show that path in the share. To avoid it, export the set, and share a new workspace made from the export",
+            "这些样本的 id 是路径，分工文件中会含有该路径。如需避免，请导出数据集，用导出结果新建工作区后再分工"
+        );
+        notices.add(message, id);
     }
 }
 

@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 use super::archive;
 use super::assignment::Assignment;
-use super::share_contents::ShareContents;
+use super::share_contents::{ShareContents, note_ids_with_folders, shared_runs};
 use crate::base::error::{AtPath, Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
@@ -177,13 +177,20 @@ impl Workspace {
 
         let scrubber = self.scrubber(&self.roots(&mut db).await?);
         let mut notices = Notices::default();
+        let runs = shared_runs(&catalog, &mut notices);
+        note_ids_with_folders(ids_by_share.iter().flatten(), &mut notices);
         let mut staged_files = Vec::new();
         for (share, ids) in report.shares.iter().zip(ids_by_share) {
             let staged = staging.path().join(Path::new(&share.path).file_name().unwrap_or_default());
             let file = staged.with_extension("errata");
             let copy = Workspace::create(&file).await?;
-            let contents =
-                ShareContents { catalog: &catalog, assignment: assignment.as_ref(), samples: ids, scrubber: &scrubber };
+            let contents = ShareContents {
+                catalog: &catalog,
+                runs: &runs,
+                assignment: assignment.as_ref(),
+                samples: ids,
+                scrubber: &scrubber,
+            };
             let filled = contents.write(&mut db, &copy, job).await;
             let images = queries::images::of_samples(&mut db, ids).await;
             let images = match filled.and(images) {

@@ -5,6 +5,7 @@ use errata_metrics::grading::mean_out_of_100;
 use serde_json::{Value, json};
 
 use super::records::{Review, TAGS};
+use crate::model::privacy::public_judge;
 use crate::model::privacy::{EarlierTexts, Listed, Scrubber, without_folders};
 use crate::model::scheme::Scheme;
 use crate::model::{Basis, ComparedPrediction, EffectiveVerdict, Fields, Judge, Prediction};
@@ -26,14 +27,6 @@ const OF_A_VERDICT: [(&str, Listed); 2] = [("source_model", Listed::Model), ("fi
 fn or_insert(row: &mut Value, key: &str, value: &str) {
     if row.get(key).is_none() {
         row[key] = value.into();
-    }
-}
-
-pub(crate) fn public_judge(judge: &Judge) -> Judge {
-    Judge {
-        model: without_folders(&judge.model).into(),
-        prompt_version: without_folders(&judge.prompt_version).into(),
-        ..judge.clone()
     }
 }
 

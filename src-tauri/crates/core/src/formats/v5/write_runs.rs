@@ -10,9 +10,9 @@ use crate::base::json::pretty;
 use crate::files::names::{UniquePaths, safe_name};
 use crate::files::package::Package;
 use crate::formats::runs::files::RunSettings;
-use crate::formats::runs::lines::{prediction_line, public_judge, review, verdict_line};
+use crate::formats::runs::lines::{prediction_line, review, verdict_line};
 use crate::formats::writing::{OutgoingSample, Prepared, SetContext};
-use crate::model::privacy::{Scrubber, without_folders};
+use crate::model::privacy::{Scrubber, public_judge, without_folders};
 use crate::model::{Catalog, EffectiveVerdict, PredictionComparer, Run};
 
 pub(super) struct RunFolders<'a> {

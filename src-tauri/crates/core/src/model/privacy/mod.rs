@@ -6,5 +6,5 @@ mod public_names;
 mod scrubber;
 
 pub(crate) use earlier_texts::EarlierTexts;
-pub(crate) use public_names::{public_id, without_folders};
+pub(crate) use public_names::{has_folders, public_id, public_judge, without_folders};
 pub(crate) use scrubber::{Listed, Scrubber};

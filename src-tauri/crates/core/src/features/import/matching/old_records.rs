@@ -12,14 +12,14 @@ use super::known::KnownSample;
 use super::runs::IncomingRun;
 use super::samples::place;
 use crate::base::error::Result;
+use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::Notices;
 use crate::files::paths::Fingerprint;
 use crate::model::log::{Field, Log, NULL};
-use crate::model::{ImageRef, Prediction, Verdict, Sample};
+use crate::model::{ImageRef, Prediction, Sample, Verdict};
 use crate::store::{Snapshot, queries, scan};
-use crate::base::hash::sha256;
 
 /// The sample that has a file name now.
 pub(crate) struct NameOwner<'a> {

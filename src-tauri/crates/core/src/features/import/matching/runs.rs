@@ -1,11 +1,14 @@
 //! Which of a source's runs the workspace has already, and the ids that the new ones get.
 
+use std::collections::HashMap;
+
 use super::provenance::Provenance;
 use crate::base::error::Result;
 use crate::base::message::{Notices, localised};
 use crate::features::import::read::runs::SourceRun;
 use crate::model::log::{Edit, Field};
-use crate::model::{Catalog, Judge, Run};
+use crate::model::privacy::{public_judge, without_folders};
+use crate::model::{Catalog, Judge, RULES_MODEL, Run, free_name};
 use crate::store::{Snapshot, queries};
 
 /// A source's run, with the ids that it and its judges have or will have in the workspace.
@@ -21,10 +24,9 @@ pub(crate) struct IncomingRun {
 
 impl IncomingRun {
     fn new(source: SourceRun, id: String, known: Option<&Run>) -> Self {
-        let key_of = |judge: &Judge| {
-            let same = known.and_then(|known| known.judges.iter().find(|(_, other)| *other == judge));
-            same.map_or_else(|| judge.key(), |(key, _)| key.clone())
-        };
+        let judges = Vec::from_iter(source.verdicts.keys().chain(&source.settings.primary_judge));
+        let keys = keys_of_judges(&judges, known.unwrap_or(&Run::default()));
+        let key_of = |judge: &Judge| keys[judge].clone();
         let stated_primary = source.settings.primary_judge.as_ref().map(key_of);
         let primary = known.and_then(|known| known.primary.clone()).or(stated_primary);
         Self { judge_keys: source.verdicts.keys().map(key_of).collect(), primary, id, is_new: known.is_none(), source }
@@ -33,6 +35,36 @@ impl IncomingRun {
     fn second_judges(&self) -> impl Iterator<Item = &String> {
         self.judge_keys.iter().filter(|key| Some(*key) != self.primary.as_ref())
     }
+}
+
+/// The key that each of a source's judges has or gets in a run.
+///
+/// A new key holds no folder. So two models whose folders end alike want the same key, and the later gets a number.
+fn keys_of_judges(judges: &[&Judge], run: &Run) -> HashMap<Judge, String> {
+    let mut keys = HashMap::new();
+    for (key, known) in run.judges.iter().filter(|(_, known)| judges.contains(known)) {
+        keys.entry(known.clone()).or_insert_with(|| key.clone());
+    }
+    let may_be_same =
+        |one: &str, other: &str| one == other || one == without_folders(other) || other == without_folders(one);
+    for &judge in judges {
+        if keys.contains_key(judge) {
+            continue;
+        }
+        // A known judge may differ in its reasoning mode, which can be set after its key was given.
+        let is_another = |known: &Judge| {
+            !may_be_same(&known.model, &judge.model) || !may_be_same(&known.prompt_version, &judge.prompt_version)
+        };
+        let is_taken = |key: &str| {
+            key != RULES_MODEL
+                && (keys.values().any(|given| given == key) || run.judges.get(key).is_some_and(is_another))
+        };
+        // The first release gave keys with folders in them.
+        let wanted = if run.judges.contains_key(&judge.key()) { judge.key() } else { public_judge(judge).key() };
+        let key = free_name(&wanted, is_taken);
+        keys.insert(judge.clone(), key);
+    }
+    keys
 }
 
 /// Matches runs by name. Those of a set, which has a `provenance`, are found even if they have been renamed since.

@@ -20,6 +20,7 @@ use crate::files::live_files::file_sha256;
 use crate::files::paths::{Fingerprint, composed, join_key, last_part, without_extension};
 use crate::formats::reading::{Samples, SourcePage, SourceSample};
 use crate::model::log::{Field, Log, Slot};
+use crate::model::privacy::public_id;
 use crate::model::{ImageRef, Region, Sample, Status, free_name};
 use crate::store::{Roots, Snapshot, scan};
 
@@ -49,7 +50,7 @@ impl<'a> IncomingSample<'a> {
         let of = |sample: SourceSample| Self {
             label: label_fingerprint(sample.label.as_deref(), sample.page.as_ref()),
             root: if sample.unpacked.is_some() { unpacked_id } else { root_id },
-            id: sample.id,
+            id: public_id(&sample.id).into_owned(),
             path: sample.path,
             sha256: sample.sha256,
             is_missing: sample.is_missing,
@@ -432,8 +433,10 @@ impl<'a> SampleMatcher<'a> {
                 notices.add(message, &sample.path);
             }
             let is_taken = |id: &str| id.is_empty() || old_ids.contains(id) || new_ids.contains(id);
-            let id = if is_taken(&sample.id) { free_name(&sample.path, is_taken) } else { sample.id.clone() };
-            if id != sample.id {
+            // A share cannot change an id, so none may hold the folders of someone's computer.
+            let wanted = public_id(&sample.id);
+            let id = if is_taken(&wanted) { free_name(&public_id(&sample.path), is_taken) } else { wanted.to_string() };
+            if id != wanted {
                 notices.add(
                     localised!("Samples whose id was taken are named by their path", "id 已被占用的样本改用路径命名"),
                     &id,
