@@ -32,7 +32,9 @@ pub async fn run(context: &Context<'_>, Command::SpotCheck(arguments): Command) 
 
 async fn spot_check(context: &Context<'_>, workspace: &Workspace, flags: SpotCheckFlags) -> Outcome {
     if let Some(size) = flags.draw {
-        workspace.draw_spot_check(&context.author(flags.author), DrawRequest { size, seed: flags.seed }).await?;
+        workspace
+            .draw_spot_check(&context.author(flags.author), DrawRequest { size, seed: flags.seed }, context.job)
+            .await?;
     }
     let check = workspace.spot_check().await?.ok_or("no labels have been drawn yet. Start with `--draw N`.")?;
     Ok(Output::new(text(&check), &check))

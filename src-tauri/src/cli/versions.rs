@@ -94,7 +94,7 @@ async fn diff(_: &Context<'_>, workspace: &Workspace, Diff { from, to }: Diff) -
 }
 
 async fn revert(context: &Context<'_>, workspace: &Workspace, Revert { edit, to, author }: Revert) -> Outcome {
-    let applied = workspace.revert(&context.author(author), &RevertRequest { edit, to }).await?;
+    let applied = workspace.revert(&context.author(author), &RevertRequest { edit, to }, context.job).await?;
     Ok(Output::new(changes_made(&applied), &applied))
 }
 

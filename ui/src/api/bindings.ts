@@ -1063,11 +1063,11 @@ export type Operations = {
   open_demo: { request: DemoRequest; response: SessionState };
   close: { request: null; response: SessionState };
   forget_recent: { request: PathRequest; response: SessionState };
-  /** The request is a new file or a folder; null means the workspace's own folder. */
+  /** Backs up to a new file or into a folder. Null means the workspace's own folder. */
   back_up: { request: string | null; response: Backup };
-  /** If `workspace` is the open one, it is closed afterwards. */
+  /** Replaces `workspace` with a backup. If it is the open one, it is closed afterwards. */
   restore_backup: { request: RestoreBackupRequest; response: Restored };
-  /** Cheap enough to poll a few times a second. It works with no workspace open. */
+  /** The one poll. It is cheap enough to call a few times a second, and works with no workspace open. */
   pulse: { request: null; response: Poll };
   /** Cancels the read that this caller sent with the ticket, if it is still running. */
   abandon: { request: TicketRequest; response: null };
@@ -1096,21 +1096,21 @@ export type Operations = {
   set_place: { request: Place; response: null };
   /** Applies the edits as one gesture, all or none. Calls that share a `gesture` id are undone together. */
   edit: { request: EditRequest; response: Applied };
-  /** `seen` is the label as the editor last loaded or saved it. If someone has changed it since, both texts are kept. */
+  /** The editor's autosave. `seen` is the label as the editor last loaded or saved it. If someone has changed it since, both texts are kept, as a conflict. */
   save_label: { request: SaveRequest; response: Applied };
   /** Like `save_label`, for a model's text such as a run's prediction. A label that had no text becomes model-made. */
   take_label: { request: SaveRequest; response: Applied };
   /** Saves a note or an attribute. In a conflict it replaces only the side whose text is `seen`. */
   save_field: { request: FieldRequest; response: Applied };
-  /** One gesture. Gives the regions that it leaves. */
+  /** Changes a page's regions as one gesture, and returns the ids of the resulting regions. */
   reshape: { request: ReshapeRequest; response: Array<string> };
   settle: { request: Settlement; response: Applied };
-  /** One gesture. Conflicts that do not offer the choice stay open. */
+  /** Settles every conflict that offers this choice, as one gesture. The others stay open. */
   settle_all: { request: Settlement; response: Applied };
   /** Gives a field the value that `edit` gave it. */
   restore: { request: RestoreRequest; response: Applied };
   preview_replace: { request: Replacement; response: ReplacePreview };
-  /** One gesture. */
+  /** Replaces text in all the matching labels, as one gesture. */
   replace: { request: Replacement; response: Applied };
   /** Fails with `not_found` when there is nothing to undo. */
   undo: { request: null; response: Reversal };
@@ -1125,7 +1125,7 @@ export type Operations = {
   agreement: { request: null; response: Agreement };
   confusions: { request: null; response: Array<RunConfusions> };
   preview_consensus: { request: ConsensusRequest; response: ConsensusPreview };
-  /** One gesture. */
+  /** Labels the unlabelled samples with the runs' consensus, as one gesture. */
   label_by_consensus: { request: ConsensusRequest; response: Applied };
   spot_check: { request: null; response: SpotCheck | null };
   draw_spot_check: { request: DrawRequest; response: null };
@@ -1140,7 +1140,7 @@ export type Operations = {
   intervals: { request: ScoreRequest; response: Array<{ [key in string]: Estimate }> };
   compare: { request: CompareRequest; response: HeadToHead };
   page_breakdown: { request: ScoreRequest; response: PageBreakdown };
-  /** Null means Overall for pages, else the scheme's metric. */
+  /** Compares the scores on captures by a metric. Null means Overall for pages, else the scheme's metric. */
   compare_captures: { request: TextMetric | null; response: CaptureComparison };
   schemes: { request: null; response: Array<SchemeChoice> };
   set_scheme: { request: SchemeRequest; response: null };
@@ -1151,18 +1151,18 @@ export type Operations = {
   remove_run: { request: RunRequest; response: null };
   judge_by_rules: { request: RunRequest; response: null };
   audits: { request: null; response: Array<BoardAudit> };
-  /** Gives the newly drawn samples, by run. */
+  /** Draws more verdicts to audit, and returns the newly drawn samples by run. */
   draw_audit: { request: AuditDraw; response: { [key in string]: Array<string> } };
   next_blind: { request: null; response: BlindItem | null };
   answer_blind: { request: BlindAnswer; response: Revealed };
   judge_comparisons: { request: null; response: Array<JudgeComparison> };
   doubtful_verdicts: { request: SampleRequest; response: Array<DoubtfulVerdict> };
-  /** Previews against the open workspace if there is one. It fails with `broken_lines` where `skip_invalid` would help. */
+  /** Previews an import, into the open workspace if there is one. Fails with `broken_lines` where `skip_invalid` would help. */
   preview_import: { request: ImportRequest; response: ImportReport };
   /** The folders to allow when an import fails with `outside_folder`. */
   outside_folders: { request: ImportRequest; response: Array<string> };
   preview_table: { request: ImportRequest; response: TablePreview };
-  /** It makes or extends `workspace`, and opens it. */
+  /** Makes or extends `workspace`, and opens it. */
   import: { request: ImportInto; response: ImportReport };
   add_run: { request: AddRunRequest; response: ImportReport };
   propose: { request: ProposeRequest; response: ProposeReport };
@@ -1175,7 +1175,7 @@ export type Operations = {
   call_defaults: { request: null; response: CallDefaults };
   /** Counts the calls that a job would make. It contacts nothing, and needs no address or key yet. */
   plan_calls: { request: CallRequest; response: CallPlan };
-  /** Makes the calls for one sample, and stores nothing. The default is the plan's first sample, else the first ready one. */
+  /** Makes the calls for one sample, and stores nothing. The default is the plan's first sample, else the first that is ready. */
   try_call: { request: TrialRequest; response: Trial };
   /** Returns once the calls have started. The job goes on until it ends, is cancelled, or the workspace is closed. */
   start_calls: { request: CallRequest; response: CallJob };
@@ -1187,14 +1187,14 @@ export type Operations = {
   dismiss_job: { request: JobRequest; response: null };
   /** Puts a server's key in the system keychain; null removes it. */
   set_key: { request: KeyRequest; response: null };
-  /** Fails where the system has no keychain. */
+  /** Whether the keychain has a key for the server. Fails where the system has no keychain. */
   has_key: { request: ServerRequest; response: boolean };
   read_prompt: { request: PathRequest; response: string };
   task_examples: { request: TrainingTask; response: TaskExamples };
   preview_capture: { request: CapturePreviewRequest; response: CapturePreview };
   write_captures: { request: CaptureRequest; response: GeneratedSetReport };
   preview_charts: { request: ChartRecipe; response: Array<ChartPreview> };
-  /** It needs no workspace. */
+  /** Writes a set of charts. It needs no open workspace. */
   write_charts: { request: ChartsRequest; response: GeneratedSetReport };
   drawn_parts: { request: SampleRequest; response: Array<DrawnPart> };
   preview_damage: { request: DamageRequest; response: DamagePreview };
@@ -1203,20 +1203,20 @@ export type Operations = {
   save_rendering: { request: SaveRendering; response: SavedRendering };
   team: { request: null; response: Team };
   preview_merge: { request: PathRequest; response: MergeReport };
-  /** It takes a workspace, a patch or a share's .zip. */
+  /** Merges a workspace, a patch or a share's .zip. */
   merge: { request: PathRequest; response: MergeReport };
   write_patch: { request: PatchRequest; response: PatchReport };
   preview_shares: { request: ShareRequest; response: SharesReport };
   cut_shares: { request: ShareRequest; response: SharesReport };
-  /** Reads every image. */
+  /** Validates the set, which reads every image. */
   check: { request: ValidationRequest; response: ValidationReport };
-  /** A null reason withdraws the waivers. */
+  /** Waives findings. A null reason withdraws the waivers. */
   waive: { request: WaiveRequest; response: Applied };
-  /** `path` is a folder. */
+  /** Looks for the images in the folder `path`. */
   relink: { request: PathRequest; response: Relinked };
   accept_images: { request: SamplesRequest; response: Applied };
   versions: { request: null; response: Array<Version> };
-  /** It checks the set itself, and fails with `blocked` while anything stands against it. */
+  /** Validates the set and freezes a version. Fails with `blocked` while validation finds a blocker. */
   freeze: { request: FreezeRequest; response: Version };
   diff: { request: DiffRequest; response: Difference };
   revert: { request: RevertRequest; response: Applied };

@@ -50,7 +50,7 @@ impl Caller {
         let run = |job| (operation.run)(self, job, request);
         let jobs = &self.session.jobs;
         let response = match operation.kind {
-            // These are short, so nothing watches or cancels them.
+            // These run to their end, so their job is not registered.
             OperationKind::Read(ReadKind::Pure | ReadKind::Plain) => run(Arc::default()).await,
             OperationKind::Read(ReadKind::Cancellable) => {
                 let job = jobs.start(Purpose::Read);

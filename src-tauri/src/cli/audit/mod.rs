@@ -53,7 +53,7 @@ async fn audit(context: &Context<'_>, workspace: &Workspace, Audit { run, draw, 
         return Ok(Output::new(text::audit(&audit.run, &audit.board), &audit));
     };
     let request = AuditDraw { runs: vec![run.clone()], size, seed };
-    let drawn_by_run = workspace.draw_audit(&context.author(author), &request).await?;
+    let drawn_by_run = workspace.draw_audit(&context.author(author), &request, context.job).await?;
     let drawn = &drawn_by_run[&run];
     let text = format!(
         "Drew {} of {run}. Mark them blind on the window's Audit screen, or with `errata edit`.\n{}",

@@ -9,10 +9,10 @@ operations! { caller, job:
     #[kind = Read(Cancellable), host = []]
     audits(() => ()) -> Vec<BoardAudit> { caller.workspace()?.audits().await }
 
-    /// Gives the newly drawn samples, by run.
+    /// Draws more verdicts to audit, and returns the newly drawn samples by run.
     #[kind = Write, host = []]
     draw_audit(request => AuditDraw) -> IndexMap<String, Vec<String>> {
-        caller.workspace()?.draw_audit(&caller.author(), &request).await
+        caller.workspace()?.draw_audit(&caller.author(), &request, &job).await
     }
 
     #[kind = Read(Plain), host = []]

@@ -37,7 +37,7 @@ operations! { caller, job:
         caller.workspace()?.preview_consensus(&request).await
     }
 
-    /// One gesture.
+    /// Labels the unlabelled samples with the runs' consensus, as one gesture.
     #[kind = Job, host = []]
     label_by_consensus(request => ConsensusRequest) -> Applied {
         caller.workspace()?.label_by_consensus(&caller.author(), &request, &job).await
@@ -48,6 +48,6 @@ operations! { caller, job:
 
     #[kind = Write, host = []]
     draw_spot_check(request => DrawRequest) -> () {
-        caller.workspace()?.draw_spot_check(&caller.author(), request).await
+        caller.workspace()?.draw_spot_check(&caller.author(), request, &job).await
     }
 }

@@ -22,7 +22,8 @@ operations! { caller, job:
         caller.interactive()?.edit(&caller.author(), &request.edits, gesture, &job).await
     }
 
-    /// `seen` is the label as the editor last loaded or saved it. If someone has changed it since, both texts are kept.
+    /// The editor's autosave. `seen` is the label as the editor last loaded or saved it. If someone has changed it
+    /// since, both texts are kept, as a conflict.
     #[kind = Write, host = []]
     save_label(SaveRequest { sample, label, seen, gesture, reason, region } => SaveRequest) -> Applied {
         let gesture = Gesture { id: Some(&gesture), reason: reason.as_deref().unwrap_or_default() };
@@ -45,7 +46,7 @@ operations! { caller, job:
         caller.interactive()?.save_field(&caller.author(), &edit, &seen, gesture).await
     }
 
-    /// One gesture. Gives the regions that it leaves.
+    /// Changes a page's regions as one gesture, and returns the ids of the resulting regions.
     #[kind = Write, host = []]
     reshape(request => ReshapeRequest) -> Vec<String> {
         caller.interactive()?.reshape(&caller.author(), &request.sample, &request.change).await
@@ -54,7 +55,7 @@ operations! { caller, job:
     #[kind = Write, host = []]
     settle(request => Settlement) -> Applied { caller.interactive()?.settle(&caller.author(), &request, &job).await }
 
-    /// One gesture. Conflicts that do not offer the choice stay open.
+    /// Settles every conflict that offers this choice, as one gesture. The others stay open.
     #[kind = Job, host = []]
     settle_all(request => Settlement) -> Applied {
         caller.workspace()?.settle_all(&caller.author(), &request, &job).await
@@ -69,7 +70,7 @@ operations! { caller, job:
     #[kind = Read(Cancellable), host = []]
     preview_replace(request => Replacement) -> ReplacePreview { caller.workspace()?.preview_replace(&request).await }
 
-    /// One gesture.
+    /// Replaces text in all the matching labels, as one gesture.
     #[kind = Job, host = []]
     replace(request => Replacement) -> Applied { caller.workspace()?.replace(&caller.author(), &request, &job).await }
 

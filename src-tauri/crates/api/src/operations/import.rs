@@ -9,7 +9,8 @@ requests! {
 }
 
 operations! { caller, job:
-    /// Previews against the open workspace if there is one. It fails with `broken_lines` where `skip_invalid` would help.
+    /// Previews an import, into the open workspace if there is one. Fails with `broken_lines` where `skip_invalid`
+    /// would help.
     #[kind = Job, host = [Files]]
     preview_import(request => ImportRequest) -> ImportReport {
         import::preview(caller.workspace().ok().as_ref(), &request, &job).await
@@ -24,7 +25,7 @@ operations! { caller, job:
         import::preview_table(caller.workspace().ok().as_ref(), &request).await
     }
 
-    /// It makes or extends `workspace`, and opens it.
+    /// Makes or extends `workspace`, and opens it.
     #[kind = Job, host = [Files]]
     import(request => ImportInto) -> ImportReport {
         caller.session.import(&caller.author(), Path::new(&request.workspace), &request.source, job).await

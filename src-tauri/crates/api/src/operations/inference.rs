@@ -22,7 +22,8 @@ operations! { caller, job:
     #[kind = Read(Cancellable), host = []]
     plan_calls(request => CallRequest) -> CallPlan { caller.workspace()?.plan_calls(&request).await }
 
-    /// Makes the calls for one sample, and stores nothing. The default is the plan's first sample, else the first ready one.
+    /// Makes the calls for one sample, and stores nothing. The default is the plan's first sample, else the
+    /// first that is ready.
     #[kind = Read(Plain), host = [Programs, Keys]]
     try_call(trial => TrialRequest) -> Trial {
         caller.workspace()?.try_call(&trial.request, trial.sample.as_deref()).await
@@ -54,7 +55,7 @@ operations! { caller, job:
     #[kind = Write, host = [Keys]]
     set_key(request => KeyRequest) -> () { inference::set_key(&request.url, request.key.as_deref()) }
 
-    /// Fails where the system has no keychain.
+    /// Whether the keychain has a key for the server. Fails where the system has no keychain.
     #[kind = Read(Plain), host = [Keys]]
     has_key(server => ServerRequest) -> bool { inference::has_key(&server.url) }
 

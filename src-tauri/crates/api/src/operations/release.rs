@@ -14,17 +14,17 @@ requests! {
 }
 
 operations! { caller, job:
-    /// Reads every image.
+    /// Validates the set, which reads every image.
     #[kind = Job, host = [Files]]
     check(request => ValidationRequest) -> ValidationReport { caller.workspace()?.validate(&request, &job).await }
 
-    /// A null reason withdraws the waivers.
+    /// Waives findings. A null reason withdraws the waivers.
     #[kind = Write, host = []]
     waive(request => WaiveRequest) -> Applied {
         caller.workspace()?.waive(&caller.author(), &request.keys, request.reason.as_deref()).await
     }
 
-    /// `path` is a folder.
+    /// Looks for the images in the folder `path`.
     #[kind = Job, host = [Files]]
     relink(folder => PathRequest) -> Relinked { caller.workspace()?.relink(Path::new(&folder.path), &job).await }
 
@@ -36,7 +36,7 @@ operations! { caller, job:
     #[kind = Read(Plain), host = []]
     versions(() => ()) -> Vec<Version> { caller.workspace()?.versions().await }
 
-    /// It checks the set itself, and fails with `blocked` while anything stands against it.
+    /// Validates the set and freezes a version. Fails with `blocked` while validation finds a blocker.
     #[kind = Job, host = [Files]]
     freeze(request => FreezeRequest) -> Version { caller.workspace()?.freeze(&caller.author(), &request, &job).await }
 
@@ -44,5 +44,5 @@ operations! { caller, job:
     diff(request => DiffRequest) -> Difference { caller.workspace()?.diff(&request).await }
 
     #[kind = Write, host = []]
-    revert(request => RevertRequest) -> Applied { caller.workspace()?.revert(&caller.author(), &request).await }
+    revert(request => RevertRequest) -> Applied { caller.workspace()?.revert(&caller.author(), &request, &job).await }
 }

@@ -25,7 +25,7 @@ operations! { caller, job:
     #[kind = Read(Cancellable), host = []]
     page_breakdown(request => ScoreRequest) -> PageBreakdown { caller.workspace()?.page_breakdown(&request).await }
 
-    /// Null means Overall for pages, else the scheme's metric.
+    /// Compares the scores on captures by a metric. Null means Overall for pages, else the scheme's metric.
     #[kind = Read(Cancellable), host = []]
     compare_captures(metric => Option<TextMetric>) -> CaptureComparison {
         caller.workspace()?.compare_captures(metric).await

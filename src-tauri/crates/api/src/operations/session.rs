@@ -51,19 +51,19 @@ operations! { caller, job:
         Ok(caller.session_state())
     }
 
-    /// The request is a new file or a folder; null means the workspace's own folder.
+    /// Backs up to a new file or into a folder. Null means the workspace's own folder.
     #[kind = Job, host = [Files]]
     back_up(destination => Option<String>) -> Backup {
         caller.workspace()?.back_up(destination.as_deref().map(Path::new), &job).await
     }
 
-    /// If `workspace` is the open one, it is closed afterwards.
+    /// Replaces `workspace` with a backup. If it is the open one, it is closed afterwards.
     #[kind = Job, host = [Files]]
     restore_backup(request => RestoreBackupRequest) -> Restored {
         caller.session.restore(Path::new(&request.workspace), Path::new(&request.backup), job).await
     }
 
-    /// Cheap enough to poll a few times a second. It works with no workspace open.
+    /// The one poll. It is cheap enough to call a few times a second, and works with no workspace open.
     #[kind = Read(Plain), host = []]
     pulse(() => ()) -> Poll { caller.session.poll().await }
 

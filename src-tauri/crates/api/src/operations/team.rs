@@ -15,7 +15,7 @@ operations! { caller, job:
         caller.workspace()?.preview_merge(Path::new(&file.path), &job).await
     }
 
-    /// It takes a workspace, a patch or a share's .zip.
+    /// Merges a workspace, a patch or a share's .zip.
     #[kind = Job, host = [Files]]
     merge(file => PathRequest) -> MergeReport { caller.workspace()?.merge(Path::new(&file.path), &job).await }
 

@@ -26,12 +26,14 @@ operations! { caller, job:
     }
 
     #[kind = Job, host = [Files]]
-    write_captures(request => CaptureRequest) -> GeneratedSetReport { caller.workspace()?.write_captures(&request, &job).await }
+    write_captures(request => CaptureRequest) -> GeneratedSetReport {
+        caller.workspace()?.write_captures(&request, &job).await
+    }
 
     #[kind = Read(Pure), host = []]
     preview_charts(recipe => ChartRecipe) -> Vec<ChartPreview> { block_in_place(|| recipe.previews()) }
 
-    /// It needs no workspace.
+    /// Writes a set of charts. It needs no open workspace.
     #[kind = Job, host = [Files]]
     write_charts(request => ChartsRequest) -> GeneratedSetReport {
         training::write_charts(caller.workspace().ok().as_ref(), &request, &job).await
@@ -51,6 +53,7 @@ operations! { caller, job:
 
     #[kind = Write, host = [Files]]
     save_rendering(request => SaveRendering) -> SavedRendering {
-        caller.workspace()?.save_rendering(&request.part, Path::new(&request.file), request.overwrite == Some(true)).await
+        let overwrite = request.overwrite == Some(true);
+        caller.workspace()?.save_rendering(&request.part, Path::new(&request.file), overwrite).await
     }
 }

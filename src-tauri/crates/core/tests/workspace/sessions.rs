@@ -109,3 +109,35 @@ async fn opening_another_workspace_cancels_the_jobs_of_the_first() {
     opening.await.unwrap().unwrap();
     assert_eq!(job.await.unwrap().unwrap_err().code, ErrorCode::Cancelled);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_large_edit_is_listed_as_a_job_and_can_be_cancelled() {
+    use sqlx::{ConnectOptions, Connection};
+
+    const SAMPLES: usize = 1001;
+    let folder = closed_set(SAMPLES).await;
+    let caller = Arc::new(caller(&folder));
+    caller.session.open(&folder.path("set.errata")).await.unwrap();
+    // The edit waits for this lock, so it is still under way when it is cancelled.
+    let options = sqlx::sqlite::SqliteConnectOptions::new().filename(folder.path("set.errata"));
+    let mut writer = options.connect().await.unwrap();
+    sqlx::query("BEGIN IMMEDIATE").execute(&mut writer).await.unwrap();
+    let edits: Vec<Value> = (0..SAMPLES).map(|n| json!({"sample": format!("s{n}"), "status": "approved"})).collect();
+    let editing = tokio::spawn({
+        let caller = caller.clone();
+        async move { caller.call("edit", json!({"edits": edits})).await }
+    });
+    let job = loop {
+        let job = call(&caller, "pulse", Value::Null).await["jobs"][0].clone();
+        if !job.is_null() {
+            break job;
+        }
+        assert!(!editing.is_finished(), "{:?}", editing.await);
+    };
+    assert_eq!(job["progress"]["total"], SAMPLES);
+
+    call(&caller, "cancel_job", json!({"id": job["id"]})).await;
+    writer.close().await.unwrap();
+    assert_eq!(editing.await.unwrap().unwrap_err().code, ErrorCode::Cancelled);
+    assert_eq!(call(&caller, "overview", Value::Null).await["counts"]["approved"], 0);
+}

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 async fn draw(workspace: &TestWorkspace, size: usize, seed: Option<u32>) -> Vec<String> {
-    workspace.draw_spot_check("a", DrawRequest { size, seed }).await.unwrap();
+    workspace.draw_spot_check("a", DrawRequest { size, seed }, &Job::default()).await.unwrap();
     workspace.queue(Queue::SpotCheck).await
 }
 
@@ -73,7 +73,7 @@ async fn only_what_was_decided_since_the_draw_counts() {
 async fn a_new_draw_takes_only_unchecked_labels_even_with_the_old_seed() {
     let folder = Folder::with_set(100);
     let (workspace, others) = finished(&folder).await;
-    assert!(workspace.draw_spot_check("a", DrawRequest { size: 81, seed: None }).await.is_err());
+    assert!(workspace.draw_spot_check("a", DrawRequest { size: 81, seed: None }, &Job::default()).await.is_err());
     assert!(draw(&workspace, 20, Some(1)).await.iter().all(|id| others.contains(id)));
     assert_eq!(check(&workspace).await.population, 80);
 }

@@ -97,7 +97,10 @@ async fn a_run_is_described_and_audited_by_its_name_in_the_other_form() {
     let typed = decomposed("müde");
     assert_eq!(workspace.run_info(&typed).await.unwrap().name, "müde");
 
-    workspace.draw_audit("a", &AuditDraw { runs: vec![typed.clone()], size: 1, seed: 0 }).await.unwrap();
+    workspace
+        .draw_audit("a", &AuditDraw { runs: vec![typed.clone()], size: 1, seed: 0 }, &Job::default())
+        .await
+        .unwrap();
     assert_eq!(workspace.run_audit(&typed).await.unwrap().run.drawn, [decomposed("brücke")]);
 }
 

@@ -110,7 +110,14 @@ pub(crate) async fn waiting(db: &mut Snapshot, catalog: &Catalog, runs: &[&Run])
 }
 
 /// Draws `size` more verdicts from a run.
-async fn draw(db: &mut Snapshot, catalog: &Catalog, run: &Run, size: usize, seed: u32) -> Result<VerdictDraw> {
+async fn draw(
+    db: &mut Snapshot,
+    catalog: &Catalog,
+    run: &Run,
+    size: usize,
+    seed: u32,
+    job: &Job,
+) -> Result<VerdictDraw> {
     let audited = AuditedRun::read(db, catalog, run, &WaitingSamples::new()).await?;
     let mut strata = audited.strata.clone();
     // Here `taken` counts the verdicts that have been drawn, whether or not they are answered.
@@ -145,25 +152,30 @@ async fn draw(db: &mut Snapshot, catalog: &Catalog, run: &Run, size: usize, seed
         let marking = Marking::by_a_person(catalog, &ComparedPrediction::new(catalog, &sample, run));
         Ok(Some((log.sample.clone(), marking.is_some())))
     };
-    let samples = scan(db, &chosen, &Job::default(), is_marked).await?.into_iter().collect();
+    let samples = scan(db, &chosen, job, is_marked).await?.into_iter().collect();
     Ok(VerdictDraw { seed, population: strata.iter().map(|stratum| stratum.population).sum(), samples })
 }
 
 impl Workspace {
     /// Adds to what each run has drawn, as one gesture, and gives the samples that are new, by run.
-    pub async fn draw_audit(&self, author: &str, request: &AuditDraw) -> Result<IndexMap<String, Vec<String>>> {
-        let (mut db, catalog) = self.rederived_snapshot(&Job::default()).await?;
+    pub async fn draw_audit(
+        &self,
+        author: &str,
+        request: &AuditDraw,
+        job: &Job,
+    ) -> Result<IndexMap<String, Vec<String>>> {
+        let (mut db, catalog) = self.rederived_snapshot(job).await?;
         let mut draws = IndexMap::new();
         for name in &request.runs {
             let run = judged_run(&catalog, name)?;
-            draws.insert(name, (&run.id, draw(&mut db, &catalog, run, request.size, request.seed).await?));
+            draws.insert(name, (&run.id, draw(&mut db, &catalog, run, request.size, request.seed, job).await?));
         }
         drop(db);
         let field = Field::Audit(uuid::Uuid::new_v4().simple().to_string());
         let plan = |catalog: &Catalog| {
             Ok(draws.values().filter_map(|(run, draw)| catalog.log.set(field.clone().of(run), draw)).collect())
         };
-        self.write_catalog(NewBatch::new(BatchKind::Edit, author), &Job::default(), plan).await?;
+        self.write_catalog(NewBatch::new(BatchKind::Edit, author), job, plan).await?;
         Ok(draws.into_iter().map(|(name, (_, draw))| (name.clone(), draw.samples.into_keys().collect())).collect())
     }
 }

@@ -179,8 +179,13 @@ impl SpotCheck {
 
 impl Workspace {
     /// Draws from the labels that no spot check has checked yet, and replaces any earlier draw.
-    pub async fn draw_spot_check(&self, author: &str, DrawRequest { size, seed }: DrawRequest) -> Result<()> {
-        let (mut db, catalog) = self.rederived_snapshot(&Job::default()).await?;
+    pub async fn draw_spot_check(
+        &self,
+        author: &str,
+        DrawRequest { size, seed }: DrawRequest,
+        job: &Job,
+    ) -> Result<()> {
+        let (mut db, catalog) = self.rederived_snapshot(job).await?;
         let mut ids =
             filtered_ids(&mut db, &catalog, &Filter { flags: vec![Flag::Labelled], ..Filter::default() }).await?;
         let checked = checked_so_far(&mut db, &catalog, None).await?;
@@ -197,12 +202,12 @@ impl Workspace {
         let seed = seed.unwrap_or(id.as_fields().0);
         ids.sort_by_cached_key(|id| sha256(format!("{seed}:{id}")));
         let hash = |log: &Log| Ok(Sample::current(log)?.label.map(|label| (log.sample.clone(), sha256(label))));
-        let labels = scan(&mut db, &ids[..size], &Job::default(), hash).await?.into_iter().collect();
+        let labels = scan(&mut db, &ids[..size], job, hash).await?.into_iter().collect();
         let sent_back_before = Some(checked.values().filter(|status| **status == Status::Rework).count());
         let draw = LabelDraw { id: id.simple().to_string(), seed, population, labels, sent_back_before };
         drop(db);
         let plan = |catalog: &Catalog| Ok(Vec::from_iter(catalog.log.set(Field::SpotCheck.own(), &draw)));
-        self.write_catalog(NewBatch::new(BatchKind::Edit, author), &Job::default(), plan).await?;
+        self.write_catalog(NewBatch::new(BatchKind::Edit, author), job, plan).await?;
         Ok(())
     }
 

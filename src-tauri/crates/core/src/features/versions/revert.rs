@@ -28,10 +28,10 @@ pub(super) fn can_become(slot: &Slot, value: &str) -> bool {
 
 impl Workspace {
     /// Gives the field that an edit changed the value that it had in a version. That is a new edit.
-    pub async fn revert(&self, author: &str, request: &RevertRequest) -> Result<Applied> {
+    pub async fn revert(&self, author: &str, request: &RevertRequest, job: &Job) -> Result<Applied> {
         let (mut db, now) = self.snapshot().await?;
         let version = VersionView::named(&mut db, &now, Some(&request.to)).await?;
-        version.verify(&mut db, &Job::default()).await?;
+        version.verify(&mut db, job).await?;
         let RevertRequest { edit, to } = request;
         let unknown = || {
             input_error!(
@@ -62,9 +62,9 @@ impl Workspace {
         let batch = NewBatch::new(BatchKind::Edit, author).because(&reason);
         if !sample.is_empty() {
             let plan = |_: &Catalog, log: &Log| revert_field(log, version.view(log).as_deref());
-            return self.write(batch, &[sample], &Job::default(), plan).await;
+            return self.write(batch, &[sample], job, plan).await;
         }
-        self.write_catalog(batch, &Job::default(), |catalog| {
+        self.write_catalog(batch, job, |catalog| {
             match catalog.log.history(&Field::Scheme.own()).0.iter().find(|old| old.id() == *edit) {
                 Some(edit) => Ok(Vec::from_iter(revert_scheme(catalog, edit, &version.settings(), &slices)?)),
                 None => revert_field(&catalog.log, Some(&*version.settings())),

@@ -12,7 +12,7 @@ const JUDGED: [u8; 6] = [10, 9, 8, 9, 10, 9];
 
 async fn draw(workspace: &TestWorkspace, run: &str, size: usize, seed: u32) -> Vec<String> {
     workspace
-        .draw_audit("a", &AuditDraw { runs: vec![run.into()], size, seed })
+        .draw_audit("a", &AuditDraw { runs: vec![run.into()], size, seed }, &Job::default())
         .await
         .unwrap()
         .swap_remove(run)
@@ -85,7 +85,9 @@ async fn a_further_draw_is_added_to_the_first_until_no_verdict_is_left() {
     let more = draw(&workspace, "a", 60, 8).await;
     assert!(more.iter().all(|id| !first.contains(id)));
     assert_eq!(TestWorkspace::open(workspace.path()).await.queue(Queue::Audit).await, [first, more].concat());
-    let refused = workspace.draw_audit("a", &AuditDraw { runs: vec!["b".into(), "a".into()], size: 1, seed: 0 }).await;
+    let refused = workspace
+        .draw_audit("a", &AuditDraw { runs: vec!["b".into(), "a".into()], size: 1, seed: 0 }, &Job::default())
+        .await;
     assert!(refused.unwrap_err().to_string().contains("the 0 verdicts of `a`"));
     assert!(audit(&workspace, "b").await.drawn.is_empty());
 }

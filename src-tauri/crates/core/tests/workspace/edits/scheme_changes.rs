@@ -125,6 +125,9 @@ async fn reverting_the_comparison_rules_keeps_what_else_was_added() {
     let listed = Vec::from_iter(changes.iter().map(|change| (&*change.authors[0], change.revertible)));
     assert_eq!(listed, [("two", true), ("one", true), ("importer", false)]);
 
-    workspace.revert("one", &RevertRequest { edit: changes[1].edit.clone(), to: "original".into() }).await.unwrap();
+    workspace
+        .revert("one", &RevertRequest { edit: changes[1].edit.clone(), to: "original".into() }, &Job::default())
+        .await
+        .unwrap();
     assert_eq!(present(&workspace, &["case", "maps", "blurred"]).await, ["maps", "blurred"]);
 }

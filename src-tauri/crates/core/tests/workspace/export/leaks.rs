@@ -428,10 +428,17 @@ async fn a_share_holds_nothing_of_other_samples() {
     let (folder, workspace) = with_a_marked_sample().await;
     freeze(&workspace).await;
     workspace
-        .draw_audit("a", &serde_json::from_value(json!({"runs": ["a"], "size": 2, "seed": 1})).unwrap())
+        .draw_audit(
+            "a",
+            &serde_json::from_value(json!({"runs": ["a"], "size": 2, "seed": 1})).unwrap(),
+            &Job::default(),
+        )
         .await
         .unwrap();
-    workspace.draw_spot_check("a", serde_json::from_value(json!({"size": 2, "seed": 1})).unwrap()).await.unwrap();
+    workspace
+        .draw_spot_check("a", serde_json::from_value(json!({"size": 2, "seed": 1})).unwrap(), &Job::default())
+        .await
+        .unwrap();
     let both = Replacement { find: format!("{MARKER}|def"), replace: "x".into(), regex: true, ..Default::default() };
     workspace.replace("a", &both, &Job::default()).await.unwrap();
     folder.rename("set/images/s1.png", &format!("moved/{MARKER}.png"));

@@ -186,10 +186,17 @@ async fn an_export_says_what_it_leaves_in_the_workspace() {
     let workspace = folder.open("set").await;
     assert!(workspace.export_to(&folder, "out").await.unwrap().notices.is_empty());
     workspace
-        .draw_audit("a", &serde_json::from_value(json!({"runs": ["b"], "size": 2, "seed": 1})).unwrap())
+        .draw_audit(
+            "a",
+            &serde_json::from_value(json!({"runs": ["b"], "size": 2, "seed": 1})).unwrap(),
+            &Job::default(),
+        )
         .await
         .unwrap();
-    workspace.draw_spot_check("a", serde_json::from_value(json!({"size": 2, "seed": 1})).unwrap()).await.unwrap();
+    workspace
+        .draw_spot_check("a", serde_json::from_value(json!({"size": 2, "seed": 1})).unwrap(), &Job::default())
+        .await
+        .unwrap();
     let report = ReportRequest { folder: folder.text_path("report"), private: Some(true), ..Default::default() };
     workspace.report("a", &report, &Job::default()).await.unwrap();
     let notices = workspace.export_to(&folder, "out").await.unwrap().notices;

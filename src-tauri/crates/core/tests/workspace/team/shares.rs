@@ -28,8 +28,11 @@ async fn two_shares() -> (Folder, TestWorkspace, [TestWorkspace; 2]) {
     let whole = folder.open("set").await;
     whole.set(json!({"sample": "s3", "label": "before the cut"})).await;
     let draw = serde_json::from_value(json!({"runs": ["a"], "size": 9, "seed": 1})).unwrap();
-    whole.draw_audit("a", &draw).await.unwrap();
-    whole.draw_spot_check("a", serde_json::from_value(json!({"size": 9, "seed": 1})).unwrap()).await.unwrap();
+    whole.draw_audit("a", &draw, &Job::default()).await.unwrap();
+    whole
+        .draw_spot_check("a", serde_json::from_value(json!({"size": 9, "seed": 1})).unwrap(), &Job::default())
+        .await
+        .unwrap();
     let report = whole.cut_shares("a", &for_two(&folder), &job).await.unwrap();
     assert_eq!((report.samples, report.overlap), (10, 2));
     assert!(whole.cut_shares("a", &for_two(&folder), &job).await.unwrap_err().to_string().contains("already"));

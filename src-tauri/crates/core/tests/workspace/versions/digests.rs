@@ -40,7 +40,7 @@ async fn a_changed_letter_fails_all_that_reads_the_version() {
         freeze(&workspace, "2").await.unwrap_err(),
         diff("1", "current").await.unwrap_err(),
         diff("original", "1").await.unwrap_err(),
-        workspace.revert("a", &RevertRequest { edit, to: "1".into() }).await.unwrap_err(),
+        workspace.revert("a", &RevertRequest { edit, to: "1".into() }, &Job::default()).await.unwrap_err(),
     ] {
         assert_eq!(refused.code, ErrorCode::Damaged);
         assert!(refused.to_string().contains("version `1` is not what was frozen"), "{refused}");

@@ -149,7 +149,10 @@ async fn a_diff_says_who_changed_what_and_why_and_each_change_can_be_reverted() 
     assert_eq!(run.after.as_ref().unwrap().score, workspace.run("a").await.score);
 
     for change in found.samples.iter().flat_map(|sample| &sample.changes) {
-        workspace.revert("b", &RevertRequest { edit: change.edit.clone(), to: "1".into() }).await.unwrap();
+        workspace
+            .revert("b", &RevertRequest { edit: change.edit.clone(), to: "1".into() }, &Job::default())
+            .await
+            .unwrap();
     }
     assert_eq!(scores(&workspace, "current").await, scores(&workspace, "1").await);
 }
@@ -193,7 +196,7 @@ async fn a_diff_gives_no_reason_that_was_taken_back_and_no_score_that_never_was(
     assert!(found.runs[0].before.is_none());
     assert!(found.runs[0].after.is_some());
     workspace
-        .revert("a", &RevertRequest { edit: found.settings[0].edit.clone(), to: "original".into() })
+        .revert("a", &RevertRequest { edit: found.settings[0].edit.clone(), to: "original".into() }, &Job::default())
         .await
         .unwrap();
     assert_eq!(workspace.overview().await.unwrap().runs[0].prompt_group, "short_prompt");
