@@ -5,7 +5,7 @@ predictions: string, judge?: string, prompt_group?: string,
   /** The judge's reasoning mode, which its file does not record. */
 reasoning?: string, skip_invalid?: boolean, };
 export type Agreement = {
-  /** How many it was measured on: all of a small set, and an even spread of a large one. */
+  /** How many samples it was measured on: all of a small set, or an even spread of a large one. */
 samples: number, runs: Array<string>,
   /** The mean of 1 − NED between each two runs, over the samples that both predicted. */
 matrix: Array<Array<number | null>>,
@@ -17,21 +17,23 @@ export type Alpha = { id: string,
 units: number,
   /** None while every answer is the same. */
 alpha: number | null, };
-/** Work that was undone is not counted, but for `edits`. */
+/** One person's counts. Work that was undone counts only in `edits`. */
 export type Annotator = { name: string,
   /** The samples in shares that were cut for them. */
-assigned: number, assigned_done: number,
+assigned: number,
+  /** Those of them that have been given a status since. */
+assigned_done: number,
   /** The samples that they gave a status. */
 reviewed: number,
   /** The samples whose label or regions they changed. */
 labels: number, verdicts: number, edits: number, last_time: string | null, };
-/** `samples` are those that changed. */
+/** What a batch did: how many edits it made, and which samples it changed. */
 export type Applied = { edits: number, samples: Array<string>, };
 /** What stands in for a run's corrected score: the judge's, moved by the mean correction of the audited runs. */
 export type AssumedScore = { run: string, score: number, };
 export type Attribute = { name: string, values: Array<string>, };
 export type AuditDraw = { runs: Array<string>,
-  /** How many more verdicts of each run. */
+  /** How many more verdicts to draw from each run. */
 size: number, seed: number, };
 /** What answers the questions. */
 export type Backend = { "kind": "server" } & Server | { "kind": "program", command: string, };
@@ -41,9 +43,9 @@ export type BatchKind = "import" | "edit" | "undo" | "redo" | "job";
 export type BlindAnswer = { key: string, sample: string, dimension_scores: { [key in string]: number }, error_tags: Array<string>, };
 /** All that a person may see before they answer. */
 export type BlindItem = {
-  /** Stands for the run and for both texts. */
+  /** A hash that identifies the run and both texts, without revealing the run. */
 key: string, sample: string, image: ImageInfo, label: string | null, prediction: string | null,
-  /** This one included. */
+  /** How many verdicts wait for an answer, including this one. */
 waiting: number, };
 /** What has to be zero or false before a version can be frozen. Only findings can be waived. */
 export type Blockers = { findings: number, stale_verdicts: number, rework: number, conflicts: number,
@@ -52,9 +54,9 @@ partial_copy: boolean, };
 export type Board = { prompt_group: string, judge: Judge | null,
   /** Set where there is no judge. Lower is better, except for `exact`. */
 metric: TextMetric | null,
-  /** It is scored as OmniDocBench scores pages, and has neither a judge nor a metric. */
+  /** Whether it is scored as OmniDocBench scores pages. It then has neither a judge nor a metric. */
 pages: boolean,
-  /** Without a judge, only the labelled ones. */
+  /** How many samples it covers. Without a judge, only labelled ones count. */
 samples: number,
   /** Best first, then the partial ones, then the diagnostic ones. */
 runs: Array<RunScore>, };
@@ -63,7 +65,7 @@ export type BoardAudit = { prompt_group: string, judge: Judge,
 runs: Array<RunAudit>,
   /** Over the answers of all its runs. */
 agreement: JudgeAgreement,
-  /** Neighbours, of which at least one has a corrected score. */
+  /** The gap between each two neighbouring runs of which at least one has a corrected score. */
 ranks: Array<RankGap>, };
 export type BreakdownRow = { attribute: string, value: string, count: number, runs: { [key in string]: PageFigures }, };
 export type CallDefaults = { pace: Pace,
@@ -111,29 +113,29 @@ export type CallRequest = { task: Task, engine: Backend, filter?: Filter,
 again?: boolean, pace?: Pace, };
 export type CallState = "running" | "finished" | "cancelled" | "stopped";
 export type CaptureComparison = {
-  /** Those whose source is in the workspace too. */
+  /** How many captures have their source in the workspace too. */
 captures: number, runs: Array<CaptureDrop>, };
 /** With neither a judge nor a metric, the figures are pages' Overall. */
 export type CaptureDrop = { run_name: string,
-  /** Set where the figures are its mean score. */
+  /** Set if the figures are this judge's mean score. */
 judge: Judge | null, metric: TextMetric | null,
-  /** The captures that the run has a result for, as it has for their sources. A source counts once for each. */
+  /** For how many captures the run has a result on both the capture and its source. A source counts once for each. */
 pairs: number, clean: number, captured: number,
-  /** How much worse the captures score, whichever way the metric runs. */
+  /** How much worse the captures score, whether higher or lower is better for the metric. */
 drop: number, };
 export type CaptureOptions = { filter: Filter, seed: number, strength: CaptureStrength,
-  /** Null is a screen for text and code, and paper for the rest. */
+  /** If none is given, it is a screen for text and code, and paper for the rest. */
 surface: CaptureSurface | null, };
 export type CapturePreview = { sample: string, place: number, total: number,
   /** The source and its capture, unless it is passed over. */
 sides: [CaptureSide, CaptureSide] | null, passed_over: Localised | null, };
 export type CapturePreviewRequest = { options: CaptureOptions,
-  /** Among the samples that pass the filter, from 0. Past the end it means the last. */
+  /** The index among the samples that pass the filter, from 0. An index past the end means the last. */
 place: number, };
 export type CaptureRequest = { folder: string,
   /** Writes into a folder that has other content. */
 overwrite: boolean,
-  /** Of each sample. */
+  /** How many captures are made of each sample. */
 copies: number, options: CaptureOptions, };
 export type CaptureSide = { picture: Preview, outlines: Array<Array<[number, number]>>, control_points: Array<[number, number]>, };
 export type CaptureStrength = "light" | "medium" | "strong";
@@ -154,22 +156,18 @@ before: JsonValue, after: JsonValue, restorable: boolean, };
 export type ChartKind = "bar" | "grouped_bar" | "stacked_bar" | "line" | "scatter" | "pie" | "radar" | "heat_map";
 export type ChartLanguage = "en" | "zh";
 export type ChartPreview = { kind: ChartKind, table: Array<Array<string>>,
-  /** A pie's table has none. */
+  /** Whether the table's first row is a heading. A pie chart's table has none. */
 has_heading: boolean, full: ChartTwin, masked: ChartTwin, };
 /** Which charts to draw. The kinds take turns. */
 export type ChartRecipe = {
-  /** None means all. */
+  /** An empty list means all kinds. */
 kinds: Array<ChartKind>, language: ChartLanguage, count: number, seed: number, };
 export type ChartTwin = { id: string, label: string, picture: Preview, };
 export type ChartsRequest = { recipe: ChartRecipe, folder: string, overwrite: boolean, };
-/** Of labels, layouts and regions. */
+/** Each count is of parts: labels, layouts and regions. */
 export type CheckCounts = { passed: number, failed: number, doubtful: number, dismissed: number, stale: number, unchecked: number, };
 /** The kind of error that the checking model found. The names are those of the document scheme's tags. */
 export type CheckError = "region_dropped" | "region_shifted" | "regions_overlap" | "regions_merged" | "region_split" | "wrong_reading_order" | "wrong_class" | "characters_misread" | "text_omitted" | "wrong_row_or_column" | "wrong_span" | "wrong_cell_text" | "wrong_formula_symbol" | "formula_structure_lost" | "broken_markup" | "other";
-export type ValidationReport = { samples: number, findings: Array<Finding>, blockers: Blockers, };
-export type ValidationRequest = {
-  /** A folder of training images that the set should not overlap. */
-train?: string, };
 /** The self-check's result for one part of a sample. */
 export type CheckView = {
   /** The key to give in an edit line's `dismiss`. */
@@ -180,6 +178,7 @@ region: string, summary: Localised, model: string, stale: boolean,
 open: boolean, decision: Decision, error: CheckError | null, reason: string,
   /** The whole label or content, as the checker would have it. */
 correction: string | null, };
+/** The value to settle a conflict with. */
 export type Choice = { "side": number } | { "author": string } | "ancestor" | "merge";
 export type Class = { id: string, name: Localised, };
 export type ColumnRole = "image" | "id" | "label" | "category" | "difficulty" | "attribute" | "prediction" | "unused";
@@ -194,7 +193,7 @@ region: string,
 pictures: Array<string>,
   /** The damage that a measurement did to the label. */
 damage: Localised | null, opinion: Opinion | null, summary: Localised | null, };
-/** What diffs, suspects and unjudged metrics let pass. */
+/** Which differences are ignored by diffs, by doubts and by the metrics that need no judge. */
 export type ComparisonRules = { case: boolean,
   /** All white space, indentation and line breaks included. */
 spacing: boolean,
@@ -217,20 +216,23 @@ export type Confusion = { label: string, read: string, count: number, samples: A
 /** Counts, with a row for each mark of the reference and a column for each mark of the judge. */
 export type ConfusionMatrix = Array<Array<number>>;
 export type ConsensusLabel = { sample: string, label: string, confidence: number,
-  /** A page's, in reading order and with the scheme's classes. */
+  /** A page's regions, in reading order and with the scheme's classes. */
 regions: Array<FoundRegion>, };
 export type ConsensusPreview = { unlabelled: number, passing: number,
-  /** Of every sample with two predictions or more, highest first. */
+  /** The confidence of every sample with two predictions or more, highest first. */
 confidences: Array<number>,
-  /** The least confident of those that pass. */
+  /** The least confident of the labels that reach the threshold. */
 borderline: Array<ConsensusLabel>, };
 export type ConsensusRequest = { method: VoteMethod,
   /** The least confidence, from 0 to 1, at which a vote becomes the label. */
 threshold: number, filter: Filter, };
-/** It is either a run or a vote. */
+/** A run or a voting method, measured against the labels. */
 export type Contender = { run: string | null, vote: VoteMethod | null,
   /** The mean over the labelled samples, with a missing text counted as empty. */
-ned: number, covered: number, };
+ned: number,
+  /** On how many of those samples it gave a text. */
+covered: number, };
+/** How many of the new edits are one person's. */
 export type Contribution = { name: string, edits: number, };
 export type Counts = { total: number, unreviewed: number, approved: number, rework: number, rejected: number, unlabelled: number, conflicts: number, };
 export type Coverage = {
@@ -238,12 +240,12 @@ export type Coverage = {
 answered: number,
   /** The samples that can be scored: the labelled ones, and under a judge any other that has a verdict. */
 expected: number, };
-/** Named as the `document` scheme's tags are. */
+/** A kind of error. Each is named as the `document` scheme's tag for it is. */
 export type Damage = "region_dropped" | "region_shifted" | "regions_overlap" | "regions_merged" | "region_split" | "wrong_reading_order" | "wrong_class" | "characters_misread" | "text_omitted" | "wrong_row_or_column" | "wrong_span" | "wrong_cell_text" | "broken_markup" | "formula_structure_lost" | "wrong_formula_symbol";
 export type DamageCaught = { damage: CheckError, name: Localised, caught: Flagged, };
 export type DamagePreview = { name: Localised, rendering: Preview, answer: string, };
 export type DamageRequest = { part: LabelPart,
-  /** None leaves it to the seed. */
+  /** If none is given, the seed chooses one. */
 damage: Damage | null, seed: number, };
 export type Decision = "pass" | "fail" | "doubt";
 export type DemoRequest = { fresh: boolean, pages?: boolean, };
@@ -253,18 +255,18 @@ attributes?: { [key in string]: Array<string> }, image?: ImageOptions, reply_for
 /** Each is a version's name, `original` or `current`. */
 export type DiffRequest = { from: string, to: string, };
 export type Difference = { runs: Array<RunEffect>,
-  /** To the scheme and the runs. */
+  /** The changes to the scheme and the runs. */
 settings: Array<FieldChange>, samples: Array<SampleChanges>, };
 export type Difficulty = { id: string, name: Localised, };
 export type Dimension = { id: string, name: Localised, short: Localised, asks: Localised, weight: number, };
 export type Dispute = { id: string, scores: [number, number], };
 export type DoubtKind = "text" | "indentation" | "cut_short" | "unrelated" | "invisible" | "look_alike" | "full_width" | "mixed_indentation" | "fence" | "preamble";
 export type DoubtView = {
-  /** An edit line's `dismiss` takes it. */
+  /** The key to give in an edit line's `dismiss`. */
 key: string, kind: DoubtKind,
   /** In UTF-16 units of the label, as an editor counts. They are equal where something is missing. */
 from: number, to: number, found: string, alternative: string,
-  /** Those that read the alternative, of `of` that had a say. A lint needs none. */
+  /** The runs that read the alternative, out of the `of` runs that could vote. A lint has none. */
 runs: Array<string>, of: number, reason: Localised,
   /** A weak doubt is given only when it is the one that the queue names. */
 strong: boolean,
@@ -277,13 +279,14 @@ points: number,
 overtakes: string | null, };
 export type DoubtsRequest = { sample: string, label: string | null, };
 export type DrawRequest = { size: number,
-  /** A fresh one is chosen unless it is given. */
+  /** A random one is chosen unless it is given. */
 seed: number | null, };
 /** One part of a sample that can be drawn. */
 export type DrawnPart = { region: string | null,
   /** None for the sample itself, or its layout. */
 class: Localised | null, element: Element, damages: Array<[Damage, Localised]>, };
-/** With `run`: `dimension_scores`, `error_tags`, `note` and `confirm`; null clears an override, or one mark of it. With `region`: `content`, `class`, `outline`, `rotation`, `ignore`, `deleted`, `attributes`, and `after` or `order`; or with `run` too, `error_tags`. With neither: the rest; null removes a label, category, difficulty or attribute. */
+/** Changes to one sample. The keys that it may have depend on `run` and `region`.
+ * With `run`: `dimension_scores`, `error_tags`, `note` and `confirm`; null clears an override, or one mark of it. With `region`: `content`, `class`, `outline`, `rotation`, `ignore`, `deleted`, `attributes`, and `after` or `order`; or with `run` too, `error_tags`. With neither: the rest; null removes a label, category, difficulty or attribute. */
 export type EditLine = { sample: string, run?: string, region?: string, kind?: Kind, content?: string | null, class?: string, outline?: Array<[number, number]>, rotation?: number, ignore?: boolean, deleted?: boolean,
   /** The region that this one is to follow in the reading order; null puts it at the front. */
 after?: string | null,
@@ -303,17 +306,18 @@ export type ElementMeasure = { element: Element, caught: Flagged, false_alarms: 
 /** The error of any operation. The message names the file and line, the cause and the next step. */
 export type Error = { code: ErrorCode, message: Localised, };
 export type ErrorCode = "bad_input" | "broken_lines" | "not_found" | "folder_not_empty" | "file_exists" | "outside_folder" | "blocked" | "cancelled" | "busy" | "storage" | "damaged";
-/** With its 95% interval. */
+/** An estimate with its 95% confidence interval. */
 export type Estimate = { estimate: number, low: number, high: number, };
+/** The id of any format: one that can be imported, or one that is only written. */
 export type ExportFormat = "layout" | SourceFormat;
 export type ExportReport = {
-  /** Those of which anything was written. */
+  /** The samples of which anything was written. */
 samples: number, rejected: number, runs: number, verdicts: number, overridden: number,
-  /** Whether they were written or left out. */
+  /** The stale verdicts, whether they were written or left out. */
 stale: number, changes: number,
-  /** In rows. A row is a sample, a region that is cut out, or a sample with one run's answer. */
+  /** This and the next two count rows. A row is a sample, a region that is cut out, or a sample with one run's answer. */
 total: number, written: number, skipped: number,
-  /** The rows written to each. */
+  /** How many rows were written to each split. */
 splits: { [key in string]: number }, left_out: Array<LeftOut>, first_rows: Array<WrittenRow>, files: Array<FileGroup>,
   /** Files in the folder that no export wrote, or that have been changed since. Writing then needs `overwrite`. */
 other_files: number,
@@ -322,13 +326,13 @@ other_output: Localised | null, notices: Array<Notice>, };
 export type ExportRequest = { folder: string, format?: ExportFormat,
   /** A frozen version, which is written as a release; or `original`. */
 version?: string, filter?: Filter,
-  /** With none, a sample's attribute `split` says where it goes. */
+  /** The ratios to split by. With none, a sample's attribute `split` says where it goes. */
 shares?: SplitRatios, seed?: number, pairs?: Pairs,
   /** Writes each region of a page as a row of its own. */
 regions?: boolean,
   /** Writes what this task learns from: its regions cut out, its prompt and its targets. */
 task?: TrainingTask,
-  /** In place of the samples' own and the scheme's. */
+  /** A prompt to write in place of the samples' own and the scheme's. */
 prompt?: string,
   /** Leaves out the labels that a model made and nobody has approved. */
 without_model_made?: boolean,
@@ -349,8 +353,9 @@ why: Array<string>,
   /** False once the field has its earlier value again. */
 revertible: boolean, };
 export type FieldRequest = { edit: EditLine, seen: string, gesture: string, };
+/** One line of the summary: a file, or all the files that match a pattern. */
 export type FileGroup = {
-  /** One file's, or a pattern such as `images/*.png`. */
+  /** The path of one file, or a pattern such as `images/*.png`. */
 path: string, count: number,
   /** How the first file begins, if it is text. It ends in `…` where there is more. */
 start: string | null, };
@@ -371,7 +376,7 @@ export type Finding = {
 key: string, kind: FindingKind, message: Localised, samples: Array<string>, run: string | null,
   /** For an image in a folder that the user has not chosen: the folder to relink. */
 folder: string | null,
-  /** False for a mere warning. */
+  /** Whether it blocks a freeze. If not, it is a warning. */
 blocks: boolean, waiver: Waiver | null, };
 /** What a validation finding is about. Findings are listed in this order. */
 export type FindingKind = "missing_image" | "unreadable_image" | "changed_image" | "hash_mismatch" | "no_label" | "empty_label" | "duplicate_id" | "duplicate_image" | "train_overlap" | "missing_records" | "surplus_records" | "mixed_judges" | "different_labels" | "near_duplicate_image" | "near_train_overlap" | "self_check";
@@ -400,32 +405,38 @@ export type FreezeRequest = { name: string,
 dataset_id?: string, note?: string,
   /** A folder of training images that the set should not overlap. */
 train?: string, };
-/** Every slot is covered by exactly one cell. They come in reading order. */
+/** What writing a generated set did. */
+export type GeneratedSetReport = { folder: string, samples: number,
+  /** What was passed over, and why. */
+notices: Array<Notice>, };
+/** A table as a grid of slots. Every slot is covered by exactly one cell, and the cells are in reading order. */
 export type Grid = { rows: number, columns: number, cells: Array<GridCell>, };
 export type GridCell = { row: number, column: number, rows: number, columns: number,
-  /** As the markup has it: in HTML, with its inline tags and entities. */
+  /** The cell's content as the markup has it. In HTML, that includes inline tags and entities. */
 content: string,
-  /** The same as plain text, for showing. */
+  /** The content as plain text, for display. */
 text: string,
   /** The index of the cell of the parsed markup that this one is, or None for one that the markup did not have. */
 origin: number | null, };
-/** Rows and columns count from 0, and ranges include both ends. */
+/** One edit of a table. Rows and columns count from 0, and ranges include both ends. */
 export type GridChange = { "kind": "set_content", row: number, column: number, content: string, } | { "kind": "insert_row", before: number, } | { "kind": "insert_column", before: number, } | { "kind": "remove_rows", from: number, to: number, } | { "kind": "remove_columns", from: number, to: number, } | { "kind": "merge", from: [number, number], to: [number, number], } | { "kind": "split", row: number, column: number, } | { "kind": "convert", to: Notation, };
 /** Figures are in the unit of the board, and differences are the first run's less the second's. */
 export type HeadToHead = { runs: [string, string], judge: Judge | null, metric: TextMetric | null,
-  /** Over the whole set, also for a partial run, whose board shows its score on its own samples. */
+  /** Over the whole set, even for a partial run, which its board scores on its own samples. */
 scores: [Estimate, Estimate], partial: [boolean, boolean], gap: Estimate,
-  /** The better run, if the interval leaves out zero, the gap is no tie and neither run is partial. */
+  /** The better run, if the interval excludes zero, the gap is no tie and neither run is partial. */
 winner: string | null,
-  /** Under the scheme's tie gap. */
+  /** Whether the gap is under the scheme's tie gap. */
 tied: boolean,
-  /** How many samples speak for each run. */
-ahead: [number, number], level: number,
-  /** For each run, the samples that do most for it. */
+  /** On how many samples each run is ahead. */
+ahead: [number, number],
+  /** On how many samples they are equal. */
+level: number,
+  /** For each run, the samples on which it is furthest ahead. */
 samples: [Array<SampleGap>, Array<SampleGap>], };
 /** What an operation can touch on the machine that it runs on, besides the open workspace and its images. */
 export type HostAccess = "files" | "programs" | "keys";
-/** `width` and `height` are as displayed, after EXIF orientation, and 0 unless the state is `ok`. */
+/** What the window needs to know of a sample's image. `width` and `height` are as displayed, after EXIF orientation, and 0 unless the state is `ok`. */
 export type ImageInfo = { path: string,
   /** Differs between images, so that a cache never shows one for another. */
 version: string, state: ImageState, width: number, height: number,
@@ -472,15 +483,15 @@ export type JobRequest = { id: number, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 /** The value of `Field::Judge`. */
 export type Judge = { model: string, prompt_version: string, reasoning: string | null, };
-/** A judge against a reference, which is a person or the primary judge. A bias above zero is the judge's generosity. */
+/** A judge against a reference, which is a person or the primary judge. A bias above zero means that the judge is more generous. */
 export type JudgeAgreement = { overall: VerdictAgreement, dimensions: { [key in string]: MarkAgreement },
-  /** Those that either side gave. */
+  /** Each tag that either side gave. */
 tags: { [key in string]: FlagAgreement }, categories: { [key in string]: VerdictAgreement }, };
-/** A second opinion beside the primary judge's own verdicts, on the samples that both marked for today's texts. */
+/** A second opinion beside the primary judge's own verdicts, on the samples that both marked for the current texts. */
 export type JudgeComparison = { run: string,
   /** The primary judge, then the other. */
 judges: [Judge, Judge], key: string, mean_scores: [number, number], agreement: JudgeAgreement,
-  /** The widest first. */
+  /** The samples on which they differ most, the widest gap first. */
 disputes: Array<Dispute>, };
 export type JudgeTask = { run: string,
   /** The default follows from `prompt`. Without one, it is that of the run's judge of this model, else the English one. */
@@ -496,24 +507,23 @@ export type KeyRequest = { url: string, key: string | null, };
 export type KeySource = { "kind": "none" } | { "kind": "environment", variable: string, } | { "kind": "keychain" };
 /** The value of `Field::Kind`: what a sample's image shows. */
 export type Kind = "text" | "code" | "table" | "formula" | "chart" | "seal" | "page";
-/** A page with no region is its layout. */
+/** A sample, or one region of it. For a page, no region means the page's layout. */
 export type LabelPart = { sample: string, region?: string, };
 /** The language that a person reads Errata in. */
 export type Language = "system" | "en" | "zh";
 export type LayoutMode = "boxes" | "polygons";
+/** The rows that were skipped for one reason. */
 export type LeftOut = { reason: Localised, count: number,
-  /** The first of them. */
+  /** The first of these rows. */
 rows: Array<RowName>, };
 /** Part of the prediction that was paired with nothing, and so costs nothing. */
 export type Leftover = { kind: MatchKind, content: string,
   /** The header, caption or the like that absorbed it. */
 absorbed_by: string | null, };
+/** A sample in a list, with the reason why it is in the queue. */
 export type Listed = { id: string, status: Status, reason: Localised | null, };
 /** A message in each of the window's languages. */
 export type Localised = { en: string, zh: string, };
-export type GeneratedSetReport = { folder: string, samples: number,
-  /** What was passed over, and why. */
-notices: Array<Notice>, };
 export type MappedColumn = {
   /** Its name, or its number from 1. */
 column: string, role: ColumnRole,
@@ -522,11 +532,11 @@ name?: string, };
 export type MarkAgreement = { bias: number | null, mean_error: number | null, kappa: number | null, confusion: ConfusionMatrix, };
 export type MarkupPair = { gt: string, pred: string, };
 export type MarkupRequest = { markup: string, };
-/** Some ground truth with what was paired with it. A formula has one for each of its rows. */
+/** Some ground truth, with the part of the prediction that was paired with it. A formula has one match for each of its rows. */
 export type Match = { kind: MatchKind,
   /** The blocks that it really holds. */
 blocks: Array<string>, gt: string,
-  /** Empty where nothing was paired. */
+  /** The prediction that was paired with it. Empty if there is none. */
 pred: string, norm_gt: string, norm_pred: string, edits: number, length: number, teds: number | null, teds_s: number | null, cdm: number | null, flaw: Flaw | null, };
 export type MatchKind = "text" | "formula" | "table";
 export type MeasureTask = {
@@ -558,7 +568,7 @@ export type Opinion = { decision: Decision, error: CheckError | null, reason: st
 correction: string | null, };
 export type OverrideView = { dimension_scores: { [key in string]: number }, error_tags: Array<string> | null, };
 export type Overview = { path: string, name: string, scheme: Scheme, runs: Array<RunInfo>, counts: Counts,
-  /** In the scheme and the runs. `counts` has those of samples. */
+  /** The conflicts in the scheme and the runs. `counts` has the number of samples with a conflict. */
 conflicts: Array<Conflict>,
   /** How many samples' scores are still catching up with a large change. */
 updating: number,
@@ -585,24 +595,24 @@ overall: number | null, text_edit: number | null,
   /** An approximation of CDM. */
 formula_cdm: number | null, formula_edit: number | null, table_teds: number | null, table_teds_s: number | null, table_edit: number | null, read_order_edit: number | null, layout_iou: number | null, };
 export type PageResults = { runs: { [key in string]: RunPage },
-  /** The gravest first. */
+  /** The weightiest first. */
 doubts: Array<RegionDoubt>, };
 export type PageScores = { figures: PageFigures, samples: number,
-  /** Those with no prediction, which count as empty. */
+  /** How many have no prediction. Those are scored as empty. */
 missing: number, };
 export type PairAgreement = { names: [string, string],
-  /** Those whose label both corrected or approved. */
+  /** How many samples both corrected or approved the label of. */
 samples: number, identical: number, mean_ned: number,
-  /** The furthest apart first. */
+  /** The ids of the samples whose labels differ, the furthest apart first. */
 differing: Array<string>, };
-/** A row for each wrong answer, beside the label. */
+/** Asks for preference pairs: a row for each wrong answer, beside the label. */
 export type Pairs = {
   /** None for every run that is shown. */
 run?: string, };
 export type PairsRequest = { folder: string, overwrite: boolean, filter: Filter,
-  /** None makes one pair of each label. */
+  /** If none is given, one pair is made of each label. */
 count: number | null,
-  /** The share of the pairs that are left undamaged. */
+  /** The percentage of the pairs that are left undamaged. */
 clean_percent: number, seed: number, };
 /** Temperature defaults to 0, and `max_tokens` to 4096. The rest are sent only if given. */
 export type Parameters = { temperature?: number, max_tokens?: number, top_p?: number, top_k?: number, repetition_penalty?: number, reasoning_effort?: string,
@@ -612,7 +622,7 @@ export type PatchReport = { batches: number, edits: number, samples: number, byt
 export type PatchRequest = { path: string,
   /** Only this person's work. */
 author?: string,
-  /** A version's name or another copy's path: only what that lacks. */
+  /** A version's name or another copy's path. The patch then holds only what that lacks. */
 since?: string,
   /** Replaces a patch that another workspace wrote, or that was written with other options. */
 overwrite?: boolean, };
@@ -622,9 +632,9 @@ export type Penalty = { key: string, name: Localised, rate_pct: number, points: 
 filter: Filter, };
 /** A stretch of both texts. The two sides are equal where the texts agree; otherwise it is a hunk. */
 export type Piece = { left: string, right: string,
-  /** The sides differ only in ways that the comparison rules let pass, or are canonically equal. */
+  /** The sides differ only in ways that the comparison rules ignore, or are canonically equal. */
 ignored: boolean, };
-/** Where reviewing was left. */
+/** Where a person stopped reviewing. It holds a `Query`, so the JSON of a query and of its filter is stored too. */
 export type Place = { query: Query, sample: string | null, };
 export type Placing = { score: number, rank: number | null, };
 /** What a user interface polls for. */
@@ -652,7 +662,7 @@ export type Preferences = { author: string, language: Language, theme: Theme,
 layout: { [key in string]: string }, };
 /** Whether the workspace had the sample in both versions. */
 export type Presence = "kept" | "added" | "removed";
-/** A picture for the window, which is in no file. The size is that of the picture before it was made smaller. */
+/** A picture for the window, as a `data:` URL. The size is that of the picture before it was scaled down. */
 export type Preview = { url: string, width: number, height: number, };
 /** How far the current stage of a job has come. */
 export type Progress = { stage: Localised, done: number, total: number, };
@@ -668,15 +678,16 @@ export type ProposeRequest = {
 path: string,
   /** What to call their origin. The default is the file's name. */
 source?: string, skip_invalid?: boolean, };
+/** What a format's files are for. */
 export type Purpose = "benchmark" | "training" | "lines" | "annotation";
 /** A request for a list of samples. */
 export type Query = { queue?: Queue, filter?: Filter, sort?: SortBy, descending?: boolean, limit?: number, };
 /** Which samples wait for one kind of attention. */
 export type Queue = "all" | "suspects" | "stale" | "conflicts" | "proposals" | "spot_check" | "unlabelled" | "verdicts" | "audit";
 export type QueueEntry = { id: string, status: Status, reason: Localised | null,
-  /** It would no longer be listed. */
+  /** The queue would no longer list it if it were opened again. */
 left: boolean, done: boolean, };
-/** What the reviewer has seen of a sample that the log does not say. `cleared`: no doubt is left, until `doubted`. `decided`: it was given a status, be it the one that it had. */
+/** What has happened to a sample in the window, where the log does not show it. `cleared`: its last doubt was answered. `doubted`: it has a doubt again. `decided`: it was given a status, even if it had that status already. */
 export type QueueEvent = "cleared" | "doubted" | "decided";
 export type QueueEventRequest = { queue: number, sample: string, sighting: QueueEvent, };
 /** Some entries, with the figures of the whole queue. */
@@ -687,30 +698,31 @@ export type QueuePageRequest = { queue: number, start: number, count: number, };
 export type QueuePositionRequest = { queue: number, sample: string, };
 export type QueueRequest = { query: Query, sample: string | null, page_size: number, };
 export type Quirk = "math_alphabets_differ" | "slash_letter_dropped" | "column_letters_dropped" | "arrows_conflated" | "cell_symbol_prefix" | "cell_spaces_dropped" | "escaped_tag_decoded" | "fence_language_kept" | "dollars_pair_up" | "text_offsets_drift" | "pipe_cell_dropped" | "pipe_escape_ignored" | "pipe_swallows_text" | "first_row_eaten" | "first_table_unplaced" | "indices_shift" | "prediction_reused" | "repair_indices_shift" | "joining_spaces_charged" | "omissions_misorder" | "inline_tags_counted" | "over_not_rewritten" | "operator_name_whole" | "big_command_clipped" | "ne_differs_from_neq" | "loose_placement" | "raw_unicode_lost";
+/** A quirk of the reference evaluator that cost the run something on this page. */
 export type QuirkNote = { quirk: Quirk, message: Localised, regions: Array<string>, };
 export type RankGap = { runs: [string, string], gap: number, assumed: AssumedScore | null,
-  /** Under the scheme's tie gap, which no audit changes. */
+  /** Whether the gap is under the scheme's tie gap. More answers would then not separate the runs. */
 tied: boolean,
-  /** The further answers on each run that would settle it, if the gap holds. Zeros when it is settled, or tied. */
+  /** How many more answers on each run would separate them, if the gap holds. Zeros if they are separated, or tied. */
 more: [number, number], };
 export type Recent = { path: string, name: string, opened: string, exists: boolean, };
 export type RegionDoubt = {
-  /** An edit line's `dismiss` takes it. */
+  /** The key to give in an edit line's `dismiss`. */
 key: string,
   /** Empty for the label of a sample that has no regions. */
 region: string, reason: Localised,
-  /** Those that vote for the content or the outline below. */
+  /** The runs that vote for the content or the outline below. */
 runs: Array<string>, content: string | null, outline: Array<[number, number]> | null,
-  /** The self-check raised it, not the runs. */
+  /** Whether the self-check raised it, and not the runs. */
 rendered: boolean, };
 export type RegionView = { id: string, class: string,
-  /** What its content is. None for a picture. */
+  /** The kind of its content. None for a picture. */
 kind: MatchKind | null, scored: boolean,
   /** In pixels of the upright image. */
 outline: Array<[number, number]>,
   /** In degrees clockwise. */
 rotation: number,
-  /** In the reading order, from 1. */
+  /** Its position in the reading order, from 1. */
 place: number | null, ignore: boolean, content: string | null, attributes: { [key in string]: string }, };
 export type RejudgeRequest = { sample: string, run: string | null, };
 /** `found` includes images that only a frozen version still needs. */
@@ -742,7 +754,7 @@ language?: Language,
   /** Writes into a folder that has other content. */
 overwrite?: boolean, };
 export type ReshapeRequest = { sample: string, change: Reshaping, };
-/** `tolerance` is in pixels, and thins a freehand trace. */
+/** A change to the shape of a page's regions. `tolerance` is in pixels, and thins a freehand trace. */
 export type Reshaping = { "kind": "draw", outline: Array<[number, number]>, class: string,
   /** The region that it follows in the reading order. Without one it comes last. */
 after: string | null, tolerance?: number, } | { "kind": "retrace", region: string, outline: Array<[number, number]>, tolerance: number, } | { "kind": "split", region: string, line: [[number, number], [number, number]], } | { "kind": "merge", regions: Array<string>, };
@@ -754,7 +766,7 @@ kept: string | null, };
 export type Revealed = { run: string, result: RunResult, };
 /** What an undo took back, or a redo brought back. */
 export type Reversal = { edits: number,
-  /** Those that changed. */
+  /** The samples that changed. */
 samples: Array<string>,
   /** `edit`, `import` or `job`. */
 kind: BatchKind,
@@ -762,10 +774,19 @@ kind: BatchKind,
 what: Localised,
   /** When that was first done. */
 time: string, };
-export type RevertRequest = { edit: string,
+export type RevertRequest = {
+  /** The `edit` of the change, as the diff gives it. */
+edit: string,
   /** The version whose value the field gets. */
 to: string, };
-export type Revision = { last_batch: string, published: number, merges: number, };
+/** A point in this copy's log. It changes with every batch and every merge, whichever program made them. */
+export type Revision = {
+  /** The id of the log's last batch. Unlike the numbers, it differs between two workspaces. */
+last_batch: string,
+  /** That batch's place in the log. */
+published: number,
+  /** How many times a merge has changed the log. A merge can add edits to earlier batches, and bring no new one. */
+merges: number, };
 export type Rollout = { task: Kind, gt: string, pred: string, };
 /** One row of the sample table. `severe`, `stale` and `overridden` count runs. */
 export type Row = { id: string, kind: Kind, image_version: string, label: string | null, category: string | null, difficulty: string | null, status: Status, score: number | null, ned: number | null, severe: number, stale: number, overridden: number, conflicts: boolean, model_made: boolean, };
@@ -774,18 +795,19 @@ export type RowsRequest = { ids: Array<string>, run: string | null, judge?: stri
 export type RunAudit = { run: string,
   /** In the order drawn. */
 drawn: Array<string>, answered: number, waiting: number,
-  /** Those of the waiting that had an answer, until a text changed or the marks were cleared. */
+  /** How many of the waiting verdicts had an answer, until a text changed or the marks were cleared. */
 lapsed: number, strata: Array<StratumCount>,
   /** How many verdicts came after the first draw. They are in strata of their own. */
 later_verdicts: number,
   /** The final score by the judge's own verdicts, with no override. */
 judge_score: number,
-  /** Had a person marked everything. None until each stratum has two answers, and while one has lapsed. */
+  /** The estimated score if a person had marked everything. None until each stratum has two answers, and while an answer has lapsed. */
 corrected_score: Estimate | null,
   /** What keeps an answer from counting or the score from being shown, and what to do about it. */
 advice: Localised | null, agreement: JudgeAgreement,
   /** The judge's bias on this run less that on the board's others, in points of a verdict's score. */
 favour: Estimate | null, };
+/** Changes to one run. What is left out stays as it is. */
 export type RunChange = { run: string, name?: string, prompt_group?: string, diagnostic?: boolean, hidden?: boolean,
   /** The primary judge's reasoning mode; empty for none. */
 reasoning?: string,
@@ -801,7 +823,7 @@ export type RunJudge = {
   /** Names the judge within its run. */
 key: string, judge: Judge, built_in: boolean, primary: boolean, };
 export type RunPage = {
-  /** It has no prediction, which is scored as an empty one. */
+  /** Whether the run has no prediction, which is scored as an empty one. */
 missing: boolean, figures: PageFigures, matches: Array<Match>, leftovers: Array<Leftover>, quirks: Array<QuirkNote>, regions: Array<RunRegion>, region_tags: { [key in string]: Array<string> }, };
 /** A region that a run found, in pixels, with the ground truth's region that it matches. */
 export type RunRegion = { class: string, outline: Array<[number, number]>, rotation: number | null, content: string | null,
@@ -820,37 +842,37 @@ severe: Array<Localised>, usable: boolean, stale: boolean,
   /** Whether the prediction was made from an image that has since been replaced. */
 outdated: boolean, confirmed: boolean, reviewed: boolean, note: string, verdict: VerdictView | null, override: OverrideView, second_opinions: Array<VerdictView>, };
 export type RunScore = { run_name: string, judge_key: string | null,
-  /** The judge is not this run's official one. */
+  /** Whether the board's judge is not this run's primary one. */
 second_opinion: boolean,
   /** A diagnostic or partial run has none. */
 rank: number | null,
-  /** Within the tie gap of a neighbour. */
+  /** Whether another ranked run is within the tie gap. */
 tied: boolean,
   /** What the board ranks by. With a judge it is the final score (0..100) with each missing verdict as 0; for pages, Overall; else the board's metric (a fraction). A partial run's is over its own samples. */
 score: number,
-  /** It has answered too few samples to be ranked. Its figures other than `score` are still over the whole set. */
+  /** Whether it has answered too few samples to be ranked. Its figures other than `score` are still over the whole set. */
 partial: boolean, coverage: Coverage,
   /** Why `score` is not the benchmark's figure over the whole set, where it is not. */
 note: Localised | null,
-  /** Since import. */
+  /** How much `score` has changed since the import. */
 change: number | null, stale_verdicts: number, overridden_verdicts: number, judged: JudgedScore | null, pages: PageScores | null, text: TextScore, category_scores: { [key in string]: Slice }, difficulty_scores: { [key in string]: Slice }, attribute_scores: { [key in string]: Slice }, top_error_tags: Array<[string, number]>, };
 /** A running job, as the poll lists it. */
 export type RunningJob = { id: number, progress: Progress,
   /** It calls a model or a program, and `call_jobs` has its details. */
 is_model_job: boolean, };
 export type SampleChanges = { sample: string, presence: Presence, changes: Array<FieldChange>, effects: Array<SampleEffect>, };
-/** A run's score on one sample, or its NED if it has neither a judge nor a scheme for documents. Null where the sample did not count. */
+/** A run's score on one sample, or its NED if it has neither a judge nor a scheme for documents. A side is null where the sample did not count. */
 export type SampleEffect = { run: string, judged: boolean, before: number | null, after: number | null, };
 export type SampleGap = { id: string,
   /** Each run's own figure on this sample. */
 scores: [number | null, number | null],
-  /** Its part of the gap, before the cap and the clamp. */
+  /** Its contribution to the gap, before penalties are capped and scores are clamped. */
 gap: number, };
 export type SampleRequest = { id: string, };
 export type SampleView = { id: string, image: ImageInfo, kind: Kind,
-  /** A page's is made from its regions, and cannot be edited. */
+  /** A page's label is made from its regions, and cannot be edited. */
 label: string | null,
-  /** In reading order, those outside it last. */
+  /** In reading order. Those that are not in the reading order come last. */
 regions: Array<RegionView>, category: string | null, difficulty: string | null,
   /** The label came from models, and nobody has approved it. */
 model_made: boolean,
@@ -890,13 +912,13 @@ common?: boolean,
   /** Fills `attribute_scores`, with "" for samples that lack it. */
 attribute?: string, };
 export type Scores = { boards: Array<Board>,
-  /** How the scheme punishes this set for its own shape. */
+  /** What every run loses only because the set lacks categories or difficulties that the scheme expects. */
 shape_warning: Localised | null,
-  /** A scheme that would not. */
+  /** With `shape_warning`, a scheme that expects none. */
 suggested_scheme: string | null,
-  /** The samples in conflict, and the conflicts in the scheme and runs. */
+  /** How many samples are in conflict, plus the conflicts in the scheme and the runs. */
 conflicts: number,
-  /** Says so, and which value counts meanwhile. */
+  /** Says that conflicts are open, and which value counts meanwhile. */
 conflict_warning: Localised | null, };
 export type SearchIn = "both" | "labels" | "predictions";
 export type SelfCheckTask = {
@@ -919,7 +941,7 @@ problem: Error | null,
 notice: Localised | null, preferences: Preferences, recent: Array<Recent>, };
 /** A decision on the conflicts that match everything given. */
 export type Settlement = {
-  /** None means the workspace's own: its scheme and its runs. */
+  /** None means the conflicts in the catalog: the scheme and the runs. */
 sample?: string, run?: string, region?: string, field?: string,
   /** The edits of one conflict's `options`. If it has other sides by now, nothing is settled. */
 seen?: Array<string>, take: Choice, };
@@ -927,39 +949,39 @@ export type Share = { name: string, path: string, samples: number,
   /** 0 until it is written. */
 bytes: number, };
 export type ShareRequest = { folder: string, names: Array<string>, filter?: string,
-  /** The part of the samples, from 0 to 1, that two people get. */
+  /** The fraction of the samples, from 0 to 1, that two people get. */
 overlap?: number, seed?: number,
   /** Makes each share one .zip, with its images. */
 with_images?: boolean, };
-/** Only their proportions matter. */
-export type SplitRatios = { train: number, validation: number, test: number, };
 export type SharesReport = { samples: number,
   /** The samples that two people get. */
 overlap: number, shares: Array<Share>, notices: Array<Notice>, };
 /** `score` is in the unit of the board. */
 export type Slice = { count: number, scored: number,
-  /** As the benchmark has it: missing verdicts are left out, and missing predictions are empty. */
+  /** As the benchmark computes it: missing verdicts are left out, and missing predictions are empty. */
 score: number | null,
-  /** As the run's own `score` is worked out. */
+  /** Computed in the same way as the run's own `score`. */
 board_score: number | null, severe_rate_pct: number, unstable: boolean, };
 /** The order of a list. `score` and `ned` are those of the filter's run, or else the mean over the runs shown. */
 export type SortBy = "order" | "id" | "label" | "category" | "difficulty" | "status" | "score" | "ned";
 /** A format that can be imported. */
 export type SourceFormat = "v5" | "images" | "omnidocbench" | "imagefolder" | "parquet" | "messages" | "erniekit" | "pubtabnet" | "paddle_label" | "paddle_rec" | "label_studio" | "labelme" | "page_xml" | "alto" | "tesstrain" | "table";
+/** The relative sizes of the splits. They need not add up to anything. */
+export type SplitRatios = { train: number, validation: number, test: number, };
 export type SpotCheck = { seed: number,
-  /** The labelled samples that there were to draw from: those that no earlier spot check had checked. */
+  /** How many samples there were to draw from: the labelled ones that no earlier spot check had checked. */
 population: number, drawn: Array<string>,
-  /** Approved, sent back or rejected since the draw. */
+  /** How many of the drawn samples have been approved, sent back or rejected since the draw. */
 checked: number,
-  /** Those of the checked whose label, as it was drawn, was not approved. */
+  /** The checked samples whose label, as it was drawn, was not approved. */
 wrong: Array<string>,
-  /** Those of the checked that come before the first one that waits. The estimates rest on these. */
+  /** How many checked samples come before the first unchecked one. The estimates use only these. */
 counted: number, counted_wrong: number,
   /** How many labels were changed, added or removed since the draw, other than by checking them. */
 changed: number,
-  /** The share of the population that was wrong at the draw. */
+  /** The fraction of the population that was wrong at the draw. */
 rate: Estimate | null,
-  /** How many labels that leaves wrong: among those not checked, and those sent back as they were. */
+  /** How many labels are still wrong, counting the unchecked ones and those that were sent back unchanged. */
 still_wrong: Estimate | null,
   /** What keeps an answer from counting or an estimate from being shown, and what to do about it. */
 advice: Localised | null, };
@@ -976,6 +998,7 @@ answers: number, };
 export type Symbol = { token: string,
   /** The character that it shows as; empty for a rule. */
 glyph: string, bounds: [number, number, number, number], matched: boolean, };
+/** The ground truth and a prediction as grids, each with the cells that differ from the other. */
 export type TableComparison = { grids: [Grid, Grid], marks: [Array<CellMark>, Array<CellMark>], };
 export type TableMapping = {
   /** The other columns' roles are guessed. Where two claim a role that only one can have, the later has it. */
@@ -1009,8 +1032,9 @@ export type Task = { "kind": "predict" } & PredictTask | { "kind": "judge" } & J
 export type TaskExample = { sample: string, picture: Preview, target: string, };
 export type TaskExamples = { prompt: string, examples: Array<TaskExample>, };
 export type Team = { annotators: Array<Annotator>, pairs: Array<PairAgreement>, marks: Array<Alpha>, tags: Array<Alpha>, all_marks: Alpha, all_tags: Alpha, samples: number,
-  /** The samples that two or more people worked on apart. */
+  /** The samples that two or more people worked on independently. */
 overlap: number, conflicts: number, };
+/** A metric that needs no judge: normalised edit distance, character or word error rate, or exact match. */
 export type TextMetric = "ned" | "cer" | "wer" | "exact";
 /** Fractions, over `labelled` samples of which `predicted` have a prediction. The rest count as empty. */
 export type TextScore = { labelled: number, predicted: number, ned: number, cer: number, wer: number, exact: number, };
@@ -1035,10 +1059,16 @@ problem: Localised | null,
   /** The reply ended at `max_tokens`. */
 cut_off: boolean, tokens: Tokens, seconds: number, };
 export type TrialRequest = { request: CallRequest, sample: string | null, };
+/** A typeset formula: its size in pixels, and its symbols. */
 export type Typeset = { size: [number, number], symbols: Array<Symbol>,
   /** LaTeX for KaTeX that shows the formula with each symbol that found no match in `\htmlClass{unmatched}{…}`. Matched symbols inside one of those, as under a root, are in `\htmlClass{matched}{…}`. Empty if refused. */
 marked: string, flaw: Flaw | null, };
+/** What `undo_or_ask` did. */
 export type Undoing = { "done": Reversal } | { "ask_first": Localised };
+export type ValidationReport = { samples: number, findings: Array<Finding>, blockers: Blockers, };
+export type ValidationRequest = {
+  /** A folder of training images that the set should not overlap. */
+train?: string, };
 /** `bias` and `mean_error` are in points of a verdict's score, out of 100. `kappa` is over all marks together. */
 export type VerdictAgreement = { count: number, bias: number | null, mean_error: number | null, kappa: number | null, severe: FlagAgreement, };
 export type VerdictView = { judge: Judge, dimension_scores: { [key in string]: number }, error_tags: Array<string>, reason: Localised, needs_human_review: boolean, };
@@ -1053,7 +1083,7 @@ export type Waiver = { reason: string, author: string, };
 export type WrittenReport = {
   /** The path of the leaderboard's HTML page. */
 page: string, runs: number, private: boolean, };
-/** Long texts are cut short. */
+/** One of the first rows, as an example. Long texts are cut short. */
 export type WrittenRow = { id: string, split: string, label: string | null, rejected: string | null, };
 export type Operations = {
   session: { request: null; response: SessionState };

@@ -269,7 +269,7 @@ async fn a_patch_cuts_a_credential_from_a_regions_record_and_not_from_its_text()
     assert_eq!(Vec::from_iter(notices.iter().flat_map(|notice| &notice.examples)), ["password"]);
     assert_eq!(files_containing(&folder, "out", MARKER), [""; 0]);
     theirs.merge(&folder.path("out/work.patch"), &Job::default()).await.unwrap();
-    assert_eq!(theirs.contents_of("p").await, [shown_key, "two"]);
+    assert_eq!(theirs.contents_of("p").await, [format!("text_block: {shown_key}"), "text_block: two".into()]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
