@@ -19,7 +19,10 @@ fn a_metric_answers_every_line_in_order_and_a_bad_one_gets_the_worst_score() {
     let wide = "<table><tr><td colspan=1000000>a</td></tr></table>";
     let tables = answers("teds", vec!["{".into(), pair(table, wide), pair(table, table)]);
     assert_eq!(tables[2], json!({"teds": 1.0, "teds_s": 1.0}));
-    assert!(tables[..2].iter().all(|answer| answer["teds"] == 0.0 && answer["error"].is_string()));
+    for answer in &tables[..2] {
+        assert_eq!(answer["teds"], 0.0);
+        assert!(answer["error"].is_string(), "{answer}");
+    }
     assert_eq!(answers("cdm", vec![pair(r"\frac12", r"\frac{1}{2}")]), [json!({"cdm": 1.0})]);
     assert_eq!(answers("otsl", vec![json!({"otsl": "<fcel>a<nl>"}).to_string()]), [json!({"html": table})]);
 }

@@ -122,6 +122,9 @@ fn any_two_texts_reassemble_and_no_character_is_split() {
         assert!(diff(&left, &right).iter().all(|piece| !piece.left.ends_with('\r')));
 
         let unix = left.replace("\r\n", "\n");
-        assert!(hunks(&left, &unix).iter().all(|(ours, theirs)| ours == "\r\n" && theirs == "\n"));
+        for (ours, theirs) in hunks(&left, &unix) {
+            assert_eq!(ours, "\r\n");
+            assert_eq!(theirs, "\n");
+        }
     }
 }

@@ -1,3 +1,5 @@
+//! Simulated camera captures, and where the source's points land in them.
+
 use std::f64::consts::{PI, TAU};
 
 use errata_metrics::geometry::{Point, corners, iou, simplify};

@@ -1,3 +1,5 @@
+//! Labels drawn as pictures.
+
 use errata_metrics::geometry::corners;
 use errata_synth::canvas::{BLACK, Canvas, Face, Style, Text, WHITE};
 use errata_synth::damage::Damage;

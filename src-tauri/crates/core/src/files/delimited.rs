@@ -63,7 +63,7 @@ pub(crate) struct Delimited {
 
 /// How well a separator fits a file. The fields are compared in this order, and greater is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Fit {
+struct SeparatorFit {
     splits_start: bool,
     has_start: bool,
     /// Whether the start, or else most lines, has several cells.
@@ -73,14 +73,14 @@ struct Fit {
 }
 
 /// What the first lines of a file look like under one separator.
-struct Trial {
+struct SeparatorTrial {
     separator: u8,
-    fit: Fit,
+    fit: SeparatorFit,
     start: Option<usize>,
     width: usize,
 }
 
-impl Trial {
+impl SeparatorTrial {
     fn of(text: &str, separator: u8, quoting: Quoting, is_start: &impl Fn(&str) -> bool) -> Self {
         let (lines, _) = lines(text, separator, quoting, SAMPLED);
         let mut lines_by_width = HashMap::<usize, usize>::new();
@@ -98,7 +98,7 @@ impl Trial {
             first + usize::from(is_title)
         });
         let splits = start.map_or(width > 1, |start| is_row(&lines[start]));
-        let fit = Fit {
+        let fit = SeparatorFit {
             splits_start: splits && start.is_some(),
             has_start: start.is_some(),
             splits,
@@ -113,10 +113,10 @@ impl Delimited {
     /// Parses a file with the separator that fits it best. `is_start` recognises a header, or a first row, by one of its
     /// cells.
     pub fn read(text: &str, quoting: Quoting, is_start: impl Fn(&str) -> bool) -> Self {
-        let trials = SEPARATORS.map(|separator| Trial::of(text, separator, quoting, &is_start));
+        let trials = SEPARATORS.map(|separator| SeparatorTrial::of(text, separator, quoting, &is_start));
         // Reversed, so that the first separator wins a tie.
         let best = trials.into_iter().rev().max_by_key(|trial| trial.fit);
-        let Trial { separator, start, width, .. } = best.expect("there are separators");
+        let SeparatorTrial { separator, start, width, .. } = best.expect("there are separators");
         let (lines, unquoted_at) = lines(text, separator, quoting, usize::MAX);
         Self { lines, start, width, unquoted_at }
     }

@@ -28,13 +28,13 @@ pub(super) struct Pubtabnet;
 
 #[derive(Deserialize)]
 struct Table {
-    structure: Tokens,
+    structure: HtmlTokens,
     #[serde(alias = "cell")]
-    cells: Vec<Tokens>,
+    cells: Vec<HtmlTokens>,
 }
 
 #[derive(Deserialize)]
-struct Tokens {
+struct HtmlTokens {
     tokens: Vec<String>,
     #[serde(default)]
     bbox: Value,
@@ -118,14 +118,14 @@ impl Table {
                 "表格有 {places} 个 `td` 元素，却有 {cells} 个单元格，请修正该行。"
             ));
         }
-        let mut contents = self.cells.iter().map(Tokens::content);
+        let mut contents = self.cells.iter().map(HtmlTokens::content);
         let filled = structure.split("</td>").map(|before| before.to_owned() + &contents.next().unwrap_or_default());
         let rows = filled.collect::<Vec<_>>().join("</td>");
         Ok(if rows.contains("<table") { rows } else { format!("<html><body><table>{rows}</table></body></html>") })
     }
 }
 
-impl Tokens {
+impl HtmlTokens {
     /// A cell's HTML. A token of one character is text, and a longer one is a tag.
     fn content(&self) -> String {
         let is_text = |token: &String| token.chars().nth(1).is_none();

@@ -112,7 +112,7 @@ fn of_file(input: &Input, reader: &mut Reader) -> Result<SourceFormat> {
         }
         return Ok(SourceFormat::V5);
     };
-    let SampleCounts { samples, labelled } = count_as_v5(input, reader);
+    let LabelCounts { samples, labelled } = count_as_v5(input, reader);
     // v5 would read `conversations` as samples with no labels.
     if labelled == 0 && (samples == 0 || has_conversations(path)) {
         return Ok(other);
@@ -124,14 +124,14 @@ fn of_file(input: &Input, reader: &mut Reader) -> Result<SourceFormat> {
 }
 
 #[derive(Default)]
-struct SampleCounts {
+struct LabelCounts {
     samples: usize,
     labelled: usize,
 }
 
 /// Reads the file as v5 on trial. One that cannot be read so has no samples.
-fn count_as_v5(input: &Input, reader: &Reader) -> SampleCounts {
-    let count = || -> Result<SampleCounts> {
+fn count_as_v5(input: &Input, reader: &Reader) -> LabelCounts {
+    let count = || -> Result<LabelCounts> {
         let file = v5::single_file(Path::new(input.options.path))?;
         let mut lenient = Reader::new(reader.job, true).within(&reader.bounds);
         let samples = v5::read_samples(&input.root, &[file], &mut lenient)?;
@@ -140,7 +140,7 @@ fn count_as_v5(input: &Input, reader: &Reader) -> SampleCounts {
             let (_, sample) = sample?;
             labelled += usize::from(sample.label.is_some());
         }
-        Ok(SampleCounts { samples: samples.len(), labelled })
+        Ok(LabelCounts { samples: samples.len(), labelled })
     };
     count().unwrap_or_default()
 }

@@ -54,7 +54,7 @@ impl MissingBatches {
 /// The header of every published batch, in the log's order.
 pub(crate) async fn headers(db: &mut Snapshot) -> Result<Vec<Header>> {
     #[derive(FromRow)]
-    struct Row {
+    struct HeaderRow {
         id: String,
         kind: BatchKind,
         author: String,
@@ -67,9 +67,9 @@ pub(crate) async fn headers(db: &mut Snapshot) -> Result<Vec<Header>> {
     let sql = "SELECT id, kind, author, time, gesture, reason, follows,
                       coalesce((SELECT max(number) + 1 FROM edit WHERE edit.batch = batch.seq), 0) AS held_edits
                FROM batch WHERE published IS NOT NULL ORDER BY published";
-    let rows: Vec<Row> = sqlx::query_as(sql).fetch_all(db.connection()).await?;
+    let rows: Vec<HeaderRow> = sqlx::query_as(sql).fetch_all(db.connection()).await?;
     let partial = MissingBatches::read(db).await?.partial;
-    let header = |Row { id, kind, author, time, gesture, reason, follows, held_edits }| {
+    let header = |HeaderRow { id, kind, author, time, gesture, reason, follows, held_edits }| {
         let edits = partial.get(&id).copied().unwrap_or(held_edits);
         Ok(Header { id, kind, author, time, gesture, reason, follows: from_json(&follows)?, edits })
     };

@@ -98,7 +98,7 @@ impl StagedBatch {
 }
 
 /// How one attempt at writing a batch ended.
-enum Outcome {
+enum WriteOutcome {
     /// The plans gave no edit, so nothing was written.
     Empty,
     Published {
@@ -154,20 +154,20 @@ impl Workspace {
             let open = open_batch(&mut db, batch).await?;
             let mut staged = StagedBatch { open, applied: Applied::default(), approval_records: 0 };
             let outcome = self.stage_and_publish(db, &mut staged, samples, job, &plan, &plan_catalog).await;
-            if is_large(samples) && matches!(outcome, Err(_) | Ok(Outcome::Raced { .. })) {
+            if is_large(samples) && matches!(outcome, Err(_) | Ok(WriteOutcome::Raced { .. })) {
                 // If this fails too, the rows stay invisible until `sweep_abandoned` deletes them.
                 let _ = self.discard(std::slice::from_ref(&staged.open.id)).await;
             }
             match outcome? {
-                Outcome::Empty => return Ok(Applied::default()),
-                Outcome::Published { is_rederived } => {
+                WriteOutcome::Empty => return Ok(Applied::default()),
+                WriteOutcome::Published { is_rederived } => {
                     if !is_rederived {
                         self.rederive_batch(staged.open.seq, job).await?;
                     }
                     return Ok(Applied { edits: staged.applied.edits - staged.approval_records, ..staged.applied });
                 }
-                Outcome::Raced { sample } if output == ATTEMPTS => return Err(kept_changing(&sample)),
-                Outcome::Raced { .. } => output += 1,
+                WriteOutcome::Raced { sample } if output == ATTEMPTS => return Err(kept_changing(&sample)),
+                WriteOutcome::Raced { .. } => output += 1,
             }
         }
     }
@@ -181,7 +181,7 @@ impl Workspace {
         job: &Job,
         plan: impl Fn(&Catalog, &Log) -> Result<Vec<NewEdit>> + Send + Sync,
         plan_catalog: impl Fn(&Catalog) -> Result<Vec<NewEdit>> + Send + Sync,
-    ) -> Result<Outcome> {
+    ) -> Result<WriteOutcome> {
         let seq = staged.open.seq;
         if is_large(samples) {
             let mut races = RaceDetector::from_now(&mut db).await?;
@@ -191,11 +191,11 @@ impl Workspace {
             staging.and(writer.finish().await)?;
             // Most of the search for a race is done before the write lock is taken, and only the rest under it.
             if let Some(sample) = races.find(&mut self.begin_read().await?, seq).await? {
-                return Ok(Outcome::Raced { sample });
+                return Ok(WriteOutcome::Raced { sample });
             }
             db = self.begin_write().await?;
             if let Some(sample) = races.find(&mut db, seq).await? {
-                return Ok(Outcome::Raced { sample });
+                return Ok(WriteOutcome::Raced { sample });
             }
         }
         let catalog = self.catalog(&mut db).await?;
@@ -218,7 +218,7 @@ impl Workspace {
             } else {
                 db.rollback().await?;
             }
-            return Ok(Outcome::Empty);
+            return Ok(WriteOutcome::Empty);
         }
 
         publish(&mut db, &staged.open, staged.applied.edits).await?;
@@ -240,7 +240,7 @@ impl Workspace {
             true
         };
         db.commit().await?;
-        Ok(Outcome::Published { is_rederived })
+        Ok(WriteOutcome::Published { is_rederived })
     }
 
     /// Plans each chunk from a snapshot, while `writer` inserts the chunk before it.

@@ -22,14 +22,14 @@ pub struct CheckCounts {
     pub unchecked: usize,
 }
 
-enum Outcome {
+enum SelfCheckOutcome {
     Unchecked,
     Stale,
     Dismissed,
     Decided(Decision),
 }
 
-impl Outcome {
+impl SelfCheckOutcome {
     fn of(result: Option<CheckView>) -> Self {
         match result {
             None => Self::Unchecked,
@@ -48,18 +48,18 @@ impl Workspace {
         let ids = filtered_ids(&mut db, &catalog, filter).await?;
         let results = |log: &Log| {
             let sample = Sample::current(log)?;
-            let outcome = |part| Outcome::of(CheckView::of(log, &sample, part));
+            let outcome = |part| SelfCheckOutcome::of(CheckView::of(log, &sample, part));
             Ok(Some(Vec::from_iter(parts(&sample).into_iter().map(outcome))))
         };
         let mut counts = CheckCounts::default();
         for outcome in scan(&mut db, &ids, &Job::default(), results).await?.into_iter().flatten() {
             match outcome {
-                Outcome::Unchecked => counts.unchecked += 1,
-                Outcome::Stale => counts.stale += 1,
-                Outcome::Dismissed => counts.dismissed += 1,
-                Outcome::Decided(Decision::Pass) => counts.passed += 1,
-                Outcome::Decided(Decision::Fail) => counts.failed += 1,
-                Outcome::Decided(Decision::Doubt) => counts.doubtful += 1,
+                SelfCheckOutcome::Unchecked => counts.unchecked += 1,
+                SelfCheckOutcome::Stale => counts.stale += 1,
+                SelfCheckOutcome::Dismissed => counts.dismissed += 1,
+                SelfCheckOutcome::Decided(Decision::Pass) => counts.passed += 1,
+                SelfCheckOutcome::Decided(Decision::Fail) => counts.failed += 1,
+                SelfCheckOutcome::Decided(Decision::Doubt) => counts.doubtful += 1,
             }
         }
         Ok(counts)

@@ -54,7 +54,7 @@ pub struct ReplaceMatch {
 }
 
 /// A part of the replacement text.
-enum Part {
+enum ReplacementPart {
     Text(String),
     Group(usize),
 }
@@ -62,7 +62,7 @@ enum Part {
 /// A compiled `Replacement`.
 struct Rewriter {
     pattern: Regex,
-    template: Vec<Part>,
+    template: Vec<ReplacementPart>,
 }
 
 impl Rewriter {
@@ -84,7 +84,7 @@ impl Rewriter {
         let template = if request.regex {
             template(&request.replace, &pattern)?
         } else {
-            vec![Part::Text(request.replace.clone())]
+            vec![ReplacementPart::Text(request.replace.clone())]
         };
         Ok(Self { pattern, template })
     }
@@ -110,8 +110,8 @@ impl Rewriter {
 
     fn expand(&self, groups: &Captures, source: &Composed) -> String {
         let texts = self.template.iter().map(|part| match part {
-            Part::Text(text) => text,
-            Part::Group(number) => groups.get(*number).map_or("", |group| source.spelling(group.range())),
+            ReplacementPart::Text(text) => text,
+            ReplacementPart::Group(number) => groups.get(*number).map_or("", |group| source.spelling(group.range())),
         });
         texts.collect()
     }
@@ -132,18 +132,18 @@ impl Rewriter {
 
 /// Parses the replacement text. The regex crate is not used for this, since it would read `$1st` as a group named
 /// `1st`, and put nothing for a group that is not there.
-fn template(written: &str, pattern: &Regex) -> Result<Vec<Part>> {
+fn template(written: &str, pattern: &Regex) -> Result<Vec<ReplacementPart>> {
     let tokens = Regex::new(r"(?s)\$(\d+)|\$\{(\w+)\}|\$\$|\\[nrt\\]|\\(\d)|.").expect("the pattern is valid");
     let part = |token: Captures| {
         let Some(name) = token.iter().skip(1).flatten().next().map(|name| name.as_str()) else {
             let escapes = [("$$", "$"), (r"\n", "\n"), (r"\r", "\r"), (r"\t", "\t"), (r"\\", r"\")];
-            return Ok(Part::Text(
+            return Ok(ReplacementPart::Text(
                 escapes.iter().find(|(escape, _)| *escape == &token[0]).map_or(&token[0], |(_, text)| text).into(),
             ));
         };
         let number = name.parse().ok().or_else(|| pattern.capture_names().position(|known| known == Some(name)));
         let number = number.filter(|&number| number < pattern.captures_len());
-        number.map(Part::Group).ok_or_else(|| {
+        number.map(ReplacementPart::Group).ok_or_else(|| {
             input_error!(
                 "the pattern has no group `{name}`. Write `$$` for a dollar sign.",
                 "模式中没有分组 `{name}`。美元符号请写成 `$$`。"

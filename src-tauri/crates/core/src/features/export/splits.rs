@@ -155,7 +155,8 @@ impl DisjointSets {
     }
 
     fn join(&mut self, one: usize, other: usize) {
-        let (one, other) = (self.root(one), self.root(other));
+        let one = self.root(one);
+        let other = self.root(other);
         self.0[one] = other;
     }
 }

@@ -8,7 +8,7 @@ use tokio::sync::watch;
 use tokio::time::Instant;
 
 #[derive(Clone, Copy, Debug)]
-struct State {
+struct LimiterState {
     max_limit: u32,
     limit: u32,
     in_flight: u32,
@@ -22,7 +22,7 @@ struct State {
 }
 
 #[derive(Debug)]
-pub(super) struct AdaptiveLimiter(watch::Sender<State>);
+pub(super) struct AdaptiveLimiter(watch::Sender<LimiterState>);
 
 /// The right to have one request in flight. Dropping it releases it.
 pub(super) struct Permit<'a> {
@@ -32,7 +32,7 @@ pub(super) struct Permit<'a> {
 
 impl AdaptiveLimiter {
     pub fn new(max_limit: u32) -> Self {
-        let state = State {
+        let state = LimiterState {
             max_limit,
             limit: max_limit,
             in_flight: 0,

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::faults::Fault;
 use super::requests::{Exchange, SampleRequests};
 use super::task::{Answer, ModelTask, Need, Question, Reply, TaskFuture};
-use super::two_stage::{self, Parsed};
+use super::two_stage::{self, ParsedPage};
 use super::{Backend, CallPlan, ImageOptions, LayoutMode, PredictTask, Trial, no_model, non_blank, program, replies};
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
@@ -107,7 +107,7 @@ impl Predicting {
     }
 
     async fn in_two_stages(&self, requests: &SampleRequests<'_>, mode: LayoutMode) -> Result<Answer, Fault> {
-        let Parsed { text, regions, prompt, reply } = two_stage::parse(requests, mode, self.image).await?;
+        let ParsedPage { text, regions, prompt, reply } = two_stage::parse(requests, mode, self.image).await?;
         let Exchange { tokens, warnings, .. } = requests.exchange();
         let mut fields = self.fields(Some(prompt), &reply);
         fields.insert(TWO_STAGE.into(), json!(mode));

@@ -25,7 +25,7 @@ const MAX_PIXELS: u32 = 64_000_000;
 /// A server that is told to keep special tokens may keep this one too.
 const END_OF_TURN: &str = "<|im_end|>";
 
-pub(super) struct Parsed {
+pub(super) struct ParsedPage {
     pub text: String,
     pub regions: Vec<FoundRegion>,
     /// The prompt of the first question, and its reply.
@@ -64,7 +64,7 @@ pub(super) async fn parse(
     requests: &SampleRequests<'_>,
     mode: LayoutMode,
     options: ImageOptions,
-) -> Result<Parsed, Fault> {
+) -> Result<ParsedPage, Fault> {
     let task = match requests.sample.kind {
         Kind::Page | Kind::Text => return page(requests, mode, options.max_pixels).await,
         Kind::Code => Task::Code,
@@ -75,12 +75,12 @@ pub(super) async fn parse(
     };
     let read = |reply: &Reply| {
         let text = replies::transcription(answer_text(reply)).to_owned();
-        Ok(Parsed { text, regions: Vec::new(), prompt: task.prompt(), reply: reply.clone() })
+        Ok(ParsedPage { text, regions: Vec::new(), prompt: task.prompt(), reply: reply.clone() })
     };
     requests.ask(Question { image: Some(ImageOptions { first: true, ..options }), ..question(task) }, read).await
 }
 
-async fn page(requests: &SampleRequests<'_>, mode: LayoutMode, max_pixels: Option<u32>) -> Result<Parsed, Fault> {
+async fn page(requests: &SampleRequests<'_>, mode: LayoutMode, max_pixels: Option<u32>) -> Result<ParsedPage, Fault> {
     let task = if mode == LayoutMode::Polygons { Task::Segmentation } else { Task::Layout };
     let image = requests.image().await?;
     let (image, pictures) = run_blocking(move || {
@@ -104,7 +104,7 @@ async fn page(requests: &SampleRequests<'_>, mode: LayoutMode, max_pixels: Optio
     let mut regions: Vec<FoundRegion> = stream::iter(readings).buffered(requests.workers()).try_collect().await?;
     let text = page_markdown(&regions);
     regions.retain(|region| !is_container(&region.class));
-    Ok(Parsed { text, regions, prompt: task.prompt(), reply })
+    Ok(ParsedPage { text, regions, prompt: task.prompt(), reply })
 }
 
 /// Reads a layout reply. Returns its blocks, the numbers of its invalid lines, and the reply. An empty reply is a blank page.

@@ -21,12 +21,12 @@ pub(crate) struct OutputKind {
     /// or paths.
     options: String,
     #[serde(skip)]
-    source: Source,
+    source: OutputSource,
 }
 
 /// What the output is made from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-enum Source {
+enum OutputSource {
     #[default]
     Workspace,
     /// The frozen version with these heads. Its output stays the same when the workspace changes.
@@ -36,21 +36,21 @@ enum Source {
 
 impl OutputKind {
     pub fn new(kind: &str, options: impl Serialize) -> Self {
-        Self { kind: kind.to_owned(), options: digest(&to_json(&options)), source: Source::Workspace }
+        Self { kind: kind.to_owned(), options: digest(&to_json(&options)), source: OutputSource::Workspace }
     }
 
     /// Marks output that depends on its options alone.
     pub fn of_no_workspace(self) -> Self {
-        Self { source: Source::Nothing, ..self }
+        Self { source: OutputSource::Nothing, ..self }
     }
 
     /// Marks output that is made from the frozen version with these heads.
     pub fn of_version(self, heads: Vec<String>) -> Self {
-        Self { source: Source::Version(heads), ..self }
+        Self { source: OutputSource::Version(heads), ..self }
     }
 
     pub fn is_of_version(&self) -> bool {
-        matches!(self.source, Source::Version(_))
+        matches!(self.source, OutputSource::Version(_))
     }
 }
 
@@ -82,9 +82,11 @@ impl Workspace {
     pub(crate) async fn output_record(&self, purpose: OutputKind) -> Result<OutputRecord> {
         let mut db = self.begin_read().await?;
         let (mut workspace, is_share) = match &purpose.source {
-            Source::Workspace => (heads(&mut db).await?, !MissingBatches::read(&mut db).await?.partial.is_empty()),
-            Source::Version(heads) => (heads.clone(), false),
-            Source::Nothing => (Vec::new(), false),
+            OutputSource::Workspace => {
+                (heads(&mut db).await?, !MissingBatches::read(&mut db).await?.partial.is_empty())
+            }
+            OutputSource::Version(heads) => (heads.clone(), false),
+            OutputSource::Nothing => (Vec::new(), false),
         };
         workspace.sort();
         Ok(OutputRecord { workspace, share: is_share.then(|| digest(&self.name())), purpose })

@@ -48,13 +48,13 @@ impl Replacement<'_> {
         names.extend(names_in(self.new, within)?);
         for name in names.into_iter().filter(|name| !name.starts_with(STAGING_PREFIX)) {
             let is_in_the_way = match (entry_at(&self.folder.join(&name)), entry_at(&self.new.join(&name))) {
-                (Entry::Folder, Entry::Folder | Entry::Absent) if self.kept.contains(&name) => {
+                (PathContent::Folder, PathContent::Folder | PathContent::Absent) if self.kept.contains(&name) => {
                     self.add_entries(&name, found)?;
                     continue;
                 }
-                (Entry::File, Entry::Absent) if !(self.is_own)(&name) => continue,
-                (Entry::Folder, Entry::File) => self.kept.contains(&name),
-                (Entry::File, Entry::Folder) => !(self.is_own)(&name),
+                (PathContent::File, PathContent::Absent) if !(self.is_own)(&name) => continue,
+                (PathContent::Folder, PathContent::File) => self.kept.contains(&name),
+                (PathContent::File, PathContent::Folder) => !(self.is_own)(&name),
                 _ => false,
             };
             if is_in_the_way {
@@ -71,17 +71,17 @@ impl Replacement<'_> {
 }
 
 /// What is at a path. A link counts as a file, wherever it leads.
-enum Entry {
+enum PathContent {
     Absent,
     File,
     Folder,
 }
 
-fn entry_at(path: &Path) -> Entry {
+fn entry_at(path: &Path) -> PathContent {
     match path.symlink_metadata() {
-        Ok(metadata) if metadata.is_dir() => Entry::Folder,
-        Ok(_) => Entry::File,
-        Err(_) => Entry::Absent,
+        Ok(metadata) if metadata.is_dir() => PathContent::Folder,
+        Ok(_) => PathContent::File,
+        Err(_) => PathContent::Absent,
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::document::{Block, Document};
 use super::wording::{NONE, Wording, decimals, figure, range};
-use super::{Entry, ReportContext, page_figures, spreadsheet};
+use super::{ReportContext, ReportedRun, page_figures, spreadsheet};
 use crate::base::message::{Localised, localised};
 
 /// Each column of leaderboard.csv, as a path into a run's summary.
@@ -46,14 +46,14 @@ const COLUMNS: [&str; 31] = [
 /// The last columns, after any for document pages.
 const COVERAGE_COLUMNS: [&str; 4] = ["partial", "coverage/answered", "coverage/expected", "final_score_v5"];
 
-pub(super) fn leaderboard_csv(context: &ReportContext, boards: &[Vec<Entry>]) -> String {
+pub(super) fn leaderboard_csv(context: &ReportContext, boards: &[Vec<ReportedRun>]) -> String {
     let mut columns = COLUMNS.to_vec();
     if context.breakdown.is_some() {
         columns.extend(page_figures::KEYS);
         columns.push("missing_pages");
     }
     columns.extend(COVERAGE_COLUMNS);
-    let row = |entry: &Entry| {
+    let row = |entry: &ReportedRun| {
         let summary = entry.summary(context);
         spreadsheet::row(columns.iter().map(|path| json!(summary.pointer(&format!("/{path}")))))
     };
@@ -63,7 +63,7 @@ pub(super) fn leaderboard_csv(context: &ReportContext, boards: &[Vec<Entry>]) ->
 
 pub(super) fn page(
     context: &ReportContext,
-    boards: &[Vec<Entry>],
+    boards: &[Vec<ReportedRun>],
     warning: Option<&Localised>,
     links: Vec<(String, String)>,
 ) -> Document {
@@ -90,7 +90,7 @@ pub(super) fn page(
         if board.judge.is_some() {
             note = note.then(localised!("A gap under {gap} is a tie (=).", "分差小于 {gap} 视为并列（=）。"));
         }
-        let unofficial = entries.iter().filter(|entry| entry.score.second_opinion).map(Entry::name);
+        let unofficial = entries.iter().filter(|entry| entry.score.second_opinion).map(ReportedRun::name);
         let runs = unofficial.collect::<Vec<_>>().join(", ");
         if !runs.is_empty() {
             note = note.then(localised!("For {runs} this is a second opinion.", "对 {runs} 而言，这是第二意见。"));
@@ -103,18 +103,18 @@ pub(super) fn page(
     context.document(format!("{} · {}", words.say("Leaderboard", "排行榜"), context.dataset), blocks)
 }
 
-pub(super) fn rank(Entry { score, .. }: &Entry) -> String {
+pub(super) fn rank(ReportedRun { score, .. }: &ReportedRun) -> String {
     score.rank.map_or(NONE.into(), |rank| format!("{rank}{}", if score.tied { "=" } else { "" }))
 }
 
 /// For each run that is partial or lacks verdicts, how its score was worked out.
-pub(super) fn notes(words: &Wording, entries: &[Entry]) -> Vec<Block> {
+pub(super) fn notes(words: &Wording, entries: &[ReportedRun]) -> Vec<Block> {
     let note =
-        |entry: &Entry| Some(Block::Text(format!("{} · {}", entry.name(), words.of(entry.score.note.as_ref()?))));
+        |entry: &ReportedRun| Some(Block::Text(format!("{} · {}", entry.name(), words.of(entry.score.note.as_ref()?))));
     entries.iter().filter_map(note).collect()
 }
 
-fn ranking(words: &Wording, entries: &[Entry]) -> Block {
+fn ranking(words: &Wording, entries: &[ReportedRun]) -> Block {
     let mut headings = words.headings(">Rank|Run|>Score|>95% interval", ">名次|运行|>得分|>95% 区间");
     headings.extend(match entries[0].board.judge {
         Some(_) => words.headings(
@@ -123,7 +123,7 @@ fn ranking(words: &Wording, entries: &[Entry]) -> Block {
         ),
         None => words.headings(">Predicted|>NED|>CER|>WER|>Exact", ">已预测|>NED|>CER|>WER|>完全一致"),
     });
-    let row = |entry @ Entry { board, score, interval, .. }: &Entry| {
+    let row = |entry @ ReportedRun { board, score, interval, .. }: &ReportedRun| {
         let mut row = vec![rank(entry), entry.name().into(), figure(board, score.score), range(board, *interval)];
         let Some(judged) = &score.judged else {
             let text = &score.text;
@@ -149,8 +149,8 @@ fn ranking(words: &Wording, entries: &[Entry]) -> Block {
 }
 
 /// The section on the judge's audit. None unless a run has a corrected score.
-pub(super) fn corrected(words: &Wording, entries: &[Entry]) -> Option<[Block; 3]> {
-    let row = |entry @ Entry { board, audit, .. }: &Entry| {
+pub(super) fn corrected(words: &Wording, entries: &[ReportedRun]) -> Option<[Block; 3]> {
+    let row = |entry @ ReportedRun { board, audit, .. }: &ReportedRun| {
         let audit = (*audit)?;
         let corrected = audit.corrected_score?;
         let agreement = &audit.agreement.overall;
@@ -180,7 +180,7 @@ pub(super) fn corrected(words: &Wording, entries: &[Entry]) -> Option<[Block; 3]
 }
 
 /// The section with each run's score by category and difficulty. None if the set has neither.
-fn slices(words: &Wording, entries: &[Entry]) -> Option<[Block; 2]> {
+fn slices(words: &Wording, entries: &[ReportedRun]) -> Option<[Block; 2]> {
     let board = entries[0].board;
     let sign = if board.metric.is_some_and(|metric| metric.lower_is_better()) { -1.0 } else { 1.0 };
     let slices: Vec<Vec<_>> = entries

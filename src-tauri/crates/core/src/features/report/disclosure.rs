@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::ReportRequest;
-use super::samples::RunFiles;
+use super::samples::RunReportFiles;
 use crate::base::error::{Result, input_error};
 use crate::base::message::localised;
 use crate::model::Catalog;
@@ -68,7 +68,7 @@ impl Disclosure {
     }
 
     /// The ids of the worst cases that show their image and texts. Each run's worst comes before any run's second.
-    pub fn shown_cases(self, runs: &[&RunFiles]) -> HashSet<String> {
+    pub fn shown_cases(self, runs: &[&RunReportFiles]) -> HashSet<String> {
         let samples = runs.iter().map(|run| run.samples).max().unwrap_or(0);
         let most = match self {
             Self::Figures => 0,

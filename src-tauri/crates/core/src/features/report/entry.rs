@@ -10,14 +10,14 @@ use crate::model::privacy::{public_judge, without_folders};
 
 /// One run on one board, with all that is known of it.
 #[derive(Clone, Copy)]
-pub(super) struct Entry<'a> {
+pub(super) struct ReportedRun<'a> {
     pub board: &'a Board,
     pub score: &'a RunScore,
     pub interval: Option<Estimate>,
     pub audit: Option<&'a RunAudit>,
 }
 
-impl Entry<'_> {
+impl ReportedRun<'_> {
     /// The run's name, without any folders.
     pub fn name(&self) -> &str {
         without_folders(&self.score.run_name)

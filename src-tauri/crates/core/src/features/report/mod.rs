@@ -16,8 +16,8 @@ use std::collections::HashMap;
 
 use disclosure::Disclosure;
 use document::{Block, Document};
-use entry::Entry;
-use samples::{RunFiles, RunLines};
+use entry::ReportedRun;
+use samples::{RunLines, RunReportFiles};
 use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
 use ts_rs::TS;
@@ -159,11 +159,11 @@ impl Workspace {
             conflict_warning: scores.conflict_warning.clone(),
             breakdown,
         };
-        let mut boards: Vec<Vec<Entry>> = Vec::new();
+        let mut boards: Vec<Vec<ReportedRun>> = Vec::new();
         for (board, intervals) in scores.boards.iter().zip(&intervals).filter(|(board, _)| !board.runs.is_empty()) {
             let audited =
                 audits.iter().filter(|audit| Some(&audit.judge) == board.judge.as_ref()).flat_map(|audit| &audit.runs);
-            let entries = board.runs.iter().map(|score| Entry {
+            let entries = board.runs.iter().map(|score| ReportedRun {
                 board,
                 score,
                 interval: intervals.get(&score.run_name).copied(),
@@ -174,13 +174,13 @@ impl Workspace {
 
         // A run may be on several boards. Its page is made from the first on which it is no second opinion.
         let mut paths = UniquePaths::default();
-        let mut runs: Vec<(Entry, RunFiles)> = Vec::new();
+        let mut runs: Vec<(ReportedRun, RunReportFiles)> = Vec::new();
         for entry in boards.iter().flatten() {
             let run = catalog.run_named(&entry.score.run_name)?;
             let has_page = runs.iter().any(|(other, _)| other.score.run_name == run.name);
             if !has_page && !entry.score.second_opinion {
                 let folder = paths.reserve(&format!("{RUNS}/{}", safe_name(entry.name())), "/");
-                runs.push((*entry, RunFiles::new(catalog, run, folder, &context)));
+                runs.push((*entry, RunReportFiles::new(catalog, run, folder, &context)));
             }
         }
         let (staging, mut package) = target.staging()?;

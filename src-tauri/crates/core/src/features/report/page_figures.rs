@@ -3,7 +3,7 @@
 use super::board_page::rank;
 use super::document::Block;
 use super::wording::{Wording, decimals};
-use super::{Entry, ReportContext};
+use super::{ReportContext, ReportedRun};
 use crate::base::message::localised;
 use crate::features::scores::BreakdownRow;
 use crate::model::page_figures::PageFigures;
@@ -41,8 +41,8 @@ fn cells(page: &PageFigures) -> [String; 7] {
     figures.map(|(value, places)| decimals(value, places))
 }
 
-pub(super) fn ranking(words: &Wording, entries: &[Entry]) -> [Block; 2] {
-    let row = |entry: &Entry| {
+pub(super) fn ranking(words: &Wording, entries: &[ReportedRun]) -> [Block; 2] {
+    let row = |entry: &ReportedRun| {
         let pages = entry.score.pages.as_ref()?;
         let start = [rank(entry), entry.name().into()].into_iter();
         Some(start.chain(cells(&pages.figures)).chain([pages.missing.to_string()]).collect())
@@ -58,10 +58,10 @@ pub(super) fn ranking(words: &Wording, entries: &[Entry]) -> [Block; 2] {
 
 pub(super) fn breakdown(
     ReportContext { words, breakdown, scrubber, .. }: &ReportContext,
-    entries: &[Entry],
+    entries: &[ReportedRun],
 ) -> Vec<Block> {
     let table = |(title, rows): (String, &Vec<BreakdownRow>)| {
-        let line = |(row, entry): (&BreakdownRow, &Entry)| {
+        let line = |(row, entry): (&BreakdownRow, &ReportedRun)| {
             let value = scrubber.attribute(&row.attribute, &row.value)?;
             let start = [format!("{}: {value}", row.attribute), row.count.to_string(), entry.name().into()];
             Some(start.into_iter().chain(cells(row.runs.get(&entry.score.run_name)?)).collect())

@@ -8,9 +8,9 @@ use indexmap::IndexMap;
 
 use super::board_page::{corrected, notes, rank};
 use super::document::{Block, Document};
-use super::samples::{Case, RunFiles};
+use super::samples::{RunReportFiles, WorstCase};
 use super::wording::{Wording, decimals, figure, range};
-use super::{Disclosure, Entry, ReportContext, page_figures};
+use super::{Disclosure, ReportContext, ReportedRun, page_figures};
 use crate::base::message::localised;
 use crate::features::scores::{JudgedScore, Penalty};
 use crate::files::images::decode_upright;
@@ -23,13 +23,13 @@ const CHARS_SHOWN: usize = 3000;
 /// `shown` are the ids of the worst cases that show their image and texts.
 pub(super) fn page(
     context: &ReportContext,
-    entry: &Entry,
-    files: &RunFiles,
+    entry: &ReportedRun,
+    files: &RunReportFiles,
     shown: &HashSet<String>,
     roots: &Roots,
 ) -> Document {
     let words = &context.words;
-    let Entry { board, score, .. } = entry;
+    let ReportedRun { board, score, .. } = entry;
     let mut facts = context.facts();
     facts.push((words.say("Prompt group", "提示词分组"), board.prompt_group.clone()));
     let names = [words.say("Model", "模型"), words.say("Prompt", "提示词"), words.say("Parameters", "参数")];
@@ -80,7 +80,7 @@ pub(super) fn page(
 }
 
 /// The section with the run's score by category and difficulty. Empty if the set has neither.
-fn slices(words: &Wording, Entry { board, score, .. }: &Entry) -> Vec<Block> {
+fn slices(words: &Wording, ReportedRun { board, score, .. }: &ReportedRun) -> Vec<Block> {
     let mut rows = Vec::new();
     for (id, slice) in score.category_scores.iter().chain(&score.difficulty_scores).filter(|(_, slice)| slice.count > 0)
     {
@@ -110,7 +110,7 @@ fn most_common(words: &Wording, used: &IndexMap<String, usize>) -> Option<String
     Some(if *count == all { usual.clone() } else { usual.clone() + &words.of(&fraction) })
 }
 
-fn figures(words: &Wording, entry @ Entry { board, score, interval, .. }: &Entry) -> Vec<(String, String)> {
+fn figures(words: &Wording, entry @ ReportedRun { board, score, interval, .. }: &ReportedRun) -> Vec<(String, String)> {
     let mut figures = vec![
         (words.say("Score", "得分"), decimals(score.score, 4)),
         (words.say("95% interval", "95% 区间"), range(board, *interval)),
@@ -154,7 +154,7 @@ fn score_steps(words: &Wording, judged: &JudgedScore) -> Block {
     Block::Table(words.headings("Step|>Rate %|>Points", "步骤|>比例 %|>分数"), rows)
 }
 
-fn worst_case(words: &Wording, number: usize, case: &Case, is_shown: bool, roots: &Roots) -> Vec<Block> {
+fn worst_case(words: &Wording, number: usize, case: &WorstCase, is_shown: bool, roots: &Roots) -> Vec<Block> {
     let listed = |names: Vec<String>| names.join(&words.say(", ", "、"));
     let slices = [&case.cell.category, &case.cell.difficulty].into_iter().filter(|id| !id.is_empty());
     let mut facts = vec![

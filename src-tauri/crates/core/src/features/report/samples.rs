@@ -50,7 +50,7 @@ const FIGURES: [&str; 10] = [
 ];
 
 /// A sample that a run got wrong, as the run's page shows it.
-pub(super) struct Case {
+pub(super) struct WorstCase {
     pub id: String,
     pub image: ImageRef,
     pub cell: Cell,
@@ -79,11 +79,11 @@ pub(super) struct RunLines {
     row: Vec<u8>,
     request: [Option<String>; 3],
     /// None if the run got the sample right.
-    case: Option<Case>,
+    case: Option<WorstCase>,
 }
 
 /// One run's files while they are being written.
-pub(super) struct RunFiles<'a> {
+pub(super) struct RunReportFiles<'a> {
     pub maker: LineMaker<'a>,
     /// How many samples have been added.
     pub samples: usize,
@@ -92,10 +92,10 @@ pub(super) struct RunFiles<'a> {
     /// For each of `REQUEST_KEYS`, how many predictions were prediction_record with each value.
     pub request_values: [IndexMap<String, usize>; 3],
     /// The worst first.
-    pub worst: Vec<Case>,
+    pub worst: Vec<WorstCase>,
 }
 
-impl<'a> RunFiles<'a> {
+impl<'a> RunReportFiles<'a> {
     pub fn new(catalog: &'a Catalog, run: &'a Run, folder: String, context: &ReportContext<'a>) -> Self {
         let maker = LineMaker { catalog, run, disclosure: context.disclosure, scrubber: context.scrubber };
         Self { maker, samples: 0, folder, request_values: Default::default(), worst: Vec::new() }
@@ -115,7 +115,7 @@ impl<'a> RunFiles<'a> {
         }
         package.append(&table, row)?;
         if let Some(case) = case {
-            let badness = |case: &Case| (-case.score.unwrap_or(0.0), case.ned.unwrap_or(0.0));
+            let badness = |case: &WorstCase| (-case.score.unwrap_or(0.0), case.ned.unwrap_or(0.0));
             self.worst.insert(self.worst.partition_point(|worse| badness(worse) >= badness(&case)), case);
             self.worst.truncate(WORST_CASES);
         }
@@ -225,7 +225,7 @@ impl LineMaker<'_> {
         let (score, ned) = page.map_or((score, ned), |page| (page.score, page.text_edit));
         let is_flawed =
             if judge.is_some() || page.is_some() { score.is_some_and(|score| score < 100.0) } else { ned > Some(0.0) };
-        let case = is_flawed.then(|| Case {
+        let case = is_flawed.then(|| WorstCase {
             id: id.to_owned(),
             image: sample.image.clone(),
             label: sample.label.clone().unwrap_or_default(),

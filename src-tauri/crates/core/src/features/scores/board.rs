@@ -14,7 +14,7 @@ use crate::model::{Catalog, Judge, Run};
 
 /// A run as it appears on one board.
 #[derive(Clone, Copy)]
-pub(super) struct Entry<'a> {
+pub(super) struct BoardRun<'a> {
     pub run: &'a Run,
     /// The run's own key for the board's judge. Empty on a board without a judge.
     pub judge: &'a str,
@@ -26,7 +26,7 @@ pub(super) struct BoardRuns<'a> {
     pub judge: Option<&'a Judge>,
     /// Whether it is scored as OmniDocBench scores pages.
     pub pages: bool,
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<BoardRun<'a>>,
 }
 
 impl<'a> BoardRuns<'a> {
@@ -55,20 +55,20 @@ pub(super) fn group_into_boards<'a>(catalog: &'a Catalog, request: &ScoreRequest
     let mut entries = Vec::new();
     for run in catalog.shown_runs() {
         if are_pages {
-            entries.push((BoardKind::Pages, Entry { run, judge: "" }, None));
+            entries.push((BoardKind::Pages, BoardRun { run, judge: "" }, None));
         } else if request.text_only || run.judges.is_empty() {
-            entries.push((BoardKind::Text, Entry { run, judge: "" }, None));
+            entries.push((BoardKind::Text, BoardRun { run, judge: "" }, None));
         }
         if !request.text_only {
             for (key, judge) in &run.judges {
                 let is_primary = run.primary.as_ref() == Some(key);
                 let kind = if is_primary { BoardKind::PrimaryJudge } else { BoardKind::SecondOpinion };
-                entries.push((kind, Entry { run, judge: key }, Some(judge)));
+                entries.push((kind, BoardRun { run, judge: key }, Some(judge)));
             }
         }
     }
     entries.sort_by_key(|(kind, ..)| *kind);
-    let mut boards: IndexMap<(&'a str, Option<&'a Judge>), Vec<Entry<'a>>> = IndexMap::new();
+    let mut boards: IndexMap<(&'a str, Option<&'a Judge>), Vec<BoardRun<'a>>> = IndexMap::new();
     for (_, entry, judge) in entries {
         boards.entry((entry.run.prompt_group.as_str(), judge)).or_default().push(entry);
     }
@@ -84,10 +84,10 @@ fn row(
     scheme: &Scheme,
     board_runs: &BoardRuns,
     tallies: &Tallies,
-    entry: Entry,
+    entry: BoardRun,
     metric: Option<TextMetric>,
 ) -> RunScore {
-    let Entry { run, judge } = entry;
+    let BoardRun { run, judge } = entry;
     // A row of pages starts as a row of text metrics.
     let text_metric = metric.or(board_runs.pages.then_some(scheme.ranking_metric));
     let figures = |scorer: &RunScorer, tallies: &Tallies| {
@@ -151,7 +151,7 @@ pub(super) fn score(
 ) -> Board {
     let scheme = catalog.scheme();
     let metric = board_runs.metric(scheme, request);
-    let scored = |&entry: &Entry| {
+    let scored = |&entry: &BoardRun| {
         let mut shown = row(scheme, board_runs, &board_tallies.shown, entry, metric);
         let before = row(scheme, board_runs, &board_tallies.original, entry, metric);
         // A score on a run's own samples cannot be compared with a score on all of them.

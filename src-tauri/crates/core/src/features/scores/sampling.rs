@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
-use super::board::{BoardRuns, Entry, group_into_boards};
+use super::board::{BoardRun, BoardRuns, group_into_boards};
 use super::source::{TallySource, is_predicted_by};
 use super::{ScoreRequest, Weights};
 use crate::base::error::{Result, input_error};
@@ -77,7 +77,7 @@ async fn resample(
     db: &mut Snapshot,
     source: &TallySource,
     board_runs: &BoardRuns<'_>,
-    entries: &[Entry<'_>],
+    entries: &[BoardRun<'_>],
     mut visit: impl FnMut(&str, &Cell, &[Weights]) + Send,
 ) -> Result<Vec<Resampled>> {
     if entries.is_empty() {
@@ -203,7 +203,7 @@ fn board_with_both<'a, 'b>(
     catalog: &Catalog,
     boards: &'b [BoardRuns<'a>],
     CompareRequest { runs: [first, second], judge, .. }: &CompareRequest,
-) -> Result<(&'b BoardRuns<'a>, [Entry<'a>; 2])> {
+) -> Result<(&'b BoardRuns<'a>, [BoardRun<'a>; 2])> {
     let first = &catalog.run_named(first)?.name;
     let second = &catalog.run_named(second)?.name;
     if first == second {

@@ -139,7 +139,8 @@ impl ChartRecipe {
         let preview = |number: u32| -> Result<ChartPreview> {
             let DrawnChart { kind, chart, ids, labels, pictures: [full, masked] } = self.draw(number)?;
             let twin = |own: usize, picture| ChartTwin { id: ids[own].clone(), label: labels[own].clone(), picture };
-            let (full, masked) = (twin(0, Preview::of(full)?), twin(1, Preview::of(masked)?));
+            let full = twin(0, Preview::of(full)?);
+            let masked = twin(1, Preview::of(masked)?);
             Ok(ChartPreview { kind, table: chart.table, has_heading: kind != ChartKind::Pie, full, masked })
         };
         (0..self.count.min(PREVIEWS)).into_par_iter().map(preview).collect()

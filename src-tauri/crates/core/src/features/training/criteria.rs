@@ -16,11 +16,12 @@ const PARTS: &str = include_str!("../../../../../../labels/prompts/self_check.to
 const LABEL: &str = "__LABEL__";
 pub(crate) const NO_ERROR: &str = "none";
 
-static WORDING: LazyLock<Wording> = LazyLock::new(|| toml::from_str(PARTS).expect("the built-in criteria are valid"));
+static WORDING: LazyLock<CriteriaWording> =
+    LazyLock::new(|| toml::from_str(PARTS).expect("the built-in criteria are valid"));
 static DELIMITERS: LazyLock<Delimiters> = LazyLock::new(|| Delimiters::around(&WORDING.label, &[LABEL]));
 
 #[derive(Deserialize)]
-struct Wording {
+struct CriteriaWording {
     label: String,
     correction: String,
     layout: Criteria,

@@ -46,7 +46,7 @@ pub struct PairsRequest {
 }
 
 /// An approved label that pairs are made of.
-struct Source {
+struct ApprovedLabel {
     sample: String,
     region: Option<String>,
     /// How many pairs have been made of it.
@@ -57,7 +57,7 @@ struct Source {
 
 /// A pair that is about to be drawn.
 struct PlannedPair {
-    source: Source,
+    source: ApprovedLabel,
     /// Whether the label is left undamaged.
     is_clean: bool,
     is_written: bool,
@@ -72,16 +72,17 @@ struct Pair {
     rendering: Vec<u8>,
 }
 
-impl Source {
+impl ApprovedLabel {
     fn name(&self) -> String {
         self.region.as_ref().map_or_else(|| self.sample.clone(), |region| format!("{}_{region}", self.sample))
     }
 }
 
-fn approved_sources(log: &Log) -> Result<Option<Vec<Source>>> {
+fn approved_sources(log: &Log) -> Result<Option<Vec<ApprovedLabel>>> {
     let sample = Sample::current(log)?;
     let regions = parts(&sample).into_iter().map(|region| region.map(|region| region.id.clone()));
-    let sources = regions.map(|region| Source { sample: log.sample.clone(), region, pairs_made: 0, original: None });
+    let sources =
+        regions.map(|region| ApprovedLabel { sample: log.sample.clone(), region, pairs_made: 0, original: None });
     Ok((sample.status == Status::Approved).then(|| sources.collect()))
 }
 
@@ -129,7 +130,11 @@ fn draw(
     })
 }
 
-fn write(set: &mut GeneratedSet, source: &mut Source, Pair { mut row, original, rendering }: Pair) -> Result<()> {
+fn write(
+    set: &mut GeneratedSet,
+    source: &mut ApprovedLabel,
+    Pair { mut row, original, rendering }: Pair,
+) -> Result<()> {
     if let Some(original) = original {
         source.original = Some(set.add_image(&source.name(), "png", &original)?);
     }
@@ -175,7 +180,7 @@ impl Workspace {
         let roots = self.roots(&mut db).await?;
         let ids = filtered_ids(&mut db, &catalog, &request.filter).await?;
         job.begin(localised!("Reading samples", "正在读取样本"), ids.len());
-        let mut sources: Vec<Source> =
+        let mut sources: Vec<ApprovedLabel> =
             scan(&mut db, &ids, job, approved_sources).await?.into_iter().flatten().collect();
         if sources.is_empty() {
             return Err(input_error!(
@@ -216,7 +221,7 @@ impl Workspace {
             }
             if count.is_some() {
                 let written = planned.into_iter().filter(|planned| planned.is_written);
-                let mut again: Vec<Source> = written.map(|planned| planned.source).collect();
+                let mut again: Vec<ApprovedLabel> = written.map(|planned| planned.source).collect();
                 again.shuffle(&mut rng_for(seed, "", None, set.samples));
                 queue.extend(again);
             }

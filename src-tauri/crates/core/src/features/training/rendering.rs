@@ -88,11 +88,13 @@ pub(super) fn label_of(scheme: &Scheme, sample: &Sample, region: Option<&Region>
         }
         (page, Some(region)) => {
             let size = page.as_ref().and_then(|page| crop_size(page.size, &region.outline, region.rotation));
-            let (class, markup) = (class_of(scheme, region), region.content.clone().ok_or_else(unlabelled)?);
+            let class = class_of(scheme, region);
+            let markup = region.content.clone().ok_or_else(unlabelled)?;
             Ok(Label::Content { class, markup, aspect: size.map(|[width, height]| width as f32 / height as f32) })
         }
         (None, None) => {
-            let (mut class, markup) = (class_of_kind(sample.kind), sample.label.clone().ok_or_else(unlabelled)?);
+            let mut class = class_of_kind(sample.kind);
+            let markup = sample.label.clone().ok_or_else(unlabelled)?;
             // Screenshots of code and terminals are of the kind `text`, and their columns must line up.
             if sample.kind == Kind::Text
                 && !scheme.is_for_documents()

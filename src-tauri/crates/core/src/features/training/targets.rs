@@ -50,7 +50,8 @@ fn numbered_regions(page: &Sample) -> Vec<Region> {
         let near = at.saturating_sub(2)..regions.len().min(at + 3);
         // A formula with several numbers has several lines. It is left alone, since no number can be matched to its line.
         let [other] = near.filter(is_beside).collect::<Vec<_>>()[..] else { continue };
-        let (formula, number) = (&regions[at], &regions[other]);
+        let formula = &regions[at];
+        let number = &regions[other];
         let texts = formula.content.as_deref().filter(|latex| !latex.contains(r"\tag")).zip(number.content.as_deref());
         let Some((latex, tag)) = texts else { continue };
         let tag = undelimited(tag).trim_start_matches(['(', '（']).trim_end_matches([')', '）']).trim();

@@ -24,9 +24,9 @@ const BUFFER_BYTES: usize = 1 << 20;
 ///
 /// The file has no name, so nothing is left of it however the program ends.
 #[derive(Clone)]
-pub(crate) struct SpillFile(Arc<RwLock<Contents>>);
+pub(crate) struct SpillFile(Arc<RwLock<SpillState>>);
 
-struct Contents {
+struct SpillState {
     folder: PathBuf,
     /// Created when the buffer first overflows.
     file: Option<File>,
@@ -46,7 +46,7 @@ struct Span {
 
 impl SpillFile {
     fn in_folder(folder: PathBuf) -> Self {
-        let contents = Contents { folder, file: None, bytes_on_disk: 0, buffer: Vec::new(), failure: None };
+        let contents = SpillState { folder, file: None, bytes_on_disk: 0, buffer: Vec::new(), failure: None };
         Self(Arc::new(RwLock::new(contents)))
     }
 
@@ -93,16 +93,16 @@ impl SpillFile {
         SpanReader { file: self, unread: start..start + length.get() as u64 }
     }
 
-    fn contents(&self) -> RwLockReadGuard<'_, Contents> {
+    fn contents(&self) -> RwLockReadGuard<'_, SpillState> {
         self.0.read().expect("bytes are only copied under the lock")
     }
 
-    fn contents_mut(&self) -> RwLockWriteGuard<'_, Contents> {
+    fn contents_mut(&self) -> RwLockWriteGuard<'_, SpillState> {
         self.0.write().expect("bytes are only copied under the lock")
     }
 }
 
-impl Contents {
+impl SpillState {
     /// Empties the buffer even if it cannot be written, so that memory stays bounded until the failure is noticed.
     fn flush(&mut self) {
         if self.failure.is_none() {

@@ -37,7 +37,8 @@ pub(super) fn each_item(
 
         let mut json = serde_json::Deserializer::from_str(text);
         // `taken` is where the last whole item ends, and `line` is the line there.
-        let (mut line, mut taken) = (first_line, 0);
+        let mut line = first_line;
+        let mut taken = 0;
         let mut visited = Ok(());
         let read = json.deserialize_seq(Items(|item: &RawValue| {
             let bytes = item.get().as_bytes();

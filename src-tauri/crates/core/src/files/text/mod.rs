@@ -230,7 +230,8 @@ pub fn members(path: &Path) -> Result<Option<Vec<(usize, String, serde_json::Val
     }
     let mut members = Vec::new();
     // `line` is the line of the byte at `counted`.
-    let (mut line, mut counted) = (1, 0);
+    let mut line = 1;
+    let mut counted = 0;
     for (key, value) in written {
         let offset = value.get().as_ptr() as usize - text.as_ptr() as usize;
         line += line_of(&text.as_bytes()[counted..], offset - counted) - 1;

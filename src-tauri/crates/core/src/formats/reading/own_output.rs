@@ -24,7 +24,7 @@ const DEEPEST: usize = 2;
 
 /// The parts of such a list that an import reads.
 #[derive(Deserialize)]
-struct List {
+struct OutputListing {
     /// None in a list that the first release wrote.
     written_by: Option<WrittenBy>,
     files: HashMap<Fingerprint, Checksum>,
@@ -76,7 +76,7 @@ impl Exported {
 /// A folder that Errata wrote.
 pub(crate) struct OwnOutput {
     folder: PathBuf,
-    list: List,
+    list: OutputListing,
 }
 
 impl OwnOutput {

@@ -5,7 +5,7 @@ use super::parsed::ParsedTable;
 use crate::base::error::{Result, input_error};
 use crate::files::values::Row;
 
-enum Part {
+enum TemplatePart {
     Text(String),
     /// A column's cell, or else the row's number, with zeros in front up to a width.
     Placeholder {
@@ -14,7 +14,7 @@ enum Part {
     },
 }
 
-pub(super) struct Template(Vec<Part>);
+pub(super) struct Template(Vec<TemplatePart>);
 
 impl Template {
     /// Parses a template. `{id}` means the column of that name, or else `id_column`.
@@ -26,7 +26,7 @@ impl Template {
             )
         };
         let (lead, rest) = written.split_once('{').ok_or_else(malformed)?;
-        let mut parts = vec![Part::Text(lead.to_owned())];
+        let mut parts = vec![TemplatePart::Text(lead.to_owned())];
         for piece in rest.split('{') {
             let (placeholder, text) = piece.split_once('}').ok_or_else(malformed)?;
             let padded = placeholder
@@ -39,20 +39,23 @@ impl Template {
                 None if name.eq_ignore_ascii_case("row") => None,
                 None => Some(table.require_column(name)?.clone()),
             };
-            parts.extend([Part::Placeholder { column, width: width.into() }, Part::Text(text.to_owned())]);
+            parts.extend([
+                TemplatePart::Placeholder { column, width: width.into() },
+                TemplatePart::Text(text.to_owned()),
+            ]);
         }
         Ok(Self(parts))
     }
 
     pub fn counts_rows(&self) -> bool {
-        self.0.iter().any(|part| matches!(part, Part::Placeholder { column: None, .. }))
+        self.0.iter().any(|part| matches!(part, TemplatePart::Placeholder { column: None, .. }))
     }
 
     pub fn fill(&self, row: &Row, number: usize) -> Result<String> {
-        let filled = |part: &Part| match part {
-            Part::Text(text) => Ok(text.clone()),
-            Part::Placeholder { column: None, width } => Ok(format!("{number:0width$}")),
-            Part::Placeholder { column: Some(column), width } => {
+        let filled = |part: &TemplatePart| match part {
+            TemplatePart::Text(text) => Ok(text.clone()),
+            TemplatePart::Placeholder { column: None, width } => Ok(format!("{number:0width$}")),
+            TemplatePart::Placeholder { column: Some(column), width } => {
                 let empty = || {
                     input_error!(
                         "`{column}` is empty, and the image's path needs it. Fill it in.",

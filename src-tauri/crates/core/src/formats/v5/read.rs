@@ -30,7 +30,7 @@ pub(crate) fn read_samples(root: &Path, files: &[PathBuf], reader: &mut Reader) 
 }
 
 /// An image that a file has listed.
-struct Listed {
+struct ListedImage {
     /// The index of its sample.
     index: usize,
     /// The number of the last file that listed it, and the best `matching_parts` of that file's rows for it.
@@ -39,7 +39,7 @@ struct Listed {
 
 pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader: &mut Reader) -> Result<()> {
     reader.job.begin(localised!("Reading labels", "正在读取标注"), total_size(files));
-    let mut by_image: HashMap<String, Listed> = HashMap::new();
+    let mut by_image: HashMap<String, ListedImage> = HashMap::new();
     let mut count_after_first_file = None;
     let bounds = reader.bounds.clone();
     let set_folders = Vec::from_iter(SET_FOLDERS.into_iter().filter(|name| !is_an_export(&root.join(name))));
@@ -55,7 +55,7 @@ pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader
         reader.rows(file, |mut row, place, notices| {
             let image = take_image(&mut row)?;
             let mut sample = parser.sample(row, &image, place, notices)?;
-            let first = Listed { index: samples.len(), last_file: None };
+            let first = ListedImage { index: samples.len(), last_file: None };
             let listed = by_image.entry(join_key(&sample.path)).or_insert(first);
             let parts = matching_parts(&image, &format!("{}/{}", root.display(), sample.path));
             let earlier_parts = listed.last_file.filter(|(file, _)| *file == number).map(|(_, parts)| parts);

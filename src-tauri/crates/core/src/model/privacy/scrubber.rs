@@ -15,7 +15,7 @@ use crate::files::text::numbers::digits;
 use crate::files::user_folders::UserFolders;
 use crate::model::{Fields, Sample};
 
-/// What a listed field of a run's record holds. docs/formats.md has the list.
+/// What a listed field of a run's record holds. docs/privacy.md has the list.
 #[derive(Clone, Copy)]
 pub(crate) enum Listed {
     /// A model's name, which may be the folder that it was served from.

@@ -28,14 +28,14 @@ pub(super) struct ChosenFolder {
 }
 
 #[derive(Default)]
-struct List {
+struct ChosenFolders {
     file: Option<PathBuf>,
     /// The file's length when it was last read. The file only grows, so a change shows in its length.
     length: u64,
     by_workspace: HashMap<String, Vec<ChosenFolder>>,
 }
 
-impl List {
+impl ChosenFolders {
     fn add(&mut self, folder: ChosenFolder) {
         let known = self.by_workspace.entry(folder.workspace.clone()).or_default();
         if !known.contains(&folder) {
@@ -45,8 +45,8 @@ impl List {
 }
 
 /// Locks the list, after reading any lines that other programs have added since the last call.
-fn list() -> MutexGuard<'static, List> {
-    static LIST: LazyLock<Mutex<List>> = LazyLock::new(Mutex::default);
+fn list() -> MutexGuard<'static, ChosenFolders> {
+    static LIST: LazyLock<Mutex<ChosenFolders>> = LazyLock::new(Mutex::default);
     let mut list = LIST.lock().expect("the list is only read or added to under the lock");
     let has_changed = |file: &&PathBuf| file.metadata().is_ok_and(|about| about.len() != list.length);
     if let Some(bytes) = list.file.as_ref().filter(has_changed).and_then(|file| read_file(file).ok()) {

@@ -64,7 +64,9 @@ async fn any_order_of_merges_ends_in_the_same_state() {
                 workspace.merge_from(&folder, file).await.unwrap();
             }
             states.push(workspace.state().await);
-            files.extend(names.iter().filter(|_| states.len() == 1).map(|name| format!("{name}.errata")));
+            if states.len() == 1 {
+                files.extend(names.iter().map(|name| format!("{name}.errata")));
+            }
         }
         assert_eq!(fresh.merge_from(&folder, "two.errata").await.unwrap().edits, 0);
         fresh.close().await;

@@ -19,7 +19,7 @@ const OF_THE_REGION: [&str; 10] =
     ["category_type", "poly", "ignore", "order", "text", "html", "latex", "attribute", "line_with_spans", "merge_list"];
 
 /// The sample that a row is made from.
-pub(super) struct Source<'a> {
+pub(super) struct RowSource<'a> {
     pub log: &'a Log,
     pub sample: &'a Sample,
     pub record: &'a Record,
@@ -31,11 +31,11 @@ impl Driver<'_> {
     pub(super) fn write_row(
         &mut self,
         state: &mut WriterState,
-        source: &Source,
+        source: &RowSource,
         row: &Row,
         picture: &Picture,
     ) -> Result<RowOutcome> {
-        let Source { sample, record, earlier, split, .. } = *source;
+        let RowSource { sample, record, earlier, split, .. } = *source;
         let catalog = &*self.selection.version_view.catalog;
         let scrubber = &self.selection.scrubber;
         let is_whole = row.region.is_none() && self.request.task.is_none();
@@ -85,7 +85,11 @@ impl Driver<'_> {
         state.writer.add(&item, &mut self.recorder.package)
     }
 
-    fn region_fields(&self, &Source { log, earlier, .. }: &Source, region: &Region) -> Result<Map<String, Value>> {
+    fn region_fields(
+        &self,
+        &RowSource { log, earlier, .. }: &RowSource,
+        region: &Region,
+    ) -> Result<Map<String, Value>> {
         let mut fields = log.read::<Fields>(&Field::Record.in_region(&region.id))?.unwrap_or_default().to_map();
         if fields.contains_key(OF_THE_REGION[0]) {
             fields.retain(|key, _| !OF_THE_REGION.contains(&key.as_str()));

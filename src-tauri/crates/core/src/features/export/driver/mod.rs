@@ -4,7 +4,7 @@ mod items;
 
 use std::collections::{BTreeSet, HashMap};
 
-use items::Source;
+use items::RowSource;
 use tokio::task::block_in_place;
 
 use super::image_files::image_file;
@@ -200,7 +200,7 @@ impl Driver<'_> {
             let outcome = match picture {
                 Ok(picture) => self.write_row(
                     state,
-                    &Source { log, sample: &sample, record: &record, earlier, split },
+                    &RowSource { log, sample: &sample, record: &record, earlier, split },
                     &row,
                     &picture,
                 )?,

@@ -96,7 +96,7 @@ struct PassedName<'a> {
 
 /// Which of the samples that have had a name a record fits.
 #[derive(Clone, Copy, PartialEq)]
-enum Fit {
+enum SampleFit {
     Owner,
     Earlier,
     Both,
@@ -104,29 +104,29 @@ enum Fit {
 }
 
 impl PassedName<'_> {
-    fn fit(&self, fits: impl Fn(&History) -> bool) -> Fit {
+    fn fit(&self, fits: impl Fn(&History) -> bool) -> SampleFit {
         match (self.own.is_some_and(&fits), self.earlier.iter().any(|history| fits(history))) {
-            (true, false) => Fit::Owner,
-            (false, true) => Fit::Earlier,
-            (true, true) => Fit::Both,
-            (false, false) => Fit::Neither,
+            (true, false) => SampleFit::Owner,
+            (false, true) => SampleFit::Earlier,
+            (true, true) => SampleFit::Both,
+            (false, false) => SampleFit::Neither,
         }
     }
 
     /// The fit of the label that a record states, given as its SHA-256.
-    fn fit_of_label(&self, stated: Option<&str>) -> Fit {
-        let Some(stated) = stated else { return Fit::Neither };
+    fn fit_of_label(&self, stated: Option<&str>) -> SampleFit {
+        let Some(stated) = stated else { return SampleFit::Neither };
         let is_owners_new_label = |history: &&History| {
             self.owner.label.as_ref().is_some_and(|label| history.labels.get(stated) == Some(label))
         };
         if self.earlier.iter().any(is_owners_new_label) {
-            return Fit::Both;
+            return SampleFit::Both;
         }
         self.fit(|history| history.labels.contains_key(stated))
     }
 
     /// None where the run has no prediction under this name, or the prediction states its image's hash.
-    fn fit_of_predictions_label(&self, run: &IncomingRun) -> Result<Option<Fit>> {
+    fn fit_of_predictions_label(&self, run: &IncomingRun) -> Result<Option<SampleFit>> {
         Ok(match run.source.predictions.get(self.owner.index)? {
             Some(record) if record.prediction.image.is_none() => {
                 Some(self.fit_of_label(record.label_sha256.as_deref()))
@@ -136,7 +136,7 @@ impl PassedName<'_> {
     }
 
     /// The same for the verdict of the judge with this index.
-    fn fit_of_verdicts_label(&self, run: &IncomingRun, judge: usize) -> Result<Option<Fit>> {
+    fn fit_of_verdicts_label(&self, run: &IncomingRun, judge: usize) -> Result<Option<SampleFit>> {
         Ok(match run.source.verdicts[judge].get(self.owner.index)? {
             Some(verdict) if !verdict.fields.to_map().contains_key("image_sha256") => {
                 Some(self.fit_of_label(Some(&verdict.basis.label)))
@@ -146,7 +146,7 @@ impl PassedName<'_> {
     }
 
     /// None where the run has no prediction under this name, or there is nothing to compare it with.
-    fn fit_of_prediction(&self, run: &IncomingRun) -> Result<Option<Fit>> {
+    fn fit_of_prediction(&self, run: &IncomingRun) -> Result<Option<SampleFit>> {
         let Some(record) = run.source.predictions.get(self.owner.index)? else { return Ok(None) };
         if record.prediction.image.is_some() || !self.earlier.iter().any(|it| it.has_prediction_of(&run.id)) {
             return Ok(None);
@@ -157,7 +157,7 @@ impl PassedName<'_> {
 
     /// The fit of the verdict of the judge with this index. The length that it states for its prediction decides if it
     /// can, and otherwise its marks do.
-    fn fit_of_verdict(&self, run: &IncomingRun, judge: usize) -> Result<Option<Fit>> {
+    fn fit_of_verdict(&self, run: &IncomingRun, judge: usize) -> Result<Option<SampleFit>> {
         let index = self.owner.index;
         let Some(verdict) = run.source.verdicts[judge].get(index)? else { return Ok(None) };
         if verdict.fields.to_map().contains_key("image_sha256") {
@@ -173,14 +173,14 @@ impl PassedName<'_> {
                 None => verdict.reason.is_empty(),
             };
             if is_new && may_be_its_verdict {
-                return Ok(Some(Fit::Owner));
+                return Ok(Some(SampleFit::Owner));
             }
         }
         let marks = (run.id.clone(), verdict_fingerprint(&verdict));
         let by_marks = self.fit(|history| history.verdicts.contains(&marks));
         let by_length = length.map(|length| self.fit(|history| history.lengths.contains(&length)));
         Ok(match by_length {
-            Some(Fit::Owner | Fit::Earlier) => by_length,
+            Some(SampleFit::Owner | SampleFit::Earlier) => by_length,
             _ => self.earlier.iter().any(|it| it.has_verdict_of(&run.id)).then_some(by_marks),
         })
     }
@@ -198,14 +198,14 @@ fn verdict_fingerprint(verdict: &Verdict) -> Fingerprint {
 /// fits both samples says nothing, and is not counted.
 fn with_old_records<'a>(
     names: &[PassedName<'a>],
-    fit_of: impl Fn(&PassedName) -> Result<Option<Fit>>,
+    fit_of: impl Fn(&PassedName) -> Result<Option<SampleFit>>,
 ) -> Result<Vec<&'a NameOwner<'a>>> {
     let mut compared = 0;
     let mut repeats = Vec::new();
     for name in names {
         let Some(fit) = fit_of(name)? else { continue };
-        compared += usize::from(fit != Fit::Both);
-        if fit == Fit::Earlier {
+        compared += usize::from(fit != SampleFit::Both);
+        if fit == SampleFit::Earlier {
             repeats.push(name.owner);
         }
     }
@@ -218,15 +218,15 @@ fn with_old_records<'a>(
 /// label decides nothing is outdated too.
 fn with_old_labels<'a>(
     names: &[PassedName<'a>],
-    fit_of: impl Fn(&PassedName) -> Result<Option<Fit>>,
+    fit_of: impl Fn(&PassedName) -> Result<Option<SampleFit>>,
 ) -> Result<Vec<&'a NameOwner<'a>>> {
     let mut fits = Vec::new();
     for name in names {
         fits.extend(fit_of(name)?.map(|fit| (name.owner, fit)));
     }
-    let count = |wanted: Fit| fits.iter().filter(|(_, fit)| *fit == wanted).count();
-    let uses_old_names = count(Fit::Earlier) > count(Fit::Owner);
-    let is_outdated = |fit: Fit| if uses_old_names { fit != Fit::Owner } else { fit == Fit::Earlier };
+    let count = |wanted: SampleFit| fits.iter().filter(|(_, fit)| *fit == wanted).count();
+    let uses_old_names = count(SampleFit::Earlier) > count(SampleFit::Owner);
+    let is_outdated = |fit: SampleFit| if uses_old_names { fit != SampleFit::Owner } else { fit == SampleFit::Earlier };
     Ok(fits.into_iter().filter(|(_, fit)| is_outdated(*fit)).map(|(owner, _)| owner).collect())
 }
 

@@ -77,7 +77,7 @@ enum ImageKey {
 
 /// The entry that counts for an image.
 #[derive(Clone, Copy)]
-struct Listed {
+struct ListedEntry {
     /// The index of its sample.
     index: usize,
     /// The file that the entry is in.
@@ -90,7 +90,7 @@ struct EntryCollector<'a> {
     known: KnownSampleLookup<'a>,
     unpacking: &'a mut Unpacking,
     samples: &'a mut Samples,
-    listed: HashMap<ImageKey, Listed>,
+    listed: HashMap<ImageKey, ListedEntry>,
     runs: IndexMap<String, SourceRun>,
     notices: Notices,
     /// An error for each entry that cannot be a sample.
@@ -177,7 +177,7 @@ impl EntryCollector<'_> {
             _ => format!("{}/{}", self.root.display(), sample.path),
         };
         let file = Fingerprint::of(place.rsplit_once(':').map_or(place, |(file, _)| file));
-        let own = Listed { index: self.samples.len(), file, matching_parts: matching_parts(written, &full_path) };
+        let own = ListedEntry { index: self.samples.len(), file, matching_parts: matching_parts(written, &full_path) };
         let listed = self.listed.entry(key).or_insert(own);
         if own.matching_parts != listed.matching_parts {
             self.notices.add(of_another_folder(), last_part(written));
@@ -196,7 +196,7 @@ impl EntryCollector<'_> {
             }
             sample = merge(earlier, sample);
         }
-        *listed = Listed { index: listed.index, ..own };
+        *listed = ListedEntry { index: listed.index, ..own };
         self.samples.put(listed.index, sample);
         Ok(Some(listed.index))
     }

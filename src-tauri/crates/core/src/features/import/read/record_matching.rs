@@ -14,7 +14,7 @@ use crate::formats::reading::path_match::{EXACT, matching_parts};
 
 /// How well a record's path fits its sample.
 #[derive(Clone, Copy)]
-struct Fit {
+struct PathFit {
     /// How many parts of the path agree, counted from its end.
     parts: u32,
     /// For a path from outside the set: the index in `folders` of what comes before the sample's own path.
@@ -36,7 +36,7 @@ pub(crate) struct RecordMatching<'a> {
     lookup: &'a SampleLookup,
     file: &'a Path,
     /// For each sample, the fit of the record that counts.
-    fits: HashMap<usize, Fit>,
+    fits: HashMap<usize, PathFit>,
     folders: IndexSet<String>,
     /// The folders that have fitted some sample worse than another folder did.
     beaten: HashSet<usize>,
@@ -69,7 +69,7 @@ impl<'a> RecordMatching<'a> {
         };
         let by_path = self.lookup.by_path_from(self.file, &written);
         let found = match self.by_stated_hash(row, by_path) {
-            Some(sample) => Some((sample, Fit { parts: EXACT, folder: None })),
+            Some(sample) => Some((sample, PathFit { parts: EXACT, folder: None })),
             None => by_path.and_then(|sample| Some((sample, self.fit(&written, sample)?))),
         };
         let Some((sample, fit)) = found else { return Ok(Match { written, sample: None, displaces: false }) };
@@ -99,10 +99,10 @@ impl<'a> RecordMatching<'a> {
     }
 
     /// How well a path fits a sample. None if it leads to another image on this computer.
-    fn fit(&mut self, written: &str, sample: usize) -> Option<Fit> {
+    fn fit(&mut self, written: &str, sample: usize) -> Option<PathFit> {
         let path = tidy(written);
         if !is_from_elsewhere(&path) {
-            return Some(Fit { parts: EXACT, folder: None });
+            return Some(PathFit { parts: EXACT, folder: None });
         }
         let mut parts = matching_parts(&path, &self.lookup.full_path(sample));
         let theirs = folded(&path);
@@ -116,7 +116,7 @@ impl<'a> RecordMatching<'a> {
                 None => {}
             }
         }
-        Some(Fit { parts, folder: Some(self.folders.insert_full(folder.to_owned()).0) })
+        Some(PathFit { parts, folder: Some(self.folders.insert_full(folder.to_owned()).0) })
     }
 
     /// The samples whose record has turned out to be another set's, each with that set's folder.
@@ -129,7 +129,7 @@ impl<'a> RecordMatching<'a> {
             );
             return Err(error.at(self.file.display()));
         }
-        let beaten = |(&sample, fit): (&usize, &Fit)| {
+        let beaten = |(&sample, fit): (&usize, &PathFit)| {
             let folder = fit.folder.filter(|folder| fit.parts != EXACT && self.beaten.contains(folder))?;
             Some((sample, self.folders[folder].clone()))
         };

@@ -40,7 +40,7 @@ pub(super) struct PairSource<'a> {
     pub image: &'a DynamicImage,
 }
 
-pub(super) struct Pair {
+pub(super) struct PicturePair {
     pub element: Element,
     pub class: String,
     pub label: String,
@@ -69,7 +69,7 @@ impl Checker {
         &self,
         requests: &SampleRequests<'_>,
         mut parts: Vec<Option<&'a Region>>,
-        pair: impl Fn(PairSource) -> Result<Pair> + Copy + Send + 'static,
+        pair: impl Fn(PairSource) -> Result<PicturePair> + Copy + Send + 'static,
     ) -> Result<Vec<(Option<&'a Region>, GroundTruth, Opinion)>, Fault> {
         if requests.is_trial() {
             parts.truncate(1);
@@ -110,11 +110,11 @@ impl Checker {
         &self,
         requests: &SampleRequests<'_>,
         region: &str,
-        make: impl FnOnce() -> Result<Pair> + Send + 'static,
+        make: impl FnOnce() -> Result<PicturePair> + Send + 'static,
     ) -> Result<(GroundTruth, Opinion), Fault> {
         let SelfCheckTask { max_pixels, reply_format } = self.task;
         let prepare = move || {
-            let Pair { element, class, label, damage, pictures } = make()?;
+            let PicturePair { element, class, label, damage, pictures } = make()?;
             let urls = pictures.into_iter().map(|each| picture::png_url(picture::scale_down(each, max_pixels)));
             let question = Question {
                 text: check_question(element, &class, &label),

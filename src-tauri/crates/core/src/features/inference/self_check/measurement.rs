@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::SelfCheckTask;
-use super::checker::{Checker, GroundTruth, Pair, PairSource};
+use super::checker::{Checker, GroundTruth, PairSource, PicturePair};
 use crate::base::error::{Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
@@ -197,9 +197,9 @@ impl ModelTask for Measuring {
     }
 }
 
-fn perhaps_damaged(PairSource { scheme, id, sample, region, image }: PairSource, seed: u32) -> Result<Pair> {
+fn perhaps_damaged(PairSource { scheme, id, sample, region, image }: PairSource, seed: u32) -> Result<PicturePair> {
     let made = case(scheme, id, sample, region, image, seed, CLEAN_FRACTION)?;
-    Ok(Pair {
+    Ok(PicturePair {
         element: made.element,
         class: made.class,
         label: made.label,

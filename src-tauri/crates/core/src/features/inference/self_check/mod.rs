@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use checker::Compared;
-use checker::{Checker, Pair, PairSource};
+use checker::{Checker, PairSource, PicturePair};
 pub(super) use measurement::Measuring;
 pub use measurement::{DamageCaught, ElementMeasure, Flagged, MeasureTask, Measurement};
 use serde::{Deserialize, Serialize};
@@ -90,14 +90,14 @@ impl ModelTask for SelfChecking {
 }
 
 /// The pair for a label as it is, with no damage.
-fn as_labelled(PairSource { scheme, sample, region, image, .. }: PairSource) -> Result<Pair> {
+fn as_labelled(PairSource { scheme, sample, region, image, .. }: PairSource) -> Result<PicturePair> {
     let (element, rendering) = drawn(scheme, sample, region)?;
     require_fonts(&rendering.missing)?;
     let (class, label) = match region {
         Some(region) => (region.class.clone(), region.content.clone()),
         None => (format!("{:?}", sample.kind).to_lowercase(), sample.label.clone()),
     };
-    Ok(Pair {
+    Ok(PicturePair {
         element,
         class,
         label: label.unwrap_or_default(),

@@ -32,7 +32,7 @@ pub(super) struct BatchLine {
 
 /// An edit. Its number in the batch is its place under the batch's line.
 #[derive(Serialize, Deserialize)]
-pub(super) struct EditLine {
+pub(super) struct PatchEdit {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub sample: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -47,7 +47,7 @@ pub(super) struct EditLine {
 
 /// The checksum of a batch's lines. A batch has the same id in every copy, so one that was changed on the way would make
 /// two workspaces differ for good.
-pub(super) fn checksum(header: &Header, edits: &[EditLine]) -> String {
+pub(super) fn checksum(header: &Header, edits: &[PatchEdit]) -> String {
     let mut hasher = Sha256::new_with_prefix(to_json(header));
     for edit in edits {
         hasher.update(to_json(edit));

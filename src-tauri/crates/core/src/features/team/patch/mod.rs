@@ -10,7 +10,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use indexmap::IndexSet;
-use lines::{BatchLine, EditLine, FORMAT, Title, checksum};
+use lines::{BatchLine, FORMAT, PatchEdit, Title, checksum};
 pub(super) use reading::{Patch, read};
 use replacing::require_patch_or_nothing;
 use serde::{Deserialize, Serialize};
@@ -58,13 +58,13 @@ pub struct PatchReport {
 }
 
 /// The lines of a batch's edits, without the credentials that their records hold.
-async fn edits_of(db: &mut Snapshot, batch: &str, notices: &mut Notices) -> Result<Vec<EditLine>> {
+async fn edits_of(db: &mut Snapshot, batch: &str, notices: &mut Notices) -> Result<Vec<PatchEdit>> {
     let mut lines = Vec::new();
     for edit in queries::edits::of_batch(db, batch).await? {
         let redacted = without_credentials(&edit, notices)?;
         let StoredEdit { sample, region, run, field, value, replaces } = edit;
         let value = RawValue::from_string(redacted.unwrap_or(value)).map_err(Error::damaged)?;
-        lines.push(EditLine { sample, region, run, field, value, replaces });
+        lines.push(PatchEdit { sample, region, run, field, value, replaces });
     }
     Ok(lines)
 }

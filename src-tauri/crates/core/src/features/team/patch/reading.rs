@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::lines::{BatchLine, EditLine, FORMAT, Title, checksum};
+use super::lines::{BatchLine, FORMAT, PatchEdit, Title, checksum};
 use crate::base::error::{AtPath, Error, Result, input_error};
 use crate::files::live_files::open_file;
 use crate::files::text::{Record, each_line, read_start};
@@ -31,7 +31,7 @@ struct Parser {
     /// How many more batches the last title announced.
     batches_left: usize,
     /// The batch whose edits are being read.
-    open: Option<(BatchLine, Vec<EditLine>)>,
+    open: Option<(BatchLine, Vec<PatchEdit>)>,
 }
 
 fn damaged() -> Error {
@@ -74,9 +74,9 @@ impl Parser {
         Ok(())
     }
 
-    fn add_batch(&mut self, header: Header, edits: Vec<EditLine>) {
+    fn add_batch(&mut self, header: Header, edits: Vec<PatchEdit>) {
         let batch = Arc::new(header.unstored_batch());
-        for (EditLine { sample, region, run, field, value, replaces }, number) in edits.into_iter().zip(0..) {
+        for (PatchEdit { sample, region, run, field, value, replaces }, number) in edits.into_iter().zip(0..) {
             let log = self.patch.logs.entry(sample).or_insert_with_key(|sample| Log::empty(sample));
             let edit =
                 Edit { seq: 0, batch: batch.clone(), number, replaces, value: value.get().to_owned(), is_void: false };

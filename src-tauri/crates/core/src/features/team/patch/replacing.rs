@@ -14,7 +14,7 @@ use crate::store::Workspace;
 
 /// The part of a patch's first line that says what wrote it.
 #[derive(Deserialize)]
-struct Title {
+struct PatchOrigin {
     written_by: OutputRecord,
 }
 
@@ -47,10 +47,10 @@ impl Workspace {
         let old = tokio::task::block_in_place(|| read(path)).ok().map(|old| old.headers);
         let is_among =
             |ids: HashSet<&String>| old.as_ref().is_some_and(|old| old.iter().all(|header| ids.contains(&header.id)));
-        let title = read_start(path)?.lines().next().and_then(|line| serde_json::from_str::<Title>(line).ok());
+        let title = read_start(path)?.lines().next().and_then(|line| serde_json::from_str::<PatchOrigin>(line).ok());
         let is_same = match title {
             // Someone else's patch may have been joined on to it.
-            Some(Title { written_by }) => {
+            Some(PatchOrigin { written_by }) => {
                 is_among(own.iter().map(|header| &header.id).collect())
                     && self.may_replace(Some(&written_by), new).await?
             }

@@ -23,7 +23,8 @@ pub(super) fn owners(regions: &[FoundRegion]) -> Vec<Option<usize>> {
 fn body(regions: &[FoundRegion], at: usize, kind: &str, may_follow: bool) -> Option<usize> {
     let is_no_note = |other: &usize| !["_caption", "_footnote"].iter().any(|end| regions[*other].class.ends_with(end));
     let is_body = |other: &usize| regions[*other].class.replace("algorithm", "code") == kind;
-    let (before, after) = ((0..at).rfind(is_no_note), (at + 1..regions.len()).find(is_no_note));
+    let before = (0..at).rfind(is_no_note);
+    let after = if may_follow { (at + 1..regions.len()).find(is_no_note) } else { None };
     let gap = |other: &usize| regions[at].gap_to(&regions[*other]);
-    before.into_iter().chain(after.filter(|_| may_follow)).filter(is_body).min_by(|a, b| gap(a).total_cmp(&gap(b)))
+    before.into_iter().chain(after).filter(is_body).min_by(|a, b| gap(a).total_cmp(&gap(b)))
 }

@@ -43,7 +43,8 @@ fn block(region: &FoundRegion, place: usize, parts: &[&FoundRegion]) -> String {
     let content = region.content.as_deref().unwrap_or_default().trim().to_owned();
     let lines =
         |end: &str| joined(parts.iter().filter(|part| part.class.ends_with(end)).map(|part| prose(part)), LINE_BREAK);
-    let (captions, footnotes) = (lines("caption"), lines("footnote"));
+    let captions = lines("caption");
+    let footnotes = lines("footnote");
     match &*region.class {
         "page_number" | "page_footnote" | "aside_text" | "seal" | "unknown" | "equation_block" => String::new(),
         "list" => lines("text"),
