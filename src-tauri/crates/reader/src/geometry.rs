@@ -1,0 +1,47 @@
+//! Points and rectangles, in pixels of the image as it is shown, which is after its EXIF orientation.
+
+/// x and y.
+pub type Point = [f32; 2];
+
+/// The corners of a box around text: top left, top right, bottom right and bottom left, as seen by someone who reads
+/// it. So for text that lies sideways, the first corner is not the image's top left.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Quad(pub [Point; 4]);
+
+impl Quad {
+    pub fn upright(left: f32, top: f32, right: f32, bottom: f32) -> Self {
+        Self([[left, top], [right, top], [right, bottom], [left, bottom]])
+    }
+
+    /// The size in the direction of reading.
+    pub fn length(&self) -> f32 {
+        distance(self.0[0], self.0[1])
+    }
+
+    pub fn height(&self) -> f32 {
+        distance(self.0[0], self.0[3])
+    }
+
+    /// The point at these fractions of the length and of the height. They may lie outside 0 to 1.
+    pub fn point_at(&self, along: f32, down: f32) -> Point {
+        let [top_left, top_right, bottom_right, bottom_left] = self.0;
+        between(between(top_left, top_right, along), between(bottom_left, bottom_right, along), down)
+    }
+
+    pub fn centre(&self) -> Point {
+        self.point_at(0.5, 0.5)
+    }
+
+    /// The part between two fractions of the length.
+    pub fn part(&self, from: f32, to: f32) -> Self {
+        Self([self.point_at(from, 0.0), self.point_at(to, 0.0), self.point_at(to, 1.0), self.point_at(from, 1.0)])
+    }
+}
+
+pub fn distance(one: Point, other: Point) -> f32 {
+    (one[0] - other[0]).hypot(one[1] - other[1])
+}
+
+fn between(start: Point, end: Point, fraction: f32) -> Point {
+    [start[0] + (end[0] - start[0]) * fraction, start[1] + (end[1] - start[1]) * fraction]
+}
