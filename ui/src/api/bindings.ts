@@ -643,6 +643,8 @@ export type Poll = {
 revision: Revision | null,
   /** How many samples' scores have yet to catch up with a large change. */
 lagging: number,
+  /** Grows whenever the built-in reader stores something. */
+readings: number,
   /** Oldest first. */
 jobs: Array<RunningJob>,
   /** The damage that a check of the whole file has found. Nothing is saved from then on. */

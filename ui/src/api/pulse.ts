@@ -4,11 +4,13 @@ import { create } from "zustand";
 import type { Poll, Revision } from "./bindings";
 import { call } from "./call";
 import { setRunningJobs } from "./jobs";
-import { rereadAll } from "./queries";
+import { rereadAll, rereadAfterReading } from "./queries";
 
 const POLL_MS = 250;
 /** How often the screen is read again while all that changes is scores catching up. */
 const CATCHING_UP_MS = 2000;
+/** How often the screen takes in new readings while images are being read. */
+const READING_MS = 1000;
 
 /** The state of the workspace that the window shows. */
 type Shown = Pick<Poll, "revision" | "lagging">;
@@ -19,6 +21,7 @@ const useDamageStore = create<Pick<Poll, "damage">>(() => ({ damage: null }));
 let rereads = 0;
 let refreshes = 0;
 let shownAt = 0;
+let shownReadings = { revision: 0, at: -Infinity };
 
 /** The damage that a check of the whole workspace file has found. */
 export function useDamage(): Poll["damage"] {
@@ -75,14 +78,24 @@ function shouldShow(polled: Shown): boolean {
   return !onlyCountsDown || performance.now() - shownAt > CATCHING_UP_MS;
 }
 
+/** Shows what the reader has stored since it was last shown. */
+async function showReadings(readings: number): Promise<void> {
+  const isTooSoon = performance.now() - shownReadings.at < READING_MS;
+  if (readings === shownReadings.revision || isTooSoon) return;
+  // Nothing is shown again until this reread has ended.
+  shownReadings = { revision: readings, at: Infinity };
+  await rereadAfterReading().finally(() => (shownReadings.at = performance.now()));
+}
+
 /** Polls once. `watchPulse` does so all the time; call this only to see a new job at once. */
 export async function poll(): Promise<void> {
-  const { jobs, damage, ...polled } = await call("pulse", null);
+  const { jobs, damage, readings, ...polled } = await call("pulse", null);
   setRunningJobs(jobs);
   if (damage?.message.en !== useDamageStore.getState().damage?.message.en)
     useDamageStore.setState({ damage });
   // A reread must finish first, or slow queries would never end while changes keep coming.
   if (shouldShow(polled) && rereads === 0) void show(polled);
+  void showReadings(readings);
 }
 
 /** Follows jobs, and changes made from outside the window, for as long as it is open. */

@@ -61,6 +61,14 @@ export function rereadDiffs(): void {
   void queryClient.invalidateQueries({ queryKey: ["diffs"] });
 }
 
+/** The operations on one sample or on the reader whose answers change when an image is read. */
+const USES_READINGS: readonly unknown[] = ["places", "doubts", "page_doubts", "reader_status"];
+
+/** Resolves once the places and doubts on screen have been read again. */
+export async function rereadAfterReading(): Promise<void> {
+  await reread((query) => USES_READINGS.includes(query.queryKey[0]));
+}
+
 /** Whether the first part of a query's key names an operation whose answer no edit changes. */
 function isPure(name: unknown): boolean {
   return String(name) in OPERATIONS && OPERATIONS[name as ReadName].read === "pure";
@@ -68,7 +76,10 @@ function isPure(name: unknown): boolean {
 
 /** Resolves once everything on screen has been read again. */
 export async function rereadAll(): Promise<void> {
-  const predicate = (query: Query) => !isPure(query.queryKey[0]);
+  await reread((query) => !isPure(query.queryKey[0]));
+}
+
+async function reread(predicate: (query: Query) => boolean): Promise<void> {
   // Invalidating alone would keep a first read that began before the change.
   await queryClient.cancelQueries({ predicate });
   await queryClient.invalidateQueries({ predicate });

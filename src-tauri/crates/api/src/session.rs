@@ -28,13 +28,15 @@ pub(crate) struct SessionState {
 }
 
 /// What a user interface polls for.
-#[derive(Clone, Debug, Serialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, TS)]
 pub(crate) struct Poll {
     /// Changes whenever anyone, in this session or outside it, changes the workspace. Null if none is open, or if it is
     /// too damaged to read.
     pub revision: Option<Revision>,
     /// How many samples' scores have yet to catch up with a large change.
     pub lagging: usize,
+    /// Grows whenever the built-in reader stores something.
+    pub readings: usize,
     /// Oldest first.
     pub jobs: Vec<RunningJob>,
     /// The damage that a check of the whole file has found. Nothing is saved from then on.
@@ -155,14 +157,15 @@ impl Session {
 
     pub(crate) async fn poll(&self) -> Result<Poll> {
         let jobs = self.jobs.running();
-        let Ok(open) = self.open_workspace() else {
-            return Ok(Poll { revision: None, lagging: 0, jobs, damage: None });
-        };
+        let Ok(open) = self.open_workspace() else { return Ok(Poll { jobs, ..Poll::default() }) };
         let damage = open.whole_set.damage();
-        let read =
-            async { Ok::<_, Error>((open.interactive.revision().await?, open.interactive.lagging_samples().await?)) };
-        let (revision, lagging) = match read.await {
-            Err(_) if damage.is_some() => return Ok(Poll { revision: None, lagging: 0, jobs, damage }),
+        let workspace = &open.interactive;
+        let read = async {
+            let revision = workspace.revision().await?;
+            Ok::<_, Error>((revision, workspace.lagging_samples().await?, workspace.readings_revision().await?))
+        };
+        let (revision, lagging, readings) = match read.await {
+            Err(_) if damage.is_some() => return Ok(Poll { jobs, damage, ..Poll::default() }),
             read => read?,
         };
         open.whole_set.checkpoint_leftovers();
@@ -173,7 +176,7 @@ impl Session {
         if lagging > 0 && !may_be_scoring {
             self.catch_up_in_background(open.whole_set.clone());
         }
-        Ok(Poll { revision: Some(revision), lagging, jobs, damage })
+        Ok(Poll { revision: Some(revision), lagging, readings: readings as usize, jobs, damage })
     }
 
     fn catch_up_in_background(&self, workspace: Workspace) {

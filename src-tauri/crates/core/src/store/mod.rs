@@ -23,6 +23,7 @@ pub(crate) mod partial_draws;
 pub(crate) mod queries;
 mod races;
 mod read;
+pub(crate) mod readings;
 mod rederive;
 mod restore;
 mod revision;
