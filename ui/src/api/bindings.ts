@@ -271,7 +271,11 @@ runs: Array<string>, of: number, reason: Localised,
   /** A weak doubt is given only when it is the one that the queue names. */
 strong: boolean,
   /** The log odds that the alternative is right. The queue names the doubt with the greatest. */
-weight: number, };
+weight: number,
+  /** The same as `weight`, from 0 to 1. */
+probability: number,
+  /** Where it is on the image. Null if the image has not been read, and no run gave boxes. */
+outline: Outline | null, };
 export type DoubtfulVerdict = { run: string, reasons: Array<Localised>,
   /** What the run's final score would gain if the doubts hold. */
 points: number,
@@ -566,6 +570,8 @@ export type OpenedQueue = { queue: number, position: number | null, page: QueueP
 export type Opinion = { decision: Decision, error: CheckError | null, reason: string,
   /** The whole label or content, as the checker would have it. */
 correction: string | null, };
+/** Four corners in pixels of the image as it is shown, clockwise from the top left as one reads the text. */
+export type Outline = [[number, number], [number, number], [number, number], [number, number]];
 export type OverrideView = { dimension_scores: { [key in string]: number }, error_tags: Array<string> | null, };
 export type Overview = { path: string, name: string, scheme: Scheme, runs: Array<RunInfo>, counts: Counts,
   /** The conflicts in the scheme and the runs. `counts` has the number of samples with a conflict. */
@@ -636,6 +642,22 @@ export type Piece = { left: string, right: string,
 ignored: boolean, };
 /** Where a person stopped reviewing. It holds a `Query`, so the JSON of a query and of its filter is stored too. */
 export type Place = { query: Query, sample: string | null, };
+/** Where one word or Chinese character is. A word that a hyphen breaks has two places. */
+export type PlaceView = {
+  /** In UTF-16 units of the text, as an editor counts. */
+from: number, to: number, outline: Outline,
+  /** False if the place is estimated. */
+exact: boolean,
+  /** An index into `lines`. */
+line: number, };
+export type PlacesRequest = { id: string, region: string | null, typed: string | null, };
+export type PlacesView = {
+  /** Whether the reader has read the image. */
+is_read: boolean,
+  /** In the label's order. */
+places: Array<PlaceView>,
+  /** The image's lines of text that the places lie on. */
+lines: Array<Outline>, unlabelled: Array<UnlabelledView>, };
 export type Placing = { score: number, rank: number | null, };
 /** What a user interface polls for. */
 export type Poll = {
@@ -1067,6 +1089,8 @@ export type Typeset = { size: [number, number], symbols: Array<Symbol>,
 marked: string, flaw: Flaw | null, };
 /** What `undo_or_ask` did. */
 export type Undoing = { "done": Reversal } | { "ask_first": Localised };
+/** Text on the image that the label lacks. */
+export type UnlabelledView = { text: string, outline: Outline, };
 export type ValidationReport = { samples: number, findings: Array<Finding>, blockers: Blockers, };
 export type ValidationRequest = {
   /** A folder of training images that the set should not overlap. */
@@ -1121,6 +1145,8 @@ export type Operations = {
   note_in_queue: { request: QueueEventRequest; response: null };
   rows: { request: RowsRequest; response: Array<Row> };
   sample: { request: SampleRequest; response: SampleView };
+  /** Where the words of `typed` are on the image. Null means the stored label, or the region's text. */
+  places: { request: PlacesRequest; response: PlacesView };
   /** The diff of `left` against each of `rights`. */
   diffs: { request: TextsRequest; response: Array<Array<Piece>> };
   /** Where this caller left off reviewing. */
@@ -1282,6 +1308,7 @@ export const OPERATIONS = {
   note_in_queue: { kind: "write", host: [] },
   rows: { kind: "read", read: "plain", host: [] },
   sample: { kind: "read", read: "plain", host: [] },
+  places: { kind: "read", read: "plain", host: [] },
   diffs: { kind: "read", read: "pure", host: [] },
   place: { kind: "read", read: "plain", host: [] },
   set_place: { kind: "write", host: [] },
