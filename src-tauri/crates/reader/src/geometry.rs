@@ -36,6 +36,11 @@ impl Quad {
     pub fn part(&self, from: f32, to: f32) -> Self {
         Self([self.point_at(from, 0.0), self.point_at(to, 0.0), self.point_at(to, 1.0), self.point_at(from, 1.0)])
     }
+
+    /// The part between two fractions of the height.
+    pub fn band(&self, from: f32, to: f32) -> Self {
+        Self([self.point_at(0.0, from), self.point_at(1.0, from), self.point_at(1.0, to), self.point_at(0.0, to)])
+    }
 }
 
 pub fn distance(one: Point, other: Point) -> f32 {

@@ -7,6 +7,7 @@
 pub mod alphabet;
 pub mod engine;
 pub mod evidence;
+mod from_text;
 pub mod geometry;
 pub mod places;
 pub mod reading;
