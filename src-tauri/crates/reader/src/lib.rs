@@ -11,6 +11,7 @@ mod from_text;
 pub mod geometry;
 pub mod places;
 pub mod reading;
+mod stored;
 pub mod transcript;
 
 pub use self::alphabet::Alphabet;

@@ -71,14 +71,4 @@ impl Reading {
     pub fn within(&self, _polygon: &[Point]) -> Self {
         self.clone()
     }
-
-    /// The stored form.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        Vec::new()
-    }
-
-    /// None if the bytes are damaged.
-    pub fn from_bytes(_bytes: &[u8]) -> Option<Self> {
-        None
-    }
 }
