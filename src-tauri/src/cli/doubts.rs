@@ -52,7 +52,7 @@ async fn consensus(context: &Context<'_>, workspace: &Workspace, flags: Consensu
     let Consensus { method, threshold, filter, dry_run, author } = flags;
     let request = ConsensusRequest { method, threshold, filter: filter.parse()? };
     if dry_run {
-        let preview = workspace.preview_consensus(&request).await?;
+        let preview = workspace.preview_consensus(&request, context.job).await?;
         return Ok(Output::new(consensus_preview_text(&preview, threshold), &preview));
     }
     let applied = workspace.label_by_consensus(&context.author(author), &request, context.job).await?;
@@ -62,13 +62,13 @@ async fn consensus(context: &Context<'_>, workspace: &Workspace, flags: Consensu
     Ok(Output::new(text, &applied))
 }
 
-async fn agreement(_: &Context<'_>, workspace: &Workspace, _: NoFlags) -> Outcome {
-    let agreement = workspace.agreement().await?;
+async fn agreement(context: &Context<'_>, workspace: &Workspace, _: NoFlags) -> Outcome {
+    let agreement = workspace.agreement(context.job).await?;
     Ok(Output::new(agreement_text(&agreement), &agreement))
 }
 
-async fn confusions(_: &Context<'_>, workspace: &Workspace, _: NoFlags) -> Outcome {
-    let runs = workspace.confusions().await?;
+async fn confusions(context: &Context<'_>, workspace: &Workspace, _: NoFlags) -> Outcome {
+    let runs = workspace.confusions(context.job).await?;
     Ok(Output::new(confusions_table(&runs), &runs))
 }
 

@@ -36,7 +36,8 @@ async fn spot_check(context: &Context<'_>, workspace: &Workspace, flags: SpotChe
             .draw_spot_check(&context.author(flags.author), DrawRequest { size, seed: flags.seed }, context.job)
             .await?;
     }
-    let check = workspace.spot_check().await?.ok_or("no labels have been drawn yet. Start with `--draw N`.")?;
+    let check =
+        workspace.spot_check(context.job).await?.ok_or("no labels have been drawn yet. Start with `--draw N`.")?;
     Ok(Output::new(text(&check), &check))
 }
 

@@ -100,7 +100,7 @@ async fn share(context: &Context<'_>, workspace: &Workspace, flags: Share) -> Ou
     let filter = if filter.is_empty() { None } else { Some(filter) };
     let request = ShareRequest { folder, names, filter, overlap, seed, with_images: Some(with_images) };
     let (verb, report) = if dry_run {
-        ("Would deal", workspace.preview_shares(&request).await?)
+        ("Would deal", workspace.preview_shares(&request, context.job).await?)
     } else {
         ("Dealt", workspace.cut_shares(&context.author(author), &request, context.job).await?)
     };
@@ -132,8 +132,8 @@ async fn merge(context: &Context<'_>, workspace: &Workspace, Merge { other, dry_
     Ok(Output::new(merge_text(verb, &report), &report).with_notices(report.notices))
 }
 
-async fn team(_: &Context<'_>, workspace: &Workspace, _: NoFlags) -> Outcome {
-    let team = workspace.team().await?;
+async fn team(context: &Context<'_>, workspace: &Workspace, _: NoFlags) -> Outcome {
+    let team = workspace.team(context.job).await?;
     Ok(Output::new(format!("{}\n\n{}", progress_table(&team), agreement_text(&team)), &team))
 }
 

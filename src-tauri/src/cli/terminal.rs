@@ -94,16 +94,19 @@ pub fn with_progress<T>(job: &Job, work: impl FnOnce() -> T) -> T {
     std::thread::scope(|scope| {
         scope.spawn(move || {
             let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("the template is valid");
-            let bar = ProgressBar::no_length().with_style(style);
+            // Dropping a bar clears it from the terminal.
+            let mut shown = None;
             while finished.recv_timeout(REFRESH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let progress = job.progress();
-                if progress.total > 0 {
-                    bar.set_length(progress.total as u64);
-                    bar.set_message(progress.stage.en);
-                    bar.set_position(progress.done as u64);
+                if progress.total == 0 {
+                    shown = None;
+                    continue;
                 }
+                let bar = shown.get_or_insert_with(|| ProgressBar::no_length().with_style(style.clone()));
+                bar.set_length(progress.total as u64);
+                bar.set_message(progress.stage.en);
+                bar.set_position(progress.done as u64);
             }
-            bar.finish_and_clear();
         });
         // Dropping the sender ends the thread above, also when `work` panics.
         let _sender = sender;

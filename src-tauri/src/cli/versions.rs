@@ -88,8 +88,8 @@ async fn versions(_: &Context<'_>, workspace: &Workspace, _: NoFlags) -> Outcome
     Ok(Output::new(versions_table(&versions), &versions))
 }
 
-async fn diff(_: &Context<'_>, workspace: &Workspace, Diff { from, to }: Diff) -> Outcome {
-    let difference = workspace.diff(&DiffRequest { from, to }).await?;
+async fn diff(context: &Context<'_>, workspace: &Workspace, Diff { from, to }: Diff) -> Outcome {
+    let difference = workspace.diff(&DiffRequest { from, to }, context.job).await?;
     Ok(Output::new(difference_text(&difference), &difference))
 }
 

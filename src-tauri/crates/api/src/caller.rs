@@ -57,7 +57,7 @@ impl Caller {
                 if let Some(ticket) = ticket {
                     self.keep_ticket(ticket, &job);
                 }
-                job.until_cancelled(run(job.clone())).await
+                run(job).await
             }
             OperationKind::Write => run(jobs.start(Purpose::Write)).await,
             OperationKind::Job => run(jobs.start(Purpose::LongWork)).await,

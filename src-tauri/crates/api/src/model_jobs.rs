@@ -42,21 +42,26 @@ impl Caller {
 
     pub(crate) async fn start_calls(&self, request: CallRequest, job: Arc<Job>) -> Result<CallJob> {
         let workspace = self.workspace()?;
-        let calls = job.until_cancelled(workspace.prepare_calls(&request)).await?;
+        let calls = workspace.prepare_calls(&request, &job).await?;
         self.session.settings.remember_job(&request, &calls.plan);
         Ok(self.spawn(request, calls, job))
     }
 
     /// Starts a job for each run, or for `only_run`, whose verdict on the sample is stale or missing.
     pub(crate) async fn rejudge(&self, sample: &str, only_run: Option<&str>, job: &Job) -> Result<Vec<CallJob>> {
-        let prepared = job.until_cancelled(self.prepare_rejudging(sample, only_run)).await?;
+        let prepared = self.prepare_rejudging(sample, only_run, job).await?;
         let start = |(request, calls)| self.spawn(request, calls, self.session.jobs.start(Purpose::LongWork));
         Ok(prepared.into_iter().map(start).collect())
     }
 
     /// The server's address and the source of its key come from the person's own settings. If they came from the
     /// workspace, whoever sent that file could choose where the key goes.
-    async fn prepare_rejudging(&self, sample: &str, only_run: Option<&str>) -> Result<Vec<(CallRequest, Calls)>> {
+    async fn prepare_rejudging(
+        &self,
+        sample: &str,
+        only_run: Option<&str>,
+        job: &Job,
+    ) -> Result<Vec<(CallRequest, Calls)>> {
         let workspace = self.workspace()?;
         let recent = self.session.settings.recent_calls();
         let results = workspace.sample(sample).await?.runs;
@@ -74,7 +79,7 @@ impl Caller {
             let request = recent.iter().find_map(|earlier| request_for_judge(&primary.judge, &run.name, earlier));
             let mut request = request.ok_or_else(|| errors::never_called(&primary.judge.model))?;
             request.filter.ids = vec![sample.to_owned()];
-            let calls = workspace.prepare_calls(&request).await?;
+            let calls = workspace.prepare_calls(&request, job).await?;
             if calls.plan.to_ask > 0 {
                 prepared.push((request, calls));
             }

@@ -3,7 +3,7 @@
 
 use errata_core::doubts::DoubtView;
 use errata_core::review::{Attribute, AttributeCache};
-use errata_core::{Result, Workspace};
+use errata_core::{Job, Result, Workspace};
 use tokio::sync::Mutex;
 
 pub(crate) struct OpenWorkspace {
@@ -26,15 +26,15 @@ impl OpenWorkspace {
         }
     }
 
-    pub async fn attributes(&self) -> Result<Vec<Attribute>> {
-        self.attributes.get(&self.interactive, &self.whole_set).await
+    pub async fn attributes(&self, job: &Job) -> Result<Vec<Attribute>> {
+        self.attributes.get(&self.interactive, &self.whole_set, job).await
     }
 
     /// Finds the doubts of one sample at a time. The first call learns how far to trust each run, which is slow, and
     /// the calls that wait for it must not hold every reader meanwhile.
-    pub async fn doubts(&self, sample: &str, label: Option<&str>) -> Result<Vec<DoubtView>> {
+    pub async fn doubts(&self, sample: &str, label: Option<&str>, job: &Job) -> Result<Vec<DoubtView>> {
         let _guard = self.doubts_lock.lock().await;
-        self.interactive.doubts(sample, label).await
+        self.interactive.doubts(sample, label, job).await
     }
 
     pub async fn close(&self) {

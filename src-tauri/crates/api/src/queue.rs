@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Weak};
 
-use errata_core::Result;
 use errata_core::review::{OpenQueue, Query, QueuePage};
+use errata_core::{Job, Result};
 use serde::Serialize;
 use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard};
 use ts_rs::TS;
@@ -40,13 +40,14 @@ impl Caller {
         query: &Query,
         sample: Option<&str>,
         page_size: usize,
+        job: &Job,
     ) -> Result<OpenedQueue> {
         let number = NEXT_NUMBER.fetch_add(1, Ordering::Relaxed);
         let open = self.session.open_workspace()?;
-        let mut queue = open.whole_set.open_queue(query).await?;
+        let mut queue = open.whole_set.open_queue(query, job).await?;
         let position = sample.and_then(|sample| queue.position_of(sample));
         let start = position.map_or(0, |position| position - position % page_size.max(1));
-        let page = queue.page(&open.whole_set, start, page_size).await?;
+        let page = queue.page(&open.whole_set, start, page_size, job).await?;
 
         let mut slot = self.queue_slot.0.lock().await;
         if slot.as_ref().is_none_or(|other| other.number < number) {

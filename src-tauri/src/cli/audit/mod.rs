@@ -49,7 +49,7 @@ pub async fn run(context: &Context<'_>, command: Command) -> Outcome {
 
 async fn audit(context: &Context<'_>, workspace: &Workspace, Audit { run, draw, seed, author }: Audit) -> Outcome {
     let Some(size) = draw else {
-        let audit = workspace.run_audit(&run).await?;
+        let audit = workspace.run_audit(&run, context.job).await?;
         return Ok(Output::new(text::audit(&audit.run, &audit.board), &audit));
     };
     let request = AuditDraw { runs: vec![run.clone()], size, seed };
@@ -63,7 +63,7 @@ async fn audit(context: &Context<'_>, workspace: &Workspace, Audit { run, draw, 
     Ok(Output::new(text, &Drawn { drawn }))
 }
 
-async fn judges(_: &Context<'_>, workspace: &Workspace, _: NoFlags) -> Outcome {
-    let comparisons = workspace.judge_comparisons().await?;
+async fn judges(context: &Context<'_>, workspace: &Workspace, _: NoFlags) -> Outcome {
+    let comparisons = workspace.judge_comparisons(context.job).await?;
     Ok(Output::new(text::judges(&comparisons), &comparisons))
 }

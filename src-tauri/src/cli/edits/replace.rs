@@ -40,7 +40,7 @@ pub async fn run(context: &Context<'_>, workspace: &Workspace, flags: Replace) -
         except: Vec::new(),
     };
     if flags.dry_run {
-        let preview = workspace.preview_replace(&request).await?;
+        let preview = workspace.preview_replace(&request, context.job).await?;
         return Ok(Output::new(preview_text(&preview), &preview));
     }
     let applied = workspace.replace(&context.author(flags.author), &request, context.job).await?;

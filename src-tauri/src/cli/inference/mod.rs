@@ -153,16 +153,16 @@ async fn run_task(
     let pace = Pace { workers: flags.workers, attempts: flags.attempts, timeout_seconds: flags.timeout };
     let request = CallRequest { task, engine, filter: flags.filter.parse()?, again: flags.again, pace };
     if flags.dry_run {
-        let plan = workspace.plan_calls(&request).await?;
+        let plan = workspace.plan_calls(&request, context.job).await?;
         let result = JobResult { plan: &plan, progress: None, counts: None };
         return Ok(Output::new(text::plan("Would ask", &plan), &result));
     }
     if flags.trial {
-        let trial = workspace.try_call(&request, None).await?;
+        let trial = workspace.try_call(&request, None, context.job).await?;
         return Ok(Output::new(text::trial(&trial), &trial).failing_if(trial.problem.is_some()));
     }
 
-    let calls = workspace.prepare_calls(&request).await?;
+    let calls = workspace.prepare_calls(&request, context.job).await?;
     let plan = calls.plan.clone();
     context.settings.remember_job(&request, &plan);
     warn(&text::plan("Asking", &plan));
@@ -177,7 +177,7 @@ async fn run_task(
     let mut result = JobResult { plan: &plan, progress: Some(&done), counts: None };
     let text = match request.task {
         Task::SelfCheck(_) => {
-            let counts = result.counts.insert(workspace.self_check_counts(&request.filter).await?);
+            let counts = result.counts.insert(workspace.self_check_counts(&request.filter, context.job).await?);
             format!("{}\n{}", text::outcome(&plan, &done), self_check::counts_text(counts))
         }
         Task::Measure(_) => text::measurement(&done),

@@ -69,15 +69,16 @@ pub async fn run(context: &Context<'_>, command: Command) -> Outcome {
     }
 }
 
-async fn list(_: &Context<'_>, workspace: &Workspace, flags: List) -> Outcome {
+async fn list(context: &Context<'_>, workspace: &Workspace, flags: List) -> Outcome {
     let List { queue, filter, sort, descending, limit } = flags;
-    let listed = workspace.list(&Query { queue, filter: filter.parse()?, sort, descending, limit }).await?;
+    let listed =
+        workspace.list(&Query { queue, filter: filter.parse()?, sort, descending, limit }, context.job).await?;
     let rows: Vec<ListRow> = listed.iter().map(ListRow::from).collect();
     Ok(Output::new(list_text(&rows), &rows))
 }
 
-async fn show(_: &Context<'_>, workspace: &Workspace, flags: Show) -> Outcome {
-    let details = workspace.sample_details(&flags.id, flags.doubts).await?;
+async fn show(context: &Context<'_>, workspace: &Workspace, flags: Show) -> Outcome {
+    let details = workspace.sample_details(&flags.id, flags.doubts, context.job).await?;
     Ok(Output::new(sample::text(&details), &details))
 }
 

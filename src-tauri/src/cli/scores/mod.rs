@@ -80,24 +80,24 @@ pub async fn run(context: &Context<'_>, command: Command) -> Outcome {
     }
 }
 
-async fn score(_: &Context<'_>, workspace: &Workspace, flags: Score) -> Outcome {
+async fn score(context: &Context<'_>, workspace: &Workspace, flags: Score) -> Outcome {
     let request = ScoreRequest { attribute: flags.attribute, ..flags.board.into() };
-    let scores = workspace.scores(&request).await?;
+    let scores = workspace.scores(&request, context.job).await?;
     let mut summary = scores.to_summary();
     if flags.intervals {
-        summary.add_intervals(&workspace.intervals(&request).await?);
+        summary.add_intervals(&workspace.intervals(&request, context.job).await?);
     }
     let mut text = boards::text(&scores, &summary);
     if flags.breakdown {
-        let breakdown = workspace.page_breakdown(&request).await?;
+        let breakdown = workspace.page_breakdown(&request, context.job).await?;
         text += &pages::breakdown_text(&breakdown);
         summary.breakdown = Some(breakdown);
     }
     Ok(Output::new(text, &summary))
 }
 
-async fn compare(_: &Context<'_>, workspace: &Workspace, flags: Compare) -> Outcome {
+async fn compare(context: &Context<'_>, workspace: &Workspace, flags: Compare) -> Outcome {
     let request = CompareRequest { runs: [flags.run, flags.other], judge: flags.judge, scores: flags.board.into() };
-    let compared = workspace.compare(&request).await?;
+    let compared = workspace.compare(&request, context.job).await?;
     Ok(Output::new(comparison::text(&compared), &compared))
 }

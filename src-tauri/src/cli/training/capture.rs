@@ -49,8 +49,8 @@ pub async fn run(context: &Context<'_>, workspace: &Workspace, flags: Capture) -
     Ok(set_output(workspace.write_captures(&request, context.job).await?))
 }
 
-pub async fn compare(_: &Context<'_>, workspace: &Workspace, flags: CompareCaptures) -> Outcome {
-    let comparison = workspace.compare_captures(flags.metric).await?;
+pub async fn compare(context: &Context<'_>, workspace: &Workspace, flags: CompareCaptures) -> Outcome {
+    let comparison = workspace.compare_captures(flags.metric, context.job).await?;
     let text = if comparison.captures == 0 {
         "No sample has a capture here. Import what `errata synth capture` wrote into this workspace.".into()
     } else if comparison.runs.is_empty() {

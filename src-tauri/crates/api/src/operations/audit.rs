@@ -7,7 +7,7 @@ use super::SampleRequest;
 
 operations! { caller, job:
     #[kind = Read(Cancellable), host = []]
-    audits(() => ()) -> Vec<BoardAudit> { caller.workspace()?.audits().await }
+    audits(() => ()) -> Vec<BoardAudit> { caller.workspace()?.audits(&job).await }
 
     /// Draws more verdicts to audit, and returns the newly drawn samples by run.
     #[kind = Write, host = []]
@@ -15,8 +15,8 @@ operations! { caller, job:
         caller.workspace()?.draw_audit(&caller.author(), &request, &job).await
     }
 
-    #[kind = Read(Plain), host = []]
-    next_blind(() => ()) -> Option<BlindItem> { caller.workspace()?.next_blind().await }
+    #[kind = Read(Cancellable), host = []]
+    next_blind(() => ()) -> Option<BlindItem> { caller.workspace()?.next_blind(&job).await }
 
     #[kind = Write, host = []]
     answer_blind(answer => BlindAnswer) -> Revealed {
@@ -24,7 +24,7 @@ operations! { caller, job:
     }
 
     #[kind = Read(Cancellable), host = []]
-    judge_comparisons(() => ()) -> Vec<JudgeComparison> { caller.workspace()?.judge_comparisons().await }
+    judge_comparisons(() => ()) -> Vec<JudgeComparison> { caller.workspace()?.judge_comparisons(&job).await }
 
     #[kind = Read(Plain), host = []]
     doubtful_verdicts(request => SampleRequest) -> Vec<DoubtfulVerdict> {

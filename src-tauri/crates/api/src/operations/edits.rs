@@ -68,7 +68,7 @@ operations! { caller, job:
     }
 
     #[kind = Read(Cancellable), host = []]
-    preview_replace(request => Replacement) -> ReplacePreview { caller.workspace()?.preview_replace(&request).await }
+    preview_replace(request => Replacement) -> ReplacePreview { caller.workspace()?.preview_replace(&request, &job).await }
 
     /// Replaces text in all the matching labels, as one gesture.
     #[kind = Job, host = []]

@@ -8,7 +8,7 @@ operations! { caller, job:
     export_formats(() => ()) -> Vec<FormatChoice> { Ok(ExportFormat::choices()) }
 
     #[kind = Read(Cancellable), host = [Files]]
-    preview_export(request => ExportRequest) -> ExportReport { caller.workspace()?.preview_export(&request).await }
+    preview_export(request => ExportRequest) -> ExportReport { caller.workspace()?.preview_export(&request, &job).await }
 
     #[kind = Job, host = [Files]]
     export(request => ExportRequest) -> ExportReport { caller.workspace()?.export(&request, &job).await }

@@ -20,13 +20,13 @@ operations! { caller, job:
 
     /// Counts the calls that a job would make. It contacts nothing, and needs no address or key yet.
     #[kind = Read(Cancellable), host = []]
-    plan_calls(request => CallRequest) -> CallPlan { caller.workspace()?.plan_calls(&request).await }
+    plan_calls(request => CallRequest) -> CallPlan { caller.workspace()?.plan_calls(&request, &job).await }
 
     /// Makes the calls for one sample, and stores nothing. The default is the plan's first sample, else the
     /// first that is ready.
     #[kind = Read(Plain), host = [Programs, Keys]]
     try_call(trial => TrialRequest) -> Trial {
-        caller.workspace()?.try_call(&trial.request, trial.sample.as_deref()).await
+        caller.workspace()?.try_call(&trial.request, trial.sample.as_deref(), &job).await
     }
 
     /// Returns once the calls have started. The job goes on until it ends, is cancelled, or the workspace is closed.

@@ -41,7 +41,7 @@ operations! { caller, job:
     freeze(request => FreezeRequest) -> Version { caller.workspace()?.freeze(&caller.author(), &request, &job).await }
 
     #[kind = Read(Cancellable), host = []]
-    diff(request => DiffRequest) -> Difference { caller.workspace()?.diff(&request).await }
+    diff(request => DiffRequest) -> Difference { caller.workspace()?.diff(&request, &job).await }
 
     #[kind = Write, host = []]
     revert(request => RevertRequest) -> Applied { caller.workspace()?.revert(&caller.author(), &request, &job).await }

@@ -23,33 +23,33 @@ operations! { caller, job:
     #[kind = Read(Plain), host = []]
     overview(() => ()) -> Overview { caller.interactive()?.overview().await }
 
-    #[kind = Read(Plain), host = []]
-    attributes(() => ()) -> Vec<Attribute> { caller.session.open_workspace()?.attributes().await }
+    #[kind = Read(Cancellable), host = []]
+    attributes(() => ()) -> Vec<Attribute> { caller.session.open_workspace()?.attributes(&job).await }
 
     #[kind = Read(Plain), host = []]
     parse_filter(written => String) -> Filter { written.parse::<Filter>() }
 
     #[kind = Read(Cancellable), host = []]
-    list(query => Query) -> Vec<Listed> { caller.workspace()?.list(&query).await }
+    list(query => Query) -> Vec<Listed> { caller.workspace()?.list(&query, &job).await }
 
     /// The ids of `list`, and nothing else.
     #[kind = Read(Cancellable), host = []]
     ids(query => Query) -> Vec<String> {
-        Ok(caller.workspace()?.list(&query).await?.into_iter().map(|listed| listed.id).collect())
+        Ok(caller.workspace()?.list(&query, &job).await?.into_iter().map(|listed| listed.id).collect())
     }
 
     #[kind = Read(Cancellable), host = []]
-    first_page(query => Query) -> FirstPage { caller.workspace()?.first_page(&query).await }
+    first_page(query => Query) -> FirstPage { caller.workspace()?.first_page(&query, &job).await }
 
     /// Fixes a queue's samples and order for reviewing, and closes this caller's earlier queue.
     #[kind = Read(Cancellable), host = []]
     open_queue(QueueRequest { query, sample, page_size } => QueueRequest) -> OpenedQueue {
-        caller.open_queue(&query, sample.as_deref(), page_size).await
+        caller.open_queue(&query, sample.as_deref(), page_size, &job).await
     }
 
     #[kind = Read(Plain), host = []]
     queue_page(QueuePageRequest { queue, start, count } => QueuePageRequest) -> QueuePage {
-        caller.queue(queue).await?.page(&caller.interactive()?, start, count).await
+        caller.queue(queue).await?.page(&caller.interactive()?, start, count, &job).await
     }
 
     #[kind = Read(Plain), host = []]
@@ -60,7 +60,7 @@ operations! { caller, job:
     /// The position of the first entry that is not done after this one, else before it.
     #[kind = Read(Plain), host = []]
     next_open(NextOpenRequest { queue, position } => NextOpenRequest) -> Option<usize> {
-        caller.queue(queue).await?.next_open(&caller.interactive()?, position).await
+        caller.queue(queue).await?.next_open(&caller.interactive()?, position, &job).await
     }
 
     #[kind = Write, host = []]

@@ -10,24 +10,24 @@ operations! { caller, job:
     scores(request => ScoreRequest) -> Scores {
         let is_from_tallies = request.attribute.is_none() && request.version.is_none() && !request.common;
         let workspace = if is_from_tallies { caller.interactive()? } else { caller.workspace()? };
-        workspace.scores(&request).await
+        workspace.scores(&request, &job).await
     }
 
     /// For each board of `scores`, in the same order, each run's 95% sampling interval.
     #[kind = Read(Cancellable), host = []]
     intervals(request => ScoreRequest) -> Vec<IndexMap<String, Estimate>> {
-        caller.workspace()?.intervals(&request).await
+        caller.workspace()?.intervals(&request, &job).await
     }
 
     #[kind = Read(Cancellable), host = []]
-    compare(request => CompareRequest) -> HeadToHead { caller.workspace()?.compare(&request).await }
+    compare(request => CompareRequest) -> HeadToHead { caller.workspace()?.compare(&request, &job).await }
 
     #[kind = Read(Cancellable), host = []]
-    page_breakdown(request => ScoreRequest) -> PageBreakdown { caller.workspace()?.page_breakdown(&request).await }
+    page_breakdown(request => ScoreRequest) -> PageBreakdown { caller.workspace()?.page_breakdown(&request, &job).await }
 
     /// Compares the scores on captures by a metric. Null means Overall for pages, else the scheme's metric.
     #[kind = Read(Cancellable), host = []]
     compare_captures(metric => Option<TextMetric>) -> CaptureComparison {
-        caller.workspace()?.compare_captures(metric).await
+        caller.workspace()?.compare_captures(metric, &job).await
     }
 }

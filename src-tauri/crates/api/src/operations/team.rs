@@ -8,7 +8,7 @@ use super::PathRequest;
 
 operations! { caller, job:
     #[kind = Read(Cancellable), host = []]
-    team(() => ()) -> Team { caller.workspace()?.team().await }
+    team(() => ()) -> Team { caller.workspace()?.team(&job).await }
 
     #[kind = Job, host = [Files]]
     preview_merge(file => PathRequest) -> MergeReport {
@@ -23,7 +23,7 @@ operations! { caller, job:
     write_patch(request => PatchRequest) -> PatchReport { caller.workspace()?.write_patch(&request, &job).await }
 
     #[kind = Read(Cancellable), host = [Files]]
-    preview_shares(request => ShareRequest) -> SharesReport { caller.workspace()?.preview_shares(&request).await }
+    preview_shares(request => ShareRequest) -> SharesReport { caller.workspace()?.preview_shares(&request, &job).await }
 
     #[kind = Job, host = [Files]]
     cut_shares(request => ShareRequest) -> SharesReport {

@@ -18,7 +18,7 @@ requests! {
 
 operations! { caller, job:
     #[kind = Read(Cancellable), host = []]
-    task_examples(task => Task) -> TaskExamples { caller.workspace()?.task_examples(task).await }
+    task_examples(task => Task) -> TaskExamples { caller.workspace()?.task_examples(task, &job).await }
 
     #[kind = Read(Plain), host = []]
     preview_capture(request => CapturePreviewRequest) -> CapturePreview {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use tokio::sync::watch;
 use ts_rs::TS;
 
-use crate::base::error::{Error, ErrorCode, Result, input_error};
+use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::message::Localised;
 
 static NEXT_ID: AtomicU32 = AtomicU32::new(1);
@@ -22,8 +22,8 @@ pub struct Progress {
 
 /// The handle that long work shares with whoever watches or cancels it.
 ///
-/// Work that writes takes the job and stops at its next [`advance`](Self::advance), so that it can clean up. Work that
-/// only reads can instead be run in [`until_cancelled`](Self::until_cancelled).
+/// Cancelling only sets a flag. The work sees it at its next [`advance`](Self::advance) or
+/// [`fail_if_cancelled`](Self::fail_if_cancelled), and returns an error, so it always gets to clean up.
 #[derive(Debug)]
 pub struct Job {
     id: u32,
@@ -55,16 +55,16 @@ impl Job {
         self.is_cancelled.send_replace(true);
     }
 
-    /// Runs `work`, and drops it at its next `await` once the job is cancelled.
-    pub async fn until_cancelled<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        tokio::select! {
-            biased;
-            () = self.cancelled() => Err(cancelled_error()),
-            outcome = work => outcome,
+    pub fn fail_if_cancelled(&self) -> Result<()> {
+        if *self.is_cancelled.borrow() {
+            return Err(
+                input_error!("cancelled. Nothing was changed.", "已取消，未作任何更改。").coded(ErrorCode::Cancelled)
+            );
         }
+        Ok(())
     }
 
-    /// Waits until the job is cancelled.
+    /// Waits until the job is cancelled. It is for work that is itself waiting on a server, and so takes no steps.
     pub(crate) async fn cancelled(&self) {
         // It fails only if the sender is dropped, and the sender is part of `self`.
         let _ = self.is_cancelled.subscribe().wait_for(|is_cancelled| *is_cancelled).await;
@@ -75,6 +75,11 @@ impl Job {
         *self.lock_progress() = Progress { stage, done: 0, total };
     }
 
+    /// Ends the stage, so that no progress is shown until the next one begins.
+    pub(crate) fn end_stage(&self) {
+        *self.lock_progress() = Progress::default();
+    }
+
     /// Counts finished steps, for work that can no longer be cancelled or that waits on `cancelled` itself.
     pub(crate) fn count(&self, steps: usize) {
         self.lock_progress().done += steps;
@@ -83,16 +88,12 @@ impl Job {
     /// Counts finished steps, and fails if the job has been cancelled.
     pub(crate) fn advance(&self, steps: usize) -> Result<()> {
         self.count(steps);
-        if *self.is_cancelled.borrow() { Err(cancelled_error()) } else { Ok(()) }
+        self.fail_if_cancelled()
     }
 
     fn lock_progress(&self) -> MutexGuard<'_, Progress> {
         self.progress.lock().expect("nothing panics under this lock")
     }
-}
-
-fn cancelled_error() -> Error {
-    input_error!("cancelled. Nothing was changed.", "已取消，未作任何更改。").coded(ErrorCode::Cancelled)
 }
 
 #[cfg(test)]
@@ -108,11 +109,13 @@ mod tests {
         assert!(other.advance(1).is_ok());
     }
 
-    #[tokio::test]
-    async fn cancelling_stops_work_that_is_waiting() {
+    #[test]
+    fn a_new_stage_starts_with_nothing_done() {
         let job = Job::default();
-        let waiting = job.until_cancelled(std::future::pending::<Result<()>>());
-        let (outcome, ()) = tokio::join!(waiting, async { job.cancel() });
-        assert_eq!(outcome.unwrap_err().code, ErrorCode::Cancelled);
+        job.begin(Localised::same("first"), 5);
+        job.count(5);
+        job.begin(Localised::same("second"), 3);
+        let Progress { stage, done, total } = job.progress();
+        assert_eq!((stage.en.as_str(), done, total), ("second", 0, 3));
     }
 }

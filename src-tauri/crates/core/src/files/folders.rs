@@ -42,7 +42,7 @@ pub(crate) fn files_under(folder: &Path, job: &Job) -> Result<Vec<String>> {
     let walk = walkdir::WalkDir::new(folder).follow_links(true).into_iter();
     let mut files = Vec::new();
     for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy())) {
-        job.advance(0)?;
+        job.fail_if_cancelled()?;
         match entry {
             Ok(entry) if entry.file_type().is_file() => files.push(relative(entry.path(), folder)),
             Err(error) if !error.path().is_some_and(Path::is_symlink) => {

@@ -92,7 +92,7 @@ impl ListFile<'_> {
         // Every row gets every column, or an empty label would make another column the label's.
         let whole = |mut row: Row| columns.iter().map(|name| (name.clone(), row.remove(name).into())).collect();
         for (place, row) in rows {
-            sink.reader.job.advance(0)?;
+            sink.reader.job.fail_if_cancelled()?;
             let entry = row.and_then(|row| entry_of(whole(row), &place, &mut sink.reader.notices));
             self.take(entry, &place, sink)?;
         }

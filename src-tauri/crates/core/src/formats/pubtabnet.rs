@@ -78,7 +78,7 @@ fn read_file(list: &ListFile, sink: &mut EntrySink) -> Result<()> {
         return list.read_rows(sink, |mut row, _, _| entry_of(&columns::take_image(&mut row, "filename")?, row, list));
     };
     for (line, image, table) in tables {
-        sink.reader.job.advance(0)?;
+        sink.reader.job.fail_if_cancelled()?;
         let row = if let Value::Object(row) = table { row } else { Row::from_iter([("html".into(), table)]) };
         list.take(entry_of(&image, row, list), &format!("{}:{line}", path.display()), sink)?;
     }

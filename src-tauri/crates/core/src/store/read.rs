@@ -18,9 +18,16 @@ use crate::model::log::{Batch, Edit, Field, Log, Slot};
 /// How many samples are read or written at a time. It bounds both memory and how long a job holds the write lock.
 pub(crate) const CHUNK: usize = 200;
 
+/// The id and the `published` number of the log's last batch. An empty log gives "" and 0.
+pub(super) async fn last_batch(db: &mut Snapshot) -> Result<(String, i64)> {
+    let sql = "SELECT id, published FROM batch WHERE published NOT NULL ORDER BY published DESC LIMIT 1";
+    Ok(sqlx::query_as(sql).fetch_optional(db.connection()).await?.unwrap_or_default())
+}
+
 /// The `published` number of the log's last batch, or 0.
 pub(crate) async fn last_published(db: &mut Snapshot) -> Result<i64> {
-    Ok(sqlx::query_scalar("SELECT coalesce(max(published), 0) FROM batch").fetch_one(db.connection()).await?)
+    let (_, published) = last_batch(db).await?;
+    Ok(published)
 }
 
 /// The longest value that is packed with its sample's other edits. A longer one is read by itself, so that no sample's
@@ -129,6 +136,7 @@ impl Log {
 }
 
 /// Calls `read` on each sample's log, a chunk at a time and in parallel, and collects the results in order.
+/// Each sample is one step of the job's current stage, which the caller begins.
 pub(crate) async fn scan<T: Send>(
     db: &mut Snapshot,
     samples: &[String],
@@ -137,10 +145,11 @@ pub(crate) async fn scan<T: Send>(
 ) -> Result<Vec<T>> {
     let mut found = Vec::new();
     for ids in samples.chunks(CHUNK) {
+        job.fail_if_cancelled()?;
         let logs = read_logs(db, ids).await?;
         let results = block_in_place(|| in_parallel(&logs, &read))?;
         found.extend(results.into_iter().flatten());
-        job.advance(ids.len())?;
+        job.count(ids.len());
     }
     Ok(found)
 }

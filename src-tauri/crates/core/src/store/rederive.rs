@@ -29,6 +29,15 @@ enum Direction {
     Backward,
 }
 
+/// What rederiving does when its job is cancelled.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum OnCancel {
+    /// For a job that has published its batch, and so can no longer be cancelled.
+    Finish,
+    /// For a job that has changed nothing yet. The remaining samples stay outdated, until the next catching up.
+    Stop,
+}
+
 /// The next chunk of the samples that a batch has outdated, beyond the id `reached`.
 async fn next_outdated(
     db: &mut Snapshot,
@@ -73,13 +82,17 @@ pub(crate) async fn lagging(db: &mut Snapshot) -> Result<usize> {
 impl Workspace {
     /// Finishes what an interrupted or older program left undone: rederiving samples, and writing a merge's additions.
     pub async fn catch_up(&self, job: &Job) -> Result<()> {
+        self.catch_up_or_stop(OnCancel::Finish, job).await
+    }
+
+    pub(super) async fn catch_up_or_stop(&self, on_cancel: OnCancel, job: &Job) -> Result<()> {
         let derived_by = read_local(&mut self.begin_read().await?, DERIVATION_KEY).await?;
         if derived_by != Some(DERIVATION) {
             self.clear_derived_tables().await?;
         }
         let batches = lagging_batches(&mut self.begin_read().await?).await?;
         for batch in batches {
-            self.rederive_in_chunks(batch, Direction::Backward, job).await?;
+            self.rederive_in_chunks(batch, Direction::Backward, on_cancel, job).await?;
         }
         self.finish_merges().await
     }
@@ -98,14 +111,14 @@ impl Workspace {
     /// Rederives the samples of a batch that this program has just published. The batch is saved by now, so a full disk
     /// or a busy file is no failure: the next program to open the workspace finishes the work.
     pub(super) async fn rederive_batch(&self, batch: i64, job: &Job) -> Result<()> {
-        match self.rederive_in_chunks(batch, Direction::Forward, job).await {
+        match self.rederive_in_chunks(batch, Direction::Forward, OnCancel::Finish, job).await {
             Err(error) if matches!(error.code, ErrorCode::Storage | ErrorCode::Busy) => Ok(()),
             outcome => outcome,
         }
     }
 
     /// Derives each chunk from a snapshot, while the chunk before it is being stored.
-    async fn rederive_in_chunks(&self, batch: i64, direction: Direction, job: &Job) -> Result<()> {
+    async fn rederive_in_chunks(&self, batch: i64, direction: Direction, on_cancel: OnCancel, job: &Job) -> Result<()> {
         let outdated = count_outdated(&mut self.begin_read().await?, batch).await?;
         if outdated == 0 {
             return Ok(());
@@ -128,6 +141,12 @@ impl Workspace {
             let count = ids.len();
             writer.start(self.clone().store_chunk(batch, DerivedChunk { ids, rows, revision, catalog })).await?;
             job.count(count);
+            if on_cancel == OnCancel::Stop
+                && let Err(cancelled) = job.fail_if_cancelled()
+            {
+                writer.finish().await?;
+                return Err(cancelled);
+            }
         }
     }
 

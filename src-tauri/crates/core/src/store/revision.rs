@@ -4,6 +4,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::merge::merge_count;
+use super::read::last_batch;
 use super::{Snapshot, Workspace, lagging};
 use crate::base::error::Result;
 use crate::model::log::Field;
@@ -30,9 +31,7 @@ pub(crate) struct SampleField {
 
 impl Revision {
     pub(crate) async fn read(db: &mut Snapshot) -> Result<Self> {
-        let sql = "SELECT id, published FROM batch WHERE published NOT NULL ORDER BY published DESC LIMIT 1";
-        let last: Option<(String, i64)> = sqlx::query_as(sql).fetch_optional(db.connection()).await?;
-        let (last_batch, published) = last.unwrap_or_default();
+        let (last_batch, published) = last_batch(db).await?;
         Ok(Self { last_batch, published, merges: merge_count(db).await? })
     }
 

@@ -6,6 +6,7 @@ use std::time::Instant;
 use sqlx::{Sqlite, SqliteConnection};
 use std::sync::Arc;
 
+use super::rederive::OnCancel;
 use super::{BUSY_TIMEOUT, Workspace, lagging};
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::base::job::Job;
@@ -62,16 +63,23 @@ impl Workspace {
         Ok((db, catalog))
     }
 
-    /// Like `snapshot`, but first brings the derived tables up to the log, for work that must leave no sample out.
+    /// Like `snapshot`, for a read of the whole set. It fails if the job was cancelled while it waited for a connection.
+    pub(crate) async fn snapshot_for(&self, job: &Job) -> Result<(Snapshot, Arc<Catalog>)> {
+        let snapshot = self.snapshot().await?;
+        job.fail_if_cancelled()?;
+        Ok(snapshot)
+    }
+
+    /// Like `snapshot_for`, but first brings the derived tables up to the log, for work that must leave no sample out.
     pub(crate) async fn rederived_snapshot(&self, job: &Job) -> Result<(Snapshot, Arc<Catalog>)> {
         self.finish_merges().await?;
         loop {
-            let (mut db, catalog) = self.snapshot().await?;
+            let (mut db, catalog) = self.snapshot_for(job).await?;
             if lagging(&mut db).await? == 0 {
                 return Ok((db, catalog));
             }
             drop(db);
-            self.catch_up(job).await?;
+            self.catch_up_or_stop(OnCancel::Stop, job).await?;
         }
     }
 

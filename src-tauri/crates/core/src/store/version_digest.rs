@@ -94,7 +94,7 @@ impl Digests {
             for column in 0..row.len() {
                 add(&mut hasher, row.try_get(column)?);
             }
-            job.advance(0)?;
+            job.fail_if_cancelled()?;
         }
         let digest = Some(hasher.finalize().into());
         self.0.insert(seq, digest);

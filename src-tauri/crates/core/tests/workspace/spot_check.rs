@@ -13,7 +13,7 @@ async fn draw(workspace: &TestWorkspace, size: usize, seed: Option<u32>) -> Vec<
 }
 
 async fn check(workspace: &TestWorkspace) -> SpotCheck {
-    workspace.spot_check().await.unwrap().unwrap()
+    workspace.spot_check(&Job::default()).await.unwrap().unwrap()
 }
 
 /// Gives each sample these fields, as one gesture.

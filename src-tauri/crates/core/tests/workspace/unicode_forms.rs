@@ -101,7 +101,7 @@ async fn a_run_is_described_and_audited_by_its_name_in_the_other_form() {
         .draw_audit("a", &AuditDraw { runs: vec![typed.clone()], size: 1, seed: 0 }, &Job::default())
         .await
         .unwrap();
-    assert_eq!(workspace.run_audit(&typed).await.unwrap().run.drawn, [decomposed("brücke")]);
+    assert_eq!(workspace.run_audit(&typed, &Job::default()).await.unwrap().run.drawn, [decomposed("brücke")]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -4,6 +4,7 @@ use super::draw::{LoggedDraw, WaitingSamples};
 use super::marking::Marking;
 use crate::base::error::Result;
 use crate::base::job::Job;
+use crate::base::message::localised;
 use crate::model::log::{BatchKind, Edit, Field, FieldHistory, Log, NULL};
 use crate::model::stored::Cell;
 use crate::model::{Basis, Catalog, ComparedPrediction, Given, Run, Sample, Status};
@@ -178,7 +179,9 @@ pub(super) async fn read_answers(
     run: &Run,
     draws: &[LoggedDraw],
     number: usize,
+    job: &Job,
 ) -> Result<Vec<DrawnVerdict>> {
     let ids: Vec<String> = draws[number].samples.keys().cloned().collect();
-    scan(db, &ids, &Job::default(), |log| read_drawn(catalog, run, &draws[..=number], log).map(Some)).await
+    job.begin(localised!("Reading the audit", "正在读取审计"), ids.len());
+    scan(db, &ids, job, |log| read_drawn(catalog, run, &draws[..=number], log).map(Some)).await
 }

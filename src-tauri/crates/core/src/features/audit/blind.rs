@@ -53,9 +53,9 @@ fn item_key(compared: &ComparedPrediction, sample: &str) -> String {
 impl Workspace {
     /// The next verdict to mark, or None when every drawn one has its answer. There is no way to skip one, because
     /// skipping the hard ones would bias the estimate.
-    pub async fn next_blind(&self) -> Result<Option<BlindItem>> {
-        let (mut db, catalog) = self.snapshot().await?;
-        let waiting = unanswered(&mut db, &catalog, &catalog.shown_runs().collect::<Vec<_>>()).await?;
+    pub async fn next_blind(&self, job: &Job) -> Result<Option<BlindItem>> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
+        let waiting = unanswered(&mut db, &catalog, &catalog.shown_runs().collect::<Vec<_>>(), job).await?;
         let Some((run, id)) = waiting.first() else { return Ok(None) };
         let sample = Sample::current(&read_log(&mut db, id).await?)?;
         let compared = ComparedPrediction::new(&catalog, &sample, run);

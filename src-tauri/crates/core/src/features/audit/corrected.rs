@@ -54,10 +54,11 @@ impl<'a> AuditedRun<'a> {
         catalog: &'a Catalog,
         run: &'a Run,
         withheld: &WaitingSamples,
+        job: &Job,
     ) -> Result<Self> {
         let scheme = catalog.scheme();
         let judge = run.primary.as_deref().unwrap_or_default();
-        let (tallies, mut undrawable) = without_overrides(db, catalog, run).await?;
+        let (tallies, mut undrawable) = without_overrides(db, catalog, run, job).await?;
         if judge == RULES_MODEL {
             let unpredicted = queries::results::scored(db, run, &[Flag::Unpredicted]).await?;
             undrawable.extend(unpredicted.into_iter().map(|sample| (sample.id, sample.difficulty)));
@@ -66,7 +67,7 @@ impl<'a> AuditedRun<'a> {
         let membership = Strata::read(db, catalog, run, &draw::draws_of(catalog, run)?).await?;
         let unmeasured = stratum_sizes(&membership, &tallies, &weights, run, &undrawable);
 
-        let mut drawn = draw::drawn(db, catalog, run).await?;
+        let mut drawn = draw::drawn(db, catalog, run, job).await?;
         for drawn in &mut drawn {
             drawn.withhold(withheld);
         }
@@ -283,6 +284,7 @@ async fn without_overrides(
     db: &mut Snapshot,
     catalog: &Catalog,
     run: &Run,
+    job: &Job,
 ) -> Result<(Tallies, HashMap<String, String>)> {
     let overridden = queries::results::scored(db, run, &[Flag::Overridden]).await?;
     let overridden: Vec<String> = overridden.into_iter().map(|sample| sample.id).collect();
@@ -295,7 +297,8 @@ async fn without_overrides(
     };
     let mut tallies = Tallies::stored(db, catalog, false).await?;
     let mut unjudged = HashMap::new();
-    for (id, mut cell, effective, own) in scan(db, &overridden, &Job::default(), read).await? {
+    job.begin(localised!("Reading the audit", "正在读取审计"), overridden.len());
+    for (id, mut cell, effective, own) in scan(db, &overridden, job, read).await? {
         let Some(mut difference) = own.as_ref().map(Marking::tally) else {
             unjudged.insert(id, cell.difficulty);
             continue;

@@ -48,13 +48,13 @@ pub(super) fn draws_of(catalog: &Catalog, run: &Run) -> Result<Vec<LoggedDraw>> 
 /// The samples on which some verdict waits for its answer, each with the position in the log of the earliest such draw.
 pub(super) type WaitingSamples = HashMap<String, i64>;
 
-pub(super) async fn waiting_samples(db: &mut Snapshot, catalog: &Catalog) -> Result<WaitingSamples> {
+pub(super) async fn waiting_samples(db: &mut Snapshot, catalog: &Catalog, job: &Job) -> Result<WaitingSamples> {
     let mut found = WaitingSamples::new();
     for run in catalog.shown_runs() {
         let draws = draws_of(catalog, run)?;
         for (number, draw) in draws.iter().enumerate() {
             for drawn in
-                read_answers(db, catalog, run, &draws, number).await?.into_iter().filter(DrawnVerdict::is_waiting)
+                read_answers(db, catalog, run, &draws, number, job).await?.into_iter().filter(DrawnVerdict::is_waiting)
             {
                 let since = found.entry(drawn.id).or_insert(draw.drawn_at);
                 *since = draw.drawn_at.min(*since);
@@ -65,11 +65,11 @@ pub(super) async fn waiting_samples(db: &mut Snapshot, catalog: &Catalog) -> Res
 }
 
 /// Every verdict that has been drawn from a run, in the order drawn.
-pub(super) async fn drawn(db: &mut Snapshot, catalog: &Catalog, run: &Run) -> Result<Vec<DrawnVerdict>> {
+pub(super) async fn drawn(db: &mut Snapshot, catalog: &Catalog, run: &Run, job: &Job) -> Result<Vec<DrawnVerdict>> {
     let mut drawn = Vec::new();
     let draws = draws_of(catalog, run)?;
     for number in 0..draws.len() {
-        drawn.extend(read_answers(db, catalog, run, &draws, number).await?);
+        drawn.extend(read_answers(db, catalog, run, &draws, number, job).await?);
     }
     // Two copies that were merged may each have drawn a verdict.
     let mut seen = HashSet::new();
@@ -83,11 +83,12 @@ pub(super) async fn unanswered<'a>(
     db: &mut Snapshot,
     catalog: &Catalog,
     runs: &[&'a Run],
+    job: &Job,
 ) -> Result<Vec<(&'a Run, String)>> {
     let mut waiting = Vec::new();
     let mut first_positions = HashMap::new();
     for run in runs {
-        for (place, drawn) in drawn(db, catalog, run).await?.into_iter().enumerate() {
+        for (place, drawn) in drawn(db, catalog, run, job).await?.into_iter().enumerate() {
             let first = first_positions.entry(drawn.id.clone()).or_insert(place);
             *first = place.min(*first);
             if drawn.is_waiting() {
@@ -100,9 +101,14 @@ pub(super) async fn unanswered<'a>(
 }
 
 /// The `audit` queue.
-pub(crate) async fn waiting(db: &mut Snapshot, catalog: &Catalog, runs: &[&Run]) -> Result<Vec<(String, Localised)>> {
+pub(crate) async fn waiting(
+    db: &mut Snapshot,
+    catalog: &Catalog,
+    runs: &[&Run],
+    job: &Job,
+) -> Result<Vec<(String, Localised)>> {
     let mut names: IndexMap<String, Vec<&str>> = IndexMap::new();
-    for (run, id) in unanswered(db, catalog, runs).await? {
+    for (run, id) in unanswered(db, catalog, runs, job).await? {
         names.entry(id).or_default().push(&run.name);
     }
     let reason = |names: String| localised!("drawn at random from {names}", "从 {names} 中随机抽取");
@@ -118,7 +124,7 @@ async fn draw(
     seed: u32,
     job: &Job,
 ) -> Result<VerdictDraw> {
-    let audited = AuditedRun::read(db, catalog, run, &WaitingSamples::new()).await?;
+    let audited = AuditedRun::read(db, catalog, run, &WaitingSamples::new(), job).await?;
     let mut strata = audited.strata.clone();
     // Here `taken` counts the verdicts that have been drawn, whether or not they are answered.
     for stratum in &mut strata {

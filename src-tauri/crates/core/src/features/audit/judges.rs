@@ -7,6 +7,7 @@ use super::marking::Marking;
 use super::{Dispute, JudgeComparison};
 use crate::base::error::Result;
 use crate::base::job::Job;
+use crate::base::message::localised;
 use crate::model::log::Log;
 use crate::model::stored::Cell;
 use crate::model::{Catalog, ComparedPrediction, EffectiveVerdict, Run, Sample};
@@ -17,8 +18,8 @@ const COMPARED: usize = 2000;
 const DISPUTES_LISTED: usize = 50;
 
 impl Workspace {
-    pub async fn judge_comparisons(&self) -> Result<Vec<JudgeComparison>> {
-        let (mut db, catalog) = self.snapshot().await?;
+    pub async fn judge_comparisons(&self, job: &Job) -> Result<Vec<JudgeComparison>> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
         let mut comparisons = Vec::new();
         for run in catalog.shown_runs() {
             let Some(primary) = run.primary_judge() else { continue };
@@ -26,7 +27,8 @@ impl Workspace {
                 let ids = queries::results::with_second_opinion(&mut db, run, key).await?;
                 let ids: Vec<String> = ids.iter().step_by(ids.len().div_ceil(COMPARED).max(1)).cloned().collect();
                 let read = |log: &Log| Ok(pair(&catalog, run, key, log)?.map(|pair| (log.sample.clone(), pair)));
-                let mut found = scan(&mut db, &ids, &Job::default(), read).await?;
+                job.begin(localised!("Comparing judges", "正在比较评审"), ids.len());
+                let mut found = scan(&mut db, &ids, job, read).await?;
                 if found.is_empty() {
                     continue;
                 }

@@ -29,6 +29,7 @@ pub use of_run::AuditOnBoard;
 pub use types::*;
 
 use crate::base::error::{Result, input_error};
+use crate::base::job::Job;
 use crate::model::{Catalog, Run};
 use crate::store::{Snapshot, Workspace};
 
@@ -40,29 +41,34 @@ impl Workspace {
     ///
     /// An answer is left out while its image waits for other runs' answers. Otherwise the figures that it moved would
     /// reveal whose prediction it was.
-    pub async fn audits(&self) -> Result<Vec<BoardAudit>> {
-        let (mut db, catalog) = self.snapshot().await?;
-        let withheld = draw::waiting_samples(&mut db, &catalog).await?;
-        board_audits(&mut db, &catalog, &withheld).await
+    pub async fn audits(&self, job: &Job) -> Result<Vec<BoardAudit>> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
+        let withheld = draw::waiting_samples(&mut db, &catalog, job).await?;
+        board_audits(&mut db, &catalog, &withheld, job).await
     }
 
     /// The audit of the board that this run is on.
-    pub async fn audit(&self, run: &str) -> Result<BoardAudit> {
-        let (mut db, catalog) = self.snapshot().await?;
+    pub async fn audit(&self, run: &str, job: &Job) -> Result<BoardAudit> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
         let run = judged_run(&catalog, run)?;
         let peers = boards(&catalog).into_iter().find(|runs| runs.iter().any(|peer| peer.id == run.id));
-        board_audit(&mut db, &catalog, &peers.unwrap_or_else(|| vec![run]), &WaitingSamples::new()).await
+        board_audit(&mut db, &catalog, &peers.unwrap_or_else(|| vec![run]), &WaitingSamples::new(), job).await
     }
 }
 
-pub(crate) async fn audits_in(db: &mut Snapshot, catalog: &Arc<Catalog>) -> Result<Vec<BoardAudit>> {
-    board_audits(db, catalog, &WaitingSamples::new()).await
+pub(crate) async fn audits_in(db: &mut Snapshot, catalog: &Arc<Catalog>, job: &Job) -> Result<Vec<BoardAudit>> {
+    board_audits(db, catalog, &WaitingSamples::new(), job).await
 }
 
-async fn board_audits(db: &mut Snapshot, catalog: &Catalog, withheld: &WaitingSamples) -> Result<Vec<BoardAudit>> {
+async fn board_audits(
+    db: &mut Snapshot,
+    catalog: &Catalog,
+    withheld: &WaitingSamples,
+    job: &Job,
+) -> Result<Vec<BoardAudit>> {
     let mut audits = Vec::new();
     for runs in boards(catalog) {
-        audits.push(board_audit(db, catalog, &runs, withheld).await?);
+        audits.push(board_audit(db, catalog, &runs, withheld, job).await?);
     }
     Ok(audits)
 }
@@ -92,10 +98,11 @@ async fn board_audit(
     catalog: &Catalog,
     runs: &[&Run],
     withheld: &WaitingSamples,
+    job: &Job,
 ) -> Result<BoardAudit> {
     let mut audited = Vec::new();
     for run in runs {
-        audited.push(AuditedRun::read(db, catalog, run, withheld).await?);
+        audited.push(AuditedRun::read(db, catalog, run, withheld, job).await?);
     }
     // A lenient judge is lenient on the runs that nobody has audited too, so those get the mean correction.
     let corrections: Vec<f64> =

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{BoardAudit, RunAudit};
 use crate::base::error::{Error, Result, input_error};
+use crate::base::job::Job;
 use crate::base::message::localised;
 use crate::model::Run;
 use crate::model::defaults::DEFAULTS;
@@ -19,8 +20,8 @@ pub struct AuditOnBoard {
 
 impl Workspace {
     /// It is refused until some of the run's verdicts have been drawn. `name` may be in either Unicode form.
-    pub async fn run_audit(&self, name: &str) -> Result<AuditOnBoard> {
-        let board = self.audit(name).await?;
+    pub async fn run_audit(&self, name: &str, job: &Job) -> Result<AuditOnBoard> {
+        let board = self.audit(name, job).await?;
         let as_written = board.runs.iter().find(|audit| audit.run == name);
         match as_written.or_else(|| board.runs.iter().find(|audit| Run::is_same_name(&audit.run, name))).cloned() {
             Some(run) if !run.drawn.is_empty() => Ok(AuditOnBoard { run, board }),

@@ -90,6 +90,7 @@ impl Workspace {
         catalog: &Catalog,
         runs: &[&Run],
         ids: &[String],
+        job: &Job,
     ) -> Result<Vec<(String, Localised)>> {
         let mut judged = judged_runs(catalog, &Tallies::stored(db, catalog, false).await?);
         judged.retain(|entry| runs.iter().any(|run| run.id == entry.run.id));
@@ -97,7 +98,8 @@ impl Workspace {
             let found = doubtful(catalog, &judged, &Sample::current(log)?);
             Ok(found.first().map(|(urgency, first)| (*urgency, log.sample.clone(), summary(first, found.len() - 1))))
         };
-        let mut ranked = scan(db, ids, &Job::default(), rank).await?;
+        job.begin(localised!("Looking for doubtful verdicts", "正在查找可疑的评审"), ids.len());
+        let mut ranked = scan(db, ids, job, rank).await?;
         ranked.sort_by(|(a, ..), (b, ..)| b.total_cmp(a));
         Ok(ranked.into_iter().map(|(_, id, reason)| (id, reason)).collect())
     }

@@ -10,6 +10,8 @@ use ts_rs::TS;
 
 use super::{VoteMethod, evenly_spread_samples, texts_with_human_label};
 use crate::base::error::Result;
+use crate::base::job::Job;
+use crate::base::message::localised;
 use crate::base::parallel::in_parallel;
 use crate::store::Workspace;
 
@@ -40,17 +42,17 @@ fn mean(values: &[f64]) -> Option<f64> {
 }
 
 impl Workspace {
-    pub async fn agreement(&self) -> Result<Agreement> {
-        let (mut db, catalog) = self.snapshot().await?;
-        let samples = evenly_spread_samples(&mut db, &catalog).await?;
+    pub async fn agreement(&self, job: &Job) -> Result<Agreement> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
+        let samples = evenly_spread_samples(&mut db, &catalog, job).await?;
         let all_texts: Vec<SampleTexts> =
             samples.iter().map(|sample| texts_with_human_label(&catalog, sample)).collect();
         let runs: Vec<String> = catalog.shown_runs().map(|run| run.name.clone()).collect();
         block_in_place(|| {
             Ok(Agreement {
                 samples: samples.len(),
-                matrix: agreement_matrix(&catalog.comparison, &all_texts, runs.len())?,
-                contenders: contenders(&catalog.comparison, &all_texts, &runs)?,
+                matrix: agreement_matrix(&catalog.comparison, &all_texts, runs.len(), job)?,
+                contenders: contenders(&catalog.comparison, &all_texts, &runs, job)?,
                 runs,
             })
         })
@@ -61,9 +63,16 @@ fn ned(comparison: &Comparison, a: &str, b: &str) -> f64 {
     api::ned(&comparison.fold(a), &comparison.fold(b))
 }
 
-fn agreement_matrix(comparison: &Comparison, all_texts: &[SampleTexts], runs: usize) -> Result<Vec<Vec<Option<f64>>>> {
+fn agreement_matrix(
+    comparison: &Comparison,
+    all_texts: &[SampleTexts],
+    runs: usize,
+    job: &Job,
+) -> Result<Vec<Vec<Option<f64>>>> {
     let mut matrix = vec![vec![None; runs]; runs];
-    for (a, b) in (0..runs).flat_map(|a| (a..runs).map(move |b| (a, b))) {
+    let pairs = Vec::from_iter((0..runs).flat_map(|a| (a..runs).map(move |b| (a, b))));
+    job.begin(localised!("Comparing runs", "正在比较运行"), pairs.len());
+    for (a, b) in pairs {
         let similarities = in_parallel(all_texts, |texts| {
             let both = texts.predictions[a].zip(texts.predictions[b]);
             Ok(both.map(|(one, other)| 1.0 - ned(comparison, one, other)))
@@ -71,12 +80,18 @@ fn agreement_matrix(comparison: &Comparison, all_texts: &[SampleTexts], runs: us
         let similarity = mean(&Vec::from_iter(similarities.into_iter().flatten()));
         matrix[a][b] = similarity;
         matrix[b][a] = similarity;
+        job.advance(1)?;
     }
     Ok(matrix)
 }
 
 /// Each run and each voting method against the labels, best first.
-fn contenders(comparison: &Comparison, all_texts: &[SampleTexts], runs: &[String]) -> Result<Vec<Contender>> {
+fn contenders(
+    comparison: &Comparison,
+    all_texts: &[SampleTexts],
+    runs: &[String],
+    job: &Job,
+) -> Result<Vec<Contender>> {
     let labelled: Vec<(&str, &SampleTexts)> =
         all_texts.iter().filter_map(|texts| Some((texts.label?, texts))).collect();
     // A sample's NED, and whether there was a text for it.
@@ -87,21 +102,25 @@ fn contenders(comparison: &Comparison, all_texts: &[SampleTexts], runs: &[String
         Some(Contender { run, vote, ned: mean(&neds)?, covered })
     };
 
+    let methods: &[VoteMethod] = if runs.len() > 1 { &[VoteMethod::Spans, VoteMethod::Whole] } else { &[] };
+    job.begin(localised!("Comparing with the labels", "正在与标注比较"), runs.len() + methods.len());
     let mut contenders = Vec::new();
     for (index, name) in runs.iter().enumerate() {
         let measured = in_parallel(&labelled, |(label, texts)| Ok(measure(label, texts.predictions[index])))?;
         contenders.extend(contender(Some(name.clone()), None, measured));
+        job.advance(1)?;
     }
-    if runs.len() > 1 {
+    if !methods.is_empty() {
         // The votes must not learn from the labels that they are measured against.
         let unlabelled = Vec::from_iter(all_texts.iter().map(|texts| SampleTexts { label: None, ..texts.clone() }));
         let trust = Trust::learn(&unlabelled, comparison);
-        for method in [VoteMethod::Spans, VoteMethod::Whole] {
+        for &method in methods {
             let measured = in_parallel(&labelled, |(label, texts)| {
                 let vote = method.vote(&trust, &texts.predictions);
                 Ok(measure(label, vote.as_ref().map(|vote| &*vote.text)))
             })?;
             contenders.extend(contender(None, Some(method), measured));
+            job.advance(1)?;
         }
     }
     contenders.sort_by(|a, b| a.ned.total_cmp(&b.ned));

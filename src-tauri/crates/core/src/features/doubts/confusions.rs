@@ -9,6 +9,7 @@ use ts_rs::TS;
 use super::sample_texts;
 use crate::base::error::Result;
 use crate::base::job::Job;
+use crate::base::message::localised;
 use crate::model::filter::Filter;
 use crate::model::log::Log;
 use crate::model::{Run, Sample};
@@ -62,9 +63,9 @@ struct Occurrences {
 }
 
 impl Workspace {
-    pub async fn confusions(&self) -> Result<Vec<RunConfusions>> {
-        let (mut db, catalog) = self.snapshot().await?;
-        let ids = filtered_ids(&mut db, &catalog, &Filter::default()).await?;
+    pub async fn confusions(&self, job: &Job) -> Result<Vec<RunConfusions>> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
+        let ids = filtered_ids(&mut db, &catalog, &Filter::default(), job).await?;
         let mut runs: Vec<IndexMap<(String, String), Occurrences>> =
             catalog.shown_runs().map(|_| IndexMap::new()).collect();
         let read = |log: &Log| {
@@ -75,9 +76,10 @@ impl Workspace {
             };
             Ok(Some(texts.predictions.iter().map(of_run).collect::<Vec<_>>()))
         };
+        job.begin(localised!("Reading samples", "正在读取样本"), ids.len());
         let mut sample_index = 0;
         for chunk in ids.chunks(5 * CHUNK) {
-            for found in scan(&mut db, chunk, &Job::default(), read).await? {
+            for found in scan(&mut db, chunk, job, read).await? {
                 for (by_pair, pairs) in runs.iter_mut().zip(found) {
                     for pair in pairs.into_iter().flatten() {
                         let Occurrences { count, samples } = by_pair.entry(pair).or_default();

@@ -117,9 +117,9 @@ pub struct ConsensusPreview {
 }
 
 impl Workspace {
-    pub async fn preview_consensus(&self, request: &ConsensusRequest) -> Result<ConsensusPreview> {
+    pub async fn preview_consensus(&self, request: &ConsensusRequest, job: &Job) -> Result<ConsensusPreview> {
         const SHOWN: usize = 5;
-        let (unlabelled, labels) = self.vote_on_unlabelled(request, &Job::default()).await?;
+        let (unlabelled, labels) = self.vote_on_unlabelled(request, job).await?;
         let passing = labels.partition_point(|voted| voted.confidence >= request.threshold);
         let borderline = labels[passing.saturating_sub(SHOWN)..passing].to_vec();
         Ok(ConsensusPreview {
@@ -143,9 +143,9 @@ impl Workspace {
     }
 
     /// What the runs vote for on one sample.
-    pub async fn draft(&self, id: &str) -> Result<Option<ConsensusLabel>> {
-        let (mut db, catalog) = self.snapshot().await?;
-        Ok(self.vote_on(&mut db, &catalog, &[id.to_owned()], VoteMethod::default(), &Job::default()).await?.pop())
+    pub async fn draft(&self, id: &str, job: &Job) -> Result<Option<ConsensusLabel>> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
+        Ok(self.vote_on(&mut db, &catalog, &[id.to_owned()], VoteMethod::default(), job).await?.pop())
     }
 
     /// The `unlabelled` queue: these samples with their reasons, the most confident vote first.
@@ -154,8 +154,9 @@ impl Workspace {
         db: &mut Snapshot,
         catalog: &Catalog,
         ids: &[String],
+        job: &Job,
     ) -> Result<Vec<(String, Localised)>> {
-        let labels = self.vote_on(db, catalog, ids, VoteMethod::default(), &Job::default()).await?;
+        let labels = self.vote_on(db, catalog, ids, VoteMethod::default(), job).await?;
         let reason = |voted: ConsensusLabel| {
             let confidence = (100.0 * voted.confidence).floor();
             let reason = match voted.regions.is_empty() {
@@ -182,10 +183,10 @@ impl Workspace {
                 "阈值为 {threshold}，请填写 0 到 1 之间的数。"
             ));
         }
-        let (mut db, catalog) = self.snapshot().await?;
+        let (mut db, catalog) = self.snapshot_for(job).await?;
         let mut filter = request.filter.clone();
         filter.flags.push(Flag::Unlabelled);
-        let ids = filtered_ids(&mut db, &catalog, &filter).await?;
+        let ids = filtered_ids(&mut db, &catalog, &filter, job).await?;
         Ok((ids.len(), self.vote_on(&mut db, &catalog, &ids, request.method, job).await?))
     }
 
@@ -198,7 +199,7 @@ impl Workspace {
         method: VoteMethod,
         job: &Job,
     ) -> Result<Vec<ConsensusLabel>> {
-        let trust = self.trust(db, catalog).await?;
+        let trust = self.trust(db, catalog, job).await?;
         job.begin(localised!("Voting", "正在投票"), ids.len());
         let mut labels =
             scan(db, ids, job, |log| Ok(method.consensus(catalog, &trust, &log.sample, &Sample::current(log)?)))

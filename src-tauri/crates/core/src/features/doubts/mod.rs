@@ -22,6 +22,7 @@ use tokio::task::block_in_place;
 
 use crate::base::error::Result;
 use crate::base::job::Job;
+use crate::base::message::localised;
 pub use crate::model::CheckView;
 use crate::model::filter::Filter;
 use crate::model::{Catalog, Run, Sample};
@@ -56,10 +57,11 @@ fn sample_texts<'a>(catalog: &Catalog, sample: &'a Sample) -> SampleTexts<'a> {
 }
 
 /// At most `LEARNED_FROM` samples, evenly spread over the set.
-async fn evenly_spread_samples(db: &mut Snapshot, catalog: &Catalog) -> Result<Vec<Sample>> {
-    let ids = filtered_ids(db, catalog, &Filter::default()).await?;
+async fn evenly_spread_samples(db: &mut Snapshot, catalog: &Catalog, job: &Job) -> Result<Vec<Sample>> {
+    let ids = filtered_ids(db, catalog, &Filter::default(), job).await?;
     let spread: Vec<String> = ids.iter().step_by(ids.len().div_ceil(LEARNED_FROM).max(1)).cloned().collect();
-    scan(db, &spread, &Job::default(), |log| Sample::current(log).map(Some)).await
+    job.begin(localised!("Reading samples", "正在读取样本"), spread.len());
+    scan(db, &spread, job, |log| Sample::current(log).map(Some)).await
 }
 
 /// The same as `sample_texts`, without a label that models made, since that says nothing about how reliable they are.
@@ -69,7 +71,7 @@ fn texts_with_human_label<'a>(catalog: &Catalog, sample: &'a Sample) -> SampleTe
 }
 
 impl Workspace {
-    async fn trust(&self, db: &mut Snapshot, catalog: &Catalog) -> Result<Arc<Trust>> {
+    async fn trust(&self, db: &mut Snapshot, catalog: &Catalog, job: &Job) -> Result<Arc<Trust>> {
         let runs: Vec<String> = catalog.shown_runs().map(|run| run.id.clone()).collect();
         let rules = &catalog.comparison.rules;
         let last = last_published(db).await?;
@@ -83,7 +85,7 @@ impl Workspace {
             cached.valid_until = cached.valid_until.max(last);
             return Ok(cached.trust.clone());
         }
-        let samples = evenly_spread_samples(db, catalog).await?;
+        let samples = evenly_spread_samples(db, catalog, job).await?;
         let all_texts: Vec<SampleTexts> =
             samples.iter().map(|sample| texts_with_human_label(catalog, sample)).collect();
         let trust = Arc::new(block_in_place(|| Trust::learn(&all_texts, &catalog.comparison)));

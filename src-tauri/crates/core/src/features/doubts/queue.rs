@@ -12,7 +12,7 @@ use super::spans::Suspect;
 use super::{SuspectCache, sample_texts};
 use crate::base::error::Result;
 use crate::base::job::Job;
-use crate::base::message::Localised;
+use crate::base::message::{Localised, localised};
 use crate::model::log::Log;
 use crate::model::{Catalog, Sample};
 use crate::store::{CHUNK, Revision, Snapshot, Workspace, scan};
@@ -60,24 +60,26 @@ impl KnownSuspects {
 }
 
 impl Workspace {
-    /// Those of `ids` that are in doubt, the most suspicious first, each with its main reason. If the caller stops
-    /// waiting, the samples examined so far stay cached.
+    /// Those of `ids` that are in doubt, the most suspicious first, each with its main reason. If the job is
+    /// cancelled, the samples examined so far stay cached.
     pub(crate) async fn rank_suspects(
         &self,
         db: &mut Snapshot,
         catalog: &Catalog,
         ids: &[String],
+        job: &Job,
     ) -> Result<Vec<(String, Localised)>> {
-        let trust = self.trust(db, catalog).await?;
+        let trust = self.trust(db, catalog, job).await?;
         let cache = self.cache::<SuspectCache>();
         let mut known = cache.suspects.lock().await;
         known.forget_outdated(db, &trust).await?;
         let KnownSuspects { by_sample, swap_candidates, .. } = &mut *known;
 
         let unexamined: Vec<String> = ids.iter().filter(|id| !by_sample.contains_key(*id)).cloned().collect();
+        job.begin(localised!("Looking for doubts", "正在查找疑点"), unexamined.len());
         for chunk in unexamined.chunks(CHUNK) {
             let examine = |log: &Log| Ok(Some((log.sample.clone(), Suspect::of(catalog, &trust, log)?)));
-            by_sample.extend(scan(db, chunk, &Job::default(), examine).await?);
+            by_sample.extend(scan(db, chunk, job, examine).await?);
         }
         let mut suspects: Vec<(&String, &Suspect)> =
             ids.iter().filter_map(|id| Some((id, by_sample.get(id)?.as_ref()?))).collect();
@@ -86,7 +88,7 @@ impl Workspace {
         let unrelated: Vec<String> =
             suspects.iter().filter(|(_, suspect)| suspect.is_unrelated).map(|(id, _)| (*id).clone()).collect();
         if *swap_candidates != unrelated {
-            self.find_swaps(db, catalog, &unrelated).await?;
+            self.find_swaps(db, catalog, &unrelated, job).await?;
             *swap_candidates = unrelated;
         }
         let swaps = cache.swaps.lock().expect("swaps are only copied under the lock");
@@ -97,8 +99,9 @@ impl Workspace {
         Ok(suspects.into_iter().map(entry).collect())
     }
 
-    async fn find_swaps(&self, db: &mut Snapshot, catalog: &Catalog, ids: &[String]) -> Result<()> {
-        let samples = scan(db, ids, &Job::default(), |log| Sample::current(log).map(Some)).await?;
+    async fn find_swaps(&self, db: &mut Snapshot, catalog: &Catalog, ids: &[String], job: &Job) -> Result<()> {
+        job.begin(localised!("Looking for swapped labels", "正在查找互换的标注"), ids.len());
+        let samples = scan(db, ids, job, |log| Sample::current(log).map(Some)).await?;
         let all_texts: Vec<SampleTexts> = samples.iter().map(|sample| sample_texts(catalog, sample)).collect();
         let partners = block_in_place(|| swap_partners(&all_texts));
         let swap = |(id, partner): (&String, Option<usize>)| {

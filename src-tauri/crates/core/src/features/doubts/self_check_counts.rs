@@ -5,6 +5,7 @@ use ts_rs::TS;
 
 use crate::base::error::Result;
 use crate::base::job::Job;
+use crate::base::message::localised;
 use crate::model::filter::Filter;
 use crate::model::log::Log;
 use crate::model::{CheckView, Decision, Sample, parts};
@@ -43,16 +44,17 @@ impl SelfCheckOutcome {
 }
 
 impl Workspace {
-    pub async fn self_check_counts(&self, filter: &Filter) -> Result<CheckCounts> {
-        let (mut db, catalog) = self.snapshot().await?;
-        let ids = filtered_ids(&mut db, &catalog, filter).await?;
+    pub async fn self_check_counts(&self, filter: &Filter, job: &Job) -> Result<CheckCounts> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
+        let ids = filtered_ids(&mut db, &catalog, filter, job).await?;
         let results = |log: &Log| {
             let sample = Sample::current(log)?;
             let outcome = |part| SelfCheckOutcome::of(CheckView::of(log, &sample, part));
             Ok(Some(Vec::from_iter(parts(&sample).into_iter().map(outcome))))
         };
         let mut counts = CheckCounts::default();
-        for outcome in scan(&mut db, &ids, &Job::default(), results).await?.into_iter().flatten() {
+        job.begin(localised!("Reading samples", "正在读取样本"), ids.len());
+        for outcome in scan(&mut db, &ids, job, results).await?.into_iter().flatten() {
             match outcome {
                 SelfCheckOutcome::Unchecked => counts.unchecked += 1,
                 SelfCheckOutcome::Stale => counts.stale += 1,

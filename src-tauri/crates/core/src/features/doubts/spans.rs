@@ -8,6 +8,7 @@ use ts_rs::TS;
 use super::reasons::{reason, swapped_with};
 use super::{SuspectCache, sample_texts};
 use crate::base::error::Result;
+use crate::base::job::Job;
 use crate::base::message::Localised;
 use crate::model::log::{Field, Log, NULL};
 use crate::model::stored::span_doubt_key;
@@ -105,10 +106,10 @@ fn with_findings(log: &Log, sample: &Sample, by_runs: Option<Suspect>) -> Option
 
 impl Workspace {
     /// A label's doubts, in the order of its text. `typed` is the text in the editor, which may not be saved yet.
-    pub async fn doubts(&self, id: &str, typed: Option<&str>) -> Result<Vec<DoubtView>> {
-        let (mut db, catalog) = self.snapshot().await?;
+    pub async fn doubts(&self, id: &str, typed: Option<&str>, job: &Job) -> Result<Vec<DoubtView>> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
         let log = read_log(&mut db, id).await?;
-        let trust = self.trust(&mut db, &catalog).await?;
+        let trust = self.trust(&mut db, &catalog, job).await?;
         let sample = Sample::current(&log)?;
         if sample.kind.is_of_documents() {
             return Ok(Vec::new());

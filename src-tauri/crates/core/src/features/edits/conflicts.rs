@@ -130,7 +130,7 @@ impl Workspace {
     pub async fn settle_all(&self, author: &str, settlement: &Settlement, job: &Job) -> Result<Applied> {
         let (mut db, catalog) = self.snapshot().await?;
         let in_conflict =
-            matching_samples(&mut db, &catalog, &Query { queue: Queue::Conflicts, ..Query::default() }).await?;
+            matching_samples(&mut db, &catalog, &Query { queue: Queue::Conflicts, ..Query::default() }, job).await?;
         drop(db);
         let samples: Vec<String> = in_conflict.into_iter().map(|sample| sample.id).collect();
         let plan =

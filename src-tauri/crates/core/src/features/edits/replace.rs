@@ -11,6 +11,7 @@ use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::limits::{check_length, check_text};
+use crate::base::message::localised;
 use crate::model::filter::Filter;
 use crate::model::log::{BatchKind, Field, Log, NewEdit, Slot};
 use crate::model::{Kind, Sample};
@@ -170,10 +171,10 @@ fn texts_of(log: &Log) -> Result<Vec<(Slot, String)>> {
 }
 
 impl Workspace {
-    pub async fn preview_replace(&self, request: &Replacement) -> Result<ReplacePreview> {
+    pub async fn preview_replace(&self, request: &Replacement, job: &Job) -> Result<ReplacePreview> {
         let rewriter = Rewriter::new(request)?;
         let mut preview = ReplacePreview { samples: 0, matches: 0, shown: Vec::new(), truncated: false };
-        let found = self.labels_to_rewrite(&rewriter, &request.filter).await?;
+        let found = self.labels_to_rewrite(&rewriter, &request.filter, job).await?;
         preview.samples = found.iter().filter(|(sample, _)| !request.except.contains(sample)).count();
         for (sample, label) in found.iter().flat_map(|(sample, texts)| texts.iter().map(move |text| (sample, text))) {
             let changes = rewriter.changes(label)?;
@@ -200,7 +201,7 @@ impl Workspace {
     /// Replaces every match, as one gesture.
     pub async fn replace(&self, author: &str, request: &Replacement, job: &Job) -> Result<Applied> {
         let rewriter = Rewriter::new(request)?;
-        let found = self.labels_to_rewrite(&rewriter, &request.filter).await?;
+        let found = self.labels_to_rewrite(&rewriter, &request.filter, job).await?;
         let ids: Vec<String> = found.into_iter().map(|(id, _)| id).filter(|id| !request.except.contains(id)).collect();
         let reason =
             format!("`{}` → `{}`", request.find, if request.replace.is_empty() { "∅" } else { &request.replace });
@@ -222,10 +223,16 @@ impl Workspace {
     }
 
     /// Each sample that would change, with those of its texts that would.
-    async fn labels_to_rewrite(&self, rewriter: &Rewriter, filter: &Filter) -> Result<Vec<(String, Vec<String>)>> {
-        let (mut db, catalog) = self.snapshot().await?;
-        let ids = filtered_ids(&mut db, &catalog, filter).await?;
-        scan(&mut db, &ids, &Job::default(), |log| {
+    async fn labels_to_rewrite(
+        &self,
+        rewriter: &Rewriter,
+        filter: &Filter,
+        job: &Job,
+    ) -> Result<Vec<(String, Vec<String>)>> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
+        let ids = filtered_ids(&mut db, &catalog, filter, job).await?;
+        job.begin(localised!("Searching", "正在搜索"), ids.len());
+        scan(&mut db, &ids, job, |log| {
             let mut changing = Vec::new();
             for (_, text) in texts_of(log)? {
                 let rewritten = rewriter.rewrite(&text).map_err(|error| error.at(&log.sample))?;

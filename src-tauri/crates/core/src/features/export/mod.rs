@@ -40,8 +40,8 @@ use crate::store::version_view::VersionView;
 
 impl Workspace {
     /// As `dry_run_export`, but quick enough to run while a form is filled in, since it does not hash the images.
-    pub async fn preview_export(&self, request: &ExportRequest) -> Result<ExportReport> {
-        self.plan_export(request, false, &Job::default()).await
+    pub async fn preview_export(&self, request: &ExportRequest, job: &Job) -> Result<ExportReport> {
+        self.plan_export(request, false, job).await
     }
 
     /// What an export would write, or why it would fail. The request need not name a folder.

@@ -128,7 +128,7 @@ impl<'a> Selection<'a> {
             let ids = ids_at(db, positions).await?;
             let mut rows: HashMap<String, BriefSample> = rows.into_iter().map(|row| (row.id.clone(), row)).collect();
             let changed_ids: Vec<String> = ids.iter().filter(|id| changed.contains(*id)).cloned().collect();
-            let from_logs = scan(db, &changed_ids, &Job::default(), |log| self.summary_from_log(log)).await?;
+            let from_logs = scan(db, &changed_ids, self.job, |log| self.summary_from_log(log)).await?;
             let mut from_logs: HashMap<String, SampleSummary> =
                 from_logs.into_iter().map(|summary| (summary.id.clone(), summary)).collect();
             for id in ids {
@@ -143,7 +143,8 @@ impl<'a> Selection<'a> {
                     visit(SampleSummary { id, image, is_page: kind == Kind::Page, is_labelled, attributes });
                 }
             }
-            self.job.advance(positions.len())?;
+            // The scan has counted the changed samples.
+            self.job.advance(positions.len() - changed_ids.len())?;
         }
         Ok(())
     }
@@ -192,8 +193,6 @@ impl<'a> Selection<'a> {
                     next.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
                 })
             })?;
-            // A preview that nobody waits for any more is dropped here.
-            tokio::task::yield_now().await;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use tokio::task::{block_in_place, yield_now};
+use tokio::task::block_in_place;
 use ts_rs::TS;
 
 use super::selection::SampleSummary;
@@ -17,7 +17,6 @@ use crate::base::parallel::in_parallel;
 use crate::features::validation::{ImageHashes, NearDuplicateIndex};
 use crate::model::splits::SPLITS;
 use crate::model::stored::SOURCE_SHA256;
-use crate::store::CHUNK;
 
 /// The relative sizes of the splits. They need not add up to anything.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -84,18 +83,14 @@ impl SplitMember {
 }
 
 /// Each sample's split, by its id. It depends on the images and the seed, and not on their order.
-pub(super) async fn assign_splits(
+pub(super) fn assign_splits(
     members: &[SplitMember],
     ratios: SplitRatios,
     seed: u32,
     job: &Job,
 ) -> Result<HashMap<String, &'static str>> {
     job.begin(localised!("Checking images", "正在检查图片"), members.len());
-    let mut images = Vec::new();
-    for some in members.chunks(CHUNK) {
-        images.extend(block_in_place(|| in_parallel(some, |it| job.advance(1).map(|()| ImageHashes::of(&it.file))))?);
-        yield_now().await;
-    }
+    let images = block_in_place(|| in_parallel(members, |it| job.advance(1).map(|()| ImageHashes::of(&it.file))))?;
     let mut groups = block_in_place(|| groups(members, &images, job))?;
     groups.sort_by_cached_key(|(least_hash, _)| sha256(format!("{seed} {least_hash}")));
     let mut splits = HashMap::new();

@@ -46,7 +46,7 @@ fn read_on_trial(request: &ImportRequest, job: &Job) -> Result<Arc<Bounds>> {
         let recognised = recognise(request, &mut reader)?;
         SourceSet::read(recognised, request, &[], &mut unpacking, &spill, &mut reader)
     });
-    job.advance(0)?;
+    job.fail_if_cancelled()?;
     Ok(bounds)
 }
 

@@ -62,23 +62,26 @@ struct ResolvedRequest {
 
 impl Workspace {
     /// Counts what a job would ask for. It contacts nothing, and needs no address or key.
-    pub async fn plan_calls(&self, request: &CallRequest) -> Result<CallPlan> {
-        Ok(self.resolve_calls(request).await?.plan)
+    pub async fn plan_calls(&self, request: &CallRequest, job: &Job) -> Result<CallPlan> {
+        Ok(self.resolve_calls(request, job).await?.plan)
     }
 
     /// Makes the calls ready to run, without contacting anything yet.
-    pub async fn prepare_calls(&self, request: &CallRequest) -> Result<Calls> {
-        Calls::new(self.clone(), request, self.resolve_calls(request).await?)
+    pub async fn prepare_calls(&self, request: &CallRequest, job: &Job) -> Result<Calls> {
+        let resolved = self.resolve_calls(request, job).await?;
+        job.end_stage();
+        Calls::new(self.clone(), request, resolved)
     }
 
     /// Asks about one sample and stores nothing. The default is the first sample that a job would ask about, else the
     /// first that is ready.
-    pub async fn try_call(&self, request: &CallRequest, sample: Option<&str>) -> Result<Trial> {
-        let resolved = self.resolve_calls(request).await?;
+    pub async fn try_call(&self, request: &CallRequest, sample: Option<&str>, job: &Job) -> Result<Trial> {
+        let resolved = self.resolve_calls(request, job).await?;
         let sample = sample.map(str::to_owned).or(resolved.plan.first.clone()).or(resolved.first_ready.clone());
         let sample = sample.ok_or_else(|| {
             input_error!("there is no sample to try. Check the filter.", "没有可试的样本，请检查筛选条件。")
         })?;
+        job.end_stage();
         Calls::new(self.clone(), request, resolved)?.trial(&sample).await
     }
 
@@ -95,13 +98,13 @@ impl Workspace {
         })
     }
 
-    async fn resolve_calls(&self, request: &CallRequest) -> Result<ResolvedRequest> {
-        let (mut db, catalog) = self.snapshot().await?;
+    async fn resolve_calls(&self, request: &CallRequest, job: &Job) -> Result<ResolvedRequest> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
         let server = request.engine.server();
         let mut plan = CallPlan::default();
         let needs_server =
             || input_error!("a local program can only predict. Give a server.", "本地程序只能用于预测，请指定服务器。");
-        let mut ids = filtered_ids(&mut db, &catalog, &request.filter).await?;
+        let mut ids = filtered_ids(&mut db, &catalog, &request.filter, job).await?;
         let task: Box<dyn ModelTask> = match &request.task {
             Task::Predict(task) => {
                 let run = catalog.run_named(task.run.trim()).ok();
@@ -120,7 +123,7 @@ impl Workspace {
             }
             Task::Measure(task) => {
                 let server = server.ok_or_else(needs_server)?;
-                Box::new(self_check::Measuring::new(&mut db, &catalog, *task, server, &mut ids, &mut plan).await?)
+                Box::new(self_check::Measuring::new(&mut db, &catalog, *task, server, &mut ids, &mut plan, job).await?)
             }
             Task::Describe(task) => {
                 Box::new(describe::Describing::new(task, server.ok_or_else(needs_server)?, &mut plan)?)
@@ -135,7 +138,8 @@ impl Workspace {
         };
         let mut wanted = Vec::new();
         let mut first_ready = None;
-        for ((need, questions), id) in scan(&mut db, &ids, &Job::default(), need).await?.into_iter().zip(ids) {
+        job.begin(localised!("Reading samples", "正在读取样本"), ids.len());
+        for ((need, questions), id) in scan(&mut db, &ids, job, need).await?.into_iter().zip(ids) {
             match need {
                 Need::Missing => plan.missing += 1,
                 Need::Stale => plan.stale += 1,

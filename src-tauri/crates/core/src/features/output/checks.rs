@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use tokio::task::{block_in_place, yield_now};
+use tokio::task::block_in_place;
 
 use super::folder::OutputFolder;
 use super::image_copies::ImageCopies;
@@ -77,7 +77,6 @@ async fn check_images(db: &mut Snapshot, roots: &Roots, target: &mut OutputFolde
                 None => job.advance(images.iter().filter(|logged| logged.is_current).count()),
             }
         })?;
-        yield_now().await;
     }
 }
 

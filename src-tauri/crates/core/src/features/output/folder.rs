@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use tokio::task::{block_in_place, yield_now};
+use tokio::task::block_in_place;
 use walkdir::{DirEntry, WalkDir};
 
 use super::contents::Contents;
@@ -135,7 +135,6 @@ impl OutputFolder {
                     self.other_files.push(name);
                 }
             }
-            yield_now().await;
         }
         // The list is one of its own files. If all the others are gone, there is no earlier output to protect.
         if self.own.len() > 1

@@ -127,8 +127,8 @@ impl Workspace {
         let Selection { version_view, roots, scrubber, .. } = &selection;
         let catalog = &*version_view.catalog;
         let asked = ScoreRequest { version: request.version.clone(), ..ScoreRequest::default() };
-        let mut scores = scores_in(&mut db, &now, &asked).await?;
-        let intervals = intervals_in(&mut db, &now, &asked).await?;
+        let mut scores = scores_in(&mut db, &now, &asked, job).await?;
+        let intervals = intervals_in(&mut db, &now, &asked, job).await?;
         for board in &mut scores.boards {
             board.runs.retain(|score| selection.shown_runs().any(|run| run.name == score.run_name));
             for score in &mut board.runs {
@@ -142,9 +142,10 @@ impl Workspace {
             ));
         }
         drop_partial_opinions(&mut scores.boards);
-        let audits: Vec<BoardAudit> = if version == CURRENT { audits_in(&mut db, &now).await? } else { Vec::new() };
+        let audits: Vec<BoardAudit> =
+            if version == CURRENT { audits_in(&mut db, &now, job).await? } else { Vec::new() };
         let is_for_documents = catalog.scheme().is_for_documents();
-        let breakdown = if is_for_documents { Some(breakdown_in(&mut db, &now, &asked).await?) } else { None };
+        let breakdown = if is_for_documents { Some(breakdown_in(&mut db, &now, &asked, job).await?) } else { None };
         let context = ReportContext {
             words: Wording { scheme: catalog.scheme(), is_chinese: matches!(request.language, Language::Zh) },
             dataset: version_view

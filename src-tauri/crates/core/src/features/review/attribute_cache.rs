@@ -4,6 +4,7 @@ use tokio::sync::Mutex;
 
 use super::Attribute;
 use crate::base::error::Result;
+use crate::base::job::Job;
 use crate::model::log::Field;
 use crate::store::{Revision, Workspace};
 
@@ -19,7 +20,7 @@ struct Cached {
 
 impl AttributeCache {
     /// Looks for changes through `interactive`. Only if an attribute has changed is the set read, through `whole_set`.
-    pub async fn get(&self, interactive: &Workspace, whole_set: &Workspace) -> Result<Vec<Attribute>> {
+    pub async fn get(&self, interactive: &Workspace, whole_set: &Workspace, job: &Job) -> Result<Vec<Attribute>> {
         let mut cached = self.0.lock().await;
         let mut db = interactive.begin_read().await?;
         let now = Revision::read_if_rederived(&mut db).await?;
@@ -29,7 +30,7 @@ impl AttributeCache {
         };
         drop(db);
         if edits.is_none_or(|edits| edits.iter().any(|edit| matches!(edit.field, Field::Attribute(_)))) {
-            cached.attributes = whole_set.attributes().await?;
+            cached.attributes = whole_set.attributes(job).await?;
         }
         cached.revision = now;
         Ok(cached.attributes.clone())

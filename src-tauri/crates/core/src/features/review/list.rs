@@ -35,37 +35,44 @@ pub struct FirstPage {
 }
 
 impl Workspace {
-    pub async fn list(&self, query: &Query) -> Result<Vec<Listed>> {
-        let (mut db, catalog) = self.snapshot().await?;
-        self.list_in(&mut db, &catalog, query).await
+    pub async fn list(&self, query: &Query, job: &Job) -> Result<Vec<Listed>> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
+        self.list_in(&mut db, &catalog, query, job).await
     }
 
-    pub async fn first_page(&self, query: &Query) -> Result<FirstPage> {
-        let mut listed = self.list(&Query { limit: None, ..query.clone() }).await?;
+    pub async fn first_page(&self, query: &Query, job: &Job) -> Result<FirstPage> {
+        let mut listed = self.list(&Query { limit: None, ..query.clone() }, job).await?;
         let total = listed.len();
         listed.truncate(query.limit.map_or(usize::MAX, |limit| limit as usize));
         Ok(FirstPage { listed, total })
     }
 
-    pub(super) async fn list_in(&self, db: &mut Snapshot, catalog: &Catalog, query: &Query) -> Result<Vec<Listed>> {
-        let mut listed = unranked(db, catalog, query).await?;
+    pub(super) async fn list_in(
+        &self,
+        db: &mut Snapshot,
+        catalog: &Catalog,
+        query: &Query,
+        job: &Job,
+    ) -> Result<Vec<Listed>> {
+        let mut listed = unranked(db, catalog, query, job).await?;
         let runs = query.filter.runs(catalog)?;
         let ids = |listed: &[Listed]| Vec::from_iter(listed.iter().map(|row| row.id.clone()));
         let ranking = match query.queue {
             Queue::All | Queue::Stale | Queue::Proposals => return Ok(listed),
             Queue::Conflicts => {
                 let reason = |log: &Log| Ok(Some(super::conflicts::reason(catalog, log)));
-                let reasons = scan(db, &ids(&listed), &Job::default(), reason).await?;
+                job.begin(localised!("Reading samples", "正在读取样本"), listed.len());
+                let reasons = scan(db, &ids(&listed), job, reason).await?;
                 for (row, reason) in listed.iter_mut().zip(reasons) {
                     row.reason = reason;
                 }
                 return Ok(listed);
             }
-            Queue::Suspects => self.rank_suspects(db, catalog, &ids(&listed)).await?,
-            Queue::Unlabelled => self.rank_unlabelled(db, catalog, &ids(&listed)).await?,
-            Queue::Verdicts => self.rank_verdicts(db, catalog, &runs, &ids(&listed)).await?,
-            Queue::Audit => waiting_for_audit(db, catalog, &runs).await?,
-            Queue::SpotCheck => waiting_for_spot_check(db, catalog).await?,
+            Queue::Suspects => self.rank_suspects(db, catalog, &ids(&listed), job).await?,
+            Queue::Unlabelled => self.rank_unlabelled(db, catalog, &ids(&listed), job).await?,
+            Queue::Verdicts => self.rank_verdicts(db, catalog, &runs, &ids(&listed), job).await?,
+            Queue::Audit => waiting_for_audit(db, catalog, &runs, job).await?,
+            Queue::SpotCheck => waiting_for_spot_check(db, catalog, job).await?,
         };
         Ok(ranked(listed, ranking, query))
     }
@@ -115,7 +122,7 @@ fn ranked(candidates: Vec<Listed>, ranking: Vec<(String, Localised)>, query: &Qu
 }
 
 /// The samples that SQL can tell are in the queue, each with the reason that needs no ranking.
-async fn unranked(db: &mut Snapshot, catalog: &Catalog, query: &Query) -> Result<Vec<Listed>> {
+async fn unranked(db: &mut Snapshot, catalog: &Catalog, query: &Query, job: &Job) -> Result<Vec<Listed>> {
     let listed = |sample: MatchingSample| {
         let reason = match query.queue {
             Queue::Proposals => Some(localised!("a revised label is proposed", "有待处理的修订建议")),
@@ -123,5 +130,5 @@ async fn unranked(db: &mut Snapshot, catalog: &Catalog, query: &Query) -> Result
         };
         Listed { id: sample.id, status: sample.status, reason }
     };
-    Ok(matching_samples(db, catalog, query).await?.into_iter().map(listed).collect())
+    Ok(matching_samples(db, catalog, query, job).await?.into_iter().map(listed).collect())
 }

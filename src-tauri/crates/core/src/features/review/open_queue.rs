@@ -92,8 +92,8 @@ pub struct OpenQueue {
 }
 
 impl Workspace {
-    pub async fn open_queue(&self, query: &Query) -> Result<OpenQueue> {
-        let (mut db, catalog) = self.snapshot().await?;
+    pub async fn open_queue(&self, query: &Query, job: &Job) -> Result<OpenQueue> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
         let query = Query { limit: None, ..query.clone() };
         let member = |Listed { id, status, reason }| {
             (
@@ -107,7 +107,8 @@ impl Workspace {
                 },
             )
         };
-        let members: IndexMap<_, _> = self.list_in(&mut db, &catalog, &query).await?.into_iter().map(member).collect();
+        let members: IndexMap<_, _> =
+            self.list_in(&mut db, &catalog, &query, job).await?.into_iter().map(member).collect();
         Ok(OpenQueue {
             done: members.values().filter(|member| member.is_done(query.queue)).count(),
             no_longer_matching: 0,
@@ -134,9 +135,9 @@ impl OpenQueue {
     }
 
     /// Up to `count` entries from `start`, as they are now.
-    pub async fn page(&mut self, workspace: &Workspace, start: usize, count: usize) -> Result<QueuePage> {
+    pub async fn page(&mut self, workspace: &Workspace, start: usize, count: usize, job: &Job) -> Result<QueuePage> {
         let shown = self.members.keys().skip(start).take(count).cloned().collect();
-        self.catch_up(workspace, shown).await?;
+        self.catch_up(workspace, shown, job).await?;
         let queue = self.query.queue;
         let entry = |(id, member): (&String, &Member)| QueueEntry {
             id: id.clone(),
@@ -157,8 +158,13 @@ impl OpenQueue {
     }
 
     /// The position of the next member that is not done, starting after `position` and wrapping round.
-    pub async fn next_open(&mut self, workspace: &Workspace, position: Option<usize>) -> Result<Option<usize>> {
-        self.catch_up(workspace, Vec::new()).await?;
+    pub async fn next_open(
+        &mut self,
+        workspace: &Workspace,
+        position: Option<usize>,
+        job: &Job,
+    ) -> Result<Option<usize>> {
+        self.catch_up(workspace, Vec::new(), job).await?;
         let after = position.map_or(0, |position| position.saturating_add(1)).min(self.members.len());
         let mut round = (after..self.members.len()).chain(0..after.saturating_sub(1));
         Ok(round.find(|&index| !self.members[index].is_done(self.query.queue)))
@@ -170,14 +176,14 @@ impl OpenQueue {
     }
 
     /// Brings the members up to date. While the derived tables lag behind a large change, only `shown` is refreshed.
-    async fn catch_up(&mut self, workspace: &Workspace, shown: Vec<String>) -> Result<()> {
+    async fn catch_up(&mut self, workspace: &Workspace, shown: Vec<String>, job: &Job) -> Result<()> {
         let (mut db, catalog) = workspace.snapshot().await?;
         let Some(now) = Revision::read_if_rederived(&mut db).await? else {
-            return self.refresh(workspace, &mut db, &catalog, Some(&shown)).await;
+            return self.refresh(workspace, &mut db, &catalog, Some(&shown), job).await;
         };
         let edits = now.edits_since(&mut db, self.revision.as_ref()).await?;
         let edited = edits.map(|edits| Vec::from_iter(BTreeSet::from_iter(edits.into_iter().map(|edit| edit.sample))));
-        self.refresh(workspace, &mut db, &catalog, edited.as_deref()).await?;
+        self.refresh(workspace, &mut db, &catalog, edited.as_deref(), job).await?;
         let order_can_change = !matches!(self.query.sort, SortBy::Order | SortBy::Id);
         if order_can_change && self.revision.as_ref() != Some(&now) {
             self.may_be_reordered = true;
@@ -193,10 +199,11 @@ impl OpenQueue {
         db: &mut Snapshot,
         catalog: &Catalog,
         samples: Option<&[String]>,
+        job: &Job,
     ) -> Result<()> {
         let mut listing = async |filter: Filter, queue: Queue| {
             let Some(filter) = narrowed(filter, samples) else { return Ok(Vec::new()) };
-            match workspace.list_in(db, catalog, &Query { queue, filter, ..Query::default() }).await {
+            match workspace.list_in(db, catalog, &Query { queue, filter, ..Query::default() }, job).await {
                 // Nothing passes a filter whose run or category is gone.
                 Err(error) if matches!(error.code, ErrorCode::BadInput | ErrorCode::NotFound) => Ok(Vec::new()),
                 listed => listed,

@@ -5,6 +5,7 @@ use ts_rs::TS;
 
 use super::Conflict;
 use crate::base::error::Result;
+use crate::base::job::Job;
 use crate::features::scores::whole_totals;
 use crate::model::scheme::Scheme;
 use crate::model::stored::State;
@@ -92,8 +93,9 @@ impl Workspace {
     }
 
     /// Each attribute with the values that samples have.
-    pub async fn attributes(&self) -> Result<Vec<Attribute>> {
-        let all = queries::samples::attribute_values(&mut self.begin_read().await?).await?;
+    pub async fn attributes(&self, job: &Job) -> Result<Vec<Attribute>> {
+        let (mut db, _) = self.snapshot_for(job).await?;
+        let all = queries::samples::attribute_values(&mut db).await?;
         let attribute = |of_one_name: &[AttributeValue]| Attribute {
             name: of_one_name[0].name.clone(),
             values: of_one_name.iter().map(|it| it.value.clone()).collect(),

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::SampleView;
 use crate::base::error::Result;
+use crate::base::job::Job;
 use crate::features::audit::DoubtfulVerdict;
 use crate::features::doubts::DoubtView;
 use crate::features::pages::PageResults;
@@ -26,7 +27,7 @@ pub struct SampleDetails {
 
 impl Workspace {
     /// `id` may be in either Unicode form. The doubts are optional, since finding them reads other samples too.
-    pub async fn sample_details(&self, id: &str, with_doubts: bool) -> Result<SampleDetails> {
+    pub async fn sample_details(&self, id: &str, with_doubts: bool, job: &Job) -> Result<SampleDetails> {
         let id = self.stored_id(id).await?;
         let sample = self.sample(&id).await?;
         let mut details = SampleDetails { sample, page_results: None, doubts: None, doubtful_verdicts: None };
@@ -34,7 +35,7 @@ impl Workspace {
             details.page_results = Some(self.page_results(&id).await?);
         }
         if with_doubts {
-            details.doubts = Some(self.doubts(&id, None).await?);
+            details.doubts = Some(self.doubts(&id, None, job).await?);
             details.doubtful_verdicts = Some(self.doubtful_verdicts(&id).await?);
         }
         Ok(details)

@@ -11,6 +11,7 @@ use super::run_scorer::RunScorer;
 use super::source::TallySource;
 use super::{ScoreRequest, Tallies, pages};
 use crate::base::error::Result;
+use crate::base::job::Job;
 use crate::files::values::attribute_values;
 use crate::model::scheme::Scheme;
 use crate::model::stored::{Attributes, CAPTURE_SURFACE, Cell, SOURCE_ID, SampleTally};
@@ -89,8 +90,8 @@ impl PairedTallies<'_> {
 
 impl Workspace {
     /// A row for each shown run that has a pair, and another where its primary judge has marked one.
-    pub async fn compare_captures(&self, metric: Option<TextMetric>) -> Result<CaptureComparison> {
-        let (mut db, catalog) = self.snapshot().await?;
+    pub async fn compare_captures(&self, metric: Option<TextMetric>, job: &Job) -> Result<CaptureComparison> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
         let source = TallySource::new(&mut db, &catalog, &ScoreRequest { metric, ..ScoreRequest::default() }).await?;
         let is_in_the_set = |cell: &Cell| cell.sheet.set[Count::Samples] > 0;
         let mut captures_by_source = HashMap::<String, Vec<Cell>>::new();
@@ -102,7 +103,7 @@ impl Workspace {
                 captures_by_source.entry(source_id.join("|")).or_default().push(tally.current.clone());
             }
         };
-        source.each_sample(&mut db, note_capture).await?;
+        source.each_sample(&mut db, note_capture, job).await?;
 
         let mut rows = Vec::new();
         for run in catalog.shown_runs() {
@@ -130,7 +131,7 @@ impl Workspace {
                 }
             }
         };
-        source.each_sample(&mut db, pair_with_captures).await?;
+        source.each_sample(&mut db, pair_with_captures, job).await?;
         let compared = rows.iter().filter(|row| row.pairs > 0);
         let runs = compared.filter_map(|row| row.compared(catalog.scheme(), &source.request)).collect();
         Ok(CaptureComparison { captures, runs })

@@ -29,6 +29,7 @@ pub use summary::{BoardSummary, JudgedSummary, PageSummary, RunSummary, ScoreSum
 pub use types::*;
 
 use crate::base::error::{Result, input_error};
+use crate::base::job::Job;
 use crate::base::message::localised;
 use crate::model::Catalog;
 use crate::model::stored::{State, Totals};
@@ -37,9 +38,9 @@ use crate::store::{Snapshot, Workspace, queries};
 impl Workspace {
     /// Every board. This costs the same at any size of set, except by attribute or over common samples, which read
     /// every sample's tally.
-    pub async fn scores(&self, request: &ScoreRequest) -> Result<Scores> {
-        let (mut db, catalog) = self.snapshot().await?;
-        let scores = scores_in(&mut db, &catalog, request).await?;
+    pub async fn scores(&self, request: &ScoreRequest, job: &Job) -> Result<Scores> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
+        let scores = scores_in(&mut db, &catalog, request, job).await?;
         if let Some(name) = &request.attribute
             && !has_attribute_values(&scores)
         {
@@ -49,16 +50,21 @@ impl Workspace {
     }
 
     /// The same boards, recomputed from the log alone. The live scores must always equal these.
-    pub async fn recomputed_scores(&self, original: bool) -> Result<Scores> {
-        let (mut db, catalog) = self.snapshot().await?;
+    pub async fn recomputed_scores(&self, original: bool, job: &Job) -> Result<Scores> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
         let source = TallySource::new(&mut db, &catalog, &ScoreRequest { original, ..ScoreRequest::default() }).await?;
-        boards(&mut db, &TallySource { from_the_log: true, ..source }).await
+        boards(&mut db, &TallySource { from_the_log: true, ..source }, job).await
     }
 }
 
-pub(crate) async fn scores_in(db: &mut Snapshot, catalog: &Arc<Catalog>, request: &ScoreRequest) -> Result<Scores> {
+pub(crate) async fn scores_in(
+    db: &mut Snapshot,
+    catalog: &Arc<Catalog>,
+    request: &ScoreRequest,
+    job: &Job,
+) -> Result<Scores> {
     let source = TallySource::new(db, catalog, request).await?;
-    boards(db, &source).await
+    boards(db, &source, job).await
 }
 
 /// Whether any sample on the boards has a value of the attribute that was asked for.
@@ -82,14 +88,14 @@ async fn require_attribute(db: &mut Snapshot, name: &str) -> Result<()> {
     ))
 }
 
-async fn boards(db: &mut Snapshot, source: &TallySource) -> Result<Scores> {
+async fn boards(db: &mut Snapshot, source: &TallySource, job: &Job) -> Result<Scores> {
     let catalog = &source.version.catalog;
     let request = &source.request;
-    let everything = source.board_tallies(db, &[]).await?;
+    let everything = source.board_tallies(db, &[], job).await?;
     let mut boards = Vec::new();
     for board_runs in board::group_into_boards(catalog, request) {
         let common_to = source.common_to(&board_runs);
-        let common = if common_to.is_empty() { None } else { Some(source.board_tallies(db, &common_to).await?) };
+        let common = if common_to.is_empty() { None } else { Some(source.board_tallies(db, &common_to, job).await?) };
         boards.push(board::score(catalog, &board_runs, common.as_ref().unwrap_or(&everything), request));
     }
     let scores = board::with_warnings(catalog, boards, &everything.shown);

@@ -11,6 +11,7 @@ use ts_rs::TS;
 use super::source::TallySource;
 use super::{RunScore, ScoreRequest, Slice, Tallies};
 use crate::base::error::Result;
+use crate::base::job::Job;
 use crate::model::Run;
 use crate::model::page_figures::PageFigures;
 use crate::model::stored::{Attributes, Measures, SampleTally, Totals};
@@ -85,9 +86,9 @@ pub(super) fn rescore(row: &mut RunScore, tallies: &Tallies, run: &Run) {
 
 impl Workspace {
     /// Each run's page figures by attribute. This reads every sample's tally.
-    pub async fn page_breakdown(&self, request: &ScoreRequest) -> Result<PageBreakdown> {
-        let (mut db, catalog) = self.snapshot().await?;
-        breakdown_in(&mut db, &catalog, request).await
+    pub async fn page_breakdown(&self, request: &ScoreRequest, job: &Job) -> Result<PageBreakdown> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
+        breakdown_in(&mut db, &catalog, request, job).await
     }
 }
 
@@ -95,6 +96,7 @@ pub(crate) async fn breakdown_in(
     db: &mut Snapshot,
     catalog: &std::sync::Arc<crate::model::Catalog>,
     request: &ScoreRequest,
+    job: &Job,
 ) -> Result<PageBreakdown> {
     let source = TallySource::new(db, catalog, request).await?;
     let mut whole = Totals::default();
@@ -111,7 +113,7 @@ pub(crate) async fn breakdown_in(
             }
         }
     };
-    source.each_sample(db, add).await?;
+    source.each_sample(db, add, job).await?;
     let runs = |totals: &Totals, group: &str| {
         let figures = |run: &Run| (run.name.clone(), measures([totals], &run.id, group).figures());
         source.version.catalog.shown_runs().map(figures).collect()

@@ -16,6 +16,8 @@ use super::board::{BoardRun, BoardRuns, group_into_boards};
 use super::source::{TallySource, is_predicted_by};
 use super::{ScoreRequest, Weights};
 use crate::base::error::{Result, input_error};
+use crate::base::job::Job;
+use crate::base::message::localised;
 use crate::base::parallel::in_parallel;
 use crate::model::stored::Cell;
 use crate::model::{Catalog, Judge};
@@ -79,32 +81,39 @@ async fn resample(
     board_runs: &BoardRuns<'_>,
     entries: &[BoardRun<'_>],
     mut visit: impl FnMut(&str, &Cell, &[Weights]) + Send,
+    job: &Job,
 ) -> Result<Vec<Resampled>> {
     if entries.is_empty() {
         return Ok(Vec::new());
     }
     let scheme = source.version.catalog.scheme();
     let common_to = source.common_to(board_runs);
-    let tallies = source.board_tallies(db, &common_to).await?.shown;
+    let tallies = source.board_tallies(db, &common_to, job).await?.shown;
     let metric = board_runs.metric(scheme, &source.request);
     let weights: Vec<Weights> =
         entries.iter().map(|entry| Weights::new(scheme, &tallies, entry.run, entry.judge, metric)).collect();
     let counted = if metric.is_some() { Count::Labelled } else { Count::Samples };
     let mut deviations: Vec<(&Weights, Vec<Term>)> = weights.iter().map(|weights| (weights, Vec::new())).collect();
-    let reading_all = source.each_sample(db, |id, _, tally| {
-        let cell = tally.cell(source.request.original);
-        if cell.sheet.set[counted] > 0 && is_predicted_by(&common_to, tally) {
-            for (weights, deviations) in &mut deviations {
-                deviations.push(weights.deviation(cell, &weights.part(cell)));
+    let reading_all = source.each_sample(
+        db,
+        |id, _, tally| {
+            let cell = tally.cell(source.request.original);
+            if cell.sheet.set[counted] > 0 && is_predicted_by(&common_to, tally) {
+                for (weights, deviations) in &mut deviations {
+                    deviations.push(weights.deviation(cell, &weights.part(cell)));
+                }
+                visit(id, cell, &weights);
             }
-            visit(id, cell, &weights);
-        }
-    });
+        },
+        job,
+    );
     reading_all.await?;
+    job.begin(localised!("Resampling", "正在重抽样"), deviations.len());
     block_in_place(|| {
         in_parallel(&deviations, |(weights, deviations)| {
             let rounds =
                 resampled_sums(deviations).into_iter().map(|deviation| weights.score(weights.total + deviation));
+            job.advance(1)?;
             Ok(Resampled { score: weights.score(weights.total), rounds: rounds.collect(), partial: weights.partial })
         })
     })
@@ -118,6 +127,7 @@ pub(crate) async fn intervals_in(
     db: &mut Snapshot,
     catalog: &Arc<Catalog>,
     request: &ScoreRequest,
+    job: &Job,
 ) -> Result<Vec<IndexMap<String, Estimate>>> {
     let source = TallySource::new(db, catalog, &ScoreRequest { attribute: None, ..request.clone() }).await?;
     let mut boards = Vec::new();
@@ -125,7 +135,7 @@ pub(crate) async fn intervals_in(
         let mut intervals = IndexMap::new();
         // A board of pages has no intervals.
         if !board_runs.pages {
-            let resampled = resample(db, &source, &board_runs, &board_runs.entries, |_, _, _| ()).await?;
+            let resampled = resample(db, &source, &board_runs, &board_runs.entries, |_, _, _| (), job).await?;
             for (entry, Resampled { score, rounds, partial }) in board_runs.entries.iter().zip(resampled) {
                 if !partial {
                     intervals.insert(entry.run.name.clone(), interval(score, rounds));
@@ -140,13 +150,13 @@ pub(crate) async fn intervals_in(
 impl Workspace {
     /// For each board of `scores`, in the same order, the 95% sampling interval of each run that is not partial.
     /// It reads every sample's tally.
-    pub async fn intervals(&self, request: &ScoreRequest) -> Result<Vec<IndexMap<String, Estimate>>> {
-        let (mut db, catalog) = self.snapshot().await?;
-        intervals_in(&mut db, &catalog, request).await
+    pub async fn intervals(&self, request: &ScoreRequest, job: &Job) -> Result<Vec<IndexMap<String, Estimate>>> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
+        intervals_in(&mut db, &catalog, request, job).await
     }
 
-    pub async fn compare(&self, request: &CompareRequest) -> Result<HeadToHead> {
-        let (mut db, catalog) = self.snapshot().await?;
+    pub async fn compare(&self, request: &CompareRequest, job: &Job) -> Result<HeadToHead> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
         let source =
             TallySource::new(&mut db, &catalog, &ScoreRequest { attribute: None, ..request.scores.clone() }).await?;
         let catalog = &source.version.catalog;
@@ -159,16 +169,23 @@ impl Workspace {
 
         let mut samples = [Vec::new(), Vec::new()];
         let mut level = 0;
-        let resampled = resample(&mut db, &source, board_runs, &entries, |id, cell, weights| {
-            let parts = [0, 1].map(|side| weights[side].part(cell));
-            let gap = (weights[0].contribution(cell, &parts[0]) - weights[1].contribution(cell, &parts[1])).net();
-            let figure = |part: Part| metric.map(|metric| round4(part.text_metric(metric))).or(part.mean_score());
-            if gap.abs() < 1e-12 {
-                level += 1;
-            } else {
-                samples[leader(gap)].push(SampleGap { id: id.into(), scores: parts.map(figure), gap });
-            }
-        });
+        let resampled = resample(
+            &mut db,
+            &source,
+            board_runs,
+            &entries,
+            |id, cell, weights| {
+                let parts = [0, 1].map(|side| weights[side].part(cell));
+                let gap = (weights[0].contribution(cell, &parts[0]) - weights[1].contribution(cell, &parts[1])).net();
+                let figure = |part: Part| metric.map(|metric| round4(part.text_metric(metric))).or(part.mean_score());
+                if gap.abs() < 1e-12 {
+                    level += 1;
+                } else {
+                    samples[leader(gap)].push(SampleGap { id: id.into(), scores: parts.map(figure), gap });
+                }
+            },
+            job,
+        );
         let resampled = resampled.await?;
         let first = &resampled[0];
         let second = &resampled[1];

@@ -10,6 +10,7 @@ use super::board::BoardRuns;
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::json::from_json;
+use crate::base::message::localised;
 use crate::base::parallel::in_parallel;
 use crate::model::log::Log;
 use crate::model::stored::{Attributes, Cell, SampleTally, Totals};
@@ -89,7 +90,7 @@ impl TallySource {
         if self.request.common && board_runs.judge.is_none() { board_runs.runs() } else { Vec::new() }
     }
 
-    pub async fn board_tallies(&self, db: &mut Snapshot, common_to: &[&Run]) -> Result<BoardTallies> {
+    pub async fn board_tallies(&self, db: &mut Snapshot, common_to: &[&Run], job: &Job) -> Result<BoardTallies> {
         let ScoreRequest { original, attribute, .. } = &self.request;
         if !self.from_the_log && self.changed.is_empty() && attribute.is_none() && common_to.is_empty() {
             return Ok(BoardTallies {
@@ -114,7 +115,7 @@ impl TallySource {
                 }
             }
         };
-        self.each_sample(db, add).await?;
+        self.each_sample(db, add, job).await?;
         Ok(board_tallies)
     }
 
@@ -123,19 +124,24 @@ impl TallySource {
         &self,
         db: &mut Snapshot,
         mut visit: impl FnMut(&str, &Attributes, &SampleTally) + Send,
+        job: &Job,
     ) -> Result<()> {
         let recompute = |log: &Log| {
             let tally = self.version.view(log).map(|view| sample_tally_of(&self.version.catalog, &view)).transpose()?;
             Ok(tally.map(|tally| (log.sample.clone(), tally)))
         };
+        let reading = localised!("Reading scores", "正在读取得分");
         if self.from_the_log {
-            for ids in sample_ids_ever(db).await?.chunks(CHUNK) {
-                for (id, (attributes, tally)) in scan(db, ids, &Job::default(), recompute).await? {
+            let all_ids = sample_ids_ever(db).await?;
+            job.begin(reading, all_ids.len());
+            for ids in all_ids.chunks(CHUNK) {
+                for (id, (attributes, tally)) in scan(db, ids, job, recompute).await? {
                     visit(&id, &attributes, &tally);
                 }
             }
             return Ok(());
         }
+        job.begin(reading, queries::samples::count(db).await?);
         let mut after = -1;
         loop {
             let rows = queries::tallies::of_samples_after(db, after).await?;
@@ -146,7 +152,7 @@ impl TallySource {
             })?;
             let changed =
                 Vec::from_iter(rows.iter().map(|row| &row.id).filter(|id| self.changed.contains(*id)).cloned());
-            let as_frozen: HashMap<_, _> = scan(db, &changed, &Job::default(), recompute).await?.into_iter().collect();
+            let as_frozen: HashMap<_, _> = scan(db, &changed, job, recompute).await?.into_iter().collect();
             for (id, attributes, tally) in parsed {
                 match as_frozen.get(id) {
                     Some((attributes, tally)) => visit(id, attributes, tally),
@@ -155,6 +161,8 @@ impl TallySource {
                     None => visit(id, &attributes, &tally),
                 }
             }
+            // The scan has counted the changed samples.
+            job.advance(rows.len() - changed.len())?;
         }
     }
 }

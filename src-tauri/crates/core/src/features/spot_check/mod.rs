@@ -59,9 +59,9 @@ fn first_stored<'a>(catalog: &'a Catalog, draw: &LabelDraw) -> &'a Edit {
 }
 
 /// The `spot_check` queue. It is in the order drawn, so that stopping early still leaves a random sample.
-pub(crate) async fn waiting(db: &mut Snapshot, catalog: &Catalog) -> Result<Vec<(String, Localised)>> {
+pub(crate) async fn waiting(db: &mut Snapshot, catalog: &Catalog, job: &Job) -> Result<Vec<(String, Localised)>> {
     let Some(draw) = &catalog.spot_check else { return Ok(Vec::new()) };
-    let answers = SinceDraw::read(db, draw, &first_stored(catalog, draw).batch).await?.answers(db).await?;
+    let answers = SinceDraw::read(db, draw, &first_stored(catalog, draw).batch, job).await?.answers(db, job).await?;
     let waiting = answers.into_iter().filter(|(_, answer)| *answer == Answer::Waiting);
     Ok(waiting.map(|(id, _)| (id, localised!("drawn at random", "随机抽取"))).collect())
 }
@@ -71,6 +71,7 @@ async fn checked_so_far(
     db: &mut Snapshot,
     catalog: &Catalog,
     except: Option<&LabelDraw>,
+    job: &Job,
 ) -> Result<HashMap<String, Status>> {
     let mut checked = HashMap::new();
     for edit in catalog.log.history(&Field::SpotCheck.own()).0 {
@@ -84,20 +85,21 @@ async fn checked_so_far(
             }
             Ok(Sample::current(log)?.status.stored().map(|status| (log.sample.clone(), status)))
         };
-        checked.extend(scan(db, &Vec::from_iter(draw.labels.keys().cloned()), &Job::default(), status).await?);
+        job.begin(localised!("Reading the spot check", "正在读取抽查"), draw.labels.len());
+        checked.extend(scan(db, &Vec::from_iter(draw.labels.keys().cloned()), job, status).await?);
     }
     Ok(checked)
 }
 
 /// Whether the draw reused an earlier draw's seed, and includes labels that the earlier one checked. Earlier releases
 /// did that by default, so they drew exactly the labels that had just been corrected.
-async fn repeats_an_earlier_draw(db: &mut Snapshot, catalog: &Catalog, draw: &LabelDraw) -> Result<bool> {
+async fn repeats_an_earlier_draw(db: &mut Snapshot, catalog: &Catalog, draw: &LabelDraw, job: &Job) -> Result<bool> {
     let has_its_seed =
         |edit: &Edit| edit.read::<LabelDraw>().is_ok_and(|other| other.id != draw.id && other.seed == draw.seed);
     if draw.sent_back_before.is_some() || !catalog.log.history(&Field::SpotCheck.own()).0.iter().any(has_its_seed) {
         return Ok(false);
     }
-    Ok(checked_so_far(db, catalog, Some(draw)).await?.keys().any(|id| draw.labels.contains_key(id)))
+    Ok(checked_so_far(db, catalog, Some(draw), job).await?.keys().any(|id| draw.labels.contains_key(id)))
 }
 
 impl SpotCheck {
@@ -187,8 +189,8 @@ impl Workspace {
     ) -> Result<()> {
         let (mut db, catalog) = self.rederived_snapshot(job).await?;
         let mut ids =
-            filtered_ids(&mut db, &catalog, &Filter { flags: vec![Flag::Labelled], ..Filter::default() }).await?;
-        let checked = checked_so_far(&mut db, &catalog, None).await?;
+            filtered_ids(&mut db, &catalog, &Filter { flags: vec![Flag::Labelled], ..Filter::default() }, job).await?;
+        let checked = checked_so_far(&mut db, &catalog, None, job).await?;
         ids.retain(|id| !checked.contains_key(id));
         let population = ids.len();
         if !(1..=population).contains(&size) {
@@ -202,6 +204,7 @@ impl Workspace {
         let seed = seed.unwrap_or(id.as_fields().0);
         ids.sort_by_cached_key(|id| sha256(format!("{seed}:{id}")));
         let hash = |log: &Log| Ok(Sample::current(log)?.label.map(|label| (log.sample.clone(), sha256(label))));
+        job.begin(localised!("Reading samples", "正在读取样本"), size);
         let labels = scan(&mut db, &ids[..size], job, hash).await?.into_iter().collect();
         let sent_back_before = Some(checked.values().filter(|status| **status == Status::Rework).count());
         let draw = LabelDraw { id: id.simple().to_string(), seed, population, labels, sent_back_before };
@@ -212,19 +215,19 @@ impl Workspace {
     }
 
     /// None before the first draw.
-    pub async fn spot_check(&self) -> Result<Option<SpotCheck>> {
-        let (mut db, catalog) = self.snapshot().await?;
+    pub async fn spot_check(&self, job: &Job) -> Result<Option<SpotCheck>> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
         let Some(draw) = &catalog.spot_check else { return Ok(None) };
         let stored = first_stored(&catalog, draw);
-        let since = SinceDraw::read(&mut db, draw, &stored.batch).await?;
-        let mut check = SpotCheck::new(draw, since.answers(&mut db).await?, since.changed_outside);
+        let since = SinceDraw::read(&mut db, draw, &stored.batch, job).await?;
+        let mut check = SpotCheck::new(draw, since.answers(&mut db, job).await?, since.changed_outside);
         // A share keeps its part of a draw outside the log, so that edit has no row number.
         if stored.seq == 0 {
             check.withhold_estimates(localised!(
                 "This share holds only part of the draw. The full workspace gives the estimate, once the shares are merged.",
                 "此分包只包含部分抽样。各分包合并后，完整的工作区会给出估计。"
             ));
-        } else if repeats_an_earlier_draw(&mut db, &catalog, draw).await? {
+        } else if repeats_an_earlier_draw(&mut db, &catalog, draw, job).await? {
             check.withhold_estimates(localised!(
                 "This draw repeats labels that an earlier one had checked, so it gives no estimate. Draw a new spot check.",
                 "本次抽取重复了之前已检查的标注，因此无法估计。请重新抽取。"

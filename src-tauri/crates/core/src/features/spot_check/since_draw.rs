@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::base::error::Result;
 use crate::base::hash::sha256;
 use crate::base::job::Job;
+use crate::base::message::localised;
 use crate::model::log::{Batch, Edit, Field, Log, NULL};
 use crate::model::{LabelDraw, Sample, Status};
 use crate::store::queries::since_draw::came_after;
@@ -64,7 +65,7 @@ fn label_and_image(log: &Log) -> Result<Option<(String, Option<String>)>> {
 
 impl<'a> SinceDraw<'a> {
     /// `drawn_in` is the batch that made the draw.
-    pub async fn read(db: &mut Snapshot, draw: &'a LabelDraw, drawn_in: &'a Batch) -> Result<Self> {
+    pub async fn read(db: &mut Snapshot, draw: &'a LabelDraw, drawn_in: &'a Batch, job: &Job) -> Result<Self> {
         let fields = Vec::from_iter(LABEL_FIELDS.into_iter().chain([Field::Image]));
         let drawn = Vec::from_iter(draw.labels.keys());
         let edited = queries::since_draw::edited_samples(db, drawn_in, &drawn, &fields).await?;
@@ -74,8 +75,12 @@ impl<'a> SinceDraw<'a> {
             let then = log.keeping(|edit| !came_after(&edit.batch, drawn_in));
             Ok((label_and_image(&then)? != label_and_image(log)?).then_some(()))
         };
-        let changed_outside =
-            if ids.len() > MOST_READ { ids.len() } else { scan(db, &ids, &Job::default(), differs).await?.len() };
+        let changed_outside = if ids.len() > MOST_READ {
+            ids.len()
+        } else {
+            job.begin(localised!("Reading the spot check", "正在读取抽查"), ids.len());
+            scan(db, &ids, job, differs).await?.len()
+        };
         Ok(Self { draw, drawn_in, changed_outside, bulk_batches })
     }
 
@@ -121,8 +126,9 @@ impl<'a> SinceDraw<'a> {
     }
 
     /// Each drawn sample's outcome, in the order drawn.
-    pub async fn answers(&self, db: &mut Snapshot) -> Result<Vec<(String, Answer)>> {
+    pub async fn answers(&self, db: &mut Snapshot, job: &Job) -> Result<Vec<(String, Answer)>> {
         let ids: Vec<String> = self.draw.labels.keys().cloned().collect();
-        scan(db, &ids, &Job::default(), |log| Ok(Some((log.sample.clone(), self.answer(log)?)))).await
+        job.begin(localised!("Reading the spot check", "正在读取抽查"), ids.len());
+        scan(db, &ids, job, |log| Ok(Some((log.sample.clone(), self.answer(log)?)))).await
     }
 }

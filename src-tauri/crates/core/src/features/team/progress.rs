@@ -9,6 +9,7 @@ use super::agreement::{self, Alpha, Overlap, PairAgreement};
 use super::assignment::ASSIGNING;
 use crate::base::error::Result;
 use crate::base::job::Job;
+use crate::base::message::localised;
 use crate::model::log::{Ancestry, BatchKind, Edit, Field, Log, NULL, Slot};
 use crate::store::queries::edits::samples_in;
 use crate::store::{Workspace, headers, queries, scan};
@@ -103,9 +104,8 @@ fn work_on(log: &Log) -> BTreeMap<String, Annotator> {
 }
 
 impl Workspace {
-    pub async fn team(&self) -> Result<Team> {
-        let job = Job::default();
-        let (mut db, catalog) = self.rederived_snapshot(&job).await?;
+    pub async fn team(&self, job: &Job) -> Result<Team> {
+        let (mut db, catalog) = self.rederived_snapshot(job).await?;
         let headers = headers(&mut db).await?;
         let of_people = headers.iter().filter(|header| !header.kind.is_source() || header.gesture == ASSIGNING);
         let mut touched = samples_in(&mut db, &of_people.map(|header| &*header.id).collect()).await?;
@@ -117,7 +117,8 @@ impl Workspace {
             }
             Ok(Some((work_on(log), Overlap::of(&catalog, log, &ancestry)?)))
         };
-        let (work, overlaps): (Vec<_>, Vec<_>) = scan(&mut db, &touched, &job, read).await?.into_iter().unzip();
+        job.begin(localised!("Reading samples", "正在读取样本"), touched.len());
+        let (work, overlaps): (Vec<_>, Vec<_>) = scan(&mut db, &touched, job, read).await?.into_iter().unzip();
         let overlaps: Vec<Overlap> = overlaps.into_iter().flatten().collect();
 
         let mut people: BTreeMap<String, Annotator> = BTreeMap::new();

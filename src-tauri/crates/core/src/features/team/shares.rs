@@ -104,12 +104,12 @@ fn checked_names(request: &ShareRequest) -> Result<Vec<&str>> {
 }
 
 impl Workspace {
-    pub async fn preview_shares(&self, request: &ShareRequest) -> Result<SharesReport> {
-        Ok(self.plan_shares(request).await?.0)
+    pub async fn preview_shares(&self, request: &ShareRequest, job: &Job) -> Result<SharesReport> {
+        Ok(self.plan_shares(request, job).await?.0)
     }
 
     /// The report, and the ids of each share's samples.
-    async fn plan_shares(&self, request: &ShareRequest) -> Result<(SharesReport, Vec<Vec<String>>)> {
+    async fn plan_shares(&self, request: &ShareRequest, job: &Job) -> Result<(SharesReport, Vec<Vec<String>>)> {
         if request.folder.trim().is_empty() {
             return Err(input_error!(
                 "no folder is named. Give the folder for the shares.",
@@ -117,8 +117,8 @@ impl Workspace {
             ));
         }
         let names = checked_names(request)?;
-        let (mut db, catalog) = self.rederived_snapshot(&Job::default()).await?;
-        let ids = filtered_ids(&mut db, &catalog, &request.filter.as_deref().unwrap_or_default().parse()?).await?;
+        let (mut db, catalog) = self.rederived_snapshot(job).await?;
+        let ids = filtered_ids(&mut db, &catalog, &request.filter.as_deref().unwrap_or_default().parse()?, job).await?;
         let samples = ids.len();
         let people = names.len();
         let overlap = (samples as f64 * request.overlap.unwrap_or_default()).round() as usize;
@@ -149,7 +149,7 @@ impl Workspace {
 
     /// Writes a share for each person, and notes here who has which samples. If it fails, it does neither.
     pub async fn cut_shares(&self, author: &str, request: &ShareRequest, job: &Job) -> Result<SharesReport> {
-        let (report, ids_by_share) = self.plan_shares(request).await?;
+        let (report, ids_by_share) = self.plan_shares(request, job).await?;
         let folder = std::path::absolute(&request.folder).at_path(Path::new(&request.folder))?;
         let new_folders = Vec::from_iter(folder.ancestors().take_while(|folder| !folder.exists()));
         let written = self.write_shares(author, &folder, report, &ids_by_share, job).await;

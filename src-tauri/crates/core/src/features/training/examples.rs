@@ -6,6 +6,8 @@ use ts_rs::TS;
 
 use super::{Piece, Preview, pieces};
 use crate::base::error::Result;
+use crate::base::job::Job;
+use crate::base::message::localised;
 use crate::files::images::decode_upright;
 use crate::model::crop::for_parser;
 use crate::model::task::Task;
@@ -30,12 +32,15 @@ pub struct TaskExample {
 }
 
 impl Workspace {
-    pub async fn task_examples(&self, task: Task) -> Result<TaskExamples> {
-        let (mut db, catalog) = self.snapshot().await?;
+    pub async fn task_examples(&self, task: Task, job: &Job) -> Result<TaskExamples> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
         let roots = self.roots(&mut db).await?;
         let mut examples = Vec::new();
-        for ids in sample_ids(&mut db).await?.chunks(CHUNK) {
+        let all_ids = sample_ids(&mut db).await?;
+        job.begin(localised!("Reading samples", "正在读取样本"), all_ids.len());
+        for ids in all_ids.chunks(CHUNK) {
             for log in read_logs(&mut db, ids).await? {
+                job.advance(1)?;
                 let sample = Sample::current(&log)?;
                 let mut found = pieces(task, catalog.scheme(), &sample);
                 found.retain(|piece| piece.target.is_ok());

@@ -121,7 +121,7 @@ fn draw(
         Ok(Pair { row, original, rendering: png(case.rendering)? })
     };
     in_parallel(planned, |planned| {
-        job.advance(0)?;
+        job.fail_if_cancelled()?;
         let pair = pair(planned);
         if pair.is_ok() {
             job.count(1);
@@ -178,7 +178,7 @@ impl Workspace {
         let mut set = GeneratedSet::begin(Some(self), purpose, &request.folder, request.overwrite, job).await?;
         let (mut db, catalog) = self.rederived_snapshot(job).await?;
         let roots = self.roots(&mut db).await?;
-        let ids = filtered_ids(&mut db, &catalog, &request.filter).await?;
+        let ids = filtered_ids(&mut db, &catalog, &request.filter, job).await?;
         job.begin(localised!("Reading samples", "正在读取样本"), ids.len());
         let mut sources: Vec<ApprovedLabel> =
             scan(&mut db, &ids, job, approved_sources).await?.into_iter().flatten().collect();
@@ -216,7 +216,7 @@ impl Workspace {
                         }
                         write_all(&mut set, planned, pairs)?;
                     }
-                    job.advance(0)
+                    job.fail_if_cancelled()
                 })?;
             }
             if count.is_some() {

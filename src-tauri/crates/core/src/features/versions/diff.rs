@@ -13,7 +13,7 @@ use super::revert::can_become;
 use super::scheme_changes::scheme_changes;
 use crate::base::error::Result;
 use crate::base::job::Job;
-use crate::base::message::Localised;
+use crate::base::message::{Localised, localised};
 use crate::features::scores::{ScoreRequest, scores_in};
 use crate::model::log::{Edit, Field, FieldHistory, Log, Slot};
 use crate::model::page_scoring::ScoredPage;
@@ -217,20 +217,21 @@ fn sample_changes([from, to]: [&VersionView; 2], log: &Log) -> Result<Option<Sam
 }
 
 impl Workspace {
-    pub async fn diff(&self, request: &DiffRequest) -> Result<Difference> {
-        let (mut db, now) = self.snapshot().await?;
+    pub async fn diff(&self, request: &DiffRequest, job: &Job) -> Result<Difference> {
+        let (mut db, now) = self.snapshot_for(job).await?;
         let from = VersionView::named(&mut db, &now, Some(&request.from)).await?;
         let to = VersionView::named(&mut db, &now, Some(&request.to)).await?;
         let mut digests = Digests::default();
         for view in [&from, &to] {
             if let Some(version) = &view.frozen {
-                digests.verify(&mut db, version, &Job::default()).await?;
+                digests.verify(&mut db, version, job).await?;
             }
         }
         let mut ids = sample_ids_ever(&mut db).await?;
         let differing = from.differing(&mut db, &to).await?;
         ids.retain(|id| differing.contains(id));
-        let samples = scan(&mut db, &ids, &Job::default(), |log| sample_changes([&from, &to], log)).await?;
+        job.begin(localised!("Comparing versions", "正在比较版本"), ids.len());
+        let samples = scan(&mut db, &ids, job, |log| sample_changes([&from, &to], log)).await?;
         let from_log = from.settings();
         let to_log = to.settings();
         let before = Side { catalog: &from.catalog, log: &from_log, sample: Sample::default() };
@@ -241,7 +242,7 @@ impl Workspace {
         let mut runs = IndexMap::new();
         for (view, version, is_after) in [(&to, &request.to, true), (&from, &request.from, false)] {
             let request = ScoreRequest { version: Some(version.clone()), ..ScoreRequest::default() };
-            for board in scores_in(&mut db, &now, &request).await?.boards {
+            for board in scores_in(&mut db, &now, &request, job).await?.boards {
                 for run in board.runs {
                     let scored = run.judged.as_ref().map_or(run.text.predicted, |judged| judged.scored_records);
                     if scored == 0 {

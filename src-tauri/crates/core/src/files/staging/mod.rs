@@ -105,7 +105,7 @@ impl StagedPath {
                 return Ok(Some(Self { path, lock_file, _parents: parents }));
             }
             job.begin(localised!("Waiting for another program", "正在等待另一个程序"), 0);
-            job.advance(0)?;
+            job.fail_if_cancelled()?;
             tokio::time::sleep(Duration::from_millis(20)).await;
         }
     }

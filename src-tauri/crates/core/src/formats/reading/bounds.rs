@@ -85,7 +85,7 @@ impl Bounds {
         // While the walk is in a linked folder that lies outside: the link's depth, and where it leads.
         let mut linked: Option<(usize, PathBuf)> = None;
         while let Some(entry) = walk.next() {
-            job.advance(0)?;
+            job.fail_if_cancelled()?;
             let Ok(entry) = entry else { continue };
             linked.take_if(|(depth, _)| entry.depth() <= *depth);
             let path = entry.path();

@@ -11,7 +11,9 @@ use super::filter_sql::{
     RESULTS, has, mean, push_among_touched, push_order, push_run_conditions, push_sample_conditions, with_scope,
 };
 use crate::base::error::Result;
+use crate::base::job::Job;
 use crate::base::json::{from_json, to_json};
+use crate::base::message::localised;
 use crate::model::filter::{Filter, FilterTerm, Flag};
 use crate::model::query::{Query, Queue, SortBy};
 use crate::model::stored::{Cell, flag_bits};
@@ -29,8 +31,13 @@ pub(crate) struct MatchingSample {
 }
 
 /// The samples that pass a filter and are not rejected, in import order.
-pub(crate) async fn filtered_ids(db: &mut Snapshot, catalog: &Catalog, filter: &Filter) -> Result<Vec<String>> {
-    let samples = matching_samples(db, catalog, &Query { filter: filter.clone(), ..Query::default() }).await?;
+pub(crate) async fn filtered_ids(
+    db: &mut Snapshot,
+    catalog: &Catalog,
+    filter: &Filter,
+    job: &Job,
+) -> Result<Vec<String>> {
+    let samples = matching_samples(db, catalog, &Query { filter: filter.clone(), ..Query::default() }, job).await?;
     Ok(samples.into_iter().filter(|sample| sample.status != Status::Rejected).map(|sample| sample.id).collect())
 }
 
@@ -39,6 +46,7 @@ pub(crate) async fn matching_samples(
     db: &mut Snapshot,
     catalog: &Catalog,
     query: &Query,
+    job: &Job,
 ) -> Result<Vec<MatchingSample>> {
     if !query.filter.searches() || !query.filter.ids.is_empty() {
         return select(db, catalog, query, None).await;
@@ -48,7 +56,7 @@ pub(crate) async fn matching_samples(
         Some(limit) if is_in_import_order => limit as usize,
         _ => usize::MAX,
     };
-    let found = search(db, catalog, query, wanted).await?;
+    let found = search(db, catalog, query, wanted, job).await?;
     if is_in_import_order || found.is_empty() {
         return Ok(found);
     }
@@ -65,14 +73,25 @@ pub(crate) async fn matching_samples(
 }
 
 /// The first `wanted` matches of a text search, in import order, found a range of positions at a time.
-async fn search(db: &mut Snapshot, catalog: &Catalog, query: &Query, wanted: usize) -> Result<Vec<MatchingSample>> {
+async fn search(
+    db: &mut Snapshot,
+    catalog: &Catalog,
+    query: &Query,
+    wanted: usize,
+    job: &Job,
+) -> Result<Vec<MatchingSample>> {
     let unsorted = Query { sort: SortBy::Order, descending: false, limit: None, ..query.clone() };
     let mut found = Vec::new();
     let mut from = i64::MIN;
+    let mut unsearched = super::samples::count(db).await?;
+    job.begin(localised!("Searching", "正在搜索"), unsearched);
     loop {
         let last = sqlx::query_scalar("SELECT position FROM sample WHERE position >= ? ORDER BY position LIMIT ?, 1");
         let last: Option<i64> = last.bind(from).bind(SEARCHED_AT_ONCE - 1).fetch_optional(db.connection()).await?;
         found.extend(select(db, catalog, &unsorted, Some(from..=last.unwrap_or(i64::MAX))).await?);
+        let searched = unsearched.min(SEARCHED_AT_ONCE as usize);
+        unsearched -= searched;
+        job.advance(searched)?;
         match last {
             Some(last) if found.len() < wanted => from = last + 1,
             _ => break,

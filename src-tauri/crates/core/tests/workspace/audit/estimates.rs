@@ -20,7 +20,7 @@ async fn draw(workspace: &TestWorkspace, run: &str, size: usize, seed: u32) -> V
 }
 
 async fn audit(workspace: &TestWorkspace, run: &str) -> RunAudit {
-    workspace.audit(run).await.unwrap().runs.into_iter().find(|audit| audit.run == run).unwrap()
+    workspace.audit(run, &Job::default()).await.unwrap().runs.into_iter().find(|audit| audit.run == run).unwrap()
 }
 
 fn number(id: &str) -> usize {
@@ -179,7 +179,7 @@ async fn with_only_a_answered() -> (Folder, TestWorkspace, Vec<String>) {
 async fn a_run_with_no_answers_is_ranked_as_if_the_judge_were_as_biased_on_it() {
     let (_folder, workspace, _) = with_only_a_answered().await;
     // Until `b` is audited too, it is taken to be as overrated as `a`.
-    let rank = workspace.audit("a").await.unwrap().ranks.remove(0);
+    let rank = workspace.audit("a", &Job::default()).await.unwrap().ranks.remove(0);
     let judged = audit(&workspace, "b").await.judge_score;
     assert!(rank.more[1] >= 6);
     assert!(rank.gap > audit(&workspace, "a").await.corrected_score.unwrap().estimate - judged);
@@ -197,7 +197,7 @@ async fn answers_on_two_runs_give_the_agreement_the_favour_and_a_settled_rank() 
     let (_folder, workspace, theirs) = with_only_a_answered().await;
     answer(&workspace, "b", &theirs, |n| json!({"dimension_scores": marks([6, (n % 11) as u8, 5, 7, 9, 4])})).await;
 
-    let board = workspace.audit("b").await.unwrap();
+    let board = workspace.audit("b", &Job::default()).await.unwrap();
     let own = audit(&workspace, "a").await;
     let symbols = &own.agreement.dimensions[SYMBOLS];
     let severe = &own.agreement.overall.severe;
@@ -219,7 +219,7 @@ async fn marking_blind_shows_neither_run_nor_marks_until_the_answer() {
     let folder = Folder::with_set(6);
     let workspace = folder.open("set").await;
     draw(&workspace, "a", 2, 0).await;
-    let item = workspace.next_blind().await.unwrap().unwrap();
+    let item = workspace.next_blind(&Job::default()).await.unwrap().unwrap();
     let keys: Vec<String> = json!(item).as_object().unwrap().keys().cloned().collect();
     assert_eq!(keys, ["key", "sample", "image", "label", "prediction", "waiting"]);
 
@@ -230,7 +230,7 @@ async fn marking_blind_shows_neither_run_nor_marks_until_the_answer() {
     let revealed = workspace.answer_blind("a", &given).await.unwrap();
     assert_eq!(revealed.run, "a");
     assert!(revealed.result.reviewed);
-    assert_eq!(workspace.next_blind().await.unwrap().unwrap().waiting, 1);
+    assert_eq!(workspace.next_blind(&Job::default()).await.unwrap().unwrap().waiting, 1);
 
     workspace.set(json!({"sample": given.sample, "label": "other"})).await;
     assert!(workspace.answer_blind("a", &given).await.unwrap_err().to_string().contains("changed meanwhile"));
@@ -261,7 +261,7 @@ async fn tags_left_to_the_judge_are_no_agreement() {
 async fn an_answer_shows_in_the_window_once_its_image_is_finished() {
     let folder = Folder::with_set(9);
     let workspace = folder.open("set").await;
-    let shown = async || workspace.audits().await.unwrap().remove(0);
+    let shown = async || workspace.audits(&Job::default()).await.unwrap().remove(0);
     let seen = draw(&workspace, "a", 1, 0).await;
     answer(&workspace, "a", &seen, agree).await;
     // Other seeds put one image at different places in the two draws.
@@ -270,13 +270,13 @@ async fn an_answer_shows_in_the_window_once_its_image_is_finished() {
     assert_eq!(shown().await.agreement.overall.count, 1);
 
     let mut answered = 1;
-    while let Some(item) = workspace.next_blind().await.unwrap() {
+    while let Some(item) = workspace.next_blind(&Job::default()).await.unwrap() {
         let before = json!(shown().await);
         let dimension_scores = DIMENSIONS.map(|id| (id.to_owned(), 5)).into();
         let given = BlindAnswer { key: item.key, sample: item.sample, dimension_scores, error_tags: Vec::new() };
         workspace.answer_blind("a", &given).await.unwrap();
         answered += 1;
-        match workspace.next_blind().await.unwrap().filter(|next| next.sample == given.sample) {
+        match workspace.next_blind(&Job::default()).await.unwrap().filter(|next| next.sample == given.sample) {
             Some(_) => assert_eq!(json!(shown().await), before),
             None => assert_eq!(shown().await.runs.iter().map(|run| run.answered).sum::<usize>(), answered),
         }

@@ -15,7 +15,7 @@ async fn voted_labels_are_model_made_until_approved_in_exports_too() {
     }
     let workspace = folder.open("set").await;
     let request = ConsensusRequest { method: VoteMethod::Spans, threshold: 0.0, filter: Default::default() };
-    let preview = workspace.preview_consensus(&request).await.unwrap();
+    let preview = workspace.preview_consensus(&request, &Job::default()).await.unwrap();
     assert_eq!((preview.unlabelled, preview.passing), (7, 6));
     workspace.label_by_consensus("a", &request, &Job::default()).await.unwrap();
     assert_eq!(workspace.label("s0").await.unwrap(), "a person's");
@@ -34,7 +34,7 @@ async fn voted_labels_are_model_made_until_approved_in_exports_too() {
 async fn agreement_compares_the_runs_with_each_other_and_with_their_vote() {
     let folder = with_readers(|n| Some(truth(n)));
     let workspace = folder.open("set").await;
-    let agreement = workspace.agreement().await.unwrap();
+    let agreement = workspace.agreement(&Job::default()).await.unwrap();
     assert_eq!(agreement.matrix[0][0], Some(1.0));
     assert!(agreement.matrix[0][2] > agreement.matrix[0][1]);
     assert_eq!((agreement.contenders[0].vote, agreement.contenders[0].ned), (Some(VoteMethod::Spans), 0.0));
@@ -45,7 +45,7 @@ async fn confusions_lead_with_what_each_run_misreads_most() {
     let folder = with_readers(|n| Some(truth(n)));
     let workspace = folder.open("set").await;
     let commonest: Vec<_> = workspace
-        .confusions()
+        .confusions(&Job::default())
         .await
         .unwrap()
         .iter()

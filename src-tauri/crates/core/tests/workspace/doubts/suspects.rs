@@ -12,19 +12,29 @@ async fn a_wrong_word_heads_the_queue_until_it_is_accepted_or_dismissed() {
     let wrong = truth(5).replace("self.", "se1f.");
     let folder = with_readers(|n| Some(if n == 5 { wrong.clone() } else { truth(n) }));
     let workspace = folder.open("set").await;
-    let top =
-        workspace.list(&Query { queue: Queue::Suspects, limit: Some(1), ..Query::default() }).await.unwrap().remove(0);
+    let top = workspace
+        .list(&Query { queue: Queue::Suspects, limit: Some(1), ..Query::default() }, &Job::default())
+        .await
+        .unwrap()
+        .remove(0);
     assert_eq!(top.id, "s5", "{top:?}");
     assert!(top.reason.as_ref().unwrap().en.starts_with("3 of 3 runs read `self"), "{top:?}");
 
-    let doubt = workspace.doubts("s5", None).await.unwrap().remove(0);
+    let doubt = workspace.doubts("s5", None, &Job::default()).await.unwrap().remove(0);
     let mut units: Vec<u16> = wrong.encode_utf16().collect();
     units.splice(doubt.from..doubt.to, doubt.alternative.encode_utf16());
     assert_eq!(String::from_utf16(&units).unwrap(), truth(5));
-    assert!(workspace.doubts("s5", Some(&truth(5))).await.unwrap().iter().all(|doubt| !doubt.strong));
+    assert!(workspace.doubts("s5", Some(&truth(5)), &Job::default()).await.unwrap().iter().all(|doubt| !doubt.strong));
 
     workspace.set(json!({"sample": "s5", "dismiss": doubt.key, "label": wrong.replace("def ", "def  ")})).await;
-    assert!(workspace.doubts("s5", None).await.unwrap().iter().all(|other| other.alternative != doubt.alternative));
+    assert!(
+        workspace
+            .doubts("s5", None, &Job::default())
+            .await
+            .unwrap()
+            .iter()
+            .all(|other| other.alternative != doubt.alternative)
+    );
     workspace.set(json!({"sample": "s5", "label": truth(5).replace("self,", "seIf,"), "status": "approved"})).await;
     assert!(!workspace.queue(Queue::Suspects).await.contains(&"s5".into()));
 }
@@ -39,12 +49,12 @@ async fn swapped_labels_name_each_other() {
         folder.change_rows(&format!("set/runs/{run}/predictions.jsonl"), |rows| rows[1]["prediction"] = prose.into());
     }
     let workspace = folder.open("set").await;
-    let listed = workspace.list(&Query { queue: Queue::Suspects, ..Query::default() }).await.unwrap();
+    let listed = workspace.list(&Query { queue: Queue::Suspects, ..Query::default() }, &Job::default()).await.unwrap();
     assert!(
         listed[..2].iter().any(|row| row.id == "s0" && row.reason.as_ref().unwrap().en.contains("label of s1")),
         "{listed:?}"
     );
-    assert_eq!(workspace.doubts("s0", None).await.unwrap()[0].alternative, truth(0));
+    assert_eq!(workspace.doubts("s0", None, &Job::default()).await.unwrap()[0].alternative, truth(0));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -66,7 +76,9 @@ async fn only_a_persons_approval_takes_a_sample_off_the_queue() {
 async fn the_queue_follows_edits_undos_and_other_programs() {
     let folder = with_readers(|n| Some(truth(n)));
     let workspace = folder.open("set").await;
-    let suspects = async || json!(workspace.list(&Query { queue: Queue::Suspects, ..Query::default() }).await.unwrap());
+    let suspects = async || {
+        json!(workspace.list(&Query { queue: Queue::Suspects, ..Query::default() }, &Job::default()).await.unwrap())
+    };
     let before = suspects().await;
     let other = TestWorkspace::open(&folder.path("set.errata")).await;
     other.set(json!({"sample": "s5", "label": truth(5).replace("self.", "se1f.")})).await;

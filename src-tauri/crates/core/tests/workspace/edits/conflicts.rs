@@ -43,14 +43,14 @@ async fn changes_in_different_places_merge_and_undo_gives_the_same_conflict_back
     for _ in 0..2 {
         let Conflict { ancestor, merged, .. } = conflict(&workspace, "s0").await;
         assert_eq!((ancestor.unwrap().after, merged.as_deref()), (json!(ANCESTOR), Some(both)));
-        let scores = workspace.scores(&ScoreRequest::default()).await.unwrap();
+        let scores = workspace.scores(&ScoreRequest::default(), &Job::default()).await.unwrap();
         assert_eq!(scores.conflicts, 1);
         assert!(scores.conflict_warning.is_some());
         assert_eq!(workspace.validation_report().await.blockers.conflicts, 1);
 
         settle(&workspace, taking("s0", Choice::Merge)).await.unwrap();
         assert_eq!(workspace.label("s0").await.as_deref(), Some(both));
-        assert_eq!(workspace.scores(&ScoreRequest::default()).await.unwrap().conflict_warning, None);
+        assert_eq!(workspace.scores(&ScoreRequest::default(), &Job::default()).await.unwrap().conflict_warning, None);
         workspace.undo("lead", &Job::default()).await.unwrap();
     }
     settle(&workspace, taking("s0", Choice::Ancestor)).await.unwrap();

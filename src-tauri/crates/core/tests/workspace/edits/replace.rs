@@ -41,7 +41,7 @@ async fn replacing_keeps_to_the_filter_and_passes_over_the_exceptions() {
         except: vec!["s0".into()],
         ..regex("配置", "设置")
     };
-    let preview = workspace.preview_replace(&request).await.unwrap();
+    let preview = workspace.preview_replace(&request, &Job::default()).await.unwrap();
     assert_eq!(preview.matches, 1);
     assert_eq!(preview.shown[1].line, 2);
     assert_eq!(preview.shown[1].before, "\treturn  ");

@@ -120,8 +120,11 @@ async fn reverting_the_comparison_rules_keeps_what_else_was_added() {
     set_comparison(&workspace, "one", json!({"case": true})).await;
     import_category(&folder, &workspace, "maps").await;
     add_tag(&workspace, "two", "blurred", false).await;
-    let changes =
-        workspace.diff(&DiffRequest { from: "original".into(), to: "current".into() }).await.unwrap().settings;
+    let changes = workspace
+        .diff(&DiffRequest { from: "original".into(), to: "current".into() }, &Job::default())
+        .await
+        .unwrap()
+        .settings;
     let listed = Vec::from_iter(changes.iter().map(|change| (&*change.authors[0], change.revertible)));
     assert_eq!(listed, [("two", true), ("one", true), ("importer", false)]);
 

@@ -45,7 +45,7 @@ impl TestWorkspace {
 
     async fn scores_of(&self, version: &str) -> Value {
         json!(
-            self.scores(&ScoreRequest { version: Some(version.into()), ..Default::default() })
+            self.scores(&ScoreRequest { version: Some(version.into()), ..Default::default() }, &Job::default())
                 .await
                 .unwrap()
                 .to_summary()
@@ -251,7 +251,7 @@ async fn predict_around(workspace: &TestWorkspace, meanwhile: impl Future<Output
     });
     let mut request = server.request("m", Task::Predict(PredictTask { run: "new".into(), ..Default::default() }));
     request.pace.workers = 1;
-    let calls = workspace.prepare_calls(&request).await.unwrap();
+    let calls = workspace.prepare_calls(&request, &Job::default()).await.unwrap();
     let stats = calls.stats.clone();
     let between = async {
         while stats.progress().stored == 0 {
@@ -372,7 +372,8 @@ async fn a_frozen_version_keeps_the_samples_and_scores_that_were_removed_since()
     assert_eq!(workspace.scores_of("1").await, frozen.0);
     workspace.remove_run("lead", "b", &Job::default()).await.unwrap();
     assert_eq!((workspace.scores_of("1").await, export("after").await), frozen);
-    let difference = workspace.diff(&DiffRequest { from: "1".into(), to: "current".into() }).await.unwrap();
+    let difference =
+        workspace.diff(&DiffRequest { from: "1".into(), to: "current".into() }, &Job::default()).await.unwrap();
     assert_eq!(Vec::from_iter(difference.samples.iter().map(|sample| sample.presence)), [Presence::Removed; 2]);
 }
 

@@ -1,5 +1,6 @@
 //! What an export does to the folder that it is given, and to no other.
 
+use errata_core::Job;
 use errata_core::export::{ExportFormat, ExportRequest, Pairs};
 use errata_core::import::SourceFormat::{Imagefolder, Messages, V5};
 use serde_json::json;
@@ -84,9 +85,10 @@ async fn no_format_writes_into_a_folder_of_source_images() {
         filter: "id:s0".parse().unwrap(),
         ..request(&folder, "data", format)
     };
-    for refused in
-        [workspace.preview_export(&into_data(Imagefolder)).await, write(&workspace, into_data(Imagefolder)).await]
-    {
+    for refused in [
+        workspace.preview_export(&into_data(Imagefolder), &Job::default()).await,
+        write(&workspace, into_data(Imagefolder)).await,
+    ] {
         assert!(refused.unwrap_err().to_string().contains("never writes"));
     }
     assert!(folder.files("data") == before);

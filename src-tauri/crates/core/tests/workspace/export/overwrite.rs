@@ -42,7 +42,14 @@ async fn another_workspace_needs_overwrite_and_so_does_a_copy_that_lacks_the_wor
     let before = folder.files("out");
     for workspace in [&copy, &other] {
         assert_eq!(error_code(workspace.export_to(&folder, "out").await), NOT_EMPTY);
-        assert!(workspace.preview_export(&request(&folder, "out", V5)).await.unwrap().other_output.is_some());
+        assert!(
+            workspace
+                .preview_export(&request(&folder, "out", V5), &Job::default())
+                .await
+                .unwrap()
+                .other_output
+                .is_some()
+        );
     }
     assert!(folder.files("out") == before);
     write(&other, ExportRequest { overwrite: true, ..request(&folder, "out", V5) }).await.unwrap();
@@ -118,7 +125,7 @@ async fn an_export_keeps_its_copy_of_an_image_that_has_changed_or_gone() {
         let error = write(&workspace, asked()).await.unwrap_err();
         assert_eq!((error.code, error.message.en.contains("relink")), (ErrorCode::FolderNotEmpty, format != Parquet));
         assert!(folder.files("out") == before);
-        assert!(workspace.preview_export(&asked()).await.unwrap().other_output.is_some());
+        assert!(workspace.preview_export(&asked(), &Job::default()).await.unwrap().other_output.is_some());
         write(&workspace, ExportRequest { overwrite: true, ..asked() }).await.unwrap();
         assert_eq!(error_code(write(&workspace, asked()).await), None, "the folder has no copy left to lose");
     }
@@ -199,12 +206,12 @@ async fn an_export_keeps_the_images_that_another_workspace_reads_in_it() {
     write(&workspace, asked()).await.unwrap();
     folder.open("out").await.close().await;
     workspace.set(json!({"sample": "a", "label": "new"})).await;
-    assert!(workspace.preview_export(&asked()).await.unwrap().other_output.is_none());
+    assert!(workspace.preview_export(&asked(), &Job::default()).await.unwrap().other_output.is_none());
     assert_eq!(error_code(write(&workspace, asked()).await), None, "every image stays");
 
     workspace.set(json!({"sample": "b", "status": "rejected"})).await;
     let before = folder.files("out");
-    assert!(workspace.preview_export(&asked()).await.unwrap().other_output.is_some());
+    assert!(workspace.preview_export(&asked(), &Job::default()).await.unwrap().other_output.is_some());
     assert_eq!(error_code(write(&workspace, asked()).await), NOT_EMPTY);
     assert!(folder.files("out") == before);
     assert_eq!(error_code(write(&workspace, ExportRequest { overwrite: true, ..asked() }).await), None);

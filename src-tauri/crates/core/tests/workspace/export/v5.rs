@@ -157,7 +157,7 @@ async fn other_content_is_never_touched_unless_told_to() {
     assert_eq!(workspace.export_to(&folder, "deep/out").await.unwrap_err().code, ErrorCode::FolderNotEmpty);
     let request = ExportRequest { folder: folder.text_path("deep/out"), overwrite: true, ..Default::default() };
     let cancelled = Job::default();
-    assert_eq!(workspace.preview_export(&request).await.unwrap().other_files, 2);
+    assert_eq!(workspace.preview_export(&request, &Job::default()).await.unwrap().other_files, 2);
     cancelled.cancel();
     assert!(workspace.export(&request, &cancelled).await.is_err());
     assert!(folder.files("deep") == before);

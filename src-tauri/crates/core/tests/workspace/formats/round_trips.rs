@@ -64,7 +64,7 @@ async fn labels_and_what_is_known_of_them_come_back() {
     for (format, expected) in FORMATS {
         let name = format!("{format:?}");
         let request = ExportRequest { folder: folder.text_path(&name), format: format.into(), ..Default::default() };
-        let planned = workspace.preview_export(&request).await.unwrap();
+        let planned = workspace.preview_export(&request, &Job::default()).await.unwrap();
         assert!(!folder.path(&name).exists(), "{name}");
         let report = workspace.export(&request, &Job::default()).await.unwrap();
         assert_eq!(json!(planned), json!(report), "{name}");

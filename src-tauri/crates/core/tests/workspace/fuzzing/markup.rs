@@ -145,10 +145,10 @@ async fn judge_replies() {
     let for_server = next_reply.clone();
     let server = MockServer::start(move |_, _| reply(for_server.lock().unwrap().clone()));
     let request = server.request("m", Task::Judge(JudgeTask { run: "a".into(), ..JudgeTask::default() }));
-    assert!(workspace.try_call(&request, None).await.unwrap().verdict.is_some());
+    assert!(workspace.try_call(&request, None, &Job::default()).await.unwrap().verdict.is_some());
     fuzz_text("replies", 30, &replies.each_ref().map(String::as_str), async |_, text| {
         *next_reply.lock().unwrap() = text.into();
-        let trial = workspace.try_call(&request, None).await.unwrap();
+        let trial = workspace.try_call(&request, None, &Job::default()).await.unwrap();
         assert_ne!(trial.verdict.is_some(), trial.problem.is_some());
     })
     .await;
@@ -164,7 +164,7 @@ async fn filters() {
     ];
     fuzz_text("filters", 200, &filters, async |_, written| {
         let Ok(filter) = written.parse() else { return };
-        if let Err(error) = workspace.list(&Query { filter, ..Query::default() }).await {
+        if let Err(error) = workspace.list(&Query { filter, ..Query::default() }, &Job::default()).await {
             assert_not_a_storage_error(error);
         }
     })

@@ -27,7 +27,7 @@ async fn add(
 }
 
 async fn boards(workspace: &TestWorkspace) -> Vec<String> {
-    let boards = workspace.scores(&ScoreRequest::default()).await.unwrap().boards;
+    let boards = workspace.scores(&ScoreRequest::default(), &Job::default()).await.unwrap().boards;
     let line = |board: &errata_core::scores::Board| {
         let runs: Vec<_> = board.runs.iter().map(|run| run.run_name.as_str()).collect();
         format!("{} {}: {}", board.prompt_group, board.judge.as_ref().map_or("-", |judge| &judge.model), runs.join(" "))
@@ -54,7 +54,7 @@ async fn a_run_comes_from_text_files_and_can_be_extended() {
     assert!(!add(&workspace, &folder, "c", "more.jsonl", None).await.unwrap().runs[0].is_new);
     assert_eq!(workspace.run("c").await.text.ned, 0.5);
     let common = ScoreRequest { common: true, metric: Some(TextMetric::Exact), ..ScoreRequest::default() };
-    let board = workspace.scores(&common).await.unwrap().boards.pop().unwrap();
+    let board = workspace.scores(&common, &Job::default()).await.unwrap().boards.pop().unwrap();
     assert_eq!((board.samples, board.runs[0].score), (2, 1.0));
 }
 

@@ -291,7 +291,7 @@ async fn the_manifests_own_categories_and_statuses_are_imported() {
     assert_eq!(scheme.categories[9].id, "P10");
     assert_eq!(scheme.categories[9].weight, 0.0);
     assert_eq!(workspace.sample("s1").await.unwrap().status, Status::Approved);
-    let warning = workspace.scores(&Default::default()).await.unwrap().shape_warning.unwrap();
+    let warning = workspace.scores(&Default::default(), &Job::default()).await.unwrap().shape_warning.unwrap();
     assert!(warning.en.contains("P01"), "{warning}");
 }
 

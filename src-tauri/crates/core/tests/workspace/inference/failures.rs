@@ -14,7 +14,7 @@ fn predict() -> Task {
 async fn run_on(samples: usize, request: &CallRequest) -> (Folder, TestWorkspace, CallProgress) {
     let folder = Folder::with_set(samples);
     let workspace = folder.open("set").await;
-    let done = workspace.prepare_calls(request).await.unwrap().run("job", &Job::default()).await;
+    let done = workspace.prepare_calls(request, &Job::default()).await.unwrap().run("job", &Job::default()).await;
     (folder, workspace, done)
 }
 
@@ -129,7 +129,14 @@ async fn a_header_that_spells_out_a_key_is_refused_without_repeating_it() {
     let folder = Folder::with_set(1);
     let headers = vec!["Authorization: Bearer sk-secret".into()];
     let server = Server { url: "http://127.0.0.1:9".into(), model: "m".into(), headers, ..Server::default() };
-    let refused = folder.open("set").await.prepare_calls(&request(server, predict())).await.err().unwrap().to_string();
+    let refused = folder
+        .open("set")
+        .await
+        .prepare_calls(&request(server, predict()), &Job::default())
+        .await
+        .err()
+        .unwrap()
+        .to_string();
     assert!(refused.contains("{key}"), "{refused}");
     assert!(!refused.contains("sk-secret"), "{refused}");
 }
@@ -150,7 +157,7 @@ async fn a_number_that_can_give_no_answer_is_refused_before_any_request() {
         ),
     ];
     for (request, cause) in cases {
-        let error = workspace.prepare_calls(&request).await.err().unwrap();
+        let error = workspace.prepare_calls(&request, &Job::default()).await.err().unwrap();
         assert!(error.to_string().contains(cause), "{error}");
     }
     assert!(server.received().is_empty());

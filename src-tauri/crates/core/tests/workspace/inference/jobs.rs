@@ -29,7 +29,7 @@ fn judge(run: &str, prompt: Option<&str>) -> Task {
 }
 
 async fn run(workspace: &TestWorkspace, request: &CallRequest) -> CallProgress {
-    workspace.prepare_calls(request).await.unwrap().run("job", &Job::default()).await
+    workspace.prepare_calls(request, &Job::default()).await.unwrap().run("job", &Job::default()).await
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -41,7 +41,7 @@ async fn a_new_run_is_predicted_once_and_keeps_how_it_was_asked() {
     engine.parameters =
         Parameters { top_k: Some(5), extra: json!({"seed": 1}).as_object().cloned().unwrap(), ..Default::default() };
     let asked = request(engine, predict("new"));
-    assert_eq!(workspace.plan_calls(&asked).await.unwrap().missing, 3);
+    assert_eq!(workspace.plan_calls(&asked, &Job::default()).await.unwrap().missing, 3);
     assert_eq!(server.received().len(), 0);
 
     let done = run(&workspace, &asked).await;
@@ -66,12 +66,12 @@ async fn only_stale_and_missing_verdicts_are_asked_for_with_the_prompt_given_onc
     let folder = Folder::with_set(4);
     let server = MockServer::start(|_, _| verdict(9));
     let workspace = folder.open("set").await;
-    let refused = workspace.plan_calls(&server.request("j", judge("b", None))).await.unwrap_err();
+    let refused = workspace.plan_calls(&server.request("j", judge("b", None)), &Job::default()).await.unwrap_err();
     assert!(refused.to_string().contains("prompt `v1`. Choose “From a file…”"), "{refused}");
 
     workspace.set(json!({"sample": "s2", "label": "a </ref> __PREDICTION__"})).await;
     let asked = server.request("j", judge("b", Some(OWN_PROMPT)));
-    let plan = workspace.plan_calls(&asked).await.unwrap();
+    let plan = workspace.plan_calls(&asked, &Job::default()).await.unwrap();
     assert_eq!([plan.missing, plan.stale, plan.fresh, plan.unready], [1; 4]);
     run(&workspace, &asked).await;
     assert_eq!(
@@ -82,7 +82,10 @@ async fn only_stale_and_missing_verdicts_are_asked_for_with_the_prompt_given_onc
 
     assert_eq!(run(&workspace, &server.request("", judge("a", None))).await.stored, 1);
     assert!(workspace.queue(Queue::Stale).await.is_empty());
-    assert_eq!(workspace.scores(&Default::default()).await.unwrap(), workspace.recomputed_scores(false).await.unwrap());
+    assert_eq!(
+        workspace.scores(&Default::default(), &Job::default()).await.unwrap(),
+        workspace.recomputed_scores(false, &Job::default()).await.unwrap()
+    );
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -115,7 +118,7 @@ async fn a_retry_with_another_model_leaves_the_runs_own() {
     let workspace = folder.open("set").await;
     run(&workspace, &server.request("m", predict("new"))).await;
     run(&workspace, &retry(server.server("other"), predict("new"), "id:s0")).await;
-    let plan = workspace.plan_calls(&server.request("", predict("new"))).await.unwrap();
+    let plan = workspace.plan_calls(&server.request("", predict("new")), &Job::default()).await.unwrap();
     assert_eq!((&*plan.model, plan.warnings.len()), ("m", 0));
 }
 
@@ -126,7 +129,9 @@ async fn a_filtered_job_moves_a_judges_address_and_leaves_its_usual_parameters()
     let home = UserSettings { config: folder.path("config"), data: folder.path("data"), user: "a".into() };
     let workspace = folder.open("set").await;
     let caller = Caller::with_new_session(home.clone());
-    let start = async |asked: &CallRequest| home.remember_job(asked, &workspace.plan_calls(asked).await.unwrap());
+    let start = async |asked: &CallRequest| {
+        home.remember_job(asked, &workspace.plan_calls(asked, &Job::default()).await.unwrap())
+    };
     let parameters = Parameters { max_tokens: Some(77), ..Parameters::default() };
     let once = retry(Server { parameters, ..moved.server("j") }, judge("a", Some(OWN_PROMPT)), "id:s1");
     workspace.set(json!({"sample": "s2", "label": "new"})).await;
@@ -147,7 +152,8 @@ async fn a_filter_that_matches_nothing_is_named() {
     let server = MockServer::start(|_, _| reply("x"));
     let folder = Folder::with_set(1);
     let workspace = folder.open("set").await;
-    let plan = workspace.plan_calls(&retry(server.server("m"), predict("new"), "id:nope")).await.unwrap();
+    let plan =
+        workspace.plan_calls(&retry(server.server("m"), predict("new"), "id:nope"), &Job::default()).await.unwrap();
     assert_eq!(plan.warnings[0].en, "No sample matches the filter.");
 }
 
@@ -196,7 +202,7 @@ async fn results_are_stored_as_they_arrive_and_cancelling_keeps_them() {
     });
     let folder = Folder::with_set(3);
     let workspace = folder.open("set").await;
-    let calls = workspace.prepare_calls(&server.request("m", predict("new"))).await.unwrap();
+    let calls = workspace.prepare_calls(&server.request("m", predict("new")), &Job::default()).await.unwrap();
     let stats = calls.stats.clone();
     let job = std::sync::Arc::new(Job::default());
     let running = tokio::spawn({
@@ -258,12 +264,12 @@ async fn a_second_opinion_leaves_the_official_verdicts_and_is_set_beside_them() 
     let mut engine = server.server("j");
     engine.parameters.reasoning_effort = Some("high".into());
     let asked = CallRequest { filter: "id:s3,s4".parse().unwrap(), ..request(engine, judge("a", Some(OWN_PROMPT))) };
-    assert!(workspace.plan_calls(&asked).await.unwrap().second_opinion);
+    assert!(workspace.plan_calls(&asked, &Job::default()).await.unwrap().second_opinion);
     run(&workspace, &asked).await;
 
     assert_eq!(workspace.run("a").await, before);
-    assert_eq!(workspace.scores(&Default::default()).await.unwrap().boards.len(), 2);
-    let compared = workspace.judge_comparisons().await.unwrap().remove(0);
+    assert_eq!(workspace.scores(&Default::default(), &Job::default()).await.unwrap().boards.len(), 2);
+    let compared = workspace.judge_comparisons(&Job::default()).await.unwrap().remove(0);
     assert_eq!((compared.judges[1].reasoning.as_deref(), compared.disputes.len()), (Some("high"), 2));
     assert_eq!(compared.agreement.dimensions[SYMBOLS].bias, Some(-7.0));
     assert_eq!(compared.agreement.overall.severe.only_judge, 2);
@@ -303,7 +309,7 @@ async fn a_trial_stores_nothing() {
     let workspace = folder.open("set").await;
     let asked = server.request("m", Task::Describe(DescribeTask::default()));
     let before = workspace.revision().await.unwrap();
-    let trial = workspace.try_call(&asked, None).await.unwrap();
+    let trial = workspace.try_call(&asked, None, &Job::default()).await.unwrap();
     assert_eq!(trial.attributes.unwrap()["model_capture"], "scan");
     assert_eq!(workspace.revision().await.unwrap(), before);
 }

@@ -35,11 +35,11 @@ fn asked(received: &ReceivedRequest) -> &str {
 }
 
 async fn run(workspace: &TestWorkspace, request: &CallRequest) -> CallProgress {
-    workspace.prepare_calls(request).await.unwrap().run("job", &Job::default()).await
+    workspace.prepare_calls(request, &Job::default()).await.unwrap().run("job", &Job::default()).await
 }
 
 async fn counts(workspace: &TestWorkspace) -> CheckCounts {
-    workspace.self_check_counts(&Default::default()).await.unwrap()
+    workspace.self_check_counts(&Default::default(), &Job::default()).await.unwrap()
 }
 
 /// A set with these labels and no runs.
@@ -87,7 +87,7 @@ async fn the_model_is_sent_the_image_and_the_drawn_label_and_no_label_changes() 
 #[tokio::test(flavor = "multi_thread")]
 async fn findings_join_the_suspects_queue() {
     let (_folder, workspace, _server) = with_three_checked().await;
-    let queue = workspace.list(&Query { queue: Queue::Suspects, ..Query::default() }).await.unwrap();
+    let queue = workspace.list(&Query { queue: Queue::Suspects, ..Query::default() }, &Job::default()).await.unwrap();
     assert_eq!(
         Vec::from_iter(queue.iter().map(|row| (&*row.id, &*row.reason.as_ref().unwrap().en))),
         [("s2", "self-check failed (characters misread): why"), ("s1", "self-check in doubt (another error): why")]
@@ -107,9 +107,9 @@ async fn findings_warn_at_export_and_validation_until_they_are_corrected_or_dism
     let (_folder, workspace, server) = with_three_checked().await;
     let request = server.request("m", self_check_task());
     let correction = "return self\r\nend\n";
-    assert_eq!(workspace.plan_calls(&request).await.unwrap().to_ask, 0);
+    assert_eq!(workspace.plan_calls(&request, &Job::default()).await.unwrap().to_ask, 0);
     let rows = errata_core::export::ExportRequest { format: "messages".parse().unwrap(), ..Default::default() };
-    assert!(has_notice(&workspace.preview_export(&rows).await.unwrap().notices, "self-check", "s2"));
+    assert!(has_notice(&workspace.preview_export(&rows, &Job::default()).await.unwrap().notices, "self-check", "s2"));
     let warned = async || {
         let findings =
             workspace.validation_report().await.findings.into_iter().filter(|it| it.kind == FindingKind::SelfCheck);
@@ -138,7 +138,7 @@ async fn a_page_is_checked_part_by_part_and_only_what_is_left_is_asked_again() {
     let mut request = CallRequest { filter: "id:p".parse().unwrap(), ..server.request("m", self_check_task()) };
     request.pace.attempts = 1;
     let before = workspace.sample("p").await.unwrap();
-    assert_eq!(workspace.plan_calls(&request).await.unwrap().questions, Some(5));
+    assert_eq!(workspace.plan_calls(&request, &Job::default()).await.unwrap().questions, Some(5));
     let done = run(&workspace, &request).await;
     assert_eq!((done.stored, done.warnings.len()), (1, 1));
     let received = server.received();
@@ -176,8 +176,8 @@ async fn a_trial_shows_both_pictures_and_a_label_cannot_answer_for_itself() {
         MockServer::start(move |number, _| if number == 0 { reply(planted) } else { opinion("fail", "", None) });
     let task = Task::SelfCheck(SelfCheckTask { max_pixels: Some(400), reply_format: ReplyFormat::JsonSchema });
     let request = server.request("m", task);
-    assert!(workspace.try_call(&request, None).await.unwrap().problem.is_some());
-    let compared = workspace.try_call(&request, None).await.unwrap().compared.unwrap();
+    assert!(workspace.try_call(&request, None, &Job::default()).await.unwrap().problem.is_some());
+    let compared = workspace.try_call(&request, None, &Job::default()).await.unwrap().compared.unwrap();
     let sent = pictures(&server.received()[1]);
     assert!(compared.pictures.iter().map(|url| decoded(url)).eq(sent.clone()));
     assert!(sent[1].width() * sent[1].height() <= 400);
@@ -193,7 +193,7 @@ async fn measuring_counts_what_is_caught_and_stores_nothing() {
     let perfect =
         MockServer::start(move |_, received| opinion(if is_intact(received) { "pass" } else { "fail" }, "other", None));
     let task = Task::Measure(MeasureTask { count: 12, seed: 3, ..MeasureTask::default() });
-    assert!(workspace.plan_calls(&perfect.request("m", task.clone())).await.is_err());
+    assert!(workspace.plan_calls(&perfect.request("m", task.clone()), &Job::default()).await.is_err());
     let approvals = Vec::from_iter((0..14).map(|n| json!({"sample": format!("s{n}"), "status": "approved"})));
     workspace.try_edit("a", &approvals).await.unwrap();
 

@@ -49,7 +49,7 @@ pub fn parse(run: &str, two_stage: Option<LayoutMode>) -> Task {
 }
 
 pub async fn run(workspace: &TestWorkspace, request: &CallRequest) -> CallProgress {
-    workspace.prepare_calls(request).await.unwrap().run("job", &Job::default()).await
+    workspace.prepare_calls(request, &Job::default()).await.unwrap().run("job", &Job::default()).await
 }
 
 pub fn prompt(received: &ReceivedRequest) -> &str {
@@ -134,11 +134,12 @@ async fn a_sample_of_one_kind_is_one_request_and_a_run_keeps_its_mode() {
     assert_eq!(sent.body.get("top_k"), None);
     assert_eq!(workspace.result("f", "navi").await.prediction.unwrap(), "y=f(x)");
 
-    let again = workspace.try_call(&server.request("", parse("navi", None)), None).await.unwrap();
+    let again = workspace.try_call(&server.request("", parse("navi", None)), None, &Job::default()).await.unwrap();
     assert!(again.sent.ends_with(FORMULA));
     run(&workspace, &server.request("m", parse("plain", None))).await;
     for (name, mode) in [("navi", LayoutMode::Polygons), ("plain", LayoutMode::Boxes)] {
-        let refused = workspace.plan_calls(&server.request("m", parse(name, Some(mode)))).await.unwrap_err();
+        let refused =
+            workspace.plan_calls(&server.request("m", parse(name, Some(mode))), &Job::default()).await.unwrap_err();
         assert!(refused.to_string().contains("never mixes"), "{refused}");
     }
 }

@@ -49,7 +49,7 @@ async fn unlabelled_pages_get_a_voted_label_that_no_single_run_had() {
     parsed(&workspace, "c", &[HEADING, FORMULA, ("0 200 1000 450", "text", "The tide rose twice a dav"), CODE]).await;
     assert_eq!(workspace.ids("is:unlabelled").await, ["p", "q"]);
     assert_eq!(workspace.result("p", "a").await.score, None);
-    let preview = workspace.preview_consensus(&vote(VoteMethod::Spans, 0.9)).await.unwrap();
+    let preview = workspace.preview_consensus(&vote(VoteMethod::Spans, 0.9), &Job::default()).await.unwrap();
     assert_eq!(preview.unlabelled, 2);
     assert_eq!(preview.passing, 0);
     assert_eq!(preview.confidences.len(), 1);
@@ -83,7 +83,7 @@ async fn on_a_tie_a_region_stays_unless_another_is_in_its_place() {
     parsed(&workspace, "a", &[HEADING, PROSE]).await;
     let pieces = [("0 200 1000 280", "text", "The tide"), ("0 320 1000 400", "text", "rose")];
     parsed(&workspace, "b", &[HEADING, pieces[0], pieces[1], ("0 500 200 700", "seal", "公章")]).await;
-    let regions = workspace.draft("p").await.unwrap().unwrap().regions;
+    let regions = workspace.draft("p", &Job::default()).await.unwrap().unwrap().regions;
     assert_eq!(Vec::from_iter(regions.iter().map(|it| &*it.class)), ["title", "text_block", "seal"]);
 }
 

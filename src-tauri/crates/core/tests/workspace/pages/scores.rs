@@ -106,7 +106,7 @@ async fn a_missing_page_is_an_empty_one_and_an_edit_moves_overall() {
 #[tokio::test(flavor = "multi_thread")]
 async fn the_breakdown_is_by_page_and_block_attribute() {
     let (_folder, workspace) = with_pages().await;
-    let breakdown = workspace.page_breakdown(&ScoreRequest::default()).await.unwrap();
+    let breakdown = workspace.page_breakdown(&ScoreRequest::default(), &Job::default()).await.unwrap();
     let teds = |value: &str| breakdown.pages.iter().find(|row| row.value == value).unwrap().runs["half"].table_teds;
     assert_eq!([teds("english"), teds("mixed"), teds("false")], [Some(100.0), Some(0.0), Some(50.0)]);
     assert_eq!((&*breakdown.blocks[0].value, breakdown.blocks[0].runs["exact"].text_edit), ("white", Some(0.0)));
@@ -153,7 +153,8 @@ async fn an_export_differs_only_where_someone_edited_and_scores_the_same() {
         .await;
     export(&workspace, &folder, "moved", SourceFormat::Omnidocbench.into()).await;
     assert_eq!(open_pages(&folder, "moved").await.figures().await, workspace.figures().await);
-    let changed = workspace.diff(&DiffRequest { from: "original".into(), to: "current".into() }).await.unwrap();
+    let changed =
+        workspace.diff(&DiffRequest { from: "original".into(), to: "current".into() }, &Job::default()).await.unwrap();
     assert!(json!(changed).to_string().contains("Added"));
 }
 

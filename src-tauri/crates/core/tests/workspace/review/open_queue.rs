@@ -10,12 +10,15 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 async fn open(workspace: &TestWorkspace, queue: Queue, filter: &str) -> OpenQueue {
-    workspace.open_queue(&Query { queue, filter: filter.parse().unwrap(), ..Query::default() }).await.unwrap()
+    workspace
+        .open_queue(&Query { queue, filter: filter.parse().unwrap(), ..Query::default() }, &Job::default())
+        .await
+        .unwrap()
 }
 
 /// Each entry as its id, then `-` if it has left and `+` if it is done.
 async fn marks(workspace: &TestWorkspace, queue: &mut OpenQueue) -> Vec<String> {
-    let entries = queue.page(workspace, 0, usize::MAX).await.unwrap().entries;
+    let entries = queue.page(workspace, 0, usize::MAX, &Job::default()).await.unwrap().entries;
     let sign = |holds, sign| if holds { sign } else { "" };
     entries.iter().map(|entry| [&entry.id, sign(entry.left, "-"), sign(entry.done, "+")].concat()).collect()
 }
@@ -26,7 +29,7 @@ async fn an_open_queue_keeps_its_samples_and_follows_their_edits() {
     let workspace = folder.open("set").await;
     let mut queue = open(&workspace, Queue::All, "difficulty:simple,medium").await;
     workspace.set(json!({"sample": "s1", "status": "approved"})).await;
-    let page = queue.page(&workspace, 2, 1).await.unwrap();
+    let page = queue.page(&workspace, 2, 1, &Job::default()).await.unwrap();
     assert_eq!(page.entries[0].id, "s3");
     assert_eq!(page.entries.len(), 1);
     assert_eq!(page.total, 4);
@@ -34,18 +37,18 @@ async fn an_open_queue_keeps_its_samples_and_follows_their_edits() {
     assert!(!page.outdated);
 
     workspace.set(json!({"sample": "s2", "difficulty": "simple"})).await;
-    assert!(queue.page(&workspace, 0, 0).await.unwrap().outdated);
+    assert!(queue.page(&workspace, 0, 0, &Job::default()).await.unwrap().outdated);
     workspace.undo("a", &Job::default()).await.unwrap();
-    assert!(!queue.page(&workspace, 0, 0).await.unwrap().outdated);
+    assert!(!queue.page(&workspace, 0, 0, &Job::default()).await.unwrap().outdated);
 
     workspace.set(json!({"sample": "s4", "difficulty": "hard", "status": "rework"})).await;
     assert_eq!(marks(&workspace, &mut queue).await, ["s0", "s1+", "s3", "s4-+"]);
     assert_eq!(["s3", "s2"].map(|id| queue.position_of(id)), [Some(2), None]);
     for (from, next) in [(None, 0), (Some(0), 2), (Some(2), 0)] {
-        assert_eq!(queue.next_open(&workspace, from).await.unwrap(), Some(next));
+        assert_eq!(queue.next_open(&workspace, from, &Job::default()).await.unwrap(), Some(next));
     }
     workspace.set(json!({"sample": "s0", "status": "rejected"})).await;
-    assert_eq!(queue.next_open(&workspace, Some(2)).await.unwrap(), None);
+    assert_eq!(queue.next_open(&workspace, Some(2), &Job::default()).await.unwrap(), None);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -72,7 +75,7 @@ async fn a_stale_sample_is_done_once_it_is_fresh_and_a_suspect_once_decided_or_c
     suspects.note("s0", QueueEvent::Decided);
     suspects.note("s2", QueueEvent::Doubted);
     assert_eq!(marks(&workspace, &mut suspects).await, ["s0+", "s1+", "s2"]);
-    let page = suspects.page(&workspace, 0, 3).await.unwrap();
+    let page = suspects.page(&workspace, 0, 3, &Job::default()).await.unwrap();
     assert_eq!(page.done, 2);
     assert!(page.entries.iter().all(|entry| entry.reason.is_some()));
 }
@@ -101,7 +104,7 @@ async fn after_any_edits_an_open_queue_agrees_with_listing_afresh() {
         }
         let now = workspace.ids(FILTER).await;
         let waiting = workspace.ids("status:unreviewed").await;
-        let page = queue.page(&workspace, 0, 12).await.unwrap();
+        let page = queue.page(&workspace, 0, 12, &Job::default()).await.unwrap();
         let followed: Vec<_> = page.entries.iter().map(|entry| (&entry.id, entry.left, entry.done)).collect();
         let afresh: Vec<_> = first.iter().map(|id| (id, !now.contains(id), !waiting.contains(id))).collect();
         assert_eq!(followed, afresh);

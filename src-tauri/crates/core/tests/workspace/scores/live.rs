@@ -144,7 +144,7 @@ async fn live_scores_equal_a_full_recomputation() {
         let (folder, workspace) = three_runs().await;
         let job = Job::default();
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        let imported = workspace.scores(&ScoreRequest::default()).await.unwrap();
+        let imported = workspace.scores(&ScoreRequest::default(), &Job::default()).await.unwrap();
         let mut applied = 0;
         for step in 0..60 {
             let author = ["a", "b"].choose(&mut rng).unwrap();
@@ -158,12 +158,12 @@ async fn live_scores_equal_a_full_recomputation() {
             };
             applied += usize::from(outcome.is_ok());
             assert_eq!(
-                workspace.scores(&ScoreRequest::default()).await.unwrap(),
-                workspace.recomputed_scores(false).await.unwrap(),
+                workspace.scores(&ScoreRequest::default(), &Job::default()).await.unwrap(),
+                workspace.recomputed_scores(false, &Job::default()).await.unwrap(),
                 "seed {seed}, step {step}"
             );
             for (name, samples) in ["a", "b", "c"].iter().zip(graded(&workspace).await) {
-                let boards = workspace.scores(&ScoreRequest::default()).await.unwrap().boards;
+                let boards = workspace.scores(&ScoreRequest::default(), &Job::default()).await.unwrap().boards;
                 let is_official = |run: &&errata_core::scores::RunScore| {
                     run.run_name == *name && (run.judge_key.as_deref() == Some("rules")) == (*name == "c")
                 };
@@ -178,7 +178,10 @@ async fn live_scores_equal_a_full_recomputation() {
         }
         assert!(applied > 30, "too few steps did anything: {applied}");
         assert_eq!(
-            workspace.scores(&ScoreRequest { original: true, ..ScoreRequest::default() }).await.unwrap(),
+            workspace
+                .scores(&ScoreRequest { original: true, ..ScoreRequest::default() }, &Job::default())
+                .await
+                .unwrap(),
             imported
         );
 

@@ -56,7 +56,8 @@ async fn add_perfect(workspace: &TestWorkspace, folder: &Folder, name: &str, sam
 }
 
 async fn on_board(workspace: &TestWorkspace, request: ScoreRequest, name: &str) -> RunScore {
-    let runs = workspace.scores(&request).await.unwrap().boards.into_iter().flat_map(|board| board.runs);
+    let runs =
+        workspace.scores(&request, &Job::default()).await.unwrap().boards.into_iter().flat_map(|board| board.runs);
     runs.into_iter().find(|run| run.run_name == name).unwrap()
 }
 
@@ -72,14 +73,17 @@ async fn a_run_under_nine_tenths_is_unranked_and_scored_on_its_own_samples() {
     add_perfect(&workspace, &folder, "enough", 0..18).await;
     for (text_only, best) in [(false, 100.0), (true, 0.0)] {
         let request = ScoreRequest { text_only, ..ScoreRequest::default() };
-        let runs = workspace.scores(&request).await.unwrap().boards.remove(0).runs;
+        let runs = workspace.scores(&request, &Job::default()).await.unwrap().boards.remove(0).runs;
         let partial = runs[2..].iter().map(|run| (&*run.run_name, run.partial, run.rank, run.score));
         assert_eq!(Vec::from_iter(partial), [("few", true, None, best), ("under", true, None, best)]);
         for run in &runs[..2] {
             assert!(run.rank.is_some());
             assert!(!run.partial);
         }
-        assert_eq!(Vec::from_iter(workspace.intervals(&request).await.unwrap()[0].keys()), ["a", "enough"]);
+        assert_eq!(
+            Vec::from_iter(workspace.intervals(&request, &Job::default()).await.unwrap()[0].keys()),
+            ["a", "enough"]
+        );
     }
 }
 
@@ -109,7 +113,10 @@ async fn leaving_out_verdicts_never_raises_a_ranked_score() {
         assert!(picked.rank >= whole.rank, "{whole:?} {picked:?}");
         let slices = whole.category_scores.values().zip(picked.category_scores.values());
         assert!(slices.into_iter().all(|(whole, picked)| picked.board_score <= whole.board_score));
-        let compared = workspace.compare(&CompareRequest { runs: names, ..CompareRequest::default() }).await.unwrap();
+        let compared = workspace
+            .compare(&CompareRequest { runs: names, ..CompareRequest::default() }, &Job::default())
+            .await
+            .unwrap();
         assert_eq!(compared.scores.map(|it| it.estimate), [whole.score, picked.score]);
     }
 }
@@ -165,8 +172,8 @@ async fn the_built_in_judge_marks_a_missing_prediction_as_an_empty_one() {
     assert_eq!(few.score, 100.0);
     assert_eq!(missing(&few), 0);
     assert_eq!(
-        workspace.scores(&ScoreRequest::default()).await.unwrap(),
-        workspace.recomputed_scores(false).await.unwrap()
+        workspace.scores(&ScoreRequest::default(), &Job::default()).await.unwrap(),
+        workspace.recomputed_scores(false, &Job::default()).await.unwrap()
     );
 
     workspace.export_to(&folder, "out").await.unwrap();
@@ -246,7 +253,9 @@ async fn a_run_whose_every_prediction_is_new_is_exported_with_no_verdicts_and_st
 async fn a_partial_run_neither_wins_nor_loses_head_to_head() {
     let (folder, workspace) = set_of(20).await;
     add_perfect(&workspace, &folder, "few", 0..5).await;
-    let compared =
-        workspace.compare(&CompareRequest { runs: ["few".into(), "a".into()], ..Default::default() }).await.unwrap();
+    let compared = workspace
+        .compare(&CompareRequest { runs: ["few".into(), "a".into()], ..Default::default() }, &Job::default())
+        .await
+        .unwrap();
     assert_eq!((compared.partial, compared.winner), ([true, false], None));
 }

@@ -111,7 +111,7 @@ async fn assert_opens_whole(bytes: &[u8], printed: &str) {
     }
     let scores = async |version: Option<&str>| {
         let request = ScoreRequest { version: version.map(Into::into), ..Default::default() };
-        json!(workspace.scores(&request).await.unwrap().to_summary())
+        json!(workspace.scores(&request, &Job::default()).await.unwrap().to_summary())
     };
     let now = json!({"samples": samples, "scores": scores(None).await, "frozen": scores(Some("1.0")).await});
     let then: Value = serde_json::from_str(printed).unwrap();

@@ -54,10 +54,14 @@ impl TestWorkspace {
             sample["image"] = sample["image"]["version"].take();
             samples.push(sample);
         }
-        let original =
-            json!(self.scores(&ScoreRequest { original: true, ..Default::default() }).await.unwrap().to_summary());
+        let original = json!(
+            self.scores(&ScoreRequest { original: true, ..Default::default() }, &Job::default())
+                .await
+                .unwrap()
+                .to_summary()
+        );
         let runs = self.overview().await.unwrap().runs;
-        let team = self.team().await.unwrap();
+        let team = self.team(&Job::default()).await.unwrap();
         json!([samples, self.figures().await, original, self.queue(Queue::Conflicts).await, runs, team])
     }
 }

@@ -244,17 +244,17 @@ impl TestWorkspace {
     }
 
     pub async fn listed(&self, query: Query) -> Vec<String> {
-        self.list(&query).await.unwrap().into_iter().map(|listed| listed.id).collect()
+        self.list(&query, &Job::default()).await.unwrap().into_iter().map(|listed| listed.id).collect()
     }
 
     pub async fn run(&self, name: &str) -> RunScore {
-        let boards = self.scores(&ScoreRequest::default()).await.unwrap().boards;
+        let boards = self.scores(&ScoreRequest::default(), &Job::default()).await.unwrap().boards;
         boards.into_iter().flat_map(|board| board.runs).find(|run| run.run_name == name).unwrap()
     }
 
     /// The scores as JSON, without what differs between equal workspaces: the change since import and the judges' keys.
     pub async fn figures(&self) -> Value {
-        let mut scores = self.scores(&ScoreRequest::default()).await.unwrap();
+        let mut scores = self.scores(&ScoreRequest::default(), &Job::default()).await.unwrap();
         for run in scores.boards.iter_mut().flat_map(|board| &mut board.runs) {
             run.change = None;
             run.judge_key = None;

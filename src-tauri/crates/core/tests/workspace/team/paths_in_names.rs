@@ -35,7 +35,7 @@ async fn judge(workspace: &TestWorkspace, model: &str) {
     let server = MockServer::start(move |_, _| reply(verdict.clone()));
     let prompt = Some("__REFERENCE__\n__PREDICTION__".into());
     let task = JudgeTask { run: "a".into(), prompt_version: Some("v1".into()), prompt, ..Default::default() };
-    let calls = workspace.prepare_calls(&server.request(model, Task::Judge(task))).await.unwrap();
+    let calls = workspace.prepare_calls(&server.request(model, Task::Judge(task)), &Job::default()).await.unwrap();
     calls.run("job", &Job::default()).await;
     assert_eq!(server.received()[0].body["model"], model);
 }

@@ -64,9 +64,9 @@ async fn a_share_has_its_samples_whole_and_its_part_of_the_draws() {
         assert!(waiting.len() >= 5);
         assert!(waiting.iter().all(|id| first.contains(id)));
     }
-    assert!(one.audits().await.is_ok());
-    assert!(one.spot_check().await.is_ok());
-    assert!(one.next_blind().await.is_ok());
+    assert!(one.audits(&Job::default()).await.is_ok());
+    assert!(one.spot_check(&Job::default()).await.is_ok());
+    assert!(one.next_blind(&Job::default()).await.is_ok());
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -95,7 +95,7 @@ async fn the_work_in_shares_comes_back_and_a_share_can_become_whole() {
     assert!(has_notice(&one.merge_from(&folder, "two.patch").await.unwrap().notices, "this copy lacks", &own[0]));
     whole.merge_from(&folder, "out/set-one.errata").await.unwrap();
     assert_eq!(whole.ids("status:approved").await.len(), 9);
-    let team = whole.team().await.unwrap().annotators;
+    let team = whole.team(&Job::default()).await.unwrap().annotators;
     let done: Vec<_> = team.iter().filter(|it| it.assigned > 0).map(|it| (it.assigned_done, it.assigned)).collect();
     assert_eq!(done, [(6, 6), (3, 6)]);
 
@@ -165,7 +165,7 @@ async fn agreement_counts_only_work_done_apart_and_outlasts_settling() {
     ours.try_edit("one", &[relabel("s0", "abcx"), mark("s2", 4, &[])]).await.unwrap();
     ours.try_edit("two", &[relabel("s4", "after seeing it")]).await.unwrap();
 
-    let team = ours.team().await.unwrap();
+    let team = ours.team(&Job::default()).await.unwrap();
     let [pair] = &team.pairs[..] else { panic!("two people make one pair") };
     assert_eq!(pair.samples, 2);
     assert_eq!(pair.identical, 1);
@@ -205,7 +205,14 @@ async fn shares_and_patches_need_a_place_to_be_written() {
     let folder = Folder::with_set(4);
     let workspace = folder.open("set").await;
     let shares = ShareRequest { folder: " ".into(), ..for_two(&folder) };
-    assert!(workspace.preview_shares(&shares).await.unwrap_err().to_string().contains("no folder is named"));
+    assert!(
+        workspace
+            .preview_shares(&shares, &Job::default())
+            .await
+            .unwrap_err()
+            .to_string()
+            .contains("no folder is named")
+    );
     let patch = errata_core::team::PatchRequest::default();
     assert!(workspace.write_patch(&patch, &Job::default()).await.unwrap_err().to_string().contains("no file is named"));
 }

@@ -85,11 +85,13 @@ async fn a_captured_page_is_compared_with_its_source() {
     workspace.set(json!({"sample": "p", "region": "3", "content": "Rivers carry."})).await;
     capture(&folder, &workspace, "out", "", 1).await.unwrap();
     workspace.reimport(&folder, "out").await;
-    let unread = workspace.compare_captures(None).await.unwrap();
+    let unread = workspace.compare_captures(None, &Job::default()).await.unwrap();
     assert_eq!((unread.captures, unread.runs.len()), (1, 0));
     folder.write("more/p-medium-7-1.md", "Rivers carry salt to the plane");
     add_run(&folder, &workspace, "r", "more", None).await;
-    let [row] = &workspace.compare_captures(None).await.unwrap().runs[..] else { panic!("one run has one row") };
+    let [row] = &workspace.compare_captures(None, &Job::default()).await.unwrap().runs[..] else {
+        panic!("one run has one row")
+    };
     assert!(row.metric.is_none());
     assert!(row.clean > row.captured);
     assert!((row.clean - row.captured - row.drop).abs() < 1e-6);
@@ -161,7 +163,7 @@ async fn a_run_is_compared_over_the_pairs_that_it_has_both_halves_of() {
     add_run(&folder, &workspace, "a", "more.jsonl", Some("marks.jsonl")).await;
     add_run(&folder, &workspace, "b", "more.jsonl", None).await;
 
-    let comparison = workspace.compare_captures(Some(TextMetric::Ned)).await.unwrap();
+    let comparison = workspace.compare_captures(Some(TextMetric::Ned), &Job::default()).await.unwrap();
     let [text, judged, other] = &comparison.runs[..] else { panic!("{comparison:?}") };
     assert_eq!(comparison.captures, 3);
     assert_eq!(text.pairs, 2);

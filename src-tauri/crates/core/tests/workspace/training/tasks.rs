@@ -68,7 +68,7 @@ async fn each_task_gets_its_regions_its_prompt_and_its_syntax() {
             image::open(folder.path(&format!("out/{}", row["images"][0].as_str().unwrap()))).unwrap().into_rgb8();
         assert_eq!(piece.dimensions(), size, "{task:?}");
         assert_eq!(piece.get_pixel(2, size.1 - 3).0, [if task == Task::Text { 0 } else { 200 }; 3]);
-        assert_eq!(workspace.task_examples(task).await.unwrap().examples[0].target, target);
+        assert_eq!(workspace.task_examples(task, &Job::default()).await.unwrap().examples[0].target, target);
 
         export(&folder, &workspace, SourceFormat::Erniekit, task).await;
         assert_eq!(folder.read_rows("out/erniekit_train.jsonl")[0]["text_info"][1]["text"], target);

@@ -30,7 +30,9 @@ async fn a_changed_letter_fails_all_that_reads_the_version() {
     let workspace = folder.open("set").await;
     waive_and_freeze(&workspace).await;
     workspace.set(json!({"sample": "s1", "note": "later"})).await;
-    let diff = async |from: &str, to: &str| workspace.diff(&DiffRequest { from: from.into(), to: to.into() }).await;
+    let diff = async |from: &str, to: &str| {
+        workspace.diff(&DiffRequest { from: from.into(), to: to.into() }, &Job::default()).await
+    };
     let edit = diff("1", "current").await.unwrap().samples[0].changes[0].edit.clone();
     run_sql(&folder, "set.errata", CHANGE_A_LETTER).await.unwrap();
     let release = ExportRequest { folder: folder.text_path("out"), version: Some("1".into()), ..Default::default() };

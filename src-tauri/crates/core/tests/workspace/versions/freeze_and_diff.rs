@@ -31,11 +31,14 @@ async fn release(workspace: &TestWorkspace, folder: &Folder, version: &str, name
 }
 
 async fn scores(workspace: &TestWorkspace, version: &str) -> Scores {
-    workspace.scores(&ScoreRequest { version: Some(version.into()), ..ScoreRequest::default() }).await.unwrap()
+    workspace
+        .scores(&ScoreRequest { version: Some(version.into()), ..ScoreRequest::default() }, &Job::default())
+        .await
+        .unwrap()
 }
 
 async fn diff(workspace: &TestWorkspace, from: &str, to: &str) -> Difference {
-    workspace.diff(&DiffRequest { from: from.into(), to: to.into() }).await.unwrap()
+    workspace.diff(&DiffRequest { from: from.into(), to: to.into() }, &Job::default()).await.unwrap()
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -139,7 +139,7 @@ impl Driver<'_> {
         selection.summarise(db, note).await?;
         let mut new_splits = HashMap::new();
         if let Some(shares) = request.shares {
-            new_splits = assign_splits(&members, shares, request.seed, selection.job).await?;
+            new_splits = assign_splits(&members, shares, request.seed, selection.job)?;
             used_splits = new_splits.values().copied().collect();
         }
         if used_splits.is_empty() {

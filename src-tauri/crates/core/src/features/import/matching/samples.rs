@@ -392,7 +392,7 @@ impl<'a> SampleMatcher<'a> {
         let roots = self.roots;
         let confirmed = block_in_place(|| {
             in_parallel(&pairs, |&pair: &(usize, usize)| {
-                job.advance(0)?;
+                job.fail_if_cancelled()?;
                 let new = &incoming[pair.0];
                 let old = &known[pair.1];
                 let is_same = looks_alike(new, folder, &old.image, roots)

@@ -231,7 +231,7 @@ impl SourceRun {
         names.retain(|name| has_extension(Path::new(name), endings) || is_middle(name));
         let mut regions = DiskVec::new(self.reviews.file());
         for name in names {
-            reader.job.advance(0)?;
+            reader.job.fail_if_cancelled()?;
             let file = folder.join(&name);
             reader.mark_used(&file);
             let text_name =

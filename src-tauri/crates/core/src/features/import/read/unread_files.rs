@@ -77,7 +77,7 @@ fn unused_files(folder: &Path, root: &Path, reader: &Reader) -> Result<Vec<Strin
     };
     let mut files = Vec::new();
     for entry in walkdir::WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_seen) {
-        reader.job.advance(0)?;
+        reader.job.fail_if_cancelled()?;
         let path = match &entry {
             Ok(entry) if entry.file_type().is_dir() => continue,
             Ok(entry) => entry.path(),

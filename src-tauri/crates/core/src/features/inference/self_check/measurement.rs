@@ -132,6 +132,7 @@ impl Measuring {
         server: &Server,
         ids: &mut Vec<String>,
         plan: &mut CallPlan,
+        job: &Job,
     ) -> Result<Self> {
         let checker = Checker::new(catalog, checking, server, plan)?;
         let approved_parts = |log: &Log| {
@@ -139,7 +140,8 @@ impl Measuring {
             let part = |region| (log.sample.clone(), part_id(region).to_owned());
             Ok((sample.status == Status::Approved).then(|| Vec::from_iter(parts(&sample).into_iter().map(part))))
         };
-        let mut all = scan(db, ids, &Job::default(), approved_parts).await?.concat();
+        job.begin(localised!("Reading samples", "正在读取样本"), ids.len());
+        let mut all = scan(db, ids, job, approved_parts).await?.concat();
         if count == 0 {
             return Err(input_error!("`count` is 0. Give at least 1.", "`count` 为 0，请至少填写 1。"));
         }

@@ -14,6 +14,7 @@ pub use writing::CaptureRequest;
 
 use crate::base::error::{Result, input_error};
 use crate::base::hash::sha256;
+use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
 use crate::files::images::{decode_upright, upright_size};
 use crate::model::filter::Filter;
@@ -33,12 +34,12 @@ pub struct CaptureOptions {
 
 impl CaptureOptions {
     /// The ids of the samples to capture. Those that are captures already are left out, unless the filter asks for them.
-    async fn sources(&self, db: &mut Snapshot, catalog: &Catalog) -> Result<Vec<String>> {
+    async fn sources(&self, db: &mut Snapshot, catalog: &Catalog, job: &Job) -> Result<Vec<String>> {
         let mut filter = self.filter.clone();
         if !filter.asks_for_attribute(CAPTURE_SURFACE) {
             filter.attributes.insert(CAPTURE_SURFACE.into(), String::new());
         }
-        let ids = filtered_ids(db, catalog, &filter).await?;
+        let ids = filtered_ids(db, catalog, &filter, job).await?;
         if ids.is_empty() {
             return Err(input_error!(
                 "no sample passes the filter, other than any that are captures already. Widen it.",

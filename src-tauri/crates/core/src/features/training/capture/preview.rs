@@ -59,7 +59,7 @@ impl Workspace {
     pub async fn preview_capture(&self, request: &CapturePreviewRequest) -> Result<CapturePreview> {
         let (mut db, catalog) = self.snapshot().await?;
         let roots = self.roots(&mut db).await?;
-        let ids = request.options.sources(&mut db, &catalog).await?;
+        let ids = request.options.sources(&mut db, &catalog, job).await?;
         let place = request.place.min(ids.len() - 1);
         let id = &ids[place];
         let sample = Sample::current(&read_log(&mut db, id).await?)?;

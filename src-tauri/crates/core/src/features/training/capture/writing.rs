@@ -187,7 +187,7 @@ impl Workspace {
         let set = GeneratedSet::begin(Some(self), purpose, &request.folder, request.overwrite, job).await?;
         let (mut db, catalog) = self.rederived_snapshot(job).await?;
         let roots = self.roots(&mut db).await?;
-        let ids = request.options.sources(&mut db, &catalog).await?;
+        let ids = request.options.sources(&mut db, &catalog, job).await?;
         job.begin(localised!("Reading samples", "正在读取样本"), ids.len());
         let attributes = scan(&mut db, &ids, job, |log| Ok(Some(Sample::current(log)?.attributes))).await?;
         let attribute_names = attributes.into_iter().flat_map(BTreeMap::into_keys).collect();
