@@ -26,6 +26,8 @@ const SHARED = [
   "keymap",
   "image",
   "outlines",
+  "places",
+  "reading",
   "fields",
   "conflicts",
   "undo",

@@ -1,11 +1,12 @@
 //! What every command is given, and the opening and closing of its workspace.
 
 use std::error::Error;
+use std::path::PathBuf;
 
 use errata_api::UserSettings;
 use errata_core::{Job, Workspace};
 
-use super::flags::{AuthorFlag, OnWorkspace};
+use super::flags::{AuthorFlag, ModelsFlag, OnWorkspace};
 use super::terminal::{Output, warn};
 
 pub type Outcome = Result<Output, Box<dyn Error>>;
@@ -31,6 +32,11 @@ impl Context<'_> {
         };
         workspace.close().await;
         outcome
+    }
+
+    /// The folder that `--models` gave, else the user's own.
+    pub fn models_folder(&self, flag: ModelsFlag) -> PathBuf {
+        flag.models.unwrap_or_else(|| self.settings.models_folder())
     }
 
     /// The name that `--author` gave, else the user's own.

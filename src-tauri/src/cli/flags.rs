@@ -45,3 +45,10 @@ impl FilterFlag {
 pub fn parse_enum<T: serde::de::DeserializeOwned>(name: &str) -> serde_json::Result<T> {
     serde_json::from_value(name.to_lowercase().replace('-', "_").into())
 }
+
+#[derive(Args)]
+pub struct ModelsFlag {
+    /// The folder with the built-in reader's models [default: ERRATA_MODELS, else where they were fetched to]
+    #[arg(long, value_name = "DIR")]
+    pub models: Option<PathBuf>,
+}

@@ -22,6 +22,7 @@ mod export;
 mod import;
 mod inference;
 mod pages;
+mod reading;
 mod report;
 mod review;
 mod scores;

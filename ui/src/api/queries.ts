@@ -62,7 +62,7 @@ export function rereadDiffs(): void {
 }
 
 /** The operations on one sample or on the reader whose answers change when an image is read. */
-const USES_READINGS: readonly unknown[] = ["places", "doubts", "page_doubts", "reader_status"];
+const USES_READINGS: readonly unknown[] = ["places", "doubts", "page_results", "reader_status"];
 
 /** Resolves once the places and doubts on screen have been read again. */
 export async function rereadAfterReading(): Promise<void> {

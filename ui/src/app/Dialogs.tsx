@@ -3,6 +3,9 @@ import { RestoreDialog } from "../screens/backup/RestoreDialog";
 import { GuideDialog } from "../screens/guide/GuideDialog";
 import { ImportDialog } from "../screens/import/ImportDialog";
 import { CallDialog } from "../screens/inference/CallDialog";
+import { DraftDialog } from "../screens/reading/DraftDialog";
+import { NoticesDialog } from "../screens/reading/NoticesDialog";
+import { ReaderDialog } from "../screens/reading/ReaderDialog";
 import { ReportDialog } from "../screens/report/ReportDialog";
 import { AddRunDialog } from "../screens/runs/AddRunDialog";
 import { SettingsDialog } from "../screens/settings/SettingsDialog";
@@ -34,6 +37,12 @@ export function Dialogs() {
       return <ImportDialog key={dialog.path} dropped={dialog.path} />;
     case "call":
       return <CallDialog preset={dialog.preset} />;
+    case "reader":
+      return <ReaderDialog problem={dialog.problem} />;
+    case "draft":
+      return <DraftDialog />;
+    case "notices":
+      return <NoticesDialog title={dialog.title} notices={dialog.notices} />;
     case "report":
       return <ReportDialog version={dialog.version} />;
     case "merge":

@@ -10,6 +10,7 @@ import {
   LogOut,
   Plus,
   Redo2,
+  ScanText,
   Settings,
   Undo2,
 } from "lucide-react";
@@ -32,6 +33,7 @@ import { useTrainingCommands } from "../screens/training/TrainingScreen";
 import { showJobs, useCallJobs } from "../shared/inference/jobs";
 import { openInferenceDialog } from "../shared/inference/open";
 import { strings as callStrings } from "../shared/inference/strings";
+import { strings as readingStrings } from "../shared/reading/strings";
 import { stepHistory } from "../shared/undo/undo";
 import {
   closeWorkspace,
@@ -60,11 +62,14 @@ const importMore = () => showDialog({ kind: "import" });
 const backUp = () => showDialog({ kind: "backup" });
 const restore = () =>
   showDialog({ kind: "restore", workspace: useSession.getState().workspace ?? "" });
+const read = () => showDialog({ kind: "reader" });
+const draft = () => showDialog({ kind: "draft" });
 const addRun = () => showDialog({ kind: "add-run" });
 
 function useWorkspaceCommands(): void {
   const text = useText(strings);
   const calls = useText(callStrings);
+  const reading = useText(readingStrings);
   const report = useText(reportStrings);
   const words = useText(common);
   const hasJobs = useCallJobs(({ jobs }) => jobs.length > 0);
@@ -83,6 +88,8 @@ function useWorkspaceCommands(): void {
     { id: "guide", group, title: text.guide, keys: ["g"], run: showGuide },
     { id: "import", group, title: text.importMore, keys: ["Mod+i"], run: importMore },
     { id: "add-run", group, title: text.addRun, run: addRun },
+    { id: "read", group, title: `${reading.read}…`, run: read },
+    { id: "draft", group, title: `${reading.draftTitle}…`, run: draft },
     ...(["predict", "judge", "describe", "self_check"] as const).map((task) => ({
       id: task,
       group,
@@ -106,6 +113,7 @@ function useWorkspaceCommands(): void {
 export function TopBar() {
   const text = useText(strings);
   const words = useText(common);
+  const reading = useText(readingStrings);
   const { name, path, updating } = useOverview();
   const current = useNavigation((navigation) => navigation.screen);
   useWorkspaceCommands();
@@ -132,6 +140,9 @@ export function TopBar() {
         </MenuItem>
         <MenuItem icon={Plus} onSelect={addRun}>
           {text.addRun}
+        </MenuItem>
+        <MenuItem icon={ScanText} onSelect={read}>
+          {reading.read}…
         </MenuItem>
         <MenuItem icon={DatabaseBackup} onSelect={backUp}>
           {text.backUp}
@@ -166,6 +177,7 @@ export function TopBar() {
           {text.updating(updating)}
         </span>
       )}
+      <JobProgress kind="reading" />
       <JobProgress />
       <JobsButton />
       <div className="top-bar-tools">

@@ -16,9 +16,9 @@ export function JobBar({ jobs, label }: { jobs: RunningJob[]; label: string }) {
   return <ProgressBar percent={percentDone(jobs)} label={label} />;
 }
 
-/** The latest running job and a button that stops it. Model jobs are shown in their own panel. */
-export function JobProgress() {
-  const job = useRunningJobs().findLast(({ is_model_job }) => !is_model_job);
+/** The latest running job of a kind, and a button that stops it. */
+export function JobProgress({ kind = "foreground" }: { kind?: RunningJob["kind"] }) {
+  const job = useRunningJobs().findLast((running) => running.kind === kind);
   const text = useText(common);
   const localised = useLocalised();
   if (!job) return null;

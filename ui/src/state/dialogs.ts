@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { CallRequest, Filter, LayoutMode, Localised, Task } from "../api";
+import type { CallRequest, Filter, LayoutMode, Localised, Notice, Task } from "../api";
 
 /** What the dialog is opened for. */
 export interface CallPreset {
@@ -16,6 +16,9 @@ export interface CallPreset {
 export type AppDialog =
   | { kind: "palette" | "shortcuts" | "settings" | "guide" | "open" | "add-run" }
   | { kind: "merge" | "patch" | "shares" | "backup" }
+  | { kind: "draft" }
+  | { kind: "reader"; problem?: unknown }
+  | { kind: "notices"; title: string; notices: Notice[] }
   | { kind: "restore"; workspace: string }
   | { kind: "import"; path?: string }
   | { kind: "undo"; what: Localised }

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use errata_core::import::{ImportRequest, SourceFormat, import};
-use errata_core::{AtPath, Job, Result};
+use errata_core::{AtPath, Job, Result, Workspace};
 use include_dir::{Dir, include_dir};
 
 static SCREENSHOTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../../data/demo");
 static PAGES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../../data/demo-pages");
+static SCREENSHOT_READINGS: &[u8] = include_bytes!("../../../../data/readings/demo.zip");
+static PAGE_READINGS: &[u8] = include_bytes!("../../../../data/readings/demo-pages.zip");
 
 /// The two sets are scored in different ways, so each has its own workspace.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +51,18 @@ impl Demo {
         let request = ImportRequest { path, format: Some(format), ..ImportRequest::default() };
         import(&workspace, "Errata", &request, job).await?;
         Ok(())
+    }
+
+    /// Gives the demo's workspace the readings of its images, unless it has some.
+    pub(crate) async fn add_readings(self, workspace: &Workspace) -> Result<()> {
+        if workspace.readings_revision().await? > 0 || workspace.read_only_notice().is_some() {
+            return Ok(());
+        }
+        let packed = match self {
+            Self::Screenshots => SCREENSHOT_READINGS,
+            Self::Pages => PAGE_READINGS,
+        };
+        workspace.add_packed_readings(packed).await
     }
 
     fn name(self) -> &'static str {

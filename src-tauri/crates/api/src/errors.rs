@@ -31,3 +31,7 @@ pub(crate) fn never_called(model: &str) -> Error {
         "you have not called `{model}` before. Give its server once.", "尚未调用过 `{model}`，请先指定一次服务器。"
     )
 }
+
+pub(crate) fn already_reading() -> Error {
+    error!(BadInput, "the reader is at work already. Wait for it, or stop it.", "识别器正在工作，请等待或先停止。")
+}

@@ -21,6 +21,8 @@ const LARGE_WRITE: usize = 1000;
 pub(crate) enum Purpose {
     /// An operation of the kind `Job`. It is listed, and closing cancels it and waits for it.
     LongWork,
+    /// Long work of the built-in reader.
+    Reading,
     /// An operation of the kind `Write`. It is listed only if it is large, and closing does not cancel it.
     Write,
     /// A cancellable read. It is not listed, and closing cancels it.
@@ -34,8 +36,18 @@ pub(crate) enum Purpose {
 pub(crate) struct RunningJob {
     pub id: u32,
     pub progress: Progress,
+    pub kind: JobKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum JobKind {
+    /// Work that the screen which started it waits for.
+    Foreground,
     /// It calls a model or a program, and `call_jobs` has its details.
-    pub is_model_job: bool,
+    Model,
+    /// The built-in reader fetches its models or reads images.
+    Reading,
 }
 
 struct Entry {
@@ -61,15 +73,20 @@ impl Entry {
     fn listed(&self) -> Option<RunningJob> {
         let progress = self.job.upgrade()?.progress();
         let is_listed = match self.purpose {
-            Purpose::LongWork => true,
+            Purpose::LongWork | Purpose::Reading => true,
             Purpose::Write => progress.total > LARGE_WRITE,
             Purpose::Read | Purpose::CatchUp => false,
         };
-        is_listed.then_some(RunningJob { id: self.id, progress, is_model_job: self.details.is_some() })
+        let kind = match self.purpose {
+            Purpose::Reading => JobKind::Reading,
+            _ if self.details.is_some() => JobKind::Model,
+            _ => JobKind::Foreground,
+        };
+        is_listed.then_some(RunningJob { id: self.id, progress, kind })
     }
 
     fn is_awaited_on_closing(&self) -> bool {
-        matches!(self.purpose, Purpose::LongWork | Purpose::CatchUp)
+        matches!(self.purpose, Purpose::LongWork | Purpose::Reading | Purpose::CatchUp)
     }
 }
 
@@ -91,6 +108,16 @@ impl JobRegistry {
         if let Some(entry) = self.entries().iter_mut().find(|entry| entry.id == job.id()) {
             entry.details = Some(details);
         }
+    }
+
+    /// Makes a running job the reader's. False if the reader has another.
+    pub fn mark_as_reading(&self, job: &Job) -> bool {
+        let mut entries = self.entries();
+        let is_free = !entries.iter().any(|entry| entry.purpose == Purpose::Reading && entry.is_running());
+        if let Some(entry) = entries.iter_mut().find(|entry| is_free && entry.id == job.id()) {
+            entry.purpose = Purpose::Reading;
+        }
+        is_free
     }
 
     pub fn running(&self) -> Vec<RunningJob> {

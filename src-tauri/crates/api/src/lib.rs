@@ -15,6 +15,7 @@ mod model_jobs;
 mod open_workspace;
 mod operations;
 mod queue;
+mod reading;
 mod session;
 mod settings;
 

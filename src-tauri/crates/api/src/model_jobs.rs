@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use errata_core::inference::{CallDefaults, CallPlan, CallProgress, CallRequest, CallStats, Calls};
+use errata_core::inference::{Backend, CallDefaults, CallPlan, CallProgress, CallRequest, CallStats, Calls};
 use errata_core::{Job, Result};
 use serde::Serialize;
 use ts_rs::TS;
@@ -40,7 +40,16 @@ impl Caller {
         Ok(CallDefaults { recent: self.session.settings.recent_calls(), ..defaults })
     }
 
+    /// The request with the folder of this session's models, if it is for the built-in reader.
+    pub(crate) fn with_models(&self, mut request: CallRequest) -> CallRequest {
+        if let Backend::Reader { models } = &mut request.engine {
+            *models = self.session.settings.models_folder();
+        }
+        request
+    }
+
     pub(crate) async fn start_calls(&self, request: CallRequest, job: Arc<Job>) -> Result<CallJob> {
+        let request = self.with_models(request);
         let workspace = self.workspace()?;
         let calls = workspace.prepare_calls(&request, &job).await?;
         self.session.settings.remember_job(&request, &calls.plan);

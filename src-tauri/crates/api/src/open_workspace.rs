@@ -2,6 +2,7 @@
 //! a cache of the attributes.
 
 use errata_core::doubts::DoubtView;
+use errata_core::pages::PageResults;
 use errata_core::review::{Attribute, AttributeCache};
 use errata_core::{Job, Result, Workspace};
 use tokio::sync::Mutex;
@@ -35,6 +36,12 @@ impl OpenWorkspace {
     pub async fn doubts(&self, sample: &str, label: Option<&str>, job: &Job) -> Result<Vec<DoubtView>> {
         let _guard = self.doubts_lock.lock().await;
         self.interactive.doubts(sample, label, job).await
+    }
+
+    /// Calls take turns, for the same reason as those of `doubts`.
+    pub async fn page_results(&self, sample: &str, job: &Job) -> Result<PageResults> {
+        let _guard = self.doubts_lock.lock().await;
+        self.interactive.page_results(sample, job).await
     }
 
     pub async fn close(&self) {

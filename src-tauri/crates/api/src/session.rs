@@ -10,7 +10,7 @@ use errata_core::{Error, Job, Localised, Restore, Restored, Result, Revision, Wo
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::jobs::{JobRegistry, Purpose, RunningJob};
+use crate::jobs::{JobKind, JobRegistry, Purpose, RunningJob};
 use crate::open_workspace::OpenWorkspace;
 use crate::settings::{Preferences, Recent};
 use crate::{Demo, UserSettings, errors};
@@ -94,7 +94,8 @@ impl Session {
             demo.discard(&self.settings.data)?;
         }
         demo.install(&self.settings.data, job).await?;
-        self.open(&path).await
+        self.open(&path).await?;
+        demo.add_readings(&self.workspace()?).await
     }
 
     pub async fn close(&self) {
@@ -170,9 +171,8 @@ impl Session {
         };
         open.whole_set.checkpoint_leftovers();
         // The program that wrote a large batch may have been killed before its scores caught up. A job of this
-        // session scores its own batch, except for a model job, whose batches are small.
-
-        let may_be_scoring = jobs.iter().any(|job| !job.is_model_job) || self.jobs.is_catching_up();
+        // session scores its own batch, except for a job in the background, whose batches are small.
+        let may_be_scoring = jobs.iter().any(|job| job.kind == JobKind::Foreground) || self.jobs.is_catching_up();
         if lagging > 0 && !may_be_scoring {
             self.catch_up_in_background(open.whole_set.clone());
         }

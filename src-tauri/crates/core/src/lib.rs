@@ -17,8 +17,8 @@ pub use errata_metrics::comparison::ComparisonRules;
 pub use errata_metrics::interval::Estimate;
 pub use errata_metrics::run_scores::TextMetric;
 pub use features::{
-    audit, doubts, edits, export, images, import, inference, pages, report, review, scores, spot_check, team, training,
-    validation, versions,
+    audit, doubts, edits, export, images, import, inference, pages, places, reading, report, review, scores,
+    spot_check, team, training, validation, versions,
 };
 pub use files::live_files::open_file;
 pub use files::text::decoded as decoded_text;

@@ -12,6 +12,8 @@ const ORDER: &[&str] = &[
     "formats",
     "store",
     "features/images",
+    "features/places",
+    "features/reading",
     "features/pages",
     "features/scores",
     "features/doubts",

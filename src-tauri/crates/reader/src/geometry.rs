@@ -50,3 +50,19 @@ pub fn distance(one: Point, other: Point) -> f32 {
 fn between(start: Point, end: Point, fraction: f32) -> Point {
     [start[0] + (end[0] - start[0]) * fraction, start[1] + (end[1] - start[1]) * fraction]
 }
+
+/// The middle value, or the upper of the two middle ones.
+pub(crate) fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
+    let mut values: Vec<f32> = values.into_iter().collect();
+    let middle = values.len() / 2;
+    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f32::total_cmp).1)
+}
+
+/// Whether a point lies inside a polygon, by the even-odd rule.
+pub(crate) fn is_inside([x, y]: Point, polygon: &[Point]) -> bool {
+    let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));
+    let crossed = edges.filter(|(from, to)| {
+        (from[1] > y) != (to[1] > y) && x < from[0] + (to[0] - from[0]) * (y - from[1]) / (to[1] - from[1])
+    });
+    crossed.count() % 2 == 1
+}

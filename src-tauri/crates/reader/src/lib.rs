@@ -4,11 +4,14 @@
 //! the models: [`places`] puts a label's words on the image, [`evidence`] weighs doubts against the pixels, and
 //! [`transcript`] writes the reading out as text.
 
+mod alignment;
 pub mod alphabet;
 pub mod engine;
 pub mod evidence;
 mod from_text;
 pub mod geometry;
+mod gutter;
+mod layout;
 pub mod places;
 pub mod reading;
 mod stored;

@@ -1,6 +1,6 @@
 //! A reading: what the models saw on one image. It does not depend on the label, so it is made once and stored.
 
-use crate::geometry::{Point, Quad};
+use crate::geometry::{Point, Quad, is_inside};
 
 /// The class that stands for "no new character here" in CTC, the recogniser's way of labelling frames.
 pub const BLANK: char = '\0';
@@ -64,11 +64,36 @@ impl TextBox {
     pub fn text(&self) -> String {
         self.read_chars().iter().map(|read| read.character).collect()
     }
+
+    /// The part from the first character inside the polygon to the last. People draw outlines tightly, so a character
+    /// that is just outside counts too.
+    fn within(&self, polygon: &[Point]) -> Option<Self> {
+        /// In frames. A narrow character has between two and three.
+        const SLACK: f32 = 2.0;
+        let count = self.frames.len() as f32;
+        let is_kept = |read: &&ReadChar| {
+            let centre = read.frame as f32 + 0.5;
+            [centre - SLACK, centre, centre + SLACK]
+                .iter()
+                .any(|at| is_inside(self.outline.point_at(at / count, 0.5), polygon))
+        };
+        let read = self.read_chars();
+        let first = read.iter().position(|read| is_kept(&read))?;
+        let last = read.iter().rposition(|read| is_kept(&read))?;
+        // The cuts lie midway between a kept character and its neighbour.
+        let cut_before = |index: usize| (read[index - 1].frame + read[index].frame).div_ceil(2);
+        let start = if first == 0 { 0 } else { cut_before(first) };
+        let end = if last + 1 == read.len() { self.frames.len() } else { cut_before(last + 1) };
+        let outline = self.outline.part(start as f32 / count, end as f32 / count);
+        Some(Self { outline, frames: self.frames[start..end].to_vec() })
+    }
 }
 
 impl Reading {
     /// The part of the reading that lies inside a polygon, such as a region of a page. Boxes are cut at its edge.
-    pub fn within(&self, _polygon: &[Point]) -> Self {
-        self.clone()
+    pub fn within(&self, polygon: &[Point]) -> Self {
+        let boxes = self.boxes.iter().filter_map(|text_box| text_box.within(polygon)).collect();
+        let is_kept = |look: &&TextBox| is_inside(look.outline.centre(), polygon);
+        Self { boxes, second_looks: self.second_looks.iter().filter(is_kept).cloned().collect(), ..*self }
     }
 }

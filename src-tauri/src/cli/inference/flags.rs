@@ -8,14 +8,14 @@ use errata_core::inference::{
 };
 use serde_json::Value;
 
-use crate::cli::flags::{AuthorFlag, FilterFlag, parse_enum};
+use crate::cli::flags::{AuthorFlag, FilterFlag, ModelsFlag, parse_enum};
 
 #[derive(Args)]
 pub struct Predict {
     /// The run's name; the run is made if it does not exist
     pub run: String,
     /// A local program that prints the text of an image, as in 'tesseract {image} -'; it is run without a shell
-    #[arg(long, required_unless_present_any = ["url", "dry_run"], conflicts_with_all = ["ServerFlags", "ImageFlags", "prompt"])]
+    #[arg(long, conflicts_with_all = ["ServerFlags", "ImageFlags", "prompt"])]
     pub command: Option<String>,
     /// A file with the prompt [default: the run's own, else the scheme's]
     #[arg(long, value_name = "FILE")]
@@ -27,6 +27,8 @@ pub struct Predict {
     /// A new run's prompt group, which decides the board that it ranks on [default: from the prompt]
     #[arg(long, value_name = "GROUP")]
     pub prompt_group: Option<String>,
+    #[command(flatten)]
+    pub models: ModelsFlag,
     #[command(flatten)]
     pub image: ImageFlags,
     #[command(flatten)]

@@ -12,7 +12,7 @@ use clap::Subcommand;
 use errata_core::doubts::CheckCounts;
 use errata_core::inference::{
     self, Backend, CallPlan, CallProgress, CallRequest, DescribeTask, JudgeTask, MeasureTask, Pace, PredictTask,
-    SelfCheckTask, Task,
+    READER_MODEL, SelfCheckTask, Task,
 };
 use errata_core::{RULES_MODEL, Workspace};
 use flags::{Describe, JobFlags, Judge, Key, Predict, SelfCheck, ServerFlags};
@@ -27,7 +27,7 @@ use super::wrong_usage;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Ask a model or a program for a run's missing and stale predictions
+    /// Ask a model or a program for a run's missing and stale predictions; `--model reader` uses the built-in reader
     Predict(OnWorkspace<Predict>),
     /// Ask a judge for a run's missing and stale verdicts; `--model rules` turns on the built-in judge
     Judge(OnWorkspace<Judge>),
@@ -57,7 +57,10 @@ struct KeyResult {
 
 pub async fn run(context: &Context<'_>, command: Command) -> Outcome {
     match command {
-        Command::Predict(arguments) => context.with_workspace(arguments, predict).await,
+        Command::Predict(arguments) => {
+            require_predictor(&arguments.flags);
+            context.with_workspace(arguments, predict).await
+        }
         Command::Judge(arguments) if names_built_in_judge(&arguments.flags.server) => {
             require_whole_run(&arguments.flags.job);
             context.with_workspace(arguments, judge_by_rules).await
@@ -82,6 +85,19 @@ fn names_built_in_judge(server: &ServerFlags) -> bool {
     server.url.is_none() && server.model.as_deref() == Some(RULES_MODEL)
 }
 
+fn names_built_in_reader(server: &ServerFlags) -> bool {
+    server.url.is_none() && server.model.as_deref() == Some(READER_MODEL)
+}
+
+fn require_predictor(Predict { command, prompt, server, job, .. }: &Predict) {
+    if names_built_in_reader(server) && prompt.is_some() {
+        wrong_usage("the built-in reader takes no '--prompt'");
+    }
+    if command.is_none() && server.url.is_none() && !job.dry_run && !names_built_in_reader(server) {
+        wrong_usage("give a server with '--url <URL>', a program with '--command <COMMAND>', or '--model reader'");
+    }
+}
+
 fn require_whole_run(job: &JobFlags) {
     if job.dry_run || job.trial || !job.filter.filter.is_empty() {
         wrong_usage("the built-in judge marks a whole run at once, so it takes no '--filter', '--try' or '--dry-run'");
@@ -99,10 +115,11 @@ fn read_prompt(file: Option<PathBuf>) -> errata_core::Result<Option<String>> {
 }
 
 async fn predict(context: &Context<'_>, workspace: &Workspace, flags: Predict) -> Outcome {
-    let Predict { run, command, prompt, two_stage, prompt_group, image, server, job } = flags;
+    let Predict { run, command, prompt, two_stage, prompt_group, models, image, server, job } = flags;
     let task = PredictTask { run, prompt: read_prompt(prompt)?, prompt_group, image: image.into(), two_stage };
     let engine = match command {
         Some(command) => Backend::Program { command },
+        None if names_built_in_reader(&server) => Backend::Reader { models: context.models_folder(models) },
         None => server.into(),
     };
     run_task(context, workspace, Task::Predict(task), engine, job).await

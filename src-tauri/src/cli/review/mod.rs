@@ -1,9 +1,10 @@
 //! `list` and `show`: a queue of samples, and one sample in full.
 
+mod places;
 mod sample;
 
 use clap::{Args, Subcommand};
-use errata_core::review::{Listed, Query, Queue, SortBy};
+use errata_core::review::{Listed, OptionalDetails, Query, Queue, SortBy};
 use errata_core::{Status, Workspace};
 use serde::Serialize;
 
@@ -45,6 +46,9 @@ pub struct Show {
     /// Add the label's doubtful spans, and the doubtful verdicts
     #[arg(long)]
     doubts: bool,
+    /// Add where each word of the label is on the image
+    #[arg(long)]
+    places: bool,
 }
 
 /// A row of `list --json`.
@@ -78,7 +82,8 @@ async fn list(context: &Context<'_>, workspace: &Workspace, flags: List) -> Outc
 }
 
 async fn show(context: &Context<'_>, workspace: &Workspace, flags: Show) -> Outcome {
-    let details = workspace.sample_details(&flags.id, flags.doubts, context.job).await?;
+    let Show { id, doubts, places } = flags;
+    let details = workspace.sample_details(&id, OptionalDetails { doubts, places }, context.job).await?;
     Ok(Output::new(sample::text(&details), &details))
 }
 

@@ -4,10 +4,11 @@ use errata_core::audit::DoubtfulVerdict;
 use errata_core::doubts::DoubtView;
 use errata_core::review::{Change, RunResult, SampleDetails, SampleView};
 
+use super::places::{outline_text, places_text};
 use crate::cli::edits::conflict_text;
 use crate::cli::inference::self_check_text;
 use crate::cli::pages::page_text;
-use crate::cli::text::{figure, indented, join_if, plain, row, table};
+use crate::cli::text::{NO_VALUE, figure, indented, join_if, plain, row, table};
 
 /// The most characters of a value that the history shows.
 const LONGEST_VALUE: usize = 60;
@@ -22,6 +23,9 @@ pub fn text(details: &SampleDetails) -> String {
     }
     for verdict in details.doubtful_verdicts.iter().flatten() {
         text += &format!("\n\n{}", doubtful_verdict_text(verdict));
+    }
+    if let Some(places) = &details.places {
+        text += &format!("\n\n{}", places_text(&details.sample, places, details.region_places.as_ref()));
     }
     text
 }
@@ -102,8 +106,12 @@ fn doubts_table(doubts: &[DoubtView]) -> String {
     if doubts.is_empty() {
         return "No doubts.".into();
     }
-    let rows = doubts.iter().map(|doubt| row(&doubt.key, [doubt.reason.en.clone(), doubt.runs.join(", ")]));
-    table(&["doubt", "reason", "runs"], rows)
+    let rows = doubts.iter().map(|doubt| {
+        let probability = format!("{:.2}", doubt.probability);
+        let outline = doubt.outline.map_or(NO_VALUE.into(), outline_text);
+        row(&doubt.key, [doubt.reason.en.clone(), doubt.runs.join(", "), probability, outline])
+    });
+    table(&["doubt", "reason", "runs", ">probability", "on the image"], rows)
 }
 
 fn doubtful_verdict_text(DoubtfulVerdict { run, reasons, points, .. }: &DoubtfulVerdict) -> String {

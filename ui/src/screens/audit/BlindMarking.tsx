@@ -1,38 +1,17 @@
 import { ArrowLeft, CircleCheck } from "lucide-react";
 import { useOperation } from "../../api";
-import type { BlindItem } from "../../api";
 import { useCommands } from "../../commands";
 import { Button, Empty, Failure, Loading } from "../../components";
 import { Split } from "../../components/Split";
 import { useText } from "../../i18n";
-import { TextDiff } from "../../shared/diff/TextDiff";
-import { ImagePane } from "../../shared/image/ImagePane";
+import { PlacedImage } from "../../shared/places/PlacedImage";
 import { openAudit } from "../../state";
+import { BlindTexts } from "./BlindTexts";
 import { MarkForm } from "./MarkForm";
 import { RevealedVerdicts } from "./RevealedVerdicts";
 import { strings } from "./strings";
 
 const leave = () => openAudit("results");
-
-function Texts({ item: { key, label, prediction } }: { item: BlindItem }) {
-  const text = useText(strings);
-  return (
-    <section className="pane blind-texts">
-      <header className="pane-bar">
-        <h3>{text.label}</h3>
-        <h3>
-          {text.prediction}{" "}
-          <span className="muted">
-            {prediction === null ? text.noPrediction : prediction === label && text.identical}
-          </span>
-        </h3>
-      </header>
-      <div>
-        <TextDiff key={key} left={label ?? ""} right={prediction ?? ""} layout="side-by-side" />
-      </div>
-    </section>
-  );
-}
 
 export function BlindMarking() {
   const text = useText(strings);
@@ -67,8 +46,8 @@ export function BlindMarking() {
       <div className="with-aside">
         <section>
           <Split name="blind" vertical firstPercent={50} minSizes={[120, 120]}>
-            <ImagePane sample={{ id: item.sample, image: item.image }} />
-            <Texts item={item} />
+            <PlacedImage sample={{ id: item.sample, image: item.image }} text={item.label ?? ""} />
+            <BlindTexts key={item.key} item={item} />
           </Split>
         </section>
         <aside className="stack">

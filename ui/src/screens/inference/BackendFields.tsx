@@ -45,13 +45,15 @@ function Keychain({ url: typed }: { url: string }) {
   );
 }
 
-const nameOf = ({ engine }: CallRequest) =>
-  engine.kind === "program" ? engine.command : `${engine.model} · ${engine.url}`;
+function nameOf({ engine }: CallRequest): string {
+  if (engine.kind === "reader") return "";
+  return engine.kind === "program" ? engine.command : `${engine.model} · ${engine.url}`;
+}
 
 function Recent({ task, form: { run, filter, again }, defaults, change }: FieldsProps) {
   const text = useText(strings);
   const used = defaults.recent.filter((request) => request.task.kind === task);
-  const names = [...new Set(used.map(nameOf))];
+  const names = [...new Set(used.map(nameOf))].filter(Boolean);
   if (names.length === 0) return null;
   return (
     <Select
@@ -67,11 +69,11 @@ function Recent({ task, form: { run, filter, again }, defaults, change }: Fields
   );
 }
 
-/** The fields for the backend: a server with its key, or a local program. */
+/** The fields for the backend: a server with its key, a local program or the built-in reader. */
 export function BackendFields(props: FieldsProps) {
   const text = useText(strings);
   const { task, form, change } = props;
-  const isProgram = task === "predict" && form.engine === "program";
+  const engine = task === "predict" ? form.engine : "server";
   return (
     <>
       <div className="row">
@@ -79,7 +81,7 @@ export function BackendFields(props: FieldsProps) {
           <Segmented
             label={text.engine}
             value={form.engine}
-            options={(["server", "program"] as const).map((value) => ({
+            options={(["server", "program", "reader"] as const).map((value) => ({
               value,
               label: text.engines[value],
             }))}
@@ -91,14 +93,16 @@ export function BackendFields(props: FieldsProps) {
         <span className="spacer" />
         <Recent {...props} />
       </div>
-      {isProgram ? (
+      {engine === "reader" && <p className="muted">{text.readerHint}</p>}
+      {engine === "program" && (
         <TextField
           {...textProps(props, "command")}
           label={text.command}
           placeholder={text.suchAs("tesseract {image} -")}
           hint={text.commandHint}
         />
-      ) : (
+      )}
+      {engine === "server" && (
         <>
           <div className="field-row">
             <TextField

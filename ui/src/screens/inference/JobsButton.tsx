@@ -127,7 +127,7 @@ function JobCard({ job }: { job: CallJob }) {
 export function JobsButton() {
   const text = useText(strings);
   const { jobs, open } = useCallJobs();
-  const running = useRunningJobs().filter((job) => job.is_model_job);
+  const running = useRunningJobs().filter((job) => job.kind === "model");
   if (jobs.length === 0) return null;
   const { done, total } = totalProgress(running);
   const troubled = jobs.some(

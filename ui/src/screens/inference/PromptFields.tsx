@@ -103,7 +103,7 @@ export function PromptFields(props: FieldsProps) {
       />
     );
   }
-  if (form.engine === "program") return null;
+  if (form.engine !== "server") return null;
   return (
     <>
       <Field label={text.method} hint={form.twoStage ? text.twoStageHint : undefined}>

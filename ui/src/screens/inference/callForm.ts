@@ -187,12 +187,14 @@ export function requestOf(
   const key: KeySource =
     form.key === "environment" ? { kind: form.key, variable: form.variable } : { kind: form.key };
   const headers = form.headers.split("\n").filter((line) => line.trim());
+  const engines: Record<CallForm["engine"], CallRequest["engine"]> = {
+    server: { kind: "server", url: form.url.trim(), model: form.model, key, parameters, headers },
+    program: { kind: "program", command: form.command },
+    reader: { kind: "reader" },
+  };
   return {
     task: tasks[kind],
-    engine:
-      kind === "predict" && form.engine === "program"
-        ? { kind: "program", command: form.command }
-        : { kind: "server", url: form.url.trim(), model: form.model, key, parameters, headers },
+    engine: engines[kind === "predict" ? form.engine : "server"],
     filter: form.filter,
     again: form.again,
     pace: {

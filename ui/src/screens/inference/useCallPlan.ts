@@ -38,8 +38,9 @@ export function useCallPlan(task: TaskKind, typed: CallForm, { pace }: CallDefau
     requestOf(task, { ...form, run, ownPrompt }, pace, runs.length),
   );
   const [first] = requests;
+  const kind = first?.engine.kind;
   const hasBackend =
-    first?.engine.kind === "program" ? form.command.trim() !== "" : form.url.trim() !== "";
+    kind === "reader" || (kind === "program" ? form.command : form.url).trim() !== "";
   const plans = useQueries({
     queries: requests.map((request) => ({
       ...operationOptions("plan_calls", request),

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { useOperation, type SampleView } from "../../api";
 import { Split } from "../../components/Split";
-import { ImagePane } from "../../shared/image/ImagePane";
 import { canDecodeAhead } from "../../shared/image/viewport";
 import { useReviewCommands } from "../../shared/keymap/keys";
 import { useLayout } from "../../state";
@@ -13,6 +12,7 @@ import { RunsPane } from "./runs/RunsPane";
 import { useRunCommands } from "./runs/useRunCommands";
 import type { RunView } from "./runs/useRunView";
 import { LabelPane } from "./sample/LabelPane";
+import { TextImage } from "./sample/TextImage";
 
 interface LabelPanesProps {
   /** The sample on screen. It can lag behind `place`, and is undefined at first. */
@@ -33,7 +33,7 @@ export function LabelPanes({ shown, place, nextId, view, details }: LabelPanesPr
   const next = following && !isDocument(following) ? following : undefined;
   const image = (sample: SampleView) => ({
     sample: sample.id,
-    content: <ImagePane sample={sample} />,
+    content: <TextImage sample={sample} clickable />,
   });
   const label = (sample: SampleView) => ({
     sample: sample.id,

@@ -8,6 +8,7 @@ import { EmptyQueue } from "./queue/EmptyQueue";
 import { QueuePane } from "./queue/QueuePane";
 import { strings } from "./queue/strings";
 import { useQueue, type ReviewQueue } from "./queue/useQueue";
+import { ReadFirst } from "./ReadFirst";
 import { StatusStrip } from "./StatusStrip";
 import { Workbench } from "./Workbench";
 
@@ -40,6 +41,7 @@ export function ReviewScreen() {
       </Split>
       <StatusStrip />
       <Neighbours queue={queue} />
+      <ReadFirst queue={queue} />
     </div>
   );
 }

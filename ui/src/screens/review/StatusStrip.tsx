@@ -11,6 +11,7 @@ import { Button, classes } from "../../components";
 import { common, formatChange, formatCount, judgeName, useLocalised, useText } from "../../i18n";
 import { countConflicts, openConflicts } from "../../shared/conflicts/open";
 import { openReview, showScreen, useOverview } from "../../state";
+import { ReaderOffer } from "./ReaderOffer";
 import { strings } from "./strings";
 
 function RunRank({ board: { metric }, run }: { board: Board; run: RunScore }) {
@@ -123,6 +124,7 @@ export const StatusStrip = memo(function StatusStrip() {
           {text.stale(stale)}
         </Button>
       )}
+      <ReaderOffer />
       <SaveStatus />
     </footer>
   );

@@ -9,6 +9,7 @@ import type { Draft } from "./Draft";
 import { fieldKey } from "./drafts";
 import { registerField } from "./focusField";
 import { labelState } from "./labelState";
+import { leaveEditor } from "./leaveEditor";
 import { markedSpans, setSpans, type Span } from "./spans";
 import { strings } from "./strings";
 import { useNotes, type Notes } from "./useNotes";
@@ -25,15 +26,15 @@ interface LabelEditorProps {
   /** Scrolled to whenever it changes, with the caret put at its start. */
   reveal?: Span;
   notes?: Notes;
+  /** Read only when the draft changes. */
+  extension?: Extension;
   onLeave?: () => void;
 }
 
 const localisedParts = new Compartment();
 
-function leave(view: EditorView) {
-  view.contentDOM.blur();
-  // WebKit goes on typing into a blurred editable element that still holds the selection.
-  getSelection()?.removeAllRanges();
+function leave() {
+  leaveEditor();
   return true;
 }
 
@@ -63,6 +64,7 @@ export function LabelEditor({
   spans,
   reveal,
   notes,
+  extension = [],
   onLeave,
 }: LabelEditorProps) {
   const text = useText(strings);
@@ -74,6 +76,7 @@ export function LabelEditor({
     [text, hint],
   );
   const currentLocalised = useEffectEvent(() => localisedExtensions);
+  const currentExtension = useEffectEvent(() => extension);
   // A blur also comes when the whole window loses the focus, and that does not leave the editor.
   const onBlur = useEffectEvent((view: EditorView) => {
     if (document.activeElement !== view.contentDOM) onLeave?.();
@@ -88,6 +91,7 @@ export function LabelEditor({
       inline ? [] : lineNumbers(),
       localisedParts.of(currentLocalised()),
       bindDraft(draft),
+      currentExtension(),
       EditorView.domEventObservers({ blur: (_event, view) => onBlur(view) }),
     ];
     const state = labelState(draft.state.text ?? "", extensions);

@@ -4,7 +4,7 @@ import {
   historyKeymap,
   standardKeymap,
 } from "@codemirror/commands";
-import { EditorState, type ChangeSpec, type Extension } from "@codemirror/state";
+import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { ignoreComposingKeys } from "./ignoreComposingKeys";
 import { exactLineEnds, insert, insertLineEnd, stepOverLineEnd } from "./lineEnds";
@@ -55,7 +55,7 @@ export function labelState(label: string, extensions: Extension = []): EditorSta
 }
 
 /** The one replacement that turns `before` into `after`, so the caret and the scroll stay put. */
-export function smallestChange(before: string, after: string): ChangeSpec {
+export function smallestChange(before: string, after: string) {
   const shortest = Math.min(before.length, after.length);
   let head = 0;
   while (head < shortest && before[head] === after[head]) head++;

@@ -1,5 +1,5 @@
 import { Contrast, ImageOff, RotateCw, Scan, ZoomIn, ZoomOut } from "lucide-react";
-import { useRef, useState, type PointerEvent, type ReactNode, type WheelEvent } from "react";
+import { useRef, useState, type ReactNode } from "react";
 import { imageUrl, type ImageInfo, type SampleView } from "../../api";
 import { classes, Empty } from "../../components";
 import { useLocalised, useText } from "../../i18n";
@@ -7,12 +7,13 @@ import { useLayout } from "../../state";
 import { CommandButton } from "../keymap/CommandButton";
 import { useReviewCommands } from "../keymap/keys";
 import { AllowFolder } from "./AllowFolder";
+import type { Target } from "./following";
 import { strings } from "./strings";
-import { useViewport, type ViewportControl } from "./useViewport";
+import { useFramePointer, type PointerActions } from "./useFramePointer";
+import { useFollowing, useViewport, type ViewportControl } from "./useViewport";
 import type { Point } from "./viewport";
 
 const ZOOM_STEP = 1.4;
-const WHEEL_PIXELS_PER_DOUBLING = 300;
 /** From here up, smoothing would blur the strokes that are being checked. */
 const CRISP_FROM_SCALE = 2;
 const PAN_STEPS: Record<string, Point> = {
@@ -22,15 +23,21 @@ const PAN_STEPS: Record<string, Point> = {
   "Shift+ArrowDown": { x: 0, y: -100 },
 };
 
-/** Content that is drawn over the image. An image with a layer cannot be rotated. */
-type Layer = (viewport: ViewportControl) => ReactNode;
-
-interface ImagePaneProps {
-  sample: Pick<SampleView, "id" | "image">;
-  layer?: Layer;
+interface ViewerOptions extends PointerActions {
+  /** Drawn over the image, and takes its pointer events. An image with a layer cannot be rotated. */
+  layer?: (viewport: ViewportControl) => ReactNode;
+  /** Drawn over the image and its layer. */
+  overlay?: (viewport: ViewportControl) => ReactNode;
+  /** More buttons for the pane's heading. */
+  buttons?: (viewport: ViewportControl) => ReactNode;
+  target?: Target | null;
 }
 
-export function ImagePane({ sample: { id, image }, layer }: ImagePaneProps) {
+interface ImagePaneProps extends ViewerOptions {
+  sample: Pick<SampleView, "id" | "image">;
+}
+
+export function ImagePane({ sample: { id, image }, ...options }: ImagePaneProps) {
   const text = useText(strings);
   const localised = useLocalised();
   const [unreadable, setUnreadable] = useState<ImageInfo | null>(null);
@@ -39,7 +46,7 @@ export function ImagePane({ sample: { id, image }, layer }: ImagePaneProps) {
   return (
     <section className="pane image-pane" aria-label={text.image} data-image={state}>
       {state === "ok" ? (
-        <ImageViewer url={url} image={image} layer={layer} onError={() => setUnreadable(image)} />
+        <ImageViewer url={url} image={image} onError={() => setUnreadable(image)} {...options} />
       ) : (
         <Empty
           icon={ImageOff}
@@ -58,22 +65,20 @@ export function ImagePane({ sample: { id, image }, layer }: ImagePaneProps) {
   );
 }
 
-function ImageViewer({
-  url,
-  image,
-  layer,
-  onError,
-}: {
+interface ImageViewerProps extends ViewerOptions {
   url: string;
   image: ImageInfo;
-  layer?: Layer;
   onError: () => void;
-}) {
+}
+
+function ImageViewer(props: ImageViewerProps) {
+  const { url, image, layer, overlay, buttons, target = null, onError } = props;
   const text = useText(strings);
   const frame = useRef<HTMLDivElement>(null);
-  const dragged = useRef<Point>(null);
   const [inverted, setInverted] = useLayout("review.inverted", false);
   const viewport = useViewport(url, image, frame);
+  const pointerHandlers = useFramePointer(viewport, props);
+  useFollowing(viewport, target);
   const { x, y, scale, shown, quarterTurns, zoom, pan, fit, actualSize, rotate } = viewport;
   const zoomIn = () => zoom(ZOOM_STEP);
   const zoomOut = () => zoom(1 / ZOOM_STEP);
@@ -93,25 +98,6 @@ function ImageViewer({
     },
   });
 
-  function onWheel({ currentTarget, clientX, clientY, deltaX, deltaY, shiftKey }: WheelEvent) {
-    // Some systems turn the wheel sideways while Shift is held.
-    if (shiftKey) return pan({ x: 0, y: -(deltaY || deltaX) });
-    const { left, top } = currentTarget.getBoundingClientRect();
-    zoom(2 ** (-deltaY / WHEEL_PIXELS_PER_DOUBLING), { x: clientX - left, y: clientY - top });
-  }
-
-  function onPointerDown(event: PointerEvent) {
-    if (event.button !== 0) return;
-    event.currentTarget.setPointerCapture(event.pointerId);
-    dragged.current = { x: event.clientX, y: event.clientY };
-  }
-
-  function onPointerMove({ currentTarget, pointerId, clientX, clientY }: PointerEvent) {
-    if (!dragged.current || !currentTarget.hasPointerCapture(pointerId)) return;
-    pan({ x: clientX - dragged.current.x, y: clientY - dragged.current.y });
-    dragged.current = { x: clientX, y: clientY };
-  }
-
   const width = image.width * scale;
   const height = image.height * scale;
   return (
@@ -122,6 +108,7 @@ function ImageViewer({
           {image.width} × {image.height}
         </span>
         <span className="spacer" />
+        {buttons?.(viewport)}
         <CommandButton command="zoomOut" icon={ZoomOut} onClick={zoomOut} />
         <CommandButton
           command="actualSize"
@@ -136,14 +123,7 @@ function ImageViewer({
         {!layer && <CommandButton command="rotate" icon={RotateCw} onClick={() => rotate(1)} />}
         <CommandButton command="invert" icon={Contrast} aria-pressed={inverted} onClick={invert} />
       </header>
-      <div
-        ref={frame}
-        className="image-frame"
-        onWheel={onWheel}
-        onPointerDown={onPointerDown}
-        onPointerMove={onPointerMove}
-        onDoubleClick={fit}
-      >
+      <div ref={frame} className="image-frame" {...pointerHandlers}>
         <img
           key={url}
           src={url}
@@ -165,6 +145,7 @@ function ImageViewer({
           }}
         />
         {layer?.(viewport)}
+        {overlay?.(viewport)}
       </div>
     </>
   );

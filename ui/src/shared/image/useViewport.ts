@@ -1,23 +1,22 @@
-import { useLayoutEffect, useState, type RefObject } from "react";
+import { use, useEffectEvent, useLayoutEffect, useRef, useState, type RefObject } from "react";
+import { OnScreen } from "../../commands";
+import type { Target } from "./following";
+import { prefersReducedMotion, useGlide } from "./useGlide";
+import { FIRST_VIEW, follow, viewportOf, type View } from "./view";
 import {
   bringIntoView,
-  confine,
   fitArea,
   fitToRead,
   fitWhole,
+  rotateArea,
   rotatedSize,
+  rotatePoint,
   zoomAt,
   type Area,
   type Point,
   type Size,
   type Viewport,
 } from "./viewport";
-
-/**
- * `placement` is a function while the image is fitted, so that it follows the pane's size until the
- * user zooms or pans.
- */
-type View = { quarterTurns: number; placement: Viewport | typeof fitWhole };
 
 export function useSize(element: RefObject<HTMLElement | null>): Size {
   const [size, setSize] = useState({ width: 0, height: 0 });
@@ -35,7 +34,13 @@ export function useSize(element: RefObject<HTMLElement | null>): Size {
 
 export type ViewportControl = ReturnType<typeof useViewport>;
 
-const FIRST_VIEW: View = { quarterTurns: 0, placement: fitToRead };
+/** A view that the person has chosen. */
+const held = (view: View, parts: Partial<View>): View => ({
+  ...view,
+  isHeld: true,
+  glideFrom: undefined,
+  ...parts,
+});
 
 /**
  * Zooming, panning and rotating of an image. A new `url` resets them. The frame element is kept,
@@ -49,31 +54,74 @@ export function useViewport(url: string, image: Size, element: RefObject<HTMLEle
     setViewed(url);
     setView(FIRST_VIEW);
   }
-  const shown = rotatedSize(image, view.quarterTurns);
-  const resolve = ({ placement }: View) =>
-    typeof placement === "function" ? placement(shown, frame) : confine(placement, shown, frame);
-  const move = (change: (viewport: Viewport) => Viewport) =>
-    setView((now) => ({ ...now, placement: change(resolve(now)) }));
+  const { quarterTurns } = view;
+  const shown = rotatedSize(image, quarterTurns);
+  const sizes = { shown, frame };
+  const drawn = useGlide(view.glideFrom, viewportOf(view, sizes));
+  const { x, y, scale } = drawn;
+  const move = (change: (viewport: Viewport) => Viewport, parts?: Partial<View>) =>
+    setView((now) => held(now, { placement: change(viewportOf(now, sizes)), ...parts }));
   const centre = { x: frame.width / 2, y: frame.height / 2 };
 
   return {
-    ...resolve(view),
+    ...drawn,
     shown,
-    quarterTurns: view.quarterTurns,
+    frame,
+    quarterTurns,
+    /** Where a point of the image is in the frame. */
+    toFrame(point: Point): Point {
+      const turned = rotatePoint(point, image, quarterTurns);
+      return { x: x + turned.x * scale, y: y + turned.y * scale };
+    },
+    /** The point of the image that is at a point of the frame. */
+    toImage(point: Point): Point {
+      const turned = { x: (point.x - x) / scale, y: (point.y - y) / scale };
+      return rotatePoint(turned, shown, (4 - quarterTurns) % 4);
+    },
     zoom: (factor: number, at: Point = centre) =>
-      move((now) => zoomAt(now, now.scale * factor, at)),
-    actualSize: () => move((now) => zoomAt(now, 1, centre)),
+      move((now) => zoomAt(now, now.scale * factor, at), { isScaleChosen: true }),
+    actualSize: () => move((now) => zoomAt(now, 1, centre), { isScaleChosen: true }),
     pan: (by: Point) => move((now) => ({ ...now, x: now.x + by.x, y: now.y + by.y })),
     zoomTo: (area: Area) => move(() => fitArea(area, frame)),
+    /** Keeps the image where it is until the person points at something else. */
+    hold: () => setView((now) => held(now, {})),
     reveal: (area: Area) =>
       setView((now) => {
-        const placement = frame.width > 0 && bringIntoView(area, resolve(now), frame);
-        return placement ? { ...now, placement } : now;
+        const placement = frame.width > 0 && bringIntoView(area, viewportOf(now, sizes), frame);
+        return placement ? { ...now, placement, isHeld: false, glideFrom: undefined } : now;
       }),
+    follow(target: Target, isNewTurn: boolean, isSmooth: boolean) {
+      const turned = {
+        ...target,
+        area: rotateArea(target.area, image, quarterTurns),
+        around: rotateArea(target.around, image, quarterTurns),
+      };
+      const glideFrom = isSmooth ? { x, y, scale } : undefined;
+      setView((now) => follow(now, turned, sizes, { isNewTurn, glideFrom }));
+    },
+    showWhole: () => setView((now) => held(now, { placement: fitWhole, isScaleChosen: false })),
     /** Switches between fitting the whole of a tall image and fitting its width. */
     fit: () =>
-      setView((now) => ({ ...now, placement: now.placement === fitWhole ? fitToRead : fitWhole })),
+      setView((now) => {
+        const placement = now.placement === fitWhole ? fitToRead : fitWhole;
+        return held(now, { placement, isScaleChosen: false });
+      }),
     rotate: (by: 1 | -1) =>
-      setView((now) => ({ quarterTurns: (now.quarterTurns + by + 4) % 4, placement: fitToRead })),
+      setView((now) => ({ ...FIRST_VIEW, quarterTurns: (now.quarterTurns + by + 4) % 4 })),
   };
+}
+
+/** Keeps `target` in view as it changes, and as the frame and the rotation do. */
+export function useFollowing(viewport: ViewportControl, target: Target | null): void {
+  const isOnScreen = use(OnScreen);
+  const followedTurn = useRef<number>(null);
+  const { frame, quarterTurns } = viewport;
+  const followTarget = useEffectEvent(() => {
+    if (!target || frame.width === 0) return;
+    const isSmooth = isOnScreen && target.cause !== "arrival" && !prefersReducedMotion();
+    viewport.follow(target, target.turn !== followedTurn.current, isSmooth);
+    followedTurn.current = target.turn;
+  });
+  const targetKey = JSON.stringify(target);
+  useLayoutEffect(() => followTarget(), [targetKey, frame.width, frame.height, quarterTurns]);
 }

@@ -23,6 +23,27 @@ export const clamp = (value: number, low: number, high: number) =>
 export const rotatedSize = (size: Size, quarterTurns: number): Size =>
   quarterTurns % 2 ? { width: size.height, height: size.width } : size;
 
+/** Where a point of an image is once the image has been rotated clockwise. */
+export function rotatePoint(point: Point, image: Size, quarterTurns: number): Point {
+  if (quarterTurns === 0) return point;
+  const turned = { x: image.height - point.y, y: point.x };
+  return rotatePoint(turned, rotatedSize(image, 1), quarterTurns - 1);
+}
+
+export function rotateArea(area: Area, image: Size, quarterTurns: number): Area {
+  const one = rotatePoint(area, image, quarterTurns);
+  const other = rotatePoint(
+    { x: area.x + area.width, y: area.y + area.height },
+    image,
+    quarterTurns,
+  );
+  return {
+    ...rotatedSize(area, quarterTurns),
+    x: Math.min(one.x, other.x),
+    y: Math.min(one.y, other.y),
+  };
+}
+
 /** Centres the image along an axis where it fits, and otherwise keeps it covering the frame. */
 export function confine({ x, y, scale }: Viewport, image: Size, frame: Size): Viewport {
   const along = (offset: number, length: number, frameLength: number) =>

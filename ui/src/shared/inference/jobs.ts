@@ -45,7 +45,7 @@ async function loadDetails(): Promise<void> {
 
 onJobsPolled((running) => {
   const mayHaveChanged =
-    running.some((job) => job.is_model_job) || useCallJobs.getState().jobs.some(isRunning);
+    running.some((job) => job.kind === "model") || useCallJobs.getState().jobs.some(isRunning);
   // A load that fails is tried again after the next poll.
   if (mayHaveChanged && !isLoading) loadDetails().catch(() => undefined);
 });

@@ -75,6 +75,9 @@ export const KEYS: Partial<Record<CommandId, string[]>> = {
   rotate: ["o"],
   rotateBack: ["Shift+o"],
   invert: ["i"],
+  follow: ["Shift+f"],
+  unlabelled: ["Shift+l"],
+  lineStrip: ["Shift+e"],
   pan: ARROWS.map((arrow) => `Shift+${arrow}`),
   zoomToRegion: ["Enter"],
 

@@ -57,7 +57,7 @@ export const useOpenQueue = createWorkspaceStore<State>({
  * asked for.
  */
 export const isRanked = ({ queue }: Query) =>
-  queue === "suspects" || queue === "unlabelled" || queue === "verdicts";
+  queue === "suspects" || queue === "unlabelled" || queue === "drafts" || queue === "verdicts";
 
 export const pageOf = (index: number) => Math.floor(Math.max(index, 0) / PAGE_SIZE);
 

@@ -26,7 +26,7 @@ operations! { caller, job:
     /// first that is ready.
     #[kind = Read(Plain), host = [Programs, Keys]]
     try_call(trial => TrialRequest) -> Trial {
-        caller.workspace()?.try_call(&trial.request, trial.sample.as_deref(), &job).await
+        caller.workspace()?.try_call(&caller.with_models(trial.request), trial.sample.as_deref(), &job).await
     }
 
     /// Returns once the calls have started. The job goes on until it ends, is cancelled, or the workspace is closed.

@@ -102,6 +102,7 @@ mod export;
 mod import;
 mod inference;
 mod pages;
+mod reading;
 mod release;
 mod review;
 mod scheme;
@@ -121,6 +122,7 @@ const BY_SUBJECT: &[&[Operation]] = &[
     review::OPERATIONS,
     edits::OPERATIONS,
     doubts::OPERATIONS,
+    reading::OPERATIONS,
     pages::OPERATIONS,
     scores::OPERATIONS,
     scheme::OPERATIONS,

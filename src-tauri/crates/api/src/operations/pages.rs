@@ -16,8 +16,10 @@ requests! {
 }
 
 operations! { caller, job:
-    #[kind = Read(Plain), host = []]
-    page_results(request => SampleRequest) -> PageResults { caller.interactive()?.page_results(&request.id).await }
+    #[kind = Read(Cancellable), host = []]
+    page_results(request => SampleRequest) -> PageResults {
+        caller.session.open_workspace()?.page_results(&request.id, &job).await
+    }
 
     #[kind = Read(Pure), host = []]
     table_grid(table => MarkupRequest) -> Grid { block_in_place(|| pages::table_grid(&table.markup)) }

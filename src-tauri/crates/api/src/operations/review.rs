@@ -1,6 +1,7 @@
 //! The operations for listing and reading samples, and the caller's queue and place.
 
 use errata_core::Filter;
+use errata_core::places::PlacesView;
 use errata_core::review::{
     Attribute, FirstPage, Listed, Overview, Place, Query, QueueEvent, QueuePage, Row, SampleView,
 };
@@ -16,6 +17,7 @@ requests! {
     NextOpenRequest { queue: u32, position: Option<usize> }
     QueueEventRequest { queue: u32, sample: String, sighting: QueueEvent }
     RowsRequest { ids: Vec<String>, run: Option<String>, #[ts(optional)] judge: Option<String> }
+    PlacesRequest { id: String, region: Option<String>, typed: Option<String> }
     TextsRequest { left: String, rights: Vec<String> }
 }
 
@@ -76,6 +78,12 @@ operations! { caller, job:
 
     #[kind = Read(Plain), host = []]
     sample(request => SampleRequest) -> SampleView { caller.interactive()?.sample(&request.id).await }
+
+    /// Where the words of `typed` are on the image. Null means the stored label, or the region's text.
+    #[kind = Read(Plain), host = []]
+    places(PlacesRequest { id, region, typed } => PlacesRequest) -> PlacesView {
+        caller.interactive()?.places(&id, region.as_deref(), typed.as_deref()).await
+    }
 
     /// The diff of `left` against each of `rights`.
     #[kind = Read(Pure), host = []]

@@ -22,7 +22,7 @@ operations! { caller, job:
 
     #[kind = Read(Plain), host = []]
     preview_capture(request => CapturePreviewRequest) -> CapturePreview {
-        caller.workspace()?.preview_capture(&request).await
+        caller.workspace()?.preview_capture(&request, &job).await
     }
 
     #[kind = Job, host = [Files]]

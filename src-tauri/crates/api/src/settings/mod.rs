@@ -1,6 +1,7 @@
 //! A person's settings: their preferences, recent workspaces and recent model jobs. No workspace holds any of it.
 
 mod file;
+mod models;
 mod recent_calls;
 
 use std::collections::BTreeMap;
@@ -23,7 +24,7 @@ const MAX_RECENT: usize = 12;
 pub struct UserSettings {
     /// The folder of settings.json.
     pub config: PathBuf,
-    /// The folder of the demo.
+    /// The folder of the demos and of the reader's models.
     pub data: PathBuf,
     /// The operating system's name for this person.
     pub user: String,

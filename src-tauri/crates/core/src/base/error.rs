@@ -25,6 +25,8 @@ pub enum ErrorCode {
     OutsideFolder,
     /// Something has to be resolved before a version can be frozen.
     Blocked,
+    /// The built-in reader's models are missing or damaged. Fetching them would let the work go on.
+    NoModels,
     Cancelled,
     /// Another program is writing to the workspace.
     Busy,

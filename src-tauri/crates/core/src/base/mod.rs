@@ -2,6 +2,7 @@
 
 pub(crate) mod error;
 pub(crate) mod hash;
+pub(crate) mod http;
 pub(crate) mod job;
 pub(crate) mod json;
 pub(crate) mod limits;

@@ -9,6 +9,8 @@ pub mod import;
 pub mod inference;
 pub(crate) mod output;
 pub mod pages;
+pub mod places;
+pub mod reading;
 pub mod report;
 pub mod review;
 pub mod scores;

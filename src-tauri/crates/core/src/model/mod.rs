@@ -28,7 +28,7 @@ pub(crate) mod versions;
 pub(crate) use catalog::{Catalog, Run};
 pub(crate) use effective_verdict::{ComparedPrediction, EffectiveVerdict, PredictionComparer};
 pub(crate) use field_view::{effective_value, shown_value, title};
-pub(crate) use region::{Region, is_container, read_attributes, read_outline, turn_name};
+pub(crate) use region::{PAGE_TEXT_SEPARATOR, Region, SPANS, is_container, read_attributes, read_outline, turn_name};
 pub(crate) use run_result::run_result;
 pub use run_result::{OverrideView, RunResult, VerdictView};
 pub(crate) use sample::{RunOutput, Sample, came_approved};

@@ -18,6 +18,8 @@ pub enum Queue {
     SpotCheck,
     /// Those on which the runs agree most come first.
     Unlabelled,
+    /// Model-made labels, the least sure first.
+    Drafts,
     /// Doubtful verdicts, those that would move a score or a rank most first.
     Verdicts,
     /// Drawn verdicts that wait for a person.
@@ -59,7 +61,10 @@ pub struct Query {
 impl Queue {
     /// Whether a feature decides its members and their order, which SQL alone cannot do.
     pub(crate) fn is_ranked(self) -> bool {
-        matches!(self, Self::Suspects | Self::SpotCheck | Self::Unlabelled | Self::Verdicts | Self::Audit)
+        matches!(
+            self,
+            Self::Suspects | Self::SpotCheck | Self::Unlabelled | Self::Drafts | Self::Verdicts | Self::Audit
+        )
     }
 }
 

@@ -24,6 +24,10 @@ const PICTURES: [&str; 2] = ["figure", "abandon"];
 /// The class of a chart. Its content is a table of the chart's data, which no score reads.
 const CHART: &str = "chart";
 const MOST_POINTS: usize = 10_000;
+/// What stands between two regions' contents in a page's label.
+pub(crate) const PAGE_TEXT_SEPARATOR: &str = "\n\n";
+/// The key in a region's record that lists its lines or words, each with a `text` and a `poly`. It is OmniDocBench's.
+pub(crate) const SPANS: &str = "line_with_spans";
 
 impl Kind {
     /// What its label is compared as. A chart's label is a table of its data.
@@ -247,7 +251,7 @@ impl super::Sample {
         let is_bare = self.page.as_ref().is_some_and(|page| page.is_bare);
         let is_begun = !is_bare || self.regions.values().any(|region| !region.class.is_empty());
         let contents = self.regions_as_read().into_iter().filter_map(Region::published_content);
-        is_begun.then(|| contents.collect::<Vec<_>>().join("\n\n"))
+        is_begun.then(|| contents.collect::<Vec<_>>().join(PAGE_TEXT_SEPARATOR))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Gathers the doubts about one label, from the runs and from lint.
 
 use super::aligned_run::AlignedRun;
+use super::assessor::Assessor;
 use super::edits::{self, Edit};
 use super::refinement::{Replacement, refine};
 use super::scorer::{EditScorer, supporting_runs};
@@ -21,8 +22,32 @@ const CONFIRMATION: f64 = 3.5;
 impl Trust {
     /// The doubts about a sample's label, in the label's order and never overlapping. Empty if there is no label.
     pub fn examine(&self, sample: &SampleTexts) -> Vec<Doubt> {
+        self.examine_in_nfc(sample, |_, _, doubts| doubts)
+    }
+
+    /// Like [`Self::examine`], but `revise` may change the doubts and add others, in any order. Of those that overlap,
+    /// the heaviest is kept. The spans that `revise` takes and gives are bytes of [`Assessor::label`], which is in NFC.
+    pub fn examine_with(
+        &self,
+        sample: &SampleTexts,
+        revise: impl FnOnce(&mut Assessor, Vec<Doubt>) -> Vec<Doubt>,
+    ) -> Vec<Doubt> {
+        self.examine_in_nfc(sample, |voters, composed, doubts| {
+            let mut doubts = revise(&mut Assessor::new(voters, &composed.predictions), doubts);
+            doubts.retain(|doubt| doubt.weight > MIN_WEIGHT);
+            heaviest_without_overlap(doubts)
+        })
+    }
+
+    /// Finds the doubts in the composed texts, passes them through `finish`, and maps them back to the stored label.
+    fn examine_in_nfc(
+        &self,
+        sample: &SampleTexts,
+        finish: impl FnOnce(&Voters, &SampleTexts, Vec<Doubt>) -> Vec<Doubt>,
+    ) -> Vec<Doubt> {
         let Some(label) = sample.label.map(Composed::new) else { return Vec::new() };
-        let mut doubts = with_composed(std::slice::from_ref(sample), |samples| self.doubts(label.text(), &samples[0]));
+        let mut doubts =
+            with_composed(std::slice::from_ref(sample), |samples| self.doubts(label.text(), &samples[0], finish));
         for doubt in &mut doubts {
             let (span, alternative) = label.replacement(doubt.span.clone(), &doubt.alternative);
             doubt.span = span;
@@ -34,7 +59,12 @@ impl Trust {
     }
 
     /// The doubts about a label. It and the sample's texts must be in NFC.
-    fn doubts(&self, label: &str, sample: &SampleTexts) -> Vec<Doubt> {
+    fn doubts(
+        &self,
+        label: &str,
+        sample: &SampleTexts,
+        finish: impl FnOnce(&Voters, &SampleTexts, Vec<Doubt>) -> Vec<Doubt>,
+    ) -> Vec<Doubt> {
         let text = Text::new(label, &self.comparison);
         let usable = usable_predictions(&sample.predictions, Some(label), &self.comparison);
         let vote_weights =
@@ -53,11 +83,9 @@ impl Trust {
                 let offered = if transcripts.contain(&vote.text) { &voted } else { nearest.unwrap_or(&voted) };
                 let read = offered.source.trim_end();
                 let doubt = Doubt::new(DoubtKind::Unrelated, 0..label.len(), text.with_own_line_ends(read), weight);
-                return vec![Doubt {
-                    voters: agreeing.iter().map(|prediction| prediction.run).collect(),
-                    of: usable.len(),
-                    ..doubt
-                }];
+                let supporters = agreeing.iter().map(|prediction| prediction.run).collect();
+                let doubt = Doubt { voters: supporters, of: usable.len(), ..doubt };
+                return finish(&Voters::new(self, &text, &[]), sample, vec![doubt]);
             }
         };
         let voters = Voters::new(self, &text, &related);
@@ -68,7 +96,7 @@ impl Trust {
         }
         let mut doubts = with_lint(doubts, &voters);
         widen_to_words(&mut doubts, label, &transcripts);
-        doubts
+        finish(&voters, sample, doubts)
     }
 }
 
@@ -111,7 +139,7 @@ fn with_lint(mut doubts: Vec<Doubt>, voters: &Voters) -> Vec<Doubt> {
         finding.weight -= CONFIRMATION * confirming.map(|(_, vote_weight)| vote_weight).sum::<f64>();
         if voters.trust.conventions.contains(&finding.kind) {
             finding.weight = finding.weight.min(MIN_WEIGHT / 2.0);
-            doubts.retain(|doubt| !overlap(doubt, &finding));
+            doubts.retain(|doubt| !doubt.overlaps(&finding));
         }
         let proposed = Text::new(&finding.alternative, &voters.trust.comparison).chars;
         let supporters = if range.is_empty() { Vec::new() } else { supporting_runs(voters, &range, &proposed) };
@@ -120,7 +148,7 @@ fn with_lint(mut doubts: Vec<Doubt>, voters: &Voters) -> Vec<Doubt> {
                 .chars
         };
         let agrees =
-            |doubt: &&Doubt| overlap(doubt, &finding) && (!supporters.is_empty() || fixed(doubt) == fixed(&finding));
+            |doubt: &&Doubt| doubt.overlaps(&finding) && (!supporters.is_empty() || fixed(doubt) == fixed(&finding));
         let weight = doubts.iter().filter(agrees).map(|doubt| doubt.weight + 1.0).fold(finding.weight, f64::max);
         if weight > MIN_WEIGHT {
             doubts.push(
@@ -128,20 +156,19 @@ fn with_lint(mut doubts: Vec<Doubt>, voters: &Voters) -> Vec<Doubt> {
             );
         }
     }
+    heaviest_without_overlap(doubts)
+}
+
+/// Keeps the heaviest of any doubts that overlap, and puts them in the label's order.
+fn heaviest_without_overlap(mut doubts: Vec<Doubt>) -> Vec<Doubt> {
     doubts.sort_by(|one, other| other.weight.total_cmp(&one.weight));
     let mut kept: Vec<Doubt> = Vec::new();
     for doubt in doubts {
         let next =
             kept.partition_point(|other| (other.span.start, other.span.end) < (doubt.span.start, doubt.span.end));
-        if !kept[next.saturating_sub(1)..].iter().take(2).any(|other| overlap(other, &doubt)) {
+        if !kept[next.saturating_sub(1)..].iter().take(2).any(|other| other.overlaps(&doubt)) {
             kept.insert(next, doubt);
         }
     }
     kept
-}
-
-/// Whether two doubts overlap. An insertion also overlaps a span that it only touches, since either could go first.
-fn overlap(one: &Doubt, other: &Doubt) -> bool {
-    let (start, end) = (one.span.start.max(other.span.start), one.span.end.min(other.span.end));
-    start < end || start == end && (one.span.is_empty() || other.span.is_empty())
 }

@@ -1,6 +1,7 @@
 //! Finds lines whose indentation is wrong, by the evidence of the runs that keep indentation.
 
 use super::aligned_run::AlignedRun;
+use super::assessor::Assessment;
 use super::counts::{Counts, smoothed};
 use super::text::{TAB_WIDTH, Text, width};
 use super::voters::{BaseKind, Voters};
@@ -96,60 +97,76 @@ pub fn accuracy(counts: &Counts<Event>) -> f64 {
 }
 
 pub fn find(voters: &Voters, base_kind: BaseKind) -> Vec<Doubt> {
-    let lines = lines(voters.base);
-    let run_depths: Vec<Vec<Option<usize>>> = voters.runs.iter().map(|aligned| depths_read(&lines, aligned)).collect();
-    let levels: Counts<usize> = lines.iter().map(|line| line.depth).collect();
-    let mut doubts = Vec::new();
-    for (index, line) in lines.iter().enumerate() {
-        let is_regular =
-            |depth: usize| depth.is_multiple_of(TAB_WIDTH) || levels.get(depth) > f64::from(depth == line.depth);
+    let scorer = DepthScorer::new(voters);
+    let weight_of = |assessment: &Assessment| {
+        let prior = if base_kind == BaseKind::Label { assessment.prior } else { 0.0 };
+        assessment.runs + assessment.fluency + prior
+    };
+    let doubt = |(index, line): (usize, &Line)| {
+        let assessed = scorer.candidates(index).into_iter().map(|depth| (scorer.assess(index, depth), depth));
+        let (best, depth) = assessed
+            .filter(|(assessment, _)| assessment.runs >= MIN_EVIDENCE && weight_of(assessment) > MIN_WEIGHT)
+            .max_by(|one, other| weight_of(&one.0).total_cmp(&weight_of(&other.0)))?;
+        let span = voters.base.indent_bytes(line.start);
+        let doubt = Doubt::new(DoubtKind::Indentation, span, indent_like(voters.base, depth), weight_of(&best));
+        Some(Doubt { voters: best.voters, of: best.of, ..doubt })
+    };
+    scorer.lines.iter().enumerate().filter_map(doubt).collect()
+}
+
+/// Scores other depths for the base's lines.
+pub struct DepthScorer<'a> {
+    voters: &'a Voters<'a>,
+    pub lines: Vec<Line>,
+    /// For each voter, the depth that it gives each line.
+    run_depths: Vec<Vec<Option<usize>>>,
+    levels: Counts<usize>,
+}
+
+impl<'a> DepthScorer<'a> {
+    pub fn new(voters: &'a Voters<'a>) -> Self {
+        let lines = lines(voters.base);
+        let run_depths = voters.runs.iter().map(|aligned| depths_read(&lines, aligned)).collect();
+        let levels = lines.iter().map(|line| line.depth).collect();
+        Self { voters, lines, run_depths, levels }
+    }
+
+    /// Whether a depth is a whole number of levels, or that of a line other than the one at `index`.
+    fn is_regular(&self, index: usize, depth: usize) -> bool {
+        depth.is_multiple_of(TAB_WIDTH) || self.levels.get(depth) > f64::from(depth == self.lines[index].depth)
+    }
+
+    /// The other depths that the runs give a line.
+    fn candidates(&self, index: usize) -> Vec<usize> {
         let snap = |read: usize| {
-            [read, read.saturating_sub(1), read + 1].into_iter().find(|&depth| is_regular(depth)).unwrap_or(read)
+            let near = [read, read.saturating_sub(1), read + 1];
+            near.into_iter().find(|&depth| self.is_regular(index, depth)).unwrap_or(read)
         };
-        let mut candidates: Vec<usize> = run_depths
-            .iter()
-            .filter_map(|depths| depths[index])
-            .map(snap)
-            .filter(|&depth| depth != line.depth)
-            .collect();
+        let read = self.run_depths.iter().filter_map(|depths| depths[index]);
+        let mut candidates: Vec<usize> = read.map(snap).filter(|&depth| depth != self.lines[index].depth).collect();
         candidates.sort_unstable();
         candidates.dedup();
-        let support = |voter: usize, depth: usize| {
-            let counts = &voters.trust.profile(voters.runs[voter].run).indents;
-            log_ratio(counts, &lines, &run_depths[voter], index, depth)
+        candidates
+    }
+
+    pub fn assess(&self, index: usize, depth: usize) -> Assessment {
+        let Voters { trust, runs, vote_weights, .. } = self.voters;
+        let support = |(aligned, depths): (&AlignedRun, &Vec<Option<usize>>)| {
+            log_ratio(&trust.profile(aligned.run).indents, &self.lines, depths, index, depth)
         };
-        let weight_of = |depth: usize| {
-            let evidence: f64 = voters
-                .vote_weights
-                .iter()
-                .enumerate()
-                .map(|(voter, vote_weight)| vote_weight * support(voter, depth))
-                .sum();
-            let prior = if base_kind == BaseKind::Label { PRIOR_LOG_ODDS } else { 0.0 };
-            let regularity = 2.0 * (f64::from(is_regular(depth)) - f64::from(is_regular(line.depth)));
-            let nesting = nesting_log_ratio(&voters.trust.nesting, &lines, index, depth);
-            if evidence < MIN_EVIDENCE { MIN_WEIGHT } else { evidence + regularity + NESTING_FACTOR * nesting + prior }
-        };
-        let best = candidates
-            .into_iter()
-            .map(|depth| (weight_of(depth), depth))
-            .max_by(|one, other| one.0.total_cmp(&other.0));
-        if let Some((weight, depth)) = best.filter(|&(weight, _)| weight > MIN_WEIGHT) {
-            // A run that never keeps indentation does not vote, even where its unindented line happens to agree.
-            let informative: Vec<usize> =
-                (0..run_depths.len()).filter(|&voter| support(voter, depth).abs() * 2.0 > MIN_EVIDENCE).collect();
-            let agreeing = informative.iter().filter(|&&voter| support(voter, depth) > 0.0);
-            let supporters = agreeing.map(|&voter| voters.runs[voter].run).collect();
-            let span = voters.base.indent_bytes(line.start);
-            let alternative = indent_like(voters.base, depth);
-            doubts.push(Doubt {
-                voters: supporters,
-                of: informative.len(),
-                ..Doubt::new(DoubtKind::Indentation, span, alternative, weight)
-            });
+        let supports: Vec<f64> = runs.iter().zip(&self.run_depths).map(support).collect();
+        // A run that never keeps indentation does not vote, even where its unindented line happens to agree.
+        let informative = runs.iter().zip(&supports).filter(|(_, support)| support.abs() * 2.0 > MIN_EVIDENCE);
+        let regularity = |depth: usize| 2.0 * f64::from(self.is_regular(index, depth));
+        let nesting = nesting_log_ratio(&trust.nesting, &self.lines, index, depth);
+        Assessment {
+            prior: PRIOR_LOG_ODDS,
+            fluency: regularity(depth) - regularity(self.lines[index].depth) + NESTING_FACTOR * nesting,
+            runs: vote_weights.iter().zip(&supports).map(|(vote_weight, support)| vote_weight * support).sum(),
+            of: informative.clone().count(),
+            voters: informative.filter(|(_, support)| **support > 0.0).map(|(aligned, _)| aligned.run).collect(),
         }
     }
-    doubts
 }
 
 /// Indentation of this width, in tabs if the text uses them.

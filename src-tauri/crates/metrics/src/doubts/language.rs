@@ -14,14 +14,13 @@ const EDGE: char = '\n';
 #[derive(Debug, Default)]
 pub struct LanguageModel {
     ngrams: Counts<u64>,
-    /// The text that was learned from each sample. The key is a hash of the sample's predictions, since its label may
-    /// change.
+    /// The text that was learned from each sample, by [`sample_key`].
     learned_texts: Map<u64, Vec<char>>,
 }
 
 impl LanguageModel {
     pub fn learn(&mut self, predictions: &[Option<&str>], visible: &[char]) {
-        self.learned_texts.entry(fingerprint(predictions)).or_insert_with(|| {
+        self.learned_texts.entry(sample_key(predictions, visible)).or_insert_with(|| {
             let learned = padded(&visible[..visible.len().min(MOST_CHARS_LEARNED)]);
             ngrams(&learned, ORDER..learned.len()).for_each(|ngram| self.ngrams.add(ngram, 1));
             learned
@@ -31,12 +30,17 @@ impl LanguageModel {
     /// The model with this text in place of whatever was learned from the same sample.
     pub fn with(&self, predictions: &[Option<&str>], visible: &[char]) -> SampleModel<'_> {
         let text = padded(visible);
-        let learned = self.learned_texts.get(&fingerprint(predictions)).map_or(&[][..], Vec::as_slice);
+        let learned = self.learned_texts.get(&sample_key(predictions, visible)).map_or(&[][..], Vec::as_slice);
         let counted = |chars: &[char]| {
             if learned == text { Counts::default() } else { ngrams(chars, ORDER..chars.len()).collect() }
         };
         SampleModel { all: &self.ngrams, forgotten: counted(learned), added: counted(&text), text }
     }
+}
+
+/// A hash of a sample's predictions, since its label may change. A sample with none is known only by its label.
+fn sample_key(predictions: &[Option<&str>], visible: &[char]) -> u64 {
+    if predictions.iter().any(Option::is_some) { fingerprint(predictions) } else { fingerprint(visible) }
 }
 
 /// The language model as it applies to one sample.

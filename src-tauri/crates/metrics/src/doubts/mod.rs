@@ -6,15 +6,19 @@
 //! odds of the second. Visible characters, spacing and indentation are scored apart, since a run can be good at one and
 //! useless at another.
 //!
+//! [`Trust::examine_with`] lets evidence from outside this crate, which is the image itself, change those odds and raise
+//! doubts of its own.
+//!
 //! In these modules, the *base* is the text that the runs are aligned with: the label, or a consensus that is being
 //! revised. A *gap* is what lies between two visible characters. A *slip* is a difference of a few characters, and a
 //! *passage* is a longer one.
 
 mod aligned_run;
+mod assessor;
 mod characters;
 mod consensus;
 mod correlation;
-mod counts;
+pub mod counts;
 mod edits;
 mod examine;
 mod indentation;
@@ -28,7 +32,7 @@ mod scorer;
 mod spacing;
 mod splice;
 mod swaps;
-mod text;
+pub mod text;
 mod unrelated;
 mod verbatim;
 mod voters;
@@ -38,6 +42,9 @@ use std::ops::Range;
 use serde::Serialize;
 use ts_rs::TS;
 
+pub use self::assessor::{Assessment, Assessor};
+pub use self::indentation::indent_like;
+pub use self::splice::{LONGEST_WORD, is_in_word, narrowed};
 pub use self::swaps::swap_partners;
 use crate::canonical::composed;
 use crate::comparison::Comparison;
@@ -45,7 +52,7 @@ use crate::comparison::Comparison;
 /// The weight above which a doubt is worth marking.
 const STRONG_WEIGHT: f64 = 0.0;
 /// The weight below which a doubt is dropped, so that it does not even affect a sample's place in the queue.
-const MIN_WEIGHT: f64 = -6.0;
+pub const MIN_WEIGHT: f64 = -6.0;
 
 /// One sample's label and predictions. `predictions` has an entry for each run, in the same order for every sample.
 #[derive(Clone, Debug, Default)]
@@ -71,10 +78,11 @@ fn with_composed<T>(samples: &[SampleTexts], work: impl FnOnce(&[SampleTexts]) -
 pub enum DoubtKind {
     /// The runs read other characters here, more of them or fewer.
     Text,
+    /// The runs, the image or both have the line at another depth.
     Indentation,
     /// The runs read on past the label's end.
     CutShort,
-    /// The runs agree on a text that has little to do with the label. The span is all of it.
+    /// The runs agree on a text that has little to do with the label, or the image reads one. The span is all of it.
     Unrelated,
     Invisible,
     LookAlike,
@@ -82,6 +90,28 @@ pub enum DoubtKind {
     MixedIndentation,
     Fence,
     Preamble,
+    /// The image reads other characters here, more of them or fewer. Runs may agree, but need not.
+    Misread,
+    /// The image has a line that the label lacks. The span is empty, and [`Pixels::outline`] says where the line is.
+    DroppedLine,
+    /// The label has a line that is not on the image. The alternative is empty.
+    ExtraLine,
+}
+
+/// What the image says about a doubt, as the built-in reader sees it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pixels {
+    /// The image's part in the doubt's weight: positive if it supports the alternative, negative if the label.
+    pub weight: f64,
+    /// The corners of text that the image has and the label lacks, top left first as one reads it. None if the doubt is
+    /// about the label's own words, so that its span tells where it is.
+    pub outline: Option<[[f32; 2]; 4]>,
+}
+
+impl Pixels {
+    pub fn supports_alternative(&self) -> bool {
+        self.weight > 0.0
+    }
 }
 
 /// A place where the label may be wrong, and what it should say instead.
@@ -92,7 +122,7 @@ pub struct Doubt {
     pub span: Range<usize>,
     /// What to put in its place.
     pub alternative: String,
-    /// The runs that read the alternative. A lint finding may have none.
+    /// The runs that read the alternative. A lint finding, or a doubt that the image raised, may have none.
     pub voters: Vec<usize>,
     /// How many runs took part in the vote.
     pub of: usize,
@@ -100,11 +130,32 @@ pub struct Doubt {
     pub weight: f64,
     /// Worth marking in the editor.
     pub is_strong: bool,
+    /// None if the image has not been read, or if the reader abstains here.
+    pub pixels: Option<Pixels>,
 }
 
 impl Doubt {
-    fn new(kind: DoubtKind, span: Range<usize>, alternative: String, weight: f64) -> Self {
-        Self { kind, span, alternative, voters: Vec::new(), of: 0, weight, is_strong: weight > STRONG_WEIGHT }
+    pub fn new(kind: DoubtKind, span: Range<usize>, alternative: String, weight: f64) -> Self {
+        let is_strong = weight > STRONG_WEIGHT;
+        Self { kind, span, alternative, voters: Vec::new(), of: 0, weight, is_strong, pixels: None }
+    }
+
+    /// The doubt with the image's evidence added to its weight.
+    pub fn with_pixels(self, pixels: Pixels) -> Self {
+        let weight = self.weight + pixels.weight;
+        Self { weight, is_strong: weight > STRONG_WEIGHT, pixels: Some(pixels), ..self }
+    }
+
+    /// The probability that the alternative is right, which is the weight on a scale from 0 to 1.
+    pub fn probability(&self) -> f64 {
+        1.0 / (1.0 + (-self.weight).exp())
+    }
+
+    /// Whether two doubts overlap. An insertion also overlaps a span that it only touches, since either could go first.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let start = self.span.start.max(other.span.start);
+        let end = self.span.end.min(other.span.end);
+        start < end || start == end && (self.span.is_empty() || other.span.is_empty())
     }
 
     fn with_support(self, supporters: Vec<usize>, voters: &voters::Voters) -> Self {

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::aligned_run::{AlignedRun, is_passage};
+use super::assessor::Assessment;
 use super::language::SampleModel;
 use super::misreading::{Channel, passage_information, support};
 use super::omissions::Place;
@@ -59,16 +60,34 @@ impl<'a> EditScorer<'a> {
         let weight = match self.base_kind {
             BaseKind::Consensus => evidence + fluency + content(written) - content(proposed),
             BaseKind::Label => {
-                // Swapping two characters adds no new ones, so it has no cost in information.
-                let is_swap = written.len() == 2 && written.iter().eq(proposed.iter().rev());
-                let prior = PRIOR_LOG_ODDS - if is_swap { 0.0 } else { content(proposed) };
-                let weight = prior
+                let weight = prior(written, proposed, content)
                     + LANGUAGE_FACTOR * fluency
                     + trust.correlation.discount(EVIDENCE_FACTOR * evidence, written, proposed);
                 Place::of(base, source, change).map_or(weight, |place| weight.min(trust.omissions.ceiling(place)))
             }
         };
         Some(EditScore { weight, gain: explained + fluency + information(written) - information(proposed) })
+    }
+
+    /// The parts of the weight of a change to a label, whether or not the runs favour it.
+    pub fn assess(&mut self, range: Range<usize>, proposed: &[char]) -> Assessment {
+        let voters = self.voters;
+        let written = &voters.base.chars[range.clone()];
+        let change = Change { left: range, right: 0..proposed.len() };
+        let evidence = EVIDENCE_FACTOR * self.evidence(&change, proposed).0;
+        // The language model would charge for every letter of a new word, which the prior does not.
+        let is_slip = written.len().max(proposed.len()) <= 3;
+        Assessment {
+            prior: prior(written, proposed, passage_information),
+            fluency: if is_slip { LANGUAGE_FACTOR * self.language.log_ratio(&change.left, proposed) } else { 0.0 },
+            runs: if evidence > 0.0 {
+                voters.trust.correlation.discount(evidence, written, proposed)
+            } else {
+                evidence
+            },
+            voters: supporting_runs(voters, &change.left, proposed),
+            of: voters.runs.len(),
+        }
     }
 
     /// The log likelihood ratio, summed over the weighted runs. The second value counts a passage character by
@@ -93,6 +112,13 @@ impl<'a> EditScorer<'a> {
         }
         (evidence, explained)
     }
+}
+
+/// Log odds that a label has `written` where it should have `proposed`, before anything is read.
+fn prior(written: &[char], proposed: &[char], content: fn(&[char]) -> f64) -> f64 {
+    // Swapping two characters adds no new ones, so it has no cost in information.
+    let is_swap = written.len() == 2 && written.iter().eq(proposed.iter().rev());
+    PRIOR_LOG_ODDS - if is_swap { 0.0 } else { content(proposed) }
 }
 
 /// The runs that read `proposed` in place of `span`. They may slip within a long passage.

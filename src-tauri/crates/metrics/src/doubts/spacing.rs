@@ -1,6 +1,7 @@
 //! Finds wrong spaces and line breaks, between characters on which the runs agree with the base.
 
 use super::aligned_run::AlignedRun;
+use super::assessor::Assessment;
 use super::counts::{Counts, smoothed};
 use super::splice::indent_read;
 use super::text::{Class, Gap, Text};
@@ -79,7 +80,30 @@ pub fn find(voters: &Voters, base_kind: BaseKind, is_open: impl Fn(usize) -> boo
     doubts
 }
 
+/// The parts of the weight of another gap before a label's character, whether or not the runs favour it.
+pub fn assess(voters: &Voters, at: usize, proposed: Gap) -> Assessment {
+    let (evidence, convention) = evidence_and_convention(voters, at, proposed);
+    let readers = voters.runs.iter().filter(|aligned| aligned.gap_at(at) == Some(proposed));
+    Assessment {
+        prior: PRIOR_LOG_ODDS,
+        fluency: CONVENTION_FACTOR * convention,
+        runs: EVIDENCE_FACTOR * evidence,
+        voters: readers.map(|aligned| aligned.run).collect(),
+        of: voters.runs.len(),
+    }
+}
+
 fn weight_of(voters: &Voters, at: usize, proposed: Gap, base_kind: BaseKind) -> f64 {
+    let (evidence, convention) = evidence_and_convention(voters, at, proposed);
+    match base_kind {
+        BaseKind::Consensus => evidence + convention,
+        BaseKind::Label if evidence <= 0.0 => f64::NEG_INFINITY,
+        BaseKind::Label => PRIOR_LOG_ODDS + EVIDENCE_FACTOR * evidence + CONVENTION_FACTOR * convention,
+    }
+}
+
+/// The runs' log likelihood ratio for a gap, and the log of how much more usual it is between such characters.
+fn evidence_and_convention(voters: &Voters, at: usize, proposed: Gap) -> (f64, f64) {
     let neighbours = neighbours(voters.base, at);
     let written = voters.base.gaps[at];
     let mut evidence = 0.0;
@@ -100,13 +124,8 @@ fn weight_of(voters: &Voters, at: usize, proposed: Gap, base_kind: BaseKind) -> 
         };
         evidence += vote_weight * (likelihood(proposed) / likelihood(written)).ln();
     }
-    let [written_usage, proposed_usage] = usage.map(|count| count / voters.runs.len() as f64);
-    let convention = ((proposed_usage + 1.0) / written_usage.max(1.0)).ln();
-    match base_kind {
-        BaseKind::Consensus => evidence + convention,
-        BaseKind::Label if evidence <= 0.0 => f64::NEG_INFINITY,
-        BaseKind::Label => PRIOR_LOG_ODDS + EVIDENCE_FACTOR * evidence + CONVENTION_FACTOR * convention,
-    }
+    let [written_usage, proposed_usage] = usage.map(|count| count / voters.runs.len().max(1) as f64);
+    (evidence, ((proposed_usage + 1.0) / written_usage.max(1.0)).ln())
 }
 
 /// The prior probability of reading one gap as another, for a run that nothing is known about. Many runs leave out

@@ -87,6 +87,10 @@ impl<'a> Text<'a> {
         self.chars.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.chars.is_empty()
+    }
+
     /// The bytes of the gap before the character at `at`: white space, and whatever the comparison rules ignore.
     pub fn gap_bytes(&self, at: usize) -> Range<usize> {
         let end_of = |start: usize| self.source.ceil_char_boundary(start + 1);

@@ -45,7 +45,7 @@ pub enum Relation<'a> {
 
 pub fn relate<'a>(label: &Text, usable: &'a [UsablePrediction<'a>], vote_weights: &[f64]) -> Relation<'a> {
     if label.len() < SHORTEST || usable.is_empty() {
-        return Relation::Related(usable.iter().filter(|prediction| prediction.text.len() > 0).collect());
+        return Relation::Related(usable.iter().filter(|prediction| !prediction.text.is_empty()).collect());
     }
     let ours = NGrams::of(label);
     let theirs: Vec<NGrams> = usable.iter().map(|prediction| NGrams::of(&prediction.text)).collect();

@@ -4,12 +4,21 @@ use std::sync::Arc;
 
 use rten::{Model, ModelOptions, RunOptions, ThreadPool};
 use rten_tensor::NdTensor;
+use thread_priority::{ThreadPriority, set_current_thread_priority};
 
 use super::crop::Planes;
 
 thread_local! {
     /// rten runs a model only in a pool. This one has a single thread, which works while its owner waits.
-    static POOL: Arc<ThreadPool> = Arc::new(ThreadPool::with_num_threads(1));
+    static POOL: Arc<ThreadPool> = Arc::new(low_priority_pool());
+}
+
+/// Its thread gives way to all others, so that reading does not slow reviewing.
+fn low_priority_pool() -> ThreadPool {
+    let pool = ThreadPool::with_num_threads(1);
+    // Where the system refuses, the thread keeps its priority and still works.
+    let _ = pool.run(|| set_current_thread_priority(ThreadPriority::Min));
+    pool
 }
 
 pub(super) struct Network {

@@ -1,10 +1,11 @@
-import { ArrowRight, CircleCheck } from "lucide-react";
+import { ArrowRight, CircleCheck, PenLine } from "lucide-react";
 import { useCount } from "../../../api";
 import type { Query } from "../../../api";
 import { useCommands } from "../../../commands";
 import { Button, Empty, Tooltip } from "../../../components";
 import { useText } from "../../../i18n";
-import { openReview, useOverview, useShownRunCount } from "../../../state";
+import { strings as readingStrings } from "../../../shared/reading/strings";
+import { openReview, showDialog, useOverview, useShownRunCount } from "../../../state";
 import { LastChange } from "../bulkChange";
 import { NeedsRuns } from "../NeedsRuns";
 import { strings as curationStrings } from "../strings";
@@ -29,10 +30,16 @@ function ReviewButton({ title, keys, query }: { title: string; keys: string; que
 export function ConsensusTool() {
   const text = useText(strings);
   const { unlabelled } = useOverview().counts;
+  const { draftTitle } = useText(readingStrings);
   const runs = useShownRunCount();
   const modelMade = useCount(MODEL_MADE).count ?? 0;
   const reviewButtons = (
     <>
+      {unlabelled > 0 && (
+        <Button icon={PenLine} onClick={() => showDialog({ kind: "draft" })}>
+          {draftTitle}…
+        </Button>
+      )}
       {modelMade > 0 && (
         <ReviewButton title={text.modelMade(modelMade)} keys="m" query={MODEL_MADE} />
       )}

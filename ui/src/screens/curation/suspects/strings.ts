@@ -4,7 +4,7 @@ export const strings = defineStrings({
   en: {
     suspects: "Suspects",
     suspectsIntro:
-      "Labels that the runs agree against, or that hold invisible or look-alike characters, the likeliest mistakes first. Nothing changes until you accept it.",
+      "Labels that the image or the runs speak against, or that hold invisible or look-alike characters, the likeliest mistakes first. Nothing changes until you accept it.",
     reviewSuspects: "Review suspects",
     suspectCount: (count: number) =>
       count === 0 ? "No label is in doubt." : `${plural(count, "label")} in doubt`,
@@ -44,7 +44,7 @@ export const strings = defineStrings({
   zh: {
     suspects: "可疑标注",
     suspectsIntro:
-      "多个运行一致不同意的标注，以及含有不可见或形近字符的标注，最可能出错的排在最前。未经你接受，不会有任何改动。",
+      "与图片或多个运行不符的标注，以及含有不可见或形近字符的标注，最可能出错的排在最前。未经你接受，不会有任何改动。",
     reviewSuspects: "审核可疑标注",
     suspectCount: (count) =>
       count === 0 ? "没有可疑的标注。" : `${formatCount(count)} 条标注存疑`,

@@ -9,6 +9,7 @@ import { strings } from "../../../shared/diff/strings";
 import { useDiff } from "../../../shared/diff/useDiff";
 import { useDraft } from "../../../shared/editor";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
+import { pointAtHunk, pointingOf } from "../../../shared/places/pointing";
 import {
   cursorIndex,
   moveHunkCursor,
@@ -66,6 +67,12 @@ function Differences({
       ?.querySelector(".diff-hunk[aria-current]")
       ?.scrollIntoView({ block: "nearest" });
   }, [cursor, id, prediction]);
+
+  // Taking a hunk, or focusing another run, chooses another hunk. An image that shows hunks goes to it.
+  useEffect(() => {
+    if (chosen && pointingOf({ sample: id }).cursor?.kind === "hunk")
+      pointAtHunk({ sample: id }, leftOf(pieces), chosen);
+  }, [id, pieces, chosen]);
 
   const choose = useCallback(
     (piece: number) =>

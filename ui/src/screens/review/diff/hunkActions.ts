@@ -14,6 +14,7 @@ import {
 import { strings } from "../../../shared/diff/strings";
 import { diffRequest } from "../../../shared/diff/useDiff";
 import { enqueueEdit } from "../../../shared/editor";
+import { pointAtHunk } from "../../../shared/places/pointing";
 import { toast } from "../../../state";
 import { readLabel, rewriteLabel } from "../actions";
 
@@ -45,6 +46,7 @@ export function chooseHunk(
     pointed: { label, hunk },
   };
   useHunkCursor.setState({ cursor: cursor ?? null });
+  if (hunk) pointAtHunk({ sample }, label, hunk);
 }
 
 /** The differences from the text that is in the editor now, which the screen may not show yet. */

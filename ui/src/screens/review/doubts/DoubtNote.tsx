@@ -60,6 +60,8 @@ function DoubtNote({ doubt, at, doubts }: DoubtNoteProps) {
   const reason = useLocalised()(doubt.reason);
   const current = at === doubts.index;
   const voted = doubt.runs.length > 0;
+  // The votes alone explain a doubt that only the runs raised.
+  const needsReason = !voted || doubt.kind === "unrelated" || doubt.seen;
   const isLong = doubt.alternative.length > SHORT || doubt.alternative.trim().includes("\n");
   // A long alternative is cut to one line, and must be opened before it can be accepted.
   const folded = isLong && !current;
@@ -96,7 +98,7 @@ function DoubtNote({ doubt, at, doubts }: DoubtNoteProps) {
           {!folded && action("accept")}
           {!folded && action("dismiss")}
         </span>
-        {current && (!voted || doubt.kind === "unrelated") && (
+        {current && needsReason && (
           <span className="doubt-reason">
             <Reason>{reason}</Reason>
           </span>

@@ -1,22 +1,31 @@
 // The doubts about a label of text or code. They can be answered only while they are for the very
 // text that is in the editor.
 
-import { useEffect, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { type DoubtView } from "../../../api";
 import { currentText } from "../../../i18n";
 import { splice } from "../../../shared/diff/hunks";
+import type { Mark } from "../../../shared/places/places";
+import { pointAtDoubt, useDoubtMark } from "../../../shared/places/pointing";
 import { setCleared } from "../../../shared/queue/openQueue";
 import { toast } from "../../../state";
 import { rewriteLabel } from "../actions";
 import { strings } from "./strings";
 import type { ReviewPlace } from "./useDoubtStepper";
 import { useDoubtStepper, useDoubtVisibility } from "./useDoubtStepper";
-import { useLatestDoubts } from "./useLatestDoubts";
+import { useLatestDoubts, type FoundDoubts } from "./useLatestDoubts";
 
 async function accept(sample: string, label: string, { from, to, alternative, reason }: DoubtView) {
   const next = splice(label, from, to, alternative);
   if (!(await rewriteLabel(sample, label, next, currentText(reason))))
     toast(currentText(strings).outdated);
+}
+
+function markOf(found: FoundDoubts | undefined, index: number): Mark | undefined {
+  const doubt = found?.doubts[index];
+  if (!doubt) return undefined;
+  const { from, to, outline, alternative } = doubt;
+  return { kind: "doubt", text: found.label, from, to, outline, replacement: alternative };
 }
 
 export type LabelDoubts = ReturnType<typeof useLabelDoubts>;
@@ -44,7 +53,12 @@ export function useLabelDoubts(
   const index = Math.min(cursor.index, doubts.length - 1);
   const isForLabel = latest?.label === label;
   const isLoaded = isForLabel || !wanted || error !== null;
-  const moveTo = (index: number) => setCursor({ sample, index, moved: true });
+  const mark = useMemo(() => markOf(latest, index), [latest, index]);
+  useDoubtMark({ sample }, mark);
+  function moveTo(index: number) {
+    setCursor({ sample, index, moved: true });
+    pointAtDoubt({ sample });
+  }
   const stepper = useDoubtStepper(sample, place, {
     doubts,
     index,

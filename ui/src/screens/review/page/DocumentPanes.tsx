@@ -3,13 +3,13 @@ import { useOperation, type RunPage, type SampleView } from "../../../api";
 import { Callout, ErrorCallout } from "../../../components";
 import { Split } from "../../../components/Split";
 import { useLocalised, useText } from "../../../i18n";
-import { ImagePane } from "../../../shared/image/ImagePane";
 import { useReviewCommands } from "../../../shared/keymap/keys";
 import type { ReviewPlace } from "../doubts/useDoubtStepper";
 import { Vote } from "../proposals/Vote";
 import { NoRuns } from "../runs/NoRuns";
 import type { RunView } from "../runs/useRunView";
 import { strings as sampleStrings } from "../sample/strings";
+import { TextImage } from "../sample/TextImage";
 import { PageCanvas } from "./canvas/PageCanvas";
 import { ContentEditor } from "./content";
 import { DoubtBanner } from "./DoubtBanner";
@@ -138,7 +138,7 @@ export function DocumentPanes({ sample, place, view }: DocumentPanesProps) {
         </Split>
       ) : (
         <Split name="rendered" vertical firstPercent={50} minSizes={[100, 100]}>
-          <ImagePane sample={sample} />
+          <TextImage sample={sample} clickable />
           {compare}
         </Split>
       )}

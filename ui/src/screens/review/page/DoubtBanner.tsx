@@ -1,13 +1,33 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
+import { useMemo } from "react";
 import { useLocalised, useText } from "../../../i18n";
+import { hunksOf, leftOf } from "../../../shared/diff/hunks";
 import { TextDiff } from "../../../shared/diff/TextDiff";
+import { useDiff } from "../../../shared/diff/useDiff";
 import { Reason } from "../../../shared/editor/Reason";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { OutlineValue } from "../../../shared/outlines/OutlineValue";
+import type { Mark } from "../../../shared/places/places";
+import { pointAtHunk, useDoubtMark } from "../../../shared/places/pointing";
 import { strings } from "../doubts/strings";
 import { RenderingButton } from "../selfCheck/RenderingDialog";
 import type { Page } from "./state";
 import { hasFix, storedContent, type PageDoubts } from "./usePageDoubts";
+
+/** What a doubt would change. The image shows the first difference, or the one that is clicked. */
+function DoubtDiff({ page, content }: { page: Page; content: string }) {
+  const id = { sample: page.id, region: page.region?.id };
+  const left = storedContent(page);
+  const { pieces } = useDiff(left, content);
+  const mark = useMemo((): Mark | undefined => {
+    const [hunk] = hunksOf(pieces ?? []);
+    if (!pieces || !hunk) return undefined;
+    const { from, to, right } = hunk;
+    return { kind: "doubt", text: leftOf(pieces), from, to, replacement: right };
+  }, [pieces]);
+  useDoubtMark(id, mark);
+  return <TextDiff left={left} right={content} onChoose={(hunk) => pointAtHunk(id, left, hunk)} />;
+}
 
 /**
  * The doubt about the content in view. If there is none, a button that leads to the page's other
@@ -49,7 +69,7 @@ export function DoubtBanner({ page, doubts }: { page: Page; doubts: PageDoubts }
           </p>
           {current.outline && <OutlineValue outline={current.outline} />}
           {current.content !== null && (
-            <TextDiff left={storedContent(page)} right={current.content} />
+            <DoubtDiff key={current.key} page={page} content={current.content} />
           )}
         </div>
       )}

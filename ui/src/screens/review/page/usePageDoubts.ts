@@ -3,6 +3,7 @@
 import { useEffect, useRef, useState } from "react";
 import { refresh, write, type RegionDoubt } from "../../../api";
 import { currentText } from "../../../i18n";
+import { pointAtDoubt } from "../../../shared/places/pointing";
 import { setCleared } from "../../../shared/queue/openQueue";
 import { toast } from "../../../state";
 import { rewriteLabel } from "../actions";
@@ -49,6 +50,7 @@ export function usePageDoubts(page: Page, found: RegionDoubt[] | undefined, plac
       const doubt = doubts[at];
       if (!doubt) return;
       setChosen(doubt.key);
+      pointAtDoubt({ sample: id, region: doubt.region || undefined });
       selectRegion(id, doubt.region || null);
     },
     isLoaded: found !== undefined,

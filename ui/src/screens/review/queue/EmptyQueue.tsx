@@ -2,29 +2,27 @@ import { Inbox } from "lucide-react";
 import { useOperation, type Query, type Queue } from "../../../api";
 import { Button, Empty } from "../../../components";
 import { useText } from "../../../i18n";
-import { openAudit, openCurationTool, openReview, showScreen, useOverview } from "../../../state";
+import { openAudit, openCurationTool, openReview, showDialog, useOverview } from "../../../state";
 import { strings } from "./strings";
 
 type Advice = keyof (typeof strings)["en"]["advice"];
 
 const NEXT_STEPS: Record<Advice, () => void> = {
-  fewRuns: () => showScreen("runs"),
+  unread: () => showDialog({ kind: "reader" }),
   suspects: () => openCurationTool("suspects"),
   proposals: () => openCurationTool("proposals"),
   spot_check: () => openCurationTool("suspects"),
   checked: () => openCurationTool("suspects"),
   verdicts: () => openAudit("results"),
-  unlabelled: () => openReview({ queue: "all", filter: { flags: ["model_made"] } }),
+  unlabelled: () => openReview({ queue: "drafts" }),
 };
 
 function useAdvice(queue: Queue): Advice | undefined {
-  const runs = useOverview().runs.filter((run) => !run.hidden);
+  const counts = useOperation("reader_status", null).data?.counts;
   const drawn = useOperation("spot_check", null, { enabled: queue === "spot_check" }).data;
-  if (queue === "suspects" && runs.length < 2) return "fewRuns";
+  if (queue === "suspects" && counts && counts.read < counts.images) return "unread";
   if (queue === "spot_check" && drawn) return "checked";
-  return queue === "all" || queue === "stale" || queue === "conflicts" || queue === "audit"
-    ? undefined
-    : queue;
+  return queue in NEXT_STEPS ? (queue as Advice) : undefined;
 }
 
 export function EmptyQueue({ query: { queue = "all", filter = {} } }: { query: Query }) {

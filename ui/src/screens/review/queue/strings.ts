@@ -11,6 +11,7 @@ export const strings = defineStrings({
       spot_check: "Spot check",
       proposals: "Proposals",
       unlabelled: "Unlabelled",
+      drafts: "Drafts",
       verdicts: "Doubtful verdicts",
       audit: "Blind audit",
       stale: "Stale verdicts",
@@ -22,18 +23,19 @@ export const strings = defineStrings({
       spot_check: "No label is waiting for a spot check",
       proposals: "No proposal is waiting",
       unlabelled: "Every sample has a label",
+      drafts: "No model-made label is waiting",
       verdicts: "No verdict is in doubt",
       audit: "No drawn verdict is waiting",
       stale: "No verdict is stale",
       conflicts: "There are no conflicts",
     },
     advice: {
-      fewRuns: {
-        hint: "Most wrong labels are found where runs agree against them. Add runs from two models or more.",
-        step: "Go to runs",
+      unread: {
+        hint: "The built-in reader checks each label against its image, and needs no runs.",
+        step: "Read the images…",
       },
       suspects: {
-        hint: "The runs can share a label’s mistake. A random spot check estimates how many are left.",
+        hint: "The runs and the reader can share a label’s mistake. A random spot check estimates how many are left.",
         step: "Draw a spot check",
       },
       proposals: {
@@ -50,7 +52,7 @@ export const strings = defineStrings({
       },
       checked: { hint: "Every label that was drawn has been checked.", step: "See the result" },
       unlabelled: {
-        hint: "Labels that the runs voted for count as model-made until someone approves them.",
+        hint: "Voted and drafted labels count as model-made until someone approves them.",
         step: "Review model-made labels",
       },
     },
@@ -74,6 +76,7 @@ export const strings = defineStrings({
       spot_check: "Checked",
       proposals: "No proposal left",
       unlabelled: "Labelled",
+      drafts: "No longer in this queue",
       verdicts: "No doubt left",
       audit: "Answered",
       stale: "No longer in this queue",
@@ -92,6 +95,7 @@ export const strings = defineStrings({
       spot_check: "抽查",
       proposals: "修订建议",
       unlabelled: "未标注",
+      drafts: "草稿",
       verdicts: "可疑的评审结果",
       audit: "盲评审计",
       stale: "已过期的评审结果",
@@ -103,15 +107,16 @@ export const strings = defineStrings({
       spot_check: "没有待抽查的标注",
       proposals: "没有待处理的修订建议",
       unlabelled: "所有样本都已标注",
+      drafts: "没有待审核的模型生成标注",
       verdicts: "没有可疑的评审结果",
       audit: "没有待盲评的评审结果",
       stale: "没有已过期的评审结果",
       conflicts: "没有冲突",
     },
     advice: {
-      fewRuns: {
-        hint: "多数错误标注要靠多个运行的一致意见来发现。请添加至少两个模型的运行。",
-        step: "前往运行",
+      unread: {
+        hint: "内置识别器会对照图片检查每条标注，不需要任何运行。",
+        step: "识别图片…",
       },
       suspects: {
         hint: "运行可能与标注犯同样的错。随机抽查可以估计还剩多少错误。",
@@ -122,7 +127,7 @@ export const strings = defineStrings({
       verdicts: { hint: "有些评审错误是规则发现不了的，随机审计可以衡量它们。", step: "审计评审" },
       checked: { hint: "抽到的标注都已检查完毕。", step: "查看结果" },
       unlabelled: {
-        hint: "由运行投票得出的标注在通过前都记为模型生成。",
+        hint: "投票得出或起草的标注在通过前都记为模型生成。",
         step: "审核模型生成的标注",
       },
     },
@@ -144,6 +149,7 @@ export const strings = defineStrings({
       spot_check: "已检查",
       proposals: "建议已处理",
       unlabelled: "已标注",
+      drafts: "已不在此队列中",
       verdicts: "已无疑点",
       audit: "已回答",
       stale: "已不在此队列中",

@@ -5,6 +5,8 @@ import { Badge, Button, Kbd } from "../../../components";
 import { common, useLocalised, useText } from "../../../i18n";
 import { enqueueEdit, LabelEditor, useDraft, type Span } from "../../../shared/editor";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
+import { followCaret } from "../../../shared/places/caret";
+import { LineStrip } from "../../../shared/places/LineStrip";
 import { useHunkCursor } from "../diff/hunkActions";
 import { notesOf } from "../doubts/DoubtNote";
 import { DoubtsBar } from "../doubts/DoubtsBar";
@@ -85,7 +87,9 @@ export function LabelPane({ sample, place, stacked, onStack }: LabelPaneProps) {
         spans={spans}
         reveal={pointed}
         notes={notesOf(doubts)}
+        extension={followCaret({ sample: sample.id })}
       />
+      <LineStrip sample={sample} text={state.text ?? ""} />
       {state.text === null && (
         <Vote key={sample.id} sample={sample} active={sample.id === place.id} />
       )}

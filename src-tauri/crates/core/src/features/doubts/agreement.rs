@@ -8,7 +8,7 @@ use serde::Serialize;
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
-use super::{VoteMethod, evenly_spread_samples, texts_with_human_label};
+use super::{VoteMethod, evenly_spread_samples, sample_texts, with_human_label};
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::localised;
@@ -46,7 +46,7 @@ impl Workspace {
         let (mut db, catalog) = self.snapshot_for(job).await?;
         let samples = evenly_spread_samples(&mut db, &catalog, job).await?;
         let all_texts: Vec<SampleTexts> =
-            samples.iter().map(|sample| texts_with_human_label(&catalog, sample)).collect();
+            samples.iter().map(|sample| with_human_label(sample, sample_texts(&catalog, sample))).collect();
         let runs: Vec<String> = catalog.shown_runs().map(|run| run.name.clone()).collect();
         block_in_place(|| {
             Ok(Agreement {

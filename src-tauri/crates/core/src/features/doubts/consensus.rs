@@ -83,7 +83,7 @@ pub struct ConsensusLabel {
 
 impl ConsensusLabel {
     /// The edits that give the sample this label. There are none if it has been labelled since the vote.
-    fn edits(&self, log: &Log) -> Result<Vec<NewEdit>> {
+    pub(super) fn edits(&self, log: &Log) -> Result<Vec<NewEdit>> {
         let sample = Sample::current(log)?;
         if sample.label.is_some() {
             return Ok(Vec::new());

@@ -1,11 +1,14 @@
-//! Finding label errors from the runs' agreement, and voting labels from it.
+//! Finding label errors from the runs and the image, and making labels from them.
 //! docs/finding-errors.md has the method.
 
 mod agreement;
 mod confusions;
 mod consensus;
+mod drafts;
+mod examiner;
 mod queue;
 mod reasons;
+mod regions;
 mod self_check_counts;
 mod spans;
 
@@ -14,6 +17,7 @@ use std::sync::Arc;
 pub use agreement::{Agreement, Contender};
 pub use confusions::{Confusion, RunConfusions};
 pub use consensus::{ConsensusLabel, ConsensusPreview, ConsensusRequest, VoteMethod};
+pub use drafts::{DraftReport, DraftRequest};
 use errata_metrics::comparison::ComparisonRules;
 use errata_metrics::doubts::{SampleTexts, Trust};
 pub use self_check_counts::CheckCounts;
@@ -45,6 +49,7 @@ struct TrustCache {
 #[derive(Default)]
 struct SuspectCache {
     trust: tokio::sync::Mutex<Option<TrustCache>>,
+    habits: tokio::sync::Mutex<Option<examiner::HabitsCache>>,
     suspects: tokio::sync::Mutex<queue::KnownSuspects>,
     /// By sample: the other sample whose label the queue found to fit this one's image.
     swaps: std::sync::Mutex<std::collections::HashMap<String, queue::Swap>>,
@@ -56,18 +61,30 @@ fn sample_texts<'a>(catalog: &Catalog, sample: &'a Sample) -> SampleTexts<'a> {
     SampleTexts { label: sample.label.as_deref(), predictions: catalog.shown_runs().map(prediction).collect() }
 }
 
-/// At most `LEARNED_FROM` samples, evenly spread over the set.
-async fn evenly_spread_samples(db: &mut Snapshot, catalog: &Catalog, job: &Job) -> Result<Vec<Sample>> {
+/// Like `sample_texts`, without what the built-in reader predicted. Its reading is evidence already, and would count twice.
+fn texts_to_examine<'a>(catalog: &Catalog, sample: &'a Sample) -> SampleTexts<'a> {
+    let prediction = |run: &Run| {
+        let prediction = sample.output(&run.id).prediction.as_ref()?;
+        (!prediction.is_by_reader()).then_some(prediction.text.as_str())
+    };
+    SampleTexts { label: sample.label.as_deref(), predictions: catalog.shown_runs().map(prediction).collect() }
+}
+
+/// The ids of at most `LEARNED_FROM` samples, evenly spread over the set.
+async fn evenly_spread_ids(db: &mut Snapshot, catalog: &Catalog, job: &Job) -> Result<Vec<String>> {
     let ids = filtered_ids(db, catalog, &Filter::default(), job).await?;
-    let spread: Vec<String> = ids.iter().step_by(ids.len().div_ceil(LEARNED_FROM).max(1)).cloned().collect();
+    Ok(ids.iter().step_by(ids.len().div_ceil(LEARNED_FROM).max(1)).cloned().collect())
+}
+
+async fn evenly_spread_samples(db: &mut Snapshot, catalog: &Catalog, job: &Job) -> Result<Vec<Sample>> {
+    let spread = evenly_spread_ids(db, catalog, job).await?;
     job.begin(localised!("Reading samples", "正在读取样本"), spread.len());
     scan(db, &spread, job, |log| Sample::current(log).map(Some)).await
 }
 
-/// The same as `sample_texts`, without a label that models made, since that says nothing about how reliable they are.
-fn texts_with_human_label<'a>(catalog: &Catalog, sample: &'a Sample) -> SampleTexts<'a> {
-    let label = if sample.is_model_made() { None } else { sample.label.as_deref() };
-    SampleTexts { label, ..sample_texts(catalog, sample) }
+/// A sample's texts without a label that models made, since that says nothing about how reliable they are.
+fn with_human_label<'a>(sample: &Sample, texts: SampleTexts<'a>) -> SampleTexts<'a> {
+    SampleTexts { label: texts.label.filter(|_| !sample.is_model_made()), ..texts }
 }
 
 impl Workspace {
@@ -87,7 +104,7 @@ impl Workspace {
         }
         let samples = evenly_spread_samples(db, catalog, job).await?;
         let all_texts: Vec<SampleTexts> =
-            samples.iter().map(|sample| texts_with_human_label(catalog, sample)).collect();
+            samples.iter().map(|sample| with_human_label(sample, texts_to_examine(catalog, sample))).collect();
         let trust = Arc::new(block_in_place(|| Trust::learn(&all_texts, &catalog.comparison)));
         *cache = Some(TrustCache { valid_until: last, runs, rules: rules.clone(), trust: trust.clone() });
         Ok(trust)

@@ -2,11 +2,12 @@
 //! so after an edit only that sample is examined again.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
-use errata_metrics::doubts::{SampleTexts, Trust, swap_partners};
+use errata_metrics::doubts::{SampleTexts, swap_partners};
+use errata_reader::transcript::transcribe;
 use tokio::task::block_in_place;
 
+use super::examiner::Examiner;
 use super::reasons::swapped_with;
 use super::spans::Suspect;
 use super::{SuspectCache, sample_texts};
@@ -15,7 +16,8 @@ use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
 use crate::model::log::Log;
 use crate::model::{Catalog, Sample};
-use crate::store::{CHUNK, Revision, Snapshot, Workspace, scan};
+use crate::store::readings::StoredReading;
+use crate::store::{CHUNK, Revision, Snapshot, Workspace};
 
 /// The sample whose label fits another sample's image, with the label that it had then.
 #[derive(Clone)]
@@ -27,8 +29,8 @@ pub(super) struct Swap {
 /// The cached suspicion of each sample that has been examined.
 #[derive(Default)]
 pub(super) struct KnownSuspects {
-    /// The runs' reliability and the revision that they were computed for.
-    computed_for: Option<(Arc<Trust>, Revision)>,
+    /// The examiner and the revision that they were computed for.
+    computed_for: Option<(Examiner, Revision)>,
     /// By sample. None where nothing is in doubt.
     by_sample: HashMap<String, Option<Suspect>>,
     /// The samples with unrelated labels, among which swaps were last looked for.
@@ -36,8 +38,8 @@ pub(super) struct KnownSuspects {
 }
 
 impl KnownSuspects {
-    async fn forget_outdated(&mut self, db: &mut Snapshot, trust: &Arc<Trust>) -> Result<()> {
-        let then = self.computed_for.as_ref().filter(|(used, _)| Arc::ptr_eq(used, trust)).map(|(_, then)| then);
+    async fn forget_outdated(&mut self, db: &mut Snapshot, examiner: &Examiner) -> Result<()> {
+        let then = self.computed_for.as_ref().filter(|(used, _)| used.is_same(examiner)).map(|(_, then)| then);
         let now = Revision::read_if_rederived(db).await?;
         let edits = match &now {
             Some(now) => now.edits_since(db, then).await?,
@@ -54,7 +56,7 @@ impl KnownSuspects {
             }
             None => *self = Self::default(),
         }
-        self.computed_for = now.map(|now| (trust.clone(), now));
+        self.computed_for = now.map(|now| (examiner.clone(), now));
         Ok(())
     }
 }
@@ -69,17 +71,19 @@ impl Workspace {
         ids: &[String],
         job: &Job,
     ) -> Result<Vec<(String, Localised)>> {
-        let trust = self.trust(db, catalog, job).await?;
+        let examiner = self.examiner(db, catalog, job).await?;
         let cache = self.cache::<SuspectCache>();
         let mut known = cache.suspects.lock().await;
-        known.forget_outdated(db, &trust).await?;
+        known.forget_outdated(db, &examiner).await?;
         let KnownSuspects { by_sample, swap_candidates, .. } = &mut *known;
 
         let unexamined: Vec<String> = ids.iter().filter(|id| !by_sample.contains_key(*id)).cloned().collect();
         job.begin(localised!("Looking for doubts", "正在查找疑点"), unexamined.len());
         for chunk in unexamined.chunks(CHUNK) {
-            let examine = |log: &Log| Ok(Some((log.sample.clone(), Suspect::of(catalog, &trust, log)?)));
-            by_sample.extend(scan(db, chunk, job, examine).await?);
+            let examine = |log: &Log, sample: &Sample, stored: Option<&StoredReading>| {
+                Ok(Some((log.sample.clone(), Suspect::of(catalog, &examiner, log, sample, stored))))
+            };
+            by_sample.extend(self.scan_with_readings(db, chunk, job, examine).await?);
         }
         let mut suspects: Vec<(&String, &Suspect)> =
             ids.iter().filter_map(|id| Some((id, by_sample.get(id)?.as_ref()?))).collect();
@@ -101,8 +105,15 @@ impl Workspace {
 
     async fn find_swaps(&self, db: &mut Snapshot, catalog: &Catalog, ids: &[String], job: &Job) -> Result<()> {
         job.begin(localised!("Looking for swapped labels", "正在查找互换的标注"), ids.len());
-        let samples = scan(db, ids, job, |log| Sample::current(log).map(Some)).await?;
-        let all_texts: Vec<SampleTexts> = samples.iter().map(|sample| sample_texts(catalog, sample)).collect();
+        let with_transcript = |_: &Log, sample: &Sample, stored: Option<&StoredReading>| {
+            Ok(Some((sample.clone(), stored.map(|stored| transcribe(&stored.reading).text))))
+        };
+        let (samples, transcripts): (Vec<Sample>, Vec<Option<String>>) =
+            self.scan_with_readings(db, ids, job, with_transcript).await?.into_iter().unzip();
+        let mut all_texts: Vec<SampleTexts> = samples.iter().map(|sample| sample_texts(catalog, sample)).collect();
+        for (texts, transcript) in all_texts.iter_mut().zip(&transcripts) {
+            texts.predictions.push(transcript.as_deref());
+        }
         let partners = block_in_place(|| swap_partners(&all_texts));
         let swap = |(id, partner): (&String, Option<usize>)| {
             let partner = partner?;

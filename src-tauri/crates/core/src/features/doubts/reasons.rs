@@ -21,7 +21,28 @@ pub(super) fn swapped_with(other: &str) -> Localised {
     )
 }
 
+/// Whether the image adds enough to a doubt's log odds to be named.
+pub(super) fn image_agrees(doubt: &Doubt) -> bool {
+    doubt.pixels.as_ref().is_some_and(|pixels| pixels.weight > 1.0)
+}
+
+/// What raised the doubt, and then who else agrees.
 pub(super) fn reason(label: &str, doubt: &Doubt) -> Localised {
+    let Localised { en, zh } = cause(label, doubt);
+    let (votes, of) = (doubt.voters.len(), doubt.of);
+    match doubt.kind {
+        _ if votes == 0 => Localised { en, zh },
+        DoubtKind::Misread if of == 1 => localised!("{en}; the run agrees", "{zh}，运行也是如此"),
+        DoubtKind::Misread => {
+            let s = if votes == 1 { "s" } else { "" };
+            localised!("{en}; {votes} of {of} runs agree{s}", "{zh}，{of} 个运行中有 {votes} 个也是如此")
+        }
+        _ if image_agrees(doubt) => localised!("{en}; the image agrees", "{zh}，图片也是如此"),
+        _ => Localised { en, zh },
+    }
+}
+
+fn cause(label: &str, doubt: &Doubt) -> Localised {
     let votes = doubt.voters.len();
     let of = doubt.of;
     let written = &label[doubt.span.clone()];
@@ -35,6 +56,26 @@ pub(super) fn reason(label: &str, doubt: &Doubt) -> Localised {
     let without_spaces = |text: &str| text.split_whitespace().collect::<String>();
     let code = written.chars().find(|c| !c.is_ascii_graphic() && *c != ' ').map_or(0, u32::from);
     match doubt.kind {
+        DoubtKind::Misread if without_spaces(&doubt.alternative) == without_spaces(written) => {
+            localised!("the image spaces line {line} differently", "图片中第 {line} 行的空白不同")
+        }
+        DoubtKind::Misread if doubt.alternative.trim().is_empty() => {
+            localised!("the image does not show {found}", "图片中没有 {found}")
+        }
+        DoubtKind::Misread if written.trim().is_empty() => {
+            localised!("the image also reads {read}", "图片中还有 {read}")
+        }
+        DoubtKind::Misread => localised!("the image reads {read}, not {found}", "图片中是 {read} 而非 {found}"),
+        DoubtKind::DroppedLine => {
+            localised!("the image has a line that the label lacks: {read}", "图片中有一行是标注没有的：{read}")
+        }
+        DoubtKind::ExtraLine => localised!("the image does not show the line {found}", "图片中没有 {found} 这一行"),
+        DoubtKind::Indentation if votes == 0 => {
+            localised!("the image indents line {line} differently", "图片中第 {line} 行的缩进不同")
+        }
+        DoubtKind::Unrelated if votes == 0 => {
+            localised!("the image reads another text altogether", "图片中是完全不同的文本")
+        }
         DoubtKind::Text if without_spaces(&doubt.alternative) == without_spaces(written) => {
             localised!("{runs} space{s} line {line} differently", "{of} 个运行中有 {votes} 个在第 {line} 行的空白不同")
         }

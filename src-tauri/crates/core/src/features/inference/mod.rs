@@ -4,6 +4,7 @@
 //! question to a server or a program, with retries and under the `AdaptiveLimiter`. `Calls` runs many samples at once
 //! and stores their answers. docs/models.md is the manual.
 
+mod by_reader;
 mod completion;
 mod defaults;
 mod describe;
@@ -32,6 +33,7 @@ mod truncation;
 mod two_stage;
 mod types;
 
+pub use by_reader::READER_MODEL;
 pub use keys::{has_key, set_key};
 pub use prompts::read_prompt;
 pub use runner::Calls;
@@ -102,8 +104,12 @@ impl Workspace {
         let (mut db, catalog) = self.snapshot_for(job).await?;
         let server = request.engine.server();
         let mut plan = CallPlan::default();
-        let needs_server =
-            || input_error!("a local program can only predict. Give a server.", "本地程序只能用于预测，请指定服务器。");
+        let needs_server = || {
+            input_error!(
+                "a local program or the reader can only predict. Give a server.",
+                "本地程序和内置识别器只能用于预测，请指定服务器。"
+            )
+        };
         let mut ids = filtered_ids(&mut db, &catalog, &request.filter, job).await?;
         let task: Box<dyn ModelTask> = match &request.task {
             Task::Predict(task) => {
@@ -170,7 +176,7 @@ impl Backend {
     pub fn server(&self) -> Option<&Server> {
         match self {
             Self::Server(server) => Some(server),
-            Self::Program { .. } => None,
+            Self::Program { .. } | Self::Reader { .. } => None,
         }
     }
 }

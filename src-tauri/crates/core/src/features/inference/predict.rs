@@ -1,6 +1,7 @@
 //! The task that asks a model or a program for a run's predictions.
 
 use errata_metrics::api::ned;
+use errata_reader::Reading;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -8,11 +9,15 @@ use super::faults::Fault;
 use super::requests::{Exchange, SampleRequests};
 use super::task::{Answer, ModelTask, Need, Question, Reply, TaskFuture};
 use super::two_stage::{self, ParsedPage};
-use super::{Backend, CallPlan, ImageOptions, LayoutMode, PredictTask, Trial, no_model, non_blank, program, replies};
+use super::{
+    Backend, CallPlan, ImageOptions, LayoutMode, PredictTask, READER_MODEL, Trial, no_model, non_blank, program,
+    replies,
+};
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
 use crate::base::limits::check_text;
 use crate::base::message::localised;
+use crate::features::reading::ReaderOutput;
 use crate::model::log::{Field, NewEdit};
 use crate::model::scheme::bare_prompt;
 use crate::model::{Catalog, Fields, FoundRegion, Prediction, Run, Sample};
@@ -48,6 +53,7 @@ impl Predicting {
                 non_blank(Some(&server.model)).or(earlier("model")).ok_or_else(no_model)?.to_owned()
             }
             Backend::Program { command } => program::name(command)?,
+            Backend::Reader { .. } => READER_MODEL.to_owned(),
         };
         if let Some(other) = earlier("model").filter(|other| *other != plan.model) {
             let model = &plan.model;
@@ -106,6 +112,12 @@ impl Predicting {
         self.answer(sample, text, Vec::new(), self.fields(self.prompt.as_deref(), reply))
     }
 
+    fn by_reader(&self, sample: &Sample, reading: &Reading) -> Result<Answer> {
+        let ReaderOutput { text, regions } = ReaderOutput::of(sample, reading);
+        let fields = [("model".into(), self.model.clone().into()), (Prediction::BY_READER.into(), true.into())];
+        self.answer(sample, &text, regions, Map::from_iter(fields))
+    }
+
     async fn in_two_stages(&self, requests: &SampleRequests<'_>, mode: LayoutMode) -> Result<Answer, Fault> {
         let ParsedPage { text, regions, prompt, reply } = two_stage::parse(requests, mode, self.image).await?;
         let Exchange { tokens, warnings, .. } = requests.exchange();
@@ -150,10 +162,13 @@ impl ModelTask for Predicting {
     }
 
     fn run<'a>(&'a self, requests: &'a SampleRequests) -> TaskFuture<'a> {
-        match self.two_stage {
-            Some(mode) => Box::pin(self.in_two_stages(requests, mode)),
-            None => Box::pin(requests.ask(self.question(), |reply| self.read(requests.sample, reply))),
-        }
+        Box::pin(async move {
+            match (requests.reading().await?, self.two_stage) {
+                (Some(reading), _) => Ok(self.by_reader(requests.sample, &reading)?),
+                (None, Some(mode)) => self.in_two_stages(requests, mode).await,
+                (None, None) => requests.ask(self.question(), |reply| self.read(requests.sample, reply)).await,
+            }
+        })
     }
 
     fn show(&self, sample: &Sample, trial: &mut Trial) {

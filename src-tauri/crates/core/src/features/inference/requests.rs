@@ -4,8 +4,10 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use errata_reader::Reading;
 use image::{DynamicImage, ImageResult};
 
+use super::by_reader::Readings;
 use super::faults::{Fault, RetryPolicy};
 use super::program::Program;
 use super::server::Connection;
@@ -25,6 +27,8 @@ const RATE_LIMIT_WINDOW: Duration = Duration::from_secs(65);
 pub(super) enum Transport {
     Server(Box<Connection>),
     Program(Program),
+    /// It is asked no questions. `SampleRequests::reading` gives what it reads.
+    Reader(Box<Readings>),
 }
 
 /// What all the requests of a job share: where they go, how they are paced, and where they are counted.
@@ -133,6 +137,12 @@ impl<'a> SampleRequests<'a> {
         change(&mut self.exchange.lock().expect("replies are only noted under the lock"))
     }
 
+    /// What the built-in reader reads on the sample's image. None if the job uses a server or a program.
+    pub async fn reading(&self) -> Result<Option<Reading>, Fault> {
+        let Transport::Reader(readings) = &self.client.transport else { return Ok(None) };
+        readings.of(self.id, self.sample).await.map(Some)
+    }
+
     /// The sample's image, upright.
     pub async fn image(&self) -> Result<DynamicImage, Fault> {
         self.with_file(decode_upright).await
@@ -157,7 +167,7 @@ impl<'a> SampleRequests<'a> {
                     question.pictures.insert(0, url);
                 }
                 // A program reads the file itself, so the file only has to be there.
-                Transport::Program(_) => self.with_file(|_| Ok(())).await?,
+                Transport::Program(_) | Transport::Reader(_) => self.with_file(|_| Ok(())).await?,
             }
         }
         self.record(|exchange| _ = exchange.sent.get_or_insert_with(|| self.text_to_show(&question)));
@@ -218,6 +228,7 @@ impl<'a> SampleRequests<'a> {
         match &self.client.transport {
             Transport::Server(_) => system.iter().chain([text]).cloned().collect::<Vec<_>>().join("\n\n"),
             Transport::Program(program) => program.command_line(self.path()),
+            Transport::Reader(_) => String::new(),
         }
     }
 
@@ -256,6 +267,7 @@ impl<'a> SampleRequests<'a> {
             match &self.client.transport {
                 Transport::Server(server) => server.ask(question).await,
                 Transport::Program(program) => program.run(self.path()).await,
+                Transport::Reader(_) => unreachable!("the reader only predicts, and is asked no question for that"),
             }
         };
         tokio::time::timeout(Duration::from_secs(seconds.into()), sent).await.unwrap_or_else(|_| {

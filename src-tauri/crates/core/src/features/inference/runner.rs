@@ -7,6 +7,7 @@ use std::time::Instant;
 use futures_util::{TryStreamExt, stream};
 use tokio::sync::mpsc;
 
+use super::by_reader::Readings;
 use super::faults::{Fault, RetryPolicy};
 use super::pending::{MAX_FAILURES_IN_A_ROW, Pending};
 use super::program::Program;
@@ -47,6 +48,7 @@ impl Calls {
         let transport = match &request.engine {
             Backend::Server(server) => Transport::Server(Connection::new(server, &plan.model)?.into()),
             Backend::Program { command } => Transport::Program(Program::new(command)?),
+            Backend::Reader { models } => Transport::Reader(Readings::new(workspace.clone(), models.clone()).into()),
         };
         let stats = Arc::new(CallStats::new(wanted.len(), pace.workers));
         let client = Client { transport, pace, is_trial: false, stats: stats.clone() };

@@ -95,7 +95,7 @@ impl Connection {
         let url = endpoint(&server.url)?;
         let parameters = server.parameters.fields()?;
         Ok(Self {
-            client: http::for_server(&url)?,
+            client: crate::base::http::client_for(&url)?,
             headers: Headers::new(server)?,
             url,
             model: model.to_owned(),

@@ -119,6 +119,13 @@ pub enum Backend {
     Program {
         command: String,
     },
+    /// The built-in reader. Only for predictions. Its models are needed only for images that have not been read.
+    Reader {
+        /// The folder of the models. The session or the command line fills it in.
+        #[serde(skip)]
+        #[ts(skip)]
+        models: std::path::PathBuf,
+    },
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]

@@ -125,12 +125,14 @@ fn outline_doubt(runs: &[(&str, ScoredPage)], region: &str, outline: &[Point]) -
     Some(RegionDoubt { outline: Some(suggestion.replacement.clone()), ..doubt(region, &names, &suggestion, what) })
 }
 
-/// The runs' doubts about a sample, the weightiest first. Dismissed ones are left out.
-pub(crate) fn region_doubts(catalog: &Catalog, log: &Log, sample: &Sample) -> Vec<RegionDoubt> {
+/// The runs' doubts about a sample. They have no keys yet.
+pub(crate) fn region_doubts(catalog: &Catalog, sample: &Sample) -> Vec<RegionDoubt> {
     let predicted =
         catalog.shown_runs().filter_map(|run| Some((&*run.name, sample.output(&run.id).prediction.as_ref()?)));
-    let runs: Vec<(&str, ScoredPage)> =
-        predicted.map(|(name, prediction)| (name, ScoredPage::composed(sample, prediction))).collect();
+    let runs: Vec<(&str, ScoredPage)> = predicted
+        .filter(|(_, prediction)| !prediction.is_by_reader())
+        .map(|(name, prediction)| (name, ScoredPage::composed(sample, prediction)))
+        .collect();
     let mut doubts = Vec::new();
     if sample.kind != Kind::Page {
         doubts.extend(content_doubt(&runs, "", sample.kind.compared_as(), sample.label.as_deref()));
@@ -140,6 +142,11 @@ pub(crate) fn region_doubts(catalog: &Catalog, log: &Log, sample: &Sample) -> Ve
             .extend(region.holds().and_then(|kind| content_doubt(&runs, &region.id, kind, region.content.as_deref())));
         doubts.extend(outline_doubt(&runs, &region.id, &region.outline));
     }
+    doubts
+}
+
+/// Gives each doubt its key, leaves out those that were dismissed, and puts the weightiest first.
+pub(crate) fn keep_open(mut doubts: Vec<RegionDoubt>, log: &Log) -> Vec<RegionDoubt> {
     doubts.retain_mut(|doubt| {
         doubt.key = region_doubt_key(&doubt.region, doubt.content.as_deref(), doubt.outline.as_deref());
         log.history(&Field::Dismissed(doubt.key.clone()).own()).value() == NULL

@@ -54,6 +54,10 @@ impl Layout {
         (!regions.is_empty()).then_some(Self { regions })
     }
 
+    pub fn into_regions(self) -> Vec<FoundRegion> {
+        self.regions
+    }
+
     fn outlines(&self) -> Vec<&[Point]> {
         self.regions.iter().map(|region| &*region.outline).collect()
     }

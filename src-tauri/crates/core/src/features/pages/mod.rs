@@ -8,7 +8,7 @@ mod tables;
 use std::collections::BTreeMap;
 
 pub use doubts::RegionDoubt;
-pub(crate) use doubts::{region_doubts, vote};
+pub(crate) use doubts::{keep_open, region_doubts, vote};
 use errata_metrics::document::page::{Leftover, Match, MatchKind, QuirkCost, quirk_costs};
 use errata_metrics::geometry::Point;
 use indexmap::IndexMap;
@@ -16,17 +16,16 @@ pub(crate) use layout_vote::{Layout, LayoutVote};
 pub use metric_lines::{Metric, answer_lines, reward};
 use serde::Serialize;
 pub use tables::{TableComparison, change_table, compare_tables, table_grid};
-use tokio::task::block_in_place;
 use ts_rs::TS;
 
 use crate::base::error::Result;
 use crate::base::message::Localised;
 use crate::base::parallel::in_parallel;
+use crate::model::log::Log;
 use crate::model::page_figures::PageFigures;
 pub use crate::model::page_scoring::RunRegion;
 use crate::model::page_scoring::{ScoredPage, truth};
-use crate::model::{Kind, Region, Run, Sample, open_findings};
-use crate::store::{Workspace, read_log};
+use crate::model::{Catalog, Kind, Region, Run, Sample, open_findings};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct RegionView {
@@ -123,21 +122,13 @@ fn run_page(sample: &Sample, run: &Run) -> RunPage {
     }
 }
 
-impl Workspace {
-    /// Each run's results on a page, and the doubts about it. A single table, formula or text works too: it counts as a
-    /// page with one region, whose id is empty.
-    pub async fn page_results(&self, id: &str) -> Result<PageResults> {
-        let (mut db, catalog) = self.snapshot().await?;
-        let log = read_log(&mut db, id).await?;
-        drop(db);
-        let sample = Sample::current(&log)?;
+impl PageResults {
+    /// The runs' results, and these doubts with the self-check's added.
+    pub(crate) fn new(catalog: &Catalog, log: &Log, sample: &Sample, mut doubts: Vec<RegionDoubt>) -> Result<Self> {
         let runs = Vec::from_iter(catalog.shown_runs());
-        block_in_place(|| {
-            let runs = in_parallel(&runs, |run| Ok((run.name.clone(), run_page(&sample, run))))?;
-            let mut doubts = region_doubts(&catalog, &log, &sample);
-            doubts.extend(open_findings(&log, &sample).into_iter().map(RegionDoubt::from));
-            doubts.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-            Ok(PageResults { runs: runs.into_iter().collect(), doubts })
-        })
+        let runs = in_parallel(&runs, |run| Ok((run.name.clone(), run_page(sample, run))))?;
+        doubts.extend(open_findings(log, sample).into_iter().map(RegionDoubt::from));
+        doubts.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        Ok(Self { runs: runs.into_iter().collect(), doubts })
     }
 }

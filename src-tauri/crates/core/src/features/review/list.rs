@@ -70,6 +70,7 @@ impl Workspace {
             }
             Queue::Suspects => self.rank_suspects(db, catalog, &ids(&listed), job).await?,
             Queue::Unlabelled => self.rank_unlabelled(db, catalog, &ids(&listed), job).await?,
+            Queue::Drafts => self.rank_drafts(db, catalog, &ids(&listed), job).await?,
             Queue::Verdicts => self.rank_verdicts(db, catalog, &runs, &ids(&listed), job).await?,
             Queue::Audit => waiting_for_audit(db, catalog, &runs, job).await?,
             Queue::SpotCheck => waiting_for_spot_check(db, catalog, job).await?,

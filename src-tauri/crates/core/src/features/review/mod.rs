@@ -15,7 +15,7 @@ pub use history::Change;
 pub use list::{FirstPage, Listed, Place};
 pub use open_queue::{OpenQueue, QueueEntry, QueueEvent, QueuePage};
 pub use overview::{Attribute, Counts, Overview, RunInfo, RunJudge};
-pub use sample_details::SampleDetails;
+pub use sample_details::{OptionalDetails, SampleDetails};
 pub use sample_view::SampleView;
 
 pub use crate::model::query::{Query, Queue, SortBy};

@@ -11,6 +11,7 @@ use ts_rs::TS;
 
 use super::Listed;
 use crate::base::error::{ErrorCode, Result};
+use crate::base::job::Job;
 use crate::base::message::Localised;
 use crate::model::filter::{Filter, Flag};
 use crate::model::query::{Query, Queue, SortBy};
@@ -69,6 +70,7 @@ impl Member {
         match queue {
             Queue::All => is_reviewed,
             _ if self.has_left(queue) => true,
+            Queue::Drafts => is_reviewed,
             // A suspect may have had a status already, so only a new decision counts.
             Queue::Suspects => is_reviewed && self.status != self.status_when_listed,
             Queue::Unlabelled | Queue::Verdicts => self.status == Status::Rejected,
@@ -172,7 +174,7 @@ impl OpenQueue {
 
     /// Whether the queue is ranked only on opening, because ranking it reads every label or prediction.
     pub(crate) fn is_ranked_once(&self) -> bool {
-        matches!(self.query.queue, Queue::Suspects | Queue::Unlabelled | Queue::Verdicts)
+        matches!(self.query.queue, Queue::Suspects | Queue::Unlabelled | Queue::Drafts | Queue::Verdicts)
     }
 
     /// Brings the members up to date. While the derived tables lag behind a large change, only `shown` is refreshed.
@@ -212,7 +214,7 @@ impl OpenQueue {
         // A queue that is ranked once is not ranked again here. Its members only have to stay candidates for it.
         let flagged = |flag| Filter { flags: vec![flag], ..Filter::default() };
         let (filter, queue) = match self.query.queue {
-            Queue::Suspects => (flagged(Flag::Labelled), Queue::All),
+            Queue::Suspects | Queue::Drafts => (flagged(Flag::Labelled), Queue::All),
             Queue::Unlabelled => (flagged(Flag::Unlabelled), Queue::All),
             Queue::Verdicts => (Filter::default(), Queue::All),
             queue => (self.query.filter.clone(), queue),

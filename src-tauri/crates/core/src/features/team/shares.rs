@@ -192,8 +192,13 @@ impl Workspace {
                 scrubber: &scrubber,
             };
             let filled = contents.write(&mut db, &copy, job).await;
-            let images = queries::images::of_samples(&mut db, ids).await;
-            let images = match filled.and(images) {
+            let images = async {
+                filled?;
+                let images = queries::images::of_samples(&mut db, ids).await?;
+                let hashes = Vec::from_iter(images.iter().filter_map(|image| image.sha256.as_deref()));
+                self.copy_readings(&mut db, &hashes, &copy).await.map(|()| images)
+            };
+            let images = match images.await {
                 Ok(images) if archive::is_archive(&staged) => {
                     self.images_to_pack(&mut db, &copy, &images, &mut notices).await
                 }

@@ -7,6 +7,7 @@ use roxmltree::Node;
 use serde_json::json;
 
 use super::ParsedPage;
+use super::spans::{Span, words_or_line};
 use super::xml::{Source, add_word, children, descendants, name, number, text_of};
 use crate::base::error::{Result, input_error};
 use crate::base::limits::check_region_count;
@@ -57,6 +58,16 @@ fn outline(node: Node, source: &Source) -> Result<Vec<Point>> {
     Ok(enclose(&parts))
 }
 
+/// The boxes of a block's words or lines. One with a faulty outline is left out, since no score reads it.
+fn spans(block: Node, source: &Source) -> Vec<Span> {
+    let span = |node: Node, text: String| Span::new(text, outline(node, source).ok()?);
+    let of_line = |line: Node| {
+        let word = |word: Node| span(word, word.attribute("CONTENT")?.to_owned());
+        words_or_line(children(line, "String").map(word), span(line, line_text(line)))
+    };
+    children(block, "TextLine").flat_map(of_line).collect()
+}
+
 fn region(block: Node, tags: &HashMap<&str, &str>, source: &Source) -> Result<Region> {
     let lines: Vec<String> = children(block, "TextLine").map(line_text).collect();
     let tagged = block.attribute("TAGREFS").and_then(|ids| ids.split_whitespace().find_map(|id| tags.get(id).copied()));
@@ -101,6 +112,7 @@ pub(super) fn read(root: Node, source: &mut Source) -> Result<ParsedPage> {
         size: stated_size(["WIDTH", "HEIGHT"].map(|side| number(page, side))),
         units_per_inch: units_per_inch(root, source)?,
         is_recognised: descendants(page, "String").any(|word| number(word, "WC").is_some_and(|sure| sure < 1.0)),
+        spans: blocks.iter().map(|block| spans(*block, source)).collect(),
         regions: blocks
             .into_iter()
             .map(|block| Ok((region(block, &tags, source)?, Row::new())))

@@ -4,6 +4,7 @@ mod alto;
 mod page;
 mod page_table;
 mod roles;
+mod spans;
 mod xml;
 
 use std::collections::HashMap;
@@ -12,9 +13,10 @@ use std::path::Path;
 use errata_metrics::geometry::Point;
 use indexmap::IndexMap;
 use roles::{Role, run_name};
+use spans::Span;
 
 use super::reading::{Entry, EntryImage, EntrySink, ImageSearch, Importer, Input, Reader, expected_path};
-use super::regions::{Regions, fit, numbered, prediction_of, size_of};
+use super::regions::{Regions, fit_points, numbered, prediction_of, size_of};
 use super::{Format, FormatName};
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Notices, localised};
@@ -43,6 +45,8 @@ struct ParsedPage {
     /// It has confidences, as an engine's output does.
     is_recognised: bool,
     regions: Regions,
+    /// For each region, its words or lines.
+    spans: Vec<Vec<Span>>,
 }
 
 struct PageFile<'a> {
@@ -127,7 +131,10 @@ fn by_image<'a>(
 
 /// A file's regions in pixels, and the size of its image.
 fn in_pixels(it: PageFile, image: &Path, notices: &mut Notices) -> (Regions, Option<[u32; 2]>) {
-    let ParsedPage { mut regions, size: mut stated, units_per_inch, .. } = it.parsed;
+    let ParsedPage { mut regions, mut spans, size: mut stated, units_per_inch, .. } = it.parsed;
+    let of_regions = regions.iter_mut().flat_map(|(region, _)| &mut region.outline);
+    let of_spans = spans.iter_mut().flatten().flat_map(|span| &mut span.outline);
+    let mut points: Vec<&mut Point> = of_regions.chain(of_spans).collect();
     if let Some(units) = units_per_inch {
         let measured = size_of(image).zip(stated).map(|([width, _], [stated, _])| f64::from(width) / stated);
         let scale = measured.unwrap_or_else(|| {
@@ -138,12 +145,14 @@ fn in_pixels(it: PageFile, image: &Path, notices: &mut Notices) -> (Regions, Opt
             notices.add(message, it.file);
             USUAL_DPI / units
         });
-        let points = regions.iter_mut().flat_map(|(region, _)| &mut region.outline).chain(&mut stated);
-        for point in points {
+        for point in points.iter_mut().map(|point| &mut **point).chain(&mut stated) {
             *point = point.map(|at| (at * scale).round());
         }
     }
-    let size = fit(&mut regions, stated, image, it.file, notices);
+    let size = fit_points(points, stated, image, it.file, notices);
+    for ((_, record), spans) in regions.iter_mut().zip(&spans) {
+        spans::add_to_record(record, spans);
+    }
     (regions, size.or(stated.map(|sides| sides.map(|side| side as u32))))
 }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use errata_metrics::geometry::Point;
 use roxmltree::Node;
 
+use super::spans::{Span, words_or_line};
 use super::xml::{Source, add_word, children, descendants, name, number, text_of};
 use super::{ParsedPage, page_table};
 use crate::base::error::Result;
@@ -30,9 +31,12 @@ fn own_text(node: Node) -> Option<String> {
     texts.map(text_of).find(|text| !text.trim().is_empty())
 }
 
+fn word_text(word: Node) -> String {
+    own_text(word).unwrap_or_else(|| children(word, "Glyph").filter_map(own_text).collect())
+}
+
 fn line_text(line: Node) -> String {
     own_text(line).unwrap_or_else(|| {
-        let word_text = |word| own_text(word).unwrap_or_else(|| children(word, "Glyph").filter_map(own_text).collect());
         let mut text = String::new();
         for word in children(line, "Word") {
             add_word(&mut text, &word_text(word), false);
@@ -64,6 +68,18 @@ fn outline(region: Node, source: &Source) -> Result<Vec<Point>> {
     // Before 2013 each point was an element.
     let listed = children(coords, "Point").flat_map(|point| [point.attribute("x"), point.attribute("y")]).flatten();
     source.outline(&Vec::from_iter(coords.attribute("points").into_iter().chain(listed)).join(" "), coords)
+}
+
+/// The boxes of a region's words or lines. One with a faulty outline is left out, since no score reads it.
+fn spans(region: Node, source: &Source) -> Vec<Span> {
+    let span = |node: Node, text: String| Span::new(text, outline(node, source).ok()?);
+    let of_line = |line: Node| {
+        let words = children(line, "Word").map(|word| span(word, word_text(word)));
+        words_or_line(words, span(line, line_text(line)))
+    };
+    let has_parts = holds_its_parts(region);
+    let lines = region.descendants().filter(|inner| name(*inner) == "TextLine");
+    lines.filter(|line| has_parts || line.parent() == Some(region)).flat_map(of_line).collect()
 }
 
 /// A region's class. Transkribus and eScriptorium put it in `custom`, as `structure {type:heading;}`.
@@ -183,6 +199,7 @@ pub(super) fn read(root: Node, source: &mut Source) -> Result<ParsedPage> {
         size: stated_size(["imageWidth", "imageHeight"].map(|side| number(page, side))),
         units_per_inch: None,
         is_recognised: page.descendants().filter_map(main_reading).any(is_unsure),
+        spans: nodes.iter().map(|node| spans(*node, source)).collect(),
         regions: nodes.into_iter().map(|node| Ok((region(node, source)?, Row::new()))).collect::<Result<_>>()?,
     })
 }

@@ -39,11 +39,21 @@ pub(crate) fn fit(
     place: &str,
     notices: &mut Notices,
 ) -> Option<[u32; 2]> {
+    fit_points(regions.iter_mut().flat_map(|(region, _)| &mut region.outline), stated, image, place, notices)
+}
+
+/// As `fit`, for the points of any outlines.
+pub(crate) fn fit_points<'a>(
+    points: impl IntoIterator<Item = &'a mut Point>,
+    stated: Option<Point>,
+    image: &Path,
+    place: &str,
+    notices: &mut Notices,
+) -> Option<[u32; 2]> {
     let size = size_of(image)?;
     let [width, height] = size.map(f64::from);
     let Some(stated) = stated.filter(|stated| *stated != [width, height]) else { return Some(size) };
     let scale = [width / stated[0], height / stated[1]];
-    let points = regions.iter_mut().flat_map(|(region, _)| &mut region.outline);
     let turn = if stated == [height, width] { turn_upright(image, [width, height]) } else { None };
     let message = match turn {
         Some(turn) => {

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 pub(super) use classes::{TEXT, class_name, is_picture, region_of_class};
 use errata_metrics::geometry::{Point, as_box, corners};
-pub(super) use frame::{fit, size_of};
+pub(super) use frame::{fit, fit_points, size_of};
 pub(super) use metadata::{METADATA_KEY, RegionMetadata, SampleMetadata};
 use serde_json::{Value, json};
 

@@ -110,6 +110,11 @@ impl Fields {
         Self(serde_json::value::to_raw_value(fields).expect("JSON serialises"))
     }
 
+    pub fn is_true(&self, key: &str) -> bool {
+        // Searching the text first saves parsing it where the key is absent.
+        self.0.get().contains(key) && self.to_map().get(key) == Some(&Value::Bool(true))
+    }
+
     pub fn to_map(&self) -> Map<String, Value> {
         serde_json::from_str(self.0.get()).unwrap_or_default()
     }

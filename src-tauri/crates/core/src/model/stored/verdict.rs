@@ -23,6 +23,12 @@ pub(crate) struct Prediction {
 impl Prediction {
     /// The key in `fields` of the warnings that were raised while the prediction was made.
     pub const WARNINGS: &str = "parser_warnings";
+    /// The key in `fields` that is true if the built-in reader made the prediction.
+    pub const BY_READER: &str = "built_in_reader";
+
+    pub fn is_by_reader(&self) -> bool {
+        self.fields.is_true(Self::BY_READER)
+    }
 }
 
 /// A region that a run found.

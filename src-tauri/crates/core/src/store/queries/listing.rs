@@ -122,6 +122,7 @@ async fn select(
         Queue::Suspects => in_the_set_and(Flag::Labelled),
         Queue::Proposals => in_the_set_and(Flag::Proposed),
         Queue::Unlabelled => in_the_set_and(Flag::Unlabelled),
+        Queue::Drafts => in_the_set_and(Flag::ModelMade),
     });
     if let Some(positions) = positions {
         sql.push(" AND s.position BETWEEN ").push_bind(*positions.start()).push(" AND ").push_bind(*positions.end());

@@ -151,7 +151,7 @@ async fn a_page_is_checked_part_by_part_and_only_what_is_left_is_asked_again() {
     }
     assert_eq!(json!(workspace.sample("p").await.unwrap().regions), json!(before.regions));
 
-    let doubts = workspace.page_results("p").await.unwrap().doubts;
+    let doubts = workspace.page_results("p", &Job::default()).await.unwrap().doubts;
     let first = &before.regions[0].id;
     assert_eq!(
         Vec::from_iter(doubts.iter().map(|doubt| (&*doubt.region, doubt.content.is_some()))),

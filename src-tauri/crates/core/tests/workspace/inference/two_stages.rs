@@ -109,7 +109,7 @@ async fn a_page_is_assembled_from_its_crops_and_survives_a_broken_line() {
     assert_eq!((result.warnings.len(), done.warnings.len()), (2, 2));
     assert!(result.warnings[0].en.starts_with("line 2 "));
     assert!(result.warnings[1].en.starts_with("region 9 "));
-    let regions = &workspace.page_results("p").await.unwrap().runs["navi"].regions;
+    let regions = &workspace.page_results("p", &Job::default()).await.unwrap().runs["navi"].regions;
     assert_eq!(regions.len(), 10);
     assert_eq!(regions[2].rotation, Some(90));
     assert_eq!(regions[7].content.as_deref(), Some("公章"));

@@ -227,7 +227,10 @@ async fn a_run_can_be_tagged_on_one_region() {
     let (_folder, workspace) = with_pages().await;
     let tag = workspace.overview().await.unwrap().scheme.tags[0].id.clone();
     workspace.set(json!({"sample": "p", "run": "half", "region": "2", "error_tags": [tag]})).await;
-    assert_eq!(workspace.page_results("p").await.unwrap().runs["half"].region_tags["2"], [tag.as_str()]);
+    assert_eq!(
+        workspace.page_results("p", &Job::default()).await.unwrap().runs["half"].region_tags["2"],
+        [tag.as_str()]
+    );
     assert_eq!(workspace.ids(&format!("tag:{tag}")).await, ["p"]);
 }
 
@@ -238,13 +241,13 @@ async fn runs_that_agree_against_a_region_put_it_in_doubt() {
     add_run(&workspace, &folder, "third").await;
     let wrong = TABLE.replace("<td>2", "<td>7");
     workspace.set(json!({"sample": "p", "region": "2", "content": wrong})).await;
-    let doubt = workspace.page_results("p").await.unwrap().doubts.remove(0);
+    let doubt = workspace.page_results("p", &Job::default()).await.unwrap().doubts.remove(0);
     assert_eq!(doubt.region, "2");
     assert_eq!(doubt.runs.len(), 3);
     assert!(doubt.content.unwrap().contains("<td>2</td>"));
     assert_eq!(workspace.queue(Queue::Suspects).await, ["p"]);
     workspace.set(json!({"sample": "p", "dismiss": doubt.key})).await;
-    assert!(workspace.page_results("p").await.unwrap().doubts.iter().all(|doubt| doubt.region != "2"));
+    assert!(workspace.page_results("p", &Job::default()).await.unwrap().doubts.iter().all(|doubt| doubt.region != "2"));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -256,7 +259,7 @@ async fn a_parsers_folder_brings_its_regions() {
     folder.write("parser/p/vlm/p_middle.json", middle.to_string());
     folder.write("parser/p/vlm/p.txt", "");
     add_run(&workspace, &folder, "parser").await;
-    let run = workspace.page_results("p").await.unwrap().runs.swap_remove("parser").unwrap();
+    let run = workspace.page_results("p", &Job::default()).await.unwrap().runs.swap_remove("parser").unwrap();
     assert_eq!((run.figures.overall, run.regions[0].partner.as_deref()), (Some(100.0), Some("0")));
     assert!((run.regions[0].iou.unwrap() - 0.5).abs() < 1e-6);
 }
@@ -294,7 +297,7 @@ async fn a_set_of_single_tables_is_scored_by_teds_and_stays_one_through_an_expor
 async fn a_run_that_read_few_pages_is_unranked_and_scored_on_those() {
     let (_folder, workspace) = with_pages().await;
     let half = workspace.run("half").await;
-    let own = workspace.page_results("p").await.unwrap().runs["half"].figures;
+    let own = workspace.page_results("p", &Job::default()).await.unwrap().runs["half"].figures;
     assert_eq!((half.partial, half.rank), (true, None));
     assert!((half.score - own.score.unwrap()).abs() < 1e-4);
     assert!(half.pages.unwrap().figures.score < Some(51.0));

@@ -61,7 +61,10 @@ async fn a_captured_page_keeps_its_record_with_its_outlines_moved() {
     capture(&folder, &workspace, "out", "", 1).await.unwrap();
     let source = pages(&folder, "set/pages.json").remove(0);
     let page = pages(&folder, "out/captured_pages.json").remove(0);
-    let preview = workspace.preview_capture(&CapturePreviewRequest { options: options(""), place: 9 }).await.unwrap();
+    let preview = workspace
+        .preview_capture(&CapturePreviewRequest { options: options(""), place: 9 }, &Job::default())
+        .await
+        .unwrap();
     let [_, shown] = preview.sides.unwrap();
     let block = &page["layout_dets"][1];
     assert_eq!((&page["layout_dets"][0]["text"], &page["extra"]), (&json!("Rivers carry."), &source["extra"]));

@@ -1,11 +1,11 @@
 import { Lasso, Layers, MousePointer2, Pentagon, Scissors, Spline, Square } from "lucide-react";
 import { Select } from "../../../../components";
 import { useText } from "../../../../i18n";
-import { ImagePane } from "../../../../shared/image/ImagePane";
 import { CommandButton } from "../../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../../shared/keymap/keys";
 import { PLAIN_TEXT, useClassOptions } from "../../../../shared/outlines/regionNames";
 import { useLayout } from "../../../../state";
+import { TextImage } from "../../sample/TextImage";
 import { useRegionCommands } from "../regions/useRegionCommands";
 import { needsRegion, setPageFocus, type Tool } from "../state";
 import { RegionLayer, type Drawn } from "./RegionLayer";
@@ -66,8 +66,10 @@ export function PageCanvas({ page, active, predicted, ...drawn }: Drawn & { acti
         <hr />
         <CommandButton command="overlay" icon={Layers} aria-pressed={overlaid} onClick={overlay} />
       </div>
-      <ImagePane
+      <TextImage
         sample={page.sample}
+        region={region?.id}
+        still={tool !== "select"}
         layer={(viewport) => (
           <RegionLayer
             page={page}

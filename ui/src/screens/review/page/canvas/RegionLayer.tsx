@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, type PointerEvent } from "react";
+import { useEffectEvent, useLayoutEffect, type PointerEvent } from "react";
 import type { Match, RunPage } from "../../../../api";
 import type { ViewportControl } from "../../../../shared/image/useViewport";
 import { useReviewCommands } from "../../../../shared/keymap/keys";
@@ -51,7 +51,8 @@ export function RegionLayer({ page, viewport, newClass, ...drawn }: RegionLayerP
   }
 
   const reveal = useEffectEvent(() => region && viewport.reveal(boundsOf(region.outline)));
-  useEffect(() => void reveal(), [region?.id]);
+  // This runs before the image follows a word of the region, which then has the last say.
+  useLayoutEffect(() => void reveal(), [region?.id]);
   useReviewCommands("image", {
     zoomToRegion: {
       enabled: selecting && region !== undefined,
@@ -85,7 +86,7 @@ export function RegionLayer({ page, viewport, newClass, ...drawn }: RegionLayerP
         selecting ? dragging.move(event) : drawing.move(onImage(event), event.buttons === 1)
       }
       onPointerUp={(event) => {
-        if (selecting) dragging.release(event);
+        if (selecting) dragging.release(event, onImage(event));
         else drawing.release(onImage(event));
         dragging.end();
       }}

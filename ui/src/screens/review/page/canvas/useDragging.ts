@@ -1,4 +1,6 @@
 import { useRef, useState, type PointerEvent } from "react";
+import { draftOf } from "../../../../shared/editor";
+import { CLICK_TOLERANCE } from "../../../../shared/image/useFramePointer";
 import type { ViewportControl } from "../../../../shared/image/useViewport";
 import {
   addCorner,
@@ -9,13 +11,12 @@ import {
   type Outline,
   type Point,
 } from "../../../../shared/outlines/geometry";
+import { putCaretAt } from "../../../../shared/places/caret";
+import { toastError } from "../../../../state";
 import { setOutline } from "../actions";
 import { deleteCorner } from "../regions/useRegionCommands";
 import { setPageFocus, type Page } from "../state";
 import { saveOutlineAndHandle } from "./useOutlineCommands";
-
-/** A press that moves less than this many pixels of the screen is a click. */
-const CLICK_TOLERANCE = 4;
 
 interface Press {
   /** In pixels of the screen. */
@@ -29,11 +30,24 @@ interface Press {
 const positionOf = (event: PointerEvent): Point => [event.clientX, event.clientY];
 
 /**
- * The select tool. A click selects a region. A drag moves the selected region or one of its
+ * Puts the caret on the word at a point of a region. Only a click in the region that was selected
+ * already starts editing, so that after selecting one the keys still act on regions.
+ */
+function clickWord({ id, regions, selected }: Page, region: string | null, at: Point) {
+  const clicked = regions.find((it) => it.id === region);
+  if (!clicked?.kind) return;
+  const textId = { sample: id, region: clicked.id };
+  const { text } = draftOf({ ...textId, name: "label" }, clicked.content).state;
+  const wasSelected = selected.length === 1 && selected[0] === clicked.id;
+  putCaretAt(textId, text ?? "", at, wasSelected && clicked.kind === "text").catch(toastError);
+}
+
+/**
+ * The select tool. A click selects a region, and a word in it. A drag moves the selected region or one of its
  * handles. A drag anywhere else pans the page, even on another region, since regions cover most of
  * it.
  */
-export function useDragging(page: Page, { scale, pan, fit }: ViewportControl) {
+export function useDragging(page: Page, { scale, pan, fit, hold }: ViewportControl) {
   const { id, region, sample } = page;
   const press = useRef<Press>(null);
   const lastClick = useRef<Press>(null);
@@ -52,6 +66,7 @@ export function useDragging(page: Page, { scale, pan, fit }: ViewportControl) {
     /** The selected region's outline, while it is being dragged. */
     outline,
     press(event: PointerEvent) {
+      hold();
       const pressed = event.target instanceof SVGElement ? event.target.dataset : {};
       press.current = {
         from: positionOf(event),
@@ -69,7 +84,8 @@ export function useDragging(page: Page, { scale, pan, fit }: ViewportControl) {
       else pan({ x: event.clientX - now.last[0], y: event.clientY - now.last[1] });
       press.current = { ...now, last: positionOf(event), dragged: true };
     },
-    release(event: PointerEvent) {
+    /** `at` is in pixels of the image. */
+    release(event: PointerEvent, at: Point) {
       const now = press.current;
       if (!now) return;
       lastClick.current = now.dragged ? null : now;
@@ -78,7 +94,10 @@ export function useDragging(page: Page, { scale, pan, fit }: ViewportControl) {
         setOutline(id, region.id, changed.outline);
         setPageFocus(id, { handle: changed.handle });
       } else if (now.handle !== null) setPageFocus(id, { handle: now.handle });
-      else if (!now.dragged) page.choose(now.region, event.shiftKey);
+      else if (!now.dragged) {
+        page.choose(now.region, event.shiftKey);
+        if (!event.shiftKey) clickWord(page, now.region, at);
+      }
     },
     end: () => {
       press.current = null;

@@ -8,6 +8,8 @@ import {
   useDraft,
   type TextField,
 } from "../../../../shared/editor";
+import { followCaret } from "../../../../shared/places/caret";
+import { LineStrip } from "../../../../shared/places/LineStrip";
 import { Formula } from "./Formula";
 import { strings } from "./strings";
 import { TableEditor } from "./table/TableEditor";
@@ -49,8 +51,9 @@ export function ContentEditor({ sample, region, kind }: ContentEditorProps) {
       {kind === "table" ? (
         <TableEditor {...editor} markup={content} />
       ) : (
-        <LabelEditor {...editor} />
+        <LabelEditor {...editor} extension={followCaret({ sample: sample.id, region })} />
       )}
+      <LineStrip sample={sample} region={region} text={content} />
     </div>
   );
 }

@@ -2,6 +2,7 @@ import { memo, useState, type ReactNode } from "react";
 import { useOperation, type CellMark, type Grid, type Match, type Typeset } from "../../../../api";
 import { Segmented } from "../../../../components";
 import { useLocalised, useText } from "../../../../i18n";
+import type { Hunk } from "../../../../shared/diff/hunks";
 import { TextDiff } from "../../../../shared/diff/TextDiff";
 import { Formula } from "./Formula";
 import { Problem, MarkupError } from "./Problem";
@@ -105,10 +106,16 @@ function Formulas({ match }: { match: Match }) {
 
 type View = "drawn" | "written" | "scored";
 
+interface MatchViewProps {
+  match: Match;
+  /** Called when a difference from the ground truth as it is written is clicked. */
+  onChoose?: (match: Match, hunk: Hunk) => void;
+}
+
 /**
  * A run's prediction beside the ground truth that it was matched to, with the differences marked.
  */
-export const MatchView = memo(function MatchView({ match }: { match: Match }) {
+export const MatchView = memo(function MatchView({ match, onChoose }: MatchViewProps) {
   const text = useText(strings);
   const localised = useLocalised();
   const [chosen, setChosen] = useState<View>("drawn");
@@ -125,7 +132,9 @@ export const MatchView = memo(function MatchView({ match }: { match: Match }) {
       />
       {view === "drawn" &&
         (kind === "table" ? <Tables match={match} /> : <Formulas match={match} />)}
-      {view === "written" && <TextDiff left={match.gt} right={match.pred} />}
+      {view === "written" && (
+        <TextDiff left={match.gt} right={match.pred} onChoose={(hunk) => onChoose?.(match, hunk)} />
+      )}
       {view === "scored" && (
         <>
           <p className="match-legend">{text.edits(match.edits, match.length)}</p>

@@ -1,14 +1,18 @@
 import { Tag } from "lucide-react";
-import type { RunPage } from "../../../../api";
+import { useCallback } from "react";
+import type { Match, RunPage } from "../../../../api";
 import { Badge } from "../../../../components";
 import { scrollIntoView } from "../../../../components/scrollIntoView";
 import { useLocalised, useText } from "../../../../i18n";
 import { ClippedText } from "../../../../shared/diff/ClippedText";
+import type { Hunk } from "../../../../shared/diff/hunks";
 import { CommandButton } from "../../../../shared/keymap/CommandButton";
 import { useRegionName } from "../../../../shared/outlines/regionNames";
+import { pointAtHunk } from "../../../../shared/places/pointing";
 import type { RunView } from "../../runs/useRunView";
 import { MatchView } from "../content";
 import { setPageFocus, type Page } from "../state";
+import { storedContent } from "../usePageDoubts";
 import { lossOf } from "./loss";
 import { LossFigure } from "./LossFigure";
 import { strings } from "./strings";
@@ -36,6 +40,18 @@ function RunMatches({ page, block, run, result, view }: RunMatchesProps) {
   );
   const differs = matches.some((match) => match.edits > 0 || lossOf(match) !== "none");
   const [only] = matches.length === 1 ? matches : [];
+  const { id } = page;
+  const content = storedContent(page);
+  const showHunk = useCallback(
+    ({ gt }: Match, hunk: Hunk) => {
+      // A match can hold the contents of several regions.
+      const start = gt.indexOf(content);
+      const within = { ...hunk, from: hunk.from - start, to: hunk.to - start };
+      if (start >= 0 && within.from >= 0 && within.to <= content.length)
+        pointAtHunk({ sample: id, region: block || undefined }, content, within);
+    },
+    [id, block, content],
+  );
   return (
     <article className="run-matches" data-run={run} aria-current={focused || undefined}>
       <header ref={focused ? scrollIntoView : undefined} onClick={() => view.setFocus({ run })}>
@@ -67,7 +83,7 @@ function RunMatches({ page, block, run, result, view }: RunMatchesProps) {
                 <LossFigure match={match} />
               </p>
             )}
-            <MatchView match={match} />
+            <MatchView match={match} onChoose={showHunk} />
           </div>
         ))}
       {absorbed.map(({ content }, index) => (

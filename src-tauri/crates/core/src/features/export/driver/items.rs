@@ -12,7 +12,7 @@ use crate::model::log::{Field, Log};
 use crate::model::privacy::{EarlierTexts, without_folders};
 use crate::model::scheme::bare_prompt;
 use crate::model::task::SYSTEM_PROMPT;
-use crate::model::{Fields, Record, Region, Sample};
+use crate::model::{Fields, Record, Region, SPANS, Sample};
 
 /// The keys of an OmniDocBench block that repeat what its region holds, and may be out of date.
 const OF_THE_REGION: [&str; 10] =
@@ -94,6 +94,8 @@ impl Driver<'_> {
         if fields.contains_key(OF_THE_REGION[0]) {
             fields.retain(|key, _| !OF_THE_REGION.contains(&key.as_str()));
         }
+        // PAGE XML and ALTO leave their words' boxes here too, with the text as it was imported.
+        fields.shift_remove(SPANS);
         self.selection.scrubber.own_fields(&mut fields, earlier);
         Ok(fields)
     }

@@ -9,6 +9,7 @@ use ts_rs::TS;
 
 use super::{CaptureOptions, source_image};
 use crate::base::error::{Result, input_error};
+use crate::base::job::Job;
 use crate::base::message::Localised;
 use crate::features::training::Preview;
 use crate::model::Sample;
@@ -56,8 +57,8 @@ fn sides(options: &CaptureOptions, id: &str, sample: &Sample, image: DynamicImag
 }
 
 impl Workspace {
-    pub async fn preview_capture(&self, request: &CapturePreviewRequest) -> Result<CapturePreview> {
-        let (mut db, catalog) = self.snapshot().await?;
+    pub async fn preview_capture(&self, request: &CapturePreviewRequest, job: &Job) -> Result<CapturePreview> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
         let roots = self.roots(&mut db).await?;
         let ids = request.options.sources(&mut db, &catalog, job).await?;
         let place = request.place.min(ids.len() - 1);

@@ -9,6 +9,7 @@ import {
 import { call } from "../../../../../api";
 import { useText } from "../../../../../i18n";
 import { fieldKey, LabelEditor, registerField, type Draft } from "../../../../../shared/editor";
+import { followCaret } from "../../../../../shared/places/caret";
 import { toastError, useLayout } from "../../../../../state";
 import { Problem, MarkupError } from "../Problem";
 import { CellInput } from "./CellInput";
@@ -87,7 +88,13 @@ export function TableEditor({ sample, region, draft, markup }: TableEditorProps)
         <Problem>{grid.rows > 0 ? text.tooLarge(grid.rows, grid.columns) : text.blank}</Problem>
       )}
       {sourceShown && (
-        <LabelEditor sample={sample} region={region} draft={draft} secondary={loading || usable} />
+        <LabelEditor
+          sample={sample}
+          region={region}
+          draft={draft}
+          secondary={loading || usable}
+          extension={followCaret({ sample, region })}
+        />
       )}
     </>
   );
