@@ -93,6 +93,7 @@ fn with_next_step(error: Box<dyn Error>) -> Box<dyn Error> {
         Some(ErrorCode::BrokenLines) => "--skip-invalid passes over such lines, and lists them.",
         Some(ErrorCode::OutsideFolder) => "--images DIR allows a folder.",
         Some(ErrorCode::FolderNotEmpty | ErrorCode::FileExists) => "--overwrite allows it.",
+        Some(ErrorCode::PathIds) => "--with-path-ids allows them.",
         Some(ErrorCode::Blocked) => "`errata check` lists the findings.",
         _ => return error,
     };

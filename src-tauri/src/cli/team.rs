@@ -42,6 +42,9 @@ pub struct Share {
     /// Make each share one .zip, with its images
     #[arg(long)]
     with_images: bool,
+    /// Allow samples whose id is a path on this computer, which the shares then show
+    #[arg(long)]
+    with_path_ids: bool,
     /// Print the shares without writing them
     #[arg(long)]
     dry_run: bool,
@@ -96,9 +99,27 @@ pub async fn run(context: &Context<'_>, command: Command) -> Outcome {
 }
 
 async fn share(context: &Context<'_>, workspace: &Workspace, flags: Share) -> Outcome {
-    let Share { folder, names, filter: FilterFlag { filter }, overlap, seed, with_images, dry_run, author } = flags;
+    let Share {
+        folder,
+        names,
+        filter: FilterFlag { filter },
+        overlap,
+        seed,
+        with_images,
+        with_path_ids,
+        dry_run,
+        author,
+    } = flags;
     let filter = if filter.is_empty() { None } else { Some(filter) };
-    let request = ShareRequest { folder, names, filter, overlap, seed, with_images: Some(with_images) };
+    let request = ShareRequest {
+        folder,
+        names,
+        filter,
+        overlap,
+        seed,
+        with_images: Some(with_images),
+        with_path_ids: Some(with_path_ids),
+    };
     let (verb, report) = if dry_run {
         ("Would deal", workspace.preview_shares(&request, context.job).await?)
     } else {

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { call, useAsyncAction, write, type ShareRequest, type SharesReport } from "../../api";
+import { call, toCallError, useAsyncAction, write, type ShareRequest, type SharesReport } from "../../api";
 import {
   Checkbox,
   ErrorCallout,
@@ -15,7 +15,7 @@ import { closeDialog, requireSaved, toast } from "../../state";
 import { Table } from "./Section";
 import { strings } from "./strings";
 
-const BLANK = { names: "", folder: "", filter: "", overlap: "10", seed: "0" };
+const BLANK = { names: "", folder: "", filter: "", overlap: "0", seed: "0" };
 
 function Preview({ report: { samples, overlap, shares, notices } }: { report: SharesReport }) {
   const words = useText(strings);
@@ -41,6 +41,7 @@ export function SharesDialog() {
   const { optional } = useText(common);
   const [typed, setTyped] = useState(BLANK);
   const [withImages, setWithImages] = useState(false);
+  const [withPathIds, setWithPathIds] = useState(false);
   const percent = typedNumber(typed.overlap) ?? -1;
   const isPercent = percent >= 0 && percent <= 100;
   const seed = wholeNumber(typed.seed, 0, LARGEST_SEED) ?? undefined;
@@ -54,10 +55,12 @@ export function SharesDialog() {
     overlap: percent / 100,
     seed,
     with_images: withImages,
+    with_path_ids: withPathIds,
   };
   const previewing = useAsyncAction((asked: ShareRequest) => call("preview_shares", asked));
   const isPreviewed = JSON.stringify(previewing.variables) === JSON.stringify(request);
   const preview = isPreviewed ? previewing.data : undefined;
+  const hasPathIds = previewing.error !== null && toCallError(previewing.error).code === "path_ids";
   const cutting = useAsyncAction(async () => {
     await requireSaved();
     const { shares } = await write("cut_shares", request);
@@ -87,6 +90,9 @@ export function SharesDialog() {
         <TextField {...field("seed")} hint={text.seedHint} aria-invalid={seed === undefined} />
       </div>
       <Checkbox name="images" label={text.images} checked={withImages} onChange={setWithImages} />
+      {(withPathIds || hasPathIds) && (
+        <Checkbox name="path-ids" label={text.pathIds} checked={withPathIds} onChange={setWithPathIds} />
+      )}
       {preview && <Preview report={preview} />}
       {isPreviewed && <ErrorCallout error={previewing.error ?? cutting.error} />}
     </FormDialog>

@@ -90,6 +90,7 @@ export const strings = defineStrings({
       seed: "Seed",
       seedHint: "The same seed gives the same shares.",
       images: "Include the images, in one .zip for each share",
+      pathIds: "Allow ids that are paths on this computer",
       summary: (samples: number, overlap: number) =>
         `${plural(samples, "sample")}, with ${formatCount(overlap)} given to two people.`,
       done: (count: number, folder: string) => `Wrote ${plural(count, "share")} to ${folder}`,
@@ -183,6 +184,7 @@ export const strings = defineStrings({
       seed: "随机种子",
       seedHint: "种子相同，分包就相同。",
       images: "包含图片，每个分包打成一个 .zip",
+      pathIds: "允许以本机路径作为 id 的样本",
       summary: (samples, overlap) =>
         `共 ${formatCount(samples)} 个样本，其中 ${formatCount(overlap)} 个同时分给两人。`,
       done: (count, folder) => `已将 ${formatCount(count)} 个分包写入 ${folder}`,

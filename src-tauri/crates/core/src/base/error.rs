@@ -23,6 +23,8 @@ pub enum ErrorCode {
     FileExists,
     /// An import names a file in a folder that the user has not allowed.
     OutsideFolder,
+    /// A share would show ids that are paths. Allowing that would let the work go on.
+    PathIds,
     /// Something has to be resolved before a version can be frozen.
     Blocked,
     /// The built-in reader's models are missing or damaged. Fetching them would let the work go on.

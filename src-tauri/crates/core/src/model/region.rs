@@ -194,7 +194,9 @@ impl Region {
             Field::Ignore => self.ignore = or_default(json)?,
             Field::Deleted => self.deleted = or_default(json)?,
             Field::Content => self.content = from_json(json)?,
-            Field::Attribute(name) => super::sample::set_or_remove(&mut self.attributes, name, from_json(json)?),
+            Field::Attribute(name) => {
+                super::sample::set_or_remove(&mut self.attributes, name, super::sample::attribute_value(json)?)
+            }
             _ => {}
         }
         Ok(())

@@ -94,7 +94,7 @@ impl Sample {
             (Field::Difficulty, "") => self.difficulty = from_json(json)?,
             (Field::Status, "") => self.status = from_json::<Option<Status>>(json)?.unwrap_or_default(),
             (Field::Note, "") => self.note = text()?,
-            (Field::Attribute(name), "") => set_or_remove(&mut self.attributes, name, from_json(json)?),
+            (Field::Attribute(name), "") => set_or_remove(&mut self.attributes, name, attribute_value(json)?),
             (Field::Origin, "") => self.origin = from_json(json)?,
             (Field::Proposal(source), "") => set_or_remove(&mut self.proposals, source, from_json(json)?),
             (Field::SelfCheck(region), "") => set_or_remove(&mut self.checks, region, from_json(json)?),
@@ -138,4 +138,9 @@ pub(super) fn set_or_remove<T>(map: &mut BTreeMap<String, T>, key: &str, value: 
         Some(value) => map.insert(key.to_owned(), value),
         None => map.remove(key),
     };
+}
+
+/// An attribute's value. None too if it came in a patch that withheld it.
+pub(super) fn attribute_value(json: &str) -> Result<Option<String>> {
+    if super::stored::is_abridged(json.as_bytes()) { Ok(None) } else { from_json(json) }
 }

@@ -9,6 +9,7 @@ mod fuzzing;
 mod import;
 mod inference;
 mod pages;
+mod reading;
 mod report;
 mod review;
 mod scores;

@@ -86,6 +86,8 @@ impl Workspace {
                 "format": request.format, "version": version, "filter": request.filter,
                 "split": request.shares.map(|ratios| (ratios, request.seed)),
                 "task": request.task, "pairs": request.pairs, "regions": request.regions,
+                "prompt": request.prompt, "with_history": request.with_history,
+                "without_model_made": request.without_model_made,
             });
             return Ok(OutputKind::new("export", options));
         };

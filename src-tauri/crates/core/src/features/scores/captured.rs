@@ -92,7 +92,8 @@ impl Workspace {
     /// A row for each shown run that has a pair, and another where its primary judge has marked one.
     pub async fn compare_captures(&self, metric: Option<TextMetric>, job: &Job) -> Result<CaptureComparison> {
         let (mut db, catalog) = self.snapshot_for(job).await?;
-        let source = TallySource::new(&mut db, &catalog, &ScoreRequest { metric, ..ScoreRequest::default() }).await?;
+        let source =
+            TallySource::new(&mut db, &catalog, &ScoreRequest { metric, ..ScoreRequest::default() }, job).await?;
         let is_in_the_set = |cell: &Cell| cell.sheet.set[Count::Samples] > 0;
         let mut captures_by_source = HashMap::<String, Vec<Cell>>::new();
         let note_capture = |_: &str, attributes: &Attributes, tally: &SampleTally| {

@@ -52,7 +52,8 @@ impl Workspace {
     /// The same boards, recomputed from the log alone. The live scores must always equal these.
     pub async fn recomputed_scores(&self, original: bool, job: &Job) -> Result<Scores> {
         let (mut db, catalog) = self.snapshot_for(job).await?;
-        let source = TallySource::new(&mut db, &catalog, &ScoreRequest { original, ..ScoreRequest::default() }).await?;
+        let source =
+            TallySource::new(&mut db, &catalog, &ScoreRequest { original, ..ScoreRequest::default() }, job).await?;
         boards(&mut db, &TallySource { from_the_log: true, ..source }, job).await
     }
 }
@@ -63,7 +64,7 @@ pub(crate) async fn scores_in(
     request: &ScoreRequest,
     job: &Job,
 ) -> Result<Scores> {
-    let source = TallySource::new(db, catalog, request).await?;
+    let source = TallySource::new(db, catalog, request, job).await?;
     boards(db, &source, job).await
 }
 

@@ -98,7 +98,7 @@ pub(crate) async fn breakdown_in(
     request: &ScoreRequest,
     job: &Job,
 ) -> Result<PageBreakdown> {
-    let source = TallySource::new(db, catalog, request).await?;
+    let source = TallySource::new(db, catalog, request, job).await?;
     let mut whole = Totals::default();
     let mut by_value = BTreeMap::<(String, String), Totals>::new();
     let add = |_: &str, attributes: &Attributes, tally: &SampleTally| {

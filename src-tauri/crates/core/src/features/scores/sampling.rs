@@ -129,7 +129,7 @@ pub(crate) async fn intervals_in(
     request: &ScoreRequest,
     job: &Job,
 ) -> Result<Vec<IndexMap<String, Estimate>>> {
-    let source = TallySource::new(db, catalog, &ScoreRequest { attribute: None, ..request.clone() }).await?;
+    let source = TallySource::new(db, catalog, &ScoreRequest { attribute: None, ..request.clone() }, job).await?;
     let mut boards = Vec::new();
     for board_runs in group_into_boards(&source.version.catalog, &source.request) {
         let mut intervals = IndexMap::new();
@@ -158,7 +158,8 @@ impl Workspace {
     pub async fn compare(&self, request: &CompareRequest, job: &Job) -> Result<HeadToHead> {
         let (mut db, catalog) = self.snapshot_for(job).await?;
         let source =
-            TallySource::new(&mut db, &catalog, &ScoreRequest { attribute: None, ..request.scores.clone() }).await?;
+            TallySource::new(&mut db, &catalog, &ScoreRequest { attribute: None, ..request.scores.clone() }, job)
+                .await?;
         let catalog = &source.version.catalog;
         let boards = group_into_boards(catalog, &source.request);
         let (board_runs, entries) = board_with_both(catalog, &boards, request)?;

@@ -76,8 +76,9 @@ pub(super) fn is_predicted_by(runs: &[&Run], tally: &SampleTally) -> bool {
 }
 
 impl TallySource {
-    pub async fn new(db: &mut Snapshot, catalog: &Arc<Catalog>, request: &ScoreRequest) -> Result<Self> {
+    pub async fn new(db: &mut Snapshot, catalog: &Arc<Catalog>, request: &ScoreRequest, job: &Job) -> Result<Self> {
         let version = VersionView::named(db, catalog, request.version.as_deref()).await?;
+        version.verify(db, job).await?;
         let original = request.original || request.version.as_deref().map(str::trim) == Some(ORIGINAL);
         let is_frozen = version.frozen.is_some();
         let from_the_log = is_frozen && (!version.scores_as(catalog) || lagging(db).await? > 0);

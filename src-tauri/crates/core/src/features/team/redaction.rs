@@ -101,11 +101,18 @@ fn cut_folders(edit: &mut Edit, keys: &[&str]) -> Result<()> {
     Ok(())
 }
 
-/// An edit's value for a patch, with the credentials cut from its source record. None if it has none.
+/// An edit's value for a patch, without the credentials in its source record or its attribute. None if it has none.
 ///
 /// The first release stored the credentials that an import found, and a region's record still has them.
 pub(super) fn without_credentials(edit: &StoredEdit, notices: &mut Notices) -> Result<Option<String>> {
     let field = Field::named(&edit.field);
+    if let Field::Attribute(name) = &field {
+        let mut attribute = Map::from_iter([(name.clone(), from_json::<Value>(&edit.value)?)]);
+        let changed = drop_credentials(&mut attribute);
+        let marker = (!changed.is_empty()).then(|| marked_as_abridged(Map::new()));
+        note_dropped_credentials(changed, notices);
+        return Ok(marker);
+    }
     if !has_record(&field) {
         return Ok(None);
     }

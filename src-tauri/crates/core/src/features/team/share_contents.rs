@@ -12,7 +12,7 @@ use crate::base::job::Job;
 use crate::base::message::{Notices, localised};
 use crate::base::parallel::in_parallel;
 use crate::model::log::{Field, Header, Log, Slot};
-use crate::model::privacy::{Scrubber, has_folders, public_id};
+use crate::model::privacy::{Scrubber, has_folders};
 use crate::model::stored::CUT_KEY;
 use crate::model::{Catalog, Run};
 use crate::store::partial_draws::PartialDraw;
@@ -122,18 +122,6 @@ fn is_stored_under_a_path(catalog: &Catalog, run: &Run) -> bool {
         Field::Judge(key) => key.split('@').any(has_folders),
         _ => false,
     })
-}
-
-/// Gives a notice of each sample whose id is a path. Only the first release stored such ids, and a share needs them to
-/// merge back.
-pub(super) fn note_ids_with_folders<'a>(ids: impl Iterator<Item = &'a String>, notices: &mut Notices) {
-    for id in ids.filter(|id| public_id(id) != id.as_str()) {
-        let message = localised!(
-            "Samples whose id is a path show that path in the share. To avoid it, export the set, and share a new workspace made from the export",
-            "这些样本的 id 是路径，分工文件中会含有该路径。如需避免，请导出数据集，用导出结果新建工作区后再分工"
-        );
-        notices.add(message, id);
-    }
 }
 
 /// Whether a share gets this field of the workspace or of a run. Versions, waivers and draws name other samples, so it does

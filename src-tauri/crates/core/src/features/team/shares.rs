@@ -9,8 +9,8 @@ use ts_rs::TS;
 
 use super::archive;
 use super::assignment::Assignment;
-use super::share_contents::{ShareContents, note_ids_with_folders, shared_runs};
-use crate::base::error::{AtPath, Result, input_error};
+use super::share_contents::{ShareContents, shared_runs};
+use crate::base::error::{AtPath, ErrorCode, Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::base::message::{Notice, Notices, localised};
@@ -18,6 +18,7 @@ use crate::files::folders::file_name;
 use crate::files::names::{UniquePaths, safe_name};
 use crate::files::staging::StagedPath;
 use crate::model::ImageRef;
+use crate::model::privacy::public_id;
 use crate::store::queries::listing::filtered_ids;
 use crate::store::{Snapshot, Workspace, queries};
 
@@ -31,11 +32,13 @@ pub struct ShareRequest {
     pub folder: String,
     pub names: Vec<String>,
     pub filter: Option<String>,
-    /// The fraction of the samples, from 0 to 1, that two people get.
+    /// The fraction of the samples, from 0 to 1, that two people get. The default is none.
     pub overlap: Option<f64>,
     pub seed: Option<u32>,
     /// Makes each share one .zip, with its images.
     pub with_images: Option<bool>,
+    /// Allows samples whose id is a path on this computer.
+    pub with_path_ids: Option<bool>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -103,6 +106,17 @@ fn checked_names(request: &ShareRequest) -> Result<Vec<&str>> {
     }
 }
 
+/// Fails if an id is a path, which would show the sender's folders. Only the first release stored such ids. A share cannot
+/// change them, or it would not merge back.
+fn require_no_path_ids(ids: &[String]) -> Result<()> {
+    let Some(id) = ids.iter().find(|id| public_id(id) != id.as_str()) else { return Ok(()) };
+    let error = input_error!(
+        "some samples have a path as their id, such as `{id}`, and a share would show it. Export the set and share a new workspace made from the export, or allow such ids.",
+        "有些样本以路径作为 id（如 `{id}`），分工文件会泄露该路径。请先导出数据集，用导出结果新建工作区后再分工，或允许这类 id。"
+    );
+    Err(error.coded(ErrorCode::PathIds))
+}
+
 impl Workspace {
     pub async fn preview_shares(&self, request: &ShareRequest, job: &Job) -> Result<SharesReport> {
         Ok(self.plan_shares(request, job).await?.0)
@@ -119,6 +133,9 @@ impl Workspace {
         let names = checked_names(request)?;
         let (mut db, catalog) = self.rederived_snapshot(job).await?;
         let ids = filtered_ids(&mut db, &catalog, &request.filter.as_deref().unwrap_or_default().parse()?, job).await?;
+        if request.with_path_ids != Some(true) {
+            require_no_path_ids(&ids)?;
+        }
         let samples = ids.len();
         let people = names.len();
         let overlap = (samples as f64 * request.overlap.unwrap_or_default()).round() as usize;
@@ -178,7 +195,6 @@ impl Workspace {
         let scrubber = self.scrubber(&self.roots(&mut db).await?);
         let mut notices = Notices::default();
         let runs = shared_runs(&catalog, &mut notices);
-        note_ids_with_folders(ids_by_share.iter().flatten(), &mut notices);
         let mut staged_files = Vec::new();
         for (share, ids) in report.shares.iter().zip(ids_by_share) {
             let staged = staging.path().join(Path::new(&share.path).file_name().unwrap_or_default());

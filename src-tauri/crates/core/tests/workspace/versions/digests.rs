@@ -1,6 +1,7 @@
 //! The digest of a frozen version, which shows whether its content has changed.
 
 use errata_core::export::ExportRequest;
+use errata_core::scores::ScoreRequest;
 use errata_core::versions::{DiffRequest, FreezeRequest, RevertRequest};
 use errata_core::{ErrorCode, Job, Result};
 use serde_json::json;
@@ -39,6 +40,10 @@ async fn a_changed_letter_fails_all_that_reads_the_version() {
     for refused in [
         workspace.validate(&Default::default(), &Job::default()).await.unwrap_err(),
         workspace.export(&release, &Job::default()).await.unwrap_err(),
+        workspace
+            .scores(&ScoreRequest { version: Some("1".into()), ..Default::default() }, &Job::default())
+            .await
+            .unwrap_err(),
         freeze(&workspace, "2").await.unwrap_err(),
         diff("1", "current").await.unwrap_err(),
         diff("original", "1").await.unwrap_err(),
