@@ -96,3 +96,20 @@ pub async fn measure(workspaces: &[PathBuf]) -> Result<Vec<BTreeMap<&'static str
     }
     Ok(medians)
 }
+
+/// The median time to place a label, for the sample on which that is longest.
+pub async fn slowest_placing(workspace: &Path) -> Result<f64> {
+    let home = tempfile::tempdir()?;
+    let mut timed = TimedWorkspace::open(workspace, home.path()).await?;
+    let mut slowest: f64 = 0.0;
+    for id in timed.ids.clone() {
+        let mut times = Vec::new();
+        for _ in 0..LIST_ROUNDS {
+            let (_, elapsed) = timed.call("places", "places", json!({"id": id})).await?;
+            times.push(elapsed);
+        }
+        slowest = slowest.max(median(times));
+    }
+    timed.caller.session.close().await;
+    Ok(slowest)
+}

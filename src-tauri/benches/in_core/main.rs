@@ -30,6 +30,8 @@ enum Command {
     },
     /// Times what the window asks of core, in each workspace by turns. It edits them
     Calls { workspaces: Vec<PathBuf> },
+    /// Times the placing of each label on its image's reading
+    Places { workspace: PathBuf },
     /// Times the distances of a run's predictions.jsonl, on one core
     Ned { predictions: PathBuf },
 }
@@ -65,6 +67,7 @@ async fn main() -> Result<()> {
             json!({"samples": samples})
         }
         Command::Calls { workspaces } => json!(calls::measure(&workspaces).await?),
+        Command::Places { workspace } => json!({"slowest": calls::slowest_placing(&workspace).await?}),
         Command::Ned { predictions } => ned(&std::fs::read_to_string(predictions)?)?,
     };
     println!("{figures}");

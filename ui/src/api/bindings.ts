@@ -36,7 +36,7 @@ export type AuditDraw = { runs: Array<string>,
   /** How many more verdicts to draw from each run. */
 size: number, seed: number, };
 /** What answers the questions. */
-export type Backend = { "kind": "server" } & Server | { "kind": "program", command: string, };
+export type Backend = { "kind": "server" } & Server | { "kind": "program", command: string, } | { "kind": "reader", };
 export type Backup = { path: string, bytes: number, };
 /** What made a batch. */
 export type BatchKind = "import" | "edit" | "undo" | "redo" | "job";
@@ -272,6 +272,8 @@ runs: Array<string>, of: number, reason: Localised,
 strong: boolean,
   /** The log odds that the alternative is right. The queue names the doubt with the greatest. */
 weight: number,
+  /** Whether the image itself speaks for the alternative. */
+seen: boolean,
   /** The same as `weight`, from 0 to 1. */
 probability: number,
   /** Where it is on the image. Null if the image has not been read, and no run gave boxes. */
@@ -282,6 +284,12 @@ points: number,
   /** The run that it would then pass, or fall behind. */
 overtakes: string | null, };
 export type DoubtsRequest = { sample: string, label: string | null, };
+export type DraftReport = { drafted: number,
+  /** How many of the samples stay unlabelled. The notices say why. */
+left: number, notices: Array<Notice>, };
+export type DraftRequest = {
+  /** The run whose predictions become the labels. Null means the built-in reader. */
+run: string | null, filter: Filter, };
 export type DrawRequest = { size: number,
   /** A random one is chosen unless it is given. */
 seed: number | null, };
@@ -309,7 +317,7 @@ export type Element = "layout" | "text" | "table" | "formula";
 export type ElementMeasure = { element: Element, caught: Flagged, false_alarms: Flagged, damages: Array<DamageCaught>, };
 /** The error of any operation. The message names the file and line, the cause and the next step. */
 export type Error = { code: ErrorCode, message: Localised, };
-export type ErrorCode = "bad_input" | "broken_lines" | "not_found" | "folder_not_empty" | "file_exists" | "outside_folder" | "blocked" | "cancelled" | "busy" | "storage" | "damaged";
+export type ErrorCode = "bad_input" | "broken_lines" | "not_found" | "folder_not_empty" | "file_exists" | "outside_folder" | "path_ids" | "blocked" | "no_models" | "cancelled" | "busy" | "storage" | "damaged";
 /** An estimate with its 95% confidence interval. */
 export type Estimate = { estimate: number, low: number, high: number, };
 /** The id of any format: one that can be imported, or one that is only written. */
@@ -349,6 +357,9 @@ with_history?: boolean,
   /** Writes into a folder that has other content. */
 overwrite?: boolean, };
 export type Failure = { sample: string, reason: Localised, };
+export type FetchedModels = { folder: string,
+  /** 0 if the folder already had models that work. */
+bytes: number, };
 export type FieldChange = {
   /** The last edit that made it, which is what `revert` takes. */
 edit: string, run: string | null, region: string | null, field: string, title: Localised, before: JsonValue, after: JsonValue, authors: Array<string>, time: string,
@@ -395,6 +406,7 @@ export type Flagged = { asked: number, flagged: number,
 named: number, share: Estimate | null, };
 /** Why markup could not be read as it stands. It still gets a score. */
 export type Flaw = { en: string, zh: string, };
+export type FolderRequest = { folder: string, };
 /** A format that can be written, and the options that it has. */
 export type FormatChoice = { format: ExportFormat, purpose: Purpose, needs_pages: boolean, takes_pairs: boolean, takes_prompt: boolean, };
 export type FormulaMatch = { cdm: number, gt: Typeset, pred: Typeset, };
@@ -483,6 +495,7 @@ scheme?: string,
 replace_labels?: boolean,
   /** Takes another image under a sample's name for that sample's, as when all have been saved again. */
 match_names?: boolean, skip_invalid?: boolean, };
+export type JobKind = "foreground" | "model" | "reading";
 export type JobRequest = { id: number, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 /** The value of `Field::Judge`. */
@@ -707,7 +720,7 @@ export type Purpose = "benchmark" | "training" | "lines" | "annotation";
 /** A request for a list of samples. */
 export type Query = { queue?: Queue, filter?: Filter, sort?: SortBy, descending?: boolean, limit?: number, };
 /** Which samples wait for one kind of attention. */
-export type Queue = "all" | "suspects" | "stale" | "conflicts" | "proposals" | "spot_check" | "unlabelled" | "verdicts" | "audit";
+export type Queue = "all" | "suspects" | "stale" | "conflicts" | "proposals" | "spot_check" | "unlabelled" | "drafts" | "verdicts" | "audit";
 export type QueueEntry = { id: string, status: Status, reason: Localised | null,
   /** The queue would no longer list it if it were opened again. */
 left: boolean, done: boolean, };
@@ -729,6 +742,18 @@ export type RankGap = { runs: [string, string], gap: number, assumed: AssumedSco
 tied: boolean,
   /** How many more answers on each run would separate them, if the gap holds. Zeros if they are separated, or tied. */
 more: [number, number], };
+/** How much of a set has been read. Rejected samples do not count. */
+export type ReadCounts = { images: number, read: number, };
+export type ReadFirstRequest = { samples: Array<string>, };
+/** The counts are of samples. */
+export type ReadReport = { read: number,
+  /** They had been read before. Where a label has changed since, its doubtful lines were looked at again. */
+already_read: number,
+  /** Their images could not be read. The notices say why. */
+failed: number, notices: Array<Notice>, };
+export type ReaderStatus = {
+  /** Where the models are looked for. */
+folder: string, has_models: boolean, counts: ReadCounts, };
 export type Recent = { path: string, name: string, opened: string, exists: boolean, };
 export type RegionDoubt = {
   /** The key to give in an edit line's `dismiss`. */
@@ -881,9 +906,7 @@ note: Localised | null,
   /** How much `score` has changed since the import. */
 change: number | null, stale_verdicts: number, overridden_verdicts: number, judged: JudgedScore | null, pages: PageScores | null, text: TextScore, category_scores: { [key in string]: Slice }, difficulty_scores: { [key in string]: Slice }, attribute_scores: { [key in string]: Slice }, top_error_tags: Array<[string, number]>, };
 /** A running job, as the poll lists it. */
-export type RunningJob = { id: number, progress: Progress,
-  /** It calls a model or a program, and `call_jobs` has its details. */
-is_model_job: boolean, };
+export type RunningJob = { id: number, progress: Progress, kind: JobKind, };
 export type SampleChanges = { sample: string, presence: Presence, changes: Array<FieldChange>, effects: Array<SampleEffect>, };
 /** A run's score on one sample, or its NED if it has neither a judge nor a scheme for documents. A side is null where the sample did not count. */
 export type SampleEffect = { run: string, judged: boolean, before: number | null, after: number | null, };
@@ -973,10 +996,12 @@ export type Share = { name: string, path: string, samples: number,
   /** 0 until it is written. */
 bytes: number, };
 export type ShareRequest = { folder: string, names: Array<string>, filter?: string,
-  /** The fraction of the samples, from 0 to 1, that two people get. */
+  /** The fraction of the samples, from 0 to 1, that two people get. The default is none. */
 overlap?: number, seed?: number,
   /** Makes each share one .zip, with its images. */
-with_images?: boolean, };
+with_images?: boolean,
+  /** Allows samples whose id is a path on this computer. */
+with_path_ids?: boolean, };
 export type SharesReport = { samples: number,
   /** The samples that two people get. */
 overlap: number, shares: Array<Share>, notices: Array<Notice>, };
@@ -1187,6 +1212,17 @@ export type Operations = {
   label_by_consensus: { request: ConsensusRequest; response: Applied };
   spot_check: { request: null; response: SpotCheck | null };
   draw_spot_check: { request: DrawRequest; response: null };
+  reader_status: { request: null; response: ReaderStatus };
+  /** Fetches the reader's models from their makers, unless they are here. */
+  fetch_models: { request: null; response: FetchedModels };
+  /** Checks the models in a folder, and uses them from now on. */
+  use_models: { request: FolderRequest; response: null };
+  /** Reads the images that have not been read. Reviewing goes on meanwhile. */
+  read_images: { request: null; response: ReadReport };
+  /** Has the reader take these samples next. */
+  read_first: { request: ReadFirstRequest; response: null };
+  /** Labels the unlabelled samples from one run or from the reader, as one gesture. */
+  draft_labels: { request: DraftRequest; response: DraftReport };
   page_results: { request: SampleRequest; response: PageResults };
   table_grid: { request: MarkupRequest; response: Grid };
   change_table: { request: TableRequest; response: string };
@@ -1334,7 +1370,13 @@ export const OPERATIONS = {
   label_by_consensus: { kind: "job", host: [] },
   spot_check: { kind: "read", read: "cancellable", host: [] },
   draw_spot_check: { kind: "write", host: [] },
-  page_results: { kind: "read", read: "plain", host: [] },
+  reader_status: { kind: "read", read: "plain", host: ["files"] },
+  fetch_models: { kind: "job", host: ["files"] },
+  use_models: { kind: "write", host: ["files"] },
+  read_images: { kind: "job", host: ["files"] },
+  read_first: { kind: "write", host: [] },
+  draft_labels: { kind: "job", host: ["files"] },
+  page_results: { kind: "read", read: "cancellable", host: [] },
   table_grid: { kind: "read", read: "pure", host: [] },
   change_table: { kind: "read", read: "plain", host: [] },
   compare_tables: { kind: "read", read: "pure", host: [] },

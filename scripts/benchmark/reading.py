@@ -1,0 +1,84 @@
+"""The built-in reader, on the demo's images: against RapidOCR, and beside reviewing. ERRATA_MODELS names its models."""
+
+import contextlib
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from PIL import Image
+from rapidocr import RapidOCR
+
+import window
+from bench import FRAME_MS, Bench, Figure
+
+DEMO = Path(__file__).parents[2] / "data/demo"
+IMAGES = sorted((DEMO / "images").iterdir())
+ROUNDS = 2
+COPIES = 6
+IDLE_S = 30
+
+
+@contextlib.contextmanager
+def on_one_core() -> Iterator[None]:
+    """Holds for this process and for those that it starts."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def rapidocr_seconds() -> float:
+    """With its defaults, which are the same two models. Loading them is not counted."""
+    engine = RapidOCR(params={"EngineConfig.onnxruntime.intra_op_num_threads": 1, "Global.log_level": "error"})
+    engine(IMAGES[0])
+    started = time.perf_counter()
+    for image in IMAGES:
+        engine(image)
+    return time.perf_counter() - started
+
+
+def unread(bench: Bench, source: Path, name: str) -> Path:
+    workspace = bench.scratch / f"{name}.errata"
+    bench.run("import", workspace, source)
+    return workspace
+
+
+def many_images(bench: Bench) -> Path:
+    """Copies of the demo's images, each with a pixel changed so that it has to be read. Each has a label of one word."""
+    folder = bench.scratch / "copies"
+    folder.mkdir()
+    for copy in range(COPIES):
+        for file in IMAGES:
+            image = Image.open(file).convert("RGB")
+            image.putpixel((0, 0), (copy, 0, 0))
+            image.save(folder / f"{copy}-{file.stem}.png")
+            (folder / f"{copy}-{file.stem}.txt").write_text("label")
+    return folder
+
+
+def measure(bench: Bench) -> Iterator[Figure]:
+    ours, theirs = [], []
+    with on_one_core():
+        for number in range(ROUNDS):
+            ours.append(bench.run("read", demo := unread(bench, DEMO, f"demo-{number}")).seconds)
+            theirs.append(rapidocr_seconds())
+    per_image = [1000 * min(seconds) / len(IMAGES) for seconds in (theirs, ours)]
+    yield Figure("RapidOCR against Errata, for an image on one core", *per_image, "ms", at_least=1.5)
+
+    slowest = bench.ask_core("places", demo)["slowest"]
+    yield Figure("Placing a label on its reading, the slowest image, against a frame", slowest, FRAME_MS, "ms", 1)
+
+    copies = many_images(bench)
+    few, many = (bench.run("read", unread(bench, source, source.name)) for source in (DEMO, copies))
+    work = f"Reading's peak memory, {COPIES * len(IMAGES)} images against {len(IMAGES)}"
+    yield Figure(work, many.peak_mb, few.peak_mb, "MB", at_most=1.5)
+
+    workspace = unread(bench, copies, "beside")
+    idle = window.save_during(bench.errata, Path(shutil.copy(workspace, bench.scratch / "idle.errata")), ["sleep", str(IDLE_S)])
+    busy = window.save_during(bench.errata, workspace, [str(bench.errata), "read", str(workspace)])
+    for work, key in [("Save", "save_median_ms"), ("Next sample", "next_median_ms")]:
+        yield Figure(f"{work} during reading, median, against an idle one", busy[key], idle[key], "ms", at_most=1.5)
