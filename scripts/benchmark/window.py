@@ -48,7 +48,7 @@ def leave_at(window: Window, *, last: bool) -> None:
     time.sleep(0.5)  # The window writes its own place first.
     call = "return probes.call(...arguments)"
     [listed] = window.run(call, "list", {"limit": 1, "descending": last})
-    window.run(call, "set_place", {"query": {"queue": "all"}, "sample": listed["id"]})
+    window.run(call, "set_bookmark", {"query": {"queue": "all"}, "sample": listed["id"]})
 
 
 def memory_mb(window: Window) -> float:

@@ -231,6 +231,7 @@ async function unlabelled(walk: Walk, sandbox: Sandbox): Promise<void> {
   writeFileSync(sandbox.path("scans", "one.bmp"), bitmap(230, 400, 500));
   await walk.open(imported(sandbox, "scans", sandbox.path("scans")));
   await walk.see("unlabelled review", ".workbench[data-sample]");
+  await walk.dialogs("read", "draft");
   for (const screen of ["leaderboard", "changes", "audit", "team"]) {
     await walk.screen(screen, `unlabelled ${screen}`);
   }

@@ -2,7 +2,7 @@
 // these functions.
 
 import { create } from "zustand";
-import type { DiffRequest, Filter, Place, Query } from "../api/bindings";
+import type { DiffRequest, Filter, Bookmark, Query } from "../api/bindings";
 
 export const SCREENS = [
   "review",
@@ -49,10 +49,10 @@ const START: Navigation = {
 
 export const useNavigation = create<Navigation>(() => START);
 
-/** Starts over for a newly opened workspace, at the place where it was left. */
-export function resetNavigation(place: Place | null): void {
+/** Starts over for a newly opened workspace, at its bookmark. */
+export function resetNavigation(bookmark: Bookmark | null): void {
   useNavigation.setState(
-    place ? { ...START, reviewQuery: place.query, reviewSample: place.sample } : START,
+    bookmark ? { ...START, reviewQuery: bookmark.query, reviewSample: bookmark.sample } : START,
   );
 }
 

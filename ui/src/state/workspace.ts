@@ -1,5 +1,5 @@
 import { call, CallError, prefetch, queryClient, refresh, write } from "../api";
-import type { ImportReport, ImportRequest, Place, SessionState } from "../api";
+import type { ImportReport, ImportRequest, Bookmark, SessionState } from "../api";
 import { flushPendingSaves } from "../api/saves";
 import { resetNavigation } from "./navigation";
 import { useSession } from "./session";
@@ -18,12 +18,12 @@ export async function requireSaved(): Promise<void> {
 }
 
 /**
- * The place where reviewing was left, or else the first sample. It can be shown before its queue
+ * Where reviewing was left, or else the first sample. It can be shown before its queue
  * has loaded.
  */
-async function startingPlace(): Promise<Place> {
-  const place = await call("place", null);
-  if (place) return place;
+async function startingBookmark(): Promise<Bookmark> {
+  const bookmark = await call("bookmark", null);
+  if (bookmark) return bookmark;
   const [first] = await call("list", { limit: 1 });
   return { query: { queue: "all" }, sample: first?.id ?? null };
 }
@@ -37,12 +37,12 @@ export async function applySession(session: SessionState): Promise<void> {
     useSession.setState(session);
     return refresh();
   }
-  // The workspace still opens if the place cannot be read.
-  const place = session.workspace ? await startingPlace().catch(() => null) : null;
+  // The workspace still opens if the bookmark cannot be read.
+  const bookmark = session.workspace ? await startingBookmark().catch(() => null) : null;
   queryClient.clear();
   if (session.workspace) prefetch("overview", null);
-  if (place?.sample) prefetch("sample", { id: place.sample });
-  resetNavigation(place);
+  if (bookmark?.sample) prefetch("sample", { id: bookmark.sample });
+  resetNavigation(bookmark);
   useSession.setState(session);
 }
 

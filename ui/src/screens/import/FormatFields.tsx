@@ -62,7 +62,7 @@ export function FormatFields({ source, recognised, busy, onType, onChoose }: For
           onChange={(labels) => onType({ labels })}
         />
       )}
-      {format === "labelme" && (
+      {(format === "labelme" || format === "label_studio") && (
         <TextField
           name="text-field"
           label={text.textField}

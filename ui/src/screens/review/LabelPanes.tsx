@@ -5,7 +5,7 @@ import { canDecodeAhead } from "../../shared/image/viewport";
 import { useReviewCommands } from "../../shared/keymap/keys";
 import { useLayout } from "../../state";
 import { DoubleBuffer } from "./DoubleBuffer";
-import type { ReviewPlace } from "./doubts/useDoubtStepper";
+import type { ReviewPosition } from "./doubts/useDoubtStepper";
 import { isDocument } from "./page/state";
 import { Pickers } from "./runs/Pickers";
 import { RunsPane } from "./runs/RunsPane";
@@ -15,17 +15,17 @@ import { LabelPane } from "./sample/LabelPane";
 import { TextImage } from "./sample/TextImage";
 
 interface LabelPanesProps {
-  /** The sample on screen. It can lag behind `place`, and is undefined at first. */
+  /** The sample on screen. It can lag behind `position`, and is undefined at first. */
   shown: SampleView | undefined;
-  place: ReviewPlace;
+  position: ReviewPosition;
   nextId: string | undefined;
   view: RunView;
   details: ReactNode;
 }
 
 /** The image, the label and the runs' verdicts of a sample of text or code. */
-export function LabelPanes({ shown, place, nextId, view, details }: LabelPanesProps) {
-  const { id } = place;
+export function LabelPanes({ shown, position, nextId, view, details }: LabelPanesProps) {
+  const { id } = position;
   const loaded = shown?.id === id ? shown : undefined;
   const [stacked, setStacked] = useLayout("review.stacked", false);
   const stack = () => setStacked(!stacked);
@@ -37,7 +37,7 @@ export function LabelPanes({ shown, place, nextId, view, details }: LabelPanesPr
   });
   const label = (sample: SampleView) => ({
     sample: sample.id,
-    content: <LabelPane sample={sample} place={place} stacked={stacked} onStack={stack} />,
+    content: <LabelPane sample={sample} position={position} stacked={stacked} onStack={stack} />,
   });
   const runs = (sample: SampleView) => ({
     sample: sample.id,

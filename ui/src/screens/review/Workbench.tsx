@@ -35,7 +35,7 @@ export function Workbench({ id, nextId, blind, onAdvance }: WorkbenchProps) {
   const loaded = shown?.id === id ? shown : undefined;
   const [detailsShown, showDetails] = useLayout("review.details", false);
   const view = useRunView();
-  const place = { id, blind, onAdvance };
+  const position = { id, blind, onAdvance };
   const details = shown && detailsShown && <DetailsPane sample={shown} />;
   const toNextConflict = () => {
     const { reviewQuery, reviewSample } = useNavigation.getState();
@@ -79,11 +79,17 @@ export function Workbench({ id, nextId, blind, onAdvance }: WorkbenchProps) {
       <RenderingDialog sample={loaded} />
       {shown && isDocument(shown) ? (
         <Split name="documentDetails" firstPercent={76} minSizes={[550, 200]}>
-          <DocumentPanes key={shown.id} sample={shown} place={place} view={view} />
+          <DocumentPanes key={shown.id} sample={shown} position={position} view={view} />
           {details}
         </Split>
       ) : (
-        <LabelPanes shown={shown} place={place} nextId={nextId} view={view} details={details} />
+        <LabelPanes
+          shown={shown}
+          position={position}
+          nextId={nextId}
+          view={view}
+          details={details}
+        />
       )}
     </div>
   );

@@ -1,5 +1,12 @@
 import { useState } from "react";
-import { call, toCallError, useAsyncAction, write, type ShareRequest, type SharesReport } from "../../api";
+import {
+  call,
+  toCallError,
+  useAsyncAction,
+  write,
+  type ShareRequest,
+  type SharesReport,
+} from "../../api";
 import {
   Checkbox,
   ErrorCallout,
@@ -91,7 +98,12 @@ export function SharesDialog() {
       </div>
       <Checkbox name="images" label={text.images} checked={withImages} onChange={setWithImages} />
       {(withPathIds || hasPathIds) && (
-        <Checkbox name="path-ids" label={text.pathIds} checked={withPathIds} onChange={setWithPathIds} />
+        <Checkbox
+          name="path-ids"
+          label={text.pathIds}
+          checked={withPathIds}
+          onChange={setWithPathIds}
+        />
       )}
       {preview && <Preview report={preview} />}
       {isPreviewed && <ErrorCallout error={previewing.error ?? cutting.error} />}

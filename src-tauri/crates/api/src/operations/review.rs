@@ -1,9 +1,9 @@
-//! The operations for listing and reading samples, and the caller's queue and place.
+//! The operations for listing and reading samples, and the caller's queue and bookmark.
 
 use errata_core::Filter;
 use errata_core::places::PlacesView;
 use errata_core::review::{
-    Attribute, FirstPage, Listed, Overview, Place, Query, QueueEvent, QueuePage, Row, SampleView,
+    Attribute, Bookmark, FirstPage, Listed, Overview, Query, QueueEvent, QueuePage, Row, SampleView,
 };
 use errata_metrics::diff::Piece;
 
@@ -93,8 +93,8 @@ operations! { caller, job:
 
     /// Where this caller left off reviewing.
     #[kind = Read(Plain), host = []]
-    place(() => ()) -> Option<Place> { caller.interactive()?.place(caller.guest_name()).await }
+    bookmark(() => ()) -> Option<Bookmark> { caller.interactive()?.bookmark(caller.guest_name()).await }
 
     #[kind = Write, host = []]
-    set_place(place => Place) -> () { caller.interactive()?.set_place(caller.guest_name(), &place).await }
+    set_bookmark(bookmark => Bookmark) -> () { caller.interactive()?.set_bookmark(caller.guest_name(), &bookmark).await }
 }

@@ -1,4 +1,4 @@
-//! Two callers on one session each have their own author, undo, queue, place and tickets.
+//! Two callers on one session each have their own author, undo, queue, bookmark and tickets.
 
 use errata_api::Caller;
 use errata_core::ErrorCode;
@@ -20,12 +20,12 @@ async fn open_queue(caller: &Caller, query: Value) -> Value {
     json!({"queue": opened["queue"], "start": 0, "count": 1})
 }
 
-async fn set_place(caller: &Caller, sample: &str) {
-    call(caller, "set_place", json!({"query": {}, "sample": sample})).await;
+async fn set_bookmark(caller: &Caller, sample: &str) {
+    call(caller, "set_bookmark", json!({"query": {}, "sample": sample})).await;
 }
 
-async fn place(caller: &Caller) -> Value {
-    call(caller, "place", Value::Null).await["sample"].clone()
+async fn bookmark(caller: &Caller) -> Value {
+    call(caller, "bookmark", Value::Null).await["sample"].clone()
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -92,21 +92,21 @@ async fn a_queue_is_closed_with_its_workspace() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn each_person_has_their_own_place() {
+async fn each_person_has_their_own_bookmark() {
     let demo = DemoSession::open().await;
-    set_place(&demo.owner, "s001").await;
-    assert_eq!(place(&demo.guest("bob")).await, Value::Null);
-    set_place(&demo.guest("bob"), "s002").await;
-    assert_eq!(place(&demo.owner).await, "s001");
-    assert_eq!(place(&demo.guest("bob")).await, "s002");
+    set_bookmark(&demo.owner, "s001").await;
+    assert_eq!(bookmark(&demo.guest("bob")).await, Value::Null);
+    set_bookmark(&demo.guest("bob"), "s002").await;
+    assert_eq!(bookmark(&demo.owner).await, "s001");
+    assert_eq!(bookmark(&demo.guest("bob")).await, "s002");
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn the_owner_keeps_their_place_under_a_new_name() {
+async fn the_owner_keeps_their_bookmark_under_a_new_name() {
     let demo = DemoSession::open().await;
-    set_place(&demo.owner, "s003").await;
+    set_bookmark(&demo.owner, "s003").await;
     call(&demo.owner, "set_preferences", json!({"author": "Ann Lee"})).await;
-    assert_eq!(place(&demo.owner).await, "s003");
+    assert_eq!(bookmark(&demo.owner).await, "s003");
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -103,7 +103,7 @@ impl Log {
         if approvals.is_empty() {
             approvals.extend(status.in_force().rfind(is_unrecorded));
         }
-        approvals.sort_by_key(|edit| edit.place());
+        approvals.sort_by_key(|edit| edit.position());
         approvals
     }
 

@@ -92,7 +92,7 @@ fn read_runs(log: &Log) -> Result<Vec<Run>> {
     }
     // A run has no name if it was removed, or if a patch changed it and this copy has not been given the run itself.
     let mut runs: Vec<Run> = runs.into_values().filter(|run| !run.name.is_empty()).collect();
-    runs.sort_by_key(|run| log.history(&Field::Name.of(&run.id)).0.first().map(|edit| edit.place()));
+    runs.sort_by_key(|run| log.history(&Field::Name.of(&run.id)).0.first().map(|edit| edit.position()));
     Ok(runs)
 }
 

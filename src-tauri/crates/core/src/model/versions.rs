@@ -23,7 +23,7 @@ pub(crate) fn frozen(catalog: &Catalog) -> Result<Vec<Frozen>> {
         let mut frozen: Frozen = edit.read()?;
         let is_taken = |name: &str| versions.iter().any(|(_, earlier)| earlier.version.name == name);
         frozen.version.name = free_name(&frozen.version.name, is_taken);
-        versions.push((edit.place(), frozen));
+        versions.push((edit.position(), frozen));
     }
     versions.sort_by_key(|(place, _)| *place);
     Ok(versions.into_iter().map(|(_, frozen)| frozen).collect())

@@ -6,7 +6,7 @@ use super::merge::headers;
 use super::{Revision, Snapshot, WriteTransaction, last_published, write_local};
 use crate::base::error::{Result, input_error};
 use crate::base::json::to_json;
-use crate::model::log::{Header, PLACES_IN_BATCH, in_order};
+use crate::model::log::{Header, POSITIONS_IN_BATCH, in_order};
 use crate::model::stored::HEADS_KEY;
 
 /// The order that the log will have once some new batches are in it.
@@ -58,7 +58,7 @@ impl BatchOrder {
         )
         .bind(awaited)
         .bind(rescores)
-        .bind(PLACES_IN_BATCH)
+        .bind(POSITIONS_IN_BATCH)
         .bind(&self.first_moved)
         .execute(db.connection())
         .await?;

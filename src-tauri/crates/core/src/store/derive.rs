@@ -70,7 +70,7 @@ pub(super) fn derive(catalog: &Catalog, log: &Log) -> Result<Derived> {
         Some(tally(catalog, &Sample::from_edits(&first)?).0)
     };
     Ok(Derived {
-        position: first_edit.map_or(0, Edit::place),
+        position: first_edit.map_or(0, Edit::position),
         sample,
         conflicted,
         results,

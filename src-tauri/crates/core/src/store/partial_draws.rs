@@ -47,7 +47,7 @@ pub(crate) async fn add_partial_draws(db: &mut Snapshot, log: &mut Log) -> Resul
                 value,
                 is_void: false,
             });
-            history.sort_by_key(Edit::place);
+            history.sort_by_key(Edit::position);
         }
     }
     Ok(())

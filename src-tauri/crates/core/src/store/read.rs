@@ -108,7 +108,7 @@ pub(crate) async fn read_logs(db: &mut Snapshot, samples: &[String]) -> Result<V
             history.push(Edit { seq, batch, number, replaces, value, is_void: false });
         }
         for history in log.slots.values_mut() {
-            history.sort_by_key(Edit::place);
+            history.sort_by_key(Edit::position);
         }
         log.mark_void();
     }

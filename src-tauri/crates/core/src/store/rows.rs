@@ -136,7 +136,7 @@ impl DerivedRows {
     /// Derives the rows from the logs, in parallel. It needs no database, so it can run outside the write lock.
     pub fn derive(catalog: &Catalog, logs: &[Log]) -> Result<Self> {
         let removed = logs.iter().filter(|log| log.is_removed());
-        let removed = removed.filter_map(|log| Some((log.first_edit()?.place(), log.sample.clone()))).collect();
+        let removed = removed.filter_map(|log| Some((log.first_edit()?.position(), log.sample.clone()))).collect();
         let mut rows = Self { removed, ..Self::default() };
         let in_the_set = Vec::from_iter(logs.iter().filter(|log| log.is_sample()));
         for sample in in_parallel(&in_the_set, |log| SampleRows::derive(catalog, log))? {

@@ -10,7 +10,7 @@ use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::model::Catalog;
-use crate::model::log::{Edit, FieldHistory, Log, PLACES_IN_BATCH};
+use crate::model::log::{Edit, FieldHistory, Log, POSITIONS_IN_BATCH};
 use crate::model::stored::Frozen;
 use crate::model::versions::{CURRENT, ORIGINAL, frozen};
 use crate::store::MissingBatches;
@@ -65,7 +65,8 @@ impl VersionView {
             "SELECT EXISTS (SELECT 1 FROM removed WHERE position < ? * (
                  SELECT 1 + max(published) FROM batch WHERE seq IN (SELECT value FROM json_each(?))))",
         );
-        let has_removed = has_removed.bind(PLACES_IN_BATCH).bind(to_json(&batches)).fetch_one(db.connection()).await?;
+        let has_removed =
+            has_removed.bind(POSITIONS_IN_BATCH).bind(to_json(&batches)).fetch_one(db.connection()).await?;
         Ok(Self {
             extent: Extent::Batches(batches),
             has_removed,

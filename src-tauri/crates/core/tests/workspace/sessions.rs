@@ -52,13 +52,13 @@ async fn settings_that_are_not_json_are_kept_in_another_file() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn the_owner_finds_the_place_that_an_earlier_errata_stored() {
+async fn the_owner_finds_the_bookmark_that_an_earlier_errata_stored() {
     let folder = closed_set(3).await;
-    let store_place = r#"INSERT INTO local VALUES ('place', '{"query": {"queue": "all"}, "sample": "s2"}')"#;
-    run_sql(&folder, "set.errata", store_place).await.unwrap();
+    let store_bookmark = r#"INSERT INTO local VALUES ('place', '{"query": {"queue": "all"}, "sample": "s2"}')"#;
+    run_sql(&folder, "set.errata", store_bookmark).await.unwrap();
     let caller = caller(&folder);
     caller.session.open(&folder.path("set.errata")).await.unwrap();
-    assert_eq!(call(&caller, "place", Value::Null).await["sample"], "s2");
+    assert_eq!(call(&caller, "bookmark", Value::Null).await["sample"], "s2");
 }
 
 #[tokio::test(flavor = "multi_thread")]

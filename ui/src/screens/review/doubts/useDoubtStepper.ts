@@ -11,7 +11,7 @@ import { useNavigation } from "../../../state";
 import { useShowReasonInRow } from "./rowReason";
 
 /** The sample that the reviewer has gone to. The sample on screen can lag behind it. */
-export interface ReviewPlace {
+export interface ReviewPosition {
   id: string;
   /** Whether doubts and proposals are hidden, as they are before a spot check is decided. */
   blind: boolean;
@@ -19,11 +19,11 @@ export interface ReviewPlace {
 }
 
 /** `isCurrent` says that `sample` is on screen and is the one that the reviewer has gone to. */
-export function useDoubtVisibility(sample: string, place: ReviewPlace) {
+export function useDoubtVisibility(sample: string, position: ReviewPosition) {
   const queue = useNavigation((state) => state.reviewQuery.queue);
-  const isCurrent = use(OnScreen) && place.id === sample;
+  const isCurrent = use(OnScreen) && position.id === sample;
   // In a spot check, whether to hide the doubts is known only for the current sample.
-  const isHidden = place.blind || (queue === "spot_check" && !isCurrent);
+  const isHidden = position.blind || (queue === "spot_check" && !isCurrent);
   return { isCurrent, isHidden, inSuspects: queue === "suspects" };
 }
 
@@ -49,11 +49,11 @@ interface DoubtList<Doubt> {
 /** Registers the keys for doubts, and returns the same actions for buttons. */
 export function useDoubtStepper<Doubt extends { key: string; reason: Localised }>(
   sample: string,
-  place: ReviewPlace,
+  position: ReviewPosition,
   list: DoubtList<Doubt>,
 ) {
   const { doubts, index, moveTo } = list;
-  const { isCurrent } = useDoubtVisibility(sample, place);
+  const { isCurrent } = useDoubtVisibility(sample, position);
   const [isAnswering, setAnswering] = useState(false);
   const isIdle = isCurrent && !isAnswering;
   const canAct = isIdle && list.isLoaded;
@@ -79,7 +79,7 @@ export function useDoubtStepper<Doubt extends { key: string; reason: Localised }
   function next() {
     if (!canAct) return;
     if (index + 1 < doubts.length) moveTo(index + 1);
-    else place.onAdvance();
+    else position.onAdvance();
   }
 
   const previous = () => moveTo(Math.max(0, index - 1));

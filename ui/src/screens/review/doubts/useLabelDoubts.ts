@@ -11,7 +11,7 @@ import { setCleared } from "../../../shared/queue/openQueue";
 import { toast } from "../../../state";
 import { rewriteLabel } from "../actions";
 import { strings } from "./strings";
-import type { ReviewPlace } from "./useDoubtStepper";
+import type { ReviewPosition } from "./useDoubtStepper";
 import { useDoubtStepper, useDoubtVisibility } from "./useDoubtStepper";
 import { useLatestDoubts, type FoundDoubts } from "./useLatestDoubts";
 
@@ -41,10 +41,10 @@ interface LabelState {
 
 export function useLabelDoubts(
   sample: string,
-  place: ReviewPlace,
+  position: ReviewPosition,
   { label, hasFinding, isEditorCurrent }: LabelState,
 ) {
-  const { isCurrent, isHidden, inSuspects } = useDoubtVisibility(sample, place);
+  const { isCurrent, isHidden, inSuspects } = useDoubtVisibility(sample, position);
   const { latest, error, wanted } = useLatestDoubts(sample, label, !isHidden);
   const [cursor, setCursor] = useState({ sample, index: 0, moved: false });
   if (cursor.sample !== sample) setCursor({ sample, index: 0, moved: false });
@@ -59,7 +59,7 @@ export function useLabelDoubts(
     setCursor({ sample, index, moved: true });
     pointAtDoubt({ sample });
   }
-  const stepper = useDoubtStepper(sample, place, {
+  const stepper = useDoubtStepper(sample, position, {
     doubts,
     index,
     moveTo,

@@ -4,7 +4,7 @@ import { Callout, ErrorCallout } from "../../../components";
 import { Split } from "../../../components/Split";
 import { useLocalised, useText } from "../../../i18n";
 import { useReviewCommands } from "../../../shared/keymap/keys";
-import type { ReviewPlace } from "../doubts/useDoubtStepper";
+import type { ReviewPosition } from "../doubts/useDoubtStepper";
 import { Vote } from "../proposals/Vote";
 import { NoRuns } from "../runs/NoRuns";
 import type { RunView } from "../runs/useRunView";
@@ -99,16 +99,16 @@ function PageWarnings({ sample, run }: { sample: SampleView; run: string | undef
 
 interface DocumentPanesProps {
   sample: SampleView;
-  place: ReviewPlace;
+  position: ReviewPosition;
   view: RunView;
 }
 
 /** A page with its regions, or a single table, formula, chart or seal, and how each run read it. */
-export function DocumentPanes({ sample, place, view }: DocumentPanesProps) {
+export function DocumentPanes({ sample, position, view }: DocumentPanesProps) {
   const page = usePage(sample);
   const { data, error } = useOperation("page_results", { id: sample.id });
-  const doubts = usePageDoubts(page, data?.doubts, place);
-  const active = place.id === sample.id;
+  const doubts = usePageDoubts(page, data?.doubts, position);
+  const active = position.id === sample.id;
   useRunKeys(page, view, active);
 
   const { run } = view;

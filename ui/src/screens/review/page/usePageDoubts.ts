@@ -9,7 +9,7 @@ import { toast } from "../../../state";
 import { rewriteLabel } from "../actions";
 import { strings } from "../doubts/strings";
 import { useDoubtStepper, useDoubtVisibility } from "../doubts/useDoubtStepper";
-import type { ReviewPlace } from "../doubts/useDoubtStepper";
+import type { ReviewPosition } from "../doubts/useDoubtStepper";
 import { selectRegion, type Page } from "./state";
 
 export const storedContent = ({ sample, region }: Page) =>
@@ -32,9 +32,13 @@ async function accept(page: Page, { region, content, outline, reason }: RegionDo
 export type PageDoubts = ReturnType<typeof usePageDoubts>;
 
 /** `found` is undefined until the sample's doubts have loaded. */
-export function usePageDoubts(page: Page, found: RegionDoubt[] | undefined, place: ReviewPlace) {
+export function usePageDoubts(
+  page: Page,
+  found: RegionDoubt[] | undefined,
+  position: ReviewPosition,
+) {
   const { id } = page;
-  const { isHidden, inSuspects } = useDoubtVisibility(id, place);
+  const { isHidden, inSuspects } = useDoubtVisibility(id, position);
   const doubts = isHidden ? [] : (found ?? []);
   const [chosen, setChosen] = useState<string>();
   // The doubt whose region is selected once the doubts are known: on arrival, and after an answer.
@@ -43,7 +47,7 @@ export function usePageDoubts(page: Page, found: RegionDoubt[] | undefined, plac
   const inView = doubts.filter(({ region }) => region === (page.block ?? ""));
   const current = inView.find(({ key }) => key === chosen) ?? inView[0];
   const index = current ? doubts.indexOf(current) : -1;
-  const stepper = useDoubtStepper(id, place, {
+  const stepper = useDoubtStepper(id, position, {
     doubts,
     index,
     moveTo(at) {

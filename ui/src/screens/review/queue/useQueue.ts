@@ -1,6 +1,6 @@
 import { useQueries } from "@tanstack/react-query";
 import { useEffect, useLayoutEffect } from "react";
-import { SerialQueue, useRevision, write, type Place } from "../../../api";
+import { SerialQueue, useRevision, write, type Bookmark } from "../../../api";
 import {
   indexOf,
   locate,
@@ -18,18 +18,18 @@ import { afterPaint } from "../afterPaint";
 /** How far ahead of the reviewer entries are read, so that a held key never outruns them. */
 const PREFETCH_ROWS = PAGE_SIZE / 2;
 
-let unwritten: Place | null = null;
+let unwritten: Bookmark | null = null;
 const placeWrites = new SerialQueue();
 
 /**
  * Stores the reviewer's place. If several are waiting, only the latest is sent. A failure is
  * ignored, since it loses no work.
  */
-function rememberPlace(place: Place) {
+function rememberPlace(place: Bookmark) {
   const sendLatest = () => {
     const latest = unwritten;
     unwritten = null;
-    return latest && write("set_place", latest, { refresh: "none" });
+    return latest && write("set_bookmark", latest, { refresh: "none" });
   };
   unwritten = place;
   placeWrites.enqueue(sendLatest).catch(() => undefined);

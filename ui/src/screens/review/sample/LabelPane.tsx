@@ -10,12 +10,12 @@ import { LineStrip } from "../../../shared/places/LineStrip";
 import { useHunkCursor } from "../diff/hunkActions";
 import { notesOf } from "../doubts/DoubtNote";
 import { DoubtsBar } from "../doubts/DoubtsBar";
-import type { ReviewPlace } from "../doubts/useDoubtStepper";
+import type { ReviewPosition } from "../doubts/useDoubtStepper";
 import { useLabelDoubts } from "../doubts/useLabelDoubts";
 import { Vote } from "../proposals/Vote";
 import { strings } from "./strings";
 
-/** The chosen hunk's place in the label, for as long as the label is the one it was found in. */
+/** The chosen hunk's position in the label, for as long as the label is the one it was found in. */
 function usePointedSpan(sample: string, label: string): Span | undefined {
   const pointed = useHunkCursor(({ cursor }) =>
     cursor?.sample === sample && cursor.pointed?.label === label ? cursor.pointed.hunk : undefined,
@@ -35,19 +35,19 @@ function usePointedSpan(sample: string, label: string): Span | undefined {
 
 interface LabelPaneProps {
   sample: SampleView;
-  place: ReviewPlace;
+  position: ReviewPosition;
   stacked: boolean;
   onStack: () => void;
 }
 
-export function LabelPane({ sample, place, stacked, onStack }: LabelPaneProps) {
+export function LabelPane({ sample, position, stacked, onStack }: LabelPaneProps) {
   const text = useText(strings);
   const { retry } = useText(common);
   const localised = useLocalised();
   const [draft, state] = useDraft({ sample: sample.id, name: "label" }, sample.label, sample);
   const pointed = usePointedSpan(sample.id, state.text ?? "");
   const spans = useMemo(() => (pointed ? [pointed] : []), [pointed]);
-  const doubts = useLabelDoubts(sample.id, place, {
+  const doubts = useLabelDoubts(sample.id, position, {
     label: state.text,
     hasFinding: sample.self_check.some(({ open }) => open),
     isEditorCurrent:
@@ -70,7 +70,7 @@ export function LabelPane({ sample, place, stacked, onStack }: LabelPaneProps) {
           <Kbd keys="Escape" /> {text.toLeave}
         </span>
         <span className="spacer" />
-        <DoubtsBar doubts={doubts} blind={place.blind} />
+        <DoubtsBar doubts={doubts} blind={position.blind} />
         {state.text === null && (
           <Button
             small
@@ -91,7 +91,7 @@ export function LabelPane({ sample, place, stacked, onStack }: LabelPaneProps) {
       />
       <LineStrip sample={sample} text={state.text ?? ""} />
       {state.text === null && (
-        <Vote key={sample.id} sample={sample} active={sample.id === place.id} />
+        <Vote key={sample.id} sample={sample} active={sample.id === position.id} />
       )}
       {state.status === "failed" && (
         <p className="label-failure" role="alert">

@@ -138,7 +138,7 @@ fn read_drawn(catalog: &Catalog, run: &Run, draws: &[LoggedDraw], log: &Log) -> 
     let dimensions = catalog.scheme().dimensions.iter();
     let marks = Vec::from_iter(dimensions.map(|each| log.history(&Field::Mark(each.id.clone()).of(&run.id))));
     let tags = log.history(&Field::Tags.of(&run.id));
-    let answer = marks.iter().chain([&tags]).filter_map(|history| history.current()).max_by_key(|edit| edit.place());
+    let answer = marks.iter().chain([&tags]).filter_map(|history| history.current()).max_by_key(|edit| edit.position());
     let verdict = MarkedVerdict::read(catalog, run, log)?;
     let as_of = |answer: &Edit| {
         MarkedVerdict::read(catalog, run, &log.keeping(|edit| edit.batch.published <= answer.batch.published))
@@ -153,12 +153,12 @@ fn read_drawn(catalog: &Catalog, run: &Run, draws: &[LoggedDraw], log: &Log) -> 
 
     let is_for_other_texts = |edit: &Edit| {
         let was_marked_at_draw = draw.samples[&log.sample];
-        let was_an_answer = edit.place() > draw.drawn_at || was_marked_at_draw;
+        let was_an_answer = edit.position() > draw.drawn_at || was_marked_at_draw;
         let given = edit.read::<Given<u8>>().ok().zip(verdict.as_ref());
         was_an_answer && given.is_some_and(|(given, verdict)| given.basis != verdict.basis)
     };
     let is_cleared =
-        |edit: &Edit| edit.place() > draw.drawn_at && edit.value == NULL && edit.batch.kind == BatchKind::Edit;
+        |edit: &Edit| edit.position() > draw.drawn_at && edit.value == NULL && edit.batch.kind == BatchKind::Edit;
     let was_voided =
         |history: &FieldHistory| history.0.iter().any(is_for_other_texts) || history.current().is_some_and(is_cleared);
     Ok(DrawnVerdict {
@@ -167,7 +167,7 @@ fn read_drawn(catalog: &Catalog, run: &Run, draws: &[LoggedDraw], log: &Log) -> 
         gone: if verdict.is_none() { GoneVerdict::read(catalog, run, draws, log)? } else { None },
         before_stale,
         had_other_answer: marks.iter().all(was_voided),
-        answered_at: answer.map(Edit::place),
+        answered_at: answer.map(Edit::position),
         verdict,
     })
 }

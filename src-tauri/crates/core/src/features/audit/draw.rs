@@ -38,7 +38,7 @@ pub(super) fn draws_of(catalog: &Catalog, run: &Run) -> Result<Vec<LoggedDraw>> 
             && let Some(VerdictDraw { samples, .. }) = from_json::<Option<VerdictDraw>>(history.value())?
             && let Some(first) = history.0.first()
         {
-            draws.push(LoggedDraw { samples, batch: first.batch.clone(), drawn_at: first.place() });
+            draws.push(LoggedDraw { samples, batch: first.batch.clone(), drawn_at: first.position() });
         }
     }
     draws.sort_by_key(|draw| draw.drawn_at);

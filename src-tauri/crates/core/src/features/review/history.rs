@@ -43,7 +43,7 @@ pub(super) fn history(catalog: &Catalog, log: &Log) -> Vec<Change> {
         };
         for visit in history.0.chunk_by(one_visit) {
             let last = &visit[visit.len() - 1];
-            changes.push((last.place(), change(catalog, slot, history, &visit[0], last)));
+            changes.push((last.position(), change(catalog, slot, history, &visit[0], last)));
         }
     }
     changes.sort_by_key(|(order, _)| std::cmp::Reverse(*order));

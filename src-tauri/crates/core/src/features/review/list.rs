@@ -1,4 +1,4 @@
-//! Listing a queue's samples, the rows of the sample table, and the place where reviewing was left.
+//! Listing a queue's samples, the rows of the sample table, and the bookmark.
 
 use std::collections::HashMap;
 
@@ -13,8 +13,8 @@ use crate::features::spot_check::waiting as waiting_for_spot_check;
 use crate::model::filter::Filter;
 use crate::model::log::Log;
 use crate::model::query::{Query, Queue, SortBy};
-pub use crate::model::stored::Place;
-use crate::model::stored::place_key;
+pub use crate::model::stored::Bookmark;
+use crate::model::stored::bookmark_key;
 use crate::model::{Catalog, Status};
 use crate::store::queries::listing::{MatchingSample, Row, is_valid_filter, matching_samples, table_rows};
 use crate::store::{Snapshot, Workspace, read_local, scan, write_local};
@@ -85,17 +85,17 @@ impl Workspace {
         table_rows(&mut db, &catalog, &scope, ids).await
     }
 
-    /// The place of the guest with this name, or else of the owner of this copy.
-    /// None at first, and once the place names a run or a category that is gone.
-    pub async fn place(&self, guest: Option<&str>) -> Result<Option<Place>> {
+    /// The bookmark of the guest with this name, or else of the owner of this copy.
+    /// None at first, and once the bookmark names a run or a category that is gone.
+    pub async fn bookmark(&self, guest: Option<&str>) -> Result<Option<Bookmark>> {
         let (mut db, catalog) = self.snapshot().await?;
-        let place: Option<Place> = read_local(&mut db, &place_key(guest)).await?;
-        Ok(place.filter(|place| is_valid_filter(&catalog, &place.query.filter)))
+        let bookmark: Option<Bookmark> = read_local(&mut db, &bookmark_key(guest)).await?;
+        Ok(bookmark.filter(|bookmark| is_valid_filter(&catalog, &bookmark.query.filter)))
     }
 
-    pub async fn set_place(&self, guest: Option<&str>, place: &Place) -> Result<()> {
+    pub async fn set_bookmark(&self, guest: Option<&str>, bookmark: &Bookmark) -> Result<()> {
         let mut db = self.begin_write().await?;
-        write_local(&mut db, &place_key(guest), place).await?;
+        write_local(&mut db, &bookmark_key(guest), bookmark).await?;
         db.commit().await
     }
 }

@@ -12,7 +12,7 @@ mod sample_view;
 pub use attribute_cache::AttributeCache;
 pub use conflicts::Conflict;
 pub use history::Change;
-pub use list::{FirstPage, Listed, Place};
+pub use list::{Bookmark, FirstPage, Listed};
 pub use open_queue::{OpenQueue, QueueEntry, QueueEvent, QueuePage};
 pub use overview::{Attribute, Counts, Overview, RunInfo, RunJudge};
 pub use sample_details::{OptionalDetails, SampleDetails};

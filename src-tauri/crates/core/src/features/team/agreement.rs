@@ -61,7 +61,7 @@ fn answers(
         .filter(|(slot, edit)| !edit.batch.kind.is_source() && !edit.is_void && is_answer(slot, edit))
         .map(|(_, edit)| edit)
         .collect();
-    given.sort_by_key(|edit| edit.place());
+    given.sort_by_key(|edit| edit.position());
     let saw = |later: &Edit, earlier: &Edit| ancestry.has_seen(&later.batch.id, &earlier.batch.id);
     let by_others = |edit: &Edit, other: &Edit| edit.batch.author != other.batch.author;
     let is_concurrent =

@@ -86,7 +86,7 @@ fn work_on(log: &Log) -> BTreeMap<String, Annotator> {
         }
     }
     let holders = log.current().into_iter().filter_map(|(slot, edit)| match &slot.field {
-        Field::Assigned(name) if edit.value != NULL => Some((name, edit.place())),
+        Field::Assigned(name) if edit.value != NULL => Some((name, edit.position())),
         _ => None,
     });
     let holders: BTreeMap<String, _> = holders.map(|(name, since)| (name.to_lowercase(), (name, since))).collect();
@@ -94,7 +94,7 @@ fn work_on(log: &Log) -> BTreeMap<String, Annotator> {
         // A share may be worked on under another name than it was cut for.
         let counts = |edit: &&Edit| {
             let author = edit.batch.author.to_lowercase();
-            edit.place() > *since && (author == *key || !holders.contains_key(&author))
+            edit.position() > *since && (author == *key || !holders.contains_key(&author))
         };
         let own = person(&mut people, name);
         own.assigned = 1;

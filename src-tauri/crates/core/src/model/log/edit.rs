@@ -10,8 +10,8 @@ use crate::base::json::from_json;
 
 /// The JSON of an edit that clears its field.
 pub(crate) const NULL: &str = "null";
-/// How many positions in the log each batch has for its edits. See `Edit::place`.
-pub(crate) const PLACES_IN_BATCH: i64 = 1 << 32;
+/// How many positions in the log each batch has for its edits. See `Edit::position`.
+pub(crate) const POSITIONS_IN_BATCH: i64 = 1 << 32;
 
 impl BatchKind {
     /// Whether its values came from a file or a model, and not from a person.
@@ -82,8 +82,8 @@ pub(crate) struct Edit {
 
 impl Edit {
     /// Its position in the log. It is the same in all copies that hold the same batches, but a merge can change it.
-    pub fn place(&self) -> i64 {
-        self.batch.published * PLACES_IN_BATCH + self.number
+    pub fn position(&self) -> i64 {
+        self.batch.published * POSITIONS_IN_BATCH + self.number
     }
 
     /// The same in every copy of the workspace.

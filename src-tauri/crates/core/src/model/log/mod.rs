@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use conflict::FieldConflict;
-pub(crate) use edit::{Batch, Edit, NULL, NewEdit, PLACES_IN_BATCH};
+pub(crate) use edit::{Batch, Edit, NULL, NewEdit, POSITIONS_IN_BATCH};
 pub(crate) use field_history::FieldHistory;
 pub(crate) use graph::{Ancestry, in_order};
 use serde::Serialize;
@@ -54,7 +54,7 @@ impl Log {
     }
 
     pub fn first_edit(&self) -> Option<&Edit> {
-        self.edits().min_by_key(|edit| edit.place())
+        self.edits().min_by_key(|edit| edit.position())
     }
 
     /// A slot's current value, or None if it has none.

@@ -28,14 +28,14 @@ pub(crate) const PARTIAL_DRAWS_KEY: &str = "partial_draws";
 /// The start of the key of each merge's pending `Additions`.
 pub(crate) const ADDITIONS_KEY_PREFIX: &str = "after_merge:";
 
-/// The key of a person's `Place`: a guest's by name, or with no name the owner's.
-pub(crate) fn place_key(guest: Option<&str>) -> String {
+/// The key of a person's `Bookmark`: a guest's by name, or with no name the owner's.
+pub(crate) fn bookmark_key(guest: Option<&str>) -> String {
     guest.map_or_else(|| "place".to_owned(), |name| format!("place:{name}"))
 }
 
 /// Where a person stopped reviewing. It holds a `Query`, so the JSON of a query and of its filter is stored too.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
-pub struct Place {
+pub struct Bookmark {
     pub query: Query,
     pub sample: Option<String>,
 }

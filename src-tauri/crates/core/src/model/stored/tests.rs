@@ -201,7 +201,7 @@ fn a_batch_and_its_source_keep_their_json() {
 
 #[test]
 fn local_values_keep_their_json() {
-    assert_stored::<Place>(
+    assert_stored::<Bookmark>(
         r#"{"query":{"queue":"spot_check","filter":{"flags":["stale"]},"sort":"ned","descending":true},"sample":"s"}"#,
     );
     assert_stored::<MissingBatches>(r#"{"partial":{"b":3},"absent":["c"]}"#);

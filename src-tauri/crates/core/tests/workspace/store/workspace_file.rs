@@ -80,13 +80,17 @@ async fn a_workspace_of_each_format_opens_whole() {
         .await;
     assert_opens_whole(include_bytes!("../../fixtures/format-3.errata"), include_str!("../../fixtures/format-3.json"))
         .await;
-    let newest = include_bytes!("../../fixtures/format-4.errata");
-    assert_opens_whole(newest, include_str!("../../fixtures/format-4.json")).await;
+    let printed = include_str!("../../fixtures/format-4.json");
+    assert_opens_whole(include_bytes!("../../fixtures/format-4.errata"), printed).await;
+    // The same work, with the reading of one image.
+    let newest = include_bytes!("../../fixtures/format-5.errata");
+    assert_opens_whole(newest, printed).await;
 
     let folder = Folder::new();
     folder.write("newest.errata", newest);
     let opened = TestWorkspace::open(&folder.path("newest.errata")).await;
     assert!(opened.migration_notice().is_none(), "a new format needs a fixture");
+    assert!(opened.places("s0", None, None).await.unwrap().is_read);
 }
 
 /// `bytes` is a workspace that an earlier Errata wrote, and `printed` is the JSON that the same Errata printed for it.

@@ -14,7 +14,7 @@ pub(super) fn undo(step: &Step, slot: &Slot, history: FieldHistory) -> Option<Ne
     let mut repeats = history.heads();
     repeats.retain(|head| {
         let is_taken_back = head.batch.kind == BatchKind::Undo || head.batch.is_by(step.author);
-        head.value == last.value && head.place() > last.place() && !head.batch.kind.is_source() && is_taken_back
+        head.value == last.value && head.position() > last.position() && !head.batch.kind.is_source() && is_taken_back
     });
     let between = history.lineage(repeats.iter().copied());
     let is_between = |edit: &Edit| between.contains(&*edit.id()) && history.lineage([edit]).contains(&*first.id());
@@ -32,7 +32,7 @@ pub(super) fn redo(step: &Step, slot: &Slot, history: FieldHistory) -> Result<Op
     let Some(undo) = history.0.iter().find(|edit| step.made_last(edit)) else { return Ok(None) };
     let Some(redo) = history.redo(slot, undo) else { return Ok(None) };
     let is_in_the_way =
-        |head: &&Edit| head.place() > undo.place() && ![&redo.value, &undo.value].contains(&&head.value);
+        |head: &&Edit| head.position() > undo.position() && ![&redo.value, &undo.value].contains(&&head.value);
     match history.heads().into_iter().find(is_in_the_way) {
         Some(head) => Err(changed_since(slot, head)),
         None => Ok(Some(redo)),

@@ -8,7 +8,7 @@ use super::lines::{BatchLine, FORMAT, PatchEdit, Title, checksum};
 use crate::base::error::{AtPath, Error, Result, input_error};
 use crate::files::live_files::open_file;
 use crate::files::text::{Record, each_line, read_start};
-use crate::model::log::{Edit, Field, Header, Log, PLACES_IN_BATCH, Slot};
+use crate::model::log::{Edit, Field, Header, Log, POSITIONS_IN_BATCH, Slot};
 
 /// A patch is recognised by this near its start.
 const SIGNATURE: &str = "\"errata_patch\"";
@@ -66,7 +66,7 @@ impl Parser {
             self.patch.origins.extend(workspace);
             self.batches_left = batches;
         }
-        match self.open.take_if(|(line, edits)| edits.len() as i64 >= line.batch.edits.min(PLACES_IN_BATCH)) {
+        match self.open.take_if(|(line, edits)| edits.len() as i64 >= line.batch.edits.min(POSITIONS_IN_BATCH)) {
             Some((line, edits)) if line.check != checksum(&line.batch, &edits) => return Err(damaged()),
             Some((line, edits)) if self.seen.insert(line.batch.id.clone()) => self.add_batch(line.batch, edits),
             _ => {}
