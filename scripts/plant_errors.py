@@ -63,7 +63,7 @@ class Experiment:
 
     def errata(self, *arguments: object, given: str = "") -> Any:
         command = [self.options.errata, *map(str, arguments), "--json"]
-        done = subprocess.run(command, input=given, capture_output=True, encoding="utf-8")
+        done = subprocess.run(command, check=False, input=given, capture_output=True, encoding="utf-8")
         if done.returncode != 0:
             raise SystemExit(done.stderr)
         return json.loads(done.stdout)

@@ -78,7 +78,9 @@ def measure(bench: Bench) -> Iterator[Figure]:
     yield Figure(work, many.peak_mb, few.peak_mb, "MB", at_most=1.5)
 
     workspace = unread(bench, copies, "beside")
-    idle = window.save_during(bench.errata, Path(shutil.copy(workspace, bench.scratch / "idle.errata")), ["sleep", str(IDLE_S)])
+    idle = window.save_during(
+        bench.errata, Path(shutil.copy(workspace, bench.scratch / "idle.errata")), ["sleep", str(IDLE_S)]
+    )
     busy = window.save_during(bench.errata, workspace, [str(bench.errata), "read", str(workspace)])
     for work, key in [("Save", "save_median_ms"), ("Next sample", "next_median_ms")]:
         yield Figure(f"{work} during reading, median, against an idle one", busy[key], idle[key], "ms", at_most=1.5)

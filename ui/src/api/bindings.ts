@@ -67,6 +67,8 @@ runs: Array<RunAudit>,
 agreement: JudgeAgreement,
   /** The gap between each two neighbouring runs of which at least one has a corrected score. */
 ranks: Array<RankGap>, };
+/** Where a person stopped reviewing. It holds a `Query`, so the JSON of a query and of its filter is stored too. */
+export type Bookmark = { query: Query, sample: string | null, };
 export type BreakdownRow = { attribute: string, value: string, count: number, runs: { [key in string]: PageFigures }, };
 export type CallDefaults = { pace: Pace,
   /** The scheme's prompt for predictions. */
@@ -653,8 +655,6 @@ filter: Filter, };
 export type Piece = { left: string, right: string,
   /** The sides differ only in ways that the comparison rules ignore, or are canonically equal. */
 ignored: boolean, };
-/** Where a person stopped reviewing. It holds a `Query`, so the JSON of a query and of its filter is stored too. */
-export type Place = { query: Query, sample: string | null, };
 /** Where one word or Chinese character is. A word that a hyphen breaks has two places. */
 export type PlaceView = {
   /** In UTF-16 units of the text, as an editor counts. */
@@ -1175,8 +1175,8 @@ export type Operations = {
   /** The diff of `left` against each of `rights`. */
   diffs: { request: TextsRequest; response: Array<Array<Piece>> };
   /** Where this caller left off reviewing. */
-  place: { request: null; response: Place | null };
-  set_place: { request: Place; response: null };
+  bookmark: { request: null; response: Bookmark | null };
+  set_bookmark: { request: Bookmark; response: null };
   /** Applies the edits as one gesture, all or none. Calls that share a `gesture` id are undone together. */
   edit: { request: EditRequest; response: Applied };
   /** The editor's autosave. `seen` is the label as the editor last loaded or saved it. If someone has changed it since, both texts are kept, as a conflict. */
@@ -1346,8 +1346,8 @@ export const OPERATIONS = {
   sample: { kind: "read", read: "plain", host: [] },
   places: { kind: "read", read: "plain", host: [] },
   diffs: { kind: "read", read: "pure", host: [] },
-  place: { kind: "read", read: "plain", host: [] },
-  set_place: { kind: "write", host: [] },
+  bookmark: { kind: "read", read: "plain", host: [] },
+  set_bookmark: { kind: "write", host: [] },
   edit: { kind: "write", host: [] },
   save_label: { kind: "write", host: [] },
   take_label: { kind: "write", host: [] },

@@ -33,13 +33,14 @@ pub fn transcribe(reading: &Reading) -> Transcript {
     let is_code = indentation::is_code(&layout.boxes);
     let column_text = |rows: Vec<Row>| {
         let depths = if is_code { indentation::depths(&rows) } else { vec![0; rows.len()] };
-        let usual = usual_step(&rows);
+        // Double-spaced lines have no blank lines between them.
+        let usual = usual_step(&rows).unwrap_or_else(|| steps(&rows).fold(f32::INFINITY, f32::min));
         let mut text = String::new();
         for (index, (row, depth)) in rows.iter().zip(depths).enumerate() {
             if index > 0 {
-                let steps = step(&rows[index - 1], row) / usual;
+                let lines = step(&rows[index - 1], row) / usual;
                 let most = if is_code { 3 } else { 2 };
-                text += &"\n".repeat(if steps < WIDE_STEP { 1 } else { (steps.round() as usize).min(most) });
+                text += &"\n".repeat(if lines < WIDE_STEP { 1 } else { (lines.round() as usize).min(most) });
             }
             text += &" ".repeat(depth);
             text += &row_text(row, is_code);
@@ -55,7 +56,7 @@ pub fn blocks(reading: &Reading) -> Vec<Block> {
     let layout = Layout::of(reading);
     let mut blocks = Vec::new();
     for rows in columns(legible(&layout, false)) {
-        let usual = usual_step(&rows);
+        let usual = usual_step(&rows).unwrap_or_else(|| 1.2 * usual_height(&rows));
         for block in rows.chunk_by(|row, next| continues_block(row, next, usual)) {
             let boxes = || block.iter().flatten().copied();
             let text = block.iter().fold(String::new(), |text, row| join_lines(text, row));
@@ -85,11 +86,19 @@ fn step(row: &Row, next: &Row) -> f32 {
     next[0].left()[1] - row[0].left()[1]
 }
 
-/// The distance between two lines that have no blank line between them.
-fn usual_step(rows: &[Row]) -> f32 {
-    let height = median(rows.iter().map(|row| row[0].height)).unwrap_or(1.0);
-    let steps = rows.windows(2).map(|pair| step(&pair[0], &pair[1]));
-    median(steps.filter(|step| (0.5 * height..1.9 * height).contains(step))).unwrap_or(1.2 * height)
+fn steps(rows: &[Row]) -> impl Iterator<Item = f32> {
+    let least = 0.5 * usual_height(rows);
+    rows.windows(2).map(|pair| step(&pair[0], &pair[1])).filter(move |&step| step >= least)
+}
+
+fn usual_height(rows: &[Row]) -> f32 {
+    median(rows.iter().map(|row| row[0].height)).unwrap_or(1.0)
+}
+
+/// The distance between two lines that have no room for another between them. None if no two are that close.
+fn usual_step(rows: &[Row]) -> Option<f32> {
+    let most = 1.9 * usual_height(rows);
+    median(steps(rows).filter(|&step| step < most))
 }
 
 /// A row as one line. In code, a wide gap keeps its width, as it lines something up.

@@ -23,7 +23,7 @@ impl Set {
         let labels = Vec::from_iter((0..20).map(|number| CODE.replace("drain", &format!("step{number}"))));
         // The runs are learned from other text, or the language model would know each label by heart.
         let prose = Vec::from_iter(
-            (0..20).map(|number| format!("The ferry carried {number} maps of the river, and 70 lamps.")),
+            (0..20).map(|number| format!("The ferry carried {number} maps (of the river), and 70 lamps.")),
         );
         let texts = Vec::from_iter(
             prose.iter().map(|label| SampleTexts { label: Some(label), predictions: vec![Some(label); 3] }),

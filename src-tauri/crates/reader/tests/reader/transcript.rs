@@ -24,6 +24,12 @@ fn columns_of_prose_are_read_one_after_the_other() {
 }
 
 #[test]
+fn double_spaced_lines_get_no_blank_lines_between_them() {
+    let text = "The ferry crossed the sound\nbefore the weather turned,\nand nobody was late.";
+    assert_eq!(transcribe(&Reading::from_monospace(&text.replace('\n', "\n\n"))).text, text);
+}
+
+#[test]
 fn a_table_is_read_row_by_row() {
     let table = "salt    12    kept\nbarley  40    sold\nlamps   7     lost";
     let text = transcribe(&Reading::from_monospace(table)).text;

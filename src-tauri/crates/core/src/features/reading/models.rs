@@ -87,9 +87,9 @@ fn no_models(folder: &Path) -> Error {
         "the reader's two models are not there. Fetch them, or choose a folder that has them.",
         "这里没有识别器所需的两个模型。请下载模型，或选择含有模型的文件夹。"
     );
-    let wording = localised!(
+    let error = error.on_command_line(localised!(
         "the reader's two models are not there. `errata fetch-models` fetches them, and --models DIR names a folder that has them.",
         "这里没有识别器所需的两个模型。`errata fetch-models` 可下载模型，--models DIR 可指定含有模型的文件夹。"
-    );
-    error.on_command_line(wording).coded(ErrorCode::NoModels).at(folder.display())
+    ));
+    error.coded(ErrorCode::NoModels).at(folder.display())
 }

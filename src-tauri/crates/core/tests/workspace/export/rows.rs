@@ -115,7 +115,7 @@ async fn every_row_is_written_or_listed() {
     folder.remove("set/images/s2.png");
 
     let asked = ExportRequest { prompt: Some("Read it.".into()), ..request(&folder, "out", Messages) };
-    let report = write(&workspace, asked.clone()).await.unwrap();
+    let report = write(&workspace, asked).await.unwrap();
     let reasons = [
         "s0: The sample is rejected",
         "s1: It has no label",
@@ -134,7 +134,8 @@ async fn every_row_is_written_or_listed() {
     assert!(text.contains("label_source"), "{text}");
     assert!(!text.contains("/home/a"), "{text}");
     assert_eq!(rows.start, Some(text));
-    assert_eq!(write(&workspace, ExportRequest { without_model_made: true, ..asked }).await.unwrap().written, 1);
+    let by_people = ExportRequest { without_model_made: true, ..request(&folder, "by-people", Messages) };
+    assert_eq!(write(&workspace, by_people).await.unwrap().written, 1);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -32,7 +32,7 @@ async fn each_word_gets_its_place_once_the_image_is_read() {
 #[tokio::test(flavor = "multi_thread")]
 async fn reading_resumes_and_a_second_time_does_nothing() {
     let (folder, workspace) = set_of(TWO).await;
-    assert_eq!(counts(&read(&folder, &workspace, "id=b").await), [1, 0, 0]);
+    assert_eq!(counts(&read(&folder, &workspace, "id:b").await), [1, 0, 0]);
     assert_eq!(counts(&read(&folder, &workspace, "").await), [1, 1, 0]);
     let revision = workspace.readings_revision().await.unwrap();
     assert_eq!(counts(&read(&folder, &workspace, "").await), [0, 2, 0]);
@@ -77,7 +77,7 @@ async fn a_cancelled_job_reads_nothing_more() {
 async fn a_share_has_the_readings_of_its_own_images_only() {
     let (folder, workspace) = set_of(TWO).await;
     read(&folder, &workspace, "").await;
-    let filter = Some("id=a".into());
+    let filter = Some("id:a".into());
     let request =
         ShareRequest { folder: folder.text_path("out"), names: vec!["one".into()], filter, ..Default::default() };
     let shares = workspace.cut_shares("a", &request, &Job::default()).await.unwrap().shares;
