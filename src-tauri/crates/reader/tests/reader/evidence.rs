@@ -23,7 +23,7 @@ impl Set {
         let labels = Vec::from_iter((0..20).map(|number| CODE.replace("drain", &format!("step{number}"))));
         // The runs are learned from other text, or the language model would know each label by heart.
         let prose = Vec::from_iter(
-            (0..20).map(|number| format!("The ferry carried {number} maps (of the river), and 70 lamps.")),
+            (0..20).map(|number| format!("The ferry carried {number} maps of the river, and 70 lamps.")),
         );
         let texts = Vec::from_iter(
             prose.iter().map(|label| SampleTexts { label: Some(label), predictions: vec![Some(label); 3] }),
@@ -49,10 +49,13 @@ impl Set {
         ReadImage { reading, alphabet: &self.alphabet, comparison: &self.comparison }
     }
 
-    fn marks(&self, shown: &str, label: &str, runs: &[&str]) -> Vec<Doubt> {
+    fn doubts(&self, shown: &str, label: &str, runs: &[&str]) -> Vec<Doubt> {
         let texts = SampleTexts { label: Some(label), predictions: runs.iter().copied().map(Some).collect() };
-        let doubts = self.image(&Reading::from_monospace(shown)).examine(&self.trust, &self.habits, &texts);
-        doubts.into_iter().filter(|doubt| doubt.is_strong).collect()
+        self.image(&Reading::from_monospace(shown)).examine(&self.trust, &self.habits, &texts)
+    }
+
+    fn marks(&self, shown: &str, label: &str, runs: &[&str]) -> Vec<Doubt> {
+        self.doubts(shown, label, runs).into_iter().filter(|doubt| doubt.is_strong).collect()
     }
 }
 
@@ -61,9 +64,9 @@ fn accepted(label: &str, doubt: &Doubt) -> String {
 }
 
 #[test]
-fn with_no_runs_each_kind_of_mistake_gets_one_mark_that_restores_the_label() {
+fn with_no_runs_each_kind_of_mistake_gets_one_doubt_that_restores_the_label() {
     let set = Set::read_well();
-    assert_eq!(set.marks(CODE, CODE, &[]), []);
+    assert_eq!(set.doubts(CODE, CODE, &[]), []);
     let mistakes = [
         ("self.seen", "se1f.seen", DoubtKind::Misread),
         ("return", "retrun", DoubtKind::Misread),
@@ -77,9 +80,9 @@ fn with_no_runs_each_kind_of_mistake_gets_one_mark_that_restores_the_label() {
     ];
     for (right, wrong, kind) in mistakes {
         let label = CODE.replace(right, wrong);
-        let marks =
-            Vec::from_iter(set.marks(CODE, &label, &[]).iter().map(|doubt| (doubt.kind, accepted(&label, doubt))));
-        assert_eq!(marks, [(kind, CODE.to_owned())], "{wrong}");
+        let doubts =
+            Vec::from_iter(set.doubts(CODE, &label, &[]).iter().map(|doubt| (doubt.kind, accepted(&label, doubt))));
+        assert_eq!(doubts, [(kind, CODE.to_owned())], "{wrong}");
     }
 }
 
