@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,8 +15,8 @@ from bench import FRAME_MS, Bench, Figure
 DEMO = Path(__file__).parents[2] / "data/demo"
 IMAGES = sorted((DEMO / "images").iterdir())
 ROUNDS = 2
-COPIES = 6
-IDLE_S = 30
+COPIES = 4
+REVIEWING_S = 20
 
 
 @contextlib.contextmanager
@@ -60,7 +59,30 @@ def many_images(bench: Bench) -> Path:
     return folder
 
 
+def save_beside(bench: Bench, workspace: Path, *, is_reading: bool) -> dict[str, float]:
+    """The window's times while it is idle, or while its own job reads the images."""
+    with window.on_first_sample(bench.errata, workspace) as opened:
+        if is_reading:
+            opened.run("probes.call('read_images', null).then(() => (window.hasRead = true))")
+        end = time.monotonic() + REVIEWING_S
+        return window.save_while(opened, lambda: time.monotonic() < end and not opened.run("return window.hasRead"))
+
+
 def measure(bench: Bench) -> Iterator[Figure]:
+    # Memory comes first, since a command's peak counts what this process holds when it starts the command.
+    copies = many_images(bench)
+    few, many = (bench.run("read", unread(bench, source, source.name)) for source in (DEMO, copies))
+    work = f"Reading's peak memory, {COPIES * len(IMAGES)} images against {len(IMAGES)}"
+    yield Figure(work, many.peak_mb, few.peak_mb, "MB", at_most=1.5)
+
+    idle = save_beside(bench, unread(bench, copies, "idle"), is_reading=False)
+    own = save_beside(bench, unread(bench, copies, "own"), is_reading=True)
+    workspace = unread(bench, copies, "other")
+    other = window.save_during(bench.errata, workspace, [str(bench.errata), "read", str(workspace)])
+    for reader, busy in [("the window reads", own), ("another process reads", other)]:
+        for work, key in [("Save", "save_median_ms"), ("Next sample", "next_median_ms")]:
+            yield Figure(f"{work} while {reader}, median, against an idle one", busy[key], idle[key], "ms", at_most=1.5)
+
     ours, theirs = [], []
     with on_one_core():
         for number in range(ROUNDS):
@@ -71,16 +93,3 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
     slowest = bench.ask_core("places", demo)["slowest"]
     yield Figure("Placing a label on its reading, the slowest image, against a frame", slowest, FRAME_MS, "ms", 1)
-
-    copies = many_images(bench)
-    few, many = (bench.run("read", unread(bench, source, source.name)) for source in (DEMO, copies))
-    work = f"Reading's peak memory, {COPIES * len(IMAGES)} images against {len(IMAGES)}"
-    yield Figure(work, many.peak_mb, few.peak_mb, "MB", at_most=1.5)
-
-    workspace = unread(bench, copies, "beside")
-    idle = window.save_during(
-        bench.errata, Path(shutil.copy(workspace, bench.scratch / "idle.errata")), ["sleep", str(IDLE_S)]
-    )
-    busy = window.save_during(bench.errata, workspace, [str(bench.errata), "read", str(workspace)])
-    for work, key in [("Save", "save_median_ms"), ("Next sample", "next_median_ms")]:
-        yield Figure(f"{work} during reading, median, against an idle one", busy[key], idle[key], "ms", at_most=1.5)

@@ -6,7 +6,7 @@ import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
@@ -45,7 +45,7 @@ def reviewing(errata: Path, workspace: Path, home: str) -> Iterator[tuple[Window
 
 def leave_at(window: Window, *, last: bool) -> None:
     """Has the next launch resume at the first or the last sample."""
-    time.sleep(0.5)  # The window writes its own place first.
+    time.sleep(0.5)  # The window writes its own bookmark first.
     call = "return probes.call(...arguments)"
     [listed] = window.run(call, "list", {"limit": 1, "descending": last})
     window.run(call, "set_bookmark", {"query": {"queue": "all"}, "sample": listed["id"]})
@@ -107,21 +107,33 @@ def measure(errata: Path, workspace: Path) -> dict[str, float]:
     }
 
 
-def save_during(errata: Path, workspace: Path, command: list[str]) -> dict[str, float]:
-    """Saves and moves by turns for as long as `command` runs. The workspace needs more than 20 samples."""
-    saves: list[float] = []
-    moves: list[float] = []
+@contextlib.contextmanager
+def on_first_sample(errata: Path, workspace: Path) -> Iterator[Window]:
+    """The window once it has come to rest."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         with reviewing(errata, workspace, home) as (window, _):
             leave_at(window, last=False)
         with reviewing(errata, workspace, home) as (window, _):
             time.sleep(SETTLE_S)
-            with subprocess.Popen(command, stdout=subprocess.DEVNULL) as job:
-                while not saves or job.poll() is None:
-                    saves.append(time_save(window))
-                    moves += time_moves(window, "jk"[len(moves) // 20 % 2] * 2)
+            yield window
+
+
+def save_during(errata: Path, workspace: Path, command: list[str]) -> dict[str, float]:
+    """Saves and moves by turns for as long as `command` runs."""
+    with on_first_sample(errata, workspace) as window, subprocess.Popen(command, stdout=subprocess.DEVNULL) as job:
+        times = save_while(window, lambda: job.poll() is None)
     if job.returncode != 0:
         raise subprocess.CalledProcessError(job.returncode, command)
+    return times
+
+
+def save_while(window: Window, goes_on: Callable[[], bool]) -> dict[str, float]:
+    """Saves and moves by turns. The workspace needs more than 20 samples."""
+    saves: list[float] = []
+    moves: list[float] = []
+    while not saves or goes_on():
+        saves.append(time_save(window))
+        moves += time_moves(window, "jk"[len(moves) // 20 % 2] * 2)
     return {
         "saves": len(saves),
         "save_median_ms": median(saves),

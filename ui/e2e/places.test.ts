@@ -60,12 +60,12 @@ test("a doubt is outlined on its word of the image", async () => {
 
 test("a click on a word of the image puts the caret in that word", async () => {
   const { app, shown } = await demo();
-  await app.type("Fz");
+  await app.chord("Shift+f");
+  await app.type("z");
   const view = shown();
   const from = view.label.indexOf("class");
-  await expect.poll(() => middleOf(app, view, from)).not.toEqual([0, 0]);
   await app.drag([await middleOf(app, view, from)]);
-  await app.wait(`${EDITOR}:focus`);
+  await app.until(`return document.activeElement.matches('${EDITOR}')`);
   await app.type("#");
   await expect.poll(() => shown().label.slice(from, from + 6)).toMatch(/^cla?#a?ss$/);
 });
@@ -85,10 +85,14 @@ test("the outline and the strip follow the caret while lines are typed above it"
 
 test("a key marks the text that the label lacks", async () => {
   const { app, shown } = await demo();
-  await app.type("L");
-  const { unlabelled } = shown();
-  expect(unlabelled.length).toBeGreaterThan(0);
-  await expect.poll(() => app.texts(".spot[data-spot=unlabelled]")).toHaveLength(unlabelled.length);
+  await app.type("e");
+  await app.chord("Ctrl+Home");
+  await app.chord("Shift+End");
+  await app.chord("Backspace");
+  await app.chord("Escape");
+  await expect.poll(() => shown().unlabelled.map(({ text }) => text)).toEqual(["class Bucket:"]);
+  await app.chord("Shift+l");
+  await expect.poll(() => app.texts(".spot[data-spot=unlabelled]")).toHaveLength(1);
 });
 
 test("the demo's first suspect is a label that is really wrong", async () => {

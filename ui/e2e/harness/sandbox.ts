@@ -18,6 +18,8 @@ export class Sandbox {
     XDG_CONFIG_HOME: this.path("config"),
     XDG_DATA_HOME: this.path("data"),
     XDG_CACHE_HOME: this.path("cache"),
+    // The web process can still be writing this cache while the sandbox is removed.
+    MESA_SHADER_CACHE_DISABLE: "true",
     LANGUAGE: "en",
     LC_ALL: "C.UTF-8",
   };

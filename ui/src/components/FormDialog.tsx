@@ -1,4 +1,4 @@
-import { useId } from "react";
+import { useEffect, useId, useRef } from "react";
 import type { ReactNode } from "react";
 import { common, useText } from "../i18n";
 import { Button } from "./Button";
@@ -13,6 +13,8 @@ interface FormDialogProps {
   ready?: boolean;
   /** Keeps the dialog open while the action runs, so that its outcome is seen. */
   busy?: boolean;
+  /** Gives the submit button the focus once it is ready, for a form that needs no input. */
+  focusAction?: boolean;
   onSubmit: () => unknown;
   onClose: () => void;
   children: ReactNode;
@@ -23,12 +25,17 @@ export function FormDialog({
   action,
   ready = true,
   busy,
+  focusAction,
   onSubmit,
   onClose,
   children,
 }: FormDialogProps) {
   const text = useText(common);
   const form = useId();
+  const submit = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (focusAction && ready) submit.current?.focus();
+  }, [focusAction, ready]);
   const footer = (
     <>
       {busy && <JobProgress />}
@@ -36,7 +43,7 @@ export function FormDialog({
       <Button disabled={busy} onClick={onClose}>
         {text.cancel}
       </Button>
-      <Button type="submit" form={form} variant="primary" disabled={!ready || busy}>
+      <Button ref={submit} type="submit" form={form} variant="primary" disabled={!ready || busy}>
         {action}
       </Button>
     </>

@@ -32,6 +32,7 @@ export function DraftDialog() {
       title={text.draftTitle}
       action={mustFetch ? text.fetchAndDraft : text.draft}
       ready={counts.unlabelled > 0 && !isBlocked}
+      focusAction={!models.isChoosingFolder}
       busy={starting.isPending}
       onSubmit={starting.run}
       onClose={closeDialog}

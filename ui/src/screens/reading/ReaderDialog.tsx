@@ -21,6 +21,7 @@ export function ReaderDialog({ problem }: { problem?: unknown }) {
       title={text.reader}
       action={models.mustFetch ? text.fetchAndRead : text.read}
       ready={models.isReady && !isReading}
+      focusAction={!models.isChoosingFolder}
       busy={starting.isPending}
       onSubmit={starting.run}
       onClose={closeDialog}

@@ -46,6 +46,7 @@ export function useModels(problem?: unknown) {
     status,
     fields,
     mustFetch: folder === null && !isUsable,
+    isChoosingFolder: folder !== null,
     isReady: status !== undefined && chosen !== "",
     /** Checks the folder that was typed, if any, and uses it from now on. */
     async save() {

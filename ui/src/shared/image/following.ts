@@ -20,8 +20,8 @@ export interface Target {
 // These are in pixels of the screen.
 /** A target that is nearer than this to the frame's edge is not well in view. */
 const EDGE = 36;
-const LEAST_READABLE_LINE = 16;
-const ZOOMED_LINE = { least: 20, most: 26 };
+const LEAST_READABLE_LINE = 19;
+const ZOOMED_LINE = { least: 22, most: 28 };
 
 const LARGEST_SCALE = 4;
 
