@@ -262,7 +262,7 @@ settings: Array<FieldChange>, samples: Array<SampleChanges>, };
 export type Difficulty = { id: string, name: Localised, };
 export type Dimension = { id: string, name: Localised, short: Localised, asks: Localised, weight: number, };
 export type Dispute = { id: string, scores: [number, number], };
-export type DoubtKind = "text" | "indentation" | "cut_short" | "unrelated" | "invisible" | "look_alike" | "full_width" | "mixed_indentation" | "fence" | "preamble" | "misread" | "dropped_line" | "extra_line";
+export type DoubtKind = "text" | "indentation" | "cut_short" | "unrelated" | "invisible" | "look_alike" | "full_width" | "mixed_indentation" | "fence" | "preamble" | "mojibake" | "lost_character" | "variant" | "rare_word" | "misread" | "dropped_line" | "extra_line";
 export type DoubtView = {
   /** The key to give in an edit line's `dismiss`. */
 key: string, kind: DoubtKind,

@@ -121,6 +121,31 @@ fn swapped_labels_are_unrelated_and_find_each_other() {
 }
 
 #[test]
+fn a_label_in_another_case_is_not_unrelated() {
+    let sample = read_well(TEXT);
+    let label = TEXT.to_uppercase();
+    let texts = sample.labelled(Some(&label));
+    let doubts = trust_among(&samples(30, 0.01), &texts, &Comparison::default()).examine(&texts);
+    assert!(doubts.iter().all(|doubt| doubt.kind != DoubtKind::Unrelated), "{doubts:?}");
+}
+
+#[test]
+fn a_line_that_the_runs_put_elsewhere_is_neither_removed_nor_added() {
+    let sample = read_well(&format!("filed by the clerk in March\n{TEXT}"));
+    let label = format!("{TEXT}\nfiled by the clerk in March");
+    let texts = sample.labelled(Some(&label));
+    let trust = trust_among(&samples(30, 0.01), &texts, &Comparison::default());
+    assert_eq!(strong(&trust, &texts), []);
+    assert!(suspicion(&trust.examine(&texts)) > 0.0);
+}
+
+#[test]
+fn a_line_that_the_label_repeats_is_removed() {
+    let line = "        greet(rider, 350)\n";
+    assert_eq!(mend(&read_well(TEXT), &TEXT.replace(line, &line.repeat(2))).len(), 1);
+}
+
+#[test]
 fn what_the_runs_always_misread_is_no_doubt() {
     let misread = |sample: Sample| Sample {
         predictions: sample.predictions.iter().map(|text| text.replace('_', "-")).collect(),

@@ -17,6 +17,10 @@ fn lint(label: &str, predictions: &[&str], rules: ComparisonRules) -> (Vec<Doubt
 const FAULTS: &[(&str, &[DoubtKind], &str)] = &[
     ("\u{feff}tide = le\u{200b}vel", &[Invisible, Invisible], "tide = level"),
     ("tide =\u{a0}level", &[Invisible], "tide = level"),
+    ("it didnâ€™t stop at MÃ¡laga", &[Mojibake, Mojibake], "it didn’t stop at Málaga"),
+    ("see note â€\u{a0} below", &[Mojibake], "see note † below"),
+    ("it didnÃ¢â‚¬â„¢t stop at the quay", &[Mojibake], "it didn’t stop at the quay"),
+    ("æ¸¡è½® 3", &[Mojibake], "渡轮 3"),
     ("the b\u{43e}at", &[LookAlike], "the boat"),
     ("name = “ferry”", &[LookAlike, LookAlike], "name = \"ferry\""),
     ("moor（boat）", &[FullWidth, FullWidth], "moor(boat)"),
@@ -54,6 +58,8 @@ fn proper_text_is_left_alone() {
         "She said “wait” and didn’t board.",
         "crew = \"👩\u{200d}🚀\"",
         "Run this:\n```sh\nmake\n```\nThen wait.",
+        "Er sagte „groß“ und ging.",
+        "«A MINHA IRMÃ» saiu do café…»",
         "Here is the harbour at dawn.\nIt is empty.",
         "/*\n * Moors.\n */\nvoid moor() {\n\ttie();\n\tcheck(a,\n\t      b);\n}",
     ];
@@ -81,4 +87,11 @@ fn a_fence_on_every_label_is_a_convention() {
     let readings: Vec<SampleTexts> =
         labels.iter().map(|label| SampleTexts { label: Some(label), predictions: Vec::new() }).collect();
     assert!(Trust::learn(&readings, &Comparison::default()).examine(&readings[0]).iter().all(|doubt| !doubt.is_strong));
+}
+
+#[test]
+fn a_lost_character_is_marked_and_gets_what_a_run_read() {
+    let rules = ComparisonRules::default;
+    assert_eq!(lint("a caf\u{fffd} by the quay", &[], rules()).0, [LostCharacter]);
+    assert_eq!(lint("a caf\u{fffd} by the quay", &["a café by the quay"; 2], rules()).1, "a café by the quay");
 }

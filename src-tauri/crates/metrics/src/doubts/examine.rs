@@ -3,6 +3,7 @@
 use super::aligned_run::AlignedRun;
 use super::assessor::Assessor;
 use super::edits::{self, Edit};
+use super::moved::{MOVED_WEIGHT, is_moved};
 use super::refinement::{Replacement, refine};
 use super::scorer::{EditScorer, supporting_runs};
 use super::splice::{apply, widen_to_words};
@@ -94,7 +95,7 @@ impl Trust {
             doubts.extend(spacing::find(&voters, BaseKind::Label, |_| true));
             doubts.extend(indentation::find(&voters, BaseKind::Label));
         }
-        let mut doubts = with_lint(doubts, &voters);
+        let mut doubts = with_lint(with_unusual_spellings(doubts, &voters, sample), &voters);
         widen_to_words(&mut doubts, label, &transcripts);
         finish(&voters, sample, doubts)
     }
@@ -114,13 +115,40 @@ fn character_doubts(
     let doubt = |Replacement { char_range: range, proposed, span, alternative, weight }| {
         let reads_on = range.end == voters.base.len() && proposed.len() > range.len() + 3;
         let kind = if reads_on { DoubtKind::CutShort } else { DoubtKind::Text };
-        Doubt::new(kind, span, alternative, weight).with_support(supporting_runs(voters, &range, &proposed), voters)
+        let supporters = supporting_runs(voters, &range, &proposed);
+        let has_moved = weight > MOVED_WEIGHT && is_moved(voters, &range, &proposed, &supporters);
+        let weight = if has_moved { MOVED_WEIGHT } else { weight };
+        Doubt::new(kind, span, alternative, weight).with_support(supporters, voters)
     };
     replacements
         .into_iter()
         .filter_map(|replacement| restrict_to_read(voters, transcripts, replacement))
         .map(doubt)
         .collect()
+}
+
+/// Adds the places where the label spells otherwise than the rest of the set, unless the runs have a likelier doubt there.
+fn with_unusual_spellings(mut doubts: Vec<Doubt>, voters: &Voters, sample: &SampleTexts) -> Vec<Doubt> {
+    let Voters { trust, base: label, .. } = voters;
+    let mut findings = trust.variants.find(label.source);
+    findings.extend(trust.vocabulary.find(label, || trust.language.with(&sample.predictions, &label.chars)));
+    let with_runs = |finding: Doubt| {
+        let range = label.chars_within(&finding.span);
+        let confirms = |aligned: &AlignedRun| aligned.partners[range.clone()].iter().all(Option::is_some);
+        let is_proposed = |doubt: &Doubt| doubt.overlaps(&finding) && doubt.is_strong;
+        let weight = finding.weight - weight_of_runs(voters, confirms);
+        (weight > MIN_WEIGHT && !doubts.iter().any(is_proposed))
+            .then(|| Doubt::new(finding.kind, finding.span, finding.alternative, weight))
+    };
+    let findings = lint::not_ignored(findings, label.source, &trust.comparison);
+    doubts.extend(Vec::from_iter(findings.into_iter().filter_map(with_runs)));
+    heaviest_without_overlap(doubts)
+}
+
+/// What a finding loses through the runs that read the same as the label.
+fn weight_of_runs(voters: &Voters, confirms: impl Fn(&AlignedRun) -> bool) -> f64 {
+    let confirming = voters.runs.iter().zip(&voters.vote_weights).filter(|(aligned, _)| confirms(aligned));
+    CONFIRMATION * confirming.map(|(_, vote_weight)| vote_weight).sum::<f64>()
 }
 
 /// Adds the lint findings, and keeps the heaviest of any doubts that overlap. Where the runs agree with a finding, the
@@ -135,8 +163,14 @@ fn with_lint(mut doubts: Vec<Doubt>, voters: &Voters) -> Vec<Doubt> {
             DoubtKind::MixedIndentation => false,
             _ => aligned.text.source.contains(written),
         };
-        let confirming = voters.runs.iter().zip(&voters.vote_weights).filter(|(aligned, _)| confirms(aligned));
-        finding.weight -= CONFIRMATION * confirming.map(|(_, vote_weight)| vote_weight).sum::<f64>();
+        finding.weight -= weight_of_runs(voters, confirms);
+        // The runs or the vocabulary may know what a lost character was, which the lint does not.
+        let guess = doubts.iter_mut().find(|doubt| doubt.overlaps(&finding) && !doubt.span.is_empty());
+        if let Some(guess) = guess.filter(|_| finding.kind == DoubtKind::LostCharacter) {
+            guess.weight = guess.weight.max(finding.weight);
+            guess.is_strong = guess.weight > STRONG_WEIGHT;
+            continue;
+        }
         if voters.trust.conventions.contains(&finding.kind) {
             finding.weight = finding.weight.min(MIN_WEIGHT / 2.0);
             doubts.retain(|doubt| !doubt.overlaps(&finding));

@@ -9,6 +9,8 @@ use super::counts::Counts;
 use super::omissions::Omissions;
 use super::text::Text;
 use super::unrelated::{Relation, relate};
+use super::variants::Variants;
+use super::vocabulary::Vocabulary;
 use super::voters::{Voters, usable_predictions};
 use super::{SampleTexts, Trust, indentation, lint, misreading, spacing, with_composed};
 use crate::comparison::Comparison;
@@ -57,7 +59,10 @@ impl Trust {
             trust = Self::from_texts(&labelled.iter().copied().chain(voted).collect::<Vec<_>>(), comparison);
         }
         trust.indent_fraction = indentation::fraction(samples);
-        trust.conventions = lint::conventions(labelled.iter().map(|(_, label)| *label));
+        let labels = Vec::from_iter(labelled.iter().map(|(_, label)| *label));
+        trust.conventions = lint::conventions(labels.iter().copied());
+        trust.variants = Variants::learn(&labels);
+        trust.vocabulary = Vocabulary::learn(&labels);
         trust
     }
 

@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::characters;
 use super::text::{TAB_WIDTH, width};
-use super::{Doubt, DoubtKind};
+use super::{Doubt, DoubtKind, characters, encoding};
 use crate::comparison::Comparison;
 
 static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
@@ -29,7 +28,9 @@ static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The findings that the comparison rules do not ignore, in no particular order. They may overlap.
 pub fn find(label: &str, comparison: &Comparison) -> Vec<Doubt> {
-    let mut findings = characters::find(label);
+    let mut findings = encoding::find(label);
+    let is_undamaged = |found: &Doubt| !findings.iter().any(|damage| damage.overlaps(found));
+    findings.extend(Vec::from_iter(characters::find(label).into_iter().filter(is_undamaged)));
     let preamble = PREAMBLE.find(label).filter(|found| found.end() < label.len()).map(|found| found.range());
     let mut body_start = 0;
     if let Some(span) = preamble {
@@ -40,6 +41,11 @@ pub fn find(label: &str, comparison: &Comparison) -> Vec<Doubt> {
         findings.push(Doubt::new(DoubtKind::Fence, span, String::new(), 5.0));
     }
     findings.extend(mixed_indentation(label));
+    not_ignored(findings, label, comparison)
+}
+
+/// Leaves out the findings that the comparison rules ignore.
+pub fn not_ignored(mut findings: Vec<Doubt>, label: &str, comparison: &Comparison) -> Vec<Doubt> {
     if !comparison.is_exact() && !findings.is_empty() {
         let counted = comparison.chars_as_written(label);
         findings.retain(|finding| {

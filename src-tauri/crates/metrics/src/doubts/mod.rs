@@ -20,12 +20,14 @@ mod consensus;
 mod correlation;
 pub mod counts;
 mod edits;
+mod encoding;
 mod examine;
 mod indentation;
 mod language;
 mod learn;
 mod lint;
 mod misreading;
+mod moved;
 mod omissions;
 mod refinement;
 mod scorer;
@@ -34,7 +36,9 @@ mod splice;
 mod swaps;
 pub mod text;
 mod unrelated;
+mod variants;
 mod verbatim;
+mod vocabulary;
 mod voters;
 
 use std::ops::Range;
@@ -90,6 +94,14 @@ pub enum DoubtKind {
     MixedIndentation,
     Fence,
     Preamble,
+    /// UTF-8 that was decoded as Windows-1252, such as `â€™` for `’`.
+    Mojibake,
+    /// U+FFFD, which a program wrote for a character that it could not decode.
+    LostCharacter,
+    /// A form of a letter, dash or quote where the other labels have another.
+    Variant,
+    /// A word that no other label has, and that is one slip from a common one.
+    RareWord,
     /// The image reads other characters here, more of them or fewer. Runs may agree, but need not.
     Misread,
     /// The image has a line that the label lacks. The span is empty, and [`Pixels::outline`] says where the line is.
@@ -171,6 +183,8 @@ pub struct Trust {
     correlation: correlation::RunCorrelation,
     omissions: omissions::Omissions,
     language: language::LanguageModel,
+    variants: variants::Variants,
+    vocabulary: vocabulary::Vocabulary,
     nesting: indentation::Nesting,
     /// The fraction of a typical text that is indentation.
     indent_fraction: f64,

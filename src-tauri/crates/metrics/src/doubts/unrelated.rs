@@ -19,7 +19,7 @@ pub struct NGrams {
 
 impl NGrams {
     pub fn of(text: &Text) -> Self {
-        let counts: Counts<u64> = text.chars.windows(NGRAM_LENGTH).map(fingerprint).collect();
+        let counts: Counts<u64> = in_lower_case(text).windows(NGRAM_LENGTH).map(fingerprint).collect();
         let distinct = counts.iter().count();
         Self { all: counts, distinct }
     }
@@ -32,6 +32,11 @@ impl NGrams {
     fn found_in(&self, other: &Self) -> f64 {
         self.shared_with(other) as f64 / self.distinct.max(1) as f64
     }
+}
+
+/// A text that differs from another only in case is still the same text.
+fn in_lower_case(text: &Text) -> Vec<char> {
+    text.chars.iter().flat_map(|c| c.to_lowercase()).collect()
 }
 
 pub enum Relation<'a> {
@@ -56,8 +61,9 @@ pub fn relate<'a>(label: &Text, usable: &'a [UsablePrediction<'a>], vote_weights
     let read_in_part =
         theirs.iter().all(is_part) || theirs.iter().any(|other| other.distinct >= SHORTEST && is_part(other));
     // A few slips destroy most n-grams of a short text, so it is also compared by edit distance.
-    let is_close =
-        |prediction: &UsablePrediction| label.len() < 100 && similarity(&label.chars, &prediction.text.chars) > 0.6;
+    let is_close = |prediction: &UsablePrediction| {
+        label.len() < 100 && similarity(&in_lower_case(label), &in_lower_case(&prediction.text)) > 0.6
+    };
     if best < RELATED && !read_in_part && !usable.iter().any(is_close) {
         let agrees = |one: usize| {
             let agreement =

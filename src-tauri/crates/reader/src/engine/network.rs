@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rten::{Model, ModelOptions, RunOptions, ThreadPool};
 use rten_tensor::NdTensor;
-use thread_priority::{ThreadPriority, set_current_thread_priority};
+use thread_priority::ThreadPriority;
 
 use super::crop::Planes;
 
@@ -17,8 +17,21 @@ thread_local! {
 fn low_priority_pool() -> ThreadPool {
     let pool = ThreadPool::with_num_threads(1);
     // Where the system refuses, the thread keeps its priority and still works.
-    let _ = pool.run(|| set_current_thread_priority(ThreadPriority::Min));
+    let _ = pool.run(give_way);
     pool
+}
+
+/// On Linux a low priority is not enough: a thread that wakes would still wait for this one's turn to end.
+#[cfg(target_os = "linux")]
+fn give_way() -> Result<(), thread_priority::Error> {
+    use thread_priority::{NormalThreadSchedulePolicy, ThreadSchedulePolicy};
+    let policy = ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Idle);
+    thread_priority::set_thread_priority_and_policy(thread_priority::thread_native_id(), ThreadPriority::Min, policy)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn give_way() -> Result<(), thread_priority::Error> {
+    ThreadPriority::Min.set_for_current()
 }
 
 pub(super) struct Network {

@@ -14,6 +14,24 @@ fn quoted(text: &str) -> String {
     format!("`{}`", short.collect::<String>())
 }
 
+/// What a character that cannot be seen is called.
+fn invisible_name(character: char) -> Localised {
+    match character {
+        '\u{a0}' | '\u{202f}' => localised!("a no-break space", "不换行空格"),
+        '\u{ad}' => localised!("a soft hyphen", "软连字符"),
+        '\u{200b}' => localised!("a zero-width space", "零宽空格"),
+        '\u{200c}' => localised!("a zero-width non-joiner", "零宽不连字"),
+        '\u{200d}' | '\u{2060}' => localised!("a zero-width joiner", "零宽连字"),
+        '\u{feff}' => localised!("a byte order mark", "字节顺序标记"),
+        '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            localised!("a mark of writing direction", "书写方向标记")
+        }
+        _ if character.is_control() => localised!("a control character", "控制字符"),
+        _ if character.is_whitespace() => localised!("a space of another width", "特殊宽度的空格"),
+        _ => localised!("an invisible character", "不可见字符"),
+    }
+}
+
 pub(super) fn swapped_with(other: &str) -> Localised {
     localised!(
         "the label of {other} fits this image; they may be swapped",
@@ -49,12 +67,15 @@ fn cause(label: &str, doubt: &Doubt) -> Localised {
     let found = quoted(written);
     let read = quoted(&doubt.alternative);
     let line = label[..doubt.span.end].matches('\n').count() + 1;
-    let runs =
-        if (votes, of) == (1, 1) { "the only run with a say".to_owned() } else { format!("{votes} of {of} runs") };
+    // Where each run has a slip of its own inside the span, none counts as a voter.
+    let (runs, runs_zh) = match (votes, of) {
+        (0, _) => ("the runs together".to_owned(), "综合各运行的结果，".to_owned()),
+        (1, 1) => ("the only run with a say".to_owned(), "唯一参与的运行".to_owned()),
+        _ => (format!("{votes} of {of} runs"), format!("{of} 个运行中有 {votes} 个")),
+    };
     // The ending of an English verb whose subject is `runs`.
     let s = if votes == 1 { "s" } else { "" };
     let without_spaces = |text: &str| text.split_whitespace().collect::<String>();
-    let code = written.chars().find(|c| !c.is_ascii_graphic() && *c != ' ').map_or(0, u32::from);
     match doubt.kind {
         DoubtKind::Misread if without_spaces(&doubt.alternative) == without_spaces(written) => {
             localised!("the image spaces line {line} differently", "图片中第 {line} 行的空白不同")
@@ -77,31 +98,48 @@ fn cause(label: &str, doubt: &Doubt) -> Localised {
             localised!("the image reads another text altogether", "图片中是完全不同的文本")
         }
         DoubtKind::Text if without_spaces(&doubt.alternative) == without_spaces(written) => {
-            localised!("{runs} space{s} line {line} differently", "{of} 个运行中有 {votes} 个在第 {line} 行的空白不同")
+            localised!("{runs} space{s} line {line} differently", "{runs_zh}在第 {line} 行的空白不同")
         }
         DoubtKind::Text if doubt.alternative.trim().is_empty() => {
-            localised!("{runs} leave{s} out {found}", "{of} 个运行中有 {votes} 个没有 {found}")
+            localised!("{runs} leave{s} out {found}", "{runs_zh}没有 {found}")
         }
         DoubtKind::Text if written.trim().is_empty() => {
-            localised!("{runs} also read{s} {read}", "{of} 个运行中有 {votes} 个还读到 {read}")
+            localised!("{runs} also read{s} {read}", "{runs_zh}还读到 {read}")
         }
         DoubtKind::Text => {
-            localised!("{runs} read{s} {read}, not {found}", "{of} 个运行中有 {votes} 个读作 {read} 而非 {found}")
+            localised!("{runs} read{s} {read}, not {found}", "{runs_zh}读作 {read} 而非 {found}")
         }
         DoubtKind::Indentation => {
-            localised!("{runs} indent{s} line {line} differently", "{of} 个运行中有 {votes} 个在第 {line} 行的缩进不同")
+            localised!("{runs} indent{s} line {line} differently", "{runs_zh}在第 {line} 行的缩进不同")
         }
         DoubtKind::CutShort => {
-            localised!(
-                "{runs} read{s} on past the end: {read}",
-                "{of} 个运行中有 {votes} 个在标注结尾之后还读到 {read}"
-            )
+            localised!("{runs} read{s} on past the end: {read}", "{runs_zh}在标注结尾之后还读到 {read}")
         }
         DoubtKind::Unrelated => {
-            localised!("{runs} read{s} another text altogether", "{of} 个运行中有 {votes} 个读到完全不同的文本")
+            localised!("{runs} read{s} another text altogether", "{runs_zh}读到完全不同的文本")
         }
         DoubtKind::Invisible => {
-            localised!("an invisible character, U+{code:04X}, on line {line}", "第 {line} 行有不可见字符 U+{code:04X}")
+            let character = written.chars().next().unwrap_or_default();
+            let (Localised { en, zh }, code) = (invisible_name(character), u32::from(character));
+            localised!("{en}, U+{code:04X}, on line {line}", "第 {line} 行有{zh}（U+{code:04X}）")
+        }
+        DoubtKind::Mojibake => {
+            localised!("{found} is {read} in a wrong encoding", "{found} 是 {read} 因编码错误而成的乱码")
+        }
+        DoubtKind::LostCharacter => {
+            localised!("a character on line {line} was lost in a wrong encoding", "第 {line} 行有字符因编码错误而丢失")
+        }
+        DoubtKind::Variant => {
+            localised!(
+                "other labels have {read} in such a place, not {found}",
+                "其他标注在这类位置用 {read} 而非 {found}"
+            )
+        }
+        DoubtKind::RareWord => {
+            localised!(
+                "{found} is rare in this set, and {read} is common",
+                "{found} 在本数据集中罕见，而 {read} 很常见"
+            )
         }
         DoubtKind::LookAlike => {
             localised!(
@@ -117,5 +155,22 @@ fn cause(label: &str, doubt: &Doubt) -> Localised {
             localised!("a Markdown fence that may be left from pre-labelling", "可能是预标注遗留的 Markdown 代码围栏")
         }
         DoubtKind::Preamble => localised!("{found} may be left from pre-labelling", "{found} 可能是预标注遗留的说明"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_doubt_with_no_voter_gives_no_count() {
+        let doubt = Doubt { of: 2, ..Doubt::new(DoubtKind::Text, 0..4, "boat".into(), 1.0) };
+        assert_eq!(reason("baot", &doubt).en, "the runs together read `boat`, not `baot`");
+    }
+
+    #[test]
+    fn an_invisible_character_is_named() {
+        let doubt = Doubt::new(DoubtKind::Invisible, 1..4, String::new(), 1.0);
+        assert_eq!(reason("a\u{200b}b", &doubt).en, "a zero-width space, U+200B, on line 1");
     }
 }

@@ -61,13 +61,13 @@ fn readings<'a, T>(
     runs.iter().filter_map(|(name, scored)| Some((*name, read(scored)?))).unzip()
 }
 
-/// The text that a run read for a region, if the two were matched one to one. A piece of a formula, or two paragraphs
-/// read as one, would not be comparable with the region's content.
-fn matched_text<'a>(scored: &'a ScoredPage, region: &str) -> Option<&'a str> {
+/// The text that a run read for a region. A paragraph is compared word by word, so the run may have joined it to
+/// others. A formula or a table is compared whole, and must have been matched one to one.
+fn matched_text<'a>(scored: &'a ScoredPage, region: &str, kind: MatchKind) -> Option<&'a str> {
     let mut holding = scored.score.matches.iter().filter(|found| found.blocks.iter().any(|id| id == region));
     let found = holding.next()?;
-    let is_one_to_one = found.blocks.len() == 1 && holding.next().is_none();
-    (is_one_to_one && !found.pred.trim().is_empty()).then_some(found.pred.as_str())
+    let is_comparable = (found.blocks.len() == 1 || kind == MatchKind::Text) && holding.next().is_none();
+    (is_comparable && !found.pred.trim().is_empty()).then_some(found.pred.as_str())
 }
 
 /// A doubt with no suggestion or key yet. `what` completes the sentence "2 of 3 runs …".
@@ -97,7 +97,7 @@ fn content_doubt(
     if content.trim().is_empty() {
         return empty_region_doubt(runs, region, kind);
     }
-    let (names, texts) = readings(runs, |scored| matched_text(scored, region));
+    let (names, texts) = readings(runs, |scored| matched_text(scored, region, kind));
     let suggestion = suggest_content(kind, content, &texts)?;
     let what = match kind {
         MatchKind::Text => localised!("agree on other text", "一致读出了不同的文字"),

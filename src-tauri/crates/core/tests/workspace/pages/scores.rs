@@ -251,6 +251,18 @@ async fn runs_that_agree_against_a_region_put_it_in_doubt() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn runs_that_join_two_paragraphs_still_have_a_say_on_each() {
+    let (folder, workspace) = with_pages().await;
+    for run in ["third", "fourth", "fifth"] {
+        folder.write(&format!("{run}/p.md"), [&format!("{FIRST} {SECOND}"), TABLE, FORMULA].join("\n\n"));
+        add_run(&workspace, &folder, run).await;
+    }
+    workspace.set(json!({"sample": "p", "region": "0", "content": FIRST.replace("silt", "salt")})).await;
+    let doubt = workspace.page_results("p", &Job::default()).await.unwrap().doubts.remove(0);
+    assert_eq!((doubt.content.as_deref(), doubt.runs.len()), (Some(FIRST), 4));
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_parsers_folder_brings_its_regions() {
     let (folder, workspace) = with_pages().await;
     let lines = json!([{"spans": [{"type": "text", "content": FIRST}]}]);
