@@ -49,6 +49,11 @@ fn another_ending_or_case_or_a_broken_word_is_no_slip() {
 }
 
 #[test]
+fn a_rare_word_that_is_spelt_like_others_is_left_alone() {
+    assert!(doubts("der Hahen, ein Hahn, die nahen").is_empty());
+}
+
+#[test]
 fn runs_that_read_the_same_and_the_rules_clear_such_a_doubt() {
     let label = "wie war's am Hafcn";
     assert!(doubts_under(ComparisonRules::default(), label, &[label; 3]).is_empty());

@@ -13,6 +13,8 @@ type Call<'a> = BoxFuture<'a, Result<Box<RawValue>>>;
 
 /// Runs an operation up to its first wait. It goes no further until the test awaits it.
 fn start<'a>(caller: &'a Caller, operation: &'a str, request: Value) -> Call<'a> {
+    // With the task's budget used up, the first step waits even where the database would answer at once.
+    while tokio::task::coop::consume_budget().now_or_never().is_some() {}
     let mut call = caller.call(operation, request).boxed();
     assert!(call.as_mut().now_or_never().is_none(), "{operation} ended without waiting");
     call

@@ -95,7 +95,7 @@ impl Trust {
             doubts.extend(spacing::find(&voters, BaseKind::Label, |_| true));
             doubts.extend(indentation::find(&voters, BaseKind::Label));
         }
-        let mut doubts = with_lint(with_unusual_spellings(doubts, &voters, sample), &voters);
+        let mut doubts = with_lint(with_unusual_spellings(doubts, &voters), &voters);
         widen_to_words(&mut doubts, label, &transcripts);
         finish(&voters, sample, doubts)
     }
@@ -128,10 +128,10 @@ fn character_doubts(
 }
 
 /// Adds the places where the label spells otherwise than the rest of the set, unless the runs have a likelier doubt there.
-fn with_unusual_spellings(mut doubts: Vec<Doubt>, voters: &Voters, sample: &SampleTexts) -> Vec<Doubt> {
+fn with_unusual_spellings(mut doubts: Vec<Doubt>, voters: &Voters) -> Vec<Doubt> {
     let Voters { trust, base: label, .. } = voters;
     let mut findings = trust.variants.find(label.source);
-    findings.extend(trust.vocabulary.find(label, || trust.language.with(&sample.predictions, &label.chars)));
+    findings.extend(trust.vocabulary.find(label.source));
     let with_runs = |finding: Doubt| {
         let range = label.chars_within(&finding.span);
         let confirms = |aligned: &AlignedRun| aligned.partners[range.clone()].iter().all(Option::is_some);

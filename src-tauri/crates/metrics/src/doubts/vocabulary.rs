@@ -5,8 +5,7 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 
 use super::counts::{Counts, Map, fingerprint};
-use super::language::SampleModel;
-use super::text::{Class, Text};
+use super::text::Class;
 use super::{Doubt, DoubtKind};
 
 /// In characters. Nearly every shorter word is one slip from a common one.
@@ -15,8 +14,11 @@ const WORD_LENGTHS: Range<usize> = 4..25;
 const COMMON: usize = 4;
 /// Log odds that a new word is a slip for a word that one label has, before its spelling is looked at.
 const PRIOR_LOG_ODDS: f64 = -7.0;
-/// Damps the language model, which has learned the common word itself.
-const LANGUAGE_FACTOR: f64 = 0.4;
+/// How many of a word's trigrams must be in no other word. With fewer it is spelt like a real word, as `keen` is
+/// beside `been`.
+const FEWEST_NEW_TRIGRAMS: usize = 2;
+/// What each such trigram adds to a doubt.
+const NEW_TRIGRAM: f64 = 1.0;
 /// Many rare words are one letter from a common one, so this alone never marks a word.
 const MOST_WEIGHT: f64 = -0.5;
 /// What is added where only an accent differs, two letters are swapped, or a character was lost. Those seldom make
@@ -27,6 +29,8 @@ const TELLING_SLIP: f64 = 2.0;
 pub struct Vocabulary {
     /// By the hash of each word, how many labels have it.
     labels_with: Counts<u64>,
+    /// By the hash of each trigram, how many different words have it.
+    words_with: Counts<u64>,
     /// The common words, under the hash of each and of each with one character left out.
     common: Map<u64, Vec<Vec<char>>>,
 }
@@ -40,6 +44,9 @@ impl Vocabulary {
             distinct.dedup();
             for word in distinct {
                 vocabulary.labels_with.add(fingerprint(&word), 1);
+                if vocabulary.count(&word) == 1.0 {
+                    trigrams(&word).into_iter().for_each(|trigram| vocabulary.words_with.add(trigram, 1));
+                }
                 if vocabulary.count(&word) == COMMON as f64 && !word.contains(&char::REPLACEMENT_CHARACTER) {
                     keys(&word).for_each(|key| vocabulary.common.entry(key).or_default().push(word.clone()));
                 }
@@ -52,9 +59,7 @@ impl Vocabulary {
         self.labels_with.get(fingerprint(word))
     }
 
-    /// `language` is called only if some word has a common neighbour.
-    pub fn find<'a>(&self, label: &Text, language: impl FnOnce() -> SampleModel<'a>) -> Vec<Doubt> {
-        let language = std::cell::LazyCell::new(language);
+    pub fn find(&self, label: &str) -> Vec<Doubt> {
         let finding = |(span, word): (Range<usize>, Vec<char>)| {
             let is_damaged = word.contains(&char::REPLACEMENT_CHARACTER);
             // One label may be this one.
@@ -65,11 +70,13 @@ impl Vocabulary {
             let slips = neighbours.filter_map(|common| Some((common, slip_weight(&word, common)?)));
             let odds = |&(common, slip): &(&Vec<char>, f64)| self.count(common).ln() + slip;
             let (common, slip) = slips.max_by(|one, other| odds(one).total_cmp(&odds(other)))?;
-            let fluency = LANGUAGE_FACTOR * language.log_ratio(&label.chars_within(&span), common);
-            let weight = (PRIOR_LOG_ODDS + self.count(common).ln() + fluency).min(MOST_WEIGHT) + slip;
-            Some(Doubt::new(DoubtKind::RareWord, span, String::from_iter(common), weight))
+            let is_new = |trigram: &u64| self.words_with.get(*trigram) <= self.count(&word);
+            let new = trigrams(&word).into_iter().filter(is_new).count();
+            let weight = (PRIOR_LOG_ODDS + self.count(common).ln() + NEW_TRIGRAM * new as f64).min(MOST_WEIGHT) + slip;
+            (new >= FEWEST_NEW_TRIGRAMS)
+                .then(|| Doubt::new(DoubtKind::RareWord, span, String::from_iter(common), weight))
         };
-        words(label.source).filter_map(finding).collect()
+        words(label).filter_map(finding).collect()
     }
 }
 
@@ -85,6 +92,12 @@ fn words(label: &str) -> impl Iterator<Item = (Range<usize>, Vec<char>)> {
         let word = Vec::from_iter(label[span.clone()].chars());
         (WORD_LENGTHS.contains(&word.len()) && !is_broken).then_some((span, word))
     })
+}
+
+/// The hashes of each three letters in a row, in lower case. A word's two ends count as letters.
+fn trigrams(word: &[char]) -> Vec<u64> {
+    let padded = Vec::from_iter([' '].iter().chain(word).chain(&[' ']).flat_map(|letter| letter.to_lowercase()));
+    padded.windows(3).map(fingerprint).collect()
 }
 
 /// Two words that are one slip apart have one of these hashes in common.
