@@ -23,7 +23,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct List {
-    /// The queue: all, suspects, verdicts, stale, audit, conflicts, proposals, spot_check or unlabelled
+    /// The queue: all, suspects, verdicts, stale, audit, conflicts, proposals, drafts, spot_check or unlabelled
     #[arg(long, default_value = "all", value_parser = parse_enum::<Queue>)]
     queue: Queue,
     #[command(flatten)]

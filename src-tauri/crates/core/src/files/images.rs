@@ -51,6 +51,20 @@ pub(crate) fn decode_if_transparent(file: &Path) -> ImageResult<Option<DynamicIm
     Ok(is_transparent.then(|| on_white(image.into())))
 }
 
+/// As `decode_upright`, but light text on a transparent background is made dark, since on white it would vanish.
+pub(crate) fn decode_legible(file: &Path) -> ImageResult<DynamicImage> {
+    let mut image = decode_with_alpha(file)?;
+    if image.color().has_alpha() {
+        let pixels = image.to_luma_alpha8();
+        let visible = || pixels.pixels().filter(|pixel| pixel[1] > u8::MAX / 2);
+        let (all, light) = (visible().count(), visible().filter(|pixel| pixel[0] > 200).count());
+        if 2 * all < pixels.pixels().len() && 2 * light > all {
+            image.invert();
+        }
+    }
+    Ok(on_white(image))
+}
+
 /// The one place where a user's image is decoded.
 fn decode_with_alpha(file: &Path) -> ImageResult<DynamicImage> {
     let mut reader = reader_of(file)?;
@@ -152,4 +166,20 @@ pub(crate) fn encoded(image: DynamicImage, format: ImageFormat) -> ImageResult<V
         _ => image.write_to(&mut Cursor::new(&mut bytes), format)?,
     }
     Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn light_text_on_a_transparent_background_is_made_dark() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("text.png");
+        for shade in [0, 255] {
+            let pixel = |x, _| image::Rgba([shade, shade, shade, if x == 0 { 255 } else { 0 }]);
+            image::RgbaImage::from_fn(3, 1, pixel).save(&file).unwrap();
+            assert_eq!(decode_legible(&file).unwrap().into_luma8().into_raw(), [0, 255, 255]);
+        }
+    }
 }

@@ -13,6 +13,10 @@ const SHORT_SIDE: f32 = 900.0;
 /// How many lines are read both ways to find which way is up, and how much of each, in heights.
 const TRIAL_LINES: usize = 3;
 const TRIAL_LENGTH: f32 = 10.0;
+/// The legibility per character from which an image is surely the right way up.
+const WELL_READ: f32 = 0.85;
+/// How many times as legible an image must be when it is turned over, to be taken for upside down.
+const UPSIDE_DOWN_LEAD: f32 = 1.3;
 
 pub(super) struct Page<'a> {
     pub engine: &'a Engine,
@@ -32,19 +36,29 @@ impl Page<'_> {
 
     fn read_right_way_up(&self, lines: &[Rectangle]) -> Result<Vec<TextBox>, Interruption> {
         let is_sideways = lines.first().is_some_and(|line| dot(line.direction, RIGHT) < 0.7);
-        let is_reversed = is_sideways && self.reads_better_reversed(lines)?;
-        lines.iter().map(|&line| self.read(if is_reversed { line.reversed() } else { line })).collect()
+        let read_all = |is_reversed: bool| -> Result<Vec<TextBox>, Interruption> {
+            lines.iter().map(|&line| self.read(if is_reversed { line.reversed() } else { line })).collect()
+        };
+        if is_sideways {
+            return read_all(self.reads_better_reversed(lines, 1.0)?);
+        }
+        // Few images are upside down, so that is tried only where the lines read badly as they are.
+        let boxes = read_all(false)?;
+        let characters = boxes.iter().flat_map(TextBox::read_chars).filter(|read| read.character != ' ').count();
+        let reads_well = boxes.iter().map(legibility).sum::<f32>() > WELL_READ * characters as f32;
+        if !reads_well && self.reads_better_reversed(lines, UPSIDE_DOWN_LEAD)? { read_all(true) } else { Ok(boxes) }
     }
 
-    fn reads_better_reversed(&self, lines: &[Rectangle]) -> Result<bool, Interruption> {
+    /// Whether the longest lines are more than `lead` times as legible from their other ends.
+    fn reads_better_reversed(&self, lines: &[Rectangle], lead: f32) -> Result<bool, Interruption> {
         let mut longest = lines.to_vec();
         longest.sort_by(|one, other| other.length.total_cmp(&one.length));
-        let mut lead = 0.0;
+        let mut gain = 0.0;
         for line in longest.into_iter().take(TRIAL_LINES) {
             let middle = Rectangle { length: line.length.min(TRIAL_LENGTH * line.height), ..line };
-            lead += legibility(&self.read(middle.reversed())?) - legibility(&self.read(middle)?);
+            gain += legibility(&self.read(middle.reversed())?) - lead * legibility(&self.read(middle)?);
         }
-        Ok(lead > 0.0)
+        Ok(gain > 0.0)
     }
 
     fn read(&self, line: Rectangle) -> Result<TextBox, Interruption> {

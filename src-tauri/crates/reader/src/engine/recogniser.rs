@@ -40,7 +40,26 @@ impl Recogniser {
         if classes != entries.len() + 2 {
             return Err(EngineError::WrongDictionary { classes, entries: entries.len() });
         }
-        Ok(Self { network, classes: [&[BLANK], &entries[..], &[' ']].concat() })
+        let recogniser = Self { network, classes: [&[BLANK], &entries[..], &[' ']].concat() };
+        recogniser.read_sample().map_err(EngineError::BadRecogniser)?;
+        Ok(recogniser)
+    }
+
+    /// Fails if a model that knows digits reads nothing in a picture of some. Damaged weights can still load and run.
+    fn read_sample(&self) -> Result<(), String> {
+        const DIGITS: [&str; 5] = ["### ### ###", "  #   # # #", "### ### # #", "#     # # #", "### ### ###"];
+        const DOT: usize = 6;
+        const MARGIN: usize = 9;
+        let width = 2 * HEIGHT;
+        let is_ink = |x: usize, y: usize| {
+            let [column, row] = [x, y].map(|at| at.wrapping_sub(MARGIN) / DOT);
+            DIGITS.get(row).and_then(|dots| dots.as_bytes().get(column)) == Some(&b'#')
+        };
+        let shade = |index: usize| if is_ink(index % width, index / width % HEIGHT) { 0.0 } else { 255.0 };
+        let frames =
+            self.frames(Planes { width, height: HEIGHT, values: (0..3 * width * HEIGHT).map(shade).collect() })?;
+        let has_read = frames.iter().any(|frame| frame.candidates[0].0 != BLANK);
+        if has_read || !self.classes.contains(&'2') { Ok(()) } else { Err("it reads no text".to_owned()) }
     }
 
     pub fn classes(&self) -> &[char] {

@@ -25,7 +25,7 @@ const CHROME_WEIGHT: f64 = -5.0;
 /// The log likelihood ratio for a passage that is in no row that the label lacks. It is then a line number, text that the
 /// label has elsewhere, or not there at all.
 const UNSEEN_WEIGHT: f64 = -6.0;
-/// Lines are judged only where this fraction of the label was read. Elsewhere a row may be a line that was misread.
+/// The fraction of a label that must have been read for it to count as mostly read.
 const LEAST_AGREEMENT: f64 = 0.7;
 /// A label of which less than this was read is unrelated, if both it and the image have this many characters.
 const UNRELATED_BELOW: f64 = 0.25;
@@ -47,7 +47,7 @@ pub(super) enum Event {
 pub(super) fn observe(placed: &PlacedLabel) -> Counts<Event> {
     let mut counts =
         Counts::from_iter([Event::Label].into_iter().chain(seems_unrelated(placed).then_some(Event::UnrelatedLabel)));
-    if placed.agreement() >= LEAST_AGREEMENT {
+    if can_judge_lines(placed) {
         counts.add(Event::Line, placed.lines.len());
         unused_rows(placed)
             .iter()
@@ -56,6 +56,14 @@ pub(super) fn observe(placed: &PlacedLabel) -> Counts<Event> {
         unread(placed).for_each(|(_, event)| counts.add(event, 1));
     }
     counts
+}
+
+/// Whether a line that was not placed is unlikely to be one that was misread. That is so if most of the label was read,
+/// or if the label has all that was read.
+fn can_judge_lines(placed: &PlacedLabel) -> bool {
+    let glyphs: usize = placed.layout.boxes.iter().map(|read_box| read_box.glyphs.len()).sum();
+    let agreed = placed.agreement() * placed.text.len() as f64;
+    placed.agreement() >= LEAST_AGREEMENT || glyphs >= SHORTEST_UNRELATED && agreed >= 0.95 * glyphs as f64
 }
 
 /// The stretches of the label that were not read, though the reader knows their characters.
@@ -95,7 +103,7 @@ pub(super) struct LineEvidence<'a> {
 
 impl<'a> LineEvidence<'a> {
     pub fn new(placed: &'a PlacedLabel<'a>, counts: &'a Counts<Event>, reliability: Reliability) -> Self {
-        let rows = if placed.agreement() >= LEAST_AGREEMENT { unused_rows(placed) } else { Vec::new() };
+        let rows = if can_judge_lines(placed) { unused_rows(placed) } else { Vec::new() };
         Self { placed, counts, rows, reliability }
     }
 
@@ -168,7 +176,7 @@ impl<'a> LineEvidence<'a> {
                 Doubt::new(DoubtKind::Unrelated, 0..text.source.len(), read, UNRELATED_PRIOR).with_pixels(pixels),
             ];
         }
-        if self.placed.agreement() < LEAST_AGREEMENT {
+        if !can_judge_lines(self.placed) {
             return Vec::new();
         }
         let mut doubts = self.dropped_lines(indentation);

@@ -87,6 +87,14 @@ fn with_no_runs_each_kind_of_mistake_gets_one_doubt_that_restores_the_label() {
 }
 
 #[test]
+fn a_long_line_that_is_not_there_is_found_in_a_short_label() {
+    let shown = "    total = 0\n    return total";
+    let label = shown.replace("0\n", "0\n    warning(\"which ship is missing?\")\n");
+    let marks = Set::read_well().marks(shown, &label, &[]);
+    assert_eq!(Vec::from_iter(marks.iter().map(|doubt| accepted(&label, doubt))), [shown]);
+}
+
+#[test]
 fn line_numbers_and_a_sidebar_are_no_dropped_text_even_if_every_run_reads_them() {
     let numbered =
         CODE.lines().zip(11..).map(|(line, number)| format!("{:20}{number} {line}", format!("file{number}.txt")));

@@ -1,7 +1,7 @@
 //! Fetching the reader's models from their makers' repositories on Hugging Face, or from a mirror of it.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use reqwest::{Response, Url};
@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
-use super::models::{CONFIG, Reader, has_models};
+use super::models::{CONFIG, Reader, models_in};
 use crate::base::error::{AtPath, Error, Result, input_error};
 use crate::base::hash::in_hex;
 use crate::base::http::{client_for, root_cause};
@@ -44,11 +44,16 @@ pub struct FetchedModels {
 /// The folder changes only once both have arrived whole, and have been loaded and run.
 pub async fn fetch_models(folder: &Path, endpoint: Option<&str>, job: &Job) -> Result<FetchedModels> {
     let mut fetched = FetchedModels { folder: folder.display().to_string(), bytes: 0 };
-    match block_in_place(|| Reader::load(folder)) {
-        Ok(_) => return Ok(fetched),
-        // Models that someone else put there are not ours to replace.
-        Err(error) if has_models(folder) && !folder.join(RECOGNISER).is_dir() => return Err(error),
-        Err(_) => {}
+    if block_in_place(|| Reader::load(folder)).is_ok() {
+        return Ok(fetched);
+    }
+    let is_ours = |file: &PathBuf| FILES.iter().any(|(repository, name)| *file == folder.join(repository).join(name));
+    if let Some(other) = models_in(folder).into_iter().find(|file| !is_ours(file)) {
+        let error = input_error!(
+            "Errata did not fetch this model, and cannot read with the models in its folder. Delete them, or fetch into another folder.",
+            "此模型不是 Errata 下载的，且该文件夹中的模型无法使用。请删除它们，或下载到其他文件夹。"
+        );
+        return Err(error.at(other.display()));
     }
     let endpoint = endpoint.map(str::trim).filter(|endpoint| !endpoint.is_empty()).unwrap_or(USUAL_ENDPOINT);
     let staged = StagedPath::folder_in(folder)?;

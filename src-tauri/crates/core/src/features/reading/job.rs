@@ -20,7 +20,7 @@ use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::{Notice, Notices, localised};
 use crate::features::places::read_texts;
-use crate::files::images::{decode_upright, undecodable};
+use crate::files::images::{decode_legible, undecodable};
 use crate::model::filter::Filter;
 use crate::model::log::Log;
 use crate::model::{Catalog, Sample};
@@ -106,7 +106,7 @@ impl Workspace {
                 Ok(false) => report.already_read += ids.len(),
                 Err(error) => {
                     report.failed += ids.len();
-                    let message = localised!("Not read, because", "未能识别：").then(error.message);
+                    let message = localised!("Not read:", "未能识别：").then(error.message);
                     ids.iter().for_each(|id| notices.add(message.clone(), id));
                 }
             }
@@ -203,7 +203,7 @@ impl Reader {
         samples: &[Sample],
         is_stopped: &AtomicBool,
     ) -> Result<Reading> {
-        let decode = || decode_upright(file).map(image::DynamicImage::into_rgb8).map_err(undecodable);
+        let decode = || decode_legible(file).map(image::DynamicImage::into_rgb8).map_err(undecodable);
         let goes_on = || !is_stopped.load(Ordering::Relaxed);
         let (mut reading, mut image) = match earlier {
             Some(reading) => (reading, None),

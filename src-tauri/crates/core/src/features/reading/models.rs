@@ -54,11 +54,7 @@ pub fn has_models(folder: &Path) -> bool {
 /// The files of the detector and the recogniser. They are told apart by `det` and `rec` in their own name, or else in
 /// their folder's.
 fn find(folder: &Path) -> Result<[PathBuf; 2]> {
-    let walk = walkdir::WalkDir::new(folder).max_depth(DEEPEST).follow_links(true).sort_by_file_name().into_iter();
-    let visible =
-        walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.'));
-    let files = visible.flatten().map(walkdir::DirEntry::into_path);
-    let files = Vec::from_iter(files.filter(|file| has_extension(file, &["onnx"])));
+    let files = models_in(folder);
     let only = |role: &str| match Vec::from_iter(files.iter().filter(|file| role_of(file) == Some(role)))[..] {
         [] => Err(no_models(folder)),
         [file] => Ok(file.clone()),
@@ -74,6 +70,15 @@ fn find(folder: &Path) -> Result<[PathBuf; 2]> {
     Ok([only("det")?, only("rec")?])
 }
 
+/// The files in a folder that are named like a detector or a recogniser.
+pub(super) fn models_in(folder: &Path) -> Vec<PathBuf> {
+    let walk = walkdir::WalkDir::new(folder).max_depth(DEEPEST).follow_links(true).sort_by_file_name().into_iter();
+    let visible =
+        walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.'));
+    let files = visible.flatten().map(walkdir::DirEntry::into_path);
+    files.filter(|file| has_extension(file, &["onnx"]) && role_of(file).is_some()).collect()
+}
+
 fn role_of(file: &Path) -> Option<&'static str> {
     file.iter().rev().take(DEEPEST).find_map(|name| {
         let name = name.to_string_lossy().to_lowercase();
@@ -84,12 +89,12 @@ fn role_of(file: &Path) -> Option<&'static str> {
 
 fn no_models(folder: &Path) -> Error {
     let error = input_error!(
-        "the reader's two models are not there. Fetch them, or choose a folder that has them.",
-        "这里没有识别器所需的两个模型。请下载模型，或选择含有模型的文件夹。"
+        "the reader's detector, its recogniser or both are not there. Fetch them, or choose a folder that has them.",
+        "这里缺少识别器的检测模型或识别模型。请下载模型，或选择含有模型的文件夹。"
     );
     let error = error.on_command_line(localised!(
-        "the reader's two models are not there. `errata fetch-models` fetches them, and --models DIR names a folder that has them.",
-        "这里没有识别器所需的两个模型。`errata fetch-models` 可下载模型，--models DIR 可指定含有模型的文件夹。"
+        "the reader's detector, its recogniser or both are not there. `errata fetch-models` fetches them, and --models DIR names a folder that has them.",
+        "这里缺少识别器的检测模型或识别模型。`errata fetch-models` 可下载模型，--models DIR 可指定含有模型的文件夹。"
     ));
     error.coded(ErrorCode::NoModels).at(folder.display())
 }

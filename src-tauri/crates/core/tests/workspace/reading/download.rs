@@ -81,4 +81,9 @@ async fn models_that_someone_else_put_there_are_not_joined_by_ours() {
     assert!(Hub::start(Some).fetch_into(&folder).await.is_err());
     assert!(has_models(&folder.path("models")));
     assert_eq!(folder.files("models").len(), 3);
+
+    folder.remove("models/tiny_det/inference.onnx");
+    let error = Hub::start(Some).fetch_into(&folder).await.unwrap_err();
+    assert!(error.to_string().contains("Delete them"), "{error}");
+    assert_eq!(folder.files("models").len(), 2);
 }

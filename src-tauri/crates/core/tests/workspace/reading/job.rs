@@ -97,7 +97,7 @@ fn models_that_are_missing_damaged_or_ambiguous_are_refused_with_the_cause() {
         assert_eq!(error.code, ErrorCode::NoModels);
         error.to_string()
     };
-    let cases: [(Damage, &str); 6] = [
+    let cases: [(Damage, &str); 7] = [
         (|folder| folder.remove("models/tiny_det/inference.onnx"), "are not there"),
         (|folder| folder.write("models/tiny_det/inference.onnx", "<html>"), "tiny_det"),
         (|folder| folder.write("models/tiny_rec/inference.onnx", tiny_models::detector()), "another kind"),
@@ -106,6 +106,8 @@ fn models_that_are_missing_damaged_or_ambiguous_are_refused_with_the_cause() {
             |folder| folder.write("models/tiny_rec/inference.yml", tiny_models::CONFIG.to_owned() + "  - x\n"),
             "4 entries",
         ),
+        // It claims to know a digit, and reads none.
+        (|folder| folder.write("models/tiny_rec/inference.yml", tiny_models::CONFIG.replace("- r", "- 2")), "no text"),
         (|folder| folder.write("models/other_rec.onnx", ""), "several models"),
     ];
     for (damage, cause) in cases {
