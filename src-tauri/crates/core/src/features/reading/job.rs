@@ -1,9 +1,9 @@
 //! The job that reads a set's images. It stores each reading as it is made, so it resumes wherever it stopped.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 
 use errata_reader::Reading;
 use errata_reader::engine::EngineError;
@@ -14,6 +14,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::Reader;
+use super::order::{Pending, Reviewer, lock};
 use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
@@ -39,36 +40,6 @@ pub struct ReadReport {
     pub notices: Vec<Notice>,
 }
 
-/// The ids of the samples that a person is looking at, and will look at next.
-#[derive(Default)]
-struct ReadFirst(Mutex<VecDeque<String>>);
-
-/// The images that are left to do, each as the ids of the samples that show it.
-struct Pending {
-    images: Vec<Vec<String>>,
-    by_sample: HashMap<String, usize>,
-    next: usize,
-}
-
-impl Pending {
-    fn take(&mut self, first: &mut VecDeque<String>) -> Option<Vec<String>> {
-        loop {
-            let index = match first.pop_front() {
-                Some(id) if !self.by_sample.contains_key(&id) => continue,
-                Some(id) => self.by_sample[&id],
-                None => {
-                    self.next += 1;
-                    self.next - 1
-                }
-            };
-            let ids = std::mem::take(self.images.get_mut(index)?);
-            if !ids.is_empty() {
-                return Some(ids);
-            }
-        }
-    }
-}
-
 /// Tells a blocking thread to stop when the future that waits for it is dropped.
 #[derive(Default)]
 struct StopOnDrop(Arc<AtomicBool>);
@@ -80,26 +51,25 @@ impl Drop for StopOnDrop {
 }
 
 impl Workspace {
-    /// Has the reading job take these samples next, in this order. It replaces an earlier wish.
-    pub fn read_first(&self, ids: Vec<String>) {
-        *lock(&self.cache::<ReadFirst>().0) = ids.into();
-    }
-
-    /// Reads the images that pass a filter and that these models have not read, on all cores.
+    /// Reads the images that pass a filter and that these models have not read. It uses all cores, but leaves one
+    /// free while a person is reviewing.
     pub async fn read_images(&self, reader: &Reader, filter: &Filter, job: &Job) -> Result<ReadReport> {
         let mut report = ReadReport::default();
         let mut pending = self.pending_images(reader, filter, &mut report, job).await?;
         job.begin(localised!("Reading images", "正在识别图片"), pending.by_sample.len());
-        let first = self.cache::<ReadFirst>();
-        let images = stream::iter(std::iter::from_fn(|| pending.take(&mut lock(&first.0))));
+        let reviewer = &self.cache::<Mutex<Reviewer>>();
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let all_but_one_core = &tokio::sync::Semaphore::new((cores - 1).max(1));
+        let images = stream::iter(std::iter::from_fn(|| pending.take(&mut lock(reviewer).wanted)));
         let read = |ids: Vec<String>| async move {
+            let is_reviewing = lock(reviewer).is_active();
+            let _core = if is_reviewing { all_but_one_core.acquire().await.ok() } else { None };
             match self.read_image(reader, &ids).await {
                 Err(error) if !matches!(error.code, ErrorCode::BadInput | ErrorCode::NotFound) => Err(error),
                 outcome => Ok((ids, outcome.map(|(_, is_new)| is_new))),
             }
         };
         let mut notices = Notices::default();
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let all = images.map(read).buffer_unordered(cores).try_for_each(|(ids, outcome)| {
             match outcome {
                 Ok(true) => report.read += ids.len(),
@@ -248,24 +218,5 @@ fn reader_failed(cause: impl std::fmt::Display) -> Error {
 impl From<EngineError> for Error {
     fn from(error: EngineError) -> Self {
         reader_failed(error)
-    }
-}
-
-fn lock(first: &Mutex<VecDeque<String>>) -> MutexGuard<'_, VecDeque<String>> {
-    first.lock().expect("ids are only moved under the lock")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_samples_on_screen_come_first_and_each_image_comes_once() {
-        let ids = |text: &str| Vec::from_iter(text.split(' ').map(str::to_owned));
-        let by_sample = [("a", 0), ("b", 1), ("c", 2), ("d", 2)].map(|(id, image)| (id.to_owned(), image)).into();
-        let mut pending = Pending { images: vec![ids("a"), ids("b"), ids("c d")], by_sample, next: 0 };
-        let mut first = ids("unknown d c").into();
-        let taken = Vec::from_iter(std::iter::from_fn(|| pending.take(&mut first)));
-        assert_eq!(taken, [ids("c d"), ids("a"), ids("b")]);
     }
 }

@@ -4,6 +4,7 @@
 mod download;
 mod job;
 mod models;
+mod order;
 mod packed;
 mod prediction;
 
