@@ -140,6 +140,25 @@ fn a_line_that_the_runs_put_elsewhere_is_neither_removed_nor_added() {
 }
 
 #[test]
+fn one_of_two_equal_lines_is_missed_however_far_apart_they_are() {
+    for length in (40..80).step_by(4) {
+        let between = String::from_iter(TEXT.chars().filter(char::is_ascii_lowercase).take(length));
+        let label = format!("turn_left()\n{between}\nstop(boat)");
+        mend(&read_well(&label.replace("stop", "turn_left()\nstop")), &label);
+    }
+}
+
+#[test]
+fn a_dropped_line_is_not_taken_for_a_distant_copy_that_the_runs_misread() {
+    let text = format!("turn_left()\nmove()\nturn_left()\n{TEXT}\nturn_left()");
+    let sample = read_well(&format!("turn_left()\nmove()\nturn_left()\n{TEXT}\nlife()"));
+    let label = text.replacen("turn_left()\n", "", 1);
+    let texts = sample.labelled(Some(&label));
+    let doubts = strong(&trust_among(&samples(30, 0.01), &texts, &Comparison::default()), &texts);
+    assert!(accept(&label, &doubts).starts_with("turn_left()\nmove()"), "{doubts:?}");
+}
+
+#[test]
 fn a_line_that_the_label_repeats_is_removed() {
     let line = "        greet(rider, 350)\n";
     assert_eq!(mend(&read_well(TEXT), &TEXT.replace(line, &line.repeat(2))).len(), 1);

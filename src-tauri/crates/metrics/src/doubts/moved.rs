@@ -21,21 +21,36 @@ pub fn is_moved(voters: &Voters, range: &Range<usize>, proposed: &[char], suppor
         return false;
     }
     let [of_written, of_proposed] = [written, proposed].map(ngrams);
-    let in_label = far_from(&voters.base.chars, range.clone());
+    let label = Occurrences::around(&voters.base.chars, range.clone());
     let runs = voters.runs.iter().filter(|aligned| supporters.contains(&aligned.run));
     let moving = runs.filter(|aligned| {
         let start = aligned.partners[..range.start].iter().flatten().next_back().map_or(0, |before| before + 1);
-        let in_run = far_from(&aligned.text.chars, start..start + proposed.len());
-        // Counting the occurrences keeps a line that the label really repeats, or lacks once, in doubt.
-        mostly(&of_written, |ngram| in_run.get(ngram) > in_label.get(ngram))
-            || mostly(&of_proposed, |ngram| in_label.get(ngram) > in_run.get(ngram))
+        let run = Occurrences::around(&aligned.text.chars, start..start + proposed.len());
+        run.has_moved(&of_written, &label) || label.has_moved(&of_proposed, &run)
     });
     2 * moving.count() > supporters.len()
 }
 
-/// The n-grams of a text that are not near a range of it.
-fn far_from(chars: &[char], range: Range<usize>) -> Counts<u64> {
-    ngrams(&[&chars[..range.start.saturating_sub(NEAR)], chars.get(range.end + NEAR..).unwrap_or_default()].concat())
+/// How often a text has each n-gram: in all, and far from one range of it.
+struct Occurrences {
+    all: Counts<u64>,
+    far: Counts<u64>,
+}
+
+impl Occurrences {
+    fn around(chars: &[char], range: Range<usize>) -> Self {
+        let far = [&chars[..range.start.saturating_sub(NEAR)], chars.get(range.end + NEAR..).unwrap_or_default()];
+        Self { all: ngrams(chars), far: ngrams(&far.concat()) }
+    }
+
+    /// Whether this text has a passage as often as the other, but more often far away. For a line that the other text
+    /// repeats the counts prove nothing, since one misread copy would change them.
+    fn has_moved(&self, passage: &Counts<u64>, other: &Self) -> bool {
+        let is_elsewhere =
+            |ngram| self.all.get(ngram) >= other.all.get(ngram) && self.far.get(ngram) > other.far.get(ngram);
+        let is_repeated = |ngram| other.all.get(ngram) > passage.get(ngram);
+        mostly(passage, is_elsewhere) && !mostly(passage, is_repeated)
+    }
 }
 
 fn ngrams(chars: &[char]) -> Counts<u64> {
