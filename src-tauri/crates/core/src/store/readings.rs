@@ -33,6 +33,8 @@ pub(crate) struct ReadingRow {
 /// A reading, with the characters that its models know.
 pub(crate) struct StoredReading {
     pub reading: Reading,
+    /// The id of the models that made it.
+    pub model: String,
     pub alphabet: Arc<Alphabet>,
 }
 
@@ -137,7 +139,7 @@ impl Workspace {
             return Ok(None);
         };
         let alphabet = self.alphabet_of(db, &row.model).await?;
-        Ok(Reading::from_bytes(&row.value).map(|reading| StoredReading { reading, alphabet }))
+        Ok(Reading::from_bytes(&row.value).map(|reading| StoredReading { reading, model: row.model, alphabet }))
     }
 
     /// Like `scan`, with each sample and the reading of its image.
@@ -156,11 +158,15 @@ impl Workspace {
             let hashes = Vec::from_iter(samples.iter().filter_map(|(_, sample)| sample.image.sha256.as_deref()));
             let mut rows = HashMap::new();
             for row in used_rows(db, &hashes).await? {
-                rows.insert(row.sha256, (self.alphabet_of(db, &row.model).await?, row.value));
+                rows.insert(row.sha256, (self.alphabet_of(db, &row.model).await?, row.model, row.value));
             }
             let reading_of = |sample: &Sample| {
-                let (alphabet, bytes) = rows.get(sample.image.sha256.as_ref()?)?;
-                Some(StoredReading { reading: Reading::from_bytes(bytes)?, alphabet: alphabet.clone() })
+                let (alphabet, model, bytes) = rows.get(sample.image.sha256.as_ref()?)?;
+                Some(StoredReading {
+                    reading: Reading::from_bytes(bytes)?,
+                    model: model.clone(),
+                    alphabet: alphabet.clone(),
+                })
             };
             let results = block_in_place(|| {
                 in_parallel(&samples, |(log, sample)| work(log, sample, reading_of(sample).as_ref()))

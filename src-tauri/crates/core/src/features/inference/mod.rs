@@ -34,6 +34,7 @@ mod two_stage;
 mod types;
 
 pub use by_reader::READER_MODEL;
+use by_reader::Readings;
 pub use keys::{has_key, set_key};
 pub use prompts::read_prompt;
 pub use runner::Calls;
@@ -60,6 +61,8 @@ struct ResolvedRequest {
     wanted: Vec<String>,
     /// The first sample that could be asked about, even if it needs nothing.
     first_ready: Option<String>,
+    /// None unless the engine is the built-in reader.
+    readings: Option<Readings>,
 }
 
 impl Workspace {
@@ -111,6 +114,10 @@ impl Workspace {
             )
         };
         let mut ids = filtered_ids(&mut db, &catalog, &request.filter, job).await?;
+        let readings = match &request.engine {
+            Backend::Reader { models } => Some(Readings::new(self.clone(), models)?),
+            _ => None,
+        };
         let task: Box<dyn ModelTask> = match &request.task {
             Task::Predict(task) => {
                 let run = catalog.run_named(task.run.trim()).ok();
@@ -118,7 +125,8 @@ impl Workspace {
                     Some(run) => typical_prediction(&mut db, run).await?,
                     None => None,
                 };
-                Box::new(predict::Predicting::new(&catalog, task, &request.engine, example, &mut plan)?)
+                let models = readings.as_ref().and_then(Readings::models);
+                Box::new(predict::Predicting::new(&catalog, task, &request.engine, models, example, &mut plan)?)
             }
             Task::Judge(task) => {
                 Box::new(judge::Judging::new(&catalog, task, server.ok_or_else(needs_server)?, &mut plan)?)
@@ -162,7 +170,7 @@ impl Workspace {
         }
         plan.to_ask = wanted.len();
         plan.first = wanted.first().cloned();
-        Ok(ResolvedRequest { task, plan, wanted, first_ready })
+        Ok(ResolvedRequest { task, plan, wanted, first_ready, readings })
     }
 }
 

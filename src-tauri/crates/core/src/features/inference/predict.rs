@@ -1,10 +1,10 @@
 //! The task that asks a model or a program for a run's predictions.
 
 use errata_metrics::api::ned;
-use errata_reader::Reading;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::by_reader::ModelsReading;
 use super::faults::Fault;
 use super::requests::{Exchange, SampleRequests};
 use super::task::{Answer, ModelTask, Need, Question, Reply, TaskFuture};
@@ -23,6 +23,8 @@ use crate::model::scheme::bare_prompt;
 use crate::model::{Catalog, Fields, FoundRegion, Prediction, Run, Sample};
 
 const TWO_STAGE: &str = "two_stage";
+/// The key in a prediction's fields of the id of the built-in reader's models.
+const READER_MODELS: &str = "reader_models";
 
 pub(super) struct Predicting {
     run: Run,
@@ -31,6 +33,8 @@ pub(super) struct Predicting {
     prompt: Option<String>,
     image: ImageOptions,
     two_stage: Option<LayoutMode>,
+    /// The id of the built-in reader's present models, if it is the engine and has any.
+    reader_models: Option<String>,
 }
 
 impl Predicting {
@@ -39,6 +43,7 @@ impl Predicting {
         catalog: &Catalog,
         task: &PredictTask,
         engine: &Backend,
+        reader_models: Option<&str>,
         example: Option<Prediction>,
         plan: &mut CallPlan,
     ) -> Result<Self> {
@@ -99,6 +104,7 @@ impl Predicting {
             prompt: engine.server().map(|_| prompt),
             image: task.image,
             two_stage,
+            reader_models: reader_models.map(str::to_owned),
         })
     }
 
@@ -112,10 +118,20 @@ impl Predicting {
         self.answer(sample, text, Vec::new(), self.fields(self.prompt.as_deref(), reply))
     }
 
-    fn by_reader(&self, sample: &Sample, reading: &Reading) -> Result<Answer> {
-        let ReaderOutput { text, regions } = ReaderOutput::of(sample, reading);
-        let fields = [("model".into(), self.model.clone().into()), (Prediction::BY_READER.into(), true.into())];
+    fn by_reader(&self, sample: &Sample, ModelsReading { reading, models }: ModelsReading) -> Result<Answer> {
+        let ReaderOutput { text, regions } = ReaderOutput::of(sample, &reading);
+        let fields = [
+            ("model".into(), self.model.clone().into()),
+            (Prediction::BY_READER.into(), true.into()),
+            (READER_MODELS.into(), models.into()),
+        ];
         self.answer(sample, &text, regions, Map::from_iter(fields))
+    }
+
+    /// Whether the built-in reader made a prediction with other models than it has now.
+    fn is_by_other_models(&self, prediction: &Prediction) -> bool {
+        let made_with = |models: &str| prediction.fields.to_map().get(READER_MODELS).is_some_and(|id| id == models);
+        prediction.is_by_reader() && self.reader_models.as_deref().is_some_and(|models| !made_with(models))
     }
 
     async fn in_two_stages(&self, requests: &SampleRequests<'_>, mode: LayoutMode) -> Result<Answer, Fault> {
@@ -157,6 +173,7 @@ impl ModelTask for Predicting {
         match &sample.output(&self.run.id).prediction {
             None => Need::Missing,
             Some(prediction) if prediction.is_of_another_image(sample.image.sha256.as_deref()) => Need::Stale,
+            Some(prediction) if self.is_by_other_models(prediction) => Need::Stale,
             Some(_) => Need::Fresh,
         }
     }
@@ -164,7 +181,7 @@ impl ModelTask for Predicting {
     fn run<'a>(&'a self, requests: &'a SampleRequests) -> TaskFuture<'a> {
         Box::pin(async move {
             match (requests.reading().await?, self.two_stage) {
-                (Some(reading), _) => Ok(self.by_reader(requests.sample, &reading)?),
+                (Some(reading), _) => Ok(self.by_reader(requests.sample, reading)?),
                 (None, Some(mode)) => self.in_two_stages(requests, mode).await,
                 (None, None) => requests.ask(self.question(), |reply| self.read(requests.sample, reply)).await,
             }

@@ -4,10 +4,9 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use errata_reader::Reading;
 use image::{DynamicImage, ImageResult};
 
-use super::by_reader::Readings;
+use super::by_reader::{ModelsReading, Readings};
 use super::faults::{Fault, RetryPolicy};
 use super::program::Program;
 use super::server::Connection;
@@ -138,7 +137,7 @@ impl<'a> SampleRequests<'a> {
     }
 
     /// What the built-in reader reads on the sample's image. None if the job uses a server or a program.
-    pub async fn reading(&self) -> Result<Option<Reading>, Fault> {
+    pub async fn reading(&self) -> Result<Option<ModelsReading>, Fault> {
         let Transport::Reader(readings) = &self.client.transport else { return Ok(None) };
         readings.of(self.id, self.sample).await.map(Some)
     }

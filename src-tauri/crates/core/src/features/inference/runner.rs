@@ -7,7 +7,6 @@ use std::time::Instant;
 use futures_util::{TryStreamExt, stream};
 use tokio::sync::mpsc;
 
-use super::by_reader::Readings;
 use super::faults::{Fault, RetryPolicy};
 use super::pending::{MAX_FAILURES_IN_A_ROW, Pending};
 use super::program::Program;
@@ -42,13 +41,15 @@ pub struct Calls {
 
 impl Calls {
     pub(super) fn new(workspace: Workspace, request: &CallRequest, resolved: ResolvedRequest) -> Result<Self> {
-        let ResolvedRequest { task, plan, wanted, .. } = resolved;
+        let ResolvedRequest { task, plan, wanted, readings, .. } = resolved;
         let CallRequest { again, pace, .. } = *request;
         request.require_numbers_in_range()?;
         let transport = match &request.engine {
             Backend::Server(server) => Transport::Server(Connection::new(server, &plan.model)?.into()),
             Backend::Program { command } => Transport::Program(Program::new(command)?),
-            Backend::Reader { models } => Transport::Reader(Readings::new(workspace.clone(), models.clone()).into()),
+            Backend::Reader { .. } => {
+                Transport::Reader(readings.expect("resolving gives the reader its readings").into())
+            }
         };
         let stats = Arc::new(CallStats::new(wanted.len(), pace.workers));
         let client = Client { transport, pace, is_trial: false, stats: stats.clone() };

@@ -44,6 +44,11 @@ impl Reader {
         })?;
         Ok(Self { engine: Arc::new(engine) })
     }
+
+    /// A hash of the models, under which their readings are stored.
+    pub(crate) fn id(&self) -> &str {
+        self.engine.id()
+    }
 }
 
 /// Whether a folder has a file for each model. They may still be damaged.

@@ -36,16 +36,35 @@ async fn the_readers_own_run_needs_no_models_for_read_images_and_has_no_vote() {
     let (folder, workspace) = with_a_dropped_line().await;
     let doubts = async || json!(workspace.doubts("wrong", None, &Job::default()).await.unwrap());
     let before = doubts().await;
-    let request = CallRequest {
-        task: Task::Predict(PredictTask { run: "own".into(), ..Default::default() }),
-        engine: Backend::Reader { models: folder.path("nowhere") },
-        filter: Filter::default(),
-        again: false,
-        pace: Default::default(),
-    };
+    let request = predicting(&folder, "nowhere");
     let calls = workspace.prepare_calls(&request, &Job::default()).await.unwrap();
     assert_eq!(calls.run("a", &Job::default()).await.stored, 2);
     let prediction = workspace.result("wrong", "own").await.prediction.unwrap();
     assert_eq!(prediction.replace(' ', ""), SHOWN.replace(' ', ""));
     assert_eq!(doubts().await, before);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn other_models_make_the_readers_predictions_stale() {
+    let (folder, workspace) = set_of(&[("one", "rgb", None)]).await;
+    let request = predicting(&folder, "models");
+    let predict = async || {
+        let calls = workspace.prepare_calls(&request, &Job::default()).await.unwrap();
+        calls.run("a", &Job::default()).await.stored
+    };
+    assert_eq!([predict().await, predict().await], [1, 0]);
+
+    folder.write("models/tiny_rec/inference.yml", super::tiny_models::CONFIG.replace("- g", "- v"));
+    assert_eq!([predict().await, predict().await], [1, 0]);
+    assert_eq!(workspace.result("one", "own").await.prediction.unwrap(), "rvb");
+}
+
+fn predicting(folder: &Folder, models: &str) -> CallRequest {
+    CallRequest {
+        task: Task::Predict(PredictTask { run: "own".into(), ..Default::default() }),
+        engine: Backend::Reader { models: folder.path(models) },
+        filter: Filter::default(),
+        again: false,
+        pace: Default::default(),
+    }
 }
