@@ -54,15 +54,25 @@ pub(crate) fn decode_if_transparent(file: &Path) -> ImageResult<Option<DynamicIm
 /// As `decode_upright`, but light text on a transparent background is made dark, since on white it would vanish.
 pub(crate) fn decode_legible(file: &Path) -> ImageResult<DynamicImage> {
     let mut image = decode_with_alpha(file)?;
-    if image.color().has_alpha() {
-        let pixels = image.to_luma_alpha8();
-        let visible = || pixels.pixels().filter(|pixel| pixel[1] > u8::MAX / 2);
-        let (all, light) = (visible().count(), visible().filter(|pixel| pixel[0] > 200).count());
-        if 2 * all < pixels.pixels().len() && 2 * light > all {
-            image.invert();
-        }
+    if is_light_on_transparent(&image) {
+        image.invert();
     }
     Ok(on_white(image))
+}
+
+/// Whether `decode_legible` would change more than an image's background. One with no alpha channel is not decoded.
+pub(crate) fn vanishes_on_white(file: &Path) -> ImageResult<bool> {
+    Ok(reader_of(file)?.into_decoder()?.color_type().has_alpha() && is_light_on_transparent(&decode_with_alpha(file)?))
+}
+
+fn is_light_on_transparent(image: &DynamicImage) -> bool {
+    if !image.color().has_alpha() {
+        return false;
+    }
+    let pixels = image.to_luma_alpha8();
+    let visible = || pixels.pixels().filter(|pixel| pixel[1] > u8::MAX / 2);
+    let (all, light) = (visible().count(), visible().filter(|pixel| pixel[0] > 200).count());
+    2 * all < pixels.pixels().len() && 2 * light > all
 }
 
 /// The one place where a user's image is decoded.

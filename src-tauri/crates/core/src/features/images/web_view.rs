@@ -8,7 +8,9 @@ use tokio::sync::Semaphore;
 
 use crate::base::error::Result;
 use crate::base::limits::check_pixels;
-use crate::files::images::{ImageHeader, decode_upright, in_eight_bits, reader_of, undecodable, upright_size};
+use crate::files::images::{
+    ImageHeader, decode_legible, in_eight_bits, reader_of, undecodable, upright_size, vanishes_on_white,
+};
 use crate::files::live_files::read_file;
 
 /// The largest width and height of a thumbnail.
@@ -27,11 +29,11 @@ pub(super) async fn picture_of(file: PathBuf, thumbnail: bool) -> Result<Picture
     static DECODING: Semaphore = Semaphore::const_new(MEGAPIXELS_AT_ONCE as usize);
     let (width, height) = on_blocking_thread(&file, upright_size).await?;
     check_pixels((width, height))?;
+    let megapixels = (width * height).div_ceil(1_000_000).min(MEGAPIXELS_AT_ONCE);
+    let _permit = DECODING.acquire_many(megapixels).await;
     if !thumbnail && let Some(picture) = on_blocking_thread(&file, unchanged_picture).await? {
         return Ok(picture);
     }
-    let megapixels = (width * height).div_ceil(1_000_000).min(MEGAPIXELS_AT_ONCE);
-    let _permit = DECODING.acquire_many(megapixels).await;
     on_blocking_thread(&file, move |file| as_png(file, thumbnail)).await
 }
 
@@ -44,19 +46,23 @@ async fn on_blocking_thread<T: Send + 'static>(
     outcome.unwrap_or_else(|panic| Err(std::io::Error::from(panic).into())).map_err(undecodable)
 }
 
-/// The file unchanged. None if a web view would not show it, or not upright.
+/// The file unchanged. None if a web view would not show it, or not upright and legible.
 fn unchanged_picture(file: &Path) -> ImageResult<Option<Picture>> {
     // Web views turn a JPEG by its EXIF tag, but not every other format.
     let format = match reader_of(file)?.format() {
         Some(ImageFormat::Jpeg) => ImageFormat::Jpeg,
-        Some(format @ (ImageFormat::Png | ImageFormat::WebP)) if !ImageHeader::of(file)?.is_turned => format,
+        Some(format @ (ImageFormat::Png | ImageFormat::WebP))
+            if !ImageHeader::of(file)?.is_turned && !vanishes_on_white(file)? =>
+        {
+            format
+        }
         _ => return Ok(None),
     };
     Ok(Some(Picture { media_type: format.to_mime_type(), bytes: read_file(file)? }))
 }
 
 fn as_png(file: &Path, thumbnail: bool) -> ImageResult<Picture> {
-    let mut image = decode_upright(file)?;
+    let mut image = decode_legible(file)?;
     if thumbnail && (image.width() > THUMBNAIL.0 || image.height() > THUMBNAIL.1) {
         image = image.thumbnail(THUMBNAIL.0, THUMBNAIL.1);
     }
@@ -67,4 +73,19 @@ fn as_png(file: &Path, thumbnail: bool) -> ImageResult<Picture> {
         FilterType::Sub,
     ))?;
     Ok(Picture { media_type: ImageFormat::Png.to_mime_type(), bytes })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn white_text_on_a_transparent_background_is_shown_dark() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("text.png");
+        let pixel = |x, _| image::Rgba([255, 255, 255, if x == 0 { 255 } else { 0 }]);
+        image::RgbaImage::from_fn(3, 1, pixel).save(&file).unwrap();
+        let shown = image::load_from_memory(&picture_of(file, false).await.unwrap().bytes).unwrap();
+        assert_eq!(shown.into_luma8().into_raw(), [0, 255, 255]);
+    }
 }
