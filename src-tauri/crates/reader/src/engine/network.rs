@@ -13,7 +13,7 @@ thread_local! {
     static POOL: Arc<ThreadPool> = Arc::new(low_priority_pool());
 }
 
-/// Its thread gives way to all others, so that reading does not slow reviewing.
+/// Its thread gives way to all others, so that reviewing never waits for a core.
 fn low_priority_pool() -> ThreadPool {
     let pool = ThreadPool::with_num_threads(1);
     // Where the system refuses, the thread keeps its priority and still works.

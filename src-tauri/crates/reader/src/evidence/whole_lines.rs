@@ -30,6 +30,8 @@ const LEAST_AGREEMENT: f64 = 0.7;
 /// A label of which less than this was read is unrelated, if both it and the image have this many characters.
 const UNRELATED_BELOW: f64 = 0.25;
 const SHORTEST_UNRELATED: usize = 12;
+/// The detector often misses text with fewer letters and digits than this.
+const SHORTEST_SEEN: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Event {
@@ -42,11 +44,14 @@ pub(super) enum Event {
     },
     Label,
     UnrelatedLabel,
+    /// A label on an image where no text was found.
+    BlankImage,
 }
 
 pub(super) fn observe(placed: &PlacedLabel) -> Counts<Event> {
     let mut counts =
         Counts::from_iter([Event::Label].into_iter().chain(seems_unrelated(placed).then_some(Event::UnrelatedLabel)));
+    counts.add(Event::BlankImage, usize::from(seems_blank(placed)));
     if can_judge_lines(placed) {
         counts.add(Event::Line, placed.lines.len());
         unused_rows(placed)
@@ -77,7 +82,8 @@ fn unread<'a>(placed: &'a PlacedLabel) -> impl Iterator<Item = (Range<usize>, Ev
             let has_room = !is_own_line
                 || around.is_none_or(|(above, below)| !(0.5..1.4).contains(&((y_of(below) - y_of(above)) / step)));
             let is_short =
-                placed.text.chars[range.clone()].iter().filter(|character| character.is_alphanumeric()).count() < 4;
+                placed.text.chars[range.clone()].iter().filter(|character| character.is_alphanumeric()).count()
+                    < SHORTEST_SEEN;
             (range, Event::Unread { has_room, is_short })
         },
     )
@@ -92,6 +98,12 @@ fn seems_unrelated(placed: &PlacedLabel) -> bool {
         && placed.text.len().min(sure_glyphs) >= SHORTEST_UNRELATED
         && 10 * sure_glyphs >= 8 * all_glyphs
         && 10 * known >= 9 * placed.text.len()
+}
+
+/// Whether no text was found, though the label has enough that the detector would not overlook it.
+fn seems_blank(placed: &PlacedLabel) -> bool {
+    let letters = placed.text.chars.iter().filter(|character| character.is_alphanumeric()).count();
+    placed.layout.boxes.is_empty() && letters >= SHORTEST_SEEN && placed.can_read(&placed.text.chars)
 }
 
 pub(super) struct LineEvidence<'a> {
@@ -153,11 +165,11 @@ impl<'a> LineEvidence<'a> {
     pub fn weigh_unrelated(&self) -> Option<f64> {
         /// The log of how seldom most of another image's label is read on this one.
         const READ_BY_CHANCE: f64 = -12.0;
+        let surprise = |event| -rate(self.counts.others(event), self.counts.get(Event::Label), 5e-3).ln();
         match self.placed.agreement() {
             LEAST_AGREEMENT.. => Some(READ_BY_CHANCE),
-            _ if seems_unrelated(self.placed) => {
-                Some(-rate(self.counts.others(Event::UnrelatedLabel), self.counts.get(Event::Label), 5e-3).ln())
-            }
+            _ if seems_unrelated(self.placed) => Some(surprise(Event::UnrelatedLabel)),
+            _ if seems_blank(self.placed) => Some(surprise(Event::BlankImage)),
             _ => None,
         }
     }
@@ -169,7 +181,8 @@ impl<'a> LineEvidence<'a> {
 
     pub fn doubts(&self, assessor: &mut Assessor, indentation: &IndentationEvidence, reading: &Reading) -> Vec<Doubt> {
         let text = self.placed.text;
-        if seems_unrelated(self.placed) {
+        // A run that reads the label shows that the text is there, however faint.
+        if seems_unrelated(self.placed) || seems_blank(self.placed) && assessor.best_agreement() < UNRELATED_BELOW {
             let read = text.with_own_line_ends(&transcribe(reading).text);
             let pixels = Pixels { weight: self.weigh_unrelated().unwrap_or(0.0), outline: None };
             return vec![

@@ -198,3 +198,12 @@ fn the_doubts_about_any_label_are_valid_spans_in_order() {
         assert!(doubts.is_sorted_by(|one, next| one.span.end <= next.span.start));
     }
 }
+
+#[test]
+fn a_label_on_a_blank_image_is_doubted_unless_a_run_reads_it_or_the_reader_often_finds_nothing() {
+    let set = Set::read_well();
+    let marks = set.marks("", CODE, &[]);
+    assert_eq!(Vec::from_iter(marks.iter().map(|doubt| accepted(CODE, doubt))), [""]);
+    assert_eq!(set.marks("", CODE, &[CODE]), []);
+    assert_eq!(Set::new(ComparisonRules::default(), |_| String::new()).marks("", CODE, &[]), []);
+}

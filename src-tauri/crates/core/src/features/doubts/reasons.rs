@@ -94,6 +94,9 @@ fn cause(label: &str, doubt: &Doubt) -> Localised {
         DoubtKind::Indentation if votes == 0 => {
             localised!("the image indents line {line} differently", "图片中第 {line} 行的缩进不同")
         }
+        DoubtKind::Unrelated if doubt.alternative.is_empty() => {
+            localised!("no text was found on the image", "图片中未找到文字")
+        }
         DoubtKind::Unrelated if votes == 0 => {
             localised!("the image reads another text altogether", "图片中是完全不同的文本")
         }
