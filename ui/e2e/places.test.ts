@@ -105,3 +105,39 @@ test("the demo's first suspect is a label that is really wrong", async () => {
   );
   expect(["s001", "s003", "s004", "s006", "s014", "s019"]).toContain(first);
 });
+
+/** Waits until an outline of this kind is drawn within the image's frame. */
+async function expectOutlineInView(app: AppWindow, kind: string) {
+  const spot = `.spot[data-spot=${kind}]`;
+  await expect
+    .poll(async () => {
+      const box = await boxOf(app, spot);
+      return !!box && holds(await boxOf(app, ".image-frame"), [box.left, box.bottom]);
+    })
+    .toBe(true);
+}
+
+test("a hunk of a run's diff is outlined on its word of the image", async () => {
+  const { app, shown } = await demo();
+  await app.click({ css: ".run-card-diff del", text: "1" });
+  const view = shown();
+  await expectOutlined(app, "hunk", view, view.label.indexOf("se1f"));
+});
+
+test("the blind audit outlines each difference that is stepped to", async () => {
+  const { app } = await demo();
+  await app.chord("Ctrl+9");
+  await app.fill("[name=size]", "4");
+  await app.chord("Enter");
+  await app.wait(".blind-texts .diff");
+  // A prediction may equal its label.
+  while ((await app.texts({ css: ".blind-texts h3", text: "is the same" })).length > 0) {
+    const [left = ""] = await app.texts(".blind [role=status]");
+    await app.chord("Shift+X");
+    await app.chord("Enter");
+    await app.waitUntilGone({ css: ".blind [role=status]", text: left });
+  }
+  await app.wait(".blind-hunks");
+  await app.type("]");
+  await expectOutlineInView(app, "hunk");
+});

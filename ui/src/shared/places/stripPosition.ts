@@ -14,8 +14,10 @@ function measure(editor: EditorView, strip: HTMLElement) {
 
   const word = editor.coordsAtPos(Math.min(Number(strip.dataset.from), editor.state.doc.length));
   const isInCaretsRow = word && word.bottom > caret.top && word.top < caret.bottom;
-  // Above the first lines it covers the pane's heading. Where there is none, it goes below the line.
-  const ceiling = editor.dom.closest(".pane")?.getBoundingClientRect().top ?? visible.top;
+  // Above a label's first lines it covers the pane's heading. A region's bar has controls, so there
+  // it goes below the line.
+  const ceiling =
+    editor.dom.closest(".content-editor, .pane")?.getBoundingClientRect().top ?? visible.top;
   const above = caret.top - GAP - strip.offsetHeight;
   return {
     top: (above >= ceiling - GAP ? above : caret.bottom + GAP) - visible.top,
