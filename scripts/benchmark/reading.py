@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -68,6 +69,12 @@ def save_beside(bench: Bench, workspace: Path, *, is_reading: bool) -> dict[str,
         return window.save_while(opened, lambda: time.monotonic() < end and not opened.run("return window.hasRead"))
 
 
+def save_beside_a_busy_core(bench: Bench, workspace: Path) -> dict[str, float]:
+    """The window's times beside an empty loop at idle priority. No work on another core can cost less."""
+    loop = f"import time\nend = time.monotonic() + {REVIEWING_S}\nwhile time.monotonic() < end: pass"
+    return window.save_during(bench.errata, workspace, ["chrt", "--idle", "0", sys.executable, "-c", loop])
+
+
 def measure(bench: Bench) -> Iterator[Figure]:
     # Memory comes first, since a command's peak counts what this process holds when it starts the command.
     copies = many_images(bench)
@@ -82,6 +89,9 @@ def measure(bench: Bench) -> Iterator[Figure]:
     for reader, busy in [("the window reads", own), ("another process reads", other)]:
         for work, key in [("Save", "save_median_ms"), ("Next sample", "next_median_ms")]:
             yield Figure(f"{work} while {reader}, median, against an idle one", busy[key], idle[key], "ms", at_most=1.5)
+    looping = save_beside_a_busy_core(bench, unread(bench, copies, "loop"))
+    work = "Next sample beside an empty loop on one core, median, against an idle one"
+    yield Figure(work, looping["next_median_ms"], idle["next_median_ms"], "ms")
 
     ours, theirs = [], []
     with on_one_core():
