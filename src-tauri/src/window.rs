@@ -115,8 +115,13 @@ fn is_our_page(url: &Url) -> bool {
 async fn image_response(session: &Session, uri: &Uri) -> Response<Vec<u8>> {
     let encoded_id = uri.path().strip_prefix('/').unwrap_or_default();
     let sample = percent_encoding::percent_decode_str(encoded_id).decode_utf8_lossy();
-    let thumbnail = uri.query().is_some_and(|query| query.split('&').any(|part| part == "thumbnail"));
-    let response = match session.picture(&sample, thumbnail).await {
+    let options = || uri.query().unwrap_or_default().split('&');
+    let picture = match options().find_map(|option| option.strip_prefix("crop=")).map(str::parse) {
+        Some(Ok(crop)) => session.crop(&sample, crop).await,
+        Some(Err(error)) => Err(error),
+        None => session.picture(&sample, options().any(|option| option == "thumbnail")).await,
+    };
+    let response = match picture {
         Ok(picture) => Response::builder().header(header::CONTENT_TYPE, picture.media_type).body(picture.bytes),
         Err(_) => Response::builder().status(StatusCode::NOT_FOUND).body(Vec::new()),
     };

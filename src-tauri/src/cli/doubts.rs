@@ -1,8 +1,9 @@
-//! `consensus`, `agreement` and `confusions`: what the runs say together about the labels.
+//! `doubts`, `characters`, `consensus`, `agreement` and `confusions`: what the runs and the labels say about the labels.
 
 use clap::{Args, Subcommand};
 use errata_core::Workspace;
-use errata_core::doubts::{Agreement, ConsensusPreview, ConsensusRequest, RunConfusions, VoteMethod};
+use errata_core::doubts::{Agreement, CharacterCount, ConsensusPreview, ConsensusRequest, RunConfusions, VoteMethod};
+use errata_core::review::ListedDoubt;
 
 use super::context::{Context, Outcome};
 use super::flags::{AuthorFlag, FilterFlag, NoFlags, OnWorkspace, parse_enum};
@@ -15,12 +16,25 @@ const CONFUSIONS_SHOWN: usize = 10;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// List the places where labels are probably wrong, the likeliest first
+    Doubts(OnWorkspace<Doubts>),
+    /// Print the characters in the labels, the rarest first
+    Characters(OnWorkspace<FilterFlag>),
     /// Label the unlabelled images by the runs' vote
     Consensus(OnWorkspace<Consensus>),
     /// Print how alike the runs are, and whether their vote reads better than each of them
     Agreement(OnWorkspace<NoFlags>),
     /// Print the characters that each run most often misreads
     Confusions(OnWorkspace<NoFlags>),
+}
+
+#[derive(Args)]
+pub struct Doubts {
+    #[command(flatten)]
+    filter: FilterFlag,
+    /// List only this many
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
 }
 
 #[derive(Args)]
@@ -42,10 +56,33 @@ pub struct Consensus {
 
 pub async fn run(context: &Context<'_>, command: Command) -> Outcome {
     match command {
+        Command::Doubts(arguments) => context.with_workspace(arguments, doubts).await,
+        Command::Characters(arguments) => context.with_workspace(arguments, characters).await,
         Command::Consensus(arguments) => context.with_workspace(arguments, consensus).await,
         Command::Agreement(arguments) => context.with_workspace(arguments, agreement).await,
         Command::Confusions(arguments) => context.with_workspace(arguments, confusions).await,
     }
+}
+
+async fn doubts(context: &Context<'_>, workspace: &Workspace, Doubts { filter, limit }: Doubts) -> Outcome {
+    let doubts = workspace.list_doubts(&filter.parse()?, limit, context.job).await?;
+    let rows = doubts.iter().map(|ListedDoubt { sample, doubt, probability, .. }| {
+        row(sample, [doubt.region.clone(), format!("{probability:.2}"), doubt.key.clone(), doubt.reason.en.clone()])
+    });
+    let text = match doubts.is_empty() {
+        true => "No doubts.".to_owned(),
+        false => table(&["sample", "region", ">probability", "doubt", "reason"], rows),
+    };
+    Ok(Output::new(text, &doubts))
+}
+
+async fn characters(context: &Context<'_>, workspace: &Workspace, filter: FilterFlag) -> Outcome {
+    let counts = workspace.characters(&filter.parse()?, context.job).await?;
+    let rows = counts.iter().map(|CharacterCount { character, count, labels, samples }| {
+        let code = format!("U+{:04X}", u32::from(*character));
+        row(quoted(&character.to_string()), [code, count.to_string(), labels.to_string(), samples.join(", ")])
+    });
+    Ok(Output::new(table(&["character", "code", ">times", ">labels", "first in"], rows), &counts))
 }
 
 async fn consensus(context: &Context<'_>, workspace: &Workspace, flags: Consensus) -> Outcome {
@@ -88,7 +125,7 @@ fn consensus_preview_text(preview: &ConsensusPreview, threshold: f64) -> String 
 fn agreement_text(agreement: &Agreement) -> String {
     let headings = row("", agreement.runs.iter().map(|run| format!(">{run}")));
     let rows = agreement.runs.iter().zip(&agreement.matrix).map(|(run, all)| row(run, all.iter().copied().map(figure)));
-    let samples = counted(agreement.samples, "sample");
+    let samples = counted(agreement.matrix_samples, "sample");
     let mut text = format!("Mean 1 - NED between runs, on {samples}\n{}", table(&headings, rows));
     if !agreement.contenders.is_empty() {
         let rows = agreement.contenders.iter().map(|contender| {

@@ -51,6 +51,8 @@ const MANUAL_PAGES: &[(&str, &str)] = &[
     ("read", "[the reader](reader.md)"),
     ("draft", "[drafts](reader.md#drafts)"),
     ("fetch-models", "[the reader's models](reader.md#the-models)"),
+    ("doubts", "[the sheet of doubts](doubts.md)"),
+    ("characters", "[the sheet of doubts](doubts.md#characters)"),
     ("consensus", "[correcting labels](curating.md)"),
     ("agreement", "[correcting labels](curating.md)"),
     ("confusions", "[confusions](curating.md#confusions)"),

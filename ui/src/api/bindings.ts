@@ -27,6 +27,7 @@ assigned_done: number,
 reviewed: number,
   /** The samples whose label or regions they changed. */
 labels: number, verdicts: number, edits: number, last_time: string | null, };
+export type AnswerRequest = { doubts: Array<DoubtRef>, answer: DoubtAnswer, reason: string, };
 /** What a batch did: how many edits it made, and which samples it changed. */
 export type Applied = { edits: number, samples: Array<string>, };
 /** What stands in for a run's corrected score: the judge's, moved by the mean correction of the audited runs. */
@@ -155,6 +156,10 @@ reason: string, run: string | null, region: string | null,
 field: string, title: Localised,
   /** A text, a number, a list of texts, a boolean or null. */
 before: JsonValue, after: JsonValue, restorable: boolean, };
+export type CharacterCount = { character: string, count: number,
+  /** How many labels have it, and the first few of their samples. */
+labels: number, samples: Array<string>, };
+export type CharacterRequest = { filter: Filter, character: string, };
 export type ChartKind = "bar" | "grouped_bar" | "stacked_bar" | "line" | "scatter" | "pie" | "radar" | "heat_map";
 export type ChartLanguage = "en" | "zh";
 export type ChartPreview = { kind: ChartKind, table: Array<Array<string>>,
@@ -236,6 +241,7 @@ ned: number,
 covered: number, };
 /** How many of the new edits are one person's. */
 export type Contribution = { name: string, edits: number, };
+export type Convention = "spacing" | "case" | "width" | "punctuation" | "notes";
 export type Counts = { total: number, unreviewed: number, approved: number, rework: number, rejected: number, unlabelled: number, conflicts: number, };
 export type Coverage = {
   /** The samples with a prediction or, under a judge that is not built in, with a verdict. */
@@ -262,7 +268,24 @@ settings: Array<FieldChange>, samples: Array<SampleChanges>, };
 export type Difficulty = { id: string, name: Localised, };
 export type Dimension = { id: string, name: Localised, short: Localised, asks: Localised, weight: number, };
 export type Dispute = { id: string, scores: [number, number], };
+export type DoubtAnswer = "accept" | "dismiss" | { "replace": { from: number, to: number, text: string, } };
 export type DoubtKind = "text" | "indentation" | "cut_short" | "unrelated" | "invisible" | "look_alike" | "full_width" | "mixed_indentation" | "fence" | "preamble" | "mojibake" | "lost_character" | "variant" | "rare_word" | "misread" | "dropped_line" | "extra_line";
+/** A doubt that was listed earlier. Its text may have been edited since. */
+export type DoubtRef = { sample: string, region: string, key: string,
+  /** The hash of the text that `from` and `to` count in. */
+text_hash: string, from: number, to: number, alternative: string | null, };
+export type DoubtSheet = { rows: Array<SheetRow>, summary: DoubtSummary,
+  /** How many samples of the whole set are still to be examined. */
+unexamined: number, };
+export type DoubtState = "open" | "corrected" | "dismissed" | "closed";
+/** The figures above the sheet. */
+export type DoubtSummary = {
+  /** The open doubts that are more likely right than not, and the others that are listed. */
+likely: number, possible: number,
+  /** The sum of the open doubts' probabilities. An error that raises no doubt is not in it. */
+errors_left: number, corrected: number, dismissed: number,
+  /** The conventions that the labels seem to follow, the one with the most open doubts first. */
+conventions: Array<OfferedConvention>, };
 export type DoubtView = {
   /** The key to give in an edit line's `dismiss`. */
 key: string, kind: DoubtKind,
@@ -270,13 +293,13 @@ key: string, kind: DoubtKind,
 from: number, to: number, found: string, alternative: string,
   /** The runs that read the alternative, out of the `of` runs that could vote. A lint has none. */
 runs: Array<string>, of: number, reason: Localised,
-  /** A weak doubt is given only when it is the one that the queue names. */
+  /** A weak doubt is given only when it is the one that the queue names, or the one that was asked for. */
 strong: boolean,
   /** The log odds that the alternative is right. The queue names the doubt with the greatest. */
 weight: number,
   /** Whether the image itself speaks for the alternative. */
 seen: boolean,
-  /** The same as `weight`, from 0 to 1. */
+  /** That the label is wrong here. It follows from the weight, and from the answers to other doubts. */
 probability: number,
   /** Where it is on the image. Null if the image has not been read, and no run gave boxes. */
 outline: Outline | null, };
@@ -285,7 +308,7 @@ export type DoubtfulVerdict = { run: string, reasons: Array<Localised>,
 points: number,
   /** The run that it would then pass, or fall behind. */
 overtakes: string | null, };
-export type DoubtsRequest = { sample: string, label: string | null, };
+export type DoubtsRequest = { sample: string, label: string | null, including?: string, };
 export type DraftReport = { drafted: number,
   /** How many of the samples stay unlabelled. The notices say why. */
 left: number, notices: Array<Notice>, };
@@ -438,6 +461,7 @@ text: string,
 origin: number | null, };
 /** One edit of a table. Rows and columns count from 0, and ranges include both ends. */
 export type GridChange = { "kind": "set_content", row: number, column: number, content: string, } | { "kind": "insert_row", before: number, } | { "kind": "insert_column", before: number, } | { "kind": "remove_rows", from: number, to: number, } | { "kind": "remove_columns", from: number, to: number, } | { "kind": "merge", from: [number, number], to: [number, number], } | { "kind": "split", row: number, column: number, } | { "kind": "convert", to: Notation, };
+export type GroupRequest = { filter: Filter, group_id: string, };
 /** Figures are in the unit of the board, and differences are the first run's less the second's. */
 export type HeadToHead = { runs: [string, string], judge: Judge | null, metric: TextMetric | null,
   /** Over the whole set, even for a partial run, which its board scores on its own samples. */
@@ -497,7 +521,7 @@ scheme?: string,
 replace_labels?: boolean,
   /** Takes another image under a sample's name for that sample's, as when all have been saved again. */
 match_names?: boolean, skip_invalid?: boolean, };
-export type JobKind = "foreground" | "model" | "reading";
+export type JobKind = "foreground" | "model" | "reading" | "examining";
 export type JobRequest = { id: number, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 /** The value of `Field::Judge`. */
@@ -541,6 +565,29 @@ export type Leftover = { kind: MatchKind, content: string,
 absorbed_by: string | null, };
 /** A sample in a list, with the reason why it is in the queue. */
 export type Listed = { id: string, status: Status, reason: Localised | null, };
+export type ListedDoubt = { sample: string,
+  /** That the label is wrong here. */
+probability: number,
+  /** The same for all doubts that make the same change. */
+group: string,
+  /** Empty for the label of a sample that has no regions. */
+region: string,
+  /** The key to give in an edit line's `dismiss`. */
+key: string, kind: DoubtKind,
+  /** The hash of the text that `from` and `to` count in. */
+text_hash: string, reason: Localised,
+  /** The runs that read the alternative, out of the `of` runs that could vote. */
+runs: Array<string>, of: number,
+  /** The comparison rule that would hide it. */
+convention: Convention | null,
+  /** Where it is on the image: its words, or else its whole region. Null if neither is known. */
+outline: Outline | null,
+  /** Its words on the first of their lines. Null if the words have no places. */
+first_line: Outline | null, image_version: string, holds: MatchKind,
+  /** In UTF-16 units, as an editor counts. They are equal where something is missing. */
+from: number, to: number, found: string,
+  /** Null if there is nothing to accept, so that the sample has to be opened. */
+alternative: string | null, before: string, after: string, };
 /** A message in each of the window's languages. */
 export type Localised = { en: string, zh: string, };
 export type MappedColumn = {
@@ -579,6 +626,9 @@ export type NextOpenRequest = { queue: number, position: number | null, };
 export type Notation = "html" | "otsl";
 /** One kind of warning, with how often it occurred and its first examples. */
 export type Notice = { message: Localised, count: number, examples: Array<string>, };
+export type OfferedConvention = { convention: Convention,
+  /** How many listed doubts its rule would hide. */
+doubts: number, };
 /** `page` has the sample that was asked for at `position`. Without such a sample it is the first page. */
 export type OpenedQueue = { queue: number, position: number | null, page: QueuePage, };
 /** What the checking model answered. */
@@ -730,7 +780,9 @@ export type QueueEventRequest = { queue: number, sample: string, sighting: Queue
 /** Some entries, with the figures of the whole queue. */
 export type QueuePage = { entries: Array<QueueEntry>, total: number, done: number,
   /** Opening the queue again may give other samples, or another order. */
-outdated: boolean, };
+outdated: boolean,
+  /** How many samples had not been examined for doubts when the queue was opened. */
+unexamined: number, };
 export type QueuePageRequest = { queue: number, start: number, count: number, };
 export type QueuePositionRequest = { queue: number, sample: string, };
 export type QueueRequest = { query: Query, sample: string | null, page_size: number, };
@@ -761,7 +813,11 @@ key: string,
   /** Empty for the label of a sample that has no regions. */
 region: string, reason: Localised,
   /** The runs that vote for the content or the outline below. */
-runs: Array<string>, content: string | null, outline: Array<[number, number]> | null,
+runs: Array<string>,
+  /** The region's whole content, as it would be after accepting. */
+content: string | null,
+  /** The one word, cell or symbol in which `content` differs. Null for the self-check's doubts. */
+change: ShownChange | null, outline: Array<[number, number]> | null,
   /** Whether the self-check raised it, and not the runs. */
 rendered: boolean, };
 export type RegionView = { id: string, class: string,
@@ -1005,6 +1061,19 @@ with_path_ids?: boolean, };
 export type SharesReport = { samples: number,
   /** The samples that two people get. */
 overlap: number, shares: Array<Share>, notices: Array<Notice>, };
+export type SheetRequest = { filter: Filter, limit: number, };
+/** One doubt, or a group of them. */
+export type SheetRow = {
+  /** The one doubt, or the first few of the group. */
+doubts: Array<ListedDoubt>,
+  /** Null for a single doubt. */
+group_id: string | null, size: number, };
+/** A change to a text, with what stands around it. */
+export type ShownChange = { holds: MatchKind,
+  /** In UTF-16 units, as an editor counts. They are equal where something is missing. */
+from: number, to: number, found: string,
+  /** Null if there is nothing to accept, so that the sample has to be opened. */
+alternative: string | null, before: string, after: string, };
 /** `score` is in the unit of the board. */
 export type Slice = { count: number, scored: number,
   /** As the benchmark computes it: missing verdicts are left out, and missing predictions are empty. */
@@ -1200,8 +1269,17 @@ export type Operations = {
   /** Like `undo`, but it asks first about a job, and about an import that is not the last thing done. */
   undo_or_ask: { request: null; response: Undoing };
   redo: { request: null; response: Reversal };
-  /** The doubts about `label`, which is the text in the editor. Null means the stored label. */
+  /** The doubts about `label`, which is the text in the editor. Null means the stored label. `including` is the key of a doubt to give even if it is weak. */
   doubts: { request: DoubtsRequest; response: Array<DoubtView> };
+  /** The first rows of the sheet of doubts. In a large set it starts a job that examines the rest. */
+  doubt_sheet: { request: SheetRequest; response: DoubtSheet };
+  doubt_group: { request: GroupRequest; response: Array<ListedDoubt> };
+  doubt_states: { request: Array<DoubtRef>; response: Array<DoubtState> };
+  answer_doubts: { request: AnswerRequest; response: Applied };
+  /** Adds a convention's rule to the comparison rules. */
+  adopt_convention: { request: Convention; response: null };
+  characters: { request: Filter; response: Array<CharacterCount> };
+  samples_with_character: { request: CharacterRequest; response: Array<string> };
   /** What the runs vote for on one sample. Null with fewer than two predictions. */
   draft: { request: SampleRequest; response: ConsensusLabel | null };
   self_check_counts: { request: Filter; response: CheckCounts };
@@ -1362,6 +1440,13 @@ export const OPERATIONS = {
   undo_or_ask: { kind: "write", host: [] },
   redo: { kind: "write", host: [] },
   doubts: { kind: "read", read: "cancellable", host: [] },
+  doubt_sheet: { kind: "read", read: "cancellable", host: [] },
+  doubt_group: { kind: "read", read: "plain", host: [] },
+  doubt_states: { kind: "read", read: "plain", host: [] },
+  answer_doubts: { kind: "write", host: [] },
+  adopt_convention: { kind: "write", host: [] },
+  characters: { kind: "read", read: "cancellable", host: [] },
+  samples_with_character: { kind: "read", read: "cancellable", host: [] },
   draft: { kind: "read", read: "cancellable", host: [] },
   self_check_counts: { kind: "read", read: "cancellable", host: [] },
   agreement: { kind: "read", read: "cancellable", host: [] },

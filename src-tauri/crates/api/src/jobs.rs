@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::Duration;
 
 use errata_core::inference::CallState;
+use errata_core::review::Subject;
 use errata_core::{Job, Progress};
 use serde::Serialize;
 use ts_rs::TS;
@@ -23,6 +24,8 @@ pub(crate) enum Purpose {
     LongWork,
     /// Long work of the built-in reader.
     Reading,
+    /// Looking for doubts in the background. It is listed, and closing cancels it and waits for it.
+    Examining(Subject),
     /// An operation of the kind `Write`. It is listed only if it is large, and closing does not cancel it.
     Write,
     /// A cancellable read. It is not listed, and closing cancels it.
@@ -48,6 +51,8 @@ pub(crate) enum JobKind {
     Model,
     /// The built-in reader fetches its models or reads images.
     Reading,
+    /// Labels or verdicts are being examined for doubts.
+    Examining,
 }
 
 struct Entry {
@@ -73,12 +78,13 @@ impl Entry {
     fn listed(&self) -> Option<RunningJob> {
         let progress = self.job.upgrade()?.progress();
         let is_listed = match self.purpose {
-            Purpose::LongWork | Purpose::Reading => true,
+            Purpose::LongWork | Purpose::Reading | Purpose::Examining(_) => true,
             Purpose::Write => progress.total > LARGE_WRITE,
             Purpose::Read | Purpose::CatchUp => false,
         };
         let kind = match self.purpose {
             Purpose::Reading => JobKind::Reading,
+            Purpose::Examining(_) => JobKind::Examining,
             _ if self.details.is_some() => JobKind::Model,
             _ => JobKind::Foreground,
         };
@@ -86,7 +92,7 @@ impl Entry {
     }
 
     fn is_awaited_on_closing(&self) -> bool {
-        matches!(self.purpose, Purpose::LongWork | Purpose::Reading | Purpose::CatchUp)
+        matches!(self.purpose, Purpose::LongWork | Purpose::Reading | Purpose::Examining(_) | Purpose::CatchUp)
     }
 }
 
@@ -124,8 +130,8 @@ impl JobRegistry {
         self.entries().iter().filter_map(Entry::listed).collect()
     }
 
-    pub fn is_catching_up(&self) -> bool {
-        self.entries().iter().any(|entry| entry.purpose == Purpose::CatchUp && entry.is_running())
+    pub fn is_running(&self, purpose: Purpose) -> bool {
+        self.entries().iter().any(|entry| entry.purpose == purpose && entry.is_running())
     }
 
     /// The model jobs that are running, and those that have ended and have not been dismissed.

@@ -10,6 +10,7 @@ mod bindings;
 mod caller;
 mod demo;
 mod errors;
+mod examining;
 mod jobs;
 mod model_jobs;
 mod open_workspace;

@@ -33,9 +33,15 @@ impl OpenWorkspace {
 
     /// Finds the doubts of one sample at a time. The first call learns how far to trust each run, which is slow, and
     /// the calls that wait for it must not hold every reader meanwhile.
-    pub async fn doubts(&self, sample: &str, label: Option<&str>, job: &Job) -> Result<Vec<DoubtView>> {
+    pub async fn doubts(
+        &self,
+        sample: &str,
+        label: Option<&str>,
+        key: Option<&str>,
+        job: &Job,
+    ) -> Result<Vec<DoubtView>> {
         let _guard = self.doubts_lock.lock().await;
-        self.interactive.doubts(sample, label, job).await
+        self.interactive.doubts_including(sample, label, key, job).await
     }
 
     /// Calls take turns, for the same reason as those of `doubts`.

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Weak};
 
-use errata_core::review::{OpenQueue, Query, QueuePage};
+use errata_core::review::{OpenQueue, Query, QueuePage, Subject};
 use errata_core::{Job, Result};
 use serde::Serialize;
 use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard};
@@ -48,6 +48,9 @@ impl Caller {
         let position = sample.and_then(|sample| queue.position_of(sample));
         let start = position.map_or(0, |position| position - position % page_size.max(1));
         let page = queue.page(&open.whole_set, start, page_size, job).await?;
+        if let Some(subject) = Subject::of(query.queue).filter(|_| page.unexamined > 0) {
+            self.examine_in_background(subject)?;
+        }
 
         let mut slot = self.queue_slot.0.lock().await;
         if slot.as_ref().is_none_or(|other| other.number < number) {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use errata_core::images::Picture;
+use errata_core::images::{Crop, Picture};
 use errata_core::import::{ImportReport, ImportRequest, Imported, make_or_extend};
 use errata_core::team::{is_archive, unpack};
 use errata_core::{Error, Job, Localised, Restore, Restored, Result, Revision, Workspace};
@@ -68,6 +68,10 @@ impl Session {
 
     pub async fn picture(&self, sample: &str, thumbnail: bool) -> Result<Picture> {
         self.open_workspace()?.interactive.picture(sample, thumbnail).await
+    }
+
+    pub async fn crop(&self, sample: &str, crop: Crop) -> Result<Picture> {
+        self.open_workspace()?.interactive.crop(sample, crop).await
     }
 
     /// Records why no workspace is open, for the start screen to show.
@@ -172,7 +176,8 @@ impl Session {
         open.whole_set.checkpoint_leftovers();
         // The program that wrote a large batch may have been killed before its scores caught up. A job of this
         // session scores its own batch, except for a job in the background, whose batches are small.
-        let may_be_scoring = jobs.iter().any(|job| job.kind == JobKind::Foreground) || self.jobs.is_catching_up();
+        let may_be_scoring =
+            jobs.iter().any(|job| job.kind == JobKind::Foreground) || self.jobs.is_running(Purpose::CatchUp);
         if lagging > 0 && !may_be_scoring {
             self.catch_up_in_background(open.whole_set.clone());
         }

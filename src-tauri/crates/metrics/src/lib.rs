@@ -49,8 +49,10 @@ pub mod geometry;
 pub mod grading;
 pub mod interval;
 pub mod judge;
+mod medoid;
 pub mod reliability;
 pub mod run_scores;
+pub mod span_change;
 pub mod strata;
 pub mod tally;
 #[cfg(test)]

@@ -5,7 +5,7 @@ use errata_metrics::canonical::{Composed, composed, decomposed, search_pattern};
 use errata_metrics::comparison::{Comparison, ComparisonRules};
 use errata_metrics::distance::Distance;
 use errata_metrics::document::page::MatchKind;
-use errata_metrics::document::votes::suggest_content;
+use errata_metrics::document::votes::suggest_changes;
 use errata_metrics::doubts::{Doubt, SampleTexts, Trust};
 use errata_metrics::judge::assess;
 use errata_metrics::three_way::three_way;
@@ -75,8 +75,8 @@ fn a_merge_keeps_one_sides_change_of_form() {
 fn the_other_form_raises_no_doubt() {
     for (label, read) in both_forms() {
         assert_eq!(doubts(&label, &read), []);
-        assert_eq!(suggest_content(MatchKind::Text, &label, &[&read, &read]), None);
-        assert_eq!(suggest_content(MatchKind::Table, &as_table(&label), &[&as_table(&read), &as_table(&read)]), None);
+        assert_eq!(suggest_changes(MatchKind::Text, &label, &[&read, &read]), []);
+        assert_eq!(suggest_changes(MatchKind::Table, &as_table(&label), &[&as_table(&read), &as_table(&read)]), []);
     }
 }
 
@@ -85,8 +85,8 @@ fn a_real_doubt_is_placed_in_the_labels_bytes_and_keeps_its_form() {
     let label = decomposed(&TEXTS[0].replace("Brücke", "Brüche"));
     let [doubt] = &doubts(&label, TEXTS[0])[..] else { panic!("not one doubt") };
     assert_eq!((&label[doubt.span.clone()], &doubt.alternative), (&*decomposed("Brüche"), &decomposed("Brücke")));
-    let suggestion = suggest_content(MatchKind::Text, &label, &[TEXTS[0]; 2]).unwrap();
-    assert_eq!(suggestion.replacement, decomposed(TEXTS[0]));
+    let suggestion = suggest_changes(MatchKind::Text, &label, &[TEXTS[0]; 2]).remove(0);
+    assert_eq!(suggestion.replacement.applied_to(&label), decomposed(TEXTS[0]));
 }
 
 #[test]

@@ -136,7 +136,7 @@ fn a_line_that_the_runs_put_elsewhere_is_neither_removed_nor_added() {
     let texts = sample.labelled(Some(&label));
     let trust = trust_among(&samples(30, 0.01), &texts, &Comparison::default());
     assert_eq!(strong(&trust, &texts), []);
-    assert!(suspicion(&trust.examine(&texts)) > 0.0);
+    assert!(suspicion(trust.examine(&texts).iter().map(|doubt| doubt.weight)) > 0.0);
 }
 
 #[test]
@@ -207,7 +207,7 @@ fn a_wrong_label_ranks_first_even_with_one_run() {
         all[17].text = all[17].text.replace("return", "retrun");
         let all_texts: Vec<SampleTexts> = all.iter().map(|sample| sample.labelled(Some(&sample.text))).collect();
         let trust = Trust::learn(&all_texts, &Comparison::default());
-        let of = |index: &usize| suspicion(&trust.examine(&all_texts[*index]));
+        let of = |index: &usize| suspicion(trust.examine(&all_texts[*index]).iter().map(|doubt| doubt.weight));
         assert_eq!((0..all.len()).max_by(|one, other| of(one).total_cmp(&of(other))), Some(17));
     }
 }
@@ -370,5 +370,16 @@ fn an_alternative_is_a_stretch_of_one_noisy_run() {
             }
         }
         assert!(count > 100);
+    }
+}
+
+#[test]
+fn a_word_that_most_runs_read_alike_is_offered_whole() {
+    let read = "They should hail the chance, and we shall see";
+    let label = read.replacen("should", "shall", 1);
+    for runs in [3, 7] {
+        let texts = SampleTexts { label: Some(&label), predictions: vec![Some(read); runs] };
+        let doubts = Trust::default().examine(&texts);
+        assert_eq!(Vec::from_iter(doubts.iter().map(|doubt| doubt.change().applied_to(&label))), [read]);
     }
 }

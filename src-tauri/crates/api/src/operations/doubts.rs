@@ -1,22 +1,63 @@
 //! The operations for doubts, consensus labels and the spot check.
 
 use errata_core::doubts::{
-    Agreement, CheckCounts, ConsensusLabel, ConsensusPreview, ConsensusRequest, DoubtView, RunConfusions,
+    Agreement, CharacterCount, CheckCounts, ConsensusLabel, ConsensusPreview, ConsensusRequest, DoubtRef, DoubtState,
+    DoubtView, RunConfusions,
 };
+use errata_core::edits::{DoubtAnswer, Gesture};
+use errata_core::review::{DoubtSheet, ListedDoubt};
 use errata_core::spot_check::{DrawRequest, SpotCheck};
 use errata_core::{Applied, Filter};
+use errata_metrics::doubts::Convention;
 
 use super::SampleRequest;
 
 requests! {
-    DoubtsRequest { sample: String, label: Option<String> }
+    DoubtsRequest { sample: String, label: Option<String>, #[ts(optional)] including: Option<String> }
+    SheetRequest { filter: Filter, limit: usize }
+    GroupRequest { filter: Filter, group_id: String }
+    AnswerRequest { doubts: Vec<DoubtRef>, answer: DoubtAnswer, reason: String }
+    CharacterRequest { filter: Filter, character: char }
 }
 
 operations! { caller, job:
     /// The doubts about `label`, which is the text in the editor. Null means the stored label.
+    /// `including` is the key of a doubt to give even if it is weak.
     #[kind = Read(Cancellable), host = []]
     doubts(request => DoubtsRequest) -> Vec<DoubtView> {
-        caller.session.open_workspace()?.doubts(&request.sample, request.label.as_deref(), &job).await
+        caller.session.open_workspace()?.doubts(&request.sample, request.label.as_deref(), request.including.as_deref(), &job).await
+    }
+
+    /// The first rows of the sheet of doubts. In a large set it starts a job that examines the rest.
+    #[kind = Read(Cancellable), host = []]
+    doubt_sheet(request => SheetRequest) -> DoubtSheet { caller.doubt_sheet(&request.filter, request.limit, &job).await }
+
+    #[kind = Read(Plain), host = []]
+    doubt_group(request => GroupRequest) -> Vec<ListedDoubt> {
+        caller.interactive()?.doubt_group(&request.group_id, &request.filter, &job).await
+    }
+
+    #[kind = Read(Plain), host = []]
+    doubt_states(doubts => Vec<DoubtRef>) -> Vec<DoubtState> { caller.interactive()?.doubt_states(&doubts).await }
+
+    #[kind = Write, host = []]
+    answer_doubts(AnswerRequest { doubts, answer, reason } => AnswerRequest) -> Applied {
+        let gesture = Gesture { id: None, reason: &reason };
+        caller.interactive()?.answer_doubts(&caller.author(), &doubts, &answer, gesture, &job).await
+    }
+
+    /// Adds a convention's rule to the comparison rules.
+    #[kind = Write, host = []]
+    adopt_convention(convention => Convention) -> () {
+        caller.workspace()?.adopt_convention(&caller.author(), convention, &job).await
+    }
+
+    #[kind = Read(Cancellable), host = []]
+    characters(filter => Filter) -> Vec<CharacterCount> { caller.workspace()?.characters(&filter, &job).await }
+
+    #[kind = Read(Cancellable), host = []]
+    samples_with_character(request => CharacterRequest) -> Vec<String> {
+        caller.workspace()?.samples_with_character(request.character, &request.filter, &job).await
     }
 
     /// What the runs vote for on one sample. Null with fewer than two predictions.

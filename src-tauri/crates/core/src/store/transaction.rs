@@ -83,12 +83,14 @@ impl Workspace {
         }
     }
 
+    pub(crate) fn require_writable(&self) -> Result<()> {
+        self.unwritable.as_ref().map_or(Ok(()), |error| Err(Error::clone(error)))
+    }
+
     /// Waits for the write lock. It polls, because SQLite's own waiting backs off so far that a job in another
     /// process would starve an edit.
     pub(crate) async fn begin_write(&self) -> Result<WriteTransaction> {
-        if let Some(error) = &self.unwritable {
-            return Err(Error::clone(error));
-        }
+        self.require_writable()?;
         self.require_sound().await?;
         let started = Instant::now();
         let transaction = loop {

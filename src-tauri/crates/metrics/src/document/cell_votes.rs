@@ -1,10 +1,13 @@
 //! Suggests corrections to a table cell by cell, where most runs read other text than the label has.
 
+use super::normalise::inline_to_unicode;
+use super::single::table_html;
 use super::table::{CellFault, CellMark, Grid, GridCell, GridChange, change_grid, differing_cells, grid, is_otsl};
-use super::votes::majority_changes;
+use super::votes::{Suggestion, majority_changes};
 use crate::canonical::{Composed, composed};
+use crate::span_change::SpanChange;
 
-/// A cell of the label, by its index, and the text that was read in it.
+/// A cell of the label, by its index, and what was read in it, as `printed` gives it.
 type CellChange = (usize, String);
 
 /// One run's reading of the table, compared with the label.
@@ -13,6 +16,11 @@ struct ComparedTable {
     is_otsl: bool,
     /// The cells that differ, in the label and in the reading.
     marks: [Vec<CellMark>; 2],
+}
+
+/// A cell's text without its notation and spacing, in which runs differ though they read the same.
+fn printed(cell: &GridCell) -> String {
+    inline_to_unicode(&cell.text).replace("**", "").replace(|c: char| c.is_whitespace() || c == '$', "")
 }
 
 /// Whether two cells' rows touch or overlap, and whether their columns do.
@@ -34,12 +42,12 @@ impl ComparedTable {
         let paired = reworded.filter_map(|mark| Some((mark.cell, &self.grid.cells[mark.partner?])));
         paired.filter(|(cell, theirs)| {
             let ours = &label.cells[*cell];
-            ours.text != theirs.text && !ours.content.contains('$')
+            printed(ours) != printed(theirs) && !ours.content.contains('$')
         })
     }
 
     fn changes(&self, label: &Grid) -> Vec<CellChange> {
-        let read = self.reworded(label).map(|(cell, theirs)| (cell, theirs.text.trim().to_owned()));
+        let read = self.reworded(label).map(|(cell, theirs)| (cell, printed(theirs)));
         read.filter(|(_, text)| !text.is_empty()).collect()
     }
 
@@ -48,14 +56,13 @@ impl ComparedTable {
     /// the `one`.
     fn confirms<'a>(&'a self, label: &'a Grid, change: &CellChange, all: &[CellChange]) -> Option<&'a GridCell> {
         let (_, partner) =
-            self.reworded(label).find(|(cell, theirs)| *cell == change.0 && theirs.text.trim() == change.1)?;
+            self.reworded(label).find(|(cell, theirs)| *cell == change.0 && printed(theirs) == change.1)?;
         let sides = [(label, &label.cells[change.0]), (&self.grid, partner)];
         let is_rebuilt = sides.into_iter().zip(&self.marks).any(|((grid, cell), marks)| {
             marks.iter().any(|mark| mark.fault == CellFault::Structure && touch(cell, &grid.cells[mark.cell])[0])
         });
         let mut around = self.reworded(label).filter(|(cell, _)| touch(sides[0].1, &label.cells[*cell]) == [true; 2]);
-        let is_made =
-            |(cell, theirs): (usize, &GridCell)| all.binary_search(&(cell, theirs.text.trim().into())).is_ok();
+        let is_made = |(cell, theirs): (usize, &GridCell)| all.binary_search(&(cell, printed(theirs))).is_ok();
         (!is_rebuilt && around.all(is_made)).then_some(partner)
     }
 
@@ -69,33 +76,54 @@ impl ComparedTable {
     }
 }
 
-/// The label with the cells changed that most readings agree on, and the readings that ask for any of the changes.
-pub fn with_cells_changed(label: &str, readings: &[&str]) -> Option<(String, Vec<usize>)> {
+/// The changes to single cells that most readings agree on.
+pub fn cell_changes(label: &str, readings: &[&str]) -> Vec<Suggestion<SpanChange>> {
     let source = Composed::new(label);
-    let ours = grid(source.text()).ok()?;
+    let Ok(ours) = grid(source.text()) else { return Vec::new() };
     let readings: Vec<ComparedTable> = readings.iter().map(|markup| ComparedTable::of(&ours, markup)).collect();
-    let asked: Vec<Vec<CellChange>> = readings.iter().map(|reading| reading.changes(&ours)).collect();
-    let (mut changes, _) = majority_changes(asked.iter().cloned());
+    let mut changes = majority_changes(readings.iter().map(|reading| reading.changes(&ours)));
     let content = |change: &CellChange, all: &[CellChange]| {
         readings.iter().find_map(|reading| Some(reading.content(reading.confirms(&ours, change, all)?, is_otsl(label))))
     };
     // Dropping one change can leave its neighbour unconfirmed, so repeat until none is dropped.
-    loop {
-        let all = changes.clone();
-        changes.retain(|change| content(change, &all).is_some());
+    let confirmed = loop {
+        let all = Vec::from_iter(changes.keys().cloned());
+        changes.retain(|change, _| content(change, &all).is_some());
         if changes.len() == all.len() {
-            break;
+            break all;
         }
-    }
-    let set = |markup: String, change: &CellChange| {
-        let cell = &ours.cells[change.0];
-        let content = source.in_source_form(content(change, &changes)?);
-        change_grid(&markup, &GridChange::SetContent { row: cell.row, column: cell.column, content }).ok()
     };
-    let asks = |reading: &usize| asked[*reading].iter().any(|change| changes.binary_search(change).is_ok());
-    if changes.is_empty() {
-        return None;
-    }
-    let changed = changes.iter().try_fold(label.to_owned(), set)?;
-    Some((changed, (0..readings.len()).filter(asks).collect()))
+    let suggestion = |(change, voters): (CellChange, Vec<usize>)| {
+        let cell = &ours.cells[change.0];
+        let content = source.in_source_form(content(&change, &confirmed)?);
+        let changed =
+            change_grid(label, &GridChange::SetContent { row: cell.row, column: cell.column, content }).ok()?;
+        let replacement = SpanChange::new(0..label.len(), changed).narrowed(label).widened_to_word(label);
+        Some(Suggestion { replacement, voters })
+    };
+    changes.into_iter().filter(|(change, _)| !has_moved(&ours, change, &confirmed)).filter_map(suggestion).collect()
+}
+
+/// Whether a change takes text from a neighbouring cell, or gives it some. Accepted alone, it would double or drop that.
+fn has_moved(label: &Grid, (cell, read): &CellChange, all: &[CellChange]) -> bool {
+    let sorted = |one: &str, other: &str| {
+        let mut chars = Vec::from_iter(one.chars().chain(other.chars()));
+        chars.sort_unstable();
+        chars
+    };
+    let mut neighbours =
+        all.iter().filter(|(other, _)| other != cell && touch(&label.cells[*cell], &label.cells[*other]) == [true; 2]);
+    neighbours
+        .any(|(other, its)| sorted(read, its) == sorted(&printed(&label.cells[*cell]), &printed(&label.cells[*other])))
+}
+
+/// Whether a reading has other rows or columns than the label, or leaves other cells empty.
+pub fn has_other_cells(label: &str, reading: &str) -> bool {
+    let shape = |markup: &str| {
+        let cells = table_html(markup).ok().and_then(|markup| grid(&markup).ok()).unwrap_or_default().cells;
+        Vec::from_iter(
+            cells.iter().map(|cell| (cell.row, cell.column, cell.rows, cell.columns, printed(cell).is_empty())),
+        )
+    };
+    shape(label) != shape(reading)
 }

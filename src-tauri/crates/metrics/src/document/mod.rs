@@ -3,11 +3,12 @@
 //!
 //! [`page`] runs the steps: [`markdown`] splits a prediction into elements, [`normalise`] gives their normal forms,
 //! [`matching`] pairs them with the ground truth, and [`table`] and [`cdm`] score the pairs. These emulate the
-//! evaluator, down to its [`quirks`], so their logic must not be improved. [`single`], [`votes`], [`layout`] and the
-//! table editor's grid are not part of the evaluator.
+//! evaluator, down to its [`quirks`], so their logic must not be improved. [`single`], [`votes`], [`excerpt`],
+//! [`layout`] and the table editor's grid are not part of the evaluator.
 
 pub mod cdm;
 mod cell_votes;
+pub mod excerpt;
 pub mod layout;
 pub mod markdown;
 pub mod matching;
@@ -15,6 +16,7 @@ pub mod normalise;
 pub mod page;
 pub mod quirks;
 pub mod single;
+mod symbol_votes;
 pub mod table;
 pub mod votes;
 

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::cell_votes::with_cells_changed;
+use super::cell_votes::{cell_changes, has_other_cells};
 use super::normalise;
 use super::page::MatchKind;
 use super::single::similarity;
+use super::symbol_votes::{has_other_symbols, symbol_changes};
 use super::table::{GridChange, Notation, change_grid, is_otsl};
 use crate::canonical::{Composed, composed};
 use crate::diff::diff;
 use crate::geometry::{Point, iou};
+use crate::medoid::medoid;
+use crate::span_change::SpanChange;
 
 /// The similarity from which two readings count as the same.
 const ALIKE: f64 = 0.95;
@@ -26,8 +29,6 @@ pub struct Suggestion<T> {
     pub replacement: T,
     /// The indices of the readings that support it.
     pub voters: Vec<usize>,
-    /// How much more like the readings the label would be.
-    pub gain: f64,
 }
 
 /// The reading most like the others, with its mean similarity to them. None with fewer than two.
@@ -35,24 +36,16 @@ pub fn most_central<T: Copy>(readings: &[T], alike: impl Fn(T, T) -> f64) -> Opt
     if readings.len() < 2 {
         return None;
     }
-    let mut sums = vec![0.0; readings.len()];
-    for second in 0..readings.len() {
-        for first in 0..second {
-            let both = alike(readings[first], readings[second]);
-            sums[first] += both;
-            sums[second] += both;
-        }
-    }
-    let best = sums.into_iter().enumerate().rev().max_by(|(_, a), (_, b)| a.total_cmp(b));
-    best.map(|(index, sum)| (index, sum / (readings.len() - 1) as f64))
+    let weights = vec![1.0; readings.len()];
+    Some(medoid(&weights, false, |one, other| alike(readings[one], readings[other])))
 }
 
 fn is_majority(voters: usize, readings: usize) -> bool {
     voters >= 2 && 2 * voters > readings
 }
 
-/// Takes each reading's changes. Returns those that most readings make, sorted, and the readings that make any of them.
-pub(super) fn majority_changes<Place: Ord>(changes: impl Iterator<Item = Vec<Place>>) -> (Vec<Place>, Vec<usize>) {
+/// Takes each reading's changes, and returns those that most readings make, each with those readings.
+pub(super) fn majority_changes<Place: Ord>(changes: impl Iterator<Item = Vec<Place>>) -> BTreeMap<Place, Vec<usize>> {
     let mut votes = BTreeMap::<Place, Vec<usize>>::new();
     let mut readings = 0;
     for (reading, own) in changes.enumerate() {
@@ -60,8 +53,7 @@ pub(super) fn majority_changes<Place: Ord>(changes: impl Iterator<Item = Vec<Pla
         readings += 1;
     }
     votes.retain(|_, voters| is_majority(voters.len(), readings));
-    let voters = (0..readings).filter(|reading| votes.values().any(|voters| voters.contains(reading))).collect();
-    (votes.into_keys().collect(), voters)
+    votes
 }
 
 /// The hunks from a label to a reading, each as a start and an end in the label's bytes and the text read there. Hunks
@@ -85,9 +77,9 @@ fn hunks(label: &str, reading: &str) -> Vec<(usize, usize, String)> {
     hunks
 }
 
-/// The label with the changes of wording that most readings make, and those readings. Only letters that replace letters
-/// count, since parsers also agree in dropping whole lines, and each writes markup in its own way.
-fn with_words_changed(written: &str, readings: &[&str]) -> Option<(String, Vec<usize>)> {
+/// The changes of wording that most readings make. Only letters that replace letters count, since parsers also agree in
+/// dropping whole lines, and each writes markup in its own way.
+fn word_changes(written: &str, readings: &[&str]) -> Vec<Suggestion<SpanChange>> {
     let source = Composed::new(written);
     let label = source.text();
     let is_plain = |text: &str| !text.contains(['$', '\\', '<', '\n', '{', '}']);
@@ -102,43 +94,45 @@ fn with_words_changed(written: &str, readings: &[&str]) -> Option<(String, Vec<u
             && !in_formula
     };
     let changes = |reading: &&str| hunks(label, &composed(reading)).into_iter().filter(counts).collect();
-    let (changes, voters) = majority_changes(readings.iter().map(changes));
-    let mut text = written.to_owned();
-    for (start, end, read) in changes.iter().rev() {
-        let (span, read) = source.replacement(*start..*end, read);
-        text.replace_range(span, &source.in_source_form(read));
-    }
-    (!changes.is_empty()).then_some((text, voters))
+    let suggestion = |((start, end, read), voters): ((usize, usize, String), _)| {
+        let (span, read) = source.replacement(start..end, &read);
+        Suggestion { replacement: SpanChange::new(span, source.in_source_form(read)).widened_to_word(written), voters }
+    };
+    majority_changes(readings.iter().map(changes)).into_iter().map(suggestion).collect()
 }
 
-/// The label replaced by the most central reading, if most readings agree with that one, and those readings.
-fn with_whole_replaced(kind: MatchKind, label: &str, readings: &[&str]) -> Option<(String, Vec<usize>)> {
+/// The changes to a region's content that most readings ask for, in its order. Each is of one word, cell or symbol.
+pub fn suggest_changes(kind: MatchKind, label: &str, readings: &[&str]) -> Vec<Suggestion<SpanChange>> {
+    match kind {
+        MatchKind::Text => word_changes(label, readings),
+        MatchKind::Table => cell_changes(label, readings),
+        MatchKind::Formula => symbol_changes(label, readings),
+    }
+}
+
+/// The table or formula that most readings agree on, in the label's notation, if it has other rows, columns or symbols
+/// than the label.
+pub fn other_structure(kind: MatchKind, label: &str, readings: &[&str]) -> Option<Suggestion<String>> {
+    if kind == MatchKind::Text {
+        return None;
+    }
     let (central, _) = most_central(readings, |a, b| similarity(kind, a, b))?;
+    let read = readings[central];
     let agrees = |reading: &str| {
-        let alike = similarity(kind, readings[central], reading);
+        let alike = similarity(kind, read, reading);
         alike >= ALIKE && alike > similarity(kind, label, reading)
     };
-    let voters: Vec<usize> = (0..readings.len()).filter(|&index| agrees(readings[index])).collect();
-    let read = readings[central];
-    let replacement = match kind {
-        MatchKind::Formula => label.replacen(normalise::undelimit(label), normalise::undelimit(read), 1),
-        MatchKind::Table if is_otsl(label) => change_grid(read, &GridChange::Convert { to: Notation::Otsl }).ok()?,
-        _ => read.trim().to_owned(),
+    let (differs, replacement) = match kind {
+        MatchKind::Formula => {
+            (has_other_symbols(label, read), label.replacen(normalise::undelimit(label), normalise::undelimit(read), 1))
+        }
+        _ if is_otsl(label) => {
+            (has_other_cells(label, read), change_grid(read, &GridChange::Convert { to: Notation::Otsl }).ok()?)
+        }
+        _ => (has_other_cells(label, read), read.trim().to_owned()),
     };
-    is_majority(voters.len(), readings.len()).then_some((replacement, voters))
-}
-
-/// The smallest change to a region's content that most readings ask for, if it makes the label more like them.
-pub fn suggest_content(kind: MatchKind, label: &str, readings: &[&str]) -> Option<Suggestion<String>> {
-    let (replacement, voters) = match kind {
-        MatchKind::Text => with_words_changed(label, readings),
-        MatchKind::Table => with_cells_changed(label, readings).or_else(|| with_whole_replaced(kind, label, readings)),
-        MatchKind::Formula => with_whole_replaced(kind, label, readings),
-    }?;
-    let gains =
-        readings.iter().map(|reading| similarity(kind, &replacement, reading) - similarity(kind, label, reading));
-    let gain = gains.sum::<f64>() / readings.len() as f64;
-    (gain > 0.0).then_some(Suggestion { replacement, voters, gain })
+    let voters: Vec<usize> = (0..readings.len()).filter(|&index| differs && agrees(readings[index])).collect();
+    is_majority(voters.len(), readings.len()).then_some(Suggestion { replacement, voters })
 }
 
 /// The outline that most readings agree on, if the label's outline is far from it.
@@ -147,7 +141,7 @@ pub fn suggest_outline(label: &[Point], readings: &[&[Point]]) -> Option<Suggest
     let voters: Vec<usize> =
         (0..readings.len()).filter(|&index| iou(central, readings[index]) >= OUTLINES_ALIKE).collect();
     let overlap = iou(central, label);
-    let suggestion = Suggestion { replacement: central.to_vec(), voters, gain: OUTLINE_MISPLACED - overlap };
+    let suggestion = Suggestion { replacement: central.to_vec(), voters };
     (is_majority(suggestion.voters.len(), readings.len()) && overlap < OUTLINE_MISPLACED).then_some(suggestion)
 }
 
@@ -155,8 +149,15 @@ pub fn suggest_outline(label: &[Point], readings: &[&[Point]]) -> Option<Suggest
 mod tests {
     use super::*;
 
+    /// The label after each suggested change, taken alone.
+    fn replacements(kind: MatchKind, label: &str, readings: &[&str]) -> Vec<String> {
+        suggest_changes(kind, label, readings).iter().map(|found| found.replacement.applied_to(label)).collect()
+    }
+
     fn replacement(kind: MatchKind, label: &str, readings: &[&str]) -> Option<String> {
-        suggest_content(kind, label, readings).map(|suggestion| suggestion.replacement)
+        let mut all = replacements(kind, label, readings);
+        assert!(all.len() <= 1, "{all:?}");
+        all.pop()
     }
 
     #[test]
@@ -195,7 +196,48 @@ mod tests {
             table(&[&["Quay 4 Quay 7", "north side"], &["", "south side"]]),
         ];
         for read in readings {
-            assert_eq!(replacement(MatchKind::Table, &label, &[&read, &read]), Some(read.clone()));
+            assert_eq!(replacements(MatchKind::Table, &label, &[&read, &read]), [""; 0], "{read}");
+        }
+    }
+
+    #[test]
+    fn other_rows_or_columns_are_reported_and_not_as_changes_to_cells() {
+        let (label, read) = (table(&[&["a", "b"]]), table(&[&["a", "b"], &["c", "d"]]));
+        assert_eq!(replacement(MatchKind::Table, &label, &[&read, &read]), None);
+        assert_eq!(other_structure(MatchKind::Table, &label, &[&read, &read]).unwrap().voters, [0, 1]);
+    }
+
+    #[test]
+    fn each_cell_is_a_change_of_its_own_and_its_notation_is_none() {
+        let row = |a, b, c| format!("<table border='1'>\n<tr><th>{a}</th> <td>{b}</td><td>{c}</td></tr></table>");
+        let (label, read) = (row("tide", "3.1 ± 0.2", "17"), row("time", r"3.1$\pm$0.2", "11"));
+        let expected = [row("time", "3.1 ± 0.2", "17"), row("tide", "3.1 ± 0.2", "11")];
+        assert_eq!(replacements(MatchKind::Table, &label, &[&read, &read]), expected);
+
+        let read = row("tide", r"$3.1 \pm 0.2$", "<b>17</b>");
+        assert_eq!(replacement(MatchKind::Table, &label, &[&read, &read]), None);
+        assert_eq!(other_structure(MatchKind::Table, &label, &[&read, &read]), None);
+    }
+
+    #[test]
+    fn each_symbol_is_a_change_of_its_own_in_the_labels_notation() {
+        let cases: [(&str, &str, &[&str]); 5] = [
+            (r"{\bf x} ± y_1 - z", r"\mathbf{x}\pm y_{7}+z", &[r"{\bf x} ± y_7 - z", r"{\bf x} ± y_1 + z"]),
+            (r"2ax", r"2\alpha x", &[r"2\alpha x"]),
+            (r"\sin\nu + 1", r"\sin v+1", &[r"\sin v + 1"]),
+            (r"x^{2}+y", r"x^{21}+y", &[r"x^{21}+y"]),
+            (r"\left( a,, b \right)", r"(a, b)", &[r"\left( a, b \right)"]),
+        ];
+        for (label, read, expected) in cases {
+            assert_eq!(replacements(MatchKind::Formula, label, &[read, read]), expected);
+        }
+    }
+
+    #[test]
+    fn notation_alone_is_no_other_formula() {
+        for (label, read) in [(r"a ± b ≤ c", r"a \pm b \leq c"), (r"{\bf v} = \rm d x", r"\boldsymbol{v}=dx")] {
+            assert_eq!(replacement(MatchKind::Formula, label, &[read, read]), None);
+            assert_eq!(other_structure(MatchKind::Formula, label, &[read, read]), None);
         }
     }
 

@@ -9,6 +9,7 @@ use super::voters::{BaseKind, UsablePrediction, Voters, usable_predictions};
 use super::{SampleTexts, Trust, Vote, edits, indentation, misreading, spacing, with_composed};
 use crate::canonical::composed;
 use crate::distance::normalise;
+use crate::medoid::medoid;
 
 impl Trust {
     /// Picks the prediction with the highest mean similarity to the others. None with fewer than two.
@@ -104,18 +105,7 @@ impl Trust {
 
 /// The first of the texts with the highest weighted mean similarity to the others, and that mean.
 fn most_central(texts: &[impl AsRef<[char]>], weights: &[f64], counts_itself: bool) -> (usize, f64) {
-    let own = |weight: &f64| if counts_itself { [*weight; 2] } else { [0.0; 2] };
-    let mut sums: Vec<[f64; 2]> = weights.iter().map(own).collect();
-    for one in 0..texts.len() {
-        for other in 0..one {
-            let alike = similarity(texts[one].as_ref(), texts[other].as_ref());
-            for (to, from) in [(one, other), (other, one)] {
-                sums[to] = [sums[to][0] + weights[from] * alike, sums[to][1] + weights[from]];
-            }
-        }
-    }
-    let means = sums.iter().map(|[sum, weight]| sum / weight).enumerate();
-    means.fold((0, 0.0), |best, mean| if mean.1 > best.1 + 1e-12 { mean } else { best })
+    medoid(weights, counts_itself, |one, other| similarity(texts[one].as_ref(), texts[other].as_ref()))
 }
 
 /// How many characters a choice with these log odds is expected to get wrong. The odds are damped, since runs are less

@@ -70,14 +70,15 @@ impl RunCorrelation {
         Self { counts, singletons: 0.0 }
     }
 
-    pub fn pool<'a>(samples: impl Iterator<Item = &'a Self>) -> Self {
-        let mut counts = Counts::default();
-        samples.for_each(|sample| counts.add_all(&sample.counts));
-        let singletons = counts
-            .iter()
-            .filter(|&(event, count)| matches!(event, Event::Joint { is_slip: true, .. }) && count == 1)
-            .count();
-        Self { counts, singletons: singletons as f64 }
+    pub fn add_all(&mut self, other: &Self) {
+        let is_singleton = |count: f64| f64::from(count == 1.0);
+        for (event, count) in other.counts.iter() {
+            if matches!(event, Event::Joint { is_slip: true, .. }) {
+                let before = self.counts.get(event);
+                self.singletons += is_singleton(before + count as f64) - is_singleton(before);
+            }
+            self.counts.add(event, count);
+        }
     }
 
     /// The weight of each of these runs' votes: 1 for an independent run, and a half each for two that make the same

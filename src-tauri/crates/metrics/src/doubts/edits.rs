@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::aligned_run::{is_passage, size};
+use super::aligned_run::{AlignedRun, is_passage, size};
 use super::scorer::{EditScore, EditScorer, MARGIN};
 use super::splice::apply;
 use super::verbatim::as_read_by;
@@ -60,26 +60,48 @@ fn proposals(voters: &Voters, is_open: impl Fn(&Range<usize>) -> bool) -> Vec<(u
     });
     all.dedup_by(|one, other| key(one) == key(other) && one.0 == other.0);
 
+    let least_opposition = least_opposition(voters);
     let mut supported = Vec::new();
     for same in all.chunk_by(|one, other| key(one) == key(other)) {
         let span = &same[0].1.left;
-        let mut backing = 0.0;
-        let mut opposition = 0.0;
-        for (index, (aligned, vote_weight)) in voters.runs.iter().zip(&voters.vote_weights).enumerate() {
-            let next = aligned.changes.partition_point(|change| change.left.end < span.start);
-            if same.iter().any(|(source, _)| *source == index) {
-                backing += vote_weight;
-            } else if aligned.changes.get(next).is_none_or(|change| change.left.start > span.end) {
-                opposition += vote_weight;
-            }
+        let backing: f64 = same.iter().map(|(source, _)| voters.vote_weights[*source]).sum();
+        let most_opposition = 2.0 * backing + 0.5;
+        // Most proposals are one run's slip. They are dropped here, without asking every run.
+        if least_opposition(span) > most_opposition + 1e-9 {
+            continue;
         }
-        if opposition <= 2.0 * backing + 0.5 {
+        let reads_the_base = |(index, aligned): &(usize, &AlignedRun)| {
+            let next = aligned.changes.partition_point(|change| change.left.end < span.start);
+            aligned.changes.get(next).is_none_or(|change| change.left.start > span.end)
+                && same.iter().all(|(source, _)| source != index)
+        };
+        let opposing = voters.runs.iter().enumerate().filter(reads_the_base);
+        let opposition: f64 = opposing.map(|(index, _)| voters.vote_weights[index]).sum();
+        if opposition <= most_opposition {
             supported.push((Reverse(((backing - opposition) * 100.0) as i64), same[0].clone()));
         }
     }
     // Only the best-supported proposals are scored, or runs that read nonsense would make this slow.
     supported.sort_by_key(|(lead, _)| *lead);
     supported.into_iter().take(200 + voters.base.len() / 4).map(|(_, proposal)| proposal).collect()
+}
+
+/// A function that gives, at once, a lower bound for the votes of the runs that have no change at a span of the base.
+fn least_opposition(voters: &Voters) -> impl Fn(&Range<usize>) -> f64 {
+    // For each position, the votes of the changes that start before it, and of those that end before it.
+    let [mut started, mut ended] = [(); 2].map(|()| vec![0.0; voters.base.len() + 2]);
+    for (aligned, vote_weight) in voters.runs.iter().zip(&voters.vote_weights) {
+        for change in &aligned.changes {
+            started[change.left.start + 1] += vote_weight;
+            ended[change.left.end + 1] += vote_weight;
+        }
+    }
+    for at in 1..started.len() {
+        started[at] += started[at - 1];
+        ended[at] += ended[at - 1];
+    }
+    let all: f64 = voters.vote_weights.iter().sum();
+    move |span| all - (started[span.end + 1] - ended[span.start])
 }
 
 /// A run's changes, and also their joined and split forms, since the run may have a slip of its own beside the label's.

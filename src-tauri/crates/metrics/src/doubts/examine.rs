@@ -9,7 +9,7 @@ use super::scorer::{EditScorer, supporting_runs};
 use super::splice::{apply, widen_to_words};
 use super::text::{Text, distance};
 use super::unrelated::{Relation, relate};
-use super::verbatim::{Transcripts, restrict_to_read};
+use super::verbatim::{Transcripts, restrict_to_read, with_rest_of_word};
 use super::voters::{BaseKind, UsablePrediction, Voters, usable_predictions};
 use super::{
     Doubt, DoubtKind, MIN_WEIGHT, STRONG_WEIGHT, SampleTexts, Trust, indentation, lint, spacing, with_composed,
@@ -122,7 +122,7 @@ fn character_doubts(
     };
     replacements
         .into_iter()
-        .filter_map(|replacement| restrict_to_read(voters, transcripts, replacement))
+        .filter_map(|replacement| restrict_to_read(voters, transcripts, with_rest_of_word(voters, replacement)))
         .map(doubt)
         .collect()
 }

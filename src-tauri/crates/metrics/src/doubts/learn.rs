@@ -18,6 +18,8 @@ use crate::comparison::Comparison;
 /// Samples without a label are used only to reach this many in all. Each costs a vote, and more would add little.
 const ENOUGH_SAMPLES: usize = 200;
 const VOTING_ROUNDS: usize = 2;
+/// With many runs, the counts of all samples together would fill the memory.
+const OBSERVED_AT_ONCE: usize = 32;
 
 /// How often one run gets characters, gaps and indentation right or wrong.
 #[derive(Debug, Default)]
@@ -74,7 +76,7 @@ impl Trust {
     /// Learns from samples, taking each given text as what its image shows. A few wrong texts only make the runs look a
     /// little worse.
     fn from_texts(samples: &[(&SampleTexts, &str)], comparison: &Comparison) -> Self {
-        let mut trust = Self { comparison: comparison.clone(), ..Self::default() };
+        let [untrained, mut trust] = [(); 2].map(|()| Self { comparison: comparison.clone(), ..Self::default() });
         let observe = |&(sample, text): &(&SampleTexts, &'_ str)| {
             let usable = usable_predictions(&sample.predictions, Some(text), comparison);
             let text = Text::new(text, comparison);
@@ -82,7 +84,7 @@ impl Trust {
                 Relation::Related(related) => related,
                 Relation::Unrelated(..) => Vec::new(),
             };
-            let voters = Voters::new(&trust, &text, &related);
+            let voters = Voters::new(&untrained, &text, &related);
             let profiles = voters.runs.iter().map(|aligned| {
                 let chars = misreading::observe(&text, aligned);
                 let gaps = spacing::observe(&text, aligned);
@@ -96,9 +98,11 @@ impl Trust {
                 chars: text.chars.clone(),
             }
         };
-        let observed: Vec<_> = samples.par_iter().map(observe).collect();
-        trust.correlation = RunCorrelation::pool(observed.iter().map(|statistics| &statistics.correlation));
-        for ((sample, _), SampleStatistics { runs, omissions, nesting, chars, .. }) in samples.iter().zip(&observed) {
+        let observed =
+            samples.chunks(OBSERVED_AT_ONCE).flat_map(|chunk| chunk.par_iter().map(observe).collect::<Vec<_>>());
+        for ((sample, _), statistics) in samples.iter().zip(observed) {
+            let SampleStatistics { runs, correlation, omissions, nesting, chars } = &statistics;
+            trust.correlation.add_all(correlation);
             trust.language.learn(&sample.predictions, chars);
             trust.nesting.add_all(nesting);
             trust.omissions.add_all(omissions);

@@ -15,13 +15,16 @@
 
 mod aligned_run;
 mod assessor;
+mod calibration;
 mod characters;
 mod consensus;
+mod conventions;
 mod correlation;
 pub mod counts;
 mod edits;
 mod encoding;
 mod examine;
+mod grounds;
 mod indentation;
 mod language;
 mod learn;
@@ -29,6 +32,7 @@ mod lint;
 mod misreading;
 mod moved;
 mod omissions;
+mod pipe_tables;
 mod refinement;
 mod scorer;
 mod spacing;
@@ -43,15 +47,19 @@ mod voters;
 
 use std::ops::Range;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use self::assessor::{Assessment, Assessor};
+pub use self::calibration::{Calibration, DoubtTally, LEAST_LISTED, Strength};
+pub use self::conventions::Convention;
+pub use self::grounds::Grounds;
 pub use self::indentation::indent_like;
 pub use self::splice::{LONGEST_WORD, is_in_word, narrowed};
 pub use self::swaps::swap_partners;
 use crate::canonical::composed;
 use crate::comparison::Comparison;
+use crate::span_change::SpanChange;
 
 /// The weight above which a doubt is worth marking.
 const STRONG_WEIGHT: f64 = 0.0;
@@ -65,10 +73,20 @@ pub struct SampleTexts<'a> {
     pub predictions: Vec<Option<&'a str>>,
 }
 
-/// Calls `work` with the samples' texts in NFC, so that it sees canonically equal text as equal.
+/// Calls `work` with the samples' texts in NFC, so that it sees canonically equal text as equal. The
+/// predictions are without the table markup that their label does not use.
 fn with_composed<T>(samples: &[SampleTexts], work: impl FnOnce(&[SampleTexts]) -> T) -> T {
     let texts: Vec<(_, Vec<_>)> = (samples.iter())
-        .map(|sample| (sample.label.map(composed), sample.predictions.iter().map(|text| text.map(composed)).collect()))
+        .map(|sample| {
+            (
+                sample.label.map(composed),
+                sample
+                    .predictions
+                    .iter()
+                    .map(|text| Some(pipe_tables::without_pipes(composed((*text)?), sample.label)))
+                    .collect(),
+            )
+        })
         .collect();
     let samples = texts.iter().map(|(label, predictions)| SampleTexts {
         label: label.as_deref(),
@@ -77,7 +95,7 @@ fn with_composed<T>(samples: &[SampleTexts], work: impl FnOnce(&[SampleTexts]) -
     work(&samples.collect::<Vec<_>>())
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum DoubtKind {
     /// The runs read other characters here, more of them or fewer.
@@ -158,9 +176,8 @@ impl Doubt {
         Self { weight, is_strong: weight > STRONG_WEIGHT, pixels: Some(pixels), ..self }
     }
 
-    /// The probability that the alternative is right, which is the weight on a scale from 0 to 1.
-    pub fn probability(&self) -> f64 {
-        1.0 / (1.0 + (-self.weight).exp())
+    pub fn change(&self) -> SpanChange {
+        SpanChange::new(self.span.clone(), self.alternative.clone())
     }
 
     /// Whether two doubts overlap. An insertion also overlaps a span that it only touches, since either could go first.
@@ -199,9 +216,9 @@ pub struct Vote {
     pub confidence: f64,
 }
 
-/// The score by which the queue ranks a sample, from its doubts that nobody has dismissed.
+/// The score by which the queue ranks a sample, from the weights of its doubts that nobody has dismissed.
 ///
 /// It grows with the odds that any of them is right, and is 0 only when there are none.
-pub fn suspicion(doubts: &[Doubt]) -> f64 {
-    doubts.iter().map(|doubt| doubt.weight.min(100.0).exp()).fold(0.0, |sum, odds| sum + odds).ln_1p()
+pub fn suspicion(weights: impl IntoIterator<Item = f64>) -> f64 {
+    weights.into_iter().map(|weight| weight.min(100.0).exp()).fold(0.0, |sum, odds| sum + odds).ln_1p()
 }

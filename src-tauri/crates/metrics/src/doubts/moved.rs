@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::counts::{Counts, fingerprint};
+use super::counts::Counts;
+use super::unrelated::{NGRAM_LENGTH, ngrams};
 use super::voters::Voters;
 
-const NGRAM_LENGTH: usize = 4;
 /// In characters. Two lines that are swapped within this distance are more likely the label's mistake.
 const NEAR: usize = 60;
 /// The fraction of a passage's n-grams that must be found elsewhere.
@@ -51,10 +51,6 @@ impl Occurrences {
         let is_repeated = |ngram| other.all.get(ngram) > passage.get(ngram);
         mostly(passage, is_elsewhere) && !mostly(passage, is_repeated)
     }
-}
-
-fn ngrams(chars: &[char]) -> Counts<u64> {
-    Vec::from_iter(chars.iter().flat_map(|c| c.to_lowercase())).windows(NGRAM_LENGTH).map(fingerprint).collect()
 }
 
 fn mostly(ngrams: &Counts<u64>, holds: impl Fn(u64) -> bool) -> bool {

@@ -6,7 +6,7 @@ use super::voters::UsablePrediction;
 
 /// The shortest label that is tested. A shorter one can lose all its n-grams to one slip.
 const SHORTEST: usize = 12;
-const NGRAM_LENGTH: usize = 4;
+pub const NGRAM_LENGTH: usize = 4;
 /// If some prediction has this fraction of a label's n-grams, the label is the right one, however faulty.
 pub const RELATED: f64 = 0.5;
 
@@ -19,7 +19,7 @@ pub struct NGrams {
 
 impl NGrams {
     pub fn of(text: &Text) -> Self {
-        let counts: Counts<u64> = in_lower_case(text).windows(NGRAM_LENGTH).map(fingerprint).collect();
+        let counts = ngrams(&text.chars);
         let distinct = counts.iter().count();
         Self { all: counts, distinct }
     }
@@ -35,8 +35,12 @@ impl NGrams {
 }
 
 /// A text that differs from another only in case is still the same text.
-fn in_lower_case(text: &Text) -> Vec<char> {
-    text.chars.iter().flat_map(|c| c.to_lowercase()).collect()
+fn in_lower_case(chars: &[char]) -> Vec<char> {
+    chars.iter().flat_map(|c| c.to_lowercase()).collect()
+}
+
+pub fn ngrams(chars: &[char]) -> Counts<u64> {
+    in_lower_case(chars).windows(NGRAM_LENGTH).map(fingerprint).collect()
 }
 
 pub enum Relation<'a> {
@@ -62,7 +66,7 @@ pub fn relate<'a>(label: &Text, usable: &'a [UsablePrediction<'a>], vote_weights
         theirs.iter().all(is_part) || theirs.iter().any(|other| other.distinct >= SHORTEST && is_part(other));
     // A few slips destroy most n-grams of a short text, so it is also compared by edit distance.
     let is_close = |prediction: &UsablePrediction| {
-        label.len() < 100 && similarity(&in_lower_case(label), &in_lower_case(&prediction.text)) > 0.6
+        label.len() < 100 && similarity(&in_lower_case(&label.chars), &in_lower_case(&prediction.text.chars)) > 0.6
     };
     if best < RELATED && !read_in_part && !usable.iter().any(is_close) {
         let agrees = |one: usize| {

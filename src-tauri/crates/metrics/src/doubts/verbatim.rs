@@ -60,6 +60,28 @@ pub fn restrict_to_read(voters: &Voters, transcripts: &Transcripts, replacement:
     Some(Replacement { char_range: change.left, proposed, span, alternative, weight: replacement.weight })
 }
 
+/// The replacement, or the whole word as most runs read it if the replacement would correct only a part of that word.
+pub fn with_rest_of_word(voters: &Voters, replacement: Replacement) -> Replacement {
+    let (label, range) = (voters.base, &replacement.char_range);
+    let words = Vec::from_iter(voters.runs.iter().map(|aligned| (aligned, whole_words(label, aligned, range))));
+    let read =
+        |(aligned, word): &(&AlignedRun, Change)| (word.left.clone(), aligned.text.chars[word.right.clone()].to_vec());
+    let readings = Vec::from_iter(words.iter().map(read));
+    let is_of_most = |reading| 2 * readings.iter().filter(|other| *other == reading).count() > readings.len().max(2);
+    let Some(index) = readings.iter().position(is_of_most) else { return replacement };
+    let ((aligned, word), (_, proposed)) = (&words[index], &readings[index]);
+    let written = &label.chars[word.left.clone()];
+    let partly =
+        [&label.chars[word.left.start..range.start], &replacement.proposed[..], &label.chars[range.end..word.left.end]]
+            .concat();
+    let is_one_word = written.len() <= LONGEST_WORD && written.iter().chain(proposed).copied().all(is_in_word);
+    if !is_one_word || *proposed == partly || distance(&partly, proposed) >= distance(written, proposed) {
+        return replacement;
+    }
+    let (span, alternative) = as_read_by(voters, aligned, word);
+    Replacement { char_range: word.left.clone(), proposed: proposed.clone(), span, alternative, ..replacement }
+}
+
 /// The bytes of the base to replace, and their replacement, that make one change as this run read it.
 pub fn as_read_by(voters: &Voters, aligned: &AlignedRun, change: &Change) -> (Range<usize>, String) {
     match folded_words(voters, aligned, &change.left) {

@@ -1,8 +1,21 @@
 //! Cuts a part out of an image, straightened and scaled, as a model's input.
 
-use image::RgbImage;
+use image::{RgbImage, Rgba, RgbaImage};
 
 use crate::geometry::{Point, Quad};
+
+/// The pixels under `outline`, as an upright picture to look at. It is transparent past the image's edge.
+pub fn straightened(image: &RgbImage, outline: Quad, width: u32, height: u32) -> RgbaImage {
+    let planes = Planes::cut(image, outline, width as usize, height as usize);
+    RgbaImage::from_fn(width, height, |x, y| {
+        let [along, down] = [(x as f32 + 0.5) / width as f32, (y as f32 + 0.5) / height as f32];
+        let [source_x, source_y] = outline.point_at(along, down);
+        let is_inside =
+            (0.0..image.width() as f32).contains(&source_x) && (0.0..image.height() as f32).contains(&source_y);
+        let value = |plane: u32| planes.values[((plane * height + y) * width + x) as usize].round() as u8;
+        Rgba([value(2), value(1), value(0), if is_inside { u8::MAX } else { 0 }])
+    })
+}
 
 /// The blue, green and red planes of an image, each row by row.
 pub(super) struct Planes {

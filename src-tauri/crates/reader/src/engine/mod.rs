@@ -14,6 +14,7 @@ mod tiles;
 use image::RgbImage;
 use sha2::{Digest, Sha256};
 
+pub use self::crop::straightened;
 use self::detector::Detector;
 use self::page::Page;
 use self::recogniser::Recogniser;

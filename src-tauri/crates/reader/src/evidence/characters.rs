@@ -171,7 +171,7 @@ impl<'a> CharacterEvidence<'a> {
         let lines =
             self.placed.lines.iter().filter(|line| line.label().start < range.end && range.start < line.label().end);
         let agreed: usize = lines.map(|line| range.clone().filter_map(|at| line.first_look.partner(at)).count()).sum();
-        let weight = -self.factor * (PER_CHARACTER * agreed as f64).min(MOST);
+        let weight = -(PER_CHARACTER * agreed as f64).min(MOST);
         (agreed > 0 && 10 * agreed >= 8 * range.len() && self.placed.lines_holding(range).next().is_none())
             .then_some(weight)
     }
@@ -184,7 +184,23 @@ impl<'a> CharacterEvidence<'a> {
         let tier = tier_of(log_ratio.abs());
         let chance = self.chance_of(&Misreading::new(line, range, shown, read), tier, favours_change);
         let weight = (TIER_SHARES[tier] / chance).ln().max(0.0) * (log_ratio.abs() / TOSS_UP).min(1.0);
-        self.factor * weight * log_ratio.signum()
+        // However poor the reader is, it does not read a label's own mistake by chance.
+        let factor = if !favours_change && self.is_read_as_written(line, range, proposed) { 1.0 } else { self.factor };
+        factor * weight * log_ratio.signum()
+    }
+
+    /// Whether a change is one of letters, at a place that was read exactly as the label has it. Signs do not count,
+    /// since a poor reader misses them everywhere.
+    fn is_read_as_written(&self, line: &Line, range: &Range<usize>, proposed: &[char]) -> bool {
+        /// How many characters on each side must agree too.
+        const AROUND: usize = 3;
+        let look = &line.first_look;
+        let window = range.start.saturating_sub(AROUND).max(look.label.start)..(range.end + AROUND).min(look.label.end);
+        let is_inside = look.label.start < range.start && range.end < look.label.end;
+        (is_inside || !range.is_empty())
+            && window.len() > range.len() + AROUND
+            && self.placed.text.chars[range.clone()].iter().chain(proposed).all(|character| character.is_alphabetic())
+            && look.hunks.iter().all(|hunk| hunk.left.end <= window.start || window.end <= hunk.left.start)
     }
 
     /// How often the reader makes this very mistake, as surely. `is_counted` says that the counts include this place.

@@ -165,11 +165,13 @@ impl<'a> LineEvidence<'a> {
     pub fn weigh_unrelated(&self) -> Option<f64> {
         /// The log of how seldom most of another image's label is read on this one.
         const READ_BY_CHANCE: f64 = -12.0;
+        /// The detector can miss a faint or odd text altogether, however seldom it has in this set.
+        const MOST_FOR_BLANK: f64 = 3.5;
         let surprise = |event| -rate(self.counts.others(event), self.counts.get(Event::Label), 5e-3).ln();
         match self.placed.agreement() {
             LEAST_AGREEMENT.. => Some(READ_BY_CHANCE),
             _ if seems_unrelated(self.placed) => Some(surprise(Event::UnrelatedLabel)),
-            _ if seems_blank(self.placed) => Some(surprise(Event::BlankImage)),
+            _ if seems_blank(self.placed) => Some(surprise(Event::BlankImage).min(MOST_FOR_BLANK)),
             _ => None,
         }
     }

@@ -1,7 +1,7 @@
 //! The doubts that the image raises, and its say on those of the runs.
 
 use errata_metrics::comparison::{Comparison, ComparisonRules};
-use errata_metrics::doubts::{Doubt, DoubtKind, SampleTexts, Trust};
+use errata_metrics::doubts::{Doubt, DoubtKind, Grounds, SampleTexts, Trust};
 use errata_reader::evidence::{Habits, ReadImage};
 use errata_reader::{Alphabet, Reading};
 use rand::prelude::*;
@@ -206,4 +206,17 @@ fn a_label_on_a_blank_image_is_doubted_unless_a_run_reads_it_or_the_reader_often
     assert_eq!(Vec::from_iter(marks.iter().map(|doubt| accepted(CODE, doubt))), [""]);
     assert_eq!(set.marks("", CODE, &[CODE]), []);
     assert_eq!(Set::new(ComparisonRules::default(), |_| String::new()).marks("", CODE, &[]), []);
+}
+
+#[test]
+fn a_poor_reader_that_reads_the_writers_own_spelling_counts_against_runs_that_modernise_it() {
+    let set = Set::new(ComparisonRules::default(), |label| label.replace('t', "f").replace('e', "c"));
+    let label = "They did merly wish for a calm day";
+    let modernised = label.replace("merly", "merely");
+    let runs = [&*modernised; 3];
+    let grounds = |shown| {
+        set.doubts(shown, label, &runs).into_iter().find(|doubt| doubt.alternative == "merely").unwrap().grounds(label)
+    };
+    assert_eq!(grounds("Thcy dld mcr1g wlsh for a calm day"), Grounds::MostRuns);
+    assert_eq!(grounds("Thcy did merly wish for a ca1m dag"), Grounds::AgainstImage);
 }

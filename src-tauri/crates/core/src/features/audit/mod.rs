@@ -26,6 +26,7 @@ use errata_metrics::run_scores::round4;
 use errata_metrics::strata::more_to_separate;
 use indexmap::IndexMap;
 pub use of_run::AuditOnBoard;
+pub(crate) use queue::examine_verdicts;
 pub use types::*;
 
 use crate::base::error::{Result, input_error};

@@ -1,17 +1,24 @@
 //! The `verdicts` queue: doubtful verdicts, by how far each could move a score or a rank.
 
+use std::collections::{BTreeMap, HashMap};
+
 use errata_metrics::run_scores::round4;
+use errata_metrics::tally::Tally;
+use serde::{Deserialize, Serialize};
+use tokio::task::block_in_place;
 
 use super::verdict_checks::VerdictChecks;
 use super::{DoubtfulVerdict, boards};
 use crate::base::error::Result;
 use crate::base::job::Job;
+use crate::base::json::to_json;
 use crate::base::message::{Localised, localised};
+use crate::base::parallel::in_parallel;
 use crate::features::scores::{Tallies, Weights};
 use crate::model::log::Log;
 use crate::model::stored::Cell;
 use crate::model::{Catalog, ComparedPrediction, PredictionComparer, Run, Sample};
-use crate::store::{Snapshot, Workspace, read_log, scan};
+use crate::store::{Snapshot, Workspace, doubts, read_log, scan};
 
 /// A judged run, with the names and scores of the runs that it is ranked against.
 struct JudgedRun<'a> {
@@ -36,19 +43,40 @@ fn judged_runs<'a>(catalog: &'a Catalog, tallies: &Tallies) -> Vec<JudgedRun<'a>
     boards(catalog).into_iter().flat_map(board).collect()
 }
 
+/// What the checks found in one sample's verdicts. It is stored. What is at stake is not, since every edit moves the scores.
+#[derive(Serialize, Deserialize)]
+struct CheckedVerdicts {
+    cell: Cell,
+    /// By run id: the verdict's tally, and each reason to doubt it with the tally that would then be right.
+    runs: BTreeMap<String, (Tally, Vec<(Localised, Tally)>)>,
+}
+
+impl CheckedVerdicts {
+    /// None if no verdict is in doubt.
+    fn of(catalog: &Catalog, sample: &Sample) -> Option<Self> {
+        let comparer = PredictionComparer::new(catalog, sample);
+        let peers: Vec<ComparedPrediction> = catalog.shown_runs().map(|run| comparer.compare(run)).collect();
+        let check = |compared: &ComparedPrediction| {
+            let checks = VerdictChecks::of(catalog, compared)?;
+            let doubts = checks.doubts(sample.label.as_deref(), &peers).into_iter();
+            let doubts = Vec::from_iter(doubts.map(|doubt| (doubt.reason, doubt.instead.tally())));
+            (!doubts.is_empty()).then(|| (compared.run.id.clone(), (checks.verdict.tally(), doubts)))
+        };
+        let runs = BTreeMap::from_iter(peers.iter().filter_map(check));
+        (!runs.is_empty()).then(|| Self { cell: Cell::of(catalog.scheme(), sample), runs })
+    }
+}
+
 /// A sample's doubtful verdicts, each with its urgency, the most urgent first. The urgency is the points at stake, plus
 /// the fraction of the gap to the next run that they would close.
-fn doubtful(catalog: &Catalog, judged: &[JudgedRun], sample: &Sample) -> Vec<(f64, DoubtfulVerdict)> {
-    let comparer = PredictionComparer::new(catalog, sample);
-    let peers: Vec<ComparedPrediction> = catalog.shown_runs().map(|run| comparer.compare(run)).collect();
-    let cell = Cell::of(catalog.scheme(), sample);
+fn doubtful(judged: &[JudgedRun], CheckedVerdicts { cell, runs }: &CheckedVerdicts) -> Vec<(f64, DoubtfulVerdict)> {
     let weigh = |JudgedRun { run, weights, other_runs }: &JudgedRun| {
-        let checks = VerdictChecks::of(catalog, peers.iter().find(|peer| peer.run.id == run.id)?)?;
+        let (given, doubts) = runs.get(&run.id)?;
         let now = weights.score(weights.total);
-        let mut doubts: Vec<(f64, Localised)> = (checks.doubts(sample.label.as_deref(), &peers).into_iter())
-            .map(|doubt| {
-                let change = weights.change(&cell, checks.verdict.tally(), doubt.instead.tally());
-                (weights.score(weights.total + change) - now, doubt.reason)
+        let mut doubts: Vec<(f64, Localised)> = (doubts.iter())
+            .map(|(reason, instead)| {
+                let change = weights.change(cell, given.clone(), instead.clone());
+                (weights.score(weights.total + change) - now, reason.clone())
             })
             .collect();
         doubts.sort_by(|(a, _), (b, _)| b.abs().total_cmp(&a.abs()));
@@ -82,6 +110,20 @@ fn summary(DoubtfulVerdict { run, reasons, points, overtakes }: &DoubtfulVerdict
     if others > 0 { reason.then(localised!("and {others} more", "，另有 {others} 条")) } else { reason }
 }
 
+/// What to store for each of these samples: the JSON of its doubtful verdicts, if it has any.
+pub(crate) async fn examine_verdicts(
+    db: &mut Snapshot,
+    catalog: &Catalog,
+    ids: &[String],
+    job: &Job,
+) -> Result<Vec<(String, Option<String>)>> {
+    let examine = |log: &Log| {
+        let checked = CheckedVerdicts::of(catalog, &Sample::current(log)?).filter(|_| log.is_sample());
+        Ok(Some((log.sample.clone(), checked.map(|checked| to_json(&checked)))))
+    };
+    scan(db, ids, job, examine).await
+}
+
 impl Workspace {
     /// Those of `ids` on which one of `runs` has a doubtful verdict.
     pub(crate) async fn rank_verdicts(
@@ -94,12 +136,22 @@ impl Workspace {
     ) -> Result<Vec<(String, Localised)>> {
         let mut judged = judged_runs(catalog, &Tallies::stored(db, catalog, false).await?);
         judged.retain(|entry| runs.iter().any(|run| run.id == entry.run.id));
-        let rank = |log: &Log| {
-            let found = doubtful(catalog, &judged, &Sample::current(log)?);
-            Ok(found.first().map(|(urgency, first)| (*urgency, log.sample.clone(), summary(first, found.len() - 1))))
+        let by_sample: HashMap<String, CheckedVerdicts> = match self.read_only_notice() {
+            None => doubts::doubtful_verdicts(db).await?,
+            // Nothing can be stored, so the samples are examined now.
+            Some(_) => {
+                job.begin(localised!("Looking for doubtful verdicts", "正在查找可疑的评审"), ids.len());
+                let check = |log: &Log| {
+                    Ok(CheckedVerdicts::of(catalog, &Sample::current(log)?).map(|found| (log.sample.clone(), found)))
+                };
+                scan(db, ids, job, check).await?.into_iter().collect()
+            }
         };
-        job.begin(localised!("Looking for doubtful verdicts", "正在查找可疑的评审"), ids.len());
-        let mut ranked = scan(db, ids, job, rank).await?;
+        let rank = |id: &String| {
+            let found = doubtful(&judged, by_sample.get(id)?);
+            found.first().map(|(urgency, first)| (*urgency, id.clone(), summary(first, found.len() - 1)))
+        };
+        let mut ranked = Vec::from_iter(block_in_place(|| in_parallel(ids, |id| Ok(rank(id))))?.into_iter().flatten());
         ranked.sort_by(|(a, ..), (b, ..)| b.total_cmp(a));
         Ok(ranked.into_iter().map(|(_, id, reason)| (id, reason)).collect())
     }
@@ -109,7 +161,8 @@ impl Workspace {
         let (mut db, catalog) = self.snapshot().await?;
         let sample = Sample::current(&read_log(&mut db, id).await?)?;
         let judged = judged_runs(&catalog, &Tallies::stored(&mut db, &catalog, false).await?);
-        let found = tokio::task::block_in_place(|| doubtful(&catalog, &judged, &sample));
-        Ok(found.into_iter().map(|(_, verdict)| verdict).collect())
+        let found =
+            block_in_place(|| CheckedVerdicts::of(&catalog, &sample)).map(|checked| doubtful(&judged, &checked));
+        Ok(found.into_iter().flatten().map(|(_, verdict)| verdict).collect())
     }
 }

@@ -22,6 +22,8 @@ pub struct Agreement {
     pub runs: Vec<String>,
     /// The mean of 1 − NED between each two runs, over the samples that both predicted.
     pub matrix: Vec<Vec<Option<f64>>>,
+    /// How many of the samples the matrix was measured on. That is fewer with many runs, since they have very many pairs.
+    pub matrix_samples: usize,
     /// Each run and both votes against the labels that people gave, best first. The votes are not shown those labels.
     pub contenders: Vec<Contender>,
 }
@@ -48,15 +50,24 @@ impl Workspace {
         let all_texts: Vec<SampleTexts> =
             samples.iter().map(|sample| with_human_label(sample, sample_texts(&catalog, sample))).collect();
         let runs: Vec<String> = catalog.shown_runs().map(|run| run.name.clone()).collect();
+        let compared = Vec::from_iter(all_texts.iter().step_by(stride(runs.len(), all_texts.len())).cloned());
         block_in_place(|| {
             Ok(Agreement {
                 samples: samples.len(),
-                matrix: agreement_matrix(&catalog.comparison, &all_texts, runs.len(), job)?,
+                matrix: agreement_matrix(&catalog.comparison, &compared, runs.len(), job)?,
+                matrix_samples: compared.len(),
                 contenders: contenders(&catalog.comparison, &all_texts, &runs, job)?,
                 runs,
             })
         })
     }
+}
+
+/// The matrix is measured on one sample in this many, so that its cost grows with the runs and not with their pairs.
+fn stride(runs: usize, samples: usize) -> usize {
+    const EVERY_SAMPLE_UP_TO_RUNS: usize = 12;
+    const FEWEST_SAMPLES: usize = 50;
+    if runs <= EVERY_SAMPLE_UP_TO_RUNS { 1 } else { (runs / 4).min(samples / FEWEST_SAMPLES).max(1) }
 }
 
 fn ned(comparison: &Comparison, a: &str, b: &str) -> f64 {

@@ -34,10 +34,6 @@ pub(super) struct HabitsCache {
 }
 
 impl Examiner {
-    pub fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.trust, &other.trust) && self.readings == other.readings
-    }
-
     /// The doubts about a label, with the image's evidence if it has been read.
     pub fn examine(&self, catalog: &Catalog, texts: &SampleTexts, stored: Option<&StoredReading>) -> Vec<Doubt> {
         match stored {

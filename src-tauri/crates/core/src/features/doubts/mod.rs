@@ -2,26 +2,38 @@
 //! docs/finding-errors.md has the method.
 
 mod agreement;
+mod characters;
 mod confusions;
 mod consensus;
+mod counts;
 mod drafts;
+mod examination;
 mod examiner;
 mod queue;
 mod reasons;
 mod regions;
+mod sample_doubts;
 mod self_check_counts;
 mod spans;
+mod states;
 
 use std::sync::Arc;
 
 pub use agreement::{Agreement, Contender};
+pub use characters::CharacterCount;
 pub use confusions::{Confusion, RunConfusions};
 pub use consensus::{ConsensusLabel, ConsensusPreview, ConsensusRequest, VoteMethod};
+pub(crate) use counts::{Class, DoubtCounts};
+pub use counts::{DoubtSummary, OfferedConvention};
 pub use drafts::{DraftReport, DraftRequest};
 use errata_metrics::comparison::ComparisonRules;
 use errata_metrics::doubts::{SampleTexts, Trust};
+pub use examination::StoredDoubt;
+pub(crate) use sample_doubts::text_of;
 pub use self_check_counts::CheckCounts;
 pub use spans::DoubtView;
+pub use states::{DoubtRef, DoubtState};
+pub(crate) use states::{change_in, text_slot};
 use tokio::task::block_in_place;
 
 use crate::base::error::Result;
@@ -50,7 +62,6 @@ struct TrustCache {
 struct SuspectCache {
     trust: tokio::sync::Mutex<Option<TrustCache>>,
     habits: tokio::sync::Mutex<Option<examiner::HabitsCache>>,
-    suspects: tokio::sync::Mutex<queue::KnownSuspects>,
     /// By sample: the other sample whose label the queue found to fit this one's image.
     swaps: std::sync::Mutex<std::collections::HashMap<String, queue::Swap>>,
 }

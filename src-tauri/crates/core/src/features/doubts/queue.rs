@@ -1,23 +1,22 @@
-//! The `suspects` queue: the labels that are most in doubt. Each sample's suspicion is cached until the sample changes,
-//! so after an edit only that sample is examined again.
+//! The `suspects` queue: the labels that are most in doubt.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use errata_metrics::doubts::{SampleTexts, swap_partners};
 use errata_reader::transcript::transcribe;
 use tokio::task::block_in_place;
 
-use super::examiner::Examiner;
+use super::examination::Suspect;
 use super::reasons::swapped_with;
-use super::spans::Suspect;
 use super::{SuspectCache, sample_texts};
 use crate::base::error::Result;
 use crate::base::job::Job;
+use crate::base::json::from_json;
 use crate::base::message::{Localised, localised};
 use crate::model::log::Log;
 use crate::model::{Catalog, Sample};
 use crate::store::readings::StoredReading;
-use crate::store::{CHUNK, Revision, Snapshot, Workspace};
+use crate::store::{CHUNK, Snapshot, Workspace, doubts};
 
 /// The sample whose label fits another sample's image, with the label that it had then.
 #[derive(Clone)]
@@ -26,44 +25,8 @@ pub(super) struct Swap {
     pub label: String,
 }
 
-/// The cached suspicion of each sample that has been examined.
-#[derive(Default)]
-pub(super) struct KnownSuspects {
-    /// The examiner and the revision that they were computed for.
-    computed_for: Option<(Examiner, Revision)>,
-    /// By sample. None where nothing is in doubt.
-    by_sample: HashMap<String, Option<Suspect>>,
-    /// The samples with unrelated labels, among which swaps were last looked for.
-    swap_candidates: Vec<String>,
-}
-
-impl KnownSuspects {
-    async fn forget_outdated(&mut self, db: &mut Snapshot, examiner: &Examiner) -> Result<()> {
-        let then = self.computed_for.as_ref().filter(|(used, _)| used.is_same(examiner)).map(|(_, then)| then);
-        let now = Revision::read_if_rederived(db).await?;
-        let edits = match &now {
-            Some(now) => now.edits_since(db, then).await?,
-            None => None,
-        };
-        match edits.map(|edits| edits.into_iter().map(|edit| edit.sample).collect::<HashSet<_>>()) {
-            Some(changed) => {
-                for id in &changed {
-                    self.by_sample.remove(id);
-                }
-                if self.swap_candidates.iter().any(|id| changed.contains(id)) {
-                    self.swap_candidates.clear();
-                }
-            }
-            None => *self = Self::default(),
-        }
-        self.computed_for = now.map(|now| (examiner.clone(), now));
-        Ok(())
-    }
-}
-
 impl Workspace {
-    /// Those of `ids` that are in doubt, the most suspicious first, each with its main reason. If the job is
-    /// cancelled, the samples examined so far stay cached.
+    /// Those of `ids` that were found to be in doubt, the most suspicious first, each with its main reason.
     pub(crate) async fn rank_suspects(
         &self,
         db: &mut Snapshot,
@@ -71,36 +34,39 @@ impl Workspace {
         ids: &[String],
         job: &Job,
     ) -> Result<Vec<(String, Localised)>> {
-        let examiner = self.examiner(db, catalog, job).await?;
-        let cache = self.cache::<SuspectCache>();
-        let mut known = cache.suspects.lock().await;
-        known.forget_outdated(db, &examiner).await?;
-        let KnownSuspects { by_sample, swap_candidates, .. } = &mut *known;
-
-        let unexamined: Vec<String> = ids.iter().filter(|id| !by_sample.contains_key(*id)).cloned().collect();
-        job.begin(localised!("Looking for doubts", "正在查找疑点"), unexamined.len());
-        for chunk in unexamined.chunks(CHUNK) {
-            let examine = |log: &Log, sample: &Sample, stored: Option<&StoredReading>| {
-                Ok(Some((log.sample.clone(), Suspect::of(catalog, &examiner, log, sample, stored))))
-            };
-            by_sample.extend(self.scan_with_readings(db, chunk, job, examine).await?);
-        }
-        let mut suspects: Vec<(&String, &Suspect)> =
-            ids.iter().filter_map(|id| Some((id, by_sample.get(id)?.as_ref()?))).collect();
+        let mut by_sample = self.suspects_among(db, catalog, ids, job).await?;
+        let mut suspects = Vec::from_iter(ids.iter().filter_map(|id| by_sample.remove_entry(id)));
         suspects.sort_by(|(_, a), (_, b)| b.suspicion.total_cmp(&a.suspicion));
 
-        let unrelated: Vec<String> =
-            suspects.iter().filter(|(_, suspect)| suspect.is_unrelated).map(|(id, _)| (*id).clone()).collect();
-        if *swap_candidates != unrelated {
-            self.find_swaps(db, catalog, &unrelated, job).await?;
-            *swap_candidates = unrelated;
-        }
+        let unrelated = suspects.iter().filter(|(_, suspect)| suspect.is_unrelated).map(|(id, _)| id.clone());
+        self.find_swaps(db, catalog, &Vec::from_iter(unrelated), job).await?;
+        let cache = self.cache::<SuspectCache>();
         let swaps = cache.swaps.lock().expect("swaps are only copied under the lock");
-        let entry = |(id, suspect): (&String, &Suspect)| match swaps.get(id) {
-            Some(swap) if suspect.is_unrelated => (id.clone(), swapped_with(&swap.sample)),
-            _ => (id.clone(), suspect.reason.clone()),
+        let entry = |(id, suspect): (String, Suspect)| match swaps.get(&id) {
+            Some(swap) if suspect.is_unrelated => (id, swapped_with(&swap.sample)),
+            _ => (id, suspect.reason),
         };
         Ok(suspects.into_iter().map(entry).collect())
+    }
+
+    /// The stored suspects. In a workspace that can store nothing, these samples are examined now.
+    async fn suspects_among(
+        &self,
+        db: &mut Snapshot,
+        catalog: &Catalog,
+        ids: &[String],
+        job: &Job,
+    ) -> Result<HashMap<String, Suspect>> {
+        if self.read_only_notice().is_none() {
+            return doubts::suspects(db).await;
+        }
+        let mut suspects = HashMap::new();
+        for ids in ids.chunks(CHUNK) {
+            for (id, rows) in self.examine_labels(db, catalog, ids, job).await? {
+                suspects.extend(rows.suspect.map(|json| from_json(&json)).transpose()?.map(|suspect| (id, suspect)));
+            }
+        }
+        Ok(suspects)
     }
 
     async fn find_swaps(&self, db: &mut Snapshot, catalog: &Catalog, ids: &[String], job: &Job) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The reason for a doubt, in a few words for a person.
 
-use errata_metrics::doubts::{Doubt, DoubtKind};
+use errata_metrics::doubts::{Doubt, DoubtKind, Grounds};
 
 use crate::base::message::{Localised, localised};
 
@@ -39,11 +39,6 @@ pub(super) fn swapped_with(other: &str) -> Localised {
     )
 }
 
-/// Whether the image adds enough to a doubt's log odds to be named.
-pub(super) fn image_agrees(doubt: &Doubt) -> bool {
-    doubt.pixels.as_ref().is_some_and(|pixels| pixels.weight > 1.0)
-}
-
 /// What raised the doubt, and then who else agrees.
 pub(super) fn reason(label: &str, doubt: &Doubt) -> Localised {
     let Localised { en, zh } = cause(label, doubt);
@@ -55,7 +50,10 @@ pub(super) fn reason(label: &str, doubt: &Doubt) -> Localised {
             let s = if votes == 1 { "s" } else { "" };
             localised!("{en}; {votes} of {of} runs agree{s}", "{zh}，{of} 个运行中有 {votes} 个也是如此")
         }
-        _ if image_agrees(doubt) => localised!("{en}; the image agrees", "{zh}，图片也是如此"),
+        _ if doubt.is_seen() => localised!("{en}; the image agrees", "{zh}，图片也是如此"),
+        _ if doubt.grounds(label) == Grounds::AgainstImage => {
+            localised!("{en}; the image favours the label", "{zh}，但图片更符合标注")
+        }
         _ => Localised { en, zh },
     }
 }

@@ -6,14 +6,10 @@ use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::limits::check_text;
+use crate::features::doubts::text_slot;
 use crate::model::log::{BatchKind, Edit, Field, FieldConflict, Log, NewEdit, Slot};
 use crate::model::{Catalog, Sample};
 use crate::store::{Applied, Workspace};
-
-/// The slot of a region's content or, with no region, of the sample's label.
-pub(super) fn text_slot(region: Option<&str>) -> Slot {
-    region.map_or(Field::Label.own(), |region| Field::Content.in_region(region))
-}
 
 /// Fails unless the sample has this region or, with no region, a label that can be edited.
 pub(super) fn require_editable(sample: &Sample, region: Option<&str>) -> Result<()> {
@@ -24,7 +20,7 @@ pub(super) fn require_editable(sample: &Sample, region: Option<&str>) -> Result<
 }
 
 /// The edit that saves `value` over `seen`, both JSON. None if it has been saved already.
-fn autosave_edit(log: &Log, slot: &Slot, value: &str, seen: &str, gesture: Gesture) -> Option<NewEdit> {
+pub(super) fn autosave_edit(log: &Log, slot: &Slot, value: &str, seen: &str, gesture: Gesture) -> Option<NewEdit> {
     let history = log.history(slot);
     let (known, unseen): (Vec<_>, Vec<_>) =
         history.heads().into_iter().partition(|head| head.value == seen || head.value == value);
@@ -54,7 +50,7 @@ impl Workspace {
         gesture: Gesture<'_>,
     ) -> Result<Applied> {
         check_text(text)?;
-        let slot = text_slot(region);
+        let slot = text_slot(region.unwrap_or_default());
         let value = to_json(text);
         let seen = to_json(&seen);
         self.edit_sample(gesture.batch(author), sample, |log| {

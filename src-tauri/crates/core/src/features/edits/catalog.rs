@@ -1,6 +1,7 @@
 //! Edits of the catalog: changes to the runs and the scheme.
 
 use errata_metrics::comparison::ComparisonRules;
+use errata_metrics::doubts::Convention;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -101,6 +102,12 @@ impl Workspace {
         let mut rules = rules.clone();
         rules.ignore.retain(|pattern| !pattern.is_empty());
         self.change_scheme(author, job, |file| file.with_comparison(&rules)).await
+    }
+
+    /// Adds a convention's rule to the comparison rules.
+    pub async fn adopt_convention(&self, author: &str, convention: Convention, job: &Job) -> Result<()> {
+        let rules = self.snapshot().await?.1.comparison.rules.clone();
+        self.set_comparison(author, &convention.added_to(rules), job).await
     }
 
     /// The scheme as the text of a TOML file, which can be changed and set again.

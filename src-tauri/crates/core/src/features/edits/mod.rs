@@ -4,6 +4,7 @@
 mod autosave;
 mod catalog;
 mod conflicts;
+mod doubt_answers;
 mod lines;
 mod model_text;
 mod plan;
@@ -14,6 +15,7 @@ mod undo;
 
 pub use catalog::{NewCategory, NewTag, RunChange};
 pub use conflicts::{Choice, Settlement};
+pub use doubt_answers::DoubtAnswer;
 use indexmap::IndexMap;
 pub use lines::{EditLine, read_edit_lines};
 pub use replace::{ReplaceMatch, ReplacePreview, Replacement};

@@ -1,10 +1,11 @@
 //! Taking a model's text, such as a run's prediction, into a label.
 
 use super::Gesture;
-use super::autosave::{require_editable, text_slot};
+use super::autosave::require_editable;
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::limits::check_text;
+use crate::features::doubts::text_slot;
 use crate::model::log::{Field, Log, NULL};
 use crate::model::{Catalog, Origin, Sample, Status};
 use crate::store::{Applied, Workspace};
@@ -29,7 +30,7 @@ impl Workspace {
                 return Ok(Vec::new());
             }
             require_editable(&sample, region)?;
-            let mut edits = Vec::from_iter(log.set(text_slot(region), text));
+            let mut edits = Vec::from_iter(log.set(text_slot(region.unwrap_or_default()), text));
             edits.extend(log.set(Field::Origin.own(), &Origin::Model));
             // An approval given while there was no text is no approval of this one.
             if sample.status == Status::Approved {

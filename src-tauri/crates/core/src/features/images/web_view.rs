@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ImageFormat, ImageResult};
+use image::{DynamicImage, ImageFormat, ImageResult};
 use tokio::sync::Semaphore;
 
 use crate::base::error::Result;
@@ -34,10 +34,10 @@ pub(super) async fn picture_of(file: PathBuf, thumbnail: bool) -> Result<Picture
     if !thumbnail && let Some(picture) = on_blocking_thread(&file, unchanged_picture).await? {
         return Ok(picture);
     }
-    on_blocking_thread(&file, move |file| as_png(file, thumbnail)).await
+    on_blocking_thread(&file, move |file| as_png(decoded(file, thumbnail)?)).await
 }
 
-async fn on_blocking_thread<T: Send + 'static>(
+pub(super) async fn on_blocking_thread<T: Send + 'static>(
     file: &Path,
     work: impl FnOnce(&Path) -> ImageResult<T> + Send + 'static,
 ) -> Result<T> {
@@ -61,11 +61,13 @@ fn unchanged_picture(file: &Path) -> ImageResult<Option<Picture>> {
     Ok(Some(Picture { media_type: format.to_mime_type(), bytes: read_file(file)? }))
 }
 
-fn as_png(file: &Path, thumbnail: bool) -> ImageResult<Picture> {
-    let mut image = decode_legible(file)?;
-    if thumbnail && (image.width() > THUMBNAIL.0 || image.height() > THUMBNAIL.1) {
-        image = image.thumbnail(THUMBNAIL.0, THUMBNAIL.1);
-    }
+fn decoded(file: &Path, thumbnail: bool) -> ImageResult<DynamicImage> {
+    let image = decode_legible(file)?;
+    let is_too_large = thumbnail && (image.width() > THUMBNAIL.0 || image.height() > THUMBNAIL.1);
+    Ok(if is_too_large { image.thumbnail(THUMBNAIL.0, THUMBNAIL.1) } else { image })
+}
+
+pub(super) fn as_png(image: DynamicImage) -> ImageResult<Picture> {
     let mut bytes = Vec::new();
     in_eight_bits(image).write_with_encoder(PngEncoder::new_with_quality(
         &mut bytes,

@@ -1,19 +1,20 @@
 //! Document pages: each run's results on a page, and the runs' votes on its regions. docs/pages.md is the manual.
 
-mod doubts;
 mod layout_vote;
 mod metric_lines;
+mod region_doubt;
+mod region_votes;
 mod tables;
 
 use std::collections::BTreeMap;
 
-pub use doubts::RegionDoubt;
-pub(crate) use doubts::{keep_open, region_doubts, vote};
 use errata_metrics::document::page::{Leftover, Match, MatchKind, QuirkCost, quirk_costs};
 use errata_metrics::geometry::Point;
 use indexmap::IndexMap;
 pub(crate) use layout_vote::{Layout, LayoutVote};
 pub use metric_lines::{Metric, answer_lines, reward};
+pub use region_doubt::{RegionDoubt, ShownChange};
+pub(crate) use region_votes::{RegionVote, Voted, region_votes, vote};
 use serde::Serialize;
 pub use tables::{TableComparison, change_table, compare_tables, table_grid};
 use ts_rs::TS;
@@ -128,7 +129,7 @@ impl PageResults {
         let runs = Vec::from_iter(catalog.shown_runs());
         let runs = in_parallel(&runs, |run| Ok((run.name.clone(), run_page(sample, run))))?;
         doubts.extend(open_findings(log, sample).into_iter().map(RegionDoubt::from));
-        doubts.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        doubts.sort_by(|a, b| b.suspicion.total_cmp(&a.suspicion));
         Ok(Self { runs: runs.into_iter().collect(), doubts })
     }
 }

@@ -3,11 +3,11 @@
 use errata_metrics::geometry::{Point, corners};
 use errata_reader::Quad;
 use errata_synth::render::bounds;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 /// Four corners in pixels of the image as it is shown, clockwise from the top left as one reads the text.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Outline(pub [[f64; 2]; 4]);
 
 impl From<Quad> for Outline {
@@ -24,7 +24,7 @@ pub(super) fn polygon_of(outline: &[Point]) -> Vec<errata_reader::Point> {
 
 /// The box of text that fills a polygon and is turned clockwise by `rotation` degrees. A polygon of four corners keeps
 /// its slant, and any other gets its bounding box.
-pub(super) fn quad_of(outline: &[Point], rotation: u16) -> Quad {
+pub(crate) fn quad_of(outline: &[Point], rotation: u16) -> Quad {
     let mut points = if outline.len() == 4 { outline.to_vec() } else { corners(bounds(outline)) };
     if !is_clockwise(&points) {
         points.reverse();

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::Until;
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
@@ -36,6 +37,7 @@ pub struct FirstPage {
 
 impl Workspace {
     pub async fn list(&self, query: &Query, job: &Job) -> Result<Vec<Listed>> {
+        self.examine_for(query, Until::Done, job).await?;
         let (mut db, catalog) = self.snapshot_for(job).await?;
         self.list_in(&mut db, &catalog, query, job).await
     }

@@ -2,6 +2,8 @@
 
 mod attribute_cache;
 mod conflicts;
+mod doubt_sheet;
+mod examining;
 mod history;
 mod list;
 mod open_queue;
@@ -9,8 +11,11 @@ mod overview;
 mod sample_details;
 mod sample_view;
 
+pub use crate::store::Subject;
 pub use attribute_cache::AttributeCache;
 pub use conflicts::Conflict;
+pub use doubt_sheet::{DoubtSheet, ListedDoubt, SheetRow};
+pub use examining::Until;
 pub use history::Change;
 pub use list::{Bookmark, FirstPage, Listed};
 pub use open_queue::{OpenQueue, QueueEntry, QueueEvent, QueuePage};

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Listed;
+use super::{Listed, Until};
 use crate::base::error::{ErrorCode, Result};
 use crate::base::job::Job;
 use crate::base::message::Localised;
@@ -36,6 +36,8 @@ pub struct QueuePage {
     pub done: usize,
     /// Opening the queue again may give other samples, or another order.
     pub outdated: bool,
+    /// How many samples had not been examined for doubts when the queue was opened.
+    pub unexamined: usize,
 }
 
 /// What has happened to a sample in the window, where the log does not show it. `cleared`: its last doubt was answered.
@@ -89,12 +91,14 @@ pub struct OpenQueue {
     /// The samples that would be listed now, and were not when the queue was opened.
     newcomers: HashSet<String>,
     may_be_reordered: bool,
+    unexamined: usize,
     /// The revision that the members are up to date with. None if the derived tables were lagging.
     revision: Option<Revision>,
 }
 
 impl Workspace {
     pub async fn open_queue(&self, query: &Query, job: &Job) -> Result<OpenQueue> {
+        let unexamined = self.examine_for(query, Until::FirstDoubts, job).await?;
         let (mut db, catalog) = self.snapshot_for(job).await?;
         let query = Query { limit: None, ..query.clone() };
         let member = |Listed { id, status, reason }| {
@@ -116,6 +120,7 @@ impl Workspace {
             no_longer_matching: 0,
             newcomers: HashSet::new(),
             may_be_reordered: false,
+            unexamined,
             revision: Revision::read_if_rederived(&mut db).await?,
             members,
             query,
@@ -152,6 +157,7 @@ impl OpenQueue {
             entries: self.members.iter().skip(start).take(count).map(entry).collect(),
             total: self.members.len(),
             done: self.done,
+            unexamined: self.unexamined,
             outdated: self.is_ranked_once()
                 || self.no_longer_matching > 0
                 || !self.newcomers.is_empty()

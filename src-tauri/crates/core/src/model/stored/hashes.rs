@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use errata_metrics::geometry::Point;
+use errata_metrics::span_change::SpanChange;
 use sha2::{Digest, Sha256};
 
 use super::{Basis, Prediction, SelfCheckResult};
@@ -70,7 +71,7 @@ pub(crate) fn self_check_key(region: &str, check: &SelfCheckResult) -> String {
 
 /// The key that dismisses a doubt about a span of a label, which is given in bytes. The words next to the span stand
 /// for its position, so the doubt stays dismissed after edits elsewhere in the label.
-pub(crate) fn span_doubt_key(label: &str, span: Range<usize>, alternative: &str) -> String {
+pub(super) fn span_doubt_key(label: &str, span: Range<usize>, alternative: &str) -> String {
     fn first_word(chars: impl Iterator<Item = char>) -> String {
         chars.skip_while(|c| c.is_whitespace()).take_while(|c| !c.is_whitespace()).take(CONTEXT_CHARS).collect()
     }
@@ -79,7 +80,13 @@ pub(crate) fn span_doubt_key(label: &str, span: Range<usize>, alternative: &str)
     dismissal_key([before.as_str(), &label[span], alternative, after.as_str()].join("\0"))
 }
 
-/// The key that dismisses a doubt which suggests other content, or another outline, for a region.
+/// Like `span_doubt_key`, for a span of a region's content. An empty region stands for the label.
+pub(crate) fn change_key(region: &str, text: &str, change: &SpanChange) -> String {
+    let key = span_doubt_key(text, change.span(), &change.alternative);
+    if region.is_empty() { key } else { dismissal_key(to_json(&(region, key))) }
+}
+
+/// The key that dismisses a doubt about a region's whole content, or about its outline.
 pub(crate) fn region_doubt_key(region: &str, content: Option<&str>, outline: Option<&[Point]>) -> String {
     dismissal_key(to_json(&(region, content, outline)))
 }

@@ -33,6 +33,24 @@ pub(crate) fn bookmark_key(guest: Option<&str>) -> String {
     guest.map_or_else(|| "place".to_owned(), |name| format!("place:{name}"))
 }
 
+/// The key of the `ExaminedUpTo` of the labels or of the verdicts.
+pub(crate) fn examined_key(subject: &str) -> String {
+    format!("examined:{subject}")
+}
+
+/// How far the list of samples to examine has taken in the workspace's changes.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ExaminedUpTo {
+    /// A hash of all that every sample's result depends on, such as the runs and the comparison rules.
+    pub basis: String,
+    /// The last batch and the last reading.
+    pub published: i64,
+    pub readings: i64,
+    /// The last reading when every sample was last listed, and how many samples have been edited since.
+    pub readings_at_start: i64,
+    pub edited: usize,
+}
+
 /// Where a person stopped reviewing. It holds a `Query`, so the JSON of a query and of its filter is stored too.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct Bookmark {

@@ -10,7 +10,8 @@
 //!
 //! Four stored forms are defined by the code that makes them: a scheme's TOML (`model/scheme`), a version's digest
 //! (`store/version_digest.rs`), a finding's key (`features/validation`), and the marker of a number that does not fit
-//! in 64 bits (`files/text/numbers.rs`). The same rules apply to them.
+//! in 64 bits (`files/text/numbers.rs`). The same rules apply to them. For a change to what examining a sample
+//! finds or stores, raise `EXAMINATION` in `store/unexamined.rs`.
 //!
 //! `tests.rs` pins the stored forms to literal values. Only declarations, small constructors and the stored hashes
 //! belong here. Behaviour stays with the rest of the model and with the features.

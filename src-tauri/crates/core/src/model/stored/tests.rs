@@ -269,6 +269,9 @@ fn a_basis_keeps_its_hashes() {
 #[test]
 fn dismissals_keep_their_keys() {
     assert_eq!(span_doubt_key("free their salves and go", 11..17, "slaves"), "102fe0855f93feca");
+    let change = errata_metrics::span_change::SpanChange::new(11..17, "slaves");
+    assert_eq!(change_key("", "free their salves and go", &change), "102fe0855f93feca");
+    assert_eq!(change_key("1", "free their salves and go", &change), "44bc91a9ce769cc4");
     assert_eq!(region_doubt_key("1", Some("Hi"), None), "5527444cc1422d7c");
 
     let check = r#"{"decision":"fail","error":"other","reason":"r","correction":"c","model":"m","basis":"ab"}"#;

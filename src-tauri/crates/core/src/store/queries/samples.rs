@@ -109,3 +109,10 @@ pub(crate) async fn attribute_values(db: &mut Snapshot) -> Result<Vec<AttributeV
     let rows: Vec<(String, String)> = sqlx::query_as(sql).fetch_all(db.connection()).await?;
     Ok(rows.into_iter().map(|(name, value)| AttributeValue { name, value }).collect())
 }
+
+/// The ids and labels of those of these samples that have one, in the same order.
+pub(crate) async fn labels_of(db: &mut Snapshot, samples: &[String]) -> Result<Vec<(String, String)>> {
+    let sql = "SELECT sample.id, label FROM json_each(?) AS wanted CROSS JOIN sample ON sample.id = wanted.value
+               WHERE label NOT NULL ORDER BY wanted.key";
+    Ok(sqlx::query_as(sql).bind(to_json(samples)).fetch_all(db.connection()).await?)
+}

@@ -1,6 +1,7 @@
 //! What the runs say together about the labels: suspects, and labels by vote.
 
 mod consensus;
+mod sheet;
 mod suspects;
 
 use serde_json::json;

@@ -251,6 +251,39 @@ async fn runs_that_agree_against_a_region_put_it_in_doubt() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn each_word_cell_and_symbol_of_a_page_is_a_doubt_that_changes_nothing_else() {
+    let (_folder, workspace) = with_pages().await;
+    let wrong = [
+        ("q", "0", FIRST.replace("plain", "plainâ€”")),
+        ("p", "2", TABLE.replace("<td>2", "<td>7").replace("<td>a", "<td>o")),
+        ("p", "3", FORMULA.replace("+y", " - y")),
+    ];
+    for (sample, region, content) in &wrong {
+        workspace.set(json!({"sample": sample, "region": region, "content": content})).await;
+    }
+    let doubts = workspace.list_doubts(&Default::default(), None, &Job::default()).await.unwrap();
+    let change = |listed: &errata_core::review::ListedDoubt| {
+        let change = &listed.doubt.change;
+        format!("{} {} {}", listed.doubt.region, change.found, change.alternative.as_ref().unwrap())
+    };
+    let mut changes = Vec::from_iter(doubts.iter().map(change));
+    changes.sort();
+    assert_eq!(changes, ["0 â€” —", "2 7 2", "2 o a", "3 - +"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_dismissal_that_format_3_stored_for_a_whole_region_still_holds() {
+    use sha2::Digest;
+    let (_folder, workspace) = with_pages().await;
+    let wrong = TABLE.replace("<td>2", "<td>7").replace("<td>a", "<td>o");
+    workspace.set(json!({"sample": "p", "region": "2", "content": wrong})).await;
+    assert_eq!(workspace.page_results("p", &Job::default()).await.unwrap().doubts.len(), 2);
+    let key = format!("{:x}", sha2::Sha256::digest(json!(["2", TABLE, null]).to_string()));
+    workspace.set(json!({"sample": "p", "dismiss": key[..16]})).await;
+    assert!(workspace.page_results("p", &Job::default()).await.unwrap().doubts.is_empty());
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn runs_that_join_two_paragraphs_still_have_a_say_on_each() {
     let (folder, workspace) = with_pages().await;
     for run in ["third", "fourth", "fifth"] {

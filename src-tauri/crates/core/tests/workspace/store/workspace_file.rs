@@ -83,7 +83,9 @@ async fn a_workspace_of_each_format_opens_whole() {
     let printed = include_str!("../../fixtures/format-4.json");
     assert_opens_whole(include_bytes!("../../fixtures/format-4.errata"), printed).await;
     // The same work, with the reading of one image.
-    let newest = include_bytes!("../../fixtures/format-5.errata");
+    assert_opens_whole(include_bytes!("../../fixtures/format-5.errata"), printed).await;
+    // And with its labels examined.
+    let newest = include_bytes!("../../fixtures/format-6.errata");
     assert_opens_whole(newest, printed).await;
 
     let folder = Folder::new();

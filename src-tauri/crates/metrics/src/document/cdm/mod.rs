@@ -24,6 +24,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub use self::cleaning::cleaned_prediction;
+pub(super) use self::equivalence::plain as plain_token;
 use self::faults::Fault;
 pub(crate) use self::identity::structural_similarity;
 pub use self::pairing::match_symbols;

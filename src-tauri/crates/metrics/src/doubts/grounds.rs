@@ -1,0 +1,75 @@
+//! The grounds for a doubt: the kind of evidence that it rests on. Doubts of equal weight are not equally often right
+//! on different grounds, so each has a probability curve of its own.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::text::similarity;
+use super::{Doubt, DoubtKind};
+
+/// From this log likelihood ratio, either way, the image has a say.
+const IMAGE_HAS_A_SAY: f64 = 1.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Grounds {
+    /// The label has a fault that shows without the image, such as a broken encoding.
+    Lint,
+    /// The label spells otherwise than the rest of the set.
+    Spelling,
+    /// The image reads the alternative.
+    Image,
+    /// More than half of the runs read the alternative.
+    MostRuns,
+    /// Half of the runs, or fewer, read it.
+    FewRuns,
+    /// The runs leave out words. Language models skip marginal, faint and struck text, all together.
+    Removal,
+    /// The runs read the alternative, and the image reads the label. Language models also modernise spelling.
+    AgainstImage,
+}
+
+impl Grounds {
+    /// These grounds, once the image has added `weight` to the doubt.
+    pub fn with_image(self, weight: f64) -> Self {
+        match self {
+            Self::Lint => self,
+            _ if weight > IMAGE_HAS_A_SAY => Self::Image,
+            _ if weight < -IMAGE_HAS_A_SAY => Self::AgainstImage,
+            _ => self,
+        }
+    }
+}
+
+/// Whether an alternative leaves out words, or puts another passage in their place.
+fn loses_words(found: &str, alternative: &str) -> bool {
+    /// In letters and digits.
+    const SHORTEST_OMISSION: usize = 6;
+    const SHORTEST_PASSAGE: usize = 24;
+    let [found, read] =
+        [found, alternative].map(|text| Vec::from_iter(text.to_lowercase().chars().filter(|c| c.is_alphanumeric())));
+    found.len() >= 2 * read.len() + SHORTEST_OMISSION
+        || found.len() >= SHORTEST_PASSAGE && similarity(&found, &read) < 0.5
+}
+
+impl Doubt {
+    pub fn grounds(&self, label: &str) -> Grounds {
+        use DoubtKind::*;
+        let without_image = match self.kind {
+            Invisible | LookAlike | FullWidth | MixedIndentation | Fence | Preamble | Mojibake | LostCharacter => {
+                Grounds::Lint
+            }
+            Variant | RareWord => Grounds::Spelling,
+            Misread | DroppedLine | ExtraLine => return Grounds::Image,
+            Text if loses_words(&label[self.span.clone()], &self.alternative) => Grounds::Removal,
+            Text | Indentation | CutShort | Unrelated if 2 * self.voters.len() > self.of => Grounds::MostRuns,
+            Text | Indentation | CutShort | Unrelated => Grounds::FewRuns,
+        };
+        without_image.with_image(self.pixels.as_ref().map_or(0.0, |pixels| pixels.weight))
+    }
+
+    /// Whether the image adds enough to the doubt's weight to be named.
+    pub fn is_seen(&self) -> bool {
+        self.pixels.as_ref().is_some_and(|pixels| pixels.weight > IMAGE_HAS_A_SAY)
+    }
+}
