@@ -142,6 +142,12 @@ async function screenshots(walk: Walk, sandbox: Sandbox): Promise<void> {
   await walk.openOverlay(".run-row[aria-current] .run-mark", "review mark");
   await walk.dialogs("review.rendering", "shortcuts", "guide", "settings", "add-run", "report");
   await walk.dialogs("predict", "judge", "describe", "self_check");
+  await app.type(";");
+  await walk.see("sheet of doubts", ".doubt-row");
+  await walk.dialogs("sheet.characters");
+  await app.chord("Shift+g");
+  await walk.see("sheet of samples", ".sample-line");
+  await app.chord("Shift+g");
   await walk.screen("samples", "samples", "[data-sample]");
   await app.type("xf");
   await walk.see("samples selected and filters", "[role=menu]");

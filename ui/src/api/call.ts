@@ -74,3 +74,9 @@ export function imageUrl(sample: string, version: string, thumbnail = false): st
   const url = `${imageAddress(sample)}?v=${encodeURIComponent(version)}`;
   return thumbnail ? `${url}&thumbnail` : url;
 }
+
+/** The address of the part of an image within four corners, drawn upright at a size in pixels. */
+export function cropUrl(sample: string, version: string, corners: number[][], size: number[]) {
+  const numbers = [...corners.flat().map((at) => at.toFixed(1)), ...size.map(Math.round)];
+  return `${imageUrl(sample, version)}&crop=${numbers.join()}`;
+}

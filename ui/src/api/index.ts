@@ -1,6 +1,6 @@
 export type * from "./bindings";
 export { DEFAULTS } from "./bindings";
-export { call, CallError, imageUrl, callCancellable, toCallError } from "./call";
+export { call, CallError, cropUrl, imageUrl, callCancellable, toCallError } from "./call";
 export { SerialQueue } from "./SerialQueue";
 export { enqueueWrites, write } from "./write";
 export type { RequestOf, ResponseOf } from "./call";

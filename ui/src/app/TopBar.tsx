@@ -178,6 +178,7 @@ export function TopBar() {
         </span>
       )}
       <JobProgress kind="reading" />
+      <JobProgress kind="examining" />
       <JobProgress />
       <JobsButton />
       <div className="top-bar-tools">

@@ -27,6 +27,8 @@ interface CursorListProps<Row> {
   index: number;
   onMove: (cursor: Cursor) => void;
   estimateHeight: (row: Row) => number;
+  /** How much of the list stays in view below the current row, in pixels. */
+  lookAhead?: number;
   children: (row: Row) => ReactNode;
 }
 
@@ -37,6 +39,7 @@ export function CursorList<Row extends { key: string }>({
   index,
   onMove,
   estimateHeight,
+  lookAhead,
   children,
 }: CursorListProps<Row>) {
   const words = useText(common);
@@ -47,6 +50,7 @@ export function CursorList<Row extends { key: string }>({
     getItemKey: (at) => rows[at]?.key ?? at,
     estimateSize: (at) => (rows[at] ? estimateHeight(rows[at]) : 0),
     overscan: 4,
+    scrollPaddingEnd: lookAhead,
   });
   const moveTo = (at: number) => rows[at] && onMove({ key: rows[at].key, index: at });
   const move = (name: keyof typeof words.rows, keys: string[], to: number) => ({

@@ -23,8 +23,12 @@ export type Screen = (typeof SCREENS)[number];
 export const ORIGINAL = "original";
 export const CURRENT = "current";
 
+/** How Review shows its samples: one at a time, as a list of their doubts, or a screenful at once. */
+export type ReviewView = "sample" | "doubts" | "sheet";
+
 interface Navigation {
   screen: Screen;
+  reviewView: ReviewView;
   reviewQuery: Query;
   /** Null means the top of the queue. */
   reviewSample: string | null;
@@ -38,6 +42,7 @@ interface Navigation {
 
 const START: Navigation = {
   screen: "review",
+  reviewView: "sample",
   reviewQuery: { queue: "all" },
   reviewSample: null,
   samplesQuery: {},
@@ -61,7 +66,17 @@ export function showScreen(screen: Screen): void {
 }
 
 export function openReview(query: Query, sample?: string): void {
-  useNavigation.setState({ screen: "review", reviewQuery: query, reviewSample: sample ?? null });
+  useNavigation.setState(({ screen, reviewView }) => ({
+    screen: "review",
+    // Someone who picks another queue in the sheet of samples stays in it.
+    reviewView: screen === "review" && reviewView === "sheet" && !sample ? "sheet" : "sample",
+    reviewQuery: query,
+    reviewSample: sample ?? null,
+  }));
+}
+
+export function showReviewView(reviewView: ReviewView): void {
+  useNavigation.setState({ screen: "review", reviewView });
 }
 
 export function setReviewQuery(reviewQuery: Query): void {

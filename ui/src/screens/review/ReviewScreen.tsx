@@ -2,24 +2,24 @@ import { Failure, Loading } from "../../components";
 import { Split } from "../../components/Split";
 import { useText } from "../../i18n";
 import { step } from "../../shared/queue/openQueue";
-import { toast } from "../../state";
+import { toast, useNavigation } from "../../state";
+import { DoubtSheet } from "./doubtSheet/DoubtSheet";
 import { Neighbours } from "./Neighbours";
 import { EmptyQueue } from "./queue/EmptyQueue";
 import { QueuePane } from "./queue/QueuePane";
 import { strings } from "./queue/strings";
 import { useQueue, type ReviewQueue } from "./queue/useQueue";
 import { ReadFirst } from "./ReadFirst";
+import { SampleSheet } from "./sampleSheet/SampleSheet";
 import { StatusStrip } from "./StatusStrip";
 import { Workbench } from "./Workbench";
 
-function CurrentSample({
-  queue: { query, current, entryAt, total, index, locating, ready, error, retry },
-}: {
-  queue: ReviewQueue;
-}) {
+function CurrentSamples({ queue, isSheet }: { queue: ReviewQueue; isSheet: boolean }) {
+  const { query, current, entryAt, total, index, locating, ready, error, retry } = queue;
   const text = useText(strings);
   if (error && !ready) return <Failure error={error} onRetry={retry} />;
   if (current === null) return ready && total === 0 ? <EmptyQueue query={query} /> : <Loading />;
+  if (isSheet) return <SampleSheet queue={queue} />;
   // A spot check measures the errors that the runs miss, so their doubts are hidden until the
   // reviewer has decided.
   const blind = query.queue === "spot_check" && (locating || (index >= 0 && !entryAt(index)?.left));
@@ -31,17 +31,26 @@ function CurrentSample({
   );
 }
 
-export function ReviewScreen() {
+function QueueViews({ isSheet }: { isSheet: boolean }) {
   const queue = useQueue();
   return (
-    <div className="review">
+    <>
       <Split name="queue" firstPercent={15} minSizes={[170, 560]}>
         <QueuePane queue={queue} />
-        <CurrentSample queue={queue} />
+        <CurrentSamples queue={queue} isSheet={isSheet} />
       </Split>
-      <StatusStrip />
-      <Neighbours queue={queue} />
+      {!isSheet && <Neighbours queue={queue} />}
       <ReadFirst queue={queue} />
+    </>
+  );
+}
+
+export function ReviewScreen() {
+  const view = useNavigation((state) => state.reviewView);
+  return (
+    <div className="review">
+      {view === "doubts" ? <DoubtSheet /> : <QueueViews isSheet={view === "sheet"} />}
+      <StatusStrip />
     </div>
   );
 }

@@ -2,6 +2,15 @@ import { defineStrings, formatCount, plural } from "../../i18n";
 
 export const strings = defineStrings({
   en: {
+    views: {
+      label: "View",
+      names: { sample: "One", doubts: "Doubts", sheet: "Sheet" },
+      show: {
+        sample: "Show one sample at a time",
+        doubts: "Show the sheet of doubts",
+        sheet: "Show a sheet of samples",
+      },
+    },
     leaderboard: "Leaderboard",
     sinceImport: "Change since import",
     metrics: { ned: "NED", cer: "CER", wer: "WER", exact: "Exact" },
@@ -12,6 +21,11 @@ export const strings = defineStrings({
     conflicts: (count: number) => plural(count, "conflict"),
   },
   zh: {
+    views: {
+      label: "视图",
+      names: { sample: "逐个", doubts: "疑点", sheet: "整屏" },
+      show: { sample: "逐个显示样本", doubts: "显示疑点清单", sheet: "整屏显示样本" },
+    },
     leaderboard: "排行榜",
     sinceImport: "导入以来的变化",
     metrics: { ned: "NED", cer: "CER", wer: "WER", exact: "完全匹配" },

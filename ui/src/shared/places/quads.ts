@@ -55,6 +55,10 @@ export function join(first: Outline, second: Outline): Outline {
 export const lengthen = (outline: Outline, margin: number) =>
   rectangleAt(outline, [-margin, 0], [lengthOf(outline) + margin, heightOf(outline)]);
 
+/** A rectangle of this size that lies as the outline does, with the outline's first corner at `offset` in it. */
+export const frameAround = (outline: Outline, [along, down]: Point, [length, height]: Point) =>
+  rectangleAt(outline, [-along, -down], [length - along, height - down]);
+
 /** The start of an outline, of at most `length`. */
 export const startOf = (outline: Outline, length: number) =>
   rectangleAt(outline, [0, 0], [Math.min(length, lengthOf(outline)), heightOf(outline)]);

@@ -19,8 +19,8 @@ type Direction = "undo" | "redo";
 export function announce(direction: Direction, { what, samples, kind }: Reversal): void {
   const text = currentText(strings);
   const only = kind === "edit" && samples.length === 1 ? samples[0] : undefined;
-  const { screen, reviewQuery, reviewSample } = useNavigation.getState();
-  const inView = screen === "review" && reviewSample === only;
+  const { screen, reviewView, reviewQuery, reviewSample } = useNavigation.getState();
+  const inView = screen === "review" && (reviewView === "doubts" || reviewSample === only);
   const show =
     only && !inView ? { label: text.show, run: () => openReview(reviewQuery, only) } : undefined;
   const redo = { label: text.redo.title, run: () => stepHistory("redo") };
@@ -46,8 +46,20 @@ async function step(direction: Direction): Promise<void> {
 }
 
 const steps = new SerialQueue();
+const followers = new Set<() => Promise<void>>();
+
+/** Has each undo and redo wait for `follow` before it counts as done, until the returned function is called. */
+export function followHistory(follow: () => Promise<void>): () => void {
+  followers.add(follow);
+  return () => void followers.delete(follow);
+}
+
+export const isSteppingHistory = () => !steps.isIdle;
 
 /** Undoes or redoes one step, after those that were asked for earlier. */
 export function stepHistory(direction: Direction): Promise<void> {
-  return steps.enqueue(() => step(direction));
+  return steps.enqueue(async () => {
+    await step(direction);
+    await Promise.all([...followers].map((follow) => follow()));
+  });
 }

@@ -18,7 +18,7 @@ export function AgreementTool() {
     <>
       <section className="tool-part agreement">
         <h2>{text.matrix}</h2>
-        <p className="tool-intro">{text.matrixIntro(data.samples)}</p>
+        <p className="tool-intro">{text.matrixIntro(data.matrix_samples)}</p>
         <Matrix runs={data.runs} matrix={data.matrix} />
       </section>
       <section className="tool-part">

@@ -14,6 +14,7 @@ import { strings } from "./strings";
 import type { ReviewPosition } from "./useDoubtStepper";
 import { useDoubtStepper, useDoubtVisibility } from "./useDoubtStepper";
 import { useLatestDoubts, type FoundDoubts } from "./useLatestDoubts";
+import { useWantedDoubt } from "./wantedDoubt";
 
 async function accept(sample: string, label: string, { from, to, alternative, reason }: DoubtView) {
   const next = splice(label, from, to, alternative);
@@ -49,6 +50,7 @@ export function useLabelDoubts(
   const [cursor, setCursor] = useState({ sample, index: 0, moved: false });
   if (cursor.sample !== sample) setCursor({ sample, index: 0, moved: false });
 
+  const isWanted = useWantedDoubt(sample) !== undefined;
   const doubts = latest?.doubts ?? [];
   const index = Math.min(cursor.index, doubts.length - 1);
   const isForLabel = latest?.label === label;
@@ -83,6 +85,6 @@ export function useLabelDoubts(
     index,
     moveTo,
     hasFinding,
-    leadCaret: inSuspects || cursor.moved,
+    leadCaret: inSuspects || cursor.moved || isWanted,
   };
 }

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 import { useOperation, type DoubtView, type Query } from "../../../api";
 import { useNavigation } from "../../../state";
+import { useWantedDoubt } from "./wantedDoubt";
 
 const FOLLOW_TYPING_MS = 120;
 
@@ -33,16 +34,23 @@ export function useLatestDoubts(sample: string, label: string | null, enabled: b
     return () => clearTimeout(timer);
   }, [sample, label]);
   const asked = debounced.sample === sample ? debounced : { sample, label };
+  const including = useWantedDoubt(sample);
   const wanted = enabled && label !== null;
-  const { data, error } = useOperation("doubts", asked, {
-    enabled: wanted && asked.label !== null,
-  });
+  const { data, error } = useOperation(
+    "doubts",
+    { ...asked, including },
+    {
+      enabled: wanted && asked.label !== null,
+    },
+  );
 
   const [last, setLast] = useState<{ inputs: unknown[]; latest: FoundDoubts }>();
   // The doubts are sorted out again only when one of these has changed.
   const inputs = [data, query, sample, asked.label];
   if (wanted && data && asked.label !== null && inputs.some((it, at) => it !== last?.inputs[at])) {
-    const doubts = doubtsToShow(data, sample, query);
+    const isIncluded = ({ key }: DoubtView) => key === including;
+    const others = doubtsToShow(data, sample, query).filter((doubt) => !isIncluded(doubt));
+    const doubts = [...data.filter(isIncluded), ...others];
     setLast({ inputs, latest: { sample, label: asked.label, doubts } });
   }
   const latest = wanted && last?.latest.sample === sample ? last.latest : undefined;

@@ -1,5 +1,6 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useMemo } from "react";
+import type { ShownChange } from "../../../api";
 import { useLocalised, useText } from "../../../i18n";
 import { hunksOf, leftOf } from "../../../shared/diff/hunks";
 import { TextDiff } from "../../../shared/diff/TextDiff";
@@ -9,12 +10,24 @@ import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { OutlineValue } from "../../../shared/outlines/OutlineValue";
 import type { Mark } from "../../../shared/places/places";
 import { pointAtHunk, useDoubtMark } from "../../../shared/places/pointing";
+import { ChangeView } from "../doubts/ChangeView";
 import { strings } from "../doubts/strings";
 import { RenderingButton } from "../selfCheck/RenderingDialog";
 import type { Page } from "./state";
 import { hasFix, storedContent, type PageDoubts } from "./usePageDoubts";
 
-/** What a doubt would change. The image shows the first difference, or the one that is clicked. */
+/** The one word, cell or symbol that a doubt would change. The image shows it. */
+function DoubtChange({ page, change }: { page: Page; change: ShownChange }) {
+  const text = storedContent(page);
+  const mark = useMemo((): Mark => {
+    const { from, to, alternative } = change;
+    return { kind: "doubt", text, from, to, replacement: alternative ?? "" };
+  }, [text, change]);
+  useDoubtMark({ sample: page.id, region: page.region?.id }, mark);
+  return <ChangeView change={change} whole />;
+}
+
+/** What the self-check's correction would change. The image shows the first difference, or the one that is clicked. */
 function DoubtDiff({ page, content }: { page: Page; content: string }) {
   const id = { sample: page.id, region: page.region?.id };
   const left = storedContent(page);
@@ -68,8 +81,12 @@ export function DoubtBanner({ page, doubts }: { page: Page; doubts: PageDoubts }
             <Reason>{localised(current.reason)}</Reason>
           </p>
           {current.outline && <OutlineValue outline={current.outline} />}
-          {current.content !== null && (
-            <DoubtDiff key={current.key} page={page} content={current.content} />
+          {current.change ? (
+            <DoubtChange page={page} change={current.change} />
+          ) : (
+            current.content !== null && (
+              <DoubtDiff key={current.key} page={page} content={current.content} />
+            )
           )}
         </div>
       )}

@@ -10,6 +10,7 @@ import { rewriteLabel } from "../actions";
 import { strings } from "../doubts/strings";
 import { useDoubtStepper, useDoubtVisibility } from "../doubts/useDoubtStepper";
 import type { ReviewPosition } from "../doubts/useDoubtStepper";
+import { useWantedDoubt } from "../doubts/wantedDoubt";
 import { selectRegion, type Page } from "./state";
 
 export const storedContent = ({ sample, region }: Page) =>
@@ -40,9 +41,9 @@ export function usePageDoubts(
   const { id } = page;
   const { isHidden, inSuspects } = useDoubtVisibility(id, position);
   const doubts = isHidden ? [] : (found ?? []);
-  const [chosen, setChosen] = useState<string>();
+  const [chosen, setChosen] = useState(useWantedDoubt(id));
   // The doubt whose region is selected once the doubts are known: on arrival, and after an answer.
-  const indexToSelect = useRef(inSuspects ? 0 : null);
+  const indexToSelect = useRef(inSuspects && chosen === undefined ? 0 : null);
 
   const inView = doubts.filter(({ region }) => region === (page.block ?? ""));
   const current = inView.find(({ key }) => key === chosen) ?? inView[0];

@@ -8,6 +8,7 @@ import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../shared/keymap/keys";
 import { goTo, goToNextUndone, isRanked, requery, step } from "../../../shared/queue/openQueue";
 import { openAudit, openReview, toast, toastError } from "../../../state";
+import { ViewSwitch } from "../ViewSwitch";
 import { QueueList } from "./QueueList";
 import { SpotEstimate } from "./SpotEstimate";
 import { strings } from "./strings";
@@ -23,6 +24,7 @@ const QueueControls = memo(function QueueControls({ query, picking, setPicking }
   const text = useText(strings);
   return (
     <div className="queue-controls">
+      <ViewSwitch />
       <Select
         label={text.queue}
         value={query.queue ?? "all"}
@@ -71,6 +73,9 @@ export function QueuePane({ queue }: { queue: ReviewQueue }) {
       <QueueControls query={query} picking={picking} setPicking={setPicking} />
       <QueueList queue={queue} />
       {query.queue === "spot_check" && <SpotEstimate />}
+      {queue.unexamined > 0 && (
+        <p className="queue-note muted">{text.unexamined(queue.unexamined)}</p>
+      )}
       <footer className="queue-progress">
         <span className="queue-bar" style={{ width: `${(100 * done) / (total || 1)}%` }} />
         <span className="truncate">

@@ -1,5 +1,5 @@
 import type { Queue } from "../../../api";
-import { defineStrings, formatCount } from "../../../i18n";
+import { defineStrings, formatCount, plural } from "../../../i18n";
 
 export const strings = defineStrings({
   en: {
@@ -70,6 +70,8 @@ export const strings = defineStrings({
     showAll: "Show all samples",
     done: (done: number, total: number) => `${formatCount(done)} of ${formatCount(total)} done`,
     ranking: "Ranking…",
+    unexamined: (count: number) =>
+      `${plural(count, "more sample")} will be ranked when you refresh.`,
     left: {
       all: "No longer in this queue",
       suspects: "No doubt left",
@@ -143,6 +145,7 @@ export const strings = defineStrings({
     showAll: "显示全部样本",
     done: (done, total) => `已完成 ${formatCount(done)} / ${formatCount(total)}`,
     ranking: "正在排序…",
+    unexamined: (count) => `刷新后将加入另外 ${formatCount(count)} 个样本的排序。`,
     left: {
       all: "已不在此队列中",
       suspects: "已无疑点",

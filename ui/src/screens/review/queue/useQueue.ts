@@ -86,6 +86,7 @@ export function useQueue() {
     total: counts?.total ?? 0,
     done: counts?.done ?? 0,
     outdated: counts?.outdated ?? false,
+    unexamined: counts?.unexamined ?? 0,
     current,
     index,
     /** Whether the current sample may yet turn out to be in the queue. */
