@@ -1,10 +1,10 @@
-"""Measures how well the suspects queue finds wrong labels, by planting errors in a Benchmark v5 folder.
-
-docs/finding-errors.md has the method and the figures.
+"""Measures how well wrong labels are found, and how true the doubts' probabilities are, by planting errors in a
+Benchmark v5 folder. docs/finding-errors.md has the method and the figures.
 """
 
 import argparse
 import json
+import os
 import random
 import re
 import shutil
@@ -17,6 +17,8 @@ from typing import Any
 
 LOOK_ALIKES = str.maketrans("l1o0", "1l0O")
 FULL_WIDTH = str.maketrans("(),:", "（），：")
+# The middles of the ranges of probability that doubts are counted in.
+RANGES = [0.1, 0.3, 0.5, 0.7, 0.9]
 
 # Each kind of slip: a pattern for where it can happen, and what becomes of the text there.
 SLIPS: dict[str, tuple[str, Callable[[str], str]]] = {
@@ -44,6 +46,14 @@ def accepted(label: str, doubt: dict[str, Any]) -> str:
     units = label.encode("utf-16-le")
     before, after = units[: 2 * doubt["from"]], units[2 * doubt["to"] :]
     return before.decode("utf-16-le") + doubt["alternative"] + after.decode("utf-16-le")
+
+
+def is_at_the_slip(right: str, wrong: str, doubt: dict[str, Any]) -> bool:
+    """Among repeated characters a slip has no one position, so the whole stretch where it could be counts."""
+    ours, theirs = (memoryview(text.encode("utf-16-le")).cast("H").tolist() for text in (wrong, right))
+    start = len(os.path.commonprefix([ours, theirs]))
+    end = len(ours) - len(os.path.commonprefix([ours[::-1], theirs[::-1]]))
+    return doubt["from"] <= max(start, end) and min(start, end) <= doubt["to"]
 
 
 class Experiment:
@@ -90,6 +100,10 @@ class Experiment:
         for id, label in wrong.items():
             fixes = [accepted(label, doubt) for doubt in self.marks(self.workspace, id)]
             counts["restored"] += self.labels[id] in fixes
+        for doubt in self.errata("doubts", self.workspace):
+            id, middle = doubt["sample"], RANGES[int(doubt["probability"] * len(RANGES))]
+            counts[f"given {middle}"] += 1
+            counts[f"right {middle}"] += id in wrong and is_at_the_slip(self.labels[id], wrong[id], doubt)
         return counts
 
 
@@ -112,6 +126,9 @@ def main() -> None:
     print(f"In the first fifth of the queue: {counts['first_fifth'] / counts['planted']:.1%}")
     print(f"Marked, and accepting restores the label exactly: {counts['restored'] / counts['planted']:.1%}")
     print(f"Undamaged labels with a mark: {marked} of {len(experiment.ids)}")
+    for middle in RANGES:
+        right, given = counts[f"right {middle}"], counts[f"given {middle}"]
+        print(f"Doubts given {middle - 0.1:.1f} to {middle + 0.1:.1f} that are at a planted error: {right} of {given}")
 
 
 if __name__ == "__main__":

@@ -14,14 +14,14 @@ const ROUNDS: usize = 101;
 const LIST_ROUNDS: usize = 9;
 const PAGE_SIZE: usize = 100;
 
-struct TimedWorkspace {
-    caller: Caller,
+pub struct TimedWorkspace {
+    pub caller: Caller,
     ids: Vec<String>,
     times: BTreeMap<&'static str, Vec<f64>>,
 }
 
 impl TimedWorkspace {
-    async fn open(workspace: &Path, home: &Path) -> Result<Self> {
+    pub async fn open(workspace: &Path, home: &Path) -> Result<Self> {
         let caller =
             Caller::with_new_session(UserSettings { config: home.into(), data: home.into(), user: "benchmark".into() });
         caller.session.open(workspace).await?;
@@ -30,7 +30,7 @@ impl TimedWorkspace {
     }
 
     /// Calls an operation, and records its time under `name`. It returns the answer and that time.
-    async fn call(&mut self, name: &'static str, operation: &str, request: Value) -> Result<(Value, f64)> {
+    pub async fn call(&mut self, name: &'static str, operation: &str, request: Value) -> Result<(Value, f64)> {
         let started = Instant::now();
         let answer = self.caller.call(operation, request).await?;
         let elapsed = 1000.0 * started.elapsed().as_secs_f64();
@@ -40,7 +40,7 @@ impl TimedWorkspace {
 
     /// Opens a sample, saves a correction and reads the board. Each round takes its sample from another part of the
     /// set, so that none is in SQLite's cache.
-    async fn correct(&mut self, round: usize) -> Result<()> {
+    pub async fn correct(&mut self, round: usize) -> Result<()> {
         let id = self.ids[round * self.ids.len() / ROUNDS].clone();
         let (sample, _) = self.call("open_sample", "sample", json!({"id": id})).await?;
         let seen = sample["label"].as_str().ok_or("a sample has no label")?;
@@ -51,6 +51,12 @@ impl TimedWorkspace {
         let (_, scoring) = self.call("board", "scores", json!({})).await?;
         self.times.entry("save_and_board").or_default().push(saving + scoring);
         Ok(())
+    }
+
+    /// Closes the workspace, and gives the median of each name's times.
+    pub async fn close(self) -> BTreeMap<&'static str, f64> {
+        self.caller.session.close().await;
+        self.times.into_iter().map(|(name, times)| (name, median(times))).collect()
     }
 
     async fn list(&mut self, round: usize) -> Result<()> {
@@ -90,9 +96,8 @@ pub async fn measure(workspaces: &[PathBuf]) -> Result<Vec<BTreeMap<&'static str
         }
     }
     let mut medians = Vec::new();
-    for TimedWorkspace { caller, times, .. } in opened {
-        caller.session.close().await;
-        medians.push(times.into_iter().map(|(name, times)| (name, median(times))).collect());
+    for timed in opened {
+        medians.push(timed.close().await);
     }
     Ok(medians)
 }

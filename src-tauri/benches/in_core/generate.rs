@@ -1,4 +1,4 @@
-//! Generates a Benchmark v5 folder of any size, with labels of about 1,000 characters and eight judged runs.
+//! Generates a Benchmark v5 folder of any size, with labels of about 1,000 characters and judged runs.
 //!
 //! A sample depends on its number alone, so a larger set extends a smaller one.
 
@@ -14,7 +14,7 @@ use serde_json::{Map, Value, json};
 
 use crate::Result;
 
-/// For each run, the largest fraction of a label's characters that it misreads.
+/// For each run in turn, the largest fraction of a label's characters that it misreads.
 const MISREAD: [f64; 8] = [0.024, 0.04, 0.056, 0.13, 0.026, 0.042, 0.058, 0.132];
 const WORDS: [&str; 14] = [
     "limit", "node", "queue", "offset", "0xFF", "il1", "parse", "buffer", "row_id", "host", "数据", "超时", "naïve",
@@ -114,7 +114,7 @@ fn create(file: &Path) -> Result<BufWriter<File>> {
 
 fn write_run(folder: &Path, run: usize, mut numbers: Vec<u64>) -> Result<()> {
     let model = format!("model-{run}");
-    let misread = MISREAD[run];
+    let misread = MISREAD[run % MISREAD.len()];
     let folder = folder.join("runs").join(&model);
     let mut predictions = create(&folder.join("predictions.jsonl"))?;
     let mut verdicts = create(&folder.join("judge.jsonl"))?;
@@ -135,7 +135,7 @@ fn write_run(folder: &Path, run: usize, mut numbers: Vec<u64>) -> Result<()> {
     Ok(predictions.flush().and(verdicts.flush())?)
 }
 
-pub fn write(folder: &Path, numbers: Range<u64>) -> Result<()> {
+pub fn write(folder: &Path, numbers: Range<u64>, runs: usize) -> Result<()> {
     let set = folder.join("测试集");
     let mut manifest = create(&set.join("manifest.jsonl"))?;
     let mut tests = create(&folder.join("test.jsonl"))?;
@@ -150,5 +150,5 @@ pub fn write(folder: &Path, numbers: Range<u64>) -> Result<()> {
         writeln!(tests, "{}", json!({"images": [format!("./测试集/{image}")], "messages": messages}))?;
     }
     manifest.flush().and(tests.flush())?;
-    (0..MISREAD.len()).try_for_each(|run| write_run(folder, run, numbers.clone().collect()))
+    (0..runs).try_for_each(|run| write_run(folder, run, numbers.clone().collect()))
 }

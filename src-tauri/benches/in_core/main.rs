@@ -1,6 +1,7 @@
 //! The part of `scripts/benchmark` that has to run inside a Rust process. Each command prints its figures as JSON.
 
 mod calls;
+mod doubts;
 mod generate;
 
 use std::hint::black_box;
@@ -27,9 +28,13 @@ enum Command {
         /// The number of the first sample
         #[arg(long, default_value_t = 0)]
         first: u64,
+        #[arg(long, default_value_t = 8)]
+        runs: usize,
     },
     /// Times what the window asks of core, in each workspace by turns. It edits them
     Calls { workspaces: Vec<PathBuf> },
+    /// Times the first and later openings of the sheet of doubts and of the ranked queues. It edits the workspaces
+    Doubts { workspaces: Vec<PathBuf> },
     /// Times the placing of each label on its image's reading
     Places { workspace: PathBuf },
     /// Times the distances of a run's predictions.jsonl, on one core
@@ -62,11 +67,12 @@ fn ned(predictions: &str) -> Result<Value> {
 #[tokio::main]
 async fn main() -> Result<()> {
     let figures = match Command::parse() {
-        Command::Generate { folder, samples, first } => {
-            generate::write(&folder, first..first + samples)?;
+        Command::Generate { folder, samples, first, runs } => {
+            generate::write(&folder, first..first + samples, runs)?;
             json!({"samples": samples})
         }
         Command::Calls { workspaces } => json!(calls::measure(&workspaces).await?),
+        Command::Doubts { workspaces } => json!(doubts::measure(&workspaces).await?),
         Command::Places { workspace } => json!({"slowest": calls::slowest_placing(&workspace).await?}),
         Command::Ned { predictions } => ned(&std::fs::read_to_string(predictions)?)?,
     };
