@@ -7,18 +7,23 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Convention, Grounds};
 
-/// The least probability of a doubt that is worth listing. The doubts of a habit start below it, so they rank last.
-pub const LEAST_LISTED: f64 = 0.02;
+/// The least probability of a doubt that is worth listing.
+const LEAST_LISTED: f64 = 0.02;
+/// No doubt starts below this probability, except those of a habit, which all do. So they rank last.
+const FLOOR: f64 = 0.001;
 /// How far a shift is expected to be from 0 before any answer, as a variance of log odds.
 const COMMON_VARIANCE: f64 = 0.2;
 const CLASS_VARIANCE: f64 = 0.4;
 const HABIT_VARIANCE: f64 = 9.0;
 const FITTING_ROUNDS: usize = 20;
-/// The fixed curves are for labels with an error in this many characters.
-const CHARACTERS_PER_ERROR: f64 = 600.0;
-/// Added to the errors that are found and to those that are expected, so that a small set stays near the fixed curves.
-const PRIOR_ERRORS: f64 = 2.0;
-const LEAST_PREVALENCE: f64 = -3.0;
+/// From this probability on its fixed curve, a doubt counts as a sure one.
+const SURE: f64 = 0.9;
+/// How many errors the other doubts can hold at most: so many for each sure one, and a few in any set.
+const FAINT_ERRORS_PER_SURE_ONE: f64 = 0.5;
+const FAINT_ERRORS_ANYWAY: f64 = 0.3;
+/// The curves are lowered in steps of log odds, and by no more than the most.
+const LOWERING_STEP: f64 = 0.05;
+const MOST_LOWERING: f64 = 4.0;
 
 /// What a doubt's probability depends on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,8 +56,8 @@ enum Class {
 pub struct Calibration {
     /// The conventions that the set's labellers seem to follow.
     habits: BTreeSet<Convention>,
-    /// The log of how many errors the set seems to have, against as many as the fixed curves are for. At most 0.
-    prevalence: f64,
+    /// What the curves are lowered by, in log odds.
+    lowering: f64,
     shifts: BTreeMap<Class, f64>,
 }
 
@@ -61,32 +66,38 @@ fn logistic(log_odds: f64) -> f64 {
 }
 
 /// The probability before anyone has answered. It never reaches 1, since the evidence can be wrong as a whole.
-fn first_estimate(Strength { grounds, weight, .. }: Strength, prevalence: f64) -> f64 {
+fn first_estimate(Strength { grounds, weight, .. }: Strength, lowering: f64) -> f64 {
     let (most, offset, slope) = match grounds {
         Grounds::Lint => return 0.99 * logistic(weight),
         Grounds::Spelling => (0.9, 0.0, 1.0),
-        Grounds::Image => (0.98, 1.0, 1.5),
-        Grounds::MostRuns => (0.95, -0.3, 0.5),
-        Grounds::FewRuns => (0.6, -0.5, 0.5),
-        Grounds::Removal => (0.5, -0.5, 0.5),
-        Grounds::AgainstImage => (0.4, -0.5, 0.5),
+        Grounds::Image => (0.98, 0.3, 1.3),
+        Grounds::ManyRuns => (0.97, 0.0, 0.7),
+        Grounds::MostRuns => (0.97, -1.5, 0.7),
+        Grounds::FewRuns => (0.35, -1.5, 0.5),
+        Grounds::Removal => (0.35, -1.5, 0.5),
+        Grounds::AgainstImage => (0.3, -1.5, 0.5),
     };
-    most * logistic(offset + slope * weight + prevalence)
+    most * logistic(offset + slope * weight - lowering)
+}
+
+/// What to lower the curves by. Most real errors raise a sure doubt, so a set with few of those and many faint ones has
+/// noisy evidence, and not many errors.
+fn lowering<'a>(tallies: impl Iterator<Item = &'a DoubtTally>) -> f64 {
+    let (sure, faint): (Vec<_>, Vec<_>) = tallies.partition(|tally| first_estimate(tally.strength, 0.0) >= SURE);
+    // Answered doubts count by their estimates too, so that an answer is used once, in the shifts.
+    let errors = |tallies: &[&DoubtTally], lowering: f64| -> f64 {
+        let count = |tally: &DoubtTally| (tally.open + tally.right + tally.dismissed) as f64;
+        tallies.iter().map(|tally| count(tally) * first_estimate(tally.strength, lowering)).sum()
+    };
+    let most = FAINT_ERRORS_PER_SURE_ONE * errors(&sure, 0.0) + FAINT_ERRORS_ANYWAY;
+    let mut steps = (0..).map(|step| f64::from(step) * LOWERING_STEP).take_while(|&lowering| lowering < MOST_LOWERING);
+    steps.find(|&lowering| errors(&faint, lowering) <= most).unwrap_or(MOST_LOWERING)
 }
 
 impl Calibration {
-    /// `characters` is about how many the labels have.
-    pub fn fit(habits: BTreeSet<Convention>, characters: f64, tallies: &[DoubtTally]) -> Self {
+    pub fn fit(habits: BTreeSet<Convention>, tallies: &[DoubtTally]) -> Self {
         let mut fitted = Self { habits, ..Self::default() };
-        for _ in 0..FITTING_ROUNDS {
-            // Answered doubts count by their estimates too, so that an answer is used once, in the shifts.
-            let errors_of = |tally: &DoubtTally| {
-                fitted.probability(tally.strength) * (tally.open + tally.right + tally.dismissed) as f64
-            };
-            let errors: f64 = tallies.iter().map(errors_of).sum();
-            let ratio = (errors + PRIOR_ERRORS) / (characters / CHARACTERS_PER_ERROR + PRIOR_ERRORS);
-            fitted.prevalence = ratio.ln().clamp(LEAST_PREVALENCE, 0.0);
-        }
+        fitted.lowering = lowering(tallies.iter().filter(|tally| !fitted.is_habit(tally.strength)));
         let answers = &Vec::from_iter(tallies.iter().filter(|tally| tally.right + tally.dismissed > 0).copied());
         let classes = BTreeSet::from_iter(answers.iter().flat_map(|answers| fitted.classes_of(answers.strength)));
         for _ in 0..FITTING_ROUNDS {
@@ -100,8 +111,8 @@ impl Calibration {
     }
 
     pub fn probability(&self, strength: Strength) -> f64 {
-        let factor = if self.is_habit(strength) { LEAST_LISTED } else { 1.0 };
-        let first = factor * first_estimate(strength, self.prevalence);
+        let estimate = first_estimate(strength, self.lowering);
+        let first = if self.is_habit(strength) { FLOOR * estimate } else { FLOOR + (1.0 - FLOOR) * estimate };
         let shift: f64 = self.classes_of(strength).into_iter().filter_map(|class| self.shifts.get(&class)).sum();
         logistic((first / (1.0 - first)).ln() + shift)
     }
@@ -111,7 +122,9 @@ impl Calibration {
     }
 
     pub fn is_listed(&self, strength: Strength) -> bool {
-        self.probability(strength) >= LEAST_LISTED || self.is_habit(strength) && strength.weight > 0.0
+        let is_worth_a_look =
+            if self.is_habit(strength) { strength.weight > 0.0 } else { first_estimate(strength, 0.0) >= LEAST_LISTED };
+        is_worth_a_look || self.probability(strength) >= LEAST_LISTED
     }
 
     fn classes_of(&self, strength: Strength) -> Vec<Class> {
@@ -148,7 +161,13 @@ mod tests {
     const OF_CASE: Strength = Strength { convention: Some(Convention::Case), weight: 30.0, ..BY_IMAGE };
 
     fn after(strength: Strength, right: usize, dismissed: usize) -> Calibration {
-        Calibration::fit([Convention::Case].into(), 0.0, &[DoubtTally { strength, open: 0, right, dismissed }])
+        Calibration::fit(
+            [Convention::Case].into(),
+            &[
+                DoubtTally { strength: Strength { weight: 30.0, ..BY_IMAGE }, open: 1000, right: 0, dismissed: 0 },
+                DoubtTally { strength, open: 0, right, dismissed },
+            ],
+        )
     }
 
     #[test]
@@ -168,17 +187,20 @@ mod tests {
     }
 
     #[test]
-    fn in_a_set_with_few_errors_a_middling_doubt_is_less_likely_and_a_strong_one_as_likely() {
-        let tallies = [DoubtTally { strength: BY_RUNS, open: 20, right: 0, dismissed: 0 }];
-        let [small, large] = [10_000.0, 100_000.0].map(|characters| Calibration::fit([].into(), characters, &tallies));
-        assert!(small.probability(BY_RUNS) > 0.75 && large.probability(BY_RUNS) < 0.5);
-        assert!(large.probability(Strength { weight: 20.0, ..BY_RUNS }) > 0.9);
+    fn middling_doubts_are_believed_only_beside_enough_sure_ones() {
+        let sure = Strength { weight: 12.0, ..BY_RUNS };
+        let tally = |strength, open| DoubtTally { strength, open, right: 0, dismissed: 0 };
+        let [beside_many, beside_one] =
+            [50, 1].map(|count| Calibration::fit([].into(), &[tally(BY_RUNS, 20), tally(sure, count)]));
+        assert!(beside_many.probability(BY_RUNS) > 0.7 && beside_one.probability(BY_RUNS) < 0.1);
+        assert!(beside_one.probability(sure) > 0.9 && beside_one.is_listed(Strength { weight: -2.0, ..BY_RUNS }));
     }
 
     #[test]
     fn a_habit_ranks_last_until_people_accept_its_doubts() {
         let unanswered = after(OF_CASE, 0, 0);
-        assert!(unanswered.probability(OF_CASE) < LEAST_LISTED && unanswered.is_listed(OF_CASE));
+        assert!(unanswered.probability(OF_CASE) < unanswered.probability(Strength { weight: -5.0, ..BY_RUNS }));
+        assert!(unanswered.is_listed(OF_CASE));
         assert!(after(OF_CASE, 4, 0).probability(OF_CASE) > 0.5);
         assert_eq!(after(OF_CASE, 0, 50).probability(BY_RUNS), unanswered.probability(BY_RUNS));
     }

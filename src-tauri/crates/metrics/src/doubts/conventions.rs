@@ -53,13 +53,34 @@ impl Convention {
     /// Whether likely doubts of one convention are in so many labels that they are hardly mistakes.
     pub fn is_habit(labels_with_doubts: usize, all_labels: usize) -> bool {
         const FEWEST: usize = 5;
-        labels_with_doubts >= FEWEST && 5 * labels_with_doubts >= all_labels
+        labels_with_doubts >= FEWEST && 7 * labels_with_doubts >= all_labels
     }
+}
+
+/// The indices of those changes to a label's punctuation that are slips, and no convention: each adds, drops or replaces
+/// one stop, comma or apostrophe, in a label that has most of those as the runs read them.
+pub fn slips_of_punctuation(label: &str, changes: &[SpanChange]) -> Vec<usize> {
+    const SIGNS: &str = ".,;:!?'。，；：！？、";
+    const FEWEST_SIGNS_PER_SLIP: usize = 3;
+    let is_slip = |change: SpanChange| {
+        let sides = [label[change.span()].trim(), change.alternative.trim()];
+        sides != ["", ""] && sides.iter().all(|side| side.chars().count() <= 1 && SIGNS.contains(side))
+    };
+    let slips = Vec::from_iter((0..changes.len()).filter(|&index| is_slip(changes[index].narrowed(label))));
+    let signs = label.chars().filter(|&character| SIGNS.contains(character)).count();
+    if signs >= FEWEST_SIGNS_PER_SLIP * slips.len() { slips } else { Vec::new() }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_lone_missing_stop_is_a_slip_unless_the_label_leaves_out_stops_altogether() {
+        let changes = [SpanChange::new(2..2, "."), SpanChange::new(3..4, "—")];
+        assert_eq!(slips_of_punctuation("Mr - Ward, Esq., of York.", &changes), [0]);
+        assert_eq!(slips_of_punctuation("Mr - Ward Esq of York", &changes), [0; 0]);
+    }
 
     #[test]
     fn a_change_belongs_to_the_rule_that_would_hide_it() {

@@ -19,7 +19,9 @@ pub enum Grounds {
     Spelling,
     /// The image reads the alternative.
     Image,
-    /// More than half of the runs read the alternative.
+    /// At least five runs, and four in five, read the alternative.
+    ManyRuns,
+    /// More than half of the runs read it.
     MostRuns,
     /// Half of the runs, or fewer, read it.
     FewRuns,
@@ -30,6 +32,14 @@ pub enum Grounds {
 }
 
 impl Grounds {
+    pub fn of_votes(votes: usize, of: usize) -> Self {
+        match votes {
+            5.. if 5 * votes >= 4 * of => Self::ManyRuns,
+            _ if 2 * votes > of => Self::MostRuns,
+            _ => Self::FewRuns,
+        }
+    }
+
     /// These grounds, once the image has added `weight` to the doubt.
     pub fn with_image(self, weight: f64) -> Self {
         match self {
@@ -41,29 +51,42 @@ impl Grounds {
     }
 }
 
-/// Whether an alternative leaves out words, or puts another passage in their place.
-fn loses_words(found: &str, alternative: &str) -> bool {
-    /// In letters and digits.
+fn letters(text: &str) -> Vec<char> {
+    text.to_lowercase().chars().filter(|character| character.is_alphanumeric()).collect()
+}
+
+/// Whether an alternative leaves out words, or a rule or dot leader.
+fn leaves_out(found: &str, alternative: &str) -> bool {
     const SHORTEST_OMISSION: usize = 6;
+    let has_rule = |text: &str| {
+        Vec::from_iter(text.chars())
+            .windows(4)
+            .any(|run| !run[0].is_alphanumeric() && !run[0].is_whitespace() && run == [run[0]; 4])
+    };
+    letters(found).len() >= 2 * letters(alternative).len() + SHORTEST_OMISSION
+        || has_rule(found) && !has_rule(alternative)
+}
+
+/// Whether an alternative puts another passage in place of one. More often than not, the two have only changed places.
+fn replaces_a_passage(found: &str, alternative: &str) -> bool {
     const SHORTEST_PASSAGE: usize = 24;
-    let [found, read] =
-        [found, alternative].map(|text| Vec::from_iter(text.to_lowercase().chars().filter(|c| c.is_alphanumeric())));
-    found.len() >= 2 * read.len() + SHORTEST_OMISSION
-        || found.len() >= SHORTEST_PASSAGE && similarity(&found, &read) < 0.5
+    let [found, read] = [found, alternative].map(letters);
+    found.len().min(2 * read.len()) >= SHORTEST_PASSAGE && similarity(&found, &read) < 0.5
 }
 
 impl Doubt {
     pub fn grounds(&self, label: &str) -> Grounds {
         use DoubtKind::*;
+        let found = &label[self.span.clone()];
         let without_image = match self.kind {
             Invisible | LookAlike | FullWidth | MixedIndentation | Fence | Preamble | Mojibake | LostCharacter => {
                 Grounds::Lint
             }
             Variant | RareWord => Grounds::Spelling,
             Misread | DroppedLine | ExtraLine => return Grounds::Image,
-            Text if loses_words(&label[self.span.clone()], &self.alternative) => Grounds::Removal,
-            Text | Indentation | CutShort | Unrelated if 2 * self.voters.len() > self.of => Grounds::MostRuns,
-            Text | Indentation | CutShort | Unrelated => Grounds::FewRuns,
+            Text if replaces_a_passage(found, &self.alternative) => return Grounds::Removal,
+            Text if leaves_out(found, &self.alternative) => Grounds::Removal,
+            Text | Indentation | CutShort | Unrelated => Grounds::of_votes(self.voters.len(), self.of),
         };
         without_image.with_image(self.pixels.as_ref().map_or(0.0, |pixels| pixels.weight))
     }

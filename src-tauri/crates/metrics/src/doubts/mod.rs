@@ -51,8 +51,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use self::assessor::{Assessment, Assessor};
-pub use self::calibration::{Calibration, DoubtTally, LEAST_LISTED, Strength};
-pub use self::conventions::Convention;
+pub use self::calibration::{Calibration, DoubtTally, Strength};
+pub use self::conventions::{Convention, slips_of_punctuation};
 pub use self::grounds::Grounds;
 pub use self::indentation::indent_like;
 pub use self::splice::{LONGEST_WORD, is_in_word, narrowed};

@@ -74,7 +74,10 @@ pub fn with_rest_of_word(voters: &Voters, replacement: Replacement) -> Replaceme
     let partly =
         [&label.chars[word.left.start..range.start], &replacement.proposed[..], &label.chars[range.end..word.left.end]]
             .concat();
-    let is_one_word = written.len() <= LONGEST_WORD && written.iter().chain(proposed).copied().all(is_in_word);
+    let is_one_word = written.len() <= LONGEST_WORD
+        && [label.spelling(word.left.clone()), aligned.text.spelling(word.right.clone())]
+            .iter()
+            .all(|text| text.chars().all(is_in_word));
     if !is_one_word || *proposed == partly || distance(&partly, proposed) >= distance(written, proposed) {
         return replacement;
     }

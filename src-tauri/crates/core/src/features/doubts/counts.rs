@@ -34,8 +34,7 @@ impl Class {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Counted {
-    /// A label, by the binary logarithm of its length.
-    Label(u32),
+    Label,
     /// A label with a likely doubt of this convention, answered or not.
     LabelWith(Convention),
     Doubt(Class, i8, DoubtState),
@@ -43,15 +42,13 @@ pub(super) enum Counted {
 
 impl Counted {
     /// The keys for one label, given the strength and state of each of its doubts.
-    pub fn keys_of_label(label: &str, doubts: &[(Strength, DoubtState)]) -> Vec<String> {
+    pub fn keys_of_label(doubts: &[(Strength, DoubtState)]) -> Vec<String> {
         let likely = doubts.iter().filter(|(strength, _)| strength.weight > 0.0);
         let conventions = BTreeSet::from_iter(likely.filter_map(|(strength, _)| strength.convention));
         let doubt = |&(strength, state): &(Strength, DoubtState)| {
             Self::Doubt(Class::of(strength), (STEPS_PER_UNIT * strength.weight).floor().min(HIGHEST_STEP) as i8, state)
         };
-        let all = [Self::Label(label.chars().count().max(1).ilog2())]
-            .into_iter()
-            .chain(conventions.into_iter().map(Self::LabelWith));
+        let all = [Self::Label].into_iter().chain(conventions.into_iter().map(Self::LabelWith));
         all.chain(doubts.iter().map(doubt)).map(|counted| to_json(&counted)).collect()
     }
 }
@@ -115,13 +112,7 @@ impl DoubtCounts {
     }
 
     pub fn calibration(&self) -> Calibration {
-        let (mut labels, mut characters) = (0, 0.0);
-        for &(counted, count) in &self.0 {
-            if let Counted::Label(size) = counted {
-                labels += count;
-                characters += count as f64 * (f64::from(size) + 0.5).exp2();
-            }
-        }
+        let labels = self.0.iter().find(|(counted, _)| *counted == Counted::Label).map_or(0, |(_, count)| *count);
         let habits = self.0.iter().filter_map(|&(counted, count)| match counted {
             Counted::LabelWith(convention) if Convention::is_habit(count, labels) => Some(convention),
             _ => None,
@@ -131,7 +122,7 @@ impl DoubtCounts {
                 .map(|wanted| if state == wanted { count } else { 0 });
             DoubtTally { strength, open, right, dismissed }
         };
-        Calibration::fit(habits.collect(), characters, &Vec::from_iter(self.doubts().map(tally)))
+        Calibration::fit(habits.collect(), &Vec::from_iter(self.doubts().map(tally)))
     }
 
     pub fn summary(&self, calibration: &Calibration) -> DoubtSummary {

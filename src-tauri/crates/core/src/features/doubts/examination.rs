@@ -187,10 +187,10 @@ impl Examiner {
         let reading = stored.map(|stored| &stored.reading);
         let size =
             reading.map(|reading| [reading.width, reading.height]).or(sample.page.as_ref().map(|page| page.size));
-        let label = sample.label.as_ref().filter(|_| sample.status != Status::Rejected);
+        let is_counted = sample.label.is_some() && sample.status != Status::Rejected;
         Ok(LabelRows {
             suspect,
-            counted: label.map(|label| Counted::keys_of_label(label, &counted)).unwrap_or_default(),
+            counted: if is_counted { Counted::keys_of_label(&counted) } else { Vec::new() },
             doubts: doubt_rows(&Locator { catalog, log, sample, reading, size }, doubts),
         })
     }

@@ -73,7 +73,7 @@ fn voted(sample: &Sample, RegionVote { region, voted, reason, runs, of }: Region
     let convention =
         change.as_ref().filter(|_| holds == MatchKind::Text).and_then(|change| Convention::of(text, change));
     let weight = WEIGHT_OF_A_VOTE * (2 * runs.len() - of) as f64;
-    let strength = Strength { grounds: Grounds::MostRuns, convention, weight };
+    let strength = Strength { grounds: Grounds::of_votes(runs.len(), of), convention, weight };
     let kind = DoubtKind::Text;
     Some(SampleDoubt {
         key,

@@ -1,7 +1,7 @@
 //! The doubts about any sample in one form, whether it is a text, a page, a table or a formula.
 
 use errata_metrics::document::page::MatchKind;
-use errata_metrics::doubts::{Convention, Doubt, DoubtKind, Grounds, Strength};
+use errata_metrics::doubts::{Convention, Doubt, DoubtKind, Grounds, Strength, slips_of_punctuation};
 use errata_metrics::geometry::Point;
 use errata_metrics::span_change::SpanChange;
 use errata_reader::Quad;
@@ -97,7 +97,11 @@ impl Examiner {
             return region_doubts(catalog, log, sample, stored.map(|stored| (self, stored)));
         }
         let texts = texts_to_examine(catalog, sample);
-        let of_span = |doubt: &Doubt| SampleDoubt::of_span(catalog, "", texts.label.unwrap_or_default(), doubt);
-        self.examine(catalog, &texts, stored).iter().map(of_span).collect()
+        let (label, found) = (texts.label.unwrap_or_default(), self.examine(catalog, &texts, stored));
+        let mut doubts = Vec::from_iter(found.iter().map(|doubt| SampleDoubt::of_span(catalog, "", label, doubt)));
+        for index in slips_of_punctuation(label, &Vec::from_iter(found.iter().map(Doubt::change))) {
+            doubts[index].strength.convention.take_if(|convention| *convention == Convention::Punctuation);
+        }
+        doubts
     }
 }
