@@ -34,6 +34,10 @@ test("the demo goes as the tour says, from a wrong label to a release", async ()
   await app.waitUntilGone({ css: "[aria-label=Label] .cm-line", text: "se1f" });
   await app.type("8");
   await app.wait({ css: ".run-mark", text: "10→8" });
+  await app.type(";");
+  await app.wait({ css: ".sheet-figures", text: "1 decided" });
+  await app.until("return [...document.images].every((image) => image.complete)");
+  await picture(app, "doubts");
 
   await app.chord("Ctrl+3");
   await app.wait({ css: "[data-run=tesseract] [data-column=change]", text: "+" });

@@ -9,12 +9,12 @@ use super::{Convention, Grounds};
 
 /// The least probability of a doubt that is worth listing.
 const LEAST_LISTED: f64 = 0.02;
-/// No doubt starts below this probability, except those of a habit, which all do. So they rank last.
+/// No doubt starts below this probability, except those of a followed convention, which all do. So they rank last.
 const FLOOR: f64 = 0.001;
 /// How far a shift is expected to be from 0 before any answer, as a variance of log odds.
 const COMMON_VARIANCE: f64 = 0.2;
 const CLASS_VARIANCE: f64 = 0.4;
-const HABIT_VARIANCE: f64 = 9.0;
+const CONVENTION_VARIANCE: f64 = 9.0;
 const FITTING_ROUNDS: usize = 20;
 /// From this probability on its fixed curve, a doubt counts as a sure one.
 const SURE: f64 = 0.9;
@@ -46,16 +46,16 @@ pub struct DoubtTally {
 /// The doubts that share a shift.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Class {
-    /// All doubts but those of habits.
+    /// All doubts but those of followed conventions.
     Common,
     Grounds(Grounds),
-    Habit(Convention),
+    Followed(Convention),
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Calibration {
     /// The conventions that the set's labellers seem to follow.
-    habits: BTreeSet<Convention>,
+    followed: BTreeSet<Convention>,
     /// What the curves are lowered by, in log odds.
     lowering: f64,
     shifts: BTreeMap<Class, f64>,
@@ -73,6 +73,7 @@ fn first_estimate(Strength { grounds, weight, .. }: Strength, lowering: f64) -> 
         Grounds::Image => (0.98, 0.3, 1.3),
         Grounds::ManyRuns => (0.97, 0.0, 0.7),
         Grounds::MostRuns => (0.97, -1.5, 0.7),
+        Grounds::Disputed => (0.6, -1.5, 0.7),
         Grounds::FewRuns => (0.35, -1.5, 0.5),
         Grounds::Removal => (0.35, -1.5, 0.5),
         Grounds::AgainstImage => (0.3, -1.5, 0.5),
@@ -95,9 +96,9 @@ fn lowering<'a>(tallies: impl Iterator<Item = &'a DoubtTally>) -> f64 {
 }
 
 impl Calibration {
-    pub fn fit(habits: BTreeSet<Convention>, tallies: &[DoubtTally]) -> Self {
-        let mut fitted = Self { habits, ..Self::default() };
-        fitted.lowering = lowering(tallies.iter().filter(|tally| !fitted.is_habit(tally.strength)));
+    pub fn fit(followed: BTreeSet<Convention>, tallies: &[DoubtTally]) -> Self {
+        let mut fitted = Self { followed, ..Self::default() };
+        fitted.lowering = lowering(tallies.iter().filter(|tally| !fitted.is_conventional(tally.strength)));
         let answers = &Vec::from_iter(tallies.iter().filter(|tally| tally.right + tally.dismissed > 0).copied());
         let classes = BTreeSet::from_iter(answers.iter().flat_map(|answers| fitted.classes_of(answers.strength)));
         for _ in 0..FITTING_ROUNDS {
@@ -112,24 +113,27 @@ impl Calibration {
 
     pub fn probability(&self, strength: Strength) -> f64 {
         let estimate = first_estimate(strength, self.lowering);
-        let first = if self.is_habit(strength) { FLOOR * estimate } else { FLOOR + (1.0 - FLOOR) * estimate };
+        let first = if self.is_conventional(strength) { FLOOR * estimate } else { FLOOR + (1.0 - FLOOR) * estimate };
         let shift: f64 = self.classes_of(strength).into_iter().filter_map(|class| self.shifts.get(&class)).sum();
         logistic((first / (1.0 - first)).ln() + shift)
     }
 
-    pub fn is_habit(&self, strength: Strength) -> bool {
-        strength.convention.is_some_and(|convention| self.habits.contains(&convention))
+    pub fn is_conventional(&self, strength: Strength) -> bool {
+        strength.convention.is_some_and(|convention| self.followed.contains(&convention))
     }
 
     pub fn is_listed(&self, strength: Strength) -> bool {
-        let is_worth_a_look =
-            if self.is_habit(strength) { strength.weight > 0.0 } else { first_estimate(strength, 0.0) >= LEAST_LISTED };
+        let is_worth_a_look = if self.is_conventional(strength) {
+            strength.weight > 0.0
+        } else {
+            first_estimate(strength, 0.0) >= LEAST_LISTED
+        };
         is_worth_a_look || self.probability(strength) >= LEAST_LISTED
     }
 
     fn classes_of(&self, strength: Strength) -> Vec<Class> {
-        match strength.convention.filter(|_| self.is_habit(strength)) {
-            Some(convention) => vec![Class::Habit(convention)],
+        match strength.convention.filter(|_| self.is_conventional(strength)) {
+            Some(convention) => vec![Class::Followed(convention)],
             None => vec![Class::Common, Class::Grounds(strength.grounds)],
         }
     }
@@ -139,7 +143,7 @@ impl Calibration {
         let variance = match class {
             Class::Common => COMMON_VARIANCE,
             Class::Grounds(_) => CLASS_VARIANCE,
-            Class::Habit(_) => HABIT_VARIANCE,
+            Class::Followed(_) => CONVENTION_VARIANCE,
         };
         let mut gradient = -self.shifts.get(&class).unwrap_or(&0.0) / variance;
         let mut curvature = 1.0 / variance;
@@ -197,7 +201,7 @@ mod tests {
     }
 
     #[test]
-    fn a_habit_ranks_last_until_people_accept_its_doubts() {
+    fn a_followed_convention_ranks_last_until_people_accept_its_doubts() {
         let unanswered = after(OF_CASE, 0, 0);
         assert!(unanswered.probability(OF_CASE) < unanswered.probability(Strength { weight: -5.0, ..BY_RUNS }));
         assert!(unanswered.is_listed(OF_CASE));

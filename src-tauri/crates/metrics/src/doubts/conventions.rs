@@ -51,7 +51,7 @@ impl Convention {
     }
 
     /// Whether likely doubts of one convention are in so many labels that they are hardly mistakes.
-    pub fn is_habit(labels_with_doubts: usize, all_labels: usize) -> bool {
+    pub fn is_followed(labels_with_doubts: usize, all_labels: usize) -> bool {
         const FEWEST: usize = 5;
         labels_with_doubts >= FEWEST && 7 * labels_with_doubts >= all_labels
     }

@@ -5,7 +5,7 @@ use super::assessor::Assessor;
 use super::edits::{self, Edit};
 use super::moved::{MOVED_WEIGHT, is_moved};
 use super::refinement::{Replacement, refine};
-use super::scorer::{EditScorer, supporting_runs};
+use super::scorer::{EditScorer, confirming_runs, supporting_runs};
 use super::splice::{apply, widen_to_words};
 use super::text::{Text, distance};
 use super::unrelated::{Relation, relate};
@@ -118,7 +118,8 @@ fn character_doubts(
         let supporters = supporting_runs(voters, &range, &proposed);
         let has_moved = weight > MOVED_WEIGHT && is_moved(voters, &range, &proposed, &supporters);
         let weight = if has_moved { MOVED_WEIGHT } else { weight };
-        Doubt::new(kind, span, alternative, weight).with_support(supporters, voters)
+        let doubt = Doubt::new(kind, span, alternative, weight).with_support(supporters, voters);
+        Doubt { confirming: confirming_runs(voters, &range), ..doubt }
     };
     replacements
         .into_iter()

@@ -23,6 +23,8 @@ pub enum Grounds {
     ManyRuns,
     /// More than half of the runs read it.
     MostRuns,
+    /// Most runs read it, but for every four of those another reads the label. So the image can be read either way.
+    Disputed,
     /// Half of the runs, or fewer, read it.
     FewRuns,
     /// The runs leave out words. Language models skip marginal, faint and struck text, all together.
@@ -55,13 +57,13 @@ fn letters(text: &str) -> Vec<char> {
     text.to_lowercase().chars().filter(|character| character.is_alphanumeric()).collect()
 }
 
-/// Whether an alternative leaves out words, or a rule or dot leader.
+/// Whether an alternative leaves out words, or a row of one sign, such as a rule or dot leader.
 fn leaves_out(found: &str, alternative: &str) -> bool {
     const SHORTEST_OMISSION: usize = 6;
     let has_rule = |text: &str| {
         Vec::from_iter(text.chars())
-            .windows(4)
-            .any(|run| !run[0].is_alphanumeric() && !run[0].is_whitespace() && run == [run[0]; 4])
+            .windows(3)
+            .any(|run| !run[0].is_alphanumeric() && !run[0].is_whitespace() && run == [run[0]; 3])
     };
     letters(found).len() >= 2 * letters(alternative).len() + SHORTEST_OMISSION
         || has_rule(found) && !has_rule(alternative)
@@ -86,7 +88,10 @@ impl Doubt {
             Misread | DroppedLine | ExtraLine => return Grounds::Image,
             Text if replaces_a_passage(found, &self.alternative) => return Grounds::Removal,
             Text if leaves_out(found, &self.alternative) => Grounds::Removal,
-            Text | Indentation | CutShort | Unrelated => Grounds::of_votes(self.voters.len(), self.of),
+            Text | Indentation | CutShort | Unrelated => match Grounds::of_votes(self.voters.len(), self.of) {
+                Grounds::ManyRuns | Grounds::MostRuns if 4 * self.confirming >= self.voters.len() => Grounds::Disputed,
+                by_votes => by_votes,
+            },
         };
         without_image.with_image(self.pixels.as_ref().map_or(0.0, |pixels| pixels.weight))
     }
@@ -94,5 +99,28 @@ impl Doubt {
     /// Whether the image adds enough to the doubt's weight to be named.
     pub fn is_seen(&self) -> bool {
         self.pixels.as_ref().is_some_and(|pixels| pixels.weight > IMAGE_HAS_A_SAY)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_grounds_follow_the_votes_and_what_would_be_lost() {
+        let cases = [
+            ("salves", "slaves", [7, 0], Grounds::ManyRuns),
+            ("salves", "slaves", [5, 0], Grounds::MostRuns),
+            ("fathers", "father's", [5, 2], Grounds::Disputed),
+            ("salves", "slaves", [4, 0], Grounds::FewRuns),
+            ("a note in the margin", "", [8, 0], Grounds::Removal),
+            ("......", ".", [8, 0], Grounds::Removal),
+            ("Office of the Harbour Master, Leith", "Monday the fourth of June", [8, 0], Grounds::Removal),
+        ];
+        for (found, alternative, [votes, confirming], expected) in cases {
+            let doubt = Doubt::new(DoubtKind::Text, 0..found.len(), alternative.into(), 5.0);
+            let doubt = Doubt { voters: (0..votes).collect(), of: 8, confirming, ..doubt };
+            assert_eq!(doubt.grounds(found), expected, "{found}");
+        }
     }
 }

@@ -156,6 +156,8 @@ pub struct Doubt {
     pub voters: Vec<usize>,
     /// How many runs took part in the vote.
     pub of: usize,
+    /// How many runs read the label's characters as they are. It is 0 for a doubt that the runs did not raise.
+    pub confirming: usize,
     /// Log odds that the alternative is right, so negative for a weak doubt.
     pub weight: f64,
     /// Worth marking in the editor.
@@ -167,7 +169,7 @@ pub struct Doubt {
 impl Doubt {
     pub fn new(kind: DoubtKind, span: Range<usize>, alternative: String, weight: f64) -> Self {
         let is_strong = weight > STRONG_WEIGHT;
-        Self { kind, span, alternative, voters: Vec::new(), of: 0, weight, is_strong, pixels: None }
+        Self { kind, span, alternative, voters: Vec::new(), of: 0, confirming: 0, weight, is_strong, pixels: None }
     }
 
     /// The doubt with the image's evidence added to its weight.

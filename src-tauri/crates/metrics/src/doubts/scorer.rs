@@ -132,6 +132,15 @@ pub fn supporting_runs(voters: &Voters, span: &Range<usize>, proposed: &[char]) 
     voters.runs.iter().filter(agrees).map(|aligned| aligned.run).collect()
 }
 
+/// How many runs read a span, and what is next to it, as the base has it.
+pub fn confirming_runs(voters: &Voters, span: &Range<usize>) -> usize {
+    let confirms = |aligned: &&AlignedRun| {
+        let (written, _, read) = windows(voters, aligned, span, &[]);
+        written == read
+    };
+    voters.runs.iter().filter(confirms).count()
+}
+
 /// The window around an edit in three forms: as the base has it, as it would be after the edit, and as the run read it.
 fn windows<'a>(
     voters: &'a Voters,

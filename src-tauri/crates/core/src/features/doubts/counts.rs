@@ -113,8 +113,8 @@ impl DoubtCounts {
 
     pub fn calibration(&self) -> Calibration {
         let labels = self.0.iter().find(|(counted, _)| *counted == Counted::Label).map_or(0, |(_, count)| *count);
-        let habits = self.0.iter().filter_map(|&(counted, count)| match counted {
-            Counted::LabelWith(convention) if Convention::is_habit(count, labels) => Some(convention),
+        let followed = self.0.iter().filter_map(|&(counted, count)| match counted {
+            Counted::LabelWith(convention) if Convention::is_followed(count, labels) => Some(convention),
             _ => None,
         });
         let tally = |(strength, state, count)| {
@@ -122,7 +122,7 @@ impl DoubtCounts {
                 .map(|wanted| if state == wanted { count } else { 0 });
             DoubtTally { strength, open, right, dismissed }
         };
-        Calibration::fit(habits.collect(), &Vec::from_iter(self.doubts().map(tally)))
+        Calibration::fit(followed.collect(), &Vec::from_iter(self.doubts().map(tally)))
     }
 
     pub fn summary(&self, calibration: &Calibration) -> DoubtSummary {
@@ -136,7 +136,7 @@ impl DoubtCounts {
                     let probability = calibration.probability(strength);
                     summary.errors_left += probability * count as f64;
                     *(if probability > 0.5 { &mut summary.likely } else { &mut summary.possible }) += count;
-                    if let Some(convention) = strength.convention.filter(|_| calibration.is_habit(strength)) {
+                    if let Some(convention) = strength.convention.filter(|_| calibration.is_conventional(strength)) {
                         *by_convention.entry(convention).or_default() += count;
                     }
                 }
