@@ -21,8 +21,7 @@ const SURE: f64 = 0.9;
 /// How many errors the other doubts can hold at most: so many for each sure one, and a few in any set.
 const FAINT_ERRORS_PER_SURE_ONE: f64 = 0.5;
 const FAINT_ERRORS_ANYWAY: f64 = 0.3;
-/// The curves are lowered in steps of log odds, and by no more than the most.
-const LOWERING_STEP: f64 = 0.05;
+/// In log odds.
 const MOST_LOWERING: f64 = 4.0;
 
 /// What a doubt's probability depends on.
@@ -73,10 +72,10 @@ fn first_estimate(Strength { grounds, weight, .. }: Strength, lowering: f64) -> 
         Grounds::Image => (0.98, 0.3, 1.3),
         Grounds::ManyRuns => (0.97, 0.0, 0.7),
         Grounds::MostRuns => (0.97, -1.5, 0.7),
-        Grounds::Disputed => (0.6, -1.5, 0.7),
+        Grounds::Disputed => (0.5, -1.5, 0.7),
         Grounds::FewRuns => (0.35, -1.5, 0.5),
         Grounds::Removal => (0.35, -1.5, 0.5),
-        Grounds::AgainstImage => (0.3, -1.5, 0.5),
+        Grounds::Modernised | Grounds::AgainstImage => (0.3, -1.5, 0.5),
     };
     most * logistic(offset + slope * weight - lowering)
 }
@@ -91,8 +90,8 @@ fn lowering<'a>(tallies: impl Iterator<Item = &'a DoubtTally>) -> f64 {
         tallies.iter().map(|tally| count(tally) * first_estimate(tally.strength, lowering)).sum()
     };
     let most = FAINT_ERRORS_PER_SURE_ONE * errors(&sure, 0.0) + FAINT_ERRORS_ANYWAY;
-    let mut steps = (0..).map(|step| f64::from(step) * LOWERING_STEP).take_while(|&lowering| lowering < MOST_LOWERING);
-    steps.find(|&lowering| errors(&faint, lowering) <= most).unwrap_or(MOST_LOWERING)
+    let steps: [f64; 81] = std::array::from_fn(|step| MOST_LOWERING * step as f64 / 80.0);
+    steps.get(steps.partition_point(|&lowering| errors(&faint, lowering) > most)).copied().unwrap_or(MOST_LOWERING)
 }
 
 impl Calibration {
@@ -114,7 +113,7 @@ impl Calibration {
     pub fn probability(&self, strength: Strength) -> f64 {
         let estimate = first_estimate(strength, self.lowering);
         let first = if self.is_conventional(strength) { FLOOR * estimate } else { FLOOR + (1.0 - FLOOR) * estimate };
-        let shift: f64 = self.classes_of(strength).into_iter().filter_map(|class| self.shifts.get(&class)).sum();
+        let shift: f64 = self.classes_of(strength).filter_map(|class| self.shifts.get(&class)).sum();
         logistic((first / (1.0 - first)).ln() + shift)
     }
 
@@ -131,11 +130,12 @@ impl Calibration {
         is_worth_a_look || self.probability(strength) >= LEAST_LISTED
     }
 
-    fn classes_of(&self, strength: Strength) -> Vec<Class> {
-        match strength.convention.filter(|_| self.is_conventional(strength)) {
-            Some(convention) => vec![Class::Followed(convention)],
-            None => vec![Class::Common, Class::Grounds(strength.grounds)],
-        }
+    fn classes_of(&self, strength: Strength) -> impl Iterator<Item = Class> + use<> {
+        let (own, common) = match strength.convention.filter(|_| self.is_conventional(strength)) {
+            Some(convention) => (Class::Followed(convention), None),
+            None => (Class::Grounds(strength.grounds), Some(Class::Common)),
+        };
+        common.into_iter().chain([own])
     }
 
     /// The step toward the most probable shift of one class, with the others as they are.
@@ -147,7 +147,7 @@ impl Calibration {
         };
         let mut gradient = -self.shifts.get(&class).unwrap_or(&0.0) / variance;
         let mut curvature = 1.0 / variance;
-        for answers in answers.iter().filter(|answers| self.classes_of(answers.strength).contains(&class)) {
+        for answers in answers.iter().filter(|answers| self.classes_of(answers.strength).any(|own| own == class)) {
             let (probability, count) = (self.probability(answers.strength), (answers.right + answers.dismissed) as f64);
             gradient += answers.right as f64 - count * probability;
             curvature += count * probability * (1.0 - probability);

@@ -3,6 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use unicode_normalization::{UnicodeNormalization, is_nfkc};
 
 use super::text::similarity;
 use super::{Doubt, DoubtKind};
@@ -29,6 +30,8 @@ pub enum Grounds {
     FewRuns,
     /// The runs leave out words. Language models skip marginal, faint and struck text, all together.
     Removal,
+    /// The runs read a plain form of the label's own character, such as `s` for `ſ` or `1/2` for `½`.
+    Modernised,
     /// The runs read the alternative, and the image reads the label. Language models also modernise spelling.
     AgainstImage,
 }
@@ -76,6 +79,14 @@ fn replaces_a_passage(found: &str, alternative: &str) -> bool {
     found.len().min(2 * read.len()) >= SHORTEST_PASSAGE && similarity(&found, &read) < 0.5
 }
 
+/// Whether an alternative has the same letters and digits, but for their compatibility forms. Full width is not one of
+/// those here, since labellers type it by mistake.
+fn is_plain_form(found: &str, alternative: &str) -> bool {
+    let is_special =
+        |character: char| character.is_alphanumeric() && character < '\u{ff00}' && !is_nfkc(&character.to_string());
+    found.chars().any(is_special) && letters(&String::from_iter(found.nfkc())) == letters(alternative)
+}
+
 impl Doubt {
     pub fn grounds(&self, label: &str) -> Grounds {
         use DoubtKind::*;
@@ -87,6 +98,7 @@ impl Doubt {
             Variant | RareWord => Grounds::Spelling,
             Misread | DroppedLine | ExtraLine => return Grounds::Image,
             Text if replaces_a_passage(found, &self.alternative) => return Grounds::Removal,
+            Text if is_plain_form(found, &self.alternative) => return Grounds::Modernised,
             Text if leaves_out(found, &self.alternative) => Grounds::Removal,
             Text | Indentation | CutShort | Unrelated => match Grounds::of_votes(self.voters.len(), self.of) {
                 Grounds::ManyRuns | Grounds::MostRuns if 4 * self.confirming >= self.voters.len() => Grounds::Disputed,
@@ -114,6 +126,8 @@ mod tests {
             ("fathers", "father's", [5, 2], Grounds::Disputed),
             ("salves", "slaves", [4, 0], Grounds::FewRuns),
             ("a note in the margin", "", [8, 0], Grounds::Removal),
+            ("moſt", "most", [8, 0], Grounds::Modernised),
+            ("½", "1/2", [8, 0], Grounds::Modernised),
             ("......", ".", [8, 0], Grounds::Removal),
             ("Office of the Harbour Master, Leith", "Monday the fourth of June", [8, 0], Grounds::Removal),
         ];

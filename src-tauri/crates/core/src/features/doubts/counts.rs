@@ -104,11 +104,20 @@ impl DoubtCounts {
         })
     }
 
-    pub fn open_classes(&self) -> BTreeSet<Class> {
-        self.doubts()
-            .filter(|(_, state, _)| *state == DoubtState::Open)
-            .map(|(strength, ..)| Class::of(strength))
-            .collect()
+    /// The classes that have open doubts, each with a probability that none of them exceeds, the highest first.
+    pub fn open_classes(&self, calibration: &Calibration) -> Vec<(Class, f64)> {
+        let mut highest = BTreeMap::<Class, f64>::new();
+        for &(counted, _) in &self.0 {
+            if let Counted::Doubt(class, step, DoubtState::Open) = counted {
+                let above =
+                    if f64::from(step) < HIGHEST_STEP { f64::from(step + 1) / STEPS_PER_UNIT } else { f64::INFINITY };
+                let bound = highest.entry(class).or_default();
+                *bound = bound.max(calibration.probability(class.with_weight(above)));
+            }
+        }
+        let mut classes = Vec::from_iter(highest);
+        classes.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+        classes
     }
 
     pub fn calibration(&self) -> Calibration {

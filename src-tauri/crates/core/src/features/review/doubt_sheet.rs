@@ -12,7 +12,7 @@ use crate::base::job::Job;
 use crate::base::json::{from_json, to_json};
 use crate::features::doubts::{Class, DoubtCounts, DoubtSummary, StoredDoubt};
 use crate::model::filter::Filter;
-use crate::store::doubts::{self, DoubtRow};
+use crate::store::doubts::{self, DoubtRow, GroupRow};
 use crate::store::queries::listing::filtered_ids;
 use crate::store::{CHUNK, Snapshot, Subject, Workspace};
 
@@ -86,6 +86,26 @@ async fn read_listed(db: &mut Snapshot, calibration: &Calibration, ids: &[i64]) 
     doubts::doubt_rows(db, ids).await?.into_iter().map(|row| listed(calibration, row)).collect()
 }
 
+/// Groups of the whole set, among which are its `limit` likeliest.
+async fn leading_groups(
+    db: &mut Snapshot,
+    counts: &DoubtCounts,
+    calibration: &Calibration,
+    limit: usize,
+) -> Result<Vec<GroupRow>> {
+    let (mut groups, mut probabilities) = (Vec::new(), Vec::new());
+    for (class, highest) in counts.open_classes(calibration) {
+        let room = limit.saturating_sub(probabilities.iter().filter(|&&probability| probability >= highest).count());
+        if room == 0 {
+            break;
+        }
+        let found = doubts::heaviest_groups(db, &to_json(&class), room).await?;
+        probabilities.extend(found.iter().map(|group| calibration.probability(class.with_weight(group.weight))));
+        groups.extend(found);
+    }
+    Ok(groups)
+}
+
 impl Workspace {
     /// The open doubts of the samples that pass a filter, the likeliest first. It examines what has changed.
     pub async fn list_doubts(&self, filter: &Filter, limit: Option<usize>, job: &Job) -> Result<Vec<ListedDoubt>> {
@@ -124,16 +144,13 @@ impl Workspace {
         let (mut db, scope) = self.scope_of(filter, job).await?;
         let counts = DoubtCounts::read(&mut db, None).await?;
         let calibration = counts.calibration();
-        let (mut groups, summary) = match &scope {
+        let (groups, summary) = match &scope {
             Some(ids) => (
                 doubts::groups_within(&mut db, ids).await?,
                 DoubtCounts::read(&mut db, Some(ids)).await?.summary(&calibration),
             ),
-            None => (Vec::new(), counts.summary(&calibration)),
+            None => (leading_groups(&mut db, &counts, &calibration, limit).await?, counts.summary(&calibration)),
         };
-        for class in counts.open_classes().iter().filter(|_| scope.is_none()) {
-            groups.extend(doubts::heaviest_groups(&mut db, &to_json(class), limit).await?);
-        }
         let groups = groups.into_iter().map(|group| ((group.group_id, group.size as usize), group.class, group.weight));
 
         let scope = scope.as_ref().map(|ids| HashSet::from_iter(ids.iter().map(String::as_str)));

@@ -213,3 +213,31 @@ async fn the_characters_come_rarest_first_and_each_finds_exactly_its_samples() {
     assert_eq!(counts, [(' ', 1, 1), ('ſ', 1, 1), ('S', 2, 1), ('s', 4, 3)]);
     assert_eq!(workspace.samples_with_character('ſ', &all, &job).await.unwrap(), ["s0"]);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_short_sheet_is_the_top_of_a_long_one() {
+    let slips = [("self.", "se1f."), ("return", "returnâ€”"), ("def ", ""), ("]", ""), ("(self", "(Self")];
+    let folder = with_readers(|n| Some(slips.get(n).map_or(truth(n), |(right, wrong)| truth(n).replace(right, wrong))));
+    let workspace = folder.open("set").await;
+    let probabilities = |sheet: DoubtSheet| Vec::from_iter(sheet.rows.iter().map(|row| row.doubts[0].probability));
+    let all = probabilities(workspace.sheet("").await);
+    assert!(all.len() >= slips.len());
+    for limit in 1..all.len() {
+        let top = probabilities(workspace.doubt_sheet(&Filter::default(), limit, &Job::default()).await.unwrap());
+        assert_eq!(top[..limit], all[..limit]);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_cancelled_examination_is_taken_up_again_and_a_new_run_is_taken_in() {
+    let (folder, workspace, before) = with_two_slips().await;
+    workspace.set(json!({"sample": "s1", "label": truth(1).replace("self.", "slef.")})).await;
+    let cancelled = Job::default();
+    cancelled.cancel();
+    assert!(workspace.examine(Subject::Labels, &Filter::default(), Until::Done, &cancelled).await.is_err());
+    assert_eq!(find(&workspace.listed_doubts().await, "slef").sample, "s1");
+
+    let rows = Vec::from_iter((0..8).map(|n| json!({"image": format!("s{n}.png"), "prediction": truth(n)})));
+    workspace.add_run_from_rows(&folder, "d", &rows).await;
+    assert_eq!([&before, &workspace.listed_doubts().await].map(|doubts| find(doubts, "se1f").doubt.of), [3, 4]);
+}
