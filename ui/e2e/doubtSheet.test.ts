@@ -18,10 +18,16 @@ function readBy(runs: string[], id: string, label: string, prediction: string): 
   return { id, label, runs: Object.fromEntries(runs.map((run) => [run, { prediction }])) };
 }
 
-/** Each label has a slip of its own, which three runs read rightly. Five more share one broken sign. */
+/**
+ * Each word has a label with a slip of its own, which three runs read rightly. Five labels share one
+ * broken sign, and the right ones show that the runs can be trusted.
+ */
 const SAMPLES = [
   ...WORDS.map((word) => readBy(["a", "b", "c"], word, truth(misspelt(word)), truth(word))),
   ...[1, 2, 3, 4, 5].map((n) => ({ id: `sign${n}`, label: `Page ${n} isnâ€™t here` })),
+  ...Array.from({ length: 60 }, (_, n) => truth(`${n * 37} sheep`)).map((label, n) =>
+    readBy(["a", "b", "c"], `right${n}`, label, label),
+  ),
 ];
 
 async function openSheet() {
@@ -46,14 +52,14 @@ test("a group and twenty doubts are decided without a pause, and no row moves", 
   const before = await rows();
   expect(before.length).toBeGreaterThanOrEqual(10);
 
-  // The group leads. Its second doubt is left out.
-  await app.type(`lxy${"yyyw".repeat(5)}`);
-  await app.wait({ css: ".sheet-figures", text: "24 decided" });
+  // The group leads. Its second doubt is left out of accepting, and then dismissed.
+  await app.type(`lxykw${"yyyw".repeat(5)}`);
+  await app.wait({ css: ".sheet-figures", text: "25 decided" });
   const signs = [1, 2, 3, 4, 5].map((n) => stored(`sign${n}`).label?.includes("’"));
   expect(signs).toEqual([true, false, true, true, true]);
   const accepted = WORDS.filter((word) => stored(word).label === truth(word));
   expect(accepted).toHaveLength(15);
-  expect(listed()).toHaveLength(3);
+  expect(listed()).toHaveLength(2);
   before.slice(1).forEach((word, index) => expect(accepted.includes(word)).toBe(index % 4 !== 3));
 
   await app.chord("Home");
@@ -89,13 +95,15 @@ test("a doubt is edited in place, and another is opened in its sample and return
 test("a rare character opens its samples", async () => {
   const { app, shownSample } = await openSheet();
   await app.type("c");
-  await app.click({ css: ".character", text: "U+0033" });
+  await app.click({ css: ".character", text: "U+00E2" });
   await app.wait(EDITOR);
-  await shownSample().toBe("sign3");
+  await shownSample().toBe("sign1");
 });
 
 test("a screen of samples is corrected and approved, but for those that were not all in view", async () => {
-  const samples = SAMPLES.slice(0, 12).with(3, { id: "long", label: "first line\nsecond line" });
+  const samples = SAMPLES.slice(0, 12)
+    .map((sample) => ({ ...sample, label: `${sample.label}\r\n` }))
+    .with(3, { id: "long", label: "first line\nsecond line" });
   const { app, stored, storedLabel } = await review(samples);
   await app.chord("Shift+g");
   await app.wait(".sample-line[data-sample=long]");
@@ -103,10 +111,14 @@ test("a screen of samples is corrected and approved, but for those that were not
   await app.type(`1je!${ENTER}r`);
   await app.chord("Ctrl+Enter");
   await app.wait(`.sample-line[aria-current][data-sample=${samples[shown]?.id}]`);
-  await storedLabel("harbour").toBe(truth("harbour"));
-  await storedLabel("lantern").toBe(`${truth(misspelt("lantern"))}!`);
+  await storedLabel("harbour").toBe(`${truth("harbour")}\r\n`);
+  await storedLabel("lantern").toBe(`${truth(misspelt("lantern"))}!\r\n`);
   const expected = samples.map((_, index) => (index < shown ? "approved" : "unreviewed"));
   await expect
     .poll(() => samples.map(({ id }) => stored(id).status))
     .toEqual(expected.map((status, index) => ({ 2: "rework", 3: "unreviewed" })[index] ?? status));
+
+  await app.chord("Ctrl+z");
+  await app.wait(".sample-line[aria-current][data-sample=harbour]");
+  expect(stored("harbour").status).toBe("unreviewed");
 });

@@ -9,6 +9,8 @@ export type Agreement = {
 samples: number, runs: Array<string>,
   /** The mean of 1 − NED between each two runs, over the samples that both predicted. */
 matrix: Array<Array<number | null>>,
+  /** How many of the samples the matrix was measured on. That is fewer with many runs, since they have very many pairs. */
+matrix_samples: number,
   /** Each run and both votes against the labels that people gave, best first. The votes are not shown those labels. */
 contenders: Array<Contender>, };
 /** Krippendorff's alpha for a dimension or a tag. */
@@ -578,12 +580,16 @@ key: string, kind: DoubtKind,
 text_hash: string, reason: Localised,
   /** The runs that read the alternative, out of the `of` runs that could vote. */
 runs: Array<string>, of: number,
+  /** Whether the image speaks for the alternative or against it. Null if it has no say. */
+seen: boolean | null,
   /** The comparison rule that would hide it. */
 convention: Convention | null,
   /** Where it is on the image: its words, or else its whole region. Null if neither is known. */
 outline: Outline | null,
   /** Its words on the first of their lines. Null if the words have no places. */
-first_line: Outline | null, image_version: string, holds: MatchKind,
+first_line: Outline | null,
+  /** Whether the words there were not read, so that their place is only estimated. */
+approximate: boolean, image_version: string, holds: MatchKind,
   /** In UTF-16 units, as an editor counts. They are equal where something is missing. */
 from: number, to: number, found: string,
   /** Null if there is nothing to accept, so that the sample has to be opened. */

@@ -37,9 +37,11 @@ impl SpanChange {
     pub fn widened_to_word(self, text: &str) -> Self {
         let start = text[..self.start].trim_end_matches(is_in_word).len();
         let end = text.len() - text[self.end..].trim_start_matches(is_in_word).len();
-        if (end - start) - self.span().len() > LONGEST_WORD {
-            return self;
-        }
+        if (end - start) - self.span().len() > LONGEST_WORD { self } else { self.widened_to(start..end, text) }
+    }
+
+    /// The same change, as one of a span that holds its own.
+    pub fn widened_to(self, Range { start, end }: Range<usize>, text: &str) -> Self {
         Self::new(start..end, [&text[start..self.start], &self.alternative, &text[self.end..end]].concat())
     }
 

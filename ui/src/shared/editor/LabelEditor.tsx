@@ -98,7 +98,9 @@ export function LabelEditor({
     const view = viewOf(state, editor.current, parent.current);
     editor.current = view;
     if (inline) {
-      view.dispatch({ selection: { anchor: state.doc.length }, scrollIntoView: true });
+      // Before a final line end, or a row that is one line high would seem empty.
+      const anchor = state.doc.toString().replace(/[\r\n]+$/, "").length;
+      view.dispatch({ selection: { anchor }, scrollIntoView: true });
       view.focus();
     }
   }, [draft, inline]);

@@ -30,26 +30,32 @@ export function announce(direction: Direction, { what, samples, kind }: Reversal
   toast(text[direction].done(currentText(what)), { action });
 }
 
-async function step(direction: Direction): Promise<void> {
+/** Resolves to the samples that changed. */
+async function step(direction: Direction): Promise<string[]> {
   // Drop the presses that were waiting when an earlier one opened the dialog.
-  if (useDialog.getState().dialog?.kind === "undo") return;
+  if (useDialog.getState().dialog?.kind === "undo") return [];
   try {
     await requireSaved();
     const outcome =
       direction === "undo" ? await write("undo_or_ask", null) : { done: await write("redo", null) };
-    if ("done" in outcome) announce(direction, outcome.done);
-    else showDialog({ kind: "undo", what: outcome.ask_first });
+    if ("done" in outcome) {
+      announce(direction, outcome.done);
+      return outcome.done.samples;
+    }
+    showDialog({ kind: "undo", what: outcome.ask_first });
   } catch (error) {
     if (toCallError(error).code === "not_found") toast(currentText(strings)[direction].nothing);
     else toastError(error);
   }
+  return [];
 }
 
 const steps = new SerialQueue();
-const followers = new Set<() => Promise<void>>();
+type Follower = (samples: string[]) => Promise<void> | void;
+const followers = new Set<Follower>();
 
 /** Has each undo and redo wait for `follow` before it counts as done, until the returned function is called. */
-export function followHistory(follow: () => Promise<void>): () => void {
+export function followHistory(follow: Follower): () => void {
   followers.add(follow);
   return () => void followers.delete(follow);
 }
@@ -59,7 +65,7 @@ export const isSteppingHistory = () => !steps.isIdle;
 /** Undoes or redoes one step, after those that were asked for earlier. */
 export function stepHistory(direction: Direction): Promise<void> {
   return steps.enqueue(async () => {
-    await step(direction);
-    await Promise.all([...followers].map((follow) => follow()));
+    const samples = await step(direction);
+    for (const follow of followers) await follow(samples);
   });
 }

@@ -98,10 +98,18 @@ pub fn cell_changes(label: &str, readings: &[&str]) -> Vec<Suggestion<SpanChange
         let content = source.in_source_form(content(&change, &confirmed)?);
         let changed =
             change_grid(label, &GridChange::SetContent { row: cell.row, column: cell.column, content }).ok()?;
-        let replacement = SpanChange::new(0..label.len(), changed).narrowed(label).widened_to_word(label);
+        let replacement = widened_to_cell(SpanChange::new(0..label.len(), changed).narrowed(label), label);
         Some(Suggestion { replacement, voters })
     };
     changes.into_iter().filter(|(change, _)| !has_moved(&ours, change, &confirmed)).filter_map(suggestion).collect()
+}
+
+/// The same change, with the text around it up to the nearest tags. In a long cell, only with the rest of its word.
+fn widened_to_cell(change: SpanChange, markup: &str) -> SpanChange {
+    const LONGEST_CELL: usize = 40;
+    let start = markup[..change.start].rfind('>').map_or(0, |tag| tag + 1);
+    let end = markup[change.end..].find('<').map_or(markup.len(), |tag| change.end + tag);
+    if end - start > LONGEST_CELL { change.widened_to_word(markup) } else { change.widened_to(start..end, markup) }
 }
 
 /// Whether a change takes text from a neighbouring cell, or gives it some. Accepted alone, it would double or drop that.

@@ -79,7 +79,7 @@ fn spellings(label: &str, ours: &[Symbol], replaced: Range<usize>, read: &str) -
     static ENDS_IN_A_COMMAND: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\[a-zA-Z]+$").expect("a valid pattern"));
     let end_of = |index: usize| ours[index].span.end;
     let spans = match replaced.is_empty() {
-        false => vec![ours[replaced.start].span.start..end_of(replaced.end - 1)],
+        false => Vec::from_iter(std::iter::once(ours[replaced.start].span.start..end_of(replaced.end - 1))),
         true => {
             let places =
                 [replaced.start.checked_sub(1).map(end_of), ours.get(replaced.start).map(|next| next.span.start)];

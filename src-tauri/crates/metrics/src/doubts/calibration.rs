@@ -21,6 +21,8 @@ const SURE: f64 = 0.9;
 /// How many errors the other doubts can hold at most: so many for each sure one, and a few in any set.
 const FAINT_ERRORS_PER_SURE_ONE: f64 = 0.5;
 const FAINT_ERRORS_ANYWAY: f64 = 0.3;
+/// How many false doubts with a weight over 0 are expected for each doubt with a lower one.
+const NOISE_ABOVE_EVEN_ODDS: f64 = 0.5;
 /// In log odds.
 const MOST_LOWERING: f64 = 4.0;
 
@@ -83,13 +85,17 @@ fn first_estimate(Strength { grounds, weight, .. }: Strength, lowering: f64) -> 
 /// What to lower the curves by. Most real errors raise a sure doubt, so a set with few of those and many faint ones has
 /// noisy evidence, and not many errors.
 fn lowering<'a>(tallies: impl Iterator<Item = &'a DoubtTally>) -> f64 {
-    let (sure, faint): (Vec<_>, Vec<_>) = tallies.partition(|tally| first_estimate(tally.strength, 0.0) >= SURE);
+    let (sure, faint): (Vec<&DoubtTally>, Vec<_>) =
+        tallies.partition(|tally| first_estimate(tally.strength, 0.0) >= SURE);
     // Answered doubts count by their estimates too, so that an answer is used once, in the shifts.
+    let count = |tally: &DoubtTally| (tally.open + tally.right + tally.dismissed) as f64;
     let errors = |tallies: &[&DoubtTally], lowering: f64| -> f64 {
-        let count = |tally: &DoubtTally| (tally.open + tally.right + tally.dismissed) as f64;
         tallies.iter().map(|tally| count(tally) * first_estimate(tally.strength, lowering)).sum()
     };
-    let most = FAINT_ERRORS_PER_SURE_ONE * errors(&sure, 0.0) + FAINT_ERRORS_ANYWAY;
+    // Noise raises far more doubts below even odds than above. Those above that it cannot account for are errors.
+    let beyond_noise =
+        faint.iter().map(|tally| count(tally) * if tally.strength.weight > 0.0 { 1.0 } else { -NOISE_ABOVE_EVEN_ODDS });
+    let most = (FAINT_ERRORS_PER_SURE_ONE * errors(&sure, 0.0) + FAINT_ERRORS_ANYWAY).max(beyond_noise.sum());
     let steps: [f64; 81] = std::array::from_fn(|step| MOST_LOWERING * step as f64 / 80.0);
     steps.get(steps.partition_point(|&lowering| errors(&faint, lowering) > most)).copied().unwrap_or(MOST_LOWERING)
 }
@@ -191,11 +197,16 @@ mod tests {
     }
 
     #[test]
-    fn middling_doubts_are_believed_only_beside_enough_sure_ones() {
+    fn among_much_noise_middling_doubts_are_believed_only_beside_enough_sure_ones() {
         let sure = Strength { weight: 12.0, ..BY_RUNS };
         let tally = |strength, open| DoubtTally { strength, open, right: 0, dismissed: 0 };
-        let [beside_many, beside_one] =
-            [50, 1].map(|count| Calibration::fit([].into(), &[tally(BY_RUNS, 20), tally(sure, count)]));
+        let [beside_many, beside_one] = [50, 1].map(|count| {
+            Calibration::fit(
+                [].into(),
+                &[tally(BY_RUNS, 20), tally(Strength { weight: -4.0, ..BY_RUNS }, 100), tally(sure, count)],
+            )
+        });
+        assert!(Calibration::fit([].into(), &[tally(BY_RUNS, 200)]).probability(BY_RUNS) > 0.7);
         assert!(beside_many.probability(BY_RUNS) > 0.7 && beside_one.probability(BY_RUNS) < 0.1);
         assert!(beside_one.probability(sure) > 0.9 && beside_one.is_listed(Strength { weight: -2.0, ..BY_RUNS }));
     }

@@ -8,7 +8,7 @@ import { frameAround, heightOf, lengthOf } from "../../../shared/places/quads";
 import { useLayout } from "../../../state";
 
 /** In pixels of the screen: the most height that a line of text is drawn at, and the room beside an outline. */
-const LINE_HEIGHT = 44;
+const LINE_HEIGHT = 36;
 const MARGIN = 8;
 /** Long words are drawn smaller to fit, down to this fraction. Beyond that their end is cut off. */
 const SMALLEST = 0.55;
@@ -46,7 +46,13 @@ export function DoubtCrop({ doubt, size }: { doubt: ListedDoubt; size: Point }) 
     );
     const density = Math.min(devicePixelRatio, 3);
     source = cropUrl(sample, version, frame, [width * density, height * density]);
-    mark = <span className="doubt-crop-mark" style={{ left, top, ...box }} />;
+    mark = (
+      <span
+        className="doubt-crop-mark"
+        data-approximate={doubt.approximate || undefined}
+        style={{ left, top, ...box }}
+      />
+    );
   }
   return (
     <span className="doubt-crop" style={{ height }}>

@@ -45,10 +45,20 @@ function Why({ doubt: { kind, runs, of, seen, alternative, reason } }: { doubt: 
     .join(" · ");
 }
 
+interface OutcomeProps {
+  row: Row;
+  first: ListedDoubt;
+  states: DoubtState[];
+  /** Whether it was answered here. If not, its words may have been changed to anything. */
+  isAnswered: boolean;
+}
+
 /** The probability while the row is open, and then what became of it. */
-function Outcome({ row, first, states }: { row: Row; first: ListedDoubt; states: DoubtState[] }) {
+function Outcome({ row, first, states, isAnswered }: OutcomeProps) {
   const text = useText(strings);
   const kinds = [...new Set(states)];
+  if (kinds.join() === "corrected" && !isAnswered)
+    return <span className="muted">{text.edited}</span>;
   if (kinds.join() === "open") return <b title={text.probability}>{percent(first.probability)}</b>;
   const count = (kind: DoubtState) => states.filter((state) => state === kind).length;
   return kinds.map((kind) => (
@@ -60,6 +70,7 @@ export const DoubtRow = memo(function DoubtRow({ row, index }: { row: Row; index
   const text = useText(strings);
   const joined = useSheet(({ states }) => row.doubts.map((it) => stateOf(it, states)).join());
   const editing = useSheet((sheet) => (sheet.cursor === index ? sheet.editing : null));
+  const isAnswered = useSheet(({ answered }) => answered.includes(index));
   const [first] = row.doubts;
   const typed = useSheet((sheet) => first && sheet.typed.get(idOf(first)));
   useLayoutEffect(() => markSeen(index), [index]);
@@ -98,7 +109,7 @@ export const DoubtRow = memo(function DoubtRow({ row, index }: { row: Row; index
         {isGroup && <Badge tone="accent">{text.inPlaces(row.size)}</Badge>} <Why doubt={first} />
       </p>
       <p className="doubt-row-outcome">
-        <Outcome row={row} first={first} states={states} />
+        <Outcome row={row} first={first} states={states} isAnswered={isAnswered} />
       </p>
     </div>
   );

@@ -7,7 +7,8 @@ import { followHistory } from "../../../shared/undo/undo";
 import { showDialog, useNavigation, useOverview } from "../../../state";
 import { Detail } from "./Detail";
 import { DoubtRow, ROW_HEIGHT } from "./DoubtRow";
-import { useSheetKeys } from "./keys";
+import { ACTIONS, useSheetKeys } from "./keys";
+import { isOpen } from "./rows";
 import { SheetBar, SheetFooter } from "./SheetBar";
 import { isReading, moveTo, reread, startSheet, stopReading, useSheet } from "./store";
 import { strings } from "./strings";
@@ -39,7 +40,15 @@ function useCurrentSheet(filter: Filter) {
 function NoDoubts({ isFirst }: { isFirst: boolean }) {
   const text = useText(strings);
   const counts = useOperation("reader_status", null).data?.counts;
+  const skipped = useSheet(({ rows, states }) => rows.filter((row) => isOpen(row, states)).length);
   const isUnread = !!counts && counts.read < counts.images;
+  if (skipped > 0) {
+    return (
+      <Empty title={text.end} hint={text.skipped(skipped)}>
+        <Button onClick={ACTIONS.rankAgain.run}>{text.actions.rankAgain}</Button>
+      </Empty>
+    );
+  }
   return (
     <Empty
       icon={CircleCheck}

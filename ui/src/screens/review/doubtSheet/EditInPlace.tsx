@@ -6,9 +6,10 @@ import { useText } from "../../../i18n";
 import { finishEditing } from "./answers";
 import { strings } from "./strings";
 
-/** The words beside a doubt that can be edited with it. Around a cell or a symbol is markup, so there are none. */
+/** The words beside a doubt that can be edited with it. Those around a cell are shown without their markup, so they cannot. */
 function wordsBeside({ holds, before, after }: ListedDoubt): [string, string] {
-  if (holds !== "text") return ["", ""];
+  if (holds === "table") return ["", ""];
+  if (holds === "formula") return [before, after];
   return [/[^\r\n]*$/.exec(before)?.[0] ?? "", /^[^\r\n]*/.exec(after)?.[0] ?? ""];
 }
 

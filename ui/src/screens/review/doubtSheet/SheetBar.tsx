@@ -15,9 +15,11 @@ import { strings } from "./strings";
 
 function Figures({ summary, unexamined }: { summary: DoubtSummary; unexamined: number }) {
   const text = useText(strings);
+  const isFiltered = useSheet(({ basis }) => Object.keys(basis.filter).length > 0);
   const { likely, possible, corrected, dismissed, errors_left } = summary;
   return (
     <p className="sheet-figures" role="status">
+      {isFiltered && <span>{text.inSelection}</span>}
       <span>{text.listed(likely, possible)}</span>
       <span title={text.decidedHint(corrected, dismissed)}>
         {text.decided(corrected + dismissed)}

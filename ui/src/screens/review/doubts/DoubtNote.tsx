@@ -61,7 +61,8 @@ function DoubtNote({ doubt, at, doubts }: DoubtNoteProps) {
   const current = at === doubts.index;
   const voted = doubt.runs.length > 0;
   // The votes alone explain a doubt that only the runs raised.
-  const needsReason = !voted || doubt.kind === "unrelated" || doubt.seen;
+  const needsReason =
+    !voted || doubt.seen || !["text", "indentation", "cut_short"].includes(doubt.kind);
   const isLong = doubt.alternative.length > SHORT || doubt.alternative.trim().includes("\n");
   // A long alternative is cut to one line, and must be opened before it can be accepted.
   const folded = isLong && !current;

@@ -19,8 +19,10 @@ import { hasFix, storedContent, type PageDoubts } from "./usePageDoubts";
 /** The one word, cell or symbol that a doubt would change. The image shows it. */
 function DoubtChange({ page, change }: { page: Page; change: ShownChange }) {
   const text = storedContent(page);
-  const mark = useMemo((): Mark => {
-    const { from, to, alternative } = change;
+  const mark = useMemo((): Mark | undefined => {
+    const { holds, from, to, alternative } = change;
+    // The reader reads no formulas, so a symbol's place would be a guess.
+    if (holds === "formula") return undefined;
     return { kind: "doubt", text, from, to, replacement: alternative ?? "" };
   }, [text, change]);
   useDoubtMark({ sample: page.id, region: page.region?.id }, mark);

@@ -1,6 +1,6 @@
 import { useQueries } from "@tanstack/react-query";
 import { CheckCheck } from "lucide-react";
-import { useLayoutEffect, useRef, useState } from "react";
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { call, enqueueWrites, operationOptions, write, type SampleView } from "../../../api";
 import { useCommands } from "../../../commands";
 import { Button, Kbd } from "../../../components";
@@ -8,7 +8,8 @@ import { currentText, useText } from "../../../i18n";
 import { draftOf, enqueueEdit, saveDraftsOf } from "../../../shared/editor";
 import { leaveEditor } from "../../../shared/editor/leaveEditor";
 import { goTo, isMoving, noteDecision, step } from "../../../shared/queue/openQueue";
-import { showReviewView, toast, toastError, useOverview } from "../../../state";
+import { followHistory, isSteppingHistory } from "../../../shared/undo/undo";
+import { setReviewSample, showReviewView, toast, toastError, useOverview } from "../../../state";
 import { edit } from "../actions";
 import { isDocument } from "../page/state";
 import { strings as queueStrings } from "../queue/strings";
@@ -54,31 +55,48 @@ function approve(ids: string[]) {
 
 function take({ id, label }: SampleView, text: string) {
   const draft = draftOf({ sample: id, name: "label" }, label);
-  enqueueEdit(id, () => draft.rewrite(draft.state.text ?? "", text, currentText(strings).taken));
+  enqueueEdit(id, () => {
+    const before = draft.state.text ?? "";
+    const lineEnd = /[\r\n]*$/.exec(before)?.[0] ?? "";
+    return draft.rewrite(before, text + lineEnd, currentText(strings).taken);
+  });
+}
+
+const onScreen = <Found extends Element>(css: string) => [
+  ...document.querySelectorAll<Found>(`.sample-lines ${css}`),
+];
+
+/** Goes back to the samples that an undo changed, or they would be passed over. */
+function showChanged([first]: string[]) {
+  if (first !== undefined) setReviewSample(first);
 }
 
 /** The queue a screenful at a time, for sets of small crops. */
-export function SampleSheet({ queue: { index: located, entryAt, total } }: { queue: ReviewQueue }) {
+export function SampleSheet({
+  queue: { index: located, locating, entryAt, total },
+}: {
+  queue: ReviewQueue;
+}) {
   const text = useText(strings);
   const runs = useOverview().runs.flatMap(({ name, hidden }) => (hidden ? [] : name));
   const [list, lines] = useLinesThatFit();
   const [editing, setEditing] = useState<string | null>(null);
+  useEffect(() => followHistory(showChanged), []);
   const index = Math.max(0, located);
   const start = index - (index % lines);
   const end = Math.min(total, start + lines);
   // The next screen is read too, so that approving this one shows it at once.
   const ids = Array.from({ length: 2 * lines }, (_, at) => entryAt(start + at)?.id ?? []).flat();
   const results = useQueries({ queries: ids.map((id) => operationOptions("sample", { id })) });
-  const onScreen = results.slice(0, end - start);
-  const current = onScreen[index - start]?.data;
+  const shown = results.slice(0, end - start);
+  const current = shown[index - start]?.data;
   const editable = current && !isDocument(current) ? current : undefined;
 
   function approveScreen() {
     leaveEditor();
-    const approvable = [
-      ...(list.current?.querySelectorAll<HTMLElement>("[data-approvable]") ?? []),
-    ];
-    approve(approvable.flatMap((line) => line.dataset.sample ?? []));
+    approve(
+      onScreen<HTMLElement>("[data-approvable]").flatMap((line) => line.dataset.sample ?? []),
+    );
     if (!goTo(end)) toast(currentText(queueStrings).end);
   }
   function takeReading(key = "1") {
@@ -93,9 +111,11 @@ export function SampleSheet({ queue: { index: located, entryAt, total } }: { que
 
   const isReady = () =>
     !isMoving() &&
-    onScreen.length === end - start &&
-    onScreen.every(({ isPending }) => !isPending) &&
-    [...(list.current?.querySelectorAll("img") ?? [])].every(({ complete }) => complete);
+    !isSteppingHistory() &&
+    !locating &&
+    shown.length === end - start &&
+    shown.every(({ isPending }) => !isPending) &&
+    onScreen<HTMLImageElement>("img").every(({ complete }) => complete);
   const digits = Array.from({ length: READINGS_SHOWN }, (_, at) => String(at + 1));
   const commands = {
     approve: { keys: ["Mod+Enter"], whileTyping: true, run: approveScreen },
@@ -135,7 +155,7 @@ export function SampleSheet({ queue: { index: located, entryAt, total } }: { que
         </Button>
       </header>
       <div ref={list} className="sample-lines" role="list">
-        {onScreen.map(
+        {shown.map(
           ({ data: sample }, at) =>
             sample && (
               <SampleLine

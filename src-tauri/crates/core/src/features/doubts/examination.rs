@@ -62,6 +62,8 @@ pub struct StoredDoubt {
     pub outline: Option<Outline>,
     /// Its words on the first of their lines. Null if the words have no places.
     pub first_line: Option<Outline>,
+    /// Whether the words there were not read, so that their place is only estimated.
+    pub approximate: bool,
     pub image_version: String,
 }
 
@@ -127,6 +129,12 @@ fn first_line(placement: &Placement, change: &SpanChange) -> Option<Outline> {
     placement.outline_of(change.start..end).map(Outline::from)
 }
 
+/// Whether neither the first word of a change was found on the image, nor a word beside it.
+fn is_estimated(placement: &Placement, change: &SpanChange) -> bool {
+    let first = placement.places.partition_point(|place| place.span.end <= change.start);
+    !placement.places.iter().skip(first.saturating_sub(1)).take(3).any(|place| place.is_exact)
+}
+
 fn doubt_rows(locator: &Locator, doubts: Vec<SampleDoubt>) -> Vec<DoubtRow> {
     let Locator { log, sample, .. } = *locator;
     let mut placements = HashMap::new();
@@ -159,6 +167,8 @@ fn doubt_rows(locator: &Locator, doubts: Vec<SampleDoubt>) -> Vec<DoubtRow> {
             first_line: unlabelled
                 .map(Outline::from)
                 .or_else(|| placed.and_then(|(placement, change)| first_line(placement, change))),
+            approximate: unlabelled.is_none()
+                && placed.is_some_and(|(placement, change)| is_estimated(placement, change)),
             image_version: sample.image.sha256.clone().unwrap_or_default(),
             region,
         };

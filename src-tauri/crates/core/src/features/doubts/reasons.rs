@@ -143,9 +143,12 @@ fn cause(label: &str, doubt: &Doubt) -> Localised {
             )
         }
         DoubtKind::LookAlike => {
+            let mut pairs = written.chars().zip(doubt.alternative.chars());
+            let (character, meant) = pairs.find(|(character, meant)| character != meant).unwrap_or_default();
+            let code = u32::from(character);
             localised!(
-                "{found} has a look-alike character; {read} may be meant",
-                "{found} 含有形近字符，可能应为 {read}"
+                "`{meant}` is a look-alike, U+{code:04X}, in {found}",
+                "{found} 中的 `{meant}` 是形近字符 U+{code:04X}"
             )
         }
         DoubtKind::FullWidth => localised!("full-width {found} in code", "代码中有全角字符 {found}"),
@@ -167,6 +170,12 @@ mod tests {
     fn a_doubt_with_no_voter_gives_no_count() {
         let doubt = Doubt { of: 2, ..Doubt::new(DoubtKind::Text, 0..4, "boat".into(), 1.0) };
         assert_eq!(reason("baot", &doubt).en, "the runs together read `boat`, not `baot`");
+    }
+
+    #[test]
+    fn a_look_alike_is_pointed_out() {
+        let doubt = Doubt::new(DoubtKind::LookAlike, 0..4, "gap".into(), 1.0);
+        assert_eq!(reason("g\u{430}p", &doubt).en, "`a` is a look-alike, U+0430, in `g\u{430}p`");
     }
 
     #[test]
