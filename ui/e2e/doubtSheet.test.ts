@@ -50,6 +50,7 @@ async function openSheet() {
 test("a group and twenty doubts are decided without a pause, and no row moves", async () => {
   const { app, stored, rows, listed } = await openSheet();
   const before = await rows();
+  const openAtFirst = listed().length;
   expect(before.length).toBeGreaterThanOrEqual(10);
 
   // The group leads. Its second doubt is left out of accepting, and then dismissed.
@@ -59,7 +60,7 @@ test("a group and twenty doubts are decided without a pause, and no row moves", 
   expect(signs).toEqual([true, false, true, true, true]);
   const accepted = WORDS.filter((word) => stored(word).label === truth(word));
   expect(accepted).toHaveLength(15);
-  expect(listed()).toHaveLength(2);
+  expect(listed()).toHaveLength(openAtFirst - 25);
   before.slice(1).forEach((word, index) => expect(accepted.includes(word)).toBe(index % 4 !== 3));
 
   await app.chord("Home");
@@ -88,7 +89,7 @@ test("a doubt is edited in place, and another is opened in its sample and return
   await app.type("y");
   await storedLabel(second).toBe(truth(second));
   await app.type(";");
-  await app.wait({ css: `.doubt-row[data-sample=${second}]`, text: "corrected" });
+  await app.wait({ css: `.doubt-row[data-sample=${second}]`, text: "edited" });
   await currentRow().toBe(second);
 });
 
